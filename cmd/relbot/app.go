@@ -1,0 +1,17 @@
+package main
+
+import (
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/schemarelease/schemarelease/internal/command"
+)
+
+func newApp(env command.Env) *cli.App {
+	return &cli.App{
+		Name:     "relbot",
+		Usage:    "write changelogs and report schema changes on GitHub",
+		Commands: slices.Concat(changelogCommands(env), githubCommands(env)),
+	}
+}

@@ -1,0 +1,61 @@
+// Package command holds what schemadiff and relbot share as programs: the
+// process environment, argument handling and exit statuses.
+package command
+
+import (
+	"io"
+	"os"
+	"path/filepath"
+	"time"
+
+	"golang.org/x/term"
+
+	"github.com/schemarelease/schemarelease/internal/source"
+)
+
+// Env is everything a command takes from the outside, so tests can supply their own.
+type Env struct {
+	Stdin          io.Reader
+	Stdout, Stderr io.Writer
+	Getenv         func(name string) string
+	Now            func() time.Time
+	// Dir is the working directory. Empty means that of the process.
+	Dir string
+}
+
+// ProcessEnv is the environment of the running process.
+func ProcessEnv() Env {
+	return Env{Stdin: os.Stdin, Stdout: os.Stdout, Stderr: os.Stderr, Getenv: os.Getenv, Now: time.Now}
+}
+
+// Path resolves a path that the user gave against the working directory.
+func (e Env) Path(path string) string {
+	if filepath.IsAbs(path) {
+		return path
+	}
+	return filepath.Join(e.Dir, path)
+}
+
+// Color reports whether standard output should be coloured.
+func (e Env) Color() bool {
+	return IsTerminal(e.Stdout) && e.Getenv("NO_COLOR") == "" && e.Getenv("TERM") != "dumb"
+}
+
+// Progress is where to draw progress: standard error on a terminal, otherwise nil.
+func (e Env) Progress() io.Writer {
+	if IsTerminal(e.Stderr) && e.Getenv("TERM") != "dumb" {
+		return e.Stderr
+	}
+	return nil
+}
+
+// Sources returns a reader for the SOURCE arguments of a command.
+func (e Env) Sources() *source.Reader {
+	return &source.Reader{Dir: e.Dir, Stdin: e.Stdin, Getenv: e.Getenv, Progress: e.Progress()}
+}
+
+// IsTerminal reports whether w is a terminal.
+func IsTerminal(w io.Writer) bool {
+	file, ok := w.(*os.File)
+	return ok && term.IsTerminal(int(file.Fd()))
+}

@@ -1,0 +1,101 @@
+// Package diff finds the changes between two schemas, and judges each by the rule table.
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// Severity says how much a change hurts users.
+type Severity string
+
+// The severities, worst first.
+const (
+	Breaking Severity = "breaking"
+	Risky    Severity = "risky"
+	Safe     Severity = "safe"
+)
+
+// Severities lists the severities, worst first.
+func Severities() []Severity { return []Severity{Breaking, Risky, Safe} }
+
+// AtLeast reports whether s is as bad as other, or worse.
+func (s Severity) AtLeast(other Severity) bool { return s.rank() <= other.rank() }
+
+func (s Severity) rank() int {
+	switch s {
+	case Breaking:
+		return 0
+	case Risky:
+		return 1
+	}
+	return 2
+}
+
+// Finding is one change with one cause.
+type Finding struct {
+	// Schema names the schema that holds the finding, where a report covers several.
+	Schema      string             `json:"schema,omitempty"`
+	Rule        RuleID             `json:"rule"`
+	Severity    Severity           `json:"severity"`
+	Waived      bool               `json:"waived"`
+	SubjectKind schema.SubjectKind `json:"subjectKind"`
+	Subject     string             `json:"subject"`
+	// Path is field names joined by dots, and empty for the subject itself.
+	Path      string           `json:"path"`
+	Direction schema.Direction `json:"direction"`
+	// Message is plain text that reads "<noun> <path, or else subject> <what changed>".
+	// Reports group findings whose messages end alike.
+	Message string `json:"message"`
+	// UsedBy lists the subjects that reach a shared type.
+	UsedBy []string `json:"usedBy"`
+	File   string   `json:"file"`
+	// Line is where the change is in File, or 0. For what was removed it is the line of its
+	// parent in the new file, or, when it had none, its own line in the old file.
+	Line int `json:"line"`
+	// InOld says that File and Line belong to the old side.
+	InOld bool `json:"inOld,omitzero"`
+
+	// Replacement is what to use instead of something removed, renamed or deprecated.
+	Replacement string `json:"replacement,omitempty"`
+	// Deprecation is the schema's own deprecation message.
+	Deprecation string `json:"deprecation,omitempty"`
+	// WasDeprecated says that what was removed had been deprecated on the old side.
+	WasDeprecated bool `json:"wasDeprecated,omitzero"`
+	// Alpha says that only alpha API versions are affected.
+	Alpha bool `json:"alpha,omitzero"`
+	// Before and After hold an edited text, such as a pattern or a CEL rule.
+	Before string `json:"before,omitempty"`
+	After  string `json:"after,omitempty"`
+	// WaiverReason is the reason given by the waiver that matched.
+	WaiverReason string `json:"waiverReason,omitempty"`
+}
+
+// Result is what a comparison found, and what it could not look at.
+type Result struct {
+	Findings   []Finding
+	NotChecked []string
+}
+
+// Sort orders findings by severity, subject and path, and by the rest where those are equal.
+func Sort(findings []Finding) {
+	slices.SortStableFunc(findings, func(a, b Finding) int {
+		if order := cmp.Or(
+			cmp.Compare(a.Severity.rank(), b.Severity.rank()),
+			cmp.Compare(a.Subject, b.Subject),
+			cmp.Compare(a.Path, b.Path),
+		); order != 0 {
+			return order
+		}
+		return cmp.Or(
+			cmp.Compare(a.Schema, b.Schema),
+			cmp.Compare(a.SubjectKind, b.SubjectKind),
+			cmp.Compare(a.Rule, b.Rule),
+			cmp.Compare(a.Message, b.Message),
+			cmp.Compare(a.File, b.File),
+			cmp.Compare(a.Line, b.Line),
+		)
+	})
+}

@@ -1,0 +1,79 @@
+// Package git reads repositories through the git program. It never changes a
+// working tree, an index or a ref, and nothing it passes can be read as an option.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"strings"
+)
+
+// Repo is the repository that holds a directory.
+type Repo struct {
+	// Dir is any directory inside the repository. Empty means the working directory.
+	Dir string
+}
+
+// ErrUnknownRef marks a ref that names no commit in the repository.
+var ErrUnknownRef = errors.New("unknown ref")
+
+// Root is the top directory of the working tree.
+func (r Repo) Root(ctx context.Context) (string, error) {
+	out, err := r.output(ctx, "rev-parse", "--show-toplevel")
+	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+// Resolve is the hash of the commit that ref names.
+func (r Repo) Resolve(ctx context.Context, ref string) (string, error) {
+	out, err := r.output(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+	if exitStatus(err) == 1 {
+		return "", fmt.Errorf("%w %q", ErrUnknownRef, ref)
+	}
+	return strings.TrimSpace(string(out)), err
+}
+
+func (r Repo) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir = r.Dir
+	cmd.Env = append(os.Environ(), "GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C")
+	return cmd
+}
+
+// output runs git and returns its standard output.
+func (r Repo) output(ctx context.Context, args ...string) ([]byte, error) {
+	cmd := r.command(ctx, args...)
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, &runError{verb: args[0], stderr: stderr.String(), cause: err}
+	}
+	return out, nil
+}
+
+type runError struct {
+	verb, stderr string
+	cause        error
+}
+
+func (e *runError) Unwrap() error { return e.cause }
+
+func (e *runError) Error() string {
+	reason, _, _ := strings.Cut(strings.TrimSpace(e.stderr), "\n")
+	if reason == "" {
+		reason = e.cause.Error()
+	}
+	return "git " + e.verb + ": " + strings.TrimPrefix(reason, "fatal: ")
+}
+
+// exitStatus is the status that git ended with, or -1 when err says something else.
+func exitStatus(err error) int {
+	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
+		return exit.ExitCode()
+	}
+	return -1
+}

@@ -1,0 +1,59 @@
+// Package gittest makes throwaway git repositories for tests.
+package gittest
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+// Repo is a repository in a test's temporary directory, on the branch main.
+type Repo struct {
+	Dir string
+	t   testing.TB
+}
+
+// New makes an empty repository.
+func New(t testing.TB) *Repo {
+	t.Helper()
+	repo := &Repo{Dir: t.TempDir(), t: t}
+	repo.Git("init", "--quiet", "--initial-branch=main")
+	return repo
+}
+
+// Git runs git in the repository, apart from the user's own settings, and returns its trimmed output.
+func (r *Repo) Git(args ...string) string {
+	r.t.Helper()
+	cmd := exec.Command("git", args...)
+	cmd.Dir = r.Dir
+	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
+		"GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com")
+	out, err := cmd.CombinedOutput()
+	if err != nil {
+		r.t.Fatalf("git %s: %v\n%s", strings.Join(args, " "), err, out)
+	}
+	return strings.TrimSpace(string(out))
+}
+
+// Write creates or replaces a file in the working tree.
+func (r *Repo) Write(path, content string) {
+	r.t.Helper()
+	path = filepath.Join(r.Dir, filepath.FromSlash(path))
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		r.t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+		r.t.Fatal(err)
+	}
+}
+
+// Commit commits the whole working tree and returns the commit's hash.
+func (r *Repo) Commit(message string) string {
+	r.t.Helper()
+	r.Git("add", "--all")
+	r.Git("commit", "--quiet", "--allow-empty", "--message", message)
+	return r.Git("rev-parse", "HEAD")
+}

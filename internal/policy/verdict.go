@@ -1,0 +1,124 @@
+// Package policy turns findings into a verdict: configured severities, waivers,
+// the version bump and the release gate.
+package policy
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+)
+
+// FormatVersion is the version of the JSON report.
+const FormatVersion = 1
+
+// Verdict is a judged set of findings. Its JSON form is the report that programs read.
+type Verdict struct {
+	FormatVersion int `json:"formatVersion"`
+	// Title says what was compared or scanned, as plain text.
+	Title   string  `json:"title,omitempty"`
+	Summary Summary `json:"summary"`
+	Bump    Bump    `json:"bump"`
+	// Release is the gate's decision, under check.
+	Release    *Release       `json:"release,omitempty"`
+	Findings   []diff.Finding `json:"findings"`
+	NotChecked []string       `json:"notChecked"`
+	// Warnings are about the run rather than the schemas, such as a waiver that matches nothing.
+	Warnings []string `json:"warnings,omitempty"`
+	// Conclusion is a sentence that ends the report, such as the releases that accept every manifest.
+	Conclusion string `json:"conclusion,omitempty"`
+	// SuggestedWaivers is config text to paste, which waives the findings that fail the run.
+	SuggestedWaivers string `json:"suggestedWaivers,omitempty"`
+	// Inspection says that no two releases were compared, so reports show no bump.
+	Inspection bool `json:"inspection,omitzero"`
+}
+
+// Summary counts findings. A waived one counts only as waived.
+type Summary struct {
+	Breaking int `json:"breaking"`
+	Risky    int `json:"risky"`
+	Safe     int `json:"safe"`
+	Waived   int `json:"waived"`
+}
+
+// Bump is the part of a version number that has to rise.
+type Bump string
+
+// The bumps, smallest first.
+const (
+	BumpNone  Bump = "none"
+	BumpPatch Bump = "patch"
+	BumpMinor Bump = "minor"
+	BumpMajor Bump = "major"
+)
+
+// Exceeds reports whether b is a larger step than other.
+func (b Bump) Exceeds(other Bump) bool {
+	order := []Bump{BumpNone, BumpPatch, BumpMinor, BumpMajor}
+	return slices.Index(order, b) > slices.Index(order, other)
+}
+
+// BumpFor is the least bump that a finding needs, from 1.0 on. A waived finding needs only a patch.
+func BumpFor(finding diff.Finding) Bump {
+	rule, _ := diff.LookupRule(finding.Rule)
+	switch {
+	case finding.Waived, finding.Severity == diff.Safe && rule.Patch:
+		return BumpPatch
+	case finding.Severity == diff.Breaking:
+		return BumpMajor
+	}
+	return BumpMinor
+}
+
+// NewVerdict sorts and counts findings whose severities and waivers are settled.
+func NewVerdict(title string, result diff.Result) Verdict {
+	verdict := Verdict{
+		FormatVersion: FormatVersion, Title: title, Bump: BumpNone,
+		Findings: slices.Clone(result.Findings), NotChecked: result.NotChecked,
+	}
+	diff.Sort(verdict.Findings)
+	for _, finding := range verdict.Findings {
+		switch {
+		case finding.Waived:
+			verdict.Summary.Waived++
+		case finding.Severity == diff.Breaking:
+			verdict.Summary.Breaking++
+		case finding.Severity == diff.Risky:
+			verdict.Summary.Risky++
+		default:
+			verdict.Summary.Safe++
+		}
+		if bump := BumpFor(finding); bump.Exceeds(verdict.Bump) {
+			verdict.Bump = bump
+		}
+	}
+	return verdict
+}
+
+// FailOn is the least severity that fails a run.
+type FailOn string
+
+// The values of --fail-on.
+const (
+	FailOnBreaking FailOn = "breaking"
+	FailOnRisky    FailOn = "risky"
+	FailNever      FailOn = "never"
+)
+
+// ParseFailOn reads the value of --fail-on.
+func ParseFailOn(value string) (FailOn, error) {
+	if failOn := FailOn(value); slices.Contains([]FailOn{FailOnBreaking, FailOnRisky, FailNever}, failOn) {
+		return failOn, nil
+	}
+	return "", fmt.Errorf("--fail-on takes breaking, risky or never, not %q", value)
+}
+
+// Catches reports whether a finding fails the run.
+func (f FailOn) Catches(finding diff.Finding) bool {
+	return f != FailNever && !finding.Waived && finding.Severity.AtLeast(diff.Severity(f))
+}
+
+// Fails reports whether any finding fails the run.
+func (v Verdict) Fails(failOn FailOn) bool {
+	return slices.ContainsFunc(v.Findings, failOn.Catches)
+}

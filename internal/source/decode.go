@@ -1,0 +1,127 @@
+package source
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/klauspost/compress/gzip"
+	"golang.org/x/text/encoding/unicode"
+)
+
+// The limits on one document.
+const (
+	MaxBytes = 1 << 30
+	MaxDepth = 500
+)
+
+// ErrTooLarge marks a document past MaxBytes.
+var ErrTooLarge = errors.New("it exceeds the limit of 1 GiB a document")
+
+// Decode unzips raw if it is gzip, and returns it as UTF-8 with no byte order mark.
+func Decode(raw []byte) ([]byte, error) {
+	if bytes.HasPrefix(raw, []byte{0x1f, 0x8b}) {
+		var err error
+		if raw, err = gunzip(raw); errors.Is(err, ErrTooLarge) {
+			return nil, fmt.Errorf("unzipped, %w", err)
+		} else if err != nil {
+			return nil, fmt.Errorf("the gzip data is damaged or cut short: %w", err)
+		}
+	}
+	if order, ok := utf16Order(raw); ok {
+		if len(raw)%2 != 0 {
+			return nil, errors.New("the UTF-16 text is cut short")
+		}
+		return unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(raw)
+	}
+	return bytes.TrimPrefix(raw, []byte("\uFEFF")), nil
+}
+
+// utf16Order recognises UTF-16 by its byte order mark, or by the zero bytes of its first two characters.
+func utf16Order(raw []byte) (unicode.Endianness, bool) {
+	switch {
+	case bytes.HasPrefix(raw, []byte{0xff, 0xfe}), len(raw) >= 4 && raw[0] != 0 && raw[1] == 0 && raw[2] != 0 && raw[3] == 0:
+		return unicode.LittleEndian, true
+	case bytes.HasPrefix(raw, []byte{0xfe, 0xff}), len(raw) >= 4 && raw[0] == 0 && raw[1] != 0 && raw[2] == 0 && raw[3] != 0:
+		return unicode.BigEndian, true
+	}
+	return unicode.LittleEndian, false
+}
+
+// trustedSize is the most that gunzip allocates on the word of a gzip trailer.
+const trustedSize = 128 << 20
+
+func gunzip(raw []byte) ([]byte, error) {
+	zr, err := gzip.NewReader(bytes.NewReader(raw))
+	if err != nil {
+		return nil, err
+	}
+	// The trailer holds the size of the last member, modulo 4 GiB: right for ordinary files.
+	if size := binary.LittleEndian.Uint32(raw[len(raw)-4:]); size <= trustedSize {
+		data := make([]byte, size+1)
+		n, err := fill(zr, data)
+		if err != nil || n < len(data) {
+			return data[:n], err
+		}
+	}
+	// Otherwise measure first, so that a bomb is refused without being held in memory.
+	if err := zr.Reset(bytes.NewReader(raw)); err != nil {
+		return nil, err
+	}
+	size, err := io.Copy(io.Discard, io.LimitReader(zr, MaxBytes+1))
+	if err != nil {
+		return nil, err
+	}
+	if size > MaxBytes {
+		return nil, ErrTooLarge
+	}
+	if err := zr.Reset(bytes.NewReader(raw)); err != nil {
+		return nil, err
+	}
+	data := make([]byte, size)
+	_, err = io.ReadFull(zr, data)
+	return data, err
+}
+
+// fill reads until buf is full or r ends. Unlike io.ReadFull, it tells a clean end from a cut-off stream.
+func fill(r io.Reader, buf []byte) (int, error) {
+	total := 0
+	for total < len(buf) {
+		n, err := r.Read(buf[total:])
+		total += n
+		if err == io.EOF {
+			break
+		} else if err != nil {
+			return total, err
+		}
+	}
+	return total, nil
+}
+
+// readAll reads r up to MaxBytes. It allocates once when sizeHint is right.
+func readAll(r io.Reader, sizeHint int64) ([]byte, error) {
+	if sizeHint > MaxBytes {
+		return nil, ErrTooLarge
+	}
+	var chunks [][]byte
+	total := 0
+	for next := max(int(sizeHint)+1, 4096); ; next = min(total, 32<<20) {
+		chunk := make([]byte, next)
+		n, err := fill(r, chunk)
+		if err != nil {
+			return nil, err
+		}
+		if total += n; total > MaxBytes {
+			return nil, ErrTooLarge
+		}
+		if chunks = append(chunks, chunk[:n]); n < len(chunk) {
+			break
+		}
+	}
+	if len(chunks) == 1 {
+		return chunks[0], nil
+	}
+	return bytes.Join(chunks, nil), nil
+}

@@ -1,0 +1,97 @@
+// Package source reads the bytes of schemas from files, folders, pipes, git refs
+// and URLs, and undoes their compression and text encoding.
+package source
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net/http"
+	"path"
+	"strings"
+	"sync/atomic"
+)
+
+// Set is what one SOURCE holds: a file, or the JSON and YAML files under a folder.
+type Set struct {
+	// Name is the source as the user gave it.
+	Name   string
+	Folder bool
+	Files  []File
+}
+
+// File is one file of a source, as UTF-8 with no byte order mark.
+type File struct {
+	// Name stands for the file in errors, such as "git:v1.0.0:schema.json".
+	Name string
+	// Path stands for the file in findings, such as "schema.json".
+	Path string
+	Data []byte
+}
+
+// NewFile decodes a file's raw bytes.
+func NewFile(name, path string, raw []byte) (File, error) {
+	data, err := Decode(raw)
+	if err != nil {
+		return File{}, fmt.Errorf("%s: %w", name, err)
+	}
+	return File{Name: name, Path: path, Data: data}, nil
+}
+
+// IsDocumentName reports whether a file in a folder is read: JSON or YAML, gzipped or not.
+// A file that is named on its own is read whatever its name.
+func IsDocumentName(name string) bool {
+	switch path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")) {
+	case ".json", ".yaml", ".yml":
+		return true
+	}
+	return false
+}
+
+// Reader reads SOURCE arguments. It is safe for concurrent use.
+type Reader struct {
+	// Dir is the working directory. Empty means that of the process.
+	Dir    string
+	Stdin  io.Reader
+	Getenv func(name string) string
+	// Transport carries downloads. Nil means http.DefaultTransport.
+	Transport http.RoundTripper
+	// Progress, when not nil, is a terminal on which downloads are shown.
+	Progress io.Writer
+
+	stdinTaken atomic.Bool
+}
+
+// Read reads a file, a folder, "-", a pipe, git:REF:PATH, github:OWNER/REPO@REF:PATH,
+// or an https:// URL. Errors begin with the source's name.
+func (r *Reader) Read(ctx context.Context, spec string) (Set, error) {
+	scheme, rest, hasScheme := strings.Cut(spec, ":")
+	switch {
+	case spec == "":
+		return Set{}, errors.New("a source is named by an empty argument")
+	case spec == "-":
+		return r.readStdin()
+	case !hasScheme:
+		return r.readPath(spec)
+	case scheme == "git":
+		return r.readGit(ctx, spec, rest)
+	case scheme == "github":
+		return r.readGitHub(ctx, spec, rest)
+	case scheme == "https" || scheme == "http":
+		return r.readURL(ctx, spec)
+	}
+	return r.readPath(spec)
+}
+
+func (r *Reader) getenv(name string) string {
+	if r.Getenv == nil {
+		return ""
+	}
+	return r.Getenv(name)
+}
+
+func singleFile(name, path string, raw []byte) (Set, error) {
+	file, err := NewFile(name, path, raw)
+	return Set{Name: name, Files: []File{file}}, err
+}

@@ -1,0 +1,44 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/agext/levenshtein"
+)
+
+// Count is a number with its noun: "1 change", "2 changes".
+func Count(n int, noun string) string {
+	if n == 1 {
+		return "1 " + noun
+	}
+	return fmt.Sprintf("%d %ss", n, noun)
+}
+
+// List joins items as prose: "a, b and c" for the conjunction "and".
+func List(items []string, conjunction string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	last := len(items) - 1
+	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
+}
+
+// Nearest is the valid name that is spelt most like name, or "" when there are none.
+func Nearest(name string, valid []string) string {
+	best, bestScore := "", -1.0
+	for _, candidate := range valid {
+		if score := levenshtein.Match(strings.ToLower(name), strings.ToLower(candidate), nil); score > bestScore {
+			best, bestScore = candidate, score
+		}
+	}
+	return best
+}
+
+// Suggest ends an error about a misspelt name: `; the nearest is "x"`.
+func Suggest(name string, valid []string) string {
+	if nearest := Nearest(name, valid); nearest != "" {
+		return fmt.Sprintf("; the nearest is %q", nearest)
+	}
+	return ""
+}
