@@ -10,8 +10,14 @@ import (
 
 func newApp(env command.Env) *cli.App {
 	return &cli.App{
-		Name:     "schemadiff",
-		Usage:    "find the changes in a schema that break its users",
-		Commands: slices.Concat(releaseCommands(env), kubernetesCommands(env)),
+		Name:  "schemadiff",
+		Usage: "find the changes in a schema that break its users",
+		Commands: slices.Concat(
+			[]*cli.Command{diffCommand(env)},
+			releaseCommands(env),
+			[]*cli.Command{versionsCommand(env)},
+			kubernetesCommands(env),
+			[]*cli.Command{rulesCommand(env), explainCommand(env), compareCommand(env)},
+		),
 	}
 }

@@ -25,6 +25,8 @@ type Rule struct {
 	Removal bool
 	// Patch marks a safe change that a patch release may hold.
 	Patch bool
+	// OneItem marks a rule whose findings a report lists as one item, with their places.
+	OneItem bool
 }
 
 // Severity judges the rule for a direction. A value used both ways takes the worse verdict.
@@ -40,7 +42,7 @@ func (r Rule) Severity(direction schema.Direction) Severity {
 
 // Rules is the whole table, in the order of the rule reference.
 func Rules() []Rule {
-	return slices.Concat(commonRules, manifestRules)
+	return slices.Concat(commonRules, pulumiRules, terraformRules, kubernetesRules, manifestRules)
 }
 
 var rulesByID = sync.OnceValue(func() map[RuleID]Rule {
@@ -57,6 +59,8 @@ func LookupRule(id RuleID) (Rule, bool) {
 	return rule, ok
 }
 
+func ruleByID(id RuleID) Rule { return rulesByID()[id] }
+
 // RuleNames lists every rule's ID.
 func RuleNames() []string {
 	var names []string
@@ -67,8 +71,13 @@ func RuleNames() []string {
 }
 
 var (
-	everyFormat   = []schema.Format{schema.Pulumi, schema.Terraform, schema.Kubernetes, schema.CRD}
-	providers     = []schema.Format{schema.Pulumi, schema.Terraform}
-	onlyPulumi    = []schema.Format{schema.Pulumi}
-	kubernetesAll = []schema.Format{schema.Kubernetes, schema.CRD}
+	everyFormat    = []schema.Format{schema.Pulumi, schema.Terraform, schema.Kubernetes, schema.CRD}
+	providers      = []schema.Format{schema.Pulumi, schema.Terraform}
+	onlyPulumi     = []schema.Format{schema.Pulumi}
+	onlyTerraform  = []schema.Format{schema.Terraform}
+	onlySpecs      = []schema.Format{schema.Kubernetes}
+	onlyCRDs       = []schema.Format{schema.CRD}
+	withValues     = []schema.Format{schema.Pulumi, schema.Kubernetes, schema.CRD}
+	withReferences = []schema.Format{schema.Pulumi, schema.Kubernetes}
+	kubernetesAll  = []schema.Format{schema.Kubernetes, schema.CRD}
 )

@@ -2,22 +2,37 @@ package diff
 
 // The rules that several formats share.
 const (
-	SchemaAdded       RuleID = "schema-added"
-	SchemaRemoved     RuleID = "schema-removed"
-	ResourceAdded     RuleID = "resource-added"
-	ResourceRemoved   RuleID = "resource-removed"
-	ResourceRenamed   RuleID = "resource-renamed"
-	FunctionAdded     RuleID = "function-added"
-	FunctionRemoved   RuleID = "function-removed"
-	FunctionRenamed   RuleID = "function-renamed"
-	KindAdded         RuleID = "kind-added"
-	KindRemoved       RuleID = "kind-removed"
-	PropertyAdded     RuleID = "property-added"
-	PropertyRemoved   RuleID = "property-removed"
-	PropertyRenamed   RuleID = "property-renamed"
-	Deprecated        RuleID = "deprecated"
-	DeprecationLifted RuleID = "deprecation-lifted"
-	DependencyBumped  RuleID = "dependency-bumped"
+	SchemaAdded         RuleID = "schema-added"
+	SchemaRemoved       RuleID = "schema-removed"
+	ResourceAdded       RuleID = "resource-added"
+	ResourceRemoved     RuleID = "resource-removed"
+	ResourceRenamed     RuleID = "resource-renamed"
+	FunctionAdded       RuleID = "function-added"
+	FunctionRemoved     RuleID = "function-removed"
+	FunctionRenamed     RuleID = "function-renamed"
+	SignatureChanged    RuleID = "signature-changed"
+	PropertyAdded       RuleID = "property-added"
+	PropertyRemoved     RuleID = "property-removed"
+	PropertyRenamed     RuleID = "property-renamed"
+	RequiredInputAdded  RuleID = "required-input-added"
+	InputRequired       RuleID = "input-required"
+	InputOptional       RuleID = "input-optional"
+	TypeChanged         RuleID = "type-changed"
+	TypeWidened         RuleID = "type-widened"
+	TypeNarrowed        RuleID = "type-narrowed"
+	CardinalityChanged  RuleID = "cardinality-changed"
+	EnumValueAdded      RuleID = "enum-value-added"
+	EnumValueRemoved    RuleID = "enum-value-removed"
+	EnumIntroduced      RuleID = "enum-introduced"
+	EnumLifted          RuleID = "enum-lifted"
+	ConstraintTightened RuleID = "constraint-tightened"
+	ConstraintLoosened  RuleID = "constraint-loosened"
+	DefaultChanged      RuleID = "default-changed"
+	SecretRemoved       RuleID = "secret-removed"
+	Deprecated          RuleID = "deprecated"
+	DeprecationLifted   RuleID = "deprecation-lifted"
+	ReferenceBroken     RuleID = "reference-broken"
+	UnexplainedChange   RuleID = "unexplained-change"
 )
 
 var commonRules = []Rule{
@@ -59,13 +74,9 @@ var commonRules = []Rule{
 		Advice: "Keep the old name, deprecated, beside the new one.",
 	},
 	{
-		ID: KindAdded, Title: "New kinds and versions", Formats: kubernetesAll, Input: Safe, Output: Safe,
-		Effect: "The API serves a new kind, or a new version of one.",
-	},
-	{
-		ID: KindRemoved, Title: "API versions no longer served", Formats: kubernetesAll, Input: Breaking, Output: Breaking, Removal: true,
-		Effect: "Manifests and clients that name this apiVersion are refused.",
-		Advice: "Move users to a served version first; mark this one deprecated and keep serving it until the next major version.",
+		ID: SignatureChanged, Title: "Function signatures changed", Formats: providers, Input: Breaking, Output: Breaking,
+		Effect: "Existing calls no longer fit the function's arguments or its result.",
+		Advice: "Add a new function, and deprecate this one.",
 	},
 	{
 		ID: PropertyAdded, Title: "New properties", Formats: everyFormat, Input: Safe, Output: Safe,
@@ -82,6 +93,77 @@ var commonRules = []Rule{
 		Advice: "Accept both names, and mark the old one deprecated until the next major version.",
 	},
 	{
+		ID: RequiredInputAdded, Title: "New required inputs", Formats: everyFormat, Input: Breaking, Output: Breaking,
+		Effect: "Everything written before lacks the input, and is refused.",
+		Advice: "Make it optional, with a default that keeps the old behaviour.",
+	},
+	{
+		ID: InputRequired, Title: "Inputs now required", Formats: everyFormat, Input: Breaking, Output: Breaking,
+		Effect: "Whatever leaves the input out is refused.",
+		Advice: "Keep it optional and warn when it is missing, until the next major version.",
+	},
+	{
+		ID: InputOptional, Title: "Inputs no longer required", Formats: everyFormat, Input: Safe, Output: Safe,
+		Effect: "Users may leave the input out.",
+	},
+	{
+		ID: TypeChanged, Title: "Types changed", Formats: everyFormat, Input: Breaking, Output: Breaking,
+		Effect: "Values and expressions written for the old type are refused, or mean something else.",
+		Advice: "Add a property with the new type, and deprecate this one.",
+	},
+	{
+		ID: TypeWidened, Title: "Types widened", Formats: everyFormat, Input: Safe, Output: Breaking,
+		Effect: "An input takes more than before. Code that reads an output meets values that it cannot handle.",
+		Advice: "For an output, add a property with the wider type.",
+	},
+	{
+		ID: TypeNarrowed, Title: "Types narrowed", Formats: everyFormat, Input: Breaking, Output: Safe,
+		Effect: "Some values that an input took are refused. An output only becomes more precise.",
+		Advice: "For an input, keep taking the old values until the next major version.",
+	},
+	{
+		ID: CardinalityChanged, Title: "Lists and single values swapped", Formats: everyFormat, Input: Breaking, Output: Breaking,
+		Effect: "Whatever sets or reads the property has to add or drop the list.",
+		Advice: "Keep the old shape, and add a property for the new one. In a bridged provider, pin MaxItemsOne.",
+	},
+	{
+		ID: EnumValueAdded, Title: "New enum values", Formats: withValues, Input: Safe, Output: Safe,
+		Effect: "There is a new value.",
+	},
+	{
+		ID: EnumValueRemoved, Title: "Enum values removed", Formats: withValues, Input: Breaking, Output: Risky, Removal: true,
+		Effect: "An input that holds the value is refused. For an output, code that names its constant stops compiling.",
+		Advice: "Keep the value, deprecated, until the next major version.",
+	},
+	{
+		ID: EnumIntroduced, Title: "Free values limited to an enum", Formats: withValues, Input: Breaking, Output: Safe,
+		Effect: "An input that holds any other value is refused.",
+		Advice: "Keep taking other values; in Pulumi, offer the enum in a union with its base type.",
+	},
+	{
+		ID: EnumLifted, Title: "Enums lifted", Formats: withValues, Input: Safe, Output: Safe,
+		Effect: "Any value of the base type is allowed.",
+	},
+	{
+		ID: ConstraintTightened, Title: "Constraints tightened", Formats: everyFormat, Input: Breaking, Output: Safe,
+		Effect: "Some values that were accepted are refused.",
+		Advice: "Keep the old limit and warn about values beyond the new one, until the next major version.",
+	},
+	{
+		ID: ConstraintLoosened, Title: "Constraints loosened", Formats: everyFormat, Input: Safe, Output: Safe,
+		Effect: "Everything that was accepted still is.",
+	},
+	{
+		ID: DefaultChanged, Title: "Defaults changed", Formats: withValues, Input: Risky, Output: Risky,
+		Effect: "Users who leave the value out may get other behaviour, or see a diff that they did not cause.",
+		Advice: "Keep the old default, or say in the changelog how to get the old behaviour.",
+	},
+	{
+		ID: SecretRemoved, Title: "Secrets exposed", Formats: providers, Input: Risky, Output: Risky,
+		Effect: "The value can now show in plain text in plans, logs or state.",
+		Advice: "Keep it secret unless it can never hold anything confidential.",
+	},
+	{
 		ID: Deprecated, Title: "Deprecations", Formats: everyFormat, Input: Safe, Output: Safe,
 		Effect: "It still works, and users are warned.",
 		Advice: "Name the replacement in the deprecation message and in the changelog.",
@@ -91,7 +173,13 @@ var commonRules = []Rule{
 		Effect: "Users are no longer warned.",
 	},
 	{
-		ID: DependencyBumped, Title: "Dependencies bumped", Formats: onlyPulumi, Input: Safe, Output: Safe, Patch: true,
-		Effect: "References lead to a compatible version of another package.",
+		ID: ReferenceBroken, Title: "Broken references", Formats: withReferences, Input: Breaking, Output: Breaking,
+		Effect: "SDKs and clients cannot be generated from the schema.",
+		Advice: "Restore the definition, or correct the references to it.",
+	},
+	{
+		ID: UnexplainedChange, Title: "Changes that no rule explains", Formats: everyFormat, Input: Risky, Output: Risky,
+		Effect: "The effect on users is not known.",
+		Advice: "Read the change, and waive it if it is harmless.",
 	},
 }

@@ -52,10 +52,12 @@ const (
 	BumpMajor Bump = "major"
 )
 
+// Bumps lists the bumps, smallest first.
+func Bumps() []Bump { return []Bump{BumpNone, BumpPatch, BumpMinor, BumpMajor} }
+
 // Exceeds reports whether b is a larger step than other.
 func (b Bump) Exceeds(other Bump) bool {
-	order := []Bump{BumpNone, BumpPatch, BumpMinor, BumpMajor}
-	return slices.Index(order, b) > slices.Index(order, other)
+	return slices.Index(Bumps(), b) > slices.Index(Bumps(), other)
 }
 
 // BumpFor is the least bump that a finding needs, from 1.0 on. A waived finding needs only a patch.

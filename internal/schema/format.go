@@ -32,7 +32,6 @@ const (
 	KindPackage           SubjectKind = "package"
 	KindDependency        SubjectKind = "dependency"
 	KindProvider          SubjectKind = "provider"
-	KindConfig            SubjectKind = "config"
 	KindResource          SubjectKind = "resource"
 	KindDataSource        SubjectKind = "data-source"
 	KindEphemeralResource SubjectKind = "ephemeral-resource"
@@ -49,7 +48,7 @@ const (
 // SubjectKinds lists every kind of subject.
 func SubjectKinds() []SubjectKind {
 	return []SubjectKind{
-		KindSchema, KindPackage, KindDependency, KindProvider, KindConfig, KindResource, KindDataSource,
+		KindSchema, KindPackage, KindDependency, KindProvider, KindResource, KindDataSource,
 		KindEphemeralResource, KindListResource, KindAction, KindStateStore, KindIdentity, KindFunction,
 		KindType, KindKind, KindCRD,
 	}

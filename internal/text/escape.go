@@ -4,7 +4,6 @@ package text
 
 import (
 	"fmt"
-	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -54,47 +53,4 @@ func Visible(s string) string {
 
 func isHidden(r rune) bool {
 	return unicode.IsControl(r) || r >= '\u061c' && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
-}
-
-// Code is s as a Markdown code span. It is not fit for a table cell: see CodeCell.
-func Code(s string) string {
-	s = strings.ReplaceAll(Visible(s), "##[", "##\u200b[")
-	if s == "" {
-		return "` `"
-	}
-	longest, run := 0, 0
-	for i := range len(s) {
-		if run++; s[i] != '`' {
-			run = 0
-		}
-		longest = max(longest, run)
-	}
-	if longest > 0 || s[0] == ' ' && s[len(s)-1] == ' ' {
-		s = " " + s + " "
-	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + s + fence
-}
-
-// CodeCell is Code for a table cell, where a pipe ends the cell even inside a code span.
-func CodeCell(s string) string {
-	return strings.ReplaceAll(Code(s), "|", `\|`)
-}
-
-var (
-	markdownPunctuation = strings.NewReplacer(
-		`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`,
-		"&", "&amp;", "<", "&lt;", ">", "&gt;",
-		// A zero-width space stops mentions, issue references and autolinks; a backslash does not.
-		"@", "@&#8203;", "#", `\#&#8203;`, "://", ":&#8203;//", "::", ":&#8203;:",
-	)
-	markdownAutolink   = regexp.MustCompile(`(?i)\b(www|gh)([.-]\w)`)
-	markdownBlockStart = regexp.MustCompile(`^(\d*)([-+=.)])`)
-)
-
-// Markdown is s as literal text on one line of Markdown, table cells included.
-func Markdown(s string) string {
-	s = markdownPunctuation.Replace(strings.TrimSpace(Visible(s)))
-	s = markdownAutolink.ReplaceAllString(s, "$1&#8203;$2")
-	return markdownBlockStart.ReplaceAllString(s, `$1\$2`)
 }

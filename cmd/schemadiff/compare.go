@@ -1,0 +1,81 @@
+package main
+
+import (
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/compare"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/report"
+	"github.com/schemarelease/schemarelease/internal/schematools"
+	"github.com/schemarelease/schemarelease/internal/source"
+)
+
+// compareErrorStatus is schema-tools' status for errors. Breaking changes exit 0 there.
+const compareErrorStatus = 1
+
+func compareCommand(env command.Env) *cli.Command {
+	return &cli.Command{
+		Name:  "compare",
+		Usage: "stand in for schema-tools compare, with its flags, output and exit statuses",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "provider", Aliases: []string{"p"}, Usage: "the provider's `NAME` (required)"},
+			&cli.StringFlag{Name: "repository", Aliases: []string{"r"}, Value: "github://api.github.com/pulumi", Usage: "the `URL` to read commits from"},
+			&cli.StringFlag{Name: "old-commit", Aliases: []string{"o"}, Value: "master", Usage: "the old `COMMIT`"},
+			&cli.StringFlag{Name: "new-commit", Aliases: []string{"n"}, Usage: "the new `COMMIT`, or --local-path=PATH"},
+			&cli.StringFlag{Name: "old-path", Usage: "read the old schema from `FILE`"},
+			&cli.StringFlag{Name: "new-path", Usage: "read the new schema from `FILE`"},
+			&cli.IntFlag{Name: "max-changes", Aliases: []string{"m"}, Value: 500, Usage: "show at most `N` changes; -1 shows all"},
+			&cli.BoolFlag{Name: "json", Usage: "write JSON"},
+			&cli.BoolFlag{Name: "summary", Usage: "write only the counts"},
+		},
+		OnUsageError: func(c *cli.Context, err error, nested bool) error {
+			return command.WithStatus(command.UsageError(c, err, nested), compareErrorStatus)
+		},
+		Action: func(c *cli.Context) error { return command.WithStatus(runCompare(c, env), compareErrorStatus) },
+	}
+}
+
+func runCompare(c *cli.Context, env command.Env) error {
+	switch {
+	case c.NArg() > 0:
+		return command.Usagef(c, "compare takes only flags, and got %q", c.Args().First())
+	case c.String("provider") == "":
+		return command.Usagef(c, "--provider is required")
+	case (c.String("new-commit") == "") == (c.String("new-path") == ""):
+		return command.Usagef(c, "give one of --new-commit and --new-path")
+	}
+	reader, repository := env.Sources(), schematools.Repository{URL: c.String("repository"), Provider: c.String("provider")}
+	read := func(side string) (source.Set, error) {
+		if path := c.String(side + "-path"); path != "" {
+			return reader.Read(c.Context, path)
+		}
+		return repository.Read(c.Context, reader, c.String(side+"-commit"))
+	}
+	before, err := read("old")
+	if err != nil {
+		return err
+	}
+	after, err := read("new")
+	if err != nil {
+		return err
+	}
+	findings, err := compare.Sets(before, after)
+	if err != nil {
+		return err
+	}
+	result := schematools.NewResult(policy.NewVerdict("", findings)).Capped(c.Int("max-changes"))
+	switch {
+	case c.Bool("json") && c.Bool("summary"):
+		err = report.WriteJSON(env.Stdout, map[string][]schematools.Category{"summary": result.Summary})
+	case c.Bool("json"):
+		err = report.WriteJSON(env.Stdout, result)
+	case c.Bool("summary"):
+		_, err = io.WriteString(env.Stdout, result.SummaryText())
+	default:
+		_, err = io.WriteString(env.Stdout, result.Markdown())
+	}
+	return err
+}

@@ -1,0 +1,35 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/compare"
+	"github.com/schemarelease/schemarelease/internal/policy"
+)
+
+func diffCommand(env command.Env) *cli.Command {
+	return &cli.Command{
+		Name:      "diff",
+		Usage:     "compare two schemas, and say what breaks and which version bump that needs",
+		ArgsUsage: "OLD NEW",
+		Description: "OLD and NEW are Pulumi schemas, Terraform schema dumps, Kubernetes OpenAPI specs or CRDs. Each is a file,\n" +
+			"a folder, - for standard input, git:REF:PATH, github:OWNER/REPO@REF:PATH or an https:// URL.",
+		Flags: reportFlags(),
+		Action: func(c *cli.Context) error {
+			out, err := newOutput(c, env)
+			if err != nil {
+				return err
+			}
+			if c.NArg() != 2 {
+				return command.Usagef(c, "diff takes two sources, OLD and NEW, and got %d", c.NArg())
+			}
+			before, after := c.Args().Get(0), c.Args().Get(1)
+			result, err := compare.Sources(c.Context, env.Sources(), before, after)
+			if err != nil {
+				return err
+			}
+			return out.finish(policy.NewVerdict(before+" → "+after, result))
+		},
+	}
+}

@@ -1,0 +1,51 @@
+package main
+
+import (
+	"github.com/urfave/cli/v2"
+
+	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/report"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+// reportFlags are the flags of every command that prints a verdict.
+func reportFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "format", Value: string(report.FormatText), Usage: "write the report as `FORMAT`: " + text.List(report.FormatNames(), "or")},
+		&cli.StringFlag{Name: "fail-on", Value: string(policy.FailOnBreaking), Usage: "exit 1 from this `SEVERITY` up: breaking, risky or never"},
+		&cli.BoolFlag{Name: "all", Usage: "list the safe changes, and every place of each change"},
+	}
+}
+
+// output is the parsed reportFlags.
+type output struct {
+	env    command.Env
+	format report.Format
+	failOn policy.FailOn
+	all    bool
+}
+
+func newOutput(c *cli.Context, env command.Env) (output, error) {
+	format, err := report.ParseFormat(c.String("format"))
+	if err != nil {
+		return output{}, err
+	}
+	failOn, err := policy.ParseFailOn(c.String("fail-on"))
+	return output{env: env, format: format, failOn: failOn, all: c.Bool("all")}, err
+}
+
+func (o output) write(verdict policy.Verdict) error {
+	return report.Write(o.env.Stdout, o.format, verdict, report.Options{Color: o.env.Color(), All: o.all})
+}
+
+// finish writes the verdict, and fails the command if a finding reaches --fail-on.
+func (o output) finish(verdict policy.Verdict) error {
+	if err := o.write(verdict); err != nil {
+		return err
+	}
+	if verdict.Fails(o.failOn) {
+		return command.ErrFailed
+	}
+	return nil
+}

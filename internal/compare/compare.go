@@ -1,0 +1,158 @@
+// Package compare takes sources to findings: it tells each side's format from its
+// content, loads both, and hands them to the walker.
+package compare
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/schema/kube"
+	"github.com/schemarelease/schemarelease/internal/schema/pulumi"
+	"github.com/schemarelease/schemarelease/internal/schema/terraform"
+	"github.com/schemarelease/schemarelease/internal/source"
+)
+
+// loader is one format's way in.
+type loader struct {
+	format     schema.Format
+	recognises func(document.Node) bool
+	load       func([]document.Node) (*schema.Schema, error)
+}
+
+var loaders = []loader{
+	{schema.CRD, kube.RecognisesCRD, kube.LoadCRDs},
+	{schema.Kubernetes, kube.RecognisesSpec, kube.LoadSpec},
+	{schema.Terraform, terraform.Recognises, only(terraform.Load)},
+	{schema.Pulumi, pulumi.Recognises, only(pulumi.Load)},
+}
+
+func descends(path []string) bool {
+	return pulumi.Descends(path) || terraform.Descends(path) || kube.Descends(path)
+}
+
+// only adapts the loader of a format whose schema is a single document.
+func only(load func(document.Node) (*schema.Schema, error)) func([]document.Node) (*schema.Schema, error) {
+	return func(documents []document.Node) (*schema.Schema, error) {
+		if len(documents) > 1 {
+			path, line := documents[0].Position()
+			return nil, documents[1].Errorf("this is a second schema, after the one at %s:%d; compare them one at a time", path, line)
+		}
+		return load(documents[0])
+	}
+}
+
+// Load indexes the schema in a source. Documents of no known format beside it are passed over and counted.
+func Load(set source.Set) (*schema.Schema, error) {
+	documents, err := parse(set)
+	if err != nil {
+		return nil, err
+	}
+	var chosen *loader
+	var own []document.Node
+	for _, root := range documents {
+		at := slices.IndexFunc(loaders, func(l loader) bool { return l.recognises(root) })
+		if at < 0 {
+			continue
+		}
+		if chosen = cmp.Or(chosen, &loaders[at]); chosen != &loaders[at] {
+			return nil, root.Errorf("this belongs to %s, but %s also holds %s", loaders[at].format.Describe(), set.Name, chosen.format.Describe())
+		}
+		own = append(own, root)
+	}
+	if chosen == nil {
+		return nil, unrecognised(set, documents)
+	}
+	loaded, err := chosen.load(own)
+	if err != nil {
+		return nil, err
+	}
+	loaded.PassedOver = len(documents) - len(own)
+	return loaded, nil
+}
+
+// LoadAll reads several SOURCE arguments as one schema.
+func LoadAll(ctx context.Context, reader *source.Reader, specs []string) (*schema.Schema, error) {
+	all := source.Set{Name: strings.Join(specs, ", ")}
+	for _, spec := range specs {
+		set, err := reader.Read(ctx, spec)
+		if err != nil {
+			return nil, err
+		}
+		all.Files, all.Folder = append(all.Files, set.Files...), all.Folder || set.Folder
+	}
+	return Load(all)
+}
+
+func parse(set source.Set) ([]document.Node, error) {
+	documents, errs := make([][]document.Node, len(set.Files)), make([]error, len(set.Files))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i, file := range set.Files {
+		group.Go(func() error {
+			documents[i], errs[i] = document.Parse(file, descends)
+			return errs[i]
+		})
+	}
+	if group.Wait() != nil {
+		return nil, cmp.Or(errs...) // The first by name, not the first to fail.
+	}
+	return kube.Manifests(slices.Concat(documents...)), nil
+}
+
+func unrecognised(set source.Set, documents []document.Node) error {
+	const formats = "a Pulumi package schema, a Terraform schema dump, a Kubernetes OpenAPI spec or a CRD"
+	switch {
+	case set.Folder:
+		return fmt.Errorf("%s: nothing in the folder is %s", set.Name, formats)
+	case len(documents) == 0:
+		return fmt.Errorf("%s:1: it is empty, and should hold %s", set.Name, formats)
+	}
+	return documents[0].Errorf("this is not %s", formats)
+}
+
+// Sets compares two sources that have been read.
+func Sets(before, after source.Set) (diff.Result, error) {
+	return sides(before.Name, after.Name, func() (*schema.Schema, error) { return Load(before) }, func() (*schema.Schema, error) { return Load(after) })
+}
+
+// Sources reads two SOURCE arguments and compares them.
+func Sources(ctx context.Context, reader *source.Reader, before, after string) (diff.Result, error) {
+	open := func(spec string) func() (*schema.Schema, error) {
+		return func() (*schema.Schema, error) {
+			set, err := reader.Read(ctx, spec)
+			if err != nil {
+				return nil, err
+			}
+			return Load(set)
+		}
+	}
+	return sides(before, after, open(before), open(after))
+}
+
+// sides loads both sides at once, and compares them.
+func sides(oldName, newName string, loadOld, loadNew func() (*schema.Schema, error)) (diff.Result, error) {
+	var before *schema.Schema
+	var oldErr error
+	var loading sync.WaitGroup
+	loading.Go(func() { before, oldErr = loadOld() })
+	after, newErr := loadNew()
+	loading.Wait()
+	if err := cmp.Or(oldErr, newErr); err != nil {
+		return diff.Result{}, err
+	}
+	if before.Format != after.Format {
+		return diff.Result{}, fmt.Errorf("%s is %s and %s is %s; different formats cannot be compared",
+			oldName, before.Format.Describe(), newName, after.Format.Describe())
+	}
+	return diff.Compare(before, after)
+}

@@ -1,0 +1,122 @@
+package diff
+
+import (
+	"bytes"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+// Compare finds the changes between two schemas of one format. It fails when an entry
+// that it has to look into is malformed.
+func Compare(before, after *schema.Schema) (Result, error) {
+	c := newComparison(before, after)
+	var err error
+	switch before.Format {
+	case schema.Pulumi:
+		err = c.comparePulumi()
+	case schema.Terraform:
+		err = c.compareTerraform()
+	case schema.Kubernetes:
+		err = c.compareSpecs()
+	case schema.CRD:
+		err = c.compareCRDs()
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	c.notePassedOver(before.PassedOver, " on the old side")
+	c.notePassedOver(after.PassedOver, " on the new side")
+	Sort(c.result.Findings)
+	return c.result, nil
+}
+
+// comparison is the state of one Compare. Walkers read it concurrently; only the driver writes.
+type comparison struct {
+	old, new *schema.Schema
+	result   Result
+	// renamed maps the old keys of renamed subjects to their new ones.
+	renamed map[schema.Key]schema.Key
+	// namesByLetters indexes the new side by loosely spelt names, when first asked.
+	namesByLetters func() map[schema.Key][]string
+	// One of two Kubernetes specs may be unable to show enums or defaults.
+	ignoreEnums, ignoreDefaults bool
+}
+
+func newComparison(before, after *schema.Schema) *comparison {
+	return &comparison{
+		old: before, new: after, renamed: map[schema.Key]schema.Key{},
+		namesByLetters: sync.OnceValue(func() map[schema.Key][]string { return indexByLetters(after) }),
+	}
+}
+
+func (c *comparison) is(format schema.Format) bool { return c.old.Format == format }
+
+func (c *comparison) isKubernetes() bool { return c.is(schema.Kubernetes) || c.is(schema.CRD) }
+
+func (c *comparison) notChecked(format string, args ...any) {
+	c.result.NotChecked = append(c.result.NotChecked, fmt.Sprintf(format, args...))
+}
+
+func (c *comparison) notePassedOver(count int, where string) {
+	if count > 0 {
+		c.notChecked("Passed over %s%s: not %s.", text.Count(count, "other document"), where, c.old.Format.Describe())
+	}
+}
+
+// collect adds the findings of finished walkers to the result.
+func (c *comparison) collect(walkers ...*walker) error {
+	for _, w := range walkers {
+		if w.err != nil {
+			return w.err
+		}
+		c.result.Findings = append(c.result.Findings, w.findings()...)
+	}
+	return nil
+}
+
+// partition sorts the keys that differ. Entries with equal bytes are in none of the lists.
+func (c *comparison) partition() (changed, removed, added []schema.Key) {
+	for key, entry := range c.old.Entries {
+		switch other := c.new.Entries[key]; {
+		case other == nil:
+			removed = append(removed, key)
+		case !sameBytes(entry, other):
+			changed = append(changed, key)
+		}
+	}
+	for key := range c.new.Entries {
+		if c.old.Entries[key] == nil {
+			added = append(added, key)
+		}
+	}
+	for _, keys := range [][]schema.Key{changed, removed, added} {
+		slices.SortFunc(keys, schema.Key.Compare)
+	}
+	return changed, removed, added
+}
+
+func sameBytes(a, b *schema.Entry) bool {
+	return bytes.Equal(a.Value.Raw, b.Value.Raw) && bytes.Equal(a.Annex.Raw, b.Annex.Raw)
+}
+
+// inParallel maps items on all cores, and keeps their order.
+func inParallel[From, To any](items []From, convert func(From) To) []To {
+	results := make([]To, len(items))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items)) {
+		workers.Go(func() {
+			for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
+				results[i] = convert(items[i])
+			}
+		})
+	}
+	workers.Wait()
+	return results
+}

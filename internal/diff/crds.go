@@ -1,0 +1,199 @@
+package diff
+
+import (
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// crdPair holds a CRD's two entries. One is nil when the CRD came or went.
+type crdPair struct{ old, new *schema.Entry }
+
+// crdOutcome is what one CRD's comparison leaves for the driver.
+type crdOutcome struct {
+	walkers []*walker
+	// unconverted names the CRD if its versions newly differ in shape and it declares no conversion.
+	unconverted string
+}
+
+func (c *comparison) compareCRDs() error {
+	changed, removed, added := c.partition()
+	var pairs []crdPair
+	for _, key := range changed {
+		pairs = append(pairs, crdPair{c.old.Entries[key], c.new.Entries[key]})
+	}
+	for _, key := range removed {
+		pair := crdPair{old: c.old.Entries[key]}
+		// A CRD is named after its plural, so a new plural looks like another CRD.
+		if at := slices.IndexFunc(added, func(other schema.Key) bool { return sameKind(pair.old, c.new.Entries[other]) }); at >= 0 {
+			pair.new, added = c.new.Entries[added[at]], slices.Delete(added, at, at+1)
+		}
+		pairs = append(pairs, pair)
+	}
+	for _, key := range added {
+		pairs = append(pairs, crdPair{new: c.new.Entries[key]})
+	}
+	var unconverted []string
+	for _, outcome := range inParallel(pairs, c.compareCRD) {
+		if err := c.collect(outcome.walkers...); err != nil {
+			return err
+		}
+		if outcome.unconverted != "" {
+			unconverted = append(unconverted, outcome.unconverted)
+		}
+	}
+	if len(unconverted) > 0 {
+		c.notChecked("Served versions differ in shape and no conversion is declared, so packaging has to patch in a webhook: %s.", some(unconverted))
+	}
+	return nil
+}
+
+func sameKind(a, b *schema.Entry) bool {
+	x, xErr := a.Subject()
+	y, yErr := b.Subject()
+	return xErr == nil && yErr == nil && x.CRD.Group == y.CRD.Group && x.CRD.Kind == y.CRD.Kind
+}
+
+func (c *comparison) compareCRD(pair crdPair) crdOutcome {
+	if pair.new == nil {
+		return crdOutcome{walkers: []*walker{c.crdRemoved(pair.old)}}
+	}
+	w := c.newWalker(pair.new.Key, pair.new)
+	before, after := &schema.CustomResource{}, w.decode(pair.new).CRD
+	if pair.old != nil {
+		w.subject, before = pair.old.Key, w.decode(pair.old).CRD
+	}
+	outcome := crdOutcome{walkers: []*walker{w}}
+	if w.err != nil {
+		return outcome
+	}
+	if pair.old != nil {
+		w.crdNames(before, after)
+		w.storage(before, after)
+	}
+	for _, version := range before.Versions {
+		outcome.walkers = append(outcome.walkers, c.compareVersion(pair.new, before, after, version))
+	}
+	for _, version := range after.Versions {
+		if was := before.Version(version.Name); version.Served && (was == nil || !was.Served) {
+			added := c.kindWalker(after.KindAt(version), pair.new)
+			added.note(site{at: version.At}, KindAdded, "is now served")
+			outcome.walkers = append(outcome.walkers, added)
+		}
+	}
+	if w.conversion(before, after) {
+		outcome.unconverted = pair.new.Name
+	}
+	return outcome
+}
+
+func (c *comparison) crdRemoved(entry *schema.Entry) *walker {
+	w := c.newWalker(entry.Key, entry)
+	if crd := w.decode(entry).CRD; crd != nil {
+		warned := !slices.ContainsFunc(crd.Versions, func(v *schema.Version) bool { return v.Served && !v.Deprecation.Is })
+		if w.alpha = !slices.ContainsFunc(crd.Versions, func(v *schema.Version) bool { return !isAlpha(v.Name) }); w.alpha {
+			w.remark = alphaRemark
+		}
+		w.noteRemoval(site{}, CRDRemoved, "was removed", schema.Deprecation{Is: warned}, "").InOld = true
+	}
+	return w
+}
+
+func (w *walker) crdNames(before, after *schema.CustomResource) {
+	names := top.In("names")
+	w.renamedTo("plural", before.Plural, after.Plural, names.In("plural"))
+	w.renamedTo("kind", before.Kind, after.Kind, names.In("kind"))
+	if before.Kind == after.Kind {
+		w.renamedTo("list kind", before.ListKind, after.ListKind, names.In("listKind"))
+		w.renamedTo("singular", before.Singular, after.Singular, names.In("singular"))
+	}
+	if before.Scope != after.Scope {
+		w.scopeChanged(after.Scope == "Namespaced", top.In("scope"))
+	}
+	w.features("short name", ShortNameRemoved, before.ShortNames, after.ShortNames, names)
+	if lost := without(before.Categories, after.Categories); len(lost) > 0 {
+		w.note(site{at: names}, CategoryRemoved, "is no longer listed under %s", some(lost))
+	}
+	if gained := without(after.Categories, before.Categories); len(gained) > 0 {
+		w.note(site{at: names}, FeatureAdded, "is now listed under %s too", some(gained))
+	}
+}
+
+func (w *walker) renamedTo(name, before, after string, at *document.Place) {
+	if before != after {
+		w.note(site{at: at}, NamesChanged, "changed its %s from %s to %s", name, before, after).Replacement = after
+	}
+}
+
+func (w *walker) scopeChanged(namespaced bool, at *document.Place) {
+	if namespaced {
+		w.note(site{at: at}, ScopeChanged, "is now namespaced instead of cluster-scoped")
+	} else {
+		w.note(site{at: at}, ScopeChanged, "is now cluster-scoped instead of namespaced")
+	}
+}
+
+// features compares lists of things that an API offers, such as subresources.
+func (w *walker) features(noun string, removal RuleID, before, after []string, at *document.Place) {
+	if lost := without(before, after); len(lost) > 0 {
+		w.note(site{at: at}, removal, "lost %s", counted(noun, lost))
+	}
+	if gained := without(after, before); len(gained) > 0 {
+		w.note(site{at: at}, FeatureAdded, "gained %s", counted(noun, gained))
+	}
+}
+
+func storageVersion(crd *schema.CustomResource) *schema.Version {
+	return crd.Versions[slices.IndexFunc(crd.Versions, func(v *schema.Version) bool { return v.Storage })]
+}
+
+func (w *walker) storage(before, after *schema.CustomResource) {
+	was, is := storageVersion(before), storageVersion(after)
+	switch earlier := before.Version(is.Name); {
+	case was.Name == is.Name:
+	case earlier == nil:
+		w.note(site{at: is.At}, StorageVersionNew, "stores objects as %s, which is new in this release", is.Name)
+	default:
+		w.note(site{at: is.At}, StorageVersionMoved, "stores objects as %s instead of %s", is.Name, was.Name)
+	}
+}
+
+func (c *comparison) compareVersion(entry *schema.Entry, before, after *schema.CustomResource, was *schema.Version) *walker {
+	w := c.kindWalker(before.KindAt(was), entry)
+	is, s := after.Version(was.Name), site{at: top.In("versions")}
+	if is != nil {
+		s.at = is.At
+	}
+	var others []schema.GroupVersionKind
+	for _, version := range after.Versions {
+		if version.Served && version != is {
+			others = append(others, after.KindAt(version))
+		}
+	}
+	switch replacement := mostMature(others); {
+	case is == nil && was.Storage && was.Served:
+		w.noteRemoval(s, StorageVersionRemoved, "is no longer served, and was dropped while it was the storage version", was.Deprecation, replacement)
+	case is == nil && was.Storage:
+		w.noteRemoval(s, StorageVersionRemoved, "was dropped while it was the storage version", was.Deprecation, replacement)
+	case was.Served && (is == nil || !is.Served):
+		w.noteRemoval(s, KindRemoved, "is no longer served", was.Deprecation, replacement)
+	case is == nil:
+		w.note(s, UnservedVersionRemoved, "was dropped; it was already not served").WasDeprecated = was.Deprecation.Is
+	case was.Served || was.Storage:
+		w.deprecation(s, was.Deprecation, is.Deprecation, replacement)
+		w.versions(was, is)
+	}
+	return w
+}
+
+// versions compares what two versions of a CRD offer and accept.
+func (w *walker) versions(before, after *schema.Version) {
+	s := site{at: after.At, direction: schema.Input, before: before.Type, after: after.Type}
+	w.types(s, before.Type, after.Type)
+	w.features("subresource", SubresourceRemoved, before.Subresources, after.Subresources, after.At)
+	w.features("selectable field", SelectableFieldRemoved, before.SelectableFields, after.SelectableFields, after.At)
+	if slices.Contains(before.Subresources, "scale") && slices.Contains(after.Subresources, "scale") {
+		w.unknown(site{at: after.At}, map[string]string{"scale subresource": before.ScalePaths}, map[string]string{"scale subresource": after.ScalePaths})
+	}
+}

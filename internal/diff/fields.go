@@ -1,0 +1,248 @@
+package diff
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+// objects pairs the fields of two objects by name, then by likeness.
+func (w *walker) objects(s site, before, after *schema.Type) {
+	var removed, added []*schema.Field
+	olds, news := before.Fields, after.Fields
+	for len(olds) > 0 || len(news) > 0 {
+		switch {
+		case len(news) == 0 || len(olds) > 0 && olds[0].Name < news[0].Name:
+			removed, olds = append(removed, olds[0]), olds[1:]
+		case len(olds) == 0 || news[0].Name < olds[0].Name:
+			added, news = append(added, news[0]), news[1:]
+		default:
+			w.within(olds[0].Name, func() { w.field(s, olds[0], news[0], after) })
+			olds, news = olds[1:], news[1:]
+		}
+	}
+	for _, field := range removed {
+		successor := w.successor(field, removed, added)
+		w.within(field.Name, func() {
+			if successor == nil {
+				w.fieldRemoved(s, field, after)
+			} else {
+				w.fieldRenamed(s, field, successor)
+			}
+		})
+		added = slices.DeleteFunc(added, func(f *schema.Field) bool { return f == successor })
+	}
+	for _, field := range added {
+		w.within(field.Name, func() { w.fieldAdded(s, field) })
+	}
+}
+
+// into is the site of a field. In Terraform the field's own flags decide its direction.
+func (w *walker) into(s site, field *schema.Field) site {
+	s.noun = ""
+	if !w.is(schema.Terraform) {
+		return s
+	}
+	s.noun = "attribute"
+	switch flags := field.Terraform; {
+	case flags.Syntax == schema.Block:
+		s.noun = "block"
+	case flags.Syntax == schema.Member || s.direction == schema.Output:
+	case flags.ReadOnly:
+		s.direction = schema.Output
+	case flags.Computed:
+		s.direction = schema.Both
+	default:
+		s.direction = schema.Input
+	}
+	return s
+}
+
+// mustSupply reports whether users have to write a field. The API server fills in a default first.
+func (w *walker) mustSupply(field *schema.Field) bool {
+	return field.Required.IsInput() && (!w.is(schema.CRD) || field.Default == "")
+}
+
+func (w *walker) fieldAdded(s site, field *schema.Field) {
+	s = w.into(s, field).pointingAt(field.At)
+	if s.direction.IsInput() && w.mustSupply(field) {
+		s.direction = schema.Input
+		w.note(s, RequiredInputAdded, "is new and required")
+		return
+	}
+	w.note(s, PropertyAdded, "was added")
+}
+
+func (w *walker) fieldRemoved(s site, field *schema.Field, parent *schema.Type) {
+	s = w.into(s, field)
+	if parent.Validation != nil && parent.Validation.PreserveUnknown {
+		w.note(s, PropertyUndeclared, "left the schema, and is now kept as an unknown field")
+		return
+	}
+	w.explain(field.Type)
+	w.noteRemoval(s, PropertyRemoved, "was removed", field.Deprecation, siblingIn(field.Deprecation, parent, field.Name))
+}
+
+// noteRemoval notes that something is gone, whether users were warned, and what they can use instead.
+func (w *walker) noteRemoval(s site, rule RuleID, what string, warning schema.Deprecation, replacement string) *note {
+	switch {
+	case warning.Is:
+		what += ", after being deprecated"
+	case !w.isKubernetes() || w.is(schema.CRD) && len(w.path) == 0:
+		// Elsewhere in Kubernetes a schema has no way to declare a deprecation.
+		what += ", and had not been deprecated"
+	}
+	n := w.note(s, rule, "%s%s", what, useInstead(replacement))
+	n.WasDeprecated, n.Deprecation, n.Replacement = warning.Is, warning.Message, replacement
+	return n
+}
+
+func useInstead(replacement string) string {
+	if replacement == "" {
+		return ""
+	}
+	return "; use " + replacement
+}
+
+func (w *walker) fieldRenamed(s site, before, after *schema.Field) {
+	s = w.into(s, before).pointingAt(after.At)
+	s.before, s.after, s.absorbing = before.Type, after.Type, true
+	var n *note
+	switch {
+	case before.Terraform.Syntax != after.Terraform.Syntax && before.Terraform.Syntax == schema.Block:
+		n = w.note(s, PropertyRenamed, "was renamed: write %s instead of %s", usage(after), usage(before))
+	case before.Type.IsSequence() != after.Type.IsSequence():
+		n = w.note(s, CardinalityChanged, "%s, named %s", cardinality(after.Type), after.Name)
+	default:
+		n = w.note(s, PropertyRenamed, "was renamed to %s", after.Name)
+	}
+	n.Replacement, n.WasDeprecated = after.Name, before.Deprecation.Is
+	w.explain(before.Type)
+	w.types(s, element(before.Type), element(after.Type))
+}
+
+func (w *walker) field(outer site, before, after *schema.Field, parent *schema.Type) {
+	s := w.into(outer, before).pointingAt(after.At)
+	s.before, s.after = before.Type, after.Type
+	if w.is(schema.Terraform) {
+		w.terraformField(s, outer.direction, before, after)
+	} else {
+		w.presence(s, before, after)
+		w.defaults(s, before.Default, after.Default)
+		w.pulumiField(s, before.Pulumi, after.Pulumi)
+		w.types(s, before.Type, after.Type)
+	}
+	w.secrecy(s, before.Secret, after.Secret)
+	if before.Deprecation.Is != after.Deprecation.Is {
+		w.deprecation(s, before.Deprecation, after.Deprecation, siblingIn(after.Deprecation, parent, after.Name))
+	}
+}
+
+func (w *walker) presence(s site, before, after *schema.Field) {
+	input, output := s, s
+	input.direction, output.direction = schema.Input, schema.Output
+	switch was, is := w.mustSupply(before), w.mustSupply(after); {
+	case was == is || !s.direction.IsInput():
+	case was:
+		w.note(input, InputOptional, "is no longer required")
+	case w.is(schema.Kubernetes):
+		w.note(input, RequiredDeclared, "is now marked required")
+	default:
+		w.note(input, InputRequired, "is now required")
+	}
+	switch was, is := before.Required.IsOutput(), after.Required.IsOutput(); {
+	case was == is || !s.direction.IsOutput():
+	case was:
+		w.note(output, OutputOptional, "may now be absent")
+	default:
+		w.note(output, OutputRequired, "is now always present")
+	}
+}
+
+func (w *walker) defaults(s site, before, after string) {
+	switch {
+	case before == after || w.ignoreDefaults:
+	case before == "":
+		w.note(s, DefaultChanged, "now defaults to %s", brief(after))
+	case after == "":
+		w.note(s, DefaultChanged, "lost its default of %s", brief(before))
+	default:
+		n := w.note(s, DefaultChanged, "now defaults to %s instead of %s", brief(after), brief(before))
+		if brief(before) != before || brief(after) != after {
+			n.Before, n.After = before, after
+		}
+	}
+}
+
+func (w *walker) secrecy(s site, before, after bool) {
+	switch {
+	case before == after:
+	case w.is(schema.Terraform) && after:
+		w.note(s, SensitiveAdded, "is now sensitive")
+	case w.is(schema.Terraform):
+		w.note(s, SecretRemoved, "is no longer sensitive")
+	case after:
+		w.note(s, SecretAdded, "is now secret")
+	default:
+		w.note(s, SecretRemoved, "is no longer secret")
+	}
+}
+
+func (w *walker) deprecation(s site, before, after schema.Deprecation, replacement string) {
+	switch {
+	case before.Is == after.Is || before.InProse || after.InProse:
+	case after.Is:
+		n := w.note(s, Deprecated, "was deprecated%s", useInstead(replacement))
+		n.Deprecation, n.Replacement = after.Message, replacement
+	default:
+		w.note(s, DeprecationLifted, "is no longer deprecated")
+	}
+}
+
+// unknown is the safety net: it reports a change to any keyword that no rule covers.
+func (w *walker) unknown(s site, before, after map[string]string) {
+	if len(before) == 0 && len(after) == 0 {
+		return
+	}
+	for _, keyword := range keysOfBoth(before, after) {
+		if before[keyword] != after[keyword] {
+			n := w.note(s, UnexplainedChange, "changed its %s", keyword)
+			n.Before, n.After = before[keyword], after[keyword]
+		}
+	}
+}
+
+func keysOfBoth[V any](a, b map[string]V) []string {
+	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
+	slices.Sort(keys)
+	return slices.Compact(keys)
+}
+
+// brief cuts a value that is too long for a message.
+func brief(value string) string {
+	const most = 80
+	if runes := []rune(value); len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return value
+}
+
+// some lists a few items and counts the rest.
+func some(items []string) string {
+	const most = 8
+	if len(items) > most {
+		items = append(slices.Clone(items[:most]), fmt.Sprintf("%d more", len(items)-most))
+	}
+	return text.List(items, "and")
+}
+
+// counted is a noun and its items: "the value a", "the values a and b".
+func counted(noun string, items []string) string {
+	if len(items) > 1 {
+		noun += "s"
+	}
+	return "the " + noun + " " + some(items)
+}

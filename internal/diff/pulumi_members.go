@@ -1,0 +1,192 @@
+package diff
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// resourceParts lists a resource's parts in the order in which their notes take precedence.
+var resourceParts = []struct {
+	role      schema.Role
+	direction schema.Direction
+	key       string
+}{
+	{schema.Inputs, schema.Input, "inputProperties"},
+	{schema.Outputs, schema.Output, "properties"},
+	{schema.Config, schema.Input, "variables"},
+	{schema.ListInputs, schema.Input, "listInputs"},
+	{schema.StateInputs, schema.Input, "stateInputs"},
+}
+
+var top *document.Place
+
+func (w *walker) pulumiResource(s site, before, after *schema.Subject) {
+	for _, part := range resourceParts {
+		s.role, s.direction, s.at = part.role, part.direction, top.In(part.key)
+		if before.Part(part.role) == nil && after.Part(part.role) != nil {
+			// Nobody calls a get or a list that did not exist, so even its required inputs are safe.
+			if part.role == schema.ListInputs {
+				w.note(site{at: s.at}, MethodAdded, "can now be listed")
+			}
+			continue
+		}
+		w.part(s, before, after)
+	}
+	was, is := before.Resource, after.Resource
+	if lost := without(was.Aliases, append(slices.Clone(is.Aliases), w.entry.Name)); len(lost) > 0 {
+		w.note(site{at: top.In("aliases")}, AliasRemoved, "is no longer an alias of %s", some(lost))
+	}
+	if gained := without(is.Aliases, append(slices.Clone(was.Aliases), w.subject.Name)); len(gained) > 0 {
+		w.note(site{at: top.In("aliases")}, AliasAdded, "is now an alias of %s", some(gained))
+	}
+	if is.Component && !was.Component {
+		w.note(site{}, ComponentChanged, "is now a component")
+	} else if was.Component && !is.Component {
+		w.note(site{}, ComponentChanged, "is no longer a component")
+	}
+	for _, name := range keysOfBoth(was.Methods, is.Methods) {
+		w.within(name, func() {
+			if method := (site{noun: "method", at: top.In("methods").In(name)}); was.Methods[name] == "" {
+				w.note(method, MethodAdded, "was added")
+			} else if is.Methods[name] == "" {
+				w.noteRemoval(method, MethodRemoved, "was removed", w.functionDeprecation(was.Methods[name]), "")
+			}
+		})
+	}
+}
+
+func (w *walker) functionDeprecation(token string) schema.Deprecation {
+	if entry := w.old.Entries[schema.Key{Kind: schema.KindFunction, Name: token}]; entry != nil {
+		return w.decode(entry).Deprecation
+	}
+	return schema.Deprecation{}
+}
+
+// isMethod reports whether a function is a method of a resource or the provider on one side.
+func (w *walker) isMethod(side *schema.Schema, function schema.Key) bool {
+	slash := strings.LastIndexByte(function.Name, '/')
+	if function.Kind != schema.KindFunction || slash < strings.LastIndexByte(function.Name, ':') {
+		return false
+	}
+	owner := cmp.Or(
+		side.Entries[schema.Key{Kind: schema.KindResource, Name: function.Name[:slash]}],
+		side.Entries[schema.Key{Kind: schema.KindProvider, Name: function.Name[:slash]}],
+	)
+	return owner != nil && slices.Contains(slices.Collect(maps.Values(w.decode(owner).Resource.Methods)), function.Name)
+}
+
+// arguments names a function's inputs, without the receiver of a method.
+func arguments(function *schema.Subject) []string {
+	var names []string
+	if inputs := function.Part(schema.Inputs); inputs != nil {
+		for _, field := range inputs.Fields {
+			if field.Name != "__self__" {
+				names = append(names, field.Name)
+			}
+		}
+	}
+	return names
+}
+
+func (w *walker) pulumiFunction(s site, before, after *schema.Subject) {
+	s.role, s.direction, s.at = schema.Inputs, schema.Input, top.In("inputs")
+	switch was, is := arguments(before), arguments(after); {
+	case len(was) == 0 && len(is) > 0:
+		w.note(s, SignatureChanged, "took no arguments, and now takes %s", some(is))
+	case len(was) > 0 && len(is) == 0:
+		w.note(s, SignatureChanged, "took %s, and now takes no arguments", some(was))
+		w.explain(before.Part(schema.Inputs))
+	default:
+		w.part(s, before, after)
+		w.positional(s, before.Function.Positional, after.Function.Positional)
+	}
+	if after.Function.OutputOnly && !before.Function.OutputOnly {
+		w.note(site{}, SignatureChanged, "lost the form that returns a plain result")
+	} else if before.Function.OutputOnly && !after.Function.OutputOnly {
+		w.note(site{}, ConstraintLoosened, "gained a form that returns a plain result")
+	}
+	s.role, s.direction, s.at = schema.Outputs, schema.Output, top.In("outputs")
+	w.functionResult(s, before.Part(schema.Outputs), after.Part(schema.Outputs))
+}
+
+func (w *walker) positional(s site, before, after []string) {
+	kept := without(before, without(before, after))
+	switch {
+	case len(before) == 0 && len(after) > 0:
+		w.note(s, SignatureChanged, "now takes its arguments one by one")
+	case len(before) > 0 && len(after) == 0:
+		w.note(s, SignatureChanged, "now takes its arguments as one object")
+	case !slices.Equal(kept, after[:len(kept)]):
+		w.note(s, SignatureChanged, "now takes (%s) instead of (%s)", strings.Join(after, ", "), strings.Join(before, ", "))
+	}
+}
+
+func (w *walker) functionResult(s site, before, after *schema.Type) {
+	switch {
+	case before == nil && after == nil:
+	case before == nil:
+		w.note(s, PropertyAdded, "now returns a result")
+	case after == nil:
+		w.note(s, SignatureChanged, "no longer returns a result")
+		w.explain(before)
+	case (before.Shape == schema.Object) != (after.Shape == schema.Object):
+		w.note(s, SignatureChanged, "now returns %s instead of %s", after, before)
+		w.explain(before)
+	default:
+		if before.Plain != after.Plain {
+			w.note(s, SignatureChanged, "changed whether its result is plain")
+		}
+		s.before, s.after, s.noun = before, after, "the result of"
+		w.types(s, before, after)
+	}
+}
+
+func (w *walker) pulumiField(s site, before, after *schema.PulumiField) {
+	if before == nil && after == nil {
+		return
+	}
+	before, after = cmp.Or(before, &schema.PulumiField{}), cmp.Or(after, &schema.PulumiField{})
+	if after.Replaces && !before.Replaces {
+		w.note(s, ReplacementForced, "now forces replacement")
+	} else if before.Replaces && !after.Replaces {
+		w.note(s, ConstraintLoosened, "no longer forces replacement")
+	}
+	lost, gained := without(before.Environment, after.Environment), without(after.Environment, before.Environment)
+	switch {
+	case len(lost) > 0:
+		w.note(s, DefaultChanged, "no longer takes its default from %s", counted("environment variable", lost))
+	case len(gained) > 0:
+		w.note(s, EnvironmentDefaultAdded, "now takes a default from %s", counted("environment variable", gained))
+	case !slices.Equal(before.Environment, after.Environment):
+		w.note(s, DefaultChanged, "reads %s in another order", counted("environment variable", after.Environment))
+	}
+	own := w.path[len(w.path)-1]
+	was, is := identifier(schema.EnumValue{Name: cmp.Or(before.CSharpName, own)}), identifier(schema.EnumValue{Name: cmp.Or(after.CSharpName, own)})
+	if was != is {
+		w.note(s, SDKNameChanged, "is named %s in C# instead of %s", is, was)
+	}
+}
+
+var sdkLanguages = []string{"csharp", "go", "java", "nodejs", "python", "yaml"}
+
+func (w *walker) overlays(before, after schema.Overlay) {
+	languages := func(overlay schema.Overlay) []string {
+		if overlay.Is && len(overlay.Languages) > 0 {
+			return overlay.Languages
+		}
+		return sdkLanguages
+	}
+	switch lost, gained := without(languages(before), languages(after)), without(languages(after), languages(before)); {
+	case len(lost) > 0:
+		w.note(site{}, LanguageDropped, "is no longer offered in %s", some(lost))
+	case before.Is != after.Is:
+		w.note(site{}, UnexplainedChange, "moved between generated and hand-written SDK code")
+	case len(gained) > 0:
+		w.note(site{}, ConstraintLoosened, "is now offered in %s too", some(gained))
+	}
+}

@@ -1,0 +1,79 @@
+package diff
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// typeUses says who reaches each type of a schema, and in which direction. It works back from
+// the type that is asked about, so only the entries on the way are decoded.
+type typeUses struct {
+	side        *schema.Schema
+	mentionedBy func() map[schema.Key][]schema.Key
+}
+
+type typeUse struct {
+	direction schema.Direction
+	users     []string
+}
+
+func newTypeUses(side *schema.Schema) *typeUses {
+	return &typeUses{side: side, mentionedBy: sync.OnceValue(func() map[schema.Key][]schema.Key {
+		mentionedBy := map[schema.Key][]schema.Key{}
+		for key, entry := range side.Entries {
+			for _, target := range side.Mentions(entry) {
+				if users := mentionedBy[target]; len(users) == 0 || users[len(users)-1] != key {
+					mentionedBy[target] = append(users, key)
+				}
+			}
+		}
+		return mentionedBy
+	})}
+}
+
+// roleDirections gives the mark that each part puts on the types it reaches.
+// State inputs restate the outputs, so they make no type an input.
+var roleDirections = map[schema.Role]schema.Direction{
+	schema.Inputs: schema.Input, schema.ListInputs: schema.Input, schema.Config: schema.Input,
+	schema.Outputs: schema.Output, schema.StateInputs: schema.Output,
+}
+
+// of finds the use of one type. One that nothing reaches is still exported, and counts as used both ways.
+func (u *typeUses) of(w *walker, key schema.Key) typeUse {
+	var use typeUse
+	seen := map[schema.Key]bool{key: true}
+	for queue := []schema.Key{key}; len(queue) > 0; queue = queue[1:] {
+		for _, user := range u.mentionedBy()[queue[0]] {
+			if isType(user) {
+				if !seen[user] {
+					seen[user], queue = true, append(queue, user)
+				}
+				continue
+			}
+			use.users = append(use.users, user.Name)
+			if use.direction != schema.Both {
+				use.direction = use.direction.With(directionIn(w.decode(u.side.Entries[user]), queue[0].Name))
+			}
+		}
+	}
+	if use.direction == schema.NoDirection {
+		use.direction = schema.Both
+	}
+	slices.Sort(use.users)
+	use.users = slices.Compact(use.users)
+	return use
+}
+
+func directionIn(subject *schema.Subject, typeName string) schema.Direction {
+	var direction schema.Direction
+	for _, part := range subject.Parts {
+		part.Type.EachNamed(func(name string) {
+			if name == typeName {
+				direction = direction.With(roleDirections[part.Role])
+			}
+		})
+	}
+	return direction
+}

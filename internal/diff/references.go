@@ -1,0 +1,162 @@
+package diff
+
+import (
+	"cmp"
+
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// bodyIn follows a named type to its definition in one schema. It gives nil when that leads nowhere.
+func (w *walker) bodyIn(side *schema.Schema, t *schema.Type) *schema.Type {
+	for hops := 0; t != nil && t.Shape == schema.Named; hops++ {
+		entry := side.Entries[schema.TypeKey(t.Ref.Name)]
+		if entry == nil || hops > len(side.Entries) {
+			return nil
+		}
+		t = w.decode(entry).Part(schema.Body)
+	}
+	return t
+}
+
+// references compares two references to named types. A type that keeps its name is compared
+// once, by the driver. When a field comes to refer to another, the differences belong to the field.
+func (w *walker) references(s site, before, after *schema.Type) {
+	w.validation(s, before, after)
+	pair := typePair{before.Ref.Name, after.Ref.Name}
+	if pair.old == pair.new {
+		w.reached = append(w.reached, pair.old)
+		return
+	}
+	oldBody, newBody := w.bodyIn(w.old, before), w.bodyIn(w.new, after)
+	if oldBody == nil || newBody == nil {
+		w.explain(before)
+		return
+	}
+	if w.is(schema.Pulumi) {
+		if !s.absorbing && w.new.Entries[schema.TypeKey(pair.old)] == nil && w.old.Entries[schema.TypeKey(pair.new)] == nil && w.alike(before, after) {
+			w.typeRenames = append(w.typeRenames, pair)
+			return
+		}
+		if !s.absorbing {
+			w.retyped(s, TypeChanged)
+		}
+		w.explain(before)
+		if !w.alike(before, after) && !s.absorbing {
+			return
+		}
+		s.absorbing = true
+	}
+	if s.entered[pair] {
+		return
+	}
+	if s.entered == nil {
+		s.entered = map[typePair]bool{}
+	}
+	s.entered[pair] = true
+	w.types(s, oldBody, newBody)
+}
+
+// dependencyMove is one reference that names another version of another package.
+type dependencyMove struct {
+	name, from, to string
+	entry          *schema.Entry
+	site           site
+}
+
+func (w *walker) opaque(s site, before, after *schema.Reference) {
+	oldKey, newKey := schema.Key{Kind: before.Kind, Name: before.Name}, schema.Key{Kind: after.Kind, Name: after.Name}
+	switch {
+	case before.Package == "" && w.renamed[oldKey] == newKey:
+	case !sameTarget(before, after):
+		w.retyped(s, TypeChanged)
+	case before.Version != after.Version:
+		w.moves = append(w.moves, dependencyMove{name: before.Package, from: before.Version, to: after.Version, entry: w.entry, site: s})
+	}
+}
+
+func (w *walker) discriminators(s site, before, after *schema.Discriminator) {
+	switch {
+	case before == nil && after == nil:
+	case before == nil:
+		w.note(s, DiscriminatorChanged, "is now told apart by %s", after.Property)
+	case after == nil:
+		w.note(s, DiscriminatorChanged, "is no longer told apart by %s", before.Property)
+	case before.Property != after.Property:
+		w.note(s, DiscriminatorChanged, "is now told apart by %s instead of %s", after.Property, before.Property)
+	default:
+		// A value that comes or goes with its member is covered by the finding on the union.
+		stays := map[string]bool{}
+		s.after.EachNamed(func(name string) { stays[name] = true })
+		for _, value := range keysOfBoth(before.Mapping, nil) {
+			if was, is := before.Mapping[value], after.Mapping[value]; was != is && stays[was] {
+				w.note(s, DiscriminatorChanged, "maps %q to %s instead of %s", value, cmp.Or(is, "nothing"), was)
+			}
+		}
+	}
+}
+
+func (w *walker) enums(s site, before, after []schema.EnumValue) {
+	switch {
+	case len(before) == 0 && len(after) == 0 || w.ignoreEnums:
+	case len(after) == 0:
+		w.note(s, EnumLifted, "is no longer limited to a list of values")
+	case len(before) > 0:
+		w.enumValues(s, before, after)
+	case w.is(schema.Kubernetes):
+		w.note(s, EnumDeclared, "now lists its values: %s", some(enumValues(after)))
+	default:
+		w.note(s, EnumIntroduced, "now takes only %s", counted("value", enumValues(after)))
+	}
+}
+
+func enumValues(enum []schema.EnumValue) []string {
+	values := make([]string, len(enum))
+	for i, member := range enum {
+		values[i] = member.Value
+	}
+	return values
+}
+
+func (w *walker) enumValues(s site, before, after []schema.EnumValue) {
+	// Several members may share a value, under different names.
+	olds, news := map[string]bool{}, map[string][]schema.EnumValue{}
+	for _, member := range before {
+		olds[member.Value] = true
+	}
+	var removed, added []string
+	for _, member := range after {
+		if !olds[member.Value] && news[member.Value] == nil {
+			added = append(added, member.Value)
+		}
+		news[member.Value] = append(news[member.Value], member)
+	}
+	warned := true
+	for _, member := range before {
+		if namesakes := news[member.Value]; namesakes != nil {
+			w.enumMember(s, member, namesakes)
+		} else {
+			removed, warned = append(removed, member.Value), warned && member.Deprecation.Is
+		}
+	}
+	if len(removed) > 0 {
+		w.note(s, EnumValueRemoved, "lost %s", counted("value", removed)).WasDeprecated = warned
+	}
+	if len(added) > 0 {
+		w.note(s, EnumValueAdded, "gained %s", counted("value", added))
+	}
+}
+
+func (w *walker) enumMember(s site, before schema.EnumValue, candidates []schema.EnumValue) {
+	for _, after := range candidates {
+		if identifier(after) != identifier(before) {
+			continue
+		}
+		if after.Deprecation.Is && !before.Deprecation.Is {
+			w.note(s, Deprecated, "has a newly deprecated value, %s", before.Value).Deprecation = after.Deprecation.Message
+		} else if before.Deprecation.Is && !after.Deprecation.Is {
+			w.note(s, DeprecationLifted, "has a value that is no longer deprecated, %s", before.Value)
+		}
+		return
+	}
+	w.note(s, EnumNameChanged, "names the value %s %s instead of %s", before.Value, identifier(candidates[0]), identifier(before))
+}

@@ -1,0 +1,143 @@
+package diff
+
+// The rules for Kubernetes OpenAPI specs and CRDs.
+const (
+	KindAdded              RuleID = "kind-added"
+	KindRemoved            RuleID = "kind-removed"
+	CRDRemoved             RuleID = "crd-removed"
+	UnservedVersionRemoved RuleID = "unserved-version-removed"
+	StorageVersionRemoved  RuleID = "storage-version-removed"
+	StorageVersionNew      RuleID = "storage-version-new"
+	StorageVersionMoved    RuleID = "storage-version-moved"
+	ConversionMissing      RuleID = "conversion-missing"
+	NamesChanged           RuleID = "names-changed"
+	ScopeChanged           RuleID = "scope-changed"
+	SubresourceRemoved     RuleID = "subresource-removed"
+	ShortNameRemoved       RuleID = "short-name-removed"
+	CategoryRemoved        RuleID = "category-removed"
+	SelectableFieldRemoved RuleID = "selectable-field-removed"
+	FeatureAdded           RuleID = "feature-added"
+	PropertyUndeclared     RuleID = "property-undeclared"
+	PruningEnabled         RuleID = "pruning-enabled"
+	EnumDeclared           RuleID = "enum-declared"
+	RequiredDeclared       RuleID = "required-declared"
+	PatternChanged         RuleID = "pattern-changed"
+	ValidationChanged      RuleID = "validation-changed"
+	BecameImmutable        RuleID = "became-immutable"
+	MergeChanged           RuleID = "merge-changed"
+)
+
+var kubernetesRules = []Rule{
+	{
+		ID: KindAdded, Title: "New kinds and versions", Formats: kubernetesAll, Input: Safe, Output: Safe,
+		Effect: "The API serves a new kind, or a new version of one.",
+	},
+	{
+		ID: KindRemoved, Title: "API versions no longer served", Formats: kubernetesAll, Input: Breaking, Output: Breaking, Removal: true,
+		Effect: "Manifests and clients that name this apiVersion are refused.",
+		Advice: "Move users to a served version first; mark this one deprecated and keep serving it until the next major version.",
+	},
+	{
+		ID: CRDRemoved, Title: "CRDs removed", Formats: onlyCRDs, Input: Breaking, Output: Breaking, Removal: true,
+		Effect: "Manifests of the kind are refused, and pruning the CRD deletes every stored object.",
+		Advice: "Mark its versions deprecated, and keep it until the next major version.",
+	},
+	{
+		ID: UnservedVersionRemoved, Title: "Unserved versions dropped", Formats: onlyCRDs, Input: Risky, Output: Risky,
+		Effect: "A cluster that ever stored this version refuses the CRD until its objects are migrated.",
+		Advice: "Ship a storage migration first, and say that this release cannot be skipped to.",
+	},
+	{
+		ID: StorageVersionRemoved, Title: "Storage versions dropped", Formats: onlyCRDs, Input: Breaking, Output: Breaking, Removal: true,
+		Effect: "Every cluster stores objects in this version, so each refuses the new CRD.",
+		Advice: "Move storage in one release, migrate the objects, and drop the version in a later one.",
+	},
+	{
+		ID: StorageVersionNew, Title: "New versions stored at once", Formats: onlyCRDs, Input: Risky, Output: Risky,
+		Effect: "The old release cannot read what the new one stores, so there is no rollback.",
+		Advice: "Serve the version for one release before storing it.",
+	},
+	{
+		ID: StorageVersionMoved, Title: "Storage versions moved", Formats: onlyCRDs, Input: Safe, Output: Safe,
+		Effect: "Objects are stored in a version that the old release can read too.",
+	},
+	{
+		ID: ConversionMissing, Title: "Versions differ without conversion", Formats: onlyCRDs, Input: Risky, Output: Risky,
+		Effect: "Reading or writing through one version loses the fields that only the other has.",
+		Advice: "Add a conversion webhook, or give the versions the same shape.",
+	},
+	{
+		ID: NamesChanged, Title: "Names changed", Formats: kubernetesAll, Input: Breaking, Output: Breaking,
+		Effect: "Manifests, clients, RBAC rules or kubectl commands that use the old name fail.",
+		Advice: "Keep the names, and add a new CRD for the new ones.",
+	},
+	{
+		ID: ScopeChanged, Title: "Scope changed", Formats: kubernetesAll, Input: Breaking, Output: Breaking,
+		Effect: "The server refuses to update the CRD, and every object has another address.",
+		Advice: "Add a new kind with the new scope.",
+	},
+	{
+		ID: SubresourceRemoved, Title: "Subresources removed", Formats: kubernetesAll, Input: Breaking, Output: Breaking,
+		Effect: "Controllers and tools that use the subresource get a 404.",
+		Advice: "Keep it until the next major version.",
+	},
+	{
+		ID: ShortNameRemoved, Title: "Short names removed", Formats: onlyCRDs, Input: Breaking, Output: Breaking,
+		Effect: "kubectl commands and scripts that use it fail.",
+		Advice: "Keep it beside any new one.",
+	},
+	{
+		ID: CategoryRemoved, Title: "Categories left", Formats: onlyCRDs, Input: Risky, Output: Risky,
+		Effect: "kubectl get on the category no longer lists these objects.",
+		Advice: "Keep it beside any new one.",
+	},
+	{
+		ID: SelectableFieldRemoved, Title: "Selectable fields removed", Formats: onlyCRDs, Input: Breaking, Output: Breaking,
+		Effect: "Lists and watches that select by the field are refused.",
+		Advice: "Keep it until the next major version.",
+	},
+	{
+		ID: FeatureAdded, Title: "New subresources, names and selectors", Formats: kubernetesAll, Input: Safe, Output: Safe,
+		Effect: "There is a new way to reach the objects.",
+	},
+	{
+		ID: PropertyUndeclared, Title: "Fields left to pass unchecked", Formats: kubernetesAll, Input: Risky, Output: Risky,
+		Effect: "The server still stores the field, but typed clients lose it and the controller may ignore it.",
+		Advice: "Keep it in the schema while the controller reads it.",
+	},
+	{
+		ID: PruningEnabled, Title: "Unknown fields now pruned", Formats: kubernetesAll, Input: Breaking, Output: Breaking,
+		Effect: "The server drops undeclared fields, also from stored objects.",
+		Advice: "Keep x-kubernetes-preserve-unknown-fields, or declare every field that is in use.",
+	},
+	{
+		ID: EnumDeclared, Title: "Enums now shown in the spec", Formats: onlySpecs, Input: Risky, Output: Risky, OneItem: true,
+		Effect: "The server most likely checked these values already; generated clients may now check them too.",
+		Advice: "Check how your generator treats enums.",
+	},
+	{
+		ID: RequiredDeclared, Title: "Fields now marked required in the spec", Formats: onlySpecs, Input: Risky, Output: Risky, OneItem: true,
+		Effect: "The server most likely required these already; generated clients may now require them too.",
+		Advice: "Check how your generator treats required fields.",
+	},
+	{
+		ID: PatternChanged, Title: "Patterns edited", Formats: kubernetesAll, Input: Risky, Output: Risky,
+		Effect: "Values that matched the old pattern may not match the new one.",
+		Advice: "Check that the new pattern matches everything that the old one did.",
+	},
+	{
+		ID: ValidationChanged, Title: "Validation rules added or edited", Formats: kubernetesAll, Input: Risky, Output: Risky,
+		Effect: "Objects that were valid may be refused.",
+		Advice: "Try the rule on objects that users have, or apply it only to changed values with oldSelf.",
+	},
+	{
+		ID: BecameImmutable, Title: "Fields now immutable", Formats: kubernetesAll, Input: Risky, Output: Risky,
+		Effect: "Updates that change the field are refused, so the object has to be recreated.",
+		Advice: "Say so in the changelog.",
+	},
+	{
+		ID: MergeChanged, Title: "Merge behaviour changed", Formats: kubernetesAll, Input: Risky, Output: Risky,
+		Effect: "Server-side apply and patches merge the value differently, which can drop entries or cause conflicts.",
+		Advice: "Check it with two field managers, and mention it in the changelog.",
+	},
+}

@@ -1,0 +1,146 @@
+package diff
+
+// The rules for Pulumi package schemas.
+const (
+	DependencyBumped        RuleID = "dependency-bumped"
+	DependencyIncompatible  RuleID = "dependency-incompatible"
+	PackageRenamed          RuleID = "package-renamed"
+	ImportPathChanged       RuleID = "import-path-changed"
+	ModuleFormatChanged     RuleID = "module-format-changed"
+	SDKNameChanged          RuleID = "sdk-name-changed"
+	LanguageDropped         RuleID = "language-dropped"
+	TypeAdded               RuleID = "type-added"
+	TypeRemoved             RuleID = "type-removed"
+	TypeRenamed             RuleID = "type-renamed"
+	OutputOptional          RuleID = "output-optional"
+	OutputRequired          RuleID = "output-required"
+	EnumNameChanged         RuleID = "enum-name-changed"
+	ConstChanged            RuleID = "const-changed"
+	DiscriminatorChanged    RuleID = "discriminator-changed"
+	PlainEnabled            RuleID = "plain-enabled"
+	MethodAdded             RuleID = "method-added"
+	MethodRemoved           RuleID = "method-removed"
+	ComponentChanged        RuleID = "component-changed"
+	AliasAdded              RuleID = "alias-added"
+	AliasRemoved            RuleID = "alias-removed"
+	ReplacementForced       RuleID = "replacement-forced"
+	SecretAdded             RuleID = "secret-added"
+	EnvironmentDefaultAdded RuleID = "environment-default-added"
+)
+
+var pulumiRules = []Rule{
+	{
+		ID: DependencyBumped, Title: "Dependencies bumped", Formats: onlyPulumi, Input: Safe, Output: Safe, Patch: true,
+		Effect: "References lead to a compatible version of another package.",
+	},
+	{
+		ID: DependencyIncompatible, Title: "Dependencies on another major version", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
+		Effect: "Values from the other package's old SDK no longer fit, so users have to upgrade both together.",
+		Advice: "Move to it in a major version, and say so in the upgrade guide.",
+	},
+	{
+		ID: PackageRenamed, Title: "Package renamed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
+		Effect: "Every import and every token changes.",
+		Advice: "Publish the new name as a new package, with aliases to the old tokens.",
+	},
+	{
+		ID: ImportPathChanged, Title: "Import paths changed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
+		Effect: "Programs in that language have to change their imports.",
+		Advice: "Change it only in a major version.",
+	},
+	{
+		ID: ModuleFormatChanged, Title: "Module format changed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
+		Effect: "Members move to other SDK modules, though their tokens stay.",
+		Advice: "Keep the old format until the next major version.",
+	},
+	{
+		ID: SDKNameChanged, Title: "SDK names changed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
+		Effect: "Programs in that language that use the old name stop compiling.",
+		Advice: "Keep the old name until the next major version.",
+	},
+	{
+		ID: LanguageDropped, Title: "Languages dropped", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
+		Effect: "Programs in that language lose the member.",
+		Advice: "Keep it in every language until the next major version.",
+	},
+	{
+		ID: TypeAdded, Title: "New types", Formats: onlyPulumi, Input: Safe, Output: Safe,
+		Effect: "The SDKs export a new type.",
+	},
+	{
+		ID: TypeRemoved, Title: "Types removed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
+		Effect: "Programs that name the type stop compiling.",
+		Advice: "Keep the type until the next major version.",
+	},
+	{
+		ID: TypeRenamed, Title: "Types renamed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
+		Effect: "Programs that name the old type stop compiling.",
+		Advice: "Keep the old token until the next major version.",
+	},
+	{
+		ID: OutputOptional, Title: "Outputs now optional", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
+		Effect: "Typed programs that read the output stop compiling until they handle its absence.",
+		Advice: "Keep it required, with a zero value. A team that accepts this can lower the rule in its config.",
+	},
+	{
+		ID: OutputRequired, Title: "Outputs now always present", Formats: onlyPulumi, Input: Risky, Output: Risky,
+		Effect: "In Go the output is no longer a pointer, so code that treats it as one has to change.",
+		Advice: "Mention it in the changelog for Go users.",
+	},
+	{
+		ID: EnumNameChanged, Title: "Enum members renamed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
+		Effect: "Programs that name the old constant stop compiling.",
+		Advice: "Keep the old member, deprecated, beside one with the new name and the same value.",
+	},
+	{
+		ID: ConstChanged, Title: "Constants changed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
+		Effect: "Programs that write or expect the old value no longer match.",
+		Advice: "Add a new type or property for the new value.",
+	},
+	{
+		ID: DiscriminatorChanged, Title: "Discriminators changed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
+		Effect: "Values of the union are taken for another member, or for none.",
+		Advice: "Keep the property and its mapping, and only add to them.",
+	},
+	{
+		ID: PlainEnabled, Title: "Inputs now plain", Formats: onlyPulumi, Input: Breaking, Output: Safe,
+		Effect: "Programs that pass another resource's output stop compiling.",
+		Advice: "Keep taking outputs, or add a plain input beside this one.",
+	},
+	{
+		ID: MethodAdded, Title: "New methods", Formats: onlyPulumi, Input: Safe, Output: Safe,
+		Effect: "Users can call something new on the resource.",
+	},
+	{
+		ID: MethodRemoved, Title: "Methods removed", Formats: onlyPulumi, Input: Breaking, Output: Breaking, Removal: true,
+		Effect: "Programs that call it fail.",
+		Advice: "Keep it and mark it deprecated until the next major version.",
+	},
+	{
+		ID: ComponentChanged, Title: "Components and custom resources swapped", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
+		Effect: "The resource has another base class, and its state does not carry over.",
+		Advice: "Add the new form under a new token.",
+	},
+	{
+		ID: AliasAdded, Title: "New aliases", Formats: onlyPulumi, Input: Safe, Output: Safe,
+		Effect: "State stored under another token carries over.",
+	},
+	{
+		ID: AliasRemoved, Title: "Aliases dropped", Formats: onlyPulumi, Input: Risky, Output: Risky,
+		Effect: "A stack that still stores the old token recreates the resource.",
+		Advice: "Keep the alias: it costs nothing.",
+	},
+	{
+		ID: ReplacementForced, Title: "Changes now force replacement", Formats: onlyPulumi, Input: Risky, Output: Risky,
+		Effect: "Editing the property deletes and recreates the resource.",
+		Advice: "Say so in the changelog.",
+	},
+	{
+		ID: SecretAdded, Title: "New secrets", Formats: onlyPulumi, Input: Safe, Output: Safe,
+		Effect: "The value is encrypted in state and hidden in output.",
+	},
+	{
+		ID: EnvironmentDefaultAdded, Title: "New environment defaults", Formats: onlyPulumi, Input: Safe, Output: Safe,
+		Effect: "Users can supply the value through the environment.",
+	},
+}

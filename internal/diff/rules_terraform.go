@@ -1,0 +1,90 @@
+package diff
+
+// The rules for Terraform schema dumps.
+const (
+	ProviderAdded         RuleID = "provider-added"
+	ProviderRemoved       RuleID = "provider-removed"
+	BecameReadOnly        RuleID = "became-read-only"
+	ComputedAdded         RuleID = "computed-added"
+	ComputedRemoved       RuleID = "computed-removed"
+	SyntaxChanged         RuleID = "syntax-changed"
+	NestingChanged        RuleID = "nesting-changed"
+	SingleItemLimitLifted RuleID = "single-item-limit-lifted"
+	SensitiveAdded        RuleID = "sensitive-added"
+	WriteOnlyAdded        RuleID = "write-only-added"
+	WriteOnlyRemoved      RuleID = "write-only-removed"
+	StateVersionLowered   RuleID = "state-version-lowered"
+	StateVersionRaised    RuleID = "state-version-raised"
+	StoredTypeChanged     RuleID = "stored-type-changed"
+)
+
+var terraformRules = []Rule{
+	{
+		ID: ProviderAdded, Title: "New providers", Formats: onlyTerraform, Input: Safe, Output: Safe,
+		Effect: "The dump holds a provider that it lacked.",
+	},
+	{
+		ID: ProviderRemoved, Title: "Providers removed", Formats: onlyTerraform, Input: Breaking, Output: Breaking,
+		Effect: "Everything that the provider declared is gone from the dump.",
+		Advice: "Check that both dumps were made for the same providers.",
+	},
+	{
+		ID: BecameReadOnly, Title: "Attributes now read-only", Formats: onlyTerraform, Input: Breaking, Output: Breaking, Removal: true,
+		Effect: "Configurations that set it are refused.",
+		Advice: "Keep it optional, and mark it deprecated until the next major version.",
+	},
+	{
+		ID: ComputedAdded, Title: "Attributes now computed", Formats: onlyTerraform, Input: Safe, Output: Safe,
+		Effect: "The provider supplies a value when the configuration has none.",
+	},
+	{
+		ID: ComputedRemoved, Title: "Attributes no longer computed", Formats: onlyTerraform, Input: Risky, Output: Risky,
+		Effect: "Configurations that leave it out may plan to clear the value that is in state.",
+		Advice: "Keep it computed, or say in the changelog that it has to be set.",
+	},
+	{
+		ID: SyntaxChanged, Title: "Blocks and attributes swapped", Formats: onlyTerraform, Input: Breaking, Output: Breaking,
+		Effect: "Configurations written in the old syntax are refused.",
+		Advice: "Keep the old syntax until the next major version, and show both in the upgrade guide.",
+	},
+	{
+		ID: NestingChanged, Title: "Block nesting changed", Formats: onlyTerraform, Input: Breaking, Output: Breaking,
+		Effect: "Expressions that read or index the block fail, and repeated blocks may be refused.",
+		Advice: "Keep the nesting mode until the next major version.",
+	},
+	{
+		ID: SingleItemLimitLifted, Title: "One-item limits lifted", Formats: onlyTerraform, Input: Risky, Output: Risky,
+		Effect: "Harmless in Terraform, but bridged Pulumi and Crossplane APIs turn the object into a list.",
+		Advice: "Tell the maintainers of the providers that are built on this one.",
+	},
+	{
+		ID: SensitiveAdded, Title: "Attributes now sensitive", Formats: onlyTerraform, Input: Breaking, Output: Breaking,
+		Effect: "Root outputs that expose the value, and for_each over it, fail.",
+		Advice: "Hold it for a major version, or tell users to mark their outputs sensitive.",
+	},
+	{
+		ID: WriteOnlyAdded, Title: "Attributes now write-only", Formats: onlyTerraform, Input: Breaking, Output: Breaking,
+		Effect: "The value is null in plans and state, so whatever reads it fails.",
+		Advice: "Add a write-only attribute beside this one.",
+	},
+	{
+		ID: WriteOnlyRemoved, Title: "Attributes no longer write-only", Formats: onlyTerraform, Input: Risky, Output: Risky,
+		Effect: "The value is stored in state, and ephemeral values can no longer be passed to it.",
+		Advice: "Keep it write-only, and add an ordinary attribute beside it.",
+	},
+	{
+		ID: StateVersionLowered, Title: "State versions lowered", Formats: onlyTerraform, Input: Breaking, Output: Breaking,
+		Effect: "State written by the old release is refused as coming from a newer provider.",
+		Advice: "Restore the version; it may only rise.",
+	},
+	{
+		ID: StateVersionRaised, Title: "State versions raised", Formats: onlyTerraform, Input: Risky, Output: Risky,
+		Effect: "Once upgraded, state cannot go back to the old release.",
+		Advice: "Check that an upgrader covers each earlier version, and mention it in the changelog.",
+	},
+	{
+		ID: StoredTypeChanged, Title: "Stored types changed without an upgrade", Formats: onlyTerraform, Input: Risky, Output: Risky,
+		Effect: "State written by the old release may no longer be readable.",
+		Advice: "Raise the state version, and add an upgrader.",
+	},
+}

@@ -1,0 +1,233 @@
+package diff
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// subjectRules are the rules for a subject that comes, goes or changes its name.
+type subjectRules struct{ added, removed, renamed RuleID }
+
+func rulesFor(kind schema.SubjectKind) subjectRules {
+	switch kind {
+	case schema.KindFunction:
+		return subjectRules{FunctionAdded, FunctionRemoved, FunctionRenamed}
+	case schema.KindType:
+		return subjectRules{TypeAdded, TypeRemoved, TypeRenamed}
+	case schema.KindProvider:
+		return subjectRules{ProviderAdded, ProviderRemoved, ResourceRenamed}
+	case schema.KindSchema:
+		return subjectRules{UnexplainedChange, UnexplainedChange, UnexplainedChange}
+	}
+	return subjectRules{ResourceAdded, ResourceRemoved, ResourceRenamed}
+}
+
+func (c *comparison) subjectAdded(key schema.Key) *walker {
+	w := c.newWalker(key, c.new.Entries[key])
+	w.decode(w.entry)
+	w.note(site{}, rulesFor(key.Kind).added, "was added")
+	return w
+}
+
+func (c *comparison) subjectRemoved(key schema.Key) *walker {
+	w := c.newWalker(key, c.old.Entries[key])
+	subject := w.decode(w.entry)
+	for _, part := range subject.Parts {
+		w.explain(part.Type)
+	}
+	w.noteRemoval(site{}, rulesFor(key.Kind).removed, "was removed", subject.Deprecation, w.replacementFor(key, subject.Deprecation)).InOld = true
+	return w
+}
+
+// subjects compares what Pulumi's and Terraform's subjects have in common.
+func (w *walker) subjects(before, after *schema.Subject) {
+	if before.Deprecation.Is != after.Deprecation.Is {
+		w.deprecation(site{}, before.Deprecation, after.Deprecation, w.replacementFor(w.subject, after.Deprecation))
+	}
+	w.unknown(site{}, before.Unknown, after.Unknown)
+}
+
+// part compares a subject's two types in one role. A missing one counts as an object without fields.
+func (w *walker) part(s site, before, after *schema.Subject) {
+	s.before, s.after = before.Part(s.role), after.Part(s.role)
+	if s.before == nil {
+		s.before = schema.NewObject(nil)
+	}
+	if s.after == nil {
+		s.after = schema.NewObject(nil)
+	}
+	w.types(s, s.before, s.after)
+}
+
+var versionSuffix = regexp.MustCompile(`_v\d+$`)
+
+// replacementFor names the subject of the new side that a deprecation message recommends,
+// or else a twin such as kubernetes_service_v1 that is not deprecated itself.
+func (w *walker) replacementFor(key schema.Key, warning schema.Deprecation) string {
+	usable := func(name string) bool {
+		entry := w.new.Entries[schema.Key{Kind: key.Kind, Name: name, Provider: key.Provider}]
+		return entry != nil && name != key.Name && !w.decode(entry).Deprecation.Is
+	}
+	if name := recommended(warning, func(word string) string {
+		// Bridged providers write tokens as "pkg.module/name.Name", in any case.
+		for _, name := range w.namesLike(key, word) {
+			if usable(name) {
+				return name
+			}
+		}
+		return ""
+	}); name != "" || !w.is(schema.Terraform) {
+		return name
+	}
+	for _, suffix := range []string{"_v1", "_v2", "_v3"} {
+		for _, name := range w.namesLike(key, key.Name+suffix) {
+			if !versionSuffix.MatchString(key.Name) && usable(name) {
+				return name
+			}
+		}
+	}
+	return ""
+}
+
+var punctuation = strings.NewReplacer("_", "", ":", "", ".", "", "/", "")
+
+func letters(name string) string { return strings.ToLower(punctuation.Replace(name)) }
+
+// namesLike lists the new subjects of key's kind whose names differ from name only in case and punctuation.
+func (c *comparison) namesLike(key schema.Key, name string) []string {
+	return c.namesByLetters()[schema.Key{Kind: key.Kind, Name: letters(name), Provider: key.Provider}]
+}
+
+func indexByLetters(side *schema.Schema) map[schema.Key][]string {
+	names := map[schema.Key][]string{}
+	for _, key := range side.Keys() {
+		spelling := schema.Key{Kind: key.Kind, Name: letters(key.Name), Provider: key.Provider}
+		names[spelling] = append(names[spelling], key.Name)
+	}
+	return names
+}
+
+// outline is what a subject is recognised by when its name changes.
+type outline struct {
+	key     schema.Key
+	stem    string
+	fields  []*schema.Field
+	aliases []string
+}
+
+func outlines(side *schema.Schema, keys []schema.Key) []*outline {
+	return inParallel(keys, func(key schema.Key) *outline {
+		o := &outline{key: key, stem: stem(key.Name[strings.LastIndexByte(key.Name, ':')+1:])}
+		// A malformed entry is reported when it is walked.
+		if subject, err := side.Entries[key].Subject(); err == nil {
+			o.aliases = subject.Resource.Aliases
+			for _, part := range subject.Parts {
+				o.fields = append(o.fields, part.Type.Fields...)
+			}
+		}
+		return o
+	})
+}
+
+// findRenames pairs removed subjects with added ones, records the pairs, and returns the rest.
+func (c *comparison) findRenames(removed, added []schema.Key) (stillRemoved, stillAdded []schema.Key) {
+	if len(removed) == 0 || len(added) == 0 {
+		return removed, added
+	}
+	gone, newcomers := outlines(c.old, removed), outlines(c.new, added)
+	taken := map[schema.Key]bool{}
+	for _, likeness := range []func(before, after *outline) bool{
+		func(before, after *outline) bool { return c.samePackageMember(before.key, after.key) },
+		func(before, after *outline) bool { return slices.Contains(after.aliases, before.key.Name) },
+		func(before, after *outline) bool {
+			return before.stem == after.stem && overlap(before.fields, after.fields)
+		},
+		func(before, after *outline) bool {
+			return len(before.fields) > 2*distinctive && twins(before.fields, after.fields)
+		},
+	} {
+		matches := func(before, after *outline) bool {
+			return before.key.Kind == after.key.Kind && before.key.Provider == after.key.Provider && likeness(before, after)
+		}
+		for _, before := range gone {
+			if after, ok := onlyMatch(before, gone, newcomers, matches); ok {
+				c.renamed[before.key], taken[after.key] = after.key, true
+			}
+		}
+		gone = slices.DeleteFunc(gone, func(o *outline) bool { return c.isRenamed(o.key) })
+		newcomers = slices.DeleteFunc(newcomers, func(o *outline) bool { return taken[o.key] })
+	}
+	return slices.DeleteFunc(removed, c.isRenamed), slices.DeleteFunc(added, func(key schema.Key) bool { return taken[key] })
+}
+
+func (c *comparison) isRenamed(key schema.Key) bool {
+	_, ok := c.renamed[key]
+	return ok
+}
+
+// samePackageMember reports whether two keys differ only because the Pulumi package changed its name.
+func (c *comparison) samePackageMember(before, after schema.Key) bool {
+	if c.old.Package.Name == c.new.Package.Name {
+		return false
+	}
+	_, oldRest, _ := strings.Cut(before.Name, ":")
+	_, newRest, _ := strings.Cut(after.Name, ":")
+	return oldRest == newRest || before.Kind == schema.KindProvider
+}
+
+// pairWalker starts on a subject that both sides have, and notes its new name if it has one.
+func (c *comparison) pairWalker(key schema.Key) (w *walker, renamed bool) {
+	newKey, renamed := c.renamed[key]
+	if !renamed {
+		return c.newWalker(key, c.new.Entries[key]), false
+	}
+	w = c.newWalker(key, c.new.Entries[newKey])
+	if c.samePackageMember(key, newKey) {
+		return w, true
+	}
+	outcome := ""
+	if c.is(schema.Pulumi) && key.Kind == schema.KindResource {
+		outcome = " with no alias, so existing resources are recreated"
+		if slices.Contains(w.decode(w.entry).Resource.Aliases, key.Name) {
+			outcome = " with an alias, so state carries over and only code breaks"
+		}
+	}
+	n := w.note(site{}, rulesFor(key.Kind).renamed, "was renamed to %s%s", newKey.Name, outcome)
+	n.Replacement, n.WasDeprecated = newKey.Name, w.decode(c.old.Entries[key]).Deprecation.Is
+	return w, true
+}
+
+// brokenReferences reports each target that the given new entries refer to and the new side lacks.
+// It passes over those that were missing before, and returns the ones that it reported.
+func (c *comparison) brokenReferences(keys []schema.Key) map[schema.Key]bool {
+	wasMissing, users := map[schema.Key]bool{}, map[schema.Key][]schema.Key{}
+	missing := inParallel(keys, func(key schema.Key) []schema.Key {
+		return slices.DeleteFunc(c.new.Mentions(c.new.Entries[key]), func(target schema.Key) bool { return c.new.Entries[target] != nil })
+	})
+	for i, key := range keys {
+		for _, target := range missing[i] {
+			if !slices.Contains(users[target], key) {
+				users[target] = append(users[target], key)
+			}
+			if before := c.old.Entries[key]; before != nil && c.old.Entries[target] == nil && slices.Contains(c.old.Mentions(before), target) {
+				wasMissing[target] = true
+			}
+		}
+	}
+	broken := map[schema.Key]bool{}
+	for target, keys := range users {
+		if wasMissing[target] || target.Kind != schema.KindType && c.old.Entries[target] != nil {
+			continue
+		}
+		w := c.newWalker(target, c.new.Entries[keys[0]])
+		for _, key := range keys {
+			w.usedBy = append(w.usedBy, key.Name)
+		}
+		w.note(site{}, ReferenceBroken, "is referred to, but not defined")
+		c.result.Findings, broken[target] = append(c.result.Findings, w.findings()...), true
+	}
+	return broken
+}

@@ -1,0 +1,140 @@
+package diff
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+func (c *comparison) compareTerraform() error {
+	c.notChecked("A Terraform dump does not show defaults, ForceNew or validators, so changes to those are not seen.")
+	changed, removed, added := c.partition()
+	removed, added = hideChildren(removed), hideChildren(added)
+	removed = c.dropUnshown(removed, c.new, "new")
+	if c.old.Dump.OpenTofu && !c.new.Dump.OpenTofu {
+		added = c.dropUnshown(added, c.old, "old")
+	}
+	isWhole := func(key schema.Key) bool { return key.Kind == schema.KindProvider || key.Kind == schema.KindSchema }
+	c.findRenames(slices.DeleteFunc(slices.Clone(removed), isWhole), slices.Clone(added))
+	successors := slices.Collect(maps.Values(c.renamed))
+	walkers := slices.Concat(
+		inParallel(slices.Concat(changed, slices.SortedFunc(maps.Keys(c.renamed), schema.Key.Compare)), c.terraformPair),
+		inParallel(slices.DeleteFunc(removed, c.isRenamed), c.subjectRemoved),
+		inParallel(without(added, successors), c.subjectAdded),
+	)
+	for _, w := range walkers {
+		// Two providers may share names, as google and google-beta do, and a function's name has no prefix.
+		if key := w.subject; key.Kind != schema.KindProvider && !strings.HasPrefix(key.Name, key.Provider+"_") && c.holdsSeveralProviders() {
+			w.remark = " (provider " + key.Provider + ")"
+		}
+	}
+	return c.collect(walkers...)
+}
+
+func (c *comparison) holdsSeveralProviders() bool {
+	first := ""
+	for key := range c.new.Entries {
+		if first = cmp.Or(first, key.Provider); key.Provider != first {
+			return true
+		}
+	}
+	return false
+}
+
+// hideChildren drops what came or went with its provider, and identities that did so with their resource.
+func hideChildren(keys []schema.Key) []schema.Key {
+	listed := make(map[schema.Key]bool, len(keys))
+	for _, key := range keys {
+		listed[key] = true
+	}
+	return slices.DeleteFunc(keys, func(key schema.Key) bool {
+		return key.Kind != schema.KindProvider && listed[schema.Key{Kind: schema.KindProvider, Name: key.Provider, Provider: key.Provider}] ||
+			key.Kind == schema.KindIdentity && listed[schema.Key{Kind: schema.KindResource, Name: key.Name, Provider: key.Provider}]
+	})
+}
+
+// dropUnshown drops the keys of the sections that a dump may lack only because of the program that made it.
+func (c *comparison) dropUnshown(keys []schema.Key, lacking *schema.Schema, side string) []schema.Key {
+	names := map[schema.SubjectKind][]string{}
+	keys = slices.DeleteFunc(keys, func(key schema.Key) bool {
+		if lacking.Dump.Shows[key.Kind] {
+			return false
+		}
+		names[key.Kind] = append(names[key.Kind], key.Name)
+		return true
+	})
+	for _, kind := range slices.Sorted(maps.Keys(names)) {
+		c.notChecked("The %s dump has no %s section, which OpenTofu and older versions of Terraform leave out. Not compared: %s.",
+			side, kind.Noun(), some(names[kind]))
+	}
+	return keys
+}
+
+func (c *comparison) terraformPair(key schema.Key) *walker {
+	w, _ := c.pairWalker(key)
+	// Nothing refers to these again, so they are not kept.
+	before, oldErr := c.old.Entries[key].Decode(c.old.Entries[key])
+	after, newErr := w.entry.Decode(w.entry)
+	if w.err = cmp.Or(w.err, oldErr, newErr); w.err != nil {
+		return w
+	}
+	w.subjects(before, after)
+	if key.Kind == schema.KindFunction {
+		w.terraformFunction(before, after)
+		return w
+	}
+	w.part(site{role: schema.Body, direction: schema.Input}, before, after)
+	if key.Kind == schema.KindResource || key.Kind == schema.KindIdentity {
+		w.stateVersions(before.StateVersion, after.StateVersion)
+	}
+	return w
+}
+
+func (w *walker) stateVersions(before, after int64) {
+	switch s := (site{at: top.In("version")}); {
+	case after < before:
+		w.note(s, StateVersionLowered, "lowered its state version from %d to %d", before, after)
+	case after > before:
+		w.note(s, StateVersionRaised, "raised its state version from %d to %d", before, after)
+	case len(w.restored) > 0:
+		w.note(s, StoredTypeChanged, "stores %s in another type, but its state version is still %d", some(w.restored), after)
+	}
+}
+
+func (w *walker) terraformFunction(before, after *schema.Subject) {
+	result := site{role: schema.Outputs, direction: schema.Output, noun: "the result of", at: top.In("return_type")}
+	w.part(result, before, after)
+	was, is := before.Function, after.Function
+	if len(was.Parameters) != len(is.Parameters) {
+		w.note(site{direction: schema.Input}, SignatureChanged, "takes %s instead of %d", text.Count(len(is.Parameters), "parameter"), len(was.Parameters))
+		return
+	}
+	for i, parameter := range was.Parameters {
+		w.parameter(parameter, is.Parameters[i])
+	}
+	switch {
+	case was.Variadic != nil && is.Variadic != nil:
+		w.parameter(was.Variadic, is.Variadic)
+	case was.Variadic != nil:
+		w.note(site{direction: schema.Input}, SignatureChanged, "lost its variadic parameter %s", was.Variadic.Name)
+	case is.Variadic != nil:
+		w.note(site{direction: schema.Input}, ConstraintLoosened, "gained the variadic parameter %s", is.Variadic.Name)
+	}
+}
+
+// parameter compares two parameters in the same position. Their names are only documentation.
+func (w *walker) parameter(before, after *schema.Field) {
+	s := site{direction: schema.Input, noun: "parameter", at: after.At, before: before.Type, after: after.Type}
+	w.within(before.Name, func() {
+		w.types(s, before.Type, after.Type)
+		if after.Required.IsInput() && !before.Required.IsInput() {
+			w.note(s, ConstraintTightened, "no longer takes null")
+		} else if before.Required.IsInput() && !after.Required.IsInput() {
+			w.note(s, ConstraintLoosened, "now takes null")
+		}
+	})
+}

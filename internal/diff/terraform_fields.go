@@ -1,0 +1,140 @@
+package diff
+
+import (
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// terraformField compares two attributes or blocks. outer is the direction of what holds them.
+func (w *walker) terraformField(s site, outer schema.Direction, before, after *schema.Field) {
+	was, is := before.Terraform, after.Terraform
+	if outer.IsInput() {
+		w.settability(s, before, after)
+	}
+	if is.WriteOnly && !was.WriteOnly {
+		w.note(s, WriteOnlyAdded, "is now write-only")
+	} else if was.WriteOnly && !is.WriteOnly {
+		w.note(s, WriteOnlyRemoved, "is no longer write-only")
+	}
+	if !storedAlike(before.Type, after.Type) {
+		w.restored = append(w.restored, strings.Join(w.path, "."))
+	}
+	oldBody, newBody := before.Type.Innermost(), after.Type.Innermost()
+	switch wasBlock, isBlock := was.Syntax == schema.Block, is.Syntax == schema.Block; {
+	case wasBlock != isBlock && s.direction.IsInput() && !is.ReadOnly:
+		became := "an attribute"
+		if isBlock {
+			became = "a block"
+		}
+		w.note(s, SyntaxChanged, "is now %s: write %s instead of %s", became, usage(after), usage(before)).Replacement = usage(after)
+	case wasBlock && isBlock && nesting(before) != nesting(after):
+		w.note(s, NestingChanged, "changed its nesting from %s to %s: refer to it as %s instead of %s",
+			nesting(before), nesting(after), access(after), access(before))
+	default:
+		w.types(s, before.Type, after.Type)
+		if before.Type.Shape == after.Type.Shape && was.Syntax == is.Syntax {
+			w.itemLimits(s, was, is)
+		}
+		return
+	}
+	if oldBody.Shape == schema.Object && newBody.Shape == schema.Object {
+		w.objects(s, oldBody, newBody)
+	}
+}
+
+func (w *walker) settability(s site, before, after *schema.Field) {
+	was, is := before.Terraform, after.Terraform
+	// SDKv2 gives every resource an id that looks settable, and is not.
+	injectedID := len(w.path) == 1 && before.Name == "id" && was.Computed && is.Computed
+	input := s
+	input.direction = schema.Input
+	switch {
+	case injectedID:
+	case is.ReadOnly && !was.ReadOnly:
+		w.note(input, BecameReadOnly, "can no longer be set")
+	case max(was.MinItems, is.MinItems) > 1 && before.Type.Shape == after.Type.Shape:
+		// itemLimits says it better.
+	case before.Required != after.Required:
+		w.presence(input, before, after)
+	case was.ReadOnly && !is.ReadOnly:
+		w.note(input, ConstraintLoosened, "can now be set")
+	case was.Syntax != schema.Attribute || is.Syntax != schema.Attribute:
+	case was.Computed && !is.Computed:
+		w.note(s, ComputedRemoved, "is no longer computed when it is left out")
+	case is.Computed && !was.Computed:
+		w.note(s, ComputedAdded, "is now computed when it is left out")
+	}
+}
+
+func (w *walker) itemLimits(s site, was, is schema.TerraformField) {
+	switch {
+	case max(was.MinItems, is.MinItems) <= 1:
+	case is.MinItems > was.MinItems:
+		w.note(s, ConstraintTightened, "raised its min_items from %d to %d", was.MinItems, is.MinItems)
+	case is.MinItems < was.MinItems:
+		w.note(s, ConstraintLoosened, "lowered its min_items from %d to %d", was.MinItems, is.MinItems)
+	}
+	switch {
+	case was.MaxItems == is.MaxItems || s.before.Elem == nil:
+	case was.MaxItems == 1:
+		w.note(s, SingleItemLimitLifted, "is no longer limited to one item")
+	case was.MaxItems == 0:
+		w.note(s, ConstraintTightened, "now has a max_items of %d", is.MaxItems)
+	case is.MaxItems == 0:
+		w.note(s, ConstraintLoosened, "lost its max_items of %d", was.MaxItems)
+	case is.MaxItems < was.MaxItems:
+		w.note(s, ConstraintTightened, "lowered its max_items from %d to %d", was.MaxItems, is.MaxItems)
+	default:
+		w.note(s, ConstraintLoosened, "raised its max_items from %d to %d", was.MaxItems, is.MaxItems)
+	}
+}
+
+// storedAlike reports whether state written for one type reads as the other. Lists and sets are both arrays there.
+func storedAlike(a, b *schema.Type) bool {
+	if a.Shape != b.Shape && (!a.IsSequence() || !b.IsSequence()) {
+		return false
+	}
+	return a.Elem == nil || storedAlike(a.Elem, b.Elem)
+}
+
+func nesting(block *schema.Field) string {
+	switch {
+	case block.Terraform.Group:
+		return "group"
+	case block.Type.Elem == nil:
+		return "single"
+	}
+	mode, _, _ := strings.Cut(block.Type.String(), " ")
+	return mode
+}
+
+// usage shows how a configuration writes a field.
+func usage(field *schema.Field) string {
+	switch isBlock := field.Terraform.Syntax == schema.Block; {
+	case isBlock && field.Type.Shape == schema.Map:
+		return field.Name + ` "key" { … }`
+	case isBlock:
+		return field.Name + " { … }"
+	case field.Type.Innermost().Shape != schema.Object:
+		return field.Name + " = …"
+	case field.Type.IsSequence():
+		return field.Name + " = [{ … }]"
+	case field.Type.Shape == schema.Map:
+		return field.Name + " = { key = { … } }"
+	}
+	return field.Name + " = { … }"
+}
+
+// access shows how an expression reads a block.
+func access(block *schema.Field) string {
+	switch block.Type.Shape {
+	case schema.List:
+		return block.Name + "[0]"
+	case schema.Set:
+		return "one(" + block.Name + ")"
+	case schema.Map:
+		return block.Name + `["key"]`
+	}
+	return block.Name
+}

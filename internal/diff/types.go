@@ -1,0 +1,226 @@
+package diff
+
+import (
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// types compares the two types of one place.
+func (w *walker) types(s site, before, after *schema.Type) {
+	if before == after {
+		return
+	}
+	w.annotations(s, before, after)
+	switch {
+	case before.Shape == schema.Named && after.Shape == schema.Named:
+		w.references(s, before, after)
+	case before.Shape == schema.Union || after.Shape == schema.Union:
+		w.unions(s, before, after)
+	case before.Shape == after.Shape:
+		w.sameShape(s, before, after)
+	default:
+		w.differentShapes(s, before, after)
+	}
+}
+
+// annotations compares what a type says beside its shape.
+func (w *walker) annotations(s site, before, after *schema.Type) {
+	switch {
+	case before.Plain == after.Plain || !s.direction.IsInput():
+	case after.Plain:
+		w.note(s, PlainEnabled, "now takes only plain values")
+	default:
+		w.note(s, ConstraintLoosened, "now takes outputs too")
+	}
+	switch {
+	case before.Const == after.Const:
+	case after.Const == "":
+		w.note(s, ConstraintLoosened, "is no longer fixed at %s", brief(before.Const))
+	case before.Const == "":
+		w.note(s, ConstraintTightened, "is now fixed at %s", brief(after.Const))
+	default:
+		w.note(s, ConstChanged, "is now fixed at %s instead of %s", brief(after.Const), brief(before.Const))
+	}
+	w.unknown(s, before.Unknown, after.Unknown)
+}
+
+func (w *walker) sameShape(s site, before, after *schema.Type) {
+	w.enums(s, before.Enum, after.Enum)
+	w.validation(s, before, after)
+	switch {
+	case before.Elem != nil:
+		w.types(s, before.Elem, after.Elem)
+	case before.Shape == schema.Object:
+		w.objects(s, before, after)
+	case before.Shape == schema.Opaque:
+		w.opaque(s, before.Ref, after.Ref)
+	case len(before.Members) != len(after.Members):
+		w.retyped(s, TypeChanged)
+	default:
+		for i, member := range before.Members {
+			w.types(s, member, after.Members[i])
+		}
+	}
+}
+
+func (w *walker) differentShapes(s site, before, after *schema.Type) {
+	oldBody, newBody := w.bodyIn(w.old, before), w.bodyIn(w.new, after)
+	switch {
+	case oldBody == nil || newBody == nil:
+		// A reference that leads nowhere is reported once, by the driver.
+		if newBody != nil {
+			w.retyped(s, TypeChanged)
+		}
+		w.explain(before)
+	case oldBody.Shape == newBody.Shape && (w.isKubernetes() || len(oldBody.Enum)+len(newBody.Enum) > 0):
+		w.types(s, oldBody, newBody)
+	case before.IsSequence() != after.IsSequence() && w.alike(element(before), element(after)):
+		w.note(s, CardinalityChanged, "%s", cardinality(after))
+		w.explain(before)
+		s.absorbing = true
+		w.types(s, element(before), element(after))
+	case before.Elem != nil && after.Elem != nil && w.alike(before.Elem, after.Elem):
+		w.retyped(s, TypeChanged)
+		s.absorbing = true
+		w.types(s, before.Elem, after.Elem)
+	default:
+		if !w.judgeRange(s, before, after) {
+			w.retyped(s, TypeChanged)
+		}
+		if isNumeric(before) && isNumeric(after) {
+			w.enums(s, before.Enum, after.Enum)
+			w.validation(s, before, after)
+		}
+	}
+}
+
+func isNumeric(t *schema.Type) bool { return t.Shape == schema.Integer || t.Shape == schema.Number }
+
+// judgeRange notes whether a type takes fewer values, more, or others. It reports whether it does.
+func (w *walker) judgeRange(s site, before, after *schema.Type) bool {
+	keepsAll, addsNone := w.admits(w.new, after, w.old, before), w.admits(w.old, before, w.new, after)
+	switch {
+	case keepsAll && addsNone:
+		return false
+	case keepsAll:
+		w.retyped(s, TypeWidened)
+	case addsNone:
+		w.retyped(s, TypeNarrowed)
+	default:
+		w.retyped(s, TypeChanged)
+	}
+	return true
+}
+
+var retypingVerbs = map[RuleID]string{TypeChanged: "changed type", TypeWidened: "was widened", TypeNarrowed: "was narrowed"}
+
+func (w *walker) retyped(s site, rule RuleID) {
+	from, to := s.before.String(), s.after.String()
+	if a, b := s.before.Innermost().Ref, s.after.Innermost().Ref; from == to && a != nil && b != nil {
+		from, to = a.Name, b.Name
+	}
+	if w.note(s, rule, "%s from %s to %s", retypingVerbs[rule], from, to).Severity == Breaking {
+		w.explain(s.before)
+	}
+}
+
+func (w *walker) unions(s site, before, after *schema.Type) {
+	if !w.judgeRange(s, before, after) && !sameMembers(before, after) && w.is(schema.Pulumi) {
+		w.note(s, ConstraintLoosened, "is now declared as %s, which takes the same values as %s", s.after, s.before)
+	}
+	for _, member := range members(before) {
+		at := slices.IndexFunc(members(after), func(other *schema.Type) bool { return sameType(member, other) })
+		if at >= 0 && before.Shape == after.Shape {
+			w.types(s, member, after.Members[at])
+		}
+	}
+	if before.Shape != schema.Named && after.Shape != schema.Named {
+		w.enums(s, before.Enum, after.Enum)
+		w.validation(s, before, after)
+	}
+	if before.Shape == after.Shape {
+		w.discriminators(s, before.Discriminator, after.Discriminator)
+	}
+}
+
+func members(t *schema.Type) []*schema.Type {
+	if t.Shape == schema.Union {
+		return t.Members
+	}
+	return []*schema.Type{t}
+}
+
+func sameMembers(a, b *schema.Type) bool {
+	lacks := func(t *schema.Type) func(*schema.Type) bool {
+		return func(member *schema.Type) bool {
+			return !slices.ContainsFunc(members(t), func(other *schema.Type) bool { return sameType(member, other) })
+		}
+	}
+	return !slices.ContainsFunc(members(a), lacks(b)) && !slices.ContainsFunc(members(b), lacks(a))
+}
+
+// sameType compares shapes and the names of references, but not the fields of objects.
+func sameType(a, b *schema.Type) bool {
+	switch {
+	case a.Shape != b.Shape:
+		return false
+	case a.Ref != nil:
+		return sameTarget(a.Ref, b.Ref)
+	case a.Elem != nil:
+		return sameType(a.Elem, b.Elem)
+	}
+	return a.Shape != schema.Union || sameMembers(a, b)
+}
+
+func sameTarget(a, b *schema.Reference) bool {
+	return a.Kind == b.Kind && a.Name == b.Name && a.Package == b.Package
+}
+
+// admits reports whether every value of narrow is a value of wide. Each is read in its own schema.
+func (w *walker) admits(wideIn *schema.Schema, wide *schema.Type, narrowIn *schema.Schema, narrow *schema.Type) bool {
+	switch {
+	case wide.Shape == schema.Any:
+		return true
+	case narrow.Shape == schema.Union:
+		return !slices.ContainsFunc(narrow.Members, func(member *schema.Type) bool { return !w.admits(wideIn, wide, narrowIn, member) })
+	case wide.Shape == schema.Union:
+		return slices.ContainsFunc(wide.Members, func(member *schema.Type) bool { return w.admits(wideIn, member, narrowIn, narrow) })
+	case wide.Ref != nil && narrow.Ref != nil:
+		return sameTarget(wide.Ref, narrow.Ref)
+	case narrow.Shape == schema.Named:
+		body := w.bodyIn(narrowIn, narrow)
+		return body != nil && body.Elem == nil && body.Shape != schema.Object && w.admits(wideIn, wide, narrowIn, scalarsOf(body))
+	case wide.Shape == schema.Named:
+		body := w.bodyIn(wideIn, wide)
+		return w.isKubernetes() && body != nil && body.Elem == nil && w.admits(wideIn, scalarsOf(body), narrowIn, narrow)
+	case wide.Shape == schema.Object && narrow.Shape == schema.Map:
+		return len(wide.Fields) == 0 && wide.Validation != nil && wide.Validation.PreserveUnknown
+	case wide.Shape != narrow.Shape:
+		return wide.Shape == schema.Number && narrow.Shape == schema.Integer
+	}
+	return wide.Elem == nil || w.admits(wideIn, wide.Elem, narrowIn, narrow.Elem)
+}
+
+// scalarsOf is the body of a named type without what could lead back to that type.
+func scalarsOf(body *schema.Type) *schema.Type {
+	return &schema.Type{Shape: body.Shape, Members: body.Members}
+}
+
+// element is the element of a list or a set, and otherwise the type itself.
+func element(t *schema.Type) *schema.Type {
+	if t.IsSequence() {
+		return t.Elem
+	}
+	return t
+}
+
+func cardinality(after *schema.Type) string {
+	switch {
+	case after.IsSequence():
+		return "changed from a single value to a list"
+	case after.Shape == schema.Object:
+		return "changed from a list to an object"
+	}
+	return "changed from a list to a single value"
+}

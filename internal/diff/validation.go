@@ -1,0 +1,170 @@
+package diff
+
+import (
+	"cmp"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// validation compares what the Kubernetes API server checks beyond a type's shape.
+func (w *walker) validation(s site, before, after *schema.Type) {
+	was, is := before.Validation, after.Validation
+	if was == nil || is == nil {
+		return
+	}
+	for _, keyword := range keysOfBoth(was.Bounds, is.Bounds) {
+		w.bound(s, keyword, was, is)
+	}
+	w.multiples(s, was.MultipleOf, is.MultipleOf)
+	w.patterns(s, was.Pattern, is.Pattern)
+	w.restriction(s, !was.Nullable, !is.Nullable, "no longer takes null", "now takes null")
+	w.restriction(s, was.UniqueItems, is.UniqueItems, "must now hold unique items", "may now hold repeated items")
+	switch {
+	case was.Format == is.Format:
+	case is.Format == "":
+		w.note(s, ConstraintLoosened, "need no longer have the format %s", was.Format)
+	default:
+		w.note(s, ConstraintTightened, "must now have the format %s", is.Format)
+	}
+	for _, keyword := range keysOfBoth(was.Branches, is.Branches) {
+		w.branches(s, keyword, was.Branches[keyword], is.Branches[keyword])
+	}
+	w.celRules(s, before, after)
+	if before.Shape != after.Shape {
+		return
+	}
+	switch {
+	case was.PreserveUnknown == is.PreserveUnknown:
+	case is.PreserveUnknown:
+		w.note(s, ConstraintLoosened, "now keeps unknown fields")
+	case !w.prunesAlready():
+		w.note(s, PruningEnabled, "no longer keeps unknown fields")
+	}
+	if was.EmbeddedResource && !is.EmbeddedResource {
+		w.note(s, UnexplainedChange, "is no longer marked as an embedded resource")
+	} else if is.EmbeddedResource && !was.EmbeddedResource {
+		w.note(s, ConstraintTightened, "must now be a whole resource, with an apiVersion and a kind")
+	}
+	w.merges(s, was.Merge, is.Merge)
+}
+
+// prunesAlready reports whether the whole object was found to prune, as when a CRD leaves v1beta1.
+func (w *walker) prunesAlready() bool {
+	for _, n := range w.notes {
+		if n.Path != "" {
+			break
+		}
+		if n.Rule == PruningEnabled {
+			return true
+		}
+	}
+	return false
+}
+
+func (w *walker) restriction(s site, before, after bool, imposed, lifted string) {
+	if after && !before {
+		w.note(s, ConstraintTightened, "%s", imposed)
+	} else if before && !after {
+		w.note(s, ConstraintLoosened, "%s", lifted)
+	}
+}
+
+// limit is a bound, which may exclude its own value.
+type limit struct {
+	value     float64
+	exclusive bool
+}
+
+func limitOf(validation *schema.Validation, keyword string) (limit, bool) {
+	value, ok := validation.Bounds[keyword]
+	return limit{value, keyword == "minimum" && validation.ExclusiveMinimum || keyword == "maximum" && validation.ExclusiveMaximum}, ok
+}
+
+func (l limit) String() string {
+	if l.exclusive {
+		return number(l.value) + " (exclusive)"
+	}
+	return number(l.value)
+}
+
+func number(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
+
+func (w *walker) bound(s site, keyword string, before, after *schema.Validation) {
+	was, had := limitOf(before, keyword)
+	is, has := limitOf(after, keyword)
+	switch {
+	case !had:
+		w.note(s, ConstraintTightened, "now has a %s of %s", keyword, is)
+	case !has:
+		w.note(s, ConstraintLoosened, "lost its %s of %s", keyword, was)
+	case was == is:
+	case was.value == is.value && is.exclusive, was.value != is.value && is.value > was.value == strings.HasPrefix(keyword, "min"):
+		w.note(s, ConstraintTightened, "changed its %s from %s to %s", keyword, was, is)
+	default:
+		w.note(s, ConstraintLoosened, "changed its %s from %s to %s", keyword, was, is)
+	}
+}
+
+func (w *walker) multiples(s site, before, after float64) {
+	const tolerance = 1e-9
+	switch {
+	case before == after:
+	case after == 0 || before != 0 && math.Abs(math.Remainder(before, after)) < tolerance:
+		w.note(s, ConstraintLoosened, "need no longer be a multiple of %s", number(before))
+	default:
+		w.note(s, ConstraintTightened, "must now be a multiple of %s", number(after))
+	}
+}
+
+func (w *walker) patterns(s site, before, after string) {
+	switch {
+	case before == after:
+	case before == "":
+		w.note(s, ConstraintTightened, "must now match a pattern").After = after
+	case after == "":
+		w.note(s, ConstraintLoosened, "need no longer match a pattern")
+	default:
+		n := w.note(s, PatternChanged, "has an edited pattern")
+		n.Before, n.After = before, after
+	}
+}
+
+// branches compares allOf, anyOf, oneOf or not. Whether an edited branch is stricter cannot be told in general.
+func (w *walker) branches(s site, keyword string, before, after []string) {
+	lost, gained := without(before, after), without(after, before)
+	demandsAll := keyword == "allOf" || keyword == "not"
+	switch {
+	case len(lost) == 0 && len(gained) == 0:
+	case len(lost) > 0 && len(gained) > 0:
+		n := w.note(s, ValidationChanged, "has an edited %s", keyword)
+		n.Before, n.After = strings.Join(lost, ", "), strings.Join(gained, ", ")
+	case len(before) == 0, demandsAll && len(gained) > 0:
+		w.note(s, ConstraintTightened, "must satisfy a new %s", keyword).After = strings.Join(gained, ", ")
+	case !demandsAll && len(lost) > 0 && len(after) > 0:
+		w.note(s, ConstraintTightened, "has fewer choices in its %s", keyword).Before = strings.Join(lost, ", ")
+	default:
+		w.note(s, ConstraintLoosened, "has a looser %s", keyword)
+	}
+}
+
+func (w *walker) merges(s site, before, after schema.Merge) {
+	if before == after {
+		return
+	}
+	for _, setting := range []struct{ name, was, is string }{
+		{"list type", before.ListType, after.ListType},
+		{"list map keys", before.MapKeys, after.MapKeys},
+		{"map type", before.MapType, after.MapType},
+		{"patch strategy", before.PatchStrategy, after.PatchStrategy},
+		{"patch merge key", before.PatchKey, after.PatchKey},
+	} {
+		// The later settings mostly follow from the earlier, so the first difference is the cause.
+		if setting.was != setting.is {
+			w.note(s, MergeChanged, "changed its %s from %s to %s", setting.name, cmp.Or(setting.was, "none"), cmp.Or(setting.is, "none"))
+			return
+		}
+	}
+}

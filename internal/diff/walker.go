@@ -1,0 +1,188 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// walker compares one subject with its counterpart, and notes each change it meets.
+// What concerns other subjects too is left in its fields for the driver.
+type walker struct {
+	*comparison
+	subject schema.Key
+	// entry is the one that findings point into.
+	entry *schema.Entry
+	path  []string
+	notes []*note
+	err   error
+	// usedBy lists who reaches the subject, when it is a shared type.
+	usedBy []string
+	// remark ends every message: " (alpha)".
+	remark string
+	alpha  bool
+
+	// reached names the types that both sides refer to at the same place.
+	reached []string
+	// explained names the old types whose loss a breaking finding already accounts for.
+	explained   []string
+	typeRenames []typePair
+	moves       []dependencyMove
+	// restored lists the paths whose values are stored differently in Terraform state.
+	restored []string
+}
+
+type typePair struct{ old, new string }
+
+func (c *comparison) newWalker(subject schema.Key, entry *schema.Entry) *walker {
+	return &walker{comparison: c, subject: subject, entry: entry}
+}
+
+// decode is the entry's subject. After a failure it is empty, and the walker keeps the error.
+func (w *walker) decode(entry *schema.Entry) *schema.Subject {
+	subject, err := entry.Subject()
+	if err != nil {
+		w.err = cmp.Or(w.err, err)
+		return &schema.Subject{}
+	}
+	return subject
+}
+
+// site is the setting of the place that a walker has come to.
+type site struct {
+	at        *document.Place
+	direction schema.Direction
+	role      schema.Role
+	// noun is what messages call the place. Empty means that the format and direction decide.
+	noun string
+	// before and after are the whole types of the field, which messages quote.
+	before, after *schema.Type
+	// absorbing says that a finding further out covers the renaming of the types inside.
+	absorbing bool
+	// entered is not nil inside another entry, where lines stay those of the field that led there.
+	entered map[typePair]bool
+}
+
+func (s site) pointingAt(at *document.Place) site {
+	if s.entered == nil && at != nil {
+		s.at = at
+	}
+	return s
+}
+
+// note is a change seen in one part of a subject. Notes on the same change merge into one finding.
+type note struct {
+	Finding
+	site site
+	// what is the end of the message: "was removed".
+	what string
+}
+
+func (w *walker) note(s site, rule RuleID, format string, args ...any) *note {
+	n := &note{Finding: Finding{Rule: rule, Path: strings.Join(w.path, "."), Direction: s.direction}, site: s, what: fmt.Sprintf(format, args...)}
+	n.Severity = ruleByID(rule).Severity(s.direction)
+	w.notes = append(w.notes, n)
+	return n
+}
+
+// within runs visit with one more name on the path.
+func (w *walker) within(name string, visit func()) {
+	w.path = append(w.path, name)
+	visit()
+	w.path = w.path[:len(w.path)-1]
+}
+
+// explain records that the types inside t may vanish without a finding of their own.
+func (w *walker) explain(t *schema.Type) {
+	t.EachNamed(func(name string) { w.explained = append(w.explained, name) })
+}
+
+// aspect is what a note is about. Of the notes on one aspect of one path, the worst stands for all.
+func (n *note) aspect() string {
+	switch n.Rule {
+	case PropertyAdded, RequiredInputAdded, InputRequired, InputOptional, OutputRequired, OutputOptional:
+		return "presence"
+	case TypeChanged, TypeWidened, TypeNarrowed, CardinalityChanged:
+		return "type"
+	case PropertyRemoved, PropertyRenamed, Deprecated:
+		return string(n.Rule)
+	}
+	return string(n.Rule) + n.what + n.Before + n.After
+}
+
+// absorb merges other, a later note on the same aspect, into n.
+func (n *note) absorb(other *note) {
+	switch {
+	case other.site.role == schema.StateInputs && n.site.role != schema.StateInputs:
+		// State inputs mirror the outputs, and make nothing an input.
+	case n.Rule == other.Rule:
+		n.Direction = n.Direction.With(other.Direction)
+		n.Severity = ruleByID(n.Rule).Severity(n.Direction)
+	case !n.Severity.AtLeast(other.Severity):
+		*n = *other
+	}
+}
+
+func (w *walker) findings() []Finding {
+	type identity struct {
+		path, aspect string
+		listInput    bool
+	}
+	var merged []*note
+	first := map[identity]*note{}
+	for _, n := range w.notes {
+		id := identity{n.Path, n.aspect(), n.site.role == schema.ListInputs}
+		if earlier := first[id]; earlier != nil {
+			earlier.absorb(n)
+			continue
+		}
+		first[id], merged = n, append(merged, n)
+	}
+	inValue, inAnnex := document.NewLocator(w.entry.Value), document.NewLocator(w.entry.Annex)
+	findings := make([]Finding, 0, len(merged))
+	for _, n := range merged {
+		finding, locator := n.Finding, inValue
+		if n.site.role == schema.Config {
+			locator = inAnnex
+		}
+		finding.SubjectKind, finding.Subject, finding.Alpha = w.subject.Kind, w.subject.Name, w.alpha
+		finding.UsedBy = slices.Clip(w.usedBy)
+		finding.Message = w.noun(n) + " " + cmp.Or(n.Path, w.subject.Name) + " " + n.what + w.remark
+		finding.File, finding.Line = locator.Find(n.site.at).Position()
+		findings = append(findings, finding)
+	}
+	return findings
+}
+
+var roleNouns = map[schema.Role]string{schema.StateInputs: "state input", schema.ListInputs: "list input", schema.Config: "config variable"}
+
+func (w *walker) noun(n *note) string {
+	switch {
+	case n.site.noun != "":
+		return n.site.noun
+	case n.Path == "":
+		return w.subject.Kind.Noun()
+	case w.isKubernetes():
+		return "field"
+	case roleNouns[n.site.role] != "":
+		return roleNouns[n.site.role]
+	case n.Direction == schema.Input, n.Direction == schema.Output:
+		return string(n.Direction)
+	}
+	return "property"
+}
+
+// without lists the items of all that others lacks.
+func without[T comparable](all, others []T) []T {
+	var rest []T
+	for _, item := range all {
+		if !slices.Contains(others, item) && !slices.Contains(rest, item) {
+			rest = append(rest, item)
+		}
+	}
+	return rest
+}

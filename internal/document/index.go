@@ -1,0 +1,214 @@
+package document
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/schemarelease/schemarelease/internal/source"
+)
+
+// Node is a value, with its members where the index went down into it.
+type Node struct {
+	Value
+	// Name is the node's key in its parent, or its position in a list.
+	Name    string
+	Members []Node
+}
+
+// Get follows indexed members by name. It gives the zero Node when one is absent.
+func (n Node) Get(path ...string) Node {
+	if len(path) == 0 {
+		return n
+	}
+	for _, member := range n.Members {
+		if member.Name == path[0] {
+			return member.Get(path[1:]...)
+		}
+	}
+	return Node{}
+}
+
+// Descend chooses the objects to index, by their path from the root. The root always is.
+type Descend func(path []string) bool
+
+// Parse checks a file's syntax and indexes each document in it, in one pass.
+func Parse(from source.File, descend Descend) ([]Node, error) {
+	if len(bytes.TrimSpace(from.Data)) == 0 {
+		return nil, nil
+	}
+	if !looksLikeJSON(from.Data) {
+		return parseYAML(from, descend)
+	}
+	documents, err := index(&file{name: from.Name, path: from.Path, data: from.Data, firstLine: 1}, descend)
+	if err != nil && bytes.Contains(from.Data, []byte("\n---")) {
+		return parseYAML(from, descend) // JSON documents in a YAML stream.
+	}
+	return documents, err
+}
+
+// looksLikeJSON tells JSON from YAML, whose flow style may also open with a brace.
+func looksLikeJSON(data []byte) bool {
+	data = bytes.TrimLeft(data, whitespace)
+	rest := bytes.TrimLeft(data[1:], whitespace)
+	return data[0] == '[' || data[0] == '{' && (len(rest) == 0 || rest[0] == '"' || rest[0] == '}')
+}
+
+// Open indexes the members of an object or the items of a list, one level deep.
+func (v Value) Open() Node {
+	if !v.Exists() {
+		return Node{Value: v}
+	}
+	reader := newIndexer(v.file, v.Raw, v.offset, nil)
+	node, err := reader.container(nil)
+	if err != nil {
+		return Node{Value: v} // Parse has checked the syntax, so this is a scalar.
+	}
+	return node
+}
+
+type indexer struct {
+	decoder *jsontext.Decoder
+	file    *file
+	data    []byte
+	base    int
+	// descend is nil when a value that was checked before is opened further.
+	descend Descend
+}
+
+func newIndexer(f *file, data []byte, base int, descend Descend) *indexer {
+	// A bytes.Buffer is read in place. Keys are checked for repeats only where they are used.
+	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), lenientText)
+	return &indexer{decoder: decoder, file: f, data: data, base: base, descend: descend}
+}
+
+func index(f *file, descend Descend) ([]Node, error) {
+	reader := newIndexer(f, f.data, 0, descend)
+	var documents []Node
+	for len(bytes.TrimLeft(f.data[reader.decoder.InputOffset():], whitespace)) > 0 {
+		document, err := reader.value(make([]string, 0, 8))
+		if err != nil {
+			return nil, f.syntaxError(err)
+		}
+		documents = append(documents, document)
+	}
+	return documents, nil
+}
+
+func (x *indexer) value(path []string) (Node, error) {
+	if x.descend != nil && x.decoder.PeekKind() == '{' && (len(path) == 0 || x.descend(path)) {
+		return x.container(path)
+	}
+	raw, err := x.decoder.ReadValue()
+	if err != nil {
+		return Node{}, err
+	}
+	value := x.endingHere(int(x.decoder.InputOffset()) - len(raw))
+	if x.descend != nil {
+		if at := tooDeepAt(value.Raw, source.MaxDepth-len(path)); at >= 0 {
+			return Node{}, x.file.errorAt(value.offset+at, tooDeep)
+		}
+	}
+	return Node{Value: value}, nil
+}
+
+func (x *indexer) endingHere(start int) Value {
+	return Value{Raw: x.data[start:x.decoder.InputOffset()], file: x.file, offset: x.base + start}
+}
+
+var errScalar = errors.New("not an object or a list")
+
+func (x *indexer) container(path []string) (Node, error) {
+	open, err := x.decoder.ReadToken()
+	if err != nil {
+		return Node{}, err
+	}
+	isObject, start := open.Kind() == '{', int(x.decoder.InputOffset())-1
+	if !isObject && open.Kind() != '[' {
+		return Node{}, errScalar
+	}
+	var members []Node
+	for kind := x.decoder.PeekKind(); kind != '}' && kind != ']'; kind = x.decoder.PeekKind() {
+		var name string
+		if isObject {
+			key, err := x.decoder.ReadToken()
+			if err != nil {
+				return Node{}, err
+			}
+			name = key.String()
+		} else {
+			name = strconv.Itoa(len(members))
+		}
+		member, err := x.value(append(path, name))
+		if err != nil {
+			return Node{}, err
+		}
+		member.Name = name
+		members = append(members, member)
+	}
+	if _, err := x.decoder.ReadToken(); err != nil {
+		return Node{}, err
+	}
+	if x.descend != nil {
+		if err := refuseRepeats(members); err != nil {
+			return Node{}, err
+		}
+	}
+	return Node{Value: x.endingHere(start), Members: members}, nil
+}
+
+func refuseRepeats(members []Node) error {
+	seen := make(map[string]bool, len(members))
+	for _, member := range members {
+		if seen[member.Name] {
+			return member.Errorf("the key %q appears twice", member.Name)
+		}
+		seen[member.Name] = true
+	}
+	return nil
+}
+
+var tooDeep = fmt.Sprintf("it exceeds the limit of %d levels of nesting", source.MaxDepth)
+
+// tooDeepAt is the offset at which data nests past limit, or -1.
+func tooDeepAt(data []byte, limit int) int {
+	if len(data) <= limit || bytes.Count(data, []byte("{"))+bytes.Count(data, []byte("[")) <= limit {
+		return -1
+	}
+	depth := 0
+	for at := 0; at < len(data); at++ {
+		switch data[at] {
+		case '"':
+			at = stringEnd(data, at)
+		case '{', '[':
+			if depth++; depth > limit {
+				return at
+			}
+		case '}', ']':
+			depth--
+		}
+	}
+	return -1
+}
+
+func (f *file) syntaxError(err error) error {
+	var syntax *jsontext.SyntacticError
+	if !errors.As(err, &syntax) {
+		return err
+	}
+	offset := min(int(syntax.ByteOffset), len(f.data))
+	if at := tooDeepAt(f.data[:offset], source.MaxDepth); at >= 0 {
+		return f.errorAt(at, tooDeep)
+	}
+	switch {
+	case errors.Is(err, io.ErrUnexpectedEOF):
+		return f.errorAt(len(f.data), "the JSON is cut short")
+	case bytes.HasPrefix(f.data[offset:], []byte("<<<<<<<")):
+		return f.errorAt(offset, "it holds an unresolved merge conflict")
+	}
+	return f.errorAt(offset, fmt.Sprintf("invalid JSON: %v", syntax.Err))
+}

@@ -1,0 +1,213 @@
+package document
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/schemarelease/schemarelease/internal/source"
+)
+
+// parseYAML rewrites each document as JSON with the same line numbers, and indexes that.
+// On an error it also returns the documents that came before.
+func parseYAML(from source.File, descend Descend) ([]Node, error) {
+	var documents []Node
+	decoder := yaml.NewDecoder(bytes.NewReader(from.Data))
+	for room := source.MaxBytes; ; {
+		var root yaml.Node
+		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
+			return documents, nil
+		} else if err != nil {
+			return documents, YAMLError(from.Name, err)
+		}
+		if len(root.Content) == 0 || root.Content[0].ShortTag() == "!!null" {
+			continue
+		}
+		top := root.Content[0]
+		size, err := (&yamlMeter{name: from.Name, room: room, anchors: map[*yaml.Node]extent{}}).measure(top, 0)
+		if err != nil {
+			return documents, err
+		}
+		room -= size.bytes
+		writer := jsonWriter{out: make([]byte, 0, size.bytes+size.bytes/8), line: top.Line}
+		writer.write(top)
+		indexed, err := index(&file{name: from.Name, path: from.Path, data: writer.out, firstLine: top.Line, fromYAML: true}, descend)
+		if err != nil {
+			return documents, err
+		}
+		documents = append(documents, indexed...)
+	}
+}
+
+var yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+
+// YAMLError rewords the YAML parser's error so that it begins with the file and the line.
+func YAMLError(name string, err error) error {
+	cause := err.Error()
+	if match := yamlErrorLine.FindStringSubmatch(cause); match != nil {
+		if cause = cause[len(match[0]):]; match[1] != "" {
+			name += ":" + match[1]
+		}
+	}
+	if strings.Contains(cause, "exceeded max depth") {
+		return fmt.Errorf("%s: %s", name, tooDeep)
+	}
+	return fmt.Errorf("%s: neither JSON nor valid YAML: %s", name, cause)
+}
+
+// extent is the size and depth of a node once its aliases are expanded.
+type extent struct{ bytes, depth int }
+
+// yamlMeter applies the limits before anything is expanded.
+type yamlMeter struct {
+	name string
+	room int
+	// anchors holds the zero extent for an anchor that is still being measured.
+	anchors map[*yaml.Node]extent
+}
+
+func (m *yamlMeter) measure(node *yaml.Node, level int) (extent, error) {
+	if node.Kind == yaml.AliasNode {
+		size, known := m.anchors[node.Alias]
+		switch {
+		case !known:
+			return m.measure(node.Alias, level)
+		case size.bytes == 0:
+			return extent{}, fmt.Errorf("%s:%d: the YAML alias *%s is inside its own anchor", m.name, node.Line, node.Value)
+		}
+		return size, nil
+	}
+	if node.Anchor != "" {
+		m.anchors[node] = extent{}
+	}
+	size := extent{bytes: len(node.Value) + len(`"",`)}
+	for _, child := range node.Content {
+		inner, err := m.measure(child, level+1)
+		if err != nil {
+			return extent{}, err
+		}
+		size = extent{bytes: size.bytes + inner.bytes, depth: max(size.depth, inner.depth+1)}
+		if size.bytes > m.room {
+			return extent{}, fmt.Errorf("%s:%d: with its YAML aliases expanded, %w", m.name, child.Line, source.ErrTooLarge)
+		}
+		if level+size.depth > source.MaxDepth {
+			return extent{}, fmt.Errorf("%s:%d: %s", m.name, child.Line, tooDeep)
+		}
+	}
+	if node.Anchor != "" {
+		m.anchors[node] = size
+	}
+	return size, nil
+}
+
+type jsonWriter struct {
+	out  []byte
+	line int
+}
+
+func (w *jsonWriter) advanceTo(line int) {
+	for ; w.line < line; w.line++ {
+		w.out = append(w.out, '\n')
+	}
+}
+
+func (w *jsonWriter) write(node *yaml.Node) {
+	switch node = resolveAlias(node); node.Kind {
+	case yaml.MappingNode:
+		w.out = append(w.out, '{')
+		for i, pair := range mappingPairs(node) {
+			if i > 0 {
+				w.out = append(w.out, ',')
+			}
+			w.advanceTo(pair.key.Line)
+			w.quote(resolveAlias(pair.key).Value)
+			w.out = append(w.out, ':')
+			w.write(pair.value)
+		}
+		w.out = append(w.out, '}')
+	case yaml.SequenceNode:
+		w.out = append(w.out, '[')
+		for i, item := range node.Content {
+			if i > 0 {
+				w.out = append(w.out, ',')
+			}
+			w.advanceTo(item.Line)
+			w.write(item)
+		}
+		w.out = append(w.out, ']')
+	default:
+		w.scalar(node)
+	}
+}
+
+func (w *jsonWriter) scalar(node *yaml.Node) {
+	var truth bool
+	var whole int64
+	var number float64
+	switch tag := node.ShortTag(); {
+	case tag == "!!null":
+		w.out = append(w.out, "null"...)
+	case tag == "!!bool" && node.Decode(&truth) == nil:
+		w.out = strconv.AppendBool(w.out, truth)
+	case tag == "!!int" && node.Decode(&whole) == nil:
+		w.out = strconv.AppendInt(w.out, whole, 10)
+	case (tag == "!!float" || tag == "!!int") && node.Decode(&number) == nil && !math.IsInf(number, 0) && !math.IsNaN(number):
+		w.out = strconv.AppendFloat(w.out, number, 'g', -1, 64)
+	default:
+		w.quote(node.Value)
+	}
+}
+
+func (w *jsonWriter) quote(text string) {
+	w.out, _ = jsontext.AppendQuote(w.out, text) // Invalid UTF-8, the only error, is replaced.
+}
+
+func resolveAlias(node *yaml.Node) *yaml.Node {
+	if node.Kind == yaml.AliasNode {
+		return node.Alias
+	}
+	return node
+}
+
+type yamlPair struct{ key, value *yaml.Node }
+
+// mappingPairs lists a mapping's own pairs, then those that "<<" merges in and it does not override.
+func mappingPairs(mapping *yaml.Node) []yamlPair {
+	pairs := make([]yamlPair, 0, len(mapping.Content)/2)
+	var merged []*yaml.Node
+	for i := 0; i+1 < len(mapping.Content); i += 2 {
+		key, value := mapping.Content[i], mapping.Content[i+1]
+		switch target := resolveAlias(value); {
+		case key.Tag == "!!merge" && target.Kind == yaml.MappingNode:
+			merged = append(merged, target)
+		case key.Tag == "!!merge" && target.Kind == yaml.SequenceNode:
+			merged = append(merged, target.Content...)
+		default:
+			pairs = append(pairs, yamlPair{key, value})
+		}
+	}
+	if len(merged) == 0 {
+		return pairs
+	}
+	taken := map[string]bool{}
+	for _, pair := range pairs {
+		taken[pair.key.Value] = true
+	}
+	for _, other := range merged {
+		for _, pair := range mappingPairs(resolveAlias(other)) {
+			if !taken[pair.key.Value] {
+				taken[pair.key.Value] = true
+				pairs = append(pairs, pair)
+			}
+		}
+	}
+	return pairs
+}

@@ -1,0 +1,64 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+var (
+	commandMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	commandProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
+	commandLevels   = map[level]string{levelBreaking: "error", levelRisky: "warning", levelWaived: "notice"}
+)
+
+// Annotations is the verdict as lines for a GitHub Actions log, with a workflow command for
+// each finding that is not safe. The runner shows the first ten of a level, so the worst come first.
+func Annotations(verdict policy.Verdict) string {
+	w := &textWriter{}
+	w.opening(verdict)
+	for i := range verdict.Findings {
+		finding := &verdict.Findings[i]
+		command, ok := commandLevels[levelOf(finding)]
+		if !ok {
+			continue
+		}
+		properties := ""
+		if finding.File != "" {
+			properties = fmt.Sprintf("file=%s,line=%d,", commandProperty.Replace(text.Line(finding.File)), max(finding.Line, 1))
+		}
+		fmt.Fprintf(w, "::%s %stitle=%s::%s\n", command, properties,
+			commandProperty.Replace(text.Line(AnnotationTitle(*finding))), commandMessage.Replace(AnnotationMessage(*finding)))
+	}
+	for _, warning := range verdict.Warnings {
+		fmt.Fprintf(w, "::warning::%s\n", commandMessage.Replace(text.Line(warning)))
+	}
+	w.list("", "Not checked", verdict.NotChecked)
+	if verdict.Conclusion != "" {
+		w.line("", "%s", verdict.Conclusion)
+	}
+	return w.String()
+}
+
+// AnnotationTitle heads a finding that is shown on its line.
+func AnnotationTitle(finding diff.Finding) string {
+	return fmt.Sprintf("%s: %s (%s)", levelOf(&finding), ruleOf(finding.Rule).Title, finding.Rule)
+}
+
+// AnnotationMessage is a finding on its own, with its effect and what to do, as inert lines of plain text.
+func AnnotationMessage(finding diff.Finding) string {
+	rule := ruleOf(finding.Rule)
+	asIs := func(s string) string { return s }
+	headline, details := (&item{findings: []*diff.Finding{&finding}}).lines(rule, style{name: asIs, prose: asIs}, false)
+	lines := append([]string{headline}, details...)
+	if levelOf(&finding) == levelBreaking || levelOf(&finding) == levelRisky {
+		lines = append(lines, strings.TrimSpace(rule.Effect+" "+rule.Advice))
+	}
+	for i, line := range lines {
+		lines[i] = text.Line(line)
+	}
+	return strings.Join(lines, "\n")
+}

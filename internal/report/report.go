@@ -1,0 +1,62 @@
+// Package report writes a verdict for people and for programs.
+package report
+
+import (
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+// Format is a value of --format.
+type Format string
+
+// The formats.
+const (
+	FormatText     Format = "text"
+	FormatMarkdown Format = "markdown"
+	FormatJSON     Format = "json"
+	FormatSARIF    Format = "sarif"
+	FormatActions  Format = "actions"
+)
+
+// FormatNames lists the values of --format.
+func FormatNames() []string {
+	return []string{string(FormatText), string(FormatMarkdown), string(FormatJSON), string(FormatSARIF), string(FormatActions)}
+}
+
+// ParseFormat reads the value of --format.
+func ParseFormat(name string) (Format, error) {
+	if !slices.Contains(FormatNames(), name) {
+		return "", fmt.Errorf("--format takes %s, not %q", text.List(FormatNames(), "or"), name)
+	}
+	return Format(name), nil
+}
+
+// Options adjust the formats that people read.
+type Options struct {
+	Color bool
+	// All lists the safe changes in text, and every place of each change.
+	All bool
+}
+
+// Write writes a verdict in a format.
+func Write(w io.Writer, format Format, verdict policy.Verdict, options Options) error {
+	var report string
+	switch format {
+	case FormatJSON:
+		return WriteJSON(w, verdict)
+	case FormatSARIF:
+		return WriteJSON(w, sarifLogOf(verdict))
+	case FormatMarkdown:
+		report = Markdown(verdict, MarkdownOptions{All: options.All})
+	case FormatActions:
+		report = Annotations(verdict)
+	case FormatText:
+		report = plainText(verdict, options)
+	}
+	_, err := io.WriteString(w, report)
+	return err
+}

@@ -1,0 +1,117 @@
+package report
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+// The ANSI attributes.
+const (
+	bold   = "1"
+	faint  = "2"
+	red    = "1;31"
+	green  = "1;32"
+	yellow = "1;33"
+	cyan   = "1;36"
+)
+
+var levelColors = map[level]string{levelBreaking: red, levelRisky: yellow, levelWaived: cyan, levelSafe: green}
+
+type textWriter struct {
+	strings.Builder
+	Options
+}
+
+// line writes one inert line, in a colour unless that is "".
+func (w *textWriter) line(color, format string, args ...any) {
+	line := text.Line(fmt.Sprintf(format, args...))
+	if w.Color && color != "" {
+		line = "\x1b[" + color + "m" + line + "\x1b[0m"
+	}
+	w.WriteString(line + "\n")
+}
+
+func (w *textWriter) list(color, heading string, lines []string) {
+	if len(lines) == 0 {
+		return
+	}
+	w.WriteString("\n")
+	w.line(color, "%s", heading)
+	for _, line := range lines {
+		w.line("", "  - %s", line)
+	}
+}
+
+func plainText(verdict policy.Verdict, options Options) string {
+	w := &textWriter{Options: options}
+	w.opening(verdict)
+	var folded []string
+	for _, g := range outline(verdict.Findings) {
+		if g.level == levelSafe && !options.All {
+			folded = append(folded, fmt.Sprintf("%s: %d", g.rule.Title, g.count))
+		} else {
+			w.group(g)
+		}
+	}
+	w.list(green, "SAFE (--all lists them)", folded)
+	w.list(yellow, "Warnings", verdict.Warnings)
+	w.list(bold, "Not checked", verdict.NotChecked)
+	if verdict.SuggestedWaivers != "" {
+		w.WriteString("\n")
+		w.line(bold, "To accept these changes, add this to .schemarelease.yaml and give the reasons:")
+		w.WriteString("\n" + text.Lines(strings.TrimRight(verdict.SuggestedWaivers, "\n")) + "\n")
+	}
+	if verdict.Conclusion != "" {
+		w.WriteString("\n")
+		w.line(bold, "%s", verdict.Conclusion)
+	}
+	return w.String()
+}
+
+func (w *textWriter) opening(verdict policy.Verdict) {
+	color := green
+	if verdict.Summary.Breaking > 0 {
+		color = red
+	} else if verdict.Summary.Risky > 0 {
+		color = yellow
+	}
+	if release := verdict.Release; release != nil {
+		w.line(map[bool]string{true: green, false: red}[release.Passed], "%s", release.Decision)
+		color = bold
+	}
+	w.line(color, "%s", Headline(verdict))
+	if verdict.Release != nil {
+		for _, fact := range releaseFacts(verdict.Release) {
+			w.line("", "%s", fact)
+		}
+	}
+	if verdict.Title != "" {
+		w.line(faint, "%s", verdict.Title)
+	}
+}
+
+func (w *textWriter) group(g *group) {
+	w.WriteString("\n")
+	w.line(levelColors[g.level], "%s  %s (%s)", strings.ToUpper(string(g.level)), g.rule.Title, g.rule.ID)
+	asIs := func(s string) string { return s }
+	for _, it := range g.items {
+		headline, details := it.lines(g.rule, style{name: asIs, prose: asIs}, w.All)
+		// Line 1 is where everything is in minified JSON.
+		if first := it.findings[0]; len(it.findings) == 1 && first.Line > 1 || first.Line == 1 && !strings.Contains(first.File, ".json") {
+			headline += fmt.Sprintf("  [%s:%d]", first.File, first.Line)
+		}
+		w.line("", "  - %s", headline)
+		for _, detail := range details {
+			w.line(faint, "      %s", detail)
+		}
+	}
+	if g.level == levelBreaking || g.level == levelRisky {
+		w.line(faint, "  Effect: %s", g.rule.Effect)
+		if g.rule.Advice != "" {
+			w.line(faint, "  To do:  %s", g.rule.Advice)
+		}
+	}
+}

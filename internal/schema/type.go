@@ -1,0 +1,221 @@
+package schema
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/document"
+)
+
+// Shape is the outermost form of a type.
+type Shape uint8
+
+// The shapes.
+const (
+	Any Shape = iota
+	String
+	Integer
+	Number
+	Boolean
+	List
+	Set
+	Map
+	Tuple
+	Object
+	Union
+	// Named refers to a type of the same schema.
+	Named
+	// Opaque refers to something whose inside is not compared: a resource, an asset,
+	// or a type of another package.
+	Opaque
+)
+
+// Type is the shape of a value, and the values that it admits.
+type Type struct {
+	Shape Shape
+	// Plain says that a Pulumi input refuses values that are not known yet.
+	Plain bool
+	// Elem is the element of a list, set or map.
+	Elem *Type
+	// Fields are an object's, sorted by name.
+	Fields []*Field
+	// Members are those of a union or a tuple.
+	Members []*Type
+	Ref     *Reference
+	Enum    []EnumValue
+	// Const is the canonical JSON of the only value, if there is one.
+	Const         string
+	Discriminator *Discriminator
+	// Validation is nil outside Kubernetes.
+	Validation *Validation
+	// Unknown holds the keywords that the loader does not know, as canonical JSON.
+	Unknown map[string]string
+}
+
+// Reference names the target of a Named or Opaque type.
+type Reference struct {
+	Kind SubjectKind
+	Name string
+	// Package and Version are set when the target is in another package.
+	Package, Version string
+}
+
+// EnumValue is one of the values of an enum.
+type EnumValue struct {
+	// Value is canonical JSON. Name, where a schema gives one, is the SDK's identifier.
+	Value, Name string
+	Deprecation Deprecation
+}
+
+// Discriminator tells the members of a union apart.
+type Discriminator struct {
+	Property string
+	// Mapping gives the name of the type for each value of the property.
+	Mapping map[string]string
+}
+
+// NewObject makes an object type. It sorts fields in place.
+func NewObject(fields []*Field) *Type {
+	slices.SortFunc(fields, func(a, b *Field) int { return cmp.Compare(a.Name, b.Name) })
+	return &Type{Shape: Object, Fields: fields}
+}
+
+// Field finds a field by name, or gives nil.
+func (t *Type) Field(name string) *Field {
+	at, found := slices.BinarySearchFunc(t.Fields, name, func(f *Field, name string) int { return cmp.Compare(f.Name, name) })
+	if !found {
+		return nil
+	}
+	return t.Fields[at]
+}
+
+// IsSequence reports whether the type is a list or a set.
+func (t *Type) IsSequence() bool { return t.Shape == List || t.Shape == Set }
+
+// Innermost is the type with its lists, sets and maps taken off.
+func (t *Type) Innermost() *Type {
+	for t.Elem != nil {
+		t = t.Elem
+	}
+	return t
+}
+
+// EachNamed calls visit with the name of every type of the same schema that t refers to.
+func (t *Type) EachNamed(visit func(name string)) {
+	if t.Shape == Named {
+		visit(t.Ref.Name)
+	}
+	if t.Elem != nil {
+		t.Elem.EachNamed(visit)
+	}
+	for _, field := range t.Fields {
+		field.Type.EachNamed(visit)
+	}
+	for _, member := range t.Members {
+		member.EachNamed(visit)
+	}
+}
+
+var shapeNames = [...]string{
+	Any: "any", String: "string", Integer: "integer", Number: "number", Boolean: "boolean",
+	List: "list", Set: "set", Map: "map", Tuple: "tuple", Object: "object",
+}
+
+// String describes the type in a message: "list of string".
+func (t *Type) String() string {
+	var members []string
+	for _, member := range t.Members {
+		members = append(members, member.String())
+	}
+	switch {
+	case t.Ref != nil && t.Ref.Package != "":
+		return t.Ref.Name
+	case t.Ref != nil:
+		return t.Ref.Name[strings.LastIndexAny(t.Ref.Name, ":.")+1:]
+	case t.Shape == Union:
+		return strings.Join(members, " or ")
+	case t.Shape == Tuple:
+		return "tuple of (" + strings.Join(members, ", ") + ")"
+	case t.Elem != nil && t.Elem.Shape == Union:
+		return shapeNames[t.Shape] + " of (" + t.Elem.String() + ")"
+	case t.Elem != nil:
+		return shapeNames[t.Shape] + " of " + t.Elem.String()
+	}
+	return shapeNames[t.Shape]
+}
+
+// Field is a property, an attribute or a nested block.
+type Field struct {
+	Name string
+	Type *Type
+	// At is the field's place inside its entry.
+	At *document.Place
+	// Default is canonical JSON, and empty when there is none.
+	Default     string
+	Deprecation Deprecation
+	// Required holds the directions in which the field is always present.
+	Required Direction
+	// Secret is Pulumi's secret and Terraform's sensitive.
+	Secret    bool
+	Pulumi    *PulumiField
+	Terraform TerraformField
+}
+
+// PulumiField holds what only Pulumi properties have.
+type PulumiField struct {
+	Replaces bool
+	// Environment lists the variables that supply a default.
+	Environment []string
+	// CSharpName overrides the property's name in the .NET SDK.
+	CSharpName string
+}
+
+// TerraformField holds what only Terraform attributes and blocks have.
+type TerraformField struct {
+	Syntax    Syntax
+	ReadOnly  bool
+	Computed  bool
+	WriteOnly bool
+	// Group marks a single block that is never null.
+	Group bool
+	// MaxItems is 0 when there is no limit.
+	MinItems, MaxItems uint32
+}
+
+// Syntax is how a Terraform field is written.
+type Syntax uint8
+
+// The syntaxes. A Member is part of an object type, and has no flags of its own.
+const (
+	Member Syntax = iota
+	Attribute
+	Block
+)
+
+// Validation is what the API server checks and how it merges, beyond a type's shape.
+type Validation struct {
+	// Bounds maps keywords such as maxLength to their values.
+	Bounds                             map[string]float64
+	ExclusiveMinimum, ExclusiveMaximum bool
+	MultipleOf                         float64
+	Pattern, Format                    string
+	Nullable, UniqueItems              bool
+	PreserveUnknown, EmbeddedResource  bool
+	// Branches maps allOf, anyOf, oneOf and not to the canonical JSON of their branches.
+	Branches map[string][]string
+	Rules    []CELRule
+	Merge    Merge
+}
+
+// CELRule is one of x-kubernetes-validations.
+type CELRule struct {
+	Rule            string `json:"rule"`
+	Message         string `json:"message"`
+	OptionalOldSelf bool   `json:"optionalOldSelf"`
+}
+
+// Merge holds the effective settings for server-side apply and strategic merge.
+type Merge struct {
+	ListType, MapKeys, MapType, PatchStrategy, PatchKey string
+}

@@ -1,0 +1,97 @@
+package text
+
+import (
+	"regexp"
+	"strings"
+)
+
+// Code is s as a Markdown code span. It is not fit for a table cell: see CodeCell.
+func Code(s string) string {
+	s = strings.ReplaceAll(Visible(s), "##[", "##\u200b[")
+	if s == "" {
+		return "` `"
+	}
+	longest, run := 0, 0
+	for i := range len(s) {
+		if run++; s[i] != '`' {
+			run = 0
+		}
+		longest = max(longest, run)
+	}
+	if longest > 0 || s[0] == ' ' && s[len(s)-1] == ' ' {
+		s = " " + s + " "
+	}
+	fence := strings.Repeat("`", longest+1)
+	return fence + s + fence
+}
+
+// CodeCell is Code for a table cell, where a pipe ends the cell even inside a code span.
+func CodeCell(s string) string {
+	return strings.ReplaceAll(Code(s), "|", `\|`)
+}
+
+var (
+	markdownPunctuation = strings.NewReplacer(
+		`\`, `\\`, "`", "\\`", "*", `\*`, "_", `\_`, "[", `\[`, "]", `\]`, "|", `\|`, "~", `\~`, "$", `\$`,
+		"&", "&amp;", "<", "&lt;", ">", "&gt;",
+		// A zero-width space stops mentions, issue references and autolinks; a backslash does not.
+		"@", "@&#8203;", "#", `\#&#8203;`, "://", ":&#8203;//", "::", ":&#8203;:",
+	)
+	markdownAutolink   = regexp.MustCompile(`(?i)\b(www|gh)([.-]\w)`)
+	markdownBlockStart = regexp.MustCompile(`^(\d*)([-+=.)])`)
+)
+
+// Markdown is s as literal text on one line of Markdown, table cells included.
+func Markdown(s string) string {
+	return markdownBlockStart.ReplaceAllString(inlineMarkdown(strings.TrimSpace(Visible(s))), `$1\$2`)
+}
+
+// inlineMarkdown escapes text that does not begin a line.
+func inlineMarkdown(s string) string {
+	return markdownAutolink.ReplaceAllString(markdownPunctuation.Replace(s), "$1&#8203;$2")
+}
+
+// codeLike matches a quoted value, a Terraform snippet such as "set = [{ … }]", or a word that is a name and not English.
+var codeLike = regexp.MustCompile(`"[^"]*"|\S+ (?:"key" |= )?(?:\[\{ … \}\]|\{ (?:key = \{ … \}|…) \}|…)|[^\s(]*(?:[_/@<>|*$#\[\\]|\w[:.]\pL|\p{Ll}\p{Lu})\S*`)
+
+// Prose is a plain sentence as one line of Markdown, with its names and values set as code.
+func Prose(s string) string {
+	s = strings.TrimSpace(Visible(s))
+	var out strings.Builder
+	done := 0
+	words := func(plain string) {
+		inner := strings.TrimSpace(plain)
+		before, after, _ := strings.Cut(plain, inner)
+		// Two code spans that touched would read as one.
+		if plain == "" && done > 0 {
+			before = " "
+		}
+		escaped := Markdown(inner)
+		if done > 0 {
+			escaped = inlineMarkdown(inner)
+		}
+		out.WriteString(before + escaped + after)
+	}
+	for _, span := range codeLike.FindAllStringIndex(s, -1) {
+		code := s[span[0]:span[1]]
+		if trimmed := strings.TrimRight(code, ",;:.)"); trimmed != "" {
+			code = trimmed
+		}
+		words(s[done:span[0]])
+		out.WriteString(Code(code))
+		done = span[0] + len(code)
+	}
+	if done < len(s) {
+		words(s[done:])
+	}
+	return out.String()
+}
+
+// Fenced is s as a fenced code block that nothing in s can close.
+func Fenced(language, s string) string {
+	fence := "```"
+	for strings.Contains(s, fence) {
+		fence += "`"
+	}
+	return fence + language + "\n" + Lines(strings.TrimRight(s, "\n")) + "\n" + fence + "\n"
+}
