@@ -2,7 +2,8 @@ TOOLS_DIR ?= $(CURDIR)/.tools
 export TOOLS_DIR
 export PATH := $(PATH):$(TOOLS_DIR)/bin
 
-E2E_TOOLS := tofu terraform-provider-helm-2.17.0 terraform-provider-helm-3.0.0
+E2E_TOOLS := tofu terraform-provider-helm-2.17.0 terraform-provider-helm-3.0.0 gitea chromium \
+	etcd kube-apiserver-1.24.3 kube-apiserver-1.34.3 pulumi pulumi-language-yaml
 
 .PHONY: build demo test lint e2e
 
@@ -20,7 +21,7 @@ lint:
 	go build ./...
 	go vet -tags e2e ./...
 	golangci-lint run
-	actionlint
+	actionlint $(wildcard .github/workflows/*.yml examples/workflows/*.yml)
 
 e2e:
 	scripts/install-tools $(E2E_TOOLS)

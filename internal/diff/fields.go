@@ -91,8 +91,9 @@ func (w *walker) noteRemoval(s site, rule RuleID, what string, warning schema.De
 	switch {
 	case warning.Is:
 		what += ", after being deprecated"
+	case rule == TypeRemoved:
 	case !w.isKubernetes() || w.is(schema.CRD) && len(w.path) == 0:
-		// Elsewhere in Kubernetes a schema has no way to declare a deprecation.
+		// Only here does a schema have a way to declare a deprecation.
 		what += ", and had not been deprecated"
 	}
 	n := w.note(s, rule, "%s%s", what, useInstead(replacement))

@@ -12,6 +12,9 @@ func (w *walker) terraformField(s site, outer schema.Direction, before, after *s
 	if outer.IsInput() {
 		w.settability(s, before, after)
 	}
+	if is.ReadOnly {
+		s.direction = schema.Output
+	}
 	if is.WriteOnly && !was.WriteOnly {
 		w.note(s, WriteOnlyAdded, "is now write-only")
 	} else if was.WriteOnly && !is.WriteOnly {
@@ -22,7 +25,7 @@ func (w *walker) terraformField(s site, outer schema.Direction, before, after *s
 	}
 	oldBody, newBody := before.Type.Innermost(), after.Type.Innermost()
 	switch wasBlock, isBlock := was.Syntax == schema.Block, is.Syntax == schema.Block; {
-	case wasBlock != isBlock && s.direction.IsInput() && !is.ReadOnly:
+	case wasBlock != isBlock && s.direction.IsInput():
 		became := "an attribute"
 		if isBlock {
 			became = "a block"

@@ -22,7 +22,7 @@ type walker struct {
 	err   error
 	// usedBy lists who reaches the subject, when it is a shared type.
 	usedBy []string
-	// remark ends every message: " (alpha)".
+	// remark follows the name in every message: " (alpha)".
 	remark string
 	alpha  bool
 
@@ -151,7 +151,7 @@ func (w *walker) findings() []Finding {
 		}
 		finding.SubjectKind, finding.Subject, finding.Alpha = w.subject.Kind, w.subject.Name, w.alpha
 		finding.UsedBy = slices.Clip(w.usedBy)
-		finding.Message = w.noun(n) + " " + cmp.Or(n.Path, w.subject.Name) + " " + n.what + w.remark
+		finding.Message = w.noun(n) + " " + cmp.Or(n.Path, w.subject.Name) + w.remark + " " + n.what
 		finding.File, finding.Line = locator.Find(n.site.at).Position()
 		findings = append(findings, finding)
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
@@ -150,8 +151,8 @@ func split(finding *diff.Finding) (noun, name, what string) {
 // style marks up the pieces of an item for one format. Each function also makes its text inert.
 type style struct{ name, prose func(string) string }
 
-// placesShown is how many places of one change are listed, and usersShown how many users of a shared type.
-const placesShown, usersShown = 10, 5
+// placesShown is how many places of one change, or users of a shared type, are listed.
+const placesShown = 5
 
 // lines words an item: the change, then lines of detail.
 func (it *item) lines(rule diff.Rule, s style, all bool) (headline string, details []string) {
@@ -164,7 +165,7 @@ func (it *item) lines(rule diff.Rule, s style, all bool) (headline string, detai
 	case len(it.findings) > 1 && name != "":
 		name, what = cmp.Or(leaf(first.Path), name), fmt.Sprintf("%s, in %d places", what, len(it.findings))
 	case len(it.findings) == 1 && (first.Path != "" || !strings.Contains(first.Message, first.Subject)):
-		where = s.name(first.Subject) + ": "
+		where = s.name(address(first)) + ": "
 	}
 	if first.Schema != "" {
 		where = s.prose("("+first.Schema+")") + " " + where
@@ -173,9 +174,9 @@ func (it *item) lines(rule diff.Rule, s style, all bool) (headline string, detai
 		headline = where + s.prose(noun) + " " + s.name(name) + " " + s.prose(what)
 	}
 	if len(it.findings) > 1 {
-		details = append(details, "In "+listed(it.places(), placesShown, s, all))
+		details = append(details, "In "+listed(it.places(), s, all))
 	} else if len(first.UsedBy) > 0 {
-		details = append(details, "Used by "+listed(first.UsedBy, usersShown, s, all))
+		details = append(details, "Used by "+listed(first.UsedBy, s, all))
 	}
 	before, after := aroundTheEdit(first.Before, first.After)
 	for _, detail := range []struct{ label, text string }{{"Before: ", before}, {"After:  ", after}} {
@@ -192,18 +193,31 @@ func (it *item) lines(rule diff.Rule, s style, all bool) (headline string, detai
 func (it *item) places() []string {
 	places := make([]string, len(it.findings))
 	for i, finding := range it.findings {
-		if places[i] = finding.Subject; finding.Path != leaf(finding.Path) || ruleOf(finding.Rule).OneItem {
+		if places[i] = address(finding); finding.Path != leaf(finding.Path) || ruleOf(finding.Rule).OneItem {
 			places[i] += "." + finding.Path
 		}
 	}
 	return places
 }
 
-func listed(names []string, most int, s style, all bool) string {
+// addressPrefixes tell apart Terraform's subjects of one name, much as a configuration does.
+var addressPrefixes = map[schema.SubjectKind]string{
+	schema.KindDataSource: "data.", schema.KindEphemeralResource: "ephemeral.", schema.KindListResource: "list.",
+	schema.KindAction: "action.", schema.KindIdentity: "identity.", schema.KindProvider: "provider.",
+}
+
+func address(finding *diff.Finding) string {
+	if strings.Contains(finding.Subject, ":") {
+		return finding.Subject
+	}
+	return addressPrefixes[finding.SubjectKind] + finding.Subject
+}
+
+func listed(names []string, s style, all bool) string {
 	var shown []string
 	for i, name := range names {
-		if i == most && !all {
-			shown = append(shown, fmt.Sprintf("%d more", len(names)-most))
+		if i == placesShown && !all {
+			shown = append(shown, fmt.Sprintf("%d more", len(names)-placesShown))
 			break
 		}
 		shown = append(shown, s.name(name))

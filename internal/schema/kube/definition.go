@@ -90,7 +90,7 @@ func fromV3(ref *openapi3.SchemaRef) *spec.Schema {
 		Default: from.Default, Enum: from.Enum, Pattern: from.Pattern, Required: from.Required, UniqueItems: from.UniqueItems,
 		Minimum: from.Min, Maximum: from.Max, MultipleOf: from.MultipleOf,
 		ExclusiveMinimum: from.ExclusiveMin.IsTrue(), ExclusiveMaximum: from.ExclusiveMax.IsTrue(),
-		MinLength: signed(&from.MinLength), MinItems: signed(&from.MinItems), MinProperties: signed(&from.MinProps),
+		MinLength: positive(from.MinLength), MinItems: positive(from.MinItems), MinProperties: positive(from.MinProps),
 		MaxLength: signed(from.MaxLength), MaxItems: signed(from.MaxItems), MaxProperties: signed(from.MaxProps),
 		AllOf: eachFromV3(from.AllOf), AnyOf: eachFromV3(from.AnyOf), OneOf: eachFromV3(from.OneOf),
 		Properties: make(map[string]spec.Schema, len(from.Properties)),
@@ -118,6 +118,13 @@ func eachFromV3(refs openapi3.SchemaRefs) []spec.Schema {
 		schemas = append(schemas, *fromV3(ref))
 	}
 	return schemas
+}
+
+func positive(minimum uint64) *int64 {
+	if minimum == 0 {
+		return nil
+	}
+	return signed(&minimum)
 }
 
 func signed(bound *uint64) *int64 {
