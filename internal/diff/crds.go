@@ -27,7 +27,8 @@ func (c *comparison) compareCRDs() error {
 		pair := crdPair{old: c.old.Entries[key]}
 		// A CRD is named after its plural, so a new plural looks like another CRD.
 		if at := slices.IndexFunc(added, func(other schema.Key) bool { return sameKind(pair.old, c.new.Entries[other]) }); at >= 0 {
-			pair.new, added = c.new.Entries[added[at]], slices.Delete(added, at, at+1)
+			pair.new = c.new.Entries[added[at]]
+			added = slices.Delete(added, at, at+1)
 		}
 		pairs = append(pairs, pair)
 	}
@@ -172,10 +173,8 @@ func (c *comparison) compareVersion(entry *schema.Entry, before, after *schema.C
 		}
 	}
 	switch replacement := mostMature(others); {
-	case is == nil && was.Storage && was.Served:
-		w.noteRemoval(s, StorageVersionRemoved, "is no longer served, and was dropped while it was the storage version", was.Deprecation, replacement)
 	case is == nil && was.Storage:
-		w.noteRemoval(s, StorageVersionRemoved, "was dropped while it was the storage version", was.Deprecation, replacement)
+		w.noteRemoval(s, StorageVersionRemoved, "was removed while it was the storage version", was.Deprecation, replacement)
 	case was.Served && (is == nil || !is.Served):
 		w.noteRemoval(s, KindRemoved, "is no longer served", was.Deprecation, replacement)
 	case is == nil:

@@ -16,7 +16,7 @@ import (
 
 func (p *pulumiComparison) comparePackages() {
 	before, after := p.old.Package, p.new.Package
-	w := p.newWalker(schema.Key{Kind: schema.KindPackage, Name: before.Name}, &schema.Entry{Value: after.Root})
+	w := p.newWalker(schema.Key{Kind: schema.KindPackage, Name: before.Name}, &schema.Entry{Value: p.new.Root})
 	if before.Name != after.Name {
 		w.note(site{at: top.In("name")}, PackageRenamed, "was renamed to %s", after.Name).Replacement = after.Name
 	}
@@ -100,7 +100,7 @@ func (p *pulumiComparison) compareDependencies() {
 	for name, from := range p.old.Package.Dependencies {
 		if to := p.new.Package.Dependencies[name]; from != "" && to != "" && from != to {
 			moves[name] = append(moves[name], dependencyMove{
-				name: name, from: from, to: to, entry: &schema.Entry{Value: p.new.Package.Root}, site: site{at: top.In("dependencies")},
+				name: name, from: from, to: to, entry: &schema.Entry{Value: p.new.Root}, site: site{at: top.In("dependencies")},
 			})
 		}
 	}

@@ -152,7 +152,10 @@ func (w *walker) findings() []Finding {
 		finding.SubjectKind, finding.Subject, finding.Alpha = w.subject.Kind, w.subject.Name, w.alpha
 		finding.UsedBy = slices.Clip(w.usedBy)
 		finding.Message = w.noun(n) + " " + cmp.Or(n.Path, w.subject.Name) + w.remark + " " + n.what
-		finding.File, finding.Line = locator.Find(n.site.at).Position()
+		if finding.File, finding.Line = locator.Find(n.site.at).Position(); finding.Line == 0 {
+			finding.File, finding.Line = w.new.Root.Position()
+			finding.InOld = false
+		}
 		findings = append(findings, finding)
 	}
 	return findings

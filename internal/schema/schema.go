@@ -13,6 +13,8 @@ import (
 type Schema struct {
 	Format  Format
 	Entries map[Key]*Entry
+	// Root is the first document, where findings point that have no better place.
+	Root document.Value
 	// Resolve gives the entry that the text of a "$ref" names, if it names one in this schema.
 	// It is nil in formats without references.
 	Resolve func(ref string) (Key, bool)
@@ -84,10 +86,8 @@ func (e *Entry) Subject() (*Subject, error) {
 
 // Package is what a Pulumi schema says of itself as a whole.
 type Package struct {
-	Name    string
-	Version string
-	// Root is the whole document, which the places below start from.
-	Root         document.Value
+	Name         string
+	Version      string
 	ModuleFormat string
 	// Module gives the SDK module of a token.
 	Module func(token string) string

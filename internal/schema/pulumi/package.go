@@ -28,7 +28,7 @@ func loadPackage(root document.Node) (schema.Package, error) {
 		return schema.Package{}, err
 	}
 	pkg := schema.Package{
-		Name: root.Get("name").Text(), Version: strings.TrimPrefix(root.Get("version").Text(), "v"), Root: root.Value,
+		Name: root.Get("name").Text(), Version: strings.TrimPrefix(root.Get("version").Text(), "v"),
 		ModuleFormat: cmp.Or(meta.ModuleFormat, "(.*)"), Dependencies: map[string]string{}, Unknown: map[string]string{},
 	}
 	format, err := regexp.Compile(pkg.ModuleFormat)

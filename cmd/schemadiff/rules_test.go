@@ -1,0 +1,38 @@
+package main
+
+import (
+	"os"
+	"testing"
+
+	"github.com/schemarelease/schemarelease/internal/command/commandtest"
+	"github.com/schemarelease/schemarelease/internal/diff"
+)
+
+func TestRuleReferenceIsCurrent(t *testing.T) {
+	committed, err := os.ReadFile("../../docs/rules.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	if got := (commandtest.Call{}).Run(t, newApp, "rules", "--format", "markdown").Expect(t, 0); got.Stdout != string(committed) {
+		t.Error("docs/rules.md is stale; run: go run ./cmd/schemadiff rules --format markdown > docs/rules.md")
+	}
+}
+
+func TestEveryRuleIsListedAndExplained(t *testing.T) {
+	list := commandtest.Call{}.Run(t, newApp, "rules")
+	records := commandtest.Call{}.Run(t, newApp, "rules", "--format", "json")
+	seen := map[diff.RuleID]bool{}
+	for _, rule := range diff.Rules() {
+		if seen[rule.ID] || rule.Effect == "" || rule.Advice == "" && rule.Severity("") != diff.Safe {
+			t.Errorf("%s is repeated, or lacks its effect or its advice", rule.ID)
+		}
+		seen[rule.ID] = true
+		list.Expect(t, 0, string(rule.ID))
+		records.Expect(t, 0, `"id": "`+string(rule.ID)+`"`)
+		commandtest.Call{}.Run(t, newApp, "explain", string(rule.ID)).Expect(t, 0, rule.Effect, rule.Advice)
+	}
+}
+
+func TestExplainSuggestsTheNearestRule(t *testing.T) {
+	commandtest.Call{}.Run(t, newApp, "explain", "propery-removed").Expect(t, 2, `"property-removed"`)
+}

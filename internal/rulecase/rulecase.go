@@ -1,0 +1,134 @@
+// Package rulecase holds a small before-and-after case for each rule. The rule tests run them.
+//
+// A case is a txtar file, FORMAT/RULE.txtar or FORMAT/RULE.VARIANT.txtar. Its first section is
+// YAML in which a line that starts with "-" is only in the old schema, and one that starts with
+// "+" only in the new. The section's name says which part of a schema that YAML is: see frames.
+package rulecase
+
+import (
+	"embed"
+	"fmt"
+	"io/fs"
+	"path"
+	"strings"
+
+	"github.com/rogpeppe/go-internal/txtar"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+//go:embed */*.txtar
+var files embed.FS
+
+// Case is one change to a schema.
+type Case struct {
+	// File is the case's path inside this package.
+	File   string
+	Format schema.Format
+	// Rule is the rule that the change must raise. It is "none" when the change is no finding.
+	Rule diff.RuleID
+	// Change is the marked-up YAML. Before and After are the whole schemas that it stands for.
+	Change, Before, After string
+	Archive               *txtar.Archive
+}
+
+// Section is the text of one of the case's sections, or "".
+func (c Case) Section(name string) string {
+	for _, file := range c.Archive.Files {
+		if file.Name == name {
+			return string(file.Data)
+		}
+	}
+	return ""
+}
+
+// frame is the schema around a case's YAML, which is appended at an indentation.
+type frame struct {
+	head   string
+	indent int
+}
+
+const (
+	pulumiHead    = "name: acme\nversion: 1.0.0\n"
+	terraformHead = "format_version: \"1.0\"\nprovider_schemas:\n  example.com/test/acme:\n"
+	crdHead       = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: queues.example.com}\nspec:\n"
+	crdNames      = crdHead + "  group: example.com\n  scope: Namespaced\n  names: {kind: Queue, plural: queues}\n"
+	specHead      = "swagger: \"2.0\"\ninfo: {title: Example, version: v1.0.0}\n"
+	specKind      = specHead + `paths:
+  /apis/example.com/v1/queues:
+    post: {x-kubernetes-group-version-kind: {group: example.com, version: v1, kind: Queue}}
+definitions:
+  Queue:
+    x-kubernetes-group-version-kind: [{group: example.com, version: v1, kind: Queue}]
+    properties: {spec: {$ref: "#/definitions/QueueSpec"}}
+`
+)
+
+var frames = map[string]frame{
+	"whole":    {},
+	"package":  {pulumiHead, 0},
+	"resource": {pulumiHead + "resources:\n  acme:index:Queue:\n", 4},
+	"function": {pulumiHead + "functions:\n  acme:index:getQueue:\n", 4},
+
+	"provider": {terraformHead, 4},
+	"block":    {terraformHead + "    resource_schemas:\n      acme_queue:\n        version: 0\n        block:\n", 10},
+
+	"openapi":     {specHead, 0},
+	"definitions": {specKind, 2},
+
+	"crd":      {crdHead, 2},
+	"versions": {crdNames, 2},
+	"spec": {crdNames + `  versions:
+  - name: v1
+    served: true
+    storage: true
+    schema:
+      openAPIV3Schema:
+        type: object
+        properties:
+          spec:
+            type: object
+`, 12},
+}
+
+func (f frame) around(change string, own, other byte) string {
+	var out strings.Builder
+	out.WriteString(f.head)
+	for line := range strings.Lines(change) {
+		if line[0] != other && (line[0] == own || line[0] == ' ') {
+			out.WriteString(strings.Repeat(" ", f.indent) + line[1:])
+		}
+	}
+	return out.String()
+}
+
+// All reads every case, in the order of their files' names.
+func All() ([]Case, error) {
+	names, err := fs.Glob(files, "*/*.txtar")
+	if err != nil {
+		return nil, err
+	}
+	cases := make([]Case, len(names))
+	for i, name := range names {
+		data, err := files.ReadFile(name)
+		if err != nil {
+			return nil, err
+		}
+		archive := txtar.Parse(data)
+		if len(archive.Files) == 0 {
+			return nil, fmt.Errorf("%s: the case has no sections", name)
+		}
+		around, ok := frames[archive.Files[0].Name]
+		if !ok {
+			return nil, fmt.Errorf("%s: %q is not a part of a schema", name, archive.Files[0].Name)
+		}
+		rule, _, _ := strings.Cut(path.Base(name), ".")
+		change := string(archive.Files[0].Data)
+		cases[i] = Case{
+			File: name, Format: schema.Format(path.Dir(name)), Rule: diff.RuleID(rule), Archive: archive,
+			Change: change, Before: around.around(change, '-', '+'), After: around.around(change, '+', '-'),
+		}
+	}
+	return cases, nil
+}
