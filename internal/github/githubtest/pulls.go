@@ -1,0 +1,131 @@
+package githubtest
+
+import (
+	"maps"
+	"net/http"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+)
+
+// Pull is a pull request.
+type Pull struct {
+	Number int    `json:"number"`
+	State  string `json:"state"`
+	Title  string `json:"title"`
+	Body   string `json:"body"`
+	User   User   `json:"user"`
+	Head   Branch `json:"head"`
+	Base   Branch `json:"base"`
+	// Labels are those on the pull request.
+	Labels []Label `json:"labels"`
+}
+
+// Branch is one side of a pull request.
+type Branch struct {
+	Ref string `json:"ref"`
+	SHA string `json:"sha"`
+	// Repo is nil once a fork is deleted.
+	Repo *Repo `json:"repo"`
+}
+
+// Repo names a repository.
+type Repo struct {
+	FullName string `json:"full_name"`
+}
+
+// Label is a label.
+type Label struct {
+	Name string `json:"name"`
+}
+
+// OpenPull adds an open pull request from the repository's branch "change" into main.
+func (s *Server) OpenPull(number int, baseSHA, headSHA string) *Pull {
+	s.Pulls[number] = &Pull{
+		Number: number, State: "open", Title: "Change the schema", User: User{"contributor"},
+		Base: Branch{"main", baseSHA, &Repo{Repository}}, Head: Branch{"change", headSHA, &Repo{Repository}},
+	}
+	return s.Pulls[number]
+}
+
+// LabelNames lists the pull request's labels, sorted.
+func (p *Pull) LabelNames() []string {
+	var names []string
+	for _, label := range p.Labels {
+		names = append(names, label.Name)
+	}
+	slices.Sort(names)
+	return names
+}
+
+func (s *Server) routePulls() {
+	s.route(http.MethodGet, "/pulls", PullRequests, s.listPulls)
+	s.route(http.MethodGet, "/pulls/{number}", PullRequests, s.onPull(func(w http.ResponseWriter, _ *http.Request, pull *Pull) {
+		Reply(w, http.StatusOK, pull)
+	}))
+	s.route(http.MethodPost, "/issues/{number}/labels", PullRequests, s.onPull(addLabels))
+	s.route(http.MethodDelete, "/issues/{number}/labels/{name}", PullRequests, s.onPull(removeLabel))
+}
+
+func (s *Server) onPull(handler func(http.ResponseWriter, *http.Request, *Pull)) http.HandlerFunc {
+	return func(w http.ResponseWriter, r *http.Request) {
+		number, _ := strconv.Atoi(r.PathValue("number"))
+		if pull := s.Pulls[number]; pull != nil {
+			handler(w, r, pull)
+			return
+		}
+		Fail(w, http.StatusNotFound, "Not Found")
+	}
+}
+
+func (s *Server) listPulls(w http.ResponseWriter, r *http.Request) {
+	state, head := r.URL.Query().Get("state"), r.URL.Query().Get("head")
+	var pulls []*Pull
+	for _, number := range slices.Backward(slices.Sorted(maps.Keys(s.Pulls))) {
+		pull := s.Pulls[number]
+		if (state == "all" || pull.State == state || state == "" && pull.State == "open") && (head == "" || head == pull.Head.label()) {
+			pulls = append(pulls, pull)
+		}
+	}
+	ReplyPage(w, r, pulls)
+}
+
+// label is OWNER:BRANCH.
+func (b Branch) label() string {
+	if b.Repo == nil {
+		return ""
+	}
+	owner, _, _ := strings.Cut(b.Repo.FullName, "/")
+	return owner + ":" + b.Ref
+}
+
+func addLabels(w http.ResponseWriter, r *http.Request, pull *Pull) {
+	var names []string
+	if !decode(w, r, &names) {
+		return
+	}
+	if len(names) == 0 {
+		pull.Labels = nil // As documented.
+	}
+	for _, name := range names {
+		if utf8.RuneCountInString(name) > 50 {
+			Fail(w, http.StatusUnprocessableEntity, "Validation Failed")
+			return
+		}
+		if !slices.Contains(pull.Labels, Label{name}) {
+			pull.Labels = append(pull.Labels, Label{name})
+		}
+	}
+	Reply(w, http.StatusOK, pull.Labels)
+}
+
+func removeLabel(w http.ResponseWriter, r *http.Request, pull *Pull) {
+	at := slices.Index(pull.Labels, Label{r.PathValue("name")})
+	if at < 0 {
+		Fail(w, http.StatusNotFound, "Label does not exist")
+		return
+	}
+	pull.Labels = slices.Delete(pull.Labels, at, at+1)
+	Reply(w, http.StatusOK, pull.Labels)
+}
