@@ -1,0 +1,95 @@
+package k8sversions
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+)
+
+// Support is the time for which the Kubernetes project maintains a release. Dates are YYYY-MM-DD, or empty when not known.
+type Support struct {
+	Release  Release `json:"release"`
+	Released string  `json:"released,omitempty"`
+	// EndOfLife is as scheduled for recent releases, and can slip.
+	EndOfLife string `json:"endOfLife,omitempty"`
+}
+
+// calendar follows the release data of kubernetes/website, and endoflife.date where that has none.
+var calendar = [...]Support{
+	{16, "2019-09-18", "2020-09-02"},
+	{17, "2019-12-07", "2021-01-13"},
+	{18, "2020-03-25", "2021-06-18"},
+	{19, "2020-08-26", "2021-10-28"},
+	{20, "2020-12-08", "2022-02-28"},
+	{21, "2021-04-08", "2022-06-28"},
+	{22, "2021-08-04", "2022-10-28"},
+	{23, "2021-12-07", "2023-02-28"},
+	{24, "2022-05-03", "2023-07-28"},
+	{25, "2022-08-23", "2023-10-28"},
+	{26, "2022-12-09", "2024-02-28"},
+	{27, "2023-04-11", "2024-07-16"},
+	{28, "2023-08-15", "2024-10-28"},
+	{29, "2023-12-13", "2025-02-28"},
+	{30, "2024-04-17", "2025-07-15"},
+	{31, "2024-08-13", "2025-11-11"},
+	{32, "2024-12-11", "2026-02-28"},
+	{33, "2025-04-23", "2026-06-28"},
+	{34, "2025-08-27", "2026-10-27"},
+	{35, "2025-12-17", "2027-02-28"},
+	{36, "2026-04-22", "2027-06-28"},
+	{37, "2026-08-26", "2027-10-28"},
+}
+
+// DefaultSupported is how many releases the Kubernetes project maintains at a time.
+const DefaultSupported = 3
+
+// Latest is the newest releases that have a date, count of them at most.
+func Latest(count int) Releases {
+	last := calendar[len(calendar)-1].Release
+	return Between(max(last-Release(count)+1, calendar[0].Release), last)
+}
+
+// LatestOn is Latest as it stood on a day, so that an old changelog section can be made again.
+func LatestOn(day time.Time, count int) Releases {
+	var last Release
+	for _, support := range calendar {
+		if support.Released <= day.Format(time.DateOnly) {
+			last = support.Release
+		}
+	}
+	return Between(max(last-Release(count)+1, calendar[0].Release), last)
+}
+
+// Supported gives the dates of releases, newest first.
+func Supported(releases Releases) []Support {
+	var list []Support
+	for _, release := range slices.Backward(releases.List()) {
+		support := Support{Release: release}
+		if at := slices.IndexFunc(calendar[:], func(s Support) bool { return s.Release == release }); at >= 0 {
+			support = calendar[at]
+		}
+		list = append(list, support)
+	}
+	return list
+}
+
+// String is "1.36 (end of life 2027-06-28)".
+func (s Support) String() string {
+	if s.EndOfLife == "" {
+		return s.Release.String()
+	}
+	return fmt.Sprintf("%s (end of life %s)", s.Release, s.EndOfLife)
+}
+
+// SupportedHeading heads the list in a changelog.
+const SupportedHeading = "Supported Kubernetes versions"
+
+// SupportedList is the list as Markdown bullets, newest first, each ending in a newline.
+func SupportedList(releases Releases) string {
+	var list strings.Builder
+	for _, support := range Supported(releases) {
+		fmt.Fprintf(&list, "- %s\n", support)
+	}
+	return list.String()
+}

@@ -1,0 +1,81 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/k8sversions"
+)
+
+// correction overrides the specs and k8s.io/api where they mislead or are silent. Zero fields change nothing.
+type correction struct {
+	apiVersion          string
+	kinds               []string
+	deprecated, removed k8sversions.Release
+	successor           k8sversions.GroupKind
+	instead             string
+	// neverServed marks a subresource's payload, which a spec without paths passes off as a kind.
+	neverServed bool
+	source      string
+}
+
+const (
+	guide         = "https://kubernetes.io/docs/reference/using-api/deprecation-guide/"
+	deletedType   = "its lifecycle methods in the last tag of https://github.com/kubernetes/api that has the type"
+	typeComment   = "the type's comment in k8s.io/api/core/v1"
+	podSecurity   = "Pod Security Admission"
+	podSecurityID = "PodSecurityPolicy"
+)
+
+var corrections = []correction{
+	// Servers stopped serving these in 1.16. The specs kept them through 1.17, when a flag could still bring them back.
+	{apiVersion: "extensions/v1beta1", kinds: []string{"DaemonSet", "Deployment", "ReplicaSet", "NetworkPolicy", podSecurityID}, removed: 16, source: guide},
+	{apiVersion: "apps/v1beta1", kinds: []string{"ControllerRevision", "Deployment", "StatefulSet"}, removed: 16, source: guide},
+	{apiVersion: "apps/v1beta2", kinds: []string{"ControllerRevision", "DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"}, removed: 16, source: guide},
+
+	{
+		apiVersion: "extensions/v1beta1", kinds: []string{podSecurityID}, deprecated: 11,
+		successor: k8sversions.GroupKind{Group: "policy", Kind: podSecurityID}, instead: podSecurity, source: deletedType,
+	},
+	{apiVersion: "policy/v1beta1", kinds: []string{podSecurityID}, deprecated: 21, instead: podSecurity, source: deletedType},
+	{apiVersion: "autoscaling/v2beta1", kinds: []string{"HorizontalPodAutoscaler"}, deprecated: 22, source: deletedType},
+	{apiVersion: "autoscaling/v2beta2", kinds: []string{"HorizontalPodAutoscaler"}, deprecated: 23, source: deletedType},
+	{apiVersion: "flowcontrol.apiserver.k8s.io/v1alpha1", kinds: []string{"FlowSchema", "PriorityLevelConfiguration"}, deprecated: 20, source: deletedType},
+	{apiVersion: "networking.k8s.io/v1alpha1", kinds: []string{"IPAddress", "ServiceCIDR"}, deprecated: 30, source: deletedType},
+	{apiVersion: "storagemigration.k8s.io/v1alpha1", kinds: []string{"StorageVersionMigration"}, deprecated: 33, source: deletedType},
+	{apiVersion: "apiregistration.k8s.io/v1beta1", kinds: []string{"APIService"}, deprecated: 19, source: "the warning that servers from 1.19 send"},
+
+	{apiVersion: "v1", kinds: []string{"ComponentStatus"}, deprecated: 19, source: typeComment},
+	{
+		apiVersion: "v1", kinds: []string{"Endpoints"}, deprecated: 33,
+		successor: k8sversions.GroupKind{Group: "discovery.k8s.io", Kind: "EndpointSlice"}, source: typeComment,
+	},
+	{apiVersion: "v1", kinds: []string{"EphemeralContainers"}, neverServed: true, source: "the paths of a 1.21 server"},
+}
+
+func correct(table *k8sversions.Table) error {
+	for _, c := range corrections {
+		for _, kind := range c.kinds {
+			api := table.API(k8sversions.KindOf(c.apiVersion, kind))
+			switch {
+			case c.neverServed:
+				table.APIs = slices.DeleteFunc(table.APIs, func(other *k8sversions.API) bool { return other == api })
+			case api == nil:
+				return fmt.Errorf("no spec has %s %s, which has a correction from %s", c.apiVersion, kind, c.source)
+			default:
+				c.applyTo(api)
+			}
+		}
+	}
+	return nil
+}
+
+func (c correction) applyTo(api *k8sversions.API) {
+	if c.removed != 0 {
+		api.Served = api.Served.Without(k8sversions.From(c.removed))
+	}
+	api.Deprecated = cmp.Or(c.deprecated, api.Deprecated)
+	api.Successor = cmp.Or(c.successor, api.Successor)
+	api.Instead = cmp.Or(c.instead, api.Instead)
+}

@@ -1,0 +1,79 @@
+package k8sversions
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// Provider is the resources of a Pulumi provider, matched with Kubernetes' kinds.
+type Provider struct {
+	// Resources are those that stand for a built-in kind, in the table's order.
+	Resources []Resource
+	// Others are the tokens of the rest, such as a Helm release.
+	Others []string
+}
+
+// Resource is one kind that a provider manages.
+type Resource struct {
+	API *API
+	// Tokens holds the resource's own token first, then those of its List and Patch forms.
+	Tokens []string
+}
+
+// Provider matches the resources in a Pulumi schema by their tokens.
+func (t *Table) Provider(pulumi *schema.Schema) Provider {
+	var provider Provider
+	tokens := map[*API][]string{}
+	for _, key := range pulumi.Keys() {
+		if key.Kind != schema.KindResource {
+			continue
+		}
+		if api := t.APIOfToken(key.Name); api != nil {
+			tokens[api] = append(tokens[api], key.Name)
+		} else {
+			provider.Others = append(provider.Others, key.Name)
+		}
+	}
+	for _, api := range t.APIs {
+		if tokens[api] != nil {
+			provider.Resources = append(provider.Resources, Resource{API: api, Tokens: tokens[api]})
+		}
+	}
+	return provider
+}
+
+// APIOfToken finds the kind behind a token such as "kubernetes:apps/v1:Deployment", or gives nil.
+// The core group is "core", and another may be cut at its first dot, as in "rbac/v1".
+func (t *Table) APIOfToken(token string) *API {
+	parts := strings.Split(token, ":")
+	if len(parts) != 3 {
+		return nil
+	}
+	named := KindOf(strings.TrimPrefix(parts[1], "core/"), parts[2])
+	for _, suffix := range []string{"", "List", "Patch"} {
+		kind := strings.TrimSuffix(named.Kind, suffix)
+		for _, api := range t.APIs {
+			if api.Kind == kind && api.Version == named.Version && (api.Group == named.Group || strings.HasPrefix(api.Group, named.Group+".")) {
+				return api
+			}
+		}
+	}
+	return nil
+}
+
+// ServesAll is the releases among those given that serve every one of the provider's resources.
+func (p Provider) ServesAll(among Releases) Releases {
+	for _, resource := range p.Resources {
+		among = among.And(resource.API.Served)
+	}
+	return among
+}
+
+// Lacks lists the kinds that one of the given releases serves, and that the provider has no resource for.
+func (t *Table) Lacks(provider Provider, among Releases) []*API {
+	return slices.DeleteFunc(slices.Clone(t.APIs), func(api *API) bool {
+		return api.Served.And(among).IsEmpty() || slices.ContainsFunc(provider.Resources, func(r Resource) bool { return r.API == api })
+	})
+}

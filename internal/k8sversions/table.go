@@ -1,0 +1,127 @@
+// Package k8sversions knows which Kubernetes releases serve which kinds and fields.
+package k8sversions
+
+import (
+	_ "embed"
+	"fmt"
+	"slices"
+	"strings"
+	"sync"
+
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+//go:generate go run ./generate -o table.json $SCHEMA_CORPUS/kubernetes
+
+//go:embed table.json
+var embedded []byte
+
+// Embedded is the table that ships in the program. It is decoded on first use, and must not be changed.
+func Embedded() *Table { return decodeEmbedded() }
+
+var decodeEmbedded = sync.OnceValue(func() *Table {
+	table, err := Decode(embedded)
+	if err != nil {
+		panic(fmt.Sprintf("the embedded Kubernetes table is damaged: %v", err))
+	}
+	return table
+})
+
+// Table holds the kinds and fields of a series of releases.
+type Table struct {
+	// Specs are the releases whose spec was read. What the table says of a later one is a plan.
+	Specs Releases
+	// APIs are sorted by group, kind and version.
+	APIs []*API
+
+	types map[string]definition
+}
+
+// API is one kind in one apiVersion.
+type API struct {
+	schema.GroupVersionKind
+	// Served has no end until a removal is known or planned.
+	Served Releases `json:"served"`
+	// Introduced is zero when it came before the oldest spec, at a release that is not known.
+	Introduced Release `json:"introduced,omitzero"`
+	Deprecated Release `json:"deprecated,omitzero"`
+	// Default says whether a cluster serves it without being told to.
+	Default Default `json:"default,omitempty"`
+	// Successor is where it went, if that is another group or kind.
+	Successor GroupKind `json:"successor,omitzero"`
+	// Instead names what took its place, when that is not a kind.
+	Instead string `json:"instead,omitempty"`
+	// Definitions names its type, by release.
+	Definitions map[string]Releases `json:"definitions,omitempty"`
+}
+
+// GroupKind is a kind in all its versions.
+type GroupKind struct {
+	Group string `json:"group"`
+	Kind  string `json:"kind"`
+}
+
+// Default says whether an API is on by default. It is empty where that is not known.
+type Default string
+
+// The defaults.
+const (
+	On  Default = "on"
+	Off Default = "off"
+)
+
+// Oldest is the first release that the table has a spec for.
+func (t *Table) Oldest() Release { return t.Specs.First() }
+
+// Newest is the last release that the table has a spec for.
+func (t *Table) Newest() Release { return t.Specs.Last() }
+
+// KindOf identifies the kind of a manifest.
+func KindOf(apiVersion, kind string) schema.GroupVersionKind {
+	group, version, grouped := strings.Cut(apiVersion, "/")
+	if !grouped {
+		group, version = "", apiVersion
+	}
+	return schema.GroupVersionKind{Group: group, Version: version, Kind: kind}
+}
+
+// API finds a kind in one apiVersion, or gives nil.
+func (t *Table) API(kind schema.GroupVersionKind) *API {
+	at, found := slices.BinarySearchFunc(t.APIs, kind, func(api *API, kind schema.GroupVersionKind) int {
+		return CompareKinds(api.GroupVersionKind, kind)
+	})
+	if !found || t.APIs[at].GroupVersionKind != kind {
+		return nil
+	}
+	return t.APIs[at]
+}
+
+// Add puts an API in its place. The table must not hold it yet.
+func (t *Table) Add(api *API) {
+	at, _ := slices.BinarySearchFunc(t.APIs, api, func(a, b *API) int { return CompareKinds(a.GroupVersionKind, b.GroupVersionKind) })
+	t.APIs = slices.Insert(t.APIs, at, api)
+}
+
+// CompareKinds orders by group, then kind, then version from the least mature.
+func CompareKinds(a, b schema.GroupVersionKind) int {
+	if a.Group != b.Group {
+		return strings.Compare(a.Group, b.Group)
+	}
+	if a.Kind != b.Kind {
+		return strings.Compare(a.Kind, b.Kind)
+	}
+	return schema.CompareVersions(a.Version, b.Version)
+}
+
+// HasGroup reports whether an API group is built into Kubernetes.
+func (t *Table) HasGroup(group string) bool {
+	return slices.ContainsFunc(t.APIs, func(api *API) bool { return api.Group == group })
+}
+
+// Removed is the first release that no longer serves the API, or zero.
+func (t *Table) Removed(api *API) Release {
+	return t.known().And(From(api.Served.Last() + 1)).First()
+}
+
+// known is the releases that the table can speak of: those with a spec, and all that come after.
+func (t *Table) known() Releases { return t.Specs.Or(From(t.Newest())) }
