@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // FormatVersion is the version of the JSON report.
@@ -31,6 +32,16 @@ type Verdict struct {
 	SuggestedWaivers string `json:"suggestedWaivers,omitempty"`
 	// Inspection says that no two releases were compared, so reports show no bump.
 	Inspection bool `json:"inspection,omitzero"`
+	// Incomplete says that a schema was skipped, so the run cannot pass.
+	Incomplete bool `json:"incomplete,omitzero"`
+}
+
+// Skip records the schemas that could not be compared, each as a sentence that says why.
+func (v *Verdict) Skip(reasons []string) {
+	if len(reasons) > 0 {
+		v.Incomplete, v.Warnings = true, slices.Concat(reasons, v.Warnings)
+		v.Conclusion = "This report is incomplete: " + text.Count(len(reasons), "schema") + " could not be compared."
+	}
 }
 
 // Summary counts findings. A waived one counts only as waived.
@@ -120,7 +131,7 @@ func (f FailOn) Catches(finding diff.Finding) bool {
 	return f != FailNever && !finding.Waived && finding.Severity.AtLeast(diff.Severity(f))
 }
 
-// Fails reports whether any finding fails the run.
+// Fails reports whether any finding fails the run, or a schema was skipped.
 func (v Verdict) Fails(failOn FailOn) bool {
-	return slices.ContainsFunc(v.Findings, failOn.Catches)
+	return v.Incomplete && failOn != FailNever || slices.ContainsFunc(v.Findings, failOn.Catches)
 }

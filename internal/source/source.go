@@ -64,7 +64,7 @@ type Reader struct {
 }
 
 // Read reads a file, a folder, "-", a pipe, git:REF:PATH, github:OWNER/REPO@REF:PATH,
-// or an https:// URL. Errors begin with the source's name.
+// tfprovider:BINARY or an https:// URL. Errors begin with the source's name.
 func (r *Reader) Read(ctx context.Context, spec string) (Set, error) {
 	scheme, rest, hasScheme := strings.Cut(spec, ":")
 	switch {
@@ -78,6 +78,8 @@ func (r *Reader) Read(ctx context.Context, spec string) (Set, error) {
 		return r.readGit(ctx, spec, rest)
 	case scheme == "github":
 		return r.readGitHub(ctx, spec, rest)
+	case scheme+":" == ProviderScheme:
+		return r.readProvider(ctx, spec, rest)
 	case scheme == "https" || scheme == "http":
 		return r.readURL(ctx, spec)
 	}

@@ -1,0 +1,4 @@
+package policy
+
+// ChangelogConfig is the section "changelog" of the config, for relbot changelog.
+type ChangelogConfig struct{}

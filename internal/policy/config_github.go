@@ -1,0 +1,4 @@
+package policy
+
+// GitHubConfig is the section "github" of the config, for relbot pr and relbot release.
+type GitHubConfig struct{}

@@ -1,0 +1,131 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/Masterminds/semver/v3"
+	"go.yaml.in/yaml/v3"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+// Occasion is when and why findings are judged.
+type Occasion struct {
+	// Now and Version decide which waivers have expired. Version is the one to be released, or nil.
+	Now     time.Time
+	Version *semver.Version
+	// FailOn picks the findings that waivers are suggested for. Empty means breaking.
+	FailOn FailOn
+	// All suggests a waiver for each of them, however many there are.
+	All bool
+}
+
+// Judge applies the config's severities and waivers to a result.
+func (c Config) Judge(title string, result diff.Result, occasion Occasion) Verdict {
+	result.Findings = c.withSeverities(result.Findings)
+	warnings := c.waive(result.Findings, occasion)
+	verdict := NewVerdict(title, result)
+	verdict.Warnings = warnings
+	verdict.SuggestedWaivers = c.suggestWaivers(verdict.Findings, cmp.Or(occasion.FailOn, FailOnBreaking).Catches, occasion.All)
+	return verdict
+}
+
+func (c Config) withSeverities(findings []diff.Finding) []diff.Finding {
+	kept := make([]diff.Finding, 0, len(findings))
+	for _, finding := range findings {
+		level := cmp.Or(c.Rules[finding.Rule], Level(finding.Severity))
+		if finding.Alpha && slices.Index(level.Choices(), string(c.Alpha)) > slices.Index(level.Choices(), string(level)) {
+			level = c.Alpha
+		}
+		if level != Off {
+			finding.Severity = diff.Severity(level)
+			kept = append(kept, finding)
+		}
+	}
+	return kept
+}
+
+// waive marks the findings that a live waiver matches, and words what is amiss with the other waivers.
+func (c Config) waive(findings []diff.Finding, occasion Occasion) (warnings []string) {
+	for _, waiver := range c.Waivers {
+		matches, expired := waiver.matcher(c.Schemas), waiver.Until.expired(occasion.Now, occasion.Version)
+		matched := 0
+		for i := range findings {
+			if finding := &findings[i]; matches(*finding) {
+				matched++
+				if !expired && !finding.Waived {
+					finding.Waived, finding.WaiverReason = true, strings.TrimSpace(waiver.Reason)
+				}
+			}
+		}
+		problem := ""
+		switch {
+		case expired && matched > 0:
+			problem = "has expired, and no longer covers " + text.Count(matched, "finding")
+		case expired:
+			problem = "has expired, and can be deleted"
+		case matched == 0:
+			problem = "matches nothing"
+		case occasion.Version == nil && waiver.Until.version() != nil:
+			problem = "was applied, but with no version to go by it may have expired"
+		default:
+			continue
+		}
+		warnings = append(warnings, fmt.Sprintf("The waiver for %s at %s:%d %s.", waiver, cmp.Or(c.File, ConfigFile), waiver.Line, problem))
+	}
+	return warnings
+}
+
+// waiversShown keeps a major release's report from ending in pages of YAML.
+const waiversShown = 10
+
+// suggestWaivers is config text that waives the failing findings and as little else as it can.
+// Its reasons are empty, so it is refused until someone has written them.
+func (c Config) suggestWaivers(findings []diff.Finding, fails func(diff.Finding) bool, all bool) string {
+	var waivers []Waiver
+	seen := map[string]bool{}
+	for _, finding := range findings {
+		if !fails(finding) {
+			continue
+		}
+		if waiver := waiverFor(finding); !seen[waiver.String()] {
+			waivers, seen[waiver.String()] = append(waivers, waiver), true
+		}
+	}
+	if len(waivers) == 0 {
+		return ""
+	}
+	var out strings.Builder
+	if len(c.Waivers) > 0 {
+		out.WriteString("# Under the key that is already there:\n# ")
+	}
+	out.WriteString("waivers:\n")
+	for i, waiver := range waivers {
+		if i == waiversShown && !all {
+			fmt.Fprintf(&out, "  # And %d more, which schemadiff lists with --all. A subject or path may be a glob.\n", len(waivers)-i)
+			break
+		}
+		item, _ := yaml.Marshal([]Waiver{waiver}) // Strings always encode.
+		for line := range strings.Lines(string(item)) {
+			out.WriteString("  " + line)
+		}
+	}
+	return out.String()
+}
+
+func waiverFor(finding diff.Finding) Waiver {
+	waiver := Waiver{
+		Subject: cmp.Or(globEscaper.Replace(finding.Subject), "*"), Path: new(globEscaper.Replace(finding.Path)),
+		Rule: finding.Rule, Schema: globEscaper.Replace(finding.Schema),
+	}
+	// A Terraform resource and a data source often share a name. Tokens and API versions are unique.
+	if !strings.ContainsAny(finding.Subject, ":/") {
+		waiver.SubjectKind = finding.SubjectKind
+	}
+	return waiver
+}

@@ -1,0 +1,64 @@
+// Package process runs other people's programs, and leaves none of their children behind.
+package process
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os/exec"
+	"strings"
+	"time"
+)
+
+// Program is one run of a program.
+type Program struct {
+	Path string
+	Args []string
+	Dir  string
+	Env  []string
+	// Stdout receives the program's output. When it is nil, the output counts as diagnostics.
+	Stdout io.Writer
+}
+
+// pipeGrace is how long a child that outlives the program may keep its output open.
+const pipeGrace = 2 * time.Second
+
+// Run waits for the program. When it fails, the error ends with the last of its diagnostics.
+func (p Program) Run(ctx context.Context) error {
+	diagnostics := &tail{}
+	cmd := exec.CommandContext(ctx, p.Path, p.Args...)
+	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = p.Dir, p.Env, p.Stdout, diagnostics, pipeGrace
+	if p.Stdout == nil {
+		cmd.Stdout = diagnostics
+	}
+	stopWithChildren(cmd)
+	err := cmd.Run()
+	if cmd.Process != nil {
+		_ = cmd.Cancel() // It fails when no child is left, which is the aim.
+	}
+	switch said := strings.TrimSpace(string(diagnostics.data)); {
+	case ctx.Err() != nil:
+		return ctx.Err()
+	case err == nil, errors.Is(err, exec.ErrWaitDelay):
+		return nil
+	case said != "":
+		return fmt.Errorf("%w:\n  %s", err, strings.ReplaceAll(said, "\n", "\n  "))
+	}
+	return err
+}
+
+// tail keeps the last lines that were written to it.
+type tail struct{ data []byte }
+
+func (t *tail) Write(data []byte) (int, error) {
+	const kept = 4 << 10
+	if t.data = append(t.data, data...); len(t.data) > kept {
+		t.data = t.data[len(t.data)-kept:]
+		if _, rest, found := bytes.Cut(t.data, []byte("\n")); found && len(rest) > 0 {
+			t.data = rest
+		}
+	}
+	return len(data), nil
+}
