@@ -20,11 +20,12 @@ const (
 	FormatJSON     Format = "json"
 	FormatSARIF    Format = "sarif"
 	FormatActions  Format = "actions"
+	FormatHTML     Format = "html"
 )
 
 // FormatNames lists the values of --format.
 func FormatNames() []string {
-	return []string{string(FormatText), string(FormatMarkdown), string(FormatJSON), string(FormatSARIF), string(FormatActions)}
+	return []string{string(FormatText), string(FormatMarkdown), string(FormatJSON), string(FormatSARIF), string(FormatActions), string(FormatHTML)}
 }
 
 // ParseFormat reads the value of --format.
@@ -50,6 +51,8 @@ func Write(w io.Writer, format Format, verdict policy.Verdict, options Options) 
 		return WriteJSON(w, verdict)
 	case FormatSARIF:
 		return WriteJSON(w, sarifLogOf(verdict))
+	case FormatHTML:
+		return writeHTML(w, verdict)
 	case FormatMarkdown:
 		report = Markdown(verdict, MarkdownOptions{All: options.All})
 	case FormatActions:

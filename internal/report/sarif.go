@@ -1,8 +1,6 @@
 package report
 
 import (
-	"crypto/sha256"
-	"fmt"
 	"net/url"
 	"path/filepath"
 	"slices"
@@ -101,11 +99,10 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 }
 
 func sarifResultOf(finding diff.Finding, ruleIndex int) sarifResult {
-	identity := strings.Join([]string{finding.Schema, string(finding.Rule), string(finding.SubjectKind), finding.Subject, finding.Path}, "\x00")
 	result := sarifResult{
 		RuleID: finding.Rule, RuleIndex: ruleIndex, Level: sarifLevels[finding.Severity],
 		Message:      sarifText{sarifLiteral.Replace(AnnotationMessage(finding))},
-		Fingerprints: map[string]string{"schemadiff/v1": fmt.Sprintf("%x", sha256.Sum256([]byte(identity)))},
+		Fingerprints: map[string]string{"schemadiff/v1": fingerprint(finding)},
 	}
 	if finding.File != "" {
 		var location sarifLocation

@@ -72,14 +72,9 @@ func plainText(verdict policy.Verdict, options Options) string {
 }
 
 func (w *textWriter) opening(verdict policy.Verdict) {
-	color := green
-	if verdict.Summary.Breaking > 0 {
-		color = red
-	} else if verdict.Summary.Risky > 0 {
-		color = yellow
-	}
-	if release := verdict.Release; release != nil {
-		w.line(map[bool]string{true: green, false: red}[release.Passed], "%s", release.Decision)
+	color := levelColors[toneOf(verdict)]
+	if verdict.Release != nil {
+		w.line(color, "%s", verdict.Release.Decision)
 		color = bold
 	}
 	w.line(color, "%s", Headline(verdict))

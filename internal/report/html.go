@@ -1,0 +1,99 @@
+package report
+
+import (
+	"crypto/sha256"
+	"embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+//go:embed page
+var pageFiles embed.FS
+
+type htmlPage struct {
+	Verdict  policy.Verdict
+	Headline string
+	// Tone is the level that colours the headline.
+	Tone   level
+	Facts  []string
+	Levels []htmlLevel
+	Groups []htmlGroup
+
+	Style      template.CSS
+	Script     template.JS
+	ScriptHash string
+}
+
+type htmlLevel struct {
+	Level level
+	Count int
+}
+
+type htmlGroup struct {
+	Level level
+	Rule  diff.Rule
+	Rows  []htmlRow
+}
+
+type htmlRow struct {
+	ID, Address, Noun, Name, What string
+	*diff.Finding
+}
+
+func writeHTML(w io.Writer, verdict policy.Verdict) error {
+	layout, err := template.New("report.html").Funcs(template.FuncMap{"visible": text.Line, "lines": text.Lines}).ParseFS(pageFiles, "page/report.html")
+	if err != nil {
+		return err
+	}
+	css, err := pageFiles.ReadFile("page/report.css")
+	if err != nil {
+		return err
+	}
+	script, err := pageFiles.ReadFile("page/report.js")
+	if err != nil {
+		return err
+	}
+	hash, counts := sha256.Sum256(script), verdict.Summary
+	page := htmlPage{
+		Verdict: verdict, Headline: Headline(verdict), Tone: toneOf(verdict), Groups: htmlGroups(verdict.Findings),
+		Style: template.CSS(css), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
+		Levels: slices.DeleteFunc(
+			[]htmlLevel{{levelBreaking, counts.Breaking}, {levelRisky, counts.Risky}, {levelWaived, counts.Waived}, {levelSafe, counts.Safe}},
+			func(l htmlLevel) bool { return l.Count == 0 }),
+	}
+	if verdict.Release != nil {
+		page.Facts = releaseFacts(verdict.Release)
+	}
+	return layout.Execute(w, page)
+}
+
+func htmlGroups(findings []diff.Finding) []htmlGroup {
+	var groups []htmlGroup
+	namesakes := map[string]int{}
+	for _, g := range outline(findings) {
+		var rows []htmlRow
+		for _, it := range g.items {
+			for _, finding := range it.findings {
+				// A link to a finding outlives the changes to the others.
+				row := htmlRow{ID: "f-" + fingerprint(*finding)[:12], Address: address(finding), Finding: finding}
+				if namesakes[row.ID]++; namesakes[row.ID] > 1 {
+					row.ID = fmt.Sprintf("%s-%d", row.ID, namesakes[row.ID])
+				}
+				if row.Noun, row.Name, row.What = split(finding); finding.Path == "" && strings.Contains(finding.Message, finding.Subject) {
+					row.Address = ""
+				}
+				rows = append(rows, row)
+			}
+		}
+		groups = append(groups, htmlGroup{g.level, g.rule, rows})
+	}
+	return groups
+}

@@ -1,0 +1,221 @@
+package report_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/extension"
+	"github.com/yuin/goldmark/renderer/html"
+	"pgregory.net/rapid"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/report"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/seeded"
+	"github.com/schemarelease/schemarelease/internal/source"
+)
+
+func finding(rule diff.RuleID, severity diff.Severity, subject, path, what string) diff.Finding {
+	return diff.Finding{
+		Rule: rule, Severity: severity, SubjectKind: schema.KindResource, Subject: subject, Path: path,
+		Direction: schema.Input, Message: "input " + path + " " + what, File: "schema.json", Line: 7,
+	}
+}
+
+func verdictOf(findings ...diff.Finding) policy.Verdict {
+	return policy.NewVerdict("old → new", diff.Result{Findings: findings, NotChecked: []string{"Defaults."}})
+}
+
+func written(t *testing.T, format report.Format, verdict policy.Verdict, options report.Options) string {
+	t.Helper()
+	var out strings.Builder
+	if err := report.Write(&out, format, verdict, options); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func rendered(t rapid.TB, markdown string) string {
+	var out bytes.Buffer
+	renderer := goldmark.New(goldmark.WithExtensions(extension.GFM), goldmark.WithRendererOptions(html.WithUnsafe()))
+	if err := renderer.Convert([]byte(markdown), &out); err != nil {
+		t.Fatal(err)
+	}
+	return out.String()
+}
+
+func TestTextPutsTheWorstFirstAndFoldsTheSafe(t *testing.T) {
+	findings := []diff.Finding{finding(diff.PropertyAdded, diff.Safe, "a", "fresh", "was added")}
+	for i := range 7 {
+		findings = append(findings, finding(diff.PropertyRemoved, diff.Breaking, fmt.Sprint("r", i), "size", "was removed"))
+	}
+	verdict := verdictOf(append(findings, finding(diff.DefaultChanged, diff.Risky, "a", "tier", "lost its default"))...)
+	got := written(t, report.FormatText, verdict, report.Options{})
+	want := regexp.MustCompile(`(?s)^7 breaking changes, 1 risky, 1 safe\. This needs a major version bump\.\n.*` +
+		`input size was removed, in 7 places\n +In r0, r1, r2, r3, r4 and 2 more\n  Effect: .*To do: .*` +
+		`a: input tier lost its default  \[schema.json:7\].*New properties: 1\n.*Not checked`)
+	if !want.MatchString(got) || strings.Contains(got, "fresh") || strings.Contains(got, "\x1b") {
+		t.Errorf("got:\n%s", got)
+	}
+	got = written(t, report.FormatText, verdict, report.Options{All: true, Color: true})
+	if !strings.Contains(got, "fresh") || !strings.Contains(got, "r5 and r6") || !strings.HasPrefix(got, "\x1b[1;31m7 breaking") {
+		t.Errorf("with every finding and colour, got:\n%s", got)
+	}
+}
+
+func TestLongEditsShowWhatDiffers(t *testing.T) {
+	edit := finding(diff.PatternChanged, diff.Risky, "a", "name", "has an edited pattern")
+	shared := strings.Repeat("x", 300)
+	edit.Before, edit.After = shared+"{1,63}"+shared, shared+"{1,8}"+shared
+	if got := written(t, report.FormatText, verdictOf(edit), report.Options{}); !strings.Contains(got, "{1,63}") ||
+		!strings.Contains(got, "{1,8}") || strings.Contains(got, shared) {
+		t.Errorf("got:\n%s", got)
+	}
+}
+
+var hostile = []string{
+	"@org/team", "</details>", "a|b", "::error::x", "x\n::error::y", "##[error]x", "[a](https://example.com)", "www.example.com",
+	"<script>alert(1)</script>", "<!--", "`", "``` x", "\x1b[2J", "#12", "\u202egnp", "a\\", "![i](x)", "\"`<b>\"", "me@example.com", "a.@b",
+}
+
+var (
+	codeSpans = regexp.MustCompile(`(?s)<code[^>]*>.*?</code>`)
+	liveText  = regexp.MustCompile(`<(?:a|img|script|table|b)[ >]|<!--|@\w|#\d`)
+)
+
+func checkMarkdown(t rapid.TB, markdown string) {
+	page := codeSpans.ReplaceAllString(rendered(t, markdown), "")
+	if live := liveText.FindString(page); live != "" {
+		t.Fatalf("%q is live in:\n%s", live, markdown)
+	}
+	if strings.Count(page, "<details>") != strings.Count(page, "</details>") {
+		t.Fatalf("the details do not pair up in:\n%s", markdown)
+	}
+}
+
+func hostileVerdict(text string) policy.Verdict {
+	var findings []diff.Finding
+	for _, severity := range diff.Severities() {
+		f := finding(diff.PropertyRemoved, severity, text, text, "is "+text+" now, "+text)
+		f.Schema, f.File, f.Before, f.After, f.WaiverReason, f.Deprecation, f.UsedBy = text, text, text, text+"!", text, text, []string{text}
+		findings = append(findings, f)
+	}
+	verdict := verdictOf(findings...)
+	verdict.Title, verdict.Conclusion, verdict.SuggestedWaivers = text, text, text
+	verdict.NotChecked, verdict.Warnings = []string{text}, []string{text}
+	verdict.Release = &policy.Release{Decision: text, Failures: []string{text}, Baseline: text, BaselineReason: text}
+	return verdict
+}
+
+func TestTextFromASchemaStaysText(t *testing.T) {
+	ownCommand := regexp.MustCompile(`^::(error|warning) file=[^:,]*,line=7,title=[^:,]*::|^::warning::`)
+	for _, text := range hostile {
+		verdict := hostileVerdict(text)
+		checkMarkdown(t, report.Markdown(verdict, report.MarkdownOptions{}))
+		for _, name := range report.FormatNames() {
+			got := written(t, report.Format(name), verdict, report.Options{All: true})
+			isData := name == "json" || name == "sarif"
+			if strings.Contains(got, "\x1b") || strings.Contains(got, "##[") || !isData && strings.Contains(got, "\u202e") {
+				t.Errorf("%s lets %q through", name, text)
+			}
+			for line := range strings.Lines(got) {
+				if strings.HasPrefix(strings.TrimSpace(line), "::") && (name != "actions" || !ownCommand.MatchString(line)) {
+					t.Errorf("%s lets a command through for %q: %s", name, text, line)
+				}
+			}
+			if name == "html" && strings.Count(got, "<script") != 1 || isData && !json.Valid([]byte(got)) {
+				t.Errorf("%s is broken by %q", name, text)
+			}
+		}
+	}
+}
+
+func TestAnyMixOfHostileTextStaysTextInMarkdown(t *testing.T) {
+	seeded.Check(t, func(t *rapid.T) {
+		pieces := rapid.SliceOfN(rapid.SampledFrom(append([]string{" ", `"`, "(", ")", ".", ",", "x", "_"}, hostile...)), 1, 5).Draw(t, "pieces")
+		checkMarkdown(t, report.Markdown(hostileVerdict(strings.Join(pieces, "")), report.MarkdownOptions{}))
+	})
+}
+
+func TestMarkdownCutToAnySizeStaysValid(t *testing.T) {
+	showing := regexp.MustCompile(`Showing (\d+) of (\d+) findings`)
+	seeded.Check(t, func(t *rapid.T) {
+		var findings []diff.Finding
+		for i := range rapid.IntRange(0, 40).Draw(t, "count") {
+			severity := rapid.SampledFrom(diff.Severities()).Draw(t, "severity")
+			findings = append(findings, finding(diff.PropertyRemoved, severity, rapid.SampledFrom(hostile).Draw(t, "subject"), fmt.Sprint(severity, i), "is gone"))
+		}
+		verdict, limit := verdictOf(findings...), rapid.IntRange(1, 4000).Draw(t, "limit")
+		verdict.SuggestedWaivers = "waivers:\n  - subject: '```'\n"
+		got := report.Markdown(verdict, report.MarkdownOptions{MaxBytes: limit, Overflow: "See the summary."})
+		checkMarkdown(t, got)
+		if len(got) > limit || got != "" && !strings.Contains(got, report.Headline(verdict)) {
+			t.Fatalf("%d bytes for a limit of %d:\n%s", len(got), limit, got)
+		}
+		shown := strings.Count(got, "is gone")
+		if match := showing.FindStringSubmatch(got); match != nil && (match[1] != strconv.Itoa(shown) || match[2] != strconv.Itoa(len(findings))) ||
+			match == nil && shown > 0 && shown != len(findings) {
+			t.Fatalf("the totals are wrong:\n%s", got)
+		}
+		if strings.Contains(got, "`safe") && strings.Count(got, "`breaking") != verdict.Summary.Breaking {
+			t.Fatalf("a safe finding took the room of a breaking one:\n%s", got)
+		}
+	})
+}
+
+func TestJSONHoldsEveryPromisedFieldAndReadsBack(t *testing.T) {
+	verdict := verdictOf(finding(diff.PropertyRemoved, diff.Breaking, "a", "##[size", "was removed"))
+	saved := written(t, report.FormatJSON, verdict, report.Options{})
+	for _, field := range []string{
+		`"formatVersion": 1`, `"bump": "major"`, `"waived": 0`, `"waived": false`, `"subjectKind": "resource"`, `"direction": "input"`,
+		`"usedBy": []`, `"file": "schema.json"`, `"line": 7`, `"notChecked": [`,
+	} {
+		if !strings.Contains(saved, field) {
+			t.Errorf("%s is not in:\n%s", field, saved)
+		}
+	}
+	got, err := report.ReadJSON(source.File{Name: "r.json", Data: []byte(strings.Replace(saved, `"breaking": 1`, `"breaking": 0`, 1))})
+	if difference := cmp.Diff(verdict, got, cmpopts.EquateEmpty()); err != nil || difference != "" {
+		t.Errorf("reading it back with a false summary: %v\n%s", err, difference)
+	}
+	for input, want := range map[string]string{
+		"{}": "r.json: this is not a report",
+		strings.Replace(saved, `"formatVersion": 1`, `"formatVersion": 2`, 1):  "r.json:2:20: the report's formatVersion is 2",
+		strings.Replace(saved, `"severity": "breaking"`, `"severity": "x"`, 1): `"x" is not a severity`,
+	} {
+		if _, err := report.ReadJSON(source.File{Name: "r.json", Data: []byte(input)}); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("got %v, want %s", err, want)
+		}
+	}
+}
+
+func TestAnnotationsAndSARIFCarryThePlace(t *testing.T) {
+	waived := finding(diff.PropertyRemoved, diff.Breaking, "b", "old", "was removed")
+	waived.Waived, waived.WaiverReason = true, "unused"
+	verdict := verdictOf(finding(diff.PropertyRemoved, diff.Breaking, "a", "size", "was removed"), waived)
+	if got := report.Annotations(verdict); !strings.Contains(got, "\n::error file=schema.json,line=7,title=Breaking%3A Properties removed (property-removed)::a: input size was removed%0A") ||
+		!strings.Contains(got, "\n::notice ") {
+		t.Errorf("got:\n%s", got)
+	}
+	var compact bytes.Buffer
+	if err := json.Compact(&compact, []byte(written(t, report.FormatSARIF, verdict, report.Options{}))); err != nil {
+		t.Fatal(err)
+	}
+	for _, want := range []string{
+		`"version":"2.1.0"`, `"rules":[{"id":"property-removed"`, `"ruleId":"property-removed","ruleIndex":0,"level":"error"`,
+		`"artifactLocation":{"uri":"schema.json"},"region":{"startLine":7}`, `"suppressions":[{"kind":"external","justification":"unused"}]`,
+	} {
+		if !strings.Contains(compact.String(), want) {
+			t.Errorf("%s is not in %s", want, &compact)
+		}
+	}
+}
