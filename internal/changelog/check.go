@@ -1,0 +1,133 @@
+package changelog
+
+import (
+	"fmt"
+	"path"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/diff"
+)
+
+// Result is the outcome of the changelog check.
+type Result struct {
+	// Breaking counts the breaking findings that need a note.
+	Breaking int `json:"breaking"`
+	// Unnamed lists those that no breaking-change note names.
+	Unnamed  []diff.Finding `json:"unnamed"`
+	Problems []note.Problem `json:"problems"`
+	// Draft holds a release-note block for each missing note. It serves as a fragment, or in a pull request's body.
+	Draft string `json:"draft"`
+	// DraftPath is a name for that fragment.
+	DraftPath string `json:"draftPath"`
+}
+
+// Passed reports whether every break is announced and every note is well formed.
+func (r Result) Passed() bool { return len(r.Unnamed) == 0 && len(r.Problems) == 0 }
+
+// Check holds findings against notes, and drafts what is missing. number is the pull request's, or 0.
+func Check(reader note.Reader, findings []diff.Finding, notes []note.Note, problems []note.Problem, number int) Result {
+	result := Result{Problems: problems}
+	isBreak := func(f diff.Finding) bool { return entryKind(&f) == note.Breaking }
+	for _, f := range findings {
+		if isBreak(f) {
+			result.Breaking++
+		}
+	}
+	result.Unnamed = slices.DeleteFunc(uncovered(findings, notes), func(f diff.Finding) bool { return !isBreak(f) })
+	if len(result.Unnamed) == 0 {
+		return result
+	}
+	result.Draft = Draft(entriesFor(result.Unnamed))
+	name := "NUMBER"
+	if number > 0 {
+		name = strconv.Itoa(number)
+	}
+	result.DraftPath = path.Join(reader.FragmentDir(), name+".txt")
+	return result
+}
+
+// TypeOf is the go-changelog type to write for a note.
+func TypeOf(n note.Note) string {
+	switch {
+	case n.Source != note.FromSchema && n.Type != "":
+		return n.Type
+	case n.Kind == note.Breaking:
+		return "breaking-change"
+	}
+	return string(n.Kind)
+}
+
+// Draft is notes as one go-changelog fragment.
+func Draft(notes []note.Note) string {
+	blocks := make([]string, len(notes))
+	for i, n := range notes {
+		blocks[i] = note.Fragment(TypeOf(n), n.Text)
+	}
+	return strings.Join(blocks, "\n")
+}
+
+// ChangieDrafts is notes as changie fragments, one each, named after stem.
+func ChangieDrafts(reader note.Reader, notes []note.Note, stem string, number int, now time.Time) ([]note.File, error) {
+	files := make([]note.File, len(notes))
+	for i, n := range notes {
+		data, err := reader.ChangieFragment(TypeOf(n), n.Text, number, now)
+		if err != nil {
+			return nil, err
+		}
+		name := fmt.Sprintf("%s-%s-%d.yaml", stem, now.Format("20060102-150405"), i+1)
+		files[i] = note.File{Path: path.Join(reader.Changie.UnreleasedDir(), name), Data: data}
+	}
+	return files, nil
+}
+
+// Pull is a pull request, as far as its notes go.
+type Pull struct {
+	Number      int
+	Title, Body string
+	Labels      []string
+	// Files are those that it adds or changes. Only fragments are read.
+	Files []note.File
+	// ChangelogBefore and ChangelogAfter are CHANGELOG.md on each side, where the pull request edits it.
+	ChangelogBefore, ChangelogAfter []byte
+}
+
+// CheckPull is Check for one pull request. It needs no repository.
+func CheckPull(reader note.Reader, findings []diff.Finding, pull Pull) Result {
+	var fragments []note.Note
+	var problems []note.Problem
+	for _, file := range pull.Files {
+		if reader.IsFragment(file.Path) {
+			notes, faults := reader.Read(file)
+			fragments, problems = append(fragments, notes...), append(problems, faults...)
+		}
+	}
+	body, faults := reader.ReadBody("the pull request's description", pull.Body)
+	problems = append(problems, faults...)
+	title, conventional := reader.Conventional(pull.Title, pull.Body)
+	if !conventional {
+		title = note.Title(pull.Title, pull.Labels)
+	}
+	// Only what will reach the changelog counts.
+	notes, _ := Choose(fragments, WithLabels(body, pull.Labels), []note.Note{title})
+	byHand, err := AddedByHand(pull.ChangelogBefore, pull.ChangelogAfter)
+	if err != nil {
+		problems = append(problems, note.Problem{File: "the changelog", Message: err.Error(), Unreadable: true})
+	}
+	return Check(reader, findings, append(notes, byHand...), problems, pull.Number)
+}
+
+// WithLabels gives the notes that have no type the kind that their pull request's labels name.
+func WithLabels(notes []note.Note, labels []string) []note.Note {
+	kind, labelled := note.KindOfLabels(labels)
+	notes = slices.Clone(notes)
+	for i, n := range notes {
+		if labelled && kind != note.None && n.Type == "" && n.Kind != note.None && n.Kind != note.Breaking {
+			notes[i].Kind, notes[i].Bump = kind, kind.Bump()
+		}
+	}
+	return notes
+}

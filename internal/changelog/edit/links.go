@@ -1,0 +1,55 @@
+package edit
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+// Link defines the link of a heading such as "[1.2.0]", in version order among the others, unless it is defined.
+func (f *File) Link(label, url string) {
+	version, _ := semver.NewVersion(label)
+	before, last := -1, -1
+	for _, b := range blocksOf(f.lines) {
+		match := linkDefinition.FindStringSubmatch(f.lines[b.start].text)
+		if match == nil {
+			continue
+		}
+		if strings.EqualFold(match[1], label) {
+			return
+		}
+		other, err := semver.NewVersion(match[1])
+		isVersion := err == nil && strings.Contains(match[1], ".")
+		if isVersion || isUnreleasedLabel(match[1]) {
+			last = b.end
+		}
+		if before < 0 && isVersion && (version == nil || other.LessThan(version)) {
+			before = b.start
+		}
+	}
+	switch definition := []string{"[" + label + "]: " + url}; {
+	case before >= 0:
+		f.insert(before, definition)
+	case last >= 0:
+		f.insert(last, definition)
+	default:
+		f.insertApart(len(f.lines), definition)
+	}
+}
+
+func isUnreleasedLabel(label string) bool { return strings.EqualFold(label, "unreleased") }
+
+var comparedFrom = regexp.MustCompile(`(/compare/)\S+?(\.{2,3}[^.\s]\S*)`)
+
+// MoveUnreleasedLink makes the Unreleased link compare from tag.
+func (f *File) MoveUnreleasedLink(tag string) {
+	for _, b := range blocksOf(f.lines) {
+		l := &f.lines[b.start]
+		if match := linkDefinition.FindStringSubmatch(l.text); match != nil && isUnreleasedLabel(match[1]) {
+			if at := comparedFrom.FindStringSubmatchIndex(l.text); at != nil {
+				l.text = l.text[:at[3]] + tag + l.text[at[4]:]
+			}
+		}
+	}
+}

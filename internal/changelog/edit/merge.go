@@ -1,0 +1,160 @@
+package edit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+// Rank gives a heading's position among a style's headings, or -1. Headings of one rank mean the same.
+type Rank func(title string) int
+
+// group is a heading and the blocks under it. The first group of a section has no heading.
+type group struct {
+	heading *block
+	title   string
+	blocks  []block
+}
+
+func groupsOf(lines []line) []group {
+	groups := []group{{}}
+	for _, b := range blocksOf(lines) {
+		if b.kind == heading {
+			groups = append(groups, group{heading: &b, title: b.title(lines)})
+		} else {
+			last := &groups[len(groups)-1]
+			last.blocks = append(last.blocks, b)
+		}
+	}
+	return groups
+}
+
+// insertion is lines to put at an index of a section's body.
+type insertion struct {
+	at    int
+	texts []string
+	// inList says that the lines go on with the list above them.
+	inList bool
+}
+
+// Merge adds to an open section whatever it lacks of body, each item under its heading.
+func (f *File) Merge(version *semver.Version, body string, rank Rank) {
+	section, ok := f.Section(version)
+	if !ok {
+		return
+	}
+	m := merger{old: f.lines[section.bodyStart:section.end], added: splitLines(body), rank: rank, present: map[string]bool{}}
+	m.groups = groupsOf(m.old)
+	for _, b := range blocksOf(m.old) {
+		m.present[b.content(m.old)] = true
+	}
+	var insertions []insertion
+	for _, g := range groupsOf(m.added) {
+		if in := m.place(g); len(in.texts) > 0 {
+			insertions = append(insertions, in)
+		}
+	}
+	// At one index, the end of a list goes before any new heading.
+	slices.SortStableFunc(insertions, func(a, b insertion) int { return a.order() - b.order() })
+	for _, in := range slices.Backward(insertions) {
+		if in.inList {
+			f.insert(section.bodyStart+in.at, in.texts)
+		} else {
+			f.insertApart(section.bodyStart+in.at, in.texts)
+		}
+	}
+}
+
+func (in insertion) order() int {
+	switch {
+	case in.inList:
+		return 3 * in.at
+	case hashHeading.MatchString(in.texts[0]), capitalHeading.MatchString(in.texts[0]):
+		return 3*in.at + 2
+	}
+	return 3*in.at + 1
+}
+
+type merger struct {
+	old, added []line
+	groups     []group
+	present    map[string]bool
+	rank       Rank
+}
+
+func (m merger) place(g group) insertion {
+	home, found := m.match(g)
+	missing := slices.DeleteFunc(slices.Clone(g.blocks), func(b block) bool {
+		// Under a new heading, a tag such as </details> is needed again.
+		return m.present[b.content(m.added)] && (found || !strings.HasPrefix(m.added[b.start].text, "</"))
+	})
+	switch {
+	case len(missing) == 0 && (found || len(g.blocks) > 0):
+		return insertion{}
+	case !found:
+		return insertion{at: m.placeOfHeading(g.title), texts: m.texts(append([]block{*g.heading}, missing...), 0)}
+	}
+	if missing[0].kind == item {
+		for _, b := range slices.Backward(home.blocks) {
+			if b.kind == item {
+				return insertion{at: b.end, texts: m.texts(missing, m.old[b.start].text[0]), inList: true}
+			}
+		}
+	}
+	return insertion{at: m.endOf(home), texts: m.texts(missing, 0)}
+}
+
+func (m merger) match(g group) (group, bool) {
+	if g.heading == nil {
+		return m.groups[0], true
+	}
+	for _, same := range []func(group) bool{
+		func(old group) bool { return strings.EqualFold(old.title, g.title) },
+		func(old group) bool { return m.rank(g.title) >= 0 && m.rank(old.title) == m.rank(g.title) },
+	} {
+		if i := slices.IndexFunc(m.groups[1:], same); i >= 0 {
+			return m.groups[1+i], true
+		}
+	}
+	return group{}, false
+}
+
+func (m merger) placeOfHeading(title string) int {
+	rank := m.rank(title)
+	for i, old := range m.groups[1:] {
+		if rank >= 0 && m.rank(old.title) > rank {
+			return m.endOf(m.groups[i])
+		}
+	}
+	return m.endOf(m.groups[len(m.groups)-1])
+}
+
+// endOf is the index past a group, or past all of it but a link that closes the section.
+func (m merger) endOf(g group) int {
+	for _, b := range slices.Backward(g.blocks) {
+		if !strings.HasPrefix(m.old[b.start].text, "**Full Changelog**") {
+			return b.end
+		}
+	}
+	if g.heading != nil {
+		return g.heading.end
+	}
+	return 0
+}
+
+// texts is the lines of new blocks, spaced as they were given. Their list marker becomes marker, unless that is 0.
+func (m merger) texts(blocks []block, marker byte) []string {
+	var texts []string
+	for i, b := range blocks {
+		if i > 0 && (m.added[b.start-1].blank() || blocks[i-1].kind == heading && m.added[blocks[i-1].end].blank()) {
+			texts = append(texts, "")
+		}
+		first := len(texts)
+		texts = append(texts, textsOf(m.added[b.start:b.end])...)
+		if b.kind == item && marker != 0 {
+			texts[first] = string(marker) + texts[first][1:]
+		}
+	}
+	return texts
+}

@@ -1,0 +1,148 @@
+package changelog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+// entryKind is the kind of entry that a finding deserves, or note.None.
+func entryKind(f *diff.Finding) note.Kind {
+	switch {
+	case f.Severity == diff.Breaking && !f.Waived:
+		return note.Breaking
+	case f.Severity == diff.Breaking, f.Rule == "kind-removed":
+		return note.Notice
+	case f.Rule == "deprecated":
+		return note.Deprecation
+	case f.SubjectKind == schema.KindIdentity:
+		return note.None
+	case slices.Contains([]diff.RuleID{"resource-added", "function-added", "method-added", "kind-added"}, f.Rule):
+		return note.Feature
+	}
+	return note.None
+}
+
+// uncovered lists the findings that deserve an entry and that no written note covers.
+func uncovered(findings []diff.Finding, written []note.Note) []diff.Finding {
+	naming := newNaming(findings, written)
+	var left []diff.Finding
+	for i := range findings {
+		if kind := entryKind(&findings[i]); kind != note.None && !naming.covers(&findings[i], kind) {
+			left = append(left, findings[i])
+		}
+	}
+	return left
+}
+
+// SchemaNotes writes the entries that the findings call for and the written notes do not cover.
+func SchemaNotes(findings []diff.Finding, written []note.Note) []note.Note {
+	return entriesFor(uncovered(findings, written))
+}
+
+// entriesFor gives one entry for each change, however many places it is in.
+func entriesFor(findings []diff.Finding) []note.Note {
+	type change struct {
+		kind                  note.Kind
+		name, noun, what, fix string
+	}
+	var order []change
+	places := map[change][]*diff.Finding{}
+	for i := range findings {
+		f := &findings[i]
+		key := change{kind: entryKind(f), name: cmp.Or(leaf(f.Path), subjectOf(f).address()), fix: remedy(f)}
+		key.noun, key.what = splitMessage(f)
+		if places[key] == nil {
+			order = append(order, key)
+		}
+		places[key] = append(places[key], f)
+	}
+	notes := make([]note.Note, len(order))
+	for i, key := range order {
+		notes[i] = note.New(key.kind, note.FromSchema, strings.TrimSpace(describe(places[key])+" "+key.fix))
+		notes[i].Type, notes[i].Bump = string(places[key][0].Rule), policy.BumpFor(*places[key][0])
+	}
+	return notes
+}
+
+// splitMessage takes the name out of a finding's message. One of another form has no noun.
+func splitMessage(f *diff.Finding) (noun, what string) {
+	if noun, what, ok := strings.Cut(f.Message, " "+cmp.Or(f.Path, f.Subject)+" "); ok {
+		what = strings.TrimSuffix(what, ", and had not been deprecated")
+		return noun, what
+	}
+	return "", f.Message
+}
+
+func describe(same []*diff.Finding) string {
+	first := same[0]
+	noun, what := splitMessage(first)
+	var places []string
+	for _, f := range same {
+		place := subjectOf(f).address()
+		if f.Path != "" && (noun == "" || len(same) > 1 && f.Path != leaf(f.Path)) {
+			place += "." + f.Path
+		}
+		if place = text.Code(place); !slices.Contains(places, place) {
+			places = append(places, place)
+		}
+	}
+	what = sentence(text.Prose(what))
+	switch {
+	case noun == "":
+		return strings.Join(places, ", ") + ": " + what
+	case first.Path == "" && entryKind(first) == note.Feature:
+		return "**New " + titleCase(noun) + ":** " + text.Code(first.Subject)
+	case first.Path == "":
+		return capitalise(text.Prose(noun)) + " " + text.Code(first.Subject) + " " + what
+	case len(same) == 1:
+		return places[0] + ": " + capitalise(text.Prose(noun)) + " " + text.Code(first.Path) + " " + what + usedBy(first)
+	}
+	return capitalise(text.Prose(noun)) + " " + text.Code(leaf(first.Path)) + " " + what + " This applies to " + text.List(places, "and") + "."
+}
+
+func usedBy(f *diff.Finding) string {
+	const shown = 5
+	if len(f.UsedBy) == 0 {
+		return ""
+	}
+	var users []string
+	for _, user := range f.UsedBy[:min(shown, len(f.UsedBy))] {
+		users = append(users, text.Code(user))
+	}
+	if more := len(f.UsedBy) - shown; more > 0 {
+		users = append(users, text.Count(more, "other"))
+	}
+	return " This affects " + text.List(users, "and") + "."
+}
+
+func sentence(s string) string {
+	if strings.HasSuffix(s, ".") {
+		return s
+	}
+	return s + "."
+}
+
+func capitalise(s string) string {
+	first, size := utf8.DecodeRuneInString(s)
+	if size == 0 {
+		return s
+	}
+	return string(unicode.ToUpper(first)) + s[size:]
+}
+
+func titleCase(s string) string {
+	words := strings.Fields(text.Markdown(s))
+	for i, word := range words {
+		words[i] = capitalise(word)
+	}
+	return strings.Join(words, " ")
+}

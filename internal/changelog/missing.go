@@ -1,0 +1,93 @@
+package changelog
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+)
+
+var (
+	// references matches what the styles put around a note: links, authors and the mark of a break.
+	references = regexp.MustCompile(`\[*(?:GH-|#)\d+\](?:\([^)\s]*\))?\]?|\[[0-9a-f]{7}\]\([^)\s]*\)|\([0-9a-f]{7}(?:, [0-9a-f]{7})*\)|` +
+		`(?:\bby @\S+(?: and @\S+|, @\S+)* ?)|(?:\bin )?(?:https?://\S+/(?:pull|issues|commit)/\w+|#\d+)`)
+	referenceIDs = regexp.MustCompile(`(?:GH-|#|/pull/|/issues/)(\d+)|\b([0-9a-f]{7})[0-9a-f]*\b`)
+	decoration   = regexp.MustCompile(`(?i)&#8203;|\*\*breaking:\*\*|[\s\\.,()*]+`)
+)
+
+// essence is an entry's text without what a style adds to it.
+func essence(entry string) string {
+	return decoration.ReplaceAllString(references.ReplaceAllString(strings.ReplaceAll(entry, "&#8203;", ""), ""), "")
+}
+
+func idsIn(entry string) []string {
+	var ids []string
+	for _, match := range referenceIDs.FindAllStringSubmatch(entry, -1) {
+		ids = append(ids, match[1]+match[2])
+	}
+	return ids
+}
+
+func idsOf(n note.Note) []string {
+	var ids []string
+	for _, number := range n.Numbers {
+		ids = append(ids, strconv.Itoa(number))
+	}
+	for _, commit := range n.Commits {
+		ids = append(ids, ShortHash(commit))
+	}
+	return ids
+}
+
+// ShortHash is a commit's hash as entries show it.
+func ShortHash(commit string) string { return commit[:min(7, len(commit))] }
+
+// Without is the release less what a section already says. An entry stands for a note if it has
+// the same words or, since people reword entries, if it links the same pull request or commit.
+// The notes that were found only in that way are returned too.
+func (r Release) Without(section string) (rest Release, reworded []note.Note) {
+	entries := edit.Entries(section)
+	links, byWords := make([][]string, len(entries)), map[string]int{}
+	var byHand []note.Note
+	for i, entry := range entries {
+		links[i], byWords[essence(entry.Text)] = idsIn(entry.Text), i
+		byHand = append(byHand, noteOf(entry))
+	}
+	claim := func(entry int, ids []string) bool {
+		had := len(links[entry])
+		links[entry] = slices.DeleteFunc(links[entry], func(id string) bool { return slices.Contains(ids, id) })
+		return len(links[entry]) < had
+	}
+	isThere := func(n note.Note) bool {
+		i, found := byWords[essence(n.Markdown())]
+		if found {
+			claim(i, append(idsOf(n), idsIn(n.Text)...))
+		}
+		return found
+	}
+
+	written := slices.DeleteFunc(slices.Clone(r.Notes), func(n note.Note) bool { return n.Source == note.FromSchema })
+	rest = r
+	rest.Notes = nil
+	for _, n := range slices.DeleteFunc(slices.Clone(written), isThere) {
+		linked := false
+		for i := 0; i < len(entries) && !linked; i++ {
+			linked = claim(i, idsOf(n))
+		}
+		if !linked {
+			rest.Notes = append(rest.Notes, n)
+		} else if !isUpdate(n) {
+			reworded = append(reworded, n)
+		}
+	}
+	if r.Report != nil && len(written) < len(r.Notes) {
+		rest.Notes = append(rest.Notes, slices.DeleteFunc(SchemaNotes(r.Report.Findings, append(written, byHand...)), isThere)...)
+	}
+	rest.NewContributors = slices.DeleteFunc(slices.Clone(r.NewContributors), func(c Contributor) bool {
+		return strings.Contains(section, "@"+c.Login+" made")
+	})
+	return rest, reworded
+}

@@ -1,0 +1,121 @@
+// Package note reads what contributors wrote about a change: fragment files,
+// blocks in pull request bodies, Conventional Commits and titles.
+package note
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/policy"
+)
+
+// Note is one entry of a changelog.
+type Note struct {
+	Kind Kind `json:"kind"`
+	// Type is the note's type as its author spelt it, if any.
+	Type string `json:"type,omitempty"`
+	// Text is what the author wrote. Markdown gives it in a form that is safe to publish.
+	Text   string `json:"text"`
+	Source Source `json:"source"`
+	// Bump is the least version step that the change needs.
+	Bump policy.Bump `json:"bump"`
+	// Numbers are the pull requests or issues that made the change.
+	Numbers []int `json:"numbers,omitempty"`
+	// Commits stand in for Numbers where there was no pull request.
+	Commits []string `json:"commits,omitempty"`
+	// Authors are GitHub logins, and Labels those of the pull requests.
+	Authors []string `json:"authors,omitempty"`
+	Labels  []string `json:"labels,omitempty"`
+	File    string   `json:"file,omitempty"`
+	Line    int      `json:"line,omitzero"`
+}
+
+// Source is where a note was found.
+type Source string
+
+// The sources. Where several describe one change, the earliest here wins.
+const (
+	FromFragment     Source = "fragments"
+	FromChangie      Source = "changie"
+	FromBody         Source = "bodies"
+	FromConventional Source = "conventional-commits"
+	FromTitle        Source = "titles"
+	FromSubject      Source = "subjects"
+	FromSchema       Source = "schema"
+)
+
+// Sources lists the sources.
+func Sources() []Source {
+	return []Source{FromFragment, FromChangie, FromBody, FromConventional, FromTitle, FromSubject, FromSchema}
+}
+
+// IsPlain reports whether the source gives a line of plain text, not Markdown written for the changelog.
+func (s Source) IsPlain() bool {
+	return s == FromConventional || s == FromTitle || s == FromSubject
+}
+
+// New makes a note that needs the bump that is usual for its kind.
+func New(kind Kind, source Source, text string) Note {
+	return Note{Kind: kind, Source: source, Text: text, Bump: kind.Bump()}
+}
+
+// Kind says what a note means to users. Each style gives each kind a heading.
+type Kind string
+
+// The kinds.
+const (
+	Breaking    Kind = "breaking"
+	Security    Kind = "security"
+	Notice      Kind = "note"
+	Feature     Kind = "feature"
+	Enhancement Kind = "enhancement"
+	Deprecation Kind = "deprecation"
+	Bug         Kind = "bug"
+	Hotfix      Kind = "hotfix"
+	Docs        Kind = "docs"
+	Dependency  Kind = "dependency"
+	Other       Kind = "other"
+	// None says that a change needs no entry.
+	None Kind = "none"
+)
+
+// Kinds lists the kinds, the most important first.
+func Kinds() []Kind {
+	return []Kind{Breaking, Security, Notice, Feature, Enhancement, Deprecation, Bug, Hotfix, Docs, Dependency, Other, None}
+}
+
+// Rank is the kind's position in Kinds.
+func (k Kind) Rank() int { return slices.Index(Kinds(), k) }
+
+// Bump is the version step that a change of this kind needs, from 1.0 on.
+func (k Kind) Bump() policy.Bump {
+	switch k {
+	case Breaking:
+		return policy.BumpMajor
+	case Feature, Enhancement, Deprecation:
+		return policy.BumpMinor
+	}
+	return policy.BumpPatch
+}
+
+// Problem is a fault in a fragment or in a pull request's block.
+type Problem struct {
+	File    string `json:"file"`
+	Line    int    `json:"line,omitzero"`
+	Message string `json:"message"`
+	// Unreadable says that the text could not be recovered, so a changelog made now would lack it.
+	Unreadable bool `json:"unreadable,omitzero"`
+}
+
+// String is the problem as plain text that begins with its place.
+func (p Problem) String() string {
+	if p.Line == 0 {
+		return p.File + ": " + p.Message
+	}
+	return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message)
+}
+
+var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+func splitLines(s string) []string { return strings.Split(lineEnds.Replace(s), "\n") }

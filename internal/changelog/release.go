@@ -1,0 +1,142 @@
+// Package changelog joins what contributors wrote with what the schema diff found.
+package changelog
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/policy"
+)
+
+// FormatVersion is the version of the JSON forms of Release and Result.
+const FormatVersion = 1
+
+// Release is everything that a version's section says. Its JSON form is for other programs.
+type Release struct {
+	FormatVersion int `json:"formatVersion"`
+	// Version has no leading "v". It is empty for changes that are not released yet.
+	Version string `json:"version"`
+	// Tag and PreviousTag are the ends of the range, for compare links. A first release has no PreviousTag.
+	Tag         string `json:"tag"`
+	PreviousTag string `json:"previousTag"`
+	// Date is YYYY-MM-DD.
+	Date string      `json:"date"`
+	Bump policy.Bump `json:"bump"`
+	// Repository is the address of the repository's web page, if it is known.
+	Repository      string        `json:"repository"`
+	Notes           []note.Note   `json:"notes"`
+	NewContributors []Contributor `json:"newContributors"`
+	// Kubernetes lists the supported Kubernetes versions, where they are configured.
+	Kubernetes []string  `json:"kubernetes"`
+	LeftOut    []LeftOut `json:"leftOut"`
+	// Report is the schema diff, or nil when there was nothing to compare.
+	Report *policy.Verdict `json:"report,omitempty"`
+}
+
+// Contributor is someone whose first pull request is in the release.
+type Contributor struct {
+	Login  string `json:"login"`
+	Number int    `json:"number"`
+}
+
+// LeftOut is a change or a note that has no entry, and why.
+type LeftOut struct {
+	What   string `json:"what"`
+	Reason string `json:"reason"`
+}
+
+// SemVer is the release's version, or nil for unreleased changes.
+func (r Release) SemVer() *semver.Version {
+	version, _ := semver.NewVersion(r.Version)
+	return version
+}
+
+// CompareURL is the page that lists the release's commits, or "" when the repository's address is not known.
+func (r Release) CompareURL() string {
+	switch {
+	case r.Repository == "":
+		return ""
+	case r.PreviousTag == "":
+		return r.Repository + "/commits/" + EscapeRef(r.Tag)
+	}
+	return r.Repository + "/compare/" + EscapeRef(r.PreviousTag) + "..." + EscapeRef(r.Tag)
+}
+
+var refEscapes = strings.NewReplacer("%", "%25", "#", "%23", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "`", "%60")
+
+// EscapeRef is a git ref as part of an address in Markdown.
+func EscapeRef(ref string) string { return refEscapes.Replace(ref) }
+
+// BumpOf is the largest step that any of the notes needs.
+func BumpOf(notes []note.Note) policy.Bump {
+	bump := policy.BumpNone
+	for _, n := range notes {
+		if n.Bump.Exceeds(bump) {
+			bump = n.Bump
+		}
+	}
+	return bump
+}
+
+// Section is what a CHANGELOG.md says of a version, without the heading. An empty section counts as none.
+func Section(changelog []byte, version string) (body string, found bool, err error) {
+	parsed, err := semver.NewVersion(version[strings.LastIndexByte(version, '/')+1:])
+	if err != nil {
+		return "", false, fmt.Errorf("%q is not a version", version)
+	}
+	file, err := edit.Parse(changelog)
+	if err != nil {
+		return "", false, err
+	}
+	section, _ := file.Section(parsed)
+	if section.Body == "" {
+		return "", false, nil
+	}
+	return section.Body + "\n", true, nil
+}
+
+// HandWritten reads the entries of a section as notes, each of the kind that its heading or its wording tells.
+func HandWritten(body string) []note.Note {
+	var notes []note.Note
+	for _, entry := range edit.Entries(body) {
+		if !entry.Hidden {
+			notes = append(notes, noteOf(entry))
+		}
+	}
+	return notes
+}
+
+func noteOf(entry edit.Entry) note.Note {
+	kind, known := note.KindOfHeading(entry.Heading)
+	if guessed := note.Guess(strings.TrimSpace(references.ReplaceAllString(entry.Text, "")), note.Notice); !known || guessed == note.Breaking {
+		kind = guessed
+	}
+	return note.New(kind, note.FromFragment, entry.Text)
+}
+
+// AddedByHand lists the entries that one state of a CHANGELOG.md has and an earlier one lacks.
+func AddedByHand(before, after []byte) ([]note.Note, error) {
+	var entries [2][]note.Note
+	for i, raw := range [][]byte{before, after} {
+		file, err := edit.Parse(raw)
+		if err != nil {
+			return nil, err
+		}
+		for _, section := range file.Sections() {
+			entries[i] = append(entries[i], HandWritten(section.Body)...)
+		}
+	}
+	old := map[string]int{}
+	for _, n := range entries[0] {
+		old[string(n.Kind)+n.Text]++
+	}
+	return slices.DeleteFunc(entries[1], func(n note.Note) bool {
+		old[string(n.Kind)+n.Text]--
+		return old[string(n.Kind)+n.Text] >= 0
+	}), nil
+}
