@@ -107,12 +107,8 @@ func CheckPull(reader note.Reader, findings []diff.Finding, pull Pull) Result {
 	}
 	body, faults := reader.ReadBody("the pull request's description", pull.Body)
 	problems = append(problems, faults...)
-	title, conventional := reader.Conventional(pull.Title, pull.Body)
-	if !conventional {
-		title = note.Title(pull.Title, pull.Labels)
-	}
 	// Only what will reach the changelog counts.
-	notes, _ := Choose(fragments, WithLabels(body, pull.Labels), []note.Note{title})
+	notes, _ := Choose(fragments, WithLabels(body, pull.Labels), reader.OfChange(pull.Title, pull.Body, pull.Labels, true))
 	byHand, err := AddedByHand(pull.ChangelogBefore, pull.ChangelogAfter)
 	if err != nil {
 		problems = append(problems, note.Problem{File: "the changelog", Message: err.Error(), Unreadable: true})

@@ -39,6 +39,8 @@ func (r Reader) Conventional(subject, body string) (Note, bool) {
 		kind = Breaking
 	case !known:
 		return Note{}, false
+	case releaseTitle.MatchString(description):
+		kind = None
 	case scope == "deps" && kind != Security && kind != Feature:
 		kind, scope = Dependency, ""
 	}
@@ -79,7 +81,8 @@ func breakingChange(body string) (detail string, found bool) {
 	return strings.TrimSpace(strings.Join(kept, "\n")), found
 }
 
-var releaseTitle = regexp.MustCompile(`(?i)^((prepare|prep|cut|release|changelog|update changelog|for|version)\b:? *)*v?\d+\.\d+\.\d+\S*( release)?$`)
+var releaseTitle = regexp.MustCompile(`(?i)^((prepare|prep|cut|release|changelog|update changelog|for|version)\b:? *)*v?\d+\.\d+\.\d+\S*( release)?$|` +
+	`^(add|update)\w* (the |a |missing )*changelog(\.md| entry| entries| fragments?)?( for .*)?\.?$`)
 
 // Title makes a note of a pull request's title. Its labels tell the kind, or else its wording does.
 func Title(title string, labels []string) Note {
@@ -92,4 +95,26 @@ func Title(title string, labels []string) Note {
 		kind = Guess(title, Other)
 	}
 	return New(kind, FromTitle, title)
+}
+
+// OfChange is the note that a change's own title gives, if the sources in use give one. A
+// subject that is no Conventional Commit counts as a title only when there is a pull request.
+func (r Reader) OfChange(title, body string, labels []string, isPull bool) []Note {
+	n, conventional := r.Conventional(title, body)
+	switch labelled, _ := KindOfLabels(labels); {
+	case conventional && r.Uses(FromConventional):
+		if labelled == Breaking || labelled == None && n.Kind != Breaking {
+			n.Kind, n.Bump, n.Type = labelled, labelled.Bump(), ""
+		}
+	case title == "":
+		return nil
+	case isPull && r.Uses(FromTitle):
+		n = Title(title, labels)
+	case r.Uses(FromSubject):
+		n = Title(title, labels)
+		n.Source = FromSubject
+	default:
+		return nil
+	}
+	return []Note{n}
 }

@@ -56,6 +56,9 @@ func looseText(content string, numbers []int) string {
 
 // ReadBody reads the blocks in a pull request's body or a commit's message. Problems are placed in name.
 func (r Reader) ReadBody(name, body string) ([]Note, []Problem) {
+	if !r.Uses(FromBody) {
+		return nil, nil
+	}
 	// Templates keep their examples in comments.
 	body = htmlComment.ReplaceAllStringFunc(body, func(comment string) string {
 		return strings.Repeat("\n", strings.Count(comment, "\n"))

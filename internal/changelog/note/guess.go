@@ -27,6 +27,7 @@ const start = `^(\S+: +|\[[^\]]*\] +)?`
 var wordingClues = []clue{
 	clueTo(Breaking, `^\W*breaking( changes?)?[:\]*]|[\[(]breaking( change)?[\])]`),
 	clueTo(Security, `\bCVE-\d|\bGHSA-|[\[(]security[\])]`),
+	clueTo(Notice, `^revert "`),
 	clueTo(Other, `\b(github actions?|ci-mgmt|golangci|eslint|linters?|linting|(smoke|unit|flaky|acceptance|e2e|integration) tests?|nightly build|(cron|ci|release) workflows?|gen-sdk)|\bCI\b|`+
 		start+`(fix|add|update)\w* (the )?(tests?|formatting|lint)$`),
 	clueTo(Docs, `\b(typos?|readme|changelog\.md)\b|\b(docs|documentation)\W*$|`+start+`(document|docs)\b`),

@@ -32,7 +32,7 @@ type Note struct {
 }
 
 // Source is where a note was found.
-type Source string
+type Source policy.NoteSource
 
 // The sources. Where several describe one change, the earliest here wins.
 const (
@@ -45,11 +45,6 @@ const (
 	FromSchema       Source = "schema"
 )
 
-// Sources lists the sources.
-func Sources() []Source {
-	return []Source{FromFragment, FromChangie, FromBody, FromConventional, FromTitle, FromSubject, FromSchema}
-}
-
 // IsPlain reports whether the source gives a line of plain text, not Markdown written for the changelog.
 func (s Source) IsPlain() bool {
 	return s == FromConventional || s == FromTitle || s == FromSubject
@@ -61,7 +56,7 @@ func New(kind Kind, source Source, text string) Note {
 }
 
 // Kind says what a note means to users. Each style gives each kind a heading.
-type Kind string
+type Kind policy.NoteKind
 
 // The kinds.
 const (
@@ -80,13 +75,8 @@ const (
 	None Kind = "none"
 )
 
-// Kinds lists the kinds, the most important first.
-func Kinds() []Kind {
-	return []Kind{Breaking, Security, Notice, Feature, Enhancement, Deprecation, Bug, Hotfix, Docs, Dependency, Other, None}
-}
-
-// Rank is the kind's position in Kinds.
-func (k Kind) Rank() int { return slices.Index(Kinds(), k) }
+// Rank is lower for the more important kinds.
+func (k Kind) Rank() int { return slices.Index(policy.NoteKind(k).Choices(), string(k)) }
 
 // Bump is the version step that a change of this kind needs, from 1.0 on.
 func (k Kind) Bump() policy.Bump {

@@ -34,6 +34,13 @@ type Reader struct {
 	Types map[string]Kind
 	// Changie is the repository's changie configuration, or nil.
 	Changie *Changie
+	// Sources limits where notes come from. Empty means all but plain commit subjects.
+	Sources []Source
+}
+
+// Uses reports whether notes are taken from a source.
+func (r Reader) Uses(from Source) bool {
+	return len(r.Sources) == 0 && from != FromSubject || slices.Contains(r.Sources, from)
 }
 
 var builtInTypes = map[string]Kind{
@@ -78,7 +85,7 @@ var notAFragment = regexp.MustCompile(`(?i)^(\.|readme)|\.(tmpl|tpl|gotmpl)$`)
 // IsFragment reports whether Read should be given the file. That includes one with the
 // wrong extension in a fragment folder, whose note would otherwise be lost unseen.
 func (r Reader) IsFragment(file string) bool {
-	if notAFragment.MatchString(path.Base(file)) {
+	if notAFragment.MatchString(path.Base(file)) || !r.Uses(r.SourceOf(file)) {
 		return false
 	}
 	return strings.HasPrefix(file, r.FragmentDir()+"/") || strings.HasPrefix(file, r.Changie.UnreleasedDir()+"/")
