@@ -5,7 +5,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/compare"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/project"
 )
 
 func diffCommand(env command.Env) *cli.Command {
@@ -14,8 +14,9 @@ func diffCommand(env command.Env) *cli.Command {
 		Usage:     "compare two schemas, and say what breaks and which version bump that needs",
 		ArgsUsage: "OLD NEW",
 		Description: "OLD and NEW are Pulumi schemas, Terraform schema dumps, Kubernetes OpenAPI specs or CRDs. Each is a file,\n" +
-			"a folder, - for standard input, git:REF:PATH, github:OWNER/REPO@REF:PATH or an https:// URL.",
-		Flags: reportFlags(),
+			"a folder, - for standard input, git:REF:PATH, github:OWNER/REPO@REF:PATH, tfprovider:BINARY or an https:// URL.",
+		Flags: append(reportFlags(), configFlag(),
+			&cli.StringFlag{Name: "version", Usage: "take NEW as `VERSION`, which ends the waivers that run until then"}),
 		Action: func(c *cli.Context) error {
 			out, err := newOutput(c, env)
 			if err != nil {
@@ -24,12 +25,20 @@ func diffCommand(env command.Env) *cli.Command {
 			if c.NArg() != 2 {
 				return command.Usagef(c, "diff takes two sources, OLD and NEW, and got %d", c.NArg())
 			}
+			version, err := versionFlag(c)
+			if err != nil {
+				return err
+			}
+			config, err := project.LoadConfig(env.Dir, c.String("config"))
+			if err != nil {
+				return err
+			}
 			before, after := c.Args().Get(0), c.Args().Get(1)
 			result, err := compare.Sources(c.Context, env.Sources(), before, after)
 			if err != nil {
 				return err
 			}
-			return out.finish(policy.NewVerdict(before+" → "+after, result))
+			return out.finish(config.Judge(before+" → "+after, result, out.occasion(version)))
 		},
 	}
 }

@@ -18,6 +18,22 @@ func reportFlags() []cli.Flag {
 	}
 }
 
+func configFlag() cli.Flag {
+	return &cli.StringFlag{Name: "config", TakesFile: true, Usage: "read the config from `FILE`", DefaultText: policy.ConfigFile + " at the repository's root"}
+}
+
+// versionFlag is the parsed --version, and the zero Tag without one.
+func versionFlag(c *cli.Context) (policy.Tag, error) {
+	if !c.IsSet("version") {
+		return policy.Tag{}, nil
+	}
+	version, err := policy.ParseVersion(c.String("version"))
+	if err != nil {
+		return policy.Tag{}, command.Usagef(c, "--version: %w", err)
+	}
+	return version, nil
+}
+
 // output is the parsed reportFlags.
 type output struct {
 	env    command.Env
@@ -33,6 +49,11 @@ func newOutput(c *cli.Context, env command.Env) (output, error) {
 	}
 	failOn, err := policy.ParseFailOn(c.String("fail-on"))
 	return output{env: env, format: format, failOn: failOn, all: c.Bool("all")}, err
+}
+
+// occasion is the run, for judging its findings as those of a version, which may be the zero Tag.
+func (o output) occasion(version policy.Tag) policy.Occasion {
+	return policy.Occasion{Now: o.env.Now(), Version: version.Version, FailOn: o.failOn, All: o.all}
 }
 
 func (o output) write(verdict policy.Verdict) error {

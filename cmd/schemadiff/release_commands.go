@@ -6,6 +6,6 @@ import (
 	"github.com/schemarelease/schemarelease/internal/command"
 )
 
-func releaseCommands(command.Env) []*cli.Command {
-	return nil
+func releaseCommands(env command.Env) []*cli.Command {
+	return []*cli.Command{checkCommand(env), historyCommand(env), initCommand(env)}
 }

@@ -10,6 +10,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/project"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -18,7 +19,7 @@ func versionsCommand(env command.Env) *cli.Command {
 		Name:      "versions",
 		Usage:     "compare the versions inside each CRD, to see what a conversion webhook has to translate",
 		ArgsUsage: "CRD...",
-		Flags:     reportFlags(),
+		Flags:     append(reportFlags(), configFlag()),
 		Action: func(c *cli.Context) error {
 			out, err := newOutput(c, env)
 			if err != nil {
@@ -26,6 +27,10 @@ func versionsCommand(env command.Env) *cli.Command {
 			}
 			if c.NArg() == 0 {
 				return command.Usagef(c, "name at least one file or folder of CRDs")
+			}
+			config, err := project.LoadConfig(env.Dir, c.String("config"))
+			if err != nil {
+				return err
 			}
 			crds, err := compare.LoadAll(c.Context, env.Sources(), c.Args().Slice())
 			if err != nil {
@@ -39,7 +44,7 @@ func versionsCommand(env command.Env) *cli.Command {
 			if err != nil {
 				return err
 			}
-			verdict := policy.NewVerdict("Each version against the next, in "+names, result)
+			verdict := config.Judge("Each version against the next, in "+names, result, out.occasion(policy.Tag{}))
 			verdict.Inspection = true
 			return out.finish(verdict)
 		},

@@ -69,6 +69,9 @@ func (e *runError) Error() string {
 	if reason == "" {
 		reason = e.cause.Error()
 	}
+	if strings.Contains(reason, "not a git repository") {
+		return "this folder is not in a git repository"
+	}
 	return "git " + e.verb + ": " + strings.TrimPrefix(reason, "fatal: ")
 }
 

@@ -120,8 +120,7 @@ func (c Config) suggestWaivers(findings []diff.Finding, fails func(diff.Finding)
 
 func waiverFor(finding diff.Finding) Waiver {
 	waiver := Waiver{
-		Subject: cmp.Or(globEscaper.Replace(finding.Subject), "*"), Path: new(globEscaper.Replace(finding.Path)),
-		Rule: finding.Rule, Schema: globEscaper.Replace(finding.Schema),
+		Subject: cmp.Or(globEscaper.Replace(finding.Subject), "*"), Path: new(globEscaper.Replace(finding.Path)), Rule: finding.Rule,
 	}
 	// A Terraform resource and a data source often share a name. Tokens and API versions are unique.
 	if !strings.ContainsAny(finding.Subject, ":/") {

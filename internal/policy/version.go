@@ -62,16 +62,20 @@ func (t Tag) Next(bump Bump) Tag {
 	if !t.Exists() {
 		return t.With(semver.New(0, 1, 0, "", ""))
 	}
-	from := core(t.Version)
-	switch bump = bump.From(from); {
-	case t.IsPrerelease():
-		return t.With(from)
-	case bump == BumpMajor:
-		return t.With(new(from.IncMajor()))
-	case bump == BumpMinor:
-		return t.With(new(from.IncMinor()))
+	if t.IsPrerelease() {
+		return t.With(core(t.Version))
 	}
-	return t.With(new(from.IncPatch()))
+	return t.With(bumped(t.Version, bump.From(t.Version)))
+}
+
+func bumped(version *semver.Version, bump Bump) *semver.Version {
+	switch bump {
+	case BumpMajor:
+		return new(version.IncMajor())
+	case BumpMinor:
+		return new(version.IncMinor())
+	}
+	return new(version.IncPatch())
 }
 
 // From is the bump as it applies after a version: before 1.0, a break needs only a minor.

@@ -7,8 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
-
-	"golang.org/x/sync/errgroup"
+	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/diff"
@@ -124,16 +123,18 @@ func (c *comparer) comparePair(ctx context.Context, pair pairing) error {
 		return fmt.Errorf("the command for the schema %s succeeded in %s, but did not produce %s", pair.name, c.after.where(), cmp.Or(pair.new.Path, "any output"))
 	}
 	oldSet, _, err := c.read(ctx, c.before, pair.old, raw)
-	if err != nil {
+	if errors.Is(err, errCommandFailed) && pair.old == pair.new {
+		return fmt.Errorf("%w\nIf the schema is newer than %s, let the command succeed there and produce nothing", err, c.before.where())
+	} else if err != nil {
 		return err
 	}
-	var before, after *schema.Schema
-	var oldErr, newErr error
-	var loading errgroup.Group
-	loading.Go(func() error { before, oldErr = load(oldSet); return oldErr })
-	loading.Go(func() error { after, newErr = load(newSet); return newErr })
-	switch {
-	case loading.Wait() != nil:
+	var before *schema.Schema
+	var oldErr error
+	var loading sync.WaitGroup
+	loading.Go(func() { before, oldErr = load(oldSet) })
+	after, newErr := load(newSet)
+	switch loading.Wait(); {
+	case oldErr != nil || newErr != nil:
 		return cmp.Or(newErr, oldErr)
 	case before == nil && after == nil:
 		return c.absent(pair.name)
@@ -157,7 +158,7 @@ func (c *comparer) absent(name string) error {
 }
 
 func (c *comparer) isUnchanged(ctx context.Context, pair pairing) bool {
-	if pair.old.Path == "" || pair.new.Path == "" || pair.old.Command != "" || pair.new.Command != "" || c.Inspect != nil {
+	if pair.old.Path == "" || pair.new.Path == "" || pair.old.Command != "" || pair.new.Command != "" {
 		return false
 	}
 	was, oldErr := c.before.locate(ctx, pair.old.Path)

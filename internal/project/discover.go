@@ -61,6 +61,10 @@ func (l *listing) schemas(ctx context.Context, listed policy.Schemas) (policy.Sc
 		}
 	}
 	for _, place := range usualPlaces {
+		// "crds" is a likely name for a listed folder, which must not hide this one.
+		if slices.ContainsFunc(listed, func(s policy.Schema) bool { return s.Name == place.Name && s.Command == "" && !s.Ignore }) {
+			place.Name = place.Path
+		}
 		if l.has(ctx, place.Path) {
 			add(place)
 		}

@@ -17,6 +17,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
+var errCommandFailed = errors.New("the command failed")
+
 // generate gives what a schema's command makes of a tree, and no files when it makes nothing.
 func (c *comparer) generate(ctx context.Context, side *listing, entry policy.Schema) (source.Set, error) {
 	tree, buildable := side.Tree.(Buildable)
@@ -64,7 +66,7 @@ func (c *comparer) build(ctx context.Context, tree Buildable, entry policy.Schem
 		shell.Stdout = &printed
 	}
 	if err := shell.Run(ctx); err != nil {
-		return source.Set{}, fmt.Errorf("the command failed: %w", err)
+		return source.Set{}, fmt.Errorf("%w: %w", errCommandFailed, err)
 	}
 	if entry.Path == "" {
 		return printedSet(entry.Name, printed.Bytes())

@@ -36,7 +36,9 @@ func pairSchemas(ctx context.Context, before, after *listing, listed, listedBefo
 		if after.offers(ctx, schema) {
 			pair.new = schema
 		}
-		left = slices.DeleteFunc(left, func(s policy.Schema) bool { return s.Name == schema.Name || s == pair.old || pair.old.Holds(s.Path) })
+		left = slices.DeleteFunc(left, func(s policy.Schema) bool {
+			return s == pair.old || pair.old.Holds(s.Path) || s.Name == schema.Name && s.Command != ""
+		})
 		pairs = append(pairs, pair)
 	}
 	for _, schema := range left {

@@ -1,0 +1,61 @@
+package main
+
+import (
+	"io"
+	"slices"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/git"
+	"github.com/schemarelease/schemarelease/internal/history"
+	"github.com/schemarelease/schemarelease/internal/report"
+)
+
+func historyCommand(env command.Env) *cli.Command {
+	return &cli.Command{
+		Name:      "history",
+		Usage:     "review a series of releases: the bump each needed and got, what went when, and the upgrades that need a stop",
+		ArgsUsage: "[SOURCE...]",
+		Description: "Each SOURCE is one release, and its version is taken from its name. With no SOURCE, the releases are\n" +
+			"the version tags of this repository.",
+		Flags: []cli.Flag{
+			&cli.StringFlag{Name: "tags", Usage: "review the tags in `RANGE`: v3.0.0..v4.1.0, v3.0.0.. or ..v4.1.0"},
+			&cli.StringFlag{Name: "format", Value: string(report.FormatText), Usage: "write the report as `FORMAT`: text, markdown or json"},
+			&cli.BoolFlag{Name: "all", Usage: "list every removal"},
+			configFlag(),
+		},
+		Action: func(c *cli.Context) error {
+			format := report.Format(c.String("format"))
+			if !slices.Contains([]report.Format{report.FormatText, report.FormatMarkdown, report.FormatJSON}, format) {
+				return command.Usagef(c, "--format takes text, markdown or json, not %q", format)
+			}
+			reviewed, err := readHistory(c, env)
+			switch {
+			case err != nil:
+			case format == report.FormatJSON:
+				err = report.WriteJSON(env.Stdout, reviewed)
+			case format == report.FormatMarkdown:
+				_, err = io.WriteString(env.Stdout, reviewed.Markdown(c.Bool("all")))
+			default:
+				_, err = io.WriteString(env.Stdout, reviewed.Text(c.Bool("all")))
+			}
+			return err
+		},
+	}
+}
+
+func readHistory(c *cli.Context, env command.Env) (history.History, error) {
+	options, err := projectOptions(c, env)
+	switch {
+	case err != nil:
+		return history.History{}, err
+	case c.NArg() == 0:
+		return history.OfTags(c.Context, git.Repo{Dir: env.Dir}, c.String("tags"), options, env.Now())
+	case c.IsSet("tags"):
+		return history.History{}, command.Usagef(c, "history takes sources or --tags, not both")
+	case c.NArg() == 1:
+		return history.History{}, command.Usagef(c, "history takes at least two sources, one for each release")
+	}
+	return history.OfSources(c.Context, env.Sources(), c.Args().Slice(), options.Config, env.Now())
+}
