@@ -1,7 +1,7 @@
 //go:build e2e
 
 // Package controlplane runs a throwaway etcd and kube-apiserver on 127.0.0.1.
-// There are no controllers and no kubelet, so nothing changes an object but the caller.
+// No kubelet runs, and no controller until it is asked for, so nothing changes an object but the caller.
 package controlplane
 
 import (
@@ -65,6 +65,22 @@ func Start(ctx context.Context, version string, flags ...string) (*ControlPlane,
 		return nil, err
 	}
 	return plane, nil
+}
+
+// StartControllers runs kube-controller-manager-VERSION with the controllers that make pods for
+// Deployments and Jobs, and that finish deletions. The pods never start.
+func (p *ControlPlane) StartControllers(version string) error {
+	return p.run("kube-controller-manager-"+version, "--kubeconfig="+p.Kubeconfig, "--secure-port=0", "--leader-elect=false",
+		"--controllers=deployment,replicaset,job,namespace,garbagecollector", "--kube-api-qps=500", "--kube-api-burst=500")
+}
+
+// Spec is the API server's OpenAPI v2 spec.
+func (p *ControlPlane) Spec(ctx context.Context) ([]byte, error) {
+	client, err := discovery.NewDiscoveryClientForConfig(p.Config)
+	if err != nil {
+		return nil, err
+	}
+	return client.RESTClient().Get().AbsPath("/openapi/v2").SetHeader("Accept", "application/json").DoRaw(ctx)
 }
 
 // Stop ends the servers and removes their files.

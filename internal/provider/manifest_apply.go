@@ -1,0 +1,85 @@
+package provider
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"k8s.io/apimachinery/pkg/util/wait"
+
+	"github.com/schemarelease/schemarelease/internal/provider/cluster"
+)
+
+// discoveryLag is how long a kind may take to show in discovery after its CRD is established.
+const discoveryLag = 5 * time.Second
+
+// apply writes every object, waits for them all, and only then prunes.
+// After a failure the inventory holds both the old objects and the new, so none is orphaned.
+func (m manifest) apply(ctx context.Context, c *call) (*outcome, error) {
+	objects, err := c.parse(c.inputs)
+	owned, ownedErr := inventoryIn(c.state)
+	if err := errors.Join(err, ownedErr); err != nil {
+		return nil, err
+	}
+	written, err := m.writeAll(ctx, c, objects, owned)
+	if err != nil && len(written) == 0 {
+		return nil, err
+	}
+	now := inventory{refsOf(written)}
+	for _, live := range written {
+		if err == nil {
+			_, err = c.cluster.Await(ctx, live, c.progress)
+		}
+	}
+	left := slices.DeleteFunc(owned.Resources, now.has)
+	if err == nil {
+		err = c.cluster.Delete(ctx, left, c.progress)
+	}
+	if err != nil {
+		now.Resources = append(now.Resources, left...)
+	}
+	outputs, encodeErr := encode(now)
+	return &outcome{id: cmp.Or(c.id, c.urn.Name()), outputs: outputs}, errors.Join(err, encodeErr)
+}
+
+// writeAll gives the objects that it wrote, with an error too.
+func (m manifest) writeAll(ctx context.Context, c *call, objects []*cluster.Object, owned inventory) (written []*cluster.Object, err error) {
+	for _, object := range objects {
+		live, err := m.write(ctx, c, object, owned)
+		if err != nil {
+			return written, err
+		}
+		written = append(written, live)
+		if cluster.RefOf(live).IsFoundation() {
+			if written[len(written)-1], err = c.cluster.Await(ctx, live, c.progress); err != nil {
+				return written, err
+			}
+		}
+	}
+	return written, nil
+}
+
+func (m manifest) write(ctx context.Context, c *call, object *cluster.Object, owned inventory) (*cluster.Object, error) {
+	var err error
+	_ = wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, discoveryLag, true, func(context.Context) (bool, error) {
+		err = c.place(ctx, object)
+		return !errors.Is(err, cluster.ErrNotServed), nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	ref := cluster.RefOf(object)
+	if !owned.has(ref) {
+		return c.cluster.Create(ctx, object)
+	}
+	live, err := c.cluster.Apply(ctx, object)
+	if !m.mustRecreate(ctx, c, err, object) {
+		return live, err
+	}
+	if err := c.cluster.Delete(ctx, []cluster.Ref{ref}, c.progress); err != nil {
+		return nil, err
+	}
+	return c.cluster.Apply(ctx, object)
+}
