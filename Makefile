@@ -3,9 +3,9 @@ export TOOLS_DIR
 export PATH := $(PATH):$(TOOLS_DIR)/bin
 
 E2E_TOOLS := tofu terraform-provider-helm-2.17.0 terraform-provider-helm-3.0.0 gitea chromium \
-	etcd kube-apiserver-1.24.3 kube-apiserver-1.34.3 pulumi pulumi-language-yaml
+	etcd kube-apiserver-1.24.3 kube-apiserver-1.34.3 kube-controller-manager-1.34.3 pulumi pulumi-language-yaml
 
-.PHONY: build demo test lint e2e
+.PHONY: build demo test lint e2e provision schema
 
 build:
 	go build -o bin/ ./cmd/...
@@ -26,3 +26,21 @@ lint:
 e2e:
 	scripts/install-tools $(E2E_TOOLS)
 	go test -tags e2e -count 1 -timeout 25m ./e2e/...
+
+provision:
+	scripts/install-tools etcd kube-apiserver-1.34.3 kube-controller-manager-1.34.3 pulumi pulumi-language-yaml
+	go build -o bin/ ./cmd/pulumi-resource-refkube
+	go run -tags e2e ./e2e/provision examples/refkube bin
+
+# refkube's schema comes from the first of these. The others add the apiVersions that it no longer serves.
+KUBERNETES ?= 1.34.3 1.24.3
+
+schema: $(KUBERNETES:%=bin/kubernetes-%.json)
+	go run ./internal/provider/schemagen/generate $^ >bin/schema.json
+	mv bin/schema.json cmd/pulumi-resource-refkube/schema.json
+
+bin/kubernetes-%.json:
+	scripts/install-tools etcd kube-apiserver-$*
+	mkdir -p bin
+	go run -tags e2e ./e2e/spec $* >$@.part
+	mv $@.part $@
