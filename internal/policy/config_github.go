@@ -1,4 +1,90 @@
 package policy
 
-// GitHubConfig is the section "github" of the config, for relbot pr and relbot release.
-type GitHubConfig struct{}
+import (
+	"errors"
+	"fmt"
+	"strings"
+	"unicode/utf8"
+)
+
+// GitHubConfig is the section "github" of the config, for relbot pr.
+type GitHubConfig struct {
+	Comment CommentMode `yaml:"comment"`
+	// CheckRun adds a check run to the pull request's head.
+	CheckRun bool   `yaml:"checkRun"`
+	Labels   Labels `yaml:"labels"`
+	// AcceptLabel lets a pull request pass with the breaks that it had when the label was added.
+	AcceptLabel Label `yaml:"acceptLabel"`
+	// RequireNotes fails a pull request that fails the changelog check.
+	RequireNotes bool `yaml:"requireNotes"`
+}
+
+// Validate refuses an accepting label that could not work as meant.
+func (c GitHubConfig) Validate() error {
+	if c.AcceptLabel == "" {
+		return nil
+	}
+	if c.Comment == CommentNever {
+		return errors.New("acceptLabel needs the comment, which records the breaks that were accepted")
+	}
+	for label := range c.Labels.For(Verdict{}) {
+		if strings.EqualFold(label, string(c.AcceptLabel)) {
+			return fmt.Errorf("%q is both acceptLabel and one of labels, so breaks would accept themselves", label)
+		}
+	}
+	return nil
+}
+
+// CommentMode says which pull requests get a comment. Empty means CommentAlways.
+type CommentMode string
+
+// The modes. Under CommentOnChanges a comment that is already there is still kept current.
+const (
+	CommentAlways    CommentMode = "always"
+	CommentOnChanges CommentMode = "changes"
+	CommentNever     CommentMode = "never"
+)
+
+// Choices lists the modes.
+func (CommentMode) Choices() []string {
+	return []string{string(CommentAlways), string(CommentOnChanges), string(CommentNever)}
+}
+
+// Label names a label on GitHub. Empty means none.
+type Label string
+
+// Validate refuses a name that GitHub would.
+func (l Label) Validate() error {
+	const maxLength = 50
+	if utf8.RuneCountInString(string(l)) > maxLength {
+		return fmt.Errorf("a label takes at most %d characters", maxLength)
+	}
+	return nil
+}
+
+// Labels are those that follow a pull request's verdict.
+type Labels struct {
+	// Breaking and Risky are there while a finding of that severity is, unless it is waived.
+	Breaking Label `yaml:"breaking"`
+	Risky    Label `yaml:"risky"`
+	// Major, Minor and Patch follow the bump.
+	Major Label `yaml:"major"`
+	Minor Label `yaml:"minor"`
+	Patch Label `yaml:"patch"`
+}
+
+// For says of each configured label whether a verdict calls for it.
+func (l Labels) For(verdict Verdict) map[string]bool {
+	wanted := map[string]bool{}
+	want := func(label Label, applies bool) {
+		if label != "" {
+			wanted[string(label)] = wanted[string(label)] || applies
+		}
+	}
+	want(l.Breaking, verdict.Summary.Breaking > 0)
+	want(l.Risky, verdict.Summary.Risky > 0)
+	want(l.Major, verdict.Bump == BumpMajor)
+	want(l.Minor, verdict.Bump == BumpMinor)
+	want(l.Patch, verdict.Bump == BumpPatch)
+	return wanted
+}

@@ -1,0 +1,75 @@
+package main
+
+import (
+	"regexp"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/pullrequest"
+)
+
+func prCommand(env command.Env) *cli.Command {
+	return &cli.Command{
+		Name:  "pr",
+		Usage: "report a pull request's schema changes in one comment that stays current",
+		Description: "In GitHub Actions the event names the pull request. Elsewhere give --repo and --pr, or\n" +
+			"preview a branch with --dry-run --base main. The token comes from GITHUB_TOKEN or GH_TOKEN.",
+		Flags: append([]cli.Flag{
+			&cli.IntFlag{Name: "pr", Usage: "the pull request's `NUMBER`", DefaultText: "the event's"},
+			&cli.StringFlag{Name: "base", Usage: "the `REF` that the pull request is to be merged into", DefaultText: "its own"},
+			&cli.StringFlag{Name: "head", Usage: "the `REF` to be merged", DefaultText: "its own, or HEAD"},
+			&cli.StringFlag{Name: "old", TakesFile: true, Usage: "compare `SOURCE` with --new, not the schemas that are found"},
+			&cli.StringFlag{Name: "new", TakesFile: true, Usage: "the `SOURCE` to compare --old with"},
+			&cli.StringFlag{Name: "report", TakesFile: true, Usage: "post the JSON report in `FILE`, and compare nothing"},
+			&cli.StringFlag{Name: "fail-on", Value: string(policy.FailOnBreaking), Usage: "exit 1 from this `SEVERITY` up: breaking, risky or never"},
+			&cli.StringFlag{Name: "id", Value: pullrequest.DefaultID, Usage: "keep the comment and check run apart from others, by `NAME`"},
+			&cli.StringFlag{Name: "output", TakesFile: true, Usage: "save the JSON report as `FILE`", DefaultText: "in $RUNNER_TEMP"},
+		}, githubFlags()...),
+		Action: func(c *cli.Context) error {
+			options, err := prOptions(c, env)
+			if err != nil {
+				return err
+			}
+			passed, err := pullrequest.Run(c.Context, options)
+			if err == nil && !passed {
+				return command.ErrFailed
+			}
+			return err
+		},
+	}
+}
+
+var reportID = regexp.MustCompile(`^\w[\w.-]{0,49}$`)
+
+func prOptions(c *cli.Context, env command.Env) (options pullrequest.Options, err error) {
+	options = pullrequest.Options{
+		Number: c.Int("pr"), Base: c.String("base"), Head: c.String("head"),
+		Old: c.String("old"), New: c.String("new"), Report: c.String("report"),
+		Config: c.String("config"), ID: c.String("id"), DryRun: c.Bool("dry-run"),
+		Sources: env.Sources(), Step: stepOf(env), Stdout: env.Stdout, Now: env.Now(),
+	}
+	switch {
+	case c.Args().Present():
+		return options, command.Usagef(c, "pr takes only flags, not %q", c.Args().First())
+	case (options.Old == "") != (options.New == ""):
+		return options, command.Usagef(c, "--old and --new go together")
+	case options.Old != "" && options.Report != "":
+		return options, command.Usagef(c, "give --old and --new, or --report, but not both")
+	case c.IsSet("pr") && options.Number <= 0:
+		return options, command.Usagef(c, "--pr takes a pull request's number, not %d", options.Number)
+	case !reportID.MatchString(options.ID):
+		return options, command.Usagef(c, "--id takes up to 50 letters, digits, dots, dashes and underscores, not %q", options.ID)
+	}
+	if output := c.String("output"); output != "" {
+		options.Output = env.Path(output)
+	}
+	if options.FailOn, err = policy.ParseFailOn(c.String("fail-on")); err != nil {
+		return options, err
+	}
+	if options.Client, err = newGitHubClient(c, env); err == nil && options.Client == nil && options.Number != 0 {
+		err = command.Usagef(c, "--pr needs --repo OWNER/NAME")
+	}
+	return options, err
+}

@@ -1,0 +1,198 @@
+package main
+
+import (
+	"fmt"
+	"net/http"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/schemarelease/schemarelease/internal/actions/actionstest"
+	"github.com/schemarelease/schemarelease/internal/command/commandtest"
+	"github.com/schemarelease/schemarelease/internal/github/githubtest"
+)
+
+func blobRequests(stage *actionstest.Stage) int {
+	return strings.Count(strings.Join(stage.Requests, "\n"), "/git/blobs/")
+}
+
+func TestMainsLaterChangesAreNotBlamedOnThePullRequest(t *testing.T) {
+	t.Parallel()
+	stage := actionstest.New(t, queueWith("name", "a", "b", "c", "d"))
+	oldBase := stage.Pull.Base.SHA
+	stage.PushToMain(queueWith("addedOnMain", "name", "a", "b", "c", "d"))
+	stage.Push(queueWith("name", "a", "b", "c", "d", "addedHere"))
+	event := actionstest.Event{Name: "pull_request", PullRequest: stage.Pull}
+	jobs := map[string]actionstest.Job{
+		"the test merge":          stage.PullRequest(),
+		"the head checked out":    stage.Job(event, stage.Merge, stage.Pull.Head.SHA),
+		"nothing checked out":     stage.Job(event, stage.Merge, ""),
+		"a test merge that's off": stage.Job(event, "0123abcd", ""),
+		"pull_request_target":     stage.PullRequestTarget(),
+		"workflow_run":            stage.WorkflowRun(),
+	}
+	stage.Pull.Base.SHA = oldBase
+	jobs["a base that lags"] = stage.PullRequest()
+	for name, job := range jobs {
+		stage.Comments = nil
+		t.Log(name)
+		runPR(t, job).Expect(t, 0)
+		mustLack(t, onlyComment(t, stage, "addedHere", "1 safe", "`v1.3.0`"), "addedOnMain")
+	}
+}
+
+func widgetCRD(kind, field string) string {
+	return fmt.Sprintf(`apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata: {name: %[1]ss.acme.example}
+spec:
+  group: acme.example
+  scope: Cluster
+  names: {kind: %[1]s, plural: %[1]ss}
+  versions:
+    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {%[2]s: {type: string}}}}}
+`, kind, field)
+}
+
+func TestOnlyTheBlobsThatDifferAreDownloaded(t *testing.T) {
+	t.Parallel()
+	files := queueWith("name")
+	for i := range 40 {
+		files[fmt.Sprintf("package/crds/kind%d.yaml", i)] = widgetCRD(fmt.Sprint("kind", i), "size")
+	}
+	stage := actionstest.New(t, files)
+	stage.Push(actionstest.Files{"package/crds/kind3.yaml": widgetCRD("kind3", "colour"), "package/crds/kind9.yaml": ""})
+	for _, c := range []struct {
+		job            actionstest.Job
+		entries, blobs int
+	}{{stage.PullRequest(), 1000, 2}, {stage.PullRequestTarget(), 1000, 1}, {stage.PullRequest(), 20, 2}} {
+		stage.Requests, stage.MaxTreeEntries = nil, c.entries
+		runPR(t, c.job).Expect(t, 1)
+		onlyComment(t, stage, "kind3", "kind9")
+		if got := blobRequests(stage); got != c.blobs {
+			t.Errorf("%d blobs were downloaded, want %d", got, c.blobs)
+		}
+	}
+}
+
+func TestABaseOfFiftyMegabytesIsRead(t *testing.T) {
+	t.Parallel()
+	stage := actionstest.New(t, actionstest.Files{actionstest.SchemaPath: actionstest.Schema("name", "fifo") + strings.Repeat(" ", 50<<20)})
+	stage.Push(queueWith("name"))
+	runPR(t, stage.PullRequest()).Expect(t, 1, "fifo")
+}
+
+func TestABaseThatCannotBeReadNeverPasses(t *testing.T) {
+	t.Parallel()
+	stage := stageBreak(t, "")
+	blob := stage.Origin.Git("rev-parse", "main:"+actionstest.SchemaPath)
+	for status, want := range map[int]string{http.StatusNotFound: "404", http.StatusOK: "is not the blob"} {
+		stage.Inject(githubtest.Fault{PathSuffix: blob, Status: status})
+		runPR(t, stage.PullRequest()).Expect(t, 2, actionstest.SchemaPath, want)
+	}
+	mustNotWrite(t, stage.Server)
+}
+
+func TestAGeneratedSchemaIsBuiltForABaseThatTheCloneLacks(t *testing.T) {
+	t.Parallel()
+	stage := actionstest.New(t, actionstest.Files{
+		".schemarelease.yaml": "schemas: [{name: acme, command: cat parts/*}]", "parts/old": actionstest.Schema("name", "fifo"),
+	})
+	stage.Push(actionstest.Files{"parts/old": "", "parts/new": actionstest.Schema("name")})
+	runPR(t, stage.PullRequest()).Expect(t, 1)
+	onlyComment(t, stage, "1 breaking change", "`fifo`")
+}
+
+func TestASchemaThatAnEarlierStepRewroteCounts(t *testing.T) {
+	t.Parallel()
+	stage := stageBreak(t, "")
+	job := stage.PullRequest()
+	writeJobFile(t, filepath.Join(job.Dir, actionstest.SchemaPath), actionstest.Schema("name"))
+	runPR(t, job).Expect(t, 1, "2 breaking changes")
+}
+
+func TestOutsideActions(t *testing.T) {
+	t.Parallel()
+	stage := stageBreak(t, "")
+	stage.Origin.Git("checkout", "--quiet", "change")
+	offline := commandtest.Call{Dir: stage.Origin.Dir, Env: map[string]string{"GITHUB_API_URL": stage.URL}}
+	offline.Run(t, newApp, "pr", "--dry-run", "--base", "main").Expect(t, 1, commentMarker, "1 breaking change", "`v2.0.0`")
+	offline.Run(t, newApp, "pr", "--dry-run", "--base", "main", "--head", "main").Expect(t, 0, "No changes")
+	offline.Run(t, newApp, "pr", "--dry-run", "--old", "git:main:"+actionstest.SchemaPath, "--new", actionstest.SchemaPath, "--output", "out/report.json").Expect(t, 1)
+	offline.Run(t, newApp, "pr", "--dry-run", "--report", "out/report.json").Expect(t, 1, "`fifo`")
+	offline.Run(t, newApp, "pr", "--dry-run", "--report", actionstest.SchemaPath).Expect(t, 2, "not a report")
+	if len(stage.Requests) > 0 {
+		t.Errorf("dry runs in a whole clone asked for %v", stage.Requests)
+	}
+
+	noClone := commandtest.Call{Dir: t.TempDir(), Env: map[string]string{"GH_TOKEN": githubtest.Token}}
+	noClone.Run(t, newApp, "pr", "--api-url", stage.URL, "--repo", githubtest.Repository, "--pr", "7").Expect(t, 1, "fifo")
+	onlyComment(t, stage, "1 breaking change")
+}
+
+func TestADryRunInActionsNeedsNoToken(t *testing.T) {
+	t.Parallel()
+	stage := stageBreak(t, "github: {checkRun: true}")
+	stage.Private = false
+	job := stage.PullRequest()
+	delete(job.Env, "GITHUB_TOKEN")
+	runPR(t, job, "--dry-run").Expect(t, 1, commentMarker)
+	mustNotWrite(t, stage.Server)
+}
+
+func TestTheCommentListsConfigChanges(t *testing.T) {
+	t.Parallel()
+	const earlier = "  - {subject: 'acme:index:Gone', reason: from an earlier pull request}\n"
+	stage := stageBreak(t, "rules: {default-changed: breaking}\nwaivers:\n"+earlier)
+	stage.Push(actionstest.Files{".schemarelease.yaml": "rules: {default-changed: safe, type-changed: 'off'}\nwaivers:\n" + earlier +
+		"  - {subject: 'acme:index:Queue', path: fifo, reason: never worked}\n  - {subject: 'acme:index:Typo', reason: misspelt}\n"})
+	runPR(t, stage.PullRequest()).Expect(t, 0)
+	mustLack(t, onlyComment(t, stage, "1 waived", "Adds a waiver for `acme:index:Queue (path \"fifo\")`: never worked",
+		"Changes `rules.default-changed` from `breaking` to `safe`", "Sets `rules.type-changed` to `off`", "matches nothing"), "Gone")
+}
+
+func TestTheChangelogCheck(t *testing.T) {
+	t.Parallel()
+	const note = "```release-note:breaking-change\n`acme:index:Queue`: `fifo` was removed.\n```\n"
+	stage := stageBreak(t, "github: {requireNotes: true}")
+	check := func(status int, want string) {
+		t.Helper()
+		runPR(t, stage.PullRequest(), "--fail-on", "never").Expect(t, status)
+		onlyComment(t, stage, want)
+	}
+	check(1, "Add this to `.changelog/7.txt`")
+	stage.Pull.Body = note
+	check(0, "The notes name every breaking change")
+	stage.Pull.Body = ""
+	stage.Push(actionstest.Files{".changelog/7.txt": strings.Replace(note, "breaking-change", "braking-change", 1)})
+	check(1, "braking-change")
+	stage.Push(actionstest.Files{".changelog/7.txt": note})
+	check(0, "The notes name every breaking change")
+}
+
+func TestTheCommentShowsKubernetesSupport(t *testing.T) {
+	t.Parallel()
+	provider := func(token string) actionstest.Files {
+		return actionstest.Files{actionstest.SchemaPath: fmt.Sprintf(`{"name": "acme", "resources": {%q: {}, "acme:core/v1:Pod": {}}}`, token)}
+	}
+	stage := actionstest.New(t, provider("acme:batch/v1beta1:CronJob"))
+	stage.Push(provider("acme:discovery.k8s.io/v1:EndpointSlice"))
+	runPR(t, stage.PullRequest()).Expect(t, 1)
+	onlyComment(t, stage, "Drops `batch/v1beta1 CronJob`", "to 1.24. From 1.25, use `batch/v1 CronJob`.", "Adds `discovery.k8s.io/v1 EndpointSlice`, served by Kubernetes 1.21")
+}
+
+func TestTheNextVersionFollowsTheBaseBranchsLine(t *testing.T) {
+	t.Parallel()
+	stage := stageBreak(t, "")
+	for _, tag := range []string{"v0.4.1", "v3.0.0", "v4.0.0-rc.1"} {
+		stage.Origin.Git("tag", tag, "main")
+	}
+	for branch, want := range map[string]string{"main": "major v4.0.0", "release-1.2": "major v2.0.0", "release-0.4": "minor v0.5.0"} {
+		stage.Pull.Base.Ref = branch
+		job := stage.PullRequest()
+		runPR(t, job).Expect(t, 1)
+		if got := job.Outputs()["bump"] + " " + job.Outputs()["next-version"]; got != want || strings.Contains(job.Summary(), "is off the") == (branch == "main") {
+			t.Errorf("%s: got %s, want %s, in:\n%s", branch, got, want, job.Summary())
+		}
+	}
+}

@@ -1,0 +1,116 @@
+package main
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/schemarelease/schemarelease/internal/actions/actionstest"
+	"github.com/schemarelease/schemarelease/internal/github/githubtest"
+)
+
+func writeJobFile(t *testing.T, path, content string) string {
+	t.Helper()
+	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+func TestTheTwoWorkflowRecipe(t *testing.T) {
+	t.Parallel()
+	stage := stageBreak(t, "github: {checkRun: true, labels: {breaking: breaks, minor: minor}}")
+	stage.FromFork()
+	// The same commit, offered from another repository.
+	stage.OpenPull(8, stage.Pull.Base.SHA, stage.Pull.Head.SHA).Head.Repo = &githubtest.Repo{FullName: "contributor/other"}
+	stage.Pull.Labels = []githubtest.Label{{Name: "breaks"}}
+	first := stage.PullRequest()
+	runPR(t, first, "--dry-run").Expect(t, 1)
+	mustNotWrite(t, stage.Server)
+
+	runPR(t, stage.WorkflowRun(), "--report", first.Outputs()["report-path"]).Expect(t, 1)
+	onlyComment(t, stage, "Unverified", "1 breaking change", "### Changelog")
+	mustConclude(t, stage, stage.Pull.Head.SHA, "failure")
+	if stage.Comments[0].Pull != actionstest.Number {
+		t.Errorf("the comment is on pull request %d", stage.Comments[0].Pull)
+	}
+
+	stage.Push(actionstest.Files{"README.md": "Hello\n"})
+	claim := func(report string) string { return writeJobFile(t, filepath.Join(t.TempDir(), "report.json"), report) }
+	runPR(t, stage.WorkflowRun(), "--report", claim(`{"formatVersion": 1, "number": 8, "conclusion": "Trust me", "findings": [{"rule": "property-added", "severity": "safe"}]}`)).Expect(t, 0, "no check run")
+	mustLack(t, onlyComment(t, stage, "Unverified"), "Trust me")
+	mustConclude(t, stage, stage.Pull.Head.SHA, "")
+	mustBeLabelled(t, stage, "breaks")
+
+	runPR(t, stage.WorkflowRun(), "--report", claim(`{"formatVersion": 1, "findings": [{"rule": "property-removed", "severity": "breaking", "waived": true}]}`)).Expect(t, 1)
+	runPR(t, stage.WorkflowRun(), "--report", claim(`{"formatVersion": 1, "findings": [`)).Expect(t, 2, "report.json")
+}
+
+func TestAWorkflowRunWhoseHeadIsGonePostsNothing(t *testing.T) {
+	t.Parallel()
+	stage := stageBreak(t, "")
+	first, second := stage.PullRequest(), stage.WorkflowRun()
+	runPR(t, first, "--dry-run").Expect(t, 1)
+	stage.Push(queueWith("name"))
+	runPR(t, second).Expect(t, 0, "nothing is posted")
+	runPR(t, second, "--report", first.Outputs()["report-path"]).Expect(t, 1, "nothing is posted")
+	mustNotWrite(t, stage.Server)
+}
+
+// privilegedJobs includes the mistake of checking out the head.
+func privilegedJobs(stage *actionstest.Stage) []actionstest.Job {
+	onHead := stage.Job(actionstest.Event{Name: "pull_request_target", PullRequest: stage.Pull}, stage.Pull.Base.SHA, stage.Pull.Head.SHA)
+	return []actionstest.Job{stage.PullRequestTarget(), stage.WorkflowRun(), onHead}
+}
+
+func TestPrivilegedRunsTakeTheConfigFromTheBase(t *testing.T) {
+	t.Parallel()
+	const waiveAll = "waivers: [{subject: '*', reason: mine}]"
+	stage := stageBreak(t, "")
+	stage.FromFork()
+	stage.PushToMain(actionstest.Files{"ci/schema.yaml": "github: {checkRun: true}"})
+	stage.Push(actionstest.Files{".schemarelease.yaml": waiveAll, "head-only.yaml": waiveAll})
+	runPR(t, stage.PullRequest()).Expect(t, 0)
+	for _, job := range privilegedJobs(stage) {
+		runPR(t, job).Expect(t, 1)
+		runPR(t, job, "--config", "head-only.yaml").Expect(t, 2, "has to come from the base")
+		runPR(t, job, "--config", "ci/schema.yaml").Expect(t, 1)
+		mustConclude(t, stage, stage.Pull.Head.SHA, "failure")
+	}
+	command := stage.Job(actionstest.Event{Name: "issue_comment"}, stage.Pull.Base.SHA, stage.Pull.Head.SHA)
+	runPR(t, command, "--pr", "7").Expect(t, 1)
+}
+
+func TestPrivilegedRunsStartNothing(t *testing.T) {
+	t.Parallel()
+	trace := filepath.Join(t.TempDir(), "ran")
+	stage := actionstest.New(t, actionstest.Files{
+		".schemarelease.yaml": "schemas: [{name: acme, command: sh make.sh}]\ngithub: {checkRun: true, acceptLabel: accepted}", "make.sh": "true\n",
+	})
+	stage.Push(actionstest.Files{"make.sh": "touch '" + trace + "'\n"})
+	stage.Pull.Labels = []githubtest.Label{{Name: "accepted"}}
+	for _, job := range privilegedJobs(stage) {
+		runPR(t, job).Expect(t, 1, "was not compared")
+		mustConclude(t, stage, stage.Pull.Head.SHA, "failure")
+		runPR(t, job, "--old", "tfprovider:make.sh", "--new", "tfprovider:make.sh").Expect(t, 2, "is not started")
+	}
+	if _, err := os.Stat(trace); err == nil {
+		t.Error("the pull request's script ran")
+	}
+}
+
+func TestPrivilegedRunsFollowNoLink(t *testing.T) {
+	t.Parallel()
+	stage := stageBreak(t, "")
+	stage.Origin.Git("checkout", "--quiet", "change")
+	stage.Origin.Git("mv", actionstest.SchemaPath, "moved.json")
+	if err := os.Symlink("../../../moved.json", filepath.Join(stage.Origin.Dir, actionstest.SchemaPath)); err != nil {
+		t.Fatal(err)
+	}
+	stage.Push(nil)
+	jobs := privilegedJobs(stage)
+	for _, job := range jobs {
+		mustLack(t, runPR(t, job).Expect(t, 1, "symbolic link").Stdout, "fifo")
+	}
+	runPR(t, jobs[2], "--old", "moved.json", "--new", "provider").Expect(t, 2, "symbolic link")
+}

@@ -1,0 +1,115 @@
+// Package actions reads the environment of a GitHub Actions step, and writes its outputs and summary.
+package actions
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"regexp"
+	"strconv"
+	"strings"
+
+	gh "github.com/google/go-github/v66/github"
+
+	"github.com/schemarelease/schemarelease/internal/github"
+	"github.com/schemarelease/schemarelease/internal/source"
+)
+
+// EventName is what started a workflow.
+type EventName string
+
+// The events that concern a pull request.
+const (
+	PullRequest       EventName = "pull_request"
+	PullRequestTarget EventName = "pull_request_target"
+	WorkflowRun       EventName = "workflow_run"
+	MergeGroup        EventName = "merge_group"
+)
+
+// ErrNoPullRequest marks an event that is about something else.
+var ErrNoPullRequest = errors.New("not about a pull request")
+
+// Event is what an event says of its pull request.
+type Event struct {
+	Name EventName
+	// Action is the kind of activity, such as "opened", and Label is the label that it added or removed.
+	Action, Label string
+	// Pull is as it was when the event fired. Under workflow_run only its head is known.
+	// Under merge_group its base and head are the group's, and its number may be 0.
+	Pull github.Pull
+	// HeadBranch is the branch that a workflow_run ran on.
+	HeadBranch string
+	// SHA is GITHUB_SHA, which under pull_request is the test merge commit.
+	SHA string
+}
+
+// Privileged reports whether the run holds a write token and secrets even for a fork's pull request.
+func (e Event) Privileged() bool { return e.Name == PullRequestTarget || e.Name == WorkflowRun }
+
+// ReadEvent reads the event that started the workflow. Outside a workflow it gives ErrNoPullRequest.
+func ReadEvent(getenv func(string) string) (Event, error) {
+	name, path := EventName(getenv("GITHUB_EVENT_NAME")), getenv("GITHUB_EVENT_PATH")
+	switch name {
+	case PullRequest, PullRequestTarget, WorkflowRun, MergeGroup:
+	case "":
+		return Event{}, ErrNoPullRequest
+	default:
+		return Event{}, fmt.Errorf("the %s event is %w", name, ErrNoPullRequest)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return Event{}, fmt.Errorf("GITHUB_EVENT_PATH: %w", err)
+	}
+	event, err := parseEvent(name, data)
+	if err != nil {
+		return Event{}, fmt.Errorf("%s: %w", path, err)
+	}
+	event.SHA = getenv("GITHUB_SHA")
+	return event, nil
+}
+
+var (
+	commitHash = regexp.MustCompile(`^[0-9a-f]+$`)
+	queueRef   = regexp.MustCompile(`/pr-(\d{1,9})-[0-9a-f]+$`)
+)
+
+func parseEvent(name EventName, data []byte) (Event, error) {
+	var payload struct {
+		Action      string
+		Number      int
+		Label       *gh.Label
+		PullRequest *gh.PullRequest `json:"pull_request"`
+		WorkflowRun *gh.WorkflowRun `json:"workflow_run"`
+		MergeGroup  *gh.MergeGroup  `json:"merge_group"`
+	}
+	data, err := source.Decode(data)
+	if err == nil {
+		err = json.Unmarshal(data, &payload)
+	}
+	if err != nil {
+		return Event{}, fmt.Errorf("this is not a %s event: %w", name, err)
+	}
+	event := Event{Name: name, Action: payload.Action, Label: payload.Label.GetName()}
+	switch name {
+	case WorkflowRun:
+		run := payload.WorkflowRun
+		event.Pull = github.Pull{HeadSHA: run.GetHeadSHA(), HeadRepository: run.GetHeadRepository().GetFullName()}
+		event.HeadBranch = run.GetHeadBranch()
+	case MergeGroup:
+		group := payload.MergeGroup
+		event.Pull = github.Pull{HeadSHA: group.GetHeadSHA(), BaseSHA: group.GetBaseSHA(), BaseRef: strings.TrimPrefix(group.GetBaseRef(), "refs/heads/")}
+		if match := queueRef.FindStringSubmatch(group.GetHeadRef()); match != nil {
+			event.Pull.Number, _ = strconv.Atoi(match[1])
+		}
+	default:
+		event.Pull = github.NewPull(payload.PullRequest)
+		if event.Pull.Number = max(event.Pull.Number, payload.Number); event.Pull.Number <= 0 {
+			return Event{}, fmt.Errorf("the %s event has no pull request number", name)
+		}
+	}
+	if !commitHash.MatchString(event.Pull.HeadSHA) {
+		return Event{}, fmt.Errorf("the %s event names no head commit", name)
+	}
+	return event, nil
+}

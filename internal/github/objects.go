@@ -1,0 +1,96 @@
+package github
+
+import (
+	"context"
+	"fmt"
+	"net/url"
+	"path"
+	"strings"
+
+	gh "github.com/google/go-github/v66/github"
+
+	"github.com/schemarelease/schemarelease/internal/git"
+)
+
+// Parents lists a commit's parents, the first first.
+func (c *Client) Parents(ctx context.Context, commit string) ([]string, error) {
+	found, _, err := c.API.Git.GetCommit(ctx, c.Owner, c.Name, url.PathEscape(commit))
+	if err != nil {
+		return nil, err
+	}
+	var parents []string
+	for _, parent := range found.Parents {
+		parents = append(parents, parent.GetSHA())
+	}
+	return parents, nil
+}
+
+// MergeBase is the commit at which head left base.
+func (c *Client) MergeBase(ctx context.Context, base, head string) (string, error) {
+	// Only the first page carries the patches, which can be large.
+	comparison, _, err := c.API.Repositories.CompareCommits(ctx, c.Owner, c.Name, base, head, &gh.ListOptions{Page: 2, PerPage: 1})
+	mergeBase := comparison.GetMergeBaseCommit().GetSHA()
+	if err == nil && mergeBase == "" {
+		err = fmt.Errorf("the server names no merge base of %s and %s; fetch both, as with fetch-depth: 0", base, head)
+	}
+	return mergeBase, err
+}
+
+// Tags lists the names of the repository's tags.
+func (c *Client) Tags(ctx context.Context) ([]string, error) {
+	refs, err := AllPages(func(page gh.ListOptions) ([]*gh.Reference, *gh.Response, error) {
+		page.PerPage = 0 // Unless it is asked for pages, this endpoint gives everything at once.
+		return c.API.Git.ListMatchingRefs(ctx, c.Owner, c.Name, &gh.ReferenceListOptions{Ref: "tags/", ListOptions: page})
+	})
+	var tags []string
+	for _, ref := range refs {
+		tags = append(tags, strings.TrimPrefix(ref.GetRef(), "refs/tags/"))
+	}
+	return tags, err
+}
+
+// File is a file in a commit.
+type File struct {
+	git.Entry
+	Executable bool
+}
+
+// Files lists every file of a commit. It takes one request, unless the tree is too large for one answer.
+func (c *Client) Files(ctx context.Context, commit string) ([]File, error) {
+	return c.filesUnder(ctx, "", commit)
+}
+
+func (c *Client) filesUnder(ctx context.Context, folder, sha string) ([]File, error) {
+	tree, _, err := c.API.Git.GetTree(ctx, c.Owner, c.Name, url.PathEscape(sha), true)
+	byFolder := tree.GetTruncated()
+	if byFolder {
+		tree, _, err = c.API.Git.GetTree(ctx, c.Owner, c.Name, url.PathEscape(sha), false)
+	}
+	if err != nil {
+		return nil, err
+	}
+	if tree.GetTruncated() {
+		return nil, fmt.Errorf("the folder %q holds more files than the API lists; fetch the commit, as with fetch-depth: 0", folder)
+	}
+	var files []File
+	for _, entry := range tree.Entries {
+		name := path.Join(folder, entry.GetPath())
+		switch {
+		case entry.GetType() == "blob":
+			files = append(files, File{git.Entry{Path: name, Blob: entry.GetSHA(), Symlink: entry.GetMode() == "120000"}, entry.GetMode() == "100755"})
+		case entry.GetType() == "tree" && byFolder:
+			inner, err := c.filesUnder(ctx, name, entry.GetSHA())
+			if err != nil {
+				return nil, err
+			}
+			files = append(files, inner...)
+		}
+	}
+	return files, nil
+}
+
+// Blob is a file's content, up to 100 MB. Gitea ignores the request for raw bytes, and wraps them in JSON.
+func (c *Client) Blob(ctx context.Context, sha string) ([]byte, error) {
+	data, _, err := c.API.Git.GetBlobRaw(ctx, c.Owner, c.Name, url.PathEscape(sha))
+	return data, err
+}

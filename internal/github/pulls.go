@@ -1,0 +1,70 @@
+package github
+
+import (
+	"context"
+	"net/url"
+
+	gh "github.com/google/go-github/v66/github"
+)
+
+// Pull is a pull request.
+type Pull struct {
+	Number           int
+	Title, Body      string
+	BaseRef, BaseSHA string
+	HeadSHA          string
+	// HeadRepository is OWNER/NAME, and empty once a fork is deleted.
+	HeadRepository string
+	Labels         []string
+}
+
+// NewPull converts a pull request from the API or from an event.
+func NewPull(pull *gh.PullRequest) Pull {
+	converted := Pull{
+		Number: pull.GetNumber(), Title: pull.GetTitle(), Body: pull.GetBody(),
+		BaseRef: pull.GetBase().GetRef(), BaseSHA: pull.GetBase().GetSHA(),
+		HeadSHA: pull.GetHead().GetSHA(), HeadRepository: pull.GetHead().GetRepo().GetFullName(),
+	}
+	if pull != nil {
+		for _, label := range pull.Labels {
+			converted.Labels = append(converted.Labels, label.GetName())
+		}
+	}
+	return converted
+}
+
+// Pull is a pull request as it is now.
+func (c *Client) Pull(ctx context.Context, number int) (Pull, error) {
+	pull, _, err := c.API.PullRequests.Get(ctx, c.Owner, c.Name, number)
+	return NewPull(pull), err
+}
+
+// OpenPulls lists the open pull requests from a branch, written OWNER:BRANCH, or all of them for "".
+func (c *Client) OpenPulls(ctx context.Context, head string) ([]Pull, error) {
+	all, err := AllPages(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
+		return c.API.PullRequests.List(ctx, c.Owner, c.Name, &gh.PullRequestListOptions{State: "open", Head: head, ListOptions: page})
+	})
+	var pulls []Pull
+	for _, pull := range all {
+		pulls = append(pulls, NewPull(pull))
+	}
+	return pulls, err
+}
+
+// AddLabels puts labels on a pull request. GitHub creates those that the repository lacks.
+func (c *Client) AddLabels(ctx context.Context, number int, labels []string) error {
+	// An empty list would clear every label.
+	if len(labels) == 0 {
+		return nil
+	}
+	_, _, err := c.API.Issues.AddLabelsToIssue(Repeatable(ctx), c.Owner, c.Name, number, labels)
+	return err
+}
+
+// RemoveLabel takes a label off a pull request, if it is still there.
+func (c *Client) RemoveLabel(ctx context.Context, number int, label string) error {
+	if _, err := c.API.Issues.RemoveLabelForIssue(ctx, c.Owner, c.Name, number, url.PathEscape(label)); !IsNotFound(err) {
+		return err
+	}
+	return nil
+}

@@ -1,0 +1,72 @@
+package github
+
+import (
+	"context"
+	"strconv"
+
+	gh "github.com/google/go-github/v66/github"
+)
+
+// MaxReleaseBytes is within the limit of 125,000 characters on a release's notes.
+const MaxReleaseBytes = 125_000
+
+// Release is a release, or a draft of one.
+type Release struct {
+	ID                   int64
+	Tag, Name, Body, URL string
+	Draft, Prerelease    bool
+}
+
+func newRelease(r *gh.RepositoryRelease) Release {
+	return Release{
+		ID: r.GetID(), Tag: r.GetTagName(), Name: r.GetName(), Body: r.GetBody(), URL: r.GetHTMLURL(),
+		Draft: r.GetDraft(), Prerelease: r.GetPrerelease(),
+	}
+}
+
+// request always says whether the release is Latest, since GitHub's default is that it is.
+func (r Release) request(latest bool) *gh.RepositoryRelease {
+	return &gh.RepositoryRelease{
+		TagName: &r.Tag, Name: &r.Name, Body: &r.Body, Draft: &r.Draft, Prerelease: &r.Prerelease,
+		MakeLatest: gh.String(strconv.FormatBool(latest)),
+	}
+}
+
+// Releases lists every release, newest first. Unlike a look-up by tag, it finds drafts.
+func (c *Client) Releases(ctx context.Context) ([]Release, error) {
+	all, err := AllPages(func(page gh.ListOptions) ([]*gh.RepositoryRelease, *gh.Response, error) {
+		return c.API.Repositories.ListReleases(ctx, c.Owner, c.Name, &page)
+	})
+	var releases []Release
+	for _, release := range all {
+		releases = append(releases, newRelease(release))
+	}
+	return releases, err
+}
+
+// CreateRelease adds a release. A tag that GitHub lacks is made at commit.
+func (c *Client) CreateRelease(ctx context.Context, release Release, commit string, latest bool) (created Release, err error) {
+	request := release.request(latest)
+	request.TargetCommitish = &commit
+	err = c.writeOnce(ctx, func(ctx context.Context) error {
+		answer, _, err := c.API.Repositories.CreateRelease(ctx, c.Owner, c.Name, request)
+		created = newRelease(answer)
+		return err
+	}, func() (bool, error) {
+		releases, err := c.Releases(ctx)
+		for _, other := range releases {
+			if other.Tag == release.Tag {
+				created = other
+				return true, nil
+			}
+		}
+		return false, err
+	})
+	return created, err
+}
+
+// EditRelease changes the release that has the given one's ID.
+func (c *Client) EditRelease(ctx context.Context, release Release, latest bool) (Release, error) {
+	answer, _, err := c.API.Repositories.EditRelease(ctx, c.Owner, c.Name, release.ID, release.request(latest))
+	return newRelease(answer), err
+}

@@ -1,0 +1,104 @@
+// Package release writes a tag's release on GitHub, from the changelog and the schema report.
+package release
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/github"
+	"github.com/schemarelease/schemarelease/internal/policy"
+)
+
+// Visibility says whether a release is to be a draft.
+type Visibility int
+
+// The visibilities. A release that is already published never becomes a draft again.
+const (
+	// AsItIs publishes a new release, and leaves a draft a draft.
+	AsItIs Visibility = iota
+	Draft
+	Published
+)
+
+// Plan is the release that a tag should have.
+type Plan struct {
+	Tag    policy.Tag
+	Commit string
+	Content
+	// Tags names all the repository's tags, since a higher one may have no release yet.
+	Tags []string
+}
+
+// Preview is the text of a new release.
+func (p Plan) Preview() string { return p.markdown(github.MaxReleaseBytes) }
+
+// Publish makes or updates the release, and says which. It writes nothing if the release is already so.
+func (p Plan) Publish(ctx context.Context, client *github.Client, visibility Visibility) (release github.Release, outcome string, err error) {
+	releases, err := client.Releases(ctx)
+	if err != nil {
+		return github.Release{}, "", fmt.Errorf("listing the releases of %s: %w", client.Repository(), err)
+	}
+	existing, found := p.find(releases)
+	wanted := existing
+	wanted.Tag, wanted.Name = p.Tag.Name, cmp.Or(existing.Name, p.Tag.Name)
+	wanted.Prerelease = existing.Prerelease || p.Tag.IsPrerelease()
+	wanted.Draft = found && existing.Draft && visibility != Published || !found && visibility == Draft
+	// The web editor saves CRLF.
+	existing.Body = strings.ReplaceAll(existing.Body, "\r\n", "\n")
+	var fits bool
+	if wanted.Body, fits = p.merge(existing.Body, github.MaxReleaseBytes); !fits {
+		return github.Release{}, "", fmt.Errorf("the text that the release %s already has leaves no room within %d characters", p.Tag.Name, github.MaxReleaseBytes)
+	}
+	latest := !wanted.Draft && !wanted.Prerelease && p.isHighest(releases)
+	switch {
+	case wanted == existing:
+		return existing, "Left unchanged", nil
+	case found:
+		release, err = client.EditRelease(ctx, wanted, latest)
+		outcome = "Updated"
+	default:
+		release, err = client.CreateRelease(ctx, wanted, p.Commit, latest)
+		outcome = "Created"
+	}
+	if github.IsRefused(err) || github.IsNotFound(err) {
+		err = fmt.Errorf(`%w; the token needs "contents: write"`, err)
+	}
+	if err != nil {
+		return github.Release{}, "", fmt.Errorf("writing the release %s: %w", p.Tag.Name, err)
+	}
+	return release, outcome, nil
+}
+
+// find prefers the published release, since drafts may share its tag.
+func (p Plan) find(releases []github.Release) (existing github.Release, found bool) {
+	for _, release := range releases {
+		if release.Tag == p.Tag.Name && (!found || existing.Draft && !release.Draft) {
+			existing, found = release, true
+		}
+	}
+	return existing, found
+}
+
+// isHighest reports whether no other version has a better claim to be Latest: a higher one of
+// the same series, or any plain version when this one is of a part, such as sdk/v1.2.3.
+func (p Plan) isHighest(releases []github.Release) bool {
+	names := slices.Clone(p.Tags)
+	for _, release := range releases {
+		if !release.Draft && !release.Prerelease {
+			names = append(names, release.Tag)
+		}
+	}
+	return !slices.ContainsFunc(names, func(name string) bool {
+		other, ok := policy.ParseTag(name)
+		if !ok || other.IsPrerelease() {
+			return false
+		}
+		if other.Prefix != p.Tag.Prefix {
+			return other.Prefix == ""
+		}
+		return other.Version.GreaterThan(p.Tag.Version)
+	})
+}
