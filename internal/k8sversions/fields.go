@@ -57,6 +57,16 @@ func (s Shape) Closed() Releases {
 	return closed
 }
 
+// HasFields reports whether the place, or what its lists and maps hold, has declared fields in any release.
+func (s Shape) HasFields() bool {
+	for from := range s.links {
+		if from.target != "" {
+			return true
+		}
+	}
+	return false
+}
+
 // Member is the place under a key: a field of an object, or any entry of a map.
 func (s Shape) Member(name string) Shape {
 	inner := s.inside("{")

@@ -2,6 +2,7 @@ package k8sversions
 
 import (
 	"fmt"
+	"math/bits"
 	"regexp"
 	"strconv"
 	"strings"
@@ -52,12 +53,12 @@ func Only(releases ...Release) Releases {
 }
 
 // Between is the releases from first to last, both included.
-func Between(first, last Release) Releases {
-	var set Releases
-	for r := max(first, 1); r <= min(last, lastRelease); r++ {
-		set = set.Or(Only(r))
-	}
-	return set
+func Between(first, last Release) Releases { return below(last + 1).Without(below(max(first, 1))) }
+
+// below is the bits under r.
+func below(r Release) Releases {
+	r = max(r, 0)
+	return Releases{[2]uint64{1<<r - 1, 1<<max(r-64, 0) - 1}}
 }
 
 // From is a release and all that follow it.
@@ -122,9 +123,9 @@ func (s Releases) List() []Release {
 
 // First is the oldest release, or zero.
 func (s Releases) First() Release {
-	for r := Release(1); r <= lastRelease; r++ {
-		if s.Has(r) {
-			return r
+	for i, word := range s.bits {
+		if word != 0 {
+			return Release(64*i + bits.TrailingZeros64(word))
 		}
 	}
 	return 0
@@ -132,11 +133,10 @@ func (s Releases) First() Release {
 
 // Last is the newest release, or zero.
 func (s Releases) Last() Release {
-	r := lastRelease
-	for r > 0 && !s.Has(r) {
-		r--
+	if s.bits[1] != 0 {
+		return Release(63 + bits.Len64(s.bits[1]))
 	}
-	return r
+	return Release(max(bits.Len64(s.bits[0])-1, 0))
 }
 
 // IsOpen reports whether the set has no end.

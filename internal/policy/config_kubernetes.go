@@ -1,4 +1,50 @@
 package policy
 
+import (
+	"errors"
+	"slices"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/k8sversions"
+)
+
 // KubernetesConfig is the section "kubernetes" of the config, for schemadiff k8s.
-type KubernetesConfig struct{}
+type KubernetesConfig struct {
+	// Versions are the releases that the project supports. It is empty when the config names none.
+	Versions KubernetesVersions `yaml:"versions"`
+}
+
+// KubernetesVersions is a set of releases in the config: one, a range, or a list of either.
+type KubernetesVersions struct{ k8sversions.Releases }
+
+// UnmarshalYAML reads the text as it is written, since to YAML 1.30 is the number 1.3.
+func (v *KubernetesVersions) UnmarshalYAML(node *yaml.Node) error {
+	items := []*yaml.Node{node}
+	if node.Kind == yaml.SequenceNode {
+		items = node.Content
+	}
+	for _, item := range items {
+		if item.Kind != yaml.ScalarNode {
+			return errors.New("versions takes a release such as 1.32, a range such as 1.32-1.34, or a list of them")
+		}
+		releases, err := k8sversions.ParseReleases(item.Value)
+		if err != nil {
+			return err
+		}
+		v.Releases = v.Or(releases)
+	}
+	return nil
+}
+
+// JudgeManifests is Judge for a manifest scan. It has no word for the waivers that are meant for schemas.
+func (c Config) JudgeManifests(title string, result diff.Result, occasion Occasion) Verdict {
+	verdict := c.Judge(title, result, occasion)
+	c.Waivers = slices.DeleteFunc(slices.Clone(c.Waivers), func(waiver Waiver) bool {
+		return !waiver.Rule.JudgesManifests() && !slices.ContainsFunc(result.Findings, waiver.matcher(c.Schemas))
+	})
+	verdict.Warnings = c.Judge(title, result, occasion).Warnings
+	verdict.Inspection = true
+	return verdict
+}

@@ -1,0 +1,74 @@
+package main
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/k8sversions/scan"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/project"
+)
+
+func scanCommand(env command.Env) *cli.Command {
+	return &cli.Command{
+		Name:      "scan",
+		Usage:     "find the apiVersions and fields in manifests that a Kubernetes release does not take",
+		ArgsUsage: "PATH...",
+		Description: "Each PATH is a file, a folder, git:REF:PATH, or - for standard input:\n\n" +
+			"   helm template ./chart | schemadiff k8s scan - --target 1.32-1.36",
+		Flags: append(reportFlags(),
+			&cli.StringSliceFlag{Name: "target", Usage: "check against `RELEASES`, such as 1.32 or 1.32-1.36 (default: the config's, or the newest in the table)"},
+			&cli.StringFlag{Name: "config", Usage: "read the config from `FILE`"},
+		),
+		Action: func(c *cli.Context) error { return runScan(c, env) },
+	}
+}
+
+func runScan(c *cli.Context, env command.Env) error {
+	out, err := newOutput(c, env)
+	if err != nil {
+		return err
+	}
+	if c.NArg() == 0 {
+		return command.Usagef(c, "name at least one file or folder of manifests, or - for standard input")
+	}
+	config, err := project.LoadConfig(env.Dir, c.String("config"))
+	if err != nil {
+		return err
+	}
+	targets, err := releasesFlag(c, "target")
+	if err != nil {
+		return err
+	}
+	table := k8sversions.Embedded()
+	targets = cmp.Or(targets, config.Kubernetes.Versions.Releases, k8sversions.Only(table.Newest()))
+	scanned, err := scan.New(table, targets)
+	if err != nil {
+		return err
+	}
+	reader := env.Sources()
+	var names []string
+	for _, path := range c.Args().Slice() {
+		files, errs := reader.ReadEach(c.Context, path)
+		scanned.Unreadable(errs...)
+		scanned.Add(files...)
+		if path == "-" {
+			path = "standard input"
+		}
+		names = append(names, path)
+	}
+	what, unread := strings.Join(names, ", "), errors.Join(scanned.Problems()...)
+	if scanned.IsEmpty() {
+		return cmp.Or(unread, fmt.Errorf("%s: there is no Kubernetes manifest here", what))
+	}
+	occasion := policy.Occasion{Now: env.Now(), FailOn: out.failOn, All: out.all}
+	verdict := config.JudgeManifests(fmt.Sprintf("Manifests in %s, against Kubernetes %s", what, targets), scanned.Result(), occasion)
+	verdict.Conclusion = scanned.Conclusion()
+	return cmp.Or(unread, out.finish(verdict))
+}

@@ -1,0 +1,91 @@
+//go:build e2e
+
+package harness
+
+import (
+	"context"
+	"net/url"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+)
+
+// Browser is a tab of a headless Chromium that ends with its test.
+type Browser struct {
+	t testing.TB
+	// Context is the tab, for chromedp's own functions.
+	Context context.Context
+}
+
+// NewBrowser starts the Chromium on PATH, with its background traffic turned off.
+func NewBrowser(t testing.TB) Browser {
+	t.Helper()
+	ctx, stopClock := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, stopBrowser := chromedp.NewExecAllocator(ctx,
+		chromedp.ExecPath(Tool(t, "chromium")),
+		chromedp.WindowSize(1400, 900),
+		chromedp.StartTimeout(time.Minute),
+		chromedp.Flag("no-sandbox", os.Geteuid() == 0),
+		chromedp.Flag("headless", true),
+		chromedp.Flag("disable-gpu", true),
+		chromedp.Flag("disable-quic", true),
+		chromedp.Flag("no-first-run", true),
+		chromedp.Flag("disable-background-networking", true),
+		chromedp.Flag("disable-component-update", true),
+		chromedp.Flag("disable-sync", true),
+	)
+	ctx, closeTab := chromedp.NewContext(ctx)
+	t.Cleanup(func() {
+		closeTab()
+		stopBrowser()
+		stopClock()
+	})
+	return Browser{t: t, Context: ctx}
+}
+
+// Open shows a page from a file, as someone who was sent it would.
+func (b Browser) Open(page []byte) {
+	b.t.Helper()
+	path := filepath.Join(b.t.TempDir(), "page.html")
+	if err := os.WriteFile(path, page, 0o600); err != nil {
+		b.t.Fatal(err)
+	}
+	b.Do(chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String()))
+}
+
+// Do runs steps, and ends the test if one fails.
+func (b Browser) Do(steps ...chromedp.Action[chromedp.Void]) {
+	b.t.Helper()
+	if err := chromedp.Do(b.Context, steps...); err != nil {
+		b.t.Fatal(err)
+	}
+}
+
+// Evaluate gives the value of a JavaScript expression in the page.
+func Evaluate[T any](b Browser, expression string) T {
+	b.t.Helper()
+	value, err := chromedp.Run(b.Context, chromedp.Evaluate[T](expression))
+	if err != nil {
+		b.t.Fatalf("%s: %v", expression, err)
+	}
+	return value
+}
+
+// Screenshot saves the window as NAME.png in the folder that SCREENSHOT_DIR names, if it names one.
+func (b Browser) Screenshot(name string) {
+	b.t.Helper()
+	dir := os.Getenv("SCREENSHOT_DIR")
+	if dir == "" {
+		return
+	}
+	image, err := chromedp.Run(b.Context, chromedp.CaptureScreenshot())
+	if err == nil {
+		err = os.WriteFile(filepath.Join(dir, name+".png"), image, 0o600)
+	}
+	if err != nil {
+		b.t.Fatal(err)
+	}
+}

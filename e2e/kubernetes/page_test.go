@@ -1,0 +1,87 @@
+//go:build e2e
+
+package kubernetes
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/chromedp"
+
+	"github.com/schemarelease/schemarelease/e2e/harness"
+)
+
+func TestMatrixPage(t *testing.T) {
+	schemadiff, browser := harness.Build(t, "schemadiff"), harness.NewBrowser(t)
+	open := func(args ...string) {
+		t.Helper()
+		cmd := exec.Command(schemadiff, append([]string{"k8s", "matrix", "--format", "html"}, args...)...)
+		cmd.Dir = t.TempDir()
+		page, err := cmd.Output()
+		if err != nil {
+			t.Fatal(err)
+		}
+		browser.Open(page)
+	}
+	shown := func() []string {
+		return harness.Evaluate[[]string](browser, `[...document.querySelectorAll("tbody tr")].filter((row) => row.checkVisibility())
+			.map((row) => row.cells[1].textContent + " " + row.cells[0].textContent)`)
+	}
+	colourOf := func(selector string) string {
+		return harness.Evaluate[string](browser, `getComputedStyle(document.querySelector("`+selector+`")).backgroundColor`)
+	}
+	prefer := func(scheme string) {
+		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
+		if _, err := chromedp.Call(browser.Context, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
+			t.Fatal(err)
+		}
+	}
+
+	open("--versions", "1.24-1.37")
+	prefer("light")
+	browser.Screenshot("matrix-light")
+	colours := []string{colourOf("body"), colourOf("td.served"), colourOf("td.deprecated"), colourOf("td.removed"), colourOf("td.not-yet-introduced")}
+	if len(slices.Compact(slices.Sorted(slices.Values(colours)))) != len(colours) {
+		t.Errorf("the states do not each have a colour: %v", colours)
+	}
+	if fetched := harness.Evaluate[int](browser, `performance.getEntriesByType("resource").length + document.querySelectorAll("[src], [href]").length`); fetched > 0 {
+		t.Errorf("the page refers to %d other files", fetched)
+	}
+
+	browser.Do(chromedp.Click(chromedp.CSS("#theme")))
+	dark := colourOf("body")
+	browser.Do(chromedp.Reload())
+	prefer("dark")
+	if dark == colours[0] || colourOf("body") != dark {
+		t.Errorf("the page is %s in light, %s after the button, and %s on a dark system", colours[0], dark, colourOf("body"))
+	}
+
+	browser.Do(chromedp.Click(chromedp.CSS("#changed")))
+	browser.Screenshot("matrix-dark")
+	if got := shown(); slices.Contains(got, "v1 Pod") || !slices.Contains(got, "batch/v1beta1 CronJob") {
+		t.Errorf("the rows that change are %v", got)
+	}
+	browser.Do(chromedp.Click(chromedp.CSS("#changed")), chromedp.SendKeys(chromedp.CSS("#search"), "CRONJOB batch"))
+	if got := shown(); !slices.Equal(got, []string{"batch/v1beta1 CronJob", "batch/v1 CronJob"}) {
+		t.Errorf("the search found %v", got)
+	}
+	browser.Do(chromedp.SendKeys(chromedp.CSS("#search"), "zz"))
+	if body := harness.Evaluate[string](browser, "document.body.innerText"); !strings.Contains(body, "Nothing to show.") || !strings.Contains(body, "0 of ") {
+		t.Errorf("a search that finds nothing shows %q", body)
+	}
+
+	const kind = "<img src=x onerror=document.title=1>"
+	spec := filepath.Join(t.TempDir(), "v1.30.json")
+	if err := os.WriteFile(spec, []byte(`{"definitions": {"G": {"x-kubernetes-group-version-kind": [{"version": "v1", "kind": "`+kind+`"}]}}}`), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	open("--spec", spec)
+	if got := shown(); !slices.Equal(got, []string{"v1 " + kind}) {
+		t.Errorf("markup in a name is shown as %v", got)
+	}
+}

@@ -1,0 +1,106 @@
+package matrix
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/natefinch/atomic"
+	"github.com/sergi/go-diff/diffmatchpatch"
+	"github.com/yuin/goldmark"
+	"github.com/yuin/goldmark/ast"
+	goldtext "github.com/yuin/goldmark/text"
+)
+
+// Update lists the lines that the Markdown file at path must lose ("-") and gain ("+") to hold
+// the matrix. With write it also makes the change, whole or not at all. Errors call the file name.
+func (m Matrix) Update(name, path string, write bool) ([]string, error) {
+	before, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+	}
+	after, err := m.Into(name, string(before))
+	if err != nil || after == string(before) {
+		return nil, err
+	}
+	if write {
+		// A README is often a link, which a rename would replace.
+		if path, err = filepath.EvalSymlinks(path); err == nil {
+			err = atomic.WriteFile(path, strings.NewReader(after))
+		}
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return changedLines(string(before), after), nil
+}
+
+func changedLines(before, after string) []string {
+	differ := diffmatchpatch.New()
+	was, is, lines := differ.DiffLinesToChars(before, after)
+	signs := map[diffmatchpatch.Operation]string{diffmatchpatch.DiffDelete: "- ", diffmatchpatch.DiffInsert: "+ "}
+	var changes []string
+	for _, run := range differ.DiffCharsToLines(differ.DiffMain(was, is, false), lines) {
+		for line := range strings.Lines(run.Text) {
+			if run.Type != diffmatchpatch.DiffEqual {
+				changes = append(changes, signs[run.Type]+strings.TrimRight(line, "\r\n"))
+			}
+		}
+	}
+	return changes
+}
+
+// markers are the two comments between which a document keeps the matrix.
+func (m Matrix) markers() (opening, closing string) {
+	name := "schemadiff:k8s-matrix"
+	if m.ListOnly {
+		name = "schemadiff:k8s-supported"
+	}
+	return "<!-- " + name + " -->", "<!-- /" + name + " -->"
+}
+
+// Into gives a Markdown document with the matrix between its markers, and every other byte as it was.
+func (m Matrix) Into(name, document string) (string, error) {
+	opening, closing := m.markers()
+	opens, closes := markerLines(document, opening), markerLines(document, closing)
+	at := func(offset int) string { return fmt.Sprintf("%s:%d", name, 1+strings.Count(document[:offset], "\n")) }
+	switch {
+	case strings.ContainsRune(document, 0):
+		return "", fmt.Errorf("%s: only a UTF-8 file can be updated", name)
+	case len(opens) == 0:
+		return "", fmt.Errorf("%s: put the line %s where the table belongs, and the line %s after it", name, opening, closing)
+	case len(opens) > 1:
+		return "", fmt.Errorf("%s: this is a second %s", at(opens[1]), opening)
+	case len(closes) > 1:
+		return "", fmt.Errorf("%s: this is a second %s", at(closes[1]), closing)
+	case len(closes) == 0 || closes[0] < opens[0]:
+		return "", fmt.Errorf("%s: no line %s follows this marker", at(opens[0]), closing)
+	}
+	start := opens[0] + strings.IndexByte(document[opens[0]:], '\n') + 1
+	content := "\n" + m.Markdown() + "\n"
+	if strings.HasSuffix(document[:start], "\r\n") {
+		content = strings.ReplaceAll(content, "\n", "\r\n")
+	}
+	return document[:start] + content + document[closes[0]:], nil
+}
+
+// markerLines gives the offsets of the lines that hold only marker. Those in code blocks are examples.
+func markerLines(document, marker string) []int {
+	body := strings.TrimPrefix(document, "\uFEFF")
+	var offsets []int
+	_ = ast.Walk(goldmark.DefaultParser().Parse(goldtext.NewReader([]byte(body))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
+		if !entering || node.Kind() != ast.KindHTMLBlock {
+			return ast.WalkContinue, nil
+		}
+		for _, line := range node.Lines().Sliced(0, node.Lines().Len()) {
+			start := strings.LastIndexByte(body[:line.Start], '\n') + 1
+			if strings.TrimSpace(body[start:line.Stop]) == marker {
+				offsets = append(offsets, len(document)-len(body)+start)
+			}
+		}
+		return ast.WalkContinue, nil
+	}) // The visitor has no error to give.
+	return offsets
+}

@@ -1,0 +1,189 @@
+// Package scan checks manifests against Kubernetes releases.
+package scan
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+// Scan collects what some releases make of the files that are added to it.
+type Scan struct {
+	table   *k8sversions.Table
+	targets k8sversions.Releases
+
+	seen     map[string]bool
+	findings []diff.Finding
+	problems []error
+	// checked counts the manifests of built-in kinds, and passedOver the documents that are no manifests.
+	checked, passedOver int
+	// foreign counts manifests by kind, and tooNew holds the names that only a release past the table could know.
+	foreign map[string]int
+	tooNew  map[string]bool
+	// serveKinds serve every apiVersion so far, and knowFields have every field too.
+	serveKinds, knowFields k8sversions.Releases
+}
+
+// New starts a scan.
+func New(table *k8sversions.Table, targets k8sversions.Releases) (*Scan, error) {
+	if targets.First() < table.Oldest() {
+		return nil, fmt.Errorf("nothing is known of Kubernetes %s: the table starts at %s", targets.First(), table.Oldest())
+	}
+	all := k8sversions.From(table.Oldest())
+	return &Scan{
+		table: table, targets: targets, serveKinds: all, knowFields: all,
+		seen: map[string]bool{}, foreign: map[string]int{}, tooNew: map[string]bool{},
+	}, nil
+}
+
+// Add checks the manifests in files. A file that is named twice counts once.
+func (s *Scan) Add(files ...source.File) {
+	for _, file := range files {
+		if s.seen[path.Clean(file.Name)] {
+			continue
+		}
+		s.seen[path.Clean(file.Name)] = true
+		manifests, errs := manifestsIn(file)
+		s.Unreadable(errs...)
+		for _, m := range manifests {
+			s.check(m)
+		}
+	}
+}
+
+// Unreadable notes input that could not be checked.
+func (s *Scan) Unreadable(errs ...error) { s.problems = append(s.problems, errs...) }
+
+// Problems are the places that could not be read. A scan with any has not passed.
+func (s *Scan) Problems() []error { return s.problems }
+
+// IsEmpty reports whether there has been no manifest of any kind.
+func (s *Scan) IsEmpty() bool { return s.checked+len(s.foreign) == 0 }
+
+// notStored are the kinds in built-in groups that have no endpoint of their own: a kubeconfig, or a request's body.
+var notStored = []string{"Config", "DeleteOptions", "EphemeralContainers", "Eviction", "List", "Scale", "Status", "TokenRequest"}
+
+func (s *Scan) check(m manifest) {
+	api := s.table.API(m.kind)
+	switch {
+	case m.kind.Version == "" || m.kind.Kind == "":
+		s.checkIncomplete(m)
+	case api != nil:
+		s.checked++
+		s.serveKinds = s.serveKinds.And(api.Served)
+		s.checkAPI(m, api)
+		s.checkFields(m, m.root, s.table.Shape(api), "")
+	case !s.isBuiltIn(m.kind):
+		s.foreign[m.kind.String()]++
+	default:
+		s.checked++
+		s.serveKinds = s.serveKinds.And(k8sversions.From(s.table.Newest() + 1))
+		s.checkUnknownAPI(m)
+	}
+}
+
+// isBuiltIn reports whether only Kubernetes itself could serve a kind. A CRD's group must have a dot,
+// so a known kind under "core/v1" or "app/v1" is a slip too.
+func (s *Scan) isBuiltIn(kind schema.GroupVersionKind) bool {
+	if slices.Contains(notStored, kind.Kind) || strings.HasSuffix(kind.Kind, "List") {
+		return false
+	}
+	if kind.Group == "" && !strings.HasPrefix(kind.Version, "v") && !s.hasKind(kind.Kind) {
+		return false // The config file of some other tool.
+	}
+	return s.table.HasGroup(kind.Group) || !strings.Contains(kind.Group, ".") && s.hasKind(kind.Kind)
+}
+
+func (s *Scan) hasKind(kind string) bool {
+	return slices.ContainsFunc(s.table.APIs, func(api *k8sversions.API) bool { return api.Kind == kind })
+}
+
+// checkIncomplete tells a manifest that lacks half of its identity from a document that is something else.
+func (s *Scan) checkIncomplete(m manifest) {
+	switch hasMetadata := m.root.Get("metadata").IsObject(); {
+	case hasMetadata && s.hasKind(m.kind.Kind):
+		s.Unreadable(m.root.Errorf("the %s %s has no apiVersion, or one that is not a string", m.kind.Kind, m.label))
+	case hasMetadata && m.kind.Version != "" && s.table.HasGroup(m.kind.Group):
+		s.Unreadable(m.root.Errorf("the manifest %s has no kind, or one that is not a string", m.label))
+	default:
+		s.passedOver++
+	}
+}
+
+func (s *Scan) report(id diff.RuleID, m manifest, at document.Value, finding diff.Finding) {
+	rule, _ := diff.LookupRule(id)
+	finding.Rule, finding.Severity = id, rule.Severity(schema.Input)
+	finding.SubjectKind, finding.Subject = schema.KindKind, m.kind.String()
+	finding.File, finding.Line = at.Position()
+	s.findings = append(s.findings, finding)
+}
+
+// Result is the findings, and what the scan could not judge.
+func (s *Scan) Result() diff.Result {
+	result := diff.Result{Findings: s.findings}
+	note := func(format string, args ...any) {
+		result.NotChecked = append(result.NotChecked, fmt.Sprintf(format, args...))
+	}
+	for _, problem := range s.problems {
+		note("Could not be read: %v", problem)
+	}
+	if later := s.targets.Without(s.table.Specs); !later.IsEmpty() {
+		note("The table has no spec past %s. For %s, apiVersions are judged by Kubernetes' plans, and fields as they were in %[1]s.", s.table.Newest(), later)
+	}
+	if len(s.tooNew) > 0 {
+		note("Unknown up to %s, and either newer or misspelt: %s.", s.table.Newest(), text.List(slices.Sorted(maps.Keys(s.tooNew)), "and"))
+	}
+	if len(s.foreign) > 0 {
+		count := 0
+		for _, n := range s.foreign {
+			count += n
+		}
+		note("%s of kinds that Kubernetes does not serve by itself: %s.", text.Count(count, "manifest"), text.List(slices.Sorted(maps.Keys(s.foreign)), "and"))
+	}
+	if s.passedOver > 0 {
+		note("%s without an apiVersion and a kind.", text.Count(s.passedOver, "document"))
+	}
+	return result
+}
+
+// Conclusion names the releases that accept every manifest, whatever the target was.
+func (s *Scan) Conclusion() string {
+	if len(s.problems) > 0 {
+		return "The scan is incomplete: some input could not be read. " + s.acceptance()
+	}
+	return s.acceptance()
+}
+
+func (s *Scan) acceptance() string {
+	if s.checked == 0 {
+		return "No manifest of a built-in kind was checked."
+	}
+	all, their := fmt.Sprintf("all %d manifests", s.checked), "their apiVersions"
+	if s.checked == 1 {
+		all, their = "the manifest", "its apiVersion"
+	}
+	if len(s.problems)+len(s.foreign) > 0 {
+		all += " checked"
+	}
+	served := s.serveKinds.And(s.table.Specs)
+	accepted := served.And(s.knowFields)
+	conclusion := fmt.Sprintf("Kubernetes releases that accept %s: %s", all, accepted)
+	if accepted.IsEmpty() {
+		conclusion = fmt.Sprintf("No Kubernetes release from %s accepts %s", s.table.Specs, all)
+	} else if accepted.Has(s.table.Newest()) {
+		conclusion += ", where the table ends"
+	}
+	if accepted != served {
+		conclusion += fmt.Sprintf(". Fields aside, those that serve %s: %s", their, served)
+	}
+	return conclusion + "."
+}
