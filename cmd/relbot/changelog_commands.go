@@ -1,11 +1,60 @@
 package main
 
 import (
+	"fmt"
+
 	"github.com/urfave/cli/v2"
 
+	"github.com/schemarelease/schemarelease/internal/changelog/generate"
 	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/text"
 )
 
-func changelogCommands(command.Env) []*cli.Command {
-	return nil
+func changelogCommands(env command.Env) []*cli.Command {
+	return []*cli.Command{changelogCommand(env), changelogBuildCommand(env)}
+}
+
+// rangeFlags are the flags that the changelog commands share.
+func rangeFlags() []cli.Flag {
+	return []cli.Flag{
+		&cli.StringFlag{Name: "from", Usage: "start after `REF` (default: the previous release on this line)"},
+		&cli.BoolFlag{Name: "first-release", Usage: "start at the first commit if there is no earlier release"},
+		&cli.BoolFlag{Name: "offline", Usage: "do not look up pull requests, even with GITHUB_TOKEN set"},
+		&cli.StringFlag{Name: "config", Usage: "read `FILE` instead of " + policy.ConfigFile},
+	}
+}
+
+func baseFlag() cli.Flag {
+	return &cli.StringFlag{Name: "base", Usage: "start where this branch left `REF`"}
+}
+
+// flagValue is a flag's value, whether it stood before the subcommand or after it.
+func flagValue(c *cli.Context, name string) string {
+	for _, level := range c.Lineage() {
+		if level.Command != nil && level.IsSet(name) {
+			return level.String(name)
+		}
+	}
+	return ""
+}
+
+func openWorkspace(c *cli.Context, env command.Env) (*generate.Workspace, error) {
+	request := generate.Request{
+		Dir: env.Dir, Config: flagValue(c, "config"), From: flagValue(c, "from"), To: flagValue(c, "to"), Base: flagValue(c, "base"),
+		Version: flagValue(c, "version"), Date: flagValue(c, "date"), FirstRelease: flagValue(c, "first-release") == "true",
+		Style: policy.ChangelogStyle(flagValue(c, "style")), Template: flagValue(c, "template"), File: flagValue(c, "file"),
+		Offline: flagValue(c, "offline") == "true", Getenv: env.Getenv, Now: env.Now(), Log: env.Stderr,
+	}
+	if request.From != "" && request.Base != "" {
+		return nil, command.Usagef(c, "give --from or --base, not both")
+	}
+	return generate.Open(c.Context, request)
+}
+
+// printRemarks writes sentences to standard error, each after a prefix.
+func printRemarks(env command.Env, prefix string, sentences []string) {
+	for _, sentence := range sentences {
+		fmt.Fprintln(env.Stderr, text.Line(prefix+sentence))
+	}
 }

@@ -14,7 +14,7 @@ func (r Result) Headline() string {
 	var parts []string
 	switch unnamed := len(r.Unnamed); {
 	case unnamed > 0:
-		parts = append(parts, fmt.Sprintf("No breaking-change note names %d of %s.", unnamed, text.Count(r.Breaking, "breaking change")))
+		parts = append(parts, fmt.Sprintf("A breaking-change note is missing for %d of %s.", unnamed, text.Count(r.Breaking, "breaking change")))
 	case r.Breaking > 0:
 		parts = append(parts, fmt.Sprintf("The notes name every breaking change (%d).", r.Breaking))
 	case len(r.Problems) == 0:

@@ -109,3 +109,6 @@ func (p Problem) String() string {
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 
 func splitLines(s string) []string { return strings.Split(lineEnds.Replace(s), "\n") }
+
+// FirstLine is the first line of the note's text.
+func (n Note) FirstLine() string { return strings.TrimSpace(splitLines(n.Text)[0]) }

@@ -82,10 +82,13 @@ func (r Reader) Dirs() []string { return []string{r.FragmentDir(), r.Changie.Dir
 
 var notAFragment = regexp.MustCompile(`(?i)^(\.|readme)|\.(tmpl|tpl|gotmpl)$`)
 
+// IsHousekeeping reports whether a file in a fragment folder is a template, a README or a hidden file.
+func IsHousekeeping(file string) bool { return notAFragment.MatchString(path.Base(file)) }
+
 // IsFragment reports whether Read should be given the file. That includes one with the
 // wrong extension in a fragment folder, whose note would otherwise be lost unseen.
 func (r Reader) IsFragment(file string) bool {
-	if notAFragment.MatchString(path.Base(file)) || !r.Uses(r.SourceOf(file)) {
+	if IsHousekeeping(file) || !r.Uses(r.SourceOf(file)) {
 		return false
 	}
 	return strings.HasPrefix(file, r.FragmentDir()+"/") || strings.HasPrefix(file, r.Changie.UnreleasedDir()+"/")

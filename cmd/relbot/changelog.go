@@ -1,0 +1,103 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/schemarelease/schemarelease/internal/atomicfile"
+	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/generate"
+	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/report"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+func changelogCommand(env command.Env) *cli.Command {
+	return &cli.Command{
+		Name:  "changelog",
+		Usage: "make a release's notes from fragments, commits, pull requests and the schema diff",
+		Flags: append(rangeFlags(),
+			&cli.StringFlag{Name: "to", Usage: "end at `REF` (default: HEAD)"},
+			&cli.StringFlag{Name: "version", Usage: "the release's `VERSION`, or Unreleased (default: the next that the changes need)"},
+			&cli.StringFlag{Name: "date", Usage: "the release's date, as `YYYY-MM-DD` (default: that of its tag, or today)"},
+			&cli.StringFlag{Name: "style", Usage: "`STYLE`: " + text.List(policy.ChangelogStyle("").Choices(), "or") + " (default: the changelog's own)"},
+			&cli.StringFlag{Name: "template", Usage: "lay the release out with the Go template in `FILE`"},
+			&cli.StringFlag{Name: "format", Value: "markdown", Usage: "print markdown or json"},
+			&cli.StringFlag{Name: "file", Usage: "the changelog's `PATH` (default: CHANGELOG.md at the repository's root)"},
+			&cli.BoolFlag{Name: "write", Usage: "add the release to the changelog"},
+			&cli.BoolFlag{Name: "dry-run", Usage: "print what --write would change, as a unified diff"},
+		),
+		Subcommands: []*cli.Command{changelogCheckCommand(env), changelogNewCommand(env)},
+		Action:      func(c *cli.Context) error { return runChangelog(c, env) },
+	}
+}
+
+func runChangelog(c *cli.Context, env command.Env) error {
+	format := c.String("format")
+	switch {
+	case c.Args().Present():
+		return command.Usagef(c, "unknown command %q%s", c.Args().First(), text.Suggest(c.Args().First(), []string{"check", "new"}))
+	case format != "markdown" && format != "json":
+		return command.Usagef(c, "--format takes markdown or json, not %q", format)
+	case format == "json" && c.Bool("dry-run"):
+		return command.Usagef(c, "--dry-run prints a diff, so it does not go with --format json")
+	}
+	workspace, err := openWorkspace(c, env)
+	if err != nil {
+		return err
+	}
+	notes, err := workspace.Notes(c.Context)
+	if err != nil {
+		return err
+	}
+	printRemarks(env, "warning: ", workspace.Warnings)
+	printRemarks(env, "", notes.Omissions())
+	if c.Bool("write") || c.Bool("dry-run") {
+		if err := writeChangelog(env, workspace, notes, c.Bool("dry-run")); err != nil || format != "json" {
+			return err
+		}
+	}
+	if format == "json" {
+		notes.Notes = changelog.Fold(notes.Notes)
+		return report.WriteJSON(env.Stdout, notes.Release)
+	}
+	rendered, err := notes.Style.Render(notes.Release)
+	if err != nil {
+		return err
+	}
+	_, err = io.WriteString(env.Stdout, rendered)
+	return err
+}
+
+func writeChangelog(env command.Env, workspace *generate.Workspace, notes generate.Notes, dryRun bool) error {
+	old, err := workspace.Changelog()
+	if err != nil {
+		return err
+	}
+	edited := old.Clone()
+	remarks, err := notes.Style.Write(edited, notes.Release, notes.AtHead)
+	if err != nil {
+		return fmt.Errorf("%s: %w", old.Name, err)
+	}
+	printRemarks(env, "", remarks)
+	if !old.Exists {
+		old.File = nil
+	}
+	version := cmp.Or(notes.Version, "the unreleased changes")
+	switch change := edit.Unified(old.Name, old.File, edited); {
+	case change == "":
+		printRemarks(env, "", []string{old.Name + " is up to date for " + version + "."})
+	case dryRun:
+		_, err = io.WriteString(env.Stdout, change)
+	default:
+		if err = atomicfile.Write(old.Path, edited.Bytes()); err == nil {
+			printRemarks(env, "", []string{"Wrote " + version + " to " + old.Name + "."})
+		}
+	}
+	return err
+}

@@ -1,0 +1,172 @@
+package style
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/report"
+	"github.com/schemarelease/schemarelease/internal/source"
+)
+
+// CategoryFiles lists the names of GitHub's configuration for release notes.
+func CategoryFiles() []string { return []string{".github/release.yml", ".github/release.yaml"} }
+
+// Categories is the part "changelog" of .github/release.yml.
+type Categories struct {
+	Exclude exclusion  `yaml:"exclude"`
+	List    []category `yaml:"categories"`
+}
+
+type category struct {
+	Title   string    `yaml:"title"`
+	Labels  []string  `yaml:"labels"`
+	Exclude exclusion `yaml:"exclude"`
+}
+
+type exclusion struct {
+	Labels  []string `yaml:"labels"`
+	Authors []string `yaml:"authors"`
+}
+
+// ParseCategories reads .github/release.yml.
+func ParseCategories(file note.File) (Categories, error) {
+	data, err := source.Decode(file.Data)
+	if err != nil {
+		return Categories{}, fmt.Errorf("%s: %w", file.Path, err)
+	}
+	var config struct {
+		Changelog Categories `yaml:"changelog"`
+	}
+	if err := yaml.Unmarshal(data, &config); err != nil {
+		return Categories{}, document.YAMLError(file.Path, err)
+	}
+	if slices.ContainsFunc(config.Changelog.List, func(c category) bool { return c.Title == "" || len(c.Labels) == 0 }) {
+		return Categories{}, errors.New(file.Path + ": each category needs a title and labels")
+	}
+	return config.Changelog, nil
+}
+
+// overlap compares names as GitHub does: without case, and "dependabot" is "dependabot[bot]".
+func overlap(configured, actual []string) bool {
+	return slices.ContainsFunc(configured, func(a string) bool {
+		return slices.ContainsFunc(actual, func(b string) bool {
+			return strings.EqualFold(strings.TrimSuffix(a, "[bot]"), strings.TrimSuffix(b, "[bot]"))
+		})
+	})
+}
+
+func (e exclusion) holds(n note.Note) bool {
+	return overlap(e.Labels, n.Labels) || overlap(e.Authors, n.Authors)
+}
+
+// Excludes reports whether the configuration leaves a note out.
+func (c Categories) Excludes(n note.Note) bool {
+	return c.Exclude.holds(n) || c.indexOf(n) < 0 && slices.ContainsFunc(c.List, func(one category) bool { return one.takes(n) })
+}
+
+// NeedsLabels reports whether the configuration depends on labels, which git does not hold.
+func (c Categories) NeedsLabels() bool { return len(c.Exclude.Labels)+len(c.List) > 0 }
+
+func (c category) takes(n note.Note) bool {
+	return slices.Contains(c.Labels, "*") || overlap(c.Labels, n.Labels)
+}
+
+func (c Categories) indexOf(n note.Note) int {
+	return slices.IndexFunc(c.List, func(one category) bool { return one.takes(n) && !one.Exclude.holds(n) })
+}
+
+const (
+	whatsChanged    = "What's Changed"
+	uncategorised   = "Other Changes"
+	newContributors = "New Contributors"
+	fullChangelog   = "**Full Changelog**: "
+)
+
+// gitHubBody follows the notes that GitHub generates. level is the mark of its top headings.
+func (s Style) gitHubBody(r changelog.Release, level string) string {
+	parts := []string{s.schemaReport(r)}
+	if changes := s.changes(r, level+"#"); changes != "" {
+		parts = append(parts, level+" "+whatsChanged+"\n", changes)
+	}
+	welcome := ""
+	for _, c := range r.NewContributors {
+		welcome += "* @" + c.Login + " made their first contribution in " + s.numberLink(c.Number, r.Repository) + "\n"
+	}
+	if welcome != "" {
+		parts = append(parts, level+" "+newContributors+"\n", welcome)
+	}
+	if url := r.CompareURL(); url != "" {
+		parts = append(parts, fullChangelog+url+"\n")
+	}
+	return paragraphs(parts...)
+}
+
+// reportHeading matches the first line of a schema report.
+var reportHeading = regexp.MustCompile(`(?m)^(### )?(No|\d+) (breaking )?changes?\b.* version bump.*$`)
+
+func (s Style) schemaReport(r changelog.Release) string {
+	if r.Report == nil || s.WithoutReport {
+		return ""
+	}
+	// The rest is for maintainers, before they release.
+	verdict := *r.Report
+	verdict.Title, verdict.Warnings, verdict.SuggestedWaivers, verdict.NotChecked = "", nil, "", nil
+	verdict.Findings = slices.Clone(verdict.Findings)
+	if !slices.ContainsFunc(verdict.Findings, func(f diff.Finding) bool { return f.Schema != r.Report.Findings[0].Schema }) {
+		for i := range verdict.Findings {
+			verdict.Findings[i].Schema = ""
+		}
+	}
+	return report.Markdown(verdict, report.MarkdownOptions{})
+}
+
+func (s Style) changes(r changelog.Release, level string) string {
+	// The notes that no category takes come last.
+	sorted := make([][]note.Note, len(s.Categories.List)+1)
+	for _, n := range r.Notes {
+		if n.Source != note.FromSchema {
+			i := (s.Categories.indexOf(n) + len(sorted)) % len(sorted)
+			sorted[i] = append(sorted[i], n)
+		}
+	}
+	var parts []string
+	for i, notes := range sorted {
+		items := ""
+		for _, n := range changelog.Fold(notes) {
+			items += s.item(n, r.Repository)
+		}
+		switch {
+		case items == "":
+		case i < len(s.Categories.List):
+			parts = append(parts, level+" "+note.Plain(s.Categories.List[i].Title)+"\n")
+		case len(parts) > 0:
+			parts = append(parts, level+" "+uncategorised+"\n")
+		}
+		if items != "" {
+			parts = append(parts, items)
+		}
+	}
+	return paragraphs(parts...)
+}
+
+var reportPart = regexp.MustCompile(`^(Breaking|Risky|Waived): `)
+
+func (s Style) gitHubRank(title string) int {
+	if reportHeading.MatchString(title) || reportPart.MatchString(title) {
+		return 0
+	}
+	titles := []string{"", whatsChanged}
+	for _, c := range s.Categories.List {
+		titles = append(titles, note.Plain(c.Title))
+	}
+	return slices.Index(append(titles, uncategorised, newContributors), title)
+}

@@ -1,0 +1,106 @@
+package style
+
+import (
+	"bytes"
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+// Section is a release as it stands in a changelog: its heading, and what follows.
+func (s Style) Section(r changelog.Release) (heading, body string, err error) {
+	switch {
+	case s.Template != nil:
+		out, err := s.execute(r)
+		heading, body = edit.SplitHeading(out, r.SemVer())
+		return cmp.Or(heading, s.heading(r)), strings.TrimLeft(body, "\r\n"), err
+	case s.Name == GitHub:
+		return s.heading(r), s.gitHubBody(r, "###"), nil
+	}
+	return s.heading(r), s.groupedBody(r), nil
+}
+
+// Write adds to a changelog whatever it lacks of a release. takeUnreleased makes the entries
+// under Unreleased part of the release. The remarks are sentences for whoever ran it.
+func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) (remarks []string, err error) {
+	heading, body, err := s.Section(r)
+	if err != nil {
+		return nil, err
+	}
+	version := r.SemVer()
+	if file.IsEmpty() && s.Name != HashiCorp {
+		file.Append("# Changelog")
+	}
+	if s.Name == KeepAChangelog && s.Template == nil && len(file.Sections()) == 0 {
+		file.Open(edit.Opening{Heading: s.heading(changelog.Release{})})
+	}
+	file.Open(edit.Opening{Version: version, Heading: heading, Date: s.date(r), TakeUnreleased: takeUnreleased})
+	section, found := file.Section(version)
+	if !found {
+		return nil, fmt.Errorf("the heading %q would not be found again where it belongs", heading)
+	}
+	// A section that holds every line is left alone, whatever a template would make of fewer notes.
+	whole := file.Clone()
+	if whole.Merge(version, body, s.rank); section.Body == "" {
+		*file = *whole
+	} else if !bytes.Equal(whole.Bytes(), file.Bytes()) {
+		if body, remarks, err = s.remainder(r, section.Body); err != nil {
+			return nil, err
+		}
+		file.Merge(version, body, s.rank)
+	}
+	if s.Name == KeepAChangelog && s.Template == nil {
+		addLinks(file, r)
+	}
+	return remarks, nil
+}
+
+// remainder is the body of what a section does not say yet.
+func (s Style) remainder(r changelog.Release, section string) (body string, remarks []string, err error) {
+	rest, reworded := r.Without(section)
+	if len(reworded) > 0 {
+		var links []string
+		for _, n := range reworded {
+			links = append(links, strings.TrimSpace(Style{Name: HashiCorp}.links(n, "")))
+		}
+		remarks = append(remarks, "Kept the section's own wording for "+text.List(slices.Compact(links), "and")+".")
+	}
+	if old := reportHeading.FindString(section); old != "" && s.Name == GitHub && s.Template == nil {
+		if current := s.schemaReport(r); current != "" && !strings.HasPrefix(current, old) {
+			remarks = append(remarks, "The schema report in the section is out of date. Delete it to have it written again.")
+		}
+		s.WithoutReport = true
+	}
+	if strings.Contains(section, k8sversions.SupportedHeading) {
+		rest.Kubernetes = nil
+	}
+	if s.Template != nil && len(rest.Notes) == 0 {
+		return "", remarks, nil
+	}
+	if _, body, err = s.Section(rest); strings.Contains(section, fullChangelog) {
+		body = strings.TrimSuffix(body, fullChangelog+r.CompareURL()+"\n")
+	}
+	return body, remarks, err
+}
+
+func linkLabel(r changelog.Release) string { return cmp.Or(r.Version, "Unreleased") }
+
+func addLinks(file *edit.File, r changelog.Release) {
+	if url := r.CompareURL(); url != "" {
+		file.Link(linkLabel(r), url)
+	}
+	sections := file.Sections()
+	if r.Version == "" || len(sections) < 2 || sections[0].Version != nil || sections[1].Version == nil || !sections[1].Version.Equal(r.SemVer()) {
+		return
+	}
+	file.MoveUnreleasedLink(changelog.EscapeRef(r.Tag))
+	if r.Repository != "" && strings.Contains(sections[0].Heading, "[") {
+		file.Link("Unreleased", changelog.Release{Repository: r.Repository, PreviousTag: r.Tag, Tag: "HEAD"}.CompareURL())
+	}
+}
