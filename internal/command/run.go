@@ -47,6 +47,7 @@ const cleanupGrace = 5 * time.Second
 func Main(newApp func(Env) *cli.App) int {
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
+	boundGarbage()
 	env := ProcessEnv()
 	done := make(chan int, 1)
 	go func() { done <- Run(ctx, newApp(env), env, os.Args[1:]) }()

@@ -76,7 +76,7 @@ func Load(set source.Set) (*schema.Schema, error) {
 	if err != nil {
 		return nil, err
 	}
-	loaded.Root, loaded.PassedOver = own[0].Value, len(documents)-len(own)
+	loaded.Root, loaded.PassedOver = own[0], len(documents)-len(own)
 	return loaded, nil
 }
 

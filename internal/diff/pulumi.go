@@ -58,7 +58,7 @@ func (p *pulumiComparison) walk(keys []schema.Key, walk func(schema.Key) *walker
 
 func (p *pulumiComparison) pair(key schema.Key) *walker {
 	w, renamed := p.pairWalker(key)
-	before, after := w.decode(p.old.Entries[key]), w.decode(w.entry)
+	before, after := w.decodeOnce(p.old.Entries[key]), w.decodeOnce(w.entry)
 	if w.err != nil {
 		return w
 	}
@@ -120,7 +120,7 @@ func (p *pulumiComparison) typesGoneAndNew(removed, added, touched []schema.Key)
 	// Nothing else opens a type that came with its property, and a malformed one must not pass.
 	p.walk(added, func(key schema.Key) *walker {
 		w := p.newWalker(key, p.new.Entries[key])
-		_, w.err = w.entry.Decode(w.entry)
+		w.decodeOnce(w.entry)
 		return w
 	})
 	added = outermost(p.new, slices.DeleteFunc(added, func(key schema.Key) bool { return taken[key] }), introduced)

@@ -16,7 +16,7 @@ import (
 
 func (p *pulumiComparison) comparePackages() {
 	before, after := p.old.Package, p.new.Package
-	w := p.newWalker(schema.Key{Kind: schema.KindPackage, Name: before.Name}, &schema.Entry{Value: p.new.Root})
+	w := p.newWalker(schema.Key{Kind: schema.KindPackage, Name: before.Name}, nil)
 	if before.Name != after.Name {
 		w.note(site{at: top.In("name")}, PackageRenamed, "was renamed to %s", after.Name).Replacement = after.Name
 	}
@@ -100,7 +100,7 @@ func (p *pulumiComparison) compareDependencies() {
 	for name, from := range p.old.Package.Dependencies {
 		if to := p.new.Package.Dependencies[name]; from != "" && to != "" && from != to {
 			moves[name] = append(moves[name], dependencyMove{
-				name: name, from: from, to: to, entry: &schema.Entry{Value: p.new.Root}, site: site{at: top.In("dependencies")},
+				name: name, from: from, to: to, site: site{at: top.In("dependencies")},
 			})
 		}
 	}
@@ -114,7 +114,7 @@ func (p *pulumiComparison) compareDependencies() {
 			where = fmt.Sprintf(" in %s", text.Count(references[name], "reference"))
 		}
 		w := p.newWalker(schema.Key{Kind: schema.KindDependency, Name: name}, move.entry)
-		w.note(site{at: move.site.at, role: move.site.role}, rule, "moved from v%s to v%s%s", move.from, move.to, where)
+		w.note(move.site, rule, "moved from v%s to v%s%s", move.from, move.to, where)
 		p.result.Findings = append(p.result.Findings, w.findings()...)
 	}
 }

@@ -12,6 +12,9 @@ import (
 type typeUses struct {
 	side        *schema.Schema
 	mentionedBy func() map[schema.Key][]schema.Key
+
+	lock  sync.Mutex
+	marks map[schema.Key]map[string]schema.Direction
 }
 
 type typeUse struct {
@@ -20,7 +23,7 @@ type typeUse struct {
 }
 
 func newTypeUses(side *schema.Schema) *typeUses {
-	return &typeUses{side: side, mentionedBy: sync.OnceValue(func() map[schema.Key][]schema.Key {
+	return &typeUses{side: side, marks: map[schema.Key]map[string]schema.Direction{}, mentionedBy: sync.OnceValue(func() map[schema.Key][]schema.Key {
 		mentionedBy := map[schema.Key][]schema.Key{}
 		for key, entry := range side.Entries {
 			for _, target := range side.Mentions(entry) {
@@ -54,7 +57,7 @@ func (u *typeUses) of(w *walker, key schema.Key) typeUse {
 			}
 			use.users = append(use.users, user.Name)
 			if use.direction != schema.Both {
-				use.direction = use.direction.With(directionIn(w.decode(u.side.Entries[user]), queue[0].Name))
+				use.direction = use.direction.With(u.marksOf(w, user)[queue[0].Name])
 			}
 		}
 	}
@@ -66,14 +69,20 @@ func (u *typeUses) of(w *walker, key schema.Key) typeUse {
 	return use
 }
 
-func directionIn(subject *schema.Subject, typeName string) schema.Direction {
-	var direction schema.Direction
-	for _, part := range subject.Parts {
-		part.Type.EachNamed(func(name string) {
-			if name == typeName {
-				direction = direction.With(roleDirections[part.Role])
-			}
-		})
+// marksOf gives the direction in which a resource or a function uses each type that it names.
+func (u *typeUses) marksOf(w *walker, user schema.Key) map[string]schema.Direction {
+	u.lock.Lock()
+	marks, known := u.marks[user]
+	u.lock.Unlock()
+	if known {
+		return marks
 	}
-	return direction
+	marks = map[string]schema.Direction{}
+	for _, part := range w.decodeOnce(u.side.Entries[user]).Parts {
+		part.Type.EachNamed(func(name string) { marks[name] = marks[name].With(roleDirections[part.Role]) })
+	}
+	u.lock.Lock()
+	defer u.lock.Unlock()
+	u.marks[user] = marks
+	return marks
 }

@@ -70,7 +70,7 @@ func (w *walker) opaque(s site, before, after *schema.Reference) {
 	case !sameTarget(before, after):
 		w.retyped(s, TypeChanged)
 	case before.Version != after.Version:
-		w.moves = append(w.moves, dependencyMove{name: before.Package, from: before.Version, to: after.Version, entry: w.entry, site: s})
+		w.moves = append(w.moves, dependencyMove{name: before.Package, from: before.Version, to: after.Version, entry: w.entry, site: site{at: s.at, role: s.role}})
 	}
 }
 

@@ -27,7 +27,7 @@ func rulesFor(kind schema.SubjectKind) subjectRules {
 
 func (c *comparison) subjectAdded(key schema.Key) *walker {
 	w := c.newWalker(key, c.new.Entries[key])
-	w.decode(w.entry)
+	w.decodeOnce(w.entry)
 	w.note(site{}, rulesFor(key.Kind).added, "was added")
 	return w
 }

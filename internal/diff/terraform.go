@@ -76,10 +76,8 @@ func (c *comparison) dropUnshown(keys []schema.Key, lacking *schema.Schema, side
 
 func (c *comparison) terraformPair(key schema.Key) *walker {
 	w, _ := c.pairWalker(key)
-	// Nothing refers to these again, so they are not kept.
-	before, oldErr := c.old.Entries[key].Decode(c.old.Entries[key])
-	after, newErr := w.entry.Decode(w.entry)
-	if w.err = cmp.Or(w.err, oldErr, newErr); w.err != nil {
+	before, after := w.decodeOnce(c.old.Entries[key]), w.decodeOnce(w.entry)
+	if w.err != nil {
 		return w
 	}
 	w.subjects(before, after)
@@ -94,7 +92,7 @@ func (c *comparison) terraformPair(key schema.Key) *walker {
 	return w
 }
 
-func (w *walker) stateVersions(before, after int64) {
+func (w *walker) stateVersions(before, after uint64) {
 	switch s := (site{at: top.In("version")}); {
 	case after < before:
 		w.note(s, StateVersionLowered, "lowered its state version from %d to %d", before, after)

@@ -15,7 +15,7 @@ import (
 type walker struct {
 	*comparison
 	subject schema.Key
-	// entry is the one that findings point into.
+	// entry is the one that findings point into. Nil stands for the new side as a whole.
 	entry *schema.Entry
 	path  []string
 	notes []*note
@@ -44,7 +44,15 @@ func (c *comparison) newWalker(subject schema.Key, entry *schema.Entry) *walker 
 
 // decode is the entry's subject. After a failure it is empty, and the walker keeps the error.
 func (w *walker) decode(entry *schema.Entry) *schema.Subject {
-	subject, err := entry.Subject()
+	return w.settle(entry.Subject())
+}
+
+// decodeOnce is decode for an entry that nothing is likely to need again, and so is not kept.
+func (w *walker) decodeOnce(entry *schema.Entry) *schema.Subject {
+	return w.settle(entry.Decode(entry))
+}
+
+func (w *walker) settle(subject *schema.Subject, err error) *schema.Subject {
 	if err != nil {
 		w.err = cmp.Or(w.err, err)
 		return &schema.Subject{}
@@ -85,6 +93,7 @@ type note struct {
 func (w *walker) note(s site, rule RuleID, format string, args ...any) *note {
 	n := &note{Finding: Finding{Rule: rule, Path: strings.Join(w.path, "."), Direction: s.direction}, site: s, what: fmt.Sprintf(format, args...)}
 	n.Severity = ruleByID(rule).Severity(s.direction)
+	n.site.before, n.site.after, n.site.entered = nil, nil, nil // Or the note would keep them in memory.
 	w.notes = append(w.notes, n)
 	return n
 }
@@ -142,7 +151,7 @@ func (w *walker) findings() []Finding {
 		}
 		first[id], merged = n, append(merged, n)
 	}
-	inValue, inAnnex := document.NewLocator(w.entry.Value), document.NewLocator(w.entry.Annex)
+	inValue, inAnnex := w.locators()
 	findings := make([]Finding, 0, len(merged))
 	for _, n := range merged {
 		finding, locator := n.Finding, inValue
@@ -159,6 +168,13 @@ func (w *walker) findings() []Finding {
 		findings = append(findings, finding)
 	}
 	return findings
+}
+
+func (w *walker) locators() (inValue, inAnnex *document.Locator) {
+	if w.entry == nil {
+		return w.new.Root.Locator(), nil
+	}
+	return document.NewLocator(w.entry.Value), document.NewLocator(w.entry.Annex)
 }
 
 var roleNouns = map[schema.Role]string{schema.StateInputs: "state input", schema.ListInputs: "list input", schema.Config: "config variable"}

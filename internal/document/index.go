@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -58,39 +57,18 @@ func looksLikeJSON(data []byte) bool {
 	return data[0] == '[' || data[0] == '{' && (len(rest) == 0 || rest[0] == '"' || rest[0] == '}')
 }
 
-// Open indexes the members of an object or the items of a list, one level deep.
-func (v Value) Open() Node {
-	if !v.Exists() {
-		return Node{Value: v}
-	}
-	reader := newIndexer(v.file, v.Raw, v.offset, nil)
-	node, err := reader.container(nil)
-	if err != nil {
-		return Node{Value: v} // Parse has checked the syntax, so this is a scalar.
-	}
-	return node
-}
-
 type indexer struct {
 	decoder *jsontext.Decoder
 	file    *file
-	data    []byte
-	base    int
-	// descend is nil when a value that was checked before is opened further.
 	descend Descend
 }
 
-func newIndexer(f *file, data []byte, base int, descend Descend) *indexer {
-	// A bytes.Buffer is read in place. Keys are checked for repeats only where they are used.
-	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), lenientText)
-	return &indexer{decoder: decoder, file: f, data: data, base: base, descend: descend}
-}
-
 func index(f *file, descend Descend) ([]Node, error) {
-	reader := newIndexer(f, f.data, 0, descend)
+	// A bytes.Buffer is read in place. Keys are checked for repeats only where they are used.
+	x := &indexer{decoder: jsontext.NewDecoder(bytes.NewBuffer(f.data), jsontext.AllowDuplicateNames(true), lenientText), file: f, descend: descend}
 	var documents []Node
-	for len(bytes.TrimLeft(f.data[reader.decoder.InputOffset():], whitespace)) > 0 {
-		document, err := reader.value(make([]string, 0, 8))
+	for len(bytes.TrimLeft(f.data[x.decoder.InputOffset():], whitespace)) > 0 {
+		document, err := x.value(make([]string, 0, 8))
 		if err != nil {
 			return nil, f.syntaxError(err)
 		}
@@ -100,49 +78,36 @@ func index(f *file, descend Descend) ([]Node, error) {
 }
 
 func (x *indexer) value(path []string) (Node, error) {
-	if x.descend != nil && x.decoder.PeekKind() == '{' && (len(path) == 0 || x.descend(path)) {
-		return x.container(path)
+	if x.decoder.PeekKind() == '{' && (len(path) == 0 || x.descend(path)) {
+		return x.object(path)
 	}
 	raw, err := x.decoder.ReadValue()
 	if err != nil {
 		return Node{}, err
 	}
 	value := x.endingHere(int(x.decoder.InputOffset()) - len(raw))
-	if x.descend != nil {
-		if at := tooDeepAt(value.Raw, source.MaxDepth-len(path)); at >= 0 {
-			return Node{}, x.file.errorAt(value.offset+at, tooDeep)
-		}
+	if at := tooDeepAt(value.Raw, source.MaxDepth-len(path)); at >= 0 {
+		return Node{}, x.file.errorAt(value.offset+at, tooDeep)
 	}
 	return Node{Value: value}, nil
 }
 
 func (x *indexer) endingHere(start int) Value {
-	return Value{Raw: x.data[start:x.decoder.InputOffset()], file: x.file, offset: x.base + start}
+	return Value{Raw: x.file.data[start:x.decoder.InputOffset()], file: x.file, offset: start}
 }
 
-var errScalar = errors.New("not an object or a list")
-
-func (x *indexer) container(path []string) (Node, error) {
-	open, err := x.decoder.ReadToken()
-	if err != nil {
+func (x *indexer) object(path []string) (Node, error) {
+	if _, err := x.decoder.ReadToken(); err != nil {
 		return Node{}, err
 	}
-	isObject, start := open.Kind() == '{', int(x.decoder.InputOffset())-1
-	if !isObject && open.Kind() != '[' {
-		return Node{}, errScalar
-	}
+	start := int(x.decoder.InputOffset()) - 1
 	var members []Node
-	for kind := x.decoder.PeekKind(); kind != '}' && kind != ']'; kind = x.decoder.PeekKind() {
-		var name string
-		if isObject {
-			key, err := x.decoder.ReadToken()
-			if err != nil {
-				return Node{}, err
-			}
-			name = key.String()
-		} else {
-			name = strconv.Itoa(len(members))
+	for x.decoder.PeekKind() != '}' {
+		key, err := x.decoder.ReadToken()
+		if err != nil {
+			return Node{}, err
 		}
+		name := key.String()
 		member, err := x.value(append(path, name))
 		if err != nil {
 			return Node{}, err
@@ -153,12 +118,7 @@ func (x *indexer) container(path []string) (Node, error) {
 	if _, err := x.decoder.ReadToken(); err != nil {
 		return Node{}, err
 	}
-	if x.descend != nil {
-		if err := refuseRepeats(members); err != nil {
-			return Node{}, err
-		}
-	}
-	return Node{Value: x.endingHere(start), Members: members}, nil
+	return Node{Value: x.endingHere(start), Members: members}, refuseRepeats(members)
 }
 
 func refuseRepeats(members []Node) error {

@@ -92,12 +92,6 @@ func Decode[T any](v Value, target *T) error {
 	return v.explain(json.Unmarshal(v.Raw, target, lenientText))
 }
 
-// Skipped is the type of a member that is known, and never looked at.
-type Skipped struct{}
-
-// UnmarshalJSONFrom passes over the value.
-func (*Skipped) UnmarshalJSONFrom(decoder *jsontext.Decoder) error { return decoder.SkipValue() }
-
 // lenientText lets through the stray Latin-1 bytes that descriptions sometimes hold.
 var lenientText = jsontext.AllowInvalidUTF8(true)
 

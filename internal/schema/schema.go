@@ -14,7 +14,7 @@ type Schema struct {
 	Format  Format
 	Entries map[Key]*Entry
 	// Root is the first document, where findings point that have no better place.
-	Root document.Value
+	Root document.Node
 	// Resolve gives the entry that the text of a "$ref" names, if it names one in this schema.
 	// It is nil in formats without references.
 	Resolve func(ref string) (Key, bool)

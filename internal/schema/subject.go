@@ -19,7 +19,7 @@ type Subject struct {
 	Function Function
 	Overlay  Overlay
 	// StateVersion is the version of a Terraform resource's stored state, or of its identity.
-	StateVersion int64
+	StateVersion uint64
 	Kind         *ServedKind
 	CRD          *CustomResource
 }

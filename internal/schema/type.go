@@ -75,10 +75,28 @@ type Discriminator struct {
 	Mapping map[string]string
 }
 
+var scalars = [...]Type{{Shape: Any}, {Shape: String}, {Shape: Integer}, {Shape: Number}, {Shape: Boolean}}
+
+// Scalar is the bare type of a shape from Any to Boolean. It is shared, and must not be changed.
+func Scalar(shape Shape) *Type { return &scalars[shape] }
+
+func byName(a, b *Field) int { return cmp.Compare(a.Name, b.Name) }
+
 // NewObject makes an object type. It sorts fields in place.
 func NewObject(fields []*Field) *Type {
-	slices.SortFunc(fields, func(a, b *Field) int { return cmp.Compare(a.Name, b.Name) })
+	slices.SortFunc(fields, byName)
 	return &Type{Shape: Object, Fields: fields}
+}
+
+// SortFields sorts fields in place, and fails the cursor that read them if two have one name.
+func SortFields(fields []*Field, cursor *document.Cursor) []*Field {
+	slices.SortFunc(fields, byName)
+	for i := 1; i < len(fields); i++ {
+		if fields[i].Name == fields[i-1].Name {
+			cursor.Fail(fields[i].At, "the key %q appears twice", fields[i].Name)
+		}
+	}
+	return fields
 }
 
 // Field finds a field by name, or gives nil.
@@ -180,7 +198,7 @@ type TerraformField struct {
 	// Group marks a single block that is never null.
 	Group bool
 	// MaxItems is 0 when there is no limit.
-	MinItems, MaxItems uint32
+	MinItems, MaxItems uint64
 }
 
 // Syntax is how a Terraform field is written.

@@ -4,6 +4,7 @@ import (
 	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
+	"github.com/go-json-experiment/json/jsontext"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
 	"github.com/schemarelease/schemarelease/internal/document"
@@ -41,7 +42,7 @@ type outline struct {
 	Items      *outline           `json:"items"`
 	Type       string             `json:"type"`
 	Required   []string           `json:"required"`
-	Enum       []document.Skipped `json:"enum"`
+	Enum       []jsontext.Value   `json:"enum"`
 	Pattern    string             `json:"pattern"`
 	Nullable   bool               `json:"nullable"`
 	Minimum    float64            `json:"minimum"`

@@ -6,8 +6,6 @@ import (
 	"slices"
 	"strings"
 
-	pschema "github.com/pulumi/pulumi/pkg/v3/codegen/schema"
-
 	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -16,14 +14,16 @@ import (
 var knownKeys = []string{
 	"$schema", "allowedPackageNames", "attribution", "config", "configurationDocsUrl", "dependencies", "description",
 	"displayName", "functions", "homepage", "keywords", "language", "license", "logoUrl", "meta", "name", "namespace",
-	"pluginDownloadURL", "provider", "publisher", "repository", "resources", "types", "version",
+	"pluginDownloadURL", "provider", "publisher", "repository", "resources", "types", "validateCredentialsOnNew", "version",
 }
 
 // sdkShapes are the language settings that reshape an SDK in ways that no rule describes.
 var sdkShapes = []string{"disableFunctionOutputVersions", "generics", "liftSingleValueMethodReturns"}
 
 func loadPackage(root document.Node) (schema.Package, error) {
-	var meta pschema.MetadataSpec
+	var meta struct {
+		ModuleFormat string `json:"moduleFormat"`
+	}
 	if err := document.Decode(root.Get("meta").Value, &meta); err != nil {
 		return schema.Package{}, err
 	}

@@ -1,93 +1,64 @@
 package terraform
 
-import (
-	"errors"
-	"fmt"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
-	"github.com/schemarelease/schemarelease/internal/schema"
-)
-
-// typeSpec is a type in cty's notation: "string", ["list", T], ["object", {…}, [optional names]].
-type typeSpec struct{ model *schema.Type }
+import "github.com/schemarelease/schemarelease/internal/schema"
 
 var (
-	scalars = map[string]*schema.Type{
-		"string": {Shape: schema.String}, "number": {Shape: schema.Number}, "bool": {Shape: schema.Boolean}, "dynamic": {Shape: schema.Any},
-	}
+	scalars     = map[string]schema.Shape{"string": schema.String, "number": schema.Number, "bool": schema.Boolean, "dynamic": schema.Any}
 	collections = map[string]schema.Shape{"list": schema.List, "set": schema.Set, "map": schema.Map}
-
-	errNotAType = errors.New("it is not a Terraform type")
 )
 
-func (t *typeSpec) UnmarshalJSONFrom(decoder *jsontext.Decoder) error {
-	first, err := decoder.ReadToken()
-	switch {
-	case err != nil:
-		return err
-	case first.Kind() == '"':
-		if t.model = scalars[first.String()]; t.model == nil {
-			return fmt.Errorf("%q is not a Terraform type", first.String())
+// cty reads a type in cty's notation: "string", ["list", T], or ["object", {…}, [optional names]].
+func (d decoder) cty() *schema.Type {
+	if d.Peek() == '"' {
+		start := *d.Cursor
+		name := d.Word()
+		shape, ok := scalars[string(name)]
+		if !ok {
+			d.Fail(start.Place(), "%q is not a Terraform type", name)
 		}
-		return nil
-	case first.Kind() != '[' || decoder.PeekKind() != '"':
-		return errNotAType
+		return schema.Scalar(shape)
 	}
-	name, err := decoder.ReadToken()
-	if err != nil {
-		return err
+	at := d.Place()
+	var name string
+	var t *schema.Type
+	for i := range d.Items() {
+		switch {
+		case i == 0:
+			name = d.Text()
+		case i == 1:
+			t = d.compound(name)
+		case t != nil:
+			for _, optional := range d.Texts() {
+				if member := t.Field(optional); member != nil {
+					member.Required = schema.NoDirection
+				}
+			}
+		}
 	}
-	if t.model, err = readCompound(decoder, name.String()); err != nil {
-		return err
+	if t == nil {
+		d.Fail(at, "this is not a Terraform type")
+		return schema.Scalar(schema.Any)
 	}
-	if decoder.PeekKind() != ']' {
-		return errNotAType
-	}
-	_, err = decoder.ReadToken()
-	return err
+	return t
 }
 
-func readCompound(decoder *jsontext.Decoder, name string) (*schema.Type, error) {
+// compound reads the second item of a type, or gives nil when name is no kind of type.
+func (d decoder) compound(name string) *schema.Type {
 	switch shape, isCollection := collections[name]; {
 	case isCollection:
-		var element typeSpec
-		err := element.UnmarshalJSONFrom(decoder)
-		return &schema.Type{Shape: shape, Elem: element.model}, err
-	case name == "object" && decoder.PeekKind() == '{':
-		return readObject(decoder)
-	case name == "tuple" && decoder.PeekKind() == '[':
-		var members []typeSpec
-		err := json.UnmarshalDecode(decoder, &members)
+		return &schema.Type{Shape: shape, Elem: d.cty()}
+	case name == "object":
+		var members []*schema.Field
+		for member := range d.Members() {
+			members = append(members, &schema.Field{Name: string(member), At: d.Place(), Type: d.cty(), Required: schema.Input})
+		}
+		return d.object(members)
+	case name == "tuple":
 		tuple := &schema.Type{Shape: schema.Tuple}
-		for _, member := range members {
-			tuple.Members = append(tuple.Members, member.model)
+		for range d.Items() {
+			tuple.Members = append(tuple.Members, d.cty())
 		}
-		return tuple, err
+		return tuple
 	}
-	return nil, errNotAType
-}
-
-func readObject(decoder *jsontext.Decoder) (*schema.Type, error) {
-	var members map[string]typeSpec
-	if err := json.UnmarshalDecode(decoder, &members); err != nil {
-		return nil, err
-	}
-	fields := make([]*schema.Field, 0, len(members))
-	for name, member := range members {
-		fields = append(fields, &schema.Field{Name: name, Type: member.model, Required: schema.Input})
-	}
-	object := schema.NewObject(fields)
-	if decoder.PeekKind() != '[' {
-		return object, nil
-	}
-	var optional []string
-	err := json.UnmarshalDecode(decoder, &optional)
-	for _, name := range optional {
-		if field := object.Field(name); field != nil {
-			field.Required = schema.NoDirection
-		}
-	}
-	return object, err
+	return nil
 }

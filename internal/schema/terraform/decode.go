@@ -1,142 +1,156 @@
 package terraform
 
 import (
-	"strconv"
-
 	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// These types stand in for terraform-json's, which drop deprecation messages and decode types slowly.
+// decoder reads one entry into the model. terraform-json is not used for it: its types
+// drop deprecation messages, and decoding them takes several times as long.
+type decoder struct{ *document.Cursor }
 
-type prose struct {
-	Description     document.Skipped `json:"description"`
-	DescriptionKind document.Skipped `json:"description_kind"`
-}
-
-type deprecationSpec struct {
-	Deprecated bool   `json:"deprecated"`
-	Message    string `json:"deprecation_message"`
-}
-
-func (d deprecationSpec) model() schema.Deprecation {
-	return schema.Deprecation{Is: d.Deprecated || d.Message != "", Message: d.Message}
-}
-
-type blockSpec struct {
-	prose
-	deprecationSpec
-	Attributes map[string]*attributeSpec `json:"attributes"`
-	Blocks     map[string]*nestingSpec   `json:"block_types"`
-}
-
-// nestingSpec is a nested block, which has a Block, or a nested attribute type, which has Attributes.
-type nestingSpec struct {
-	Mode       string                    `json:"nesting_mode"`
-	Block      blockSpec                 `json:"block"`
-	Attributes map[string]*attributeSpec `json:"attributes"`
-	MinItems   uint32                    `json:"min_items"`
-	MaxItems   uint32                    `json:"max_items"`
-}
-
-type attributeSpec struct {
-	prose
-	deprecationSpec
-	Type              typeSpec     `json:"type"`
-	Nested            *nestingSpec `json:"nested_type"`
-	Required          bool         `json:"required"`
-	Optional          bool         `json:"optional"`
-	Computed          bool         `json:"computed"`
-	Sensitive         bool         `json:"sensitive"`
-	WriteOnly         bool         `json:"write_only"`
-	RequiredForImport bool         `json:"required_for_import"`
-	OptionalForImport bool         `json:"optional_for_import"`
-}
-
-// converter turns the specs of one entry into the model.
-type converter struct {
-	value   document.Value
-	unknown *document.Unknown
-	err     error
-}
-
-func decodeSpec[T any](entry *schema.Entry, spec *T) *converter {
-	c := &converter{value: entry.Value}
-	c.unknown, c.err = document.DecodeAll(entry.Value, spec)
-	return c
-}
-
-func (c *converter) fail(at *document.Place, cause string) {
-	if c.err == nil {
-		c.err = document.NewLocator(c.value).Find(at).Errorf("%s", cause)
+func (d decoder) finish(subject *schema.Subject, role schema.Role, part *schema.Type) (*schema.Subject, error) {
+	if err := d.Err(); err != nil {
+		return nil, err
 	}
-}
-
-func (c *converter) finish(subject *schema.Subject) (*schema.Subject, error) {
-	if c.err != nil {
-		return nil, c.err
-	}
-	subject.Unknown = c.unknown.Take(nil)
+	subject.Parts = []schema.Part{{Role: role, Type: part}}
 	return subject, nil
 }
 
-var top *document.Place
+// commonKeyword reads what may stand anywhere: prose, a deprecation, or something unknown.
+func (d decoder) commonKeyword(key []byte, deprecation *schema.Deprecation, unknown *map[string]string) {
+	switch string(key) {
+	case "description", "description_kind", "summary":
+	case "deprecated":
+		deprecation.Is = d.Bool() || deprecation.Is
+	case "deprecation_message":
+		deprecation.Message = d.Text()
+		deprecation.Is = deprecation.Is || deprecation.Message != ""
+	default:
+		d.Keep(unknown)
+	}
+}
 
+// decodeBlock reads a subject that has a block, or an identity, which has its attributes at the top.
 func decodeBlock(entry *schema.Entry) (*schema.Subject, error) {
-	var spec struct {
-		Version int64     `json:"version"`
-		Block   blockSpec `json:"block"`
+	d, subject := decoder{entry.Value.Cursor()}, &schema.Subject{}
+	var fields []*schema.Field
+	for key := range d.Members() {
+		switch string(key) {
+		case "version":
+			subject.StateVersion = d.Count()
+		case "block":
+			fields = d.block(&subject.Deprecation, &subject.Unknown)
+		case "attributes":
+			fields = d.attributes(fields)
+		default:
+			d.commonKeyword(key, &subject.Deprecation, &subject.Unknown)
+		}
 	}
-	c := decodeSpec(entry, &spec)
-	return c.finish(&schema.Subject{
-		Parts:       []schema.Part{{Role: schema.Body, Type: c.object(spec.Block.Attributes, spec.Block.Blocks, top.In("block"))}},
-		Deprecation: spec.Block.model(), StateVersion: spec.Version,
-	})
+	return d.finish(subject, schema.Body, d.object(fields))
 }
 
-func decodeIdentity(entry *schema.Entry) (*schema.Subject, error) {
-	var spec struct {
-		Version    int64                     `json:"version"`
-		Attributes map[string]*attributeSpec `json:"attributes"`
-	}
-	c := decodeSpec(entry, &spec)
-	return c.finish(&schema.Subject{
-		Parts: []schema.Part{{Role: schema.Body, Type: c.object(spec.Attributes, nil, top)}}, StateVersion: spec.Version,
-	})
+func (d decoder) object(fields []*schema.Field) *schema.Type {
+	return &schema.Type{Shape: schema.Object, Fields: schema.SortFields(fields, d.Cursor)}
 }
 
-type parameterSpec struct {
-	prose
-	Name     string   `json:"name"`
-	Type     typeSpec `json:"type"`
-	Nullable bool     `json:"is_nullable"`
+func (d decoder) block(deprecation *schema.Deprecation, unknown *map[string]string) []*schema.Field {
+	var fields []*schema.Field
+	for key := range d.Members() {
+		switch string(key) {
+		case "attributes":
+			fields = d.attributes(fields)
+		case "block_types":
+			for name := range d.Members() {
+				field := &schema.Field{Name: string(name), At: d.Place(), Terraform: schema.TerraformField{Syntax: schema.Block}}
+				field.Type = d.nesting(field)
+				field.Required = requiredIf(field.Terraform.MinItems > 0)
+				fields = append(fields, field)
+			}
+		default:
+			d.commonKeyword(key, deprecation, unknown)
+		}
+	}
+	return fields
 }
 
-func decodeFunction(entry *schema.Entry) (*schema.Subject, error) {
-	var spec struct {
-		prose
-		deprecationSpec
-		Summary    document.Skipped `json:"summary"`
-		Parameters []parameterSpec  `json:"parameters"`
-		Variadic   *parameterSpec   `json:"variadic_parameter"`
-		Returns    typeSpec         `json:"return_type"`
+// nesting reads a nested block, or the nested type of an attribute.
+func (d decoder) nesting(field *schema.Field) *schema.Type {
+	var mode []byte
+	var fields []*schema.Field
+	var unknown map[string]string
+	for key := range d.Members() {
+		switch string(key) {
+		case "nesting_mode":
+			mode = d.Word()
+		case "block":
+			fields = d.block(&field.Deprecation, &unknown)
+		case "attributes":
+			fields = d.attributes(fields)
+		case "min_items":
+			field.Terraform.MinItems = d.Count()
+		case "max_items":
+			field.Terraform.MaxItems = d.Count()
+		default:
+			d.Keep(&unknown)
+		}
 	}
-	c := decodeSpec(entry, &spec)
-	subject := &schema.Subject{
-		Parts:       []schema.Part{{Role: schema.Outputs, Type: c.typeOf(spec.Returns, top.In("return_type"))}},
-		Deprecation: spec.model(),
+	object := d.object(fields)
+	object.Unknown, field.Terraform.Group = unknown, string(mode) == "group"
+	if shape, ok := collections[string(mode)]; ok {
+		return &schema.Type{Shape: shape, Elem: object}
 	}
-	for i, parameter := range spec.Parameters {
-		subject.Function.Parameters = append(subject.Function.Parameters, c.parameter(parameter, top.In("parameters").In(strconv.Itoa(i))))
+	if string(mode) != "single" && string(mode) != "group" {
+		d.Fail(field.At, "%q is not a nesting mode", mode)
 	}
-	if spec.Variadic != nil {
-		subject.Function.Variadic = c.parameter(*spec.Variadic, top.In("variadic_parameter"))
-	}
-	return c.finish(subject)
+	return object
 }
 
-func (c *converter) parameter(spec parameterSpec, at *document.Place) *schema.Field {
-	return &schema.Field{Name: spec.Name, At: at, Type: c.typeOf(spec.Type, at), Required: requiredIf(!spec.Nullable)}
+func (d decoder) attributes(fields []*schema.Field) []*schema.Field {
+	for name := range d.Members() {
+		fields = append(fields, d.attribute(string(name)))
+	}
+	return fields
+}
+
+func (d decoder) attribute(name string) *schema.Field {
+	field := &schema.Field{Name: name, At: d.Place(), Terraform: schema.TerraformField{Syntax: schema.Attribute}}
+	flags, optional := &field.Terraform, false
+	var unknown map[string]string
+	for key := range d.Members() {
+		switch string(key) {
+		case "type":
+			field.Type = d.cty()
+		case "nested_type":
+			field.Type = d.nesting(field)
+		case "required", "required_for_import":
+			field.Required = requiredIf(d.Bool())
+		case "optional", "optional_for_import":
+			optional = d.Bool()
+		case "computed":
+			flags.Computed = d.Bool()
+		case "sensitive":
+			field.Secret = d.Bool()
+		case "write_only":
+			flags.WriteOnly = d.Bool()
+		default:
+			d.commonKeyword(key, &field.Deprecation, &unknown)
+		}
+	}
+	flags.ReadOnly = flags.Computed && !optional && !field.Required.IsInput()
+	if field.Type = d.present(field.Type, field.At); unknown != nil {
+		own := *field.Type // Scalar types are shared.
+		own.Unknown, field.Type = unknown, &own
+	}
+	return field
+}
+
+func (d decoder) present(t *schema.Type, at *document.Place) *schema.Type {
+	if t == nil {
+		d.Fail(at, "the type is missing")
+		return schema.Scalar(schema.Any)
+	}
+	return t
 }
 
 func requiredIf(required bool) schema.Direction {
@@ -146,76 +160,43 @@ func requiredIf(required bool) schema.Direction {
 	return schema.NoDirection
 }
 
-func (c *converter) object(attributes map[string]*attributeSpec, blocks map[string]*nestingSpec, at *document.Place) *schema.Type {
-	fields := make([]*schema.Field, 0, len(attributes)+len(blocks))
-	attributesAt, blocksAt := at.In("attributes"), at.In("block_types")
-	for name, spec := range attributes {
-		if spec == nil {
-			c.fail(attributesAt.In(name), name+" must be an object")
-			continue
+func decodeFunction(entry *schema.Entry) (*schema.Subject, error) {
+	d, subject := decoder{entry.Value.Cursor()}, &schema.Subject{}
+	at := d.Place()
+	var result *schema.Type
+	for key := range d.Members() {
+		switch string(key) {
+		case "return_type":
+			result = d.cty()
+		case "parameters":
+			for range d.Items() {
+				subject.Function.Parameters = append(subject.Function.Parameters, d.parameter(subject))
+			}
+		case "variadic_parameter":
+			if d.Peek() != 'n' {
+				subject.Function.Variadic = d.parameter(subject)
+			}
+		default:
+			d.commonKeyword(key, &subject.Deprecation, &subject.Unknown)
 		}
-		fields = append(fields, c.attribute(name, spec, attributesAt.In(name)))
 	}
-	for name, spec := range blocks {
-		if spec == nil {
-			c.fail(blocksAt.In(name), name+" must be an object")
-			continue
+	return d.finish(subject, schema.Outputs, d.present(result, at))
+}
+
+func (d decoder) parameter(function *schema.Subject) *schema.Field {
+	field := &schema.Field{At: d.Place(), Required: schema.Input}
+	for key := range d.Members() {
+		switch string(key) {
+		case "name":
+			field.Name = d.Text()
+		case "type":
+			field.Type = d.cty()
+		case "is_nullable":
+			field.Required = requiredIf(!d.Bool())
+		default:
+			d.commonKeyword(key, &field.Deprecation, &function.Unknown)
 		}
-		fields = append(fields, c.block(name, spec, blocksAt.In(name)))
 	}
-	return schema.NewObject(fields)
-}
-
-func (c *converter) attribute(name string, spec *attributeSpec, at *document.Place) *schema.Field {
-	field := &schema.Field{
-		Name: name, At: at, Deprecation: spec.model(), Secret: spec.Sensitive,
-		Required: requiredIf(spec.Required || spec.RequiredForImport),
-		Terraform: schema.TerraformField{
-			Syntax: schema.Attribute, Computed: spec.Computed, WriteOnly: spec.WriteOnly,
-			ReadOnly: spec.Computed && !spec.Optional && !spec.Required,
-		},
-	}
-	if nested := spec.Nested; nested != nil {
-		field.Type = c.nest(nested.Mode, c.object(nested.Attributes, nil, at.In("nested_type")), at)
-		field.Terraform.MinItems, field.Terraform.MaxItems = nested.MinItems, nested.MaxItems
-	} else {
-		field.Type = c.typeOf(spec.Type, at)
-	}
-	c.keepUnknown(field)
+	field.Type = d.present(field.Type, field.At)
 	return field
-}
-
-func (c *converter) block(name string, spec *nestingSpec, at *document.Place) *schema.Field {
-	field := &schema.Field{
-		Name: name, At: at, Deprecation: spec.Block.model(), Required: requiredIf(spec.MinItems > 0),
-		Type:      c.nest(spec.Mode, c.object(spec.Block.Attributes, spec.Block.Blocks, at.In("block")), at),
-		Terraform: schema.TerraformField{Syntax: schema.Block, Group: spec.Mode == "group", MinItems: spec.MinItems, MaxItems: spec.MaxItems},
-	}
-	c.keepUnknown(field)
-	return field
-}
-
-func (c *converter) keepUnknown(field *schema.Field) {
-	if unknown := c.unknown.Take(field.At); len(unknown) > 0 {
-		own := *field.Type // Scalar types are shared.
-		own.Unknown, field.Type = unknown, &own
-	}
-}
-
-func (c *converter) nest(mode string, object *schema.Type, at *document.Place) *schema.Type {
-	if shape, ok := collections[mode]; ok {
-		return &schema.Type{Shape: shape, Elem: object}
-	}
-	if mode != "single" && mode != "group" {
-		c.fail(at, strconv.Quote(mode)+" is not a nesting mode")
-	}
-	return object
-}
-
-func (c *converter) typeOf(spec typeSpec, at *document.Place) *schema.Type {
-	if spec.model == nil {
-		c.fail(at, "the type is missing")
-		return &schema.Type{}
-	}
-	return spec.model
 }

@@ -22,7 +22,7 @@ var sections = []section{
 	{"data_source_schemas", schema.KindDataSource, decodeBlock},
 	{"functions", schema.KindFunction, decodeFunction},
 	{"ephemeral_resource_schemas", schema.KindEphemeralResource, decodeBlock},
-	{"resource_identity_schemas", schema.KindIdentity, decodeIdentity},
+	{"resource_identity_schemas", schema.KindIdentity, decodeBlock},
 	{"list_resource_schemas", schema.KindListResource, decodeBlock},
 	{"action_schemas", schema.KindAction, decodeBlock},
 	{"state_store_schemas", schema.KindStateStore, decodeBlock},

@@ -1,0 +1,228 @@
+package pulumi
+
+import (
+	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// decoder reads one entry into the model. Its keywords are those of codegen/schema's types, which a
+// test holds it to. That package is not linked: its imports query the terminal as the program starts.
+type decoder struct {
+	*loader
+	*document.Cursor
+	subject *schema.Subject
+}
+
+func (l *loader) decoder(value document.Value) decoder {
+	return decoder{loader: l, Cursor: value.Cursor(), subject: &schema.Subject{}}
+}
+
+func (d decoder) finish() (*schema.Subject, error) {
+	if err := d.Err(); err != nil {
+		return nil, err
+	}
+	return d.subject, nil
+}
+
+func (d decoder) addPart(role schema.Role, t *schema.Type) {
+	if t != nil {
+		d.subject.Parts = append(d.subject.Parts, schema.Part{Role: role, Type: t})
+	}
+}
+
+// memberKeyword reads what resources, functions and types have in common.
+func (d decoder) memberKeyword(key []byte) {
+	switch string(key) {
+	case "description", "language", "type", "plain":
+	case "deprecationMessage":
+		d.subject.Deprecation = schema.DeprecatedBy(d.Text())
+	case "isOverlay":
+		d.subject.Overlay.Is = d.Bool()
+	case "overlaySupportedLanguages":
+		d.subject.Overlay.Languages = d.Texts()
+	default:
+		d.Keep(&d.subject.Unknown)
+	}
+}
+
+func (l *loader) resource(entry *schema.Entry) (*schema.Subject, error) {
+	d := l.decoder(entry.Value)
+	var inputs, outputs objectSpec
+	var state, list *schema.Type
+	for key := range d.Members() {
+		switch string(key) {
+		case "inputProperties":
+			inputs.fields = d.properties()
+		case "requiredInputs":
+			inputs.required = d.Texts()
+		case "properties":
+			outputs.fields = d.properties()
+		case "required":
+			outputs.required = d.Texts()
+		case "stateInputs":
+			state = d.object()
+		case "listInputs":
+			list = d.object()
+		case "aliases":
+			d.subject.Resource.Aliases = d.aliases()
+		case "isComponent":
+			d.subject.Resource.Component = d.Bool()
+		case "methods":
+			d.subject.Resource.Methods = d.textMap(func(token string) string { return token })
+		case "plainInputs":
+		default:
+			d.memberKeyword(key)
+		}
+	}
+	d.addPart(schema.Inputs, inputs.model())
+	d.addPart(schema.Outputs, outputs.model())
+	d.addPart(schema.StateInputs, state)
+	d.addPart(schema.ListInputs, list)
+	return d.finish()
+}
+
+// aliases reads a list of tokens, each bare or as {"type": token}.
+func (d decoder) aliases() []string {
+	var tokens []string
+	for range d.Items() {
+		if d.Peek() == '"' {
+			tokens = append(tokens, d.Text())
+			continue
+		}
+		for key := range d.Members() {
+			if string(key) == "type" {
+				tokens = append(tokens, d.Text())
+			}
+		}
+	}
+	return tokens
+}
+
+func (d decoder) textMap(convert func(string) string) map[string]string {
+	texts := map[string]string{}
+	for key := range d.Members() {
+		texts[string(key)] = convert(d.Text())
+	}
+	return texts
+}
+
+func (l *loader) provider(entry *schema.Entry) (*schema.Subject, error) {
+	subject, err := l.resource(entry)
+	if err != nil {
+		return nil, err
+	}
+	d := decoder{loader: l, Cursor: entry.Annex.Cursor(), subject: subject}
+	var config objectSpec
+	for key := range d.Members() {
+		switch string(key) {
+		case "variables":
+			config.fields = d.properties()
+		case "defaults": // Despite its name, this lists the required variables.
+			config.required = d.Texts()
+		default:
+			d.Keep(&subject.Unknown)
+		}
+	}
+	d.addPart(schema.Config, config.model())
+	return d.finish()
+}
+
+func (l *loader) function(entry *schema.Entry) (*schema.Subject, error) {
+	d := l.decoder(entry.Value)
+	var inputs, result *schema.Type
+	for key := range d.Members() {
+		switch string(key) {
+		case "inputs":
+			inputs = d.object()
+		case "outputs":
+			result = d.result()
+		case "multiArgumentInputs":
+			d.subject.Function.Positional = d.Texts()
+		case "plain":
+			d.subject.Function.OutputOnly = d.Peek() != 'n' && !d.Bool()
+		default:
+			d.memberKeyword(key)
+		}
+	}
+	d.addPart(schema.Inputs, inputs)
+	d.addPart(schema.Outputs, result)
+	return d.finish()
+}
+
+// result reads what a function returns: an inline object if there are properties, else a type, or nothing.
+func (d decoder) result() *schema.Type {
+	var object objectSpec
+	spec := typeSpec{at: d.Place()}
+	for key := range d.Members() {
+		switch string(key) {
+		case "properties":
+			object.fields = d.properties()
+		case "required":
+			object.required = d.Texts()
+		case "plain": // It may also be an obsolete list of names.
+			spec.plain = d.Peek() == 't'
+		case "description", "language":
+		default:
+			d.typeKeyword(key, &spec)
+		}
+	}
+	switch {
+	case object.fields != nil:
+		inline := object.model()
+		inline.Plain, inline.Unknown = spec.plain, spec.unknown
+		return inline
+	case spec.name == nil && spec.ref == "" && spec.members == nil:
+		return nil
+	}
+	return d.model(&spec)
+}
+
+func (l *loader) namedType(entry *schema.Entry) (*schema.Subject, error) {
+	d := l.decoder(entry.Value)
+	var object objectSpec
+	var base string
+	var enum []schema.EnumValue
+	var nodejs document.Node
+	for key := range d.Members() {
+		switch string(key) {
+		case "type":
+			base = d.Text()
+		case "properties":
+			object.fields = d.properties()
+		case "required":
+			object.required = d.Texts()
+		case "enum":
+			for range d.Items() {
+				enum = append(enum, d.enumValue())
+			}
+		case "language":
+			nodejs = d.Value().Open().Get("nodejs").Open()
+		default:
+			d.memberKeyword(key)
+		}
+	}
+	if shape, scalar := scalars[base]; scalar || enum != nil {
+		d.addPart(schema.Body, &schema.Type{Shape: shape, Enum: enum})
+	} else {
+		d.addPart(schema.Body, requireByDirection(object.model(), nodejs))
+	}
+	return d.finish()
+}
+
+func (d decoder) enumValue() schema.EnumValue {
+	var member schema.EnumValue
+	for key := range d.Members() {
+		switch string(key) {
+		case "value":
+			member.Value = d.Canonical()
+		case "name":
+			member.Name = d.Text()
+		case "deprecationMessage":
+			member.Deprecation = schema.DeprecatedBy(d.Text())
+		case "description":
+		default:
+			d.Keep(&d.subject.Unknown)
+		}
+	}
+	return member
+}
