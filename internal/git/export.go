@@ -52,7 +52,7 @@ func (r Repo) Export(ctx context.Context, commit, dir string) error {
 func (r Repo) runWith(ctx context.Context, environment []string, args ...string) error {
 	cmd := r.command(ctx, args...)
 	var stderr bytes.Buffer
-	cmd.Env, cmd.Stderr = append(environment, settings...), &stderr
+	cmd.Env, cmd.Stderr = slices.Concat(environment, settings), &stderr
 	if err := cmd.Run(); err != nil {
 		return &runError{verb: "checkout", stderr: stderr.String(), cause: err}
 	}

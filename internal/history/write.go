@@ -125,7 +125,7 @@ func (h History) removalSections(all bool) []section {
 	for i := range sections {
 		items := sections[i].items
 		if sections[i].heading += fmt.Sprintf(" (%d)", len(items)); len(items) > removalsShown && !all {
-			sections[i].items = append(items[:removalsShown], fmt.Sprintf("and %d more, which --all lists", len(items)-removalsShown))
+			sections[i].items = append(sections[i].items[:removalsShown], fmt.Sprintf("and %d more, which --all lists", len(items)-removalsShown))
 		}
 	}
 	return sections

@@ -8,7 +8,6 @@ import (
 	"time"
 
 	"github.com/Masterminds/semver/v3"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -79,52 +78,4 @@ func (c Config) waive(findings []diff.Finding, occasion Occasion) (warnings []st
 		warnings = append(warnings, fmt.Sprintf("The waiver for %s at %s:%d %s.", waiver, cmp.Or(c.File, ConfigFile), waiver.Line, problem))
 	}
 	return warnings
-}
-
-// waiversShown keeps a major release's report from ending in pages of YAML.
-const waiversShown = 10
-
-// suggestWaivers is config text that waives the failing findings and as little else as it can.
-// Its reasons are empty, so it is refused until someone has written them.
-func (c Config) suggestWaivers(findings []diff.Finding, fails func(diff.Finding) bool, all bool) string {
-	var waivers []Waiver
-	seen := map[string]bool{}
-	for _, finding := range findings {
-		if !fails(finding) {
-			continue
-		}
-		if waiver := waiverFor(finding); !seen[waiver.String()] {
-			waivers, seen[waiver.String()] = append(waivers, waiver), true
-		}
-	}
-	if len(waivers) == 0 {
-		return ""
-	}
-	var out strings.Builder
-	if len(c.Waivers) > 0 {
-		out.WriteString("# Under the key that is already there:\n# ")
-	}
-	out.WriteString("waivers:\n")
-	for i, waiver := range waivers {
-		if i == waiversShown && !all {
-			fmt.Fprintf(&out, "  # And %d more, which schemadiff lists with --all. A subject or path may be a glob.\n", len(waivers)-i)
-			break
-		}
-		item, _ := yaml.Marshal([]Waiver{waiver}) // Strings always encode.
-		for line := range strings.Lines(string(item)) {
-			out.WriteString("  " + line)
-		}
-	}
-	return out.String()
-}
-
-func waiverFor(finding diff.Finding) Waiver {
-	waiver := Waiver{
-		Subject: cmp.Or(globEscaper.Replace(finding.Subject), "*"), Path: new(globEscaper.Replace(finding.Path)), Rule: finding.Rule,
-	}
-	// A Terraform resource and a data source often share a name. Tokens and API versions are unique.
-	if !strings.ContainsAny(finding.Subject, ":/") {
-		waiver.SubjectKind = finding.SubjectKind
-	}
-	return waiver
 }

@@ -18,12 +18,12 @@ type Waiver struct {
 	// Subject, Path and Schema are globs.
 	Subject string `yaml:"subject"`
 	// Path is nil for every path, and empty for the subject itself.
-	Path        *string            `yaml:"path,omitempty"`
-	Rule        diff.RuleID        `yaml:"rule,omitempty"`
-	SubjectKind schema.SubjectKind `yaml:"subjectKind,omitempty"`
-	Schema      string             `yaml:"schema,omitempty"`
+	Path        *string            `yaml:"path"`
+	Rule        diff.RuleID        `yaml:"rule"`
+	SubjectKind schema.SubjectKind `yaml:"subjectKind"`
+	Schema      string             `yaml:"schema"`
 	Reason      string             `yaml:"reason"`
-	Until       Until              `yaml:"until,omitempty"`
+	Until       Until              `yaml:"until"`
 	// Line is where the waiver is in the config.
 	Line int `yaml:"-"`
 }
@@ -92,20 +92,18 @@ func compileGlob(glob string) func(string) bool {
 		return func(name string) bool { return name == glob }
 	}
 	pattern := globToken.ReplaceAllStringFunc(strings.ToValidUTF8(glob, "\uFFFD"), func(token string) string {
-		switch {
-		case token == "*":
+		switch token {
+		case "*":
 			return ".*"
-		case token == "?":
+		case "?":
 			return "."
-		case token == `\`:
+		case `\`:
 			return `\\`
 		}
 		return regexp.QuoteMeta(strings.TrimPrefix(token, `\`))
 	})
 	return regexp.MustCompile(`(?s)^` + pattern + `$`).MatchString
 }
-
-var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`)
 
 // Until ends a waiver. It is the last day on which it holds, or the first version for which it does not.
 type Until string

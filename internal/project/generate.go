@@ -32,7 +32,7 @@ func (c *comparer) generate(ctx context.Context, side *listing, entry policy.Sch
 	set, cached := slot.read()
 	if !cached {
 		if c.Log != nil {
-			fmt.Fprintln(c.Log, text.Line(fmt.Sprintf("Generating the schema %s from %s: %s", entry.Name, side.where(), strings.TrimSpace(entry.Command))))
+			fmt.Fprintln(c.Log, text.Line(fmt.Sprintf("Generating the schema %s from %s.", entry.Name, side.where())))
 		}
 		var err error
 		if set, err = c.build(ctx, tree, entry); err != nil {

@@ -1,0 +1,145 @@
+package policy
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+	"time"
+
+	"pgregory.net/rapid"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/seeded"
+)
+
+var today = time.Date(2030, time.June, 15, 23, 59, 0, 0, time.UTC)
+
+func removal(subject, path string) diff.Finding {
+	return diff.Finding{Rule: diff.PropertyRemoved, Severity: diff.Breaking, SubjectKind: schema.KindResource, Subject: subject, Path: path}
+}
+
+func resultOf(findings ...diff.Finding) diff.Result { return diff.Result{Findings: findings} }
+
+var (
+	breakage = removal("pkg:net/vpc:Vpc", "tags.name")
+	risk     = diff.Finding{Rule: diff.DefaultChanged, Severity: diff.Risky, Subject: "pkg:net/vpc:Vpc", Path: "size"}
+	addition = diff.Finding{Rule: diff.PropertyAdded, Severity: diff.Safe, Subject: "pkg:net/vpc:Vpc", Path: "zone"}
+	upgrade  = diff.Finding{Rule: diff.DependencyBumped, Severity: diff.Safe, Subject: "cloud"}
+)
+
+func tag(name string) Tag {
+	parsed, _ := ParseTag(name)
+	return parsed
+}
+
+func TestWhatAWaiverMatches(t *testing.T) {
+	named, inFile := breakage, breakage
+	named.Schema, inFile.File = "net", "crds/vpc.yaml"
+	for _, c := range []struct {
+		waiver  string
+		finding diff.Finding
+		waived  bool
+	}{
+		{`subject: "pkg:net/vpc:Vpc"`, breakage, true},
+		{`subject: "pkg:net"`, breakage, false},
+		{`subject: "pkg:*"`, breakage, true},
+		{`subject: "pkg:net/vp?:Vpc"`, breakage, true},
+		{`subject: 'pkg:\*'`, breakage, false},
+		{`subject: "*", path: tags.name`, breakage, true},
+		{`subject: "*", path: tags`, breakage, false},
+		{`subject: "*", path: tags.*`, breakage, true},
+		{`subject: "*", path: ""`, breakage, false},
+		{`subject: "*", rule: property-removed, subjectKind: resource`, breakage, true},
+		{`subject: "*", rule: type-changed`, breakage, false},
+		{`subject: "*", subjectKind: data-source`, breakage, false},
+		{`subject: "*", schema: net`, named, true},
+		{`subject: "*", schema: other`, named, false},
+		{`subject: "*", schema: net`, inFile, true},
+		{`subject: "*", schema: net`, breakage, false},
+		{`subject: "*"`, addition, false},
+		{`subject: "*", path: zone`, addition, true},
+	} {
+		config := mustParse(t, "schemas: [{name: net, path: crds}]\nwaivers: [{reason: why, "+c.waiver+"}]")
+		verdict := config.Judge("", resultOf(c.finding), Occasion{Now: today})
+		if got := verdict.Findings[0]; got.Waived != c.waived || c.waived && got.WaiverReason != "why" {
+			t.Errorf("%s: got %+v", c.waiver, got)
+		}
+		if warned := strings.Contains(fmt.Sprint(verdict.Warnings), "at c.yaml:2 matches nothing"); warned == c.waived {
+			t.Errorf("%s: warnings %q", c.waiver, verdict.Warnings)
+		}
+	}
+}
+
+func TestWaiversExpire(t *testing.T) {
+	for _, c := range []struct {
+		until, version string
+		waived         bool
+		warning        string
+	}{
+		{"2030-06-15", "", true, ""},
+		{"2030-06-14", "", false, "has expired, and no longer covers 1 finding"},
+		{"v5.0.0", "v4.99.0", true, ""},
+		{"v5.0.0", "v5.0.0", false, "has expired"},
+		{"5.0.0", "v5.0.0-rc.1", false, "has expired"},
+		{"v5.0.0", "", true, "may have expired"},
+	} {
+		config := mustParse(t, `waivers: [{subject: "*", reason: why, until: `+c.until+"}]")
+		verdict := config.Judge("", resultOf(breakage), Occasion{Now: today, Version: tag(c.version).Version})
+		warnings := strings.Join(verdict.Warnings, "")
+		if verdict.Fails(FailOnBreaking) == c.waived || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
+			t.Errorf("until %s at %q: %+v, %q", c.until, c.version, verdict.Summary, warnings)
+		}
+	}
+}
+
+func TestConfiguredSeverities(t *testing.T) {
+	alpha, alphaAddition := breakage, addition
+	alpha.Alpha, alphaAddition.Alpha = true, true
+	result := resultOf(breakage, alpha, risk, alphaAddition)
+	for text, want := range map[string]Summary{
+		"":                                   {Breaking: 2, Risky: 1, Safe: 1},
+		"rules: {default-changed: breaking}": {Breaking: 3, Safe: 1},
+		"rules: {property-removed: off}":     {Risky: 1, Safe: 1},
+		"alpha: risky":                       {Breaking: 1, Risky: 2, Safe: 1},
+		"alpha: breaking":                    {Breaking: 2, Risky: 1, Safe: 1},
+		"alpha: off":                         {Breaking: 1, Risky: 1},
+	} {
+		if got := mustParse(t, text).Judge("", result, Occasion{}).Summary; got != want {
+			t.Errorf("%q: got %+v, want %+v", text, got, want)
+		}
+	}
+}
+
+func TestASuggestedWaiverWaivesItsFindingAndNoOther(t *testing.T) {
+	name := rapid.StringOfN(rapid.SampledFrom([]rune("ab*?\\:#'\" \n[{-é")), 1, 6, -1)
+	seeded.Check(t, func(t *rapid.T) {
+		finding := removal(name.Draw(t, "subject"), name.Draw(t, "path"))
+		other := removal(name.Draw(t, "other subject"), finding.Path)
+		suggested := Config{}.Judge("", resultOf(finding), Occasion{}).SuggestedWaivers
+		if _, err := ParseConfig("c.yaml", []byte(suggested)); err == nil {
+			t.Fatal("it was accepted without a reason")
+		}
+		config, err := ParseConfig("c.yaml", []byte(strings.Replace(suggested, `reason: ""`, "reason: why", 1)))
+		if err != nil {
+			t.Fatalf("%v\n%s", err, suggested)
+		}
+		waives := func(f diff.Finding) bool { return config.Judge("", resultOf(f), Occasion{}).Findings[0].Waived }
+		if !waives(finding) || waives(other) != (other.Subject == finding.Subject) {
+			t.Fatalf("wrong matches for\n%s", suggested)
+		}
+	})
+}
+
+func TestLongSuggestionsAreCut(t *testing.T) {
+	var result diff.Result
+	for i := range 25 {
+		result.Findings = append(result.Findings, removal("widget", fmt.Sprint("field", i)))
+	}
+	if cut := (Config{}).Judge("", result, Occasion{}).SuggestedWaivers; strings.Count(cut, "subject:") != 10 || !strings.Contains(cut, "And 15 more") {
+		t.Error(cut)
+	}
+	if all := (Config{}).Judge("", result, Occasion{All: true}).SuggestedWaivers; strings.Count(all, "subject:") != 25 {
+		t.Error(all)
+	}
+}
