@@ -3,7 +3,7 @@ export TOOLS_DIR
 export PATH := $(PATH):$(TOOLS_DIR)/bin
 
 E2E_TOOLS := tofu terraform-provider-helm-2.17.0 terraform-provider-helm-3.0.0 gitea chromium \
-	etcd kube-apiserver-1.24.3 kube-apiserver-1.34.3 kube-controller-manager-1.34.3 pulumi pulumi-language-yaml
+	etcd kube-apiserver-1.24.3 kube-apiserver-1.34.3 kube-controller-manager-1.34.3 kubectl-1.34.3 pulumi pulumi-language-yaml
 
 .PHONY: build demo test lint e2e provision schema
 
@@ -28,7 +28,7 @@ e2e:
 	go test -tags e2e -count 1 -timeout 25m ./e2e/...
 
 provision:
-	scripts/install-tools etcd kube-apiserver-1.34.3 kube-controller-manager-1.34.3 pulumi pulumi-language-yaml
+	scripts/install-tools etcd kube-apiserver-1.34.3 kube-controller-manager-1.34.3 kubectl-1.34.3 pulumi pulumi-language-yaml
 	go build -o bin/ ./cmd/pulumi-resource-refkube
 	go run -tags e2e ./e2e/provision examples/refkube bin
 

@@ -36,3 +36,20 @@ func TestEveryRuleIsListedAndExplained(t *testing.T) {
 func TestExplainSuggestsTheNearestRule(t *testing.T) {
 	commandtest.Call{}.Run(t, newApp, "explain", "propery-removed").Expect(t, 2, `"property-removed"`)
 }
+
+func TestExplainShowsTheWitnessAndItsStanding(t *testing.T) {
+	for rule, want := range map[diff.RuleID][]string{
+		diff.SensitiveAdded: {
+			"Proved by tofu.", "+  token: {type: string, optional: true, sensitive: true}",
+			`output "token" { value = acme_queue.jobs.token }`, "Now tofu says:\n      Output refers to sensitive values\n",
+		},
+		diff.EnumValueAdded: {
+			"-  tier: {type: string, enum: [basic]}\n      +  tier: {type: string, enum: [basic, premium]}\n",
+			"This passes kube-apiserver before and after:",
+		},
+		diff.TypeWidened:    {"Example (pulumi, breaking)", "Example (pulumi, safe)"},
+		diff.SDKNameChanged: {"No engine proves it. Only the C# SDK", "(not run)", `QueueName = "jobs"`},
+	} {
+		commandtest.Call{}.Run(t, newApp, "explain", string(rule)).Expect(t, 0, want...)
+	}
+}

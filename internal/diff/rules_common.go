@@ -131,8 +131,8 @@ var commonRules = []Rule{
 		Effect: "There is a new value.",
 	},
 	{
-		ID: EnumValueRemoved, Title: "Enum values removed", Formats: withValues, Input: Breaking, Output: Risky, Removal: true,
-		Effect: "An input that holds the value is refused. For an output, code that names its constant stops compiling.",
+		ID: EnumValueRemoved, Title: "Enum values removed", Formats: withValues, Input: Breaking, Output: Breaking, Removal: true,
+		Effect: "An input that holds the value is refused, and code that names its constant stops compiling.",
 		Advice: "Keep the value, deprecated, until the next major version.",
 	},
 	{
@@ -141,8 +141,9 @@ var commonRules = []Rule{
 		Advice: "Keep taking other values; in Pulumi, offer the enum in a union with its base type.",
 	},
 	{
-		ID: EnumLifted, Title: "Enums lifted", Formats: withValues, Input: Safe, Output: Safe,
-		Effect: "Any value of the base type is allowed.",
+		ID: EnumLifted, Title: "Enums lifted", Formats: withValues, Input: Safe, Output: Breaking,
+		Effect: "An input takes any value of the base type. Code that reads an output as the enum stops compiling.",
+		Advice: "For an output, keep the enum and add the new values to it.",
 	},
 	{
 		ID: ConstraintTightened, Title: "Constraints tightened", Formats: everyFormat, Input: Breaking, Output: Safe,

@@ -103,7 +103,7 @@ var pulumiRules = []Rule{
 		Advice: "Keep the property and its mapping, and only add to them.",
 	},
 	{
-		ID: PlainEnabled, Title: "Inputs now plain", Formats: onlyPulumi, Input: Breaking, Output: Safe,
+		ID: PlainEnabled, Title: "Inputs now plain", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
 		Effect: "Programs that pass another resource's output stop compiling.",
 		Advice: "Keep taking outputs, or add a plain input beside this one.",
 	},

@@ -68,8 +68,8 @@ var terraformRules = []Rule{
 		Advice: "Add a write-only attribute beside this one.",
 	},
 	{
-		ID: WriteOnlyRemoved, Title: "Attributes no longer write-only", Formats: onlyTerraform, Input: Risky, Output: Risky,
-		Effect: "The value is stored in state, and ephemeral values can no longer be passed to it.",
+		ID: WriteOnlyRemoved, Title: "Attributes no longer write-only", Formats: onlyTerraform, Input: Breaking, Output: Breaking,
+		Effect: "Configurations that pass it an ephemeral value are refused, and any other value is now stored in state.",
 		Advice: "Keep it write-only, and add an ordinary attribute beside it.",
 	},
 	{

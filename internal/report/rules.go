@@ -1,12 +1,16 @@
 package report
 
 import (
+	"cmp"
+	_ "embed"
 	"fmt"
 	"strings"
 	"text/tabwriter"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/rulecase"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 func severityOf(rule diff.Rule) string {
@@ -16,10 +20,12 @@ func severityOf(rule diff.Rule) string {
 	return fmt.Sprintf("input %s, output %s", rule.Input, rule.Output)
 }
 
-func formatsOf(rule diff.Rule) string {
-	names := make([]string, len(rule.Formats))
-	for i, format := range rule.Formats {
-		names[i] = string(format)
+func formatsOf(rule diff.Rule) string { return joined(rule.Formats) }
+
+func joined[Name ~string](items []Name) string {
+	names := make([]string, len(items))
+	for i, item := range items {
+		names[i] = string(item)
 	}
 	return strings.Join(names, ", ")
 }
@@ -45,33 +51,99 @@ type RuleRecord struct {
 	Output  diff.Severity   `json:"output"`
 	Effect  string          `json:"effect"`
 	Advice  string          `json:"advice"`
+	// ProvedBy lists the engines that judge the rule's witnesses. If it is empty, Unproved says why.
+	ProvedBy []rulecase.Engine `json:"provedBy"`
+	Unproved string            `json:"unproved"`
 }
 
 // RuleRecords is the rule table for WriteJSON.
-func RuleRecords(rules []diff.Rule) []RuleRecord {
-	records := make([]RuleRecord, len(rules))
-	for i, rule := range rules {
-		records[i] = RuleRecord{rule.ID, rule.Title, rule.Formats, rule.Input, rule.Output, rule.Effect, rule.Advice}
+func RuleRecords(proofs []rulecase.Proof) []RuleRecord {
+	records := make([]RuleRecord, len(proofs))
+	for i, p := range proofs {
+		records[i] = RuleRecord{p.ID, p.Title, p.Formats, p.Input, p.Output, p.Effect, p.Advice, p.Engines, p.Unproved}
 	}
 	return records
 }
 
-// Explanation is one rule as text.
-func Explanation(rule diff.Rule) string {
-	explanation := fmt.Sprintf("%s: %s\n\nSeverity: %s\nFormats:  %s\nEffect:   %s\n", rule.ID, rule.Title, severityOf(rule), formatsOf(rule), rule.Effect)
-	if rule.Advice != "" {
-		explanation += "To do:    " + rule.Advice + "\n"
-	}
-	return explanation
+// engines gives each engine's name in a sentence, and the language of its witnesses.
+var engines = map[rulecase.Engine]struct{ name, language string }{
+	rulecase.Tofu:      {"tofu", "hcl"},
+	rulecase.APIServer: {"kube-apiserver", "yaml"},
+	rulecase.GoSDK:     {"the Go compiler", "go"},
+	rulecase.YAMLHost:  {"Pulumi YAML", "yaml"},
 }
 
-// RuleReference is the rule table as the Markdown of docs/rules.md.
-func RuleReference(rules []diff.Rule) string {
+func standing(proof rulecase.Proof) string {
+	if len(proof.Engines) == 0 {
+		return "No engine proves it. " + proof.Unproved
+	}
+	names := make([]string, len(proof.Engines))
+	for i, engine := range proof.Engines {
+		names[i] = engines[engine].name
+	}
+	return "Proved by " + text.List(names, "and") + "."
+}
+
+// passage is a line of an example, and the code that it leads to.
+type passage struct{ lead, language, code string }
+
+func exampleTitle(w rulecase.Witness) string {
+	return fmt.Sprintf("Example (%s, %s)", w.Case.Format, w.Severity)
+}
+
+// example shows a witness, and what its engine makes of it after the change.
+func example(w rulecase.Witness) []passage {
+	engine := engines[w.Engine]
+	change := passage{"The change:", "diff", w.Case.Change}
+	switch {
+	case w.Engine == rulecase.NoEngine:
+		return []passage{change, {"What it breaks (not run):", "", w.Program}}
+	case w.Refusal == "":
+		return []passage{change, {"This passes " + engine.name + " before and after:", engine.language, w.Program}}
+	}
+	return []passage{change, {"This passed before:", engine.language, w.Program}, {"Now " + engine.name + " says:", "text", w.Refusal}}
+}
+
+// Explanation is one rule as text, with its examples.
+func Explanation(proof rulecase.Proof) string {
 	var out strings.Builder
-	out.WriteString("# Rules\n\nThis page is the output of `schemadiff rules --format markdown`. " +
-		"[Comparing schemas](diff.md) explains severities and directions.\n")
-	for _, rule := range rules {
-		fmt.Fprintf(&out, "\n## %s\n\n%s: **%s** (%s).\n\n%s\n", rule.ID, rule.Title, severityOf(rule), formatsOf(rule), strings.TrimSpace(rule.Effect+" "+rule.Advice))
+	fmt.Fprintf(&out, "%s: %s\n\nSeverity: %s\nFormats:  %s\nEffect:   %s\n", proof.ID, proof.Title, severityOf(proof.Rule), formatsOf(proof.Rule), proof.Effect)
+	if proof.Advice != "" {
+		fmt.Fprintf(&out, "To do:    %s\n", proof.Advice)
+	}
+	fmt.Fprintf(&out, "Evidence: %s\n", standing(proof))
+	for _, w := range proof.Examples {
+		fmt.Fprintf(&out, "\n%s\n", exampleTitle(w))
+		for _, part := range example(w) {
+			fmt.Fprintf(&out, "  %s\n", part.lead)
+			for line := range strings.SplitSeq(strings.TrimRight(part.code, "\n"), "\n") {
+				fmt.Fprintln(&out, strings.TrimRight("      "+line, " "))
+			}
+		}
+	}
+	return out.String()
+}
+
+//go:embed rules_intro.md
+var referenceIntro string
+
+// RuleReference is the rule table as the Markdown of docs/rules.md.
+func RuleReference(proofs []rulecase.Proof) string {
+	var out strings.Builder
+	out.WriteString(referenceIntro + "\n| Rule | Severity | Formats | Proved by |\n| --- | --- | --- | --- |\n")
+	for _, proof := range proofs {
+		fmt.Fprintf(&out, "| [%s](#%[1]s) | %s | %s | %s |\n", proof.ID, severityOf(proof.Rule), formatsOf(proof.Rule), cmp.Or(joined(proof.Engines), "none"))
+	}
+	for _, proof := range proofs {
+		fmt.Fprintf(&out, "\n## %s\n\n%s: **%s** (%s).\n\n%s\n\n%s\n", proof.ID, proof.Title, severityOf(proof.Rule), formatsOf(proof.Rule),
+			strings.TrimSpace(proof.Effect+" "+proof.Advice), standing(proof))
+		for _, w := range proof.Examples {
+			fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n\n", exampleTitle(w))
+			for _, part := range example(w) {
+				fmt.Fprintf(&out, "%s\n%s", part.lead, text.Fenced(part.language, part.code))
+			}
+			out.WriteString("\n</details>\n")
+		}
 	}
 	return out.String()
 }

@@ -1,8 +1,11 @@
-// Package rulecase holds a small before-and-after case for each rule. The rule tests run them.
+// Package rulecase holds a small before-and-after case for each rule. The rule tests run them,
+// real engines judge their witnesses, and the rule reference shows those.
 //
 // A case is a txtar file, FORMAT/RULE.txtar or FORMAT/RULE.VARIANT.txtar. Its first section is
 // YAML in which a line that starts with "-" is only in the old schema, and one that starts with
 // "+" only in the new. The section's name says which part of a schema that YAML is: see frames.
+// The sections "findings" and "reversed" record what each direction raises, and any others are
+// witnesses: see Witness.
 package rulecase
 
 import (
@@ -30,7 +33,9 @@ type Case struct {
 	Rule diff.RuleID
 	// Change is the marked-up YAML. Before and After are the whole schemas that it stands for.
 	Change, Before, After string
-	Archive               *txtar.Archive
+	// Reversed says that these three run against the direction in the file.
+	Reversed bool
+	Archive  *txtar.Archive
 }
 
 // Section is the text of one of the case's sections, or "".

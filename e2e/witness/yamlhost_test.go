@@ -1,0 +1,26 @@
+//go:build e2e
+
+package witness
+
+import (
+	"path/filepath"
+	"testing"
+
+	"github.com/schemarelease/schemarelease/e2e/pulumicli"
+	"github.com/schemarelease/schemarelease/internal/rulecase"
+)
+
+func yamlHostTrial(t *testing.T, _ []rulecase.Witness) trial {
+	plugins := buildPlugin(t, "pulumi-resource-acme")
+	return func(t *testing.T, w rulecase.Witness) (underOld, underNew error) {
+		project := pulumicli.NewProject(t, plugins)
+		project.SetProgram(w.Program)
+		up := func(side, schema string) error {
+			project.WriteFile(side+".json", asJSON(t, schema))
+			// Pulumi keeps a plugin's schema in its home folder, so each side has its own.
+			project.Env = []string{"ACME_SCHEMA=" + filepath.Join(project.Dir, side+".json"), "PULUMI_HOME=" + filepath.Join(project.Dir, side)}
+			return run(project.Command(t.Context(), "up", "--yes", "--skip-preview", "--stack", pulumicli.Stack))
+		}
+		return up("old", w.Case.Before), up("new", w.Case.After)
+	}
+}
