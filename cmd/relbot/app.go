@@ -12,6 +12,6 @@ func newApp(env command.Env) *cli.App {
 	return &cli.App{
 		Name:     "relbot",
 		Usage:    "write changelogs and report schema changes on GitHub",
-		Commands: slices.Concat(changelogCommands(env), githubCommands(env)),
+		Commands: slices.Concat(changelogCommands(env), githubCommands(env), command.Common(env)),
 	}
 }

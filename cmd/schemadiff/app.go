@@ -18,6 +18,7 @@ func newApp(env command.Env) *cli.App {
 			[]*cli.Command{versionsCommand(env)},
 			kubernetesCommands(env),
 			[]*cli.Command{rulesCommand(env), explainCommand(env), compareCommand(env)},
+			command.Common(env),
 		),
 	}
 }

@@ -75,6 +75,9 @@ func Run(ctx context.Context, app *cli.App, env Env, args []string) int {
 	app.OnUsageError = UsageError
 	setDefaults(app.Commands)
 
+	if len(args) == 1 && args[0] == "--version" {
+		args = []string{"version"}
+	}
 	err := app.RunContext(ctx, append([]string{app.Name}, flagsFirst(app.Commands, args)...))
 	switch {
 	case err == nil:

@@ -44,7 +44,7 @@ type htmlGroup struct {
 }
 
 type htmlRow struct {
-	ID, Address, Noun, Name, What string
+	ID, Address, Noun, Name, What, Position string
 	*diff.Finding
 }
 
@@ -83,7 +83,7 @@ func htmlGroups(findings []diff.Finding) []htmlGroup {
 		for _, it := range g.items {
 			for _, finding := range it.findings {
 				// A link to a finding outlives the changes to the others.
-				row := htmlRow{ID: "f-" + fingerprint(*finding)[:12], Address: address(finding), Finding: finding}
+				row := htmlRow{ID: "f-" + fingerprint(*finding)[:12], Address: address(finding), Position: position(finding), Finding: finding}
 				if namesakes[row.ID]++; namesakes[row.ID] > 1 {
 					row.ID = fmt.Sprintf("%s-%d", row.ID, namesakes[row.ID])
 				}

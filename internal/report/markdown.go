@@ -119,6 +119,9 @@ func markdownFindings(verdict policy.Verdict, groups []*group, all bool, room in
 		}
 		for _, it := range g.items {
 			headline, details := it.lines(g.rule, markdownStyle, all)
+			if first := it.findings[0]; aboutManifest(first) && position(first) != "" {
+				headline += " (" + text.Code(position(first)) + ")"
+			}
 			piece := lead + "- " + strings.Join(append([]string{headline}, details...), "\n  - ") + "\n"
 			if len(piece)+len(closeDetails) > room-out.Len() {
 				return finish()

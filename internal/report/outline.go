@@ -129,6 +129,9 @@ func outline(findings []diff.Finding) []*group {
 			_, _, key.what = split(finding)
 			key.name, key.before, key.after = cmp.Or(leaf(finding.Path), finding.Subject), finding.Before, finding.After
 		}
+		if aboutManifest(finding) {
+			key.name = fmt.Sprint(i)
+		}
 		if items[key] == nil {
 			items[key] = &item{}
 			g.items = append(g.items, items[key])
@@ -144,6 +147,19 @@ func outline(findings []diff.Finding) []*group {
 		)
 	})
 	return groups
+}
+
+// aboutManifest reports whether a finding is in a user's manifest, where its file and line are what tell it apart.
+func aboutManifest(finding *diff.Finding) bool {
+	return strings.HasPrefix(string(finding.Rule), "manifest-")
+}
+
+// position is "file:line", or "" where that would not help: line 1 is where everything is in minified JSON.
+func position(finding *diff.Finding) string {
+	if finding.File == "" || finding.Line <= 1 && !aboutManifest(finding) {
+		return ""
+	}
+	return fmt.Sprintf("%s:%d", finding.File, finding.Line)
 }
 
 // ruleOf looks a rule up. A saved report may name one from a later release.

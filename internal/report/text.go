@@ -94,9 +94,8 @@ func (w *textWriter) group(g *group) {
 	asIs := func(s string) string { return s }
 	for _, it := range g.items {
 		headline, details := it.lines(g.rule, style{name: asIs, prose: asIs}, w.All)
-		// Line 1 is where everything is in minified JSON.
-		if first := it.findings[0]; len(it.findings) == 1 && first.Line > 1 || first.Line == 1 && !strings.Contains(first.File, ".json") {
-			headline += fmt.Sprintf("  [%s:%d]", first.File, first.Line)
+		if at := position(it.findings[0]); at != "" && len(it.findings) == 1 {
+			headline += "  [" + at + "]"
 		}
 		w.line("", "  - %s", headline)
 		for _, detail := range details {

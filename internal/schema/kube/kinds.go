@@ -111,7 +111,7 @@ func kindsByPaths(paths []document.Node, declared declaredKinds) ([]*schema.Serv
 }
 
 // subresourceKinds look like served kinds, but are only sent to a subresource of one.
-var subresourceKinds = []string{"Eviction", "Scale", "TokenRequest"}
+var subresourceKinds = []string{"EphemeralContainers", "Eviction", "Scale", "TokenRequest"}
 
 // kindsByShape infers the served kinds where there are no paths: those with an object's metadata.
 func kindsByShape(declared declaredKinds) []*schema.ServedKind {

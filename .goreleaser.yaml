@@ -1,0 +1,47 @@
+version: 2
+project_name: schemarelease
+
+builds:
+  - &program
+    id: schemadiff
+    main: ./cmd/schemadiff
+    binary: schemadiff
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    flags: [-trimpath]
+    ldflags: ["-s -w -X github.com/schemarelease/schemarelease/internal/version.stamped=v{{ .Version }}"]
+    mod_timestamp: "{{ .CommitTimestamp }}"
+  - <<: *program
+    id: relbot
+    main: ./cmd/relbot
+    binary: relbot
+  - <<: *program
+    id: refkube
+    main: ./cmd/pulumi-resource-refkube
+    binary: pulumi-resource-refkube
+
+archives:
+  - id: tools
+    ids: [schemadiff, relbot]
+    name_template: "schemarelease_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
+    format_overrides:
+      - goos: windows
+        formats: [zip]
+    files: [LICENSE, README.md, docs/**]
+  # Pulumi looks for a plugin under exactly this name, and as a tar.gz on Windows too.
+  - id: provider
+    ids: [refkube]
+    name_template: "pulumi-resource-refkube-v{{ .Version }}-{{ .Os }}-{{ .Arch }}"
+    files: [LICENSE]
+
+checksum:
+  name_template: checksums.txt
+
+# The release workflow has relbot write the notes.
+changelog:
+  disable: true
+
+release:
+  prerelease: auto
+  mode: keep-existing

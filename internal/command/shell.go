@@ -1,0 +1,95 @@
+package command
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/version"
+)
+
+// Common returns the commands that every program has: version and completion.
+func Common(env Env) []*cli.Command {
+	return []*cli.Command{
+		{
+			Name:  "version",
+			Usage: "print the program's version",
+			Action: func(c *cli.Context) error {
+				_, err := fmt.Fprintln(env.Stdout, c.App.Name, version.String())
+				return err
+			},
+		},
+		{
+			Name: "completion", Usage: "print the completion script for bash, zsh, fish or powershell", ArgsUsage: "SHELL",
+			Action: func(c *cli.Context) error {
+				script, ok := completionScripts[c.Args().First()]
+				if !ok {
+					return Usagef(c, "name a shell: %s", text.List(slices.Sorted(maps.Keys(completionScripts)), "or"))
+				}
+				_, err := io.WriteString(env.Stdout, strings.ReplaceAll(script, "PROGRAM", c.App.Name))
+				return err
+			},
+		},
+		{
+			Name: "__complete", Hidden: true, SkipFlagParsing: true,
+			Action: func(c *cli.Context) error {
+				_, err := fmt.Fprintln(env.Stdout, strings.Join(completions(c.App.Commands, c.Args().Slice()), "\n"))
+				return err
+			},
+		},
+	}
+}
+
+// completions lists the commands and flags that may follow words. The shell narrows them down, and adds files.
+func completions(commands []*cli.Command, words []string) []string {
+	var flags []cli.Flag
+	for _, word := range words {
+		if at := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(word) }); at >= 0 {
+			commands, flags = commands[at].Subcommands, commands[at].Flags
+		}
+	}
+	var names []string
+	for _, cmd := range commands {
+		if !cmd.Hidden {
+			names = append(names, cmd.Name)
+		}
+	}
+	for _, flag := range flags {
+		names = append(names, "--"+flag.Names()[0])
+	}
+	return names
+}
+
+// completionScripts ask the program itself, so they stay right across releases.
+var completionScripts = map[string]string{
+	"bash": `_PROGRAM() {
+	local word=${COMP_WORDS[COMP_CWORD]} name
+	COMPREPLY=()
+	for name in $(PROGRAM __complete "${COMP_WORDS[@]:1:COMP_CWORD-1}"); do
+		[[ $name == "$word"* && ( $name != -* || $word == -* ) ]] && COMPREPLY+=("$name")
+	done
+	return 0
+}
+complete -o default -F _PROGRAM PROGRAM
+`,
+	"zsh": `#compdef PROGRAM
+_PROGRAM() {
+	local -a names=(${(f)"$(PROGRAM __complete ${words[2,CURRENT-1]})"})
+	[[ $PREFIX == -* ]] || names=(${names:#-*})
+	compadd -- $names || _files
+}
+compdef _PROGRAM PROGRAM
+`,
+	"fish": "complete -c PROGRAM -a '(PROGRAM __complete (commandline -opc)[2..])'\n",
+	"powershell": `Register-ArgumentCompleter -Native -CommandName PROGRAM -ScriptBlock {
+	param($word, $command, $position)
+	$before = @($command.CommandElements | Select-Object -Skip 1 | Where-Object { $_.Extent.EndOffset -lt $position } | ForEach-Object { "$_" })
+	PROGRAM __complete @before | Where-Object { $_ -like "$word*" -and ($_ -notlike '-*' -or $word -like '-*') }
+}
+`,
+}
