@@ -13,7 +13,7 @@ import (
 )
 
 func githubCommands(env command.Env) []*cli.Command {
-	return []*cli.Command{prCommand(env)}
+	return []*cli.Command{prCommand(env), releaseCommand(env)}
 }
 
 // githubFlags are the flags of the commands that write to GitHub. The token has none, since other users can see arguments.

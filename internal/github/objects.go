@@ -42,9 +42,24 @@ func (c *Client) Tags(ctx context.Context) ([]string, error) {
 		page.PerPage = 0 // Unless it is asked for pages, this endpoint gives everything at once.
 		return c.API.Git.ListMatchingRefs(ctx, c.Owner, c.Name, &gh.ReferenceListOptions{Ref: "tags/", ListOptions: page})
 	})
+	if IsNotFound(err) {
+		return c.tagsByPage(ctx)
+	}
 	var tags []string
 	for _, ref := range refs {
 		tags = append(tags, strings.TrimPrefix(ref.GetRef(), "refs/tags/"))
+	}
+	return tags, err
+}
+
+// tagsByPage is for Gitea, which lacks the endpoint that takes one request.
+func (c *Client) tagsByPage(ctx context.Context) ([]string, error) {
+	all, err := AllPages(func(page gh.ListOptions) ([]*gh.RepositoryTag, *gh.Response, error) {
+		return c.API.Repositories.ListTags(ctx, c.Owner, c.Name, &page)
+	})
+	var tags []string
+	for _, tag := range all {
+		tags = append(tags, tag.GetName())
 	}
 	return tags, err
 }

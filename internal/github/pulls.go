@@ -2,6 +2,8 @@ package github
 
 import (
 	"context"
+	"fmt"
+	"net/http"
 	"net/url"
 
 	gh "github.com/google/go-github/v66/github"
@@ -16,6 +18,8 @@ type Pull struct {
 	// HeadRepository is OWNER/NAME, and empty once a fork is deleted.
 	HeadRepository string
 	Labels         []string
+	// MergeBase is given only by Gitea, whose comparisons lack it.
+	MergeBase string
 }
 
 // NewPull converts a pull request from the API or from an event.
@@ -35,8 +39,17 @@ func NewPull(pull *gh.PullRequest) Pull {
 
 // Pull is a pull request as it is now.
 func (c *Client) Pull(ctx context.Context, number int) (Pull, error) {
-	pull, _, err := c.API.PullRequests.Get(ctx, c.Owner, c.Name, number)
-	return NewPull(pull), err
+	var answer struct {
+		gh.PullRequest
+		MergeBase string `json:"merge_base"`
+	}
+	request, err := c.API.NewRequest(http.MethodGet, fmt.Sprintf("repos/%s/pulls/%d", c.Repository(), number), nil)
+	if err == nil {
+		_, err = c.API.Do(ctx, request, &answer)
+	}
+	pull := NewPull(&answer.PullRequest)
+	pull.MergeBase = answer.MergeBase
+	return pull, err
 }
 
 // OpenPulls lists the open pull requests from a branch, written OWNER:BRANCH, or all of them for "".

@@ -53,10 +53,21 @@ func (r *run) commits(ctx context.Context) (before, after string, err error) {
 			return parents[0], r.event.SHA, nil
 		}
 	}
-	if before, err = r.clone.MergeBase(ctx, base, head); err != nil {
-		return "", "", fmt.Errorf("the merge base of %.12s and %.12s: %w", base, head, err)
+	before, err = r.mergeBase(ctx)
+	return before, head, err
+}
+
+func (r *run) mergeBase(ctx context.Context) (string, error) {
+	commit, err := r.clone.MergeBase(ctx, r.pull.BaseSHA, r.pull.HeadSHA)
+	if err == nil {
+		return commit, nil
 	}
-	return before, head, nil
+	if r.Client != nil && r.pull.Number != 0 && r.Base == "" {
+		if now, pullErr := r.Client.Pull(ctx, r.pull.Number); pullErr == nil && now.MergeBase != "" && !r.isSupersededBy(now) {
+			return now.MergeBase, nil
+		}
+	}
+	return "", fmt.Errorf("the merge base of %.12s and %.12s: %w", r.pull.BaseSHA, r.pull.HeadSHA, err)
 }
 
 // readFile gives a regular file's bytes, and nil when the tree has none at path.

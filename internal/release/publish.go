@@ -55,13 +55,13 @@ func (p Plan) Publish(ctx context.Context, client *github.Client, visibility Vis
 	latest := !wanted.Draft && !wanted.Prerelease && p.isHighest(releases)
 	switch {
 	case wanted == existing:
-		return existing, "Left unchanged", nil
+		return existing, describe(existing) + " is up to date", nil
 	case found:
 		release, err = client.EditRelease(ctx, wanted, latest)
-		outcome = "Updated"
+		outcome = " was updated"
 	default:
 		release, err = client.CreateRelease(ctx, wanted, p.Commit, latest)
-		outcome = "Created"
+		outcome = " was created"
 	}
 	if github.IsRefused(err) || github.IsNotFound(err) {
 		err = fmt.Errorf(`%w; the token needs "contents: write"`, err)
@@ -69,7 +69,20 @@ func (p Plan) Publish(ctx context.Context, client *github.Client, visibility Vis
 	if err != nil {
 		return github.Release{}, "", fmt.Errorf("writing the release %s: %w", p.Tag.Name, err)
 	}
+	if outcome = describe(release) + outcome; latest {
+		outcome += ", as Latest"
+	}
 	return release, outcome, nil
+}
+
+func describe(release github.Release) string {
+	switch {
+	case release.Draft:
+		return "The draft of " + release.Tag
+	case release.Prerelease:
+		return "The pre-release " + release.Tag
+	}
+	return "The release " + release.Tag
 }
 
 // find prefers the published release, since drafts may share its tag.
