@@ -24,7 +24,7 @@ func checkCommand(env command.Env) *cli.Command {
 			&cli.StringFlag{Name: "branch", Usage: "apply the rules of the branch `NAME`", DefaultText: "the current one"},
 			&cli.BoolFlag{Name: "first-release", Usage: "accept that no earlier release is found"},
 			configFlag(),
-		}, reportFlags()...),
+		}, gateReportFlags()...),
 		Action: func(c *cli.Context) error {
 			out, err := newOutput(c, env)
 			if err != nil {
@@ -49,6 +49,18 @@ func checkCommand(env command.Env) *cli.Command {
 			return nil
 		},
 	}
+}
+
+// gateReportFlags is reportFlags with --fail-on described as it acts here, beside the version's own limit.
+func gateReportFlags() []cli.Flag {
+	flags := reportFlags()
+	for _, flag := range flags {
+		if failOn, ok := flag.(*cli.StringFlag); ok && failOn.Name == "fail-on" {
+			failOn.Usage = "also fail from this `SEVERITY` up, breaking or risky; with never, exit 0 whatever the answer"
+			failOn.DefaultText = "what the version allows"
+		}
+	}
+	return flags
 }
 
 func newCheck(c *cli.Context, out output) (check project.Check, err error) {

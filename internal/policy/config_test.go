@@ -77,7 +77,7 @@ func TestEmptyConfigsAreValid(t *testing.T) {
 }
 
 var configMistakes = map[string]string{
-	"\nwaiver: []":                                     `c.yaml:2: unknown key "waiver" in the config; the nearest is "waivers"`,
+	"\nwaiver: []":                                      `c.yaml:2: unknown key "waiver" in the config; the nearest is "waivers"`,
 	"release:\n  tagprefix: x":                          `c.yaml:2: unknown key "tagprefix" in release; the nearest is "tagPrefix"`,
 	"waivers:\n- subject: a\n  resaon: b":               `c.yaml:3: unknown key "resaon" in an item of waivers; the nearest is "reason"`,
 	"rules:\n  default-chnaged: off":                    `c.yaml:2: unknown rule "default-chnaged"; the nearest is "default-changed"`,
