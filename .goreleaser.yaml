@@ -43,5 +43,5 @@ changelog:
   disable: true
 
 release:
-  prerelease: auto
-  mode: keep-existing
+  draft: true
+  use_existing_draft: true

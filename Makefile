@@ -5,7 +5,7 @@ export PATH := $(PATH):$(TOOLS_DIR)/bin
 E2E_TOOLS := tofu terraform-provider-helm-2.17.0 terraform-provider-helm-3.0.0 gitea chromium \
 	etcd kube-apiserver-1.24.3 kube-apiserver-1.34.3 kube-controller-manager-1.34.3 kubectl-1.34.3 pulumi pulumi-language-yaml
 
-.PHONY: build demo test lint e2e provision schema
+.PHONY: build demo test lint e2e docs fuzz bench package provision schema
 
 build:
 	go build -o bin/ ./cmd/...
@@ -26,6 +26,32 @@ lint:
 e2e:
 	scripts/install-tools $(E2E_TOOLS)
 	go test -tags e2e -count 1 -timeout 25m ./e2e/...
+
+docs:
+	go run ./cmd/schemadiff rules --format markdown >docs/rules.md
+	go run ./cmd/schemadiff json-schema config >docs/schemas/config.schema.json
+	go run ./cmd/schemadiff json-schema report >docs/schemas/report.schema.json
+
+FUZZTIME ?= 2m
+
+fuzz:
+	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
+		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) "./$$(dirname $$file)" || exit; \
+	done
+
+SCHEMA_CORPUS_DIR = $(or $(SCHEMA_CORPUS),../shared/corpus)
+BENCH_DIR ?= $(TOOLS_DIR)/bench
+
+bench:
+	scripts/install-tools oasdiff
+	go build -o $(BENCH_DIR)/bin/ ./bench/... ./cmd/schemadiff
+	$(BENCH_DIR)/bin/inputs -corpus $(SCHEMA_CORPUS_DIR) -scale-schema $(SCHEMA_CORPUS_DIR)/../tools/scale-schema -into $(BENCH_DIR)
+	PATH=$(BENCH_DIR)/bin:"$$PATH" bench -inputs $(BENCH_DIR)
+
+package:
+	scripts/install-tools goreleaser
+	goreleaser release --snapshot --clean
+	scripts/check-install
 
 provision:
 	scripts/install-tools etcd kube-apiserver-1.34.3 kube-controller-manager-1.34.3 kubectl-1.34.3 pulumi pulumi-language-yaml

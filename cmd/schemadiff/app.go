@@ -17,7 +17,7 @@ func newApp(env command.Env) *cli.App {
 			releaseCommands(env),
 			[]*cli.Command{versionsCommand(env)},
 			kubernetesCommands(env),
-			[]*cli.Command{rulesCommand(env), explainCommand(env), compareCommand(env)},
+			[]*cli.Command{rulesCommand(env), explainCommand(env), compareCommand(env), jsonSchemaCommand(env)},
 			command.Common(env),
 		),
 	}

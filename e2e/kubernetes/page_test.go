@@ -10,7 +10,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
@@ -35,15 +34,9 @@ func TestMatrixPage(t *testing.T) {
 	colourOf := func(selector string) string {
 		return harness.Evaluate[string](browser, `getComputedStyle(document.querySelector("`+selector+`")).backgroundColor`)
 	}
-	prefer := func(scheme string) {
-		features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-		if _, err := chromedp.Call(browser.Context, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
-			t.Fatal(err)
-		}
-	}
 
 	open("--versions", "1.24-1.37")
-	prefer("light")
+	browser.Prefer("light")
 	browser.Screenshot("matrix-light")
 	colours := []string{colourOf("body"), colourOf("td.served"), colourOf("td.deprecated"), colourOf("td.removed"), colourOf("td.not-yet-introduced")}
 	if len(slices.Compact(slices.Sorted(slices.Values(colours)))) != len(colours) {
@@ -56,7 +49,7 @@ func TestMatrixPage(t *testing.T) {
 	browser.Do(chromedp.Click(chromedp.CSS("#theme")))
 	dark := colourOf("body")
 	browser.Do(chromedp.Reload())
-	prefer("dark")
+	browser.Prefer("dark")
 	if dark == colours[0] || colourOf("body") != dark {
 		t.Errorf("the page is %s in light, %s after the button, and %s on a dark system", colours[0], dark, colourOf("body"))
 	}

@@ -116,7 +116,7 @@ func (d *decoder) value(node *yaml.Node, name string, target reflect.Value) erro
 }
 
 func (d *decoder) fill(node *yaml.Node, name string, target reflect.Value) error {
-	if choices := choicesOf(target); choices != nil {
+	if choices := ChoicesOf(target); choices != nil {
 		return d.choice(node, name, choices, target)
 	}
 	if isNull(node) {
@@ -158,7 +158,8 @@ func describeScalar(target reflect.Value) string {
 	return "text"
 }
 
-func choicesOf(target reflect.Value) []string {
+// ChoicesOf lists the values that a part of the config may take, or gives nil when it is free.
+func ChoicesOf(target reflect.Value) []string {
 	switch typed := target.Addr().Interface().(type) {
 	case Chooser:
 		return typed.Choices()
