@@ -13,7 +13,7 @@ import (
 
 type config struct {
 	cluster.Settings
-	SuppressDeprecationWarnings bool
+	SuppressDeprecationWarnings bool `json:"suppressDeprecationWarnings"`
 }
 
 // settingsIn drops what the engine adds for itself, and reads booleans, which a stack's configuration gives as text.

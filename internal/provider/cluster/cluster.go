@@ -2,10 +2,13 @@
 package cluster
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"net/url"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -19,6 +22,7 @@ import (
 	clientcmdapi "k8s.io/client-go/tools/clientcmd/api"
 
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 const (
@@ -32,10 +36,11 @@ var ErrUnreachable = errors.New("cannot reach the cluster")
 // Settings say which cluster to use, and how. Empty ones follow KUBECONFIG and its current context.
 type Settings struct {
 	// Kubeconfig is a path, or the text of a kubeconfig.
-	Kubeconfig         string
-	Context, Namespace string
+	Kubeconfig string `json:"kubeconfig"`
+	Context    string `json:"context"`
+	Namespace  string `json:"namespace"`
 	// ForceConflicts takes over the fields that another manager owns.
-	ForceConflicts bool
+	ForceConflicts bool `json:"forceConflicts"`
 }
 
 // IsText reports whether the kubeconfig is given as text rather than as a path.
@@ -69,9 +74,7 @@ func Open(settings Settings) (*Cluster, error) {
 	}
 	c := &Cluster{Namespace: settings.Namespace, ForceConflicts: settings.ForceConflicts}
 	if settings.Kubeconfig == "" && settings.Context == "" && clientcmdapi.IsConfigEmpty(kubeconfig) {
-		if c.Namespace == "" {
-			c.Namespace = "default"
-		}
+		c.Namespace = cmp.Or(c.Namespace, "default")
 		c.Version = func() (*version.Info, error) {
 			return nil, fmt.Errorf("%w: there is no kubeconfig; set refkube:kubeconfig or KUBECONFIG", ErrUnreachable)
 		}
@@ -97,8 +100,10 @@ func (s Settings) load() (*clientcmdapi.Config, error) {
 }
 
 func (c *Cluster) connect(kubeconfig *clientcmdapi.Config, settings Settings) (err error) {
-	if settings.Context == "" && kubeconfig.CurrentContext == "" {
+	if name := cmp.Or(settings.Context, kubeconfig.CurrentContext); name == "" {
 		return errors.New("it has no current context; set refkube:context")
+	} else if kubeconfig.Contexts[name] == nil {
+		return fmt.Errorf("it has no context %q%s", name, text.Suggest(name, slices.Sorted(maps.Keys(kubeconfig.Contexts))))
 	}
 	overrides := &clientcmd.ConfigOverrides{Context: clientcmdapi.Context{Namespace: settings.Namespace}}
 	c.Loader = clientcmd.NewNonInteractiveClientConfig(*kubeconfig, settings.Context, overrides, nil)
