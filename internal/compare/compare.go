@@ -77,6 +77,7 @@ func Load(set source.Set) (*schema.Schema, error) {
 		return nil, err
 	}
 	loaded.Root, loaded.PassedOver = own[0], len(documents)-len(own)
+	loaded.Dump.Generated = set.Generated
 	return loaded, nil
 }
 

@@ -14,7 +14,9 @@ func (c *comparison) compareTerraform() error {
 	c.notChecked("A Terraform dump does not show defaults, ForceNew or validators, so changes to those are not seen.")
 	changed, removed, added := c.partition()
 	removed, added = hideChildren(removed), hideChildren(added)
-	removed = c.dropUnshown(removed, c.new, "new")
+	if !c.old.Dump.Generated || !c.new.Dump.Generated {
+		removed = c.dropUnshown(removed, c.new, "new")
+	}
 	if c.old.Dump.OpenTofu && !c.new.Dump.OpenTofu {
 		added = c.dropUnshown(added, c.old, "old")
 	}

@@ -40,7 +40,7 @@ func (c *comparer) generate(ctx context.Context, side *listing, entry policy.Sch
 		}
 		slot.write(set)
 	}
-	set.Name = side.label(set.Name)
+	set.Name, set.Generated = side.label(set.Name), true
 	for i := range set.Files {
 		set.Files[i].Name = side.label(set.Files[i].Name)
 	}

@@ -114,6 +114,8 @@ type Import struct {
 // Dump is what a Terraform dump says of the program that made it.
 type Dump struct {
 	OpenTofu bool
+	// Generated says that the dump was made here. Two such dumps come from one program.
+	Generated bool
 	// Shows holds the kinds of subject that the program is known to print.
 	Shows map[SubjectKind]bool
 }

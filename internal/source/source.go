@@ -18,6 +18,8 @@ type Set struct {
 	// Name is the source as the user gave it.
 	Name   string
 	Folder bool
+	// Generated says that a program on this machine made the files, rather than someone saving them.
+	Generated bool
 	Files  []File
 }
 

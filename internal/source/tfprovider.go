@@ -47,7 +47,9 @@ func (r *Reader) readProvider(ctx context.Context, spec, binary string) (Set, er
 		return Set{}, fileError(spec, err)
 	}
 	// Findings get no file: the dump's lines are nowhere that a user could look.
-	return singleFile(spec, "", dump)
+	set, err := singleFile(spec, "", dump)
+	set.Generated = true
+	return set, err
 }
 
 func (r *Reader) dumpProvider(ctx context.Context, binary string) ([]byte, error) {

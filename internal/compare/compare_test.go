@@ -1,0 +1,24 @@
+package compare_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/schemarelease/schemarelease/internal/compare"
+	"github.com/schemarelease/schemarelease/internal/diff"
+)
+
+func TestALostSectionIsABreakWhenOneProgramMadeBothDumps(t *testing.T) {
+	const dump = `{"format_version": "1.0", "provider_schemas": {"example.com/x/a": {SECTIONS}}}`
+	before := setOf("old", strings.Replace(dump, "SECTIONS", `"functions": {"parse": {"return_type": "string"}}`, 1))
+	after := setOf("new", strings.Replace(dump, "SECTIONS", "", 1))
+	result, err := compare.Sets(before, after)
+	if err != nil || len(result.Findings) > 0 || !strings.Contains(strings.Join(result.NotChecked, "\n"), "Not compared: parse.") {
+		t.Errorf("from saved dumps, got %+v, %v", result, err)
+	}
+	before.Generated, after.Generated = true, true
+	if result, err = compare.Sets(before, after); err != nil {
+		t.Fatal(err)
+	}
+	expectNames(t, named(result, diff.Breaking), "function-removed parse")
+}
