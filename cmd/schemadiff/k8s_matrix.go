@@ -38,7 +38,7 @@ func matrixCommand(env command.Env) *cli.Command {
 			&cli.StringFlag{Name: "format", Value: string(matrix.FormatText), Usage: "write the matrix as `FORMAT`: " + text.List(matrix.FormatNames(), "or")},
 			&cli.StringFlag{Name: "update", Usage: "write it between the markers in the Markdown `FILE`"},
 			&cli.BoolFlag{Name: "check", Usage: "with --update, change nothing and exit 1 if the file is out of date"},
-			&cli.StringFlag{Name: "config", Usage: "read the config from `FILE`"},
+			configFlag(),
 		},
 		Action: func(c *cli.Context) error { return runMatrix(c, env) },
 	}

@@ -24,7 +24,7 @@ func scanCommand(env command.Env) *cli.Command {
 			"   helm template ./chart | schemadiff k8s scan - --target 1.32-1.36",
 		Flags: append(reportFlags(),
 			&cli.StringSliceFlag{Name: "target", Usage: "check against `RELEASES`, such as 1.32 or 1.32-1.36 (default: the config's, or the newest in the table)"},
-			&cli.StringFlag{Name: "config", Usage: "read the config from `FILE`"},
+			configFlag(),
 		),
 		Action: func(c *cli.Context) error { return runScan(c, env) },
 	}
@@ -67,8 +67,7 @@ func runScan(c *cli.Context, env command.Env) error {
 	if scanned.IsEmpty() {
 		return cmp.Or(unread, fmt.Errorf("%s: there is no Kubernetes manifest here", what))
 	}
-	occasion := policy.Occasion{Now: env.Now(), FailOn: out.failOn, All: out.all}
-	verdict := config.JudgeManifests(fmt.Sprintf("Manifests in %s, against Kubernetes %s", what, targets), scanned.Result(), occasion)
+	verdict := config.JudgeManifests(fmt.Sprintf("Manifests in %s, against Kubernetes %s", what, targets), scanned.Result(), out.occasion(policy.Tag{}))
 	verdict.Conclusion = scanned.Conclusion()
 	return cmp.Or(unread, out.finish(verdict))
 }

@@ -208,6 +208,13 @@ func TestScanOfARemovedDeployment(t *testing.T) {
 	folder.run("scan - --target 1.16").Expect(t, 1, "Manifests in standard input", "use apps/v1")
 }
 
+func TestScanPlacesEachOfTwoLikeManifests(t *testing.T) {
+	folder := newK8sFolder(t, map[string]string{"prod.yaml": oldDeployment, "test.yaml": oldDeployment})
+	for _, format := range []string{"text", "markdown"} {
+		folder.run("scan . --format "+format).Expect(t, 1, "prod.yaml:1", "test.yaml:1")
+	}
+}
+
 func TestScanReportsTheRestBeforeExitingTwo(t *testing.T) {
 	folder := newK8sFolder(t, map[string]string{"a.yaml": "a: b\nc: d: e\n", "deep/b.yaml": "\x1f\x8bcut", "deep/c.yaml": oldDeployment, "notes.txt": "{"})
 	if err := os.Symlink("..", filepath.Join(folder.Dir, "deep/loop")); err != nil {

@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"fmt"
-	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 )
@@ -15,9 +14,7 @@ type correction struct {
 	deprecated, removed k8sversions.Release
 	successor           k8sversions.GroupKind
 	instead             string
-	// neverServed marks a subresource's payload, which a spec without paths passes off as a kind.
-	neverServed bool
-	source      string
+	source              string
 }
 
 const (
@@ -51,21 +48,16 @@ var corrections = []correction{
 		apiVersion: "v1", kinds: []string{"Endpoints"}, deprecated: 33,
 		successor: k8sversions.GroupKind{Group: "discovery.k8s.io", Kind: "EndpointSlice"}, source: typeComment,
 	},
-	{apiVersion: "v1", kinds: []string{"EphemeralContainers"}, neverServed: true, source: "the paths of a 1.21 server"},
 }
 
 func correct(table *k8sversions.Table) error {
 	for _, c := range corrections {
 		for _, kind := range c.kinds {
 			api := table.API(k8sversions.KindOf(c.apiVersion, kind))
-			switch {
-			case c.neverServed:
-				table.APIs = slices.DeleteFunc(table.APIs, func(other *k8sversions.API) bool { return other == api })
-			case api == nil:
+			if api == nil {
 				return fmt.Errorf("no spec has %s %s, which has a correction from %s", c.apiVersion, kind, c.source)
-			default:
-				c.applyTo(api)
 			}
+			c.applyTo(api)
 		}
 	}
 	return nil

@@ -4,14 +4,14 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"path/filepath"
 	"strings"
 
-	"github.com/natefinch/atomic"
 	"github.com/sergi/go-diff/diffmatchpatch"
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	goldtext "github.com/yuin/goldmark/text"
+
+	"github.com/schemarelease/schemarelease/internal/atomicfile"
 )
 
 // Update lists the lines that the Markdown file at path must lose ("-") and gain ("+") to hold
@@ -26,12 +26,8 @@ func (m Matrix) Update(name, path string, write bool) ([]string, error) {
 		return nil, err
 	}
 	if write {
-		// A README is often a link, which a rename would replace.
-		if path, err = filepath.EvalSymlinks(path); err == nil {
-			err = atomic.WriteFile(path, strings.NewReader(after))
-		}
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
+		if err := atomicfile.Write(path, []byte(after)); err != nil {
+			return nil, err
 		}
 	}
 	return changedLines(string(before), after), nil

@@ -85,6 +85,9 @@ const errorsPerFile = 10
 func manifestsIn(file source.File) ([]manifest, []error) {
 	sections := sectionsOf(file.Data)
 	documents, errs := parse(file, sections)
+	if len(errs) >= errorsPerFile {
+		errs = append(errs, fmt.Errorf("%s: there are too many faults to be sure that the rest was read", file.Name))
+	}
 	var manifests []manifest
 	for _, outer := range documents {
 		_, line := outer.Position()

@@ -136,6 +136,13 @@ func TestABadDocumentIsPlacedAndHidesNoOther(t *testing.T) {
 	}
 }
 
+func TestAFileOfFaultsIsGivenUpOn(t *testing.T) {
+	problems := scanned(t, "1.25", strings.Repeat("a: b: c\n---\n", 5000)).Problems()
+	if len(problems) > 2*errorsPerFile || !strings.Contains(problems[len(problems)-1].Error(), "too many faults") {
+		t.Error(problems)
+	}
+}
+
 func FuzzScan(f *testing.F) {
 	f.Add(object("v1", "Pod", "spec: {containers: [{a: 1}]}") + "---\n# Source: a\nb: [\n---\r\n{}")
 	f.Add(`{"kind": "PodList", "apiVersion": "v1", "items": [1, null, {"spec": []}]}`)
