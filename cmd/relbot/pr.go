@@ -62,6 +62,13 @@ func prOptions(c *cli.Context, env command.Env) (options pullrequest.Options, er
 	case !reportID.MatchString(options.ID):
 		return options, command.Usagef(c, "--id takes up to 50 letters, digits, dots, dashes and underscores, not %q", options.ID)
 	}
+	// A github: source takes the token along, so it has to go to the same server.
+	options.Sources.Getenv = func(name string) string {
+		if name == "GITHUB_API_URL" && c.String("api-url") != "" {
+			return c.String("api-url")
+		}
+		return env.Getenv(name)
+	}
 	if output := c.String("output"); output != "" {
 		options.Output = env.Path(output)
 	}

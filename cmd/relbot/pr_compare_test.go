@@ -196,3 +196,16 @@ func TestTheNextVersionFollowsTheBaseBranchsLine(t *testing.T) {
 		}
 	}
 }
+
+func TestAGitHubSourceFollowsTheAPIURLFlag(t *testing.T) {
+	t.Parallel()
+	named, other := githubtest.New(t), githubtest.New(t)
+	named.Handle("GET "+githubtest.RepoPath+"/contents/schema.json", func(w http.ResponseWriter, r *http.Request) {
+		fmt.Fprint(w, actionstest.Schema(r.URL.Query().Get("ref")))
+	})
+	commandtest.Call{Dir: t.TempDir(), Env: other.Env()}.Run(t, newApp, "pr", "--dry-run", "--api-url", named.URL,
+		"--old", "github:acme/widgets@before:schema.json", "--new", "github:acme/widgets@after:schema.json").Expect(t, 1, "`before`")
+	if len(other.Requests) > 0 {
+		t.Errorf("the token also went with %v", other.Requests)
+	}
+}

@@ -114,3 +114,22 @@ func TestPrivilegedRunsFollowNoLink(t *testing.T) {
 	}
 	runPR(t, jobs[2], "--old", "moved.json", "--new", "provider").Expect(t, 2, "symbolic link")
 }
+
+func TestEveryFieldOfAForksReportStaysText(t *testing.T) {
+	t.Parallel()
+	const awkward = `"@org/team <img src=x> [link](x)\n::notice::x ##[error]"`
+	fields := ""
+	for _, name := range []string{"schema", "subjectKind", "subject", "path", "message", "file", "replacement", "deprecation", "before", "after", "waiverReason"} {
+		fields += `"` + name + `": ` + awkward + ", "
+	}
+	finding := func(rule string) string {
+		return `{` + fields + `"usedBy": [` + awkward + `], "severity": "breaking", "rule": ` + rule + `}`
+	}
+	report := `{"formatVersion": 1, "title": ` + awkward + `, "notChecked": [` + awkward + `], "findings": [` +
+		finding(awkward) + "," + finding(`"property-removed"`) + "," + finding(`"kind-removed"`) + `]}`
+	stage := stageBreak(t, "")
+	stage.FromFork()
+	outcome := runPR(t, stage.WorkflowRun(), "--report", writeJobFile(t, filepath.Join(t.TempDir(), "report.json"), report)).Expect(t, 1)
+	mustLack(t, outcome.Stdout+outcome.Stderr, "\n::notice", "##[")
+	mustLack(t, htmlCode.ReplaceAllString(markdownAsHTML(t, onlyComment(t, stage, "3 breaking changes")), ""), "@org", "<img", "<a ")
+}

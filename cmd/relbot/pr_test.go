@@ -81,6 +81,8 @@ func mustNotWrite(t *testing.T, server *githubtest.Server) {
 	}
 }
 
+var htmlCode = regexp.MustCompile(`(?s)<code.*?</code>`)
+
 func markdownAsHTML(t *testing.T, markdown string) string {
 	t.Helper()
 	var out bytes.Buffer
@@ -256,11 +258,10 @@ func TestNamesStayInert(t *testing.T) {
 	outcome := runPR(t, job).Expect(t, 1)
 	preview := runPR(t, stage.PullRequest(), "--dry-run").Expect(t, 1)
 
-	code := regexp.MustCompile(`(?s)<code.*?</code>`)
 	for _, markdown := range []string{strings.TrimPrefix(onlyComment(t, stage), commentMarker), job.Summary()} {
 		page := markdownAsHTML(t, markdown)
 		mustHave(t, page, "<code>@org/team</code>", "<code>&lt;/details&gt;</code>", "<code>a|b</code>", "<code>::error::x</code>")
-		mustLack(t, code.ReplaceAllString(page, ""), "@org", "<table", "<!--", "::error")
+		mustLack(t, htmlCode.ReplaceAllString(page, ""), "@org", "<table", "<!--", "::error")
 		if strings.Count(page, "<details>") != strings.Count(page, "</details>") {
 			t.Errorf("a fold is closed early:\n%s", page)
 		}

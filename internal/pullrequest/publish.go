@@ -2,9 +2,11 @@ package pullrequest
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/actions"
 	"github.com/schemarelease/schemarelease/internal/diff"
@@ -121,9 +123,13 @@ func annotation(finding diff.Finding) github.Annotation {
 
 // warnOf says what did not happen on GitHub, and why.
 func (r *run) warnOf(what, permission string, err error) {
-	why := fmt.Sprintf("%s: %v.", what, err)
+	// The request's address would only bury the answer.
+	if answer := (*github.Error)(nil); errors.As(err, &answer) && !answer.RateLimited {
+		err = answer
+	}
+	why := what + ": " + strings.TrimSuffix(err.Error(), ".") + "."
 	if github.IsRefused(err) {
-		why += fmt.Sprintf(" The token needs %q, which runs for forks and Dependabot do not get.", permission)
+		why += fmt.Sprintf(" The token needs %q, and is read-only for forks and Dependabot.", permission)
 	}
 	if r.Step.InWorkflow() {
 		why += " The report is in the job summary and the annotations."

@@ -57,12 +57,9 @@ func (s *sticky) put(ctx context.Context, body string, current func() (bool, err
 	if err != nil {
 		return "", err
 	}
-	// Another run may have found no comment at the same moment.
+	// Another run may have found no comment at the same moment. If this look fails, the next run tidies up.
 	s.login = created.Author
-	if err := s.find(ctx); err != nil {
-		return "", err
-	}
-	if len(s.ours) == 0 || len(s.ours) == 1 && sameText(s.first().Body, body) {
+	if looked := s.find(ctx) == nil; !looked || len(s.ours) == 0 || len(s.ours) == 1 && sameText(s.first().Body, body) {
 		s.ours = []github.Comment{created}
 		return "Posted the comment", nil
 	}
