@@ -79,7 +79,8 @@ func endOfVerbatim(lines []line, start int) int {
 	if match := fenceStart.FindStringSubmatch(lines[start].text); match != nil {
 		fence := match[1] + match[2]
 		for i := start + 1; i < len(lines); i++ {
-			if text := strings.TrimSpace(lines[i].text); strings.HasPrefix(text, fence) && strings.Trim(text, fence[:1]) == "" {
+			// An indented fence belongs to a list item.
+			if text := lines[i].text; strings.HasPrefix(text, fence) && strings.Trim(text, fence[:1]+" \t") == "" {
 				return i + 1
 			}
 		}

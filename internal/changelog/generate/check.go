@@ -19,15 +19,21 @@ type Pending struct {
 	Problems []note.Problem
 	// Since names the start of the range, and is empty before a first release.
 	Since string
+
+	// empty says that the range has no commit, no uncommitted fragment and no finding.
+	empty bool
 }
 
 // Pending reads the range. Unless the request names its end, it includes what is not committed yet.
 func (w *Workspace) Pending(ctx context.Context) (Pending, error) {
-	uncommittedWork, err := w.hasUncommittedWork(ctx)
-	if err != nil {
-		return Pending{}, err
+	earlier := w.Warnings
+	pending, err := w.pending(ctx, false)
+	if err != nil || !pending.empty || w.From != "" || w.Base != "" {
+		return pending, err
 	}
-	return w.pending(ctx, !uncommittedWork)
+	// The end of the range is a release, and nothing has followed it: that release is the one to check.
+	w.Warnings = slices.Clone(earlier)
+	return w.pending(ctx, true)
 }
 
 func (w *Workspace) pending(ctx context.Context, ownTag bool) (Pending, error) {
@@ -61,16 +67,8 @@ func (w *Workspace) pending(ctx context.Context, ownTag bool) (Pending, error) {
 	} else if err == nil && s.from != "" {
 		w.warn("No schema was found, so breaking changes were not looked for. schemadiff init writes a config that can list one.")
 	}
+	pending.empty = s.from == s.to && len(options.Uncommitted)+len(pending.Findings) == 0
 	return pending, err
-}
-
-// hasUncommittedWork tells the work that follows a tagged HEAD from that release itself.
-func (w *Workspace) hasUncommittedWork(ctx context.Context) (bool, error) {
-	if w.To != "" {
-		return false, nil
-	}
-	paths, err := w.repo.ChangedPaths(ctx)
-	return slices.ContainsFunc(paths, func(path string) bool { return path != w.config.Changelog.Path() }), err
 }
 
 // addedByHand lists the entries that the changelog has gained in the range.

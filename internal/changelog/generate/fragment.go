@@ -93,11 +93,12 @@ func (w *Workspace) fragmentName(ctx context.Context, given string) (string, err
 func (w *Workspace) AppendTo(addition note.File) error {
 	target := w.Path(addition.Path)
 	old, err := readFile(addition.Path, target)
-	if err != nil {
+	switch {
+	case err != nil:
 		return err
-	} else if old == nil {
+	case old == nil:
 		old = &note.File{}
-	} else if w.Reader.SourceOf(addition.Path) == note.FromChangie {
+	case w.Reader.SourceOf(addition.Path) == note.FromChangie:
 		return fmt.Errorf("%s already exists", addition.Path)
 	}
 	file, err := edit.Parse(old.Data)

@@ -62,7 +62,7 @@ func (w *Workspace) Notes(ctx context.Context) (Notes, error) {
 	w.number(s, &r)
 	unprinted, err := chosen.Unprinted(r)
 	for _, n := range unprinted {
-		w.warn("The template does not print this %s note: %s", n.Kind, n.FirstLine())
+		w.warn("The template does not print a note of the kind %q: %s", n.Kind, n.FirstLine())
 	}
 	return Notes{Release: r, Style: chosen, AtHead: s.atHead}, err
 }

@@ -97,7 +97,7 @@ var functions = template.FuncMap{
 	"sortByDate": func(notes []Note) []Note {
 		return slices.SortedStableFunc(slices.Values(notes), func(a, b Note) int { return a.Date.Compare(b.Date) })
 	},
-	"combineTypes":    func(lists ...[]Note) []Note { return slices.Concat(lists...) },
+	"combineTypes":    slices.Concat[[]Note],
 	"stringHasPrefix": strings.HasPrefix,
 }
 

@@ -3,6 +3,7 @@ package style
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
@@ -55,10 +57,32 @@ func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 		}
 		file.Merge(version, body, s.rank)
 	}
+	if _, found := file.Section(version); !found {
+		return nil, errors.New("a comment or a code sample above the release is never closed, and would swallow it")
+	}
 	if s.Name == KeepAChangelog && s.Template == nil {
 		addLinks(file, r)
 	}
-	return remarks, nil
+	return append(remarks, overlaps(file, r)...), nil
+}
+
+// overlaps points out a section that an earlier run wrote for these changes, before they needed a higher version.
+func overlaps(file *edit.File, r changelog.Release) (remarks []string) {
+	previous, ok := policy.ParseTag(r.PreviousTag)
+	version := r.SemVer()
+	if !ok || version == nil {
+		return nil
+	}
+	for _, section := range file.Sections() {
+		other := section.Version
+		if other == nil || other.Prerelease() != "" || !other.GreaterThan(previous.Version) || !other.LessThan(version) {
+			continue
+		}
+		if rest, _ := r.Without(section.Body); len(rest.Notes) < len(r.Notes) {
+			remarks = append(remarks, fmt.Sprintf("The section of %s lists some of the same changes. If %s was never released, delete it.", other, other))
+		}
+	}
+	return remarks
 }
 
 // remainder is the body of what a section does not say yet.

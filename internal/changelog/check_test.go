@@ -1,0 +1,159 @@
+package changelog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/compare"
+	"github.com/schemarelease/schemarelease/internal/corpus"
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/rulecase"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/source"
+)
+
+func removal(kind schema.SubjectKind, subject, path string, usedBy ...string) diff.Finding {
+	return diff.Finding{
+		Rule: "property-removed", Severity: diff.Breaking, SubjectKind: kind, Subject: subject, Path: path, UsedBy: usedBy,
+		Message: "thing " + cmp.Or(path, subject) + " was removed",
+	}
+}
+
+func TestWhatANoteNames(t *testing.T) {
+	findings := []diff.Finding{
+		0:  removal("resource", "acme_queue", "name"),
+		1:  removal("data-source", "acme_queue", "name"),
+		2:  removal("resource", "acme_topic", "name"),
+		3:  removal("resource", "acme_topic", "retry.max_count"),
+		4:  removal("resource", "acme_old", ""),
+		5:  removal("resource", "acme_old_v2", ""),
+		6:  removal("resource", "acme:mq/bus:Bus", "deadLetters"),
+		7:  removal("type", "acme:index:Policy", "maxAge", "acme:mq/bus:Bus"),
+		8:  removal("kind", "batch/v1beta1/CronJob", ""),
+		9:  removal("kind", "policy/v1beta1/Budget", ""),
+		10: removal("provider", "acme", "region"),
+	}
+	for text, want := range map[string][]int{
+		"`name` is gone": {0, 1, 2},
+		"The name of the provider's binary changed":             nil,
+		"acme_topic lost its name":                              {2},
+		"resource/acme_queue: Remove `name`":                    {0},
+		"`acme_other`: Remove `name`":                           nil,
+		"`acme_topic` changed":                                  nil,
+		"In `acme_topic`:\n- `name`\n- `retry.0.max_count`":     {2, 3},
+		"`backoff.max_count` and `name.first` are gone":         nil,
+		"Remove `acme_old_v2`":                                  {5},
+		"Remove `acme_old`; use `acme_old_v2`":                  {4},
+		"mq.Bus no longer takes deadLetters or maxAge":          {6, 7},
+		"batch/v1beta1 is no longer served":                     {8},
+		"v1beta1 is no longer served":                           {8, 9},
+		"CronJob v1beta1 is gone":                               {8},
+		"CronJob v2alpha1 is gone":                              nil,
+		"The `region` argument of the provider no longer works": {10},
+	} {
+		naming := newNaming(findings, []note.Note{{Kind: note.Breaking, Text: text}})
+		var got []int
+		for i := range findings {
+			if naming.covers(&findings[i], note.Breaking) {
+				got = append(got, i)
+			}
+		}
+		if !slices.Equal(got, want) {
+			t.Errorf("%q names %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestCheckPull(t *testing.T) {
+	findings := []diff.Finding{removal("resource", "acme_queue", "max_size"), removal("resource", "acme_queue", "accepted")}
+	findings[1].Waived = true
+	fragment := func(noteType string) []note.File {
+		return []note.File{{Path: "main.go"}, {Path: ".changelog/7.txt", Data: []byte(note.Fragment(noteType, "Drop `max_size`"))}}
+	}
+	for name, c := range map[string]struct {
+		pull   Pull
+		passes bool
+	}{
+		"no note":            {Pull{Title: "Drop max_size"}, false},
+		"fragment":           {Pull{Files: fragment("breaking-change")}, true},
+		"the wrong type":     {Pull{Files: fragment("enhancement")}, false},
+		"body":               {Pull{Body: note.Fragment("breaking-change", "Drop `max_size`")}, true},
+		"body beside a file": {Pull{Files: fragment("bug"), Body: note.Fragment("breaking-change", "`max_size` is gone")}, true},
+		"conventional title": {Pull{Title: "feat!: drop max_size"}, true},
+		"label":              {Pull{Title: "Drop max_size", Labels: []string{"breaking-change"}}, true},
+		"changelog":          {Pull{ChangelogAfter: []byte("## Unreleased\n### Removed\n- `max_size`\n")}, true},
+		"an old entry":       {Pull{ChangelogBefore: []byte("## 1.0.0\n### Removed\n- `max_size`\n"), ChangelogAfter: []byte("## 1.0.0\n### Removed\n- `max_size`\n")}, false},
+	} {
+		if result := CheckPull(note.Reader{}, findings, c.pull); result.Passed() != c.passes {
+			t.Errorf("%s:\n%s", name, result.Text())
+		}
+	}
+}
+
+func TestMarkdownFitsAndStaysClosed(t *testing.T) {
+	result := CheckPull(note.Reader{}, []diff.Finding{removal("resource", "acme_queue", "```@org/team"), removal("resource", "b", "c")}, Pull{Number: 7})
+	whole := result.Markdown(0)
+	if !strings.Contains(whole, "`.changelog/7.txt`") || !strings.HasSuffix(whole, "\n``````\n") {
+		t.Errorf("got\n%s", whole)
+	}
+	for limit := 1; limit < len(whole); limit += 7 {
+		if cut := result.Markdown(limit); len(cut) > limit || strings.Contains(cut, "release-note") {
+			t.Fatalf("a limit of %d gave\n%s", limit, cut)
+		}
+	}
+}
+
+func mustPassWithItsDraft(t *testing.T, name string, result diff.Result, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatalf("%s: %v", name, err)
+	}
+	// A config can make any rule breaking.
+	for i := range result.Findings {
+		if result.Findings[i].Severity == diff.Risky {
+			result.Findings[i].Severity = diff.Breaking
+		}
+	}
+	draft := CheckPull(note.Reader{}, result.Findings, Pull{}).Draft
+	if again := CheckPull(note.Reader{}, result.Findings, Pull{Body: draft}); !again.Passed() {
+		t.Errorf("%s: the draft does not pass:\n%.1500s", name, again.Text())
+	}
+	if left := SchemaNotes(result.Findings, SchemaNotes(result.Findings, nil)); len(left) > 0 {
+		t.Errorf("%s: an entry does not cover its own finding: %s", name, left[0].Text)
+	}
+}
+
+func TestTheDraftForEachRulePasses(t *testing.T) {
+	cases, err := rulecase.All()
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, c := range cases {
+		var sets [2]source.Set
+		for i, content := range []string{c.Before, c.After} {
+			file, err := source.NewFile("schema", "schema", []byte(content))
+			if err != nil {
+				t.Fatal(err)
+			}
+			sets[i].Files = []source.File{file}
+		}
+		result, err := compare.Sets(sets[0], sets[1])
+		mustPassWithItsDraft(t, c.File, result, err)
+	}
+}
+
+func TestTheDraftsForRealReleasesPass(t *testing.T) {
+	for _, pair := range [][2]string{
+		{"terraform/aws-5.100.0.json", "terraform/aws-6.0.0.json"},
+		{"pulumi/eks-v2.8.1.json", "pulumi/eks-v3.0.0.json"},
+		{"pulumi/linode-v4.39.0.json", "pulumi/linode-v5.0.0.json"},
+		{"kubernetes/v1.21.json", "kubernetes/v1.22.json"},
+		{"crds/cert-manager/v1.5.5", "crds/cert-manager/v1.6.3"},
+	} {
+		result, err := compare.Sources(t.Context(), &source.Reader{}, corpus.Path(t, pair[0]), corpus.Path(t, pair[1]))
+		mustPassWithItsDraft(t, pair[1], result, err)
+	}
+}
