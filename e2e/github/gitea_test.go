@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -113,21 +112,17 @@ func (f *forge) testComments(t *testing.T) {
 }
 
 func (f *forge) testReleases(t *testing.T) {
-	type listedTag struct{ Name string }
+	// These tags are not pushed: Gitea takes in a pushed tag some time later, and then publishes any draft of it.
 	tag := func(version, note string, inputs ...string) {
 		f.clone.Write("CHANGELOG.md", "# Changelog\n\n## "+version+"\n\n- "+note+"\n")
 		f.push(inputs...)
 		f.clone.Git("tag", "v"+version)
-		f.clone.Git("push", "--quiet", "origin", "v"+version)
-		// Gitea takes in a pushed tag some time later, and then publishes any draft of it.
-		eventually(t, "the tag", func() bool {
-			return slices.Contains(call[[]listedTag](f.gitea, f.token, http.MethodGet, giteaRepo+"/tags", ""), listedTag{"v" + version})
-		})
 	}
 	release := func(args ...string) commandtest.Outcome {
 		return run(t, f.clone.Dir, f.env(), f.relbot, append([]string{"release", "--tag"}, args...)...)
 	}
 	f.clone.Git("checkout", "--quiet", "main")
+	release("v1.2.0", "--first-release").Expect(t, 0, "The release v1.2.0 was created")
 	tag("2.0.0-rc.1", "A trial.", "name", "delay")
 	release("v2.0.0-rc.1").Expect(t, 0, "The pre-release v2.0.0-rc.1 was created")
 	tag("2.0.0", "Queues are never FIFO.", "name", "delay")
@@ -136,9 +131,12 @@ func (f *forge) testReleases(t *testing.T) {
 	release("v2.0.0", "--draft=false").Expect(t, 0, "The release v2.0.0 was updated")
 	release("v2.0.0").Expect(t, 0, "The release v2.0.0 is up to date")
 
-	if all := call[[]githubtest.Release](f.gitea, f.token, http.MethodGet, giteaRepo+"/releases", ""); len(all) != 2 {
-		t.Errorf("the releases are %+v, want two", all)
+	if all := call[[]githubtest.Release](f.gitea, f.token, http.MethodGet, giteaRepo+"/releases", ""); len(all) != 3 {
+		t.Errorf("the releases are %+v, want three", all)
 	}
-	latest := call[githubtest.Release](f.gitea, f.token, http.MethodGet, giteaRepo+"/releases/latest", "")
-	commandtest.Outcome{Stdout: latest.Body}.Expect(t, 0, "Queues are never FIFO.", "1 breaking change", "`fifo`")
+	if tagged, head := f.clone.Git("ls-remote", "origin", "v2.0.0", "v2.0.0^{}"), f.clone.Git("rev-parse", "HEAD"); !strings.Contains(tagged, head) {
+		t.Errorf("the tag is at %q, want %s", tagged, head)
+	}
+	published := call[githubtest.Release](f.gitea, f.token, http.MethodGet, giteaRepo+"/releases/tags/v2.0.0", "")
+	commandtest.Outcome{Stdout: published.Body}.Expect(t, 0, "Queues are never FIFO.", "1 breaking change", "`fifo`")
 }
