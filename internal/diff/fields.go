@@ -36,7 +36,7 @@ func (w *walker) objects(s site, before, after *schema.Type) {
 		added = slices.DeleteFunc(added, func(f *schema.Field) bool { return f == successor })
 	}
 	for _, field := range added {
-		w.within(field.Name, func() { w.fieldAdded(s, field) })
+		w.within(field.Name, func() { w.fieldAdded(s, field, keepsUnknown(before) && keepsUnknown(after)) })
 	}
 }
 
@@ -66,11 +66,18 @@ func (w *walker) mustSupply(field *schema.Field) bool {
 	return field.Required.IsInput() && (!w.is(schema.CRD) || field.Default == "")
 }
 
-func (w *walker) fieldAdded(s site, field *schema.Field) {
+func keepsUnknown(t *schema.Type) bool { return t.Validation != nil && t.Validation.PreserveUnknown }
+
+// fieldAdded notes a new field. Under an open parent, users could already store any value by its name.
+func (w *walker) fieldAdded(s site, field *schema.Field, openParent bool) {
 	s = w.into(s, field).pointingAt(field.At)
 	if s.direction.IsInput() && w.mustSupply(field) {
 		s.direction = schema.Input
 		w.note(s, RequiredInputAdded, "is new and required")
+		return
+	}
+	if openParent && w.is(schema.CRD) && field.Type.Shape != schema.Any {
+		w.note(s, ValidationChanged, "was added where unknown fields are kept, so its values are now checked")
 		return
 	}
 	w.note(s, PropertyAdded, "was added")
@@ -78,7 +85,7 @@ func (w *walker) fieldAdded(s site, field *schema.Field) {
 
 func (w *walker) fieldRemoved(s site, field *schema.Field, parent *schema.Type) {
 	s = w.into(s, field)
-	if parent.Validation != nil && parent.Validation.PreserveUnknown {
+	if keepsUnknown(parent) {
 		w.note(s, PropertyUndeclared, "left the schema, and is now kept as an unknown field")
 		return
 	}

@@ -130,7 +130,7 @@ func (w *walker) functionResult(s site, before, after *schema.Type) {
 	switch {
 	case before == nil && after == nil:
 	case before == nil:
-		w.note(s, PropertyAdded, "now returns a result")
+		w.note(s, SignatureChanged, "now returns a result")
 	case after == nil:
 		w.note(s, SignatureChanged, "no longer returns a result")
 		w.explain(before)

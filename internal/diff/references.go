@@ -98,6 +98,10 @@ func (w *walker) discriminators(s site, before, after *schema.Discriminator) {
 func (w *walker) enums(s site, before, after []schema.EnumValue) {
 	switch {
 	case len(before) == 0 && len(after) == 0 || w.ignoreEnums:
+	case len(after) == 0 && w.is(schema.Pulumi):
+		if w.note(s, SDKTypeChanged, "is no longer an enum").Severity == Breaking && s.before != nil {
+			w.explain(s.before)
+		}
 	case len(after) == 0:
 		w.note(s, EnumLifted, "is no longer limited to a list of values")
 	case len(before) > 0:

@@ -141,9 +141,8 @@ var commonRules = []Rule{
 		Advice: "Keep taking other values; in Pulumi, offer the enum in a union with its base type.",
 	},
 	{
-		ID: EnumLifted, Title: "Enums lifted", Formats: withValues, Input: Safe, Output: Breaking,
-		Effect: "An input takes any value of the base type. Code that reads an output as the enum stops compiling.",
-		Advice: "For an output, keep the enum and add the new values to it.",
+		ID: EnumLifted, Title: "Enums lifted", Formats: kubernetesAll, Input: Safe, Output: Safe,
+		Effect: "Any value of the base type is allowed. In Pulumi, where an enum is a type, this is sdk-type-changed.",
 	},
 	{
 		ID: ConstraintTightened, Title: "Constraints tightened", Formats: everyFormat, Input: Breaking, Output: Safe,

@@ -8,6 +8,7 @@ const (
 	ImportPathChanged       RuleID = "import-path-changed"
 	ModuleFormatChanged     RuleID = "module-format-changed"
 	SDKNameChanged          RuleID = "sdk-name-changed"
+	SDKTypeChanged          RuleID = "sdk-type-changed"
 	LanguageDropped         RuleID = "language-dropped"
 	TypeAdded               RuleID = "type-added"
 	TypeRemoved             RuleID = "type-removed"
@@ -57,6 +58,11 @@ var pulumiRules = []Rule{
 		ID: SDKNameChanged, Title: "SDK names changed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
 		Effect: "Programs in that language that use the old name stop compiling.",
 		Advice: "Keep the old name until the next major version.",
+	},
+	{
+		ID: SDKTypeChanged, Title: "SDK types changed", Formats: onlyPulumi, Input: Risky, Output: Breaking,
+		Effect: "An input still takes every old value, but Go programs have to wrap it in another type. Code that reads an output as the old type stops compiling.",
+		Advice: "For an input, mention it in the changelog for Go users. For an output, keep the type; an enum can gain values.",
 	},
 	{
 		ID: LanguageDropped, Title: "Languages dropped", Formats: onlyPulumi, Input: Breaking, Output: Breaking,

@@ -31,7 +31,9 @@ func (w *walker) annotations(s site, before, after *schema.Type) {
 	case after.Plain:
 		w.note(s, PlainEnabled, "now takes only plain values")
 	default:
-		w.note(s, ConstraintLoosened, "now takes outputs too")
+		asInput := s
+		asInput.direction = schema.Input
+		w.note(asInput, SDKTypeChanged, "is no longer plain")
 	}
 	switch {
 	case before.Const == after.Const:
@@ -84,6 +86,9 @@ func (w *walker) differentShapes(s site, before, after *schema.Type) {
 		w.retyped(s, TypeChanged)
 		s.absorbing = true
 		w.types(s, before.Elem, after.Elem)
+	case w.is(schema.Pulumi) && s.direction == schema.Input && oldBody.Shape == schema.Integer && after.Shape == schema.Number:
+		// Every value still fits, but Go does not take a pulumi.Int for a pulumi.Float64.
+		w.retyped(s, SDKTypeChanged)
 	default:
 		if !w.judgeRange(s, before, after) {
 			w.retyped(s, TypeChanged)
@@ -113,7 +118,9 @@ func (w *walker) judgeRange(s site, before, after *schema.Type) bool {
 	return true
 }
 
-var retypingVerbs = map[RuleID]string{TypeChanged: "changed type", TypeWidened: "was widened", TypeNarrowed: "was narrowed"}
+var retypingVerbs = map[RuleID]string{
+	TypeChanged: "changed type", TypeWidened: "was widened", TypeNarrowed: "was narrowed", SDKTypeChanged: "was widened",
+}
 
 func (w *walker) retyped(s site, rule RuleID) {
 	from, to := s.before.String(), s.after.String()
@@ -195,7 +202,7 @@ func (w *walker) admits(wideIn *schema.Schema, wide *schema.Type, narrowIn *sche
 		body := w.bodyIn(wideIn, wide)
 		return w.isKubernetes() && body != nil && body.Elem == nil && w.admits(wideIn, scalarsOf(body), narrowIn, narrow)
 	case wide.Shape == schema.Object && narrow.Shape == schema.Map:
-		return len(wide.Fields) == 0 && wide.Validation != nil && wide.Validation.PreserveUnknown
+		return len(wide.Fields) == 0 && keepsUnknown(wide)
 	case wide.Shape != narrow.Shape:
 		return wide.Shape == schema.Number && narrow.Shape == schema.Integer
 	}

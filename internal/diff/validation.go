@@ -2,7 +2,9 @@ package diff
 
 import (
 	"cmp"
+	"encoding/json"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -30,7 +32,7 @@ func (w *walker) validation(s site, before, after *schema.Type) {
 		w.note(s, ConstraintTightened, "must now have the format %s", is.Format)
 	}
 	for _, keyword := range keysOfBoth(was.Branches, is.Branches) {
-		w.branches(s, keyword, was.Branches[keyword], is.Branches[keyword])
+		w.branches(s, keyword, before, is.Branches[keyword])
 	}
 	w.celRules(s, before, after)
 	if before.Shape != after.Shape {
@@ -133,7 +135,8 @@ func (w *walker) patterns(s site, before, after string) {
 }
 
 // branches compares allOf, anyOf, oneOf or not. Whether an edited branch is stricter cannot be told in general.
-func (w *walker) branches(s site, keyword string, before, after []string) {
+func (w *walker) branches(s site, keyword string, old *schema.Type, after []string) {
+	before := old.Validation.Branches[keyword]
 	lost, gained := without(before, after), without(after, before)
 	demandsAll := keyword == "allOf" || keyword == "not"
 	switch {
@@ -145,9 +148,18 @@ func (w *walker) branches(s site, keyword string, before, after []string) {
 		w.note(s, ConstraintTightened, "must satisfy a new %s", keyword).After = strings.Join(gained, ", ")
 	case !demandsAll && len(lost) > 0 && len(after) > 0:
 		w.note(s, ConstraintTightened, "has fewer choices in its %s", keyword).Before = strings.Join(lost, ", ")
+	case keyword == "oneOf" && slices.ContainsFunc(gained, func(branch string) bool { return !needsNewField(branch, old) }):
+		w.note(s, ValidationChanged, "has a new choice in its oneOf, and a value that fits two is refused").After = strings.Join(gained, ", ")
 	default:
 		w.note(s, ConstraintLoosened, "has a looser %s", keyword)
 	}
+}
+
+// needsNewField reports whether a branch requires a field that no value of the old type can have.
+func needsNewField(branch string, old *schema.Type) bool {
+	var demands struct{ Required []string }
+	return json.Unmarshal([]byte(branch), &demands) == nil && old.Shape == schema.Object && !keepsUnknown(old) &&
+		slices.ContainsFunc(demands.Required, func(name string) bool { return old.Field(name) == nil })
 }
 
 func (w *walker) merges(s site, before, after schema.Merge) {

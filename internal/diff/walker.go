@@ -115,7 +115,7 @@ func (n *note) aspect() string {
 	switch n.Rule {
 	case PropertyAdded, RequiredInputAdded, InputRequired, InputOptional, OutputRequired, OutputOptional:
 		return "presence"
-	case TypeChanged, TypeWidened, TypeNarrowed, CardinalityChanged:
+	case TypeChanged, TypeWidened, TypeNarrowed, SDKTypeChanged, CardinalityChanged:
 		return "type"
 	case PropertyRemoved, PropertyRenamed, Deprecated:
 		return string(n.Rule)

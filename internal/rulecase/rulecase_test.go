@@ -105,7 +105,7 @@ func TestEveryRuleHasACase(t *testing.T) {
 	}
 	for _, rule := range diff.Rules() {
 		// These come from a repository's list of schemas or from manifests, not from two schemas.
-		if rule.ID == diff.SchemaAdded || rule.ID == diff.SchemaRemoved || strings.HasPrefix(string(rule.ID), "manifest-") {
+		if rule.ID == diff.SchemaAdded || rule.ID == diff.SchemaRemoved || rule.ID.JudgesManifests() {
 			continue
 		}
 		if !strings.Contains(shown, " "+string(rule.ID)+" [") {

@@ -125,7 +125,7 @@ func kindOf(finding diff.Finding) string {
 			return "missing-input"
 		}
 		return "missing-output"
-	case diff.TypeWidened, diff.TypeNarrowed, diff.CardinalityChanged:
+	case diff.TypeWidened, diff.TypeNarrowed, diff.SDKTypeChanged, diff.CardinalityChanged:
 		return "type-changed"
 	case diff.InputRequired, diff.RequiredInputAdded, diff.OutputRequired:
 		return "optional-to-required"
