@@ -2,7 +2,6 @@ package policy
 
 import (
 	"errors"
-	"slices"
 
 	"go.yaml.in/yaml/v3"
 
@@ -40,11 +39,8 @@ func (v *KubernetesVersions) UnmarshalYAML(node *yaml.Node) error {
 
 // JudgeManifests is Judge for a manifest scan. It has no word for the waivers that are meant for schemas.
 func (c Config) JudgeManifests(title string, result diff.Result, occasion Occasion) Verdict {
+	occasion.Expects = func(waiver Waiver) bool { return waiver.Rule.JudgesManifests() }
 	verdict := c.Judge(title, result, occasion)
-	c.Waivers = slices.DeleteFunc(slices.Clone(c.Waivers), func(waiver Waiver) bool {
-		return !waiver.Rule.JudgesManifests() && !slices.ContainsFunc(result.Findings, waiver.matcher(c.Schemas))
-	})
-	verdict.Warnings = c.Judge(title, result, occasion).Warnings
 	verdict.Inspection = true
 	return verdict
 }

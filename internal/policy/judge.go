@@ -22,6 +22,15 @@ type Occasion struct {
 	FailOn FailOn
 	// All suggests a waiver for each of them, however many there are.
 	All bool
+	// Expects says which waivers deserve a warning if they match nothing. Nil means all but those for manifests.
+	Expects func(Waiver) bool
+}
+
+func (o Occasion) expects(waiver Waiver) bool {
+	if o.Expects == nil {
+		return !waiver.Rule.JudgesManifests()
+	}
+	return o.Expects(waiver)
 }
 
 // Judge applies the config's severities and waivers to a result.
@@ -68,6 +77,8 @@ func (c Config) waive(findings []diff.Finding, occasion Occasion) (warnings []st
 			problem = "has expired, and no longer covers " + text.Count(matched, "finding")
 		case expired:
 			problem = "has expired, and can be deleted"
+		case matched == 0 && !occasion.expects(waiver):
+			continue
 		case matched == 0:
 			problem = "matches nothing"
 		case occasion.Version == nil && waiver.Until.version() != nil:

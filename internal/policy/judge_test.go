@@ -143,3 +143,13 @@ func TestLongSuggestionsAreCut(t *testing.T) {
 		t.Error(all)
 	}
 }
+
+func TestAWaiverForManifestsIsNotMissedInASchemaDiff(t *testing.T) {
+	config := Config{Waivers: []Waiver{{Subject: "*", Rule: "manifest-api-removed", Reason: "kept for old clusters"}}}
+	if got := config.Judge("", diff.Result{}, Occasion{}).Warnings; len(got) > 0 {
+		t.Errorf("a diff warns: %q", got)
+	}
+	if got := config.JudgeManifests("", diff.Result{}, Occasion{}).Warnings; len(got) != 1 {
+		t.Errorf("a scan warns: %q", got)
+	}
+}

@@ -3,7 +3,6 @@ package pullrequest
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/compare"
@@ -72,13 +71,16 @@ func (r *run) review(ctx context.Context) (review, error) {
 	if v.lastRelease = r.lastRelease(ctx, v.line); v.lastRelease.Exists() {
 		occasion.Version = v.lastRelease.Next(policy.BumpPatch).Version
 	}
+	var added []policy.Waiver
+	v.configChanges, added = r.configChanges(ctx)
+	// The other waivers are there for the breaks of earlier pull requests.
+	occasion.Expects = func(waiver policy.Waiver) bool {
+		return !waiver.Rule.JudgesManifests() && slices.ContainsFunc(added, func(other policy.Waiver) bool { return other.String() == waiver.String() })
+	}
 	var err error
 	if v.verdict, err = r.judge(ctx, occasion); err != nil {
 		return review{}, err
 	}
-	var addedWaivers []policy.Waiver
-	v.configChanges, addedWaivers = r.configChanges(ctx)
-	v.verdict.Warnings = withoutIdleWaivers(v.verdict.Warnings, addedWaivers)
 	v.verdict.Bump = v.verdict.Bump.From(v.lastRelease.Version)
 	return v, nil
 }
@@ -146,13 +148,4 @@ func (r *run) lastRelease(ctx context.Context, line *policy.Line) policy.Tag {
 		}
 	}
 	return policy.Tag{}
-}
-
-// withoutIdleWaivers drops the warnings that a waiver matches nothing, unless this pull request adds it.
-// The others are there for the breaks of earlier pull requests.
-func withoutIdleWaivers(warnings []string, added []policy.Waiver) []string {
-	return slices.DeleteFunc(warnings, func(warning string) bool {
-		return strings.HasSuffix(warning, " matches nothing.") &&
-			!slices.ContainsFunc(added, func(waiver policy.Waiver) bool { return strings.Contains(warning, " "+waiver.String()+" at ") })
-	})
 }
