@@ -1,0 +1,3 @@
+schemas:
+  - name: refkube
+    path: cmd/pulumi-resource-refkube/schema.json
