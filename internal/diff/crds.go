@@ -181,6 +181,7 @@ func (c *comparison) compareVersion(entry *schema.Entry, before, after *schema.C
 		w.note(s, UnservedVersionRemoved, "was dropped; it was already not served").WasDeprecated = was.Deprecation.Is
 	case was.Served || was.Storage:
 		w.deprecation(s, was.Deprecation, is.Deprecation, replacement)
+		w.pruning(s, before.NeverPrunes, after.NeverPrunes)
 		w.versions(was, is)
 	}
 	return w

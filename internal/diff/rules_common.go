@@ -131,8 +131,8 @@ var commonRules = []Rule{
 		Effect: "There is a new value.",
 	},
 	{
-		ID: EnumValueRemoved, Title: "Enum values removed", Formats: withValues, Input: Breaking, Output: Breaking, Removal: true,
-		Effect: "An input that holds the value is refused, and code that names its constant stops compiling.",
+		ID: EnumValueRemoved, Title: "Enum values removed", Formats: withValues, Input: Breaking, Output: Risky, Removal: true,
+		Effect: "An input that holds the value is refused. An output only becomes more precise, but code that names the value's constant stops compiling.",
 		Advice: "Keep the value, deprecated, until the next major version.",
 	},
 	{

@@ -38,13 +38,7 @@ func (w *walker) validation(s site, before, after *schema.Type) {
 	if before.Shape != after.Shape {
 		return
 	}
-	switch {
-	case was.PreserveUnknown == is.PreserveUnknown:
-	case is.PreserveUnknown:
-		w.note(s, ConstraintLoosened, "now keeps unknown fields")
-	case !w.prunesAlready():
-		w.note(s, PruningEnabled, "no longer keeps unknown fields")
-	}
+	w.pruning(s, was.PreserveUnknown, is.PreserveUnknown)
 	if was.EmbeddedResource && !is.EmbeddedResource {
 		w.note(s, UnexplainedChange, "is no longer marked as an embedded resource")
 	} else if is.EmbeddedResource && !was.EmbeddedResource {
@@ -53,17 +47,12 @@ func (w *walker) validation(s site, before, after *schema.Type) {
 	w.merges(s, was.Merge, is.Merge)
 }
 
-// prunesAlready reports whether the whole object was found to prune, as when a CRD leaves v1beta1.
-func (w *walker) prunesAlready() bool {
-	for _, n := range w.notes {
-		if n.Path != "" {
-			break
-		}
-		if n.Rule == PruningEnabled {
-			return true
-		}
+func (w *walker) pruning(s site, kept, keeps bool) {
+	if kept && !keeps {
+		w.note(s, PruningEnabled, "no longer keeps unknown fields")
+	} else if keeps && !kept {
+		w.note(s, ConstraintLoosened, "now keeps unknown fields")
 	}
-	return false
 }
 
 func (w *walker) restriction(s site, before, after bool, imposed, lifted string) {

@@ -135,6 +135,8 @@ type CustomResource struct {
 	ShortNames, Categories                  []string
 	// Conversion is the strategy, and empty when the CRD names none.
 	Conversion string
+	// NeverPrunes is spec.preserveUnknownFields, which v1beta1 turns on by default.
+	NeverPrunes bool
 	// Versions run from the least mature to the most.
 	Versions []*Version
 }

@@ -20,7 +20,7 @@ type Set struct {
 	Folder bool
 	// Generated says that a program on this machine made the files, rather than someone saving them.
 	Generated bool
-	Files  []File
+	Files     []File
 }
 
 // File is one file of a source, as UTF-8 with no byte order mark.

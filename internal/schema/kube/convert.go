@@ -16,9 +16,7 @@ import (
 type converter struct {
 	value   document.Value
 	builtIn bool
-	// neverPrunes is true in a v1beta1 CRD that keeps unknown fields everywhere.
-	neverPrunes bool
-	err         error
+	err     error
 }
 
 func (c *converter) fail(at *document.Place, format, detail string) {

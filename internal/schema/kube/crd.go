@@ -122,12 +122,11 @@ func decodeCRD(entry *schema.Entry) (*schema.Subject, error) {
 		spec.Versions = []versionSpec{{Name: spec.Version, Served: true, Storage: true}}
 	}
 	reader := versionReader{
-		converter: converter{value: entry.Value, neverPrunes: strings.HasSuffix(entry.Annex.Text(), "beta1")},
-		locator:   document.NewLocator(entry.Value), shared: spec.Subresources,
+		converter: converter{value: entry.Value}, isBeta: strings.HasSuffix(entry.Annex.Text(), "beta1"),
+		locator: document.NewLocator(entry.Value), shared: spec.Subresources,
 	}
-	reader.schemaOptional = reader.neverPrunes
-	if spec.PreserveUnknown != nil {
-		reader.neverPrunes = *spec.PreserveUnknown
+	if crd.NeverPrunes = reader.isBeta; spec.PreserveUnknown != nil {
+		crd.NeverPrunes = *spec.PreserveUnknown
 	}
 	var top *document.Place
 	for i, from := range spec.Versions {
@@ -149,9 +148,9 @@ func decodeCRD(entry *schema.Entry) (*schema.Subject, error) {
 
 type versionReader struct {
 	converter
-	locator        *document.Locator
-	shared         map[string]jsontext.Value
-	schemaOptional bool
+	locator *document.Locator
+	shared  map[string]jsontext.Value
+	isBeta  bool
 }
 
 func (r *versionReader) read(from versionSpec, at *document.Place) (*schema.Version, error) {
@@ -202,7 +201,7 @@ func (r *versionReader) bodyOf(version *schema.Version) (*schema.Type, error) {
 		}
 		return body, r.err
 	}
-	if !r.schemaOptional {
+	if !r.isBeta {
 		return nil, r.locator.Find(version.At).Errorf("the version %s has no schema.openAPIV3Schema", version.Name)
 	}
 	return &schema.Type{}, nil

@@ -20,7 +20,7 @@ func (c *converter) validationOf(from *spec.Schema, t *schema.Type, at *document
 		Nullable: from.Nullable || slices.Contains(from.Type, "null"), UniqueItems: from.UniqueItems,
 		EmbeddedResource: flag(from, "x-kubernetes-embedded-resource"),
 		PreserveUnknown: flag(from, "x-kubernetes-preserve-unknown-fields") ||
-			t.Shape == schema.Object && (c.neverPrunes || extra != nil && extra.Allows && extra.Schema == nil),
+			t.Shape == schema.Object && extra != nil && extra.Allows && extra.Schema == nil,
 		Branches: branchesOf(from, t), Merge: c.mergeOf(from, t),
 	}
 	if from.MultipleOf != nil {
