@@ -33,7 +33,8 @@ func writeLongHistory(w io.Writer) error {
 	return out.Flush()
 }
 
-// BenchmarkChangelog runs the built program. Its CPU time includes git's, and peak-MB is that of the largest process.
+// BenchmarkChangelog runs the built program. Its CPU time includes git's, and peak-MB is that
+// of the largest process. That is an upper bound, as Linux starts a child's peak at its parent's.
 func BenchmarkChangelog(b *testing.B) {
 	program, repo := filepath.Join(b.TempDir(), "relbot"), gittest.New(b)
 	if out, err := exec.Command("go", "build", "-o", program, ".").CombinedOutput(); err != nil {

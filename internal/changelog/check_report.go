@@ -2,9 +2,10 @@ package changelog
 
 import (
 	"fmt"
-	"math"
+	"sort"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
@@ -53,37 +54,52 @@ func (r Result) Text() string {
 }
 
 // Markdown is the outcome for a comment, with no heading, in at most maxBytes unless that is 0.
+// When it must be cut, most of the room goes to whole blocks of the draft.
 func (r Result) Markdown(maxBytes int) string {
-	const shortened = "\nThis list was shortened. `relbot changelog check` prints all of it.\n"
-	var pieces []string
-	for _, problem := range r.Problems {
-		place := strings.TrimSuffix(problem.String(), ": "+problem.Message)
-		pieces = append(pieces, "- "+text.Code(place)+": "+text.Prose(problem.Message)+"\n")
-	}
-	for i := range r.Unnamed {
-		pieces = append(pieces, "- "+text.Code(subjectOf(&r.Unnamed[i]).address())+": "+text.Prose(r.Unnamed[i].Message)+"\n")
-	}
-	if r.Draft != "" {
-		pieces = append(pieces, "\nAdd this to "+text.Code(r.DraftPath)+" or to the pull request's description:\n\n"+text.Fenced("text", r.Draft))
-	}
-	out := r.Headline() + "\n"
-	if len(pieces) > 0 {
-		out += "\n"
-	}
-	if maxBytes == 0 {
-		maxBytes = math.MaxInt
-	}
-	if whole := out + strings.Join(pieces, ""); len(whole) <= maxBytes {
+	const shortened = "\nThis was shortened. `relbot changelog check` prints all of it.\n"
+	headline, items := r.Headline()+"\n", r.markdownItems()
+	blocks, _ := note.Blocks(r.Draft)
+	if whole := headline + strings.Join(items, "") + r.markdownDraft(blocks); maxBytes == 0 || len(whole) <= maxBytes {
 		return whole
 	}
-	if len(out)+len(shortened) > maxBytes {
+	room := maxBytes - len(headline) - len(shortened)
+	if room < 0 {
 		return ""
 	}
-	for _, piece := range pieces {
-		if len(out)+len(piece)+len(shortened) > maxBytes {
+	list := ""
+	for _, item := range items {
+		if size := len(list) + len(item); size > room || len(blocks) > 0 && size > room/4 {
 			break
 		}
-		out += piece
+		list += item
 	}
-	return out + shortened
+	fitting := sort.Search(len(blocks), func(i int) bool { return len(list)+len(r.markdownDraft(blocks[:i+1])) > room })
+	return headline + list + r.markdownDraft(blocks[:fitting]) + shortened
+}
+
+// markdownItems lists the faults, then the unnamed breaks. The first item opens the list with a blank line.
+func (r Result) markdownItems() []string {
+	var items []string
+	for _, problem := range r.Problems {
+		place := strings.TrimSuffix(problem.String(), ": "+problem.Message)
+		items = append(items, "- "+text.Code(place)+": "+text.Prose(problem.Message)+"\n")
+	}
+	for i := range r.Unnamed {
+		items = append(items, "- "+text.Code(subjectOf(&r.Unnamed[i]).address())+": "+text.Prose(r.Unnamed[i].Message)+"\n")
+	}
+	if len(items) > 0 {
+		items[0] = "\n" + items[0]
+	}
+	return items
+}
+
+func (r Result) markdownDraft(blocks []note.Block) string {
+	if len(blocks) == 0 {
+		return ""
+	}
+	fragments := make([]string, len(blocks))
+	for i, block := range blocks {
+		fragments[i] = note.Fragment(block.Type, block.Body)
+	}
+	return "\nAdd this to " + text.Code(r.DraftPath) + " or to the pull request's description:\n\n" + text.Fenced("text", strings.Join(fragments, "\n"))
 }

@@ -2,6 +2,7 @@ package changelog
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -100,9 +101,20 @@ func TestMarkdownFitsAndStaysClosed(t *testing.T) {
 		t.Errorf("got\n%s", whole)
 	}
 	for limit := 1; limit < len(whole); limit += 7 {
-		if cut := result.Markdown(limit); len(cut) > limit || strings.Contains(cut, "release-note") {
+		if cut := result.Markdown(limit); len(cut) > limit || strings.Count(cut, "\n``````")%2 != 0 {
 			t.Fatalf("a limit of %d gave\n%s", limit, cut)
 		}
+	}
+}
+
+func TestACutReportKeepsItsDraft(t *testing.T) {
+	var findings []diff.Finding
+	for i := range 200 {
+		findings = append(findings, removal("resource", "acme_queue", fmt.Sprint("field_", i)))
+	}
+	cut := CheckPull(note.Reader{}, findings, Pull{}).Markdown(8000)
+	if len(cut) > 8000 || strings.Count(cut, "release-note:") < 30 || !strings.Contains(cut, "\n```\n````\n\nThis was shortened.") {
+		t.Errorf("got\n%s", cut)
 	}
 }
 
