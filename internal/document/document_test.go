@@ -64,6 +64,16 @@ func aliasBomb() string {
 	return bomb
 }
 
+func TestMergesOfMergesStaySmall(t *testing.T) {
+	text := "a0: &a0 {k: v}\n"
+	for i := 1; i < 9; i++ {
+		text += fmt.Sprintf("a%d: &a%d {<<: [%s*a%d]}\n", i, i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 8), i-1)
+	}
+	if root := mustParse(t, text)[0]; Canonical(root.Get("a8").Raw) != `{"k":"v"}` || cap(root.file.data) > 2*len(text) {
+		t.Errorf("got %s in %d bytes", root.Get("a8").Raw, cap(root.file.data))
+	}
+}
+
 func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 	nested := func(depth int) string { return strings.Repeat("[", depth) + strings.Repeat("]", depth) }
 	for text, want := range map[string]string{

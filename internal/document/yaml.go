@@ -37,7 +37,7 @@ func parseYAML(from source.File, descend Descend) ([]Node, error) {
 			return documents, err
 		}
 		room -= size.bytes
-		writer := jsonWriter{out: make([]byte, 0, size.bytes+size.bytes/8), line: top.Line}
+		writer := jsonWriter{out: make([]byte, 0, min(size.bytes, len(from.Data))), line: top.Line, merged: map[*yaml.Node][]yamlPair{}}
 		writer.write(top)
 		indexed, err := index(&file{name: from.Name, path: from.Path, data: writer.out, firstLine: top.Line, fromYAML: true}, descend)
 		if err != nil {
@@ -111,6 +111,8 @@ func (m *yamlMeter) measure(node *yaml.Node, level int) (extent, error) {
 type jsonWriter struct {
 	out  []byte
 	line int
+	// merged holds the pairs of the mappings that merge others, which would take exponential time to work out anew.
+	merged map[*yaml.Node][]yamlPair
 }
 
 func (w *jsonWriter) advanceTo(line int) {
@@ -123,7 +125,7 @@ func (w *jsonWriter) write(node *yaml.Node) {
 	switch node = resolveAlias(node); node.Kind {
 	case yaml.MappingNode:
 		w.out = append(w.out, '{')
-		for i, pair := range mappingPairs(node) {
+		for i, pair := range w.pairs(node) {
 			if i > 0 {
 				w.out = append(w.out, ',')
 			}
@@ -179,8 +181,11 @@ func resolveAlias(node *yaml.Node) *yaml.Node {
 
 type yamlPair struct{ key, value *yaml.Node }
 
-// mappingPairs lists a mapping's own pairs, then those that "<<" merges in and it does not override.
-func mappingPairs(mapping *yaml.Node) []yamlPair {
+// pairs lists a mapping's own pairs, then those that "<<" merges in and it does not override.
+func (w *jsonWriter) pairs(mapping *yaml.Node) []yamlPair {
+	if known, ok := w.merged[mapping]; ok {
+		return known
+	}
 	pairs := make([]yamlPair, 0, len(mapping.Content)/2)
 	var merged []*yaml.Node
 	for i := 0; i+1 < len(mapping.Content); i += 2 {
@@ -202,12 +207,13 @@ func mappingPairs(mapping *yaml.Node) []yamlPair {
 		taken[pair.key.Value] = true
 	}
 	for _, other := range merged {
-		for _, pair := range mappingPairs(resolveAlias(other)) {
+		for _, pair := range w.pairs(resolveAlias(other)) {
 			if !taken[pair.key.Value] {
 				taken[pair.key.Value] = true
 				pairs = append(pairs, pair)
 			}
 		}
 	}
+	w.merged[mapping] = pairs
 	return pairs
 }
