@@ -46,6 +46,12 @@ func TestHelmInstallUpgradeUninstall(t *testing.T) {
 	s.expectAbsent(role)
 	s.expectResources("app", "v1 ConfigMap NS/app")
 
+	s.setRelease("{{ broken", "chart: ./chart")
+	says(t, s.failUp(), "parse error")
+	if app := s.state()["app"]; len(app.InitErrors) > 0 {
+		t.Errorf("an upgrade that never began is in the state: %+v", app)
+	}
+
 	s.setRelease(chartTemplate+"---\n{apiVersion: v1, kind: Secret, metadata: {name: added}}\n", "chart: ./chart")
 	says(t, s.Up(), "chartDigest", "1 updated")
 	s.expectResources("app", "v1 Secret NS/added", "v1 ConfigMap NS/app")

@@ -76,6 +76,7 @@ func TestADeploymentThatTimesOutStaysInTheState(t *testing.T) {
 	var pod string
 	s.eventually("a pod", func() bool { pod = s.field(pods, ".items[*].metadata.name"); return pod != "" })
 	s.report(pod, "{containerStatuses: [{name: web, state: {waiting: {reason: ErrImagePull, message: no such image}}}]}")
+	says(t, s.Run("refresh", "--yes", "--skip-preview"), "Deployment timeout/web is not ready")
 	says(t, s.failUp(), "timed out after 2s", "container web: ErrImagePull: no such image")
 
 	s.report(pod, podIsReady)

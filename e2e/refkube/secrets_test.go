@@ -48,7 +48,7 @@ func TestSecretsAreNowhereInPlainText(t *testing.T) {
 
 	program := strings.NewReplacer("-1", "-2", ", spare: hush-spare", "").Replace(secretsProgram)
 	s.SetProgram(program)
-	says(t, run("up", "--yes", "--diff"), "3 updated")
+	says(t, run("up", "--yes", "--diff"), "3 updated", "~ password: [secret] => [secret]", "- spare : [secret]")
 	s.expect(secrets+"typed", ".data", `{"password":"`+encoded("hush-typed-2")+`"}`)
 
 	for _, name := range []string{"typed", "written", "imported"} {
@@ -64,6 +64,14 @@ func TestSecretsAreNowhereInPlainText(t *testing.T) {
 	seen.WriteString(refused)
 	run("destroy", "--yes", "--skip-preview", "--diff")
 	omits(t, seen.String(), "hush-", encoded("hush-t")[:6])
+}
+
+func TestAFailedCheckDoesNotQuoteASecret(t *testing.T) {
+	s := newStack(t, current, "refused-secret")
+	s.setManifest("apiVersion: v1\nkind: Secret\nmetadata: {}\nstringData: {password: hush-refused}\n")
+	out := s.Fail("preview")
+	says(t, out, "yaml: document 1: metadata.name is missing")
+	omits(t, out, "hush-")
 }
 
 func TestAValueThatBecomesSecretLeavesTheState(t *testing.T) {

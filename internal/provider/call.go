@@ -32,10 +32,12 @@ type handler interface {
 	delete(ctx context.Context, c *call) error
 }
 
-// outcome is a resource as it is in the cluster. Only read sets inputs.
+// outcome is a resource as it is in the cluster. Only read sets inputs and unready.
 type outcome struct {
 	id              string
 	inputs, outputs resource.PropertyMap
+	// unready keeps a refresh from making the engine forget that a wait failed.
+	unready error
 }
 
 // request is what the engine's calls about a resource have in common.

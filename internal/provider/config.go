@@ -48,7 +48,7 @@ func (s *Server) CheckConfig(_ context.Context, req *pulumirpc.CheckRequest) (*p
 	if err != nil {
 		return nil, err
 	}
-	failures := s.validate(shape, settingsIn(inputs))
+	failures := s.validate(shape, settingsIn(inputs)).discreet(inputs, false)
 	if len(failures) == 0 && !inputs.ContainsUnknowns() {
 		if _, _, err := openCluster(inputs); err != nil {
 			return nil, err

@@ -77,7 +77,8 @@ func (h helmRelease) apply(ctx context.Context, c *call) (*outcome, error) {
 	}
 	c.progress(fmt.Sprintf("%s release %s/%s and waiting for its objects", verb, spec.Namespace, spec.Name))
 	release, err := run(ctx, c.cluster, spec)
-	if release == nil {
+	// An upgrade that fails before it makes a revision has changed nothing.
+	if release == nil || err != nil && valueAt(c.state, "revision").V == float64(release.Revision) {
 		return nil, err
 	}
 	applied, describeErr := h.describe(reveal(c.inputs), release)

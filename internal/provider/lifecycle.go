@@ -23,15 +23,17 @@ func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulum
 			return err
 		}
 		inputs := reveal(c.inputs)
-		if response.Failures = s.validate(shape, inputs); len(response.Failures) > 0 {
-			return nil
+		failed := s.validate(shape, inputs)
+		if len(failed) == 0 {
+			if failed, err = h.check(ctx, c, inputs, req.GetRandomSeed()); err != nil {
+				return err
+			}
 		}
-		if response.Failures, err = h.check(ctx, c, inputs, req.GetRandomSeed()); err != nil {
-			return err
-		}
-		for _, failure := range response.Failures {
+		for _, failure := range failed {
 			failure.Reason = c.secrets.text(failure.Reason)
 		}
+		typed, _ := h.(object)
+		response.Failures = failed.discreet(c.inputs, typed.kind.IsSecret())
 		response.Inputs, err = marshal(conceal(inputs, c.inputs))
 		return err
 	})
@@ -84,30 +86,37 @@ func (s *Server) write(ctx context.Context, r request, preview bool) (id string,
 		outputs, err = marshal(conceal(written.outputs, c.inputs))
 		return errors.Join(failure, err)
 	})
-	if err != nil && id != "" {
-		// The engine records the resource as unfinished, and updates it on the next run.
-		err = rpcerror.WithDetails(rpcerror.New(codes.Unknown, err.Error()),
-			&pulumirpc.ErrorResourceInitFailed{Id: id, Properties: outputs, Inputs: r.inputs, Reasons: []string{err.Error()}})
+	return id, outputs, unfinished(err, id, r.inputs, outputs)
+}
+
+// unfinished adds to an error the resource that exists in spite of it. The engine records that, and updates it on the next run.
+func unfinished(err error, id string, inputs, outputs *structpb.Struct) error {
+	if err == nil || id == "" {
+		return err
 	}
-	return id, outputs, err
+	return rpcerror.WithDetails(rpcerror.New(codes.Unknown, err.Error()),
+		&pulumirpc.ErrorResourceInitFailed{Id: id, Properties: outputs, Inputs: inputs, Reasons: []string{err.Error()}})
 }
 
 // Read serves refresh and import.
 func (s *Server) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
 	response := &pulumirpc.ReadResponse{}
 	r := request{urn: req.GetUrn(), id: req.GetId(), inputs: req.GetInputs(), state: req.GetProperties(), timeoutSeconds: req.GetTimeout()}
-	return response, s.serve(ctx, r, func(ctx context.Context, h handler, c *call) error {
+	err := s.serve(ctx, r, func(ctx context.Context, h handler, c *call) error {
 		live, err := h.read(ctx, c)
 		if err != nil || live == nil {
 			return err
 		}
-		response.Id = live.id
 		if response.Inputs, err = marshal(conceal(live.inputs, c.inputs)); err != nil {
 			return err
 		}
-		response.Properties, err = marshal(conceal(conceal(live.outputs, c.inputs), c.state))
-		return err
+		if response.Properties, err = marshal(conceal(conceal(live.outputs, c.inputs), c.state)); err != nil {
+			return err
+		}
+		response.Id = live.id
+		return live.unready
 	})
+	return response, unfinished(err, response.Id, response.Inputs, response.Properties)
 }
 
 // Delete removes a resource and waits until it is gone.

@@ -178,6 +178,7 @@ func (manifest) read(ctx context.Context, c *call) (*outcome, error) {
 	if err := errors.Join(err, ownedErr); err != nil {
 		return nil, err
 	}
+	read := &outcome{id: c.id, inputs: reveal(c.inputs)}
 	present := inventory{Resources: []cluster.Ref{}}
 	var documents []string
 	differs := false
@@ -189,7 +190,7 @@ func (manifest) read(ctx context.Context, c *call) (*outcome, error) {
 		if live == nil {
 			continue
 		}
-		present.Resources = append(present.Resources, ref)
+		present.Resources, read.unready = append(present.Resources, ref), errors.Join(read.unready, cluster.Unready(live))
 		if written := writtenAs(objects, ref, textAt(c.inputs, "namespace")); written != nil {
 			now := drifted(live, written)
 			document, err := yaml.Marshal(now.Object)
@@ -199,7 +200,6 @@ func (manifest) read(ctx context.Context, c *call) (*outcome, error) {
 			documents, differs = append(documents, string(document)), differs || len(changesBetweenObjects(written, now)) > 0
 		}
 	}
-	read := &outcome{id: c.id, inputs: reveal(c.inputs)}
 	if differs || len(documents) != len(objects) {
 		read.inputs["yaml"] = resource.NewProperty(strings.Join(documents, "---\n"))
 	}

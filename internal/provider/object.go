@@ -5,6 +5,7 @@ import (
 	"errors"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
 	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
 
 	"github.com/schemarelease/schemarelease/internal/provider/cluster"
@@ -104,6 +105,10 @@ func (o object) diffOnServer(ctx context.Context, c *call, edits changes, record
 			found[path] = change
 		}
 	}
+	// The outputs have no stringData to show an old value from.
+	for _, path := range found.touching("stringData") {
+		found[path] = plugin.PropertyDiff{Kind: found[path].Kind, InputDiff: true}
+	}
 	return found, nil
 }
 
@@ -190,7 +195,7 @@ func (o object) read(ctx context.Context, c *call) (*outcome, error) {
 	if err != nil {
 		return nil, err
 	}
-	read.inputs = propertiesOf(drifted(live, written))
+	read.inputs, read.unready = propertiesOf(drifted(live, written)), cluster.Unready(live)
 	if isAutonamed(c.inputs) {
 		read.inputs[autonamedKey] = c.inputs[autonamedKey]
 	}

@@ -104,7 +104,7 @@ func TestCheckFailsByProperty(t *testing.T) {
 	} {
 		var got []string
 		for _, failure := range check(t, s, c.token, nil, wire(c.inputs), "").Failures {
-			got = append(got, failure.Property+": "+failure.Reason)
+			got = append(got, strings.TrimPrefix(failure.Property+": "+failure.Reason, ": "))
 		}
 		if diff := cmp.Diff(c.want, strings.Join(got, "\n")); diff != "" {
 			t.Errorf("%s: %s", c.inputs, diff)
@@ -264,5 +264,20 @@ func TestEverySettingIsRead(t *testing.T) {
 	want := config{cluster.Settings{Kubeconfig: kubeconfig, Context: "mine", Namespace: "home", ForceConflicts: true}, true}
 	if err != nil || got != want {
 		t.Errorf("got %+v, %v", got, err)
+	}
+}
+
+func TestAFailureNamesNoPropertyWhoseValueTheEngineMustNotPrint(t *testing.T) {
+	s := offline(t)
+	for _, c := range []struct{ token, inputs, property string }{
+		{configMap, "dta: {key: open}", "dta"},
+		{configMap, "dta: {key: {SECRET: hush}}", ""},
+		{"refkube:core/v1:Secret", "stringdata: {key: hush}", ""},
+		{"refkube:core/v1:Secret", "stringData: {key: 1234}", "stringData.key"},
+		{ManifestToken, `yaml: "kind: Secret\nstringData: hush"`, ""},
+	} {
+		if got := check(t, s, c.token, nil, wire(c.inputs), "").Failures; len(got) != 1 || got[0].Property != c.property {
+			t.Errorf("%s: got %v", c.inputs, got)
+		}
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
@@ -16,6 +17,19 @@ type failures []*pulumirpc.CheckFailure
 
 func (f *failures) add(property, reason string) {
 	*f = append(*f, &pulumirpc.CheckFailure{Property: property, Reason: reason})
+}
+
+// discreet moves a property's name into the reason where its value may be confidential,
+// because the engine prints the value of a top-level property that fails.
+func (f failures) discreet(inputs resource.PropertyMap, allConfidential bool) failures {
+	for _, failure := range f {
+		value, printed := inputs[resource.PropertyKey(failure.Property)]
+		isDocument := strings.ContainsAny(textAt(inputs, failure.Property), "\n{")
+		if printed && (allConfidential || isDocument || value.ContainsSecrets()) {
+			failure.Property, failure.Reason = "", failure.Property+": "+failure.Reason
+		}
+	}
+	return f
 }
 
 // validate compares inputs with their shape in the schema. No reason quotes a value, which may be secret.

@@ -24,6 +24,14 @@ type readiness struct {
 	message string
 }
 
+// Unready says why an object is not ready, and is nil when it is.
+func Unready(object *Object) error {
+	if state := readinessOf(object); state.phase != ready {
+		return fmt.Errorf("%s is not ready: %s", RefOf(object), state.message)
+	}
+	return nil
+}
+
 // readinessOf follows kstatus, but for a Job, which must finish, and for what was told not to run.
 func readinessOf(object *Object) readiness {
 	if isIdle(object) {
