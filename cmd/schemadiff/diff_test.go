@@ -112,6 +112,18 @@ func TestDiffPassesOverAndCountsOtherManifests(t *testing.T) {
 	})
 	call.Run(t, newApp, "diff", "a.yaml", "b.yaml").Expect(t, 1, "[b.yaml:15]", "Passed over 2 other documents on the new side")
 	call.Run(t, newApp, "diff", "a.yaml", "c.yaml").Expect(t, 2, "c.yaml:13: properties.size.required must be a list")
+	for broken, want := range map[string]string{
+		"": "it is empty",
+		"apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {annotations: {a: b}}": "the CRD lacks",
+	} {
+		folder := commandtest.Call{Dir: t.TempDir()}
+		for name, content := range map[string]string{"a.yaml": crd("{}"), "b.yaml": broken} {
+			if err := os.WriteFile(filepath.Join(folder.Dir, name), []byte(content), 0o644); err != nil {
+				t.Fatal(err)
+			}
+		}
+		folder.Run(t, newApp, "diff", ".", ".").Expect(t, 2, "b.yaml:1: "+want)
+	}
 	call.Run(t, newApp, "versions", "a.yaml").Expect(t, 0, "With one version")
 	call.Run(t, newApp, "versions", "old.json").Expect(t, 2, "versions reads CRDs")
 }

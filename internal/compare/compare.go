@@ -3,6 +3,7 @@
 package compare
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -100,7 +101,10 @@ func parse(set source.Set) ([]document.Node, error) {
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range set.Files {
 		group.Go(func() error {
-			documents[i], errs[i] = document.Parse(file, descends)
+			if documents[i], errs[i] = document.Parse(file, descends); len(bytes.TrimSpace(file.Data)) == 0 {
+				// In a folder too: it is what a generator that failed leaves behind.
+				errs[i] = emptyError(file.Name)
+			}
 			return errs[i]
 		})
 	}
@@ -110,15 +114,20 @@ func parse(set source.Set) ([]document.Node, error) {
 	return kube.Manifests(slices.Concat(documents...)), nil
 }
 
+const knownFormats = "a Pulumi package schema, a Terraform schema dump, a Kubernetes OpenAPI spec or a CRD"
+
+func emptyError(name string) error {
+	return fmt.Errorf("%s:1: it is empty, and should hold %s", name, knownFormats)
+}
+
 func unrecognised(set source.Set, documents []document.Node) error {
-	const formats = "a Pulumi package schema, a Terraform schema dump, a Kubernetes OpenAPI spec or a CRD"
 	switch {
 	case set.Folder:
-		return fmt.Errorf("%s: nothing in the folder is %s", set.Name, formats)
+		return fmt.Errorf("%s: nothing in the folder is %s", set.Name, knownFormats)
 	case len(documents) == 0:
-		return fmt.Errorf("%s:1: it is empty, and should hold %s", set.Name, formats)
+		return emptyError(set.Name)
 	}
-	return documents[0].Errorf("this is not %s", formats)
+	return documents[0].Errorf("this is not %s", knownFormats)
 }
 
 // Sets compares two sources that have been read.

@@ -46,14 +46,20 @@ func (w *walker) references(s site, before, after *schema.Type) {
 		}
 		s.absorbing = true
 	}
+	w.enter(s, oldBody, newBody)
+}
+
+// enter compares the definitions behind a field. Each pair is entered once, so cycles end.
+func (w *walker) enter(s site, before, after *schema.Type) {
+	pair := [2]*schema.Type{before, after}
 	if s.entered[pair] {
 		return
 	}
 	if s.entered == nil {
-		s.entered = map[typePair]bool{}
+		s.entered = map[[2]*schema.Type]bool{}
 	}
 	s.entered[pair] = true
-	w.types(s, oldBody, newBody)
+	w.types(s, before, after)
 }
 
 // dependencyMove is one reference that names another version of another package.

@@ -32,11 +32,14 @@ func (w *walker) terraformField(s site, outer schema.Direction, before, after *s
 		}
 		w.note(s, SyntaxChanged, "is now %s: write %s instead of %s", became, usage(after), usage(before)).Replacement = usage(after)
 	case wasBlock && isBlock && nesting(before) != nesting(after):
-		w.note(s, NestingChanged, "changed its nesting from %s to %s: refer to it as %s instead of %s",
-			nesting(before), nesting(after), access(after), access(before))
+		advice := ""
+		if access(before) != access(after) {
+			advice = ": refer to it as " + access(after) + " instead of " + access(before)
+		}
+		w.note(s, NestingChanged, "changed its nesting from %s to %s%s", nesting(before), nesting(after), advice)
 	default:
 		w.types(s, before.Type, after.Type)
-		if before.Type.Shape == after.Type.Shape && was.Syntax == is.Syntax {
+		if haveComparableLimits(before, after) {
 			w.itemLimits(s, was, is)
 		}
 		return
@@ -56,11 +59,11 @@ func (w *walker) settability(s site, before, after *schema.Field) {
 	case injectedID:
 	case is.ReadOnly && !was.ReadOnly:
 		w.note(input, BecameReadOnly, "can no longer be set")
-	case max(was.MinItems, is.MinItems) > 1 && before.Type.Shape == after.Type.Shape:
+	case max(was.MinItems, is.MinItems) > 1 && haveComparableLimits(before, after):
 		// itemLimits says it better.
 	case before.Required != after.Required:
 		w.presence(input, before, after)
-	case was.ReadOnly && !is.ReadOnly:
+	case was.ReadOnly && !is.ReadOnly && (is.Computed || is.Syntax != schema.Attribute):
 		w.note(input, ConstraintLoosened, "can now be set")
 	case was.Syntax != schema.Attribute || is.Syntax != schema.Attribute:
 	case was.Computed && !is.Computed:
@@ -68,6 +71,10 @@ func (w *walker) settability(s site, before, after *schema.Field) {
 	case is.Computed && !was.Computed:
 		w.note(s, ComputedAdded, "is now computed when it is left out")
 	}
+}
+
+func haveComparableLimits(before, after *schema.Field) bool {
+	return before.Type.Shape == after.Type.Shape && before.Terraform.Syntax == after.Terraform.Syntax
 }
 
 func (w *walker) itemLimits(s site, was, is schema.TerraformField) {

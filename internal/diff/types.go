@@ -76,7 +76,7 @@ func (w *walker) differentShapes(s site, before, after *schema.Type) {
 		}
 		w.explain(before)
 	case oldBody.Shape == newBody.Shape && (w.isKubernetes() || len(oldBody.Enum)+len(newBody.Enum) > 0):
-		w.types(s, oldBody, newBody)
+		w.enter(s, oldBody, newBody)
 	case before.IsSequence() != after.IsSequence() && w.alike(element(before), element(after)):
 		w.note(s, CardinalityChanged, "%s", cardinality(after))
 		w.explain(before)
@@ -93,7 +93,8 @@ func (w *walker) differentShapes(s site, before, after *schema.Type) {
 		if !w.judgeRange(s, before, after) {
 			w.retyped(s, TypeChanged)
 		}
-		if isNumeric(before) && isNumeric(after) {
+		// A wider type may come with a new limit.
+		if after.Shape == schema.Any || isNumeric(before) && isNumeric(after) {
 			w.enums(s, before.Enum, after.Enum)
 			w.validation(s, before, after)
 		}
@@ -138,8 +139,12 @@ func (w *walker) unions(s site, before, after *schema.Type) {
 	}
 	for _, member := range members(before) {
 		at := slices.IndexFunc(members(after), func(other *schema.Type) bool { return sameType(member, other) })
-		if at >= 0 && before.Shape == after.Shape {
+		switch {
+		case at < 0:
+		case before.Shape == after.Shape:
 			w.types(s, member, after.Members[at])
+		default:
+			w.joinsOrLeavesUnion(s, member, members(after)[at])
 		}
 	}
 	if before.Shape != schema.Named && after.Shape != schema.Named {
@@ -148,6 +153,16 @@ func (w *walker) unions(s site, before, after *schema.Type) {
 	}
 	if before.Shape == after.Shape {
 		w.discriminators(s, before.Discriminator, after.Discriminator)
+	}
+}
+
+// joinsOrLeavesUnion compares a type with its twin in a union, which holds the rest of its keywords.
+func (w *walker) joinsOrLeavesUnion(s site, before, after *schema.Type) {
+	if after.Plain && !before.Plain && s.direction.IsInput() {
+		w.note(s, PlainEnabled, "now takes only plain values")
+	}
+	if was, is := before.Innermost(), after.Innermost(); was.Shape == schema.Opaque {
+		w.opaque(s, was.Ref, is.Ref)
 	}
 }
 

@@ -3,9 +3,7 @@ package diff
 import (
 	"cmp"
 	"encoding/json"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -18,14 +16,14 @@ func (w *walker) validation(s site, before, after *schema.Type) {
 		return
 	}
 	for _, keyword := range keysOfBoth(was.Bounds, is.Bounds) {
-		w.bound(s, keyword, was, is)
+		w.bound(s, keyword, before, after)
 	}
 	w.multiples(s, was.MultipleOf, is.MultipleOf)
 	w.patterns(s, was.Pattern, is.Pattern)
 	w.restriction(s, !was.Nullable, !is.Nullable, "no longer takes null", "now takes null")
 	w.restriction(s, was.UniqueItems, is.UniqueItems, "must now hold unique items", "may now hold repeated items")
 	switch {
-	case was.Format == is.Format:
+	case was.Format == is.Format, is.Format == "int32" && fitsInt32(is.Bounds):
 	case is.Format == "":
 		w.note(s, ConstraintLoosened, "need no longer have the format %s", was.Format)
 	default:
@@ -44,6 +42,7 @@ func (w *walker) validation(s site, before, after *schema.Type) {
 	} else if is.EmbeddedResource && !was.EmbeddedResource {
 		w.note(s, ConstraintTightened, "must now be a whole resource, with an apiVersion and a kind")
 	}
+	w.defaults(s, was.ElementDefault, is.ElementDefault)
 	w.merges(s, was.Merge, is.Merge)
 }
 
@@ -60,53 +59,6 @@ func (w *walker) restriction(s site, before, after bool, imposed, lifted string)
 		w.note(s, ConstraintTightened, "%s", imposed)
 	} else if before && !after {
 		w.note(s, ConstraintLoosened, "%s", lifted)
-	}
-}
-
-// limit is a bound, which may exclude its own value.
-type limit struct {
-	value     float64
-	exclusive bool
-}
-
-func limitOf(validation *schema.Validation, keyword string) (limit, bool) {
-	value, ok := validation.Bounds[keyword]
-	return limit{value, keyword == "minimum" && validation.ExclusiveMinimum || keyword == "maximum" && validation.ExclusiveMaximum}, ok
-}
-
-func (l limit) String() string {
-	if l.exclusive {
-		return number(l.value) + " (exclusive)"
-	}
-	return number(l.value)
-}
-
-func number(value float64) string { return strconv.FormatFloat(value, 'f', -1, 64) }
-
-func (w *walker) bound(s site, keyword string, before, after *schema.Validation) {
-	was, had := limitOf(before, keyword)
-	is, has := limitOf(after, keyword)
-	switch {
-	case !had:
-		w.note(s, ConstraintTightened, "now has a %s of %s", keyword, is)
-	case !has:
-		w.note(s, ConstraintLoosened, "lost its %s of %s", keyword, was)
-	case was == is:
-	case was.value == is.value && is.exclusive, was.value != is.value && is.value > was.value == strings.HasPrefix(keyword, "min"):
-		w.note(s, ConstraintTightened, "changed its %s from %s to %s", keyword, was, is)
-	default:
-		w.note(s, ConstraintLoosened, "changed its %s from %s to %s", keyword, was, is)
-	}
-}
-
-func (w *walker) multiples(s site, before, after float64) {
-	const tolerance = 1e-9
-	switch {
-	case before == after:
-	case after == 0 || before != 0 && math.Abs(math.Remainder(before, after)) < tolerance:
-		w.note(s, ConstraintLoosened, "need no longer be a multiple of %s", number(before))
-	default:
-		w.note(s, ConstraintTightened, "must now be a multiple of %s", number(after))
 	}
 }
 

@@ -72,7 +72,7 @@ type site struct {
 	// absorbing says that a finding further out covers the renaming of the types inside.
 	absorbing bool
 	// entered is not nil inside another entry, where lines stay those of the field that led there.
-	entered map[typePair]bool
+	entered map[[2]*schema.Type]bool
 }
 
 func (s site) pointingAt(at *document.Place) site {
@@ -126,7 +126,7 @@ func (n *note) aspect() string {
 // absorb merges other, a later note on the same aspect, into n.
 func (n *note) absorb(other *note) {
 	switch {
-	case other.site.role == schema.StateInputs && n.site.role != schema.StateInputs:
+	case other.site.role == schema.StateInputs && n.site.role != schema.StateInputs && (n.Rule == other.Rule || n.Rule == OutputRequired):
 		// State inputs mirror the outputs, and make nothing an input.
 	case n.Rule == other.Rule:
 		n.Direction = n.Direction.With(other.Direction)

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"errors"
+	"slices"
 	"strings"
 )
 
@@ -34,9 +35,14 @@ func (r Repo) TagsAt(ctx context.Context, commit string) ([]string, error) {
 	return r.refNames(ctx, "--points-at="+commit, "refs/tags")
 }
 
-// BranchesContaining lists the local and remote branches that hold a commit.
-func (r Repo) BranchesContaining(ctx context.Context, commit string) ([]string, error) {
-	return r.refNames(ctx, "--contains="+commit, "refs/heads", "refs/remotes")
+// IsOnMainLine reports whether a ref reaches a commit by first parents alone, and so not through a merge of another branch.
+func (r Repo) IsOnMainLine(ctx context.Context, ref, commit string) (bool, error) {
+	tip, err := r.Resolve(ctx, ref)
+	if err != nil {
+		return false, err
+	}
+	commits, err := r.lines(ctx, "rev-list", "--first-parent", tip, "--not", commit+"^@")
+	return slices.Contains(commits, commit), err
 }
 
 // CurrentBranch is the branch that is checked out, and empty for a detached HEAD.

@@ -37,6 +37,8 @@ type Baseline struct {
 	Line *policy.Line
 	// AtHead is the highest version tag on the head itself, if it has one.
 	AtHead policy.Tag
+	// PassedOver is the highest release that would be the baseline if it were reachable, if there is one.
+	PassedOver policy.Tag
 	// Earlier lists the releases up to and including Tag, lowest first, without pre-releases.
 	Earlier  []policy.Tag
 	Warnings []string
@@ -70,10 +72,17 @@ func FindBaseline(ctx context.Context, repo git.Repo, query Query) (Baseline, er
 	} else if cut {
 		return Baseline{}, fmt.Errorf("this clone is shallow, so the release before %s cannot be found; %s", headName, unshallowAdvice(ctx, repo))
 	}
+	if highest := last(tags.reachable); !baseline.Tag.Exists() && !query.FirstRelease && query.Version.Exists() &&
+		highest.Exists() && highest.Version.GreaterThan(query.Version.Version) {
+		return Baseline{}, fmt.Errorf("no release comes before %s, and %s already follows %s; check the version", query.Version.Name, headName, highest.Name)
+	}
 	if !baseline.Tag.Exists() && !query.mayBeFirst(remoteOf(ctx, repo) != "", len(tags.all) > 0) {
 		return Baseline{}, missingTags(ctx, repo, query, len(tags.all))
 	}
-	baseline.Reason, baseline.Warnings = query.reason(baseline.Tag, headName), query.warnings(baseline.Tag, tags, headName)
+	baseline.PassedOver = last(slices.DeleteFunc(slices.Clone(tags.all), func(tag policy.Tag) bool {
+		return tag.IsPrerelease() || !query.admits(tag.Version) || baseline.Tag.Exists() && !tag.Version.GreaterThan(baseline.Tag.Version)
+	}))
+	baseline.Reason, baseline.Warnings = query.reason(baseline.Tag, headName), query.warnings(baseline.PassedOver, tags, headName)
 	return baseline, nil
 }
 
@@ -157,15 +166,11 @@ func (q Query) reason(baseline policy.Tag, head string) string {
 	return "the highest release reachable from " + head
 }
 
-func (q Query) warnings(baseline policy.Tag, tags tagSets, head string) []string {
+func (q Query) warnings(passedOver policy.Tag, tags tagSets, head string) []string {
 	var warnings []string
-	var passedOver policy.Tag
 	for _, tag := range tags.all {
-		switch {
-		case q.Version.Exists() && tag.Version.Equal(q.Version.Version) && !slices.Contains(tags.atHead, tag):
+		if q.Version.Exists() && tag.Version.Equal(q.Version.Version) && !slices.Contains(tags.atHead, tag) {
 			warnings = append(warnings, fmt.Sprintf("The tag %s already exists, on another commit.", tag.Name))
-		case !tag.IsPrerelease() && q.admits(tag.Version) && (!baseline.Exists() || tag.Version.GreaterThan(baseline.Version)):
-			passedOver = tag
 		}
 	}
 	if passedOver.Exists() {

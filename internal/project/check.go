@@ -65,8 +65,7 @@ func (c Check) isTheRelease(ctx context.Context, baseline Baseline, working Tree
 		return false, err
 	}
 	if baseline.Line != nil {
-		branches, err := c.Repo.BranchesContaining(ctx, tagged.Commit())
-		if err != nil || slices.ContainsFunc(branches, isTrunk) {
+		if onTrunk, err := c.isOnTrunk(ctx, tagged.Commit()); err != nil || onTrunk {
 			return false, err
 		}
 	}
@@ -77,8 +76,16 @@ func (c Check) isTheRelease(ctx context.Context, baseline Baseline, working Tree
 	return len(edits.Findings) == 0, err
 }
 
-func isTrunk(branch string) bool {
-	return slices.Contains([]string{"main", "master", "trunk", "develop", "HEAD"}, branch[strings.LastIndexByte(branch, '/')+1:])
+// isOnTrunk reports whether a commit was made on the default branch, rather than merged into it later.
+func (c Check) isOnTrunk(ctx context.Context, commit string) (bool, error) {
+	for _, folder := range []string{"refs/heads/", "refs/remotes/" + cmp.Or(remoteOf(ctx, c.Repo), "origin") + "/"} {
+		for _, trunk := range []string{"main", "master", "trunk", "develop", "HEAD"} {
+			if on, err := c.Repo.IsOnMainLine(ctx, folder+trunk, commit); !errors.Is(err, git.ErrUnknownRef) && (on || err != nil) {
+				return on, err
+			}
+		}
+	}
+	return false, nil
 }
 
 func (c Check) runForOwnTag(ctx context.Context, tag policy.Tag, working Tree) (policy.Verdict, error) {
@@ -138,6 +145,9 @@ func (c Check) mergeBase(ctx context.Context) (string, error) {
 }
 
 func (c Check) decide(ctx context.Context, baseline Baseline, before, working Tree) (policy.Verdict, error) {
+	if missed := baseline.PassedOver; c.Base == "" && missed.Exists() && c.patches(missed, baseline) {
+		return policy.Verdict{}, fmt.Errorf("this release would patch %s, which is not reachable from HEAD, so what it breaks cannot be told; merge that tag, or branch from it", missed.Name)
+	}
 	comparison, err := Compare(ctx, before, working, c.Options)
 	if err != nil {
 		return policy.Verdict{}, err
@@ -155,6 +165,18 @@ func (c Check) decide(ctx context.Context, baseline Baseline, before, working Tr
 	comparison.Warnings = append(comparison.Warnings, baseline.Warnings...)
 	comparison.Annotate(&verdict)
 	return verdict, nil
+}
+
+// patches reports whether the release continues the line of a tag, while its baseline is from an earlier line.
+// Measured from there, a patch would be allowed the changes of a larger release.
+func (c Check) patches(tag policy.Tag, baseline Baseline) bool {
+	sameLine := func(other policy.Tag) bool {
+		return other.Exists() && other.Version.Major() == tag.Version.Major() && other.Version.Minor() == tag.Version.Minor()
+	}
+	if c.Gate.Version.Exists() {
+		return sameLine(c.Gate.Version) && !sameLine(baseline.Tag)
+	}
+	return baseline.Line != nil && baseline.Line.Holds(tag.Version) && (!baseline.Tag.Exists() || !baseline.Line.Holds(baseline.Tag.Version))
 }
 
 // undeprecated gives the test for removals that one of the last releases did not warn of,

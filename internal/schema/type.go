@@ -220,6 +220,8 @@ type Validation struct {
 	Pattern, Format                    string
 	Nullable, UniqueItems              bool
 	PreserveUnknown, EmbeddedResource  bool
+	// ElementDefault is the canonical JSON of the default for the items of a list or the values of a map.
+	ElementDefault string
 	// Branches maps allOf, anyOf, oneOf and not to the canonical JSON of their branches.
 	Branches map[string][]string
 	Rules    []CELRule

@@ -23,6 +23,13 @@ func (c *converter) validationOf(from *spec.Schema, t *schema.Type, at *document
 			t.Shape == schema.Object && extra != nil && extra.Allows && extra.Schema == nil,
 		Branches: branchesOf(from, t), Merge: c.mergeOf(from, t),
 	}
+	switch {
+	case c.builtIn: // There it is only the zero value of a Go type.
+	case t.Shape == schema.List && from.Items != nil && from.Items.Schema != nil && from.Items.Schema.Default != nil:
+		validation.ElementDefault = document.Encode(from.Items.Schema.Default)
+	case t.Shape == schema.Map && extra.Schema.Default != nil:
+		validation.ElementDefault = document.Encode(extra.Schema.Default)
+	}
 	if from.MultipleOf != nil {
 		validation.MultipleOf = *from.MultipleOf
 	}
@@ -97,6 +104,12 @@ func branchesOf(from *spec.Schema, t *schema.Type) map[string][]string {
 	add("allOf", from.AllOf...)
 	add("anyOf", from.AnyOf...)
 	add("oneOf", from.OneOf...)
+	if t.Shape != schema.Object {
+		// Only an object has fields to mark as required.
+		for _, name := range from.Required {
+			add("allOf", spec.Schema{SchemaProps: spec.SchemaProps{Required: []string{name}}})
+		}
+	}
 	if from.Not != nil {
 		add("not", *from.Not)
 	}

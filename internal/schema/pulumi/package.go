@@ -42,9 +42,18 @@ func loadPackage(root document.Node) (schema.Package, error) {
 		}
 		return match[1]
 	}
-	for _, item := range root.Get("dependencies").Open().Members {
-		dependency := item.Open()
-		pkg.Dependencies[dependency.Get("name").Text()] = strings.TrimPrefix(dependency.Get("version").Text(), "v")
+	var dependencies []struct {
+		Name    string `json:"name"`
+		Version string `json:"version"`
+	}
+	if err := document.Decode(root.Get("dependencies").Value, &dependencies); err != nil {
+		return schema.Package{}, err
+	}
+	for _, dependency := range dependencies {
+		pkg.Dependencies[dependency.Name] = strings.TrimPrefix(dependency.Version, "v")
+	}
+	if language := root.Get("language"); language.Exists() && !language.IsObject() {
+		return schema.Package{}, language.Errorf("language must be an object")
 	}
 	for _, member := range root.Members {
 		switch {

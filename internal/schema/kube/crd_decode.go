@@ -1,0 +1,156 @@
+package kube
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"k8s.io/kube-openapi/pkg/validation/spec"
+
+	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// crdSpec covers both v1 and v1beta1, where the top level may speak for every version.
+type crdSpec struct {
+	Group string `json:"group"`
+	Scope string `json:"scope"`
+	Names struct {
+		Kind       string   `json:"kind"`
+		ListKind   string   `json:"listKind"`
+		Plural     string   `json:"plural"`
+		Singular   string   `json:"singular"`
+		ShortNames []string `json:"shortNames"`
+		Categories []string `json:"categories"`
+	} `json:"names"`
+	Conversion struct {
+		Strategy string `json:"strategy"`
+	} `json:"conversion"`
+	Versions        []versionSpec             `json:"versions"`
+	Version         string                    `json:"version"`
+	Subresources    map[string]jsontext.Value `json:"subresources"`
+	PreserveUnknown *bool                     `json:"preserveUnknownFields"`
+}
+
+type versionSpec struct {
+	Name         string                    `json:"name"`
+	Served       bool                      `json:"served"`
+	Storage      bool                      `json:"storage"`
+	Deprecated   bool                      `json:"deprecated"`
+	Warning      string                    `json:"deprecationWarning"`
+	Subresources map[string]jsontext.Value `json:"subresources"`
+	Selectable   []struct {
+		JSONPath string `json:"jsonPath"`
+	} `json:"selectableFields"`
+}
+
+func decodeCRD(entry *schema.Entry) (*schema.Subject, error) {
+	var spec crdSpec
+	if err := document.Decode(entry.Value, &spec); err != nil {
+		return nil, err
+	}
+	crd := &schema.CustomResource{
+		Group: spec.Group, Kind: spec.Names.Kind, Plural: spec.Names.Plural, Scope: cmp.Or(spec.Scope, "Namespaced"),
+		ListKind: cmp.Or(spec.Names.ListKind, spec.Names.Kind+"List"), Singular: cmp.Or(spec.Names.Singular, strings.ToLower(spec.Names.Kind)),
+		ShortNames: spec.Names.ShortNames, Categories: spec.Names.Categories, Conversion: spec.Conversion.Strategy,
+	}
+	if len(spec.Versions) == 0 {
+		spec.Versions = []versionSpec{{Name: spec.Version, Served: true, Storage: true}}
+	}
+	reader := versionReader{
+		converter: converter{value: entry.Value}, isBeta: strings.HasSuffix(entry.Annex.Text(), "beta1"),
+		locator: document.NewLocator(entry.Value), shared: spec.Subresources,
+	}
+	if crd.NeverPrunes = reader.isBeta; spec.PreserveUnknown != nil {
+		crd.NeverPrunes = *spec.PreserveUnknown
+	}
+	var top *document.Place
+	for i, from := range spec.Versions {
+		version, err := reader.read(from, top.In("versions").In(strconv.Itoa(i)))
+		if err != nil {
+			return nil, err
+		}
+		if crd.Version(version.Name) != nil {
+			return nil, reader.locator.Find(version.At).Errorf("the version %q appears twice", version.Name)
+		}
+		crd.Versions = append(crd.Versions, version)
+	}
+	if stored := slices.DeleteFunc(slices.Clone(crd.Versions), func(v *schema.Version) bool { return !v.Storage }); len(stored) != 1 {
+		return nil, entry.Value.Errorf("the CRD %s has %d storage versions, and must have one", entry.Name, len(stored))
+	}
+	if crd.Scope != "Namespaced" && crd.Scope != "Cluster" {
+		return nil, reader.locator.Find(top.In("scope")).Errorf("the scope is Namespaced or Cluster, not %q", crd.Scope)
+	}
+	slices.SortFunc(crd.Versions, func(a, b *schema.Version) int { return schema.CompareVersions(a.Name, b.Name) })
+	return &schema.Subject{CRD: crd}, nil
+}
+
+type versionReader struct {
+	converter
+	locator *document.Locator
+	shared  map[string]jsontext.Value
+	isBeta  bool
+}
+
+func (r *versionReader) read(from versionSpec, at *document.Place) (*schema.Version, error) {
+	if from.Name == "" {
+		return nil, r.locator.Find(at).Errorf("this version has no name")
+	}
+	version := &schema.Version{
+		Name: from.Name, Served: from.Served, Storage: from.Storage, At: at,
+		Deprecation: schema.Deprecation{Is: from.Deprecated, Message: from.Warning},
+	}
+	if from.Subresources == nil {
+		from.Subresources = r.shared
+	}
+	for _, name := range []string{"scale", "status"} {
+		if settings := from.Subresources[name]; settings.Kind() == '{' {
+			version.Subresources = append(version.Subresources, name)
+		}
+	}
+	version.ScalePaths = document.Canonical(from.Subresources["scale"])
+	for _, field := range from.Selectable {
+		version.SelectableFields = append(version.SelectableFields, field.JSONPath)
+	}
+	var err error
+	version.Type, err = r.bodyOf(version)
+	return version, err
+}
+
+func (r *versionReader) bodyOf(version *schema.Version) (*schema.Type, error) {
+	var top *document.Place
+	for _, holder := range []*document.Place{version.At.In("schema"), top.In("validation")} {
+		value := r.locator.Find(holder).Open().Get("openAPIV3Schema").Value
+		if !value.Exists() {
+			continue
+		}
+		decoded, err := decodeSchema(value)
+		if err != nil {
+			return nil, err
+		}
+		body := r.typeOf(withServerFields(decoded), holder.In("openAPIV3Schema"))
+		return body, r.err
+	}
+	if !r.isBeta {
+		return nil, r.locator.Find(version.At).Errorf("the version %s has no schema.openAPIV3Schema", version.Name)
+	}
+	return &schema.Type{}, nil
+}
+
+// withServerFields adds the fields that every object has, whether or not its schema lists them.
+func withServerFields(root *spec.Schema) *spec.Schema {
+	supply := func(object *spec.Schema, names ...string) {
+		object.Type = []string{"object"}
+		for _, name := range names {
+			if _, listed := object.Properties[name]; !listed {
+				object.SetProperty(name, *spec.StringProperty())
+			}
+		}
+	}
+	metadata := root.Properties["metadata"]
+	supply(&metadata, "name", "generateName")
+	supply(root, "apiVersion", "kind")
+	return root.SetProperty("metadata", metadata)
+}
