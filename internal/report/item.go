@@ -42,8 +42,8 @@ func (it *item) lines(rule diff.Rule, s style, all bool) (headline string, detai
 	case len(it.findings) == 1 && (first.Path != "" || !strings.Contains(first.Message, first.Subject)):
 		where = s.name(address(first)) + ": "
 	}
-	if first.Schema != "" {
-		where = s.prose("("+first.Schema+")") + " " + where
+	if it.schema != "" {
+		where = s.prose("("+it.schema+")") + " " + where
 	}
 	if headline = where + s.prose(what); name != "" {
 		headline = where + s.prose(noun) + " " + s.name(name) + " " + s.prose(what)

@@ -103,7 +103,11 @@ type group struct {
 }
 
 // item is one change, in one place or in many.
-type item struct{ findings []*diff.Finding }
+type item struct {
+	findings []*diff.Finding
+	// schema is the name of the schema, in a report whose findings are in several.
+	schema string
+}
 
 // outline arranges findings as people read them: worst first, then by rule, with like changes merged.
 func outline(findings []diff.Finding) []*group {
@@ -116,10 +120,14 @@ func outline(findings []diff.Finding) []*group {
 		schema, name, what, before, after, waiver string
 	}
 	var groups []*group
+	several := slices.ContainsFunc(findings, func(f diff.Finding) bool { return f.Schema != findings[0].Schema })
 	groupsByKey, items := map[groupKey]*group{}, map[itemKey]*item{}
 	for i := range findings {
 		finding := &findings[i]
-		key := itemKey{groupKey: groupKey{levelOf(finding), finding.Rule}, schema: finding.Schema, waiver: finding.WaiverReason}
+		key := itemKey{groupKey: groupKey{levelOf(finding), finding.Rule}, waiver: finding.WaiverReason}
+		if several {
+			key.schema = finding.Schema
+		}
 		g := groupsByKey[key.groupKey]
 		if g == nil {
 			g = &group{level: key.level, rule: ruleOf(finding.Rule)}
@@ -133,7 +141,7 @@ func outline(findings []diff.Finding) []*group {
 			key.name = fmt.Sprint(i)
 		}
 		if items[key] == nil {
-			items[key] = &item{}
+			items[key] = &item{schema: key.schema}
 			g.items = append(g.items, items[key])
 		}
 		items[key].findings = append(items[key].findings, finding)
