@@ -62,6 +62,9 @@ func runChangelog(c *cli.Context, env command.Env) error {
 			return err
 		}
 	}
+	if notes.ByHand > 0 && !c.Bool("write") {
+		printRemarks(env, "", []string{"Not printed: " + text.Count(notes.ByHand, "item") + " under Unreleased in the changelog. --write makes those part of the release."})
+	}
 	if format == "json" {
 		notes.Notes = changelog.Fold(notes.Notes)
 		return report.WriteJSON(env.Stdout, notes.Release)

@@ -43,6 +43,7 @@ func runChangelogCheck(c *cli.Context, env command.Env) error {
 		printRemarks(env, "", []string{"Checking the changes since " + pending.Since + "."})
 	}
 	result := changelog.Check(workspace.Reader, pending.Findings, pending.Notes, pending.Problems, 0)
+	result.Uncompared = !pending.Compared
 	switch format {
 	case "json":
 		err = report.WriteJSON(env.Stdout, struct {

@@ -144,11 +144,11 @@ func TestTheCommentListsConfigChanges(t *testing.T) {
 	t.Parallel()
 	const earlier = "  - {subject: 'acme:index:Gone', reason: from an earlier pull request}\n"
 	stage := stageBreak(t, "rules: {default-changed: breaking}\nwaivers:\n"+earlier)
-	stage.Push(actionstest.Files{".schemarelease.yaml": "rules: {default-changed: safe, type-changed: 'off'}\nwaivers:\n" + earlier +
+	stage.Push(actionstest.Files{".schemarelease.yaml": "rules: {default-changed: safe, type-changed: 'off'}\nchangelog: {types: {bug: breaking}}\nwaivers:\n" + earlier +
 		"  - {subject: 'acme:index:Queue', path: fifo, reason: never worked}\n  - {subject: 'acme:index:Typo', reason: misspelt}\n"})
 	runPR(t, stage.PullRequest()).Expect(t, 0)
 	mustLack(t, onlyComment(t, stage, "1 waived", "Adds a waiver for `acme:index:Queue (path \"fifo\")`: never worked",
-		"Changes `rules.default-changed` from `breaking` to `safe`", "Sets `rules.type-changed` to `off`", "matches nothing"), "Gone")
+		"Changes `rules.default-changed` from `breaking` to `safe`", "Sets `rules.type-changed` to `off`", "Sets `changelog.types.bug` to `breaking`", "matches nothing"), "Gone")
 }
 
 func TestTheChangelogCheck(t *testing.T) {

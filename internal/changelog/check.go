@@ -23,6 +23,8 @@ type Result struct {
 	Draft string `json:"draft"`
 	// DraftPath is a name for that fragment.
 	DraftPath string `json:"draftPath"`
+	// Uncompared says that no schemas were compared, so breaks were not looked for.
+	Uncompared bool `json:"-"`
 }
 
 // Passed reports whether every break is announced and every note is well formed.

@@ -18,6 +18,8 @@ func (r Result) Headline() string {
 		parts = append(parts, fmt.Sprintf("A breaking-change note is missing for %d of %s.", unnamed, text.Count(r.Breaking, "breaking change")))
 	case r.Breaking > 0:
 		parts = append(parts, fmt.Sprintf("The notes name every breaking change (%d).", r.Breaking))
+	case len(r.Problems) == 0 && r.Uncompared:
+		parts = append(parts, "The notes are well formed. No schemas were compared.")
 	case len(r.Problems) == 0:
 		parts = append(parts, "The notes are well formed, and no breaking change needs one.")
 	}

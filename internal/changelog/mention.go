@@ -88,7 +88,7 @@ func (s subject) fits(m mention) bool {
 	if kind, ok := addressKinds[qualifier]; ok {
 		return kind == s.kind || s.kind == schema.KindIdentity && kind == schema.KindResource || s.kind == ""
 	}
-	return qualifier == "" || len(mentions(strings.ToLower(s.name), qualifier)) > 0
+	return qualifier == "" && !s.isCalledAnotherKind(m) || len(mentions(strings.ToLower(s.name), qualifier)) > 0
 }
 
 // mentionsIn lists the places where a text speaks of the subject.

@@ -45,6 +45,54 @@ func idsOf(n note.Note) []string {
 // ShortHash is a commit's hash as entries show it.
 func ShortHash(commit string) string { return commit[:min(7, len(commit))] }
 
+// unsaid picks the entries that have neither the words nor the link of any of the release's notes.
+func (r Release) unsaid(entries []note.Note) []note.Note {
+	said := map[string]bool{}
+	for _, n := range r.Notes {
+		said[essence(n.Markdown())] = true
+		for _, id := range idsOf(n) {
+			said[id] = true
+		}
+	}
+	return slices.DeleteFunc(slices.Clone(entries), func(entry note.Note) bool {
+		return said[essence(entry.Text)] || slices.ContainsFunc(idsIn(entry.Text), func(id string) bool { return said[id] })
+	})
+}
+
+// standsFor reports whether the change that a title describes wrote the entry. Only a break stands for a break.
+func standsFor(entry, title note.Note) bool {
+	return slices.Contains(title.Entries, entry.FirstLine()) && (!isBreaking(title) || isBreaking(entry))
+}
+
+// OnlyIn lists the entries of a section that the release's notes lack, each with the bump that its heading clearly needs.
+func (r Release) OnlyIn(section string) []note.Note {
+	var entries []note.Note
+	for _, entry := range edit.Entries(section) {
+		n := noteOf(entry)
+		// "Changed" and "Important" hold entries of every size.
+		if n.Kind == note.Enhancement || strings.EqualFold(entry.Heading, "Important") && note.Guess(n.Text, note.Notice) != note.Breaking || entry.Heading == "" && !isBreaking(n) {
+			n.Bump = note.Other.Bump()
+		}
+		if entry.Item && !IsReportHeading(entry.Heading) {
+			entries = append(entries, n)
+		}
+	}
+	return r.unsaid(entries)
+}
+
+// Understated lists the written breaks that a section has only as entries of another kind.
+func (r Release) Understated(section string) []note.Note {
+	entries := handWritten(section)
+	return slices.DeleteFunc(slices.Clone(r.Notes), func(n note.Note) bool {
+		if !isBreaking(n) || n.Source == note.FromSchema {
+			return true
+		}
+		alone := Release{Notes: []note.Note{n}}
+		breaks := slices.DeleteFunc(slices.Clone(entries), func(entry note.Note) bool { return !isBreaking(entry) })
+		return len(alone.unsaid(entries)) == len(entries) || len(alone.unsaid(breaks)) < len(breaks)
+	})
+}
+
 // Without is the release less what a section already says. An entry stands for a note if it has
 // the same words or, since people reword entries, if it links the same pull request or commit.
 // The notes that were found only in that way are returned too.
@@ -70,6 +118,7 @@ func (r Release) Without(section string) (rest Release, reworded []note.Note) {
 	}
 
 	written := slices.DeleteFunc(slices.Clone(r.Notes), func(n note.Note) bool { return n.Source == note.FromSchema })
+	own := r.unsaid(byHand)
 	rest = r
 	rest.Notes = nil
 	for _, n := range slices.DeleteFunc(slices.Clone(written), isThere) {
@@ -77,7 +126,7 @@ func (r Release) Without(section string) (rest Release, reworded []note.Note) {
 		for i := 0; i < len(entries) && !linked; i++ {
 			linked = claim(i, idsOf(n))
 		}
-		if !linked {
+		if !linked && !slices.ContainsFunc(own, func(entry note.Note) bool { return standsFor(entry, n) }) {
 			rest.Notes = append(rest.Notes, n)
 		} else if !isUpdate(n) {
 			reworded = append(reworded, n)

@@ -77,17 +77,20 @@ func (n *naming) covers(f *diff.Finding, kind note.Kind) bool {
 		case f.SubjectKind == schema.KindKind:
 			return n.namesKind(w, f)
 		}
-		return namesSubject(w.text, subjectOf(f)) || kind == note.Feature && namesInCamelCase(w.text, f.Subject)
+		return namesSubject(w.text, f) || kind == note.Feature && namesInCamelCase(w.text, f.Subject)
 	})
 }
 
-// offered matches the text before a replacement: "`a` is gone; use ".
-var offered = regexp.MustCompile("(?i)(?:[;,.→>`—-] +(?:please )?use|in favou?r of|(?:replaced|superseded) (?:by|with)|(?:migrate|move|switch) to) +[`\"']?$")
-
-func namesSubject(text string, s subject) bool {
+func namesSubject(text string, f *diff.Finding) bool {
+	s := subjectOf(f)
 	return slices.ContainsFunc(s.mentionsIn(text), func(m mention) bool {
-		return !offered.MatchString(m.before[max(0, len(m.before)-40):])
+		return !m.isOffered() && (!goes(f) && entryKind(f) != note.Feature || !s.placesAField(m))
 	})
+}
+
+// goes reports whether a finding's subject or field is gone, or on its way out.
+func goes(f *diff.Finding) bool {
+	return f.Rule == "deprecated" || slices.Contains([]diff.RuleID{"resource-removed", "function-removed", "type-removed", "property-removed", "kind-removed", "crd-removed"}, f.Rule)
 }
 
 var (
@@ -107,7 +110,7 @@ func namesInCamelCase(text, terraformName string) bool {
 // namesKind accepts the version and the kind, or either where the note gives none of the other.
 func (n *naming) namesKind(w *wording, f *diff.Finding) bool {
 	s := subjectOf(f)
-	hasKind, hasVersion := namesSubject(w.text, s), hasVersionOf(w.text, s)
+	hasKind, hasVersion := namesSubject(w.text, f), hasVersionOf(w.text, s)
 	switch {
 	case hasKind:
 		return hasVersion || !apiVersion.MatchString(w.text)
@@ -124,11 +127,8 @@ func hasVersionOf(text string, s subject) bool {
 	})
 }
 
-var (
-	fieldNoun = regexp.MustCompile(`(?i)\b(block|attribute|argument|field|propert(y|ie)|input|output|parameter|option|method)s?\b`)
-	// scope matches a line that opens with the thing that it is about: "resource/x:", "`a_b`:".
-	scope = regexp.MustCompile("^[\\s*+-]*`?([\\w.-]*[_/][\\w./-]*)`?:\\s")
-)
+// scope matches a line that opens with the thing that it is about: "resource/x:", "`a_b`:".
+var scope = regexp.MustCompile("^[\\s*+-]*`?([\\w.-]*[_/][\\w./-]*)`?:\\s")
 
 // namesField accepts a note that holds the field's name and its subject, or the name and no other subject.
 func (n *naming) namesField(w *wording, f *diff.Finding) bool {
@@ -156,7 +156,7 @@ func (n *naming) namesField(w *wording, f *diff.Finding) bool {
 			slices.ContainsFunc(others, func(s subject) bool { return s.isIn(line) }) {
 			continue
 		}
-		if isOwnIn(w.text) || !slices.ContainsFunc(others, func(s subject) bool { return slices.Contains(n.byField[field], s) }) {
+		if isOwnIn(w.text) || !own[0].isPlacedElsewhere(line) && !slices.ContainsFunc(others, func(s subject) bool { return slices.Contains(n.byField[field], s) }) {
 			return true
 		}
 	}
@@ -168,10 +168,10 @@ var (
 	englishWord = regexp.MustCompile(`^[a-z]+$`)
 )
 
-// isTheField rules out the English word, a field inside this one, and a namesake under another parent.
+// isTheField rules out a replacement, the English word, a field inside this one, and a namesake under another parent.
 func isTheField(m mention, f *diff.Finding, line string) bool {
 	s, field := subjectOf(f), leaf(f.Path)
-	if childField.MatchString(m.after) {
+	if childField.MatchString(m.after) || goes(f) && m.isOffered() {
 		return false
 	}
 	if englishWord.MatchString(field) && !m.quoted() && !fieldNoun.MatchString(line) && !s.isIn(line) {

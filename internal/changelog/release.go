@@ -2,7 +2,6 @@
 package changelog
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -83,25 +82,8 @@ func BumpOf(notes []note.Note) policy.Bump {
 	return bump
 }
 
-// Section is what a CHANGELOG.md says of a version, without the heading. An empty section counts as none.
-func Section(changelog []byte, version string) (body string, found bool, err error) {
-	parsed, err := semver.NewVersion(version[strings.LastIndexByte(version, '/')+1:])
-	if err != nil {
-		return "", false, fmt.Errorf("%q is not a version", version)
-	}
-	file, err := edit.Parse(changelog)
-	if err != nil {
-		return "", false, err
-	}
-	section, _ := file.Section(parsed)
-	if section.Body == "" {
-		return "", false, nil
-	}
-	return section.Body + "\n", true, nil
-}
-
-// HandWritten reads the entries of a section as notes, each of the kind that its heading or its wording tells.
-func HandWritten(body string) []note.Note {
+// handWritten reads the entries of a section as notes, each of the kind that its heading or its wording tells.
+func handWritten(body string) []note.Note {
 	var notes []note.Note
 	for _, entry := range edit.Entries(body) {
 		if !entry.Hidden {
@@ -128,7 +110,7 @@ func AddedByHand(before, after []byte) ([]note.Note, error) {
 			return nil, err
 		}
 		for _, section := range file.Sections() {
-			entries[i] = append(entries[i], HandWritten(section.Body)...)
+			entries[i] = append(entries[i], handWritten(section.Body)...)
 		}
 	}
 	old := map[string]int{}

@@ -90,6 +90,9 @@ func settings(config policy.Config) map[string]string {
 	for rule, level := range config.Rules {
 		values["rules."+string(rule)] = string(level)
 	}
+	for name, kind := range config.Changelog.Types {
+		values["changelog.types."+name] = string(kind)
+	}
 	for _, schema := range config.Schemas {
 		key := "schemas." + cmp.Or(schema.Name, schema.Path)
 		values[key+".path"], values[key+".command"] = schema.Path, schema.Command

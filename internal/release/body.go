@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
 )
@@ -49,7 +50,7 @@ func (c Content) markdown(maxBytes int) string {
 	}
 	const heading = "\n## Schema changes\n\n"
 	render := func(maxBytes int) string {
-		return heading + report.Markdown(*c.Report, report.MarkdownOptions{
+		return heading + changelog.PublishedReport(*c.Report, report.MarkdownOptions{
 			MaxBytes: max(maxBytes-len(heading), 1), Overflow: "`schemadiff check --all` lists them all at this tag.",
 		})
 	}

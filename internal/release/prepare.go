@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/schemarelease/schemarelease/internal/changelog/history"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/project"
@@ -38,7 +39,7 @@ func (r Request) Prepare(ctx context.Context) (plan Plan, warnings []string, err
 	if err != nil {
 		return Plan{}, nil, err
 	}
-	baseline, err := project.FindBaseline(ctx, r.Repo, project.Query{
+	baseline, err := history.Previous(ctx, r.Repo, project.Query{
 		Head: ref, Version: r.Tag, TagPrefix: r.Options.Config.Release.TagPrefix, FirstRelease: r.FirstRelease,
 	})
 	if err != nil {
@@ -71,8 +72,5 @@ func (r Request) report(ctx context.Context, baseline project.Baseline, ref stri
 		return nil, nil, err
 	}
 	verdict := comparison.Judge("Compared with "+baseline.Tag.Name+".", r.Options.Config, r.Occasion)
-	verdict.Bump = verdict.Bump.From(baseline.Tag.Version)
-	// Advice to maintainers has no place in what users read.
-	warnings, verdict.Warnings, verdict.SuggestedWaivers = verdict.Warnings, nil, ""
-	return &verdict, warnings, nil
+	return &verdict, verdict.Warnings, nil
 }

@@ -128,8 +128,8 @@ func (b block) title(lines []line) string { return strings.Trim(lines[b.start].t
 // Entry is a list item, a paragraph or a comment, and the heading that it stands under.
 type Entry struct {
 	Heading, Text string
-	// Hidden says that the text is in a comment.
-	Hidden bool
+	// Hidden says that the text is in a comment, and Item that it is in a list.
+	Hidden, Item bool
 }
 
 // Entries divides a section's body into entries.
@@ -141,7 +141,7 @@ func Entries(body string) []Entry {
 		if b.kind == heading {
 			under = b.title(lines)
 		} else {
-			entries = append(entries, Entry{Heading: under, Text: b.content(lines), Hidden: b.kind == comment})
+			entries = append(entries, Entry{Heading: under, Text: b.content(lines), Hidden: b.kind == comment, Item: b.kind == item})
 		}
 	}
 	return entries

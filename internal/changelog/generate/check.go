@@ -19,6 +19,8 @@ type Pending struct {
 	Problems []note.Problem
 	// Since names the start of the range, and is empty before a first release.
 	Since string
+	// Compared says that there were schemas to compare.
+	Compared bool
 
 	// empty says that the range has no commit, no uncommitted fragment and no finding.
 	empty bool
@@ -63,7 +65,7 @@ func (w *Workspace) pending(ctx context.Context, ownTag bool) (Pending, error) {
 	pending := Pending{Notes: append(gathered.Notes, byHand...), Problems: gathered.Problems, Since: s.fromName}
 	verdict, err := w.compareSchemas(ctx, s, after)
 	if verdict != nil {
-		pending.Findings = verdict.Findings
+		pending.Findings, pending.Compared = verdict.Findings, true
 	} else if err == nil && s.from != "" {
 		w.warn("No schema was found, so breaking changes were not looked for. schemadiff init writes a config that can list one.")
 	}

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/history"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
@@ -24,6 +25,8 @@ type Notes struct {
 	Style style.Style
 	// AtHead says that the range ends at the commit that is checked out.
 	AtHead bool
+	// ByHand counts the entries under Unreleased that only the changelog has.
+	ByHand int
 }
 
 // Notes makes the release that the request describes.
@@ -59,12 +62,41 @@ func (w *Workspace) Notes(ctx context.Context) (Notes, error) {
 	for _, support := range k8sversions.Supported(w.config.Kubernetes.Versions.Releases) {
 		r.Kubernetes = append(r.Kubernetes, support.String())
 	}
-	w.number(s, &r)
+	file, err := w.changelogAt(ctx, s)
+	if err != nil {
+		return Notes{}, err
+	}
+	unreleased, _ := file.Section(nil)
+	byHand := r.OnlyIn(unreleased.Body)
+	if bump := changelog.BumpOf(byHand); bump.Exceeds(r.Bump) {
+		r.Bump = bump
+	}
+	if err := w.number(ctx, s, file.Sections(), &r); err != nil {
+		return Notes{}, err
+	}
 	unprinted, err := chosen.Unprinted(r)
 	for _, n := range unprinted {
 		w.warn("The template does not print a note of the kind %q: %s", n.Kind, n.FirstLine())
 	}
-	return Notes{Release: r, Style: chosen, AtHead: s.atHead}, err
+	return Notes{Release: r, Style: chosen, AtHead: s.atHead, ByHand: len(byHand)}, err
+}
+
+// changelogAt is the changelog at the end of the range: the one on disk, unless the request names the end.
+func (w *Workspace) changelogAt(ctx context.Context, s span) (*edit.File, error) {
+	if w.To == "" {
+		onDisk, err := w.Changelog()
+		return onDisk.File, err
+	}
+	path := w.config.Changelog.Path()
+	raw, err := w.fileAt(ctx, s.to, path)
+	if err != nil {
+		return nil, err
+	}
+	file, err := edit.Parse(raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return file, nil
 }
 
 func (w *Workspace) day(ctx context.Context, s span) (time.Time, error) {
@@ -86,6 +118,7 @@ func (w *Workspace) day(ctx context.Context, s span) (time.Time, error) {
 func (w *Workspace) gather(ctx context.Context, s span, chosen style.Style) (history.History, error) {
 	gathered, err := history.Collect(ctx, w.repo, history.Options{
 		From: s.from, To: s.to, Reader: w.Reader, GitHub: w.GitHub, WithChores: chosen.Name == style.GitHub,
+		Changelog: w.config.Changelog.Path(),
 	})
 	if err != nil {
 		return gathered, err
@@ -158,32 +191,6 @@ func (w *Workspace) newContributors(ctx context.Context, chosen style.Style, pul
 	return contributors, nil
 }
 
-// number gives the release its version and its tag, spelt as the previous one is.
-func (w *Workspace) number(s span, r *changelog.Release) {
-	if w.wantsUnreleased() {
-		r.Tag = "HEAD"
-		return
-	}
-	spelling := s.previous
-	if !spelling.Exists() {
-		spelling.Prefix = w.config.Release.TagPrefix
-	}
-	tag := s.version
-	switch {
-	case !tag.Exists():
-		tag = spelling.Next(r.Bump)
-	case !s.tagged && tag.Prefix == "":
-		tag = spelling.With(tag.Version)
-	}
-	r.Version, r.Tag = tag.Version.String(), tag.Name
-	if !s.version.Exists() && s.line != nil && !s.line.Holds(tag.Version) {
-		w.warn("These changes need %s, which is off the %s line of the branch %s.", tag.Name, s.line, s.line.Branch)
-	}
-	if s.previous.Exists() && r.Bump == policy.BumpMajor && r.Bump.From(s.previous.Version).Exceeds(policy.Step(s.previous.Version, tag.Version)) {
-		w.warn("%s has breaking changes, which need %s.", tag.Name, s.previous.Next(r.Bump).Name)
-	}
-}
-
 // Body is a tag's notes without their heading: its section of the changelog at that tag, or else generated ones.
 func Body(ctx context.Context, request Request) (body string, warnings []string, err error) {
 	w, err := Open(ctx, request)
@@ -194,20 +201,32 @@ func Body(ctx context.Context, request Request) (body string, warnings []string,
 	if err != nil {
 		return "", nil, err
 	}
-	raw, err := w.fileAt(ctx, to, w.config.Changelog.Path())
+	version, err := policy.ParseVersion(w.Version)
 	if err != nil {
 		return "", nil, err
 	}
-	if body, found, err := changelog.Section(raw, w.Version); found || err != nil {
-		return body, nil, err
+	file, err := w.changelogAt(ctx, span{to: to})
+	if err != nil {
+		return "", nil, err
+	}
+	if section, _ := file.Section(version.Version); section.Body != "" {
+		return section.Body + "\n", nil, nil
 	}
 	notes, err := w.Notes(ctx)
 	if err != nil {
 		return "", nil, err
 	}
-	if notes.Style.Name == style.GitHub && notes.Style.Template == nil {
+	switch unreleased, _ := file.Section(nil); {
+	case notes.ByHand > 0:
+		// The entries under Unreleased at a tag are that release's, whatever version their heading plans.
+		if file, err = edit.Parse([]byte("## Unreleased\n\n" + unreleased.Body + "\n")); err == nil {
+			_, err = notes.Style.Write(file, notes.Release, true)
+			section, _ := file.Section(version.Version)
+			body = section.Body + "\n"
+		}
+	case notes.Style.Name == style.GitHub && notes.Style.Template == nil:
 		body, err = notes.Style.Render(notes.Release)
-	} else {
+	default:
 		_, body, err = notes.Style.Section(notes.Release)
 	}
 	return body, append(w.Warnings, notes.Omissions()...), err

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/history"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/project"
@@ -78,11 +79,11 @@ func (w *Workspace) baseline(ctx context.Context, version policy.Tag, ownTag boo
 			return project.Baseline{}, err
 		}
 	}
-	baseline, err := project.FindBaseline(ctx, w.repo, query)
+	baseline, err := history.Previous(ctx, w.repo, query)
 	if err == nil && ownTag && !version.Exists() && baseline.AtHead.Exists() {
 		// Tags are evidently there, so none before this one means a first release.
 		query.Version, query.FirstRelease = baseline.AtHead, true
-		baseline, err = project.FindBaseline(ctx, w.repo, query)
+		baseline, err = history.Previous(ctx, w.repo, query)
 	}
 	if errors.Is(err, project.ErrNoBaseline) {
 		err = fmt.Errorf("%w, or pass --from REF or --first-release", err)

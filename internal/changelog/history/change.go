@@ -19,6 +19,8 @@ type change struct {
 	parts     []*commit
 	pull      github.MergedPull
 	fragments []note.Note
+	// entries are the list items that the change added to the changelog.
+	entries []string
 }
 
 func (c *commit) label() string {
@@ -81,7 +83,9 @@ func (ch *change) credit(n note.Note) note.Note {
 	if author := ch.author(); author != "" {
 		n.Authors = []string{author}
 	}
-	n.Labels = ch.pull.Labels
+	if n.Labels = ch.pull.Labels; n.Source.IsPlain() {
+		n.Entries = ch.entries
+	}
 	return n
 }
 

@@ -27,6 +27,8 @@ type Options struct {
 	WithEdited bool
 	// Uncommitted are fragments that take the place of those at To. One with nil Data was deleted.
 	Uncommitted []note.File
+	// Changelog, unless empty, is the path of the file in which a change may have written its own entry.
+	Changelog string
 }
 
 // History is what a range holds.
@@ -43,6 +45,7 @@ type History struct {
 // Why something has no entry.
 const (
 	reasonReverted   = "reverted within the range"
+	reasonBackported = "backported to the previous release"
 	reasonEdited     = "edited, but added before the range"
 	reasonNoNote     = "no pull request, fragment or Conventional Commit"
 	reasonSourceOff  = "no note in the configured sources"
@@ -59,6 +62,7 @@ type collector struct {
 	commitByNumber map[int]*commit
 	changeByNumber map[int]*change
 	changeOf       map[*commit]*change
+	released       map[int]bool
 }
 
 // Collect gathers the notes of a range.
@@ -78,6 +82,9 @@ func Collect(ctx context.Context, repo git.Repo, options Options) (History, erro
 	if err != nil {
 		return History{}, err
 	}
+	if c.released, err = c.backported(ctx); err != nil {
+		return History{}, err
+	}
 	c.group(commits, byNumber, byCommit)
 	fragments, err := c.fragments(ctx)
 	if err != nil {
@@ -85,6 +92,9 @@ func Collect(ctx context.Context, repo git.Repo, options Options) (History, erro
 	}
 	for _, f := range fragments {
 		c.attach(f)
+	}
+	if err := c.readEntries(ctx); err != nil {
+		return History{}, err
 	}
 	for _, one := range c.changes {
 		c.describe(one)
@@ -133,6 +143,9 @@ func (c *collector) group(commits []*commit, byNumber map[int]github.MergedPull,
 			continue
 		case one.undone() != nil:
 			c.leaveOut(one.label(), reasonReverted)
+			continue
+		case c.released[one.number()]:
+			c.leaveOut(one.label(), reasonBackported)
 			continue
 		}
 		pull, rebased := byCommit[one.Hash]

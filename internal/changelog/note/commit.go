@@ -8,7 +8,8 @@ import (
 var (
 	conventionalSubject = regexp.MustCompile(`^(\pL[\pL-]*)(?:\(([^()]*)\))?(!)?: +(\S.*)$`)
 	breakingFooter      = regexp.MustCompile(`^BREAKING[ -]CHANGES?:\s*(.*)$`)
-	otherFooter         = regexp.MustCompile(`^[A-Za-z][\w-]*(: | #)\S`)
+	// A footer ends at the next one, at a description's next heading, or at the next commit that a squash lists.
+	endsFooter = regexp.MustCompile(`^([A-Za-z][\w-]*(: | #)\S|-----|#{1,6} |\* (feat|fix|chore|docs|test|ci|build|refactor|perf|style)(\(.*\))?!?: )`)
 )
 
 var conventionalTypes = map[string]Kind{
@@ -64,14 +65,16 @@ func withDetail(summary, detail string) string {
 	return summary + "\n\n" + detail
 }
 
-// breakingChange is the text of a message's BREAKING CHANGE footers.
+// breakingChange is the text of a message's BREAKING CHANGE footers. Templates keep their examples in comments.
 func breakingChange(body string) (detail string, found bool) {
 	var kept []string
-	inside := false
-	for _, line := range splitLines(body) {
+	inside, inSample := false, false
+	for _, line := range splitLines(htmlComment.ReplaceAllString(body, "")) {
 		if match := breakingFooter.FindStringSubmatch(line); match != nil {
 			inside, found, line = true, true, match[1]
-		} else if otherFooter.MatchString(line) || strings.HasPrefix(line, "-----") {
+		} else if strings.HasPrefix(line, "```") {
+			inSample = !inSample
+		} else if !inSample && endsFooter.MatchString(line) {
 			inside = false
 		}
 		if inside {

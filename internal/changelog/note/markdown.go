@@ -25,7 +25,7 @@ func (n Note) Markdown() string {
 		case match != nil:
 			fence = match[1]
 		default:
-			line = outsideCode(line, withoutHTML)
+			line = outsideCode(withinItem(line), n.inert)
 		}
 		lines[i] = text.Line(line)
 	}
@@ -33,6 +33,27 @@ func (n Note) Markdown() string {
 		lines = append(lines, fence)
 	}
 	return strings.Join(lines, "\n")
+}
+
+var (
+	headingLine = regexp.MustCompile(`^( {0,3})#{1,2} +(.*?)[ #]*$`)
+	versionLink = regexp.MustCompile(`(?i)^( {0,3})(\[(v?\d+\.\d[^\]]*|unreleased)\]:)`)
+	teamMention = regexp.MustCompile(`(^|[^\w/])@([\w-]+/)`)
+	anyMention  = regexp.MustCompile(`(^|[^\w/])@(\w)`)
+)
+
+// withinItem keeps a line from acting on the page around its list item, as a release's heading or as the target of one's link.
+func withinItem(line string) string {
+	return versionLink.ReplaceAllString(headingLine.ReplaceAllString(line, "$1**$2**"), `$1\$2`)
+}
+
+// inert lets a written note thank a person. A team is never called, and a commit's message calls nobody and shows no image.
+func (n Note) inert(s string) string {
+	mention := teamMention
+	if n.Source.IsPlain() {
+		mention, s = anyMention, strings.ReplaceAll(s, "![", `\![`)
+	}
+	return mention.ReplaceAllString(withoutHTML(s), "$1@&#8203;$2")
 }
 
 var htmlStart = regexp.MustCompile(`<(https?://[^\s<>]+>|[A-Za-z/!?])`)

@@ -29,6 +29,8 @@ type Note struct {
 	Labels  []string `json:"labels,omitempty"`
 	File    string   `json:"file,omitempty"`
 	Line    int      `json:"line,omitzero"`
+	// Entries are the first lines of what a change that has only a title wrote in the changelog itself.
+	Entries []string `json:"-"`
 }
 
 // Source is where a note was found.

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
@@ -45,7 +46,7 @@ func Detect(file *edit.File) (Style, bool) {
 
 func styleOf(section edit.Section) policy.ChangelogStyle {
 	switch {
-	case gitHubMark.MatchString(section.Body), reportHeading.MatchString(section.Body):
+	case gitHubMark.MatchString(section.Body), changelog.ReportHeading.MatchString(section.Body):
 		return GitHub
 	case capitalHeading.MatchString(section.Body):
 		return HashiCorp

@@ -3,7 +3,6 @@ package style
 import (
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/source"
@@ -110,23 +108,11 @@ func (s Style) gitHubBody(r changelog.Release, level string) string {
 	return paragraphs(parts...)
 }
 
-// reportHeading matches the first line of a schema report.
-var reportHeading = regexp.MustCompile(`(?m)^(### )?(No|\d+) (breaking )?changes?\b.* version bump.*$`)
-
 func (s Style) schemaReport(r changelog.Release) string {
 	if r.Report == nil || s.WithoutReport {
 		return ""
 	}
-	// The rest is for maintainers, before they release.
-	verdict := *r.Report
-	verdict.Title, verdict.Warnings, verdict.SuggestedWaivers, verdict.NotChecked = "", nil, "", nil
-	verdict.Findings = slices.Clone(verdict.Findings)
-	if !slices.ContainsFunc(verdict.Findings, func(f diff.Finding) bool { return f.Schema != r.Report.Findings[0].Schema }) {
-		for i := range verdict.Findings {
-			verdict.Findings[i].Schema = ""
-		}
-	}
-	return report.Markdown(verdict, report.MarkdownOptions{})
+	return changelog.PublishedReport(*r.Report, report.MarkdownOptions{})
 }
 
 func (s Style) changes(r changelog.Release, level string) string {
@@ -158,10 +144,8 @@ func (s Style) changes(r changelog.Release, level string) string {
 	return paragraphs(parts...)
 }
 
-var reportPart = regexp.MustCompile(`^(Breaking|Risky|Waived): `)
-
 func (s Style) gitHubRank(title string) int {
-	if reportHeading.MatchString(title) || reportPart.MatchString(title) {
+	if changelog.IsReportHeading(title) {
 		return 0
 	}
 	titles := []string{"", whatsChanged}

@@ -57,11 +57,17 @@ func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 		}
 		file.Merge(version, body, s.rank)
 	}
-	if _, found := file.Section(version); !found {
+	if section, found = file.Section(version); !found {
 		return nil, errors.New("a comment or a code sample above the release is never closed, and would swallow it")
 	}
 	if s.Name == KeepAChangelog && s.Template == nil {
 		addLinks(file, r)
+	}
+	// A template may mark a break in a way of its own.
+	if s.Template == nil {
+		for _, n := range r.Understated(section.Body) {
+			remarks = append(remarks, "The section does not list this as a breaking change: "+n.FirstLine())
+		}
 	}
 	return append(remarks, overlaps(file, r)...), nil
 }
@@ -95,7 +101,7 @@ func (s Style) remainder(r changelog.Release, section string) (body string, rema
 		}
 		remarks = append(remarks, "Kept the section's own wording for "+text.List(slices.Compact(links), "and")+".")
 	}
-	if old := reportHeading.FindString(section); old != "" && s.Name == GitHub && s.Template == nil {
+	if old := changelog.ReportHeading.FindString(section); old != "" && s.Name == GitHub && s.Template == nil {
 		if current := s.schemaReport(r); current != "" && !strings.HasPrefix(current, old) {
 			remarks = append(remarks, "The schema report in the section is out of date. Delete it to have it written again.")
 		}

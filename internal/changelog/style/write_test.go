@@ -133,7 +133,9 @@ func TestRealChangelogsOnlyGainLines(t *testing.T) {
 				r := release(version, written(note.Bug, "Fix it", 99991), written(note.Feature, "Add it", 99992))
 				after := write(t, s, before, r)
 				mustOnlyAddLines(t, before, after)
-				body, _, _ := changelog.Section(after, version)
+				reread, _ := edit.Parse(after)
+				section, _ := reread.Section(r.SemVer())
+				body := section.Body
 				if !strings.Contains(body, "Fix it") || !strings.Contains(body, "Add it") || version != "3.0.0" && !bytes.Contains(after, []byte("## "+version+wantHeading)) {
 					t.Errorf("%s: the section of %s is\n%s", name, version, body)
 				}
