@@ -131,3 +131,26 @@ func TestAWrittenReportIsNotTakenForEntriesByHand(t *testing.T) {
 		t.Error(got.Stderr)
 	}
 }
+
+func TestNotesWhereEveryReleaseIsOnItsBranch(t *testing.T) {
+	r := newNotesRepo(t)
+	r.Git("tag", "--delete", "v1.0.0")
+	r.Commit("feat: shipped (#1)")
+	r.Git("checkout", "--quiet", "-b", "release-1.1")
+	r.Commit("fix: patched (#2)")
+	r.Git("tag", "v1.1.0")
+	r.Git("checkout", "--quiet", "main")
+	r.Commit("feat: fresh (#3)")
+	mustLack(t, r.changelog().Expect(t, 0, "## 1.2.0 ", "fresh").Stdout, "shipped")
+}
+
+func TestEntriesLeftUnderUnreleasedCountOnce(t *testing.T) {
+	r := newNotesRepo(t)
+	r.Write("CHANGELOG.md", "## Unreleased\n\n### Removed\n\n- The old flag\n")
+	r.Commit("Drop the flag (#1)")
+	r.changelog().Expect(t, 0, "2.0.0")
+	r.Git("tag", "v2.0.0")
+	r.Commit("fix: a (#2)")
+	r.changelog().Expect(t, 0, "2.0.1")
+	mustLack(t, r.releaseText("v2.0.1"), "old flag")
+}

@@ -66,8 +66,10 @@ func (w *Workspace) Notes(ctx context.Context) (Notes, error) {
 	if err != nil {
 		return Notes{}, err
 	}
-	unreleased, _ := file.Section(nil)
-	byHand := r.OnlyIn(unreleased.Body)
+	byHand, err := w.unreleased(ctx, s, file, r)
+	if err != nil {
+		return Notes{}, err
+	}
 	if bump := changelog.BumpOf(byHand); bump.Exceeds(r.Bump) {
 		r.Bump = bump
 	}
@@ -79,6 +81,24 @@ func (w *Workspace) Notes(ctx context.Context) (Notes, error) {
 		w.warn("The template does not print a note of the kind %q: %s", n.Kind, n.FirstLine())
 	}
 	return Notes{Release: r, Style: chosen, AtHead: s.atHead, ByHand: len(byHand)}, err
+}
+
+// unreleased lists the entries that the range has put under Unreleased, and that the notes lack.
+func (w *Workspace) unreleased(ctx context.Context, s span, file *edit.File, r changelog.Release) ([]note.Note, error) {
+	section, _ := file.Section(nil)
+	entries := r.OnlyIn(section.Body)
+	if len(entries) == 0 {
+		return nil, nil
+	}
+	before, err := w.fileAt(ctx, s.from, w.config.Changelog.Path())
+	if earlier, parseErr := edit.Parse(before); parseErr == nil {
+		section, _ = earlier.Section(nil)
+		shipped := r.OnlyIn(section.Body)
+		entries = slices.DeleteFunc(entries, func(entry note.Note) bool {
+			return slices.ContainsFunc(shipped, func(old note.Note) bool { return old.Text == entry.Text })
+		})
+	}
+	return entries, err
 }
 
 // changelogAt is the changelog at the end of the range: the one on disk, unless the request names the end.

@@ -3,6 +3,7 @@ package history
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 	"strings"
 
@@ -17,14 +18,30 @@ import (
 // was tagged on a release branch that left this history since: its changes have had their notes.
 func Previous(ctx context.Context, repo git.Repo, query project.Query) (project.Baseline, error) {
 	baseline, err := project.FindBaseline(ctx, repo, query)
-	if err != nil || !baseline.Tag.Exists() {
+	if err == nil {
+		return onBranch(ctx, repo, query, baseline)
+	}
+	if query.FirstRelease || !errors.Is(err, project.ErrNoBaseline) {
 		return baseline, err
+	}
+	// Where every release is tagged on its branch, none is reachable.
+	query.FirstRelease = true
+	if branched, branchErr := Previous(ctx, repo, query); branchErr == nil && branched.Tag.Exists() {
+		return branched, nil
+	}
+	return baseline, err
+}
+
+// onBranch moves a baseline to the release on a later line's branch, if there is one.
+func onBranch(ctx context.Context, repo git.Repo, query project.Query, baseline project.Baseline) (project.Baseline, error) {
+	if !baseline.PassedOver.Exists() {
+		return baseline, nil
 	}
 	names, err := repo.Tags(ctx)
 	if err != nil {
 		return baseline, err
 	}
-	releases, err := project.Releases(names, baseline.Tag.Prefix)
+	releases, err := project.Releases(names, baseline.PassedOver.Prefix)
 	later := laterLine(releases, baseline, query)
 	if err != nil || !later.Exists() {
 		return baseline, err
@@ -34,9 +51,9 @@ func Previous(ctx context.Context, repo git.Repo, query project.Query) (project.
 	if err := cmp.Or(tagErr, headErr); err != nil {
 		return baseline, err
 	}
-	// An unrelated history has no merge base, and so fails both tests.
+	// An unrelated history has no merge base.
 	fork, _ := repo.MergeBase(ctx, commit, head)
-	if common, _ := repo.MergeBase(ctx, commit, baseline.Commit); common != baseline.Commit || fork == head {
+	if common, _ := repo.MergeBase(ctx, commit, cmp.Or(baseline.Commit, fork)); fork == "" || fork == head || common != cmp.Or(baseline.Commit, fork) {
 		return baseline, nil
 	}
 	baseline.Tag, baseline.Commit = later, commit
@@ -56,7 +73,7 @@ func laterLine(releases []policy.Tag, baseline project.Baseline, query project.Q
 	case !slices.Contains([]string{"main", "master", "trunk", "develop"}, strings.TrimPrefix(query.Branch, "origin/")):
 		return first
 	}
-	line := baseline.Tag.Version
+	line := cmp.Or(baseline.Tag.Version, semver.New(0, 0, 0, "", ""))
 	for _, tag := range releases {
 		v := tag.Version
 		if !tag.IsPrerelease() && v.GreaterThan(line) && (v.Major() != line.Major() || v.Minor() != line.Minor()) && (limit == nil || v.LessThan(limit)) {

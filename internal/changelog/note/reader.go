@@ -94,13 +94,6 @@ func (r Reader) IsFragment(file string) bool {
 	return strings.HasPrefix(file, r.FragmentDir()+"/") || strings.HasPrefix(file, r.Changie.UnreleasedDir()+"/")
 }
 
-// KeepsFragments reports whether any of a repository's files shows that it keeps fragments.
-func (r Reader) KeepsFragments(files []string) bool {
-	return r.Changie != nil || slices.ContainsFunc(files, func(file string) bool {
-		return strings.HasPrefix(file, r.FragmentDir()+"/") || r.IsFragment(file)
-	})
-}
-
 // SourceOf tells a fragment's format from its folder.
 func (r Reader) SourceOf(file string) Source {
 	if strings.HasPrefix(file, r.Changie.UnreleasedDir()+"/") && (r.FragmentDir() != r.Changie.UnreleasedDir() || path.Ext(file) != ".txt") {
