@@ -4,7 +4,6 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
 )
@@ -50,8 +49,9 @@ func (c Content) markdown(maxBytes int) string {
 	}
 	const heading = "\n## Schema changes\n\n"
 	render := func(maxBytes int) string {
-		return heading + changelog.PublishedReport(*c.Report, report.MarkdownOptions{
-			MaxBytes: max(maxBytes-len(heading), 1), Overflow: "`schemadiff check --all` lists them all at this tag.",
+		return heading + report.Markdown(*c.Report, report.MarkdownOptions{
+			Published: true,
+			MaxBytes:  max(maxBytes-len(heading), 1), Overflow: "`schemadiff check --all` lists them all at this tag.",
 		})
 	}
 	schema := render(max(maxBytes/3, maxBytes-len(notes)))

@@ -17,6 +17,9 @@ type MarkdownOptions struct {
 	Overflow string
 	// All lists every place of each change.
 	All bool
+	// Published is for the users of a release. It leaves out what is for maintainers before
+	// they release: the bump that is needed, the warnings, and how to avoid each break.
+	Published bool
 }
 
 var markdownStyle = style{name: text.Code, prose: text.Prose}
@@ -25,6 +28,12 @@ var markdownStyle = style{name: text.Code, prose: text.Prose}
 func Markdown(verdict policy.Verdict, options MarkdownOptions) string {
 	heading, opening, closing := markdownHeading(verdict), markdownOpening(verdict), markdownClosing(verdict)
 	groups := outline(verdict.Findings)
+	if options.Published {
+		heading, closing = "### "+text.Markdown(tally(verdict))+".\n", nil
+		for _, g := range groups {
+			g.rule.Advice = ""
+		}
+	}
 	body, _ := markdownFindings(verdict, groups, options.All, math.MaxInt)
 	if whole := heading + opening + body + strings.Join(closing, ""); options.MaxBytes == 0 || len(whole) <= options.MaxBytes {
 		return whole

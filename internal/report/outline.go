@@ -14,6 +14,17 @@ import (
 
 // Headline is the verdict and the bump in a sentence or two, as plain text.
 func Headline(verdict policy.Verdict) string {
+	switch {
+	case verdict.Inspection:
+		return tally(verdict) + "."
+	case verdict.Bump == policy.BumpNone:
+		return tally(verdict) + ". No version bump is needed."
+	}
+	return fmt.Sprintf("%s. This needs a %s version bump.", tally(verdict), verdict.Bump)
+}
+
+// tally counts the findings in words.
+func tally(verdict policy.Verdict) string {
 	counts := verdict.Summary
 	noun := "change"
 	if verdict.Inspection {
@@ -32,15 +43,9 @@ func Headline(verdict policy.Verdict) string {
 		}
 	}
 	if len(verdict.Findings) == 0 {
-		headline = "No " + noun + "s"
+		return "No " + noun + "s"
 	}
-	switch {
-	case verdict.Inspection:
-		return headline + "."
-	case verdict.Bump == policy.BumpNone:
-		return headline + ". No version bump is needed."
-	}
-	return fmt.Sprintf("%s. This needs a %s version bump.", headline, verdict.Bump)
+	return headline
 }
 
 // releaseFacts are the gate's details, one sentence each.

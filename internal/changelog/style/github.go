@@ -112,7 +112,7 @@ func (s Style) schemaReport(r changelog.Release) string {
 	if r.Report == nil || s.WithoutReport {
 		return ""
 	}
-	return changelog.PublishedReport(*r.Report, report.MarkdownOptions{})
+	return report.Markdown(*r.Report, report.MarkdownOptions{Published: true})
 }
 
 func (s Style) changes(r changelog.Release, level string) string {
