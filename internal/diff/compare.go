@@ -75,8 +75,8 @@ func (c *comparison) collect(walkers ...*walker) error {
 		if w.err != nil {
 			return w.err
 		}
-		c.result.Findings = append(c.result.Findings, w.findings()...)
 	}
+	c.result.Findings = slices.Concat(append(inParallel(walkers, (*walker).findings), c.result.Findings)...)
 	return nil
 }
 

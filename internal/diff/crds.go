@@ -35,11 +35,10 @@ func (c *comparison) compareCRDs() error {
 	for _, key := range added {
 		pairs = append(pairs, crdPair{new: c.new.Entries[key]})
 	}
+	var walkers []*walker
 	var unconverted []string
 	for _, outcome := range inParallel(pairs, c.compareCRD) {
-		if err := c.collect(outcome.walkers...); err != nil {
-			return err
-		}
+		walkers = append(walkers, outcome.walkers...)
 		if outcome.unconverted != "" {
 			unconverted = append(unconverted, outcome.unconverted)
 		}
@@ -47,7 +46,7 @@ func (c *comparison) compareCRDs() error {
 	if len(unconverted) > 0 {
 		c.notChecked("Served versions differ in shape and no conversion is declared, so packaging has to patch in a webhook: %s.", some(unconverted))
 	}
-	return nil
+	return c.collect(walkers...)
 }
 
 func sameKind(a, b *schema.Entry) bool {

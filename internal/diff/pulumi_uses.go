@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"maps"
 	"slices"
 	"sync"
 
@@ -25,10 +26,11 @@ type typeUse struct {
 func newTypeUses(side *schema.Schema) *typeUses {
 	return &typeUses{side: side, marks: map[schema.Key]map[string]schema.Direction{}, mentionedBy: sync.OnceValue(func() map[schema.Key][]schema.Key {
 		mentionedBy := map[schema.Key][]schema.Key{}
-		for key, entry := range side.Entries {
-			for _, target := range side.Mentions(entry) {
-				if users := mentionedBy[target]; len(users) == 0 || users[len(users)-1] != key {
-					mentionedBy[target] = append(users, key)
+		entries := slices.Collect(maps.Values(side.Entries))
+		for i, targets := range inParallel(entries, side.Mentions) {
+			for _, target := range targets {
+				if users := mentionedBy[target]; len(users) == 0 || users[len(users)-1] != entries[i].Key {
+					mentionedBy[target] = append(users, entries[i].Key)
 				}
 			}
 		}

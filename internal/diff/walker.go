@@ -137,6 +137,9 @@ func (n *note) absorb(other *note) {
 }
 
 func (w *walker) findings() []Finding {
+	if len(w.notes) == 0 {
+		return nil
+	}
 	type identity struct {
 		path, aspect string
 		listInput    bool

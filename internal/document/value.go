@@ -64,6 +64,9 @@ func (v Value) IsObject() bool { return len(v.Raw) > 0 && v.Raw[0] == '{' }
 
 // Text is the value if it is a string, and otherwise "".
 func (v Value) Text() string {
+	if len(v.Raw) > 1 && v.Raw[0] == '"' && bytes.IndexByte(v.Raw, '\\') < 0 {
+		return string(v.Raw[1 : len(v.Raw)-1])
+	}
 	text, err := jsontext.AppendUnquote(nil, v.Raw)
 	if err != nil {
 		return ""

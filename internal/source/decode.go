@@ -60,7 +60,7 @@ func gunzip(raw []byte) ([]byte, error) {
 	}
 	// The trailer holds the size of the last member, modulo 4 GiB: right for ordinary files.
 	if size := binary.LittleEndian.Uint32(raw[len(raw)-4:]); size <= trustedSize {
-		data := make([]byte, size+1)
+		data := newBuffer(int(size) + 1)
 		n, err := fill(zr, data)
 		if err != nil || n < len(data) {
 			return data[:n], err
@@ -108,7 +108,7 @@ func readAll(r io.Reader, sizeHint int64) ([]byte, error) {
 	var chunks [][]byte
 	total := 0
 	for next := max(int(sizeHint)+1, 4096); ; next = min(total, 32<<20) {
-		chunk := make([]byte, next)
+		chunk := newBuffer(next)
 		n, err := fill(r, chunk)
 		if err != nil {
 			return nil, err
