@@ -82,6 +82,8 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		"{\"a\": 1,\n\"a\": 2}":           `f:2:6: the key "a" appears twice`,
 		"{\"a\": 1,\n<<<<<<< HEAD\n":      "f:2:1: it holds an unresolved merge conflict",
 		"a: 1\nb: [\n":                    "f:2: neither JSON nor valid YAML",
+		"a: 1\nb: caf\xe9 au lait\n":      "f:2: neither JSON nor valid YAML: invalid trailing UTF-8",
+		"```yaml\na: 1":                   "f:1: neither JSON nor valid YAML",
 		"a: 1\na: 2\n":                    `f:2: the key "a" appears twice`,
 		"a: &x [*x]":                      "f:1: the YAML alias *x is inside its own anchor",
 		`{"a":{"b":` + nested(499) + "}}": "limit of 500 levels",

@@ -9,6 +9,8 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
@@ -26,7 +28,7 @@ func parseYAML(from source.File, descend Descend) ([]Node, error) {
 		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
 			return documents, nil
 		} else if err != nil {
-			return documents, YAMLError(from.Name, err)
+			return documents, YAMLError(from.Name+lineOfBadText(from.Data, err), err)
 		}
 		if len(root.Content) == 0 || root.Content[0].ShortTag() == "!!null" {
 			continue
@@ -45,6 +47,18 @@ func parseYAML(from source.File, descend Descend) ([]Node, error) {
 		}
 		documents = append(documents, indexed...)
 	}
+}
+
+// lineOfBadText is ":LINE" for the errors that the parser gives no line: those on the first, and bytes that are not text.
+func lineOfBadText(data []byte, err error) string {
+	switch cause := err.Error(); {
+	case strings.HasPrefix(cause, "yaml: found character"), strings.HasPrefix(cause, "yaml: mapping values"):
+		return ":1"
+	case strings.Contains(cause, "UTF-8"), strings.Contains(cause, "control characters"):
+		at := bytes.IndexFunc(data, func(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r) })
+		return ":" + strconv.Itoa(1+bytes.Count(data[:max(at, 0)], []byte("\n")))
+	}
+	return ""
 }
 
 var yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
