@@ -145,7 +145,7 @@ func TestTheREADMEShowsTheRealReport(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if got := (commandtest.Call{Dir: "../.."}).Run(t, newApp, "diff", "examples/demo/old.json", "examples/demo/new.json").Expect(t, 1); !strings.Contains(string(readme), got.Stdout) {
+	if got := (commandtest.Call{Dir: "../.."}).Run(t, newApp, "diff", "--fail-on=never", "examples/demo/old.json", "examples/demo/new.json").Expect(t, 0); !strings.Contains(string(readme), got.Stdout) {
 		t.Errorf("the README lacks:\n%s", got.Stdout)
 	}
 }
