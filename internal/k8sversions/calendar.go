@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"time"
 )
 
 // Support is the time for which the Kubernetes project maintains a release. Dates are YYYY-MM-DD, or empty when not known.
@@ -47,17 +46,6 @@ const DefaultSupported = 3
 // Latest is the newest releases that have a date, count of them at most.
 func Latest(count int) Releases {
 	last := calendar[len(calendar)-1].Release
-	return Between(max(last-Release(count)+1, calendar[0].Release), last)
-}
-
-// LatestOn is Latest as it stood on a day, so that an old changelog section can be made again.
-func LatestOn(day time.Time, count int) Releases {
-	var last Release
-	for _, support := range calendar {
-		if support.Released <= day.Format(time.DateOnly) {
-			last = support.Release
-		}
-	}
 	return Between(max(last-Release(count)+1, calendar[0].Release), last)
 }
 

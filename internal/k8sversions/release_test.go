@@ -3,7 +3,6 @@ package k8sversions
 import (
 	"strings"
 	"testing"
-	"time"
 )
 
 func TestParseReleases(t *testing.T) {
@@ -40,13 +39,9 @@ func FuzzReleasesSurviveTheirText(f *testing.F) {
 }
 
 func TestSupportedList(t *testing.T) {
-	day := time.Date(2026, time.April, 22, 9, 0, 0, 0, time.UTC)
 	want := "- 1.36 (end of life 2027-06-28)\n- 1.35 (end of life 2027-02-28)\n- 1.34 (end of life 2026-10-27)\n"
-	if got := SupportedList(LatestOn(day, DefaultSupported)); got != want {
+	if got := SupportedList(Between(34, 36)); got != want {
 		t.Errorf("got\n%swant\n%s", got, want)
-	}
-	if got := LatestOn(day.AddDate(0, 0, -1), 1); got != Only(35) {
-		t.Errorf("the day before 1.36 came out, the latest is %s", got)
 	}
 	if got := SupportedList(Only(99)); got != "- 1.99\n" {
 		t.Errorf("a release without dates is listed as %q", got)

@@ -26,15 +26,6 @@ var (
 	}
 )
 
-// Discover lists the schemas that are in the usual places of a tree.
-func Discover(ctx context.Context, tree Tree) (policy.Schemas, error) {
-	files, err := list(ctx, tree, false)
-	if err != nil {
-		return nil, err
-	}
-	return files.schemas(ctx, nil)
-}
-
 // schemas is the listed schemas, then those in the usual places that they leave out.
 func (l *listing) schemas(ctx context.Context, listed policy.Schemas) (policy.Schemas, error) {
 	all := slices.Clone(listed)
