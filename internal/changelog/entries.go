@@ -58,7 +58,7 @@ func entriesFor(findings []diff.Finding) []note.Note {
 	places := map[change][]*diff.Finding{}
 	for i := range findings {
 		f := &findings[i]
-		key := change{kind: entryKind(f), name: cmp.Or(leaf(f.Path), subjectOf(f).address()), fix: remedy(f)}
+		key := change{kind: entryKind(f), name: cmp.Or(diff.Leaf(f.Path), subjectOf(f).address()), fix: remedy(f)}
 		key.noun, key.what = splitMessage(f)
 		if places[key] == nil {
 			order = append(order, key)
@@ -75,11 +75,11 @@ func entriesFor(findings []diff.Finding) []note.Note {
 
 // splitMessage takes the name out of a finding's message. One of another form has no noun.
 func splitMessage(f *diff.Finding) (noun, what string) {
-	if noun, what, ok := strings.Cut(f.Message, " "+cmp.Or(f.Path, f.Subject)+" "); ok {
+	noun, name, what := f.Parts()
+	if name != "" {
 		what = strings.TrimSuffix(what, ", and had not been deprecated")
-		return noun, what
 	}
-	return "", f.Message
+	return noun, what
 }
 
 func describe(same []*diff.Finding) string {
@@ -88,7 +88,7 @@ func describe(same []*diff.Finding) string {
 	var places []string
 	for _, f := range same {
 		place := subjectOf(f).address()
-		if f.Path != "" && (noun == "" || len(same) > 1 && f.Path != leaf(f.Path)) {
+		if f.Path != "" && (noun == "" || len(same) > 1 && f.Path != diff.Leaf(f.Path)) {
 			place += "." + f.Path
 		}
 		if place = text.Code(place); !slices.Contains(places, place) {
@@ -106,7 +106,7 @@ func describe(same []*diff.Finding) string {
 	case len(same) == 1:
 		return places[0] + ": " + capitalise(text.Prose(noun)) + " " + text.Code(first.Path) + " " + what + usedBy(first)
 	}
-	return capitalise(text.Prose(noun)) + " " + text.Code(leaf(first.Path)) + " " + what + " This applies to " + text.List(places, "and") + "."
+	return capitalise(text.Prose(noun)) + " " + text.Code(diff.Leaf(first.Path)) + " " + what + " This applies to " + text.List(places, "and") + "."
 }
 
 func usedBy(f *diff.Finding) string {

@@ -34,7 +34,7 @@ func newNaming(findings []diff.Finding, notes []note.Note) *naming {
 	n := &naming{byField: map[string][]subject{}}
 	seen := map[subject]bool{}
 	for i := range findings {
-		s, field := subjectOf(&findings[i]), leaf(findings[i].Path)
+		s, field := subjectOf(&findings[i]), diff.Leaf(findings[i].Path)
 		// Notes say "provider" and the package's name in passing.
 		if s.kind == schema.KindProvider || s.kind == schema.KindPackage {
 			continue
@@ -49,8 +49,6 @@ func newNaming(findings []diff.Finding, notes []note.Note) *naming {
 	}
 	return n
 }
-
-func leaf(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
 
 func (n *naming) subjectsIn(w *wording) []subject {
 	if !w.searched {
@@ -132,7 +130,7 @@ var scope = regexp.MustCompile("^[\\s*+-]*`?([\\w.-]*[_/][\\w./-]*)`?:\\s")
 
 // namesField accepts a note that holds the field's name and its subject, or the name and no other subject.
 func (n *naming) namesField(w *wording, f *diff.Finding) bool {
-	field := leaf(f.Path)
+	field := diff.Leaf(f.Path)
 	if !strings.Contains(w.text, field) {
 		return false
 	}
@@ -152,7 +150,7 @@ func (n *naming) namesField(w *wording, f *diff.Finding) bool {
 			return true
 		}
 		others := n.subjectsIn(w)
-		if match := scope.FindStringSubmatch(line); match != nil && leaf(match[1]) != field ||
+		if match := scope.FindStringSubmatch(line); match != nil && diff.Leaf(match[1]) != field ||
 			slices.ContainsFunc(others, func(s subject) bool { return s.isIn(line) }) {
 			continue
 		}
@@ -170,14 +168,14 @@ var (
 
 // isTheField rules out a replacement, the English word, a field inside this one, and a namesake under another parent.
 func isTheField(m mention, f *diff.Finding, line string) bool {
-	s, field := subjectOf(f), leaf(f.Path)
+	s, field := subjectOf(f), diff.Leaf(f.Path)
 	if childField.MatchString(m.after) || goes(f) && m.isOffered() {
 		return false
 	}
 	if englishWord.MatchString(field) && !m.quoted() && !fieldNoun.MatchString(line) && !s.isIn(line) {
 		return false
 	}
-	qualifier, parent := m.qualifier("."), leaf(strings.TrimSuffix(strings.TrimSuffix(f.Path, field), "."))
+	qualifier, parent := m.qualifier("."), diff.Leaf(strings.TrimSuffix(strings.TrimSuffix(f.Path, field), "."))
 	if parent == "" {
 		// A shared type goes by the name of whichever field holds it.
 		return qualifier == "" || s.kind == schema.KindType || s.isIn(qualifier)

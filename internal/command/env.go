@@ -5,7 +5,6 @@ package command
 import (
 	"io"
 	"os"
-	"path/filepath"
 	"time"
 
 	"golang.org/x/term"
@@ -29,12 +28,7 @@ func ProcessEnv() Env {
 }
 
 // Path resolves a path that the user gave against the working directory.
-func (e Env) Path(path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(e.Dir, path)
-}
+func (e Env) Path(path string) string { return source.Resolve(e.Dir, path) }
 
 // Color reports whether standard output should be coloured.
 func (e Env) Color() bool {

@@ -4,6 +4,7 @@ package diff
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -72,6 +73,18 @@ type Finding struct {
 	// WaiverReason is the reason given by the waiver that matched.
 	WaiverReason string `json:"waiverReason,omitempty"`
 }
+
+// Parts takes the message apart: "input", "size", "was removed". One of another form is all what.
+func (f *Finding) Parts() (noun, name, what string) {
+	name = cmp.Or(f.Path, f.Subject)
+	if noun, what, ok := strings.Cut(f.Message, " "+name+" "); ok {
+		return noun, name, what
+	}
+	return "", "", f.Message
+}
+
+// Leaf is the last name in a path.
+func Leaf(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
 
 // Result is what a comparison found, and what it could not look at.
 type Result struct {

@@ -28,9 +28,10 @@ func (c *comparison) compareTerraform() error {
 		inParallel(slices.DeleteFunc(removed, c.isRenamed), c.subjectRemoved),
 		inParallel(without(added, successors), c.subjectAdded),
 	)
+	several := c.holdsSeveralProviders()
 	for _, w := range walkers {
 		// Two providers may share names, as google and google-beta do, and a function's name has no prefix.
-		if key := w.subject; key.Kind != schema.KindProvider && !strings.HasPrefix(key.Name, key.Provider+"_") && c.holdsSeveralProviders() {
+		if key := w.subject; several && key.Kind != schema.KindProvider && !strings.HasPrefix(key.Name, key.Provider+"_") {
 			w.remark = " (provider " + key.Provider + ")"
 		}
 	}

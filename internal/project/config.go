@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/source"
 )
 
 // misspeltConfigFile would otherwise be passed over in silence, with its stricter severities.
@@ -25,9 +26,7 @@ func LoadConfig(dir, path string) (policy.Config, error) {
 		}
 		name, path = policy.ConfigFile, found
 	}
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
+	path = source.Resolve(dir, path)
 	raw, err := os.ReadFile(path)
 	if err != nil {
 		return policy.Config{}, fmt.Errorf("%s: %w", name, errors.Unwrap(err))

@@ -59,9 +59,7 @@ func (r *run) refuseUnsafeSources() error {
 
 // linkOnPath names a symbolic link at, under, or on the way from dir to a path. Reading reports other faults.
 func linkOnPath(dir, path string) (link string) {
-	if !filepath.IsAbs(path) {
-		path = filepath.Join(dir, path)
-	}
+	path = source.Resolve(dir, path)
 	dir, _ = filepath.Abs(dir)
 	path, _ = filepath.Abs(path)
 	for above := filepath.Dir(path); strings.HasPrefix(above, dir+string(filepath.Separator)); above = filepath.Dir(above) {

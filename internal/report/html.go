@@ -87,7 +87,7 @@ func htmlGroups(findings []diff.Finding) []htmlGroup {
 				if namesakes[row.ID]++; namesakes[row.ID] > 1 {
 					row.ID = fmt.Sprintf("%s-%d", row.ID, namesakes[row.ID])
 				}
-				if row.Noun, row.Name, row.What = split(finding); finding.Path == "" && strings.Contains(finding.Message, finding.Subject) {
+				if row.Noun, row.Name, row.What = finding.Parts(); finding.Path == "" && strings.Contains(finding.Message, finding.Subject) {
 					row.Address = ""
 				}
 				rows = append(rows, row)

@@ -12,17 +12,6 @@ import (
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
-func leaf(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
-
-// split takes a message apart: "input", "size", "was removed". One of another form is all "what".
-func split(finding *diff.Finding) (noun, name, what string) {
-	name = cmp.Or(finding.Path, finding.Subject)
-	if noun, what, ok := strings.Cut(finding.Message, " "+name+" "); ok {
-		return noun, name, what
-	}
-	return "", "", finding.Message
-}
-
 // style marks up the pieces of an item for one format. Each function also makes its text inert.
 type style struct{ name, prose func(string) string }
 
@@ -32,13 +21,13 @@ const placesShown = 5
 // lines words an item: the change, then lines of detail.
 func (it *item) lines(rule diff.Rule, s style, all bool) (headline string, details []string) {
 	first := it.findings[0]
-	noun, name, what := split(first)
+	noun, name, what := first.Parts()
 	where := ""
 	switch {
 	case len(it.findings) > 1 && rule.OneItem:
 		noun, name, what = "", "", text.Count(len(it.findings), "field")
 	case len(it.findings) > 1 && name != "":
-		name, what = cmp.Or(leaf(first.Path), name), fmt.Sprintf("%s, in %d places", what, len(it.findings))
+		name, what = cmp.Or(diff.Leaf(first.Path), name), fmt.Sprintf("%s, in %d places", what, len(it.findings))
 	case len(it.findings) == 1 && (first.Path != "" || !strings.Contains(first.Message, first.Subject)):
 		where = s.name(address(first)) + ": "
 	}
@@ -68,7 +57,7 @@ func (it *item) lines(rule diff.Rule, s style, all bool) (headline string, detai
 func (it *item) places() []string {
 	places := make([]string, len(it.findings))
 	for i, finding := range it.findings {
-		if places[i] = address(finding); finding.Path != leaf(finding.Path) || ruleOf(finding.Rule).OneItem {
+		if places[i] = address(finding); finding.Path != diff.Leaf(finding.Path) || ruleOf(finding.Rule).OneItem {
 			places[i] += "." + finding.Path
 		}
 	}

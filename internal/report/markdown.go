@@ -128,7 +128,7 @@ func markdownFindings(verdict policy.Verdict, groups []*group, all bool, room in
 		}
 		for _, it := range g.items {
 			headline, details := it.lines(g.rule, markdownStyle, all)
-			if first := it.findings[0]; aboutManifest(first) && position(first) != "" {
+			if first := it.findings[0]; first.Rule.JudgesManifests() && position(first) != "" {
 				headline += " (" + text.Code(position(first)) + ")"
 			}
 			piece := lead + "- " + strings.Join(append([]string{headline}, details...), "\n  - ") + "\n"

@@ -139,10 +139,11 @@ func outline(findings []diff.Finding) []*group {
 			groups, groupsByKey[key.groupKey] = append(groups, g), g
 		}
 		if !g.rule.OneItem {
-			_, _, key.what = split(finding)
-			key.name, key.before, key.after = cmp.Or(leaf(finding.Path), finding.Subject), finding.Before, finding.After
+			_, _, key.what = finding.Parts()
+			key.name, key.before, key.after = cmp.Or(diff.Leaf(finding.Path), finding.Subject), finding.Before, finding.After
 		}
-		if aboutManifest(finding) {
+		// In a user's manifests, the file and the line are what tell findings apart.
+		if finding.Rule.JudgesManifests() {
 			key.name = fmt.Sprint(i)
 		}
 		if items[key] == nil {
@@ -162,14 +163,9 @@ func outline(findings []diff.Finding) []*group {
 	return groups
 }
 
-// aboutManifest reports whether a finding is in a user's manifest, where its file and line are what tell it apart.
-func aboutManifest(finding *diff.Finding) bool {
-	return strings.HasPrefix(string(finding.Rule), "manifest-")
-}
-
 // position is "file:line", or "" where that would not help: line 1 is where everything is in minified JSON.
 func position(finding *diff.Finding) string {
-	if finding.File == "" || finding.Line <= 1 && !aboutManifest(finding) {
+	if finding.File == "" || finding.Line <= 1 && !finding.Rule.JudgesManifests() {
 		return ""
 	}
 	return fmt.Sprintf("%s:%d", finding.File, finding.Line)

@@ -50,10 +50,7 @@ func (r Repository) Read(ctx context.Context, reader *source.Reader, commit stri
 
 // readLocal reads a schema file as it is, or the schema at a commit of a clone.
 func (r Repository) readLocal(ctx context.Context, reader *source.Reader, path, commit string) (source.Set, error) {
-	resolved := path
-	if !filepath.IsAbs(path) {
-		resolved = filepath.Join(reader.Dir, path)
-	}
+	resolved := source.Resolve(reader.Dir, path)
 	if info, err := os.Stat(filepath.Clean(resolved)); err == nil && info.IsDir() {
 		return (&source.Reader{Dir: resolved, Getenv: reader.Getenv}).Read(ctx, "git:"+commit+":"+r.schemaPath())
 	}

@@ -22,12 +22,15 @@ func (r *Reader) readStdin() (Set, error) {
 	return singleFile(name, "-", raw)
 }
 
-func (r *Reader) resolve(name string) string {
-	if filepath.IsAbs(name) {
-		return name
+// Resolve is a path that the user gave, as seen from the working directory dir.
+func Resolve(dir, path string) string {
+	if filepath.IsAbs(path) {
+		return path
 	}
-	return filepath.Join(r.Dir, name)
+	return filepath.Join(dir, path)
 }
+
+func (r *Reader) resolve(name string) string { return Resolve(r.Dir, name) }
 
 func (r *Reader) readPath(name string) (Set, error) {
 	info, err := os.Stat(r.resolve(name))
