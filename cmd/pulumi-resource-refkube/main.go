@@ -12,8 +12,8 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"k8s.io/klog/v2"
 
+	"github.com/schemarelease/schemarelease/internal/buildinfo"
 	refkube "github.com/schemarelease/schemarelease/internal/provider"
-	"github.com/schemarelease/schemarelease/internal/version"
 )
 
 // make schema writes this file.
@@ -23,7 +23,7 @@ var schema []byte
 
 func main() {
 	if len(os.Args) == 2 && os.Args[1] == "--version" {
-		fmt.Println("pulumi-resource-refkube", version.String())
+		fmt.Println("pulumi-resource-refkube", buildinfo.String())
 		return
 	}
 	err := provider.Main(refkube.Name, func(host *provider.HostClient) (pulumirpc.ResourceProviderServer, error) {
@@ -34,7 +34,7 @@ func main() {
 		silent := slog.New(slog.DiscardHandler)
 		slog.SetDefault(silent)
 		klog.SetSlogLogger(silent)
-		return refkube.New(host, version.String(), schema)
+		return refkube.New(host, buildinfo.String(), schema)
 	})
 	if err != nil {
 		fmt.Fprintln(os.Stderr, "pulumi-resource-refkube:", err)

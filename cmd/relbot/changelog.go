@@ -10,7 +10,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
-	"github.com/schemarelease/schemarelease/internal/changelog/generate"
+	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
@@ -47,18 +47,18 @@ func runChangelog(c *cli.Context, env command.Env) error {
 	case format == "json" && c.Bool("dry-run"):
 		return command.Usagef(c, "--dry-run prints a diff, so it does not go with --format json")
 	}
-	workspace, err := openWorkspace(c, env)
+	w, err := openWorkspace(c, env)
 	if err != nil {
 		return err
 	}
-	notes, err := workspace.Notes(c.Context)
+	notes, err := w.Notes(c.Context)
 	if err != nil {
 		return err
 	}
-	printRemarks(env, "warning: ", workspace.Warnings)
+	printRemarks(env, "warning: ", w.Warnings)
 	printRemarks(env, "", notes.Omissions())
 	if c.Bool("write") || c.Bool("dry-run") {
-		if err := writeChangelog(env, workspace, notes, c.Bool("dry-run")); err != nil || format != "json" {
+		if err := writeChangelog(env, w, notes, c.Bool("dry-run")); err != nil || format != "json" {
 			return err
 		}
 	}
@@ -77,8 +77,8 @@ func runChangelog(c *cli.Context, env command.Env) error {
 	return err
 }
 
-func writeChangelog(env command.Env, workspace *generate.Workspace, notes generate.Notes, dryRun bool) error {
-	old, err := workspace.Changelog()
+func writeChangelog(env command.Env, w *workspace.Workspace, notes workspace.Notes, dryRun bool) error {
+	old, err := w.Changelog()
 	if err != nil {
 		return err
 	}

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/git/gittest"
+	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
 
 // writeLongHistory feeds git fast-import 20,000 commits. Every fourth adds a fragment, and the last 400 follow v1.0.0.

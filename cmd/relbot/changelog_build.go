@@ -12,9 +12,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/schemarelease/schemarelease/internal/changelog/gochangelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/dropin/gochangelog"
 	"github.com/schemarelease/schemarelease/internal/git"
 )
 

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/command/commandtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
 )
 
 func TestChangelogBuild(t *testing.T) {

@@ -30,19 +30,19 @@ func runChangelogCheck(c *cli.Context, env command.Env) error {
 	} else if c.Args().Present() {
 		return command.Usagef(c, "unexpected argument %q", c.Args().First())
 	}
-	workspace, err := openWorkspace(c, env)
+	w, err := openWorkspace(c, env)
 	if err != nil {
 		return err
 	}
-	pending, err := workspace.Pending(c.Context)
+	pending, err := w.Pending(c.Context)
 	if err != nil {
 		return err
 	}
-	printRemarks(env, "warning: ", workspace.Warnings)
+	printRemarks(env, "warning: ", w.Warnings)
 	if pending.Since != "" {
 		printRemarks(env, "", []string{"Checking the changes since " + pending.Since + "."})
 	}
-	result := changelog.Check(workspace.Reader, pending.Findings, pending.Notes, pending.Problems, 0)
+	result := changelog.Check(w.Reader, pending.Findings, pending.Notes, pending.Problems, 0)
 	result.Uncompared = !pending.Compared
 	switch format {
 	case "json":

@@ -5,7 +5,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/schemarelease/schemarelease/internal/changelog/generate"
+	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -39,8 +39,8 @@ func flagValue(c *cli.Context, name string) string {
 	return ""
 }
 
-func openWorkspace(c *cli.Context, env command.Env) (*generate.Workspace, error) {
-	request := generate.Request{
+func openWorkspace(c *cli.Context, env command.Env) (*workspace.Workspace, error) {
+	request := workspace.Request{
 		Dir: env.Dir, Config: flagValue(c, "config"), From: flagValue(c, "from"), To: flagValue(c, "to"), Base: flagValue(c, "base"),
 		Version: flagValue(c, "version"), Date: flagValue(c, "date"), FirstRelease: flagValue(c, "first-release") == "true",
 		Style: policy.ChangelogStyle(flagValue(c, "style")), Template: flagValue(c, "template"), File: flagValue(c, "file"),
@@ -49,7 +49,7 @@ func openWorkspace(c *cli.Context, env command.Env) (*generate.Workspace, error)
 	if request.From != "" && request.Base != "" {
 		return nil, command.Usagef(c, "give --from or --base, not both")
 	}
-	return generate.Open(c.Context, request)
+	return workspace.Open(c.Context, request)
 }
 
 // printRemarks writes sentences to standard error, each after a prefix.

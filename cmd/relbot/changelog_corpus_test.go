@@ -10,8 +10,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/corpus"
-	"github.com/schemarelease/schemarelease/internal/git/gittest"
+	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
+	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
 
 // newCorpusRepo has released one real schema under a tag, and holds the next.

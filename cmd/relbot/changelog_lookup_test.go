@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/github/githubtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 )
 
 func mergedPullJSON(number int, title, body, author, label string) string {

@@ -7,8 +7,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/schemarelease/schemarelease/internal/changelog/generate"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
@@ -36,17 +36,17 @@ func runChangelogNew(c *cli.Context, env command.Env) error {
 	case (noteType == "") != (body == "") && noteType != string(note.None):
 		return command.Usagef(c, "--type and --body go together")
 	}
-	workspace, err := openWorkspace(c, env)
+	w, err := openWorkspace(c, env)
 	if err != nil {
 		return err
 	}
-	draft, err := workspace.Draft(c.Context, generate.NewFragment{
+	draft, err := w.Draft(c.Context, workspace.NewFragment{
 		Name: strings.TrimPrefix(cmp.Or(c.Args().First(), c.String("pr")), "#"), Type: noteType, Body: body,
 	})
 	if err != nil {
 		return err
 	}
-	printRemarks(env, "warning: ", workspace.Warnings)
+	printRemarks(env, "warning: ", w.Warnings)
 	if len(draft) == 0 {
 		printRemarks(env, "", []string{"Nothing was written: no change lacks a note. To add your own, pass --type and --body."})
 	}
@@ -56,7 +56,7 @@ func runChangelogNew(c *cli.Context, env command.Env) error {
 			fmt.Fprint(env.Stdout, text.Lines(string(file.Data)))
 			continue
 		}
-		if err := workspace.AppendTo(file); err != nil {
+		if err := w.AppendTo(file); err != nil {
 			return err
 		}
 		fmt.Fprintln(env.Stdout, text.Line(file.Path))

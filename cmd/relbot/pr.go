@@ -5,9 +5,9 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/schemarelease/schemarelease/internal/bot/pullrequest"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/pullrequest"
 )
 
 func prCommand(env command.Env) *cli.Command {

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/actions/actionstest"
-	"github.com/schemarelease/schemarelease/internal/command/commandtest"
-	"github.com/schemarelease/schemarelease/internal/github/githubtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
+	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 )
 
 func blobRequests(stage *actionstest.Stage) int {

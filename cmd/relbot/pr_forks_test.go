@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/actions/actionstest"
-	"github.com/schemarelease/schemarelease/internal/github/githubtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
+	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 )
 
 func writeJobFile(t *testing.T, path, content string) string {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/actions/actionstest"
-	"github.com/schemarelease/schemarelease/internal/github/githubtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
+	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 )
 
 func mustBeLabelled(t *testing.T, stage *actionstest.Stage, want ...string) {

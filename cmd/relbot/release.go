@@ -8,14 +8,14 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/schemarelease/schemarelease/internal/actions"
-	"github.com/schemarelease/schemarelease/internal/changelog/generate"
+	"github.com/schemarelease/schemarelease/internal/bot/actions"
+	"github.com/schemarelease/schemarelease/internal/bot/release"
+	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/github"
+	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/project"
-	"github.com/schemarelease/schemarelease/internal/release"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
@@ -43,17 +43,17 @@ func runRelease(c *cli.Context, env command.Env) error {
 	if err != nil {
 		return err
 	}
-	plan, err := planRelease(c, env, tag, client)
-	if errors.Is(err, project.ErrNoBaseline) {
+	prepared, err := planRelease(c, env, tag, client)
+	if errors.Is(err, plan.ErrNoBaseline) {
 		return fmt.Errorf("%w, or pass --first-release if there is none", err)
 	} else if err != nil {
 		return err
 	}
 	if c.Bool("dry-run") {
-		_, err := fmt.Fprint(env.Stdout, text.Lines(strings.ReplaceAll(plan.Preview(), "\t", "    ")))
+		_, err := fmt.Fprint(env.Stdout, text.Lines(strings.ReplaceAll(prepared.Preview(), "\t", "    ")))
 		return err
 	}
-	written, outcome, err := plan.Publish(c.Context, client, releaseVisibility(c))
+	written, outcome, err := prepared.Publish(c.Context, client, releaseVisibility(c))
 	if err != nil {
 		return err
 	}
@@ -85,18 +85,18 @@ func releaseVisibility(c *cli.Context) release.Visibility {
 }
 
 func planRelease(c *cli.Context, env command.Env, tag policy.Tag, client *github.Client) (release.Plan, error) {
-	config, err := project.LoadConfig(env.Dir, c.String("config"))
+	config, err := plan.LoadConfig(env.Dir, c.String("config"))
 	if err != nil {
 		return release.Plan{}, err
 	}
 	var noteWarnings []string
-	plan, warnings, err := release.Request{
+	prepared, warnings, err := release.Request{
 		Repo: git.Repo{Dir: env.Dir}, Tag: tag,
 		AllowUntagged: c.Bool("dry-run") || c.Bool("draft"), FirstRelease: c.Bool("first-release"),
-		Options:  project.Options{Config: config, Getenv: env.Getenv, Log: env.Stderr},
+		Options:  plan.Options{Config: config, Getenv: env.Getenv, Log: env.Stderr},
 		Occasion: policy.Occasion{Now: env.Now(), Version: tag.Version},
 		Notes: func(ctx context.Context, ref string) (notes string, err error) {
-			notes, noteWarnings, err = generate.Body(ctx, generate.Request{
+			notes, noteWarnings, err = workspace.Body(ctx, workspace.Request{
 				Dir: env.Dir, Config: c.String("config"), To: ref, Version: tag.Name, FirstRelease: c.Bool("first-release"), WithoutReport: true,
 				GitHub: client, Offline: client == nil, Getenv: env.Getenv, Now: env.Now(), Log: env.Stderr,
 			})
@@ -106,5 +106,5 @@ func planRelease(c *cli.Context, env command.Env, tag policy.Tag, client *github
 	for _, warning := range append(warnings, noteWarnings...) {
 		stepOf(env).Warn(warning)
 	}
-	return plan, err
+	return prepared, err
 }

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/actions/actionstest"
-	"github.com/schemarelease/schemarelease/internal/command/commandtest"
-	"github.com/schemarelease/schemarelease/internal/github/githubtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
+	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 )
 
 // releaseStage is a repository at v1.2.0, whose later tags each get a section in its changelog.

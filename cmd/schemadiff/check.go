@@ -8,8 +8,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/git"
+	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/project"
 )
 
 func checkCommand(env command.Env) *cli.Command {
@@ -35,7 +35,7 @@ func checkCommand(env command.Env) *cli.Command {
 				return err
 			}
 			verdict, err := check.Run(c.Context)
-			if errors.Is(err, project.ErrNoBaseline) {
+			if errors.Is(err, plan.ErrNoBaseline) {
 				return fmt.Errorf("%w, or pass --first-release if there is none", err)
 			} else if err != nil {
 				return err
@@ -63,7 +63,7 @@ func gateReportFlags() []cli.Flag {
 	return flags
 }
 
-func newCheck(c *cli.Context, out output) (check project.Check, err error) {
+func newCheck(c *cli.Context, out output) (check plan.Check, err error) {
 	env := out.env
 	switch {
 	case c.NArg() > 0:
@@ -71,7 +71,7 @@ func newCheck(c *cli.Context, out output) (check project.Check, err error) {
 	case c.IsSet("base") && c.String("base") == "":
 		return check, command.Usagef(c, "--base is empty")
 	}
-	check = project.Check{
+	check = plan.Check{
 		Repo: git.Repo{Dir: env.Dir}, Base: c.String("base"), Branch: c.String("branch"), FirstRelease: c.Bool("first-release"),
 		Gate: policy.Gate{Now: env.Now(), All: out.all},
 	}
@@ -86,12 +86,12 @@ func newCheck(c *cli.Context, out output) (check project.Check, err error) {
 		return check, err
 	}
 	if !c.IsSet("branch") {
-		check.Branch, err = project.CurrentBranch(c.Context, check.Repo, env.Getenv)
+		check.Branch, err = plan.CurrentBranch(c.Context, check.Repo, env.Getenv)
 	}
 	return check, err
 }
 
-func projectOptions(c *cli.Context, env command.Env) (project.Options, error) {
-	config, err := project.LoadConfig(env.Dir, c.String("config"))
-	return project.Options{Config: config, Getenv: env.Getenv, Log: env.Stderr}, err
+func projectOptions(c *cli.Context, env command.Env) (plan.Options, error) {
+	config, err := plan.LoadConfig(env.Dir, c.String("config"))
+	return plan.Options{Config: config, Getenv: env.Getenv, Log: env.Stderr}, err
 }

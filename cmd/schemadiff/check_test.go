@@ -10,10 +10,10 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/schemarelease/schemarelease/internal/command/commandtest"
-	"github.com/schemarelease/schemarelease/internal/corpus"
-	"github.com/schemarelease/schemarelease/internal/git/gittest"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
+	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
 
 // providerRepo is a repository with one Pulumi schema.

@@ -7,9 +7,9 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/compare"
+	"github.com/schemarelease/schemarelease/internal/dropin/schematools"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
-	"github.com/schemarelease/schemarelease/internal/schematools"
 	"github.com/schemarelease/schemarelease/internal/source"
 )
 

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/command/commandtest"
-	"github.com/schemarelease/schemarelease/internal/git/gittest"
+	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
 
 const schemaToolsAllClear = "Looking good! No breaking changes found."

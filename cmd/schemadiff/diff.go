@@ -5,7 +5,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/compare"
-	"github.com/schemarelease/schemarelease/internal/project"
+	"github.com/schemarelease/schemarelease/internal/plan"
 )
 
 func diffCommand(env command.Env) *cli.Command {
@@ -29,7 +29,7 @@ func diffCommand(env command.Env) *cli.Command {
 			if err != nil {
 				return err
 			}
-			config, err := project.LoadConfig(env.Dir, c.String("config"))
+			config, err := plan.LoadConfig(env.Dir, c.String("config"))
 			if err != nil {
 				return err
 			}

@@ -10,8 +10,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/schemarelease/schemarelease/internal/command/commandtest"
-	"github.com/schemarelease/schemarelease/internal/corpus"
+	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 )
 
 func demoSchema(t *testing.T, side string) string {

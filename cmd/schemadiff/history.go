@@ -8,8 +8,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/git"
-	"github.com/schemarelease/schemarelease/internal/history"
 	"github.com/schemarelease/schemarelease/internal/report"
+	"github.com/schemarelease/schemarelease/internal/series"
 )
 
 func historyCommand(env command.Env) *cli.Command {
@@ -45,17 +45,17 @@ func historyCommand(env command.Env) *cli.Command {
 	}
 }
 
-func readHistory(c *cli.Context, env command.Env) (history.History, error) {
+func readHistory(c *cli.Context, env command.Env) (series.History, error) {
 	options, err := projectOptions(c, env)
 	switch {
 	case err != nil:
-		return history.History{}, err
+		return series.History{}, err
 	case c.NArg() == 0:
-		return history.OfTags(c.Context, git.Repo{Dir: env.Dir}, c.String("tags"), options, env.Now())
+		return series.OfTags(c.Context, git.Repo{Dir: env.Dir}, c.String("tags"), options, env.Now())
 	case c.IsSet("tags"):
-		return history.History{}, command.Usagef(c, "history takes sources or --tags, not both")
+		return series.History{}, command.Usagef(c, "history takes sources or --tags, not both")
 	case c.NArg() == 1:
-		return history.History{}, command.Usagef(c, "history takes at least two sources, one for each release")
+		return series.History{}, command.Usagef(c, "history takes at least two sources, one for each release")
 	}
-	return history.OfSources(c.Context, env.Sources(), c.Args().Slice(), options.Config, env.Now())
+	return series.OfSources(c.Context, env.Sources(), c.Args().Slice(), options.Config, env.Now())
 }

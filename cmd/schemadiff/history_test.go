@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/command/commandtest"
-	"github.com/schemarelease/schemarelease/internal/corpus"
+	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 )
 
 // widgetCRD is a CRD with the given versions. The one that ends in "*" is stored.

@@ -11,8 +11,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/git"
+	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/project"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
@@ -29,11 +29,11 @@ func initCommand(env command.Env) *cli.Command {
 			if err != nil {
 				return err
 			}
-			tree, err := project.Working(c.Context, git.Repo{Dir: root})
+			tree, err := plan.Working(c.Context, git.Repo{Dir: root})
 			if err != nil {
 				return err
 			}
-			config, schemas, err := project.StarterConfig(c.Context, tree)
+			config, schemas, err := plan.StarterConfig(c.Context, tree)
 			if err != nil {
 				return err
 			}

@@ -8,8 +8,8 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"sigs.k8s.io/yaml"
 
-	"github.com/schemarelease/schemarelease/internal/command/commandtest"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
 )
 
 // committedValidator checks that a committed JSON Schema is current, and validates JSON or YAML against it.

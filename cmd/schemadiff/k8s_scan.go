@@ -11,8 +11,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/scan"
+	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/project"
 )
 
 func scanCommand(env command.Env) *cli.Command {
@@ -38,7 +38,7 @@ func runScan(c *cli.Context, env command.Env) error {
 	if c.NArg() == 0 {
 		return command.Usagef(c, "name at least one file or folder of manifests, or - for standard input")
 	}
-	config, err := project.LoadConfig(env.Dir, c.String("config"))
+	config, err := plan.LoadConfig(env.Dir, c.String("config"))
 	if err != nil {
 		return err
 	}

@@ -4,8 +4,8 @@ import (
 	"os"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/command/commandtest"
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
 )
 
 func TestRuleReferenceIsCurrent(t *testing.T) {

@@ -9,8 +9,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/project"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -28,7 +28,7 @@ func versionsCommand(env command.Env) *cli.Command {
 			if c.NArg() == 0 {
 				return command.Usagef(c, "name at least one file or folder of CRDs")
 			}
-			config, err := project.LoadConfig(env.Dir, c.String("config"))
+			config, err := plan.LoadConfig(env.Dir, c.String("config"))
 			if err != nil {
 				return err
 			}

@@ -18,12 +18,12 @@ import (
 	"time"
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
-	"github.com/schemarelease/schemarelease/internal/corpus"
 	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/git/gittest"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
+	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
 
 // program runs schemadiff with a temporary folder and a cache of its own.

@@ -14,9 +14,9 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
-	"github.com/schemarelease/schemarelease/internal/actions/actionstest"
-	"github.com/schemarelease/schemarelease/internal/command/commandtest"
-	"github.com/schemarelease/schemarelease/internal/github/githubtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
+	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 )
 
 type step struct {

@@ -12,10 +12,10 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
-	"github.com/schemarelease/schemarelease/internal/actions/actionstest"
-	"github.com/schemarelease/schemarelease/internal/command/commandtest"
-	"github.com/schemarelease/schemarelease/internal/git/gittest"
-	"github.com/schemarelease/schemarelease/internal/github/githubtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
+	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
 
 const giteaRepo = "/repos/maintainer/widgets"

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/command/commandtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
 )
 
 func must(t *testing.T, err error) {

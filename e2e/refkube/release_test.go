@@ -11,10 +11,10 @@ import (
 	"github.com/schemarelease/schemarelease/e2e/controlplane"
 	"github.com/schemarelease/schemarelease/e2e/harness"
 	"github.com/schemarelease/schemarelease/internal/compare"
-	"github.com/schemarelease/schemarelease/internal/git/gittest"
 	"github.com/schemarelease/schemarelease/internal/provider/schemagen"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
 
 const schemaPath = "cmd/pulumi-resource-refkube/schema.json"

@@ -9,11 +9,11 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/compare"
-	"github.com/schemarelease/schemarelease/internal/corpus"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/rulecase"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 )
 
 func removal(kind schema.SubjectKind, subject, path string, usedBy ...string) diff.Finding {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/github"
-	"github.com/schemarelease/schemarelease/internal/project"
+	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/source"
 )
 
@@ -85,11 +85,11 @@ func (c *Checkout) Tags(ctx context.Context) ([]string, error) {
 }
 
 // Tree is the files of a commit. Nothing is downloaded until it is needed.
-func (c *Checkout) Tree(ctx context.Context, commit string) (project.Tree, error) {
+func (c *Checkout) Tree(ctx context.Context, commit string) (plan.Tree, error) {
 	name := commit[:min(len(commit), 12)]
 	switch {
 	case c.has(ctx, commit):
-		tree, err := project.AtRef(ctx, c.Repo, commit)
+		tree, err := plan.AtRef(ctx, c.Repo, commit)
 		return namedTree{tree, name}, err
 	case c.client == nil:
 		return nil, fmt.Errorf("the commit %s: %w", name, errNoClient)
@@ -145,9 +145,9 @@ func (c *Checkout) download(ctx context.Context, blob string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if !project.IsBlob(blob, data) {
+	if !plan.IsBlob(blob, data) {
 		var wrapped struct{ Content []byte }
-		if json.Unmarshal(data, &wrapped) != nil || !project.IsBlob(blob, wrapped.Content) {
+		if json.Unmarshal(data, &wrapped) != nil || !plan.IsBlob(blob, wrapped.Content) {
 			return nil, fmt.Errorf("what the server sent is not the blob %s", blob)
 		}
 		data = wrapped.Content

@@ -10,12 +10,12 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/github"
-	"github.com/schemarelease/schemarelease/internal/project"
+	"github.com/schemarelease/schemarelease/internal/plan"
 )
 
 // namedTree is a commit in the clone, under a shorter name.
 type namedTree struct {
-	project.Buildable
+	plan.Buildable
 	name string
 }
 

@@ -7,7 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/command"
-	"github.com/schemarelease/schemarelease/internal/command/commandtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
 )
 
 func newApp(env command.Env) *cli.App {

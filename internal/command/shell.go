@@ -9,8 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/schemarelease/schemarelease/internal/buildinfo"
 	"github.com/schemarelease/schemarelease/internal/text"
-	"github.com/schemarelease/schemarelease/internal/version"
 )
 
 // Common returns the commands that every program has: version and completion.
@@ -20,7 +20,7 @@ func Common(env Env) []*cli.Command {
 			Name:  "version",
 			Usage: "print the program's version",
 			Action: func(c *cli.Context) error {
-				_, err := fmt.Fprintln(env.Stdout, c.App.Name, version.String())
+				_, err := fmt.Fprintln(env.Stdout, c.App.Name, buildinfo.String())
 				return err
 			},
 		},

@@ -17,8 +17,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/rulecase"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/seeded"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/testkit/seeded"
 )
 
 // model is a provider that can be written in any format. Objects 0 and 1 are resources or kinds, the rest named types.

@@ -15,7 +15,7 @@ import (
 
 	gh "github.com/google/go-github/v66/github"
 
-	"github.com/schemarelease/schemarelease/internal/version"
+	"github.com/schemarelease/schemarelease/internal/buildinfo"
 )
 
 const (
@@ -80,7 +80,7 @@ func New(options Options) (*Client, error) {
 	}
 	transport := newTransport(base, options)
 	api := gh.NewClient(&http.Client{Transport: transport})
-	api.BaseURL, api.UploadURL, api.UserAgent = base, base, "relbot/"+version.String()
+	api.BaseURL, api.UploadURL, api.UserAgent = base, base, "relbot/"+buildinfo.String()
 	return &Client{
 		API: api, Owner: names[1], Name: names[2], transport: transport,
 		graphQLURL: cmp.Or(options.GraphQLURL, strings.TrimSuffix(base.String(), "v3/")+"graphql"),

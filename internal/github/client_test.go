@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/github"
-	"github.com/schemarelease/schemarelease/internal/github/githubtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 )
 
 var noon = time.Date(2026, time.January, 15, 12, 0, 0, 0, time.UTC)

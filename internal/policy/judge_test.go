@@ -10,7 +10,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/seeded"
+	"github.com/schemarelease/schemarelease/internal/testkit/seeded"
 )
 
 var today = time.Date(2030, time.June, 15, 23, 59, 0, 0, time.UTC)

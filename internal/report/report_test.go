@@ -20,8 +20,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/seeded"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/testkit/seeded"
 )
 
 func finding(rule diff.RuleID, severity diff.Severity, subject, path, what string) diff.Finding {

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/buildinfo"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/version"
 )
 
 type sarifLog struct {
@@ -81,7 +81,7 @@ var (
 func sarifLogOf(verdict policy.Verdict) sarifLog {
 	var run sarifRun
 	driver, properties := &run.Tool.Driver, &run.Properties
-	driver.Name, driver.Version = "schemadiff", version.String()
+	driver.Name, driver.Version = "schemadiff", buildinfo.String()
 	properties.Verdict, properties.Bump, properties.Release = Headline(verdict), verdict.Bump, verdict.Release
 	properties.NotChecked, properties.Warnings = verdict.NotChecked, verdict.Warnings
 	for _, finding := range verdict.Findings {

@@ -13,8 +13,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/git/gittest"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
 
 func contents(t *testing.T, reader *source.Reader, spec string) []string {

@@ -12,10 +12,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/corpus"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/seeded"
+	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
+	"github.com/schemarelease/schemarelease/internal/testkit/seeded"
 )
 
 type fataler interface {

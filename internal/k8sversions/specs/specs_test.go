@@ -7,10 +7,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/corpus"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 )
 
 func TestReadTellsTheRelease(t *testing.T) {

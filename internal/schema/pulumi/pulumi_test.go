@@ -10,10 +10,10 @@ import (
 
 	pschema "github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
-	"github.com/schemarelease/schemarelease/internal/corpus"
 	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 )
 
 func load(t *testing.T, data []byte) *schema.Schema {

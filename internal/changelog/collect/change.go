@@ -1,0 +1,158 @@
+package collect
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/github"
+)
+
+// change is a pull request, a commit outside any, or a fragment that no commit of the range explains.
+type change struct {
+	number int
+	// head is the squash, the merge or the lone commit. A rebased pull request has only parts.
+	head      *commit
+	parts     []*commit
+	pull      github.MergedPull
+	fragments []note.Note
+	// entries are the list items that the change added to the changelog.
+	entries []string
+}
+
+func (c *commit) label() string {
+	if c.number() > 0 {
+		return "#" + strconv.Itoa(c.number())
+	}
+	return changelog.ShortHash(c.Hash)
+}
+
+func (ch *change) label() string {
+	switch {
+	case ch.number > 0:
+		return "#" + strconv.Itoa(ch.number)
+	case ch.head != nil:
+		return ch.head.label()
+	case len(ch.fragments) > 0:
+		return ch.fragments[0].File
+	}
+	return ""
+}
+
+// describe picks a change's notes from its best source.
+func (c *collector) describe(ch *change) {
+	chosen, passedOver := changelog.Choose(ch.fragments, c.bodyNotes(ch), c.titleNotes(ch))
+	for _, n := range passedOver {
+		if n.Source == note.FromBody && n.Kind != note.None && !slices.ContainsFunc(chosen, func(kept note.Note) bool { return changelog.SameWords(kept, n) }) {
+			c.leaveOut("the description of "+ch.label(), reasonSuperseded)
+			break
+		}
+	}
+	had := len(c.Notes)
+	for _, n := range chosen {
+		if n.Kind == note.None && c.WithChores && n.Source == note.FromConventional && n.Type != "" {
+			n.Kind = note.Other
+		}
+		if n.Kind != note.None {
+			c.Notes = append(c.Notes, ch.credit(n))
+		}
+	}
+	switch {
+	case len(c.Notes) > had, ch.label() == "":
+	case len(chosen) > 0:
+		c.leaveOut(ch.label(), reasonNotNeeded)
+	case len(c.Reader.Sources) > 0:
+		c.leaveOut(ch.label(), reasonSourceOff)
+	default:
+		c.leaveOut(ch.label(), reasonNoNote)
+	}
+}
+
+// credit adds the pull request, or else the commit, and the author.
+func (ch *change) credit(n note.Note) note.Note {
+	switch {
+	case len(n.Numbers) > 0:
+	case ch.number > 0:
+		n.Numbers = []int{ch.number}
+	case ch.head != nil:
+		n.Commits = []string{ch.head.Hash}
+	}
+	if author := ch.author(); author != "" {
+		n.Authors = []string{author}
+	}
+	if n.Labels = ch.pull.Labels; n.Source.IsPlain() {
+		n.Entries = ch.entries
+	}
+	return n
+}
+
+func (ch *change) author() string {
+	if ch.pull.Author == "" && ch.head != nil {
+		return ch.head.login()
+	}
+	return ch.pull.Author
+}
+
+// isByBot marks descriptions that quote other projects' release notes.
+func (ch *change) isByBot() bool { return strings.HasSuffix(ch.author(), "[bot]") }
+
+// bodyNotes reads the pull request's description, or the copy that a commit's message keeps.
+func (c *collector) bodyNotes(ch *change) []note.Note {
+	notes, problems := c.Reader.ReadBody("the description of "+ch.label(), ch.pull.Body)
+	c.Problems = append(c.Problems, problems...)
+	if len(notes) > 0 {
+		return changelog.WithLabels(notes, ch.pull.Labels)
+	}
+	for _, one := range ch.commits() {
+		found, problems := c.Reader.ReadBody("the message of "+changelog.ShortHash(one.Hash), one.Body)
+		notes = append(notes, found...)
+		// A message cannot be corrected, so its faults fail nothing.
+		for _, problem := range problems {
+			c.Warnings = append(c.Warnings, problem.String())
+		}
+	}
+	return changelog.WithLabels(notes, ch.pull.Labels)
+}
+
+func (ch *change) commits() []*commit {
+	live := slices.DeleteFunc(slices.Clone(ch.parts), func(part *commit) bool { return part.undone() != nil })
+	if ch.head != nil {
+		live = append(live, ch.head)
+	}
+	return live
+}
+
+// titleNotes is the change's title or, where that is no Conventional Commit and its commits are, those.
+func (c *collector) titleNotes(ch *change) []note.Note {
+	title, body := ch.pull.Title, ""
+	if ch.head != nil {
+		title, body = cmp.Or(ch.head.title, title, ch.head.fallbackTitle()), ch.head.Body
+	}
+	if ch.isByBot() {
+		body = ""
+	} else if !strings.Contains(body, "BREAKING") {
+		body = ch.pull.Body
+	}
+	titled := c.Reader.OfChange(title, body, ch.pull.Labels, ch.number > 0)
+	var inner []note.Note
+	for _, part := range ch.commits() {
+		n, ok := c.Reader.Conventional(part.title, part.Body)
+		if ok && part != ch.head && n.Kind != note.None && c.Reader.Uses(note.FromConventional) {
+			inner = append(inner, n)
+		}
+	}
+	if len(titled) > 0 && titled[0].Source == note.FromTitle && titled[0].Kind != note.None && titled[0].Kind != note.Breaking && speakFor(inner, titled[0]) {
+		return inner
+	}
+	chosen, _ := changelog.Choose(titled, inner)
+	return chosen
+}
+
+// speakFor reports whether a pull request's commits tell of a change as large as its title does.
+// A "fix: typo" inside "Add a resource" does not.
+func speakFor(inner []note.Note, title note.Note) bool {
+	return slices.ContainsFunc(inner, func(n note.Note) bool { return n.Kind.Rank() <= title.Kind.Rank() })
+}

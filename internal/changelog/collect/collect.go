@@ -1,0 +1,175 @@
+// Package collect gathers the notes of a range of commits, one set for each change.
+// It reads git's objects in place, and needs no checkout.
+package collect
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/git"
+	"github.com/schemarelease/schemarelease/internal/github"
+)
+
+// Options say what to gather.
+type Options struct {
+	// From and To are commits. An empty From means the beginning.
+	From, To string
+	Reader   note.Reader
+	// GitHub, unless nil, adds bodies, labels and logins.
+	GitHub *github.Client
+	// WithChores keeps the Conventional Commits whose types say that users are not affected.
+	WithChores bool
+	// WithEdited counts a fragment that was changed in the range, and not only one that was added.
+	WithEdited bool
+	// Uncommitted are fragments that take the place of those at To. One with nil Data was deleted.
+	Uncommitted []note.File
+	// Changelog, unless empty, is the path of the file in which a change may have written its own entry.
+	Changelog string
+}
+
+// History is what a range holds.
+type History struct {
+	// Notes are in the order of their changes, oldest first.
+	Notes    []note.Note
+	Problems []note.Problem
+	LeftOut  []changelog.LeftOut
+	Warnings []string
+	// Pulls are the pull requests that GitHub knew.
+	Pulls []github.MergedPull
+}
+
+// Why something has no entry.
+const (
+	reasonReverted   = "reverted within the range"
+	reasonBackported = "backported to the previous release"
+	reasonEdited     = "edited, but added before the range"
+	reasonNoNote     = "no pull request, fragment or Conventional Commit"
+	reasonSourceOff  = "no note in the configured sources"
+	reasonNotNeeded  = "needs no entry"
+	reasonSuperseded = "a fragment describes the same change"
+)
+
+type collector struct {
+	Options
+	History
+	repo           git.Repo
+	changes        []*change
+	commitByHash   map[string]*commit
+	commitByNumber map[int]*commit
+	changeByNumber map[int]*change
+	changeOf       map[*commit]*change
+	released       map[int]bool
+}
+
+// Collect gathers the notes of a range.
+func Collect(ctx context.Context, repo git.Repo, options Options) (History, error) {
+	log, err := repo.Log(ctx, options.From, options.To)
+	if err != nil {
+		return History{}, err
+	}
+	c := &collector{
+		Options: options, repo: repo, commitByHash: map[string]*commit{}, commitByNumber: map[int]*commit{},
+		changeByNumber: map[int]*change{}, changeOf: map[*commit]*change{},
+	}
+	commits := readCommits(log)
+	cancelReverts(commits)
+	slices.Reverse(commits)
+	byNumber, byCommit, err := c.lookUp(ctx, commits)
+	if err != nil {
+		return History{}, err
+	}
+	if c.released, err = c.backported(ctx); err != nil {
+		return History{}, err
+	}
+	c.group(commits, byNumber, byCommit)
+	fragments, err := c.fragments(ctx)
+	if err != nil {
+		return History{}, err
+	}
+	for _, f := range fragments {
+		c.attach(f)
+	}
+	if err := c.readEntries(ctx); err != nil {
+		return History{}, err
+	}
+	for _, one := range c.changes {
+		c.describe(one)
+	}
+	return c.History, nil
+}
+
+func (c *collector) leaveOut(what, reason string) {
+	c.LeftOut = append(c.LeftOut, changelog.LeftOut{What: what, Reason: reason})
+}
+
+func (c *collector) lookUp(ctx context.Context, commits []*commit) (map[int]github.MergedPull, map[string]github.MergedPull, error) {
+	if c.GitHub == nil {
+		return nil, nil, nil
+	}
+	numbers := map[int]bool{}
+	var hashes []string
+	for _, one := range commits {
+		switch {
+		case one.undone() != nil, one.owner != nil:
+		case one.number() > 0:
+			numbers[one.number()] = true
+		case !one.isMerge():
+			hashes = append(hashes, one.Hash)
+		}
+	}
+	byNumber, byCommit, err := c.GitHub.MergedPulls(ctx, slices.Sorted(maps.Keys(numbers)), hashes)
+	if github.IsNotFound(err) {
+		c.Warnings = append(c.Warnings, "The server has no GraphQL API, so pull requests' descriptions and labels were not read.")
+		return nil, nil, nil
+	} else if err != nil {
+		return nil, nil, fmt.Errorf("reading the pull requests of %s: %w; --offline works from git alone", c.GitHub.Repository(), err)
+	}
+	return byNumber, byCommit, nil
+}
+
+// group makes one change of the commits of each pull request, and one of each other commit.
+func (c *collector) group(commits []*commit, byNumber map[int]github.MergedPull, byCommit map[string]github.MergedPull) {
+	for _, one := range commits {
+		c.commitByHash[one.Hash] = one
+		for _, number := range one.numbers {
+			c.commitByNumber[number] = one
+		}
+		switch {
+		case one.owner != nil, one.isMerge() && one.number() == 0:
+			continue
+		case one.undone() != nil:
+			c.leaveOut(one.label(), reasonReverted)
+			continue
+		case c.released[one.number()]:
+			c.leaveOut(one.label(), reasonBackported)
+			continue
+		}
+		pull, rebased := byCommit[one.Hash]
+		number := pull.Number
+		if !rebased {
+			pull, number = byNumber[one.number()], one.number()
+		}
+		ch := c.changeByNumber[number]
+		if ch == nil {
+			ch = &change{number: number, pull: pull}
+			if c.changes = append(c.changes, ch); pull.Number > 0 {
+				c.Pulls = append(c.Pulls, pull)
+			}
+		}
+		if rebased {
+			ch.parts, c.changeByNumber[number] = append(ch.parts, one), ch
+		} else if ch.head == nil {
+			ch.head, ch.parts = one, append(ch.parts, one.parts...)
+		}
+		for _, named := range one.numbers {
+			c.changeByNumber[named] = ch
+		}
+		for _, member := range append(slices.Clip(one.parts), one) {
+			c.changeOf[member] = ch
+		}
+	}
+}

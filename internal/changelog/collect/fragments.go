@@ -1,0 +1,138 @@
+package collect
+
+import (
+	"context"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/git"
+)
+
+// fragment is a file of notes, and the last commit that added it, if any did.
+type fragment struct {
+	note.File
+	addedBy string
+}
+
+// fragments reads the files whose names are at the end of the range and not at its start.
+func (c *collector) fragments(ctx context.Context) ([]fragment, error) {
+	added, err := c.addedFragments(ctx)
+	if err != nil {
+		return nil, err
+	}
+	changes, err := c.repo.FileChanges(ctx, c.From, c.To, c.Reader.Dirs()...)
+	if err != nil {
+		return nil, err
+	}
+	addedBy := map[string]string{}
+	for _, change := range slices.Backward(changes) {
+		if change.OldBlob == "" {
+			addedBy[change.Path] = change.Commit
+		}
+	}
+	added = append(added, c.batched(changes, addedBy, added)...)
+	added = slices.DeleteFunc(added, func(entry git.Entry) bool {
+		return slices.ContainsFunc(c.Uncommitted, func(file note.File) bool { return file.Path == entry.Path })
+	})
+	blobs, err := c.repo.ReadBlobs(ctx, added, note.MaxFileBytes)
+	if err != nil {
+		return nil, err
+	}
+	var fragments []fragment
+	for i, entry := range added {
+		fragments = append(fragments, fragment{note.File{Path: entry.Path, Data: blobs[i]}, addedBy[entry.Path]})
+	}
+	for _, file := range c.Uncommitted {
+		if file.Data != nil {
+			fragments = append(fragments, fragment{file, addedBy[file.Path]})
+		}
+	}
+	return fragments, nil
+}
+
+func (c *collector) addedFragments(ctx context.Context) ([]git.Entry, error) {
+	after, err := c.repo.Files(ctx, c.To, c.Reader.Dirs()...)
+	if err != nil {
+		return nil, err
+	}
+	before := map[string]string{}
+	if c.From != "" {
+		entries, err := c.repo.Files(ctx, c.From, c.Reader.Dirs()...)
+		if err != nil {
+			return nil, err
+		}
+		for _, entry := range entries {
+			before[entry.Path] = entry.Blob
+		}
+	}
+	return slices.DeleteFunc(after, func(entry git.Entry) bool {
+		blob, existed := before[entry.Path]
+		if blob == entry.Blob || !c.Reader.IsFragment(entry.Path) {
+			return true
+		}
+		if existed && !c.WithEdited {
+			c.leaveOut(entry.Path, reasonEdited)
+			return true
+		}
+		return false
+	}), nil
+}
+
+// batched recovers the fragments that "changie batch" deleted as it wrote a version's file.
+func (c *collector) batched(changes []git.FileChange, addedBy map[string]string, present []git.Entry) []git.Entry {
+	batches := map[string]bool{}
+	for _, change := range changes {
+		if change.NewBlob != "" && path.Ext(change.Path) == ".md" && strings.HasPrefix(change.Path, c.Reader.Changie.Dir()+"/") && !c.Reader.IsFragment(change.Path) {
+			batches[change.Commit] = true
+		}
+	}
+	var entries []git.Entry
+	for _, change := range changes {
+		isKnown := func(entry git.Entry) bool { return entry.Path == change.Path }
+		if change.NewBlob == "" && batches[change.Commit] && addedBy[change.Path] != "" && c.Reader.IsFragment(change.Path) &&
+			c.Reader.SourceOf(change.Path) == note.FromChangie && !slices.ContainsFunc(present, isKnown) && !slices.ContainsFunc(entries, isKnown) {
+			entries = append(entries, git.Entry{Path: change.Path, Blob: change.OldBlob})
+		}
+	}
+	return entries
+}
+
+// attach gives a fragment's notes to the change that it describes: the one that it names, or else the one that added it.
+func (c *collector) attach(f fragment) {
+	notes, problems := c.Reader.Read(f.File)
+	number := 0
+	if len(notes) > 0 && len(notes[0].Numbers) > 0 {
+		number = notes[0].Numbers[0]
+	}
+	described := c.changeByNumber[number]
+	if described == nil {
+		adder, named := c.commitByHash[f.addedBy].orRestored(), c.commitByNumber[number].orRestored()
+		// A fragment that was added after the revert belongs to a second attempt.
+		if named != nil && (adder == nil || named.undone() == nil || adder.age >= named.undone().age) {
+			adder = named
+		}
+		if adder != nil && adder.undone() != nil {
+			c.leaveOut(f.Path, reasonReverted)
+			return
+		}
+		described = c.changeOf[adder]
+	}
+	if described == nil {
+		described = &change{}
+		c.changes = append(c.changes, described)
+	}
+	described.fragments, c.Problems = append(described.fragments, notes...), append(c.Problems, problems...)
+}
+
+// orRestored is the commit itself or, if it only brings another back, that one.
+func (c *commit) orRestored() *commit {
+	if c != nil && c.owner != nil && c.owner.restores != nil {
+		return c.owner.restores
+	}
+	if c != nil && c.restores != nil {
+		return c.restores
+	}
+	return c
+}

@@ -1,0 +1,113 @@
+package workspace
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/atomicfile"
+	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+// NewFragment describes a fragment to write.
+type NewFragment struct {
+	// Name is a pull request's number, or another name. Empty means the branch's.
+	Name string
+	// Type and Body are a note of the author's own, if any.
+	Type, Body string
+}
+
+var notInName = regexp.MustCompile(`[^\w.-]+`)
+
+// Draft is the text to add to fragment files: the author's note, and one for each schema change that has none.
+func (w *Workspace) Draft(ctx context.Context, f NewFragment) ([]note.File, error) {
+	name, err := w.fragmentName(ctx, f.Name)
+	if err != nil {
+		return nil, err
+	}
+	var notes []note.Note
+	if f.Type != "" {
+		kind, known := w.Reader.KindOf(f.Type)
+		if !known && !w.keepsChangie() {
+			return nil, fmt.Errorf("unknown note type %q%s", f.Type, text.Suggest(f.Type, w.Reader.TypeNames()))
+		} else if !known {
+			kind, _ = note.KindOfHeading(f.Type)
+		}
+		notes = append(notes, note.Note{Kind: kind, Type: f.Type, Text: f.Body, Source: note.FromFragment})
+	}
+	// A fragment is for what comes next, even when HEAD has just been tagged.
+	pending, err := w.pending(ctx, false)
+	if err != nil {
+		return nil, err
+	}
+	// A title stops counting once its change has a fragment.
+	written := slices.DeleteFunc(pending.Notes, func(n note.Note) bool { return n.Source.IsPlain() && len(n.Numbers) == 0 })
+	notes = slices.DeleteFunc(notes, func(n note.Note) bool {
+		return slices.ContainsFunc(written, func(old note.Note) bool {
+			return strings.HasPrefix(path.Base(old.File), name) && old.Type == n.Type && old.Text == n.Text
+		})
+	})
+	if notes = append(notes, changelog.SchemaNotes(pending.Findings, append(written, notes...))...); len(notes) == 0 {
+		return nil, nil
+	}
+	if w.keepsChangie() {
+		return changelog.ChangieDrafts(w.Reader, notes, name, note.NumberOf(name+".txt"), w.Now)
+	}
+	return []note.File{{Path: path.Join(w.Reader.FragmentDir(), name+".txt"), Data: []byte(changelog.Draft(notes))}}, nil
+}
+
+func (w *Workspace) keepsChangie() bool {
+	return w.Reader.Changie != nil && w.Reader.Uses(note.FromChangie)
+}
+
+func (w *Workspace) fragmentName(ctx context.Context, given string) (string, error) {
+	if given = strings.TrimSuffix(given, ".txt"); given != "" {
+		if notInName.MatchString(given) || note.IsHousekeeping(given) {
+			return "", fmt.Errorf("%q cannot name a fragment; give a pull request's number, or letters, digits and hyphens", given)
+		}
+		return given, nil
+	}
+	branch, err := w.repo.CurrentBranch(ctx)
+	name := strings.Trim(notInName.ReplaceAllString(branch, "-"), ".-")
+	if name == "" || note.IsHousekeeping(name) {
+		return "", cmp.Or(err, errors.New("name the fragment: give the pull request's number"))
+	}
+	// Such a name comes round again, and a release counts only new names.
+	if name == "main" || name == "master" {
+		name += w.Now.UTC().Format("-20060102-150405")
+	}
+	return name, nil
+}
+
+// AppendTo creates a fragment or adds to it, in its own encoding and line ends.
+func (w *Workspace) AppendTo(addition note.File) error {
+	target := w.Path(addition.Path)
+	old, err := readFile(addition.Path, target)
+	switch {
+	case err != nil:
+		return err
+	case old == nil:
+		old = &note.File{}
+	case w.Reader.SourceOf(addition.Path) == note.FromChangie:
+		return fmt.Errorf("%s already exists", addition.Path)
+	}
+	file, err := edit.Parse(old.Data)
+	if err != nil {
+		return fmt.Errorf("%s: %w", addition.Path, err)
+	}
+	file.Append(string(addition.Data))
+	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
+		return err
+	}
+	return atomicfile.Write(target, file.Bytes())
+}

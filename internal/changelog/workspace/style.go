@@ -1,0 +1,71 @@
+package workspace
+
+import (
+	"cmp"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/schemarelease/schemarelease/internal/changelog/style"
+	"github.com/schemarelease/schemarelease/internal/policy"
+)
+
+// style is the one that was asked for, or else the changelog's own, with its template or categories.
+func (w *Workspace) style() (style.Style, error) {
+	chosen, err := w.builtInStyle()
+	if err != nil {
+		return chosen, err
+	}
+	chosen.WithoutReport = w.WithoutReport
+	configured := string(w.config.Changelog.Template)
+	if w.Style != "" {
+		configured = ""
+	}
+	if name, path := w.given(w.Template, configured); name != "" {
+		file, err := readFile(name, path)
+		if file == nil {
+			return chosen, cmp.Or(err, fmt.Errorf("%s: there is no such template", name))
+		}
+		if chosen.Template, err = style.ParseTemplate(*file); err != nil {
+			return chosen, err
+		}
+	}
+	if chosen.Name != style.GitHub {
+		return chosen, nil
+	}
+	file, err := w.firstFile(style.CategoryFiles())
+	if file == nil {
+		return chosen, err
+	}
+	if chosen.Categories, err = style.ParseCategories(*file); chosen.Categories.NeedsLabels() && w.GitHub == nil {
+		w.warn("%s sorts changes by label, and labels are read only with GITHUB_TOKEN.", file.Path)
+	}
+	return chosen, err
+}
+
+func (w *Workspace) builtInStyle() (style.Style, error) {
+	if name := cmp.Or(w.Style, w.config.Changelog.Style); name != "" {
+		return style.Named(name)
+	}
+	existing, err := w.Changelog()
+	if err != nil {
+		return style.Style{}, err
+	}
+	if detected, ok := style.Detect(existing.File); ok {
+		return detected, nil
+	}
+	for _, sign := range []struct {
+		pattern string
+		style   policy.ChangelogStyle
+	}{
+		{w.Reader.FragmentDir(), style.HashiCorp},
+		{"terraform-registry-manifest.json", style.HashiCorp},
+		{".github/release.y*ml", style.GitHub},
+		{"provider/cmd/pulumi-resource-*", style.Pulumi},
+	} {
+		if found, _ := fs.Glob(os.DirFS(w.repo.Dir), sign.pattern); len(found) > 0 {
+			return style.Named(sign.style)
+		}
+	}
+	return style.Named(style.KeepAChangelog)
+}

@@ -1,0 +1,80 @@
+package plan
+
+import (
+	"crypto/sha256"
+	"encoding/gob"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/source"
+)
+
+// cacheSlot is the file that keeps one generated schema. The empty slot keeps nothing.
+// The cache only saves time, so a failure to read or write it is a miss, not an error.
+type cacheSlot string
+
+func (o Options) cacheSlot(commit string, entry policy.Schema) cacheSlot {
+	dir := o.cacheDir()
+	if dir == "" || commit == "" {
+		return ""
+	}
+	key := fmt.Sprintf("1 %q %q %q", commit, entry.Command, entry.Path)
+	// Each release of tofu and terraform shows other parts of a provider.
+	if strings.HasPrefix(entry.Path, source.ProviderScheme) {
+		cli, _ := (&source.Reader{Getenv: o.Getenv}).TerraformCLI()
+		info, err := os.Stat(cli)
+		if err != nil {
+			return ""
+		}
+		key += fmt.Sprintf(" %q %d", filepath.Base(cli), info.Size())
+	}
+	return cacheSlot(filepath.Join(dir, fmt.Sprintf("%x.schema", sha256.Sum256([]byte(key)))))
+}
+
+func (o Options) cacheDir() string {
+	if o.Getenv == nil {
+		return ""
+	}
+	for _, place := range [][2]string{
+		{"SCHEMARELEASE_CACHE", ""}, {"XDG_CACHE_HOME", "schemarelease"}, {"LOCALAPPDATA", "schemarelease"}, {"HOME", ".cache/schemarelease"},
+	} {
+		if dir := o.Getenv(place[0]); dir != "" {
+			return filepath.Join(dir, place[1])
+		}
+	}
+	return ""
+}
+
+func (s cacheSlot) read() (source.Set, bool) {
+	file, err := os.Open(string(s))
+	if err != nil {
+		return source.Set{}, false
+	}
+	defer file.Close()
+	var set source.Set
+	err = gob.NewDecoder(file).Decode(&set)
+	return set, err == nil
+}
+
+func (s cacheSlot) write(set source.Set) {
+	if s == "" {
+		return
+	}
+	// Only what loads is kept, or one bad run would fail every later one.
+	dir := filepath.Dir(string(s))
+	if loaded, _ := load(set); loaded == nil || os.MkdirAll(dir, 0o700) != nil {
+		return
+	}
+	file, err := os.CreateTemp(dir, "partial-")
+	if err != nil {
+		return
+	}
+	defer os.Remove(file.Name())
+	if errors.Join(gob.NewEncoder(file).Encode(set), file.Close()) == nil {
+		_ = os.Rename(file.Name(), string(s))
+	}
+}

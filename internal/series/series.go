@@ -1,0 +1,157 @@
+// Package series reviews a series of releases: the bump that each needed and got,
+// when each removal had been deprecated, and which upgrades cannot skip a release.
+package series
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// History is the review. Its JSON form is the report that programs read.
+type History struct {
+	FormatVersion int `json:"formatVersion"`
+	// First is the release that the series starts from.
+	First      string    `json:"first"`
+	Releases   []Release `json:"releases"`
+	Removals   []Removal `json:"removals"`
+	Stops      []Stop    `json:"requiredStops"`
+	NotChecked []string  `json:"notChecked"`
+	Warnings   []string  `json:"warnings,omitempty"`
+}
+
+// Release is one release, against the one before it.
+type Release struct {
+	Name     string         `json:"name"`
+	Previous string         `json:"previous"`
+	Summary  policy.Summary `json:"summary"`
+	Needed   policy.Bump    `json:"needed"`
+	// Got is empty when the releases' versions are not known.
+	Got      policy.Bump `json:"got,omitempty"`
+	TooSmall bool        `json:"tooSmall"`
+}
+
+// Removal is something that a release took away.
+type Removal struct {
+	policy.Place
+	Rule       diff.RuleID `json:"rule"`
+	Message    string      `json:"message"`
+	RemovedIn  string      `json:"removedIn"`
+	Deprecated bool        `json:"deprecated"`
+	// DeprecatedIn is the release that deprecated it. Where the series does not
+	// show that, DeprecatedBy is a release in which it was already deprecated.
+	DeprecatedIn string `json:"deprecatedIn,omitempty"`
+	DeprecatedBy string `json:"deprecatedBy,omitempty"`
+}
+
+// step is a release, with what later releases need to know of it.
+type step struct {
+	tag      policy.Tag
+	previous *step
+	// deprecated and added hold the places that this release deprecated and brought in.
+	deprecated, added map[policy.Place]bool
+	// formats gives the format of each schema that changed.
+	formats map[string]schema.Format
+	// unstored lists the CRD versions that stopped being the storage version.
+	unstored []storedVersion
+}
+
+func newStep(tag policy.Tag, previous *step) *step {
+	return &step{tag: tag, previous: previous, deprecated: map[policy.Place]bool{}, added: map[policy.Place]bool{}, formats: map[string]schema.Format{}}
+}
+
+// reviewer builds a History, one release after another.
+type reviewer struct {
+	History
+	config policy.Config
+	now    time.Time
+}
+
+func newReviewer(first policy.Tag, config policy.Config, now time.Time) *reviewer {
+	return &reviewer{History: History{FormatVersion: policy.FormatVersion, First: first.Name}, config: config, now: now}
+}
+
+// inspect notes what findings do not tell of one schema. A side that lacks it is nil.
+func (r *reviewer) inspect(s *step, name string, before, after *schema.Schema) error {
+	if before == nil || after == nil {
+		return nil
+	}
+	if s.formats[name] = after.Format; after.Format != schema.CRD {
+		return nil
+	}
+	stops, err := s.followStorage(name, before, after)
+	r.Stops = append(r.Stops, stops...)
+	return err
+}
+
+func (r *reviewer) add(s *step, result diff.Result) {
+	verdict := r.config.Judge("", result, policy.Occasion{Now: r.now, Version: s.tag.Version, FailOn: policy.FailNever})
+	previous := s.previous.tag
+	release := Release{Name: s.tag.Name, Previous: previous.Name, Summary: verdict.Summary}
+	if s.tag.Exists() && previous.Exists() {
+		release.Got = policy.Step(previous.Version, s.tag.Version)
+	}
+	release.Needed = r.config.Needs(verdict.Findings, previous, release.Got)
+	release.TooSmall = release.Got != "" && release.Needed.Exceeds(release.Got)
+	r.Releases = append(r.Releases, release)
+
+	// The findings as they were before the config, which may switch deprecations off.
+	for _, finding := range result.Findings {
+		switch place := policy.PlaceOf(finding); finding.Rule {
+		case diff.Deprecated:
+			s.deprecated[place] = true
+		case diff.ResourceAdded, diff.FunctionAdded, diff.TypeAdded, diff.KindAdded, diff.PropertyAdded, diff.RequiredInputAdded:
+			s.added[place] = true
+		}
+	}
+	for _, finding := range verdict.Findings {
+		if policy.IsRemoval(finding) || finding.Rule == diff.UnservedVersionRemoved || finding.Rule == diff.SchemaRemoved {
+			r.Removals = append(r.Removals, s.removal(finding))
+		}
+	}
+	r.NotChecked = appendNew(r.NotChecked, result.NotChecked)
+}
+
+func appendNew(list, more []string) []string {
+	for _, item := range more {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+func (s *step) removal(finding diff.Finding) Removal {
+	removal := Removal{Place: policy.PlaceOf(finding), Rule: finding.Rule, Message: finding.Message, RemovedIn: s.tag.Name, Deprecated: finding.WasDeprecated}
+	if !finding.WasDeprecated {
+		return removal
+	}
+	// Kubernetes deprecates in descriptions and a CRD version by version, and neither gives a finding at this place.
+	format := s.formats[finding.Schema]
+	unseen := format == schema.Kubernetes || format == schema.CRD && (finding.Path != "" || finding.SubjectKind == schema.KindCRD)
+	for earlier := s.previous; earlier != nil; earlier = earlier.previous {
+		if earlier.deprecated[removal.Place] || !unseen && earlier.broughtIn(removal.Place) {
+			removal.DeprecatedIn, removal.DeprecatedBy = earlier.tag.Name, ""
+			break
+		}
+		if !unseen || removal.DeprecatedBy == "" {
+			removal.DeprecatedBy = earlier.tag.Name
+		}
+	}
+	return removal
+}
+
+// broughtIn reports whether the release added a place, or one of its parents.
+func (s *step) broughtIn(place policy.Place) bool {
+	for !s.added[place] {
+		if place.Path == "" {
+			return false
+		}
+		place.Path = place.Path[:max(strings.LastIndexByte(place.Path, '.'), 0)]
+	}
+	return true
+}

@@ -1,0 +1,168 @@
+package series
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+// Text is the review for a terminal. Unless all is set, long lists of removals are cut.
+func (h History) Text(all bool) string {
+	var out strings.Builder
+	out.WriteString(text.Line(h.headline()) + "\n\n")
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for _, row := range h.table(text.Line) {
+		fmt.Fprintln(table, strings.Join(row, "\t"))
+	}
+	_ = table.Flush() // A strings.Builder takes every write.
+	for _, section := range h.sections(all) {
+		out.WriteString("\n" + text.Line(section.heading) + "\n")
+		for _, item := range section.items {
+			out.WriteString(text.Line("  - "+item) + "\n")
+		}
+	}
+	return out.String()
+}
+
+// Markdown is the review as GitHub-flavoured Markdown.
+func (h History) Markdown(all bool) string {
+	var out strings.Builder
+	out.WriteString("### " + text.Markdown(h.headline()) + "\n\n")
+	for i, row := range h.table(text.Markdown) {
+		out.WriteString("| " + strings.Join(row, " | ") + " |\n")
+		if i == 0 {
+			out.WriteString(strings.Repeat("| --- ", len(row)) + "|\n")
+		}
+	}
+	for _, section := range h.sections(all) {
+		out.WriteString("\n#### " + text.Markdown(section.heading) + "\n\n")
+		for _, item := range section.items {
+			out.WriteString("- " + text.Prose(item) + "\n")
+		}
+	}
+	return out.String()
+}
+
+func (h History) headline() string {
+	var tooSmall []string
+	for _, release := range h.Releases {
+		if release.TooSmall {
+			tooSmall = append(tooSmall, release.Name)
+		}
+	}
+	series := text.Count(len(h.Releases), "release") + " after " + h.First + "."
+	switch {
+	case len(tooSmall) == 1:
+		return series + " " + tooSmall[0] + " needed a larger bump than it got."
+	case len(tooSmall) > 1:
+		return series + " " + text.List(tooSmall, "and") + " needed larger bumps than they got."
+	case h.Releases[0].Got == "":
+		return series
+	}
+	return series + " None needed a larger bump than it got."
+}
+
+func (h History) table(inert func(string) string) [][]string {
+	rows := [][]string{{"Release", "After", "Breaking", "Risky", "Safe", "Waived", "Needed", "Got"}}
+	for _, release := range h.Releases {
+		got := cmp.Or(string(release.Got), "unknown")
+		if release.TooSmall {
+			got += " (too small)"
+		}
+		counts := release.Summary
+		rows = append(rows, []string{
+			inert(release.Name), inert(release.Previous), strconv.Itoa(counts.Breaking), strconv.Itoa(counts.Risky),
+			strconv.Itoa(counts.Safe), strconv.Itoa(counts.Waived), string(release.Needed), got,
+		})
+	}
+	return rows
+}
+
+type section struct {
+	heading string
+	items   []string
+}
+
+func (h History) sections(all bool) []section {
+	stops := section{heading: "Upgrades that cannot skip a release"}
+	for _, stop := range h.Stops {
+		stops.items = append(stops.items, stop.sentence())
+	}
+	sections := slices.Concat([]section{stops}, h.removalSections(all), []section{{"Warnings", h.Warnings}, {"Not checked", h.NotChecked}})
+	return slices.DeleteFunc(sections, func(s section) bool { return len(s.items) == 0 })
+}
+
+func (s Stop) sentence() string {
+	facts := fmt.Sprintf("%s stored %s until %s, and %s drops it.", s.CRD, s.Version, s.LastStoredIn, s.DroppedIn)
+	if len(s.Via) == 0 {
+		return facts + " No release in between can migrate the stored objects."
+	}
+	return facts + " Upgrade to " + text.List(s.Via, "or") + " first, and migrate the stored objects there."
+}
+
+// removalsShown is how many removals with the same story are listed.
+const removalsShown = 20
+
+// removalSections groups the removals by release, and by when they had been deprecated.
+func (h History) removalSections(all bool) []section {
+	several := slices.ContainsFunc(h.Removals, func(r Removal) bool { return r.Schema != h.Removals[0].Schema })
+	var sections []section
+	for _, removal := range h.Removals {
+		heading := removal.story()
+		at := slices.IndexFunc(sections, func(s section) bool { return s.heading == heading })
+		if at < 0 {
+			at, sections = len(sections), append(sections, section{heading: heading})
+		}
+		sections[at].items = append(sections[at].items, removal.label(several))
+	}
+	for i := range sections {
+		items := sections[i].items
+		if sections[i].heading += fmt.Sprintf(" (%d)", len(items)); len(items) > removalsShown && !all {
+			sections[i].items = append(sections[i].items[:removalsShown], fmt.Sprintf("and %d more, which --all lists", len(items)-removalsShown))
+		}
+	}
+	return sections
+}
+
+func (r Removal) story() string {
+	event := "Removed in "
+	switch r.Rule {
+	case diff.KindRemoved:
+		event = "No longer served from "
+	case diff.UnservedVersionRemoved, diff.StorageVersionRemoved:
+		event = "Dropped from the CRD in "
+	}
+	switch event += r.RemovedIn; {
+	case r.DeprecatedIn != "":
+		return event + ", deprecated in " + r.DeprecatedIn
+	case r.Deprecated:
+		return event + ", deprecated in " + r.DeprecatedBy + " or earlier"
+	}
+	return event + ", not marked deprecated"
+}
+
+func (r Removal) label(withSchema bool) string {
+	label := r.String()
+	if r.SubjectKind != schema.KindKind {
+		label = r.SubjectKind.Noun() + " " + label
+	}
+	switch r.Rule {
+	case diff.ResourceRenamed, diff.FunctionRenamed, diff.PropertyRenamed:
+		label += " (renamed)"
+	case diff.BecameReadOnly:
+		label += " (now read-only)"
+	case diff.EnumValueRemoved, diff.MethodRemoved:
+		label += " (" + r.Message + ")"
+	}
+	if withSchema {
+		return "(" + r.Schema + ") " + label
+	}
+	return label
+}

@@ -1,0 +1,61 @@
+// Package layering_test keeps the project's imports running one way.
+package layering_test
+
+import (
+	"os/exec"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const internal = "github.com/schemarelease/schemarelease/internal/"
+
+// layers lists the packages from the bottom up. Each may import its own subpackages, and those before it.
+var layers = []string{
+	"text", "buildinfo", "atomicfile", "process", "git", "github", "source", "command",
+	"document", "schema", "diff", "compare", "rulecase", "k8sversions", "versioning", "config", "policy", "jsonschema", "plan", "series",
+	"report", "k8sversions/matrix", "changelog", "dropin", "checkout", "bot", "provider", "testkit",
+}
+
+func layerOf(t *testing.T, path string) int {
+	t.Helper()
+	name := strings.TrimPrefix(path, internal)
+	top, _, _ := strings.Cut(name, "/")
+	layer := max(slices.Index(layers, name), slices.Index(layers, top))
+	if layer < 0 {
+		t.Errorf("%s has no place in the layers", name)
+	}
+	return layer
+}
+
+func list(t *testing.T, args ...string) []string {
+	t.Helper()
+	command := exec.Command("go", append([]string{"list"}, args...)...)
+	command.Dir = "../../.."
+	out, err := command.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return strings.Split(strings.TrimSpace(string(out)), "\n")
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	for _, line := range list(t, "-f", `{{.ImportPath}} {{join .Imports " "}}`, "./internal/...") {
+		paths := strings.Fields(line)
+		for _, imported := range paths[1:] {
+			if strings.HasPrefix(imported, internal) && layerOf(t, imported) > layerOf(t, paths[0]) {
+				t.Errorf("%s imports %s, which is above it", paths[0], imported)
+			}
+		}
+	}
+}
+
+func TestTheToolsLinkNoClusterClientAndNoPulumi(t *testing.T) {
+	for _, path := range list(t, "-deps", "./cmd/schemadiff", "./cmd/relbot") {
+		for _, heavy := range []string{"k8s.io/client-go", "k8s.io/api/", "helm.sh/", "github.com/pulumi/"} {
+			if strings.HasPrefix(path, heavy) {
+				t.Errorf("%s is linked", path)
+			}
+		}
+	}
+}
