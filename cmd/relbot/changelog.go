@@ -12,7 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/command"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
@@ -25,7 +25,7 @@ func changelogCommand(env command.Env) *cli.Command {
 			&cli.StringFlag{Name: "to", Usage: "end at `REF` (default: HEAD)"},
 			&cli.StringFlag{Name: "version", Usage: "the release's `VERSION`, or Unreleased (default: the next that the changes need)"},
 			&cli.StringFlag{Name: "date", Usage: "the release's date, as `YYYY-MM-DD` (default: that of its tag, or today)"},
-			&cli.StringFlag{Name: "style", Usage: "`STYLE`: " + text.List(policy.ChangelogStyle("").Choices(), "or") + " (default: the changelog's own)"},
+			&cli.StringFlag{Name: "style", Usage: "`STYLE`: " + text.List(config.ChangelogStyle("").Choices(), "or") + " (default: the changelog's own)"},
 			&cli.StringFlag{Name: "template", Usage: "lay the release out with the Go template in `FILE`"},
 			&cli.StringFlag{Name: "format", Value: "markdown", Usage: "print markdown or json"},
 			&cli.StringFlag{Name: "file", Usage: "the changelog's `PATH` (default: CHANGELOG.md at the repository's root)"},

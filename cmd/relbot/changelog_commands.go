@@ -7,7 +7,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/command"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
@@ -21,7 +21,7 @@ func rangeFlags() []cli.Flag {
 		&cli.StringFlag{Name: "from", Usage: "start after `REF` (default: the previous release on this line)"},
 		&cli.BoolFlag{Name: "first-release", Usage: "start at the first commit if there is no earlier release"},
 		&cli.BoolFlag{Name: "offline", Usage: "do not look up pull requests, even with GITHUB_TOKEN set"},
-		&cli.StringFlag{Name: "config", Usage: "read `FILE` instead of " + policy.ConfigFile},
+		&cli.StringFlag{Name: "config", Usage: "read `FILE` instead of " + config.File},
 	}
 }
 
@@ -43,7 +43,7 @@ func openWorkspace(c *cli.Context, env command.Env) (*workspace.Workspace, error
 	request := workspace.Request{
 		Dir: env.Dir, Config: flagValue(c, "config"), From: flagValue(c, "from"), To: flagValue(c, "to"), Base: flagValue(c, "base"),
 		Version: flagValue(c, "version"), Date: flagValue(c, "date"), FirstRelease: flagValue(c, "first-release") == "true",
-		Style: policy.ChangelogStyle(flagValue(c, "style")), Template: flagValue(c, "template"), File: flagValue(c, "file"),
+		Style: config.ChangelogStyle(flagValue(c, "style")), Template: flagValue(c, "template"), File: flagValue(c, "file"),
 		Offline: flagValue(c, "offline") == "true", Getenv: env.Getenv, Now: env.Now(), Log: env.Stderr,
 	}
 	if request.From != "" && request.Base != "" {

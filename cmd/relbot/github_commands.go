@@ -8,8 +8,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
 	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/github"
-	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
 func githubCommands(env command.Env) []*cli.Command {
@@ -22,7 +22,7 @@ func githubFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "dry-run", Usage: "print the text and write nothing to GitHub; this needs no token"},
 		&cli.StringFlag{Name: "repo", Usage: "the repository, as `OWNER/NAME`", DefaultText: "$GITHUB_REPOSITORY"},
 		&cli.StringFlag{Name: "api-url", Usage: "the REST API's root `URL`", DefaultText: "$GITHUB_API_URL, or that of github.com"},
-		&cli.StringFlag{Name: "config", TakesFile: true, Usage: "read the config from `FILE`", DefaultText: policy.ConfigFile + " at the repository's root"},
+		&cli.StringFlag{Name: "config", TakesFile: true, Usage: "read the config from `FILE`", DefaultText: config.File + " at the repository's root"},
 	}
 }
 

@@ -17,6 +17,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 func releaseCommand(env command.Env) *cli.Command {
@@ -61,17 +62,17 @@ func runRelease(c *cli.Context, env command.Env) error {
 	return stepOf(env).SetOutputs(actions.Output{Name: "release-url", Value: written.URL})
 }
 
-func releaseTag(c *cli.Context, env command.Env) (policy.Tag, error) {
+func releaseTag(c *cli.Context, env command.Env) (versioning.Tag, error) {
 	pushed, isTag := strings.CutPrefix(env.Getenv("GITHUB_REF"), "refs/tags/")
 	switch {
 	case c.Args().Present():
-		return policy.Tag{}, command.Usagef(c, "release takes only flags; name the tag with --tag")
+		return versioning.Tag{}, command.Usagef(c, "release takes only flags; name the tag with --tag")
 	case c.IsSet("tag"):
-		return policy.ParseVersion(c.String("tag"))
+		return versioning.ParseVersion(c.String("tag"))
 	case isTag:
-		return policy.ParseVersion(pushed)
+		return versioning.ParseVersion(pushed)
 	}
-	return policy.Tag{}, command.Usagef(c, "name the tag with --tag")
+	return versioning.Tag{}, command.Usagef(c, "name the tag with --tag")
 }
 
 func releaseVisibility(c *cli.Context) release.Visibility {
@@ -84,8 +85,8 @@ func releaseVisibility(c *cli.Context) release.Visibility {
 	return release.AsItIs
 }
 
-func planRelease(c *cli.Context, env command.Env, tag policy.Tag, client *github.Client) (release.Plan, error) {
-	config, err := plan.LoadConfig(env.Dir, c.String("config"))
+func planRelease(c *cli.Context, env command.Env, tag versioning.Tag, client *github.Client) (release.Plan, error) {
+	cfg, err := plan.LoadConfig(env.Dir, c.String("config"))
 	if err != nil {
 		return release.Plan{}, err
 	}
@@ -93,7 +94,7 @@ func planRelease(c *cli.Context, env command.Env, tag policy.Tag, client *github
 	prepared, warnings, err := release.Request{
 		Repo: git.Repo{Dir: env.Dir}, Tag: tag,
 		AllowUntagged: c.Bool("dry-run") || c.Bool("draft"), FirstRelease: c.Bool("first-release"),
-		Options:  plan.Options{Config: config, Getenv: env.Getenv, Log: env.Stderr},
+		Options:  plan.Options{Config: cfg, Getenv: env.Getenv, Log: env.Stderr},
 		Occasion: policy.Occasion{Now: env.Now(), Version: tag.Version},
 		Notes: func(ctx context.Context, ref string) (notes string, err error) {
 			notes, noteWarnings, err = workspace.Body(ctx, workspace.Request{

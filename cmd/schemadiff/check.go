@@ -92,6 +92,6 @@ func newCheck(c *cli.Context, out output) (check plan.Check, err error) {
 }
 
 func projectOptions(c *cli.Context, env command.Env) (plan.Options, error) {
-	config, err := plan.LoadConfig(env.Dir, c.String("config"))
-	return plan.Options{Config: config, Getenv: env.Getenv, Log: env.Stderr}, err
+	cfg, err := plan.LoadConfig(env.Dir, c.String("config"))
+	return plan.Options{Config: cfg, Getenv: env.Getenv, Log: env.Stderr}, err
 }

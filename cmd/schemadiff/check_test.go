@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
@@ -53,7 +53,7 @@ func (r providerRepo) run(args ...string) commandtest.Outcome {
 // pasteWaivers saves the waivers that a failing report printed, with reasons.
 func (r providerRepo) pasteWaivers(failed commandtest.Outcome) {
 	_, waivers, _ := strings.Cut(failed.Stdout, "give the reasons:\n")
-	r.Write(policy.ConfigFile, strings.ReplaceAll(waivers, `reason: ""`, "reason: never had any effect"))
+	r.Write(config.File, strings.ReplaceAll(waivers, `reason: ""`, "reason: never had any effect"))
 }
 
 func TestCheckOnARealReleaseBranch(t *testing.T) {
@@ -161,7 +161,7 @@ func TestCheckTakesTheBranchFromCI(t *testing.T) {
 
 func TestCheckDemandsADeprecationFirst(t *testing.T) {
 	repo := newProviderRepo(t)
-	repo.Write(policy.ConfigFile, "release: {deprecatedFor: 2}")
+	repo.Write(config.File, "release: {deprecatedFor: 2}")
 	repo.release("v1.0.0", "keep early late never")
 	repo.release("v1.1.0", "keep early! late never")
 	repo.release("v1.2.0", "keep early! late! never")
@@ -185,9 +185,9 @@ func TestCheckRefusesWhatItCannotJudge(t *testing.T) {
 	repo.run("check", "--config", "gone.yaml").Expect(t, 2, "gone.yaml: no such file")
 	repo.Write(".schemarelease.yml", "rules: {}")
 	repo.run("check").Expect(t, 2, "rename it to .schemarelease.yaml")
-	repo.Write(policy.ConfigFile, "\nwaiver: []")
+	repo.Write(config.File, "\nwaiver: []")
 	repo.run("check").Expect(t, 2, `.schemarelease.yaml:2: unknown key "waiver"`, `the nearest is "waivers"`)
-	repo.Write(policy.ConfigFile, "rules:\n  property-remove: off")
+	repo.Write(config.File, "rules:\n  property-remove: off")
 	repo.run("check").Expect(t, 2, `.schemarelease.yaml:2: unknown rule "property-remove"; the nearest is "property-removed"`)
 }
 
@@ -215,19 +215,19 @@ func TestInit(t *testing.T) {
 	repo.run("init").Expect(t, 0, "with 2 schemas", "widgets: "+providerSchema, "crds: package/crds")
 	repo.run("check").Expect(t, 0, "Compared 2 schemas", "New schemas: 1")
 
-	repo.Write(policy.ConfigFile, "# mine")
+	repo.Write(config.File, "# mine")
 	repo.run("init").Expect(t, 2, "already exists")
 	repo.Write("go.mod", "module example.com/acme/terraform-provider-gadgets/v2\r\n")
 	repo.run("init", "--dry-run").Expect(t, 0, "path: tfprovider:bin/terraform-provider-gadgets", "command: go build -o bin/terraform-provider-gadgets .")
-	if kept, _ := os.ReadFile(filepath.Join(repo.Dir, policy.ConfigFile)); string(kept) != "# mine" {
+	if kept, _ := os.ReadFile(filepath.Join(repo.Dir, config.File)); string(kept) != "# mine" {
 		t.Errorf("the config is now %q", kept)
 	}
 }
 
 func TestTheExamplesInAStarterConfigAreValid(t *testing.T) {
 	starter := newProviderRepo(t).run("init", "--dry-run").Expect(t, 0).Stdout
-	config, err := policy.ParseConfig("starter", regexp.MustCompile(`(?m)^# ([a-z ])`).ReplaceAll([]byte(starter), []byte("$1")))
-	if err != nil || len(config.Schemas) != 2 || len(config.Rules) != 1 || len(config.Waivers) != 1 {
-		t.Fatalf("%+v, %v", config, err)
+	cfg, err := config.Parse("starter", regexp.MustCompile(`(?m)^# ([a-z ])`).ReplaceAll([]byte(starter), []byte("$1")))
+	if err != nil || len(cfg.Schemas) != 2 || len(cfg.Rules) != 1 || len(cfg.Waivers) != 1 {
+		t.Fatalf("%+v, %v", cfg, err)
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/plan"
+	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
 func diffCommand(env command.Env) *cli.Command {
@@ -29,7 +30,7 @@ func diffCommand(env command.Env) *cli.Command {
 			if err != nil {
 				return err
 			}
-			config, err := plan.LoadConfig(env.Dir, c.String("config"))
+			cfg, err := plan.LoadConfig(env.Dir, c.String("config"))
 			if err != nil {
 				return err
 			}
@@ -38,7 +39,7 @@ func diffCommand(env command.Env) *cli.Command {
 			if err != nil {
 				return err
 			}
-			return out.finish(config.Judge(before+" → "+after, result, out.occasion(version)))
+			return out.finish(policy.Judge(cfg, before+" → "+after, result, out.occasion(version)))
 		},
 	}
 }

@@ -10,16 +10,16 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/plan"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 func initCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:  "init",
-		Usage: "write " + policy.ConfigFile + " from the schemas that are found in this repository",
+		Usage: "write " + config.File + " from the schemas that are found in this repository",
 		Flags: []cli.Flag{&cli.BoolFlag{Name: "dry-run", Usage: "print the config instead of writing it"}},
 		Action: func(c *cli.Context) error {
 			if c.NArg() > 0 {
@@ -33,15 +33,15 @@ func initCommand(env command.Env) *cli.Command {
 			if err != nil {
 				return err
 			}
-			config, schemas, err := plan.StarterConfig(c.Context, tree)
+			cfg, schemas, err := plan.StarterConfig(c.Context, tree)
 			if err != nil {
 				return err
 			}
 			if c.Bool("dry-run") {
-				_, err := fmt.Fprint(env.Stdout, config)
+				_, err := fmt.Fprint(env.Stdout, cfg)
 				return err
 			}
-			if err := createConfig(filepath.Join(root, policy.ConfigFile), config); err != nil {
+			if err := createConfig(filepath.Join(root, config.File), cfg); err != nil {
 				return err
 			}
 			announceConfig(env, schemas)
@@ -53,7 +53,7 @@ func initCommand(env command.Env) *cli.Command {
 func createConfig(path, content string) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
 	if errors.Is(err, fs.ErrExist) {
-		return fmt.Errorf("%s already exists, and was left as it is; --dry-run prints what init would write", policy.ConfigFile)
+		return fmt.Errorf("%s already exists, and was left as it is; --dry-run prints what init would write", config.File)
 	} else if err != nil {
 		return err
 	}
@@ -61,12 +61,12 @@ func createConfig(path, content string) error {
 	return errors.Join(err, file.Close())
 }
 
-func announceConfig(env command.Env, schemas policy.Schemas) {
+func announceConfig(env command.Env, schemas config.Schemas) {
 	if len(schemas) == 0 {
-		fmt.Fprintf(env.Stderr, "Wrote %s. No schema is in a usual place, so list yours there.\n", policy.ConfigFile)
+		fmt.Fprintf(env.Stderr, "Wrote %s. No schema is in a usual place, so list yours there.\n", config.File)
 		return
 	}
-	fmt.Fprintf(env.Stderr, "Wrote %s with %s:\n", policy.ConfigFile, text.Count(len(schemas), "schema"))
+	fmt.Fprintf(env.Stderr, "Wrote %s with %s:\n", config.File, text.Count(len(schemas), "schema"))
 	for _, schema := range schemas {
 		fmt.Fprintln(env.Stderr, text.Line("  "+schema.Name+": "+schema.Path))
 	}

@@ -8,7 +8,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6"
 	"sigs.k8s.io/yaml"
 
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
 )
 
@@ -39,7 +39,7 @@ func committedValidator(t *testing.T, name string) func(document string) error {
 
 func TestTheConfigSchemaAgreesWithTheParser(t *testing.T) {
 	validate := committedValidator(t, "config")
-	for config, valid := range map[string]bool{
+	for cfg, valid := range map[string]bool{
 		"schemas: [{name: a, path: a.json}]\nrules: {default-changed: breaking}\nkubernetes: {versions: 1.32}\ngithub: {checkRun: true}": true,
 		"waivers: [{subject: a, path: b, reason: unused, until: v5.0.0}]\nchangelog: {style: pulumi}\nrelease:":                          true,
 		"waiver: []":                       false,
@@ -48,9 +48,9 @@ func TestTheConfigSchemaAgreesWithTheParser(t *testing.T) {
 		"rules: {default-changed: severe}": false,
 		"github: {checkRun: sometimes}":    false,
 	} {
-		_, parseErr := policy.ParseConfig("config", []byte(config))
-		if err := validate(config); (err == nil) != valid || (parseErr == nil) != valid {
-			t.Errorf("%q: the schema says %v, and the parser %v", config, err, parseErr)
+		_, parseErr := config.Parse("config", []byte(cfg))
+		if err := validate(cfg); (err == nil) != valid || (parseErr == nil) != valid {
+			t.Errorf("%q: the schema says %v, and the parser %v", cfg, err, parseErr)
 		}
 	}
 }

@@ -142,8 +142,8 @@ func matrixReleases(c *cli.Context, env command.Env, table *k8sversions.Table) (
 	if c.Bool("supported") {
 		count = k8sversions.DefaultSupported
 	}
-	config, err := plan.LoadConfig(env.Dir, c.String("config"))
-	return cmp.Or(asked, config.Kubernetes.Versions.Releases, k8sversions.Latest(count)), err
+	cfg, err := plan.LoadConfig(env.Dir, c.String("config"))
+	return cmp.Or(asked, cfg.Kubernetes.Versions.Releases, k8sversions.Latest(count)), err
 }
 
 func splitCommas(values []string) []string {

@@ -13,6 +13,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/k8sversions/scan"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 func scanCommand(env command.Env) *cli.Command {
@@ -38,7 +39,7 @@ func runScan(c *cli.Context, env command.Env) error {
 	if c.NArg() == 0 {
 		return command.Usagef(c, "name at least one file or folder of manifests, or - for standard input")
 	}
-	config, err := plan.LoadConfig(env.Dir, c.String("config"))
+	cfg, err := plan.LoadConfig(env.Dir, c.String("config"))
 	if err != nil {
 		return err
 	}
@@ -47,7 +48,7 @@ func runScan(c *cli.Context, env command.Env) error {
 		return err
 	}
 	table := k8sversions.Embedded()
-	targets = cmp.Or(targets, config.Kubernetes.Versions.Releases, k8sversions.Only(table.Newest()))
+	targets = cmp.Or(targets, cfg.Kubernetes.Versions.Releases, k8sversions.Only(table.Newest()))
 	scanned, err := scan.New(table, targets)
 	if err != nil {
 		return err
@@ -67,7 +68,7 @@ func runScan(c *cli.Context, env command.Env) error {
 	if scanned.IsEmpty() {
 		return cmp.Or(unread, fmt.Errorf("%s: there is no Kubernetes manifest here", what))
 	}
-	verdict := config.JudgeManifests(fmt.Sprintf("Manifests in %s, against Kubernetes %s", what, targets), scanned.Result(), out.occasion(policy.Tag{}))
+	verdict := policy.JudgeManifests(cfg, fmt.Sprintf("Manifests in %s, against Kubernetes %s", what, targets), scanned.Result(), out.occasion(versioning.Tag{}))
 	verdict.Conclusion = scanned.Conclusion()
 	return cmp.Or(unread, out.finish(verdict))
 }

@@ -4,9 +4,11 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // reportFlags are the flags of every command that prints a verdict.
@@ -19,17 +21,17 @@ func reportFlags() []cli.Flag {
 }
 
 func configFlag() cli.Flag {
-	return &cli.StringFlag{Name: "config", TakesFile: true, Usage: "read the config from `FILE`", DefaultText: policy.ConfigFile + " at the repository's root"}
+	return &cli.StringFlag{Name: "config", TakesFile: true, Usage: "read the config from `FILE`", DefaultText: config.File + " at the repository's root"}
 }
 
 // versionFlag is the parsed --version, and the zero Tag without one.
-func versionFlag(c *cli.Context) (policy.Tag, error) {
+func versionFlag(c *cli.Context) (versioning.Tag, error) {
 	if !c.IsSet("version") {
-		return policy.Tag{}, nil
+		return versioning.Tag{}, nil
 	}
-	version, err := policy.ParseVersion(c.String("version"))
+	version, err := versioning.ParseVersion(c.String("version"))
 	if err != nil {
-		return policy.Tag{}, command.Usagef(c, "--version: %w", err)
+		return versioning.Tag{}, command.Usagef(c, "--version: %w", err)
 	}
 	return version, nil
 }
@@ -52,7 +54,7 @@ func newOutput(c *cli.Context, env command.Env) (output, error) {
 }
 
 // occasion is the run, for judging its findings as those of a version, which may be the zero Tag.
-func (o output) occasion(version policy.Tag) policy.Occasion {
+func (o output) occasion(version versioning.Tag) policy.Occasion {
 	return policy.Occasion{Now: o.env.Now(), Version: version.Version, FailOn: o.failOn, All: o.all}
 }
 

@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 func versionsCommand(env command.Env) *cli.Command {
@@ -28,7 +29,7 @@ func versionsCommand(env command.Env) *cli.Command {
 			if c.NArg() == 0 {
 				return command.Usagef(c, "name at least one file or folder of CRDs")
 			}
-			config, err := plan.LoadConfig(env.Dir, c.String("config"))
+			cfg, err := plan.LoadConfig(env.Dir, c.String("config"))
 			if err != nil {
 				return err
 			}
@@ -44,7 +45,7 @@ func versionsCommand(env command.Env) *cli.Command {
 			if err != nil {
 				return err
 			}
-			verdict := config.Judge("Each version against the next, in "+names, result, out.occasion(policy.Tag{}))
+			verdict := policy.Judge(cfg, "Each version against the next, in "+names, result, out.occasion(versioning.Tag{}))
 			verdict.Inspection = true
 			return out.finish(verdict)
 		},

@@ -18,8 +18,8 @@ import (
 	"time"
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
@@ -109,7 +109,7 @@ func TestWhatIsNoProviderIsRefused(t *testing.T) {
 
 func TestCheckBuildsATerraformProvider(t *testing.T) {
 	repo := gittest.New(t)
-	repo.Write(policy.ConfigFile, "schemas:\n- name: helm\n  path: tfprovider:bin/terraform-provider-helm\n  command: mkdir bin && ln -s \"$(cat built)\" bin/terraform-provider-helm\n")
+	repo.Write(config.File, "schemas:\n- name: helm\n  path: tfprovider:bin/terraform-provider-helm\n  command: mkdir bin && ln -s \"$(cat built)\" bin/terraform-provider-helm\n")
 	repo.Write("built", helm(t, "2.17.0"))
 	repo.Commit("Release")
 	repo.Git("tag", "v2.17.0")
@@ -140,7 +140,7 @@ func eventually(t *testing.T, what string, happened func() bool) {
 func TestAnInterruptedCheckLeavesNothingBehind(t *testing.T) {
 	pidFile := filepath.Join(t.TempDir(), "pid")
 	repo := gittest.New(t)
-	repo.Write(policy.ConfigFile, "schemas: [{name: slow, command: sh generate}]")
+	repo.Write(config.File, "schemas: [{name: slow, command: sh generate}]")
 	repo.Write("generate", "sleep 600 & echo $! >'"+pidFile+"'; wait")
 	repo.Commit("Release")
 	repo.Git("tag", "v1.0.0")

@@ -10,6 +10,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // FormatVersion is the version of the JSON forms of Release and Result.
@@ -24,8 +25,8 @@ type Release struct {
 	Tag         string `json:"tag"`
 	PreviousTag string `json:"previousTag"`
 	// Date is YYYY-MM-DD.
-	Date string      `json:"date"`
-	Bump policy.Bump `json:"bump"`
+	Date string          `json:"date"`
+	Bump versioning.Bump `json:"bump"`
 	// Repository is the address of the repository's web page, if it is known.
 	Repository      string        `json:"repository"`
 	Notes           []note.Note   `json:"notes"`
@@ -72,8 +73,8 @@ var refEscapes = strings.NewReplacer("%", "%25", "#", "%23", "(", "%28", ")", "%
 func EscapeRef(ref string) string { return refEscapes.Replace(ref) }
 
 // BumpOf is the largest step that any of the notes needs.
-func BumpOf(notes []note.Note) policy.Bump {
-	bump := policy.BumpNone
+func BumpOf(notes []note.Note) versioning.Bump {
+	bump := versioning.BumpNone
 	for _, n := range notes {
 		if n.Bump.Exceeds(bump) {
 			bump = n.Bump

@@ -7,9 +7,11 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Schema is the part of JSON Schema that the two documents need.
@@ -31,8 +33,8 @@ const dialect = "https://json-schema.org/draft/2020-12/schema"
 
 // Config describes .schemarelease.yaml.
 func Config() *Schema {
-	root := describer{tag: "yaml", isConfig: true}.describe(reflect.TypeFor[policy.Config]())
-	root.Dialect, root.Title = dialect, policy.ConfigFile
+	root := describer{tag: "yaml", isConfig: true}.describe(reflect.TypeFor[config.Config]())
+	root.Dialect, root.Title = dialect, config.File
 	root.Properties["waivers"].Items.Required = []string{"subject", "reason"}
 	return root
 }
@@ -102,11 +104,11 @@ func (d describer) object(t reflect.Type) *Schema {
 func (d describer) choicesOf(t reflect.Type) []string {
 	switch {
 	case d.isConfig:
-		return policy.ChoicesOf(reflect.New(t).Elem())
+		return config.ChoicesOf(reflect.New(t).Elem())
 	case t == reflect.TypeFor[diff.Severity]():
 		return names(diff.Severities()...)
-	case t == reflect.TypeFor[policy.Bump]():
-		return names(policy.Bumps()...)
+	case t == reflect.TypeFor[versioning.Bump]():
+		return names(versioning.Bumps()...)
 	case t == reflect.TypeFor[schema.Direction]():
 		return names(schema.NoDirection, schema.Input, schema.Output, schema.Both)
 	}

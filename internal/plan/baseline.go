@@ -10,7 +10,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/schemarelease/schemarelease/internal/git"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Query asks which release comes before a commit.
@@ -18,7 +18,7 @@ type Query struct {
 	// Head is the ref to be released. Empty means HEAD.
 	Head string
 	// Version is the version to be released, if it is known. The baseline is then lower.
-	Version policy.Tag
+	Version versioning.Tag
 	// Branch limits the baseline to its line, if it is a release branch and Version is not known.
 	Branch    string
 	TagPrefix string
@@ -29,18 +29,18 @@ type Query struct {
 // Baseline is the release that another is compared with.
 type Baseline struct {
 	// Tag is the zero Tag, and Commit empty, before a first release.
-	Tag    policy.Tag
+	Tag    versioning.Tag
 	Commit string
 	// Reason says why this is the baseline, as a phrase.
 	Reason string
 	// Line is nil unless the query's branch is a release branch.
-	Line *policy.Line
+	Line *versioning.Line
 	// AtHead is the highest version tag on the head itself, if it has one.
-	AtHead policy.Tag
+	AtHead versioning.Tag
 	// PassedOver is the highest release that would be the baseline if it were reachable, if there is one.
-	PassedOver policy.Tag
+	PassedOver versioning.Tag
 	// Earlier lists the releases up to and including Tag, lowest first, without pre-releases.
-	Earlier  []policy.Tag
+	Earlier  []versioning.Tag
 	Warnings []string
 }
 
@@ -59,9 +59,9 @@ func FindBaseline(ctx context.Context, repo git.Repo, query Query) (Baseline, er
 	if err != nil {
 		return Baseline{}, err
 	}
-	baseline := Baseline{Line: policy.ParseLine(query.Branch), AtHead: last(tags.atHead)}
-	candidates := slices.DeleteFunc(slices.Clone(tags.reachable), func(tag policy.Tag) bool { return !query.admits(tag.Version) })
-	baseline.Earlier = slices.DeleteFunc(slices.Clone(candidates), policy.Tag.IsPrerelease)
+	baseline := Baseline{Line: versioning.ParseLine(query.Branch), AtHead: last(tags.atHead)}
+	candidates := slices.DeleteFunc(slices.Clone(tags.reachable), func(tag versioning.Tag) bool { return !query.admits(tag.Version) })
+	baseline.Earlier = slices.DeleteFunc(slices.Clone(candidates), versioning.Tag.IsPrerelease)
 	if baseline.Tag = cmp.Or(last(baseline.Earlier), last(candidates)); baseline.Tag.Exists() {
 		if baseline.Commit, err = repo.Resolve(ctx, "refs/tags/"+baseline.Tag.Name); err != nil {
 			return Baseline{}, err
@@ -79,7 +79,7 @@ func FindBaseline(ctx context.Context, repo git.Repo, query Query) (Baseline, er
 	if !baseline.Tag.Exists() && !query.mayBeFirst(remoteOf(ctx, repo) != "", len(tags.all) > 0) {
 		return Baseline{}, missingTags(ctx, repo, query, len(tags.all))
 	}
-	baseline.PassedOver = last(slices.DeleteFunc(slices.Clone(tags.all), func(tag policy.Tag) bool {
+	baseline.PassedOver = last(slices.DeleteFunc(slices.Clone(tags.all), func(tag versioning.Tag) bool {
 		return tag.IsPrerelease() || !query.admits(tag.Version) || baseline.Tag.Exists() && !tag.Version.GreaterThan(baseline.Tag.Version)
 	}))
 	baseline.Reason, baseline.Warnings = query.reason(baseline.Tag, headName), query.warnings(baseline.PassedOver, tags, headName)
@@ -94,15 +94,15 @@ func (b Baseline) Tree(repo git.Repo) Tree {
 	return commitTree{repo: repo, name: b.Tag.Name, commit: b.Commit}
 }
 
-func last(tags []policy.Tag) policy.Tag {
+func last(tags []versioning.Tag) versioning.Tag {
 	if len(tags) == 0 {
-		return policy.Tag{}
+		return versioning.Tag{}
 	}
 	return tags[len(tags)-1]
 }
 
 // tagSets are the release tags of one prefix, lowest first.
-type tagSets struct{ all, reachable, atHead []policy.Tag }
+type tagSets struct{ all, reachable, atHead []versioning.Tag }
 
 func readTags(ctx context.Context, repo git.Repo, head, prefix string) (tagSets, error) {
 	names, namesErr := repo.Tags(ctx)
@@ -112,9 +112,9 @@ func readTags(ctx context.Context, repo git.Repo, head, prefix string) (tagSets,
 	if err := cmp.Or(namesErr, reachableErr, atHeadErr, err); err != nil {
 		return tagSets{}, err
 	}
-	among := func(names []string) []policy.Tag {
+	among := func(names []string) []versioning.Tag {
 		slices.Sort(names)
-		return slices.DeleteFunc(slices.Clone(all), func(tag policy.Tag) bool {
+		return slices.DeleteFunc(slices.Clone(all), func(tag versioning.Tag) bool {
 			_, found := slices.BinarySearch(names, tag.Name)
 			return !found
 		})
@@ -127,7 +127,7 @@ func (q Query) admits(version *semver.Version) bool {
 	if q.Version.Exists() {
 		return version.LessThan(q.Version.Version)
 	}
-	line := policy.ParseLine(q.Branch)
+	line := versioning.ParseLine(q.Branch)
 	return line == nil || line.Holds(version) || version.LessThan(line.First())
 }
 
@@ -135,7 +135,7 @@ func (q Query) admits(version *semver.Version) bool {
 // tags looks the same, so it is believed only where the answer could not be "this breaks users".
 func (q Query) mayBeFirst(hasRemote, hasTags bool) bool {
 	version := q.Version.Version
-	if line := policy.ParseLine(q.Branch); version == nil && line != nil {
+	if line := versioning.ParseLine(q.Branch); version == nil && line != nil {
 		return q.FirstRelease || !hasRemote && !hasTags && isOpening(line.First())
 	}
 	if version == nil {
@@ -149,8 +149,8 @@ func isOpening(v *semver.Version) bool {
 	return slices.Contains([]string{"0.0.0", "0.0.1", "0.1.0", "1.0.0"}, fmt.Sprintf("%d.%d.%d", v.Major(), v.Minor(), v.Patch()))
 }
 
-func (q Query) reason(baseline policy.Tag, head string) string {
-	line := policy.ParseLine(q.Branch)
+func (q Query) reason(baseline versioning.Tag, head string) string {
+	line := versioning.ParseLine(q.Branch)
 	switch {
 	case !baseline.Exists():
 		return "this is the first release"
@@ -166,7 +166,7 @@ func (q Query) reason(baseline policy.Tag, head string) string {
 	return "the highest release reachable from " + head
 }
 
-func (q Query) warnings(passedOver policy.Tag, tags tagSets, head string) []string {
+func (q Query) warnings(passedOver versioning.Tag, tags tagSets, head string) []string {
 	var warnings []string
 	for _, tag := range tags.all {
 		if q.Version.Exists() && tag.Version.Equal(q.Version.Version) && !slices.Contains(tags.atHead, tag) {

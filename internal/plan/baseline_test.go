@@ -5,8 +5,8 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/git"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // tagged commits once for each argument, with the tags that it names, and once more without any.
@@ -20,8 +20,8 @@ func tagged(repo *gittest.Repo, commits ...string) *gittest.Repo {
 	return repo
 }
 
-func version(name string) policy.Tag {
-	tag, _ := policy.ParseTag(name)
+func version(name string) versioning.Tag {
+	tag, _ := versioning.ParseTag(name)
 	return tag
 }
 

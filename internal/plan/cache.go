@@ -9,7 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/source"
 )
 
@@ -17,7 +17,7 @@ import (
 // The cache only saves time, so a failure to read or write it is a miss, not an error.
 type cacheSlot string
 
-func (o Options) cacheSlot(commit string, entry policy.Schema) cacheSlot {
+func (o Options) cacheSlot(commit string, entry config.Schema) cacheSlot {
 	dir := o.cacheDir()
 	if dir == "" || commit == "" {
 		return ""

@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Check is one run of the release gate over a repository's working tree.
@@ -88,7 +89,7 @@ func (c Check) isOnTrunk(ctx context.Context, commit string) (bool, error) {
 	return false, nil
 }
 
-func (c Check) runForOwnTag(ctx context.Context, tag policy.Tag, working Tree) (policy.Verdict, error) {
+func (c Check) runForOwnTag(ctx context.Context, tag versioning.Tag, working Tree) (policy.Verdict, error) {
 	c.Gate.Version = tag
 	query := c.query()
 	// HEAD's own tag shows that tags were fetched, unless a clone took only that one.
@@ -106,12 +107,12 @@ func (c Check) againstMergeBase(ctx context.Context, working Tree) (policy.Verdi
 	if err != nil {
 		return policy.Verdict{}, err
 	}
-	if policy.ParseLine(c.Branch) == nil {
+	if versioning.ParseLine(c.Branch) == nil {
 		c.Branch = c.Base
 	}
 	baseline, err := FindBaseline(ctx, c.Repo, c.query())
 	// Without a limit to enforce, the last release only serves to name the next one.
-	if err != nil && (c.Gate.Version.Exists() || policy.ParseLine(c.Branch) != nil || c.Options.Config.Release.DeprecatedFor > 0) {
+	if err != nil && (c.Gate.Version.Exists() || versioning.ParseLine(c.Branch) != nil || c.Options.Config.Release.DeprecatedFor > 0) {
 		return policy.Verdict{}, err
 	}
 	baseline.Reason = "the merge base of HEAD and " + c.Base
@@ -161,7 +162,7 @@ func (c Check) decide(ctx context.Context, baseline Baseline, before, working Tr
 		return policy.Verdict{}, err
 	}
 	title := "Compared " + text.Count(len(comparison.Schemas), "schema") + ": " + text.List(comparison.Schemas, "and") + "."
-	verdict := c.Options.Config.Decide(title, comparison.Result, gate)
+	verdict := policy.Decide(c.Options.Config, title, comparison.Result, gate)
 	comparison.Warnings = append(comparison.Warnings, baseline.Warnings...)
 	comparison.Annotate(&verdict)
 	return verdict, nil
@@ -169,8 +170,8 @@ func (c Check) decide(ctx context.Context, baseline Baseline, before, working Tr
 
 // patches reports whether the release continues the line of a tag, while its baseline is from an earlier line.
 // Measured from there, a patch would be allowed the changes of a larger release.
-func (c Check) patches(tag policy.Tag, baseline Baseline) bool {
-	sameLine := func(other policy.Tag) bool {
+func (c Check) patches(tag versioning.Tag, baseline Baseline) bool {
+	sameLine := func(other versioning.Tag) bool {
 		return other.Exists() && other.Version.Major() == tag.Version.Major() && other.Version.Minor() == tag.Version.Minor()
 	}
 	if c.Gate.Version.Exists() {
@@ -181,7 +182,7 @@ func (c Check) patches(tag policy.Tag, baseline Baseline) bool {
 
 // undeprecated gives the test for removals that one of the last releases did not warn of,
 // or nil when the config asks for no deprecations.
-func (c Check) undeprecated(ctx context.Context, findings []diff.Finding, releases []policy.Tag, working Tree) (func(diff.Finding) bool, error) {
+func (c Check) undeprecated(ctx context.Context, findings []diff.Finding, releases []versioning.Tag, working Tree) (func(diff.Finding) bool, error) {
 	wanted := c.Options.Config.Release.DeprecatedFor
 	if wanted == 0 {
 		return nil, nil

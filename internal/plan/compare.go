@@ -10,6 +10,7 @@ import (
 	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/compare"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/policy"
@@ -20,7 +21,7 @@ import (
 // Options say how two trees are compared.
 type Options struct {
 	// Config lists the schemas that are not in the usual places.
-	Config policy.Config
+	Config config.Config
 	// Untrusted runs no command and follows no link. The schemas that need either are skipped.
 	Untrusted bool
 	// AllowAbsent accepts a listed schema that neither tree has, as in releases older than it is.
@@ -44,8 +45,8 @@ type Comparison struct {
 }
 
 // Judge applies a config to the comparison. A verdict with a skipped schema does not pass.
-func (c Comparison) Judge(title string, config policy.Config, occasion policy.Occasion) policy.Verdict {
-	verdict := config.Judge(title, c.Result, occasion)
+func (c Comparison) Judge(title string, cfg config.Config, occasion policy.Occasion) policy.Verdict {
+	verdict := policy.Judge(cfg, title, c.Result, occasion)
 	c.Annotate(&verdict)
 	return verdict
 }
@@ -149,12 +150,12 @@ func (c *comparer) comparePair(ctx context.Context, pair pairing) error {
 }
 
 func (c *comparer) absent(name string) error {
-	at := slices.IndexFunc(c.Config.Schemas, func(s policy.Schema) bool { return s.Name == name })
+	at := slices.IndexFunc(c.Config.Schemas, func(s config.Schema) bool { return s.Name == name })
 	if c.AllowAbsent || at < 0 {
 		return nil
 	}
 	return fmt.Errorf("%s: the schema %s is not at %s in %s or in %s; correct the path or, if git ignores the file, give the command that makes it",
-		cmp.Or(c.Config.File, policy.ConfigFile), name, c.Config.Schemas[at].Path, c.after.where(), c.before.where())
+		cmp.Or(c.Config.File, config.File), name, c.Config.Schemas[at].Path, c.after.where(), c.before.where())
 }
 
 func (c *comparer) isUnchanged(ctx context.Context, pair pairing) bool {
@@ -167,8 +168,8 @@ func (c *comparer) isUnchanged(ctx context.Context, pair pairing) bool {
 }
 
 // read gives a schema's files on one side, and none when that side lacks it.
-func (c *comparer) read(ctx context.Context, side *listing, entry policy.Schema, known rawFiles) (source.Set, rawFiles, error) {
-	if _, empty := side.Tree.(emptyTree); empty || entry == (policy.Schema{}) {
+func (c *comparer) read(ctx context.Context, side *listing, entry config.Schema, known rawFiles) (source.Set, rawFiles, error) {
+	if _, empty := side.Tree.(emptyTree); empty || entry == (config.Schema{}) {
 		return source.Set{}, nil, nil
 	}
 	if entry.Command != "" {

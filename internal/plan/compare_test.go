@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
@@ -104,7 +105,7 @@ func outcome(t *testing.T, repo *gittest.Repo, options Options) string {
 func listingOf(entries string) string { return "schemas: [" + entries + "]\n" }
 
 func TestSchemasAreFoundAndPaired(t *testing.T) {
-	const config, removed = policy.ConfigFile, "widgets property-removed size"
+	const cfg, removed = config.File, "widgets property-removed size"
 	both, one := widgets("colour", "size"), widgets("colour")
 	for name, c := range map[string]struct {
 		before, edits files
@@ -118,15 +119,15 @@ func TestSchemasAreFoundAndPaired(t *testing.T) {
 		"deleted":                         {files{widgetsPath: both}, files{widgetsPath: ""}, "widgets schema-removed"},
 		"moved":                           {files{"schema.yaml": both}, files{"schema.yaml": "", widgetsPath: one}, removed},
 		"moved to another name":           {files{"config/crd/bases/a.yaml": crd("A")}, files{"config": "", "package/crds/a.yaml": crd("A")}, ""},
-		"listed only now":                 {files{"api/w.json": both}, files{"api/w.json": one, config: listingOf("{name: widgets, path: api/w.json}")}, removed},
-		"listed and found":                {files{widgetsPath: both}, files{widgetsPath: one, config: listingOf("{name: own, path: " + widgetsPath + "}")}, "own property-removed size"},
+		"listed only now":                 {files{"api/w.json": both}, files{"api/w.json": one, cfg: listingOf("{name: widgets, path: api/w.json}")}, removed},
+		"listed and found":                {files{widgetsPath: both}, files{widgetsPath: one, cfg: listingOf("{name: own, path: " + widgetsPath + "}")}, "own property-removed size"},
 		"listed under a usual name": {
-			files{"deploy/a.yaml": crd("A"), "package/crds/b.yaml": crd("B")}, files{"package": "", config: listingOf("{name: crds, path: deploy}")}, "crds schema-removed",
+			files{"deploy/a.yaml": crd("A"), "package/crds/b.yaml": crd("B")}, files{"package": "", cfg: listingOf("{name: crds, path: deploy}")}, "crds schema-removed",
 		},
-		"deleted with its entry": {files{"w.json": both, config: listingOf("{name: widgets, path: w.json}")}, files{"w.json": "", config: ""}, "widgets schema-removed"},
-		"taken off the list":     {files{"w.json": both, config: listingOf("{name: widgets, path: w.json}")}, files{"w.json": one, config: ""}, removed},
+		"deleted with its entry": {files{"w.json": both, cfg: listingOf("{name: widgets, path: w.json}")}, files{"w.json": "", cfg: ""}, "widgets schema-removed"},
+		"taken off the list":     {files{"w.json": both, cfg: listingOf("{name: widgets, path: w.json}")}, files{"w.json": one, cfg: ""}, removed},
 		"ignored": {
-			files{widgetsPath: both, "package/crds/a.yaml": crd("A")}, files{widgetsPath: one, "package": "", config: listingOf("{path: package/crds, ignore: true}")}, removed,
+			files{widgetsPath: both, "package/crds/a.yaml": crd("A")}, files{widgetsPath: one, "package": "", cfg: listingOf("{path: package/crds, ignore: true}")}, removed,
 		},
 		"behind a link":          {files{widgetsPath: "-> ../../../w.json", "w.json": both}, files{"w.json": one}, removed},
 		"behind a linked parent": {files{"package": "-> real", "real/crds/a.yaml": crd("A"), "real/crds/b.yaml": crd("B")}, files{"real/crds/b.yaml": ""}, "crds crd-removed"},
@@ -144,7 +145,7 @@ func TestWhatCannotBeReadIsAnError(t *testing.T) {
 		"error: " + widgetsPath + ":1:":       {files{widgetsPath: good}, files{widgetsPath: good[:30]}},
 		"error: v1.0.0:" + widgetsPath + ":1": {files{widgetsPath: good[:30]}, files{widgetsPath: good}},
 		"error: schema.yaml:1":                {files{"schema.yaml": good}, files{"schema.yaml": "{}"}},
-		"the schema w is not at typo.json":    {files{widgetsPath: good}, files{policy.ConfigFile: listingOf("{name: w, path: typo.json}")}},
+		"the schema w is not at typo.json":    {files{widgetsPath: good}, files{config.File: listingOf("{name: w, path: typo.json}")}},
 		"leads out of the repository":         {files{widgetsPath: good}, files{widgetsPath: "-> ../../../../w.json"}},
 		"part of a loop":                      {files{widgetsPath: good}, files{widgetsPath: "-> schema.json"}},
 		"which is not in the repository":      {files{widgetsPath: good}, files{widgetsPath: "-> gone.json"}},
@@ -167,8 +168,8 @@ func TestASparseCheckoutRemovesNothing(t *testing.T) {
 func TestUntrustedCodeIsNeitherRunNorFollowed(t *testing.T) {
 	marker := filepath.Join(t.TempDir(), "ran")
 	repo := edited(t, files{widgetsPath: widgets("size"), "package/crds/a.yaml": crd("A")}, files{
-		policy.ConfigFile: listingOf("{name: built, path: 'tfprovider:bin/p', command: 'touch " + marker + "'}"),
-		"w.json":          widgets("size"), widgetsPath: "-> ../../../w.json", "package/crds/b.yaml": crd("B"),
+		config.File: listingOf("{name: built, path: 'tfprovider:bin/p', command: 'touch " + marker + "'}"),
+		"w.json":    widgets("size"), widgetsPath: "-> ../../../w.json", "package/crds/b.yaml": crd("B"),
 	})
 	want := "The schema built was not compared: a command generates it, and commands are not run on untrusted code.; " +
 		"The schema widgets was not compared: " + widgetsPath + " is a symbolic link, which is not followed in untrusted code.; crds kind-added"

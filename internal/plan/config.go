@@ -8,7 +8,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/source"
 )
 
@@ -17,21 +17,21 @@ const misspeltConfigFile = ".schemarelease.yml"
 
 // LoadConfig reads the config file at path, which is relative to dir. With no path it reads
 // the one at the root of the repository that holds dir, or gives the zero Config.
-func LoadConfig(dir, path string) (policy.Config, error) {
+func LoadConfig(dir, path string) (config.Config, error) {
 	name := path
 	if path == "" {
 		found, err := findConfig(dir)
 		if found == "" {
-			return policy.Config{}, err
+			return config.Config{}, err
 		}
-		name, path = policy.ConfigFile, found
+		name, path = config.File, found
 	}
 	path = source.Resolve(dir, path)
 	raw, err := os.ReadFile(path)
 	if err != nil {
-		return policy.Config{}, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+		return config.Config{}, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
 	}
-	return policy.ParseConfig(name, raw)
+	return config.Parse(name, raw)
 }
 
 // findConfig looks at the repository's root or, outside any repository, in dir itself.
@@ -53,34 +53,34 @@ func findConfig(dir string) (string, error) {
 		}
 	}
 	switch {
-	case exists(dir, policy.ConfigFile):
-		return filepath.Join(dir, policy.ConfigFile), nil
+	case exists(dir, config.File):
+		return filepath.Join(dir, config.File), nil
 	case exists(dir, misspeltConfigFile):
-		return "", fmt.Errorf("%s is not read; rename it to %s", misspeltConfigFile, policy.ConfigFile)
+		return "", fmt.Errorf("%s is not read; rename it to %s", misspeltConfigFile, config.File)
 	}
 	return "", nil
 }
 
 // ReadConfig reads the config at a tree's root, or gives the zero Config.
-func ReadConfig(ctx context.Context, tree Tree) (policy.Config, error) {
+func ReadConfig(ctx context.Context, tree Tree) (config.Config, error) {
 	files, err := list(ctx, tree, false)
 	if err != nil {
-		return policy.Config{}, err
+		return config.Config{}, err
 	}
-	raw, found, err := files.readFile(ctx, policy.ConfigFile)
+	raw, found, err := files.readFile(ctx, config.File)
 	if !found {
-		return policy.Config{}, err
+		return config.Config{}, err
 	}
-	config, err := policy.ParseConfig(files.label(policy.ConfigFile), raw)
-	config.File = policy.ConfigFile
-	return config, err
+	cfg, err := config.Parse(files.label(config.File), raw)
+	cfg.File = config.File
+	return cfg, err
 }
 
 // listedSchemas is the schemas that the tree's own config lists.
-func (l *listing) listedSchemas(ctx context.Context) (policy.Schemas, error) {
-	raw, found, err := l.readFile(ctx, policy.ConfigFile)
+func (l *listing) listedSchemas(ctx context.Context) (config.Schemas, error) {
+	raw, found, err := l.readFile(ctx, config.File)
 	if !found {
 		return nil, err
 	}
-	return policy.ParseSchemas(l.label(policy.ConfigFile), raw)
+	return config.ParseSchemas(l.label(config.File), raw)
 }

@@ -7,19 +7,19 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/document"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema/pulumi"
 	"github.com/schemarelease/schemarelease/internal/source"
 )
 
 // ErrNoSchemas marks a repository in which no schema is listed or found.
 var ErrNoSchemas = errors.New("no schema was found in provider/cmd/pulumi-resource-*/, schema.yaml, package/crds, " +
-	"config/crd/bases or api/openapi-spec/swagger.json; list yours in " + policy.ConfigFile + ", which schemadiff init starts")
+	"config/crd/bases or api/openapi-spec/swagger.json; list yours in " + config.File + ", which schemadiff init starts")
 
 var (
 	pulumiSchemaPath = regexp.MustCompile(`^provider/cmd/pulumi-resource-([^/]+)/schema\.(?:json|yaml)$`)
-	usualPlaces      = policy.Schemas{
+	usualPlaces      = config.Schemas{
 		{Name: "crds", Path: "package/crds"},
 		{Name: "crd-bases", Path: "config/crd/bases"},
 		{Name: "openapi", Path: "api/openapi-spec/swagger.json"},
@@ -27,20 +27,20 @@ var (
 )
 
 // schemas is the listed schemas, then those in the usual places that they leave out.
-func (l *listing) schemas(ctx context.Context, listed policy.Schemas) (policy.Schemas, error) {
+func (l *listing) schemas(ctx context.Context, listed config.Schemas) (config.Schemas, error) {
 	all := slices.Clone(listed)
-	add := func(found policy.Schema) {
-		if !slices.ContainsFunc(all, func(known policy.Schema) bool { return covers(known, found) }) {
+	add := func(found config.Schema) {
+		if !slices.ContainsFunc(all, func(known config.Schema) bool { return covers(known, found) }) {
 			all = append(all, found)
 		}
 	}
 	for _, entry := range l.under("provider/cmd") {
 		if match := pulumiSchemaPath.FindStringSubmatch(entry.Path); match != nil {
-			add(policy.Schema{Name: match[1], Path: entry.Path})
+			add(config.Schema{Name: match[1], Path: entry.Path})
 		}
 	}
 	for _, file := range []string{"schema.json", "schema.yaml"} {
-		if slices.ContainsFunc(listed, func(known policy.Schema) bool { return known.Holds(file) }) {
+		if slices.ContainsFunc(listed, func(known config.Schema) bool { return known.Holds(file) }) {
 			continue
 		}
 		name, err := l.pulumiPackageIn(ctx, file)
@@ -48,12 +48,12 @@ func (l *listing) schemas(ctx context.Context, listed policy.Schemas) (policy.Sc
 			return nil, err
 		}
 		if name != "" {
-			add(policy.Schema{Name: name, Path: file})
+			add(config.Schema{Name: name, Path: file})
 		}
 	}
 	for _, place := range usualPlaces {
 		// "crds" is a likely name for a listed folder, which must not hide this one.
-		if slices.ContainsFunc(listed, func(s policy.Schema) bool { return s.Name == place.Name && s.Command == "" && !s.Ignore }) {
+		if slices.ContainsFunc(listed, func(s config.Schema) bool { return s.Name == place.Name && s.Command == "" && !s.Ignore }) {
 			place.Name = place.Path
 		}
 		if l.has(ctx, place.Path) {
@@ -64,7 +64,7 @@ func (l *listing) schemas(ctx context.Context, listed policy.Schemas) (policy.Sc
 }
 
 // covers reports whether two entries stand for the same schema.
-func covers(known, other policy.Schema) bool {
+func covers(known, other config.Schema) bool {
 	return known.Name != "" && known.Name == other.Name || known.Holds(other.Path) || other.Holds(known.Path)
 }
 

@@ -10,8 +10,8 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/git"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/process"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -20,7 +20,7 @@ import (
 var errCommandFailed = errors.New("the command failed")
 
 // generate gives what a schema's command makes of a tree, and no files when it makes nothing.
-func (c *comparer) generate(ctx context.Context, side *listing, entry policy.Schema) (source.Set, error) {
+func (c *comparer) generate(ctx context.Context, side *listing, entry config.Schema) (source.Set, error) {
 	tree, buildable := side.Tree.(Buildable)
 	switch {
 	case c.Untrusted:
@@ -48,7 +48,7 @@ func (c *comparer) generate(ctx context.Context, side *listing, entry policy.Sch
 }
 
 // build runs the command in a temporary checkout, so that nothing it writes reaches the user's own.
-func (c *comparer) build(ctx context.Context, tree Buildable, entry policy.Schema) (source.Set, error) {
+func (c *comparer) build(ctx context.Context, tree Buildable, entry config.Schema) (source.Set, error) {
 	dir, err := os.MkdirTemp("", "schemarelease-")
 	if err != nil {
 		return source.Set{}, err

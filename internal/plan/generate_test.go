@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/config"
 )
 
 func generatedBy(command, path string) string {
@@ -16,23 +16,23 @@ func generatedBy(command, path string) string {
 }
 
 func TestGeneratorCommands(t *testing.T) {
-	const config = policy.ConfigFile
+	const cfg = config.File
 	both, one := widgets("colour", "size"), widgets("colour")
 	for name, c := range map[string]struct {
 		before, edits files
 		want          string
 	}{
-		"printed": {files{"in": both}, files{"in": one, config: generatedBy("cat in", "")}, "w property-removed size"},
-		"written": {files{"in": both}, files{"in": one, config: generatedBy("mkdir out && cp in out/w.json", "out")}, "w property-removed size"},
+		"printed": {files{"in": both}, files{"in": one, cfg: generatedBy("cat in", "")}, "w property-removed size"},
+		"written": {files{"in": both}, files{"in": one, cfg: generatedBy("mkdir out && cp in out/w.json", "out")}, "w property-removed size"},
 		"built as it was then": {
-			files{"then": both, config: generatedBy("cat then", "")}, files{"then": "", "now/in": one, config: generatedBy("cat now/in", "")}, "w property-removed size",
+			files{"then": both, cfg: generatedBy("cat then", "")}, files{"then": "", "now/in": one, cfg: generatedBy("cat now/in", "")}, "w property-removed size",
 		},
-		"with git at hand":        {files{"in": both}, files{config: generatedBy("git describe --tags >&2 && git show HEAD:in", "")}, ""},
-		"newer than the baseline": {files{"x": "x"}, files{"in": one, config: generatedBy("test ! -f in || cat in", "")}, "w schema-added"},
-		"producing nothing now":   {files{"in": both}, files{"in": "", config: generatedBy("test ! -f in || cat in", "")}, "error: the command for the schema w succeeded in the working tree, but did not produce any output"},
-		"failing":                 {files{"in": both}, files{config: generatedBy("echo no compiler >&2; exit 3", "")}, "error: generating the schema w from the working tree: the command failed: exit status 3:\n  no compiler"},
+		"with git at hand":        {files{"in": both}, files{cfg: generatedBy("git describe --tags >&2 && git show HEAD:in", "")}, ""},
+		"newer than the baseline": {files{"x": "x"}, files{"in": one, cfg: generatedBy("test ! -f in || cat in", "")}, "w schema-added"},
+		"producing nothing now":   {files{"in": both}, files{"in": "", cfg: generatedBy("test ! -f in || cat in", "")}, "error: the command for the schema w succeeded in the working tree, but did not produce any output"},
+		"failing":                 {files{"in": both}, files{cfg: generatedBy("echo no compiler >&2; exit 3", "")}, "error: generating the schema w from the working tree: the command failed: exit status 3:\n  no compiler"},
 		"failing at the baseline": {
-			files{"x": "x"}, files{"in": one, config: generatedBy("test -f in; cat in", "")},
+			files{"x": "x"}, files{"in": one, cfg: generatedBy("test -f in; cat in", "")},
 			"error: generating the schema w from v1.0.0: the command failed: exit status 1\nIf the schema is newer than v1.0.0, let the command succeed there and produce nothing",
 		},
 	} {
@@ -43,7 +43,7 @@ func TestGeneratorCommands(t *testing.T) {
 }
 
 func TestTheBaselineIsGeneratedOnce(t *testing.T) {
-	repo := edited(t, files{"in": widgets("size"), policy.ConfigFile: generatedBy("cat in", "")}, files{"in": widgets()})
+	repo := edited(t, files{"in": widgets("size"), config.File: generatedBy("cat in", "")}, files{"in": widgets()})
 	cache := t.TempDir()
 	run := func(wantBuilds int) {
 		t.Helper()
@@ -81,7 +81,7 @@ func contentsOf(t *testing.T, dir string) map[string]string {
 
 func TestAGeneratorLeavesTheRepositoryAsItWas(t *testing.T) {
 	command := "cp in w.json && rm in && git add --all && git tag scratch && mkdir -p ro/sub && chmod a-w ro"
-	repo := edited(t, files{"in": widgets("size"), policy.ConfigFile: generatedBy(command, "w.json")}, files{"in": widgets(), "staged": "text"})
+	repo := edited(t, files{"in": widgets("size"), config.File: generatedBy(command, "w.json")}, files{"in": widgets(), "staged": "text"})
 	repo.Git("add", "staged")
 	before, temporary := contentsOf(t, repo.Dir), t.TempDir()
 	t.Setenv("TMPDIR", temporary)

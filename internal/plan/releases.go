@@ -8,23 +8,24 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/git"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Releases picks the version tags out of tag names, lowest first. With no prefix given it takes
 // the tags that have none or, when there are no such tags, those with the only prefix in use.
-func Releases(names []string, prefix string) ([]policy.Tag, error) {
-	byPrefix := map[string][]policy.Tag{}
+func Releases(names []string, prefix string) ([]versioning.Tag, error) {
+	byPrefix := map[string][]versioning.Tag{}
 	for _, name := range names {
-		if tag, ok := policy.ParseTag(name); ok {
+		if tag, ok := versioning.ParseTag(name); ok {
 			byPrefix[tag.Prefix] = append(byPrefix[tag.Prefix], tag)
 		}
 	}
 	if prefixes := slices.Sorted(maps.Keys(byPrefix)); prefix == "" && len(prefixes) > 0 {
 		if prefix = prefixes[0]; prefix != "" && len(prefixes) > 1 {
-			return nil, fmt.Errorf("the version tags begin with %s; choose one with release.tagPrefix in %s", text.List(prefixes, "or"), policy.ConfigFile)
+			return nil, fmt.Errorf("the version tags begin with %s; choose one with release.tagPrefix in %s", text.List(prefixes, "or"), config.File)
 		}
 	}
 	// People write the prefix of sdk/v4.1.0 as "sdk", "sdk/" or "sdk/v".
@@ -34,8 +35,10 @@ func Releases(names []string, prefix string) ([]policy.Tag, error) {
 			tags = byPrefix[prefix+separator]
 		}
 	}
-	slices.SortFunc(tags, func(a, b policy.Tag) int { return cmp.Or(a.Version.Compare(b.Version), cmp.Compare(b.Name, a.Name)) })
-	return slices.CompactFunc(tags, func(a, b policy.Tag) bool { return a.Version.Equal(b.Version) }), nil
+	slices.SortFunc(tags, func(a, b versioning.Tag) int {
+		return cmp.Or(a.Version.Compare(b.Version), cmp.Compare(b.Name, a.Name))
+	})
+	return slices.CompactFunc(tags, func(a, b versioning.Tag) bool { return a.Version.Equal(b.Version) }), nil
 }
 
 // CurrentBranch is the branch whose rules apply to HEAD. CI systems detach HEAD and name the

@@ -7,7 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/source"
 )
 
@@ -35,7 +35,7 @@ const (
 var providerModule = regexp.MustCompile(`(?m)^module\s+"?(?:\S*/)?terraform-provider-([a-z0-9-]+)(?:/v\d+)?"?\s*$`)
 
 // StarterConfig is the text of a first config for a tree, and the schemas that it lists.
-func StarterConfig(ctx context.Context, tree Tree) (string, policy.Schemas, error) {
+func StarterConfig(ctx context.Context, tree Tree) (string, config.Schemas, error) {
 	files, err := list(ctx, tree, false)
 	if err != nil {
 		return "", nil, err
@@ -51,18 +51,18 @@ func StarterConfig(ctx context.Context, tree Tree) (string, policy.Schemas, erro
 	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
-	err = encoder.Encode(map[string]policy.Schemas{"schemas": schemas})
+	err = encoder.Encode(map[string]config.Schemas{"schemas": schemas})
 	return out.String() + starterRest, schemas, err
 }
 
 // terraformProvider is how to build the provider, in a repository that is one. It is only ever
 // proposed, never assumed: a command runs because a config says so.
-func (l *listing) terraformProvider(ctx context.Context) (policy.Schemas, error) {
+func (l *listing) terraformProvider(ctx context.Context) (config.Schemas, error) {
 	module, _, err := l.readFile(ctx, "go.mod")
 	match := providerModule.FindSubmatch(module)
 	if match == nil {
 		return nil, err
 	}
 	binary := "bin/terraform-provider-" + string(match[1])
-	return policy.Schemas{{Name: string(match[1]), Path: source.ProviderScheme + binary, Command: "go build -o " + binary + " ."}}, nil
+	return config.Schemas{{Name: string(match[1]), Path: source.ProviderScheme + binary, Command: "go build -o " + binary + " ."}}, nil
 }

@@ -6,8 +6,10 @@ import (
 	"slices"
 	"time"
 
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Gate is the question "may these changes ship?", with what is known about the release.
@@ -15,11 +17,11 @@ type Gate struct {
 	// Baseline names what was compared with, and BaselineReason says why.
 	Baseline, BaselineReason string
 	// Previous is the release before this one, and Version this one. Either may be the zero Tag.
-	Previous, Version Tag
+	Previous, Version versioning.Tag
 	// Partial says that the findings are those of one branch, not of a whole release.
 	Partial bool
 	// Line is that of the release branch, or nil.
-	Line *Line
+	Line *versioning.Line
 	// FailOn, when set, closes the gate on such findings whatever the version allows.
 	// Where neither a version nor a line sets a limit, empty means breaking.
 	FailOn FailOn
@@ -31,8 +33,8 @@ type Gate struct {
 }
 
 // Decide judges a result and gives the verdict its Release.
-func (c Config) Decide(title string, result diff.Result, gate Gate) Verdict {
-	d := decider{Gate: gate, config: c, allowed: gate.allowed()}
+func Decide(cfg config.Config, title string, result diff.Result, gate Gate) Verdict {
+	d := decider{Gate: gate, cfg: cfg, allowed: gate.allowed()}
 	verdict := d.judge(title, result)
 	release := &Release{Baseline: gate.Baseline, BaselineReason: gate.BaselineReason, Version: gate.Version.Name}
 	release.NextVersion = d.next(verdict.Bump).Name
@@ -40,34 +42,34 @@ func (c Config) Decide(title string, result diff.Result, gate Gate) Verdict {
 	release.Passed = len(release.Failures) == 0
 	release.Decision = d.decision(release, verdict)
 	verdict.Release, verdict.Warnings = release, append(d.warnings(), verdict.Warnings...)
-	verdict.SuggestedWaivers = c.suggestWaivers(verdict.Findings, d.fails, gate.All)
+	verdict.SuggestedWaivers = suggestWaivers(cfg, verdict.Findings, d.fails, gate.All)
 	return verdict
 }
 
 // allowed is the largest bump that the version or, without one, the line leaves room for.
-func (g Gate) allowed() Bump {
+func (g Gate) allowed() versioning.Bump {
 	switch {
 	case !g.Previous.Exists() || g.Previous.IsPrerelease():
-		return BumpMajor
+		return versioning.BumpMajor
 	case g.Version.Exists():
-		return Step(g.Previous.Version, g.Version.Version)
+		return versioning.Step(g.Previous.Version, g.Version.Version)
 	case g.Line == nil:
-		return BumpMajor
+		return versioning.BumpMajor
 	case !g.Line.Holds(g.Previous.Version):
-		return Step(g.Previous.Version, g.Line.First())
+		return versioning.Step(g.Previous.Version, g.Line.First())
 	case g.Line.WholeMajor:
-		return BumpMinor
+		return versioning.BumpMinor
 	}
-	return BumpPatch
+	return versioning.BumpPatch
 }
 
 // Needs is the least bump for findings that follow previous, in a release that is allowed a given bump.
-func (c Config) Needs(findings []diff.Finding, previous Tag, allowed Bump) Bump {
-	needed := BumpNone
+func Needs(cfg config.Config, findings []diff.Finding, previous versioning.Tag, allowed versioning.Bump) versioning.Bump {
+	needed := versioning.BumpNone
 	for _, finding := range findings {
 		bump := BumpFor(finding).From(previous.Version)
-		if c.Release.PatchAdditions && allowed == BumpPatch && finding.Severity == diff.Safe {
-			bump = BumpPatch
+		if cfg.Release.PatchAdditions && allowed == versioning.BumpPatch && finding.Severity == diff.Safe {
+			bump = versioning.BumpPatch
 		}
 		if bump.Exceeds(needed) {
 			needed = bump
@@ -78,17 +80,17 @@ func (c Config) Needs(findings []diff.Finding, previous Tag, allowed Bump) Bump 
 
 type decider struct {
 	Gate
-	config  Config
-	allowed Bump
+	cfg     config.Config
+	allowed versioning.Bump
 }
 
 // judge settles waivers and the bump together. Without a version, the one that the findings
 // lead to may end a waiver, whose findings may then lead to a higher one.
 func (d decider) judge(title string, result diff.Result) Verdict {
-	for assumed := BumpPatch; ; {
+	for assumed := versioning.BumpPatch; ; {
 		version := cmp.Or(d.Version, d.next(assumed))
-		verdict := d.config.Judge(title, result, Occasion{Now: d.Now, Version: version.Version, FailOn: FailNever})
-		verdict.Bump = d.config.Needs(verdict.Findings, d.Previous, d.allowed)
+		verdict := Judge(d.cfg, title, result, Occasion{Now: d.Now, Version: version.Version, FailOn: FailNever})
+		verdict.Bump = Needs(d.cfg, verdict.Findings, d.Previous, d.allowed)
 		if d.Version.Exists() || !verdict.Bump.Exceeds(assumed) || verdict.Bump.Exceeds(d.allowed) {
 			return verdict
 		}
@@ -97,13 +99,13 @@ func (d decider) judge(title string, result diff.Result) Verdict {
 }
 
 // next is the least version that allows a bump, or the zero Tag when the previous release is not known.
-func (d decider) next(bump Bump) Tag {
+func (d decider) next(bump versioning.Bump) versioning.Tag {
 	switch {
 	case d.Previous.Exists():
 	case d.Version.Exists():
 		return d.Version
 	case d.Line == nil && d.Partial:
-		return Tag{}
+		return versioning.Tag{}
 	}
 	next := d.Previous.Next(bump)
 	if d.Line != nil && !d.Version.Exists() && next.Version.LessThan(d.Line.First()) {
@@ -113,7 +115,7 @@ func (d decider) next(bump Bump) Tag {
 }
 
 func (d decider) exceedsVersion(finding diff.Finding) bool {
-	return d.config.Needs([]diff.Finding{finding}, d.Previous, d.allowed).Exceeds(d.allowed)
+	return Needs(d.cfg, []diff.Finding{finding}, d.Previous, d.allowed).Exceeds(d.allowed)
 }
 
 func (d decider) reachesFailOn(finding diff.Finding) bool {
@@ -151,7 +153,7 @@ func (d decider) failures(findings []diff.Finding) []string {
 	} else {
 		add(d.reachesFailOn, "These changes reach --fail-on "+string(d.FailOn))
 	}
-	add(d.lacksDeprecation, "The config allows a removal only after "+text.Count(int(d.config.Release.DeprecatedFor), "release")+" with a deprecation")
+	add(d.lacksDeprecation, "The config allows a removal only after "+text.Count(int(d.cfg.Release.DeprecatedFor), "release")+" with a deprecation")
 	return failures
 }
 
@@ -199,7 +201,7 @@ func (d decider) warnings() []string {
 		warnings = append(warnings, fmt.Sprintf("%s is off this branch's line: %s ships %s releases.", d.Version.Name, d.Line.Branch, d.Line))
 	}
 	if d.Previous.Exists() && !d.Previous.IsPrerelease() {
-		if successor := bumped(d.Previous.Version, d.allowed); !successor.Equal(core(d.Version.Version)) {
+		if successor := d.Previous.Next(d.allowed).Version; !successor.Equal(versioning.Core(d.Version.Version)) {
 			warnings = append(warnings, fmt.Sprintf("%s skips %s. If that was released, fetch its tag.", d.Version.Name, d.Previous.With(successor).Name))
 		}
 	}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
@@ -23,10 +24,10 @@ type Occasion struct {
 	// All suggests a waiver for each of them, however many there are.
 	All bool
 	// Expects says which waivers deserve a warning if they match nothing. Nil means all but those for manifests.
-	Expects func(Waiver) bool
+	Expects func(config.Waiver) bool
 }
 
-func (o Occasion) expects(waiver Waiver) bool {
+func (o Occasion) expects(waiver config.Waiver) bool {
 	if o.Expects == nil {
 		return !waiver.Rule.JudgesManifests()
 	}
@@ -34,23 +35,23 @@ func (o Occasion) expects(waiver Waiver) bool {
 }
 
 // Judge applies the config's severities and waivers to a result.
-func (c Config) Judge(title string, result diff.Result, occasion Occasion) Verdict {
-	result.Findings = c.withSeverities(result.Findings)
-	warnings := c.waive(result.Findings, occasion)
+func Judge(cfg config.Config, title string, result diff.Result, occasion Occasion) Verdict {
+	result.Findings = withSeverities(cfg, result.Findings)
+	warnings := waive(cfg, result.Findings, occasion)
 	verdict := NewVerdict(title, result)
 	verdict.Warnings = warnings
-	verdict.SuggestedWaivers = c.suggestWaivers(verdict.Findings, cmp.Or(occasion.FailOn, FailOnBreaking).Catches, occasion.All)
+	verdict.SuggestedWaivers = suggestWaivers(cfg, verdict.Findings, cmp.Or(occasion.FailOn, FailOnBreaking).Catches, occasion.All)
 	return verdict
 }
 
-func (c Config) withSeverities(findings []diff.Finding) []diff.Finding {
+func withSeverities(cfg config.Config, findings []diff.Finding) []diff.Finding {
 	kept := make([]diff.Finding, 0, len(findings))
 	for _, finding := range findings {
-		level := cmp.Or(c.Rules[finding.Rule], Level(finding.Severity))
-		if finding.Alpha && slices.Index(level.Choices(), string(c.Alpha)) > slices.Index(level.Choices(), string(level)) {
-			level = c.Alpha
+		level := cmp.Or(cfg.Rules[finding.Rule], config.Level(finding.Severity))
+		if finding.Alpha && slices.Index(level.Choices(), string(cfg.Alpha)) > slices.Index(level.Choices(), string(level)) {
+			level = cfg.Alpha
 		}
-		if level != Off {
+		if level != config.Off {
 			finding.Severity = diff.Severity(level)
 			kept = append(kept, finding)
 		}
@@ -59,9 +60,9 @@ func (c Config) withSeverities(findings []diff.Finding) []diff.Finding {
 }
 
 // waive marks the findings that a live waiver matches, and words what is amiss with the other waivers.
-func (c Config) waive(findings []diff.Finding, occasion Occasion) (warnings []string) {
-	for _, waiver := range c.Waivers {
-		matches, expired := waiver.matcher(c.Schemas), waiver.Until.expired(occasion.Now, occasion.Version)
+func waive(cfg config.Config, findings []diff.Finding, occasion Occasion) (warnings []string) {
+	for _, waiver := range cfg.Waivers {
+		matches, expired := matcher(waiver, cfg.Schemas), waiver.Until.Expired(occasion.Now, occasion.Version)
 		matched := 0
 		for i := range findings {
 			if finding := &findings[i]; matches(*finding) {
@@ -81,12 +82,20 @@ func (c Config) waive(findings []diff.Finding, occasion Occasion) (warnings []st
 			continue
 		case matched == 0:
 			problem = "matches nothing"
-		case occasion.Version == nil && waiver.Until.version() != nil:
+		case occasion.Version == nil && waiver.Until.Version() != nil:
 			problem = "was applied, but with no version to go by it may have expired"
 		default:
 			continue
 		}
-		warnings = append(warnings, fmt.Sprintf("The waiver for %s at %s:%d %s.", waiver, cmp.Or(c.File, ConfigFile), waiver.Line, problem))
+		warnings = append(warnings, fmt.Sprintf("The waiver for %s at %s:%d %s.", waiver, cmp.Or(cfg.File, config.File), waiver.Line, problem))
 	}
 	return warnings
+}
+
+// JudgeManifests is Judge for a manifest scan. It has no word for the waivers that are meant for schemas.
+func JudgeManifests(cfg config.Config, title string, result diff.Result, occasion Occasion) Verdict {
+	occasion.Expects = func(waiver config.Waiver) bool { return waiver.Rule.JudgesManifests() }
+	verdict := Judge(cfg, title, result, occasion)
+	verdict.Inspection = true
+	return verdict
 }

@@ -8,9 +8,11 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/testkit/seeded"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 var today = time.Date(2030, time.June, 15, 23, 59, 0, 0, time.UTC)
@@ -28,8 +30,17 @@ var (
 	upgrade  = diff.Finding{Rule: diff.DependencyBumped, Severity: diff.Safe, Subject: "cloud"}
 )
 
-func tag(name string) Tag {
-	parsed, _ := ParseTag(name)
+func mustParse(t *testing.T, text string) config.Config {
+	t.Helper()
+	cfg, err := config.Parse("c.yaml", []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return cfg
+}
+
+func tag(name string) versioning.Tag {
+	parsed, _ := versioning.ParseTag(name)
 	return parsed
 }
 
@@ -60,8 +71,8 @@ func TestWhatAWaiverMatches(t *testing.T) {
 		{`subject: "*"`, addition, false},
 		{`subject: "*", path: zone`, addition, true},
 	} {
-		config := mustParse(t, "schemas: [{name: net, path: crds}]\nwaivers: [{reason: why, "+c.waiver+"}]")
-		verdict := config.Judge("", resultOf(c.finding), Occasion{Now: today})
+		cfg := mustParse(t, "schemas: [{name: net, path: crds}]\nwaivers: [{reason: why, "+c.waiver+"}]")
+		verdict := Judge(cfg, "", resultOf(c.finding), Occasion{Now: today})
 		if got := verdict.Findings[0]; got.Waived != c.waived || c.waived && got.WaiverReason != "why" {
 			t.Errorf("%s: got %+v", c.waiver, got)
 		}
@@ -84,8 +95,8 @@ func TestWaiversExpire(t *testing.T) {
 		{"5.0.0", "v5.0.0-rc.1", false, "has expired"},
 		{"v5.0.0", "", true, "may have expired"},
 	} {
-		config := mustParse(t, `waivers: [{subject: "*", reason: why, until: `+c.until+"}]")
-		verdict := config.Judge("", resultOf(breakage), Occasion{Now: today, Version: tag(c.version).Version})
+		cfg := mustParse(t, `waivers: [{subject: "*", reason: why, until: `+c.until+"}]")
+		verdict := Judge(cfg, "", resultOf(breakage), Occasion{Now: today, Version: tag(c.version).Version})
 		warnings := strings.Join(verdict.Warnings, "")
 		if verdict.Fails(FailOnBreaking) == c.waived || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
 			t.Errorf("until %s at %q: %+v, %q", c.until, c.version, verdict.Summary, warnings)
@@ -105,7 +116,7 @@ func TestConfiguredSeverities(t *testing.T) {
 		"alpha: breaking":                    {Breaking: 2, Risky: 1, Safe: 1},
 		"alpha: off":                         {Breaking: 1, Risky: 1},
 	} {
-		if got := mustParse(t, text).Judge("", result, Occasion{}).Summary; got != want {
+		if got := Judge(mustParse(t, text), "", result, Occasion{}).Summary; got != want {
 			t.Errorf("%q: got %+v, want %+v", text, got, want)
 		}
 	}
@@ -116,15 +127,15 @@ func TestASuggestedWaiverWaivesItsFindingAndNoOther(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		finding := removal(name.Draw(t, "subject"), name.Draw(t, "path"))
 		other := removal(name.Draw(t, "other subject"), finding.Path)
-		suggested := Config{}.Judge("", resultOf(finding), Occasion{}).SuggestedWaivers
-		if _, err := ParseConfig("c.yaml", []byte(suggested)); err == nil {
+		suggested := Judge(config.Config{}, "", resultOf(finding), Occasion{}).SuggestedWaivers
+		if _, err := config.Parse("c.yaml", []byte(suggested)); err == nil {
 			t.Fatal("it was accepted without a reason")
 		}
-		config, err := ParseConfig("c.yaml", []byte(strings.Replace(suggested, `reason: ""`, "reason: why", 1)))
+		cfg, err := config.Parse("c.yaml", []byte(strings.Replace(suggested, `reason: ""`, "reason: why", 1)))
 		if err != nil {
 			t.Fatalf("%v\n%s", err, suggested)
 		}
-		waives := func(f diff.Finding) bool { return config.Judge("", resultOf(f), Occasion{}).Findings[0].Waived }
+		waives := func(f diff.Finding) bool { return Judge(cfg, "", resultOf(f), Occasion{}).Findings[0].Waived }
 		if !waives(finding) || waives(other) != (other.Subject == finding.Subject) {
 			t.Fatalf("wrong matches for\n%s", suggested)
 		}
@@ -136,20 +147,20 @@ func TestLongSuggestionsAreCut(t *testing.T) {
 	for i := range 25 {
 		result.Findings = append(result.Findings, removal("widget", fmt.Sprint("field", i)))
 	}
-	if cut := (Config{}).Judge("", result, Occasion{}).SuggestedWaivers; strings.Count(cut, "subject:") != 10 || !strings.Contains(cut, "And 15 more") {
+	if cut := Judge((config.Config{}), "", result, Occasion{}).SuggestedWaivers; strings.Count(cut, "subject:") != 10 || !strings.Contains(cut, "And 15 more") {
 		t.Error(cut)
 	}
-	if all := (Config{}).Judge("", result, Occasion{All: true}).SuggestedWaivers; strings.Count(all, "subject:") != 25 {
+	if all := Judge((config.Config{}), "", result, Occasion{All: true}).SuggestedWaivers; strings.Count(all, "subject:") != 25 {
 		t.Error(all)
 	}
 }
 
 func TestAWaiverForManifestsIsNotMissedInASchemaDiff(t *testing.T) {
-	config := Config{Waivers: []Waiver{{Subject: "*", Rule: "manifest-api-removed", Reason: "kept for old clusters"}}}
-	if got := config.Judge("", diff.Result{}, Occasion{}).Warnings; len(got) > 0 {
+	cfg := config.Config{Waivers: []config.Waiver{{Subject: "*", Rule: "manifest-api-removed", Reason: "kept for old clusters"}}}
+	if got := Judge(cfg, "", diff.Result{}, Occasion{}).Warnings; len(got) > 0 {
 		t.Errorf("a diff warns: %q", got)
 	}
-	if got := config.JudgeManifests("", diff.Result{}, Occasion{}).Warnings; len(got) != 1 {
+	if got := JudgeManifests(cfg, "", diff.Result{}, Occasion{}).Warnings; len(got) != 1 {
 		t.Errorf("a scan warns: %q", got)
 	}
 }

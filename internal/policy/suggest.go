@@ -7,6 +7,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
@@ -16,7 +17,7 @@ const waiversShown = 10
 
 // suggestWaivers is config text that waives the failing findings and as little else as it can.
 // Its reasons are empty, so it is refused until someone has written them.
-func (c Config) suggestWaivers(findings []diff.Finding, fails func(diff.Finding) bool, all bool) string {
+func suggestWaivers(cfg config.Config, findings []diff.Finding, fails func(diff.Finding) bool, all bool) string {
 	var items []string
 	seen := map[string]bool{}
 	for _, finding := range findings {
@@ -34,7 +35,7 @@ func (c Config) suggestWaivers(findings []diff.Finding, fails func(diff.Finding)
 		items = append(items[:waiversShown], fmt.Sprintf("  # And %d more, which schemadiff lists with --all. A subject or path may be a glob.\n", more))
 	}
 	heading := "waivers:\n"
-	if len(c.Waivers) > 0 {
+	if len(cfg.Waivers) > 0 {
 		heading = "  # Under the key \"waivers\", which is already there:\n"
 	}
 	return heading + strings.Join(items, "")

@@ -8,6 +8,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // FormatVersion is the version of the JSON report.
@@ -17,9 +18,9 @@ const FormatVersion = 1
 type Verdict struct {
 	FormatVersion int `json:"formatVersion"`
 	// Title says what was compared or scanned, as plain text.
-	Title   string  `json:"title,omitempty"`
-	Summary Summary `json:"summary"`
-	Bump    Bump    `json:"bump"`
+	Title   string          `json:"title,omitempty"`
+	Summary Summary         `json:"summary"`
+	Bump    versioning.Bump `json:"bump"`
 	// Release is the gate's decision, under check.
 	Release    *Release       `json:"release,omitempty"`
 	Findings   []diff.Finding `json:"findings"`
@@ -52,41 +53,22 @@ type Summary struct {
 	Waived   int `json:"waived"`
 }
 
-// Bump is the part of a version number that has to rise.
-type Bump string
-
-// The bumps, smallest first.
-const (
-	BumpNone  Bump = "none"
-	BumpPatch Bump = "patch"
-	BumpMinor Bump = "minor"
-	BumpMajor Bump = "major"
-)
-
-// Bumps lists the bumps, smallest first.
-func Bumps() []Bump { return []Bump{BumpNone, BumpPatch, BumpMinor, BumpMajor} }
-
-// Exceeds reports whether b is a larger step than other.
-func (b Bump) Exceeds(other Bump) bool {
-	return slices.Index(Bumps(), b) > slices.Index(Bumps(), other)
-}
-
 // BumpFor is the least bump that a finding needs, from 1.0 on. A waived finding needs only a patch.
-func BumpFor(finding diff.Finding) Bump {
+func BumpFor(finding diff.Finding) versioning.Bump {
 	rule, _ := diff.LookupRule(finding.Rule)
 	switch {
 	case finding.Waived, finding.Severity == diff.Safe && rule.Patch:
-		return BumpPatch
+		return versioning.BumpPatch
 	case finding.Severity == diff.Breaking:
-		return BumpMajor
+		return versioning.BumpMajor
 	}
-	return BumpMinor
+	return versioning.BumpMinor
 }
 
 // NewVerdict sorts and counts findings whose severities and waivers are settled.
 func NewVerdict(title string, result diff.Result) Verdict {
 	verdict := Verdict{
-		FormatVersion: FormatVersion, Title: title, Bump: BumpNone,
+		FormatVersion: FormatVersion, Title: title, Bump: versioning.BumpNone,
 		Findings: slices.Clone(result.Findings), NotChecked: result.NotChecked,
 	}
 	diff.Sort(verdict.Findings)

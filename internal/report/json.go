@@ -14,6 +14,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // WriteJSON writes a value as indented JSON that is safe in a workflow log. The same value always gives the same bytes.
@@ -69,7 +70,7 @@ func ReadJSON(file source.File) (policy.Verdict, error) {
 	counted := policy.NewVerdict(verdict.Title, diff.Result{Findings: verdict.Findings})
 	verdict.Findings, verdict.Summary = counted.Findings, counted.Summary
 	// Before 1.0 the gate asks for less than the findings alone would, and a scan asks for nothing.
-	if verdict.Release == nil && !verdict.Inspection || !slices.Contains(policy.Bumps(), verdict.Bump) {
+	if verdict.Release == nil && !verdict.Inspection || !slices.Contains(versioning.Bumps(), verdict.Bump) {
 		verdict.Bump = counted.Bump
 	}
 	return verdict, nil

@@ -10,6 +10,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Headline is the verdict and the bump in a sentence or two, as plain text.
@@ -17,7 +18,7 @@ func Headline(verdict policy.Verdict) string {
 	switch {
 	case verdict.Inspection:
 		return tally(verdict) + "."
-	case verdict.Bump == policy.BumpNone:
+	case verdict.Bump == versioning.BumpNone:
 		return tally(verdict) + ". No version bump is needed."
 	}
 	return fmt.Sprintf("%s. This needs a %s version bump.", tally(verdict), verdict.Bump)

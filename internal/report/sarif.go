@@ -9,6 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/buildinfo"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 type sarifLog struct {
@@ -27,7 +28,7 @@ type sarifRun struct {
 	} `json:"tool"`
 	Properties struct {
 		Verdict    string          `json:"verdict"`
-		Bump       policy.Bump     `json:"bump"`
+		Bump       versioning.Bump `json:"bump"`
 		Release    *policy.Release `json:"release,omitempty"`
 		NotChecked []string        `json:"notChecked"`
 		Warnings   []string        `json:"warnings,omitempty"`

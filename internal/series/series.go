@@ -7,9 +7,11 @@ import (
 	"strings"
 	"time"
 
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // History is the review. Its JSON form is the report that programs read.
@@ -26,13 +28,13 @@ type History struct {
 
 // Release is one release, against the one before it.
 type Release struct {
-	Name     string         `json:"name"`
-	Previous string         `json:"previous"`
-	Summary  policy.Summary `json:"summary"`
-	Needed   policy.Bump    `json:"needed"`
+	Name     string          `json:"name"`
+	Previous string          `json:"previous"`
+	Summary  policy.Summary  `json:"summary"`
+	Needed   versioning.Bump `json:"needed"`
 	// Got is empty when the releases' versions are not known.
-	Got      policy.Bump `json:"got,omitempty"`
-	TooSmall bool        `json:"tooSmall"`
+	Got      versioning.Bump `json:"got,omitempty"`
+	TooSmall bool            `json:"tooSmall"`
 }
 
 // Removal is something that a release took away.
@@ -50,7 +52,7 @@ type Removal struct {
 
 // step is a release, with what later releases need to know of it.
 type step struct {
-	tag      policy.Tag
+	tag      versioning.Tag
 	previous *step
 	// deprecated and added hold the places that this release deprecated and brought in.
 	deprecated, added map[policy.Place]bool
@@ -60,19 +62,19 @@ type step struct {
 	unstored []storedVersion
 }
 
-func newStep(tag policy.Tag, previous *step) *step {
+func newStep(tag versioning.Tag, previous *step) *step {
 	return &step{tag: tag, previous: previous, deprecated: map[policy.Place]bool{}, added: map[policy.Place]bool{}, formats: map[string]schema.Format{}}
 }
 
 // reviewer builds a History, one release after another.
 type reviewer struct {
 	History
-	config policy.Config
-	now    time.Time
+	cfg config.Config
+	now time.Time
 }
 
-func newReviewer(first policy.Tag, config policy.Config, now time.Time) *reviewer {
-	return &reviewer{History: History{FormatVersion: policy.FormatVersion, First: first.Name}, config: config, now: now}
+func newReviewer(first versioning.Tag, cfg config.Config, now time.Time) *reviewer {
+	return &reviewer{History: History{FormatVersion: policy.FormatVersion, First: first.Name}, cfg: cfg, now: now}
 }
 
 // inspect notes what findings do not tell of one schema. A side that lacks it is nil.
@@ -89,13 +91,13 @@ func (r *reviewer) inspect(s *step, name string, before, after *schema.Schema) e
 }
 
 func (r *reviewer) add(s *step, result diff.Result) {
-	verdict := r.config.Judge("", result, policy.Occasion{Now: r.now, Version: s.tag.Version, FailOn: policy.FailNever})
+	verdict := policy.Judge(r.cfg, "", result, policy.Occasion{Now: r.now, Version: s.tag.Version, FailOn: policy.FailNever})
 	previous := s.previous.tag
 	release := Release{Name: s.tag.Name, Previous: previous.Name, Summary: verdict.Summary}
 	if s.tag.Exists() && previous.Exists() {
-		release.Got = policy.Step(previous.Version, s.tag.Version)
+		release.Got = versioning.Step(previous.Version, s.tag.Version)
 	}
-	release.Needed = r.config.Needs(verdict.Findings, previous, release.Got)
+	release.Needed = policy.Needs(r.cfg, verdict.Findings, previous, release.Got)
 	release.TooSmall = release.Got != "" && release.Needed.Exceeds(release.Got)
 	r.Releases = append(r.Releases, release)
 

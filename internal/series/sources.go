@@ -11,15 +11,16 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/schemarelease/schemarelease/internal/compare"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // OfSources reviews one SOURCE for each release. They are taken in the order of the
 // versions in their names or, unless each has a version of its own, in the order given.
-func OfSources(ctx context.Context, reader *source.Reader, specs []string, config policy.Config, now time.Time) (History, error) {
+func OfSources(ctx context.Context, reader *source.Reader, specs []string, cfg config.Config, now time.Time) (History, error) {
 	releases, versioned := inOrder(specs)
 	var r *reviewer
 	var last *step
@@ -34,10 +35,10 @@ func OfSources(ctx context.Context, reader *source.Reader, specs []string, confi
 			return History{}, err
 		}
 		if !versioned {
-			release.tag = policy.Tag{Name: set.Name}
+			release.tag = versioning.Tag{Name: set.Name}
 		}
 		if last = newStep(release.tag, last); r == nil {
-			r = newReviewer(release.tag, config, now)
+			r = newReviewer(release.tag, cfg, now)
 		} else if err := r.compare(last, before, after); err != nil {
 			return History{}, err
 		}
@@ -67,7 +68,7 @@ func (r *reviewer) compare(s *step, before, after *schema.Schema) error {
 
 type namedSource struct {
 	spec string
-	tag  policy.Tag
+	tag  versioning.Tag
 }
 
 // inOrder sorts by version, since a shell lists 5.100.0 before 5.99.1.
@@ -87,7 +88,7 @@ func inOrder(specs []string) (releases []namedSource, versioned bool) {
 var versionPattern = regexp.MustCompile(`(?:^|[^\pL\d.]|[^\d]\.)(v?\d+\.\d+(?:\.\d+)?(?:-(?:alpha|beta|rc|pre|dev)(?:\.?\d+)*)?)`)
 
 // versionIn finds a source's version: in its ref if it has one, or else last in its path.
-func versionIn(spec string) policy.Tag {
+func versionIn(spec string) versioning.Tag {
 	if scheme, rest, _ := strings.Cut(spec, ":"); scheme == "git" || scheme == "github" {
 		spec, _, _ = strings.Cut(rest, ":")
 	} else if address, isURL := strings.CutPrefix(rest, "//"); isURL {
@@ -96,12 +97,12 @@ func versionIn(spec string) policy.Tag {
 	}
 	matches := versionPattern.FindAllStringSubmatch(spec, -1)
 	if len(matches) == 0 {
-		return policy.Tag{}
+		return versioning.Tag{}
 	}
 	name := matches[len(matches)-1][1]
 	version, err := semver.NewVersion(name)
 	if err != nil {
-		return policy.Tag{}
+		return versioning.Tag{}
 	}
-	return policy.Tag{Name: name, Version: version}
+	return versioning.Tag{Name: name, Version: version}
 }

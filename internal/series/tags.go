@@ -10,9 +10,9 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/plan"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // OfTags reviews a repository's releases in a range FROM..TO, which includes both ends. Either may be left out.
@@ -65,7 +65,7 @@ func predecessor(ctx context.Context, repo git.Repo, commit string, earlier []*s
 	return earlier[len(earlier)-1], err
 }
 
-func tagsIn(ctx context.Context, repo git.Repo, tagRange, prefix string) ([]policy.Tag, error) {
+func tagsIn(ctx context.Context, repo git.Repo, tagRange, prefix string) ([]versioning.Tag, error) {
 	from, to, err := parseRange(tagRange)
 	if err != nil {
 		return nil, err
@@ -78,8 +78,8 @@ func tagsIn(ctx context.Context, repo git.Repo, tagRange, prefix string) ([]poli
 	if err != nil {
 		return nil, err
 	}
-	tags = slices.DeleteFunc(tags, func(tag policy.Tag) bool {
-		isEnd := func(end policy.Tag) bool { return end.Exists() && end.Version.Equal(tag.Version) }
+	tags = slices.DeleteFunc(tags, func(tag versioning.Tag) bool {
+		isEnd := func(end versioning.Tag) bool { return end.Exists() && end.Version.Equal(tag.Version) }
 		return tag.IsPrerelease() && !isEnd(from) && !isEnd(to) ||
 			from.Exists() && tag.Version.LessThan(from.Version) || to.Exists() && tag.Version.GreaterThan(to.Version)
 	})
@@ -90,16 +90,16 @@ func tagsIn(ctx context.Context, repo git.Repo, tagRange, prefix string) ([]poli
 	return tags, nil
 }
 
-func parseRange(tagRange string) (from, to policy.Tag, err error) {
+func parseRange(tagRange string) (from, to versioning.Tag, err error) {
 	first, second, isRange := strings.Cut(tagRange, "..")
 	if !isRange && tagRange != "" {
 		return from, to, fmt.Errorf("--tags takes a range such as v3.0.0..v4.1.0, v3.0.0.. or ..v4.1.0, not %q", tagRange)
 	}
 	if first != "" {
-		from, err = policy.ParseVersion(first)
+		from, err = versioning.ParseVersion(first)
 	}
 	if second != "" && err == nil {
-		to, err = policy.ParseVersion(second)
+		to, err = versioning.ParseVersion(second)
 	}
 	if err != nil {
 		return from, to, fmt.Errorf("--tags: %w", err)

@@ -39,10 +39,10 @@ func (r *run) noteReader(ctx context.Context) (note.Reader, error) {
 			return note.Reader{}, err
 		}
 		if data != nil {
-			return changelog.NewReader(r.config.Changelog, &note.File{Path: path, Data: data})
+			return changelog.NewReader(r.cfg.Changelog, &note.File{Path: path, Data: data})
 		}
 	}
-	return changelog.NewReader(r.config.Changelog, nil)
+	return changelog.NewReader(r.cfg.Changelog, nil)
 }
 
 // readNotes reads the fragments that the pull request adds or edits, and the changelog if it edits that.
@@ -56,7 +56,7 @@ func (r *run) readNotes(ctx context.Context, reader note.Reader, pull *changelog
 	for _, file := range before {
 		unchanged[file] = true
 	}
-	changelogPath := r.config.Changelog.Path()
+	changelogPath := r.cfg.Changelog.Path()
 	changed := slices.DeleteFunc(after, func(file git.Entry) bool {
 		return unchanged[file] || file.Symlink || !reader.IsFragment(file.Path) && file.Path != changelogPath
 	})

@@ -9,10 +9,12 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // maxCheckAnnotations bounds the requests of a check run, which takes 50 at a time.
@@ -41,7 +43,7 @@ func (r *run) publish(ctx context.Context, v review, now state) (commentURL stri
 }
 
 func (r *run) putComment(ctx context.Context, v review, comment *sticky, breaks string) (url string) {
-	if mode := v.settings.Comment; mode == policy.CommentNever || mode == policy.CommentOnChanges && len(comment.ours) == 0 && v.isQuiet() {
+	if mode := v.settings.Comment; mode == config.CommentNever || mode == config.CommentOnChanges && len(comment.ours) == 0 && v.isQuiet() {
 		return ""
 	}
 	outcome, err := comment.put(ctx, r.commentBody(v, breaks), func() (bool, error) {
@@ -61,7 +63,7 @@ func (r *run) putLabels(ctx context.Context, v review, present []string) {
 	if v.unverified || v.verdict.Incomplete {
 		return
 	}
-	wanted := v.settings.Labels.For(v.verdict)
+	wanted := wantedLabels(v.settings.Labels, v.verdict)
 	var missing []string
 	for _, label := range slices.Sorted(maps.Keys(wanted)) {
 		switch has := hasLabel(present, label); {
@@ -74,6 +76,22 @@ func (r *run) putLabels(ctx context.Context, v review, present []string) {
 	if err := r.Client.AddLabels(ctx, r.pull.Number, missing); err != nil {
 		r.warnOf("The labels were not added", "pull-requests: write", err)
 	}
+}
+
+// wantedLabels says of each configured label whether a verdict calls for it.
+func wantedLabels(labels config.Labels, verdict policy.Verdict) map[string]bool {
+	wanted := map[string]bool{}
+	want := func(label config.Label, applies bool) {
+		if label != "" {
+			wanted[string(label)] = wanted[string(label)] || applies
+		}
+	}
+	want(labels.Breaking, verdict.Summary.Breaking > 0)
+	want(labels.Risky, verdict.Summary.Risky > 0)
+	want(labels.Major, verdict.Bump == versioning.BumpMajor)
+	want(labels.Minor, verdict.Bump == versioning.BumpMinor)
+	want(labels.Patch, verdict.Bump == versioning.BumpPatch)
+	return wanted
 }
 
 func (r *run) removeLabel(ctx context.Context, label string) (removed bool) {

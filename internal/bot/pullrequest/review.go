@@ -6,9 +6,11 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/compare"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 const title = "Schema changes in this pull request"
@@ -17,11 +19,11 @@ const title = "Schema changes in this pull request"
 type review struct {
 	verdict  policy.Verdict
 	failOn   policy.FailOn
-	settings policy.GitHubConfig
+	settings config.GitHub
 	// lastRelease is the zero Tag when none is known.
-	lastRelease policy.Tag
+	lastRelease versioning.Tag
 	// line is nil unless the base is a release branch.
-	line          *policy.Line
+	line          *versioning.Line
 	configChanges []string
 	// notes is nil when the changelog was not checked.
 	notes      *changelog.Result
@@ -52,9 +54,9 @@ func (v review) acceptable() policy.FailOn {
 }
 
 // nextVersion is the least release that could hold the pull request, or the zero Tag.
-func (v review) nextVersion() policy.Tag {
-	if !v.lastRelease.Exists() || v.verdict.Bump == policy.BumpNone || v.verdict.Inspection {
-		return policy.Tag{}
+func (v review) nextVersion() versioning.Tag {
+	if !v.lastRelease.Exists() || v.verdict.Bump == versioning.BumpNone || v.verdict.Inspection {
+		return versioning.Tag{}
 	}
 	return v.lastRelease.Next(v.verdict.Bump)
 }
@@ -64,18 +66,18 @@ func (r *run) review(ctx context.Context) (review, error) {
 		return review{}, err
 	}
 	v := review{
-		failOn: r.FailOn, settings: r.config.GitHub, line: policy.ParseLine(r.pull.BaseRef),
+		failOn: r.FailOn, settings: r.cfg.GitHub, line: versioning.ParseLine(r.pull.BaseRef),
 		unverified: r.Report != "" && r.privileged && r.fromFork(),
 	}
 	occasion := policy.Occasion{Now: r.Now, FailOn: r.FailOn}
 	if v.lastRelease = r.lastRelease(ctx, v.line); v.lastRelease.Exists() {
-		occasion.Version = v.lastRelease.Next(policy.BumpPatch).Version
+		occasion.Version = v.lastRelease.Next(versioning.BumpPatch).Version
 	}
-	var added []policy.Waiver
+	var added []config.Waiver
 	v.configChanges, added = r.configChanges(ctx)
 	// The other waivers are there for the breaks of earlier pull requests.
-	occasion.Expects = func(waiver policy.Waiver) bool {
-		return !waiver.Rule.JudgesManifests() && slices.ContainsFunc(added, func(other policy.Waiver) bool { return other.String() == waiver.String() })
+	occasion.Expects = func(waiver config.Waiver) bool {
+		return !waiver.Rule.JudgesManifests() && slices.ContainsFunc(added, func(other config.Waiver) bool { return other.String() == waiver.String() })
 	}
 	var err error
 	if v.verdict, err = r.judge(ctx, occasion); err != nil {
@@ -93,10 +95,10 @@ func (r *run) readRepository(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	if r.config, err = r.readConfig(ctx); err != nil {
+	if r.cfg, err = r.readConfig(ctx); err != nil {
 		return err
 	}
-	required := r.config.GitHub.RequireNotes
+	required := r.cfg.GitHub.RequireNotes
 	if r.overridden() && r.pull.BaseSHA != "" && (r.clone.Head != "" || r.privileged || required) {
 		if r.sides, err = r.findSides(ctx); err != nil && !required {
 			r.Step.Warn("The changelog and the config's changes were not checked: " + err.Error())
@@ -117,27 +119,27 @@ func (r *run) judge(ctx context.Context, occasion policy.Occasion) (policy.Verdi
 		return r.readReport(ctx, occasion)
 	case r.Old != "":
 		result, err := compare.Sources(ctx, r.Sources, r.Old, r.New)
-		return r.config.Judge(title+".", result, occasion), err
+		return policy.Judge(r.cfg, title+".", result, occasion), err
 	}
 	comparison, err := plan.Compare(ctx, r.sides.before, r.sides.current, plan.Options{
-		Config: r.config, Untrusted: r.untrusted(), Getenv: r.Step.Getenv, Log: r.Step.Log,
+		Config: r.cfg, Untrusted: r.untrusted(), Getenv: r.Step.Getenv, Log: r.Step.Log,
 	})
 	compared := title + "."
 	if len(comparison.Schemas) > 0 {
 		compared = title + ", from comparing " + text.List(comparison.Schemas, "and") + "."
 	}
-	return comparison.Judge(compared, r.config, occasion), err
+	return comparison.Judge(compared, r.cfg, occasion), err
 }
 
 // lastRelease is the highest release, or the highest that a release branch's line can follow.
-func (r *run) lastRelease(ctx context.Context, line *policy.Line) policy.Tag {
+func (r *run) lastRelease(ctx context.Context, line *versioning.Line) versioning.Tag {
 	if !r.sides.known() {
-		return policy.Tag{}
+		return versioning.Tag{}
 	}
 	names, err := r.clone.Tags(ctx)
-	var releases []policy.Tag
+	var releases []versioning.Tag
 	if err == nil {
-		releases, err = plan.Releases(names, r.config.Release.TagPrefix)
+		releases, err = plan.Releases(names, r.cfg.Release.TagPrefix)
 	}
 	if err != nil {
 		r.Step.Warn("The next version is not known: " + err.Error())
@@ -147,5 +149,5 @@ func (r *run) lastRelease(ctx context.Context, line *policy.Line) policy.Tag {
 			return tag
 		}
 	}
-	return policy.Tag{}
+	return versioning.Tag{}
 }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
 	"github.com/schemarelease/schemarelease/internal/checkout"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/source"
@@ -54,8 +55,8 @@ type run struct {
 	clone *checkout.Checkout
 	target
 	// sides is the zero value when the commits were not needed, or could not be had.
-	sides  sides
-	config policy.Config
+	sides sides
+	cfg   config.Config
 }
 
 // Run reviews the pull request and reports on it. Once there is a verdict, nothing

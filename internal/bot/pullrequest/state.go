@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/github"
-	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
 // state is what GitHub holds now.
@@ -27,7 +27,7 @@ func (r *run) readState(ctx context.Context) state {
 	comment := &sticky{client: r.Client, number: r.pull.Number, marker: marker(r.ID)}
 	var pull github.Pull
 	var err error
-	if r.config.GitHub.Comment != policy.CommentNever {
+	if r.cfg.GitHub.Comment != config.CommentNever {
 		err = comment.find(ctx)
 	}
 	if err == nil {

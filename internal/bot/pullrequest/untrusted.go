@@ -33,7 +33,7 @@ func (r *run) readReport(ctx context.Context, occasion policy.Occasion) (policy.
 		finding := &saved.Findings[i]
 		finding.Waived, finding.WaiverReason = false, ""
 	}
-	verdict := r.config.Judge(title+".", diff.Result{Findings: saved.Findings, NotChecked: saved.NotChecked}, occasion)
+	verdict := policy.Judge(r.cfg, title+".", diff.Result{Findings: saved.Findings, NotChecked: saved.NotChecked}, occasion)
 	if saved.Incomplete {
 		verdict.Skip([]string{"The run that made this report could not compare every schema."})
 	}

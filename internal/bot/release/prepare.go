@@ -9,12 +9,13 @@ import (
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Request asks for the release of a tag.
 type Request struct {
 	Repo git.Repo
-	Tag  policy.Tag
+	Tag  versioning.Tag
 	// AllowUntagged lets HEAD stand in for a tag that does not exist yet.
 	AllowUntagged bool
 	// FirstRelease vouches that, if no earlier release is found, there is none.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/github"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Visibility says whether a release is to be a draft.
@@ -25,7 +25,7 @@ const (
 
 // Plan is the release that a tag should have.
 type Plan struct {
-	Tag    policy.Tag
+	Tag    versioning.Tag
 	Commit string
 	Content
 	// Tags names all the repository's tags, since a higher one may have no release yet.
@@ -105,7 +105,7 @@ func (p Plan) isHighest(releases []github.Release) bool {
 		}
 	}
 	return !slices.ContainsFunc(names, func(name string) bool {
-		other, ok := policy.ParseTag(name)
+		other, ok := versioning.ParseTag(name)
 		if !ok || other.IsPrerelease() {
 			return false
 		}

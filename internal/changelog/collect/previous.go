@@ -11,7 +11,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/plan"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Previous is the release that notes start after. That is the gate's baseline, unless a later line
@@ -62,7 +62,7 @@ func onBranch(ctx context.Context, repo git.Repo, query plan.Query, baseline pla
 }
 
 // laterLine is the first release of the highest line after the baseline's that can come before the query's release.
-func laterLine(releases []policy.Tag, baseline plan.Baseline, query plan.Query) (first policy.Tag) {
+func laterLine(releases []versioning.Tag, baseline plan.Baseline, query plan.Query) (first versioning.Tag) {
 	var limit *semver.Version
 	switch {
 	case query.Version.Exists():

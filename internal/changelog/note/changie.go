@@ -17,8 +17,8 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/schemarelease/schemarelease/internal/document"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // ChangieFiles lists the names of changie's configuration file, at the repository's root.
@@ -146,7 +146,7 @@ func (r Reader) changieNote(fragment changieFragment) (n Note, faults []string) 
 	}
 	n = New(r.kindOfChangie(configured), FromChangie, body)
 	n.Type, n.Numbers = fragment.Kind, numbers
-	if bump := policy.Bump(configured.Auto); slices.Contains(policy.Bumps(), bump) {
+	if bump := versioning.Bump(configured.Auto); slices.Contains(versioning.Bumps(), bump) {
 		n.Bump = bump
 	}
 	return n, faults
@@ -177,7 +177,7 @@ func (r Reader) kindOfChangie(configured changieKind) Kind {
 	if kind, ok := r.Types[configured.name()]; ok {
 		return kind
 	}
-	if configured.Auto == string(policy.BumpMajor) {
+	if configured.Auto == string(versioning.BumpMajor) {
 		return Breaking
 	}
 	if kind, ok := KindOfHeading(configured.Label + " " + configured.Key); ok {

@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Note is one entry of a changelog.
@@ -19,7 +20,7 @@ type Note struct {
 	Text   string `json:"text"`
 	Source Source `json:"source"`
 	// Bump is the least version step that the change needs.
-	Bump policy.Bump `json:"bump"`
+	Bump versioning.Bump `json:"bump"`
 	// Numbers are the pull requests or issues that made the change.
 	Numbers []int `json:"numbers,omitempty"`
 	// Commits stand in for Numbers where there was no pull request.
@@ -34,7 +35,7 @@ type Note struct {
 }
 
 // Source is where a note was found.
-type Source policy.NoteSource
+type Source config.NoteSource
 
 // The sources. Where several describe one change, the earliest here wins.
 const (
@@ -58,7 +59,7 @@ func New(kind Kind, source Source, text string) Note {
 }
 
 // Kind says what a note means to users. Each style gives each kind a heading.
-type Kind policy.NoteKind
+type Kind config.NoteKind
 
 // The kinds.
 const (
@@ -78,17 +79,17 @@ const (
 )
 
 // Rank is lower for the more important kinds.
-func (k Kind) Rank() int { return slices.Index(policy.NoteKind(k).Choices(), string(k)) }
+func (k Kind) Rank() int { return slices.Index(config.NoteKind(k).Choices(), string(k)) }
 
 // Bump is the version step that a change of this kind needs, from 1.0 on.
-func (k Kind) Bump() policy.Bump {
+func (k Kind) Bump() versioning.Bump {
 	switch k {
 	case Breaking:
-		return policy.BumpMajor
+		return versioning.BumpMajor
 	case Feature, Enhancement, Deprecation:
-		return policy.BumpMinor
+		return versioning.BumpMinor
 	}
-	return policy.BumpPatch
+	return versioning.BumpPatch
 }
 
 // Problem is a fault in a fragment or in a pull request's block.

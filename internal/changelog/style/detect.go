@@ -6,7 +6,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/config"
 )
 
 var (
@@ -44,7 +44,7 @@ func Detect(file *edit.File) (Style, bool) {
 	return Style{}, false
 }
 
-func styleOf(section edit.Section) policy.ChangelogStyle {
+func styleOf(section edit.Section) config.ChangelogStyle {
 	switch {
 	case gitHubMark.MatchString(section.Body), changelog.ReportHeading.MatchString(section.Body):
 		return GitHub

@@ -10,22 +10,22 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // The built-in styles.
 const (
-	HashiCorp      policy.ChangelogStyle = "hashicorp"
-	Pulumi         policy.ChangelogStyle = "pulumi"
-	KeepAChangelog policy.ChangelogStyle = "keepachangelog"
-	GitHub         policy.ChangelogStyle = "github"
+	HashiCorp      config.ChangelogStyle = "hashicorp"
+	Pulumi         config.ChangelogStyle = "pulumi"
+	KeepAChangelog config.ChangelogStyle = "keepachangelog"
+	GitHub         config.ChangelogStyle = "github"
 )
 
 // Style is a way to lay out a release.
 type Style struct {
-	Name policy.ChangelogStyle
+	Name config.ChangelogStyle
 	// Template, unless nil, takes the place of the built-in layout.
 	Template *template.Template
 	// Categories is .github/release.yml, for the github style.
@@ -60,7 +60,7 @@ var keepAChangelogGroups = []group{
 	under("Security", note.Security),
 }
 
-var builtIn = map[policy.ChangelogStyle]Style{
+var builtIn = map[config.ChangelogStyle]Style{
 	HashiCorp: {dateLayout: shortDate, headingFormat: "%s:", marker: "*", groups: []group{
 		under("BREAKING CHANGES", note.Breaking),
 		under("SECURITY", note.Security),
@@ -86,7 +86,7 @@ var builtIn = map[policy.ChangelogStyle]Style{
 }
 
 // Named is a built-in style.
-func Named(name policy.ChangelogStyle) (Style, error) {
+func Named(name config.ChangelogStyle) (Style, error) {
 	s, ok := builtIn[name]
 	if !ok {
 		return Style{}, fmt.Errorf("unknown style %q; the styles are %s", name, text.List(name.Choices(), "and"))

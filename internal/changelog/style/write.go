@@ -11,8 +11,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Section is a release as it stands in a changelog: its heading, and what follows.
@@ -74,7 +74,7 @@ func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 
 // overlaps points out a section that an earlier run wrote for these changes, before they needed a higher version.
 func overlaps(file *edit.File, r changelog.Release) (remarks []string) {
-	previous, ok := policy.ParseTag(r.PreviousTag)
+	previous, ok := versioning.ParseTag(r.PreviousTag)
 	version := r.SemVer()
 	if !ok || version == nil {
 		return nil

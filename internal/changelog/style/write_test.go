@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
@@ -72,7 +73,7 @@ var (
 		"List:\n- a\n- b\n\nEnd", "- a\n- b", "## 9.9.9\nBUG FIXES:", "Sample:\n```\n## 1.1.0\n```", "Open\n```hcl", "<!-- @org/team </details>", "by @someone in", "...",
 	})
 	notes = rapid.Custom(func(t *rapid.T) note.Note {
-		kinds := policy.NoteKind("").Choices()
+		kinds := config.NoteKind("").Choices()
 		n := written(note.Kind(rapid.SampledFrom(kinds[:len(kinds)-1]).Draw(t, "kind")), noteTexts.Draw(t, "text"))
 		n.Source = rapid.SampledFrom([]note.Source{note.FromFragment, note.FromTitle}).Draw(t, "source")
 		if number := rapid.IntRange(0, 6).Draw(t, "number"); number > 0 {
@@ -97,7 +98,7 @@ func TestWritesKeepEveryOldLine(t *testing.T) {
 			old += line + rapid.SampledFrom(ends).Draw(t, "end")
 		}
 		old += rapid.SampledFrom([]string{"", "no final newline"}).Draw(t, "tail")
-		s, _ := Named(policy.ChangelogStyle(rapid.SampledFrom(HashiCorp.Choices()).Draw(t, "style")))
+		s, _ := Named(config.ChangelogStyle(rapid.SampledFrom(HashiCorp.Choices()).Draw(t, "style")))
 		r := release(rapid.SampledFrom([]string{"", "0.1.0", "1.0.1", "1.1.0", "2.0.0", "3.0.0"}).Draw(t, "version"), rapid.SliceOfN(notes, 0, 8).Draw(t, "notes")...)
 		if rapid.Bool().Draw(t, "schema") {
 			r.Report = new(policy.NewVerdict("", diff.Result{Findings: someFindings}))
@@ -172,7 +173,7 @@ func TestKeepAChangelogLinks(t *testing.T) {
 
 func TestEachStyleIsToldFromWhatItWrites(t *testing.T) {
 	for _, name := range HashiCorp.Choices() {
-		s, _ := Named(policy.ChangelogStyle(name))
+		s, _ := Named(config.ChangelogStyle(name))
 		file, _ := edit.Parse(write(t, s, nil, release("1.1.0", written(note.Bug, "Fix it", 1))))
 		if detected, _ := Detect(file); detected.Name != s.Name {
 			t.Errorf("%s was taken for %q", name, detected.Name)

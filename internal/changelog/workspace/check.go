@@ -75,7 +75,7 @@ func (w *Workspace) pending(ctx context.Context, ownTag bool) (Pending, error) {
 
 // addedByHand lists the entries that the changelog has gained in the range.
 func (w *Workspace) addedByHand(ctx context.Context, s span) ([]note.Note, error) {
-	path := w.config.Changelog.Path()
+	path := w.cfg.Changelog.Path()
 	before, err := w.fileAt(ctx, s.from, path)
 	if err != nil {
 		return nil, err

@@ -15,8 +15,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
 	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Notes is a release, ready to print or to write.
@@ -59,7 +59,7 @@ func (w *Workspace) Notes(ctx context.Context) (Notes, error) {
 	if r.NewContributors, err = w.newContributors(ctx, chosen, gathered.Pulls); err != nil {
 		return Notes{}, err
 	}
-	for _, support := range k8sversions.Supported(w.config.Kubernetes.Versions.Releases) {
+	for _, support := range k8sversions.Supported(w.cfg.Kubernetes.Versions.Releases) {
 		r.Kubernetes = append(r.Kubernetes, support.String())
 	}
 	file, err := w.changelogAt(ctx, s)
@@ -90,7 +90,7 @@ func (w *Workspace) unreleased(ctx context.Context, s span, file *edit.File, r c
 	if len(entries) == 0 {
 		return nil, nil
 	}
-	before, err := w.fileAt(ctx, s.from, w.config.Changelog.Path())
+	before, err := w.fileAt(ctx, s.from, w.cfg.Changelog.Path())
 	if earlier, parseErr := edit.Parse(before); parseErr == nil {
 		section, _ = earlier.Section(nil)
 		shipped := r.OnlyIn(section.Body)
@@ -107,7 +107,7 @@ func (w *Workspace) changelogAt(ctx context.Context, s span) (*edit.File, error)
 		onDisk, err := w.Changelog()
 		return onDisk.File, err
 	}
-	path := w.config.Changelog.Path()
+	path := w.cfg.Changelog.Path()
 	raw, err := w.fileAt(ctx, s.to, path)
 	if err != nil {
 		return nil, err
@@ -138,7 +138,7 @@ func (w *Workspace) day(ctx context.Context, s span) (time.Time, error) {
 func (w *Workspace) gather(ctx context.Context, s span, chosen style.Style) (collect.History, error) {
 	gathered, err := collect.Collect(ctx, w.repo, collect.Options{
 		From: s.from, To: s.to, Reader: w.Reader, GitHub: w.GitHub, WithChores: chosen.Name == style.GitHub,
-		Changelog: w.config.Changelog.Path(),
+		Changelog: w.cfg.Changelog.Path(),
 	})
 	if err != nil {
 		return gathered, err
@@ -221,7 +221,7 @@ func Body(ctx context.Context, request Request) (body string, warnings []string,
 	if err != nil {
 		return "", nil, err
 	}
-	version, err := policy.ParseVersion(w.Version)
+	version, err := versioning.ParseVersion(w.Version)
 	if err != nil {
 		return "", nil, err
 	}

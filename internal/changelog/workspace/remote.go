@@ -38,7 +38,7 @@ func webAddress(remote string) string {
 }
 
 func (w *Workspace) findRepository(ctx context.Context) (string, error) {
-	if configured := w.config.Changelog.Repository; configured != "" {
+	if configured := w.cfg.Changelog.Repository; configured != "" {
 		return string(configured), nil
 	}
 	if name := w.Getenv("GITHUB_REPOSITORY"); name != "" {

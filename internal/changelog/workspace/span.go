@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // span is the range of commits that a run covers.
@@ -21,10 +22,10 @@ type span struct {
 	to             string
 	atHead         bool
 	// version is the one that was asked for, or that to is tagged with. previous is the release before it.
-	version, previous policy.Tag
+	version, previous versioning.Tag
 	// tagged says that to carries the version's tag.
 	tagged bool
-	line   *policy.Line
+	line   *versioning.Line
 }
 
 func (w *Workspace) wantsUnreleased() bool { return strings.EqualFold(w.Version, "unreleased") }
@@ -32,7 +33,7 @@ func (w *Workspace) wantsUnreleased() bool { return strings.EqualFold(w.Version,
 // findSpan settles the range. When the end is already tagged and ownTag is set, the range is that release's.
 func (w *Workspace) findSpan(ctx context.Context, ownTag bool) (s span, err error) {
 	if w.Version != "" && !w.wantsUnreleased() {
-		if s.version, err = policy.ParseVersion(w.Version); err != nil {
+		if s.version, err = versioning.ParseVersion(w.Version); err != nil {
 			return s, err
 		}
 	}
@@ -58,7 +59,7 @@ func (w *Workspace) findSpan(ctx context.Context, ownTag bool) (s span, err erro
 		w.Warnings = append(w.Warnings, baseline.Warnings...)
 		return s, nil
 	}
-	if tag, ok := policy.ParseTag(w.From); ok && !s.previous.Exists() {
+	if tag, ok := versioning.ParseTag(w.From); ok && !s.previous.Exists() {
 		s.previous = tag
 	}
 	if s.from, err = w.repo.Resolve(ctx, w.From); err != nil {
@@ -68,9 +69,9 @@ func (w *Workspace) findSpan(ctx context.Context, ownTag bool) (s span, err erro
 	return s, w.checkRange(ctx, s)
 }
 
-func (w *Workspace) baseline(ctx context.Context, version policy.Tag, ownTag bool) (plan.Baseline, error) {
-	query := plan.Query{Head: w.To, Version: version, TagPrefix: w.config.Release.TagPrefix, Branch: w.To, FirstRelease: w.FirstRelease || w.From != ""}
-	if tag, ok := policy.ParseTag(strings.TrimPrefix(w.To, "refs/tags/")); ok {
+func (w *Workspace) baseline(ctx context.Context, version versioning.Tag, ownTag bool) (plan.Baseline, error) {
+	query := plan.Query{Head: w.To, Version: version, TagPrefix: w.cfg.Release.TagPrefix, Branch: w.To, FirstRelease: w.FirstRelease || w.From != ""}
+	if tag, ok := versioning.ParseTag(strings.TrimPrefix(w.To, "refs/tags/")); ok {
 		query.TagPrefix = cmp.Or(query.TagPrefix, tag.Prefix)
 	}
 	if w.To == "" {
@@ -125,7 +126,7 @@ func (w *Workspace) checkRange(ctx context.Context, s span) error {
 
 // previousRef names the start of the range in a compare link, where "HEAD~3" would mean something else.
 func (s span) previousRef() string {
-	if _, isTag := policy.ParseTag(s.fromName); isTag || s.from == "" {
+	if _, isTag := versioning.ParseTag(s.fromName); isTag || s.from == "" {
 		return strings.TrimPrefix(s.fromName, "refs/tags/")
 	}
 	return changelog.ShortHash(s.from)
@@ -143,7 +144,7 @@ func (w *Workspace) compareSchemas(ctx context.Context, s span, after plan.Tree)
 	if err != nil {
 		return nil, err
 	}
-	comparison, err := plan.Compare(ctx, named{before, s.fromName}, after, plan.Options{Config: w.config, Getenv: w.Getenv, Log: w.Log, AllowAbsent: !s.atHead})
+	comparison, err := plan.Compare(ctx, named{before, s.fromName}, after, plan.Options{Config: w.cfg, Getenv: w.Getenv, Log: w.Log, AllowAbsent: !s.atHead})
 	if errors.Is(err, plan.ErrNoSchemas) || err == nil && len(comparison.Schemas)+len(comparison.Skipped) == 0 {
 		return nil, nil
 	} else if err != nil {
@@ -153,7 +154,7 @@ func (w *Workspace) compareSchemas(ctx context.Context, s span, after plan.Tree)
 		return nil, errors.New(strings.Join(comparison.Skipped, " "))
 	}
 	w.Warnings = append(w.Warnings, comparison.Warnings...)
-	return new(comparison.Judge("", w.config, policy.Occasion{Now: w.Now, Version: s.version.Version})), nil
+	return new(comparison.Judge("", w.cfg, policy.Occasion{Now: w.Now, Version: s.version.Version})), nil
 }
 
 // named is a commit's tree under the name that the user knows it by.

@@ -7,7 +7,7 @@ import (
 	"os"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/config"
 )
 
 // style is the one that was asked for, or else the changelog's own, with its template or categories.
@@ -17,7 +17,7 @@ func (w *Workspace) style() (style.Style, error) {
 		return chosen, err
 	}
 	chosen.WithoutReport = w.WithoutReport
-	configured := string(w.config.Changelog.Template)
+	configured := string(w.cfg.Changelog.Template)
 	if w.Style != "" {
 		configured = ""
 	}
@@ -44,7 +44,7 @@ func (w *Workspace) style() (style.Style, error) {
 }
 
 func (w *Workspace) builtInStyle() (style.Style, error) {
-	if name := cmp.Or(w.Style, w.config.Changelog.Style); name != "" {
+	if name := cmp.Or(w.Style, w.cfg.Changelog.Style); name != "" {
 		return style.Named(name)
 	}
 	existing, err := w.Changelog()
@@ -56,7 +56,7 @@ func (w *Workspace) builtInStyle() (style.Style, error) {
 	}
 	for _, sign := range []struct {
 		pattern string
-		style   policy.ChangelogStyle
+		style   config.ChangelogStyle
 	}{
 		{w.Reader.FragmentDir(), style.HashiCorp},
 		{"terraform-registry-manifest.json", style.HashiCorp},

@@ -6,7 +6,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // number gives the release its version and its tag, spelt as the previous one is.
@@ -17,7 +17,7 @@ func (w *Workspace) number(ctx context.Context, s span, sections []edit.Section,
 	}
 	spelling := s.previous
 	if !spelling.Exists() {
-		spelling.Prefix = w.config.Release.TagPrefix
+		spelling.Prefix = w.cfg.Release.TagPrefix
 	}
 	tag := s.version
 	switch {
@@ -32,7 +32,7 @@ func (w *Workspace) number(ctx context.Context, s span, sections []edit.Section,
 	if !s.version.Exists() && s.line != nil && !s.line.Holds(tag.Version) {
 		w.warn("These changes need %s, which is off the %s line of the branch %s.", tag.Name, s.line, s.line.Branch)
 	}
-	if s.previous.Exists() && r.Bump == policy.BumpMajor && r.Bump.From(s.previous.Version).Exceeds(policy.Step(s.previous.Version, tag.Version)) {
+	if s.previous.Exists() && r.Bump == versioning.BumpMajor && r.Bump.From(s.previous.Version).Exceeds(versioning.Step(s.previous.Version, tag.Version)) {
 		w.warn("%s has breaking changes, which need %s.", tag.Name, s.previous.Next(r.Bump).Name)
 	}
 	return nil
@@ -40,10 +40,10 @@ func (w *Workspace) number(ctx context.Context, s span, sections []edit.Section,
 
 // next raises the least version that the changes need: past the patches that a release
 // branch has taken, to the start of this branch's line, and to the one that the changelog has opened.
-func (w *Workspace) next(ctx context.Context, tag policy.Tag, line *policy.Line, sections []edit.Section) (policy.Tag, error) {
+func (w *Workspace) next(ctx context.Context, tag versioning.Tag, line *versioning.Line, sections []edit.Section) (versioning.Tag, error) {
 	taken, err := w.repo.Tags(ctx)
 	for tag.Version.Patch() > 0 && slices.Contains(taken, tag.Name) {
-		tag = tag.Next(policy.BumpPatch)
+		tag = tag.Next(versioning.BumpPatch)
 	}
 	if line != nil && tag.Version.LessThan(line.First()) && !slices.Contains(taken, tag.With(line.First()).Name) {
 		tag = tag.With(line.First())

@@ -16,10 +16,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/plan"
-	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
 // Request says which notes to make. Its zero values are the defaults.
@@ -36,7 +36,7 @@ type Request struct {
 	FirstRelease bool
 
 	// Style, Template and File override the config. The last two are paths from Dir.
-	Style          policy.ChangelogStyle
+	Style          config.ChangelogStyle
 	Template, File string
 	// WithoutReport leaves the schema report out of the github style.
 	WithoutReport bool
@@ -58,7 +58,7 @@ type Workspace struct {
 	Warnings []string
 
 	repo       git.Repo
-	config     policy.Config
+	cfg        config.Config
 	repository string
 }
 
@@ -72,14 +72,14 @@ func Open(ctx context.Context, request Request) (*Workspace, error) {
 		return nil, err
 	}
 	w := &Workspace{Request: request, repo: git.Repo{Dir: root}}
-	if w.config, err = plan.LoadConfig(request.Dir, request.Config); err != nil {
+	if w.cfg, err = plan.LoadConfig(request.Dir, request.Config); err != nil {
 		return nil, err
 	}
 	changie, err := w.firstFile(note.ChangieFiles())
 	if err != nil {
 		return nil, err
 	}
-	if w.Reader, err = changelog.NewReader(w.config.Changelog, changie); err != nil {
+	if w.Reader, err = changelog.NewReader(w.cfg.Changelog, changie); err != nil {
 		return nil, err
 	}
 	return w, w.connect(ctx)
@@ -153,7 +153,7 @@ type Changelog struct {
 // Changelog reads the changelog, which need not exist.
 func (w *Workspace) Changelog() (Changelog, error) {
 	var c Changelog
-	c.Name, c.Path = w.given(w.File, w.config.Changelog.Path())
+	c.Name, c.Path = w.given(w.File, w.cfg.Changelog.Path())
 	file, err := readFile(c.Name, c.Path)
 	if err != nil {
 		return c, err

@@ -16,14 +16,14 @@ import (
 
 func main() {
 	if err := run(command.ProcessEnv(), os.Args[1:]); err != nil {
-		fmt.Fprintln(os.Stderr, "generate:", err)
+		fmt.Fprintln(os.Stderr, "makeschema:", err)
 		os.Exit(2)
 	}
 }
 
 func run(env command.Env, sources []string) error {
 	if len(sources) == 0 {
-		return errors.New("usage: generate SPEC [OLDER_SPEC...]")
+		return errors.New("usage: makeschema SPEC [OLDER_SPEC...]")
 	}
 	var specs []*schema.Schema
 	for _, name := range sources {

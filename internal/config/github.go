@@ -1,4 +1,4 @@
-package policy
+package config
 
 import (
 	"errors"
@@ -7,8 +7,8 @@ import (
 	"unicode/utf8"
 )
 
-// GitHubConfig is the section "github" of the config, for relbot pr.
-type GitHubConfig struct {
+// GitHub is the section "github" of the config, for relbot pr.
+type GitHub struct {
 	Comment CommentMode `yaml:"comment"`
 	// CheckRun adds a check run to the pull request's head.
 	CheckRun bool   `yaml:"checkRun"`
@@ -20,15 +20,15 @@ type GitHubConfig struct {
 }
 
 // Validate refuses an accepting label that could not work as meant.
-func (c GitHubConfig) Validate() error {
+func (c GitHub) Validate() error {
 	if c.AcceptLabel == "" {
 		return nil
 	}
 	if c.Comment == CommentNever {
 		return errors.New("acceptLabel needs the comment, which records the breaks that were accepted")
 	}
-	for label := range c.Labels.For(Verdict{}) {
-		if strings.EqualFold(label, string(c.AcceptLabel)) {
+	for _, label := range []Label{c.Labels.Breaking, c.Labels.Risky, c.Labels.Major, c.Labels.Minor, c.Labels.Patch} {
+		if strings.EqualFold(string(label), string(c.AcceptLabel)) {
 			return fmt.Errorf("%q is both acceptLabel and one of labels, so breaks would accept themselves", label)
 		}
 	}
@@ -71,20 +71,4 @@ type Labels struct {
 	Major Label `yaml:"major"`
 	Minor Label `yaml:"minor"`
 	Patch Label `yaml:"patch"`
-}
-
-// For says of each configured label whether a verdict calls for it.
-func (l Labels) For(verdict Verdict) map[string]bool {
-	wanted := map[string]bool{}
-	want := func(label Label, applies bool) {
-		if label != "" {
-			wanted[string(label)] = wanted[string(label)] || applies
-		}
-	}
-	want(l.Breaking, verdict.Summary.Breaking > 0)
-	want(l.Risky, verdict.Summary.Risky > 0)
-	want(l.Major, verdict.Bump == BumpMajor)
-	want(l.Minor, verdict.Bump == BumpMinor)
-	want(l.Patch, verdict.Bump == BumpPatch)
-	return wanted
 }

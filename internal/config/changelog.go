@@ -1,4 +1,4 @@
-package policy
+package config
 
 import (
 	"errors"
@@ -9,8 +9,8 @@ import (
 	"strings"
 )
 
-// ChangelogConfig is the section "changelog" of the config, for relbot changelog.
-type ChangelogConfig struct {
+// Changelog is the section "changelog" of the config, for relbot changelog.
+type Changelog struct {
 	// File is the changelog, Template a Go template for its sections, and Fragments the folder of go-changelog fragments.
 	File      RootPath       `yaml:"file"`
 	Template  RootPath       `yaml:"template"`
@@ -25,7 +25,7 @@ type ChangelogConfig struct {
 }
 
 // Path is the changelog's path from the repository's root.
-func (c ChangelogConfig) Path() string {
+func (c Changelog) Path() string {
 	if c.File == "" {
 		return "CHANGELOG.md"
 	}

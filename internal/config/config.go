@@ -1,4 +1,5 @@
-package policy
+// Package config holds .schemarelease.yaml: its types, and how it is found, read and started.
+package config
 
 import (
 	"errors"
@@ -12,8 +13,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/source"
 )
 
-// ConfigFile is the name of the config, at a repository's root.
-const ConfigFile = ".schemarelease.yaml"
+// File is the name of the config, at a repository's root.
+const File = ".schemarelease.yaml"
 
 // Config is the content of the config file. The zero Config is that of a repository without one.
 type Config struct {
@@ -22,16 +23,16 @@ type Config struct {
 	Schemas Schemas               `yaml:"schemas"`
 	Rules   map[diff.RuleID]Level `yaml:"rules"`
 	// Alpha is the worst severity of a finding that affects only alpha API versions.
-	Alpha      Level            `yaml:"alpha"`
-	Waivers    []Waiver         `yaml:"waivers"`
-	Release    ReleaseConfig    `yaml:"release"`
-	Changelog  ChangelogConfig  `yaml:"changelog"`
-	GitHub     GitHubConfig     `yaml:"github"`
-	Kubernetes KubernetesConfig `yaml:"kubernetes"`
+	Alpha      Level      `yaml:"alpha"`
+	Waivers    []Waiver   `yaml:"waivers"`
+	Release    Release    `yaml:"release"`
+	Changelog  Changelog  `yaml:"changelog"`
+	GitHub     GitHub     `yaml:"github"`
+	Kubernetes Kubernetes `yaml:"kubernetes"`
 }
 
-// ParseConfig reads a config from a file's raw bytes. Errors begin with name and the line.
-func ParseConfig(name string, raw []byte) (Config, error) {
+// Parse reads a config from a file's raw bytes. Errors begin with name and the line.
+func Parse(name string, raw []byte) (Config, error) {
 	config := Config{File: name}
 	if err := decodeStrictly(name, raw, &config); err != nil {
 		return Config{}, err
@@ -60,8 +61,8 @@ func (Level) Choices() []string {
 	return []string{string(diff.Breaking), string(diff.Risky), string(diff.Safe), string(Off)}
 }
 
-// ReleaseConfig adjusts the release gate.
-type ReleaseConfig struct {
+// Release adjusts the release gate.
+type Release struct {
 	// TagPrefix comes before the version in release tags: "sdk/" for sdk/v4.1.0.
 	TagPrefix string `yaml:"tagPrefix"`
 	// PatchAdditions lets a patch release hold safe changes.

@@ -1,16 +1,15 @@
-package policy
+package config
 
 import (
 	"errors"
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 )
 
-// KubernetesConfig is the section "kubernetes" of the config, for schemadiff k8s.
-type KubernetesConfig struct {
+// Kubernetes is the section "kubernetes" of the config, for schemadiff k8s.
+type Kubernetes struct {
 	// Versions are the releases that the project supports. It is empty when the config names none.
 	Versions KubernetesVersions `yaml:"versions"`
 }
@@ -35,12 +34,4 @@ func (v *KubernetesVersions) UnmarshalYAML(node *yaml.Node) error {
 		v.Releases = v.Or(releases)
 	}
 	return nil
-}
-
-// JudgeManifests is Judge for a manifest scan. It has no word for the waivers that are meant for schemas.
-func (c Config) JudgeManifests(title string, result diff.Result, occasion Occasion) Verdict {
-	occasion.Expects = func(waiver Waiver) bool { return waiver.Rule.JudgesManifests() }
-	verdict := c.Judge(title, result, occasion)
-	verdict.Inspection = true
-	return verdict
 }

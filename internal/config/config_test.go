@@ -1,4 +1,4 @@
-package policy
+package config
 
 import (
 	"fmt"
@@ -36,7 +36,7 @@ var everyField = cmp.Exporter(func(reflect.Type) bool { return true })
 
 func mustParse(t *testing.T, text string) Config {
 	t.Helper()
-	config, err := ParseConfig("c.yaml", []byte(text))
+	config, err := Parse("c.yaml", []byte(text))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -49,7 +49,7 @@ func TestConfigIsReadHoweverItWasSaved(t *testing.T) {
 		Schemas: Schemas{{Name: "widgets", Path: "deploy/crds"}, {Name: "gadgets", Path: "tfprovider:bin/gadgets", Command: "make build"}},
 		Rules:   map[diff.RuleID]Level{diff.DefaultChanged: "breaking", diff.Deprecated: Off},
 		Alpha:   "risky",
-		Release: ReleaseConfig{TagPrefix: "sdk/", PatchAdditions: true, DeprecatedFor: 2},
+		Release: Release{TagPrefix: "sdk/", PatchAdditions: true, DeprecatedFor: 2},
 		Waivers: []Waiver{
 			{Subject: "widgets:index:Widget", Reason: "never had any effect", Until: "2030-12-31", Line: 13},
 			{Subject: "widgets:index:Widget", Path: new("colour"), Reason: "never had any effect", Until: "v5.0.0", Line: 17},
@@ -110,7 +110,7 @@ var configMistakes = map[string]string{
 
 func TestConfigMistakesNameTheirLine(t *testing.T) {
 	for text, want := range configMistakes {
-		if _, err := ParseConfig("c.yaml", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
+		if _, err := Parse("c.yaml", []byte(text)); err == nil || !strings.HasPrefix(err.Error(), want) {
 			t.Errorf("%q:\n got %v\nwant %s", text, err, want)
 		}
 	}
@@ -121,7 +121,7 @@ func TestAliasesCannotExpandAConfigWithoutBound(t *testing.T) {
 	for i := range 40 {
 		text += fmt.Sprintf("- &w%d {<<: [*w%d, *w%[2]d]}\n", i+1, i)
 	}
-	if _, err := ParseConfig("c.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), "exceeds the limit") {
+	if _, err := Parse("c.yaml", []byte(text)); err == nil || !strings.Contains(err.Error(), "exceeds the limit") {
 		t.Fatalf("got %v", err)
 	}
 }
@@ -138,15 +138,14 @@ func FuzzParseConfig(f *testing.F) {
 	for text := range configMistakes {
 		f.Add([]byte(text))
 	}
-	result := diff.Result{Findings: []diff.Finding{removal("a", "b")}}
 	f.Fuzz(func(t *testing.T, raw []byte) {
-		config, err := ParseConfig("c.yaml", raw)
+		config, err := Parse("c.yaml", raw)
 		if err != nil && !strings.HasPrefix(err.Error(), "c.yaml:") {
 			t.Fatalf("the error does not name the file: %v", err)
 		}
-		for _, finding := range config.Judge("", result, Occasion{Now: today}).Findings {
-			if finding.Waived && finding.WaiverReason == "" {
-				t.Fatal("a finding was waived without a reason")
+		for _, waiver := range config.Waivers {
+			if strings.TrimSpace(waiver.Reason) == "" {
+				t.Fatal("a waiver has no reason")
 			}
 		}
 	})

@@ -1,0 +1,58 @@
+package versioning
+
+import (
+	"slices"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+// Bump is the part of a version number that has to rise.
+type Bump string
+
+// The bumps, smallest first.
+const (
+	BumpNone  Bump = "none"
+	BumpPatch Bump = "patch"
+	BumpMinor Bump = "minor"
+	BumpMajor Bump = "major"
+)
+
+// Bumps lists the bumps, smallest first.
+func Bumps() []Bump { return []Bump{BumpNone, BumpPatch, BumpMinor, BumpMajor} }
+
+// Exceeds reports whether b is a larger step than other.
+func (b Bump) Exceeds(other Bump) bool {
+	return slices.Index(Bumps(), b) > slices.Index(Bumps(), other)
+}
+
+// From is the bump as it applies after a version: before 1.0, a break needs only a minor.
+func (b Bump) From(version *semver.Version) Bump {
+	if b == BumpMajor && version != nil && version.Major() == 0 {
+		return BumpMinor
+	}
+	return b
+}
+
+// Step is the bump that was made between two versions. A pre-release promises
+// nothing, so the step from one counts as major.
+func Step(from, to *semver.Version) Bump {
+	switch {
+	case !to.GreaterThan(from):
+		return BumpNone
+	case from.Prerelease() != "", to.Major() != from.Major():
+		return BumpMajor
+	case to.Minor() != from.Minor():
+		return BumpMinor
+	}
+	return BumpPatch
+}
+
+func bumped(version *semver.Version, bump Bump) *semver.Version {
+	switch bump {
+	case BumpMajor:
+		return new(version.IncMajor())
+	case BumpMinor:
+		return new(version.IncMinor())
+	}
+	return new(version.IncPatch())
+}
