@@ -94,8 +94,8 @@ func planRelease(c *cli.Context, env command.Env, tag versioning.Tag, client *gi
 	prepared, warnings, err := release.Request{
 		Repo: git.Repo{Dir: env.Dir}, Tag: tag,
 		AllowUntagged: c.Bool("dry-run") || c.Bool("draft"), FirstRelease: c.Bool("first-release"),
-		Options:  plan.Options{Config: cfg, Getenv: env.Getenv, Log: env.Stderr},
-		Occasion: policy.Occasion{Now: env.Now(), Version: tag.Version},
+		Options: plan.Options{Config: cfg, Getenv: env.Getenv, Log: env.Stderr},
+		Judging: policy.Options{Now: env.Now(), Version: tag.Version},
 		Notes: func(ctx context.Context, ref string) (notes string, err error) {
 			notes, noteWarnings, err = workspace.Body(ctx, workspace.Request{
 				Dir: env.Dir, Config: c.String("config"), To: ref, Version: tag.Name, FirstRelease: c.Bool("first-release"), WithoutReport: true,

@@ -39,7 +39,7 @@ func diffCommand(env command.Env) *cli.Command {
 			if err != nil {
 				return err
 			}
-			return out.finish(policy.Judge(cfg, before+" → "+after, result, out.occasion(version)))
+			return out.finish(policy.Judge(cfg, before+" → "+after, result, out.judging(version)))
 		},
 	}
 }

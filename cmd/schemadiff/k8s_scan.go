@@ -68,7 +68,7 @@ func runScan(c *cli.Context, env command.Env) error {
 	if scanned.IsEmpty() {
 		return cmp.Or(unread, fmt.Errorf("%s: there is no Kubernetes manifest here", what))
 	}
-	verdict := policy.JudgeManifests(cfg, fmt.Sprintf("Manifests in %s, against Kubernetes %s", what, targets), scanned.Result(), out.occasion(versioning.Tag{}))
+	verdict := policy.JudgeManifests(cfg, fmt.Sprintf("Manifests in %s, against Kubernetes %s", what, targets), scanned.Result(), out.judging(versioning.Tag{}))
 	verdict.Conclusion = scanned.Conclusion()
 	return cmp.Or(unread, out.finish(verdict))
 }

@@ -53,9 +53,9 @@ func newOutput(c *cli.Context, env command.Env) (output, error) {
 	return output{env: env, format: format, failOn: failOn, all: c.Bool("all")}, err
 }
 
-// occasion is the run, for judging its findings as those of a version, which may be the zero Tag.
-func (o output) occasion(version versioning.Tag) policy.Occasion {
-	return policy.Occasion{Now: o.env.Now(), Version: version.Version, FailOn: o.failOn, All: o.all}
+// judging has findings judged as those of a version, which may be the zero Tag.
+func (o output) judging(version versioning.Tag) policy.Options {
+	return policy.Options{Now: o.env.Now(), Version: version.Version, FailOn: o.failOn, All: o.all}
 }
 
 func (o output) write(verdict policy.Verdict) error {

@@ -45,7 +45,7 @@ func versionsCommand(env command.Env) *cli.Command {
 			if err != nil {
 				return err
 			}
-			verdict := policy.Judge(cfg, "Each version against the next, in "+names, result, out.occasion(versioning.Tag{}))
+			verdict := policy.Judge(cfg, "Each version against the next, in "+names, result, out.judging(versioning.Tag{}))
 			verdict.Inspection = true
 			return out.finish(verdict)
 		},

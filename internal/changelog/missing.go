@@ -18,8 +18,8 @@ var (
 	decoration   = regexp.MustCompile(`(?i)&#8203;|\*\*breaking:\*\*|[\s\\.,()*]+`)
 )
 
-// essence is an entry's text without what a style adds to it.
-func essence(entry string) string {
+// bareText is an entry's text without what a style adds to it.
+func bareText(entry string) string {
 	return decoration.ReplaceAllString(references.ReplaceAllString(strings.ReplaceAll(entry, "&#8203;", ""), ""), "")
 }
 
@@ -49,13 +49,13 @@ func ShortHash(commit string) string { return commit[:min(7, len(commit))] }
 func (r Release) unsaid(entries []note.Note) []note.Note {
 	said := map[string]bool{}
 	for _, n := range r.Notes {
-		said[essence(n.Markdown())] = true
+		said[bareText(n.Markdown())] = true
 		for _, id := range idsOf(n) {
 			said[id] = true
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(entries), func(entry note.Note) bool {
-		return said[essence(entry.Text)] || slices.ContainsFunc(idsIn(entry.Text), func(id string) bool { return said[id] })
+		return said[bareText(entry.Text)] || slices.ContainsFunc(idsIn(entry.Text), func(id string) bool { return said[id] })
 	})
 }
 
@@ -101,7 +101,7 @@ func (r Release) Without(section string) (rest Release, reworded []note.Note) {
 	links, byWords := make([][]string, len(entries)), map[string]int{}
 	var byHand []note.Note
 	for i, entry := range entries {
-		links[i], byWords[essence(entry.Text)] = idsIn(entry.Text), i
+		links[i], byWords[bareText(entry.Text)] = idsIn(entry.Text), i
 		byHand = append(byHand, noteOf(entry))
 	}
 	claim := func(entry int, ids []string) bool {
@@ -110,7 +110,7 @@ func (r Release) Without(section string) (rest Release, reworded []note.Note) {
 		return len(links[entry]) < had
 	}
 	isThere := func(n note.Note) bool {
-		i, found := byWords[essence(n.Markdown())]
+		i, found := byWords[bareText(n.Markdown())]
 		if found {
 			claim(i, append(idsOf(n), idsIn(n.Text)...))
 		}

@@ -82,12 +82,12 @@ func (n *naming) covers(f *diff.Finding, kind note.Kind) bool {
 func namesSubject(text string, f *diff.Finding) bool {
 	s := subjectOf(f)
 	return slices.ContainsFunc(s.mentionsIn(text), func(m mention) bool {
-		return !m.isOffered() && (!goes(f) && entryKind(f) != note.Feature || !s.placesAField(m))
+		return !m.isOffered() && (!isLeaving(f) && entryKind(f) != note.Feature || !s.placesAField(m))
 	})
 }
 
-// goes reports whether a finding's subject or field is gone, or on its way out.
-func goes(f *diff.Finding) bool {
+// isLeaving reports whether a finding's subject or field is gone, or on its way out.
+func isLeaving(f *diff.Finding) bool {
 	return f.Rule == "deprecated" || slices.Contains([]diff.RuleID{"resource-removed", "function-removed", "type-removed", "property-removed", "kind-removed", "crd-removed"}, f.Rule)
 }
 
@@ -169,7 +169,7 @@ var (
 // isTheField rules out a replacement, the English word, a field inside this one, and a namesake under another parent.
 func isTheField(m mention, f *diff.Finding, line string) bool {
 	s, field := subjectOf(f), diff.Leaf(f.Path)
-	if childField.MatchString(m.after) || goes(f) && m.isOffered() {
+	if childField.MatchString(m.after) || isLeaving(f) && m.isOffered() {
 		return false
 	}
 	if englishWord.MatchString(field) && !m.quoted() && !fieldNoun.MatchString(line) && !s.isIn(line) {

@@ -42,4 +42,4 @@ func Choose(sources ...[]note.Note) (chosen, passedOver []note.Note) {
 func isBreaking(n note.Note) bool { return n.Kind == note.Breaking }
 
 // SameWords reports whether two notes differ only in spacing, full stops and links.
-func SameWords(a, b note.Note) bool { return strings.EqualFold(essence(a.Text), essence(b.Text)) }
+func SameWords(a, b note.Note) bool { return strings.EqualFold(bareText(a.Text), bareText(b.Text)) }

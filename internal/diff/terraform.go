@@ -101,8 +101,8 @@ func (w *walker) stateVersions(before, after uint64) {
 		w.note(s, StateVersionLowered, "lowered its state version from %d to %d", before, after)
 	case after > before:
 		w.note(s, StateVersionRaised, "raised its state version from %d to %d", before, after)
-	case len(w.restored) > 0:
-		w.note(s, StoredTypeChanged, "stores %s in another type, but its state version is still %d", some(w.restored), after)
+	case len(w.retypedInState) > 0:
+		w.note(s, StoredTypeChanged, "stores %s in another type, but its state version is still %d", some(w.retypedInState), after)
 	}
 }
 

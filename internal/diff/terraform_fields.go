@@ -21,7 +21,7 @@ func (w *walker) terraformField(s site, outer schema.Direction, before, after *s
 		w.note(s, WriteOnlyRemoved, "is no longer write-only")
 	}
 	if !storedAlike(before.Type, after.Type) {
-		w.restored = append(w.restored, strings.Join(w.path, "."))
+		w.retypedInState = append(w.retypedInState, strings.Join(w.path, "."))
 	}
 	oldBody, newBody := before.Type.Innermost(), after.Type.Innermost()
 	switch wasBlock, isBlock := was.Syntax == schema.Block, is.Syntax == schema.Block; {

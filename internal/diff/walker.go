@@ -32,8 +32,8 @@ type walker struct {
 	explained   []string
 	typeRenames []typePair
 	moves       []dependencyMove
-	// restored lists the paths whose values are stored differently in Terraform state.
-	restored []string
+	// retypedInState lists the paths whose values are stored differently in Terraform state.
+	retypedInState []string
 }
 
 type typePair struct{ old, new string }

@@ -45,8 +45,8 @@ type Comparison struct {
 }
 
 // Judge applies a config to the comparison. A verdict with a skipped schema does not pass.
-func (c Comparison) Judge(title string, cfg config.Config, occasion policy.Occasion) policy.Verdict {
-	verdict := policy.Judge(cfg, title, c.Result, occasion)
+func (c Comparison) Judge(title string, cfg config.Config, judging policy.Options) policy.Verdict {
+	verdict := policy.Judge(cfg, title, c.Result, judging)
 	c.Annotate(&verdict)
 	return verdict
 }

@@ -96,7 +96,7 @@ func outcome(t *testing.T, repo *gittest.Repo, options Options) string {
 	for _, finding := range comparison.Findings {
 		parts = append(parts, strings.TrimSpace(fmt.Sprint(finding.Schema, " ", finding.Rule, " ", finding.Path)))
 	}
-	if skipped := len(comparison.Skipped) > 0; skipped && !comparison.Judge("", options.Config, policy.Occasion{}).Fails(policy.FailOnBreaking) {
+	if skipped := len(comparison.Skipped) > 0; skipped && !comparison.Judge("", options.Config, policy.Options{}).Fails(policy.FailOnBreaking) {
 		t.Error("a comparison that skipped a schema passes")
 	}
 	return strings.Join(parts, "; ")

@@ -89,7 +89,7 @@ type decider struct {
 func (d decider) judge(title string, result diff.Result) Verdict {
 	for assumed := versioning.BumpPatch; ; {
 		version := cmp.Or(d.Version, d.next(assumed))
-		verdict := Judge(d.cfg, title, result, Occasion{Now: d.Now, Version: version.Version, FailOn: FailNever})
+		verdict := Judge(d.cfg, title, result, Options{Now: d.Now, Version: version.Version, FailOn: FailNever})
 		verdict.Bump = Needs(d.cfg, verdict.Findings, d.Previous, d.allowed)
 		if d.Version.Exists() || !verdict.Bump.Exceeds(assumed) || verdict.Bump.Exceeds(d.allowed) {
 			return verdict

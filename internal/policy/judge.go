@@ -14,8 +14,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
-// Occasion is when and why findings are judged.
-type Occasion struct {
+// Options say on which day, for which version and how strictly findings are judged.
+type Options struct {
 	// Now and Version decide which waivers have expired. Version is the one to be released, or nil.
 	Now     time.Time
 	Version *semver.Version
@@ -27,7 +27,7 @@ type Occasion struct {
 	Expects func(config.Waiver) bool
 }
 
-func (o Occasion) expects(waiver config.Waiver) bool {
+func (o Options) expects(waiver config.Waiver) bool {
 	if o.Expects == nil {
 		return !waiver.Rule.JudgesManifests()
 	}
@@ -35,12 +35,12 @@ func (o Occasion) expects(waiver config.Waiver) bool {
 }
 
 // Judge applies the config's severities and waivers to a result.
-func Judge(cfg config.Config, title string, result diff.Result, occasion Occasion) Verdict {
+func Judge(cfg config.Config, title string, result diff.Result, options Options) Verdict {
 	result.Findings = withSeverities(cfg, result.Findings)
-	warnings := waive(cfg, result.Findings, occasion)
+	warnings := waive(cfg, result.Findings, options)
 	verdict := NewVerdict(title, result)
 	verdict.Warnings = warnings
-	verdict.SuggestedWaivers = suggestWaivers(cfg, verdict.Findings, cmp.Or(occasion.FailOn, FailOnBreaking).Catches, occasion.All)
+	verdict.SuggestedWaivers = suggestWaivers(cfg, verdict.Findings, cmp.Or(options.FailOn, FailOnBreaking).Catches, options.All)
 	return verdict
 }
 
@@ -60,9 +60,9 @@ func withSeverities(cfg config.Config, findings []diff.Finding) []diff.Finding {
 }
 
 // waive marks the findings that a live waiver matches, and words what is amiss with the other waivers.
-func waive(cfg config.Config, findings []diff.Finding, occasion Occasion) (warnings []string) {
+func waive(cfg config.Config, findings []diff.Finding, options Options) (warnings []string) {
 	for _, waiver := range cfg.Waivers {
-		matches, expired := matcher(waiver, cfg.Schemas), waiver.Until.Expired(occasion.Now, occasion.Version)
+		matches, expired := matcher(waiver, cfg.Schemas), waiver.Until.Expired(options.Now, options.Version)
 		matched := 0
 		for i := range findings {
 			if finding := &findings[i]; matches(*finding) {
@@ -78,11 +78,11 @@ func waive(cfg config.Config, findings []diff.Finding, occasion Occasion) (warni
 			problem = "has expired, and no longer covers " + text.Count(matched, "finding")
 		case expired:
 			problem = "has expired, and can be deleted"
-		case matched == 0 && !occasion.expects(waiver):
+		case matched == 0 && !options.expects(waiver):
 			continue
 		case matched == 0:
 			problem = "matches nothing"
-		case occasion.Version == nil && waiver.Until.Version() != nil:
+		case options.Version == nil && waiver.Until.Version() != nil:
 			problem = "was applied, but with no version to go by it may have expired"
 		default:
 			continue
@@ -93,9 +93,9 @@ func waive(cfg config.Config, findings []diff.Finding, occasion Occasion) (warni
 }
 
 // JudgeManifests is Judge for a manifest scan. It has no word for the waivers that are meant for schemas.
-func JudgeManifests(cfg config.Config, title string, result diff.Result, occasion Occasion) Verdict {
-	occasion.Expects = func(waiver config.Waiver) bool { return waiver.Rule.JudgesManifests() }
-	verdict := Judge(cfg, title, result, occasion)
+func JudgeManifests(cfg config.Config, title string, result diff.Result, options Options) Verdict {
+	options.Expects = func(waiver config.Waiver) bool { return waiver.Rule.JudgesManifests() }
+	verdict := Judge(cfg, title, result, options)
 	verdict.Inspection = true
 	return verdict
 }

@@ -72,7 +72,7 @@ func TestWhatAWaiverMatches(t *testing.T) {
 		{`subject: "*", path: zone`, addition, true},
 	} {
 		cfg := mustParse(t, "schemas: [{name: net, path: crds}]\nwaivers: [{reason: why, "+c.waiver+"}]")
-		verdict := Judge(cfg, "", resultOf(c.finding), Occasion{Now: today})
+		verdict := Judge(cfg, "", resultOf(c.finding), Options{Now: today})
 		if got := verdict.Findings[0]; got.Waived != c.waived || c.waived && got.WaiverReason != "why" {
 			t.Errorf("%s: got %+v", c.waiver, got)
 		}
@@ -96,7 +96,7 @@ func TestWaiversExpire(t *testing.T) {
 		{"v5.0.0", "", true, "may have expired"},
 	} {
 		cfg := mustParse(t, `waivers: [{subject: "*", reason: why, until: `+c.until+"}]")
-		verdict := Judge(cfg, "", resultOf(breakage), Occasion{Now: today, Version: tag(c.version).Version})
+		verdict := Judge(cfg, "", resultOf(breakage), Options{Now: today, Version: tag(c.version).Version})
 		warnings := strings.Join(verdict.Warnings, "")
 		if verdict.Fails(FailOnBreaking) == c.waived || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
 			t.Errorf("until %s at %q: %+v, %q", c.until, c.version, verdict.Summary, warnings)
@@ -116,7 +116,7 @@ func TestConfiguredSeverities(t *testing.T) {
 		"alpha: breaking":                    {Breaking: 2, Risky: 1, Safe: 1},
 		"alpha: off":                         {Breaking: 1, Risky: 1},
 	} {
-		if got := Judge(mustParse(t, text), "", result, Occasion{}).Summary; got != want {
+		if got := Judge(mustParse(t, text), "", result, Options{}).Summary; got != want {
 			t.Errorf("%q: got %+v, want %+v", text, got, want)
 		}
 	}
@@ -127,7 +127,7 @@ func TestASuggestedWaiverWaivesItsFindingAndNoOther(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		finding := removal(name.Draw(t, "subject"), name.Draw(t, "path"))
 		other := removal(name.Draw(t, "other subject"), finding.Path)
-		suggested := Judge(config.Config{}, "", resultOf(finding), Occasion{}).SuggestedWaivers
+		suggested := Judge(config.Config{}, "", resultOf(finding), Options{}).SuggestedWaivers
 		if _, err := config.Parse("c.yaml", []byte(suggested)); err == nil {
 			t.Fatal("it was accepted without a reason")
 		}
@@ -135,7 +135,7 @@ func TestASuggestedWaiverWaivesItsFindingAndNoOther(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v\n%s", err, suggested)
 		}
-		waives := func(f diff.Finding) bool { return Judge(cfg, "", resultOf(f), Occasion{}).Findings[0].Waived }
+		waives := func(f diff.Finding) bool { return Judge(cfg, "", resultOf(f), Options{}).Findings[0].Waived }
 		if !waives(finding) || waives(other) != (other.Subject == finding.Subject) {
 			t.Fatalf("wrong matches for\n%s", suggested)
 		}
@@ -147,20 +147,20 @@ func TestLongSuggestionsAreCut(t *testing.T) {
 	for i := range 25 {
 		result.Findings = append(result.Findings, removal("widget", fmt.Sprint("field", i)))
 	}
-	if cut := Judge((config.Config{}), "", result, Occasion{}).SuggestedWaivers; strings.Count(cut, "subject:") != 10 || !strings.Contains(cut, "And 15 more") {
+	if cut := Judge((config.Config{}), "", result, Options{}).SuggestedWaivers; strings.Count(cut, "subject:") != 10 || !strings.Contains(cut, "And 15 more") {
 		t.Error(cut)
 	}
-	if all := Judge((config.Config{}), "", result, Occasion{All: true}).SuggestedWaivers; strings.Count(all, "subject:") != 25 {
+	if all := Judge((config.Config{}), "", result, Options{All: true}).SuggestedWaivers; strings.Count(all, "subject:") != 25 {
 		t.Error(all)
 	}
 }
 
 func TestAWaiverForManifestsIsNotMissedInASchemaDiff(t *testing.T) {
 	cfg := config.Config{Waivers: []config.Waiver{{Subject: "*", Rule: "manifest-api-removed", Reason: "kept for old clusters"}}}
-	if got := Judge(cfg, "", diff.Result{}, Occasion{}).Warnings; len(got) > 0 {
+	if got := Judge(cfg, "", diff.Result{}, Options{}).Warnings; len(got) > 0 {
 		t.Errorf("a diff warns: %q", got)
 	}
-	if got := JudgeManifests(cfg, "", diff.Result{}, Occasion{}).Warnings; len(got) != 1 {
+	if got := JudgeManifests(cfg, "", diff.Result{}, Options{}).Warnings; len(got) != 1 {
 		t.Errorf("a scan warns: %q", got)
 	}
 }

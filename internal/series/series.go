@@ -91,7 +91,7 @@ func (r *reviewer) inspect(s *step, name string, before, after *schema.Schema) e
 }
 
 func (r *reviewer) add(s *step, result diff.Result) {
-	verdict := policy.Judge(r.cfg, "", result, policy.Occasion{Now: r.now, Version: s.tag.Version, FailOn: policy.FailNever})
+	verdict := policy.Judge(r.cfg, "", result, policy.Options{Now: r.now, Version: s.tag.Version, FailOn: policy.FailNever})
 	previous := s.previous.tag
 	release := Release{Name: s.tag.Name, Previous: previous.Name, Summary: verdict.Summary}
 	if s.tag.Exists() && previous.Exists() {

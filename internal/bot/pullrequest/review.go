@@ -69,18 +69,18 @@ func (r *run) review(ctx context.Context) (review, error) {
 		failOn: r.FailOn, settings: r.cfg.GitHub, line: versioning.ParseLine(r.pull.BaseRef),
 		unverified: r.Report != "" && r.privileged && r.fromFork(),
 	}
-	occasion := policy.Occasion{Now: r.Now, FailOn: r.FailOn}
+	judging := policy.Options{Now: r.Now, FailOn: r.FailOn}
 	if v.lastRelease = r.lastRelease(ctx, v.line); v.lastRelease.Exists() {
-		occasion.Version = v.lastRelease.Next(versioning.BumpPatch).Version
+		judging.Version = v.lastRelease.Next(versioning.BumpPatch).Version
 	}
 	var added []config.Waiver
 	v.configChanges, added = r.configChanges(ctx)
 	// The other waivers are there for the breaks of earlier pull requests.
-	occasion.Expects = func(waiver config.Waiver) bool {
+	judging.Expects = func(waiver config.Waiver) bool {
 		return !waiver.Rule.JudgesManifests() && slices.ContainsFunc(added, func(other config.Waiver) bool { return other.String() == waiver.String() })
 	}
 	var err error
-	if v.verdict, err = r.judge(ctx, occasion); err != nil {
+	if v.verdict, err = r.judge(ctx, judging); err != nil {
 		return review{}, err
 	}
 	v.verdict.Bump = v.verdict.Bump.From(v.lastRelease.Version)
@@ -108,7 +108,7 @@ func (r *run) readRepository(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *run) judge(ctx context.Context, occasion policy.Occasion) (policy.Verdict, error) {
+func (r *run) judge(ctx context.Context, judging policy.Options) (policy.Verdict, error) {
 	if r.privileged {
 		if err := r.refuseUnsafeSources(); err != nil {
 			return policy.Verdict{}, err
@@ -116,10 +116,10 @@ func (r *run) judge(ctx context.Context, occasion policy.Occasion) (policy.Verdi
 	}
 	switch {
 	case r.Report != "":
-		return r.readReport(ctx, occasion)
+		return r.readReport(ctx, judging)
 	case r.Old != "":
 		result, err := compare.Sources(ctx, r.Sources, r.Old, r.New)
-		return policy.Judge(r.cfg, title+".", result, occasion), err
+		return policy.Judge(r.cfg, title+".", result, judging), err
 	}
 	comparison, err := plan.Compare(ctx, r.sides.before, r.sides.current, plan.Options{
 		Config: r.cfg, Untrusted: r.untrusted(), Getenv: r.Step.Getenv, Log: r.Step.Log,
@@ -128,7 +128,7 @@ func (r *run) judge(ctx context.Context, occasion policy.Occasion) (policy.Verdi
 	if len(comparison.Schemas) > 0 {
 		compared = title + ", from comparing " + text.List(comparison.Schemas, "and") + "."
 	}
-	return comparison.Judge(compared, r.cfg, occasion), err
+	return comparison.Judge(compared, r.cfg, judging), err
 }
 
 // lastRelease is the highest release, or the highest that a release branch's line can follow.

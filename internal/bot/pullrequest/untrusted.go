@@ -15,7 +15,7 @@ import (
 )
 
 // readReport opens a saved report. A privileged run keeps only its findings, and judges them by the base's config.
-func (r *run) readReport(ctx context.Context, occasion policy.Occasion) (policy.Verdict, error) {
+func (r *run) readReport(ctx context.Context, judging policy.Options) (policy.Verdict, error) {
 	set, err := r.Sources.Read(ctx, r.Report)
 	if err != nil {
 		return policy.Verdict{}, err
@@ -33,7 +33,7 @@ func (r *run) readReport(ctx context.Context, occasion policy.Occasion) (policy.
 		finding := &saved.Findings[i]
 		finding.Waived, finding.WaiverReason = false, ""
 	}
-	verdict := policy.Judge(r.cfg, title+".", diff.Result{Findings: saved.Findings, NotChecked: saved.NotChecked}, occasion)
+	verdict := policy.Judge(r.cfg, title+".", diff.Result{Findings: saved.Findings, NotChecked: saved.NotChecked}, judging)
 	if saved.Incomplete {
 		verdict.Skip([]string{"The run that made this report could not compare every schema."})
 	}

@@ -21,7 +21,7 @@ type Request struct {
 	// FirstRelease vouches that, if no earlier release is found, there is none.
 	FirstRelease bool
 	Options      plan.Options
-	Occasion     policy.Occasion
+	Judging      policy.Options
 	// Notes gives the changelog's text for the release at a ref.
 	Notes func(ctx context.Context, ref string) (string, error)
 }
@@ -72,6 +72,6 @@ func (r Request) report(ctx context.Context, baseline plan.Baseline, ref string)
 	} else if err != nil {
 		return nil, nil, err
 	}
-	verdict := comparison.Judge("Compared with "+baseline.Tag.Name+".", r.Options.Config, r.Occasion)
+	verdict := comparison.Judge("Compared with "+baseline.Tag.Name+".", r.Options.Config, r.Judging)
 	return &verdict, verdict.Warnings, nil
 }

@@ -31,8 +31,8 @@ type Options struct {
 	Changelog string
 }
 
-// History is what a range holds.
-type History struct {
+// Collected is what a range holds.
+type Collected struct {
 	// Notes are in the order of their changes, oldest first.
 	Notes    []note.Note
 	Problems []note.Problem
@@ -55,7 +55,7 @@ const (
 
 type collector struct {
 	Options
-	History
+	Collected
 	repo           git.Repo
 	changes        []*change
 	commitByHash   map[string]*commit
@@ -66,10 +66,10 @@ type collector struct {
 }
 
 // Collect gathers the notes of a range.
-func Collect(ctx context.Context, repo git.Repo, options Options) (History, error) {
+func Collect(ctx context.Context, repo git.Repo, options Options) (Collected, error) {
 	log, err := repo.Log(ctx, options.From, options.To)
 	if err != nil {
-		return History{}, err
+		return Collected{}, err
 	}
 	c := &collector{
 		Options: options, repo: repo, commitByHash: map[string]*commit{}, commitByNumber: map[int]*commit{},
@@ -80,26 +80,26 @@ func Collect(ctx context.Context, repo git.Repo, options Options) (History, erro
 	slices.Reverse(commits)
 	byNumber, byCommit, err := c.lookUp(ctx, commits)
 	if err != nil {
-		return History{}, err
+		return Collected{}, err
 	}
 	if c.released, err = c.backported(ctx); err != nil {
-		return History{}, err
+		return Collected{}, err
 	}
 	c.group(commits, byNumber, byCommit)
 	fragments, err := c.fragments(ctx)
 	if err != nil {
-		return History{}, err
+		return Collected{}, err
 	}
 	for _, f := range fragments {
 		c.attach(f)
 	}
 	if err := c.readEntries(ctx); err != nil {
-		return History{}, err
+		return Collected{}, err
 	}
 	for _, one := range c.changes {
 		c.describe(one)
 	}
-	return c.History, nil
+	return c.Collected, nil
 }
 
 func (c *collector) leaveOut(what, reason string) {

@@ -135,7 +135,7 @@ func (w *Workspace) day(ctx context.Context, s span) (time.Time, error) {
 }
 
 // gather reads the range's notes. A fault is only a warning while the note's text is kept.
-func (w *Workspace) gather(ctx context.Context, s span, chosen style.Style) (collect.History, error) {
+func (w *Workspace) gather(ctx context.Context, s span, chosen style.Style) (collect.Collected, error) {
 	gathered, err := collect.Collect(ctx, w.repo, collect.Options{
 		From: s.from, To: s.to, Reader: w.Reader, GitHub: w.GitHub, WithChores: chosen.Name == style.GitHub,
 		Changelog: w.cfg.Changelog.Path(),

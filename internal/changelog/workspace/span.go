@@ -154,7 +154,7 @@ func (w *Workspace) compareSchemas(ctx context.Context, s span, after plan.Tree)
 		return nil, errors.New(strings.Join(comparison.Skipped, " "))
 	}
 	w.Warnings = append(w.Warnings, comparison.Warnings...)
-	return new(comparison.Judge("", w.cfg, policy.Occasion{Now: w.Now, Version: s.version.Version})), nil
+	return new(comparison.Judge("", w.cfg, policy.Options{Now: w.Now, Version: s.version.Version})), nil
 }
 
 // named is a commit's tree under the name that the user knows it by.
