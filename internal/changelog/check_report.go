@@ -83,8 +83,7 @@ func (r Result) Markdown(maxBytes int) string {
 func (r Result) markdownItems() []string {
 	var items []string
 	for _, problem := range r.Problems {
-		place := strings.TrimSuffix(problem.String(), ": "+problem.Message)
-		items = append(items, "- "+text.Code(place)+": "+text.Prose(problem.Message)+"\n")
+		items = append(items, "- "+text.Code(problem.Place())+": "+text.Prose(problem.Message)+"\n")
 	}
 	for i := range r.Unnamed {
 		items = append(items, "- "+text.Code(subjectOf(&r.Unnamed[i]).address())+": "+text.Prose(r.Unnamed[i].Message)+"\n")

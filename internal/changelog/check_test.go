@@ -19,7 +19,7 @@ import (
 func removal(kind schema.SubjectKind, subject, path string, usedBy ...string) diff.Finding {
 	return diff.Finding{
 		Rule: "property-removed", Severity: diff.Breaking, SubjectKind: kind, Subject: subject, Path: path, UsedBy: usedBy,
-		Message: "thing " + cmp.Or(path, subject) + " was removed",
+		Message: "thing " + cmp.Or(path, subject) + " was removed", Wording: diff.Wording{Noun: "thing", Name: cmp.Or(path, subject), Change: "was removed"},
 	}
 }
 

@@ -19,13 +19,13 @@ func entryKind(f *diff.Finding) note.Kind {
 	switch {
 	case f.Severity == diff.Breaking && !f.Waived:
 		return note.Breaking
-	case f.Severity == diff.Breaking, f.Rule == "kind-removed":
+	case f.Severity == diff.Breaking, f.Rule.Is(diff.Announced):
 		return note.Notice
-	case f.Rule == "deprecated":
+	case f.Rule.Is(diff.Deprecation):
 		return note.Deprecation
 	case f.SubjectKind == schema.KindIdentity:
 		return note.None
-	case slices.Contains([]diff.RuleID{"resource-added", "function-added", "method-added", "kind-added"}, f.Rule):
+	case f.Rule.Is(diff.Feature):
 		return note.Feature
 	}
 	return note.None
@@ -59,7 +59,7 @@ func entriesFor(findings []diff.Finding) []note.Note {
 	for i := range findings {
 		f := &findings[i]
 		key := change{kind: entryKind(f), name: cmp.Or(diff.Leaf(f.Path), subjectOf(f).address()), fix: remedy(f)}
-		key.noun, key.what = splitMessage(f)
+		key.noun, key.what = wordsFor(f)
 		if places[key] == nil {
 			order = append(order, key)
 		}
@@ -73,18 +73,32 @@ func entriesFor(findings []diff.Finding) []note.Note {
 	return notes
 }
 
-// splitMessage takes the name out of a finding's message. One of another form has no noun.
-func splitMessage(f *diff.Finding) (noun, what string) {
-	noun, name, what := f.Parts()
-	if name != "" {
-		what = strings.TrimSuffix(what, ", and had not been deprecated")
+// wordsFor is a finding's noun and what happened, without the reproach that is meant for maintainers.
+func wordsFor(f *diff.Finding) (noun, what string) {
+	words := f.Words()
+	words.Unannounced = false
+	return words.Noun, words.Predicate()
+}
+
+// remedy is what users should do about a finding, as Markdown, unless its message has said so.
+func remedy(f *diff.Finding) string {
+	switch kind := entryKind(f); {
+	case kind == note.Feature, f.Replacement != "":
+		return ""
+	case f.Deprecation != "":
+		return sentence(note.Plain(strings.Join(strings.Fields(f.Deprecation), " ")))
+	case kind == note.Deprecation:
+		return ""
+	case f.Rule == diff.ResourceRemoved && f.SubjectKind != schema.KindResource:
+		// Only a resource is kept in state.
+		return diff.FunctionRemoved.Row().Remedy
 	}
-	return noun, what
+	return cmp.Or(f.Rule.Row().Remedy, text.Prose(f.Rule.Row().Effect))
 }
 
 func describe(same []*diff.Finding) string {
 	first := same[0]
-	noun, what := splitMessage(first)
+	noun, what := wordsFor(first)
 	var places []string
 	for _, f := range same {
 		place := subjectOf(f).address()

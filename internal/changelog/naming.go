@@ -79,16 +79,14 @@ func (n *naming) covers(f *diff.Finding, kind note.Kind) bool {
 	})
 }
 
+// leaving marks the rules for a subject or a field that is gone, or on its way out.
+const leaving = diff.Gone | diff.Deprecation
+
 func namesSubject(text string, f *diff.Finding) bool {
 	s := subjectOf(f)
 	return slices.ContainsFunc(s.mentionsIn(text), func(m mention) bool {
-		return !m.isOffered() && (!isLeaving(f) && entryKind(f) != note.Feature || !s.placesAField(m))
+		return !m.isOffered() && (!f.Rule.Is(leaving) && entryKind(f) != note.Feature || !s.placesAField(m))
 	})
-}
-
-// isLeaving reports whether a finding's subject or field is gone, or on its way out.
-func isLeaving(f *diff.Finding) bool {
-	return f.Rule == "deprecated" || slices.Contains([]diff.RuleID{"resource-removed", "function-removed", "type-removed", "property-removed", "kind-removed", "crd-removed"}, f.Rule)
 }
 
 var (
@@ -169,7 +167,7 @@ var (
 // isTheField rules out a replacement, the English word, a field inside this one, and a namesake under another parent.
 func isTheField(m mention, f *diff.Finding, line string) bool {
 	s, field := subjectOf(f), diff.Leaf(f.Path)
-	if childField.MatchString(m.after) || isLeaving(f) && m.isOffered() {
+	if childField.MatchString(m.after) || f.Rule.Is(leaving) && m.isOffered() {
 		return false
 	}
 	if englishWord.MatchString(field) && !m.quoted() && !fieldNoun.MatchString(line) && !s.isIn(line) {

@@ -271,7 +271,7 @@ func FuzzSets(f *testing.F) {
 			t.Errorf("the error names no file: %v", err)
 		}
 		for _, finding := range result.Findings {
-			if _, known := diff.LookupRule(finding.Rule); !known || finding.Line == 0 || before == after {
+			if len(finding.Rule.Row().Formats) == 0 || finding.Line == 0 || before == after {
 				t.Errorf("got %+v", finding)
 			}
 		}

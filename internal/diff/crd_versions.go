@@ -24,7 +24,7 @@ func Versions(crds *schema.Schema) (Result, error) {
 		}
 		for i := 1; i < len(versions); i++ {
 			w := c.kindWalker(subject.CRD.KindAt(versions[i-1]), entry)
-			w.remark = " (" + versions[i-1].Name + " → " + versions[i].Name + ")"
+			w.qualifier = "(" + versions[i-1].Name + " → " + versions[i].Name + ")"
 			w.versions(versions[i-1], versions[i])
 			c.result.Findings = append(c.result.Findings, w.findings()...)
 		}

@@ -93,7 +93,7 @@ func (c *comparison) crdRemoved(entry *schema.Entry) *walker {
 	if crd := w.decode(entry).CRD; crd != nil {
 		warned := !slices.ContainsFunc(crd.Versions, func(v *schema.Version) bool { return v.Served && !v.Deprecation.Is })
 		if w.alpha = !slices.ContainsFunc(crd.Versions, func(v *schema.Version) bool { return !isAlpha(v.Name) }); w.alpha {
-			w.remark = alphaRemark
+			w.qualifier = alphaQualifier
 		}
 		w.noteRemoval(site{}, CRDRemoved, "was removed", schema.Deprecation{Is: warned}, "").InOld = true
 	}

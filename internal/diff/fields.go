@@ -95,24 +95,15 @@ func (w *walker) fieldRemoved(s site, field *schema.Field, parent *schema.Type) 
 
 // noteRemoval notes that something is gone, whether users were warned, and what they can use instead.
 func (w *walker) noteRemoval(s site, rule RuleID, what string, warning schema.Deprecation, replacement string) *note {
-	switch {
-	case warning.Is:
+	if warning.Is {
 		what += ", after being deprecated"
-	case rule == TypeRemoved:
-	case !w.isKubernetes() || w.is(schema.CRD) && len(w.path) == 0:
-		// Only here does a schema have a way to declare a deprecation.
-		what += ", and had not been deprecated"
 	}
-	n := w.note(s, rule, "%s%s", what, useInstead(replacement))
+	n := w.note(s, rule, "%s", what)
+	// Only here does a schema have a way to declare a deprecation.
+	canWarn := rule != TypeRemoved && (!w.isKubernetes() || w.is(schema.CRD) && len(w.path) == 0)
+	n.Wording.Unannounced, n.Wording.Instead = canWarn && !warning.Is, replacement
 	n.WasDeprecated, n.Deprecation, n.Replacement = warning.Is, warning.Message, replacement
 	return n
-}
-
-func useInstead(replacement string) string {
-	if replacement == "" {
-		return ""
-	}
-	return "; use " + replacement
 }
 
 func (w *walker) fieldRenamed(s site, before, after *schema.Field) {
@@ -203,8 +194,8 @@ func (w *walker) deprecation(s site, before, after schema.Deprecation, replaceme
 	switch {
 	case before.Is == after.Is || before.InProse || after.InProse:
 	case after.Is:
-		n := w.note(s, Deprecated, "was deprecated%s", useInstead(replacement))
-		n.Deprecation, n.Replacement = after.Message, replacement
+		n := w.note(s, Deprecated, "was deprecated")
+		n.Deprecation, n.Replacement, n.Wording.Instead = after.Message, replacement, replacement
 	default:
 		w.note(s, DeprecationLifted, "is no longer deprecated")
 	}

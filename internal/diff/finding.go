@@ -47,9 +47,9 @@ type Finding struct {
 	// Path is field names joined by dots, and empty for the subject itself.
 	Path      string           `json:"path"`
 	Direction schema.Direction `json:"direction"`
-	// Message is plain text that reads "<noun> <path, or else subject> <what changed>".
-	// Reports group findings whose messages end alike.
-	Message string `json:"message"`
+	// Message is the sentence that Wording makes, as plain text. Word sets both.
+	Message string  `json:"message"`
+	Wording Wording `json:"wording,omitzero"`
 	// UsedBy lists the subjects that reach a shared type.
 	UsedBy []string `json:"usedBy"`
 	File   string   `json:"file"`
@@ -59,7 +59,7 @@ type Finding struct {
 	// InOld says that File and Line belong to the old side.
 	InOld bool `json:"inOld,omitzero"`
 
-	// Replacement is what to use instead of something removed, renamed or deprecated.
+	// Replacement is what to use instead of something removed, renamed or deprecated. The message names it.
 	Replacement string `json:"replacement,omitempty"`
 	// Deprecation is the schema's own deprecation message.
 	Deprecation string `json:"deprecation,omitempty"`
@@ -72,15 +72,6 @@ type Finding struct {
 	After  string `json:"after,omitempty"`
 	// WaiverReason is the reason given by the waiver that matched.
 	WaiverReason string `json:"waiverReason,omitempty"`
-}
-
-// Parts takes the message apart: "input", "size", "was removed". One of another form is all what.
-func (f *Finding) Parts() (noun, name, what string) {
-	name = cmp.Or(f.Path, f.Subject)
-	if noun, what, ok := strings.Cut(f.Message, " "+name+" "); ok {
-		return noun, name, what
-	}
-	return "", "", f.Message
 }
 
 // Leaf is the last name in a path.

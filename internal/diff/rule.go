@@ -19,15 +19,64 @@ type Rule struct {
 	// Input and Output are the severity where users write the value, and where they read it.
 	// A rule that has no direction gives the same for both.
 	Input, Output Severity
-	// Effect says what happens to users, and Advice what to do instead.
-	Effect, Advice string
-	// Removal marks the rules that take something away, which a deprecation should precede.
-	Removal bool
-	// Patch marks a safe change that a patch release may hold.
-	Patch bool
-	// OneItem marks a rule whose findings a report lists as one item, with their places.
-	OneItem bool
+	// Effect says what happens to users, Advice what maintainers can do instead, and Remedy what users have to do.
+	Effect, Advice, Remedy string
+	Marks                  Marks
+	// Event has a review of releases list the finding among the removals, under these words: "No longer served from".
+	Event string
+	// Unproved says why no engine can judge the rule, where its severity does not tell.
+	Unproved string
 }
+
+// Marks are the facts about a rule that other packages go by.
+type Marks uint
+
+// The marks.
+const (
+	// Addition brings a subject or a field in.
+	Addition Marks = 1 << iota
+	// Feature is an addition that a changelog announces.
+	Feature
+	// Deprecation warns that a subject or a field will go.
+	Deprecation
+	// Removal takes something from users, so a deprecation should precede it.
+	Removal
+	// Gone says that the subject or field itself no longer exists, and Rename that it has another name.
+	Gone
+	Rename
+	// Announced gets a changelog entry whatever its severity.
+	Announced
+	// FitsPatch is a safe change that a patch release may hold.
+	FitsPatch
+	// OneItem has a report list the rule's findings as one item, with their places.
+	OneItem
+	// AboutManifests judges a user's manifest, not a change to a schema.
+	AboutManifests
+)
+
+// Is reports whether the rule has any of the marks.
+func (id RuleID) Is(marks Marks) bool { return id.Row().Marks&marks != 0 }
+
+// Row is the rule's row. A saved report may name a rule of a later release, which has none.
+func (id RuleID) Row() Rule {
+	if rule, known := rulesByID()[id]; known {
+		return rule
+	}
+	return Rule{ID: id, Title: "Other changes"}
+}
+
+// The texts that several rows share.
+const (
+	stopUsing   = "Remove any use of it before upgrading."
+	useNewName  = "Use the new name."
+	useNewShape = "Update what sets or reads it."
+	nowSet      = "Set it wherever it is missing."
+	checkValues = "Check the values that you set."
+	newImports  = "Update your imports."
+
+	unprovedSpec     = "A server's own spec only describes its validation, so no server can be given another."
+	unprovedManifest = "The rule judges a manifest, not a change to a schema, so it has no witness. Instead, make e2e compares the scan with what kube-apiserver says of sample manifests."
+)
 
 // Severity judges the rule for a direction. A value used both ways takes the worse verdict.
 func (r Rule) Severity(direction schema.Direction) Severity {
@@ -52,14 +101,6 @@ var rulesByID = sync.OnceValue(func() map[RuleID]Rule {
 	}
 	return byID
 })
-
-// LookupRule finds a rule by its ID.
-func LookupRule(id RuleID) (Rule, bool) {
-	rule, ok := rulesByID()[id]
-	return rule, ok
-}
-
-func ruleByID(id RuleID) Rule { return rulesByID()[id] }
 
 // RuleNames lists every rule's ID.
 func RuleNames() []string {

@@ -29,28 +29,34 @@ const (
 
 var kubernetesRules = []Rule{
 	{
-		ID: KindAdded, Title: "New kinds and versions", Formats: kubernetesAll, Input: Safe, Output: Safe,
+		ID: KindAdded, Title: "New kinds and versions", Formats: kubernetesAll, Input: Safe, Output: Safe, Marks: Addition | Feature,
 		Effect: "The API serves a new kind, or a new version of one.",
 	},
 	{
-		ID: KindRemoved, Title: "API versions no longer served", Formats: kubernetesAll, Input: Breaking, Output: Breaking, Removal: true,
+		ID: KindRemoved, Title: "API versions no longer served", Formats: kubernetesAll, Input: Breaking, Output: Breaking, Marks: Removal | Gone | Announced,
 		Effect: "Manifests and clients that name this apiVersion are refused.",
 		Advice: "Move users to a served version first; mark this one deprecated and keep serving it until the next major version.",
+		Remedy: "Move your manifests and clients to a served version.",
+		Event:  "No longer served from",
 	},
 	{
-		ID: CRDRemoved, Title: "CRDs removed", Formats: onlyCRDs, Input: Breaking, Output: Breaking, Removal: true,
+		ID: CRDRemoved, Title: "CRDs removed", Formats: onlyCRDs, Input: Breaking, Output: Breaking, Marks: Removal | Gone,
 		Effect: "Manifests of the kind are refused, and pruning the CRD deletes every stored object.",
 		Advice: "Mark its versions deprecated, and keep it until the next major version.",
+		Remedy: "Back up and remove its objects before upgrading.",
 	},
 	{
 		ID: UnservedVersionRemoved, Title: "Unserved versions dropped", Formats: onlyCRDs, Input: Risky, Output: Risky,
 		Effect: "A cluster that ever stored this version refuses the CRD until its objects are migrated.",
 		Advice: "Ship a storage migration first, and say that this release cannot be skipped to.",
+		Event:  "Dropped from the CRD in",
 	},
 	{
-		ID: StorageVersionRemoved, Title: "Storage versions dropped", Formats: onlyCRDs, Input: Breaking, Output: Breaking, Removal: true,
+		ID: StorageVersionRemoved, Title: "Storage versions dropped", Formats: onlyCRDs, Input: Breaking, Output: Breaking, Marks: Removal,
 		Effect: "Every cluster stores objects in this version, so each refuses the new CRD.",
 		Advice: "Move storage in one release, migrate the objects, and drop the version in a later one.",
+		Remedy: "Migrate stored objects to a newer version before upgrading.",
+		Event:  "Dropped from the CRD in",
 	},
 	{
 		ID: StorageVersionNew, Title: "New versions stored at once", Formats: onlyCRDs, Input: Risky, Output: Risky,
@@ -70,6 +76,7 @@ var kubernetesRules = []Rule{
 		ID: NamesChanged, Title: "Names changed", Formats: kubernetesAll, Input: Breaking, Output: Breaking,
 		Effect: "Manifests, clients, RBAC rules or kubectl commands that use the old name fail.",
 		Advice: "Keep the names, and add a new CRD for the new ones.",
+		Remedy: useNewName,
 	},
 	{
 		ID: ScopeChanged, Title: "Scope changed", Formats: kubernetesAll, Input: Breaking, Output: Breaking,
@@ -80,11 +87,13 @@ var kubernetesRules = []Rule{
 		ID: SubresourceRemoved, Title: "Subresources removed", Formats: kubernetesAll, Input: Breaking, Output: Breaking,
 		Effect: "Controllers and tools that use the subresource get a 404.",
 		Advice: "Keep it until the next major version.",
+		Remedy: stopUsing,
 	},
 	{
 		ID: ShortNameRemoved, Title: "Short names removed", Formats: onlyCRDs, Input: Breaking, Output: Breaking,
 		Effect: "kubectl commands and scripts that use it fail.",
 		Advice: "Keep it beside any new one.",
+		Remedy: stopUsing,
 	},
 	{
 		ID: CategoryRemoved, Title: "Categories left", Formats: onlyCRDs, Input: Risky, Output: Risky,
@@ -95,6 +104,7 @@ var kubernetesRules = []Rule{
 		ID: SelectableFieldRemoved, Title: "Selectable fields removed", Formats: onlyCRDs, Input: Breaking, Output: Breaking,
 		Effect: "Lists and watches that select by the field are refused.",
 		Advice: "Keep it until the next major version.",
+		Remedy: stopUsing,
 	},
 	{
 		ID: FeatureAdded, Title: "New subresources, names and selectors", Formats: kubernetesAll, Input: Safe, Output: Safe,
@@ -111,14 +121,16 @@ var kubernetesRules = []Rule{
 		Advice: "Keep x-kubernetes-preserve-unknown-fields, or declare every field that is in use.",
 	},
 	{
-		ID: EnumDeclared, Title: "Enums now shown in the spec", Formats: onlySpecs, Input: Risky, Output: Risky, OneItem: true,
-		Effect: "The server most likely checked these values already; generated clients may now check them too.",
-		Advice: "Check how your generator treats enums.",
+		ID: EnumDeclared, Title: "Enums now shown in the spec", Formats: onlySpecs, Input: Risky, Output: Risky, Marks: OneItem,
+		Effect:   "The server most likely checked these values already; generated clients may now check them too.",
+		Advice:   "Check how your generator treats enums.",
+		Unproved: unprovedSpec,
 	},
 	{
-		ID: RequiredDeclared, Title: "Fields now marked required in the spec", Formats: onlySpecs, Input: Risky, Output: Risky, OneItem: true,
-		Effect: "The server most likely required these already; generated clients may now require them too.",
-		Advice: "Check how your generator treats required fields.",
+		ID: RequiredDeclared, Title: "Fields now marked required in the spec", Formats: onlySpecs, Input: Risky, Output: Risky, Marks: OneItem,
+		Effect:   "The server most likely required these already; generated clients may now require them too.",
+		Advice:   "Check how your generator treats required fields.",
+		Unproved: unprovedSpec,
 	},
 	{
 		ID: PatternChanged, Title: "Patterns edited", Formats: kubernetesAll, Input: Risky, Output: Risky,

@@ -31,33 +31,39 @@ const (
 
 var pulumiRules = []Rule{
 	{
-		ID: DependencyBumped, Title: "Dependencies bumped", Formats: onlyPulumi, Input: Safe, Output: Safe, Patch: true,
+		ID: DependencyBumped, Title: "Dependencies bumped", Formats: onlyPulumi, Input: Safe, Output: Safe, Marks: FitsPatch,
 		Effect: "References lead to a compatible version of another package.",
 	},
 	{
 		ID: DependencyIncompatible, Title: "Dependencies on another major version", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
 		Effect: "Values from the other package's old SDK no longer fit, so users have to upgrade both together.",
 		Advice: "Move to it in a major version, and say so in the upgrade guide.",
+		Remedy: "Upgrade that package in your program too.",
 	},
 	{
 		ID: PackageRenamed, Title: "Package renamed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
 		Effect: "Every import and every token changes.",
 		Advice: "Publish the new name as a new package, with aliases to the old tokens.",
+		Remedy: newImports,
 	},
 	{
 		ID: ImportPathChanged, Title: "Import paths changed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
 		Effect: "Programs in that language have to change their imports.",
 		Advice: "Change it only in a major version.",
+		Remedy: newImports,
 	},
 	{
 		ID: ModuleFormatChanged, Title: "Module format changed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
 		Effect: "Members move to other SDK modules, though their tokens stay.",
 		Advice: "Keep the old format until the next major version.",
+		Remedy: newImports,
 	},
 	{
 		ID: SDKNameChanged, Title: "SDK names changed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
-		Effect: "Programs in that language that use the old name stop compiling.",
-		Advice: "Keep the old name until the next major version.",
+		Effect:   "Programs in that language that use the old name stop compiling.",
+		Advice:   "Keep the old name until the next major version.",
+		Remedy:   useNewName,
+		Unproved: "Only the C# SDK takes its names from the schema, and none of the engines compiles C#.",
 	},
 	{
 		ID: SDKTypeChanged, Title: "SDK types changed", Formats: onlyPulumi, Input: Risky, Output: Breaking,
@@ -66,27 +72,31 @@ var pulumiRules = []Rule{
 	},
 	{
 		ID: LanguageDropped, Title: "Languages dropped", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
-		Effect: "Programs in that language lose the member.",
-		Advice: "Keep it in every language until the next major version.",
+		Effect:   "Programs in that language lose the member.",
+		Advice:   "Keep it in every language until the next major version.",
+		Unproved: "An overlay is written by hand for each language, so no generated SDK holds it.",
 	},
 	{
-		ID: TypeAdded, Title: "New types", Formats: onlyPulumi, Input: Safe, Output: Safe,
+		ID: TypeAdded, Title: "New types", Formats: onlyPulumi, Input: Safe, Output: Safe, Marks: Addition,
 		Effect: "The SDKs export a new type.",
 	},
 	{
-		ID: TypeRemoved, Title: "Types removed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
+		ID: TypeRemoved, Title: "Types removed", Formats: onlyPulumi, Input: Breaking, Output: Breaking, Marks: Gone,
 		Effect: "Programs that name the type stop compiling.",
 		Advice: "Keep the type until the next major version.",
+		Remedy: stopUsing,
 	},
 	{
-		ID: TypeRenamed, Title: "Types renamed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
+		ID: TypeRenamed, Title: "Types renamed", Formats: onlyPulumi, Input: Breaking, Output: Breaking, Marks: Rename,
 		Effect: "Programs that name the old type stop compiling.",
 		Advice: "Keep the old token until the next major version.",
+		Remedy: useNewName,
 	},
 	{
 		ID: OutputOptional, Title: "Outputs now optional", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
 		Effect: "Typed programs that read the output stop compiling until they handle its absence.",
 		Advice: "Keep it required, with a zero value. A team that accepts this can lower the rule in its config.",
+		Remedy: "Handle its absence where you read it.",
 	},
 	{
 		ID: OutputRequired, Title: "Outputs now always present", Formats: onlyPulumi, Input: Risky, Output: Risky,
@@ -97,30 +107,37 @@ var pulumiRules = []Rule{
 		ID: EnumNameChanged, Title: "Enum members renamed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
 		Effect: "Programs that name the old constant stop compiling.",
 		Advice: "Keep the old member, deprecated, beside one with the new name and the same value.",
+		Remedy: useNewName,
 	},
 	{
 		ID: ConstChanged, Title: "Constants changed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
-		Effect: "Programs that write or expect the old value no longer match.",
-		Advice: "Add a new type or property for the new value.",
+		Effect:   "Programs that write or expect the old value no longer match.",
+		Advice:   "Add a new type or property for the new value.",
+		Remedy:   useNewShape,
+		Unproved: "The Go SDK overwrites the value, and the YAML host does not check it. The TypeScript SDK has it as a literal type, but none of the engines compiles TypeScript.",
 	},
 	{
 		ID: DiscriminatorChanged, Title: "Discriminators changed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
-		Effect: "Values of the union are taken for another member, or for none.",
-		Advice: "Keep the property and its mapping, and only add to them.",
+		Effect:   "Values of the union are taken for another member, or for none.",
+		Advice:   "Keep the property and its mapping, and only add to them.",
+		Remedy:   useNewShape,
+		Unproved: "Neither the Go SDK nor the YAML host reads a discriminator. Its meaning lies in the provider.",
 	},
 	{
 		ID: PlainEnabled, Title: "Inputs now plain", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
 		Effect: "Programs that pass another resource's output stop compiling.",
 		Advice: "Keep taking outputs, or add a plain input beside this one.",
+		Remedy: "Pass a plain value, not another resource's output.",
 	},
 	{
-		ID: MethodAdded, Title: "New methods", Formats: onlyPulumi, Input: Safe, Output: Safe,
+		ID: MethodAdded, Title: "New methods", Formats: onlyPulumi, Input: Safe, Output: Safe, Marks: Addition | Feature,
 		Effect: "Users can call something new on the resource.",
 	},
 	{
-		ID: MethodRemoved, Title: "Methods removed", Formats: onlyPulumi, Input: Breaking, Output: Breaking, Removal: true,
+		ID: MethodRemoved, Title: "Methods removed", Formats: onlyPulumi, Input: Breaking, Output: Breaking, Marks: Removal,
 		Effect: "Programs that call it fail.",
 		Advice: "Keep it and mark it deprecated until the next major version.",
+		Remedy: stopUsing,
 	},
 	{
 		ID: ComponentChanged, Title: "Components and custom resources swapped", Formats: onlyPulumi, Input: Breaking, Output: Breaking,

@@ -29,9 +29,11 @@ var terraformRules = []Rule{
 		Advice: "Check that both dumps were made for the same providers.",
 	},
 	{
-		ID: BecameReadOnly, Title: "Attributes now read-only", Formats: onlyTerraform, Input: Breaking, Output: Breaking, Removal: true,
-		Effect: "Configurations that set it are refused.",
-		Advice: "Keep it optional, and mark it deprecated until the next major version.",
+		ID: BecameReadOnly, Title: "Attributes now read-only", Formats: onlyTerraform, Input: Breaking, Output: Breaking, Marks: Removal,
+		Effect:   "Configurations that set it are refused.",
+		Advice:   "Keep it optional, and mark it deprecated until the next major version.",
+		Remedy:   "Stop setting it.",
+		Unproved: "tofu leaves this check to the provider, so a schema alone cannot show it. Providers built on SDKv2 and on the plugin framework both refuse the value.",
 	},
 	{
 		ID: ComputedAdded, Title: "Attributes now computed", Formats: onlyTerraform, Input: Safe, Output: Safe,
@@ -46,11 +48,13 @@ var terraformRules = []Rule{
 		ID: SyntaxChanged, Title: "Blocks and attributes swapped", Formats: onlyTerraform, Input: Breaking, Output: Breaking,
 		Effect: "Configurations written in the old syntax are refused.",
 		Advice: "Keep the old syntax until the next major version, and show both in the upgrade guide.",
+		Remedy: useNewShape,
 	},
 	{
 		ID: NestingChanged, Title: "Block nesting changed", Formats: onlyTerraform, Input: Breaking, Output: Breaking,
 		Effect: "Expressions that read or index the block fail, and repeated blocks may be refused.",
 		Advice: "Keep the nesting mode until the next major version.",
+		Remedy: useNewShape,
 	},
 	{
 		ID: SingleItemLimitLifted, Title: "One-item limits lifted", Formats: onlyTerraform, Input: Risky, Output: Risky,
@@ -61,11 +65,13 @@ var terraformRules = []Rule{
 		ID: SensitiveAdded, Title: "Attributes now sensitive", Formats: onlyTerraform, Input: Breaking, Output: Breaking,
 		Effect: "Root outputs that expose the value, and for_each over it, fail.",
 		Advice: "Hold it for a major version, or tell users to mark their outputs sensitive.",
+		Remedy: "Mark the outputs that use it as sensitive.",
 	},
 	{
 		ID: WriteOnlyAdded, Title: "Attributes now write-only", Formats: onlyTerraform, Input: Breaking, Output: Breaking,
 		Effect: "The value is null in plans and state, so whatever reads it fails.",
 		Advice: "Add a write-only attribute beside this one.",
+		Remedy: "Stop reading it: it is no longer kept in state.",
 	},
 	{
 		ID: WriteOnlyRemoved, Title: "Attributes no longer write-only", Formats: onlyTerraform, Input: Breaking, Output: Breaking,

@@ -109,14 +109,14 @@ func groupsOf(side *schema.Schema) []string {
 	return slices.Compact(groups)
 }
 
-const alphaRemark = " (alpha)"
+const alphaQualifier = "(alpha)"
 
 func isAlpha(version string) bool { return strings.Contains(version, "alpha") }
 
 func (c *comparison) kindWalker(kind schema.GroupVersionKind, entry *schema.Entry) *walker {
 	w := c.newWalker(schema.Key{Kind: schema.KindKind, Name: kind.String()}, entry)
 	if w.alpha = isAlpha(kind.Version); w.alpha {
-		w.remark = alphaRemark
+		w.qualifier = alphaQualifier
 	}
 	return w
 }
@@ -218,6 +218,6 @@ func (s *specComparison) attribute(w *walker, kinds map[schema.Key]*schema.Serve
 	}
 	slices.Sort(w.usedBy)
 	if w.alpha {
-		w.remark = alphaRemark
+		w.qualifier = alphaQualifier
 	}
 }

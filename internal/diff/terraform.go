@@ -32,7 +32,7 @@ func (c *comparison) compareTerraform() error {
 	for _, w := range walkers {
 		// Two providers may share names, as google and google-beta do, and a function's name has no prefix.
 		if key := w.subject; several && key.Kind != schema.KindProvider && !strings.HasPrefix(key.Name, key.Provider+"_") {
-			w.remark = " (provider " + key.Provider + ")"
+			w.qualifier = "(provider " + key.Provider + ")"
 		}
 	}
 	return c.collect(walkers...)

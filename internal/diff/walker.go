@@ -22,9 +22,9 @@ type walker struct {
 	err   error
 	// usedBy lists who reaches the subject, when it is a shared type.
 	usedBy []string
-	// remark follows the name in every message: " (alpha)".
-	remark string
-	alpha  bool
+	// qualifier follows the name in every message: "(alpha)".
+	qualifier string
+	alpha     bool
 
 	// reached names the types that both sides refer to at the same place.
 	reached []string
@@ -86,13 +86,12 @@ func (s site) pointingAt(at *document.Place) site {
 type note struct {
 	Finding
 	site site
-	// what is the end of the message: "was removed".
-	what string
 }
 
 func (w *walker) note(s site, rule RuleID, format string, args ...any) *note {
-	n := &note{Finding: Finding{Rule: rule, Path: strings.Join(w.path, "."), Direction: s.direction}, site: s, what: fmt.Sprintf(format, args...)}
-	n.Severity = ruleByID(rule).Severity(s.direction)
+	n := &note{Finding: Finding{Rule: rule, Path: strings.Join(w.path, "."), Direction: s.direction}, site: s}
+	n.Wording.Change = fmt.Sprintf(format, args...)
+	n.Severity = rule.Row().Severity(s.direction)
 	n.site.before, n.site.after, n.site.entered = nil, nil, nil // Or the note would keep them in memory.
 	w.notes = append(w.notes, n)
 	return n
@@ -120,7 +119,7 @@ func (n *note) aspect() string {
 	case PropertyRemoved, PropertyRenamed, Deprecated:
 		return string(n.Rule)
 	}
-	return string(n.Rule) + n.what + n.Before + n.After
+	return string(n.Rule) + n.Wording.Predicate() + n.Before + n.After
 }
 
 // absorb merges other, a later note on the same aspect, into n.
@@ -130,7 +129,7 @@ func (n *note) absorb(other *note) {
 		// State inputs mirror the outputs, and make nothing an input.
 	case n.Rule == other.Rule:
 		n.Direction = n.Direction.With(other.Direction)
-		n.Severity = ruleByID(n.Rule).Severity(n.Direction)
+		n.Severity = n.Rule.Row().Severity(n.Direction)
 	case !n.Severity.AtLeast(other.Severity):
 		*n = *other
 	}
@@ -163,7 +162,8 @@ func (w *walker) findings() []Finding {
 		}
 		finding.SubjectKind, finding.Subject, finding.Alpha = w.subject.Kind, w.subject.Name, w.alpha
 		finding.UsedBy = slices.Clip(w.usedBy)
-		finding.Message = w.noun(n) + " " + cmp.Or(n.Path, w.subject.Name) + w.remark + " " + n.what
+		n.Wording.Noun, n.Wording.Name, n.Wording.Qualifier = w.noun(n), cmp.Or(n.Path, w.subject.Name), w.qualifier
+		finding.Word(n.Wording)
 		if finding.File, finding.Line = locator.Find(n.site.at).Position(); finding.Line == 0 {
 			finding.File, finding.Line = w.new.Root.Position()
 			finding.InOld = false

@@ -63,18 +63,26 @@ func lineOfBadText(data []byte, err error) string {
 
 var yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
-// YAMLError rewords the YAML parser's error so that it begins with the file and the line.
-func YAMLError(name string, err error) error {
-	cause := err.Error()
+// YAMLFault is the line, or 0, and the cause of an error of the YAML parser.
+func YAMLFault(err error) (line int, cause string) {
+	cause = err.Error()
 	if match := yamlErrorLine.FindStringSubmatch(cause); match != nil {
-		if cause = cause[len(match[0]):]; match[1] != "" {
-			name += ":" + match[1]
-		}
+		line, _ = strconv.Atoi(match[1])
+		cause = cause[len(match[0]):]
 	}
 	if strings.Contains(cause, "exceeded max depth") {
-		return fmt.Errorf("%s: %s", name, tooDeep)
+		return line, tooDeep
 	}
-	return fmt.Errorf("%s: neither JSON nor valid YAML: %s", name, cause)
+	return line, "neither JSON nor valid YAML: " + cause
+}
+
+// YAMLError rewords the YAML parser's error so that it begins with the file and the line.
+func YAMLError(name string, err error) error {
+	line, cause := YAMLFault(err)
+	if line > 0 {
+		name += ":" + strconv.Itoa(line)
+	}
+	return fmt.Errorf("%s: %s", name, cause)
 }
 
 // extent is the size and depth of a node once its aliases are expanded.

@@ -204,7 +204,7 @@ func (c Check) undeprecated(ctx context.Context, findings []diff.Finding, releas
 		}
 	}
 	return func(finding diff.Finding) bool {
-		return policy.IsRemoval(finding) && warnedIn[policy.PlaceOf(finding)] < wanted
+		return finding.Rule.Is(diff.Removal) && warnedIn[policy.PlaceOf(finding)] < wanted
 	}, nil
 }
 

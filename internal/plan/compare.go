@@ -237,11 +237,9 @@ func (c *comparer) reportUnpaired() error {
 }
 
 func (u unpaired) result(id diff.RuleID, what string) diff.Result {
-	rule, _ := diff.LookupRule(id)
-	return diff.Result{Findings: []diff.Finding{{
-		Rule: id, Severity: rule.Severity(schema.NoDirection), SubjectKind: schema.KindSchema, Subject: u.name,
-		Message: "schema " + u.name + " " + what, File: u.file, InOld: id == diff.SchemaRemoved,
-	}}}
+	finding := diff.Finding{Rule: id, Severity: id.Row().Severity(schema.NoDirection), SubjectKind: schema.KindSchema, Subject: u.name, File: u.file, InOld: id == diff.SchemaRemoved}
+	finding.Word(diff.Wording{Noun: "schema", Name: u.name, Change: what})
+	return diff.Result{Findings: []diff.Finding{finding}}
 }
 
 // emptyTree is what comes before a first release.

@@ -29,7 +29,7 @@ type Options struct {
 
 func (o Options) expects(waiver config.Waiver) bool {
 	if o.Expects == nil {
-		return !waiver.Rule.JudgesManifests()
+		return !waiver.Rule.Is(diff.AboutManifests)
 	}
 	return o.Expects(waiver)
 }
@@ -94,7 +94,7 @@ func waive(cfg config.Config, findings []diff.Finding, options Options) (warning
 
 // JudgeManifests is Judge for a manifest scan. It has no word for the waivers that are meant for schemas.
 func JudgeManifests(cfg config.Config, title string, result diff.Result, options Options) Verdict {
-	options.Expects = func(waiver config.Waiver) bool { return waiver.Rule.JudgesManifests() }
+	options.Expects = func(waiver config.Waiver) bool { return waiver.Rule.Is(diff.AboutManifests) }
 	verdict := Judge(cfg, title, result, options)
 	verdict.Inspection = true
 	return verdict

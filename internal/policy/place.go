@@ -22,9 +22,3 @@ func PlaceOf(finding diff.Finding) Place {
 
 // String is the subject and the path, joined by a dot.
 func (p Place) String() string { return strings.TrimSuffix(p.Subject+"."+p.Path, ".") }
-
-// IsRemoval reports whether a finding takes away something that a deprecation should have warned of.
-func IsRemoval(finding diff.Finding) bool {
-	rule, _ := diff.LookupRule(finding.Rule)
-	return rule.Removal
-}

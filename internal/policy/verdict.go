@@ -55,9 +55,8 @@ type Summary struct {
 
 // BumpFor is the least bump that a finding needs, from 1.0 on. A waived finding needs only a patch.
 func BumpFor(finding diff.Finding) versioning.Bump {
-	rule, _ := diff.LookupRule(finding.Rule)
 	switch {
-	case finding.Waived, finding.Severity == diff.Safe && rule.Patch:
+	case finding.Waived, finding.Severity == diff.Safe && finding.Rule.Is(diff.FitsPatch):
 		return versioning.BumpPatch
 	case finding.Severity == diff.Breaking:
 		return versioning.BumpMajor

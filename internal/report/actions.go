@@ -45,12 +45,12 @@ func Annotations(verdict policy.Verdict) string {
 
 // AnnotationTitle heads a finding that is shown on its line.
 func AnnotationTitle(finding diff.Finding) string {
-	return fmt.Sprintf("%s: %s (%s)", levelOf(&finding), ruleOf(finding.Rule).Title, finding.Rule)
+	return fmt.Sprintf("%s: %s (%s)", levelOf(&finding), finding.Rule.Row().Title, finding.Rule)
 }
 
 // AnnotationMessage is a finding on its own, with its effect and what to do, as inert lines of plain text.
 func AnnotationMessage(finding diff.Finding) string {
-	rule := ruleOf(finding.Rule)
+	rule := finding.Rule.Row()
 	asIs := func(s string) string { return s }
 	headline, details := (&item{findings: []*diff.Finding{&finding}}).lines(rule, style{name: asIs, prose: asIs}, false)
 	lines := append([]string{headline}, details...)

@@ -8,7 +8,6 @@ import (
 	"html/template"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
@@ -44,7 +43,7 @@ type htmlGroup struct {
 }
 
 type htmlRow struct {
-	ID, Address, Noun, Name, What, Position string
+	ID, Address, Position string
 	*diff.Finding
 }
 
@@ -87,7 +86,7 @@ func htmlGroups(findings []diff.Finding) []htmlGroup {
 				if namesakes[row.ID]++; namesakes[row.ID] > 1 {
 					row.ID = fmt.Sprintf("%s-%d", row.ID, namesakes[row.ID])
 				}
-				if row.Noun, row.Name, row.What = finding.Parts(); finding.Path == "" && strings.Contains(finding.Message, finding.Subject) {
+				if !needsAddress(finding) {
 					row.Address = ""
 				}
 				rows = append(rows, row)

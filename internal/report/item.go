@@ -21,14 +21,15 @@ const placesShown = 5
 // lines words an item: the change, then lines of detail.
 func (it *item) lines(rule diff.Rule, s style, all bool) (headline string, details []string) {
 	first := it.findings[0]
-	noun, name, what := first.Parts()
+	words := first.Words()
+	noun, name, what := words.Noun, words.Name, words.Predicate()
 	where := ""
 	switch {
-	case len(it.findings) > 1 && rule.OneItem:
+	case len(it.findings) > 1 && rule.ID.Is(diff.OneItem):
 		noun, name, what = "", "", text.Count(len(it.findings), "field")
 	case len(it.findings) > 1 && name != "":
 		name, what = cmp.Or(diff.Leaf(first.Path), name), fmt.Sprintf("%s, in %d places", what, len(it.findings))
-	case len(it.findings) == 1 && (first.Path != "" || !strings.Contains(first.Message, first.Subject)):
+	case len(it.findings) == 1 && needsAddress(first):
 		where = s.name(address(first)) + ": "
 	}
 	if it.schema != "" {
@@ -57,7 +58,7 @@ func (it *item) lines(rule diff.Rule, s style, all bool) (headline string, detai
 func (it *item) places() []string {
 	places := make([]string, len(it.findings))
 	for i, finding := range it.findings {
-		if places[i] = address(finding); finding.Path != diff.Leaf(finding.Path) || ruleOf(finding.Rule).OneItem {
+		if places[i] = address(finding); finding.Path != diff.Leaf(finding.Path) || finding.Rule.Is(diff.OneItem) {
 			places[i] += "." + finding.Path
 		}
 	}
@@ -68,6 +69,11 @@ func (it *item) places() []string {
 var addressPrefixes = map[schema.SubjectKind]string{
 	schema.KindDataSource: "data.", schema.KindEphemeralResource: "ephemeral.", schema.KindListResource: "list.",
 	schema.KindAction: "action.", schema.KindIdentity: "identity.", schema.KindProvider: "provider.",
+}
+
+// needsAddress reports whether a finding's sentence leaves its subject unnamed.
+func needsAddress(finding *diff.Finding) bool {
+	return finding.Path != "" || finding.Wording.Name != finding.Subject
 }
 
 func address(finding *diff.Finding) string {

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
@@ -128,7 +129,7 @@ func markdownFindings(verdict policy.Verdict, groups []*group, all bool, room in
 		}
 		for _, it := range g.items {
 			headline, details := it.lines(g.rule, markdownStyle, all)
-			if first := it.findings[0]; first.Rule.JudgesManifests() && position(first) != "" {
+			if first := it.findings[0]; first.Rule.Is(diff.AboutManifests) && position(first) != "" {
 				headline += " (" + text.Code(position(first)) + ")"
 			}
 			piece := lead + "- " + strings.Join(append([]string{headline}, details...), "\n  - ") + "\n"

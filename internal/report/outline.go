@@ -136,15 +136,15 @@ func outline(findings []diff.Finding) []*group {
 		}
 		g := groupsByKey[key.groupKey]
 		if g == nil {
-			g = &group{level: key.level, rule: ruleOf(finding.Rule)}
+			g = &group{level: key.level, rule: finding.Rule.Row()}
 			groups, groupsByKey[key.groupKey] = append(groups, g), g
 		}
-		if !g.rule.OneItem {
-			_, _, key.what = finding.Parts()
+		if !g.rule.ID.Is(diff.OneItem) {
+			key.what = finding.Words().Predicate()
 			key.name, key.before, key.after = cmp.Or(diff.Leaf(finding.Path), finding.Subject), finding.Before, finding.After
 		}
 		// In a user's manifests, the file and the line are what tell findings apart.
-		if finding.Rule.JudgesManifests() {
+		if finding.Rule.Is(diff.AboutManifests) {
 			key.name = fmt.Sprint(i)
 		}
 		if items[key] == nil {
@@ -166,16 +166,8 @@ func outline(findings []diff.Finding) []*group {
 
 // position is "file:line", or "" where that would not help: line 1 is where everything is in minified JSON.
 func position(finding *diff.Finding) string {
-	if finding.File == "" || finding.Line <= 1 && !finding.Rule.JudgesManifests() {
+	if finding.File == "" || finding.Line <= 1 && !finding.Rule.Is(diff.AboutManifests) {
 		return ""
 	}
 	return fmt.Sprintf("%s:%d", finding.File, finding.Line)
-}
-
-// ruleOf looks a rule up. A saved report may name one from a later release.
-func ruleOf(id diff.RuleID) diff.Rule {
-	if rule, ok := diff.LookupRule(id); ok {
-		return rule
-	}
-	return diff.Rule{ID: id, Title: "Other changes"}
 }

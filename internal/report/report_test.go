@@ -27,7 +27,7 @@ import (
 func finding(rule diff.RuleID, severity diff.Severity, subject, path, what string) diff.Finding {
 	return diff.Finding{
 		Rule: rule, Severity: severity, SubjectKind: schema.KindResource, Subject: subject, Path: path,
-		Direction: schema.Input, Message: "input " + path + " " + what, File: "schema.json", Line: 7,
+		Direction: schema.Input, Message: "input " + path + " " + what, Wording: diff.Wording{Noun: "input", Name: path, Change: what}, File: "schema.json", Line: 7,
 	}
 }
 

@@ -52,6 +52,7 @@ type RuleRecord struct {
 	Output  diff.Severity   `json:"output"`
 	Effect  string          `json:"effect"`
 	Advice  string          `json:"advice"`
+	Remedy  string          `json:"remedy"`
 	// ProvedBy lists the engines that judge the rule's witnesses. If it is empty, Unproved says why.
 	ProvedBy []rulecase.Engine `json:"provedBy"`
 	Unproved string            `json:"unproved"`
@@ -61,7 +62,7 @@ type RuleRecord struct {
 func RuleRecords(proofs []rulecase.Proof) []RuleRecord {
 	records := make([]RuleRecord, len(proofs))
 	for i, p := range proofs {
-		records[i] = RuleRecord{p.ID, p.Title, p.Formats, p.Input, p.Output, p.Effect, p.Advice, p.Engines, p.Unproved}
+		records[i] = RuleRecord{p.ID, p.Title, p.Formats, p.Input, p.Output, p.Effect, p.Advice, p.Remedy, p.Engines, p.Unproved}
 	}
 	return records
 }
@@ -117,6 +118,9 @@ func Explanation(proof rulecase.Proof) string {
 	fmt.Fprintf(&out, "%s: %s\n\nSeverity: %s\nFormats:  %s\nEffect:   %s\n", proof.ID, proof.Title, severityOf(proof.Rule), formatsOf(proof.Rule), proof.Effect)
 	if proof.Advice != "" {
 		fmt.Fprintf(&out, "To do:    %s\n", proof.Advice)
+	}
+	if proof.Remedy != "" {
+		fmt.Fprintf(&out, "Users:    %s\n", proof.Remedy)
 	}
 	fmt.Fprintf(&out, "Evidence: %s\n", standing(proof))
 	for _, w := range proof.Examples {

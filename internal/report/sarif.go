@@ -88,7 +88,7 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 	for _, finding := range verdict.Findings {
 		index := slices.IndexFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == finding.Rule })
 		if index < 0 {
-			rule := ruleOf(finding.Rule)
+			rule := finding.Rule.Row()
 			index, driver.Rules = len(driver.Rules), append(driver.Rules, sarifRule{
 				ID: rule.ID, ShortDescription: sarifText{rule.Title}, FullDescription: sarifText{rule.Effect},
 				Help: sarifText{strings.TrimSpace(rule.Effect + " " + rule.Advice)},

@@ -35,7 +35,7 @@ func TestEveryVerdictHasAWitnessOrAReason(t *testing.T) {
 			if !slices.ContainsFunc(witnesses, func(w rulecase.Witness) bool {
 				return w.Rule == proof.ID && w.Severity == severity && w.Engine != rulecase.NoEngine && !w.Exception
 			}) {
-				t.Errorf("%s has no witness that it is %s, and no reason in unproved", proof.ID, severity)
+				t.Errorf("%s has no witness that it is %s, and its row gives no reason", proof.ID, severity)
 			}
 		}
 	}

@@ -81,7 +81,7 @@ func TestEachCaseForwardsReversedAndAgainstItself(t *testing.T) {
 				}
 			}
 			for _, f := range slices.Concat(forwards, reversed) {
-				if rule, _ := diff.LookupRule(f.Rule); !slices.Contains(rule.Formats, c.Format) {
+				if rule := f.Rule.Row(); !slices.Contains(rule.Formats, c.Format) {
 					t.Errorf("%s does not list the format %s", f.Rule, c.Format)
 				}
 				if f.File == "" || f.Line == 0 {
@@ -105,7 +105,7 @@ func TestEveryRuleHasACase(t *testing.T) {
 	}
 	for _, rule := range diff.Rules() {
 		// These come from a repository's list of schemas or from manifests, not from two schemas.
-		if rule.ID == diff.SchemaAdded || rule.ID == diff.SchemaRemoved || rule.ID.JudgesManifests() {
+		if rule.ID == diff.SchemaAdded || rule.ID == diff.SchemaRemoved || rule.ID.Is(diff.AboutManifests) {
 			continue
 		}
 		if !strings.Contains(shown, " "+string(rule.ID)+" [") {

@@ -48,6 +48,8 @@ type Removal struct {
 	// show that, DeprecatedBy is a release in which it was already deprecated.
 	DeprecatedIn string `json:"deprecatedIn,omitempty"`
 	DeprecatedBy string `json:"deprecatedBy,omitempty"`
+
+	change string
 }
 
 // step is a release, with what later releases need to know of it.
@@ -103,15 +105,15 @@ func (r *reviewer) add(s *step, result diff.Result) {
 
 	// The findings as they were before the config, which may switch deprecations off.
 	for _, finding := range result.Findings {
-		switch place := policy.PlaceOf(finding); finding.Rule {
-		case diff.Deprecated:
+		switch place := policy.PlaceOf(finding); {
+		case finding.Rule.Is(diff.Deprecation):
 			s.deprecated[place] = true
-		case diff.ResourceAdded, diff.FunctionAdded, diff.TypeAdded, diff.KindAdded, diff.PropertyAdded, diff.RequiredInputAdded:
+		case finding.Rule.Is(diff.Addition):
 			s.added[place] = true
 		}
 	}
 	for _, finding := range verdict.Findings {
-		if policy.IsRemoval(finding) || finding.Rule == diff.UnservedVersionRemoved || finding.Rule == diff.SchemaRemoved {
+		if finding.Rule.Is(diff.Removal) || finding.Rule.Row().Event != "" {
 			r.Removals = append(r.Removals, s.removal(finding))
 		}
 	}
@@ -128,7 +130,7 @@ func appendNew(list, more []string) []string {
 }
 
 func (s *step) removal(finding diff.Finding) Removal {
-	removal := Removal{Place: policy.PlaceOf(finding), Rule: finding.Rule, Message: finding.Message, RemovedIn: s.tag.Name, Deprecated: finding.WasDeprecated}
+	removal := Removal{Place: policy.PlaceOf(finding), Rule: finding.Rule, Message: finding.Message, RemovedIn: s.tag.Name, Deprecated: finding.WasDeprecated, change: finding.Wording.Change}
 	if !finding.WasDeprecated {
 		return removal
 	}

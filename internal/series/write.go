@@ -132,14 +132,8 @@ func (h History) removalSections(all bool) []section {
 }
 
 func (r Removal) story() string {
-	event := "Removed in "
-	switch r.Rule {
-	case diff.KindRemoved:
-		event = "No longer served from "
-	case diff.UnservedVersionRemoved, diff.StorageVersionRemoved:
-		event = "Dropped from the CRD in "
-	}
-	switch event += r.RemovedIn; {
+	event := cmp.Or(r.Rule.Row().Event, "Removed in") + " " + r.RemovedIn
+	switch {
 	case r.DeprecatedIn != "":
 		return event + ", deprecated in " + r.DeprecatedIn
 	case r.Deprecated:
@@ -153,13 +147,8 @@ func (r Removal) label(withSchema bool) string {
 	if r.SubjectKind != schema.KindKind {
 		label = r.SubjectKind.Noun() + " " + label
 	}
-	switch r.Rule {
-	case diff.ResourceRenamed, diff.FunctionRenamed, diff.PropertyRenamed:
-		label += " (renamed)"
-	case diff.BecameReadOnly:
-		label += " (now read-only)"
-	case diff.EnumValueRemoved, diff.MethodRemoved:
-		label += " (" + r.Message + ")"
+	if !r.Rule.Is(diff.Gone) && r.Rule.Row().Event == "" {
+		label += " (" + r.change + ")"
 	}
 	if withSchema {
 		return "(" + r.Schema + ") " + label

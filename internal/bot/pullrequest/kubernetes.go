@@ -17,10 +17,11 @@ import (
 func kubernetesSupport(findings []diff.Finding) []string {
 	dropped, added := map[*k8sversions.API]bool{}, map[*k8sversions.API]bool{}
 	for _, finding := range findings {
-		switch finding.Rule {
-		case diff.KindRemoved, diff.ResourceRemoved, diff.ResourceRenamed:
+		switch {
+		case finding.Path != "" || finding.SubjectKind != schema.KindKind && finding.SubjectKind != schema.KindResource:
+		case finding.Rule.Is(diff.Gone | diff.Rename):
 			dropped[builtInAPI(finding)] = true
-		case diff.KindAdded, diff.ResourceAdded:
+		case finding.Rule.Is(diff.Addition):
 			added[builtInAPI(finding)] = true
 		}
 	}

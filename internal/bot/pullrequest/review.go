@@ -7,6 +7,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -77,7 +78,7 @@ func (r *run) review(ctx context.Context) (review, error) {
 	v.configChanges, added = r.configChanges(ctx)
 	// The other waivers are there for the breaks of earlier pull requests.
 	judging.Expects = func(waiver config.Waiver) bool {
-		return !waiver.Rule.JudgesManifests() && slices.ContainsFunc(added, func(other config.Waiver) bool { return other.String() == waiver.String() })
+		return !waiver.Rule.Is(diff.AboutManifests) && slices.ContainsFunc(added, func(other config.Waiver) bool { return other.String() == waiver.String() })
 	}
 	var err error
 	if v.verdict, err = r.judge(ctx, judging); err != nil {

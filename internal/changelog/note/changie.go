@@ -87,14 +87,8 @@ func (r Reader) readChangie(file, content string) (notes []Note, problems []Prob
 		if err := decoder.Decode(&fragment); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
-			message := strings.TrimLeft(strings.TrimPrefix(document.YAMLError(file, err).Error(), file), ": ")
-			problem := Problem{File: file, Message: message, Unreadable: true}
-			if line, rest, ok := strings.Cut(message, ": "); ok {
-				if problem.Line, _ = strconv.Atoi(line); problem.Line > 0 {
-					problem.Message = rest
-				}
-			}
-			return notes, append(problems, problem)
+			line, cause := document.YAMLFault(err)
+			return notes, append(problems, Problem{File: file, Line: line, Message: cause, Unreadable: true})
 		}
 		if fragment == nil {
 			continue

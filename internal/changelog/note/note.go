@@ -101,13 +101,16 @@ type Problem struct {
 	Unreadable bool `json:"unreadable,omitzero"`
 }
 
-// String is the problem as plain text that begins with its place.
-func (p Problem) String() string {
+// Place is the file, with the line if that is known.
+func (p Problem) Place() string {
 	if p.Line == 0 {
-		return p.File + ": " + p.Message
+		return p.File
 	}
-	return fmt.Sprintf("%s:%d: %s", p.File, p.Line, p.Message)
+	return fmt.Sprintf("%s:%d", p.File, p.Line)
 }
+
+// String is the problem as plain text that begins with its place.
+func (p Problem) String() string { return p.Place() + ": " + p.Message }
 
 var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 

@@ -86,8 +86,8 @@ var (
 )
 
 var someFindings = []diff.Finding{
-	{Rule: "property-removed", Severity: diff.Breaking, SubjectKind: "resource", Subject: "acme_queue", Path: "size", Message: "attribute size was removed"},
-	{Rule: "resource-added", Severity: diff.Safe, SubjectKind: "resource", Subject: "acme_topic", Message: "resource acme_topic was added"},
+	{Rule: "property-removed", Severity: diff.Breaking, SubjectKind: "resource", Subject: "acme_queue", Path: "size", Wording: diff.Wording{Noun: "attribute", Name: "size", Change: "was removed"}},
+	{Rule: "resource-added", Severity: diff.Safe, SubjectKind: "resource", Subject: "acme_topic", Wording: diff.Wording{Noun: "resource", Name: "acme_topic", Change: "was added"}},
 }
 
 func TestWritesKeepEveryOldLine(t *testing.T) {

@@ -68,7 +68,7 @@ func (s *Scan) reportAPI(id diff.RuleID, m manifest, what string, worst k8sversi
 }
 
 func (s *Scan) reportKind(id diff.RuleID, m manifest, what string, finding diff.Finding) {
-	finding.Message = fmt.Sprintf("kind %s %s %s", m.kind, m.label, what)
+	finding.Word(diff.Wording{Noun: "kind", Name: m.kind.String(), Qualifier: m.label, Change: what})
 	at := m.root.Get("apiVersion")
 	if !at.Exists() {
 		at = m.root

@@ -1,7 +1,6 @@
 package scan
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/agext/levenshtein"
@@ -62,7 +61,9 @@ func (s *Scan) reportField(m manifest, member document.Node, path string, parent
 	default:
 		what = "exists only in " + present.String()
 	}
-	s.report(diff.ManifestFieldMissing, m, member.Value, diff.Finding{Path: path, Message: fmt.Sprintf("field %s of %s %s", path, m.label, what)})
+	finding := diff.Finding{Path: path}
+	finding.Word(diff.Wording{Noun: "field", Name: path, Qualifier: "of " + m.label, Change: what})
+	s.report(diff.ManifestFieldMissing, m, member.Value, finding)
 }
 
 // suggestion names a field only when it is a slip of the keys away.

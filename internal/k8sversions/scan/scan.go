@@ -120,8 +120,7 @@ func (s *Scan) checkIncomplete(m manifest) {
 }
 
 func (s *Scan) report(id diff.RuleID, m manifest, at document.Value, finding diff.Finding) {
-	rule, _ := diff.LookupRule(id)
-	finding.Rule, finding.Severity = id, rule.Severity(schema.Input)
+	finding.Rule, finding.Severity = id, id.Row().Severity(schema.Input)
 	finding.SubjectKind, finding.Subject = schema.KindKind, m.kind.String()
 	finding.File, finding.Line = at.Position()
 	s.findings = append(s.findings, finding)
