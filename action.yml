@@ -17,6 +17,8 @@ inputs:
     default: .
   config:
     description: The config file, if it is not .schemarelease.yaml at the repository's root.
+  project:
+    description: "One of the config's projects, in a repository that has several."
   fail-on:
     description: "For pr: the least severity that fails the step: breaking, risky or never."
   old:
@@ -98,6 +100,7 @@ runs:
         GITHUB_TOKEN: ${{ inputs.token }}
         INPUT_COMMAND: ${{ inputs.command }}
         INPUT_CONFIG: ${{ inputs.config }}
+        INPUT_PROJECT: ${{ inputs.project }}
         INPUT_FAIL_ON: ${{ inputs.fail-on }}
         INPUT_OLD: ${{ inputs.old }}
         INPUT_NEW: ${{ inputs.new }}
@@ -120,6 +123,7 @@ runs:
         esac
         flag() { if [ -n "$2" ]; then call+=("--$1=$2"); fi; }
         flag config "$INPUT_CONFIG"
+        flag project "$INPUT_PROJECT"
         flag fail-on "$INPUT_FAIL_ON"
         flag old "$INPUT_OLD"
         flag new "$INPUT_NEW"

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io"
 
@@ -57,8 +58,11 @@ func runChangelog(c *cli.Context, env command.Env) error {
 	}
 	printRemarks(env, "warning: ", w.Warnings)
 	printRemarks(env, "", notes.Omissions())
+	if notes.RaisedBy != "" {
+		printRemarks(env, "", []string{"The version is raised to " + notes.Tag + " by " + notes.RaisedBy + "."})
+	}
 	if c.Bool("write") || c.Bool("dry-run") {
-		if err := writeChangelog(env, w, notes, c.Bool("dry-run")); err != nil || format != "json" {
+		if err := writeChangelog(c.Context, env, w, notes, c.Bool("dry-run")); err != nil || format != "json" {
 			return err
 		}
 	}
@@ -77,8 +81,8 @@ func runChangelog(c *cli.Context, env command.Env) error {
 	return err
 }
 
-func writeChangelog(env command.Env, w *workspace.Workspace, notes workspace.Notes, dryRun bool) error {
-	old, err := w.Changelog()
+func writeChangelog(ctx context.Context, env command.Env, w *workspace.Workspace, notes workspace.Notes, dryRun bool) error {
+	old, err := w.Changelog(ctx)
 	if err != nil {
 		return err
 	}

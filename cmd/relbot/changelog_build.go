@@ -13,6 +13,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/dropin/gochangelog"
 	"github.com/schemarelease/schemarelease/internal/git"
@@ -29,6 +30,7 @@ func changelogBuildCommand(env command.Env) *cli.Command {
 			&cli.StringFlag{Name: "changelog-template", Usage: "the `FILE` that lays out the release"},
 			&cli.StringFlag{Name: "note-template", Usage: "the `FILE` that lays out one note"},
 			&cli.StringFlag{Name: "git-dir", Usage: "the repository's `FOLDER` (default: the working directory)"},
+			&cli.StringFlag{Name: "project", Usage: "read the fragments of the config's project `NAME`, in place of -entries-dir"},
 			&cli.BoolFlag{Name: "local-fs", Usage: "accepted, and has no effect"},
 			&cli.StringFlag{Name: "storage-mode", Usage: "accepted, and has no effect"},
 		},
@@ -41,7 +43,7 @@ func changelogBuildCommand(env command.Env) *cli.Command {
 
 func runChangelogBuild(c *cli.Context, env command.Env) error {
 	for _, name := range []string{"last-release", "this-release", "entries-dir", "changelog-template", "note-template"} {
-		if c.String(name) == "" {
+		if c.String(name) == "" && (name != "entries-dir" || !c.IsSet("project")) {
 			return command.Usagef(c, "-%s is required", name)
 		}
 	}
@@ -95,6 +97,13 @@ func buildEntries(c *cli.Context, repo git.Repo) (notes []gochangelog.Note, warn
 // entriesDir is -entries-dir from the repository's root. Scripts also give it as an absolute path.
 func entriesDir(c *cli.Context, repo git.Repo) (string, error) {
 	dir := c.String("entries-dir")
+	if dir == "" {
+		w, err := workspace.Open(c.Context, workspace.Request{Dir: repo.Dir, Project: c.String("project"), Offline: true, Getenv: func(string) string { return "" }})
+		if err != nil {
+			return "", err
+		}
+		return w.Reader.FragmentDir(), nil
+	}
 	prefix, err := repo.Prefix(c.Context)
 	if err != nil {
 		return "", err

@@ -22,6 +22,7 @@ func rangeFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "first-release", Usage: "start at the first commit if there is no earlier release"},
 		&cli.BoolFlag{Name: "offline", Usage: "do not look up pull requests, even with GITHUB_TOKEN set"},
 		&cli.StringFlag{Name: "config", Usage: "read `FILE` instead of " + config.File},
+		command.ProjectFlag(),
 	}
 }
 
@@ -41,7 +42,8 @@ func flagValue(c *cli.Context, name string) string {
 
 func openWorkspace(c *cli.Context, env command.Env) (*workspace.Workspace, error) {
 	request := workspace.Request{
-		Dir: env.Dir, Config: flagValue(c, "config"), From: flagValue(c, "from"), To: flagValue(c, "to"), Base: flagValue(c, "base"),
+		Dir: env.Dir, Config: flagValue(c, "config"), Project: flagValue(c, "project"),
+		From: flagValue(c, "from"), To: flagValue(c, "to"), Base: flagValue(c, "base"),
 		Version: flagValue(c, "version"), Date: flagValue(c, "date"), FirstRelease: flagValue(c, "first-release") == "true",
 		Style: config.ChangelogStyle(flagValue(c, "style")), Template: flagValue(c, "template"), File: flagValue(c, "file"),
 		Offline: flagValue(c, "offline") == "true", Getenv: env.Getenv, Now: env.Now(), Log: env.Stderr,

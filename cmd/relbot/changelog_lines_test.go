@@ -36,7 +36,7 @@ func TestNotesStartAfterAReleaseThatWasTaggedOnItsBranch(t *testing.T) {
 	r.Git("checkout", "--quiet", "main")
 	r.Commit("fix: backported (#2)")
 	r.Commit("fix: fresh (#6)")
-	expect("1.1.2", "v1.1.0", 1)
+	expect("1.2.0", "v1.1.0", 1)
 	r.changelog().Expect(t, 0, "Left out (backported to the previous release): #2.")
 
 	r.Git("checkout", "--quiet", "-b", "release-1.2")

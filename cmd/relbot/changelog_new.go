@@ -56,7 +56,7 @@ func runChangelogNew(c *cli.Context, env command.Env) error {
 			fmt.Fprint(env.Stdout, text.Lines(string(file.Data)))
 			continue
 		}
-		if err := w.AppendTo(file); err != nil {
+		if err := w.AppendTo(c.Context, file); err != nil {
 			return err
 		}
 		fmt.Fprintln(env.Stdout, text.Line(file.Path))

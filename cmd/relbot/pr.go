@@ -1,12 +1,11 @@
 package main
 
 import (
-	"regexp"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/bot/pullrequest"
 	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
@@ -24,7 +23,7 @@ func prCommand(env command.Env) *cli.Command {
 			&cli.StringFlag{Name: "new", TakesFile: true, Usage: "the `SOURCE` to compare --old with"},
 			&cli.StringFlag{Name: "report", TakesFile: true, Usage: "post the JSON report in `FILE`, and compare nothing"},
 			&cli.StringFlag{Name: "fail-on", Value: string(policy.FailOnBreaking), Usage: "exit 1 from this `SEVERITY` up: breaking, risky or never"},
-			&cli.StringFlag{Name: "id", Value: pullrequest.DefaultID, Usage: "keep the comment and check run apart from others, by `NAME`"},
+			&cli.StringFlag{Name: "id", DefaultText: "the project's name, or " + pullrequest.DefaultID, Usage: "keep the comment and check run apart from others, by `NAME`"},
 			&cli.StringFlag{Name: "output", TakesFile: true, Usage: "save the JSON report as `FILE`", DefaultText: "in $RUNNER_TEMP"},
 		}, githubFlags()...),
 		Action: func(c *cli.Context) error {
@@ -41,13 +40,11 @@ func prCommand(env command.Env) *cli.Command {
 	}
 }
 
-var reportID = regexp.MustCompile(`^\w[\w.-]{0,49}$`)
-
 func prOptions(c *cli.Context, env command.Env) (options pullrequest.Options, err error) {
 	options = pullrequest.Options{
 		Number: c.Int("pr"), Base: c.String("base"), Head: c.String("head"),
 		Old: c.String("old"), New: c.String("new"), Report: c.String("report"),
-		Config: c.String("config"), ID: c.String("id"), DryRun: c.Bool("dry-run"),
+		Config: c.String("config"), Project: c.String("project"), ID: c.String("id"), DryRun: c.Bool("dry-run"),
 		Sources: env.Sources(), Step: stepOf(env), Stdout: env.Stdout, Now: env.Now(),
 	}
 	switch {
@@ -59,7 +56,7 @@ func prOptions(c *cli.Context, env command.Env) (options pullrequest.Options, er
 		return options, command.Usagef(c, "give --old and --new, or --report, but not both")
 	case c.IsSet("pr") && options.Number <= 0:
 		return options, command.Usagef(c, "--pr takes a pull request's number, not %d", options.Number)
-	case !reportID.MatchString(options.ID):
+	case c.IsSet("id") && !config.PlainName.MatchString(options.ID):
 		return options, command.Usagef(c, "--id takes up to 50 letters, digits, dots, dashes and underscores, not %q", options.ID)
 	}
 	// A github: source takes the token along, so it has to go to the same server.

@@ -1,8 +1,6 @@
 package main
 
 import (
-	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -12,10 +10,6 @@ import (
 	"github.com/schemarelease/schemarelease/internal/bot/release"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/command"
-	"github.com/schemarelease/schemarelease/internal/git"
-	"github.com/schemarelease/schemarelease/internal/github"
-	"github.com/schemarelease/schemarelease/internal/plan"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -44,10 +38,14 @@ func runRelease(c *cli.Context, env command.Env) error {
 	if err != nil {
 		return err
 	}
-	prepared, err := planRelease(c, env, tag, client)
-	if errors.Is(err, plan.ErrNoBaseline) {
-		return fmt.Errorf("%w, or pass --first-release if there is none", err)
-	} else if err != nil {
+	prepared, warnings, err := release.Prepare(c.Context, workspace.Request{
+		Dir: env.Dir, Config: c.String("config"), Project: c.String("project"), FirstRelease: c.Bool("first-release"),
+		GitHub: client, Offline: client == nil, Getenv: env.Getenv, Now: env.Now(), Log: env.Stderr,
+	}, tag, c.Bool("dry-run") || c.Bool("draft"))
+	for _, warning := range warnings {
+		stepOf(env).Warn(warning)
+	}
+	if err != nil {
 		return err
 	}
 	if c.Bool("dry-run") {
@@ -83,29 +81,4 @@ func releaseVisibility(c *cli.Context) release.Visibility {
 		return release.Published
 	}
 	return release.AsItIs
-}
-
-func planRelease(c *cli.Context, env command.Env, tag versioning.Tag, client *github.Client) (release.Plan, error) {
-	cfg, err := plan.LoadConfig(env.Dir, c.String("config"))
-	if err != nil {
-		return release.Plan{}, err
-	}
-	var noteWarnings []string
-	prepared, warnings, err := release.Request{
-		Repo: git.Repo{Dir: env.Dir}, Tag: tag,
-		AllowUntagged: c.Bool("dry-run") || c.Bool("draft"), FirstRelease: c.Bool("first-release"),
-		Options: plan.Options{Config: cfg, Getenv: env.Getenv, Log: env.Stderr},
-		Judging: policy.Options{Now: env.Now(), Version: tag.Version},
-		Notes: func(ctx context.Context, ref string) (notes string, err error) {
-			notes, noteWarnings, err = workspace.Body(ctx, workspace.Request{
-				Dir: env.Dir, Config: c.String("config"), To: ref, Version: tag.Name, FirstRelease: c.Bool("first-release"), WithoutReport: true,
-				GitHub: client, Offline: client == nil, Getenv: env.Getenv, Now: env.Now(), Log: env.Stderr,
-			})
-			return notes, err
-		},
-	}.Prepare(c.Context)
-	for _, warning := range append(warnings, noteWarnings...) {
-		stepOf(env).Warn(warning)
-	}
-	return prepared, err
 }

@@ -13,9 +13,7 @@ func newApp(env command.Env) *cli.App {
 		Name:  "schemadiff",
 		Usage: "find the changes in a schema that break its users",
 		Commands: slices.Concat(
-			[]*cli.Command{diffCommand(env)},
-			releaseCommands(env),
-			[]*cli.Command{versionsCommand(env)},
+			[]*cli.Command{diffCommand(env), checkCommand(env), historyCommand(env), initCommand(env), versionsCommand(env)},
 			kubernetesCommands(env),
 			[]*cli.Command{rulesCommand(env), explainCommand(env), compareCommand(env), jsonSchemaCommand(env)},
 			command.Common(env),

@@ -1,15 +1,16 @@
 package main
 
 import (
-	"errors"
-	"fmt"
+	"cmp"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 func checkCommand(env command.Env) *cli.Command {
@@ -17,33 +18,32 @@ func checkCommand(env command.Env) *cli.Command {
 		Name:  "check",
 		Usage: "say whether this repository may ship under a version number, or from its release branch",
 		Description: "Compares the schemas in the working tree with those of the previous release. A patch release takes\n" +
-			"no additions, and a minor release no breaks. With no version and no release branch, breaks fail.",
+			"no additions, and a minor release no breaks. With no version and no release branch, breaks fail\n" +
+			"unless release.next in the config plans a release that takes them.",
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "version", Usage: "the `VERSION` to be released, such as v1.2.3"},
 			&cli.StringFlag{Name: "base", Usage: "compare with the merge base of HEAD and `REF`, not with a release"},
 			&cli.StringFlag{Name: "branch", Usage: "apply the rules of the branch `NAME`", DefaultText: "the current one"},
 			&cli.BoolFlag{Name: "first-release", Usage: "accept that no earlier release is found"},
-			configFlag(),
+			configFlag(), command.ProjectFlag(),
 		}, gateReportFlags()...),
 		Action: func(c *cli.Context) error {
 			out, err := newOutput(c, env)
 			if err != nil {
 				return err
 			}
-			check, err := newCheck(c, out)
+			request, err := checkRequest(c, out)
 			if err != nil {
 				return err
 			}
-			verdict, err := check.Run(c.Context)
-			if errors.Is(err, plan.ErrNoBaseline) {
-				return fmt.Errorf("%w, or pass --first-release if there is none", err)
-			} else if err != nil {
+			p, err := plan.Make(c.Context, request)
+			if err != nil {
 				return err
 			}
-			if err := out.write(verdict); err != nil {
+			if err := out.write(p.Verdict); err != nil {
 				return err
 			}
-			if !verdict.Release.Passed && out.failOn != policy.FailNever {
+			if !p.Verdict.Release.Passed && out.failOn != policy.FailNever {
 				return command.ErrFailed
 			}
 			return nil
@@ -63,35 +63,34 @@ func gateReportFlags() []cli.Flag {
 	return flags
 }
 
-func newCheck(c *cli.Context, out output) (check plan.Check, err error) {
+func checkRequest(c *cli.Context, out output) (request plan.Request, err error) {
 	env := out.env
 	switch {
 	case c.NArg() > 0:
-		return check, command.Usagef(c, "check takes no arguments; name a version with --version")
+		return request, command.Usagef(c, "check takes no arguments; name a version with --version")
 	case c.IsSet("base") && c.String("base") == "":
-		return check, command.Usagef(c, "--base is empty")
+		return request, command.Usagef(c, "--base is empty")
 	}
-	check = plan.Check{
-		Repo: git.Repo{Dir: env.Dir}, Base: c.String("base"), Branch: c.String("branch"), FirstRelease: c.Bool("first-release"),
-		Gate: policy.Gate{Now: env.Now(), All: out.all},
+	request = plan.Request{
+		History: versioning.History{Repo: git.Repo{Dir: env.Dir}}, Purpose: plan.ForGate, Uncommitted: true,
+		Base: c.String("base"), Branch: c.String("branch"), FirstRelease: c.Bool("first-release"), Judging: policy.Options{Now: env.Now(), All: out.all},
+	}
+	// An empty --branch asks for no branch's rules.
+	if c.IsSet("branch") {
+		request.Branch = cmp.Or(request.Branch, "HEAD")
 	}
 	// "never" changes only the exit status, and the report still gives the answer.
 	if c.IsSet("fail-on") && out.failOn != policy.FailNever {
-		check.Gate.FailOn = out.failOn
+		request.Judging.FailOn = out.failOn
 	}
-	if check.Gate.Version, err = versionFlag(c); err != nil {
-		return check, err
+	if request.Version, err = versionFlag(c); err == nil {
+		request.Options, err = planOptions(c, env, request.Version)
 	}
-	if check.Options, err = projectOptions(c, env); err != nil {
-		return check, err
-	}
-	if !c.IsSet("branch") {
-		check.Branch, err = plan.CurrentBranch(c.Context, check.Repo, env.Getenv)
-	}
-	return check, err
+	return request, err
 }
 
-func projectOptions(c *cli.Context, env command.Env) (plan.Options, error) {
-	cfg, err := plan.LoadConfig(env.Dir, c.String("config"))
+// planOptions reads the config of the project that --project or a version's prefix names.
+func planOptions(c *cli.Context, env command.Env, version versioning.Tag) (plan.Options, error) {
+	cfg, err := config.LoadForProject(c.Context, env.Dir, c.String("config"), c.String("project"), version)
 	return plan.Options{Config: cfg, Getenv: env.Getenv, Log: env.Stderr}, err
 }

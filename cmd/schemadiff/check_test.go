@@ -130,16 +130,16 @@ func TestCheckWhenHeadCarriesTheTag(t *testing.T) {
 	repo.run("check").Expect(t, 1, "v1.1.1 may not ship")
 }
 
-func TestCheckRefusesAVersionThatItsBaselineCannotSpeakFor(t *testing.T) {
+func TestAVersionIsHeldAgainstItsLineOnAnyBranch(t *testing.T) {
 	repo := newProviderRepo(t)
 	repo.release("v1.5.0", "size")
 	repo.Git("checkout", "--quiet", "-b", "elsewhere")
 	repo.release("v2.0.0", "size colour")
 	repo.Git("checkout", "--quiet", "main")
 	repo.Commit("Go on")
-	repo.run("check", "--version", "v2.0.1").Expect(t, 2, "would patch v2.0.0")
-	repo.run("check", "--branch", "release-2.0").Expect(t, 2, "would patch v2.0.0")
-	repo.run("check", "--version", "v2.1.0").Expect(t, 0, "v2.0.0 is a later release")
+	repo.run("check", "--version", "v2.0.1").Expect(t, 1, "Baseline: v2.0.0", "A patch release takes no breaking changes")
+	repo.run("check", "--branch", "release-2.0").Expect(t, 1, "Baseline: v2.0.0")
+	repo.run("check", "--version", "v2.1.0").Expect(t, 1, "Baseline: v2.0.0")
 	repo.run("check", "--version", "v1.0.0").Expect(t, 2, "no release comes before v1.0.0, and HEAD already follows v1.5.0")
 }
 

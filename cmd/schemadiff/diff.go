@@ -5,7 +5,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/compare"
-	"github.com/schemarelease/schemarelease/internal/plan"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
@@ -30,7 +30,7 @@ func diffCommand(env command.Env) *cli.Command {
 			if err != nil {
 				return err
 			}
-			cfg, err := plan.LoadConfig(env.Dir, c.String("config"))
+			cfg, err := config.LoadFromDisk(c.Context, env.Dir, c.String("config"))
 			if err != nil {
 				return err
 			}

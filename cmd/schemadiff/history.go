@@ -7,6 +7,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/series"
@@ -23,7 +24,7 @@ func historyCommand(env command.Env) *cli.Command {
 			&cli.StringFlag{Name: "tags", Usage: "review the tags in `RANGE`: v3.0.0..v4.1.0, v3.0.0.. or ..v4.1.0"},
 			&cli.StringFlag{Name: "format", Value: string(report.FormatText), Usage: "write the report as `FORMAT`: text, markdown or json"},
 			&cli.BoolFlag{Name: "all", Usage: "list every removal"},
-			configFlag(),
+			configFlag(), command.ProjectFlag(),
 		},
 		Action: func(c *cli.Context) error {
 			format := report.Format(c.String("format"))
@@ -46,16 +47,25 @@ func historyCommand(env command.Env) *cli.Command {
 }
 
 func readHistory(c *cli.Context, env command.Env) (series.History, error) {
-	options, err := projectOptions(c, env)
 	switch {
-	case err != nil:
-		return series.History{}, err
-	case c.NArg() == 0:
-		return series.OfTags(c.Context, git.Repo{Dir: env.Dir}, c.String("tags"), options, env.Now())
-	case c.IsSet("tags"):
+	case c.NArg() > 0 && c.IsSet("tags"):
 		return series.History{}, command.Usagef(c, "history takes sources or --tags, not both")
 	case c.NArg() == 1:
 		return series.History{}, command.Usagef(c, "history takes at least two sources, one for each release")
+	case c.NArg() > 1:
+		cfg, err := config.LoadFromDisk(c.Context, env.Dir, c.String("config"))
+		if err != nil {
+			return series.History{}, err
+		}
+		return series.OfSources(c.Context, env.Sources(), c.Args().Slice(), cfg, env.Now())
 	}
-	return series.OfSources(c.Context, env.Sources(), c.Args().Slice(), options.Config, env.Now())
+	within, err := series.ParseRange(c.String("tags"))
+	if err != nil {
+		return series.History{}, err
+	}
+	options, err := planOptions(c, env, within.Prefixed())
+	if err != nil {
+		return series.History{}, err
+	}
+	return series.OfTags(c.Context, git.Repo{Dir: env.Dir}, within, options, env.Now())
 }

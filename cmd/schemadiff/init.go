@@ -6,48 +6,57 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/discover"
 	"github.com/schemarelease/schemarelease/internal/git"
-	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 func initCommand(env command.Env) *cli.Command {
 	return &cli.Command{
-		Name:  "init",
-		Usage: "write " + config.File + " from the schemas that are found in this repository",
-		Flags: []cli.Flag{&cli.BoolFlag{Name: "dry-run", Usage: "print the config instead of writing it"}},
-		Action: func(c *cli.Context) error {
-			if c.NArg() > 0 {
-				return command.Usagef(c, "init takes no arguments")
-			}
-			root, err := git.Repo{Dir: env.Dir}.Root(c.Context)
-			if err != nil {
-				return err
-			}
-			tree, err := plan.Working(c.Context, git.Repo{Dir: root})
-			if err != nil {
-				return err
-			}
-			cfg, schemas, err := plan.StarterConfig(c.Context, tree)
-			if err != nil {
-				return err
-			}
-			if c.Bool("dry-run") {
-				_, err := fmt.Fprint(env.Stdout, cfg)
-				return err
-			}
-			if err := createConfig(filepath.Join(root, config.File), cfg); err != nil {
-				return err
-			}
-			announceConfig(env, schemas)
-			return nil
-		},
+		Name:   "init",
+		Usage:  "write " + config.File + " from the schemas that are found in this repository",
+		Flags:  []cli.Flag{&cli.BoolFlag{Name: "dry-run", Usage: "print the config instead of writing it"}},
+		Action: func(c *cli.Context) error { return runInit(c, env) },
 	}
+}
+
+func runInit(c *cli.Context, env command.Env) error {
+	if c.NArg() > 0 {
+		return command.Usagef(c, "init takes no arguments")
+	}
+	root, err := git.Repo{Dir: env.Dir}.Root(c.Context)
+	if err != nil {
+		return err
+	}
+	working, err := tree.Working(c.Context, git.Repo{Dir: root})
+	if err != nil {
+		return err
+	}
+	proposals, passedOver, err := discover.NewFinder(git.Repo{Dir: root}).Propose(c.Context, working)
+	if err != nil {
+		return err
+	}
+	starter, err := config.Starter(proposals)
+	switch {
+	case err != nil:
+	case c.Bool("dry-run"):
+		_, err = fmt.Fprint(env.Stdout, starter)
+	default:
+		if err = createConfig(filepath.Join(root, config.File), starter); err == nil {
+			announceConfig(env, proposals)
+		}
+	}
+	for i := 0; err == nil && i < len(passedOver); i++ {
+		fmt.Fprintln(env.Stderr, text.Line("Passed over ("+passedOver[i].Reason+"): "+text.Some(passedOver[i].Paths, 8)+"."))
+	}
+	return err
 }
 
 func createConfig(path, content string) error {
@@ -61,13 +70,17 @@ func createConfig(path, content string) error {
 	return errors.Join(err, file.Close())
 }
 
-func announceConfig(env command.Env, schemas config.Schemas) {
-	if len(schemas) == 0 {
-		fmt.Fprintf(env.Stderr, "Wrote %s. No schema is in a usual place, so list yours there.\n", config.File)
+func announceConfig(env command.Env, proposals []config.Proposal) {
+	proposals = slices.DeleteFunc(proposals, func(proposal config.Proposal) bool { return proposal.Ignore })
+	if len(proposals) == 0 {
+		fmt.Fprintf(env.Stderr, "Wrote %s. No schema was found, so list yours there.\n", config.File)
 		return
 	}
-	fmt.Fprintf(env.Stderr, "Wrote %s with %s:\n", config.File, text.Count(len(schemas), "schema"))
-	for _, schema := range schemas {
-		fmt.Fprintln(env.Stderr, text.Line("  "+schema.Name+": "+schema.Path))
+	fmt.Fprintf(env.Stderr, "Wrote %s with %s:\n", config.File, text.Count(len(proposals), "schema"))
+	for _, proposal := range proposals {
+		fmt.Fprintln(env.Stderr, text.Line("  "+proposal.Name+": "+proposal.Where()))
+		if proposal.Remark != "" {
+			fmt.Fprintln(env.Stderr, text.Line("    "+proposal.Remark))
+		}
 	}
 }

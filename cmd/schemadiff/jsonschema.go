@@ -4,7 +4,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/command"
-	"github.com/schemarelease/schemarelease/internal/jsonschema"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/report"
 )
 
@@ -16,9 +16,9 @@ func jsonSchemaCommand(env command.Env) *cli.Command {
 		Action: func(c *cli.Context) error {
 			switch c.Args().First() {
 			case "config":
-				return report.WriteJSON(env.Stdout, jsonschema.Config())
+				return report.WriteJSON(env.Stdout, config.JSONSchema())
 			case "report":
-				return report.WriteJSON(env.Stdout, jsonschema.Report())
+				return report.WriteJSON(env.Stdout, report.JSONSchema())
 			}
 			return command.Usagef(c, "name config or report")
 		},

@@ -10,10 +10,10 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/compare"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/matrix"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/specs"
-	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -142,7 +142,7 @@ func matrixReleases(c *cli.Context, env command.Env, table *k8sversions.Table) (
 	if c.Bool("supported") {
 		count = k8sversions.DefaultSupported
 	}
-	cfg, err := plan.LoadConfig(env.Dir, c.String("config"))
+	cfg, err := config.LoadFromDisk(c.Context, env.Dir, c.String("config"))
 	return cmp.Or(asked, cfg.Kubernetes.Versions.Releases, k8sversions.Latest(count)), err
 }
 

@@ -9,9 +9,9 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/scan"
-	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -39,7 +39,7 @@ func runScan(c *cli.Context, env command.Env) error {
 	if c.NArg() == 0 {
 		return command.Usagef(c, "name at least one file or folder of manifests, or - for standard input")
 	}
-	cfg, err := plan.LoadConfig(env.Dir, c.String("config"))
+	cfg, err := config.LoadFromDisk(c.Context, env.Dir, c.String("config"))
 	if err != nil {
 		return err
 	}

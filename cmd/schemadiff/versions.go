@@ -8,8 +8,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/compare"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -29,7 +29,7 @@ func versionsCommand(env command.Env) *cli.Command {
 			if c.NArg() == 0 {
 				return command.Usagef(c, "name at least one file or folder of CRDs")
 			}
-			cfg, err := plan.LoadConfig(env.Dir, c.String("config"))
+			cfg, err := config.LoadFromDisk(c.Context, env.Dir, c.String("config"))
 			if err != nil {
 				return err
 			}

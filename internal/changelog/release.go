@@ -27,6 +27,8 @@ type Release struct {
 	// Date is YYYY-MM-DD.
 	Date string          `json:"date"`
 	Bump versioning.Bump `json:"bump"`
+	// RaisedBy names what was declared, where that made the version higher than the schemas need.
+	RaisedBy string `json:"raisedBy,omitempty"`
 	// Repository is the address of the repository's web page, if it is known.
 	Repository      string        `json:"repository"`
 	Notes           []note.Note   `json:"notes"`
@@ -36,6 +38,8 @@ type Release struct {
 	LeftOut    []LeftOut `json:"leftOut"`
 	// Report is the schema diff, or nil when there was nothing to compare.
 	Report *policy.Verdict `json:"report,omitempty"`
+	// Released holds the versions that are tagged. It may be nil.
+	Released *versioning.Releases `json:"-"`
 }
 
 // Contributor is someone whose first pull request is in the release.
@@ -76,9 +80,7 @@ func EscapeRef(ref string) string { return refEscapes.Replace(ref) }
 func BumpOf(notes []note.Note) versioning.Bump {
 	bump := versioning.BumpNone
 	for _, n := range notes {
-		if n.Bump.Exceeds(bump) {
-			bump = n.Bump
-		}
+		bump = versioning.Larger(bump, n.Bump)
 	}
 	return bump
 }

@@ -7,27 +7,19 @@ import (
 	"github.com/urfave/cli/v2"
 )
 
-// flagsFirst moves a command's flags ahead of its positional arguments, since
-// urfave/cli stops reading flags at the first positional one.
+// flagsFirst moves a command's flags ahead of its positional arguments, since urfave/cli
+// stops reading flags at the first positional one. Those before a subcommand stay with its parent.
 func flagsFirst(commands []*cli.Command, args []string) []string {
 	var cmd *cli.Command
-	depth := 0
-	for ; depth < len(args); depth++ {
-		i := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(args[depth]) })
-		if i < 0 {
-			break
-		}
-		cmd, commands = commands[i], commands[i].Subcommands
-	}
-	if cmd == nil || cmd.SkipFlagParsing {
-		return args
-	}
-
-	ordered := slices.Clone(args[:depth])
-	var positional []string
-	for i := depth; i < len(args); i++ {
+	var ordered, positional []string
+	for i := 0; i < len(args); i++ {
 		arg := args[i]
+		named := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(arg) })
 		switch {
+		case named >= 0 && len(positional) == 0:
+			cmd, commands, ordered = commands[named], commands[named].Subcommands, append(ordered, arg)
+		case cmd == nil || cmd.SkipFlagParsing:
+			return args
 		case arg == "--":
 			positional = append(positional, args[i+1:]...)
 			i = len(args)
@@ -57,4 +49,9 @@ func takesValue(cmd *cli.Command, name string) bool {
 		}
 	}
 	return false
+}
+
+// ProjectFlag is --project, for every command that works on releases.
+func ProjectFlag() cli.Flag {
+	return &cli.StringFlag{Name: "project", Usage: "work on the config's project `NAME`", DefaultText: "the one that the version's prefix or the folder tells"}
 }

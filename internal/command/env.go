@@ -10,6 +10,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 // Env is everything a command takes from the outside, so tests can supply their own.
@@ -28,7 +29,7 @@ func ProcessEnv() Env {
 }
 
 // Path resolves a path that the user gave against the working directory.
-func (e Env) Path(path string) string { return source.Resolve(e.Dir, path) }
+func (e Env) Path(path string) string { return tree.Disk(e.Dir).Path(path) }
 
 // Color reports whether standard output should be coloured.
 func (e Env) Color() bool {

@@ -160,6 +160,11 @@ func sides(oldName, newName string, loadOld, loadNew func() (*schema.Schema, err
 	if err := cmp.Or(oldErr, newErr); err != nil {
 		return diff.Result{}, err
 	}
+	return Loaded(oldName, newName, before, after)
+}
+
+// Loaded compares two schemas, which must be of one format. The names stand for them in the error.
+func Loaded(oldName, newName string, before, after *schema.Schema) (diff.Result, error) {
 	if before.Format != after.Format {
 		return diff.Result{}, fmt.Errorf("%s is %s and %s is %s; different formats cannot be compared",
 			oldName, before.Format.Describe(), newName, after.Format.Describe())

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -25,12 +26,9 @@ type Changelog struct {
 }
 
 // Path is the changelog's path from the repository's root.
-func (c Changelog) Path() string {
-	if c.File == "" {
-		return "CHANGELOG.md"
-	}
-	return string(c.File)
-}
+func (c Changelog) Path() string { return cmp.Or(string(c.File), defaultChangelog) }
+
+const defaultChangelog = "CHANGELOG.md"
 
 // RootPath is a path inside the repository, written from its root.
 type RootPath string

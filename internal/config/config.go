@@ -2,15 +2,20 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path"
+	"reflect"
 	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/jsonschema"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/tree"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // File is the name of the config, at a repository's root.
@@ -29,6 +34,12 @@ type Config struct {
 	Changelog  Changelog  `yaml:"changelog"`
 	GitHub     GitHub     `yaml:"github"`
 	Kubernetes Kubernetes `yaml:"kubernetes"`
+	Projects   Projects   `yaml:"projects"`
+	// Project is the one that ForProject chose, and nil where the repository is released as a whole.
+	Project *Project `yaml:"-"`
+
+	// workingDir is where the user is, from the repository's root.
+	workingDir string
 }
 
 // Parse reads a config from a file's raw bytes. Errors begin with name and the line.
@@ -40,14 +51,13 @@ func Parse(name string, raw []byte) (Config, error) {
 	return config, nil
 }
 
-// ParseSchemas reads only the schemas of a config. A mistake elsewhere in the config
-// of a past release cannot be corrected, so it must not stop a comparison.
-func ParseSchemas(name string, raw []byte) (Schemas, error) {
-	var config struct {
-		Schemas Schemas `yaml:"schemas"`
-	}
-	err := decodeKnown(name, raw, &config)
-	return config.Schemas, err
+// JSONSchema describes the config, for editors.
+func JSONSchema() *jsonschema.Schema {
+	choices := func(t reflect.Type) []string { return choicesOf(reflect.New(t).Elem()) }
+	root := jsonschema.Describer{Tag: "yaml", Input: true, Choices: choices}.Document(File, reflect.TypeFor[Config]())
+	root.Properties["waivers"].Items.Required = []string{"subject", "reason"}
+	root.Properties["projects"].Items.Required = []string{"name", "paths"}
+	return root
 }
 
 // Level is a severity, or "off".
@@ -69,6 +79,25 @@ type Release struct {
 	PatchAdditions bool `yaml:"patchAdditions"`
 	// DeprecatedFor is how many releases must have shipped a deprecation before the removal.
 	DeprecatedFor uint `yaml:"deprecatedFor"`
+	// Next is the version that the trunk is heading for. It lapses once that is tagged.
+	Next Version `yaml:"next"`
+}
+
+// Version is a version or a tag. Empty means none.
+type Version string
+
+// Validate demands a version.
+func (v Version) Validate() (err error) {
+	if v != "" {
+		_, err = versioning.ParseVersion(string(v))
+	}
+	return err
+}
+
+// Tag is the version, or the zero Tag.
+func (v Version) Tag() versioning.Tag {
+	tag, _ := versioning.ParseVersion(string(v))
+	return tag
 }
 
 // Schemas lists a repository's schemas.
@@ -91,6 +120,8 @@ type Schema struct {
 	Path string `yaml:"path,omitempty"`
 	// Command is a shell command that makes Path or, without one, prints the schema.
 	Command string `yaml:"command,omitempty"`
+	// Project names the project that releases the schema, where its path does not tell.
+	Project string `yaml:"project,omitempty"`
 	// Ignore leaves out a schema that would otherwise be found.
 	Ignore bool `yaml:"ignore,omitempty"`
 }
@@ -120,5 +151,18 @@ func (s *Schema) Validate() error {
 
 // Holds reports whether file is the schema's file, or is in its folder.
 func (s Schema) Holds(file string) bool {
-	return s.Path != "" && (s.Path == "." || file == s.Path || strings.HasPrefix(file, s.Path+"/"))
+	return s.Path != "" && tree.Within(s.Path, file)
 }
+
+// Overlaps reports whether two entries stand for the same schema.
+func (s Schema) Overlaps(other Schema) bool {
+	return s.Name != "" && s.Name == other.Name || s.Holds(other.Path) || other.Holds(s.Path)
+}
+
+// Hold reports whether any of the schemas holds file.
+func (s Schemas) Hold(file string) bool {
+	return slices.ContainsFunc(s, func(one Schema) bool { return one.Holds(file) })
+}
+
+// Where is the schema's path or, without one, its command.
+func (s Schema) Where() string { return cmp.Or(s.Path, "the output of "+s.Command) }

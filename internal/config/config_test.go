@@ -2,6 +2,8 @@ package config
 
 import (
 	"fmt"
+	"os"
+	"path/filepath"
 	"reflect"
 	"strings"
 	"testing"
@@ -9,6 +11,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 const fullConfig = `schemas:
@@ -126,8 +129,12 @@ func TestAliasesCannotExpandAConfigWithoutBound(t *testing.T) {
 	}
 }
 
-func TestParseSchemasPassesOverTheRest(t *testing.T) {
-	schemas, err := ParseSchemas("c.yaml", []byte("retired: 1\nrules: {gone: off}\nschemas: [{name: a, path: b}]"))
+func TestListedSchemasPassesOverTheRest(t *testing.T) {
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, File), []byte("retired: 1\nrules: {gone: off}\nschemas: [{name: a, path: b}]"), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	schemas, err := ListedSchemas(t.Context(), tree.Disk(dir))
 	if err != nil || len(schemas) != 1 || schemas[0].Path != "b" {
 		t.Fatalf("got %v, %v", schemas, err)
 	}

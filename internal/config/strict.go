@@ -14,6 +14,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/jsonschema"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -116,7 +117,7 @@ func (d *decoder) value(node *yaml.Node, name string, target reflect.Value) erro
 }
 
 func (d *decoder) fill(node *yaml.Node, name string, target reflect.Value) error {
-	if choices := ChoicesOf(target); choices != nil {
+	if choices := choicesOf(target); choices != nil {
 		return d.choice(node, name, choices, target)
 	}
 	if isNull(node) {
@@ -158,19 +159,15 @@ func describeScalar(target reflect.Value) string {
 	return "text"
 }
 
-// ChoicesOf lists the values that a part of the config may take, or gives nil when it is free.
-func ChoicesOf(target reflect.Value) []string {
+// choicesOf lists the values that a part of the config may take, or gives nil when it is free.
+func choicesOf(target reflect.Value) []string {
 	switch typed := target.Addr().Interface().(type) {
 	case Chooser:
 		return typed.Choices()
 	case *diff.RuleID:
 		return diff.RuleNames()
 	case *schema.SubjectKind:
-		var names []string
-		for _, kind := range schema.SubjectKinds() {
-			names = append(names, string(kind))
-		}
-		return names
+		return jsonschema.Names(schema.SubjectKinds()...)
 	}
 	return nil
 }

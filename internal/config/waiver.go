@@ -3,6 +3,7 @@ package config
 import (
 	"errors"
 	"fmt"
+	"regexp"
 	"strings"
 	"time"
 
@@ -61,14 +62,18 @@ type Until string
 
 // Validate demands a date or a version.
 func (u Until) Validate() error {
-	if _, isDate := u.date(); u != "" && !isDate && u.Version() == nil {
+	_, isDate := u.date(time.DateOnly)
+	if u != "" && !isDate && u.Version() == nil || yearLast.MatchString(string(u)) {
 		return fmt.Errorf("until takes a version such as v5.0.0 or a date such as 2030-12-31, not %q", string(u))
 	}
 	return nil
 }
 
-func (u Until) date() (time.Time, bool) {
-	day, err := time.Parse(time.DateOnly, string(u))
+// yearLast is a date such as 31.12.2030, which would pass for a version that never comes.
+var yearLast = regexp.MustCompile(`^\d\d?\.\d\d?\.20\d\d$`)
+
+func (u Until) date(layout string) (time.Time, bool) {
+	day, err := time.Parse(layout, string(u))
 	return day, err == nil
 }
 
@@ -82,7 +87,12 @@ func (u Until) Version() *semver.Version {
 
 // Expired reports whether the waiver has ended, on a day and for a version, which may be nil.
 func (u Until) Expired(now time.Time, version *semver.Version) bool {
-	if day, ok := u.date(); ok {
+	day, isDate := u.date(time.DateOnly)
+	// 2030.12.31 is a version only where releases are numbered by the calendar.
+	if !isDate && !versioning.IsCalendar(version) {
+		day, isDate = u.date("2006.1.2")
+	}
+	if isDate {
 		return !now.Before(day.AddDate(0, 0, 1))
 	}
 	end := u.Version()

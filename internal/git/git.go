@@ -16,6 +16,8 @@ import (
 type Repo struct {
 	// Dir is any directory inside the repository. Empty means the working directory.
 	Dir string
+	// Nested marks a submodule, for which the variables that git sets in a hook are not meant.
+	Nested bool
 }
 
 // ErrUnknownRef marks a ref that names no commit in the repository.
@@ -36,12 +38,20 @@ func (r Repo) Resolve(ctx context.Context, ref string) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
+// Has reports whether there is a repository, and it holds a commit.
+func (r Repo) Has(ctx context.Context, commit string) bool {
+	_, err := r.Resolve(ctx, commit)
+	return err == nil
+}
+
 var settings = []string{"GIT_OPTIONAL_LOCKS=0", "GIT_LITERAL_PATHSPECS=1", "GIT_TERMINAL_PROMPT=0", "LC_ALL=C"}
 
 func (r Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "git", args...)
 	cmd.Dir = r.Dir
-	cmd.Env = append(os.Environ(), settings...)
+	if cmd.Env = append(os.Environ(), settings...); r.Nested {
+		cmd.Env = WithoutRepository(cmd.Env)
+	}
 	return cmd
 }
 
@@ -81,4 +91,10 @@ func exitStatus(err error) int {
 		return exit.ExitCode()
 	}
 	return -1
+}
+
+// CommonDir is the folder in which git keeps what all of a repository's working trees share.
+func (r Repo) CommonDir(ctx context.Context) (string, error) {
+	out, err := r.output(ctx, "rev-parse", "--path-format=absolute", "--git-common-dir")
+	return strings.TrimSuffix(string(out), "\n"), err
 }

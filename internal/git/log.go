@@ -122,3 +122,13 @@ func (r Repo) RemoteURL(ctx context.Context, name string) (string, error) {
 	}
 	return strings.TrimSpace(string(out)), err
 }
+
+// EditCounts says how many of the last commits before head changed each file.
+func (r Repo) EditCounts(ctx context.Context, head string, commits int) (map[string]int, error) {
+	out, err := r.output(ctx, append(logArgs("--format=", "--name-only", "--no-renames", "--no-relative", "--max-count="+strconv.Itoa(commits)), revisions("", head)...)...)
+	counts := map[string]int{}
+	for path := range strings.SplitSeq(string(out), "\x00") {
+		counts[strings.TrimLeft(path, "\n")]++
+	}
+	return counts, err
+}

@@ -1,9 +1,11 @@
 package git
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
+	"strconv"
 	"strings"
 )
 
@@ -16,33 +18,64 @@ func (r Repo) lines(ctx context.Context, args ...string) ([]string, error) {
 	return strings.FieldsFunc(string(out), func(r rune) bool { return r == '\n' }), err
 }
 
-func (r Repo) refNames(ctx context.Context, filters ...string) ([]string, error) {
-	return r.lines(ctx, append([]string{"for-each-ref", "--format=%(refname:lstrip=2)"}, filters...)...)
+// Tag is a tag on a commit.
+type Tag struct {
+	Name, Commit string
+	// Made is the tag's own date or, for a lightweight one, its commit's, in seconds since 1970.
+	Made int64
 }
 
-// Tags lists every tag's name.
-func (r Repo) Tags(ctx context.Context) ([]string, error) {
-	return r.refNames(ctx, "refs/tags")
-}
-
-// TagsReachable lists the tags on a commit and on its ancestors.
-func (r Repo) TagsReachable(ctx context.Context, commit string) ([]string, error) {
-	return r.refNames(ctx, "--merged="+commit, "refs/tags")
-}
-
-// TagsAt lists the tags on a commit.
-func (r Repo) TagsAt(ctx context.Context, commit string) ([]string, error) {
-	return r.refNames(ctx, "--points-at="+commit, "refs/tags")
-}
-
-// IsOnMainLine reports whether a ref reaches a commit by first parents alone, and so not through a merge of another branch.
-func (r Repo) IsOnMainLine(ctx context.Context, ref, commit string) (bool, error) {
-	tip, err := r.Resolve(ctx, ref)
-	if err != nil {
-		return false, err
+// Tags lists every tag.
+func (r Repo) Tags(ctx context.Context) ([]Tag, error) {
+	lines, err := r.lines(ctx, "for-each-ref", "--format=%(refname:lstrip=2):%(objectname):%(*objectname):%(*objecttype):%(creatordate:unix)", "refs/tags")
+	tags := make([]Tag, len(lines))
+	for i, line := range lines {
+		fields := strings.Split(line, ":")
+		tags[i] = Tag{Name: fields[0], Commit: cmp.Or(fields[2], fields[1])}
+		tags[i].Made, _ = strconv.ParseInt(fields[4], 10, 64) // The oldest tags have no date.
+		if fields[3] == "tag" {
+			tags[i].Commit, _ = r.Resolve(ctx, fields[2]) // A tag of a tag, which may end at no commit.
+		}
 	}
-	commits, err := r.lines(ctx, "rev-list", "--first-parent", tip, "--not", commit+"^@")
-	return slices.Contains(commits, commit), err
+	return tags, err
+}
+
+// Branch is a local branch, or a remote's.
+type Branch struct {
+	// Name is without the remote's.
+	Name, Commit string
+	// IsDefault says that the remote's HEAD is this branch.
+	IsDefault bool
+}
+
+// Branches lists the local branches and those of every remote. A default branch is listed once more, as such.
+func (r Repo) Branches(ctx context.Context) ([]Branch, error) {
+	lines, err := r.lines(ctx, "for-each-ref", "--format=%(objectname) %(refname) %(symref)", "refs/heads", "refs/remotes")
+	branches := make([]Branch, len(lines))
+	for i, line := range lines {
+		fields := strings.Fields(line)
+		name, local := strings.CutPrefix(fields[len(fields)-1], "refs/heads/")
+		if !local {
+			_, name, _ = strings.Cut(strings.TrimPrefix(name, "refs/remotes/"), "/")
+		}
+		branches[i] = Branch{Name: name, Commit: fields[0], IsDefault: len(fields) == 3}
+	}
+	return branches, err
+}
+
+// Remote names the remote to fetch from, and is empty when there is none.
+func (r Repo) Remote(ctx context.Context) string {
+	remotes, _ := r.lines(ctx, "remote") // Outside a repository there is none.
+	if slices.Contains(remotes, "origin") {
+		return "origin"
+	}
+	return cmp.Or(remotes...)
+}
+
+// MainLine lists the commits that tip reaches by first parents alone, and so not through a merge
+// of another branch, back to and including since.
+func (r Repo) MainLine(ctx context.Context, since, tip string) ([]string, error) {
+	return r.lines(ctx, "rev-list", "--first-parent", tip, "--not", since+"^@")
 }
 
 // CurrentBranch is the branch that is checked out, and empty for a detached HEAD.
@@ -51,14 +84,9 @@ func (r Repo) CurrentBranch(ctx context.Context) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
-// Remotes lists the remotes' names.
-func (r Repo) Remotes(ctx context.Context) ([]string, error) {
-	return r.lines(ctx, "remote")
-}
-
-// MergeBase is the best common ancestor of two commits.
-func (r Repo) MergeBase(ctx context.Context, a, b string) (string, error) {
-	out, err := r.output(ctx, "merge-base", "--end-of-options", a, b)
+// MergeBase is the best common ancestor of a commit and of the others, taken together.
+func (r Repo) MergeBase(ctx context.Context, commit string, others ...string) (string, error) {
+	out, err := r.output(ctx, append([]string{"merge-base", "--end-of-options", commit}, others...)...)
 	if exitStatus(err) == 1 {
 		return "", ErrNoMergeBase
 	}

@@ -6,7 +6,7 @@ import (
 )
 
 // WorkingFiles lists the tracked files and the untracked ones that are not ignored, whether
-// or not they are on disk. Blob is set only for those that a sparse checkout leaves out.
+// or not they are on disk. Blob is set only for submodules, and for what a sparse checkout leaves out.
 // Dir must be the repository's root.
 func (r Repo) WorkingFiles(ctx context.Context) ([]Entry, error) {
 	out, err := r.output(ctx, "ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard")
@@ -17,12 +17,13 @@ func (r Repo) WorkingFiles(ctx context.Context) ([]Entry, error) {
 	seen := map[string]bool{}
 	for record := range strings.SplitSeq(string(out), "\x00") {
 		status, path, _ := strings.Cut(record, " ")
-		entry := Entry{Path: path}
+		entry := Entry{Path: path, Untracked: true}
 		if status != "?" {
 			header, tracked, _ := strings.Cut(path, "\t")
-			entry.Path = tracked
-			if fields := strings.Fields(header); status == "S" && len(fields) == 3 && fields[0] != "160000" {
-				entry.Blob, entry.Symlink = fields[1], fields[0] == "120000"
+			mode, rest, _ := strings.Cut(header, " ")
+			id, _, _ := strings.Cut(rest, " ")
+			if entry = NewEntry(mode, id, tracked); status != "S" && !entry.Submodule {
+				entry.Blob = ""
 			}
 		}
 		// A file in conflict is listed once for each side.

@@ -25,10 +25,24 @@ func (c *Client) Parents(ctx context.Context, commit string) ([]string, error) {
 	return parents, nil
 }
 
-// MergeBase is the commit at which head left base.
-func (c *Client) MergeBase(ctx context.Context, base, head string) (string, error) {
+func (c *Client) compare(ctx context.Context, base, head string) (*gh.CommitsComparison, error) {
 	// Only the first page carries the patches, which can be large.
 	comparison, _, err := c.API.Repositories.CompareCommits(ctx, c.Owner, c.Name, base, head, &gh.ListOptions{Page: 2, PerPage: 1})
+	return comparison, err
+}
+
+// Lacks reports whether a commit is known not to descend from a tag. Gitea does not tell.
+func (c *Client) Lacks(ctx context.Context, commit, tag string) (bool, error) {
+	comparison, err := c.compare(ctx, tag, commit)
+	if IsNotFound(err) {
+		return false, nil
+	}
+	return comparison.GetStatus() == "diverged" || comparison.GetStatus() == "behind", err
+}
+
+// MergeBase is the commit at which head left base.
+func (c *Client) MergeBase(ctx context.Context, base, head string) (string, error) {
+	comparison, err := c.compare(ctx, base, head)
 	mergeBase := comparison.GetMergeBaseCommit().GetSHA()
 	if err == nil && mergeBase == "" {
 		err = fmt.Errorf("the server names no merge base of %s and %s; fetch both, as with fetch-depth: 0", base, head)
@@ -64,18 +78,12 @@ func (c *Client) tagsByPage(ctx context.Context) ([]string, error) {
 	return tags, err
 }
 
-// File is a file in a commit.
-type File struct {
-	git.Entry
-	Executable bool
-}
-
-// Files lists every file of a commit. It takes one request, unless the tree is too large for one answer.
-func (c *Client) Files(ctx context.Context, commit string) ([]File, error) {
+// Files lists every file and submodule of a commit. It takes one request, unless the tree is too large for one answer.
+func (c *Client) Files(ctx context.Context, commit string) ([]git.Entry, error) {
 	return c.filesUnder(ctx, "", commit)
 }
 
-func (c *Client) filesUnder(ctx context.Context, folder, sha string) ([]File, error) {
+func (c *Client) filesUnder(ctx context.Context, folder, sha string) ([]git.Entry, error) {
 	tree, _, err := c.API.Git.GetTree(ctx, c.Owner, c.Name, url.PathEscape(sha), true)
 	byFolder := tree.GetTruncated()
 	if byFolder {
@@ -87,13 +95,13 @@ func (c *Client) filesUnder(ctx context.Context, folder, sha string) ([]File, er
 	if tree.GetTruncated() {
 		return nil, fmt.Errorf("the folder %q holds more files than the API lists; fetch the commit, as with fetch-depth: 0", folder)
 	}
-	var files []File
+	var files []git.Entry
 	for _, entry := range tree.Entries {
 		name := path.Join(folder, entry.GetPath())
 		switch {
-		case entry.GetType() == "blob":
-			files = append(files, File{git.Entry{Path: name, Blob: entry.GetSHA(), Symlink: entry.GetMode() == "120000"}, entry.GetMode() == "100755"})
-		case entry.GetType() == "tree" && byFolder:
+		case entry.GetType() != "tree":
+			files = append(files, git.NewEntry(entry.GetMode(), entry.GetSHA(), name))
+		case byFolder:
 			inner, err := c.filesUnder(ctx, name, entry.GetSHA())
 			if err != nil {
 				return nil, err

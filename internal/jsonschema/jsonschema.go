@@ -1,4 +1,4 @@
-// Package jsonschema describes the config and the JSON report as JSON Schemas, from their Go types.
+// Package jsonschema describes Go types as JSON Schemas.
 package jsonschema
 
 import (
@@ -6,12 +6,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Schema is the part of JSON Schema that the two documents need.
@@ -29,30 +23,25 @@ type Schema struct {
 	Open *bool `json:"unevaluatedProperties,omitempty"`
 }
 
-const dialect = "https://json-schema.org/draft/2020-12/schema"
+// Describer says how types are written.
+type Describer struct {
+	// Tag is the struct tag that names the keys.
+	Tag string
+	// Input describes what people write, where keys may be left out or empty, and unknown ones are errors.
+	Input bool
+	// Choices lists the values that a type may take, or gives nil when it is free.
+	Choices func(reflect.Type) []string
+}
 
-// Config describes .schemarelease.yaml.
-func Config() *Schema {
-	root := describer{tag: "yaml", isConfig: true}.describe(reflect.TypeFor[config.Config]())
-	root.Dialect, root.Title = dialect, config.File
-	root.Properties["waivers"].Items.Required = []string{"subject", "reason"}
+// Document is the schema of a whole document.
+func (d Describer) Document(title string, t reflect.Type) *Schema {
+	root := d.describe(t)
+	root.Dialect, root.Title = "https://json-schema.org/draft/2020-12/schema", title
 	return root
 }
 
-// Report describes what --format json prints. It is open, since later releases may add fields and rules.
-func Report() *Schema {
-	root := describer{tag: "json"}.describe(reflect.TypeFor[policy.Verdict]())
-	root.Dialect, root.Title = dialect, "schemadiff report"
-	return root
-}
-
-type describer struct {
-	tag      string
-	isConfig bool
-}
-
-func (d describer) describe(t reflect.Type) *Schema {
-	if choices := d.choicesOf(t); choices != nil {
+func (d Describer) describe(t reflect.Type) *Schema {
+	if choices := d.Choices(t); choices != nil {
 		return &Schema{Enum: choices}
 	}
 	if reflect.PointerTo(t).Implements(reflect.TypeFor[yaml.Unmarshaler]()) {
@@ -76,46 +65,33 @@ func (d describer) describe(t reflect.Type) *Schema {
 }
 
 // container allows for a key of the config that has nothing under it.
-func (d describer) container(name string) []string {
-	if d.isConfig {
+func (d Describer) container(name string) []string {
+	if d.Input {
 		return []string{name, "null"}
 	}
 	return []string{name}
 }
 
-func (d describer) object(t reflect.Type) *Schema {
+func (d Describer) object(t reflect.Type) *Schema {
 	object := &Schema{Type: d.container("object"), Properties: map[string]*Schema{}}
-	if d.isConfig {
+	if d.Input {
 		object.Open = new(false)
 	}
 	for _, field := range reflect.VisibleFields(t) {
-		name, options, _ := strings.Cut(field.Tag.Get(d.tag), ",")
+		name, options, _ := strings.Cut(field.Tag.Get(d.Tag), ",")
 		if name == "" || name == "-" {
 			continue
 		}
 		object.Properties[name] = d.describe(field.Type)
-		if !d.isConfig && options == "" {
+		if !d.Input && options == "" {
 			object.Required = append(object.Required, name)
 		}
 	}
 	return object
 }
 
-func (d describer) choicesOf(t reflect.Type) []string {
-	switch {
-	case d.isConfig:
-		return config.ChoicesOf(reflect.New(t).Elem())
-	case t == reflect.TypeFor[diff.Severity]():
-		return names(diff.Severities()...)
-	case t == reflect.TypeFor[versioning.Bump]():
-		return names(versioning.Bumps()...)
-	case t == reflect.TypeFor[schema.Direction]():
-		return names(schema.NoDirection, schema.Input, schema.Output, schema.Both)
-	}
-	return nil
-}
-
-func names[T ~string](values ...T) []string {
+// Names is values as plain strings, for Choices.
+func Names[T ~string](values ...T) []string {
 	var texts []string
 	for _, value := range values {
 		texts = append(texts, string(value))

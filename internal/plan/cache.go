@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/source"
 )
@@ -66,7 +67,7 @@ func (s cacheSlot) write(set source.Set) {
 	}
 	// Only what loads is kept, or one bad run would fail every later one.
 	dir := filepath.Dir(string(s))
-	if loaded, _ := load(set); loaded == nil || os.MkdirAll(dir, 0o700) != nil {
+	if _, err := compare.Load(set); err != nil || os.MkdirAll(dir, 0o700) != nil {
 		return
 	}
 	file, err := os.CreateTemp(dir, "partial-")

@@ -7,92 +7,73 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/git"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/discover"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 // Options say how two trees are compared.
 type Options struct {
-	// Config lists the schemas that are not in the usual places.
+	// Config lists the schemas that are not in the usual places, and Finder finds those that have moved.
 	Config config.Config
-	// Untrusted runs no command and follows no link. The schemas that need either are skipped.
-	Untrusted bool
+	Finder *discover.Finder
 	// AllowAbsent accepts a listed schema that neither tree has, as in releases older than it is.
 	AllowAbsent bool
+	// Past, unless nil, is for a review of past releases. These schemas are then looked for
+	// by content, and one that cannot be read is skipped and does not end the comparison.
+	Past Today
 	// Getenv locates the cache of generated schemas. Nil means no cache.
 	Getenv func(name string) string
 	// Log, when not nil, is told of each command before it runs.
 	Log io.Writer
-	// Inspect, when not nil, sees each schema that was loaded. A side that lacks it is nil.
+	// Inspect, when not nil, sees each schema that both sides have, and that may have changed.
 	Inspect func(name string, before, after *schema.Schema) error
 }
 
 // Comparison is what changed in all the schemas of a repository.
 type Comparison struct {
 	diff.Result
-	// Schemas names the schemas that were compared.
+	// Schemas names those that either side has, and Paired counts those that both have.
 	Schemas []string
-	// Skipped has a sentence for each schema that was not.
-	Skipped  []string
-	Warnings []string
+	Paired  int
+	// Skipped has a sentence for each schema that was not compared.
+	Skipped []string
+	// OldUnread says that one was skipped for a fault on the old side.
+	OldUnread bool
+	Warnings  []string
 }
 
-// Judge applies a config to the comparison. A verdict with a skipped schema does not pass.
-func (c Comparison) Judge(title string, cfg config.Config, judging policy.Options) policy.Verdict {
-	verdict := policy.Judge(cfg, title, c.Result, judging)
-	c.Annotate(&verdict)
-	return verdict
-}
+// IsEmpty reports that neither side has a schema.
+func (c Comparison) IsEmpty() bool { return len(c.Schemas)+len(c.Skipped) == 0 }
 
-// Annotate adds the comparison's warnings and skipped schemas to its verdict.
-func (c Comparison) Annotate(verdict *policy.Verdict) {
-	verdict.Warnings = slices.Concat(c.Warnings, verdict.Warnings)
-	verdict.Skip(c.Skipped)
-}
-
-// Compare compares every schema of two trees. A nil before stands for a first release.
-// A file of before is not read when after has the same blob at the same path, and a
-// schema whose blob IDs are known and equal on both sides is not read at all.
-func Compare(ctx context.Context, before, after Tree, options Options) (Comparison, error) {
-	if before == nil {
-		before = emptyTree{}
-	}
-	c := &comparer{Options: options}
-	var err error
-	if c.before, err = list(ctx, before, options.Untrusted); err != nil {
-		return Comparison{}, err
-	}
-	if c.after, err = list(ctx, after, options.Untrusted); err != nil {
-		return Comparison{}, err
-	}
-	listedBefore, err := c.before.listedSchemas(ctx)
-	if err != nil {
-		c.Warnings = append(c.Warnings, fmt.Sprintf("The schemas that the config of %s lists are not known: %v.", c.before.where(), err))
-	}
-	pairs, err := pairSchemas(ctx, c.before, c.after, options.Config.Schemas, listedBefore)
+// Compare compares every schema of two trees. A file of before is not read when after has the same
+// blob at the same path, and a schema whose blob IDs are known and equal on both sides is not read at all.
+func Compare(ctx context.Context, before, after *tree.Tree, options Options) (Comparison, error) {
+	c := &comparer{Options: options, before: before, after: after}
+	pairs, err := c.pairSchemas(ctx)
 	if err != nil {
 		return Comparison{}, err
 	}
-	if len(pairs) == 0 && !options.AllowAbsent {
-		return Comparison{}, ErrNoSchemas
-	}
-	for _, pair := range pairs {
-		var skip skipError
-		if err := c.comparePair(ctx, pair); errors.As(err, &skip) {
-			c.Skipped = append(c.Skipped, fmt.Sprintf("The schema %s was not compared: %s.", pair.name, skip.reason))
-		} else if err != nil {
+	var loaded []*pair
+	for _, p := range pairs {
+		if err := c.loadPair(ctx, p); err == nil {
+			loaded = append(loaded, p)
+		} else if err := c.skip(ctx, p, err); err != nil {
 			return Comparison{}, err
 		}
 	}
-	if err := c.reportUnpaired(); err != nil {
+	if loaded, err = c.followMoves(ctx, loaded); err != nil {
 		return Comparison{}, err
+	}
+	for _, p := range takeAsMove(loaded) {
+		if err := c.skip(ctx, p, c.comparePair(p)); err != nil {
+			return Comparison{}, err
+		}
 	}
 	diff.Sort(c.Findings)
 	return c.Comparison, nil
@@ -101,150 +82,159 @@ func Compare(ctx context.Context, before, after Tree, options Options) (Comparis
 type comparer struct {
 	Options
 	Comparison
-	before, after  *listing
-	added, removed []unpaired
+	before, after *tree.Tree
+	// earlier and current are the schemas of each tree.
+	earlier, current config.Schemas
 }
 
-// unpaired is a schema that only one side has.
-type unpaired struct {
-	name, file string
-	loaded     *schema.Schema
+// skip records a schema that was not compared, or gives back an error that has to end the comparison.
+func (c *comparer) skip(ctx context.Context, p *pair, err error) error {
+	if err == nil || ctx.Err() != nil || c.Past == nil && !errors.Is(err, tree.ErrUntrusted) && !errors.Is(err, tree.ErrNoClone) {
+		return err
+	}
+	c.Skipped = append(c.Skipped, fmt.Sprintf("The schema %s was not compared: %v.", p.name, err))
+	return nil
 }
 
-func (c *comparer) comparePair(ctx context.Context, pair pairing) error {
-	if c.isUnchanged(ctx, pair) {
-		c.Schemas = append(c.Schemas, pair.name)
+// miss tells of something that nobody listed and that could not be compared.
+func (c *comparer) miss(format string, args ...any) {
+	if c.Past != nil {
+		c.Skipped = append(c.Skipped, fmt.Sprintf(format, args...))
+	} else {
+		c.warn(format, args...)
+	}
+}
+
+// loadPair loads both sides at once. It leaves a schema that has not changed unloaded, and counts it as compared.
+func (c *comparer) loadPair(ctx context.Context, p *pair) error {
+	oldFiles, oldErr := locate(ctx, c.before, p.old)
+	newFiles, newErr := locate(ctx, c.after, p.new)
+	if err := cmp.Or(newErr, oldErr); err != nil {
+		c.OldUnread = c.OldUnread || newErr == nil
+		return err
+	}
+	if len(newFiles) > 0 && slices.EqualFunc(oldFiles, newFiles, func(a, b tree.File) bool { return a.Blob != "" && a.Blob == b.Blob }) {
+		c.Schemas, c.Paired = append(c.Schemas, p.name), c.Paired+1
 		return nil
 	}
-	newSet, raw, err := c.read(ctx, c.after, pair.new, nil)
+	oldFiles, newFiles = c.withoutSameSubmodules(oldFiles, newFiles)
+	newSet, err := c.read(ctx, c.after, p.new, newFiles, nil)
 	if err != nil {
 		return err
 	}
-	if pair.new.Command != "" && len(newSet.Files) == 0 && !c.AllowAbsent {
-		return fmt.Errorf("the command for the schema %s succeeded in %s, but did not produce %s", pair.name, c.after.where(), cmp.Or(pair.new.Path, "any output"))
+	oldSet, oldErr := c.read(ctx, c.before, p.old, oldFiles, newSet.Files)
+	if errors.Is(oldErr, errCommandFailed) && !isListedIn(ctx, c.before, p.old) && c.Past == nil {
+		oldErr = fmt.Errorf("%w\nIf the schema is newer than %s, let the command succeed there and produce nothing", oldErr, c.before)
 	}
-	oldSet, _, err := c.read(ctx, c.before, pair.old, raw)
-	if errors.Is(err, errCommandFailed) && pair.old == pair.new {
-		return fmt.Errorf("%w\nIf the schema is newer than %s, let the command succeed there and produce nothing", err, c.before.where())
-	} else if err != nil {
+	loadingOld := make(chan error, 1)
+	if oldErr != nil {
+		loadingOld <- oldErr
+	} else {
+		go func() { loadingOld <- p.old.load(oldSet) }()
+	}
+	newErr, oldErr = p.new.load(newSet), <-loadingOld
+	c.OldUnread = c.OldUnread || newErr == nil && oldErr != nil
+	if err := cmp.Or(newErr, oldErr); err != nil || p.old.loaded != nil || p.new.loaded != nil {
 		return err
 	}
-	var before *schema.Schema
-	var oldErr error
-	var loading sync.WaitGroup
-	loading.Go(func() { before, oldErr = load(oldSet) })
-	after, newErr := load(newSet)
-	switch loading.Wait(); {
-	case oldErr != nil || newErr != nil:
-		return cmp.Or(newErr, oldErr)
-	case before == nil && after == nil:
-		return c.absent(pair.name)
-	case before == nil:
-		c.added = append(c.added, unpaired{pair.name, newSet.Files[0].Path, after})
-	case after == nil:
-		c.removed = append(c.removed, unpaired{pair.name, oldSet.Files[0].Path, before})
-	default:
-		return c.compareLoaded(pair.name, before, after)
+	if at := slices.IndexFunc(c.Config.Schemas, func(s config.Schema) bool { return s.Name == p.name }); at >= 0 && !c.AllowAbsent {
+		return fmt.Errorf("%s: the schema %s is not at %s in %s or in %s; correct the path or, if git ignores the file, give the command that makes it",
+			cmp.Or(c.Config.File, config.File), p.name, c.Config.Schemas[at].Path, c.after, c.before)
 	}
 	return nil
 }
 
-func (c *comparer) absent(name string) error {
-	at := slices.IndexFunc(c.Config.Schemas, func(s config.Schema) bool { return s.Name == name })
-	if c.AllowAbsent || at < 0 {
-		return nil
-	}
-	return fmt.Errorf("%s: the schema %s is not at %s in %s or in %s; correct the path or, if git ignores the file, give the command that makes it",
-		cmp.Or(c.Config.File, config.File), name, c.Config.Schemas[at].Path, c.after.where(), c.before.where())
-}
-
-func (c *comparer) isUnchanged(ctx context.Context, pair pairing) bool {
-	if pair.old.Path == "" || pair.new.Path == "" || pair.old.Command != "" || pair.new.Command != "" {
-		return false
-	}
-	was, oldErr := c.before.locate(ctx, pair.old.Path)
-	is, newErr := c.after.locate(ctx, pair.new.Path)
-	return oldErr == nil && newErr == nil && slices.EqualFunc(was, is, func(a, b located) bool { return a.Blob != "" && a.Blob == b.Blob })
-}
-
-// read gives a schema's files on one side, and none when that side lacks it.
-func (c *comparer) read(ctx context.Context, side *listing, entry config.Schema, known rawFiles) (source.Set, rawFiles, error) {
-	if _, empty := side.Tree.(emptyTree); empty || entry == (config.Schema{}) {
-		return source.Set{}, nil, nil
-	}
-	if entry.Command != "" {
-		set, err := c.generate(ctx, side, entry)
-		return set, nil, err
-	}
-	files, err := side.locate(ctx, entry.Path)
-	if len(files) == 0 {
-		return source.Set{}, nil, err
-	}
-	return side.readSet(ctx, entry.Path, files, known)
-}
-
-func load(set source.Set) (*schema.Schema, error) {
-	if len(set.Files) == 0 {
+// locate finds a side's files. One that a command makes has none yet.
+func locate(ctx context.Context, in *tree.Tree, s side) ([]tree.File, error) {
+	if s.Path == "" || s.Command != "" {
 		return nil, nil
 	}
-	return compare.Load(set)
+	return in.Locate(ctx, s.Path)
 }
 
-func (c *comparer) compareLoaded(name string, before, after *schema.Schema) error {
-	if before.Format != after.Format {
-		return fmt.Errorf("the schema %s is %s in %s and %s in %s; different formats cannot be compared",
-			name, before.Format.Describe(), c.before.where(), after.Format.Describe(), c.after.where())
+// withoutSameSubmodules leaves out the submodules that cannot be read and need not be, since both sides pin one commit.
+func (c *comparer) withoutSameSubmodules(before, after []tree.File) ([]tree.File, []tree.File) {
+	for _, file := range slices.Clone(after) {
+		same := func(other tree.File) bool {
+			return other.Submodule && other.Shown == file.Shown && other.Blob == file.Blob
+		}
+		if file.Submodule && len(after) > 1 && slices.ContainsFunc(before, same) {
+			before, after = slices.DeleteFunc(before, same), slices.DeleteFunc(after, same)
+			c.notChecked("The submodule " + file.Path + " was not read. It is at the same commit on both sides.")
+		}
 	}
-	result, err := diff.Compare(before, after)
-	if err != nil {
-		return err
-	}
-	return c.record(name, result, before, after)
+	return before, after
 }
 
-func (c *comparer) record(name string, result diff.Result, before, after *schema.Schema) error {
-	c.Schemas = append(c.Schemas, name)
+// read gives a side's files, and none when that side lacks the schema.
+func (c *comparer) read(ctx context.Context, in *tree.Tree, s side, files []tree.File, known []source.File) (source.Set, error) {
+	if s.Command != "" {
+		return c.generate(ctx, in, s)
+	}
+	return source.FromTree(ctx, in, s.Path, files, known)
+}
+
+func (s *side) load(set source.Set) (err error) {
+	if len(set.Files) > 0 {
+		s.file = set.Files[0].Path
+		s.loaded, err = compare.Load(set)
+	}
+	return err
+}
+
+// takeAsMove pairs the only schema that came with the only one that went, if they are of one format.
+func takeAsMove(pairs []*pair) []*pair {
+	added := slices.DeleteFunc(slices.Clone(pairs), func(p *pair) bool { return p.old.loaded != nil || p.new.loaded == nil })
+	removed := slices.DeleteFunc(slices.Clone(pairs), func(p *pair) bool { return p.old.loaded == nil || p.new.loaded != nil })
+	if len(added) == 1 && len(removed) == 1 && added[0].new.loaded.Format == removed[0].old.loaded.Format {
+		added[0].old, removed[0].old = removed[0].old, side{}
+	}
+	return pairs
+}
+
+func (c *comparer) comparePair(p *pair) error {
+	switch before, after := p.old.loaded, p.new.loaded; {
+	case before == nil && after == nil:
+	case before == nil:
+		c.record(p.name, wholeSchema(diff.SchemaAdded, p.name, p.new.file, "was added"))
+	case after == nil:
+		c.record(p.name, wholeSchema(diff.SchemaRemoved, p.name, p.old.file, "was removed"))
+	default:
+		result, err := compare.Loaded("the schema "+p.name+" in "+c.before.String(), "that in "+c.after.String(), before, after)
+		if err != nil {
+			return err
+		}
+		c.record(p.name, result)
+		if c.Paired++; c.Inspect != nil {
+			return c.Inspect(p.name, before, after)
+		}
+	}
+	return nil
+}
+
+func wholeSchema(id diff.RuleID, name, file, change string) diff.Result {
+	finding := diff.Finding{Rule: id, Severity: id.Row().Severity(schema.NoDirection), SubjectKind: schema.KindSchema, Subject: name, File: file, InOld: id == diff.SchemaRemoved}
+	finding.Word(diff.Wording{Noun: "schema", Name: name, Change: change})
+	return diff.Result{Findings: []diff.Finding{finding}}
+}
+
+func (c *comparer) record(name string, result diff.Result) {
+	if !slices.Contains(c.Schemas, name) {
+		c.Schemas = append(c.Schemas, name)
+	}
 	for _, finding := range result.Findings {
 		if finding.Schema = name; finding.File == "" {
 			finding.Line = 0
 		}
 		c.Findings = append(c.Findings, finding)
 	}
-	for _, note := range result.NotChecked {
+	c.notChecked(result.NotChecked...)
+}
+
+func (c *comparer) notChecked(notes ...string) {
+	for _, note := range notes {
 		if !slices.Contains(c.NotChecked, note) {
 			c.NotChecked = append(c.NotChecked, note)
 		}
 	}
-	if c.Inspect == nil {
-		return nil
-	}
-	return c.Inspect(name, before, after)
 }
-
-// reportUnpaired reports the schemas that came or went. One of each, in one format, is a move.
-func (c *comparer) reportUnpaired() error {
-	if len(c.added) == 1 && len(c.removed) == 1 && c.added[0].loaded.Format == c.removed[0].loaded.Format {
-		return c.compareLoaded(c.added[0].name, c.removed[0].loaded, c.added[0].loaded)
-	}
-	var errs []error
-	for _, one := range c.added {
-		errs = append(errs, c.record(one.name, one.result(diff.SchemaAdded, "was added"), nil, one.loaded))
-	}
-	for _, one := range c.removed {
-		errs = append(errs, c.record(one.name, one.result(diff.SchemaRemoved, "was removed"), one.loaded, nil))
-	}
-	return cmp.Or(errs...)
-}
-
-func (u unpaired) result(id diff.RuleID, what string) diff.Result {
-	finding := diff.Finding{Rule: id, Severity: id.Row().Severity(schema.NoDirection), SubjectKind: schema.KindSchema, Subject: u.name, File: u.file, InOld: id == diff.SchemaRemoved}
-	finding.Word(diff.Wording{Noun: "schema", Name: u.name, Change: what})
-	return diff.Result{Findings: []diff.Finding{finding}}
-}
-
-// emptyTree is what comes before a first release.
-type emptyTree struct{}
-
-func (emptyTree) Name() string                                        { return "any earlier release" }
-func (emptyTree) List(context.Context) ([]git.Entry, error)           { return nil, nil }
-func (emptyTree) Read(context.Context, []git.Entry) ([][]byte, error) { return nil, nil }

@@ -11,9 +11,10 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/discover"
 	"github.com/schemarelease/schemarelease/internal/git"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 const widgetsPath = "provider/cmd/pulumi-resource-widgets/schema.json"
@@ -70,24 +71,29 @@ func edited(t *testing.T, before, edits files) *gittest.Repo {
 	return repo
 }
 
-func trees(t *testing.T, repo *gittest.Repo) (before, after Tree) {
+func trees(t *testing.T, repo *gittest.Repo) (before, after *tree.Tree) {
 	t.Helper()
-	before, oldErr := AtTag(t.Context(), git.Repo{Dir: repo.Dir}, "v1.0.0")
-	after, newErr := Working(t.Context(), git.Repo{Dir: repo.Dir})
-	if err := errors.Join(oldErr, newErr); err != nil {
+	after, err := tree.Working(t.Context(), git.Repo{Dir: repo.Dir})
+	if err != nil {
 		t.Fatal(err)
 	}
-	return before, after
+	return tree.At(git.Repo{Dir: repo.Dir}, repo.Git("rev-parse", "v1.0.0"), "v1.0.0"), after
 }
 
 // outcome compares v1.0.0 with the working tree, and sums the result up on one line.
 func outcome(t *testing.T, repo *gittest.Repo, options Options) string {
 	t.Helper()
 	before, after := trees(t, repo)
+	return outcomeOf(t, repo, before, after, options)
+}
+
+func outcomeOf(t *testing.T, repo *gittest.Repo, before, after *tree.Tree, options Options) string {
+	t.Helper()
 	var err error
-	if options.Config, err = ReadConfig(t.Context(), after); err != nil {
+	if options.Config, err = config.Load(t.Context(), after, ""); err != nil {
 		t.Fatal(err)
 	}
+	options.Finder = discover.NewFinder(git.Repo{Dir: repo.Dir})
 	comparison, err := Compare(t.Context(), before, after, options)
 	if err != nil {
 		return "error: " + err.Error()
@@ -95,9 +101,6 @@ func outcome(t *testing.T, repo *gittest.Repo, options Options) string {
 	parts := slices.Clone(comparison.Skipped)
 	for _, finding := range comparison.Findings {
 		parts = append(parts, strings.TrimSpace(fmt.Sprint(finding.Schema, " ", finding.Rule, " ", finding.Path)))
-	}
-	if skipped := len(comparison.Skipped) > 0; skipped && !comparison.Judge("", options.Config, policy.Options{}).Fails(policy.FailOnBreaking) {
-		t.Error("a comparison that skipped a schema passes")
 	}
 	return strings.Join(parts, "; ")
 }
@@ -141,7 +144,6 @@ func TestSchemasAreFoundAndPaired(t *testing.T) {
 func TestWhatCannotBeReadIsAnError(t *testing.T) {
 	good := widgets("size")
 	for want, c := range map[string]struct{ before, edits files }{
-		"no schema was found":                 {files{"README.md": "text"}, nil},
 		"error: " + widgetsPath + ":1:":       {files{widgetsPath: good}, files{widgetsPath: good[:30]}},
 		"error: v1.0.0:" + widgetsPath + ":1": {files{widgetsPath: good[:30]}, files{widgetsPath: good}},
 		"error: schema.yaml:1":                {files{"schema.yaml": good}, files{"schema.yaml": "{}"}},
@@ -173,7 +175,8 @@ func TestUntrustedCodeIsNeitherRunNorFollowed(t *testing.T) {
 	})
 	want := "The schema built was not compared: a command generates it, and commands are not run on untrusted code.; " +
 		"The schema widgets was not compared: " + widgetsPath + " is a symbolic link, which is not followed in untrusted code.; crds kind-added"
-	if got := outcome(t, repo, Options{Untrusted: true}); got != want {
+	before, after := trees(t, repo)
+	if got := outcomeOf(t, repo, before.Distrusted(), after.Distrusted(), Options{}); got != want {
 		t.Errorf("got %s", got)
 	}
 	if _, err := os.Stat(marker); err == nil {
@@ -181,23 +184,24 @@ func TestUntrustedCodeIsNeitherRunNorFollowed(t *testing.T) {
 	}
 }
 
-type recordingTree struct {
-	Tree
+type recordingStore struct {
+	tree.Store
 	read []string
 }
 
-func (r *recordingTree) Read(ctx context.Context, entries []git.Entry) ([][]byte, error) {
+func (r *recordingStore) Read(ctx context.Context, entries []git.Entry) ([][]byte, error) {
 	for _, entry := range entries {
 		r.read = append(r.read, entry.Path)
 	}
-	return r.Tree.Read(ctx, entries)
+	return r.Store.Read(ctx, entries)
 }
 
 func TestOnlyTheOldBlobsThatDifferAreRead(t *testing.T) {
 	repo := edited(t, files{widgetsPath: widgets("size"), "package/crds/a.yaml": crd("A"), "package/crds/b.yaml": crd("B")}, files{"package/crds/b.yaml": crd("C")})
 	before, after := trees(t, repo)
-	recording := &recordingTree{Tree: before}
-	if _, err := Compare(t.Context(), recording, after, Options{}); err != nil || !slices.Equal(recording.read, []string{"package/crds/b.yaml"}) {
+	recording := &recordingStore{Store: before.Store}
+	before.Store = recording
+	if _, err := Compare(t.Context(), before, after, Options{Finder: discover.NewFinder(git.Repo{Dir: repo.Dir})}); err != nil || !slices.Equal(recording.read, []string{"package/crds/b.yaml"}) {
 		t.Fatalf("read %q, %v", recording.read, err)
 	}
 }

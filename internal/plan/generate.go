@@ -2,12 +2,14 @@ package plan
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -15,40 +17,48 @@ import (
 	"github.com/schemarelease/schemarelease/internal/process"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 var errCommandFailed = errors.New("the command failed")
 
-// generate gives what a schema's command makes of a tree, and no files when it makes nothing.
-func (c *comparer) generate(ctx context.Context, side *listing, entry config.Schema) (source.Set, error) {
-	tree, buildable := side.Tree.(Buildable)
-	switch {
-	case c.Untrusted:
-		return source.Set{}, skipError{"a command generates it, and commands are not run on untrusted code"}
-	case !buildable:
-		return source.Set{}, skipError{"a command generates it, which needs " + side.where() + " in the local clone"}
+// generate gives what a schema's command makes of a tree. It may make nothing only where the schema did not exist yet.
+func (c *comparer) generate(ctx context.Context, in *tree.Tree, s side) (source.Set, error) {
+	if in.Untrusted {
+		return source.Set{}, fmt.Errorf("a command generates it, and commands are not run on %w", tree.ErrUntrusted)
 	}
-	slot := c.cacheSlot(tree.Commit(), entry)
+	slot := c.cacheSlot(in.Commit, s.Schema)
 	set, cached := slot.read()
 	if !cached {
 		if c.Log != nil {
-			fmt.Fprintln(c.Log, text.Line(fmt.Sprintf("Generating the schema %s from %s.", entry.Name, side.where())))
+			fmt.Fprintln(c.Log, text.Line(fmt.Sprintf("Generating the schema %s from %s.", s.Name, in)))
 		}
+		var said strings.Builder
 		var err error
-		if set, err = c.build(ctx, tree, entry); err != nil {
-			return source.Set{}, fmt.Errorf("generating the schema %s from %s: %w", entry.Name, side.where(), err)
+		if set, err = c.build(ctx, in, s.Schema, &said); err != nil {
+			return source.Set{}, fmt.Errorf("generating the schema %s from %s: %w", s.Name, in, err)
+		}
+		if len(set.Files) == 0 && (in == c.after && !c.AllowAbsent || isListedIn(ctx, in, s)) {
+			return source.Set{}, fmt.Errorf("the command for the schema %s succeeded in %s, but did not produce %s%s", s.Name, in, cmp.Or(s.Path, "any output"), &said)
 		}
 		slot.write(set)
 	}
-	set.Name, set.Generated = side.label(set.Name), true
+	set.Name, set.Generated = in.Label(set.Name), true
 	for i := range set.Files {
-		set.Files[i].Name = side.label(set.Files[i].Name)
+		set.Files[i].Name = in.Label(set.Files[i].Name)
 	}
 	return set, nil
 }
 
+// isListedIn reports whether a tree's own config lists a generated schema, and so is known to have had it.
+func isListedIn(ctx context.Context, in *tree.Tree, s side) bool {
+	listed, _ := config.ListedSchemas(ctx, in) // A config that cannot be read has been warned of.
+	return slices.ContainsFunc(listed, func(own config.Schema) bool { return own.Name == s.Name && !own.Ignore })
+}
+
 // build runs the command in a temporary checkout, so that nothing it writes reaches the user's own.
-func (c *comparer) build(ctx context.Context, tree Buildable, entry config.Schema) (source.Set, error) {
+// said gets the end of its diagnostics.
+func (c *comparer) build(ctx context.Context, in *tree.Tree, entry config.Schema, said *strings.Builder) (source.Set, error) {
 	dir, err := os.MkdirTemp("", "schemarelease-")
 	if err != nil {
 		return source.Set{}, err
@@ -57,10 +67,10 @@ func (c *comparer) build(ctx context.Context, tree Buildable, entry config.Schem
 	if dir, err = filepath.Abs(dir); err != nil {
 		return source.Set{}, err
 	}
-	if err := tree.Export(ctx, dir); err != nil {
+	if err := in.Store.Export(ctx, dir); err != nil {
 		return source.Set{}, err
 	}
-	shell := process.Program{Path: "sh", Args: []string{"-e", "-c", entry.Command}, Dir: dir, Env: git.WithoutRepository(os.Environ())}
+	shell := process.Program{Path: "sh", Args: []string{"-e", "-c", entry.Command}, Dir: dir, Env: git.WithoutRepository(os.Environ()), Said: said}
 	var printed bytes.Buffer
 	if entry.Path == "" {
 		shell.Stdout = &printed

@@ -1,75 +1,119 @@
 package plan
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/discover"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
-// pairing says where one schema is on each side. A side that lacks it has the zero Schema.
-type pairing struct {
+// pair is one schema on both sides.
+type pair struct {
 	name     string
-	old, new config.Schema
+	old, new side
+}
+
+// side says where a tree has a schema. One that lacks it has the zero Schema.
+type side struct {
+	config.Schema
+	// loaded is nil until it is read, and where nothing is there. file is its first file.
+	loaded *schema.Schema
+	file   string
+}
+
+// schemasOf lists a tree's schemas, or those of the chosen project: the listed ones, then those in the usual places.
+func (c *comparer) schemasOf(ctx context.Context, in *tree.Tree, listed config.Schemas) (all config.Schemas, err error) {
+	project := c.Config.Project
+	if project == nil {
+		return discover.WithUsual(ctx, in, ".", listed)
+	}
+	isOthers := func(s config.Schema) bool { return !s.Ignore && !slices.Contains(c.Config.ProjectsOf(s), project.Name) }
+	all = slices.Clone(listed)
+	for _, folder := range append(slices.Clip(project.Paths), ".") {
+		// Another project's schema must not hide its namesake here, and keeps its own path.
+		for i := range all {
+			if isOthers(all[i]) {
+				all[i].Name = ""
+			}
+		}
+		if all, err = discover.WithUsual(ctx, in, folder, all); err != nil {
+			return nil, err
+		}
+	}
+	return slices.DeleteFunc(all, func(s config.Schema) bool { return isOthers(s) || s.Name == "" && !s.Ignore }), nil
 }
 
 // pairSchemas matches the schemas of two trees by path, and by name where one has moved.
 // The old tree's own config counts, so that taking a schema off the list cannot hide its removal.
-func pairSchemas(ctx context.Context, before, after *listing, listed, listedBefore config.Schemas) ([]pairing, error) {
-	current, err := after.schemas(ctx, listed)
-	if err != nil {
+func (c *comparer) pairSchemas(ctx context.Context) ([]*pair, error) {
+	var oldErr, newErr error
+	listedBefore, listErr := config.ListedSchemas(ctx, c.before)
+	if listErr != nil {
+		c.warn("The schemas that the config of %s lists are not known: %v.", c.before, listErr)
+	}
+	c.current, newErr = c.schemasOf(ctx, c.after, c.Config.Schemas)
+	c.earlier, oldErr = c.schemasOf(ctx, c.before, listedBefore)
+	if err := cmp.Or(newErr, oldErr); err != nil {
 		return nil, err
 	}
-	earlier, err := before.schemas(ctx, listedBefore)
-	if err != nil {
+	c.earlier = slices.DeleteFunc(c.earlier, func(s config.Schema) bool { return s.Ignore || !discover.Offers(ctx, c.before, s) })
+	if err := c.addByContent(ctx); err != nil {
 		return nil, err
 	}
-	earlier = slices.DeleteFunc(earlier, func(s config.Schema) bool { return s.Ignore || !before.offers(ctx, s) })
-	var pairs []pairing
-	left := slices.Clone(earlier)
-	for _, schema := range current {
-		if schema.Ignore {
-			left = slices.DeleteFunc(left, func(s config.Schema) bool { return covers(schema, s) })
+	var pairs []*pair
+	left := slices.Clone(c.earlier)
+	for _, entry := range c.current {
+		if entry.Ignore {
+			left = slices.DeleteFunc(left, entry.Overlaps)
 			continue
 		}
-		pair := pairing{name: schema.Name, old: before.counterpart(ctx, schema, earlier)}
-		if after.offers(ctx, schema) {
-			pair.new = schema
+		p := &pair{name: entry.Name, old: side{Schema: c.counterpart(ctx, entry)}}
+		if discover.Offers(ctx, c.after, entry) {
+			p.new.Schema = entry
 		}
 		left = slices.DeleteFunc(left, func(s config.Schema) bool {
-			return s == pair.old || pair.old.Holds(s.Path) || s.Name == schema.Name && s.Command != ""
+			return s == p.old.Schema || p.old.Holds(s.Path) || s.Name == entry.Name && s.Command != ""
 		})
-		pairs = append(pairs, pair)
+		pairs = append(pairs, p)
 	}
-	for _, schema := range left {
-		pair := pairing{name: schema.Name, old: schema}
-		if schema.Command == "" && after.offers(ctx, schema) {
-			pair.new = schema
+	for _, entry := range left {
+		p := &pair{name: entry.Name, old: side{Schema: entry}}
+		if entry.Command == "" && discover.Offers(ctx, c.after, entry) {
+			p.new.Schema = entry
 		}
-		pairs = append(pairs, pair)
+		pairs = append(pairs, p)
+	}
+	for _, entry := range c.Config.Schemas {
+		if c.Config.Project != nil && !entry.Ignore && len(c.Config.ProjectsOf(entry)) == 0 {
+			c.warn("The schema %s is in no project's paths, so it is never compared. Add its path to one, or give it the key project.", entry.Name)
+		}
 	}
 	return pairs, nil
 }
 
-// offers reports whether the tree has the schema's files, or a command stands in for them.
-func (l *listing) offers(ctx context.Context, schema config.Schema) bool {
-	return schema.Command != "" || l.has(ctx, schema.Path)
-}
-
 // counterpart is where the old tree has a schema of the new one.
-func (l *listing) counterpart(ctx context.Context, schema config.Schema, own config.Schemas) config.Schema {
-	if schema.Command == "" && l.offers(ctx, schema) {
-		return schema
+func (c *comparer) counterpart(ctx context.Context, entry config.Schema) config.Schema {
+	if entry.Command == "" && discover.Offers(ctx, c.before, entry) {
+		return entry
 	}
 	// A release is built as it was built then.
-	if at := slices.IndexFunc(own, func(s config.Schema) bool { return s.Name == schema.Name }); at >= 0 {
-		return own[at]
+	if at := slices.IndexFunc(c.earlier, func(s config.Schema) bool { return s.Name == entry.Name }); at >= 0 {
+		return c.earlier[at]
 	}
-	if at := slices.IndexFunc(own, func(s config.Schema) bool { return s.Path == schema.Path && s.Command == schema.Command }); at >= 0 {
-		return own[at]
+	if at := slices.IndexFunc(c.earlier, func(s config.Schema) bool { return s.Path == entry.Path && s.Command == entry.Command }); at >= 0 {
+		return c.earlier[at]
 	}
-	if schema.Command != "" {
-		return schema
+	if entry.Command != "" && c.before.Store != nil {
+		return entry
 	}
 	return config.Schema{}
+}
+
+func (c *comparer) warn(format string, args ...any) {
+	c.Warnings = append(c.Warnings, fmt.Sprintf(format, args...))
 }

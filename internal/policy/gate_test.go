@@ -8,8 +8,13 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
+func after(previous, branch string) versioning.Baseline {
+	return versioning.Baseline{Release: versioning.Release{Tag: tag(previous)}, Line: versioning.ParseLine(branch)}
+}
+
 func TestGate(t *testing.T) {
 	const (
+		planned   = "release: {next: v4.0.0}"
 		hotfix    = "release: {patchAdditions: true}"
 		untilFive = `waivers: [{subject: "*", reason: why, until: v5.0.0}]`
 	)
@@ -36,15 +41,23 @@ func TestGate(t *testing.T) {
 		"a new line takes no break":      {previous: "v3.9.1", branch: "release-3.10", finding: breakage, next: "v4.0.0"},
 		"a new major line sets the pace": {previous: "v3.9.1", branch: "release-4.0", finding: upgrade, passes: true, next: "v4.0.0"},
 		"a major's line takes minors":    {previous: "v3.9.1", branch: "release/3.x", finding: addition, passes: true, next: "v3.10.0"},
-		"a break needs a version":        {previous: "sdk/v3.9.1", finding: breakage, next: "sdk/v4.0.0", says: "--version sdk/v4.0.0"},
+		"a break needs a version":        {previous: "sdk/v3.9.1", finding: breakage, next: "sdk/v4.0.0", says: "release.next to sdk/v4.0.0"},
 		"off the line":                   {previous: "v3.9.1", version: "v4.0.0", branch: "release-3.9", finding: breakage, passes: true, next: "v4.0.0", says: "off this branch's line"},
 		"a skipped release":              {previous: "v3.9.1", version: "v3.10.1", finding: addition, passes: true, next: "v3.10.0", says: "skips v3.10.0"},
 		"a first release":                {finding: addition, passes: true, next: "v0.1.0"},
 		"after a pre-release":            {previous: "1.0.0-beta.1", version: "1.0.0", finding: breakage, passes: true, next: "1.0.0"},
+		"a planned major takes a break":  {cfg: planned, previous: "v3.9.1", finding: breakage, passes: true, next: "v4.0.0"},
+		"and is next without one":        {cfg: planned, previous: "v3.9.1", finding: upgrade, passes: true, next: "v4.0.0"},
+		"but not on a release branch":    {cfg: planned, previous: "v3.9.1", branch: "release-3.9", finding: breakage, next: "v4.0.0", says: "may not ship from"},
+		"nor for a lesser version":       {cfg: planned, previous: "v3.9.1", version: "v3.10.0", finding: breakage, next: "v4.0.0", says: "may not ship"},
+		"nor against --fail-on":          {cfg: planned, previous: "v3.9.1", failOn: FailOnBreaking, finding: breakage, next: "v4.0.0"},
+		"nor once it is out":             {cfg: planned, previous: "v4.0.0", finding: breakage, next: "v5.0.0", says: "has lapsed"},
+		"a planned minor takes none":     {cfg: "release: {next: v3.12.0}", previous: "v3.9.1", finding: breakage, next: "v4.0.0", says: "The planned release, v3.12.0, takes no"},
+		"except before 1.0":              {cfg: "release: {next: 0.5.0}", previous: "v0.4.2", finding: breakage, passes: true, next: "v0.5.0"},
 		"a waived break":                 {cfg: untilFive, previous: "v4.2.0", branch: "release-4.2", finding: breakage, passes: true, next: "v4.2.1"},
 		"a waiver that has run out":      {cfg: untilFive, previous: "v5.0.0", finding: breakage, next: "v6.0.0", says: "has expired"},
 	} {
-		verdict := Decide(mustParse(t, c.cfg), "", resultOf(c.finding), Gate{Previous: tag(c.previous), Version: tag(c.version), Line: versioning.ParseLine(c.branch), FailOn: c.failOn, Now: today})
+		verdict, _ := Decide(mustParse(t, c.cfg), "", resultOf(c.finding), Gate{Previous: after(c.previous, c.branch), Version: tag(c.version), Options: Options{FailOn: c.failOn, Now: today}})
 		release := verdict.Release
 		said := release.Decision + strings.Join(release.Failures, "") + strings.Join(verdict.Warnings, "")
 		if release.Passed != c.passes || release.NextVersion != c.next || !strings.Contains(said, c.says) || (verdict.SuggestedWaivers == "") != c.passes {
@@ -55,7 +68,7 @@ func TestGate(t *testing.T) {
 
 func TestTheNextVersionCanEndAWaiver(t *testing.T) {
 	cfg := mustParse(t, `waivers: [{subject: "*", reason: why, until: v4.3.0}]`)
-	verdict := Decide(cfg, "", resultOf(breakage, addition), Gate{Previous: tag("v4.2.0")})
+	verdict, _ := Decide(cfg, "", resultOf(breakage, addition), Gate{Previous: after("v4.2.0", "")})
 	if verdict.Release.Passed || verdict.Release.NextVersion != "v5.0.0" {
 		t.Fatalf("%+v", verdict.Release)
 	}

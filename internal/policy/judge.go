@@ -74,6 +74,8 @@ func waive(cfg config.Config, findings []diff.Finding, options Options) (warning
 		}
 		problem := ""
 		switch {
+		case matched == 0 && len(cfg.Projects) > 1:
+			continue // It may be another project's.
 		case expired && matched > 0:
 			problem = "has expired, and no longer covers " + text.Count(matched, "finding")
 		case expired:

@@ -1,5 +1,16 @@
 package policy
 
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
+)
+
 // Release is the gate's answer to "may this ship under this version number?".
 type Release struct {
 	Passed bool `json:"passed"`
@@ -12,6 +23,85 @@ type Release struct {
 	BaselineReason string `json:"baselineReason"`
 	// Version is the version that was asked about, if any.
 	Version string `json:"version,omitempty"`
-	// NextVersion is the least version that the findings allow.
+	// NextVersion is the least free version that the findings allow. Planned says that it is release.next.
 	NextVersion string `json:"nextVersion,omitempty"`
+	Planned     bool   `json:"planned,omitzero"`
+}
+
+func (d decider) failures(findings []diff.Finding) []string {
+	var failures []string
+	add := func(fails func(diff.Finding) bool, sentence string) {
+		if failing := slices.DeleteFunc(slices.Clone(findings), func(f diff.Finding) bool { return !fails(f) }); len(failing) > 0 {
+			failures = append(failures, sentence+": "+someOf(failing)+".")
+		}
+	}
+	refused := map[diff.Severity]string{
+		diff.Breaking: "breaking changes", diff.Risky: "risky changes",
+		diff.Safe: "additions or deprecations, unless the config sets release.patchAdditions",
+	}
+	for _, severity := range diff.Severities() {
+		add(func(f diff.Finding) bool { return f.Severity == severity && d.exceedsVersion(f) },
+			fmt.Sprintf("A %s release takes no %s", d.allowed, refused[severity]))
+	}
+	switch {
+	case d.FailOn != "":
+		add(d.reachesFailOn, "These changes reach --fail-on "+string(d.FailOn))
+	case d.planned.Exists():
+		add(d.reachesFailOn, "The planned release, "+d.planned.Name+", takes no breaking changes")
+	default:
+		add(d.reachesFailOn, "With no version and no release branch to go by, breaking changes fail")
+	}
+	add(d.lacksDeprecation, "The config allows a removal only after "+text.Count(int(d.cfg.Release.DeprecatedFor), "release")+" with a deprecation")
+	return failures
+}
+
+func (d decider) decision(release *Release, verdict Verdict) string {
+	needed := verdict.Bump
+	tooSmall := needed.Exceeds(d.allowed) && !d.Unlimited
+	switch {
+	case release.Passed && d.Version.Exists():
+		return d.Version.Name + " may ship."
+	case release.Passed && d.Partial:
+		return "These changes may ship."
+	case release.Passed:
+		return "These changes may ship as " + release.NextVersion + "."
+	case tooSmall && d.Version.Exists():
+		return fmt.Sprintf("%s may not ship: it is a %s release, and the changes need a %s one.", d.Version.Name, d.allowed, needed)
+	case tooSmall:
+		return fmt.Sprintf("These changes may not ship from %s: it allows a %s release, and they need a %s one.", d.Previous.Line.Branch, d.allowed, needed)
+	case d.Version.Exists():
+		return d.Version.Name + " may not ship."
+	case d.FailOn == "" && !slices.ContainsFunc(verdict.Findings, d.lacksDeprecation):
+		return fmt.Sprintf("These changes break users. If that is meant, set release.next to %s, or pass that as --version.", cmp.Or(release.NextVersion, "the next major version"))
+	}
+	return "These changes may not ship."
+}
+
+// someOf names the places of the first few findings.
+func someOf(findings []diff.Finding) string {
+	places := make([]string, len(findings))
+	for i, finding := range findings {
+		places[i] = PlaceOf(finding).String()
+	}
+	return text.Some(slices.Compact(places), 3)
+}
+
+func (d decider) warnings(passed bool) (warnings []string) {
+	// Not every pull request needs to hear of it.
+	if d.lapsed && (!d.Partial || !passed) {
+		warnings = append(warnings, fmt.Sprintf("The plan for %s in %s has lapsed, as that version or a later one is out. It can be deleted.", d.cfg.Release.Next, cmp.Or(d.cfg.File, config.File)))
+	}
+	if !d.Version.Exists() {
+		return warnings
+	}
+	previous := d.Previous
+	if previous.Line != nil && !previous.Line.Holds(d.Version.Version) {
+		warnings = append(warnings, fmt.Sprintf("%s is off this branch's line: %s ships %s releases.", d.Version.Name, previous.Line.Branch, previous.Line))
+	}
+	if previous.Exists() && !previous.IsPrerelease() && !versioning.IsCalendar(previous.Version) {
+		if successor := previous.Tag.Next(d.allowed); successor.Version.LessThan(versioning.Core(d.Version.Version)) && !previous.Releases.Find(successor).Exists() {
+			warnings = append(warnings, fmt.Sprintf("%s skips %s. If that was released, fetch its tag.", d.Version.Name, successor.Name))
+		}
+	}
+	return warnings
 }

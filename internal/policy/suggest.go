@@ -10,6 +10,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // waiversShown keeps a major release's report from ending in pages of YAML.
@@ -39,6 +40,14 @@ func suggestWaivers(cfg config.Config, findings []diff.Finding, fails func(diff.
 		heading = "  # Under the key \"waivers\", which is already there:\n"
 	}
 	return heading + strings.Join(items, "")
+}
+
+// suggestPlan is config text that plans a release.
+func suggestPlan(cfg config.Config, version versioning.Tag) string {
+	if cfg.Project != nil {
+		return fmt.Sprintf("    # In the entry of the project %s:\n    next: %s\n", strconv.Quote(cfg.Project.Name), literalGlob(version.Name))
+	}
+	return "release:\n  next: " + literalGlob(version.Name) + "\n"
 }
 
 func waiverFor(finding diff.Finding) string {

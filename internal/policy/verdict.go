@@ -1,5 +1,4 @@
-// Package policy turns findings into a verdict: configured severities, waivers,
-// the version bump and the release gate.
+// Package policy turns findings into a verdict: configured severities, waivers and the release gate.
 package policy
 
 import (
@@ -29,7 +28,8 @@ type Verdict struct {
 	Warnings []string `json:"warnings,omitempty"`
 	// Conclusion is a sentence that ends the report, such as the releases that accept every manifest.
 	Conclusion string `json:"conclusion,omitempty"`
-	// SuggestedWaivers is config text to paste, which waives the findings that fail the run.
+	// SuggestedPlan and SuggestedWaivers are config text to paste. One plans the release that takes the breaks, and the other waives what fails the run.
+	SuggestedPlan    string `json:"suggestedPlan,omitempty"`
 	SuggestedWaivers string `json:"suggestedWaivers,omitempty"`
 	// Inspection says that no two releases were compared, so reports show no bump.
 	Inspection bool `json:"inspection,omitzero"`
@@ -82,9 +82,7 @@ func NewVerdict(title string, result diff.Result) Verdict {
 		default:
 			verdict.Summary.Safe++
 		}
-		if bump := BumpFor(finding); bump.Exceeds(verdict.Bump) {
-			verdict.Bump = bump
-		}
+		verdict.Bump = versioning.Larger(verdict.Bump, BumpFor(finding))
 	}
 	return verdict
 }

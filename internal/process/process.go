@@ -20,6 +20,8 @@ type Program struct {
 	Env  []string
 	// Stdout receives the program's output. When it is nil, the output counts as diagnostics.
 	Stdout io.Writer
+	// Said, unless nil, receives the last of the diagnostics of a run that succeeds, as they would end an error.
+	Said *strings.Builder
 }
 
 // pipeGrace is how long a child that outlives the program may keep its output open.
@@ -38,15 +40,19 @@ func (p Program) Run(ctx context.Context) error {
 	if cmd.Process != nil {
 		_ = cmd.Cancel() // It fails when no child is left, which is the aim.
 	}
-	switch said := strings.TrimSpace(string(diagnostics.data)); {
+	said := strings.TrimSpace(string(diagnostics.data))
+	if said != "" {
+		said = ":\n  " + strings.ReplaceAll(said, "\n", "\n  ")
+	}
+	switch {
 	case ctx.Err() != nil:
 		return ctx.Err()
-	case err == nil, errors.Is(err, exec.ErrWaitDelay):
-		return nil
-	case said != "":
-		return fmt.Errorf("%w:\n  %s", err, strings.ReplaceAll(said, "\n", "\n  "))
+	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
+		return fmt.Errorf("%w%s", err, said)
+	case p.Said != nil:
+		p.Said.WriteString(said)
 	}
-	return err
+	return nil
 }
 
 // tail keeps the last lines that were written to it.

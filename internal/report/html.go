@@ -25,6 +25,7 @@ type htmlPage struct {
 	Facts  []string
 	Levels []htmlLevel
 	Groups []htmlGroup
+	Offers []offer
 
 	Style      template.CSS
 	Script     template.JS
@@ -62,7 +63,7 @@ func writeHTML(w io.Writer, verdict policy.Verdict) error {
 	}
 	hash, counts := sha256.Sum256(script), verdict.Summary
 	page := htmlPage{
-		Verdict: verdict, Headline: Headline(verdict), Tone: toneOf(verdict), Groups: htmlGroups(verdict.Findings),
+		Verdict: verdict, Headline: Headline(verdict), Tone: toneOf(verdict), Groups: htmlGroups(verdict.Findings), Offers: offers(verdict),
 		Style: template.CSS(css), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 		Levels: slices.DeleteFunc(
 			[]htmlLevel{{levelBreaking, counts.Breaking}, {levelRisky, counts.Risky}, {levelWaived, counts.Waived}, {levelSafe, counts.Safe}},

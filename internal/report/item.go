@@ -3,6 +3,7 @@ package report
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
@@ -84,15 +85,15 @@ func address(finding *diff.Finding) string {
 }
 
 func listed(names []string, s style, all bool) string {
-	var shown []string
-	for i, name := range names {
-		if i == placesShown && !all {
-			shown = append(shown, fmt.Sprintf("%d more", len(names)-placesShown))
-			break
-		}
-		shown = append(shown, s.name(name))
+	shown := len(names)
+	if !all {
+		shown = min(shown, placesShown)
 	}
-	return text.List(shown, "and")
+	names = slices.Clone(names)
+	for i, name := range names[:shown] {
+		names[i] = s.name(name)
+	}
+	return text.Some(names, shown)
 }
 
 // aroundTheEdit puts two texts on one line each, and cuts the long runs that they share.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"reflect"
 	"slices"
 
 	"github.com/go-json-experiment/json"
@@ -12,7 +13,9 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/jsonschema"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -74,4 +77,15 @@ func ReadJSON(file source.File) (policy.Verdict, error) {
 		verdict.Bump = counted.Bump
 	}
 	return verdict, nil
+}
+
+// JSONSchema describes the JSON report. It is open, since later releases may add fields and rules.
+func JSONSchema() *jsonschema.Schema {
+	choices := map[reflect.Type][]string{
+		reflect.TypeFor[diff.Severity]():    jsonschema.Names(diff.Severities()...),
+		reflect.TypeFor[versioning.Bump]():  jsonschema.Names(versioning.Bumps()...),
+		reflect.TypeFor[schema.Direction](): jsonschema.Names(schema.NoDirection, schema.Input, schema.Output, schema.Both),
+	}
+	describer := jsonschema.Describer{Tag: "json", Choices: func(t reflect.Type) []string { return choices[t] }}
+	return describer.Document("schemadiff report", reflect.TypeFor[policy.Verdict]())
 }

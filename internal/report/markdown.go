@@ -89,9 +89,12 @@ func markdownOpening(verdict policy.Verdict) string {
 
 func markdownClosing(verdict policy.Verdict) []string {
 	closing := []string{markdownList("\n**Warnings**\n", verdict.Warnings), markdownList("\n**Not checked**\n", verdict.NotChecked)}
-	if verdict.SuggestedWaivers != "" {
-		closing = append(closing, "\n<details><summary>To accept these changes</summary>\n\nAdd this to `.schemarelease.yaml`, and give the reasons:\n\n"+
-			text.Fenced("yaml", verdict.SuggestedWaivers)+closeDetails)
+	accepting := ""
+	for _, offer := range offers(verdict) {
+		accepting += "\n" + text.Prose(offer.Lead) + "\n\n" + text.Fenced("yaml", offer.Config)
+	}
+	if accepting != "" {
+		closing = append(closing, "\n<details><summary>To accept these changes</summary>\n"+accepting+closeDetails)
 	}
 	if verdict.Conclusion != "" {
 		closing = append(closing, "\n"+text.Prose(verdict.Conclusion)+"\n")

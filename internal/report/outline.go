@@ -53,10 +53,25 @@ func tally(verdict policy.Verdict) string {
 func releaseFacts(release *policy.Release) []string {
 	facts := slices.Clone(release.Failures)
 	facts = append(facts, fmt.Sprintf("Baseline: %s (%s).", cmp.Or(release.Baseline, "none"), release.BaselineReason))
-	if release.NextVersion != "" {
+	if release.Planned {
+		facts = append(facts, "Next version: "+release.NextVersion+", as the config plans.")
+	} else if release.NextVersion != "" {
 		facts = append(facts, "Next version: "+release.NextVersion+".")
 	}
 	return facts
+}
+
+// offer is a way to accept what fails a run: a sentence, and config text to paste.
+type offer struct{ Lead, Config string }
+
+// offers puts the plan first, since a waiver also takes a break out of the version and the notes.
+func offers(verdict policy.Verdict) []offer {
+	plan := offer{"If these breaks are meant, plan the release that takes them in .schemarelease.yaml. They then pass, and stay breaking:", verdict.SuggestedPlan}
+	waivers := offer{"To accept these changes, add this to .schemarelease.yaml and give the reasons:", verdict.SuggestedWaivers}
+	if plan.Config != "" {
+		waivers.Lead = "Waive only what is really harmless, since it then ships in any release. Add this there, and give the reasons:"
+	}
+	return slices.DeleteFunc([]offer{plan, waivers}, func(o offer) bool { return o.Config == "" })
 }
 
 // level is a part of the report: a severity, or the waived findings.

@@ -59,10 +59,10 @@ func plainText(verdict policy.Verdict, options Options) string {
 	w.list(green, "SAFE (--all lists them)", folded)
 	w.list(yellow, "Warnings", verdict.Warnings)
 	w.list(bold, "Not checked", verdict.NotChecked)
-	if verdict.SuggestedWaivers != "" {
+	for _, offer := range offers(verdict) {
 		w.WriteString("\n")
-		w.line(bold, "To accept these changes, add this to .schemarelease.yaml and give the reasons:")
-		w.WriteString("\n" + text.Lines(strings.TrimRight(verdict.SuggestedWaivers, "\n")) + "\n")
+		w.line(bold, "%s", offer.Lead)
+		w.WriteString("\n" + text.Lines(strings.TrimRight(offer.Config, "\n")) + "\n")
 	}
 	if verdict.Conclusion != "" {
 		w.WriteString("\n")

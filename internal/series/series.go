@@ -35,7 +35,13 @@ type Release struct {
 	// Got is empty when the releases' versions are not known.
 	Got      versioning.Bump `json:"got,omitempty"`
 	TooSmall bool            `json:"tooSmall"`
+	// Compared says that at least one schema was. NotCompared has a sentence for what was not, and Needed is then only a minimum.
+	Compared    bool     `json:"compared"`
+	NotCompared []string `json:"notCompared,omitempty"`
 }
+
+// unknownBump is what a release needed, where what was not compared could change the answer from "none".
+const unknownBump versioning.Bump = "unknown"
 
 // Removal is something that a release took away.
 type Removal struct {
@@ -54,18 +60,21 @@ type Removal struct {
 
 // step is a release, with what later releases need to know of it.
 type step struct {
-	tag      versioning.Tag
+	release  versioning.Release
 	previous *step
+	// faulty says that one of its schemas could not be read.
+	faulty bool
 	// deprecated and added hold the places that this release deprecated and brought in.
 	deprecated, added map[policy.Place]bool
 	// formats gives the format of each schema that changed.
 	formats map[string]schema.Format
 	// unstored lists the CRD versions that stopped being the storage version.
 	unstored []storedVersion
+	stops    []Stop
 }
 
-func newStep(tag versioning.Tag, previous *step) *step {
-	return &step{tag: tag, previous: previous, deprecated: map[policy.Place]bool{}, added: map[policy.Place]bool{}, formats: map[string]schema.Format{}}
+func newStep(release versioning.Release, previous *step) *step {
+	return &step{release: release, previous: previous, deprecated: map[policy.Place]bool{}, added: map[policy.Place]bool{}, formats: map[string]schema.Format{}}
 }
 
 // reviewer builds a History, one release after another.
@@ -79,29 +88,29 @@ func newReviewer(first versioning.Tag, cfg config.Config, now time.Time) *review
 	return &reviewer{History: History{FormatVersion: policy.FormatVersion, First: first.Name}, cfg: cfg, now: now}
 }
 
-// inspect notes what findings do not tell of one schema. A side that lacks it is nil.
-func (r *reviewer) inspect(s *step, name string, before, after *schema.Schema) error {
-	if before == nil || after == nil {
-		return nil
-	}
+// inspect notes what findings do not tell of one schema.
+func (s *step) inspect(name string, before, after *schema.Schema) error {
 	if s.formats[name] = after.Format; after.Format != schema.CRD {
 		return nil
 	}
 	stops, err := s.followStorage(name, before, after)
-	r.Stops = append(r.Stops, stops...)
+	s.stops = append(s.stops, stops...)
 	return err
 }
 
-func (r *reviewer) add(s *step, result diff.Result) {
-	verdict := policy.Judge(r.cfg, "", result, policy.Options{Now: r.now, Version: s.tag.Version, FailOn: policy.FailNever})
-	previous := s.previous.tag
-	release := Release{Name: s.tag.Name, Previous: previous.Name, Summary: verdict.Summary}
-	if s.tag.Exists() && previous.Exists() {
-		release.Got = versioning.Step(previous.Version, s.tag.Version)
+func (r *reviewer) add(s *step, result diff.Result, compared bool, notCompared []string) {
+	verdict := policy.Judge(r.cfg, "", result, policy.Options{Now: r.now, Version: s.release.Version, FailOn: policy.FailNever})
+	previous := s.previous.release.Tag
+	release := Release{Name: s.release.Name, Previous: previous.Name, Summary: verdict.Summary, Compared: compared, NotCompared: notCompared}
+	if s.release.Exists() && previous.Exists() {
+		release.Got = versioning.Step(previous.Version, s.release.Version)
 	}
 	release.Needed = policy.Needs(r.cfg, verdict.Findings, previous, release.Got)
 	release.TooSmall = release.Got != "" && release.Needed.Exceeds(release.Got)
-	r.Releases = append(r.Releases, release)
+	if !compared || len(notCompared) > 0 && release.Needed == versioning.BumpNone {
+		release.Needed, release.TooSmall = unknownBump, false
+	}
+	r.Releases, r.Stops = append(r.Releases, release), append(r.Stops, s.stops...)
 
 	// The findings as they were before the config, which may switch deprecations off.
 	for _, finding := range result.Findings {
@@ -130,7 +139,7 @@ func appendNew(list, more []string) []string {
 }
 
 func (s *step) removal(finding diff.Finding) Removal {
-	removal := Removal{Place: policy.PlaceOf(finding), Rule: finding.Rule, Message: finding.Message, RemovedIn: s.tag.Name, Deprecated: finding.WasDeprecated, change: finding.Wording.Change}
+	removal := Removal{Place: policy.PlaceOf(finding), Rule: finding.Rule, Message: finding.Message, RemovedIn: s.release.Name, Deprecated: finding.WasDeprecated, change: finding.Wording.Change}
 	if !finding.WasDeprecated {
 		return removal
 	}
@@ -139,11 +148,11 @@ func (s *step) removal(finding diff.Finding) Removal {
 	unseen := format == schema.Kubernetes || format == schema.CRD && (finding.Path != "" || finding.SubjectKind == schema.KindCRD)
 	for earlier := s.previous; earlier != nil; earlier = earlier.previous {
 		if earlier.deprecated[removal.Place] || !unseen && earlier.broughtIn(removal.Place) {
-			removal.DeprecatedIn, removal.DeprecatedBy = earlier.tag.Name, ""
+			removal.DeprecatedIn, removal.DeprecatedBy = earlier.release.Name, ""
 			break
 		}
 		if !unseen || removal.DeprecatedBy == "" {
-			removal.DeprecatedBy = earlier.tag.Name
+			removal.DeprecatedBy = earlier.release.Name
 		}
 	}
 	return removal

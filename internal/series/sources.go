@@ -2,7 +2,6 @@ package series
 
 import (
 	"context"
-	"fmt"
 	"regexp"
 	"slices"
 	"strings"
@@ -12,7 +11,6 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -37,9 +35,9 @@ func OfSources(ctx context.Context, reader *source.Reader, specs []string, cfg c
 		if !versioned {
 			release.tag = versioning.Tag{Name: set.Name}
 		}
-		if last = newStep(release.tag, last); r == nil {
+		if last = newStep(versioning.Release{Tag: release.tag}, last); r == nil {
 			r = newReviewer(release.tag, cfg, now)
-		} else if err := r.compare(last, before, after); err != nil {
+		} else if err := r.addLoaded(last, before, after); err != nil {
 			return History{}, err
 		}
 		before = after
@@ -50,20 +48,13 @@ func OfSources(ctx context.Context, reader *source.Reader, specs []string, cfg c
 	return r.History, nil
 }
 
-func (r *reviewer) compare(s *step, before, after *schema.Schema) error {
-	if before.Format != after.Format {
-		return fmt.Errorf("%s is %s and %s is %s; different formats cannot be compared",
-			s.previous.tag.Name, before.Format.Describe(), s.tag.Name, after.Format.Describe())
+func (r *reviewer) addLoaded(s *step, before, after *schema.Schema) error {
+	result, err := compare.Loaded(s.previous.release.Name, s.release.Name, before, after)
+	if err == nil {
+		err = s.inspect("", before, after)
 	}
-	result, err := diff.Compare(before, after)
-	if err != nil {
-		return err
-	}
-	if err := r.inspect(s, "", before, after); err != nil {
-		return err
-	}
-	r.add(s, result)
-	return nil
+	r.add(s, result, true, nil)
+	return err
 }
 
 type namedSource struct {

@@ -53,9 +53,9 @@ func (s *step) stopFor(stored storedVersion) (Stop, bool) {
 	for at := s; at.previous != nil; at = at.previous {
 		if slices.Contains(at.unstored, stored) {
 			slices.Reverse(via)
-			return Stop{Schema: stored.schema, CRD: stored.crd, Version: stored.version, LastStoredIn: at.previous.tag.Name, DroppedIn: s.tag.Name, Via: via}, true
+			return Stop{Schema: stored.schema, CRD: stored.crd, Version: stored.version, LastStoredIn: at.previous.release.Name, DroppedIn: s.release.Name, Via: via}, true
 		}
-		via = append(via, at.previous.tag.Name)
+		via = append(via, at.previous.release.Name)
 	}
 	return Stop{}, false
 }

@@ -3,106 +3,143 @@ package series
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/discover"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/plan"
-	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/tree"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// OfTags reviews a repository's releases in a range FROM..TO, which includes both ends. Either may be left out.
-func OfTags(ctx context.Context, repo git.Repo, tagRange string, options plan.Options, now time.Time) (History, error) {
-	tags, err := tagsIn(ctx, repo, tagRange, options.Config.Release.TagPrefix)
+// Range is the releases from one to another, with both. Either may be the zero Tag.
+type Range struct{ From, To versioning.Tag }
+
+// ParseRange reads FROM..TO.
+func ParseRange(written string) (r Range, err error) {
+	first, second, isRange := strings.Cut(written, "..")
+	if !isRange && written != "" {
+		return r, fmt.Errorf("--tags takes a range such as v3.0.0..v4.1.0, v3.0.0.. or ..v4.1.0, not %q", written)
+	}
+	if first != "" {
+		r.From, err = versioning.ParseVersion(first)
+	}
+	if second != "" && err == nil {
+		r.To, err = versioning.ParseVersion(second)
+	}
+	if err != nil {
+		return r, fmt.Errorf("--tags: %w", err)
+	}
+	return r, nil
+}
+
+// Prefixed is the end whose prefix chooses the tags, or the zero Tag.
+func (r Range) Prefixed() versioning.Tag {
+	if r.From.Prefix != "" {
+		return r.From
+	}
+	return cmp.Or(r.To, r.From)
+}
+
+// holds leaves out the pre-releases that are not an end.
+func (r Range) holds(tag versioning.Tag) bool {
+	return tag.Is(r.From) || tag.Is(r.To) || !tag.IsPrerelease() && !tag.Before(r.From) && (!r.To.Exists() || tag.Before(r.To))
+}
+
+// tagReviewer reviews the releases of a repository.
+type tagReviewer struct {
+	*reviewer
+	releases *versioning.Releases
+	options  plan.Options
+	steps    map[string]*step
+}
+
+// OfTags reviews a repository's releases.
+func OfTags(ctx context.Context, repo git.Repo, within Range, options plan.Options, now time.Time) (History, error) {
+	releases, err := plan.Releases(ctx, versioning.History{Repo: repo}, options, within.Prefixed())
 	if err != nil {
 		return History{}, err
 	}
-	r, steps := newReviewer(tags[0], options.Config, now), []*step{newStep(tags[0], nil)}
-	options.AllowAbsent = true
-	compared := 0
-	for _, tag := range tags[1:] {
-		after, err := plan.AtTag(ctx, repo, tag.Name)
-		if err != nil {
-			return History{}, err
-		}
-		previous, err := predecessor(ctx, repo, after.Commit(), steps)
-		if err != nil {
-			return History{}, err
-		}
-		before, err := plan.AtTag(ctx, repo, previous.tag.Name)
-		if err != nil {
-			return History{}, err
-		}
-		s := newStep(tag, previous)
-		options.Inspect = func(name string, before, after *schema.Schema) error { return r.inspect(s, name, before, after) }
-		comparison, err := plan.Compare(ctx, before, after, options)
-		if err != nil {
-			return History{}, err
-		}
-		r.add(s, comparison.Result)
-		r.Warnings = appendNew(r.Warnings, slices.Concat(comparison.Skipped, comparison.Warnings))
-		steps, compared = append(steps, s), compared+len(comparison.Schemas)
+	reviewed := slices.DeleteFunc(slices.Clone(releases.All), func(release versioning.Release) bool { return !within.holds(release.Tag) })
+	unread := releases.Unread(versioning.Release{})
+	if len(reviewed) < 2 {
+		return History{}, errors.New(strings.TrimSpace(fmt.Sprintf("history needs two releases, and found %s; if tags are missing, run \"git fetch --tags\"\n%s", text.Count(len(reviewed), "release tag"), unread)))
 	}
-	if compared == 0 {
-		return History{}, plan.ErrNoSchemas
+	options.Finder, options.AllowAbsent = discover.NewFinder(repo), true
+	// A bare repository has only its commits.
+	today, err := tree.Working(ctx, repo)
+	if err != nil {
+		today = tree.At(repo, "HEAD", "HEAD")
+	}
+	if options.Past, err = plan.ReadToday(ctx, today, options); err != nil {
+		return History{}, err
+	}
+	r := &tagReviewer{newReviewer(reviewed[0].Tag, options.Config, now), releases, options, map[string]*step{}}
+	for i, release := range reviewed[1:] {
+		if err := r.review(ctx, release, reviewed[i]); err != nil {
+			return History{}, err
+		}
+	}
+	if !slices.ContainsFunc(r.Releases, func(release Release) bool { return release.Compared }) {
+		if last := r.Releases[len(r.Releases)-1]; r.steps[last.Name].faulty {
+			return History{}, errors.New("no release could be compared. " + last.NotCompared[0])
+		} else if last.Summary.Safe == 0 {
+			return History{}, plan.NoSchemas(ctx, today, options)
+		}
+	}
+	if unread != "" {
+		r.Warnings = append(r.Warnings, unread)
 	}
 	return r.History, nil
 }
 
-// predecessor is the highest earlier release that a commit descends from, so that a major
-// release is not blamed for lacking a later backport. Failing that, it is the highest of all.
-func predecessor(ctx context.Context, repo git.Repo, commit string, earlier []*step) (*step, error) {
-	reachable, err := repo.TagsReachable(ctx, commit)
-	for _, candidate := range slices.Backward(earlier) {
-		if slices.Contains(reachable, candidate.tag.Name) {
-			return candidate, err
+// review adds a release. below is the one under it in the series.
+func (r *tagReviewer) review(ctx context.Context, release, below versioning.Release) error {
+	baseline, err := r.releases.BeforeRelease(ctx, release)
+	previous := baseline.Release
+	// A history that was cut or begun again tells nothing, and a range may set out from the release's own candidate.
+	if err != nil || !previous.Exists() || below.IsPrerelease() && versioning.Core(below.Version).Equal(versioning.Core(release.Version)) {
+		previous = below
+	}
+	if r.steps[previous.Name] == nil {
+		r.steps[previous.Name] = newStep(previous, nil)
+	}
+	s, comparison := r.compare(ctx, release, r.steps[previous.Name])
+	// One release that cannot be read must not cost the next one too.
+	for earlier := s.previous.previous; comparison.OldUnread && earlier != nil; earlier = earlier.previous {
+		if earlier.faulty {
+			continue
+		}
+		if again, whole := r.compare(ctx, release, earlier); len(whole.Skipped) == 0 && whole.Paired > 0 {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s was compared with %s, since %s could not be read.", release.Name, earlier.release.Name, previous.Name))
+			s, comparison = again, whole
 		}
 	}
-	return earlier[len(earlier)-1], err
+	s.faulty, r.steps[release.Name] = len(comparison.Skipped) > 0 && !comparison.OldUnread, s
+	compared := comparison.Paired > 0 || slices.ContainsFunc(comparison.Findings, func(f diff.Finding) bool { return f.Rule == diff.SchemaRemoved })
+	switch {
+	case comparison.IsEmpty():
+		comparison.Skipped = []string{"No schema was found in the release, nor in the one before it."}
+	case !compared && len(comparison.Skipped) == 0:
+		comparison.Skipped = []string{"No schema was found in the release before it."}
+	}
+	r.add(s, comparison.Result, compared, comparison.Skipped)
+	r.Warnings = appendNew(r.Warnings, comparison.Warnings)
+	return ctx.Err()
 }
 
-func tagsIn(ctx context.Context, repo git.Repo, tagRange, prefix string) ([]versioning.Tag, error) {
-	from, to, err := parseRange(tagRange)
+func (r *tagReviewer) compare(ctx context.Context, release versioning.Release, previous *step) (*step, plan.Comparison) {
+	s, options, repo := newStep(release, previous), r.options, r.releases.Repo
+	options.Inspect = s.inspect
+	comparison, err := plan.Compare(ctx, tree.At(repo, previous.release.Commit, previous.release.Name), tree.At(repo, release.Commit, release.Name), options)
 	if err != nil {
-		return nil, err
+		comparison.Skipped = []string{fmt.Sprintf("The schemas were not compared: %v.", err)}
 	}
-	names, err := repo.Tags(ctx)
-	if err != nil {
-		return nil, err
-	}
-	tags, err := plan.Releases(names, cmp.Or(from.Prefix, to.Prefix, prefix))
-	if err != nil {
-		return nil, err
-	}
-	tags = slices.DeleteFunc(tags, func(tag versioning.Tag) bool {
-		isEnd := func(end versioning.Tag) bool { return end.Exists() && end.Version.Equal(tag.Version) }
-		return tag.IsPrerelease() && !isEnd(from) && !isEnd(to) ||
-			from.Exists() && tag.Version.LessThan(from.Version) || to.Exists() && tag.Version.GreaterThan(to.Version)
-	})
-	if len(tags) < 2 {
-		return nil, fmt.Errorf(`history needs two releases, and %s has %s; if tags are missing, run "git fetch --tags"`,
-			cmp.Or(tagRange, "this repository"), text.Count(len(tags), "release tag"))
-	}
-	return tags, nil
-}
-
-func parseRange(tagRange string) (from, to versioning.Tag, err error) {
-	first, second, isRange := strings.Cut(tagRange, "..")
-	if !isRange && tagRange != "" {
-		return from, to, fmt.Errorf("--tags takes a range such as v3.0.0..v4.1.0, v3.0.0.. or ..v4.1.0, not %q", tagRange)
-	}
-	if first != "" {
-		from, err = versioning.ParseVersion(first)
-	}
-	if second != "" && err == nil {
-		to, err = versioning.ParseVersion(second)
-	}
-	if err != nil {
-		return from, to, fmt.Errorf("--tags: %w", err)
-	}
-	return from, to, nil
+	return s, comparison
 }

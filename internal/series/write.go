@@ -52,21 +52,28 @@ func (h History) Markdown(all bool) string {
 
 func (h History) headline() string {
 	var tooSmall []string
+	gaps := 0
 	for _, release := range h.Releases {
 		if release.TooSmall {
 			tooSmall = append(tooSmall, release.Name)
 		}
+		if len(release.NotCompared) > 0 {
+			gaps++
+		}
 	}
-	series := text.Count(len(h.Releases), "release") + " after " + h.First + "."
+	series, none := text.Count(len(h.Releases), "release")+" after "+h.First+".", " None"
+	if gaps > 0 {
+		series, none = fmt.Sprintf("%s %d could not be compared, or only in part.", series, gaps), " None of the others"
+	}
 	switch {
 	case len(tooSmall) == 1:
 		return series + " " + tooSmall[0] + " needed a larger bump than it got."
 	case len(tooSmall) > 1:
 		return series + " " + text.List(tooSmall, "and") + " needed larger bumps than they got."
-	case h.Releases[0].Got == "":
+	case h.Releases[0].Got == "", gaps == len(h.Releases):
 		return series
 	}
-	return series + " None needed a larger bump than it got."
+	return series + none + " needed a larger bump than it got."
 }
 
 func (h History) table(inert func(string) string) [][]string {
@@ -76,11 +83,14 @@ func (h History) table(inert func(string) string) [][]string {
 		if release.TooSmall {
 			got += " (too small)"
 		}
-		counts := release.Summary
-		rows = append(rows, []string{
-			inert(release.Name), inert(release.Previous), strconv.Itoa(counts.Breaking), strconv.Itoa(counts.Risky),
-			strconv.Itoa(counts.Safe), strconv.Itoa(counts.Waived), string(release.Needed), got,
-		})
+		counts, needed := release.Summary, string(release.Needed)
+		cells := []string{strconv.Itoa(counts.Breaking), strconv.Itoa(counts.Risky), strconv.Itoa(counts.Safe), strconv.Itoa(counts.Waived)}
+		if !release.Compared {
+			cells, needed = []string{"-", "-", "-", "-"}, "not compared"
+		} else if len(release.NotCompared) > 0 {
+			needed += " (compared in part)"
+		}
+		rows = append(rows, slices.Concat([]string{inert(release.Name), inert(release.Previous)}, cells, []string{needed, got}))
 	}
 	return rows
 }
@@ -95,8 +105,22 @@ func (h History) sections(all bool) []section {
 	for _, stop := range h.Stops {
 		stops.items = append(stops.items, stop.sentence())
 	}
-	sections := slices.Concat([]section{stops}, h.removalSections(all), []section{{"Warnings", h.Warnings}, {"Not checked", h.NotChecked}})
+	sections := slices.Concat([]section{h.gaps(), stops}, h.removalSections(all), []section{{"Warnings", h.Warnings}, {"Not checked", h.NotChecked}})
 	return slices.DeleteFunc(sections, func(s section) bool { return len(s.items) == 0 })
+}
+
+// gaps gives each reason that releases were not compared, once.
+func (h History) gaps() section {
+	gaps, names := section{heading: "Not compared"}, map[string][]string{}
+	for _, release := range h.Releases {
+		for _, reason := range release.NotCompared {
+			gaps.items, names[reason] = appendNew(gaps.items, []string{reason}), append(names[reason], release.Name)
+		}
+	}
+	for i, reason := range gaps.items {
+		gaps.items[i] = text.Some(names[reason], 5) + ": " + reason
+	}
+	return gaps
 }
 
 func (s Stop) sentence() string {

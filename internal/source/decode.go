@@ -9,16 +9,18 @@ import (
 
 	"github.com/klauspost/compress/gzip"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 // The limits on one document.
 const (
-	MaxBytes = 1 << 30
+	MaxBytes = tree.MaxBytes
 	MaxDepth = 500
 )
 
 // ErrTooLarge marks a document past MaxBytes.
-var ErrTooLarge = errors.New("it exceeds the limit of 1 GiB a document")
+var ErrTooLarge = tree.ErrTooLarge
 
 // Decode unzips raw if it is gzip, and returns it as UTF-8 with no byte order mark.
 func Decode(raw []byte) ([]byte, error) {

@@ -1,13 +1,16 @@
 package source
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"strings"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 func (r *Reader) readStdin() (Set, error) {
@@ -22,15 +25,7 @@ func (r *Reader) readStdin() (Set, error) {
 	return singleFile(name, "-", raw)
 }
 
-// Resolve is a path that the user gave, as seen from the working directory dir.
-func Resolve(dir, path string) string {
-	if filepath.IsAbs(path) {
-		return path
-	}
-	return filepath.Join(dir, path)
-}
-
-func (r *Reader) resolve(name string) string { return Resolve(r.Dir, name) }
+func (r *Reader) resolve(name string) string { return tree.Disk(r.Dir).Path(name) }
 
 func (r *Reader) readPath(name string) (Set, error) {
 	info, err := os.Stat(r.resolve(name))
@@ -41,77 +36,48 @@ func (r *Reader) readPath(name string) (Set, error) {
 		file, err := r.readFile(name)
 		return Set{Name: name, Files: []File{file}}, err
 	}
-
-	set := Set{Name: name, Folder: true}
-	if err := r.readFolder(&set, name, []fs.FileInfo{info}); err != nil {
-		return Set{}, err
-	}
-	if len(set.Files) == 0 {
-		return Set{}, fmt.Errorf("%s: %w", name, ErrNoDocuments)
-	}
-	return set, nil
+	files, errs := r.readFolder(name, info)
+	return Set{Name: name, Folder: true, Files: files}, cmp.Or(errs...)
 }
 
 // ErrNoDocuments marks a folder with nothing to read.
 var ErrNoDocuments = errors.New("the folder holds no JSON or YAML file")
 
-// readFolder adds the documents under dir to set. It follows links, except back into a parent.
-func (r *Reader) readFolder(set *Set, dir string, parents []fs.FileInfo) error {
-	entries, err := os.ReadDir(r.resolve(dir))
-	if err != nil {
-		return fileError(dir, err)
-	}
-	for _, entry := range entries {
-		name := filepath.Join(dir, entry.Name())
-		if isHidden(entry.Name()) {
-			continue
+// readFolder reads the documents under a folder, and gives an error for each that it cannot read.
+// Unlike a tree's, its links may lead anywhere on disk, except back into a parent.
+func (r *Reader) readFolder(folder string, info fs.FileInfo) (files []File, errs []error) {
+	var visit func(dir string, parents []fs.FileInfo)
+	visit = func(dir string, parents []fs.FileInfo) {
+		entries, err := os.ReadDir(r.resolve(dir))
+		if err != nil {
+			errs = append(errs, fileError(dir, err))
 		}
-		info, err := os.Stat(r.resolve(name))
-		switch {
-		case err == nil && info.IsDir():
-			if !containsFile(parents, info) {
-				if err := r.readFolder(set, name, append(parents, info)); err != nil {
-					return err
+		for _, entry := range entries {
+			name := filepath.Join(dir, entry.Name())
+			switch info, err := os.Stat(r.resolve(name)); {
+			case tree.IsHidden(entry.Name()):
+			case err != nil && tree.MayHoldDocuments(entry.Name()):
+				errs = append(errs, fileError(name, err))
+			case err == nil && info.IsDir():
+				if !slices.ContainsFunc(parents, func(parent fs.FileInfo) bool { return os.SameFile(parent, info) }) {
+					visit(name, append(parents, info))
+				}
+			case !tree.IsDocument(name):
+			case !info.Mode().IsRegular():
+				errs = append(errs, fmt.Errorf("%s: not a regular file", name))
+			default:
+				if file, err := r.readFile(name); err != nil {
+					errs = append(errs, err)
+				} else {
+					files = append(files, file)
 				}
 			}
-		case !IsDocumentName(name):
-		case err != nil:
-			return fileError(name, err)
-		case !info.Mode().IsRegular():
-			return fmt.Errorf("%s: not a regular file", name)
-		default:
-			file, err := r.readFile(name)
-			if err != nil {
-				return err
-			}
-			set.Files = append(set.Files, file)
 		}
 	}
-	return nil
-}
-
-func containsFile(infos []fs.FileInfo, info fs.FileInfo) bool {
-	for _, other := range infos {
-		if os.SameFile(other, info) {
-			return true
-		}
+	if visit(folder, []fs.FileInfo{info}); len(files)+len(errs) == 0 {
+		return nil, []error{fmt.Errorf("%s: %w", folder, ErrNoDocuments)}
 	}
-	return false
-}
-
-// isHidden reports names such as ".git" and editors' and archivers' side files.
-func isHidden(base string) bool {
-	return strings.HasPrefix(base, ".")
-}
-
-// InFolder reports whether a file, given by its slashed path from a folder, is read with that folder.
-func InFolder(relative string) bool {
-	for part := range strings.SplitSeq(relative, "/") {
-		if isHidden(part) {
-			return false
-		}
-	}
-	return IsDocumentName(relative)
+	return files, errs
 }
 
 func (r *Reader) readFile(name string) (File, error) {

@@ -8,9 +8,11 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"path"
+	"os"
 	"strings"
 	"sync/atomic"
+
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 // Set is what one SOURCE holds: a file, or the JSON and YAML files under a folder.
@@ -34,21 +36,14 @@ type File struct {
 
 // NewFile decodes a file's raw bytes.
 func NewFile(name, path string, raw []byte) (File, error) {
+	if tree.IsLFSPointer(raw) {
+		return File{}, fmt.Errorf(`%s: this is a Git LFS pointer, and not the file itself; run "git lfs fetch --all" and "git lfs checkout"`, name)
+	}
 	data, err := Decode(raw)
 	if err != nil {
 		return File{}, fmt.Errorf("%s: %w", name, err)
 	}
 	return File{Name: name, Path: path, Data: data}, nil
-}
-
-// IsDocumentName reports whether a file in a folder is read: JSON or YAML, gzipped or not.
-// A file that is named on its own is read whatever its name.
-func IsDocumentName(name string) bool {
-	switch path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")) {
-	case ".json", ".yaml", ".yml":
-		return true
-	}
-	return false
 }
 
 // Reader reads SOURCE arguments. It is safe for concurrent use.
@@ -86,6 +81,19 @@ func (r *Reader) Read(ctx context.Context, spec string) (Set, error) {
 		return r.readURL(ctx, spec)
 	}
 	return r.readPath(spec)
+}
+
+// ReadEach is Read for callers that carry on past a bad file: it gives
+// the files of a folder that can be read, and an error for each that cannot.
+func (r *Reader) ReadEach(ctx context.Context, spec string) ([]File, []error) {
+	if info, err := os.Stat(r.resolve(spec)); err == nil && info.IsDir() && spec != "" && spec != "-" {
+		return r.readFolder(spec, info)
+	}
+	set, err := r.Read(ctx, spec)
+	if err != nil {
+		return nil, []error{err}
+	}
+	return set.Files, nil
 }
 
 func (r *Reader) getenv(name string) string {

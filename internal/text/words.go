@@ -42,3 +42,11 @@ func Suggest(name string, valid []string) string {
 	}
 	return ""
 }
+
+// Some lists the first few items and counts the rest: "a, b and 3 more".
+func Some(items []string, shown int) string {
+	if more := len(items) - shown; more > 0 {
+		items = append(items[:shown:shown], fmt.Sprintf("%d more", more))
+	}
+	return List(items, "and")
+}

@@ -56,3 +56,11 @@ func bumped(version *semver.Version, bump Bump) *semver.Version {
 	}
 	return new(version.IncPatch())
 }
+
+// Larger is the larger of two bumps.
+func Larger(a, b Bump) Bump {
+	if b.Exceeds(a) {
+		return b
+	}
+	return a
+}

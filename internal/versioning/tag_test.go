@@ -6,7 +6,7 @@ func TestParseTag(t *testing.T) {
 	for name, want := range map[string]string{
 		"v1.2.3": " 1.2.3", "1.2.3-rc.1+build": " 1.2.3-rc.1+build", "sdk/v4.1.0": "sdk/ 4.1.0", "chart-1.2.3": "chart- 1.2.3",
 		"@org/pkg@1.2.3": "@org/pkg@ 1.2.3", "v1.2.3-4.5.6": " 1.2.3-4.5.6", "v1.0.0-x/v2.0.0": "v1.0.0-x/ 2.0.0",
-		"v1": "", "v1.2": "", "v1.2.3.4": "", "v01.2.3": "", "nightly": "", "": "",
+		"v1": "", "v1.2": "", "v1.2.3.4": "", "v2026.01.0": " 2026.1.0", "nightly": "", "": "",
 	} {
 		got := ""
 		if parsed, ok := ParseTag(name); ok {

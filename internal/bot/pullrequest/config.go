@@ -3,16 +3,19 @@ package pullrequest
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io/fs"
 	"maps"
 	"path"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/tree"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // readConfig gives the config that applies: the base branch's if the head is not trusted, and otherwise the head's.
@@ -24,34 +27,27 @@ func (r *run) readConfig(ctx context.Context) (config.Config, error) {
 		if err != nil {
 			return config.Config{}, err
 		}
-		cfg, found, err := r.configIn(ctx, base)
-		if err == nil && !found {
+		cfg, err := r.configIn(ctx, base)
+		if errors.Is(err, fs.ErrNotExist) {
 			err = fmt.Errorf("%s: the config has to come from the base branch here, which has no such file", r.Config)
 		}
 		return cfg, err
-	case r.Config != "" || r.overridden() || r.sides.current.Name() == "":
-		return plan.LoadConfig(r.Sources.Dir, r.Config)
+	case r.Config != "" || r.overridden() || r.sides.current.Commit == "":
+		return config.LoadFromDisk(ctx, r.Sources.Dir, r.Config)
 	}
-	return plan.ReadConfig(ctx, r.sides.after)
+	return r.configIn(ctx, r.sides.after)
 }
 
 // configIn reads a commit's config. Only one that --config names can be missing.
-func (r *run) configIn(ctx context.Context, tree plan.Tree) (cfg config.Config, found bool, err error) {
+func (r *run) configIn(ctx context.Context, commit *tree.Tree) (config.Config, error) {
 	if r.Config == "" {
-		cfg, err = plan.ReadConfig(ctx, tree)
-		return cfg, true, err
+		return config.Load(ctx, commit, "")
 	}
 	prefix, _ := r.clone.Repo.Prefix(ctx) // Without a clone, paths start at the root.
-	file := path.Join(prefix, filepath.ToSlash(r.Config))
-	if filepath.IsAbs(r.Config) || !fs.ValidPath(file) {
-		return config.Config{}, false, nil
+	if file := path.Join(prefix, filepath.ToSlash(r.Config)); !filepath.IsAbs(r.Config) && fs.ValidPath(file) {
+		return config.Load(ctx, commit, file)
 	}
-	raw, err := readFile(ctx, tree, file)
-	if raw == nil {
-		return config.Config{}, false, err
-	}
-	cfg, err = config.Parse(file, raw)
-	return cfg, true, err
+	return config.Config{}, fs.ErrNotExist
 }
 
 // configChanges has a line of Markdown for each edit by which the pull request changes how it is judged.
@@ -60,8 +56,12 @@ func (r *run) configChanges(ctx context.Context) (changes []string, added []conf
 	if !r.sides.known() || r.untrusted() || filepath.IsAbs(r.Config) {
 		return nil, nil
 	}
-	before, _, err := r.configIn(ctx, r.sides.before)
-	if err != nil {
+	before, err := r.configIn(ctx, r.sides.before)
+	if project := r.cfg.Project; project != nil {
+		// A project that is new has had no settings of its own.
+		before, _ = before.ForProject(project.Name, versioning.Tag{})
+	}
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		// The pull request may be the one that mends it.
 		changes = append(changes, "The base's config could not be read, so all of this one counts as new.")
 	}
@@ -84,6 +84,10 @@ func waiversNotIn(waivers, others []config.Waiver) []config.Waiver {
 // settings is what else in a config can make a pull request pass, by key. A default is left out.
 func settings(cfg config.Config) map[string]string {
 	values := map[string]string{"alpha": string(cfg.Alpha), "github.acceptLabel": string(cfg.GitHub.AcceptLabel)}
+	values["release.next"], values["release.tagPrefix"] = string(cfg.Release.Next), cfg.Release.TagPrefix
+	for _, project := range cfg.Projects {
+		values["projects."+project.Name+".paths"] = strings.Join(project.Paths, ", ")
+	}
 	if cfg.GitHub.RequireNotes {
 		values["github.requireNotes"] = "true"
 	}
@@ -95,7 +99,7 @@ func settings(cfg config.Config) map[string]string {
 	}
 	for _, schema := range cfg.Schemas {
 		key := "schemas." + cmp.Or(schema.Name, schema.Path)
-		values[key+".path"], values[key+".command"] = schema.Path, schema.Command
+		values[key+".path"], values[key+".command"], values[key+".project"] = schema.Path, schema.Command, schema.Project
 		if schema.Ignore {
 			values[key+".ignore"] = "true"
 		}

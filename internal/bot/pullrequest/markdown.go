@@ -40,8 +40,8 @@ func (v review) markdown(options report.MarkdownOptions) string {
 		section("Changelog", v.notesMarkdown(share))
 	options.MaxBytes = max(options.MaxBytes-len(opening)-len(closing), 1)
 	verdict := v.verdict
-	if v.acceptance == accepted {
-		verdict.SuggestedWaivers = ""
+	if v.acceptance == accepted || v.planned {
+		verdict.SuggestedPlan, verdict.SuggestedWaivers = "", ""
 	}
 	return opening + report.Markdown(verdict, options) + closing
 }
@@ -66,6 +66,8 @@ func (v review) notices() string {
 func (v review) acceptanceSentence(quote func(string) string) string {
 	label := quote(string(v.settings.AcceptLabel))
 	switch {
+	case v.planned:
+		return "These changes pass, since the config plans " + quote(v.next.Name) + " as the next release."
 	case v.acceptance == accepted:
 		return "The label " + label + " accepts these changes. It lapses if they change."
 	case v.acceptance == lapsed:
@@ -77,13 +79,12 @@ func (v review) acceptanceSentence(quote func(string) string) string {
 }
 
 func (v review) versionSentence() string {
-	next := v.nextVersion()
-	if !next.Exists() || v.verdict.Release != nil {
+	if !v.next.Exists() || v.verdict.Release != nil {
 		return ""
 	}
-	sentence := fmt.Sprintf("\n**Next version:** at least %s, after %s.", text.Code(next.Name), text.Code(v.lastRelease.Name))
-	if v.line != nil && v.line.Holds(v.lastRelease.Version) && !v.line.Holds(next.Version) {
-		sentence += fmt.Sprintf(" That is off the %s line, which this pull request is for.", v.line)
+	sentence := fmt.Sprintf("\n**Next version:** at least %s, after %s.", text.Code(v.next.Name), text.Code(v.previous.Name))
+	if line := v.previous.Line; line != nil && !line.Holds(v.next.Version) {
+		sentence += fmt.Sprintf(" That is off the %s line, which this pull request is for.", line)
 	}
 	return sentence + "\n"
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/github"
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 // checkNotes holds the findings against the notes that the pull request brings.
@@ -17,7 +18,7 @@ func (r *run) checkNotes(ctx context.Context, v *review, pull github.Pull) error
 	if !r.sides.known() {
 		return nil
 	}
-	reader, err := r.noteReader(ctx)
+	reader, err := changelog.NewReader(ctx, r.cfg, r.sides.after)
 	written := changelog.Pull{Number: pull.Number, Title: pull.Title, Body: pull.Body, Labels: pull.Labels}
 	if err == nil {
 		err = r.readNotes(ctx, reader, &written)
@@ -32,39 +33,22 @@ func (r *run) checkNotes(ctx context.Context, v *review, pull github.Pull) error
 	return err
 }
 
-func (r *run) noteReader(ctx context.Context) (note.Reader, error) {
-	for _, path := range note.ChangieFiles() {
-		data, err := readFile(ctx, r.sides.after, path)
-		if err != nil {
-			return note.Reader{}, err
-		}
-		if data != nil {
-			return changelog.NewReader(r.cfg.Changelog, &note.File{Path: path, Data: data})
-		}
-	}
-	return changelog.NewReader(r.cfg.Changelog, nil)
-}
-
 // readNotes reads the fragments that the pull request adds or edits, and the changelog if it edits that.
 func (r *run) readNotes(ctx context.Context, reader note.Reader, pull *changelog.Pull) error {
-	before, beforeErr := r.sides.before.List(ctx)
-	after, afterErr := r.sides.after.List(ctx)
+	before, beforeErr := r.sides.before.Entries(ctx)
+	after, afterErr := r.sides.after.Entries(ctx)
 	if err := cmp.Or(beforeErr, afterErr); err != nil {
 		return err
 	}
-	unchanged := map[git.Entry]bool{}
-	for _, file := range before {
-		unchanged[file] = true
-	}
 	changelogPath := r.cfg.Changelog.Path()
-	changed := slices.DeleteFunc(after, func(file git.Entry) bool {
-		return unchanged[file] || file.Symlink || !reader.IsFragment(file.Path) && file.Path != changelogPath
+	changed := slices.DeleteFunc(tree.FilesNotIn(after, before), func(file git.Entry) bool {
+		return file.Symlink || !reader.IsFragment(file.Path) && file.Path != changelogPath
 	})
 	contents, err := r.sides.after.Read(ctx, changed)
 	for i := 0; err == nil && i < len(changed); i++ {
 		if changed[i].Path == changelogPath {
 			pull.ChangelogAfter = contents[i]
-			pull.ChangelogBefore, err = readFile(ctx, r.sides.before, changelogPath)
+			pull.ChangelogBefore, err = r.sides.before.ReadFile(ctx, changelogPath)
 		} else {
 			pull.Files = append(pull.Files, note.File{Path: changed[i].Path, Data: contents[i]})
 		}

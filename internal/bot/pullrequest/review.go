@@ -1,6 +1,7 @@
 package pullrequest
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -8,6 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/discover"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -21,10 +23,11 @@ type review struct {
 	verdict  policy.Verdict
 	failOn   policy.FailOn
 	settings config.GitHub
-	// lastRelease is the zero Tag when none is known.
-	lastRelease versioning.Tag
-	// line is nil unless the base is a release branch.
-	line          *versioning.Line
+	// previous is the base's last release, and next the least one that could hold the pull request. Either may be missing.
+	previous versioning.Baseline
+	next     versioning.Tag
+	// planned says that a planned release takes what would otherwise fail the run.
+	planned       bool
 	configChanges []string
 	// notes is nil when the changelog was not checked.
 	notes      *changelog.Result
@@ -35,7 +38,7 @@ type review struct {
 
 func (v review) passed() bool {
 	verdict := v.verdict
-	if v.acceptance == accepted {
+	if v.acceptance == accepted || v.planned {
 		verdict.Findings = nil
 	}
 	gateClosed := verdict.Release != nil && !verdict.Release.Passed && v.failOn != policy.FailNever
@@ -54,38 +57,56 @@ func (v review) acceptable() policy.FailOn {
 	return v.failOn
 }
 
-// nextVersion is the least release that could hold the pull request, or the zero Tag.
-func (v review) nextVersion() versioning.Tag {
-	if !v.lastRelease.Exists() || v.verdict.Bump == versioning.BumpNone || v.verdict.Inspection {
-		return versioning.Tag{}
-	}
-	return v.lastRelease.Next(v.verdict.Bump)
-}
-
 func (r *run) review(ctx context.Context) (review, error) {
 	if err := r.readRepository(ctx); err != nil {
 		return review{}, err
 	}
-	v := review{
-		failOn: r.FailOn, settings: r.cfg.GitHub, line: versioning.ParseLine(r.pull.BaseRef),
-		unverified: r.Report != "" && r.privileged && r.fromFork(),
-	}
-	judging := policy.Options{Now: r.Now, FailOn: r.FailOn}
-	if v.lastRelease = r.lastRelease(ctx, v.line); v.lastRelease.Exists() {
-		judging.Version = v.lastRelease.Next(versioning.BumpPatch).Version
-	}
+	v := review{failOn: r.FailOn, settings: r.cfg.GitHub, unverified: r.Report != "" && r.privileged && r.fromFork()}
 	var added []config.Waiver
 	v.configChanges, added = r.configChanges(ctx)
-	// The other waivers are there for the breaks of earlier pull requests.
-	judging.Expects = func(waiver config.Waiver) bool {
-		return !waiver.Rule.Is(diff.AboutManifests) && slices.ContainsFunc(added, func(other config.Waiver) bool { return other.String() == waiver.String() })
+	request := plan.Request{
+		Options: plan.Options{Config: r.cfg, Finder: discover.NewFinder(r.clone.Repo), Getenv: r.Step.Getenv, Log: r.Step.Log},
+		Branch:  r.pull.BaseRef, Pull: &plan.Pull{},
+		// The other waivers are there for the breaks of earlier pull requests.
+		Judging: policy.Options{Now: r.Now, FailOn: r.FailOn, Expects: func(waiver config.Waiver) bool {
+			return !waiver.Rule.Is(diff.AboutManifests) && len(waiversNotIn([]config.Waiver{waiver}, added)) == 0
+		}},
 	}
-	var err error
-	if v.verdict, err = r.judge(ctx, judging); err != nil {
+	if r.sides.known() {
+		request.History, request.Pull.Base = r.history(ctx, r.pull.BaseSHA), r.pull.BaseSHA
+	}
+	saved, err := r.findChanges(ctx, request.Options, request.Pull)
+	if err != nil {
 		return review{}, err
 	}
-	v.verdict.Bump = v.verdict.Bump.From(v.lastRelease.Version)
+	if saved != nil {
+		// Its findings are judged already, so the config only has to number them.
+		request.Config.Rules, request.Config.Alpha, request.Config.Waivers = nil, "", nil
+	}
+	p, err := plan.Make(ctx, request)
+	if err != nil {
+		return review{}, err
+	}
+	if p.PreviousErr != nil {
+		r.Step.Warn("The next version is not known: " + p.PreviousErr.Error())
+	}
+	v.verdict, v.previous = p.Report(titleFor(p.Comparison.Schemas)), p.Previous
+	if saved != nil {
+		v.verdict = *saved
+		v.verdict.Bump = saved.Bump.From(p.Previous.Version)
+	}
+	v.planned = p.Verdict.Release.Passed && slices.ContainsFunc(v.verdict.Findings, r.FailOn.Catches) && !v.verdict.Inspection
+	if p.Previous.Exists() && v.verdict.Bump != versioning.BumpNone && !v.verdict.Inspection {
+		v.next = p.Version
+	}
 	return v, nil
+}
+
+func titleFor(schemas []string) string {
+	if len(schemas) == 0 {
+		return title + "."
+	}
+	return title + ", from comparing " + text.List(schemas, "and") + "."
 }
 
 // readRepository finds the two sides and the config. With findings from elsewhere, the sides
@@ -99,6 +120,16 @@ func (r *run) readRepository(ctx context.Context) (err error) {
 	if r.cfg, err = r.readConfig(ctx); err != nil {
 		return err
 	}
+	// Findings from elsewhere need no project.
+	if r.Project != "" || !r.overridden() {
+		if r.cfg, err = r.cfg.ForProject(r.Project, versioning.Tag{}); err != nil {
+			return err
+		}
+	}
+	if r.cfg.Project != nil && len(r.cfg.Projects) > 1 {
+		r.ID = cmp.Or(r.ID, r.cfg.Project.Name)
+	}
+	r.ID = cmp.Or(r.ID, DefaultID)
 	required := r.cfg.GitHub.RequireNotes
 	if r.overridden() && r.pull.BaseSHA != "" && (r.clone.Head != "" || r.privileged || required) {
 		if r.sides, err = r.findSides(ctx); err != nil && !required {
@@ -109,46 +140,26 @@ func (r *run) readRepository(ctx context.Context) (err error) {
 	return err
 }
 
-func (r *run) judge(ctx context.Context, judging policy.Options) (policy.Verdict, error) {
+// findChanges fills in what the pull request changes. It also gives a saved report that is to be posted as it is.
+func (r *run) findChanges(ctx context.Context, options plan.Options, pull *plan.Pull) (saved *policy.Verdict, err error) {
 	if r.privileged {
 		if err := r.refuseUnsafeSources(); err != nil {
-			return policy.Verdict{}, err
+			return nil, err
 		}
 	}
 	switch {
 	case r.Report != "":
-		return r.readReport(ctx, judging)
+		return r.readReport(ctx, pull)
 	case r.Old != "":
-		result, err := compare.Sources(ctx, r.Sources, r.Old, r.New)
-		return policy.Judge(r.cfg, title+".", result, judging), err
+		pull.Result, err = compare.Sources(ctx, r.Sources, r.Old, r.New)
+		return nil, err
 	}
-	comparison, err := plan.Compare(ctx, r.sides.before, r.sides.current, plan.Options{
-		Config: r.cfg, Untrusted: r.untrusted(), Getenv: r.Step.Getenv, Log: r.Step.Log,
-	})
-	compared := title + "."
-	if len(comparison.Schemas) > 0 {
-		compared = title + ", from comparing " + text.List(comparison.Schemas, "and") + "."
+	before, after := r.sides.before, r.sides.current
+	if r.untrusted() {
+		before, after = before.Distrusted(), after.Distrusted()
 	}
-	return comparison.Judge(compared, r.cfg, judging), err
-}
-
-// lastRelease is the highest release, or the highest that a release branch's line can follow.
-func (r *run) lastRelease(ctx context.Context, line *versioning.Line) versioning.Tag {
-	if !r.sides.known() {
-		return versioning.Tag{}
+	if pull.Comparison, err = plan.Compare(ctx, before, after, options); err == nil && pull.IsEmpty() {
+		err = plan.NoSchemas(ctx, after, options)
 	}
-	names, err := r.clone.Tags(ctx)
-	var releases []versioning.Tag
-	if err == nil {
-		releases, err = plan.Releases(names, r.cfg.Release.TagPrefix)
-	}
-	if err != nil {
-		r.Step.Warn("The next version is not known: " + err.Error())
-	}
-	for _, tag := range slices.Backward(releases) {
-		if !tag.IsPrerelease() && (line == nil || line.Holds(tag.Version) || tag.Version.LessThan(line.First())) {
-			return tag
-		}
-	}
-	return versioning.Tag{}
+	return nil, err
 }

@@ -9,11 +9,11 @@ import (
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
-	"github.com/schemarelease/schemarelease/internal/checkout"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 // DefaultID names the comment of a repository that has only one.
@@ -29,8 +29,11 @@ type Options struct {
 	Old, New, Report string
 	// Config is the config's path, if it is not the usual one.
 	Config string
-	FailOn policy.FailOn
+	// Project names one of the config's projects.
+	Project string
+	FailOn  policy.FailOn
 	// ID keeps this report's comment and check run apart from others on the same pull request.
+	// Empty means the project's name, or DefaultID.
 	ID string
 	// Output is where the JSON report is saved. Empty means the runner's temporary folder, if there is one.
 	Output string
@@ -52,7 +55,7 @@ func (o Options) overridden() bool { return o.Report != "" || o.Old != "" }
 // run is one review.
 type run struct {
 	Options
-	clone *checkout.Checkout
+	clone *tree.Clone
 	target
 	// sides is the zero value when the commits were not needed, or could not be had.
 	sides sides
@@ -62,7 +65,7 @@ type run struct {
 // Run reviews the pull request and reports on it. Once there is a verdict, nothing
 // that GitHub refuses or fails to do changes it.
 func Run(ctx context.Context, options Options) (passed bool, err error) {
-	r := &run{Options: options, clone: checkout.Open(ctx, options.Sources.Dir, options.Client)}
+	r := &run{Options: options, clone: tree.OpenClone(ctx, options.Sources.Dir, options.Client)}
 	if err := r.findTarget(ctx); errors.Is(err, errMovedOn) {
 		r.Step.Say("No open pull request has this head any more, so nothing is posted.")
 		if !r.overridden() {

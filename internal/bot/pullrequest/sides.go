@@ -4,18 +4,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
-	"github.com/schemarelease/schemarelease/internal/git"
-	"github.com/schemarelease/schemarelease/internal/plan"
+	"github.com/schemarelease/schemarelease/internal/tree"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // sides are the repository without and with the pull request.
 type sides struct {
-	before, after plan.Tree
+	before, after *tree.Tree
 	// current is after with what earlier steps have changed on disk, where that commit is checked out and trusted.
-	current plan.Tree
+	current *tree.Tree
 }
 
 func (s sides) known() bool { return s.before != nil }
@@ -32,7 +31,7 @@ func (r *run) findSides(ctx context.Context) (found sides, err error) {
 		return sides{}, err
 	}
 	if found.current = found.after; after == r.clone.Head && r.Head == "" && !r.untrusted() {
-		found.current, err = plan.Working(ctx, r.clone.Repo)
+		found.current, err = tree.Working(ctx, r.clone.Repo)
 	}
 	return found, err
 }
@@ -49,7 +48,7 @@ func (r *run) commits(ctx context.Context) (before, after string, err error) {
 	}
 	if r.event.Name == actions.PullRequest && r.Base == "" && r.clone.Head != head && r.event.SHA != "" {
 		// Where the test merge is gone or is of another head, the merge base serves.
-		if parents, err := r.clone.Parents(ctx, r.event.SHA); err == nil && len(parents) == 2 && parents[1] == head {
+		if parents, err := r.parents(ctx, r.event.SHA); err == nil && len(parents) == 2 && parents[1] == head {
 			return parents[0], r.event.SHA, nil
 		}
 	}
@@ -57,8 +56,20 @@ func (r *run) commits(ctx context.Context) (before, after string, err error) {
 	return before, head, err
 }
 
+func (r *run) parents(ctx context.Context, commit string) ([]string, error) {
+	if r.Client == nil || r.clone.Repo.Has(ctx, commit) {
+		return r.clone.Repo.Parents(ctx, commit)
+	}
+	return r.Client.Parents(ctx, commit)
+}
+
+// history is the clone's, if that has all that leads to the commits, and otherwise GitHub's.
+func (r *run) history(ctx context.Context, commits ...string) versioning.History {
+	return versioning.HistoryOf(ctx, r.clone.Repo, r.Client, commits...)
+}
+
 func (r *run) mergeBase(ctx context.Context) (string, error) {
-	commit, err := r.clone.MergeBase(ctx, r.pull.BaseSHA, r.pull.HeadSHA)
+	commit, err := r.history(ctx, r.pull.BaseSHA, r.pull.HeadSHA).MergeBase(ctx, r.pull.BaseSHA, r.pull.HeadSHA)
 	if err == nil {
 		return commit, nil
 	}
@@ -68,18 +79,4 @@ func (r *run) mergeBase(ctx context.Context) (string, error) {
 		}
 	}
 	return "", fmt.Errorf("the merge base of %.12s and %.12s: %w", r.pull.BaseSHA, r.pull.HeadSHA, err)
-}
-
-// readFile gives a regular file's bytes, and nil when the tree has none at path.
-func readFile(ctx context.Context, tree plan.Tree, path string) ([]byte, error) {
-	files, err := tree.List(ctx)
-	at := slices.IndexFunc(files, func(file git.Entry) bool { return file.Path == path && !file.Symlink })
-	if err != nil || at < 0 {
-		return nil, err
-	}
-	contents, err := tree.Read(ctx, files[at:at+1])
-	if err != nil {
-		return nil, err
-	}
-	return contents[0], nil
 }

@@ -49,7 +49,7 @@ func (r *run) isSupersededBy(now github.Pull) bool {
 func (r *run) acceptanceOf(v review, now state) acceptance {
 	label := string(v.settings.AcceptLabel)
 	switch {
-	case label == "" || !hasLabel(now.pull.Labels, label) || v.breaks() == breaksDigest(nil, v.failOn):
+	case label == "" || v.planned || !hasLabel(now.pull.Labels, label) || v.breaks() == breaksDigest(nil, v.failOn):
 		return notAccepted
 	case now.comment != nil && recordedBreaks(now.comment.first().Body) == v.breaks():
 		return accepted

@@ -21,7 +21,7 @@ func (r *run) finishStep(v review, commentURL string) error {
 	summaryErr := r.Step.Summarize(func(maxBytes int) string {
 		return v.markdown(report.MarkdownOptions{MaxBytes: maxBytes, All: true, Overflow: "Every finding is in the JSON report, at the step's output `report-path`."})
 	})
-	counts, next := v.verdict.Summary, v.nextVersion().Name
+	counts, next := v.verdict.Summary, v.next.Name
 	if v.verdict.Release != nil {
 		next = v.verdict.Release.NextVersion
 	}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
 	"github.com/schemarelease/schemarelease/internal/github"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // target is the pull request under review, as it was when the run began.
@@ -83,8 +84,8 @@ func (r *run) findByHead(ctx context.Context) error {
 func (r *run) applyRefs(ctx context.Context) (err error) {
 	if r.Base != "" {
 		r.pull.BaseRef = cmp.Or(r.pull.BaseRef, r.Base)
-		if r.pull.BaseSHA, err = r.clone.Repo.Resolve(ctx, r.Base); err != nil {
-			return fmt.Errorf("--base: %w", err)
+		if r.pull.BaseSHA, err = (versioning.History{Repo: r.clone.Repo}).ResolveBase(ctx, r.Base); err != nil {
+			return err
 		}
 	}
 	if r.Head != "" {

@@ -8,36 +8,35 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
-// readReport opens a saved report. A privileged run keeps only its findings, and judges them by the base's config.
-func (r *run) readReport(ctx context.Context, judging policy.Options) (policy.Verdict, error) {
+// readReport opens a saved report. A privileged run keeps only its findings, to be judged by the base's config.
+func (r *run) readReport(ctx context.Context, pull *plan.Pull) (asItIs *policy.Verdict, err error) {
 	set, err := r.Sources.Read(ctx, r.Report)
 	if err != nil {
-		return policy.Verdict{}, err
+		return nil, err
 	}
 	if set.Folder {
-		return policy.Verdict{}, fmt.Errorf("%s: this is a folder; name the report's file", set.Name)
+		return nil, fmt.Errorf("%s: this is a folder; name the report's file", set.Name)
 	}
 	saved, err := report.ReadJSON(set.Files[0])
-	if err != nil || !r.privileged {
+	if pull.Findings, pull.NotChecked = saved.Findings, saved.NotChecked; err != nil || !r.privileged {
 		// Its own title may name commits, which would change the comment with every push.
-		saved.Title = title + "."
-		return saved, err
+		saved.Title = titleFor(nil)
+		return &saved, err
 	}
-	for i := range saved.Findings {
-		finding := &saved.Findings[i]
-		finding.Waived, finding.WaiverReason = false, ""
+	for i := range pull.Findings {
+		pull.Findings[i].Waived, pull.Findings[i].WaiverReason = false, ""
 	}
-	verdict := policy.Judge(r.cfg, title+".", diff.Result{Findings: saved.Findings, NotChecked: saved.NotChecked}, judging)
 	if saved.Incomplete {
-		verdict.Skip([]string{"The run that made this report could not compare every schema."})
+		pull.Skipped = []string{"The run that made this report could not compare every schema."}
 	}
-	return verdict, nil
+	return nil, nil
 }
 
 // refuseUnsafeSources keeps a privileged run from starting a program, or following a link,
@@ -59,7 +58,7 @@ func (r *run) refuseUnsafeSources() error {
 
 // linkOnPath names a symbolic link at, under, or on the way from dir to a path. Reading reports other faults.
 func linkOnPath(dir, path string) (link string) {
-	path = source.Resolve(dir, path)
+	path = tree.Disk(dir).Path(path)
 	dir, _ = filepath.Abs(dir)
 	path, _ = filepath.Abs(path)
 	for above := filepath.Dir(path); strings.HasPrefix(above, dir+string(filepath.Separator)); above = filepath.Dir(above) {

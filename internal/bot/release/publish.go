@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -23,20 +24,20 @@ const (
 	Published
 )
 
-// Plan is the release that a tag should have.
-type Plan struct {
+// Prepared is the release that a tag should have.
+type Prepared struct {
 	Tag    versioning.Tag
 	Commit string
 	Content
-	// Tags names all the repository's tags, since a higher one may have no release yet.
-	Tags []string
+	// Tags are all the repository's tags, since a higher one may have no release yet.
+	Tags []git.Tag
 }
 
 // Preview is the text of a new release.
-func (p Plan) Preview() string { return p.markdown(github.MaxReleaseBytes) }
+func (p Prepared) Preview() string { return p.markdown(github.MaxReleaseBytes) }
 
 // Publish makes or updates the release, and says which. It writes nothing if the release is already so.
-func (p Plan) Publish(ctx context.Context, client *github.Client, visibility Visibility) (release github.Release, outcome string, err error) {
+func (p Prepared) Publish(ctx context.Context, client *github.Client, visibility Visibility) (release github.Release, outcome string, err error) {
 	releases, err := client.Releases(ctx)
 	if err != nil {
 		return github.Release{}, "", fmt.Errorf("listing the releases of %s: %w", client.Repository(), err)
@@ -86,7 +87,7 @@ func describe(release github.Release) string {
 }
 
 // find prefers the published release, since drafts may share its tag.
-func (p Plan) find(releases []github.Release) (existing github.Release, found bool) {
+func (p Prepared) find(releases []github.Release) (existing github.Release, found bool) {
 	for _, release := range releases {
 		if release.Tag == p.Tag.Name && (!found || existing.Draft && !release.Draft) {
 			existing, found = release, true
@@ -97,8 +98,11 @@ func (p Plan) find(releases []github.Release) (existing github.Release, found bo
 
 // isHighest reports whether no other version has a better claim to be Latest: a higher one of
 // the same series, or any plain version when this one is of a part, such as sdk/v1.2.3.
-func (p Plan) isHighest(releases []github.Release) bool {
-	names := slices.Clone(p.Tags)
+func (p Prepared) isHighest(releases []github.Release) bool {
+	var names []string
+	for _, tag := range p.Tags {
+		names = append(names, tag.Name)
+	}
 	for _, release := range releases {
 		if !release.Draft && !release.Prerelease {
 			names = append(names, release.Tag)

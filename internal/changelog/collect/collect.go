@@ -3,6 +3,7 @@
 package collect
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -10,8 +11,10 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/github"
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 // Options say what to gather.
@@ -19,6 +22,8 @@ type Options struct {
 	// From and To are commits. An empty From means the beginning.
 	From, To string
 	Reader   note.Reader
+	// Config says which project's commits count, if the repository has several.
+	Config config.Config
 	// GitHub, unless nil, adds bodies, labels and logins.
 	GitHub *github.Client
 	// WithChores keeps the Conventional Commits whose types say that users are not affected.
@@ -50,6 +55,7 @@ const (
 	reasonNoNote     = "no pull request, fragment or Conventional Commit"
 	reasonSourceOff  = "no note in the configured sources"
 	reasonNotNeeded  = "needs no entry"
+	reasonOtherPaths = "outside the project's paths"
 	reasonSuperseded = "a fragment describes the same change"
 )
 
@@ -93,7 +99,7 @@ func Collect(ctx context.Context, repo git.Repo, options Options) (Collected, er
 	for _, f := range fragments {
 		c.attach(f)
 	}
-	if err := c.readEntries(ctx); err != nil {
+	if err := cmp.Or(c.leaveOutOthers(ctx), c.readEntries(ctx)); err != nil {
 		return Collected{}, err
 	}
 	for _, one := range c.changes {
@@ -172,4 +178,50 @@ func (c *collector) group(commits []*commit, byNumber map[int]github.MergedPull,
 			c.changeOf[member] = ch
 		}
 	}
+}
+
+// backported lists the pull requests that the start of the range has by another commit.
+func (c *collector) backported(ctx context.Context) (map[int]bool, error) {
+	if c.From == "" {
+		return nil, nil
+	}
+	log, err := c.repo.Log(ctx, c.To, c.From)
+	commits := readCommits(log)
+	cancelReverts(commits)
+	numbers := map[int]bool{}
+	for _, one := range commits {
+		for _, number := range one.numbers {
+			numbers[number] = numbers[number] || one.undone() == nil
+		}
+	}
+	return numbers, err
+}
+
+// leaveOutOthers drops the changes that touch none of the project's paths.
+func (c *collector) leaveOutOthers(ctx context.Context) error {
+	if c.Config.Project == nil {
+		return nil
+	}
+	edits, err := c.repo.FileChanges(ctx, c.From, c.To, c.Config.Project.Paths...)
+	counts := map[*change]bool{}
+	for _, edit := range edits {
+		if c.Config.Owns(edit.Path) {
+			counts[c.changeOf[c.commitByHash[edit.Commit]]] = true
+		}
+	}
+	c.changes = slices.DeleteFunc(c.changes, func(ch *change) bool {
+		// A fragment that no commit explains may be anyone's, and one in the project's own folder is the project's.
+		if counts[ch] || ch.head == nil && len(ch.parts) == 0 || slices.ContainsFunc(ch.fragments, c.isProjectsOwn) {
+			return false
+		}
+		c.leaveOut(ch.label(), reasonOtherPaths)
+		c.Pulls = slices.DeleteFunc(c.Pulls, func(pull github.MergedPull) bool { return pull.Number == ch.number })
+		return true
+	})
+	return err
+}
+
+func (c *collector) isProjectsOwn(fragment note.Note) bool {
+	folder := string(c.Config.Project.Fragments)
+	return folder != "" && tree.Within(folder, fragment.File)
 }

@@ -97,7 +97,12 @@ func Title(title string, labels []string) Note {
 	default:
 		kind = Guess(title, Other)
 	}
-	return New(kind, FromTitle, title)
+	n := New(kind, FromTitle, title)
+	// A verb may pick the group, but it declares nothing.
+	if !labelled && kind != Breaking {
+		n.Bump = Other.Bump()
+	}
+	return n
 }
 
 // OfChange is the note that a change's own title gives, if the sources in use give one. A

@@ -81,7 +81,8 @@ func overlaps(file *edit.File, r changelog.Release) (remarks []string) {
 	}
 	for _, section := range file.Sections() {
 		other := section.Version
-		if other == nil || other.Prerelease() != "" || !other.GreaterThan(previous.Version) || !other.LessThan(version) {
+		if other == nil || other.Prerelease() != "" || !other.GreaterThan(previous.Version) || !other.LessThan(version) ||
+			r.Released.Find(versioning.Tag{Version: other}).Exists() {
 			continue
 		}
 		if rest, _ := r.Without(section.Body); len(rest.Notes) < len(r.Notes) {

@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -29,27 +30,26 @@ type Pending struct {
 // Pending reads the range. Unless the request names its end, it includes what is not committed yet.
 func (w *Workspace) Pending(ctx context.Context) (Pending, error) {
 	earlier := w.Warnings
-	pending, err := w.pending(ctx, false)
+	pending, err := w.pending(ctx, true)
 	if err != nil || !pending.empty || w.From != "" || w.Base != "" {
 		return pending, err
 	}
 	// The end of the range is a release, and nothing has followed it: that release is the one to check.
 	w.Warnings = slices.Clone(earlier)
-	return w.pending(ctx, true)
+	return w.pending(ctx, false)
 }
 
-func (w *Workspace) pending(ctx context.Context, ownTag bool) (Pending, error) {
-	s, err := w.findSpan(ctx, ownTag)
+// pending reads the range. upcoming starts it at a tag on its end.
+func (w *Workspace) pending(ctx context.Context, upcoming bool) (Pending, error) {
+	question := w.question()
+	question.Upcoming, question.Uncommitted = upcoming, w.To == ""
+	p, err := plan.Make(ctx, question)
 	if err != nil {
 		return Pending{}, err
 	}
-	options := collect.Options{From: s.from, To: s.to, Reader: w.Reader, GitHub: w.GitHub, WithEdited: w.Base != ""}
-	var after plan.Tree
+	options := collect.Options{From: p.Start.Commit, To: p.Head, Reader: w.Reader, Config: w.cfg, GitHub: w.GitHub, WithEdited: w.Base != ""}
 	if w.To == "" {
 		if options.Uncommitted, err = w.uncommitted(ctx); err != nil {
-			return Pending{}, err
-		}
-		if after, err = plan.Working(ctx, w.repo); err != nil {
 			return Pending{}, err
 		}
 	}
@@ -57,38 +57,24 @@ func (w *Workspace) pending(ctx context.Context, ownTag bool) (Pending, error) {
 	if err != nil {
 		return Pending{}, err
 	}
-	w.Warnings = append(w.Warnings, gathered.Warnings...)
-	byHand, err := w.addedByHand(ctx, s)
-	if err != nil {
-		return Pending{}, err
+	w.Warnings = slices.Concat(w.Warnings, p.Verdict.Warnings, gathered.Warnings)
+	byHand, err := w.addedByHand(ctx, p)
+	pending := Pending{Findings: p.Verdict.Findings, Notes: append(gathered.Notes, byHand...), Problems: gathered.Problems, Compared: !p.Comparison.IsEmpty()}
+	if p.Start.Commit != "" {
+		if pending.Since = cmp.Or(w.Base, p.Start.Name); !pending.Compared {
+			w.warn("No schema was found, so breaking changes were not looked for. schemadiff init writes a config that can list one.")
+		}
 	}
-	pending := Pending{Notes: append(gathered.Notes, byHand...), Problems: gathered.Problems, Since: s.fromName}
-	verdict, err := w.compareSchemas(ctx, s, after)
-	if verdict != nil {
-		pending.Findings, pending.Compared = verdict.Findings, true
-	} else if err == nil && s.from != "" {
-		w.warn("No schema was found, so breaking changes were not looked for. schemadiff init writes a config that can list one.")
-	}
-	pending.empty = s.from == s.to && len(options.Uncommitted)+len(pending.Findings) == 0
+	pending.empty = p.Start.Commit == p.Head && len(options.Uncommitted)+len(pending.Findings) == 0
 	return pending, err
 }
 
 // addedByHand lists the entries that the changelog has gained in the range.
-func (w *Workspace) addedByHand(ctx context.Context, s span) ([]note.Note, error) {
+func (w *Workspace) addedByHand(ctx context.Context, p *plan.Plan) ([]note.Note, error) {
 	path := w.cfg.Changelog.Path()
-	before, err := w.fileAt(ctx, s.from, path)
-	if err != nil {
-		return nil, err
-	}
-	var after []byte
-	if w.To != "" {
-		after, err = w.fileAt(ctx, s.to, path)
-	} else if file, readErr := readFile(path, w.Path(path)); file != nil {
-		after = file.Data
-	} else {
-		err = readErr
-	}
-	if err != nil {
+	before, oldErr := p.Start.ReadFile(ctx, path)
+	after, newErr := w.end(p).ReadFile(ctx, path)
+	if err := cmp.Or(newErr, oldErr); err != nil {
 		return nil, err
 	}
 	notes, err := changelog.AddedByHand(before, after)

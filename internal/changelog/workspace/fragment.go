@@ -14,9 +14,9 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/changelog"
-	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // NewFragment describes a fragment to write.
@@ -46,7 +46,7 @@ func (w *Workspace) Draft(ctx context.Context, f NewFragment) ([]note.File, erro
 		notes = append(notes, note.Note{Kind: kind, Type: f.Type, Text: f.Body, Source: note.FromFragment})
 	}
 	// A fragment is for what comes next, even when HEAD has just been tagged.
-	pending, err := w.pending(ctx, false)
+	pending, err := w.pending(ctx, true)
 	if err != nil {
 		return nil, err
 	}
@@ -83,29 +83,23 @@ func (w *Workspace) fragmentName(ctx context.Context, given string) (string, err
 		return "", cmp.Or(err, errors.New("name the fragment: give the pull request's number"))
 	}
 	// Such a name comes round again, and a release counts only new names.
-	if name == "main" || name == "master" {
+	if versioning.IsTrunkName(name) {
 		name += w.Now.UTC().Format("-20060102-150405")
 	}
 	return name, nil
 }
 
 // AppendTo creates a fragment or adds to it, in its own encoding and line ends.
-func (w *Workspace) AppendTo(addition note.File) error {
-	target := w.Path(addition.Path)
-	old, err := readFile(addition.Path, target)
-	switch {
-	case err != nil:
-		return err
-	case old == nil:
-		old = &note.File{}
-	case w.Reader.SourceOf(addition.Path) == note.FromChangie:
+func (w *Workspace) AppendTo(ctx context.Context, addition note.File) error {
+	if w.root.Has(ctx, addition.Path) && w.Reader.SourceOf(addition.Path) == note.FromChangie {
 		return fmt.Errorf("%s already exists", addition.Path)
 	}
-	file, err := edit.Parse(old.Data)
+	file, err := parse(ctx, w.root, addition.Path)
 	if err != nil {
-		return fmt.Errorf("%s: %w", addition.Path, err)
+		return err
 	}
 	file.Append(string(addition.Data))
+	target := w.root.Path(addition.Path)
 	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
 		return err
 	}

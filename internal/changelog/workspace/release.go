@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -15,8 +14,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
 	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/text"
-	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Notes is a release, ready to print or to write.
@@ -31,66 +30,87 @@ type Notes struct {
 
 // Notes makes the release that the request describes.
 func (w *Workspace) Notes(ctx context.Context) (Notes, error) {
-	chosen, err := w.style()
+	question := w.question()
+	if !w.Reader.Uses(note.FromSchema) {
+		question.Purpose = plan.ForNumber
+	}
+	p, err := plan.Make(ctx, question)
 	if err != nil {
 		return Notes{}, err
 	}
-	s, err := w.findSpan(ctx, !w.wantsUnreleased())
+	return w.notesOf(ctx, p)
+}
+
+func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan) (Notes, error) {
+	chosen, err := w.style(ctx)
 	if err != nil {
 		return Notes{}, err
 	}
-	day, err := w.day(ctx, s)
+	day, err := w.day(ctx, p)
 	if err != nil {
 		return Notes{}, err
 	}
-	gathered, err := w.gather(ctx, s, chosen)
+	gathered, err := w.gather(ctx, p, chosen)
 	if err != nil {
 		return Notes{}, err
 	}
 	r := changelog.Release{
-		FormatVersion: changelog.FormatVersion, PreviousTag: s.previousRef(), Date: day.Format(time.DateOnly),
-		Repository: w.repository, Notes: gathered.Notes, LeftOut: gathered.LeftOut,
+		FormatVersion: changelog.FormatVersion, Date: day.Format(time.DateOnly),
+		Repository: w.repository, Notes: slices.Clone(gathered.Notes), LeftOut: gathered.LeftOut,
 	}
-	r.Bump = changelog.BumpOf(r.Notes)
 	exclude(&r, chosen.Categories)
-	if err := w.addSchemaNotes(ctx, s, &r); err != nil {
-		return Notes{}, err
-	}
 	if r.NewContributors, err = w.newContributors(ctx, chosen, gathered.Pulls); err != nil {
 		return Notes{}, err
 	}
 	for _, support := range k8sversions.Supported(w.cfg.Kubernetes.Versions.Releases) {
 		r.Kubernetes = append(r.Kubernetes, support.String())
 	}
-	file, err := w.changelogAt(ctx, s)
+	file, err := w.changelogAtEnd(ctx, p)
 	if err != nil {
 		return Notes{}, err
 	}
-	byHand, err := w.unreleased(ctx, s, file, r)
+	// What an earlier run wrote under Unreleased is no entry by hand.
+	byHand, err := w.unreleased(ctx, p, file, w.withSchemaNotes(p, r))
 	if err != nil {
 		return Notes{}, err
 	}
-	if bump := changelog.BumpOf(byHand); bump.Exceeds(r.Bump) {
-		r.Bump = bump
-	}
-	if err := w.number(ctx, s, file.Sections(), &r); err != nil {
-		return Notes{}, err
-	}
+	// A higher version may end a waiver, so the schema's own notes come last.
+	declare(p, slices.Concat(gathered.Notes, byHand), file.Sections())
+	r = w.withSchemaNotes(p, r)
+	w.Warnings = append(w.Warnings, p.Verdict.Warnings...)
+	w.number(p, &r)
 	unprinted, err := chosen.Unprinted(r)
 	for _, n := range unprinted {
 		w.warn("The template does not print a note of the kind %q: %s", n.Kind, n.FirstLine())
 	}
-	return Notes{Release: r, Style: chosen, AtHead: s.atHead, ByHand: len(byHand)}, err
+	checkedOut, _ := w.repo.Resolve(ctx, "HEAD") // An unborn HEAD is not the end of the range.
+	return Notes{Release: r, Style: chosen, AtHead: checkedOut == p.Head, ByHand: len(byHand)}, err
+}
+
+func (w *Workspace) withSchemaNotes(p *plan.Plan, r changelog.Release) changelog.Release {
+	if w.Reader.Uses(note.FromSchema) && !p.Comparison.IsEmpty() {
+		r.Report = new(p.Report(""))
+		r.Notes = slices.Concat(r.Notes, changelog.SchemaNotes(r.Report.Findings, r.Notes))
+	}
+	return r
+}
+
+func (w *Workspace) changelogAtEnd(ctx context.Context, p *plan.Plan) (*edit.File, error) {
+	if w.To != "" {
+		return parse(ctx, w.end(p), w.cfg.Changelog.Path())
+	}
+	onDisk, err := w.Changelog(ctx)
+	return onDisk.File, err
 }
 
 // unreleased lists the entries that the range has put under Unreleased, and that the notes lack.
-func (w *Workspace) unreleased(ctx context.Context, s span, file *edit.File, r changelog.Release) ([]note.Note, error) {
+func (w *Workspace) unreleased(ctx context.Context, p *plan.Plan, file *edit.File, r changelog.Release) ([]note.Note, error) {
 	section, _ := file.Section(nil)
 	entries := r.OnlyIn(section.Body)
 	if len(entries) == 0 {
 		return nil, nil
 	}
-	before, err := w.fileAt(ctx, s.from, w.cfg.Changelog.Path())
+	before, err := p.Start.ReadFile(ctx, w.cfg.Changelog.Path())
 	if earlier, parseErr := edit.Parse(before); parseErr == nil {
 		section, _ = earlier.Section(nil)
 		shipped := r.OnlyIn(section.Body)
@@ -101,25 +121,7 @@ func (w *Workspace) unreleased(ctx context.Context, s span, file *edit.File, r c
 	return entries, err
 }
 
-// changelogAt is the changelog at the end of the range: the one on disk, unless the request names the end.
-func (w *Workspace) changelogAt(ctx context.Context, s span) (*edit.File, error) {
-	if w.To == "" {
-		onDisk, err := w.Changelog()
-		return onDisk.File, err
-	}
-	path := w.cfg.Changelog.Path()
-	raw, err := w.fileAt(ctx, s.to, path)
-	if err != nil {
-		return nil, err
-	}
-	file, err := edit.Parse(raw)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return file, nil
-}
-
-func (w *Workspace) day(ctx context.Context, s span) (time.Time, error) {
+func (w *Workspace) day(ctx context.Context, p *plan.Plan) (time.Time, error) {
 	if w.Date != "" {
 		day, err := time.Parse(time.DateOnly, w.Date)
 		if err != nil {
@@ -127,17 +129,17 @@ func (w *Workspace) day(ctx context.Context, s span) (time.Time, error) {
 		}
 		return day, nil
 	}
-	if !s.tagged {
+	if !p.Tagged {
 		return w.Now.UTC(), nil
 	}
-	commit, err := w.repo.CommitAt(ctx, s.to)
+	commit, err := w.repo.CommitAt(ctx, p.Head)
 	return commit.Committed.UTC(), err
 }
 
 // gather reads the range's notes. A fault is only a warning while the note's text is kept.
-func (w *Workspace) gather(ctx context.Context, s span, chosen style.Style) (collect.Collected, error) {
+func (w *Workspace) gather(ctx context.Context, p *plan.Plan, chosen style.Style) (collect.Collected, error) {
 	gathered, err := collect.Collect(ctx, w.repo, collect.Options{
-		From: s.from, To: s.to, Reader: w.Reader, GitHub: w.GitHub, WithChores: chosen.Name == style.GitHub,
+		From: p.Start.Commit, To: p.Head, Reader: w.Reader, Config: w.cfg, GitHub: w.GitHub, WithChores: chosen.Name == style.GitHub,
 		Changelog: w.cfg.Changelog.Path(),
 	})
 	if err != nil {
@@ -179,20 +181,6 @@ func exclude(r *changelog.Release, categories style.Categories) {
 	})
 }
 
-func (w *Workspace) addSchemaNotes(ctx context.Context, s span, r *changelog.Release) (err error) {
-	if !w.Reader.Uses(note.FromSchema) {
-		return nil
-	}
-	if r.Report, err = w.compareSchemas(ctx, s, nil); r.Report == nil {
-		return err
-	}
-	r.Notes = append(r.Notes, changelog.SchemaNotes(r.Report.Findings, r.Notes)...)
-	if r.Report.Bump.Exceeds(r.Bump) {
-		r.Bump = r.Report.Bump
-	}
-	return nil
-}
-
 func (w *Workspace) newContributors(ctx context.Context, chosen style.Style, pulls []github.MergedPull) ([]changelog.Contributor, error) {
 	pulls = slices.DeleteFunc(slices.Clone(pulls), func(pull github.MergedPull) bool {
 		return chosen.Categories.Excludes(note.Note{Authors: []string{pull.Author}, Labels: pull.Labels})
@@ -209,47 +197,6 @@ func (w *Workspace) newContributors(ctx context.Context, chosen style.Style, pul
 		contributors = append(contributors, changelog.Contributor{Login: pull.Author, Number: pull.Number})
 	}
 	return contributors, nil
-}
-
-// Body is a tag's notes without their heading: its section of the changelog at that tag, or else generated ones.
-func Body(ctx context.Context, request Request) (body string, warnings []string, err error) {
-	w, err := Open(ctx, request)
-	if err != nil {
-		return "", nil, err
-	}
-	to, err := w.repo.Resolve(ctx, cmp.Or(w.To, "HEAD"))
-	if err != nil {
-		return "", nil, err
-	}
-	version, err := versioning.ParseVersion(w.Version)
-	if err != nil {
-		return "", nil, err
-	}
-	file, err := w.changelogAt(ctx, span{to: to})
-	if err != nil {
-		return "", nil, err
-	}
-	if section, _ := file.Section(version.Version); section.Body != "" {
-		return section.Body + "\n", nil, nil
-	}
-	notes, err := w.Notes(ctx)
-	if err != nil {
-		return "", nil, err
-	}
-	switch unreleased, _ := file.Section(nil); {
-	case notes.ByHand > 0:
-		// The entries under Unreleased at a tag are that release's, whatever version their heading plans.
-		if file, err = edit.Parse([]byte("## Unreleased\n\n" + unreleased.Body + "\n")); err == nil {
-			_, err = notes.Style.Write(file, notes.Release, true)
-			section, _ := file.Section(version.Version)
-			body = section.Body + "\n"
-		}
-	case notes.Style.Name == style.GitHub && notes.Style.Template == nil:
-		body, err = notes.Style.Render(notes.Release)
-	default:
-		_, body, err = notes.Style.Section(notes.Release)
-	}
-	return body, append(w.Warnings, notes.Omissions()...), err
 }
 
 // Omissions words what has no entry, a sentence for each reason.

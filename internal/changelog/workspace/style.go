@@ -2,17 +2,19 @@ package workspace
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"io/fs"
 	"os"
 
+	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
 	"github.com/schemarelease/schemarelease/internal/config"
 )
 
 // style is the one that was asked for, or else the changelog's own, with its template or categories.
-func (w *Workspace) style() (style.Style, error) {
-	chosen, err := w.builtInStyle()
+func (w *Workspace) style(ctx context.Context) (style.Style, error) {
+	chosen, err := w.builtInStyle(ctx)
 	if err != nil {
 		return chosen, err
 	}
@@ -21,8 +23,8 @@ func (w *Workspace) style() (style.Style, error) {
 	if w.Style != "" {
 		configured = ""
 	}
-	if name, path := w.given(w.Template, configured); name != "" {
-		file, err := readFile(name, path)
+	if from, name := w.given(w.Template, configured); name != "" {
+		file, err := changelog.FirstFile(ctx, from, name)
 		if file == nil {
 			return chosen, cmp.Or(err, fmt.Errorf("%s: there is no such template", name))
 		}
@@ -33,7 +35,7 @@ func (w *Workspace) style() (style.Style, error) {
 	if chosen.Name != style.GitHub {
 		return chosen, nil
 	}
-	file, err := w.firstFile(style.CategoryFiles())
+	file, err := changelog.FirstFile(ctx, w.root, style.CategoryFiles()...)
 	if file == nil {
 		return chosen, err
 	}
@@ -43,11 +45,11 @@ func (w *Workspace) style() (style.Style, error) {
 	return chosen, err
 }
 
-func (w *Workspace) builtInStyle() (style.Style, error) {
+func (w *Workspace) builtInStyle(ctx context.Context) (style.Style, error) {
 	if name := cmp.Or(w.Style, w.cfg.Changelog.Style); name != "" {
 		return style.Named(name)
 	}
-	existing, err := w.Changelog()
+	existing, err := w.Changelog(ctx)
 	if err != nil {
 		return style.Style{}, err
 	}

@@ -1,58 +1,47 @@
 package workspace
 
 import (
-	"context"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// number gives the release its version and its tag, spelt as the previous one is.
-func (w *Workspace) number(ctx context.Context, s span, sections []edit.Section, r *changelog.Release) (err error) {
-	if w.wantsUnreleased() {
-		r.Tag = "HEAD"
-		return nil
-	}
-	spelling := s.previous
-	if !spelling.Exists() {
-		spelling.Prefix = w.cfg.Release.TagPrefix
-	}
-	tag := s.version
-	switch {
-	case !tag.Exists():
-		if tag, err = w.next(ctx, spelling.Next(r.Bump), s.line, sections); err != nil {
-			return err
-		}
-	case !s.tagged && tag.Prefix == "":
-		tag = spelling.With(tag.Version)
-	}
-	r.Version, r.Tag = tag.Version.String(), tag.Name
-	if !s.version.Exists() && s.line != nil && !s.line.Holds(tag.Version) {
-		w.warn("These changes need %s, which is off the %s line of the branch %s.", tag.Name, s.line, s.line.Branch)
-	}
-	if s.previous.Exists() && r.Bump == versioning.BumpMajor && r.Bump.From(s.previous.Version).Exceeds(versioning.Step(s.previous.Version, tag.Version)) {
-		w.warn("%s has breaking changes, which need %s.", tag.Name, s.previous.Next(r.Bump).Name)
-	}
-	return nil
-}
-
-// next raises the least version that the changes need: past the patches that a release
-// branch has taken, to the start of this branch's line, and to the one that the changelog has opened.
-func (w *Workspace) next(ctx context.Context, tag versioning.Tag, line *versioning.Line, sections []edit.Section) (versioning.Tag, error) {
-	taken, err := w.repo.Tags(ctx)
-	for tag.Version.Patch() > 0 && slices.Contains(taken, tag.Name) {
-		tag = tag.Next(versioning.BumpPatch)
-	}
-	if line != nil && tag.Version.LessThan(line.First()) && !slices.Contains(taken, tag.With(line.First()).Name) {
-		tag = tag.With(line.First())
+// declare tells the plan what people have written: the note that needs the most, and the version that the changelog has opened.
+func declare(p *plan.Plan, notes []note.Note, sections []edit.Section) {
+	if bump := changelog.BumpOf(notes); bump != versioning.BumpNone {
+		most := notes[slices.IndexFunc(notes, func(n note.Note) bool { return n.Bump == bump })]
+		p.Declare(bump, fmt.Sprintf("the %s note %q", most.Kind, most.FirstLine()))
 	}
 	if top := slices.IndexFunc(sections, func(s edit.Section) bool { return s.Version != nil }); top >= 0 {
-		opened := tag.With(sections[top].Version)
-		if opened.Version.GreaterThan(tag.Version) && !slices.Contains(taken, opened.Name) && (line == nil || line.Holds(opened.Version)) {
-			tag = opened
-		}
+		p.Open(p.Version.With(sections[top].Version), "the changelog's top section")
 	}
-	return tag, err
+}
+
+// number gives the release the plan's version and range.
+func (w *Workspace) number(p *plan.Plan, r *changelog.Release) {
+	r.Bump, r.Released = p.Bump, p.Previous.Releases
+	// In a compare link, "HEAD~3" would mean something else.
+	if _, isTag := versioning.ParseTag(p.Start.Name); isTag {
+		r.PreviousTag = strings.TrimPrefix(p.Start.Name, "refs/tags/")
+	} else {
+		r.PreviousTag = changelog.ShortHash(p.Start.Commit)
+	}
+	if r.Tag = "HEAD"; w.wantsUnreleased() {
+		return
+	}
+	r.Version, r.Tag, r.RaisedBy = p.Version.Number(), p.Version.Name, p.RaisedBy
+	previous, line := p.Previous.Tag, p.Previous.Line
+	if p.Verdict.Release.Version == "" && line != nil && !line.Holds(p.Version.Version) {
+		w.warn("These changes need %s, which is off the %s line of the branch %s.", r.Tag, line, line.Branch)
+	}
+	breaks := p.Verdict.Summary.Breaking > 0 || changelog.BumpOf(r.Notes) == versioning.BumpMajor
+	if needed := versioning.BumpMajor.From(previous.Version); breaks && p.Verdict.Release.Version != "" && previous.Exists() && needed.Exceeds(versioning.Step(previous.Version, p.Version.Version)) {
+		w.warn("%s has breaking changes, which need %s.", r.Tag, previous.Next(needed).Name)
+	}
 }

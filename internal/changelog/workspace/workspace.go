@@ -1,16 +1,13 @@
-// Package workspace makes a repository's release notes: it picks the range and the
-// style, and joins the range's notes with its schema diff.
+// Package workspace makes a repository's release notes: it joins a plan with its range's notes, in the repository's style.
 package workspace
 
 import (
+	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
@@ -20,12 +17,17 @@ import (
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/plan"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/tree"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Request says which notes to make. Its zero values are the defaults.
 type Request struct {
 	// Dir is any directory in the repository, and Config a config file other than the repository's own.
 	Dir, Config string
+	// Project names one of the config's projects.
+	Project string
 	// From and To are refs: by default the previous release, and HEAD. Base puts From at the merge base with a ref.
 	From, To, Base string
 	// Version is a version, a tag or Unreleased. By default it follows from the notes and the diff.
@@ -57,89 +59,71 @@ type Workspace struct {
 	// Warnings are sentences about the run so far.
 	Warnings []string
 
-	repo       git.Repo
+	repo git.Repo
+	// root is the working tree, and version the request's, or the zero Tag.
+	root       tree.Disk
+	version    versioning.Tag
 	cfg        config.Config
 	repository string
 }
 
 // Open reads a repository's settings.
 func Open(ctx context.Context, request Request) (*Workspace, error) {
-	if request.Getenv == nil {
-		request.Getenv = func(string) string { return "" }
-	}
 	root, err := git.Repo{Dir: request.Dir}.Root(ctx)
 	if err != nil {
 		return nil, err
 	}
-	w := &Workspace{Request: request, repo: git.Repo{Dir: root}}
-	if w.cfg, err = plan.LoadConfig(request.Dir, request.Config); err != nil {
+	w := &Workspace{Request: request, repo: git.Repo{Dir: root}, root: tree.Disk(root)}
+	if w.Version != "" && !w.wantsUnreleased() {
+		if w.version, err = versioning.ParseVersion(w.Version); err != nil {
+			return nil, err
+		}
+	}
+	end, _ := versioning.ParseVersion(w.To) // Most refs are no version.
+	if w.cfg, err = config.LoadForProject(ctx, w.Dir, w.Config, w.Project, cmp.Or(w.version, end)); err != nil {
 		return nil, err
 	}
-	changie, err := w.firstFile(note.ChangieFiles())
-	if err != nil {
-		return nil, err
-	}
-	if w.Reader, err = changelog.NewReader(w.cfg.Changelog, changie); err != nil {
+	if w.Reader, err = changelog.NewReader(ctx, w.cfg, w.root); err != nil {
 		return nil, err
 	}
 	return w, w.connect(ctx)
 }
 
+func (w *Workspace) wantsUnreleased() bool { return strings.EqualFold(w.Version, "unreleased") }
+
+// question asks for the plan of the request's range.
+func (w *Workspace) question() plan.Request {
+	return plan.Request{
+		Options: plan.Options{Config: w.cfg, Getenv: w.Getenv, Log: w.Log}, History: versioning.History{Repo: w.repo},
+		Head: w.To, From: w.From, Base: w.Base, Version: w.version, Upcoming: w.wantsUnreleased(), FirstRelease: w.FirstRelease,
+		// It is for the gate to tell of a waiver that matches nothing.
+		Judging: policy.Options{Now: w.Now, FailOn: policy.FailOnBreaking, Expects: func(config.Waiver) bool { return false }},
+	}
+}
+
+// Plan is the plan of the release that the request describes.
+func (w *Workspace) Plan(ctx context.Context) (*plan.Plan, error) {
+	return plan.Make(ctx, w.question())
+}
+
+// given is a path that a flag gave or, without one, that the config did, with the folder that it starts at.
+func (w *Workspace) given(flag, configured string) (from tree.Disk, path string) {
+	if flag == "" {
+		return w.root, configured
+	}
+	return tree.Disk(w.Dir), flag
+}
+
+// end is the files at the end of a plan's range: those on disk, unless the request names the end.
+func (w *Workspace) end(p *plan.Plan) tree.Files {
+	if w.To == "" {
+		return w.root
+	}
+	return tree.At(w.repo, p.Head, w.To)
+}
+
 func (w *Workspace) warn(format string, args ...any) {
 	w.Warnings = append(w.Warnings, fmt.Sprintf(format, args...))
-}
-
-// Path is where a file is on disk, given its path from the repository's root.
-func (w *Workspace) Path(fromRoot string) string {
-	return filepath.Join(w.repo.Dir, filepath.FromSlash(fromRoot))
-}
-
-// given is a path that a flag gave or, without one, that the config did.
-func (w *Workspace) given(flag, configured string) (name, path string) {
-	switch {
-	case flag == "":
-		return configured, w.Path(configured)
-	case filepath.IsAbs(flag):
-		return flag, flag
-	}
-	return flag, filepath.Join(w.Dir, flag)
-}
-
-// readFile gives nil for a file that does not exist.
-func readFile(name, path string) (*note.File, error) {
-	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	} else if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
-	}
-	return &note.File{Path: name, Data: data}, nil
-}
-
-func (w *Workspace) firstFile(names []string) (*note.File, error) {
-	for _, name := range names {
-		if file, err := readFile(name, w.Path(name)); file != nil || err != nil {
-			return file, err
-		}
-	}
-	return nil, nil
-}
-
-// fileAt is a file's content in a commit, or nil.
-func (w *Workspace) fileAt(ctx context.Context, commit, path string) ([]byte, error) {
-	if commit == "" {
-		return nil, nil
-	}
-	const maxChangelogBytes = 64 << 20
-	entries, err := w.repo.Files(ctx, commit, path)
-	if err != nil || len(entries) != 1 || entries[0].Path != path {
-		return nil, err
-	}
-	blobs, err := w.repo.ReadBlobs(ctx, entries, maxChangelogBytes)
-	if err != nil {
-		return nil, err
-	}
-	return blobs[0], nil
 }
 
 // Changelog is the changelog on disk.
@@ -151,20 +135,24 @@ type Changelog struct {
 }
 
 // Changelog reads the changelog, which need not exist.
-func (w *Workspace) Changelog() (Changelog, error) {
-	var c Changelog
-	c.Name, c.Path = w.given(w.File, w.cfg.Changelog.Path())
-	file, err := readFile(c.Name, c.Path)
+func (w *Workspace) Changelog(ctx context.Context) (c Changelog, err error) {
+	from, name := w.given(w.File, w.cfg.Changelog.Path())
+	c = Changelog{Name: name, Path: from.Path(name), Exists: from.Has(ctx, name)}
+	c.File, err = parse(ctx, from, name)
+	return c, err
+}
+
+// parse opens a file for editing. One that does not exist is empty.
+func parse(ctx context.Context, files tree.Files, path string) (*edit.File, error) {
+	raw, err := files.ReadFile(ctx, path)
 	if err != nil {
-		return c, err
+		return nil, err
 	}
-	if c.Exists = file != nil; !c.Exists {
-		file = &note.File{}
+	file, err := edit.Parse(raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
 	}
-	if c.File, err = edit.Parse(file.Data); err != nil {
-		return c, fmt.Errorf("%s: %w", c.Name, err)
-	}
-	return c, nil
+	return file, nil
 }
 
 // uncommitted reads the fragments that differ from HEAD. One that was deleted has nil Data.
@@ -178,13 +166,14 @@ func (w *Workspace) uncommitted(ctx context.Context) ([]note.File, error) {
 		if !w.Reader.IsFragment(path) {
 			continue
 		}
-		file, err := readFile(path, w.Path(path))
+		data, err := w.root.ReadFile(ctx, path)
 		if err != nil {
 			return nil, err
-		} else if file == nil {
-			file = &note.File{Path: path}
 		}
-		files = append(files, *file)
+		files = append(files, note.File{Path: path, Data: data})
 	}
 	return files, nil
 }
+
+// ChosenProject is nil where the repository is released as a whole.
+func (w *Workspace) ChosenProject() *config.Project { return w.cfg.Project }

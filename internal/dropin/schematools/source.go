@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 // Repository is where a provider's schema is read from.
@@ -50,7 +51,7 @@ func (r Repository) Read(ctx context.Context, reader *source.Reader, commit stri
 
 // readLocal reads a schema file as it is, or the schema at a commit of a clone.
 func (r Repository) readLocal(ctx context.Context, reader *source.Reader, path, commit string) (source.Set, error) {
-	resolved := source.Resolve(reader.Dir, path)
+	resolved := tree.Disk(reader.Dir).Path(path)
 	if info, err := os.Stat(filepath.Clean(resolved)); err == nil && info.IsDir() {
 		return (&source.Reader{Dir: resolved, Getenv: reader.Getenv}).Read(ctx, "git:"+commit+":"+r.schemaPath())
 	}

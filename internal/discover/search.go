@@ -1,0 +1,120 @@
+package discover
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"path"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/git"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/tree"
+)
+
+// Finder searches the trees of one repository by content. It remembers what it has read.
+type Finder struct {
+	repo   git.Repo
+	byBlob map[string]content
+}
+
+// NewFinder makes a Finder. The repository's history helps it tell an original from a copy.
+func NewFinder(repo git.Repo) *Finder { return &Finder{repo: repo, byBlob: map[string]content{}} }
+
+// Source is a file, a folder or a chart that holds a schema.
+type Source struct {
+	Path    string
+	Format  schema.Format
+	Members []string
+	// Command renders a chart's templates. It is empty for what can be read as it is.
+	Command string
+
+	files    []string
+	standing standing
+	// bundle says that one file has several CRDs, as the manifests that are made for installing do.
+	bundle, inChart bool
+}
+
+// Find gives the best places that have any of the wanted members, or any schema if none are named.
+// It looks only at the tracked files that keep accepts, and never at fixtures or other projects' code.
+func (f *Finder) Find(ctx context.Context, in *tree.Tree, wanted []string, keep func(path string) bool) ([]Source, error) {
+	sources, err := f.sources(ctx, in, func(file git.Entry) bool { return standingOf(file) <= aside && keep(file.Path) })
+	sources = slices.DeleteFunc(sources, func(s Source) bool {
+		return len(wanted) > 0 && !slices.ContainsFunc(s.Members, func(member string) bool { return slices.Contains(wanted, member) })
+	})
+	chosen, _ := f.choose(ctx, in, sources, nil)
+	return chosen, err
+}
+
+// ErrTooManyDownloads marks a search that would use up a workflow's requests.
+var ErrTooManyDownloads = errors.New(`too many files would have to be downloaded to search it; give actions/checkout "fetch-depth: 0"`)
+
+// sources lists every place that holds a schema, among the files that keep accepts.
+func (f *Finder) sources(ctx context.Context, in *tree.Tree, keep func(git.Entry) bool) ([]Source, error) {
+	const maxDownloads = 100
+	entries, err := in.Entries(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files := slices.DeleteFunc(slices.Clone(entries), func(file git.Entry) bool {
+		return file.Symlink || file.Submodule || !tree.IsDocument(file.Path) || tree.IsHidden(file.Path) || !keep(file)
+	})
+	if in.IsRemote() && len(files) > maxDownloads {
+		return nil, ErrTooManyDownloads
+	}
+	contents, err := f.contents(ctx, in, files)
+	if err != nil {
+		return nil, err
+	}
+	// A folder is read with all that is below it, so it stands for its CRDs only if nothing there is in the way.
+	byFolder, charts, mixed := map[string][]Source{}, map[string]*chart{}, map[string]bool{".": true}
+	var sources []Source
+	for i, file := range files {
+		held, folder := contents[i], path.Dir(file.Path)
+		chartDir := chartOf(ctx, in, file.Path)
+		single := Source{
+			Path: file.Path, Format: held.format, Members: held.members,
+			files: []string{file.Path}, standing: standingOf(file), bundle: len(held.members) > 1, inChart: chartDir != "",
+		}
+		isTemplate := held.template != nil && single.inChart && tree.Within(path.Join(chartDir, "templates"), file.Path)
+		switch {
+		case isTemplate:
+			charts[chartDir] = charts[chartDir].with(single, held.template)
+		case held.unread, held.broken && held.format != "":
+			single.standing = max(single.standing, unreadable)
+			sources = append(sources, single)
+		case held.format == schema.Pulumi:
+			sources = append(sources, single)
+		case held.format == schema.CRD:
+			byFolder[folder] = append(byFolder[folder], single)
+		}
+		inTheWay := held.broken || isTemplate || held.format == schema.Pulumi
+		for above := folder; above != "."; above = path.Dir(above) {
+			mixed[above] = mixed[above] || inTheWay || held.format != "" && above != folder
+		}
+	}
+	for _, dir := range slices.Sorted(maps.Keys(charts)) {
+		sources = append(sources, charts[dir].source(ctx, in, dir))
+	}
+	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
+		if whole, distinct := joined(folder, byFolder[folder]); distinct && !mixed[folder] {
+			sources = append(sources, whole)
+		} else {
+			sources = append(sources, byFolder[folder]...)
+		}
+	}
+	return sources, nil
+}
+
+// joined is several files as one source. distinct says that no two of them have the same CRD.
+func joined(at string, files []Source) (whole Source, distinct bool) {
+	whole = Source{Path: at, Format: schema.CRD, standing: files[0].standing, inChart: files[0].inChart}
+	for _, file := range files {
+		whole.Members, whole.files = append(whole.Members, file.Members...), append(whole.files, file.files...)
+		whole.standing, whole.bundle = min(whole.standing, file.standing), cmp.Or(whole.bundle, file.bundle)
+	}
+	count := len(whole.Members)
+	whole.Members = slices.Compact(slices.Sorted(slices.Values(whole.Members)))
+	return whole, len(whole.Members) == count
+}

@@ -1,0 +1,85 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/tree"
+	"github.com/schemarelease/schemarelease/internal/versioning"
+)
+
+// since compares another release than the previous one with end.
+func (p *Plan) since(ctx context.Context, release versioning.Release, end *tree.Tree) ([]diff.Finding, error) {
+	options := p.request.Options
+	options.AllowAbsent = true
+	comparison, err := Compare(ctx, p.treeOf(release), end, options)
+	return comparison.Findings, err
+}
+
+// undeprecated gives the test for removals that one of the last releases did not warn of,
+// or nil when the config asks for no deprecations.
+func (p *Plan) undeprecated(ctx context.Context, end *tree.Tree) (func(diff.Finding) bool, error) {
+	wanted := p.request.Config.Release.DeprecatedFor
+	if wanted == 0 {
+		return nil, nil
+	}
+	warnedIn := map[policy.Place]uint{}
+	anyWarned := slices.ContainsFunc(p.Comparison.Findings, func(f diff.Finding) bool { return f.WasDeprecated })
+	for looked, earlier := uint(0), p.Previous; anyWarned && looked < wanted && earlier.Exists() && !earlier.IsPrerelease(); looked++ {
+		findings, err := p.since(ctx, earlier.Release, end)
+		if err == nil && looked+1 < wanted {
+			earlier, err = earlier.Releases.BeforeRelease(ctx, earlier.Release)
+		}
+		if err != nil {
+			return nil, err
+		}
+		countWarnings(findings, warnedIn)
+	}
+	return func(finding diff.Finding) bool {
+		return finding.Rule.Is(diff.Removal) && warnedIn[policy.PlaceOf(finding)] < wanted
+	}, nil
+}
+
+// countWarnings counts one release for each place that it had deprecated.
+func countWarnings(findings []diff.Finding, counts map[policy.Place]uint) {
+	counted := map[policy.Place]bool{}
+	for _, finding := range findings {
+		if place := policy.PlaceOf(finding); finding.WasDeprecated && !counted[place] {
+			counts[place], counted[place] = counts[place]+1, true
+		}
+	}
+}
+
+// warnOfLaterPatch tells what would break only the users of a patch that the baseline's line has had since.
+func (p *Plan) warnOfLaterPatch(ctx context.Context, end *tree.Tree) {
+	patch := p.Previous.LaterPatch
+	if !patch.Exists() || p.gate.Partial {
+		return
+	}
+	// Few patches touch a schema, and for the rest this reads nothing.
+	findings, err := p.since(ctx, p.Previous.Release, p.treeOf(patch))
+	if len(findings) > 0 {
+		findings, err = p.since(ctx, patch, end)
+	}
+	if err != nil {
+		p.warnings = append(p.warnings, fmt.Sprintf("%s is a later release, which could not be compared with: %v.", patch.Name, err))
+		return
+	}
+	known := map[policy.Place]bool{}
+	for _, finding := range p.Comparison.Findings {
+		known[policy.PlaceOf(finding)] = known[policy.PlaceOf(finding)] || finding.Severity == diff.Breaking
+	}
+	var places []string
+	for _, finding := range policy.Judge(p.request.Config, "", diff.Result{Findings: findings}, p.gate.Options).Findings {
+		if place := policy.PlaceOf(finding); policy.FailOnBreaking.Catches(finding) && !known[place] {
+			places = append(places, place.String())
+		}
+	}
+	if len(places) > 0 {
+		p.warnings = append(p.warnings, fmt.Sprintf("%s is a later release, made on another branch. For its users these changes also break %s.", patch.Name, text.Some(places, 3)))
+	}
+}

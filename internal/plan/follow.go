@@ -1,0 +1,226 @@
+package plan
+
+import (
+	"context"
+	"errors"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/discover"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/tree"
+)
+
+// addByContent searches where nobody could have listed the schemas: in a project that names only its paths,
+// and in past releases, which may have kept today's schemas anywhere.
+func (c *comparer) addByContent(ctx context.Context) error {
+	offered := func(s config.Schema) bool { return !s.Ignore && discover.Offers(ctx, c.after, s) }
+	search := func(in *tree.Tree, wanted []string, into *config.Schemas) error {
+		found, err := c.Finder.Find(ctx, in, wanted, func(path string) bool { return c.Config.Owns(path) && !c.current.Hold(path) })
+		*into = append(*into, discover.Name(slices.DeleteFunc(found, func(s discover.Source) bool { return s.Command != "" }), *into)...)
+		return err
+	}
+	if !slices.ContainsFunc(c.current, offered) && (c.Past != nil || c.Config.Project != nil && len(c.current)+len(c.earlier) == 0) {
+		had := len(c.current)
+		if err := search(c.after, c.Past.all(), &c.current); err != nil || len(c.current) > had || c.Past != nil {
+			return err
+		}
+		return search(c.before, nil, &c.earlier)
+	}
+	var wanted []string
+	for name, members := range c.Past {
+		if !slices.ContainsFunc(c.current, func(s config.Schema) bool { return s.Name == name && offered(s) }) {
+			wanted = append(wanted, members...)
+		}
+	}
+	if len(wanted) == 0 {
+		return nil
+	}
+	// What a schema in a known place has is not looked for again, or its copies would be compared too.
+	known, err := c.Finder.Find(ctx, c.after, wanted, c.current.Hold)
+	for _, source := range known {
+		wanted = slices.DeleteFunc(wanted, func(member string) bool { return slices.Contains(source.Members, member) })
+	}
+	if len(wanted) == 0 || err != nil {
+		return err
+	}
+	return search(c.after, wanted, &c.current)
+}
+
+// Today gives the members of each schema that a repository has now, by its name.
+type Today map[string][]string
+
+// ReadToday looks at the schemas that a tree has as files.
+func ReadToday(ctx context.Context, in *tree.Tree, options Options) (Today, error) {
+	schemas, err := (&comparer{Options: options}).schemasOf(ctx, in, options.Config.Schemas)
+	today := Today{}
+	for _, entry := range schemas {
+		if !entry.Ignore && entry.Command == "" && err == nil {
+			var found []discover.Source
+			found, err = options.Finder.Find(ctx, in, nil, entry.Holds)
+			for _, source := range found {
+				today[entry.Name] = append(today[entry.Name], source.Members...)
+			}
+		}
+	}
+	return today, err
+}
+
+func (t Today) all() (members []string) {
+	for _, own := range t {
+		members = append(members, own...)
+	}
+	return members
+}
+
+// followMoves looks by content for what only one side seems to have, and then gives each old CRD
+// or package to the schema that has it now. Otherwise a move would hide what changed, or look like a removal.
+func (c *comparer) followMoves(ctx context.Context, pairs []*pair) ([]*pair, error) {
+	oldOf, newOf := func(p *pair) *side { return &p.old }, func(p *pair) *side { return &p.new }
+	// Only a file that the other side lacks can have moved. A stale copy must not stand in for what was removed.
+	for _, look := range []lookout{
+		{c.before, oldOf, newOf, false, func(path string) bool { return !c.after.Has(ctx, path) }},
+		{c.before, oldOf, newOf, true, func(string) bool { return !c.before.IsRemote() }},
+		{c.after, newOf, oldOf, false, func(path string) bool { return !c.before.Has(ctx, path) && c.Config.Owns(path) }},
+	} {
+		found, err := c.lookFor(ctx, pairs, look)
+		if errors.Is(err, discover.ErrTooManyDownloads) {
+			c.warn("Schemas that may have moved were not looked for in %s: %v.", look.in, err)
+		} else if err != nil {
+			return nil, err
+		}
+		pairs = append(pairs, found...)
+	}
+	for _, from := range pairs {
+		handOver(from, pairs)
+	}
+	return pairs, nil
+}
+
+// lookout is one search of a tree for what the other side has.
+type lookout struct {
+	in          *tree.Tree
+	here, there func(*pair) *side
+	// wholeOnly limits it to schemas that this tree lacks altogether.
+	wholeOnly bool
+	keep      func(path string) bool
+}
+
+// lookFor gives a pair with one side for each place that has members which the known schemas lack on that side.
+func (c *comparer) lookFor(ctx context.Context, pairs []*pair, look lookout) (found []*pair, err error) {
+	present := map[string]bool{}
+	for _, p := range pairs {
+		for _, member := range discover.Members(look.here(p).loaded) {
+			present[member] = true
+		}
+	}
+	var wanted []string
+	ofWhole := map[string]bool{}
+	for _, p := range pairs {
+		for _, member := range discover.Members(look.there(p).loaded) {
+			if whole := look.here(p).loaded == nil; !present[member] && (whole || !look.wholeOnly) {
+				wanted, ofWhole[member] = append(wanted, member), whole
+			}
+		}
+	}
+	if len(wanted) == 0 {
+		return nil, nil
+	}
+	known := slices.Concat(c.current, c.earlier)
+	sources, err := c.Finder.Find(ctx, look.in, wanted, func(path string) bool { return !known.Hold(path) && look.keep(path) })
+	for _, source := range sources {
+		if source.Command != "" {
+			c.miss("%s has CRDs only as templates, in %s, so they were not compared there. A command in the config can render them.", look.in, source.Path)
+			continue
+		}
+		p := &pair{name: source.Path}
+		own := look.here(p)
+		own.Path = source.Path
+		if err := c.loadFound(ctx, look.in, own); err != nil {
+			c.miss("A schema seems to have moved, and was not compared: %v.", err)
+			continue
+		}
+		// All of a schema's other home counts, but not the strangers beside a single CRD that moved.
+		isHome := slices.ContainsFunc(source.Members, func(member string) bool { return ofWhole[member] })
+		for _, key := range own.loaded.Keys() {
+			if own.loaded.Format == schema.CRD && (present[key.Name] || !isHome && !slices.Contains(wanted, key.Name)) {
+				delete(own.loaded.Entries, key)
+			}
+		}
+		if found = append(found, p); look.in == c.after && c.Past == nil {
+			c.warn("A schema has moved to %s, and was compared there. List that path in %s, or later changes to it will not be seen.", source.Path, config.File)
+		}
+	}
+	return found, err
+}
+
+func (c *comparer) loadFound(ctx context.Context, in *tree.Tree, s *side) error {
+	files, err := locate(ctx, in, *s)
+	if err != nil {
+		return err
+	}
+	set, err := c.read(ctx, in, *s, files, nil)
+	if err != nil {
+		return err
+	}
+	return s.load(set)
+}
+
+// handOver gives the members that a schema has lost to the schemas that have gained them.
+func handOver(from *pair, pairs []*pair) {
+	lost := from.old.loaded
+	heirOf := func(member string) *pair {
+		has := func(s side) bool {
+			return s.loaded != nil && s.loaded.Format == lost.Format && declares(s.loaded, member)
+		}
+		at := slices.IndexFunc(pairs, func(p *pair) bool { return has(p.new) && !has(p.old) })
+		if at < 0 || has(from.new) {
+			return nil
+		}
+		return pairs[at]
+	}
+	var firstHeir *pair
+	for _, member := range discover.Members(lost) {
+		switch heir := heirOf(member); {
+		case heir == nil:
+		case lost.Format == schema.CRD:
+			if firstHeir == nil {
+				firstHeir = heir
+			}
+			heir.inherit(from, schema.Key{Kind: schema.KindCRD, Name: member})
+		case heir.old.loaded == nil && from.new.loaded == nil:
+			heir.takeName(from)
+			heir.old, from.old = from.old, side{}
+		}
+	}
+	// Of a schema that is gone, what nobody took was removed from the one that took its place.
+	if firstHeir != nil && from.new.loaded == nil {
+		for _, key := range lost.Keys() {
+			firstHeir.inherit(from, key)
+		}
+		from.old = side{}
+	}
+}
+
+func declares(loaded *schema.Schema, member string) bool {
+	return loaded.Package.Name == member || loaded.Entries[schema.Key{Kind: schema.KindCRD, Name: member}] != nil
+}
+
+// inherit moves one CRD to this pair's old side.
+func (p *pair) inherit(from *pair, key schema.Key) {
+	lost := from.old.loaded
+	if p.takeName(from); p.old.loaded == nil {
+		p.old.loaded = &schema.Schema{Format: lost.Format, Root: lost.Root, Entries: map[schema.Key]*schema.Entry{}}
+	}
+	if p.old.loaded.Entries[key] == nil {
+		p.old.loaded.Entries[key] = lost.Entries[key]
+	}
+	delete(lost.Entries, key)
+}
+
+// takeName gives a schema that was found by content the name that waivers know it by.
+func (p *pair) takeName(from *pair) {
+	if p.new.Name == "" {
+		p.name = from.name
+	}
+}
