@@ -8,7 +8,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/schemarelease/schemarelease/internal/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
@@ -102,7 +101,7 @@ func writeChangelog(ctx context.Context, env command.Env, w *workspace.Workspace
 	case dryRun:
 		_, err = io.WriteString(env.Stdout, change)
 	default:
-		if err = atomicfile.Write(old.Path, edited.Bytes()); err == nil {
+		if err = workspace.Save(old.Path, edited); err == nil {
 			printRemarks(env, "", []string{"Wrote " + version + " to " + old.Name + "."})
 		}
 	}

@@ -197,6 +197,42 @@ func TestTheNextVersionFollowsTheBaseBranchsLine(t *testing.T) {
 	}
 }
 
+func TestAShallowJobFindsALineThatWasTaggedOnItsBranch(t *testing.T) {
+	t.Parallel()
+	stage := actionstest.New(t, queueWith("name"))
+	stage.Origin.Git("checkout", "--quiet", "-b", "release-1.3")
+	for patch := range 6 {
+		stage.Origin.Commit("Release")
+		stage.Origin.Git("tag", fmt.Sprint("v1.3.", patch))
+	}
+	stage.Push(queueWith("name", "fifo"))
+	runPR(t, stage.PullRequest()).Expect(t, 0)
+	onlyComment(t, stage, "at least `v1.4.0`, after `v1.3.0`")
+	if asked := strings.Count(strings.Join(stage.Requests, "\n"), "/compare/"); asked != 2 {
+		t.Errorf("%d comparisons in %q", asked, stage.Requests)
+	}
+}
+
+func TestAForkCannotPlanItsOwnBreaks(t *testing.T) {
+	t.Parallel()
+	const planned = "release: {next: v2.0.0}"
+	for onBase, status := range map[string]int{"": 1, planned: 0} {
+		stage := stageBreak(t, onBase)
+		stage.Push(actionstest.Files{".schemarelease.yaml": planned})
+		stage.FromFork()
+		runPR(t, stage.PullRequestTarget()).Expect(t, status)
+		onlyComment(t, stage, "1 breaking change")
+	}
+}
+
+func TestAMoveIsFollowedInACommitThatTheCloneLacks(t *testing.T) {
+	t.Parallel()
+	stage := actionstest.New(t, actionstest.Files{"deploy/a.yaml": widgetCRD("widget", "size")})
+	stage.Push(actionstest.Files{"deploy/a.yaml": "", "package/crds/a.yaml": widgetCRD("widget", "colour")})
+	runPR(t, stage.PullRequest()).Expect(t, 1)
+	onlyComment(t, stage, "`size` was removed")
+}
+
 func TestAGitHubSourceFollowsTheAPIURLFlag(t *testing.T) {
 	t.Parallel()
 	named, other := githubtest.New(t), githubtest.New(t)

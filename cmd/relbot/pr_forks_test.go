@@ -122,6 +122,7 @@ func TestEveryFieldOfAForksReportStaysText(t *testing.T) {
 	for _, name := range []string{"schema", "subjectKind", "subject", "path", "message", "file", "replacement", "deprecation", "before", "after", "waiverReason"} {
 		fields += `"` + name + `": ` + awkward + ", "
 	}
+	fields += `"wording": {"noun": ` + awkward + `, "name": ` + awkward + `, "qualifier": ` + awkward + `, "change": ` + awkward + `, "instead": ` + awkward + "}, "
 	finding := func(rule string) string {
 		return `{` + fields + `"usedBy": [` + awkward + `], "severity": "breaking", "rule": ` + rule + `}`
 	}

@@ -54,7 +54,7 @@ func runInit(c *cli.Context, env command.Env) error {
 		}
 	}
 	for i := 0; err == nil && i < len(passedOver); i++ {
-		fmt.Fprintln(env.Stderr, text.Line("Passed over ("+passedOver[i].Reason+"): "+text.Some(passedOver[i].Paths, 8)+"."))
+		fmt.Fprintln(env.Stderr, text.Line("Passed over ("+passedOver[i].Reason+"): "+text.Some(passedOver[i].Paths, 5)+"."))
 	}
 	return err
 }

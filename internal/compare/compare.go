@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"runtime"
 	"slices"
@@ -116,6 +117,9 @@ func parse(set source.Set) ([]document.Node, error) {
 
 const knownFormats = "a Pulumi package schema, a Terraform schema dump, a Kubernetes OpenAPI spec or a CRD"
 
+// ErrNothingInFolder marks a folder whose files can all be read, and are no schema.
+var ErrNothingInFolder = errors.New("nothing in the folder is " + knownFormats)
+
 func emptyError(name string) error {
 	return fmt.Errorf("%s:1: it is empty, and should hold %s", name, knownFormats)
 }
@@ -123,7 +127,7 @@ func emptyError(name string) error {
 func unrecognised(set source.Set, documents []document.Node) error {
 	switch {
 	case set.Folder:
-		return fmt.Errorf("%s: nothing in the folder is %s", set.Name, knownFormats)
+		return fmt.Errorf("%s: %w", set.Name, ErrNothingInFolder)
 	case len(documents) == 0:
 		return emptyError(set.Name)
 	}

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
@@ -27,7 +26,7 @@ const (
 
 // reasons words why a place of each standing is passed over.
 var reasons = map[standing]string{
-	aside: "examples, documents and tools", unreadable: "could not be read as they are", untracked: "not tracked by git",
+	aside: "examples, documents, tools and archives", unreadable: "could not be read as they are", untracked: "not tracked by git",
 	fixture: "test fixtures", vendored: "vendored from other projects",
 }
 
@@ -38,21 +37,19 @@ func folderNamed(names string) *regexp.Regexp {
 var (
 	vendoredFolder = folderNamed(`_?vendor(?:ed|[_-][^/]*)?|(?:third|3rd)[_-]?party|node_modules|external(?:[_-]crds?)?|deps`)
 	fixtureFolder  = folderNamed(`(?:[^/]*[_-]|system|integration|unit|env|e2e)?(?:tests?|e2e)(?:ing|data|s?[_-][^/]*)?|(?:[^/]*[_-])?fixtures?|__\w+__|mocks?|integration`)
-	asideFolder    = folderNamed(`_?examples?|samples?|demos?|docs?|documentation|design|proposals?|website|site|hack|dev(?:[_-][^/]*)?|scripts|tools|charts/[^/]+/charts`)
+	asideFolder    = folderNamed(`_?examples?|samples?|demos?|docs?|documentation|design|proposals?|website|site|hack|dev(?:[_-][^/]*)?|scripts|tools|archived?|deprecated|legacy|charts/[^/]+/charts`)
 	// generatedFolder is where controller-gen writes, and so where every other copy comes from.
 	generatedFolder = regexp.MustCompile(`(?:^|/)crds?/(?:[^/]+/)?bases$`)
 	channelFolder   = regexp.MustCompile(`(?:^|/)crds?/[a-z-]+$`)
 )
 
-func standingOf(file git.Entry) standing {
+func standingOf(file string) standing {
 	switch {
-	case vendoredFolder.MatchString(file.Path):
+	case vendoredFolder.MatchString(file):
 		return vendored
-	case fixtureFolder.MatchString(file.Path):
+	case fixtureFolder.MatchString(file):
 		return fixture
-	case file.Untracked:
-		return untracked
-	case asideFolder.MatchString(file.Path):
+	case asideFolder.MatchString(file):
 		return aside
 	}
 	return own
@@ -122,7 +119,7 @@ func (s Source) copiedFrom(taken []Source) (original string) {
 			continue
 		}
 		for _, member := range s.Members {
-			if slices.Contains(other.Members, member) {
+			if other.Has(member) {
 				shared[member], original = true, cmp.Or(original, other.Path)
 			}
 		}

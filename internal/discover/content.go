@@ -33,6 +33,9 @@ func Members(loaded *schema.Schema) (names []string) {
 	return names
 }
 
+// IsCRDName tells a member such as widgets.example.com from a Pulumi package.
+func IsCRDName(member string) bool { return strings.Contains(member, ".") }
+
 // content is what one JSON or YAML file holds.
 type content struct {
 	format  schema.Format
@@ -81,7 +84,11 @@ func (f *Finder) contents(ctx context.Context, in *tree.Tree, files []git.Entry)
 	return all, ctx.Err()
 }
 
-var declaresCRD = regexp.MustCompile(`kind"? *: *["']?CustomResourceDefinition`)
+var crdKind = regexp.MustCompile(`kind"? *: *["']?CustomResourceDefinition`)
+
+func declaresCRD(data []byte) bool {
+	return bytes.Contains(data, []byte("CustomResourceDefinition")) && crdKind.Match(data)
+}
 
 // contentOf parses only a file whose words show that it may be a schema, or may not be valid.
 func contentOf(raw []byte) content {
@@ -91,7 +98,7 @@ func contentOf(raw []byte) content {
 	}
 	has := func(word string) bool { return bytes.Contains(data, []byte(word)) }
 	isManifest := bytes.Contains(data[:min(len(data), 2048)], []byte("apiVersion"))
-	hasCRD := has("CustomResourceDefinition") && declaresCRD.Match(data)
+	hasCRD := declaresCRD(data)
 	if !hasCRD && !has("{{") && (isManifest || !has("resources") && !has("functions")) {
 		return content{broken: len(bytes.TrimSpace(data)) == 0}
 	}
@@ -118,4 +125,20 @@ func isPulumiPackage(root document.Node) bool {
 		members := root.Get(section).Open().Members
 		return len(members) > 0 && strings.Count(members[0].Name, ":") == 2
 	})
+}
+
+// LacksCRDs reports whether a file or a folder is there, and plainly declares no CRD.
+func (f *Finder) LacksCRDs(ctx context.Context, in *tree.Tree, path string) bool {
+	files, err := in.Locate(ctx, path)
+	if err != nil || len(files) == 0 || slices.ContainsFunc(files, func(file tree.File) bool { return f.declaring[file.Blob] }) {
+		return false
+	}
+	contents, err := tree.ReadAll(ctx, files)
+	bare := err == nil
+	for i, raw := range contents {
+		if file, err := source.NewFile("", "", raw); err != nil || declaresCRD(file.Data) {
+			bare, f.declaring[files[i].Blob] = false, files[i].Blob != ""
+		}
+	}
+	return bare
 }

@@ -9,7 +9,6 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/tree"
@@ -25,7 +24,7 @@ func (f *Finder) Propose(ctx context.Context, in *tree.Tree) ([]config.Proposal,
 	if err != nil {
 		return nil, nil, err
 	}
-	sources, err := f.sources(ctx, in, func(git.Entry) bool { return true })
+	sources, err := f.sources(ctx, in, func(string) bool { return true }, untracked)
 	if err != nil {
 		return nil, nil, err
 	}

@@ -30,7 +30,7 @@ func templateOf(data []byte) *template {
 	for _, match := range crdName.FindAllSubmatch(data, -1) {
 		t.crds = append(t.crds, string(match[1]))
 	}
-	for _, match := range condition.FindAllSubmatch(data[:declaresCRD.FindIndex(data)[0]], -1) {
+	for _, match := range condition.FindAllSubmatch(data[:crdKind.FindIndex(data)[0]], -1) {
 		values := valueName.FindAllStringSubmatch(string(match[1]), -1)
 		if strings.HasPrefix(string(match[1]), "or ") {
 			values = values[:min(len(values), 1)]

@@ -17,10 +17,14 @@ import (
 type Finder struct {
 	repo   git.Repo
 	byBlob map[string]content
+	// declaring holds the blobs that are known to declare a CRD.
+	declaring map[string]bool
 }
 
 // NewFinder makes a Finder. The repository's history helps it tell an original from a copy.
-func NewFinder(repo git.Repo) *Finder { return &Finder{repo: repo, byBlob: map[string]content{}} }
+func NewFinder(repo git.Repo) *Finder {
+	return &Finder{repo: repo, byBlob: map[string]content{}, declaring: map[string]bool{}}
+}
 
 // Source is a file, a folder or a chart that holds a schema.
 type Source struct {
@@ -36,12 +40,18 @@ type Source struct {
 	bundle, inChart bool
 }
 
+// Has reports whether the source declares a member.
+func (s Source) Has(member string) bool { return slices.Contains(s.Members, member) }
+
+// IsAside reports whether the source is among examples, documents, tools or retired files.
+func (s Source) IsAside() bool { return s.standing == aside }
+
 // Find gives the best places that have any of the wanted members, or any schema if none are named.
-// It looks only at the tracked files that keep accepts, and never at fixtures or other projects' code.
+// It looks only at the files that keep accepts, and never at fixtures or other projects' code.
 func (f *Finder) Find(ctx context.Context, in *tree.Tree, wanted []string, keep func(path string) bool) ([]Source, error) {
-	sources, err := f.sources(ctx, in, func(file git.Entry) bool { return standingOf(file) <= aside && keep(file.Path) })
+	sources, err := f.sources(ctx, in, func(path string) bool { return standingOf(path) <= aside && keep(path) }, own)
 	sources = slices.DeleteFunc(sources, func(s Source) bool {
-		return len(wanted) > 0 && !slices.ContainsFunc(s.Members, func(member string) bool { return slices.Contains(wanted, member) })
+		return len(wanted) > 0 && !slices.ContainsFunc(wanted, s.Has)
 	})
 	chosen, _ := f.choose(ctx, in, sources, nil)
 	return chosen, err
@@ -51,14 +61,15 @@ func (f *Finder) Find(ctx context.Context, in *tree.Tree, wanted []string, keep 
 var ErrTooManyDownloads = errors.New(`too many files would have to be downloaded to search it; give actions/checkout "fetch-depth: 0"`)
 
 // sources lists every place that holds a schema, among the files that keep accepts.
-func (f *Finder) sources(ctx context.Context, in *tree.Tree, keep func(git.Entry) bool) ([]Source, error) {
+// A file that git does not track has no better standing than ifUntracked.
+func (f *Finder) sources(ctx context.Context, in *tree.Tree, keep func(path string) bool, ifUntracked standing) ([]Source, error) {
 	const maxDownloads = 100
 	entries, err := in.Entries(ctx)
 	if err != nil {
 		return nil, err
 	}
 	files := slices.DeleteFunc(slices.Clone(entries), func(file git.Entry) bool {
-		return file.Symlink || file.Submodule || !tree.IsDocument(file.Path) || tree.IsHidden(file.Path) || !keep(file)
+		return file.Symlink || file.Submodule || !tree.IsDocument(file.Path) || tree.IsHidden(file.Path) || !keep(file.Path)
 	})
 	if in.IsRemote() && len(files) > maxDownloads {
 		return nil, ErrTooManyDownloads
@@ -75,7 +86,10 @@ func (f *Finder) sources(ctx context.Context, in *tree.Tree, keep func(git.Entry
 		chartDir := chartOf(ctx, in, file.Path)
 		single := Source{
 			Path: file.Path, Format: held.format, Members: held.members,
-			files: []string{file.Path}, standing: standingOf(file), bundle: len(held.members) > 1, inChart: chartDir != "",
+			files: []string{file.Path}, standing: standingOf(file.Path), bundle: len(held.members) > 1, inChart: chartDir != "",
+		}
+		if file.Untracked {
+			single.standing = max(single.standing, ifUntracked)
 		}
 		isTemplate := held.template != nil && single.inChart && tree.Within(path.Join(chartDir, "templates"), file.Path)
 		switch {

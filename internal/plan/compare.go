@@ -33,6 +33,9 @@ type Options struct {
 	Log io.Writer
 	// Inspect, when not nil, sees each schema that both sides have, and that may have changed.
 	Inspect func(name string, before, after *schema.Schema) error
+
+	// built, unless nil, keeps what commands made of the working tree, for a plan that compares it more than once.
+	built map[config.Schema]source.Set
 }
 
 // Comparison is what changed in all the schemas of a repository.
@@ -43,8 +46,8 @@ type Comparison struct {
 	Paired  int
 	// Skipped has a sentence for each schema that was not compared.
 	Skipped []string
-	// OldUnread says that one was skipped for a fault on the old side.
-	OldUnread bool
+	// NewUnread says that one was skipped for a fault that is known to be on the new side.
+	NewUnread bool
 	Warnings  []string
 }
 
@@ -110,7 +113,7 @@ func (c *comparer) loadPair(ctx context.Context, p *pair) error {
 	oldFiles, oldErr := locate(ctx, c.before, p.old)
 	newFiles, newErr := locate(ctx, c.after, p.new)
 	if err := cmp.Or(newErr, oldErr); err != nil {
-		c.OldUnread = c.OldUnread || newErr == nil
+		c.NewUnread = c.NewUnread || newErr != nil
 		return err
 	}
 	if len(newFiles) > 0 && slices.EqualFunc(oldFiles, newFiles, func(a, b tree.File) bool { return a.Blob != "" && a.Blob == b.Blob }) {
@@ -120,6 +123,7 @@ func (c *comparer) loadPair(ctx context.Context, p *pair) error {
 	oldFiles, newFiles = c.withoutSameSubmodules(oldFiles, newFiles)
 	newSet, err := c.read(ctx, c.after, p.new, newFiles, nil)
 	if err != nil {
+		c.NewUnread = true
 		return err
 	}
 	oldSet, oldErr := c.read(ctx, c.before, p.old, oldFiles, newSet.Files)
@@ -133,7 +137,11 @@ func (c *comparer) loadPair(ctx context.Context, p *pair) error {
 		go func() { loadingOld <- p.old.load(oldSet) }()
 	}
 	newErr, oldErr = p.new.load(newSet), <-loadingOld
-	c.OldUnread = c.OldUnread || newErr == nil && oldErr != nil
+	c.NewUnread = c.NewUnread || newErr != nil
+	// The schema came into a folder that was there before.
+	if errors.Is(oldErr, compare.ErrNothingInFolder) && p.old.Command == "" {
+		oldErr = nil
+	}
 	if err := cmp.Or(newErr, oldErr); err != nil || p.old.loaded != nil || p.new.loaded != nil {
 		return err
 	}

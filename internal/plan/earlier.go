@@ -81,5 +81,7 @@ func (p *Plan) warnOfLaterPatch(ctx context.Context, end *tree.Tree) {
 	}
 	if len(places) > 0 {
 		p.warnings = append(p.warnings, fmt.Sprintf("%s is a later release, made on another branch. For its users these changes also break %s.", patch.Name, text.Some(places, 3)))
+	} else {
+		p.reason += "; nothing more breaks for users of " + patch.Name
 	}
 }

@@ -11,68 +11,6 @@ import (
 	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
-// addByContent searches where nobody could have listed the schemas: in a project that names only its paths,
-// and in past releases, which may have kept today's schemas anywhere.
-func (c *comparer) addByContent(ctx context.Context) error {
-	offered := func(s config.Schema) bool { return !s.Ignore && discover.Offers(ctx, c.after, s) }
-	search := func(in *tree.Tree, wanted []string, into *config.Schemas) error {
-		found, err := c.Finder.Find(ctx, in, wanted, func(path string) bool { return c.Config.Owns(path) && !c.current.Hold(path) })
-		*into = append(*into, discover.Name(slices.DeleteFunc(found, func(s discover.Source) bool { return s.Command != "" }), *into)...)
-		return err
-	}
-	if !slices.ContainsFunc(c.current, offered) && (c.Past != nil || c.Config.Project != nil && len(c.current)+len(c.earlier) == 0) {
-		had := len(c.current)
-		if err := search(c.after, c.Past.all(), &c.current); err != nil || len(c.current) > had || c.Past != nil {
-			return err
-		}
-		return search(c.before, nil, &c.earlier)
-	}
-	var wanted []string
-	for name, members := range c.Past {
-		if !slices.ContainsFunc(c.current, func(s config.Schema) bool { return s.Name == name && offered(s) }) {
-			wanted = append(wanted, members...)
-		}
-	}
-	if len(wanted) == 0 {
-		return nil
-	}
-	// What a schema in a known place has is not looked for again, or its copies would be compared too.
-	known, err := c.Finder.Find(ctx, c.after, wanted, c.current.Hold)
-	for _, source := range known {
-		wanted = slices.DeleteFunc(wanted, func(member string) bool { return slices.Contains(source.Members, member) })
-	}
-	if len(wanted) == 0 || err != nil {
-		return err
-	}
-	return search(c.after, wanted, &c.current)
-}
-
-// Today gives the members of each schema that a repository has now, by its name.
-type Today map[string][]string
-
-// ReadToday looks at the schemas that a tree has as files.
-func ReadToday(ctx context.Context, in *tree.Tree, options Options) (Today, error) {
-	schemas, err := (&comparer{Options: options}).schemasOf(ctx, in, options.Config.Schemas)
-	today := Today{}
-	for _, entry := range schemas {
-		if !entry.Ignore && entry.Command == "" && err == nil {
-			var found []discover.Source
-			found, err = options.Finder.Find(ctx, in, nil, entry.Holds)
-			for _, source := range found {
-				today[entry.Name] = append(today[entry.Name], source.Members...)
-			}
-		}
-	}
-	return today, err
-}
-
-func (t Today) all() (members []string) {
-	for _, own := range t {
-		members = append(members, own...)
-	}
-	return members
-}
-
 // followMoves looks by content for what only one side seems to have, and then gives each old CRD
 // or package to the schema that has it now. Otherwise a move would hide what changed, or look like a removal.
 func (c *comparer) followMoves(ctx context.Context, pairs []*pair) ([]*pair, error) {
@@ -129,8 +67,15 @@ func (c *comparer) lookFor(ctx context.Context, pairs []*pair, look lookout) (fo
 	known := slices.Concat(c.current, c.earlier)
 	sources, err := c.Finder.Find(ctx, look.in, wanted, func(path string) bool { return !known.Hold(path) && look.keep(path) })
 	for _, source := range sources {
+		// What was put among the examples, or is in a new copy of the other CRDs, has been removed all the same.
+		if look.in == c.after && (source.IsAside() || slices.ContainsFunc(source.Members, func(member string) bool { return present[member] })) {
+			continue
+		}
 		if source.Command != "" {
-			c.miss("%s has CRDs only as templates, in %s, so they were not compared there. A command in the config can render them.", look.in, source.Path)
+			// Only the search of the whole tree shows that there is nothing better.
+			if look.wholeOnly {
+				c.miss("%s has CRDs only as templates, in %s, so they were not compared there. A command in the config can render them.", look.in, source.Path)
+			}
 			continue
 		}
 		p := &pair{name: source.Path}

@@ -29,6 +29,9 @@ func (c *comparer) generate(ctx context.Context, in *tree.Tree, s side) (source.
 	}
 	slot := c.cacheSlot(in.Commit, s.Schema)
 	set, cached := slot.read()
+	if in.Commit == "" {
+		set, cached = c.built[s.Schema]
+	}
 	if !cached {
 		if c.Log != nil {
 			fmt.Fprintln(c.Log, text.Line(fmt.Sprintf("Generating the schema %s from %s.", s.Name, in)))
@@ -41,7 +44,9 @@ func (c *comparer) generate(ctx context.Context, in *tree.Tree, s side) (source.
 		if len(set.Files) == 0 && (in == c.after && !c.AllowAbsent || isListedIn(ctx, in, s)) {
 			return source.Set{}, fmt.Errorf("the command for the schema %s succeeded in %s, but did not produce %s%s", s.Name, in, cmp.Or(s.Path, "any output"), &said)
 		}
-		slot.write(set)
+		if slot.write(set); in.Commit == "" && c.built != nil {
+			c.built[s.Schema] = set
+		}
 	}
 	set.Name, set.Generated = in.Label(set.Name), true
 	for i := range set.Files {

@@ -61,7 +61,7 @@ func (c *comparer) pairSchemas(ctx context.Context) ([]*pair, error) {
 	if err := cmp.Or(newErr, oldErr); err != nil {
 		return nil, err
 	}
-	c.earlier = slices.DeleteFunc(c.earlier, func(s config.Schema) bool { return s.Ignore || !discover.Offers(ctx, c.before, s) })
+	c.earlier = slices.DeleteFunc(c.earlier, func(s config.Schema) bool { return s.Ignore || !c.offers(ctx, c.before, s) })
 	if err := c.addByContent(ctx); err != nil {
 		return nil, err
 	}
@@ -73,7 +73,7 @@ func (c *comparer) pairSchemas(ctx context.Context) ([]*pair, error) {
 			continue
 		}
 		p := &pair{name: entry.Name, old: side{Schema: c.counterpart(ctx, entry)}}
-		if discover.Offers(ctx, c.after, entry) {
+		if c.offers(ctx, c.after, entry) {
 			p.new.Schema = entry
 		}
 		left = slices.DeleteFunc(left, func(s config.Schema) bool {
@@ -83,7 +83,7 @@ func (c *comparer) pairSchemas(ctx context.Context) ([]*pair, error) {
 	}
 	for _, entry := range left {
 		p := &pair{name: entry.Name, old: side{Schema: entry}}
-		if entry.Command == "" && discover.Offers(ctx, c.after, entry) {
+		if entry.Command == "" && c.offers(ctx, c.after, entry) {
 			p.new.Schema = entry
 		}
 		pairs = append(pairs, p)
@@ -96,9 +96,15 @@ func (c *comparer) pairSchemas(ctx context.Context) ([]*pair, error) {
 	return pairs, nil
 }
 
+// offers reports whether a tree has a schema. In a past release, the place that has CRDs today may have had other things.
+func (c *comparer) offers(ctx context.Context, in *tree.Tree, entry config.Schema) bool {
+	hasCRDs := slices.ContainsFunc(c.Past[entry.Name], discover.IsCRDName)
+	return discover.Offers(ctx, in, entry) && (entry.Command != "" || !hasCRDs || !c.Finder.LacksCRDs(ctx, in, entry.Path))
+}
+
 // counterpart is where the old tree has a schema of the new one.
 func (c *comparer) counterpart(ctx context.Context, entry config.Schema) config.Schema {
-	if entry.Command == "" && discover.Offers(ctx, c.before, entry) {
+	if entry.Command == "" && c.offers(ctx, c.before, entry) {
 		return entry
 	}
 	// A release is built as it was built then.

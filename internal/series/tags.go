@@ -112,16 +112,18 @@ func (r *tagReviewer) review(ctx context.Context, release, below versioning.Rele
 	}
 	s, comparison := r.compare(ctx, release, r.steps[previous.Name])
 	// One release that cannot be read must not cost the next one too.
-	for earlier := s.previous.previous; comparison.OldUnread && earlier != nil; earlier = earlier.previous {
+	const maxTries = 10
+	for tries, earlier := 0, s.previous.previous; len(comparison.Skipped) > 0 && !comparison.NewUnread && earlier != nil && tries < maxTries; earlier = earlier.previous {
 		if earlier.faulty {
 			continue
 		}
+		tries++
 		if again, whole := r.compare(ctx, release, earlier); len(whole.Skipped) == 0 && whole.Paired > 0 {
 			r.Warnings = append(r.Warnings, fmt.Sprintf("%s was compared with %s, since %s could not be read.", release.Name, earlier.release.Name, previous.Name))
 			s, comparison = again, whole
 		}
 	}
-	s.faulty, r.steps[release.Name] = len(comparison.Skipped) > 0 && !comparison.OldUnread, s
+	s.faulty, r.steps[release.Name] = len(comparison.Skipped) > 0, s
 	compared := comparison.Paired > 0 || slices.ContainsFunc(comparison.Findings, func(f diff.Finding) bool { return f.Rule == diff.SchemaRemoved })
 	switch {
 	case comparison.IsEmpty():

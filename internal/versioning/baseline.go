@@ -94,10 +94,14 @@ func (s *search) verify(ctx context.Context, found Release) error {
 	if found.Exists() || s.FirstRelease {
 		return nil
 	}
-	if later := s.highest(func(release Release) bool { return s.Version.Before(release.Tag) }); s.Version.Exists() && later.Exists() {
-		if reached, _ := s.reaches(ctx, later); reached {
-			return fmt.Errorf("no release comes before %s, and %s already follows %s; check the version", s.Version.Name, s.HeadName, later.Name)
+	if later := s.highest(func(release Release) bool {
+		if !s.Version.Exists() || !s.Version.Before(release.Tag) {
+			return false
 		}
+		reached, _ := s.reaches(ctx, release) // A failure leaves the plainer error below.
+		return reached
+	}); later.Exists() {
+		return fmt.Errorf("no release comes before %s, and %s already follows %s; check the version", s.Version.Name, s.HeadName, later.Name)
 	}
 	if s.mayBeFirst(s.Repo.Remote(ctx) != "") {
 		return nil
@@ -139,7 +143,7 @@ func (s *search) reason(b Baseline) string {
 	case b.Elsewhere && s.continues(b.Tag):
 		return "the last release of this line, which was tagged on another branch"
 	case b.Elsewhere:
-		return "the first release of the newest earlier line, which was tagged on its own branch"
+		return fmt.Sprintf("the first release of the %d.%d line, which was tagged on its own branch", b.Version.Major(), b.Version.Minor())
 	case s.Version.Exists():
 		return "the highest release before " + s.Version.Name + " that is reachable from " + s.HeadName
 	case s.line != nil && s.line.Holds(b.Version):

@@ -5,14 +5,11 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"path"
-	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -99,9 +96,5 @@ func (w *Workspace) AppendTo(ctx context.Context, addition note.File) error {
 		return err
 	}
 	file.Append(string(addition.Data))
-	target := w.root.Path(addition.Path)
-	if err := os.MkdirAll(filepath.Dir(target), 0o777); err != nil {
-		return err
-	}
-	return atomicfile.Write(target, file.Bytes())
+	return Save(w.root.Path(addition.Path), file)
 }

@@ -6,10 +6,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
+	"github.com/schemarelease/schemarelease/internal/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -177,3 +180,11 @@ func (w *Workspace) uncommitted(ctx context.Context) ([]note.File, error) {
 
 // ChosenProject is nil where the repository is released as a whole.
 func (w *Workspace) ChosenProject() *config.Project { return w.cfg.Project }
+
+// Save writes a file in one step, and makes its folder if that is missing.
+func Save(path string, file *edit.File) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
+		return err
+	}
+	return atomicfile.Write(path, file.Bytes())
+}

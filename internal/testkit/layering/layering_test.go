@@ -3,6 +3,7 @@ package layering_test
 
 import (
 	"os/exec"
+	"path"
 	"slices"
 	"strings"
 	"testing"
@@ -47,6 +48,16 @@ func TestImportsRunOneWay(t *testing.T) {
 				t.Errorf("%s imports %s, which is above it", paths[0], imported)
 			}
 		}
+	}
+}
+
+func TestNoTwoPackagesShareAName(t *testing.T) {
+	seen := map[string]string{}
+	for _, imported := range list(t, "./internal/...") {
+		if other := seen[path.Base(imported)]; other != "" {
+			t.Errorf("%s and %s share a name", other, imported)
+		}
+		seen[path.Base(imported)] = imported
 	}
 }
 

@@ -1,0 +1,137 @@
+// Package schemarelease_test runs the built programs, on the scripts under testdata and on whole repositories.
+package schemarelease_test
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+)
+
+var binDir string
+
+func TestMain(m *testing.M) {
+	var err error
+	if binDir, err = os.MkdirTemp("", "schemarelease-bin-"); err != nil {
+		panic(err)
+	}
+	defer os.RemoveAll(binDir)
+	m.Run()
+}
+
+var build = sync.OnceValue(func() error {
+	// go test keeps a result until a file that the test has looked at changes.
+	for _, dir := range []string{"cmd", "internal", "go.sum"} {
+		if err := filepath.WalkDir(dir, func(path string, _ fs.DirEntry, _ error) error { _, err := os.Stat(path); return err }); err != nil {
+			return err
+		}
+	}
+	if out, err := exec.Command("go", "build", "-o", binDir+string(filepath.Separator), "./cmd/schemadiff", "./cmd/relbot").CombinedOutput(); err != nil {
+		return fmt.Errorf("%w\n%s", err, out)
+	}
+	return nil
+})
+
+// environment has the built programs on PATH, and nothing of the user's settings or of a CI system.
+func environment(t *testing.T) []string {
+	t.Helper()
+	if err := build(); err != nil {
+		t.Fatal(err)
+	}
+	return []string{
+		"PATH=" + binDir + string(filepath.ListSeparator) + os.Getenv("PATH"), "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
+	}
+}
+
+// TestScripts runs each script in a new repository on main, which holds the script's files. testdata/README.md lists the commands.
+func TestScripts(t *testing.T) {
+	scripts, _ := filepath.Glob("testdata/*/*.txtar")
+	if len(scripts) == 0 {
+		t.Fatal("there are no scripts")
+	}
+	variables := environment(t)
+	testscript.Run(t, testscript.Params{
+		Files: scripts, RequireExplicitExec: true, RequireUniqueNames: true,
+		Setup: func(env *testscript.Env) error {
+			env.Vars = append(env.Vars, append(variables, "SCHEMARELEASE_CACHE="+filepath.Join(env.WorkDir, ".git", "cache"))...)
+			create := exec.Command("git", "init", "--quiet", "--initial-branch=main")
+			create.Dir, create.Env = env.WorkDir, variables
+			return create.Run()
+		},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "commit": commit, "pulumi": writePulumi, "crd": writeCRD},
+	})
+}
+
+func status(ts *testscript.TestScript, _ bool, args []string) {
+	got, err := 0, ts.Exec(args[1], args[2:]...)
+	if exit := (*exec.ExitError)(nil); errors.As(err, &exit) {
+		got = exit.ExitCode()
+	} else {
+		ts.Check(err)
+	}
+	if strconv.Itoa(got) != args[0] {
+		ts.Fatalf("exit status %d, want %s", got, args[0])
+	}
+}
+
+func commit(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(ts.Exec("git", "add", "--all"))
+	ts.Check(ts.Exec("git", "commit", "--quiet", "--allow-empty", "--message", args[0]))
+	for _, tag := range args[1:] {
+		ts.Check(ts.Exec("git", "tag", tag))
+	}
+}
+
+func stringFields(names []string) string {
+	fields := make([]string, len(names))
+	for i, name := range names {
+		fields[i] = fmt.Sprintf(`%q: {"type": "string"}`, name)
+	}
+	return "{" + strings.Join(fields, ", ") + "}"
+}
+
+func pulumiSchema(inputs ...string) string {
+	return `{"name": "acme", "resources": {"acme:index:Queue": {"inputProperties": ` + stringFields(inputs) + "}}}\n"
+}
+
+func writePulumi(ts *testscript.TestScript, _ bool, args []string) {
+	writeFile(ts, args[0], pulumiSchema(args[1:]...))
+}
+
+func writeCRD(ts *testscript.TestScript, _ bool, args []string) {
+	var documents []string
+	for kind := range strings.SplitSeq(args[1], ",") {
+		documents = append(documents, fmt.Sprintf(`apiVersion: apiextensions.k8s.io/v1
+kind: CustomResourceDefinition
+metadata:
+  name: %[1]ss.acme.example
+spec:
+  group: acme.example
+  scope: Namespaced
+  names: {kind: %[2]s, plural: %[1]ss}
+  versions:
+    - name: v1
+      served: true
+      storage: true
+      schema:
+        openAPIV3Schema:
+          type: object
+          properties: %[3]s
+`, strings.ToLower(kind), kind, stringFields(args[2:])))
+	}
+	writeFile(ts, args[0], strings.Join(documents, "---\n"))
+}
+
+func writeFile(ts *testscript.TestScript, path, content string) {
+	ts.Check(os.MkdirAll(filepath.Dir(ts.MkAbs(path)), 0o755))
+	ts.Check(os.WriteFile(ts.MkAbs(path), []byte(content), 0o644))
+}
