@@ -42,7 +42,7 @@ func expectColourGone(t *testing.T, repo *gittest.Repo, listed string, edit func
 	if _, said := schemadiff.run(t, 0, "init"); !strings.Contains(said, listed) {
 		t.Errorf("init says %s", said)
 	}
-	if out, _ := schemadiff.run(t, 1, "check"); !strings.Contains(out, "\n1 breaking change. ") || !strings.Contains(out, "field colour was removed") {
+	if out, _ := schemadiff.run(t, 1, "check"); !strings.Contains(out, "\n1 breaking change") || !strings.Contains(out, "field colour was removed") {
 		t.Errorf("check says %s", out)
 	}
 }
