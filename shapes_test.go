@@ -126,7 +126,12 @@ func TestEveryCommandGivesOneAnswer(t *testing.T) {
 		"a trunk that goes on with an old major": {
 			"work a; tag v1.0.0; cut next; work z; tag v2.0.0; switch main; work a b; tag v1.1.0", "main", "a b c", "v1.1.0", "v1.2.0", "minor",
 		},
-		"git-flow":                     {gitFlow, "develop", "a b c", "v1.1.0", "v1.2.0", "minor"},
+		"git-flow": {gitFlow, "develop", "a b c", "v1.1.0", "v1.2.0", "minor"},
+		"git-flow with a hotfix": {
+			gitFlow + "; switch main; cut hotfix/1.1.1; work a b fix; switch main; merge hotfix/1.1.1; tag v1.1.1; switch develop; merge hotfix/1.1.1",
+			"develop", "a b fix c", "v1.1.1", "v1.2.0", "minor",
+		},
+		"a trunk of another name":      {"work a; tag v1.0.0; cut dev; work a b; cut release-1.1; work a b; tag v1.1.0; switch dev; work a b", "dev", "a", "v1.1.0", "v2.0.0", "major"},
 		"a pre-release on the way":     {onTrunk + "; work a b; tag v2.0.0-rc.1; work a b", "main", "a", "v1.1.0", "v2.0.0", "major"},
 		"a devel tag on the trunk":     {onBranches + "; tag v1.2.0-devel; work a b", "main", "a b c", "v1.1.0", "v1.2.0", "minor"},
 		"only a pre-release":           {"work a; tag v1.0.0-beta.1", "main", "a b", "v1.0.0-beta.1", "v1.0.0", "minor"},

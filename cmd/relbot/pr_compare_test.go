@@ -225,6 +225,16 @@ func TestAForkCannotPlanItsOwnBreaks(t *testing.T) {
 	}
 }
 
+func TestAPlanHoldsOnlyForPullRequestsToATrunk(t *testing.T) {
+	t.Parallel()
+	stage := stageBreak(t, "release: {next: v2.0.0}")
+	stage.Pull.Base.Repo = &githubtest.Repo{FullName: githubtest.Repository, DefaultBranch: "dev"}
+	for base, status := range map[string]int{"dev": 0, "v1": 1} {
+		stage.Pull.Base.Ref = base
+		runPR(t, stage.PullRequest()).Expect(t, status)
+	}
+}
+
 func TestAMoveIsFollowedInACommitThatTheCloneLacks(t *testing.T) {
 	t.Parallel()
 	stage := actionstest.New(t, actionstest.Files{"deploy/a.yaml": widgetCRD("widget", "size")})

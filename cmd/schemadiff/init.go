@@ -16,6 +16,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/tree"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 func initCommand(env command.Env) *cli.Command {
@@ -53,10 +54,16 @@ func runInit(c *cli.Context, env command.Env) error {
 			announceConfig(env, proposals)
 		}
 	}
-	for i := 0; err == nil && i < len(passedOver); i++ {
-		fmt.Fprintln(env.Stderr, text.Line("Passed over ("+passedOver[i].Reason+"): "+text.Some(passedOver[i].Paths, 5)+"."))
+	if err != nil {
+		return err
 	}
-	return err
+	for _, group := range passedOver {
+		fmt.Fprintln(env.Stderr, text.Line("Passed over ("+group.Reason+"): "+text.Some(group.Paths, 5)+"."))
+	}
+	if _, err := (versioning.History{Repo: git.Repo{Dir: root}}).Releases(c.Context, "", true); err != nil {
+		fmt.Fprintln(env.Stderr, text.Line("Still to do: "+err.Error()+"."))
+	}
+	return nil
 }
 
 func createConfig(path, content string) error {

@@ -37,6 +37,8 @@ type Config struct {
 	Projects   Projects   `yaml:"projects"`
 	// Project is the one that ForProject chose, and nil where the repository is released as a whole.
 	Project *Project `yaml:"-"`
+	// Unchosen names the other projects, where one was taken only because it lies at the root.
+	Unchosen []string `yaml:"-"`
 
 	// workingDir is where the user is, from the repository's root.
 	workingDir string

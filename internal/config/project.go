@@ -131,7 +131,9 @@ func (c Config) ForProject(name string, version versioning.Tag) (Config, error) 
 	}
 	byTag := c.Projects.withTag(version)
 	if owners := c.Projects.owners(c.workingDir); name == "" && version.Prefix == "" && len(owners) == 1 && (byTag == nil || c.workingDir != ".") {
-		name = owners[0]
+		if name = owners[0]; c.workingDir == "." {
+			c.Unchosen = slices.DeleteFunc(slices.Clone(names), func(other string) bool { return other == name })
+		}
 	}
 	switch c.Project = c.Projects.find(func(project Project) bool { return project.Name == name }); {
 	case name != "" && c.Project == nil:

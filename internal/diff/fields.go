@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
@@ -230,13 +229,7 @@ func brief(value string) string {
 }
 
 // some lists a few items and counts the rest.
-func some(items []string) string {
-	const most = 8
-	if len(items) > most {
-		items = append(slices.Clone(items[:most]), fmt.Sprintf("%d more", len(items)-most))
-	}
-	return text.List(items, "and")
-}
+func some(items []string) string { return text.Some(items, 8) }
 
 // counted is a noun and its items: "the value a", "the values a and b".
 func counted(noun string, items []string) string {

@@ -19,6 +19,7 @@ const (
 	// aside is among examples, documents or tools, where some projects do keep their only copy.
 	aside
 	unreadable
+	submodule
 	untracked
 	fixture
 	vendored
@@ -26,8 +27,9 @@ const (
 
 // reasons words why a place of each standing is passed over.
 var reasons = map[standing]string{
-	aside: "examples, documents, tools and archives", unreadable: "could not be read as they are", untracked: "not tracked by git",
-	fixture: "test fixtures", vendored: "vendored from other projects",
+	aside: "examples, documents, tools and archives", unreadable: "could not be read as they are", submodule: "submodules, which are compared only if the config lists a path in them",
+	untracked: "not tracked by git",
+	fixture:   "test fixtures", vendored: "vendored from other projects",
 }
 
 func folderNamed(names string) *regexp.Regexp {
@@ -67,7 +69,7 @@ func (f *Finder) choose(ctx context.Context, in *tree.Tree, sources, settled []S
 	for _, s := range sources {
 		taken := slices.Concat(settled, chosen)
 		reason := reasons[s.standing]
-		switch original := s.copiedFrom(taken); {
+		switch original := s.CopiedFrom(taken); {
 		case s.standing > aside:
 		case original != "":
 			reason = "copies of " + original
@@ -110,8 +112,8 @@ func (f *Finder) rank(ctx context.Context, in *tree.Tree, sources []Source) {
 	})
 }
 
-// copiedFrom names the source that has what this one has, or is empty. A bundle may add other projects' CRDs to a copy.
-func (s Source) copiedFrom(taken []Source) (original string) {
+// CopiedFrom names the source that has what this one has, or is empty. A bundle may add other projects' CRDs to a copy.
+func (s Source) CopiedFrom(taken []Source) (original string) {
 	shared := map[string]bool{}
 	for _, other := range taken {
 		// Two folders such as crd/standard and crd/experimental are both shipped.

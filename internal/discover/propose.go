@@ -42,7 +42,7 @@ func (f *Finder) Propose(ctx context.Context, in *tree.Tree) ([]config.Proposal,
 		// A usual place is compared unless it is ignored, and under its own name a baseline's would be taken unrendered.
 		if proposal.Path == "" {
 			proposal.Name += "-rendered"
-			proposals = append(proposals, config.Proposal{Schema: config.Schema{Path: one.Path, Ignore: true}})
+			proposals = append(proposals, config.Proposal{Schema: config.Schema{Path: one.Path, Ignore: true}, Remark: "These are compared as the next entry renders them."})
 		}
 		settled, proposals = append(settled, whole), append(proposals, proposal)
 	}
@@ -55,20 +55,23 @@ func (f *Finder) Propose(ctx context.Context, in *tree.Tree) ([]config.Proposal,
 
 // rendered has a kustomization that patches a source's CRDs built, where a program for that is at hand.
 func rendered(ctx context.Context, in *tree.Tree, entry config.Schema, s Source) config.Proposal {
-	if s.Format != schema.CRD || entry.Command != "" {
+	if s.Format != schema.CRD || len(s.files) == 0 || entry.Command != "" {
 		return config.Proposal{Schema: entry}
 	}
-	folder := patchedBy(ctx, in, s)
+	folder, whole := patchedBy(ctx, in, s)
 	if folder == "" {
 		return config.Proposal{Schema: entry}
+	}
+	const unpatched = "A kustomization patches these CRDs, and its patches are not compared. "
+	if !whole {
+		return config.Proposal{Schema: entry, Remark: unpatched + "It leaves some of them out, or the command would be: kustomize build " + shellPath(folder)}
 	}
 	for _, renderer := range [][2]string{{"kustomize", "build"}, {"kubectl", "kustomize"}} {
 		if _, err := exec.LookPath(renderer[0]); err == nil {
 			return config.Proposal{Schema: config.Schema{Name: entry.Name, Command: renderer[0] + " " + renderer[1] + " " + shellPath(folder)}}
 		}
 	}
-	return config.Proposal{Schema: entry, Remark: "A kustomization patches these CRDs, and its patches are not compared. " +
-		"With kustomize installed, init writes: kustomize build " + shellPath(folder)}
+	return config.Proposal{Schema: entry, Remark: unpatched + "With kustomize installed, init writes: kustomize build " + shellPath(folder)}
 }
 
 var tellsNothing = regexp.MustCompile(`^(?:config|crds?|bases|charts?|helm|deploy|manifests?|templates|install|pkg|apis?|cmd|\.)$`)

@@ -20,7 +20,7 @@ type template struct {
 }
 
 var (
-	crdName   = regexp.MustCompile(`(?m)^ +name: *["']?([a-z0-9-]+\.[a-z0-9.-]+)["']?\s*$`)
+	crdName   = regexp.MustCompile(`\bname: *["']?([a-z0-9-]+(?:\.[a-z0-9-]+){2,})`)
 	condition = regexp.MustCompile(`\{\{-? *if ([^}]*)\}\}`)
 	valueName = regexp.MustCompile(`(not \(?)?\$?\.Values\.([\w.]+)`)
 )
@@ -109,14 +109,19 @@ type kustomizePatch struct {
 var editsVersions = regexp.MustCompile(`/spec/versions|\bversions"?:`)
 
 // patchedBy finds the kustomization, beside or above a source's files, that patches what their CRDs accept.
-// One that only adds conversion webhooks or labels changes nothing that the files do not show.
-func patchedBy(ctx context.Context, in *tree.Tree, s Source) (folder string) {
+// One that only adds conversion webhooks or labels changes nothing that the files do not show. whole says that it lists them all.
+func patchedBy(ctx context.Context, in *tree.Tree, s Source) (folder string, whole bool) {
 	for folder = s.files[0]; folder != "."; {
 		folder = path.Dir(folder)
 		for _, name := range []string{"kustomization.yaml", "kustomization.yml"} {
 			var k kustomization
-			if raw, _ := in.ReadFile(ctx, path.Join(folder, name)); yaml.Unmarshal(raw, &k) != nil ||
-				!slices.ContainsFunc(k.Resources, func(resource string) bool { return tree.Within(path.Join(folder, resource), s.files[0]) }) {
+			if raw, _ := in.ReadFile(ctx, path.Join(folder, name)); yaml.Unmarshal(raw, &k) != nil {
+				continue
+			}
+			unlisted := slices.DeleteFunc(slices.Clone(s.files), func(file string) bool {
+				return slices.ContainsFunc(k.Resources, func(resource string) bool { return tree.Within(path.Join(folder, resource), file) })
+			})
+			if len(unlisted) == len(s.files) {
 				continue
 			}
 			for _, merge := range k.Merges {
@@ -124,10 +129,10 @@ func patchedBy(ctx context.Context, in *tree.Tree, s Source) (folder string) {
 			}
 			for _, patch := range slices.Concat(k.Patches, k.JSON) {
 				if raw, _ := in.ReadFile(ctx, path.Join(folder, patch.Path)); editsVersions.Match(raw) || editsVersions.MatchString(patch.Patch) {
-					return folder
+					return folder, len(unlisted) == 0
 				}
 			}
 		}
 	}
-	return ""
+	return "", false
 }

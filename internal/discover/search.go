@@ -37,7 +37,7 @@ type Source struct {
 	files    []string
 	standing standing
 	// bundle says that one file has several CRDs, as the manifests that are made for installing do.
-	bundle, inChart bool
+	bundle, inChart, hasBraces bool
 }
 
 // Has reports whether the source declares a member.
@@ -46,15 +46,27 @@ func (s Source) Has(member string) bool { return slices.Contains(s.Members, memb
 // IsAside reports whether the source is among examples, documents, tools or retired files.
 func (s Source) IsAside() bool { return s.standing == aside }
 
-// Find gives the best places that have any of the wanted members, or any schema if none are named.
+// Find gives the best places that have any of the wanted members.
 // It looks only at the files that keep accepts, and never at fixtures or other projects' code.
 func (f *Finder) Find(ctx context.Context, in *tree.Tree, wanted []string, keep func(path string) bool) ([]Source, error) {
 	sources, err := f.sources(ctx, in, func(path string) bool { return standingOf(path) <= aside && keep(path) }, own)
-	sources = slices.DeleteFunc(sources, func(s Source) bool {
-		return len(wanted) > 0 && !slices.ContainsFunc(wanted, s.Has)
-	})
-	chosen, _ := f.choose(ctx, in, sources, nil)
+	chosen, _ := f.choose(ctx, in, slices.DeleteFunc(sources, func(s Source) bool { return !slices.ContainsFunc(wanted, s.Has) }), nil)
 	return chosen, err
+}
+
+// FindAll is Find for every schema. It adds the files that seem to be one and cannot be read, and names the submodules.
+func (f *Finder) FindAll(ctx context.Context, in *tree.Tree, keep func(path string) bool) (found []Source, submodules []string, err error) {
+	sources, err := f.sources(ctx, in, func(path string) bool { return standingOf(path) <= aside && keep(path) }, own)
+	found, _ = f.choose(ctx, in, sources, nil)
+	for _, s := range sources {
+		switch {
+		case s.standing == submodule:
+			submodules = append(submodules, s.Path)
+		case s.standing == unreadable && standingOf(s.Path) == own && !s.hasBraces:
+			found = append(found, s)
+		}
+	}
+	return found, submodules, err
 }
 
 // ErrTooManyDownloads marks a search that would use up a workflow's requests.
@@ -81,12 +93,17 @@ func (f *Finder) sources(ctx context.Context, in *tree.Tree, keep func(path stri
 	// A folder is read with all that is below it, so it stands for its CRDs only if nothing there is in the way.
 	byFolder, charts, mixed := map[string][]Source{}, map[string]*chart{}, map[string]bool{".": true}
 	var sources []Source
+	for _, entry := range entries {
+		if entry.Submodule && keep(entry.Path+"/") {
+			sources = append(sources, Source{Path: entry.Path, standing: max(submodule, standingOf(entry.Path+"/"))})
+		}
+	}
 	for i, file := range files {
 		held, folder := contents[i], path.Dir(file.Path)
 		chartDir := chartOf(ctx, in, file.Path)
 		single := Source{
 			Path: file.Path, Format: held.format, Members: held.members,
-			files: []string{file.Path}, standing: standingOf(file.Path), bundle: len(held.members) > 1, inChart: chartDir != "",
+			files: []string{file.Path}, standing: standingOf(file.Path), bundle: len(held.members) > 1, inChart: chartDir != "", hasBraces: held.template != nil,
 		}
 		if file.Untracked {
 			single.standing = max(single.standing, ifUntracked)
@@ -112,7 +129,8 @@ func (f *Finder) sources(ctx context.Context, in *tree.Tree, keep func(path stri
 		sources = append(sources, charts[dir].source(ctx, in, dir))
 	}
 	for _, folder := range slices.Sorted(maps.Keys(byFolder)) {
-		if whole, distinct := joined(folder, byFolder[folder]); distinct && !mixed[folder] {
+		// A lone bundle gains the new CRDs itself, and what else its folder holds, or once held, is no part of it.
+		if whole, distinct := joined(folder, byFolder[folder]); distinct && !mixed[folder] && (len(whole.files) > 1 || !whole.bundle) {
 			sources = append(sources, whole)
 		} else {
 			sources = append(sources, byFolder[folder]...)

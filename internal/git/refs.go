@@ -109,3 +109,9 @@ func (r Repo) IsCutOff(ctx context.Context, since, head string) (bool, error) {
 	roots, err := r.lines(ctx, "rev-list", "--max-parents=0", "--end-of-options", head, "^"+since, "--")
 	return len(roots) > 0, err
 }
+
+// SameFiles reports whether two commits, given by their hashes, are known to hold the same files.
+func (r Repo) SameFiles(ctx context.Context, a, b string) bool {
+	trees, _ := r.lines(ctx, "rev-parse", a+"^{tree}", b+"^{tree}")
+	return len(trees) == 2 && trees[0] == trees[1]
+}

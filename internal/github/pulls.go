@@ -15,6 +15,8 @@ type Pull struct {
 	Title, Body      string
 	BaseRef, BaseSHA string
 	HeadSHA          string
+	// DefaultBranch is that of the base's repository, and empty when it is not known.
+	DefaultBranch string
 	// HeadRepository is OWNER/NAME, and empty once a fork is deleted.
 	HeadRepository string
 	Labels         []string
@@ -26,7 +28,7 @@ type Pull struct {
 func NewPull(pull *gh.PullRequest) Pull {
 	converted := Pull{
 		Number: pull.GetNumber(), Title: pull.GetTitle(), Body: pull.GetBody(),
-		BaseRef: pull.GetBase().GetRef(), BaseSHA: pull.GetBase().GetSHA(),
+		BaseRef: pull.GetBase().GetRef(), BaseSHA: pull.GetBase().GetSHA(), DefaultBranch: pull.GetBase().GetRepo().GetDefaultBranch(),
 		HeadSHA: pull.GetHead().GetSHA(), HeadRepository: pull.GetHead().GetRepo().GetFullName(),
 	}
 	if pull != nil {

@@ -27,6 +27,8 @@ type Options struct {
 	// Past, unless nil, is for a review of past releases. These schemas are then looked for
 	// by content, and one that cannot be read is skipped and does not end the comparison.
 	Past Today
+	// Thorough reads even a schema that is the same on both sides, to learn whether it can be read.
+	Thorough bool
 	// Getenv locates the cache of generated schemas. Nil means no cache.
 	Getenv func(name string) string
 	// Log, when not nil, is told of each command before it runs.
@@ -116,7 +118,7 @@ func (c *comparer) loadPair(ctx context.Context, p *pair) error {
 		c.NewUnread = c.NewUnread || newErr != nil
 		return err
 	}
-	if len(newFiles) > 0 && slices.EqualFunc(oldFiles, newFiles, func(a, b tree.File) bool { return a.Blob != "" && a.Blob == b.Blob }) {
+	if !c.Thorough && len(newFiles) > 0 && slices.EqualFunc(oldFiles, newFiles, func(a, b tree.File) bool { return a.Blob != "" && a.Blob == b.Blob }) {
 		c.Schemas, c.Paired = append(c.Schemas, p.name), c.Paired+1
 		return nil
 	}
@@ -127,9 +129,6 @@ func (c *comparer) loadPair(ctx context.Context, p *pair) error {
 		return err
 	}
 	oldSet, oldErr := c.read(ctx, c.before, p.old, oldFiles, newSet.Files)
-	if errors.Is(oldErr, errCommandFailed) && !isListedIn(ctx, c.before, p.old) && c.Past == nil {
-		oldErr = fmt.Errorf("%w\nIf the schema is newer than %s, let the command succeed there and produce nothing", oldErr, c.before)
-	}
 	loadingOld := make(chan error, 1)
 	if oldErr != nil {
 		loadingOld <- oldErr
@@ -138,6 +137,9 @@ func (c *comparer) loadPair(ctx context.Context, p *pair) error {
 	}
 	newErr, oldErr = p.new.load(newSet), <-loadingOld
 	c.NewUnread = c.NewUnread || newErr != nil
+	if errors.Is(oldErr, errCommandFailed) && !isListedIn(ctx, c.before, p.old) && c.Past == nil {
+		oldErr = fmt.Errorf("%w\n%s", oldErr, c.adviceOnCommand(ctx, p))
+	}
 	// The schema came into a folder that was there before.
 	if errors.Is(oldErr, compare.ErrNothingInFolder) && p.old.Command == "" {
 		oldErr = nil

@@ -3,10 +3,12 @@ package plan
 import (
 	"context"
 	"errors"
+	"fmt"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/discover"
+	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/tree"
 )
@@ -15,9 +17,9 @@ import (
 // or package to the schema that has it now. Otherwise a move would hide what changed, or look like a removal.
 func (c *comparer) followMoves(ctx context.Context, pairs []*pair) ([]*pair, error) {
 	oldOf, newOf := func(p *pair) *side { return &p.old }, func(p *pair) *side { return &p.new }
-	// Only a file that the other side lacks can have moved. A stale copy must not stand in for what was removed.
+	// A schema leaves a file that is edited or deleted, for one that is new. A stale copy must not stand in for what was removed.
 	for _, look := range []lookout{
-		{c.before, oldOf, newOf, false, func(path string) bool { return !c.after.Has(ctx, path) }},
+		{c.before, oldOf, newOf, false, func(path string) bool { return c.isEdited(ctx, path) }},
 		{c.before, oldOf, newOf, true, func(string) bool { return !c.before.IsRemote() }},
 		{c.after, newOf, oldOf, false, func(path string) bool { return !c.before.Has(ctx, path) && c.Config.Owns(path) }},
 	} {
@@ -33,6 +35,36 @@ func (c *comparer) followMoves(ctx context.Context, pairs []*pair) ([]*pair, err
 		handOver(from, pairs)
 	}
 	return pairs, nil
+}
+
+// isEdited reports whether a file of the old tree is gone from the new one, or differs there.
+func (c *comparer) isEdited(ctx context.Context, path string) bool {
+	was, _ := c.before.Locate(ctx, path) // What cannot be found or read may differ.
+	is, _ := c.after.Locate(ctx, path)
+	switch {
+	case len(was) != 1 || len(is) != 1:
+		return true
+	case is[0].Blob != "":
+		return is[0].Blob != was[0].Blob
+	}
+	contents, err := tree.ReadAll(ctx, is)
+	return err != nil || !git.IsBlob(was[0].Blob, contents[0])
+}
+
+func (c *comparer) missTemplates(in *tree.Tree, chart discover.Source) {
+	c.miss("%s has CRDs only as templates, in %s, so they were not compared there. A command in the config can render them.", in, chart.Path)
+}
+
+// adviceOnCommand says what to do about a command that fails only at the baseline, which does not list it.
+func (c *comparer) adviceOnCommand(ctx context.Context, p *pair) string {
+	// Without a search, the last advice still holds.
+	switch found, _ := c.Finder.Find(ctx, c.before, discover.Members(p.new.loaded), c.Config.Owns); {
+	case len(found) > 0 && found[0].Command != "":
+		return fmt.Sprintf("%s has this chart in %s; let the command render that folder where it exists", c.before, found[0].Path)
+	case len(found) > 0:
+		return fmt.Sprintf("%s has this schema in %s; let the command succeed there and produce nothing, and that is compared with", c.before, found[0].Path)
+	}
+	return fmt.Sprintf("If the schema is newer than %s, let the command succeed there and produce nothing", c.before)
 }
 
 // lookout is one search of a tree for what the other side has.
@@ -74,7 +106,7 @@ func (c *comparer) lookFor(ctx context.Context, pairs []*pair, look lookout) (fo
 		if source.Command != "" {
 			// Only the search of the whole tree shows that there is nothing better.
 			if look.wholeOnly {
-				c.miss("%s has CRDs only as templates, in %s, so they were not compared there. A command in the config can render them.", look.in, source.Path)
+				c.missTemplates(look.in, source)
 			}
 			continue
 		}

@@ -9,6 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/discover"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
@@ -87,6 +88,9 @@ func (c *comparer) pairSchemas(ctx context.Context) ([]*pair, error) {
 			p.new.Schema = entry
 		}
 		pairs = append(pairs, p)
+	}
+	if others := c.Config.Unchosen; len(others) > 0 {
+		c.notChecked(fmt.Sprintf("Every project but %s. Give --project %s.", c.Config.Project.Name, text.List(others, "or")))
 	}
 	for _, entry := range c.Config.Schemas {
 		if c.Config.Project != nil && !entry.Ignore && len(c.Config.ProjectsOf(entry)) == 0 {

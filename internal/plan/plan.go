@@ -59,6 +59,8 @@ const (
 type Pull struct {
 	// Base is the commit that it is to be merged into, and empty when that is not known.
 	Base string
+	// OffTrunk says that the base branch is known to be no trunk.
+	OffTrunk bool
 	Comparison
 }
 
@@ -99,7 +101,7 @@ func Make(ctx context.Context, request Request) (*Plan, error) {
 			return nil, err
 		}
 	} else if p.Comparison = request.Pull.Comparison; request.Pull.Base != "" {
-		p.request.FirstRelease = true
+		p.request.FirstRelease, p.gate.OffTrunk = true, request.Pull.OffTrunk
 		p.PreviousErr = p.findPrevious(ctx, request.Pull.Base, nil)
 		p.Previous.Warnings = nil
 	}
@@ -131,8 +133,13 @@ func (p *Plan) compare(ctx context.Context) (err error) {
 	case err != nil && r.Purpose == ForNumber && ctx.Err() == nil:
 		p.warnings = append(p.warnings, fmt.Sprintf("The schemas were not compared, so the version may be too low: %v.", err))
 		return nil
-	case err != nil || r.Purpose != ForGate:
+	case err != nil:
 		return err
+	case r.Purpose != ForGate:
+		if patch := p.Previous.LaterPatch; patch.Exists() && !p.Previous.Elsewhere && r.From == "" && r.Base == "" {
+			p.warnings = append(p.warnings, patch.Name+" is a later release, made on another branch, so these changes may repeat some of its own.")
+		}
+		return nil
 	case p.Comparison.IsEmpty():
 		return NoSchemas(ctx, end, r.Options)
 	}

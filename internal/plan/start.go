@@ -23,7 +23,11 @@ func (p *Plan) findPrevious(ctx context.Context, commit string, end *tree.Tree) 
 		return err
 	}
 	query := versioning.Query{Head: commit, HeadName: cmp.Or(r.Base, r.Head, "HEAD"), Version: r.Version, Branch: r.Branch, FirstRelease: r.FirstRelease || r.From != ""}
-	if own := releases.At(commit); own.Exists() && end != nil && !r.Version.Exists() && !r.Upcoming {
+	own := releases.At(commit)
+	if named := releases.Find(headTag); named.Commit == commit {
+		own = named
+	}
+	if own.Exists() && end != nil && !r.Version.Exists() && !r.Upcoming {
 		if isRelease, err := p.isTheRelease(ctx, own, end); err != nil {
 			return err
 		} else if isRelease {
@@ -37,7 +41,11 @@ func (p *Plan) findPrevious(ctx context.Context, commit string, end *tree.Tree) 
 	}
 	p.reason += p.Previous.Reason
 	p.Tagged = query.Version.Exists() && releases.Find(query.Version).Commit == p.Head
-	return nil
+	// A branch that goes on from a release which no trunk has keeps an old line, whatever its name.
+	if r.Config.Release.Next != "" && p.Previous.Commit != "" && !p.Previous.Elsewhere {
+		p.gate.OffTrunk, err = r.History.LeadsOffTrunk(ctx, p.Previous.Commit)
+	}
+	return err
 }
 
 // isTheRelease reports whether a tag on the head is the release in question, as it is right after tagging.

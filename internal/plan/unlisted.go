@@ -20,9 +20,11 @@ func ReadToday(ctx context.Context, in *tree.Tree, options Options) (Today, erro
 	for _, entry := range schemas {
 		if !entry.Ignore && entry.Command == "" && err == nil {
 			var found []discover.Source
-			found, err = options.Finder.Find(ctx, in, nil, entry.Holds)
+			found, _, err = options.Finder.FindAll(ctx, in, entry.Holds)
 			for _, source := range found {
-				today[entry.Name] = append(today[entry.Name], source.Members...)
+				if len(source.Members) > 0 {
+					today[entry.Name] = append(today[entry.Name], source.Members...)
+				}
 			}
 		}
 	}
@@ -31,26 +33,41 @@ func ReadToday(ctx context.Context, in *tree.Tree, options Options) (Today, erro
 
 // addByContent searches where nobody could have listed the schemas: in past releases, which may
 // have kept today's anywhere, and in a project that names only its paths.
-func (c *comparer) addByContent(ctx context.Context) (err error) {
-	if len(c.Past) > 0 {
-		return c.relocate(ctx)
+func (c *comparer) addByContent(ctx context.Context) error {
+	if err := c.relocate(ctx); err != nil {
+		return err
 	}
-	if c.Past == nil && c.Config.Project == nil || slices.ContainsFunc(slices.Concat(c.current, c.earlier), func(s config.Schema) bool { return !s.Ignore }) {
+	isListed := func(s config.Schema) bool { return !s.Ignore && slices.Contains(c.Config.Schemas, s) }
+	if c.Config.Project == nil && (c.Past == nil || len(c.Past) > 0) || slices.ContainsFunc(c.current, isListed) {
 		return nil
 	}
-	found, err := c.search(ctx, c.after, nil)
-	if c.current = append(c.current, discover.Name(found, nil)...); len(found) == 0 && err == nil {
-		found, err = c.search(ctx, c.before, nil)
-		c.earlier = discover.Name(found, nil)
+	known, _, err := c.Finder.FindAll(ctx, c.after, c.current.Hold)
+	if err != nil {
+		return err
 	}
-	return err
+	add := func(in *tree.Tree, keep func(string) bool, into *config.Schemas) error {
+		found, submodules, err := c.Finder.FindAll(ctx, in, keep)
+		for _, submodule := range submodules {
+			c.notChecked("The submodule " + submodule + " was not searched for schemas. The config can list a path in it.")
+		}
+		found = slices.DeleteFunc(found, func(s discover.Source) bool {
+			isCopy := s.CopiedFrom(known) != ""
+			if s.Command != "" && !isCopy {
+				c.missTemplates(in, s)
+			}
+			return isCopy || s.Command != ""
+		})
+		known, *into = append(known, found...), append(*into, discover.Name(found, slices.Concat(c.current, c.earlier))...)
+		return err
+	}
+	if err := add(c.after, c.isUnlisted, &c.current); err != nil {
+		return err
+	}
+	// What only the old side has was removed.
+	return add(c.before, func(path string) bool { return c.isUnlisted(path) && !c.earlier.Hold(path) && c.isEdited(ctx, path) }, &c.earlier)
 }
 
-// search finds the plain files that have any of the wanted members, outside the schemas that are known.
-func (c *comparer) search(ctx context.Context, in *tree.Tree, wanted []string) ([]discover.Source, error) {
-	found, err := c.Finder.Find(ctx, in, wanted, func(path string) bool { return c.Config.Owns(path) && !c.current.Hold(path) })
-	return slices.DeleteFunc(found, func(s discover.Source) bool { return s.Command != "" }), err
-}
+func (c *comparer) isUnlisted(path string) bool { return c.Config.Owns(path) && !c.current.Hold(path) }
 
 // relocate points today's schemas at the places where a past release kept them.
 func (c *comparer) relocate(ctx context.Context) error {
@@ -71,7 +88,8 @@ func (c *comparer) relocate(ctx context.Context) error {
 	if len(wanted) == 0 || err != nil {
 		return err
 	}
-	found, err := c.search(ctx, c.after, wanted)
+	found, err := c.Finder.Find(ctx, c.after, wanted, c.isUnlisted)
+	found = slices.DeleteFunc(found, func(s discover.Source) bool { return s.Command != "" })
 	for i, entry := range discover.Name(found, c.current) {
 		if at := slices.IndexFunc(missing, func(name string) bool { return slices.ContainsFunc(c.Past[name], found[i].Has) }); at >= 0 {
 			entry.Name, missing = missing[at], slices.Delete(slices.Clone(missing), at, at+1)

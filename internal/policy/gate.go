@@ -20,7 +20,9 @@ type Gate struct {
 	Floor versioning.Tag
 	// Partial says that the findings are those of one branch, not of a whole release.
 	Partial bool
-	// Unlimited lets FailOn alone close the gate, and only on what no planned release takes.
+	// OffTrunk says that the changes are for another branch than a trunk, so release.next is not about them.
+	OffTrunk bool
+	// Unlimited lets FailOn alone close the gate. Its default of breaking then yields to a planned release.
 	Unlimited bool
 	// Undeprecated, when not nil, picks the removals that were not deprecated for long enough.
 	Undeprecated func(diff.Finding) bool
@@ -29,7 +31,7 @@ type Gate struct {
 // Decide judges a result and gives the verdict its Release. next is the zero Tag when the previous release is not known.
 func Decide(cfg config.Config, title string, result diff.Result, gate Gate) (verdict Verdict, next versioning.Tag) {
 	d := decider{Gate: gate, cfg: cfg, allowed: gate.allowed()}
-	if planned := cfg.Release.Next.Tag(); planned.Exists() && !gate.Version.Exists() && (d.Previous.Line == nil || d.Previous.Line.Holds(planned.Version)) {
+	if planned := cfg.Release.Next.Tag(); planned.Exists() && !gate.Version.Exists() && (d.Previous.Line == nil && !d.OffTrunk || d.Previous.Line != nil && d.Previous.Line.Holds(planned.Version)) {
 		if d.lapsed = !d.Previous.Before(planned) || d.Previous.Releases.Find(planned).Exists(); !d.lapsed {
 			d.planned = d.Previous.Spell(planned)
 		}
@@ -41,7 +43,7 @@ func Decide(cfg config.Config, title string, result diff.Result, gate Gate) (ver
 	release.Decision = d.decision(release, verdict)
 	verdict.Release, verdict.Warnings = release, append(d.warnings(release.Passed), verdict.Warnings...)
 	verdict.SuggestedWaivers = suggestWaivers(cfg, verdict.Findings, d.fails, gate.All)
-	if next.Exists() && d.isOpenEnded() && slices.ContainsFunc(verdict.Findings, d.wantsPlan) {
+	if next.Exists() && d.isOpenEnded() && !d.OffTrunk && slices.ContainsFunc(verdict.Findings, d.wantsPlan) {
 		verdict.SuggestedPlan = suggestPlan(cfg, next)
 	}
 	return verdict, next
@@ -129,9 +131,14 @@ func (d decider) plansBreaks() bool {
 		!versioning.BumpMajor.From(d.Previous.Version).Exceeds(versioning.Step(d.Previous.Version, d.planned.Version))
 }
 
+// yieldsToPlan reports whether breaks fail only by default, and not because that was asked for.
+func (d decider) yieldsToPlan() bool {
+	return d.FailOn == "" || d.Unlimited && d.FailOn == FailOnBreaking
+}
+
 // wantsPlan reports whether a finding fails only for lack of a planned release.
 func (d decider) wantsPlan(finding diff.Finding) bool {
-	return FailOnBreaking.Catches(finding) && d.reachesFailOn(finding) && (d.FailOn == "" || d.Unlimited)
+	return FailOnBreaking.Catches(finding) && d.reachesFailOn(finding) && d.yieldsToPlan()
 }
 
 func (d decider) exceedsVersion(finding diff.Finding) bool {
@@ -140,7 +147,7 @@ func (d decider) exceedsVersion(finding diff.Finding) bool {
 
 func (d decider) reachesFailOn(finding diff.Finding) bool {
 	switch {
-	case d.plansBreaks() && (d.FailOn == "" || d.Unlimited):
+	case d.plansBreaks() && d.yieldsToPlan():
 		return false
 	case d.FailOn == "":
 		return d.isOpenEnded() && FailOnBreaking.Catches(finding)

@@ -71,7 +71,7 @@ func (d decider) decision(release *Release, verdict Verdict) string {
 		return fmt.Sprintf("These changes may not ship from %s: it allows a %s release, and they need a %s one.", d.Previous.Line.Branch, d.allowed, needed)
 	case d.Version.Exists():
 		return d.Version.Name + " may not ship."
-	case d.FailOn == "" && !slices.ContainsFunc(verdict.Findings, d.lacksDeprecation):
+	case d.FailOn == "" && !d.OffTrunk && !slices.ContainsFunc(verdict.Findings, d.lacksDeprecation):
 		return fmt.Sprintf("These changes break users. If that is meant, set release.next to %s, or pass that as --version.", cmp.Or(release.NextVersion, "the next major version"))
 	}
 	return "These changes may not ship."
@@ -90,6 +90,9 @@ func (d decider) warnings(passed bool) (warnings []string) {
 	// Not every pull request needs to hear of it.
 	if d.lapsed && (!d.Partial || !passed) {
 		warnings = append(warnings, fmt.Sprintf("The plan for %s in %s has lapsed, as that version or a later one is out. It can be deleted.", d.cfg.Release.Next, cmp.Or(d.cfg.File, config.File)))
+	}
+	if d.OffTrunk && d.isOpenEnded() && d.cfg.Release.Next != "" && !passed {
+		warnings = append(warnings, fmt.Sprintf("The plan for %s holds only for a trunk, and this branch is not one.", d.cfg.Release.Next))
 	}
 	if !d.Version.Exists() {
 		return warnings

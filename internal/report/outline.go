@@ -53,9 +53,12 @@ func tally(verdict policy.Verdict) string {
 func releaseFacts(release *policy.Release) []string {
 	facts := slices.Clone(release.Failures)
 	facts = append(facts, fmt.Sprintf("Baseline: %s (%s).", cmp.Or(release.Baseline, "none"), release.BaselineReason))
-	if release.Planned {
+	switch {
+	case release.Planned:
 		facts = append(facts, "Next version: "+release.NextVersion+", as the config plans.")
-	} else if release.NextVersion != "" {
+	case release.Passed && release.Version != "" && release.Version != release.NextVersion:
+		facts = append(facts, "The least version that the changes allow: "+release.NextVersion+".")
+	case release.NextVersion != "":
 		facts = append(facts, "Next version: "+release.NextVersion+".")
 	}
 	return facts

@@ -138,7 +138,7 @@ func (r *tagReviewer) review(ctx context.Context, release, below versioning.Rele
 
 func (r *tagReviewer) compare(ctx context.Context, release versioning.Release, previous *step) (*step, plan.Comparison) {
 	s, options, repo := newStep(release, previous), r.options, r.releases.Repo
-	options.Inspect = s.inspect
+	options.Inspect, options.Thorough = s.inspect, previous.faulty || previous.previous == nil
 	comparison, err := plan.Compare(ctx, tree.At(repo, previous.release.Commit, previous.release.Name), tree.At(repo, release.Commit, release.Name), options)
 	if err != nil {
 		comparison.Skipped = []string{fmt.Sprintf("The schemas were not compared: %v.", err)}

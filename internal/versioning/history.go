@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -111,4 +112,14 @@ func (h History) IsOnTrunk(ctx context.Context, commit string) (bool, error) {
 		}
 	}
 	return false, err
+}
+
+// LeadsOffTrunk reports whether there is a trunk, and none descends from a commit.
+func (h History) LeadsOffTrunk(ctx context.Context, commit string) (bool, error) {
+	trunks, err := h.trunks(ctx)
+	if len(trunks) == 0 {
+		return false, err
+	}
+	common, _ := h.Repo.MergeBase(ctx, commit, slices.Concat(slices.Collect(maps.Values(trunks))...)...) // None is an answer too.
+	return common != commit, nil
 }

@@ -3,6 +3,7 @@ package versioning
 import (
 	"context"
 	"errors"
+	"maps"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/git"
@@ -71,7 +72,12 @@ func (s *search) reaches(ctx context.Context, release Release) (bool, error) {
 		return !lacks && err == nil, err
 	}
 	fork, err := s.fork(ctx, release.Commit)
-	return fork != "" && fork == release.Commit, err
+	if fork == "" || fork == release.Commit || s.cameLater(release) {
+		return fork != "" && fork == release.Commit, err
+	}
+	// git-flow tags the merge of a branch into main, and merges that same branch into develop.
+	parents, err := s.Repo.Parents(ctx, release.Commit)
+	return len(parents) == 2 && parents[1] == fork && s.Repo.SameFiles(ctx, release.Commit, fork), err
 }
 
 // fork is the commit at which a release's history and the head's part, and empty if they have nothing in common.
@@ -131,6 +137,12 @@ func (s *search) followsTrunk(ctx context.Context, release Release, fork string)
 	}
 	if own, isTrunk := trunks[s.Branch]; isTrunk {
 		trunks = map[string][]string{s.Branch: own}
+	}
+	// Work may go on under a name that is not known as a trunk's, ahead of them all.
+	if left, _ := s.Repo.MergeBase(ctx, release.Commit, slices.Concat(slices.Collect(maps.Values(trunks))...)...); left != "" && left != fork && fork != s.Head {
+		if common, _ := s.Repo.MergeBase(ctx, left, fork); common == left {
+			return true, nil
+		}
 	}
 	for _, tips := range trunks {
 		// A trunk that has nothing in common with the release has no say.

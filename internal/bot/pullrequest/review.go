@@ -74,6 +74,8 @@ func (r *run) review(ctx context.Context) (review, error) {
 	}
 	if r.sides.known() {
 		request.History, request.Pull.Base = r.history(ctx, r.pull.BaseSHA), r.pull.BaseSHA
+		// Without the history, only its name tells a trunk.
+		request.Pull.OffTrunk = request.History.GitHub != nil && !versioning.IsTrunkName(r.pull.BaseRef) && cmp.Or(r.pull.DefaultBranch, r.pull.BaseRef) != r.pull.BaseRef
 	}
 	saved, err := r.findChanges(ctx, request.Options, request.Pull)
 	if err != nil {

@@ -32,7 +32,8 @@ type Branch struct {
 
 // Repo names a repository.
 type Repo struct {
-	FullName string `json:"full_name"`
+	FullName      string `json:"full_name"`
+	DefaultBranch string `json:"default_branch,omitempty"`
 }
 
 // Label is a label.
@@ -44,7 +45,7 @@ type Label struct {
 func (s *Server) OpenPull(number int, baseSHA, headSHA string) *Pull {
 	s.Pulls[number] = &Pull{
 		Number: number, State: "open", Title: "Change the schema", User: User{"contributor"},
-		Base: Branch{"main", baseSHA, &Repo{Repository}}, Head: Branch{"change", headSHA, &Repo{Repository}},
+		Base: Branch{"main", baseSHA, &Repo{FullName: Repository}}, Head: Branch{"change", headSHA, &Repo{FullName: Repository}},
 	}
 	return s.Pulls[number]
 }
