@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/command"
@@ -12,6 +10,6 @@ func newApp(env command.Env) *cli.App {
 	return &cli.App{
 		Name:     "relbot",
 		Usage:    "write changelogs and report schema changes on GitHub",
-		Commands: slices.Concat(changelogCommands(env), githubCommands(env), command.Common(env)),
+		Commands: append([]*cli.Command{changelogCommand(env), changelogBuildCommand(env), prCommand(env), releaseCommand(env)}, command.Common(env)...),
 	}
 }

@@ -11,10 +11,6 @@ import (
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
-func changelogCommands(env command.Env) []*cli.Command {
-	return []*cli.Command{changelogCommand(env), changelogBuildCommand(env)}
-}
-
 // rangeFlags are the flags that the changelog commands share.
 func rangeFlags() []cli.Flag {
 	return []cli.Flag{

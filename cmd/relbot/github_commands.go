@@ -12,10 +12,6 @@ import (
 	"github.com/schemarelease/schemarelease/internal/github"
 )
 
-func githubCommands(env command.Env) []*cli.Command {
-	return []*cli.Command{prCommand(env), releaseCommand(env)}
-}
-
 // githubFlags are the flags of the commands that write to GitHub. The token has none, since other users can see arguments.
 func githubFlags() []cli.Flag {
 	return []cli.Flag{

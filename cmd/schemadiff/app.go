@@ -1,8 +1,6 @@
 package main
 
 import (
-	"slices"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/command"
@@ -12,11 +10,9 @@ func newApp(env command.Env) *cli.App {
 	return &cli.App{
 		Name:  "schemadiff",
 		Usage: "find the changes in a schema that break its users",
-		Commands: slices.Concat(
-			[]*cli.Command{diffCommand(env), checkCommand(env), historyCommand(env), initCommand(env), versionsCommand(env)},
-			kubernetesCommands(env),
-			[]*cli.Command{rulesCommand(env), explainCommand(env), compareCommand(env), jsonSchemaCommand(env)},
-			command.Common(env),
-		),
+		Commands: append([]*cli.Command{
+			diffCommand(env), checkCommand(env), historyCommand(env), initCommand(env), versionsCommand(env), kubernetesCommand(env),
+			rulesCommand(env), explainCommand(env), compareCommand(env), jsonSchemaCommand(env),
+		}, command.Common(env)...),
 	}
 }

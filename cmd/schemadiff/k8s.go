@@ -9,12 +9,12 @@ import (
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 )
 
-func kubernetesCommands(env command.Env) []*cli.Command {
-	return []*cli.Command{{
+func kubernetesCommand(env command.Env) *cli.Command {
+	return &cli.Command{
 		Name:        "k8s",
 		Usage:       "see what each Kubernetes release serves, and check manifests against it",
 		Subcommands: []*cli.Command{matrixCommand(env), scanCommand(env)},
-	}}
+	}
 }
 
 // releasesFlag reads a flag that names Kubernetes releases. The set is empty when the flag was not given.

@@ -19,7 +19,8 @@ const (
 	// aside is among examples, documents or tools, where some projects do keep their only copy.
 	aside
 	unreadable
-	submodule
+	// unsearched is a submodule or a linked folder.
+	unsearched
 	untracked
 	fixture
 	vendored
@@ -27,7 +28,7 @@ const (
 
 // reasons words why a place of each standing is passed over.
 var reasons = map[standing]string{
-	aside: "examples, documents, tools and archives", unreadable: "could not be read as they are", submodule: "submodules, which are compared only if the config lists a path in them",
+	aside: "examples, documents, tools and archives", unreadable: "could not be read as they are", unsearched: "submodules and linked folders, which are compared only where the config leads into them",
 	untracked: "not tracked by git",
 	fixture:   "test fixtures", vendored: "vendored from other projects",
 }

@@ -8,6 +8,7 @@ import (
 	"path"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/tree"
@@ -54,23 +55,23 @@ func (f *Finder) Find(ctx context.Context, in *tree.Tree, wanted []string, keep 
 	return chosen, err
 }
 
-// FindAll is Find for every schema. It adds the files that seem to be one and cannot be read, and names the submodules.
-func (f *Finder) FindAll(ctx context.Context, in *tree.Tree, keep func(path string) bool) (found []Source, submodules []string, err error) {
+// FindAll is Find for every schema. It adds the files that seem to be one and cannot be read, and names the submodules and linked folders.
+func (f *Finder) FindAll(ctx context.Context, in *tree.Tree, keep func(path string) bool) (found []Source, notSearched []string, err error) {
 	sources, err := f.sources(ctx, in, func(path string) bool { return standingOf(path) <= aside && keep(path) }, own)
 	found, _ = f.choose(ctx, in, sources, nil)
 	for _, s := range sources {
 		switch {
-		case s.standing == submodule:
-			submodules = append(submodules, s.Path)
+		case s.standing == unsearched:
+			notSearched = append(notSearched, s.Path)
 		case s.standing == unreadable && standingOf(s.Path) == own && !s.hasBraces:
 			found = append(found, s)
 		}
 	}
-	return found, submodules, err
+	return found, notSearched, err
 }
 
 // ErrTooManyDownloads marks a search that would use up a workflow's requests.
-var ErrTooManyDownloads = errors.New(`too many files would have to be downloaded to search it; give actions/checkout "fetch-depth: 0"`)
+var ErrTooManyDownloads = errors.New(`too many files would have to be downloaded to search it; list the schemas in the config, or fetch the commit`)
 
 // sources lists every place that holds a schema, among the files that keep accepts.
 // A file that git does not track has no better standing than ifUntracked.
@@ -94,8 +95,8 @@ func (f *Finder) sources(ctx context.Context, in *tree.Tree, keep func(path stri
 	byFolder, charts, mixed := map[string][]Source{}, map[string]*chart{}, map[string]bool{".": true}
 	var sources []Source
 	for _, entry := range entries {
-		if entry.Submodule && keep(entry.Path+"/") {
-			sources = append(sources, Source{Path: entry.Path, standing: max(submodule, standingOf(entry.Path+"/"))})
+		if (entry.Submodule || entry.Symlink && path.Ext(entry.Path) == "") && !tree.IsHidden(entry.Path) && keep(entry.Path+"/") && Offers(ctx, in, config.Schema{Path: entry.Path}) {
+			sources = append(sources, Source{Path: entry.Path, standing: max(unsearched, standingOf(entry.Path+"/"))})
 		}
 	}
 	for i, file := range files {

@@ -1,14 +1,15 @@
 package plan
 
 import (
+	"bytes"
 	"crypto/sha256"
 	"encoding/gob"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/source"
@@ -66,16 +67,8 @@ func (s cacheSlot) write(set source.Set) {
 		return
 	}
 	// Only what loads is kept, or one bad run would fail every later one.
-	dir := filepath.Dir(string(s))
-	if _, err := compare.Load(set); err != nil || os.MkdirAll(dir, 0o700) != nil {
-		return
-	}
-	file, err := os.CreateTemp(dir, "partial-")
-	if err != nil {
-		return
-	}
-	defer os.Remove(file.Name())
-	if errors.Join(gob.NewEncoder(file).Encode(set), file.Close()) == nil {
-		_ = os.Rename(file.Name(), string(s))
+	var encoded bytes.Buffer
+	if _, err := compare.Load(set); err == nil && os.MkdirAll(filepath.Dir(string(s)), 0o700) == nil && gob.NewEncoder(&encoded).Encode(set) == nil {
+		_ = atomicfile.Write(string(s), encoded.Bytes())
 	}
 }

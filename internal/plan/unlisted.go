@@ -4,6 +4,7 @@ import (
 	"context"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/discover"
@@ -41,30 +42,34 @@ func (c *comparer) addByContent(ctx context.Context) error {
 	if c.Config.Project == nil && (c.Past == nil || len(c.Past) > 0) || slices.ContainsFunc(c.current, isListed) {
 		return nil
 	}
-	known, _, err := c.Finder.FindAll(ctx, c.after, c.current.Hold)
-	if err != nil {
-		return err
-	}
-	add := func(in *tree.Tree, keep func(string) bool, into *config.Schemas) error {
-		found, submodules, err := c.Finder.FindAll(ctx, in, keep)
-		for _, submodule := range submodules {
-			c.notChecked("The submodule " + submodule + " was not searched for schemas. The config can list a path in it.")
-		}
-		found = slices.DeleteFunc(found, func(s discover.Source) bool {
-			isCopy := s.CopiedFrom(known) != ""
-			if s.Command != "" && !isCopy {
-				c.missTemplates(in, s)
-			}
-			return isCopy || s.Command != ""
-		})
-		known, *into = append(known, found...), append(*into, discover.Name(found, slices.Concat(c.current, c.earlier))...)
-		return err
-	}
-	if err := add(c.after, c.isUnlisted, &c.current); err != nil {
+	if err := c.addFound(ctx, c.after, c.isUnlisted, &c.current); err != nil {
 		return err
 	}
 	// What only the old side has was removed.
-	return add(c.before, func(path string) bool { return c.isUnlisted(path) && !c.earlier.Hold(path) && c.isEdited(ctx, path) }, &c.earlier)
+	return c.addFound(ctx, c.before, func(path string) bool {
+		return c.isUnlisted(path) && !c.earlier.Hold(path) && c.isEdited(ctx, strings.TrimSuffix(path, "/"))
+	}, &c.earlier)
+}
+
+// addFound adds the schemas among the files that keep accepts, except copies of those that the new tree is known to have.
+func (c *comparer) addFound(ctx context.Context, in *tree.Tree, keep func(path string) bool, into *config.Schemas) error {
+	found, notSearched, err := c.Finder.FindAll(ctx, in, keep)
+	var known []discover.Source
+	if len(found) > 0 && err == nil {
+		known, _, err = c.Finder.FindAll(ctx, c.after, c.current.Hold)
+	}
+	found = slices.DeleteFunc(found, func(s discover.Source) bool {
+		isCopy := s.CopiedFrom(known) != ""
+		if s.Command != "" && !isCopy {
+			c.missTemplates(in, s)
+		}
+		return isCopy || s.Command != ""
+	})
+	*into = append(*into, discover.Name(found, slices.Concat(c.current, c.earlier))...)
+	for _, path := range slices.DeleteFunc(notSearched, into.Hold) {
+		c.notChecked("The submodule or linked folder " + path + " was not searched for schemas. The config can list a path in it.")
+	}
+	return err
 }
 
 func (c *comparer) isUnlisted(path string) bool { return c.Config.Owns(path) && !c.current.Hold(path) }

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // Query asks which release comes before a commit.
@@ -172,12 +173,17 @@ func (s *search) warn(b *Baseline) {
 	}
 }
 
-// Spell is a version as the repository's tags are written.
+// Spell is a version as the repository's tags are written. It keeps leading zeros of its own.
 func (b Baseline) Spell(version Tag) Tag {
-	if b.Exists() {
-		return b.With(version.Version)
+	model := b.Tag
+	if !b.Exists() {
+		model.Prefix = cmp.Or(b.Releases, &Releases{}).prefix
 	}
-	return Tag{Prefix: cmp.Or(b.Releases, &Releases{}).prefix}.With(version.Version)
+	spelt := model.With(version.Version)
+	if own := version.Number(); len(own) > len(spelt.Number()) {
+		spelt.Name = strings.TrimSuffix(spelt.Name, spelt.Number()) + own
+	}
+	return spelt
 }
 
 // Next is the least version after the baseline that allows a bump and is not below floor, which may be the zero Tag.
