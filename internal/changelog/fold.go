@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
@@ -59,21 +60,11 @@ func absorb(earlier, later note.Note) note.Note {
 			earlier.Text = strings.Replace(later.Text, " from "+last[2]+" ", " from "+first[2]+" ", 1)
 		}
 	}
-	earlier.Numbers, earlier.Commits = union(earlier.Numbers, later.Numbers), union(earlier.Commits, later.Commits)
-	earlier.Authors, earlier.Labels = union(earlier.Authors, later.Authors), union(earlier.Labels, later.Labels)
+	earlier.Numbers, earlier.Commits = lists.Union(earlier.Numbers, later.Numbers...), lists.Union(earlier.Commits, later.Commits...)
+	earlier.Authors, earlier.Labels = lists.Union(earlier.Authors, later.Authors...), lists.Union(earlier.Labels, later.Labels...)
 	earlier.Bump = BumpOf([]note.Note{earlier, later})
 	slices.Sort(earlier.Numbers)
 	return earlier
-}
-
-func union[T comparable](a, b []T) []T {
-	all := slices.Clone(a)
-	for _, element := range b {
-		if !slices.Contains(all, element) {
-			all = append(all, element)
-		}
-	}
-	return all
 }
 
 func foldDependencies(notes []note.Note) []note.Note {

@@ -44,6 +44,9 @@ type Config struct {
 	workingDir string
 }
 
+// Name is the config's file for messages, and the usual one where there is none yet.
+func (c Config) Name() string { return cmp.Or(c.File, File) }
+
 // Parse reads a config from a file's raw bytes. Errors begin with name and the line.
 func Parse(name string, raw []byte) (Config, error) {
 	config := Config{File: name}

@@ -125,7 +125,7 @@ func (c *Config) Validate() error {
 // ForProject is the config as it applies to one project: the one that is named, or else the one that version's
 // prefix tells, the only one, or the one that the user's folder is in. Without projects, it is the config itself.
 func (c Config) ForProject(name string, version versioning.Tag) (Config, error) {
-	file, names := cmp.Or(c.File, File), c.Projects.names()
+	file, names := c.Name(), c.Projects.names()
 	if len(c.Projects) == 0 && name == "" {
 		return c, nil
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/discover"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/tree"
@@ -149,7 +150,7 @@ func (c *comparer) loadPair(ctx context.Context, p *pair) error {
 	}
 	if at := slices.IndexFunc(c.Config.Schemas, func(s config.Schema) bool { return s.Name == p.name }); at >= 0 && !c.AllowAbsent {
 		return fmt.Errorf("%s: the schema %s is not at %s in %s or in %s; correct the path or, if git ignores the file, give the command that makes it",
-			cmp.Or(c.Config.File, config.File), p.name, c.Config.Schemas[at].Path, c.after, c.before)
+			c.Config.Name(), p.name, c.Config.Schemas[at].Path, c.after, c.before)
 	}
 	return nil
 }
@@ -229,9 +230,7 @@ func wholeSchema(id diff.RuleID, name, file, change string) diff.Result {
 }
 
 func (c *comparer) record(name string, result diff.Result) {
-	if !slices.Contains(c.Schemas, name) {
-		c.Schemas = append(c.Schemas, name)
-	}
+	c.Schemas = lists.Union(c.Schemas, name)
 	for _, finding := range result.Findings {
 		if finding.Schema = name; finding.File == "" {
 			finding.Line = 0
@@ -241,10 +240,4 @@ func (c *comparer) record(name string, result diff.Result) {
 	c.notChecked(result.NotChecked...)
 }
 
-func (c *comparer) notChecked(notes ...string) {
-	for _, note := range notes {
-		if !slices.Contains(c.NotChecked, note) {
-			c.NotChecked = append(c.NotChecked, note)
-		}
-	}
-}
+func (c *comparer) notChecked(notes ...string) { c.NotChecked = lists.Union(c.NotChecked, notes...) }

@@ -127,8 +127,7 @@ func (d decider) isOpenEnded() bool { return !d.Version.Exists() && d.Previous.L
 
 // plansBreaks reports whether the trunk is heading for a release that may break users.
 func (d decider) plansBreaks() bool {
-	return d.planned.Exists() && d.isOpenEnded() && d.Previous.Exists() &&
-		!versioning.BumpMajor.From(d.Previous.Version).Exceeds(versioning.Step(d.Previous.Version, d.planned.Version))
+	return d.planned.Exists() && d.isOpenEnded() && d.Previous.Exists() && versioning.TakesBreaks(d.Previous.Version, d.planned.Version)
 }
 
 // yieldsToPlan reports whether breaks fail only by default, and not because that was asked for.

@@ -89,7 +89,7 @@ func waive(cfg config.Config, findings []diff.Finding, options Options) (warning
 		default:
 			continue
 		}
-		warnings = append(warnings, fmt.Sprintf("The waiver for %s at %s:%d %s.", waiver, cmp.Or(cfg.File, config.File), waiver.Line, problem))
+		warnings = append(warnings, fmt.Sprintf("The waiver for %s at %s:%d %s.", waiver, cfg.Name(), waiver.Line, problem))
 	}
 	return warnings
 }

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -89,7 +88,7 @@ func someOf(findings []diff.Finding) string {
 func (d decider) warnings(passed bool) (warnings []string) {
 	// Not every pull request needs to hear of it.
 	if d.lapsed && (!d.Partial || !passed) {
-		warnings = append(warnings, fmt.Sprintf("The plan for %s in %s has lapsed, as that version or a later one is out. It can be deleted.", d.cfg.Release.Next, cmp.Or(d.cfg.File, config.File)))
+		warnings = append(warnings, fmt.Sprintf("The plan for %s in %s has lapsed, as that version or a later one is out. It can be deleted.", d.cfg.Release.Next, d.cfg.Name()))
 	}
 	if d.OffTrunk && d.isOpenEnded() && d.cfg.Release.Next != "" && !passed {
 		warnings = append(warnings, fmt.Sprintf("The plan for %s holds only for a trunk, and this branch is not one.", d.cfg.Release.Next))

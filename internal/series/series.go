@@ -3,12 +3,12 @@
 package series
 
 import (
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -126,16 +126,7 @@ func (r *reviewer) add(s *step, result diff.Result, compared bool, notCompared [
 			r.Removals = append(r.Removals, s.removal(finding))
 		}
 	}
-	r.NotChecked = appendNew(r.NotChecked, result.NotChecked)
-}
-
-func appendNew(list, more []string) []string {
-	for _, item := range more {
-		if !slices.Contains(list, item) {
-			list = append(list, item)
-		}
-	}
-	return list
+	r.NotChecked = lists.Union(r.NotChecked, result.NotChecked...)
 }
 
 func (s *step) removal(finding diff.Finding) Removal {

@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/discover"
 	"github.com/schemarelease/schemarelease/internal/git"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/tree"
@@ -132,7 +133,7 @@ func (r *tagReviewer) review(ctx context.Context, release, below versioning.Rele
 		comparison.Skipped = []string{"No schema was found in the release before it."}
 	}
 	r.add(s, comparison.Result, compared, comparison.Skipped)
-	r.Warnings = appendNew(r.Warnings, comparison.Warnings)
+	r.Warnings = lists.Union(r.Warnings, comparison.Warnings...)
 	return ctx.Err()
 }
 

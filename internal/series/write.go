@@ -9,6 +9,7 @@ import (
 	"text/tabwriter"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
@@ -114,7 +115,7 @@ func (h History) gaps() section {
 	gaps, names := section{heading: "Not compared"}, map[string][]string{}
 	for _, release := range h.Releases {
 		for _, reason := range release.NotCompared {
-			gaps.items, names[reason] = appendNew(gaps.items, []string{reason}), append(names[reason], release.Name)
+			gaps.items, names[reason] = lists.Union(gaps.items, reason), append(names[reason], release.Name)
 		}
 	}
 	for i, reason := range gaps.items {

@@ -89,7 +89,7 @@ func (s remoteStore) Export(ctx context.Context, dir string) error {
 	}
 	contents, err := s.Read(ctx, missing)
 	for i := 0; err == nil && i < len(missing); i++ {
-		err = writeFile(root, missing[i], contents[i])
+		err = writeFile(root, missing[i].Path, modeOf(missing[i]), contents[i])
 	}
 	return err
 }
@@ -112,16 +112,12 @@ func remove(root *os.Root, file string) error {
 	return err
 }
 
-func writeFile(root *os.Root, file git.Entry, content []byte) error {
-	if err := root.MkdirAll(path.Dir(file.Path), 0o755); err != nil {
-		return err
+func modeOf(file git.Entry) fs.FileMode {
+	switch {
+	case file.Symlink:
+		return fs.ModeSymlink
+	case file.Executable:
+		return 0o755
 	}
-	if file.Symlink {
-		return root.Symlink(string(content), file.Path)
-	}
-	mode := fs.FileMode(0o644)
-	if file.Executable {
-		mode = 0o755
-	}
-	return root.WriteFile(file.Path, content, mode)
+	return 0o644
 }

@@ -6,6 +6,9 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -128,4 +131,15 @@ func readMixed(ctx context.Context, repo git.Repo, files []git.Entry, inClone fu
 		}
 	}
 	return contents, nil
+}
+
+// writeFile exports a file, or a symbolic link whose content is its target, and makes the folders above it.
+func writeFile(root *os.Root, path string, mode fs.FileMode, content []byte) error {
+	if err := root.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		return err
+	}
+	if mode&fs.ModeSymlink != 0 {
+		return root.Symlink(string(content), path)
+	}
+	return root.WriteFile(path, content, mode.Perm())
 }

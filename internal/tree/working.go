@@ -110,19 +110,16 @@ func copyFile(from string, root *os.Root, to string) error {
 	} else if err != nil || info.IsDir() {
 		return err
 	}
-	if err := root.MkdirAll(filepath.Dir(to), 0o755); err != nil {
-		return err
-	}
+	var content []byte
 	if info.Mode()&fs.ModeSymlink != 0 {
-		target, err := os.Readlink(from)
-		if err != nil {
-			return err
-		}
-		return root.Symlink(target, to)
+		var target string
+		target, err = os.Readlink(from)
+		content = []byte(target)
+	} else {
+		content, err = os.ReadFile(from)
 	}
-	data, err := os.ReadFile(from)
 	if err != nil {
 		return err
 	}
-	return root.WriteFile(to, data, info.Mode().Perm())
+	return writeFile(root, to, info.Mode(), content)
 }

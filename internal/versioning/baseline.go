@@ -3,7 +3,6 @@ package versioning
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -39,9 +38,6 @@ type Baseline struct {
 
 	asked Tag
 }
-
-// ErrNoBaseline marks a repository with no earlier release, where one seems to be missing.
-var ErrNoBaseline = errors.New("no earlier release was found")
 
 // Before finds the previous release. Going down the lines that can come before the query's, it takes the
 // highest release that the head descends from, or the first of a line that left the head's history for a branch.
@@ -116,7 +112,7 @@ func (s *search) verify(ctx context.Context, found Release) error {
 	case s.prefix != "":
 		cause += " that begin with " + s.prefix
 	}
-	return fmt.Errorf(`%w: %s; run "git fetch --tags %s", or pass --first-release if there is none`, ErrNoBaseline, cause, s.remote(ctx))
+	return fmt.Errorf(`no earlier release was found: %s; run "git fetch --tags %s", or pass --first-release if there is none`, cause, s.remote(ctx))
 }
 
 // mayBeFirst reports whether the lack of an earlier release is believable. A clone without its

@@ -47,6 +47,9 @@ func Step(from, to *semver.Version) Bump {
 	return BumpPatch
 }
 
+// TakesBreaks reports whether the step between two versions is large enough for breaking changes.
+func TakesBreaks(from, to *semver.Version) bool { return !BumpMajor.From(from).Exceeds(Step(from, to)) }
+
 func bumped(version *semver.Version, bump Bump) *semver.Version {
 	switch bump {
 	case BumpMajor:

@@ -41,7 +41,7 @@ func (w *Workspace) number(p *plan.Plan, r *changelog.Release) {
 		w.warn("These changes need %s, which is off the %s line of the branch %s.", r.Tag, line, line.Branch)
 	}
 	breaks := p.Verdict.Summary.Breaking > 0 || changelog.BumpOf(r.Notes) == versioning.BumpMajor
-	if needed := versioning.BumpMajor.From(previous.Version); breaks && p.Verdict.Release.Version != "" && previous.Exists() && needed.Exceeds(versioning.Step(previous.Version, p.Version.Version)) {
-		w.warn("%s has breaking changes, which need %s.", r.Tag, previous.Next(needed).Name)
+	if breaks && p.Verdict.Release.Version != "" && previous.Exists() && !versioning.TakesBreaks(previous.Version, p.Version.Version) {
+		w.warn("%s has breaking changes, which need %s.", r.Tag, previous.Next(versioning.BumpMajor).Name)
 	}
 }
