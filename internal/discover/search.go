@@ -101,7 +101,11 @@ func (f *Finder) sources(ctx context.Context, in *tree.Tree, keep func(path stri
 	}
 	for i, file := range files {
 		held, folder := contents[i], path.Dir(file.Path)
-		chartDir := chartOf(ctx, in, file.Path)
+		// Most documents are no schema, and it does not matter which chart they are in.
+		chartDir := ""
+		if held.format != "" || held.template != nil || held.unread {
+			chartDir = chartOf(ctx, in, file.Path)
+		}
 		single := Source{
 			Path: file.Path, Format: held.format, Members: held.members,
 			files: []string{file.Path}, standing: standingOf(file.Path), bundle: len(held.members) > 1, inChart: chartDir != "", hasBraces: held.template != nil,

@@ -49,8 +49,10 @@ func (h History) MergeBase(ctx context.Context, base, head string) (string, erro
 		return h.GitHub.MergeBase(ctx, base, head)
 	}
 	commit, err := h.Repo.MergeBase(ctx, base, head)
-	if shallow, _ := h.Repo.IsShallow(ctx); shallow && errors.Is(err, git.ErrNoMergeBase) {
-		return "", h.tooShallow(ctx, "the merge base")
+	if errors.Is(err, git.ErrNoMergeBase) {
+		if shallow, _ := h.Repo.IsShallow(ctx); shallow {
+			return "", h.tooShallow(ctx, "the merge base")
+		}
 	}
 	return commit, err
 }
