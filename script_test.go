@@ -14,6 +14,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/schemarelease/schemarelease/internal/testkit/crdtest"
 )
 
 var binDir string
@@ -91,16 +93,12 @@ func commit(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-func stringFields(names []string) string {
-	fields := make([]string, len(names))
-	for i, name := range names {
+func pulumiSchema(inputs ...string) string {
+	fields := make([]string, len(inputs))
+	for i, name := range inputs {
 		fields[i] = fmt.Sprintf(`%q: {"type": "string"}`, name)
 	}
-	return "{" + strings.Join(fields, ", ") + "}"
-}
-
-func pulumiSchema(inputs ...string) string {
-	return `{"name": "acme", "resources": {"acme:index:Queue": {"inputProperties": ` + stringFields(inputs) + "}}}\n"
+	return `{"name": "acme", "resources": {"acme:index:Queue": {"inputProperties": {` + strings.Join(fields, ", ") + "}}}}\n"
 }
 
 func writePulumi(ts *testscript.TestScript, _ bool, args []string) {
@@ -110,23 +108,7 @@ func writePulumi(ts *testscript.TestScript, _ bool, args []string) {
 func writeCRD(ts *testscript.TestScript, _ bool, args []string) {
 	var documents []string
 	for kind := range strings.SplitSeq(args[1], ",") {
-		documents = append(documents, fmt.Sprintf(`apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: %[1]ss.acme.example
-spec:
-  group: acme.example
-  scope: Namespaced
-  names: {kind: %[2]s, plural: %[1]ss}
-  versions:
-    - name: v1
-      served: true
-      storage: true
-      schema:
-        openAPIV3Schema:
-          type: object
-          properties: %[3]s
-`, strings.ToLower(kind), kind, stringFields(args[2:])))
+		documents = append(documents, crdtest.YAML(kind, args[2:]...))
 	}
 	writeFile(ts, args[0], strings.Join(documents, "---\n"))
 }

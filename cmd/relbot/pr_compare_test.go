@@ -9,6 +9,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
 	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/crdtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 )
 
@@ -41,27 +42,14 @@ func TestMainsLaterChangesAreNotBlamedOnThePullRequest(t *testing.T) {
 	}
 }
 
-func widgetCRD(kind, field string) string {
-	return fmt.Sprintf(`apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: %[1]ss.acme.example}
-spec:
-  group: acme.example
-  scope: Cluster
-  names: {kind: %[1]s, plural: %[1]ss}
-  versions:
-    - {name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object, properties: {%[2]s: {type: string}}}}}
-`, kind, field)
-}
-
 func TestOnlyTheBlobsThatDifferAreDownloaded(t *testing.T) {
 	t.Parallel()
 	files := queueWith("name")
 	for i := range 40 {
-		files[fmt.Sprintf("package/crds/kind%d.yaml", i)] = widgetCRD(fmt.Sprint("kind", i), "size")
+		files[fmt.Sprintf("package/crds/kind%d.yaml", i)] = crdtest.YAML(fmt.Sprint("kind", i), "size")
 	}
 	stage := actionstest.New(t, files)
-	stage.Push(actionstest.Files{"package/crds/kind3.yaml": widgetCRD("kind3", "colour"), "package/crds/kind9.yaml": ""})
+	stage.Push(actionstest.Files{"package/crds/kind3.yaml": crdtest.YAML("kind3", "colour"), "package/crds/kind9.yaml": ""})
 	for _, c := range []struct {
 		job            actionstest.Job
 		entries, blobs int
@@ -237,8 +225,8 @@ func TestAPlanHoldsOnlyForPullRequestsToATrunk(t *testing.T) {
 
 func TestAMoveIsFollowedInACommitThatTheCloneLacks(t *testing.T) {
 	t.Parallel()
-	stage := actionstest.New(t, actionstest.Files{"deploy/a.yaml": widgetCRD("widget", "size")})
-	stage.Push(actionstest.Files{"deploy/a.yaml": "", "package/crds/a.yaml": widgetCRD("widget", "colour")})
+	stage := actionstest.New(t, actionstest.Files{"deploy/a.yaml": crdtest.YAML("widget", "size")})
+	stage.Push(actionstest.Files{"deploy/a.yaml": "", "package/crds/a.yaml": crdtest.YAML("widget", "colour")})
 	runPR(t, stage.PullRequest()).Expect(t, 1)
 	onlyComment(t, stage, "`size` was removed")
 }

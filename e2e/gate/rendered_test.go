@@ -7,29 +7,11 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
+	"github.com/schemarelease/schemarelease/internal/testkit/crdtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
 
-func widgetCRD(properties string) string {
-	return `apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata:
-  name: widgets.acme.example
-spec:
-  group: acme.example
-  scope: Namespaced
-  names: {kind: Widget, plural: widgets}
-  versions:
-    - name: v1
-      served: true
-      storage: true
-      schema:
-        openAPIV3Schema:
-          type: object
-          properties: {` + properties + "}\n"
-}
-
-const withColour, withoutColour = "size: {type: string}, colour: {type: string}", "size: {type: string}"
+var withColour, withoutColour = crdtest.YAML("Widget", "size", "colour"), crdtest.YAML("Widget", "size")
 
 // expectColourGone releases what is written, edits it, and has a new user run init and check.
 func expectColourGone(t *testing.T, repo *gittest.Repo, listed string, edit func()) {
@@ -50,8 +32,8 @@ func expectColourGone(t *testing.T, repo *gittest.Repo, listed string, edit func
 func TestInitRendersAChartWithHelm(t *testing.T) {
 	harness.Tool(t, "helm")
 	repo := gittest.New(t)
-	write := func(properties string) {
-		repo.Write("chart/templates/crd.yaml", "{{- if .Values.installCRDs }}\n"+widgetCRD(properties)+"{{- end }}\n")
+	write := func(crd string) {
+		repo.Write("chart/templates/crd.yaml", "{{- if .Values.installCRDs }}\n"+crd+"{{- end }}\n")
 	}
 	repo.Write("chart/Chart.yaml", "apiVersion: v2\nname: acme\nversion: 1.0.0\n")
 	repo.Write("chart/values.yaml", "installCRDs: false\n")
@@ -65,7 +47,7 @@ func TestInitRendersAKustomization(t *testing.T) {
 	patch := func(field string) {
 		repo.Write("config/crd/patch.yaml", "- {op: remove, path: /spec/versions/0/schema/openAPIV3Schema/properties/"+field+"}\n")
 	}
-	repo.Write("config/crd/bases/widget.yaml", widgetCRD(withColour+", hidden: {type: string}"))
+	repo.Write("config/crd/bases/widget.yaml", crdtest.YAML("Widget", "size", "colour", "hidden"))
 	repo.Write("config/crd/kustomization.yaml", "resources: [bases/widget.yaml]\npatches: [{path: patch.yaml, target: {kind: CustomResourceDefinition}}]\n")
 	patch("hidden")
 	expectColourGone(t, repo, "kustomize build", func() { patch("colour") })
@@ -76,8 +58,8 @@ func TestASchemaInGitLFSIsCompared(t *testing.T) {
 	repo := gittest.New(t)
 	repo.Git("lfs", "install", "--local")
 	repo.Git("lfs", "track", "crds/*.yaml")
-	repo.Write("crds/widget.yaml", widgetCRD(withColour))
-	expectColourGone(t, repo, "crds: crds", func() { repo.Write("crds/widget.yaml", widgetCRD(withoutColour)) })
+	repo.Write("crds/widget.yaml", withColour)
+	expectColourGone(t, repo, "crds: crds", func() { repo.Write("crds/widget.yaml", withoutColour) })
 	if stored := repo.Git("cat-file", "blob", "v1.0.0:crds/widget.yaml"); !strings.Contains(stored, "oid sha256:") {
 		t.Errorf("git holds the file itself: %s", stored)
 	}

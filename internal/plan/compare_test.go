@@ -13,6 +13,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/discover"
 	"github.com/schemarelease/schemarelease/internal/git"
+	"github.com/schemarelease/schemarelease/internal/testkit/crdtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 	"github.com/schemarelease/schemarelease/internal/tree"
 )
@@ -26,18 +27,6 @@ func widgets(inputs ...string) string {
 		properties = append(properties, fmt.Sprintf(`%q: {"type": "string"}`, name))
 	}
 	return `{"name": "widgets", "resources": {"widgets:index:Widget": {"inputProperties": {` + strings.Join(properties, ",") + "}}}}\n"
-}
-
-func crd(kind string) string {
-	return fmt.Sprintf(`apiVersion: apiextensions.k8s.io/v1
-kind: CustomResourceDefinition
-metadata: {name: %[1]ss.example.com}
-spec:
-  group: example.com
-  scope: Namespaced
-  names: {kind: %[2]s, plural: %[1]ss}
-  versions: [{name: v1, served: true, storage: true, schema: {openAPIV3Schema: {type: object}}}]
-`, strings.ToLower(kind), kind)
 }
 
 type files map[string]string
@@ -117,23 +106,23 @@ func TestSchemasAreFoundAndPaired(t *testing.T) {
 		"the usual place":                 {files{widgetsPath: both}, files{widgetsPath: one}, removed},
 		"at the root":                     {files{"schema.yaml": both}, files{"schema.yaml": one}, removed},
 		"another schema.json at the root": {files{widgetsPath: both, "schema.json": `{"type": "object"}`}, nil, ""},
-		"several":                         {files{widgetsPath: both, "package/crds/a.yaml": crd("A"), "package/crds/b.yaml": crd("B")}, files{widgetsPath: one, "package/crds/b.yaml": ""}, "crds crd-removed; " + removed},
-		"new and untracked":               {files{widgetsPath: both}, files{"config/crd/bases/a.yaml": crd("A")}, "crd-bases schema-added"},
+		"several":                         {files{widgetsPath: both, "package/crds/a.yaml": crdtest.YAML("A"), "package/crds/b.yaml": crdtest.YAML("B")}, files{widgetsPath: one, "package/crds/b.yaml": ""}, "crds crd-removed; " + removed},
+		"new and untracked":               {files{widgetsPath: both}, files{"config/crd/bases/a.yaml": crdtest.YAML("A")}, "crd-bases schema-added"},
 		"deleted":                         {files{widgetsPath: both}, files{widgetsPath: ""}, "widgets schema-removed"},
 		"moved":                           {files{"schema.yaml": both}, files{"schema.yaml": "", widgetsPath: one}, removed},
-		"moved to another name":           {files{"config/crd/bases/a.yaml": crd("A")}, files{"config": "", "package/crds/a.yaml": crd("A")}, ""},
+		"moved to another name":           {files{"config/crd/bases/a.yaml": crdtest.YAML("A")}, files{"config": "", "package/crds/a.yaml": crdtest.YAML("A")}, ""},
 		"listed only now":                 {files{"api/w.json": both}, files{"api/w.json": one, cfg: listingOf("{name: widgets, path: api/w.json}")}, removed},
 		"listed and found":                {files{widgetsPath: both}, files{widgetsPath: one, cfg: listingOf("{name: own, path: " + widgetsPath + "}")}, "own property-removed size"},
 		"listed under a usual name": {
-			files{"deploy/a.yaml": crd("A"), "package/crds/b.yaml": crd("B")}, files{"package": "", cfg: listingOf("{name: crds, path: deploy}")}, "crds schema-removed",
+			files{"deploy/a.yaml": crdtest.YAML("A"), "package/crds/b.yaml": crdtest.YAML("B")}, files{"package": "", cfg: listingOf("{name: crds, path: deploy}")}, "crds schema-removed",
 		},
 		"deleted with its entry": {files{"w.json": both, cfg: listingOf("{name: widgets, path: w.json}")}, files{"w.json": "", cfg: ""}, "widgets schema-removed"},
 		"taken off the list":     {files{"w.json": both, cfg: listingOf("{name: widgets, path: w.json}")}, files{"w.json": one, cfg: ""}, removed},
 		"ignored": {
-			files{widgetsPath: both, "package/crds/a.yaml": crd("A")}, files{widgetsPath: one, "package": "", cfg: listingOf("{path: package/crds, ignore: true}")}, removed,
+			files{widgetsPath: both, "package/crds/a.yaml": crdtest.YAML("A")}, files{widgetsPath: one, "package": "", cfg: listingOf("{path: package/crds, ignore: true}")}, removed,
 		},
 		"behind a link":          {files{widgetsPath: "-> ../../../w.json", "w.json": both}, files{"w.json": one}, removed},
-		"behind a linked parent": {files{"package": "-> real", "real/crds/a.yaml": crd("A"), "real/crds/b.yaml": crd("B")}, files{"real/crds/b.yaml": ""}, "crds crd-removed"},
+		"behind a linked parent": {files{"package": "-> real", "real/crds/a.yaml": crdtest.YAML("A"), "real/crds/b.yaml": crdtest.YAML("B")}, files{"real/crds/b.yaml": ""}, "crds crd-removed"},
 	} {
 		if got := outcome(t, edited(t, c.before, c.edits), Options{}); got != c.want {
 			t.Errorf("%s:\n got %s\nwant %s", name, got, c.want)
@@ -151,7 +140,7 @@ func TestWhatCannotBeReadIsAnError(t *testing.T) {
 		"leads out of the repository":         {files{widgetsPath: good}, files{widgetsPath: "-> ../../../../w.json"}},
 		"part of a loop":                      {files{widgetsPath: good}, files{widgetsPath: "-> schema.json"}},
 		"which is not in the repository":      {files{widgetsPath: good}, files{widgetsPath: "-> gone.json"}},
-		"different formats":                   {files{widgetsPath: good}, files{widgetsPath: crd("A")}},
+		"different formats":                   {files{widgetsPath: good}, files{widgetsPath: crdtest.YAML("A")}},
 	} {
 		if got := outcome(t, edited(t, c.before, c.edits), Options{}); !strings.HasPrefix(got, "error: ") || !strings.Contains(got, want) {
 			t.Errorf("got %s\nwant %s", got, want)
@@ -169,9 +158,9 @@ func TestASparseCheckoutRemovesNothing(t *testing.T) {
 
 func TestUntrustedCodeIsNeitherRunNorFollowed(t *testing.T) {
 	marker := filepath.Join(t.TempDir(), "ran")
-	repo := edited(t, files{widgetsPath: widgets("size"), "package/crds/a.yaml": crd("A")}, files{
+	repo := edited(t, files{widgetsPath: widgets("size"), "package/crds/a.yaml": crdtest.YAML("A")}, files{
 		config.File: listingOf("{name: built, path: 'tfprovider:bin/p', command: 'touch " + marker + "'}"),
-		"w.json":    widgets("size"), widgetsPath: "-> ../../../w.json", "package/crds/b.yaml": crd("B"),
+		"w.json":    widgets("size"), widgetsPath: "-> ../../../w.json", "package/crds/b.yaml": crdtest.YAML("B"),
 	})
 	want := "The schema built was not compared: a command generates it, and commands are not run on untrusted code.; " +
 		"The schema widgets was not compared: " + widgetsPath + " is a symbolic link, which is not followed in untrusted code.; crds kind-added"
@@ -197,7 +186,7 @@ func (r *recordingStore) Read(ctx context.Context, entries []git.Entry) ([][]byt
 }
 
 func TestOnlyTheOldBlobsThatDifferAreRead(t *testing.T) {
-	repo := edited(t, files{widgetsPath: widgets("size"), "package/crds/a.yaml": crd("A"), "package/crds/b.yaml": crd("B")}, files{"package/crds/b.yaml": crd("C")})
+	repo := edited(t, files{widgetsPath: widgets("size"), "package/crds/a.yaml": crdtest.YAML("A"), "package/crds/b.yaml": crdtest.YAML("B")}, files{"package/crds/b.yaml": crdtest.YAML("C")})
 	before, after := trees(t, repo)
 	recording := &recordingStore{Store: before.Store}
 	before.Store = recording

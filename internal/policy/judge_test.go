@@ -147,10 +147,10 @@ func TestLongSuggestionsAreCut(t *testing.T) {
 	for i := range 25 {
 		result.Findings = append(result.Findings, removal("widget", fmt.Sprint("field", i)))
 	}
-	if cut := Judge((config.Config{}), "", result, Options{}).SuggestedWaivers; strings.Count(cut, "subject:") != 10 || !strings.Contains(cut, "And 15 more") {
+	if cut := Judge(config.Config{}, "", result, Options{}).SuggestedWaivers; strings.Count(cut, "subject:") != 10 || !strings.Contains(cut, "And 15 more") {
 		t.Error(cut)
 	}
-	if all := Judge((config.Config{}), "", result, Options{All: true}).SuggestedWaivers; strings.Count(all, "subject:") != 25 {
+	if all := Judge(config.Config{}, "", result, Options{All: true}).SuggestedWaivers; strings.Count(all, "subject:") != 25 {
 		t.Error(all)
 	}
 }
