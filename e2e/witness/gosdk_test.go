@@ -18,9 +18,9 @@ import (
 	"testing"
 
 	"github.com/blang/semver"
-	gogen "github.com/pulumi/pulumi/pkg/v3/codegen/go"
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
+	"github.com/schemarelease/schemarelease/e2e/gosdk"
 	"github.com/schemarelease/schemarelease/internal/rulecase"
 )
 
@@ -82,38 +82,20 @@ func (g goTree) add(root, name, source string) {
 // addSDKs generates the SDK of a schema, and of the packages that it refers to.
 func (g goTree) addSDKs(root, specJSON string) error {
 	loader := &vaultLoader{}
-	pkg, err := bind(specJSON, loader)
+	pkg, err := gosdk.Bind([]byte(specJSON), loader)
 	if err != nil {
 		return err
 	}
 	for _, pkg := range append(loader.loaded, pkg) {
-		files, err := gogen.GeneratePackage("witness", pkg, nil)
+		files, err := gosdk.Generate(pkg)
 		if err != nil {
 			return err
 		}
-		base := gogen.ExtractImportBasePath(pkg.Reference())
-		if info, ok := pkg.Language["go"].(gogen.GoPackageInfo); ok && info.ImportBasePath != "" {
-			base = info.ImportBasePath
-		}
 		for name, source := range files {
-			if path.Ext(name) == ".go" {
-				g.add(root, path.Join(path.Dir(base), name), string(source))
-			}
+			g.add(root, name, source)
 		}
 	}
 	return nil
-}
-
-func bind(specJSON string, loader schema.Loader) (*schema.Package, error) {
-	var spec schema.PackageSpec
-	if err := json.Unmarshal([]byte(specJSON), &spec); err != nil {
-		return nil, err
-	}
-	pkg, diagnostics, err := schema.BindSpec(spec, loader, schema.ValidationOptions{})
-	if err == nil && diagnostics.HasErrors() {
-		err = diagnostics
-	}
-	return pkg, err
 }
 
 // vaultLoader serves any version of the one package that cases depend on.
@@ -121,7 +103,7 @@ func bind(specJSON string, loader schema.Loader) (*schema.Package, error) {
 type vaultLoader struct{ loaded []*schema.Package }
 
 func (l *vaultLoader) LoadPackage(_ string, version *semver.Version) (*schema.Package, error) {
-	pkg, err := bind(fmt.Sprintf(`{"name": "vault", "version": "%s", "meta": {"moduleFormat": "(.*)(?:/[^/]*)"},
+	pkg, err := gosdk.Bind(fmt.Appendf(nil, `{"name": "vault", "version": "%s", "meta": {"moduleFormat": "(.*)(?:/[^/]*)"},
 		"resources": {"vault:kms/key:Key": {}},
 		"language": {"go": {"generateResourceContainerTypes": true, "importBasePath": "example.com/vault/sdk/v%d/go/vault"}}}`, version, version.Major), l)
 	l.loaded = append(l.loaded, pkg)

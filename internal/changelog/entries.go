@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"slices"
 	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff"
@@ -116,11 +114,11 @@ func describe(same []*diff.Finding) string {
 	case first.Path == "" && entryKind(first) == note.Feature:
 		return "**New " + titleCase(noun) + ":** " + text.Code(first.Subject)
 	case first.Path == "":
-		return capitalise(text.Prose(noun)) + " " + text.Code(first.Subject) + " " + what
+		return text.Capitalised(text.Prose(noun)) + " " + text.Code(first.Subject) + " " + what
 	case len(same) == 1:
-		return places[0] + ": " + capitalise(text.Prose(noun)) + " " + text.Code(first.Path) + " " + what + usedBy(first)
+		return places[0] + ": " + text.Capitalised(text.Prose(noun)) + " " + text.Code(first.Path) + " " + what + usedBy(first)
 	}
-	return capitalise(text.Prose(noun)) + " " + text.Code(diff.Leaf(first.Path)) + " " + what + " This applies to " + text.List(places, "and") + "."
+	return text.Capitalised(text.Prose(noun)) + " " + text.Code(diff.Leaf(first.Path)) + " " + what + " This applies to " + text.List(places, "and") + "."
 }
 
 func usedBy(f *diff.Finding) string {
@@ -145,18 +143,10 @@ func sentence(s string) string {
 	return s + "."
 }
 
-func capitalise(s string) string {
-	first, size := utf8.DecodeRuneInString(s)
-	if size == 0 {
-		return s
-	}
-	return string(unicode.ToUpper(first)) + s[size:]
-}
-
 func titleCase(s string) string {
 	words := strings.Fields(text.Markdown(s))
 	for i, word := range words {
-		words[i] = capitalise(word)
+		words[i] = text.Capitalised(word)
 	}
 	return strings.Join(words, " ")
 }

@@ -28,7 +28,9 @@ type Config struct {
 	Schemas Schemas               `yaml:"schemas"`
 	Rules   map[diff.RuleID]Level `yaml:"rules"`
 	// Alpha is the worst severity of a finding that affects only alpha API versions.
-	Alpha      Level      `yaml:"alpha"`
+	Alpha Level `yaml:"alpha"`
+	// Status is the worst severity of a finding in the status of a Kubernetes object.
+	Status     Level      `yaml:"status"`
 	Waivers    []Waiver   `yaml:"waivers"`
 	Release    Release    `yaml:"release"`
 	Changelog  Changelog  `yaml:"changelog"`
@@ -74,6 +76,14 @@ const Off Level = "off"
 // Choices lists the levels.
 func (Level) Choices() []string {
 	return []string{string(diff.Breaking), string(diff.Risky), string(diff.Safe), string(Off)}
+}
+
+// AtWorst is the milder of l and a limit. An empty limit is none.
+func (l Level) AtWorst(limit Level) Level {
+	if slices.Index(l.Choices(), string(limit)) > slices.Index(l.Choices(), string(l)) {
+		return limit
+	}
+	return l
 }
 
 // Release adjusts the release gate.

@@ -42,6 +42,8 @@ type comparison struct {
 	result   Result
 	// renamed maps the old keys of renamed subjects to their new ones.
 	renamed map[schema.Key]schema.Key
+	// respelt maps the old tokens of the Pulumi members that keep their names in every SDK to their new ones.
+	respelt map[string]string
 	// namesByLetters indexes the new side by loosely spelt names, when first asked.
 	namesByLetters func() map[schema.Key][]string
 	// One of two Kubernetes specs may be unable to show enums or defaults.
@@ -50,7 +52,7 @@ type comparison struct {
 
 func newComparison(before, after *schema.Schema) *comparison {
 	return &comparison{
-		old: before, new: after, renamed: map[schema.Key]schema.Key{},
+		old: before, new: after, renamed: map[schema.Key]schema.Key{}, respelt: map[string]string{},
 		namesByLetters: sync.OnceValue(func() map[schema.Key][]string { return indexByLetters(after) }),
 	}
 }

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"fmt"
 	"maps"
 	"slices"
 
@@ -60,9 +61,14 @@ func (w *walker) into(s site, field *schema.Field) site {
 	return s
 }
 
-// mustSupply reports whether users have to write a field. The API server fills in a default first.
+// mustSupply reports whether users have to write a field.
 func (w *walker) mustSupply(field *schema.Field) bool {
-	return field.Required.IsInput() && (!w.is(schema.CRD) || field.Default == "")
+	return field.Required.IsInput() && !w.serverSupplies(field)
+}
+
+// serverSupplies reports whether a field has a default that the API server fills in before it validates.
+func (w *walker) serverSupplies(field *schema.Field) bool {
+	return w.is(schema.CRD) && field.Default != ""
 }
 
 func keepsUnknown(t *schema.Type) bool { return t.Validation != nil && t.Validation.PreserveUnknown }
@@ -70,9 +76,14 @@ func keepsUnknown(t *schema.Type) bool { return t.Validation != nil && t.Validat
 // fieldAdded notes a new field. Under an open parent, users could already store any value by its name.
 func (w *walker) fieldAdded(s site, field *schema.Field, openParent bool) {
 	s = w.into(s, field).pointingAt(field.At)
-	if s.direction.IsInput() && w.mustSupply(field) {
+	if requiring := requiredOnlyIn(field, nil, schema.Input); s.direction.IsInput() && len(requiring) > 0 && !w.serverSupplies(field) {
 		s.direction = schema.Input
-		w.note(s, RequiredInputAdded, "is new and required")
+		w.note(s, RequiredInputAdded, "is new and required").in(requiring...)
+		return
+	}
+	if s.use&asResourceInput != 0 && field.Default != "" && field.Pulumi != nil && field.Pulumi.Replacement != schema.NoReplacement {
+		s.direction = schema.Input
+		w.note(s, ReplacingInputAdded, "is new, defaults to %s and forces replacement", brief(field.Default))
 		return
 	}
 	if openParent && w.is(schema.CRD) && field.Type.Shape != schema.Any {
@@ -89,7 +100,8 @@ func (w *walker) fieldRemoved(s site, field *schema.Field, parent *schema.Type) 
 		return
 	}
 	w.explain(field.Type)
-	w.noteRemoval(s, PropertyRemoved, "was removed", field.Deprecation, siblingIn(field.Deprecation, parent, field.Name))
+	w.noteRemoval(s, PropertyRemoved, "was removed", field.Deprecation, siblingIn(field.Deprecation, parent, field.Name)).
+		because(string(PropertyRemoved), stem(field.Name), fmt.Sprint(field.Type.Shape, field.Type.Innermost().Shape), field.Description)
 }
 
 // noteRemoval notes that something is gone, whether users were warned, and what they can use instead.
@@ -125,12 +137,17 @@ func (w *walker) fieldRenamed(s site, before, after *schema.Field) {
 func (w *walker) field(outer site, before, after *schema.Field, parent *schema.Type) {
 	s := w.into(outer, before).pointingAt(after.At)
 	s.before, s.after = before.Type, after.Type
-	if w.is(schema.Terraform) {
+	switch w.old.Format {
+	case schema.Terraform:
 		w.terraformField(s, outer.direction, before, after)
-	} else {
-		w.presence(s, before, after)
+	case schema.Pulumi:
+		w.pulumiPresence(s, before, after)
 		w.defaults(s, before.Default, after.Default)
 		w.pulumiField(s, before.Pulumi, after.Pulumi)
+		w.types(s, before.Type, after.Type)
+	default:
+		w.presence(s, before, after)
+		w.defaults(s, before.Default, after.Default)
 		w.types(s, before.Type, after.Type)
 	}
 	w.secrecy(s, before.Secret, after.Secret)
@@ -139,24 +156,16 @@ func (w *walker) field(outer site, before, after *schema.Field, parent *schema.T
 	}
 }
 
+// presence compares whether users have to write a field.
 func (w *walker) presence(s site, before, after *schema.Field) {
-	input, output := s, s
-	input.direction, output.direction = schema.Input, schema.Output
 	switch was, is := w.mustSupply(before), w.mustSupply(after); {
-	case was == is || !s.direction.IsInput():
+	case was == is:
 	case was:
-		w.note(input, InputOptional, "is no longer required")
+		w.note(s, InputOptional, "is no longer required")
 	case w.is(schema.Kubernetes):
-		w.note(input, RequiredDeclared, "is now marked required")
+		w.note(s, RequiredDeclared, "is now marked required").among("fields are now marked required")
 	default:
-		w.note(input, InputRequired, "is now required")
-	}
-	switch was, is := before.Required.IsOutput(), after.Required.IsOutput(); {
-	case was == is || !s.direction.IsOutput():
-	case was:
-		w.note(output, OutputOptional, "may now be absent")
-	default:
-		w.note(output, OutputRequired, "is now always present")
+		w.note(s, InputRequired, "is now required")
 	}
 }
 

@@ -35,7 +35,7 @@ func (s Severity) rank() int {
 	return 2
 }
 
-// Finding is one change with one cause.
+// Finding is one change in one place.
 type Finding struct {
 	// Schema names the schema that holds the finding, where a report covers several.
 	Schema      string             `json:"schema,omitempty"`
@@ -50,6 +50,11 @@ type Finding struct {
 	// Message is the sentence that Wording makes, as plain text. Word sets both.
 	Message string  `json:"message"`
 	Wording Wording `json:"wording,omitzero"`
+	// Cause is an opaque ID that the findings of one edit share. It depends on the edit alone.
+	Cause string `json:"cause,omitempty"`
+	// Languages lists the Pulumi SDKs that the change breaks, when that is not all of them.
+	Languages []schema.Language `json:"languages,omitempty"`
+	Evidence  Evidence          `json:"evidence,omitzero"`
 	// UsedBy lists the subjects that reach a shared type.
 	UsedBy []string `json:"usedBy"`
 	File   string   `json:"file"`
@@ -67,11 +72,19 @@ type Finding struct {
 	WasDeprecated bool `json:"wasDeprecated,omitzero"`
 	// Alpha says that only alpha API versions are affected.
 	Alpha bool `json:"alpha,omitzero"`
+	// Status says that the place is in the status of a Kubernetes object, which its controller writes.
+	Status bool `json:"status,omitzero"`
 	// Before and After hold an edited text, such as a pattern or a CEL rule.
 	Before string `json:"before,omitempty"`
 	After  string `json:"after,omitempty"`
 	// WaiverReason is the reason given by the waiver that matched.
 	WaiverReason string `json:"waiverReason,omitempty"`
+}
+
+// Evidence is what an engine was given, and its answer.
+type Evidence struct {
+	Input  string `json:"input"`
+	Answer string `json:"answer"`
 }
 
 // Leaf is the last name in a path.
@@ -81,6 +94,8 @@ func Leaf(path string) string { return path[strings.LastIndexByte(path, '.')+1:]
 type Result struct {
 	Findings   []Finding
 	NotChecked []string
+	// Unseen names what can change, and matters, but that no schema of the format shows.
+	Unseen string
 }
 
 // Sort orders findings by severity, subject and path, and by the rest where those are equal.

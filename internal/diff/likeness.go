@@ -1,12 +1,14 @@
 package diff
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
 	"unicode"
 
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // successor is the added field that a removed one was renamed to, or nil. The match has to be the only one.
@@ -65,7 +67,7 @@ func (w *walker) alike(before, after *schema.Type) bool {
 	case a.Elem != nil && a == before && b == after:
 		return w.alike(a.Elem, b.Elem)
 	}
-	return a.Shape != schema.Opaque || sameTarget(a.Ref, b.Ref)
+	return a.Shape != schema.Opaque || w.sameTarget(a.Ref, b.Ref)
 }
 
 // overlap reports whether at least half of the smaller set of fields is in the other.
@@ -103,14 +105,7 @@ func stem(name string) string {
 
 // identifier is the name of an enum member in the SDKs, which capitalise it.
 func identifier(member schema.EnumValue) string {
-	name := []rune(member.Name)
-	if len(name) == 0 {
-		name = []rune(strings.Trim(member.Value, `"`))
-	}
-	if len(name) > 0 {
-		name[0] = unicode.ToUpper(name[0])
-	}
-	return string(name)
+	return text.Capitalised(cmp.Or(member.Name, strings.Trim(member.Value, `"`)))
 }
 
 var (

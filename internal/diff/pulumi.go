@@ -31,20 +31,23 @@ type pulumiComparison struct {
 func (c *comparison) comparePulumi() error {
 	p := &pulumiComparison{comparison: c, uses: newTypeUses(c.old)}
 	changed, removed, added := c.partition()
-	removedTypes, removedMembers := splitTypes(removed)
-	addedTypes, addedMembers := splitTypes(added)
+	p.walkers = c.goNames(removed, added)
 	// A type that was removed may still be named by an entry that did not change.
 	suspects := slices.Concat(changed, added)
-	if len(removedTypes) > 0 {
+	if slices.ContainsFunc(removed, isType) {
 		suspects = c.new.Keys()
 	}
 	broken := c.brokenReferences(suspects)
 
+	stillRemoved, stillAdded := c.findRespellings(removed, added)
+	removedTypes, removedMembers := splitTypes(stillRemoved)
+	addedTypes, addedMembers := splitTypes(stillAdded)
 	removedMembers, addedMembers = c.findRenames(removedMembers, addedMembers)
 	p.walk(slices.Concat(changed, slices.SortedFunc(maps.Keys(c.renamed), schema.Key.Compare)), p.pair)
 	p.walk(removedMembers, p.memberRemoved)
 	p.walk(addedMembers, p.memberAdded)
 	p.typesGoneAndNew(slices.DeleteFunc(removedTypes, func(key schema.Key) bool { return broken[key] }), addedTypes, slices.Concat(changed, added))
+	p.firstReplacementMarks()
 	if err := c.collect(p.walkers...); err != nil {
 		return err
 	}
@@ -66,15 +69,33 @@ func (p *pulumiComparison) pair(key schema.Key) *walker {
 	w.overlays(before.Overlay, after.Overlay)
 	switch key.Kind {
 	case schema.KindType:
-		use := p.uses.of(w, key)
-		w.usedBy = use.users
-		w.part(site{role: schema.Body, direction: use.direction, absorbing: renamed}, before, after)
+		found := p.uses.of(w, key)
+		w.usedBy = found.users
+		w.part(site{role: schema.Body, direction: found.use.direction(), use: found.use, absorbing: renamed}, before, after)
 	case schema.KindFunction:
 		w.pulumiFunction(site{absorbing: renamed}, before, after)
 	default:
 		w.pulumiResource(site{absorbing: renamed}, before, after)
 	}
 	return w
+}
+
+// firstReplacementMarks turns the marks of a schema that had none into one notice: its generator
+// has begun to tell what the provider always did. A single mark is taken as meant.
+func (p *pulumiComparison) firstReplacementMarks() {
+	marks := 0
+	for _, w := range p.walkers {
+		marks += len(w.declared)
+	}
+	if marks < 2 || p.old.Package.DeclaresReplacement() {
+		return
+	}
+	for _, w := range p.walkers {
+		w.notes = without(w.notes, w.declared)
+	}
+	w := p.packageWalker()
+	w.note(site{}, ReplacementDeclared, "now says which inputs force replacement: %d of those that it had", marks)
+	p.walkers = append(p.walkers, w)
 }
 
 // memberRemoved reports a resource or a function. A method's function goes with the method.

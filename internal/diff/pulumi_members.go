@@ -27,7 +27,7 @@ var top *document.Place
 
 func (w *walker) pulumiResource(s site, before, after *schema.Subject) {
 	for _, part := range resourceParts {
-		s.role, s.direction, s.at = part.role, part.direction, top.In(part.key)
+		s.role, s.direction, s.at, s.use = part.role, part.direction, top.In(part.key), useOf(w.subject.Kind, before, part.role)
 		if before.Part(part.role) == nil && after.Part(part.role) != nil {
 			// Nobody calls a get or a list that did not exist, so even its required inputs are safe.
 			if part.role == schema.ListInputs {
@@ -80,12 +80,15 @@ func (w *walker) isMethod(side *schema.Schema, function schema.Key) bool {
 	return owner != nil && slices.Contains(slices.Collect(maps.Values(w.decode(owner).Resource.Methods)), function.Name)
 }
 
+// receiver is the input by which a method gets its resource.
+const receiver = "__self__"
+
 // arguments names a function's inputs, without the receiver of a method.
 func arguments(function *schema.Subject) []string {
 	var names []string
 	if inputs := function.Part(schema.Inputs); inputs != nil {
 		for _, field := range inputs.Fields {
-			if field.Name != "__self__" {
+			if field.Name != receiver {
 				names = append(names, field.Name)
 			}
 		}
@@ -94,7 +97,7 @@ func arguments(function *schema.Subject) []string {
 }
 
 func (w *walker) pulumiFunction(s site, before, after *schema.Subject) {
-	s.role, s.direction, s.at = schema.Inputs, schema.Input, top.In("inputs")
+	s.role, s.direction, s.at, s.use = schema.Inputs, schema.Input, top.In("inputs"), useOf(schema.KindFunction, before, schema.Inputs)
 	switch was, is := arguments(before), arguments(after); {
 	case len(was) == 0 && len(is) > 0:
 		w.note(s, SignatureChanged, "took no arguments, and now takes %s", some(is))
@@ -110,7 +113,7 @@ func (w *walker) pulumiFunction(s site, before, after *schema.Subject) {
 	} else if before.Function.OutputOnly && !after.Function.OutputOnly {
 		w.note(site{}, ConstraintLoosened, "gained a form that returns a plain result")
 	}
-	s.role, s.direction, s.at = schema.Outputs, schema.Output, top.In("outputs")
+	s.role, s.direction, s.at, s.use = schema.Outputs, schema.Output, top.In("outputs"), asOutput
 	w.functionResult(s, before.Part(schema.Outputs), after.Part(schema.Outputs))
 }
 
@@ -151,10 +154,14 @@ func (w *walker) pulumiField(s site, before, after *schema.PulumiField) {
 		return
 	}
 	before, after = cmp.Or(before, &schema.PulumiField{}), cmp.Or(after, &schema.PulumiField{})
-	if after.Replaces && !before.Replaces {
-		w.note(s, ReplacementForced, "now forces replacement")
-	} else if before.Replaces && !after.Replaces {
+	switch was, is := before.Replacement != schema.NoReplacement, after.Replacement != schema.NoReplacement; {
+	case was == is || s.use&asResourceInput == 0:
+	case was:
 		w.note(s, ConstraintLoosened, "no longer forces replacement")
+	default:
+		if n := w.note(s, ReplacementForced, "now forces replacement"); after.Replacement == schema.ByProvider {
+			w.declared = append(w.declared, n)
+		}
 	}
 	lost, gained := without(before.Environment, after.Environment), without(after.Environment, before.Environment)
 	switch {
@@ -168,25 +175,23 @@ func (w *walker) pulumiField(s site, before, after *schema.PulumiField) {
 	own := w.path[len(w.path)-1]
 	was, is := identifier(schema.EnumValue{Name: cmp.Or(before.CSharpName, own)}), identifier(schema.EnumValue{Name: cmp.Or(after.CSharpName, own)})
 	if was != is {
-		w.note(s, SDKNameChanged, "is named %s in C# instead of %s", is, was)
+		w.note(s, SDKNameChanged, "is named %s in C# instead of %s", is, was).in(schema.CSharp)
 	}
 }
 
-var sdkLanguages = []string{"csharp", "go", "java", "nodejs", "python", "yaml"}
-
 func (w *walker) overlays(before, after schema.Overlay) {
-	languages := func(overlay schema.Overlay) []string {
+	languages := func(overlay schema.Overlay) []schema.Language {
 		if overlay.Is && len(overlay.Languages) > 0 {
 			return overlay.Languages
 		}
-		return sdkLanguages
+		return append(schema.SDKLanguages(), schema.YAML)
 	}
 	switch lost, gained := without(languages(before), languages(after)), without(languages(after), languages(before)); {
 	case len(lost) > 0:
-		w.note(site{}, LanguageDropped, "is no longer offered in %s", some(lost))
+		w.note(site{}, LanguageDropped, "is no longer offered in %s", LanguageNames(lost)).in(lost...)
 	case before.Is != after.Is:
 		w.note(site{}, UnexplainedChange, "moved between generated and hand-written SDK code")
 	case len(gained) > 0:
-		w.note(site{}, ConstraintLoosened, "is now offered in %s too", some(gained))
+		w.note(site{}, ConstraintLoosened, "is now offered in %s too", LanguageNames(gained))
 	}
 }

@@ -1,12 +1,9 @@
 package diff
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
-	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
@@ -14,9 +11,13 @@ import (
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
+func (c *comparison) packageWalker() *walker {
+	return c.newWalker(schema.Key{Kind: schema.KindPackage, Name: c.old.Package.Name}, nil)
+}
+
 func (p *pulumiComparison) comparePackages() {
 	before, after := p.old.Package, p.new.Package
-	w := p.newWalker(schema.Key{Kind: schema.KindPackage, Name: before.Name}, nil)
+	w := p.packageWalker()
 	if before.Name != after.Name {
 		w.note(site{at: top.In("name")}, PackageRenamed, "was renamed to %s", after.Name).Replacement = after.Name
 	}
@@ -41,50 +42,6 @@ func (w *walker) moduleFormats() {
 		n := w.note(site{noun: "setting", at: top.In("meta").In("moduleFormat")}, ModuleFormatChanged,
 			"changed, which moves %s to another module in every language", text.Count(moved, "member"))
 		n.Before, n.After = w.old.Package.ModuleFormat, w.new.Package.ModuleFormat
-	})
-}
-
-var goMajor = regexp.MustCompile(`/v\d+/`)
-
-func (w *walker) imports() {
-	before, after := w.old.Package, w.new.Package
-	for _, was := range before.Imports {
-		at := slices.IndexFunc(after.Imports, func(is schema.Import) bool {
-			return is.Language == was.Language && is.Setting == was.Setting && is.Module == was.Module
-		})
-		is := schema.Import{Value: was.Module, Default: true}
-		if at >= 0 {
-			is = after.Imports[at]
-		}
-		switch {
-		case was.Value == is.Value, was.Default && is.Default, !slices.Contains(before.Languages, was.Language):
-		case was.Module != "" && is.Default && (strings.EqualFold(was.Value, was.Module) || !w.hasModule(was.Module)):
-		case was.Default != is.Default && (before.Version == "" || after.Version == "") &&
-			goMajor.ReplaceAllString(was.Value, "/") == goMajor.ReplaceAllString(is.Value, "/"):
-			// Without a version, the major that a default Go path would hold is not known.
-		default:
-			w.importChanged(was, is)
-		}
-	}
-}
-
-func (w *walker) hasModule(module string) bool {
-	for key := range w.new.Entries {
-		if key.Kind != schema.KindProvider && w.new.Package.Module(key.Name) == module {
-			return true
-		}
-	}
-	return false
-}
-
-func (w *walker) importChanged(was, is schema.Import) {
-	path, at := "language."+was.Language+"."+was.Setting, top.In("language").In(was.Language).In(was.Setting)
-	if was.Module != "" {
-		path, at = path+"."+was.Module, at.In(was.Module)
-	}
-	w.within(path, func() {
-		w.note(site{noun: "setting", at: at}, ImportPathChanged, "moves the %s from %s to %s",
-			was.Label, cmp.Or(was.Value, "its default"), cmp.Or(is.Value, "its default")).Replacement = is.Value
 	})
 }
 

@@ -15,16 +15,54 @@ type typeUses struct {
 	mentionedBy func() map[schema.Key][]schema.Key
 
 	lock  sync.Mutex
-	marks map[schema.Key]map[string]schema.Direction
+	marks map[schema.Key]map[string]use
+}
+
+// use is the set of ways in which programs handle a value.
+type use uint8
+
+const (
+	asInput use = 1 << iota
+	asOutput
+	// asResourceInput can be edited, and so can force a replacement.
+	asResourceInput
+	// asPlainValue is written as a plain Go value, as a function's arguments are.
+	asPlainValue
+)
+
+// direction takes a type that nothing reaches as used both ways, since it is still exported.
+func (u use) direction() schema.Direction {
+	switch u & (asInput | asOutput) {
+	case asInput:
+		return schema.Input
+	case asOutput:
+		return schema.Output
+	}
+	return schema.Both
+}
+
+// useOf is the use of one part of a resource or a function.
+func useOf(kind schema.SubjectKind, subject *schema.Subject, role schema.Role) use {
+	switch {
+	case role == schema.Outputs, role == schema.StateInputs: // State inputs restate the outputs, so they make no type an input.
+		return asOutput
+	case role != schema.Inputs:
+		return asInput
+	case kind != schema.KindFunction:
+		return asInput | asResourceInput
+	case subject.Function.OutputOnly || subject.Part(role) == nil || subject.Part(role).Field(receiver) != nil:
+		return asInput
+	}
+	return asInput | asPlainValue
 }
 
 type typeUse struct {
-	direction schema.Direction
-	users     []string
+	use   use
+	users []string
 }
 
 func newTypeUses(side *schema.Schema) *typeUses {
-	return &typeUses{side: side, marks: map[schema.Key]map[string]schema.Direction{}, mentionedBy: sync.OnceValue(func() map[schema.Key][]schema.Key {
+	return &typeUses{side: side, marks: map[schema.Key]map[string]use{}, mentionedBy: sync.OnceValue(func() map[schema.Key][]schema.Key {
 		mentionedBy := map[schema.Key][]schema.Key{}
 		entries := slices.Collect(maps.Values(side.Entries))
 		for i, targets := range inParallel(entries, side.Mentions) {
@@ -38,50 +76,42 @@ func newTypeUses(side *schema.Schema) *typeUses {
 	})}
 }
 
-// roleDirections gives the mark that each part puts on the types it reaches.
-// State inputs restate the outputs, so they make no type an input.
-var roleDirections = map[schema.Role]schema.Direction{
-	schema.Inputs: schema.Input, schema.ListInputs: schema.Input, schema.Config: schema.Input,
-	schema.Outputs: schema.Output, schema.StateInputs: schema.Output,
-}
-
-// of finds the use of one type. One that nothing reaches is still exported, and counts as used both ways.
+// of finds the use of one type.
 func (u *typeUses) of(w *walker, key schema.Key) typeUse {
-	var use typeUse
+	var found typeUse
 	seen := map[schema.Key]bool{key: true}
 	for queue := []schema.Key{key}; len(queue) > 0; queue = queue[1:] {
 		for _, user := range u.mentionedBy()[queue[0]] {
-			if isType(user) {
-				if !seen[user] {
-					seen[user], queue = true, append(queue, user)
-				}
-				continue
-			}
-			use.users = append(use.users, user.Name)
-			if use.direction != schema.Both {
-				use.direction = use.direction.With(u.marksOf(w, user)[queue[0].Name])
+			if !isType(user) {
+				found.users, found.use = append(found.users, user.Name), found.use|u.marksOf(w, user)[queue[0].Name]
+			} else if !seen[user] {
+				seen[user], queue = true, append(queue, user)
 			}
 		}
 	}
-	if use.direction == schema.NoDirection {
-		use.direction = schema.Both
-	}
-	slices.Sort(use.users)
-	use.users = slices.Compact(use.users)
-	return use
+	slices.Sort(found.users)
+	found.users = slices.Compact(found.users)
+	return found
 }
 
-// marksOf gives the direction in which a resource or a function uses each type that it names.
-func (u *typeUses) marksOf(w *walker, user schema.Key) map[string]schema.Direction {
+// marksOf says how a resource or a function uses each type that it names.
+func (u *typeUses) marksOf(w *walker, user schema.Key) map[string]use {
 	u.lock.Lock()
 	marks, known := u.marks[user]
 	u.lock.Unlock()
 	if known {
 		return marks
 	}
-	marks = map[string]schema.Direction{}
-	for _, part := range w.decodeOnce(u.side.Entries[user]).Parts {
-		part.Type.EachNamed(func(name string) { marks[name] = marks[name].With(roleDirections[part.Role]) })
+	marks = map[string]use{}
+	subject := w.decodeOnce(u.side.Entries[user])
+	for _, part := range subject.Parts {
+		how := useOf(user.Kind, subject, part.Role)
+		part.Type.EachNamed(func(name string) { marks[name] |= how })
+		for _, field := range part.Type.Fields {
+			if how&asInput != 0 && field.Type.Innermost().Plain {
+				field.Type.EachNamed(func(name string) { marks[name] |= asPlainValue })
+			}
+		}
 	}
 	u.lock.Lock()
 	defer u.lock.Unlock()

@@ -23,7 +23,7 @@ func (w *walker) bodyIn(side *schema.Schema, t *schema.Type) *schema.Type {
 func (w *walker) references(s site, before, after *schema.Type) {
 	w.validation(s, before, after)
 	pair := typePair{before.Ref.Name, after.Ref.Name}
-	if pair.old == pair.new {
+	if w.sameTarget(before.Ref, after.Ref) {
 		w.reached = append(w.reached, pair.old)
 		return
 	}
@@ -73,7 +73,7 @@ func (w *walker) opaque(s site, before, after *schema.Reference) {
 	oldKey, newKey := schema.Key{Kind: before.Kind, Name: before.Name}, schema.Key{Kind: after.Kind, Name: after.Name}
 	switch {
 	case before.Package == "" && w.renamed[oldKey] == newKey:
-	case !sameTarget(before, after):
+	case !w.sameTarget(before, after):
 		w.retyped(s, TypeChanged)
 	case before.Version != after.Version:
 		w.moves = append(w.moves, dependencyMove{name: before.Package, from: before.Version, to: after.Version, entry: w.entry, site: site{at: s.at, role: s.role}})
@@ -113,9 +113,9 @@ func (w *walker) enums(s site, before, after []schema.EnumValue) {
 	case len(before) > 0:
 		w.enumValues(s, before, after)
 	case w.is(schema.Kubernetes):
-		w.note(s, EnumDeclared, "now lists its values: %s", some(enumValues(after)))
+		w.note(s, EnumDeclared, "now lists its values: %s", some(enumValues(after))).among("fields now list their values")
 	default:
-		w.note(s, EnumIntroduced, "now takes only %s", counted("value", enumValues(after)))
+		w.note(s, EnumIntroduced, "now takes only %s", counted("value", enumValues(after))).retypedIn = w.retypedIn(s, EnumIntroduced)
 	}
 }
 

@@ -24,6 +24,8 @@ type Rule struct {
 	Marks                  Marks
 	// Event has a review of releases list the finding among the removals, under these words: "No longer served from".
 	Event string
+	// Lenience says who may do well to lower the rule to risky.
+	Lenience string
 	// Unproved says why no engine can judge the rule, where its severity does not tell.
 	Unproved string
 }
@@ -48,8 +50,10 @@ const (
 	Announced
 	// FitsPatch is a safe change that a patch release may hold.
 	FitsPatch
-	// OneItem has a report list the rule's findings as one item, with their places.
-	OneItem
+	// AnyName says that the same change is one cause, whatever the fields are called.
+	AnyName
+	// AboutStorage concerns what is stored, which no warning to users makes safe.
+	AboutStorage
 	// AboutManifests judges a user's manifest, not a change to a schema.
 	AboutManifests
 )
@@ -87,6 +91,14 @@ func (r Rule) Severity(direction schema.Direction) Severity {
 		return r.Input
 	}
 	return r.Output
+}
+
+// AdviceOn is the advice for some of the rule's findings. What was deprecated needs no deprecating.
+func (r Rule) AdviceOn(findings ...*Finding) string {
+	if r.Marks&Removal != 0 && r.Marks&AboutStorage == 0 && !slices.ContainsFunc(findings, func(f *Finding) bool { return !f.WasDeprecated }) {
+		return "Users have been warned. Hold the change for the next major version."
+	}
+	return r.Advice
 }
 
 // Rules is the whole table, in the order of the rule reference.

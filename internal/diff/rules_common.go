@@ -119,20 +119,20 @@ var commonRules = []Rule{
 		Effect: "Users may leave the input out.",
 	},
 	{
-		ID: TypeChanged, Title: "Types changed", Formats: everyFormat, Input: Breaking, Output: Breaking,
+		ID: TypeChanged, Title: "Types changed", Formats: everyFormat, Input: Breaking, Output: Breaking, Marks: AnyName,
 		Effect: "Values and expressions written for the old type are refused, or mean something else.",
 		Advice: "Add a property with the new type, and deprecate this one.",
 		Remedy: useNewShape,
 	},
 	{
-		ID: TypeWidened, Title: "Types widened", Formats: everyFormat, Input: Safe, Output: Breaking,
+		ID: TypeWidened, Title: "Types widened", Formats: everyFormat, Input: Safe, Output: Breaking, Marks: AnyName,
 		Effect: "An input takes more than before. Code that reads an output meets values that it cannot handle.",
 		Advice: "For an output, add a property with the wider type.",
 		Remedy: "Handle the new types where you read it.",
 	},
 	{
-		ID: TypeNarrowed, Title: "Types narrowed", Formats: everyFormat, Input: Breaking, Output: Safe,
-		Effect: "Some values that an input took are refused. An output only becomes more precise.",
+		ID: TypeNarrowed, Title: "Types narrowed", Formats: everyFormat, Input: Breaking, Output: Safe, Marks: AnyName,
+		Effect: "Some values that an input took are refused. An output only becomes more precise; in Pulumi, where its type changes with that, this is sdk-type-changed.",
 		Advice: "For an input, keep taking the old values until the next major version.",
 		Remedy: checkValues,
 	},
@@ -143,17 +143,17 @@ var commonRules = []Rule{
 		Remedy: useNewShape,
 	},
 	{
-		ID: EnumValueAdded, Title: "New enum values", Formats: withValues, Input: Safe, Output: Safe,
+		ID: EnumValueAdded, Title: "New enum values", Formats: withValues, Input: Safe, Output: Safe, Marks: AnyName,
 		Effect: "There is a new value.",
 	},
 	{
-		ID: EnumValueRemoved, Title: "Enum values removed", Formats: withValues, Input: Breaking, Output: Risky, Marks: Removal,
+		ID: EnumValueRemoved, Title: "Enum values removed", Formats: withValues, Input: Breaking, Output: Risky, Marks: Removal | AnyName,
 		Effect: "An input that holds the value is refused. An output only becomes more precise, but code that names the value's constant stops compiling.",
 		Advice: "Keep the value, deprecated, until the next major version.",
 		Remedy: checkValues,
 	},
 	{
-		ID: EnumIntroduced, Title: "Free values limited to an enum", Formats: withValues, Input: Breaking, Output: Safe,
+		ID: EnumIntroduced, Title: "Free values limited to an enum", Formats: withValues, Input: Breaking, Output: Safe, Marks: AnyName,
 		Effect: "An input that holds any other value is refused.",
 		Advice: "Keep taking other values; in Pulumi, offer the enum in a union with its base type.",
 		Remedy: checkValues,
@@ -163,13 +163,13 @@ var commonRules = []Rule{
 		Effect: "Any value of the base type is allowed. In Pulumi, where an enum is a type, this is sdk-type-changed.",
 	},
 	{
-		ID: ConstraintTightened, Title: "Constraints tightened", Formats: everyFormat, Input: Breaking, Output: Safe,
+		ID: ConstraintTightened, Title: "Constraints tightened", Formats: everyFormat, Input: Breaking, Output: Safe, Marks: AnyName,
 		Effect: "Some values that were accepted are refused.",
 		Advice: "Keep the old limit and warn about values beyond the new one, until the next major version.",
 		Remedy: checkValues,
 	},
 	{
-		ID: ConstraintLoosened, Title: "Constraints loosened", Formats: everyFormat, Input: Safe, Output: Safe,
+		ID: ConstraintLoosened, Title: "Constraints loosened", Formats: everyFormat, Input: Safe, Output: Safe, Marks: AnyName,
 		Effect: "Everything that was accepted still is.",
 	},
 	{

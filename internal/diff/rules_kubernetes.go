@@ -52,7 +52,7 @@ var kubernetesRules = []Rule{
 		Event:  "Dropped from the CRD in",
 	},
 	{
-		ID: StorageVersionRemoved, Title: "Storage versions dropped", Formats: onlyCRDs, Input: Breaking, Output: Breaking, Marks: Removal,
+		ID: StorageVersionRemoved, Title: "Storage versions dropped", Formats: onlyCRDs, Input: Breaking, Output: Breaking, Marks: Removal | AboutStorage,
 		Effect: "Every cluster stores objects in this version, so each refuses the new CRD.",
 		Advice: "Move storage in one release, migrate the objects, and drop the version in a later one.",
 		Remedy: "Migrate stored objects to a newer version before upgrading.",
@@ -121,24 +121,24 @@ var kubernetesRules = []Rule{
 		Advice: "Keep x-kubernetes-preserve-unknown-fields, or declare every field that is in use.",
 	},
 	{
-		ID: EnumDeclared, Title: "Enums now shown in the spec", Formats: onlySpecs, Input: Risky, Output: Risky, Marks: OneItem,
+		ID: EnumDeclared, Title: "Enums now shown in the spec", Formats: onlySpecs, Input: Risky, Output: Risky,
 		Effect:   "The server most likely checked these values already; generated clients may now check them too.",
 		Advice:   "Check how your generator treats enums.",
 		Unproved: unprovedSpec,
 	},
 	{
-		ID: RequiredDeclared, Title: "Fields now marked required in the spec", Formats: onlySpecs, Input: Risky, Output: Risky, Marks: OneItem,
+		ID: RequiredDeclared, Title: "Fields now marked required in the spec", Formats: onlySpecs, Input: Risky, Output: Risky,
 		Effect:   "The server most likely required these already; generated clients may now require them too.",
 		Advice:   "Check how your generator treats required fields.",
 		Unproved: unprovedSpec,
 	},
 	{
-		ID: PatternChanged, Title: "Patterns edited", Formats: kubernetesAll, Input: Risky, Output: Risky,
+		ID: PatternChanged, Title: "Patterns edited", Formats: kubernetesAll, Input: Risky, Output: Risky, Marks: AnyName,
 		Effect: "Values that matched the old pattern may not match the new one.",
 		Advice: "Check that the new pattern matches everything that the old one did.",
 	},
 	{
-		ID: ValidationChanged, Title: "Validation rules added or edited", Formats: kubernetesAll, Input: Risky, Output: Risky,
+		ID: ValidationChanged, Title: "Validation rules added or edited", Formats: kubernetesAll, Input: Risky, Output: Risky, Marks: AnyName,
 		Effect: "Objects that were valid may be refused.",
 		Advice: "Try the rule on objects that users have, or apply it only to changed values with oldSelf.",
 	},
@@ -148,7 +148,7 @@ var kubernetesRules = []Rule{
 		Advice: "Say so in the changelog.",
 	},
 	{
-		ID: MergeChanged, Title: "Merge behaviour changed", Formats: kubernetesAll, Input: Risky, Output: Risky,
+		ID: MergeChanged, Title: "Merge behaviour changed", Formats: kubernetesAll, Input: Risky, Output: Risky, Marks: AnyName,
 		Effect: "Server-side apply and patches merge the value differently, which can drop entries or cause conflicts.",
 		Advice: "Check it with two field managers, and mention it in the changelog.",
 	},

@@ -6,6 +6,9 @@ const (
 	DependencyIncompatible  RuleID = "dependency-incompatible"
 	PackageRenamed          RuleID = "package-renamed"
 	ImportPathChanged       RuleID = "import-path-changed"
+	ImportPathDeclared      RuleID = "import-path-declared"
+	GoNameChanged           RuleID = "go-name-changed"
+	TokenRespelt            RuleID = "token-respelt"
 	ModuleFormatChanged     RuleID = "module-format-changed"
 	SDKNameChanged          RuleID = "sdk-name-changed"
 	SDKTypeChanged          RuleID = "sdk-type-changed"
@@ -25,6 +28,8 @@ const (
 	AliasAdded              RuleID = "alias-added"
 	AliasRemoved            RuleID = "alias-removed"
 	ReplacementForced       RuleID = "replacement-forced"
+	ReplacementDeclared     RuleID = "replacement-declared"
+	ReplacingInputAdded     RuleID = "replacing-input-added"
 	SecretAdded             RuleID = "secret-added"
 	EnvironmentDefaultAdded RuleID = "environment-default-added"
 )
@@ -53,6 +58,22 @@ var pulumiRules = []Rule{
 		Remedy: newImports,
 	},
 	{
+		ID: ImportPathDeclared, Title: "Import paths set for another language", Formats: onlyPulumi, Input: Risky, Output: Risky,
+		Effect: "The schema had settings only for other languages. If this one had an SDK all the same, its programs have to change their imports.",
+		Advice: "If that SDK was published, keep its name until the next major version.",
+		Remedy: newImports,
+	},
+	{
+		ID: GoNameChanged, Title: "Go names taken over", Formats: onlyPulumi, Input: Risky, Output: Risky,
+		Effect: "Two members want one name in Go, and the generator renames the older one. Go programs that use it stop compiling.",
+		Advice: "Give the new member another name, or tell Go users in the changelog.",
+		Remedy: useNewName,
+	},
+	{
+		ID: TokenRespelt, Title: "Tokens respelt", Formats: onlyPulumi, Input: Safe, Output: Safe, Marks: FitsPatch,
+		Effect: "The token differs only in a part that the SDKs drop. A resource also has an alias to the old one.",
+	},
+	{
 		ID: ModuleFormatChanged, Title: "Module format changed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
 		Effect: "Members move to other SDK modules, though their tokens stay.",
 		Advice: "Keep the old format until the next major version.",
@@ -66,8 +87,8 @@ var pulumiRules = []Rule{
 		Unproved: "Only the C# SDK takes its names from the schema, and none of the engines compiles C#.",
 	},
 	{
-		ID: SDKTypeChanged, Title: "SDK types changed", Formats: onlyPulumi, Input: Risky, Output: Breaking,
-		Effect: "An input still takes every old value, but Go programs have to wrap it in another type. Code that reads an output as the old type stops compiling.",
+		ID: SDKTypeChanged, Title: "SDK types changed", Formats: onlyPulumi, Input: Risky, Output: Breaking, Marks: AnyName,
+		Effect: "An input still takes every old value, but typed programs have to wrap it in another type. Code that reads an output as the old type stops compiling.",
 		Advice: "For an input, mention it in the changelog for Go users. For an output, keep the type; an enum can gain values.",
 	},
 	{
@@ -94,14 +115,15 @@ var pulumiRules = []Rule{
 	},
 	{
 		ID: OutputOptional, Title: "Outputs now optional", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
-		Effect: "Typed programs that read the output stop compiling until they handle its absence.",
-		Advice: "Keep it required, with a zero value. A team that accepts this can lower the rule in its config.",
-		Remedy: "Handle its absence where you read it.",
+		Effect:   "Typed programs that read the output stop compiling until they handle its absence.",
+		Advice:   "Keep it required, with a zero value.",
+		Lenience: "A bridged provider takes optional outputs from upstream, in any release.",
+		Remedy:   "Handle its absence where you read it.",
 	},
 	{
 		ID: OutputRequired, Title: "Outputs now always present", Formats: onlyPulumi, Input: Risky, Output: Risky,
-		Effect: "In Go the output is no longer a pointer, so code that treats it as one has to change.",
-		Advice: "Mention it in the changelog for Go users.",
+		Effect: "The output is no longer a pointer, a nullable or an Optional, so code that treats it as one has to change.",
+		Advice: "Mention it in the changelog for the users of those languages.",
 	},
 	{
 		ID: EnumNameChanged, Title: "Enum members renamed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
@@ -157,6 +179,16 @@ var pulumiRules = []Rule{
 		ID: ReplacementForced, Title: "Changes now force replacement", Formats: onlyPulumi, Input: Risky, Output: Risky,
 		Effect: "Editing the property deletes and recreates the resource.",
 		Advice: "Say so in the changelog.",
+	},
+	{
+		ID: ReplacementDeclared, Title: "First replacement marks", Formats: onlyPulumi, Input: Safe, Output: Safe, Marks: FitsPatch,
+		Effect: "The schema had no willReplaceOnChanges, and has begun to say what the provider does. An input that newly forces replacement cannot be told from the rest.",
+	},
+	{
+		ID: ReplacingInputAdded, Title: "New defaults that force replacement", Formats: onlyPulumi, Input: Risky, Output: Risky, Marks: Addition,
+		Effect: "Existing resources lack the input and get its default, so the upgrade alone can delete and recreate them.",
+		Advice: "Drop the default, or check that the provider takes a missing value for it.",
+		Remedy: "Read the preview before you deploy.",
 	},
 	{
 		ID: SecretAdded, Title: "New secrets", Formats: onlyPulumi, Input: Safe, Output: Safe,

@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -28,7 +29,7 @@ func rulesFor(kind schema.SubjectKind) subjectRules {
 func (c *comparison) subjectAdded(key schema.Key) *walker {
 	w := c.newWalker(key, c.new.Entries[key])
 	w.decodeOnce(w.entry)
-	w.note(site{}, rulesFor(key.Kind).added, "was added")
+	w.note(site{}, rulesFor(key.Kind).added, "was added").because("added", family(c.new, key))
 	return w
 }
 
@@ -38,7 +39,8 @@ func (c *comparison) subjectRemoved(key schema.Key) *walker {
 	for _, part := range subject.Parts {
 		w.explain(part.Type)
 	}
-	w.noteRemoval(site{}, rulesFor(key.Kind).removed, "was removed", subject.Deprecation, w.replacementFor(key, subject.Deprecation)).InOld = true
+	w.noteRemoval(site{}, rulesFor(key.Kind).removed, "was removed", subject.Deprecation, w.replacementFor(key, subject.Deprecation)).
+		because("removed", family(c.old, key)).InOld = true
 	return w
 }
 
@@ -120,7 +122,7 @@ type outline struct {
 
 func outlines(side *schema.Schema, keys []schema.Key) []*outline {
 	return inParallel(keys, func(key schema.Key) *outline {
-		o := &outline{key: key, stem: stem(key.Name[strings.LastIndexByte(key.Name, ':')+1:])}
+		o := &outline{key: key, stem: stem(memberName(key))}
 		// A malformed entry is reported when it is walked.
 		if subject, err := side.Entries[key].Subject(); err == nil {
 			o.aliases = subject.Resource.Aliases
@@ -138,12 +140,16 @@ func (c *comparison) findRenames(removed, added []schema.Key) (stillRemoved, sti
 		return removed, added
 	}
 	gone, newcomers := outlines(c.old, removed), outlines(c.new, added)
-	taken := map[schema.Key]bool{}
+	taken, moves := map[schema.Key]bool{}, sync.OnceValue(c.moduleMoves)
 	for _, likeness := range []func(before, after *outline) bool{
 		func(before, after *outline) bool { return c.samePackageMember(before.key, after.key) },
 		func(before, after *outline) bool { return slices.Contains(after.aliases, before.key.Name) },
 		func(before, after *outline) bool {
 			return before.stem == after.stem && overlap(before.fields, after.fields)
+		},
+		// Namesakes in several modules go where their neighbours went.
+		func(before, after *outline) bool {
+			return before.stem == after.stem && moves()[c.moveBetween(before.key, after.key)]
 		},
 		func(before, after *outline) bool {
 			return len(before.fields) > 2*distinctive && twins(before.fields, after.fields)
@@ -188,15 +194,26 @@ func (c *comparison) pairWalker(key schema.Key) (w *walker, renamed bool) {
 	if c.samePackageMember(key, newKey) {
 		return w, true
 	}
-	outcome := ""
-	if c.is(schema.Pulumi) && key.Kind == schema.KindResource {
+	if c.respelt[key.Name] == newKey.Name {
+		w.note(site{}, TokenRespelt, "is now spelt %s, and keeps its name in every SDK", newKey.Name).among("tokens were respelt, and keep their names in every SDK")
+		return w, false
+	}
+	before, after, outcome := w.decode(c.old.Entries[key]), w.decode(w.entry), ""
+	switch {
+	case !c.is(schema.Pulumi) || key.Kind != schema.KindResource, before.Resource.Component != after.Resource.Component:
+	case slices.Contains(after.Resource.Aliases, key.Name):
+		outcome = " with an alias, so state carries over and only code breaks"
+	default:
 		outcome = " with no alias, so existing resources are recreated"
-		if slices.Contains(w.decode(w.entry).Resource.Aliases, key.Name) {
-			outcome = " with an alias, so state carries over and only code breaks"
-		}
 	}
 	n := w.note(site{}, rulesFor(key.Kind).renamed, "was renamed to %s%s", newKey.Name, outcome)
-	n.Replacement, n.WasDeprecated = newKey.Name, w.decode(c.old.Entries[key]).Deprecation.Is
+	n.Replacement, n.WasDeprecated = newKey.Name, before.Deprecation.Is
+	if move := c.moveBetween(key, newKey); move != (moduleMove{}) {
+		n.among("members of the module %s moved to %s", move.from, move.to)
+		n.Wording.Common += outcome
+	} else {
+		n.because("renamed", family(c.old, key), family(c.new, newKey))
+	}
 	return w, true
 }
 

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -31,9 +32,9 @@ func (w *walker) annotations(s site, before, after *schema.Type) {
 	case after.Plain:
 		w.note(s, PlainEnabled, "now takes only plain values")
 	default:
-		asInput := s
-		asInput.direction = schema.Input
-		w.note(asInput, SDKTypeChanged, "is no longer plain")
+		input := s
+		input.direction = schema.Input
+		w.note(input, SDKTypeChanged, "is no longer plain").in(schema.Go)
 	}
 	switch {
 	case before.Const == after.Const:
@@ -126,19 +127,30 @@ var retypingVerbs = map[RuleID]string{
 func (w *walker) retyped(s site, rule RuleID) {
 	from, to := s.before.String(), s.after.String()
 	if a, b := s.before.Innermost().Ref, s.after.Innermost().Ref; from == to && a != nil && b != nil {
-		from, to = a.Name, b.Name
+		if from, to = a.Name, b.Name; from == to {
+			from, to = describe(a), describe(b)
+		}
 	}
-	if w.note(s, rule, "%s from %s to %s", retypingVerbs[rule], from, to).Severity == Breaking {
+	n := w.note(s, rule, "%s from %s to %s", retypingVerbs[rule], from, to)
+	if n.retypedIn = w.retypedIn(s, rule); rule == SDKTypeChanged {
+		n.in(schema.Go, schema.Java)
+	}
+	if n.Severity == Breaking || len(n.retypedIn) > 0 && s.direction.IsOutput() {
 		w.explain(s.before)
 	}
 }
 
+// describe tells apart two references that have one name.
+func describe(target *schema.Reference) string {
+	return strings.TrimSuffix("the "+target.Kind.Noun()+" "+target.Name+" of "+target.Package, " of ")
+}
+
 func (w *walker) unions(s site, before, after *schema.Type) {
-	if !w.judgeRange(s, before, after) && !sameMembers(before, after) && w.is(schema.Pulumi) {
+	if !w.judgeRange(s, before, after) && !w.sameMembers(before, after) && w.is(schema.Pulumi) {
 		w.note(s, ConstraintLoosened, "is now declared as %s, which takes the same values as %s", s.after, s.before)
 	}
 	for _, member := range members(before) {
-		at := slices.IndexFunc(members(after), func(other *schema.Type) bool { return sameType(member, other) })
+		at := slices.IndexFunc(members(after), func(other *schema.Type) bool { return w.sameType(member, other) })
 		switch {
 		case at < 0:
 		case before.Shape == after.Shape:
@@ -173,30 +185,30 @@ func members(t *schema.Type) []*schema.Type {
 	return []*schema.Type{t}
 }
 
-func sameMembers(a, b *schema.Type) bool {
+func (w *walker) sameMembers(a, b *schema.Type) bool {
 	lacks := func(t *schema.Type) func(*schema.Type) bool {
 		return func(member *schema.Type) bool {
-			return !slices.ContainsFunc(members(t), func(other *schema.Type) bool { return sameType(member, other) })
+			return !slices.ContainsFunc(members(t), func(other *schema.Type) bool { return w.sameType(member, other) })
 		}
 	}
 	return !slices.ContainsFunc(members(a), lacks(b)) && !slices.ContainsFunc(members(b), lacks(a))
 }
 
 // sameType compares shapes and the names of references, but not the fields of objects.
-func sameType(a, b *schema.Type) bool {
+func (w *walker) sameType(a, b *schema.Type) bool {
 	switch {
 	case a.Shape != b.Shape:
 		return false
 	case a.Ref != nil:
-		return sameTarget(a.Ref, b.Ref)
+		return w.sameTarget(a.Ref, b.Ref)
 	case a.Elem != nil:
-		return sameType(a.Elem, b.Elem)
+		return w.sameType(a.Elem, b.Elem)
 	}
-	return a.Shape != schema.Union || sameMembers(a, b)
+	return a.Shape != schema.Union || w.sameMembers(a, b)
 }
 
-func sameTarget(a, b *schema.Reference) bool {
-	return a.Kind == b.Kind && a.Name == b.Name && a.Package == b.Package
+func (w *walker) sameTarget(a, b *schema.Reference) bool {
+	return a.Kind == b.Kind && a.Package == b.Package && (a.Name == b.Name || w.respelt[a.Name] == b.Name || w.respelt[b.Name] == a.Name)
 }
 
 // admits reports whether every value of narrow is a value of wide. Each is read in its own schema.
@@ -209,7 +221,7 @@ func (w *walker) admits(wideIn *schema.Schema, wide *schema.Type, narrowIn *sche
 	case wide.Shape == schema.Union:
 		return slices.ContainsFunc(wide.Members, func(member *schema.Type) bool { return w.admits(wideIn, member, narrowIn, narrow) })
 	case wide.Ref != nil && narrow.Ref != nil:
-		return sameTarget(wide.Ref, narrow.Ref)
+		return w.sameTarget(wide.Ref, narrow.Ref)
 	case narrow.Shape == schema.Named:
 		body := w.bodyIn(narrowIn, narrow)
 		return body != nil && body.Elem == nil && body.Shape != schema.Object && w.admits(wideIn, wide, narrowIn, scalarsOf(body))

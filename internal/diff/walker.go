@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -32,6 +33,8 @@ type walker struct {
 	explained   []string
 	typeRenames []typePair
 	moves       []dependencyMove
+	// declared holds the notes on replacement marks that only describe what the provider does.
+	declared []*note
 	// retypedInState lists the paths whose values are stored differently in Terraform state.
 	retypedInState []string
 }
@@ -71,6 +74,8 @@ type site struct {
 	before, after *schema.Type
 	// absorbing says that a finding further out covers the renaming of the types inside.
 	absorbing bool
+	// use is what a Pulumi program does with the place.
+	use use
 	// entered is not nil inside another entry, where lines stay those of the field that led there.
 	entered map[[2]*schema.Type]bool
 }
@@ -86,6 +91,10 @@ func (s site) pointingAt(at *document.Place) site {
 type note struct {
 	Finding
 	site site
+	// onPresence puts the note among those on whether a field is there, whatever its rule.
+	onPresence bool
+	// retypedIn lists the SDKs in which code stops compiling, though the rule may find that every value fits.
+	retypedIn []schema.Language
 }
 
 func (w *walker) note(s site, rule RuleID, format string, args ...any) *note {
@@ -111,8 +120,11 @@ func (w *walker) explain(t *schema.Type) {
 
 // aspect is what a note is about. Of the notes on one aspect of one path, the worst stands for all.
 func (n *note) aspect() string {
+	if n.onPresence {
+		return "presence"
+	}
 	switch n.Rule {
-	case PropertyAdded, RequiredInputAdded, InputRequired, InputOptional, OutputRequired, OutputOptional:
+	case PropertyAdded, RequiredInputAdded, ReplacingInputAdded, InputRequired, InputOptional, OutputRequired, OutputOptional:
 		return "presence"
 	case TypeChanged, TypeWidened, TypeNarrowed, SDKTypeChanged, CardinalityChanged:
 		return "type"
@@ -130,6 +142,10 @@ func (n *note) absorb(other *note) {
 	case n.Rule == other.Rule:
 		n.Direction = n.Direction.With(other.Direction)
 		n.Severity = n.Rule.Row().Severity(n.Direction)
+		n.Languages, n.retypedIn = EitherLanguages(n.Languages, other.Languages), lists.Union(n.retypedIn, other.retypedIn...)
+	case other.Rule == OutputOptional && n.Direction == schema.Input && n.Rule != InputRequired:
+		*n = *other
+		n.Wording.Change += ", as the input is no longer required"
 	case !n.Severity.AtLeast(other.Severity):
 		*n = *other
 	}
@@ -156,6 +172,7 @@ func (w *walker) findings() []Finding {
 	inValue, inAnnex := w.locators()
 	findings := make([]Finding, 0, len(merged))
 	for _, n := range merged {
+		n.judgeBySDKs()
 		finding, locator := n.Finding, inValue
 		if n.site.role == schema.Config {
 			locator = inAnnex
@@ -164,6 +181,7 @@ func (w *walker) findings() []Finding {
 		finding.UsedBy = slices.Clip(w.usedBy)
 		n.Wording.Noun, n.Wording.Name, n.Wording.Qualifier = w.noun(n), cmp.Or(n.Path, w.subject.Name), w.qualifier
 		finding.Word(n.Wording)
+		finding.EnsureCause()
 		if finding.File, finding.Line = locator.Find(n.site.at).Position(); finding.Line == 0 {
 			finding.File, finding.Line = w.new.Root.Position()
 			finding.InOld = false

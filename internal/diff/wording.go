@@ -16,6 +16,8 @@ type Wording struct {
 	Unannounced bool `json:"unannounced,omitzero"`
 	// Instead is the replacement, where Change does not name it.
 	Instead string `json:"instead,omitempty"`
+	// Common tells of the cause as a whole, where the sentences of its findings do not.
+	Common string `json:"common,omitempty"`
 }
 
 // Predicate is all of the sentence that follows the name.

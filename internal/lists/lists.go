@@ -13,3 +13,15 @@ func Union[T comparable](list []T, more ...T) []T {
 	}
 	return all
 }
+
+// Distinct lists what of gives for the items, each once, in order.
+func Distinct[Item any, T comparable](items []Item, of func(Item) T) []T {
+	var all []T
+	seen := map[T]bool{}
+	for _, item := range items {
+		if value := of(item); !seen[value] {
+			seen[value], all = true, append(all, value)
+		}
+	}
+	return all
+}

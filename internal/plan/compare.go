@@ -237,6 +237,7 @@ func (c *comparer) record(name string, result diff.Result) {
 		}
 		c.Findings = append(c.Findings, finding)
 	}
+	c.Unseen = cmp.Or(c.Unseen, result.Unseen)
 	c.notChecked(result.NotChecked...)
 }
 

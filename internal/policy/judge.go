@@ -3,7 +3,6 @@ package policy
 import (
 	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -48,10 +47,14 @@ func withSeverities(cfg config.Config, findings []diff.Finding) []diff.Finding {
 	kept := make([]diff.Finding, 0, len(findings))
 	for _, finding := range findings {
 		level := cmp.Or(cfg.Rules[finding.Rule], config.Level(finding.Severity))
-		if finding.Alpha && slices.Index(level.Choices(), string(cfg.Alpha)) > slices.Index(level.Choices(), string(level)) {
-			level = cfg.Alpha
+		if finding.Alpha {
+			level = level.AtWorst(cfg.Alpha)
+		}
+		if finding.Status {
+			level = level.AtWorst(cfg.Status)
 		}
 		if level != config.Off {
+			finding.EnsureCause()
 			finding.Severity = diff.Severity(level)
 			kept = append(kept, finding)
 		}

@@ -30,8 +30,8 @@ type Release struct {
 func (d decider) failures(findings []diff.Finding) []string {
 	var failures []string
 	add := func(fails func(diff.Finding) bool, sentence string) {
-		if failing := slices.DeleteFunc(slices.Clone(findings), func(f diff.Finding) bool { return !fails(f) }); len(failing) > 0 {
-			failures = append(failures, sentence+": "+someOf(failing)+".")
+		if causes := failing(findings, fails); len(causes) > 0 {
+			failures = append(failures, sentence+": "+someOf(causes)+".")
 		}
 	}
 	refused := map[diff.Severity]string{
@@ -76,11 +76,13 @@ func (d decider) decision(release *Release, verdict Verdict) string {
 	return "These changes may not ship."
 }
 
-// someOf names the places of the first few findings.
-func someOf(findings []diff.Finding) string {
-	places := make([]string, len(findings))
-	for i, finding := range findings {
-		places[i] = PlaceOf(finding).String()
+// someOf names the first few causes, each by its first place.
+func someOf(causes []Cause) string {
+	places := make([]string, len(causes))
+	for i, cause := range causes {
+		if places[i] = PlaceOf(*cause.Lead()).String(); len(cause.Findings) > 1 {
+			places[i] += " (with " + text.Count(len(cause.Findings)-1, "other place") + ")"
+		}
 	}
 	return text.Some(slices.Compact(places), 3)
 }

@@ -1,7 +1,10 @@
 package policy
 
 import (
+	"cmp"
 	"fmt"
+	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -16,16 +19,26 @@ import (
 // waiversShown keeps a major release's report from ending in pages of YAML.
 const waiversShown = 10
 
-// suggestWaivers is config text that waives the failing findings and as little else as it can.
+// suggestWaivers is config text that waives each failing cause, and nothing else.
 // Its reasons are empty, so it is refused until someone has written them.
 func suggestWaivers(cfg config.Config, findings []diff.Finding, fails func(diff.Finding) bool, all bool) string {
 	var items []string
 	seen := map[string]bool{}
+	// Two edits may have one place and one rule, as a new minimum and a new pattern do.
+	causeAt := map[ruleAt]string{}
 	for _, finding := range findings {
-		if !fails(finding) {
-			continue
+		if first, known := causeAt[ruleAtOf(&finding)]; !known {
+			causeAt[ruleAtOf(&finding)] = finding.Cause
+		} else if first != finding.Cause && !finding.Rule.Is(diff.AboutManifests) {
+			causeAt[ruleAtOf(&finding)] = ""
 		}
-		if item := waiverFor(finding); !seen[item] {
+	}
+	for _, cause := range failing(findings, fails) {
+		item := waiverForPlace(cause.Lead())
+		if len(cause.Findings) > 1 || causeAt[ruleAtOf(cause.Lead())] == "" {
+			item = waiverForCause(cause)
+		}
+		if !seen[item] {
 			items, seen[item] = append(items, item), true
 		}
 	}
@@ -50,7 +63,58 @@ func suggestPlan(cfg config.Config, version versioning.Tag) string {
 	return "release:\n  next: " + literalGlob(version.Name) + "\n"
 }
 
-func waiverFor(finding diff.Finding) string {
+// ruleAt is all that a waiver without a cause goes by.
+type ruleAt struct {
+	Place
+	rule diff.RuleID
+}
+
+func ruleAtOf(finding *diff.Finding) ruleAt {
+	at := ruleAt{PlaceOf(*finding), finding.Rule}
+	at.Schema = ""
+	return at
+}
+
+// waiverForCause also limits the subject and the path as far as globs can, since a later release may make the same edit elsewhere.
+func waiverForCause(cause Cause) string {
+	var subjects, paths []string
+	for _, finding := range cause.Findings {
+		subjects, paths = append(subjects, finding.Subject), append(paths, finding.Path)
+	}
+	item := fmt.Sprintf("  - subject: %s\n    path: %s\n", yamlScalar(globOver(subjects)), yamlScalar(globOver(paths)))
+	if rule := cause.Lead().Rule; !slices.ContainsFunc(cause.Findings, func(f *diff.Finding) bool { return f.Rule != rule }) {
+		item += "    rule: " + string(rule) + "\n"
+	}
+	words := cause.Lead().Words()
+	remark := text.Count(len(cause.Findings), "place") + ": " + cmp.Or(words.Common, words.Change)
+	return item + fmt.Sprintf("    cause: %s # %s\n    reason: \"\"\n", strconv.Quote(cause.Lead().Cause), text.Visible(remark))
+}
+
+// nameParts cuts a token or a path after each separator, and keeps the separators apart.
+var nameParts = regexp.MustCompile(`[:/._]|[^:/._]+`)
+
+// globOver is a glob that matches all the names, by the parts with which they all begin and end.
+func globOver(names []string) string {
+	head := nameParts.FindAllString(names[0], -1)
+	tail, shortest := head, len(head)
+	if !slices.ContainsFunc(names, func(name string) bool { return name != names[0] }) {
+		return globEscaper.Replace(names[0])
+	}
+	for _, name := range names[1:] {
+		parts := nameParts.FindAllString(name, -1)
+		shortest = min(shortest, len(parts))
+		for len(head) > shortest || !slices.Equal(head, parts[:len(head)]) {
+			head = head[:len(head)-1]
+		}
+		for len(tail) > shortest || !slices.Equal(tail, parts[len(parts)-len(tail):]) {
+			tail = tail[1:]
+		}
+	}
+	tail = tail[max(0, len(head)+len(tail)-shortest):]
+	return globEscaper.Replace(strings.Join(head, "")) + "*" + globEscaper.Replace(strings.Join(tail, ""))
+}
+
+func waiverForPlace(finding *diff.Finding) string {
 	item := fmt.Sprintf("  - subject: %s\n    path: %s\n    rule: %s\n", literalGlob(finding.Subject), literalGlob(finding.Path), finding.Rule)
 	// A Terraform resource and a data source often share a name. Tokens and API versions are unique.
 	if !strings.ContainsAny(finding.Subject, ":/") && finding.SubjectKind != "" {
@@ -62,8 +126,10 @@ func waiverFor(finding diff.Finding) string {
 var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`)
 
 // literalGlob is a one-line YAML scalar that matches only name.
-func literalGlob(name string) string {
-	glob := globEscaper.Replace(name)
+func literalGlob(name string) string { return yamlScalar(globEscaper.Replace(name)) }
+
+// yamlScalar is a glob on one line of YAML.
+func yamlScalar(glob string) string {
 	if text.Visible(glob) != glob {
 		return strconv.Quote(glob)
 	}

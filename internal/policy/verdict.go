@@ -17,13 +17,17 @@ const FormatVersion = 1
 type Verdict struct {
 	FormatVersion int `json:"formatVersion"`
 	// Title says what was compared or scanned, as plain text.
-	Title   string          `json:"title,omitempty"`
+	Title string `json:"title,omitempty"`
+	// Summary counts findings, and Causes the edits that they come from.
 	Summary Summary         `json:"summary"`
+	Causes  Summary         `json:"causes,omitzero"`
 	Bump    versioning.Bump `json:"bump"`
 	// Release is the gate's decision, under check.
 	Release    *Release       `json:"release,omitempty"`
 	Findings   []diff.Finding `json:"findings"`
 	NotChecked []string       `json:"notChecked"`
+	// Unseen names what the schemas could not show, for the headline.
+	Unseen string `json:"unseen,omitempty"`
 	// Warnings are about the run rather than the schemas, such as a waiver that matches nothing.
 	Warnings []string `json:"warnings,omitempty"`
 	// Conclusion is a sentence that ends the report, such as the releases that accept every manifest.
@@ -45,12 +49,26 @@ func (v *Verdict) Skip(reasons []string) {
 	}
 }
 
-// Summary counts findings. A waived one counts only as waived.
+// Summary counts findings or causes. A waived one counts only as waived.
 type Summary struct {
 	Breaking int `json:"breaking"`
 	Risky    int `json:"risky"`
 	Safe     int `json:"safe"`
 	Waived   int `json:"waived"`
+}
+
+// Add counts n at a finding's level.
+func (s *Summary) Add(finding *diff.Finding, n int) {
+	switch {
+	case finding.Waived:
+		s.Waived += n
+	case finding.Severity == diff.Breaking:
+		s.Breaking += n
+	case finding.Severity == diff.Risky:
+		s.Risky += n
+	default:
+		s.Safe += n
+	}
 }
 
 // BumpFor is the least bump that a finding needs, from 1.0 on. A waived finding needs only a patch.
@@ -68,21 +86,17 @@ func BumpFor(finding diff.Finding) versioning.Bump {
 func NewVerdict(title string, result diff.Result) Verdict {
 	verdict := Verdict{
 		FormatVersion: FormatVersion, Title: title, Bump: versioning.BumpNone,
-		Findings: slices.Clone(result.Findings), NotChecked: result.NotChecked,
+		Findings: slices.Clone(result.Findings), NotChecked: result.NotChecked, Unseen: result.Unseen,
 	}
 	diff.Sort(verdict.Findings)
-	for _, finding := range verdict.Findings {
-		switch {
-		case finding.Waived:
-			verdict.Summary.Waived++
-		case finding.Severity == diff.Breaking:
-			verdict.Summary.Breaking++
-		case finding.Severity == diff.Risky:
-			verdict.Summary.Risky++
-		default:
-			verdict.Summary.Safe++
-		}
-		verdict.Bump = versioning.Larger(verdict.Bump, BumpFor(finding))
+	for i := range verdict.Findings {
+		finding := &verdict.Findings[i]
+		finding.EnsureCause()
+		verdict.Summary.Add(finding, 1)
+		verdict.Bump = versioning.Larger(verdict.Bump, BumpFor(*finding))
+	}
+	for _, cause := range Causes(verdict.Findings) {
+		verdict.Causes.Add(cause.Lead(), 1)
 	}
 	return verdict
 }

@@ -15,10 +15,11 @@ func matcher(w config.Waiver, schemas config.Schemas) func(diff.Finding) bool {
 		path = compileGlob(*w.Path)
 	}
 	// A waiver for a whole subject must not hide its additions from the version bump.
-	coversSafe := w.Rule != "" || w.Path != nil
+	coversSafe := w.Rule != "" || w.Path != nil || w.Cause != ""
 	return func(finding diff.Finding) bool {
 		return (coversSafe || finding.Severity != diff.Safe) &&
 			(w.Rule == "" || w.Rule == finding.Rule) &&
+			(w.Cause == "" || w.Cause == finding.Cause) &&
 			(w.SubjectKind == "" || w.SubjectKind == finding.SubjectKind) &&
 			subject(finding.Subject) && path(finding.Path) &&
 			(w.Schema == "" || inSchema(schemaOf(schemas, finding)))

@@ -16,12 +16,12 @@ var (
 )
 
 // Annotations is the verdict as lines for a GitHub Actions log, with a workflow command for
-// each finding that is not safe. The runner shows the first ten of a level, so the worst come first.
+// each cause that is not safe. The runner shows the first ten of a level, so the worst come first.
 func Annotations(verdict policy.Verdict) string {
 	w := &textWriter{}
 	w.opening(verdict)
-	for i := range verdict.Findings {
-		finding := &verdict.Findings[i]
+	for _, cause := range policy.Causes(verdict.Findings) {
+		finding := cause.Lead()
 		command, ok := commandLevels[levelOf(finding)]
 		if !ok {
 			continue
@@ -31,7 +31,7 @@ func Annotations(verdict policy.Verdict) string {
 			properties = fmt.Sprintf("file=%s,line=%d,", commandProperty.Replace(text.Line(finding.File)), max(finding.Line, 1))
 		}
 		fmt.Fprintf(w, "::%s %stitle=%s::%s\n", command, properties,
-			commandProperty.Replace(text.Line(AnnotationTitle(*finding))), commandMessage.Replace(AnnotationMessage(*finding)))
+			commandProperty.Replace(text.Line(AnnotationTitle(*finding))), commandMessage.Replace(AnnotationMessage(cause)))
 	}
 	for _, warning := range verdict.Warnings {
 		fmt.Fprintf(w, "::warning::%s\n", commandMessage.Replace(text.Line(warning)))
@@ -48,14 +48,13 @@ func AnnotationTitle(finding diff.Finding) string {
 	return fmt.Sprintf("%s: %s (%s)", levelOf(&finding), finding.Rule.Row().Title, finding.Rule)
 }
 
-// AnnotationMessage is a finding on its own, with its effect and what to do, as inert lines of plain text.
-func AnnotationMessage(finding diff.Finding) string {
-	rule := finding.Rule.Row()
-	asIs := func(s string) string { return s }
-	headline, details := (&item{findings: []*diff.Finding{&finding}}).lines(rule, style{name: asIs, prose: asIs}, false)
+// AnnotationMessage is a cause on its own, with its effect and what to do, as inert lines of plain text.
+func AnnotationMessage(cause policy.Cause) string {
+	rule := cause.Lead().Rule.Row()
+	headline, details := (&item{Cause: cause}).lines(plain, false)
 	lines := append([]string{headline}, details...)
-	if levelOf(&finding) == levelBreaking || levelOf(&finding) == levelRisky {
-		lines = append(lines, strings.TrimSpace(rule.Effect+" "+rule.Advice))
+	if at := levelOf(cause.Lead()); at == levelBreaking || at == levelRisky {
+		lines = append(lines, strings.TrimSpace(rule.Effect+" "+rule.AdviceOn(cause.Lead())))
 	}
 	for i, line := range lines {
 		lines[i] = text.Line(line)

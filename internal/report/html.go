@@ -43,7 +43,14 @@ type htmlGroup struct {
 	Rows  []htmlRow
 }
 
+// htmlRow is a cause. One that has several places is told as a whole, with its findings folded below.
 type htmlRow struct {
+	htmlFinding
+	Headline, Languages string
+	Places              []htmlFinding
+}
+
+type htmlFinding struct {
 	ID, Address, Position string
 	*diff.Finding
 }
@@ -61,7 +68,7 @@ func writeHTML(w io.Writer, verdict policy.Verdict) error {
 	if err != nil {
 		return err
 	}
-	hash, counts := sha256.Sum256(script), verdict.Summary
+	hash, counts := sha256.Sum256(script), verdict.Causes
 	page := htmlPage{
 		Verdict: verdict, Headline: Headline(verdict), Tone: toneOf(verdict), Groups: htmlGroups(verdict.Findings), Offers: offers(verdict),
 		Style: template.CSS(css), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
@@ -78,20 +85,29 @@ func writeHTML(w io.Writer, verdict policy.Verdict) error {
 func htmlGroups(findings []diff.Finding) []htmlGroup {
 	var groups []htmlGroup
 	namesakes := map[string]int{}
+	shown := func(finding *diff.Finding) htmlFinding {
+		// A link to a finding outlives the changes to the others.
+		one := htmlFinding{ID: "f-" + fingerprint(*finding)[:12], Position: position(finding), Finding: finding}
+		if namesakes[one.ID]++; namesakes[one.ID] > 1 {
+			one.ID = fmt.Sprintf("%s-%d", one.ID, namesakes[one.ID])
+		}
+		if needsAddress(finding) {
+			one.Address = address(finding)
+		}
+		return one
+	}
 	for _, g := range outline(findings) {
 		var rows []htmlRow
 		for _, it := range g.items {
-			for _, finding := range it.findings {
-				// A link to a finding outlives the changes to the others.
-				row := htmlRow{ID: "f-" + fingerprint(*finding)[:12], Address: address(finding), Position: position(finding), Finding: finding}
-				if namesakes[row.ID]++; namesakes[row.ID] > 1 {
-					row.ID = fmt.Sprintf("%s-%d", row.ID, namesakes[row.ID])
+			row := htmlRow{htmlFinding: shown(it.Lead()), Languages: diff.LanguageNames(it.languages())}
+			if len(it.Findings) > 1 {
+				row.Headline, row.Places = it.sayings()[0].sentence(plain, false), []htmlFinding{row.htmlFinding}
+				row.Places[0].ID = ""
+				for _, finding := range it.Findings[1:] {
+					row.Places = append(row.Places, shown(finding))
 				}
-				if !needsAddress(finding) {
-					row.Address = ""
-				}
-				rows = append(rows, row)
 			}
+			rows = append(rows, row)
 		}
 		groups = append(groups, htmlGroup{g.level, g.rule, rows})
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/sergi/go-diff/diffmatchpatch"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
@@ -19,51 +20,125 @@ type style struct{ name, prose func(string) string }
 // placesShown is how many places of one change, or users of a shared type, are listed.
 const placesShown = 5
 
+// plain is the style of a format that makes whole lines inert.
+var plain = style{name: func(s string) string { return s }, prose: func(s string) string { return s }}
+
 // lines words an item: the change, then lines of detail.
-func (it *item) lines(rule diff.Rule, s style, all bool) (headline string, details []string) {
-	first := it.findings[0]
-	words := first.Words()
-	noun, name, what := words.Noun, words.Name, words.Predicate()
-	where := ""
-	switch {
-	case len(it.findings) > 1 && rule.ID.Is(diff.OneItem):
-		noun, name, what = "", "", text.Count(len(it.findings), "field")
-	case len(it.findings) > 1 && name != "":
-		name, what = cmp.Or(diff.Leaf(first.Path), name), fmt.Sprintf("%s, in %d places", what, len(it.findings))
-	case len(it.findings) == 1 && needsAddress(first):
-		where = s.name(address(first)) + ": "
+func (it *item) lines(s style, all bool) (headline string, details []string) {
+	lead, sayings := it.Lead(), it.sayings()
+	if headline = sayings[0].sentence(s, len(it.Findings) == 1); len(it.Findings) > 1 {
+		headline += s.prose(fmt.Sprintf(", in %d places", len(it.Findings)))
 	}
-	if it.schema != "" {
-		where = s.prose("("+it.schema+")") + " " + where
+	if it.namesSchemas {
+		headline = s.prose("("+strings.Join(it.distinct(func(f *diff.Finding) string { return f.Schema }), ", ")+")") + " " + headline
 	}
-	if headline = where + s.prose(what); name != "" {
-		headline = where + s.prose(noun) + " " + s.name(name) + " " + s.prose(what)
+	if len(it.Findings) == 1 && len(lead.UsedBy) > 0 {
+		details = append(details, "Used by "+listed(lead.UsedBy, s, all))
+	} else if len(it.Findings) > 1 && !sayings[0].namesItsPlaces() {
+		details = append(details, "In "+listed(sayings[0].places(), s, all))
 	}
-	if len(it.findings) > 1 {
-		details = append(details, "In "+listed(it.places(), s, all))
-	} else if len(first.UsedBy) > 0 {
-		details = append(details, "Used by "+listed(first.UsedBy, s, all))
+	for i, other := range sayings[1:] {
+		if i == placesShown && !all {
+			details = append(details, s.prose(fmt.Sprintf("And %d more like these", len(sayings)-1-i)))
+			break
+		}
+		also := "Also " + other.sentence(s, len(other) == 1)
+		if len(other) > 1 && !other.namesItsPlaces() {
+			also += ": " + listed(other.places(), s, all)
+		}
+		details = append(details, also)
 	}
-	before, after := aroundTheEdit(first.Before, first.After)
-	for _, detail := range []struct{ label, text string }{{"Before: ", before}, {"After:  ", after}} {
+	if languages := it.languages(); languages != nil {
+		details = append(details, "Affects "+s.prose(diff.LanguageNames(languages)))
+	}
+	before, after := aroundTheEdit(lead.Before, lead.After)
+	for _, detail := range []struct{ label, text string }{{"Before: ", before}, {"After:  ", after}, {"Tried:  ", lead.Evidence.Input}, {"Answer: ", lead.Evidence.Answer}} {
 		if detail.text != "" {
 			details = append(details, detail.label+s.name(detail.text))
 		}
 	}
-	if first.WaiverReason != "" {
-		details = append(details, "Reason: "+s.prose(first.WaiverReason))
+	for _, reason := range it.distinct(func(f *diff.Finding) string { return f.WaiverReason }) {
+		details = append(details, "Reason: "+s.prose(reason))
 	}
 	return headline, details
 }
 
-func (it *item) places() []string {
-	places := make([]string, len(it.findings))
-	for i, finding := range it.findings {
-		if places[i] = address(finding); finding.Path != diff.Leaf(finding.Path) || finding.Rule.Is(diff.OneItem) {
-			places[i] += "." + finding.Path
-		}
+// distinct lists the texts that an item's findings have in one field.
+func (it *item) distinct(field func(*diff.Finding) string) []string {
+	return slices.DeleteFunc(lists.Distinct(it.Findings, field), func(s string) bool { return s == "" })
+}
+
+// languages lists the SDKs that the item affects, and is nil for all of them.
+func (it *item) languages() []schema.Language {
+	languages := it.Lead().Languages
+	for _, finding := range it.Findings[1:] {
+		languages = diff.EitherLanguages(languages, finding.Languages)
 	}
-	return places
+	return languages
+}
+
+// saying is the findings of one cause that the same words tell of.
+type saying []*diff.Finding
+
+func (it *item) sayings() []saying {
+	var sayings []saying
+	index := map[string]int{}
+	for _, finding := range it.Findings {
+		words := finding.Words()
+		words.Qualifier = ""
+		key := cmp.Or(words.Common, words.Predicate())
+		at, known := index[key]
+		if !known {
+			at, index[key], sayings = len(sayings), len(sayings), append(sayings, nil)
+		}
+		sayings[at] = append(sayings[at], finding)
+	}
+	return sayings
+}
+
+// namesItsPlaces reports whether the sentence lists all the places, which are then whole subjects.
+func (same saying) namesItsPlaces() bool {
+	return same[0].Path == "" && same[0].Wording.Name != "" && (len(same) == 1 || same[0].Wording.Common == "") && len(same) <= namesShown
+}
+
+// namesShown is how many of the names that one change is made to stand in its sentence.
+const namesShown = 3
+
+// sentence words the change. withPlace has it begin with the subject, where it would not name that.
+func (same saying) sentence(s style, withPlace bool) string {
+	words, where := same[0].Words(), ""
+	if withPlace && needsAddress(same[0]) {
+		where = s.name(address(same[0])) + ": "
+	}
+	if slices.ContainsFunc(same, func(f *diff.Finding) bool { return f.Wording.Qualifier != words.Qualifier }) {
+		words.Qualifier = ""
+	}
+	if slices.ContainsFunc(same, func(f *diff.Finding) bool { return f.Wording.Noun != words.Noun }) && same[0].Path != "" {
+		words.Noun = "property"
+	}
+	names := lists.Distinct(same, func(f *diff.Finding) string { return cmp.Or(diff.Leaf(f.Path), address(f)) })
+	switch {
+	case len(same) > 1 && words.Common != "":
+		return s.prose(words.Common)
+	case words.Name == "":
+		return where + s.prose(words.Predicate())
+	case len(names) > 1:
+		return someOf(names, s, namesShown) + s.prose(": each "+words.Predicate())
+	case len(same) > 1 && same[0].Path != "":
+		words.Name = names[0]
+	}
+	return where + s.prose(words.Noun) + " " + s.name(words.Name) + " " + s.prose(words.Predicate())
+}
+
+// places lists where the change is. A field's name is left out where the sentence gives it.
+func (same saying) places() []string {
+	named := same[0].Wording.Common == "" && len(same) > 1 && !slices.ContainsFunc(same, func(f *diff.Finding) bool { return f.Path != diff.Leaf(same[0].Path) })
+	return lists.Distinct(same, func(f *diff.Finding) string {
+		if named || f.Path == "" {
+			return address(f)
+		}
+		return address(f) + "." + f.Path
+	})
 }
 
 // addressPrefixes tell apart Terraform's subjects of one name, much as a configuration does.
@@ -85,11 +160,14 @@ func address(finding *diff.Finding) string {
 }
 
 func listed(names []string, s style, all bool) string {
-	shown := len(names)
-	if !all {
-		shown = min(shown, placesShown)
+	if all {
+		return someOf(names, s, len(names))
 	}
-	names = slices.Clone(names)
+	return someOf(names, s, placesShown)
+}
+
+func someOf(names []string, s style, shown int) string {
+	names, shown = slices.Clone(names), min(shown, len(names))
 	for i, name := range names[:shown] {
 		names[i] = s.name(name)
 	}

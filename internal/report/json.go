@@ -71,7 +71,7 @@ func ReadJSON(file source.File) (policy.Verdict, error) {
 		}
 	}
 	counted := policy.NewVerdict(verdict.Title, diff.Result{Findings: verdict.Findings})
-	verdict.Findings, verdict.Summary = counted.Findings, counted.Summary
+	verdict.Findings, verdict.Summary, verdict.Causes = counted.Findings, counted.Summary, counted.Causes
 	// Before 1.0 the gate asks for less than the findings alone would, and a scan asks for nothing.
 	if verdict.Release == nil && !verdict.Inspection || !slices.Contains(versioning.Bumps(), verdict.Bump) {
 		verdict.Bump = counted.Bump

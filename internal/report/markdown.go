@@ -128,11 +128,11 @@ func markdownFindings(verdict policy.Verdict, groups []*group, all bool, room in
 	for _, g := range groups {
 		lead := markdownGroupLead(g)
 		if g.level == levelSafe && !folded {
-			lead = "\n<details><summary>" + text.Count(verdict.Summary.Safe, "safe change") + "</summary>\n" + lead
+			lead = "\n<details><summary>" + text.Count(verdict.Causes.Safe, "safe change") + "</summary>\n" + lead
 		}
 		for _, it := range g.items {
-			headline, details := it.lines(g.rule, markdownStyle, all)
-			if first := it.findings[0]; first.Rule.Is(diff.AboutManifests) && position(first) != "" {
+			headline, details := it.lines(markdownStyle, all)
+			if first := it.Lead(); first.Rule.Is(diff.AboutManifests) && position(first) != "" {
 				headline += " (" + text.Code(position(first)) + ")"
 			}
 			piece := lead + "- " + strings.Join(append([]string{headline}, details...), "\n  - ") + "\n"
@@ -140,7 +140,7 @@ func markdownFindings(verdict policy.Verdict, groups []*group, all bool, room in
 				return finish()
 			}
 			out.WriteString(piece)
-			lead, folded, shown = "", g.level == levelSafe, shown+len(it.findings)
+			lead, folded, shown = "", g.level == levelSafe, shown+len(it.Findings)
 		}
 	}
 	return finish()

@@ -24,26 +24,40 @@ func Headline(verdict policy.Verdict) string {
 	return fmt.Sprintf("%s. This needs a %s version bump.", tally(verdict), verdict.Bump)
 }
 
-// tally counts the findings in words.
+// tally counts the causes in words, and their places where those are more.
 func tally(verdict policy.Verdict) string {
-	counts := verdict.Summary
 	noun := "change"
 	if verdict.Inspection {
 		noun = "finding"
 	}
-	headline := "No breaking " + noun + "s"
-	if counts.Breaking > 0 {
-		headline = text.Count(counts.Breaking, "breaking "+noun)
+	var places policy.Summary
+	for _, cause := range policy.Causes(verdict.Findings) {
+		places.Add(cause.Lead(), len(cause.Findings))
+	}
+	in := func(causes, places int) string {
+		if places > causes {
+			return fmt.Sprintf(" in %d places", places)
+		}
+		return ""
+	}
+	causes, headline := verdict.Causes, "No breaking "+noun+"s"
+	if causes.Breaking > 0 {
+		headline = text.Count(causes.Breaking, "breaking "+noun) + in(causes.Breaking, places.Breaking)
 	}
 	for _, other := range []struct {
 		count int
 		label string
-	}{{counts.Risky, "risky"}, {counts.Safe, "safe"}, {counts.Waived, "waived"}} {
+	}{{causes.Risky, "risky" + in(causes.Risky, places.Risky)}, {causes.Safe, "safe"}, {causes.Waived, "waived" + in(causes.Waived, places.Waived)}} {
 		if other.count > 0 {
 			headline += fmt.Sprintf(", %d %s", other.count, other.label)
 		}
 	}
-	if len(verdict.Findings) == 0 {
+	switch {
+	case verdict.Unseen != "" && len(verdict.Findings) == 0:
+		return "No changes in the schema, but " + verdict.Unseen + " were not seen"
+	case verdict.Unseen != "":
+		return headline + "; " + verdict.Unseen + " were not seen"
+	case len(verdict.Findings) == 0:
 		return "No " + noun + "s"
 	}
 	return headline
@@ -74,7 +88,17 @@ func offers(verdict policy.Verdict) []offer {
 	if plan.Config != "" {
 		waivers.Lead = "Waive only what is really harmless, since it then ships in any release. Add this there, and give the reasons:"
 	}
-	return slices.DeleteFunc([]offer{plan, waivers}, func(o offer) bool { return o.Config == "" })
+	return slices.DeleteFunc([]offer{plan, lowering(verdict), waivers}, func(o offer) bool { return o.Config == "" })
+}
+
+// lowering offers the one line that accepts all findings of a rule that some teams cannot keep to.
+func lowering(verdict policy.Verdict) offer {
+	for _, finding := range verdict.Findings {
+		if rule := finding.Rule.Row(); verdict.SuggestedWaivers != "" && rule.Lenience != "" && policy.FailOnBreaking.Catches(finding) {
+			return offer{rule.Lenience + " To have them reported as risky, add this line under \"rules\" in .schemarelease.yaml:", "  " + string(rule.ID) + ": risky\n"}
+		}
+	}
+	return offer{}
 }
 
 // level is a part of the report: a severity, or the waived findings.
@@ -118,59 +142,40 @@ func fingerprint(finding diff.Finding) string {
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(identity, "\x00"))))
 }
 
-// group is the findings of one rule at one level.
+// group is the causes of one rule at one level.
 type group struct {
 	level level
 	rule  diff.Rule
-	count int
 	items []*item
 }
 
-// item is one change, in one place or in many.
+// item is one cause.
 type item struct {
-	findings []*diff.Finding
-	// schema is the name of the schema, in a report whose findings are in several.
-	schema string
+	policy.Cause
+	// namesSchemas is set in a report whose findings are in several schemas.
+	namesSchemas bool
 }
 
-// outline arranges findings as people read them: worst first, then by rule, with like changes merged.
+// outline arranges causes as people read them: worst first, then by rule.
 func outline(findings []diff.Finding) []*group {
 	type groupKey struct {
 		level level
 		rule  diff.RuleID
 	}
-	type itemKey struct {
-		groupKey
-		schema, name, what, before, after, waiver string
-	}
 	var groups []*group
 	several := slices.ContainsFunc(findings, func(f diff.Finding) bool { return f.Schema != findings[0].Schema })
-	groupsByKey, items := map[groupKey]*group{}, map[itemKey]*item{}
-	for i := range findings {
-		finding := &findings[i]
-		key := itemKey{groupKey: groupKey{levelOf(finding), finding.Rule}, waiver: finding.WaiverReason}
-		if several {
-			key.schema = finding.Schema
+	byKey, members := map[groupKey]*group{}, map[*group][]*diff.Finding{}
+	for _, cause := range policy.Causes(findings) {
+		key := groupKey{levelOf(cause.Lead()), cause.Lead().Rule}
+		if byKey[key] == nil {
+			byKey[key] = &group{level: key.level, rule: key.rule.Row()}
+			groups = append(groups, byKey[key])
 		}
-		g := groupsByKey[key.groupKey]
-		if g == nil {
-			g = &group{level: key.level, rule: finding.Rule.Row()}
-			groups, groupsByKey[key.groupKey] = append(groups, g), g
-		}
-		if !g.rule.ID.Is(diff.OneItem) {
-			key.what = finding.Words().Predicate()
-			key.name, key.before, key.after = cmp.Or(diff.Leaf(finding.Path), finding.Subject), finding.Before, finding.After
-		}
-		// In a user's manifests, the file and the line are what tell findings apart.
-		if finding.Rule.Is(diff.AboutManifests) {
-			key.name = fmt.Sprint(i)
-		}
-		if items[key] == nil {
-			items[key] = &item{schema: key.schema}
-			g.items = append(g.items, items[key])
-		}
-		items[key].findings = append(items[key].findings, finding)
-		g.count++
+		g := byKey[key]
+		g.items, members[g] = append(g.items, &item{cause, several}), append(members[g], cause.Lead())
+	}
+	for _, g := range groups {
+		g.rule.Advice = g.rule.AdviceOn(members[g]...)
 	}
 	levels, rules := []level{levelBreaking, levelRisky, levelWaived, levelSafe}, diff.RuleNames()
 	slices.SortStableFunc(groups, func(a, b *group) int {

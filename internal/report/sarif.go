@@ -102,7 +102,7 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 func sarifResultOf(finding diff.Finding, ruleIndex int) sarifResult {
 	result := sarifResult{
 		RuleID: finding.Rule, RuleIndex: ruleIndex, Level: sarifLevels[finding.Severity],
-		Message:      sarifText{sarifLiteral.Replace(AnnotationMessage(finding))},
+		Message:      sarifText{sarifLiteral.Replace(AnnotationMessage(policy.Cause{Findings: []*diff.Finding{&finding}}))},
 		Fingerprints: map[string]string{"schemadiff/v1": fingerprint(finding)},
 	}
 	if finding.File != "" {

@@ -51,7 +51,7 @@ func plainText(verdict policy.Verdict, options Options) string {
 	var folded []string
 	for _, g := range outline(verdict.Findings) {
 		if g.level == levelSafe && !options.All {
-			folded = append(folded, fmt.Sprintf("%s: %d", g.rule.Title, g.count))
+			folded = append(folded, fmt.Sprintf("%s: %d", g.rule.Title, len(g.items)))
 		} else {
 			w.group(g)
 		}
@@ -91,10 +91,9 @@ func (w *textWriter) opening(verdict policy.Verdict) {
 func (w *textWriter) group(g *group) {
 	w.WriteString("\n")
 	w.line(levelColors[g.level], "%s  %s (%s)", strings.ToUpper(string(g.level)), g.rule.Title, g.rule.ID)
-	asIs := func(s string) string { return s }
 	for _, it := range g.items {
-		headline, details := it.lines(g.rule, style{name: asIs, prose: asIs}, w.All)
-		if at := position(it.findings[0]); at != "" && len(it.findings) == 1 {
+		headline, details := it.lines(plain, w.All)
+		if at := position(it.Lead()); at != "" && len(it.Findings) == 1 {
 			headline += "  [" + at + "]"
 		}
 		w.line("", "  - %s", headline)

@@ -93,8 +93,11 @@ func (d Direction) With(other Direction) Direction {
 	return Both
 }
 
+// Includes reports whether data flows the other's way, which is Input or Output.
+func (d Direction) Includes(other Direction) bool { return d == other || d == Both }
+
 // IsInput reports whether users write the value.
-func (d Direction) IsInput() bool { return d == Input || d == Both }
+func (d Direction) IsInput() bool { return d.Includes(Input) }
 
 // IsOutput reports whether users read the value.
-func (d Direction) IsOutput() bool { return d == Output || d == Both }
+func (d Direction) IsOutput() bool { return d.Includes(Output) }

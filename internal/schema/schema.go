@@ -94,7 +94,13 @@ type Package struct {
 	// Imports are the names by which each language's programs reach the SDK.
 	Imports []Import
 	// Languages are those that the schema has settings for.
-	Languages []string
+	Languages []Language
+	// Bridged says that the schema is made from a Terraform provider's.
+	Bridged bool
+	// GoContainers says that the Go SDK has an array and a map type for each resource.
+	GoContainers bool
+	// DeclaresReplacement reports whether any property says that the provider replaces its resource.
+	DeclaresReplacement func() bool
 	// Dependencies maps the packages that are declared to their versions.
 	Dependencies map[string]string
 	Unknown      map[string]string
@@ -102,14 +108,17 @@ type Package struct {
 
 // Import is one setting that decides an import path or a namespace.
 type Import struct {
-	// Language is the key under "language", and Label what people call it: "go", "Go import path".
-	Language, Label string
+	Language Language
+	// Label is what people call the setting: "Go import path".
+	Label string
 	// Setting is the key inside the language. Module is set for an entry of a map of modules.
 	Setting, Module string
-	Value           string
-	// Default says that the schema leaves the setting out, and Value is what then applies.
-	Default bool
+	// Given is empty where the schema leaves the setting out, and Default then applies.
+	Given, Default string
 }
+
+// Value is the name that the SDK gets.
+func (i Import) Value() string { return cmp.Or(i.Given, i.Default) }
 
 // Dump is what a Terraform dump says of the program that made it.
 type Dump struct {

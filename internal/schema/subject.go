@@ -89,7 +89,7 @@ type Function struct {
 type Overlay struct {
 	Is bool
 	// Languages is empty when every language has it.
-	Languages []string
+	Languages []Language
 }
 
 // ServedKind is a kind in a Kubernetes OpenAPI spec.

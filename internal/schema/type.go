@@ -169,6 +169,8 @@ type Field struct {
 	Type *Type
 	// At is the field's place inside its entry.
 	At *document.Place
+	// Description is kept only in Kubernetes, where it tells the copies of an embedded field from its namesakes.
+	Description string
 	// Default is canonical JSON, and empty when there is none.
 	Default     string
 	Deprecation Deprecation
@@ -182,11 +184,36 @@ type Field struct {
 
 // PulumiField holds what only Pulumi properties have.
 type PulumiField struct {
-	Replaces bool
+	Replacement Replacement
+	// OtherwiseInNode holds the directions in which the Node.js SDK has the opposite of Required.
+	OtherwiseInNode Direction
 	// Environment lists the variables that supply a default.
 	Environment []string
 	// CSharpName overrides the property's name in the .NET SDK.
 	CSharpName string
+}
+
+// Replacement says who replaces a resource when a property changes.
+type Replacement uint8
+
+// The provider's replacement is only described by the schema. The SDKs' is caused by it.
+const (
+	NoReplacement Replacement = iota
+	ByProvider
+	BySDK
+)
+
+// Extras is what only Pulumi properties have, made ready to be changed.
+func (f *Field) Extras() *PulumiField {
+	if f.Pulumi == nil {
+		f.Pulumi = &PulumiField{}
+	}
+	return f.Pulumi
+}
+
+// RequiredIn reports whether the field is always present in one direction, in one language's SDK.
+func (f *Field) RequiredIn(language Language, direction Direction) bool {
+	return f.Required.Includes(direction) != (language == NodeJS && f.Pulumi != nil && f.Pulumi.OtherwiseInNode.Includes(direction))
 }
 
 // TerraformField holds what only Terraform attributes and blocks have.

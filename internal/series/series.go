@@ -31,6 +31,7 @@ type Release struct {
 	Name     string          `json:"name"`
 	Previous string          `json:"previous"`
 	Summary  policy.Summary  `json:"summary"`
+	Causes   policy.Summary  `json:"causes"`
 	Needed   versioning.Bump `json:"needed"`
 	// Got is empty when the releases' versions are not known.
 	Got      versioning.Bump `json:"got,omitempty"`
@@ -101,7 +102,7 @@ func (s *step) inspect(name string, before, after *schema.Schema) error {
 func (r *reviewer) add(s *step, result diff.Result, compared bool, notCompared []string) {
 	verdict := policy.Judge(r.cfg, "", result, policy.Options{Now: r.now, Version: s.release.Version, FailOn: policy.FailNever})
 	previous := s.previous.release.Tag
-	release := Release{Name: s.release.Name, Previous: previous.Name, Summary: verdict.Summary, Compared: compared, NotCompared: notCompared}
+	release := Release{Name: s.release.Name, Previous: previous.Name, Summary: verdict.Summary, Causes: verdict.Causes, Compared: compared, NotCompared: notCompared}
 	if s.release.Exists() && previous.Exists() {
 		release.Got = versioning.Step(previous.Version, s.release.Version)
 	}

@@ -84,7 +84,7 @@ func (h History) table(inert func(string) string) [][]string {
 		if release.TooSmall {
 			got += " (too small)"
 		}
-		counts, needed := release.Summary, string(release.Needed)
+		counts, needed := release.Causes, string(release.Needed)
 		cells := []string{strconv.Itoa(counts.Breaking), strconv.Itoa(counts.Risky), strconv.Itoa(counts.Safe), strconv.Itoa(counts.Waived)}
 		if !release.Compared {
 			cells, needed = []string{"-", "-", "-", "-"}, "not compared"

@@ -3,6 +3,8 @@ package text
 import (
 	"fmt"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/agext/levenshtein"
 )
@@ -49,4 +51,13 @@ func Some(items []string, shown int) string {
 		items = append(items[:shown:shown], fmt.Sprintf("%d more", more))
 	}
 	return List(items, "and")
+}
+
+// Capitalised is s with its first letter in upper case.
+func Capitalised(s string) string {
+	first, size := utf8.DecodeRuneInString(s)
+	if size == 0 {
+		return s
+	}
+	return string(unicode.ToUpper(first)) + s[size:]
 }

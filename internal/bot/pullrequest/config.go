@@ -83,7 +83,7 @@ func waiversNotIn(waivers, others []config.Waiver) []config.Waiver {
 
 // settings is what else in a config can make a pull request pass, by key. A default is left out.
 func settings(cfg config.Config) map[string]string {
-	values := map[string]string{"alpha": string(cfg.Alpha), "github.acceptLabel": string(cfg.GitHub.AcceptLabel)}
+	values := map[string]string{"alpha": string(cfg.Alpha), "status": string(cfg.Status), "github.acceptLabel": string(cfg.GitHub.AcceptLabel)}
 	values["release.next"], values["release.tagPrefix"] = string(cfg.Release.Next), cfg.Release.TagPrefix
 	for _, project := range cfg.Projects {
 		values["projects."+project.Name+".paths"] = strings.Join(project.Paths, ", ")

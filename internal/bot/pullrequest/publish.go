@@ -118,9 +118,9 @@ func (r *run) putCheckRun(ctx context.Context, v review) {
 	if r.ID != DefaultID {
 		check.Name += " (" + r.ID + ")"
 	}
-	for _, finding := range v.verdict.Findings {
-		if finding.File != "" && policy.FailOnRisky.Catches(finding) && len(check.Annotations) < maxCheckAnnotations {
-			check.Annotations = append(check.Annotations, annotation(finding))
+	for _, cause := range policy.Causes(v.verdict.Findings) {
+		if cause.Lead().File != "" && policy.FailOnRisky.Catches(*cause.Lead()) && len(check.Annotations) < maxCheckAnnotations {
+			check.Annotations = append(check.Annotations, annotation(cause))
 		}
 	}
 	check.ExternalID = digest(fmt.Sprint(check))
@@ -129,13 +129,14 @@ func (r *run) putCheckRun(ctx context.Context, v review) {
 	}
 }
 
-func annotation(finding diff.Finding) github.Annotation {
+func annotation(cause policy.Cause) github.Annotation {
+	finding := *cause.Lead()
 	if finding.InOld {
 		finding.Line = 1 // Its line in the old file is something else in the new one.
 	}
 	return github.Annotation{
 		Path: finding.File, Line: finding.Line, Failure: finding.Severity == diff.Breaking,
-		Title: report.AnnotationTitle(finding), Message: report.AnnotationMessage(finding),
+		Title: report.AnnotationTitle(finding), Message: report.AnnotationMessage(cause),
 	}
 }
 

@@ -83,7 +83,7 @@ func (r *run) review(ctx context.Context) (review, error) {
 	}
 	if saved != nil {
 		// Its findings are judged already, so the config only has to number them.
-		request.Config.Rules, request.Config.Alpha, request.Config.Waivers = nil, "", nil
+		request.Config.Rules, request.Config.Alpha, request.Config.Status, request.Config.Waivers = nil, "", "", nil
 	}
 	p, err := plan.Make(ctx, request)
 	if err != nil {

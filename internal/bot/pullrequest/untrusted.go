@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
@@ -25,7 +26,7 @@ func (r *run) readReport(ctx context.Context, pull *plan.Pull) (asItIs *policy.V
 		return nil, fmt.Errorf("%s: this is a folder; name the report's file", set.Name)
 	}
 	saved, err := report.ReadJSON(set.Files[0])
-	if pull.Findings, pull.NotChecked = saved.Findings, saved.NotChecked; err != nil || !r.privileged {
+	if pull.Result = (diff.Result{Findings: saved.Findings, NotChecked: saved.NotChecked, Unseen: saved.Unseen}); err != nil || !r.privileged {
 		// Its own title may name commits, which would change the comment with every push.
 		saved.Title = titleFor(nil)
 		return &saved, err

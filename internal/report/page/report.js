@@ -31,6 +31,7 @@ function revealLinkedFinding() {
   const row = document.getElementById(location.hash.slice(1));
   if (!row?.closest(".group")) return;
   row.closest(".group").open = true;
+  row.closest("details").open = true;
   row.scrollIntoView();
 }
 

@@ -111,7 +111,7 @@ func (c *converter) objectOf(from *spec.Schema, at *document.Place) *schema.Type
 }
 
 func (c *converter) field(name string, from *spec.Schema, at *document.Place) *schema.Field {
-	field := &schema.Field{Name: name, At: at, Type: c.typeOf(from, at), Deprecation: proseDeprecation(from.Description)}
+	field := &schema.Field{Name: name, At: at, Type: c.typeOf(from, at), Description: from.Description, Deprecation: proseDeprecation(from.Description)}
 	if from.Default != nil {
 		field.Default = document.Encode(from.Default)
 	}

@@ -39,7 +39,9 @@ func (d decoder) memberKeyword(key []byte) {
 	case "isOverlay":
 		d.subject.Overlay.Is = d.Bool()
 	case "overlaySupportedLanguages":
-		d.subject.Overlay.Languages = d.Texts()
+		for _, language := range d.Texts() {
+			d.subject.Overlay.Languages = append(d.subject.Overlay.Languages, schema.Language(language))
+		}
 	default:
 		d.Keep(&d.subject.Unknown)
 	}
@@ -74,11 +76,24 @@ func (l *loader) resource(entry *schema.Entry) (*schema.Subject, error) {
 			d.memberKeyword(key)
 		}
 	}
-	d.addPart(schema.Inputs, inputs.model())
+	d.addPart(schema.Inputs, withOutputMarks(inputs.model(), outputs.fields))
 	d.addPart(schema.Outputs, outputs.model())
 	d.addPart(schema.StateInputs, state)
 	d.addPart(schema.ListInputs, list)
 	return d.finish()
+}
+
+// withOutputMarks gives inputs the replaceOnChanges of their outputs, which is where the SDKs look for it.
+func withOutputMarks(inputs *schema.Type, outputs []*schema.Field) *schema.Type {
+	for _, output := range outputs {
+		if output.Pulumi == nil || output.Pulumi.Replacement != schema.BySDK {
+			continue
+		}
+		if input := inputs.Field(output.Name); input != nil {
+			input.Extras().Replacement = schema.BySDK
+		}
+	}
+	return inputs
 }
 
 // aliases reads a list of tokens, each bare or as {"type": token}.
@@ -204,7 +219,7 @@ func (l *loader) namedType(entry *schema.Entry) (*schema.Subject, error) {
 	if shape, scalar := scalars[base]; scalar || enum != nil {
 		d.addPart(schema.Body, &schema.Type{Shape: shape, Enum: enum})
 	} else {
-		d.addPart(schema.Body, requireByDirection(object.model(), nodejs))
+		d.addPart(schema.Body, withNodeLists(object.model(), nodejs))
 	}
 	return d.finish()
 }

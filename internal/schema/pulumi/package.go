@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -17,8 +18,7 @@ var knownKeys = []string{
 	"pluginDownloadURL", "provider", "publisher", "repository", "resources", "types", "validateCredentialsOnNew", "version",
 }
 
-// sdkShapes are the language settings that reshape an SDK in ways that no rule describes.
-var sdkShapes = []string{"disableFunctionOutputVersions", "generics", "liftSingleValueMethodReturns"}
+var declaredReplacement = regexp.MustCompile(`"willReplaceOnChanges"\s*:\s*true`)
 
 func loadPackage(root document.Node) (schema.Package, error) {
 	var meta struct {
@@ -31,6 +31,7 @@ func loadPackage(root document.Node) (schema.Package, error) {
 		Name: root.Get("name").Text(), Version: strings.TrimPrefix(root.Get("version").Text(), "v"),
 		ModuleFormat: cmp.Or(meta.ModuleFormat, "(.*)"), Dependencies: map[string]string{}, Unknown: map[string]string{},
 	}
+	pkg.DeclaresReplacement = sync.OnceValue(func() bool { return declaredReplacement.Match(root.Raw) })
 	format, err := regexp.Compile(pkg.ModuleFormat)
 	if err != nil {
 		return schema.Package{}, root.Get("meta").Errorf("moduleFormat is not a regular expression: %v", err)
@@ -65,56 +66,6 @@ func loadPackage(root document.Node) (schema.Package, error) {
 		}
 	}
 	loadLanguages(&pkg, root.Get("language").Open(), root.Get("namespace").Text())
+	pkg.Bridged = pkg.Bridged || strings.Contains(root.Get("attribution").Text(), "Terraform Provider")
 	return pkg, nil
-}
-
-func loadLanguages(pkg *schema.Package, languages document.Node, namespace string) {
-	settings := map[string]document.Node{}
-	for _, language := range languages.Members {
-		pkg.Languages = append(pkg.Languages, language.Name)
-		settings[language.Name] = language.Open()
-		for _, name := range sdkShapes {
-			if setting := settings[language.Name].Get(name); setting.Exists() && string(setting.Raw) != "false" {
-				pkg.Unknown["language."+language.Name+"."+name] = document.Canonical(setting.Raw)
-			}
-		}
-	}
-	for _, setting := range defaultImports(pkg, cmp.Or(namespace, "pulumi")) {
-		given := settings[setting.Language].Get(setting.Setting).Text()
-		setting.Value, setting.Default = cmp.Or(given, setting.Value), given == ""
-		pkg.Imports = append(pkg.Imports, setting)
-	}
-	for _, setting := range moduleImports {
-		for _, module := range settings[setting.Language].Get(setting.Setting).Open().Members {
-			setting.Module, setting.Value = module.Name, module.Text()
-			pkg.Imports = append(pkg.Imports, setting)
-		}
-	}
-}
-
-// defaultImports are the settings that name a whole SDK, with the values that Pulumi's generators fall back on.
-func defaultImports(pkg *schema.Package, namespace string) []schema.Import {
-	goMajor := ""
-	if major, _, _ := strings.Cut(pkg.Version, "."); major != "" && major != "0" && major != "1" {
-		goMajor = "/v" + major
-	}
-	underscored := strings.NewReplacer("-", "_").Replace
-	return []schema.Import{
-		{Language: "go", Label: "Go import path", Setting: "importBasePath",
-			Value: "github.com/" + namespace + "/pulumi-" + pkg.Name + "/sdk" + goMajor + "/go/" + pkg.Name},
-		{Language: "go", Label: "Go package name", Setting: "rootPackageName"},
-		{Language: "nodejs", Label: "Node.js package name", Setting: "packageName", Value: "@" + namespace + "/" + pkg.Name},
-		{Language: "python", Label: "Python package name", Setting: "packageName", Value: underscored(namespace + "_" + pkg.Name)},
-		{Language: "csharp", Label: "C# root namespace", Setting: "rootNamespace", Value: strings.ToUpper(namespace[:1]) + namespace[1:]},
-		{Language: "java", Label: "Java base package", Setting: "basePackage", Value: "com." + namespace},
-	}
-}
-
-// moduleImports are the settings that map each module to its name in an SDK.
-var moduleImports = []schema.Import{
-	{Language: "go", Label: "Go package", Setting: "moduleToPackage"},
-	{Language: "nodejs", Label: "Node.js module", Setting: "moduleToPackage"},
-	{Language: "python", Label: "Python module", Setting: "moduleNameOverrides"},
-	{Language: "csharp", Label: "C# namespace", Setting: "namespaces"},
-	{Language: "java", Label: "Java package", Setting: "packages"},
 }

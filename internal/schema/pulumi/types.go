@@ -24,17 +24,14 @@ func (o objectSpec) model() *schema.Type {
 	return object
 }
 
-// requireByDirection applies the lists with which bridged types replace "required" for one direction.
-func requireByDirection(object *schema.Type, nodejs document.Node) *schema.Type {
-	inputs, outputs := nodejs.Get("requiredInputs").Cursor().Texts(), nodejs.Get("requiredOutputs").Cursor().Texts()
-	for _, field := range object.Fields {
-		always := field.Required == schema.Both
-		field.Required = schema.NoDirection
-		if inputs == nil && always || slices.Contains(inputs, field.Name) {
-			field.Required = schema.Input
-		}
-		if outputs == nil && always || slices.Contains(outputs, field.Name) {
-			field.Required = field.Required.With(schema.Output)
+// withNodeLists applies the lists with which bridged types replace "required" for one direction. Only Node.js reads them.
+func withNodeLists(object *schema.Type, nodejs document.Node) *schema.Type {
+	for direction, key := range map[schema.Direction]string{schema.Input: "requiredInputs", schema.Output: "requiredOutputs"} {
+		names := nodejs.Get(key).Cursor().Texts()
+		for _, field := range object.Fields {
+			if names != nil && slices.Contains(names, field.Name) != field.Required.Includes(direction) {
+				field.Extras().OtherwiseInNode = field.Extras().OtherwiseInNode.With(direction)
+			}
 		}
 	}
 	return object
@@ -75,10 +72,6 @@ func (d decoder) properties() []*schema.Field {
 func (d decoder) property(name string) *schema.Field {
 	field := &schema.Field{Name: name, At: d.Place()}
 	spec := typeSpec{at: field.At}
-	extras := func() *schema.PulumiField {
-		field.Pulumi = cmp.Or(field.Pulumi, &schema.PulumiField{})
-		return field.Pulumi
-	}
 	for key := range d.Members() {
 		switch string(key) {
 		case "description":
@@ -90,18 +83,22 @@ func (d decoder) property(name string) *schema.Field {
 			field.Deprecation = schema.DeprecatedBy(d.Text())
 		case "secret":
 			field.Secret = d.Bool()
-		case "replaceOnChanges", "willReplaceOnChanges":
+		case "replaceOnChanges":
 			if d.Bool() {
-				extras().Replaces = true
+				field.Extras().Replacement = schema.BySDK
+			}
+		case "willReplaceOnChanges":
+			if d.Bool() {
+				field.Extras().Replacement = max(field.Extras().Replacement, schema.ByProvider)
 			}
 		case "defaultInfo":
 			for setting := range d.Members() {
 				if string(setting) == "environment" {
-					extras().Environment = d.Texts()
+					field.Extras().Environment = d.Texts()
 				}
 			}
 		case "language":
-			extras().CSharpName = d.Value().Open().Get("csharp").Open().Get("name").Text()
+			field.Extras().CSharpName = d.Value().Open().Get("csharp").Open().Get("name").Text()
 		default:
 			d.typeKeyword(key, &spec)
 		}

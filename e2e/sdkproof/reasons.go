@@ -1,0 +1,5 @@
+//go:build e2e
+
+package main
+
+func reasonFor(change incompatibility, a *account) string { return "" }

@@ -1,0 +1,61 @@
+package diff
+
+import (
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// causeID is the ID of the edit that the parts describe. Waivers hold it, so how it is made must not change.
+func causeID(parts ...string) string {
+	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
+	return hex.EncodeToString(sum[:6])
+}
+
+// EnsureCause gives a finding that no comparison has attributed the cause that its rule and its words imply.
+func (f *Finding) EnsureCause() {
+	if f.Cause != "" {
+		return
+	}
+	words, name := f.Words(), ""
+	switch {
+	case f.Rule.Is(AboutManifests):
+		// Each place in a user's files is an edit of its own.
+		name = fmt.Sprint(f.Subject, f.Path, f.File, f.Line)
+	case f.Path == "":
+		name = f.Subject
+	case !f.Rule.Is(AnyName):
+		name = stem(Leaf(f.Path))
+	}
+	if words.Qualifier == alphaQualifier {
+		words.Qualifier = ""
+	}
+	f.Cause = causeID(string(f.Rule), name, words.Qualifier, words.Change, f.Before, f.After)
+}
+
+// because gives the note a cause that its words do not show.
+func (n *note) because(parts ...string) *note {
+	n.Cause = causeID(parts...)
+	return n
+}
+
+// among is because for a cause that needs a sentence of its own.
+func (n *note) among(format string, args ...any) {
+	n.Wording.Common = fmt.Sprintf(format, args...)
+	n.because(n.Wording.Common)
+}
+
+// family is the same for a resource and for the functions or data sources that read it.
+func family(side *schema.Schema, key schema.Key) string {
+	if side.Format != schema.Pulumi {
+		return key.Provider + " " + stem(key.Name)
+	}
+	name := memberName(key)
+	if key.Kind == schema.KindFunction {
+		name = strings.TrimPrefix(name, "get")
+	}
+	return moduleOf(side, key) + " " + stem(name)
+}
