@@ -55,7 +55,8 @@ func only(load func(document.Node) (*schema.Schema, error)) func([]document.Node
 
 // Load indexes the schema in a source. Documents of no known format beside it are passed over and counted.
 func Load(set source.Set) (*schema.Schema, error) {
-	documents, err := parse(set)
+	charts := chartsIn(set)
+	documents, err := parse(set, charts)
 	if err != nil {
 		return nil, err
 	}
@@ -76,7 +77,11 @@ func Load(set source.Set) (*schema.Schema, error) {
 	}
 	loaded, err := chosen.load(own)
 	if err != nil {
-		return nil, err
+		at := slices.IndexFunc(set.Files, func(file source.File) bool { return strings.HasPrefix(err.Error(), file.Name+":") })
+		return nil, charts.explain(err, set.Files[max(at, 0)])
+	}
+	if loaded.Format == schema.CRD {
+		charts.explainLater(loaded, set)
 	}
 	loaded.Root, loaded.PassedOver = own[0], len(documents)-len(own)
 	loaded.Dump.Generated = set.Generated
@@ -96,16 +101,20 @@ func LoadAll(ctx context.Context, reader *source.Reader, specs []string) (*schem
 	return Load(all)
 }
 
-func parse(set source.Set) ([]document.Node, error) {
+func parse(set source.Set, charts charts) ([]document.Node, error) {
 	documents, errs := make([][]document.Node, len(set.Files)), make([]error, len(set.Files))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
 	for i, file := range set.Files {
+		if charts.isScaffolding(file) {
+			continue
+		}
 		group.Go(func() error {
 			if documents[i], errs[i] = document.Parse(file, descends); len(bytes.TrimSpace(file.Data)) == 0 {
 				// In a folder too: it is what a generator that failed leaves behind.
 				errs[i] = emptyError(file.Name)
 			}
+			errs[i] = charts.explain(errs[i], file)
 			return errs[i]
 		})
 	}

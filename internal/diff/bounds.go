@@ -2,12 +2,9 @@ package diff
 
 import (
 	"math"
-	"slices"
 	"strconv"
 	"strings"
-	"unicode/utf8"
 
-	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -42,14 +39,6 @@ func (l limit) onIntegers(keyword string) float64 {
 	return math.Floor(l.value)
 }
 
-// allowsEveryValue reports whether a length limit is met by all of an enum, and so refuses nothing.
-func allowsEveryValue(enum []schema.EnumValue, keyword string, bound float64) bool {
-	return len(enum) > 0 && !slices.ContainsFunc(enum, func(member schema.EnumValue) bool {
-		length := float64(utf8.RuneCountInString(document.Value{Raw: []byte(member.Value)}.Text()))
-		return (keyword != "maxLength" || length > bound) && (keyword != "minLength" || length < bound)
-	})
-}
-
 func fitsInt32(bounds map[string]float64) bool {
 	least, hasLeast := bounds["minimum"]
 	most, hasMost := bounds["maximum"]
@@ -62,7 +51,7 @@ func (w *walker) bound(s site, keyword string, before, after *schema.Type) {
 	was, had := limitOf(before.Validation, keyword)
 	is, has := limitOf(after.Validation, keyword)
 	switch {
-	case has && allowsEveryValue(before.Enum, keyword, is.value):
+	case has && (!had || was != is) && isImplied(before, keyword, is):
 	case had && has && before.Shape == schema.Integer && was.onIntegers(keyword) == is.onIntegers(keyword):
 	case !had:
 		w.note(s, ConstraintTightened, "now has a %s of %s", keyword, is)

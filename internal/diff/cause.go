@@ -48,6 +48,14 @@ func (n *note) among(format string, args ...any) {
 	n.because(n.Wording.Common)
 }
 
+// withItsVersion makes one cause of the kinds that leave an API version and live on in another.
+func (n *note) withItsVersion(kind schema.GroupVersionKind) *note {
+	if n.Replacement == "" {
+		return n
+	}
+	return n.because(string(n.Rule), kind.APIVersion())
+}
+
 // family is the same for a resource and for the functions or data sources that read it.
 func family(side *schema.Schema, key schema.Key) string {
 	if side.Format != schema.Pulumi {

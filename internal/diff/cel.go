@@ -1,27 +1,19 @@
 package diff
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/celrule"
 	"github.com/schemarelease/schemarelease/internal/schema"
-)
-
-var (
-	// celToken is a string literal, or any other character that is not white space.
-	celToken = regexp.MustCompile(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\S`)
-	// upjetRequirement is the message of the rule by which upjet makes a parameter required.
-	upjetRequirement = regexp.MustCompile(`^(\S+) is a required parameter$`)
 )
 
 // meaning is a CEL rule without its layout and its message.
 func meaning(rule schema.CELRule) string {
-	tokens := celToken.FindAllString(rule.Rule, -1)
 	if rule.OptionalOldSelf {
-		tokens = append(tokens, " optionalOldSelf")
+		return celrule.Compact(rule.Rule) + " optionalOldSelf"
 	}
-	return strings.Join(tokens, "")
+	return celrule.Compact(rule.Rule)
 }
 
 func rulesNotIn(rules, others []schema.CELRule) []schema.CELRule {
@@ -37,10 +29,12 @@ func (w *walker) celRules(s site, before, after *schema.Type) {
 		return
 	}
 	lost, gained := rulesNotIn(before.Validation.Rules, after.Validation.Rules), rulesNotIn(after.Validation.Rules, before.Validation.Rules)
+	gained = slices.DeleteFunc(gained, func(rule schema.CELRule) bool {
+		return celrule.HoldsWithout(rule.Rule, func(path []string) bool { return isNewField(path, before, after) })
+	})
 	for _, rule := range gained {
 		at := slices.IndexFunc(lost, func(other schema.CELRule) bool { return other.Message == rule.Message && rule.Message != "" })
-		required := requiredParameter(rule)
-		if at < 0 && len(lost) == 1 && len(gained) == 1 && required == "" && requiredParameter(lost[0]) == "" {
+		if at < 0 && len(lost) == 1 && len(gained) == 1 {
 			at = 0
 		}
 		switch says := meaning(rule); {
@@ -50,55 +44,57 @@ func (w *walker) celRules(s site, before, after *schema.Type) {
 			n := w.note(s, ValidationChanged, "has an edited CEL rule")
 			n.Before, n.After = strings.TrimSpace(lost[at].Rule), strings.TrimSpace(rule.Rule)
 			lost = slices.Delete(lost, at, at+1)
-		case required != "":
-			w.parameterRequired(s, before, required)
 		default:
 			w.note(s, ValidationChanged, "has a new CEL rule").After = strings.TrimSpace(rule.Rule)
 		}
 	}
 	for _, rule := range lost {
-		if required := requiredParameter(rule); required == "" {
-			w.note(s, ConstraintLoosened, "lost a CEL rule").Before = strings.TrimSpace(rule.Rule)
-		} else if path := w.parameterPath(after, required); fieldAt(after, path) != nil {
-			w.within(path, func() { w.note(s, InputOptional, "is no longer required") })
-		}
+		w.note(s, ConstraintLoosened, "lost a CEL rule").Before = strings.TrimSpace(rule.Rule)
 	}
 }
 
-func requiredParameter(rule schema.CELRule) string {
-	if match := upjetRequirement.FindStringSubmatch(rule.Message); match != nil {
-		return match[1]
+// isNewField reports whether no object that fitted the old type has the field, and testing for it cannot fail.
+func isNewField(path []string, before, after *schema.Type) bool {
+	last := len(path) - 1
+	parents, way := before.Way(path[:last]), after.Way(path)
+	if parents == nil || way == nil || way[last].Default != "" {
+		return false
+	}
+	for i, parent := range parents {
+		if before = parent.Type; !way[i].Required.IsInput() {
+			return false
+		}
+	}
+	return before.Shape == schema.Object && !keepsUnknown(before) && before.Field(path[last]) == nil
+}
+
+// excuses compares the objects that need not have a field which both sides require.
+func (w *walker) excuses(s site, before, after *schema.Field) {
+	var was, is []string
+	if before.Demand != nil {
+		was = before.Demand.Unless
+	}
+	if after.Demand != nil {
+		is = after.Demand.Unless
+	}
+	var n *note
+	switch {
+	case len(was) > 0 && len(is) == 0:
+		n = w.note(s, InputRequired, "is now always required")
+	case len(without(was, is)) > 0:
+		n = w.note(s, ValidationChanged, "is required with other exceptions")
+	case len(without(is, was)) > 0:
+		n = w.note(s, ConstraintLoosened, "is required with more exceptions")
+	default:
+		return
+	}
+	n.Before, n.After = strings.Join(was, " || "), strings.Join(is, " || ")
+}
+
+// byRule ends the message on a field that is required, where the schema's "required" does not show it.
+func byRule(field *schema.Field) string {
+	if field.Demand != nil {
+		return ", by a CEL rule"
 	}
 	return ""
-}
-
-// parameterPath is the way from the rule's object to its parameter. Early versions of upjet give the bare name.
-func (w *walker) parameterPath(holder *schema.Type, parameter string) string {
-	path := strings.TrimPrefix(parameter, strings.Join(w.path, ".")+".")
-	if !strings.Contains(path, ".") && holder.Field("forProvider") != nil {
-		return "forProvider." + path
-	}
-	return path
-}
-
-func (w *walker) parameterRequired(s site, before *schema.Type, parameter string) {
-	path := w.parameterPath(before, parameter)
-	w.within(path, func() {
-		if fieldAt(before, path) == nil {
-			w.note(s, RequiredInputAdded, "is new and required, by a CEL rule")
-		} else {
-			w.note(s, InputRequired, "is now required, by a CEL rule")
-		}
-	})
-}
-
-func fieldAt(t *schema.Type, path string) *schema.Field {
-	var field *schema.Field
-	for name := range strings.SplitSeq(path, ".") {
-		if field = t.Innermost().Field(name); field == nil {
-			return nil
-		}
-		t = field.Type
-	}
-	return field
 }

@@ -16,6 +16,7 @@ import (
 // that it has to look into is malformed.
 func Compare(before, after *schema.Schema) (Result, error) {
 	c := newComparison(before, after)
+	c.result.Unseen = UnseenIn(before.Format)
 	var err error
 	switch before.Format {
 	case schema.Pulumi:

@@ -71,7 +71,10 @@ func (c *comparison) compareCRD(pair crdPair) crdOutcome {
 	if pair.old != nil {
 		w.crdNames(before, after)
 		w.storage(before, after)
+		w.unknown(site{}, w.decode(pair.old).Unknown, w.decode(pair.new).Unknown)
+		w.connectionKeys(before.ConnectionKeys, after.ConnectionKeys)
 	}
+	w.installation(before, after, pair.old == nil)
 	for _, version := range before.Versions {
 		outcome.walkers = append(outcome.walkers, c.compareVersion(pair.new, before, after, version))
 	}
@@ -153,7 +156,7 @@ func (w *walker) storage(before, after *schema.CustomResource) {
 	switch earlier := before.Version(is.Name); {
 	case was.Name == is.Name:
 	case earlier == nil:
-		w.note(site{at: is.At}, StorageVersionNew, "stores objects as %s, which is new in this release", is.Name)
+		w.note(site{at: is.At}, StorageVersionNew, "stores objects as %s, which is new in this release", is.Name).because(string(StorageVersionNew), after.KindAt(is).APIVersion())
 	default:
 		w.note(site{at: is.At}, StorageVersionMoved, "stores objects as %s instead of %s", is.Name, was.Name)
 	}
@@ -171,13 +174,13 @@ func (c *comparison) compareVersion(entry *schema.Entry, before, after *schema.C
 			others = append(others, after.KindAt(version))
 		}
 	}
-	switch replacement := mostMature(others); {
+	switch kind, replacement := before.KindAt(was), mostMature(others); {
 	case is == nil && was.Storage:
-		w.noteRemoval(s, StorageVersionRemoved, "was removed while it was the storage version", was.Deprecation, replacement)
+		w.noteRemoval(s, StorageVersionRemoved, "was removed while it was the storage version", was.Deprecation, replacement).withItsVersion(kind)
 	case was.Served && (is == nil || !is.Served):
-		w.noteRemoval(s, KindRemoved, "is no longer served", was.Deprecation, replacement)
+		w.noteRemoval(s, KindRemoved, "is no longer served", was.Deprecation, replacement).withItsVersion(kind)
 	case is == nil:
-		w.note(s, UnservedVersionRemoved, "was dropped; it was already not served").WasDeprecated = was.Deprecation.Is
+		w.note(s, UnservedVersionRemoved, "was dropped; it was already not served").because(string(UnservedVersionRemoved), kind.APIVersion()).WasDeprecated = was.Deprecation.Is
 	case was.Served || was.Storage:
 		w.deprecation(s, was.Deprecation, is.Deprecation, replacement)
 		w.pruning(s, before.NeverPrunes, after.NeverPrunes)
@@ -193,6 +196,29 @@ func (w *walker) versions(before, after *schema.Version) {
 	w.features("subresource", SubresourceRemoved, before.Subresources, after.Subresources, after.At)
 	w.features("selectable field", SelectableFieldRemoved, before.SelectableFields, after.SelectableFields, after.At)
 	if slices.Contains(before.Subresources, "scale") && slices.Contains(after.Subresources, "scale") {
-		w.unknown(site{at: after.At}, map[string]string{"scale subresource": before.ScalePaths}, map[string]string{"scale subresource": after.ScalePaths})
+		w.scale(site{at: after.At.In("subresources").In("scale")}, before.ScalePaths, after.ScalePaths)
+	}
+}
+
+func (w *walker) scale(s site, before, after map[string]string) {
+	for _, setting := range keysOfBoth(before, after) {
+		switch was, is := before[setting], after[setting]; {
+		case was == is:
+		case was == "":
+			w.note(s, FeatureAdded, "gained a %s in its scale subresource", setting)
+		default:
+			n := w.note(s, UnexplainedChange, "changed the %s of its scale subresource", setting)
+			n.Before, n.After = was, is
+		}
+	}
+}
+
+// connectionKeys compares what a Crossplane composite publishes. No list at all lets every key through.
+func (w *walker) connectionKeys(before, after []string) {
+	s := site{at: top.In("connectionSecretKeys")}
+	if lost := without(before, after); len(after) > 0 && len(lost) > 0 {
+		w.note(s, UnexplainedChange, "no longer publishes %s", counted("connection secret key", lost))
+	} else if len(after) > 0 && len(before) == 0 {
+		w.note(s, UnexplainedChange, "now publishes only %s", counted("connection secret key", after))
 	}
 }

@@ -78,7 +78,7 @@ func (w *walker) fieldAdded(s site, field *schema.Field, openParent bool) {
 	s = w.into(s, field).pointingAt(field.At)
 	if requiring := requiredOnlyIn(field, nil, schema.Input); s.direction.IsInput() && len(requiring) > 0 && !w.serverSupplies(field) {
 		s.direction = schema.Input
-		w.note(s, RequiredInputAdded, "is new and required").in(requiring...)
+		w.note(s, RequiredInputAdded, "is new and required%s", byRule(field)).in(requiring...)
 		return
 	}
 	if s.use&asResourceInput != 0 && field.Default != "" && field.Pulumi != nil && field.Pulumi.Replacement != schema.NoReplacement {
@@ -159,13 +159,15 @@ func (w *walker) field(outer site, before, after *schema.Field, parent *schema.T
 // presence compares whether users have to write a field.
 func (w *walker) presence(s site, before, after *schema.Field) {
 	switch was, is := w.mustSupply(before), w.mustSupply(after); {
+	case was && is:
+		w.excuses(s, before, after)
 	case was == is:
 	case was:
 		w.note(s, InputOptional, "is no longer required")
 	case w.is(schema.Kubernetes):
 		w.note(s, RequiredDeclared, "is now marked required").among("fields are now marked required")
 	default:
-		w.note(s, InputRequired, "is now required")
+		w.note(s, InputRequired, "is now required%s", byRule(after))
 	}
 }
 

@@ -5,6 +5,8 @@ const (
 	KindAdded              RuleID = "kind-added"
 	KindRemoved            RuleID = "kind-removed"
 	CRDRemoved             RuleID = "crd-removed"
+	CRDRefused             RuleID = "crd-refused"
+	CRDTooLarge            RuleID = "crd-too-large"
 	UnservedVersionRemoved RuleID = "unserved-version-removed"
 	StorageVersionRemoved  RuleID = "storage-version-removed"
 	StorageVersionNew      RuleID = "storage-version-new"
@@ -44,6 +46,18 @@ var kubernetesRules = []Rule{
 		Effect: "Manifests of the kind are refused, and pruning the CRD deletes every stored object.",
 		Advice: "Mark its versions deprecated, and keep it until the next major version.",
 		Remedy: "Back up and remove its objects before upgrading.",
+	},
+	{
+		ID: CRDRefused, Title: "CRDs that the API server refuses", Formats: onlyCRDs, Input: Breaking, Output: Breaking,
+		Effect: "No cluster installs the CRD, so the upgrade fails.",
+		Advice: "Correct what the server names.",
+		Remedy: "Wait for a release that corrects it.",
+	},
+	{
+		ID: CRDTooLarge, Title: "CRDs too large for kubectl apply", Formats: onlyCRDs, Input: Risky, Output: Risky,
+		Effect: "Client-side kubectl apply, which Argo CD also uses by default, fails: its copy of the CRD no longer fits in an annotation.",
+		Advice: "Shorten the descriptions, or tell users to apply it with --server-side.",
+		Remedy: "Apply the CRD with --server-side.",
 	},
 	{
 		ID: UnservedVersionRemoved, Title: "Unserved versions dropped", Formats: onlyCRDs, Input: Risky, Output: Risky,
@@ -149,7 +163,7 @@ var kubernetesRules = []Rule{
 	},
 	{
 		ID: MergeChanged, Title: "Merge behaviour changed", Formats: kubernetesAll, Input: Risky, Output: Risky, Marks: AnyName,
-		Effect: "Server-side apply and patches merge the value differently, which can drop entries or cause conflicts.",
+		Effect: "Server-side apply and patches merge the value differently, which can drop entries or cause conflicts. A set or a map also refuses duplicates.",
 		Advice: "Check it with two field managers, and mention it in the changelog.",
 	},
 }

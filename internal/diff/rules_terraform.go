@@ -4,6 +4,7 @@ package diff
 const (
 	ProviderAdded         RuleID = "provider-added"
 	ProviderRemoved       RuleID = "provider-removed"
+	SectionVanished       RuleID = "section-vanished"
 	BecameReadOnly        RuleID = "became-read-only"
 	ComputedAdded         RuleID = "computed-added"
 	ComputedRemoved       RuleID = "computed-removed"
@@ -27,6 +28,12 @@ var terraformRules = []Rule{
 		ID: ProviderRemoved, Title: "Providers removed", Formats: onlyTerraform, Input: Breaking, Output: Breaking,
 		Effect: "Everything that the provider declared is gone from the dump.",
 		Advice: "Check that both dumps were made for the same providers.",
+	},
+	{
+		ID: SectionVanished, Title: "Sections gone from the dump", Formats: onlyTerraform, Input: Risky, Output: Risky, Marks: Gone,
+		Effect: "Either the provider lost its last function, action or the like, and configurations that use it fail, or an older program made the new dump.",
+		Advice: "If it was removed, treat that as breaking. Otherwise make both dumps with one version of Terraform or OpenTofu.",
+		Remedy: stopUsing,
 	},
 	{
 		ID: BecameReadOnly, Title: "Attributes now read-only", Formats: onlyTerraform, Input: Breaking, Output: Breaking, Marks: Removal,

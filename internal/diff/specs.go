@@ -134,7 +134,7 @@ func (s *specComparison) kindRemoved(key schema.Key, kind *schema.ServedKind, se
 	if definition := s.old.Entries[schema.TypeKey(kind.Definition)]; definition != nil {
 		warning = w.decode(definition).Deprecation
 	}
-	w.noteRemoval(site{}, KindRemoved, "is no longer served", warning, mostMature(candidates)).InOld = true
+	w.noteRemoval(site{}, KindRemoved, "is no longer served", warning, mostMature(candidates)).withItsVersion(kind.GroupVersionKind).InOld = true
 	return w
 }
 

@@ -10,11 +10,19 @@ import (
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
+// UnseenIn names what can change in a release, and matters, but that no schema of a format shows.
+func UnseenIn(format schema.Format) string {
+	if format == schema.Terraform {
+		return "defaults and replacement"
+	}
+	return ""
+}
+
 func (c *comparison) compareTerraform() error {
 	c.notChecked("A Terraform dump does not show defaults, ForceNew or validators, so changes to those are not seen.")
 	changed, removed, added := c.partition()
 	removed, added = hideChildren(removed), hideChildren(added)
-	if !c.old.Dump.Generated || !c.new.Dump.Generated {
+	if c.new.Dump.OpenTofu && !c.old.Dump.OpenTofu {
 		removed = c.dropUnshown(removed, c.new, "new")
 	}
 	if c.old.Dump.OpenTofu && !c.new.Dump.OpenTofu {
@@ -25,7 +33,7 @@ func (c *comparison) compareTerraform() error {
 	successors := slices.Collect(maps.Values(c.renamed))
 	walkers := slices.Concat(
 		inParallel(slices.Concat(changed, slices.SortedFunc(maps.Keys(c.renamed), schema.Key.Compare)), c.terraformPair),
-		inParallel(slices.DeleteFunc(removed, c.isRenamed), c.subjectRemoved),
+		inParallel(slices.DeleteFunc(removed, c.isRenamed), c.terraformRemoved),
 		inParallel(without(added, successors), c.subjectAdded),
 	)
 	several := c.holdsSeveralProviders()
@@ -60,18 +68,28 @@ func hideChildren(keys []schema.Key) []schema.Key {
 	})
 }
 
-// dropUnshown drops the keys of the sections that a dump may lack only because of the program that made it.
+// terraformRemoved reports what is gone. A section without members is left out of a dump, as is one that its program does not know.
+func (c *comparison) terraformRemoved(key schema.Key) *walker {
+	if c.new.Dump.Shows[key.Kind] || key.Kind == schema.KindSchema || c.old.Dump.Generated && c.new.Dump.Generated {
+		return c.subjectRemoved(key)
+	}
+	w := c.newWalker(key, c.old.Entries[key])
+	w.note(site{}, SectionVanished, "is gone from the dump, with its whole section").because(string(SectionVanished), string(key.Kind)).InOld = true
+	return w
+}
+
+// dropUnshown drops the keys of the sections that OpenTofu's dump lacks beside Terraform's. Both print functions.
 func (c *comparison) dropUnshown(keys []schema.Key, lacking *schema.Schema, side string) []schema.Key {
 	names := map[schema.SubjectKind][]string{}
 	keys = slices.DeleteFunc(keys, func(key schema.Key) bool {
-		if lacking.Dump.Shows[key.Kind] {
+		if lacking.Dump.Shows[key.Kind] || key.Kind == schema.KindFunction || key.Kind == schema.KindSchema {
 			return false
 		}
 		names[key.Kind] = append(names[key.Kind], key.Name)
 		return true
 	})
 	for _, kind := range slices.Sorted(maps.Keys(names)) {
-		c.notChecked("The %s dump has no %s section, which OpenTofu and older versions of Terraform leave out. Not compared: %s.",
+		c.notChecked("The %s dump has no %s section, which OpenTofu leaves out. Not compared: %s.",
 			side, kind.Noun(), some(names[kind]))
 	}
 	return keys

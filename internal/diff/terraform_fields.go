@@ -51,8 +51,9 @@ func (w *walker) terraformField(s site, outer schema.Direction, before, after *s
 
 func (w *walker) settability(s site, before, after *schema.Field) {
 	was, is := before.Terraform, after.Terraform
-	// SDKv2 gives every resource an id that looks settable, and is not.
-	injectedID := len(w.path) == 1 && before.Name == "id" && was.Computed && is.Computed
+	// SDKv2 gives every resource and data source an id that looks settable, and is not.
+	injectedID := len(w.path) == 1 && (w.subject.Kind == schema.KindResource || w.subject.Kind == schema.KindDataSource) &&
+		(was.LikeInjectedID && is.ReadOnly || was.ReadOnly && is.LikeInjectedID)
 	input := s
 	input.direction = schema.Input
 	switch {

@@ -78,6 +78,8 @@ func (w *walker) differentShapes(s site, before, after *schema.Type) {
 		w.explain(before)
 	case oldBody.Shape == newBody.Shape && (w.isKubernetes() || len(oldBody.Enum)+len(newBody.Enum) > 0):
 		w.enter(s, oldBody, newBody)
+	case w.is(schema.CRD) && before.Shape == schema.Object && after.Shape == schema.Map && !keepsUnknown(before):
+		w.widenedToMap(s, before, after)
 	case before.IsSequence() != after.IsSequence() && w.alike(element(before), element(after)):
 		w.note(s, CardinalityChanged, "%s", cardinality(after))
 		w.explain(before)
@@ -99,6 +101,19 @@ func (w *walker) differentShapes(s site, before, after *schema.Type) {
 			w.enums(s, before.Enum, after.Enum)
 			w.validation(s, before, after)
 		}
+	}
+}
+
+// widenedToMap compares each field of an object with the values of the map that took its place.
+func (w *walker) widenedToMap(s site, before, after *schema.Type) {
+	w.retyped(s, TypeWidened)
+	w.validation(s, before, after)
+	for _, field := range before.Fields {
+		w.within(field.Name, func() {
+			s.before, s.after = field.Type, after.Elem
+			w.defaults(s, field.Default, "")
+			w.types(s, field.Type, after.Elem)
+		})
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // validation compares what the Kubernetes API server checks beyond a type's shape.
@@ -19,7 +20,9 @@ func (w *walker) validation(s site, before, after *schema.Type) {
 		w.bound(s, keyword, before, after)
 	}
 	w.multiples(s, was.MultipleOf, is.MultipleOf)
-	w.patterns(s, was.Pattern, is.Pattern)
+	if was.Pattern != is.Pattern && !matchesEveryValue(before.Enum, is.Pattern) {
+		w.patterns(s, was.Pattern, is.Pattern)
+	}
 	w.restriction(s, !was.Nullable, !is.Nullable, "no longer takes null", "now takes null")
 	w.restriction(s, was.UniqueItems, is.UniqueItems, "must now hold unique items", "may now hold repeated items")
 	switch {
@@ -64,7 +67,6 @@ func (w *walker) restriction(s site, before, after bool, imposed, lifted string)
 
 func (w *walker) patterns(s site, before, after string) {
 	switch {
-	case before == after:
 	case before == "":
 		w.note(s, ConstraintTightened, "must now match a pattern").After = after
 	case after == "":
@@ -116,8 +118,20 @@ func (w *walker) merges(s site, before, after schema.Merge) {
 	} {
 		// The later settings mostly follow from the earlier, so the first difference is the cause.
 		if setting.was != setting.is {
-			w.note(s, MergeChanged, "changed its %s from %s to %s", setting.name, cmp.Or(setting.was, "none"), cmp.Or(setting.is, "none"))
+			w.note(s, MergeChanged, "changed its %s from %s to %s%s", setting.name, cmp.Or(setting.was, "none"), cmp.Or(setting.is, "none"), w.duplicates(before, after))
 			return
 		}
 	}
+}
+
+// duplicates ends the message on a custom resource's list that takes fewer repeats than it did.
+func (w *walker) duplicates(before, after schema.Merge) string {
+	switch {
+	case !w.is(schema.CRD):
+	case after.ListType == "set" && before.ListType == "atomic":
+		return ", so duplicates are now refused"
+	case after.ListType == "map" && (before.ListType != "map" || len(without(strings.Split(before.MapKeys, ","), strings.Split(after.MapKeys, ","))) > 0):
+		return ", so duplicates by " + text.List(strings.Split(after.MapKeys, ","), "and") + " are now refused"
+	}
+	return ""
 }

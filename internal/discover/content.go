@@ -3,7 +3,6 @@ package discover
 import (
 	"bytes"
 	"context"
-	"regexp"
 	"runtime"
 	"slices"
 	"strings"
@@ -43,7 +42,7 @@ type content struct {
 	// broken says that a folder with this file could not be loaded, and unread that its bytes could not be had.
 	broken, unread bool
 	// template is set where the file declares CRDs and has a template's braces.
-	template *template
+	template *kube.Template
 }
 
 // contents reads what each of a tree's files holds.
@@ -84,12 +83,6 @@ func (f *Finder) contents(ctx context.Context, in *tree.Tree, files []git.Entry)
 	return all, ctx.Err()
 }
 
-var crdKind = regexp.MustCompile(`kind"? *: *["']?CustomResourceDefinition`)
-
-func declaresCRD(data []byte) bool {
-	return bytes.Contains(data, []byte("CustomResourceDefinition")) && crdKind.Match(data)
-}
-
 // contentOf parses only a file whose words show that it may be a schema, or may not be valid.
 func contentOf(raw []byte) content {
 	data, err := source.Decode(raw)
@@ -98,15 +91,12 @@ func contentOf(raw []byte) content {
 	}
 	has := func(word string) bool { return bytes.Contains(data, []byte(word)) }
 	isManifest := bytes.Contains(data[:min(len(data), 2048)], []byte("apiVersion"))
-	hasCRD := declaresCRD(data)
+	hasCRD := kube.DeclaresCRD(data)
 	if !hasCRD && !has("{{") && (isManifest || !has("resources") && !has("functions")) {
 		return content{broken: len(bytes.TrimSpace(data)) == 0}
 	}
 	documents, readable := parse(data)
-	found := content{broken: !readable}
-	if hasCRD && has("{{") {
-		found.template = templateOf(data)
-	}
+	found := content{broken: !readable, template: kube.TemplateOf(data)}
 	if len(documents) == 1 && isPulumiPackage(documents[0]) {
 		found.format, found.members = schema.Pulumi, []string{documents[0].Get("name").Text()}
 	} else if crds := slices.DeleteFunc(kube.Manifests(documents), func(root document.Node) bool { return !kube.RecognisesCRD(root) }); len(crds) > 0 {
@@ -136,7 +126,7 @@ func (f *Finder) LacksCRDs(ctx context.Context, in *tree.Tree, path string) bool
 	contents, err := tree.ReadAll(ctx, files)
 	bare := err == nil
 	for i, raw := range contents {
-		if file, err := source.NewFile("", "", raw); err != nil || declaresCRD(file.Data) {
+		if file, err := source.NewFile("", "", raw); err != nil || kube.DeclaresCRD(file.Data) {
 			bare, f.declaring[files[i].Blob] = false, files[i].Blob != ""
 		}
 	}

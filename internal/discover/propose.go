@@ -8,9 +8,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
@@ -50,7 +52,21 @@ func (f *Finder) Propose(ctx context.Context, in *tree.Tree) ([]config.Proposal,
 	for i, named := range Name(chosen, known) {
 		proposals = append(proposals, rendered(ctx, in, named, chosen[i]))
 	}
+	for i := range proposals {
+		proposals[i].Bridged = isBridged(ctx, in, proposals[i].Path)
+	}
 	return proposals, passed, nil
+}
+
+// isBridged is false for a schema that cannot be read, which the first comparison reports.
+func isBridged(ctx context.Context, in *tree.Tree, file string) bool {
+	if !tree.IsDocument(file) {
+		return false
+	}
+	raw, _ := in.ReadFile(ctx, file)
+	read, _ := source.NewFile(file, file, raw)
+	loaded, err := compare.Load(source.Set{Files: []source.File{read}})
+	return err == nil && loaded.Package.Bridged
 }
 
 // rendered has a kustomization that patches a source's CRDs built, where a program for that is at hand.
@@ -64,14 +80,14 @@ func rendered(ctx context.Context, in *tree.Tree, entry config.Schema, s Source)
 	}
 	const unpatched = "A kustomization patches these CRDs, and its patches are not compared. "
 	if !whole {
-		return config.Proposal{Schema: entry, Remark: unpatched + "It leaves some of them out, or the command would be: kustomize build " + shellPath(folder)}
+		return config.Proposal{Schema: entry, Remark: unpatched + "It leaves some of them out, or the command would be: kustomize build " + text.ShellPath(folder)}
 	}
 	for _, renderer := range [][2]string{{"kustomize", "build"}, {"kubectl", "kustomize"}} {
 		if _, err := exec.LookPath(renderer[0]); err == nil {
-			return config.Proposal{Schema: config.Schema{Name: entry.Name, Command: renderer[0] + " " + renderer[1] + " " + shellPath(folder)}}
+			return config.Proposal{Schema: config.Schema{Name: entry.Name, Command: renderer[0] + " " + renderer[1] + " " + text.ShellPath(folder)}}
 		}
 	}
-	return config.Proposal{Schema: entry, Remark: unpatched + "With kustomize installed, init writes: kustomize build " + shellPath(folder)}
+	return config.Proposal{Schema: entry, Remark: unpatched + "With kustomize installed, init writes: kustomize build " + text.ShellPath(folder)}
 }
 
 var tellsNothing = regexp.MustCompile(`^(?:config|crds?|bases|charts?|helm|deploy|manifests?|templates|install|pkg|apis?|cmd|\.)$`)

@@ -5,44 +5,13 @@ import (
 	"path"
 	"regexp"
 	"slices"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/schemarelease/schemarelease/internal/schema/kube"
+	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/tree"
 )
-
-// template is what can be told of a chart's file without rendering it.
-type template struct {
-	crds []string
-	// switches are the values that have to be true for the CRDs to be rendered.
-	switches []string
-}
-
-var (
-	crdName   = regexp.MustCompile(`\bname: *["']?([a-z0-9-]+(?:\.[a-z0-9-]+){2,})`)
-	condition = regexp.MustCompile(`\{\{-? *if ([^}]*)\}\}`)
-	valueName = regexp.MustCompile(`(not \(?)?\$?\.Values\.([\w.]+)`)
-)
-
-func templateOf(data []byte) *template {
-	t := &template{}
-	for _, match := range crdName.FindAllSubmatch(data, -1) {
-		t.crds = append(t.crds, string(match[1]))
-	}
-	for _, match := range condition.FindAllSubmatch(data[:crdKind.FindIndex(data)[0]], -1) {
-		values := valueName.FindAllStringSubmatch(string(match[1]), -1)
-		if strings.HasPrefix(string(match[1]), "or ") {
-			values = values[:min(len(values), 1)]
-		}
-		for _, value := range values {
-			if value[1] == "" {
-				t.switches = append(t.switches, value[2])
-			}
-		}
-	}
-	return t
-}
 
 // chartOf is the folder of the chart that a file is in, or "".
 func chartOf(ctx context.Context, in *tree.Tree, file string) string {
@@ -61,12 +30,12 @@ type chart struct {
 }
 
 // with adds a template to a chart, which may be nil.
-func (c *chart) with(file Source, t *template) *chart {
+func (c *chart) with(file Source, t *kube.Template) *chart {
 	if c == nil {
 		c = &chart{}
 	}
-	file.Members = t.crds
-	c.files, c.switches = append(c.files, file), append(c.switches, t.switches...)
+	file.Members = t.CRDs
+	c.files, c.switches = append(c.files, file), append(c.switches, t.Switches...)
 	return c
 }
 
@@ -74,24 +43,11 @@ var chartDependencies = regexp.MustCompile(`(?m)^dependencies:\s*\n\s*- `)
 
 func (c *chart) source(ctx context.Context, in *tree.Tree, dir string) Source {
 	whole, _ := joined(dir, c.files)
-	whole.Command = "helm template release " + shellPath(dir)
-	for _, name := range slices.Compact(slices.Sorted(slices.Values(c.switches))) {
-		whole.Command += " --set " + name + "=true"
-	}
+	whole.Command = kube.RenderCommand(dir, c.switches)
 	if description, _ := in.ReadFile(ctx, path.Join(dir, "Chart.yaml")); chartDependencies.Match(description) && !in.Has(ctx, path.Join(dir, "charts")) {
-		whole.Command = "helm dependency update " + shellPath(dir) + " >&2 && " + whole.Command
+		whole.Command = "helm dependency update " + text.ShellPath(dir) + " >&2 && " + whole.Command
 	}
 	return whole
-}
-
-var plainPath = regexp.MustCompile(`^[\w.][\w./-]*$`)
-
-// shellPath is a path as one word of a command, which no program takes for an option.
-func shellPath(file string) string {
-	if plainPath.MatchString(file) {
-		return file
-	}
-	return "'./" + strings.ReplaceAll(file, "'", `'\''`) + "'"
 }
 
 type kustomization struct {

@@ -26,6 +26,9 @@ var (
 	}
 )
 
+// IsPulumiPlace reports whether a path is where Pulumi providers keep their schema.
+func IsPulumiPlace(file string) bool { return pulumiSchemaPath.MatchString(file) }
+
 // WithUsual is the listed schemas, then those that they leave out in the usual places below a folder.
 func WithUsual(ctx context.Context, in *tree.Tree, folder string, listed config.Schemas) (config.Schemas, error) {
 	entries, err := in.Entries(ctx)

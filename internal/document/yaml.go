@@ -5,14 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"math"
 	"regexp"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/go-json-experiment/json/jsontext"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/schemarelease/schemarelease/internal/source"
@@ -39,7 +37,7 @@ func parseYAML(from source.File, descend Descend) ([]Node, error) {
 			return documents, err
 		}
 		room -= size.bytes
-		writer := jsonWriter{out: make([]byte, 0, min(size.bytes, len(from.Data))), line: top.Line, merged: map[*yaml.Node][]yamlPair{}}
+		writer := jsonWriter{out: make([]byte, 0, min(size.bytes, len(from.Data))), line: top.Line, asKubernetes: isManifest(top), merged: map[*yaml.Node][]yamlPair{}}
 		writer.write(top)
 		indexed, err := index(&file{name: from.Name, path: from.Path, data: writer.out, firstLine: top.Line, fromYAML: true}, descend)
 		if err != nil {
@@ -128,114 +126,4 @@ func (m *yamlMeter) measure(node *yaml.Node, level int) (extent, error) {
 		m.anchors[node] = size
 	}
 	return size, nil
-}
-
-type jsonWriter struct {
-	out  []byte
-	line int
-	// merged holds the pairs of the mappings that merge others, which would take exponential time to work out anew.
-	merged map[*yaml.Node][]yamlPair
-}
-
-func (w *jsonWriter) advanceTo(line int) {
-	for ; w.line < line; w.line++ {
-		w.out = append(w.out, '\n')
-	}
-}
-
-func (w *jsonWriter) write(node *yaml.Node) {
-	switch node = resolveAlias(node); node.Kind {
-	case yaml.MappingNode:
-		w.out = append(w.out, '{')
-		for i, pair := range w.pairs(node) {
-			if i > 0 {
-				w.out = append(w.out, ',')
-			}
-			w.advanceTo(pair.key.Line)
-			w.quote(resolveAlias(pair.key).Value)
-			w.out = append(w.out, ':')
-			w.write(pair.value)
-		}
-		w.out = append(w.out, '}')
-	case yaml.SequenceNode:
-		w.out = append(w.out, '[')
-		for i, item := range node.Content {
-			if i > 0 {
-				w.out = append(w.out, ',')
-			}
-			w.advanceTo(item.Line)
-			w.write(item)
-		}
-		w.out = append(w.out, ']')
-	default:
-		w.scalar(node)
-	}
-}
-
-func (w *jsonWriter) scalar(node *yaml.Node) {
-	var truth bool
-	var whole int64
-	var number float64
-	switch tag := node.ShortTag(); {
-	case tag == "!!null":
-		w.out = append(w.out, "null"...)
-	case tag == "!!bool" && node.Decode(&truth) == nil:
-		w.out = strconv.AppendBool(w.out, truth)
-	case tag == "!!int" && node.Decode(&whole) == nil:
-		w.out = strconv.AppendInt(w.out, whole, 10)
-	case (tag == "!!float" || tag == "!!int") && node.Decode(&number) == nil && !math.IsInf(number, 0) && !math.IsNaN(number):
-		w.out = strconv.AppendFloat(w.out, number, 'g', -1, 64)
-	default:
-		w.quote(node.Value)
-	}
-}
-
-func (w *jsonWriter) quote(text string) {
-	w.out, _ = jsontext.AppendQuote(w.out, text) // Invalid UTF-8, the only error, is replaced.
-}
-
-func resolveAlias(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return node.Alias
-	}
-	return node
-}
-
-type yamlPair struct{ key, value *yaml.Node }
-
-// pairs lists a mapping's own pairs, then those that "<<" merges in and it does not override.
-func (w *jsonWriter) pairs(mapping *yaml.Node) []yamlPair {
-	if known, ok := w.merged[mapping]; ok {
-		return known
-	}
-	pairs := make([]yamlPair, 0, len(mapping.Content)/2)
-	var merged []*yaml.Node
-	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		key, value := mapping.Content[i], mapping.Content[i+1]
-		switch target := resolveAlias(value); {
-		case key.Tag == "!!merge" && target.Kind == yaml.MappingNode:
-			merged = append(merged, target)
-		case key.Tag == "!!merge" && target.Kind == yaml.SequenceNode:
-			merged = append(merged, target.Content...)
-		default:
-			pairs = append(pairs, yamlPair{key, value})
-		}
-	}
-	if len(merged) == 0 {
-		return pairs
-	}
-	taken := map[string]bool{}
-	for _, pair := range pairs {
-		taken[pair.key.Value] = true
-	}
-	for _, other := range merged {
-		for _, pair := range w.pairs(resolveAlias(other)) {
-			if !taken[pair.key.Value] {
-				taken[pair.key.Value] = true
-				pairs = append(pairs, pair)
-			}
-		}
-	}
-	w.merged[mapping] = pairs
-	return pairs
 }

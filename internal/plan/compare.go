@@ -1,12 +1,15 @@
 package plan
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
+	"path"
 	"slices"
+	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -58,7 +61,7 @@ type Comparison struct {
 func (c Comparison) IsEmpty() bool { return len(c.Schemas)+len(c.Skipped) == 0 }
 
 // Compare compares every schema of two trees. A file of before is not read when after has the same
-// blob at the same path, and a schema whose blob IDs are known and equal on both sides is not read at all.
+// blob at the same path, and a schema whose blob IDs are known and equal on both sides is not parsed.
 func Compare(ctx context.Context, before, after *tree.Tree, options Options) (Comparison, error) {
 	c := &comparer{Options: options, before: before, after: after}
 	pairs, err := c.pairSchemas(ctx)
@@ -121,6 +124,7 @@ func (c *comparer) loadPair(ctx context.Context, p *pair) error {
 	}
 	if !c.Thorough && len(newFiles) > 0 && slices.EqualFunc(oldFiles, newFiles, func(a, b tree.File) bool { return a.Blob != "" && a.Blob == b.Blob }) {
 		c.Schemas, c.Paired = append(c.Schemas, p.name), c.Paired+1
+		c.noteUnseen(ctx, p, newFiles)
 		return nil
 	}
 	oldFiles, newFiles = c.withoutSameSubmodules(oldFiles, newFiles)
@@ -153,6 +157,16 @@ func (c *comparer) loadPair(ctx context.Context, p *pair) error {
 			c.Config.Name(), p.name, c.Config.Schemas[at].Path, c.after, c.before)
 	}
 	return nil
+}
+
+// noteUnseen tells what a schema that has not changed cannot show. Only a single JSON file in no usual place may be a Terraform dump.
+func (c *comparer) noteUnseen(ctx context.Context, p *pair, files []tree.File) {
+	if c.Unseen != "" || len(files) > 1 || !strings.Contains(path.Base(files[0].Path), ".json") || discover.IsPulumiPlace(p.new.Path) {
+		return
+	}
+	if set, err := c.read(ctx, c.after, p.new, files, nil); err == nil && bytes.Contains(set.Files[0].Data, []byte(`"provider_schemas"`)) {
+		c.Unseen = diff.UnseenIn(schema.Terraform)
+	}
 }
 
 // locate finds a side's files. One that a command makes has none yet.

@@ -68,7 +68,7 @@ type Entry struct {
 	Key
 	Value document.Value
 	// Annex is a second part that stands elsewhere in the file: a Pulumi provider's config,
-	// or the apiVersion that decides a CRD's defaults.
+	// or the whole manifest around a CRD's spec.
 	Annex document.Value
 	// Decode makes the subject from the bytes. Callers that will need it again use Subject.
 	Decode func(*Entry) (*Subject, error)

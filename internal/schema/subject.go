@@ -139,6 +139,24 @@ type CustomResource struct {
 	NeverPrunes bool
 	// Versions run from the least mature to the most.
 	Versions []*Version
+	// IsBeta says that the manifest is an apiextensions.k8s.io/v1beta1 one.
+	IsBeta bool
+	// ConnectionKeys are those that a Crossplane composite publishes. Empty means all.
+	ConnectionKeys []string
+	// Refusals asks the API server's own code what it has against the CRD.
+	Refusals func() []Refusal
+	// AppliedBytes is how much room the manifest takes among its own annotations after kubectl apply.
+	AppliedBytes func() int
+}
+
+// Refusal is one of the API server's reasons not to install a CRD.
+type Refusal struct {
+	// Path is the field of the custom resource that is at fault, if any is.
+	Path string
+	// Setting is the place in the CRD, as the server names it.
+	Setting string
+	Answer  string
+	At      *document.Place
 }
 
 // Version finds a version by name, or gives nil.
@@ -162,8 +180,8 @@ type Version struct {
 	Served, Storage bool
 	Deprecation     Deprecation
 	Subresources    []string
-	// ScalePaths is the canonical JSON of the scale subresource's settings.
-	ScalePaths       string
+	// ScalePaths are the scale subresource's settings.
+	ScalePaths       map[string]string
 	SelectableFields []string
 	Type             *Type
 	At               *document.Place

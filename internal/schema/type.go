@@ -108,6 +108,18 @@ func (t *Type) Field(name string) *Field {
 	return t.Fields[at]
 }
 
+// Way lists the fields on a path through objects, or gives nil if one is missing.
+func (t *Type) Way(path []string) []*Field {
+	way := make([]*Field, len(path))
+	for i, name := range path {
+		if way[i] = t.Field(name); way[i] == nil {
+			return nil
+		}
+		t = way[i].Type
+	}
+	return way
+}
+
 // IsSequence reports whether the type is a list or a set.
 func (t *Type) IsSequence() bool { return t.Shape == List || t.Shape == Set }
 
@@ -176,10 +188,18 @@ type Field struct {
 	Deprecation Deprecation
 	// Required holds the directions in which the field is always present.
 	Required Direction
+	// Demand is set where a CEL rule is what requires the field.
+	Demand *Demand
 	// Secret is Pulumi's secret and Terraform's sensitive.
 	Secret    bool
 	Pulumi    *PulumiField
 	Terraform TerraformField
+}
+
+// Demand is a CEL rule that does nothing but require a field.
+type Demand struct {
+	// Unless lists the conditions that excuse an object.
+	Unless []string
 }
 
 // PulumiField holds what only Pulumi properties have.
@@ -222,6 +242,8 @@ type TerraformField struct {
 	ReadOnly  bool
 	Computed  bool
 	WriteOnly bool
+	// LikeInjectedID says that the attribute is declared just as the id that SDKv2 adds by itself.
+	LikeInjectedID bool
 	// Group marks a single block that is never null.
 	Group bool
 	// MaxItems is 0 when there is no limit.

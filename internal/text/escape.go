@@ -4,6 +4,7 @@ package text
 
 import (
 	"fmt"
+	"regexp"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -53,4 +54,14 @@ func Visible(s string) string {
 
 func isHidden(r rune) bool {
 	return unicode.IsControl(r) || r >= '\u061c' && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+}
+
+var plainPath = regexp.MustCompile(`^[\w.][\w./-]*$`)
+
+// ShellPath is a path as one word of a command, which no program takes for an option.
+func ShellPath(file string) string {
+	if plainPath.MatchString(file) {
+		return file
+	}
+	return "'./" + strings.ReplaceAll(file, "'", `'\''`) + "'"
 }

@@ -30,12 +30,14 @@ var scalars = map[string]schema.Shape{
 }
 
 func (c *converter) typeOf(from *spec.Schema, at *document.Place) *schema.Type {
+	from = withoutAllOf(from)
 	t := c.shapeOf(from, at)
 	for _, value := range from.Enum {
 		t.Enum = append(t.Enum, schema.EnumValue{Value: document.Encode(value)})
 	}
 	t.Validation = c.validationOf(from, t, at)
 	t.Unknown = unknownKeywords(from)
+	takeDemands(t)
 	return t
 }
 
@@ -136,11 +138,13 @@ func flag(from *spec.Schema, extension string) bool {
 	return set
 }
 
+const rulesKey = "x-kubernetes-validations"
+
 // knownExtensions are either compared, or say nothing of what the server accepts.
 var knownExtensions = []string{
 	gvkKey, "x-kubernetes-embedded-resource", "x-kubernetes-int-or-string", "x-kubernetes-list-map-keys",
 	"x-kubernetes-list-type", "x-kubernetes-map-type", "x-kubernetes-patch-merge-key", "x-kubernetes-patch-strategy",
-	"x-kubernetes-preserve-unknown-fields", "x-kubernetes-selectable-fields", "x-kubernetes-unions", "x-kubernetes-validations",
+	"x-kubernetes-preserve-unknown-fields", "x-kubernetes-selectable-fields", "x-kubernetes-unions", rulesKey,
 }
 
 func unknownKeywords(from *spec.Schema) map[string]string {

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"bytes"
+	"regexp"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/document"
@@ -30,9 +31,16 @@ func Manifests(documents []document.Node) []document.Node {
 	return manifests
 }
 
-// RecognisesCRD reports whether a manifest is a CRD. A patch for one, which has no names, is not.
+var crdKind = regexp.MustCompile(`kind"? *: *["']?(?:CustomResourceDefinition|` + xrdKind + `)`)
+
+// DeclaresCRD tells by its words whether a file, which need not be valid, holds a CRD.
+func DeclaresCRD(data []byte) bool {
+	return bytes.Contains(data, []byte("ResourceDefinition")) && crdKind.Match(data)
+}
+
+// RecognisesCRD reports whether a manifest is a CRD, or Crossplane's form of one. A patch for one, which has no names, is not.
 func RecognisesCRD(root document.Node) bool {
-	if !strings.HasPrefix(root.Get("kind").Text(), "CustomResourceDefinition") {
+	if kind := root.Get("kind").Text(); !strings.HasPrefix(kind, "CustomResourceDefinition") && kind != xrdKind {
 		return false
 	}
 	spec := root.Get("spec").Open()
@@ -41,31 +49,55 @@ func RecognisesCRD(root document.Node) bool {
 	return !patches || spec.Get("group").Exists() || spec.Get("names").Exists()
 }
 
+// manifest is a document that defines a kind. An XRD with claims defines two.
+type manifest struct {
+	root document.Node
+	// names is the key, in the spec, of the kind's names.
+	names string
+}
+
+func (m manifest) isXRD() bool { return m.root.Get("kind").Text() == xrdKind }
+
+func (m manifest) isBeta() bool {
+	return m.root.Get("apiVersion").Text() == "apiextensions.k8s.io/v1beta1"
+}
+
 // LoadCRDs indexes CRDs by their names.
 func LoadCRDs(documents []document.Node) (*schema.Schema, error) {
 	loaded := &schema.Schema{Format: schema.CRD, Entries: map[schema.Key]*schema.Entry{}}
 	for _, root := range documents {
-		apiVersion := root.Get("apiVersion").Text()
-		if apiVersion != "apiextensions.k8s.io/v1" && apiVersion != "apiextensions.k8s.io/v1beta1" {
+		m, spec := manifest{root, "names"}, root.Get("spec").Open()
+		switch apiVersion := root.Get("apiVersion").Text(); {
+		case m.isXRD() && !strings.HasPrefix(apiVersion, xrdGroup+"/"):
+			return nil, root.Errorf("an XRD's apiVersion is in %s, and %q is not", xrdGroup, apiVersion)
+		case !m.isXRD() && apiVersion != "apiextensions.k8s.io/v1" && !m.isBeta():
 			return nil, root.Errorf("a CRD's apiVersion is apiextensions.k8s.io/v1 or v1beta1, not %q", apiVersion)
 		}
-		spec := root.Get("spec").Open()
-		names := spec.Get("names").Open()
-		if spec.Get("group").Text() == "" || names.Get("plural").Text() == "" || names.Get("kind").Text() == "" {
-			return nil, root.Errorf("the CRD lacks spec.group, spec.names.plural or spec.names.kind")
+		err := m.addTo(loaded, spec)
+		if err == nil && m.isXRD() && spec.Get(claimNames).Exists() {
+			err = manifest{root, claimNames}.addTo(loaded, spec)
 		}
-		if !bytes.ContainsRune(spec.Get("versions").Raw, '{') && !spec.Get("version").Exists() {
-			return nil, root.Errorf("the CRD has no versions")
+		if err != nil {
+			return nil, err
 		}
-		key := schema.Key{Kind: schema.KindCRD, Name: names.Get("plural").Text() + "." + spec.Get("group").Text()}
-		if first := loaded.Entries[key]; first != nil {
-			if document.Canonical(first.Value.Raw) == document.Canonical(spec.Raw) {
-				continue
-			}
-			path, line := first.Value.Position()
-			return nil, root.Errorf("the CRD %s is defined differently at %s:%d", key.Name, path, line)
-		}
-		loaded.Entries[key] = &schema.Entry{Key: key, Value: spec.Value, Annex: root.Get("apiVersion").Value, Decode: decodeCRD}
 	}
 	return loaded, nil
+}
+
+func (m manifest) addTo(loaded *schema.Schema, spec document.Node) error {
+	names := spec.Get(m.names).Open()
+	if spec.Get("group").Text() == "" || names.Get("plural").Text() == "" || names.Get("kind").Text() == "" {
+		return m.root.Errorf("the CRD lacks spec.group, spec.%s.plural or spec.%[1]s.kind", m.names)
+	}
+	if !bytes.ContainsRune(spec.Get("versions").Raw, '{') && !spec.Get("version").Exists() {
+		return m.root.Errorf("the CRD has no versions")
+	}
+	key := schema.Key{Kind: schema.KindCRD, Name: names.Get("plural").Text() + "." + spec.Get("group").Text()}
+	if first := loaded.Entries[key]; first == nil {
+		loaded.Entries[key] = &schema.Entry{Key: key, Value: spec.Value, Annex: m.root.Value, Decode: m.decode}
+	} else if document.Canonical(first.Value.Raw) != document.Canonical(spec.Raw) {
+		path, line := first.Value.Position()
+		return m.root.Errorf("the CRD %s is defined differently at %s:%d", key.Name, path, line)
+	}
+	return nil
 }

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
@@ -15,16 +16,9 @@ import (
 
 // crdSpec covers both v1 and v1beta1, where the top level may speak for every version.
 type crdSpec struct {
-	Group string `json:"group"`
-	Scope string `json:"scope"`
-	Names struct {
-		Kind       string   `json:"kind"`
-		ListKind   string   `json:"listKind"`
-		Plural     string   `json:"plural"`
-		Singular   string   `json:"singular"`
-		ShortNames []string `json:"shortNames"`
-		Categories []string `json:"categories"`
-	} `json:"names"`
+	Group      string    `json:"group"`
+	Scope      string    `json:"scope"`
+	Names      kindNames `json:"names"`
 	Conversion struct {
 		Strategy string `json:"strategy"`
 	} `json:"conversion"`
@@ -32,6 +26,15 @@ type crdSpec struct {
 	Version         string                    `json:"version"`
 	Subresources    map[string]jsontext.Value `json:"subresources"`
 	PreserveUnknown *bool                     `json:"preserveUnknownFields"`
+}
+
+type kindNames struct {
+	Kind       string   `json:"kind"`
+	ListKind   string   `json:"listKind"`
+	Plural     string   `json:"plural"`
+	Singular   string   `json:"singular"`
+	ShortNames []string `json:"shortNames"`
+	Categories []string `json:"categories"`
 }
 
 type versionSpec struct {
@@ -46,12 +49,21 @@ type versionSpec struct {
 	} `json:"selectableFields"`
 }
 
-func decodeCRD(entry *schema.Entry) (*schema.Subject, error) {
+func (m manifest) decode(entry *schema.Entry) (*schema.Subject, error) {
 	var spec crdSpec
 	if err := document.Decode(entry.Value, &spec); err != nil {
 		return nil, err
 	}
+	var composite xrdSpec
+	if m.isXRD() {
+		if err := document.Decode(entry.Value, &composite); err != nil {
+			return nil, err
+		}
+		composite.complete(&spec, m)
+	}
 	crd := &schema.CustomResource{
+		IsBeta: m.isBeta(), ConnectionKeys: composite.ConnectionKeys,
+		Refusals: func() []schema.Refusal { return m.refusals(spec) }, AppliedBytes: m.appliedBytes,
 		Group: spec.Group, Kind: spec.Names.Kind, Plural: spec.Names.Plural, Scope: cmp.Or(spec.Scope, "Namespaced"),
 		ListKind: cmp.Or(spec.Names.ListKind, spec.Names.Kind+"List"), Singular: cmp.Or(spec.Names.Singular, strings.ToLower(spec.Names.Kind)),
 		ShortNames: spec.Names.ShortNames, Categories: spec.Names.Categories, Conversion: spec.Conversion.Strategy,
@@ -60,7 +72,7 @@ func decodeCRD(entry *schema.Entry) (*schema.Subject, error) {
 		spec.Versions = []versionSpec{{Name: spec.Version, Served: true, Storage: true}}
 	}
 	reader := versionReader{
-		converter: converter{value: entry.Value}, isBeta: strings.HasSuffix(entry.Annex.Text(), "beta1"),
+		converter: converter{value: entry.Value}, isBeta: crd.IsBeta, isXRD: m.isXRD(),
 		locator: document.NewLocator(entry.Value), shared: spec.Subresources,
 	}
 	if crd.NeverPrunes = reader.isBeta; spec.PreserveUnknown != nil {
@@ -78,20 +90,23 @@ func decodeCRD(entry *schema.Entry) (*schema.Subject, error) {
 		crd.Versions = append(crd.Versions, version)
 	}
 	if stored := slices.DeleteFunc(slices.Clone(crd.Versions), func(v *schema.Version) bool { return !v.Storage }); len(stored) != 1 {
+		if m.isXRD() {
+			return nil, entry.Value.Errorf("the XRD %s has %d referenceable versions, and must have one", entry.Name, len(stored))
+		}
 		return nil, entry.Value.Errorf("the CRD %s has %d storage versions, and must have one", entry.Name, len(stored))
 	}
 	if crd.Scope != "Namespaced" && crd.Scope != "Cluster" {
 		return nil, reader.locator.Find(top.In("scope")).Errorf("the scope is Namespaced or Cluster, not %q", crd.Scope)
 	}
 	slices.SortFunc(crd.Versions, func(a, b *schema.Version) int { return schema.CompareVersions(a.Name, b.Name) })
-	return &schema.Subject{CRD: crd}, nil
+	return &schema.Subject{CRD: crd, Unknown: composite.policies()}, nil
 }
 
 type versionReader struct {
 	converter
-	locator *document.Locator
-	shared  map[string]jsontext.Value
-	isBeta  bool
+	locator       *document.Locator
+	shared        map[string]jsontext.Value
+	isBeta, isXRD bool
 }
 
 func (r *versionReader) read(from versionSpec, at *document.Place) (*schema.Version, error) {
@@ -110,7 +125,9 @@ func (r *versionReader) read(from versionSpec, at *document.Place) (*schema.Vers
 			version.Subresources = append(version.Subresources, name)
 		}
 	}
-	version.ScalePaths = document.Canonical(from.Subresources["scale"])
+	if scale := from.Subresources["scale"]; scale.Kind() == '{' && json.Unmarshal(scale, &version.ScalePaths) != nil {
+		return nil, r.locator.Find(at.In("subresources")).Errorf("the scale subresource's paths must be strings")
+	}
 	for _, field := range from.Selectable {
 		version.SelectableFields = append(version.SelectableFields, field.JSONPath)
 	}
@@ -129,6 +146,9 @@ func (r *versionReader) bodyOf(version *schema.Version) (*schema.Type, error) {
 		decoded, err := decodeSchema(value)
 		if err != nil {
 			return nil, err
+		}
+		if r.isXRD {
+			decoded = asComposed(decoded)
 		}
 		body := r.typeOf(withServerFields(decoded), holder.In("openAPIV3Schema"))
 		return body, r.err

@@ -33,9 +33,9 @@ func (c *converter) validationOf(from *spec.Schema, t *schema.Type, at *document
 	if from.MultipleOf != nil {
 		validation.MultipleOf = *from.MultipleOf
 	}
-	if rules := from.Extensions["x-kubernetes-validations"]; rules != nil {
+	if rules := from.Extensions[rulesKey]; rules != nil {
 		if json.Unmarshal([]byte(document.Encode(rules)), &validation.Rules) != nil {
-			c.fail(at, "%s must be a list of objects, each with a rule", "x-kubernetes-validations")
+			c.fail(at, "%s must be a list of objects, each with a rule", rulesKey)
 		}
 	}
 	return validation

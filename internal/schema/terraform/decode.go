@@ -115,7 +115,7 @@ func (d decoder) attributes(fields []*schema.Field) []*schema.Field {
 
 func (d decoder) attribute(name string) *schema.Field {
 	field := &schema.Field{Name: name, At: d.Place(), Terraform: schema.TerraformField{Syntax: schema.Attribute}}
-	flags, optional := &field.Terraform, false
+	flags, optional, described := &field.Terraform, false, false
 	var unknown map[string]string
 	for key := range d.Members() {
 		switch string(key) {
@@ -133,11 +133,14 @@ func (d decoder) attribute(name string) *schema.Field {
 			field.Secret = d.Bool()
 		case "write_only":
 			flags.WriteOnly = d.Bool()
+		case "description":
+			described = name == "id" && d.Text() != ""
 		default:
 			d.commonKeyword(key, &field.Deprecation, &unknown)
 		}
 	}
 	flags.ReadOnly = flags.Computed && !optional && !field.Required.IsInput()
+	flags.LikeInjectedID = name == "id" && optional && flags.Computed && !described && field.Type == schema.Scalar(schema.String)
 	if field.Type = d.present(field.Type, field.At); unknown != nil {
 		own := *field.Type // Scalar types are shared.
 		own.Unknown, field.Type = unknown, &own
