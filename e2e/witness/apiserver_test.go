@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"maps"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -58,7 +59,7 @@ func apiServerTrial(t *testing.T, _ []rulecase.Witness) trial {
 			if err := c.serve(t, parseCRDs(t, schema), side); err != nil {
 				return err
 			}
-			return c.use(t, w.Program, namespaces)
+			return c.use(t, w.Program, schema, namespaces)
 		}
 		return try("old", w.Case.Before, storedNamespace), try("new", w.Case.After, emptyNamespace, storedNamespace)
 	}
@@ -129,8 +130,8 @@ func (c cluster) served(category string) (map[string]bool, error) {
 	return served, err
 }
 
-// use applies the manifest in each namespace, and runs the commands in its comments.
-func (c cluster) use(t *testing.T, manifest string, namespaces []string) error {
+// use applies the manifest in each namespace, and runs the commands in its comments. Those find the schema in crd.yaml.
+func (c cluster) use(t *testing.T, manifest, schema string, namespaces []string) error {
 	// The server does the validating; kubectl would only download the OpenAPI spec to learn that.
 	commands := [][]string{{"apply", "--server-side", "--validate=false", "--filename=-"}}
 	for line := range strings.Lines(manifest) {
@@ -139,10 +140,11 @@ func (c cluster) use(t *testing.T, manifest string, namespaces []string) error {
 		}
 	}
 	home := t.TempDir()
+	write(t, filepath.Join(home, "crd.yaml"), schema)
 	for _, namespace := range namespaces {
 		for _, args := range commands {
 			cmd := exec.CommandContext(t.Context(), c.kubectl, append([]string{"--kubeconfig", c.kubeconfig, "--namespace", namespace}, args...)...)
-			cmd.Env, cmd.Stdin = []string{"HOME=" + home}, strings.NewReader(manifest)
+			cmd.Dir, cmd.Env, cmd.Stdin = home, []string{"HOME=" + home}, strings.NewReader(manifest)
 			if err := run(cmd); err != nil {
 				return fmt.Errorf("kubectl %s in the namespace %s: %w", args[0], namespace, err)
 			}

@@ -3,7 +3,9 @@
 package witness
 
 import (
+	"fmt"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/schemarelease/schemarelease/e2e/pulumicli"
@@ -19,7 +21,14 @@ func yamlHostTrial(t *testing.T, _ []rulecase.Witness) trial {
 			project.WriteFile(side+".json", asJSON(t, schema))
 			// Pulumi keeps a plugin's schema in its home folder, so each side has its own.
 			project.Env = []string{"ACME_SCHEMA=" + filepath.Join(project.Dir, side+".json"), "PULUMI_HOME=" + filepath.Join(project.Dir, side)}
-			return run(project.Command(t.Context(), "up", "--yes", "--skip-preview", "--stack", pulumicli.Stack))
+			// A program that reads edited.txt is deployed twice under each schema, so that both see an edit.
+			for edit := range 1 + min(strings.Count(w.Program, "edited.txt"), 1) {
+				project.WriteFile("edited.txt", fmt.Sprint(side, edit))
+				if err := run(project.Command(t.Context(), "up", "--yes", "--skip-preview", "--stack", pulumicli.Stack)); err != nil {
+					return err
+				}
+			}
+			return nil
 		}
 		return up("old", w.Case.Before), up("new", w.Case.After)
 	}

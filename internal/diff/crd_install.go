@@ -34,6 +34,9 @@ func (w *walker) installation(before, after *schema.CustomResource, isNew bool) 
 		}
 		n := w.note(site{at: refusal.At}, CRDRefused, "%s", change)
 		n.Path, n.Evidence = refusal.Path, Evidence{Input: refusal.Setting, Answer: refusal.Answer}
+		if strings.Contains(refusal.Answer, "estimated rule cost") {
+			n.because(string(CRDRefused), w.subject.Name) // The server names the total, and each rule that adds most to it.
+		}
 	}
 	const limit = validation.TotalAnnotationSizeLimitB
 	if size := after.AppliedBytes(); size > limit && !isNew && before.AppliedBytes() <= limit {

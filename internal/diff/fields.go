@@ -77,7 +77,10 @@ func keepsUnknown(t *schema.Type) bool { return t.Validation != nil && t.Validat
 func (w *walker) fieldAdded(s site, field *schema.Field, openParent bool) {
 	s = w.into(s, field).pointingAt(field.At)
 	if requiring := requiredOnlyIn(field, nil, schema.Input); s.direction.IsInput() && len(requiring) > 0 && !w.serverSupplies(field) {
-		s.direction = schema.Input
+		if s.direction = schema.Input; !slices.Contains(requiring, schema.NodeJS) {
+			// Node.js has the provider's own view, and Go leaves the check to the provider.
+			requiring = without(requiring, onlyGo)
+		}
 		w.note(s, RequiredInputAdded, "is new and required%s", byRule(field)).in(requiring...)
 		return
 	}

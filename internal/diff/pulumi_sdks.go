@@ -35,6 +35,8 @@ func (n *note) judgeBySDKs() {
 	if n.Severity == Safe && len(n.retypedIn) > 0 {
 		n.Rule, n.Severity = SDKTypeChanged, SDKTypeChanged.Row().Severity(n.Direction)
 		n.in(n.retypedIn...)
+	} else if n.Rule == EnumIntroduced && n.Direction == schema.Output && len(n.retypedIn) > 0 {
+		n.in(n.retypedIn...)
 	}
 }
 

@@ -153,8 +153,8 @@ var commonRules = []Rule{
 		Remedy: checkValues,
 	},
 	{
-		ID: EnumIntroduced, Title: "Free values limited to an enum", Formats: withValues, Input: Breaking, Output: Safe, Marks: AnyName,
-		Effect: "An input that holds any other value is refused.",
+		ID: EnumIntroduced, Title: "Free values limited to an enum", Formats: withValues, Input: Breaking, Output: Breaking, Marks: AnyName,
+		Effect: "An input that holds any other value is refused. A Pulumi output gets another type, so code that reads it stops compiling.",
 		Advice: "Keep taking other values; in Pulumi, offer the enum in a union with its base type.",
 		Remedy: checkValues,
 	},

@@ -44,6 +44,9 @@ func listing(findings []diff.Finding) string {
 	var out strings.Builder
 	for _, f := range findings {
 		fmt.Fprintf(&out, "%s %s [%s %s, %s]: %s", f.Severity, f.Rule, f.SubjectKind, f.Subject, cmp.Or(f.Path, "itself"), f.Message)
+		if len(f.Languages) > 0 {
+			fmt.Fprintf(&out, " [in %s]", diff.LanguageNames(f.Languages))
+		}
 		if len(f.UsedBy) > 0 {
 			fmt.Fprintf(&out, " [used by %s]", strings.Join(f.UsedBy, ", "))
 		}

@@ -1,19 +1,24 @@
 //go:build e2e
 
 // Command pulumi-resource-acme serves whatever schema the file in $ACME_SCHEMA holds.
-// It checks nothing itself, so every refusal is Pulumi's own.
+// It fills in defaults and asks for replacements as the schema says, but checks nothing,
+// so every refusal is Pulumi's own.
 package main
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log"
+	"maps"
 	"os"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil"
 	rpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc"
+	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/types/known/emptypb"
+	"google.golang.org/protobuf/types/known/structpb"
 )
 
 func main() {
@@ -45,13 +50,45 @@ func (provider) Configure(context.Context, *rpc.ConfigureRequest) (*rpc.Configur
 	return &rpc.ConfigureResponse{AcceptSecrets: true}, nil
 }
 
-func (provider) Check(_ context.Context, req *rpc.CheckRequest) (*rpc.CheckResponse, error) {
-	return &rpc.CheckResponse{Inputs: req.GetNews()}, nil
+// input is what the provider heeds of an input's schema.
+type input struct {
+	Default  *structpb.Value `json:"default"`
+	Replaces bool            `json:"willReplaceOnChanges"`
 }
 
-// Diff leaves the comparison to the engine.
-func (provider) Diff(context.Context, *rpc.DiffRequest) (*rpc.DiffResponse, error) {
-	return &rpc.DiffResponse{Changes: rpc.DiffResponse_DIFF_UNKNOWN}, nil
+func inputsOf(token string) (map[string]input, error) {
+	var schema struct {
+		Resources map[string]struct{ InputProperties map[string]input }
+	}
+	raw, err := os.ReadFile(os.Getenv("ACME_SCHEMA"))
+	if err == nil {
+		err = json.Unmarshal(raw, &schema)
+	}
+	return schema.Resources[token].InputProperties, err
+}
+
+func (provider) Check(_ context.Context, req *rpc.CheckRequest) (*rpc.CheckResponse, error) {
+	inputs, err := inputsOf(req.GetType())
+	values := map[string]*structpb.Value{}
+	for name, input := range inputs {
+		if input.Default != nil {
+			values[name] = input.Default
+		}
+	}
+	maps.Copy(values, req.GetNews().GetFields())
+	return &rpc.CheckResponse{Inputs: &structpb.Struct{Fields: values}}, err
+}
+
+// Diff leaves to the engine every change that needs no replacement.
+func (provider) Diff(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffResponse, error) {
+	inputs, err := inputsOf(req.GetType())
+	response := &rpc.DiffResponse{Changes: rpc.DiffResponse_DIFF_UNKNOWN}
+	for name, input := range inputs {
+		if input.Replaces && !proto.Equal(req.GetOlds().GetFields()[name], req.GetNews().GetFields()[name]) {
+			response.Changes, response.Replaces = rpc.DiffResponse_DIFF_SOME, append(response.Replaces, name)
+		}
+	}
+	return response, err
 }
 
 func (provider) Create(_ context.Context, req *rpc.CreateRequest) (*rpc.CreateResponse, error) {
