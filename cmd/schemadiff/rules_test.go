@@ -48,7 +48,6 @@ func TestExplainShowsTheWitnessAndItsStanding(t *testing.T) {
 			"This passes kube-apiserver before and after:",
 		},
 		diff.TypeWidened:    {"Example (pulumi, breaking)", "Example (pulumi, safe)"},
-		diff.ResourceAdded:  {"except as shown below.", "Exception (pulumi): reported as safe, but refused"},
 		diff.SDKNameChanged: {"No engine proves it. Only the C# SDK", "(not run)", `QueueName = "jobs"`},
 	} {
 		commandtest.Call{}.Run(t, newApp, "explain", string(rule)).Expect(t, 0, want...)

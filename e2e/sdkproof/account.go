@@ -27,7 +27,7 @@ type account struct {
 type alarm struct {
 	*diff.Finding
 	field string
-	// passing says that the finding's path only leads through the subject, whose other fields it cannot excuse.
+	// passing says that the finding's path only leads to the subject, whose fields it cannot excuse.
 	passing bool
 }
 
@@ -90,7 +90,7 @@ func (a *account) typesBehind(key schema.Key, field string) (keys []schema.Key) 
 }
 
 // derived matches what the generator appends to a member's name.
-var derived = regexp.MustCompile(`^(?:Type|Resource|Enum|Args|State|Result|Input|Output|Ptr|Array|Map)*$`)
+var derived = regexp.MustCompile(`^(?:Type|Resource|Enum|Args|State|Result|Input|Output|Ptr|Array|Map|Exists)*$`)
 
 // owners lists the old subjects that an exported name may come from.
 func (a *account) owners(change incompatibility) (keys []schema.Key) {
@@ -139,6 +139,17 @@ func (a *account) reports(change incompatibility) (found bool) {
 		}
 	}
 	return found
+}
+
+// formerType is the SDK's own type in "changed from func() []Policy to …".
+var formerType = regexp.MustCompile(`^changed from (?:func\(\) )?(?:\[\]|\*|map\[string\])*(\w+) to `)
+
+// followsItsType says whether a field changed because its type has another name, which a finding on that type tells of.
+func (a *account) followsItsType(change incompatibility) bool {
+	match := formerType.FindStringSubmatch(change.what)
+	return match != nil && slices.ContainsFunc(a.owners(incompatibility{pkg: change.pkg, object: match[1]}), func(owner schema.Key) bool {
+		return slices.ContainsFunc(a.alarms[owner.Name], func(alarm *alarm) bool { return !alarm.passing && alarm.field == "" })
+	})
 }
 
 // unconfirmed lists the findings that name Go among the SDKs that they break, and that no change bore out.

@@ -169,9 +169,9 @@ func judge(title string, before, after release, totals *tally) error {
 	}
 	a := newAccount(before.schema, result.Findings)
 	for _, change := range changes {
-		if a.reports(change) {
+		if a.reports(change) || a.followsItsType(change) {
 			totals.add(reported, "")
-		} else if reason := reasonFor(change, a); reason != "" {
+		} else if reason := reasonFor(change); reason != "" {
 			totals.add("changes with a reason: "+reason, "")
 		} else {
 			totals.add(missed, title+": "+change.String())

@@ -13,9 +13,10 @@ func TestALostSectionIsABreakWhenOneProgramMadeBothDumps(t *testing.T) {
 	before := setOf("old", strings.Replace(dump, "SECTIONS", `"functions": {"parse": {"return_type": "string"}}`, 1))
 	after := setOf("new", strings.Replace(dump, "SECTIONS", "", 1))
 	result, err := compare.Sets(before, after)
-	if err != nil || len(result.Findings) > 0 || !strings.Contains(strings.Join(result.NotChecked, "\n"), "Not compared: parse.") {
-		t.Errorf("from saved dumps, got %+v, %v", result, err)
+	if err != nil {
+		t.Fatal(err)
 	}
+	expectNames(t, named(result, diff.Risky), "section-vanished parse")
 	before.Generated, after.Generated = true, true
 	if result, err = compare.Sets(before, after); err != nil {
 		t.Fatal(err)

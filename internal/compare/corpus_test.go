@@ -99,7 +99,10 @@ func TestEKSMajorRelease(t *testing.T) {
 func TestLinodeFlipsAreOneFindingEach(t *testing.T) {
 	const flip = "cardinality-changed linode:index/"
 	result := corpusDiff(t, "pulumi/linode-v*.json", "4.39.0", "5.0.0")
-	expectNames(t, named(result, diff.Risky))
+	// The published Python and C# SDKs require these three in their constructors.
+	const config = "sdk-type-changed linode:index/getNodebalancerConfigsNodebalancerConfig:getNodebalancerConfigsNodebalancerConfig "
+	expectNames(t, named(result, diff.Risky), config+"udpCheckPort", config+"udpSessionTimeout",
+		"sdk-type-changed linode:index/getNodebalancersNodebalancer:getNodebalancersNodebalancer clientUdpSessThrottle")
 	expectNames(t, named(result, diff.Breaking), "import-path-changed linode language.go.importBasePath",
 		flip+"getInstanceType:getInstanceType addons", flip+"getInstanceType:getInstanceType price", flip+"getProfile:getProfile referrals",
 		flip+"instance:Instance backups", flip+"instance:Instance backups.schedule", flip+"instance:Instance specs")

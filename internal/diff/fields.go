@@ -78,10 +78,9 @@ func (w *walker) fieldAdded(s site, field *schema.Field, openParent bool) {
 	s = w.into(s, field).pointingAt(field.At)
 	if requiring := requiredOnlyIn(field, nil, schema.Input); s.direction.IsInput() && len(requiring) > 0 && !w.serverSupplies(field) {
 		if s.direction = schema.Input; !slices.Contains(requiring, schema.NodeJS) {
-			// Node.js has the provider's own view, and Go leaves the check to the provider.
-			requiring = without(requiring, onlyGo)
+			requiring = without(requiring, onlyGo) // Go leaves the check to the provider.
 		}
-		w.note(s, RequiredInputAdded, "is new and required%s", byRule(field)).in(requiring...)
+		w.note(s, s.demandedBy(requiring, RequiredInputAdded), "is new and required%s", byRule(field)).in(requiring...)
 		return
 	}
 	if s.use&asResourceInput != 0 && field.Default != "" && field.Pulumi != nil && field.Pulumi.Replacement != schema.NoReplacement {

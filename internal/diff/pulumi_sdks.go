@@ -107,6 +107,15 @@ func requiredOnlyIn(field, other *schema.Field, direction schema.Direction) []sc
 	return languages
 }
 
+// demandedBy is the rule for an input that some SDKs now require. Node.js has the provider's own view, and where
+// only the others require a part of a function's arguments, that is a result which the bridge also lists among those.
+func (s site) demandedBy(languages []schema.Language, rule RuleID) RuleID {
+	if s.use&asPlainValue != 0 && s.use&asResourceInput == 0 && !slices.Contains(languages, schema.NodeJS) {
+		return SDKTypeChanged
+	}
+	return rule
+}
+
 // pulumiPresence compares whether a property is required, SDK by SDK.
 func (w *walker) pulumiPresence(s site, before, after *schema.Field) {
 	if before.Required == after.Required && before.Pulumi == nil && after.Pulumi == nil {
@@ -127,7 +136,7 @@ func (w *walker) pulumiPresence(s site, before, after *schema.Field) {
 	if s.direction.IsInput() {
 		switch gained, lost := requiredOnlyIn(after, before, schema.Input), requiredOnlyIn(before, after, schema.Input); {
 		case len(gained) > 0:
-			note(schema.Input, InputRequired, "is now required").in(gained...).because("required", name)
+			note(schema.Input, s.demandedBy(gained, InputRequired), "is now required").in(gained...).because("required", name)
 		case s.isPlain() && before.Type.Plain == after.Type.Plain && slices.Contains(showing(slices.Clone(lost)), schema.Go):
 			note(schema.Input, SDKTypeChanged, "is no longer required, so it is now a pointer").in(schema.Go).because("optional", name)
 		case len(lost) > 0:

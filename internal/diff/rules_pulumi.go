@@ -88,8 +88,8 @@ var pulumiRules = []Rule{
 	},
 	{
 		ID: SDKTypeChanged, Title: "SDK types changed", Formats: onlyPulumi, Input: Risky, Output: Breaking, Marks: AnyName,
-		Effect: "An input still takes every old value, but typed programs have to wrap it in another type. Code that reads an output as the old type stops compiling.",
-		Advice: "For an input, mention it in the changelog for Go users. For an output, keep the type; an enum can gain values.",
+		Effect: "The provider still takes every old input, but programs that build one may need an edit. Code that reads an output as the old type stops compiling.",
+		Advice: "For an input, mention it in the changelog. For an output, keep the type; an enum can gain values.",
 	},
 	{
 		ID: LanguageDropped, Title: "Languages dropped", Formats: onlyPulumi, Input: Breaking, Output: Breaking,

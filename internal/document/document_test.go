@@ -8,6 +8,8 @@ import (
 	"strings"
 	"testing"
 
+	kubeyaml "sigs.k8s.io/yaml"
+
 	"github.com/schemarelease/schemarelease/internal/source"
 )
 
@@ -35,6 +37,29 @@ func TestYAMLMeansTheSameAsJSON(t *testing.T) {
 		if got := Canonical(mustParse(t, yaml)[0].Raw); got != want {
 			t.Errorf("%q gives %s, want %s", yaml, got, want)
 		}
+	}
+}
+
+func TestAManifestIsReadAsKubernetesReadsIt(t *testing.T) {
+	for _, body := range []string{
+		"words: [on, Off, YES, no, y, N, 'on', \"no\", !!str yes, oN, yep, none, one, Null, true]",
+		"keys: {on: 1, n: 2, 'y': 3, 0x10: 4, 1.50: 5, 2001-01-02: 6}",
+		"numbers: [0777, 0o17, 1_000, 1e3, 1:30, +1, .5, 0b11]",
+		"a: {x: 1, z: {deep: 1}, x: 2, z: {other: 2}}\na: {x: 3, x: 4}",
+		"one: &one {p: 1, q: 1}\ntwo: &two {p: 2, r: 2}\nboth: {q: 0, <<: [*one, *two], r: 3}",
+		"text: |\n  on\nfolded: >-\n  no",
+	} {
+		manifest := "apiVersion: v1\nkind: Thing\n" + body + "\n"
+		want, err := kubeyaml.YAMLToJSON([]byte(manifest))
+		if got := Canonical(mustParse(t, manifest)[0].Raw); err != nil || got != Canonical(want) {
+			t.Errorf("%q gives %s, want %s (%v)", body, got, want, err)
+		}
+	}
+}
+
+func TestTwoManifestsWithNothingBetweenThemAreAnError(t *testing.T) {
+	if _, err := parse(strings.Repeat("apiVersion: v1\nkind: Thing\n", 2)); err == nil || !strings.Contains(err.Error(), "appears twice") {
+		t.Error(err)
 	}
 }
 

@@ -79,14 +79,13 @@ func (w *jsonWriter) mayBeBoolean(node *yaml.Node) bool {
 		w.asKubernetes && node.Style == 0 && len(node.Value) > 0 && len(node.Value) <= len("off") && strings.ContainsRune("yYnNoO", rune(node.Value[0]))
 }
 
+// isManifest is false where a kind is repeated. That is two manifests with no "---" between them, and must stay an error.
 func isManifest(top *yaml.Node) bool {
-	found := 0
+	keys := map[string]int{}
 	for i := 0; top.Kind == yaml.MappingNode && i < len(top.Content); i += 2 {
-		if key := top.Content[i].Value; key == "apiVersion" || key == "kind" {
-			found++
-		}
+		keys[top.Content[i].Value]++
 	}
-	return found >= 2
+	return keys["apiVersion"] > 0 && keys["kind"] == 1
 }
 
 // name is a key as JSON has it.

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
-	"slices"
 	"strings"
 	"text/tabwriter"
 
@@ -83,9 +82,6 @@ func standing(proof rulecase.Proof) string {
 	for i, engine := range proof.Engines {
 		names[i] = engines[engine].name
 	}
-	if slices.ContainsFunc(proof.Examples, func(w rulecase.Witness) bool { return w.Exception }) {
-		return "Proved by " + text.List(names, "and") + ", except as shown below."
-	}
 	return "Proved by " + text.List(names, "and") + "."
 }
 
@@ -93,9 +89,6 @@ func standing(proof rulecase.Proof) string {
 type passage struct{ lead, language, code string }
 
 func exampleTitle(w rulecase.Witness) string {
-	if w.Exception {
-		return fmt.Sprintf("Exception (%s): reported as safe, but refused", w.Case.Format)
-	}
 	return fmt.Sprintf("Example (%s, %s)", w.Case.Format, w.Severity)
 }
 

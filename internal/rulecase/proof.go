@@ -13,7 +13,7 @@ type Proof struct {
 	diff.Rule
 	// Engines lists those that judge a witness of the rule. If there is none, Unproved says why.
 	Engines []Engine
-	// Examples holds the plainest witness for each format and severity, worst first, and then every exception.
+	// Examples holds the plainest witness for each format and severity, worst first.
 	Examples []Witness
 }
 
@@ -44,20 +44,15 @@ func proofOf(rule diff.Rule, witnesses []Witness) Proof {
 	for _, severity := range diff.Severities() {
 		for _, format := range rule.Formats {
 			at := slices.IndexFunc(witnesses, func(w Witness) bool {
-				return w.Rule == rule.ID && w.Severity == severity && w.Case.Format == format && !w.Exception
+				return w.Rule == rule.ID && w.Severity == severity && w.Case.Format == format
 			})
 			if at >= 0 {
 				proof.Examples = append(proof.Examples, witnesses[at])
 			}
 		}
 	}
-	for _, w := range witnesses {
-		if w.Rule == rule.ID && w.Exception {
-			proof.Examples = append(proof.Examples, w)
-		}
-	}
 	for _, engine := range []Engine{GoSDK, YAMLHost, Tofu, APIServer} {
-		if slices.ContainsFunc(witnesses, func(w Witness) bool { return w.Rule == rule.ID && w.Engine == engine && !w.Exception }) {
+		if slices.ContainsFunc(witnesses, func(w Witness) bool { return w.Rule == rule.ID && w.Engine == engine }) {
 			proof.Engines = append(proof.Engines, engine)
 		}
 	}

@@ -33,7 +33,7 @@ func TestEveryVerdictHasAWitnessOrAReason(t *testing.T) {
 		}
 		for _, severity := range []diff.Severity{proof.Input, proof.Output} {
 			if !slices.ContainsFunc(witnesses, func(w rulecase.Witness) bool {
-				return w.Rule == proof.ID && w.Severity == severity && w.Engine != rulecase.NoEngine && !w.Exception
+				return w.Rule == proof.ID && w.Severity == severity && w.Engine != rulecase.NoEngine
 			}) {
 				t.Errorf("%s has no witness that it is %s, and its row gives no reason", proof.ID, severity)
 			}
@@ -51,16 +51,13 @@ func TestEachWitnessClaimsWhatItsVerdictDoes(t *testing.T) {
 		}) {
 			t.Errorf("%s: the witness's change does not raise %s as %s", w.Case.File, w.Rule, w.Severity)
 		}
-		if w.Exception && w.Severity != diff.Safe {
-			t.Errorf("%s: %s is %s now, so its exception is a witness", w.Case.File, w.Rule, w.Severity)
-		}
 		if w.Engine == rulecase.NoEngine {
 			continue
 		}
 		if formats[w.Engine] != w.Case.Format {
 			t.Errorf("%s: %q does not judge that format", w.Case.File, w.Engine)
 		}
-		if w.Severity != diff.Risky && (w.Refusal != "") != (w.Severity == diff.Breaking || w.Exception) {
+		if w.Severity != diff.Risky && (w.Refusal != "") != (w.Severity == diff.Breaking) {
 			t.Errorf("%s: %s is %s, but its witness has the refusal %q", w.Case.File, w.Rule, w.Severity, w.Refusal)
 		}
 		for rule, severity := range w.Case.Verdicts() {

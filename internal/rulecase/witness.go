@@ -40,9 +40,6 @@ type Witness struct {
 	Program  string
 	// Refusal is part of what the engine says under the new schema, or "" if the program still works.
 	Refusal string
-	// Exception marks a program that the engine refuses although the rule calls the change safe.
-	// Its section starts with "exception" in place of "witness".
-	Exception bool
 }
 
 // Witnesses lists the witnesses of every case.
@@ -69,9 +66,8 @@ func (c Case) witnesses() ([]Witness, error) {
 		case section.Name == "findings", section.Name == "reversed":
 		case section.Name == "refusal" && len(found) > 0:
 			found[len(found)-1].Refusal = strings.TrimSpace(string(section.Data))
-		case len(words) == 3 && (words[0] == "witness" || words[0] == "exception"):
+		case len(words) == 3 && words[0] == "witness":
 			w := Witness{Case: c, Rule: diff.RuleID(words[1]), Engine: Engine(words[2]), Program: string(section.Data)}
-			w.Exception = words[0] == "exception"
 			if c.Verdicts()[w.Rule] == "" {
 				w.Case = c.reverse()
 			}
