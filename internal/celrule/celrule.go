@@ -26,11 +26,8 @@ var environment = sync.OnceValue(func() *cel.Env {
 	return env
 })
 
-// parse gives nil for a rule that tests for no field, or that is not CEL.
+// parse gives nil for a rule that is not CEL.
 func parse(rule string) *cel.Ast {
-	if !strings.Contains(rule, "has(") {
-		return nil
-	}
 	parsed, _ := environment().Parse(rule)
 	return parsed
 }
@@ -52,6 +49,11 @@ func tested(e ast.Expr) []string {
 	if e.Kind() != ast.SelectKind || !e.AsSelect().IsTestOnly() {
 		return nil
 	}
+	return selected(e)
+}
+
+// selected is the path in self.a.b, and nil for any other expression.
+func selected(e ast.Expr) []string {
 	var path []string
 	for ; e.Kind() == ast.SelectKind; e = e.AsSelect().Operand() {
 		name, _ := kubecel.Unescape(e.AsSelect().FieldName())
@@ -76,6 +78,9 @@ const Placeholder = "FIELD"
 // Requirements lists the fields that a rule demands, if it does nothing else. It may excuse
 // some objects, as long as it does not excuse the one that holds only the defaults, which are given as JSON.
 func Requirements(rule string, defaults map[string]string) []Requirement {
+	if !strings.Contains(rule, "has(") {
+		return nil
+	}
 	parsed := parse(rule)
 	if parsed == nil {
 		return nil
@@ -119,8 +124,8 @@ func isFalse(condition string, defaults map[string]string) bool {
 		_ = kubejson.Unmarshal([]byte(encoded), &value) // It is canonical JSON.
 		self[name] = value
 	}
-	parsed, issues := environment().Parse(condition)
-	if issues.Err() != nil {
+	parsed := parse(condition)
+	if parsed == nil {
 		return false
 	}
 	const mostSteps = 10_000
@@ -130,33 +135,4 @@ func isFalse(condition string, defaults map[string]string) bool {
 	}
 	value, _, _ := program.Eval(map[string]any{"self": self}) // An error is not false.
 	return value == types.False
-}
-
-// HoldsWithout reports whether a rule is true of every object that lacks the fields that absent names.
-func HoldsWithout(rule string, absent func(path []string) bool) bool {
-	parsed := parse(rule)
-	return parsed != nil && isAlways(true, parsed.NativeRep().Expr(), absent)
-}
-
-// isAlways reports whether the absent fields alone give an expression that value.
-func isAlways(value bool, e ast.Expr, absent func(path []string) bool) bool {
-	if path := tested(e); path != nil {
-		return !value && absent(path)
-	}
-	if e.Kind() != ast.CallKind {
-		return e.Kind() == ast.LiteralKind && e.AsLiteral() == types.Bool(value)
-	}
-	args := e.AsCall().Args()
-	is := func(value bool, arg int) bool { return isAlways(value, args[arg], absent) }
-	switch operator := e.AsCall().FunctionName(); {
-	case operator == operators.LogicalNot:
-		return is(!value, 0)
-	case operator == operators.LogicalOr && value, operator == operators.LogicalAnd && !value:
-		return is(value, 0) || is(value, 1)
-	case operator == operators.LogicalOr, operator == operators.LogicalAnd:
-		return is(value, 0) && is(value, 1)
-	case operator == operators.Conditional:
-		return (is(false, 0) || is(value, 1)) && (is(true, 0) || is(value, 2))
-	}
-	return false
 }

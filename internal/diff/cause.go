@@ -25,9 +25,10 @@ func (f *Finding) EnsureCause() {
 	case f.Rule.Is(AboutManifests):
 		// Each place in a user's files is an edit of its own.
 		name = fmt.Sprint(f.Subject, f.Path, f.File, f.Line)
+	case f.Rule.Is(AnyName):
 	case f.Path == "":
 		name = f.Subject
-	case !f.Rule.Is(AnyName):
+	default:
 		name = stem(Leaf(f.Path))
 	}
 	if words.Qualifier == alphaQualifier {

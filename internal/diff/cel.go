@@ -29,9 +29,7 @@ func (w *walker) celRules(s site, before, after *schema.Type) {
 		return
 	}
 	lost, gained := rulesNotIn(before.Validation.Rules, after.Validation.Rules), rulesNotIn(after.Validation.Rules, before.Validation.Rules)
-	gained = slices.DeleteFunc(gained, func(rule schema.CELRule) bool {
-		return celrule.HoldsWithout(rule.Rule, func(path []string) bool { return isNewField(path, before, after) })
-	})
+	gained = slices.DeleteFunc(gained, func(rule schema.CELRule) bool { return celrule.Holds(rule.Rule, oldObjects{before, after}) })
 	for _, rule := range gained {
 		at := slices.IndexFunc(lost, func(other schema.CELRule) bool { return other.Message == rule.Message && rule.Message != "" })
 		if at < 0 && len(lost) == 1 && len(gained) == 1 {
@@ -53,19 +51,36 @@ func (w *walker) celRules(s site, before, after *schema.Type) {
 	}
 }
 
-// isNewField reports whether no object that fitted the old type has the field, and testing for it cannot fail.
-func isNewField(path []string, before, after *schema.Type) bool {
-	last := len(path) - 1
-	parents, way := before.Way(path[:last]), after.Way(path)
-	if parents == nil || way == nil || way[last].Default != "" {
+// oldObjects are those that fitted the old type, as the server sees them under the new one.
+type oldObjects struct{ before, after *schema.Type }
+
+// holder is the old type of the object that has the last field of a path. It is nil unless every old object has that one.
+func (o oldObjects) holder(path []string) *schema.Type {
+	holder := o.before
+	for _, name := range path[:len(path)-1] {
+		field := holder.Field(name)
+		if field == nil || !field.IsAlwaysThere() {
+			return nil
+		}
+		holder = field.Type
+	}
+	return holder
+}
+
+func (o oldObjects) Lack(path []string) bool {
+	holder, way := o.holder(path), o.after.Way(path)
+	return holder != nil && way != nil && way[len(way)-1].Default == "" &&
+		holder.Shape == schema.Object && !keepsUnknown(holder) && holder.Field(path[len(path)-1]) == nil
+}
+
+func (o oldObjects) NeverHold(path []string, text string) bool {
+	was, is := o.before.Way(path), o.after.Way(path)
+	if was == nil || is == nil || o.holder(path) == nil {
 		return false
 	}
-	for i, parent := range parents {
-		if before = parent.Type; !way[i].Required.IsInput() {
-			return false
-		}
-	}
-	return before.Shape == schema.Object && !keepsUnknown(before) && before.Field(path[last]) == nil
+	field := was[len(was)-1]
+	return field.IsAlwaysThere() && (field.Default == "" || field.Default == is[len(is)-1].Default) && len(field.Type.Enum) > 0 &&
+		!slices.ContainsFunc(field.Type.Enum, func(member schema.EnumValue) bool { return textOf(member) == text })
 }
 
 // excuses compares the objects that need not have a field which both sides require.

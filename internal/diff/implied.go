@@ -73,7 +73,7 @@ func fieldSpan(object *schema.Type) span {
 		fields.most = float64(len(object.Fields))
 	}
 	for _, field := range object.Fields {
-		if field.Default != "" || field.Required.IsInput() && (field.Demand == nil || len(field.Demand.Unless) == 0) {
+		if field.IsAlwaysThere() {
 			fields.least++
 		}
 	}

@@ -80,7 +80,7 @@ func (w *walker) differentShapes(s site, before, after *schema.Type) {
 		w.enter(s, oldBody, newBody)
 	case w.is(schema.CRD) && before.Shape == schema.Object && after.Shape == schema.Map && !keepsUnknown(before):
 		w.widenedToMap(s, before, after)
-	case before.IsSequence() != after.IsSequence() && w.alike(element(before), element(after)):
+	case before.IsSequence() != after.IsSequence() && after.Shape != schema.Any && w.alike(element(before), element(after)):
 		w.note(s, CardinalityChanged, "%s", cardinality(after))
 		w.explain(before)
 		s.absorbing = true

@@ -118,7 +118,8 @@ func (w *walker) merges(s site, before, after schema.Merge) {
 	} {
 		// The later settings mostly follow from the earlier, so the first difference is the cause.
 		if setting.was != setting.is {
-			w.note(s, MergeChanged, "changed its %s from %s to %s%s", setting.name, cmp.Or(setting.was, "none"), cmp.Or(setting.is, "none"), w.duplicates(before, after))
+			w.note(s, MergeChanged, "changed its %s from %s to %s%s", setting.name, cmp.Or(setting.was, "none"), cmp.Or(setting.is, "none"), w.duplicates(before, after)).
+				because(string(MergeChanged), setting.name, setting.was, setting.is)
 			return
 		}
 	}

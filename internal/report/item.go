@@ -163,7 +163,13 @@ func listed(names []string, s style, all bool) string {
 	if all {
 		return someOf(names, s, len(names))
 	}
-	return someOf(names, s, placesShown)
+	// Long paths would bury the next item.
+	const room = 200
+	shown := placesShown
+	for shown > 2 && len(strings.Join(names[:min(shown, len(names))], "")) > room {
+		shown--
+	}
+	return someOf(names, s, shown)
 }
 
 func someOf(names []string, s style, shown int) string {

@@ -61,7 +61,7 @@ func TestTextPutsTheWorstFirstAndFoldsTheSafe(t *testing.T) {
 	verdict := verdictOf(append(findings, finding(diff.DefaultChanged, diff.Risky, "a", "tier", "lost its default"))...)
 	got := written(t, report.FormatText, verdict, report.Options{})
 	want := regexp.MustCompile(`(?s)^1 breaking change in 7 places, 1 risky, 1 safe\. This needs a major version bump\.\n.*` +
-		`input size was removed, in 7 places\n +In r0, r1, r2, r3, r4 and 2 more\n  Effect: .*To do: .*` +
+		`input size was removed, in 7 places  \[first at schema.json:7\]\n +In r0, r1, r2, r3, r4 and 2 more\n  Effect: .*To do: .*` +
 		`a: input tier lost its default  \[schema.json:7\].*New properties: 1\n.*Not checked`)
 	if !want.MatchString(got) || strings.Contains(got, "fresh") || strings.Contains(got, "\x1b") {
 		t.Errorf("got:\n%s", got)

@@ -95,6 +95,8 @@ func (w *textWriter) group(g *group) {
 		headline, details := it.lines(plain, w.All)
 		if at := position(it.Lead()); at != "" && len(it.Findings) == 1 {
 			headline += "  [" + at + "]"
+		} else if at != "" {
+			headline += "  [first at " + at + "]"
 		}
 		w.line("", "  - %s", headline)
 		for _, detail := range details {

@@ -202,6 +202,11 @@ type Demand struct {
 	Unless []string
 }
 
+// IsAlwaysThere reports whether every object that the API server has accepted has the field.
+func (f *Field) IsAlwaysThere() bool {
+	return f.Default != "" || f.Required.IsInput() && (f.Demand == nil || len(f.Demand.Unless) == 0)
+}
+
 // PulumiField holds what only Pulumi properties have.
 type PulumiField struct {
 	Replacement Replacement

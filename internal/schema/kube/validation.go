@@ -126,7 +126,10 @@ func withoutProse(from spec.Schema) spec.Schema {
 	from.Description, from.Title, from.Required = "", "", slices.Sorted(slices.Values(from.Required))
 	properties := make(map[string]spec.Schema, len(from.Properties))
 	for name, property := range from.Properties {
-		properties[name] = withoutProse(property)
+		// Naming a property, and saying nothing of it, demands nothing.
+		if property = withoutProse(property); document.Encode(property) != "{}" {
+			properties[name] = property
+		}
 	}
 	from.Properties = properties
 	return from
