@@ -5,7 +5,7 @@ export PATH := $(PATH):$(TOOLS_DIR)/bin
 E2E_TOOLS := tofu terraform-provider-helm-2.17.0 terraform-provider-helm-3.0.0 gitea chromium helm kustomize git-lfs \
 	etcd kube-apiserver-1.24.3 kube-apiserver-1.34.3 kube-controller-manager-1.34.3 kubectl-1.34.3 pulumi pulumi-language-yaml
 
-.PHONY: build demo test lint e2e docs fuzz bench package provision schema
+.PHONY: build demo test lint e2e docs fuzz sdkproof bench package provision schema
 
 build:
 	go build -o bin/ ./cmd/...
@@ -38,6 +38,9 @@ fuzz:
 	git grep -o '^func Fuzz[A-Za-z]*' -- '*_test.go' | while IFS=': ' read -r file _ name; do \
 		go test -run '^$$' -fuzz "^$$name$$" -fuzztime $(FUZZTIME) -fuzzminimizetime 10x "./$$(dirname $$file)" || exit; \
 	done
+
+sdkproof:
+	go run -tags e2e ./e2e/sdkproof $(CLONES)
 
 SCHEMA_CORPUS_DIR = $(or $(SCHEMA_CORPUS),../shared/corpus)
 BENCH_DIR ?= $(TOOLS_DIR)/bench

@@ -21,6 +21,10 @@ type account struct {
 	alarms    map[string][]*alarm
 	confirmed map[*diff.Finding]bool
 	named     []*diff.Finding
+	// modulesMoved says that one finding tells of a change to every package.
+	modulesMoved bool
+	// plain holds the types that programs meet as plain values. It is filled when first needed.
+	plain map[schema.Key]bool
 }
 
 // alarm is a finding as it bears on one subject. With no field, it is about all of that.
@@ -38,6 +42,7 @@ func newAccount(old *schema.Schema, findings []diff.Finding) *account {
 		if finding.Severity == diff.Safe || len(finding.Languages) > 0 && !slices.Contains(finding.Languages, schema.Go) {
 			continue
 		}
+		a.modulesMoved = a.modulesMoved || finding.Rule == diff.ModuleFormatChanged
 		if len(finding.Languages) > 0 && finding.SubjectKind != schema.KindPackage {
 			a.named = append(a.named, finding)
 		}
@@ -123,6 +128,9 @@ func (a *account) isEnum(key schema.Key) bool {
 // reports says whether a finding tells of a change: one on that very field, on its subject as a whole,
 // or, for a name that is gone, on a field that led to it.
 func (a *account) reports(change incompatibility) (found bool) {
+	if a.modulesMoved {
+		return true
+	}
 	field := change.member
 	if change.pkg == "config" && field == "" {
 		field = strings.TrimPrefix(change.object, "Get")

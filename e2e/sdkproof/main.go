@@ -46,6 +46,9 @@ func main() {
 		fmt.Fprintln(os.Stderr, "sdkproof:", err)
 		os.Exit(2)
 	}
+	for _, detail := range totals.details {
+		fmt.Println(detail)
+	}
 	for _, outcome := range slices.Sorted(maps.Keys(totals.counts)) {
 		fmt.Printf("%7d  %s\n", totals.counts[outcome], outcome)
 	}
@@ -65,15 +68,16 @@ const (
 
 type tally struct {
 	sync.Mutex
-	counts map[string]int
+	counts  map[string]int
+	details []string
 }
 
-// add counts an outcome, and prints the detail of one that needs a look.
+// add counts an outcome, and keeps the detail of one that needs a look.
 func (t *tally) add(outcome, detail string) {
 	t.Lock()
 	defer t.Unlock()
 	if t.counts[outcome]++; detail != "" {
-		fmt.Printf("%s (%s)\n", detail, outcome)
+		t.details = append(t.details, detail+" ("+outcome+")")
 	}
 }
 
@@ -105,9 +109,12 @@ func prove(ctx context.Context, repo git.Repo, totals *tally) error {
 			totals.add(notGenerated, fmt.Sprintf("%s %s: %.200s", repo.Dir, tag.Name, cause))
 			continue
 		case previous.sdk != nil:
-			if err := judge(repo.Dir+" "+previous.name+" → "+current.name, previous, current, totals); err != nil {
-				return err
+			title := repo.Dir + " " + previous.name + " → " + current.name
+			result, err := diff.Compare(previous.schema, current.schema)
+			if err != nil {
+				return fmt.Errorf("%s: %w", title, err)
 			}
+			judge(title, previous, current, result.Findings, totals)
 		}
 		previous = current
 	}
@@ -125,7 +132,11 @@ func load(ctx context.Context, in *tree.Tree, previous release, dependencies typ
 	if err != nil {
 		return r, err
 	}
-	if r.schema, err = compare.Load(source.Set{Files: []source.File{{Name: schemas[0].Path, Data: raw}}}); err != nil {
+	return newRelease(source.File{Name: schemas[0].Path, Data: raw}, previous, dependencies)
+}
+
+func newRelease(file source.File, previous release, dependencies types.Importer) (r release, err error) {
+	if r.schema, err = compare.Load(source.Set{Files: []source.File{file}}); err != nil {
 		return r, err
 	}
 	if r.spec, err = forTheGenerator(r.schema.Root.Raw); err != nil {
@@ -157,21 +168,17 @@ func forTheGenerator(specJSON []byte) (string, error) {
 	return string(encoded), err
 }
 
-func judge(title string, before, after release, totals *tally) error {
-	result, err := diff.Compare(before.schema, after.schema)
-	if err != nil {
-		return fmt.Errorf("%s: %w", title, err)
-	}
+func judge(title string, before, after release, findings []diff.Finding, totals *tally) {
 	totals.add(compared, "")
 	var changes []incompatibility
 	if before.spec != after.spec {
 		changes = incompatibilities(before.sdk, after.sdk)
 	}
-	a := newAccount(before.schema, result.Findings)
+	a := newAccount(before.schema, findings)
 	for _, change := range changes {
 		if a.reports(change) || a.followsItsType(change) {
 			totals.add(reported, "")
-		} else if reason := reasonFor(change); reason != "" {
+		} else if reason := a.reasonFor(change); reason != "" {
 			totals.add("changes with a reason: "+reason, "")
 		} else {
 			totals.add(missed, title+": "+change.String())
@@ -180,5 +187,4 @@ func judge(title string, before, after release, totals *tally) error {
 	for _, finding := range a.unconfirmed() {
 		totals.add(unconfirmed, title+": "+finding.Subject+": "+finding.Message)
 	}
-	return nil
 }

@@ -80,7 +80,7 @@ func (w *walker) differentShapes(s site, before, after *schema.Type) {
 		w.enter(s, oldBody, newBody)
 	case w.is(schema.CRD) && before.Shape == schema.Object && after.Shape == schema.Map && !keepsUnknown(before):
 		w.widenedToMap(s, before, after)
-	case before.IsSequence() != after.IsSequence() && after.Shape != schema.Any && w.alike(element(before), element(after)):
+	case before.IsSequence() != after.IsSequence() && before.Shape != schema.Any && after.Shape != schema.Any && w.alike(element(before), element(after)):
 		w.note(s, CardinalityChanged, "%s", cardinality(after))
 		w.explain(before)
 		s.absorbing = true
@@ -162,7 +162,10 @@ func describe(target *schema.Reference) string {
 
 func (w *walker) unions(s site, before, after *schema.Type) {
 	if !w.judgeRange(s, before, after) && !w.sameMembers(before, after) && w.is(schema.Pulumi) {
-		w.note(s, ConstraintLoosened, "is now declared as %s, which takes the same values as %s", s.after, s.before)
+		n := w.note(s, ConstraintLoosened, "is now declared as %s, which takes the same values as %s", s.after, s.before)
+		if s.direction.IsInput() && w.losesNamedMember(before, after) {
+			n.Direction, n.retypedIn = schema.Input, staticallyTyped // An enum's constants are no longer inputs.
+		}
 	}
 	for _, member := range members(before) {
 		at := slices.IndexFunc(members(after), func(other *schema.Type) bool { return w.sameType(member, other) })
@@ -191,6 +194,12 @@ func (w *walker) joinsOrLeavesUnion(s site, before, after *schema.Type) {
 	if was, is := before.Innermost(), after.Innermost(); was.Shape == schema.Opaque {
 		w.opaque(s, was.Ref, is.Ref)
 	}
+}
+
+func (w *walker) losesNamedMember(before, after *schema.Type) bool {
+	return slices.ContainsFunc(members(before), func(member *schema.Type) bool {
+		return member.Shape == schema.Named && !slices.ContainsFunc(members(after), func(other *schema.Type) bool { return w.sameType(member, other) })
+	})
 }
 
 func members(t *schema.Type) []*schema.Type {

@@ -48,5 +48,5 @@ func sample(of tftypes.Type) tftypes.Value {
 	if of.Is(tftypes.Number) {
 		return tftypes.NewValue(of, 1)
 	}
-	return tftypes.NewValue(of, "sample")
+	return tftypes.NewValue(tftypes.String, "sample") // A dynamic value needs a type of its own.
 }
