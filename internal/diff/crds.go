@@ -202,11 +202,9 @@ func (w *walker) versions(before, after *schema.Version) {
 
 func (w *walker) scale(s site, before, after map[string]string) {
 	for _, setting := range keysOfBoth(before, after) {
-		switch was, is := before[setting], after[setting]; {
-		case was == is:
-		case was == "":
+		if was, is := before[setting], after[setting]; was == "" && is != "" {
 			w.note(s, FeatureAdded, "gained a %s in its scale subresource", setting)
-		default:
+		} else if was != is {
 			n := w.note(s, UnexplainedChange, "changed the %s of its scale subresource", setting)
 			n.Before, n.After = was, is
 		}

@@ -116,3 +116,35 @@ func TestEveryRuleHasACase(t *testing.T) {
 		}
 	}
 }
+
+// Waivers hold the IDs of causes, so a rewording must not change one. -update only adds to the record.
+func TestCausesKeepTheirIDs(t *testing.T) {
+	const record = "testdata/causes.txt"
+	recorded, err := os.ReadFile(record)
+	if err != nil {
+		t.Fatal(err)
+	}
+	var current []string
+	for _, c := range allCases(t) {
+		for _, f := range findingsOf(t, c.Before, c.After) {
+			if f.Severity != diff.Safe {
+				current = append(current, fmt.Sprintln(c.File, f.Rule, f.Cause))
+			}
+		}
+	}
+	known := slices.Collect(strings.Lines(string(recorded)))
+	for _, line := range known {
+		if !slices.Contains(current, line) {
+			t.Errorf("no finding has this cause any more; delete the line only if the case or the verdict was changed: %s", line)
+		}
+	}
+	all := strings.Join(slices.Compact(slices.Sorted(slices.Values(append(known, current...)))), "")
+	if *update {
+		err = os.WriteFile(record, []byte(all), 0o644)
+	} else if all != string(recorded) {
+		t.Errorf("%s lacks some causes; run with -update", record)
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+}
