@@ -37,7 +37,8 @@ func isAlways(value bool, e ast.Expr, objects Objects) bool {
 	case operator == operators.LogicalOr, operator == operators.LogicalAnd:
 		return is(value, 0) && is(value, 1)
 	case operator == operators.Conditional:
-		return (is(false, 0) || is(value, 1)) && (is(true, 0) || is(value, 2))
+		// Unlike && and ||, a choice fails when its condition does, as reading an absent field would.
+		return is(true, 0) && is(value, 1) || is(false, 0) && is(value, 2) || len(tested(args[0])) == 1 && is(value, 1) && is(value, 2)
 	case operator == operators.Equals, operator == operators.NotEquals:
 		equal := value == (operator == operators.Equals)
 		if text, isText := args[1].AsLiteral().(types.String); isText {

@@ -58,7 +58,7 @@ func Load(set source.Set) (*schema.Schema, error) {
 	charts := chartsIn(set)
 	documents, err := parse(set, charts)
 	if err != nil {
-		return nil, err
+		return nil, charts.explain(err)
 	}
 	var chosen *loader
 	var own []document.Node
@@ -77,11 +77,10 @@ func Load(set source.Set) (*schema.Schema, error) {
 	}
 	loaded, err := chosen.load(own)
 	if err != nil {
-		at := slices.IndexFunc(set.Files, func(file source.File) bool { return strings.HasPrefix(err.Error(), file.Name+":") })
-		return nil, charts.explain(err, set.Files[max(at, 0)])
+		return nil, charts.explain(err)
 	}
 	if loaded.Format == schema.CRD {
-		charts.explainLater(loaded, set)
+		charts.explainLater(loaded)
 	}
 	loaded.Root, loaded.PassedOver = own[0], len(documents)-len(own)
 	loaded.Dump.Generated = set.Generated
@@ -114,7 +113,6 @@ func parse(set source.Set, charts charts) ([]document.Node, error) {
 				// In a folder too: it is what a generator that failed leaves behind.
 				errs[i] = emptyError(file.Name)
 			}
-			errs[i] = charts.explain(errs[i], file)
 			return errs[i]
 		})
 	}

@@ -24,9 +24,11 @@ type Waiver struct {
 	SubjectKind schema.SubjectKind `yaml:"subjectKind"`
 	Schema      string             `yaml:"schema"`
 	// Cause is the ID that a report gives to the findings of one edit.
-	Cause  string `yaml:"cause"`
-	Reason string `yaml:"reason"`
-	Until  Until  `yaml:"until"`
+	Cause string `yaml:"cause"`
+	// Fields lists the names with which a path may end.
+	Fields []string `yaml:"fields"`
+	Reason string   `yaml:"reason"`
+	Until  Until    `yaml:"until"`
 	// Line is where the waiver is in the config.
 	Line int `yaml:"-"`
 }
@@ -48,7 +50,7 @@ func (w Waiver) String() string {
 	if w.Path != nil {
 		limits = append(limits, fmt.Sprintf("path %q", *w.Path))
 	}
-	for _, limit := range [][2]string{{"rule", string(w.Rule)}, {"kind", string(w.SubjectKind)}, {"schema", w.Schema}, {"cause", w.Cause}, {"until", string(w.Until)}} {
+	for _, limit := range [][2]string{{"rule", string(w.Rule)}, {"kind", string(w.SubjectKind)}, {"schema", w.Schema}, {"cause", w.Cause}, {"fields", strings.Join(w.Fields, " ")}, {"until", string(w.Until)}} {
 		if limit[1] != "" {
 			limits = append(limits, limit[0]+" "+limit[1])
 		}

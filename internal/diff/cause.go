@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -57,14 +58,37 @@ func (n *note) withItsVersion(kind schema.GroupVersionKind) *note {
 	return n.because(string(n.Rule), kind.APIVersion())
 }
 
-// family is the same for a resource and for the functions or data sources that read it.
+// family is the same for a resource and for the function or data source that reads it, and for their types.
 func family(side *schema.Schema, key schema.Key) string {
 	if side.Format != schema.Pulumi {
-		return key.Provider + " " + stem(key.Name)
+		return key.Provider + " " + key.Name
 	}
 	name := memberName(key)
-	if key.Kind == schema.KindFunction {
+	if key.Kind != schema.KindResource {
 		name = strings.TrimPrefix(name, "get")
 	}
-	return moduleOf(side, key) + " " + stem(name)
+	return moduleOf(side, key) + " " + letters(name)
+}
+
+// followInputs gives an output whose presence changed the cause of the input, in its family, whose presence changed with it.
+func (c *comparison) followInputs(walkers []*walker) {
+	type edit struct {
+		family, name string
+		required     bool
+	}
+	causes := map[edit]string{}
+	for _, direction := range []schema.Direction{schema.Input, schema.Output} {
+		for _, w := range walkers {
+			for _, n := range w.notes {
+				if !n.onPresence || n.Direction != direction || n.Rule == InputOptional {
+					continue
+				}
+				if same := (edit{family(c.old, w.subject), stem(Leaf(n.Path)), n.nowRequired}); direction == schema.Input {
+					causes[same] = n.Cause
+				} else {
+					n.Cause = cmp.Or(causes[same], n.Cause)
+				}
+			}
+		}
+	}
 }

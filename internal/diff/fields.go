@@ -80,7 +80,7 @@ func (w *walker) fieldAdded(s site, field *schema.Field, openParent bool) {
 		if s.direction = schema.Input; !slices.Contains(requiring, schema.NodeJS) {
 			requiring = without(requiring, onlyGo) // Go leaves the check to the provider.
 		}
-		w.note(s, s.demandedBy(requiring, RequiredInputAdded), "is new and required%s", byRule(field)).in(requiring...)
+		w.note(s, s.demandedBy(requiring, RequiredInputAdded), "is new and required%s", byRule(field)).in(requiring...).because(string(RequiredInputAdded), stem(field.Name))
 		return
 	}
 	if s.use&asResourceInput != 0 && field.Default != "" && field.Pulumi != nil && field.Pulumi.Replacement != schema.NoReplacement {

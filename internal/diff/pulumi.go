@@ -48,6 +48,7 @@ func (c *comparison) comparePulumi() error {
 	p.walk(addedMembers, p.memberAdded)
 	p.typesGoneAndNew(slices.DeleteFunc(removedTypes, func(key schema.Key) bool { return broken[key] }), addedTypes, slices.Concat(changed, added))
 	p.firstReplacementMarks()
+	p.followInputs(p.walkers)
 	if err := c.collect(p.walkers...); err != nil {
 		return err
 	}

@@ -149,13 +149,19 @@ func (w *walker) functionResult(s site, before, after *schema.Type) {
 	}
 }
 
+// replaces reports whether a mark has an effect here. The SDKs take theirs from the types of outputs, and apply them to the inputs of the same path.
+func (s site) replaces(field *schema.PulumiField) bool {
+	return field.Replacement != schema.NoReplacement && s.use&asResourceInput != 0 ||
+		field.Replacement == schema.BySDK && s.use&asResourceOutput != 0 && s.role == schema.Body
+}
+
 func (w *walker) pulumiField(s site, before, after *schema.PulumiField) {
 	if before == nil && after == nil {
 		return
 	}
 	before, after = cmp.Or(before, &schema.PulumiField{}), cmp.Or(after, &schema.PulumiField{})
-	switch was, is := before.Replacement != schema.NoReplacement, after.Replacement != schema.NoReplacement; {
-	case was == is || s.use&asResourceInput == 0:
+	switch was, is := s.replaces(before), s.replaces(after); {
+	case was == is:
 	case was:
 		w.note(s, ConstraintLoosened, "no longer forces replacement")
 	default:

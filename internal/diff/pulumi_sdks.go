@@ -124,23 +124,22 @@ func (w *walker) pulumiPresence(s site, before, after *schema.Field) {
 	showing := func(languages []schema.Language) []schema.Language {
 		return slices.DeleteFunc(languages, func(l schema.Language) bool { return !slices.Contains(w.showingAbsence(after.Type), l) })
 	}
-	note := func(direction schema.Direction, rule RuleID, change string) *note {
+	const required, optional = true, false
+	note := func(direction schema.Direction, nowRequired bool, rule RuleID, change string) *note {
 		at := s
 		at.direction = direction
-		n := w.note(at, rule, "%s", change)
-		n.onPresence = true
+		n := w.note(at, rule, "%s", change).because(fmt.Sprint(direction, " required: ", nowRequired), stem(after.Name))
+		n.onPresence, n.nowRequired = true, nowRequired
 		return n
 	}
-	// One edit to "required" reads differently as an input and as an output.
-	name := stem(after.Name)
 	if s.direction.IsInput() {
 		switch gained, lost := requiredOnlyIn(after, before, schema.Input), requiredOnlyIn(before, after, schema.Input); {
 		case len(gained) > 0:
-			note(schema.Input, s.demandedBy(gained, InputRequired), "is now required").in(gained...).because("required", name)
+			note(schema.Input, required, s.demandedBy(gained, InputRequired), "is now required").in(gained...)
 		case s.isPlain() && before.Type.Plain == after.Type.Plain && slices.Contains(showing(slices.Clone(lost)), schema.Go):
-			note(schema.Input, SDKTypeChanged, "is no longer required, so it is now a pointer").in(schema.Go).because("optional", name)
+			note(schema.Input, optional, SDKTypeChanged, "is no longer required, so it is now a pointer").in(schema.Go)
 		case len(lost) > 0:
-			note(schema.Input, InputOptional, "is no longer required").because("optional", name)
+			note(schema.Input, optional, InputOptional, "is no longer required")
 		}
 	}
 	if !s.direction.IsOutput() {
@@ -148,12 +147,12 @@ func (w *walker) pulumiPresence(s site, before, after *schema.Field) {
 	}
 	// Python's types are only hints, so it is never the only one to break.
 	if lost := showing(requiredOnlyIn(before, after, schema.Output)); len(without(lost, []schema.Language{schema.Python})) > 0 {
-		note(schema.Output, OutputOptional, "may now be absent").in(lost...).because("optional", name)
+		note(schema.Output, optional, OutputOptional, "may now be absent").in(lost...)
 	} else if gained := requiredOnlyIn(after, before, schema.Output); len(gained) > 0 {
 		if typed := without(showing(gained), []schema.Language{schema.NodeJS, schema.Python}); len(typed) > 0 {
-			note(schema.Output, OutputRequired, "is now always present").in(typed...).because("required", name)
+			note(schema.Output, required, OutputRequired, "is now always present").in(typed...)
 		} else {
-			note(schema.Output, ConstraintTightened, "is now always present").because("required", name)
+			note(schema.Output, required, ConstraintTightened, "is now always present")
 		}
 	}
 }

@@ -26,6 +26,8 @@ const (
 	asOutput
 	// asResourceInput can be edited, and so can force a replacement.
 	asResourceInput
+	// asResourceOutput is where the SDKs look for replaceOnChanges.
+	asResourceOutput
 	// asPlainValue is written as a plain Go value, as a function's arguments are.
 	asPlainValue
 )
@@ -44,6 +46,8 @@ func (u use) direction() schema.Direction {
 // useOf is the use of one part of a resource or a function.
 func useOf(kind schema.SubjectKind, subject *schema.Subject, role schema.Role) use {
 	switch {
+	case role == schema.Outputs && kind != schema.KindFunction:
+		return asOutput | asResourceOutput
 	case role == schema.Outputs, role == schema.StateInputs: // State inputs restate the outputs, so they make no type an input.
 		return asOutput
 	case role != schema.Inputs:

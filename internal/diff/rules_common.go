@@ -147,7 +147,7 @@ var commonRules = []Rule{
 		Effect: "There is a new value.",
 	},
 	{
-		ID: EnumValueRemoved, Title: "Enum values removed", Formats: withValues, Input: Breaking, Output: Risky, Marks: Removal | AnyName,
+		ID: EnumValueRemoved, Title: "Enum values removed", Formats: withValues, Input: Breaking, Output: Risky, Marks: Removal,
 		Effect: "An input that holds the value is refused. An output only becomes more precise, but code that names the value's constant stops compiling.",
 		Advice: "Keep the value, deprecated, until the next major version.",
 		Remedy: checkValues,

@@ -147,6 +147,11 @@ func (w *walker) retyped(s site, rule RuleID) {
 		}
 	}
 	n := w.note(s, rule, "%s from %s to %s", retypingVerbs[rule], from, to)
+	// The rule differs between inputs and outputs, and a list of the type changes with it.
+	for strings.HasPrefix(from, "list of ") && strings.HasPrefix(to, "list of ") {
+		from, to = from[len("list of "):], to[len("list of "):]
+	}
+	n.because("retyped", from, to)
 	if n.retypedIn = w.retypedIn(s, rule); rule == SDKTypeChanged {
 		n.in(schema.Go, schema.Java)
 	}

@@ -91,8 +91,8 @@ func (s site) pointingAt(at *document.Place) site {
 type note struct {
 	Finding
 	site site
-	// onPresence puts the note among those on whether a field is there, whatever its rule.
-	onPresence bool
+	// onPresence puts the note among those on whether a field is there, whatever its rule. nowRequired says which way that went.
+	onPresence, nowRequired bool
 	// retypedIn lists the SDKs in which code stops compiling, though the rule may find that every value fits.
 	retypedIn []schema.Language
 }
@@ -143,7 +143,7 @@ func (n *note) absorb(other *note) {
 		n.Direction = n.Direction.With(other.Direction)
 		n.Severity = n.Rule.Row().Severity(n.Direction)
 		n.Languages, n.retypedIn = EitherLanguages(n.Languages, other.Languages), lists.Union(n.retypedIn, other.retypedIn...)
-	case other.Rule == OutputOptional && n.Direction == schema.Input && n.Rule != InputRequired:
+	case other.Rule == OutputOptional && (n.Rule == InputOptional || n.Rule == SDKTypeChanged):
 		*n = *other
 		n.Wording.Change += ", as the input is no longer required"
 	case !n.Severity.AtLeast(other.Severity):

@@ -35,15 +35,21 @@ func Causes(findings []diff.Finding) []Cause {
 		causes[at].Findings = append(causes[at].Findings, finding)
 	}
 	for _, cause := range causes {
-		// A resource leads its functions and data sources.
-		at := slices.IndexFunc(cause.Findings, func(f *diff.Finding) bool { return f.SubjectKind == schema.KindResource })
-		if at > 0 && cause.Findings[at].Severity == cause.Lead().Severity {
-			lead := cause.Findings[at]
-			copy(cause.Findings[1:], cause.Findings[:at])
-			cause.Findings[0] = lead
-		}
+		lead := slices.MaxFunc(cause.Findings, func(a, b *diff.Finding) int { return cause.standing(a) - cause.standing(b) })
+		copy(cause.Findings[1:], cause.Findings[:slices.Index(cause.Findings, lead)])
+		cause.Findings[0] = lead
 	}
 	return causes
+}
+
+// standing picks a lead among the worst findings: one that affects every SDK, and a resource before its functions and data sources.
+func (c Cause) standing(finding *diff.Finding) (points int) {
+	for _, merit := range []bool{finding.Severity == c.Findings[0].Severity, finding.Languages == nil, finding.SubjectKind == schema.KindResource} {
+		if points *= 2; merit {
+			points++
+		}
+	}
+	return points
 }
 
 // failing is the causes of the findings that fail.

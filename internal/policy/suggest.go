@@ -12,6 +12,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -75,7 +76,7 @@ func ruleAtOf(finding *diff.Finding) ruleAt {
 	return at
 }
 
-// waiverForCause also limits the subject and the path as far as globs can, since a later release may make the same edit elsewhere.
+// waiverForCause also limits the subject, the path and the fields as far as it can, since a later release may make the same edit elsewhere.
 func waiverForCause(cause Cause) string {
 	var subjects, paths []string
 	for _, finding := range cause.Findings {
@@ -85,8 +86,13 @@ func waiverForCause(cause Cause) string {
 	if rule := cause.Lead().Rule; !slices.ContainsFunc(cause.Findings, func(f *diff.Finding) bool { return f.Rule != rule }) {
 		item += "    rule: " + string(rule) + "\n"
 	}
-	words := cause.Lead().Words()
-	remark := text.Count(len(cause.Findings), "place") + ": " + cmp.Or(words.Common, words.Change)
+	if fields := lists.Distinct(paths, func(path string) string { return yamlItem(diff.Leaf(path)) }); len(fields) > 1 {
+		item += "    fields: [" + strings.Join(fields, ", ") + "]\n"
+	}
+	remark := text.Count(len(cause.Findings), "place")
+	if changes := lists.Distinct(cause.Findings, func(f *diff.Finding) string { return cmp.Or(f.Wording.Common, f.Words().Change) }); len(changes) == 1 {
+		remark += ": " + changes[0]
+	}
 	return item + fmt.Sprintf("    cause: %s # %s\n    reason: \"\"\n", strconv.Quote(cause.Lead().Cause), text.Visible(remark))
 }
 
@@ -135,4 +141,12 @@ func yamlScalar(glob string) string {
 	}
 	scalar, _ := yaml.Marshal(glob) // A string always encodes.
 	return strings.TrimSuffix(string(scalar), "\n")
+}
+
+// yamlItem is a name inside brackets, where more characters have a meaning.
+func yamlItem(name string) string {
+	if strings.ContainsAny(name, ",[]{}:?#") {
+		return strconv.Quote(name)
+	}
+	return yamlScalar(name)
 }

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -20,6 +21,7 @@ func matcher(w config.Waiver, schemas config.Schemas) func(diff.Finding) bool {
 		return (coversSafe || finding.Severity != diff.Safe) &&
 			(w.Rule == "" || w.Rule == finding.Rule) &&
 			(w.Cause == "" || w.Cause == finding.Cause) &&
+			(len(w.Fields) == 0 || slices.Contains(w.Fields, diff.Leaf(finding.Path))) &&
 			(w.SubjectKind == "" || w.SubjectKind == finding.SubjectKind) &&
 			subject(finding.Subject) && path(finding.Path) &&
 			(w.Schema == "" || inSchema(schemaOf(schemas, finding)))

@@ -26,7 +26,9 @@ var plain = style{name: func(s string) string { return s }, prose: func(s string
 // lines words an item: the change, then lines of detail.
 func (it *item) lines(s style, all bool) (headline string, details []string) {
 	lead, sayings := it.Lead(), it.sayings()
-	if headline = sayings[0].sentence(s, len(it.Findings) == 1); len(it.Findings) > 1 {
+	if headline = sayings[0].sentence(s, len(it.Findings) == 1); len(sayings) > 1 {
+		headline += s.prose(fmt.Sprintf(", in %d of %d places", len(sayings[0]), len(it.Findings)))
+	} else if len(it.Findings) > 1 {
 		headline += s.prose(fmt.Sprintf(", in %d places", len(it.Findings)))
 	}
 	if it.namesSchemas {

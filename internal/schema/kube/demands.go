@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"cmp"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/celrule"
@@ -19,19 +20,33 @@ func takeDemands(object *schema.Type) {
 		}
 	}
 	object.Validation.Rules = slices.DeleteFunc(object.Validation.Rules, func(rule schema.CELRule) bool {
-		requirements := celrule.Requirements(rule.Rule, defaults)
-		for _, requirement := range requirements {
-			if way := object.Way(requirement.Path); way == nil || way[len(way)-1].Demand != nil && len(requirement.Unless) > 0 {
-				return false
-			}
+		demands, ok := demandsOf(object, celrule.Requirements(rule.Rule, defaults))
+		for field, demand := range demands {
+			field.Required, field.Demand = schema.Input, demand
 		}
-		for _, requirement := range requirements {
-			for _, field := range object.Way(requirement.Path) {
-				if !field.Required.IsInput() || field.Demand != nil && len(requirement.Unless) == 0 {
-					field.Required, field.Demand = schema.Input, &schema.Demand{Unless: requirement.Unless}
-				}
-			}
-		}
-		return len(requirements) > 0
+		return ok
 	})
+}
+
+// demandsOf gives the marks that say all that the requirements do, and false where marks cannot.
+func demandsOf(object *schema.Type, requirements []celrule.Requirement) (map[*schema.Field]*schema.Demand, bool) {
+	demands := map[*schema.Field]*schema.Demand{}
+	for _, requirement := range requirements {
+		way := object.Way(requirement.Path)
+		if way == nil {
+			return nil, false
+		}
+		for _, field := range way {
+			switch earlier := cmp.Or(demands[field], field.Demand); {
+			case field.Type.Validation != nil && field.Type.Validation.Nullable:
+				return nil, false // A null satisfies "required", but not has().
+			case earlier == nil && field.Required.IsInput(), earlier != nil && len(earlier.Unless) == 0:
+			case earlier == nil, len(requirement.Unless) == 0:
+				demands[field] = &schema.Demand{Unless: requirement.Unless}
+			case !slices.Equal(earlier.Unless, requirement.Unless):
+				return nil, false
+			}
+		}
+	}
+	return demands, len(requirements) > 0
 }
