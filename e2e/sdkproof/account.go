@@ -3,6 +3,7 @@
 package main
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -139,6 +140,7 @@ func (a *account) reports(change incompatibility) (found bool) {
 		for _, alarm := range a.alarms[owner.Name] {
 			switch {
 			case alarm.passing && change.what == "removed" && (change.member == "" || strings.HasPrefix(change.member, "To")):
+			case !alarm.passing && change.member == "Defaults" && alarm.Rule == diff.DefaultChanged: // The method goes with the last default.
 			case !alarm.passing && (alarm.field == "" || gogen.Title(alarm.field) == strings.TrimSuffix(field, "_")):
 			default:
 				continue
@@ -150,12 +152,12 @@ func (a *account) reports(change incompatibility) (found bool) {
 }
 
 // formerType is the SDK's own type in "changed from func() []Policy to …".
-var formerType = regexp.MustCompile(`^changed from (?:func\(\) )?(?:\[\]|\*|map\[string\])*(\w+) to `)
+var formerType = regexp.MustCompile(`^changed from (?:func\(\) )?(?:\[\]|\*|map\[string\])*(?:` + sdkRoot + `/(\S+)\.)?(\w+) to `)
 
 // followsItsType says whether a field changed because its type has another name, which a finding on that type tells of.
 func (a *account) followsItsType(change incompatibility) bool {
 	match := formerType.FindStringSubmatch(change.what)
-	return match != nil && slices.ContainsFunc(a.owners(incompatibility{pkg: change.pkg, object: match[1]}), func(owner schema.Key) bool {
+	return match != nil && slices.ContainsFunc(a.owners(incompatibility{pkg: cmp.Or(match[1], change.pkg), object: match[2]}), func(owner schema.Key) bool {
 		return slices.ContainsFunc(a.alarms[owner.Name], func(alarm *alarm) bool { return !alarm.passing && alarm.field == "" })
 	})
 }

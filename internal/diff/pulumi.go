@@ -95,7 +95,7 @@ func (p *pulumiComparison) firstReplacementMarks() {
 		w.notes = without(w.notes, w.declared)
 	}
 	w := p.packageWalker()
-	w.note(site{}, ReplacementDeclared, "now says which inputs force replacement: %d of those that it had", marks)
+	w.note(site{}, ReplacementDeclared, "now says which inputs force replacement, and marks %d existing ones", marks)
 	p.walkers = append(p.walkers, w)
 }
 

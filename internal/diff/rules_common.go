@@ -132,7 +132,7 @@ var commonRules = []Rule{
 	},
 	{
 		ID: TypeNarrowed, Title: "Types narrowed", Formats: everyFormat, Input: Breaking, Output: Safe, Marks: AnyName,
-		Effect: "Some values that an input took are refused. An output only becomes more precise; in Pulumi, where its type changes with that, this is sdk-type-changed.",
+		Effect: "Some values that an input took are refused. An output only becomes more precise, though Pulumi's typed SDKs give it another type.",
 		Advice: "For an input, keep taking the old values until the next major version.",
 		Remedy: checkValues,
 	},
