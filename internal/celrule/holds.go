@@ -8,6 +8,8 @@ import (
 
 // Objects is what is known of some objects.
 type Objects interface {
+	// Have reports whether all of them have the field, and none has null there.
+	Have(path []string) bool
 	// Lack reports whether none of them has the field.
 	Lack(path []string) bool
 	// NeverHold reports whether all of them have the field, and none with that text.
@@ -22,7 +24,7 @@ func Holds(rule string, objects Objects) bool {
 
 func isAlways(value bool, e ast.Expr, objects Objects) bool {
 	if path := tested(e); path != nil {
-		return !value && objects.Lack(path)
+		return value && objects.Have(path) || !value && objects.Lack(path)
 	}
 	if e.Kind() != ast.CallKind {
 		return e.Kind() == ast.LiteralKind && e.AsLiteral() == types.Bool(value)

@@ -54,33 +54,38 @@ func (w *walker) celRules(s site, before, after *schema.Type) {
 // oldObjects are those that fitted the old type, as the server sees them under the new one.
 type oldObjects struct{ before, after *schema.Type }
 
-// holder is the old type of the object that has the last field of a path. It is nil unless every old object has that one.
-func (o oldObjects) holder(path []string) *schema.Type {
-	holder := o.before
-	for _, name := range path[:len(path)-1] {
-		field := holder.Field(name)
-		if field == nil || !field.IsAlwaysThere() {
-			return nil
-		}
-		holder = field.Type
+func (o oldObjects) Have(path []string) bool {
+	was, is := o.before.Way(path), o.after.Way(path)
+	if was == nil || is == nil {
+		return false
 	}
-	return holder
+	for i, field := range was {
+		if lostDefault := field.Default != "" && is[i].Default == ""; lostDefault || !field.IsAlwaysThere() || field.Type.IsNullable() {
+			return false
+		}
+	}
+	return true
 }
 
 func (o oldObjects) Lack(path []string) bool {
-	holder, way := o.holder(path), o.after.Way(path)
-	return holder != nil && way != nil && way[len(way)-1].Default == "" &&
-		holder.Shape == schema.Object && !keepsUnknown(holder) && holder.Field(path[len(path)-1]) == nil
+	last, is := len(path)-1, o.after.Way(path)
+	if is == nil || is[last].Default != "" || !o.Have(path[:last]) {
+		return false
+	}
+	holder := o.before
+	if last > 0 {
+		holder = o.before.Way(path[:last])[last-1].Type
+	}
+	return holder.Shape == schema.Object && !keepsUnknown(holder) && holder.Field(path[last]) == nil
 }
 
 func (o oldObjects) NeverHold(path []string, text string) bool {
-	was, is := o.before.Way(path), o.after.Way(path)
-	if was == nil || is == nil || o.holder(path) == nil {
+	if !o.Have(path) {
 		return false
 	}
-	field := was[len(was)-1]
-	return field.IsAlwaysThere() && (field.Default == "" || field.Default == is[len(is)-1].Default) && len(field.Type.Enum) > 0 &&
-		!slices.ContainsFunc(field.Type.Enum, func(member schema.EnumValue) bool { return textOf(member) == text })
+	was, is := o.before.Way(path)[len(path)-1], o.after.Way(path)[len(path)-1]
+	return (was.Default == "" || was.Default == is.Default) && len(was.Type.Enum) > 0 &&
+		!slices.ContainsFunc(was.Type.Enum, func(member schema.EnumValue) bool { return textOf(member) == text })
 }
 
 // excuses compares the objects that need not have a field which both sides require.

@@ -123,6 +123,9 @@ func (t *Type) Way(path []string) []*Field {
 // IsSequence reports whether the type is a list or a set.
 func (t *Type) IsSequence() bool { return t.Shape == List || t.Shape == Set }
 
+// IsNullable reports whether the API server takes null for the type.
+func (t *Type) IsNullable() bool { return t.Validation != nil && t.Validation.Nullable }
+
 // Innermost is the type with its lists, sets and maps taken off.
 func (t *Type) Innermost() *Type {
 	for t.Elem != nil {

@@ -38,7 +38,7 @@ func demandsOf(object *schema.Type, requirements []celrule.Requirement) (map[*sc
 		}
 		for _, field := range way {
 			switch earlier := cmp.Or(demands[field], field.Demand); {
-			case field.Type.Validation != nil && field.Type.Validation.Nullable:
+			case field.Type.IsNullable():
 				return nil, false // A null satisfies "required", but not has().
 			case earlier == nil && field.Required.IsInput(), earlier != nil && len(earlier.Unless) == 0:
 			case earlier == nil, len(requirement.Unless) == 0:
