@@ -1,15 +1,12 @@
 package main
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"io"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
-	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -81,29 +78,17 @@ func runChangelog(c *cli.Context, env command.Env) error {
 }
 
 func writeChangelog(ctx context.Context, env command.Env, w *workspace.Workspace, notes workspace.Notes, dryRun bool) error {
-	old, err := w.Changelog(ctx)
+	writing, err := w.Writing(ctx, notes)
 	if err != nil {
 		return err
 	}
-	edited := old.Clone()
-	remarks, err := notes.Style.Write(edited, notes.Release, notes.AtHead)
-	if err != nil {
-		return fmt.Errorf("%s: %w", old.Name, err)
+	printRemarks(env, "warning: ", writing.Warnings)
+	printRemarks(env, "", writing.Remarks)
+	if dryRun {
+		_, err = io.WriteString(env.Stdout, writing.Diff())
+		return err
 	}
-	printRemarks(env, "", remarks)
-	if !old.Exists {
-		old.File = nil
-	}
-	version := cmp.Or(notes.Version, "the unreleased changes")
-	switch change := edit.Unified(old.Name, old.File, edited); {
-	case change == "":
-		printRemarks(env, "", []string{old.Name + " is up to date for " + version + "."})
-	case dryRun:
-		_, err = io.WriteString(env.Stdout, change)
-	default:
-		if err = workspace.Save(old.Path, edited); err == nil {
-			printRemarks(env, "", []string{"Wrote " + version + " to " + old.Name + "."})
-		}
-	}
+	done, err := writing.Apply()
+	printRemarks(env, "", done)
 	return err
 }

@@ -98,7 +98,7 @@ func buildEntries(c *cli.Context, repo git.Repo) (notes []gochangelog.Note, warn
 func entriesDir(c *cli.Context, repo git.Repo) (string, error) {
 	dir := c.String("entries-dir")
 	if dir == "" {
-		w, err := workspace.Open(c.Context, workspace.Request{Dir: repo.Dir, Project: c.String("project"), Offline: true, Getenv: func(string) string { return "" }})
+		w, err := workspace.Open(c.Context, workspace.Request{Dir: repo.Dir, Project: c.String("project"), AllOfChangie: true, Offline: true, Getenv: func(string) string { return "" }})
 		if err != nil {
 			return "", err
 		}

@@ -38,7 +38,7 @@ func flagValue(c *cli.Context, name string) string {
 
 func openWorkspace(c *cli.Context, env command.Env) (*workspace.Workspace, error) {
 	request := workspace.Request{
-		Dir: env.Dir, Config: flagValue(c, "config"), Project: flagValue(c, "project"),
+		Dir: env.Dir, Config: flagValue(c, "config"), Project: flagValue(c, "project"), AllOfChangie: c.Command.Name == "check",
 		From: flagValue(c, "from"), To: flagValue(c, "to"), Base: flagValue(c, "base"),
 		Version: flagValue(c, "version"), Date: flagValue(c, "date"), FirstRelease: flagValue(c, "first-release") == "true",
 		Style: config.ChangelogStyle(flagValue(c, "style")), Template: flagValue(c, "template"), File: flagValue(c, "file"),

@@ -69,7 +69,7 @@ func TestEntriesByHandCountAndAreNotRepeated(t *testing.T) {
 	r.changelog().Expect(t, 0, "## 1.1.0 ", "Not printed: 1 item under Unreleased")
 
 	published := r.releaseText("v1.1.0")
-	r.changelog("--write").Expect(t, 0, "Wrote 1.1.0", "own wording for [GH-41]")
+	r.changelog("--write").Expect(t, 0, "Wrote 1.1.0", "own wording for #41")
 	r.changelog("--write").Expect(t, 0, "up to date for 1.1.0")
 	for _, notes := range []string{published, r.read("CHANGELOG.md")} {
 		mustHave(t, notes, "Charts can include hooks", "Fix a crash")

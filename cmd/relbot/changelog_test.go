@@ -66,7 +66,7 @@ func (r *notesRepo) read(path string) string {
 
 func TestChangelogStyles(t *testing.T) {
 	r := newNotesRepo(t)
-	r.Write(".schemarelease.yaml", "kubernetes: {versions: 1.20}\n")
+	r.Write(".schemarelease.yaml", "kubernetes: {versions: 1.20}\nchangelog: {sources: [fragments, conventional-commits, schema]}\n")
 	r.Commit("feat: add retries (#1)")
 	r.Write(".changelog/2.txt", note.Fragment("bug", "Fix two crashes:\n- one\n- two"))
 	r.queueInputs("name")

@@ -76,7 +76,7 @@ func Draft(notes []note.Note) string {
 func ChangieDrafts(reader note.Reader, notes []note.Note, stem string, number int, now time.Time) ([]note.File, error) {
 	files := make([]note.File, len(notes))
 	for i, n := range notes {
-		data, err := reader.ChangieFragment(TypeOf(n), n.Text, number, now)
+		data, err := reader.ChangieFragment(n, TypeOf(n), number, now)
 		if err != nil {
 			return nil, err
 		}
@@ -111,7 +111,7 @@ func CheckPull(reader note.Reader, findings []diff.Finding, pull Pull) Result {
 	problems = append(problems, faults...)
 	// Only what will reach the changelog counts.
 	notes, _ := Choose(fragments, WithLabels(body, pull.Labels), reader.OfChange(pull.Title, pull.Body, pull.Labels, true))
-	byHand, err := AddedByHand(pull.ChangelogBefore, pull.ChangelogAfter)
+	byHand, err := AddedByHand("the changelog", pull.ChangelogBefore, pull.ChangelogAfter)
 	if err != nil {
 		problems = append(problems, note.Problem{File: "the changelog", Message: err.Error(), Unreadable: true})
 	}

@@ -1,61 +1,24 @@
 package changelog
 
 import (
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
-var (
-	// references matches what the styles put around a note: links, authors and the mark of a break.
-	references = regexp.MustCompile(`\[*(?:GH-|#)\d+\](?:\([^)\s]*\))?\]?|\[[0-9a-f]{7}\]\([^)\s]*\)|\([0-9a-f]{7}(?:, [0-9a-f]{7})*\)|` +
-		`(?:\bby @\S+(?: and @\S+|, @\S+)* ?)|(?:\bin )?(?:https?://\S+/(?:pull|issues|commit)/\w+|#\d+)`)
-	referenceIDs = regexp.MustCompile(`(?:GH-|#|/pull/|/issues/)(\d+)|\b([0-9a-f]{7})[0-9a-f]*\b`)
-	decoration   = regexp.MustCompile(`(?i)&#8203;|\*\*breaking:\*\*|[\s\\.,()*]+`)
-)
-
-// bareText is an entry's text without what a style adds to it.
-func bareText(entry string) string {
-	return decoration.ReplaceAllString(references.ReplaceAllString(strings.ReplaceAll(entry, "&#8203;", ""), ""), "")
-}
-
-func idsIn(entry string) []string {
-	var ids []string
-	for _, match := range referenceIDs.FindAllStringSubmatch(entry, -1) {
-		ids = append(ids, match[1]+match[2])
-	}
-	return ids
-}
-
-func idsOf(n note.Note) []string {
-	var ids []string
-	for _, number := range n.Numbers {
-		ids = append(ids, strconv.Itoa(number))
-	}
-	for _, commit := range n.Commits {
-		ids = append(ids, ShortHash(commit))
-	}
-	return ids
-}
-
-// ShortHash is a commit's hash as entries show it.
-func ShortHash(commit string) string { return commit[:min(7, len(commit))] }
-
 // unsaid picks the entries that have neither the words nor the link of any of the release's notes.
 func (r Release) unsaid(entries []note.Note) []note.Note {
 	said := map[string]bool{}
 	for _, n := range r.Notes {
-		said[bareText(n.Markdown())] = true
+		said[BareText(n.Markdown())] = true
 		for _, id := range idsOf(n) {
 			said[id] = true
 		}
 	}
 	return slices.DeleteFunc(slices.Clone(entries), func(entry note.Note) bool {
-		return said[bareText(entry.Text)] || slices.ContainsFunc(idsIn(entry.Text), func(id string) bool { return said[id] })
+		return said[BareText(entry.Text)] || slices.ContainsFunc(idsIn(entry.Text), func(id string) bool { return said[id] })
 	})
 }
 
@@ -70,7 +33,7 @@ func (r Release) OnlyIn(section string) []note.Note {
 	for _, entry := range edit.Entries(section) {
 		n := noteOf(entry)
 		// "Changed" and "Important" hold entries of every size.
-		if n.Kind == note.Enhancement || strings.EqualFold(entry.Heading, "Important") && note.Guess(n.Text, note.Notice) != note.Breaking || entry.Heading == "" && !isBreaking(n) {
+		if n.Kind == note.Enhancement || strings.EqualFold(entry.Heading, "Important") && note.Guess(n.Text, note.Notice) != note.Breaking {
 			n.Bump = note.Other.Bump()
 		}
 		if entry.Item && !IsReportHeading(entry.Heading) {
@@ -101,7 +64,7 @@ func (r Release) Without(section string) (rest Release, reworded []note.Note) {
 	links, byWords := make([][]string, len(entries)), map[string]int{}
 	var byHand []note.Note
 	for i, entry := range entries {
-		links[i], byWords[bareText(entry.Text)] = idsIn(entry.Text), i
+		links[i], byWords[BareText(entry.Text)] = idsIn(entry.Text), i
 		byHand = append(byHand, noteOf(entry))
 	}
 	claim := func(entry int, ids []string) bool {
@@ -110,7 +73,7 @@ func (r Release) Without(section string) (rest Release, reworded []note.Note) {
 		return len(links[entry]) < had
 	}
 	isThere := func(n note.Note) bool {
-		i, found := byWords[bareText(n.Markdown())]
+		i, found := byWords[BareText(n.Markdown())]
 		if found {
 			claim(i, append(idsOf(n), idsIn(n.Text)...))
 		}

@@ -41,5 +41,5 @@ func Choose(sources ...[]note.Note) (chosen, passedOver []note.Note) {
 
 func isBreaking(n note.Note) bool { return n.Kind == note.Breaking }
 
-// SameWords reports whether two notes differ only in spacing, full stops and links.
-func SameWords(a, b note.Note) bool { return strings.EqualFold(bareText(a.Text), bareText(b.Text)) }
+// SameWords reports whether two notes differ only in case, punctuation and links.
+func SameWords(a, b note.Note) bool { return BareText(a.Text) == BareText(b.Text) }

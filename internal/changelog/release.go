@@ -2,6 +2,7 @@
 package changelog
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -38,6 +39,8 @@ type Release struct {
 	LeftOut    []LeftOut `json:"leftOut"`
 	// Report is the schema diff, or nil when there was nothing to compare.
 	Report *policy.Verdict `json:"report,omitempty"`
+	// Forge is the host that the range's merge messages tell, if they do.
+	Forge Forge `json:"-"`
 	// Released holds the versions that are tagged. It may be nil.
 	Released *versioning.Releases `json:"-"`
 }
@@ -60,22 +63,6 @@ func (r Release) SemVer() *semver.Version {
 	return version
 }
 
-// CompareURL is the page that lists the release's commits, or "" when the repository's address is not known.
-func (r Release) CompareURL() string {
-	switch {
-	case r.Repository == "":
-		return ""
-	case r.PreviousTag == "":
-		return r.Repository + "/commits/" + EscapeRef(r.Tag)
-	}
-	return r.Repository + "/compare/" + EscapeRef(r.PreviousTag) + "..." + EscapeRef(r.Tag)
-}
-
-var refEscapes = strings.NewReplacer("%", "%25", "#", "%23", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "`", "%60")
-
-// EscapeRef is a git ref as part of an address in Markdown.
-func EscapeRef(ref string) string { return refEscapes.Replace(ref) }
-
 // BumpOf is the largest step that any of the notes needs.
 func BumpOf(notes []note.Note) versioning.Bump {
 	bump := versioning.BumpNone
@@ -96,20 +83,26 @@ func handWritten(body string) []note.Note {
 	return notes
 }
 
+// noteOf reads an entry as a note. Only its heading, or a mark of a break, declares a step.
 func noteOf(entry edit.Entry) note.Note {
 	kind, known := note.KindOfHeading(entry.Heading)
-	if guessed := note.Guess(strings.TrimSpace(references.ReplaceAllString(entry.Text, "")), note.Notice); !known || guessed == note.Breaking {
-		kind = guessed
+	guessed := note.Guess(strings.TrimSpace(references.ReplaceAllString(entry.Text, "")), note.Notice)
+	if !known || guessed == note.Breaking {
+		return note.Guessed(guessed, note.FromFragment, entry.Text)
 	}
 	return note.New(kind, note.FromFragment, entry.Text)
 }
 
-// AddedByHand lists the entries that one state of a CHANGELOG.md has and an earlier one lacks.
-func AddedByHand(before, after []byte) ([]note.Note, error) {
+// AddedByHand lists the entries that one state of a changelog has and an earlier one lacks. Errors call the file name.
+func AddedByHand(name string, before, after []byte) ([]note.Note, error) {
 	var entries [2][]note.Note
 	for i, raw := range [][]byte{before, after} {
 		file, err := edit.Parse(raw)
 		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		// A conflict in the earlier state may be what the later one mends.
+		if err := file.CheckConflicts(name); err != nil && i == 1 {
 			return nil, err
 		}
 		for _, section := range file.Sections() {

@@ -17,8 +17,9 @@ type Changelog struct {
 	Template  RootPath       `yaml:"template"`
 	Fragments RootPath       `yaml:"fragments"`
 	Style     ChangelogStyle `yaml:"style"`
-	// Sources limits where notes come from. Empty means all but plain commit subjects.
+	// Sources says where notes come from. Empty leaves that to what the repository keeps.
 	Sources []NoteSource `yaml:"sources"`
+	Exclude Exclusions   `yaml:"exclude"`
 	// Types gives the kind of each note type that the project adds.
 	Types map[string]NoteKind `yaml:"types"`
 	// Repository is the address that links begin with.

@@ -17,6 +17,8 @@ type GitHub struct {
 	AcceptLabel Label `yaml:"acceptLabel"`
 	// RequireNotes fails a pull request that fails the changelog check.
 	RequireNotes bool `yaml:"requireNotes"`
+	// RequireEntry fails a pull request that has no note, unless a label or changelog.exclude excuses it.
+	RequireEntry bool `yaml:"requireEntry"`
 }
 
 // Validate refuses an accepting label that could not work as meant.

@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -10,9 +11,9 @@ import (
 
 // Commit is a commit and its message.
 type Commit struct {
-	Hash        string
-	Parents     []string
-	AuthorEmail string
+	Hash                    string
+	Parents                 []string
+	AuthorName, AuthorEmail string
 	// Authored and Committed carry the offset from UTC that they were recorded with.
 	Authored, Committed time.Time
 	Subject, Body       string
@@ -45,8 +46,8 @@ func (r Repo) CommitAt(ctx context.Context, ref string) (Commit, error) {
 }
 
 func (r Repo) commits(ctx context.Context, args []string) ([]Commit, error) {
-	const fields = 7
-	out, err := r.output(ctx, append(logArgs("--format=%H%x00%P%x00%ae%x00%aI%x00%cI%x00%s%x00%b"), args...)...)
+	const fields = 8
+	out, err := r.output(ctx, append(logArgs("--format=%H%x00%P%x00%ae%x00%aI%x00%cI%x00%s%x00%b%x00%an"), args...)...)
 	if err != nil {
 		return nil, err
 	}
@@ -56,11 +57,20 @@ func (r Repo) commits(ctx context.Context, args []string) ([]Commit, error) {
 		authored, _ := time.Parse(time.RFC3339, rest[3])
 		committed, _ := time.Parse(time.RFC3339, rest[4])
 		commits = append(commits, Commit{
-			Hash: rest[0], Parents: strings.Fields(rest[1]), AuthorEmail: rest[2],
+			Hash: rest[0], Parents: strings.Fields(rest[1]), AuthorName: rest[7], AuthorEmail: rest[2],
 			Authored: authored, Committed: committed, Subject: rest[5], Body: rest[6],
 		})
 	}
 	return commits, nil
+}
+
+// LastAddition is when a file was last added under a path, up to head. It is zero if none ever was.
+func (r Repo) LastAddition(ctx context.Context, head, path string) (time.Time, error) {
+	commits, err := r.commits(ctx, slices.Concat([]string{"--date-order", "--max-count=1", "--diff-filter=A", "--no-patch"}, revisions("", head), []string{path}))
+	if len(commits) == 0 {
+		return time.Time{}, err
+	}
+	return commits[0].Committed, err
 }
 
 // FileChange is what one commit did to one file.

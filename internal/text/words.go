@@ -61,3 +61,12 @@ func Capitalised(s string) string {
 	}
 	return string(unicode.ToUpper(first)) + s[size:]
 }
+
+// TitleCase is s with the first letter of each word in upper case.
+func TitleCase(s string) string {
+	words := strings.Fields(s)
+	for i, word := range words {
+		words[i] = Capitalised(word)
+	}
+	return strings.Join(words, " ")
+}

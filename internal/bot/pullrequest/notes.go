@@ -18,7 +18,9 @@ func (r *run) checkNotes(ctx context.Context, v *review, pull github.Pull) error
 	if !r.sides.known() {
 		return nil
 	}
-	reader, err := changelog.NewReader(ctx, r.cfg, r.sides.after)
+	tool, err := changelog.ReadChangie(ctx, r.sides.after, nil)
+	changelog.JoinChangie(&r.cfg, tool)
+	reader := changelog.NewReader(ctx, r.cfg, r.sides.after, tool)
 	written := changelog.Pull{Number: pull.Number, Title: pull.Title, Body: pull.Body, Labels: pull.Labels}
 	if err == nil {
 		err = r.readNotes(ctx, reader, &written)

@@ -21,6 +21,10 @@ type change struct {
 	fragments []note.Note
 	// entries are the list items that the change added to the changelog.
 	entries []string
+	// files are those that it touches, where the config asks about them.
+	files []string
+	// isAnothers says that it added a fragment for another of changie's projects.
+	isAnothers bool
 }
 
 func (c *commit) label() string {
@@ -44,6 +48,10 @@ func (ch *change) label() string {
 
 // describe picks a change's notes from its best source.
 func (c *collector) describe(ch *change) {
+	if ch.isAnothers && len(ch.fragments) == 0 {
+		c.leaveOut(ch.label(), reasonOtherPaths)
+		return
+	}
 	chosen, passedOver := changelog.Choose(ch.fragments, c.bodyNotes(ch), c.titleNotes(ch))
 	for _, n := range passedOver {
 		if n.Source == note.FromBody && n.Kind != note.None && !slices.ContainsFunc(chosen, func(kept note.Note) bool { return changelog.SameWords(kept, n) }) {
@@ -51,24 +59,52 @@ func (c *collector) describe(ch *change) {
 			break
 		}
 	}
-	had := len(c.Notes)
+	had, reason := len(c.Notes), c.whyNoNote()
+	excluded := ch.asExcluded().ExcludedBy(c.Config.Changelog.Exclude)
 	for _, n := range chosen {
-		if n.Kind == note.None && c.WithChores && n.Source == note.FromConventional && n.Type != "" {
-			n.Kind = note.Other
-		}
-		if n.Kind != note.None {
+		switch isListed := c.Lists == nil && n.Kind != note.None || c.Lists != nil && c.Lists(n); {
+		case !isListed && n.Kind == note.None:
+			reason = reasonNotNeeded
+		case !isListed:
+			reason = reasonUnlisted
+		case excluded != "" && n.Kind != note.Breaking:
+			reason = reasonExcluded + excluded
+		default:
+			if n.Kind == note.None {
+				n.Kind = note.Other
+			}
 			c.Notes = append(c.Notes, ch.credit(n))
 		}
 	}
-	switch {
-	case len(c.Notes) > had, ch.label() == "":
-	case len(chosen) > 0:
-		c.leaveOut(ch.label(), reasonNotNeeded)
-	case len(c.Reader.Sources) > 0:
-		c.leaveOut(ch.label(), reasonSourceOff)
-	default:
-		c.leaveOut(ch.label(), reasonNoNote)
+	if len(c.Notes) == had && ch.label() != "" {
+		c.leaveOut(ch.label(), reason)
 	}
+}
+
+func (c *collector) whyNoNote() string {
+	switch {
+	case len(c.Reader.Sources) > 0:
+		return reasonSourceOff
+	case c.Reader.KeepsFragments:
+		return reasonNoFragment
+	}
+	return reasonNoNote
+}
+
+func (ch *change) title() string {
+	if ch.head == nil {
+		return ch.pull.Title
+	}
+	return cmp.Or(ch.head.title, ch.pull.Title, ch.head.fallbackTitle())
+}
+
+func (ch *change) asExcluded() changelog.Change {
+	described := changelog.Change{Title: ch.title(), Authors: []string{ch.author()}, Labels: ch.pull.Labels, Files: ch.files}
+	// A merge's author only merged it, so the first of its commits tells.
+	if commits := ch.commits(); len(commits) > 0 {
+		described.Authors = append(described.Authors, commits[0].AuthorName, commits[0].AuthorEmail)
+	}
+	return described
 }
 
 // credit adds the pull request, or else the commit, and the author.
@@ -79,6 +115,9 @@ func (ch *change) credit(n note.Note) note.Note {
 		n.Numbers = []int{ch.number}
 	case ch.head != nil:
 		n.Commits = []string{ch.head.Hash}
+	}
+	if ch.head != nil {
+		n.Commit = ch.head.Hash
 	}
 	if author := ch.author(); author != "" {
 		n.Authors = []string{author}
@@ -96,11 +135,16 @@ func (ch *change) author() string {
 	return ch.pull.Author
 }
 
-// isByBot marks descriptions that quote other projects' release notes.
-func (ch *change) isByBot() bool { return strings.HasSuffix(ch.author(), "[bot]") }
+// isBotsUpdate marks messages and descriptions that copy other projects' release notes, in whatever form.
+func (ch *change) isBotsUpdate() bool {
+	return strings.HasSuffix(ch.author(), "[bot]") && (note.IsUpdate(ch.title()) || strings.Contains(ch.title(), "(deps"))
+}
 
 // bodyNotes reads the pull request's description, or the copy that a commit's message keeps.
 func (c *collector) bodyNotes(ch *change) []note.Note {
+	if ch.isBotsUpdate() {
+		return nil
+	}
 	notes, problems := c.Reader.ReadBody("the description of "+ch.label(), ch.pull.Body)
 	c.Problems = append(c.Problems, problems...)
 	if len(notes) > 0 {
@@ -127,29 +171,36 @@ func (ch *change) commits() []*commit {
 
 // titleNotes is the change's title or, where that is no Conventional Commit and its commits are, those.
 func (c *collector) titleNotes(ch *change) []note.Note {
-	title, body := ch.pull.Title, ""
-	if ch.head != nil {
-		title, body = cmp.Or(ch.head.title, title, ch.head.fallbackTitle()), ch.head.Body
+	bodies := []string{""}
+	if !ch.isBotsUpdate() {
+		if bodies = []string{ch.pull.Body}; ch.head != nil {
+			bodies = []string{ch.head.Body, ch.pull.Body}
+		}
 	}
-	if ch.isByBot() {
-		body = ""
-	} else if !strings.Contains(body, "BREAKING") {
-		body = ch.pull.Body
+	var titled, inner []note.Note
+	for _, body := range bodies {
+		if titled = c.Reader.OfChange(ch.title(), body, ch.pull.Labels, ch.number > 0); slices.ContainsFunc(titled, isBreak) {
+			break
+		}
 	}
-	titled := c.Reader.OfChange(title, body, ch.pull.Labels, ch.number > 0)
-	var inner []note.Note
 	for _, part := range ch.commits() {
-		n, ok := c.Reader.Conventional(part.title, part.Body)
-		if ok && part != ch.head && n.Kind != note.None && c.Reader.Uses(note.FromConventional) {
+		body := part.Body
+		if ch.isBotsUpdate() {
+			body = ""
+		}
+		n, ok := c.Reader.Conventional(part.title, body)
+		if ok && part != ch.head && n.Kind != note.None && (c.Reader.Uses(note.FromConventional) || isBreak(n)) {
 			inner = append(inner, n)
 		}
 	}
-	if len(titled) > 0 && titled[0].Source == note.FromTitle && titled[0].Kind != note.None && titled[0].Kind != note.Breaking && speakFor(inner, titled[0]) {
+	if len(titled) == 1 && titled[0].Source == note.FromTitle && titled[0].Kind != note.None && titled[0].Kind != note.Breaking && speakFor(inner, titled[0]) {
 		return inner
 	}
 	chosen, _ := changelog.Choose(titled, inner)
 	return chosen
 }
+
+func isBreak(n note.Note) bool { return n.Kind == note.Breaking }
 
 // speakFor reports whether a pull request's commits tell of a change as large as its title does.
 // A "fix: typo" inside "Add a resource" does not.

@@ -26,8 +26,10 @@ type Options struct {
 	Config config.Config
 	// GitHub, unless nil, adds bodies, labels and logins.
 	GitHub *github.Client
-	// WithChores keeps the Conventional Commits whose types say that users are not affected.
-	WithChores bool
+	// Lists, unless nil, says which notes the changelog's style has entries for. It may ask for chores.
+	Lists func(note.Note) bool
+	// WithWaiting counts each of changie's fragments that is still to be batched, as changie does, even one from before the range.
+	WithWaiting bool
 	// WithEdited counts a fragment that was changed in the range, and not only one that was added.
 	WithEdited bool
 	// Uncommitted are fragments that take the place of those at To. One with nil Data was deleted.
@@ -45,6 +47,10 @@ type Collected struct {
 	Warnings []string
 	// Pulls are the pull requests that GitHub knew.
 	Pulls []github.MergedPull
+	// Fragments are the files that were read, whether or not their notes are listed.
+	Fragments []note.File
+	// Forge is the host that the merge messages tell, if they do.
+	Forge changelog.Forge
 }
 
 // Why something has no entry.
@@ -54,6 +60,9 @@ const (
 	reasonEdited     = "edited, but added before the range"
 	reasonNoNote     = "no pull request, fragment or Conventional Commit"
 	reasonSourceOff  = "no note in the configured sources"
+	reasonNoFragment = "no fragment; changelog.sources can add titles"
+	reasonUnlisted   = "of a sort that this changelog does not list"
+	reasonExcluded   = "changelog.exclude."
 	reasonNotNeeded  = "needs no entry"
 	reasonOtherPaths = "outside the project's paths"
 	reasonSuperseded = "a fragment describes the same change"
@@ -99,7 +108,7 @@ func Collect(ctx context.Context, repo git.Repo, options Options) (Collected, er
 	for _, f := range fragments {
 		c.attach(f)
 	}
-	if err := cmp.Or(c.leaveOutOthers(ctx), c.readEntries(ctx)); err != nil {
+	if err := cmp.Or(c.checkHabit(ctx, len(fragments)), c.leaveOutOthers(ctx), c.readFiles(ctx), c.readEntries(ctx)); err != nil {
 		return Collected{}, err
 	}
 	for _, one := range c.changes {
@@ -140,7 +149,7 @@ func (c *collector) lookUp(ctx context.Context, commits []*commit) (map[int]gith
 // group makes one change of the commits of each pull request, and one of each other commit.
 func (c *collector) group(commits []*commit, byNumber map[int]github.MergedPull, byCommit map[string]github.MergedPull) {
 	for _, one := range commits {
-		c.commitByHash[one.Hash] = one
+		c.commitByHash[one.Hash], c.Forge = one, cmp.Or(one.merge.forge, c.Forge)
 		for _, number := range one.numbers {
 			c.commitByNumber[number] = one
 		}
@@ -223,5 +232,19 @@ func (c *collector) leaveOutOthers(ctx context.Context) error {
 
 func (c *collector) isProjectsOwn(fragment note.Note) bool {
 	folder := string(c.Config.Project.Fragments)
-	return folder != "" && tree.Within(folder, fragment.File)
+	return folder != "" && tree.Within(folder, fragment.File) || fragment.Changie != nil && fragment.Changie.Project != ""
+}
+
+// readFiles gives each change the files that it touches, if the config asks about those.
+func (c *collector) readFiles(ctx context.Context) error {
+	if len(c.Config.Changelog.Exclude.Paths) == 0 {
+		return nil
+	}
+	edits, err := c.repo.FileChanges(ctx, c.From, c.To)
+	for _, edit := range edits {
+		if ch := c.changeOf[c.commitByHash[edit.Commit]]; ch != nil {
+			ch.files = append(ch.files, edit.Path)
+		}
+	}
+	return err
 }

@@ -13,7 +13,8 @@ import (
 type commit struct {
 	git.Commit
 	// age is the commit's position in the range, the newest being 0.
-	age int
+	age   int
+	merge merge
 	// title is the subject without pull request numbers, or a merged pull request's title.
 	title string
 	// numbers are the pull requests that the subject names. The last is its own, and a backport has the original's before it.
@@ -29,23 +30,17 @@ type commit struct {
 
 var (
 	squashSuffix = regexp.MustCompile(`\s*\(#([1-9]\d{0,8})\)\s*$`)
-	// The second form is Gitea's.
-	mergeSubject = regexp.MustCompile(`^Merge pull request (?:#([1-9]\d{0,8})(?: from (\S+))?|'(.*)' \(#([1-9]\d{0,8})\) from )`)
 	noReplyEmail = regexp.MustCompile(`^(?:\d+\+)?([\w-]+(?:\[bot\])?)@users\.noreply\.github\.com$`)
 )
 
 func newCommit(raw git.Commit, age int) *commit {
-	c := &commit{Commit: raw, age: age}
-	c.title, c.numbers = cutNumbers(raw.Subject)
-	if match := mergeSubject.FindStringSubmatch(raw.Subject); match != nil {
-		firstLine, _, _ := strings.Cut(strings.TrimSpace(raw.Body), "\n")
-		if match[3] != "" {
-			firstLine = match[3]
-		}
-		number, _ := strconv.Atoi(match[1] + match[4])
-		c.title, c.numbers = cutNumbers(firstLine)
-		c.numbers = append(c.numbers, number)
+	c := &commit{Commit: raw, age: age, merge: mergeOf(raw.Subject, raw.Body)}
+	if c.merge.number == 0 {
+		c.title, c.numbers = cutNumbers(raw.Subject)
+		return c
 	}
+	c.title, c.numbers = cutNumbers(c.merge.title)
+	c.numbers = append(c.numbers, c.merge.number)
 	return c
 }
 
@@ -83,14 +78,13 @@ func (c *commit) login() string {
 
 // fallbackTitle stands in for the title that a merge's message lacks: its one commit's subject, or its branch's name.
 func (c *commit) fallbackTitle() string {
-	match := mergeSubject.FindStringSubmatch(c.Subject)
 	switch {
 	case len(c.parts) == 1:
 		return c.parts[0].title
-	case match == nil || match[2] == "":
+	case c.merge.branch == "":
 		return c.Subject
 	}
-	return strings.NewReplacer("-", " ", "/", " ").Replace(match[2][strings.IndexByte(match[2], '/')+1:])
+	return strings.NewReplacer("-", " ", "/", " ").Replace(c.merge.branch)
 }
 
 // readCommits parses a range, newest first, and gives each merged pull request its commits.

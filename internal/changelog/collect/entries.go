@@ -1,10 +1,12 @@
 package collect
 
 import (
+	"bytes"
 	"context"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/git"
 )
 
@@ -18,28 +20,29 @@ func (c *collector) readEntries(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	editor := func(edit git.FileChange) *change { return c.changeOf[c.commitByHash[edit.Commit]] }
-	edits = slices.DeleteFunc(edits, func(edit git.FileChange) bool {
-		return edit.OldBlob == "" || edit.NewBlob == "" || editor(edit) == nil || len(editor(edit).fragments) > 0
+	editor := func(one git.FileChange) *change { return c.changeOf[c.commitByHash[one.Commit]] }
+	edits = slices.DeleteFunc(edits, func(one git.FileChange) bool {
+		return one.OldBlob == "" || one.NewBlob == "" || editor(one) == nil || len(editor(one).fragments) > 0
 	})
 	for batch := range slices.Chunk(edits, editsAtOnce) {
 		var files []git.Entry
-		for _, edit := range batch {
-			files = append(files, git.Entry{Path: edit.Path, Blob: edit.OldBlob}, git.Entry{Path: edit.Path, Blob: edit.NewBlob})
+		for _, one := range batch {
+			files = append(files, git.Entry{Path: one.Path, Blob: one.OldBlob}, git.Entry{Path: one.Path, Blob: one.NewBlob})
 		}
 		blobs, err := c.repo.ReadBlobs(ctx, files, maxBytes)
 		if err != nil {
 			return err
 		}
-		for i, edit := range batch {
-			editor(edit).entries = append(editor(edit).entries, addedItems(string(blobs[2*i]), string(blobs[2*i+1]))...)
+		for i, one := range batch {
+			editor(one).entries = append(editor(one).entries, addedItems(blobs[2*i], blobs[2*i+1])...)
 		}
 	}
 	return nil
 }
 
 // addedItems is the first lines of new list items. An edit that also takes some away only rewords, and gives none.
-func addedItems(before, after string) (added []string) {
+func addedItems(before, after []byte) (added []string) {
+	before, after = withoutSharedEnd(before, after)
 	old := map[string]bool{}
 	for _, item := range items(before) {
 		old[item] = true
@@ -58,10 +61,27 @@ func addedItems(before, after string) (added []string) {
 	return added
 }
 
-func items(changelog string) (found []string) {
-	for line := range strings.Lines(changelog) {
-		if strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") {
-			found = append(found, strings.TrimSpace(line[2:]))
+// withoutSharedEnd cuts off the old releases that two states of a changelog share, which are most of it.
+func withoutSharedEnd(before, after []byte) (_, _ []byte) {
+	shared := 0
+	for shared < min(len(before), len(after)) && before[len(before)-1-shared] == after[len(after)-1-shared] {
+		shared++
+	}
+	if at := bytes.Index(before[len(before)-shared:], []byte("\n#")); at >= 0 {
+		return before[:len(before)-shared+at], after[:len(after)-shared+at]
+	}
+	return before, after
+}
+
+// items is the first lines of a changelog's list items. One that is not text has none.
+func items(raw []byte) (found []string) {
+	file, err := edit.Parse(raw)
+	if err != nil {
+		return nil
+	}
+	for _, entry := range edit.Entries(file.Text()) {
+		if first, _, _ := strings.Cut(entry.Text, "\n"); entry.Item {
+			found = append(found, first)
 		}
 	}
 	return found

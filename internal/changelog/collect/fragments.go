@@ -1,10 +1,10 @@
 package collect
 
 import (
+	"cmp"
 	"context"
-	"path"
 	"slices"
-	"strings"
+	"time"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/git"
@@ -69,6 +69,9 @@ func (c *collector) addedFragments(ctx context.Context) ([]git.Entry, error) {
 	}
 	return slices.DeleteFunc(after, func(entry git.Entry) bool {
 		blob, existed := before[entry.Path]
+		if c.WithWaiting && c.Reader.SourceOf(entry.Path) == note.FromChangie {
+			blob, existed = "", false
+		}
 		if blob == entry.Blob || !c.Reader.IsFragment(entry.Path) {
 			return true
 		}
@@ -84,7 +87,7 @@ func (c *collector) addedFragments(ctx context.Context) ([]git.Entry, error) {
 func (c *collector) batched(changes []git.FileChange, addedBy map[string]string, present []git.Entry) []git.Entry {
 	batches := map[string]bool{}
 	for _, change := range changes {
-		if change.NewBlob != "" && path.Ext(change.Path) == ".md" && strings.HasPrefix(change.Path, c.Reader.Changie.Dir()+"/") && !c.Reader.IsFragment(change.Path) {
+		if change.NewBlob != "" && c.Reader.Changie.IsVersionFile(change.Path) {
 			batches[change.Commit] = true
 		}
 	}
@@ -102,6 +105,15 @@ func (c *collector) batched(changes []git.FileChange, addedBy map[string]string,
 // attach gives a fragment's notes to the change that it describes: the one that it names, or else the one that added it.
 func (c *collector) attach(f fragment) {
 	notes, problems := c.Reader.Read(f.File)
+	if len(notes) > 0 && c.Reader.IsAnothers(notes[0]) {
+		// Its change has been described, although not here.
+		if adder := c.changeOf[c.commitByHash[f.addedBy]]; adder != nil && len(problems) == 0 {
+			adder.isAnothers = true
+		}
+		c.Problems = append(c.Problems, problems...)
+		return
+	}
+	c.Fragments = append(c.Fragments, f.File)
 	number := 0
 	if len(notes) > 0 && len(notes[0].Numbers) > 0 {
 		number = notes[0].Numbers[0]
@@ -124,6 +136,18 @@ func (c *collector) attach(f fragment) {
 		c.changes = append(c.changes, described)
 	}
 	described.fragments, c.Problems = append(described.fragments, notes...), append(c.Problems, problems...)
+}
+
+// checkHabit takes back that the repository keeps fragments, if its folder holds something else or has had no new file for a year.
+func (c *collector) checkHabit(ctx context.Context, read int) error {
+	const abandoned = 365 * 24 * time.Hour
+	if !c.Reader.KeepsFragments || c.Reader.Changie != nil || slices.ContainsFunc(c.changes, func(ch *change) bool { return len(ch.fragments) > 0 }) {
+		return nil
+	}
+	end, endErr := c.repo.CommitAt(ctx, c.To)
+	added, err := c.repo.LastAddition(ctx, c.To, c.Reader.FragmentDir())
+	c.Reader.KeepsFragments = (read == 0 || len(c.Problems) == 0) && end.Committed.Sub(added) < abandoned
+	return cmp.Or(endErr, err)
 }
 
 // orRestored is the commit itself or, if it only brings another back, that one.

@@ -3,6 +3,10 @@ package edit
 import (
 	"regexp"
 	"strings"
+	"unicode"
+
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/markdown"
 )
 
 type blockKind int
@@ -12,101 +16,71 @@ const (
 	heading
 	item
 	comment
+	anchor
+	definition
 )
 
-// block is the lines [start, end) of a heading, a list item, a comment, or other text.
+// block is the lines [start, end) of something at the top level of a changelog.
 type block struct {
 	kind       blockKind
 	start, end int
 }
 
 var (
-	hashHeading    = regexp.MustCompile(`^#{1,6}(\s|\[|v?\d+\.\d)`)
-	capitalHeading = regexp.MustCompile(`^[A-Z][A-Z /&-]+:\s*$`)
-	underline      = regexp.MustCompile(`^(={3,}|-{3,})\s*$`)
-	itemMarker     = regexp.MustCompile(`^[*+-](\s|$)`)
-	fenceStart     = regexp.MustCompile("^(`{3,})[^`]*$|^(~{3,})")
+	tightHeading   = regexp.MustCompile(`^#{1,6}(\[|v?\d+\.\d)`)
+	capitalLabel   = regexp.MustCompile(`^[A-Z][A-Z /&-]+:\s*$`)
+	otherLabel     = regexp.MustCompile(`^(\*\*(\pL+[ /&-]*){1,4}(:\*\*|\*\*:?)|\p{Lu}(\pL+[ /&-]*){1,3}:|[A-Z][A-Z ]+)\s*$`)
+	itemMarker     = regexp.MustCompile(`^ {0,3}[*+-]([\s\x{a0}\x{202f}]+|$)`)
+	anchorLine     = regexp.MustCompile(`^<a (name|id)=[^<>]*>(</a>)?\s*$`)
 	linkDefinition = regexp.MustCompile(`^\[([^\]]+)\]:\s*(\S+)`)
 )
 
-// blocksOf divides lines into blocks. Only what starts in the first column starts one.
+// loneLine tells the lines that stand by themselves in a changelog, although Markdown may run them into the text above.
+func loneLine(lines []line, at int) (kind blockKind, isLone bool) {
+	switch text := lines[at].text; {
+	case text == "" || text[0] == ' ' || itemMarker.MatchString(text):
+		return paragraph, false
+	case anchorLine.MatchString(text):
+		return anchor, true
+	case linkDefinition.MatchString(text):
+		return definition, true
+	case tightHeading.MatchString(text), capitalLabel.MatchString(text):
+		return heading, true
+	case !otherLabel.MatchString(text):
+		return paragraph, false
+	}
+	// "Improvements:" heads a list. "For example:" does not.
+	_, namesKind := note.KindOfHeading(lines[at].text)
+	for at++; at < len(lines) && lines[at].blank(); {
+		at++
+	}
+	return heading, namesKind && at < len(lines) && itemMarker.MatchString(lines[at].text)
+}
+
+// blocksOf divides lines into blocks.
 func blocksOf(lines []line) []block {
-	var blocks []block
-	for i := 0; i < len(lines); i++ {
-		if !lines[i].blank() {
-			b := blockAt(lines, i)
-			blocks, i = append(blocks, b), b.end-1
+	texts, lone := textsOf(lines), map[int]blockKind{}
+	for i := range lines {
+		if kind, isLone := loneLine(lines, i); isLone {
+			texts[i], lone[i] = "# "+texts[i], kind
 		}
+	}
+	var blocks []block
+	for _, found := range markdown.Blocks(texts) {
+		b := block{paragraph, found.Start, found.End}
+		switch kind, isLone := lone[b.start]; {
+		case isLone:
+			b.kind = kind
+		case found.Kind == markdown.Heading && texts[b.start][0] != ' ' && b.end-b.start <= 2:
+			b.kind = heading
+		case found.Kind == markdown.Item:
+			b.kind = item
+		case found.Kind == markdown.Comment:
+			b.kind = comment
+		}
+		blocks = append(blocks, b)
 	}
 	return blocks
-}
-
-func blockAt(lines []line, start int) block {
-	text := lines[start].text
-	if end := endOfVerbatim(lines, start); end > 0 {
-		if strings.HasPrefix(text, "<!--") {
-			return block{comment, start, end}
-		}
-		return block{paragraph, start, end}
-	}
-	switch {
-	case hashHeading.MatchString(text), capitalHeading.MatchString(text):
-		return block{heading, start, start + 1}
-	case itemMarker.MatchString(text):
-		return block{item, start, endOfText(lines, start, true)}
-	case linkDefinition.MatchString(text):
-		return block{paragraph, start, start + 1}
-	case isUnderlined(lines, start):
-		return block{heading, start, start + 2}
-	}
-	return block{paragraph, start, endOfText(lines, start, false)}
-}
-
-func isUnderlined(lines []line, at int) bool {
-	return at+1 < len(lines) && underline.MatchString(lines[at+1].text) && (at == 0 || lines[at-1].blank())
-}
-
-// endOfVerbatim is the end of the code sample or comment that starts at a line, or 0. One that
-// is never closed counts as none, so that a slip does not hide every release below it.
-func endOfVerbatim(lines []line, start int) int {
-	if strings.HasPrefix(lines[start].text, "<!--") {
-		for i := start; i < len(lines); i++ {
-			if strings.Contains(lines[i].text, "-->") {
-				return i + 1
-			}
-		}
-	}
-	if match := fenceStart.FindStringSubmatch(lines[start].text); match != nil {
-		fence := match[1] + match[2]
-		for i := start + 1; i < len(lines); i++ {
-			// An indented fence belongs to a list item.
-			if text := lines[i].text; strings.HasPrefix(text, fence) && strings.Trim(text, fence[:1]+" \t") == "" {
-				return i + 1
-			}
-		}
-	}
-	return 0
-}
-
-// endOfText is where a paragraph ends, or a list item, which goes on past blank lines while it is indented.
-func endOfText(lines []line, start int, isItem bool) int {
-	end := start + 1
-	for i := end; i < len(lines); i++ {
-		switch text := lines[i].text; {
-		case lines[i].blank():
-			continue
-		case isItem && (text[0] == ' ' || text[0] == '\t'):
-		case i > end, startsBlock(text):
-			return end
-		}
-		end = i + 1
-	}
-	return end
-}
-
-func startsBlock(text string) bool {
-	return hashHeading.MatchString(text) || capitalHeading.MatchString(text) || itemMarker.MatchString(text) ||
-		fenceStart.MatchString(text) || linkDefinition.MatchString(text) || strings.HasPrefix(text, "<!--")
 }
 
 // content is a block's text without its list marker, comment marks or indentation.
@@ -123,7 +97,12 @@ func (b block) content(lines []line) string {
 }
 
 // title is a heading's words.
-func (b block) title(lines []line) string { return strings.Trim(lines[b.start].text, "#: \t") }
+func (b block) title(lines []line) string { return strings.Trim(lines[b.start].text, "#*: \t") }
+
+// bullet is an item's marker, with its indentation.
+func (b block) bullet(lines []line) string {
+	return strings.TrimRightFunc(itemMarker.FindString(lines[b.start].text), unicode.IsSpace)
+}
 
 // Entry is a list item, a paragraph or a comment, and the heading that it stands under.
 type Entry struct {
@@ -136,13 +115,37 @@ type Entry struct {
 func Entries(body string) []Entry {
 	lines := splitLines(body)
 	var entries []Entry
-	under := ""
-	for _, b := range blocksOf(lines) {
-		if b.kind == heading {
-			under = b.title(lines)
-		} else {
-			entries = append(entries, Entry{Heading: under, Text: b.content(lines), Hidden: b.kind == comment, Item: b.kind == item})
+	for _, g := range groupsOf(lines) {
+		for _, b := range g.blocks {
+			entries = append(entries, Entry{Heading: g.title, Text: b.content(lines), Hidden: b.kind == comment, Item: b.kind == item})
 		}
 	}
 	return entries
+}
+
+// Part is a block of a section as it is written, for those who copy its form.
+type Part struct {
+	// Title is set for a heading, and Bullet for a list item.
+	Title, Bullet string
+	// Text is an item's without its bullet, and otherwise the lines as they are.
+	Text string
+	// Gap counts the blank lines above it.
+	Gap int
+}
+
+// Parts lists what follows a section's heading.
+func (s Section) Parts() []Part {
+	var parts []Part
+	end := 0
+	for _, b := range blocksOf(s.body) {
+		part := Part{Text: strings.TrimRight(join(s.body[b.start:b.end]), " \t"), Gap: b.start - end}
+		switch end = b.end; b.kind {
+		case heading:
+			part.Title = b.title(s.body)
+		case item:
+			part.Bullet, part.Text = b.bullet(s.body), b.content(s.body)
+		}
+		parts = append(parts, part)
+	}
+	return parts
 }

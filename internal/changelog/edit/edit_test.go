@@ -21,7 +21,7 @@ func put(t testing.TB, raw, version, body string) string {
 		t.Fatal(err)
 	}
 	v := semver.MustParse(version)
-	f.Open(Opening{Version: v, Heading: "## " + version, Date: "today", TakeUnreleased: true})
+	f.Open(Opening{Version: v, Head: "## " + version, Date: "today", TakeUnreleased: true})
 	f.Merge(v, body, rankOf)
 	return string(f.Bytes())
 }
@@ -43,6 +43,12 @@ var placements = []struct{ name, before, version, after string }{
 	{"an unclosed sample hides nothing", "## 2.0.0\n```\n## 1.0.0\n", "1.0.0", "## 2.0.0\n```\n## 1.0.0\n\n* new\n"},
 	{"underlined headings", "1.0.0\n-----\n", "1.1.0", "## 1.1.0\n\n* new\n\n1.0.0\n-----\n"},
 	{"a subheading with a version", "## 2.0.0\n### 1.5.0 users\n## Upgrading from 1.5.0\n", "1.5.0", "## 2.0.0\n### 1.5.0 users\n## Upgrading from 1.5.0\n\n## 1.5.0\n\n* new\n"},
+	{"above an anchor", "- a\n<a name=\"1\"></a>\n## 1.0.0\n", "1.1.0", "- a\n\n## 1.1.0\n\n* new\n\n<a name=\"1\"></a>\n## 1.0.0\n"},
+	{"a package's name", "## acme-v1.2.0\n\n## 1.1.0\n", "1.3.0", "## 1.3.0\n\n* new\n\n## acme-v1.2.0\n\n## 1.1.0\n"},
+	{"pending as Next", "## Next\n\n-\u00a0old\n\n## 1.0.0\n", "1.1.0", "## Next\n\n## 1.1.0\n\n-\u00a0old\n- new\n\n## 1.0.0\n"},
+	{"pending as a placeholder", "## [X.Y.Z] - YYYY-MM-DD\n- old\n## 1.0.0\n", "1.1.0", "## [X.Y.Z] - YYYY-MM-DD\n\n## 1.1.0\n\n- old\n- new\n## 1.0.0\n"},
+	{"Next below a release", "## 1.0.0\n## Next\n- plans\n", "1.1.0", "## 1.1.0\n\n* new\n\n## 1.0.0\n## Next\n- plans\n"},
+	{"a date to be decided", "## 1.1.0 - TBD\n", "1.1.0", "## 1.1.0 - today\n\n* new\n"},
 	{"commented out", "## 1.0.0\n<!-- * new -->\n", "1.0.0", "## 1.0.0\n<!-- * new -->\n"},
 }
 
@@ -109,7 +115,7 @@ func FuzzEdit(f *testing.F) {
 		rest := edited.lines
 		for _, l := range old.lines {
 			at := slices.IndexFunc(rest, func(kept line) bool { return kept.text == l.text && (kept.eol == l.eol || l.eol == "") })
-			if at < 0 && !unreleasedWord.MatchString(l.text) {
+			if at < 0 && !noDate.MatchString(l.text) {
 				t.Fatalf("%q is gone from %q", l.text, written)
 			}
 			rest = rest[at+1:]

@@ -1,17 +1,19 @@
 // Package edit adds releases to a CHANGELOG.md. It inserts lines and keeps every byte of
-// the others, except for two placeholders that a release fills in: the word
-// "Unreleased" in that version's heading, and the start of the Unreleased compare link.
+// the others, except for two placeholders that a release fills in: the word that
+// stands for the date in that version's heading, and the start of the Unreleased compare link.
 package edit
 
 import (
 	"bytes"
 	"errors"
-	"regexp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/schemarelease/schemarelease/internal/markdown"
 )
 
 // File is a changelog, as lines.
@@ -21,6 +23,15 @@ type File struct {
 	eol      string
 	bom      string
 	encoding encoding.Encoding
+	// parsed is the blocks of the lines, and nil until they are needed.
+	parsed []block
+}
+
+func (f *File) blocks() []block {
+	if f.parsed == nil {
+		f.parsed = blocksOf(f.lines)
+	}
+	return f.parsed
 }
 
 type line struct{ text, eol string }
@@ -58,16 +69,18 @@ func encodingOf(raw []byte) encoding.Encoding {
 	return encoding.Nop
 }
 
-var lineEnd = regexp.MustCompile(`\r\n|\n|\r`)
-
 func splitLines(content string) []line {
 	var lines []line
-	done := 0
-	for _, end := range lineEnd.FindAllStringIndex(content, -1) {
-		lines, done = append(lines, line{content[done:end[0]], content[end[0]:end[1]]}), end[1]
-	}
-	if done < len(content) {
-		lines = append(lines, line{text: content[done:]})
+	for content != "" {
+		end := strings.IndexAny(content, "\r\n")
+		if end < 0 {
+			return append(lines, line{text: content})
+		}
+		eol := content[end : end+1]
+		if strings.HasPrefix(content[end:], "\r\n") {
+			eol = "\r\n"
+		}
+		lines, content = append(lines, line{content[:end], eol}), content[end+len(eol):]
 	}
 	return lines
 }
@@ -100,6 +113,17 @@ func (f *File) Clone() *File {
 	return &clone
 }
 
+// Text is the file's lines, with LF between them.
+func (f *File) Text() string { return join(f.lines) }
+
+// CheckConflicts refuses a file that holds the markers of a merge conflict. The error calls it name.
+func (f *File) CheckConflicts(name string) error {
+	if line, found := markdown.Conflict(f.Text()); found {
+		return fmt.Errorf("%s:%d: %s", name, line+1, markdown.ConflictMessage)
+	}
+	return nil
+}
+
 // IsEmpty reports whether the file holds no text.
 func (f *File) IsEmpty() bool { return f.afterText(0, len(f.lines)) == 0 }
 
@@ -126,7 +150,7 @@ func (f *File) insert(at int, texts []string) {
 	if last := len(added) - 1; at < len(f.lines) && added[last].eol == "\r" && f.lines[at] == (line{eol: "\n"}) {
 		added[last].eol = "\r\n"
 	}
-	f.lines = slices.Insert(f.lines, at, added...)
+	f.lines, f.parsed = slices.Insert(f.lines, at, added...), nil
 }
 
 // insertApart inserts lines with a blank line between them and the text on each side.
@@ -154,3 +178,29 @@ func textsOf(lines []line) []string {
 }
 
 func join(lines []line) string { return strings.Join(textsOf(lines), "\n") }
+
+// FirstNotIn finds the first line of text that another state of the file lacks, or has elsewhere, and counts from 1.
+// The entries of the pending section may move, and its heading may go.
+func (f *File) FirstNotIn(other *File) (number int, found bool) {
+	texts := textsOf(other.lines)
+	for i := range texts {
+		texts[i] = strings.TrimSpace(texts[i])
+	}
+	pending, _ := f.Section(nil)
+	rest := texts
+	for i, l := range f.lines {
+		text := strings.TrimSpace(l.text)
+		switch at := slices.Index(rest, text); {
+		case text == "", i >= pending.start && i < pending.bodyStart:
+		case i >= pending.bodyStart && i < pending.end:
+			if !slices.Contains(texts, text) {
+				return i + 1, true
+			}
+		case at < 0:
+			return i + 1, true
+		default:
+			rest = rest[at+1:]
+		}
+	}
+	return 0, false
+}

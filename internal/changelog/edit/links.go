@@ -11,11 +11,11 @@ import (
 func (f *File) Link(label, url string) {
 	version, _ := semver.NewVersion(label)
 	before, last := -1, -1
-	for _, b := range blocksOf(f.lines) {
-		match := linkDefinition.FindStringSubmatch(f.lines[b.start].text)
-		if match == nil {
+	for _, b := range f.blocks() {
+		if b.kind != definition {
 			continue
 		}
+		match := linkDefinition.FindStringSubmatch(f.lines[b.start].text)
 		if strings.EqualFold(match[1], label) {
 			return
 		}
@@ -38,13 +38,25 @@ func (f *File) Link(label, url string) {
 	}
 }
 
-func isUnreleasedLabel(label string) bool { return strings.EqualFold(label, "unreleased") }
+func isUnreleasedLabel(label string) bool {
+	return strings.EqualFold(label, "unreleased") || pendingHeading.MatchString("## "+label)
+}
+
+// Definition is the address that the file gives a label, or "".
+func (f *File) Definition(label string) string {
+	for _, b := range f.blocks() {
+		if match := linkDefinition.FindStringSubmatch(f.lines[b.start].text); b.kind == definition && strings.EqualFold(match[1], label) {
+			return match[2]
+		}
+	}
+	return ""
+}
 
 var comparedFrom = regexp.MustCompile(`(/compare/)\S+?(\.{2,3}[^.\s]\S*)`)
 
 // MoveUnreleasedLink makes the Unreleased link compare from tag.
 func (f *File) MoveUnreleasedLink(tag string) {
-	for _, b := range blocksOf(f.lines) {
+	for _, b := range f.blocks() {
 		l := &f.lines[b.start]
 		if match := linkDefinition.FindStringSubmatch(l.text); match != nil && isUnreleasedLabel(match[1]) {
 			if at := comparedFrom.FindStringSubmatchIndex(l.text); at != nil {

@@ -36,6 +36,8 @@ type insertion struct {
 	texts []string
 	// inList says that the lines go on with the list above them.
 	inList bool
+	// headed says that they open with a heading.
+	headed bool
 }
 
 // Merge adds to an open section whatever it lacks of body, each item under its heading.
@@ -70,7 +72,7 @@ func (in insertion) order() int {
 	switch {
 	case in.inList:
 		return 3 * in.at
-	case hashHeading.MatchString(in.texts[0]), capitalHeading.MatchString(in.texts[0]):
+	case in.headed:
 		return 3*in.at + 2
 	}
 	return 3*in.at + 1
@@ -93,16 +95,16 @@ func (m merger) place(g group) insertion {
 	case len(missing) == 0 && (found || len(g.blocks) > 0):
 		return insertion{}
 	case !found:
-		return insertion{at: m.placeOfHeading(g.title), texts: m.texts(append([]block{*g.heading}, missing...), 0)}
+		return insertion{at: m.placeOfHeading(g.title), texts: m.texts(append([]block{*g.heading}, missing...), ""), headed: true}
 	}
 	if missing[0].kind == item {
 		for _, b := range slices.Backward(home.blocks) {
 			if b.kind == item {
-				return insertion{at: b.end, texts: m.texts(missing, m.old[b.start].text[0]), inList: true}
+				return insertion{at: b.end, texts: m.texts(missing, b.bullet(m.old)), inList: true}
 			}
 		}
 	}
-	return insertion{at: m.endOf(home), texts: m.texts(missing, 0)}
+	return insertion{at: m.endOf(home), texts: m.texts(missing, "")}
 }
 
 func (m merger) match(g group) (group, bool) {
@@ -143,8 +145,8 @@ func (m merger) endOf(g group) int {
 	return 0
 }
 
-// texts is the lines of new blocks, spaced as they were given. Their list marker becomes marker, unless that is 0.
-func (m merger) texts(blocks []block, marker byte) []string {
+// texts is the lines of new blocks, spaced as they were given. They take the bullet, unless that is "".
+func (m merger) texts(blocks []block, bullet string) []string {
 	var texts []string
 	for i, b := range blocks {
 		if i > 0 && (m.added[b.start-1].blank() || blocks[i-1].kind == heading && m.added[blocks[i-1].end].blank()) {
@@ -152,8 +154,8 @@ func (m merger) texts(blocks []block, marker byte) []string {
 		}
 		first := len(texts)
 		texts = append(texts, textsOf(m.added[b.start:b.end])...)
-		if b.kind == item && marker != 0 {
-			texts[first] = string(marker) + texts[first][1:]
+		if b.kind == item && bullet != "" {
+			texts[first] = strings.TrimSpace(bullet) + strings.TrimPrefix(texts[first], b.bullet(m.added))
 		}
 	}
 	return texts

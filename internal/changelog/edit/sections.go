@@ -12,13 +12,19 @@ import (
 type Section struct {
 	// Version is nil for a plain Unreleased section.
 	Version *semver.Version
-	// Unreleased says that the heading holds that word, with or without a version.
+	// Unreleased says that the heading marks the section as still to come, with or without a version.
 	Unreleased bool
 	// Heading is the heading's line, and Body what follows, with LF line ends and no blank lines around it.
 	Heading, Body string
+	// Head is the heading with its underline, and with the anchor above it.
+	Head string
 
-	start, bodyStart, end int
+	start, headingAt, bodyStart, end int
+	body                             []line
 }
+
+// Text is the whole section, with LF line ends.
+func (s Section) Text() string { return strings.TrimRight(s.Head+"\n"+join(s.body), "\n") }
 
 const versionPattern = `(\d+\.\d+\.\d+(?:-[0-9A-Za-z][0-9A-Za-z.-]*)?(?:\+[0-9A-Za-z.-]+)?)`
 
@@ -27,19 +33,24 @@ var (
 	versionHeadings = []*regexp.Regexp{
 		regexp.MustCompile(`^#{0,2}\s*(?i:version |release )?[\[*` + "`" + `]*[vV]?` + versionPattern),
 		regexp.MustCompile(`^###\s*\[?[vV]?` + versionPattern + `(?:\]|\s*$|\s+[(/–—-])`),
-		regexp.MustCompile(`^##? +\S+(?: +[–—-])?[ /@]\[?[vV]?` + versionPattern + `(?:\]|\s*$|\s+[(/–—-])`),
+		regexp.MustCompile(`^##? +\S+(?: +[–—-])?[ /@_-]\[?[vV]?` + versionPattern + `(?:\]|\s*$|\s+[(/–—-])`),
 		regexp.MustCompile(`^##? +\[?[vV]?(\d+\.\d+)(?:\]|\s*$|\s+[(/–—-])`),
 	}
 	unreleasedHeading = regexp.MustCompile(`(?i)^#{0,3}\s*(\w+ )?[\[(]?unreleased\b`)
-	unreleasedWord    = regexp.MustCompile(`(?i)\bunreleased\b`)
+	// pendingHeading has the other names of the pending section, which count only above the releases.
+	pendingHeading = regexp.MustCompile(`(?i)^#{2,3}\s*[\[(*_]*((v?next|upcoming|pending|future)( release| version| changes)?|(in )?development|head|main|master|tbd|` +
+		`v?(x|major|\d+)\.(x|y|minor|\d+)\.(x|z|patch))[\])*_]*(\(\S*\))?([ (/–—-]+(y{4}-mm-dd|tbd|unreleased)\)?)?:?\s*$`)
+	// noDate stands where the date will.
+	noDate = regexp.MustCompile(`(?i)\b(unreleased|upcoming|tbd|y{4}-mm-dd)\b`)
+	tag    = regexp.MustCompile(`</?[a-z][^<>]*>`)
 )
 
 func sectionAt(lines []line, b block) (Section, bool) {
-	text := lines[b.start].text
-	section := Section{Heading: text, Unreleased: unreleasedWord.MatchString(text), start: b.start, bodyStart: b.end}
 	if b.kind != heading {
-		return section, false
+		return Section{}, false
 	}
+	text := tag.ReplaceAllString(lines[b.start].text, "")
+	section := Section{Heading: lines[b.start].text, Unreleased: noDate.MatchString(text), start: b.start, headingAt: b.start, bodyStart: b.end}
 	for _, pattern := range versionHeadings {
 		if match := pattern.FindStringSubmatch(text); match != nil {
 			var err error
@@ -54,27 +65,37 @@ func sectionAt(lines []line, b block) (Section, bool) {
 // Sections lists the releases in the order of the file. A heading that names no version belongs to the release above it.
 func (f *File) Sections() []Section {
 	var sections []Section
-	blocks := blocksOf(f.lines)
-	for _, b := range blocks {
-		if section, ok := sectionAt(f.lines, b); ok {
-			sections = append(sections, section)
+	blocks := f.blocks()
+	for i, b := range blocks {
+		section, ok := sectionAt(f.lines, b)
+		if !ok && b.kind == heading && len(sections) == 0 && pendingHeading.MatchString(section.Heading) {
+			section.Unreleased, ok = true, true
 		}
+		if !ok {
+			continue
+		}
+		if i > 0 && blocks[i-1].kind == anchor {
+			section.start = blocks[i-1].start
+		}
+		section.Head = join(f.lines[section.start:section.bodyStart])
+		sections = append(sections, section)
 	}
-	end := f.footer(blocks)
+	end := f.footer()
 	for i := range slices.Backward(sections) {
 		s := &sections[i]
 		s.end = f.afterText(s.bodyStart, end)
-		s.Body = strings.TrimLeft(join(f.lines[s.bodyStart:s.end]), "\n")
+		s.body = f.lines[s.bodyStart:s.end]
+		s.Body = strings.TrimLeft(join(s.body), "\n")
 		end = s.start
 	}
 	return sections
 }
 
 // footer is where the link definitions that end the file begin.
-func (f *File) footer(blocks []block) int {
+func (f *File) footer() int {
 	start := len(f.lines)
-	for _, b := range slices.Backward(blocks) {
-		if linkDefinition.MatchString(f.lines[b.start].text) {
+	for _, b := range slices.Backward(f.blocks()) {
+		if b.kind == definition {
 			start = b.start
 		} else if b.kind != comment {
 			break
@@ -97,7 +118,8 @@ func (f *File) Section(version *semver.Version) (Section, bool) {
 type Opening struct {
 	// Version is nil for the unreleased changes.
 	Version *semver.Version
-	Heading string
+	// Head is the heading and the lines that go with it. Body follows it as it is, unless the section takes entries that are there.
+	Head, Body string
 	// Date replaces the word in a heading such as "1.2.0 (Unreleased)" at the top of the file.
 	Date string
 	// TakeUnreleased makes what stands under Unreleased part of the release, if it is the newest.
@@ -109,16 +131,20 @@ func (f *File) Open(o Opening) {
 	sections := f.Sections()
 	if s, ok := f.Section(o.Version); ok {
 		if o.Version != nil && s.Unreleased && s.start == sections[0].start {
-			f.lines[s.start].text = unreleasedWord.ReplaceAllLiteralString(s.Heading, o.Date)
+			f.lines[s.headingAt].text = noDate.ReplaceAllLiteralString(s.Heading, o.Date)
 		}
 		return
 	}
-	f.insertApart(f.placeFor(o, sections), []string{o.Heading})
+	at, text := f.placeFor(o, sections), o.Head+"\n"
+	if len(sections) == 0 || at != sections[0].bodyStart || sections[0].Body == "" {
+		text += o.Body
+	}
+	f.insertApart(at, textsOf(splitLines(strings.TrimRight(text, "\n"))))
 }
 
 func (f *File) placeFor(o Opening, sections []Section) int {
 	if len(sections) == 0 {
-		return f.afterText(0, f.footer(blocksOf(f.lines)))
+		return f.afterText(0, f.footer())
 	}
 	if o.Version == nil {
 		return sections[0].start
@@ -134,7 +160,7 @@ func (f *File) placeFor(o Opening, sections []Section) int {
 		}
 	}
 	unreleased := slices.IndexFunc(sections, func(s Section) bool { return s.Version == nil })
-	switch oldestFirst := isOldestFirst(released); {
+	switch oldestFirst := IsOldestFirst(released); {
 	case newest && o.TakeUnreleased && unreleased == 0 && !oldestFirst:
 		return sections[0].bodyStart
 	case oldestFirst && previous != nil:
@@ -147,7 +173,9 @@ func (f *File) placeFor(o Opening, sections []Section) int {
 	return sections[len(sections)-1].end
 }
 
-func isOldestFirst(released []Section) bool {
+// IsOldestFirst reports whether a file has its newest release at the end.
+func IsOldestFirst(sections []Section) bool {
+	released := slices.DeleteFunc(slices.Clone(sections), func(s Section) bool { return s.Version == nil })
 	rises := 0
 	for i := 1; i < len(released); i++ {
 		if released[i].Version.GreaterThan(released[i-1].Version) {
@@ -158,12 +186,13 @@ func isOldestFirst(released []Section) bool {
 	return rises > 1 && 2*rises > len(released)
 }
 
-// SplitHeading takes the release heading out of a section's text. It is empty if there is none for that version.
-func SplitHeading(text string, version *semver.Version) (heading, rest string) {
+// SplitHead takes the release's heading out of a section's text. It is empty if there is none for that version.
+func SplitHead(text string, version *semver.Version) (head, rest string) {
 	f := &File{lines: splitLines(text)}
 	s, ok := f.Section(version)
-	if !ok || s.bodyStart != s.start+1 {
+	if !ok {
 		return "", text
 	}
-	return s.Heading, join(slices.Delete(f.lines, s.start, s.bodyStart))
+	before := f.lines[:f.afterText(0, s.start)]
+	return s.Head, join(slices.Concat(before, f.lines[s.bodyStart:])) + "\n"
 }

@@ -16,13 +16,11 @@ type diffLine struct {
 }
 
 // Unified is the change from before to after as a unified diff, or "" when there is none.
-// A nil before is a file that does not exist.
+// Nil stands for a file that does not exist.
 func Unified(path string, before, after *File) string {
-	oldName, oldLines := "/dev/null", []line(nil)
-	if before != nil {
-		oldName, oldLines = "a/"+path, before.withBOM()
-	}
-	lines := diffLines(oldLines, after.withBOM())
+	oldName, oldLines := before.side("a/" + path)
+	newName, newLines := after.side("b/" + path)
+	lines := diffLines(oldLines, newLines)
 	var out strings.Builder
 	oldSeen, newSeen := 0, 0
 	for i := 0; i < len(lines); {
@@ -38,7 +36,14 @@ func Unified(path string, before, after *File) string {
 	if out.Len() == 0 {
 		return ""
 	}
-	return "--- " + oldName + "\n+++ b/" + path + "\n" + out.String()
+	return "--- " + oldName + "\n+++ " + newName + "\n" + out.String()
+}
+
+func (f *File) side(name string) (string, []line) {
+	if f == nil {
+		return "/dev/null", nil
+	}
+	return name, f.withBOM()
 }
 
 func (f *File) withBOM() []line {

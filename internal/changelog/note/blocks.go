@@ -2,7 +2,10 @@ package note
 
 import (
 	"regexp"
+	"slices"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/markdown"
 )
 
 // Block is a fenced release-note block.
@@ -15,7 +18,6 @@ type Block struct {
 
 var (
 	blockStart = regexp.MustCompile("(?i)^\\s*(`{3,})\\s*release-?notes?(?:\\s*:(.*))?\\s*$")
-	fenceLine  = regexp.MustCompile("^\\s*(`{3,})([^`]*)$")
 	fenceAtEnd = regexp.MustCompile("\\s*`{3,}\\s*$")
 )
 
@@ -45,62 +47,55 @@ func Blocks(content string) (blocks []Block, stray []int) {
 	return blocks, stray
 }
 
-// blockBody takes a block's lines up to its closing fence, passing over the fences of code samples.
+// blockBody takes a block's lines up to its closing fence. Unlike in Markdown, a code sample in it
+// may have a fence as long as its own, and its own may end a line of text.
 func blockBody(lines []string, fence int) (body []string, used int, closed bool) {
-	lastBare := -1
-	for i := 0; i < len(lines); i++ {
-		match := fenceLine.FindStringSubmatch(lines[i])
-		if match == nil {
-			if fenceAtEnd.MatchString(lines[i]) && strings.Count(lines[i], "```") == 1 {
-				return append(lines[:i:i], fenceAtEnd.ReplaceAllString(lines[i], "")), i + 1, true
-			}
-			continue
-		}
-		bare := strings.TrimSpace(match[2]) == ""
-		switch {
-		case len(match[1]) < fence:
-			if bare {
-				lastBare = i
-			}
-		case bare && !opensSample(lines, i):
-			return lines[:i], i + 1, true
-		default:
-			if end := nextFence(lines, i); end > 0 {
-				i, lastBare = end, end
-			}
+	// Read by themselves, the lines have the block's closing fence for the opening of a sample.
+	source := strings.Join(lines, "\n")
+	fences, end := markdown.Fences(source), len(lines)
+	for i, f := range fences {
+		if f.Info == "" && f.Marker[0] == '`' && (!f.Closed || len(f.Marker) >= fence && !isSample(lines, f, fences[i+1:])) {
+			end = f.Start
+			break
 		}
 	}
-	if lastBare >= 0 && strings.TrimSpace(strings.Join(lines[lastBare+1:], "")) == "" {
-		return lines[:lastBare], lastBare + 1, true
+	for i, line := range lines[:end] {
+		inSample := slices.ContainsFunc(fences, func(f markdown.Fence) bool { return f.Start <= i && i < f.End })
+		if !inSample && fenceAtEnd.MatchString(line) && strings.Count(line, "```") == 1 {
+			return append(lines[:i:i], fenceAtEnd.ReplaceAllString(line, "")), i + 1, true
+		}
+	}
+	if end < len(lines) {
+		return lines[:end], end + 1, true
+	}
+	// One fence may have to close both a sample and the block.
+	if last := len(fences) - 1; last >= 0 && fences[last].Closed && strings.TrimSpace(strings.Join(lines[fences[last].End:], "")) == "" {
+		return lines[:fences[last].End-1], fences[last].End, true
 	}
 	return lines, len(lines), false
 }
 
-// opensSample tells a code sample with no language from the end of the block. Code
-// follows it at once, and two more bare fences remain: the sample's end and the block's.
-func opensSample(lines []string, at int) bool {
-	if at+1 == len(lines) || strings.TrimSpace(lines[at+1]) == "" {
-		return false
-	}
-	for range 2 {
-		if at = nextFence(lines, at); at < 0 || strings.Trim(lines[at], "` \t") != "" {
-			return false
-		}
-		// A fence after a blank line starts a sample of the text around the block.
-		if strings.TrimSpace(lines[at-1]) == "" {
-			return false
-		}
-	}
-	return true
+// isSample tells a code sample with no language from the end of the block: code fills it, and a fence is left to close the block.
+func isSample(lines []string, f markdown.Fence, later []markdown.Fence) bool {
+	hasText := func(line int) bool { return strings.TrimSpace(lines[line]) != "" }
+	return hasText(f.Start+1) && hasText(f.End-2) && slices.ContainsFunc(later, func(next markdown.Fence) bool { return next.Info == "" && hasText(next.Start-1) })
 }
 
-func nextFence(lines []string, after int) int {
-	for i := after + 1; i < len(lines); i++ {
-		if fenceLine.MatchString(lines[i]) {
-			return i
+// withoutExamples takes out the blocks that a text only shows, in a code sample.
+func withoutExamples(source string) string {
+	lines, inCode, fences := splitLines(source), markdown.CodeLines(source), markdown.Fences(source)
+	for i, line := range lines {
+		match := blockStart.FindStringSubmatch(line)
+		if match == nil || !inCode[i] {
+			continue
+		}
+		at := slices.IndexFunc(fences, func(f markdown.Fence) bool { return f.Start <= i && i < f.End })
+		// A bare fence like the block's own is the end of an earlier block that held a sample.
+		if at < 0 || !blockStart.MatchString(lines[fences[at].Start]) && fences[at].Start != i && (fences[at].Info != "" || fences[at].Marker != match[1]) {
+			lines[i] = ""
 		}
 	}
-	return -1
+	return strings.Join(lines, "\n")
 }
 
 // Fragment is a note as a go-changelog block.

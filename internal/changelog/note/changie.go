@@ -1,89 +1,28 @@
 package note
 
 import (
-	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
 	"io"
-	"maps"
 	"path"
-	"regexp"
-	"slices"
-	"strconv"
 	"strings"
 	"time"
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/lists"
+	"github.com/schemarelease/schemarelease/internal/markdown"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// ChangieFiles lists the names of changie's configuration file, at the repository's root.
-func ChangieFiles() []string { return []string{".changie.yaml", ".changie.yml"} }
-
-// Changie is what matters here of changie's configuration. A nil one has changie's defaults.
-type Changie struct {
-	Changes    string        `yaml:"changesDir"`
-	Unreleased string        `yaml:"unreleasedDir"`
-	Kinds      []changieKind `yaml:"kinds"`
-	Custom     []struct {
-		Key string `yaml:"key"`
-	} `yaml:"custom"`
-}
-
-type changieKind struct {
-	Key      string `yaml:"key"`
-	Label    string `yaml:"label"`
-	Auto     string `yaml:"auto"`
-	SkipBody bool   `yaml:"skipBody"`
-}
-
-func (k changieKind) name() string { return cmp.Or(k.Key, k.Label) }
-
-// ParseChangie reads changie's configuration file.
-func ParseChangie(file File) (*Changie, error) {
-	content, problem := decode(file)
-	if problem != nil {
-		return nil, errors.New(problem.String())
-	}
-	var config Changie
-	if err := yaml.Unmarshal([]byte(content), &config); err != nil {
-		return nil, document.YAMLError(file.Path, err)
-	}
-	return &config, nil
-}
-
-// Dir holds changie's notes of past versions, and the folder of fragments.
-func (c *Changie) Dir() string {
-	if c == nil {
-		return ".changes"
-	}
-	return path.Clean(cmp.Or(c.Changes, ".changes"))
-}
-
-// UnreleasedDir holds changie's fragments.
-func (c *Changie) UnreleasedDir() string {
-	if c == nil {
-		return ".changes/unreleased"
-	}
-	return path.Join(c.Dir(), cmp.Or(c.Unreleased, "unreleased"))
-}
-
-type changieFragment struct {
-	Component string            `yaml:"component,omitempty"`
-	Kind      string            `yaml:"kind,omitempty"`
-	Body      string            `yaml:"body"`
-	Time      string            `yaml:"time"`
-	Custom    map[string]string `yaml:"custom,omitempty"`
-}
-
 func (r Reader) readChangie(file, content string) (notes []Note, problems []Problem) {
 	decoder := yaml.NewDecoder(strings.NewReader(content))
 	for {
-		var fragment *changieFragment
+		var fragment *changie.Fragment
 		if err := decoder.Decode(&fragment); errors.Is(err, io.EOF) {
 			break
 		} else if err != nil {
@@ -93,7 +32,7 @@ func (r Reader) readChangie(file, content string) (notes []Note, problems []Prob
 		if fragment == nil {
 			continue
 		}
-		n, faults := r.changieNote(*fragment)
+		n, faults := r.changieNote(fragment)
 		for _, fault := range faults {
 			problems = append(problems, Problem{File: file, Message: fault, Unreadable: n.Text == ""})
 		}
@@ -110,68 +49,71 @@ func (r Reader) readChangie(file, content string) (notes []Note, problems []Prob
 	return notes, problems
 }
 
-var numberKey = regexp.MustCompile(`(?i)^(pr|issue|pull|github|gh)[-_ ]?(s|request|issue|number|id)?$`)
-
-func (r Reader) changieNote(fragment changieFragment) (n Note, faults []string) {
-	configured, fault := r.changieKindNamed(fragment.Kind)
-	if fault != "" {
-		faults = append(faults, fault)
-	}
-	body := withoutBullet(strings.TrimSpace(lineEnds.Replace(fragment.Body)))
-	var details []string
-	var numbers []int
-	for _, key := range slices.Sorted(maps.Keys(fragment.Custom)) {
-		if !numberKey.MatchString(key) {
-			details = append(details, key+": "+fragment.Custom[key])
-			continue
-		}
-		for word := range strings.FieldsFuncSeq(fragment.Custom[key], func(r rune) bool { return strings.ContainsRune(", #", r) }) {
-			if number, err := strconv.Atoi(word); err == nil && number > 0 {
-				numbers = append(numbers, number)
-			}
+func (r Reader) changieNote(fragment *changie.Fragment) (n Note, faults []string) {
+	configured, kindErr := r.changieKindNamed(fragment.Kind)
+	bump, bumpErr := r.Changie.Bump(*fragment)
+	for _, err := range []error{kindErr, bumpErr, r.checkProject(fragment.Project)} {
+		if err != nil {
+			faults = append(faults, err.Error())
 		}
 	}
+	body := withoutBullet(markdown.Respaced(strings.TrimSpace(lineEnds.Replace(fragment.Body))))
 	if body == "" && !configured.SkipBody {
 		return Note{}, append(faults, "the fragment has no body")
 	}
+	numbers, details := fragment.Numbers()
 	body = cmp.Or(body, strings.Join(details, ", "), configured.Label)
 	if fragment.Component != "" {
 		body = fragment.Component + ": " + body
 	}
-	n = New(r.kindOfChangie(configured), FromChangie, body)
-	n.Type, n.Numbers = fragment.Kind, numbers
-	if bump := versioning.Bump(configured.Auto); slices.Contains(versioning.Bumps(), bump) {
-		n.Bump = bump
-	}
+	n = New(r.kindOfChangie(configured, bump), FromChangie, body)
+	n.Type, n.Numbers, n.Bump, n.Changie = fragment.Kind, numbers, cmp.Or(bump, n.Bump), fragment
 	return n, faults
 }
 
+func (r Reader) checkProject(key string) error {
+	switch c := r.Changie; {
+	case c == nil || len(c.Projects) == 0:
+	case key == "":
+		return fmt.Errorf("the fragment names no project, so changie passes it over; give it the project %s", c.ProjectKeys())
+	case c.ProjectNamed(key) == nil || c.ProjectNamed(key).Key != key:
+		return fmt.Errorf("unknown project %q, so changie passes the fragment over; give it the project %s", key, c.ProjectKeys())
+	}
+	return nil
+}
+
+// IsAnothers reports whether a note is a changie fragment of another project than the one that is being released.
+func (r Reader) IsAnothers(n Note) bool {
+	if n.Changie == nil || r.Changie == nil || r.Changie.Project == nil {
+		return false
+	}
+	// One that names no project could only be that of the one project there is.
+	return r.Changie.ProjectNamed(n.Changie.Project) != r.Changie.Project && len(r.Changie.Projects) > 1
+}
+
 // changieKindNamed finds a configured kind. Where none is configured, any name that tells its meaning is one.
-func (r Reader) changieKindNamed(name string) (kind changieKind, fault string) {
+func (r Reader) changieKindNamed(name string) (changie.Kind, error) {
+	if configured, ok := r.Changie.KindNamed(name); ok {
+		return configured, nil
+	}
 	valid := []string{"Added", "Changed", "Deprecated", "Removed", "Fixed", "Security"}
 	_, custom := r.Types[name]
 	if r.Changie != nil && len(r.Changie.Kinds) > 0 {
-		valid = nil
-		for _, configured := range r.Changie.Kinds {
-			if configured.name() == name {
-				return configured, ""
-			}
-			valid = append(valid, configured.name())
-		}
+		valid = lists.Distinct(r.Changie.Kinds, changie.Kind.Name)
 	} else if _, known := KindOfHeading(name); known || custom || name == "" && r.Changie != nil {
-		return changieKind{Label: name}, ""
+		return changie.Kind{Label: name}, nil
 	}
 	if name == "" {
-		return changieKind{}, "the fragment has no kind; give it " + text.List(valid, "or")
+		return changie.Kind{}, errors.New("the fragment has no kind; give it " + text.List(valid, "or"))
 	}
-	return changieKind{Label: name}, fmt.Sprintf("unknown kind %q%s", name, text.Suggest(name, valid))
+	return changie.Kind{Label: name}, fmt.Errorf("unknown kind %q%s", name, text.Suggest(name, valid))
 }
 
-func (r Reader) kindOfChangie(configured changieKind) Kind {
-	if kind, ok := r.Types[configured.name()]; ok {
+func (r Reader) kindOfChangie(configured changie.Kind, bump versioning.Bump) Kind {
+	if kind, ok := r.Types[configured.Name()]; ok {
 		return kind
 	}
-	if configured.Auto == string(versioning.BumpMajor) {
+	if bump == versioning.BumpMajor {
 		return Breaking
 	}
 	if kind, ok := KindOfHeading(configured.Label + " " + configured.Key); ok {
@@ -180,44 +122,37 @@ func (r Reader) kindOfChangie(configured changieKind) Kind {
 	return Notice
 }
 
-// ChangieFragment is a note as a changie file. It takes the kind that is called noteType, or else one that means the same.
-func (r Reader) ChangieFragment(noteType, body string, number int, now time.Time) ([]byte, error) {
-	fragment := changieFragment{Kind: noteType, Body: body, Time: now.Format(time.RFC3339)}
-	if _, fault := r.changieKindNamed(noteType); fault != "" {
-		wanted, _ := r.KindOf(noteType)
-		if fragment.Kind = r.changieKindFor(wanted); fragment.Kind == "" {
-			return nil, errors.New(fault)
-		}
-	}
-	if number > 0 {
-		fragment.Custom = map[string]string{r.Changie.numberKey(): strconv.Itoa(number)}
-	}
-	var out bytes.Buffer
-	err := yaml.NewEncoder(&out).Encode(fragment)
-	return out.Bytes(), err
+// Understates reports whether a changie fragment's note is a break only because its title, a footer or a label says so.
+func (r Reader) Understates(n Note) bool {
+	alone, _ := r.changieNote(n.Changie)
+	return n.Kind == Breaking && alone.Kind != Breaking
 }
 
-func (r Reader) changieKindFor(wanted Kind) string {
-	if r.Changie == nil {
-		return ""
-	}
-	for _, kind := range []Kind{wanted, map[Kind]Kind{Deprecation: Notice, Enhancement: Feature, Feature: Enhancement}[wanted]} {
+// ChangieKindFor is the configured kind that is nearest in meaning to a note. exact says that it means the same.
+func (r Reader) ChangieKindFor(n Note) (name string, exact bool) {
+	for _, wanted := range append([]Kind{n.Kind}, n.Kind.Near()...) {
 		for _, configured := range r.Changie.Kinds {
-			if r.kindOfChangie(configured) == kind {
-				return configured.name()
+			isFor := r.kindOfChangie(configured, versioning.Bump(configured.Auto)) == wanted
+			// Of "Changed" and "Removed", which may both be major, a removal takes the second.
+			if isFor && (name == "" || strings.Contains(strings.ToLower(configured.Label), "remov") == n.IsRemoval() && wanted == Breaking) {
+				name, exact = configured.Name(), wanted == n.Kind
 			}
 		}
+		if name != "" {
+			break
+		}
 	}
-	return ""
+	return name, exact
 }
 
-func (c *Changie) numberKey() string {
-	if c != nil {
-		for _, custom := range c.Custom {
-			if numberKey.MatchString(custom.Key) {
-				return custom.Key
-			}
+// ChangieFragment is a note as a changie file. It takes the kind that is called noteType, or else the nearest to the note's.
+func (r Reader) ChangieFragment(n Note, noteType string, number int, now time.Time) ([]byte, error) {
+	if _, err := r.changieKindNamed(noteType); err != nil {
+		var exact bool
+		// Under a lesser kind, a break would not be read as one.
+		if noteType, exact = r.ChangieKindFor(n); noteType == "" || !exact && n.Kind == Breaking {
+			return nil, err
 		}
 	}
-	return "PR"
+	return yaml.Marshal(r.Changie.NewFragment(noteType, n.Text, number, now))
 }

@@ -6,6 +6,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/markdown"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
@@ -40,30 +41,26 @@ func (r Reader) readFragment(file, content string) ([]Note, []Problem) {
 	return notes, problems
 }
 
-var htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
-
-// looseText is the given lines, less fences and comments.
+// looseText is the given lines, less comments and backticks that stand by themselves.
 func looseText(content string, numbers []int) string {
 	lines := splitLines(content)
 	var loose []string
 	for _, number := range numbers {
-		if line := lines[number-1]; !fenceLine.MatchString(line) || len(strings.Fields(line)) > 1 {
-			loose = append(loose, line)
+		if line := strings.TrimSpace(lines[number-1]); !strings.HasPrefix(line, "```") || strings.Contains(line, " ") {
+			loose = append(loose, lines[number-1])
 		}
 	}
 	return strings.TrimSpace(htmlComment.ReplaceAllString(strings.Join(loose, "\n"), ""))
 }
 
+var htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
+
 // ReadBody reads the blocks in a pull request's body or a commit's message. Problems are placed in name.
 func (r Reader) ReadBody(name, body string) ([]Note, []Problem) {
-	if !r.Uses(FromBody) {
+	if !strings.Contains(body, "```") {
 		return nil, nil
 	}
-	// Templates keep their examples in comments.
-	body = htmlComment.ReplaceAllStringFunc(body, func(comment string) string {
-		return strings.Repeat("\n", strings.Count(comment, "\n"))
-	})
-	all, _ := Blocks(body)
+	all, _ := Blocks(withoutExamples(ownWords(body)))
 	var blocks []Block
 	for _, block := range all {
 		// An empty block is a template that nobody filled in.
@@ -75,7 +72,10 @@ func (r Reader) ReadBody(name, body string) ([]Note, []Problem) {
 	for i := range notes {
 		notes[i].File, notes[i].Line = "", 0
 	}
-	return notes, problems
+	if !r.Uses(FromBody) {
+		problems = nil
+	}
+	return r.inUse(notes), problems
 }
 
 var (
@@ -89,7 +89,7 @@ func (r Reader) notesOf(blocks []Block, file string, from Source) (notes []Note,
 		complain := func(format string, args ...any) {
 			problems = append(problems, Problem{File: file, Line: block.Line, Message: fmt.Sprintf(format, args...)})
 		}
-		body := withoutBullet(block.Body)
+		body := withoutBullet(markdown.Respaced(block.Body))
 		kind, known := r.KindOf(block.Type)
 		switch {
 		case saysNone.MatchString(body):
@@ -110,6 +110,9 @@ func (r Reader) notesOf(blocks []Block, file string, from Source) (notes []Note,
 			continue
 		}
 		n := New(kind, from, body)
+		if block.Type == "" {
+			n = Guessed(kind, from, body)
+		}
 		n.Type, n.File, n.Line = block.Type, file, block.Line
 		notes = append(notes, n)
 	}

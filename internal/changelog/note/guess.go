@@ -24,19 +24,31 @@ func firstClue(clues []clue, s string) (Kind, bool) {
 // A wording clue may follow a scope, as in "`helm_release`: Fix a crash".
 const start = `^(\S+: +|\[[^\]]*\] +)?`
 
+// upkeep is work on the repository itself.
+var upkeep = clueTo(Other, `\b(github actions?|ci-mgmt|codeowners|golangci|eslint|linters?|linting|(smoke|unit|flaky|acceptance|e2e|integration) tests?|nightly build|(cron|ci|release) workflows?|gen-sdk)|\bCI\b|`+
+	start+`(fix|add|update)\w* (the )?(tests?|formatting|lint)$`)
+
+var update = clueTo(Dependency, start+`(bump\w*|upgrade|update (module|dependency))\b|`+
+	start+`(updat|combin)\w+ (.* )?(dependenc(y|ies)|deps|(to|→|->) `+"`?"+`(v\d|\d+\.\d|[0-9a-f]{7})\S*( ?[\[(][^\])]*[\])])?$)`)
+
 var wordingClues = []clue{
 	clueTo(Breaking, `^\W*breaking( changes?)?[:\]*]|[\[(]breaking( change)?[\])]`),
 	clueTo(Security, `\bCVE-\d|\bGHSA-|[\[(]security[\])]`),
 	clueTo(Notice, `^revert "`),
-	clueTo(Other, `\b(github actions?|ci-mgmt|golangci|eslint|linters?|linting|(smoke|unit|flaky|acceptance|e2e|integration) tests?|nightly build|(cron|ci|release) workflows?|gen-sdk)|\bCI\b|`+
-		start+`(fix|add|update)\w* (the )?(tests?|formatting|lint)$`),
+	upkeep,
 	clueTo(Docs, `\b(typos?|readme|changelog\.md)\b|\b(docs|documentation)\W*$|`+start+`(document|docs)\b`),
-	clueTo(Dependency, start+`(bump\w*|upgrade|update (module|dependency))\b|`+start+`(update|combined)\b.*\b(dependenc(y|ies)|deps|to v?\d+\.\d\S*$)`),
+	update,
 	clueTo(Deprecation, start+`deprecat`),
 	clueTo(Bug, start+`(fix(e[sd])?|bugfix|correct(s|ed)?|prevent(s|ed)?|resolve[sd]?)\b`),
 	clueTo(Feature, start+`(add(s|ed)?|introduce[sd]?|implement(s|ed)?|supports?|new)\b`),
 	clueTo(Enhancement, start+`(improve[sd]?|allow(s|ed)?|enable[sd]?|expose[sd]?|extend(s|ed)?|speed up)\b`),
 }
+
+// IsUpkeep reports whether a title tells of work on the repository itself, such as its tests or workflows.
+func IsUpkeep(title string) bool { return upkeep.pattern.MatchString(title) }
+
+// IsUpdate reports whether a title tells of a dependency's update.
+func IsUpdate(title string) bool { return update.pattern.MatchString(title) }
 
 // Guess tells the kind of a note that has no type from its wording.
 func Guess(wording string, otherwise Kind) Kind {
@@ -78,11 +90,11 @@ var headingClues = []clue{
 	clueTo(Hotfix, `\bhotfix(es)?\b`),
 	clueTo(Bug, `\b(bugs?|bugfix(es)?|fix(e[sd])?)\b`),
 	clueTo(Feature, `\b(features?|feat|added|new|major changes)\b`),
-	clueTo(Enhancement, `\b(enhancements?|improvements?|changed)\b`),
+	clueTo(Enhancement, `\b(enhancements?|improvements?|improved|changed)\b`),
 	clueTo(Docs, `\b(docs?|documentation)\b`),
 	clueTo(Dependency, `\b(dependenc(y|ies)|deps)\b`),
 	clueTo(Notice, `\bnotes?\b`),
-	clueTo(Other, `\b(other|misc\w*|internal|chores?)\b`),
+	clueTo(Other, `\b(others?|misc\w*|internal|chores?|maintenance)\b`),
 }
 
 // KindOfHeading is the kind that a changelog's heading, or a changie kind, stands for.

@@ -4,35 +4,35 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/markdown"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // Markdown is the note's text, fit to publish. Written notes keep their Markdown but not
 // their HTML, which could hide the rest of the page. Titles keep only their code spans.
 func (n Note) Markdown() string {
-	lines := splitLines(strings.ReplaceAll(n.Text, "\t", "    "))
-	fence := ""
+	lines := splitLines(markdown.Respaced(strings.ReplaceAll(n.Text, "\t", "    ")))
 	for i, line := range lines {
-		line = strings.TrimRight(line, " ")
-		match := fenceLine.FindStringSubmatch(line)
-		switch {
-		case fence != "":
-			if match != nil && match[2] == "" && len(match[1]) >= len(fence) {
-				fence = ""
-			}
-		case i == 0 && n.Source.IsPlain():
-			line = Plain(line)
-		case match != nil:
-			fence = match[1]
-		default:
-			line = outsideCode(withinItem(line), n.inert)
+		lines[i] = text.Visible(strings.TrimRight(line, " "))
+	}
+	if !n.Source.IsPlain() {
+		return n.safe(lines)
+	}
+	return strings.TrimSuffix(Plain(lines[0])+"\n"+n.safe(lines[1:]), "\n")
+}
+
+func (n Note) safe(lines []string) string {
+	for _, f := range markdown.Fences(strings.Join(lines, "\n")) {
+		if !f.Closed && !f.Nested {
+			lines = append(lines, f.Marker)
 		}
-		lines[i] = text.Line(line)
 	}
-	if fence != "" {
-		lines = append(lines, fence)
+	for i, inCode := range markdown.CodeLines(strings.Join(lines, "\n"))[:len(lines)] {
+		if !inCode {
+			lines[i] = withinItem(lines[i])
+		}
 	}
-	return strings.Join(lines, "\n")
+	return text.Lines(markdown.OutsideCode(strings.Join(lines, "\n"), n.inert))
 }
 
 var (
@@ -75,7 +75,13 @@ var (
 
 // Plain is a line of plain text as Markdown. Code spans and issue numbers in it keep their meaning.
 func Plain(line string) string {
-	return text.Line(outsideCode(strings.TrimSpace(line), func(s string) string {
+	// After a word, nothing in the line can open a block.
+	const word = "x "
+	first := true
+	return text.Line(markdown.OutsideCode(word+strings.TrimSpace(line), func(s string) string {
+		if first {
+			s, first = s[len(word):], false
+		}
 		inner := strings.TrimSpace(s)
 		before, after, _ := strings.Cut(s, inner)
 		escaped := issueReference.ReplaceAllString(text.Markdown(inner), "#$1")
@@ -84,26 +90,4 @@ func Plain(line string) string {
 		}
 		return before + escaped + after
 	}))
-}
-
-var backticks = regexp.MustCompile("`+")
-
-// outsideCode rewrites the parts of a line that are not code spans.
-func outsideCode(line string, rewrite func(string) string) string {
-	var out strings.Builder
-	runs, done := backticks.FindAllStringIndex(line, -1), 0
-	for i := 0; i < len(runs); i++ {
-		open := runs[i]
-		if strings.HasSuffix(line[:open[0]], `\`) {
-			continue
-		}
-		for j := i + 1; j < len(runs); j++ {
-			if end := runs[j]; end[1]-end[0] == open[1]-open[0] {
-				out.WriteString(rewrite(line[done:open[0]]) + line[open[0]:end[1]])
-				done, i = end[1], j
-				break
-			}
-		}
-	}
-	return out.String() + rewrite(line[done:])
 }

@@ -4,10 +4,13 @@ package note
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -17,7 +20,9 @@ type Note struct {
 	// Type is the note's type as its author spelt it, if any.
 	Type string `json:"type,omitempty"`
 	// Text is what the author wrote. Markdown gives it in a form that is safe to publish.
-	Text   string `json:"text"`
+	Text string `json:"text"`
+	// Scope is the part of the product that a Conventional Commit or a schema entry is about.
+	Scope  string `json:"scope,omitempty"`
 	Source Source `json:"source"`
 	// Bump is the least version step that the change needs.
 	Bump versioning.Bump `json:"bump"`
@@ -32,6 +37,10 @@ type Note struct {
 	Line    int      `json:"line,omitzero"`
 	// Entries are the first lines of what a change that has only a title wrote in the changelog itself.
 	Entries []string `json:"-"`
+	// Commit made the change, with or without a pull request.
+	Commit string `json:"-"`
+	// Changie is the fragment that the note was read from, if that is changie's.
+	Changie *changie.Fragment `json:"-"`
 }
 
 // Source is where a note was found.
@@ -58,6 +67,35 @@ func New(kind Kind, source Source, text string) Note {
 	return Note{Kind: kind, Source: source, Text: text, Bump: kind.Bump()}
 }
 
+// Guessed makes a note whose kind only its wording tells. A verb may pick the group, but it declares no step.
+func Guessed(kind Kind, source Source, text string) Note {
+	n := New(kind, source, text)
+	if kind != Breaking {
+		n.Bump = Other.Bump()
+	}
+	return n
+}
+
+// Unscoped is the note without the scope that its text opens with.
+func (n Note) Unscoped() Note {
+	if n.Scope != "" {
+		n.Text = strings.TrimPrefix(strings.TrimPrefix(n.Text, n.Scope+": "), text.Code(n.Scope)+": ")
+	}
+	return n
+}
+
+var removalWording = regexp.MustCompile(`(?i)^(\S+: +)?(remov|drop)`)
+
+// IsRemoval reports whether the note tells that something is gone.
+func (n Note) IsRemoval() bool {
+	return strings.HasSuffix(strings.ToLower(n.Type), "removed") || n.Kind == Breaking && removalWording.MatchString(n.Text)
+}
+
+// IsChore reports whether the note is a Conventional Commit whose type says that users are not affected.
+func (n Note) IsChore() bool {
+	return n.Source == FromConventional && conventionalTypes[n.Type] == None && n.Kind != Breaking
+}
+
 // Kind says what a note means to users. Each style gives each kind a heading.
 type Kind config.NoteKind
 
@@ -80,6 +118,15 @@ const (
 
 // Rank is lower for the more important kinds.
 func (k Kind) Rank() int { return slices.Index(config.NoteKind(k).Choices(), string(k)) }
+
+var near = map[Kind][]Kind{
+	Breaking: {Notice, Enhancement}, Security: {Bug}, Hotfix: {Bug}, Feature: {Enhancement}, Enhancement: {Feature},
+	Notice: {Other, Enhancement}, Deprecation: {Notice, Enhancement},
+	Docs: {Other, Enhancement}, Dependency: {Other, Enhancement}, Other: {Enhancement},
+}
+
+// Near lists the kinds whose heading a note can stand under where its own kind has none, the nearest first.
+func (k Kind) Near() []Kind { return near[k] }
 
 // Bump is the version step that a change of this kind needs, from 1.0 on.
 func (k Kind) Bump() versioning.Bump {

@@ -7,6 +7,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"golang.org/x/text/encoding/unicode"
+
+	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 )
 
 // fences lets a test write ”' for three backticks.
@@ -95,7 +97,7 @@ custom: [{key: Issue}]
 `
 
 func TestChangie(t *testing.T) {
-	config, err := ParseChangie(File{".changie.yaml", []byte(changieConfig)})
+	config, err := changie.Parse(".changie.yaml", []byte(changieConfig), nil)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -115,7 +117,8 @@ func TestChangie(t *testing.T) {
 		t.Errorf("bad YAML gave %+v", problems)
 	}
 	notes, _ := reader.Read(File{path, []byte("kind: fix\nbody: A\ncustom:\n  Issue: 12, 13\n")})
-	want := []Note{{Kind: Bug, Type: "fix", Text: "A", Source: FromChangie, Bump: "patch", Numbers: []int{12, 13}, File: path}}
+	want := []Note{{Kind: Bug, Type: "fix", Text: "A", Source: FromChangie, Bump: "patch", Numbers: []int{12, 13}, File: path,
+		Changie: &changie.Fragment{Kind: "fix", Body: "A", Custom: map[string]string{"Issue": "12, 13"}}}}
 	if diff := cmp.Diff(want, notes); diff != "" {
 		t.Error(diff)
 	}

@@ -11,6 +11,8 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/schemarelease/schemarelease/internal/changelog/changie"
+	"github.com/schemarelease/schemarelease/internal/markdown"
 	"github.com/schemarelease/schemarelease/internal/source"
 )
 
@@ -33,14 +35,27 @@ type Reader struct {
 	// Types adds to the built-in note types, or redefines them.
 	Types map[string]Kind
 	// Changie is the repository's changie configuration, or nil.
-	Changie *Changie
-	// Sources limits where notes come from. Empty means all but plain commit subjects.
+	Changie *changie.Config
+	// Sources says where notes come from. Empty leaves that to KeepsFragments.
 	Sources []Source
+	// KeepsFragments says that the repository writes its notes in files, so that its titles and descriptions are none.
+	KeepsFragments bool
 }
 
-// Uses reports whether notes are taken from a source.
+// Uses reports whether notes are taken from a source. A declared break is taken from any.
 func (r Reader) Uses(from Source) bool {
-	return len(r.Sources) == 0 && from != FromSubject || slices.Contains(r.Sources, from)
+	switch {
+	case len(r.Sources) > 0:
+		return slices.Contains(r.Sources, from)
+	case r.KeepsFragments:
+		return from == FromFragment || from == FromChangie || from == FromSchema
+	}
+	return from != FromSubject
+}
+
+// inUse keeps the notes whose source is in use, and the breaks.
+func (r Reader) inUse(notes []Note) []Note {
+	return slices.DeleteFunc(notes, func(n Note) bool { return !r.Uses(n.Source) && n.Kind != Breaking })
 }
 
 var builtInTypes = map[string]Kind{
@@ -88,7 +103,7 @@ func IsHousekeeping(file string) bool { return notAFragment.MatchString(path.Bas
 // IsFragment reports whether Read should be given the file. That includes one with the
 // wrong extension in a fragment folder, whose note would otherwise be lost unseen.
 func (r Reader) IsFragment(file string) bool {
-	if IsHousekeeping(file) || !r.Uses(r.SourceOf(file)) {
+	if header, footer := r.Changie.Frame(); IsHousekeeping(file) || file == header || file == footer || !r.Uses(r.SourceOf(file)) {
 		return false
 	}
 	return strings.HasPrefix(file, r.FragmentDir()+"/") || strings.HasPrefix(file, r.Changie.UnreleasedDir()+"/")
@@ -124,7 +139,11 @@ func decode(file File) (string, *Problem) {
 			return "", &Problem{File: file.Path, Line: i + 1, Message: "this is not UTF-8 or UTF-16 text; save the file as UTF-8", Unreadable: true}
 		}
 	}
-	return string(data), nil
+	content := lineEnds.Replace(string(data))
+	if line, found := markdown.Conflict(content); found {
+		return "", &Problem{File: file.Path, Line: line + 1, Message: markdown.ConflictMessage, Unreadable: true}
+	}
+	return content, nil
 }
 
 // A second fragment of one pull request is named like 123-2.txt. A date is no such name.

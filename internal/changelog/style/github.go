@@ -4,7 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
+	"strconv"
 
 	"go.yaml.in/yaml/v3"
 
@@ -53,21 +53,15 @@ func ParseCategories(file note.File) (Categories, error) {
 	return config.Changelog, nil
 }
 
-// overlap compares names as GitHub does: without case, and "dependabot" is "dependabot[bot]".
-func overlap(configured, actual []string) bool {
-	return slices.ContainsFunc(configured, func(a string) bool {
-		return slices.ContainsFunc(actual, func(b string) bool {
-			return strings.EqualFold(strings.TrimSuffix(a, "[bot]"), strings.TrimSuffix(b, "[bot]"))
-		})
-	})
-}
-
 func (e exclusion) holds(n note.Note) bool {
-	return overlap(e.Labels, n.Labels) || overlap(e.Authors, n.Authors)
+	return changelog.Overlap(e.Labels, n.Labels) || changelog.Overlap(e.Authors, n.Authors)
 }
 
-// Excludes reports whether the configuration leaves a note out.
+// Excludes reports whether the configuration leaves a note out. It never does a break.
 func (c Categories) Excludes(n note.Note) bool {
+	if n.Kind == note.Breaking {
+		return false
+	}
 	return c.Exclude.holds(n) || c.indexOf(n) < 0 && slices.ContainsFunc(c.List, func(one category) bool { return one.takes(n) })
 }
 
@@ -75,7 +69,7 @@ func (c Categories) Excludes(n note.Note) bool {
 func (c Categories) NeedsLabels() bool { return len(c.Exclude.Labels)+len(c.List) > 0 }
 
 func (c category) takes(n note.Note) bool {
-	return slices.Contains(c.Labels, "*") || overlap(c.Labels, n.Labels)
+	return slices.Contains(c.Labels, "*") || changelog.Overlap(c.Labels, n.Labels)
 }
 
 func (c Categories) indexOf(n note.Note) int {
@@ -95,17 +89,23 @@ func (s Style) gitHubBody(r changelog.Release, level string) string {
 	if changes := s.changes(r, level+"#"); changes != "" {
 		parts = append(parts, level+" "+whatsChanged+"\n", changes)
 	}
-	welcome := ""
-	for _, c := range r.NewContributors {
-		welcome += "* @" + c.Login + " made their first contribution in " + s.numberLink(c.Number, r.Repository) + "\n"
-	}
-	if welcome != "" {
-		parts = append(parts, level+" "+newContributors+"\n", welcome)
-	}
+	parts = append(parts, s.welcome(r, level+" "+newContributors))
 	if url := r.CompareURL(); url != "" {
 		parts = append(parts, fullChangelog+url+"\n")
 	}
 	return paragraphs(parts...)
+}
+
+// welcome lists the first-time contributors under a heading, unless that is "".
+func (s Style) welcome(r changelog.Release, heading string) string {
+	var items []string
+	for _, c := range r.NewContributors {
+		items = append(items, s.entry.bullet+" @"+c.Login+" made their first contribution in "+s.fill(pullSlot, r, numberSlot, strconv.Itoa(c.Number))+"\n")
+	}
+	if heading == "" || len(items) == 0 {
+		return ""
+	}
+	return s.list(heading, items)
 }
 
 func (s Style) schemaReport(r changelog.Release) string {
@@ -128,7 +128,7 @@ func (s Style) changes(r changelog.Release, level string) string {
 	for i, notes := range sorted {
 		items := ""
 		for _, n := range changelog.Fold(notes) {
-			items += s.item(n, r.Repository)
+			items += s.item(n, group{}, r)
 		}
 		switch {
 		case items == "":

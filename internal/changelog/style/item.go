@@ -1,40 +1,98 @@
 package style
 
 import (
-	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/markdown"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
-var (
-	removalWording = regexp.MustCompile(`(?i)^(\S+: +)?(remov|drop)`)
-	saysBreaking   = regexp.MustCompile(`(?i)^\W*breaking`)
-	endsParagraph  = regexp.MustCompile("^\\s*($|[*+-] |\\d+[.)] |```|~~~|[>|]|#+ )")
+// entryForm is how a list item is written.
+type entryForm struct {
+	bullet string
+	// scope, unless empty, sets a note's scope apart in front of it.
+	scope pattern
+	// leading and trailing are the links on each side of the text.
+	leading, trailing []reference
+	// capital and fullStop make a sentence of a title. sorted orders the entries by their text.
+	capital, fullStop, sorted bool
+}
+
+type referenceKind int
+
+const (
+	numberReference referenceKind = iota
+	commitReference
+	authorReference
 )
 
-// item is a note as a list item. Its links follow its first paragraph, and the rest is indented under it.
-func (s Style) item(n note.Note, repository string) string {
-	lines := strings.Split(n.Markdown(), "\n")
-	opening := slices.IndexFunc(lines, endsParagraph.MatchString)
-	switch {
-	case opening == 0:
-		lines, opening = slices.Insert(lines, 0, ""), 1
-	case opening < 0:
-		opening = len(lines)
+// reference is how an entry names its pull requests, its commit or its authors.
+type reference struct {
+	kind referenceKind
+	// before and after are outside the brackets open and close.
+	before, open, close, after string
+	link                       pattern
+	// standsIn says that a commit is named only where there was no pull request.
+	standsIn bool
+}
+
+var (
+	saysBreaking = regexp.MustCompile(`(?i)^\W*breaking`)
+	plainWord    = regexp.MustCompile(`^\p{Ll}+(\s|$)`)
+	endsInWord   = regexp.MustCompile("[\\pL\\d`)\"]$")
+	// newThing matches the types whose note is only a name: new-resource, new-data-source.
+	newThing = regexp.MustCompile(`^new-([a-z-]+)$`)
+)
+
+// item is a note as a list item of a group. Its links go with its first paragraph, and the rest is indented under it.
+func (s Style) item(n note.Note, under group, r changelog.Release) string {
+	lead, rest := s.wording(n)
+	if n.Kind == note.Breaking && !saysBreaking.MatchString(under.title) && !saysBreaking.MatchString(lead) {
+		lead = breakingMark + lead
 	}
-	if n.Kind == note.Breaking && s.Name != HashiCorp && !saysBreaking.MatchString(lines[0]) {
-		lines[0] = "**Breaking:** " + lines[0]
+	lead = s.references(s.entry.leading, n, r) + lead
+	if s.layout == tagged {
+		lead = under.line + " " + lead
 	}
-	lines[opening-1] = strings.TrimRight(lines[opening-1], " ") + s.links(n, repository)
-	if lines[0] = strings.TrimSpace(lines[0]); lines[0] == "" {
-		lines = lines[1:]
+	if lead = strings.TrimSpace(strings.TrimRight(lead, " ") + s.references(s.entry.trailing, n, r)); lead != "" {
+		rest = append([]string{lead}, rest...)
 	}
-	return s.marker + " " + indent(2, strings.Join(lines, "\n")) + "\n"
+	return s.entry.bullet + " " + indent(2, strings.Join(rest, "\n")) + "\n"
+}
+
+const breakingMark = "**Breaking:** "
+
+// wording is a note's first paragraph in the form's manner, and the lines after it.
+func (s Style) wording(n note.Note) (lead string, rest []string) {
+	scope := ""
+	if s.entry.scope != "" && n.Scope != "" {
+		name := note.Plain(n.Scope)
+		before, after, _ := strings.Cut(string(s.entry.scope), scopeSlot)
+		if inCode := strings.HasSuffix(before, "`"); inCode || n.Source == note.FromSchema && before == "" {
+			before, after, name = strings.TrimSuffix(before, "`"), strings.TrimPrefix(after, "`"), text.Code(n.Scope)
+		}
+		scope, n = before+name+after, n.Unscoped()
+	}
+	if thing := newThing.FindStringSubmatch(n.Type); thing != nil && !strings.ContainsAny(n.Text, " \n") {
+		name := strings.NewReplacer("-", " ", "datasource", "data source").Replace(thing[1])
+		n.Text = "**New " + text.TitleCase(name) + ":** " + text.Code(strings.Trim(n.Text, "`"))
+	}
+	source := n.Markdown()
+	lines, count := strings.Split(source, "\n"), markdown.LeadLines(source)
+	if lead = strings.Join(lines[:count], "\n"); n.Source.IsPlain() {
+		if s.entry.capital && plainWord.MatchString(lead) {
+			lead = text.Capitalised(lead)
+		}
+		if s.entry.fullStop && endsInWord.MatchString(lead) {
+			lead += "."
+		}
+	}
+	return scope + lead, lines[count:]
 }
 
 // indent puts spaces before each line that is not the first, or blank.
@@ -48,53 +106,50 @@ func indent(spaces int, s string) string {
 	return strings.Join(lines, "\n")
 }
 
-// links is what follows a note's text, with a space before it.
-func (s Style) links(n note.Note, repository string) string {
-	var links, commits []string
-	for _, number := range n.Numbers {
-		links = append(links, s.numberLink(number, repository))
+// links is all of a note's references as they would follow its text, with a space before.
+func (s Style) links(n note.Note, r changelog.Release) string {
+	if len(s.entry.trailing) == 0 {
+		return s.references(usualReferences, n, r)
 	}
-	for _, commit := range n.Commits {
-		if short := changelog.ShortHash(commit); repository == "" {
-			commits = append(commits, short)
-		} else {
-			commits = append(commits, "["+short+"]("+repository+"/commit/"+commit+")")
+	return s.references(s.entry.trailing, n, r)
+}
+
+func (s Style) references(forms []reference, n note.Note, r changelog.Release) (out string) {
+	for _, form := range forms {
+		links := s.targets(form, n, r)
+		switch {
+		case len(links) == 0:
+			continue
+		case form.kind == authorReference:
+			links = []string{text.List(links, "and")}
+		case form.open == "(" && form.close == ")", form.before == " in ":
+			links = []string{strings.Join(links, ", ")}
 		}
-	}
-	out := ""
-	if s.Name == GitHub && len(n.Authors) > 0 {
-		var mentions []string
-		for _, login := range n.Authors {
-			mentions = append(mentions, "@"+login)
+		for _, link := range links {
+			out += form.before + form.open + link + form.close + form.after
 		}
-		out = " by " + text.List(mentions, "and")
-	}
-	switch {
-	case len(links) == 0:
-	case s.Name == HashiCorp:
-		out += " " + strings.Join(links, " ")
-	case s.Name == GitHub:
-		out += " in " + strings.Join(links, ", ")
-	default:
-		out += " (" + strings.Join(links, ", ") + ")"
-	}
-	if len(commits) > 0 {
-		out += " (" + strings.Join(commits, ", ") + ")"
 	}
 	return out
 }
 
-// numberLink links a number. GitHub leads /issues/N to a pull request, and /pull/N to an issue.
-func (s Style) numberLink(number int, repository string) string {
-	switch {
-	case s.Name == HashiCorp && repository == "":
-		return fmt.Sprintf("[GH-%d]", number)
-	case s.Name == HashiCorp:
-		return fmt.Sprintf("[[GH-%d](%s/issues/%d)]", number, repository, number)
-	case repository == "":
-		return fmt.Sprintf("#%d", number)
-	case s.Name == GitHub:
-		return fmt.Sprintf("%s/pull/%d", repository, number)
+func (s Style) targets(form reference, n note.Note, r changelog.Release) (links []string) {
+	switch form.kind {
+	case numberReference:
+		for _, number := range n.Numbers {
+			links = append(links, s.fill(form.link, r, numberSlot, strconv.Itoa(number)))
+		}
+	case commitReference:
+		commits := n.Commits
+		if !form.standsIn && n.Commit != "" && !slices.Contains(commits, n.Commit) {
+			commits = append(slices.Clip(commits), n.Commit)
+		}
+		for _, hash := range commits {
+			links = append(links, s.fill(form.link, r, hashSlot, hash, shortSlot, changelog.ShortHash(hash)))
+		}
+	case authorReference:
+		for _, login := range n.Authors {
+			links = append(links, s.fill(form.link, r, authorSlot, login))
+		}
 	}
-	return fmt.Sprintf("[#%d](%s/pull/%d)", number, repository, number)
+	return links
 }

@@ -1,115 +1,72 @@
-// Package style lays a release out as Markdown, and puts it into a CHANGELOG.md.
+// Package style lays a release out as Markdown, in a changelog's own form or a built-in one, and puts it into the file.
 package style
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"text/template"
-	"time"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
-	"github.com/schemarelease/schemarelease/internal/text"
-)
-
-// The built-in styles.
-const (
-	HashiCorp      config.ChangelogStyle = "hashicorp"
-	Pulumi         config.ChangelogStyle = "pulumi"
-	KeepAChangelog config.ChangelogStyle = "keepachangelog"
-	GitHub         config.ChangelogStyle = "github"
 )
 
 // Style is a way to lay out a release.
 type Style struct {
+	// Name is that of a built-in style, and empty for a form that was learnt.
 	Name config.ChangelogStyle
-	// Template, unless nil, takes the place of the built-in layout.
+	// Template or Changie, unless nil, takes the place of the form.
 	Template *template.Template
-	// Categories is .github/release.yml, for the github style.
+	Changie  *Changie
+	// Categories is .github/release.yml.
 	Categories Categories
 	// WithoutReport leaves the schema report out of the github style.
 	WithoutReport bool
 
-	dateLayout, headingFormat, marker string
-	groups                            []group
+	frame
+	grouping
+	entry entryForm
+	gaps  gaps
 }
 
-// group is a heading and the kinds of note that stand under it.
-type group struct {
-	title string
-	kinds []note.Kind
+// frame is what stands around a release's entries.
+type frame struct {
+	// head is the heading with the lines that go with it, and foot a line that closes the section.
+	head, foot pattern
+	// levels, unless nil, has the heading's marks by whether the release is a patch.
+	levels map[bool]string
+	// pending heads the changes that are not released yet.
+	pending string
+	date    dateForm
+	// label and target define the link of a heading such as "[1.2.0]". They are empty where a file defines none.
+	label, target pattern
+	// repository and lastTag are the file's own, for a release that lacks them.
+	repository, lastTag string
+	// kubernetes and contributors head those lists, where the form has them.
+	kubernetes, contributors string
 }
 
-func under(title string, kinds ...note.Kind) group { return group{title, kinds} }
+// gaps counts the blank lines above a section's first part, a later group, a group's first item, and a later item.
+type gaps struct{ first, group, list, item int }
 
-const (
-	shortDate = "Jan 2, 2006"
-	longDate  = "January 2, 2006"
-	removed   = "Removed"
-)
+func blankLines(n int) string { return strings.Repeat("\n", n) }
 
-var keepAChangelogGroups = []group{
-	under("Added", note.Feature),
-	under("Changed", note.Breaking, note.Notice, note.Enhancement, note.Docs, note.Dependency, note.Other),
-	under("Deprecated", note.Deprecation),
-	under(removed),
-	under("Fixed", note.Bug, note.Hotfix),
-	under("Security", note.Security),
-}
+func (s Style) isCustom() bool { return s.Template != nil || s.Changie != nil }
 
-var builtIn = map[config.ChangelogStyle]Style{
-	HashiCorp: {dateLayout: shortDate, headingFormat: "%s:", marker: "*", groups: []group{
-		under("BREAKING CHANGES", note.Breaking),
-		under("SECURITY", note.Security),
-		under("NOTES", note.Notice),
-		under("FEATURES", note.Feature),
-		under("ENHANCEMENTS", note.Enhancement),
-		under("DEPRECATIONS", note.Deprecation),
-		under("BUG FIXES", note.Bug),
-		under("HOTFIX", note.Hotfix),
-		under("DOCS", note.Docs),
-		under("DEPENDENCIES", note.Dependency),
-		under("OTHER CHANGES", note.Other),
-	}},
-	Pulumi: {dateLayout: longDate, headingFormat: "### %s", marker: "-", groups: []group{
-		under("Important", note.Breaking, note.Security, note.Notice, note.Deprecation),
-		under("Major changes", note.Feature),
-		under("Improvements", note.Enhancement),
-		under("Bug fixes", note.Bug, note.Hotfix),
-		under("Other changes", note.Docs, note.Dependency, note.Other),
-	}},
-	KeepAChangelog: {dateLayout: time.DateOnly, headingFormat: "### %s", marker: "-", groups: keepAChangelogGroups},
-	GitHub:         {dateLayout: time.DateOnly, marker: "*"},
-}
-
-// Named is a built-in style.
-func Named(name config.ChangelogStyle) (Style, error) {
-	s, ok := builtIn[name]
-	if !ok {
-		return Style{}, fmt.Errorf("unknown style %q; the styles are %s", name, text.List(name.Choices(), "and"))
-	}
-	s.Name = name
-	return s, nil
-}
-
-func (s Style) date(r changelog.Release) string {
-	day, _ := time.Parse(time.DateOnly, r.Date)
-	return day.Format(s.dateLayout)
+// FollowsGitHub reports whether the sections are like those that GitHub generates, so that .github/release.yml applies.
+func (s Style) FollowsGitHub() bool {
+	return s.Name == GitHub || s.contributors != "" || strings.HasPrefix(string(s.foot), fullChangelog)
 }
 
 func (s Style) heading(r changelog.Release) string {
-	switch {
-	case s.Name == KeepAChangelog && r.Version == "":
-		return "## [Unreleased]"
-	case s.Name == KeepAChangelog:
-		return "## [" + r.Version + "] - " + s.date(r)
-	case r.Version == "":
-		return "## Unreleased"
+	if r.Version == "" {
+		return s.pending
 	}
-	return "## " + r.Version + " (" + s.date(r) + ")"
+	if s.levels != nil {
+		return level.ReplaceAllString(s.fill(s.head, r), s.levels[r.SemVer().Patch() > 0])
+	}
+	return s.fill(s.head, r)
 }
 
 // Render is the release by itself. In the github style that is a release's description, which has no heading.
@@ -117,14 +74,25 @@ func (s Style) Render(r changelog.Release) (string, error) {
 	switch {
 	case s.Template != nil:
 		return s.execute(r)
+	case s.Changie != nil:
+		out, err := s.Changie.Render(r, s)
+		return strings.Trim(out, "\n") + "\n", err
 	case s.Name == GitHub:
 		return s.gitHubBody(r, "##"), nil
 	}
-	parts := []string{s.heading(r) + "\n", s.groupedBody(r)}
-	if url := r.CompareURL(); s.Name == KeepAChangelog && url != "" {
-		parts = append(parts, "["+linkLabel(r)+"]: "+url+"\n")
+	out := s.heading(r) + "\n" + s.spaced(s.groupedBody(r))
+	if label, target := s.definition(r); target != "" {
+		out += "\n[" + label + "]: " + target + "\n"
 	}
-	return paragraphs(parts...), nil
+	return out, nil
+}
+
+// spaced is a section's body with the blank lines that part it from the heading.
+func (s Style) spaced(body string) string {
+	if body == "" {
+		return ""
+	}
+	return blankLines(s.gaps.first) + body
 }
 
 // paragraphs joins texts that end in a newline, with a blank line between those that are not empty.
@@ -133,47 +101,52 @@ func paragraphs(parts ...string) string {
 }
 
 func (s Style) groupedBody(r changelog.Release) string {
-	var parts []string
-	if s.Name == Pulumi && len(r.Kubernetes) > 0 {
-		parts = append(parts, "### "+k8sversions.SupportedHeading+"\n", "- "+strings.Join(r.Kubernetes, "\n- ")+"\n")
-	}
-	items := make([]string, len(s.groups))
-	for _, n := range changelog.Fold(r.Notes) {
-		items[s.groupOf(n)] += s.item(n, r.Repository)
-	}
-	for i, g := range s.groups {
-		if items[i] != "" {
-			parts = append(parts, fmt.Sprintf(s.headingFormat, g.title)+"\n", items[i])
+	items := make([][]string, len(s.groups))
+	for _, n := range s.ordered(r.Notes) {
+		for _, placed := range s.place(n) {
+			items[placed.group] = append(items[placed.group], s.item(placed.Note, s.groups[placed.group], r))
 		}
 	}
-	return paragraphs(parts...)
+	var parts []string
+	if s.kubernetes != "" && len(r.Kubernetes) > 0 {
+		parts = append(parts, s.list(s.kubernetes, []string{s.entry.bullet + " " + strings.Join(r.Kubernetes, "\n"+s.entry.bullet+" ") + "\n"}))
+	}
+	if s.layout != headed {
+		items = [][]string{slices.Concat(items...)}
+	}
+	for i := range items {
+		switch {
+		case len(items[i]) == 0:
+		case s.layout == headed:
+			parts = append(parts, s.list(s.groups[i].line, items[i]))
+		default:
+			parts = append(parts, strings.Join(items[i], blankLines(s.gaps.item)))
+		}
+	}
+	body, foot := strings.Join(parts, blankLines(s.gaps.group)), ""
+	if s.foot != "" && r.Version != "" {
+		foot = s.fill(s.foot, r) + "\n"
+	}
+	return paragraphs(body, s.welcome(r, s.contributors), foot)
 }
 
-func (s Style) groupOf(n note.Note) int {
-	if i := slices.IndexFunc(s.groups, func(g group) bool { return g.title == removed }); i >= 0 && isRemoval(n) {
-		return i
-	}
-	return slices.IndexFunc(s.groups, func(g group) bool { return slices.Contains(g.kinds, n.Kind) })
+func (s Style) list(heading string, items []string) string {
+	return heading + "\n" + blankLines(s.gaps.list) + strings.Join(items, blankLines(s.gaps.item))
 }
 
-func isRemoval(n note.Note) bool {
-	return strings.HasSuffix(strings.ToLower(n.Type), "removed") || n.Kind == note.Breaking && removalWording.MatchString(n.Text)
+// ordered folds the notes, and sorts them if the form does.
+func (s Style) ordered(notes []note.Note) []note.Note {
+	if notes = changelog.FoldRepeats(notes); !s.listsEachUpdate {
+		notes = changelog.Fold(notes)
+	}
+	if s.entry.sorted {
+		slices.SortStableFunc(notes, func(a, b note.Note) int {
+			return strings.Compare(changelog.BareText(a.Scope+a.Unscoped().Text), changelog.BareText(b.Scope+b.Unscoped().Text))
+		})
+	}
+	return notes
 }
 
-// rank orders headings, and lets an existing "IMPROVEMENTS:" take what would go under "ENHANCEMENTS:".
-func (s Style) rank(title string) int {
-	if s.Name == GitHub {
-		return s.gitHubRank(title)
-	}
-	if strings.EqualFold(title, k8sversions.SupportedHeading) {
-		return 0
-	}
-	i := slices.IndexFunc(s.groups, func(g group) bool { return strings.EqualFold(g.title, title) })
-	if kind, ok := note.KindOfHeading(title); ok && i < 0 {
-		i = s.groupOf(note.Note{Kind: kind})
-	}
-	if i < 0 {
-		return -1
-	}
-	return 1 + i
+func isKubernetesHeading(title string) bool {
+	return strings.EqualFold(title, k8sversions.SupportedHeading)
 }

@@ -43,7 +43,7 @@ func ParseTemplate(file note.File) (*template.Template, error) {
 func (s Style) execute(r changelog.Release) (string, error) {
 	data := templateData{Release: r, NotesByKind: map[string][]templateNote{}}
 	for _, n := range changelog.Fold(r.Notes) {
-		linked := templateNote{n, s.links(n, r.Repository)}
+		linked := templateNote{n, s.links(n, r)}
 		data.Notes, data.NotesByKind[string(n.Kind)] = append(data.Notes, linked), append(data.NotesByKind[string(n.Kind)], linked)
 	}
 	var out strings.Builder

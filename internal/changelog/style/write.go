@@ -15,23 +15,32 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Section is a release as it stands in a changelog: its heading, and what follows.
-func (s Style) Section(r changelog.Release) (heading, body string, err error) {
+// Section is a release as it stands in a changelog: its heading with the lines that go with it, and what follows.
+func (s Style) Section(r changelog.Release) (head, body string, err error) {
+	var out string
 	switch {
 	case s.Template != nil:
-		out, err := s.execute(r)
-		heading, body = edit.SplitHeading(out, r.SemVer())
-		return cmp.Or(heading, s.heading(r)), strings.TrimLeft(body, "\r\n"), err
+		out, err = s.execute(r)
+	case s.Changie != nil:
+		out, err = s.Changie.Render(r, s)
 	case s.Name == GitHub:
 		return s.heading(r), s.gitHubBody(r, "###"), nil
+	default:
+		return s.heading(r), s.groupedBody(r), nil
 	}
-	return s.heading(r), s.groupedBody(r), nil
+	head, body = edit.SplitHead(out, r.SemVer())
+	if body = strings.Trim(body, "\r\n"); body != "" {
+		body += "\n"
+	}
+	return cmp.Or(head, s.heading(r)), body, err
 }
+
+var errSwallowed = errors.New("a comment or a code sample above the release is never closed, and would swallow it")
 
 // Write adds to a changelog whatever it lacks of a release. takeUnreleased makes the entries
 // under Unreleased part of the release. The remarks are sentences for whoever ran it.
 func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) (remarks []string, err error) {
-	heading, body, err := s.Section(r)
+	head, body, err := s.Section(r)
 	if err != nil {
 		return nil, err
 	}
@@ -39,13 +48,15 @@ func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 	if file.IsEmpty() && s.Name != HashiCorp {
 		file.Append("# Changelog")
 	}
-	if s.Name == KeepAChangelog && s.Template == nil && len(file.Sections()) == 0 {
-		file.Open(edit.Opening{Heading: s.heading(changelog.Release{})})
+	if s.Name == KeepAChangelog && !s.isCustom() && len(file.Sections()) == 0 {
+		file.Open(edit.Opening{Head: s.pending})
 	}
-	file.Open(edit.Opening{Version: version, Heading: heading, Date: s.date(r), TakeUnreleased: takeUnreleased})
+	file.Open(edit.Opening{Version: version, Head: head, Body: s.spaced(body), Date: s.date.format(r.Date), TakeUnreleased: takeUnreleased})
 	section, found := file.Section(version)
-	if !found {
-		return nil, fmt.Errorf("the heading %q would not be found again where it belongs", heading)
+	if own, _ := edit.SplitHead(head, version); own == "" {
+		return nil, fmt.Errorf("the heading %q does not name the version, so it could not be found again", head)
+	} else if !found {
+		return nil, errSwallowed
 	}
 	// A section that holds every line is left alone, whatever a template would make of fewer notes.
 	whole := file.Clone()
@@ -58,13 +69,13 @@ func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 		file.Merge(version, body, s.rank)
 	}
 	if section, found = file.Section(version); !found {
-		return nil, errors.New("a comment or a code sample above the release is never closed, and would swallow it")
+		return nil, errSwallowed
 	}
-	if s.Name == KeepAChangelog && s.Template == nil {
-		addLinks(file, r)
+	if s.target != "" && !s.isCustom() {
+		s.addLinks(file, r)
 	}
 	// A template may mark a break in a way of its own.
-	if s.Template == nil {
+	if !s.isCustom() {
 		for _, n := range r.Understated(section.Body) {
 			remarks = append(remarks, "The section does not list this as a breaking change: "+n.FirstLine())
 		}
@@ -98,11 +109,11 @@ func (s Style) remainder(r changelog.Release, section string) (body string, rema
 	if len(reworded) > 0 {
 		var links []string
 		for _, n := range reworded {
-			links = append(links, strings.TrimSpace(Style{Name: HashiCorp}.links(n, "")))
+			links = append(links, changelog.NameOf(n))
 		}
 		remarks = append(remarks, "Kept the section's own wording for "+text.List(slices.Compact(links), "and")+".")
 	}
-	if old := changelog.ReportHeading.FindString(section); old != "" && s.Name == GitHub && s.Template == nil {
+	if old := changelog.ReportHeading.FindString(section); old != "" && s.Name == GitHub && !s.isCustom() {
 		if current := s.schemaReport(r); current != "" && !strings.HasPrefix(current, old) {
 			remarks = append(remarks, "The schema report in the section is out of date. Delete it to have it written again.")
 		}
@@ -111,8 +122,11 @@ func (s Style) remainder(r changelog.Release, section string) (body string, rema
 	if strings.Contains(section, k8sversions.SupportedHeading) {
 		rest.Kubernetes = nil
 	}
-	if s.Template != nil && len(rest.Notes) == 0 {
+	if s.isCustom() && len(rest.Notes) == 0 {
 		return "", remarks, nil
+	}
+	if strings.Contains(section, fullChangelog) || s.foot != "" && strings.Contains(section, s.fill(s.foot, r)) {
+		s.foot = ""
 	}
 	if _, body, err = s.Section(rest); strings.Contains(section, fullChangelog) {
 		body = strings.TrimSuffix(body, fullChangelog+r.CompareURL()+"\n")
@@ -120,18 +134,17 @@ func (s Style) remainder(r changelog.Release, section string) (body string, rema
 	return body, remarks, err
 }
 
-func linkLabel(r changelog.Release) string { return cmp.Or(r.Version, "Unreleased") }
-
-func addLinks(file *edit.File, r changelog.Release) {
-	if url := r.CompareURL(); url != "" {
-		file.Link(linkLabel(r), url)
+func (s Style) addLinks(file *edit.File, r changelog.Release) {
+	if label, target := s.definition(r); target != "" {
+		file.Link(label, target)
 	}
 	sections := file.Sections()
 	if r.Version == "" || len(sections) < 2 || sections[0].Version != nil || sections[1].Version == nil || !sections[1].Version.Equal(r.SemVer()) {
 		return
 	}
 	file.MoveUnreleasedLink(changelog.EscapeRef(r.Tag))
-	if r.Repository != "" && strings.Contains(sections[0].Heading, "[") {
-		file.Link("Unreleased", changelog.Release{Repository: r.Repository, PreviousTag: r.Tag, Tag: "HEAD"}.CompareURL())
+	label, target := s.definition(changelog.Release{Repository: r.Repository, Forge: r.Forge, PreviousTag: r.Tag, Tag: "HEAD"})
+	if target != "" && strings.Contains(strings.ToLower(sections[0].Heading), "[unreleased]") {
+		file.Link(label, target)
 	}
 }

@@ -2,6 +2,7 @@ package style
 
 import (
 	"bytes"
+	"errors"
 	"regexp"
 	"slices"
 	"strings"
@@ -33,6 +34,15 @@ func write(t fataler, s Style, raw []byte, r changelog.Release) []byte {
 	}
 	return file.Bytes()
 }
+
+// learnt is the form of a changelog whose sections are all released.
+func learnt(raw []byte) Style {
+	file, _ := edit.Parse(raw)
+	base, _ := Named(KeepAChangelog)
+	return Learn(file, base, isNoDraft)
+}
+
+func isNoDraft(edit.Section) bool { return false }
 
 var linePattern = regexp.MustCompile(`[^\r\n]*(\r\n|\n|\r)|[^\r\n]+`)
 
@@ -90,6 +100,8 @@ var someFindings = []diff.Finding{
 	{Rule: "resource-added", Severity: diff.Safe, SubjectKind: "resource", Subject: "acme_topic", Wording: diff.Wording{Noun: "resource", Name: "acme_topic", Change: "was added"}},
 }
 
+var opensBlock = regexp.MustCompile("```|~~~|<!--")
+
 func TestWritesKeepEveryOldLine(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		old := rapid.SampledFrom([]string{"", "\uFEFF"}).Draw(t, "bom")
@@ -99,12 +111,19 @@ func TestWritesKeepEveryOldLine(t *testing.T) {
 		}
 		old += rapid.SampledFrom([]string{"", "no final newline"}).Draw(t, "tail")
 		s, _ := Named(config.ChangelogStyle(rapid.SampledFrom(HashiCorp.Choices()).Draw(t, "style")))
+		if rapid.Bool().Draw(t, "learnt") {
+			s = learnt([]byte(old))
+		}
 		r := release(rapid.SampledFrom([]string{"", "0.1.0", "1.0.1", "1.1.0", "2.0.0", "3.0.0"}).Draw(t, "version"), rapid.SliceOfN(notes, 0, 8).Draw(t, "notes")...)
 		if rapid.Bool().Draw(t, "schema") {
 			r.Report = new(policy.NewVerdict("", diff.Result{Findings: someFindings}))
 			r.Notes = append(r.Notes, changelog.SchemaNotes(someFindings, r.Notes)...)
 		}
 
+		file, _ := edit.Parse([]byte(old))
+		if _, err := s.Write(file, r, true); errors.Is(err, errSwallowed) && opensBlock.MatchString(old) {
+			return
+		}
 		first := write(t, s, []byte(old), r)
 		mustOnlyAddLines(t, []byte(old), first)
 		if second := write(t, s, first, r); !bytes.Equal(first, second) {
@@ -127,8 +146,7 @@ func TestRealChangelogsOnlyGainLines(t *testing.T) {
 	} {
 		raw := corpus.Read(t, "changelogs/"+name+".CHANGELOG.md")
 		for _, before := range [][]byte{raw, append([]byte("\uFEFF"), bytes.ReplaceAll(raw, []byte("\n"), []byte("\r\n"))...)} {
-			file, _ := edit.Parse(before)
-			s, _ := Detect(file)
+			s := learnt(before)
 			// A new release, a backport, and one that the file has.
 			for _, version := range []string{"9.0.0", "2.4.99", "3.0.0"} {
 				r := release(version, written(note.Bug, "Fix it", 99991), written(note.Feature, "Add it", 99992))
@@ -171,12 +189,14 @@ func TestKeepAChangelogLinks(t *testing.T) {
 	}
 }
 
-func TestEachStyleIsToldFromWhatItWrites(t *testing.T) {
+func TestEachStyleIsLearntFromWhatItWrites(t *testing.T) {
 	for _, name := range HashiCorp.Choices() {
 		s, _ := Named(config.ChangelogStyle(name))
-		file, _ := edit.Parse(write(t, s, nil, release("1.1.0", written(note.Bug, "Fix it", 1))))
-		if detected, _ := Detect(file); detected.Name != s.Name {
-			t.Errorf("%s was taken for %q", name, detected.Name)
+		first := write(t, s, nil, release("1.1.0", written(note.Bug, "Fix it", 1), written(note.Enhancement, "Speed it up", 2)))
+		next := release("1.2.0", written(note.Breaking, "Change it", 3), written(note.Feature, "Add it", 4), written(note.Bug, "Mend it", 5))
+		file, _ := edit.Parse(first)
+		if got, want := write(t, Learn(file, s, isNoDraft), first, next), write(t, s, first, next); !bytes.Equal(got, want) {
+			t.Errorf("%s: got\n%s\nwant\n%s", name, got, want)
 		}
 	}
 }

@@ -3,7 +3,6 @@ package workspace
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
@@ -77,9 +76,5 @@ func (w *Workspace) addedByHand(ctx context.Context, p *plan.Plan) ([]note.Note,
 	if err := cmp.Or(newErr, oldErr); err != nil {
 		return nil, err
 	}
-	notes, err := changelog.AddedByHand(before, after)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return notes, nil
+	return changelog.AddedByHand(path, before, after)
 }

@@ -63,10 +63,6 @@ func (w *Workspace) Draft(ctx context.Context, f NewFragment) ([]note.File, erro
 	return []note.File{{Path: path.Join(w.Reader.FragmentDir(), name+".txt"), Data: []byte(changelog.Draft(notes))}}, nil
 }
 
-func (w *Workspace) keepsChangie() bool {
-	return w.Reader.Changie != nil && w.Reader.Uses(note.FromChangie)
-}
-
 func (w *Workspace) fragmentName(ctx context.Context, given string) (string, error) {
 	if given = strings.TrimSuffix(given, ".txt"); given != "" {
 		if notInName.MatchString(given) || note.IsHousekeeping(given) {
@@ -96,5 +92,5 @@ func (w *Workspace) AppendTo(ctx context.Context, addition note.File) error {
 		return err
 	}
 	file.Append(string(addition.Data))
-	return Save(w.root.Path(addition.Path), file)
+	return save(w.root.Path(addition.Path), file)
 }

@@ -26,6 +26,11 @@ type Notes struct {
 	AtHead bool
 	// ByHand counts the entries under Unreleased that only the changelog has.
 	ByHand int
+
+	// tagged says that the range ends at the version's tag.
+	tagged bool
+	// fragments are the files that the release has told all of.
+	fragments []note.File
 }
 
 // Notes makes the release that the request describes.
@@ -34,6 +39,12 @@ func (w *Workspace) Notes(ctx context.Context) (Notes, error) {
 	if !w.Reader.Uses(note.FromSchema) {
 		question.Purpose = plan.ForNumber
 	}
+	waiting, _, err := w.uncommittedByTool(ctx)
+	if err != nil {
+		return Notes{}, err
+	}
+	// What is not committed cannot be part of a release that is tagged.
+	question.Upcoming = question.Upcoming || slices.ContainsFunc(waiting, func(file note.File) bool { return file.Data != nil })
 	p, err := plan.Make(ctx, question)
 	if err != nil {
 		return Notes{}, err
@@ -42,7 +53,7 @@ func (w *Workspace) Notes(ctx context.Context) (Notes, error) {
 }
 
 func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan) (Notes, error) {
-	chosen, err := w.style(ctx)
+	chosen, err := w.style(ctx, p)
 	if err != nil {
 		return Notes{}, err
 	}
@@ -56,7 +67,7 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan) (Notes, error) {
 	}
 	r := changelog.Release{
 		FormatVersion: changelog.FormatVersion, Date: day.Format(time.DateOnly),
-		Repository: w.repository, Notes: slices.Clone(gathered.Notes), LeftOut: gathered.LeftOut,
+		Repository: w.repository, Forge: gathered.Forge, Notes: slices.Clone(gathered.Notes), LeftOut: gathered.LeftOut,
 	}
 	exclude(&r, chosen.Categories)
 	if r.NewContributors, err = w.newContributors(ctx, chosen, gathered.Pulls); err != nil {
@@ -69,22 +80,27 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan) (Notes, error) {
 	if err != nil {
 		return Notes{}, err
 	}
+	leaveOutShipped(ctx, p, file, &r)
 	// What an earlier run wrote under Unreleased is no entry by hand.
 	byHand, err := w.unreleased(ctx, p, file, w.withSchemaNotes(p, r))
 	if err != nil {
 		return Notes{}, err
 	}
 	// A higher version may end a waiver, so the schema's own notes come last.
-	declare(p, slices.Concat(gathered.Notes, byHand), file.Sections())
+	declare(p, slices.Concat(r.Notes, byHand), file.Sections())
+	if err := w.declareBatched(p); err != nil {
+		return Notes{}, err
+	}
 	r = w.withSchemaNotes(p, r)
 	w.Warnings = append(w.Warnings, p.Verdict.Warnings...)
 	w.number(p, &r)
 	unprinted, err := chosen.Unprinted(r)
 	for _, n := range unprinted {
 		w.warn("The template does not print a note of the kind %q: %s", n.Kind, n.FirstLine())
+		gathered.Fragments = slices.DeleteFunc(gathered.Fragments, func(file note.File) bool { return file.Path == n.File })
 	}
 	checkedOut, _ := w.repo.Resolve(ctx, "HEAD") // An unborn HEAD is not the end of the range.
-	return Notes{Release: r, Style: chosen, AtHead: checkedOut == p.Head, ByHand: len(byHand)}, err
+	return Notes{Release: r, Style: chosen, AtHead: checkedOut == p.Head, ByHand: len(byHand), tagged: p.Tagged, fragments: gathered.Fragments}, err
 }
 
 func (w *Workspace) withSchemaNotes(p *plan.Plan, r changelog.Release) changelog.Release {
@@ -138,9 +154,13 @@ func (w *Workspace) day(ctx context.Context, p *plan.Plan) (time.Time, error) {
 
 // gather reads the range's notes. A fault is only a warning while the note's text is kept.
 func (w *Workspace) gather(ctx context.Context, p *plan.Plan, chosen style.Style) (collect.Collected, error) {
+	waiting, unread, err := w.uncommittedByTool(ctx)
+	if err != nil {
+		return collect.Collected{}, err
+	}
 	gathered, err := collect.Collect(ctx, w.repo, collect.Options{
-		From: p.Start.Commit, To: p.Head, Reader: w.Reader, Config: w.cfg, GitHub: w.GitHub, WithChores: chosen.Name == style.GitHub,
-		Changelog: w.cfg.Changelog.Path(),
+		From: p.Start.Commit, To: p.Head, Reader: w.Reader, Config: w.cfg, GitHub: w.GitHub, Lists: chosen.Lists,
+		WithWaiting: w.keepsChangie() && w.From == "" && !p.Tagged, Uncommitted: waiting, Changelog: w.cfg.Changelog.Path(),
 	})
 	if err != nil {
 		return gathered, err
@@ -157,14 +177,13 @@ func (w *Workspace) gather(ctx context.Context, p *plan.Plan, chosen style.Style
 		return gathered, fmt.Errorf("%s could not be read:\n%s", text.Count(len(unreadable), "fragment"), strings.Join(unreadable, "\n"))
 	}
 	w.Warnings = append(w.Warnings, gathered.Warnings...)
-	if w.To != "" {
-		return gathered, nil
-	}
-	uncommitted, err := w.uncommitted(ctx)
-	for _, file := range uncommitted {
+	for _, file := range unread {
 		w.warn("%s has changes that are not committed, and so were not read.", file.Path)
 	}
-	return gathered, err
+	if len(w.cfg.Changelog.Exclude.Labels) > 0 && w.GitHub == nil {
+		w.warn("changelog.exclude lists labels, and labels are read only with GITHUB_TOKEN.")
+	}
+	return gathered, nil
 }
 
 func exclude(r *changelog.Release, categories style.Categories) {

@@ -6,13 +6,12 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/schemarelease/schemarelease/internal/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -29,8 +28,9 @@ import (
 type Request struct {
 	// Dir is any directory in the repository, and Config a config file other than the repository's own.
 	Dir, Config string
-	// Project names one of the config's projects.
-	Project string
+	// Project names one of the config's projects, or of changie's. Without one, AllOfChangie reads changie's together.
+	Project      string
+	AllOfChangie bool
 	// From and To are refs: by default the previous release, and HEAD. Base puts From at the merge base with a ref.
 	From, To, Base string
 	// Version is a version, a tag or Unreleased. By default it follows from the notes and the diff.
@@ -83,12 +83,17 @@ func Open(ctx context.Context, request Request) (*Workspace, error) {
 		}
 	}
 	end, _ := versioning.ParseVersion(w.To) // Most refs are no version.
-	if w.cfg, err = config.LoadForProject(ctx, w.Dir, w.Config, w.Project, cmp.Or(w.version, end)); err != nil {
+	if w.cfg, err = config.LoadFromDisk(ctx, w.Dir, w.Config); err != nil {
 		return nil, err
 	}
-	if w.Reader, err = changelog.NewReader(ctx, w.cfg, w.root); err != nil {
+	tool, err := changelog.ReadChangie(ctx, w.root, w.Getenv)
+	if err != nil {
 		return nil, err
 	}
+	if err := w.chooseProject(ctx, tool, cmp.Or(w.version, end)); err != nil {
+		return nil, err
+	}
+	w.Reader = changelog.NewReader(ctx, w.cfg, w.root, tool)
 	return w, w.connect(ctx)
 }
 
@@ -125,6 +130,9 @@ func (w *Workspace) end(p *plan.Plan) tree.Files {
 	return tree.At(w.repo, p.Head, w.To)
 }
 
+// disk is the working tree, for those who list or match its files.
+func (w *Workspace) disk() fs.FS { return os.DirFS(w.repo.Dir) }
+
 func (w *Workspace) warn(format string, args ...any) {
 	w.Warnings = append(w.Warnings, fmt.Sprintf(format, args...))
 }
@@ -145,25 +153,31 @@ func (w *Workspace) Changelog(ctx context.Context) (c Changelog, err error) {
 	return c, err
 }
 
-// parse opens a file for editing. One that does not exist is empty.
+// parse opens a file for editing. One that does not exist is empty, and one with a merge conflict is refused.
 func parse(ctx context.Context, files tree.Files, path string) (*edit.File, error) {
 	raw, err := files.ReadFile(ctx, path)
 	if err != nil {
 		return nil, err
 	}
-	file, err := edit.Parse(raw)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", path, err)
-	}
-	return file, nil
+	return parseBytes(files.Label(path), raw)
 }
 
-// uncommitted reads the fragments that differ from HEAD. One that was deleted has nil Data.
+func parseBytes(name string, raw []byte) (*edit.File, error) {
+	file, err := edit.Parse(raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	return file, file.CheckConflicts(name)
+}
+
+// uncommitted reads the fragments that differ from HEAD. One that was deleted has nil Data, unless
+// a batch has just moved it into a version's file: then it is left out, to count as it was committed.
 func (w *Workspace) uncommitted(ctx context.Context) ([]note.File, error) {
 	paths, err := w.repo.ChangedPaths(ctx)
 	if err != nil {
 		return nil, err
 	}
+	batched := slices.ContainsFunc(paths, w.Reader.Changie.IsVersionFile)
 	var files []note.File
 	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
 		if !w.Reader.IsFragment(path) {
@@ -173,18 +187,9 @@ func (w *Workspace) uncommitted(ctx context.Context) ([]note.File, error) {
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, note.File{Path: path, Data: data})
+		if data != nil || !batched || w.Reader.SourceOf(path) != note.FromChangie {
+			files = append(files, note.File{Path: path, Data: data})
+		}
 	}
 	return files, nil
-}
-
-// ChosenProject is nil where the repository is released as a whole.
-func (w *Workspace) ChosenProject() *config.Project { return w.cfg.Project }
-
-// Save writes a file in one step, and makes its folder if that is missing.
-func Save(path string, file *edit.File) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, file.Bytes())
 }

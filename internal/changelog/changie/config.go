@@ -1,0 +1,200 @@
+// Package changie reads changie's configuration and fragments, and makes the files that "changie batch" and "changie merge" would.
+// changie's own packages cannot serve: they work on the current directory, and link a terminal library.
+package changie
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+// Files lists the names of changie's configuration file, at the repository's root.
+func Files() []string { return []string{".changie.yaml", ".changie.yml"} }
+
+// Config is changie's configuration, less what only its prompts need. The methods that name folders take a nil one, and give the usual folders.
+type Config struct {
+	ChangesDir        string `yaml:"changesDir"`
+	Unreleased        string `yaml:"unreleasedDir"`
+	HeaderPath        string `yaml:"headerPath"`
+	ChangelogPath     string `yaml:"changelogPath"`
+	VersionExt        string `yaml:"versionExt"`
+	VersionHeaderPath string `yaml:"versionHeaderPath"`
+	VersionFooterPath string `yaml:"versionFooterPath"`
+
+	VersionFileFormat string   `yaml:"versionFileFormat"`
+	VersionFormat     string   `yaml:"versionFormat"`
+	ComponentFormat   string   `yaml:"componentFormat"`
+	KindFormat        string   `yaml:"kindFormat"`
+	ChangeFormat      string   `yaml:"changeFormat"`
+	HeaderFormat      string   `yaml:"headerFormat"`
+	FooterFormat      string   `yaml:"footerFormat"`
+	Newlines          newlines `yaml:"newlines"`
+
+	Components   []string      `yaml:"components"`
+	Kinds        []Kind        `yaml:"kinds"`
+	Custom       []choice      `yaml:"custom"`
+	Replacements []Replacement `yaml:"replacements"`
+	EnvPrefix    string        `yaml:"envPrefix"`
+
+	Projects         []Project `yaml:"projects"`
+	ProjectSeparator string    `yaml:"projectsVersionSeparator"`
+
+	// File is the configuration's own path, and Project the one of Projects that is being released, if that is known.
+	File    string   `yaml:"-"`
+	Project *Project `yaml:"-"`
+
+	templates templates
+	env       map[string]string
+}
+
+// Kind is a kind of change.
+type Kind struct {
+	Key          string   `yaml:"key"`
+	Label        string   `yaml:"label"`
+	Format       string   `yaml:"format"`
+	ChangeFormat string   `yaml:"changeFormat"`
+	Auto         string   `yaml:"auto"`
+	SkipBody     bool     `yaml:"skipBody"`
+	Choices      []choice `yaml:"additionalChoices"`
+}
+
+// Name is what a fragment calls the kind.
+func (k Kind) Name() string { return cmp.Or(k.Key, k.Label) }
+
+type choice struct {
+	Key string `yaml:"key"`
+}
+
+// Project is a part of the repository that has a changelog of its own.
+type Project struct {
+	Key          string        `yaml:"key"`
+	Label        string        `yaml:"label"`
+	Changelog    string        `yaml:"changelog"`
+	Replacements []Replacement `yaml:"replacements"`
+}
+
+var envReference = regexp.MustCompile(`\.Env(?:\.| +\\?")(\w+)`)
+
+// Parse reads the configuration. Its templates see the environment through getenv, and none if that is nil.
+func Parse(file string, raw []byte, getenv func(string) string) (*Config, error) {
+	data, err := source.Decode(raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", file, err)
+	}
+	if getenv == nil {
+		getenv = func(string) string { return "" }
+	}
+	c := &Config{File: file, templates: newTemplates(getenv), env: map[string]string{}}
+	if err := yaml.Unmarshal(data, c); err != nil {
+		return nil, document.YAMLError(file, err)
+	}
+	for _, match := range envReference.FindAllStringSubmatch(string(data), -1) {
+		if value := getenv(c.EnvPrefix + match[1]); value != "" && c.EnvPrefix != "" {
+			c.env[match[1]] = value
+		}
+	}
+	if slices.ContainsFunc(c.Projects, func(p Project) bool { return p.Key == "" }) {
+		return nil, errors.New(file + ": each project needs a key")
+	}
+	if len(c.Projects) == 1 {
+		c.Project = &c.Projects[0]
+	}
+	return c, nil
+}
+
+// Dir holds the notes of past versions, and the folder of fragments.
+func (c *Config) Dir() string {
+	if c == nil {
+		return ".changes"
+	}
+	return path.Clean(cmp.Or(c.ChangesDir, ".changes"))
+}
+
+// UnreleasedDir holds the fragments.
+func (c *Config) UnreleasedDir() string {
+	if c == nil {
+		return ".changes/unreleased"
+	}
+	return path.Join(c.Dir(), cmp.Or(c.Unreleased, "unreleased"))
+}
+
+// VersionDir holds a file for each version.
+func (c *Config) VersionDir() string {
+	if c != nil && c.Project != nil {
+		return path.Join(c.Dir(), c.Project.Key)
+	}
+	return c.Dir()
+}
+
+// Changelog is the file that "changie merge" writes, or "" if the configuration does not say.
+func (c *Config) Changelog() string {
+	file := c.ChangelogPath
+	if c.Project != nil {
+		file = c.Project.Changelog
+	}
+	if file == "" {
+		return ""
+	}
+	return path.Clean(file)
+}
+
+// Frame names the files among the fragments whose text opens and closes the next version. Either may be "".
+func (c *Config) Frame() (header, footer string) {
+	if c != nil && c.VersionHeaderPath != "" {
+		header = path.Join(c.UnreleasedDir(), c.VersionHeaderPath)
+	}
+	if c != nil && c.VersionFooterPath != "" {
+		footer = path.Join(c.UnreleasedDir(), c.VersionFooterPath)
+	}
+	return header, footer
+}
+
+// HasFormats reports whether the configuration says how a version looks.
+func (c *Config) HasFormats() bool { return c != nil && c.ChangeFormat != "" }
+
+// KindNamed finds a configured kind.
+func (c *Config) KindNamed(name string) (Kind, bool) {
+	if c != nil {
+		if at := slices.IndexFunc(c.Kinds, func(k Kind) bool { return k.Name() == name }); at >= 0 {
+			return c.Kinds[at], true
+		}
+	}
+	return Kind{}, false
+}
+
+// ProjectNamed finds a project by its key or its label, or gives nil.
+func (c *Config) ProjectNamed(name string) *Project {
+	for i, project := range c.Projects {
+		if name != "" && (project.Key == name || strings.EqualFold(project.Label, name)) {
+			return &c.Projects[i]
+		}
+	}
+	return nil
+}
+
+// ProjectKeys lists the projects as prose: "a, b or c".
+func (c *Config) ProjectKeys() string {
+	var keys []string
+	for _, project := range c.Projects {
+		keys = append(keys, project.Key)
+	}
+	return text.List(keys, "or")
+}
+
+// NeedsProject is an error if there are several projects, and none is chosen.
+func (c *Config) NeedsProject() error {
+	if c == nil || c.Project != nil || len(c.Projects) == 0 {
+		return nil
+	}
+	return fmt.Errorf("%s lists several projects; give --project %s", c.File, c.ProjectKeys())
+}

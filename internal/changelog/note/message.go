@@ -1,0 +1,68 @@
+package note
+
+import (
+	"regexp"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/markdown"
+)
+
+// squashedCommit matches a commit as "git merge --squash" lists it, up to its subject.
+var squashedCommit = regexp.MustCompile(`(?m)^commit [0-9a-f]{40,64}\n(?:\w+: .*\n)+\n {4}`)
+
+// ownWords is a commit's message or a pull request's description, less what it quotes:
+// templates keep their examples in comments, and bots fold away other projects' release notes.
+func ownWords(body string) string {
+	if body = lineEnds.Replace(body); squashedCommit.MatchString(body) {
+		body = strings.ReplaceAll(squashedCommit.ReplaceAllString(body, "* "), "\n    ", "\n")
+	}
+	return markdown.Unquoted(body)
+}
+
+var (
+	footerStart = regexp.MustCompile(`^ {0,3}(?:[*-] )?(?:\*\*)?BREAKING[ -]CHANGES?(?::\*\*|\*\*:|:)\s*(.*)$`)
+	// A footer ends at the next one, at a description's next heading, or at the next commit that a squash lists.
+	footerEnd    = regexp.MustCompile(`^([A-Za-z][\w-]*(: | #)\S|-----|#{1,6} |See merge request |\* (feat|fix|chore|docs|test|ci|build|refactor|perf|style)(\(.*\))?!?: )`)
+	saysNoBreak  = regexp.MustCompile(`(?i)^[\s*_(-]*(none|no|n/?a|nil|nothing|not applicable|no breaking changes?|-)[*_)]* *($|\n|[.,;!(–—]|- )`)
+	listedCommit = regexp.MustCompile(`^ {0,3}[*-] +(?:[0-9a-f]{7,40} +)?(.*!.*)$`)
+)
+
+// breakingFooter is the text of a message's BREAKING CHANGE footers. One that says "none" declares nothing.
+func breakingFooter(body string) (detail string, found bool) {
+	if !strings.Contains(body, "BREAKING") {
+		return "", false
+	}
+	body = ownWords(body)
+	var footers []string
+	inside, inCode := false, markdown.CodeLines(body)
+	for i, line := range splitLines(body) {
+		if match := footerStart.FindStringSubmatch(line); match != nil && !inCode[i] {
+			inside, footers = true, append(footers, match[1])
+		} else if inside = inside && (inCode[i] || !footerEnd.MatchString(line)); inside {
+			footers[len(footers)-1] += "\n" + line
+		}
+	}
+	for _, footer := range footers {
+		if !saysNoBreak.MatchString(footer) {
+			detail, found = detail+footer+"\n", true
+		}
+	}
+	return strings.TrimSpace(detail), found
+}
+
+// listedBreaks is the commits in a squash's message that are marked with "!".
+func (r Reader) listedBreaks(body string) (notes []Note) {
+	if !strings.Contains(body, "!:") && !strings.Contains(body, "!(") {
+		return nil
+	}
+	body = ownWords(body)
+	inCode := markdown.CodeLines(body)
+	for i, line := range splitLines(body) {
+		if match := listedCommit.FindStringSubmatch(line); match != nil && !inCode[i] {
+			if n, ok := r.Conventional(match[1], ""); ok && n.Kind == Breaking {
+				notes = append(notes, n)
+			}
+		}
+	}
+	return notes
+}

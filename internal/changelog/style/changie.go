@@ -1,0 +1,133 @@
+package style
+
+import (
+	"bytes"
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/changie"
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+)
+
+// Changie lays a release out by the formats of changie's configuration.
+type Changie struct {
+	Reader note.Reader
+	// Versions are the files of the releases so far, newest first.
+	Versions []changie.VersionFile
+	// Header and Footer are the texts that wait among the fragments to open and close the next release.
+	Header, Footer string
+}
+
+// Batch is the release as changie would be asked for it. Its version is spelt as the earlier ones are, or else as its tag.
+func (c *Changie) Batch(r changelog.Release) changie.Batch {
+	b := changie.Batch{Header: c.Header, Footer: c.Footer}
+	b.Time, _ = time.Parse(time.DateOnly, r.Date)
+	withV := strings.HasSuffix(r.Tag, "v"+r.Version)
+	if len(c.Versions) > 0 {
+		withV = strings.HasPrefix(c.Versions[0].Version.Original(), "v")
+	}
+	if b.Version = r.SemVer(); withV {
+		b.Version = semver.MustParse("v" + r.Version)
+	}
+	if at := slices.IndexFunc(c.Versions, func(f changie.VersionFile) bool { return f.Version.LessThan(b.Version) }); at >= 0 {
+		b.Previous = c.Versions[at].Version
+	}
+	return b
+}
+
+// Render is the release's file. form gives what the formats leave open.
+func (c *Changie) Render(r changelog.Release, form Style) (string, error) {
+	var changes []changie.Change
+	var others []note.Note
+	for _, n := range r.Notes {
+		if n.Changie != nil && !c.Reader.Understates(n) {
+			changes = append(changes, c.ofFragment(n, r, form))
+		} else {
+			others = append(others, n)
+		}
+	}
+	for _, n := range changelog.Fold(others) {
+		changes = append(changes, c.ofNote(n, r, form))
+	}
+	if r.Version == "" {
+		body, err := c.Reader.Changie.RenderChanges(changes)
+		return form.pending + "\n\n" + strings.Trim(body, "\n") + "\n", err
+	}
+	b := c.Batch(r)
+	b.Changes = changes
+	return c.Reader.Changie.Render(b)
+}
+
+// inert is a value of a fragment as it is or, if that could act on the page, escaped.
+func inert(value string) string {
+	trimmed := strings.TrimSpace(value)
+	if escaped := (note.Note{Text: trimmed}).Markdown(); strings.Join(strings.Fields(escaped), " ") != strings.Join(strings.Fields(trimmed), " ") {
+		return escaped
+	}
+	return strings.ReplaceAll(value, "\r", "")
+}
+
+func (c *Changie) ofFragment(n note.Note, r changelog.Release, form Style) changie.Change {
+	change := c.Reader.Changie.Change(*n.Changie, n.File)
+	change.Body, change.Component, change.Bare = inert(change.Body), inert(change.Component), indent(2, n.Markdown())+form.links(n, r)
+	for key, value := range change.Custom {
+		change.Custom[key] = inert(value)
+	}
+	return change
+}
+
+// ofNote makes a change of a note from another source. It follows the fragments of its kind.
+func (c *Changie) ofNote(n note.Note, r changelog.Release, form Style) changie.Change {
+	kind, exact := c.Reader.ChangieKindFor(n)
+	if kinds := c.Reader.Changie.Kinds; kind == "" && len(kinds) > 0 {
+		kind = kinds[0].Name()
+	} else if kind == "" {
+		kind = form.groups[form.groupOf(n)].title
+	}
+	body := indent(2, n.Markdown())
+	if n.Kind == note.Breaking && (!exact || !saysBreaking.MatchString(kind)) && !saysBreaking.MatchString(body) {
+		body = breakingMark + body
+	}
+	fragment := c.Reader.Changie.NewFragment(kind, body, cmp.Or(n.Numbers...), time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC))
+	change := c.Reader.Changie.Change(fragment, "")
+	change.Bare = body + form.links(n, r)
+	return change
+}
+
+// VersionFile is the release as a file of changie's, in whatever style.
+func (s Style) VersionFile(r changelog.Release) (string, error) {
+	if s.Changie != nil && s.Template == nil {
+		return s.Changie.Render(r, s)
+	}
+	head, body, err := s.Section(r)
+	return head + "\n" + s.spaced(body) + "\n", err
+}
+
+// Complete adds to a version's file what it lacks of the release.
+func (s Style) Complete(versionFile []byte, r changelog.Release) (data []byte, remarks []string, err error) {
+	file, err := edit.Parse(versionFile)
+	if err != nil {
+		return nil, nil, err
+	}
+	// changie's heading need not name the version, so the file is lent one.
+	lent := ""
+	if _, found := file.Section(r.SemVer()); !found {
+		lent = "## " + r.Version + "\n"
+		if file, err = edit.Parse([]byte(lent + file.Text())); err != nil {
+			return nil, nil, err
+		}
+	}
+	before := file.Bytes()
+	// Links are defined once, in the changelog.
+	s.target = ""
+	if remarks, err = s.Write(file, r, false); bytes.Equal(before, file.Bytes()) {
+		return versionFile, remarks, err
+	}
+	return bytes.TrimPrefix(file.Bytes(), []byte(lent)), remarks, err
+}

@@ -1,0 +1,134 @@
+package workspace
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/changelog/changie"
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/changelog/style"
+)
+
+// batchesInto reports whether the changelog is the one that "changie merge" writes.
+func (w *Workspace) batchesInto(c Changelog) bool {
+	if !w.keepsChangie() {
+		return false
+	}
+	ours, _ := filepath.Abs(c.Path) // It fails only without a working directory, and then git has.
+	return w.Reader.Changie.Changelog() != "" && ours == w.root.Path(w.Reader.Changie.Changelog())
+}
+
+// batch makes the edits of "changie batch" and "changie merge".
+func (w *Workspace) batch(ctx context.Context, g *Writing, old Changelog, notes Notes) error {
+	tool := w.Reader.Changie
+	versions, err := tool.Versions(w.disk())
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(versions, func(f changie.VersionFile) bool { return f.Version.Equal(notes.SemVer()) })
+	isNew := at < 0
+	if isNew {
+		b := (&style.Changie{Versions: versions}).Batch(notes.Release)
+		file := changie.VersionFile{Version: b.Version}
+		if file.Path, err = tool.PathOf(b); err != nil {
+			return err
+		}
+		at, versions = len(versions), append(versions, file)
+	}
+	if versions[at].Data, g.Remarks, err = versionFile(versions[at], old, notes); err != nil {
+		return err
+	}
+	if err := cmp.Or(w.rewrite(ctx, g, versions[at].Path, versions[at].Data), w.merge(g, old, notes, versions)); err != nil {
+		return err
+	}
+	replaced, err := tool.Replace(w.disk(), versions)
+	for _, name := range slices.Sorted(maps.Keys(replaced)) {
+		err = cmp.Or(err, w.rewrite(ctx, g, name, replaced[name]))
+	}
+	spent := slices.DeleteFunc(slices.Clone(notes.fragments), func(f note.File) bool { return w.Reader.SourceOf(f.Path) != note.FromChangie })
+	if formats := notes.Style.Changie; formats != nil && notes.Style.Template == nil && isNew {
+		header, footer := tool.Frame()
+		spent = append(spent, note.File{Path: header, Data: []byte(formats.Header)}, note.File{Path: footer, Data: []byte(formats.Footer)})
+	}
+	for _, file := range spent {
+		err = cmp.Or(err, w.remove(ctx, g, file))
+	}
+	return err
+}
+
+// versionFile is the new content of a release's file.
+func versionFile(file changie.VersionFile, old Changelog, notes Notes) (data []byte, remarks []string, err error) {
+	if file.Data != nil {
+		if data, remarks, err = notes.Style.Complete(file.Data, notes.Release); err != nil {
+			err = fmt.Errorf("%s: %w", file.Path, err)
+		}
+		return data, remarks, err
+	}
+	content, err := notes.Style.VersionFile(notes.Release)
+	if section, _ := old.Section(notes.SemVer()); err != nil || section.Body == "" && (notes.ByHand == 0 || !notes.AtHead) {
+		return []byte(content), nil, err
+	}
+	// What only the changelog says of the release has to be in the file, or the next merge would erase it.
+	edited, remarks, err := notes.into(old)
+	section, _ := edited.Section(notes.SemVer())
+	return []byte(strings.Replace(content, strings.Trim(content, "\n"), section.Text(), 1)), remarks, err
+}
+
+// merge makes the changelog of the versions' files or, if that would lose any of its text, inserts the release.
+func (w *Workspace) merge(g *Writing, old Changelog, notes Notes, versions []changie.VersionFile) error {
+	data, err := w.Reader.Changie.Merge(w.disk(), versions)
+	if err != nil {
+		return err
+	}
+	merged, err := parseBytes(old.Name, data)
+	if err != nil {
+		return err
+	}
+	if line, lost := old.FirstNotIn(merged); lost {
+		g.Warnings = append(g.Warnings, fmt.Sprintf(
+			`%s:%d is not what "changie merge" makes of the files in %s, so that command would replace it. The release is inserted, and the rest is kept.`,
+			old.Name, line, w.Reader.Changie.VersionDir()))
+		merged, _, err = notes.into(old)
+	}
+	g.add(old.becomes(merged))
+	return err
+}
+
+// rewrite gives a file of the repository a new content.
+func (w *Workspace) rewrite(ctx context.Context, g *Writing, name string, data []byte) (err error) {
+	if !fs.ValidPath(name) {
+		return fmt.Errorf("%s: %s is outside the repository", w.Reader.Changie.File, name)
+	}
+	e := fileEdit{name: name, path: w.root.Path(name)}
+	if w.root.Has(ctx, name) {
+		if e.before, err = parse(ctx, w.root, name); err != nil {
+			return err
+		}
+	}
+	e.after, err = parseBytes(name, data)
+	g.add(e)
+	return err
+}
+
+// remove deletes a fragment, unless it has changed since it was read.
+func (w *Workspace) remove(ctx context.Context, g *Writing, file note.File) error {
+	if file.Path == "" {
+		return nil
+	}
+	data, err := w.root.ReadFile(ctx, file.Path)
+	// git may convert line ends.
+	if withoutCR := func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("\r"), nil) }; data == nil || !bytes.Equal(withoutCR(data), withoutCR(file.Data)) {
+		return err
+	}
+	before, err := edit.Parse(data)
+	g.add(fileEdit{name: file.Path, path: w.root.Path(file.Path), before: before})
+	return err
+}
