@@ -48,6 +48,10 @@ const (
 	Rename
 	// Announced gets a changelog entry whatever its severity.
 	Announced
+	// Notable is a risky change that users have to know of, so it gets a changelog entry. Other risks are the maintainers' to judge.
+	Notable
+	// Optional is an addition that users can do without. A changelog announces it where it is an input.
+	Optional
 	// FitsPatch is a safe change that a patch release may hold.
 	FitsPatch
 	// AnyName says that the same change is one cause, whatever the fields are called.

@@ -87,7 +87,7 @@ var commonRules = []Rule{
 		Remedy: "Update each call.",
 	},
 	{
-		ID: PropertyAdded, Title: "New properties", Formats: everyFormat, Input: Safe, Output: Safe, Marks: Addition,
+		ID: PropertyAdded, Title: "New properties", Formats: everyFormat, Input: Safe, Output: Safe, Marks: Addition | Optional,
 		Effect: "There is a new optional input or a new output.",
 	},
 	{
@@ -173,14 +173,16 @@ var commonRules = []Rule{
 		Effect: "Everything that was accepted still is.",
 	},
 	{
-		ID: DefaultChanged, Title: "Defaults changed", Formats: withValues, Input: Risky, Output: Risky,
+		ID: DefaultChanged, Title: "Defaults changed", Formats: withValues, Input: Risky, Output: Risky, Marks: Notable,
 		Effect: "Users who leave the value out may get other behaviour, or see a diff that they did not cause.",
 		Advice: "Keep the old default, or say in the changelog how to get the old behaviour.",
+		Remedy: "Set it yourself to keep the old behaviour.",
 	},
 	{
-		ID: SecretRemoved, Title: "Secrets exposed", Formats: providers, Input: Risky, Output: Risky,
+		ID: SecretRemoved, Title: "Secrets exposed", Formats: providers, Input: Risky, Output: Risky, Marks: Notable,
 		Effect: "The value can now show in plain text in plans, logs or state.",
 		Advice: "Keep it secret unless it can never hold anything confidential.",
+		Remedy: "Check where plans, logs and state can show it.",
 	},
 	{
 		ID: Deprecated, Title: "Deprecations", Formats: everyFormat, Input: Safe, Output: Safe, Marks: Deprecation,

@@ -60,10 +60,11 @@ var kubernetesRules = []Rule{
 		Remedy: "Apply the CRD with --server-side.",
 	},
 	{
-		ID: UnservedVersionRemoved, Title: "Unserved versions dropped", Formats: onlyCRDs, Input: Risky, Output: Risky,
+		ID: UnservedVersionRemoved, Title: "Unserved versions dropped", Formats: onlyCRDs, Input: Risky, Output: Risky, Marks: Notable,
 		Effect: "A cluster that ever stored this version refuses the CRD until its objects are migrated.",
 		Advice: "Ship a storage migration first, and say that this release cannot be skipped to.",
 		Event:  "Dropped from the CRD in",
+		Remedy: "Migrate any objects that are still stored in it before upgrading.",
 	},
 	{
 		ID: StorageVersionRemoved, Title: "Storage versions dropped", Formats: onlyCRDs, Input: Breaking, Output: Breaking, Marks: Removal | AboutStorage,
@@ -73,9 +74,10 @@ var kubernetesRules = []Rule{
 		Event:  "Dropped from the CRD in",
 	},
 	{
-		ID: StorageVersionNew, Title: "New versions stored at once", Formats: onlyCRDs, Input: Risky, Output: Risky,
+		ID: StorageVersionNew, Title: "New versions stored at once", Formats: onlyCRDs, Input: Risky, Output: Risky, Marks: Notable,
 		Effect: "The old release cannot read what the new one stores, so there is no rollback.",
 		Advice: "Serve the version for one release before storing it.",
+		Remedy: "Back up the objects first, since an earlier release cannot read them afterwards.",
 	},
 	{
 		ID: StorageVersionMoved, Title: "Storage versions moved", Formats: onlyCRDs, Input: Safe, Output: Safe,
@@ -110,9 +112,10 @@ var kubernetesRules = []Rule{
 		Remedy: stopUsing,
 	},
 	{
-		ID: CategoryRemoved, Title: "Categories left", Formats: onlyCRDs, Input: Risky, Output: Risky,
+		ID: CategoryRemoved, Title: "Categories left", Formats: onlyCRDs, Input: Risky, Output: Risky, Marks: Notable,
 		Effect: "kubectl get on the category no longer lists these objects.",
 		Advice: "Keep it beside any new one.",
+		Remedy: "Update the scripts that list it by that category.",
 	},
 	{
 		ID: SelectableFieldRemoved, Title: "Selectable fields removed", Formats: onlyCRDs, Input: Breaking, Output: Breaking,
@@ -125,9 +128,10 @@ var kubernetesRules = []Rule{
 		Effect: "There is a new way to reach the objects.",
 	},
 	{
-		ID: PropertyUndeclared, Title: "Fields left to pass unchecked", Formats: kubernetesAll, Input: Risky, Output: Risky,
+		ID: PropertyUndeclared, Title: "Fields left to pass unchecked", Formats: kubernetesAll, Input: Risky, Output: Risky, Marks: Notable,
 		Effect: "The server still stores the field, but typed clients lose it and the controller may ignore it.",
 		Advice: "Keep it in the schema while the controller reads it.",
+		Remedy: "Check that it still has an effect.",
 	},
 	{
 		ID: PruningEnabled, Title: "Unknown fields now pruned", Formats: kubernetesAll, Input: Breaking, Output: Breaking,
@@ -157,13 +161,15 @@ var kubernetesRules = []Rule{
 		Advice: "Try the rule on objects that users have, or apply it only to changed values with oldSelf.",
 	},
 	{
-		ID: BecameImmutable, Title: "Fields now immutable", Formats: kubernetesAll, Input: Risky, Output: Risky,
+		ID: BecameImmutable, Title: "Fields now immutable", Formats: kubernetesAll, Input: Risky, Output: Risky, Marks: Notable,
 		Effect: "Updates that change the field are refused, so the object has to be recreated.",
 		Advice: "Say so in the changelog.",
+		Remedy: "Recreate the object to change it.",
 	},
 	{
-		ID: MergeChanged, Title: "Merge behaviour changed", Formats: kubernetesAll, Input: Risky, Output: Risky, Marks: AnyName,
+		ID: MergeChanged, Title: "Merge behaviour changed", Formats: kubernetesAll, Input: Risky, Output: Risky, Marks: AnyName | Notable,
 		Effect: "Server-side apply and patches merge the value differently, which can drop entries or cause conflicts. A set or a map also refuses duplicates.",
 		Advice: "Check it with two field managers, and mention it in the changelog.",
+		Remedy: "Check the patches and server-side applies that touch it.",
 	},
 }

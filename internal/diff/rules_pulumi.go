@@ -58,13 +58,13 @@ var pulumiRules = []Rule{
 		Remedy: newImports,
 	},
 	{
-		ID: ImportPathDeclared, Title: "Import paths set for another language", Formats: onlyPulumi, Input: Risky, Output: Risky,
+		ID: ImportPathDeclared, Title: "Import paths set for another language", Formats: onlyPulumi, Input: Risky, Output: Risky, Marks: Notable,
 		Effect: "The schema had settings only for other languages. If this one had an SDK all the same, its programs have to change their imports.",
 		Advice: "If that SDK was published, keep its name until the next major version.",
 		Remedy: newImports,
 	},
 	{
-		ID: GoNameChanged, Title: "Go names taken over", Formats: onlyPulumi, Input: Risky, Output: Risky,
+		ID: GoNameChanged, Title: "Go names taken over", Formats: onlyPulumi, Input: Risky, Output: Risky, Marks: Notable,
 		Effect: "Two members want one name in Go, and the generator renames the older one. Go programs that use it stop compiling.",
 		Advice: "Give the new member another name, or tell Go users in the changelog.",
 		Remedy: useNewName,
@@ -121,9 +121,10 @@ var pulumiRules = []Rule{
 		Remedy:   "Handle its absence where you read it.",
 	},
 	{
-		ID: OutputRequired, Title: "Outputs now always present", Formats: onlyPulumi, Input: Risky, Output: Risky,
+		ID: OutputRequired, Title: "Outputs now always present", Formats: onlyPulumi, Input: Risky, Output: Risky, Marks: Notable,
 		Effect: "The output is no longer a pointer, a nullable or an Optional, so code that treats it as one has to change.",
 		Advice: "Mention it in the changelog for the users of those languages.",
+		Remedy: "Update the code that handles its absence.",
 	},
 	{
 		ID: EnumNameChanged, Title: "Enum members renamed", Formats: onlyPulumi, Input: Breaking, Output: Breaking,
@@ -171,21 +172,23 @@ var pulumiRules = []Rule{
 		Effect: "State stored under another token carries over.",
 	},
 	{
-		ID: AliasRemoved, Title: "Aliases dropped", Formats: onlyPulumi, Input: Risky, Output: Risky,
+		ID: AliasRemoved, Title: "Aliases dropped", Formats: onlyPulumi, Input: Risky, Output: Risky, Marks: Notable,
 		Effect: "A stack that still stores the old token recreates the resource.",
 		Advice: "Keep the alias: it costs nothing.",
+		Remedy: "Upgrade through a release that has the alias, or the resource is recreated.",
 	},
 	{
-		ID: ReplacementForced, Title: "Changes now force replacement", Formats: onlyPulumi, Input: Risky, Output: Risky,
+		ID: ReplacementForced, Title: "Changes now force replacement", Formats: onlyPulumi, Input: Risky, Output: Risky, Marks: Notable,
 		Effect: "Editing the property deletes and recreates the resource.",
 		Advice: "Say so in the changelog.",
+		Remedy: "Read the preview before you deploy a change to it.",
 	},
 	{
 		ID: ReplacementDeclared, Title: "First replacement marks", Formats: onlyPulumi, Input: Safe, Output: Safe, Marks: FitsPatch,
 		Effect: "The schema had no willReplaceOnChanges, and has begun to say what the provider does. An input that newly forces replacement cannot be told from the rest.",
 	},
 	{
-		ID: ReplacingInputAdded, Title: "New defaults that force replacement", Formats: onlyPulumi, Input: Risky, Output: Risky, Marks: Addition,
+		ID: ReplacingInputAdded, Title: "New defaults that force replacement", Formats: onlyPulumi, Input: Risky, Output: Risky, Marks: Addition | Notable,
 		Effect: "Existing resources lack the input and get its default, so the upgrade alone can delete and recreate them.",
 		Advice: "Drop the default, or check that the provider takes a missing value for it.",
 		Remedy: "Read the preview before you deploy.",

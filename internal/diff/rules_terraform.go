@@ -47,9 +47,10 @@ var terraformRules = []Rule{
 		Effect: "The provider supplies a value when the configuration has none.",
 	},
 	{
-		ID: ComputedRemoved, Title: "Attributes no longer computed", Formats: onlyTerraform, Input: Risky, Output: Risky,
+		ID: ComputedRemoved, Title: "Attributes no longer computed", Formats: onlyTerraform, Input: Risky, Output: Risky, Marks: Notable,
 		Effect: "Configurations that leave it out may plan to clear the value that is in state.",
 		Advice: "Keep it computed, or say in the changelog that it has to be set.",
+		Remedy: "Set it to keep the value that is in state.",
 	},
 	{
 		ID: SyntaxChanged, Title: "Blocks and attributes swapped", Formats: onlyTerraform, Input: Breaking, Output: Breaking,
@@ -91,9 +92,10 @@ var terraformRules = []Rule{
 		Advice: "Restore the version; it may only rise.",
 	},
 	{
-		ID: StateVersionRaised, Title: "State versions raised", Formats: onlyTerraform, Input: Risky, Output: Risky,
+		ID: StateVersionRaised, Title: "State versions raised", Formats: onlyTerraform, Input: Risky, Output: Risky, Marks: Notable,
 		Effect: "Once upgraded, state cannot go back to the old release.",
 		Advice: "Check that an upgrader covers each earlier version, and mention it in the changelog.",
+		Remedy: "Back up your state first, since an earlier release cannot read it afterwards.",
 	},
 	{
 		ID: StoredTypeChanged, Title: "Stored types changed without an upgrade", Formats: onlyTerraform, Input: Risky, Output: Risky,
