@@ -56,12 +56,12 @@ func TestChangelogOfKubernetes3(t *testing.T) {
 	r := newCorpusRepo(t, "v2.38.0", "terraform/kubernetes-2.38.0.json", "terraform/kubernetes-3.0.0.json")
 	bare := r.changelog("--style", "hashicorp").Expect(t, 0, "## 3.0.0 (",
 		"* Resource `kubernetes_daemonset` was deprecated; use `kubernetes_daemon_set_v1`.\n",
-		"* Data source `kubernetes_secret` was deprecated; use `kubernetes_secret_v1`.\n").Stdout
+		"* Resource `kubernetes_secret` was deprecated; use `kubernetes_secret_v1`. The same goes for `data-source/kubernetes_secret`.\n").Stdout
 	counts := map[string]int{}
 	for _, entry := range edit.Entries(bare) {
 		counts[entry.Heading]++
 	}
-	if counts["BREAKING CHANGES"] != 2 || counts["DEPRECATIONS"] != 43 || strings.Count(bare, "_v1`.\n") != 43 {
+	if counts["BREAKING CHANGES"] != 2 || counts["DEPRECATIONS"] != 34 || strings.Count(bare, "; use `") != 34 {
 		t.Errorf("with no fragments: %v\n%s", counts, bare)
 	}
 
@@ -86,7 +86,7 @@ func TestChangelogCheckOfHelm3(t *testing.T) {
 	r := newCorpusRepo(t, "v2.17.0", "terraform/helm-2.17.0.json", "terraform/helm-3.0.0.json")
 	r.Write(".changelog/1.txt", note.Fragment("breaking-change", "The provider's `kubernetes`, `exec`, `registry` and `experiments` blocks are attributes now.")+
 		note.Fragment("breaking-change", "So are `set`, `set_list`, `set_sensitive` and `postrender`, in `helm_release` and `helm_template`."))
-	outcome := r.changelog("check").Expect(t, 1, "missing for 3 of 15", "`resource/helm_release`: Attribute `upgrade_install` was removed.")
+	outcome := r.changelog("check").Expect(t, 1, "missing for 3 of 11", "`resource/helm_release`: Attribute `upgrade_install` was removed.")
 	mustLack(t, outcome.Stdout, "is now an attribute")
 }
 

@@ -17,8 +17,11 @@ type Result struct {
 	// Breaking counts the breaking findings that need a note.
 	Breaking int `json:"breaking"`
 	// Unnamed lists those that no breaking-change note names.
-	Unnamed  []diff.Finding `json:"unnamed"`
-	Problems []note.Problem `json:"problems"`
+	Unnamed []diff.Finding `json:"unnamed"`
+	// BreakingCauses and UnnamedCauses count the causes of each, as people do.
+	BreakingCauses int            `json:"breakingCauses"`
+	UnnamedCauses  int            `json:"unnamedCauses"`
+	Problems       []note.Problem `json:"problems"`
 	// Draft holds a release-note block for each missing note. It serves as a fragment, or in a pull request's body.
 	Draft string `json:"draft"`
 	// DraftPath is a name for that fragment.
@@ -33,17 +36,24 @@ func (r Result) Passed() bool { return len(r.Unnamed) == 0 && len(r.Problems) ==
 // Check holds findings against notes, and drafts what is missing. number is the pull request's, or 0.
 func Check(reader note.Reader, findings []diff.Finding, notes []note.Note, problems []note.Problem, number int) Result {
 	result := Result{Problems: problems}
-	isBreak := func(f diff.Finding) bool { return entryKind(&f) == note.Breaking }
-	for _, f := range findings {
-		if isBreak(f) {
-			result.Breaking++
+	changes := newChanges(findings)
+	breaks := slices.DeleteFunc(changes.topics(), func(t topic) bool { return t.kind != note.Breaking })
+	result.BreakingCauses = len(breaks)
+	for _, t := range breaks {
+		result.Breaking += len(t.findings)
+	}
+	unnamed := changes.untold(breaks, notes)
+	result.UnnamedCauses = len(unnamed)
+	for _, t := range unnamed {
+		for _, f := range t.findings {
+			result.Unnamed = append(result.Unnamed, *f)
 		}
 	}
-	result.Unnamed = slices.DeleteFunc(uncovered(findings, notes), func(f diff.Finding) bool { return !isBreak(f) })
-	if len(result.Unnamed) == 0 {
+	if len(unnamed) == 0 {
 		return result
 	}
-	result.Draft = Draft(entriesFor(result.Unnamed))
+	diff.Sort(result.Unnamed)
+	result.Draft = Draft(changes.entries(unnamed))
 	name := "NUMBER"
 	if number > 0 {
 		name = strconv.Itoa(number)

@@ -7,17 +7,18 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // Headline is the outcome in a sentence or two, as plain text.
 func (r Result) Headline() string {
 	var parts []string
-	switch unnamed := len(r.Unnamed); {
+	switch unnamed := r.UnnamedCauses; {
 	case unnamed > 0:
-		parts = append(parts, fmt.Sprintf("A breaking-change note is missing for %d of %s.", unnamed, text.Count(r.Breaking, "breaking change")))
+		parts = append(parts, fmt.Sprintf("A breaking-change note is missing for %d of %s.", unnamed, text.Count(r.BreakingCauses, "breaking change")))
 	case r.Breaking > 0:
-		parts = append(parts, fmt.Sprintf("The notes name every breaking change (%d).", r.Breaking))
+		parts = append(parts, fmt.Sprintf("The notes name every breaking change (%d).", r.BreakingCauses))
 	case len(r.Problems) == 0 && r.Uncompared:
 		parts = append(parts, "The notes are well formed. No schemas were compared.")
 	case len(r.Problems) == 0:
@@ -36,6 +37,14 @@ func placeOf(f *diff.Finding) string {
 	return subjectOf(f).address()
 }
 
+// elsewhere counts the places of a cause beside that of its lead.
+func elsewhere(cause policy.Cause) string {
+	if more := len(placesOf(cause.Findings)) - 1; more > 0 {
+		return " (and " + text.Count(more, morePlace) + ")"
+	}
+	return ""
+}
+
 // Text is the outcome for a terminal or a log.
 func (r Result) Text() string {
 	out := r.Headline() + "\n"
@@ -49,8 +58,8 @@ func (r Result) Text() string {
 		return out
 	}
 	out += "\n"
-	for i := range r.Unnamed {
-		out += text.Line("  "+placeOf(&r.Unnamed[i])+": "+r.Unnamed[i].Message) + "\n"
+	for _, cause := range policy.Causes(r.Unnamed) {
+		out += text.Line("  "+placeOf(cause.Lead())+": "+cause.Lead().Message+elsewhere(cause)) + "\n"
 	}
 	return out + "\nAdd this to " + text.Line(r.DraftPath) + ", or run: relbot changelog new\n\n" + text.Lines(r.Draft)
 }
@@ -85,8 +94,8 @@ func (r Result) markdownItems() []string {
 	for _, problem := range r.Problems {
 		items = append(items, "- "+text.Code(problem.Place())+": "+text.Prose(problem.Message)+"\n")
 	}
-	for i := range r.Unnamed {
-		items = append(items, "- "+text.Code(subjectOf(&r.Unnamed[i]).address())+": "+text.Prose(r.Unnamed[i].Message)+"\n")
+	for _, cause := range policy.Causes(r.Unnamed) {
+		items = append(items, "- "+text.Code(subjectOf(cause.Lead()).address())+": "+text.Prose(cause.Lead().Message)+elsewhere(cause)+"\n")
 	}
 	if len(items) > 0 {
 		items[0] = "\n" + items[0]

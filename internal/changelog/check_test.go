@@ -37,6 +37,9 @@ func TestWhatANoteNames(t *testing.T) {
 		9:  removal("kind", "policy/v1beta1/Budget", ""),
 		10: removal("provider", "acme", "region"),
 		11: removal("data-source", "acme_old", ""),
+		12: removal("resource", "acme_topic", "retry.name"),
+		13: removal("crd", "policies.acme.io", ""),
+		14: removal("resource", "acme_topic", "region"),
 	}
 	for text, want := range map[string][]int{
 		"`name` is gone": {0, 1, 2},
@@ -64,6 +67,29 @@ func TestWhatANoteNames(t *testing.T) {
 		"Remove `name` from the `acme_queue` data source":                                      {1},
 		"Remove `name` from `acme_other`":                                                      nil,
 		"`acme_topic`: Remove `title`; use `name`":                                             nil,
+		"Remove the `acme_old` resource":                                                       {4},
+		"Remove `acme_old`. Set `mode` on `acme_new`.":                                         {4, 11},
+		"`acme_old`: A large change. Remove `size`":                                            nil,
+		"acme_old: remove max_size":                                                            nil,
+		"In `acme_old`:\n- `size`":                                                             nil,
+		"Remove `name` from:\n- `acme_topic`\n- `acme_old`":                                    {2},
+		"Remove `name` from\n`acme_other`":                                                     nil,
+		"- `acme_queue`: Remove `size`\n- `acme_topic`: Remove `name`":                         {2},
+		"`acme_topic`: Remove `name`, as on `acme_queue`":                                      {2},
+		"Remove `acme_topic.name` and `acme_queue.size`":                                       {2},
+		"Remove `acme_topic.retry[0].name`":                                                    {12},
+		"Remove `name` from `acme_topic` and 1 more place":                                     {2},
+		"Remove `name` from `acme_topic` and 3 more places":                                    {0, 1, 2, 12},
+		"Remove `deadLetters` from `Other`":                                                    nil,
+		"Remove `deadLetters` from `s3.Bus`":                                                   nil,
+		"Remove `Bus.policy.maxAge`":                                                           {7},
+		"Gone:\n```hcl\nresource \"acme_topic\" \"x\" { name = 1 }\n```":                       nil,
+		"See https://example.com/acme_old":                                                     nil,
+		"The Policy CRD is gone":                                                               {13},
+		"Remove `region`":                                                                      {10, 14},
+		"provider: Remove `region`":                                                            {10},
+		"**Data sources**\n- `acme_old`\n\n**Resources**\n- `acme_old_v2`":                     {5, 11},
+		"Remove the `acme_old`\ndata source":                                                   {11},
 		"mq.Bus no longer takes deadLetters or maxAge":                                         {6, 7},
 		"batch/v1beta1 is no longer served":                                                    {8},
 		"v1beta1 is no longer served":                                                          {8, 9},
@@ -71,10 +97,10 @@ func TestWhatANoteNames(t *testing.T) {
 		"CronJob v2alpha1 is gone":                                                             nil,
 		"The `region` argument of the provider no longer works":                                {10},
 	} {
-		naming := newNaming(findings, []note.Note{{Kind: note.Breaking, Text: text}})
+		unnamed := Check(note.Reader{}, findings, []note.Note{{Kind: note.Breaking, Text: text}}, nil, 0).Unnamed
 		var got []int
 		for i := range findings {
-			if naming.covers(&findings[i], note.Breaking) {
+			if !slices.ContainsFunc(unnamed, func(f diff.Finding) bool { return placeAt(&f) == placeAt(&findings[i]) }) {
 				got = append(got, i)
 			}
 		}
@@ -139,18 +165,28 @@ func mustPassWithItsDraft(t *testing.T, name string, result diff.Result, err err
 	if err != nil {
 		t.Fatalf("%s: %v", name, err)
 	}
+	mustCoverItself(t, name, result.Findings)
 	// A config can make any rule breaking.
 	for i := range result.Findings {
 		if result.Findings[i].Severity == diff.Risky {
 			result.Findings[i].Severity = diff.Breaking
 		}
 	}
+	mustCoverItself(t, name, result.Findings)
 	draft := CheckPull(note.Reader{}, result.Findings, Pull{}).Draft
 	if again := CheckPull(note.Reader{}, result.Findings, Pull{Body: draft}); !again.Passed() {
 		t.Errorf("%s: the draft does not pass:\n%.1500s", name, again.Text())
 	}
-	if left := SchemaNotes(result.Findings, SchemaNotes(result.Findings, nil)); len(left) > 0 {
-		t.Errorf("%s: an entry does not cover its own finding: %s", name, left[0].Text)
+	for i := range result.Findings {
+		result.Findings[i].Waived = true
+	}
+	mustCoverItself(t, name+", waived", result.Findings)
+}
+
+func mustCoverItself(t *testing.T, name string, findings []diff.Finding) {
+	t.Helper()
+	if left := SchemaNotes(findings, SchemaNotes(findings, nil)); len(left) > 0 {
+		t.Errorf("%s: an entry does not cover its own cause: %s", name, left[0].Text)
 	}
 }
 
@@ -176,6 +212,7 @@ func TestTheDraftForEachRulePasses(t *testing.T) {
 func TestTheDraftsForRealReleasesPass(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"terraform/aws-5.100.0.json", "terraform/aws-6.0.0.json"},
+		{"terraform/kubernetes-1.13.3.json", "terraform/kubernetes-2.0.1.json"},
 		{"pulumi/eks-v2.8.1.json", "pulumi/eks-v3.0.0.json"},
 		{"pulumi/linode-v4.39.0.json", "pulumi/linode-v5.0.0.json"},
 		{"kubernetes/v1.21.json", "kubernetes/v1.22.json"},
@@ -183,5 +220,30 @@ func TestTheDraftsForRealReleasesPass(t *testing.T) {
 	} {
 		result, err := compare.Sources(t.Context(), &source.Reader{}, corpus.Path(t, pair[0]), corpus.Path(t, pair[1]))
 		mustPassWithItsDraft(t, pair[1], result, err)
+	}
+}
+
+func TestWhatTheRealNotesOfHelm3LeaveUnnamed(t *testing.T) {
+	result, err := compare.Sources(t.Context(), &source.Reader{}, corpus.Path(t, "terraform/helm-2.17.0.json"), corpus.Path(t, "terraform/helm-3.0.0.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	_, section, _ := strings.Cut(string(corpus.Read(t, "changelogs/terraform-provider-helm.CHANGELOG.md")), "\n## 3.0.0 (")
+	section, _, _ = strings.Cut(section, "\n## ")
+	notes, err := AddedByHand(nil, []byte("## 3.0.0 ("+section))
+	if err != nil {
+		t.Fatal(err)
+	}
+	outcome := Check(note.Reader{}, result.Findings, notes, nil, 0)
+	var got []string
+	for _, f := range outcome.Unnamed {
+		got = append(got, subjectOf(&f).address()+" "+f.Path)
+	}
+	want := []string{
+		"provider/helm kubernetes.exec", "resource/helm_release metadata", "resource/helm_release postrender",
+		"resource/helm_release upgrade_install", "data-source/helm_template postrender", "data-source/helm_template set_string",
+	}
+	if outcome.Breaking != 15 || !slices.Equal(got, want) {
+		t.Errorf("of %d breaks, these are unnamed: %q", outcome.Breaking, got)
 	}
 }

@@ -2,18 +2,27 @@ package changelog
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
-// entryKind is the kind of entry that a finding deserves, or note.None.
+// SchemaNotes writes the entries that the findings call for and the written notes do not cover.
+func SchemaNotes(findings []diff.Finding, written []note.Note) []note.Note {
+	c := newChanges(findings)
+	return c.entries(c.untold(c.topics(), written))
+}
+
+// entryKind is the kind of entry that a finding deserves by itself, or note.None.
 func entryKind(f *diff.Finding) note.Kind {
+	// A break that config lowers to risky still happens to users.
+	lowered := f.Rule.Row().Severity(f.Direction) == diff.Breaking
 	switch {
 	case f.Severity == diff.Breaking && !f.Waived:
 		return note.Breaking
@@ -21,132 +30,158 @@ func entryKind(f *diff.Finding) note.Kind {
 		return note.Notice
 	case f.Rule.Is(diff.Deprecation):
 		return note.Deprecation
-	case f.SubjectKind == schema.KindIdentity:
+	case f.SubjectKind == schema.KindIdentity, f.Status && !f.Rule.Is(diff.Removal):
 		return note.None
+	case f.Severity == diff.Risky && (lowered || f.Rule.Is(diff.Notable)):
+		return note.Notice
 	case f.Rule.Is(diff.Feature):
 		return note.Feature
+	case f.SubjectKind == schema.KindType && strings.HasSuffix(f.Subject, "Status"):
+		// An OpenAPI spec tells what controllers write only by this convention.
+		return note.None
+	case f.Rule.Is(diff.Optional) && f.Direction.IsInput():
+		return note.Enhancement
 	}
 	return note.None
 }
 
-// uncovered lists the findings that deserve an entry and that no written note covers.
-func uncovered(findings []diff.Finding, written []note.Note) []diff.Finding {
-	naming := newNaming(findings, written)
-	var left []diff.Finding
-	for i := range findings {
-		if kind := entryKind(&findings[i]); kind != note.None && !naming.covers(&findings[i], kind) {
-			left = append(left, findings[i])
-		}
-	}
-	return left
+// changes is a release's findings. What one of them means to users, and to a note, depends on the others.
+type changes struct {
+	findings []diff.Finding
+	// breaks holds the places that have a break, gone those that were removed or renamed, and successors those that stand in for another.
+	breaks, gone, successors map[place]bool
+	renamed                  map[subject]subject
+	// added lists what is new and needs nothing of users.
+	added []*diff.Finding
+	// subjectsByWord lists the subjects by the singular of each word that their names can end in.
+	subjectsByWord map[string][]subject
+	// fieldNames are those of the fields that changed, and providers the words that Terraform's subjects begin with.
+	fieldNames, providers map[string]bool
 }
 
-// SchemaNotes writes the entries that the findings call for and the written notes do not cover.
-func SchemaNotes(findings []diff.Finding, written []note.Note) []note.Note {
-	return entriesFor(uncovered(findings, written))
+func newChanges(findings []diff.Finding) *changes {
+	c := &changes{
+		findings: slices.Clone(findings), breaks: map[place]bool{}, gone: map[place]bool{}, successors: map[place]bool{},
+		renamed: map[subject]subject{}, subjectsByWord: map[string][]subject{}, fieldNames: map[string]bool{}, providers: map[string]bool{},
+	}
+	known := map[subject]bool{}
+	for i := range c.findings {
+		f := &c.findings[i]
+		f.EnsureCause()
+		at := placeAt(f)
+		c.fieldNames[diff.Leaf(f.Path)] = true
+		c.breaks[at] = c.breaks[at] || f.Severity == diff.Breaking
+		c.gone[at] = c.gone[at] || f.Rule.Is(diff.Gone|diff.Rename)
+		switch {
+		case f.Rule.Is(diff.Feature | diff.Optional):
+			c.added = append(c.added, f)
+		case f.Replacement != "" && f.Path != "":
+			c.successors[place{at.subject, strings.TrimSuffix(f.Path, diff.Leaf(f.Path)) + f.Replacement}] = true
+		case f.Replacement != "" && f.Rule.Is(diff.Rename):
+			c.renamed[at.subject] = subject{f.SubjectKind, f.Replacement}
+		}
+		for _, s := range c.ownersOf(f) {
+			if !known[s] {
+				known[s] = true
+				c.learn(s)
+			}
+		}
+	}
+	return c
 }
 
-// entriesFor gives one entry for each change, however many places it is in.
-func entriesFor(findings []diff.Finding) []note.Note {
-	type change struct {
-		kind                  note.Kind
-		name, noun, what, fix string
+func (c *changes) learn(s subject) {
+	if provider, _, isTerraform := strings.Cut(s.name, "_"); isTerraform || s.kind == schema.KindProvider {
+		c.providers[provider] = true
 	}
-	var order []change
-	places := map[change][]*diff.Finding{}
-	for i := range findings {
-		f := &findings[i]
-		key := change{kind: entryKind(f), name: cmp.Or(diff.Leaf(f.Path), subjectOf(f).address()), fix: remedy(f)}
-		key.noun, key.what = wordsFor(f)
-		if places[key] == nil {
-			order = append(order, key)
+	words := []string{s.short(), diff.Leaf(strings.Join(partsOf(s.name), "."))}
+	if s.kind == schema.KindProvider {
+		words = append(words, "provider")
+	}
+	for _, word := range lists.Distinct(words, singular) {
+		c.subjectsByWord[word] = append(c.subjectsByWord[word], s)
+	}
+}
+
+// ownersOf lists the subjects by which a note can place a field: its own, under either name, and those that use its type.
+func (c *changes) ownersOf(f *diff.Finding) []subject {
+	owners := []subject{subjectOf(f)}
+	if now, renamed := c.renamed[owners[0]]; renamed {
+		owners = append(owners, now)
+	}
+	for _, user := range f.UsedBy {
+		owners = append(owners, subject{name: user})
+	}
+	return owners
+}
+
+// kindOf is entryKind, less the entries that another would contradict or repeat.
+func (c *changes) kindOf(f *diff.Finding) note.Kind {
+	kind := entryKind(f)
+	outdated := c.gone[placeAt(f)] && f.Severity != diff.Breaking && !f.Rule.Is(diff.Gone|diff.Rename)
+	if outdated || kind == note.Enhancement && c.successors[placeAt(f)] {
+		return note.None
+	}
+	return kind
+}
+
+// topic is what one entry tells of: a cause, or several small ones that read as one.
+type topic struct {
+	kind     note.Kind
+	findings []*diff.Finding
+}
+
+// mentions reports whether the topic's own sentences hold a word.
+func (t topic) mentions(word string) bool {
+	return slices.ContainsFunc(t.findings, func(f *diff.Finding) bool {
+		return slices.ContainsFunc(namePattern.FindAllString(f.Message+" "+f.Wording.Common, -1), func(own string) bool {
+			return slices.ContainsFunc(split(own), func(part string) bool { return strings.EqualFold(part, word) })
+		})
+	})
+}
+
+func (c *changes) topics() []topic {
+	var topics []topic
+	index := map[string]int{}
+	for _, cause := range policy.Causes(slices.DeleteFunc(slices.Clone(c.findings), func(f diff.Finding) bool { return c.kindOf(&f) == note.None })) {
+		// What follows from a cause, and hurts less, is not told beside it.
+		lead := cause.Lead()
+		t := topic{kind: entryKind(lead)}
+		t.findings = slices.DeleteFunc(cause.Findings, func(f *diff.Finding) bool { return entryKind(f) != t.kind })
+		shared := ""
+		switch {
+		case t.kind == note.Enhancement:
+			shared = fmt.Sprint(lists.Distinct(t.findings, subjectOf))
+		case t.kind == note.Notice && lead.Path == "" && lead.Rule.Is(diff.Notable):
+			shared = string(lead.Rule)
 		}
-		places[key] = append(places[key], f)
+		if at, known := index[shared]; known && shared != "" {
+			topics[at].findings = append(topics[at].findings, t.findings...)
+		} else {
+			index[shared], topics = len(topics), append(topics, t)
+		}
 	}
-	notes := make([]note.Note, len(order))
-	for i, key := range order {
-		notes[i] = note.New(key.kind, note.FromSchema, strings.TrimSpace(describe(places[key])+" "+key.fix))
-		notes[i].Type, notes[i].Bump = string(places[key][0].Rule), policy.BumpFor(*places[key][0])
+	return topics
+}
+
+func oneOfEachCause(findings []*diff.Finding) []*diff.Finding {
+	return slices.CompactFunc(slices.Clone(findings), func(a, b *diff.Finding) bool { return a.Cause == b.Cause })
+}
+
+func (c *changes) entries(topics []topic) []note.Note {
+	notes := make([]note.Note, len(topics))
+	for i, t := range topics {
+		lead := t.findings[0]
+		notes[i] = note.New(t.kind, note.FromSchema, c.describe(t))
+		notes[i].Type, notes[i].Bump = string(lead.Rule), policy.BumpFor(*lead)
 	}
 	return notes
 }
 
-// wordsFor is a finding's noun and what happened, without the reproach that is meant for maintainers.
-func wordsFor(f *diff.Finding) (noun, what string) {
-	words := f.Words()
-	words.Unannounced = false
-	return words.Noun, words.Predicate()
-}
-
-// remedy is what users should do about a finding, as Markdown, unless its message has said so.
-func remedy(f *diff.Finding) string {
-	switch kind := entryKind(f); {
-	case kind == note.Feature, f.Replacement != "":
-		return ""
-	case f.Deprecation != "":
-		return sentence(note.Plain(strings.Join(strings.Fields(f.Deprecation), " ")))
-	case kind == note.Deprecation:
-		return ""
-	case f.Rule == diff.ResourceRemoved && f.SubjectKind != schema.KindResource:
-		// Only a resource is kept in state.
-		return diff.FunctionRemoved.Row().Remedy
+// current is a finding's place as users will find it: a field of a renamed subject is under the new name.
+func (c *changes) current(f *diff.Finding) place {
+	if f.Path == "" {
+		return placeAt(f)
 	}
-	return cmp.Or(f.Rule.Row().Remedy, text.Prose(f.Rule.Row().Effect))
-}
-
-func describe(same []*diff.Finding) string {
-	first := same[0]
-	noun, what := wordsFor(first)
-	var places []string
-	for _, f := range same {
-		place := subjectOf(f).address()
-		if f.Path != "" && (noun == "" || len(same) > 1 && f.Path != diff.Leaf(f.Path)) {
-			place += "." + f.Path
-		}
-		if place = text.Code(place); !slices.Contains(places, place) {
-			places = append(places, place)
-		}
-	}
-	what = sentence(text.Prose(what))
-	switch {
-	case noun == "":
-		return strings.Join(places, ", ") + ": " + what
-	case first.Path == "" && entryKind(first) == note.Feature:
-		return "**New " + titleCase(noun) + ":** " + text.Code(first.Subject)
-	case first.Path == "":
-		return text.Capitalised(text.Prose(noun)) + " " + text.Code(first.Subject) + " " + what
-	case len(same) == 1:
-		return places[0] + ": " + text.Capitalised(text.Prose(noun)) + " " + text.Code(first.Path) + " " + what + usedBy(first)
-	}
-	return text.Capitalised(text.Prose(noun)) + " " + text.Code(diff.Leaf(first.Path)) + " " + what + " This applies to " + text.List(places, "and") + "."
-}
-
-func usedBy(f *diff.Finding) string {
-	const shown = 5
-	if len(f.UsedBy) == 0 {
-		return ""
-	}
-	var users []string
-	for _, user := range f.UsedBy[:min(shown, len(f.UsedBy))] {
-		users = append(users, text.Code(user))
-	}
-	if more := len(f.UsedBy) - shown; more > 0 {
-		users = append(users, text.Count(more, "other"))
-	}
-	return " This affects " + text.List(users, "and") + "."
-}
-
-func sentence(s string) string {
-	if strings.HasSuffix(s, ".") {
-		return s
-	}
-	return s + "."
-}
-
-func titleCase(s string) string {
-	words := strings.Fields(text.Markdown(s))
-	for i, word := range words {
-		words[i] = text.Capitalised(word)
-	}
-	return strings.Join(words, " ")
+	return place{cmp.Or(c.renamed[subjectOf(f)], subjectOf(f)), f.Path}
 }

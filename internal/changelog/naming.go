@@ -1,7 +1,6 @@
 package changelog
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
@@ -10,173 +9,159 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// naming decides which findings the notes name. It knows every finding, since a note
-// that says "name was removed" and mentions one resource does not speak for another.
-type naming struct {
-	notes    []*wording
-	subjects []subject
-	// byField lists the subjects that have a finding on a field of that name.
-	byField map[string][]subject
-}
+// The rules by which a note names a change are all in docs/changelog-check.md. Add none that it does not state.
 
-// wording is a note's text without Markdown's escapes.
-type wording struct {
-	kind note.Kind
-	text string
-	// subjects caches the known subjects that the text mentions.
-	subjects []subject
-	searched bool
-}
-
-var escapes = strings.NewReplacer(`\_`, "_", "&#8203;", "", "\u200b", "")
-
-func newNaming(findings []diff.Finding, notes []note.Note) *naming {
-	n := &naming{byField: map[string][]subject{}}
-	seen := map[subject]bool{}
-	for i := range findings {
-		s, field := subjectOf(&findings[i]), diff.Leaf(findings[i].Path)
-		// Notes say "provider" and the package's name in passing.
-		if s.kind == schema.KindProvider || s.kind == schema.KindPackage {
-			continue
-		}
-		if !seen[s] {
-			seen[s], n.subjects = true, append(n.subjects, s)
-		}
-		n.byField[field] = append(n.byField[field], s)
+// untold is the topics, less the findings that the notes tell of.
+func (c *changes) untold(topics []topic, notes []note.Note) []topic {
+	var passages []*passage
+	for _, n := range notes {
+		passages = append(passages, c.passagesOf(n)...)
 	}
-	for _, written := range notes {
-		n.notes = append(n.notes, &wording{kind: written.Kind, text: escapes.Replace(written.Text)})
+	var left []topic
+	for _, t := range topics {
+		if t.findings = c.untoldOf(t, passages); len(t.findings) > 0 {
+			left = append(left, t)
+		}
 	}
-	return n
+	return left
 }
 
-func (n *naming) subjectsIn(w *wording) []subject {
-	if !w.searched {
-		w.searched = true
-		for _, s := range n.subjects {
-			if s.isIn(w.text) {
-				w.subjects = append(w.subjects, s)
+func (c *changes) untoldOf(t topic, passages []*passage) []*diff.Finding {
+	told, counts := map[*diff.Finding]bool{}, map[*passage]int{}
+	for _, f := range t.findings {
+		names := c.matcher(t, f)
+		for _, p := range passages {
+			if names(p) && p.mayTell(f, t.kind) {
+				told[f], counts[p] = true, p.count
 			}
 		}
 	}
-	return w.subjects
+	left := slices.DeleteFunc(slices.Clone(t.findings), func(f *diff.Finding) bool { return told[f] })
+	uncounted := len(placesOf(left))
+	if t.kind == note.Enhancement {
+		// To tell of a new input once is enough.
+		causes := map[string]bool{}
+		for f := range told {
+			causes[f.Cause] = true
+		}
+		left = slices.DeleteFunc(left, func(f *diff.Finding) bool { return causes[f.Cause] })
+		uncounted = len(oneOfEachCause(left))
+	}
+	for _, count := range counts {
+		uncounted -= min(count, uncounted)
+	}
+	if uncounted == 0 {
+		return nil
+	}
+	return left
 }
 
-// covers reports whether a note names a finding, and announces it as what it is.
-func (n *naming) covers(f *diff.Finding, kind note.Kind) bool {
-	return slices.ContainsFunc(n.notes, func(w *wording) bool {
+// mayTell reports whether the passage's note is of a kind that announces such a change.
+func (p *passage) mayTell(f *diff.Finding, kind note.Kind) bool {
+	switch kind {
+	case note.Breaking:
+		return p.note.Kind == note.Breaking
+	case note.Notice:
+		// Not every style has a heading for notes, so an entry is also known by its words.
+		return p.note.Kind == note.Breaking || p.note.Kind == note.Notice && !p.note.Source.IsPlain() ||
+			p.spelling.holds(spellingOf(f.Words().Change)) || p.spelling.holds(spellingOf(f.Wording.Common))
+	case note.Deprecation:
+		return p.note.Kind == note.Deprecation || strings.Contains(strings.ToLower(p.note.Text), "deprecat")
+	}
+	return true
+}
+
+// matcher gives the test of whether a passage names a finding.
+func (c *changes) matcher(t topic, f *diff.Finding) func(*passage) bool {
+	owners, path := c.ownersOf(f), partsOf(f.Path)
+	var added spelling
+	if t.kind == note.Feature || t.kind == note.Enhancement {
+		added = spellingOfNew(f)
+	}
+	return func(p *passage) bool {
 		switch {
-		case kind == note.Breaking && w.kind != note.Breaking:
-			return false
-		case kind == note.Deprecation && w.kind != note.Deprecation && !strings.Contains(strings.ToLower(w.text), "deprecat"):
-			return false
-		case f.Path != "":
-			return n.namesField(w, f)
-		case f.SubjectKind == schema.KindKind:
-			return n.namesKind(w, f)
+		case added != nil && p.spelling.holds(added) && (len(p.subjects) == 0 || len(path) > 0 && p.isHomeOf(owners)):
+			return true
+		case len(path) == 0:
+			return p.namesItself(owners[0], t)
 		}
-		return namesSubject(w.text, f) || kind == note.Feature && namesInCamelCase(w.text, f.Subject)
+		return slices.ContainsFunc(p.names, func(n name) bool { return c.namesField(p, n, f, path, owners) })
+	}
+}
+
+// isNamedBy reports whether the parts end in the subject's name, with nothing in front that is not its own.
+func (s subject) isNamedBy(parts []string) bool {
+	last := len(parts) - 1
+	return (s.isCalled(parts[last]) || endsWith(parts, partsOf(s.name))) && s.owns(parts[:last])
+}
+
+func (s subject) owns(qualifiers []string) bool {
+	own := split(strings.ToLower(s.name))
+	return !slices.ContainsFunc(qualifiers, func(qualifier string) bool {
+		kind, isKind := addressKinds[strings.ToLower(qualifier)]
+		return !slices.Contains(own, strings.ToLower(qualifier)) && (!isKind || kind != s.kind && s.kind != "")
 	})
 }
 
-// leaving marks the rules for a subject or a field that is gone, or on its way out.
-const leaving = diff.Gone | diff.Deprecation
+// namesakes are the kinds that share names in Terraform, which the words of a passage tell apart.
+var namesakes = []schema.SubjectKind{schema.KindResource, schema.KindDataSource, schema.KindEphemeralResource, schema.KindListResource}
 
-func namesSubject(text string, f *diff.Finding) bool {
-	s := subjectOf(f)
-	return slices.ContainsFunc(s.mentionsIn(text), func(m mention) bool {
-		return !m.isOffered() && (!f.Rule.Is(leaving) && entryKind(f) != note.Feature || !s.placesAField(m))
+// begins reports whether a name in the passage begins with that of one of the subjects.
+func (p *passage) begins(n name, subjects ...subject) bool {
+	return n.subjectParts > 0 && slices.ContainsFunc(subjects, func(s subject) bool {
+		otherKind := len(p.kinds) > 0 && slices.Contains(namesakes, s.kind) && !slices.Contains(p.kinds, s.kind)
+		return s.isNamedBy(n.parts[:n.subjectParts]) && (n.subjectParts > 1 || !otherKind) && p.allowsVersionOf(s)
 	})
 }
 
-var (
-	camelCase     = regexp.MustCompile(`\b[A-Z]\w*[a-z][A-Z]\w*`)
-	versionSuffix = regexp.MustCompile(`_v\d+((alpha|beta)\d+)?$`)
-	apiVersion    = regexp.MustCompile(`\bv\d+((alpha|beta)\d+)?($|[^.\w]|\.($|\D))`)
-)
-
-// namesInCamelCase takes "EndpointSlice" for the name of kubernetes_endpoint_slice_v1.
-func namesInCamelCase(text, terraformName string) bool {
-	_, name, _ := strings.Cut(versionSuffix.ReplaceAllString(terraformName, ""), "_")
-	return slices.ContainsFunc(camelCase.FindAllString(text, -1), func(word string) bool {
-		return strings.EqualFold(word, strings.ReplaceAll(name, "_", ""))
-	})
+// allowsVersionOf reports whether the passage holds a kind's API version, or none at all.
+func (p *passage) allowsVersionOf(s subject) bool {
+	return s.kind != schema.KindKind || !slices.ContainsFunc(p.names, name.isVersion) || slices.ContainsFunc(p.names, s.isVersionedBy)
 }
 
-// namesKind accepts the version and the kind, or either where the note gives none of the other.
-func (n *naming) namesKind(w *wording, f *diff.Finding) bool {
-	s := subjectOf(f)
-	hasKind, hasVersion := namesSubject(w.text, f), hasVersionOf(w.text, s)
+func (s subject) isVersionedBy(n name) bool {
+	return s.kind == schema.KindKind && n.isVersion() && s.owns(n.parts)
+}
+
+// isHomeOf reports whether the fields that stand alone in the passage can be those of one of the subjects.
+func (p *passage) isHomeOf(owners []subject) bool {
+	if len(p.subjects) == 0 {
+		return p.allowsVersionOf(owners[0])
+	}
+	scoped := slices.ContainsFunc(p.subjects, func(n name) bool { return n.inScope })
+	return slices.ContainsFunc(p.subjects, func(n name) bool { return n.isSubject() && (n.inScope || !scoped) && p.begins(n, owners...) })
+}
+
+// namesField reports whether a name is the end of a field's path, in a place that is the field's.
+func (c *changes) namesField(p *passage, n name, f *diff.Finding, path []string, owners []subject) bool {
+	if n.last() != path[len(path)-1] || n.isPlain() && len(n.parts) == 1 && len(p.subjects) == 0 {
+		return false
+	}
+	written := n.parts[n.subjectParts:]
+	if endsWith(path, n.parts) {
+		written = n.parts
+	}
+	// A shared type goes by the name of whichever field holds it.
+	fits := len(written) > 0 && endsWith(path, written) || f.SubjectKind == schema.KindType && endsWith(written, path)
 	switch {
-	case hasKind:
-		return hasVersion || !apiVersion.MatchString(w.text)
-	case hasVersion:
-		return len(n.subjectsIn(w)) == 0
+	case !fits, len(written) < len(path) && c.breaks[place{subjectOf(f), strings.Join(written, ".")}]:
+		return false
+	case len(written) < len(n.parts):
+		return p.begins(n, owners...)
 	}
-	return false
+	return p.isHomeOf(owners)
 }
 
-func hasVersionOf(text string, s subject) bool {
-	parts := strings.Split(s.name, "/")
-	return len(parts) > 1 && slices.ContainsFunc(mentions(text, parts[len(parts)-2]), func(m mention) bool {
-		return s.fits(m) && (!strings.HasPrefix(m.after, "/") || strings.HasPrefix(m.after, "/"+s.short()))
+func endsWith(parts, end []string) bool {
+	return len(end) <= len(parts) && slices.Equal(parts[len(parts)-len(end):], end)
+}
+
+// namesItself reports whether the passage is about a subject, and not about a field in it.
+func (p *passage) namesItself(s subject, t topic) bool {
+	return slices.ContainsFunc(p.names, func(n name) bool {
+		isNamed := n.isSubject() && p.begins(n, s) || len(p.subjects) == 0 && s.isVersionedBy(n)
+		return isNamed && !slices.ContainsFunc(p.names, func(field name) bool {
+			return (n.inScope || field.sentence <= n.sentence) && field.isField() && !t.mentions(field.last())
+		})
 	})
-}
-
-// scope matches a line that opens with the thing that it is about: "resource/x:", "`a_b`:".
-var scope = regexp.MustCompile("^[\\s*+-]*`?([\\w.-]*[_/][\\w./-]*)`?:\\s")
-
-// namesField accepts a note that holds the field's name and its subject, or the name and no other subject.
-func (n *naming) namesField(w *wording, f *diff.Finding) bool {
-	field := diff.Leaf(f.Path)
-	if !strings.Contains(w.text, field) {
-		return false
-	}
-	own := []subject{subjectOf(f)}
-	for _, user := range f.UsedBy {
-		own = append(own, subject{name: user})
-	}
-	isOwnIn := func(text string) bool {
-		return slices.ContainsFunc(own, func(s subject) bool { return s.isIn(text) })
-	}
-	for line := range strings.Lines(w.text) {
-		found := slices.DeleteFunc(mentions(line, field), func(m mention) bool { return !isTheField(m, f, line) })
-		if len(found) == 0 {
-			continue
-		}
-		if isOwnIn(line) {
-			return true
-		}
-		others := n.subjectsIn(w)
-		if match := scope.FindStringSubmatch(line); match != nil && diff.Leaf(match[1]) != field ||
-			slices.ContainsFunc(others, func(s subject) bool { return s.isIn(line) }) {
-			continue
-		}
-		if isOwnIn(w.text) || !own[0].isPlacedElsewhere(line) && !slices.ContainsFunc(others, func(s subject) bool { return slices.Contains(n.byField[field], s) }) {
-			return true
-		}
-	}
-	return false
-}
-
-var (
-	childField  = regexp.MustCompile(`^\.[A-Za-z]`)
-	englishWord = regexp.MustCompile(`^[a-z]+$`)
-)
-
-// isTheField rules out a replacement, the English word, a field inside this one, and a namesake under another parent.
-func isTheField(m mention, f *diff.Finding, line string) bool {
-	s, field := subjectOf(f), diff.Leaf(f.Path)
-	if childField.MatchString(m.after) || f.Rule.Is(leaving) && m.isOffered() {
-		return false
-	}
-	if englishWord.MatchString(field) && !m.quoted() && !fieldNoun.MatchString(line) && !s.isIn(line) {
-		return false
-	}
-	qualifier, parent := m.qualifier("."), diff.Leaf(strings.TrimSuffix(strings.TrimSuffix(f.Path, field), "."))
-	if parent == "" {
-		// A shared type goes by the name of whichever field holds it.
-		return qualifier == "" || s.kind == schema.KindType || s.isIn(qualifier)
-	}
-	return qualifier == "" || qualifier == parent
 }

@@ -1,0 +1,113 @@
+package changelog
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// change is a finding on a resource or one of its inputs, at its rule's severity.
+func change(rule diff.RuleID, subject, path, what string, edits ...func(*diff.Finding)) diff.Finding {
+	f := diff.Finding{Rule: rule, Severity: rule.Row().Input, SubjectKind: schema.KindResource, Subject: subject, Path: path}
+	noun := "resource"
+	if path != "" {
+		noun, f.Direction = "input", schema.Input
+	}
+	f.Word(diff.Wording{Noun: noun, Name: cmp.Or(path, subject), Change: what})
+	for _, edit := range edits {
+		edit(&f)
+	}
+	return f
+}
+
+func TestSchemaNotes(t *testing.T) {
+	const queue = "acme:index:Queue"
+	waived := func(f *diff.Finding) { f.Waived = true }
+	replacedBy := func(name string) func(*diff.Finding) { return func(f *diff.Finding) { f.Replacement = name } }
+	title := func(text string) []note.Note { return []note.Note{note.New(note.Other, note.FromTitle, text)} }
+	added := func(subject, path string, edits ...func(*diff.Finding)) diff.Finding {
+		return change(diff.PropertyAdded, subject, path, "was added", edits...)
+	}
+	newDefault := change(diff.DefaultChanged, queue, "keepDays", "now defaults to 3")
+	const defaultEntry = "note: `acme:index:Queue`: Input `keepDays` now defaults to 3. Set it yourself to keep the old behaviour."
+	for name, c := range map[string]struct {
+		findings []diff.Finding
+		written  []note.Note
+		want     []string
+	}{
+		"a risk beside a title": {[]diff.Finding{newDefault}, title("Document keepDays"), []string{defaultEntry}},
+		"a risk in a note":      {[]diff.Finding{newDefault}, []note.Note{note.New(note.Notice, note.FromFragment, "`keepDays` is shorter")}, nil},
+		"a risk in its words":   {[]diff.Finding{newDefault}, title("keepDays now defaults to 3"), nil},
+		"a maintainer's risk":   {[]diff.Finding{change(diff.UnexplainedChange, queue, "size", "changed its x-y")}, nil, nil},
+		"a lowered break": {
+			[]diff.Finding{change(diff.InputRequired, queue, "size", "is now required", func(f *diff.Finding) { f.Severity = diff.Risky })}, nil,
+			[]string{"note: `acme:index:Queue`: Input `size` is now required. Set it wherever it is missing."},
+		},
+		"a waived break": {
+			[]diff.Finding{change(diff.PropertyRemoved, queue, "size", "was removed", waived)}, []note.Note{note.New(note.Bug, note.FromFragment, "Fix `size`")},
+			[]string{"note: `acme:index:Queue`: Input `size` was removed. If this affects you, remove any use of it before upgrading."},
+		},
+		"new inputs": {
+			[]diff.Finding{
+				added(queue, "arn", func(f *diff.Finding) { f.Direction = schema.Output }), added(queue, "status.ready", func(f *diff.Finding) { f.Status = true }),
+				added(queue, "fifo"), added(queue, "keepDays"), added(queue, "zone"),
+			}, title("Let users set the keep days"),
+			[]string{"enhancement: `acme:index:Queue`: Added the inputs `fifo` and `zone`."},
+		},
+		"another subject's new input": {
+			[]diff.Finding{added("acme_queue", "keep_days")}, title("acme_topic: Add keepDays"),
+			[]string{"enhancement: `resource/acme_queue`: Added the input `keep_days`."},
+		},
+		"a rename, and its new name": {
+			[]diff.Finding{change(diff.PropertyRenamed, queue, "size", "was renamed to limit", replacedBy("limit")), added(queue, "limit"), change(diff.Deprecated, queue, "size", "was deprecated")}, nil,
+			[]string{"breaking: `acme:index:Queue`: Input `size` was renamed to limit."},
+		},
+		"a field of a renamed resource": {
+			[]diff.Finding{change(diff.ResourceRenamed, "acme_a", "", "was renamed to acme_b", replacedBy("acme_b")), added("acme_a", "size")}, nil,
+			[]string{"breaking: Resource `acme_a` was renamed to `acme_b`.", "enhancement: `resource/acme_b`: Added the input `size`."},
+		},
+		"a namesake in another module": {
+			[]diff.Finding{change(diff.ResourceRemoved, queue, "", "was removed"), change(diff.ResourceAdded, "acme:mq:Queue", "", "was added")}, nil,
+			[]string{"breaking: Resource `acme:index:Queue` was removed. The new `acme:mq:Queue` may take its place.", "feature: **New Resource:** `acme:mq:Queue`"},
+		},
+		"a warning that has come true": {
+			[]diff.Finding{change(diff.ResourceRemoved, "acme_a", "", "was removed", func(f *diff.Finding) { f.Deprecation = "The `mode` input will replace it" })}, nil,
+			[]string{"breaking: Resource `acme_a` was removed. Its deprecation said: The `mode` input will replace it."},
+		},
+	} {
+		var got []string
+		for _, n := range SchemaNotes(c.findings, c.written) {
+			got = append(got, string(n.Kind)+": "+n.Text)
+		}
+		if !slices.Equal(got, c.want) {
+			t.Errorf("%s: got %q", name, got)
+		}
+		mustCoverItself(t, name, c.findings)
+	}
+}
+
+func TestACauseInManyPlacesIsOneShortEntry(t *testing.T) {
+	var findings []diff.Finding
+	for i := range 581 {
+		findings = append(findings, removal("resource", fmt.Sprint("acme_r", i), "tags_all"))
+	}
+	entries := SchemaNotes(findings[:580], nil)
+	if len(entries) != 1 || len(entries[0].Text) > 300 || !strings.Contains(entries[0].Text, "and 572 more places") {
+		t.Fatalf("got %+v", entries)
+	}
+	if result := Check(note.Reader{}, findings[:580], entries, nil, 0); !result.Passed() || result.Breaking != 580 || result.BreakingCauses != 1 {
+		t.Errorf("got %s", result.Text())
+	}
+	if Check(note.Reader{}, findings, entries, nil, 0).Passed() {
+		t.Error("the count stood for a place that came after it")
+	}
+	if split := append(SchemaNotes(findings[:100], nil), SchemaNotes(findings[100:], nil)...); !Check(note.Reader{}, findings, split, nil, 0).Passed() {
+		t.Error("the counts of two pull requests did not add up")
+	}
+}

@@ -1,0 +1,258 @@
+package changelog
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/lists"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+// What an entry counts where it stops listing. The check reads these counts back.
+const (
+	morePlace = "more place"
+	moreInput = "more input"
+)
+
+// describe is a topic's entry, as Markdown.
+func (c *changes) describe(t topic) string {
+	lead, places := t.findings[0], lists.Distinct(t.findings, c.current)
+	if t.kind == note.Feature && lead.Path == "" && !c.isNewVersion(lead) {
+		nouns := lists.Distinct(t.findings, func(f *diff.Finding) string { return titleCase(f.Words().Noun) })
+		return "**New " + text.List(nouns, "and") + ":** " + some(lists.Distinct(places, func(p place) string { return p.name }), morePlace)
+	}
+	scope := scopeOf(places)
+	var sentences []string
+	if scope != "" {
+		sentences = append(sentences, text.Code(scope)+":")
+	}
+	if t.kind == note.Enhancement {
+		return strings.Join(append(sentences, c.newInputs(t, scope)), " ")
+	}
+	const sayingsShown = 3
+	sayings := sayingsOf(t.findings)
+	for _, same := range sayings[:min(sayingsShown, len(sayings))] {
+		sentences = append(sentences, c.say(same, scope))
+	}
+	if len(sayings) > sayingsShown {
+		sentences = append(sentences, "Similar changes apply to "+some(c.addresses(slices.Concat(sayings[sayingsShown:]...), scope), morePlace)+".")
+	}
+	if len(places) == 1 && len(lead.UsedBy) > 0 {
+		sentences = append(sentences, "This affects "+some(lead.UsedBy, "other")+".")
+	}
+	if languages := languagesOf(t.findings); languages != nil && t.kind == note.Notice {
+		sentences = append(sentences, "Only "+text.Prose(diff.LanguageNames(languages))+" programs are affected.")
+	}
+	return strings.TrimSpace(strings.Join(append(sentences, c.remedy(t)), " "))
+}
+
+// scopeOf is what an entry opens with: the one subject of its fields, or the one API version of its kinds.
+func scopeOf(places []place) string {
+	scopes := lists.Distinct(places, func(p place) string {
+		switch {
+		case p.path != "":
+			return p.address()
+		case len(places) > 1:
+			return p.apiVersion()
+		}
+		return ""
+	})
+	if len(scopes) > 1 {
+		return ""
+	}
+	return scopes[0]
+}
+
+// addresses lists the places of findings, as seen from an entry's scope.
+func (c *changes) addresses(findings []*diff.Finding, scope string) []string {
+	return lists.Distinct(findings, func(f *diff.Finding) string {
+		switch p := c.current(f); {
+		case scope != "":
+			return cmp.Or(p.path, p.short())
+		case p.path != "":
+			return p.address() + "." + p.path
+		default:
+			return p.address()
+		}
+	})
+}
+
+// wordsFor is a finding's words, without the reproach that is meant for maintainers.
+func wordsFor(f *diff.Finding) diff.Wording {
+	words := f.Words()
+	words.Unannounced = false
+	return words
+}
+
+// sayingsOf groups the findings that the same words tell of.
+func sayingsOf(findings []*diff.Finding) [][]*diff.Finding {
+	var sayings [][]*diff.Finding
+	index := map[string]int{}
+	for _, f := range findings {
+		words := wordsFor(f)
+		key := cmp.Or(words.Common, words.Change+words.Instead)
+		at, known := index[key]
+		if !known {
+			at, index[key], sayings = len(sayings), len(sayings), append(sayings, nil)
+		}
+		sayings[at] = append(sayings[at], f)
+	}
+	return sayings
+}
+
+// say words one change in all of its places.
+func (c *changes) say(same []*diff.Finding, scope string) string {
+	first, places := same[0], c.addresses(same, scope)
+	words := wordsFor(first)
+	if slices.ContainsFunc(same, func(f *diff.Finding) bool { return f.Wording.Qualifier != words.Qualifier }) {
+		words.Qualifier = ""
+	}
+	if first.Path != "" && slices.ContainsFunc(same, func(f *diff.Finding) bool { return f.Wording.Noun != words.Noun }) {
+		words.Noun = "property"
+	}
+	noun, what, field := text.Capitalised(text.Prose(words.Noun)), sentence(text.Prose(words.Predicate())), diff.Leaf(first.Path)
+	switch {
+	case noun == "":
+		// A saved report may hold only the message.
+		return what + " This applies to " + some(places, morePlace) + "."
+	case len(places) > 1 && words.Common != "":
+		return sentence(text.Capitalised(text.Prose(words.Common))) + " This applies to " + some(places, morePlace) + "."
+	case len(places) > 1 && scope == "" && field != "" && !slices.ContainsFunc(same, func(f *diff.Finding) bool { return diff.Leaf(f.Path) != field }):
+		if !slices.ContainsFunc(same, func(f *diff.Finding) bool { return f.Path != field }) {
+			places = lists.Distinct(same, func(f *diff.Finding) string { return c.current(f).address() })
+		}
+		return noun + " " + text.Code(field) + " " + what + " This applies to " + some(places, morePlace) + "."
+	case field == "" && scope == "":
+		// The noun tells the subject's kind.
+		places[0] = first.Subject
+	}
+	said := noun + " " + text.Code(places[0]) + " " + what
+	if len(places) > 1 {
+		said += " The same goes for " + some(places[1:], morePlace) + "."
+	}
+	return said
+}
+
+// newInputs lists the inputs that the same subjects have gained.
+func (c *changes) newInputs(t topic, scope string) string {
+	var names []string
+	for _, f := range oneOfEachCause(t.findings) {
+		name := f.Path
+		if slices.ContainsFunc(t.findings, func(other *diff.Finding) bool { return other.Cause == f.Cause && other.Path != f.Path }) {
+			name = diff.Leaf(name)
+		}
+		names = append(names, name)
+	}
+	added := "Added the input "
+	if len(names) > 1 {
+		added = "Added the inputs "
+	}
+	if added += some(names, moreInput); scope == "" {
+		added += " to " + some(lists.Distinct(t.findings, func(f *diff.Finding) string { return c.current(f).address() }), "other")
+	}
+	return added + "."
+}
+
+// remedy is what users should do about a topic, as Markdown, unless its sentences have said so.
+func (c *changes) remedy(t topic) string {
+	f := t.findings[0]
+	advice := f.Rule.Row().Remedy
+	warning := note.Plain(strings.Join(strings.Fields(f.Deprecation), " "))
+	switch namesake := c.namesakeOf(f); {
+	case t.kind == note.Feature, f.Replacement != "", f.Status && !f.Rule.Is(diff.Removal):
+		return ""
+	case t.kind == note.Deprecation && warning == "":
+		return ""
+	case t.kind == note.Deprecation:
+		return sentence(warning)
+	case warning != "":
+		// It speaks of a removal that is still to come.
+		return "Its deprecation said: " + sentence(warning)
+	case namesake != "":
+		return "The new " + text.Code(namesake) + " may take its place."
+	case advice == "":
+		return text.Prose(f.Rule.Row().Effect)
+	case f.Rule == diff.ResourceRemoved && f.SubjectKind != schema.KindResource:
+		// Only a resource is kept in state.
+		advice = diff.FunctionRemoved.Row().Remedy
+	}
+	if f.Waived && f.Severity == diff.Breaking {
+		// The release does not count as breaking, so it cannot ask something of everyone.
+		return "If this affects you, " + strings.ToLower(advice[:1]) + advice[1:]
+	}
+	return advice
+}
+
+// namesakeOf is what the release adds under the name of something that it removes: in another module, group or block.
+func (c *changes) namesakeOf(f *diff.Finding) string {
+	if !f.Rule.Is(diff.Gone) {
+		return ""
+	}
+	s := subjectOf(f)
+	for _, added := range c.added {
+		sameKind := added.SubjectKind == s.kind || added.SubjectKind == schema.KindKind && s.kind == schema.KindCRD
+		switch {
+		case f.Path == "" && added.Path == "" && sameKind && s.isCalled(subjectOf(added).short()):
+			return added.Subject
+		case f.Path != "" && subjectOf(added) == s && added.Path != f.Path && diff.Leaf(added.Path) == diff.Leaf(f.Path):
+			return added.Path
+		}
+	}
+	return ""
+}
+
+// isNewVersion reports whether a kind that is now served has another version that changed, and so is not new itself.
+func (c *changes) isNewVersion(added *diff.Finding) bool {
+	s := subjectOf(added)
+	return s.kind == schema.KindKind && slices.ContainsFunc(c.findings, func(f diff.Finding) bool {
+		return f.SubjectKind == s.kind && !f.Rule.Is(diff.Feature) && subjectOf(&f).short() == s.short()
+	})
+}
+
+// languagesOf lists the SDKs that the findings affect, and is nil for all of them.
+func languagesOf(findings []*diff.Finding) []schema.Language {
+	languages := findings[0].Languages
+	for _, f := range findings[1:] {
+		languages = diff.EitherLanguages(languages, f.Languages)
+	}
+	return languages
+}
+
+// some lists the names that fit in about two lines as code, and counts the rest.
+func some(names []string, rest string) string {
+	const fewest, most, room = 2, 8, 200
+	shown := min(most, len(names))
+	for shown > fewest && len(strings.Join(names[:shown], "")) > room {
+		shown--
+	}
+	if shown == len(names)-1 {
+		shown++
+	}
+	var items []string
+	for _, name := range names[:shown] {
+		items = append(items, text.Code(name))
+	}
+	if shown < len(names) {
+		items = append(items, text.Count(len(names)-shown, rest))
+	}
+	return text.List(items, "and")
+}
+
+func sentence(s string) string {
+	if strings.HasSuffix(s, ".") {
+		return s
+	}
+	return s + "."
+}
+
+func titleCase(s string) string {
+	words := strings.Fields(text.Markdown(s))
+	for i, word := range words {
+		words[i] = text.Capitalised(word)
+	}
+	return strings.Join(words, " ")
+}
