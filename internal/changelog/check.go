@@ -17,11 +17,8 @@ type Result struct {
 	// Breaking counts the breaking findings that need a note.
 	Breaking int `json:"breaking"`
 	// Unnamed lists those that no breaking-change note names.
-	Unnamed []diff.Finding `json:"unnamed"`
-	// BreakingCauses and UnnamedCauses count the causes of each, as people do.
-	BreakingCauses int            `json:"breakingCauses"`
-	UnnamedCauses  int            `json:"unnamedCauses"`
-	Problems       []note.Problem `json:"problems"`
+	Unnamed  []diff.Finding `json:"unnamed"`
+	Problems []note.Problem `json:"problems"`
 	// Draft holds a release-note block for each missing note. It serves as a fragment, or in a pull request's body.
 	Draft string `json:"draft"`
 	// DraftPath is a name for that fragment.
@@ -38,12 +35,10 @@ func Check(reader note.Reader, findings []diff.Finding, notes []note.Note, probl
 	result := Result{Problems: problems}
 	changes := newChanges(findings)
 	breaks := slices.DeleteFunc(changes.topics(), func(t topic) bool { return t.kind != note.Breaking })
-	result.BreakingCauses = len(breaks)
 	for _, t := range breaks {
 		result.Breaking += len(t.findings)
 	}
 	unnamed := changes.untold(breaks, notes)
-	result.UnnamedCauses = len(unnamed)
 	for _, t := range unnamed {
 		for _, f := range t.findings {
 			result.Unnamed = append(result.Unnamed, *f)

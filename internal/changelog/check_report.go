@@ -14,11 +14,11 @@ import (
 // Headline is the outcome in a sentence or two, as plain text.
 func (r Result) Headline() string {
 	var parts []string
-	switch unnamed := r.UnnamedCauses; {
+	switch unnamed := len(r.Unnamed); {
 	case unnamed > 0:
-		parts = append(parts, fmt.Sprintf("A breaking-change note is missing for %d of %s.", unnamed, text.Count(r.BreakingCauses, "breaking change")))
+		parts = append(parts, fmt.Sprintf("A breaking-change note is missing for %d of %s.", unnamed, text.Count(r.Breaking, "breaking change")))
 	case r.Breaking > 0:
-		parts = append(parts, fmt.Sprintf("The notes name every breaking change (%d).", r.BreakingCauses))
+		parts = append(parts, fmt.Sprintf("The notes name every breaking change (%d).", r.Breaking))
 	case len(r.Problems) == 0 && r.Uncompared:
 		parts = append(parts, "The notes are well formed. No schemas were compared.")
 	case len(r.Problems) == 0:

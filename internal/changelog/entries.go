@@ -55,7 +55,7 @@ type changes struct {
 	added []*diff.Finding
 	// subjectsByWord lists the subjects by the singular of each word that their names can end in.
 	subjectsByWord map[string][]subject
-	// fieldNames are those of the fields that changed, and providers the words that Terraform's subjects begin with.
+	// fieldNames are those of the fields that changed, in lower case, and providers the words that Terraform's subjects begin with.
 	fieldNames, providers map[string]bool
 }
 
@@ -69,7 +69,7 @@ func newChanges(findings []diff.Finding) *changes {
 		f := &c.findings[i]
 		f.EnsureCause()
 		at := placeAt(f)
-		c.fieldNames[diff.Leaf(f.Path)] = true
+		c.fieldNames[strings.ToLower(diff.Leaf(f.Path))] = true
 		c.breaks[at] = c.breaks[at] || f.Severity == diff.Breaking
 		c.gone[at] = c.gone[at] || f.Rule.Is(diff.Gone|diff.Rename)
 		switch {
@@ -140,28 +140,72 @@ func (t topic) mentions(word string) bool {
 	})
 }
 
+// The bounds that keep a large release from drowning its changelog. Breaks, deprecations and new subjects have none.
+const (
+	mostEntriesOfARisk = 5
+	mostInputEntries   = 8
+)
+
+// topics gives each cause a topic, but one to all new inputs, and one to a risk that is widespread or about whole subjects.
 func (c *changes) topics() []topic {
 	var topics []topic
-	index := map[string]int{}
+	risks := map[diff.RuleID]int{}
 	for _, cause := range policy.Causes(slices.DeleteFunc(slices.Clone(c.findings), func(f diff.Finding) bool { return c.kindOf(&f) == note.None })) {
 		// What follows from a cause, and hurts less, is not told beside it.
-		lead := cause.Lead()
-		t := topic{kind: entryKind(lead)}
+		t := topic{kind: entryKind(cause.Lead())}
 		t.findings = slices.DeleteFunc(cause.Findings, func(f *diff.Finding) bool { return entryKind(f) != t.kind })
-		shared := ""
-		switch {
-		case t.kind == note.Enhancement:
-			shared = fmt.Sprint(lists.Distinct(t.findings, subjectOf))
-		case t.kind == note.Notice && lead.Path == "" && lead.Rule.Is(diff.Notable):
-			shared = string(lead.Rule)
-		}
-		if at, known := index[shared]; known && shared != "" {
-			topics[at].findings = append(topics[at].findings, t.findings...)
-		} else {
-			index[shared], topics = len(topics), append(topics, t)
+		topics = append(topics, t)
+		if t.isRisk() {
+			risks[t.findings[0].Rule]++
 		}
 	}
-	return topics
+	return joined(topics, func(t topic) string {
+		switch lead := t.findings[0]; {
+		case t.kind == note.Enhancement:
+			return string(t.kind)
+		case t.isRisk() && (lead.Path == "" || risks[lead.Rule] > mostEntriesOfARisk):
+			return string(lead.Rule)
+		}
+		return ""
+	})
+}
+
+func (t topic) isRisk() bool {
+	return t.findings[0].Severity == diff.Risky && t.findings[0].Rule.Is(diff.Notable)
+}
+
+// joined makes one topic of those that have the same key, unless that is "".
+func joined(topics []topic, keyOf func(topic) string) []topic {
+	var all []topic
+	index := map[string]int{}
+	for _, t := range topics {
+		key := keyOf(t)
+		if at, known := index[key]; known && key != "" {
+			all[at].findings = append(all[at].findings, t.findings...)
+		} else {
+			index[key], all = len(all), append(all, topic{t.kind, slices.Clone(t.findings)})
+		}
+	}
+	return all
+}
+
+// bySubjects parts new inputs by the subjects that gained them. The rest are those that get no entry of their own.
+func (t topic) bySubjects() (parts []topic, rest []*diff.Finding) {
+	for i, f := range t.findings {
+		if i == 0 || f.Cause != t.findings[i-1].Cause {
+			parts = append(parts, topic{kind: t.kind})
+		}
+		parts[len(parts)-1].findings = append(parts[len(parts)-1].findings, f)
+	}
+	parts = joined(parts, func(t topic) string { return fmt.Sprint(lists.Distinct(t.findings, subjectOf)) })
+	if len(parts) <= mostInputEntries {
+		return parts, nil
+	}
+	slices.SortStableFunc(parts, func(a, b topic) int { return len(b.findings) - len(a.findings) })
+	for _, part := range parts[mostInputEntries-1:] {
+		rest = append(rest, part.findings...)
+	}
+	return parts[:mostInputEntries-1], rest
 }
 
 func oneOfEachCause(findings []*diff.Finding) []*diff.Finding {
@@ -169,11 +213,24 @@ func oneOfEachCause(findings []*diff.Finding) []*diff.Finding {
 }
 
 func (c *changes) entries(topics []topic) []note.Note {
-	notes := make([]note.Note, len(topics))
-	for i, t := range topics {
-		lead := t.findings[0]
-		notes[i] = note.New(t.kind, note.FromSchema, c.describe(t))
-		notes[i].Type, notes[i].Bump = string(lead.Rule), policy.BumpFor(*lead)
+	var notes []note.Note
+	add := func(t topic, text string) {
+		n := note.New(t.kind, note.FromSchema, text)
+		n.Type, n.Bump = string(t.findings[0].Rule), policy.BumpFor(*t.findings[0])
+		notes = append(notes, n)
+	}
+	for _, t := range topics {
+		if t.kind != note.Enhancement {
+			add(t, c.describe(t))
+			continue
+		}
+		parts, rest := t.bySubjects()
+		for _, part := range parts {
+			add(part, c.newInputs(part))
+		}
+		if rest != nil {
+			add(topic{t.kind, rest}, c.scatteredInputs(rest))
+		}
 	}
 	return notes
 }

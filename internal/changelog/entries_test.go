@@ -60,6 +60,13 @@ func TestSchemaNotes(t *testing.T) {
 			}, title("Let users set the keep days"),
 			[]string{"enhancement: `acme:index:Queue`: Added the inputs `fifo` and `zone`."},
 		},
+		"a new input as Go spells it": {[]diff.Finding{added(queue, "keepDays")}, title("Add `KeepDays`"), nil},
+		"a warning for each SDK": {
+			[]diff.Finding{change(diff.Deprecated, queue, "size", "was deprecated", func(f *diff.Finding) {
+				f.Deprecation = `Set the<span pulumi-lang-nodejs=" maxSize " pulumi-lang-python=" max_size "> maxSize </span>input <b>`
+			})}, nil,
+			[]string{"deprecation: `acme:index:Queue`: Input `size` was deprecated. Set the maxSize input &lt;b&gt;."},
+		},
 		"another subject's new input": {
 			[]diff.Finding{added("acme_queue", "keep_days")}, title("acme_topic: Add keepDays"),
 			[]string{"enhancement: `resource/acme_queue`: Added the input `keep_days`."},
@@ -101,7 +108,7 @@ func TestACauseInManyPlacesIsOneShortEntry(t *testing.T) {
 	if len(entries) != 1 || len(entries[0].Text) > 300 || !strings.Contains(entries[0].Text, "and 572 more places") {
 		t.Fatalf("got %+v", entries)
 	}
-	if result := Check(note.Reader{}, findings[:580], entries, nil, 0); !result.Passed() || result.Breaking != 580 || result.BreakingCauses != 1 {
+	if result := Check(note.Reader{}, findings[:580], entries, nil, 0); !result.Passed() || result.Breaking != 580 {
 		t.Errorf("got %s", result.Text())
 	}
 	if Check(note.Reader{}, findings, entries, nil, 0).Passed() {
@@ -109,5 +116,22 @@ func TestACauseInManyPlacesIsOneShortEntry(t *testing.T) {
 	}
 	if split := append(SchemaNotes(findings[:100], nil), SchemaNotes(findings[100:], nil)...); !Check(note.Reader{}, findings, split, nil, 0).Passed() {
 		t.Error("the counts of two pull requests did not add up")
+	}
+}
+
+func TestALargeReleaseHasFewEntries(t *testing.T) {
+	for rule, want := range map[diff.RuleID]int{diff.PropertyAdded: mostInputEntries, diff.DefaultChanged: 1} {
+		var findings []diff.Finding
+		for i := range 100 {
+			findings = append(findings, change(rule, fmt.Sprint("acme_r", i), fmt.Sprint("field_", i), fmt.Sprint("changed in way ", i)))
+		}
+		entries := SchemaNotes(findings, nil)
+		if len(entries) != want || slices.ContainsFunc(entries, func(n note.Note) bool { return len(n.Text) > 600 }) {
+			t.Errorf("%s: got %+v", rule, entries)
+		}
+		mustCoverItself(t, string(rule), findings)
+		if later := SchemaNotes(append(findings, change(rule, "acme_late", "zone", "changed")), entries); len(later) == 0 {
+			t.Errorf("%s: the count stood for a change that came after it", rule)
+		}
 	}
 }

@@ -2,6 +2,7 @@ package changelog
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -30,9 +31,6 @@ func (c *changes) describe(t topic) string {
 	if scope != "" {
 		sentences = append(sentences, text.Code(scope)+":")
 	}
-	if t.kind == note.Enhancement {
-		return strings.Join(append(sentences, c.newInputs(t, scope)), " ")
-	}
 	const sayingsShown = 3
 	sayings := sayingsOf(t.findings)
 	for _, same := range sayings[:min(sayingsShown, len(sayings))] {
@@ -45,7 +43,7 @@ func (c *changes) describe(t topic) string {
 		sentences = append(sentences, "This affects "+some(lead.UsedBy, "other")+".")
 	}
 	if languages := languagesOf(t.findings); languages != nil && t.kind == note.Notice {
-		sentences = append(sentences, "Only "+text.Prose(diff.LanguageNames(languages))+" programs are affected.")
+		sentences = append(sentences, "Only "+diff.LanguageNames(languages)+" programs are affected.")
 	}
 	return strings.TrimSpace(strings.Join(append(sentences, c.remedy(t)), " "))
 }
@@ -138,7 +136,7 @@ func (c *changes) say(same []*diff.Finding, scope string) string {
 }
 
 // newInputs lists the inputs that the same subjects have gained.
-func (c *changes) newInputs(t topic, scope string) string {
+func (c *changes) newInputs(t topic) string {
 	var names []string
 	for _, f := range oneOfEachCause(t.findings) {
 		name := f.Path
@@ -151,17 +149,27 @@ func (c *changes) newInputs(t topic, scope string) string {
 	if len(names) > 1 {
 		added = "Added the inputs "
 	}
-	if added += some(names, moreInput); scope == "" {
-		added += " to " + some(lists.Distinct(t.findings, func(f *diff.Finding) string { return c.current(f).address() }), "other")
+	added += some(names, moreInput)
+	subjects := lists.Distinct(t.findings, func(f *diff.Finding) string { return c.current(f).address() })
+	if len(subjects) == 1 {
+		return text.Code(subjects[0]) + ": " + added + "."
 	}
-	return added + "."
+	return added + " to " + some(subjects, "other") + "."
 }
+
+// scatteredInputs lists the new inputs of unrelated subjects.
+func (c *changes) scatteredInputs(findings []*diff.Finding) string {
+	return "Added the inputs " + some(c.addresses(oneOfEachCause(findings), ""), moreInput) + "."
+}
+
+// languageSpan is what Pulumi's bridge wraps a name in, to spell it for each SDK.
+var languageSpan = regexp.MustCompile(`<span pulumi-lang-[^>]*>([^<]*)</span>`)
 
 // remedy is what users should do about a topic, as Markdown, unless its sentences have said so.
 func (c *changes) remedy(t topic) string {
 	f := t.findings[0]
 	advice := f.Rule.Row().Remedy
-	warning := note.Plain(strings.Join(strings.Fields(f.Deprecation), " "))
+	warning := note.Plain(strings.Join(strings.Fields(languageSpan.ReplaceAllString(f.Deprecation, "$1")), " "))
 	switch namesake := c.namesakeOf(f); {
 	case t.kind == note.Feature, f.Replacement != "", f.Status && !f.Rule.Is(diff.Removal):
 		return ""

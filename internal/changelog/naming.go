@@ -103,7 +103,7 @@ func (s subject) owns(qualifiers []string) bool {
 	})
 }
 
-// namesakes are the kinds that share names in Terraform, which the words of a passage tell apart.
+// namesakes are the kinds that share names in Terraform, which the words of a note tell apart.
 var namesakes = []schema.SubjectKind{schema.KindResource, schema.KindDataSource, schema.KindEphemeralResource, schema.KindListResource}
 
 // begins reports whether a name in the passage begins with that of one of the subjects.
@@ -128,8 +128,7 @@ func (p *passage) isHomeOf(owners []subject) bool {
 	if len(p.subjects) == 0 {
 		return p.allowsVersionOf(owners[0])
 	}
-	scoped := slices.ContainsFunc(p.subjects, func(n name) bool { return n.inScope })
-	return slices.ContainsFunc(p.subjects, func(n name) bool { return n.isSubject() && (n.inScope || !scoped) && p.begins(n, owners...) })
+	return slices.ContainsFunc(p.subjects, func(n name) bool { return n.isSubject() && p.begins(n, owners...) })
 }
 
 // namesField reports whether a name is the end of a field's path, in a place that is the field's.
@@ -161,7 +160,7 @@ func (p *passage) namesItself(s subject, t topic) bool {
 	return slices.ContainsFunc(p.names, func(n name) bool {
 		isNamed := n.isSubject() && p.begins(n, s) || len(p.subjects) == 0 && s.isVersionedBy(n)
 		return isNamed && !slices.ContainsFunc(p.names, func(field name) bool {
-			return (n.inScope || field.sentence <= n.sentence) && field.isField() && !t.mentions(field.last())
+			return field.sentence <= n.sentence && field.isField() && !t.mentions(field.last())
 		})
 	})
 }

@@ -17,8 +17,7 @@ type name struct {
 	isCode bool
 	// subjectParts is how many of the parts, from the first, are a subject's name.
 	subjectParts int
-	// inScope says that the name stands before its line's first colon, and sentence counts the sentences before it.
-	inScope  bool
+	// sentence counts the sentences before the name.
 	sentence int
 }
 
@@ -33,22 +32,22 @@ func (n name) isPlain() bool {
 	return !n.isCode && !strings.Contains(n.last(), "_") && !lowerCamel.MatchString(n.last())
 }
 
-// isField reports whether the name can be a field's, or is a word for one.
+// isField reports whether the name can only be a field's.
 func (n name) isField() bool {
-	return !n.isSubject() && !n.isVersion() && (n.subjectParts > 0 || !n.isPlain() || fieldWord.MatchString(n.last()))
+	return !n.isSubject() && !n.isVersion() && (n.subjectParts > 0 || !n.isPlain())
 }
 
 var (
 	namePattern = regexp.MustCompile(`[\pL\pN_-]*[\pL\pN_](?:[.:/]+[\pL\pN_-]*[\pL\pN_])*`)
-	tokens      = regexp.MustCompile("`+|[.;:]\\**(?:\\s|$)|" + namePattern.String())
+	// tokens matches a sentence's end, or captures a name and the backticks that open it.
+	tokens      = regexp.MustCompile("[.;]\\**(?:\\s|$)|(\\B`+)?(" + namePattern.String() + ")")
 	listIndex   = regexp.MustCompile(`\[[\d*]*\]|\.[\d*]+(\.\pL)`)
 	versionName = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
 	lowerCamel  = regexp.MustCompile(`^\p{Ll}.*\p{Lu}`)
-	fieldWord   = regexp.MustCompile(`(?i)^(argument|attribute|block|field|input|output|method|option|parameter|property|propertie)s?$`)
 	kindWords   = regexp.MustCompile(`(?i)(?:^|[\s*])(ephemeral resource|list resource|data source|resource)s?(?:$|[^\w/-])`)
 	countOfRest = regexp.MustCompile(`\b(\d+) (?:` + morePlace + `|` + moreInput + `)`)
-	// unread matches what announces nothing: code samples, addresses, and advice up to the end of its sentence.
-	unread  = regexp.MustCompile("(?ms:^ *```.*?^ *```)|https?://[^\\s`]+|(?im:[,;.] +use\\b.*?(\\. |$))")
+	// unread matches what announces nothing: a web address, and advice up to the end of its sentence.
+	unread  = regexp.MustCompile("https?://[^\\s`]+|(?im:[,;.] +use\\b.*?(\\. |$))")
 	escapes = strings.NewReplacer(`\_`, "_", "&#8203;", "", "\u200b", "")
 )
 
@@ -72,34 +71,30 @@ type passage struct {
 	spelling spelling
 	// subjects are those of the names that begin with a subject's.
 	names, subjects []name
-	// kinds are those that the text or its heading speaks of in words, and count is its count of the places that it does not list.
+	// kinds are those that the note speaks of in words, and count is how many places the passage says that it does not list.
 	kinds []schema.SubjectKind
 	count int
 }
 
 // passagesOf divides a note. The lines above its first subject belong to every passage.
 func (c *changes) passagesOf(n note.Note) []*passage {
-	opening := &passage{note: n}
+	read := unread.ReplaceAllString(escapes.Replace(n.Text), " $1")
+	opening := &passage{}
 	var passages []*passage
-	current, isHeading := opening, true
-	for line := range strings.Lines(unread.ReplaceAllString(escapes.Replace(n.Text), " $1")) {
+	current := opening
+	for line := range strings.Lines(read) {
 		if slices.ContainsFunc(c.namesIn(line), func(n name) bool { return n.subjectParts > 0 }) {
-			current, isHeading = &passage{note: n, text: opening.text, kinds: opening.kinds}, false
+			current = &passage{text: opening.text}
 			passages = append(passages, current)
 		}
 		current.text += line
-		isHeading = isHeading || strings.TrimSpace(line) == ""
-		if kinds := kindsIn(line); kinds != nil && isHeading {
-			opening.kinds = kinds
-		} else if kinds != nil {
-			current.kinds = kinds
-		}
 	}
 	if passages == nil {
 		passages = []*passage{opening}
 	}
+	kinds := kindsIn(read)
 	for _, p := range passages {
-		p.names, p.spelling = c.namesIn(p.text), spellingOf(p.text)
+		p.note, p.kinds, p.names, p.spelling = n, kinds, c.namesIn(p.text), spellingOf(p.text)
 		p.subjects = slices.DeleteFunc(slices.Clone(p.names), func(n name) bool { return n.subjectParts == 0 })
 		for _, match := range countOfRest.FindAllStringSubmatch(p.text, -1) {
 			count, _ := strconv.Atoi(match[1])
@@ -109,8 +104,8 @@ func (c *changes) passagesOf(n note.Note) []*passage {
 	return passages
 }
 
-func kindsIn(line string) (kinds []schema.SubjectKind) {
-	for _, match := range kindWords.FindAllStringSubmatch(line, -1) {
+func kindsIn(text string) (kinds []schema.SubjectKind) {
+	for _, match := range kindWords.FindAllStringSubmatch(text, -1) {
 		kinds = append(kinds, schema.SubjectKind(strings.ReplaceAll(strings.ToLower(match[1]), " ", "-")))
 	}
 	return kinds
@@ -119,28 +114,14 @@ func kindsIn(line string) (kinds []schema.SubjectKind) {
 func (c *changes) namesIn(text string) []name {
 	var names []name
 	sentence := 0
-	for line := range strings.Lines(listIndex.ReplaceAllString(text, "$1")) {
-		start, fence, opening := len(names), "", true
-		for _, token := range tokens.FindAllString(line, -1) {
-			switch mark := token[0]; {
-			case mark == '`' && fence == "":
-				fence = token
-			case token == fence:
-				fence = ""
-			case !strings.ContainsRune("`.;:", rune(mark)):
-				n := name{parts: split(token), isCode: fence != "", sentence: sentence}
-				n.subjectParts = c.subjectParts(n)
-				names, opening = append(names, n), opening && !n.isField()
-			case fence != "":
-			case mark == ':':
-				for i := start; opening && i < len(names); i++ {
-					names[i].inScope = true
-				}
-				opening = false
-			default:
-				sentence, opening = sentence+1, false
-			}
+	for _, token := range tokens.FindAllStringSubmatch(listIndex.ReplaceAllString(text, "$1"), -1) {
+		if token[2] == "" {
+			sentence++
+			continue
 		}
+		n := name{parts: split(token[2]), isCode: token[1] != "", sentence: sentence}
+		n.subjectParts = c.subjectParts(n)
+		names = append(names, n)
 	}
 	return names
 }
@@ -155,7 +136,7 @@ func (c *changes) subjectParts(n name) int {
 	for i, part := range n.parts {
 		prefix, _, joined := strings.Cut(part, "_")
 		switch {
-		case c.fieldNames[part]:
+		case c.fieldNames[strings.ToLower(part)]:
 			return 0
 		case joined && c.providers[prefix], i == 0 && strings.EqualFold(part, "provider"), n.isCode && unicode.IsUpper([]rune(part)[0]) && part != strings.ToUpper(part):
 			return i + 1
