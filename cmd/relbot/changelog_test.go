@@ -100,7 +100,7 @@ func TestChangelogVersionAndRange(t *testing.T) {
 	expect("1.0.1", "v1.0.0", 1)
 	r.Git("branch", "release-1.0")
 	r.queueInputs("name", "maxSize", "added")
-	r.Commit("fix: b")
+	r.Commit("fix: b needs the input `added`")
 	expect("1.1.0", "v1.0.0", 2)
 	r.Git("tag", "v1.1.0")
 	expect("1.1.0", "v1.0.0", 2)

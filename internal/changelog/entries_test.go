@@ -3,6 +3,7 @@ package changelog
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -132,6 +133,18 @@ func TestALargeReleaseHasFewEntries(t *testing.T) {
 		mustCoverItself(t, string(rule), findings)
 		if later := SchemaNotes(append(findings, change(rule, "acme_late", "zone", "changed")), entries); len(later) == 0 {
 			t.Errorf("%s: the count stood for a change that came after it", rule)
+		}
+	}
+}
+
+func TestTheManualListsTheRisksThatGetAnEntry(t *testing.T) {
+	manual, err := os.ReadFile("../../docs/changelog-check.md")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for _, rule := range diff.Rules() {
+		if listed := strings.Contains(string(manual), "`"+string(rule.ID)+"`"); listed != rule.ID.Is(diff.Notable) {
+			t.Errorf("%s is listed: %v", rule.ID, listed)
 		}
 	}
 }
