@@ -56,12 +56,12 @@ func TestChangelogOfKubernetes3(t *testing.T) {
 	r := newCorpusRepo(t, "v2.38.0", "terraform/kubernetes-2.38.0.json", "terraform/kubernetes-3.0.0.json")
 	bare := r.changelog("--style", "hashicorp").Expect(t, 0, "## 3.0.0 (",
 		"* Resource `kubernetes_daemonset` was deprecated; use `kubernetes_daemon_set_v1`.\n",
-		"* Data source `kubernetes_secret` was deprecated; use `kubernetes_secret_v1`.\n").Stdout
+		"* Resource `kubernetes_secret` was deprecated; use `kubernetes_secret_v1`. The same goes for `data-source/kubernetes_secret`.\n").Stdout
 	counts := map[string]int{}
 	for _, entry := range edit.Entries(bare) {
 		counts[entry.Heading]++
 	}
-	if counts["BREAKING CHANGES"] != 2 || counts["DEPRECATIONS"] != 43 || strings.Count(bare, "_v1`.\n") != 43 {
+	if counts["BREAKING CHANGES"] != 2 || counts["DEPRECATIONS"] != 34 || strings.Count(bare, "; use `") != 34 {
 		t.Errorf("with no fragments: %v\n%s", counts, bare)
 	}
 

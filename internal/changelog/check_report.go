@@ -7,6 +7,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
@@ -36,6 +37,14 @@ func placeOf(f *diff.Finding) string {
 	return subjectOf(f).address()
 }
 
+// elsewhere counts the places of a cause beside that of its lead.
+func elsewhere(cause policy.Cause) string {
+	if more := len(placesOf(cause.Findings)) - 1; more > 0 {
+		return " (and " + text.Count(more, morePlace) + ")"
+	}
+	return ""
+}
+
 // Text is the outcome for a terminal or a log.
 func (r Result) Text() string {
 	out := r.Headline() + "\n"
@@ -49,8 +58,8 @@ func (r Result) Text() string {
 		return out
 	}
 	out += "\n"
-	for i := range r.Unnamed {
-		out += text.Line("  "+placeOf(&r.Unnamed[i])+": "+r.Unnamed[i].Message) + "\n"
+	for _, cause := range policy.Causes(r.Unnamed) {
+		out += text.Line("  "+placeOf(cause.Lead())+": "+cause.Lead().Message+elsewhere(cause)) + "\n"
 	}
 	return out + "\nAdd this to " + text.Line(r.DraftPath) + ", or run: relbot changelog new\n\n" + text.Lines(r.Draft)
 }
@@ -85,8 +94,8 @@ func (r Result) markdownItems() []string {
 	for _, problem := range r.Problems {
 		items = append(items, "- "+text.Code(problem.Place())+": "+text.Prose(problem.Message)+"\n")
 	}
-	for i := range r.Unnamed {
-		items = append(items, "- "+text.Code(subjectOf(&r.Unnamed[i]).address())+": "+text.Prose(r.Unnamed[i].Message)+"\n")
+	for _, cause := range policy.Causes(r.Unnamed) {
+		items = append(items, "- "+text.Code(subjectOf(cause.Lead()).address())+": "+text.Prose(cause.Lead().Message)+elsewhere(cause)+"\n")
 	}
 	if len(items) > 0 {
 		items[0] = "\n" + items[0]
