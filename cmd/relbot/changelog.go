@@ -54,6 +54,9 @@ func runChangelog(c *cli.Context, env command.Env) error {
 	}
 	printRemarks(env, "warning: ", w.Warnings)
 	printRemarks(env, "", notes.Omissions())
+	if notes.Uncompared {
+		printRemarks(env, "", []string{"No schema was compared, so only written notes count. schemadiff init writes a config that can list one."})
+	}
 	if notes.RaisedBy != "" {
 		printRemarks(env, "", []string{"The version is raised to " + notes.Tag + " by " + notes.RaisedBy + "."})
 	}

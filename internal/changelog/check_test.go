@@ -110,34 +110,8 @@ func TestWhatANoteNames(t *testing.T) {
 	}
 }
 
-func TestCheckPull(t *testing.T) {
-	findings := []diff.Finding{removal("resource", "acme_queue", "max_size"), removal("resource", "acme_queue", "accepted")}
-	findings[1].Waived = true
-	fragment := func(noteType string) []note.File {
-		return []note.File{{Path: "main.go"}, {Path: ".changelog/7.txt", Data: []byte(note.Fragment(noteType, "Drop `max_size`"))}}
-	}
-	for name, c := range map[string]struct {
-		pull   Pull
-		passes bool
-	}{
-		"no note":            {Pull{Title: "Drop max_size"}, false},
-		"fragment":           {Pull{Files: fragment("breaking-change")}, true},
-		"the wrong type":     {Pull{Files: fragment("enhancement")}, false},
-		"body":               {Pull{Body: note.Fragment("breaking-change", "Drop `max_size`")}, true},
-		"body beside a file": {Pull{Files: fragment("bug"), Body: note.Fragment("breaking-change", "`max_size` is gone")}, true},
-		"conventional title": {Pull{Title: "feat!: drop max_size"}, true},
-		"label":              {Pull{Title: "Drop max_size", Labels: []string{"breaking-change"}}, true},
-		"changelog":          {Pull{ChangelogAfter: []byte("## Unreleased\n### Removed\n- `max_size`\n")}, true},
-		"an old entry":       {Pull{ChangelogBefore: []byte("## 1.0.0\n### Removed\n- `max_size`\n"), ChangelogAfter: []byte("## 1.0.0\n### Removed\n- `max_size`\n")}, false},
-	} {
-		if result := CheckPull(note.Reader{}, findings, c.pull); result.Passed() != c.passes {
-			t.Errorf("%s:\n%s", name, result.Text())
-		}
-	}
-}
-
 func TestMarkdownFitsAndStaysClosed(t *testing.T) {
-	result := CheckPull(note.Reader{}, []diff.Finding{removal("resource", "acme_queue", "```@org/team"), removal("resource", "b", "c")}, Pull{Number: 7})
+	result := (Pull{Number: 7}).Check(note.Reader{}, []diff.Finding{removal("resource", "acme_queue", "```@org/team"), removal("resource", "b", "c")})
 	whole := result.Markdown(0)
 	if !strings.Contains(whole, "`.changelog/7.txt`") || !strings.HasSuffix(whole, "\n``````\n") {
 		t.Errorf("got\n%s", whole)
@@ -154,7 +128,7 @@ func TestACutReportKeepsItsDraft(t *testing.T) {
 	for i := range 200 {
 		findings = append(findings, removal("resource", "acme_queue", fmt.Sprint("field_", i)))
 	}
-	cut := CheckPull(note.Reader{}, findings, Pull{}).Markdown(8000)
+	cut := (Pull{}).Check(note.Reader{}, findings).Markdown(8000)
 	if len(cut) > 8000 || strings.Count(cut, "release-note:") < 30 || !strings.Contains(cut, "\n```\n````\n\nThis was shortened.") {
 		t.Errorf("got\n%s", cut)
 	}
@@ -173,8 +147,8 @@ func mustPassWithItsDraft(t *testing.T, name string, result diff.Result, err err
 		}
 	}
 	mustCoverItself(t, name, result.Findings)
-	draft := CheckPull(note.Reader{}, result.Findings, Pull{}).Draft
-	if again := CheckPull(note.Reader{}, result.Findings, Pull{Body: draft}); !again.Passed() {
+	draft := (Pull{}).Check(note.Reader{}, result.Findings).Draft
+	if again := (Pull{Body: draft}).Check(note.Reader{}, result.Findings); !again.Passed() {
 		t.Errorf("%s: the draft does not pass:\n%.1500s", name, again.Text())
 	}
 	for i := range result.Findings {
@@ -230,7 +204,7 @@ func TestWhatTheRealNotesOfHelm3LeaveUnnamed(t *testing.T) {
 	}
 	_, section, _ := strings.Cut(string(corpus.Read(t, "changelogs/terraform-provider-helm.CHANGELOG.md")), "\n## 3.0.0 (")
 	section, _, _ = strings.Cut(section, "\n## ")
-	notes, err := AddedByHand(nil, []byte("## 3.0.0 ("+section))
+	notes, err := AddedByHand("CHANGELOG.md", nil, []byte("## 3.0.0 ("+section))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // SchemaNotes writes the entries that the findings call for and the written notes do not cover.
@@ -214,8 +215,11 @@ func oneOfEachCause(findings []*diff.Finding) []*diff.Finding {
 
 func (c *changes) entries(topics []topic) []note.Note {
 	var notes []note.Note
-	add := func(t topic, text string) {
-		n := note.New(t.kind, note.FromSchema, text)
+	add := func(t topic, entry string) {
+		n := note.New(t.kind, note.FromSchema, entry)
+		if scope := scopeOf(lists.Distinct(t.findings, c.current)); strings.HasPrefix(entry, text.Code(scope)+": ") {
+			n.Scope = scope
+		}
 		n.Type, n.Bump = string(t.findings[0].Rule), policy.BumpFor(*t.findings[0])
 		notes = append(notes, n)
 	}

@@ -23,7 +23,7 @@ const (
 func (c *changes) describe(t topic) string {
 	lead, places := t.findings[0], lists.Distinct(t.findings, c.current)
 	if t.kind == note.Feature && lead.Path == "" && !c.isNewVersion(lead) {
-		nouns := lists.Distinct(t.findings, func(f *diff.Finding) string { return titleCase(f.Words().Noun) })
+		nouns := lists.Distinct(t.findings, func(f *diff.Finding) string { return text.TitleCase(text.Markdown(f.Words().Noun)) })
 		return "**New " + text.List(nouns, "and") + ":** " + some(lists.Distinct(places, func(p place) string { return p.name }), morePlace)
 	}
 	scope := scopeOf(places)
@@ -255,12 +255,4 @@ func sentence(s string) string {
 		return s
 	}
 	return s + "."
-}
-
-func titleCase(s string) string {
-	words := strings.Fields(text.Markdown(s))
-	for i, word := range words {
-		words[i] = text.Capitalised(word)
-	}
-	return strings.Join(words, " ")
 }

@@ -22,6 +22,14 @@ func (r Release) unsaid(entries []note.Note) []note.Note {
 	})
 }
 
+// ListedIn gives a test of whether sections link a note's pull request or commit.
+func ListedIn(sections string) func(note.Note) bool {
+	links := idsIn(sections)
+	return func(n note.Note) bool {
+		return slices.ContainsFunc(idsOf(n), func(id string) bool { return slices.Contains(links, id) })
+	}
+}
+
 // standsFor reports whether the change that a title describes wrote the entry. Only a break stands for a break.
 func standsFor(entry, title note.Note) bool {
 	return slices.Contains(title.Entries, entry.FirstLine()) && (!isBreaking(title) || isBreaking(entry))

@@ -119,7 +119,7 @@ func (w *walker) crdNames(before, after *schema.CustomResource) {
 		w.note(site{at: names}, CategoryRemoved, "is no longer listed under %s", some(lost))
 	}
 	if gained := without(after.Categories, before.Categories); len(gained) > 0 {
-		w.note(site{at: names}, FeatureAdded, "is now listed under %s too", some(gained))
+		w.note(site{at: names}, CategoryAdded, "is now listed under %s too", some(gained))
 	}
 }
 

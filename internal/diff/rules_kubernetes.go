@@ -17,6 +17,7 @@ const (
 	SubresourceRemoved     RuleID = "subresource-removed"
 	ShortNameRemoved       RuleID = "short-name-removed"
 	CategoryRemoved        RuleID = "category-removed"
+	CategoryAdded          RuleID = "category-added"
 	SelectableFieldRemoved RuleID = "selectable-field-removed"
 	FeatureAdded           RuleID = "feature-added"
 	PropertyUndeclared     RuleID = "property-undeclared"
@@ -122,6 +123,10 @@ var kubernetesRules = []Rule{
 		Effect: "Lists and watches that select by the field are refused.",
 		Advice: "Keep it until the next major version.",
 		Remedy: stopUsing,
+	},
+	{
+		ID: CategoryAdded, Title: "Categories joined", Formats: onlyCRDs, Input: Safe, Output: Safe, Marks: FitsPatch,
+		Effect: "kubectl get on the category lists these objects too. No manifest or client can do more than before.",
 	},
 	{
 		ID: FeatureAdded, Title: "New subresources, names and selectors", Formats: kubernetesAll, Input: Safe, Output: Safe,

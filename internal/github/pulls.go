@@ -13,6 +13,7 @@ import (
 type Pull struct {
 	Number           int
 	Title, Body      string
+	Author           string
 	BaseRef, BaseSHA string
 	HeadSHA          string
 	// DefaultBranch is that of the base's repository, and empty when it is not known.
@@ -27,7 +28,7 @@ type Pull struct {
 // NewPull converts a pull request from the API or from an event.
 func NewPull(pull *gh.PullRequest) Pull {
 	converted := Pull{
-		Number: pull.GetNumber(), Title: pull.GetTitle(), Body: pull.GetBody(),
+		Number: pull.GetNumber(), Title: pull.GetTitle(), Body: pull.GetBody(), Author: pull.GetUser().GetLogin(),
 		BaseRef: pull.GetBase().GetRef(), BaseSHA: pull.GetBase().GetSHA(), DefaultBranch: pull.GetBase().GetRepo().GetDefaultBranch(),
 		HeadSHA: pull.GetHead().GetSHA(), HeadRepository: pull.GetHead().GetRepo().GetFullName(),
 	}

@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/tree"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -86,11 +87,18 @@ func settings(cfg config.Config) map[string]string {
 	values := map[string]string{"alpha": string(cfg.Alpha), "status": string(cfg.Status), "github.acceptLabel": string(cfg.GitHub.AcceptLabel)}
 	values["release.next"], values["release.tagPrefix"] = string(cfg.Release.Next), cfg.Release.TagPrefix
 	for _, project := range cfg.Projects {
-		values["projects."+project.Name+".paths"] = strings.Join(project.Paths, ", ")
+		values["projects."+project.Name+".paths"] = listed(project.Paths)
 	}
 	if cfg.GitHub.RequireNotes {
 		values["github.requireNotes"] = "true"
 	}
+	if cfg.GitHub.RequireEntry {
+		values["github.requireEntry"] = "true"
+	}
+	excluded := cfg.Changelog.Exclude
+	values["changelog.exclude.authors"], values["changelog.exclude.titles"] = listed(excluded.Authors), listed(excluded.Titles)
+	values["changelog.exclude.labels"], values["changelog.exclude.paths"] = listed(excluded.Labels), listed(excluded.Paths)
+	values["changelog.sources"] = listed(cfg.Changelog.Sources)
 	for rule, level := range cfg.Rules {
 		values["rules."+string(rule)] = string(level)
 	}
@@ -105,6 +113,10 @@ func settings(cfg config.Config) map[string]string {
 		}
 	}
 	return values
+}
+
+func listed[T ~string](values []T) string {
+	return strings.Join(lists.Distinct(values, func(value T) string { return string(value) }), ", ")
 }
 
 func settingChanges(before, after map[string]string) []string {

@@ -57,6 +57,9 @@ func (v review) notices() string {
 	if v.unverified {
 		notices = "> **Unverified.** This report was made by the fork's own workflow run, which its author controls.\n\n"
 	}
+	if v.missingEntry != "" {
+		notices += "> " + v.missingEntry + "\n"
+	}
 	if sentence := v.acceptanceSentence(text.Code); sentence != "" {
 		notices += "> " + sentence + "\n\n"
 	}

@@ -30,8 +30,10 @@ type review struct {
 	planned       bool
 	configChanges []string
 	// notes is nil when the changelog was not checked.
-	notes      *changelog.Result
-	acceptance acceptance
+	notes *changelog.Result
+	// missingEntry, unless empty, is Markdown that asks for the note that github.requireEntry wants.
+	missingEntry string
+	acceptance   acceptance
 	// unverified says that a fork's own code wrote the findings.
 	unverified bool
 }
@@ -42,7 +44,7 @@ func (v review) passed() bool {
 		verdict.Findings = nil
 	}
 	gateClosed := verdict.Release != nil && !verdict.Release.Passed && v.failOn != policy.FailNever
-	return !verdict.Fails(v.failOn) && !gateClosed && !v.lacksRequiredNotes()
+	return !verdict.Fails(v.failOn) && !gateClosed && !v.lacksRequiredNotes() && v.missingEntry == ""
 }
 
 func (v review) lacksRequiredNotes() bool {
@@ -132,7 +134,7 @@ func (r *run) readRepository(ctx context.Context) (err error) {
 		r.ID = cmp.Or(r.ID, r.cfg.Project.Name)
 	}
 	r.ID = cmp.Or(r.ID, DefaultID)
-	required := r.cfg.GitHub.RequireNotes
+	required := r.cfg.GitHub.RequireNotes || r.cfg.GitHub.RequireEntry
 	if r.overridden() && r.pull.BaseSHA != "" && (r.clone.Head != "" || r.privileged || required) {
 		if r.sides, err = r.findSides(ctx); err != nil && !required {
 			r.Step.Warn("The changelog and the config's changes were not checked: " + err.Error())

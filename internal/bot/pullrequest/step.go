@@ -60,6 +60,7 @@ func (r *run) log(v review) error {
 	if v.lacksRequiredNotes() {
 		fmt.Fprint(r.Step.Log, text.Lines(v.notes.Text()))
 	}
+	fmt.Fprint(r.Step.Log, v.missingEntry)
 	return nil
 }
 

@@ -2,6 +2,7 @@ package note
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/markdown"
@@ -62,6 +63,33 @@ func (r Reader) listedBreaks(body string) (notes []Note) {
 			if n, ok := r.Conventional(match[1], ""); ok && n.Kind == Breaking {
 				notes = append(notes, n)
 			}
+		}
+	}
+	return notes
+}
+
+var (
+	// overrideBlock is how release-please, and releaser-pleaser, let a message name the commits that it stands for.
+	overrideBlock = regexp.MustCompile("(?s)BEGIN_COMMIT_OVERRIDE\\s(.*?)END_COMMIT_OVERRIDE|```rp-commits\\s(.*?)```")
+	ownNumber     = regexp.MustCompile(` *\(#\d+\)$`)
+)
+
+// overrides is the Conventional Commits that take the place of a change's title.
+func (r Reader) overrides(body string) (notes []Note) {
+	if !strings.Contains(body, "COMMIT_OVERRIDE") && !strings.Contains(body, "rp-commits") {
+		return nil
+	}
+	match := overrideBlock.FindStringSubmatch(ownWords(body))
+	if match == nil {
+		return nil
+	}
+	// Each commit's message runs up to the next subject.
+	lines := splitLines(match[1] + match[2])
+	for i, line := range slices.Backward(lines) {
+		subject := ownNumber.ReplaceAllString(strings.TrimSpace(line), "")
+		if _, isSubject := r.Conventional(subject, ""); isSubject {
+			n, _ := r.Conventional(subject, strings.Join(lines[i+1:], "\n"))
+			notes, lines = slices.Insert(notes, 0, n), lines[:i]
 		}
 	}
 	return notes

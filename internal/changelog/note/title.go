@@ -15,6 +15,12 @@ func (r Reader) OfChange(title, body string, labels []string, isPull bool) []Not
 		return nil
 	}
 	n, conventional := r.Conventional(title, body)
+	if instead := r.overrides(body); len(instead) > 0 && r.Uses(FromConventional) {
+		if n.Kind == Breaking && conventional && !slices.ContainsFunc(instead, func(one Note) bool { return one.Kind == Breaking }) {
+			return append(instead, n)
+		}
+		return instead
+	}
 	switch labelled, _ := KindOfLabels(labels); {
 	case !conventional, !r.Uses(FromConventional) && n.Kind != Breaking:
 		if n = Title(title, labels); !isPull || !r.Uses(FromTitle) && r.Uses(FromSubject) {
@@ -50,6 +56,13 @@ func Title(title string, labels []string) Note {
 		return New(opening.sign, FromTitle, title)
 	}
 	return Guessed(kind, FromTitle, title)
+}
+
+// NeedsNoEntry reports whether a label says that a change needs no entry, or its title that it only prepares a release.
+func NeedsNoEntry(title string, labels []string) bool {
+	conventional, ok := Reader{}.Conventional(title, "")
+	labelled, _ := KindOfLabels(labels)
+	return labelled == None || ok && conventional.Kind == None && conventional.Type == "" || isReleaseTitle(openingOf(withoutBackport(title)).rest)
 }
 
 var conventionalSubject = regexp.MustCompile(`^(\pL[\pL-]*)(!)?(?:\(([^()]*)\))?(!)?: +(\S.*)$`)

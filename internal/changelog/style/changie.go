@@ -131,3 +131,14 @@ func (s Style) Complete(versionFile []byte, r changelog.Release) (data []byte, r
 	}
 	return bytes.TrimPrefix(file.Bytes(), []byte(lent)), remarks, err
 }
+
+// asBatched is the release's file as --write would leave it.
+func (s Style) asBatched(r changelog.Release) (string, error) {
+	for _, file := range s.Changie.Versions {
+		if r.Version != "" && file.Version.Equal(r.SemVer()) {
+			data, _, err := s.Complete(file.Data, r)
+			return strings.ReplaceAll(string(data), "\r\n", "\n"), err
+		}
+	}
+	return s.Changie.Render(r, s)
+}

@@ -61,6 +61,6 @@ func (s *Style) FollowReleasePlease(file note.File, folder string) (types []stri
 		g.groups[at].types, types = append(g.groups[at].types, one.Type), append(types, one.Type)
 	}
 	g.borrow(commonGroups)
-	s.Name, s.grouping = "", g
+	s.Name, s.grouping, s.entry.sorted = "", g, true
 	return types, nil
 }

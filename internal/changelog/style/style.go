@@ -75,7 +75,7 @@ func (s Style) Render(r changelog.Release) (string, error) {
 	case s.Template != nil:
 		return s.execute(r)
 	case s.Changie != nil:
-		out, err := s.Changie.Render(r, s)
+		out, err := s.asBatched(r)
 		return strings.Trim(out, "\n") + "\n", err
 	case s.Name == GitHub:
 		return s.gitHubBody(r, "##"), nil

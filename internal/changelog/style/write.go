@@ -11,6 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/markdown"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -68,7 +69,7 @@ func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 		}
 		file.Merge(version, body, s.rank)
 	}
-	if section, found = file.Section(version); !found {
+	if section, found = file.Section(version); !found || s.isSwallowed(file, r, body) {
 		return nil, errSwallowed
 	}
 	if s.target != "" && !s.isCustom() {
@@ -81,6 +82,16 @@ func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 		}
 	}
 	return append(remarks, overlaps(file, r)...), nil
+}
+
+// isSwallowed reports whether a code sample that was left open above has taken in what was written.
+func (s Style) isSwallowed(file *edit.File, r changelog.Release, body string) bool {
+	if len(markdown.Fences(body)) == 0 {
+		return false
+	}
+	again := file.Clone()
+	again.Merge(r.SemVer(), body, s.rank)
+	return !bytes.Equal(again.Bytes(), file.Bytes())
 }
 
 // overlaps points out a section that an earlier run wrote for these changes, before they needed a higher version.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
-	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
 	"github.com/schemarelease/schemarelease/internal/plan"
@@ -62,28 +62,36 @@ func (w *Workspace) uncommittedByTool(ctx context.Context) (changies, others []n
 	return changies, others, err
 }
 
-// declareBatched tells the plan of a version that has its file already.
-func (w *Workspace) declareBatched(p *plan.Plan) error {
-	if !w.keepsChangie() || w.To != "" {
-		return nil
+// batched is the file that changie has for the release already, or nil: that of its version or, if that is still open, the newest that has no tag.
+func (w *Workspace) batched(p *plan.Plan) (*changie.VersionFile, error) {
+	if !w.keepsChangie() || w.wantsUnreleased() {
+		return nil, nil
 	}
 	versions, err := w.Reader.Changie.Versions(w.disk())
-	if len(versions) > 0 {
-		p.Open(p.Version.With(versions[0].Version), versions[0].Path)
+	for _, file := range versions {
+		version := p.Version.With(file.Version)
+		if isOpen := !p.Tagged && w.Version == ""; version.Is(p.Version) || isOpen && w.To == "" && isUpcoming(p, version) {
+			return &file, err
+		}
 	}
-	return err
+	return nil, err
 }
 
-// leaveOutShipped drops the notes of changie's fragments that an earlier release has listed, and left behind.
-func leaveOutShipped(ctx context.Context, p *plan.Plan, file *edit.File, r *changelog.Release) {
-	r.Notes = slices.DeleteFunc(r.Notes, func(n note.Note) bool {
-		if n.Changie == nil || !p.Start.Has(ctx, n.File) || !slices.ContainsFunc(file.Sections(), func(section edit.Section) bool {
-			return section.Version != nil && !p.Previous.Before(p.Version.With(section.Version)) &&
-				strings.Contains(changelog.BareText(section.Body), changelog.BareText(n.Changie.Body))
-		}) {
-			return false
+// isIn reports whether a changelog's text has a changie fragment's words.
+func isIn(text string, n note.Note) bool {
+	return n.Changie != nil && n.Changie.Body != "" && strings.Contains(changelog.BareText(text), changelog.BareText(n.Changie.Body))
+}
+
+// takeBatched adds the entries that only a version's file has. It gives the notes that the version was not chosen for.
+func takeBatched(p *plan.Plan, file changie.VersionFile, r *changelog.Release) (undecided []note.Note) {
+	p.Open(p.Version.With(file.Version), file.Path)
+	content := string(file.Data)
+	undecided = slices.DeleteFunc(slices.Clone(r.Notes), func(n note.Note) bool { return n.Kind != note.Breaking && isIn(content, n) })
+	for _, n := range r.OnlyIn(content) {
+		if !slices.ContainsFunc(r.Notes, func(known note.Note) bool { return isIn(n.Text, known) }) {
+			n.Source, n.File = note.FromChangie, file.Path
+			r.Notes = append(r.Notes, n)
 		}
-		r.LeftOut = append(r.LeftOut, changelog.LeftOut{What: n.File, Reason: "an earlier release lists it"})
-		return true
-	})
+	}
+	return undecided
 }

@@ -26,6 +26,8 @@ type Notes struct {
 	AtHead bool
 	// ByHand counts the entries under Unreleased that only the changelog has.
 	ByHand int
+	// Uncompared says that the schemas are among the sources, and that none was found.
+	Uncompared bool
 
 	// tagged says that the range ends at the version's tag.
 	tagged bool
@@ -69,7 +71,7 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan) (Notes, error) {
 		FormatVersion: changelog.FormatVersion, Date: day.Format(time.DateOnly),
 		Repository: w.repository, Forge: gathered.Forge, Notes: slices.Clone(gathered.Notes), LeftOut: gathered.LeftOut,
 	}
-	exclude(&r, chosen.Categories)
+	leaveOut(&r, "excluded by .github/release.yml", chosen.Categories.Excludes)
 	if r.NewContributors, err = w.newContributors(ctx, chosen, gathered.Pulls); err != nil {
 		return Notes{}, err
 	}
@@ -80,17 +82,22 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan) (Notes, error) {
 	if err != nil {
 		return Notes{}, err
 	}
-	leaveOutShipped(ctx, p, file, &r)
+	if w.From == "" {
+		leaveOutShipped(ctx, p, file, &r)
+	}
+	declared := r.Notes
+	if batched, err := w.batched(p); err != nil {
+		return Notes{}, err
+	} else if batched != nil {
+		declared = takeBatched(p, *batched, &r)
+	}
 	// What an earlier run wrote under Unreleased is no entry by hand.
 	byHand, err := w.unreleased(ctx, p, file, w.withSchemaNotes(p, r))
 	if err != nil {
 		return Notes{}, err
 	}
 	// A higher version may end a waiver, so the schema's own notes come last.
-	declare(p, slices.Concat(r.Notes, byHand), file.Sections())
-	if err := w.declareBatched(p); err != nil {
-		return Notes{}, err
-	}
+	declare(p, slices.Concat(declared, byHand), file.Sections())
 	r = w.withSchemaNotes(p, r)
 	w.Warnings = append(w.Warnings, p.Verdict.Warnings...)
 	w.number(p, &r)
@@ -100,7 +107,10 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan) (Notes, error) {
 		gathered.Fragments = slices.DeleteFunc(gathered.Fragments, func(file note.File) bool { return file.Path == n.File })
 	}
 	checkedOut, _ := w.repo.Resolve(ctx, "HEAD") // An unborn HEAD is not the end of the range.
-	return Notes{Release: r, Style: chosen, AtHead: checkedOut == p.Head, ByHand: len(byHand), tagged: p.Tagged, fragments: gathered.Fragments}, err
+	return Notes{
+		Release: r, Style: chosen, AtHead: checkedOut == p.Head, ByHand: len(byHand), tagged: p.Tagged, fragments: gathered.Fragments,
+		Uncompared: w.Reader.Uses(note.FromSchema) && p.Start.Commit != "" && p.Comparison.IsEmpty(),
+	}, err
 }
 
 func (w *Workspace) withSchemaNotes(p *plan.Plan, r changelog.Release) changelog.Release {
@@ -186,20 +196,6 @@ func (w *Workspace) gather(ctx context.Context, p *plan.Plan, chosen style.Style
 	return gathered, nil
 }
 
-func exclude(r *changelog.Release, categories style.Categories) {
-	r.Notes = slices.DeleteFunc(r.Notes, func(n note.Note) bool {
-		if !categories.Excludes(n) {
-			return false
-		}
-		what := n.FirstLine()
-		if len(n.Numbers) > 0 {
-			what = fmt.Sprintf("#%d", n.Numbers[0])
-		}
-		r.LeftOut = append(r.LeftOut, changelog.LeftOut{What: what, Reason: "excluded by .github/release.yml"})
-		return true
-	})
-}
-
 func (w *Workspace) newContributors(ctx context.Context, chosen style.Style, pulls []github.MergedPull) ([]changelog.Contributor, error) {
 	pulls = slices.DeleteFunc(slices.Clone(pulls), func(pull github.MergedPull) bool {
 		return chosen.Categories.Excludes(note.Note{Authors: []string{pull.Author}, Labels: pull.Labels})
@@ -216,25 +212,4 @@ func (w *Workspace) newContributors(ctx context.Context, chosen style.Style, pul
 		contributors = append(contributors, changelog.Contributor{Login: pull.Author, Number: pull.Number})
 	}
 	return contributors, nil
-}
-
-// Omissions words what has no entry, a sentence for each reason.
-func (n Notes) Omissions() []string {
-	const shown = 10
-	var reasons, sentences []string
-	byReason := map[string][]string{}
-	for _, one := range n.LeftOut {
-		if byReason[one.Reason] == nil {
-			reasons = append(reasons, one.Reason)
-		}
-		byReason[one.Reason] = append(byReason[one.Reason], one.What)
-	}
-	for _, reason := range reasons {
-		names := byReason[reason]
-		if len(names) > shown {
-			names = append(names[:shown], fmt.Sprintf("%d more, which --format json lists", len(names)-shown))
-		}
-		sentences = append(sentences, "Left out ("+reason+"): "+text.List(names, "and")+".")
-	}
-	return sentences
 }

@@ -62,7 +62,7 @@ func (w *Workspace) ownStyle(ctx context.Context, p *plan.Plan) (style.Style, er
 	}
 	own := style.Learn(existing.File, base, func(section edit.Section) bool {
 		version := p.Version.With(section.Version)
-		return version.Is(p.Version) || p.Previous.Before(version) && !p.Previous.Releases.Find(version).Exists()
+		return version.Is(p.Version) || isUpcoming(p, version)
 	})
 	if w.keepsChangie() && w.Reader.Changie.HasFormats() {
 		own.Changie, err = w.changieStyle(ctx, p)

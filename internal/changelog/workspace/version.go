@@ -19,8 +19,18 @@ func declare(p *plan.Plan, notes []note.Note, sections []edit.Section) {
 		p.Declare(bump, fmt.Sprintf("the %s note %q", most.Kind, most.FirstLine()))
 	}
 	if top := slices.IndexFunc(sections, func(s edit.Section) bool { return s.Version != nil }); top >= 0 {
-		p.Open(p.Version.With(sections[top].Version), "the changelog's top section")
+		version := p.Version.With(sections[top].Version)
+		// A pre-release that is out leads to its own release.
+		if version.IsPrerelease() && p.Previous.Releases.Find(version).Exists() {
+			version = version.With(versioning.Core(version.Version))
+		}
+		p.Open(version, "the changelog's top section")
 	}
+}
+
+// isUpcoming reports whether a version is above the previous release, and has no tag.
+func isUpcoming(p *plan.Plan, version versioning.Tag) bool {
+	return p.Previous.Before(version) && !p.Previous.Releases.Find(version).Exists()
 }
 
 // number gives the release the plan's version and range.

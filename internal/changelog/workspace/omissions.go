@@ -1,0 +1,65 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/plan"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+func leaveOut(r *changelog.Release, reason string, applies func(note.Note) bool) {
+	r.Notes = slices.DeleteFunc(r.Notes, func(n note.Note) bool {
+		if !applies(n) {
+			return false
+		}
+		r.LeftOut = append(r.LeftOut, changelog.LeftOut{What: changelog.NameOf(n), Reason: reason})
+		return true
+	})
+}
+
+// leaveOutShipped drops what the changelog has under another release: a title that a patch on
+// another branch lists, and a fragment of changie's that an earlier release left behind.
+func leaveOutShipped(ctx context.Context, p *plan.Plan, file *edit.File, r *changelog.Release) {
+	var earlier, patches string
+	for _, section := range file.Sections() {
+		if section.Version == nil {
+			continue
+		}
+		switch version := p.Version.With(section.Version); {
+		case !p.Previous.Before(version):
+			earlier += section.Body + "\n\n"
+		case version.SharesLine(p.Previous.LaterPatch.Tag) && version.Before(p.Version) && !isUpcoming(p, version):
+			patches += section.Body + "\n\n"
+		}
+	}
+	isPatched := changelog.ListedIn(patches)
+	leaveOut(r, "an earlier release lists it", func(n note.Note) bool {
+		return n.Source.IsPlain() && n.Kind != note.Breaking && isPatched(n) || n.Changie != nil && p.Start.Has(ctx, n.File) && isIn(earlier, n)
+	})
+}
+
+// Omissions words what has no entry, a sentence for each reason.
+func (n Notes) Omissions() []string {
+	const shown = 10
+	var reasons, sentences []string
+	byReason := map[string][]string{}
+	for _, one := range n.LeftOut {
+		if byReason[one.Reason] == nil {
+			reasons = append(reasons, one.Reason)
+		}
+		byReason[one.Reason] = append(byReason[one.Reason], one.What)
+	}
+	for _, reason := range reasons {
+		names := byReason[reason]
+		if len(names) > shown {
+			names = append(names[:shown], fmt.Sprintf("%d more, which --format json lists", len(names)-shown))
+		}
+		sentences = append(sentences, "Left out ("+reason+"): "+text.List(names, "and")+".")
+	}
+	return sentences
+}
