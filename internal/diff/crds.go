@@ -114,12 +114,12 @@ func (w *walker) crdNames(before, after *schema.CustomResource) {
 	if before.Scope != after.Scope {
 		w.scopeChanged(after.Scope == "Namespaced", top.In("scope"))
 	}
-	w.features("short name", ShortNameRemoved, before.ShortNames, after.ShortNames, names)
+	w.features("short name", ShortNameRemoved, KubectlNameAdded, before.ShortNames, after.ShortNames, names)
 	if lost := without(before.Categories, after.Categories); len(lost) > 0 {
 		w.note(site{at: names}, CategoryRemoved, "is no longer listed under %s", some(lost))
 	}
 	if gained := without(after.Categories, before.Categories); len(gained) > 0 {
-		w.note(site{at: names}, CategoryAdded, "is now listed under %s too", some(gained))
+		w.note(site{at: names}, KubectlNameAdded, "is now listed under %s too", some(gained))
 	}
 }
 
@@ -138,12 +138,12 @@ func (w *walker) scopeChanged(namespaced bool, at *document.Place) {
 }
 
 // features compares lists of things that an API offers, such as subresources.
-func (w *walker) features(noun string, removal RuleID, before, after []string, at *document.Place) {
+func (w *walker) features(noun string, removal, addition RuleID, before, after []string, at *document.Place) {
 	if lost := without(before, after); len(lost) > 0 {
 		w.note(site{at: at}, removal, "lost %s", counted(noun, lost))
 	}
 	if gained := without(after, before); len(gained) > 0 {
-		w.note(site{at: at}, FeatureAdded, "gained %s", counted(noun, gained))
+		w.note(site{at: at}, addition, "gained %s", counted(noun, gained))
 	}
 }
 
@@ -193,8 +193,8 @@ func (c *comparison) compareVersion(entry *schema.Entry, before, after *schema.C
 func (w *walker) versions(before, after *schema.Version) {
 	s := site{at: after.At, direction: schema.Input, before: before.Type, after: after.Type}
 	w.types(s, before.Type, after.Type)
-	w.features("subresource", SubresourceRemoved, before.Subresources, after.Subresources, after.At)
-	w.features("selectable field", SelectableFieldRemoved, before.SelectableFields, after.SelectableFields, after.At)
+	w.features("subresource", SubresourceRemoved, FeatureAdded, before.Subresources, after.Subresources, after.At)
+	w.features("selectable field", SelectableFieldRemoved, FeatureAdded, before.SelectableFields, after.SelectableFields, after.At)
 	if slices.Contains(before.Subresources, "scale") && slices.Contains(after.Subresources, "scale") {
 		w.scale(site{at: after.At.In("subresources").In("scale")}, before.ScalePaths, after.ScalePaths)
 	}

@@ -17,7 +17,7 @@ const (
 	SubresourceRemoved     RuleID = "subresource-removed"
 	ShortNameRemoved       RuleID = "short-name-removed"
 	CategoryRemoved        RuleID = "category-removed"
-	CategoryAdded          RuleID = "category-added"
+	KubectlNameAdded       RuleID = "kubectl-name-added"
 	SelectableFieldRemoved RuleID = "selectable-field-removed"
 	FeatureAdded           RuleID = "feature-added"
 	PropertyUndeclared     RuleID = "property-undeclared"
@@ -125,11 +125,11 @@ var kubernetesRules = []Rule{
 		Remedy: stopUsing,
 	},
 	{
-		ID: CategoryAdded, Title: "Categories joined", Formats: onlyCRDs, Input: Safe, Output: Safe, Marks: FitsPatch,
-		Effect: "kubectl get on the category lists these objects too. No manifest or client can do more than before.",
+		ID: KubectlNameAdded, Title: "New short names and categories", Formats: onlyCRDs, Input: Safe, Output: Safe, Marks: FitsPatch,
+		Effect: "kubectl finds the objects under another name too. No manifest or client can do more than before.",
 	},
 	{
-		ID: FeatureAdded, Title: "New subresources, names and selectors", Formats: kubernetesAll, Input: Safe, Output: Safe,
+		ID: FeatureAdded, Title: "New subresources and selectors", Formats: kubernetesAll, Input: Safe, Output: Safe,
 		Effect: "There is a new way to reach the objects.",
 	},
 	{

@@ -158,7 +158,7 @@ func (s *specComparison) kindPair(before, after *schema.ServedKind) *walker {
 		if before.Namespaced != after.Namespaced {
 			w.scopeChanged(after.Namespaced, nil)
 		}
-		w.features("subresource", SubresourceRemoved, before.Subresources, after.Subresources, nil)
+		w.features("subresource", SubresourceRemoved, FeatureAdded, before.Subresources, after.Subresources, nil)
 		w.reached = without(before.Payloads, without(before.Payloads, after.Payloads))
 	}
 	w.definitions(s.old.Entries[schema.TypeKey(before.Definition)], s.new.Entries[schema.TypeKey(after.Definition)])

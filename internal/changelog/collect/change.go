@@ -174,11 +174,11 @@ func (c *collector) titleNotes(ch *change) []note.Note {
 	bodies := []string{""}
 	if !ch.isBotsUpdate() {
 		if bodies = []string{ch.pull.Body}; ch.head != nil {
-			bodies = []string{ch.head.Body, ch.pull.Body}
+			bodies = []string{ch.head.Body, cmp.Or(ch.pull.Body, ch.head.Body)}
 		}
 	}
 	var titled, inner []note.Note
-	for _, body := range bodies {
+	for _, body := range slices.Compact(bodies) {
 		if titled = c.Reader.OfChange(ch.title(), body, ch.pull.Labels, ch.number > 0); slices.ContainsFunc(titled, isBreak) {
 			break
 		}

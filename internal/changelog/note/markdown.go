@@ -71,6 +71,9 @@ var (
 	// These need no escape, and a changelog is also read as plain text.
 	innerUnderscore = regexp.MustCompile(`([\pL\d])\\_([\pL\d])`)
 	issueReference  = regexp.MustCompile(`\\#&#8203;(\d)`)
+	bracketedTag    = regexp.MustCompile(`\\\[(\pL[\w ./-]+)\\\] `)
+	leadingStop     = regexp.MustCompile(`^\\([.)])`)
+	spacedSigns     = strings.NewReplacer(" &amp; ", " & ", " &gt;", " >", "-&gt; ", "-> ", " &lt; ", " < ", " &lt;= ", " <= ")
 )
 
 // Plain is a line of plain text as Markdown. Code spans and issue numbers in it keep their meaning.
@@ -88,6 +91,6 @@ func Plain(line string) string {
 		for range 2 { // Matches cannot overlap, as those in a_b_c do.
 			escaped = innerUnderscore.ReplaceAllString(escaped, "${1}_$2")
 		}
-		return before + escaped + after
+		return before + spacedSigns.Replace(bracketedTag.ReplaceAllString(leadingStop.ReplaceAllString(escaped, "$1"), "[$1] ")) + after
 	}))
 }

@@ -139,7 +139,8 @@ var (
 	aboutNotes = regexp.MustCompile(`(?i)^(add|update)\w* (the |a |missing )*changelog(\.md| entry| entries| fragments?)?( for .*)?\.?$`)
 	// A release's title has a version, one of the first words if it has any, and none but those and the second.
 	releaseWords = strings.Fields("release releases releasing prepare prepares prepared preparation prep cut tag version changelog")
-	fillerWords  = strings.Fields("add adds added update updates updated bump draft new next post notes entry entries md for to the of and with skip ci")
+	fillerWords  = strings.Fields("add adds added update updates updated bump draft new next post notes entry entries md for to the of and with skip ci " +
+		"pick merge back backport into main master branch label")
 )
 
 // isReleaseTitle reports whether a change only prepares a release: "Release/v1.2.0", "Bump version to 1.2.0".

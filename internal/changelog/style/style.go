@@ -2,6 +2,7 @@
 package style
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 	"text/template"
@@ -69,6 +70,8 @@ func (s Style) heading(r changelog.Release) string {
 	return s.fill(s.head, r)
 }
 
+var anchorAbove = regexp.MustCompile(`^<a .*\n+`)
+
 // Render is the release by itself. In the github style that is a release's description, which has no heading.
 func (s Style) Render(r changelog.Release) (string, error) {
 	switch {
@@ -80,7 +83,8 @@ func (s Style) Render(r changelog.Release) (string, error) {
 	case s.Name == GitHub:
 		return s.gitHubBody(r, "##"), nil
 	}
-	out := s.heading(r) + "\n" + s.spaced(s.groupedBody(r))
+	// An anchor is for links into the file.
+	out := anchorAbove.ReplaceAllString(s.heading(r), "") + "\n" + s.spaced(s.groupedBody(r))
 	if label, target := s.definition(r); target != "" {
 		out += "\n[" + label + "]: " + target + "\n"
 	}
