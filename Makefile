@@ -2,7 +2,7 @@ TOOLS_DIR ?= $(CURDIR)/.tools
 export TOOLS_DIR
 export PATH := $(PATH):$(TOOLS_DIR)/bin
 
-E2E_TOOLS := tofu terraform-provider-helm-2.17.0 terraform-provider-helm-3.0.0 gitea chromium helm kustomize git-lfs \
+E2E_TOOLS := tofu terraform-provider-helm-2.17.0 terraform-provider-helm-3.0.0 gitea chromium helm kustomize git-lfs changie \
 	etcd kube-apiserver-1.24.3 kube-apiserver-1.34.3 kube-controller-manager-1.34.3 kubectl-1.34.3 pulumi pulumi-language-yaml
 
 .PHONY: build demo test lint e2e docs fuzz sdkproof bench package provision schema
