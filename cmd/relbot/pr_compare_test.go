@@ -158,6 +158,21 @@ func TestTheChangelogCheck(t *testing.T) {
 	check(0, "The notes name every breaking change")
 }
 
+func TestARequiredEntry(t *testing.T) {
+	t.Parallel()
+	stage := actionstest.New(t, actionstest.Files{
+		actionstest.SchemaPath: `{"name": "acme", "resources": {}}`, ".changelog/1.txt": "```release-note:bug\nOld\n```\n",
+		".schemarelease.yaml": "github: {requireEntry: true}\nchangelog: {exclude: {paths: [docs]}}",
+	})
+	stage.Push(actionstest.Files{"docs/queue.md": "Queues"})
+	runPR(t, stage.PullRequest()).Expect(t, 0)
+	stage.Push(actionstest.Files{"queue.go": "package queue"})
+	runPR(t, stage.PullRequest()).Expect(t, 1, "has no release note")
+	onlyComment(t, stage, "`relbot changelog new --type TYPE --body TEXT 7`", "`skip-changelog`")
+	stage.Push(actionstest.Files{".changelog/7.txt": "```release-note:bug\nKeep the order\n```\n"})
+	runPR(t, stage.PullRequest()).Expect(t, 0)
+}
+
 func TestTheCommentShowsKubernetesSupport(t *testing.T) {
 	t.Parallel()
 	provider := func(token string) actionstest.Files {

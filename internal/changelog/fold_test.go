@@ -10,12 +10,14 @@ import (
 
 func TestFold(t *testing.T) {
 	for titles, want := range map[string]string{
-		"Tidy|Add x|Tidy.":                                       "Add x [2]|Tidy [1 3]",
-		"Add v1 support|Add v2 support":                          "Add v1 support [1]|Add v2 support [2]",
-		"Bump a from 1.0 to 1.1|Bump a from 1.1 to 2.0":          "Bump a from 1.0 to 2.0 [1 2]",
-		"Upgrade the SDK to v3.1.0|Upgrade the SDK to v3.2.0":    "Upgrade the SDK to v3.2.0 [1 2]",
-		"Bump a from 1 to 2|Bump b from 1 to 3":                  "Bump a from 1 to 2 [1]|Bump b from 1 to 3 [2]",
-		"Bump a from 1 to 2|Bump b to 3|Update module c to v4.1": "Update 3 dependencies: `a` to 2, `b` to 3 and `c` to v4.1 [1 2 3]",
+		"Tidy|Add x|Tidy.":                                                                  "Add x [2]|Tidy [1 3]",
+		"Add v1 support|Add v2 support":                                                     "Add v1 support [1]|Add v2 support [2]",
+		"Bump a from 1.0 to 1.1|Bump a from 1.1 to 2.0":                                     "Bump a from 1.0 to 2.0 [1 2]",
+		"Upgrade the SDK to v3.1.0|Upgrade the SDK to v3.2.0":                               "Upgrade the SDK to v3.2.0 [1 2]",
+		"Update dependency a to v4.3.0 [SECURITY]|Update dependency a to v4.3.1 [SECURITY]": "Update dependency a to v4.3.1 [SECURITY] [1 2]",
+		"Update a/b action to v6.0.2|Update a/b action to v7":                               "Update a/b action to v7 [1 2]",
+		"Bump a from 1 to 2|Bump b from 1 to 3":                                             "Bump a from 1 to 2 [1]|Bump b from 1 to 3 [2]",
+		"Bump a from 1 to 2|Bump b to 3|Update module c to v4.1":                            "Update 3 dependencies: `a` to 2, `b` to 3 and `c` to v4.1 [1 2 3]",
 	} {
 		var notes []note.Note
 		for i, title := range strings.Split(titles, "|") {

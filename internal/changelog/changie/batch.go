@@ -130,6 +130,16 @@ func (c *Config) RenderChanges(changes []Change) (string, error) {
 	return p.String(), p.err
 }
 
+// RenderChange is one change, without its headings.
+func (c *Config) RenderChange(change Change) (string, error) {
+	format := c.ChangeFormat
+	// Without kindFormat, changie passes over the kinds' own formats too.
+	if kind, _ := c.KindNamed(change.Kind); c.KindFormat != "" {
+		format = cmp.Or(kind.ChangeFormat, format)
+	}
+	return c.entry(format, change)
+}
+
 func (p *page) addChanges(changes []Change) {
 	n, component, kind := p.Newlines, "", Kind{}
 	for _, change := range changes {
@@ -137,13 +147,12 @@ func (p *page) addChanges(changes []Change) {
 			component, kind = change.Component, Kind{}
 			add(p, "componentFormat", p.ComponentFormat, n.BeforeComponent+1, n.AfterComponent, heading{Component: component, Env: p.env})
 		}
-		// Without kindFormat, changie passes over the kinds' own formats too.
 		if p.KindFormat != "" && change.Kind != kind.Name() {
 			configured, _ := p.KindNamed(change.Kind)
 			kind, kind.Label = configured, cmp.Or(configured.Label, change.Kind)
 			add(p, "kindFormat", cmp.Or(kind.Format, p.KindFormat), n.BeforeKind+1, n.AfterKind, heading{Kind: kind.Label, Env: p.env})
 		}
-		entry, err := p.entry(cmp.Or(kind.ChangeFormat, p.ChangeFormat), change)
+		entry, err := p.RenderChange(change)
 		p.WriteString(lineEnds(n.BeforeChange+1) + entry + lineEnds(n.AfterChange))
 		p.err = cmp.Or(p.err, err)
 	}

@@ -66,6 +66,18 @@ func TestCollect(t *testing.T) {
 			r.merge("Merge pull request #3 from a/fix-the-thing", "one", "two")
 			r.merge("Merge branch 'other'", "Fix w (#4)")
 		}, "feature Add x [1]|feature y [2]|bug z [2]|bug fix the thing [3]|bug Fix w [4]", ""},
+		{"the merges of other hosts", func(r repo) {
+			r.merge("Merge branch 'a' into 'main'\n\nFix a\n\nCloses #90\n\nSee merge request acme/widgets!1", "work")
+			r.merge("Merged in b (pull request #2)\n\nFix b\n\nApproved-by: Someone", "work")
+			r.Commit("Merged PR 3: feat!: drop c")
+			r.merge("Pull request #4: Fix d\n\nMerge in ACME/widgets from d to main", "work")
+		}, "bug Fix a [1]|bug Fix b [2]|breaking drop c [3]|bug Fix d [4]", ""},
+		{"a bot's update that copies upstream's notes", func(r repo) {
+			r.Git("commit", "--quiet", "--allow-empty", "--author", "updater[bot] <1+updater[bot]@users.noreply.github.com>", "--message", "Bump a from 1 to 2 (#1)\n\nBREAKING CHANGE: theirs")
+		}, "dependency Bump a from 1 to 2 [1]", ""},
+		{"an override in a squash's message", func(r repo) {
+			r.Commit("test: widen the matrix (#1)\n\n```rp-commits\nfeat: support x (#1)\nfix: y (#1)\n```")
+		}, "feature support x [1]|bug y [1]", ""},
 		{"reverts by hash, number and title", func(r repo) {
 			r.fragment("1", "feature", "A")
 			r.Commit(reverting("Revert the first (#4)", r.Commit("Add a (#1)")))

@@ -72,6 +72,16 @@ func TestMergeFillsGroupsInOrder(t *testing.T) {
 	}
 }
 
+func TestMergeKeepsEntriesUnderTheirComponent(t *testing.T) {
+	const before = "## 1.0.0\n\n### Queues\n\n#### Bug fixes\n\n* a\n\n### Topics\n\n#### Bug fixes\n\n* b\n"
+	const added = "### Queues\n\n#### Notes\n\n* c\n\n### Topics\n\n#### Features\n\n* d\n\n#### Bug fixes\n\n* e\n\n### Zones\n\n#### Bug fixes\n\n* f\n"
+	const want = "## 1.0.0\n\n### Queues\n\n#### Bug fixes\n\n* a\n\n#### Notes\n\n* c\n\n### Topics\n\n#### Features\n\n* d\n\n#### Bug fixes\n\n* b\n* e\n\n" +
+		"### Zones\n\n#### Bug fixes\n\n* f\n"
+	if got := put(t, before, "1.0.0", added); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
 func TestUTF16StaysUTF16(t *testing.T) {
 	encoder := unicode.UTF16(unicode.BigEndian, unicode.UseBOM).NewEncoder()
 	before, _ := encoder.String("## 1.0.0\r\n")

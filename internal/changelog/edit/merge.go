@@ -1,6 +1,7 @@
 package edit
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -13,15 +14,23 @@ type Rank func(title string) int
 // group is a heading and the blocks under it. The first group of a section has no heading.
 type group struct {
 	heading *block
-	title   string
-	blocks  []block
+	// parent is the title of the larger heading that it stands under, such as a component's, or "".
+	title, parent string
+	blocks        []block
 }
 
 func groupsOf(lines []line) []group {
 	groups := []group{{}}
+	top, topLevel := "", 0
 	for _, b := range blocksOf(lines) {
 		if b.kind == heading {
-			groups = append(groups, group{heading: &b, title: b.title(lines)})
+			g, text := group{heading: &b, title: b.title(lines)}, lines[b.start].text
+			if level := len(text) - len(strings.TrimLeft(text, "#")); topLevel > 0 && level > topLevel {
+				g.parent = top
+			} else {
+				top, topLevel = g.title, level
+			}
+			groups = append(groups, g)
 		} else {
 			last := &groups[len(groups)-1]
 			last.blocks = append(last.blocks, b)
@@ -95,7 +104,7 @@ func (m merger) place(g group) insertion {
 	case len(missing) == 0 && (found || len(g.blocks) > 0):
 		return insertion{}
 	case !found:
-		return insertion{at: m.placeOfHeading(g.title), texts: m.texts(append([]block{*g.heading}, missing...), ""), headed: true}
+		return insertion{at: m.placeOfHeading(g), texts: m.texts(append([]block{*g.heading}, missing...), ""), headed: true}
 	}
 	if missing[0].kind == item {
 		for _, b := range slices.Backward(home.blocks) {
@@ -115,21 +124,31 @@ func (m merger) match(g group) (group, bool) {
 		func(old group) bool { return strings.EqualFold(old.title, g.title) },
 		func(old group) bool { return m.rank(g.title) >= 0 && m.rank(old.title) == m.rank(g.title) },
 	} {
-		if i := slices.IndexFunc(m.groups[1:], same); i >= 0 {
+		if i := slices.IndexFunc(m.groups[1:], func(old group) bool {
+			return same(old) && (old.parent == "" || g.parent == "" || strings.EqualFold(old.parent, g.parent))
+		}); i >= 0 {
 			return m.groups[1+i], true
 		}
 	}
 	return group{}, false
 }
 
-func (m merger) placeOfHeading(title string) int {
-	rank := m.rank(title)
-	for i, old := range m.groups[1:] {
-		if rank >= 0 && m.rank(old.title) > rank {
-			return m.endOf(m.groups[i])
+func (m merger) placeOfHeading(g group) int {
+	// among is the groups that it may follow.
+	among := m.groups
+	if g.parent != "" {
+		among = slices.DeleteFunc(slices.Clone(among), func(old group) bool { return !strings.EqualFold(cmp.Or(old.parent, old.title), g.parent) })
+	}
+	if len(among) == 0 {
+		return m.placeOfHeading(group{title: g.parent})
+	}
+	rank := m.rank(g.title)
+	for i, old := range among[1:] {
+		if rank >= 0 && m.rank(old.title) > rank && (old.parent == "") == (g.parent == "") {
+			return m.endOf(among[i])
 		}
 	}
-	return m.endOf(m.groups[len(m.groups)-1])
+	return m.endOf(among[len(among)-1])
 }
 
 // endOf is the index past a group, or past all of it but a link that closes the section.

@@ -73,7 +73,7 @@ var (
 	issueReference  = regexp.MustCompile(`\\#&#8203;(\d)`)
 	bracketedTag    = regexp.MustCompile(`\\\[(\pL[\w ./-]+)\\\] `)
 	leadingStop     = regexp.MustCompile(`^\\([.)])`)
-	spacedSigns     = strings.NewReplacer(" &amp; ", " & ", " &gt;", " >", "-&gt; ", "-> ", " &lt; ", " < ", " &lt;= ", " <= ")
+	spacedSigns     = strings.NewReplacer(" &amp; ", " & ", " &gt;", " >", " -&gt;", " ->", " &lt; ", " < ", " &lt;= ", " <= ")
 )
 
 // Plain is a line of plain text as Markdown. Code spans and issue numbers in it keep their meaning.

@@ -9,6 +9,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // fences lets a test write ”' for three backticks.
@@ -144,11 +145,39 @@ func TestTitlesAndConventionalCommits(t *testing.T) {
 		{title: "Make a non-breaking change", want: "other: Make a non-breaking change"},
 		{title: "Prepare release v1.2.0", want: "none: Prepare release v1.2.0"},
 		{title: "Update CHANGELOG for 1.2.0", want: "none: Update CHANGELOG for 1.2.0"},
+		{title: "Release/v1.0.1", want: "none: Release/v1.0.1"},
+		{title: "Merge release 1.2 back to main", want: "none: Merge release 1.2 back to main"},
+		{title: "Release the lock of v1.2 queues", want: "other: Release the lock of v1.2 queues"},
+		{title: "[release/v1.8.x] Fix it", want: "bug: Fix it"},
+		{title: "Backport of fix: y into release/1.8.x", want: "bug: y"},
+		{title: "✨ feat!: drop x", want: "breaking: drop x"},
+		{title: "[ACME-12] feat(api)!: drop x", want: "breaking: api: [ACME-12] drop x"},
+		{title: "⚠️ Drop x", want: "breaking: Drop x"},
+		{title: ":warning: Drop x", want: "breaking: Drop x"},
+		{title: "🐛 Keep the order", want: "bug: Keep the order"},
+		{title: "Rework x", body: "* fix: a\n\n* feat(api)!: drop b", want: "other: Rework x|breaking: api: drop b"},
+		{title: "fix: y", body: "BREAKING CHANGE: none", want: "bug: y"},
+		{title: "fix: y", body: "BREAKING CHANGE: none of the old flags work", want: "breaking: y\n\nnone of the old flags work"},
+		{title: "fix: y", body: "<details>\n\nBREAKING CHANGE: theirs\n\n* feat!: theirs\n\n</details>", want: "bug: y"},
+		{title: "fix: y", body: "> BREAKING CHANGE: theirs\n\n```\nBREAKING CHANGE: a sample\n* feat!: a sample\n```", want: "bug: y"},
+		{title: "fix: y", body: "BEGIN_COMMIT_OVERRIDE\nfeat: a\n\nBREAKING CHANGE: set b\nfix: c\nEND_COMMIT_OVERRIDE", want: "breaking: a\n\nset b|bug: c"},
+		{title: "fix!: y", body: "BEGIN_COMMIT_OVERRIDE\nfix: c\nEND_COMMIT_OVERRIDE", want: "bug: c|breaking: y"},
 		{title: "Add retries", labels: []string{"size/L", "kind/bug"}, want: "bug: Add retries"},
 		{title: "feat: x", labels: []string{"skip-changelog", "breaking-change"}, want: "breaking: x"},
 	} {
 		if got := summarise(Reader{}.OfChange(c.title, c.body, c.labels, true), nil); got != c.want {
 			t.Errorf("%q:\n got %q\nwant %q", c.title, got, c.want)
+		}
+	}
+}
+
+func TestOnlyWhatIsDeclaredNeedsAMinor(t *testing.T) {
+	for title, want := range map[string]versioning.Bump{
+		"Add retries": versioning.BumpPatch, "Deprecate topics": versioning.BumpPatch, "Improve the speed": versioning.BumpPatch,
+		"feat: add retries": versioning.BumpMinor, "✨ Add retries": versioning.BumpMinor,
+	} {
+		if got := (Reader{}).OfChange(title, "", nil, true)[0].Bump; got != want {
+			t.Errorf("%q needs a %s", title, got)
 		}
 	}
 }
@@ -161,6 +190,10 @@ func TestMarkdownKeepsTextInert(t *testing.T) {
 		{FromTitle, "Fix a_b_c in `x<y>` for #12", "Fix a_b_c in `x<y>` for #12"},
 		{FromTitle, "Ask @org/team about <b> and *[x](y)*", `Ask @&#8203;org/team about &lt;b&gt; and \*\[x\](y)\*`},
 		{FromFragment, "**Bold** List<T> <!-- `<ok>` <https://a.example>", "**Bold** List&lt;T> &lt;!-- `<ok>` <https://a.example>"},
+		{FromTitle, "[queue] a & b >= c -> `d`. See [x] (y)", "[queue] a & b >= c -> `d`. See \\[x\\] (y)"},
+		{FromFragment, "Accept `size =\n3` in <details> with `fifo`", "Accept `size =\n3` in &lt;details> with `fifo`"},
+		{FromFragment, "Accept `map<string,\nint>`", "Accept `map<string,\nint>`"},
+		{FromFragment, "Like this:\n\n    List<Queue> queues;", "Like this:\n\n    List<Queue> queues;"},
 		{FromBody, "a\n::error::x\x1b", "a\n\\::error::x\\u001b"},
 		{FromBody, "a\n```\n<open>", "a\n```\n<open>\n```"},
 	} {

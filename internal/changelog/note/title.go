@@ -65,7 +65,7 @@ func NeedsNoEntry(title string, labels []string) bool {
 	return labelled == None || ok && conventional.Kind == None && conventional.Type == "" || isReleaseTitle(openingOf(withoutBackport(title)).rest)
 }
 
-var conventionalSubject = regexp.MustCompile(`^(\pL[\pL-]*)(!)?(?:\(([^()]*)\))?(!)?: +(\S.*)$`)
+var conventionalSubject = regexp.MustCompile(`^(\pL[\pL\d-]*)(!)?(?:\(([^()]*)\))?(!)?: +(\S.*)$`)
 
 var conventionalTypes = map[string]Kind{
 	"feat": Feature, "feature": Feature, "perf": Enhancement, "improvement": Enhancement, "enhancement": Enhancement,

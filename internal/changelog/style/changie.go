@@ -43,7 +43,31 @@ func (c *Changie) Batch(r changelog.Release) changie.Batch {
 
 // Render is the release's file. form gives what the formats leave open.
 func (c *Changie) Render(r changelog.Release, form Style) (string, error) {
-	var changes []changie.Change
+	if r.Version == "" {
+		body, err := c.entries(r, form)
+		return form.pending + "\n\n" + body, err
+	}
+	b := c.Batch(r)
+	b.Changes = c.changes(r, form)
+	return c.Reader.Changie.Render(b)
+}
+
+// entries is the release's changes under their headings, without what opens and closes a version.
+func (c *Changie) entries(r changelog.Release, form Style) (string, error) {
+	body, err := c.Reader.Changie.RenderChanges(c.changes(r, form))
+	return strings.Trim(body, "\n") + "\n", err
+}
+
+// isIn reports whether a section has a fragment's entry, as the format writes it.
+func (c *Changie) isIn(section string, n note.Note, r changelog.Release, form Style) bool {
+	if n.Changie == nil {
+		return false
+	}
+	entry, err := c.Reader.Changie.RenderChange(c.ofFragment(n, r, form))
+	return err == nil && strings.Contains("\n"+section+"\n", "\n"+strings.Trim(entry, "\n")+"\n")
+}
+
+func (c *Changie) changes(r changelog.Release, form Style) (changes []changie.Change) {
 	var others []note.Note
 	for _, n := range r.Notes {
 		if n.Changie != nil && !c.Reader.Understates(n) {
@@ -55,13 +79,7 @@ func (c *Changie) Render(r changelog.Release, form Style) (string, error) {
 	for _, n := range changelog.Fold(others) {
 		changes = append(changes, c.ofNote(n, r, form))
 	}
-	if r.Version == "" {
-		body, err := c.Reader.Changie.RenderChanges(changes)
-		return form.pending + "\n\n" + strings.Trim(body, "\n") + "\n", err
-	}
-	b := c.Batch(r)
-	b.Changes = changes
-	return c.Reader.Changie.Render(b)
+	return changes
 }
 
 // inert is a value of a fragment as it is or, if that could act on the page, escaped.

@@ -42,7 +42,7 @@ func (s sample) generalise(text string) (g general, ok bool) {
 
 // remark is the words that follow the version in a heading, such as "[YANKED]" or a release's name.
 func (g general) remark() string {
-	_, after, _ := strings.Cut(string(g.pattern), versionSlot)
+	_, after, _ := strings.Cut(anchorAbove.ReplaceAllString(string(g.pattern), ""), versionSlot)
 	return strings.Join(words.FindAllString(addresses.ReplaceAllString(after, ""), -1), " ")
 }
 

@@ -10,6 +10,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/markdown"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -117,6 +118,11 @@ func overlaps(file *edit.File, r changelog.Release) (remarks []string) {
 // remainder is the body of what a section does not say yet.
 func (s Style) remainder(r changelog.Release, section string) (body string, remarks []string, err error) {
 	rest, reworded := r.Without(section)
+	byChangie := s.Changie != nil && s.Template == nil
+	if byChangie {
+		isThere := func(n note.Note) bool { return s.Changie.isIn(section, n, r, s) }
+		rest.Notes, reworded = slices.DeleteFunc(rest.Notes, isThere), slices.DeleteFunc(reworded, isThere)
+	}
 	if len(reworded) > 0 {
 		var links []string
 		for _, n := range reworded {
@@ -135,6 +141,9 @@ func (s Style) remainder(r changelog.Release, section string) (body string, rema
 	}
 	if s.isCustom() && len(rest.Notes) == 0 {
 		return "", remarks, nil
+	} else if byChangie {
+		body, err = s.Changie.entries(rest, s)
+		return body, remarks, err
 	}
 	if strings.Contains(section, fullChangelog) || s.foot != "" && strings.Contains(section, s.fill(s.foot, r)) {
 		s.foot = ""
