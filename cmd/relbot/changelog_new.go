@@ -22,6 +22,8 @@ func changelogNewCommand(env command.Env) *cli.Command {
 			&cli.StringFlag{Name: "pr", Usage: "the pull request's `NUMBER`, which names the fragment (default: the branch's name)"},
 			&cli.StringFlag{Name: "type", Usage: "the `TYPE` of the note that --body gives, such as bug or enhancement"},
 			&cli.StringFlag{Name: "body", Aliases: []string{"m"}, Usage: "a note of your own, as `TEXT`"},
+			&cli.StringFlag{Name: "component", Usage: "changie's `COMPONENT`"},
+			&cli.StringSliceFlag{Name: "custom", Usage: "one of changie's custom values, as `KEY=VALUE`"},
 			&cli.BoolFlag{Name: "dry-run", Usage: "print the fragment, and write nothing"},
 		),
 		Action: func(c *cli.Context) error { return runChangelogNew(c, env) },
@@ -36,12 +38,20 @@ func runChangelogNew(c *cli.Context, env command.Env) error {
 	case (noteType == "") != (body == "") && noteType != string(note.None):
 		return command.Usagef(c, "--type and --body go together")
 	}
+	custom := map[string]string{}
+	for _, pair := range c.StringSlice("custom") {
+		key, value, found := strings.Cut(pair, "=")
+		if custom[key] = value; !found || key == "" {
+			return command.Usagef(c, "--custom takes KEY=VALUE, not %q", pair)
+		}
+	}
 	w, err := openWorkspace(c, env)
 	if err != nil {
 		return err
 	}
 	draft, err := w.Draft(c.Context, workspace.NewFragment{
 		Name: strings.TrimPrefix(cmp.Or(c.Args().First(), c.String("pr")), "#"), Type: noteType, Body: body,
+		Component: c.String("component"), Custom: custom,
 	})
 	if err != nil {
 		return err

@@ -1,12 +1,10 @@
 package changelog
 
 import (
-	"fmt"
 	"path"
 	"slices"
 	"strconv"
 	"strings"
-	"time"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff"
@@ -23,6 +21,8 @@ type Result struct {
 	Draft string `json:"draft"`
 	// DraftPath is a name for that fragment.
 	DraftPath string `json:"draftPath"`
+	// ForChangie says that the repository's fragments are changie's, which the draft is not.
+	ForChangie bool `json:"-"`
 	// Uncompared says that no schemas were compared, so breaks were not looked for.
 	Uncompared bool `json:"-"`
 }
@@ -32,7 +32,7 @@ func (r Result) Passed() bool { return len(r.Unnamed) == 0 && len(r.Problems) ==
 
 // Check holds findings against notes, and drafts what is missing. number is the pull request's, or 0.
 func Check(reader note.Reader, findings []diff.Finding, notes []note.Note, problems []note.Problem, number int) Result {
-	result := Result{Problems: problems}
+	result := Result{Problems: problems, ForChangie: reader.KeepsChangie()}
 	changes := newChanges(findings)
 	breaks := slices.DeleteFunc(changes.topics(), func(t topic) bool { return t.kind != note.Breaking })
 	for _, t := range breaks {
@@ -75,18 +75,4 @@ func Draft(notes []note.Note) string {
 		blocks[i] = note.Fragment(TypeOf(n), n.Text)
 	}
 	return strings.Join(blocks, "\n")
-}
-
-// ChangieDrafts is notes as changie fragments, one each, named after stem.
-func ChangieDrafts(reader note.Reader, notes []note.Note, stem string, number int, now time.Time) ([]note.File, error) {
-	files := make([]note.File, len(notes))
-	for i, n := range notes {
-		data, err := reader.ChangieFragment(n, TypeOf(n), number, now)
-		if err != nil {
-			return nil, err
-		}
-		name := fmt.Sprintf("%s-%s-%d.yaml", stem, now.Format("20060102-150405"), i+1)
-		files[i] = note.File{Path: path.Join(reader.Changie.UnreleasedDir(), name), Data: data}
-	}
-	return files, nil
 }

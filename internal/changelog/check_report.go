@@ -61,7 +61,11 @@ func (r Result) Text() string {
 	for _, cause := range policy.Causes(r.Unnamed) {
 		out += text.Line("  "+placeOf(cause.Lead())+": "+cause.Lead().Message+elsewhere(cause)) + "\n"
 	}
-	return out + "\nAdd this to " + text.Line(r.DraftPath) + ", or run: relbot changelog new\n\n" + text.Lines(r.Draft)
+	advice := "Add this to " + text.Line(r.DraftPath) + ", or run"
+	if r.ForChangie {
+		advice = "To write this as changie's fragments, run"
+	}
+	return out + "\n" + advice + ": relbot changelog new\n\n" + text.Lines(r.Draft)
 }
 
 // Markdown is the outcome for a comment, with no heading, in at most maxBytes unless that is 0.
@@ -111,5 +115,9 @@ func (r Result) markdownDraft(blocks []note.Block) string {
 	for i, block := range blocks {
 		fragments[i] = note.Fragment(block.Type, block.Body)
 	}
-	return "\nAdd this to " + text.Code(r.DraftPath) + " or to the pull request's description:\n\n" + text.Fenced("text", strings.Join(fragments, "\n"))
+	advice := "Add this to " + text.Code(r.DraftPath) + " or to"
+	if r.ForChangie {
+		advice = "Run `relbot changelog new`, or add this to"
+	}
+	return "\n" + advice + " the pull request's description:\n\n" + text.Fenced("text", strings.Join(fragments, "\n"))
 }

@@ -87,6 +87,15 @@ func TestWhatANoteNames(t *testing.T) {
 		"provider: Remove `region`":                                                            {10},
 		"**Data sources**\n- `acme_old`":                                                       {11},
 		"Remove `acme_old`, use `mode` instead":                                                {4, 11},
+		"Remove `acme_old`, deprecated since `v0.9.0`":                                         {4, 11},
+		"Remove `acme_old`, replaced by `newThing`":                                            {4, 11},
+		"Remove `acme_old` (run `terraform state rm` first)":                                   {4, 11},
+		"`acme_old` is removed, as macOS no longer supports it":                                {4, 11},
+		"In `acme_old`, remove `size`":                                                         nil,
+		"`acme_old`, and `acme_x`: Remove `size`":                                              nil,
+		"`acme_old` (beta): Remove `size`":                                                     nil,
+		"Remove `size` (from `acme_old`)":                                                      nil,
+		"Remove `deadLetters`, which the `Kafka` broker ignores":                               {6},
 		"Remove `Name`":                                                                        nil,
 		"Remove `name` from `acme_topic`, as on `acme_queue`":                                  {0, 1, 2},
 		"Remove the `acme_old`\ndata source":                                                   {11},
@@ -106,6 +115,15 @@ func TestWhatANoteNames(t *testing.T) {
 		}
 		if !slices.Equal(got, want) {
 			t.Errorf("%q names %v, want %v", text, got, want)
+		}
+	}
+}
+
+func TestAProviderThatActsIsNoOtherSubject(t *testing.T) {
+	findings := []diff.Finding{removal("resource", "acme_queue", "max_size")}
+	for text, want := range map[string]bool{"The provider no longer accepts `max_size`": true, "provider: Remove `max_size`": false} {
+		if got := Check(note.Reader{}, findings, []note.Note{{Kind: note.Breaking, Text: text}}, nil, 0).Passed(); got != want {
+			t.Errorf("%q: passed is %v", text, got)
 		}
 	}
 }

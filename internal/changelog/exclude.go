@@ -1,9 +1,11 @@
 package changelog
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/config"
 )
 
@@ -24,7 +26,9 @@ func (c Change) ExcludedBy(rules config.Exclusions) string {
 	switch {
 	case Overlap(rules.Authors, c.Authors):
 		return "authors"
-	case slices.ContainsFunc(rules.Titles, func(p config.TitlePattern) bool { return p.Matches(c.Title) }):
+	case slices.ContainsFunc(rules.Titles, func(p config.TitlePattern) bool {
+		return p.Matches(c.Title) || p.Matches(note.WithoutBackport(c.Title))
+	}):
 		return "titles"
 	case Overlap(rules.Labels, c.Labels):
 		return "labels"
@@ -33,6 +37,11 @@ func (c Change) ExcludedBy(rules config.Exclusions) string {
 	}
 	return ""
 }
+
+var botName = regexp.MustCompile(`(?i)(^|[ \[_-])bot\]?($|@)|^(renovate|dependabot)`)
+
+// IsBot tells a bot by its login, its name or its address.
+func IsBot(author string) bool { return botName.MatchString(author) }
 
 // Overlap compares names as GitHub does: without case, and "dependabot" is "dependabot[bot]".
 func Overlap(configured, actual []string) bool {

@@ -49,7 +49,7 @@ func byKind(notes []note.Note) []note.Note {
 }
 
 func isUpdate(n note.Note) bool {
-	byBot := slices.ContainsFunc(n.Authors, func(login string) bool { return strings.HasSuffix(login, "bot]") || strings.HasSuffix(login, "-bot") })
+	byBot := slices.ContainsFunc(n.Authors, IsBot)
 	switch n.Kind {
 	case note.Dependency:
 		return n.Source.IsPlain()

@@ -44,7 +44,7 @@ func (r Release) OnlyIn(section string) []note.Note {
 		if n.Kind == note.Enhancement || strings.EqualFold(entry.Heading, "Important") && note.Guess(n.Text, note.Notice) != note.Breaking {
 			n.Bump = note.Other.Bump()
 		}
-		if entry.Item && !IsReportHeading(entry.Heading) {
+		if n.Type = entry.Heading; entry.Item && !IsReportHeading(entry.Heading) {
 			entries = append(entries, n)
 		}
 	}

@@ -160,7 +160,7 @@ func (p *passage) namesItself(s subject, t topic) bool {
 	return slices.ContainsFunc(p.names, func(n name) bool {
 		isNamed := n.isSubject() && p.begins(n, s) || len(p.subjects) == 0 && s.isVersionedBy(n)
 		return isNamed && !slices.ContainsFunc(p.names, func(field name) bool {
-			return field.sentence <= n.sentence && field.isField() && !t.mentions(field.last())
+			return field.sentence <= n.sentence && field.isField() && (!field.isAside || n.isAside) && !t.mentions(field.last())
 		})
 	})
 }

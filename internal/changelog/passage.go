@@ -19,6 +19,8 @@ type name struct {
 	subjectParts int
 	// sentence counts the sentences before the name.
 	sentence int
+	// isAside says that it stands in brackets or in a clause that was added on, and isScope that a colon follows it.
+	isAside, isScope bool
 }
 
 func (n name) last() string { return n.parts[len(n.parts)-1] }
@@ -40,7 +42,12 @@ func (n name) isField() bool {
 var (
 	namePattern = regexp.MustCompile(`[\pL\pN_-]*[\pL\pN_](?:[.:/]+[\pL\pN_-]*[\pL\pN_])*`)
 	// tokens matches a sentence's end, or captures a name and the backticks that open it.
-	tokens      = regexp.MustCompile("[.;]\\**(?:\\s|$)|(\\B`+)?(" + namePattern.String() + ")")
+	tokens = regexp.MustCompile("[.;]\\**(?:\\s|$)|(\\B`+)?(" + namePattern.String() + ")")
+	// asides matches what is in brackets, or captures a word after a comma and the rest of its clause.
+	asides = regexp.MustCompile(` \([^()]*\)|, (\p{Ll}+) (?:[^.;\n]|[.;]\S)*`)
+	// placing matches the opening of a sentence whose point comes after its first comma.
+	placing     = regexp.MustCompile(`(?i)(?:^|[.;:\n])\W*(?:in|on|for) [^,]*$`)
+	colon       = regexp.MustCompile("^[`*]*:")
 	listIndex   = regexp.MustCompile(`\[[\d*]*\]|\.[\d*]+(\.\pL)`)
 	versionName = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
 	lowerCamel  = regexp.MustCompile(`^\p{Ll}.*\p{Lu}`)
@@ -114,12 +121,18 @@ func kindsIn(text string) (kinds []schema.SubjectKind) {
 func (c *changes) namesIn(text string) []name {
 	var names []name
 	sentence := 0
-	for _, token := range tokens.FindAllStringSubmatch(listIndex.ReplaceAllString(text, "$1"), -1) {
-		if token[2] == "" {
+	text = listIndex.ReplaceAllString(text, "$1")
+	apart := slices.DeleteFunc(asides.FindAllStringSubmatchIndex(text, -1), func(at []int) bool {
+		return at[2] >= 0 && (slices.Contains([]string{"and", "or"}, text[at[2]:at[3]]) || placing.MatchString(text[:at[0]]))
+	})
+	for _, token := range tokens.FindAllStringSubmatchIndex(text, -1) {
+		start, end := token[4], token[5]
+		if start < 0 {
 			sentence++
 			continue
 		}
-		n := name{parts: split(token[2]), isCode: token[1] != "", sentence: sentence}
+		n := name{parts: split(text[start:end]), isCode: token[2] >= 0, sentence: sentence, isScope: colon.MatchString(text[end:])}
+		n.isAside = slices.ContainsFunc(apart, func(at []int) bool { return at[0] <= start && start < at[1] })
 		n.subjectParts = c.subjectParts(n)
 		names = append(names, n)
 	}
@@ -136,9 +149,10 @@ func (c *changes) subjectParts(n name) int {
 	for i, part := range n.parts {
 		prefix, _, joined := strings.Cut(part, "_")
 		switch {
-		case c.fieldNames[strings.ToLower(part)]:
+		case n.isAside, c.fieldNames[strings.ToLower(part)]:
 			return 0
-		case joined && c.providers[prefix], i == 0 && strings.EqualFold(part, "provider"), n.isCode && unicode.IsUpper([]rune(part)[0]) && part != strings.ToUpper(part):
+		case joined && c.providers[prefix], i == 0 && strings.EqualFold(part, "provider") && (n.isScope || len(n.parts) > 1),
+			n.isCode && unicode.IsUpper([]rune(part)[0]) && part != strings.ToUpper(part):
 			return i + 1
 		}
 	}

@@ -64,15 +64,35 @@ func (d document) code() (spans []span) {
 			first, last := node.Lines().At(0), node.Lines().At(node.Lines().Len()-1)
 			spans = append(spans, span{d.starts[d.lineOf(first.Start)], min(last.Stop, len(source))})
 		case ast.KindCodeSpan:
-			rest := source[node.Pos():]
-			marker, inside := rest[:len(rest)-len(strings.TrimLeft(rest, "`"))], node.Pos()+1
-			if last, ok := node.LastChild().(*ast.Text); ok {
-				inside = last.Segment.Stop
-			}
-			spans = append(spans, span{node.Pos(), inside + strings.Index(source[inside:], marker) + len(marker)})
+			spans = append(spans, d.codeSpan(node))
 		}
 	})
 	return spans
+}
+
+func (d document) codeSpan(node ast.Node) span {
+	rest := d.source[node.Pos():]
+	marker, inside := rest[:len(rest)-len(strings.TrimLeft(rest, "`"))], node.Pos()+1
+	if last, ok := node.LastChild().(*ast.Text); ok {
+		inside = last.Segment.Stop
+	}
+	return span{node.Pos(), inside + strings.Index(d.source[inside:], marker) + len(marker)}
+}
+
+var tagAtMargin = regexp.MustCompile(`\n[ >]*(<[A-Za-z/!?])`)
+
+// SealSpans joins a code span's line to the one above if a tag opens it. At the margin, the tag would end the span and be HTML.
+func SealSpans(source string) string {
+	var out strings.Builder
+	d, done := parse(withoutHTML, source), 0
+	d.each(func(node ast.Node) {
+		if node.Kind() == ast.KindCodeSpan && node.Pos() >= done {
+			s := d.codeSpan(node)
+			out.WriteString(source[done:s.start] + tagAtMargin.ReplaceAllString(source[s.start:s.end], " $1"))
+			done = s.end
+		}
+	})
+	return out.String() + source[done:]
 }
 
 // OutsideCode rewrites the parts of a text that are neither code spans nor code blocks.

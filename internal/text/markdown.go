@@ -37,7 +37,7 @@ var (
 		// A zero-width space stops mentions, issue references and autolinks; a backslash does not.
 		"@", "@&#8203;", "#", `\#&#8203;`, "://", ":&#8203;//", "::", ":&#8203;:",
 	)
-	markdownAutolink   = regexp.MustCompile(`(?i)\b(www|gh)([.-]\w)`)
+	markdownAutolink   = regexp.MustCompile(`(?i)\b(?:(www)(\.\w)|(gh)(-\d))`)
 	markdownBlockStart = regexp.MustCompile(`^(\d*)([-+=.)])`)
 )
 
@@ -48,7 +48,7 @@ func Markdown(s string) string {
 
 // inlineMarkdown escapes text that does not begin a line.
 func inlineMarkdown(s string) string {
-	return markdownAutolink.ReplaceAllString(markdownPunctuation.Replace(s), "$1&#8203;$2")
+	return markdownAutolink.ReplaceAllString(markdownPunctuation.Replace(s), "$1$3&#8203;$2$4")
 }
 
 // codeLike matches a quoted value, a Terraform snippet such as "set = [{ … }]", or a word that is a name and not English.

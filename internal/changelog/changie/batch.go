@@ -114,10 +114,13 @@ func add[Data Version | heading](p *page, setting, format string, before, after 
 // Render is the content of the release's file.
 func (c *Config) Render(b Batch) (string, error) {
 	p, v, n := &page{Config: c}, c.data(b), c.Newlines
+	all := v.Changes
+	// A header or a footer may need values that only a fragment has, such as its author.
+	v.Changes = slices.DeleteFunc(slices.Clone(all), Change.isForeign)
 	add(p, "versionFormat", c.VersionFormat, n.BeforeVersion, n.AfterVersion, v)
 	add(p, "versionHeaderPath", b.Header, n.BeforeHeaderFile+1, n.AfterHeaderFile, v)
 	add(p, "headerFormat", c.HeaderFormat, n.BeforeHeaderTemplate+1, n.AfterHeaderTemplate, v)
-	p.addChanges(v.Changes)
+	p.addChanges(all)
 	add(p, "footerFormat", c.FooterFormat, n.BeforeFooterTemplate+1, n.AfterFooterTemplate, v)
 	add(p, "versionFooterPath", b.Footer, n.BeforeFooterFile+1, n.AfterFooterFile, v)
 	return p.String() + lineEnds(n.EndOfVersion) + lineEnds(n.AfterReleaseNotes), p.err
@@ -165,14 +168,15 @@ var bullet = regexp.MustCompile(`(?m)^ *[*+-] `)
 
 // entry is a change in its format or, if that would show a gap such as "[#<no value>]", the change's bare entry.
 func (c *Config) entry(format string, change Change) (string, error) {
-	if change.Filename == "" {
+	if change.isForeign() {
 		change.Component, change.Custom = cmp.Or(change.Component, noValue), maps.Collect(maps.All(change.Custom))
-		for _, custom := range c.Custom {
+		asked, _ := c.choices(change.Kind)
+		for _, custom := range asked {
 			change.Custom[custom.Key] = cmp.Or(change.Custom[custom.Key], noValue)
 		}
 	}
 	entry, err := execute(c, "changeFormat", format, change)
-	if err != nil && change.Filename != "" || err == nil && !strings.Contains(entry, noValue) && (change.Filename != "" || strings.Contains(format, ".Body")) {
+	if err != nil && !change.isForeign() || err == nil && !strings.Contains(entry, noValue) && (!change.isForeign() || strings.Contains(format, ".Body")) {
 		return entry, err
 	}
 	return cmp.Or(bullet.FindString(format), "- ") + change.Bare, nil

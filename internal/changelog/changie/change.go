@@ -35,6 +35,9 @@ type Change struct {
 	Bare string
 }
 
+// isForeign reports whether the change comes from another source than a fragment.
+func (c Change) isForeign() bool { return c.Filename == "" }
+
 // Change is a fragment as templates are given it. One that has no file comes from another source.
 func (c *Config) Change(f Fragment, file string) Change {
 	kind, _ := c.KindNamed(f.Kind)
@@ -79,23 +82,4 @@ func (f Fragment) Numbers() (numbers []int, others []string) {
 		}
 	}
 	return numbers, others
-}
-
-// NewFragment is a change for the chosen project. number is its pull request, or 0.
-func (c *Config) NewFragment(kind, body string, number int, now time.Time) Fragment {
-	f := Fragment{Kind: kind, Body: body, Time: now.Format(time.RFC3339)}
-	if c.Project != nil {
-		f.Project = c.Project.Key
-	}
-	if number > 0 {
-		key := "PR"
-		configured, _ := c.KindNamed(kind)
-		for _, custom := range slices.Backward(slices.Concat(c.Custom, configured.Choices)) {
-			if numberKey.MatchString(custom.Key) {
-				key = custom.Key
-			}
-		}
-		f.Custom = map[string]string{key: strconv.Itoa(number)}
-	}
-	return f
 }

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
 	"go.yaml.in/yaml/v3"
 
 	"github.com/schemarelease/schemarelease/internal/document"
@@ -43,6 +44,7 @@ type Config struct {
 	Components   []string      `yaml:"components"`
 	Kinds        []Kind        `yaml:"kinds"`
 	Custom       []choice      `yaml:"custom"`
+	Post         []choice      `yaml:"post"`
 	Replacements []Replacement `yaml:"replacements"`
 	EnvPrefix    string        `yaml:"envPrefix"`
 
@@ -66,13 +68,20 @@ type Kind struct {
 	Auto         string   `yaml:"auto"`
 	SkipBody     bool     `yaml:"skipBody"`
 	Choices      []choice `yaml:"additionalChoices"`
+	Post         []choice `yaml:"post"`
+
+	SkipGlobalChoices bool `yaml:"skipGlobalChoices"`
+	SkipGlobalPost    bool `yaml:"skipGlobalPost"`
 }
 
 // Name is what a fragment calls the kind.
 func (k Kind) Name() string { return cmp.Or(k.Key, k.Label) }
 
+// choice is a custom value: one that changie asks for, or one that it works out from the template Value.
 type choice struct {
-	Key string `yaml:"key"`
+	Key      string `yaml:"key"`
+	Optional bool   `yaml:"optional"`
+	Value    string `yaml:"value"`
 }
 
 // Project is a part of the repository that has a changelog of its own.
@@ -170,6 +179,18 @@ func (c *Config) KindNamed(name string) (Kind, bool) {
 		}
 	}
 	return Kind{}, false
+}
+
+// HeadsChanges reports whether a heading of a version's file is one that changes stand under, and not a header's or a footer's.
+func (c *Config) HeadsChanges(heading string, version *semver.Version) bool {
+	holds := func(name string) bool { return strings.Contains(strings.ToLower(heading), strings.ToLower(name)) }
+	switch {
+	case c.KindFormat != "" || !c.HasFormats():
+		return slices.ContainsFunc(c.Kinds, func(k Kind) bool { return holds(cmp.Or(k.Label, k.Key)) })
+	case c.ComponentFormat != "":
+		return slices.ContainsFunc(c.Components, holds)
+	}
+	return heading == "" || holds(version.String())
 }
 
 // ProjectNamed finds a project by its key or its label, or gives nil.

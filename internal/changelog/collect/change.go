@@ -23,8 +23,8 @@ type change struct {
 	entries []string
 	// files are those that it touches, where the config asks about them.
 	files []string
-	// isAnothers says that it added a fragment for another of changie's projects.
-	isAnothers bool
+	// anothers are the notes that it added for another of changie's projects.
+	anothers []note.Note
 }
 
 func (c *commit) label() string {
@@ -48,11 +48,14 @@ func (ch *change) label() string {
 
 // describe picks a change's notes from its best source.
 func (c *collector) describe(ch *change) {
-	if ch.isAnothers && len(ch.fragments) == 0 {
-		c.leaveOut(ch.label(), reasonOtherPaths)
-		return
-	}
 	chosen, passedOver := changelog.Choose(ch.fragments, c.bodyNotes(ch), c.titleNotes(ch))
+	if len(ch.anothers) > 0 && len(ch.fragments) == 0 {
+		// The other project tells of the change, but a break that it does not own up to may be this one's.
+		if chosen = slices.DeleteFunc(chosen, func(n note.Note) bool { return !isBreak(n) || slices.ContainsFunc(ch.anothers, isBreak) }); len(chosen) == 0 {
+			c.leaveOut(ch.label(), reasonAnothers)
+			return
+		}
+	}
 	for _, n := range passedOver {
 		if n.Source == note.FromBody && n.Kind != note.None && !slices.ContainsFunc(chosen, func(kept note.Note) bool { return changelog.SameWords(kept, n) }) {
 			c.leaveOut("the description of "+ch.label(), reasonSuperseded)
@@ -137,7 +140,7 @@ func (ch *change) author() string {
 
 // isBotsUpdate marks messages and descriptions that copy other projects' release notes, in whatever form.
 func (ch *change) isBotsUpdate() bool {
-	return strings.HasSuffix(ch.author(), "[bot]") && (note.IsUpdate(ch.title()) || strings.Contains(ch.title(), "(deps"))
+	return slices.ContainsFunc(ch.asExcluded().Authors, changelog.IsBot) && (note.IsUpdate(ch.title()) || strings.Contains(ch.title(), "(deps"))
 }
 
 // bodyNotes reads the pull request's description, or the copy that a commit's message keeps.
@@ -188,7 +191,7 @@ func (c *collector) titleNotes(ch *change) []note.Note {
 		if ch.isBotsUpdate() {
 			body = ""
 		}
-		n, ok := c.Reader.Conventional(part.title, body)
+		n, ok := c.Reader.OfPart(part.title, body)
 		if ok && part != ch.head && n.Kind != note.None && (c.Reader.Uses(note.FromConventional) || isBreak(n)) {
 			inner = append(inner, n)
 		}

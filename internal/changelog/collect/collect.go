@@ -65,6 +65,7 @@ const (
 	reasonExcluded   = "changelog.exclude."
 	reasonNotNeeded  = "needs no entry"
 	reasonOtherPaths = "outside the project's paths"
+	reasonAnothers   = "its fragment is another project's"
 	reasonSuperseded = "a fragment describes the same change"
 )
 

@@ -71,9 +71,13 @@ func TestCollect(t *testing.T) {
 			r.merge("Merged in b (pull request #2)\n\nFix b\n\nApproved-by: Someone", "work")
 			r.Commit("Merged PR 3: feat!: drop c")
 			r.merge("Pull request #4: Fix d\n\nMerge in ACME/widgets from d to main", "work")
-		}, "bug Fix a [1]|bug Fix b [2]|breaking drop c [3]|bug Fix d [4]", ""},
+			r.merge("Merge pull request 5 from e into main", "Fix e")
+		}, "bug Fix a [1]|bug Fix b [2]|breaking drop c [3]|bug Fix d [4]|bug Fix e [5]", ""},
+		{"a sign on one of a pull request's commits", func(r repo) {
+			r.merge("Merge pull request #1 from a/b\n\nRework x", "⚠️ Drop y", "work")
+		}, "breaking Drop y [1]", ""},
 		{"a bot's update that copies upstream's notes", func(r repo) {
-			r.Git("commit", "--quiet", "--allow-empty", "--author", "updater[bot] <1+updater[bot]@users.noreply.github.com>", "--message", "Bump a from 1 to 2 (#1)\n\nBREAKING CHANGE: theirs")
+			r.Git("commit", "--quiet", "--allow-empty", "--author", "Update Bot <updates@example.com>", "--message", "Bump a from 1 to 2 (#1)\n\nBREAKING CHANGE: theirs")
 		}, "dependency Bump a from 1 to 2 [1]", ""},
 		{"an override in a squash's message", func(r repo) {
 			r.Commit("test: widen the matrix (#1)\n\n```rp-commits\nfeat: support x (#1)\nfix: y (#1)\n```")

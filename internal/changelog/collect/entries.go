@@ -3,6 +3,7 @@ package collect
 import (
 	"bytes"
 	"context"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -40,18 +41,23 @@ func (c *collector) readEntries(ctx context.Context) error {
 	return nil
 }
 
+// placeholder matches an item that keeps an empty group's place.
+var placeholder = regexp.MustCompile(`(?i)^\W*(todo|tbd|none|n/a|nothing( yet)?)\b\W*($|[\[(#])`)
+
 // addedItems is the first lines of new list items. An edit that also takes some away only rewords, and gives none.
 func addedItems(before, after []byte) (added []string) {
 	before, after = withoutSharedEnd(before, after)
 	old := map[string]bool{}
 	for _, item := range items(before) {
-		old[item] = true
+		if !placeholder.MatchString(item) {
+			old[item] = true
+		}
 	}
 	kept := map[string]bool{}
 	for _, item := range items(after) {
 		if old[item] {
 			kept[item] = true
-		} else {
+		} else if !placeholder.MatchString(item) {
 			added = append(added, item)
 		}
 	}

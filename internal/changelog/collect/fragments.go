@@ -108,7 +108,7 @@ func (c *collector) attach(f fragment) {
 	if len(notes) > 0 && c.Reader.IsAnothers(notes[0]) {
 		// Its change has been described, although not here.
 		if adder := c.changeOf[c.commitByHash[f.addedBy]]; adder != nil && len(problems) == 0 {
-			adder.isAnothers = true
+			adder.anothers = append(adder.anothers, notes...)
 		}
 		c.Problems = append(c.Problems, problems...)
 		return

@@ -28,6 +28,7 @@ var mergeMessages = []struct {
 }{
 	{changelog.Bitbucket, regexp.MustCompile(`^Merge pull request #` + numberPart + ` in \S+ from (?P<branch>\S+) to `)},
 	{changelog.GitHub, regexp.MustCompile(`^Merge pull request #` + numberPart + `(?: from (?:[^/\s]+/)?(?P<branch>\S+))?.*\n\s*(?P<title>.*)`)},
+	{changelog.Azure, regexp.MustCompile(`^Merge pull request ` + numberPart + ` from (?P<branch>\S+) into .*\n\s*(?P<title>.*)`)},
 	// Gitea
 	{changelog.GitHub, regexp.MustCompile(`^Merge pull request '(?P<title>.*)' \(#` + numberPart + `\) from `)},
 	{changelog.GitLab, regexp.MustCompile(`^Merge branch '(?P<branch>.*)' into .*\n\s*(?:(?P<title>.*)\n(?s:.*))??See merge request \S*!` + numberPart + `\b`)},

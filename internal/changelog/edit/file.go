@@ -106,6 +106,16 @@ func (f *File) Bytes() []byte {
 	return encoded
 }
 
+// SaveLike gives the file another's encoding and byte order mark, and its line ends if those are not LF.
+func (f *File) SaveLike(other *File) {
+	f.encoding, f.bom, f.eol = other.encoding, other.bom, other.eol
+	for i, l := range f.lines {
+		if l.eol == "\n" {
+			f.lines[i].eol = other.eol
+		}
+	}
+}
+
 // Clone is a copy that later edits leave alone.
 func (f *File) Clone() *File {
 	clone := *f

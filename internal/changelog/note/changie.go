@@ -7,7 +7,6 @@ import (
 	"io"
 	"path"
 	"strings"
-	"time"
 
 	"go.yaml.in/yaml/v3"
 
@@ -56,6 +55,9 @@ func (r Reader) changieNote(fragment *changie.Fragment) (n Note, faults []string
 		if err != nil {
 			faults = append(faults, err.Error())
 		}
+	}
+	if keys := r.Changie.Lacking(*fragment); keys != nil {
+		faults = append(faults, "changie cannot batch the fragment without the custom value "+text.List(keys, "and"))
 	}
 	body := withoutBullet(markdown.Respaced(strings.TrimSpace(lineEnds.Replace(fragment.Body))))
 	if body == "" && !configured.SkipBody {
@@ -145,14 +147,14 @@ func (r Reader) ChangieKindFor(n Note) (name string, exact bool) {
 	return name, exact
 }
 
-// ChangieFragment is a note as a changie file. It takes the kind that is called noteType, or else the nearest to the note's.
-func (r Reader) ChangieFragment(n Note, noteType string, number int, now time.Time) ([]byte, error) {
+// ChangieFragment is a note as a fragment of changie's. It takes the kind that is called noteType, or else the nearest to the note's.
+func (r Reader) ChangieFragment(n Note, noteType string, answers changie.Answers) (changie.Fragment, error) {
 	if _, err := r.changieKindNamed(noteType); err != nil {
 		var exact bool
 		// Under a lesser kind, a break would not be read as one.
 		if noteType, exact = r.ChangieKindFor(n); noteType == "" || !exact && n.Kind == Breaking {
-			return nil, err
+			return changie.Fragment{}, err
 		}
 	}
-	return yaml.Marshal(r.Changie.NewFragment(noteType, n.Text, number, now))
+	return r.Changie.NewFragment(noteType, n.Text, answers)
 }

@@ -15,10 +15,10 @@ func (n Note) Markdown() string {
 	for i, line := range lines {
 		lines[i] = text.Visible(strings.TrimRight(line, " "))
 	}
-	if !n.Source.IsPlain() {
-		return n.safe(lines)
+	if n.Source.IsPlain() {
+		lines[0] = Plain(lines[0])
 	}
-	return strings.TrimSuffix(Plain(lines[0])+"\n"+n.safe(lines[1:]), "\n")
+	return n.safe(lines)
 }
 
 func (n Note) safe(lines []string) string {
@@ -32,7 +32,7 @@ func (n Note) safe(lines []string) string {
 			lines[i] = withinItem(lines[i])
 		}
 	}
-	return text.Lines(markdown.OutsideCode(strings.Join(lines, "\n"), n.inert))
+	return text.Lines(markdown.SealSpans(markdown.OutsideCode(strings.Join(lines, "\n"), n.inert)))
 }
 
 var (

@@ -23,9 +23,10 @@ func ownWords(body string) string {
 var (
 	footerStart = regexp.MustCompile(`^ {0,3}(?:[*-] )?(?:\*\*)?BREAKING[ -]CHANGES?(?::\*\*|\*\*:|:)\s*(.*)$`)
 	// A footer ends at the next one, at a description's next heading, or at the next commit that a squash lists.
-	footerEnd    = regexp.MustCompile(`^([A-Za-z][\w-]*(: | #)\S|-----|#{1,6} |See merge request |\* (feat|fix|chore|docs|test|ci|build|refactor|perf|style)(\(.*\))?!?: )`)
-	saysNoBreak  = regexp.MustCompile(`(?i)^[\s*_(-]*(none|no|n/?a|nil|nothing|not applicable|no breaking changes?|-)[*_)]* *($|\n|[.,;!(–—]|- )`)
-	listedCommit = regexp.MustCompile(`^ {0,3}[*-] +(?:[0-9a-f]{7,40} +)?(.*!.*)$`)
+	footerEnd   = regexp.MustCompile(`^([A-Za-z][\w-]*(: | #)\S|-----|#{1,6} |See merge request |\* (feat|fix|chore|docs|test|ci|build|refactor|perf|style)(\(.*\))?!?: )`)
+	saysNoBreak = regexp.MustCompile(`(?i)^[\s*_(-]*((none( (expected|intended|known|identified))?|no|n/?a|not applicable|no breaking changes?)[*_)]* *($|\n|[.,;!(–—]|- )|` +
+		`(nil|nothing|false|-)[*_).]* *($|\n))`)
+	listedCommit = regexp.MustCompile(`^( {0,3}[*-] +(?:[0-9a-f]{7,40} +)?)?(\S.*)$`)
 )
 
 // breakingFooter is the text of a message's BREAKING CHANGE footers. One that says "none" declares nothing.
@@ -51,18 +52,23 @@ func breakingFooter(body string) (detail string, found bool) {
 	return strings.TrimSpace(detail), found
 }
 
-// listedBreaks is the commits in a squash's message that are marked with "!".
+// listedBreaks is the commits in a squash's message that are marked as breaks. A sign
+// counts only where the message is a list of commits: in a description it is a mere warning.
 func (r Reader) listedBreaks(body string) (notes []Note) {
-	if !strings.Contains(body, "!:") && !strings.Contains(body, "!(") {
+	if !strings.Contains(body, "!:") && !strings.Contains(body, "!(") && !strings.Contains(body, "* ") && !strings.HasPrefix(body, "Squashed commit") {
 		return nil
 	}
 	body = ownWords(body)
-	inCode := markdown.CodeLines(body)
+	inCode, isList := markdown.CodeLines(body), strings.HasPrefix(strings.TrimSpace(strings.TrimPrefix(body, "Squashed commit of the following:")), "* ")
 	for i, line := range splitLines(body) {
-		if match := listedCommit.FindStringSubmatch(line); match != nil && !inCode[i] {
-			if n, ok := r.Conventional(match[1], ""); ok && n.Kind == Breaking {
-				notes = append(notes, n)
-			}
+		match := listedCommit.FindStringSubmatch(line)
+		if match == nil || inCode[i] {
+			continue
+		}
+		n, ok := r.OfPart(match[2], "")
+		isMarked := n.Source == FromConventional && strings.Contains(match[2], "!") && (match[1] != "" || conventionalTypes[n.Type] != "")
+		if ok && n.Kind == Breaking && (isMarked || isList && match[1] == "* " && !footerStart.MatchString(line)) {
+			notes = append(notes, n)
 		}
 	}
 	return notes

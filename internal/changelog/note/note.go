@@ -79,7 +79,11 @@ func Guessed(kind Kind, source Source, text string) Note {
 // Unscoped is the note without the scope that its text opens with.
 func (n Note) Unscoped() Note {
 	if n.Scope != "" {
-		n.Text = strings.TrimPrefix(strings.TrimPrefix(n.Text, n.Scope+": "), text.Code(n.Scope)+": ")
+		if written, rest, _ := strings.Cut(n.Text, ": "); strings.ReplaceAll(written, "`", "") == n.Scope {
+			n.Text = rest
+		} else {
+			n.Text = strings.TrimPrefix(strings.TrimPrefix(n.Text, n.Scope+": "), text.Code(n.Scope)+": ")
+		}
 	}
 	return n
 }

@@ -15,11 +15,11 @@ var backportMarks = []*regexp.Regexp{
 	regexp.MustCompile(`(?i)^(.+?) *[\[(](?:backport|cherry[- ]?pick)\b[^\])]*[\])]$`),
 }
 
-// withoutBackport is a title as it was before a backport marked it.
-func withoutBackport(title string) string {
+// WithoutBackport is a title as it was before a backport marked it.
+func WithoutBackport(title string) string {
 	for _, mark := range backportMarks {
 		if match := mark.FindStringSubmatch(title); match != nil {
-			return withoutBackport(match[1])
+			return WithoutBackport(match[1])
 		}
 	}
 	return title

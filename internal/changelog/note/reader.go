@@ -53,6 +53,9 @@ func (r Reader) Uses(from Source) bool {
 	return from != FromSubject
 }
 
+// KeepsChangie reports whether the repository has changie's configuration, and takes notes from its fragments.
+func (r Reader) KeepsChangie() bool { return r.Changie != nil && r.Uses(FromChangie) }
+
 // inUse keeps the notes whose source is in use, and the breaks.
 func (r Reader) inUse(notes []Note) []Note {
 	return slices.DeleteFunc(notes, func(n Note) bool { return !r.Uses(n.Source) && n.Kind != Breaking })

@@ -11,7 +11,7 @@ import (
 // OfChange is the notes that a change's own title and message give: the title's, if its source is in use, and the breaks that they declare.
 // A subject that is no Conventional Commit counts as a title only when there is a pull request.
 func (r Reader) OfChange(title, body string, labels []string, isPull bool) []Note {
-	if title = withoutBackport(title); title == "" {
+	if title = WithoutBackport(title); title == "" {
 		return nil
 	}
 	n, conventional := r.Conventional(title, body)
@@ -58,11 +58,20 @@ func Title(title string, labels []string) Note {
 	return Guessed(kind, FromTitle, title)
 }
 
+// OfPart is the note of one commit of a pull request: that of a Conventional Commit, or the break that its subject's mark declares.
+func (r Reader) OfPart(subject, body string) (Note, bool) {
+	if n, ok := r.Conventional(subject, body); ok {
+		return n, true
+	}
+	n := Title(WithoutBackport(subject), nil)
+	return n, n.Kind == Breaking
+}
+
 // NeedsNoEntry reports whether a label says that a change needs no entry, or its title that it only prepares a release.
 func NeedsNoEntry(title string, labels []string) bool {
 	conventional, ok := Reader{}.Conventional(title, "")
 	labelled, _ := KindOfLabels(labels)
-	return labelled == None || ok && conventional.Kind == None && conventional.Type == "" || isReleaseTitle(openingOf(withoutBackport(title)).rest)
+	return labelled == None || ok && conventional.Kind == None && conventional.Type == "" || isReleaseTitle(openingOf(WithoutBackport(title)).rest)
 }
 
 var conventionalSubject = regexp.MustCompile(`^(\pL[\pL\d-]*)(!)?(?:\(([^()]*)\))?(!)?: +(\S.*)$`)
@@ -89,12 +98,12 @@ func (r Reader) WithCommitTypes(types []string) Reader {
 // "helm_release: fix a crash", makes one only when the commit is marked as breaking.
 func (r Reader) Conventional(subject, body string) (Note, bool) {
 	footer, hasFooter := breakingFooter(body)
-	opening := openingOf(withoutBackport(subject))
+	opening := openingOf(WithoutBackport(subject))
 	match := conventionalSubject.FindStringSubmatch(opening.rest)
 	if match == nil {
 		return New(Breaking, FromConventional, withDetail(opening.ticket+opening.rest, footer)), hasFooter
 	}
-	noteType, scope, description := strings.ToLower(match[1]), match[3], match[5]
+	noteType, scope, description := strings.ToLower(match[1]), strings.ReplaceAll(match[3], "`", ""), match[5]
 	kind, known := r.Types[noteType]
 	if !known {
 		kind, known = conventionalTypes[noteType]
@@ -102,13 +111,14 @@ func (r Reader) Conventional(subject, body string) (Note, bool) {
 	if !known {
 		description = match[1] + ": " + description
 	}
-	shownScope := scope
+	shownScope := match[3]
 	switch {
 	case hasFooter || match[2]+match[4] != "" || opening.sign == Breaking:
 		kind = Breaking
 	case !known:
 		return Note{}, false
-	case isReleaseTitle(description), kind == None && (scope == "release" || strings.HasPrefix(description, "release ")) && aVersion.MatchString(description):
+	case (kind == None || kind == Docs) && isReleaseTitle(description),
+		kind == None && (scope == "release" || strings.HasPrefix(description, "release ")) && aVersion.MatchString(description):
 		kind, noteType = None, ""
 	case strings.HasPrefix(scope, "deps") && kind != Security && kind != Feature:
 		kind, shownScope = Dependency, ""

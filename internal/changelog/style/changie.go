@@ -22,6 +22,9 @@ type Changie struct {
 	Versions []changie.VersionFile
 	// Header and Footer are the texts that wait among the fragments to open and close the next release.
 	Header, Footer string
+
+	// framed says that the version has its heading, header and footer already.
+	framed bool
 }
 
 // Batch is the release as changie would be asked for it. Its version is spelt as the earlier ones are, or else as its tag.
@@ -43,9 +46,9 @@ func (c *Changie) Batch(r changelog.Release) changie.Batch {
 
 // Render is the release's file. form gives what the formats leave open.
 func (c *Changie) Render(r changelog.Release, form Style) (string, error) {
-	if r.Version == "" {
+	if r.Version == "" || c.framed {
 		body, err := c.entries(r, form)
-		return form.pending + "\n\n" + body, err
+		return form.heading(r) + "\n\n" + body, err
 	}
 	b := c.Batch(r)
 	b.Changes = c.changes(r, form)
@@ -58,13 +61,20 @@ func (c *Changie) entries(r changelog.Release, form Style) (string, error) {
 	return strings.Trim(body, "\n") + "\n", err
 }
 
-// isIn reports whether a section has a fragment's entry, as the format writes it.
-func (c *Changie) isIn(section string, n note.Note, r changelog.Release, form Style) bool {
+// Has reports whether a changelog's text has the entry of one of changie's fragments: as the format writes it, or in its words and with its link.
+func (s Style) Has(text string, n note.Note, r changelog.Release) bool {
 	if n.Changie == nil {
 		return false
 	}
-	entry, err := c.Reader.Changie.RenderChange(c.ofFragment(n, r, form))
-	return err == nil && strings.Contains("\n"+section+"\n", "\n"+strings.Trim(entry, "\n")+"\n")
+	if s.Changie != nil {
+		entry, err := s.Changie.Reader.Changie.RenderChange(s.Changie.ofFragment(n, r, s))
+		if err == nil && strings.Contains("\n"+strings.ReplaceAll(text, "\r", "")+"\n", "\n"+strings.Trim(entry, "\n")+"\n") {
+			return true
+		}
+	}
+	return slices.ContainsFunc(edit.Entries(text), func(entry edit.Entry) bool {
+		return changelog.SameWords(n, note.Note{Text: entry.Text}) && (len(n.Numbers) == 0 || changelog.ListedIn(entry.Text)(n))
+	})
 }
 
 func (c *Changie) changes(r changelog.Release, form Style) (changes []changie.Change) {
@@ -93,6 +103,9 @@ func inert(value string) string {
 
 func (c *Changie) ofFragment(n note.Note, r changelog.Release, form Style) changie.Change {
 	change := c.Reader.Changie.Change(*n.Changie, n.File)
+	if c.Reader.Changie.Lacking(*n.Changie) != nil {
+		change.Filename = ""
+	}
 	change.Body, change.Component, change.Bare = inert(change.Body), inert(change.Component), indent(2, n.Markdown())+form.links(n, r)
 	for key, value := range change.Custom {
 		change.Custom[key] = inert(value)
@@ -112,7 +125,8 @@ func (c *Changie) ofNote(n note.Note, r changelog.Release, form Style) changie.C
 	if n.Kind == note.Breaking && (!exact || !saysBreaking.MatchString(kind)) && !saysBreaking.MatchString(body) {
 		body = breakingMark + body
 	}
-	fragment := c.Reader.Changie.NewFragment(kind, body, cmp.Or(n.Numbers...), time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC))
+	// Where a value cannot be worked out, the entry is the bare one.
+	fragment, _ := c.Reader.Changie.NewFragment(kind, body, changie.Answers{Number: cmp.Or(n.Numbers...), Time: time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)})
 	change := c.Reader.Changie.Change(fragment, "")
 	change.Bare = body + form.links(n, r)
 	return change
@@ -143,7 +157,9 @@ func (s Style) Complete(versionFile []byte, r changelog.Release) (data []byte, r
 	}
 	before := file.Bytes()
 	// Links are defined once, in the changelog.
-	s.target = ""
+	if s.target = ""; s.Changie != nil {
+		s.Changie = &Changie{Reader: s.Changie.Reader, framed: true}
+	}
 	if remarks, err = s.Write(file, r, false); bytes.Equal(before, file.Bytes()) {
 		return versionFile, remarks, err
 	}

@@ -57,8 +57,8 @@ func parseEntry(text string) parsedEntry {
 }
 
 // isScope tells a scope from a label such as "**New Resource:**", and from marks that do not pair.
-func isScope(open, name, close string) bool {
-	paired := strings.Count(open+close, "`")%2+strings.Count(open+close, "**")%2 == 0 && strings.Contains(open, "[") == strings.Contains(close, "]")
+func isScope(before, name, after string) bool {
+	paired := strings.Count(before+after, "`")%2+strings.Count(before+after, "**")%2 == 0 && strings.Contains(before, "[") == strings.Contains(after, "]")
 	return paired && !strings.HasPrefix(name, "New ") && !saysBreaking.MatchString(name)
 }
 

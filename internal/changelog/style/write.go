@@ -120,7 +120,7 @@ func (s Style) remainder(r changelog.Release, section string) (body string, rema
 	rest, reworded := r.Without(section)
 	byChangie := s.Changie != nil && s.Template == nil
 	if byChangie {
-		isThere := func(n note.Note) bool { return s.Changie.isIn(section, n, r, s) }
+		isThere := func(n note.Note) bool { return s.Has(section, n, r) }
 		rest.Notes, reworded = slices.DeleteFunc(rest.Notes, isThere), slices.DeleteFunc(reworded, isThere)
 	}
 	if len(reworded) > 0 {

@@ -19,7 +19,7 @@ import (
 
 // batchesInto reports whether the changelog is the one that "changie merge" writes.
 func (w *Workspace) batchesInto(c Changelog) bool {
-	if !w.keepsChangie() {
+	if !w.Reader.KeepsChangie() {
 		return false
 	}
 	ours, _ := filepath.Abs(c.Path) // It fails only without a working directory, and then git has.
@@ -35,6 +35,15 @@ func (w *Workspace) batch(ctx context.Context, g *Writing, old Changelog, notes 
 	}
 	at := slices.IndexFunc(versions, func(f changie.VersionFile) bool { return f.Version.Equal(notes.SemVer()) })
 	isNew := at < 0
+	for _, file := range versions {
+		if _, err := parseBytes(file.Path, file.Data); err != nil {
+			return err
+		}
+	}
+	if isNew && len(notes.Notes)+notes.ByHand == 0 && w.Version == "" {
+		g.Remarks = []string{"There is nothing to batch. --version makes a release without entries."}
+		return nil
+	}
 	if isNew {
 		b := (&style.Changie{Versions: versions}).Batch(notes.Release)
 		file := changie.VersionFile{Version: b.Version}
@@ -92,6 +101,7 @@ func (w *Workspace) merge(g *Writing, old Changelog, notes Notes, versions []cha
 	if err != nil {
 		return err
 	}
+	merged.SaveLike(old.File)
 	if line, lost := old.FirstNotIn(merged); lost {
 		g.Warnings = append(g.Warnings, fmt.Sprintf(
 			`%s:%d is not what "changie merge" makes of the files in %s, so that command would replace it. The release is inserted, and the rest is kept.`,

@@ -3,20 +3,15 @@ package workspace
 import (
 	"context"
 	"fmt"
-	"slices"
-	"strings"
+	"path"
 
-	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
+	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/source"
 )
-
-func (w *Workspace) keepsChangie() bool {
-	return w.Reader.Changie != nil && w.Reader.Uses(note.FromChangie)
-}
 
 // changieStyle reads what changie's formats are given beside the changes.
 func (w *Workspace) changieStyle(ctx context.Context, p *plan.Plan) (s *style.Changie, err error) {
@@ -32,16 +27,16 @@ func (w *Workspace) changieStyle(ctx context.Context, p *plan.Plan) (s *style.Ch
 }
 
 // textOf is "" for no path, and for no file.
-func (w *Workspace) textOf(ctx context.Context, p *plan.Plan, path string) (string, error) {
-	if path == "" {
+func (w *Workspace) textOf(ctx context.Context, p *plan.Plan, file string) (string, error) {
+	if file == "" {
 		return "", nil
 	}
-	raw, err := w.end(p).ReadFile(ctx, path)
+	raw, err := w.end(p).ReadFile(ctx, file)
 	if err != nil {
 		return "", err
 	}
 	if raw, err = source.Decode(raw); err != nil {
-		return "", fmt.Errorf("%s: %w", path, err)
+		return "", fmt.Errorf("%s: %w", file, err)
 	}
 	return string(raw), nil
 }
@@ -53,7 +48,7 @@ func (w *Workspace) uncommittedByTool(ctx context.Context) (changies, others []n
 	}
 	files, err := w.uncommitted(ctx)
 	for _, file := range files {
-		if w.keepsChangie() && w.Reader.SourceOf(file.Path) == note.FromChangie {
+		if w.Reader.KeepsChangie() && w.Reader.SourceOf(file.Path) == note.FromChangie {
 			changies = append(changies, file)
 		} else {
 			others = append(others, file)
@@ -62,36 +57,15 @@ func (w *Workspace) uncommittedByTool(ctx context.Context) (changies, others []n
 	return changies, others, err
 }
 
-// batched is the file that changie has for the release already, or nil: that of its version or, if that is still open, the newest that has no tag.
-func (w *Workspace) batched(p *plan.Plan) (*changie.VersionFile, error) {
-	if !w.keepsChangie() || w.wantsUnreleased() {
-		return nil, nil
-	}
-	versions, err := w.Reader.Changie.Versions(w.disk())
-	for _, file := range versions {
-		version := p.Version.With(file.Version)
-		if isOpen := !p.Tagged && w.Version == ""; version.Is(p.Version) || isOpen && w.To == "" && isUpcoming(p, version) {
-			return &file, err
+// warnOfNestedChangie names a configuration between the user's folder and the root, which is not read.
+func (w *Workspace) warnOfNestedChangie(ctx context.Context) error {
+	folder, err := git.Repo{Dir: w.Dir}.Prefix(ctx)
+	for folder = path.Clean(folder); folder != "."; folder = path.Dir(folder) {
+		for _, name := range changie.Files() {
+			if file := path.Join(folder, name); w.root.Has(ctx, file) {
+				w.warn("%s is not read: changie's configuration counts only at the repository's root.", file)
+			}
 		}
 	}
-	return nil, err
-}
-
-// isIn reports whether a changelog's text has a changie fragment's words.
-func isIn(text string, n note.Note) bool {
-	return n.Changie != nil && n.Changie.Body != "" && strings.Contains(changelog.BareText(text), changelog.BareText(n.Changie.Body))
-}
-
-// takeBatched adds the entries that only a version's file has. It gives the notes that the version was not chosen for.
-func takeBatched(p *plan.Plan, file changie.VersionFile, r *changelog.Release) (undecided []note.Note) {
-	p.Open(p.Version.With(file.Version), file.Path)
-	content := string(file.Data)
-	undecided = slices.DeleteFunc(slices.Clone(r.Notes), func(n note.Note) bool { return n.Kind != note.Breaking && isIn(content, n) })
-	for _, n := range r.OnlyIn(content) {
-		if !slices.ContainsFunc(r.Notes, func(known note.Note) bool { return isIn(n.Text, known) }) {
-			n.Source, n.File = note.FromChangie, file.Path
-			r.Notes = append(r.Notes, n)
-		}
-	}
-	return undecided
+	return err
 }

@@ -10,7 +10,10 @@ import (
 	"slices"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -22,6 +25,9 @@ type NewFragment struct {
 	Name string
 	// Type and Body are a note of the author's own, if any.
 	Type, Body string
+	// Component and Custom are changie's.
+	Component string
+	Custom    map[string]string
 }
 
 var notInName = regexp.MustCompile(`[^\w.-]+`)
@@ -32,10 +38,13 @@ func (w *Workspace) Draft(ctx context.Context, f NewFragment) ([]note.File, erro
 	if err != nil {
 		return nil, err
 	}
+	if (f.Component != "" || len(f.Custom) > 0) && !w.Reader.KeepsChangie() {
+		return nil, errors.New("--component and --custom are for a repository with .changie.yaml")
+	}
 	var notes []note.Note
 	if f.Type != "" {
 		kind, known := w.Reader.KindOf(f.Type)
-		if !known && !w.keepsChangie() {
+		if !known && !w.Reader.KeepsChangie() {
 			return nil, fmt.Errorf("unknown note type %q%s", f.Type, text.Suggest(f.Type, w.Reader.TypeNames()))
 		} else if !known {
 			kind, _ = note.KindOfHeading(f.Type)
@@ -57,10 +66,33 @@ func (w *Workspace) Draft(ctx context.Context, f NewFragment) ([]note.File, erro
 	if notes = append(notes, changelog.SchemaNotes(pending.Findings, append(written, notes...))...); len(notes) == 0 {
 		return nil, nil
 	}
-	if w.keepsChangie() {
-		return changelog.ChangieDrafts(w.Reader, notes, name, note.NumberOf(name+".txt"), w.Now)
+	if w.Reader.KeepsChangie() {
+		return w.changieDrafts(notes, name, changie.Answers{Number: note.NumberOf(name + ".txt"), Component: f.Component, Custom: f.Custom, Time: w.Now})
 	}
 	return []note.File{{Path: path.Join(w.Reader.FragmentDir(), name+".txt"), Data: []byte(changelog.Draft(notes))}}, nil
+}
+
+// changieDrafts is notes as changie fragments, one each, named after stem.
+func (w *Workspace) changieDrafts(notes []note.Note, stem string, answers changie.Answers) ([]note.File, error) {
+	files := make([]note.File, len(notes))
+	for i, n := range notes {
+		fragment, err := w.Reader.ChangieFragment(n, changelog.TypeOf(n), answers)
+		if err != nil {
+			return nil, err
+		}
+		files[i].Path = path.Join(w.Reader.Changie.UnreleasedDir(), fmt.Sprintf("%s-%s-%d.yaml", stem, w.Now.Format("20060102-150405"), i+1))
+		if files[i].Data, err = yaml.Marshal(fragment); err != nil {
+			return nil, err
+		}
+		needsComponent, keys := w.Reader.Changie.Unanswered(fragment)
+		if needsComponent {
+			w.warn("%s has no component. Add one, or give --component.", files[i].Path)
+		}
+		if keys != nil {
+			w.warn("%s leaves %s empty. Fill that in, or give --custom %s=VALUE.", files[i].Path, text.List(keys, "and"), keys[0])
+		}
+	}
+	return files, nil
 }
 
 func (w *Workspace) fragmentName(ctx context.Context, given string) (string, error) {

@@ -8,23 +8,26 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/changelog/style"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
-func leaveOut(r *changelog.Release, reason string, applies func(note.Note) bool) {
+func leaveOut(r *changelog.Release, reason string, applies func(note.Note) bool) (left []note.Note) {
 	r.Notes = slices.DeleteFunc(r.Notes, func(n note.Note) bool {
 		if !applies(n) {
 			return false
 		}
 		r.LeftOut = append(r.LeftOut, changelog.LeftOut{What: changelog.NameOf(n), Reason: reason})
+		left = append(left, n)
 		return true
 	})
+	return left
 }
 
 // leaveOutShipped drops what the changelog has under another release: a title that a patch on
 // another branch lists, and a fragment of changie's that an earlier release left behind.
-func leaveOutShipped(ctx context.Context, p *plan.Plan, file *edit.File, r *changelog.Release) {
+func leaveOutShipped(ctx context.Context, p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release) {
 	var earlier, patches string
 	for _, section := range file.Sections() {
 		if section.Version == nil {
@@ -39,7 +42,7 @@ func leaveOutShipped(ctx context.Context, p *plan.Plan, file *edit.File, r *chan
 	}
 	isPatched := changelog.ListedIn(patches)
 	leaveOut(r, "an earlier release lists it", func(n note.Note) bool {
-		return n.Source.IsPlain() && n.Kind != note.Breaking && isPatched(n) || n.Changie != nil && p.Start.Has(ctx, n.File) && isIn(earlier, n)
+		return n.Source.IsPlain() && n.Kind != note.Breaking && isPatched(n) || n.Changie != nil && p.Start.Has(ctx, n.File) && chosen.Has(earlier, n, *r)
 	})
 }
 

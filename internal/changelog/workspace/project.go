@@ -31,17 +31,19 @@ func (w *Workspace) chooseProject(ctx context.Context, tool *changie.Config, ver
 	} else if name != "" {
 		return fmt.Errorf("%s lists no project named %q; give --project %s", tool.File, name, tool.ProjectKeys())
 	}
-	if len(tool.Projects) > 1 && (name != "" || !w.AllOfChangie) {
-		tags, err := w.repo.Tags(ctx)
-		if err != nil {
-			return err
-		}
-		for _, project := range tool.Projects {
-			w.cfg.Projects = append(w.cfg.Projects, config.Project{
-				Name: project.Key, TagPrefix: cmp.Or(prefixOf(project.Key+tool.ProjectSeparator, tags), w.cfg.Release.TagPrefix),
-				Paths: []string{path.Dir(project.Changelog)},
-			})
-		}
+	tags, err := w.repo.Tags(ctx)
+	if err != nil {
+		return err
+	}
+	var projects config.Projects
+	for _, project := range tool.Projects {
+		prefix := cmp.Or(prefixOf(project.Key+tool.ProjectSeparator, tags), w.cfg.Release.TagPrefix)
+		projects = append(projects, config.Project{Name: project.Key, TagPrefix: prefix, Paths: []string{path.Dir(project.Changelog)}})
+	}
+	// Projects can be read together only while they share their tags.
+	together := w.AllOfChangie && name == "" && !slices.ContainsFunc(projects, func(p config.Project) bool { return p.TagPrefix != projects[0].TagPrefix })
+	if len(projects) > 1 && !together {
+		w.cfg.Projects = projects
 		if w.cfg, err = w.cfg.ForProject(name, version); err != nil && name == "" {
 			return tool.NeedsProject()
 		} else if err != nil {

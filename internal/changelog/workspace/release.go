@@ -83,13 +83,11 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan) (Notes, error) {
 		return Notes{}, err
 	}
 	if w.From == "" {
-		leaveOutShipped(ctx, p, file, &r)
+		leaveOutShipped(ctx, p, file, chosen, &r)
 	}
-	declared := r.Notes
-	if batched, err := w.batched(p); err != nil {
+	batched, err := w.batched(p)
+	if err != nil {
 		return Notes{}, err
-	} else if batched != nil {
-		declared = takeBatched(p, *batched, &r)
 	}
 	// What an earlier run wrote under Unreleased is no entry by hand.
 	byHand, err := w.unreleased(ctx, p, file, w.withSchemaNotes(p, r))
@@ -97,8 +95,9 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan) (Notes, error) {
 		return Notes{}, err
 	}
 	// A higher version may end a waiver, so the schema's own notes come last.
-	declare(p, slices.Concat(declared, byHand), file.Sections())
-	r = w.withSchemaNotes(p, r)
+	declare(p, slices.Concat(w.openBatched(p, batched, chosen, r), byHand), file.Sections())
+	elsewhere := w.followBatched(p, batched, chosen, &r)
+	r = w.withSchemaNotes(p, r, elsewhere...)
 	w.Warnings = append(w.Warnings, p.Verdict.Warnings...)
 	w.number(p, &r)
 	unprinted, err := chosen.Unprinted(r)
@@ -113,10 +112,11 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan) (Notes, error) {
 	}, err
 }
 
-func (w *Workspace) withSchemaNotes(p *plan.Plan, r changelog.Release) changelog.Release {
+// withSchemaNotes adds an entry for what neither the release's notes nor those told elsewhere name.
+func (w *Workspace) withSchemaNotes(p *plan.Plan, r changelog.Release, elsewhere ...note.Note) changelog.Release {
 	if w.Reader.Uses(note.FromSchema) && !p.Comparison.IsEmpty() {
 		r.Report = new(p.Report(""))
-		r.Notes = slices.Concat(r.Notes, changelog.SchemaNotes(r.Report.Findings, r.Notes))
+		r.Notes = slices.Concat(r.Notes, changelog.SchemaNotes(r.Report.Findings, slices.Concat(r.Notes, elsewhere)))
 	}
 	return r
 }
@@ -170,7 +170,7 @@ func (w *Workspace) gather(ctx context.Context, p *plan.Plan, chosen style.Style
 	}
 	gathered, err := collect.Collect(ctx, w.repo, collect.Options{
 		From: p.Start.Commit, To: p.Head, Reader: w.Reader, Config: w.cfg, GitHub: w.GitHub, Lists: chosen.Lists,
-		WithWaiting: w.keepsChangie() && w.From == "" && !p.Tagged, Uncommitted: waiting, Changelog: w.cfg.Changelog.Path(),
+		WithWaiting: w.Reader.KeepsChangie() && w.From == "" && !p.Tagged, Uncommitted: waiting, Changelog: w.cfg.Changelog.Path(),
 	})
 	if err != nil {
 		return gathered, err

@@ -64,7 +64,7 @@ func (w *Workspace) ownStyle(ctx context.Context, p *plan.Plan) (style.Style, er
 		version := p.Version.With(section.Version)
 		return version.Is(p.Version) || isUpcoming(p, version)
 	})
-	if w.keepsChangie() && w.Reader.Changie.HasFormats() {
+	if w.Reader.KeepsChangie() && w.Reader.Changie.HasFormats() {
 		own.Changie, err = w.changieStyle(ctx, p)
 		return own, err
 	}

@@ -94,7 +94,7 @@ func Open(ctx context.Context, request Request) (*Workspace, error) {
 		return nil, err
 	}
 	w.Reader = changelog.NewReader(ctx, w.cfg, w.root, tool)
-	return w, w.connect(ctx)
+	return w, cmp.Or(w.warnOfNestedChangie(ctx), w.connect(ctx))
 }
 
 func (w *Workspace) wantsUnreleased() bool { return strings.EqualFold(w.Version, "unreleased") }

@@ -63,7 +63,7 @@ func (w *Workspace) Writing(ctx context.Context, notes Notes) (*Writing, error) 
 	if err != nil {
 		return nil, err
 	}
-	if len(g.edits) == 0 {
+	if _, has := old.Section(notes.SemVer()); has && len(g.edits) == 0 {
 		g.Remarks = append(g.Remarks, old.Name+" is up to date for "+g.version+".")
 	}
 	return g, nil

@@ -1,0 +1,60 @@
+package workspace
+
+import (
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/changie"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/changelog/style"
+	"github.com/schemarelease/schemarelease/internal/plan"
+)
+
+// batched lists the files that changie has for versions since the previous release, newest first.
+func (w *Workspace) batched(p *plan.Plan) ([]changie.VersionFile, error) {
+	if !w.Reader.KeepsChangie() {
+		return nil, nil
+	}
+	files, err := w.Reader.Changie.Versions(w.disk())
+	return slices.DeleteFunc(files, func(file changie.VersionFile) bool { return !p.Previous.Before(p.Version.With(file.Version)) }), err
+}
+
+// openBatched makes the newest version that has a file, and no tag, the next. It gives the notes that may still raise that.
+func (w *Workspace) openBatched(p *plan.Plan, files []changie.VersionFile, chosen style.Style, r changelog.Release) []note.Note {
+	if len(files) == 0 || w.To != "" {
+		return r.Notes
+	}
+	newest := p.Version.With(files[0].Version)
+	if p.Open(newest, files[0].Path); !isUpcoming(p, newest) {
+		return r.Notes
+	}
+	return slices.DeleteFunc(slices.Clone(r.Notes), func(n note.Note) bool {
+		return n.Kind != note.Breaking && chosen.Has(string(files[0].Data), n, r)
+	})
+}
+
+// followBatched adds the entries that only the release's own file has, and leaves out those of the versions below it, as changie does.
+// It gives what it has left out.
+func (w *Workspace) followBatched(p *plan.Plan, files []changie.VersionFile, chosen style.Style, r *changelog.Release) (elsewhere []note.Note) {
+	for _, file := range files {
+		content := string(file.Data)
+		switch version := p.Version.With(file.Version); {
+		case version.Is(p.Version) && !w.wantsUnreleased():
+			for _, n := range r.OnlyIn(content) {
+				isKnown := func(known note.Note) bool {
+					return chosen.Has("- "+n.Text, known, *r) || chosen.Has("* "+n.Text, known, *r)
+				}
+				if w.Reader.Changie.HeadsChanges(n.Type, file.Version) && !slices.ContainsFunc(r.Notes, isKnown) {
+					n.Source, n.File = note.FromChangie, file.Path
+					r.Notes = append(r.Notes, n)
+				}
+			}
+		case w.From == "" && !p.Version.Before(version):
+			elsewhere = append(elsewhere, leaveOut(r, file.Path+" lists it", func(n note.Note) bool { return chosen.Has(content, n, *r) })...)
+			if isUpcoming(p, version) && !version.IsPrerelease() && !w.wantsUnreleased() {
+				w.warn("%s is batched, but has no tag. If it was never released, delete it and run this again.", file.Path)
+			}
+		}
+	}
+	return elsewhere
+}
