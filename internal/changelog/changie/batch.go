@@ -161,22 +161,27 @@ func (p *page) addChanges(changes []Change) {
 	}
 }
 
-// noValue is what a template prints for a value that is missing.
-const noValue = "<no value>"
+const (
+	// noValue is what a template prints for a value that is missing.
+	noValue = "<no value>"
+	// gap stands for a value that only a fragment would have. It is one character, so that no format can take it apart.
+	gap = "\x00"
+)
 
 var bullet = regexp.MustCompile(`(?m)^ *[*+-] `)
 
 // entry is a change in its format or, if that would show a gap such as "[#<no value>]", the change's bare entry.
 func (c *Config) entry(format string, change Change) (string, error) {
 	if change.isForeign() {
-		change.Component, change.Custom = cmp.Or(change.Component, noValue), maps.Collect(maps.All(change.Custom))
+		change.Component, change.Custom = cmp.Or(change.Component, gap), maps.Collect(maps.All(change.Custom))
 		asked, _ := c.choices(change.Kind)
 		for _, custom := range asked {
-			change.Custom[custom.Key] = cmp.Or(change.Custom[custom.Key], noValue)
+			change.Custom[custom.Key] = cmp.Or(change.Custom[custom.Key], gap)
 		}
 	}
 	entry, err := execute(c, "changeFormat", format, change)
-	if err != nil && !change.isForeign() || err == nil && !strings.Contains(entry, noValue) && (!change.isForeign() || strings.Contains(format, ".Body")) {
+	isWhole := err == nil && !strings.Contains(entry, noValue) && !strings.Contains(entry, gap)
+	if change.isForeign() && isWhole && strings.Contains(format, ".Body") || !change.isForeign() && (isWhole || err != nil) {
 		return entry, err
 	}
 	return cmp.Or(bullet.FindString(format), "- ") + change.Bare, nil

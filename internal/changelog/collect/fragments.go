@@ -14,6 +14,8 @@ import (
 type fragment struct {
 	note.File
 	addedBy string
+	// batchedIn is the version's file that it went into, if a batch has deleted it.
+	batchedIn string
 }
 
 // fragments reads the files whose names are at the end of the range and not at its start.
@@ -32,7 +34,8 @@ func (c *collector) fragments(ctx context.Context) ([]fragment, error) {
 			addedBy[change.Path] = change.Commit
 		}
 	}
-	added = append(added, c.batched(changes, addedBy, added)...)
+	batched, batchedIn := c.batched(changes, addedBy, added)
+	added = append(added, batched...)
 	added = slices.DeleteFunc(added, func(entry git.Entry) bool {
 		return slices.ContainsFunc(c.Uncommitted, func(file note.File) bool { return file.Path == entry.Path })
 	})
@@ -42,11 +45,11 @@ func (c *collector) fragments(ctx context.Context) ([]fragment, error) {
 	}
 	var fragments []fragment
 	for i, entry := range added {
-		fragments = append(fragments, fragment{note.File{Path: entry.Path, Data: blobs[i]}, addedBy[entry.Path]})
+		fragments = append(fragments, fragment{note.File{Path: entry.Path, Data: blobs[i]}, addedBy[entry.Path], batchedIn[entry.Path]})
 	}
 	for _, file := range c.Uncommitted {
 		if file.Data != nil {
-			fragments = append(fragments, fragment{file, addedBy[file.Path]})
+			fragments = append(fragments, fragment{File: file, addedBy: addedBy[file.Path]})
 		}
 	}
 	return fragments, nil
@@ -83,28 +86,38 @@ func (c *collector) addedFragments(ctx context.Context) ([]git.Entry, error) {
 	}), nil
 }
 
-// batched recovers the fragments that "changie batch" deleted as it wrote a version's file.
-func (c *collector) batched(changes []git.FileChange, addedBy map[string]string, present []git.Entry) []git.Entry {
-	batches := map[string]bool{}
+// batched recovers the fragments that "changie batch" deleted, and tells for each the version's file that it wrote.
+func (c *collector) batched(changes []git.FileChange, addedBy map[string]string, present []git.Entry) (entries []git.Entry, into map[string]string) {
+	batches, known, into := map[string]string{}, map[string]bool{}, map[string]string{}
 	for _, change := range changes {
-		if change.NewBlob != "" && c.Reader.Changie.IsVersionFile(change.Path) {
-			batches[change.Commit] = true
+		// A commit that makes a version's file may also mend an old one.
+		if change.NewBlob != "" && c.Reader.Changie.IsVersionFile(change.Path) && (change.OldBlob == "" || batches[change.Commit] == "") {
+			batches[change.Commit] = change.Path
 		}
 	}
-	var entries []git.Entry
+	for _, entry := range present {
+		known[entry.Path] = true
+	}
 	for _, change := range changes {
-		isKnown := func(entry git.Entry) bool { return entry.Path == change.Path }
-		if change.NewBlob == "" && batches[change.Commit] && addedBy[change.Path] != "" && c.Reader.IsFragment(change.Path) &&
-			c.Reader.SourceOf(change.Path) == note.FromChangie && !slices.ContainsFunc(present, isKnown) && !slices.ContainsFunc(entries, isKnown) {
+		if change.NewBlob == "" && batches[change.Commit] != "" && addedBy[change.Path] != "" && !known[change.Path] &&
+			c.Reader.IsFragment(change.Path) && c.Reader.SourceOf(change.Path) == note.FromChangie {
 			entries = append(entries, git.Entry{Path: change.Path, Blob: change.OldBlob})
+			known[change.Path], into[change.Path] = true, batches[change.Commit]
 		}
 	}
-	return entries
+	return entries, into
 }
 
 // attach gives a fragment's notes to the change that it describes: the one that it names, or else the one that added it.
 func (c *collector) attach(f fragment) {
 	notes, problems := c.Reader.Read(f.File)
+	if f.batchedIn != "" {
+		// It can no longer be corrected.
+		problems = slices.DeleteFunc(problems, func(p note.Problem) bool { return !p.Unreadable })
+	}
+	for i := range notes {
+		notes[i].BatchedIn = f.batchedIn
+	}
 	if len(notes) > 0 && c.Reader.IsAnothers(notes[0]) {
 		// Its change has been described, although not here.
 		if adder := c.changeOf[c.commitByHash[f.addedBy]]; adder != nil && len(problems) == 0 {

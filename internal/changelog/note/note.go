@@ -41,6 +41,8 @@ type Note struct {
 	Commit string `json:"-"`
 	// Changie is the fragment that the note was read from, if that is changie's.
 	Changie *changie.Fragment `json:"-"`
+	// BatchedIn is the version's file that a committed batch has moved the fragment into.
+	BatchedIn string `json:"-"`
 }
 
 // Source is where a note was found.

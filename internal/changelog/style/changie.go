@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"sync"
 	"time"
 
 	"github.com/Masterminds/semver/v3"
@@ -61,20 +62,30 @@ func (c *Changie) entries(r changelog.Release, form Style) (string, error) {
 	return strings.Trim(body, "\n") + "\n", err
 }
 
-// Has reports whether a changelog's text has the entry of one of changie's fragments: as the format writes it, or in its words and with its link.
-func (s Style) Has(text string, n note.Note, r changelog.Release) bool {
-	if n.Changie == nil {
-		return false
-	}
-	if s.Changie != nil {
-		entry, err := s.Changie.Reader.Changie.RenderChange(s.Changie.ofFragment(n, r, s))
-		if err == nil && strings.Contains("\n"+strings.ReplaceAll(text, "\r", "")+"\n", "\n"+strings.Trim(entry, "\n")+"\n") {
-			return true
+// Finder gives a test of whether a changelog's text has the entry of one of changie's
+// fragments: as the format writes it, or in its words and with its link.
+func (s Style) Finder(text string, r changelog.Release) func(note.Note) bool {
+	lines := "\n" + strings.ReplaceAll(text, "\r", "") + "\n"
+	byWords := sync.OnceValue(func() map[string]string {
+		entries := map[string]string{}
+		for _, entry := range edit.Entries(text) {
+			entries[changelog.BareText(entry.Text)] += entry.Text + "\n"
 		}
-	}
-	return slices.ContainsFunc(edit.Entries(text), func(entry edit.Entry) bool {
-		return changelog.SameWords(n, note.Note{Text: entry.Text}) && (len(n.Numbers) == 0 || changelog.ListedIn(entry.Text)(n))
+		return entries
 	})
+	return func(n note.Note) bool {
+		if n.Changie == nil {
+			return false
+		}
+		if s.Changie != nil {
+			entry, err := s.Changie.Reader.Changie.RenderChange(s.Changie.ofFragment(n, r, s))
+			if err == nil && strings.Contains(lines, "\n"+strings.Trim(entry, "\n")+"\n") {
+				return true
+			}
+		}
+		alike, found := byWords()[changelog.BareText(n.Text)]
+		return found && (len(n.Numbers) == 0 || changelog.ListedIn(alike)(n))
+	}
 }
 
 func (c *Changie) changes(r changelog.Release, form Style) (changes []changie.Change) {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
-	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/markdown"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -120,7 +119,7 @@ func (s Style) remainder(r changelog.Release, section string) (body string, rema
 	rest, reworded := r.Without(section)
 	byChangie := s.Changie != nil && s.Template == nil
 	if byChangie {
-		isThere := func(n note.Note) bool { return s.Has(section, n, r) }
+		isThere := s.Finder(section, r)
 		rest.Notes, reworded = slices.DeleteFunc(rest.Notes, isThere), slices.DeleteFunc(reworded, isThere)
 	}
 	if len(reworded) > 0 {

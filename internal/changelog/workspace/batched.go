@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
@@ -28,21 +29,27 @@ func (w *Workspace) openBatched(p *plan.Plan, files []changie.VersionFile, chose
 	if p.Open(newest, files[0].Path); !isUpcoming(p, newest) {
 		return r.Notes
 	}
-	return slices.DeleteFunc(slices.Clone(r.Notes), func(n note.Note) bool {
-		return n.Kind != note.Breaking && chosen.Has(string(files[0].Data), n, r)
-	})
+	isBatched := batchedIn(files[0], chosen, r)
+	return slices.DeleteFunc(slices.Clone(r.Notes), func(n note.Note) bool { return n.Kind != note.Breaking && isBatched(n) })
+}
+
+// batchedIn gives a test of whether a fragment went into a version's file. Until the batch is committed, only the text tells.
+func batchedIn(file changie.VersionFile, chosen style.Style, r changelog.Release) func(note.Note) bool {
+	isThere := chosen.Finder(string(file.Data), r)
+	return func(n note.Note) bool { return n.BatchedIn == file.Path || n.BatchedIn == "" && isThere(n) }
 }
 
 // followBatched adds the entries that only the release's own file has, and leaves out those of the versions below it, as changie does.
 // It gives what it has left out.
 func (w *Workspace) followBatched(p *plan.Plan, files []changie.VersionFile, chosen style.Style, r *changelog.Release) (elsewhere []note.Note) {
 	for _, file := range files {
-		content := string(file.Data)
 		switch version := p.Version.With(file.Version); {
 		case version.Is(p.Version) && !w.wantsUnreleased():
-			for _, n := range r.OnlyIn(content) {
+			for _, n := range r.OnlyIn(string(file.Data)) {
+				// A format may add words of its own to a fragment's.
+				words := changelog.BareText(n.Text)
 				isKnown := func(known note.Note) bool {
-					return chosen.Has("- "+n.Text, known, *r) || chosen.Has("* "+n.Text, known, *r)
+					return known.Changie != nil && strings.Contains(words, changelog.BareText(known.Changie.Body))
 				}
 				if w.Reader.Changie.HeadsChanges(n.Type, file.Version) && !slices.ContainsFunc(r.Notes, isKnown) {
 					n.Source, n.File = note.FromChangie, file.Path
@@ -50,7 +57,7 @@ func (w *Workspace) followBatched(p *plan.Plan, files []changie.VersionFile, cho
 				}
 			}
 		case w.From == "" && !p.Version.Before(version):
-			elsewhere = append(elsewhere, leaveOut(r, file.Path+" lists it", func(n note.Note) bool { return chosen.Has(content, n, *r) })...)
+			elsewhere = append(elsewhere, leaveOut(r, file.Path+" lists it", batchedIn(file, chosen, *r))...)
 			if isUpcoming(p, version) && !version.IsPrerelease() && !w.wantsUnreleased() {
 				w.warn("%s is batched, but has no tag. If it was never released, delete it and run this again.", file.Path)
 			}

@@ -40,9 +40,9 @@ func leaveOutShipped(ctx context.Context, p *plan.Plan, file *edit.File, chosen 
 			patches += section.Body + "\n\n"
 		}
 	}
-	isPatched := changelog.ListedIn(patches)
+	isPatched, isEarlier := changelog.ListedIn(patches), chosen.Finder(earlier, *r)
 	leaveOut(r, "an earlier release lists it", func(n note.Note) bool {
-		return n.Source.IsPlain() && n.Kind != note.Breaking && isPatched(n) || n.Changie != nil && p.Start.Has(ctx, n.File) && chosen.Has(earlier, n, *r)
+		return n.Source.IsPlain() && n.Kind != note.Breaking && isPatched(n) || n.Changie != nil && (n.BatchedIn != "" || p.Start.Has(ctx, n.File)) && isEarlier(n)
 	})
 }
 
