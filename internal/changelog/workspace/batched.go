@@ -39,7 +39,7 @@ func batchedIn(file changie.VersionFile, chosen style.Style, r changelog.Release
 	return func(n note.Note) bool { return n.BatchedIn == file.Path || n.BatchedIn == "" && isThere(n) }
 }
 
-// followBatched adds the entries that only the release's own file has, and leaves out those of the versions below it, as changie does.
+// followBatched adds the entries that only the release's own file has, and leaves out those of the other versions, as changie does.
 // It gives what it has left out.
 func (w *Workspace) followBatched(p *plan.Plan, files []changie.VersionFile, chosen style.Style, r *changelog.Release) (elsewhere []note.Note) {
 	for _, file := range files {
@@ -56,9 +56,9 @@ func (w *Workspace) followBatched(p *plan.Plan, files []changie.VersionFile, cho
 					r.Notes = append(r.Notes, n)
 				}
 			}
-		case w.From == "" && !p.Version.Before(version):
+		case w.From == "":
 			elsewhere = append(elsewhere, leaveOut(r, file.Path+" lists it", batchedIn(file, chosen, *r))...)
-			if isUpcoming(p, version) && !version.IsPrerelease() && !w.wantsUnreleased() {
+			if isUpcoming(p, version) && version.Before(p.Version) && !version.IsPrerelease() && !w.wantsUnreleased() {
 				w.warn("%s is batched, but has no tag. If it was never released, delete it and run this again.", file.Path)
 			}
 		}
