@@ -27,14 +27,18 @@ func NewReader(ctx context.Context, cfg config.Config, files tree.Files, tool *c
 		reader.Sources = append(reader.Sources, note.Source(source))
 	}
 	// release-please goes by commits, so beside it a fragment is the exception.
-	usesCommits := slices.ContainsFunc(ReleasePleaseFiles(), func(file string) bool { return files.Has(ctx, file) })
-	reader.KeepsFragments = tool != nil || !usesCommits && slices.ContainsFunc([]string{reader.FragmentDir(), tool.UnreleasedDir()}, func(dir string) bool { return files.Has(ctx, dir) })
+	reader.KeepsFragments = tool != nil || !UsesReleasePlease(ctx, files) && slices.ContainsFunc([]string{reader.FragmentDir(), tool.UnreleasedDir()}, func(dir string) bool { return files.Has(ctx, dir) })
 	return reader
 }
 
 // ReleasePleaseFiles lists the usual places of release-please's configuration.
 func ReleasePleaseFiles() []string {
 	return []string{"release-please-config.json", ".release-please-config.json", ".github/release-please-config.json"}
+}
+
+// UsesReleasePlease reports whether release-please is configured.
+func UsesReleasePlease(ctx context.Context, files tree.Files) bool {
+	return slices.ContainsFunc(ReleasePleaseFiles(), func(file string) bool { return files.Has(ctx, file) })
 }
 
 // ReadChangie reads changie's configuration, and gives nil if there is none. getenv is nil where that may be a fork's.

@@ -69,6 +69,9 @@ func (w *Workspace) Draft(ctx context.Context, f NewFragment) ([]note.File, erro
 	if w.Reader.KeepsChangie() {
 		return w.changieDrafts(notes, name, changie.Answers{Number: note.NumberOf(name + ".txt"), Component: f.Component, Custom: f.Custom, Time: w.Now})
 	}
+	if len(w.Reader.Sources) == 0 && !w.Reader.KeepsFragments && !changelog.UsesReleasePlease(ctx, w.root) {
+		w.warn("This is the repository's first fragment, and where fragments are kept, titles and commits are no notes. To keep those, list them under changelog.sources.")
+	}
 	return []note.File{{Path: path.Join(w.Reader.FragmentDir(), name+".txt"), Data: []byte(changelog.Draft(notes))}}, nil
 }
 
