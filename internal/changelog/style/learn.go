@@ -22,6 +22,7 @@ const (
 type sample struct {
 	edit.Section
 	parts  []edit.Part
+	lists  []list
 	weight float64
 }
 
@@ -41,7 +42,8 @@ func Learn(file *edit.File, base Style, isDraft func(edit.Section) bool) Style {
 	}
 	var samples []sample
 	for age, section := range sections[:min(len(sections), knownSections)] {
-		samples = append(samples, sample{section, section.Parts(), math.Pow(fading, float64(age))})
+		parts := section.Parts()
+		samples = append(samples, sample{section, parts, listsOf(parts), math.Pow(fading, float64(age))})
 	}
 	s := base
 	if at := slices.IndexFunc(samples, sample.hasEntries); at >= 0 && samples[at].isGitHubs() {
@@ -92,17 +94,27 @@ func (t *tally[T]) winner(otherwise T) T {
 	return otherwise
 }
 
-// vote asks each of the newest sections for the ways that it shows.
-func vote[T comparable](samples []sample, otherwise T, ways func(sample) []T) T {
-	var t tally[T]
+// poll asks each of the newest sections for the ways that it shows.
+func poll[T comparable](samples []sample, ways func(sample) []T) *tally[T] {
+	t := &tally[T]{}
 	for _, one := range usual(samples) {
 		t.add(one.weight, ways(one)...)
 	}
-	return t.winner(otherwise)
+	return t
+}
+
+// vote is the winner of a poll.
+func vote[T comparable](samples []sample, otherwise T, ways func(sample) []T) T {
+	return poll(samples, ways).winner(otherwise)
 }
 
 // learnBody learns from sections that have entries.
 func learnBody(samples []sample, base Style) Style {
+	for _, one := range usual(samples) {
+		for i := range one.lists {
+			one.lists[i].parse()
+		}
+	}
 	s := learnGrouping(samples, base)
 	s.learnEntries(samples)
 	// gap votes on the blank lines above the parts that follow a part of some sort.

@@ -29,6 +29,7 @@ var (
 	leadingReference  = regexp.MustCompile(`^([(\[]?)` + anyReference + `([)\]]?)(:? (?:[-–] )?)`)
 	scopeForm         = regexp.MustCompile("^(\\*\\*`?|`|\\[|)([\\w./-]+(?: [\\w./-]+)?)(`?(?::\\*\\* |\\*\\*: |\\*\\* [-–—] |: )|` [-–—] |\\]:? )")
 	digits            = regexp.MustCompile(`\d+`)
+	labelNumber       = regexp.MustCompile(`^(\[\D*)\d+\]`)
 	hashes            = regexp.MustCompile(`\b[0-9a-f]{7,40}\b`)
 	login             = regexp.MustCompile(`@([\w-]+(?:\[bot\])?)`)
 )
@@ -77,7 +78,7 @@ func (e *parsedEntry) reference(examples []string, form reference) reference {
 		all := digits.FindAllString(link, -1)
 		link = regexp.MustCompile(`\b`+all[len(all)-1]+`\b`).ReplaceAllLiteralString(link, numberSlot)
 		// A number that is left is that of another issue.
-		link = regexp.MustCompile(`^(\[\D*)\d+\]`).ReplaceAllString(link, "${1}"+numberSlot+"]")
+		link = labelNumber.ReplaceAllString(link, "${1}"+numberSlot+"]")
 	case commitReference:
 		link = hashes.ReplaceAllStringFunc(link, func(hash string) string {
 			if strings.Contains(link, "/"+hash+")") && !strings.Contains(link, hash+"]") || len(hash) == 40 {
@@ -99,9 +100,9 @@ func present(references [3]reference) []reference {
 // eachEntry makes a vote on entries of one on sections. way says how an entry does it, and whether it shows that at all.
 func eachEntry[T comparable](way func(parsedEntry) (T, bool)) func(sample) []T {
 	return func(one sample) (ways []T) {
-		for _, l := range one.lists() {
+		for _, l := range one.lists {
 			for _, entry := range l.entries {
-				if found, shown := way(parseEntry(entry.Text)); shown {
+				if found, shown := way(entry); shown {
 					ways = append(ways, found)
 				}
 			}
@@ -127,10 +128,7 @@ func (s *Style) learnEntries(samples []sample) {
 	}
 	// Titles stay as they are unless nearly all entries agree.
 	nearlyAll := func(ways func(sample) []bool) bool {
-		var t tally[bool]
-		for _, one := range usual(samples) {
-			t.add(one.weight, ways(one)...)
-		}
+		t := poll(samples, ways)
 		return t.weights[true] > 4*t.weights[false]
 	}
 	s.entry.capital = nearlyAll(eachEntry(func(e parsedEntry) (bool, bool) {
@@ -140,10 +138,10 @@ func (s *Style) learnEntries(samples []sample) {
 	s.entry.fullStop = nearlyAll(eachEntry(func(e parsedEntry) (bool, bool) { return strings.HasSuffix(e.words, "."), true }))
 	s.entry.sorted = nearlyAll(func(one sample) (sorted []bool) {
 		const telling = 4
-		for _, l := range one.lists() {
+		for _, l := range one.lists {
 			var keys []string
-			for _, entry := range l.entries {
-				keys = append(keys, changelog.BareText(entry.Text))
+			for _, entry := range l.texts {
+				keys = append(keys, changelog.BareText(entry))
 			}
 			if len(keys) >= telling {
 				sorted = append(sorted, slices.IsSorted(keys))
@@ -158,10 +156,7 @@ func (s *Style) learnLinks(samples []sample) {
 	names := func(l linking, kind referenceKind) bool {
 		return slices.ContainsFunc(slices.Concat(present(l.leading), present(l.trailing)), reference{kind: kind}.sameKind)
 	}
-	var numbered tally[bool]
-	for _, one := range usual(samples) {
-		numbered.add(one.weight, eachEntry(func(e parsedEntry) (bool, bool) { return names(e.linking, numberReference), true })(one)...)
-	}
+	numbered := poll(samples, eachEntry(func(e parsedEntry) (bool, bool) { return names(e.linking, numberReference), true }))
 	isHabit := 4*numbered.weights[true] >= numbered.weights[false]
 	won := vote(samples, linking{}, eachEntry(func(e parsedEntry) (linking, bool) { return e.linking, !isHabit || names(e.linking, numberReference) }))
 	if won == (linking{}) && !s.settled {

@@ -14,8 +14,16 @@ import (
 // list is the entries of one group of a section, or those that stand under none.
 type list struct {
 	group
-	layout  layout
-	entries []edit.Part
+	layout layout
+	texts  []string
+	// entries are the texts taken apart. That is slow, so only the newest sections have them.
+	entries []parsedEntry
+}
+
+func (l *list) parse() {
+	for _, entry := range l.texts {
+		l.entries = append(l.entries, parseEntry(entry))
+	}
 }
 
 func (l list) format() string {
@@ -24,10 +32,10 @@ func (l list) format() string {
 
 var entryTag = regexp.MustCompile(`^(\[([A-Z]+)(?:/[A-Z]+)*\]) +`)
 
-// lists divides a section's entries by group. Those under a heading that names no group, such as a feature's own, are passed over.
-func (s sample) lists() (lists []list) {
+// listsOf divides a section's entries by group. Those under a heading that names no group, such as a feature's own, are passed over.
+func listsOf(parts []edit.Part) (lists []list) {
 	current := list{layout: flat}
-	for _, part := range s.parts {
+	for _, part := range parts {
 		if part.Title != "" {
 			current = list{group: groupNamed(part.Title, part.Text)}
 		}
@@ -41,7 +49,7 @@ func (s sample) lists() (lists []list) {
 		if len(lists) == 0 || lists[len(lists)-1].line != into.line {
 			lists = append(lists, into)
 		}
-		lists[len(lists)-1].entries = append(lists[len(lists)-1].entries, part)
+		lists[len(lists)-1].texts = append(lists[len(lists)-1].texts, part.Text)
 	}
 	return lists
 }
@@ -82,13 +90,13 @@ func learnGrouping(samples []sample, base Style) Style {
 	// A section with groups may have a list before them, but that does not make it flat.
 	g.layout = vote(samples, flat, func(one sample) []layout {
 		least := flat
-		for _, l := range one.lists() {
+		for _, l := range one.lists {
 			least = min(least, l.layout)
 		}
 		return []layout{least}
 	})
 	g.format = vote(samples, "### %s", func(one sample) (formats []string) {
-		for _, l := range one.lists() {
+		for _, l := range one.lists {
 			if l.layout == g.layout && l.layout != flat {
 				formats = append(formats, l.format())
 			}
@@ -117,7 +125,7 @@ func (g *grouping) learnGroups(samples []sample) {
 	byKind := map[note.Kind]*tally[string]{}
 	for age, one := range samples {
 		var previous []string
-		lists := slices.DeleteFunc(one.lists(), func(l list) bool { return l.layout == flat || l.format() != g.format })
+		lists := slices.DeleteFunc(slices.Clone(one.lists), func(l list) bool { return l.layout == flat || l.format() != g.format })
 		for i, l := range lists {
 			if g.groupTitled(l.title) < 0 {
 				l.usual = age < usualSections
@@ -168,7 +176,7 @@ func (g grouping) nearest(base Style) (Style, []group) {
 		vocabulary = tagGroups
 	case has("Added", "Changed", "Fixed", "Deprecated", removed) && !has("Features", "Bug Fixes"):
 		vocabulary = keepAChangelogGroups
-	case g.format == "%s:" && !slices.ContainsFunc(g.groups, func(one group) bool { return one.title != strings.ToUpper(one.title) }):
+	case g.format == "%s:" && g.isInCapitals():
 		name, vocabulary = HashiCorp, hashiCorpGroups
 	case has("Major changes"), (has("Important") || base.Name == Pulumi && !has("Features")) && has("Improvements", "Bug fixes"):
 		name, vocabulary = Pulumi, pulumiGroups
@@ -211,12 +219,16 @@ func (g grouping) placeAfter(earlier []group) int {
 	return 0
 }
 
+func (g grouping) isInCapitals() bool {
+	return !slices.ContainsFunc(g.groups, func(one group) bool { return one.title != strings.ToUpper(one.title) })
+}
+
 var secondWordInLowerCase = regexp.MustCompile(`\pL \p{Ll}`)
 
 // spelling writes a title with the capitals that the groups have.
 func (g grouping) spelling() func(string) string {
 	switch {
-	case len(g.groups) > 0 && !slices.ContainsFunc(g.groups, func(one group) bool { return one.title != strings.ToUpper(one.title) }):
+	case len(g.groups) > 0 && g.isInCapitals():
 		return strings.ToUpper
 	case slices.ContainsFunc(g.groups, func(one group) bool { return secondWordInLowerCase.MatchString(one.title) }):
 		return func(title string) string { return text.Capitalised(strings.ToLower(title)) }
@@ -230,10 +242,9 @@ func (g *grouping) learnOmissions(samples []sample) {
 	listed := map[note.Kind]bool{}
 	for _, one := range usual(samples) {
 		updates := 0
-		for _, l := range one.lists() {
+		for _, l := range one.lists {
 			for _, entry := range l.entries {
-				words := parseEntry(entry.Text).words
-				kind := note.Guess(words, note.None)
+				kind := note.Guess(entry.words, note.None)
 				if kind == note.Dependency {
 					updates++
 				}

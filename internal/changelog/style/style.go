@@ -140,7 +140,9 @@ func (s Style) list(heading string, items []string) string {
 
 // ordered folds the notes, and sorts them if the form does.
 func (s Style) ordered(notes []note.Note) []note.Note {
-	if notes = changelog.FoldRepeats(notes); !s.listsEachUpdate {
+	if s.listsEachUpdate {
+		notes = changelog.FoldRepeats(notes)
+	} else {
 		notes = changelog.Fold(notes)
 	}
 	if s.entry.sorted {
