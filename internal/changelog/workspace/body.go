@@ -18,7 +18,11 @@ func (w *Workspace) Body(ctx context.Context, p *plan.Plan) (body string, err er
 		w.Warnings = append(w.Warnings, p.Verdict.Warnings...)
 		return section.Body + "\n", nil
 	}
-	notes, err := w.notesOf(ctx, p)
+	uncommitted, err := w.uncommittedByTool(ctx)
+	if err != nil {
+		return "", err
+	}
+	notes, err := w.notesOf(ctx, p, uncommitted)
 	if err != nil {
 		return "", err
 	}

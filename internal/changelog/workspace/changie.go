@@ -41,20 +41,22 @@ func (w *Workspace) textOf(ctx context.Context, p *plan.Plan, file string) (stri
 	return string(raw), nil
 }
 
-// uncommittedByTool divides the fragments that differ from HEAD into changie's, which count as they are on disk, and the others.
-func (w *Workspace) uncommittedByTool(ctx context.Context) (changies, others []note.File, err error) {
+// uncommittedFragments differ from HEAD. Those of changie's are waiting, and count as they are on disk. The others go unread.
+type uncommittedFragments struct{ waiting, unread []note.File }
+
+func (w *Workspace) uncommittedByTool(ctx context.Context) (u uncommittedFragments, err error) {
 	if w.To != "" {
-		return nil, nil, nil
+		return u, nil
 	}
 	files, err := w.uncommitted(ctx)
 	for _, file := range files {
 		if w.Reader.KeepsChangie() && w.Reader.SourceOf(file.Path) == note.FromChangie {
-			changies = append(changies, file)
+			u.waiting = append(u.waiting, file)
 		} else {
-			others = append(others, file)
+			u.unread = append(u.unread, file)
 		}
 	}
-	return changies, others, err
+	return u, err
 }
 
 // warnOfNestedChangie names a configuration between the user's folder and the root, which is not read.

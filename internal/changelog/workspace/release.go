@@ -41,20 +41,20 @@ func (w *Workspace) Notes(ctx context.Context) (Notes, error) {
 	if !w.Reader.Uses(note.FromSchema) {
 		question.Purpose = plan.ForNumber
 	}
-	waiting, _, err := w.uncommittedByTool(ctx)
+	uncommitted, err := w.uncommittedByTool(ctx)
 	if err != nil {
 		return Notes{}, err
 	}
 	// What is not committed cannot be part of a release that is tagged.
-	question.Upcoming = question.Upcoming || slices.ContainsFunc(waiting, func(file note.File) bool { return file.Data != nil })
+	question.Upcoming = question.Upcoming || slices.ContainsFunc(uncommitted.waiting, func(file note.File) bool { return file.Data != nil })
 	p, err := plan.Make(ctx, question)
 	if err != nil {
 		return Notes{}, err
 	}
-	return w.notesOf(ctx, p)
+	return w.notesOf(ctx, p, uncommitted)
 }
 
-func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan) (Notes, error) {
+func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan, uncommitted uncommittedFragments) (Notes, error) {
 	chosen, err := w.style(ctx, p)
 	if err != nil {
 		return Notes{}, err
@@ -63,7 +63,7 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan) (Notes, error) {
 	if err != nil {
 		return Notes{}, err
 	}
-	gathered, err := w.gather(ctx, p, chosen)
+	gathered, err := w.gather(ctx, p, chosen, uncommitted)
 	if err != nil {
 		return Notes{}, err
 	}
@@ -163,14 +163,10 @@ func (w *Workspace) day(ctx context.Context, p *plan.Plan) (time.Time, error) {
 }
 
 // gather reads the range's notes. A fault is only a warning while the note's text is kept.
-func (w *Workspace) gather(ctx context.Context, p *plan.Plan, chosen style.Style) (collect.Collected, error) {
-	waiting, unread, err := w.uncommittedByTool(ctx)
-	if err != nil {
-		return collect.Collected{}, err
-	}
+func (w *Workspace) gather(ctx context.Context, p *plan.Plan, chosen style.Style, uncommitted uncommittedFragments) (collect.Collected, error) {
 	gathered, err := collect.Collect(ctx, w.repo, collect.Options{
 		From: p.Start.Commit, To: p.Head, Reader: w.Reader, Config: w.cfg, GitHub: w.GitHub, Lists: chosen.Lists,
-		WithWaiting: w.Reader.KeepsChangie() && w.From == "" && !p.Tagged, Uncommitted: waiting, Changelog: w.cfg.Changelog.Path(),
+		WithWaiting: w.Reader.KeepsChangie() && w.From == "" && !p.Tagged, Uncommitted: uncommitted.waiting, Changelog: w.cfg.Changelog.Path(),
 	})
 	if err != nil {
 		return gathered, err
@@ -187,7 +183,7 @@ func (w *Workspace) gather(ctx context.Context, p *plan.Plan, chosen style.Style
 		return gathered, fmt.Errorf("%s could not be read:\n%s", text.Count(len(unreadable), "fragment"), strings.Join(unreadable, "\n"))
 	}
 	w.Warnings = append(w.Warnings, gathered.Warnings...)
-	for _, file := range unread {
+	for _, file := range uncommitted.unread {
 		w.warn("%s has changes that are not committed, and so were not read.", file.Path)
 	}
 	if len(w.cfg.Changelog.Exclude.Labels) > 0 && w.GitHub == nil {
