@@ -32,7 +32,7 @@ func ListedIn(sections string) func(note.Note) bool {
 
 // standsFor reports whether the change that a title describes wrote the entry. Only a break stands for a break.
 func standsFor(entry, title note.Note) bool {
-	return slices.Contains(title.Entries, entry.FirstLine()) && (!isBreaking(title) || isBreaking(entry))
+	return slices.Contains(title.Entries, entry.FirstLine()) && (!title.IsBreaking() || entry.IsBreaking())
 }
 
 // OnlyIn lists the entries of a section that the release's notes lack, each with the bump that its heading clearly needs.
@@ -55,11 +55,11 @@ func (r Release) OnlyIn(section string) []note.Note {
 func (r Release) Understated(section string) []note.Note {
 	entries := handWritten(section)
 	return slices.DeleteFunc(slices.Clone(r.Notes), func(n note.Note) bool {
-		if !isBreaking(n) || n.Source == note.FromSchema {
+		if !n.IsBreaking() || n.Source == note.FromSchema {
 			return true
 		}
 		alone := Release{Notes: []note.Note{n}}
-		breaks := slices.DeleteFunc(slices.Clone(entries), func(entry note.Note) bool { return !isBreaking(entry) })
+		breaks := slices.DeleteFunc(slices.Clone(entries), func(entry note.Note) bool { return !entry.IsBreaking() })
 		return len(alone.unsaid(entries)) == len(entries) || len(alone.unsaid(breaks)) < len(breaks)
 	})
 }

@@ -17,12 +17,12 @@ func Choose(sources ...[]note.Note) (chosen, passedOver []note.Note) {
 			passedOver = append(passedOver, notes...)
 		}
 	}
-	declaredByChosen := slices.ContainsFunc(chosen, isBreaking)
+	declaredByChosen := slices.ContainsFunc(chosen, note.Note.IsBreaking)
 	var dropped []note.Note
 	for _, n := range passedOver {
 		same := slices.IndexFunc(chosen, func(c note.Note) bool { return SameWords(c, n) })
 		switch {
-		case !isBreaking(n), n.Source.IsPlain() && declaredByChosen:
+		case !n.IsBreaking(), n.Source.IsPlain() && declaredByChosen:
 			dropped = append(dropped, n)
 		case same >= 0:
 			chosen[same].Kind, chosen[same].Bump = note.Breaking, n.Bump
@@ -34,12 +34,10 @@ func Choose(sources ...[]note.Note) (chosen, passedOver []note.Note) {
 		default:
 			chosen = append(chosen, n)
 		}
-		declaredByChosen = declaredByChosen || isBreaking(n)
+		declaredByChosen = declaredByChosen || n.IsBreaking()
 	}
 	return chosen, dropped
 }
-
-func isBreaking(n note.Note) bool { return n.Kind == note.Breaking }
 
 // SameWords reports whether two notes differ only in case, punctuation and links.
 func SameWords(a, b note.Note) bool { return BareText(a.Text) == BareText(b.Text) }

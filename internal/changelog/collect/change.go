@@ -51,7 +51,9 @@ func (c *collector) describe(ch *change) {
 	chosen, passedOver := changelog.Choose(ch.fragments, c.bodyNotes(ch), c.titleNotes(ch))
 	if len(ch.anothers) > 0 && len(ch.fragments) == 0 {
 		// The other project tells of the change, but a break that it does not own up to may be this one's.
-		if chosen = slices.DeleteFunc(chosen, func(n note.Note) bool { return !isBreak(n) || slices.ContainsFunc(ch.anothers, isBreak) }); len(chosen) == 0 {
+		if chosen = slices.DeleteFunc(chosen, func(n note.Note) bool {
+			return !n.IsBreaking() || slices.ContainsFunc(ch.anothers, note.Note.IsBreaking)
+		}); len(chosen) == 0 {
 			c.leaveOut(ch.label(), reasonAnothers)
 			return
 		}
@@ -174,25 +176,25 @@ func (ch *change) commits() []*commit {
 
 // titleNotes is the change's title or, where that is no Conventional Commit and its commits are, those.
 func (c *collector) titleNotes(ch *change) []note.Note {
-	bodies := []string{""}
-	if !ch.isBotsUpdate() {
+	bodies, isBotsUpdate := []string{""}, ch.isBotsUpdate()
+	if !isBotsUpdate {
 		if bodies = []string{ch.pull.Body}; ch.head != nil {
 			bodies = []string{ch.head.Body, cmp.Or(ch.pull.Body, ch.head.Body)}
 		}
 	}
 	var titled, inner []note.Note
 	for _, body := range slices.Compact(bodies) {
-		if titled = c.Reader.OfChange(ch.title(), body, ch.pull.Labels, ch.number > 0); slices.ContainsFunc(titled, isBreak) {
+		if titled = c.Reader.OfChange(ch.title(), body, ch.pull.Labels, ch.number > 0); slices.ContainsFunc(titled, note.Note.IsBreaking) {
 			break
 		}
 	}
 	for _, part := range ch.commits() {
 		body := part.Body
-		if ch.isBotsUpdate() {
+		if isBotsUpdate {
 			body = ""
 		}
 		n, ok := c.Reader.OfPart(part.title, body)
-		if ok && part != ch.head && n.Kind != note.None && (c.Reader.Uses(note.FromConventional) || isBreak(n)) {
+		if ok && part != ch.head && n.Kind != note.None && (c.Reader.Uses(note.FromConventional) || n.IsBreaking()) {
 			inner = append(inner, n)
 		}
 	}
@@ -202,8 +204,6 @@ func (c *collector) titleNotes(ch *change) []note.Note {
 	chosen, _ := changelog.Choose(titled, inner)
 	return chosen
 }
-
-func isBreak(n note.Note) bool { return n.Kind == note.Breaking }
 
 // speakFor reports whether a pull request's commits tell of a change as large as its title does.
 // A "fix: typo" inside "Add a resource" does not.

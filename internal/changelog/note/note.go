@@ -97,6 +97,9 @@ func (n Note) IsRemoval() bool {
 	return strings.HasSuffix(strings.ToLower(n.Type), "removed") || n.Kind == Breaking && removalWording.MatchString(n.Text)
 }
 
+// IsBreaking reports whether the note announces a break.
+func (n Note) IsBreaking() bool { return n.Kind == Breaking }
+
 // IsChore reports whether the note is a Conventional Commit whose type says that users are not affected.
 func (n Note) IsChore() bool {
 	return n.Source == FromConventional && conventionalTypes[n.Type] == None && n.Kind != Breaking

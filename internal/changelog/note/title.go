@@ -16,7 +16,7 @@ func (r Reader) OfChange(title, body string, labels []string, isPull bool) []Not
 	}
 	n, conventional := r.Conventional(title, body)
 	if instead := r.overrides(body); len(instead) > 0 && r.Uses(FromConventional) {
-		if n.Kind == Breaking && conventional && !slices.ContainsFunc(instead, func(one Note) bool { return one.Kind == Breaking }) {
+		if n.Kind == Breaking && conventional && !slices.ContainsFunc(instead, Note.IsBreaking) {
 			return append(instead, n)
 		}
 		return instead
