@@ -55,6 +55,19 @@ func (p Program) Run(ctx context.Context) error {
 	return nil
 }
 
+// Confined prepares a program that has dir for its home, none of the user's environment and, where Isolation
+// allows, no network. The end of ctx kills it with its children.
+func Confined(ctx context.Context, path, dir string, env ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, path)
+	cmd.Dir, cmd.Env = dir, env
+	for _, name := range []string{"HOME", "USERPROFILE", "TMPDIR", "TMP"} {
+		cmd.Env = append(cmd.Env, name+"="+dir)
+	}
+	stopWithChildren(cmd)
+	isolate(cmd)
+	return cmd
+}
+
 // tail keeps the last lines that were written to it.
 type tail struct{ data []byte }
 

@@ -125,6 +125,8 @@ type Dump struct {
 	OpenTofu bool
 	// Generated says that the dump was made here. Two such dumps come from one program.
 	Generated bool
+	// Binary and Answers are those of the source, where a provider is at hand.
+	Binary, Answers string
 	// Shows holds the kinds of subject that the program is known to print.
 	Shows map[SubjectKind]bool
 }

@@ -123,6 +123,15 @@ func (t *Type) Way(path []string) []*Field {
 // IsSequence reports whether the type is a list or a set.
 func (t *Type) IsSequence() bool { return t.Shape == List || t.Shape == Set }
 
+// IsWrittenLike reports whether Terraform's state and configurations write values of two types the same way,
+// the fields of objects aside. Lists and sets are both arrays there.
+func (t *Type) IsWrittenLike(other *Type) bool {
+	if t.Shape != other.Shape && (!t.IsSequence() || !other.IsSequence()) {
+		return false
+	}
+	return t.Elem == nil || t.Elem.IsWrittenLike(other.Elem)
+}
+
 // IsNullable reports whether the API server takes null for the type.
 func (t *Type) IsNullable() bool { return t.Validation != nil && t.Validation.Nullable }
 

@@ -22,7 +22,9 @@ type Set struct {
 	Folder bool
 	// Generated says that a program on this machine made the files, rather than someone saving them.
 	Generated bool
-	Files     []File
+	// Binary is the Terraform provider that gave the one file, and otherwise empty. Answers is a file in which a probe may keep what that says.
+	Binary, Answers string
+	Files           []File
 }
 
 // File is one file of a source, as UTF-8 with no byte order mark.

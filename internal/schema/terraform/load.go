@@ -60,6 +60,21 @@ func Load(root document.Node) (*schema.Schema, error) {
 	return loaded, nil
 }
 
+// TakeForOne gives the provider of one dump the name that it has in another. Each has only one, named after its file.
+func TakeForOne(before, after *schema.Schema) {
+	name, entries := "", make(map[schema.Key]*schema.Entry, len(before.Entries))
+	for key := range after.Entries {
+		name = key.Provider
+	}
+	for _, entry := range before.Entries {
+		if entry.Provider = name; entry.Kind == schema.KindProvider {
+			entry.Name = name
+		}
+		entries[entry.Key] = entry
+	}
+	before.Entries = entries
+}
+
 // providerName is the shortest end of an address that is unique in the dump, so that
 // a provider is the same one whichever registry or namespace it came from.
 func providerName(address string, providers []document.Node) string {
