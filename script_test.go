@@ -15,12 +15,14 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/schemarelease/schemarelease/internal/testkit/acme"
 	"github.com/schemarelease/schemarelease/internal/testkit/crdtest"
 )
 
 var binDir string
 
 func TestMain(m *testing.M) {
+	acme.Serve()
 	var err error
 	if binDir, err = os.MkdirTemp("", "schemarelease-bin-"); err != nil {
 		panic(err)
@@ -69,7 +71,7 @@ func TestScripts(t *testing.T) {
 			create.Dir, create.Env = env.WorkDir, variables
 			return create.Run()
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "commit": commit, "pulumi": writePulumi, "crd": writeCRD},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "commit": commit, "pulumi": writePulumi, "crd": writeCRD, "provider": writeProvider},
 	})
 }
 
@@ -111,6 +113,10 @@ func writeCRD(ts *testscript.TestScript, _ bool, args []string) {
 		documents = append(documents, crdtest.YAML(kind, args[2:]...))
 	}
 	writeFile(ts, args[0], strings.Join(documents, "---\n"))
+}
+
+func writeProvider(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(acme.WriteProgram(ts.MkAbs(args[0]), acme.Script(acme.Dump(ts.ReadFile(args[1])))))
 }
 
 func writeFile(ts *testscript.TestScript, path, content string) {

@@ -24,7 +24,7 @@ func changelogCheckCommand(env command.Env) *cli.Command {
 }
 
 func runChangelogCheck(c *cli.Context, env command.Env) error {
-	format := flagValue(c, "format")
+	format := command.FlagValue(c, "format")
 	if format != "" && format != "text" && format != "markdown" && format != "json" {
 		return command.Usagef(c, "--format takes text, markdown or json, not %q", format)
 	} else if c.Args().Present() {

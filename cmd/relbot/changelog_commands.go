@@ -8,6 +8,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
@@ -18,7 +19,7 @@ func rangeFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "first-release", Usage: "start at the first commit if there is no earlier release"},
 		&cli.BoolFlag{Name: "offline", Usage: "do not look up pull requests, even with GITHUB_TOKEN set"},
 		&cli.StringFlag{Name: "config", Usage: "read `FILE` instead of " + config.File},
-		command.ProjectFlag(),
+		command.ProjectFlag(), command.ProbeFlag(),
 	}
 }
 
@@ -26,23 +27,15 @@ func baseFlag() cli.Flag {
 	return &cli.StringFlag{Name: "base", Usage: "start where this branch left `REF`"}
 }
 
-// flagValue is a flag's value, whether it stood before the subcommand or after it.
-func flagValue(c *cli.Context, name string) string {
-	for _, level := range c.Lineage() {
-		if level.Command != nil && level.IsSet(name) {
-			return level.String(name)
-		}
-	}
-	return ""
-}
+func probeChoice(c *cli.Context) probe.Choice { return probe.Choice(command.FlagValue(c, "probe")) }
 
 func openWorkspace(c *cli.Context, env command.Env) (*workspace.Workspace, error) {
 	request := workspace.Request{
-		Dir: env.Dir, Config: flagValue(c, "config"), Project: flagValue(c, "project"), AllOfChangie: c.Command.Name == "check",
-		From: flagValue(c, "from"), To: flagValue(c, "to"), Base: flagValue(c, "base"),
-		Version: flagValue(c, "version"), Date: flagValue(c, "date"), FirstRelease: flagValue(c, "first-release") == "true",
-		Style: config.ChangelogStyle(flagValue(c, "style")), Template: flagValue(c, "template"), File: flagValue(c, "file"),
-		Offline: flagValue(c, "offline") == "true", Getenv: env.Getenv, Now: env.Now(), Log: env.Stderr,
+		Dir: env.Dir, Config: command.FlagValue(c, "config"), Project: command.FlagValue(c, "project"), AllOfChangie: c.Command.Name == "check",
+		From: command.FlagValue(c, "from"), To: command.FlagValue(c, "to"), Base: command.FlagValue(c, "base"),
+		Version: command.FlagValue(c, "version"), Date: command.FlagValue(c, "date"), FirstRelease: command.FlagValue(c, "first-release") == "true",
+		Style: config.ChangelogStyle(command.FlagValue(c, "style")), Template: command.FlagValue(c, "template"), File: command.FlagValue(c, "file"),
+		Offline: command.FlagValue(c, "offline") == "true", Probe: probeChoice(c), Getenv: env.Getenv, Now: env.Now(), Log: env.Stderr,
 	}
 	if request.From != "" && request.Base != "" {
 		return nil, command.Usagef(c, "give --from or --base, not both")

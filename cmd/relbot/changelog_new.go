@@ -61,7 +61,7 @@ func runChangelogNew(c *cli.Context, env command.Env) error {
 		printRemarks(env, "", []string{"Nothing was written: no change lacks a note. To add your own, pass --type and --body."})
 	}
 	for _, file := range draft {
-		if flagValue(c, "dry-run") == "true" {
+		if command.FlagValue(c, "dry-run") == "true" {
 			printRemarks(env, "", []string{"Would add to " + file.Path + ":"})
 			fmt.Fprint(env.Stdout, text.Lines(string(file.Data)))
 			continue

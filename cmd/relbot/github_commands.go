@@ -19,7 +19,7 @@ func githubFlags() []cli.Flag {
 		&cli.StringFlag{Name: "repo", Usage: "the repository, as `OWNER/NAME`", DefaultText: "$GITHUB_REPOSITORY"},
 		&cli.StringFlag{Name: "api-url", Usage: "the REST API's root `URL`", DefaultText: "$GITHUB_API_URL, or that of github.com"},
 		&cli.StringFlag{Name: "config", TakesFile: true, Usage: "read the config from `FILE`", DefaultText: config.File + " at the repository's root"},
-		command.ProjectFlag(),
+		command.ProjectFlag(), command.ProbeFlag(),
 	}
 }
 

@@ -44,7 +44,7 @@ func prOptions(c *cli.Context, env command.Env) (options pullrequest.Options, er
 	options = pullrequest.Options{
 		Number: c.Int("pr"), Base: c.String("base"), Head: c.String("head"),
 		Old: c.String("old"), New: c.String("new"), Report: c.String("report"),
-		Config: c.String("config"), Project: c.String("project"), ID: c.String("id"), DryRun: c.Bool("dry-run"),
+		Config: c.String("config"), Project: c.String("project"), ID: c.String("id"), DryRun: c.Bool("dry-run"), Probe: probeChoice(c),
 		Sources: env.Sources(), Step: stepOf(env), Stdout: env.Stdout, Now: env.Now(),
 	}
 	switch {

@@ -85,14 +85,17 @@ func TestPrivilegedRunsStartNothing(t *testing.T) {
 	t.Parallel()
 	trace := filepath.Join(t.TempDir(), "ran")
 	stage := actionstest.New(t, actionstest.Files{
-		".schemarelease.yaml": "schemas: [{name: acme, command: sh make.sh}]\ngithub: {checkRun: true, acceptLabel: accepted}", "make.sh": "true\n",
+		".schemarelease.yaml": "schemas: [{name: acme, command: sh make.sh}, {name: built, path: 'tfprovider:make.sh', command: sh make.sh, probe: true}]\n" +
+			"github: {checkRun: true, acceptLabel: accepted}",
+		"make.sh": "true\n",
 	})
 	stage.Push(actionstest.Files{"make.sh": "touch '" + trace + "'\n"})
 	stage.Pull.Labels = []githubtest.Label{{Name: "accepted"}}
 	for _, job := range privilegedJobs(stage) {
 		runPR(t, job).Expect(t, 1, "was not compared")
 		mustConclude(t, stage, stage.Pull.Head.SHA, "failure")
-		runPR(t, job, "--old", "tfprovider:make.sh", "--new", "tfprovider:make.sh").Expect(t, 2, "is not started")
+		runPR(t, job, "--probe").Expect(t, 1, "The schema built was not compared")
+		runPR(t, job, "--old", "tfprovider:make.sh", "--new", "tfprovider:make.sh", "--probe").Expect(t, 2, "is not started")
 	}
 	if _, err := os.Stat(trace); err == nil {
 		t.Error("the pull request's script ran")

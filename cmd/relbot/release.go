@@ -40,7 +40,7 @@ func runRelease(c *cli.Context, env command.Env) error {
 	}
 	prepared, warnings, err := release.Prepare(c.Context, workspace.Request{
 		Dir: env.Dir, Config: c.String("config"), Project: c.String("project"), FirstRelease: c.Bool("first-release"),
-		GitHub: client, Offline: client == nil, Getenv: env.Getenv, Now: env.Now(), Log: env.Stderr,
+		GitHub: client, Offline: client == nil, Probe: probeChoice(c), Getenv: env.Getenv, Now: env.Now(), Log: env.Stderr,
 	}, tag, c.Bool("dry-run") || c.Bool("draft"))
 	for _, warning := range warnings {
 		stepOf(env).Warn(warning)

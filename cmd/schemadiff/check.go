@@ -10,6 +10,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -25,7 +26,7 @@ func checkCommand(env command.Env) *cli.Command {
 			&cli.StringFlag{Name: "base", Usage: "compare with the merge base of HEAD and `REF`, not with a release"},
 			&cli.StringFlag{Name: "branch", Usage: "apply the rules of the branch `NAME`", DefaultText: "the current one"},
 			&cli.BoolFlag{Name: "first-release", Usage: "accept that no earlier release is found"},
-			configFlag(), command.ProjectFlag(),
+			configFlag(), command.ProjectFlag(), command.ProbeFlag(),
 		}, gateReportFlags()...),
 		Action: func(c *cli.Context) error {
 			out, err := newOutput(c, env)
@@ -92,5 +93,5 @@ func checkRequest(c *cli.Context, out output) (request plan.Request, err error) 
 // planOptions reads the config of the project that --project or a version's prefix names.
 func planOptions(c *cli.Context, env command.Env, version versioning.Tag) (plan.Options, error) {
 	cfg, err := config.LoadForProject(c.Context, env.Dir, c.String("config"), c.String("project"), version)
-	return plan.Options{Config: cfg, Getenv: env.Getenv, Log: env.Stderr}, err
+	return plan.Options{Config: cfg, Probe: probe.Choice(command.FlagValue(c, "probe")), Getenv: env.Getenv, Log: env.Stderr}, err
 }

@@ -218,7 +218,7 @@ func TestInit(t *testing.T) {
 	repo.Write(config.File, "# mine")
 	repo.run("init").Expect(t, 2, "already exists")
 	repo.Write("go.mod", "module example.com/acme/terraform-provider-gadgets/v2\r\n")
-	repo.run("init", "--dry-run").Expect(t, 0, "path: tfprovider:bin/terraform-provider-gadgets", "command: go build -o bin/terraform-provider-gadgets .")
+	repo.run("init", "--dry-run").Expect(t, 0, "path: tfprovider:bin/terraform-provider-gadgets", "command: go build -o bin/terraform-provider-gadgets .", "probe: true")
 	if kept, _ := os.ReadFile(filepath.Join(repo.Dir, config.File)); string(kept) != "# mine" {
 		t.Errorf("the config is now %q", kept)
 	}

@@ -23,8 +23,8 @@ func historyCommand(env command.Env) *cli.Command {
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "tags", Usage: "review the tags in `RANGE`: v3.0.0..v4.1.0, v3.0.0.. or ..v4.1.0"},
 			&cli.StringFlag{Name: "format", Value: string(report.FormatText), Usage: "write the report as `FORMAT`: text, markdown or json"},
-			&cli.BoolFlag{Name: "all", Usage: "list every removal"},
-			configFlag(), command.ProjectFlag(),
+			&cli.BoolFlag{Name: "all", Usage: "list every removal, and what a probe did not determine"},
+			configFlag(), command.ProjectFlag(), command.ProbeFlag(),
 		},
 		Action: func(c *cli.Context) error {
 			format := report.Format(c.String("format"))
@@ -32,6 +32,9 @@ func historyCommand(env command.Env) *cli.Command {
 				return command.Usagef(c, "--format takes text, markdown or json, not %q", format)
 			}
 			reviewed, err := readHistory(c, env)
+			if c.Bool("all") {
+				reviewed = reviewed.InFull()
+			}
 			switch {
 			case err != nil:
 			case format == report.FormatJSON:
@@ -57,7 +60,7 @@ func readHistory(c *cli.Context, env command.Env) (series.History, error) {
 		if err != nil {
 			return series.History{}, err
 		}
-		return series.OfSources(c.Context, env.Sources(), c.Args().Slice(), cfg, env.Now())
+		return series.OfSources(c.Context, env.Sources(), c.Args().Slice(), sourceComparer(c, env, cfg), cfg, env.Now())
 	}
 	within, err := series.ParseRange(c.String("tags"))
 	if err != nil {

@@ -16,7 +16,7 @@ func reportFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "format", Value: string(report.FormatText), Usage: "write the report as `FORMAT`: " + text.List(report.FormatNames(), "or")},
 		&cli.StringFlag{Name: "fail-on", Value: string(policy.FailOnBreaking), Usage: "exit 1 from this `SEVERITY` up: breaking, risky or never"},
-		&cli.BoolFlag{Name: "all", Usage: "list the safe changes, and every place of each change"},
+		&cli.BoolFlag{Name: "all", Usage: "list the safe changes, every place of each change, and what a probe did not determine"},
 	}
 }
 

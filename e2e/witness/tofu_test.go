@@ -3,38 +3,43 @@
 package witness
 
 import (
+	"errors"
 	"fmt"
-	"os"
-	"os/exec"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
 	"github.com/schemarelease/schemarelease/internal/rulecase"
+	"github.com/schemarelease/schemarelease/internal/testkit/acme"
 )
 
-const providerAddress = "example.com/test/acme"
+func TestMain(m *testing.M) {
+	acme.Serve()
+	m.Run()
+}
 
-func tofuTrial(t *testing.T, _ []rulecase.Witness) trial {
-	plugins := buildPlugin(t, "terraform-provider-acme")
+func tofuTrial(*testing.T, []rulecase.Witness) trial {
 	return func(t *testing.T, w rulecase.Witness) (underOld, underNew error) {
 		dir := t.TempDir()
 		write(t, filepath.Join(dir, "main.tf"), w.Program)
-		apply := func(dump string) error {
+		under := func(dump string, args ...string) error {
 			// A provider is installed when the dump holds it, and required when the witness uses it.
-			installed, required := "", ""
-			if strings.Contains(dump, providerAddress) {
-				installed = fmt.Sprintf("%q = %q", providerAddress, plugins)
+			installed, required := map[string]string{}, ""
+			if strings.Contains(dump, acme.Address) {
+				installed[acme.Address] = acme.Build(t, dump)
 			}
 			if strings.Contains(w.Program, "acme") {
-				required = fmt.Sprintf("acme = { source = %q }", providerAddress)
+				required = fmt.Sprintf("acme = { source = %q }", acme.Address)
 			}
 			write(t, filepath.Join(dir, "providers.tf"), "terraform {\nrequired_providers {\n"+required+"\n}\n}\n")
-			write(t, filepath.Join(dir, "schema.json"), asJSON(t, dump))
-			return run(tofuCommand(t, dir, installed, "apply", "-auto-approve", "-input=false"))
+			return run(harness.Terraform(t, "tofu", dir, installed, args...))
 		}
-		return apply(w.Case.Before), apply(w.Case.After)
+		if underOld = under(w.Case.Before, "apply", "-auto-approve"); !w.Case.IsProbed() {
+			return underOld, under(w.Case.After, "apply", "-auto-approve")
+		}
+		// What the probe finds is in a second plan, so the old release has to pass one too.
+		return errors.Join(underOld, under(w.Case.Before, "plan")), under(w.Case.After, "plan")
 	}
 }
 
@@ -46,19 +51,10 @@ func TestBothProviderSDKsRefuseAReadOnlyAttribute(t *testing.T) {
 		"3.0.0":  "Invalid Configuration for Read-Only Attribute",
 	} {
 		dir := t.TempDir()
-		must(t, os.Symlink(harness.Tool(t, "terraform-provider-helm-"+version), filepath.Join(dir, "terraform-provider-helm")))
 		write(t, filepath.Join(dir, "main.tf"), "resource \"helm_release\" \"web\" {\nname = \"web\"\nchart = \"web\"\nstatus = \"deployed\"\n}\n")
-		err := run(tofuCommand(t, dir, fmt.Sprintf(`"hashicorp/helm" = %q`, dir), "validate"))
+		err := run(harness.Terraform(t, "tofu", dir, map[string]string{"hashicorp/helm": harness.Tool(t, "terraform-provider-helm-"+version)}, "validate"))
 		if err == nil || !strings.Contains(err.Error(), refusal) {
 			t.Errorf("helm %s: want %q, got %v", version, refusal, err)
 		}
 	}
-}
-
-// tofuCommand runs in dir with only the overriding providers, so it has nothing to download.
-func tofuCommand(t *testing.T, dir, overrides string, args ...string) *exec.Cmd {
-	write(t, filepath.Join(dir, "tofurc"), "provider_installation {\ndev_overrides {\n"+overrides+"\n}\n}\n")
-	cmd := exec.CommandContext(t.Context(), harness.Tool(t, "tofu"), append(args, "-no-color")...)
-	cmd.Dir, cmd.Env = dir, []string{"HOME=" + dir, "TF_CLI_CONFIG_FILE=tofurc", "ACME_SCHEMA=schema.json"}
-	return cmd
 }

@@ -92,7 +92,7 @@ func asJSON(t *testing.T, schema string) string {
 	return string(converted)
 }
 
-// buildPlugin builds one of the test providers, and returns the folder that holds it.
+// buildPlugin builds a test provider, and returns the folder that holds it.
 func buildPlugin(t *testing.T, name string) string {
 	t.Helper()
 	dir := t.TempDir()

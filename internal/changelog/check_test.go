@@ -210,13 +210,13 @@ func TestTheDraftsForRealReleasesPass(t *testing.T) {
 		{"kubernetes/v1.21.json", "kubernetes/v1.22.json"},
 		{"crds/cert-manager/v1.5.5", "crds/cert-manager/v1.6.3"},
 	} {
-		result, err := compare.Sources(t.Context(), &source.Reader{}, corpus.Path(t, pair[0]), corpus.Path(t, pair[1]))
+		result, err := compare.Sources(t.Context(), &source.Reader{}, corpus.Path(t, pair[0]), corpus.Path(t, pair[1]), compare.Schemas)
 		mustPassWithItsDraft(t, pair[1], result, err)
 	}
 }
 
 func TestWhatTheRealNotesOfHelm3LeaveUnnamed(t *testing.T) {
-	result, err := compare.Sources(t.Context(), &source.Reader{}, corpus.Path(t, "terraform/helm-2.17.0.json"), corpus.Path(t, "terraform/helm-3.0.0.json"))
+	result, err := compare.Sources(t.Context(), &source.Reader{}, corpus.Path(t, "terraform/helm-2.17.0.json"), corpus.Path(t, "terraform/helm-3.0.0.json"), compare.Schemas)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -55,3 +55,18 @@ func takesValue(cmd *cli.Command, name string) bool {
 func ProjectFlag() cli.Flag {
 	return &cli.StringFlag{Name: "project", Usage: "work on the config's project `NAME`", DefaultText: "the one that the version's prefix or the folder tells"}
 }
+
+// ProbeFlag is --probe, for every command that compares releases.
+func ProbeFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "probe", Usage: "run two built Terraform providers, to find broken upgrades, replacements, defaults and refused values", DisableDefaultText: true}
+}
+
+// FlagValue is a flag's value, whether it stood before the subcommand or after it. It is empty for a flag that was not given.
+func FlagValue(c *cli.Context, name string) string {
+	for _, level := range c.Lineage() {
+		if level.Command != nil && level.IsSet(name) {
+			return level.String(name)
+		}
+	}
+	return ""
+}

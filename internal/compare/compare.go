@@ -83,7 +83,7 @@ func Load(set source.Set) (*schema.Schema, error) {
 		charts.explainLater(loaded)
 	}
 	loaded.Root, loaded.PassedOver = own[0], len(documents)-len(own)
-	loaded.Dump.Generated = set.Generated
+	loaded.Dump.Generated, loaded.Dump.Binary, loaded.Dump.Answers = set.Generated, set.Binary, set.Answers
 	return loaded, nil
 }
 
@@ -143,11 +143,23 @@ func unrecognised(set source.Set, documents []document.Node) error {
 
 // Sets compares two sources that have been read.
 func Sets(before, after source.Set) (diff.Result, error) {
-	return sides(before.Name, after.Name, func() (*schema.Schema, error) { return Load(before) }, func() (*schema.Schema, error) { return Load(after) })
+	was, is, err := both(func() (*schema.Schema, error) { return Load(before) }, func() (*schema.Schema, error) { return Load(after) })
+	if err != nil {
+		return diff.Result{}, err
+	}
+	return Loaded(before.Name, after.Name, was, is)
+}
+
+// Comparer takes two loaded schemas to findings. The names stand for them in errors.
+type Comparer func(ctx context.Context, oldName, newName string, before, after *schema.Schema) (diff.Result, error)
+
+// Schemas is Loaded as a Comparer.
+func Schemas(_ context.Context, oldName, newName string, before, after *schema.Schema) (diff.Result, error) {
+	return Loaded(oldName, newName, before, after)
 }
 
 // Sources reads two SOURCE arguments and compares them.
-func Sources(ctx context.Context, reader *source.Reader, before, after string) (diff.Result, error) {
+func Sources(ctx context.Context, reader *source.Reader, before, after string, comparer Comparer) (diff.Result, error) {
 	open := func(spec string) func() (*schema.Schema, error) {
 		return func() (*schema.Schema, error) {
 			set, err := reader.Read(ctx, spec)
@@ -157,21 +169,21 @@ func Sources(ctx context.Context, reader *source.Reader, before, after string) (
 			return Load(set)
 		}
 	}
-	return sides(before, after, open(before), open(after))
+	was, is, err := both(open(before), open(after))
+	if err != nil {
+		return diff.Result{}, err
+	}
+	return comparer(ctx, before, after, was, is)
 }
 
-// sides loads both sides at once, and compares them.
-func sides(oldName, newName string, loadOld, loadNew func() (*schema.Schema, error)) (diff.Result, error) {
-	var before *schema.Schema
+// both loads two sides at once.
+func both(loadOld, loadNew func() (*schema.Schema, error)) (before, after *schema.Schema, err error) {
 	var oldErr error
 	var loading sync.WaitGroup
 	loading.Go(func() { before, oldErr = loadOld() })
-	after, newErr := loadNew()
+	after, err = loadNew()
 	loading.Wait()
-	if err := cmp.Or(oldErr, newErr); err != nil {
-		return diff.Result{}, err
-	}
-	return Loaded(oldName, newName, before, after)
+	return before, after, cmp.Or(oldErr, err)
 }
 
 // Loaded compares two schemas, which must be of one format. The names stand for them in the error.
@@ -179,6 +191,9 @@ func Loaded(oldName, newName string, before, after *schema.Schema) (diff.Result,
 	if before.Format != after.Format {
 		return diff.Result{}, fmt.Errorf("%s is %s and %s is %s; different formats cannot be compared",
 			oldName, before.Format.Describe(), newName, after.Format.Describe())
+	}
+	if before.Dump.Binary != "" && after.Dump.Binary != "" {
+		terraform.TakeForOne(before, after)
 	}
 	return diff.Compare(before, after)
 }

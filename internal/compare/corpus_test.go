@@ -19,7 +19,7 @@ import (
 func corpusDiff(t *testing.T, pattern, before, after string) diff.Result {
 	t.Helper()
 	path := func(version string) string { return corpus.Path(t, strings.Replace(pattern, "*", version, 1)) }
-	result, err := compare.Sources(t.Context(), &source.Reader{}, path(before), path(after))
+	result, err := compare.Sources(t.Context(), &source.Reader{}, path(before), path(after), compare.Schemas)
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -33,6 +33,7 @@ type Config struct {
 	Status     Level      `yaml:"status"`
 	Waivers    []Waiver   `yaml:"waivers"`
 	Release    Release    `yaml:"release"`
+	Probe      Probe      `yaml:"probe"`
 	Changelog  Changelog  `yaml:"changelog"`
 	GitHub     GitHub     `yaml:"github"`
 	Kubernetes Kubernetes `yaml:"kubernetes"`
@@ -44,6 +45,8 @@ type Config struct {
 
 	// workingDir is where the user is, from the repository's root.
 	workingDir string
+	// root is the repository's root, where the config was read from disk.
+	root string
 }
 
 // Name is the config's file for messages, and the usual one where there is none yet.
@@ -64,6 +67,9 @@ func JSONSchema() *jsonschema.Schema {
 	root := jsonschema.Describer{Tag: "yaml", Input: true, Choices: choices}.Document(File, reflect.TypeFor[Config]())
 	root.Properties["waivers"].Items.Required = []string{"subject", "reason"}
 	root.Properties["projects"].Items.Required = []string{"name", "paths"}
+	for _, blocks := range root.Properties["probe"].Properties {
+		blocks.Values.Open = nil // Only the provider knows its arguments.
+	}
 	return root
 }
 
@@ -137,6 +143,8 @@ type Schema struct {
 	Command string `yaml:"command,omitempty"`
 	// Project names the project that releases the schema, where its path does not tell.
 	Project string `yaml:"project,omitempty"`
+	// Probe has the two builds of a Terraform provider asked for what their schemas do not show.
+	Probe bool `yaml:"probe,omitempty"`
 	// Ignore leaves out a schema that would otherwise be found.
 	Ignore bool `yaml:"ignore,omitempty"`
 }
@@ -152,6 +160,8 @@ func (s *Schema) Validate() error {
 		return fmt.Errorf("the schema %q needs a path, a command or both", s.Name)
 	case isProvider && s.Command == "":
 		return fmt.Errorf("the schema %q needs the command that builds %s, so that earlier releases can be built too", s.Name, file)
+	case s.Probe && !isProvider:
+		return fmt.Errorf("the schema %q cannot be probed, since its path is not %sBINARY", s.Name, source.ProviderScheme)
 	}
 	if s.Path == "" {
 		return nil
@@ -162,6 +172,14 @@ func (s *Schema) Validate() error {
 	}
 	s.Path = strings.TrimSuffix(s.Path, file) + cleaned
 	return nil
+}
+
+// Binary is the Terraform provider that the schema's command builds, or "".
+func (s Schema) Binary() string {
+	if binary, isProvider := strings.CutPrefix(s.Path, source.ProviderScheme); isProvider {
+		return binary
+	}
+	return ""
 }
 
 // Holds reports whether file is the schema's file, or is in its folder.

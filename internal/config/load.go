@@ -50,11 +50,12 @@ func LoadFromDisk(ctx context.Context, dir, path string) (Config, error) {
 			break
 		}
 	}
+	from := root
 	if path != "" {
-		root = dir
+		from = dir
 	}
-	config, err := Load(ctx, tree.Disk(root), path)
-	config.workingDir = filepath.ToSlash(within)
+	config, err := Load(ctx, tree.Disk(from), path)
+	config.root, config.workingDir = root, filepath.ToSlash(within)
 	return config, err
 }
 

@@ -33,6 +33,8 @@ const maxConfigNodes = 1_000_000
 type decoder struct {
 	file  string
 	nodes int
+	// depth counts the arguments that the decoder is inside.
+	depth int
 	// passOver lets the top level hold unknown keys.
 	passOver bool
 }
@@ -119,6 +121,12 @@ func (d *decoder) value(node *yaml.Node, name string, target reflect.Value) erro
 func (d *decoder) fill(node *yaml.Node, name string, target reflect.Value) error {
 	if choices := choicesOf(target); choices != nil {
 		return d.choice(node, name, choices, target)
+	}
+	if argument, ok := target.Addr().Interface().(*Argument); ok {
+		return d.argument(node, name, argument)
+	}
+	if target.Type() == reflect.TypeFor[Probe]() && node.ShortTag() == "!!bool" {
+		return d.errorf(node, `"probe: %s" belongs to an item of schemas; here, probe takes providers and seeds`, node.Value)
 	}
 	if isNull(node) {
 		return nil

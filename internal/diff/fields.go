@@ -174,18 +174,23 @@ func (w *walker) presence(s site, before, after *schema.Field) {
 }
 
 func (w *walker) defaults(s site, before, after string) {
-	switch {
-	case before == after || w.ignoreDefaults:
-	case before == "":
-		w.note(s, DefaultChanged, "now defaults to %s", brief(after))
-	case after == "":
-		w.note(s, DefaultChanged, "lost its default of %s", brief(before))
-	default:
-		n := w.note(s, DefaultChanged, "now defaults to %s instead of %s", brief(after), brief(before))
-		if brief(before) != before || brief(after) != after {
+	if before != after && !w.ignoreDefaults {
+		n := w.note(s, DefaultChanged, "%s", DefaultChange(before, after))
+		if before != "" && after != "" && (brief(before) != before || brief(after) != after) {
 			n.Before, n.After = before, after
 		}
 	}
+}
+
+// DefaultChange words the change from one default to another. Each is JSON, or empty for none.
+func DefaultChange(before, after string) string {
+	switch {
+	case before == "":
+		return "now defaults to " + brief(after)
+	case after == "":
+		return "lost its default of " + brief(before)
+	}
+	return "now defaults to " + brief(after) + " instead of " + brief(before)
 }
 
 func (w *walker) secrecy(s site, before, after bool) {
@@ -233,13 +238,7 @@ func keysOfBoth[V any](a, b map[string]V) []string {
 }
 
 // brief cuts a value that is too long for a message.
-func brief(value string) string {
-	const most = 80
-	if runes := []rune(value); len(runes) > most {
-		return string(runes[:most]) + "…"
-	}
-	return value
-}
+func brief(value string) string { return text.Brief(value, 80) }
 
 // some lists a few items and counts the rest.
 func some(items []string) string { return text.Some(items, 8) }

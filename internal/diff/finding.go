@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -94,8 +95,16 @@ func Leaf(path string) string { return path[strings.LastIndexByte(path, '.')+1:]
 type Result struct {
 	Findings   []Finding
 	NotChecked []string
+	// Coverage has a sentence for each probe, and Undetermined one for each thing that they could not settle.
+	Coverage, Undetermined []string
 	// Unseen names what can change, and matters, but that no schema of the format shows.
 	Unseen string
+}
+
+// Add takes in another result, and leaves the findings unsorted.
+func (r *Result) Add(other Result) {
+	r.Findings, r.NotChecked, r.Unseen = append(r.Findings, other.Findings...), lists.Union(r.NotChecked, other.NotChecked...), cmp.Or(r.Unseen, other.Unseen)
+	r.Coverage, r.Undetermined = append(r.Coverage, other.Coverage...), append(r.Undetermined, other.Undetermined...)
 }
 
 // Sort orders findings by severity, subject and path, and by the rest where those are equal.

@@ -58,6 +58,8 @@ const (
 	AnyName
 	// AboutStorage concerns what is stored, which no warning to users makes safe.
 	AboutStorage
+	// OnUpgrade is harm that the upgrade itself does, whatever users were told.
+	OnUpgrade
 	// AboutManifests judges a user's manifest, not a change to a schema.
 	AboutManifests
 )

@@ -28,6 +28,8 @@ const (
 	ConstraintTightened RuleID = "constraint-tightened"
 	ConstraintLoosened  RuleID = "constraint-loosened"
 	DefaultChanged      RuleID = "default-changed"
+	ReplacementForced   RuleID = "replacement-forced"
+	ReplacingInputAdded RuleID = "replacing-input-added"
 	SecretRemoved       RuleID = "secret-removed"
 	Deprecated          RuleID = "deprecated"
 	DeprecationLifted   RuleID = "deprecation-lifted"
@@ -173,10 +175,22 @@ var commonRules = []Rule{
 		Effect: "Everything that was accepted still is.",
 	},
 	{
-		ID: DefaultChanged, Title: "Defaults changed", Formats: withValues, Input: Risky, Output: Risky, Marks: Notable,
+		ID: DefaultChanged, Title: "Defaults changed", Formats: everyFormat, Input: Risky, Output: Risky, Marks: Notable,
 		Effect: "Users who leave the value out may get other behaviour, or see a diff that they did not cause.",
 		Advice: "Keep the old default, or say in the changelog how to get the old behaviour.",
 		Remedy: "Set it yourself to keep the old behaviour.",
+	},
+	{
+		ID: ReplacementForced, Title: "Changes now force replacement", Formats: providers, Input: Risky, Output: Risky, Marks: Notable,
+		Effect: "Editing the property deletes and recreates the resource.",
+		Advice: "Say so in the changelog.",
+		Remedy: "Read the preview or plan before you deploy a change to it.",
+	},
+	{
+		ID: ReplacingInputAdded, Title: "New defaults that force replacement", Formats: providers, Input: Risky, Output: Risky, Marks: Addition | Notable,
+		Effect: "Existing resources lack the input and get its default, so the upgrade alone can delete and recreate them.",
+		Advice: "Drop the default, or check that the provider takes a missing value for it.",
+		Remedy: "Read the preview or plan before you deploy.",
 	},
 	{
 		ID: SecretRemoved, Title: "Secrets exposed", Formats: providers, Input: Risky, Output: Risky, Marks: Notable,

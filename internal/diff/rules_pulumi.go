@@ -27,9 +27,7 @@ const (
 	ComponentChanged        RuleID = "component-changed"
 	AliasAdded              RuleID = "alias-added"
 	AliasRemoved            RuleID = "alias-removed"
-	ReplacementForced       RuleID = "replacement-forced"
 	ReplacementDeclared     RuleID = "replacement-declared"
-	ReplacingInputAdded     RuleID = "replacing-input-added"
 	SecretAdded             RuleID = "secret-added"
 	EnvironmentDefaultAdded RuleID = "environment-default-added"
 )
@@ -178,20 +176,8 @@ var pulumiRules = []Rule{
 		Remedy: "Upgrade through a release that has the alias, or the resource is recreated.",
 	},
 	{
-		ID: ReplacementForced, Title: "Changes now force replacement", Formats: onlyPulumi, Input: Risky, Output: Risky, Marks: Notable,
-		Effect: "Editing the property deletes and recreates the resource.",
-		Advice: "Say so in the changelog.",
-		Remedy: "Read the preview before you deploy a change to it.",
-	},
-	{
 		ID: ReplacementDeclared, Title: "First replacement marks", Formats: onlyPulumi, Input: Safe, Output: Safe, Marks: FitsPatch,
 		Effect: "The schema had no willReplaceOnChanges, and has begun to say what the provider does. An input that newly forces replacement cannot be told from the rest.",
-	},
-	{
-		ID: ReplacingInputAdded, Title: "New defaults that force replacement", Formats: onlyPulumi, Input: Risky, Output: Risky, Marks: Addition | Notable,
-		Effect: "Existing resources lack the input and get its default, so the upgrade alone can delete and recreate them.",
-		Advice: "Drop the default, or check that the provider takes a missing value for it.",
-		Remedy: "Read the preview before you deploy.",
 	},
 	{
 		ID: SecretAdded, Title: "New secrets", Formats: onlyPulumi, Input: Safe, Output: Safe,

@@ -1,6 +1,6 @@
 package diff
 
-// The rules for Terraform schema dumps.
+// The rules for Terraform providers. Only a probe of the binaries raises the last three.
 const (
 	ProviderAdded         RuleID = "provider-added"
 	ProviderRemoved       RuleID = "provider-removed"
@@ -17,6 +17,9 @@ const (
 	StateVersionLowered   RuleID = "state-version-lowered"
 	StateVersionRaised    RuleID = "state-version-raised"
 	StoredTypeChanged     RuleID = "stored-type-changed"
+	StateUpgradeFails     RuleID = "state-upgrade-fails"
+	ReplacedOnUpgrade     RuleID = "replaced-on-upgrade"
+	ValueRefused          RuleID = "value-refused"
 )
 
 var terraformRules = []Rule{
@@ -101,5 +104,25 @@ var terraformRules = []Rule{
 		ID: StoredTypeChanged, Title: "Stored types changed without an upgrade", Formats: onlyTerraform, Input: Risky, Output: Risky,
 		Effect: "State written by the old release may no longer be readable.",
 		Advice: "Raise the state version, and add an upgrader.",
+	},
+	{
+		ID: StateUpgradeFails, Title: "State no longer upgrades", Formats: onlyTerraform, Input: Breaking, Output: Breaking, Marks: OnUpgrade,
+		Effect: "Every plan fails for users who have such a resource in state, until they go back to the old release.",
+		Advice: "Mend the state upgrader, or add one, and test it on the state that was tried. If no real state is like that, give real values under probe.seeds.",
+		Remedy: "Stay on the old release, or remove the resource from state and import it again.",
+		Event:  "State fails to upgrade to",
+	},
+	{
+		ID: ReplacedOnUpgrade, Title: "Resources replaced by the upgrade", Formats: onlyTerraform, Input: Breaking, Output: Breaking, Marks: OnUpgrade,
+		Effect: "The first apply after the upgrade destroys and recreates the resource, though its configuration is the same.",
+		Advice: "Plan the value that is in state, or have a state upgrader store the new one.",
+		Remedy: "Read the plan before you apply. Setting the attribute to its stored value, or ignore_changes, keeps the resource.",
+		Event:  "Replaced by the upgrade to",
+	},
+	{
+		ID: ValueRefused, Title: "Values now refused", Formats: onlyTerraform, Input: Risky, Output: Risky, Marks: Notable,
+		Effect: "Configurations that hold such a value fail validation. The service may have refused it all along.",
+		Advice: "If the value ever worked, warn about it until the next major version.",
+		Remedy: checkValues,
 	},
 }

@@ -18,8 +18,17 @@ func UnseenIn(format schema.Format) string {
 	return ""
 }
 
+const notProbed = "A Terraform dump does not show defaults, ForceNew or validators, so changes to those are not seen. With two built providers, --probe asks for them."
+
+// AddProbe adds what the two providers themselves said, in place of the note that a dump does not show it.
+func (r *Result) AddProbe(probed Result) {
+	r.NotChecked, r.Unseen = without(r.NotChecked, []string{notProbed}), ""
+	r.Add(probed)
+	Sort(r.Findings)
+}
+
 func (c *comparison) compareTerraform() error {
-	c.notChecked("A Terraform dump does not show defaults, ForceNew or validators, so changes to those are not seen.")
+	c.notChecked(notProbed)
 	changed, removed, added := c.partition()
 	removed, added = hideChildren(removed), hideChildren(added)
 	if c.new.Dump.OpenTofu && !c.old.Dump.OpenTofu {

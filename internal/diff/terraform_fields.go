@@ -20,7 +20,7 @@ func (w *walker) terraformField(s site, outer schema.Direction, before, after *s
 	} else if was.WriteOnly && !is.WriteOnly {
 		w.note(s, WriteOnlyRemoved, "is no longer write-only")
 	}
-	if !storedAlike(before.Type, after.Type) {
+	if !before.Type.IsWrittenLike(after.Type) {
 		w.retypedInState = append(w.retypedInState, strings.Join(w.path, "."))
 	}
 	oldBody, newBody := before.Type.Innermost(), after.Type.Innermost()
@@ -99,14 +99,6 @@ func (w *walker) itemLimits(s site, was, is schema.TerraformField) {
 	default:
 		w.note(s, ConstraintLoosened, "raised its max_items from %d to %d", was.MaxItems, is.MaxItems)
 	}
-}
-
-// storedAlike reports whether state written for one type reads as the other. Lists and sets are both arrays there.
-func storedAlike(a, b *schema.Type) bool {
-	if a.Shape != b.Shape && (!a.IsSequence() || !b.IsSequence()) {
-		return false
-	}
-	return a.Elem == nil || storedAlike(a.Elem, b.Elem)
 }
 
 func nesting(block *schema.Field) string {

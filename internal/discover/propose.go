@@ -128,5 +128,5 @@ func terraformProvider(ctx context.Context, in *tree.Tree) (config.Schemas, erro
 		return nil, err
 	}
 	binary := "bin/terraform-provider-" + string(match[1])
-	return config.Schemas{{Name: string(match[1]), Path: source.ProviderScheme + binary, Command: "go build -o " + binary + " ."}}, nil
+	return config.Schemas{{Name: string(match[1]), Path: source.ProviderScheme + binary, Command: "go build -o " + binary + " .", Probe: true}}, nil
 }

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/compare"
@@ -15,26 +14,34 @@ import (
 	"github.com/schemarelease/schemarelease/internal/source"
 )
 
-// cacheSlot is the file that keeps one generated schema. The empty slot keeps nothing.
+// cacheSlot is the path, less its ending, of the files that keep one generated schema. The empty slot keeps nothing.
 // The cache only saves time, so a failure to read or write it is a miss, not an error.
 type cacheSlot string
+
+// A provider that is probed has its binary and its answers kept too.
+const (
+	schemaEnding  = ".schema"
+	binaryEnding  = ".exe"
+	answersEnding = ".answers"
+)
+
+func (s cacheSlot) file(ending string) string {
+	if s == "" {
+		return ""
+	}
+	return string(s) + ending
+}
 
 func (o Options) cacheSlot(commit string, entry config.Schema) cacheSlot {
 	dir := o.cacheDir()
 	if dir == "" || commit == "" {
 		return ""
 	}
-	key := fmt.Sprintf("1 %q %q %q", commit, entry.Command, entry.Path)
-	// Each release of tofu and terraform shows other parts of a provider.
-	if strings.HasPrefix(entry.Path, source.ProviderScheme) {
-		cli, _ := (&source.Reader{Getenv: o.Getenv}).TerraformCLI()
-		info, err := os.Stat(cli)
-		if err != nil {
-			return ""
-		}
-		key += fmt.Sprintf(" %q %d", filepath.Base(cli), info.Size())
-	}
-	return cacheSlot(filepath.Join(dir, fmt.Sprintf("%x.schema", sha256.Sum256([]byte(key)))))
+	return cacheSlot(filepath.Join(dir, slotName(commit, entry)))
+}
+
+func slotName(commit string, entry config.Schema) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "1 %q %q %q", commit, entry.Command, entry.Path)))
 }
 
 func (o Options) cacheDir() string {
@@ -52,7 +59,7 @@ func (o Options) cacheDir() string {
 }
 
 func (s cacheSlot) read() (source.Set, bool) {
-	file, err := os.Open(string(s))
+	file, err := os.Open(s.file(schemaEnding))
 	if err != nil {
 		return source.Set{}, false
 	}
@@ -69,6 +76,6 @@ func (s cacheSlot) write(set source.Set) {
 	// Only what loads is kept, or one bad run would fail every later one.
 	var encoded bytes.Buffer
 	if _, err := compare.Load(set); err == nil && os.MkdirAll(filepath.Dir(string(s)), 0o700) == nil && gob.NewEncoder(&encoded).Encode(set) == nil {
-		_ = atomicfile.Write(string(s), encoded.Bytes())
+		_ = atomicfile.Write(s.file(schemaEnding), encoded.Bytes())
 	}
 }

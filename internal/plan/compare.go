@@ -16,6 +16,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/discover"
 	"github.com/schemarelease/schemarelease/internal/lists"
+	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/tree"
@@ -33,6 +34,8 @@ type Options struct {
 	Past Today
 	// Thorough reads even a schema that is the same on both sides, to learn whether it can be read.
 	Thorough bool
+	// Probe overrides the config on which Terraform providers are probed.
+	Probe probe.Choice
 	// Getenv locates the cache of generated schemas. Nil means no cache.
 	Getenv func(name string) string
 	// Log, when not nil, is told of each command before it runs.
@@ -40,8 +43,13 @@ type Options struct {
 	// Inspect, when not nil, sees each schema that both sides have, and that may have changed.
 	Inspect func(name string, before, after *schema.Schema) error
 
-	// built, unless nil, keeps what commands made of the working tree, for a plan that compares it more than once.
-	built map[config.Schema]source.Set
+	// built is nil outside a plan.
+	built *builds
+}
+
+// Comparer compares two schemas, and probes their providers if that is wanted.
+func (o Options) Comparer(wanted bool) compare.Comparer {
+	return probe.Options{Config: o.Config, Log: o.Log}.Comparer(wanted)
 }
 
 // Comparison is what changed in all the schemas of a repository.
@@ -63,10 +71,18 @@ func (c Comparison) IsEmpty() bool { return len(c.Schemas)+len(c.Skipped) == 0 }
 // Compare compares every schema of two trees. A file of before is not read when after has the same
 // blob at the same path, and a schema whose blob IDs are known and equal on both sides is not parsed.
 func Compare(ctx context.Context, before, after *tree.Tree, options Options) (Comparison, error) {
+	if options.built == nil {
+		options.built = newBuilds()
+		defer options.built.remove()
+	}
 	c := &comparer{Options: options, before: before, after: after}
 	pairs, err := c.pairSchemas(ctx)
 	if err != nil {
 		return Comparison{}, err
+	}
+	anyProbed := slices.ContainsFunc(pairs, c.probes)
+	if anyProbed {
+		defer c.trimCache()
 	}
 	var loaded []*pair
 	for _, p := range pairs {
@@ -80,9 +96,12 @@ func Compare(ctx context.Context, before, after *tree.Tree, options Options) (Co
 		return Comparison{}, err
 	}
 	for _, p := range takeAsMove(loaded) {
-		if err := c.skip(ctx, p, c.comparePair(p)); err != nil {
+		if err := c.skip(ctx, p, c.comparePair(ctx, p)); err != nil {
 			return Comparison{}, err
 		}
+	}
+	if c.Probe == probe.Always && !anyProbed {
+		c.warn("Nothing was probed, since no schema has a path of the form %sBINARY.", source.ProviderScheme)
 	}
 	diff.Sort(c.Findings)
 	return c.Comparison, nil
@@ -95,6 +114,8 @@ type comparer struct {
 	// earlier and current are the schemas of each tree.
 	earlier, current config.Schemas
 }
+
+func (c *comparer) probes(p *pair) bool { return c.Probe.Covers(p.new.Schema) }
 
 // skip records a schema that was not compared, or gives back an error that has to end the comparison.
 func (c *comparer) skip(ctx context.Context, p *pair, err error) error {
@@ -116,6 +137,7 @@ func (c *comparer) miss(format string, args ...any) {
 
 // loadPair loads both sides at once. It leaves a schema that has not changed unloaded, and counts it as compared.
 func (c *comparer) loadPair(ctx context.Context, p *pair) error {
+	p.old.probed, p.new.probed = c.probes(p) && p.old.Binary() != "", c.probes(p)
 	oldFiles, oldErr := locate(ctx, c.before, p.old)
 	newFiles, newErr := locate(ctx, c.after, p.new)
 	if err := cmp.Or(newErr, oldErr); err != nil {
@@ -217,7 +239,7 @@ func takeAsMove(pairs []*pair) []*pair {
 	return pairs
 }
 
-func (c *comparer) comparePair(p *pair) error {
+func (c *comparer) comparePair(ctx context.Context, p *pair) error {
 	switch before, after := p.old.loaded, p.new.loaded; {
 	case before == nil && after == nil:
 	case before == nil:
@@ -225,7 +247,10 @@ func (c *comparer) comparePair(p *pair) error {
 	case after == nil:
 		c.record(p.name, wholeSchema(diff.SchemaRemoved, p.name, p.old.file, "was removed"))
 	default:
-		result, err := compare.Loaded("the schema "+p.name+" in "+c.before.String(), "that in "+c.after.String(), before, after)
+		if p.new.probed && !p.old.probed {
+			c.warn("The schema %s was not probed, since %s does not build it as a provider.", p.name, c.before)
+		}
+		result, err := c.Comparer(p.old.probed && p.new.probed)(ctx, "the schema "+p.name+" in "+c.before.String(), "that in "+c.after.String(), before, after)
 		if err != nil {
 			return err
 		}
@@ -245,14 +270,12 @@ func wholeSchema(id diff.RuleID, name, file, change string) diff.Result {
 
 func (c *comparer) record(name string, result diff.Result) {
 	c.Schemas = lists.Union(c.Schemas, name)
-	for _, finding := range result.Findings {
-		if finding.Schema = name; finding.File == "" {
-			finding.Line = 0
+	for i := range result.Findings {
+		if result.Findings[i].Schema = name; result.Findings[i].File == "" {
+			result.Findings[i].Line = 0
 		}
-		c.Findings = append(c.Findings, finding)
 	}
-	c.Unseen = cmp.Or(c.Unseen, result.Unseen)
-	c.notChecked(result.NotChecked...)
+	c.Add(result)
 }
 
 func (c *comparer) notChecked(notes ...string) { c.NotChecked = lists.Union(c.NotChecked, notes...) }

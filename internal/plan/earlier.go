@@ -7,6 +7,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/tree"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -15,7 +16,7 @@ import (
 // since compares another release than the previous one with end.
 func (p *Plan) since(ctx context.Context, release versioning.Release, end *tree.Tree) ([]diff.Finding, error) {
 	options := p.request.Options
-	options.AllowAbsent = true
+	options.AllowAbsent, options.Probe = true, probe.Never
 	comparison, err := Compare(ctx, p.treeOf(release), end, options)
 	return comparison.Findings, err
 }

@@ -30,7 +30,15 @@ func (c *comparer) generate(ctx context.Context, in *tree.Tree, s side) (source.
 	slot := c.cacheSlot(in.Commit, s.Schema)
 	set, cached := slot.read()
 	if in.Commit == "" {
-		set, cached = c.built[s.Schema]
+		set, cached = c.built.ofWorkingTree[s.Schema]
+	}
+	binary := ""
+	if s.probed {
+		var err error
+		if binary, err = c.placeForBinary(in.Commit, s.Schema); err != nil {
+			return source.Set{}, err
+		}
+		cached = cached && markUsed(binary)
 	}
 	if !cached {
 		if c.Log != nil {
@@ -38,17 +46,17 @@ func (c *comparer) generate(ctx context.Context, in *tree.Tree, s side) (source.
 		}
 		var said strings.Builder
 		var err error
-		if set, err = c.build(ctx, in, s.Schema, &said); err != nil {
+		if set, err = c.build(ctx, in, s.Schema, binary, &said); err != nil {
 			return source.Set{}, fmt.Errorf("generating the schema %s from %s: %w", s.Name, in, err)
 		}
 		if len(set.Files) == 0 && (in == c.after && !c.AllowAbsent || isListedIn(ctx, in, s)) {
 			return source.Set{}, fmt.Errorf("the command for the schema %s succeeded in %s, but did not produce %s%s", s.Name, in, cmp.Or(s.Path, "any output"), &said)
 		}
-		if slot.write(set); in.Commit == "" && c.built != nil {
-			c.built[s.Schema] = set
+		if slot.write(set); in.Commit == "" {
+			c.built.ofWorkingTree[s.Schema] = set
 		}
 	}
-	set.Name, set.Generated = in.Label(set.Name), true
+	set.Name, set.Generated, set.Binary, set.Answers = in.Label(set.Name), true, binary, slot.file(answersEnding)
 	for i := range set.Files {
 		set.Files[i].Name = in.Label(set.Files[i].Name)
 	}
@@ -62,8 +70,8 @@ func isListedIn(ctx context.Context, in *tree.Tree, s side) bool {
 }
 
 // build runs the command in a temporary checkout, so that nothing it writes reaches the user's own.
-// said gets the end of its diagnostics.
-func (c *comparer) build(ctx context.Context, in *tree.Tree, entry config.Schema, said *strings.Builder) (source.Set, error) {
+// A provider is kept as keepAs, unless that is empty. said gets the end of its diagnostics.
+func (c *comparer) build(ctx context.Context, in *tree.Tree, entry config.Schema, keepAs string, said *strings.Builder) (source.Set, error) {
 	dir, err := os.MkdirTemp("", "schemarelease-")
 	if err != nil {
 		return source.Set{}, err
@@ -88,13 +96,17 @@ func (c *comparer) build(ctx context.Context, in *tree.Tree, entry config.Schema
 	}
 	// "./" keeps a path from being read as another kind of source.
 	spec, file := "./"+entry.Path, entry.Path
-	if binary, isProvider := strings.CutPrefix(entry.Path, source.ProviderScheme); isProvider {
-		spec, file = entry.Path, binary
+	if entry.Binary() != "" {
+		spec, file = entry.Path, entry.Binary()
 	}
 	if _, err := os.Lstat(filepath.Join(dir, file)); errors.Is(err, fs.ErrNotExist) {
 		return source.Set{}, nil
 	}
-	return (&source.Reader{Dir: dir, Getenv: c.Getenv}).Read(ctx, spec)
+	set, err := (&source.Reader{Dir: dir}).Read(ctx, spec)
+	if err == nil && keepAs != "" {
+		err = keepBinary(set.Binary, keepAs)
+	}
+	return set, err
 }
 
 func printedSet(schemaName string, printed []byte) (source.Set, error) {

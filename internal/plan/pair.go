@@ -25,6 +25,8 @@ type side struct {
 	// loaded is nil until it is read, and where nothing is there. file is its first file.
 	loaded *schema.Schema
 	file   string
+	// probed says that its binary is needed, beside its schema.
+	probed bool
 }
 
 // schemasOf lists a tree's schemas, or those of the chosen project: the listed ones, then those in the usual places.

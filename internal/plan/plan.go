@@ -10,11 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/discover"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/tree"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -94,7 +92,8 @@ type Plan struct {
 // Make works out the plan.
 func Make(ctx context.Context, request Request) (*Plan, error) {
 	p := &Plan{request: request, Start: tree.Empty(), Bump: versioning.BumpNone}
-	p.request.Finder, p.request.built = discover.NewFinder(request.History.Repo), map[config.Schema]source.Set{}
+	p.request.Finder, p.request.built = discover.NewFinder(request.History.Repo), newBuilds()
+	defer p.request.built.remove()
 	p.gate = policy.Gate{Options: request.Judging, Version: request.Version, Partial: request.Base != "" || request.Pull != nil, Unlimited: request.Purpose != ForGate}
 	if request.Pull == nil {
 		if err := p.compare(ctx); err != nil {

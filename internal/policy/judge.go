@@ -3,6 +3,7 @@ package policy
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -20,7 +21,7 @@ type Options struct {
 	Version *semver.Version
 	// FailOn picks the findings that waivers are suggested for. Empty means breaking.
 	FailOn FailOn
-	// All suggests a waiver for each of them, however many there are.
+	// All suggests a waiver for each of them, however many there are, and lists what a probe left undetermined.
 	All bool
 	// Expects says which waivers deserve a warning if they match nothing. Nil means all but those for manifests.
 	Expects func(config.Waiver) bool
@@ -36,6 +37,9 @@ func (o Options) expects(waiver config.Waiver) bool {
 // Judge applies the config's severities and waivers to a result.
 func Judge(cfg config.Config, title string, result diff.Result, options Options) Verdict {
 	result.Findings = withSeverities(cfg, result.Findings)
+	if options.All {
+		result.NotChecked = slices.Concat(result.NotChecked, result.Undetermined)
+	}
 	warnings := waive(cfg, result.Findings, options)
 	verdict := NewVerdict(title, result)
 	verdict.Warnings = warnings

@@ -86,7 +86,7 @@ func BumpFor(finding diff.Finding) versioning.Bump {
 func NewVerdict(title string, result diff.Result) Verdict {
 	verdict := Verdict{
 		FormatVersion: FormatVersion, Title: title, Bump: versioning.BumpNone,
-		Findings: slices.Clone(result.Findings), NotChecked: result.NotChecked, Unseen: result.Unseen,
+		Findings: slices.Clone(result.Findings), NotChecked: slices.Concat(result.Coverage, result.NotChecked), Unseen: result.Unseen,
 	}
 	diff.Sort(verdict.Findings)
 	for i := range verdict.Findings {

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"slices"
+	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
@@ -12,7 +13,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/provider/cluster"
 )
 
-// discoveryLag is how long a kind may take to show in discovery after its CRD is established.
+// discoveryLag is how long a kind may take to show in discovery after its CRD is established, or a new field to be accepted.
 const discoveryLag = 5 * time.Second
 
 // apply writes every object, waits for them all, and only then prunes.
@@ -47,7 +48,11 @@ func (m manifest) apply(ctx context.Context, c *call) (*outcome, error) {
 // writeAll gives the objects that it wrote, with an error too.
 func (m manifest) writeAll(ctx context.Context, c *call, objects []*cluster.Object, owned inventory) (written []*cluster.Object, err error) {
 	for _, object := range objects {
-		live, err := m.write(ctx, c, object, owned)
+		var live *cluster.Object
+		_ = wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, discoveryLag, true, func(context.Context) (bool, error) {
+			live, err = m.write(ctx, c, object, owned)
+			return !errors.Is(err, cluster.ErrNotServed) && !mayPrecedeItsCRD(err, written), nil
+		})
 		if err != nil {
 			return written, err
 		}
@@ -61,13 +66,15 @@ func (m manifest) writeAll(ctx context.Context, c *call, objects []*cluster.Obje
 	return written, nil
 }
 
+// mayPrecedeItsCRD reports whether the server refused a field that a CRD which was just written may declare.
+// It goes on with a CRD's old schema for a moment, and nothing in the CRD's status tells when that is over.
+func mayPrecedeItsCRD(err error, written []*cluster.Object) bool {
+	return err != nil && strings.Contains(err.Error(), "field not declared in schema") &&
+		slices.ContainsFunc(written, func(object *cluster.Object) bool { return object.GetKind() == "CustomResourceDefinition" })
+}
+
 func (m manifest) write(ctx context.Context, c *call, object *cluster.Object, owned inventory) (*cluster.Object, error) {
-	var err error
-	_ = wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, discoveryLag, true, func(context.Context) (bool, error) {
-		err = c.place(ctx, object)
-		return !errors.Is(err, cluster.ErrNotServed), nil
-	})
-	if err != nil {
+	if err := c.place(ctx, object); err != nil {
 		return nil, err
 	}
 	ref := cluster.RefOf(object)

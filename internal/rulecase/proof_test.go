@@ -46,7 +46,7 @@ func TestEachWitnessClaimsWhatItsVerdictDoes(t *testing.T) {
 		rulecase.Tofu: schema.Terraform, rulecase.APIServer: schema.CRD, rulecase.GoSDK: schema.Pulumi, rulecase.YAMLHost: schema.Pulumi,
 	}
 	for _, w := range allWitnesses(t) {
-		if !slices.ContainsFunc(findingsOf(t, w.Case.Before, w.Case.After), func(f diff.Finding) bool {
+		if !slices.ContainsFunc(findingsOf(t, w.Case, w.Case.Before, w.Case.After), func(f diff.Finding) bool {
 			return f.Rule == w.Rule && f.Severity == w.Severity
 		}) {
 			t.Errorf("%s: the witness's change does not raise %s as %s", w.Case.File, w.Rule, w.Severity)

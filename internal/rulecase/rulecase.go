@@ -70,14 +70,22 @@ definitions:
 `
 )
 
+// These frames hold a resource, or a whole provider, with the code that the test provider acts out.
+const built, builtProvider = "built", "built provider"
+
+// IsProbed reports whether the case is about two builds of a provider, and not about their schemas.
+func (c Case) IsProbed() bool { return strings.HasPrefix(c.Archive.Files[0].Name, built) }
+
 var frames = map[string]frame{
 	"whole":    {},
 	"package":  {pulumiHead, 0},
 	"resource": {pulumiHead + "resources:\n  acme:index:Queue:\n", 4},
 	"function": {pulumiHead + "functions:\n  acme:index:getQueue:\n", 4},
 
-	"provider": {terraformHead, 4},
-	"block":    {terraformHead + "    resource_schemas:\n      acme_queue:\n        version: 0\n        block:\n", 10},
+	"provider":    {terraformHead, 4},
+	built:         {terraformHead + "    resource_schemas:\n      acme_queue:\n", 8},
+	builtProvider: {terraformHead, 4},
+	"block":       {terraformHead + "    resource_schemas:\n      acme_queue:\n        version: 0\n        block:\n", 10},
 
 	"openapi":     {specHead, 0},
 	"definitions": {specKind, 2},

@@ -13,8 +13,10 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/rulecase"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/testkit/acme"
 )
 
 var update = flag.Bool("update", false, "rewrite the findings in the cases")
@@ -28,12 +30,20 @@ func allCases(t *testing.T) []rulecase.Case {
 	return cases
 }
 
-func findingsOf(t *testing.T, before, after string) []diff.Finding {
+func TestMain(m *testing.M) {
+	acme.Serve()
+	m.Run()
+}
+
+func findingsOf(t *testing.T, c rulecase.Case, before, after string) []diff.Finding {
 	t.Helper()
 	set := func(name, text string) source.Set {
 		return source.Set{Name: name, Files: []source.File{{Name: name, Path: name, Data: []byte(text)}}}
 	}
 	result, err := compare.Sets(set("old.yaml", before), set("new.yaml", after))
+	if c.IsProbed() {
+		result, err = compare.Sources(t.Context(), &source.Reader{}, source.ProviderScheme+acme.Build(t, before), source.ProviderScheme+acme.Build(t, after), probe.Options{}.Comparer(true))
+	}
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -66,7 +76,7 @@ func setSection(archive *txtar.Archive, name, text string) {
 func TestEachCaseForwardsReversedAndAgainstItself(t *testing.T) {
 	for _, c := range allCases(t) {
 		t.Run(c.File, func(t *testing.T) {
-			forwards, reversed := findingsOf(t, c.Before, c.After), findingsOf(t, c.After, c.Before)
+			forwards, reversed := findingsOf(t, c, c.Before, c.After), findingsOf(t, c, c.After, c.Before)
 			raised := slices.ContainsFunc(forwards, func(f diff.Finding) bool { return f.Rule == c.Rule })
 			if !raised && (c.Rule != "none" || len(forwards) > 0) {
 				t.Errorf("want %s, got:\n%s", c.Rule, listing(forwards))
@@ -87,13 +97,13 @@ func TestEachCaseForwardsReversedAndAgainstItself(t *testing.T) {
 				if rule := f.Rule.Row(); !slices.Contains(rule.Formats, c.Format) {
 					t.Errorf("%s does not list the format %s", f.Rule, c.Format)
 				}
-				if f.File == "" || f.Line == 0 {
+				if !c.IsProbed() && (f.File == "" || f.Line == 0) {
 					t.Errorf("%q has no place", f.Message)
 				}
 			}
 			for _, side := range []string{c.Before, c.After} {
 				// The blank lines make the bytes differ, so that every entry is walked.
-				if same := findingsOf(t, side, strings.ReplaceAll(side, "\n", "\n\n")); len(same) > 0 {
+				if same := findingsOf(t, c, side, strings.ReplaceAll(side, "\n", "\n\n")); len(same) > 0 {
 					t.Errorf("against itself:\n%s", listing(same))
 				}
 			}
@@ -126,7 +136,7 @@ func TestCausesKeepTheirIDs(t *testing.T) {
 	}
 	var current []string
 	for _, c := range allCases(t) {
-		for _, f := range findingsOf(t, c.Before, c.After) {
+		for _, f := range findingsOf(t, c, c.Before, c.After) {
 			if f.Severity != diff.Safe {
 				current = append(current, fmt.Sprintln(c.File, f.Rule, f.Cause))
 			}

@@ -3,6 +3,7 @@
 package series
 
 import (
+	"slices"
 	"strings"
 	"time"
 
@@ -24,6 +25,14 @@ type History struct {
 	Stops      []Stop    `json:"requiredStops"`
 	NotChecked []string  `json:"notChecked"`
 	Warnings   []string  `json:"warnings,omitempty"`
+
+	undetermined []string
+}
+
+// InFull has what the probes left undetermined among what was not checked.
+func (h History) InFull() History {
+	h.NotChecked = slices.Concat(h.NotChecked, h.undetermined)
+	return h
 }
 
 // Release is one release, against the one before it.
@@ -128,6 +137,9 @@ func (r *reviewer) add(s *step, result diff.Result, compared bool, notCompared [
 		}
 	}
 	r.NotChecked = lists.Union(r.NotChecked, result.NotChecked...)
+	inRelease := func(sentence string) string { return s.release.Name + ": " + sentence }
+	r.NotChecked = append(r.NotChecked, lists.Distinct(result.Coverage, inRelease)...)
+	r.undetermined = append(r.undetermined, lists.Distinct(result.Undetermined, inRelease)...)
 }
 
 func (s *step) removal(finding diff.Finding) Removal {

@@ -18,7 +18,7 @@ import (
 
 // OfSources reviews one SOURCE for each release. They are taken in the order of the
 // versions in their names or, unless each has a version of its own, in the order given.
-func OfSources(ctx context.Context, reader *source.Reader, specs []string, cfg config.Config, now time.Time) (History, error) {
+func OfSources(ctx context.Context, reader *source.Reader, specs []string, comparer compare.Comparer, cfg config.Config, now time.Time) (History, error) {
 	releases, versioned := inOrder(specs)
 	var r *reviewer
 	var last *step
@@ -37,7 +37,7 @@ func OfSources(ctx context.Context, reader *source.Reader, specs []string, cfg c
 		}
 		if last = newStep(versioning.Release{Tag: release.tag}, last); r == nil {
 			r = newReviewer(release.tag, cfg, now)
-		} else if err := r.addLoaded(last, before, after); err != nil {
+		} else if err := r.addLoaded(ctx, comparer, last, before, after); err != nil {
 			return History{}, err
 		}
 		before = after
@@ -48,8 +48,8 @@ func OfSources(ctx context.Context, reader *source.Reader, specs []string, cfg c
 	return r.History, nil
 }
 
-func (r *reviewer) addLoaded(s *step, before, after *schema.Schema) error {
-	result, err := compare.Loaded(s.previous.release.Name, s.release.Name, before, after)
+func (r *reviewer) addLoaded(ctx context.Context, comparer compare.Comparer, s *step, before, after *schema.Schema) error {
+	result, err := comparer(ctx, s.previous.release.Name, s.release.Name, before, after)
 	if err == nil {
 		err = s.inspect("", before, after)
 	}

@@ -159,6 +159,8 @@ func (h History) removalSections(all bool) []section {
 func (r Removal) story() string {
 	event := cmp.Or(r.Rule.Row().Event, "Removed in") + " " + r.RemovedIn
 	switch {
+	case r.Rule.Is(diff.OnUpgrade):
+		return event
 	case r.DeprecatedIn != "":
 		return event + ", deprecated in " + r.DeprecatedIn
 	case r.Deprecated:

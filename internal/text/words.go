@@ -53,6 +53,14 @@ func Some(items []string, shown int) string {
 	return List(items, "and")
 }
 
+// Brief cuts a text that has more than some characters, and marks the cut.
+func Brief(s string, most int) string {
+	if runes := []rune(s); len(runes) > most {
+		return string(runes[:most]) + "…"
+	}
+	return s
+}
+
 // Capitalised is s with its first letter in upper case.
 func Capitalised(s string) string {
 	first, size := utf8.DecodeRuneInString(s)

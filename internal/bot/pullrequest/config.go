@@ -108,10 +108,14 @@ func settings(cfg config.Config) map[string]string {
 	for _, schema := range cfg.Schemas {
 		key := "schemas." + cmp.Or(schema.Name, schema.Path)
 		values[key+".path"], values[key+".command"], values[key+".project"] = schema.Path, schema.Command, schema.Project
+		if schema.Probe {
+			values[key+".probe"] = "true"
+		}
 		if schema.Ignore {
 			values[key+".ignore"] = "true"
 		}
 	}
+	values["probe.providers"], values["probe.seeds"] = listed(slices.Sorted(maps.Keys(cfg.Probe.Providers))), listed(slices.Sorted(maps.Keys(cfg.Probe.Seeds)))
 	return values
 }
 

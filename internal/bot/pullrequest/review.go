@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/discover"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -67,7 +68,7 @@ func (r *run) review(ctx context.Context) (review, error) {
 	var added []config.Waiver
 	v.configChanges, added = r.configChanges(ctx)
 	request := plan.Request{
-		Options: plan.Options{Config: r.cfg, Finder: discover.NewFinder(r.clone.Repo), Getenv: r.Step.Getenv, Log: r.Step.Log},
+		Options: plan.Options{Config: r.cfg, Probe: r.Probe, Finder: discover.NewFinder(r.clone.Repo), Getenv: r.Step.Getenv, Log: r.Step.Log},
 		Branch:  r.pull.BaseRef, Pull: &plan.Pull{},
 		// The other waivers are there for the breaks of earlier pull requests.
 		Judging: policy.Options{Now: r.Now, FailOn: r.FailOn, Expects: func(waiver config.Waiver) bool {
@@ -155,7 +156,7 @@ func (r *run) findChanges(ctx context.Context, options plan.Options, pull *plan.
 	case r.Report != "":
 		return r.readReport(ctx, pull)
 	case r.Old != "":
-		pull.Result, err = compare.Sources(ctx, r.Sources, r.Old, r.New)
+		pull.Result, err = compare.Sources(ctx, r.Sources, r.Old, r.New, options.Comparer(r.Probe == probe.Always))
 		return nil, err
 	}
 	before, after := r.sides.before, r.sides.current

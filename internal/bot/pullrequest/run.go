@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/tree"
 )
@@ -32,6 +33,7 @@ type Options struct {
 	// Project names one of the config's projects.
 	Project string
 	FailOn  policy.FailOn
+	Probe   probe.Choice
 	// ID keeps this report's comment and check run apart from others on the same pull request.
 	// Empty means the project's name, or DefaultID.
 	ID string

@@ -20,6 +20,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/tree"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -39,6 +40,7 @@ type Request struct {
 	Date string
 	// FirstRelease vouches that, if no earlier release is found, there is none.
 	FirstRelease bool
+	Probe        probe.Choice
 
 	// Style, Template and File override the config. The last two are paths from Dir.
 	Style          config.ChangelogStyle
@@ -102,7 +104,7 @@ func (w *Workspace) wantsUnreleased() bool { return strings.EqualFold(w.Version,
 // question asks for the plan of the request's range.
 func (w *Workspace) question() plan.Request {
 	return plan.Request{
-		Options: plan.Options{Config: w.cfg, Getenv: w.Getenv, Log: w.Log}, History: versioning.History{Repo: w.repo},
+		Options: plan.Options{Config: w.cfg, Probe: w.Probe, Getenv: w.Getenv, Log: w.Log}, History: versioning.History{Repo: w.repo},
 		Head: w.To, From: w.From, Base: w.Base, Version: w.version, Upcoming: w.wantsUnreleased(), FirstRelease: w.FirstRelease,
 		// It is for the gate to tell of a waiver that matches nothing.
 		Judging: policy.Options{Now: w.Now, FailOn: policy.FailOnBreaking, Expects: func(config.Waiver) bool { return false }},

@@ -1,6 +1,4 @@
-//go:build e2e
-
-package main
+package acme
 
 import (
 	proto "github.com/hashicorp/terraform-plugin-go/tfprotov6"
@@ -12,11 +10,11 @@ func stateFrom(schema *proto.Schema, encoded *proto.DynamicValue) (*proto.Dynami
 	if err != nil {
 		return nil, err
 	}
-	return stateOf(schema, value)
+	return stateOf(schema, value, sample)
 }
 
 // stateOf does what any provider must: it fills in computed attributes and forgets write-only ones.
-func stateOf(schema *proto.Schema, value tftypes.Value) (*proto.DynamicValue, error) {
+func stateOf(schema *proto.Schema, value tftypes.Value, fill func(tftypes.Type) tftypes.Value) (*proto.DynamicValue, error) {
 	var members map[string]tftypes.Value
 	if err := value.As(&members); err != nil {
 		return nil, err
@@ -26,7 +24,7 @@ func stateOf(schema *proto.Schema, value tftypes.Value) (*proto.DynamicValue, er
 		case attribute.WriteOnly:
 			members[attribute.Name] = tftypes.NewValue(attribute.ValueType(), nil)
 		case attribute.Computed && members[attribute.Name].IsNull():
-			members[attribute.Name] = sample(attribute.ValueType())
+			members[attribute.Name] = fill(attribute.ValueType())
 		}
 	}
 	state, err := proto.NewDynamicValue(schema.ValueType(), tftypes.NewValue(schema.ValueType(), members))
@@ -47,6 +45,9 @@ func sample(of tftypes.Type) tftypes.Value {
 	}
 	if of.Is(tftypes.Number) {
 		return tftypes.NewValue(of, 1)
+	}
+	if of.Is(tftypes.Bool) {
+		return tftypes.NewValue(of, false)
 	}
 	return tftypes.NewValue(tftypes.String, "sample") // A dynamic value needs a type of its own.
 }

@@ -1,6 +1,4 @@
-//go:build e2e
-
-package main
+package acme
 
 import (
 	"encoding/json"

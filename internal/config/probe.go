@@ -1,0 +1,50 @@
+package config
+
+import (
+	"path/filepath"
+	"reflect"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"github.com/schemarelease/schemarelease/internal/source"
+)
+
+// Probe holds what a probe of a Terraform provider cannot invent.
+type Probe struct {
+	// Providers has the arguments of each provider block, by the provider's name.
+	Providers map[string]Argument `yaml:"providers"`
+	// Seeds has arguments and attributes for each type of resource.
+	Seeds map[string]Argument `yaml:"seeds"`
+}
+
+// Argument is a value as it was typed. What it means depends on the type that the provider gives it.
+type Argument struct {
+	Line int
+	// At most one of these is not nil. None is for null.
+	Text    *string
+	Items   []Argument
+	Members map[string]Argument
+}
+
+func (d *decoder) argument(node *yaml.Node, name string, target *Argument) error {
+	d.depth++
+	defer func() { d.depth-- }()
+	switch target.Line = node.Line; {
+	case d.depth > source.MaxDepth:
+		return d.errorf(node, "this value holds itself")
+	case node.Kind == yaml.MappingNode:
+		return d.entries(node, name, reflect.ValueOf(&target.Members).Elem())
+	case node.Kind == yaml.SequenceNode:
+		return d.items(node, name, reflect.ValueOf(&target.Items).Elem())
+	case !isNull(node):
+		target.Text = &node.Value
+	}
+	return nil
+}
+
+// Expand puts the repository's root for ${path.root} in an argument's text. A probed provider runs in another folder.
+func (c Config) Expand(text string) string {
+	root, _ := filepath.Abs(c.root) // A config from a commit has none, and then the working directory serves.
+	return strings.ReplaceAll(text, "${path.root}", root)
+}

@@ -1,0 +1,61 @@
+package probe
+
+import (
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+// probeCombinations looks for configurations that only the new release refuses, though it takes each of their values.
+func (t *trial) probeCombinations() {
+	if !t.canKeep(t.old.root) {
+		return
+	}
+	kept := where(t.shared, t.canKeep)
+	groups := [][]*field{nil, where(kept, (*field).isNested)}
+	for _, group := range partition(kept) {
+		groups = slices.Concat(groups, [][]*field{group}, separations(where(group, isNearTheTop, (*field).isOptional)))
+	}
+	config := func(fields []*field) sample { return t.complete(fields...).sample(orUnknown(first)) }
+	refused := func(fields []*field) bool {
+		return len(t.new.validate(config(fields)).Errors) > 0 && len(t.old.validate(config(fields)).Errors) == 0
+	}
+	for _, group := range groups {
+		if t.whyNoMoreValidation() == "" && len(t.new.validate(t.old.least(group...).sample(orUnknown(first))).Errors) > 0 && refused(group) {
+			t.confirmCombination(shrink(group, refused))
+		}
+	}
+}
+
+// separations gives a few sets of fields, such that for any two fields one set has the first without the second.
+func separations(fields []*field) (sets [][]*field) {
+	for bit := 1; bit < len(fields); bit *= 2 {
+		var halves [2][]*field
+		for i, f := range fields {
+			halves[i/bit%2] = append(halves[i/bit%2], f)
+		}
+		sets = append(sets, halves[:]...)
+	}
+	return sets
+}
+
+func (t *trial) confirmCombination(culprits []*field) {
+	s := t.complete(culprits...)
+	config := s.sample(orUnknown(first))
+	refusal := t.new.again().validate(config)
+	if len(refusal.Errors) == 0 || refusal.Hung || len(where(s, t.canKeep)) < len(s) || len(where(s, (*field).hidesItsBlock)) > 0 {
+		return
+	}
+	at, change := append(culprits, t.old.root)[0], "is now refused where it was accepted"
+	lacking := where(t.new.mentioned(refusal.Errors[0]), func(f *field) bool { return !isIn(config)(f) })
+	if len(culprits) > 1 {
+		change = "can no longer be set together with " + text.List(pathsOf(culprits[1:]), "and")
+	} else if len(lacking) > 0 && isAboutTies(refusal.Errors[0]) {
+		change = "now needs " + text.List(pathsOf(lacking), "or")
+		if wantsAll.MatchString(refusal.Said()) {
+			change = "now needs " + text.List(pathsOf(lacking), "and")
+		}
+	}
+	t.report(diff.ValueRefused, at, change, t.configuration(config), refusal.Said())
+}
