@@ -2,10 +2,12 @@ TOOLS_DIR ?= $(CURDIR)/.tools
 export TOOLS_DIR
 export PATH := $(PATH):$(TOOLS_DIR)/bin
 
-E2E_TOOLS := tofu terraform-provider-helm-2.17.0 terraform-provider-helm-3.0.0 gitea chromium helm kustomize git-lfs changie \
+E2E_PROVIDERS := helm-2.17.0 helm-3.0.0 helm-3.0.1 kubernetes-2.24.0 kubernetes-2.25.1 kubernetes-2.25.2 kubernetes-2.38.0 kubernetes-3.0.0 \
+	tls-3.1.0 tls-4.0.4 random-3.1.0 random-3.4.1 local-2.9.0
+E2E_TOOLS := tofu terraform-1.15.5 $(E2E_PROVIDERS:%=terraform-provider-%) gitea chromium helm kustomize git-lfs changie \
 	etcd kube-apiserver-1.24.3 kube-apiserver-1.34.3 kube-controller-manager-1.34.3 kubectl-1.34.3 pulumi pulumi-language-yaml
 
-.PHONY: build demo test lint e2e docs fuzz sdkproof bench package provision schema
+.PHONY: build demo test lint e2e docs fuzz sdkproof bench bench-probe package provision schema
 
 build:
 	go build -o bin/ ./cmd/...
@@ -50,6 +52,10 @@ bench:
 	go build -o $(BENCH_DIR)/bin/ ./bench/... ./cmd/schemadiff
 	$(BENCH_DIR)/bin/inputs -corpus $(SCHEMA_CORPUS_DIR) -scale-schema $(SCHEMA_CORPUS_DIR)/../tools/scale-schema -into $(BENCH_DIR)
 	PATH=$(BENCH_DIR)/bin:"$$PATH" bench -inputs $(BENCH_DIR)
+
+bench-probe:
+	scripts/install-tools $(addprefix terraform-provider-,kubernetes-2.38.0 kubernetes-3.0.0 google-6.49.2 google-7.0.0)
+	go test ./internal/probe -run '^$$' -bench . -benchtime 1x -count 3 -timeout 30m
 
 package:
 	scripts/install-tools goreleaser

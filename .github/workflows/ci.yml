@@ -18,6 +18,8 @@ jobs:
         with:
           go-version-file: go.mod
       - uses: mamba-org/setup-micromamba@v2
+      # The tests keep Terraform providers from the network with a user namespace.
+      - run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: make test
       - run: make lint
       - run: make e2e

@@ -15,7 +15,6 @@ import (
 	"strings"
 	"syscall"
 	"testing"
-	"time"
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -23,6 +22,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
+	"github.com/schemarelease/schemarelease/internal/testkit/eventually"
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
 
@@ -75,7 +75,6 @@ func (p program) breaks(t *testing.T, args ...string) []string {
 }
 
 func helm(t *testing.T, version string) string {
-	harness.Tool(t, "tofu")
 	return harness.Tool(t, "terraform-provider-helm-"+version)
 }
 
@@ -100,7 +99,7 @@ func TestWhatIsNoProviderIsRefused(t *testing.T) {
 	if err := os.WriteFile(filepath.Join(p.dir, "script"), []byte("#!/bin/sh\necho hello\n"), 0o755); err != nil {
 		t.Fatal(err)
 	}
-	for binary, want := range map[string]string{"script": "tofu could not dump the provider", "missing": "no such file", ".": "not a program"} {
+	for binary, want := range map[string]string{"script": "did not start as a Terraform provider", "missing": "no such file", ".": "not a program"} {
 		if _, stderr := p.run(t, 2, "diff", "tfprovider:"+binary, "tfprovider:"+helm(t, "3.0.0")); !strings.Contains(stderr, "tfprovider:"+binary+": ") || !strings.Contains(stderr, want) {
 			t.Errorf("%s: %s", binary, stderr)
 		}
@@ -128,15 +127,6 @@ func TestCheckBuildsATerraformProvider(t *testing.T) {
 	}
 }
 
-func eventually(t *testing.T, what string, happened func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(time.Minute); !happened(); time.Sleep(20 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("still waiting until %s", what)
-		}
-	}
-}
-
 func TestAnInterruptedCheckLeavesNothingBehind(t *testing.T) {
 	pidFile := filepath.Join(t.TempDir(), "pid")
 	repo := gittest.New(t)
@@ -155,7 +145,7 @@ func TestAnInterruptedCheckLeavesNothingBehind(t *testing.T) {
 		t.Fatal(err)
 	}
 	var pid int
-	eventually(t, "the baseline's generator runs", func() bool {
+	eventually.Holds(t, "the baseline's generator runs", func() bool {
 		written, _ := os.ReadFile(pidFile)
 		pid, _ = strconv.Atoi(strings.TrimSpace(string(written)))
 		return pid > 0
@@ -163,7 +153,7 @@ func TestAnInterruptedCheckLeavesNothingBehind(t *testing.T) {
 	if err := errors.Join(cmd.Process.Signal(os.Interrupt), cmd.Wait()); cmd.ProcessState.ExitCode() != 2 || !strings.Contains(stderr.String(), "interrupted") {
 		t.Fatalf("%v\n%s", err, stderr)
 	}
-	eventually(t, "the generator's child has ended", func() bool { return hasEnded(pid) })
+	eventually.Holds(t, "the generator's child has ended", func() bool { return hasEnded(pid) })
 	if p.expectNothingLeft(t); state() != before {
 		t.Errorf("the repository changed:\n%s", state())
 	}

@@ -17,6 +17,7 @@ import (
 	"time"
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
+	"github.com/schemarelease/schemarelease/internal/testkit/eventually"
 )
 
 // giteaConfig keeps the server on loopback, with nothing that reaches out.
@@ -74,7 +75,7 @@ func startGitea(t *testing.T) *gitea {
 			t.Logf("Gitea's log:\n%s", &log)
 		}
 	})
-	eventually(t, "Gitea to start", func() bool {
+	eventually.Holds(t, "Gitea to start", func() bool {
 		response, err := http.Get(g.url + "/api/v1/version")
 		return err == nil && response.Body.Close() == nil && response.StatusCode == http.StatusOK
 	})
@@ -134,13 +135,4 @@ func call[T any](g *gitea, token, method, path, body string) (answer T) {
 		g.t.Fatalf("%s %s: %s: %s", method, path, response.Status, data)
 	}
 	return answer
-}
-
-func eventually(t *testing.T, what string, done func() bool) {
-	t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !done(); time.Sleep(200 * time.Millisecond) {
-		if time.Now().After(deadline) {
-			t.Fatalf("gave up waiting for %s", what)
-		}
-	}
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/schemarelease/schemarelease/e2e/harness"
 	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
 	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/eventually"
 	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
@@ -54,7 +55,7 @@ func (f *forge) push(inputs ...string) string {
 // pullRequestJob is a shallow checkout of a test merge, so that the base has to come through the API.
 func (f *forge) pullRequestJob(t *testing.T, head string) (dir string, env map[string]string) {
 	var pull githubtest.Pull
-	eventually(t, "the pull request's new head", func() bool {
+	eventually.Holds(t, "the pull request's new head", func() bool {
 		pull = call[githubtest.Pull](f.gitea, f.token, http.MethodGet, giteaRepo+"/pulls/1", "")
 		return pull.Head.SHA == head
 	})
@@ -74,7 +75,7 @@ func (f *forge) testComments(t *testing.T) {
 	const comments, marker = giteaRepo + "/issues/1/comments", "<!-- schemarelease:report -->"
 	f.clone.Git("checkout", "--quiet", "-b", "change")
 	head := f.push("name", "delay")
-	eventually(t, "the branches", func() bool {
+	eventually.Holds(t, "the branches", func() bool {
 		return len(call[[]struct{}](f.gitea, f.token, http.MethodGet, giteaRepo+"/branches", "")) == 2
 	})
 	call[struct{}](f.gitea, f.token, http.MethodPost, giteaRepo+"/pulls", `{"title": "Simplify queues", "head": "change", "base": "main"}`)
