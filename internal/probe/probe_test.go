@@ -332,6 +332,10 @@ func TestASeedHidesNothing(t *testing.T) {
 	if _, err := options.try(t, queue("atLeast: {size: 6}"), queue("atLeast: {size: 6}")); err == nil || !strings.Contains(err.Error(), "c.yaml:1: neither release takes this size of acme_queue") {
 		t.Error(err)
 	}
+	said := strings.Join(options.must(t, queue(""), queue("plan: {without: zone, panic: boom}")).NotChecked, " ")
+	if !strings.Contains(said, "Only the old release planned acme_queue (panic: boom).") {
+		t.Errorf("a crash without the seed is not named: %s", said)
+	}
 }
 
 func TestTheDefaultOfANestedAttributeIsCompared(t *testing.T) {

@@ -157,5 +157,5 @@ func (t *trial) absorb(unseeded *trial) {
 			}
 		}
 	}
-	t.err = cmp.Or(t.err, unseeded.err)
+	t.newFailure, t.err = cmp.Or(t.newFailure, unseeded.newFailure), cmp.Or(t.err, unseeded.err)
 }
