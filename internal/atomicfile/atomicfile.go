@@ -2,9 +2,11 @@
 package atomicfile
 
 import (
+	"bytes"
 	"crypto/rand"
 	"errors"
 	"fmt"
+	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -27,6 +29,15 @@ func Write(path string, data []byte) error {
 	case old.Mode().Perm()&0o222 == 0:
 		return fmt.Errorf("%s is read-only", path)
 	}
+	var mode fs.FileMode
+	if old != nil {
+		mode = old.Mode().Perm()
+	}
+	return Replace(path, bytes.NewReader(data), mode)
+}
+
+// Replace puts a new file in place of whatever is at path. A mode of 0 leaves its permissions to the umask.
+func Replace(path string, content io.Reader, mode fs.FileMode) error {
 	temporary := filepath.Join(filepath.Dir(path), "."+filepath.Base(path)+"."+rand.Text()[:8])
 	file, err := os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 	if err != nil {
@@ -34,10 +45,10 @@ func Write(path string, data []byte) error {
 	}
 	defer os.Remove(temporary)
 	var modeErr error
-	if old != nil {
-		modeErr = file.Chmod(old.Mode().Perm())
+	if mode != 0 {
+		modeErr = file.Chmod(mode)
 	}
-	_, writeErr := file.Write(data)
+	_, writeErr := io.Copy(file, content)
 	if err := errors.Join(modeErr, writeErr, file.Sync(), file.Close()); err != nil {
 		return fmt.Errorf("writing %s: %w", path, err)
 	}

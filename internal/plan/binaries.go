@@ -1,8 +1,6 @@
 package plan
 
 import (
-	"errors"
-	"io"
 	"os"
 	"path/filepath"
 	"regexp"
@@ -10,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/schemarelease/schemarelease/internal/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/source"
 )
@@ -55,16 +54,7 @@ func keepBinary(built, place string) error {
 		return err
 	}
 	defer from.Close()
-	to, err := os.CreateTemp(filepath.Dir(place), "")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(to.Name())
-	_, copyErr := io.Copy(to, from)
-	if err := errors.Join(copyErr, to.Chmod(0o700), to.Close()); err != nil {
-		return err
-	}
-	return os.Rename(to.Name(), place)
+	return atomicfile.Replace(place, from, 0o700)
 }
 
 // trimCache removes all but the providers that were used last, since one can be a gigabyte.
