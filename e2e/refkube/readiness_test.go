@@ -8,6 +8,8 @@ import (
 	"os"
 	"os/exec"
 	"testing"
+
+	"github.com/schemarelease/schemarelease/internal/testkit/eventually"
 )
 
 func deployment(spec, options string) string {
@@ -43,7 +45,7 @@ func (s *stack) startUp() (up *exec.Cmd, output *bytes.Buffer, pod string) {
 	up, output = s.Command(s.t.Context(), "up", "--yes", "--skip-preview"), &bytes.Buffer{}
 	up.Stdout, up.Stderr = output, output
 	s.must(up.Start())
-	s.eventually("a pod", func() bool { pod = s.field(pods, ".items[*].metadata.name"); return pod != "" })
+	eventually.Holds(s.t, "a pod", func() bool { pod = s.field(pods, ".items[*].metadata.name"); return pod != "" })
 	return up, output, pod
 }
 
@@ -74,7 +76,7 @@ func TestADeploymentThatTimesOutStaysInTheState(t *testing.T) {
 	uid := s.field(deployments+"web", ".metadata.uid")
 
 	var pod string
-	s.eventually("a pod", func() bool { pod = s.field(pods, ".items[*].metadata.name"); return pod != "" })
+	eventually.Holds(s.t, "a pod", func() bool { pod = s.field(pods, ".items[*].metadata.name"); return pod != "" })
 	s.report(pod, "{containerStatuses: [{name: web, state: {waiting: {reason: ErrImagePull, message: no such image}}}]}")
 	says(t, s.Run("refresh", "--yes", "--skip-preview"), "Deployment timeout/web is not ready")
 	says(t, s.failUp(), "timed out after 2s", "container web: ErrImagePull: no such image")
@@ -116,7 +118,7 @@ func TestAJobIsAwaitedToItsEnd(t *testing.T) {
 	says(t, output.String(), "Job job/task failed", "BackoffLimitExceeded", "container task exited with 3")
 
 	s.destroy()
-	s.eventually("the pod to go", func() bool { return s.field(pods+pod, ".kind") == absent })
+	eventually.Holds(s.t, "the pod to go", func() bool { return s.field(pods+pod, ".kind") == absent })
 	up, output, pod = s.startUp()
 	s.report(pod, "{phase: Succeeded}")
 	err := up.Wait()

@@ -59,10 +59,10 @@ func (p *prober) newTrial(ctx context.Context, key schema.Key, seeded bool) (*tr
 	t.within = where(before.fields, isWithin)
 	t.shared = where(t.within, (*field).hasTwin)
 	tooDeep := where(before.fields, (*field).hasTwin, (*field).isLeaf, func(f *field) bool { return !isWithin(f) })
-	for _, topic := range []topic{ofValues, ofReplacement} {
-		if topic == ofValues || key.Kind == schema.KindResource {
-			t.leave(topic, "it is nested too deep", tooDeep...)
-		}
+	const reason = "it is nested too deep"
+	t.leave(ofValues, reason, tooDeep...)
+	if key.Kind == schema.KindResource {
+		t.leave(ofReplacement, reason, tooDeep...)
 	}
 	return t, nil
 }

@@ -40,9 +40,12 @@ func findingsOf(t *testing.T, c rulecase.Case, before, after string) []diff.Find
 	set := func(name, text string) source.Set {
 		return source.Set{Name: name, Files: []source.File{{Name: name, Path: name, Data: []byte(text)}}}
 	}
-	result, err := compare.Sets(set("old.yaml", before), set("new.yaml", after))
+	var result diff.Result
+	var err error
 	if c.IsProbed() {
 		result, err = compare.Sources(t.Context(), &source.Reader{}, source.ProviderScheme+acme.Build(t, before), source.ProviderScheme+acme.Build(t, after), probe.Options{}.Comparer(true))
+	} else {
+		result, err = compare.Sets(set("old.yaml", before), set("new.yaml", after))
 	}
 	if err != nil {
 		t.Fatal(err)
