@@ -168,7 +168,7 @@ var languageSpan = regexp.MustCompile(`<span pulumi-lang-[^>]*>([^<]*)</span>`)
 // remedy is what users should do about a topic, as Markdown, unless its sentences have said so.
 func (c *changes) remedy(t topic) string {
 	f := t.findings[0]
-	advice := f.Rule.Row().Remedy
+	advice := f.Rule.Row().RemedyFor(f)
 	warning := note.Plain(strings.Join(strings.Fields(languageSpan.ReplaceAllString(f.Deprecation, "$1")), " "))
 	switch namesake := c.namesakeOf(f); {
 	case t.kind == note.Feature, f.Replacement != "", f.Status && !f.Rule.Is(diff.Removal):
@@ -184,9 +184,6 @@ func (c *changes) remedy(t topic) string {
 		return "The new " + text.Code(namesake) + " may take its place."
 	case advice == "":
 		return text.Prose(f.Rule.Row().Effect)
-	case f.Rule == diff.ResourceRemoved && f.SubjectKind != schema.KindResource:
-		// Only a resource is kept in state.
-		advice = diff.FunctionRemoved.Row().Remedy
 	}
 	if f.Waived && f.Severity == diff.Breaking {
 		// The release does not count as breaking, so it cannot ask something of everyone.

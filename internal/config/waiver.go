@@ -1,6 +1,7 @@
 package config
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -16,13 +17,16 @@ import (
 
 // Waiver accepts the findings that it matches.
 type Waiver struct {
-	// Subject, Path and Schema are globs.
+	// Subject, Path, Schema, File and Address are globs.
 	Subject string `yaml:"subject"`
 	// Path is nil for every path, and empty for the subject itself.
 	Path        *string            `yaml:"path"`
 	Rule        diff.RuleID        `yaml:"rule"`
 	SubjectKind schema.SubjectKind `yaml:"subjectKind"`
 	Schema      string             `yaml:"schema"`
+	// File and Address name a user's file, and an object in it.
+	File    string `yaml:"file"`
+	Address string `yaml:"address"`
 	// Cause is the ID that a report gives to the findings of one edit.
 	Cause string `yaml:"cause"`
 	// Fields lists the names with which a path may end.
@@ -33,15 +37,22 @@ type Waiver struct {
 	Line int `yaml:"-"`
 }
 
-// Validate demands a subject and a reason.
+// Validate demands something to waive, and a reason.
 func (w Waiver) Validate() error {
 	switch {
-	case w.Subject == "":
-		return errors.New(`a waiver needs a subject; "*" matches every one`)
+	case w.name() == "":
+		return errors.New(`a waiver needs a subject, a file or an address; the subject "*" matches every one`)
 	case strings.TrimSpace(w.Reason) == "":
-		return fmt.Errorf("the waiver for %s needs a reason", w.Subject)
+		return fmt.Errorf("the waiver for %s needs a reason", w.name())
 	}
 	return nil
+}
+
+func (w Waiver) name() string { return cmp.Or(w.Subject, w.Address, w.File) }
+
+// IsForUsersFiles reports whether the waiver is for a scan or for impact, and not for the changes of a release.
+func (w Waiver) IsForUsersFiles() bool {
+	return w.Rule.Is(diff.AboutManifests) || w.File != "" || w.Address != ""
 }
 
 // String says what the waiver matches, and for how long. It leaves out the reason and the line.
@@ -50,15 +61,15 @@ func (w Waiver) String() string {
 	if w.Path != nil {
 		limits = append(limits, fmt.Sprintf("path %q", *w.Path))
 	}
-	for _, limit := range [][2]string{{"rule", string(w.Rule)}, {"kind", string(w.SubjectKind)}, {"schema", w.Schema}, {"cause", w.Cause}, {"fields", strings.Join(w.Fields, " ")}, {"until", string(w.Until)}} {
-		if limit[1] != "" {
+	for _, limit := range [][2]string{{"rule", string(w.Rule)}, {"kind", string(w.SubjectKind)}, {"schema", w.Schema}, {"file", w.File}, {"address", w.Address}, {"cause", w.Cause}, {"fields", strings.Join(w.Fields, " ")}, {"until", string(w.Until)}} {
+		if limit[1] != "" && limit[1] != w.name() {
 			limits = append(limits, limit[0]+" "+limit[1])
 		}
 	}
 	if len(limits) == 0 {
-		return w.Subject
+		return w.name()
 	}
-	return w.Subject + " (" + strings.Join(limits, ", ") + ")"
+	return w.name() + " (" + strings.Join(limits, ", ") + ")"
 }
 
 // Until ends a waiver. It is the last day on which it holds, or the first version for which it does not.

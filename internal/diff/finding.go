@@ -45,6 +45,8 @@ type Finding struct {
 	Waived      bool               `json:"waived"`
 	SubjectKind schema.SubjectKind `json:"subjectKind"`
 	Subject     string             `json:"subject"`
+	// Provider tells apart the subjects of one name in a Terraform dump.
+	Provider string `json:"-"`
 	// Path is field names joined by dots, and empty for the subject itself.
 	Path      string           `json:"path"`
 	Direction schema.Direction `json:"direction"`
@@ -65,6 +67,15 @@ type Finding struct {
 	// InOld says that File and Line belong to the old side.
 	InOld bool `json:"inOld,omitzero"`
 
+	// Address is the user's object, where File and Line are a user's: helm_release.web, a URN or namespace/name.
+	Address string `json:"address,omitempty"`
+	// Use is how a change meets that object, and Via the record that the object was found in, such as a Helm release.
+	Use Use    `json:"use,omitempty"`
+	Via string `json:"via,omitempty"`
+	// Uncertain says that the finding depends on something that the files do not show. Doubt says what.
+	Uncertain bool   `json:"uncertain,omitzero"`
+	Doubt     string `json:"doubt,omitempty"`
+
 	// Replacement is what to use instead of something removed, renamed or deprecated. The message names it.
 	Replacement string `json:"replacement,omitempty"`
 	// Deprecation is the schema's own deprecation message.
@@ -81,6 +92,31 @@ type Finding struct {
 	// WaiverReason is the reason given by the waiver that matched.
 	WaiverReason string `json:"waiverReason,omitempty"`
 }
+
+// Key is the entry that the finding is about.
+func (f *Finding) Key() schema.Key {
+	return schema.Key{Kind: f.SubjectKind, Name: f.Subject, Provider: f.Provider}
+}
+
+// Use is how a change meets a user's object.
+type Use string
+
+// The uses.
+const (
+	Declares Use = "declares"
+	Sets     Use = "sets"
+	Omits    Use = "omits"
+	Reads    Use = "reads"
+	Stores   Use = "stores"
+	Refused  Use = "refused"
+	Dropped  Use = "dropped"
+)
+
+// IsHit reports whether the finding is a change at a place in a user's files.
+func (f *Finding) IsHit() bool { return f.Use != "" }
+
+// InUsersFile reports whether the finding is a hit, or one of a scan.
+func (f *Finding) InUsersFile() bool { return f.IsHit() || f.Rule.Is(AboutManifests) }
 
 // Evidence is what an engine was given, and its answer.
 type Evidence struct {
@@ -124,6 +160,7 @@ func Sort(findings []Finding) {
 			cmp.Compare(a.Message, b.Message),
 			cmp.Compare(a.File, b.File),
 			cmp.Compare(a.Line, b.Line),
+			cmp.Compare(a.Address, b.Address),
 		)
 	})
 }

@@ -22,6 +22,7 @@ type Rule struct {
 	// Effect says what happens to users, Advice what maintainers can do instead, and Remedy what users have to do.
 	Effect, Advice, Remedy string
 	Marks                  Marks
+	Concerns               Audience
 	// Event has a review of releases list the finding among the removals, under these words: "No longer served from".
 	Event string
 	// Lenience says who may do well to lower the rule to risky.
@@ -29,6 +30,28 @@ type Rule struct {
 	// Unproved says why no engine can judge the rule, where its severity does not tell.
 	Unproved string
 }
+
+// Audience says which users a change concerns.
+type Audience uint8
+
+// The audiences.
+const (
+	// WhoUsesIt declares the subject, or sets or reads the field.
+	WhoUsesIt Audience = iota
+	WhoSetsIt
+	WhoLeavesItOut
+	WhoReadsIt
+	// WhoExposesIt reads it where Terraform takes nothing sensitive.
+	WhoExposesIt
+	// WhoHasItsOldShape sets or reads it in a way that no longer fits.
+	WhoHasItsOldShape
+	// WhoHasAnOldValue sets it to something that is no longer taken.
+	WhoHasAnOldValue
+	// WhoStoresIt has the resource in state, whatever the code says.
+	WhoStoresIt
+	// WhoCompiles builds on an SDK, or a provider, that is generated from the schema.
+	WhoCompiles
+)
 
 // Marks are the facts about a rule that other packages go by.
 type Marks uint
@@ -83,6 +106,8 @@ const (
 	nowSet      = "Set it wherever it is missing."
 	checkValues = "Check the values that you set."
 	newImports  = "Update your imports."
+	awaitFix    = "Wait for a release that corrects it."
+	reimport    = "Stay on the old release, or remove the resource from state and import it again."
 
 	unprovedSpec     = "A server's own spec only describes its validation, so no server can be given another."
 	unprovedManifest = "The rule judges a manifest, not a change to a schema, so it has no witness. Instead, make e2e compares the scan with what kube-apiserver says of sample manifests."
@@ -99,8 +124,20 @@ func (r Rule) Severity(direction schema.Direction) Severity {
 	return r.Output
 }
 
-// AdviceOn is the advice for some of the rule's findings. What was deprecated needs no deprecating.
+// RemedyFor is what users have to do about one of the rule's findings.
+func (r Rule) RemedyFor(finding *Finding) string {
+	if r.ID == ResourceRemoved && finding.SubjectKind != schema.KindResource {
+		return stopUsing // Only a resource is kept in state.
+	}
+	return r.Remedy
+}
+
+// AdviceOn is the advice for some of the rule's findings: for users where those are in their
+// files, and otherwise for maintainers. What was deprecated needs no deprecating.
 func (r Rule) AdviceOn(findings ...*Finding) string {
+	if findings[0].IsHit() {
+		return r.RemedyFor(findings[0])
+	}
 	if r.Marks&Removal != 0 && r.Marks&AboutStorage == 0 && !slices.ContainsFunc(findings, func(f *Finding) bool { return !f.WasDeprecated }) {
 		return "Users have been warned. Hold the change for the next major version."
 	}

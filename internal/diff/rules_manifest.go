@@ -44,7 +44,7 @@ var manifestRules = []Rule{
 	},
 	{
 		ID: ManifestFieldMissing, Title: "Fields that the target lacks", Formats: onlySpecs, Input: Risky, Output: Risky, Marks: AboutManifests,
-		Effect:   "The cluster drops the field, or refuses the manifest under strict validation, which kubectl asks for.",
+		Effect:   "The cluster drops the field, or refuses the manifest under strict validation, which kubectl asks for. The finding is breaking where no release accepts the manifest.",
 		Advice:   "Remove or correct the field, or target the releases that have it.",
 		Unproved: unprovedManifest,
 	},

@@ -177,7 +177,7 @@ func (w *walker) findings() []Finding {
 		if n.site.role == schema.Config {
 			locator = inAnnex
 		}
-		finding.SubjectKind, finding.Subject, finding.Alpha = w.subject.Kind, w.subject.Name, w.alpha
+		finding.SubjectKind, finding.Subject, finding.Provider, finding.Alpha = w.subject.Kind, w.subject.Name, w.subject.Provider, w.alpha
 		finding.Status = w.is(schema.CRD) && w.subject.Kind != schema.KindCRD && strings.HasPrefix(n.Path+".", "status.")
 		finding.UsedBy = slices.Clip(w.usedBy)
 		n.Wording.Noun, n.Wording.Name, n.Wording.Qualifier = w.noun(n), cmp.Or(n.Path, w.subject.Name), w.qualifier

@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Options say on which day, for which version and how strictly findings are judged.
@@ -23,13 +24,13 @@ type Options struct {
 	FailOn FailOn
 	// All suggests a waiver for each of them, however many there are, and lists what a probe left undetermined.
 	All bool
-	// Expects says which waivers deserve a warning if they match nothing. Nil means all but those for manifests.
+	// Expects says which waivers deserve a warning if they match nothing. Nil means all but those for users' files.
 	Expects func(config.Waiver) bool
 }
 
 func (o Options) expects(waiver config.Waiver) bool {
 	if o.Expects == nil {
-		return !waiver.Rule.Is(diff.AboutManifests)
+		return !waiver.IsForUsersFiles()
 	}
 	return o.Expects(waiver)
 }
@@ -106,5 +107,16 @@ func JudgeManifests(cfg config.Config, title string, result diff.Result, options
 	options.Expects = func(waiver config.Waiver) bool { return waiver.Rule.Is(diff.AboutManifests) }
 	verdict := Judge(cfg, title, result, options)
 	verdict.Inspection = true
+	return verdict
+}
+
+// JudgeHits is Judge for the places in a user's files that an upgrade hits.
+func JudgeHits(cfg config.Config, title string, result diff.Result, rest Impact, options Options) Verdict {
+	options.Expects = func(waiver config.Waiver) bool {
+		return waiver.IsForUsersFiles() && !waiver.Rule.Is(diff.AboutManifests)
+	}
+	verdict := Judge(cfg, title, result, options)
+	verdict.Inspection, verdict.Impact, verdict.Bump = true, &rest, versioning.BumpNone
+	verdict.Conclusion = rest.sentence(verdict.Causes.Breaking+verdict.Causes.Risky+verdict.Causes.Waived > 0)
 	return verdict
 }

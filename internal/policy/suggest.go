@@ -126,6 +126,9 @@ func waiverForPlace(finding *diff.Finding) string {
 	if !strings.ContainsAny(finding.Subject, ":/") && finding.SubjectKind != "" {
 		item += "    subjectKind: " + string(finding.SubjectKind) + "\n"
 	}
+	if finding.Address != "" {
+		item += "    address: " + literalGlob(finding.Address) + "\n"
+	}
 	return item + "    reason: \"\"\n"
 }
 

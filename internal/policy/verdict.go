@@ -37,8 +37,35 @@ type Verdict struct {
 	SuggestedWaivers string `json:"suggestedWaivers,omitempty"`
 	// Inspection says that no two releases were compared, so reports show no bump.
 	Inspection bool `json:"inspection,omitzero"`
-	// Incomplete says that a schema was skipped, so the run cannot pass.
+	// Incomplete says that a schema was skipped, or a file could not be read, so the run cannot pass.
 	Incomplete bool `json:"incomplete,omitzero"`
+	// Impact is set where the findings are the places in a user's files that an upgrade hits.
+	Impact *Impact `json:"impact,omitempty"`
+}
+
+// Impact counts the breaking and risky causes of an upgrade that hit nothing.
+type Impact struct {
+	// Unrelated do not concern the files, and Undecided may concern what the files do not show.
+	Unrelated int `json:"unrelated"`
+	Undecided int `json:"undecided"`
+}
+
+func (i Impact) sentence(anyHit bool) string {
+	noun, verb := "breaking or risky change", "do"
+	if anyHit {
+		noun = "other " + noun
+	}
+	if i.Unrelated == 1 {
+		verb = "does"
+	}
+	switch sentence := fmt.Sprintf("%s %s not concern these files", text.Count(i.Unrelated, noun), verb); {
+	case i.Undecided > 0:
+		return fmt.Sprintf("%s, and %d more could not be checked against them.", sentence, i.Undecided)
+	case i.Unrelated == 0:
+		return "The upgrade has no " + noun + "s."
+	default:
+		return sentence + "."
+	}
 }
 
 // Skip records the schemas that could not be compared, each as a sentence that says why.

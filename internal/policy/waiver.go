@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"cmp"
 	"regexp"
 	"slices"
 	"strings"
@@ -11,7 +12,8 @@ import (
 
 // matcher gives the test of whether the waiver covers a finding.
 func matcher(w config.Waiver, schemas config.Schemas) func(diff.Finding) bool {
-	subject, inSchema, path := compileGlob(w.Subject), compileGlob(w.Schema), compileGlob("*")
+	subject, inSchema, path := compileGlob(cmp.Or(w.Subject, "*")), compileGlob(w.Schema), compileGlob("*")
+	file, address := compileGlob(cmp.Or(strings.TrimPrefix(w.File, "./"), "*")), compileGlob(cmp.Or(w.Address, "*"))
 	if w.Path != nil {
 		path = compileGlob(*w.Path)
 	}
@@ -23,6 +25,7 @@ func matcher(w config.Waiver, schemas config.Schemas) func(diff.Finding) bool {
 			(w.Cause == "" || w.Cause == finding.Cause) &&
 			(len(w.Fields) == 0 || slices.Contains(w.Fields, diff.Leaf(finding.Path))) &&
 			(w.SubjectKind == "" || w.SubjectKind == finding.SubjectKind) &&
+			(w.File+w.Address == "" || finding.InUsersFile() && file(finding.File) && address(finding.Address)) &&
 			subject(finding.Subject) && path(finding.Path) &&
 			(w.Schema == "" || inSchema(schemaOf(schemas, finding)))
 	}

@@ -10,7 +10,7 @@ import (
 )
 
 func (t *trial) report(rule diff.RuleID, f *field, change, input, answer string) {
-	finding := diff.Finding{Rule: rule, SubjectKind: t.key.Kind, Subject: t.key.Name, Path: f.path, Evidence: diff.Evidence{Input: withoutLongText(input), Answer: brief(answer)}}
+	finding := diff.Finding{Rule: rule, SubjectKind: t.key.Kind, Subject: t.key.Name, Provider: t.key.Provider, Path: f.path, Evidence: diff.Evidence{Input: withoutLongText(input), Answer: brief(answer)}}
 	words := diff.Wording{Noun: t.key.Kind.Noun(), Name: t.key.Name, Change: change}
 	if f.parent != nil {
 		finding.Direction, words.Noun, words.Name = schema.Input, f.noun(), f.path

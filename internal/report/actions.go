@@ -2,6 +2,7 @@ package report
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
@@ -20,7 +21,7 @@ var (
 func Annotations(verdict policy.Verdict) string {
 	w := &textWriter{}
 	w.opening(verdict)
-	for _, cause := range policy.Causes(verdict.Findings) {
+	for _, cause := range Annotated(verdict.Findings) {
 		finding := cause.Lead()
 		command, ok := commandLevels[levelOf(finding)]
 		if !ok {
@@ -41,6 +42,21 @@ func Annotations(verdict policy.Verdict) string {
 		w.line("", "%s", verdict.Conclusion)
 	}
 	return w.String()
+}
+
+// Annotated lists what is shown on a line: each cause once or, in a user's files, each of its hits.
+func Annotated(findings []diff.Finding) []policy.Cause {
+	var shown []policy.Cause
+	for _, cause := range policy.Causes(findings) {
+		if !cause.Lead().IsHit() {
+			shown = append(shown, cause)
+			continue
+		}
+		for hit := range slices.Chunk(cause.Findings, 1) {
+			shown = append(shown, policy.Cause{Findings: hit})
+		}
+	}
+	return shown
 }
 
 // AnnotationTitle heads a finding that is shown on its line.

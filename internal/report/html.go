@@ -51,7 +51,8 @@ type htmlRow struct {
 }
 
 type htmlFinding struct {
-	ID, Address, Position string
+	// Within is the subject, where the sentence leaves it out, and Hit tells of the user's object.
+	ID, Within, Hit, Position string
 	*diff.Finding
 }
 
@@ -92,7 +93,10 @@ func htmlGroups(findings []diff.Finding) []htmlGroup {
 			one.ID = fmt.Sprintf("%s-%d", one.ID, namesakes[one.ID])
 		}
 		if needsAddress(finding) {
-			one.Address = address(finding)
+			one.Within = address(finding)
+		}
+		if finding.IsHit() {
+			one.Hit = hitSentence(finding, plain, "it")
 		}
 		return one
 	}

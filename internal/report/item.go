@@ -25,6 +25,9 @@ var plain = style{name: func(s string) string { return s }, prose: func(s string
 
 // lines words an item: the change, then lines of detail.
 func (it *item) lines(s style, all bool) (headline string, details []string) {
+	if it.Lead().IsHit() {
+		return it.hitLines(s, all)
+	}
 	lead, sayings := it.Lead(), it.sayings()
 	if headline = sayings[0].sentence(s, len(it.Findings) == 1); len(sayings) > 1 {
 		headline += s.prose(fmt.Sprintf(", in %d of %d places", len(sayings[0]), len(it.Findings)))
@@ -53,8 +56,16 @@ func (it *item) lines(s style, all bool) (headline string, details []string) {
 	if languages := it.languages(); languages != nil {
 		details = append(details, "Affects "+s.prose(diff.LanguageNames(languages)))
 	}
-	before, after := aroundTheEdit(lead.Before, lead.After)
-	for _, detail := range []struct{ label, text string }{{"Before: ", before}, {"After:  ", after}, {"Tried:  ", lead.Evidence.Input}, {"Answer: ", lead.Evidence.Answer}} {
+	if lead.Uncertain {
+		details = append(details, "Uncertain: "+s.prose(lead.Doubt))
+	}
+	return headline, append(details, it.particulars(s, lead.Evidence)...)
+}
+
+// particulars are the lines on an edited text, on what an engine said, and on why the item is waived.
+func (it *item) particulars(s style, evidence diff.Evidence) (details []string) {
+	before, after := aroundTheEdit(it.Lead().Before, it.Lead().After)
+	for _, detail := range []struct{ label, text string }{{"Before: ", before}, {"After:  ", after}, {"Tried:  ", evidence.Input}, {"Answer: ", evidence.Answer}} {
 		if detail.text != "" {
 			details = append(details, detail.label+s.name(detail.text))
 		}
@@ -62,7 +73,7 @@ func (it *item) lines(s style, all bool) (headline string, details []string) {
 	for _, reason := range it.distinct(func(f *diff.Finding) string { return f.WaiverReason }) {
 		details = append(details, "Reason: "+s.prose(reason))
 	}
-	return headline, details
+	return details
 }
 
 // distinct lists the texts that an item's findings have in one field.

@@ -27,7 +27,7 @@ func Headline(verdict policy.Verdict) string {
 // tally counts the causes in words, and their places where those are more.
 func tally(verdict policy.Verdict) string {
 	noun := "change"
-	if verdict.Inspection {
+	if verdict.Inspection && verdict.Impact == nil {
 		noun = "finding"
 	}
 	var places policy.Summary
@@ -53,12 +53,29 @@ func tally(verdict policy.Verdict) string {
 		}
 	}
 	switch {
+	case verdict.Impact != nil:
+		return impactTally(verdict, headline)
 	case verdict.Unseen != "" && len(verdict.Findings) == 0:
 		return "No changes in the schema, but " + verdict.Unseen + " were not seen"
 	case verdict.Unseen != "":
 		return headline + "; " + verdict.Unseen + " were not seen"
 	case len(verdict.Findings) == 0:
 		return "No " + noun + "s"
+	}
+	return headline
+}
+
+func impactTally(verdict policy.Verdict, counted string) string {
+	headline := "These files meet " + strings.ToLower(counted)
+	switch {
+	case len(verdict.Findings) > 0:
+	case verdict.Incomplete:
+		headline = "No change hits the files that could be read"
+	default:
+		headline = "No change hits these files"
+	}
+	if verdict.Unseen != "" {
+		headline += "; " + verdict.Unseen + " were not seen"
 	}
 	return headline
 }
@@ -139,6 +156,9 @@ func toneOf(verdict policy.Verdict) level {
 // fingerprint identifies a finding from one run to the next, whatever its wording and its line.
 func fingerprint(finding diff.Finding) string {
 	identity := []string{finding.Schema, string(finding.Rule), string(finding.SubjectKind), finding.Subject, finding.Path}
+	if finding.IsHit() {
+		identity = append(identity, finding.File, finding.Address, string(finding.Use))
+	}
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(identity, "\x00"))))
 }
 
@@ -189,7 +209,7 @@ func outline(findings []diff.Finding) []*group {
 
 // position is "file:line", or "" where that would not help: line 1 is where everything is in minified JSON.
 func position(finding *diff.Finding) string {
-	if finding.File == "" || finding.Line <= 1 && !finding.Rule.Is(diff.AboutManifests) {
+	if finding.File == "" || finding.Line <= 1 && !finding.InUsersFile() {
 		return ""
 	}
 	return fmt.Sprintf("%s:%d", finding.File, finding.Line)

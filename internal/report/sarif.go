@@ -89,6 +89,9 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 		index := slices.IndexFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == finding.Rule })
 		if index < 0 {
 			rule := finding.Rule.Row()
+			if finding.IsHit() {
+				rule.Advice = rule.Remedy
+			}
 			index, driver.Rules = len(driver.Rules), append(driver.Rules, sarifRule{
 				ID: rule.ID, ShortDescription: sarifText{rule.Title}, FullDescription: sarifText{rule.Effect},
 				Help: sarifText{strings.TrimSpace(rule.Effect + " " + rule.Advice)},

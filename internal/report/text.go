@@ -50,7 +50,7 @@ func plainText(verdict policy.Verdict, options Options) string {
 	w.opening(verdict)
 	var folded []string
 	for _, g := range outline(verdict.Findings) {
-		if g.level == levelSafe && !options.All {
+		if g.level == levelSafe && !options.All && verdict.Impact == nil {
 			folded = append(folded, fmt.Sprintf("%s: %d", g.rule.Title, len(g.items)))
 		} else {
 			w.group(g)
@@ -93,14 +93,18 @@ func (w *textWriter) group(g *group) {
 	w.line(levelColors[g.level], "%s  %s (%s)", strings.ToUpper(string(g.level)), g.rule.Title, g.rule.ID)
 	for _, it := range g.items {
 		headline, details := it.lines(plain, w.All)
-		if at := position(it.Lead()); at != "" && len(it.Findings) == 1 {
+		shade := faint
+		switch at := position(it.Lead()); {
+		case it.Lead().IsHit():
+			shade = ""
+		case at != "" && len(it.Findings) == 1:
 			headline += "  [" + at + "]"
-		} else if at != "" {
+		case at != "":
 			headline += "  [first at " + at + "]"
 		}
 		w.line("", "  - %s", headline)
 		for _, detail := range details {
-			w.line(faint, "      %s", detail)
+			w.line(shade, "      %s", detail)
 		}
 	}
 	if g.level == levelBreaking || g.level == levelRisky {

@@ -28,7 +28,7 @@ func breaksDigest(findings []diff.Finding, failOn policy.FailOn) string {
 	var breaks []string
 	for _, f := range findings {
 		if failOn.Catches(f) {
-			breaks = append(breaks, fmt.Sprintf("%q\n", []string{f.Schema, string(f.Rule), string(f.SubjectKind), f.Subject, f.Path, string(f.Direction), f.Message, f.After}))
+			breaks = append(breaks, fmt.Sprintf("%q\n", []string{f.Schema, string(f.Rule), string(f.SubjectKind), f.Subject, f.Path, string(f.Direction), f.Message, f.After})+f.Address)
 		}
 	}
 	slices.Sort(breaks)

@@ -36,7 +36,7 @@ func (v review) markdown(options report.MarkdownOptions) string {
 	opening := v.notices()
 	closing := v.versionSentence() +
 		section("This pull request changes how it is judged", bullets(v.configChanges, share)) +
-		section("Kubernetes support", bullets(kubernetesSupport(v.verdict.Findings), share)) +
+		section("Kubernetes support", bullets(kubernetesSupport(v.changes()), share)) +
 		section("Changelog", v.notesMarkdown(share))
 	options.MaxBytes = max(options.MaxBytes-len(opening)-len(closing), 1)
 	verdict := v.verdict
@@ -93,7 +93,7 @@ func (v review) versionSentence() string {
 }
 
 func (v review) notesMarkdown(maxBytes int) string {
-	if v.notes == nil || v.notes.Passed() && v.verdict.Summary.Breaking == 0 {
+	if v.notes == nil || v.notes.Passed() && (v.verdict.Summary.Breaking == 0 || v.verdict.Impact != nil) {
 		return ""
 	}
 	return v.notes.Markdown(max(maxBytes, 1))

@@ -31,7 +31,7 @@ func (r *run) checkNotes(ctx context.Context, v *review, pull github.Pull) error
 	}
 	switch {
 	case err == nil:
-		v.notes = new(written.Check(reader, v.verdict.Findings))
+		v.notes = new(written.Check(reader, v.changes()))
 		if v.settings.RequireEntry && (cfg.Project == nil || slices.ContainsFunc(written.Files, cfg.Owns)) && written.LacksNote(reader, cfg.Changelog.Exclude) {
 			v.missingEntry = howToAddNote(reader, pull.Number)
 		}

@@ -118,7 +118,7 @@ func (r *run) putCheckRun(ctx context.Context, v review) {
 	if r.ID != DefaultID {
 		check.Name += " (" + r.ID + ")"
 	}
-	for _, cause := range policy.Causes(v.verdict.Findings) {
+	for _, cause := range report.Annotated(v.verdict.Findings) {
 		if cause.Lead().File != "" && policy.FailOnRisky.Catches(*cause.Lead()) && len(check.Annotations) < maxCheckAnnotations {
 			check.Annotations = append(check.Annotations, annotation(cause))
 		}

@@ -17,7 +17,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-const title = "Schema changes in this pull request"
+const (
+	title       = "Schema changes in this pull request"
+	impactTitle = "What this upgrade hits in the repository's files."
+)
 
 // review is all that there is to say about a pull request.
 type review struct {
@@ -48,6 +51,14 @@ func (v review) passed() bool {
 	return !verdict.Fails(v.failOn) && !gateClosed && !v.lacksRequiredNotes() && v.missingEntry == ""
 }
 
+// changes are those that the pull request makes to the repository's own schemas. A dependency's are not.
+func (v review) changes() []diff.Finding {
+	if v.verdict.Impact != nil {
+		return nil
+	}
+	return v.verdict.Findings
+}
+
 func (v review) lacksRequiredNotes() bool {
 	return v.settings.RequireNotes && v.notes != nil && !v.notes.Passed()
 }
@@ -72,7 +83,7 @@ func (r *run) review(ctx context.Context) (review, error) {
 		Branch:  r.pull.BaseRef, Pull: &plan.Pull{},
 		// The other waivers are there for the breaks of earlier pull requests.
 		Judging: policy.Options{Now: r.Now, FailOn: r.FailOn, Expects: func(waiver config.Waiver) bool {
-			return !waiver.Rule.Is(diff.AboutManifests) && len(waiversNotIn([]config.Waiver{waiver}, added)) == 0
+			return !waiver.IsForUsersFiles() && len(waiversNotIn([]config.Waiver{waiver}, added)) == 0
 		}},
 	}
 	if r.sides.known() {

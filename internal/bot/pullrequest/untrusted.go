@@ -28,11 +28,18 @@ func (r *run) readReport(ctx context.Context, pull *plan.Pull) (asItIs *policy.V
 	saved, err := report.ReadJSON(set.Files[0])
 	if pull.Result = (diff.Result{Findings: saved.Findings, NotChecked: saved.NotChecked, Unseen: saved.Unseen}); err != nil || !r.privileged {
 		// Its own title may name commits, which would change the comment with every push.
-		saved.Title = titleFor(nil)
+		if saved.Title = titleFor(nil); saved.Impact != nil {
+			saved.Title = impactTitle
+		}
 		return &saved, err
 	}
 	for i := range pull.Findings {
 		pull.Findings[i].Waived, pull.Findings[i].WaiverReason = false, ""
+	}
+	if saved.Impact != nil {
+		judged := policy.JudgeHits(r.cfg, impactTitle, pull.Result, *saved.Impact, policy.Options{Now: r.Now, FailOn: r.FailOn})
+		judged.Incomplete = saved.Incomplete
+		return &judged, nil
 	}
 	if saved.Incomplete {
 		pull.Skipped = []string{"The run that made this report could not compare every schema."}
