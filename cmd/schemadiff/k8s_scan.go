@@ -12,7 +12,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/scan"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/tree"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -22,7 +24,8 @@ func scanCommand(env command.Env) *cli.Command {
 		Usage:     "find the apiVersions and fields in manifests that a Kubernetes release does not take",
 		ArgsUsage: "PATH...",
 		Description: "Each PATH is a file, a folder, git:REF:PATH, or - for standard input:\n\n" +
-			"   helm template ./chart | schemadiff k8s scan - --target 1.32-1.36",
+			"   helm template ./chart | schemadiff k8s scan - --target 1.32-1.36\n\n" +
+			"In a cluster's export, Helm's releases, last-applied-configuration and managedFields are read too.",
 		Flags: append(reportFlags(),
 			&cli.StringSliceFlag{Name: "target", Usage: "check against `RELEASES`, such as 1.32 or 1.32-1.36 (default: the config's, or the newest in the table)"},
 			configFlag(),
@@ -53,22 +56,24 @@ func runScan(c *cli.Context, env command.Env) error {
 	if err != nil {
 		return err
 	}
-	reader := env.Sources()
-	var names []string
-	for _, path := range c.Args().Slice() {
-		files, errs := reader.ReadEach(c.Context, path)
-		scanned.Unreadable(errs...)
-		scanned.Add(files...)
-		if path == "-" {
-			path = "standard input"
-		}
-		names = append(names, path)
-	}
-	what, unread := strings.Join(names, ", "), errors.Join(scanned.Problems()...)
+	files, errs := env.Sources().ReadEach(c.Context, c.Args().Slice(), tree.IsDocument)
+	scanned.Unreadable(errs...)
+	scanned.Check(files...)
+	what, unread := pathNames(c.Args().Slice()), errors.Join(scanned.Problems()...)
 	if scanned.IsEmpty() {
 		return cmp.Or(unread, fmt.Errorf("%s: there is no Kubernetes manifest here", what))
 	}
 	verdict := policy.JudgeManifests(cfg, fmt.Sprintf("Manifests in %s, against Kubernetes %s", what, targets), scanned.Result(), out.judging(versioning.Tag{}))
-	verdict.Conclusion = scanned.Conclusion()
+	verdict.Conclusion, verdict.Incomplete = scanned.Conclusion(), unread != nil
 	return cmp.Or(unread, out.finish(verdict))
+}
+
+// pathNames names PATH arguments in a title.
+func pathNames(paths []string) string {
+	return strings.Join(lists.Distinct(paths, func(path string) string {
+		if path == "-" {
+			return "standard input"
+		}
+		return path
+	}), ", ")
 }

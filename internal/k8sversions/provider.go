@@ -51,7 +51,7 @@ func (t *Table) APIOfToken(token string) *API {
 	if len(parts) != 3 {
 		return nil
 	}
-	named := KindOf(strings.TrimPrefix(parts[1], "core/"), parts[2])
+	named := schema.KindOf(strings.TrimPrefix(parts[1], "core/"), parts[2])
 	for _, suffix := range []string{"", "List", "Patch"} {
 		kind := strings.TrimSuffix(named.Kind, suffix)
 		for _, api := range t.APIs {

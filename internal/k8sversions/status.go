@@ -41,7 +41,7 @@ type Status struct {
 // Status says what a release does with an apiVersion and kind.
 func (t *Table) Status(apiVersion, kind string, at Release) Status {
 	status := Status{State: Unknown, Planned: at > t.Newest()}
-	api := t.API(KindOf(apiVersion, kind))
+	api := t.API(schema.KindOf(apiVersion, kind))
 	if api == nil {
 		return status
 	}

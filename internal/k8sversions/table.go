@@ -76,15 +76,6 @@ func (t *Table) Oldest() Release { return t.Specs.First() }
 // Newest is the last release that the table has a spec for.
 func (t *Table) Newest() Release { return t.Specs.Last() }
 
-// KindOf identifies the kind of a manifest.
-func KindOf(apiVersion, kind string) schema.GroupVersionKind {
-	group, version, grouped := strings.Cut(apiVersion, "/")
-	if !grouped {
-		group, version = "", apiVersion
-	}
-	return schema.GroupVersionKind{Group: group, Version: version, Kind: kind}
-}
-
 // API finds a kind in one apiVersion, or gives nil.
 func (t *Table) API(kind schema.GroupVersionKind) *API {
 	at, found := slices.BinarySearchFunc(t.APIs, kind, func(api *API, kind schema.GroupVersionKind) int {

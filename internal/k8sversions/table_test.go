@@ -78,7 +78,7 @@ func TestFields(t *testing.T) {
 		{"apps/v1", "Deployment", "metadata.clusterName", "1.14 to 1.24"},
 		{"apps/v1", "Deployment", "spec.nothing", ""},
 	} {
-		if got := table.Shape(table.API(KindOf(test.apiVersion, test.kind))).Field(test.path).Releases().String(); got != test.want {
+		if got := table.Shape(table.API(schema.KindOf(test.apiVersion, test.kind))).Field(test.path).Releases().String(); got != test.want {
 			t.Errorf("%s %s: got %q, want %q", test.kind, test.path, got, test.want)
 		}
 	}
@@ -112,7 +112,7 @@ func TestProvider(t *testing.T) {
 	}
 	lacks := table.Lacks(provider, Only(30))
 	for kind, want := range map[schema.GroupVersionKind]bool{
-		KindOf("v1", "Pod"): true, KindOf("v1", "Service"): false, KindOf("batch/v1beta1", "CronJob"): false,
+		schema.KindOf("v1", "Pod"): true, schema.KindOf("v1", "Service"): false, schema.KindOf("batch/v1beta1", "CronJob"): false,
 	} {
 		if slices.Contains(lacks, table.API(kind)) != want {
 			t.Errorf("lacks %s: want %t", kind, want)

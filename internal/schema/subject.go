@@ -2,6 +2,7 @@ package schema
 
 import (
 	"cmp"
+	"strings"
 
 	"k8s.io/apimachinery/pkg/version"
 
@@ -110,6 +111,15 @@ type GroupVersionKind struct {
 	Group   string `json:"group"`
 	Version string `json:"version"`
 	Kind    string `json:"kind"`
+}
+
+// KindOf identifies the kind of a manifest.
+func KindOf(apiVersion, kind string) GroupVersionKind {
+	group, version, grouped := strings.Cut(apiVersion, "/")
+	if !grouped {
+		group, version = "", apiVersion
+	}
+	return GroupVersionKind{Group: group, Version: version, Kind: kind}
 }
 
 // APIVersion is the apiVersion of a manifest: "apps/v1", or "v1".

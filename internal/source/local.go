@@ -36,7 +36,7 @@ func (r *Reader) readPath(name string) (Set, error) {
 		file, err := r.readFile(name)
 		return Set{Name: name, Files: []File{file}}, err
 	}
-	files, errs := r.readFolder(name, info)
+	files, errs := r.readFolder(name, info, tree.IsDocument)
 	return Set{Name: name, Folder: true, Files: files}, cmp.Or(errs...)
 }
 
@@ -45,7 +45,7 @@ var ErrNoDocuments = errors.New("the folder holds no JSON or YAML file")
 
 // readFolder reads the documents under a folder, and gives an error for each that it cannot read.
 // Unlike a tree's, its links may lead anywhere on disk, except back into a parent.
-func (r *Reader) readFolder(folder string, info fs.FileInfo) (files []File, errs []error) {
+func (r *Reader) readFolder(folder string, info fs.FileInfo, wanted func(name string) bool) (files []File, errs []error) {
 	var visit func(dir string, parents []fs.FileInfo)
 	visit = func(dir string, parents []fs.FileInfo) {
 		entries, err := os.ReadDir(r.resolve(dir))
@@ -56,13 +56,13 @@ func (r *Reader) readFolder(folder string, info fs.FileInfo) (files []File, errs
 			name := filepath.Join(dir, entry.Name())
 			switch info, err := os.Stat(r.resolve(name)); {
 			case tree.IsHidden(entry.Name()):
-			case err != nil && tree.MayHoldDocuments(entry.Name()):
+			case err != nil && (wanted(name) || tree.MayHoldDocuments(entry.Name()) && !tree.IsDocument(name)):
 				errs = append(errs, fileError(name, err))
 			case err == nil && info.IsDir():
 				if !slices.ContainsFunc(parents, func(parent fs.FileInfo) bool { return os.SameFile(parent, info) }) {
 					visit(name, append(parents, info))
 				}
-			case !tree.IsDocument(name):
+			case !wanted(name):
 			case !info.Mode().IsRegular():
 				errs = append(errs, fmt.Errorf("%s: not a regular file", name))
 			default:

@@ -9,6 +9,7 @@ import (
 	"io"
 	"net/http"
 	"os"
+	"path"
 	"strings"
 	"sync/atomic"
 
@@ -85,17 +86,26 @@ func (r *Reader) Read(ctx context.Context, spec string) (Set, error) {
 	return r.readPath(spec)
 }
 
-// ReadEach is Read for callers that carry on past a bad file: it gives
-// the files of a folder that can be read, and an error for each that cannot.
-func (r *Reader) ReadEach(ctx context.Context, spec string) ([]File, []error) {
-	if info, err := os.Stat(r.resolve(spec)); err == nil && info.IsDir() && spec != "" && spec != "-" {
-		return r.readFolder(spec, info)
+// ReadEach is Read for callers that carry on past a bad file: it gives the files that can be read, each once,
+// and an error for each that cannot. Of a folder on disk it takes those whose names are wanted.
+func (r *Reader) ReadEach(ctx context.Context, specs []string, wanted func(name string) bool) (files []File, errs []error) {
+	seen := map[string]bool{}
+	for _, spec := range specs {
+		var set Set
+		if info, err := os.Stat(r.resolve(spec)); err == nil && info.IsDir() && spec != "" && spec != "-" {
+			var faults []error
+			set.Files, faults = r.readFolder(spec, info, wanted)
+			errs = append(errs, faults...)
+		} else if set, err = r.Read(ctx, spec); err != nil {
+			errs, set.Files = append(errs, err), nil
+		}
+		for _, file := range set.Files {
+			if name := path.Clean(file.Name); !seen[name] {
+				seen[name], files = true, append(files, file)
+			}
+		}
 	}
-	set, err := r.Read(ctx, spec)
-	if err != nil {
-		return nil, []error{err}
-	}
-	return set.Files, nil
+	return files, errs
 }
 
 func (r *Reader) getenv(name string) string {

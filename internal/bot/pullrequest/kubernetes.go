@@ -35,7 +35,7 @@ func builtInAPI(finding diff.Finding) *k8sversions.API {
 	case at < 0:
 		return nil
 	case finding.SubjectKind == schema.KindKind:
-		return k8sversions.Embedded().API(k8sversions.KindOf(finding.Subject[:at], finding.Subject[at+1:]))
+		return k8sversions.Embedded().API(schema.KindOf(finding.Subject[:at], finding.Subject[at+1:]))
 	}
 	return k8sversions.Embedded().APIOfToken(finding.Subject)
 }

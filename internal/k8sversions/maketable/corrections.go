@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // correction overrides the specs and k8s.io/api where they mislead or are silent. Zero fields change nothing.
@@ -53,7 +54,7 @@ var corrections = []correction{
 func correct(table *k8sversions.Table) error {
 	for _, c := range corrections {
 		for _, kind := range c.kinds {
-			api := table.API(k8sversions.KindOf(c.apiVersion, kind))
+			api := table.API(schema.KindOf(c.apiVersion, kind))
 			if api == nil {
 				return fmt.Errorf("no spec has %s %s, which has a correction from %s", c.apiVersion, kind, c.source)
 			}

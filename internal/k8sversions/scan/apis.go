@@ -8,11 +8,12 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/manifest"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // checkAPI reports the worst that the targets have to say of an apiVersion.
-func (s *Scan) checkAPI(m manifest, api *k8sversions.API) {
+func (s *Scan) checkAPI(m manifest.Manifest, api *k8sversions.API) {
 	refusing := s.targets.Without(api.Served)
 	early := refusing.Without(k8sversions.From(api.Served.First()))
 	late := refusing.Without(early)
@@ -51,10 +52,10 @@ func (s *Scan) deprecation(api *k8sversions.API) string {
 }
 
 // reportAPI adds a replacement that every target serves or, failing that, one that the worst target does.
-func (s *Scan) reportAPI(id diff.RuleID, m manifest, what string, worst k8sversions.Release) {
-	replacement := cmp.Or(s.table.Replacement(m.kind, s.targets), s.table.Replacement(m.kind, k8sversions.Only(worst)))
+func (s *Scan) reportAPI(id diff.RuleID, m manifest.Manifest, what string, worst k8sversions.Release) {
+	replacement := cmp.Or(s.table.Replacement(m.Kind, s.targets), s.table.Replacement(m.Kind, k8sversions.Only(worst)))
 	finding := diff.Finding{}
-	switch own := s.table.API(m.kind); {
+	switch own := s.table.API(m.Kind); {
 	case replacement != nil:
 		what += ", use " + s.advice(m, replacement)
 		finding.Replacement = replacement.String()
@@ -67,18 +68,14 @@ func (s *Scan) reportAPI(id diff.RuleID, m manifest, what string, worst k8sversi
 	s.reportKind(id, m, what, finding)
 }
 
-func (s *Scan) reportKind(id diff.RuleID, m manifest, what string, finding diff.Finding) {
-	finding.Word(diff.Wording{Noun: "kind", Name: m.kind.String(), Qualifier: m.label, Change: what})
-	at := m.root.Get("apiVersion")
-	if !at.Exists() {
-		at = m.root
-	}
-	s.report(id, m, at.Value, finding)
+func (s *Scan) reportKind(id diff.RuleID, m manifest.Manifest, what string, finding diff.Finding) {
+	finding.Word(diff.Wording{Noun: "kind", Name: m.Kind.String(), Qualifier: m.Label(), Change: what})
+	s.report(id, m, m.Head(), finding)
 }
 
-func (s *Scan) advice(m manifest, replacement *k8sversions.API) string {
+func (s *Scan) advice(m manifest.Manifest, replacement *k8sversions.API) string {
 	advice := replacement.APIVersion()
-	if replacement.Kind != m.kind.Kind {
+	if replacement.Kind != m.Kind.Kind {
 		advice += " " + replacement.Kind
 	}
 	var caveats []string
@@ -95,9 +92,9 @@ func (s *Scan) advice(m manifest, replacement *k8sversions.API) string {
 }
 
 // checkUnknownAPI handles a kind that its built-in group has never had in that version.
-func (s *Scan) checkUnknownAPI(m manifest) {
-	if s.targets.First() > s.table.Newest() && s.table.HasGroup(m.kind.Group) {
-		s.tooNew[m.kind.String()] = true
+func (s *Scan) checkUnknownAPI(m manifest.Manifest) {
+	if s.targets.First() > s.table.Newest() && s.table.HasGroup(m.Kind.Group) {
+		s.tooNew[m.Kind.String()] = true
 		return
 	}
 	what := fmt.Sprintf("is served by no release from %s", s.table.Specs)
@@ -110,12 +107,12 @@ func (s *Scan) checkUnknownAPI(m manifest) {
 }
 
 // meant is the kind of that name that the targets serve: in the same group if there is one, and else in any.
-func (s *Scan) meant(m manifest) *k8sversions.API {
-	if sibling := s.table.Replacement(m.kind, s.targets); sibling != nil {
+func (s *Scan) meant(m manifest.Manifest) *k8sversions.API {
+	if sibling := s.table.Replacement(m.Kind, s.targets); sibling != nil {
 		return sibling
 	}
 	at := slices.IndexFunc(s.table.APIs, func(api *k8sversions.API) bool {
-		return strings.EqualFold(api.Kind, m.kind.Kind) && s.targets.Without(api.Served).IsEmpty()
+		return strings.EqualFold(api.Kind, m.Kind.Kind) && s.targets.Without(api.Served).IsEmpty()
 	})
 	if at < 0 {
 		return nil

@@ -8,20 +8,31 @@ import (
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/manifest"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
-// checkFields walks a value beside its shape. A field counts as missing only in
-// the releases that have its parent, so one cause gives one finding.
-func (s *Scan) checkFields(m manifest, value document.Node, shape k8sversions.Shape, path string) {
+// checkAllFields makes the missing fields of a manifest that no release accepts breaking: no choice of target mends those.
+func (s *Scan) checkAllFields(m manifest.Manifest, api *k8sversions.API) {
+	first := len(s.findings)
+	lacking := s.checkFields(m, m.Root, s.table.Shape(api), "")
+	if s.knowFields = s.knowFields.Without(lacking); api.Served.And(s.table.Specs).Without(lacking).IsEmpty() {
+		for i := range s.findings[first:] {
+			s.findings[first+i].Severity = diff.Breaking
+		}
+	}
+}
+
+// checkFields walks a value beside its shape, and gives the releases that lack any of its fields.
+// A field counts as missing only in the releases that have its parent, so one cause gives one finding.
+func (s *Scan) checkFields(m manifest.Manifest, value document.Node, shape k8sversions.Shape, path string) (lackAny k8sversions.Releases) {
 	for _, member := range value.Members {
 		if !value.IsObject() {
-			s.descend(m, member, shape.Item(), path)
+			lackAny = lackAny.Or(s.descend(m, member, shape.Item(), path))
 			continue
 		}
 		if member.Name == "" {
-			// This is how YAML reads "{{ .Values.x }}".
-			s.Unreadable(member.Errorf("this looks like a template; scan what it renders to, such as the output of helm template"))
+			s.Unreadable(m.Errorf(member.Value, "%s", manifest.LooksLikeTemplate))
 			continue
 		}
 		field, fieldPath := shape.Member(member.Name), path
@@ -30,27 +41,29 @@ func (s *Scan) checkFields(m manifest, value document.Node, shape k8sversions.Sh
 		}
 		// Keys such as $patch are orders to a strategic merge.
 		if lacking := shape.Closed().Without(field.Releases()); !lacking.IsEmpty() && member.Name[0] != '$' {
-			s.knowFields = s.knowFields.Without(lacking)
+			lackAny = lackAny.Or(lacking)
 			s.reportField(m, member, fieldPath, shape, lacking.And(s.targets))
 		}
-		s.descend(m, member, field, fieldPath)
+		lackAny = lackAny.Or(s.descend(m, member, field, fieldPath))
 	}
+	return lackAny
 }
 
-func (s *Scan) descend(m manifest, value document.Node, shape k8sversions.Shape, path string) {
+func (s *Scan) descend(m manifest.Manifest, value document.Node, shape k8sversions.Shape, path string) (lackAny k8sversions.Releases) {
 	if shape.HasFields() && value.Exists() && (value.IsObject() || value.Raw[0] == '[') {
-		s.checkFields(m, value.Open(), shape, path)
+		return s.checkFields(m, value.Open(), shape, path)
 	}
+	return lackAny
 }
 
-func (s *Scan) reportField(m manifest, member document.Node, path string, parent k8sversions.Shape, lacking k8sversions.Releases) {
+func (s *Scan) reportField(m manifest.Manifest, member document.Node, path string, parent k8sversions.Shape, lacking k8sversions.Releases) {
 	present := parent.Member(member.Name).Releases()
 	var what string
 	switch {
 	case lacking.IsEmpty():
 		return
 	case present.IsEmpty() && lacking.First() > s.table.Newest():
-		s.tooNew[m.kind.String()+" "+path] = true
+		s.tooNew[m.Kind.String()+" "+path] = true
 		return
 	case present.IsEmpty():
 		what = "exists in no release up to " + s.table.Newest().String() + suggestion(member.Name, parent.Names())
@@ -62,7 +75,7 @@ func (s *Scan) reportField(m manifest, member document.Node, path string, parent
 		what = "exists only in " + present.String()
 	}
 	finding := diff.Finding{Path: path}
-	finding.Word(diff.Wording{Noun: "field", Name: path, Qualifier: "of " + m.label, Change: what})
+	finding.Word(diff.Wording{Noun: "field", Name: path, Qualifier: "of " + m.Label(), Change: what})
 	s.report(diff.ManifestFieldMissing, m, member.Value, finding)
 }
 

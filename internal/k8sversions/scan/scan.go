@@ -4,13 +4,13 @@ package scan
 import (
 	"fmt"
 	"maps"
-	"path"
 	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/manifest"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -21,7 +21,6 @@ type Scan struct {
 	table   *k8sversions.Table
 	targets k8sversions.Releases
 
-	seen     map[string]bool
 	findings []diff.Finding
 	problems []error
 	// checked counts the manifests of built-in kinds, and passedOver the documents that are no manifests.
@@ -39,24 +38,15 @@ func New(table *k8sversions.Table, targets k8sversions.Releases) (*Scan, error) 
 		return nil, fmt.Errorf("nothing is known of Kubernetes %s: the table starts at %s", targets.First(), table.Oldest())
 	}
 	all := k8sversions.From(table.Oldest())
-	return &Scan{
-		table: table, targets: targets, serveKinds: all, knowFields: all,
-		seen: map[string]bool{}, foreign: map[string]int{}, tooNew: map[string]bool{},
-	}, nil
+	return &Scan{table: table, targets: targets, serveKinds: all, knowFields: all, foreign: map[string]int{}, tooNew: map[string]bool{}}, nil
 }
 
-// Add checks the manifests in files. A file that is named twice counts once.
-func (s *Scan) Add(files ...source.File) {
-	for _, file := range files {
-		if s.seen[path.Clean(file.Name)] {
-			continue
-		}
-		s.seen[path.Clean(file.Name)] = true
-		manifests, errs := manifestsIn(file)
-		s.Unreadable(errs...)
-		for _, m := range manifests {
-			s.check(m)
-		}
+// Check checks the manifests in files. Those of one cluster's export belong in one call.
+func (s *Scan) Check(files ...source.File) {
+	manifests, errs := manifest.Read(files)
+	s.Unreadable(errs...)
+	for _, m := range manifests {
+		s.check(m)
 	}
 }
 
@@ -72,18 +62,18 @@ func (s *Scan) IsEmpty() bool { return s.checked+len(s.foreign) == 0 }
 // notStored are the kinds in built-in groups that have no endpoint of their own: a kubeconfig, or a request's body.
 var notStored = []string{"Config", "DeleteOptions", "EphemeralContainers", "Eviction", "List", "Scale", "Status", "TokenRequest"}
 
-func (s *Scan) check(m manifest) {
-	api := s.table.API(m.kind)
+func (s *Scan) check(m manifest.Manifest) {
+	api := s.table.API(m.Kind)
 	switch {
-	case m.kind.Version == "" || m.kind.Kind == "":
+	case m.Kind.Version == "" || m.Kind.Kind == "":
 		s.checkIncomplete(m)
 	case api != nil:
 		s.checked++
 		s.serveKinds = s.serveKinds.And(api.Served)
 		s.checkAPI(m, api)
-		s.checkFields(m, m.root, s.table.Shape(api), "")
-	case !s.isBuiltIn(m.kind):
-		s.foreign[m.kind.String()]++
+		s.checkAllFields(m, api)
+	case !s.isBuiltIn(m.Kind):
+		s.foreign[m.Kind.String()]++
 	default:
 		s.checked++
 		s.serveKinds = s.serveKinds.And(k8sversions.From(s.table.Newest() + 1))
@@ -108,21 +98,21 @@ func (s *Scan) hasKind(kind string) bool {
 }
 
 // checkIncomplete tells a manifest that lacks half of its identity from a document that is something else.
-func (s *Scan) checkIncomplete(m manifest) {
-	switch hasMetadata := m.root.Get("metadata").IsObject(); {
-	case hasMetadata && s.hasKind(m.kind.Kind):
-		s.Unreadable(m.root.Errorf("the %s %s has no apiVersion, or one that is not a string", m.kind.Kind, m.label))
-	case hasMetadata && m.kind.Version != "" && s.table.HasGroup(m.kind.Group):
-		s.Unreadable(m.root.Errorf("the manifest %s has no kind, or one that is not a string", m.label))
+func (s *Scan) checkIncomplete(m manifest.Manifest) {
+	switch hasMetadata := m.Root.Get("metadata").IsObject(); {
+	case hasMetadata && s.hasKind(m.Kind.Kind):
+		s.Unreadable(m.Errorf(m.Root.Value, "the %s %s has no apiVersion, or one that is not a string", m.Kind.Kind, m.Label()))
+	case hasMetadata && m.Kind.Version != "" && s.table.HasGroup(m.Kind.Group):
+		s.Unreadable(m.Errorf(m.Root.Value, "the manifest %s has no kind, or one that is not a string", m.Label()))
 	default:
 		s.passedOver++
 	}
 }
 
-func (s *Scan) report(id diff.RuleID, m manifest, at document.Value, finding diff.Finding) {
+func (s *Scan) report(id diff.RuleID, m manifest.Manifest, at document.Value, finding diff.Finding) {
 	finding.Rule, finding.Severity = id, id.Row().Severity(schema.Input)
-	finding.SubjectKind, finding.Subject = schema.KindKind, m.kind.String()
-	finding.File, finding.Line = at.Position()
+	finding.SubjectKind, finding.Subject = schema.KindKind, m.Kind.String()
+	m.Place(&finding, at)
 	s.findings = append(s.findings, finding)
 }
 

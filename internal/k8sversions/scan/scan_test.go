@@ -21,7 +21,7 @@ func scanned(t *testing.T, target, content string) *Scan {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.Add(source.File{Name: "m.yaml", Path: "m.yaml", Data: []byte(content)})
+	s.Check(source.File{Name: "m.yaml", Path: "m.yaml", Data: []byte(content)})
 	return s
 }
 
@@ -63,10 +63,15 @@ func TestFindings(t *testing.T) {
 		"field on both sides of a range": {"1.34-1.36", object("v1", "Pod", "spec: {workloadRef: {}}"), []string{
 			`4 risky field-missing: field spec.workloadRef of "x" exists only in 1.35`}},
 		"misspelt field in a list": {"1.30", object("v1", "Pod", "spec:", "  containers:", "  - name: a", "  - imag: b"), []string{
-			`7 risky field-missing: field spec.containers.imag of "x" exists in no release up to 1.36; the nearest is "image"`}},
+			`7 breaking field-missing: field spec.containers.imag of "x" exists in no release up to 1.36; the nearest is "image"`}},
+		"fields that no one release has": {"1.30", object("v1", "Pod", "spec: {workloadRef: {}}", "status: {}") + "---\n" +
+			"apiVersion: v1\nkind: Pod\nmetadata: {name: z, clusterName: c}\nspec: {workloadRef: {}}", []string{
+			`4 risky field-missing: field spec.workloadRef of "x" arrives in 1.35`,
+			`9 breaking field-missing: field metadata.clusterName of "z" was removed in 1.25`,
+			`10 breaking field-missing: field spec.workloadRef of "z" arrives in 1.35`}},
 		"field under a map": {"1.24", object("apiextensions.k8s.io/v1", "CustomResourceDefinition",
 			"spec: {versions: [{schema: {openAPIV3Schema: {properties: {anything: {type: string, colour: red}}}}}]}"), []string{
-			`4 risky field-missing: field spec.versions.schema.openAPIV3Schema.properties.colour of "x" exists in no release up to 1.36`}},
+			`4 breaking field-missing: field spec.versions.schema.openAPIV3Schema.properties.colour of "x" exists in no release up to 1.36`}},
 		"free-form values": {"1.14-1.36", object("v1", "ConfigMap", "data: {any.key: v}") + "---\n" +
 			object("apps/v1", "ControllerRevision", "data: {spec: {a: b}}") + "---\n" +
 			object("v1", "Pod", "spec: {containers: [{$patch: delete, resources: {limits: {nvidia.com/gpu: 1}}}], volumes: null}"), nil},
@@ -138,7 +143,7 @@ func TestABadDocumentIsPlacedAndHidesNoOther(t *testing.T) {
 
 func TestAFileOfFaultsIsGivenUpOn(t *testing.T) {
 	problems := scanned(t, "1.25", strings.Repeat("a: b: c\n---\n", 5000)).Problems()
-	if len(problems) > 2*errorsPerFile || !strings.Contains(problems[len(problems)-1].Error(), "too many faults") {
+	if len(problems) > 20 || !strings.Contains(problems[len(problems)-1].Error(), "too many faults") {
 		t.Error(problems)
 	}
 }

@@ -103,19 +103,20 @@ func refusalOf(fault *field.Error) schema.Refusal {
 	return refusal
 }
 
-const lastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+// LastApplied is the annotation in which kubectl apply keeps what it was given.
+const LastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 // appliedBytes counts as the server does: the keys and the values of the annotations, one of which is the manifest as JSON.
 func (m manifest) appliedBytes() int {
 	applied := jsontext.Value(m.root.Raw).Clone()
 	_ = applied.Compact(jsontext.EscapeForHTML(true), jsontext.PreserveRawStrings(false)) // It has been parsed.
-	size := len(lastApplied) + len(applied) + len("\n")
+	size := len(LastApplied) + len(applied) + len("\n")
 	annotations := m.root.Get("metadata").Open().Get("annotations")
 	if !annotations.Exists() {
 		return size + len(`"annotations":{},`)
 	}
 	for _, annotation := range annotations.Open().Members {
-		if annotation.Name == lastApplied {
+		if annotation.Name == LastApplied {
 			size -= len(annotation.Raw)
 		} else {
 			size += len(annotation.Name) + len(annotation.Text())

@@ -1,28 +1,17 @@
-package scan
+package manifest
 
 import (
 	"bytes"
 	"cmp"
+	"errors"
 	"fmt"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/document"
-	"github.com/schemarelease/schemarelease/internal/k8sversions"
-	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/schema/kube"
 	"github.com/schemarelease/schemarelease/internal/source"
 )
-
-// manifest is one object in a file.
-type manifest struct {
-	root document.Node
-	kind schema.GroupVersionKind
-	// label tells it from others of its kind: its quoted name, and the Helm template that it came from.
-	label string
-}
 
 // section is the text between two "---" lines of a file.
 type section struct {
@@ -81,41 +70,30 @@ func parse(file source.File, sections []section) ([]document.Node, []error) {
 // errorsPerFile is about where a file is given up on, since each fault costs another pass.
 const errorsPerFile = 10
 
-// manifestsIn lists a file's objects, with Lists expanded. One that is no manifest lacks its version or kind.
-func manifestsIn(file source.File) ([]manifest, []error) {
+// unknownAnchor is the one message of the YAML parser that quotes a value, which may be a password that begins with a star.
+var unknownAnchor = regexp.MustCompile(`unknown anchor '.*' referenced`)
+
+// Document is one document of a file.
+type Document struct {
+	document.Node
+	template string
+}
+
+// Documents reads all that it can of a user's file. No error quotes a value.
+func Documents(file source.File) ([]Document, []error) {
 	sections := sectionsOf(file.Data)
-	documents, errs := parse(file, sections)
+	roots, errs := parse(file, sections)
+	for i, err := range errs {
+		errs[i] = errors.New(unknownAnchor.ReplaceAllString(err.Error(), "an alias has no anchor; quote a value that begins with *"))
+	}
 	if len(errs) >= errorsPerFile {
 		errs = append(errs, fmt.Errorf("%s: there are too many faults to be sure that the rest was read", file.Name))
 	}
-	var manifests []manifest
-	for _, outer := range documents {
-		_, line := outer.Position()
+	documents := make([]Document, len(roots))
+	for i, root := range roots {
+		_, line := root.Position()
 		after, _ := slices.BinarySearchFunc(sections, line+1, func(s section, line int) int { return cmp.Compare(s.line, line) })
-		for _, root := range kube.Manifests([]document.Node{outer}) {
-			manifests = append(manifests, manifest{root: root, kind: kindOf(root, outer), label: labelOf(root, sections[after-1].template)})
-		}
+		documents[i] = Document{root, sections[after-1].template}
 	}
-	return manifests, errs
-}
-
-// kindOf falls back on the list around an item, since the API server leaves the kind off the items of a typed list.
-func kindOf(root, outer document.Node) schema.GroupVersionKind {
-	kind, listKind := root.Get("kind").Text(), outer.Get("kind").Text()
-	if item, isList := strings.CutSuffix(listKind, "List"); isList && item != "" && outer.Get("items").Exists() && (kind == "" || kind == listKind) {
-		return k8sversions.KindOf(outer.Get("apiVersion").Text(), item)
-	}
-	return k8sversions.KindOf(root.Get("apiVersion").Text(), kind)
-}
-
-func labelOf(root document.Node, template string) string {
-	metadata := root.Get("metadata").Open()
-	label := "(no name)"
-	if name := cmp.Or(metadata.Get("name").Text(), metadata.Get("generateName").Text()); name != "" {
-		label = strconv.Quote(strings.TrimPrefix(metadata.Get("namespace").Text()+"/"+name, "/"))
-	}
-	if template != "" {
-		label += " from " + template
-	}
-	return label
+	return documents, errs
 }
