@@ -62,9 +62,9 @@ func TestSchemaNotes(t *testing.T) {
 			[]string{"enhancement: `acme:index:Queue`: Added the inputs `fifo` and `zone`."},
 		},
 		"a new input as Go spells it": {[]diff.Finding{added(queue, "keepDays")}, title("Add `KeepDays`"), nil},
-		"a warning for each SDK": {
+		"a warning stays text": {
 			[]diff.Finding{change(diff.Deprecated, queue, "size", "was deprecated", func(f *diff.Finding) {
-				f.Deprecation = `Set the<span pulumi-lang-nodejs=" maxSize " pulumi-lang-python=" max_size "> maxSize </span>input <b>`
+				f.Deprecation = "Set the  maxSize\ninput <b>"
 			})}, nil,
 			[]string{"deprecation: `acme:index:Queue`: Input `size` was deprecated. Set the maxSize input &lt;b&gt;."},
 		},

@@ -2,7 +2,6 @@ package changelog
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -162,14 +161,11 @@ func (c *changes) scatteredInputs(findings []*diff.Finding) string {
 	return "Added the inputs " + some(c.addresses(oneOfEachCause(findings), ""), moreInput) + "."
 }
 
-// languageSpan is what Pulumi's bridge wraps a name in, to spell it for each SDK.
-var languageSpan = regexp.MustCompile(`<span pulumi-lang-[^>]*>([^<]*)</span>`)
-
 // remedy is what users should do about a topic, as Markdown, unless its sentences have said so.
 func (c *changes) remedy(t topic) string {
 	f := t.findings[0]
 	advice := f.Rule.Row().RemedyFor(f)
-	warning := note.Plain(strings.Join(strings.Fields(languageSpan.ReplaceAllString(f.Deprecation, "$1")), " "))
+	warning := note.Plain(strings.Join(strings.Fields(f.Deprecation), " "))
 	switch namesake := c.namesakeOf(f); {
 	case t.kind == note.Feature, f.Replacement != "", f.Status && !f.Rule.Is(diff.Removal):
 		return ""

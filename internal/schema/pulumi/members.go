@@ -1,6 +1,8 @@
 package pulumi
 
 import (
+	"regexp"
+
 	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -30,12 +32,19 @@ func (d decoder) addPart(role schema.Role, t *schema.Type) {
 	}
 }
 
+// languageSpan is what Pulumi's bridge wraps a name in, to spell it for each SDK.
+var languageSpan = regexp.MustCompile(`<span pulumi-lang-[^>]*>([^<]*)</span>`)
+
+func (d decoder) deprecation() schema.Deprecation {
+	return schema.DeprecatedBy(languageSpan.ReplaceAllString(d.Text(), "$1"))
+}
+
 // memberKeyword reads what resources, functions and types have in common.
 func (d decoder) memberKeyword(key []byte) {
 	switch string(key) {
 	case "description", "language", "type", "plain":
 	case "deprecationMessage":
-		d.subject.Deprecation = schema.DeprecatedBy(d.Text())
+		d.subject.Deprecation = d.deprecation()
 	case "isOverlay":
 		d.subject.Overlay.Is = d.Bool()
 	case "overlaySupportedLanguages":
@@ -233,7 +242,7 @@ func (d decoder) enumValue() schema.EnumValue {
 		case "name":
 			member.Name = d.Text()
 		case "deprecationMessage":
-			member.Deprecation = schema.DeprecatedBy(d.Text())
+			member.Deprecation = d.deprecation()
 		case "description":
 		default:
 			d.Keep(&d.subject.Unknown)

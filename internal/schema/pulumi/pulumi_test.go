@@ -106,3 +106,10 @@ func TestTheDecoderAgreesWithPulumisOwn(t *testing.T) {
 		}
 	}
 }
+
+func TestADeprecationLosesTheBridgesMarkup(t *testing.T) {
+	loaded := load(t, []byte(`{"name": "acme", "resources": {"acme:index:Queue": {"deprecationMessage": "Set<span pulumi-lang-python=\" max_size \"> maxSize </span>instead"}}}`))
+	if got := subjectOf(t, loaded, schema.KindResource, "acme:index:Queue").Deprecation.Message; got != "Set maxSize instead" {
+		t.Error(got)
+	}
+}

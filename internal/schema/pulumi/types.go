@@ -80,7 +80,7 @@ func (d decoder) property(name string) *schema.Field {
 		case "default":
 			field.Default = d.Canonical()
 		case "deprecationMessage":
-			field.Deprecation = schema.DeprecatedBy(d.Text())
+			field.Deprecation = d.deprecation()
 		case "secret":
 			field.Secret = d.Bool()
 		case "replaceOnChanges":
