@@ -11,7 +11,7 @@ func newApp(env command.Env) *cli.App {
 		Name:  "schemadiff",
 		Usage: "find the changes in a schema that break its users",
 		Commands: append([]*cli.Command{
-			diffCommand(env), checkCommand(env), historyCommand(env), initCommand(env), versionsCommand(env), kubernetesCommand(env),
+			diffCommand(env), impactCommand(env), checkCommand(env), historyCommand(env), initCommand(env), versionsCommand(env), kubernetesCommand(env),
 			rulesCommand(env), explainCommand(env), compareCommand(env), jsonSchemaCommand(env),
 		}, command.Common(env)...),
 	}

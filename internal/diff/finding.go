@@ -50,6 +50,10 @@ type Finding struct {
 	// Path is field names joined by dots, and empty for the subject itself.
 	Path      string           `json:"path"`
 	Direction schema.Direction `json:"direction"`
+	// Role is the part of the subject that the change was first seen in.
+	Role schema.Role `json:"-"`
+	// Concerns, where a probe has seen more than the rule tells, takes the place of the rule's.
+	Concerns Audience `json:"-"`
 	// Message is the sentence that Wording makes, as plain text. Word sets both.
 	Message string  `json:"message"`
 	Wording Wording `json:"wording,omitzero"`
@@ -97,6 +101,9 @@ type Finding struct {
 func (f *Finding) Key() schema.Key {
 	return schema.Key{Kind: f.SubjectKind, Name: f.Subject, Provider: f.Provider}
 }
+
+// Audience is the users whom the finding concerns.
+func (f *Finding) Audience() Audience { return cmp.Or(f.Concerns, f.Rule.Row().Concerns) }
 
 // Use is how a change meets a user's object.
 type Use string

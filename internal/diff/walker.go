@@ -98,7 +98,7 @@ type note struct {
 }
 
 func (w *walker) note(s site, rule RuleID, format string, args ...any) *note {
-	n := &note{Finding: Finding{Rule: rule, Path: strings.Join(w.path, "."), Direction: s.direction}, site: s}
+	n := &note{Finding: Finding{Rule: rule, Path: strings.Join(w.path, "."), Direction: s.direction, Role: s.role}, site: s}
 	n.Wording.Change = fmt.Sprintf(format, args...)
 	n.Severity = rule.Row().Severity(s.direction)
 	n.site.before, n.site.after, n.site.entered = nil, nil, nil // Or the note would keep them in memory.

@@ -110,13 +110,16 @@ func JudgeManifests(cfg config.Config, title string, result diff.Result, options
 	return verdict
 }
 
-// JudgeHits is Judge for the places in a user's files that an upgrade hits.
-func JudgeHits(cfg config.Config, title string, result diff.Result, rest Impact, options Options) Verdict {
+// JudgeHits is Judge for the places in a user's files that an upgrade hits. incomplete says that some could not be read.
+func JudgeHits(cfg config.Config, title string, result diff.Result, rest Impact, incomplete bool, options Options) Verdict {
 	options.Expects = func(waiver config.Waiver) bool {
 		return waiver.IsForUsersFiles() && !waiver.Rule.Is(diff.AboutManifests)
 	}
 	verdict := Judge(cfg, title, result, options)
 	verdict.Inspection, verdict.Impact, verdict.Bump = true, &rest, versioning.BumpNone
 	verdict.Conclusion = rest.sentence(verdict.Causes.Breaking+verdict.Causes.Risky+verdict.Causes.Waived > 0)
+	if verdict.Incomplete = incomplete; incomplete {
+		verdict.Conclusion = "This report is incomplete: some input could not be read. Of the rest, " + strings.ToLower(verdict.Conclusion)
+	}
 	return verdict
 }

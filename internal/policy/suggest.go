@@ -24,7 +24,6 @@ const waiversShown = 10
 // Its reasons are empty, so it is refused until someone has written them.
 func suggestWaivers(cfg config.Config, findings []diff.Finding, fails func(diff.Finding) bool, all bool) string {
 	var items []string
-	seen := map[string]bool{}
 	// Two edits may have one place and one rule, as a new minimum and a new pattern do.
 	causeAt := map[ruleAt]string{}
 	for _, finding := range findings {
@@ -35,14 +34,21 @@ func suggestWaivers(cfg config.Config, findings []diff.Finding, fails func(diff.
 		}
 	}
 	for _, cause := range failing(findings, fails) {
-		item := waiverForPlace(cause.Lead())
-		if len(cause.Findings) > 1 || causeAt[ruleAtOf(cause.Lead())] == "" {
-			item = waiverForCause(cause)
-		}
-		if !seen[item] {
-			items, seen[item] = append(items, item), true
+		switch {
+		case cause.Lead().IsHit():
+			// A certain hit is to be mended. Only the user can tell that an uncertain one is none.
+			for _, hit := range cause.Findings {
+				if hit.Uncertain {
+					items = append(items, waiverForPlace(hit))
+				}
+			}
+		case len(cause.Findings) > 1 || causeAt[ruleAtOf(cause.Lead())] == "":
+			items = append(items, waiverForCause(cause))
+		default:
+			items = append(items, waiverForPlace(cause.Lead()))
 		}
 	}
+	items = lists.Distinct(items, func(item string) string { return item })
 	if len(items) == 0 {
 		return ""
 	}

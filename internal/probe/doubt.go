@@ -28,7 +28,7 @@ func (t *trial) doubt(failure outcome, state sample, whole wholeState) string {
 		return "it failed only once"
 	case failure.Hung, aboutNetwork.MatchString(said):
 		return said
-	case !t.new.release.isConfigured() && (lacksClient.MatchString(said) || aboutSetUp.MatchString(said) && !aboutShape.MatchString(said)):
+	case t.new.release.mayLackSetUp(said):
 		return "the upgrader may need a configured provider: " + said
 	case aboutShape.MatchString(said):
 		return ""
@@ -36,6 +36,11 @@ func (t *trial) doubt(failure outcome, state sample, whole wholeState) string {
 		return "the upgrader refuses an invented value: " + said
 	}
 	return ""
+}
+
+// mayLackSetUp reports whether an error is one that a provider gives for want of its configuration.
+func (r *release) mayLackSetUp(said string) bool {
+	return !r.isConfigured() && (lacksClient.MatchString(said) || aboutSetUp.MatchString(said) && !aboutShape.MatchString(said))
 }
 
 // quotes reports whether an error has a value's text in it.

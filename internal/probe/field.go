@@ -55,7 +55,7 @@ func newBody(entry *schema.Entry) (*body, error) {
 func (b *body) grow(f *field) {
 	inner := f.Type.Innermost()
 	if f.nested = inner.Shape == schema.Object; !f.nested {
-		f.valueType = valueType(f.Type)
+		f.valueType = ValueType(f.Type)
 		return
 	}
 	types := make(map[string]cty.Type, len(inner.Fields))
@@ -77,18 +77,19 @@ func (b *body) id() *field { return b.byPath["id"] }
 
 var scalarTypes = map[schema.Shape]cty.Type{schema.String: cty.String, schema.Number: cty.Number, schema.Boolean: cty.Bool, schema.Any: cty.DynamicPseudoType}
 
-func valueType(t *schema.Type) cty.Type {
+// ValueType is a type as the plugin protocol has it.
+func ValueType(t *schema.Type) cty.Type {
 	switch inner := t.Innermost(); inner.Shape {
 	case schema.Object:
 		types := map[string]cty.Type{}
 		for _, member := range inner.Fields {
-			types[member.Name] = valueType(member.Type)
+			types[member.Name] = ValueType(member.Type)
 		}
 		return around(t, cty.Object(types))
 	case schema.Tuple:
 		var types []cty.Type
 		for _, member := range inner.Members {
-			types = append(types, valueType(member))
+			types = append(types, ValueType(member))
 		}
 		return around(t, cty.Tuple(types))
 	default:

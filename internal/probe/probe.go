@@ -30,6 +30,8 @@ type Options struct {
 	Config config.Config
 	// Log, unless nil, is told of the progress.
 	Log io.Writer
+	// Only, unless nil, picks the subjects to be probed.
+	Only func(schema.Key) bool
 
 	// Tests set these: how long an answer may take, and why a provider cannot be kept from the network.
 	deadline    time.Duration
@@ -86,7 +88,7 @@ func (p *prober) name() string { return p.new.provider.Name }
 func (p *prober) subjects() []schema.Key {
 	return slices.DeleteFunc(p.old.schema.Keys(), func(key schema.Key) bool {
 		_, canAsk := validations[key.Kind]
-		return !canAsk || p.new.schema.Entries[key] == nil
+		return !canAsk || p.new.schema.Entries[key] == nil || p.Only != nil && !p.Only(key)
 	})
 }
 

@@ -157,6 +157,9 @@ func (t *trial) confirmReplay(cause *field, fields []*field) {
 		t.report(diff.ReplacingInputAdded, cause, "is new, and its default replaces existing resources unless a refresh stores that value", t.configuration(r.config), r.account(cause))
 	default:
 		t.report(diff.ReplacedOnUpgrade, cause, "replaces the resource after the upgrade, with no change to its configuration", t.configuration(r.config), r.account(cause))
+		if last := &t.findings[len(t.findings)-1]; isIn(r.config)(cause) && last.Path == cause.path {
+			last.Concerns = diff.WhoSetsIt
+		}
 	}
 }
 

@@ -35,6 +35,9 @@ func (it *item) hitLines(s style, all bool) (headline string, details []string) 
 		}
 		details = append(details, s.name(position(hit))+": "+hitSentence(hit, s, what))
 	}
+	if warning := it.Lead().Deprecation; warning != "" {
+		details = append(details, "Its deprecation says: "+s.prose(strings.Join(strings.Fields(warning), " ")))
+	}
 	return strings.Join(changes, "; "), append(details, it.particulars(s, diff.Evidence{})...)
 }
 

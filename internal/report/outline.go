@@ -66,7 +66,7 @@ func tally(verdict policy.Verdict) string {
 }
 
 func impactTally(verdict policy.Verdict, counted string) string {
-	headline := "These files meet " + strings.ToLower(counted)
+	headline := "In these files: " + strings.ToLower(counted)
 	switch {
 	case len(verdict.Findings) > 0:
 	case verdict.Incomplete:
@@ -102,6 +102,9 @@ type offer struct{ Lead, Config string }
 func offers(verdict policy.Verdict) []offer {
 	plan := offer{"If these breaks are meant, plan the release that takes them in .schemarelease.yaml. They then pass, and stay breaking:", verdict.SuggestedPlan}
 	waivers := offer{"To accept these changes, add this to .schemarelease.yaml and give the reasons:", verdict.SuggestedWaivers}
+	if verdict.Impact != nil {
+		waivers.Lead = "If an uncertain place is not hit, add its waiver to .schemarelease.yaml and give the reason:"
+	}
 	if plan.Config != "" {
 		waivers.Lead = "Waive only what is really harmless, since it then ships in any release. Add this there, and give the reasons:"
 	}
@@ -111,7 +114,7 @@ func offers(verdict policy.Verdict) []offer {
 // lowering offers the one line that accepts all findings of a rule that some teams cannot keep to.
 func lowering(verdict policy.Verdict) offer {
 	for _, finding := range verdict.Findings {
-		if rule := finding.Rule.Row(); verdict.SuggestedWaivers != "" && rule.Lenience != "" && policy.FailOnBreaking.Catches(finding) {
+		if rule := finding.Rule.Row(); verdict.SuggestedWaivers != "" && verdict.Impact == nil && rule.Lenience != "" && policy.FailOnBreaking.Catches(finding) {
 			return offer{rule.Lenience + " To have them reported as risky, add this line under \"rules\" in .schemarelease.yaml:", "  " + string(rule.ID) + ": risky\n"}
 		}
 	}

@@ -70,6 +70,8 @@ type Entry struct {
 	// Annex is a second part that stands elsewhere in the file: a Pulumi provider's config,
 	// or the whole manifest around a CRD's spec.
 	Annex document.Value
+	// Defines is the kind that a CRD serves.
+	Defines string
 	// Decode makes the subject from the bytes. Callers that will need it again use Subject.
 	Decode func(*Entry) (*Subject, error)
 

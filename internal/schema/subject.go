@@ -195,4 +195,28 @@ type Version struct {
 	SelectableFields []string
 	Type             *Type
 	At               *document.Place
+	// Admit asks the API server's own code what it has against a new object, which is JSON.
+	Admit func(object []byte) ([]Objection, error)
 }
+
+// Objection is something that the API server refuses in an object, or drops from it.
+type Objection struct {
+	// Path is as the server writes it: spec.ports[0].name.
+	Path   string
+	Kind   ObjectionKind
+	Answer string
+}
+
+// ObjectionKind says which of the server's checks objects.
+type ObjectionKind uint8
+
+// The kinds of objection.
+const (
+	Invalid ObjectionKind = iota
+	Missing
+	Mistyped
+	NotInEnum
+	Repeated
+	BreaksRule
+	Pruned
+)

@@ -37,9 +37,7 @@ func (r *run) readReport(ctx context.Context, pull *plan.Pull) (asItIs *policy.V
 		pull.Findings[i].Waived, pull.Findings[i].WaiverReason = false, ""
 	}
 	if saved.Impact != nil {
-		judged := policy.JudgeHits(r.cfg, impactTitle, pull.Result, *saved.Impact, policy.Options{Now: r.Now, FailOn: r.FailOn})
-		judged.Incomplete = saved.Incomplete
-		return &judged, nil
+		return new(policy.JudgeHits(r.cfg, impactTitle, pull.Result, *saved.Impact, saved.Incomplete, policy.Options{Now: r.Now, FailOn: r.FailOn})), nil
 	}
 	if saved.Incomplete {
 		pull.Skipped = []string{"The run that made this report could not compare every schema."}

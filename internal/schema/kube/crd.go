@@ -94,7 +94,7 @@ func (m manifest) addTo(loaded *schema.Schema, spec document.Node) error {
 	}
 	key := schema.Key{Kind: schema.KindCRD, Name: names.Get("plural").Text() + "." + spec.Get("group").Text()}
 	if first := loaded.Entries[key]; first == nil {
-		loaded.Entries[key] = &schema.Entry{Key: key, Value: spec.Value, Annex: m.root.Value, Decode: m.decode}
+		loaded.Entries[key] = &schema.Entry{Key: key, Value: spec.Value, Annex: m.root.Value, Defines: names.Get("kind").Text(), Decode: m.decode}
 	} else if document.Canonical(first.Value.Raw) != document.Canonical(spec.Raw) {
 		path, line := first.Value.Position()
 		return m.root.Errorf("the CRD %s is defined differently at %s:%d", key.Name, path, line)

@@ -78,6 +78,7 @@ func (m manifest) decode(entry *schema.Entry) (*schema.Subject, error) {
 	if crd.NeverPrunes = reader.isBeta; spec.PreserveUnknown != nil {
 		crd.NeverPrunes = *spec.PreserveUnknown
 	}
+	reader.prunes = !crd.NeverPrunes
 	var top *document.Place
 	for i, from := range spec.Versions {
 		version, err := reader.read(from, top.In("versions").In(strconv.Itoa(i)))
@@ -104,9 +105,9 @@ func (m manifest) decode(entry *schema.Entry) (*schema.Subject, error) {
 
 type versionReader struct {
 	converter
-	locator       *document.Locator
-	shared        map[string]jsontext.Value
-	isBeta, isXRD bool
+	locator               *document.Locator
+	shared                map[string]jsontext.Value
+	isBeta, isXRD, prunes bool
 }
 
 func (r *versionReader) read(from versionSpec, at *document.Place) (*schema.Version, error) {
@@ -131,32 +132,40 @@ func (r *versionReader) read(from versionSpec, at *document.Place) (*schema.Vers
 	for _, field := range from.Selectable {
 		version.SelectableFields = append(version.SelectableFields, field.JSONPath)
 	}
+	body, bodyAt := r.schemaOf(version)
+	version.Admit = r.admission(version, body)
 	var err error
-	version.Type, err = r.bodyOf(version)
+	version.Type, err = r.bodyOf(version, body, bodyAt)
 	return version, err
 }
 
-func (r *versionReader) bodyOf(version *schema.Version) (*schema.Type, error) {
+// schemaOf is a version's own schema or, in a v1beta1 CRD, the one that all share. It may be absent.
+func (r *versionReader) schemaOf(version *schema.Version) (document.Value, *document.Place) {
 	var top *document.Place
 	for _, holder := range []*document.Place{version.At.In("schema"), top.In("validation")} {
-		value := r.locator.Find(holder).Open().Get("openAPIV3Schema").Value
-		if !value.Exists() {
-			continue
+		if value := r.locator.Find(holder).Open().Get("openAPIV3Schema").Value; value.Exists() {
+			return value, holder.In("openAPIV3Schema")
 		}
-		decoded, err := decodeSchema(value)
-		if err != nil {
-			return nil, err
-		}
-		if r.isXRD {
-			decoded = asComposed(decoded)
-		}
-		body := r.typeOf(withServerFields(decoded), holder.In("openAPIV3Schema"))
-		return body, r.err
 	}
-	if !r.isBeta {
+	return document.Value{}, nil
+}
+
+func (r *versionReader) bodyOf(version *schema.Version, value document.Value, at *document.Place) (*schema.Type, error) {
+	switch {
+	case !value.Exists() && r.isBeta:
+		return &schema.Type{}, nil
+	case !value.Exists():
 		return nil, r.locator.Find(version.At).Errorf("the version %s has no schema.openAPIV3Schema", version.Name)
 	}
-	return &schema.Type{}, nil
+	decoded, err := decodeSchema(value)
+	if err != nil {
+		return nil, err
+	}
+	if r.isXRD {
+		decoded = asComposed(decoded)
+	}
+	body := r.typeOf(withServerFields(decoded), at)
+	return body, r.err
 }
 
 // withServerFields adds the fields that every object has, whether or not its schema lists them.

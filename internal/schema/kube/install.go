@@ -64,15 +64,20 @@ func (m manifest) packaged(read crdSpec) (*v1.CustomResourceDefinition, error) {
 	crd.Spec.Scope = v1.ResourceScope(cmp.Or(read.Scope, "Namespaced"))
 	for i := range crd.Spec.Versions {
 		version := &crd.Spec.Versions[i]
-		root := v1.JSONSchemaProps{Type: "object", Properties: map[string]v1.JSONSchemaProps{}}
-		for _, name := range []string{"spec", "status"} {
-			part := version.Schema.OpenAPIV3Schema.Properties[name]
-			part.Type = "object"
-			root.Properties[name] = part
-		}
-		version.Storage, version.Schema.OpenAPIV3Schema = read.Versions[i].Storage, &root
+		version.Storage, version.Schema.OpenAPIV3Schema = read.Versions[i].Storage, new(composed(*version.Schema.OpenAPIV3Schema))
 	}
 	return crd, nil
+}
+
+// composed is the part of an XRD's schema that Crossplane puts into the CRD.
+func composed(written v1.JSONSchemaProps) v1.JSONSchemaProps {
+	root := v1.JSONSchemaProps{Type: "object", Properties: map[string]v1.JSONSchemaProps{}}
+	for _, name := range []string{"spec", "status"} {
+		part := written.Properties[name]
+		part.Type = "object"
+		root.Properties[name] = part
+	}
+	return root
 }
 
 // settingStep is one step of spec.versions[0].schema.openAPIV3Schema.properties[a.b].default.

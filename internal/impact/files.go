@@ -1,0 +1,139 @@
+package impact
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
+	"github.com/schemarelease/schemarelease/internal/manifest"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/tree"
+)
+
+// contents is what a user's files hold.
+type contents struct {
+	usage.Usage
+	manifests []manifest.Manifest
+	// recognised says that at least one file is of a sort that the schema's users write.
+	recognised bool
+
+	old   *schema.Schema
+	paths []string
+}
+
+// readFiles reads the files of the sorts that a schema's users have. It fails only where there are none.
+func readFiles(ctx context.Context, sources *source.Reader, paths []string, old *schema.Schema) (*contents, error) {
+	c := &contents{old: old, paths: paths}
+	wanted, sought := tree.IsDocument, "Kubernetes manifest"
+	switch old.Format {
+	case schema.Terraform:
+		wanted, sought = mayBeTerraforms, "Terraform configuration or state"
+	case schema.Pulumi:
+		sought = "Pulumi YAML program or stack export"
+	}
+	files, problems := sources.ReadEach(ctx, paths, wanted)
+	for _, problem := range problems {
+		if errors.Is(problem, source.ErrNoDocuments) {
+			problem = errors.New(strings.Replace(problem.Error(), source.ErrNoDocuments.Error(), "the folder holds no "+sought, 1))
+		}
+		c.Problems = append(c.Problems, problem)
+	}
+	switch old.Format {
+	case schema.Terraform:
+		c.readTerraform(ctx, sources, files)
+	case schema.Pulumi:
+		c.readPulumi(files)
+	default:
+		c.readManifests(files)
+	}
+	if c.recognised {
+		return c, nil
+	} else if len(c.Problems) > 0 {
+		return nil, errors.Join(c.Problems...)
+	}
+	return nil, errors.New(strings.Join(append([]string{fmt.Sprintf("%s: there is no %s here", strings.Join(paths, ", "), sought)}, c.NotFollowed...), "\n"))
+}
+
+// isNamed reports whether the user named the file itself, and not only its folder.
+func (c *contents) isNamed(file source.File) bool {
+	return slices.ContainsFunc(c.paths, func(given string) bool { return given == file.Name || given == file.Path })
+}
+
+func (c *contents) fail(format string, args ...any) {
+	c.Problems = append(c.Problems, fmt.Errorf(format, args...))
+}
+
+// uses gives the test of whether the files declare a subject.
+func (c *contents) uses() func(schema.Key) bool {
+	used := map[schema.Key]bool{}
+	for _, object := range c.Objects {
+		used[object.Key] = true
+	}
+	return func(key schema.Key) bool { return used[key] }
+}
+
+func mayBeTerraforms(name string) bool {
+	return tfconfig.IsConfiguration(name) || slices.Contains([]string{".tfstate", ".json"}, path.Ext(strings.TrimSuffix(name, ".gz")))
+}
+
+func (c *contents) readTerraform(ctx context.Context, sources *source.Reader, files []source.File) {
+	var configuration []source.File
+	for _, file := range files {
+		isJSON := bytes.HasPrefix(bytes.TrimSpace(file.Data), []byte("{"))
+		switch {
+		case tfconfig.IsConfiguration(file.Path), c.isNamed(file) && !isJSON && !mayBeTerraforms(file.Path) && len(bytes.TrimSpace(file.Data)) > 0:
+			configuration = append(configuration, file)
+		case c.isNamed(file), strings.HasSuffix(file.Path, ".tfstate") && len(file.Data) > 0, bytes.Contains(file.Data, []byte(`"lineage"`)):
+			c.readState(file)
+		}
+	}
+	// OpenTofu takes main.tofu in place of main.tf.
+	configuration = slices.DeleteFunc(slices.Clone(configuration), func(file source.File) bool {
+		twin := path.Join(path.Dir(file.Path), strings.Replace(path.Base(file.Path), ".tf", ".tofu", 1))
+		return twin != file.Path && slices.ContainsFunc(configuration, func(other source.File) bool { return other.Path == twin })
+	})
+	roots := make([]string, len(c.paths))
+	for i, given := range c.paths {
+		roots[i] = filepath.ToSlash(given)
+	}
+	tfconfig.Read(ctx, sources, configuration, roots, &c.Usage)
+	c.recognised = c.recognised || len(configuration) > 0
+	c.chooseProviders()
+}
+
+// chooseProviders gives each object the key of its entry. A dump of one provider is taken for whichever the files use in its
+// place, since a binary is named as its builder liked, and google-beta has the resources of google.
+func (c *contents) chooseProviders() {
+	var providers []string
+	prefixes := map[string]bool{}
+	for key := range c.old.Entries {
+		if prefix, _, _ := strings.Cut(key.Name, "_"); key.Kind == schema.KindProvider {
+			providers = append(providers, key.Name)
+		} else if key.Kind == schema.KindResource || key.Kind == schema.KindDataSource {
+			prefixes[prefix] = true
+		}
+	}
+	choose := func(key *schema.Key) {
+		family, _, _ := strings.Cut(key.Provider, "-")
+		if len(providers) != 1 || !prefixes[family] && key.Kind == schema.KindProvider {
+			return
+		}
+		if key.Provider = providers[0]; key.Kind == schema.KindProvider {
+			key.Name = providers[0]
+		}
+	}
+	for _, object := range c.Objects {
+		choose(&object.Key)
+	}
+	for i := range c.Reads {
+		choose(&c.Reads[i].Key)
+	}
+}
