@@ -41,7 +41,7 @@ func (c *changes) describe(t topic) string {
 	if len(places) == 1 && len(lead.UsedBy) > 0 {
 		sentences = append(sentences, "This affects "+some(lead.UsedBy, "other")+".")
 	}
-	if languages := languagesOf(t.findings); languages != nil && t.kind == note.Notice {
+	if languages := diff.LanguagesOf(t.findings); languages != nil && t.kind == note.Notice {
 		sentences = append(sentences, "Only "+diff.LanguageNames(languages)+" programs are affected.")
 	}
 	return strings.TrimSpace(strings.Join(append(sentences, c.remedy(t)), " "))
@@ -78,33 +78,15 @@ func (c *changes) addresses(findings []*diff.Finding, scope string) []string {
 	})
 }
 
-// wordsFor is a finding's words, without the reproach that is meant for maintainers.
-func wordsFor(f *diff.Finding) diff.Wording {
-	words := f.Words()
-	words.Unannounced = false
-	return words
-}
-
 // sayingsOf groups the findings that the same words tell of.
 func sayingsOf(findings []*diff.Finding) [][]*diff.Finding {
-	var sayings [][]*diff.Finding
-	index := map[string]int{}
-	for _, f := range findings {
-		words := wordsFor(f)
-		key := cmp.Or(words.Common, words.Change+words.Instead)
-		at, known := index[key]
-		if !known {
-			at, index[key], sayings = len(sayings), len(sayings), append(sayings, nil)
-		}
-		sayings[at] = append(sayings[at], f)
-	}
-	return sayings
+	return lists.Groups(findings, func(f *diff.Finding) string { return cmp.Or(f.Wording.Common, f.Words().Change+f.Wording.Instead) })
 }
 
 // say words one change in all of its places.
 func (c *changes) say(same []*diff.Finding, scope string) string {
 	first, places := same[0], c.addresses(same, scope)
-	words := wordsFor(first)
+	words := first.Words().ForUsers()
 	if slices.ContainsFunc(same, func(f *diff.Finding) bool { return f.Wording.Qualifier != words.Qualifier }) {
 		words.Qualifier = ""
 	}
@@ -188,12 +170,12 @@ func (c *changes) remedy(t topic) string {
 	return advice
 }
 
-// namesakeOf is what the release adds under the name of something that it removes: in another module, group or block.
+// namesakeOf is what the release adds under the name of something that it removes: in another module, group or block, or shortened.
 func (c *changes) namesakeOf(f *diff.Finding) string {
 	if !f.Rule.Is(diff.Gone) {
 		return ""
 	}
-	s := subjectOf(f)
+	s, shortened := subjectOf(f), ""
 	for _, added := range c.added {
 		sameKind := added.SubjectKind == s.kind || added.SubjectKind == schema.KindKind && s.kind == schema.KindCRD
 		switch {
@@ -201,9 +183,17 @@ func (c *changes) namesakeOf(f *diff.Finding) string {
 			return added.Subject
 		case f.Path != "" && subjectOf(added) == s && added.Path != f.Path && diff.Leaf(added.Path) == diff.Leaf(f.Path):
 			return added.Path
+		case subjectOf(added) == s && isShortened(f.Path, added.Path) && len(added.Path) > len(shortened):
+			shortened = added.Path
 		}
 	}
-	return ""
+	return shortened
+}
+
+// isShortened reports whether a field is the sibling of another, without its first words: name for queue_name.
+func isShortened(long, short string) bool {
+	parent := strings.TrimSuffix(short, diff.Leaf(short))
+	return short != "" && long == parent+diff.Leaf(long) && strings.HasSuffix(long, "_"+diff.Leaf(short))
 }
 
 // isNewVersion reports whether a kind that is now served has another version that changed, and so is not new itself.
@@ -212,15 +202,6 @@ func (c *changes) isNewVersion(added *diff.Finding) bool {
 	return s.kind == schema.KindKind && slices.ContainsFunc(c.findings, func(f diff.Finding) bool {
 		return f.SubjectKind == s.kind && !f.Rule.Is(diff.Feature) && subjectOf(&f).short() == s.short()
 	})
-}
-
-// languagesOf lists the SDKs that the findings affect, and is nil for all of them.
-func languagesOf(findings []*diff.Finding) []schema.Language {
-	languages := findings[0].Languages
-	for _, f := range findings[1:] {
-		languages = diff.EitherLanguages(languages, f.Languages)
-	}
-	return languages
 }
 
 // some lists the names that fit in about two lines as code, and counts the rest.

@@ -3,7 +3,7 @@ package changelog
 import "regexp"
 
 // ReportHeading matches the first line of a published report.
-var ReportHeading = regexp.MustCompile(`(?m)^### (No|\d+) (breaking )?changes?(, \d+ \w+)*\.$`)
+var ReportHeading = regexp.MustCompile(`(?m)^### (No|\d+) (breaking )?changes?( in \d+ places| in the schema)?(, \d+ \w+( in \d+ places)?)*([,;] .* were not seen)?\.$`)
 
 var reportPart = regexp.MustCompile("^(Breaking|Risky|Waived): .*`\\)$")
 

@@ -165,3 +165,12 @@ func LanguageNames(languages []schema.Language) string {
 	}
 	return text.List(names, "and")
 }
+
+// LanguagesOf lists the SDKs that the findings affect, and is nil for all of them.
+func LanguagesOf(findings []*Finding) []schema.Language {
+	languages := findings[0].Languages
+	for _, f := range findings[1:] {
+		languages = EitherLanguages(languages, f.Languages)
+	}
+	return languages
+}

@@ -18,17 +18,18 @@ func UnseenIn(format schema.Format) string {
 	return ""
 }
 
-const notProbed = "A Terraform dump does not show defaults, ForceNew or validators, so changes to those are not seen. With two built providers, --probe asks for them."
+// NotProbed is among what was not checked, unless a probe has run.
+const NotProbed = "A Terraform dump does not show defaults, ForceNew or validators, so changes to those are not seen. With two built providers, --probe asks for them."
 
 // AddProbe adds what the two providers themselves said, in place of the note that a dump does not show it.
 func (r *Result) AddProbe(probed Result) {
-	r.NotChecked, r.Unseen = without(r.NotChecked, []string{notProbed}), ""
+	r.NotChecked, r.Unseen = without(r.NotChecked, []string{NotProbed}), ""
 	r.Add(probed)
 	Sort(r.Findings)
 }
 
 func (c *comparison) compareTerraform() error {
-	c.notChecked(notProbed)
+	c.notChecked(NotProbed)
 	changed, removed, added := c.partition()
 	removed, added = hideChildren(removed), hideChildren(added)
 	if c.new.Dump.OpenTofu && !c.old.Dump.OpenTofu {

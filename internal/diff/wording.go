@@ -32,6 +32,12 @@ func (w Wording) Predicate() string {
 	return predicate
 }
 
+// ForUsers is the words without the reproach that is meant for maintainers.
+func (w Wording) ForUsers() Wording {
+	w.Unannounced = false
+	return w
+}
+
 // Word gives the finding its sentence.
 func (f *Finding) Word(w Wording) {
 	f.Wording, f.Message = w, w.Noun+" "+w.Name+" "+w.Predicate()

@@ -166,10 +166,9 @@ func (m *matcher) results() []diff.Finding {
 		f := *h.change
 		f.File, f.Line, f.InOld, f.Address, f.Via = h.File, h.Line, false, h.Address, h.via
 		f.Use, f.Uncertain, f.Doubt, f.Evidence = h.use, h.doubt != "", h.doubt, h.evidence
-		if f.Wording.Unannounced = false; h.evidence.Answer != "" {
+		if f.Word(f.Wording.ForUsers()); h.evidence.Answer != "" {
 			f.Severity = diff.Breaking
 		}
-		f.Word(f.Wording)
 		findings, seen[id] = append(findings, f), true
 	}
 	return findings
@@ -212,8 +211,7 @@ func (m *matcher) undecidedSentences() (brief, rest []string) {
 			if m.undecided[f] != reason {
 				continue
 			}
-			words := f.Wording
-			words.Unannounced = false
+			words := f.Wording.ForUsers()
 			sentence := fmt.Sprintf("%s: %s %s %s.", reason, words.Noun, strings.TrimSuffix(f.Subject+"."+f.Path, "."), words.Predicate())
 			if count++; count <= shown {
 				brief = append(brief, sentence)

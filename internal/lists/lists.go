@@ -25,3 +25,18 @@ func Distinct[Item any, T comparable](items []Item, of func(Item) T) []T {
 	}
 	return all
 }
+
+// Groups parts the items by their keys, and keeps their order.
+func Groups[Item any, Key comparable](items []Item, keyOf func(Item) Key) [][]Item {
+	var groups [][]Item
+	index := map[Key]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		at, known := index[key]
+		if !known {
+			at, index[key], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], item)
+	}
+	return groups
+}

@@ -185,6 +185,16 @@ func (p *Plan) decide() {
 	}
 }
 
+// Options are those that the plan's schemas were compared with.
+func (p *Plan) Options() Options {
+	options := p.request.Options
+	options.built, options.Inspect = nil, nil
+	return options
+}
+
+// Repo is the plan's repository.
+func (p *Plan) Repo() git.Repo { return p.request.History.Repo }
+
 // Report is the verdict under another title, without the gate's decision.
 func (p *Plan) Report(title string) policy.Verdict {
 	report := p.Verdict

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/tree"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -129,4 +130,22 @@ func (p *Plan) startAtMergeBase(ctx context.Context) error {
 		return p.PreviousErr
 	}
 	return nil
+}
+
+// Between lists the releases that users can stop at on their way from the start to the end, lowest first.
+func (p *Plan) Between(ctx context.Context) ([]versioning.Release, error) {
+	releases, err := Releases(ctx, p.request.History, p.request.Options, p.Version)
+	if err != nil {
+		return nil, err
+	}
+	from, startsAtRelease := versioning.ParseTag(p.Start.Name)
+	return slices.DeleteFunc(slices.Clone(releases.All), func(release versioning.Release) bool {
+		if release.IsPrerelease() || release.Commit == p.Head || p.Version.Exists() && !release.Before(p.Version) {
+			return true
+		} else if startsAtRelease {
+			return !from.Before(release.Tag)
+		}
+		fork, _ := p.request.History.MergeBase(ctx, p.Start.Commit, release.Commit)
+		return fork != p.Start.Commit || release.Commit == p.Start.Commit
+	}), nil
 }

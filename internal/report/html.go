@@ -103,7 +103,7 @@ func htmlGroups(findings []diff.Finding) []htmlGroup {
 	for _, g := range outline(findings) {
 		var rows []htmlRow
 		for _, it := range g.items {
-			row := htmlRow{htmlFinding: shown(it.Lead()), Languages: diff.LanguageNames(it.languages())}
+			row := htmlRow{htmlFinding: shown(it.Lead()), Languages: diff.LanguageNames(diff.LanguagesOf(it.Findings))}
 			if len(it.Findings) > 1 {
 				row.Headline, row.Places = it.sayings()[0].sentence(plain, false), []htmlFinding{row.htmlFinding}
 				row.Places[0].ID = ""

@@ -10,7 +10,6 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/lists"
-	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
@@ -53,7 +52,7 @@ func (it *item) lines(s style, all bool) (headline string, details []string) {
 		}
 		details = append(details, also)
 	}
-	if languages := it.languages(); languages != nil {
+	if languages := diff.LanguagesOf(it.Findings); languages != nil {
 		details = append(details, "Affects "+s.prose(diff.LanguageNames(languages)))
 	}
 	if lead.Uncertain {
@@ -81,30 +80,17 @@ func (it *item) distinct(field func(*diff.Finding) string) []string {
 	return slices.DeleteFunc(lists.Distinct(it.Findings, field), func(s string) bool { return s == "" })
 }
 
-// languages lists the SDKs that the item affects, and is nil for all of them.
-func (it *item) languages() []schema.Language {
-	languages := it.Lead().Languages
-	for _, finding := range it.Findings[1:] {
-		languages = diff.EitherLanguages(languages, finding.Languages)
-	}
-	return languages
-}
-
 // saying is the findings of one cause that the same words tell of.
 type saying []*diff.Finding
 
 func (it *item) sayings() []saying {
 	var sayings []saying
-	index := map[string]int{}
-	for _, finding := range it.Findings {
+	for _, same := range lists.Groups(it.Findings, func(finding *diff.Finding) string {
 		words := finding.Words()
 		words.Qualifier = ""
-		key := cmp.Or(words.Common, words.Predicate())
-		at, known := index[key]
-		if !known {
-			at, index[key], sayings = len(sayings), len(sayings), append(sayings, nil)
-		}
-		sayings[at] = append(sayings[at], finding)
+		return cmp.Or(words.Common, words.Predicate())
+	}) {
+		sayings = append(sayings, same)
 	}
 	return sayings
 }
@@ -154,23 +140,12 @@ func (same saying) places() []string {
 	})
 }
 
-// addressPrefixes tell apart Terraform's subjects of one name, much as a configuration does.
-var addressPrefixes = map[schema.SubjectKind]string{
-	schema.KindDataSource: "data.", schema.KindEphemeralResource: "ephemeral.", schema.KindListResource: "list.",
-	schema.KindAction: "action.", schema.KindIdentity: "identity.", schema.KindProvider: "provider.",
-}
-
 // needsAddress reports whether a finding's sentence leaves its subject unnamed.
 func needsAddress(finding *diff.Finding) bool {
 	return finding.Path != "" || finding.Wording.Name != finding.Subject
 }
 
-func address(finding *diff.Finding) string {
-	if strings.Contains(finding.Subject, ":") {
-		return finding.Subject
-	}
-	return addressPrefixes[finding.SubjectKind] + finding.Subject
-}
+func address(finding *diff.Finding) string { return finding.Key().Address() }
 
 func listed(names []string, s style, all bool) string {
 	if all {

@@ -21,6 +21,8 @@ type MarkdownOptions struct {
 	// Published is for the users of a release. It leaves out what is for maintainers before
 	// they release: the bump that is needed, the warnings, and how to avoid each break.
 	Published bool
+	// Listed, unless nil, is the findings to list. The notes above the report tell of the others.
+	Listed []diff.Finding
 }
 
 var markdownStyle = style{name: text.Code, prose: text.Prose}
@@ -28,9 +30,14 @@ var markdownStyle = style{name: text.Code, prose: text.Prose}
 // Markdown is the report as GitHub-flavoured Markdown. It stays valid whatever it is cut to.
 func Markdown(verdict policy.Verdict, options MarkdownOptions) string {
 	heading, opening, closing := markdownHeading(verdict), markdownOpening(verdict), markdownClosing(verdict)
-	groups := outline(verdict.Findings)
 	if options.Published {
 		heading, closing = "### "+text.Markdown(tally(verdict))+".\n", nil
+	}
+	if options.Listed != nil && len(options.Listed) < len(verdict.Findings) {
+		opening, verdict.Findings = opening+"\nWhat the notes above tell of is not listed again.\n", options.Listed
+	}
+	groups := outline(verdict.Findings)
+	if options.Published {
 		for _, g := range groups {
 			g.rule.Advice = ""
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+	"strings"
 	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/document"
@@ -57,6 +58,20 @@ type Key struct {
 
 // TypeKey is the key of a named type or definition.
 func TypeKey(name string) Key { return Key{Kind: KindType, Name: name} }
+
+// addressPrefixes tell apart Terraform's subjects of one name, much as a configuration does.
+var addressPrefixes = map[SubjectKind]string{
+	KindDataSource: "data.", KindEphemeralResource: "ephemeral.", KindListResource: "list.",
+	KindAction: "action.", KindIdentity: "identity.", KindProvider: "provider.",
+}
+
+// Address is the subject's name, made unique.
+func (k Key) Address() string {
+	if strings.Contains(k.Name, ":") {
+		return k.Name
+	}
+	return addressPrefixes[k.Kind] + k.Name
+}
 
 // Compare orders keys.
 func (k Key) Compare(other Key) int {

@@ -66,7 +66,7 @@ type namedSource struct {
 func inOrder(specs []string) (releases []namedSource, versioned bool) {
 	versioned = true
 	for _, spec := range specs {
-		tag := versionIn(spec)
+		tag := VersionIn(spec)
 		versioned = versioned && tag.Exists() && !slices.ContainsFunc(releases, func(other namedSource) bool { return other.tag.Version.Equal(tag.Version) })
 		releases = append(releases, namedSource{spec, tag})
 	}
@@ -78,8 +78,8 @@ func inOrder(specs []string) (releases []namedSource, versioned bool) {
 
 var versionPattern = regexp.MustCompile(`(?:^|[^\pL\d.]|[^\d]\.)(v?\d+\.\d+(?:\.\d+)?(?:-(?:alpha|beta|rc|pre|dev)(?:\.?\d+)*)?)`)
 
-// versionIn finds a source's version: in its ref if it has one, or else last in its path.
-func versionIn(spec string) versioning.Tag {
+// VersionIn finds a source's version: in its ref if it has one, or else last in its path.
+func VersionIn(spec string) versioning.Tag {
 	if scheme, rest, _ := strings.Cut(spec, ":"); scheme == "git" || scheme == "github" {
 		spec, _, _ = strings.Cut(rest, ":")
 	} else if address, isURL := strings.CutPrefix(rest, "//"); isURL {

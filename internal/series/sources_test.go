@@ -16,7 +16,7 @@ func TestVersionIn(t *testing.T) {
 		"git:main:schema.json":                   "",
 		"old.json":                               "",
 	} {
-		if got := versionIn(spec).Name; got != want {
+		if got := VersionIn(spec).Name; got != want {
 			t.Errorf("%s: got %q, want %q", spec, got, want)
 		}
 	}

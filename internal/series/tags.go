@@ -138,7 +138,11 @@ func (r *tagReviewer) review(ctx context.Context, release, below versioning.Rele
 }
 
 func (r *tagReviewer) compare(ctx context.Context, release versioning.Release, previous *step) (*step, plan.Comparison) {
-	s, options, repo := newStep(release, previous), r.options, r.releases.Repo
+	return compareTags(ctx, r.releases.Repo, r.options, release, previous)
+}
+
+func compareTags(ctx context.Context, repo git.Repo, options plan.Options, release versioning.Release, previous *step) (*step, plan.Comparison) {
+	s := newStep(release, previous)
 	options.Inspect, options.Thorough = s.inspect, previous.faulty || previous.previous == nil
 	comparison, err := plan.Compare(ctx, tree.At(repo, previous.release.Commit, previous.release.Name), tree.At(repo, release.Commit, release.Name), options)
 	if err != nil {

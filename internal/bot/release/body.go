@@ -4,6 +4,7 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
 )
@@ -44,14 +45,15 @@ func (c Content) merge(existing string, maxBytes int) (body string, fits bool) {
 // markdown gives the notes the room that they need, but leaves up to a third for the report.
 func (c Content) markdown(maxBytes int) string {
 	notes := strings.TrimSpace(strings.ReplaceAll(c.Notes, "\r\n", "\n")) + "\n"
-	if c.Report == nil {
+	// A section in the github style has a report already.
+	if c.Report == nil || changelog.ReportHeading.MatchString(notes) {
 		return shorten(notes, maxBytes)
 	}
 	const heading = "\n## Schema changes\n\n"
 	render := func(maxBytes int) string {
 		return heading + report.Markdown(*c.Report, report.MarkdownOptions{
-			Published: true,
-			MaxBytes:  max(maxBytes-len(heading), 1), Overflow: "`schemadiff check --all` lists them all at this tag.",
+			Published: true, Listed: changelog.Untold(c.Report.Findings, notes),
+			MaxBytes: max(maxBytes-len(heading), 1), Overflow: "`schemadiff check --all` lists them all at this tag.",
 		})
 	}
 	schema := render(max(maxBytes/3, maxBytes-len(notes)))

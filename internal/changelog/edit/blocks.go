@@ -107,6 +107,8 @@ func (b block) bullet(lines []line) string {
 // Entry is a list item, a paragraph or a comment, and the heading that it stands under.
 type Entry struct {
 	Heading, Text string
+	// Source is the lines as they are written.
+	Source string
 	// Hidden says that the text is in a comment, and Item that it is in a list.
 	Hidden, Item bool
 }
@@ -117,7 +119,7 @@ func Entries(body string) []Entry {
 	var entries []Entry
 	for _, g := range groupsOf(lines) {
 		for _, b := range g.blocks {
-			entries = append(entries, Entry{Heading: g.title, Text: b.content(lines), Hidden: b.kind == comment, Item: b.kind == item})
+			entries = append(entries, Entry{Heading: g.title, Text: b.content(lines), Source: join(lines[b.start:b.end]), Hidden: b.kind == comment, Item: b.kind == item})
 		}
 	}
 	return entries

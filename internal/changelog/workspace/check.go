@@ -40,7 +40,7 @@ func (w *Workspace) Pending(ctx context.Context) (Pending, error) {
 
 // pending reads the range. upcoming starts it at a tag on its end.
 func (w *Workspace) pending(ctx context.Context, upcoming bool) (Pending, error) {
-	question := w.question()
+	question := w.Question()
 	question.Upcoming, question.Uncommitted = upcoming, w.To == ""
 	p, err := plan.Make(ctx, question)
 	if err != nil {

@@ -37,7 +37,7 @@ type Notes struct {
 
 // Notes makes the release that the request describes.
 func (w *Workspace) Notes(ctx context.Context) (Notes, error) {
-	question := w.question()
+	question := w.Question()
 	if !w.Reader.Uses(note.FromSchema) {
 		question.Purpose = plan.ForNumber
 	}

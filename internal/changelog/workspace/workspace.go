@@ -101,8 +101,8 @@ func Open(ctx context.Context, request Request) (*Workspace, error) {
 
 func (w *Workspace) wantsUnreleased() bool { return strings.EqualFold(w.Version, "unreleased") }
 
-// question asks for the plan of the request's range.
-func (w *Workspace) question() plan.Request {
+// Question asks for the plan of the request's range.
+func (w *Workspace) Question() plan.Request {
 	return plan.Request{
 		Options: plan.Options{Config: w.cfg, Probe: w.Probe, Getenv: w.Getenv, Log: w.Log}, History: versioning.History{Repo: w.repo},
 		Head: w.To, From: w.From, Base: w.Base, Version: w.version, Upcoming: w.wantsUnreleased(), FirstRelease: w.FirstRelease,
@@ -113,7 +113,7 @@ func (w *Workspace) question() plan.Request {
 
 // Plan is the plan of the release that the request describes.
 func (w *Workspace) Plan(ctx context.Context) (*plan.Plan, error) {
-	return plan.Make(ctx, w.question())
+	return plan.Make(ctx, w.Question())
 }
 
 // given is a path that a flag gave or, without one, that the config did, with the folder that it starts at.

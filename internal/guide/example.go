@@ -1,0 +1,133 @@
+package guide
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// example is the same small piece of a user's code, for each side.
+type example struct{ language, before, after string }
+
+// mostShown keeps an example short.
+const mostShown = 6
+
+// exampleOf shows the first of a topic's owners, with the breaks that its code has to follow.
+func exampleOf(t topic) (e example, has bool) {
+	t = slices.DeleteFunc(slices.Clone(t), func(c change) bool {
+		return c.Severity != diff.Breaking || c.upgrade == nil || c.isAdrift || c.Status || c.Audience() == diff.WhoCompiles ||
+			c.Languages != nil || c.Role == schema.StateInputs || c.Role == schema.ListInputs
+	})
+	for _, of := range t.owners() {
+		own := slices.DeleteFunc(slices.Clone(t), func(c change) bool { return c.owner != of })
+		write, language := writerFor(own[0].upgrade.Old.Format, of.Kind)
+		if write == nil {
+			continue
+		}
+		if before, after, can := sketches(own[:min(len(own), mostShown)]); can && write(before) != write(after) {
+			return example{language, write(before), write(after)}, true
+		}
+	}
+	return e, false
+}
+
+// pairing makes the two sketches of one owner.
+type pairing struct {
+	*diff.Upgrade
+	before, after *sketch
+	// moved gives the new paths that a type's own findings tell.
+	moved map[string]string
+}
+
+func sketches(changes []change) (before, after *sketch, can bool) {
+	u, key := changes[0].upgrade, changes[0].owner.Key
+	successor, role := u.Successor(diff.Place{Subject: key}).Subject, schema.Inputs
+	for _, c := range changes {
+		switch {
+		case c.Role == schema.Config:
+			role = schema.Config
+		case !c.isWhole() || !c.Rule.Is(diff.Gone|diff.AboutStorage):
+		case c.Replacement == "":
+			return nil, nil, false
+		case key.Kind == schema.KindKind:
+			successor.Name = c.Replacement + key.Name[strings.LastIndexByte(key.Name, '/'):]
+		default:
+			successor.Name = c.Replacement
+		}
+	}
+	p := pairing{u, newSketch(u.Old, key, role), newSketch(u.New, successor, role), map[string]string{}}
+	if p.before.root == nil || p.after.root == nil {
+		return nil, nil, false
+	}
+	for _, c := range changes {
+		if c.path() != "" {
+			p.show(c)
+		}
+	}
+	p.before.complete(p.after)
+	for _, path := range p.before.written() {
+		if p.after.set(p.newPath(path)) {
+			p.after.keep(p.newPath(path), p.before.literal(path))
+		}
+	}
+	p.after.complete(nil)
+	return p.before, p.after, true
+}
+
+func (p pairing) newPath(old string) string {
+	for prefix := old; prefix != ""; prefix = parentOf(prefix) {
+		if moved, isKnown := p.moved[prefix]; isKnown {
+			return moved + old[len(prefix):]
+		}
+	}
+	return p.Successor(diff.Place{Subject: p.before.key, Path: old}).Path
+}
+
+func parentOf(path string) string { return path[:max(strings.LastIndexByte(path, '.'), 0)] }
+
+func within(parent, name string) string { return strings.TrimPrefix(parent+"."+name, ".") }
+
+// show puts a change to a field into both sketches.
+func (p pairing) show(c change) {
+	old := c.path()
+	if len(c.through) > 0 && c.NewName() != "" && c.Path != "" {
+		p.moved[old] = within(p.newPath(parentOf(old)), c.NewName())
+	}
+	now, audience := p.newPath(old), c.Audience()
+	if c.Rule.Is(diff.Gone) && c.Replacement != "" {
+		now = within(parentOf(now), c.Replacement)
+	} else if c.namesake != "" {
+		now = within(strings.Join(c.through, "."), c.namesake)
+	}
+	switch {
+	case c.Direction == schema.Output, c.Rule == diff.NestingChanged, audience == diff.WhoExposesIt:
+		p.before.read(old, p.after, now)
+	case audience == diff.WhoLeavesItOut:
+		if !c.Rule.Is(diff.OnUpgrade) {
+			p.before.leaveOut(old)
+			p.after.set(now)
+		}
+	case audience == diff.WhoHasAnOldValue:
+		if value := lostValue(p.before.enumAt(old), p.after.enumAt(now)); value != "" && p.before.set(old) {
+			p.before.literals[old] = value
+		}
+	case audience != diff.WhoReadsIt && audience != diff.WhoStoresIt && p.before.set(old):
+		p.after.set(now)
+	}
+}
+
+// lostValue is one that only the old side takes, or "".
+func lostValue(before, after []schema.EnumValue) string {
+	for _, member := range before {
+		if len(after) > 0 && !hasValue(after, member.Value) {
+			return member.Value
+		}
+	}
+	return ""
+}
+
+func hasValue(enum []schema.EnumValue, value string) bool {
+	return slices.ContainsFunc(enum, func(member schema.EnumValue) bool { return member.Value == value })
+}

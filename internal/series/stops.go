@@ -1,0 +1,34 @@
+package series
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/schemarelease/schemarelease/internal/plan"
+	"github.com/schemarelease/schemarelease/internal/probe"
+	"github.com/schemarelease/schemarelease/internal/tree"
+	"github.com/schemarelease/schemarelease/internal/versioning"
+)
+
+// StopsOf lists the stops between the start of a plan and its end, and has a sentence for each release there that could not be read.
+func StopsOf(ctx context.Context, p *plan.Plan, end versioning.Release) (stops []Stop, unread []string, err error) {
+	between, err := p.Between(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	options, repo := p.Options(), p.Repo()
+	options.Probe, options.AllowAbsent = probe.Never, true
+	if options.Past, err = plan.ReadToday(ctx, tree.At(repo, end.Commit, end.Name), options); err != nil {
+		return nil, nil, err
+	}
+	last := newStep(versioning.Release{Tag: versioning.Tag{Name: p.Start.Name}, Commit: p.Start.Commit}, nil)
+	for _, release := range append(between, end) {
+		s, comparison := compareTags(ctx, repo, options, release, last)
+		if len(comparison.Skipped) > 0 {
+			unread = append(unread, fmt.Sprintf("Whether %s can be skipped is not known. %s", release.Name, comparison.Skipped[0]))
+			continue
+		}
+		stops, last = append(stops, s.stops...), s
+	}
+	return stops, unread, ctx.Err()
+}
