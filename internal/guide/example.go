@@ -11,14 +11,14 @@ import (
 // example is the same small piece of a user's code, for each side.
 type example struct{ language, before, after string }
 
-// mostShown keeps an example short.
-const mostShown = 6
+// An example shows fewer of its changes until it is short.
+const mostShown, mostLines = 6, 30
 
 // exampleOf shows the first of a topic's owners, with the breaks that its code has to follow.
 func exampleOf(t topic) (e example, has bool) {
 	t = slices.DeleteFunc(slices.Clone(t), func(c change) bool {
 		return c.Severity != diff.Breaking || c.upgrade == nil || c.isAdrift || c.Status || c.Audience() == diff.WhoCompiles ||
-			c.Languages != nil || c.Role == schema.StateInputs || c.Role == schema.ListInputs
+			c.Languages != nil || c.Role == schema.StateInputs || c.Role == schema.ListInputs || c.Rule == diff.ReferenceBroken || c.needsNoEdit()
 	})
 	for _, of := range t.owners() {
 		own := slices.DeleteFunc(slices.Clone(t), func(c change) bool { return c.owner != of })
@@ -26,11 +26,22 @@ func exampleOf(t topic) (e example, has bool) {
 		if write == nil {
 			continue
 		}
-		if before, after, can := sketches(own[:min(len(own), mostShown)]); can && write(before) != write(after) {
-			return example{language, write(before), write(after)}, true
+		for shown := min(len(own), mostShown); shown > 0 && (!has || strings.Count(e.before, "\n") > mostLines); shown-- {
+			if before, after, can := sketches(own[:shown]); can && write(before) != write(after) {
+				e, has = example{language, write(before), write(after)}, true
+			}
+		}
+		if has {
+			break
 		}
 	}
-	return e, false
+	return e, has
+}
+
+// needsNoEdit reports whether Terraform makes the new type of the old by itself, as it makes a string of a number.
+func (c change) needsNoEdit() bool {
+	was, is := c.upgrade.Fields(c.Place(), schema.Inputs)
+	return c.upgrade.Old.Format == schema.Terraform && c.Rule == diff.TypeChanged && was != nil && is != nil && was.Type.IsScalar() && is.Type.Shape == schema.String
 }
 
 // pairing makes the two sketches of one owner.
@@ -48,11 +59,11 @@ func sketches(changes []change) (before, after *sketch, can bool) {
 		switch {
 		case c.Role == schema.Config:
 			role = schema.Config
-		case !c.isWhole() || !c.Rule.Is(diff.Gone|diff.AboutStorage):
+		case !c.losesItsOwner():
 		case c.Replacement == "":
 			return nil, nil, false
 		case key.Kind == schema.KindKind:
-			successor.Name = c.Replacement + key.Name[strings.LastIndexByte(key.Name, '/'):]
+			successor = inVersion(key, c.Replacement)
 		default:
 			successor.Name = c.Replacement
 		}

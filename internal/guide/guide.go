@@ -15,6 +15,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/series"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -69,19 +70,21 @@ func OfReleases(ctx context.Context, w *workspace.Workspace) (*Guide, error) {
 	if g.Notes, err = w.Announcements(ctx, p); err != nil {
 		return nil, err
 	}
-	g.From, g.To, g.Verdict = p.Start.Name, p.Version.Name, p.Report("")
+	g.From, g.To, g.Verdict, g.Warnings = p.Start.Name, p.Version.Name, p.Report(""), p.Verdict.Warnings
 	if !p.Version.Exists() {
 		g.To = "the next release"
 	}
 	if g.isUncompared = p.Comparison.IsEmpty(); g.isUncompared {
-		w.Warnings = append(w.Warnings, "No schema was compared. schemadiff init writes a config that can list one.")
+		g.Warnings = append(g.Warnings, "No schema was compared. schemadiff init writes a config that can list one.")
 	}
 	if g.hasCRDs() {
 		var unread []string
 		g.Stops, unread, err = series.StopsOf(ctx, p, versioning.Release{Tag: versioning.Tag{Name: g.To}, Commit: p.Head})
-		g.Verdict.NotChecked = append(g.Verdict.NotChecked, unread...)
+		if len(unread) > 0 {
+			g.Verdict.NotChecked = append(g.Verdict.NotChecked, "What "+text.Some(unread, 8)+" stored is not known, since the CRDs there could not be read.")
+			g.Warnings = append(g.Warnings, "The CRDs of "+text.Count(len(unread), "release")+" in the range could not be read. schemadiff history says why.")
+		}
 	}
-	g.Warnings = w.Warnings
 	return g, err
 }
 

@@ -53,6 +53,10 @@ func (s *sketch) hcl() string {
 // hclObject has the plain attributes first, as people write them.
 func (s *sketch) hclObject(path string) string {
 	var plain, nested []string
+	// Two providers may share names, as google and google-beta do.
+	if usual, _, _ := strings.Cut(s.key.Name, "_"); path == "" && usual != s.key.Provider && s.side.Find(schema.Key{Kind: s.key.Kind, Name: s.key.Name, Provider: usual}) != nil {
+		plain = append(plain, "provider = "+s.key.Provider)
+	}
 	for _, field := range s.members(path) {
 		switch inner := within(path, field.Name); {
 		case field.Terraform.Syntax == schema.Block && field.Type.Shape == schema.Map:

@@ -37,6 +37,9 @@ func (c change) path() string { return strings.Join(slices.Concat(c.through, c.P
 // isWhole reports whether the change is to its owner as a whole.
 func (c change) isWhole() bool { return c.Path == "" && c.Key() == c.owner.Key }
 
+// losesItsOwner reports whether the owner is gone, and not only renamed.
+func (c change) losesItsOwner() bool { return c.isWhole() && c.Rule.Is(diff.Gone|diff.AboutStorage) }
+
 // topic is a change that several owners share, or a section's own changes.
 type topic []change
 
@@ -150,7 +153,7 @@ func (g *Guide) changes() (changes []change) {
 			continue
 		}
 		c := change{Finding: f, owner: owner{f.Schema, f.Key()}, upgrade: upgrades[f.Schema], remedy: adviser.Remedy(f), namesake: adviser.Namesake(f)}
-		switch {
+		switch c.remedy = cmp.Or(c.fieldsLeftBehind(), c.remedy); {
 		case f.SubjectKind == schema.KindType && len(f.UsedBy) > 0 && c.upgrade != nil:
 			changes = append(changes, c.inItsUsers()...)
 		case chapterOf(f.SubjectKind) == 0:

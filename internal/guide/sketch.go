@@ -115,8 +115,7 @@ func (s *sketch) fill(path string, other *sketch) {
 // sample picks a plain field of an object that suits, or gives nil.
 func (s *sketch) sample(object *schema.Type, suits func(*schema.Field) bool) *schema.Field {
 	plain := slices.DeleteFunc(slices.Clone(object.Fields), func(field *schema.Field) bool {
-		shape := s.side.Body(field.Type).Shape
-		return shape < schema.String || shape > schema.Boolean || field.Deprecation.Is || field.Secret || !suits(field)
+		return !s.side.Body(field.Type).IsScalar() || field.Deprecation.Is || field.Secret || !suits(field)
 	})
 	if len(plain) == 0 {
 		return nil

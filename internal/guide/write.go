@@ -153,10 +153,14 @@ func (g *Guide) stops() (items []string) {
 	for _, same := range lists.Groups(g.Stops, func(s series.Stop) string { return fmt.Sprint(s.Version, s.LastStoredIn, s.DroppedIn, s.Via) }) {
 		s, crds := same[0], codeList(lists.Distinct(same, func(s series.Stop) string { return s.CRD }))
 		facts := fmt.Sprintf("Until %s, the objects of %s were stored as %s, which %s drops.", text.Markdown(s.LastStoredIn), crds, text.Code(s.Version), text.Markdown(s.DroppedIn))
-		if len(s.Via) == 0 {
+		via := text.List(s.Via, "or")
+		if len(s.Via) > 3 {
+			via = "a release from " + s.Via[0] + " to " + s.Via[len(s.Via)-1]
+		}
+		if via == "" {
 			items = append(items, "- "+facts+" No release in between can migrate them: back them up, and create them again afterwards.")
 		} else {
-			items = append(items, "- **Upgrade to "+text.Markdown(text.List(s.Via, "or"))+" first,** and migrate the stored objects there. "+facts)
+			items = append(items, "- **"+text.Markdown("Upgrade to "+via+" first,")+"** and migrate the stored objects there. "+facts)
 		}
 	}
 	return items

@@ -118,15 +118,13 @@ func (m *matcher) fitOf(side *schema.Schema, v *usage.Value, was, is *schema.Typ
 	return verdict
 }
 
-// isLenient reports whether the format's engine turns numbers and booleans into strings, and back.
+// isLenient reports whether the format's engine takes a number or a boolean for a string. Only Terraform does the reverse too.
 func (m *matcher) isLenient() bool { return m.is(schema.Terraform) || m.is(schema.Pulumi) }
-
-func isScalar(t *schema.Type) bool { return t.Shape >= schema.String && t.Shape <= schema.Boolean }
 
 // converts reports whether every value of one type is taken for another.
 func (m *matcher) converts(side *schema.Schema, was, is *schema.Type) bool {
 	switch was, is = m.Old.Body(was), side.Body(is); {
-	case is.Shape == schema.Any, is.Shape == schema.String && isScalar(was) && m.isLenient(), was.Shape == schema.Integer && is.Shape == schema.Number:
+	case is.Shape == schema.Any, is.Shape == schema.String && was.IsScalar() && m.isLenient(), was.Shape == schema.Integer && is.Shape == schema.Number:
 		return true
 	case was.Elem != nil && is.Elem != nil:
 		return was.IsSequence() == is.IsSequence() && m.converts(side, was.Elem, is.Elem)
@@ -136,7 +134,7 @@ func (m *matcher) converts(side *schema.Schema, was, is *schema.Type) bool {
 
 func (m *matcher) takes(shape schema.Shape, literal string) bool {
 	isText := strings.HasPrefix(literal, `"`)
-	if m.isLenient() {
+	if m.is(schema.Terraform) {
 		literal = strings.Trim(literal, `"`)
 	}
 	number, notNumber := strconv.ParseFloat(literal, 64)
@@ -153,7 +151,7 @@ func (m *matcher) takes(shape schema.Shape, literal string) bool {
 
 // valueFit judges a value by what the model shows of the new limit. Where it shows nothing, the value may or may not fit.
 func (w *writing) valueFit(f *diff.Finding, v *usage.Value, is *schema.Field) fit {
-	limited := w.New.Body(is.Type.Innermost())
+	limited := w.New.Inner(is.Type)
 	switch {
 	case f.Rule == diff.ConstraintTightened && is.Terraform.MinItems+is.Terraform.MaxItems > 0:
 		return countFit(v, is)

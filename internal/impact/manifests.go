@@ -82,10 +82,10 @@ func (m *matcher) admit(manifests []manifest.Manifest) (problems []error) {
 }
 
 // isValidated reports whether creating an object shows if a change to one of its fields concerns it.
+// It does not for a removed field that a CRD still lets through.
 func isValidated(f *diff.Finding) bool {
 	audience := f.Audience()
-	return f.Rule.Is(diff.Gone|diff.Rename) || f.Rule == diff.PruningEnabled || f.Rule == diff.StorageVersionRemoved ||
-		audience == diff.WhoHasItsOldShape || audience == diff.WhoHasAnOldValue || audience == diff.WhoLeavesItOut && f.Rule != diff.DefaultChanged
+	return f.Rule == diff.PruningEnabled || audience == diff.WhoHasItsOldShape || audience == diff.WhoHasAnOldValue || audience == diff.WhoLeavesItOut && f.Rule != diff.DefaultChanged
 }
 
 // judgeCRD reports whether the new side refuses an object whatever is in it. The other changes to its CRD are left undecided.

@@ -18,6 +18,9 @@ import (
 // askProviders puts the user's own state and values to the providers. Their answers take the place of what was guessed.
 func (m *matcher) askProviders(ctx context.Context, options probe.Options, objects []*usage.Object) error {
 	pair, err := options.Open(ctx, m.Old, m.New)
+	if err != nil {
+		return err
+	}
 	defer pair.Close()
 	for _, o := range objects {
 		switch {

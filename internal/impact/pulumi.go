@@ -55,6 +55,9 @@ func (c *contents) readPulumi(files []source.File) {
 	}
 }
 
+// quotedScalar matches the numbers and booleans that pulumi config set stores as text.
+var quotedScalar = regexp.MustCompile(`^(?:true|false|\d+)$`)
+
 // readSettings makes a provider of the keys such as acme:region. It may get others from elsewhere.
 func (c *contents) readSettings(config document.Node) {
 	name := c.old.Package.Name
@@ -68,6 +71,8 @@ func (c *contents) readSettings(config document.Node) {
 			settings.Members[key] = usage.FromDocument(member.Value, "config", func(part document.Node) *usage.Value {
 				if part.Get("secure").Exists() {
 					return &usage.Value{Doubt: "it is a secret"}
+				} else if quotedScalar.MatchString(part.Text()) {
+					return &usage.Value{Form: usage.Scalar, Literal: part.Text()}
 				}
 				return nil
 			})

@@ -18,10 +18,13 @@ type Pair struct{ prober *prober }
 // Open readies both releases as a probe does. They have to be built providers.
 func (o Options) Open(ctx context.Context, before, after *schema.Schema) (Pair, error) {
 	p := Pair{o.newProber(before, after)}
-	if process.Isolation() != nil {
-		return p, nil
+	if canIsolate := process.Isolation() == nil; canIsolate {
+		if err := p.prober.configure(ctx); err != nil {
+			p.Close()
+			return Pair{}, err
+		}
 	}
-	return p, p.prober.configure(ctx)
+	return p, nil
 }
 
 // Close ends the providers' processes.

@@ -120,6 +120,9 @@ func (t *Type) Way(path []string) []*Field {
 	return way
 }
 
+// IsScalar reports whether the type is a string, a number or a boolean.
+func (t *Type) IsScalar() bool { return t.Shape >= String && t.Shape <= Boolean }
+
 // IsSequence reports whether the type is a list or a set.
 func (t *Type) IsSequence() bool { return t.Shape == List || t.Shape == Set }
 

@@ -57,14 +57,14 @@ func (s *Schema) Body(t *Type) *Type {
 	return t
 }
 
+// Inner is the body of what a type holds, with its lists, sets and maps taken off.
+func (s *Schema) Inner(t *Type) *Type { return s.Body(s.Body(t).Innermost()) }
+
 // Member is the field of that name in the objects that a type holds, or nil.
 func (s *Schema) Member(t *Type, name string) *Field {
-	if t == nil {
-		return nil
-	}
-	t = s.Body(t.Innermost()).Innermost()
+	t = s.Inner(t)
 	for _, choice := range t.Members {
-		if field := s.Body(choice.Innermost()).Field(name); field != nil {
+		if field := s.Inner(choice).Field(name); field != nil {
 			return field
 		}
 	}

@@ -2,7 +2,6 @@ package series
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/probe"
@@ -10,7 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// StopsOf lists the stops between the start of a plan and its end, and has a sentence for each release there that could not be read.
+// StopsOf lists the stops between the start of a plan and its end, and names the releases there whose schemas could not be read.
 func StopsOf(ctx context.Context, p *plan.Plan, end versioning.Release) (stops []Stop, unread []string, err error) {
 	between, err := p.Between(ctx)
 	if err != nil {
@@ -25,7 +24,7 @@ func StopsOf(ctx context.Context, p *plan.Plan, end versioning.Release) (stops [
 	for _, release := range append(between, end) {
 		s, comparison := compareTags(ctx, repo, options, release, last)
 		if len(comparison.Skipped) > 0 {
-			unread = append(unread, fmt.Sprintf("Whether %s can be skipped is not known. %s", release.Name, comparison.Skipped[0]))
+			unread = append(unread, release.Name)
 			continue
 		}
 		stops, last = append(stops, s.stops...), s
