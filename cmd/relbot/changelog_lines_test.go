@@ -82,7 +82,7 @@ func TestWhatIsPublishedGivesMaintainersNoAdvice(t *testing.T) {
 	r.queueInputs("name")
 	r.Commit("Tidy up (#1)")
 	for _, published := range []string{r.releaseText("v2.0.0"), r.changelog("--style", "github").Expect(t, 0).Stdout} {
-		mustHave(t, published, "### 1 breaking change.\n", "or loses its value.\n", "- `acme:index:Queue`")
+		mustHave(t, published, "### 1 breaking change.\n", "`acme:index:Queue`", "`maxSize` was removed")
 		mustLack(t, published, "version bump", "mark it deprecated")
 	}
 }

@@ -17,6 +17,18 @@ func writeJobFile(t *testing.T, path, content string) string {
 	return path
 }
 
+func TestAnImpactReportStaysOneInAPrivilegedRun(t *testing.T) {
+	t.Parallel()
+	stage := stageBreak(t, "waivers: [{address: acme_queue.mail, reason: It goes.}]")
+	hit := func(name string) string {
+		return `{"rule": "property-removed", "severity": "breaking", "subject": "acme_queue", "path": "fifo", "message": "attribute fifo was removed", "cause": "a",
+			"file": "main.tf", "line": 1, "use": "sets", "address": "acme_queue.` + name + `"}`
+	}
+	saved := writeJobFile(t, filepath.Join(t.TempDir(), "report.json"), `{"formatVersion": 1, "impact": {"unrelated": 3}, "findings": [`+hit("jobs")+", "+hit("mail")+"]}")
+	runPR(t, stage.WorkflowRun(), "--report", saved).Expect(t, 1)
+	mustLack(t, onlyComment(t, stage, "In these files: 1 breaking change, 1 waived", "`main.tf:1`: `acme_queue.jobs` sets it", "3 other breaking or risky changes"), "version", "Changelog")
+}
+
 func TestTheTwoWorkflowRecipe(t *testing.T) {
 	t.Parallel()
 	stage := stageBreak(t, "github: {checkRun: true, labels: {breaking: breaks, minor: minor}}")

@@ -84,6 +84,10 @@ func TestSchemaNotes(t *testing.T) {
 			[]diff.Finding{change(diff.ResourceRemoved, queue, "", "was removed"), change(diff.ResourceAdded, "acme:mq:Queue", "", "was added")}, nil,
 			[]string{"breaking: Resource `acme:index:Queue` was removed. The new `acme:mq:Queue` may take its place.", "feature: **New Resource:** `acme:mq:Queue`"},
 		},
+		"a name that was shortened": {
+			[]diff.Finding{change(diff.PropertyRemoved, "acme_a", "queue_name_prefix", "was removed"), added("acme_a", "name_prefix"), added("acme_a", "prefix")}, nil,
+			[]string{"breaking: `resource/acme_a`: Input `queue_name_prefix` was removed. The new `name_prefix` may take its place.", "enhancement: `resource/acme_a`: Added the inputs `name_prefix` and `prefix`."},
+		},
 		"a warning that has come true": {
 			[]diff.Finding{change(diff.ResourceRemoved, "acme_a", "", "was removed", func(f *diff.Finding) { f.Deprecation = "The `mode` input will replace it" })}, nil,
 			[]string{"breaking: Resource `acme_a` was removed. Its deprecation said: The `mode` input will replace it."},

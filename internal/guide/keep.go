@@ -44,7 +44,7 @@ func blocksOf(lines []string, isGenerated func(id string) bool) (blocks []*block
 		if b.heading != nil {
 			identity = b.heading.id + identity
 		}
-		id := fmt.Sprintf("%.3x", sha256.Sum256(fmt.Append(nil, identity, seen[identity])))
+		id := fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, identity, seen[identity])))
 		if seen[identity]++; isGenerated(id) {
 			b.id = id
 		}

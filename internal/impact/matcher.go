@@ -100,6 +100,7 @@ func (m *matcher) match(found *usage.Usage) {
 			m.leaveToCode(o, general)
 		}
 	}
+	m.judgeUnseenProviders(found.Objects)
 	for _, read := range found.Reads {
 		if len(m.around[read.Key.Name]) > 0 {
 			m.judgeRead(read)

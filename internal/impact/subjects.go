@@ -80,3 +80,24 @@ func (m *matcher) leaveToCode(o *usage.Object, general []*diff.Finding) {
 		}
 	}
 }
+
+// judgeUnseenProviders judges the changes to the settings of a provider that the files use, and do not configure in full.
+func (m *matcher) judgeUnseenProviders(objects []*usage.Object) {
+	for _, f := range m.changes {
+		if f.SubjectKind != schema.KindProvider || f.Path == "" || f.Severity == diff.Safe || slices.ContainsFunc(objects, func(o *usage.Object) bool { return o.Key == f.Key() && o.Role != schema.Config }) {
+			continue
+		}
+		users := slices.DeleteFunc(slices.Clone(objects), func(o *usage.Object) bool { return o.Key.Provider != f.Provider || m.Old.Entries[o.Key] == nil })
+		isSet := func(o *usage.Object) bool { return o.Key == f.Key() && o.Arguments().Members[f.Path] != nil }
+		switch inCode := slices.IndexFunc(users, func(o *usage.Object) bool { return o.Stored == nil }); {
+		case len(users) == 0, slices.ContainsFunc(users, isSet):
+		case inCode < 0:
+			m.undecided[f] = needsCode
+		case f.Audience() != diff.WhoLeavesItOut || len(f.Place().Names()) > 1:
+		case f.Severity == diff.Breaking:
+			m.add(f, nil, users[inCode].Site, diff.Omits, "the provider may be configured elsewhere")
+		default:
+			m.undecided[f] = "The provider may be configured elsewhere"
+		}
+	}
+}

@@ -50,13 +50,11 @@ func (c Content) markdown(maxBytes int) string {
 		return shorten(notes, maxBytes)
 	}
 	const heading = "\n## Schema changes\n\n"
-	render := func(maxBytes int) string {
-		return heading + report.Markdown(*c.Report, report.MarkdownOptions{
-			Published: true, Listed: changelog.Untold(c.Report.Findings, notes),
-			MaxBytes: max(maxBytes-len(heading), 1), Overflow: "`schemadiff check --all` lists them all at this tag.",
-		})
-	}
-	schema := render(max(maxBytes/3, maxBytes-len(notes)))
+	schema := heading + report.Markdown(*c.Report, report.MarkdownOptions{
+		// What may be cut from the notes does not count as told.
+		Published: true, Listed: changelog.Untold(c.Report.Findings, shorten(notes, maxBytes-maxBytes/3)),
+		MaxBytes: max(max(maxBytes/3, maxBytes-len(notes))-len(heading), 1), Overflow: "`schemadiff check --all` lists them all at this tag.",
+	})
 	return shorten(notes, maxBytes-len(schema)) + schema
 }
 
