@@ -192,8 +192,7 @@ func (c *changes) namesakeOf(f *diff.Finding) string {
 
 // isShortened reports whether a field is the sibling of another, without its first words: name for queue_name.
 func isShortened(long, short string) bool {
-	parent := strings.TrimSuffix(short, diff.Leaf(short))
-	return short != "" && long == parent+diff.Leaf(long) && strings.HasSuffix(long, "_"+diff.Leaf(short))
+	return short != "" && diff.Parent(long) == diff.Parent(short) && strings.HasSuffix(long, "_"+diff.Leaf(short))
 }
 
 // isNewVersion reports whether a kind that is now served has another version that changed, and so is not new itself.

@@ -66,9 +66,12 @@ func (c *comparison) notChecked(format string, args ...any) {
 	c.result.NotChecked = append(c.result.NotChecked, fmt.Sprintf(format, args...))
 }
 
+// PassedOver opens the note on the documents beside a schema.
+const PassedOver = "Passed over "
+
 func (c *comparison) notePassedOver(count int, where string) {
 	if count > 0 {
-		c.notChecked("Passed over %s%s: not %s.", text.Count(count, "other document"), where, c.old.Format.Describe())
+		c.notChecked(PassedOver+"%s%s: not %s.", text.Count(count, "other document"), where, c.old.Format.Describe())
 	}
 }
 

@@ -134,6 +134,9 @@ type Evidence struct {
 // Leaf is the last name in a path.
 func Leaf(path string) string { return path[strings.LastIndexByte(path, '.')+1:] }
 
+// Parent is a path without its last name.
+func Parent(path string) string { return path[:max(strings.LastIndexByte(path, '.'), 0)] }
+
 // Result is what a comparison found, and what it could not look at.
 type Result struct {
 	Findings   []Finding

@@ -88,7 +88,7 @@ func sketches(changes []change) (before, after *sketch, can bool) {
 }
 
 func (p pairing) newPath(old string) string {
-	for prefix := old; prefix != ""; prefix = parentOf(prefix) {
+	for prefix := old; prefix != ""; prefix = diff.Parent(prefix) {
 		if moved, isKnown := p.moved[prefix]; isKnown {
 			return moved + old[len(prefix):]
 		}
@@ -96,19 +96,17 @@ func (p pairing) newPath(old string) string {
 	return p.Successor(diff.Place{Subject: p.before.key, Path: old}).Path
 }
 
-func parentOf(path string) string { return path[:max(strings.LastIndexByte(path, '.'), 0)] }
-
 func within(parent, name string) string { return strings.TrimPrefix(parent+"."+name, ".") }
 
 // show puts a change to a field into both sketches.
 func (p pairing) show(c change) {
 	old := c.path()
 	if len(c.through) > 0 && c.NewName() != "" && c.Path != "" {
-		p.moved[old] = within(p.newPath(parentOf(old)), c.NewName())
+		p.moved[old] = within(p.newPath(diff.Parent(old)), c.NewName())
 	}
 	now, audience := p.newPath(old), c.Audience()
 	if c.Rule.Is(diff.Gone) && c.Replacement != "" {
-		now = within(parentOf(now), c.Replacement)
+		now = within(diff.Parent(now), c.Replacement)
 	} else if c.namesake != "" {
 		now = within(strings.Join(c.through, "."), c.namesake)
 	}

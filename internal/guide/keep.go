@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/markdown"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // A guide ends in a record of the blocks that were generated. Whatever else is in the file is a person's,
@@ -18,42 +18,53 @@ const recordLead = "<!-- schemarelease:guide Edit freely. This line tells relbot
 
 var recordLine = regexp.MustCompile(`^<!-- schemarelease:guide [^>]*?:((?: [0-9a-f]+)*) *-->`)
 
-// block is a heading, a paragraph, a list item or a code sample.
+// block is a heading, a paragraph, a list item, a code sample or a whole example.
 type block struct {
 	text string
 	kind markdown.Kind
-	// isTight says that no blank line stands above it.
-	isTight bool
-	// id is empty for what a person wrote. heading is the generated one that the block stands under.
+	// above is the block that this one stood directly under, with no blank line.
+	above *block
+	// id is empty for what a person wrote. heading is the generated one that the block stands under, or is.
 	id      string
 	heading *block
+}
+
+func (b *block) isTitle() bool { return b.kind == markdown.Heading && strings.HasPrefix(b.text, "# ") }
+
+// withWholeExamples makes one block of each before and after, whose labels are the same everywhere.
+func withWholeExamples(lines []string, found []markdown.Block) (joined []markdown.Block) {
+	for ; len(found) > 0; found = found[1:] {
+		b := found[0]
+		if len(found) > 3 && lines[b.Start] == beforeLabel && lines[found[2].Start] == afterLabel {
+			b.End, found = found[3].End, found[3:]
+		}
+		joined = append(joined, b)
+	}
+	return joined
 }
 
 // blocksOf divides a guide, and gives an ID to each block that isGenerated takes for one of its own.
 func blocksOf(lines []string, isGenerated func(id string) bool) (blocks []*block) {
 	var heading *block
 	seen, end := map[string]int{}, -1
-	for _, found := range markdown.Blocks(lines) {
-		b := &block{text: strings.Join(lines[found.Start:found.End], "\n"), kind: found.Kind, isTight: found.Start == end, heading: heading}
-		// The title names the releases, which change, and so nothing stands under it.
-		opens := b.kind == markdown.Heading && strings.HasPrefix(b.text, "##")
-		if opens {
-			b.heading = nil
+	for _, found := range withWholeExamples(lines, markdown.Blocks(lines)) {
+		b := &block{text: strings.Join(lines[found.Start:found.End], "\n"), kind: found.Kind}
+		if found.Start == end {
+			b.above = blocks[len(blocks)-1]
 		}
-		identity := b.words()
-		if b.heading != nil {
-			identity = b.heading.id + identity
+		// The title names the releases, which change, and so nothing stands under it.
+		opens, identity := b.kind == markdown.Heading && !b.isTitle(), b.words()
+		if !opens && heading != nil {
+			identity = heading.id + identity
 		}
 		id := fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, identity, seen[identity])))
 		if seen[identity]++; isGenerated(id) {
 			b.id = id
 		}
 		if opens && b.id != "" {
-			heading, b.heading = b, b
-		} else if opens {
-			b.heading = heading
+			heading = b
 		}
-		blocks, end = append(blocks, b), found.End
+		b.heading, blocks, end = heading, append(blocks, b), found.End
 	}
 	return blocks
 }
@@ -65,8 +76,8 @@ func (b *block) words() string {
 	return strings.Join(strings.Fields(strings.NewReplacer("_", "*", `\`, "").Replace(bullet.ReplaceAllString(b.text, "- "))), " ")
 }
 
-// Into is the guide with all that people have done to an earlier one: what they added or edited
-// stays in its place, and what they deleted stays out. The remarks say what they should look at.
+// Into is an earlier guide with its generated parts brought up to date. What people added, edited
+// or moved stays as it is, and what they deleted stays out. The remarks say what they should look at.
 func (g *Guide) Into(name string, earlier []byte) (merged []byte, remarks []string, err error) {
 	file, err := edit.Parse(earlier)
 	if err != nil {
@@ -77,29 +88,19 @@ func (g *Guide) Into(name string, earlier []byte) (merged []byte, remarks []stri
 	}
 	fresh := blocksOf(strings.Split(g.Markdown(), "\n"), func(string) bool { return true })
 	lines, recorded := withoutRecord(strings.Split(file.Text(), "\n"))
-	isFresh, record := map[string]bool{}, recordLead
+	m, record := &merger{recorded: recorded, isFresh: map[string]bool{}}, recordLead
 	for _, b := range fresh {
-		isFresh[b.id], record = true, record+b.id+" "
+		m.isFresh[b.id], record = true, record+b.id+" "
 	}
-	old := blocksOf(lines, func(id string) bool { return recorded[id] || isFresh[id] })
-	added, remarks := additions(old, isFresh, fresh[0].id)
-	blocks, deleted := added[""], 0
-	for _, b := range fresh {
-		if isThere := slices.ContainsFunc(old, func(other *block) bool { return other.id == b.id }); isThere || !recorded[b.id] {
-			blocks = append(append(blocks, b), added[b.id]...)
-		} else {
-			deleted++
-		}
-	}
-	if deleted > 0 {
-		remarks = append(remarks, "Left out, since it was edited or deleted by hand: "+text.Count(deleted, "generated part")+".")
-	}
-	written, err := edit.Parse([]byte(joined(blocks) + "\n\n" + record + "-->\n"))
+	m.blocks = blocksOf(lines, func(id string) bool { return recorded[id] || m.isFresh[id] })
+	m.addNew(fresh)
+	m.dropStale()
+	written, err := edit.Parse([]byte(joined(m.blocks) + "\n\n" + record + "-->\n"))
 	if err != nil {
 		return nil, nil, err
 	}
 	written.SaveLike(file)
-	return written.Bytes(), remarks, nil
+	return written.Bytes(), m.remarks, nil
 }
 
 func withoutRecord(lines []string) (rest []string, recorded map[string]bool) {
@@ -116,27 +117,75 @@ func withoutRecord(lines []string) (rest []string, recorded map[string]bool) {
 	return rest, recorded
 }
 
-// additions lists what people wrote by the generated block that it is to follow, and under "" what opens the file.
-func additions(old []*block, isFresh map[string]bool, titleID string) (added map[string][]*block, remarks []string) {
-	added = map[string][]*block{}
-	anchor, kept := "", map[*block]bool{}
-	for i, b := range old {
-		switch {
-		case isFresh[b.id]:
-			anchor = b.id
-		case b.id != "" && b.heading == nil && b.kind == markdown.Heading:
-			anchor = titleID
-		case b.id != "":
+// merger edits a file's blocks.
+type merger struct {
+	blocks []*block
+	// recorded has the IDs that the last run generated, and isFresh those that this one does.
+	recorded, isFresh map[string]bool
+	remarks           []string
+}
+
+func (m *merger) find(b *block) int {
+	return slices.IndexFunc(m.blocks, func(other *block) bool { return other.id == b.id })
+}
+
+func (m *merger) isStale(b *block) bool { return b.id != "" && !m.isFresh[b.id] }
+
+func (m *merger) remark(format string, heading *block) {
+	m.remarks = lists.Union(m.remarks, fmt.Sprintf(format, strings.TrimLeft(heading.text, "# ")))
+}
+
+// addNew puts each block that was not generated before after the one that it follows.
+func (m *merger) addNew(fresh []*block) {
+	last := -1
+	for _, b := range fresh {
+		switch at := m.find(b); {
+		case at >= 0:
+			last = at
+		case m.recorded[b.id]:
+		case b.heading != nil && b.heading != b && m.find(b.heading) < 0:
+			m.remark("The section %s was edited or deleted by hand, so what is new in it is left out.", b.heading)
+		case b.isTitle() && len(m.recorded) > 0 && !slices.ContainsFunc(m.blocks, func(old *block) bool { return old.isTitle() && old.id != "" }):
 		default:
-			if b.heading != nil && !isFresh[b.heading.id] && !kept[b.heading] {
-				added[anchor], kept[b.heading] = append(added[anchor], b.heading), true
-				remarks = append(remarks, fmt.Sprintf("The section %q is no longer generated. What was added to it is kept.", strings.TrimLeft(b.heading.text, "# ")))
-			}
-			b.isTight = b.isTight && (old[i-1].id == "" || isFresh[old[i-1].id] || b.kind == markdown.Item)
-			added[anchor] = append(added[anchor], b)
+			last = m.placeFor(b, last)
+			m.blocks = slices.Insert(m.blocks, last, b)
 		}
 	}
-	return added, remarks
+}
+
+// placeFor is behind the stale block that a new one replaces or, for a heading, at the end of the section. last is where the one before it is.
+func (m *merger) placeFor(b *block, last int) int {
+	if len(m.recorded) == 0 && last < 0 {
+		return len(m.blocks)
+	}
+	opens := b.heading == b
+	for at := last + 1; at < len(m.blocks); at++ {
+		switch old := m.blocks[at]; {
+		case opens && old.heading == old:
+			return at
+		case opens, old.id == "":
+		case m.isStale(old) && old.heading != old:
+			return at + 1
+		default:
+			return last + 1
+		}
+	}
+	if opens {
+		return len(m.blocks)
+	}
+	return last + 1
+}
+
+// dropStale takes out what is no longer generated, except a heading that a person has written under.
+func (m *merger) dropStale() {
+	isWrittenUnder := map[*block]bool{}
+	for _, b := range m.blocks {
+		if b.id == "" && b.heading != nil && m.isStale(b.heading) {
+			isWrittenUnder[b.heading] = true
+			m.remark("The section %s is no longer generated. What was added to it is kept.", b.heading)
+		}
+	}
+	m.blocks = slices.DeleteFunc(m.blocks, func(b *block) bool { return m.isStale(b) && !isWrittenUnder[b] })
 }
 
 func joined(blocks []*block) string {
@@ -144,7 +193,7 @@ func joined(blocks []*block) string {
 	for i, b := range blocks {
 		switch {
 		case i == 0:
-		case b.isTight && (b.id == "" || blocks[i-1].kind == markdown.Item), b.id != "" && b.kind == markdown.Item && blocks[i-1].kind == markdown.Item && blocks[i-1].id == "":
+		case b.above == blocks[i-1], b.kind == markdown.Item && blocks[i-1].kind == markdown.Item && (b.id != "" || b.above != nil):
 			out.WriteString("\n")
 		default:
 			out.WriteString("\n\n")

@@ -55,7 +55,7 @@ func TestWhatPeopleWroteStaysInItsPlace(t *testing.T) {
 	expectInOrder(t, later, "---\npage_title: Upgrading\n---\n\n# Upgrading from v1.0.0 to v2.1.0\n\nWelcome.\n\nThe schema has", "`oldAlarm` was removed",
 		"upgrading.\n- It never worked.\n\n#### Why\n\n```sh\n## not a heading\n\nacme migrate\n```\n", "oldQueue: example",
 		"`oldTopic` is now a resource.", "oldTopic: example", "### `acme:index:Zone`\n\nZones are hard.\n", "Thanks.", recordLead)
-	if strings.Contains(later, "oldZone") || strings.Contains(later, "v2.0.0") || len(remarks) != 2 || !strings.Contains(remarks[0], "acme:index:Zone") {
+	if strings.Contains(later, "oldZone") || strings.Contains(later, "v2.0.0") || len(remarks) != 1 || !strings.Contains(remarks[0], "acme:index:Zone") {
 		t.Errorf("%q in\n%s", remarks, later)
 	}
 }
@@ -64,7 +64,34 @@ func TestAFormatterOrAnEditorMakesNothingAPersons(t *testing.T) {
 	first, _ := into(t, removing(t, "v2.0.0", "Queue", "Topic"), "")
 	saved := "\uFEFF" + strings.NewReplacer("\n- ", "\r\n* ", ". Remove", ".\r\n  Remove", "\n", "\r\n").Replace(first)
 	later, remarks := into(t, removing(t, "v2.0.0", "Queue"), saved)
-	if want, _ := into(t, removing(t, "v2.0.0", "Queue"), ""); later != "\uFEFF"+strings.ReplaceAll(want, "\n", "\r\n") || remarks != nil {
+	if strings.Contains(later, "Topic") || strings.Count(later, "`oldQueue`") != 1 || strings.Count(later, "\n") != strings.Count(later, "\r\n") || later[:3] != "\uFEFF" || remarks != nil {
+		t.Errorf("%q in\n%s", remarks, later)
+	}
+}
+
+func TestTheSameGuideChangesNothingThatPeopleDid(t *testing.T) {
+	g := removing(t, "v2.0.0", "Queue", "Topic")
+	first, _ := into(t, g, "")
+	queue, topic, end := strings.Index(first, "### `acme:index:Queue`"), strings.Index(first, "### `acme:index:Topic`"), strings.Index(first, recordLead)
+	for name, edited := range map[string]string{
+		"an example of their own": strings.Replace(first, "Before:", "In Go, before:\n\nBefore:\n\n```go\nold()\n```\n\nAfter:\n\n```go\nnew()\n```\n\nBefore:", 1),
+		"sections moved":          first[:queue] + first[topic:end] + first[queue:topic] + first[end:],
+		"a section deleted":       first[:queue] + first[topic:],
+		"an example edited":       strings.Replace(first, "oldQueue: example", "oldQueue: jobs", 1),
+	} {
+		if again, _ := into(t, g, edited); again != edited {
+			t.Errorf("%s:\n%s", name, again)
+		}
+	}
+}
+
+func TestWhatStandsUnderAnEditedHeadingIsAPersons(t *testing.T) {
+	first, _ := into(t, removing(t, "v2.0.0", "Queue"), "")
+	edited := strings.NewReplacer("# Upgrading from v1.0.0 to v2.0.0", "# Version 2", "### `acme:index:Queue`", "### Queues").Replace(first)
+	g := removing(t, "v2.1.0", "Queue")
+	g.Verdict.Findings[0].Wording.Change = "is gone"
+	later, remarks := into(t, g, edited)
+	if body, _, _ := strings.Cut(later, recordLead); !strings.HasPrefix(edited, body) || !strings.Contains(strings.Join(remarks, " "), "acme:index:Queue") {
 		t.Errorf("%q in\n%s", remarks, later)
 	}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -124,7 +125,7 @@ func (s *sketch) yamlValue(path string, t *schema.Type, depth int) *yaml.Node {
 	case t.Shape == schema.Object:
 		return s.yamlObject(path)
 	case t.Shape == schema.Opaque:
-		return scalar("${" + path[strings.LastIndexByte(path, '.')+1:] + "}")
+		return scalar("${" + diff.Leaf(path) + "}")
 	}
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(s.literal(path)), &document) != nil {

@@ -63,14 +63,14 @@ func (s *sketch) set(path string) bool {
 	if way == nil || slices.ContainsFunc(way, func(field *schema.Field) bool { return field.Terraform.ReadOnly }) {
 		return false
 	}
-	for ; path != ""; path = parentOf(path) {
+	for ; path != ""; path = diff.Parent(path) {
 		s.fields[path] = true
 	}
 	return true
 }
 
 func (s *sketch) leaveOut(path string) {
-	if s.set(parentOf(path)) && !s.fields[path] {
+	if s.set(diff.Parent(path)) && !s.fields[path] {
 		s.fields[path] = false
 	}
 }

@@ -34,10 +34,20 @@ func (c change) holder() string {
 	if c.Path == "" || c.isAdrift {
 		return c.owner.Address()
 	}
-	return strings.TrimSuffix(c.owner.Address()+"."+parentOf(c.path()), ".")
+	return strings.TrimSuffix(c.owner.Address()+"."+diff.Parent(c.path()), ".")
 }
 
 func (t topic) holders() []string { return lists.Distinct(t, change.holder) }
+
+// whereabouts names every owner, but not every one of many paths in them.
+func (t topic) whereabouts() string {
+	const mostPaths = 6
+	holders, owners := t.holders(), lists.Distinct(t.owners(), owner.Address)
+	if len(holders) <= mostPaths || slices.Equal(holders, owners) {
+		return codeList(holders)
+	}
+	return fmt.Sprintf("%d places of %s, such as %s", len(holders), codeList(owners), text.Code(holders[0]))
+}
 
 // sayings groups the changes that one sentence tells of. In a shared topic, each of its names is in each of its holders.
 func (t topic) sayings() (sayings []topic) {
@@ -63,7 +73,7 @@ func (t topic) items() (lead string, items []string) {
 	isShared, sayings := len(t.owners()) > 1, t.sayings()
 	namesHolders := isShared && !t[0].isWhole()
 	if namesHolders && !slices.ContainsFunc(sayings, func(same topic) bool { return len(same.holders()) != len(t.holders()) }) {
-		lead, namesHolders = "In "+codeList(t.holders())+":", false
+		lead, namesHolders = "In "+t.whereabouts()+":", false
 	}
 	for _, same := range sayings {
 		sentences := []string{"-"}
@@ -71,7 +81,7 @@ func (t topic) items() (lead string, items []string) {
 			sentences = append(sentences, "*May affect you:*")
 		}
 		if sentences = append(sentences, same.sentence(isShared)); namesHolders {
-			sentences = append(sentences, "This is in "+codeList(same.holders())+".")
+			sentences = append(sentences, "This is in "+same.whereabouts()+".")
 		}
 		if same[0].remedy != "" {
 			sentences = append(sentences, same[0].remedy)

@@ -58,6 +58,8 @@ func (p *page) notes(notes []changelog.Announcement) {
 	p.block(items...)
 }
 
+const beforeLabel, afterLabel = "Before:", "After:"
+
 func (p *page) changes(t topic) {
 	if len(t) == 0 {
 		return
@@ -68,9 +70,9 @@ func (p *page) changes(t topic) {
 	}
 	p.block(items...)
 	if e, has := exampleOf(t); has {
-		p.block("Before:")
+		p.block(beforeLabel)
 		p.block(text.Fenced(e.language, e.before))
-		p.block("After:")
+		p.block(afterLabel)
 		p.block(text.Fenced(e.language, e.after))
 	}
 }
@@ -171,7 +173,9 @@ func (g *Guide) gaps() (items []string) {
 	if g.Verdict.Unseen != "" {
 		items = append(items, "- Changes to "+g.Verdict.Unseen+", which the schema does not show. Read the plan before you apply.")
 	}
-	for _, sentence := range slices.DeleteFunc(slices.Clone(g.Verdict.NotChecked), func(sentence string) bool { return sentence == diff.NotProbed }) {
+	for _, sentence := range slices.DeleteFunc(slices.Clone(g.Verdict.NotChecked), func(sentence string) bool {
+		return sentence == diff.NotProbed || strings.HasPrefix(sentence, diff.PassedOver)
+	}) {
 		items = append(items, "- "+text.Prose(sentence))
 	}
 	return items

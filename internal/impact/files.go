@@ -7,14 +7,17 @@ import (
 	"fmt"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/manifest"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
@@ -71,6 +74,15 @@ func (c *contents) fail(format string, args ...any) {
 	c.Problems = append(c.Problems, fmt.Errorf(format, args...))
 }
 
+// items are those of a list, which may be absent.
+func (c *contents) items(list document.Node) []document.Node {
+	if list.Exists() && list.Raw[0] != '[' {
+		c.Problems = append(c.Problems, list.Errorf("%s must be a list", list.Name))
+		return nil
+	}
+	return list.Open().Members
+}
+
 // uses gives the test of whether the files declare a subject.
 func (c *contents) uses() func(schema.Key) bool {
 	used := map[schema.Key]bool{}
@@ -80,31 +92,36 @@ func (c *contents) uses() func(schema.Key) bool {
 	return func(key schema.Key) bool { return used[key] }
 }
 
+// besideConfiguration matches the files that use a provider, and are no part of a module.
+var besideConfiguration = regexp.MustCompile(`(?:\.(?:tf|tofu)(?:test|query|mock)|(?:^|/)terragrunt)\.(?:hcl|json)$`)
+
 func mayBeTerraforms(name string) bool {
-	return tfconfig.IsConfiguration(name) || slices.Contains([]string{".tfstate", ".json"}, path.Ext(strings.TrimSuffix(name, ".gz")))
+	return tfconfig.IsConfiguration(name) || besideConfiguration.MatchString(filepath.ToSlash(name)) || slices.Contains([]string{".tfstate", ".json"}, path.Ext(strings.TrimSuffix(name, ".gz")))
 }
 
 func (c *contents) readTerraform(ctx context.Context, sources *source.Reader, files []source.File) {
 	var configuration []source.File
+	var passedOver []string
 	for _, file := range files {
 		isJSON := bytes.HasPrefix(bytes.TrimSpace(file.Data), []byte("{"))
 		switch {
-		case tfconfig.IsConfiguration(file.Path), c.isNamed(file) && !isJSON && !mayBeTerraforms(file.Path) && len(bytes.TrimSpace(file.Data)) > 0:
+		case besideConfiguration.MatchString(file.Path):
+			passedOver = append(passedOver, file.Path)
+		case tfconfig.IsConfiguration(file.Path), c.isNamed(file) && !isJSON && path.Ext(file.Path) == "" && len(bytes.TrimSpace(file.Data)) > 0:
 			configuration = append(configuration, file)
 		case c.isNamed(file), strings.HasSuffix(file.Path, ".tfstate") && len(file.Data) > 0, bytes.Contains(file.Data, []byte(`"lineage"`)):
 			c.readState(file)
 		}
+	}
+	if len(passedOver) > 0 {
+		c.NotFollowed = append(c.NotFollowed, "Test, query and Terragrunt files are not read: "+text.Some(passedOver, 3)+".")
 	}
 	// OpenTofu takes main.tofu in place of main.tf.
 	configuration = slices.DeleteFunc(slices.Clone(configuration), func(file source.File) bool {
 		twin := path.Join(path.Dir(file.Path), strings.Replace(path.Base(file.Path), ".tf", ".tofu", 1))
 		return twin != file.Path && slices.ContainsFunc(configuration, func(other source.File) bool { return other.Path == twin })
 	})
-	roots := make([]string, len(c.paths))
-	for i, given := range c.paths {
-		roots[i] = filepath.ToSlash(given)
-	}
-	tfconfig.Read(ctx, sources, configuration, roots, &c.Usage)
+	tfconfig.Read(ctx, sources, configuration, c.paths, &c.Usage)
 	c.recognised = c.recognised || len(configuration) > 0
 	c.chooseProviders()
 }

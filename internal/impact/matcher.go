@@ -54,7 +54,7 @@ func newMatcher(before, after *schema.Schema, findings []diff.Finding) *matcher 
 		}
 		m.changes, m.at[f.Place()] = append(m.changes, f), append(m.at[f.Place()], f)
 		if f.Path != "" {
-			parent := diff.Place{Subject: f.Key(), Path: f.Path[:max(strings.LastIndexByte(f.Path, '.'), 0)]}
+			parent := diff.Place{Subject: f.Key(), Path: diff.Parent(f.Path)}
 			m.within[parent] = append(m.within[parent], f)
 		}
 		for _, subject := range append([]string{f.Subject}, f.UsedBy...) {
@@ -76,10 +76,12 @@ func (m *matcher) match(found *usage.Usage) {
 		key  schema.Key
 		name string
 	}
-	inCode, anyStored := map[identity]bool{}, false
+	inCode, inState := map[identity]bool{}, map[identity]bool{}
 	for _, o := range found.Objects {
-		if anyStored = anyStored || o.Stored != nil; o.Stored == nil {
+		if o.Stored == nil {
 			inCode[identity{o.Key, o.Name}] = true
+		} else {
+			inState[identity{o.Key, o.Name}] = true
 		}
 	}
 	general := m.generalChanges()
@@ -89,7 +91,7 @@ func (m *matcher) match(found *usage.Usage) {
 			own = slices.DeleteFunc(slices.Clone(m.around[o.Key.Name]), func(f *diff.Finding) bool { return f.Key() != o.Key })
 		}
 		for _, f := range slices.Concat(own, general) {
-			m.judgeWhole(f, o, anyStored)
+			m.judgeWhole(f, o, inState[identity{o.Key, o.Name}])
 		}
 		// Code tells all that state could of the fields, and more.
 		if len(m.around[o.Key.Name]) == 0 || o.Arguments == nil || o.Stored != nil && inCode[identity{o.Key, o.Name}] {
@@ -141,7 +143,7 @@ func (m *matcher) ownChange(rule diff.RuleID, at diff.Place, fieldNoun, change s
 	return f
 }
 
-var withoutModules = regexp.MustCompile(`^(?:module\.[^.]+\.)+`)
+var moduleCalls = regexp.MustCompile(`^(?:module\.[^.]+\.)+`)
 
 // results are the hits as findings, one for each change and line. A module that is called twice has each line twice.
 func (m *matcher) results() []diff.Finding {
@@ -151,15 +153,17 @@ func (m *matcher) results() []diff.Finding {
 		line          int
 		answer        string
 	}
-	slices.SortStableFunc(m.hits, func(a, b hit) int {
-		return cmp.Or(cmp.Compare(min(len(a.doubt), 1), min(len(b.doubt), 1)), cmp.Compare(len(a.Address), len(b.Address)))
-	})
+	// A module's own hit stands for those of its callers, and else a certain one does.
+	standing := func(h hit) []int {
+		return []int{min(len(moduleCalls.FindString(h.Address)), 1), min(len(h.doubt), 1), len(h.Address)}
+	}
+	slices.SortStableFunc(m.hits, func(a, b hit) int { return slices.Compare(standing(a), standing(b)) })
 	var findings []diff.Finding
 	seen := map[identity]bool{}
 	for _, h := range m.hits {
 		id := identity{h.change, h.File, h.Address, h.Line, h.evidence.Input + h.evidence.Answer}
 		if m.is(schema.Terraform) && (h.object == nil || h.object.Stored == nil) {
-			id.address = withoutModules.ReplaceAllString(h.Address, "")
+			id.address = moduleCalls.ReplaceAllString(h.Address, "")
 		}
 		if seen[id] {
 			continue

@@ -34,6 +34,9 @@ func (c *contents) readPulumi(files []source.File) {
 			root = documents[0].Node
 		}
 		runtime := root.Get("runtime").Text() + root.Get("runtime").Open().Get("name").Text()
+		if root.Get("runtime").Open().Get("options").Open().Get("compiler").Exists() {
+			runtime = "a language that is compiled to YAML"
+		}
 		switch {
 		case root.Get("deployment").Exists():
 			c.readStack(root.Get("deployment").Open())
@@ -111,7 +114,7 @@ const signature = "4dabf18193072939515e22adb298388d"
 
 func (c *contents) readStack(deployment document.Node) {
 	c.recognised = true
-	for _, item := range deployment.Get("resources").Open().Members {
+	for _, item := range c.items(deployment.Get("resources")) {
 		resource := item.Open()
 		urn, key := resource.Get("urn").Text(), c.tokenKey(schema.KindResource, resource.Get("type").Text())
 		if urn == "" || key.Name == "" {

@@ -35,8 +35,12 @@ func (m *matcher) judgeRead(read usage.Read) {
 	}
 	for _, f := range m.around[read.Key.Name] {
 		isInside := places[0].Path == "" || strings.HasPrefix(f.Path, places[0].Path+".")
-		if read.Exposed && read.Whole && f.Audience() == diff.WhoExposesIt && f.Key() == read.Key && isInside {
+		switch audience := f.Audience(); {
+		case !read.Whole || !isInside || f.Path == "" || f.Key() != read.Key || !m.canBeRead(f):
+		case audience == diff.WhoExposesIt && read.Exposed:
 			m.add(f, nil, read.Site, diff.Reads, "")
+		case audience == diff.WhoUsesIt, audience == diff.WhoReadsIt, audience == diff.WhoHasItsOldShape && f.Rule != diff.SyntaxChanged:
+			m.undecided[f] = "An object is handed on as a whole, and not followed"
 		}
 	}
 }
@@ -49,10 +53,14 @@ func elementOf(t *schema.Type) *schema.Type {
 	return t
 }
 
+// canBeRead reports whether a change is to something that code reads. In Terraform, whatever can be set can be.
+func (m *matcher) canBeRead(f *diff.Finding) bool {
+	return (f.Direction.IsOutput() || m.is(schema.Terraform)) && m.speaksItsLanguage(f, nil)
+}
+
 // judgeStep holds a change to a field against a read whose step i names that field.
 func (m *matcher) judgeStep(f *diff.Finding, read usage.Read, i int) {
-	// In Terraform whatever can be set can be read.
-	if !f.Direction.IsOutput() && !m.is(schema.Terraform) || !m.speaksItsLanguage(f, nil) {
+	if !m.canBeRead(f) {
 		return
 	}
 	switch audience := f.Audience(); {
@@ -60,7 +68,7 @@ func (m *matcher) judgeStep(f *diff.Finding, read usage.Read, i int) {
 		m.add(f, nil, read.Steps[i].Site, diff.Reads, "")
 	case audience == diff.WhoExposesIt && read.Exposed:
 		m.add(f, nil, read.Site, diff.Reads, "")
-	case audience == diff.WhoHasItsOldShape && f.Rule.Row().Output != diff.Safe:
+	case audience == diff.WhoHasItsOldShape && f.Rule.Row().Output != diff.Safe && !read.IsPortable:
 		if was, is := m.Fields(f.Place(), schema.Outputs); was != nil && is != nil {
 			m.judgeShape(f, read, read.Steps[i+1:], was.Type, is.Type)
 		}

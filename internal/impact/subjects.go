@@ -10,12 +10,12 @@ import (
 
 // Why the files cannot tell whether a change concerns their user.
 const (
-	needsState = "No state was given"
+	needsState = "Its state was not given"
 	needsCode  = "State does not show all that code uses"
 )
 
 // judgeWhole holds a change to a whole subject, or to the whole schema, against an object.
-func (m *matcher) judgeWhole(f *diff.Finding, o *usage.Object, anyStored bool) {
+func (m *matcher) judgeWhole(f *diff.Finding, o *usage.Object, isInState bool) {
 	use := diff.Declares
 	if o.Stored != nil {
 		use = diff.Stores
@@ -25,9 +25,9 @@ func (m *matcher) judgeWhole(f *diff.Finding, o *usage.Object, anyStored bool) {
 	case f.SubjectKind == schema.KindSchema:
 		m.undecided[f] = "No rule says whom this concerns"
 	case f.Rule == diff.AliasRemoved:
-		m.judgeAlias(f, o, anyStored)
+		m.judgeAlias(f, o, isInState)
 	case audience == diff.WhoStoresIt:
-		m.judgeStored(f, o, anyStored)
+		m.judgeStored(f, o, isInState)
 	case audience == diff.WhoUsesIt && f.Path == "":
 		m.add(f, o, o.Site, use, "")
 	case audience != diff.WhoCompiles && o.Stored == nil:
@@ -40,12 +40,12 @@ func (m *matcher) speaksItsLanguage(f *diff.Finding, o *usage.Object) bool {
 	return f.Languages == nil || (o == nil || o.Stored == nil) && slices.Contains(f.Languages, schema.YAML)
 }
 
-func (m *matcher) judgeStored(f *diff.Finding, o *usage.Object, anyStored bool) {
+func (m *matcher) judgeStored(f *diff.Finding, o *usage.Object, isInState bool) {
 	now := m.New.Find(m.Successor(f.Place()).Subject)
 	switch {
-	case o.Stored == nil && anyStored:
+	case o.Stored == nil && isInState:
 	case o.Stored == nil && f.Severity == diff.Breaking:
-		m.add(f, o, o.Site, diff.Declares, "it depends on the state, which was not given")
+		m.add(f, o, o.Site, diff.Declares, "its state was not given")
 	case o.Stored == nil:
 		m.undecided[f] = needsState
 	case f.Rule == diff.StateVersionLowered && o.Stored.Version <= now.StateVersion:
@@ -58,12 +58,12 @@ func (m *matcher) judgeStored(f *diff.Finding, o *usage.Object, anyStored bool) 
 }
 
 // judgeAlias finds the resources that a stack still stores under a token which no longer leads anywhere.
-func (m *matcher) judgeAlias(f *diff.Finding, o *usage.Object, anyStored bool) {
+func (m *matcher) judgeAlias(f *diff.Finding, o *usage.Object, isInState bool) {
 	was, is := m.Old.Find(f.Key()), m.New.Find(m.Successor(f.Place()).Subject)
 	switch {
 	case o.Stored != nil && slices.Contains(was.Resource.Aliases, o.Key.Name) && !slices.Contains(is.Resource.Aliases, o.Key.Name):
 		m.add(f, o, o.Site, diff.Stores, "")
-	case !anyStored && o.Key == f.Key():
+	case !isInState && o.Key == f.Key():
 		m.undecided[f] = needsState
 	}
 }

@@ -34,7 +34,7 @@ func (c *contents) readState(file source.File) {
 		c.fail("%s: only state of version 4 can be read, which Terraform has written since 0.12", file.Name)
 	case version == "4":
 		c.recognised = true
-		for _, resource := range root.Get("resources").Open().Members {
+		for _, resource := range c.items(root.Get("resources")) {
 			c.addStored(resource.Open())
 		}
 	case c.isNamed(file) || strings.HasSuffix(file.Path, ".tfstate"):
@@ -62,7 +62,7 @@ func (c *contents) addStored(resource document.Node) {
 		key.Kind, name = schema.KindDataSource, "data."+name
 	}
 	name = strings.TrimPrefix(resource.Get("module").Text()+"."+name, ".")
-	for _, item := range resource.Get("instances").Open().Members {
+	for _, item := range c.items(resource.Get("instances")) {
 		instance, address := item.Open(), name
 		if index := instance.Get("index_key"); index.Exists() {
 			address += "[" + string(index.Raw) + "]"

@@ -97,6 +97,12 @@ func (w *writing) fields(places []diff.Place, object *schema.Type, v *usage.Valu
 	for _, place := range places {
 		for _, f := range w.within[place] {
 			w.judge(f, v, member(diff.Leaf(f.Path)), doubt)
+			// What has its new name may still have its old shape.
+			if was, is := w.Fields(f.Place(), w.object.Role); v.Members[f.NewName()] != nil && was != nil && is != nil && w.object.Stored == nil {
+				if renamed := v.Members[f.NewName()]; w.shapeFit(renamed, is, is) == misfit {
+					w.sets(f, was, renamed, "")
+				}
+			}
 		}
 	}
 	for _, field := range object.Fields {

@@ -59,6 +59,9 @@ func helmObjects(live []Manifest) (objects []Manifest, errs []error) {
 			continue
 		}
 		own, err := embedded(r.Manifest, r.record, "the Helm release "+r.release())
+		for i := range own {
+			own[i].IsConfidential = true
+		}
 		if objects = append(objects, own...); err != nil {
 			errs = append(errs, err)
 		}

@@ -22,6 +22,8 @@ type Manifest struct {
 	Kind schema.GroupVersionKind
 	// Via names the record that the object was found in, and Doubt says why that may be out of date.
 	Via, Doubt string
+	// IsConfidential says that the record is a Helm release, none of whose values may be shown.
+	IsConfidential bool
 
 	// name has the namespace in front, and template is the Helm template that the object came from.
 	name, template string

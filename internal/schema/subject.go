@@ -202,9 +202,10 @@ type Version struct {
 // Objection is something that the API server refuses in an object, or drops from it.
 type Objection struct {
 	// Path is as the server writes it: spec.ports[0].name.
-	Path   string
-	Kind   ObjectionKind
-	Answer string
+	Path string
+	Kind ObjectionKind
+	// Answer may quote the value. Summary is its first words, which never do.
+	Answer, Summary string
 }
 
 // ObjectionKind says which of the server's checks objects.
@@ -219,4 +220,6 @@ const (
 	Repeated
 	BreaksRule
 	Pruned
+	// RulesNotRun follows other objections, after which the server does not try the CEL rules.
+	RulesNotRun
 )

@@ -4,7 +4,6 @@ package series
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -168,7 +167,7 @@ func (s *step) broughtIn(place policy.Place) bool {
 		if place.Path == "" {
 			return false
 		}
-		place.Path = place.Path[:max(strings.LastIndexByte(place.Path, '.'), 0)]
+		place.Path = diff.Parent(place.Path)
 	}
 	return true
 }

@@ -17,14 +17,19 @@ type reference struct {
 	key    schema.Key
 	steps  []usage.Step
 	module *scope
-	// wraps counts the collections around it that the configuration made, as count and a splat do.
-	wraps int
+	// wraps are the collections around it that the configuration made, as count and a splat do, the outermost
+	// last. Each is the key that the reference is under, or anyKey.
+	wraps []string
+	// isPortable says that a try has it in two shapes.
+	isPortable bool
 }
 
-func wrapped(references []reference) []reference {
+const anyKey = ""
+
+func wrapped(references []reference, key string) []reference {
 	references = slices.Clone(references)
-	for i := range references {
-		references[i].wraps++
+	for i, r := range references {
+		references[i].wraps = append(slices.Clip(r.wraps), key)
 	}
 	return references
 }
@@ -33,12 +38,32 @@ func wrapped(references []reference) []reference {
 func either(references, others []reference) []reference {
 	for _, other := range others {
 		if !slices.ContainsFunc(references, func(r reference) bool {
-			return r.key == other.key && r.module == other.module && r.wraps == other.wraps && slices.Equal(r.steps, other.steps)
+			return r.key == other.key && r.module == other.module && slices.Equal(r.wraps, other.wraps) && slices.Equal(r.steps, other.steps)
 		}) {
 			references = append(slices.Clip(references), other)
 		}
 	}
 	return references
+}
+
+// markPortable marks the alternatives of a try that take one attribute in different shapes.
+func markPortable(references []reference) []reference {
+	references = slices.Clone(references)
+	for i, r := range references {
+		references[i].isPortable = r.isPortable || slices.ContainsFunc(references, func(other reference) bool {
+			return other.key == r.key && !slices.EqualFunc(r.steps, other.steps, func(a, b usage.Step) bool { return a.Kind == b.Kind }) && slices.Equal(r.names(), other.names())
+		})
+	}
+	return references
+}
+
+func (r reference) names() (names []string) {
+	for _, step := range r.steps {
+		if step.Kind == usage.ByName {
+			names = append(names, step.Name)
+		}
+	}
+	return names
 }
 
 // root is what a traversal begins with, and the number of its steps that name that.
@@ -69,17 +94,17 @@ func (t tracer) root(traversal hcl.Traversal) (references []reference, used int)
 	// One that is declared in a file that was not given shows its instances only by an index.
 	if block == nil && len(traversal) > used {
 		if _, isIndexed := traversal[used].(hcl.TraverseIndex); isIndexed {
-			r.wraps = 1
+			r.wraps = []string{anyKey}
 		}
 	}
 	return []reference{r}, used
 }
 
-func instances(block *hclsyntax.Block) int {
+func instances(block *hclsyntax.Block) []string {
 	if argument(block, "count") != nil || argument(block, "for_each") != nil {
-		return 1
+		return []string{anyKey}
 	}
-	return 0
+	return nil
 }
 
 type tracedName struct {
@@ -134,9 +159,11 @@ func indexStep(key cty.Value, at usage.Site) usage.Step {
 // step takes each reference one step further.
 func (t tracer) step(references []reference, step usage.Step) (further []reference) {
 	for _, r := range references {
-		switch {
-		case r.wraps > 0:
-			r.wraps--
+		switch last := len(r.wraps) - 1; {
+		case last >= 0 && step.Kind == usage.ByName && r.wraps[last] != anyKey && r.wraps[last] != step.Name:
+			continue
+		case last >= 0:
+			r.wraps = r.wraps[:last]
 		case len(r.steps) == 0 && step.Kind != usage.ByName:
 		case r.module != nil:
 			further = either(further, t.defined(r.module, "output", step.Name))

@@ -43,8 +43,8 @@ func (t tracer) at(node hclsyntax.Node) usage.Site { return t.site(node.Range(),
 
 func (t tracer) note(references []reference, node hclsyntax.Node, whole bool) {
 	for _, r := range references {
-		if r.module == nil && (len(r.steps) > 0 || whole && t.exposed) {
-			t.found.Reads = append(t.found.Reads, usage.Read{Site: t.at(node), Key: r.key, Steps: r.steps, Whole: whole, Exposed: t.exposed})
+		if r.module == nil && (len(r.steps) > 0 || whole) {
+			t.found.Reads = append(t.found.Reads, usage.Read{Site: t.at(node), Key: r.key, Steps: r.steps, Whole: whole, Exposed: t.exposed, IsPortable: r.isPortable})
 		}
 	}
 }
@@ -83,9 +83,9 @@ func (t tracer) body(block *hclsyntax.Block, ownType string) {
 		case name == "for_each":
 		case block.Type == "lifecycle" && name == "ignore_changes":
 			t.ignored(expr)
-		case ownType == "module" && t.children[block.Labels[0]] != nil, ownType == "output" && t.parent != nil:
+		case ownType == "module" && t.children[block.Labels[0]] != nil, ownType == "output" && t.isUsedByCaller(block):
 			t.follow(expr)
-		case ownType == "output" && name == "value":
+		case ownType == "output" && name == "value" && t.parent == nil:
 			t.exposing(!constant(argument(block, "sensitive")).RawEquals(cty.True)).consume(expr)
 		case name == "depends_on" || name == "replace_triggered_by":
 			for _, item := range childrenOf(expr) {
@@ -103,6 +103,13 @@ func (t tracer) body(block *hclsyntax.Block, ownType string) {
 		}
 		inner.body(nested, "")
 	}
+}
+
+// isUsedByCaller reports whether an output has been followed from above. Any other may be for callers that were not given.
+func (t tracer) isUsedByCaller(output *hclsyntax.Block) bool {
+	_, isUsed := t.traced[tracedName{addressOf(output), false}]
+	_, isExposed := t.traced[tracedName{addressOf(output), true}]
+	return isUsed || isExposed
 }
 
 // ignored notes the attributes in ignore_changes, which Terraform checks against the schema.
@@ -129,7 +136,7 @@ func (t tracer) trace(expr hclsyntax.Expression) []reference {
 		return t.item
 	case *hclsyntax.SplatExpr:
 		t.item = t.step(t.trace(expr.Source), usage.Step{Site: t.at(expr), Kind: usage.Splat})
-		return wrapped(t.trace(expr.Each))
+		return wrapped(t.trace(expr.Each), anyKey)
 	case *hclsyntax.ParenthesesExpr:
 		return t.trace(expr.Expression)
 	case *hclsyntax.TemplateWrapExpr:
@@ -138,12 +145,21 @@ func (t tracer) trace(expr hclsyntax.Expression) []reference {
 		t.consume(expr.Condition)
 		return either(t.trace(expr.TrueResult), t.trace(expr.FalseResult))
 	case *hclsyntax.TupleConsExpr:
-		return wrapped(t.each(expr.Exprs, t.trace))
+		return wrapped(t.each(expr.Exprs, t.trace), anyKey)
+	case *hclsyntax.ObjectConsExpr:
+		var references []reference
+		for _, item := range expr.Items {
+			t.consume(item.KeyExpr)
+			members := t.trace(item.ValueExpr)
+			t.note(members, item.ValueExpr, false) // It is evaluated even if nothing picks it.
+			references = either(references, wrapped(members, textOf(item.KeyExpr)))
+		}
+		return references
 	case *hclsyntax.ForExpr:
 		inner := t.binding(expr.ValVar, t.over(expr.CollExpr)).binding(expr.KeyVar, nil)
 		inner.consume(expr.KeyExpr)
 		inner.consume(expr.CondExpr)
-		return wrapped(inner.trace(expr.ValExpr))
+		return wrapped(inner.trace(expr.ValExpr), anyKey)
 	case *hclsyntax.FunctionCallExpr:
 		return t.call(expr)
 	}
@@ -162,10 +178,21 @@ func (t tracer) each(exprs []hclsyntax.Expression, trace func(hclsyntax.Expressi
 
 func (t tracer) call(call *hclsyntax.FunctionCallExpr) []reference {
 	switch name, args := call.Name, call.Args; {
-	case name == "try" || name == "coalesce" || name == "coalescelist" || name == "sensitive":
+	case name == "try":
+		return markPortable(t.each(args, t.trace))
+	case slices.Contains([]string{"coalesce", "coalescelist", "sensitive", "merge", "tomap"}, name):
 		return t.each(args, t.trace)
-	case name == "concat" || name == "tolist" || name == "toset" || name == "values":
-		return wrapped(t.each(args, t.over))
+	case slices.Contains([]string{"concat", "tolist", "toset", "values", "distinct", "reverse"}, name):
+		return wrapped(t.each(args, t.over), anyKey)
+	case name == "zipmap" && len(args) == 2:
+		t.consume(args[0])
+		return wrapped(t.over(args[1]), anyKey)
+	case name == "flatten":
+		references := slices.Clone(t.each(args, t.trace))
+		for i := range references {
+			references[i].wraps = nil
+		}
+		return wrapped(t.step(references, usage.Step{Site: t.at(call), Kind: usage.Splat}), anyKey)
 	case name == "one":
 		return t.each(args, t.over)
 	case name == "length" || name == "keys":

@@ -150,6 +150,8 @@ type Read struct {
 	Steps []Step
 	// Whole says that the value goes where it cannot be followed, and Exposed that nothing sensitive may go there.
 	Whole, Exposed bool
+	// IsPortable says that the code falls back on another shape of the same value.
+	IsPortable bool
 }
 
 // Step is one step into a value.

@@ -2,6 +2,7 @@ package kube
 
 import (
 	"context"
+	"errors"
 	"slices"
 	"sync"
 
@@ -41,7 +42,7 @@ func (r *versionReader) admission(version *schema.Version, body document.Value) 
 		}
 		var object map[string]any
 		if err := kubejson.Unmarshal(manifest, &object); err != nil {
-			return nil, err
+			return nil, errors.New("it holds a number that is out of range") // It has been parsed, and the error would quote that.
 		}
 		if slices.Contains(version.Subresources, "status") || isXRD {
 			delete(object, "status")
@@ -80,7 +81,7 @@ func (a *admitter) admit(object map[string]any, prunes bool) (objections []schem
 	ctx := context.Background()
 	if a.structural != nil && prunes {
 		for _, path := range pruning.PruneWithOptions(object, a.structural, true, structuralschema.UnknownFieldPathOptions{TrackUnknownFieldPaths: true}) {
-			objections = append(objections, schema.Objection{Path: path, Kind: schema.Pruned, Answer: "unknown field"})
+			objections = append(objections, schema.Objection{Path: path, Kind: schema.Pruned, Answer: "unknown field", Summary: "unknown field"})
 		}
 		defaulting.PruneNonNullableNullsWithoutDefaults(object, a.structural)
 	}
@@ -92,11 +93,12 @@ func (a *admitter) admit(object map[string]any, prunes bool) (objections []schem
 	for _, fault := range faults {
 		objections = append(objections, objectionOf(fault, objectionKinds[fault.Type]))
 	}
-	if a.rules != nil && !slices.ContainsFunc(faults, func(fault *field.Error) bool { return slices.Contains(blocking, fault.Type) }) {
-		broken, _ := a.rules.Validate(ctx, nil, a.structural, object, nil, celconfig.RuntimeCELCostBudget)
-		for _, fault := range broken {
-			objections = append(objections, objectionOf(fault, schema.BreaksRule))
-		}
+	if slices.ContainsFunc(faults, func(fault *field.Error) bool { return slices.Contains(blocking, fault.Type) }) {
+		return append(objections, schema.Objection{Kind: schema.RulesNotRun})
+	}
+	broken, _ := a.rules.Validate(ctx, nil, a.structural, object, nil, celconfig.RuntimeCELCostBudget)
+	for _, fault := range broken {
+		objections = append(objections, objectionOf(fault, schema.BreaksRule))
 	}
 	return objections
 }
@@ -111,5 +113,5 @@ func objectionOf(fault *field.Error, kind schema.ObjectionKind) schema.Objection
 	if fault.Field == (*field.Path)(nil).String() {
 		fault.Field = ""
 	}
-	return schema.Objection{Path: fault.Field, Kind: kind, Answer: fault.ErrorBody()}
+	return schema.Objection{Path: fault.Field, Kind: kind, Answer: fault.ErrorBody(), Summary: fault.Type.String()}
 }
