@@ -21,14 +21,14 @@ type Announcement struct {
 
 var leadingName = regexp.MustCompile("^(?:\\*\\*)?`?(?:([a-z_-]+)/)?([\\w./:-]*\\w)`?(?::\\*\\*|\\*\\*:|:) ")
 
-func announcement(markdown string, n note.Note) Announcement {
-	a := Announcement{Markdown: markdown}
-	if match := leadingName.FindStringSubmatch(n.Text); match != nil {
-		if a.Subject = (schema.Key{Kind: addressKinds[match[1]], Name: match[2]}); a.Subject.Kind == "" {
-			a.Subject.Name = strings.TrimPrefix(match[1]+"/"+match[2], "/")
-		}
+func subjectNamedBy(n note.Note) schema.Key {
+	match := leadingName.FindStringSubmatch(n.Text)
+	if match == nil {
+		return schema.Key{}
+	} else if kind, isKind := addressKinds[match[1]]; isKind {
+		return schema.Key{Kind: kind, Name: match[2]}
 	}
-	return a
+	return schema.Key{Name: strings.TrimPrefix(match[1]+"/"+match[2], "/")}
 }
 
 // Announcements lists the breaks in sections of a changelog, and then those that only the release's notes have.
@@ -41,23 +41,24 @@ func (r Release) Announcements(sections []string, findings []diff.Finding) []Ann
 	var all []Announcement
 	var written []note.Note
 	for _, section := range sections {
+		var subject schema.Key
 		for _, entry := range edit.Entries(section) {
 			n := noteOf(entry)
 			if entry.Hidden || !n.IsBreaking() || IsReportHeading(entry.Heading) || entry.Item && seen[BareText(entry.Text)] {
 				continue
 			}
-			a := announcement(entry.Source, n)
-			if !entry.Item && len(all) > 0 && len(written) > 0 && written[len(written)-1].Type == section {
-				a.Subject = all[len(all)-1].Subject // It goes on from the block before it.
+			// A paragraph or a code sample goes on from the item before it.
+			if entry.Item {
+				subject = subjectNamedBy(n)
 			}
-			n.Type, seen[BareText(entry.Text)] = section, true
-			all, written = append(all, a), append(written, n)
+			seen[BareText(entry.Text)] = true
+			all, written = append(all, Announcement{entry.Source, subject}), append(written, n)
 		}
 	}
 	for _, n := range Fold(r.Notes) {
 		if alone := (Release{Notes: []note.Note{n}}); n.IsBreaking() && n.Source != note.FromSchema && len(alone.unsaid(written)) == len(written) {
 			item := "- " + strings.ReplaceAll(n.Markdown()+r.links(n), "\n", "\n  ")
-			all = append(all, announcement(strings.ReplaceAll(item, "\n  \n", "\n\n"), n))
+			all = append(all, Announcement{strings.ReplaceAll(item, "\n  \n", "\n\n"), subjectNamedBy(n)})
 		}
 	}
 	return all

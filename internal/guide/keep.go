@@ -155,23 +155,17 @@ func (m *merger) addNew(fresh []*block) {
 
 // placeFor is behind the stale block that a new one replaces or, for a heading, at the end of the section. last is where the one before it is.
 func (m *merger) placeFor(b *block, last int) int {
-	if len(m.recorded) == 0 && last < 0 {
-		return len(m.blocks)
-	}
-	opens := b.heading == b
-	for at := last + 1; at < len(m.blocks); at++ {
-		switch old := m.blocks[at]; {
-		case opens && old.heading == old:
-			return at
-		case opens, old.id == "":
-		case m.isStale(old) && old.heading != old:
-			return at + 1
-		default:
-			return last + 1
+	opens, end := b.heading == b, last+1
+	for ; end < len(m.blocks); end++ {
+		if old := m.blocks[end]; opens && old.heading == old || !opens && old.id != "" {
+			break
 		}
 	}
-	if opens {
-		return len(m.blocks)
+	switch {
+	case !opens && end < len(m.blocks) && m.isStale(m.blocks[end]) && m.blocks[end].heading != m.blocks[end]:
+		return end + 1
+	case opens || last < 0:
+		return end // What people put at the top of the file stays there.
 	}
 	return last + 1
 }

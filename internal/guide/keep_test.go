@@ -96,6 +96,12 @@ func TestWhatStandsUnderAnEditedHeadingIsAPersons(t *testing.T) {
 	}
 }
 
+func TestANewSummaryStaysBelowAnEditedTitle(t *testing.T) {
+	first, _ := into(t, removing(t, "v2.0.0", "Queue"), "")
+	later, _ := into(t, removing(t, "v2.1.0", "Queue", "Topic"), "# Version 2\n\nWelcome.\n\n"+first[strings.Index(first, "## Contents"):])
+	expectInOrder(t, later, "# Version 2\n\nWelcome.\n\nThe schema has 2 breaking changes", "## Contents")
+}
+
 func TestAGuideByHandIsKeptAbove(t *testing.T) {
 	written, _ := into(t, removing(t, "v2.0.0", "Queue"), "# Our guide\n\nBack up first.")
 	expectInOrder(t, written, "# Our guide\n\nBack up first.\n\n# Upgrading")

@@ -44,8 +44,8 @@ func readFiles(ctx context.Context, sources *source.Reader, paths []string, old 
 	}
 	files, problems := sources.ReadEach(ctx, paths, wanted)
 	for _, problem := range problems {
-		if errors.Is(problem, source.ErrNoDocuments) {
-			problem = errors.New(strings.Replace(problem.Error(), source.ErrNoDocuments.Error(), "the folder holds no "+sought, 1))
+		if empty := (source.EmptyFolder)(""); errors.As(problem, &empty) {
+			problem = fmt.Errorf("%s: the folder holds no %s", string(empty), sought)
 		}
 		c.Problems = append(c.Problems, problem)
 	}

@@ -94,11 +94,13 @@ func (m *matcher) match(found *usage.Usage) {
 			m.judgeWhole(f, o, inState[identity{o.Key, o.Name}])
 		}
 		// Code tells all that state could of the fields, and more.
-		if len(m.around[o.Key.Name]) == 0 || o.Arguments == nil || o.Stored != nil && inCode[identity{o.Key, o.Name}] {
+		if o.Arguments == nil || o.Stored != nil && inCode[identity{o.Key, o.Name}] {
 			continue
 		}
-		(&writing{matcher: m, object: o}).all()
-		if o.Stored != nil {
+		if len(m.around[o.Key.Name]) > 0 {
+			(&writing{matcher: m, object: o}).all()
+		}
+		if o.Stored != nil && m.Old.Entries[o.Key] != nil {
 			m.leaveToCode(o, general)
 		}
 	}

@@ -71,10 +71,9 @@ func (m *matcher) judgeAlias(f *diff.Finding, o *usage.Object, isInState bool) {
 // leaveToCode notes the changes around an object in state that only its code could rule out.
 // A stack has the inputs as the program gave them. Terraform's state tells neither those nor what is read.
 func (m *matcher) leaveToCode(o *usage.Object, general []*diff.Finding) {
-	showsInputs := m.is(schema.Pulumi) && o.Arguments().Form != usage.Unknown
 	for _, f := range slices.Concat(m.around[o.Key.Name], general) {
 		isAround := isOfAll(f) || f.Key() == o.Key || f.SubjectKind == schema.KindType
-		isShown := showsInputs && f.Direction == schema.Input && f.Audience() != diff.WhoCompiles && f.Languages == nil
+		isShown := m.is(schema.Pulumi) && f.Direction == schema.Input && f.Audience() != diff.WhoCompiles && f.Languages == nil && o.Arguments().Form != usage.Unknown
 		if isAround && !isShown && f.Audience() != diff.WhoStoresIt && f.Rule != diff.SingleItemLimitLifted {
 			m.undecided[f] = needsCode
 		}

@@ -59,6 +59,8 @@ func (i Impact) sentence(anyHit bool) string {
 		verb = "does"
 	}
 	switch sentence := fmt.Sprintf("%s %s not concern these files", text.Count(i.Unrelated, noun), verb); {
+	case i.Undecided > 0 && i.Unrelated == 0:
+		return text.Count(i.Undecided, noun) + " could not be checked against these files."
 	case i.Undecided > 0:
 		return fmt.Sprintf("%s, and %d more could not be checked against them.", sentence, i.Undecided)
 	case i.Unrelated == 0:

@@ -43,6 +43,13 @@ func (r *Reader) readPath(name string) (Set, error) {
 // ErrNoDocuments marks a folder with nothing to read.
 var ErrNoDocuments = errors.New("the folder holds no JSON or YAML file")
 
+// EmptyFolder is ErrNoDocuments for a folder on disk, by its name.
+type EmptyFolder string
+
+func (f EmptyFolder) Error() string { return string(f) + ": " + ErrNoDocuments.Error() }
+
+func (EmptyFolder) Unwrap() error { return ErrNoDocuments }
+
 // readFolder reads the documents under a folder, and gives an error for each that it cannot read.
 // Unlike a tree's, its links may lead anywhere on disk, except back into a parent.
 func (r *Reader) readFolder(folder string, info fs.FileInfo, wanted func(name string) bool) (files []File, errs []error) {
@@ -75,7 +82,7 @@ func (r *Reader) readFolder(folder string, info fs.FileInfo, wanted func(name st
 		}
 	}
 	if visit(folder, []fs.FileInfo{info}); len(files)+len(errs) == 0 {
-		return nil, []error{fmt.Errorf("%s: %w", folder, ErrNoDocuments)}
+		return nil, []error{EmptyFolder(folder)}
 	}
 	return files, errs
 }
