@@ -98,7 +98,8 @@ func TestWhatStandsUnderAnEditedHeadingIsAPersons(t *testing.T) {
 
 func TestANewSummaryStaysBelowAnEditedTitle(t *testing.T) {
 	first, _ := into(t, removing(t, "v2.0.0", "Queue"), "")
-	later, _ := into(t, removing(t, "v2.1.0", "Queue", "Topic"), "# Version 2\n\nWelcome.\n\n"+first[strings.Index(first, "## Contents"):])
+	_, rest, _ := strings.Cut(first, "## Contents")
+	later, _ := into(t, removing(t, "v2.1.0", "Queue", "Topic"), "# Version 2\n\nWelcome.\n\n## Contents"+rest)
 	expectInOrder(t, later, "# Version 2\n\nWelcome.\n\nThe schema has 2 breaking changes", "## Contents")
 }
 

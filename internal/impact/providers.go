@@ -71,16 +71,17 @@ func (m *matcher) askUpgrader(ctx context.Context, pair probe.Pair, o *usage.Obj
 }
 
 func (m *matcher) askValidators(ctx context.Context, pair probe.Pair, o *usage.Object) error {
-	// What does not fit the schema never reaches the provider.
-	if m.hasHit(o, func(h hit) bool {
+	misfits := m.hasHit(o, func(h hit) bool {
 		return h.change.Severity == diff.Breaking && h.doubt == "" && !h.change.Rule.Is(diff.OnUpgrade)
-	}) {
-		return nil
-	}
+	})
 	refusals, err := pair.NewlyRefused(ctx, o.Key, func(t *schema.Type) cty.Value { return typed(o.Arguments(), t) })
 	m.dropHits(o, func(h hit) bool { return h.change.Rule == diff.ValueRefused && h.doubt == notChecked })
 	for _, refusal := range refusals {
 		at, v := diff.Place{Subject: o.Key, Path: refusal.Path}, o.Arguments()
+		// Where a block does not fit the schema, other complaints mostly follow from that.
+		if misfits && !slices.ContainsFunc(m.at[at], func(f *diff.Finding) bool { return f.Rule == diff.ValueRefused }) {
+			continue
+		}
 		for _, name := range at.Names() {
 			if holder := append(slices.Clip(v.Items), v)[0]; holder.Members[name] != nil {
 				v = holder.Members[name]

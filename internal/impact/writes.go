@@ -122,6 +122,9 @@ func (w *writing) judge(f *diff.Finding, holder, v *usage.Value, doubt string) {
 		return
 	}
 	was, is := w.Fields(f.Place(), w.object.Role)
+	if w.object.Stored != nil && was != nil && v != nil && was.Default != "" && v.Literal == was.Default {
+		v = &usage.Value{Site: v.Site, Form: v.Form, Literal: v.Literal, MayBeNull: true, Doubt: "the stack has the old default, which the provider may have filled in"}
+	}
 	isSet := v != nil && v.Form != usage.Null
 	// Terraform refuses a name or a syntax wherever it is written, even for null or for no blocks at all.
 	isWritten := v != nil && v.Syntax != usage.Either
