@@ -56,10 +56,10 @@ func TestScanAgreesWithRealServers(t *testing.T) {
 
 func predicted(report string) string {
 	switch {
-	case strings.Contains(report, "BREAKING"), strings.Contains(report, "manifest-api-off-by-default"):
-		return "not served"
 	case strings.Contains(report, "manifest-field-missing"):
 		return "unknown field"
+	case strings.Contains(report, "BREAKING"), strings.Contains(report, "manifest-api-off-by-default"):
+		return "not served"
 	case strings.Contains(report, "manifest-api-deprecated"):
 		return "deprecated"
 	}
