@@ -165,3 +165,17 @@ func FuzzParseConfig(f *testing.F) {
 		}
 	})
 }
+
+// The bot tells waivers apart by these texts, so a limit that one leaves out could be dropped unseen.
+func TestAWaiverNamesEachOfItsLimitsOnce(t *testing.T) {
+	for want, waiver := range map[string]Waiver{
+		"acme (schema acme)":          {Subject: "acme", Schema: "acme"},
+		"* (file *, address *)":       {Subject: "*", File: "*", Address: "*"},
+		"acme_queue.a (file main.tf)": {Address: "acme_queue.a", File: "main.tf"},
+		"main.tf (until v5.0.0)":      {File: "main.tf", Until: "v5.0.0"},
+	} {
+		if got := waiver.String(); got != want {
+			t.Errorf("got %q, want %q", got, want)
+		}
+	}
+}

@@ -61,8 +61,15 @@ func (w Waiver) String() string {
 	if w.Path != nil {
 		limits = append(limits, fmt.Sprintf("path %q", *w.Path))
 	}
-	for _, limit := range [][2]string{{"rule", string(w.Rule)}, {"kind", string(w.SubjectKind)}, {"schema", w.Schema}, {"file", w.File}, {"address", w.Address}, {"cause", w.Cause}, {"fields", strings.Join(w.Fields, " ")}, {"until", string(w.Until)}} {
-		if limit[1] != "" && limit[1] != w.name() {
+	// Without a subject, the address or else the file is the name, and no limit.
+	file, address := w.File, w.Address
+	if w.Subject == "" && address != "" {
+		address = ""
+	} else if w.Subject == "" {
+		file = ""
+	}
+	for _, limit := range [][2]string{{"rule", string(w.Rule)}, {"kind", string(w.SubjectKind)}, {"schema", w.Schema}, {"file", file}, {"address", address}, {"cause", w.Cause}, {"fields", strings.Join(w.Fields, " ")}, {"until", string(w.Until)}} {
+		if limit[1] != "" {
 			limits = append(limits, limit[0]+" "+limit[1])
 		}
 	}
