@@ -137,6 +137,9 @@ func Leaf(path string) string { return path[strings.LastIndexByte(path, '.')+1:]
 // Parent is a path without its last name.
 func Parent(path string) string { return path[:max(strings.LastIndexByte(path, '.'), 0)] }
 
+// Child is the path of a name inside another path, which is empty for the top.
+func Child(path, name string) string { return strings.TrimPrefix(path+"."+name, ".") }
+
 // Result is what a comparison found, and what it could not look at.
 type Result struct {
 	Findings   []Finding

@@ -14,9 +14,7 @@ type Place struct {
 }
 
 // In is the place of a field inside p.
-func (p Place) In(name string) Place {
-	return Place{p.Subject, strings.TrimPrefix(p.Path+"."+name, ".")}
-}
+func (p Place) In(name string) Place { return Place{p.Subject, Child(p.Path, name)} }
 
 // Names is the path's names, and empty for the subject itself.
 func (p Place) Names() []string {

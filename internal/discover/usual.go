@@ -100,7 +100,7 @@ func pulumiPackageIn(ctx context.Context, in *tree.Tree, file string) (string, e
 func parse(raw []byte) (documents []document.Node, readable bool) {
 	file, err := source.NewFile("", "", raw)
 	if err == nil {
-		documents, err = document.Parse(file, func([]string) bool { return false })
+		documents, err = document.Parse(file, document.RootOnly)
 	}
 	return documents, err == nil
 }

@@ -35,6 +35,9 @@ func (n Node) Get(path ...string) Node {
 // Descend chooses the objects to index, by their path from the root. The root always is.
 type Descend func(path []string) bool
 
+// RootOnly is the Descend of a reader that opens what it needs by itself.
+func RootOnly([]string) bool { return false }
+
 // Parse checks a file's syntax and indexes each document in it, in one pass.
 func Parse(from source.File, descend Descend) ([]Node, error) {
 	if len(bytes.TrimSpace(from.Data)) == 0 {

@@ -27,8 +27,12 @@ func exampleOf(t topic) (e example, has bool) {
 			continue
 		}
 		for shown := min(len(own), mostShown); shown > 0 && (!has || strings.Count(e.before, "\n") > mostLines); shown-- {
-			if before, after, can := sketches(own[:shown]); can && write(before) != write(after) {
-				e, has = example{language, write(before), write(after)}, true
+			before, after, can := sketches(own[:shown])
+			if !can {
+				continue
+			}
+			if written := (example{language, write(before), write(after)}); written.before != written.after {
+				e, has = written, true
 			}
 		}
 		if has {
@@ -40,8 +44,11 @@ func exampleOf(t topic) (e example, has bool) {
 
 // needsNoEdit reports whether Terraform makes the new type of the old by itself, as it makes a string of a number.
 func (c change) needsNoEdit() bool {
+	if c.upgrade.Old.Format != schema.Terraform || c.Rule != diff.TypeChanged {
+		return false
+	}
 	was, is := c.upgrade.Fields(c.Place(), schema.Inputs)
-	return c.upgrade.Old.Format == schema.Terraform && c.Rule == diff.TypeChanged && was != nil && is != nil && was.Type.IsScalar() && is.Type.Shape == schema.String
+	return was != nil && is != nil && was.Type.IsScalar() && is.Type.Shape == schema.String
 }
 
 // pairing makes the two sketches of one owner.
@@ -96,19 +103,17 @@ func (p pairing) newPath(old string) string {
 	return p.Successor(diff.Place{Subject: p.before.key, Path: old}).Path
 }
 
-func within(parent, name string) string { return strings.TrimPrefix(parent+"."+name, ".") }
-
 // show puts a change to a field into both sketches.
 func (p pairing) show(c change) {
 	old := c.path()
 	if len(c.through) > 0 && c.NewName() != "" && c.Path != "" {
-		p.moved[old] = within(p.newPath(diff.Parent(old)), c.NewName())
+		p.moved[old] = diff.Child(p.newPath(diff.Parent(old)), c.NewName())
 	}
 	now, audience := p.newPath(old), c.Audience()
 	if c.Rule.Is(diff.Gone) && c.Replacement != "" {
-		now = within(diff.Parent(now), c.Replacement)
+		now = diff.Child(diff.Parent(now), c.Replacement)
 	} else if c.namesake != "" {
-		now = within(strings.Join(c.through, "."), c.namesake)
+		now = diff.Child(strings.Join(c.through, "."), c.namesake)
 	}
 	switch {
 	case c.Direction == schema.Output, c.Rule == diff.NestingChanged, audience == diff.WhoExposesIt:
@@ -130,13 +135,9 @@ func (p pairing) show(c change) {
 // lostValue is one that only the old side takes, or "".
 func lostValue(before, after []schema.EnumValue) string {
 	for _, member := range before {
-		if len(after) > 0 && !hasValue(after, member.Value) {
+		if len(after) > 0 && !schema.InEnum(after, member.Value) {
 			return member.Value
 		}
 	}
 	return ""
-}
-
-func hasValue(enum []schema.EnumValue, value string) bool {
-	return slices.ContainsFunc(enum, func(member schema.EnumValue) bool { return member.Value == value })
 }

@@ -59,7 +59,7 @@ func (s *sketch) hclObject(path string) string {
 		plain = append(plain, "provider = "+s.key.Provider)
 	}
 	for _, field := range s.members(path) {
-		switch inner := within(path, field.Name); {
+		switch inner := diff.Child(path, field.Name); {
 		case field.Terraform.Syntax == schema.Block && field.Type.Shape == schema.Map:
 			nested = append(nested, field.Name+` "key" `+s.hclObject(inner))
 		case field.Terraform.Syntax == schema.Block:
@@ -110,7 +110,7 @@ func unlessEmpty(key string, object *yaml.Node) []*yaml.Node {
 func (s *sketch) yamlObject(path string) *yaml.Node {
 	object := &yaml.Node{Kind: yaml.MappingNode}
 	for _, field := range s.members(path) {
-		object.Content = append(object.Content, scalar(field.Name), s.yamlValue(within(path, field.Name), field.Type, 0))
+		object.Content = append(object.Content, scalar(field.Name), s.yamlValue(diff.Child(path, field.Name), field.Type, 0))
 	}
 	return object
 }

@@ -81,7 +81,7 @@ func (s *sketch) written() []string {
 
 // members lists the fields that are set in an object.
 func (s *sketch) members(path string) []*schema.Field {
-	return slices.DeleteFunc(slices.Clone(s.typeAt(path).Fields), func(field *schema.Field) bool { return !s.fields[within(path, field.Name)] })
+	return slices.DeleteFunc(slices.Clone(s.typeAt(path).Fields), func(field *schema.Field) bool { return !s.fields[diff.Child(path, field.Name)] })
 }
 
 // complete adds what is required. With another side, it gives an object that would be empty one field that the upgrade leaves alone.
@@ -95,20 +95,20 @@ func (s *sketch) fill(path string, other *sketch) {
 	object := s.typeAt(path)
 	for _, field := range object.Fields {
 		isSpec := path == "" && field.Name == "spec" && s.key.Kind == schema.KindKind
-		if _, isDecided := s.fields[within(path, field.Name)]; !isDecided && (field.Required.IsInput() && field.Default == "" || isSpec && len(s.members("")) > 0) {
-			s.set(within(path, field.Name))
+		if _, isDecided := s.fields[diff.Child(path, field.Name)]; !isDecided && (field.Required.IsInput() && field.Default == "" || isSpec && len(s.members("")) > 0) {
+			s.set(diff.Child(path, field.Name))
 		}
 	}
 	if other != nil && path != "" && len(s.members(path)) == 0 {
 		if filler := s.sample(object, func(field *schema.Field) bool {
-			_, isDecided := s.fields[within(path, field.Name)]
-			return !isDecided && !field.Terraform.ReadOnly && (other.way(other.root, path) == nil || other.way(other.root, within(path, field.Name)) != nil)
+			_, isDecided := s.fields[diff.Child(path, field.Name)]
+			return !isDecided && !field.Terraform.ReadOnly && (other.way(other.root, path) == nil || other.way(other.root, diff.Child(path, field.Name)) != nil)
 		}); filler != nil {
-			s.set(within(path, filler.Name))
+			s.set(diff.Child(path, filler.Name))
 		}
 	}
 	for _, field := range s.members(path) {
-		s.fill(within(path, field.Name), other)
+		s.fill(diff.Child(path, field.Name), other)
 	}
 }
 
@@ -169,7 +169,7 @@ func (s *sketch) literal(path string) string {
 func (s *sketch) keep(path, old string) {
 	t := s.typeAt(path)
 	switch {
-	case len(t.Enum) > 0 && hasValue(t.Enum, old):
+	case schema.InEnum(t.Enum, old):
 		s.literals[path] = old
 	case len(t.Enum) == 0 && t.Shape == schema.String:
 		s.literals[path] = cmp.Or(t.Const, `"`+strings.Trim(old, `"`)+`"`)

@@ -3,6 +3,7 @@ package guide
 import (
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -27,7 +28,7 @@ func (c change) fieldsLeftBehind() string {
 		}
 		seen[[2]*schema.Type{was, is}] = true
 		for _, field := range was.Fields {
-			switch inner, kept := within(path, field.Name), is.Field(field.Name); {
+			switch inner, kept := diff.Child(path, field.Name), is.Field(field.Name); {
 			case inner == "status":
 			case kept == nil:
 				lost = append(lost, inner)

@@ -26,10 +26,11 @@ func (m *matcher) admit(manifests []manifest.Manifest) (problems []error) {
 		if crd == nil || was == nil || !was.Served {
 			continue
 		}
-		if m.judgeCRD(object, crd.Key) || !object.Root.Exists() {
+		_, is := m.New.CustomKind(object.Kind.String())
+		if m.judgeCRD(object, crd.Key, is) || !object.Root.Exists() {
 			continue
 		}
-		if err := m.validate(object, was); err != nil {
+		if err := m.validate(object, was, is); err != nil {
 			problems = append(problems, object.Errorf(object.Head(), "the %s %s cannot be validated: %v", object.Kind.Kind, object.Label(), err))
 		}
 	}
@@ -44,10 +45,10 @@ func isValidated(f *diff.Finding) bool {
 }
 
 // judgeCRD reports whether the new side refuses an object whatever is in it. The other changes to its CRD are left undecided.
-func (m *matcher) judgeCRD(object manifest.Manifest, crd schema.Key) (isRefused bool) {
-	_, is := m.New.CustomKind(object.Kind.String())
+func (m *matcher) judgeCRD(object manifest.Manifest, crd schema.Key, is *schema.Version) (isRefused bool) {
+	kind := object.Kind.String()
 	for _, f := range m.changes {
-		isOwn, isSibling := f.Subject == object.Kind.String(), f.Rule.Is(diff.AboutStorage) || f.Rule == diff.UnservedVersionRemoved
+		isOwn, isSibling := f.Subject == kind, f.Rule.Is(diff.AboutStorage) || f.Rule == diff.UnservedVersionRemoved
 		isSibling = isSibling && strings.HasPrefix(f.Subject, object.Kind.Group+"/") && strings.HasSuffix(f.Subject, "/"+object.Kind.Kind)
 		switch {
 		case f.Key() == crd && (f.Rule == diff.CRDRemoved || f.Rule == diff.CRDRefused || f.Rule == diff.ScopeChanged),
@@ -66,8 +67,7 @@ func (m *matcher) judgeCRD(object manifest.Manifest, crd schema.Key) (isRefused 
 	return isRefused
 }
 
-func (m *matcher) validate(object manifest.Manifest, was *schema.Version) error {
-	_, is := m.New.CustomKind(object.Kind.String())
+func (m *matcher) validate(object manifest.Manifest, was, is *schema.Version) error {
 	before, err := was.Admit(object.Root.Raw)
 	if err != nil {
 		return err

@@ -87,10 +87,6 @@ func countFit(v *usage.Value, field *schema.Field) fit {
 // fitOf judges a value by a side's type. One that is not known is taken to have the type was.
 func (m *matcher) fitOf(side *schema.Schema, v *usage.Value, was, is *schema.Type) fit {
 	was, is = m.Old.Body(was), side.Body(is)
-	inner := was
-	if was.Elem != nil {
-		inner = was.Elem
-	}
 	switch {
 	case v.Form == usage.Null, is.Shape == schema.Any:
 		return fits
@@ -112,7 +108,7 @@ func (m *matcher) fitOf(side *schema.Schema, v *usage.Value, was, is *schema.Typ
 	verdict := fitsIf(v.Form == usage.List && is.IsSequence() || v.Form == usage.Record && (is.Shape == schema.Map || is.Shape == schema.Object))
 	if verdict == fits && is.Elem != nil {
 		for _, part := range v.Parts() {
-			verdict = max(verdict, m.fitOf(side, part, inner, is.Elem))
+			verdict = max(verdict, m.fitOf(side, part, elementOf(was), is.Elem))
 		}
 	}
 	return verdict
@@ -158,9 +154,7 @@ func (w *writing) valueFit(f *diff.Finding, v *usage.Value, is *schema.Field) fi
 	case f.Rule == diff.PlainEnabled:
 		return leafFit(v, func(string) bool { return true })
 	case f.Rule == diff.EnumValueRemoved || f.Rule == diff.EnumIntroduced:
-		return leafFit(v, func(literal string) bool {
-			return slices.ContainsFunc(limited.Enum, func(member schema.EnumValue) bool { return member.Value == literal })
-		})
+		return leafFit(v, func(literal string) bool { return schema.InEnum(limited.Enum, literal) })
 	case limited.Const != "":
 		return leafFit(v, func(literal string) bool { return literal == limited.Const })
 	}

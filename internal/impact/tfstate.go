@@ -62,6 +62,7 @@ func (c *contents) addStored(resource document.Node) {
 		key.Kind, name = schema.KindDataSource, "data."+name
 	}
 	name = strings.TrimPrefix(resource.Get("module").Text()+"."+name, ".")
+	inConfiguration := instanceKey.ReplaceAllString(name, "")
 	for _, item := range c.items(resource.Get("instances")) {
 		instance, address := item.Open(), name
 		if index := instance.Get("index_key"); index.Exists() {
@@ -70,7 +71,7 @@ func (c *contents) addStored(resource document.Node) {
 		add := func(key schema.Key, versionKey string, attributes document.Value) {
 			version, _ := strconv.ParseUint(string(instance.Get(versionKey).Raw), 10, 64) // It is left out where it is 0.
 			c.Objects = append(c.Objects, &usage.Object{
-				Site: usage.SiteOf(instance.Value, address), Key: key, Name: instanceKey.ReplaceAllString(name, ""),
+				Site: usage.SiteOf(instance.Value, address), Key: key, Name: inConfiguration,
 				Stored:    &usage.Stored{Version: version, Attributes: attributes.Raw},
 				Arguments: sync.OnceValue(func() *usage.Value { return usage.FromDocument(attributes, address, zeroAsNull) }),
 			})

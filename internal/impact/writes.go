@@ -38,7 +38,7 @@ func (w *writing) walk(places []diff.Place, t *schema.Type, v *usage.Value, doub
 		}
 	case v.Form == usage.List:
 		for _, item := range v.Items {
-			w.walk(places, cmp.Or(t.Elem, t), item, doubt)
+			w.walk(places, elementOf(t), item, doubt)
 		}
 	case t.Shape == schema.Map && v.Form == usage.Record:
 		for _, member := range v.Parts() {
@@ -98,8 +98,8 @@ func (w *writing) fields(places []diff.Place, object *schema.Type, v *usage.Valu
 		for _, f := range w.within[place] {
 			w.judge(f, v, member(diff.Leaf(f.Path)), doubt)
 			// What has its new name may still have its old shape.
-			if was, is := w.Fields(f.Place(), w.object.Role); v.Members[f.NewName()] != nil && was != nil && is != nil && w.object.Stored == nil {
-				if renamed := v.Members[f.NewName()]; w.shapeFit(renamed, is, is) == misfit {
+			if renamed := v.Members[f.NewName()]; renamed != nil && w.object.Stored == nil {
+				if was, is := w.Fields(f.Place(), w.object.Role); was != nil && is != nil && w.shapeFit(renamed, is, is) == misfit {
 					w.sets(f, was, renamed, "")
 				}
 			}

@@ -71,7 +71,7 @@ func helmObjects(live []Manifest) (objects []Manifest, errs []error) {
 
 // helmRevision is the zero revision for an object that is not Helm's. Its error quotes nothing.
 func (m Manifest) helmRevision() (r revision, err error) {
-	record, encodings := m.Root.Get("data").Open().Get("release"), 1
+	encodings := 1
 	switch {
 	case m.Kind.String() == "v1/Secret" && m.Root.Get("type").Text() == "helm.sh/release.v1":
 		encodings++
@@ -79,6 +79,7 @@ func (m Manifest) helmRevision() (r revision, err error) {
 	default:
 		return r, nil
 	}
+	record := m.Root.Get("data").Open().Get("release")
 	data := []byte(record.Text())
 	for ; encodings > 0 && err == nil; encodings-- {
 		data, err = base64.StdEncoding.AppendDecode(nil, data)

@@ -3,7 +3,6 @@ package manifest
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,7 +30,8 @@ type Manifest struct {
 	record document.Value
 }
 
-// Read lists the objects in files, and gives an error for each thing that it cannot read.
+// Read lists the objects in files, with Lists expanded, and then those in a cluster's records.
+// It gives an error for each thing that it cannot read.
 func Read(files []source.File) ([]Manifest, []error) {
 	var documents []Document
 	var errs []error
@@ -39,15 +39,9 @@ func Read(files []source.File) ([]Manifest, []error) {
 		own, faults := Documents(file)
 		documents, errs = append(documents, own...), append(errs, faults...)
 	}
-	manifests, faults := In(documents)
-	return manifests, append(errs, faults...)
-}
-
-// In lists the objects in documents, with Lists expanded, and then those in a cluster's records.
-func In(documents []Document) ([]Manifest, []error) {
 	manifests := objectsIn(documents)
-	recorded, errs := recordsIn(manifests)
-	return slices.Concat(manifests, recorded), errs
+	recorded, faults := recordsIn(manifests)
+	return slices.Concat(manifests, recorded), append(errs, faults...)
 }
 
 func objectsIn(documents []Document) []Manifest {
@@ -107,7 +101,7 @@ func (m Manifest) Position(part document.Value) (file string, line int) {
 
 // Errorf makes an error that begins with the position of a part of the object.
 func (m Manifest) Errorf(part document.Value, format string, args ...any) error {
-	return m.visible(part).Errorf("%s", fmt.Sprintf(format, args...))
+	return m.visible(part).Errorf(format, args...)
 }
 
 func (m Manifest) visible(part document.Value) document.Value {

@@ -49,7 +49,7 @@ func parse(file source.File, sections []section) ([]document.Node, []error) {
 	if first.line > 1 {
 		part.Data = append(bytes.Repeat([]byte("\n"), first.line-1), part.Data...)
 	}
-	documents, err := document.Parse(part, func([]string) bool { return false })
+	documents, err := document.Parse(part, document.RootOnly)
 	if err == nil {
 		return documents, nil
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -23,21 +24,19 @@ func Causes(findings []diff.Finding) []Cause {
 		id           string
 		waived, safe bool
 	}
-	var causes []Cause
-	index := map[identity]int{}
+	all := make([]*diff.Finding, len(findings))
 	for i := range findings {
-		finding := &findings[i]
-		key := identity{finding.Cause, finding.Waived, finding.Severity == diff.Safe && !finding.Waived}
-		at, known := index[key]
-		if !known {
-			at, index[key], causes = len(causes), len(causes), append(causes, Cause{})
-		}
-		causes[at].Findings = append(causes[at].Findings, finding)
+		all[i] = &findings[i]
 	}
-	for _, cause := range causes {
+	var causes []Cause
+	for _, group := range lists.Groups(all, func(f *diff.Finding) identity {
+		return identity{f.Cause, f.Waived, f.Severity == diff.Safe && !f.Waived}
+	}) {
+		cause := Cause{group}
 		lead := slices.MaxFunc(cause.Findings, func(a, b *diff.Finding) int { return cause.standing(a) - cause.standing(b) })
 		copy(cause.Findings[1:], cause.Findings[:slices.Index(cause.Findings, lead)])
 		cause.Findings[0] = lead
+		causes = append(causes, cause)
 	}
 	return causes
 }

@@ -2,10 +2,10 @@ package probe
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -60,7 +60,7 @@ func (b *body) grow(f *field) {
 	}
 	types := make(map[string]cty.Type, len(inner.Fields))
 	for _, declared := range inner.Fields {
-		child := &field{Field: declared, source: f.source, path: strings.TrimPrefix(f.path+"."+declared.Name, "."), depth: f.depth + 1, parent: f}
+		child := &field{Field: declared, source: f.source, path: diff.Child(f.path, declared.Name), depth: f.depth + 1, parent: f}
 		// The SDKs add these two by themselves, and neither says anything of the provider's own code.
 		ofTheSDK := f == b.root && (child.Name == "id" && child.Terraform.Computed || child.Name == "timeouts")
 		child.settable = f.settable && !child.Terraform.ReadOnly && !ofTheSDK

@@ -50,7 +50,7 @@ func (w *inertJSON) Write(data []byte) (int, error) {
 
 // ReadJSON opens a saved report. Its summary and bump are worked out again from its findings.
 func ReadJSON(file source.File) (policy.Verdict, error) {
-	documents, err := document.Parse(file, func([]string) bool { return false })
+	documents, err := document.Parse(file, document.RootOnly)
 	if err != nil {
 		return policy.Verdict{}, err
 	}

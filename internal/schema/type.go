@@ -68,6 +68,11 @@ type EnumValue struct {
 	Deprecation Deprecation
 }
 
+// InEnum reports whether one of an enum's members has a value.
+func InEnum(enum []EnumValue, value string) bool {
+	return slices.ContainsFunc(enum, func(member EnumValue) bool { return member.Value == value })
+}
+
 // Discriminator tells the members of a union apart.
 type Discriminator struct {
 	Property string

@@ -40,14 +40,20 @@ func (w *Workspace) sectionsOf(ctx context.Context, p *plan.Plan) ([]string, err
 		return nil, err
 	}
 	from, startsAtRelease := versioning.ParseTag(p.Start.Name)
+	isAfterStart := func(section edit.Section) bool {
+		if startsAtRelease {
+			return section.Version.GreaterThan(from.Version)
+		}
+		earlier, wasThere := atStart.Section(section.Version)
+		return !wasThere || earlier.Unreleased
+	}
 	var released []edit.Section
 	for _, section := range slices.Concat(today.Sections(), atEnd.Sections()) {
 		if section.Version == nil || p.Version.Exists() && section.Version.GreaterThan(p.Version.Version) ||
 			slices.ContainsFunc(released, func(other edit.Section) bool { return other.Version.Equal(section.Version) }) {
 			continue
 		}
-		earlier, wasThere := atStart.Section(section.Version)
-		if startsAtRelease && section.Version.GreaterThan(from.Version) || !startsAtRelease && (!wasThere || earlier.Unreleased) {
+		if isAfterStart(section) {
 			released = append(released, section)
 		}
 	}

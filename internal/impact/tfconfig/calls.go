@@ -121,7 +121,7 @@ func (l *loader) installed(root string) map[string]string {
 		Modules []struct{ Key, Dir string }
 	}
 	if set, err := l.sources.Read(l.ctx, path.Join(root, ".terraform/modules/modules.json")); err == nil && !set.Folder {
-		if documents, _ := document.Parse(set.Files[0], func([]string) bool { return false }); len(documents) == 1 {
+		if documents, _ := document.Parse(set.Files[0], document.RootOnly); len(documents) == 1 {
 			_ = document.Decode(documents[0].Value, &record) // Its modules are then named as not followed.
 		}
 	}

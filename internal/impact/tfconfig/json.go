@@ -21,7 +21,7 @@ type jsonReader struct {
 }
 
 func parseJSON(file source.File) (*hclsyntax.Body, error) {
-	documents, err := document.Parse(file, func([]string) bool { return false })
+	documents, err := document.Parse(file, document.RootOnly)
 	if err != nil {
 		return nil, err
 	}

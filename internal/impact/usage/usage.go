@@ -119,10 +119,14 @@ func (v *Value) MoveTo(at Site) {
 // FromDocument makes a value of JSON. special, unless nil, may give its own for any part.
 func FromDocument(part document.Value, address string, special func(document.Node) *Value) *Value {
 	node := part.Open()
-	v := &Value{Form: Scalar}
+	if special != nil {
+		if own := special(node); own != nil {
+			own.Site = SiteOf(part, address)
+			return own
+		}
+	}
+	v := &Value{Site: SiteOf(part, address), Form: Scalar}
 	switch {
-	case special != nil && special(node) != nil:
-		v = special(node)
 	case !part.Exists():
 		v.Form = Null
 	case part.IsObject():
@@ -138,7 +142,6 @@ func FromDocument(part document.Value, address string, special func(document.Nod
 	default:
 		v.Literal = document.Canonical(part.Raw)
 	}
-	v.Site = SiteOf(part, address)
 	return v
 }
 

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -118,7 +119,7 @@ func (b builder) eachMatch(top k8sversions.Shape, pattern string, visit func(nam
 	fixed, _, isGlob := strings.Cut(pattern, "*")
 	if !isGlob {
 		if field := top.Field(pattern); pattern != "" && !field.Releases().IsEmpty() {
-			visit(pattern, field, top.Field(parentOf(pattern)))
+			visit(pattern, field, top.Field(diff.Parent(pattern)))
 		}
 		return
 	}
@@ -130,13 +131,11 @@ func (b builder) eachMatch(top k8sversions.Shape, pattern string, visit func(nam
 	})
 }
 
-func parentOf(field string) string { return field[:max(strings.LastIndexByte(field, '.'), 0)] }
-
 func (b builder) noSuchField(apis []*k8sversions.API, pattern string) error {
 	var siblings []string
 	for _, api := range apis {
-		for _, name := range b.table.Shape(api).Field(parentOf(pattern)).Names() {
-			siblings = append(siblings, strings.TrimPrefix(parentOf(pattern)+"."+name, "."))
+		for _, name := range b.table.Shape(api).Field(diff.Parent(pattern)).Names() {
+			siblings = append(siblings, diff.Child(diff.Parent(pattern), name))
 		}
 	}
 	return fmt.Errorf("%s has no field %q in any release%s", cmp.Or(text.List(b.Kinds, "or"), "Kubernetes"), pattern, text.Suggest(pattern, siblings))

@@ -37,7 +37,7 @@ func (s *Scan) checkFields(m manifest.Manifest, value document.Node, shape k8sve
 		}
 		field, fieldPath := shape.Member(member.Name), path
 		if !shape.Closed().IsEmpty() {
-			fieldPath = strings.TrimPrefix(path+"."+member.Name, ".")
+			fieldPath = diff.Child(path, member.Name)
 		}
 		// Keys such as $patch are orders to a strategic merge.
 		if lacking := shape.Closed().Without(field.Releases()); !lacking.IsEmpty() && member.Name[0] != '$' {

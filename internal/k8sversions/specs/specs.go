@@ -53,7 +53,7 @@ func Load(set source.Set, release k8sversions.Release) (k8sversions.Spec, error)
 }
 
 func stated(file source.File) k8sversions.Release {
-	documents, err := document.Parse(file, func([]string) bool { return false })
+	documents, err := document.Parse(file, document.RootOnly)
 	if err != nil || len(documents) == 0 {
 		return 0
 	}
