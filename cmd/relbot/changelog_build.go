@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net/url"
 	"os"
 	"path"
 	"path/filepath"
@@ -29,7 +30,7 @@ func changelogBuildCommand(env command.Env) *cli.Command {
 			&cli.StringFlag{Name: "entries-dir", Usage: "the `FOLDER` of fragments, within the repository"},
 			&cli.StringFlag{Name: "changelog-template", Usage: "the `FILE` that lays out the release"},
 			&cli.StringFlag{Name: "note-template", Usage: "the `FILE` that lays out one note"},
-			&cli.StringFlag{Name: "git-dir", Usage: "the repository's `FOLDER` (default: the working directory)"},
+			&cli.StringFlag{Name: "git-dir", Usage: "the repository's `FOLDER` or file:// URL (default: the working directory)"},
 			&cli.StringFlag{Name: "project", Usage: "read the fragments of the config's project `NAME`, in place of -entries-dir"},
 			&cli.BoolFlag{Name: "local-fs", Usage: "accepted, and has no effect"},
 			&cli.StringFlag{Name: "storage-mode", Usage: "accepted, and has no effect"},
@@ -59,7 +60,11 @@ func runChangelogBuild(c *cli.Context, env command.Env) error {
 	if err != nil {
 		return err
 	}
-	notes, warnings, err := buildEntries(c, git.Repo{Dir: env.Path(c.String("git-dir"))})
+	dir, err := folderOf(c.String("git-dir"))
+	if err != nil {
+		return err
+	}
+	notes, warnings, err := buildEntries(c, git.Repo{Dir: env.Path(dir)})
 	if err != nil {
 		return err
 	}
@@ -74,6 +79,23 @@ func runChangelogBuild(c *cli.Context, env command.Env) error {
 	printRemarks(env, "warning: ", warnings)
 	_, err = io.WriteString(env.Stdout, out)
 	return err
+}
+
+// folderOf reads -git-dir. go-changelog clones it, so scripts also give it as a URL, or as the .git folder.
+func folderOf(gitDir string) (string, error) {
+	if scheme, rest, isURL := strings.Cut(gitDir, "://"); isURL && scheme != "file" {
+		return "", fmt.Errorf("-git-dir takes a folder or a file:// URL; clone the %s:// one first", scheme)
+	} else if isURL {
+		gitDir = strings.TrimPrefix(rest, "localhost")
+		// "file://$PWD" is not escaped, and may hold a percent sign.
+		if unescaped, err := url.PathUnescape(gitDir); err == nil {
+			gitDir = unescaped
+		}
+	}
+	if filepath.Base(gitDir) == ".git" {
+		return filepath.Dir(filepath.Clean(gitDir)), nil
+	}
+	return gitDir, nil
 }
 
 func buildEntries(c *cli.Context, repo git.Repo) (notes []gochangelog.Note, warnings []string, err error) {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -35,6 +36,10 @@ func TestChangelogBuild(t *testing.T) {
 	}
 	build("-last-release", "-").Expect(t, 0, "* Reworded [GH-1]")
 	build("-last-release", "-", "-entries-dir", filepath.Join(r.Dir, ".changelog")).Expect(t, 0, "* Reworded [GH-1]")
+	for _, gitDir := range []string{"file://" + r.Dir, "file://" + strings.Replace(r.Dir, "Test", "%54est", 1) + "/.git/"} {
+		build("-last-release", "-", "-git-dir", gitDir, "-entries-dir", filepath.Join(r.Dir, ".changelog")).Expect(t, 0, "* Reworded [GH-1]")
+	}
+	build("-last-release", "-", "-git-dir", "https://git.example/acme/widgets").Expect(t, 1, "clone the https:// one first")
 	build().Expect(t, 1, "-last-release is required")
 	build("-last-release", "nowhere").Expect(t, 1, `unknown ref "nowhere"`)
 	build("-last-release", "-", "-entries-dir", "notes").Expect(t, 1, "no folder notes")

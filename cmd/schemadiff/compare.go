@@ -27,7 +27,7 @@ func compareCommand(env command.Env) *cli.Command {
 			&cli.StringFlag{Name: "new-commit", Aliases: []string{"n"}, Usage: "the new `COMMIT`, or --local-path=PATH"},
 			&cli.StringFlag{Name: "old-path", Usage: "read the old schema from `FILE`"},
 			&cli.StringFlag{Name: "new-path", Usage: "read the new schema from `FILE`"},
-			&cli.IntFlag{Name: "max-changes", Aliases: []string{"m"}, Value: 500, Usage: "show at most `N` changes; -1 shows all"},
+			&cli.IntFlag{Name: "max-changes", Aliases: []string{"m"}, Value: 500, Usage: "show at most `N` changes in the Markdown; -1 shows all"},
 			&cli.BoolFlag{Name: "json", Usage: "write JSON"},
 			&cli.BoolFlag{Name: "summary", Usage: "write only the counts"},
 		},
@@ -66,7 +66,7 @@ func runCompare(c *cli.Context, env command.Env) error {
 	if err != nil {
 		return err
 	}
-	result := schematools.NewResult(policy.NewVerdict("", findings)).Capped(c.Int("max-changes"))
+	result := schematools.NewResult(policy.NewVerdict("", findings))
 	switch {
 	case c.Bool("json") && c.Bool("summary"):
 		err = report.WriteJSON(env.Stdout, map[string][]schematools.Category{"summary": result.Summary})
@@ -75,7 +75,7 @@ func runCompare(c *cli.Context, env command.Env) error {
 	case c.Bool("summary"):
 		_, err = io.WriteString(env.Stdout, result.SummaryText())
 	default:
-		_, err = io.WriteString(env.Stdout, result.Markdown())
+		_, err = io.WriteString(env.Stdout, result.Markdown(c.Int("max-changes")))
 	}
 	return err
 }

@@ -20,6 +20,8 @@ func TestCompareTakesTheCommandLinesOfWorkflows(t *testing.T) {
 	call := commandtest.Call{Dir: repo.Dir}
 	for _, args := range [][]string{
 		{"compare", "-r", "file:.", "-p", "acme", "-o", "HEAD", "-n", "--local-path=" + path},
+		{"compare", "-rfile:.", "-pacme", "-oHEAD", "-m-1", "-n--local-path=" + path},
+		{"compare", "-repository", "file:.", "-p=acme", "-old-commit=HEAD", "-new-path", path},
 		{"compare", "--provider=acme", "--old-commit=HEAD", "--repository=file:.", "--new-commit=--local-path=" + path},
 	} {
 		got := call.Run(t, newApp, args...).Expect(t, 0, "#### Resources\n\n- `acme:index:Queue`: input fifo was removed", "#### Types")
@@ -36,7 +38,10 @@ func TestCompareOutputsAndStatuses(t *testing.T) {
 		return call.Run(t, newApp, append([]string{"compare", "-p", "acme", "--old-path", "old.json", "--new-path", after}, flags...)...)
 	}
 	run("more.json").Expect(t, 0, schemaToolsAllClear, "#### New resources:\n\n- `mq/topic.Topic`\n")
-	run("new.json", "-m", "1").Expect(t, 0, "Found 2 breaking changes:", "Showing 1 of 2 breaking changes.")
+	run("new.json", "-m1").Expect(t, 0, "Found 2 breaking changes:", "Showing 1 of 2 breaking changes.")
+	if cut, whole := run("new.json", "--json", "-m", "1"), run("new.json", "--json"); cut.Stdout != whole.Stdout {
+		t.Errorf("--max-changes cut the JSON to:\n%s", cut.Stdout)
+	}
 	run("new.json", "--summary").Expect(t, 0, "- missing-input: 1\n- optional-to-required: 1\n")
 	run("new.json", "--json").Expect(t, 0, `"category": "missing-input"`, `"scope": "resource"`, `"location": "inputs"`, `"breaking": true`,
 		`"grouped": {`, `"new_resources": []`, `"new_functions": []`)

@@ -25,6 +25,8 @@ func flagsFirst(commands []*cli.Command, args []string) []string {
 			i = len(args)
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			positional = append(positional, arg)
+		case hasJoinedValue(cmd, arg):
+			ordered = append(ordered, arg[:2], arg[2:])
 		case !takesValue(cmd, strings.TrimLeft(arg, "-")):
 			ordered = append(ordered, arg)
 		case i+1 == len(args):
@@ -41,14 +43,24 @@ func flagsFirst(commands []*cli.Command, args []string) []string {
 	return slices.Concat(ordered, []string{"--"}, positional)
 }
 
-func takesValue(cmd *cli.Command, name string) bool {
+func flagNamed(cmd *cli.Command, name string) cli.Flag {
 	for _, flag := range cmd.Flags {
 		if slices.Contains(flag.Names(), name) {
-			documented, ok := flag.(cli.DocGenerationFlag)
-			return ok && documented.TakesValue()
+			return flag
 		}
 	}
-	return false
+	return nil
+}
+
+func takesValue(cmd *cli.Command, name string) bool {
+	documented, ok := flagNamed(cmd, name).(cli.DocGenerationFlag)
+	return ok && documented.TakesValue()
+}
+
+// hasJoinedValue reports a one-letter flag that is written with its value, as in -m5, which urfave/cli does not read.
+func hasJoinedValue(cmd *cli.Command, arg string) bool {
+	name, _, _ := strings.Cut(arg[1:], "=")
+	return takesValue(cmd, arg[1:2]) && flagNamed(cmd, name) == nil
 }
 
 // ProjectFlag is --project, for every command that works on releases.

@@ -32,8 +32,11 @@ func (r Result) breakingCount() int {
 	return count
 }
 
-// Markdown is the comment that workflows post.
-func (r Result) Markdown() string {
+// Markdown is the comment that workflows post, with at most limit changes. A negative limit keeps all.
+func (r Result) Markdown(limit int) string {
+	if limit >= 0 {
+		r.Changes = r.Changes[:min(limit, len(r.Changes))]
+	}
 	var out strings.Builder
 	out.WriteString("### Does the PR have any schema changes?\n\n")
 	total := r.breakingCount()

@@ -134,16 +134,3 @@ func kindOf(finding diff.Finding) string {
 	}
 	return string(finding.Rule)
 }
-
-// Capped is the result with at most limit changes. A negative limit keeps all.
-func (r Result) Capped(limit int) Result {
-	if limit < 0 || limit >= len(r.Changes) {
-		return r
-	}
-	capped := NewResult(policy.Verdict{})
-	capped.Summary, capped.NewResources, capped.NewFunctions = r.Summary, r.NewResources, r.NewFunctions
-	for _, change := range r.Changes[:limit] {
-		capped.add(change)
-	}
-	return capped
-}
