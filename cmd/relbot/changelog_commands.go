@@ -17,10 +17,14 @@ func rangeFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "from", Usage: "start after `REF` (default: the previous release on this line)"},
 		&cli.BoolFlag{Name: "first-release", Usage: "start at the first commit if there is no earlier release"},
-		&cli.BoolFlag{Name: "offline", Usage: "do not look up pull requests, even with GITHUB_TOKEN set"},
+		offlineFlag(),
 		&cli.StringFlag{Name: "config", Usage: "read `FILE` instead of " + config.File},
 		command.ProjectFlag(), command.ProbeFlag(),
 	}
+}
+
+func offlineFlag() cli.Flag {
+	return &cli.BoolFlag{Name: "offline", Usage: "take the notes from git alone, and look up no pull request"}
 }
 
 func baseFlag() cli.Flag {

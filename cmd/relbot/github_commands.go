@@ -28,7 +28,7 @@ func stepOf(env command.Env) actions.Step { return actions.Step{Getenv: env.Gete
 // newGitHubClient reads githubFlags. A dry run that names no repository gets no client.
 func newGitHubClient(c *cli.Context, env command.Env) (*github.Client, error) {
 	options := github.OptionsFromEnv(env.Getenv)
-	options.Now, options.Notify = env.Now, stepOf(env).Say
+	options.Now, options.Log = env.Now, env.Stderr
 	options.Repository = cmp.Or(c.String("repo"), options.Repository)
 	if url := c.String("api-url"); url != "" && url != options.APIURL {
 		options.APIURL, options.GraphQLURL = url, ""

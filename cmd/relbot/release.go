@@ -24,6 +24,7 @@ func releaseCommand(env command.Env) *cli.Command {
 			&cli.StringFlag{Name: "tag", Usage: "the `TAG` to release, such as v1.2.3", DefaultText: "the one that started the workflow"},
 			&cli.BoolFlag{Name: "draft", Usage: "make a new release a draft; --draft=false publishes a draft", DisableDefaultText: true},
 			&cli.BoolFlag{Name: "first-release", Usage: "accept that no earlier release is found"},
+			offlineFlag(),
 		}, githubFlags()...),
 		Action: func(c *cli.Context) error { return runRelease(c, env) },
 	}
@@ -40,7 +41,7 @@ func runRelease(c *cli.Context, env command.Env) error {
 	}
 	prepared, warnings, err := release.Prepare(c.Context, workspace.Request{
 		Dir: env.Dir, Config: c.String("config"), Project: c.String("project"), FirstRelease: c.Bool("first-release"),
-		GitHub: client, Offline: client == nil, Probe: probeChoice(c), Getenv: env.Getenv, Now: env.Now(), Log: env.Stderr,
+		GitHub: client, Offline: client == nil || c.Bool("offline"), Probe: probeChoice(c), Getenv: env.Getenv, Now: env.Now(), Log: env.Stderr,
 	}, tag, c.Bool("dry-run") || c.Bool("draft"))
 	for _, warning := range warnings {
 		stepOf(env).Warn(warning)
@@ -52,6 +53,7 @@ func runRelease(c *cli.Context, env command.Env) error {
 		_, err := fmt.Fprint(env.Stdout, text.Lines(strings.ReplaceAll(prepared.Preview(), "\t", "    ")))
 		return err
 	}
+	prepared.Pushed = env.Getenv("GITHUB_REF") == "refs/tags/"+tag.Name
 	written, outcome, err := prepared.Publish(c.Context, client, releaseVisibility(c))
 	if err != nil {
 		return err

@@ -49,7 +49,7 @@ func TestAReleaseIsSafeToRepeat(t *testing.T) {
 	written := stage.only()
 	mustHave(t, written.Body, "Queues are never FIFO.", "1 breaking change", "v1.2.0", "`fifo`")
 	mustLack(t, written.Body, "The first.", "waivers:")
-	if written.Target != stage.Origin.Git("rev-parse", "HEAD") || written.Draft || stage.Latest != "v2.0.0" {
+	if written.Target != "" || written.Draft || stage.Latest != "v2.0.0" {
 		t.Errorf("got %+v, and %q is Latest", written, stage.Latest)
 	}
 
@@ -86,6 +86,33 @@ func TestOnlyTheHighestReleaseBecomesLatest(t *testing.T) {
 	if stage.Latest != "v1.10.0" {
 		t.Errorf("%q is Latest", stage.Latest)
 	}
+}
+
+func TestABackportWithOtherWorkflowsIsReleased(t *testing.T) {
+	t.Parallel()
+	stage := stageReleases(t)
+	stage.Origin.Git("checkout", "--quiet", "-b", "release-1.2")
+	stage.Origin.Write(".github/workflows/ci.yml", "name: Old\n")
+	stage.tag("v1.2.1", "- A fix.", "name", "fifo")
+	stage.release("--tag", "v1.2.1").Expect(t, 0, "was created")
+
+	stage.tag("v1.2.2", "- Another.", "name", "fifo")
+	stage.Origin.Git("tag", "--delete", "v1.2.2")
+	stage.release("--tag", "v1.2.2", "--draft").Expect(t, 2, "push the tag first")
+}
+
+func TestAReleaseIsWrittenFromGitWhenPullRequestsCannotBeRead(t *testing.T) {
+	t.Parallel()
+	stage := stageReleases(t)
+	stage.Origin.Commit("fix: keep messages in order (#12)")
+	stage.Origin.Git("tag", "v1.2.1")
+	stage.Readable, stage.Writable = nil, []githubtest.Scope{githubtest.Contents}
+	stage.release("--tag", "v1.2.1").Expect(t, 0, `lacks "pull-requests: read"`, "was created")
+	mustHave(t, stage.only().Body, "eep messages in order")
+
+	stage.Inject(githubtest.Fault{PathSuffix: "/graphql", Status: http.StatusUnauthorized, Times: 2})
+	stage.release("--tag", "v1.2.1").Expect(t, 2, "--offline")
+	stage.release("--tag", "v1.2.1", "--offline").Expect(t, 0, "is up to date")
 }
 
 func TestDrafts(t *testing.T) {

@@ -46,7 +46,7 @@ func (e Env) Progress() io.Writer {
 
 // Sources returns a reader for the SOURCE arguments of a command.
 func (e Env) Sources() *source.Reader {
-	return &source.Reader{Dir: e.Dir, Stdin: e.Stdin, Getenv: e.Getenv, Progress: e.Progress()}
+	return &source.Reader{Dir: e.Dir, Stdin: e.Stdin, Getenv: e.Getenv, Progress: e.Progress(), Log: e.Stderr}
 }
 
 // IsTerminal reports whether w is a terminal.

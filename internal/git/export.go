@@ -8,7 +8,8 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/process"
 )
 
 // Export checks a commit out into dir, an empty directory, as a repository of its own that
@@ -61,8 +62,5 @@ func (r Repo) runWith(ctx context.Context, environment []string, args ...string)
 
 // WithoutRepository drops the variables by which git, in a hook, points its children at the user's repository.
 func WithoutRepository(environment []string) []string {
-	return slices.DeleteFunc(slices.Clone(environment), func(variable string) bool {
-		name, _, _ := strings.Cut(variable, "=")
-		return slices.Contains([]string{"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX"}, name)
-	})
+	return process.Without(environment, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")
 }

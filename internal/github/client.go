@@ -5,8 +5,10 @@ package github
 import (
 	"cmp"
 	"context"
+	"encoding/base64"
 	"errors"
 	"fmt"
+	"io"
 	"net/http"
 	"net/url"
 	"regexp"
@@ -16,6 +18,7 @@ import (
 	gh "github.com/google/go-github/v66/github"
 
 	"github.com/schemarelease/schemarelease/internal/buildinfo"
+	"github.com/schemarelease/schemarelease/internal/process"
 )
 
 const (
@@ -36,8 +39,10 @@ type Options struct {
 	Token string
 	// Timeout is how long a server may stay silent. Zero means 30 seconds.
 	Timeout time.Duration
-	// Notify, unless nil, is told of each retry in a sentence.
-	Notify func(message string)
+	// Log, unless nil, gets a line for each retry.
+	Log io.Writer
+	// Progress, unless nil, gets a copy of each answer as it comes.
+	Progress io.Writer
 	// Now and Sleep default to the real clock.
 	Now   func() time.Time
 	Sleep func(context.Context, time.Duration) error
@@ -51,6 +56,11 @@ func OptionsFromEnv(getenv func(string) string) Options {
 		Repository: getenv("GITHUB_REPOSITORY"),
 		Token:      strings.TrimSpace(cmp.Or(getenv("GITHUB_TOKEN"), getenv("GH_TOKEN"))),
 	}
+}
+
+// WithoutToken drops the variables that hold the token. Some runners also export an action's inputs.
+func WithoutToken(environment []string) []string {
+	return process.Without(environment, "GITHUB_TOKEN", "GH_TOKEN", "INPUT_TOKEN")
 }
 
 // Client reaches one repository. Its requests go one at a time, as GitHub asks.
@@ -90,6 +100,17 @@ func New(options Options) (*Client, error) {
 
 // Repository is OWNER/NAME.
 func (c *Client) Repository() string { return c.Owner + "/" + c.Name }
+
+// Site is the root of the server's web pages and git repositories: the only place but the API that may see the token.
+func (c *Client) Site() string {
+	base := c.transport.base
+	return base.Scheme + "://" + strings.TrimPrefix(base.Host, "api.") + "/"
+}
+
+// GitHeader is the HTTP header that signs git in at Site.
+func (c *Client) GitHeader() string {
+	return "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:"+c.transport.token))
+}
 
 // HasToken reports whether requests are signed in.
 func (c *Client) HasToken() bool { return c.transport.token != "" }

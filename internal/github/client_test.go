@@ -77,6 +77,51 @@ func TestReadsAreRetriedWithinABound(t *testing.T) {
 	}
 }
 
+func TestGraphQLSaysOfFaultsWithStatus200(t *testing.T) {
+	server := githubtest.New(t)
+	server.Inject(githubtest.Fault{
+		Status: http.StatusOK, Body: `{"errors": [{"type": "RATE_LIMITED", "message": "API rate limit exceeded"}]}`,
+		Header: map[string]string{"X-RateLimit-Remaining": "0", "X-RateLimit-Reset": strconv.FormatInt(noon.Unix()+2, 10)},
+	})
+	client, slept := timedClient(t, server.Options())
+	if _, _, err := client.MergedPulls(t.Context(), []int{7}, nil); err != nil || !slices.Equal(*slept, []time.Duration{3 * time.Second}) {
+		t.Errorf("a spent limit gave %v after %v", err, *slept)
+	}
+	server.Private, server.Readable, server.Writable = true, nil, []githubtest.Scope{githubtest.Contents}
+	if _, _, err := client.MergedPulls(t.Context(), []int{7}, nil); !github.IsRefused(err) {
+		t.Errorf("a missing permission gave %v", err)
+	}
+}
+
+func TestAnAnswerThatIsNotGitHubsIsAnError(t *testing.T) {
+	server := withPull(t)
+	client, ctx := server.Client(), t.Context()
+	calls := map[string]func() error{
+		"list": func() error { _, err := client.Releases(ctx); return err },
+		"get":  func() error { _, err := client.Pull(ctx, 7); return err },
+		"create": func() error {
+			_, err := client.CreateRelease(ctx, github.Release{Tag: "v1.0.0"}, "", false)
+			return err
+		},
+		"edit":    func() error { return client.EditComment(ctx, 1, "text") },
+		"GraphQL": func() error { _, _, err := client.MergedPulls(ctx, []int{7}, nil); return err },
+		"raw":     func() error { _, err := client.File(ctx, "main", "schema.json"); return err },
+	}
+	for body, names := range map[string][]string{
+		"<!DOCTYPE html><title>Sign in</title>": {"list", "get", "create", "edit", "GraphQL", "raw"},
+		"":                                      {"list", "get", "create", "edit", "GraphQL", "raw"},
+		"OK":                                    {"list", "get", "create", "edit", "GraphQL"},
+		`{"status": "up"}`:                      {"get", "create", "GraphQL"},
+	} {
+		for _, name := range names {
+			server.Inject(githubtest.Fault{Status: http.StatusOK, Body: body})
+			if err := calls[name](); !strings.Contains(fmt.Sprint(err), "not from GitHub's API") {
+				t.Errorf("%s took %q with the error %v", name, body, err)
+			}
+		}
+	}
+}
+
 func TestAWriteIsLookedUpBeforeItIsSentAgain(t *testing.T) {
 	for name, fault := range map[string]githubtest.Fault{
 		"502 after it was stored":     {Status: 502, Stored: true},

@@ -43,7 +43,9 @@ func (c *Client) Comments(ctx context.Context, number int, prefix string) ([]Com
 func (c *Client) CreateComment(ctx context.Context, number int, body string, find func() (Comment, bool, error)) (comment Comment, err error) {
 	err = c.writeOnce(ctx, func(ctx context.Context) error {
 		created, _, err := c.API.Issues.CreateComment(ctx, c.Owner, c.Name, number, &gh.IssueComment{Body: &body})
-		comment = newComment(created)
+		if comment = newComment(created); err == nil && comment.ID == 0 {
+			return notGitHub("no comment")
+		}
 		return err
 	}, func() (found bool, err error) {
 		comment, found, err = find()

@@ -1,6 +1,7 @@
 package github
 
 import (
+	"bytes"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -8,7 +9,7 @@ import (
 	"strings"
 )
 
-// Error is an answer of 400 or above.
+// Error is an answer of 400 or above, or what GraphQL says in place of one.
 type Error struct {
 	Status int
 	// Message is the server's own, and may be empty.
@@ -22,7 +23,7 @@ func (e *Error) Error() string {
 		message = http.StatusText(e.Status)
 	}
 	if e.RateLimited {
-		return fmt.Sprintf("rate limited (%d): %s", e.Status, message)
+		return "rate limited: " + message
 	}
 	return fmt.Sprintf("the server answered %d: %s", e.Status, message)
 }
@@ -32,6 +33,14 @@ func IsNotFound(err error) bool { return hasStatus(err, http.StatusNotFound) }
 
 // IsRefused reports that the token may not do what was asked.
 func IsRefused(err error) bool { return hasStatus(err, http.StatusForbidden) }
+
+// Needing adds the permission to grant, where err may come from its lack.
+func Needing(permission string, err error) error {
+	if IsRefused(err) || IsNotFound(err) {
+		return fmt.Errorf("%w; the token needs %q", err, permission)
+	}
+	return err
+}
 
 func hasStatus(err error, status int) bool {
 	var answer *Error
@@ -50,6 +59,34 @@ func isTransient(err error) bool {
 		return answer.Status >= http.StatusInternalServerError && answer.Status != http.StatusNotImplemented
 	}
 	return errors.As(err, &connectionError{})
+}
+
+// faultIn is the error that an answer stands for, or nil.
+func faultIn(request *http.Request, response *http.Response, body []byte, token string) error {
+	status, trimmed := response.StatusCode, bytes.TrimSpace(body)
+	isPage := strings.HasPrefix(response.Header.Get("Content-Type"), "text/html")
+	switch {
+	case status >= http.StatusBadRequest:
+		return newError(response, body, token)
+	case status >= http.StatusMultipleChoices, status == http.StatusNoContent, status == http.StatusResetContent:
+		return nil
+	case strings.Contains(request.Header.Get("Accept"), ".raw") && !isPage:
+		return nil
+	case len(trimmed) == 0:
+		return notGitHub("empty")
+	case trimmed[0] == '<':
+		return notGitHub("an HTML page")
+	case trimmed[0] != '{' && trimmed[0] != '[':
+		return notGitHub("not JSON")
+	case isQuery(request):
+		return faultInQuery(body)
+	}
+	return nil
+}
+
+// notGitHub is the error for an answer that a proxy, a sign-in page or another kind of server gave.
+func notGitHub(what string) error {
+	return fmt.Errorf("the answer is not from GitHub's API: it is %s; check the API's URL, and any proxy on the way", what)
 }
 
 func newError(response *http.Response, body []byte, token string) *Error {

@@ -2,6 +2,7 @@ package github
 
 import (
 	"context"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"net/http"
@@ -13,10 +14,7 @@ type queryKey struct{}
 // Query runs a GraphQL query, which is retried like a GET, and decodes its data.
 // Objects that do not exist come back as null, and are no error.
 func Query[Data any](ctx context.Context, c *Client, query string, variables map[string]string) (Data, error) {
-	var answer struct {
-		Data   Data
-		Errors []struct{ Type, Message string }
-	}
+	var answer struct{ Data Data }
 	request, err := c.API.NewRequest(http.MethodPost, c.graphQLURL, struct {
 		Query     string            `json:"query"`
 		Variables map[string]string `json:"variables,omitempty"`
@@ -24,15 +22,33 @@ func Query[Data any](ctx context.Context, c *Client, query string, variables map
 	if err != nil {
 		return answer.Data, err
 	}
-	if _, err := c.API.Do(context.WithValue(Repeatable(ctx), queryKey{}, true), request, &answer); err != nil {
-		return answer.Data, err
+	_, err = c.API.Do(context.WithValue(Repeatable(ctx), queryKey{}, true), request, &answer)
+	return answer.Data, err
+}
+
+func isQuery(request *http.Request) bool { return request.Context().Value(queryKey{}) != nil }
+
+// faultInQuery reads the errors that GraphQL sends with status 200.
+func faultInQuery(body []byte) error {
+	var answer struct {
+		Data   json.RawMessage
+		Errors []struct{ Type, Message string }
+	}
+	if json.Unmarshal(body, &answer) != nil || answer.Data == nil && answer.Errors == nil {
+		return notGitHub("no GraphQL result")
 	}
 	for _, problem := range answer.Errors {
-		if problem.Type != "NOT_FOUND" {
-			return answer.Data, fmt.Errorf("GraphQL: %s", problem.Message)
+		switch problem.Type {
+		case "NOT_FOUND":
+		case "RATE_LIMITED", "RATE_LIMIT":
+			return &Error{Status: http.StatusTooManyRequests, Message: problem.Message, RateLimited: true}
+		case "FORBIDDEN", "INSUFFICIENT_SCOPES":
+			return &Error{Status: http.StatusForbidden, Message: problem.Message}
+		default:
+			return fmt.Errorf("GraphQL: %s", problem.Message)
 		}
 	}
-	return answer.Data, nil
+	return nil
 }
 
 // ActionsLogin is the author of what is written with a workflow's own token.

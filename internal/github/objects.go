@@ -1,10 +1,14 @@
 package github
 
 import (
+	"bytes"
 	"context"
+	"errors"
 	"fmt"
+	"net/http"
 	"net/url"
 	"path"
+	"slices"
 	"strings"
 
 	gh "github.com/google/go-github/v66/github"
@@ -116,4 +120,41 @@ func (c *Client) filesUnder(ctx context.Context, folder, sha string) ([]git.Entr
 func (c *Client) Blob(ctx context.Context, sha string) ([]byte, error) {
 	data, _, err := c.API.Git.GetBlobRaw(ctx, c.Owner, c.Name, url.PathEscape(sha))
 	return data, err
+}
+
+// File is the content of a file at a ref, up to 100 MB. It is meant for files that cannot be empty.
+func (c *Client) File(ctx context.Context, ref, path string) ([]byte, error) {
+	address := url.URL{Path: "repos/" + c.Repository() + "/contents/" + path, RawQuery: url.Values{"ref": {ref}}.Encode()}
+	request, err := c.API.NewRequest(http.MethodGet, address.String(), nil)
+	if err != nil {
+		return nil, err
+	}
+	request.Header.Set("Accept", "application/vnd.github.raw+json")
+	var content bytes.Buffer
+	if _, err = c.API.Do(ctx, request, &content); err == nil && content.Len() == 0 {
+		err = errors.New("the file is empty, or the answer is not from GitHub's API")
+	}
+	return content.Bytes(), err
+}
+
+// CreateTag puts a lightweight tag on a commit.
+func (c *Client) CreateTag(ctx context.Context, tag, commit string) error {
+	return c.writeOnce(ctx, func(ctx context.Context) error {
+		_, _, err := c.API.Git.CreateRef(ctx, c.Owner, c.Name, &gh.Reference{Ref: gh.String("refs/tags/" + tag), Object: &gh.GitObject{SHA: &commit}})
+		if !hasStatus(err, http.StatusMethodNotAllowed) {
+			return err
+		}
+		// Gitea has an endpoint of its own.
+		request, err := c.API.NewRequest(http.MethodPost, "repos/"+c.Repository()+"/tags", map[string]string{"tag_name": tag, "target": commit})
+		if err == nil {
+			_, err = c.API.Do(ctx, request, nil)
+		}
+		return err
+	}, func() (bool, error) { return c.HasTag(ctx, tag) })
+}
+
+// HasTag reports whether the server has a tag.
+func (c *Client) HasTag(ctx context.Context, tag string) (bool, error) {
+	tags, err := c.Tags(ctx)
+	return slices.Contains(tags, tag), err
 }

@@ -50,6 +50,9 @@ func (c *Client) Pull(ctx context.Context, number int) (Pull, error) {
 	if err == nil {
 		_, err = c.API.Do(ctx, request, &answer)
 	}
+	if err == nil && answer.GetNumber() != number {
+		err = notGitHub("no pull request")
+	}
 	pull := NewPull(&answer.PullRequest)
 	pull.MergeBase = answer.MergeBase
 	return pull, err

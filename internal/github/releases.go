@@ -44,13 +44,18 @@ func (c *Client) Releases(ctx context.Context) ([]Release, error) {
 	return releases, err
 }
 
-// CreateRelease adds a release. A tag that GitHub lacks is made at commit.
-func (c *Client) CreateRelease(ctx context.Context, release Release, commit string, latest bool) (created Release, err error) {
+// CreateRelease adds a release. target is the commit for a tag that GitHub lacks, and has to be empty for
+// any other: a workflow's token may not name a commit whose workflows differ from the default branch's.
+func (c *Client) CreateRelease(ctx context.Context, release Release, target string, latest bool) (created Release, err error) {
 	request := release.request(latest)
-	request.TargetCommitish = &commit
+	if target != "" {
+		request.TargetCommitish = &target
+	}
 	err = c.writeOnce(ctx, func(ctx context.Context) error {
 		answer, _, err := c.API.Repositories.CreateRelease(ctx, c.Owner, c.Name, request)
-		created = newRelease(answer)
+		if created = newRelease(answer); err == nil && created.ID == 0 {
+			return notGitHub("no release")
+		}
 		return err
 	}, func() (bool, error) {
 		releases, err := c.Releases(ctx)

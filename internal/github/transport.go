@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"sync"
 	"time"
+
+	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 const (
@@ -45,15 +47,15 @@ func mayRepeat(request *http.Request) bool {
 	return request.Method != http.MethodPost
 }
 
-// transport signs and retries requests. It turns every answer of 400 or above into an *Error,
-// so go-github never sees a rate limit, after which it would refuse to send for up to an hour.
+// transport signs and retries requests. It turns every refusal into an *Error, so
+// go-github never sees a rate limit, after which it would refuse to send for up to an hour.
 type transport struct {
-	base    *url.URL
-	token   string
-	timeout time.Duration
-	notify  func(string)
-	now     func() time.Time
-	sleep   func(context.Context, time.Duration) error
+	base          *url.URL
+	token         string
+	timeout       time.Duration
+	log, progress io.Writer
+	now           func() time.Time
+	sleep         func(context.Context, time.Duration) error
 
 	mu        sync.Mutex
 	waited    time.Duration
@@ -65,10 +67,7 @@ type transport struct {
 func newTransport(base *url.URL, options Options) *transport {
 	t := &transport{
 		base: base, token: options.Token, timeout: cmp.Or(options.Timeout, defaultTimeout),
-		notify: options.Notify, now: options.Now, sleep: options.Sleep,
-	}
-	if t.notify == nil {
-		t.notify = func(string) {}
+		log: cmp.Or(options.Log, io.Discard), progress: cmp.Or(options.Progress, io.Discard), now: options.Now, sleep: options.Sleep,
 	}
 	if t.now == nil {
 		t.now = time.Now
@@ -88,18 +87,18 @@ func (t *transport) RoundTrip(request *http.Request) (*http.Response, error) {
 	}
 	for attempt := 1; ; attempt++ {
 		response, body, err := t.send(request)
-		if err == nil && response.StatusCode < http.StatusBadRequest {
+		if err == nil {
+			err = faultIn(request, response, body, t.token)
+		}
+		if err == nil {
 			response.Header.Del(headerRemaining)
 			response.Header.Del(headerReset)
 			response.Body = io.NopCloser(bytes.NewReader(body))
 			return response, nil
 		}
 		delay, retry := backoff(attempt), false
-		if err == nil {
-			answer := newError(response, body, t.token)
-			if err = answer; answer.RateLimited {
-				delay, retry = t.rateLimitDelay(response.Header, attempt), true
-			}
+		if answer := (*Error)(nil); errors.As(err, &answer) && answer.RateLimited {
+			delay, retry = t.rateLimitDelay(response.Header, attempt), true
 		}
 		if retry = retry || isTransient(err) && mayRepeat(request); !retry || attempt == maxAttempts || request.Context().Err() != nil {
 			return nil, err
@@ -137,7 +136,7 @@ func (t *transport) send(original *http.Request) (*http.Response, []byte, error)
 	t.metered = t.metered || response.Header.Get(headerRemaining) != ""
 	var body bytes.Buffer
 	body.Grow(int(min(max(response.ContentLength, 0), maxAnswerBytes)) + bytes.MinRead)
-	alive := watchedReader{response.Body, func() { silence.Reset(t.timeout) }}
+	alive := watchedReader{io.TeeReader(response.Body, t.progress), func() { silence.Reset(t.timeout) }}
 	if _, err := body.ReadFrom(io.LimitReader(alive, maxAnswerBytes+1)); err != nil {
 		return nil, nil, connectionError{cmp.Or(context.Cause(ctx), err)}
 	}
@@ -161,7 +160,7 @@ func (t *transport) signed(ctx context.Context, original *http.Request) (request
 
 // pace leaves a second between writes, which keeps clear of the secondary rate limit.
 func (t *transport) pace(request *http.Request) error {
-	if request.Method == http.MethodGet || request.Context().Value(queryKey{}) != nil {
+	if request.Method == http.MethodGet || isQuery(request) {
 		return nil
 	}
 	if early := writeInterval - t.now().Sub(t.lastWrite); t.metered && early > 0 {
@@ -199,7 +198,7 @@ func (t *transport) wait(ctx context.Context, delay time.Duration, cause error) 
 	if !allowed {
 		return fmt.Errorf("%w; waiting %s more would pass the limit of %s", cause, delay.Round(time.Second), maxWaiting)
 	}
-	t.notify(fmt.Sprintf("%v; trying again in %s", cause, delay.Round(time.Second)))
+	fmt.Fprintln(t.log, text.Line(fmt.Sprintf("%v; trying again in %s", cause, delay.Round(time.Second))))
 	return t.sleep(ctx, delay)
 }
 

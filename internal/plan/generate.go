@@ -14,6 +14,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/git"
+	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/process"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -83,7 +84,7 @@ func (c *comparer) build(ctx context.Context, in *tree.Tree, entry config.Schema
 	if err := in.Store.Export(ctx, dir); err != nil {
 		return source.Set{}, err
 	}
-	shell := process.Program{Path: "sh", Args: []string{"-e", "-c", entry.Command}, Dir: dir, Env: git.WithoutRepository(os.Environ()), Said: said}
+	shell := process.Program{Path: "sh", Args: []string{"-e", "-c", entry.Command}, Dir: dir, Env: github.WithoutToken(git.WithoutRepository(os.Environ())), Said: said}
 	var printed bytes.Buffer
 	if entry.Path == "" {
 		shell.Stdout = &printed

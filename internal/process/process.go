@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"os/exec"
+	"slices"
 	"strings"
 	"time"
 )
@@ -53,6 +54,14 @@ func (p Program) Run(ctx context.Context) error {
 		p.Said.WriteString(said)
 	}
 	return nil
+}
+
+// Without is an environment less the variables of some names.
+func Without(environment []string, names ...string) []string {
+	return slices.DeleteFunc(slices.Clone(environment), func(variable string) bool {
+		name, _, _ := strings.Cut(variable, "=")
+		return slices.Contains(names, name)
+	})
 }
 
 // Confined prepares a program that has dir for its home, none of the user's environment and, where Isolation

@@ -1,7 +1,6 @@
 package source
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -13,6 +12,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
@@ -28,7 +28,7 @@ func (r *Reader) readURL(ctx context.Context, spec string) (Set, error) {
 	}
 	// Reports get published, and a URL's user and query may hold credentials.
 	name := (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
-	return r.download(ctx, name, name, spec, http.Header{})
+	return r.download(name, name, func(p *progress) ([]byte, error) { return r.get(ctx, spec, http.Header{}, p) })
 }
 
 // readGitHub reads OWNER/REPO@REF:PATH.
@@ -38,17 +38,28 @@ func (r *Reader) readGitHub(ctx context.Context, spec, rest string) (Set, error)
 	if owner, name, _ := strings.Cut(repository, "/"); owner == "" || name == "" || ref == "" || path == "" {
 		return Set{}, fmt.Errorf("%s: write a GitHub source as github:OWNER/REPO@REF:PATH", spec)
 	}
-	return r.ReadGitHub(ctx, cmp.Or(r.getenv("GITHUB_API_URL"), "https://api.github.com"), repository, ref, path)
+	return r.ReadGitHub(ctx, r.getenv("GITHUB_API_URL"), repository, ref, path)
 }
 
-// ReadGitHub reads one file through a GitHub API, with GITHUB_TOKEN or GH_TOKEN if one is set.
+// ReadGitHub reads one file through a GitHub API, with GITHUB_TOKEN or GH_TOKEN if one is set. An empty apiURL means that of github.com.
 func (r *Reader) ReadGitHub(ctx context.Context, apiURL, repository, ref, path string) (Set, error) {
-	header := http.Header{"Accept": {"application/vnd.github.raw+json"}}
-	if token := cmp.Or(r.getenv("GITHUB_TOKEN"), r.getenv("GH_TOKEN")); token != "" {
-		header.Set("Authorization", "Bearer "+token)
-	}
-	endpoint := (&url.URL{Path: "/repos/" + repository + "/contents/" + path, RawQuery: url.Values{"ref": {ref}}.Encode()}).String()
-	return r.download(ctx, "github:"+repository+"@"+ref+":"+path, path, strings.TrimSuffix(apiURL, "/")+endpoint, header)
+	name := "github:" + repository + "@" + ref + ":" + path
+	return r.download(name, path, func(shown *progress) ([]byte, error) {
+		options := github.OptionsFromEnv(r.getenv)
+		options.APIURL, options.Repository, options.Progress, options.Log = apiURL, repository, shown, r.Log
+		client, err := github.New(options)
+		if err != nil {
+			return nil, err
+		}
+		if err := requireTLS(client.API.BaseURL); err != nil {
+			return nil, err
+		}
+		raw, err := client.File(ctx, ref, path)
+		if github.IsNotFound(err) {
+			err = errNotFound
+		}
+		return raw, err
+	})
 }
 
 // ReadGitLab reads one file through a GitLab API, with GITLAB_TOKEN if it is set.
@@ -58,11 +69,15 @@ func (r *Reader) ReadGitLab(ctx context.Context, apiURL, project, ref, path stri
 		header.Set("Authorization", "Bearer "+token)
 	}
 	address := fmt.Sprintf("%s/projects/%s/repository/files/%s/raw?ref=%s", apiURL, url.PathEscape(project), url.PathEscape(path), url.QueryEscape(ref))
-	return r.download(ctx, "gitlab:"+project+"@"+ref+":"+path, path, address, header)
+	return r.download("gitlab:"+project+"@"+ref+":"+path, path, func(p *progress) ([]byte, error) { return r.get(ctx, address, header, p) })
 }
 
-func (r *Reader) download(ctx context.Context, name, path, address string, header http.Header) (Set, error) {
-	raw, err := r.get(ctx, name, address, header)
+var errNotFound = fmt.Errorf("%w (the server answered 404; a private repository needs a token)", fs.ErrNotExist)
+
+func (r *Reader) download(name, path string, get func(*progress) ([]byte, error)) (Set, error) {
+	shown := &progress{terminal: r.Progress, name: text.Line(name)}
+	raw, err := get(shown)
+	shown.clear()
 	if urlErr := (*url.Error)(nil); errors.As(err, &urlErr) {
 		err = urlErr.Err
 	}
@@ -72,7 +87,7 @@ func (r *Reader) download(ctx context.Context, name, path, address string, heade
 	return singleFile(name, path, raw)
 }
 
-func (r *Reader) get(ctx context.Context, name, address string, header http.Header) ([]byte, error) {
+func (r *Reader) get(ctx context.Context, address string, header http.Header, shown *progress) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, err
@@ -89,16 +104,11 @@ func (r *Reader) get(ctx context.Context, name, address string, header http.Head
 	defer response.Body.Close()
 	switch {
 	case response.StatusCode == http.StatusNotFound:
-		return nil, fmt.Errorf("%w (the server answered 404; a private repository needs a token)", fs.ErrNotExist)
+		return nil, errNotFound
 	case response.StatusCode != http.StatusOK:
 		return nil, fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	}
-	var body io.Reader = response.Body
-	if r.Progress != nil {
-		body = &progressReader{Reader: body, terminal: r.Progress, name: text.Line(name)}
-		defer fmt.Fprint(r.Progress, clearLine)
-	}
-	return readAll(body, response.ContentLength)
+	return readAll(io.TeeReader(response.Body, shown), response.ContentLength)
 }
 
 func checkRedirect(next *http.Request, via []*http.Request) error {
@@ -126,19 +136,25 @@ func requireTLS(address *url.URL) error {
 
 const clearLine = "\r\x1b[K"
 
-type progressReader struct {
-	io.Reader
+// progress shows on a terminal how much of a download has been written to it. Without one it shows nothing.
+type progress struct {
 	terminal io.Writer
 	name     string
 	total    int
 }
 
-func (p *progressReader) Read(buf []byte) (int, error) {
+func (p *progress) Write(data []byte) (int, error) {
 	const step = 256 << 10
-	n, err := p.Reader.Read(buf)
-	if p.total == 0 || (p.total+n)/step > p.total/step {
+	n := len(data)
+	if p.terminal != nil && (p.total == 0 || (p.total+n)/step > p.total/step) {
 		fmt.Fprintf(p.terminal, "%sDownloading %.60s: %.1f MB", clearLine, p.name, float64(p.total+n)/1e6)
 	}
 	p.total += n
-	return n, err
+	return n, nil
+}
+
+func (p *progress) clear() {
+	if p.terminal != nil && p.total > 0 {
+		fmt.Fprint(p.terminal, clearLine)
+	}
 }

@@ -5,6 +5,7 @@ import (
 	"compress/gzip"
 	"errors"
 	"io"
+	"io/fs"
 	"net/http"
 	"net/http/httptest"
 	"os"
@@ -14,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
 
@@ -78,6 +80,22 @@ func TestTheTokenGoesOnlyToGitHub(t *testing.T) {
 		t.Errorf("got %q, with progress %q", got, &terminal)
 	}
 	if _, err := reader.Read(t.Context(), api.URL+"/absent?key=hidden"); err == nil || !strings.Contains(err.Error(), "404") || strings.Contains(err.Error(), "hidden") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAGitHubSourceIsAskedForAgain(t *testing.T) {
+	repo, server := gittest.New(t), githubtest.New(t)
+	repo.Write("a b/schema.json", "{}")
+	repo.Commit("Add the schema")
+	server.GitDir, server.Private = repo.Dir, true
+	server.Inject(githubtest.Fault{Status: http.StatusTooManyRequests, Header: map[string]string{"Retry-After": "0"}})
+	var log strings.Builder
+	reader := &source.Reader{Log: &log, Getenv: func(name string) string { return server.Env()[name] }}
+	if got := contents(t, reader, "github:acme/widgets@main:a b/schema.json"); got[0] != "a b/schema.json={}" || !strings.Contains(log.String(), "trying again") {
+		t.Errorf("got %q, with the log %q", got, &log)
+	}
+	if _, err := reader.Read(t.Context(), "github:acme/widgets@main:absent.json"); !errors.Is(err, fs.ErrNotExist) {
 		t.Errorf("got %v", err)
 	}
 }

@@ -28,6 +28,8 @@ const (
 type Prepared struct {
 	Tag    versioning.Tag
 	Commit string
+	// Pushed says that the server is known to have the tag.
+	Pushed bool
 	Content
 	// Tags are all the repository's tags, since a higher one may have no release yet.
 	Tags []git.Tag
@@ -40,7 +42,7 @@ func (p Prepared) Preview() string { return p.markdown(github.MaxReleaseBytes) }
 func (p Prepared) Publish(ctx context.Context, client *github.Client, visibility Visibility) (release github.Release, outcome string, err error) {
 	releases, err := client.Releases(ctx)
 	if err != nil {
-		return github.Release{}, "", fmt.Errorf("listing the releases of %s: %w", client.Repository(), err)
+		return github.Release{}, "", fmt.Errorf("listing the releases of %s: %w", client.Repository(), github.Needing("contents: write", err))
 	}
 	existing, found := p.find(releases)
 	wanted := existing
@@ -61,19 +63,33 @@ func (p Prepared) Publish(ctx context.Context, client *github.Client, visibility
 		release, err = client.EditRelease(ctx, wanted, latest)
 		outcome = " was updated"
 	default:
-		release, err = client.CreateRelease(ctx, wanted, p.Commit, latest)
+		release, err = p.create(ctx, client, wanted, latest)
 		outcome = " was created"
 	}
-	if github.IsRefused(err) || github.IsNotFound(err) {
-		err = fmt.Errorf(`%w; the token needs "contents: write"`, err)
-	}
 	if err != nil {
-		return github.Release{}, "", fmt.Errorf("writing the release %s: %w", p.Tag.Name, err)
+		return github.Release{}, "", fmt.Errorf("writing the release %s: %w", p.Tag.Name, github.Needing("contents: write", err))
 	}
 	if outcome = describe(release) + outcome; latest {
 		outcome += ", as Latest"
 	}
 	return release, outcome, nil
+}
+
+// create names a target only for a tag that the server lacks.
+func (p Prepared) create(ctx context.Context, client *github.Client, wanted github.Release, latest bool) (_ github.Release, err error) {
+	if !p.Pushed {
+		if p.Pushed, err = client.HasTag(ctx, p.Tag.Name); err != nil {
+			return github.Release{}, err
+		}
+	}
+	if p.Pushed {
+		return client.CreateRelease(ctx, wanted, "", latest)
+	}
+	release, err := client.CreateRelease(ctx, wanted, p.Commit, latest)
+	if github.IsRefused(err) || github.IsNotFound(err) {
+		err = fmt.Errorf("%w; push the tag first if its workflows differ from the default branch's", err)
+	}
+	return release, err
 }
 
 func describe(release github.Release) string {

@@ -138,10 +138,15 @@ func (c *collector) lookUp(ctx context.Context, commits []*commit) (map[int]gith
 		}
 	}
 	byNumber, byCommit, err := c.GitHub.MergedPulls(ctx, slices.Sorted(maps.Keys(numbers)), hashes)
-	if github.IsNotFound(err) {
-		c.Warnings = append(c.Warnings, "The server has no GraphQL API, so pull requests' descriptions and labels were not read.")
+	const unread = "pull requests' descriptions and labels were not read, and the notes come from git alone."
+	switch {
+	case github.IsNotFound(err):
+		c.Warnings = append(c.Warnings, "The server has no GraphQL API, so "+unread)
 		return nil, nil, nil
-	} else if err != nil {
+	case github.IsRefused(err):
+		c.Warnings = append(c.Warnings, `The token lacks "pull-requests: read", so `+unread)
+		return nil, nil, nil
+	case err != nil:
 		return nil, nil, fmt.Errorf("reading the pull requests of %s: %w; --offline works from git alone", c.GitHub.Repository(), err)
 	}
 	return byNumber, byCommit, nil

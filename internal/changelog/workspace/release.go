@@ -200,7 +200,9 @@ func (w *Workspace) newContributors(ctx context.Context, chosen style.Style, pul
 		return nil, nil
 	}
 	first, err := w.GitHub.FirstPulls(ctx, pulls)
-	if err != nil {
+	if github.IsRefused(err) {
+		w.warn("First-time contributors are not named, since the token may not search pull requests.")
+	} else if err != nil {
 		return nil, fmt.Errorf("looking for first-time contributors: %w; --offline works from git alone", err)
 	}
 	var contributors []changelog.Contributor

@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/github"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 const gitHubSite = "https://github.com"
@@ -73,10 +72,7 @@ func (w *Workspace) connect(ctx context.Context) (err error) {
 		return nil
 	}
 	parts := strings.Split(w.repository, "/")
-	options.Repository = strings.Join(parts[len(parts)-2:], "/")
-	if w.Log != nil {
-		options.Notify = func(message string) { _, _ = w.Log.Write([]byte(text.Line(message) + "\n")) }
-	}
+	options.Repository, options.Log = strings.Join(parts[len(parts)-2:], "/"), w.Log
 	w.GitHub, err = github.New(options)
 	return err
 }

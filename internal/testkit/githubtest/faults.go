@@ -2,6 +2,7 @@ package githubtest
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"net/http"
 	"net/http/httptest"
@@ -21,6 +22,8 @@ type Fault struct {
 	Status  int
 	Message string
 	Header  map[string]string
+	// Body, with a Status of 200, is the whole answer: what GraphQL says of a fault, or what a proxy sends.
+	Body string
 	// Hang answers nothing until the client gives up.
 	Hang bool
 	// Before runs first, to stage what another run does meanwhile.
@@ -54,6 +57,8 @@ func (s *Server) injectFault(w http.ResponseWriter, r *http.Request, request str
 			// The server notices a closed connection only once the body is read.
 			_, _ = io.Copy(io.Discard, r.Body)
 			<-r.Context().Done()
+		case fault.Status == http.StatusOK:
+			fmt.Fprint(w, fault.Body)
 		case fault.Status != 0:
 			Fail(w, fault.Status, fault.Message)
 		default:

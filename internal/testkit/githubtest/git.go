@@ -20,8 +20,12 @@ type treeEntry struct {
 func (s *Server) routeGit() {
 	s.route(http.MethodGet, "/git/commits/{sha}", Contents, s.getCommit)
 	s.route(http.MethodGet, "/git/trees/{sha}", Contents, s.getTree)
-	s.route(http.MethodGet, "/git/blobs/{sha}", Contents, s.getBlob)
+	s.route(http.MethodGet, "/git/blobs/{sha}", Contents, func(w http.ResponseWriter, r *http.Request) { s.sendBlob(w, r, r.PathValue("sha")) })
 	s.route(http.MethodGet, "/git/matching-refs/tags/{prefix...}", Contents, s.listTags)
+	s.route(http.MethodPost, "/git/refs", Contents, s.createRef)
+	s.route(http.MethodGet, "/contents/{path...}", Contents, func(w http.ResponseWriter, r *http.Request) {
+		s.sendBlob(w, r, r.URL.Query().Get("ref")+":"+r.PathValue("path"))
+	})
 	s.route(http.MethodGet, "/compare/{range...}", Contents, s.compare)
 }
 
@@ -32,11 +36,37 @@ func (s *Server) git(w http.ResponseWriter, args ...string) (string, bool) {
 		Fail(w, http.StatusNotImplemented, "no repository")
 		return "", false
 	}
-	out, err := exec.Command("git", append([]string{"-C", s.GitDir}, args...)...).Output()
-	if err != nil {
+	out, ok := s.tryGit(args...)
+	if !ok {
 		Fail(w, http.StatusNotFound, "Not Found")
 	}
-	return string(out), err == nil
+	return out, ok
+}
+
+func (s *Server) tryGit(args ...string) (out string, ok bool) {
+	if s.GitDir == "" {
+		return "", false
+	}
+	printed, err := exec.Command("git", append([]string{"-C", s.GitDir}, args...)...).Output()
+	return string(printed), err == nil
+}
+
+// commitAt is the commit that a ref names, or "".
+func (s *Server) commitAt(ref string) string {
+	out, _ := s.tryGit("rev-parse", "--verify", "--quiet", ref+"^{commit}")
+	return strings.TrimSpace(out)
+}
+
+func (s *Server) createRef(w http.ResponseWriter, r *http.Request) {
+	var request struct{ Ref, SHA string }
+	if !decode(w, r, &request) {
+		return
+	}
+	if _, ok := s.tryGit("update-ref", request.Ref, request.SHA, ""); !ok {
+		Fail(w, http.StatusUnprocessableEntity, "Reference already exists")
+		return
+	}
+	Reply(w, http.StatusCreated, map[string]string{"ref": request.Ref})
 }
 
 func (s *Server) getCommit(w http.ResponseWriter, r *http.Request) {
@@ -80,13 +110,14 @@ func (s *Server) getTree(w http.ResponseWriter, r *http.Request) {
 	Reply(w, http.StatusOK, tree)
 }
 
-func (s *Server) getBlob(w http.ResponseWriter, r *http.Request) {
-	content, ok := s.git(w, "cat-file", "blob", r.PathValue("sha"))
+func (s *Server) sendBlob(w http.ResponseWriter, r *http.Request, name string) {
+	content, ok := s.git(w, "cat-file", "blob", name)
 	switch {
 	case !ok:
 	case len(content) > 100<<20:
 		Fail(w, http.StatusUnprocessableEntity, "The blob is too large")
 	case strings.Contains(r.Header.Get("Accept"), ".raw"):
+		w.Header().Set("Content-Type", "application/vnd.github.raw")
 		_, _ = w.Write([]byte(content)) // It fails only once the client has gone.
 	default:
 		Reply(w, http.StatusOK, map[string][]byte{"content": []byte(content)})

@@ -1,9 +1,12 @@
 package githubtest
 
 import (
+	"cmp"
 	"net/http"
 	"slices"
 	"unicode/utf8"
+
+	"github.com/schemarelease/schemarelease/internal/github"
 )
 
 // Release is a release.
@@ -62,6 +65,8 @@ func (s *Server) editRelease(w http.ResponseWriter, r *http.Request, release Rel
 	}
 	switch {
 	case !decode(w, r, &request):
+	case r.Method == http.MethodPost && s.needsWorkflowsScope(release.Target):
+		Fail(w, http.StatusForbidden, notAccessible)
 	case utf8.RuneCountInString(release.Body) > 125_000:
 		Fail(w, http.StatusUnprocessableEntity, "body is too long (maximum is 125000 characters)")
 	case request.MakeLatest == "true" && (release.Draft || release.Prerelease):
@@ -69,9 +74,20 @@ func (s *Server) editRelease(w http.ResponseWriter, r *http.Request, release Rel
 	case release.Tag == "" || slices.ContainsFunc(s.Releases, taken):
 		Fail(w, http.StatusUnprocessableEntity, "Validation Failed: tag_name already_exists")
 	default:
+		if !release.Draft {
+			s.tryGit("tag", release.Tag, cmp.Or(release.Target, defaultBranch)) // One that exists stays where it is.
+		}
 		return release, request.MakeLatest, true
 	}
 	return release, "", false
+}
+
+const defaultBranch = "main"
+
+// needsWorkflowsScope reports a target whose workflows differ from the default branch's. A workflow's token cannot have that scope.
+func (s *Server) needsWorkflowsScope(target string) bool {
+	changed, _ := s.tryGit("diff", "--name-only", defaultBranch, cmp.Or(target, defaultBranch), "--", ".github/workflows")
+	return changed != "" && s.Login == github.ActionsLogin
 }
 
 func (s *Server) markLatest(release Release, latest bool) {

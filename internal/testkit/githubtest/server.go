@@ -45,15 +45,16 @@ type Server struct {
 	URL string
 	// Login owns the token. A name that ends in [bot] makes it an installation's token.
 	Login string
-	// Writable are the scopes that the token may write. It may read them all.
-	Writable []Scope
-	// Private refuses requests without the token.
+	// Readable and Writable are the token's scopes. One that it may write, it may read.
+	Readable, Writable []Scope
+	// Private refuses requests without the token, and reads outside its scopes.
 	Private bool
-	// GitDir is a git repository whose objects and tags are served.
+	// GitDir is a git repository whose objects and refs are served, through the API and to git.
 	GitDir string
 	// MaxTreeEntries is where a recursive tree is truncated.
 	MaxTreeEntries int
 	// GraphQL answers the queries other than that for the viewer, with the JSON of the whole response.
+	// Without it, no commit has a pull request.
 	GraphQL func(query string, variables map[string]string) string
 
 	Pulls     map[int]*Pull
@@ -76,7 +77,7 @@ type Server struct {
 func New(t testing.TB) *Server {
 	t.Helper()
 	s := &Server{
-		Login: github.ActionsLogin, Writable: []Scope{Contents, PullRequests, Checks},
+		Login: github.ActionsLogin, Readable: []Scope{Contents, PullRequests, Checks}, Writable: []Scope{Contents, PullRequests, Checks},
 		MaxTreeEntries: 100_000, Pulls: map[int]*Pull{}, t: t, mux: http.NewServeMux(),
 	}
 	s.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
@@ -128,18 +129,24 @@ func (s *Server) Handle(pattern string, handler http.HandlerFunc) {
 	s.mux.HandleFunc(method+" "+apiRoot+path, handler)
 }
 
-// route adds a route of the repository, which needs the scope to write.
+// route adds a route of the repository, which needs the scope.
 func (s *Server) route(method, path string, scope Scope, handler http.HandlerFunc) {
 	s.Handle(method+" "+RepoPath+path, func(w http.ResponseWriter, r *http.Request) {
 		switch {
-		case method == http.MethodGet || s.mayWrite(r, scope):
+		case method == http.MethodGet && s.mayRead(scope), s.mayWrite(r, scope):
 			handler(w, r)
 		case r.Header.Get("Authorization") == "":
 			Fail(w, http.StatusUnauthorized, "Requires authentication")
 		default:
-			Fail(w, http.StatusForbidden, "Resource not accessible by integration")
+			Fail(w, http.StatusForbidden, notAccessible)
 		}
 	})
+}
+
+const notAccessible = "Resource not accessible by integration"
+
+func (s *Server) mayRead(scope Scope) bool {
+	return !s.Private || slices.Contains(s.Readable, scope) || slices.Contains(s.Writable, scope)
 }
 
 func (s *Server) mayWrite(r *http.Request, scope Scope) bool {
@@ -170,7 +177,7 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 
 func (s *Server) getUser(w http.ResponseWriter, _ *http.Request) {
 	if strings.HasSuffix(s.Login, "[bot]") {
-		Fail(w, http.StatusForbidden, "Resource not accessible by integration")
+		Fail(w, http.StatusForbidden, notAccessible)
 		return
 	}
 	Reply(w, http.StatusOK, User{s.Login})
@@ -187,8 +194,12 @@ func (s *Server) query(w http.ResponseWriter, r *http.Request) {
 		Fail(w, http.StatusUnauthorized, "Requires authentication")
 	case strings.Contains(request.Query, "viewer { login }"):
 		fmt.Fprintf(w, `{"data": {"viewer": {"login": %q}}}`, s.Login)
+	case !s.mayRead(PullRequests):
+		fmt.Fprintf(w, `{"data": {"repository": {}}, "errors": [{"type": "FORBIDDEN", "message": %q}]}`, notAccessible)
 	case s.GraphQL != nil:
 		fmt.Fprint(w, s.GraphQL(request.Query, request.Variables))
+	case strings.Contains(request.Query, "repository(owner:"):
+		fmt.Fprint(w, `{"data": {"repository": {}}}`)
 	default:
 		s.t.Errorf("the GitHub stand-in does not know the query %s", request.Query)
 		Fail(w, http.StatusNotImplemented, "unknown query")
