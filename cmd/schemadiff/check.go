@@ -41,7 +41,8 @@ func checkCommand(env command.Env) *cli.Command {
 			if err != nil {
 				return err
 			}
-			if err := out.write(p.Verdict); err != nil {
+			out.anchors.Files, out.anchors.FromRoot = p.End, true
+			if err := out.write(c.Context, p.Verdict); err != nil {
 				return err
 			}
 			if !p.Verdict.Release.Passed && out.failOn != policy.FailNever {

@@ -40,7 +40,8 @@ func diffCommand(env command.Env) *cli.Command {
 			if err != nil {
 				return err
 			}
-			return out.finish(policy.Judge(cfg, before+" → "+after, result, out.judging(version)))
+			out.anchors.New = after
+			return out.finish(c.Context, policy.Judge(cfg, before+" → "+after, result, out.judging(version)))
 		},
 	}
 }

@@ -48,5 +48,5 @@ func runImpact(c *cli.Context, env command.Env) error {
 	}
 	title := fmt.Sprintf("%s → %s, in %s", before, after, pathNames(assessment.Paths))
 	verdict := policy.JudgeHits(cfg, title, hits, assessment.Rest, assessment.Unread != nil, out.judging(versioning.Tag{}))
-	return cmp.Or(assessment.Unread, out.finish(verdict))
+	return cmp.Or(assessment.Unread, out.finish(c.Context, verdict))
 }

@@ -65,7 +65,7 @@ func runScan(c *cli.Context, env command.Env) error {
 	}
 	verdict := policy.JudgeManifests(cfg, fmt.Sprintf("Manifests in %s, against Kubernetes %s", what, targets), scanned.Result(), out.judging(versioning.Tag{}))
 	verdict.Conclusion, verdict.Incomplete = scanned.Conclusion(), unread != nil
-	return cmp.Or(unread, out.finish(verdict))
+	return cmp.Or(unread, out.finish(c.Context, verdict))
 }
 
 // pathNames names PATH arguments in a title.

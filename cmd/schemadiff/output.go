@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/command"
@@ -42,6 +44,8 @@ type output struct {
 	format report.Format
 	failOn policy.FailOn
 	all    bool
+	// anchors starts as that of a command whose paths are the user's own.
+	anchors report.Anchors
 }
 
 func newOutput(c *cli.Context, env command.Env) (output, error) {
@@ -50,7 +54,8 @@ func newOutput(c *cli.Context, env command.Env) (output, error) {
 		return output{}, err
 	}
 	failOn, err := policy.ParseFailOn(c.String("fail-on"))
-	return output{env: env, format: format, failOn: failOn, all: c.Bool("all")}, err
+	anchors := report.Anchors{Dir: env.Dir, Config: c.String("config"), Getenv: env.Getenv}
+	return output{env: env, format: format, failOn: failOn, all: c.Bool("all"), anchors: anchors}, err
 }
 
 // judging has findings judged as those of a version, which may be the zero Tag.
@@ -58,13 +63,16 @@ func (o output) judging(version versioning.Tag) policy.Options {
 	return policy.Options{Now: o.env.Now(), Version: version.Version, FailOn: o.failOn, All: o.all}
 }
 
-func (o output) write(verdict policy.Verdict) error {
+func (o output) write(ctx context.Context, verdict policy.Verdict) error {
+	if o.format.IsAnchored() {
+		verdict = o.anchors.Apply(ctx, verdict)
+	}
 	return report.Write(o.env.Stdout, o.format, verdict, report.Options{Color: o.env.Color(), All: o.all})
 }
 
 // finish writes the verdict, and fails the command if a finding reaches --fail-on.
-func (o output) finish(verdict policy.Verdict) error {
-	if err := o.write(verdict); err != nil {
+func (o output) finish(ctx context.Context, verdict policy.Verdict) error {
+	if err := o.write(ctx, verdict); err != nil {
 		return err
 	}
 	if verdict.Fails(o.failOn) {

@@ -47,7 +47,7 @@ func versionsCommand(env command.Env) *cli.Command {
 			}
 			verdict := policy.Judge(cfg, "Each version against the next, in "+names, result, out.judging(versioning.Tag{}))
 			verdict.Inspection = true
-			return out.finish(verdict)
+			return out.finish(c.Context, verdict)
 		},
 	}
 }

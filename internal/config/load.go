@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"syscall"
 
 	"github.com/schemarelease/schemarelease/internal/tree"
@@ -36,26 +35,13 @@ func Load(ctx context.Context, files tree.Files, path string) (Config, error) {
 // LoadFromDisk is Load for a path from dir. With no path it looks at the root of the repository
 // that holds dir or, outside any, in dir itself. It needs no git.
 func LoadFromDisk(ctx context.Context, dir, path string) (Config, error) {
-	dir, err := filepath.Abs(dir)
-	if err != nil {
-		return Config{}, err
-	}
-	root, within := dir, "."
-	for above := dir; ; above = filepath.Dir(above) {
-		if tree.Disk(above).Has(ctx, ".git") {
-			root = above
-			within, _ = filepath.Rel(root, dir) // One is inside the other.
-			break
-		} else if above == filepath.Dir(above) {
-			break
-		}
-	}
+	root, within := tree.RootOf(ctx, dir, "")
 	from := root
 	if path != "" {
 		from = dir
 	}
 	config, err := Load(ctx, tree.Disk(from), path)
-	config.root, config.workingDir = root, filepath.ToSlash(within)
+	config.root, config.workingDir = root, within
 	return config, err
 }
 

@@ -103,8 +103,11 @@ func (c *Client) Repository() string { return c.Owner + "/" + c.Name }
 
 // Site is the root of the server's web pages and git repositories: the only place but the API that may see the token.
 func (c *Client) Site() string {
-	base := c.transport.base
-	return base.Scheme + "://" + strings.TrimPrefix(base.Host, "api.") + "/"
+	base, host := c.transport.base, c.transport.base.Host
+	if base.Path == "/" {
+		host = strings.TrimPrefix(host, "api.")
+	}
+	return base.Scheme + "://" + host + "/"
 }
 
 // GitHeader is the HTTP header that signs git in at Site.

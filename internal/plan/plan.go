@@ -70,8 +70,9 @@ type Plan struct {
 	PreviousErr error
 	// Start is the files that the changes begin from. It has no commit before a first release.
 	Start *tree.Tree
-	// Head is the commit that they end at.
+	// Head is the commit that they end at, and End its files or the working tree. A Pull has neither.
 	Head string
+	End  *tree.Tree
 	// Version is the one that was asked about, or Head's own, or else the next, spelt as its tag would be.
 	// It is the zero Tag when none can be told. Tagged says that Head has that tag already.
 	Version versioning.Tag
@@ -113,10 +114,10 @@ func Make(ctx context.Context, request Request) (*Plan, error) {
 // compare finds both ends of the range, and what differs between them.
 func (p *Plan) compare(ctx context.Context) (err error) {
 	r, repo := &p.request, p.request.History.Repo
-	end, err := p.findEnd(ctx)
-	if err != nil {
+	if p.End, err = p.findEnd(ctx); err != nil {
 		return err
 	}
+	end := p.End
 	if r.Base != "" {
 		err = p.startAtMergeBase(ctx)
 	} else {

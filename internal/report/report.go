@@ -36,6 +36,9 @@ func ParseFormat(name string) (Format, error) {
 	return Format(name), nil
 }
 
+// IsAnchored reports whether GitHub shows the format's findings on their lines, so that they need Anchors.
+func (f Format) IsAnchored() bool { return f == FormatSARIF || f == FormatActions }
+
 // Options adjust the formats that people read.
 type Options struct {
 	Color bool

@@ -212,7 +212,7 @@ func TestAnnotationsAndSARIFCarryThePlace(t *testing.T) {
 	}
 	for _, want := range []string{
 		`"version":"2.1.0"`, `"rules":[{"id":"property-removed"`, `"ruleId":"property-removed","ruleIndex":0,"level":"error"`,
-		`"artifactLocation":{"uri":"schema.json"},"region":{"startLine":7}`, `"suppressions":[{"kind":"external","justification":"unused"}]`,
+		`"artifactLocation":{"uri":"schema.json"},"region":{"startLine":7}`, `"waived":[{"ruleId":"property-removed"`, `"justification":"unused"}]}]},"results":[`,
 	} {
 		if !strings.Contains(compact.String(), want) {
 			t.Errorf("%s is not in %s", want, &compact)

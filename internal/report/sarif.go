@@ -1,12 +1,15 @@
 package report
 
 import (
+	"cmp"
+	"fmt"
 	"net/url"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/buildinfo"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -32,6 +35,8 @@ type sarifRun struct {
 		Release    *policy.Release `json:"release,omitempty"`
 		NotChecked []string        `json:"notChecked"`
 		Warnings   []string        `json:"warnings,omitempty"`
+		// Waived are no results, since code scanning would open an alert for each, suppressed or not.
+		Waived []sarifResult `json:"waived,omitempty"`
 	} `json:"properties"`
 	Results []sarifResult `json:"results"`
 }
@@ -52,7 +57,7 @@ type sarifResult struct {
 	RuleIndex    int                `json:"ruleIndex"`
 	Level        string             `json:"level"`
 	Message      sarifText          `json:"message"`
-	Locations    []sarifLocation    `json:"locations,omitempty"`
+	Locations    []sarifLocation    `json:"locations"`
 	Fingerprints map[string]string  `json:"partialFingerprints"`
 	Suppressions []sarifSuppression `json:"suppressions,omitempty"`
 }
@@ -85,6 +90,7 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 	driver.Name, driver.Version = "schemadiff", buildinfo.String()
 	properties.Verdict, properties.Bump, properties.Release = Headline(verdict), verdict.Bump, verdict.Release
 	properties.NotChecked, properties.Warnings = verdict.NotChecked, verdict.Warnings
+	seen := map[string]int{}
 	for _, finding := range verdict.Findings {
 		index := slices.IndexFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == finding.Rule })
 		if index < 0 {
@@ -97,7 +103,15 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 				Help: sarifText{strings.TrimSpace(rule.Effect + " " + rule.Advice)},
 			})
 		}
-		run.Results = append(run.Results, sarifResultOf(finding, index))
+		result, id := sarifResultOf(finding, index), fingerprint(finding)
+		// Code scanning goes by this key alone, and would otherwise make one alert of a rule's results on one line.
+		seen[finding.File+id]++
+		result.Fingerprints = map[string]string{"schemadiff/v1": id, "primaryLocationLineHash": fmt.Sprintf("%.16s:%d", id, seen[finding.File+id])}
+		if finding.Waived {
+			properties.Waived = append(properties.Waived, result)
+		} else {
+			run.Results = append(run.Results, result)
+		}
 	}
 	return sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}}
 }
@@ -105,15 +119,13 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 func sarifResultOf(finding diff.Finding, ruleIndex int) sarifResult {
 	result := sarifResult{
 		RuleID: finding.Rule, RuleIndex: ruleIndex, Level: sarifLevels[finding.Severity],
-		Message:      sarifText{sarifLiteral.Replace(AnnotationMessage(policy.Cause{Findings: []*diff.Finding{&finding}}))},
-		Fingerprints: map[string]string{"schemadiff/v1": fingerprint(finding)},
+		Message:   sarifText{sarifLiteral.Replace(AnnotationMessage(policy.Cause{Findings: []*diff.Finding{&finding}}))},
+		Locations: make([]sarifLocation, 1),
 	}
-	if finding.File != "" {
-		var location sarifLocation
-		location.Physical.Artifact.URI = (&url.URL{Path: filepath.ToSlash(finding.File)}).String()
-		location.Physical.Region.StartLine = max(finding.Line, 1)
-		result.Locations = []sarifLocation{location}
-	}
+	// Code scanning refuses the whole file for one result without a location.
+	place := &result.Locations[0].Physical
+	place.Artifact.URI = (&url.URL{Path: filepath.ToSlash(cmp.Or(finding.File, config.File))}).String()
+	place.Region.StartLine = max(finding.Line, 1)
 	if finding.Waived {
 		result.Suppressions = []sarifSuppression{{Kind: "external", Justification: finding.WaiverReason}}
 	}

@@ -40,6 +40,23 @@ func (t *Tree) Has(ctx context.Context, path string) bool {
 // Disk is a folder as it is, in a repository or not, with what git ignores. Empty means the working directory.
 type Disk string
 
+// RootOf is the root of the repository that holds dir, and dir's path from there. It needs no git.
+// Outside a repository the root is otherwise, if that is above dir, or else dir itself.
+func RootOf(ctx context.Context, dir, otherwise string) (root, within string) {
+	dir, _ = filepath.Abs(dir) // It fails only without a working directory, and then so does any read.
+	root = dir
+	for above := dir; ; above = filepath.Dir(above) {
+		isRepository := Disk(above).Has(ctx, ".git")
+		if isRepository || above == otherwise {
+			root = above
+		}
+		if isRepository || above == filepath.Dir(above) {
+			within, _ = filepath.Rel(root, dir) // One is inside the other.
+			return root, filepath.ToSlash(within)
+		}
+	}
+}
+
 // Path is where a path that starts at the folder, or an absolute one, is on disk.
 func (d Disk) Path(path string) string {
 	if filepath.IsAbs(path) {

@@ -118,7 +118,7 @@ func (r *run) putCheckRun(ctx context.Context, v review) {
 	if r.ID != DefaultID {
 		check.Name += " (" + r.ID + ")"
 	}
-	for _, cause := range report.Annotated(v.verdict.Findings) {
+	for _, cause := range report.Annotated(r.anchored(ctx, v).Findings) {
 		if cause.Lead().File != "" && policy.FailOnRisky.Catches(*cause.Lead()) && len(check.Annotations) < maxCheckAnnotations {
 			check.Annotations = append(check.Annotations, annotation(cause))
 		}
@@ -131,9 +131,6 @@ func (r *run) putCheckRun(ctx context.Context, v review) {
 
 func annotation(cause policy.Cause) github.Annotation {
 	finding := *cause.Lead()
-	if finding.InOld {
-		finding.Line = 1 // Its line in the old file is something else in the new one.
-	}
 	return github.Annotation{
 		Path: finding.File, Line: finding.Line, Failure: finding.Severity == diff.Breaking,
 		Title: report.AnnotationTitle(finding), Message: report.AnnotationMessage(cause),

@@ -89,5 +89,5 @@ func Run(ctx context.Context, options Options) (passed bool, err error) {
 	if err := ctx.Err(); err != nil {
 		return false, err
 	}
-	return review.passed(), r.finishStep(review, commentURL)
+	return review.passed(), r.finishStep(ctx, review, commentURL)
 }

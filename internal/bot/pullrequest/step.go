@@ -2,6 +2,7 @@ package pullrequest
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -10,13 +11,14 @@ import (
 	"strconv"
 
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
+	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // finishStep writes what needs no token: the log, the saved report, the job summary and the outputs.
-func (r *run) finishStep(v review, commentURL string) error {
-	logErr := r.log(v)
+func (r *run) finishStep(ctx context.Context, v review, commentURL string) error {
+	logErr := r.log(ctx, v)
 	path, saveErr := r.save(v)
 	summaryErr := r.Step.Summarize(func(maxBytes int) string {
 		return v.markdown(report.MarkdownOptions{MaxBytes: maxBytes, All: true, Overflow: "Every finding is in the JSON report, at the step's output `report-path`."})
@@ -38,14 +40,26 @@ func (r *run) finishStep(v review, commentURL string) error {
 	))
 }
 
-func (r *run) log(v review) error {
+// anchored is the verdict with its findings on lines of the pull request's files.
+func (r *run) anchored(ctx context.Context, v review) policy.Verdict {
+	anchors := report.Anchors{Dir: r.Sources.Dir, FromRoot: !r.overridden(), New: r.New, Config: r.Config, Getenv: r.Step.Getenv}
+	switch {
+	case r.sides.known() && r.untrusted():
+		anchors.Files = r.sides.current.Distrusted()
+	case r.sides.known() && r.Old == "":
+		anchors.Files = r.sides.current
+	}
+	return anchors.Apply(ctx, v.verdict)
+}
+
+func (r *run) log(ctx context.Context, v review) error {
 	var out bytes.Buffer
 	if r.DryRun {
 		out.WriteString(text.Lines(r.commentBody(v, v.breaks())))
 	}
 	switch {
 	case r.Step.InWorkflow():
-		out.WriteString(report.Annotations(v.verdict))
+		out.WriteString(report.Annotations(r.anchored(ctx, v)))
 	case !r.DryRun:
 		if err := report.Write(&out, report.FormatText, v.verdict, report.Options{}); err != nil {
 			return err
