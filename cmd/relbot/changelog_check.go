@@ -52,7 +52,7 @@ func runChangelogCheck(c *cli.Context, env command.Env) error {
 			changelog.Result
 		}{changelog.FormatVersion, result.Passed(), result})
 	case "markdown":
-		_, err = io.WriteString(env.Stdout, result.Markdown(0))
+		_, err = io.WriteString(env.Stdout, result.Markdown())
 	default:
 		_, err = io.WriteString(env.Stdout, result.Text())
 	}

@@ -1,13 +1,18 @@
 package main
 
 import (
+	"slices"
+
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/bot/pullrequest"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/text"
 )
+
+var commentModes = text.List(config.CommentMode("").Choices(), "or")
 
 func prCommand(env command.Env) *cli.Command {
 	return &cli.Command{
@@ -23,6 +28,7 @@ func prCommand(env command.Env) *cli.Command {
 			&cli.StringFlag{Name: "new", TakesFile: true, Usage: "the `SOURCE` to compare --old with"},
 			&cli.StringFlag{Name: "report", TakesFile: true, Usage: "post the JSON report in `FILE`, and compare nothing"},
 			&cli.StringFlag{Name: "fail-on", Value: string(policy.FailOnBreaking), Usage: "exit 1 from this `SEVERITY` up: breaking, risky or never"},
+			&cli.StringFlag{Name: "comment", Usage: "`WHEN` to comment: " + commentModes, DefaultText: "the config's, or always"},
 			&cli.StringFlag{Name: "id", DefaultText: "the project's name, or " + pullrequest.DefaultID, Usage: "keep the comment and check run apart from others, by `NAME`"},
 			&cli.StringFlag{Name: "output", TakesFile: true, Usage: "save the JSON report as `FILE`", DefaultText: "in $RUNNER_TEMP"},
 		}, githubFlags()...),
@@ -45,7 +51,7 @@ func prOptions(c *cli.Context, env command.Env) (options pullrequest.Options, er
 		Number: c.Int("pr"), Base: c.String("base"), Head: c.String("head"),
 		Old: c.String("old"), New: c.String("new"), Report: c.String("report"),
 		Config: c.String("config"), Project: c.String("project"), ID: c.String("id"), DryRun: c.Bool("dry-run"), Probe: probeChoice(c),
-		Sources: env.Sources(), Step: stepOf(env), Stdout: env.Stdout, Now: env.Now(),
+		Comment: config.CommentMode(c.String("comment")), Sources: env.Sources(), Step: stepOf(env), Stdout: env.Stdout, Now: env.Now(),
 	}
 	switch {
 	case c.Args().Present():
@@ -56,6 +62,8 @@ func prOptions(c *cli.Context, env command.Env) (options pullrequest.Options, er
 		return options, command.Usagef(c, "give --old and --new, or --report, but not both")
 	case c.IsSet("pr") && options.Number <= 0:
 		return options, command.Usagef(c, "--pr takes a pull request's number, not %d", options.Number)
+	case c.IsSet("comment") && !slices.Contains(options.Comment.Choices(), c.String("comment")):
+		return options, command.Usagef(c, "--comment takes %s, not %q", commentModes, options.Comment)
 	case c.IsSet("id") && !config.PlainName.MatchString(options.ID):
 		return options, command.Usagef(c, "--id takes up to 50 letters, digits, dots, dashes and underscores, not %q", options.ID)
 	}

@@ -148,7 +148,7 @@ func TestTheChangelogCheck(t *testing.T) {
 		runPR(t, stage.PullRequest(), "--fail-on", "never").Expect(t, status)
 		onlyComment(t, stage, want)
 	}
-	check(1, "Add this to `.changelog/7.txt`")
+	check(1, "fails the changelog check")
 	stage.Pull.Body = note
 	check(0, "The notes name every breaking change")
 	stage.Pull.Body = ""

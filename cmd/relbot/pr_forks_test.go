@@ -41,7 +41,7 @@ func TestTheTwoWorkflowRecipe(t *testing.T) {
 	mustNotWrite(t, stage.Server)
 
 	runPR(t, stage.WorkflowRun(), "--report", first.Outputs()["report-path"]).Expect(t, 1)
-	onlyComment(t, stage, "Unverified", "1 breaking change", "### Changelog")
+	onlyComment(t, stage, "Unverified", "1 breaking change", "Changelog:")
 	mustConclude(t, stage, stage.Pull.Head.SHA, "failure")
 	if stage.Comments[0].Pull != actionstest.Number {
 		t.Errorf("the comment is on pull request %d", stage.Comments[0].Pull)

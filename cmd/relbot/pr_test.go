@@ -96,7 +96,7 @@ func TestThreePushesLeaveOneComment(t *testing.T) {
 	t.Parallel()
 	stage := stageBreak(t, "")
 	runPR(t, stage.PullRequest()).Expect(t, 1, "Posted the comment")
-	onlyComment(t, stage, "1 breaking change", "`fifo`", "at least `v2.0.0`", "release-note:breaking-change", ".changelog/7.txt")
+	onlyComment(t, stage, "1 breaking change", "`fifo`", "at least `v2.0.0`", "release-note:breaking-change")
 
 	stage.Push(queueWith("name"))
 	runPR(t, stage.PullRequest()).Expect(t, 1, "Updated the comment")
@@ -163,11 +163,11 @@ func TestFiveThousandFindingsFitOneComment(t *testing.T) {
 	job := stage.PullRequest()
 	runPR(t, job).Expect(t, 1)
 
-	body := onlyComment(t, stage, "5000 breaking changes", " of 5000 findings", "in the job summary", "### Changelog")
+	body := onlyComment(t, stage, "5000 breaking changes", " of 5000 findings", "in the job summary", "Changelog:", "This was shortened")
 	if len(body) >= 65536 || len(body) < 50_000 {
 		t.Errorf("the comment has %d bytes", len(body))
 	}
-	if page := markdownAsHTML(t, body); strings.Count(page, "<details>") != strings.Count(page, "</details>") || !strings.Contains(page, "<h3>Changelog</h3>") {
+	if page := markdownAsHTML(t, body); strings.Count(page, "<details>") != strings.Count(page, "</details>") || !strings.Contains(page, "<summary><b>Changelog:</b>") {
 		t.Errorf("the comment is not valid Markdown; it ends:\n%s", body[len(body)-2000:])
 	}
 	mustHave(t, job.Summary(), "größe4999")
@@ -339,6 +339,7 @@ func TestPRUsage(t *testing.T) {
 		"--id takes":          {"--id", "a --> b"},
 		"OWNER/NAME":          {"--repo", "widgets"},
 		"only flags":          {"7"},
+		"--comment takes":     {"--comment", "sometimes"},
 	} {
 		commandtest.Call{Dir: outside.Dir, Env: outside.Env}.Run(t, newApp, append([]string{"pr"}, args...)...).Expect(t, 2, want)
 	}

@@ -4,7 +4,6 @@ import (
 	"path"
 	"slices"
 	"strconv"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff"
@@ -17,6 +16,8 @@ type Result struct {
 	// Unnamed lists those that no breaking-change note names.
 	Unnamed  []diff.Finding `json:"unnamed"`
 	Problems []note.Problem `json:"problems"`
+	// Missing are the notes that would name them.
+	Missing []note.Note `json:"-"`
 	// Draft holds a release-note block for each missing note. It serves as a fragment, or in a pull request's body.
 	Draft string `json:"draft"`
 	// DraftPath is a name for that fragment.
@@ -48,31 +49,12 @@ func Check(reader note.Reader, findings []diff.Finding, notes []note.Note, probl
 		return result
 	}
 	diff.Sort(result.Unnamed)
-	result.Draft = Draft(changes.entries(unnamed))
+	result.Missing = changes.entries(unnamed)
+	result.Draft = Draft(result.Missing)
 	name := "NUMBER"
 	if number > 0 {
 		name = strconv.Itoa(number)
 	}
 	result.DraftPath = path.Join(reader.FragmentDir(), name+".txt")
 	return result
-}
-
-// TypeOf is the go-changelog type to write for a note.
-func TypeOf(n note.Note) string {
-	switch {
-	case n.Source != note.FromSchema && n.Type != "":
-		return n.Type
-	case n.Kind == note.Breaking:
-		return "breaking-change"
-	}
-	return string(n.Kind)
-}
-
-// Draft is notes as one go-changelog fragment.
-func Draft(notes []note.Note) string {
-	blocks := make([]string, len(notes))
-	for i, n := range notes {
-		blocks[i] = note.Fragment(TypeOf(n), n.Text)
-	}
-	return strings.Join(blocks, "\n")
 }

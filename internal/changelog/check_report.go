@@ -2,10 +2,8 @@ package changelog
 
 import (
 	"fmt"
-	"sort"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -68,56 +66,31 @@ func (r Result) Text() string {
 	return out + "\n" + advice + ": relbot changelog new\n\n" + text.Lines(r.Draft)
 }
 
-// Markdown is the outcome for a comment, with no heading, in at most maxBytes unless that is 0.
-// When it must be cut, most of the room goes to whole blocks of the draft.
-func (r Result) Markdown(maxBytes int) string {
-	const shortened = "\nThis was shortened. `relbot changelog check` prints all of it.\n"
-	headline, items := r.Headline()+"\n", r.markdownItems()
-	blocks, _ := note.Blocks(r.Draft)
-	if whole := headline + strings.Join(items, "") + r.markdownDraft(blocks); maxBytes == 0 || len(whole) <= maxBytes {
-		return whole
-	}
-	room := maxBytes - len(headline) - len(shortened)
-	if room < 0 {
-		return ""
-	}
-	list := ""
-	for _, item := range items {
-		if size := len(list) + len(item); size > room || len(blocks) > 0 && size > room/4 {
-			break
-		}
-		list += item
-	}
-	fitting := sort.Search(len(blocks), func(i int) bool { return len(list)+len(r.markdownDraft(blocks[:i+1])) > room })
-	return headline + list + r.markdownDraft(blocks[:fitting]) + shortened
-}
-
-// markdownItems lists the faults, then the unnamed breaks. The first item opens the list with a blank line.
-func (r Result) markdownItems() []string {
-	var items []string
-	for _, problem := range r.Problems {
-		items = append(items, "- "+text.Code(problem.Place())+": "+text.Prose(problem.Message)+"\n")
-	}
+// Markdown is the outcome, with no heading.
+func (r Result) Markdown() string {
+	items := r.ProblemsInMarkdown()
 	for _, cause := range policy.Causes(r.Unnamed) {
-		items = append(items, "- "+text.Code(subjectOf(cause.Lead()).address())+": "+text.Prose(cause.Lead().Message)+elsewhere(cause)+"\n")
+		items = append(items, text.Code(subjectOf(cause.Lead()).address())+": "+text.Prose(cause.Lead().Message)+elsewhere(cause))
 	}
+	out := r.Headline() + "\n"
 	if len(items) > 0 {
-		items[0] = "\n" + items[0]
+		out += "\n- " + strings.Join(items, "\n- ") + "\n"
 	}
-	return items
-}
-
-func (r Result) markdownDraft(blocks []note.Block) string {
-	if len(blocks) == 0 {
-		return ""
-	}
-	fragments := make([]string, len(blocks))
-	for i, block := range blocks {
-		fragments[i] = note.Fragment(block.Type, block.Body)
+	if r.Draft == "" {
+		return out
 	}
 	advice := "Add this to " + text.Code(r.DraftPath) + " or to"
 	if r.ForChangie {
 		advice = "Run `relbot changelog new`, or add this to"
 	}
-	return "\n" + advice + " the pull request's description:\n\n" + text.Fenced("text", strings.Join(fragments, "\n"))
+	return out + "\n" + advice + " the pull request's description:\n\n" + text.Fenced("text", r.Draft)
+}
+
+// ProblemsInMarkdown has a line for each fault of the notes.
+func (r Result) ProblemsInMarkdown() []string {
+	lines := make([]string, len(r.Problems))
+	for i, problem := range r.Problems {
+		lines[i] = text.Code(problem.Place()) + ": " + text.Prose(problem.Message)
+	}
+	return lines
 }

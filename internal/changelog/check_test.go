@@ -2,7 +2,6 @@ package changelog
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"testing"
@@ -128,27 +127,11 @@ func TestAProviderThatActsIsNoOtherSubject(t *testing.T) {
 	}
 }
 
-func TestMarkdownFitsAndStaysClosed(t *testing.T) {
+func TestTheDraftInMarkdownStaysClosed(t *testing.T) {
 	result := (Pull{Number: 7}).Check(note.Reader{}, []diff.Finding{removal("resource", "acme_queue", "```@org/team"), removal("resource", "b", "c")})
-	whole := result.Markdown(0)
+	whole := result.Markdown()
 	if !strings.Contains(whole, "`.changelog/7.txt`") || !strings.HasSuffix(whole, "\n``````\n") {
 		t.Errorf("got\n%s", whole)
-	}
-	for limit := 1; limit < len(whole); limit += 7 {
-		if cut := result.Markdown(limit); len(cut) > limit || strings.Count(cut, "\n``````")%2 != 0 {
-			t.Fatalf("a limit of %d gave\n%s", limit, cut)
-		}
-	}
-}
-
-func TestACutReportKeepsItsDraft(t *testing.T) {
-	var findings []diff.Finding
-	for i := range 200 {
-		findings = append(findings, removal("resource", "acme_queue", fmt.Sprint("field_", i)))
-	}
-	cut := (Pull{}).Check(note.Reader{}, findings).Markdown(8000)
-	if len(cut) > 8000 || strings.Count(cut, "release-note:") < 30 || !strings.Contains(cut, "\n```\n````\n\nThis was shortened.") {
-		t.Errorf("got\n%s", cut)
 	}
 }
 

@@ -27,6 +27,10 @@ const (
   output-optional: risky
 `
 	starterRest = `
+github:
+  # Most pull requests touch no schema, so comment only where there is something to say.
+  comment: changes
+
 # A planned major release. Until it is tagged, breaking changes pass on the trunk.
 # release:
 #   next: v5.0.0

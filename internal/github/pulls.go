@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"time"
 
 	gh "github.com/google/go-github/v66/github"
 )
@@ -14,6 +15,7 @@ type Pull struct {
 	Number           int
 	Title, Body      string
 	Author           string
+	Created          time.Time
 	BaseRef, BaseSHA string
 	HeadSHA          string
 	// DefaultBranch is that of the base's repository, and empty when it is not known.
@@ -28,7 +30,7 @@ type Pull struct {
 // NewPull converts a pull request from the API or from an event.
 func NewPull(pull *gh.PullRequest) Pull {
 	converted := Pull{
-		Number: pull.GetNumber(), Title: pull.GetTitle(), Body: pull.GetBody(), Author: pull.GetUser().GetLogin(),
+		Number: pull.GetNumber(), Title: pull.GetTitle(), Body: pull.GetBody(), Author: pull.GetUser().GetLogin(), Created: pull.GetCreatedAt().Time,
 		BaseRef: pull.GetBase().GetRef(), BaseSHA: pull.GetBase().GetSHA(), DefaultBranch: pull.GetBase().GetRepo().GetDefaultBranch(),
 		HeadSHA: pull.GetHead().GetSHA(), HeadRepository: pull.GetHead().GetRepo().GetFullName(),
 	}

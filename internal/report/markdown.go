@@ -12,7 +12,7 @@ import (
 
 // MarkdownOptions adjust a Markdown report.
 type MarkdownOptions struct {
-	// MaxBytes, unless it is 0, is the most that the report may take. The worst findings are kept.
+	// MaxBytes is the most that the report may take. The worst findings are kept. Only Markdown takes 0, for no limit.
 	MaxBytes int
 	// Overflow is a sentence of Markdown that says where the findings that were cut can be read.
 	Overflow string
@@ -29,51 +29,63 @@ var markdownStyle = style{name: text.Code, prose: text.Prose}
 
 // Markdown is the report as GitHub-flavoured Markdown. It stays valid whatever it is cut to.
 func Markdown(verdict policy.Verdict, options MarkdownOptions) string {
-	heading, opening, closing := markdownHeading(verdict), markdownOpening(verdict), markdownClosing(verdict)
+	page := layout{heading: markdownHeading(verdict), opening: []string{markdownOpening(verdict)}, closing: markdownClosing(verdict)}
 	if options.Published {
-		heading, closing = "### "+text.Markdown(tally(verdict))+".\n", nil
+		page.heading, page.closing = "### "+text.Markdown(tally(verdict))+".\n", nil
 	}
 	if options.Listed != nil && len(options.Listed) < len(verdict.Findings) {
-		opening, verdict.Findings = opening+"\nWhat the notes above tell of is not listed again.\n", options.Listed
+		page.opening[0], verdict.Findings = page.opening[0]+"\nWhat the notes above tell of is not listed again.\n", options.Listed
 	}
-	groups := outline(verdict.Findings)
+	page.groups, page.total = outline(verdict.Findings), len(verdict.Findings)
 	if options.Published {
-		for _, g := range groups {
+		for _, g := range page.groups {
 			g.rule.Advice = ""
 		}
 	}
-	body, _ := markdownFindings(verdict, groups, options.All, math.MaxInt)
-	if whole := heading + opening + body + strings.Join(closing, ""); options.MaxBytes == 0 || len(whole) <= options.MaxBytes {
+	return page.within(options)
+}
+
+// layout is a report's parts, in order.
+type layout struct {
+	heading string
+	opening []string
+	groups  []*group
+	closing []string
+	// total counts the report's findings, and shown those that the heading holds.
+	total, shown int
+}
+
+// within writes the parts that fit.
+func (l layout) within(options MarkdownOptions) string {
+	body, _ := markdownFindings(l.groups, options.All, math.MaxInt)
+	if whole := l.heading + strings.Join(l.opening, "") + body + strings.Join(l.closing, ""); options.MaxBytes == 0 || len(whole) <= options.MaxBytes {
 		return whole
 	}
-	total := len(verdict.Findings)
 	notice := func(shown int) string {
-		if shown < total {
-			return strings.TrimRight(fmt.Sprintf("\nShowing %d of %d findings, worst first. %s", shown, total, options.Overflow), " ") + "\n"
+		if shown < l.total {
+			return strings.TrimRight(fmt.Sprintf("\nShowing %d of %d findings, worst first. %s", shown, l.total, options.Overflow), " ") + "\n"
 		}
 		return strings.TrimRight("\nThis report was shortened. "+options.Overflow, " ") + "\n"
 	}
-	room := options.MaxBytes - len(heading) - max(len(notice(total-1)), len(notice(total)))
+	room := options.MaxBytes - len(l.heading) - max(len(notice(l.total-1)), len(notice(l.total)))
 	if room < 0 {
-		if len(heading) > options.MaxBytes {
+		if len(l.heading) > options.MaxBytes {
 			return ""
 		}
-		return heading
+		return l.heading
 	}
 	// No other part may crowd out the findings.
-	fit := func(part string) string {
-		if len(part) > room/4 {
-			return ""
+	fit := func(parts []string) (kept string) {
+		for _, part := range parts {
+			if len(part) <= room/4 {
+				kept, room = kept+part, room-len(part)
+			}
 		}
-		room -= len(part)
-		return part
+		return kept
 	}
-	opening = fit(opening)
-	for i, part := range closing {
-		closing[i] = fit(part)
-	}
-	body, shown := markdownFindings(verdict, groups, options.All, room)
-	return heading + opening + body + notice(shown) + strings.Join(closing, "")
+	opening, closing := fit(l.opening), fit(l.closing)
+	body, shown := markdownFindings(l.groups, options.All, room)
+	return l.heading + opening + body + notice(l.shown+shown) + closing
 }
 
 func markdownHeading(verdict policy.Verdict) string {
@@ -95,71 +107,94 @@ func markdownOpening(verdict policy.Verdict) string {
 }
 
 func markdownClosing(verdict policy.Verdict) []string {
-	closing := []string{markdownList("\n**Warnings**\n", verdict.Warnings), markdownList("\n**Not checked**\n", verdict.NotChecked)}
-	accepting := ""
-	for _, offer := range offers(verdict) {
-		accepting += "\n" + text.Prose(offer.Lead) + "\n\n" + text.Fenced("yaml", offer.Config)
-	}
-	if accepting != "" {
-		closing = append(closing, "\n<details><summary>To accept these changes</summary>\n"+accepting+closeDetails)
-	}
+	closing := []string{markdownList("\n**Warnings**\n", verdict.Warnings), markdownList("\n**Not checked**\n", verdict.NotChecked), markdownOffers(offers(verdict), "")}
 	if verdict.Conclusion != "" {
 		closing = append(closing, "\n"+text.Prose(verdict.Conclusion)+"\n")
 	}
 	return closing
 }
 
-func markdownList(heading string, lines []string) string {
-	if len(lines) == 0 {
-		return ""
+// markdownOffers folds the offers. elsewhere ends one that has no config of its own.
+func markdownOffers(offered []offer, elsewhere string) string {
+	parts := make([]string, len(offered))
+	for i, one := range offered {
+		if parts[i] = text.Prose(one.Lead) + " " + elsewhere + "\n"; one.Config != "" {
+			parts[i] = text.Prose(one.Lead) + "\n\n" + text.Fenced("yaml", one.Config)
+		}
 	}
-	list := heading + "\n"
-	for _, line := range lines {
-		list += "- " + text.Prose(line) + "\n"
-	}
-	return list
+	return Fold("To accept these changes", strings.Join(parts, "\n"))
 }
 
-const closeDetails = "\n</details>\n"
+func inProse(sentences []string) []string {
+	lines := make([]string, len(sentences))
+	for i, sentence := range sentences {
+		lines[i] = text.Prose(sentence)
+	}
+	return lines
+}
+
+func markdownList(heading string, sentences []string) string {
+	if len(sentences) == 0 {
+		return ""
+	}
+	return heading + "\n" + Bullets(inProse(sentences), math.MaxInt)
+}
+
+const openDetails, closeDetails = "\n<details><summary>", "\n</details>\n"
+
+// Fold is Markdown behind a summary, or nothing for no Markdown. The summary is HTML, so it must hold no text of a user's.
+func Fold(summary, markdown string) string {
+	if markdown == "" {
+		return ""
+	}
+	return openDetails + summary + "</summary>\n\n" + markdown + closeDetails
+}
 
 // markdownFindings writes whole items, worst first, until room runs out. It counts the findings that it wrote.
-func markdownFindings(verdict policy.Verdict, groups []*group, all bool, room int) (body string, shown int) {
+func markdownFindings(groups []*group, all bool, room int) (body string, shown int) {
 	var out strings.Builder
-	folded := false
-	finish := func() (string, int) {
-		if folded {
-			out.WriteString(closeDetails)
+	fold := ""
+	closing := func() string {
+		if fold == "" {
+			return ""
 		}
-		return out.String(), shown
+		return closeDetails
 	}
 	for _, g := range groups {
 		lead := markdownGroupLead(g)
-		if g.level == levelSafe && !folded {
-			lead = "\n<details><summary>" + text.Count(verdict.Causes.Safe, "safe change") + "</summary>\n" + lead
+		if g.fold != fold {
+			lead = closing() + openDetails + g.fold + "</summary>\n" + lead
 		}
 		for _, it := range g.items {
 			headline, details := it.lines(markdownStyle, all)
-			if first := it.Lead(); first.Rule.Is(diff.AboutManifests) && position(first) != "" {
-				headline += " (" + text.Code(position(first)) + ")"
-			}
-			piece := lead + "- " + strings.Join(append([]string{headline}, details...), "\n  - ") + "\n"
+			piece := lead + "- " + strings.Join(append([]string{it.positioned(headline)}, details...), "\n  - ") + "\n"
 			if len(piece)+len(closeDetails) > room-out.Len() {
-				return finish()
+				return out.String() + closing(), shown
 			}
 			out.WriteString(piece)
-			lead, folded, shown = "", g.level == levelSafe, shown+len(it.Findings)
+			lead, fold, shown = "", g.fold, shown+len(it.Findings)
 		}
 	}
-	return finish()
+	return out.String() + closing(), shown
+}
+
+// positioned adds the file and the line to the headline of a scan's item.
+func (it *item) positioned(headline string) string {
+	if first := it.Lead(); first.Rule.Is(diff.AboutManifests) && position(first) != "" {
+		return headline + " (" + text.Code(position(first)) + ")"
+	}
+	return headline
 }
 
 func markdownGroupLead(g *group) string {
 	title := fmt.Sprintf("%s (%s)", g.rule.Title, text.Code(string(g.rule.ID)))
-	switch g.level {
-	case levelSafe:
+	switch {
+	case g.level == levelSafe:
 		return "\n" + title + "\n\n"
-	case levelWaived:
-		return "\n#### Waived: " + title + "\n\n"
+	case g.level == levelWaived, g.explained:
+		return "\n#### " + string(g.level) + ": " + title + "\n\n"
 	}
-	return "\n#### " + string(g.level) + ": " + title + "\n\n" + text.Prose(g.rule.Effect+" "+g.rule.Advice) + "\n\n"
+	return "\n#### " + string(g.level) + ": " + title + "\n\n" + g.explanation() + "\n\n"
 }
+
+func (g *group) explanation() string { return text.Prose(g.rule.Effect + " " + g.rule.Advice) }

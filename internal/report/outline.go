@@ -170,6 +170,9 @@ type group struct {
 	level level
 	rule  diff.Rule
 	items []*item
+	// fold, unless empty, is the summary of the fold that it is in. explained says that the rule's effect has been told already.
+	fold      string
+	explained bool
 }
 
 // item is one cause.
@@ -188,8 +191,12 @@ func outline(findings []diff.Finding) []*group {
 	var groups []*group
 	several := slices.ContainsFunc(findings, func(f diff.Finding) bool { return f.Schema != findings[0].Schema })
 	byKey, members := map[groupKey]*group{}, map[*group][]*diff.Finding{}
+	safe := 0
 	for _, cause := range policy.Causes(findings) {
 		key := groupKey{levelOf(cause.Lead()), cause.Lead().Rule}
+		if key.level == levelSafe {
+			safe++
+		}
 		if byKey[key] == nil {
 			byKey[key] = &group{level: key.level, rule: key.rule.Row()}
 			groups = append(groups, byKey[key])
@@ -198,7 +205,9 @@ func outline(findings []diff.Finding) []*group {
 		g.items, members[g] = append(g.items, &item{cause, several}), append(members[g], cause.Lead())
 	}
 	for _, g := range groups {
-		g.rule.Advice = g.rule.AdviceOn(members[g]...)
+		if g.rule.Advice = g.rule.AdviceOn(members[g]...); g.level == levelSafe {
+			g.fold = text.Count(safe, "safe change")
+		}
 	}
 	levels, rules := []level{levelBreaking, levelRisky, levelWaived, levelSafe}, diff.RuleNames()
 	slices.SortStableFunc(groups, func(a, b *group) int {

@@ -121,6 +121,7 @@ func TestTextFromASchemaStaysText(t *testing.T) {
 	for _, text := range hostile {
 		verdict := hostileVerdict(text)
 		checkMarkdown(t, report.Markdown(verdict, report.MarkdownOptions{}))
+		checkMarkdown(t, report.Comment(verdict, report.Additions{}, report.MarkdownOptions{MaxBytes: 65535}))
 		for _, name := range report.FormatNames() {
 			got := written(t, report.Format(name), verdict, report.Options{All: true})
 			isData := name == "json" || name == "sarif"
@@ -156,7 +157,11 @@ func TestMarkdownCutToAnySizeStaysValid(t *testing.T) {
 		}
 		verdict, limit := verdictOf(findings...), rapid.IntRange(1, 4000).Draw(t, "limit")
 		verdict.SuggestedWaivers = "waivers:\n  - subject: '```'\n"
-		got := report.Markdown(verdict, report.MarkdownOptions{MaxBytes: limit, Overflow: "See the summary."})
+		options := report.MarkdownOptions{MaxBytes: limit, Overflow: "See the summary."}
+		got := report.Markdown(verdict, options)
+		if rapid.Bool().Draw(t, "as a comment") {
+			got = report.Comment(verdict, report.Additions{}, options)
+		}
 		checkMarkdown(t, got)
 		if len(got) > limit || got != "" && !strings.Contains(got, report.Headline(verdict)) {
 			t.Fatalf("%d bytes for a limit of %d:\n%s", len(got), limit, got)

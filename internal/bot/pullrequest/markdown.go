@@ -2,7 +2,6 @@ package pullrequest
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/report"
@@ -32,18 +31,21 @@ func (r *run) pointerToSummary() string {
 
 // markdown is the whole review, within options.MaxBytes. The findings take the room that the rest leaves.
 func (v review) markdown(options report.MarkdownOptions) string {
-	share := options.MaxBytes / 8
-	opening := v.notices()
-	closing := v.versionSentence() +
-		section("This pull request changes how it is judged", bullets(v.configChanges, share)) +
-		section("Kubernetes support", bullets(kubernetesSupport(v.changes()), share)) +
-		section("Changelog", v.notesMarkdown(share))
-	options.MaxBytes = max(options.MaxBytes-len(opening)-len(closing), 1)
-	verdict := v.verdict
+	warning := ""
+	if v.unverified {
+		warning = "> **Unverified.** This report was made by the fork's own workflow run, which its author controls.\n\n"
+	}
+	share, verdict := options.MaxBytes/10, v.verdict
+	options.MaxBytes = max(options.MaxBytes-len(warning), 1)
 	if v.acceptance == accepted || v.planned {
 		verdict.SuggestedPlan, verdict.SuggestedWaivers = "", ""
 	}
-	return opening + report.Markdown(verdict, options) + closing
+	support := kubernetesSupport(v.changes())
+	return warning + report.Comment(verdict, report.Additions{
+		Notices: v.notices(), Sentence: v.versionSentence(),
+		Shown: report.Listed("This pull request changes how it is judged", v.configChanges, share),
+		Folds: v.notesFold(share) + report.Fold("Kubernetes support: "+text.Count(len(support), "API"), report.Bullets(support, share)),
+	}, options)
 }
 
 // isQuiet reports that there is nothing to tell.
@@ -51,17 +53,16 @@ func (v review) isQuiet() bool {
 	return v.passed() && len(v.verdict.Findings)+len(v.verdict.Warnings)+len(v.configChanges) == 0 && (v.notes == nil || v.notes.Passed())
 }
 
-// notices come before the verdict, because they change how it is to be read.
-func (v review) notices() string {
-	notices := ""
-	if v.unverified {
-		notices = "> **Unverified.** This report was made by the fork's own workflow run, which its author controls.\n\n"
+// notices say what decides the run, beside the findings.
+func (v review) notices() (notices string) {
+	lacking := ""
+	if v.lacksRequiredNotes() {
+		lacking = "This pull request fails the changelog check, which the config requires. The last folds say what to add."
 	}
-	if v.missingEntry != "" {
-		notices += "> " + v.missingEntry + "\n"
-	}
-	if sentence := v.acceptanceSentence(text.Code); sentence != "" {
-		notices += "> " + sentence + "\n\n"
+	for _, sentence := range []string{v.missingEntry, lacking, v.acceptanceSentence(text.Code)} {
+		if sentence != "" {
+			notices += "\n> " + sentence + "\n"
+		}
 	}
 	return notices
 }
@@ -85,42 +86,24 @@ func (v review) versionSentence() string {
 	if !v.next.Exists() || v.verdict.Release != nil {
 		return ""
 	}
-	sentence := fmt.Sprintf("\n**Next version:** at least %s, after %s.", text.Code(v.next.Name), text.Code(v.previous.Name))
+	sentence := fmt.Sprintf("**Next version:** at least %s, after %s.", text.Code(v.next.Name), text.Code(v.previous.Name))
 	if line := v.previous.Line; line != nil && !line.Holds(v.next.Version) {
 		sentence += fmt.Sprintf(" That is off the %s line, which this pull request is for.", line)
 	}
 	return sentence + "\n"
 }
 
-func (v review) notesMarkdown(maxBytes int) string {
-	if v.notes == nil || v.notes.Passed() && (v.verdict.Summary.Breaking == 0 || v.verdict.Impact != nil) {
+// notesFold is the changelog check, with the faults of the notes and a draft of those that are missing.
+func (v review) notesFold(maxBytes int) string {
+	switch {
+	case v.notes == nil || v.notes.Passed() && (v.verdict.Summary.Breaking == 0 || v.verdict.Impact != nil):
 		return ""
+	case v.notes.Passed():
+		return "\n**Changelog:** " + v.notes.Headline() + "\n"
 	}
-	return v.notes.Markdown(max(maxBytes, 1))
-}
-
-func section(heading, body string) string {
-	if body == "" {
-		return ""
+	faults := report.Bullets(v.notes.ProblemsInMarkdown(), maxBytes/2)
+	if faults != "" && len(v.notes.Missing) > 0 {
+		faults += "\n"
 	}
-	return "\n### " + heading + "\n\n" + body
-}
-
-// bullets lists the lines that fit, and counts the rest.
-func bullets(lines []string, maxBytes int) string {
-	const rest = "- And %d more.\n"
-	var list strings.Builder
-	left := 0
-	for _, line := range lines {
-		// One long line must not hide those after it.
-		if item := "- " + line + "\n"; list.Len()+len(item)+2*len(rest) <= maxBytes {
-			list.WriteString(item)
-		} else {
-			left++
-		}
-	}
-	if left > 0 {
-		fmt.Fprintf(&list, rest, left)
-	}
-	return list.String()
+	return report.Fold("<b>Changelog:</b> "+v.notes.Headline(), faults+v.draft.within(v.notes.Missing, maxBytes-len(faults)))
 }

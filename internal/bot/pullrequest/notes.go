@@ -5,8 +5,6 @@ import (
 	"context"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -31,7 +29,9 @@ func (r *run) checkNotes(ctx context.Context, v *review, pull github.Pull) error
 	}
 	switch {
 	case err == nil:
-		v.notes = new(written.Check(reader, v.changes()))
+		if v.notes = new(written.Check(reader, v.changes())); len(v.notes.Missing) > 0 {
+			v.draft = r.draftFor(ctx, reader, cfg.Changelog, pull, *v.notes)
+		}
 		if v.settings.RequireEntry && (cfg.Project == nil || slices.ContainsFunc(written.Files, cfg.Owns)) && written.LacksNote(reader, cfg.Changelog.Exclude) {
 			v.missingEntry = howToAddNote(reader, pull.Number)
 		}
@@ -46,15 +46,15 @@ func (r *run) checkNotes(ctx context.Context, v *review, pull github.Pull) error
 func howToAddNote(reader note.Reader, number int) string {
 	way := "add an entry to the changelog"
 	switch {
-	case reader.KeepsFragments && (reader.Uses(note.FromFragment) || reader.Uses(note.FromChangie)), len(reader.Sources) > 0 && reader.Uses(note.FromFragment):
-		way = fmt.Sprintf("commit the fragment that `relbot changelog new --type TYPE --body TEXT %s` writes", cmp.Or(strings.TrimLeft(strconv.Itoa(number), "0"), "NUMBER"))
+	case reader.KeepsChangie(), keepsFragments(reader):
+		way = fmt.Sprintf("commit the fragment that `relbot changelog new --type TYPE --body TEXT %s` writes", numberOrPlaceholder(number))
 	case reader.Uses(note.FromBody):
 		way += ", or a `release-note` block to the description"
 	}
 	if reader.Uses(note.FromConventional) {
 		way += ", or give the title a type such as `fix:`"
 	}
-	return "This pull request has no release note. To give it one, " + way + ". If users need none, add the label `skip-changelog`.\n"
+	return "This pull request has no release note. To give it one, " + way + ". If users need none, add the label `skip-changelog`."
 }
 
 // readNotes lists the files that the pull request touches. It reads the fragments among them, and the changelog.

@@ -3,6 +3,7 @@ package pullrequest
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
@@ -35,6 +36,8 @@ type review struct {
 	configChanges []string
 	// notes is nil when the changelog was not checked.
 	notes *changelog.Result
+	// draft is nil unless a note is missing.
+	draft draft
 	// missingEntry, unless empty, is Markdown that asks for the note that github.requireEntry wants.
 	missingEntry string
 	acceptance   acceptance
@@ -135,6 +138,9 @@ func (r *run) readRepository(ctx context.Context) (err error) {
 	}
 	if r.cfg, err = r.readConfig(ctx); err != nil {
 		return err
+	}
+	if r.cfg.GitHub.Comment = cmp.Or(r.Comment, r.cfg.GitHub.Comment); r.cfg.GitHub.Validate() != nil {
+		return fmt.Errorf("--comment %s: %w", r.Comment, r.cfg.GitHub.Validate())
 	}
 	// Findings from elsewhere need no project.
 	if r.Project != "" || !r.overridden() {

@@ -34,6 +34,8 @@ type Options struct {
 	Project string
 	FailOn  policy.FailOn
 	Probe   probe.Choice
+	// Comment, unless empty, takes the place of the config's github.comment.
+	Comment config.CommentMode
 	// ID keeps this report's comment and check run apart from others on the same pull request.
 	// Empty means the project's name, or DefaultID.
 	ID string

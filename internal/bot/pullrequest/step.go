@@ -74,7 +74,9 @@ func (r *run) log(ctx context.Context, v review) error {
 	if v.lacksRequiredNotes() {
 		fmt.Fprint(r.Step.Log, text.Lines(v.notes.Text()))
 	}
-	fmt.Fprint(r.Step.Log, v.missingEntry)
+	if v.missingEntry != "" {
+		r.Step.Say(v.missingEntry)
+	}
 	return nil
 }
 

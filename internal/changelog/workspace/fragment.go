@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -67,35 +65,14 @@ func (w *Workspace) Draft(ctx context.Context, f NewFragment) ([]note.File, erro
 		return nil, nil
 	}
 	if w.Reader.KeepsChangie() {
-		return w.changieDrafts(notes, name, changie.Answers{Number: note.NumberOf(name + ".txt"), Component: f.Component, Custom: f.Custom, Time: w.Now})
+		files, toFill, err := changelog.ChangieDrafts(w.Reader, notes, name, changie.Answers{Number: note.NumberOf(name + ".txt"), Component: f.Component, Custom: f.Custom, Time: w.Now})
+		w.Warnings = append(w.Warnings, toFill...)
+		return files, err
 	}
 	if len(w.Reader.Sources) == 0 && !w.Reader.KeepsFragments && !changelog.UsesReleasePlease(ctx, w.root) {
 		w.warn("This is the repository's first fragment, and where fragments are kept, titles and commits are no notes. To keep those, list them under changelog.sources.")
 	}
 	return []note.File{{Path: path.Join(w.Reader.FragmentDir(), name+".txt"), Data: []byte(changelog.Draft(notes))}}, nil
-}
-
-// changieDrafts is notes as changie fragments, one each, named after stem.
-func (w *Workspace) changieDrafts(notes []note.Note, stem string, answers changie.Answers) ([]note.File, error) {
-	files := make([]note.File, len(notes))
-	for i, n := range notes {
-		fragment, err := w.Reader.ChangieFragment(n, changelog.TypeOf(n), answers)
-		if err != nil {
-			return nil, err
-		}
-		files[i].Path = path.Join(w.Reader.Changie.UnreleasedDir(), fmt.Sprintf("%s-%s-%d.yaml", stem, w.Now.Format("20060102-150405"), i+1))
-		if files[i].Data, err = yaml.Marshal(fragment); err != nil {
-			return nil, err
-		}
-		needsComponent, keys := w.Reader.Changie.Unanswered(fragment)
-		if needsComponent {
-			w.warn("%s has no component. Add one, or give --component.", files[i].Path)
-		}
-		if keys != nil {
-			w.warn("%s leaves %s empty. Fill that in, or give --custom %s=VALUE.", files[i].Path, text.List(keys, "and"), keys[0])
-		}
-	}
-	return files, nil
 }
 
 func (w *Workspace) fragmentName(ctx context.Context, given string) (string, error) {

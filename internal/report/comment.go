@@ -1,0 +1,152 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/text"
+)
+
+const (
+	// screenLines is the room for rules and their causes above the folds, and likeCauses that for the causes of one rule.
+	screenLines, likeCauses = 8, 5
+	// longestLine is the most that a cause may take there, in bytes.
+	longestLine = 700
+	// waiversInComment is how many waivers are worth pasting. More would only list the causes once again.
+	waiversInComment = 3
+)
+
+// Additions are what a comment says beside the verdict, in Markdown.
+type Additions struct {
+	// Notices follow the headline, and Sentence the one that says what was compared.
+	Notices, Sentence string
+	// Shown stands above the folds, and Folds after the report's own.
+	Shown, Folds string
+}
+
+// Comment is the report as a pull request's comment: the verdict and its worst causes on one screen, and the rest in folds.
+// Like Markdown, it stays valid whatever it is cut to.
+func Comment(verdict policy.Verdict, more Additions, options MarkdownOptions) string {
+	groups := outline(verdict.Findings)
+	screen, shown := takeScreen(groups, options.MaxBytes/8)
+	foldAll(groups)
+	page := layout{heading: markdownHeading(verdict) + more.Notices + screen, groups: groups, shown: shown, total: len(verdict.Findings)}
+	page.opening = []string{markdownOpening(verdict) + more.Sentence, more.Shown, Listed("Warnings", inProse(verdict.Warnings), options.MaxBytes/8)}
+	if verdict.Conclusion != "" {
+		page.opening = append(page.opening, "\n"+text.Prose(verdict.Conclusion)+"\n")
+	}
+	offered := offers(verdict)
+	if last := len(offered) - 1; verdict.SuggestedWaivers != "" && verdict.Causes.Breaking > waiversInComment && !options.All {
+		offered[last] = offer{Lead: "Waive only what is really harmless, since it then ships in any release. The waivers to paste are left out here."}
+	}
+	page.closing = []string{
+		markdownOffers(offered, options.Overflow), more.Folds,
+		Fold(fmt.Sprintf("Not checked (%d)", len(verdict.NotChecked)), Bullets(inProse(verdict.NotChecked), options.MaxBytes/8)),
+	}
+	// A blank line between two folds would only take up the screen.
+	return strings.ReplaceAll(page.within(options), closeDetails+openDetails, closeDetails+openDetails[1:])
+}
+
+// takeScreen writes the first causes of the worst rules, a line each, and takes them out of their groups.
+// It counts the findings that it took.
+func takeScreen(groups []*group, maxBytes int) (screen string, taken int) {
+	lines, left := make([][]string, len(groups)), screenLines
+	rest := make([][]*item, len(groups))
+	// Each rule gets one cause before any gets a second.
+	for round := range likeCauses {
+		for i, g := range groups {
+			if g.level != levelBreaking && g.level != levelRisky || round >= len(g.items) || len(lines[i]) < min(round, 1) {
+				continue
+			}
+			line, whole := g.items[round].onOneLine()
+			added := []string{"  - " + line + "\n"}
+			if round == 0 {
+				added = slices.Insert(added, 0, fmt.Sprintf("- **%s: %s** (%s). %s\n", g.level, g.rule.Title, text.Code(string(g.rule.ID)), g.explanation()))
+			}
+			size := len(strings.Join(added, ""))
+			fits := len(added) <= left && size <= maxBytes && len(line) <= longestLine
+			if fits {
+				lines[i], left, maxBytes = append(lines[i], added...), left-len(added), maxBytes-size
+			}
+			if fits && whole {
+				taken += len(g.items[round].Findings)
+			} else {
+				rest[i] = append(rest[i], g.items[round])
+			}
+		}
+	}
+	for i, g := range groups {
+		if len(lines[i]) > 0 {
+			screen += strings.Join(lines[i], "")
+			g.items, g.explained = append(rest[i], g.items[min(likeCauses, len(g.items)):]...), true
+		}
+	}
+	if screen == "" {
+		return "", 0
+	}
+	return "\n" + screen, taken
+}
+
+// onOneLine is an item with its details or, if those are long, its headline alone.
+func (it *item) onOneLine() (line string, whole bool) {
+	headline, details := it.lines(markdownStyle, false)
+	if line = strings.Join(append([]string{it.positioned(headline)}, details...), ". "); len(line) <= longestLine {
+		return line, true
+	}
+	return it.positioned(headline), false
+}
+
+// foldAll puts what is left of the breaking and risky causes in one fold, and the waived ones in another.
+func foldAll(groups []*group) {
+	counts := map[level]int{}
+	for _, g := range groups {
+		counts[g.level] += len(g.items)
+	}
+	var more []string
+	for _, at := range []level{levelBreaking, levelRisky} {
+		if counts[at] > 0 {
+			more = append(more, text.Count(counts[at], "more "+strings.ToLower(string(at))+" change"))
+		}
+	}
+	for _, g := range groups {
+		switch g.level {
+		case levelBreaking, levelRisky:
+			g.fold = text.List(more, "and")
+		case levelWaived:
+			g.fold = text.Count(counts[levelWaived], "waived change")
+		}
+	}
+}
+
+// Listed is lines of Markdown under a heading. All but the first few are folded.
+func Listed(heading string, lines []string, maxBytes int) string {
+	const shown = 3
+	switch {
+	case len(lines) == 0:
+		return ""
+	case len(lines) <= shown+1:
+		return "\n**" + heading + "**\n" + Bullets(lines, maxBytes)
+	}
+	return Listed(heading, lines[:shown], maxBytes/2) + Fold(fmt.Sprintf("%d more", len(lines)-shown), Bullets(lines[shown:], maxBytes/2))
+}
+
+// Bullets lists the lines of Markdown that fit, and counts the rest.
+func Bullets(lines []string, maxBytes int) string {
+	const rest = "- And %d more.\n"
+	var list strings.Builder
+	left := 0
+	for _, line := range lines {
+		// One long line must not hide those after it.
+		if item := "- " + line + "\n"; list.Len()+len(item)+2*len(rest) <= maxBytes {
+			list.WriteString(item)
+		} else {
+			left++
+		}
+	}
+	if left > 0 {
+		fmt.Fprintf(&list, rest, left)
+	}
+	return list.String()
+}
