@@ -10,6 +10,6 @@ func newApp(env command.Env) *cli.App {
 	return &cli.App{
 		Name:     "relbot",
 		Usage:    "write changelogs and report schema changes on GitHub",
-		Commands: append([]*cli.Command{changelogCommand(env), changelogBuildCommand(env), guideCommand(env), prCommand(env), releaseCommand(env)}, command.Common(env)...),
+		Commands: append([]*cli.Command{changelogCommand(env), changelogBuildCommand(env), guideCommand(env), prCommand(env), prepareCommand(env), releaseCommand(env)}, command.Common(env)...),
 	}
 }

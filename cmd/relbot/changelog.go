@@ -53,13 +53,7 @@ func runChangelog(c *cli.Context, env command.Env) error {
 		return err
 	}
 	printRemarks(env, "warning: ", w.Warnings)
-	printRemarks(env, "", notes.Omissions())
-	if notes.Uncompared {
-		printRemarks(env, "", []string{"No schema was compared, so only written notes count. schemadiff init writes a config that can list one."})
-	}
-	if notes.RaisedBy != "" {
-		printRemarks(env, "", []string{"The version is raised to " + notes.Tag + " by " + notes.RaisedBy + "."})
-	}
+	printRemarks(env, "", notes.Remarks())
 	if c.Bool("write") || c.Bool("dry-run") {
 		if err := writeChangelog(c.Context, env, w, notes, c.Bool("dry-run")); err != nil || format != "json" {
 			return err

@@ -31,6 +31,7 @@ func prCommand(env command.Env) *cli.Command {
 			&cli.StringFlag{Name: "comment", Usage: "`WHEN` to comment: " + commentModes, DefaultText: "the config's, or always"},
 			&cli.StringFlag{Name: "id", DefaultText: "the project's name, or " + pullrequest.DefaultID, Usage: "keep the comment and check run apart from others, by `NAME`"},
 			&cli.StringFlag{Name: "output", TakesFile: true, Usage: "save the JSON report as `FILE`", DefaultText: "in $RUNNER_TEMP"},
+			dryRunFlag(),
 		}, githubFlags()...),
 		Action: func(c *cli.Context) error {
 			options, err := prOptions(c, env)
@@ -80,7 +81,7 @@ func prOptions(c *cli.Context, env command.Env) (options pullrequest.Options, er
 	if options.FailOn, err = policy.ParseFailOn(c.String("fail-on")); err != nil {
 		return options, err
 	}
-	if options.Client, err = newGitHubClient(c, env); err == nil && options.Client == nil && options.Number != 0 {
+	if options.Client, err = newGitHubClient(c, env, !options.DryRun); err == nil && options.Client == nil && options.Number != 0 {
 		err = command.Usagef(c, "--pr needs --repo OWNER/NAME")
 	}
 	return options, err

@@ -116,6 +116,11 @@ func (c *Config) Validate() error {
 			return fmt.Errorf("the schema %q names the project %q, which is not under projects%s", schema.Name, schema.Project, text.Suggest(schema.Project, c.Projects.names()))
 		}
 	}
+	for _, file := range c.Release.VersionFiles {
+		if len(c.Projects) > 1 && len(c.Projects.owners(string(file))) != 1 {
+			return fmt.Errorf("release.versionFiles lists %s, which has to be in the paths of exactly one project", file)
+		}
+	}
 	if len(c.Projects) > 1 && c.Release.Next != "" && c.Projects.withTag(c.Release.Next.Tag()) == nil {
 		return fmt.Errorf("release.next is %s, which is no project's tag; write it with its prefix, or as next in the project's entry", c.Release.Next)
 	}
@@ -162,6 +167,16 @@ func (c Config) ForProject(name string, version versioning.Tag) (Config, error) 
 // Owns reports whether a file belongs to the chosen project. Without projects, every file does.
 func (c Config) Owns(file string) bool {
 	return c.Project == nil || slices.Contains(c.Projects.owners(file), c.Project.Name)
+}
+
+// VersionFiles lists those of release.versionFiles that hold the chosen project's version.
+func (c Config) VersionFiles() (files []string) {
+	for _, file := range c.Release.VersionFiles {
+		if len(c.Projects) < 2 || c.Owns(string(file)) {
+			files = append(files, string(file))
+		}
+	}
+	return files
 }
 
 // ProjectsOf names the projects that release a schema.

@@ -1,13 +1,11 @@
 package git
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/process"
 )
@@ -31,7 +29,7 @@ func (r Repo) Export(ctx context.Context, commit, dir string) error {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if err := (Repo{Dir: dir}).runWith(ctx, append(WithoutRepository(os.Environ()), "GIT_DEFAULT_REF_FORMAT=files"), "init", "--quiet", "--template=", "--object-format="+facts[0]); err != nil {
+	if _, err := (Repo{Dir: dir}).feed(ctx, append(WithoutRepository(os.Environ()), "GIT_DEFAULT_REF_FORMAT=files"), "", "init", "--quiet", "--template=", "--object-format="+facts[0]); err != nil {
 		return err
 	}
 	for name, content := range map[string]string{
@@ -45,19 +43,10 @@ func (r Repo) Export(ctx context.Context, commit, dir string) error {
 		}
 	}
 	// This repository writes the files, since only it can fetch what a partial clone lacks.
-	return r.runWith(ctx, append(os.Environ(), "GIT_INDEX_FILE="+filepath.Join(dir, ".git", "index")),
+	_, err = r.feed(ctx, append(os.Environ(), "GIT_INDEX_FILE="+filepath.Join(dir, ".git", "index")), "",
 		"--work-tree="+dir, "-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false",
 		"-c", "core.hooksPath="+os.DevNull, "read-tree", "--reset", "-u", "--no-recurse-submodules", "--end-of-options", commit)
-}
-
-func (r Repo) runWith(ctx context.Context, environment []string, args ...string) error {
-	cmd := r.command(ctx, args...)
-	var stderr bytes.Buffer
-	cmd.Env, cmd.Stderr = slices.Concat(environment, settings), &stderr
-	if err := cmd.Run(); err != nil {
-		return &runError{verb: "checkout", stderr: stderr.String(), cause: err}
-	}
-	return nil
+	return err
 }
 
 // WithoutRepository drops the variables by which git, in a hook, points its children at the user's repository.

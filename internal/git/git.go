@@ -1,5 +1,5 @@
-// Package git reads repositories through the git program. It never changes a
-// working tree, an index or a ref, and nothing it passes can be read as an option.
+// Package git reaches repositories through the git program. It never changes a working
+// tree, an index or a local branch, and nothing it passes can be read as an option.
 package git
 
 import (
@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"slices"
 	"strings"
 )
 
@@ -67,6 +68,23 @@ func (r Repo) output(ctx context.Context, args ...string) ([]byte, error) {
 	return out, nil
 }
 
+// feed runs git in an environment with some input, and returns its output without the last line end.
+func (r Repo) feed(ctx context.Context, environment []string, input string, args ...string) (string, error) {
+	cmd := r.command(ctx, args...)
+	var stderr bytes.Buffer
+	cmd.Env, cmd.Stdin, cmd.Stderr = slices.Concat(environment, settings), strings.NewReader(input), &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return "", &runError{verb: verbOf(args), stderr: stderr.String(), cause: err}
+	}
+	return strings.TrimSuffix(string(out), "\n"), nil
+}
+
+// verbOf is the command among git's arguments, which follows any options of git's own.
+func verbOf(args []string) string {
+	return args[slices.IndexFunc(args, func(arg string) bool { return !strings.HasPrefix(arg, "-") && !strings.Contains(arg, "=") })]
+}
+
 type runError struct {
 	verb, stderr string
 	cause        error
@@ -75,7 +93,12 @@ type runError struct {
 func (e *runError) Unwrap() error { return e.cause }
 
 func (e *runError) Error() string {
-	reason, _, _ := strings.Cut(strings.TrimSpace(e.stderr), "\n")
+	said := strings.TrimSpace(e.stderr)
+	// A push that is refused names its remote first, and then the cause.
+	if strings.HasPrefix(said, "To ") {
+		_, said, _ = strings.Cut(said, "\n")
+	}
+	reason, _, _ := strings.Cut(strings.TrimSpace(said), "\n")
 	if reason == "" {
 		reason = e.cause.Error()
 	}

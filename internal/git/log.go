@@ -64,6 +64,15 @@ func (r Repo) commits(ctx context.Context, args []string) ([]Commit, error) {
 	return commits, nil
 }
 
+// Subjects lists those of the last commits up to head, without the merges.
+func (r Repo) Subjects(ctx context.Context, head string, most int) (subjects []string, err error) {
+	commits, err := r.commits(ctx, append([]string{"--no-merges", "--max-count=" + strconv.Itoa(most)}, revisions("", head)...))
+	for _, commit := range commits {
+		subjects = append(subjects, commit.Subject)
+	}
+	return subjects, err
+}
+
 // LastAddition is when a file was last added under a path, up to head. It is zero if none ever was.
 func (r Repo) LastAddition(ctx context.Context, head, path string) (time.Time, error) {
 	commits, err := r.commits(ctx, slices.Concat([]string{"--date-order", "--max-count=1", "--diff-filter=A", "--no-patch"}, revisions("", head), []string{path}))

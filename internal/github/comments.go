@@ -67,3 +67,9 @@ func (c *Client) DeleteComment(ctx context.Context, id int64) error {
 	}
 	return nil
 }
+
+// SameText reports whether a server has stored a text as it was sent. Some trim it, or change its line ends.
+func SameText(stored, sent string) bool {
+	plain := func(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) }
+	return plain(stored) == plain(sent)
+}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"net/http"
 	"net/url"
+	"strings"
 	"time"
 
 	gh "github.com/google/go-github/v66/github"
@@ -23,6 +24,10 @@ type Pull struct {
 	// HeadRepository is OWNER/NAME, and empty once a fork is deleted.
 	HeadRepository string
 	Labels         []string
+	URL            string
+	Closed         bool
+	// MergeCommit is the merge, the squash or the last rebased commit, and empty for one that was not merged.
+	MergeCommit string
 	// MergeBase is given only by Gitea, whose comparisons lack it.
 	MergeBase string
 }
@@ -33,6 +38,9 @@ func NewPull(pull *gh.PullRequest) Pull {
 		Number: pull.GetNumber(), Title: pull.GetTitle(), Body: pull.GetBody(), Author: pull.GetUser().GetLogin(), Created: pull.GetCreatedAt().Time,
 		BaseRef: pull.GetBase().GetRef(), BaseSHA: pull.GetBase().GetSHA(), DefaultBranch: pull.GetBase().GetRepo().GetDefaultBranch(),
 		HeadSHA: pull.GetHead().GetSHA(), HeadRepository: pull.GetHead().GetRepo().GetFullName(),
+	}
+	if converted.URL, converted.Closed = pull.GetHTMLURL(), pull.GetState() == "closed"; !pull.GetMergedAt().IsZero() {
+		converted.MergeCommit = pull.GetMergeCommitSHA()
 	}
 	if pull != nil {
 		for _, label := range pull.Labels {
@@ -70,6 +78,59 @@ func (c *Client) OpenPulls(ctx context.Context, head string) ([]Pull, error) {
 		pulls = append(pulls, NewPull(pull))
 	}
 	return pulls, err
+}
+
+// OpenPullFrom finds the open pull request from one of the repository's branches into another.
+func (c *Client) OpenPullFrom(ctx context.Context, branch, base string) (Pull, bool, error) {
+	return c.newestFrom(ctx, "open", branch, base)
+}
+
+// LastMerged finds the newest pull request from one of the repository's branches that was merged into another.
+func (c *Client) LastMerged(ctx context.Context, branch, base string) (Pull, bool, error) {
+	return c.newestFrom(ctx, "closed", branch, base)
+}
+
+// newestFrom passes over a pull request that was closed and not merged.
+func (c *Client) newestFrom(ctx context.Context, state, branch, base string) (found Pull, ok bool, err error) {
+	_, err = AllPages(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
+		pulls, response, err := c.API.PullRequests.List(ctx, c.Owner, c.Name, &gh.PullRequestListOptions{State: state, Head: c.Owner + ":" + branch, Base: base, ListOptions: page})
+		// Gitea ignores the filters, and has the name of a deleted branch only in the label.
+		for _, listed := range pulls {
+			pull, head := NewPull(listed), listed.GetHead()
+			if (head.GetRef() == branch || head.GetLabel() == branch) && strings.EqualFold(pull.HeadRepository, c.Repository()) &&
+				pull.BaseRef == base && (!pull.Closed || pull.MergeCommit != "") {
+				found, ok, response.NextPage = pull, true, 0
+				break
+			}
+		}
+		return nil, response, err
+	})
+	return found, ok, err
+}
+
+// CreatePull opens a pull request from one of the repository's branches into another.
+func (c *Client) CreatePull(ctx context.Context, branch, base, title, body string) (created Pull, err error) {
+	err = c.writeOnce(ctx, func(ctx context.Context) error {
+		answer, _, err := c.API.PullRequests.Create(ctx, c.Owner, c.Name, &gh.NewPullRequest{Title: &title, Body: &body, Head: &branch, Base: &base})
+		if created = NewPull(answer); err == nil && created.Number == 0 {
+			return notGitHub("no pull request")
+		}
+		return err
+	}, func() (found bool, err error) {
+		created, found, err = c.OpenPullFrom(ctx, branch, base)
+		return found, err
+	})
+	return created, err
+}
+
+// EditPull stores a pull request's title and description, and closes it if that is asked. It never reopens one.
+func (c *Client) EditPull(ctx context.Context, pull Pull) error {
+	edit := &gh.PullRequest{Title: &pull.Title, Body: &pull.Body}
+	if pull.Closed {
+		edit.State = gh.String("closed")
+	}
+	_, _, err := c.API.PullRequests.Edit(ctx, c.Owner, c.Name, pull.Number, edit)
+	return err
 }
 
 // AddLabels puts labels on a pull request. GitHub creates those that the repository lacks.

@@ -37,6 +37,8 @@ type Request struct {
 	FirstRelease bool
 	Judging      policy.Options
 	Purpose      Purpose
+	// SchemasOptional has the gate warn of a repository without any schema, and not fail.
+	SchemasOptional bool
 	// Pull, unless nil, is a pull request that has been compared already. It takes the place of Head, From and Base.
 	Pull *Pull
 }
@@ -140,6 +142,9 @@ func (p *Plan) compare(ctx context.Context) (err error) {
 			p.warnings = append(p.warnings, patch.Name+" is a later release, made on another branch, so these changes may repeat some of its own.")
 		}
 		return nil
+	case p.Comparison.IsEmpty() && r.SchemasOptional:
+		p.warnings = append(p.warnings, "Only the written notes count, since "+NoSchemas(ctx, end, r.Options).Error()+".")
+		return nil
 	case p.Comparison.IsEmpty():
 		return NoSchemas(ctx, end, r.Options)
 	}
@@ -192,6 +197,9 @@ func (p *Plan) Options() Options {
 	options.built, options.Inspect = nil, nil
 	return options
 }
+
+// Gated reports whether the plan was made for the gate, whose warnings then tell of what was not compared.
+func (p *Plan) Gated() bool { return p.request.Purpose == ForGate }
 
 // Repo is the plan's repository.
 func (p *Plan) Repo() git.Repo { return p.request.History.Repo }

@@ -33,7 +33,7 @@ func Comment(verdict policy.Verdict, more Additions, options MarkdownOptions) st
 	screen, shown := takeScreen(groups, options.MaxBytes/8)
 	foldAll(groups)
 	page := layout{heading: markdownHeading(verdict) + more.Notices + screen, groups: groups, shown: shown, total: len(verdict.Findings)}
-	page.opening = []string{markdownOpening(verdict) + more.Sentence, more.Shown, Listed("Warnings", inProse(verdict.Warnings), options.MaxBytes/8)}
+	page.opening = []string{markdownOpening(verdict) + more.Sentence, more.Shown, Listed("Warnings", InProse(verdict.Warnings), options.MaxBytes/8)}
 	if verdict.Conclusion != "" {
 		page.opening = append(page.opening, "\n"+text.Prose(verdict.Conclusion)+"\n")
 	}
@@ -43,7 +43,7 @@ func Comment(verdict policy.Verdict, more Additions, options MarkdownOptions) st
 	}
 	page.closing = []string{
 		markdownOffers(offered, options.Overflow), more.Folds,
-		Fold(fmt.Sprintf("Not checked (%d)", len(verdict.NotChecked)), Bullets(inProse(verdict.NotChecked), options.MaxBytes/8)),
+		Fold(fmt.Sprintf("Not checked (%d)", len(verdict.NotChecked)), Bullets(InProse(verdict.NotChecked), options.MaxBytes/8)),
 	}
 	// A blank line between two folds would only take up the screen.
 	return strings.ReplaceAll(page.within(options), closeDetails+openDetails, closeDetails+openDetails[1:])

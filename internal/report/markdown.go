@@ -125,7 +125,8 @@ func markdownOffers(offered []offer, elsewhere string) string {
 	return Fold("To accept these changes", strings.Join(parts, "\n"))
 }
 
-func inProse(sentences []string) []string {
+// InProse is plain sentences as lines of Markdown.
+func InProse(sentences []string) []string {
 	lines := make([]string, len(sentences))
 	for i, sentence := range sentences {
 		lines[i] = text.Prose(sentence)
@@ -137,7 +138,7 @@ func markdownList(heading string, sentences []string) string {
 	if len(sentences) == 0 {
 		return ""
 	}
-	return heading + "\n" + Bullets(inProse(sentences), math.MaxInt)
+	return heading + "\n" + Bullets(InProse(sentences), math.MaxInt)
 }
 
 const openDetails, closeDetails = "\n<details><summary>", "\n</details>\n"

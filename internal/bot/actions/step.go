@@ -29,13 +29,15 @@ func (s Step) InWorkflow() bool {
 // Say logs a line.
 func (s Step) Say(message string) { fmt.Fprintln(s.Log, text.Line(message)) }
 
-// Warn logs a line that a workflow also shows on the run's page.
-func (s Step) Warn(message string) {
-	if s.InWorkflow() {
-		fmt.Fprintln(s.Log, "::warning::"+strings.ReplaceAll(text.Line(message), "%", "%25"))
-		return
+// Warn logs lines that a workflow also shows on the run's page.
+func (s Step) Warn(messages ...string) {
+	for _, message := range messages {
+		if s.InWorkflow() {
+			fmt.Fprintln(s.Log, "::warning::"+strings.ReplaceAll(text.Line(message), "%", "%25"))
+		} else {
+			s.Say("warning: " + message)
+		}
 	}
-	s.Say("warning: " + message)
 }
 
 // Output is one of a step's outputs.

@@ -59,7 +59,7 @@ func (s *sticky) put(ctx context.Context, body string, current func() (bool, err
 	}
 	// Another run may have found no comment at the same moment. If this look fails, the next run tidies up.
 	s.login = created.Author
-	if looked := s.find(ctx) == nil; !looked || len(s.ours) == 0 || len(s.ours) == 1 && sameText(s.first().Body, body) {
+	if looked := s.find(ctx) == nil; !looked || len(s.ours) == 0 || len(s.ours) == 1 && github.SameText(s.first().Body, body) {
 		s.ours = []github.Comment{created}
 		return "Posted the comment", nil
 	}
@@ -77,7 +77,7 @@ func (s *sticky) put(ctx context.Context, body string, current func() (bool, err
 
 func (s *sticky) update(ctx context.Context, body string) (string, error) {
 	outcome := "The comment is up to date"
-	if !sameText(s.first().Body, body) {
+	if !github.SameText(s.first().Body, body) {
 		if err := s.client.EditComment(ctx, s.first().ID, body); err != nil {
 			return "", err
 		}
@@ -89,9 +89,4 @@ func (s *sticky) update(ctx context.Context, body string) (string, error) {
 		}
 	}
 	return outcome, nil
-}
-
-// sameText allows for servers that trim a text or change its line ends.
-func sameText(stored, body string) bool {
-	return strings.TrimSpace(strings.ReplaceAll(stored, "\r\n", "\n")) == strings.TrimSpace(body)
 }

@@ -23,8 +23,8 @@ type Content struct {
 	Report *policy.Verdict
 }
 
-// merge puts the content into a release's text, within maxBytes. It fails if the rest leaves no room.
-func (c Content) merge(existing string, maxBytes int) (body string, fits bool) {
+// betweenMarkers puts what render makes of the room into a text, within maxBytes. It fails if the rest leaves no room.
+func betweenMarkers(existing string, maxBytes int, render func(room int) string) (body string, fits bool) {
 	const leastRoom = 1000
 	before, after := existing, ""
 	start, end := strings.Index(existing, startMarker), strings.LastIndex(existing, endMarker)
@@ -39,7 +39,7 @@ func (c Content) merge(existing string, maxBytes int) (body string, fits bool) {
 	if room < leastRoom {
 		return "", false
 	}
-	return before + c.markdown(room) + after, true
+	return before + render(room) + after, true
 }
 
 // markdown gives the notes the room that they need, but leaves up to a third for the report.

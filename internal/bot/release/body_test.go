@@ -33,11 +33,11 @@ func FuzzMerge(f *testing.F) {
 	f.Fuzz(func(t *testing.T, existing, notes string) {
 		const limit = 2000
 		content := Content{Notes: notes}
-		body, fits := content.merge(existing, limit)
+		body, fits := betweenMarkers(existing, limit, content.markdown)
 		if !fits {
 			return
 		}
-		if again, _ := content.merge(body, limit); again != body || len(body) > limit {
+		if again, _ := betweenMarkers(body, limit, content.markdown); again != body || len(body) > limit {
 			t.Errorf("%d bytes:\n%s\nand then:\n%s", len(body), body, again)
 		}
 		if utf8.ValidString(existing) && utf8.ValidString(notes) && !utf8.ValidString(body) {

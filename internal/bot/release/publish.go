@@ -1,4 +1,4 @@
-// Package release writes a tag's release on GitHub, from the changelog and the schema report.
+// Package release takes a release through GitHub: the pull request that prepares it, its tag, and its text.
 package release
 
 import (
@@ -24,8 +24,8 @@ const (
 	Published
 )
 
-// Prepared is the release that a tag should have.
-type Prepared struct {
+// Composed is the release that a tag should have.
+type Composed struct {
 	Tag    versioning.Tag
 	Commit string
 	// Pushed says that the server is known to have the tag.
@@ -36,26 +36,26 @@ type Prepared struct {
 }
 
 // Preview is the text of a new release.
-func (p Prepared) Preview() string { return p.markdown(github.MaxReleaseBytes) }
+func (c Composed) Preview() string { return c.markdown(github.MaxReleaseBytes) }
 
 // Publish makes or updates the release, and says which. It writes nothing if the release is already so.
-func (p Prepared) Publish(ctx context.Context, client *github.Client, visibility Visibility) (release github.Release, outcome string, err error) {
+func (c Composed) Publish(ctx context.Context, client *github.Client, visibility Visibility) (release github.Release, outcome string, err error) {
 	releases, err := client.Releases(ctx)
 	if err != nil {
 		return github.Release{}, "", fmt.Errorf("listing the releases of %s: %w", client.Repository(), github.Needing("contents: write", err))
 	}
-	existing, found := p.find(releases)
+	existing, found := c.find(releases)
 	wanted := existing
-	wanted.Tag, wanted.Name = p.Tag.Name, cmp.Or(existing.Name, p.Tag.Name)
-	wanted.Prerelease = existing.Prerelease || p.Tag.IsPrerelease()
+	wanted.Tag, wanted.Name = c.Tag.Name, cmp.Or(existing.Name, c.Tag.Name)
+	wanted.Prerelease = existing.Prerelease || c.Tag.IsPrerelease()
 	wanted.Draft = found && existing.Draft && visibility != Published || !found && visibility == Draft
 	// The web editor saves CRLF.
 	existing.Body = strings.ReplaceAll(existing.Body, "\r\n", "\n")
 	var fits bool
-	if wanted.Body, fits = p.merge(existing.Body, github.MaxReleaseBytes); !fits {
-		return github.Release{}, "", fmt.Errorf("the text that the release %s already has leaves no room within %d characters", p.Tag.Name, github.MaxReleaseBytes)
+	if wanted.Body, fits = betweenMarkers(existing.Body, github.MaxReleaseBytes, c.markdown); !fits {
+		return github.Release{}, "", fmt.Errorf("the text that the release %s already has leaves no room within %d characters", c.Tag.Name, github.MaxReleaseBytes)
 	}
-	latest := !wanted.Draft && !wanted.Prerelease && p.isHighest(releases)
+	latest := !wanted.Draft && !wanted.Prerelease && c.isHighest(releases)
 	switch {
 	case wanted == existing:
 		return existing, describe(existing) + " is up to date", nil
@@ -63,11 +63,11 @@ func (p Prepared) Publish(ctx context.Context, client *github.Client, visibility
 		release, err = client.EditRelease(ctx, wanted, latest)
 		outcome = " was updated"
 	default:
-		release, err = p.create(ctx, client, wanted, latest)
+		release, err = c.create(ctx, client, wanted, latest)
 		outcome = " was created"
 	}
 	if err != nil {
-		return github.Release{}, "", fmt.Errorf("writing the release %s: %w", p.Tag.Name, github.Needing("contents: write", err))
+		return github.Release{}, "", fmt.Errorf("writing the release %s: %w", c.Tag.Name, github.Needing("contents: write", err))
 	}
 	if outcome = describe(release) + outcome; latest {
 		outcome += ", as Latest"
@@ -76,16 +76,16 @@ func (p Prepared) Publish(ctx context.Context, client *github.Client, visibility
 }
 
 // create names a target only for a tag that the server lacks.
-func (p Prepared) create(ctx context.Context, client *github.Client, wanted github.Release, latest bool) (_ github.Release, err error) {
-	if !p.Pushed {
-		if p.Pushed, err = client.HasTag(ctx, p.Tag.Name); err != nil {
+func (c Composed) create(ctx context.Context, client *github.Client, wanted github.Release, latest bool) (_ github.Release, err error) {
+	if !c.Pushed {
+		if c.Pushed, err = client.HasTag(ctx, c.Tag.Name); err != nil {
 			return github.Release{}, err
 		}
 	}
-	if p.Pushed {
+	if c.Pushed {
 		return client.CreateRelease(ctx, wanted, "", latest)
 	}
-	release, err := client.CreateRelease(ctx, wanted, p.Commit, latest)
+	release, err := client.CreateRelease(ctx, wanted, c.Commit, latest)
 	if github.IsRefused(err) || github.IsNotFound(err) {
 		err = fmt.Errorf("%w; push the tag first if its workflows differ from the default branch's", err)
 	}
@@ -103,9 +103,9 @@ func describe(release github.Release) string {
 }
 
 // find prefers the published release, since drafts may share its tag.
-func (p Prepared) find(releases []github.Release) (existing github.Release, found bool) {
+func (c Composed) find(releases []github.Release) (existing github.Release, found bool) {
 	for _, release := range releases {
-		if release.Tag == p.Tag.Name && (!found || existing.Draft && !release.Draft) {
+		if release.Tag == c.Tag.Name && (!found || existing.Draft && !release.Draft) {
 			existing, found = release, true
 		}
 	}
@@ -114,9 +114,9 @@ func (p Prepared) find(releases []github.Release) (existing github.Release, foun
 
 // isHighest reports whether no other version has a better claim to be Latest: a higher one of
 // the same series, or any plain version when this one is of a part, such as sdk/v1.2.3.
-func (p Prepared) isHighest(releases []github.Release) bool {
+func (c Composed) isHighest(releases []github.Release) bool {
 	var names []string
-	for _, tag := range p.Tags {
+	for _, tag := range c.Tags {
 		names = append(names, tag.Name)
 	}
 	for _, release := range releases {
@@ -129,9 +129,9 @@ func (p Prepared) isHighest(releases []github.Release) bool {
 		if !ok || other.IsPrerelease() {
 			return false
 		}
-		if other.Prefix != p.Tag.Prefix {
+		if other.Prefix != c.Tag.Prefix {
 			return other.Prefix == ""
 		}
-		return other.Version.GreaterThan(p.Tag.Version)
+		return other.Version.GreaterThan(c.Tag.Version)
 	})
 }

@@ -1,4 +1,4 @@
-// Package edit adds releases to a CHANGELOG.md. It inserts lines and keeps every byte of
+// Package edit adds releases to a CHANGELOG.md. In doing so it inserts lines and keeps every byte of
 // the others, except for two placeholders that a release fills in: the word that
 // stands for the date in that version's heading, and the start of the Unreleased compare link.
 package edit
@@ -172,6 +172,14 @@ func (f *File) insertApart(at int, texts []string) {
 		texts = append(texts, "")
 	}
 	f.insert(at, texts)
+}
+
+// Rewrite replaces the text of each line, and keeps its line end.
+func (f *File) Rewrite(replace func(line string) string) {
+	for i, l := range f.lines {
+		f.lines[i].text = replace(l.text)
+	}
+	f.parsed = nil
 }
 
 // Append adds text at the end of the file.

@@ -147,6 +147,8 @@ var (
 	aVersion   = regexp.MustCompile(`(?i)\bv?\d+\.\d+(\.\d+|\.x)?(-(alpha|beta|rc|pre)[\w.]*)?\b`)
 	titleWord  = regexp.MustCompile(`[\pL\d]+`)
 	aboutNotes = regexp.MustCompile(`(?i)^(add|update)\w* (the |a |missing )*changelog(\.md| entry| entries| fragments?)?( for .*)?\.?$`)
+	// releaseOfATag is the title of a project's release, whose tag has a prefix.
+	releaseOfATag = regexp.MustCompile(`(?i)^release \S+[/_@-]v?\d+\.\d+\.\d+\S*$`)
 	// A release's title has a version, one of the first words if it has any, and none but those and the second.
 	releaseWords = strings.Fields("release releases releasing prepare prepares prepared preparation prep cut tag version changelog")
 	fillerWords  = strings.Fields("add adds added update updates updated bump draft new next post notes entry entries md for to the of and with skip ci " +
@@ -158,6 +160,6 @@ func isReleaseTitle(title string) bool {
 	words := titleWord.FindAllString(strings.ToLower(aVersion.ReplaceAllString(title, " ")), -1)
 	isRelease := func(word string) bool { return slices.Contains(releaseWords, word) }
 	isOther := func(word string) bool { return !isRelease(word) && !slices.Contains(fillerWords, word) }
-	return aboutNotes.MatchString(title) ||
+	return aboutNotes.MatchString(title) || releaseOfATag.MatchString(title) ||
 		aVersion.MatchString(title) && !slices.ContainsFunc(words, isOther) && (len(words) == 0 || slices.ContainsFunc(words, isRelease))
 }

@@ -46,6 +46,18 @@ func leaveOutShipped(ctx context.Context, p *plan.Plan, file *edit.File, chosen 
 	})
 }
 
+// Remarks are sentences on what has no entry, and on what has set the version.
+func (n Notes) Remarks() []string {
+	remarks := n.Omissions()
+	if n.uncompared {
+		remarks = append(remarks, "No schema was compared, so only written notes count. schemadiff init writes a config that can list one.")
+	}
+	if n.RaisedBy != "" {
+		remarks = append(remarks, "The version is raised to "+n.Tag+" by "+n.RaisedBy+".")
+	}
+	return remarks
+}
+
 // Omissions words what has no entry, a sentence for each reason.
 func (n Notes) Omissions() []string {
 	const shown = 10

@@ -26,9 +26,9 @@ type Notes struct {
 	AtHead bool
 	// ByHand counts the entries under Unreleased that only the changelog has.
 	ByHand int
-	// Uncompared says that the schemas are among the sources, and that none was found.
-	Uncompared bool
 
+	// uncompared says that the schemas are among the sources, and that none was found.
+	uncompared bool
 	// tagged says that the range ends at the version's tag.
 	tagged bool
 	// fragments are the files that the release has told all of.
@@ -108,13 +108,13 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan, uncommitted uncom
 	checkedOut, _ := w.repo.Resolve(ctx, "HEAD") // An unborn HEAD is not the end of the range.
 	return Notes{
 		Release: r, Style: chosen, AtHead: checkedOut == p.Head, ByHand: len(byHand), tagged: p.Tagged, fragments: gathered.Fragments,
-		Uncompared: w.Reader.Uses(note.FromSchema) && p.Start.Commit != "" && p.Comparison.IsEmpty(),
+		uncompared: w.Reader.Uses(note.FromSchema) && p.Start.Commit != "" && p.Comparison.IsEmpty() && !p.Gated(),
 	}, err
 }
 
 // withSchemaNotes adds an entry for what neither the release's notes nor those told elsewhere name.
 func (w *Workspace) withSchemaNotes(p *plan.Plan, r changelog.Release, elsewhere ...note.Note) changelog.Release {
-	if w.Reader.Uses(note.FromSchema) && !p.Comparison.IsEmpty() {
+	if w.Reader.Uses(note.FromSchema) && !p.Comparison.IsEmpty() && p.Start.Commit != "" {
 		r.Report = new(p.Report(""))
 		r.Notes = slices.Concat(r.Notes, changelog.SchemaNotes(r.Report.Findings, slices.Concat(r.Notes, elsewhere)))
 	}

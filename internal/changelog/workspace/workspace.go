@@ -111,6 +111,19 @@ func (w *Workspace) Question() plan.Request {
 	}
 }
 
+// GateQuestion is Question as the release gate asks it.
+func (w *Workspace) GateQuestion() plan.Request {
+	question := w.Question()
+	question.Purpose, question.SchemasOptional, question.Judging.FailOn = plan.ForGate, true, ""
+	return question
+}
+
+// Repo is the repository, at its root.
+func (w *Workspace) Repo() git.Repo { return w.repo }
+
+// ChangelogPath is the path of the project's changelog, from the root.
+func (w *Workspace) ChangelogPath() string { return w.cfg.Changelog.Path() }
+
 // Plan is the plan of the release that the request describes.
 func (w *Workspace) Plan(ctx context.Context) (*plan.Plan, error) {
 	return plan.Make(ctx, w.Question())

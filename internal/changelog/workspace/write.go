@@ -5,11 +5,14 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
@@ -34,6 +37,16 @@ func (g *Writing) add(e fileEdit) {
 		g.edits = append(g.edits, e)
 	}
 }
+
+func (g *Writing) editOf(name string) *fileEdit {
+	if at := slices.IndexFunc(g.edits, func(e fileEdit) bool { return e.name == name }); at >= 0 {
+		return &g.edits[at]
+	}
+	return nil
+}
+
+// IsEmpty reports that no file would change.
+func (g *Writing) IsEmpty() bool { return len(g.edits) == 0 }
 
 func (c Changelog) becomes(after *edit.File) fileEdit {
 	if !c.Exists {
@@ -84,6 +97,32 @@ func (g *Writing) Diff() (diff string) {
 		diff += edit.Unified(e.name, e.before, e.after)
 	}
 	return diff
+}
+
+// FilesToCommit gives the edits as files to commit on HEAD, with nil Data for one to delete. It refuses to take along a change that is not committed.
+func (w *Workspace) FilesToCommit(ctx context.Context, g *Writing) (files []note.File, err error) {
+	changed, err := w.repo.ChangedPaths(ctx)
+	if err != nil {
+		return nil, err
+	}
+	for _, e := range g.edits {
+		file := note.File{Path: e.name}
+		// As on disk, an edit goes through a symbolic link.
+		if target, err := filepath.EvalSymlinks(e.path); err == nil && e.after != nil {
+			relative, _ := filepath.Rel(w.repo.Dir, target) // On another drive it is empty, and so no valid path.
+			file.Path = filepath.ToSlash(relative)
+		}
+		switch {
+		case !fs.ValidPath(file.Path):
+			return nil, fmt.Errorf("%s leads out of the repository", e.name)
+		case slices.Contains(changed, file.Path):
+			return nil, fmt.Errorf("%s has changes that are not committed; commit and push them, or undo them", file.Path)
+		case e.after != nil:
+			file.Data = append([]byte{}, e.after.Bytes()...)
+		}
+		files = append(files, file)
+	}
+	return files, nil
 }
 
 // Apply makes the edits, and words those that it made.

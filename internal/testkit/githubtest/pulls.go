@@ -1,6 +1,7 @@
 package githubtest
 
 import (
+	"fmt"
 	"maps"
 	"net/http"
 	"slices"
@@ -20,6 +21,10 @@ type Pull struct {
 	Base   Branch `json:"base"`
 	// Labels are those on the pull request.
 	Labels []Label `json:"labels"`
+	URL    string  `json:"html_url"`
+	// MergedAt is empty until MergeCommit is on the base branch.
+	MergedAt    string `json:"merged_at,omitempty"`
+	MergeCommit string `json:"merge_commit_sha,omitempty"`
 }
 
 // Branch is one side of a pull request.
@@ -65,6 +70,13 @@ func (s *Server) routePulls() {
 	s.route(http.MethodGet, "/pulls/{number}", PullRequests, s.onPull(func(w http.ResponseWriter, _ *http.Request, pull *Pull) {
 		Reply(w, http.StatusOK, pull)
 	}))
+	s.route(http.MethodPost, "/pulls", PullRequests, s.createPull)
+	s.route(http.MethodPatch, "/pulls/{number}", PullRequests, s.onPull(func(w http.ResponseWriter, r *http.Request, pull *Pull) {
+		if edited := *pull; decode(w, r, &edited) && isValidPull(w, edited) {
+			*pull = edited
+			Reply(w, http.StatusOK, pull)
+		}
+	}))
 	s.route(http.MethodPost, "/issues/{number}/labels", PullRequests, s.onPull(addLabels))
 	s.route(http.MethodDelete, "/issues/{number}/labels/{name}", PullRequests, s.onPull(removeLabel))
 }
@@ -78,6 +90,45 @@ func (s *Server) onPull(handler func(http.ResponseWriter, *http.Request, *Pull))
 		}
 		Fail(w, http.StatusNotFound, "Not Found")
 	}
+}
+
+func (s *Server) createPull(w http.ResponseWriter, r *http.Request) {
+	var request struct{ Title, Body, Head, Base string }
+	if !decode(w, r, &request) {
+		return
+	}
+	pull := &Pull{
+		Number: len(s.Pulls) + 100, State: "open", Title: request.Title, Body: request.Body, User: User{s.Login},
+		Head: Branch{request.Head, s.commitAt("refs/heads/" + request.Head), &Repo{FullName: Repository}},
+		Base: Branch{request.Base, s.commitAt("refs/heads/" + request.Base), &Repo{FullName: Repository}},
+	}
+	pull.URL = fmt.Sprintf("%s/%s/pull/%d", s.site(), Repository, pull.Number)
+	isTwin := func(other *Pull) bool {
+		return other.State == "open" && other.Head.label() == pull.Head.label() && other.Base.Ref == pull.Base.Ref
+	}
+	switch {
+	case pull.Head.SHA == "" || pull.Base.SHA == "" || pull.Head.SHA == pull.Base.SHA:
+		Fail(w, http.StatusUnprocessableEntity, "Validation Failed: no commits between the base and the head")
+	case slices.ContainsFunc(slices.Collect(maps.Values(s.Pulls)), isTwin):
+		Fail(w, http.StatusUnprocessableEntity, "A pull request already exists")
+	case isValidPull(w, *pull):
+		s.Pulls[pull.Number] = pull
+		Reply(w, http.StatusCreated, pull)
+	}
+}
+
+func isValidPull(w http.ResponseWriter, pull Pull) bool {
+	valid := pull.Title != "" && len(pull.Body) <= 65536
+	if !valid {
+		Fail(w, http.StatusUnprocessableEntity, "Validation Failed")
+	}
+	return valid
+}
+
+// MarkMerged records that a pull request's branch, as it is now, has become a commit of its base.
+func (s *Server) MarkMerged(pull *Pull, commit string) {
+	pull.State, pull.MergedAt, pull.MergeCommit = "closed", "2026-01-15T12:00:00Z", commit
+	s.tryGit("update-ref", fmt.Sprintf("refs/pull/%d/head", pull.Number), "refs/heads/"+pull.Head.Ref)
 }
 
 func (s *Server) listPulls(w http.ResponseWriter, r *http.Request) {

@@ -66,11 +66,12 @@ type Server struct {
 	// Requests logs each request as "METHOD PATH", without the API root and the query.
 	Requests []string
 
-	t      testing.TB
-	mu     sync.Mutex
-	mux    *http.ServeMux
-	faults []*Fault
-	lastID int64
+	t  testing.TB
+	mu sync.Mutex
+	// mux has the API, and web all else.
+	mux, web *http.ServeMux
+	faults   []*Fault
+	lastID   int64
 }
 
 // New starts a stand-in whose token is a workflow's, with every write permission.
@@ -78,12 +79,13 @@ func New(t testing.TB) *Server {
 	t.Helper()
 	s := &Server{
 		Login: github.ActionsLogin, Readable: []Scope{Contents, PullRequests, Checks}, Writable: []Scope{Contents, PullRequests, Checks},
-		MaxTreeEntries: 100_000, Pulls: map[int]*Pull{}, t: t, mux: http.NewServeMux(),
+		MaxTreeEntries: 100_000, Pulls: map[int]*Pull{}, t: t, mux: http.NewServeMux(), web: http.NewServeMux(),
 	}
 	s.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		t.Errorf("the GitHub stand-in does not know %s %s", r.Method, r.URL)
 		Fail(w, http.StatusNotImplemented, "unknown request")
 	})
+	s.web.HandleFunc("/"+Repository+".git/", s.transfer)
 	s.Handle("GET /user", s.getUser)
 	s.mux.HandleFunc("POST /api/graphql", s.query)
 	s.routePulls()
@@ -99,7 +101,7 @@ func New(t testing.TB) *Server {
 
 // Env is the variables that point a program at the stand-in.
 func (s *Server) Env() map[string]string {
-	root := strings.TrimSuffix(s.URL, apiRoot)
+	root := s.site()
 	return map[string]string{
 		"GITHUB_API_URL": s.URL, "GITHUB_GRAPHQL_URL": root + "/api/graphql", "GITHUB_SERVER_URL": root,
 		"GITHUB_REPOSITORY": Repository, "GITHUB_TOKEN": Token,
@@ -156,7 +158,7 @@ func (s *Server) mayWrite(r *http.Request, scope Scope) bool {
 // Writes lists the logged requests that could have changed something.
 func (s *Server) Writes() []string {
 	return slices.DeleteFunc(slices.Clone(s.Requests), func(request string) bool {
-		return strings.HasPrefix(request, "GET ") || strings.HasSuffix(request, "/graphql")
+		return strings.HasPrefix(request, "GET ") || strings.HasSuffix(request, "/graphql") || strings.HasSuffix(request, "/git-upload-pack")
 	})
 }
 
@@ -166,6 +168,10 @@ func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	request := r.Method + " " + strings.TrimPrefix(r.URL.Path, apiRoot)
 	s.Requests = append(s.Requests, request)
 	switch authorization := r.Header.Get("Authorization"); {
+	case !strings.HasPrefix(r.URL.Path, "/api/"):
+		if !s.injectFault(w, r, request) {
+			s.web.ServeHTTP(w, r)
+		}
 	case authorization != "" && authorization != "Bearer "+Token:
 		Fail(w, http.StatusUnauthorized, "Bad credentials")
 	case authorization == "" && s.Private:

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"io"
+
+	"github.com/urfave/cli/v2"
+
+	"github.com/schemarelease/schemarelease/internal/bot/actions"
+	"github.com/schemarelease/schemarelease/internal/bot/release"
+	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
+	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/github"
+)
+
+func prepareCommand(env command.Env) *cli.Command {
+	return &cli.Command{
+		Name:  "prepare",
+		Usage: "make the next release's edits, in the working tree or in a pull request that stays current",
+		Description: "It writes the changelog's section, batches changie's fragments, and puts the version into release.versionFiles.\n" +
+			"It exits 1, and edits nothing, for a release that schemadiff check would refuse.",
+		Flags: append([]cli.Flag{
+			&cli.StringFlag{Name: "version", Usage: "the `VERSION` to be released", DefaultText: "the next that the changes need"},
+			&cli.BoolFlag{Name: "pr", Usage: "keep the edits in a release pull request, and leave the working tree alone"},
+			&cli.BoolFlag{Name: "dry-run", Usage: "print the edits as a unified diff, and make none"},
+		}, releaseFlags()...),
+		Action: func(c *cli.Context) error { return runPrepare(c, env) },
+	}
+}
+
+func runPrepare(c *cli.Context, env command.Env) (err error) {
+	if c.Args().Present() {
+		return command.Usagef(c, "prepare takes only flags; name the version with --version")
+	}
+	proposing := c.Bool("pr") && !c.Bool("dry-run")
+	var client *github.Client
+	if proposing || c.IsSet("repo") || c.IsSet("api-url") {
+		if client, err = newGitHubClient(c, env, proposing); err != nil {
+			return err
+		}
+	}
+	request := releaseRequest(c, env, client)
+	request.Version = c.String("version")
+	w, err := workspace.Open(c.Context, request)
+	if err != nil {
+		return err
+	}
+	prepared, err := w.Prepare(c.Context, !c.Bool("pr"))
+	if err != nil {
+		return err
+	}
+	tellOf(env, w, prepared)
+	outputs := []actions.Output{{Name: "next-version"}, {Name: "pull-request-url"}}
+	switch {
+	case proposing:
+		outputs[1].Value, err = release.Propose(c.Context, w, prepared, client, stepOf(env))
+	case prepared.Writing == nil:
+	case c.Bool("dry-run"):
+		_, err = io.WriteString(env.Stdout, prepared.Writing.Diff())
+	default:
+		var done []string
+		done, err = prepared.Writing.Apply()
+		printRemarks(env, "", done)
+	}
+	if prepared.Refused() {
+		if err != nil {
+			stepOf(env).Warn(err.Error())
+		}
+		return refuse(c, env, prepared.Plan)
+	} else if err != nil {
+		return err
+	}
+	if prepared.Writing != nil {
+		outputs[0].Value = prepared.Plan.Version.Name
+	}
+	return stepOf(env).SetOutputs(outputs...)
+}
+
+// tellOf says what a preparation has found, unless the gate's report is to say that.
+func tellOf(env command.Env, w *workspace.Workspace, prepared workspace.Preparation) {
+	if prepared.Refused() {
+		return
+	}
+	step, writing, p := stepOf(env), prepared.Writing, prepared.Plan
+	if writing != nil {
+		w.Warnings = append(w.Warnings, writing.Warnings...)
+	}
+	step.Warn(w.Warnings...)
+	printRemarks(env, "", prepared.Notes.Remarks())
+	switch {
+	case writing == nil && p.Previous.Exists():
+		step.Say("Nothing since " + p.Previous.Name + " needs an entry, so there is nothing to release. --version makes a release all the same.")
+	case writing == nil:
+		step.Say("Nothing needs an entry yet, so there is nothing to release. --version makes a release all the same.")
+	case writing.IsEmpty():
+		step.Say(p.Version.Name + " is prepared already, and needs no edit.")
+	default:
+		printRemarks(env, "", append(writing.Remarks, "The next release is "+p.Version.Name+"."))
+	}
+}

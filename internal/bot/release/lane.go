@@ -1,0 +1,82 @@
+package release
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
+	"github.com/schemarelease/schemarelease/internal/git"
+	"github.com/schemarelease/schemarelease/internal/github"
+	"github.com/schemarelease/schemarelease/internal/tree"
+	"github.com/schemarelease/schemarelease/internal/versioning"
+)
+
+// branchPrefix begins the name of each release pull request's branch. It keeps clear of filters for release branches.
+const branchPrefix = "relbot/prepare"
+
+// lane is where the release pull requests of one branch and project go.
+type lane struct {
+	client *github.Client
+	repo   git.Repo
+	// base is the branch that is released, and branch that of its pull requests.
+	base, branch string
+	changelog    string
+}
+
+func laneOf(ctx context.Context, w *workspace.Workspace, client *github.Client) (lane, error) {
+	base, err := versioning.History{Repo: w.Repo()}.CurrentBranch(ctx, w.Getenv)
+	l := lane{client: client, repo: w.Repo(), base: base, branch: branchPrefix + "/" + base, changelog: w.ChangelogPath()}
+	if project := w.ChosenProject(); project != nil {
+		l.branch = branchPrefix + "-" + project.Name + "/" + base
+	}
+	switch {
+	case err != nil:
+	case base == "":
+		err = errors.New("HEAD is on no branch; check out the one to be released")
+	case strings.HasPrefix(base, branchPrefix):
+		err = fmt.Errorf("%s is the branch of a release pull request; check out the one to be released", base)
+	}
+	return l, err
+}
+
+// A release pull request's description records the tag that it was prepared for.
+var tagRecord = regexp.MustCompile(`<!-- schemarelease:release (\S+) -->`)
+
+func recordOf(tag versioning.Tag) string { return "<!-- schemarelease:release " + tag.Name + " -->" }
+
+func recordedTag(description string) (tag versioning.Tag) {
+	if match := tagRecord.FindStringSubmatch(description); match != nil {
+		tag, _ = versioning.ParseTag(match[1])
+	}
+	return tag
+}
+
+// releaseAt reads which release a commit holds. That is the prepared one, unless a person has given its section another version.
+func (l lane) releaseAt(ctx context.Context, commit string, prepared versioning.Tag) (tag versioning.Tag, notes string, err error) {
+	files := tree.At(l.repo, commit, commit[:12])
+	raw, err := files.ReadFile(ctx, l.changelog)
+	if err != nil {
+		return tag, "", err
+	}
+	file, err := edit.Parse(raw)
+	if err != nil {
+		return tag, "", fmt.Errorf("%s: %w", files.Label(l.changelog), err)
+	}
+	sections := slices.DeleteFunc(file.Sections(), func(s edit.Section) bool { return s.Version == nil || s.Unreleased })
+	if len(sections) == 0 {
+		return tag, "", fmt.Errorf("%s has no section of a release", files.Label(l.changelog))
+	}
+	if edit.IsOldestFirst(sections) {
+		slices.Reverse(sections)
+	}
+	section := sections[max(slices.IndexFunc(sections, func(s edit.Section) bool { return prepared.Is(versioning.Tag{Version: s.Version}) }), 0)]
+	if tag = prepared.With(section.Version); tag.Is(prepared) {
+		tag = prepared
+	}
+	return tag, section.Body, nil
+}
