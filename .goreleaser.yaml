@@ -22,6 +22,7 @@ builds:
     binary: pulumi-resource-refkube
 
 archives:
+  # The action looks for its programs under this name.
   - id: tools
     ids: [schemadiff, relbot]
     name_template: "schemarelease_{{ .Version }}_{{ .Os }}_{{ .Arch }}"

@@ -1,3 +1,6 @@
 schemas:
   - name: refkube
     path: cmd/pulumi-resource-refkube/schema.json
+
+github:
+  comment: changes

@@ -1,34 +1,74 @@
+# Keeps the release pull request current. Once that is merged, it publishes the release with the archives that the action downloads.
 name: Release
 
 on:
   push:
-    tags: ["v*"]
+    branches: [main, "release-*", "release/**"]
+  workflow_dispatch:
+    inputs:
+      version:
+        description: The version to prepare, if it is not the next that the changes need
 
 permissions:
   contents: write
+  pull-requests: write
+
+concurrency:
+  group: release-${{ github.ref }}
 
 jobs:
-  release:
+  prepare:
     runs-on: ubuntu-latest
+    outputs:
+      tag: ${{ steps.draft.outputs.tag }}
     steps:
       - uses: actions/checkout@v5
         with:
           fetch-depth: 0
           persist-credentials: false
+      # The clone is whole, so having no tags means that nothing was released yet.
+      - id: draft
+        uses: ./
+        with:
+          command: release
+          draft: true
+          first-release: true
+      - if: ${{ !cancelled() }}
+        uses: ./
+        with:
+          command: prepare
+          version: ${{ inputs.version }}
+          first-release: true
+
+  publish:
+    needs: prepare
+    if: ${{ !cancelled() && needs.prepare.outputs.tag != '' }}
+    runs-on: ubuntu-latest
+    permissions:
+      contents: write
+      pull-requests: read
+    steps:
+      - uses: actions/checkout@v5
+        with:
+          ref: refs/tags/${{ needs.prepare.outputs.tag }}
+          fetch-depth: 0
+          persist-credentials: false
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
-      - uses: ./
-        with:
-          command: check
-          version: ${{ github.ref_name }}
+      # GoReleaser adds the archives and their checksums to the draft.
       - uses: goreleaser/goreleaser-action@v6
         with:
           args: release --clean
         env:
           GITHUB_TOKEN: ${{ github.token }}
-      # GoReleaser leaves a draft with the archives. This adds the notes, and publishes it.
+          GORELEASER_CURRENT_TAG: ${{ needs.prepare.outputs.tag }}
+      # The archive's own relbot publishes the draft, so one that does not run is never released.
+      - run: mkdir "$RUNNER_TEMP/archive" && tar -xzf dist/schemarelease_*_linux_amd64.tar.gz -C "$RUNNER_TEMP/archive"
       - uses: ./
         with:
           command: release
-          draft: "false"
+          tag: ${{ needs.prepare.outputs.tag }}
+          draft: false
+          first-release: true
+          bin-directory: ${{ runner.temp }}/archive

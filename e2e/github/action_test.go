@@ -1,17 +1,17 @@
-//go:build e2e && unix
+//go:build e2e && linux
 
 package github_test
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"maps"
+	"net/http"
+	"net/http/httptest"
 	"os"
 	"path/filepath"
-	"regexp"
-	"slices"
 	"strings"
 	"testing"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
 	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
@@ -19,96 +19,34 @@ import (
 	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 )
 
-type step struct {
-	ID, If, Uses, Run, Shell string
-	Env, With                map[string]string
-	WorkingDirectory         string `yaml:"working-directory"`
+type actionFile struct {
+	Inputs map[string]struct{ Default string }
+	Runs   struct{ Steps []struct{ Run string } }
 }
 
-// action is action.yml, with as much of a runner as its steps need.
-type action struct {
-	Inputs  map[string]struct{ Default string }
-	Outputs map[string]struct{ Value string }
-	Runs    struct{ Steps []step }
-}
-
-func readYAML[T any](t *testing.T, path string) (value T) {
-	t.Helper()
-	data, err := os.ReadFile(path)
-	must(t, err)
-	must(t, yaml.Unmarshal(data, &value))
-	return value
-}
-
-func readAction(t *testing.T) action {
-	return readYAML[action](t, filepath.Join(harness.Root(), "action.yml"))
-}
-
-var expression = regexp.MustCompile(`\$\{\{ (.*?) \}\}`)
-
-func expand(text string, context map[string]string) string {
-	return expression.ReplaceAllStringFunc(text, func(match string) string { return context[expression.FindStringSubmatch(match)[1]] })
-}
-
-// use runs the action's shell steps. It gives the last one's outcome, and the action's outputs that are not empty.
-func (a action) use(t *testing.T, job actionstest.Job, with map[string]string) (outcome commandtest.Outcome, outputs map[string]string) {
-	t.Helper()
-	context := map[string]string{"github.token": githubtest.Token}
-	for name, input := range a.Inputs {
-		context["inputs."+name] = expand(input.Default, context)
-	}
-	for name, value := range with {
-		context["inputs."+name] = value
-	}
-	for _, step := range a.Runs.Steps {
-		unset, _ := strings.CutSuffix(step.If, " == ''")
-		if step.Uses != "" || context[unset] != "" {
-			continue
-		}
-		env := maps.Clone(job.Env)
-		delete(env, "GITHUB_TOKEN") // A runner does not set it.
-		env["GITHUB_ACTION_PATH"] = harness.Root()
-		for name, value := range step.Env {
-			env[name] = expand(value, context)
-		}
-		dir := filepath.Join(job.Dir, expand(step.WorkingDirectory, context))
-		outcome = run(t, dir, env, step.Shell, "--noprofile", "--norc", "-eo", "pipefail", "-c", step.Run)
-		for name, value := range job.Outputs() {
-			context["steps."+step.ID+".outputs."+name] = value
-		}
-		if outcome.Status != 0 {
-			break
-		}
-	}
-	outputs = map[string]string{}
-	for name, output := range a.Outputs {
-		if value := expand(output.Value, context); value != "" {
-			outputs[name] = value
-		}
-	}
-	return outcome, outputs
+func readAction(t *testing.T) actionFile {
+	return readYAML[actionFile](t, filepath.Join(harness.Root(), "action.yml"))
 }
 
 func TestNoExpressionIsPartOfAScript(t *testing.T) {
 	for _, step := range readAction(t).Runs.Steps {
 		if strings.Contains(step.Run, "${{") {
-			t.Errorf("the step %s has an expression in its script", step.ID)
+			t.Errorf("%s has an expression", step.Run)
 		}
 	}
 }
 
 func TestTheExamplesUseInputsThatExist(t *testing.T) {
 	inputs := readAction(t).Inputs
-	paths, err := filepath.Glob(filepath.Join(harness.Root(), "examples", "workflows", "*.yml"))
+	paths, err := filepath.Glob(example("*.yml"))
 	if err != nil || len(paths) == 0 {
 		t.Fatalf("no examples: %v", err)
 	}
-	type job struct{ Steps []step }
 	for _, path := range paths {
-		for _, job := range readYAML[struct{ Jobs map[string]job }](t, path).Jobs {
-			for _, step := range slices.DeleteFunc(job.Steps, func(s step) bool { return !strings.HasPrefix(s.Uses, "schemarelease/") }) {
+		for _, job := range readYAML[workflow](t, path).Jobs {
+			for _, step := range job.Steps {
 				for name := range step.With {
-					if _, ok := inputs[name]; !ok {
+					if _, ok := inputs[name]; !ok && strings.HasPrefix(step.Uses, actionRepository) {
 						t.Errorf("%s: the action has no input %s", path, name)
 					}
 				}
@@ -117,41 +55,149 @@ func TestTheExamplesUseInputsThatExist(t *testing.T) {
 	}
 }
 
-func TestTheActionsSteps(t *testing.T) {
-	a := readAction(t)
-	stage := actionstest.New(t, actionstest.Files{actionstest.SchemaPath: actionstest.Schema("name", "fifo")})
-	stage.Push(actionstest.Files{actionstest.SchemaPath: actionstest.Schema("name"), "CHANGELOG.md": "## 2.0.0\n\n- No more FIFO.\n"})
+func queueWith(inputs ...string) actionstest.Files {
+	return actionstest.Files{actionstest.SchemaPath: actionstest.Schema(inputs...)}
+}
 
-	job := stage.PullRequest()
-	outcome, outputs := a.use(t, job, nil)
-	outcome.Expect(t, 1, "Posted the comment", "::error file=")
-	if !maps.Equal(outputs, job.Outputs()) || outputs["next-version"] != "v2.0.0" {
-		t.Errorf("the action's outputs are %v, and the step's %v", outputs, job.Outputs())
+const downloaded = "and verified its checksum"
+
+func TestOnARealRunner(t *testing.T) {
+	if !harness.Offline(t) {
+		return
 	}
-	use := func(job actionstest.Job, with map[string]string) commandtest.Outcome {
-		with["bin-directory"] = filepath.Join(filepath.Dir(outputs["report-path"]), "..", "schemarelease-bin")
-		outcome, _ := a.use(t, job, with)
-		return outcome
+	action := publishAction(t)
+	for name, test := range map[string]func(*testing.T, *runner){
+		"the pull request example": testPullRequestExample, "the release branch and release examples": testReleaseExamples,
+		"the release pull request example": testReleasePullRequestExample, "inputs and outputs": testInputsAndOutputs,
+		"a wrong checksum": testWrongChecksum, "a ref without a release": testBuilding,
+	} {
+		t.Run(name, func(t *testing.T) {
+			own := *action
+			own.assets = maps.Clone(action.assets)
+			test(t, newRunner(t, &own, queueWith("name", "fifo")))
+		})
+	}
+}
+
+func testPullRequestExample(t *testing.T, r *runner) {
+	r.Push(actionstest.Files{"README.md": "Queues\n", ".schemarelease.yaml": "github: {checkRun: true}"})
+	r.start(example("pull-request.yml"), r.pullRequest()).Expect(t, 0, downloaded)
+	if len(r.Comments) != 0 {
+		t.Errorf("a pull request that touches no schema got %q", r.Comments[0].Body)
+	}
+	r.Push(queueWith("name"))
+	outcome := r.start(example("pull-request.yml"), r.pullRequest()).Expect(t, 1, "Posted the comment", "::error file="+actionstest.SchemaPath)
+	if len(r.Comments) != 1 || !strings.Contains(r.Comments[0].Body, "1 breaking change") || len(r.CheckRuns) != 2 || strings.Contains(outcome.Stdout, "::warning") {
+		t.Errorf("the comments are %v and the check runs %v, after:\n%s", r.Comments, r.CheckRuns, outcome.Stdout)
+	}
+}
+
+func testReleaseExamples(t *testing.T, r *runner) {
+	r.Origin.Git("checkout", "--quiet", "-b", "release-1.2")
+	r.Origin.Write(".github/workflows/old.yml", "name: Old\n")
+	r.Origin.Commit("fix: keep the order (#8)")
+	r.start(example("release-branch.yml"), r.pushOf("refs/heads/release-1.2")).Expect(t, 0, downloaded, "may ship as v1.2.1")
+
+	r.Origin.Git("tag", "v1.2.1")
+	outcome := r.start(example("release.yml"), r.pushOf("refs/tags/v1.2.1")).Expect(t, 0, "The release v1.2.1 was created")
+	if len(r.Releases) != 1 || !strings.Contains(r.Releases[0].Body, "eep the order") || strings.Contains(outcome.Stdout, "::warning") || strings.Count(outcome.Stdout, downloaded) != 1 {
+		t.Errorf("the releases are %v, after:\n%s", r.Releases, outcome.Stdout)
 	}
 
-	use(stage.PullRequest(), map[string]string{"fail-on": "never", "working-directory": "provider"}).Expect(t, 0, "1 breaking change")
-	use(stage.PullRequest(), map[string]string{"dry-run": "true", "id": "other"}).Expect(t, 1, "<!-- schemarelease:other -->")
-	use(stage.PullRequest(), map[string]string{"old": `a b "$(echo c)".json`, "new": "*"}).Expect(t, 2, `a b "$(echo c)".json`)
-	use(stage.PullRequest(), map[string]string{"command": "publish"}).Expect(t, 2, "takes pr, check or release")
-	stage.FromFork()
-	use(stage.WorkflowRun(), map[string]string{"report": outputs["report-path"]}).Expect(t, 1, "Updated the comment")
-	if len(stage.Comments) != 1 || !strings.Contains(stage.Comments[0].Body, "Unverified") {
-		t.Errorf("the comments are %+v", stage.Comments)
+	r.Origin.Write(actionstest.SchemaPath, actionstest.Schema("name", "fifo", "tags"))
+	r.Origin.Commit("feat: add tags (#9)")
+	r.start(example("release-branch.yml"), r.pushOf("refs/heads/release-1.2")).Expect(t, 1, "may not ship from release-1.2")
+	r.Origin.Git("tag", "v1.2.2")
+	if r.start(example("release.yml"), r.pushOf("refs/tags/v1.2.2")).Expect(t, 1, "v1.2.2 may not ship"); len(r.Releases) != 1 {
+		t.Errorf("a refused tag was released: %v", r.Releases)
+	}
+}
+
+func testReleasePullRequestExample(t *testing.T, r *runner) {
+	clear(r.Pulls)
+	r.Origin.Commit("fix: keep the order (#8)")
+	r.start(example("release-pull-request.yml"), r.pushOf("refs/heads/main")).Expect(t, 0, "The pull request for v1.2.1 was opened")
+	for _, pull := range r.Pulls {
+		r.Origin.Git("merge", "--quiet", "--no-ff", "--message", fmt.Sprintf("Merge pull request #%d from acme/%s\n\n%s", pull.Number, pull.Head.Ref, pull.Title), pull.Head.Ref)
+		r.MarkMerged(pull, r.Origin.Git("rev-parse", "HEAD"))
+	}
+	r.start(example("release-pull-request.yml"), r.pushOf("refs/heads/main")).Expect(t, 0, "The release v1.2.1 was created", "Nothing since v1.2.1")
+	if len(r.Pulls) != 1 || len(r.Releases) != 1 || r.Origin.Git("rev-parse", "v1.2.1") != r.Origin.Git("rev-parse", "main") {
+		t.Errorf("the pull requests are %v, and the releases %v", r.Pulls, r.Releases)
+	}
+}
+
+func testInputsAndOutputs(t *testing.T, r *runner) {
+	r.Push(actionstest.Files{
+		actionstest.SchemaPath: actionstest.Schema("name"), "sdk/schema.json": actionstest.Schema("name"),
+		".schemarelease.yaml": `{projects: [{name: main, paths: [.]}, {name: sdk, tagPrefix: sdk/, paths: [sdk]}],
+			schemas: [{name: sdk, command: '! env | grep -q ` + githubtest.Token + ` && cat sdk/schema.json'}]}`,
+	})
+	r.start(r.steps(fmt.Sprintf(`
+  - id: report
+    uses: schemarelease/schemarelease@%s
+    with: {fail-on: never, working-directory: provider, id: other}
+  - run: echo "Outputs ${{ steps.report.outputs.breaking }} ${{ steps.report.outputs.next-version }} ${{ steps.report.outputs.comment-url }}"
+  - uses: schemarelease/schemarelease@%s
+    with: {command: check, project: sdk, first-release: true, probe: true}
+  - id: prepare
+    uses: schemarelease/schemarelease@main
+    with: {command: prepare, version: v2.0.0, pull-request: false, bin-directory: %q}
+  - run: echo "Prepared ${{ steps.prepare.outputs.next-version }} $(grep -c fifo CHANGELOG.md)"
+  - continue-on-error: true
+    uses: schemarelease/schemarelease@main
+    with: {old: 'a b "$(echo c)".json', new: "*"}
+  - uses: schemarelease/schemarelease@main
+    with: {command: publish}
+`, r.action.Git("rev-parse", "HEAD"), actionRelease, r.action.programs)), r.pullRequest()).Expect(t, 1,
+		"| Outputs 1 v2.0.0 http", "may ship as sdk/v0.1.0", "Nothing was probed", "| Prepared v2.0.0 1", `relbot: a b "$(echo c)".json`, "takes pr, check, prepare or release")
+	if len(r.Comments) != 1 || !strings.HasPrefix(r.Comments[0].Body, "<!-- schemarelease:other -->") {
+		t.Errorf("the comments are %v", r.Comments)
+	}
+}
+
+func testWrongChecksum(t *testing.T, r *runner) {
+	r.action.assets[actionRelease+"/"+archiveName] = tarball(t, map[string][]byte{"relbot": []byte("#!/bin/sh\necho It ran.\n")})
+	r.Push(queueWith("name"))
+	r.env["PATH"] = os.Getenv("PATH")
+	outcome := r.start(example("pull-request.yml"), r.pullRequest()).Expect(t, 1, archiveName+" does not match its published checksum")
+	if strings.Contains(outcome.Stdout, "It ran.") || strings.Contains(outcome.Stdout, "Built the programs") {
+		t.Errorf("the job went on:\n%s", outcome.Stdout)
+	}
+}
+
+func testBuilding(t *testing.T, r *runner) {
+	const built = "Built the programs for linux/"
+	r.Origin.Commit("fix: keep the order (#8)")
+	// The job is set up for another platform, and has to be so afterwards.
+	r.env["GOOS"], r.env["GOFLAGS"], r.env["GOTOOLCHAIN"] = "plan9", "-mod=vendor", "local"
+	job := r.steps(`
+  - run: env | grep -E '^(PATH|GO[A-Z0-9]*|CGO_ENABLED)=' | sort >"$RUNNER_TEMP/before"
+  - {uses: schemarelease/schemarelease@next, with: {command: check}}
+  - {uses: schemarelease/schemarelease@next, with: {command: check}}
+  - run: env | grep -E '^(PATH|GO[A-Z0-9]*|CGO_ENABLED)=' | sort | diff "$RUNNER_TEMP/before" -
+`)
+	start := func() commandtest.Outcome { return r.start(job, r.pushOf("refs/heads/main")) }
+
+	// A runner without Go gets one for the build alone.
+	realGo := tarball(t, map[string][]byte{"go/bin/go": []byte("#!/bin/sh\nexec " + harness.Tool(t, "go") + ` "$@"`)})
+	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, request *http.Request) {
+		if strings.HasSuffix(request.URL.Path, ".sha256") {
+			fmt.Fprintf(w, "%x", sha256.Sum256(realGo))
+		} else {
+			_, _ = w.Write(realGo)
+		}
+	}))
+	defer site.Close()
+	r.env["GO_DOWNLOAD_BASE_URL"] = site.URL
+	if outcome := start().Expect(t, 0, "may ship"); strings.Count(outcome.Stdout, built) != 1 {
+		t.Errorf("two steps did not build once:\n%s", outcome.Stdout)
+	}
+	if outcome := start().Expect(t, 0, "may ship"); strings.Contains(outcome.Stdout, built) {
+		t.Errorf("the cache was not used:\n%s", outcome.Stdout)
 	}
 
-	tagged := stage.Job(actionstest.Event{Name: "push"}, stage.Merge, "")
-	tagged.Dir, tagged.Env["GITHUB_REF"] = stage.Origin.Dir, "refs/tags/v2.0.0"
-	use(tagged, map[string]string{"command": "check", "version": "v1.2.1"}).Expect(t, 1, "::error")
-	stage.Origin.Git("tag", "v2.0.0")
-	use(tagged, map[string]string{"command": "check", "version": "v2.0.0"}).Expect(t, 0)
-	use(tagged, map[string]string{"command": "release", "draft": "true"}).Expect(t, 0, "The draft of v2.0.0")
-	use(tagged, map[string]string{"command": "release", "draft": "false"}).Expect(t, 0, "as Latest")
-	if len(stage.Releases) != 1 || tagged.Outputs()["release-url"] != stage.Releases[0].URL {
-		t.Errorf("the releases are %+v, and the outputs %v", stage.Releases, tagged.Outputs())
-	}
+	site.Close()
+	r.env["CACHE_STORE"], r.env["PATH"] = t.TempDir(), os.Getenv("PATH")
+	start().Expect(t, 0, built, "may ship")
 }

@@ -121,8 +121,8 @@ func (g *gitea) token(user, scopes string) string {
 	return g.admin("admin", "user", "generate-access-token", "--username", user, "--token-name", scopes, "--scopes", scopes, "--raw")
 }
 
-// call makes an API request with a JSON body, and decodes the answer.
-func call[T any](g *gitea, token, method, path, body string) (answer T) {
+// send makes an API request with a JSON body.
+func (g *gitea) send(token, method, path, body string) (status int, answer []byte) {
 	g.t.Helper()
 	request, err := http.NewRequest(method, g.url+"/api/v1"+path, strings.NewReader(body))
 	must(g.t, err)
@@ -130,9 +130,17 @@ func call[T any](g *gitea, token, method, path, body string) (answer T) {
 	response, err := http.DefaultClient.Do(request)
 	must(g.t, err)
 	defer response.Body.Close()
-	data, err := io.ReadAll(response.Body)
-	if err != nil || response.StatusCode >= http.StatusBadRequest || json.Unmarshal(data, &answer) != nil {
-		g.t.Fatalf("%s %s: %s: %s", method, path, response.Status, data)
+	answer, err = io.ReadAll(response.Body)
+	must(g.t, err)
+	return response.StatusCode, answer
+}
+
+// call is send for a request that has to succeed, and decodes the answer.
+func call[T any](g *gitea, token, method, path, body string) (answer T) {
+	g.t.Helper()
+	status, data := g.send(token, method, path, body)
+	if status >= http.StatusBadRequest || json.Unmarshal(data, &answer) != nil {
+		g.t.Fatalf("%s %s: %d: %s", method, path, status, data)
 	}
 	return answer
 }

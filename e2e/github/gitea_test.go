@@ -39,6 +39,7 @@ func TestGitea(t *testing.T) {
 	f.clone.Git("push", "--quiet", "--tags", "origin", "main")
 	t.Run("comments", f.testComments)
 	t.Run("releases", f.testReleases)
+	t.Run("release pull requests", f.testReleasePullRequests)
 }
 
 func (f *forge) env() map[string]string {

@@ -1,6 +1,6 @@
 //go:build e2e && unix
 
-// Package github_test runs relbot against a real Gitea, and the action's shell steps against the stand-in for GitHub.
+// Package github_test runs relbot against a real Gitea, and the action on the real runner act, against the stand-in for GitHub.
 package github_test
 
 import (

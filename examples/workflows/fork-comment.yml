@@ -11,6 +11,7 @@ permissions:
   actions: read
   contents: read
   pull-requests: write
+  checks: write # only for github.checkRun
 
 concurrency:
   group: schema-comment-${{ github.event.workflow_run.head_repository.full_name }}-${{ github.event.workflow_run.head_branch }}
@@ -29,3 +30,4 @@ jobs:
       - uses: schemarelease/schemarelease@main
         with:
           report: ${{ runner.temp }}/schema-report/report.json
+          comment: changes # most pull requests touch no schema

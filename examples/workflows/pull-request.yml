@@ -23,3 +23,5 @@ jobs:
         with:
           persist-credentials: false
       - uses: schemarelease/schemarelease@main
+        with:
+          comment: changes # most pull requests touch no schema

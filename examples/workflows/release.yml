@@ -7,6 +7,7 @@ on:
 
 permissions:
   contents: write
+  pull-requests: read # for their descriptions and labels, where the changelog has no section
 
 concurrency:
   group: release-${{ github.ref }}
