@@ -81,8 +81,12 @@ func writeChangelog(ctx context.Context, env command.Env, w *workspace.Workspace
 	}
 	printRemarks(env, "warning: ", writing.Warnings)
 	printRemarks(env, "", writing.Remarks)
+	return applyOrShow(env, writing, dryRun)
+}
+
+func applyOrShow(env command.Env, writing *workspace.Writing, dryRun bool) error {
 	if dryRun {
-		_, err = io.WriteString(env.Stdout, writing.Diff())
+		_, err := io.WriteString(env.Stdout, writing.Diff())
 		return err
 	}
 	done, err := writing.Apply()

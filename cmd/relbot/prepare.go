@@ -1,7 +1,7 @@
 package main
 
 import (
-	"io"
+	"cmp"
 
 	"github.com/urfave/cli/v2"
 
@@ -49,30 +49,24 @@ func runPrepare(c *cli.Context, env command.Env) (err error) {
 		return err
 	}
 	tellOf(env, w, prepared)
-	outputs := []actions.Output{{Name: "next-version"}, {Name: "pull-request-url"}}
-	switch {
-	case proposing:
-		outputs[1].Value, err = release.Propose(c.Context, w, prepared, client, stepOf(env))
-	case prepared.Writing == nil:
-	case c.Bool("dry-run"):
-		_, err = io.WriteString(env.Stdout, prepared.Writing.Diff())
-	default:
-		var done []string
-		done, err = prepared.Writing.Apply()
-		printRemarks(env, "", done)
+	var next release.Proposed
+	if proposing {
+		next, err = release.Propose(c.Context, w, prepared, client, stepOf(env))
+	} else if prepared.Writing != nil {
+		next.Tag, err = prepared.Plan.Version.Name, writeEdits(env, prepared, c.Bool("dry-run"))
 	}
+	err = cmp.Or(err, stepOf(env).SetOutputs(actions.Output{Name: "next-version", Value: next.Tag}, actions.Output{Name: "pull-request-url", Value: next.URL}))
 	if prepared.Refused() {
-		if err != nil {
-			stepOf(env).Warn(err.Error())
-		}
-		return refuse(c, env, prepared.Plan)
-	} else if err != nil {
-		return err
+		return cmp.Or(err, refuse(c, env, prepared.Plan))
 	}
-	if prepared.Writing != nil {
-		outputs[0].Value = prepared.Plan.Version.Name
+	return err
+}
+
+func writeEdits(env command.Env, prepared workspace.Preparation, dryRun bool) error {
+	if !prepared.Writing.IsEmpty() {
+		stepOf(env).Say("The next release is " + prepared.Plan.Version.Name + ".")
 	}
-	return stepOf(env).SetOutputs(outputs...)
+	return applyOrShow(env, prepared.Writing, dryRun)
 }
 
 // tellOf says what a preparation has found, unless the gate's report is to say that.
@@ -92,8 +86,8 @@ func tellOf(env command.Env, w *workspace.Workspace, prepared workspace.Preparat
 	case writing == nil:
 		step.Say("Nothing needs an entry yet, so there is nothing to release. --version makes a release all the same.")
 	case writing.IsEmpty():
-		step.Say(p.Version.Name + " is prepared already, and needs no edit.")
+		step.Say(p.Version.Name + " is prepared already, and only lacks its tag.")
 	default:
-		printRemarks(env, "", append(writing.Remarks, "The next release is "+p.Version.Name+"."))
+		printRemarks(env, "", writing.Remarks)
 	}
 }

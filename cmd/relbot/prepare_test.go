@@ -90,7 +90,11 @@ func (s trunk) asPerson(work func()) string {
 
 func (s trunk) reword(from, to string) func() {
 	return func() {
-		s.land("Reword", actionstest.Files{"CHANGELOG.md": strings.Replace(s.onBranch("CHANGELOG.md"), from, to, 1) + "\n"})
+		before, after, found := strings.Cut(s.onBranch("CHANGELOG.md"), from)
+		if !found {
+			s.t.Errorf("the changelog lacks %q", from)
+		}
+		s.land("Reword", actionstest.Files{"CHANGELOG.md": before + to + after + "\n"})
 	}
 }
 
@@ -195,13 +199,18 @@ func TestWhatCannotBeCarriedAlongIsLeftAlone(t *testing.T) {
 	for name, c := range map[string]struct {
 		work      func(trunk)
 		why, want string
+		// status is that of the release, which lacks a feature.
+		status int
 	}{
-		"another version": {func(s trunk) { s.reword("1.2.1", "1.4.0")() }, "the same lines of CHANGELOG.md", "v1.4.0"},
+		"another version": {func(s trunk) {
+			s.reword("1.2.1", "1.4.0")()
+			s.land("Raise the version", actionstest.Files{"VERSION": "1.4.0\n"})
+		}, "clash in CHANGELOG.md", "v1.4.0", 0},
 		"an amended commit": {func(s trunk) {
 			s.Origin.Write("NOTICE", "Ours.\n")
 			s.Origin.Git("add", "NOTICE")
 			s.Origin.Git("commit", "--quiet", "--amend", "--no-edit")
-		}, "was amended", "v1.2.1"},
+		}, "was amended", "v1.2.1", 1},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
@@ -216,7 +225,10 @@ func TestWhatCannotBeCarriedAlongIsLeftAlone(t *testing.T) {
 				t.Error("the branch has moved")
 			}
 			s.squash(s.open(1))
-			s.run(s.job(), "release").Expect(t, 0, "The release "+c.want+" was created")
+			s.run(s.job(), "release").Expect(t, c.status, "lacks a change that came before the merge: add tags (#2)")
+			if tags := s.Origin.Git("tag", "--list", c.want); (tags != "") != (c.status == 0) {
+				t.Errorf("the tag is %q", tags)
+			}
 		})
 	}
 }
@@ -270,7 +282,8 @@ func TestTheGateHoldsAReleasePullRequestAndItsMerge(t *testing.T) {
 	// A later pull request takes its place. Its description has a heading that could pass for a footer.
 	s.land("chore: plan the major", actionstest.Files{".schemarelease.yaml": "release: {next: v2.0.0, versionFiles: [VERSION]}\nchangelog: {style: hashicorp}"})
 	s.propose().Expect(t, 0, "for v2.0.0 was opened")
-	mustHave(t, s.open(1).Body, "\nBREAKING CHANGES:\n")
+	mustHave(t, s.open(1).Body, "\nBREAKING CHANGES:\n", "eep the order", "so its section becomes that of")
+	mustLack(t, s.onBranch("CHANGELOG.md"), "1.2.1")
 	s.squash(s.open(1))
 	s.propose().Expect(t, 0, "v2.0.0 is prepared already")
 	s.run(s.job(), "release").Expect(t, 0, "The release v2.0.0 was created")

@@ -45,7 +45,7 @@ func runRelease(c *cli.Context, env command.Env) error {
 		if client == nil || !client.HasToken() {
 			return command.Usagef(c, "name the tag with --tag, or set GITHUB_TOKEN to look for a merged release pull request")
 		}
-		merged, err := release.FindMerged(c.Context, request, client, tag)
+		merged, err := release.FindMerged(c.Context, request, client, tag, releaseVisibility(c))
 		if err != nil {
 			return err
 		}
@@ -54,7 +54,7 @@ func runRelease(c *cli.Context, env command.Env) error {
 	composed, warnings, err := release.Compose(c.Context, request, tag, c.Bool("dry-run") || c.Bool("draft"))
 	if errors.Is(err, release.ErrNoTag) {
 		// Unless a merged pull request has prepared this very tag, its absence is the error to tell of.
-		if merged, mergedErr := release.FindMerged(c.Context, request, client, tag); mergedErr == nil && merged.Tag.Name == tag.Name {
+		if merged, mergedErr := release.FindMerged(c.Context, request, client, tag, releaseVisibility(c)); mergedErr == nil && merged.Tag.Name == tag.Name {
 			return releaseMerged(c, env, client, merged)
 		}
 	}
@@ -70,11 +70,14 @@ func releaseMerged(c *cli.Context, env command.Env, client *github.Client, merge
 		stepOf(env).Say(merged.Idle)
 		return nil
 	}
-	composed, refused, warnings, err := merged.Compose(c.Context)
+	composed, refusal, warnings, err := merged.Review(c.Context)
 	if stepOf(env).Warn(warnings...); err != nil {
 		return err
-	} else if refused != nil {
-		return refuse(c, env, refused)
+	} else if refusal != nil {
+		if stepOf(env).Fail(refusal.Sentences...); refusal.Gate == nil {
+			return command.ErrFailed
+		}
+		return refuse(c, env, refusal.Gate)
 	}
 	if !c.Bool("dry-run") {
 		if made, err := merged.MakeTag(c.Context); err != nil {

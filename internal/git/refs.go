@@ -93,6 +93,12 @@ func (r Repo) MergeBase(ctx context.Context, commit string, others ...string) (s
 	return strings.TrimSpace(string(out)), err
 }
 
+// Reaches reports whether a commit is known to be tip, or one of its ancestors.
+func (r Repo) Reaches(ctx context.Context, tip, commit string) bool {
+	_, err := r.output(ctx, "merge-base", "--is-ancestor", "--end-of-options", commit, tip)
+	return err == nil
+}
+
 // IsShallow reports whether the clone lacks part of its history.
 func (r Repo) IsShallow(ctx context.Context) (bool, error) {
 	out, err := r.output(ctx, "rev-parse", "--is-shallow-repository")

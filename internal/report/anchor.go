@@ -29,10 +29,10 @@ type Anchors struct {
 }
 
 // Apply is the verdict with each finding on a line that exists. What was removed goes to the top of the new file. What has
-// no file in the repository, such as a command's output, goes to the top of the config, or else of the running workflow.
+// no file in the repository, such as a command's output, goes to the top of the config, or else of the running workflow or the README.
 func (a Anchors) Apply(ctx context.Context, verdict policy.Verdict) policy.Verdict {
 	f := newFinder(ctx, a)
-	home := cmp.Or(f.find(a.Config, false), f.find(config.File, true), f.find(a.workflow(), true))
+	home := cmp.Or(f.find(a.Config, false), f.find(config.File, true), f.find(a.workflow(), true), f.find("README.md", true))
 	verdict.Findings = slices.Clone(verdict.Findings)
 	for i := range verdict.Findings {
 		finding := &verdict.Findings[i]
@@ -43,8 +43,8 @@ func (a Anchors) Apply(ctx context.Context, verdict policy.Verdict) policy.Verdi
 		switch {
 		case file != "" && !finding.InOld && finding.Line <= f.lines[file]:
 			finding.File, finding.Line = file, max(finding.Line, 1)
-		case file == "" && home == "" && isOnDisk(ctx, a.Dir, finding):
-			// Nothing ties the run to a repository, so the file's own path serves an editor best.
+		case file == "" && a.workflow() == "" && !a.FromRoot && isOnDisk(ctx, a.Dir, finding):
+			// Outside a workflow, the path of a file that is outside the repository serves an editor best.
 		default:
 			finding.File, finding.Line = cmp.Or(file, home), 1
 		}

@@ -30,12 +30,17 @@ func (s Step) InWorkflow() bool {
 func (s Step) Say(message string) { fmt.Fprintln(s.Log, text.Line(message)) }
 
 // Warn logs lines that a workflow also shows on the run's page.
-func (s Step) Warn(messages ...string) {
+func (s Step) Warn(messages ...string) { s.annotate("warning", messages) }
+
+// Fail is Warn for the reasons of a failure.
+func (s Step) Fail(messages ...string) { s.annotate("error", messages) }
+
+func (s Step) annotate(level string, messages []string) {
 	for _, message := range messages {
 		if s.InWorkflow() {
-			fmt.Fprintln(s.Log, "::warning::"+strings.ReplaceAll(text.Line(message), "%", "%25"))
+			fmt.Fprintln(s.Log, "::"+level+"::"+strings.ReplaceAll(text.Line(message), "%", "%25"))
 		} else {
-			s.Say("warning: " + message)
+			s.Say(level + ": " + message)
 		}
 	}
 }

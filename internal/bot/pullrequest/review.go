@@ -139,8 +139,9 @@ func (r *run) readRepository(ctx context.Context) (err error) {
 	if r.cfg, err = r.readConfig(ctx); err != nil {
 		return err
 	}
-	if r.cfg.GitHub.Comment = cmp.Or(r.Comment, r.cfg.GitHub.Comment); r.cfg.GitHub.Validate() != nil {
-		return fmt.Errorf("--comment %s: %w", r.Comment, r.cfg.GitHub.Validate())
+	r.cfg.GitHub.Comment = cmp.Or(r.Comment, r.cfg.GitHub.Comment)
+	if err := r.cfg.GitHub.Validate(); err != nil {
+		return fmt.Errorf("--comment %s: %w", r.Comment, err)
 	}
 	// Findings from elsewhere need no project.
 	if r.Project != "" || !r.overridden() {

@@ -22,13 +22,13 @@ type branch struct {
 	repo git.Repo
 	// head is the commit to be released, and tip the branch's, which is empty while there is no branch.
 	head, tip string
-	// ours is relbot's latest commit on the branch, and empty if there is none.
-	ours git.Commit
-	// personal says that the branch has commits which head lacks, and which relbot did not make.
+	// latest is relbot's newest commit on the branch, and empty if there is none.
+	latest git.Commit
+	// personal says that the branch has commits which are neither relbot's nor from the base.
 	personal bool
 }
 
-func readBranch(ctx context.Context, repo git.Repo, head, tip string) (b branch, err error) {
+func newBranch(ctx context.Context, repo git.Repo, head, tip string) (b branch, err error) {
 	if b = (branch{repo: repo, head: head, tip: tip}); tip == "" {
 		return b, nil
 	}
@@ -36,25 +36,36 @@ func readBranch(ctx context.Context, repo git.Repo, head, tip string) (b branch,
 	if err != nil {
 		return b, err
 	}
-	ahead := map[string]git.Commit{}
+	sealed := map[string]git.Commit{}
 	for _, commit := range log {
-		ahead[commit.Hash] = commit
-	}
-	// The latest is on the branch's own line, or was merged into that.
-	for at := ahead[tip]; len(at.Parents) > 0 && b.ours.Hash == ""; at = ahead[at.Parents[0]] {
-		candidate := at
-		if len(at.Parents) > 1 {
-			candidate = ahead[at.Parents[1]]
-		}
-		if isOurs, err := b.isOurs(ctx, candidate); err != nil {
+		if isSealed, err := b.isSealed(ctx, commit); err != nil {
 			return b, err
-		} else if isOurs {
-			b.ours = candidate
+		} else if isSealed {
+			sealed[commit.Hash] = commit
 		}
 	}
-	b.personal = len(log) > 1 || len(log) == 1 && b.ours.Hash == ""
+	// relbot's commits do not descend from each other, but the merges that bring them in do, and the log has those newest first.
+	for _, commit := range slices.Backward(log) {
+		if len(commit.Parents) > 1 && sealed[commit.Parents[1]].Hash != "" {
+			b.latest = sealed[commit.Parents[1]]
+		} else if b.latest.Hash == "" {
+			b.latest = sealed[commit.Hash]
+		}
+	}
+	// Below relbot's commit there is only the base, even where that has been rewritten since.
+	b.personal = len(log) > 0 && b.latest.Hash != tip
 	return b, nil
 }
+
+// preparedFrom is the commit of the base that relbot's latest edits were made for, or "".
+func (b branch) preparedFrom() string {
+	if b.latest.Hash == "" {
+		return ""
+	}
+	return b.latest.Parents[0]
+}
+
+const sealKey = "Relbot-Edits: "
 
 // sealOf is the trailer of relbot's commit. It covers the subject and the edits, so that a commit which was amended is a person's.
 func sealOf(subject string, edits []git.Entry) string {
@@ -63,11 +74,11 @@ func sealOf(subject string, edits []git.Entry) string {
 		lines = append(lines, entry.Blob+" "+entry.Path)
 	}
 	slices.Sort(lines)
-	return fmt.Sprintf("Relbot-Edits: %.6x", sha256.Sum256([]byte(strings.Join(lines, "\n"))))
+	return fmt.Sprintf("%s%.6x", sealKey, sha256.Sum256([]byte(strings.Join(lines, "\n"))))
 }
 
-func (b branch) isOurs(ctx context.Context, commit git.Commit) (bool, error) {
-	if len(commit.Parents) != 1 {
+func (b branch) isSealed(ctx context.Context, commit git.Commit) (bool, error) {
+	if len(commit.Parents) != 1 || !strings.HasPrefix(commit.Body, sealKey) {
 		return false, nil
 	}
 	edits, err := b.editsOf(ctx, commit)
@@ -112,8 +123,8 @@ func (b branch) commit(ctx context.Context, subject string, files []note.File, b
 		}
 	}
 	seal := sealOf(subject, edits)
-	if slices.Equal(b.ours.Parents, []string{b.head}) && strings.TrimSpace(b.ours.Body) == seal {
-		return b.ours.Hash, nil
+	if b.preparedFrom() == b.head && strings.TrimSpace(b.latest.Body) == seal {
+		return b.latest.Hash, nil
 	}
 	written, err := b.repo.WriteTree(ctx, b.head, edits)
 	if err != nil {
@@ -128,14 +139,16 @@ func (b branch) with(ctx context.Context, fresh string, by git.Person) (tip, stu
 	switch {
 	case !b.personal:
 		return fresh, "", nil
-	case fresh == b.ours.Hash:
+	case fresh == b.latest.Hash:
 		return b.tip, "", nil
-	case b.ours.Hash == "":
-		return b.tip, "relbot's commit on it was amended or replaced", nil
+	case b.latest.Hash == "":
+		return b.tip, "relbot's commit on it was amended or rebased, so that its edits can no longer be told from yours", nil
+	case !b.repo.Reaches(ctx, b.head, b.preparedFrom()):
+		return b.tip, "the history that it starts from has been rewritten", nil
 	}
 	edits, conflict, err := b.personalEdits(ctx, fresh)
 	if err != nil || conflict != "" {
-		return b.tip, "a commit on it and the new edits change the same lines of " + conflict, err
+		return b.tip, "a commit on it and the new edits clash in " + conflict, err
 	}
 	written, err := b.repo.WriteTree(ctx, fresh, edits)
 	if err != nil {
@@ -152,57 +165,62 @@ func (b branch) personalEdits(ctx context.Context, fresh string) (edits []git.En
 	if err != nil {
 		return nil, "", err
 	}
-	var sides [4]map[string]git.Entry
-	for i, commit := range []string{fork, b.ours.Hash, b.tip, fresh} {
+	var sides [5]map[string]git.Entry
+	for i, commit := range []string{fork, b.preparedFrom(), b.latest.Hash, b.tip, fresh} {
 		if sides[i], err = b.entriesOf(ctx, commit); err != nil {
 			return nil, "", err
 		}
 	}
-	untouched, last, personal, latest := sides[0], sides[1], sides[2], sides[3]
-	ourEdits, err := b.editsOf(ctx, b.ours)
+	// Without a person's edits, the branch would be the base as it was last merged in, with relbot's last edits.
+	untouched, personal, wanted := sides[0], sides[3], sides[4]
+	lastEdits, err := b.editsOf(ctx, b.latest)
 	if err != nil {
 		return nil, "", err
 	}
-	for _, entry := range ourEdits {
-		untouched[entry.Path] = last[entry.Path]
+	for _, entry := range lastEdits {
+		path, ok := entry.Path, false
+		if untouched[path], ok, err = b.combine(ctx, sides[1][path], untouched[path], sides[2][path]); !ok {
+			return nil, path, err
+		}
 	}
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(untouched)), maps.Keys(personal))
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
-		was, edited, now := untouched[path], personal[path], latest[path]
-		if edited == was || edited == now {
-			continue
+		switch entry, ok, err := b.combine(ctx, untouched[path], personal[path], wanted[path]); {
+		case !ok:
+			return nil, path, err
+		case entry != wanted[path]:
+			entry.Path = path
+			edits = append(edits, entry)
 		}
-		if now != was {
-			if edited.Blob, err = b.combine(ctx, was, edited, now); err != nil || edited.Blob == "" {
-				return nil, path, err
-			}
-		}
-		edited.Path = path
-		edits = append(edits, edited)
 	}
 	return edits, "", nil
 }
 
-// combine stores a file with both sides' edits, and gives no blob if they conflict.
-func (b branch) combine(ctx context.Context, was, edited, now git.Entry) (blob string, err error) {
-	versions := []git.Entry{was, edited, now}
-	if slices.ContainsFunc(versions, func(entry git.Entry) bool { return entry.Blob == "" || entry.Symlink || entry.Submodule }) {
-		return "", nil
+// combine is a file with two sides' edits, unless they conflict. The zero Entry stands for no file.
+func (b branch) combine(ctx context.Context, was, first, second git.Entry) (combined git.Entry, ok bool, err error) {
+	versions := []git.Entry{was, first, second}
+	switch {
+	case first == was, first == second:
+		return second, true, nil
+	case second == was:
+		return first, true, nil
+	case slices.ContainsFunc(versions, func(entry git.Entry) bool { return entry.Blob == "" || entry.Symlink || entry.Submodule }):
+		return combined, false, nil
 	}
 	contents, err := b.repo.ReadBlobs(ctx, versions, tree.MaxBytes)
 	if err != nil {
-		return "", err
+		return combined, false, err
 	}
 	var files [3]*edit.File
 	for i, content := range contents {
 		if files[i], _ = edit.Parse(content); files[i] == nil {
-			return "", nil
+			return combined, false, nil
 		}
 	}
-	combined, ok := edit.Combine(files[0], files[1], files[2])
-	if !ok {
-		return "", nil
+	file, ok := edit.Combine(files[0], files[1], files[2])
+	if combined = first; ok {
+		combined.Blob, err = b.repo.WriteBlob(ctx, first.Path, file.Bytes())
 	}
-	return b.repo.WriteBlob(ctx, was.Path, combined.Bytes())
+	return combined, ok && err == nil, err
 }

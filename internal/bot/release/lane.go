@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -44,19 +43,8 @@ func laneOf(ctx context.Context, w *workspace.Workspace, client *github.Client) 
 	return l, err
 }
 
-// A release pull request's description records the tag that it was prepared for.
-var tagRecord = regexp.MustCompile(`<!-- schemarelease:release (\S+) -->`)
-
-func recordOf(tag versioning.Tag) string { return "<!-- schemarelease:release " + tag.Name + " -->" }
-
-func recordedTag(description string) (tag versioning.Tag) {
-	if match := tagRecord.FindStringSubmatch(description); match != nil {
-		tag, _ = versioning.ParseTag(match[1])
-	}
-	return tag
-}
-
 // releaseAt reads which release a commit holds. That is the prepared one, unless a person has given its section another version.
+// The tag is the zero Tag if the changelog has no section of a new release.
 func (l lane) releaseAt(ctx context.Context, commit string, prepared versioning.Tag) (tag versioning.Tag, notes string, err error) {
 	files := tree.At(l.repo, commit, commit[:12])
 	raw, err := files.ReadFile(ctx, l.changelog)
@@ -69,14 +57,17 @@ func (l lane) releaseAt(ctx context.Context, commit string, prepared versioning.
 	}
 	sections := slices.DeleteFunc(file.Sections(), func(s edit.Section) bool { return s.Version == nil || s.Unreleased })
 	if len(sections) == 0 {
-		return tag, "", fmt.Errorf("%s has no section of a release", files.Label(l.changelog))
+		return tag, "", nil
 	}
 	if edit.IsOldestFirst(sections) {
 		slices.Reverse(sections)
 	}
 	section := sections[max(slices.IndexFunc(sections, func(s edit.Section) bool { return prepared.Is(versioning.Tag{Version: s.Version}) }), 0)]
 	if tag = prepared.With(section.Version); tag.Is(prepared) {
-		tag = prepared
+		return prepared, section.Body, nil
+	}
+	if released, err := l.repo.Resolve(ctx, "refs/tags/"+tag.Name); err == nil && released != commit {
+		return versioning.Tag{}, "", nil
 	}
 	return tag, section.Body, nil
 }

@@ -3,11 +3,13 @@ package release
 import (
 	"context"
 	"fmt"
-	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/plan"
+	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -20,13 +22,15 @@ type Merged struct {
 
 	lane
 	request workspace.Request
-	commit  string
+	// commit is the merge, and record what its pull request was prepared from.
+	commit string
+	record record
 	// inClone and onServer say where the tag is already.
 	inClone, onServer bool
 }
 
 // FindMerged looks for the release that waits on the current branch. named, unless it is the zero Tag, tells the project.
-func FindMerged(ctx context.Context, request workspace.Request, client *github.Client, named versioning.Tag) (m Merged, err error) {
+func FindMerged(ctx context.Context, request workspace.Request, client *github.Client, named versioning.Tag, visibility Visibility) (m Merged, err error) {
 	request.Version = named.Name
 	w, err := workspace.Open(ctx, request)
 	if err != nil {
@@ -43,23 +47,24 @@ func FindMerged(ctx context.Context, request workspace.Request, client *github.C
 		m.Idle = "No release pull request has been merged into " + m.base + ", so nothing is released. --tag names a release of your own."
 		return m, nil
 	}
-	m.request, m.commit = request, pull.MergeCommit
-	history := versioning.History{Repo: m.repo}
-	if fork, _ := history.MergeBase(ctx, m.commit, "HEAD"); fork != m.commit {
+	m.request, m.commit, m.record = request, pull.MergeCommit, recordIn(pull.Body)
+	if !m.repo.Reaches(ctx, "HEAD", m.commit) {
 		m.Idle = fmt.Sprintf("HEAD does not have the merge of the release pull request #%d, so that is left to a run that does.", pull.Number)
-		return m, history.RequireCommits(ctx, "", "HEAD", fmt.Sprintf("the merge of #%d", pull.Number))
+		return m, versioning.History{Repo: m.repo}.RequireCommits(ctx, "", "HEAD", fmt.Sprintf("the merge of #%d", pull.Number))
 	}
-	if m.Tag, err = m.tagOf(ctx, w, pull); err != nil {
+	if m.Tag, err = m.tagOf(ctx, w); err != nil {
 		return m, err
+	} else if !m.Tag.Exists() {
+		return m, fmt.Errorf("#%d has left no section of a new release in %s; prepare the release again, or tag it yourself", pull.Number, m.changelog)
 	}
-	return m, m.lookUp(ctx)
+	m.Idle, err = m.whyIdle(ctx, visibility)
+	return m, err
 }
 
 // tagOf spells the release's version as the pull request did or, if its description was rewritten, as the last release is.
-func (m Merged) tagOf(ctx context.Context, w *workspace.Workspace, pull github.Pull) (versioning.Tag, error) {
-	recorded := recordedTag(pull.Body)
-	tag, _, err := m.releaseAt(ctx, m.commit, recorded)
-	if err != nil || recorded.Exists() {
+func (m Merged) tagOf(ctx context.Context, w *workspace.Workspace) (versioning.Tag, error) {
+	tag, _, err := m.releaseAt(ctx, m.commit, m.record.tag)
+	if err != nil || !tag.Exists() || m.record.tag.Exists() {
 		return tag, err
 	}
 	question := w.Question()
@@ -71,35 +76,49 @@ func (m Merged) tagOf(ctx context.Context, w *workspace.Workspace, pull github.P
 	return previous.Spell(tag), err
 }
 
-// lookUp finds out how far the release has come.
-func (m *Merged) lookUp(ctx context.Context) (err error) {
-	tagged, _ := m.repo.Resolve(ctx, "refs/tags/"+m.Tag.Name) // It is empty without the tag.
+// whyIdle finds out how far the release has come. It is empty if this run has to take it further.
+func (m *Merged) whyIdle(ctx context.Context, visibility Visibility) (reason string, err error) {
+	name := m.Tag.Name
+	tagged, _ := m.repo.Resolve(ctx, "refs/tags/"+name) // It is empty without the tag.
 	head, _ := m.repo.Resolve(ctx, "HEAD")
-	m.inClone = tagged != ""
-	if m.onServer, err = m.client.HasTag(ctx, m.Tag.Name); err != nil {
-		return err
+	if m.inClone = tagged != ""; m.inClone && tagged != m.commit {
+		return name + " was tagged on another commit than its pull request's, so it is left alone. --tag releases it.", nil
 	}
-	if m.inClone && tagged != m.commit {
-		m.Idle = m.Tag.Name + " was tagged on another commit than its pull request's, so it is left alone. --tag releases it."
+	if m.onServer, err = m.client.HasTag(ctx, name); err != nil {
+		return "", err
 	}
-	// A repeat of the merge's own run goes through all its steps again. Later runs leave the release alone.
-	if !m.onServer || m.Idle != "" || m.inClone && head == m.commit {
-		return nil
+	if !m.onServer {
+		if still, _, err := m.releaseAt(ctx, head, m.Tag); err != nil || !still.Is(m.Tag) {
+			return name + " has no section in " + m.changelog + " any more, so it is not released.", err
+		}
+		return "", nil
+	}
+	// A repeat of the merge's own run goes through all its steps again, since a later one may have failed.
+	if event := m.request.Getenv("GITHUB_EVENT_NAME"); m.inClone && head == m.commit && (event == "" || event == "push") {
+		return "", nil
 	}
 	releases, err := m.client.Releases(ctx)
-	switch {
-	case err != nil:
-	case slices.ContainsFunc(releases, func(release github.Release) bool { return release.Tag == m.Tag.Name }):
-		m.Idle = m.Tag.Name + " has its release, and no later release pull request has been merged."
-	case !m.inClone:
-		err = fmt.Errorf(`the server has the tag %s, and the clone lacks it; run "git fetch --tags"`, m.Tag.Name)
+	switch release, found := releaseOf(name, releases); {
+	case !found:
+		return name + " is tagged, and has no release. --tag writes one.", err
+	case release.Draft && visibility == Published && m.inClone:
+		return "", nil
+	case release.Draft:
+		return name + " is tagged, and its release is still a draft. --draft=false publishes it.", nil
 	}
-	return err
+	return name + " has its release, and no later release pull request has been merged.", nil
 }
 
-// Compose works out the release, and holds it to the gate once more: the branch may have moved on before the merge.
-// refused is nil unless the gate is closed.
-func (m Merged) Compose(ctx context.Context) (composed Composed, refused *plan.Plan, warnings []string, err error) {
+// Refusal is why a merge is not released.
+type Refusal struct {
+	// Gate is nil unless it is the gate that refuses.
+	Gate *plan.Plan
+	// Sentences give any other reason, and the ways out.
+	Sentences []string
+}
+
+// Review works out the release, and checks it once more: the branch may have moved on before the merge, and people may have edited it.
+func (m Merged) Review(ctx context.Context) (composed Composed, refusal *Refusal, warnings []string, err error) {
 	w, err := open(ctx, m.request, m.Tag, m.commit)
 	if err != nil {
 		return composed, nil, nil, err
@@ -107,19 +126,69 @@ func (m Merged) Compose(ctx context.Context) (composed Composed, refused *plan.P
 	question := w.GateQuestion()
 	question.Branch = m.base
 	p, err := plan.Make(ctx, question)
-	if err != nil || !p.Verdict.Release.Passed {
-		return composed, p, w.Warnings, err
+	if err != nil {
+		return composed, nil, nil, err
 	}
-	composed, err = compose(ctx, w, p, m.Tag)
+	// What is tagged has shipped.
+	if !m.onServer {
+		if refusal, err = m.refusal(ctx, w, p); refusal != nil || err != nil {
+			return composed, refusal, w.Warnings, err
+		}
+	}
+	composed, err = contentsOf(ctx, w, p, m.Tag)
 	composed.Pushed = true
 	return composed, nil, w.Warnings, err
+}
+
+func (m Merged) refusal(ctx context.Context, w *workspace.Workspace, p *plan.Plan) (*Refusal, error) {
+	wayOut := fmt.Sprintf("%s is not tagged. Merge the next release pull request in its place, or push that tag on a commit of your choice and give it as --tag.", m.Tag.Name)
+	if !p.Verdict.Release.Passed {
+		return &Refusal{Gate: p, Sentences: []string{wayOut}}, nil
+	}
+	reasons, err := w.StaleVersionFiles(ctx, m.commit, m.Tag)
+	if err != nil {
+		return nil, err
+	}
+	late, err := m.lateNotes(ctx, p)
+	for _, n := range late {
+		lack := fmt.Sprintf("The section of %s lacks a change that came before the merge: %s", m.Tag.Name, text.Brief(n.FirstLine(), 200))
+		if name := changelog.NameOf(n); n.Source != note.FromSchema {
+			lack += " (" + name + ")"
+		}
+		if previous := p.Previous.Version; n.IsBreaking() || previous != nil && n.Bump.From(previous).Exceeds(versioning.Step(previous, m.Tag.Version)) {
+			reasons = append(reasons, lack)
+		} else {
+			w.Warnings = append(w.Warnings, lack)
+		}
+	}
+	if len(reasons) == 0 {
+		return nil, err
+	}
+	return &Refusal{Sentences: append(reasons, wayOut)}, err
+}
+
+// lateNotes lists what reached the base after the pull request was last prepared, and is not in its section.
+// What came earlier and is missing, a person has taken out.
+func (m Merged) lateNotes(ctx context.Context, p *plan.Plan) ([]note.Note, error) {
+	request := m.request
+	if m.record.base != "" && p.Previous.Exists() && m.repo.Reaches(ctx, m.commit, m.record.base) {
+		request.From = m.record.base
+	}
+	w, err := open(ctx, request, m.Tag, m.commit)
+	if err != nil {
+		return nil, err
+	}
+	return w.Untold(ctx)
 }
 
 // MakeTag tags the merge on the server, and in the clone for the steps that follow. It reports whether the server lacked the tag.
 func (m Merged) MakeTag(ctx context.Context) (made bool, err error) {
 	if !m.onServer {
-		if err := m.client.CreateTag(ctx, m.Tag.Name, m.commit); err != nil {
-			return false, fmt.Errorf("making the tag %s: %w", m.Tag.Name, github.Needing("contents: write", err))
+		if err = m.client.CreateTag(ctx, m.Tag.Name, m.commit); github.IsRefused(err) {
+			err = fmt.Errorf("%w, and may not tag a commit whose workflows no branch has any more; then push the tag at %.12s yourself", github.Needing("contents: write", err), m.commit)
+		}
+		if err != nil {
+			return false, fmt.Errorf("making the tag %s: %w", m.Tag.Name, err)
 		}
 	}
 	if !m.inClone {

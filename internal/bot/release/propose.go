@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -12,7 +13,6 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/github"
-	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -26,55 +26,62 @@ type proposal struct {
 	step   actions.Step
 }
 
+// Proposed is the release pull request that is open, and the zero value if none is.
+type Proposed struct{ URL, Tag string }
+
+func proposedBy(pull github.Pull) Proposed { return Proposed{pull.URL, recordIn(pull.Body).tag.Name} }
+
 // Propose brings the release pull request of the current branch and project in line with a preparation.
-// It gives the pull request's address, if one is open. The working tree and the clone's branches stay as they are.
-func Propose(ctx context.Context, w *workspace.Workspace, prepared workspace.Preparation, client *github.Client, step actions.Step) (address string, err error) {
+// The working tree and the clone's branches stay as they are.
+func Propose(ctx context.Context, w *workspace.Workspace, prepared workspace.Preparation, client *github.Client, step actions.Step) (open Proposed, err error) {
 	p := proposal{Preparation: prepared, w: w, step: step}
 	if p.lane, err = laneOf(ctx, w, client); err != nil {
-		return "", err
+		return open, err
 	}
 	p.remote = git.Remote{Repo: p.repo, Name: p.repo.RemoteFor(ctx, client.Repository()), Site: client.Site(), Header: client.GitHeader()}
 	if p.remote.Name == "" {
-		return "", errors.New("the clone has no remote to push the release's branch to")
+		return open, errors.New("the clone has no remote to push the release's branch to")
 	}
 	// A person may push between the look at the branch and the push to it.
 	const attempts = 3
 	for attempt := 1; ; attempt++ {
-		if address, err = p.run(ctx); !errors.Is(err, errPushedMeanwhile) || attempt == attempts {
-			return address, err
+		if pull, err := p.run(ctx); !errors.Is(err, errPushedMeanwhile) || attempt == attempts {
+			return proposedBy(pull), err
 		}
 	}
 }
 
 var errPushedMeanwhile = errors.New("someone has pushed to it meanwhile")
 
-func (p proposal) run(ctx context.Context) (address string, err error) {
-	baseRef, branchRef, tagRef := "refs/heads/"+p.base, "refs/heads/"+p.branch, "refs/tags/"+p.Plan.Version.Name
-	refs, err := p.remote.Refs(ctx, baseRef, branchRef, tagRef)
+// run gives the pull request that is open at its end.
+func (p proposal) run(ctx context.Context) (pull github.Pull, err error) {
+	baseRef, branchRef := "refs/heads/"+p.base, "refs/heads/"+p.branch
+	// The section of a version that is out must not be written, or renamed.
+	tagRefs := []string{"refs/tags/" + p.Plan.Version.Name, "refs/tags/" + cmp.Or(p.Notes.Supersedes, p.Plan.Version).Name}
+	refs, err := p.remote.Refs(ctx, append(tagRefs, baseRef, branchRef)...)
+	if err != nil {
+		return pull, err
+	}
+	if pull, _, err = p.client.OpenPullFrom(ctx, p.branch, p.base); err != nil {
+		return pull, fmt.Errorf("looking for the release pull request: %w", github.Needing("pull-requests: write", err))
+	}
 	switch pushed := refs[baseRef]; {
-	case err != nil:
-		return "", err
 	case pushed != p.Plan.Head && pushed != "" && p.step.InWorkflow():
 		p.step.Say(p.base + " has moved on since this run began, so its release pull request is left to the newer run.")
-		return "", nil
+		return pull, nil
 	case pushed != p.Plan.Head:
-		return "", fmt.Errorf("HEAD is not the tip of %s on %s; push or pull first", p.base, p.remote.Name)
-	case refs[tagRef] != "" && p.hasEdits():
-		return "", fmt.Errorf(`%s has the tag %s, and the clone lacks it; run "git fetch --tags %[1]s"`, p.remote.Name, p.Plan.Version.Name)
-	}
-	pull, _, err := p.client.OpenPullFrom(ctx, p.branch, p.base)
-	if err != nil {
-		return "", fmt.Errorf("looking for the release pull request: %w", github.Needing("pull-requests: write", err))
-	}
-	if p.Refused() {
-		return pull.URL, p.hold(ctx, pull)
+		return pull, fmt.Errorf("HEAD is not the tip of %s on %s; push or pull first", p.base, p.remote.Name)
+	case refs[tagRefs[0]]+refs[tagRefs[1]] != "" && p.hasEdits():
+		return pull, fmt.Errorf(`%s has a release's tag that the clone lacks; run "git fetch --tags %[1]s"`, p.remote.Name)
+	case p.Refused():
+		return pull, p.hold(ctx, pull)
 	}
 	b, err := p.readBranch(ctx, refs[branchRef], pull)
 	if err != nil {
-		return "", err
+		return pull, err
 	}
 	if !p.hasEdits() {
-		return "", p.close(ctx, pull, b)
+		return github.Pull{}, p.close(ctx, pull, b)
 	}
 	return p.update(ctx, pull, b)
 }
@@ -87,7 +94,7 @@ func (p proposal) readBranch(ctx context.Context, tip string, open github.Pull) 
 			return branch{}, err
 		}
 	}
-	b, err := readBranch(ctx, p.repo, p.Plan.Head, tip)
+	b, err := newBranch(ctx, p.repo, p.Plan.Head, tip)
 	if err != nil || !b.personal || open.Number != 0 {
 		return b, err
 	}
@@ -117,49 +124,42 @@ func (p proposal) move(ctx context.Context, b branch, to string) error {
 	return fmt.Errorf(`pushing %s: %w; the token needs "contents: write", and no rule may protect that branch`, p.branch, err)
 }
 
-func (p proposal) update(ctx context.Context, pull github.Pull, b branch) (address string, err error) {
+func (p proposal) update(ctx context.Context, pull github.Pull, b branch) (github.Pull, error) {
 	files, err := p.w.FilesToCommit(ctx, p.Writing)
 	if err != nil {
-		return "", err
+		return pull, err
 	}
 	author, err := p.author(ctx)
 	if err != nil {
-		return "", err
+		return pull, err
 	}
 	fresh, err := b.commit(ctx, p.title(ctx, p.Plan.Version), files, author)
 	if err != nil {
-		return "", err
+		return pull, err
 	}
 	tip, stuck, err := b.with(ctx, fresh, author)
 	if err != nil {
-		return "", err
+		return pull, err
 	}
-	tag, notes, err := p.releaseAt(ctx, tip, p.Plan.Version)
+	d, err := p.describe(ctx, pull, b, tip, stuck)
 	if err != nil {
-		return "", err
-	}
-	if err := p.move(ctx, b, tip); err != nil {
-		return "", err
-	}
-	lead := fmt.Sprintf("Merge this to release %s. relbot keeps it current with %s, and keeps any commit that you add.\n", text.Code(tag.Name), text.Code(p.base))
-	// With nothing new on the base, such a branch lacks nothing.
-	if fork, _ := p.repo.MergeBase(ctx, b.head, tip); stuck != "" && fork != b.head {
-		behind := fmt.Sprintf("The release's branch was not brought up to date, since %s. Merge %s into it and run \"relbot prepare\" there, or delete it to start again.", stuck, p.base)
-		p.step.Warn(behind)
-		lead = "> **This pull request is behind.** " + text.Prose(behind) + "\n"
+		return pull, err
 	}
 	wanted := pull
-	if wanted.Body, err = p.describe(pull, tag, lead, Content{Notes: notes, Report: reportOf(p.Plan)}); err != nil {
-		return "", err
+	if wanted.Body, err = d.into(pull); err != nil {
+		return pull, err
 	}
 	// A title that a person has reworded stands while its version does.
-	if !slices.Contains(strings.Fields(pull.Title), tag.Name) {
-		wanted.Title = p.title(ctx, tag)
+	if !slices.Contains(strings.Fields(pull.Title), d.tag.Name) {
+		wanted.Title = p.title(ctx, d.tag)
+	}
+	if err := p.move(ctx, b, tip); err != nil {
+		return pull, err
 	}
 	outcome := "was updated"
 	switch {
 	case pull.Number == 0:
-		pull, err = p.client.CreatePull(ctx, p.branch, p.base, wanted.Title, wanted.Body)
+		wanted, err = p.client.CreatePull(ctx, p.branch, p.base, wanted.Title, wanted.Body)
 		outcome = "was opened"
 	case wanted.Title != pull.Title || !github.SameText(pull.Body, wanted.Body):
 		err = p.client.EditPull(ctx, wanted)
@@ -172,37 +172,48 @@ func (p proposal) update(ctx context.Context, pull github.Pull, b branch) (addre
 		err = fmt.Errorf("%w, and the repository's settings have to let GitHub Actions create pull requests", github.Needing("pull-requests: write", err))
 	}
 	if err != nil {
-		return "", fmt.Errorf("writing the release pull request: %w", err)
+		return pull, fmt.Errorf("writing the release pull request: %w", err)
 	}
-	p.step.Say(fmt.Sprintf("The pull request for %s %s: %s", tag.Name, outcome, pull.URL))
-	return pull.URL, nil
+	p.step.Say(fmt.Sprintf("The pull request for %s %s: %s", d.tag.Name, outcome, wanted.URL))
+	return wanted, nil
 }
 
-// describe puts a lead and the release's text into a pull request's description.
-func (p proposal) describe(pull github.Pull, tag versioning.Tag, lead string, content Content) (string, error) {
-	const warningsRoom = 4000
-	// In a fold, the notes are not read again as the pull request's own, where their headings would declare a break.
-	head, foot := recordOf(tag)+"\n\n"+lead+report.Listed("Warnings", report.InProse(p.w.Warnings), warningsRoom)+"\n<details open><summary>The release's text</summary>\n\n", "\n</details>\n"
-	body, fits := betweenMarkers(pull.Body, github.MaxCommentBytes-len(head)-len(foot), func(room int) string { return head + content.markdown(room) + foot })
-	if !fits {
-		return "", fmt.Errorf("the description of #%d leaves no room for the release's text", pull.Number)
+// describe words the branch as it is at tip, with what people have made of it. stuck says why that lacks relbot's newest edits, if it does.
+func (p proposal) describe(ctx context.Context, pull github.Pull, b branch, tip, stuck string) (d description, err error) {
+	d = description{record: record{base: b.head}, content: Content{Report: reportOf(p.Plan)}}
+	if d.tag, d.content.Notes, err = p.releaseAt(ctx, tip, p.Plan.Version); err != nil {
+		return d, err
 	}
-	return body, nil
+	var faults []string
+	if !d.tag.Exists() {
+		d.tag, faults = p.Plan.Version, []string{p.changelog + " has no section of a new release on this branch, so merging it releases nothing."}
+	} else if faults, err = p.w.StaleVersionFiles(ctx, tip, d.tag); err != nil {
+		return d, err
+	}
+	p.step.Warn(faults...)
+	d.warnings = slices.Concat(faults, p.w.Warnings, p.Writing.Remarks)
+	d.lead = fmt.Sprintf("Merge this to release %s. relbot keeps it current with %s, and keeps any commit that you add.", text.Code(d.tag.Name), text.Code(p.base))
+	if b.personal {
+		d.lead += " Use a squash or a merge commit, since its commits may not rebase."
+	}
+	if stuck == "" {
+		return d, nil
+	}
+	d.base = cmp.Or(b.preparedFrom(), recordIn(pull.Body).base)
+	// With nothing new on the base, such a branch lacks nothing.
+	if !p.repo.Reaches(ctx, tip, b.head) {
+		const advice = " Merge the base into it and run %s there, or delete the branch to start again."
+		behind := "The release's branch was not brought up to date, since " + stuck + "."
+		p.step.Warn(behind + fmt.Sprintf(advice, `"relbot prepare"`))
+		d.lead = "> **This pull request is behind.** " + text.Prose(behind) + fmt.Sprintf(advice, "`relbot prepare`")
+	}
+	return d, nil
 }
 
 // hold tells an open pull request's readers that the gate would refuse its release.
 func (p proposal) hold(ctx context.Context, pull github.Pull) error {
-	if pull.Number == 0 {
-		return nil
-	}
-	lead := "> **Do not merge this yet.** The release gate now refuses what is on " + text.Code(p.base) + ", so this pull request is not kept current.\n\n"
-	if tag := recordedTag(pull.Body); tag.Exists() {
-		lead = recordOf(tag) + "\n\n" + lead
-	}
-	body, fits := betweenMarkers(pull.Body, github.MaxCommentBytes-len(lead), func(room int) string {
-		return lead + report.Comment(p.Plan.Verdict, report.Additions{}, report.MarkdownOptions{MaxBytes: room, Overflow: "`schemadiff check` prints the full report."})
-	})
-	if !fits || github.SameText(pull.Body, body) {
+	body := onHold(pull, p.base, p.Plan)
+	if pull.Number == 0 || github.SameText(pull.Body, body) {
 		return nil
 	}
 	pull.Body = body
@@ -213,10 +224,7 @@ func (p proposal) hold(ctx context.Context, pull github.Pull) error {
 // close ends a pull request that has nothing to release. Its branch goes too, unless a person's commit would go with that.
 func (p proposal) close(ctx context.Context, pull github.Pull, b branch) error {
 	if pull.Number != 0 {
-		if body, fits := betweenMarkers(pull.Body, github.MaxCommentBytes, func(int) string { return "This was closed, since nothing is left for it to release.\n" }); fits {
-			pull.Body = body
-		}
-		pull.Closed = true
+		pull.Body, pull.Closed = withText(pull, 0, func(int) string { return "This was closed, since nothing is left for it to release.\n" }), true
 		if err := p.client.EditPull(ctx, pull); err != nil {
 			return fmt.Errorf("closing the release pull request: %w", github.Needing("pull-requests: write", err))
 		}

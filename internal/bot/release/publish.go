@@ -44,7 +44,7 @@ func (c Composed) Publish(ctx context.Context, client *github.Client, visibility
 	if err != nil {
 		return github.Release{}, "", fmt.Errorf("listing the releases of %s: %w", client.Repository(), github.Needing("contents: write", err))
 	}
-	existing, found := c.find(releases)
+	existing, found := releaseOf(c.Tag.Name, releases)
 	wanted := existing
 	wanted.Tag, wanted.Name = c.Tag.Name, cmp.Or(existing.Name, c.Tag.Name)
 	wanted.Prerelease = existing.Prerelease || c.Tag.IsPrerelease()
@@ -102,10 +102,10 @@ func describe(release github.Release) string {
 	return "The release " + release.Tag
 }
 
-// find prefers the published release, since drafts may share its tag.
-func (c Composed) find(releases []github.Release) (existing github.Release, found bool) {
+// releaseOf prefers the published release, since drafts may share its tag.
+func releaseOf(tag string, releases []github.Release) (existing github.Release, found bool) {
 	for _, release := range releases {
-		if release.Tag == c.Tag.Name && (!found || existing.Draft && !release.Draft) {
+		if release.Tag == tag && (!found || existing.Draft && !release.Draft) {
 			existing, found = release, true
 		}
 	}

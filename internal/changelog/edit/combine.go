@@ -2,6 +2,7 @@ package edit
 
 import (
 	"cmp"
+	"regexp"
 	"slices"
 )
 
@@ -30,18 +31,24 @@ func changesFrom(base, other *File) (changes []change) {
 	return changes
 }
 
-// Combine makes both sides' edits of base, and fails if they rewrite one line differently. Unlike git's
-// merge it takes edits of neighbouring lines, such as a new entry below one that was reworded.
-func Combine(base, ours, theirs *File) (combined *File, ok bool) {
-	changes := slices.Concat(changesFrom(base, ours), changesFrom(base, theirs))
+// Combine makes two sides' edits of base, and fails where it would have to choose between them. Unlike
+// git's merge it takes edits of neighbouring lines, such as a new entry below one that was reworded.
+func Combine(base, first, second *File) (combined *File, ok bool) {
+	byFirst, bySecond := changesFrom(base, first), changesFrom(base, second)
+	if base.orphans(byFirst, bySecond) || base.orphans(bySecond, byFirst) {
+		return nil, false
+	}
+	changes := slices.Concat(byFirst, bySecond)
 	slices.SortStableFunc(changes, func(a, b change) int { return cmp.Or(a.from-b.from, a.to-b.to) })
-	combined = &File{eol: ours.eol, bom: ours.bom, encoding: ours.encoding}
+	combined = &File{eol: first.eol, bom: first.bom, encoding: first.encoding}
 	at := 0
 	for i := 0; i < len(changes); i++ {
 		c := changes[i]
-		if i+1 < len(changes) && changes[i+1].from == c.from && changes[i+1].to == c.to && (c.from == c.to || slices.Equal(c.lines, changes[i+1].lines)) {
+		if i+1 < len(changes) && changes[i+1].from == c.from && changes[i+1].to == c.to {
 			i++
-			c.lines = union(c.lines, changes[i].lines)
+			if c.lines, ok = c.alongside(changes[i]); !ok {
+				return nil, false
+			}
 		}
 		if c.from < at && c.to > c.from {
 			return nil, false
@@ -56,10 +63,44 @@ func Combine(base, ours, theirs *File) (combined *File, ok bool) {
 	return combined, true
 }
 
-// union has the lines of both, and those that they share once.
-func union(ours, theirs []line) (lines []line) {
-	for _, l := range diffLines(ours, theirs) {
-		lines = append(lines, l.line)
+// alongside is what two changes of one place come to.
+func (c change) alongside(other change) (lines []line, ok bool) {
+	marks := map[byte]bool{}
+	shareText := false
+	for _, l := range diffLines(c.lines, other.lines) {
+		marks[l.mark], shareText = true, shareText || l.mark == ' ' && !l.line.blank()
 	}
-	return lines
+	switch {
+	case c.from != c.to:
+		return c.lines, slices.Equal(c.lines, other.lines)
+	case !marks['+']:
+		return c.lines, true
+	case !marks['-']:
+		return other.lines, true
+	case c.lines[0].blank() && !other.lines[0].blank():
+		// The other goes on with the list above, which the blank line ends.
+		return slices.Concat(other.lines, c.lines), !shareText
+	}
+	return slices.Concat(c.lines, other.lines), !shareText
+}
+
+var inList = regexp.MustCompile(`^(\s|[-*+] |$)`)
+
+// heads reports whether a line can head a list: a heading, or a label such as "BUG FIXES:".
+func (l line) heads() bool { return !inList.MatchString(l.text) }
+
+// orphans reports whether one side adds entries under a heading that the other takes away.
+func (f *File) orphans(adding, removing []change) bool {
+	return slices.ContainsFunc(adding, func(added change) bool {
+		if first := slices.IndexFunc(added.lines, func(l line) bool { return !l.blank() }); first < 0 || added.lines[first].heads() {
+			return false
+		}
+		heading := added.from - 1
+		for heading >= 0 && !f.lines[heading].heads() {
+			heading--
+		}
+		return slices.ContainsFunc(removing, func(c change) bool {
+			return c.from <= heading && heading < c.to && !slices.ContainsFunc(c.lines, line.heads)
+		})
+	})
 }

@@ -182,6 +182,17 @@ func (f *File) Rewrite(replace func(line string) string) {
 	f.parsed = nil
 }
 
+// RewriteFrame is Rewrite for the lines that name a version's section, and not for its entries: its heading, its links, and the file's link definitions.
+func (f *File) RewriteFrame(section Section, replace func(line string) string) {
+	footer := f.footer()
+	for i, l := range f.lines {
+		if i >= footer || i >= section.start && (i < section.bodyStart || i < section.end && l.heads() && strings.Contains(l.text, "://")) {
+			f.lines[i].text = replace(l.text)
+		}
+	}
+	f.parsed = nil
+}
+
 // Append adds text at the end of the file.
 func (f *File) Append(text string) {
 	f.insertApart(len(f.lines), textsOf(splitLines(text)))

@@ -15,6 +15,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // batchesInto reports whether the changelog is the one that "changie merge" writes.
@@ -40,7 +41,11 @@ func (w *Workspace) batch(ctx context.Context, g *Writing, old Changelog, notes 
 			return err
 		}
 	}
-	if isNew && len(notes.Notes)+notes.ByHand == 0 && w.Version == "" {
+	var superseded changie.VersionFile
+	if from := slices.IndexFunc(versions, func(f changie.VersionFile) bool { return notes.Supersedes.Is(versioning.Tag{Version: f.Version}) }); from >= 0 && isNew {
+		superseded, versions = versions[from], slices.Concat(versions[:from], versions[from+1:])
+	}
+	if isNew && superseded.Data == nil && len(notes.Notes)+notes.ByHand == 0 && w.Version == "" {
 		g.Remarks = []string{"There is nothing to batch. --version makes a release without entries."}
 		return nil
 	}
@@ -49,6 +54,9 @@ func (w *Workspace) batch(ctx context.Context, g *Writing, old Changelog, notes 
 		file := changie.VersionFile{Version: b.Version}
 		if file.Path, err = tool.PathOf(b); err != nil {
 			return err
+		}
+		if earlier, _ := edit.Parse(superseded.Data); superseded.Data != nil { // It was parsed above.
+			file.Data = notes.renumbered(earlier).Bytes()
 		}
 		at, versions = len(versions), append(versions, file)
 	}
@@ -63,7 +71,8 @@ func (w *Workspace) batch(ctx context.Context, g *Writing, old Changelog, notes 
 		err = cmp.Or(err, w.rewrite(ctx, g, name, replaced[name]))
 	}
 	spent := slices.DeleteFunc(slices.Clone(notes.fragments), func(f note.File) bool { return w.Reader.SourceOf(f.Path) != note.FromChangie })
-	if formats := notes.Style.Changie; formats != nil && notes.Style.Template == nil && isNew {
+	spent = append(spent, note.File{Path: superseded.Path, Data: superseded.Data})
+	if formats := notes.Style.Changie; formats != nil && notes.Style.Template == nil && isNew && superseded.Data == nil {
 		header, footer := tool.Frame()
 		spent = append(spent, note.File{Path: header, Data: []byte(formats.Header)}, note.File{Path: footer, Data: []byte(formats.Footer)})
 	}
@@ -82,7 +91,7 @@ func versionFile(file changie.VersionFile, old Changelog, notes Notes) (data []b
 		return data, remarks, err
 	}
 	content, err := notes.Style.VersionFile(notes.Release)
-	if section, _ := old.Section(notes.SemVer()); err != nil || section.Body == "" && (notes.ByHand == 0 || !notes.AtHead) {
+	if section, _ := notes.renumbered(old.File).Section(notes.SemVer()); err != nil || section.Body == "" && (notes.ByHand == 0 || !notes.AtHead) {
 		return []byte(content), nil, err
 	}
 	// What only the changelog says of the release has to be in the file, or the next merge would erase it.
@@ -102,7 +111,7 @@ func (w *Workspace) merge(g *Writing, old Changelog, notes Notes, versions []cha
 		return err
 	}
 	merged.SaveLike(old.File)
-	if line, lost := old.FirstNotIn(merged); lost {
+	if line, lost := notes.renumbered(old.File).FirstNotIn(merged); lost {
 		g.Warnings = append(g.Warnings, fmt.Sprintf(
 			`%s:%d is not what "changie merge" makes of the files in %s, so that command would replace it. The release is inserted, and the rest is kept.`,
 			old.Name, line, w.Reader.Changie.VersionDir()))

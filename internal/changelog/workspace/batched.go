@@ -58,7 +58,7 @@ func (w *Workspace) followBatched(p *plan.Plan, files []changie.VersionFile, cho
 			}
 		case w.From == "":
 			elsewhere = append(elsewhere, leaveOut(r, file.Path+" lists it", batchedIn(file, chosen, *r))...)
-			if isUpcoming(p, version) && version.Before(p.Version) && !version.IsPrerelease() && !w.wantsUnreleased() {
+			if isUpcoming(p, version) && version.Before(p.Version) && !version.IsPrerelease() && !w.wantsUnreleased() && !p.Gated() {
 				w.warn("%s is batched, but has no tag. If it was never released, delete it and run this again.", file.Path)
 			}
 		}

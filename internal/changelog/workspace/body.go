@@ -2,10 +2,13 @@ package workspace
 
 import (
 	"context"
+	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
 	"github.com/schemarelease/schemarelease/internal/plan"
+	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 // Body is a release's notes without their heading: its section of the changelog, or else generated ones.
@@ -41,4 +44,19 @@ func (w *Workspace) Body(ctx context.Context, p *plan.Plan) (body string, err er
 		_, body, err = notes.Style.Section(notes.Release)
 	}
 	return body, err
+}
+
+// Untold lists the notes of the request's range that its version's section lacks. The request has to name the end of the range.
+func (w *Workspace) Untold(ctx context.Context) ([]note.Note, error) {
+	notes, err := w.Notes(ctx)
+	if err != nil {
+		return nil, err
+	}
+	file, err := parse(ctx, tree.At(w.repo, w.To, w.To), w.ChangelogPath())
+	if err != nil {
+		return nil, err
+	}
+	section, _ := file.Section(notes.SemVer())
+	rest, _ := notes.Without(section.Body)
+	return slices.DeleteFunc(rest.Notes, notes.Style.Finder(section.Body, notes.Release)), nil
 }

@@ -72,7 +72,7 @@ func (n Notes) Omissions() []string {
 	for _, reason := range reasons {
 		names := byReason[reason]
 		if len(names) > shown {
-			names = append(names[:shown], fmt.Sprintf("%d more, which --format json lists", len(names)-shown))
+			names = append(names[:shown], fmt.Sprintf("%d more, which relbot changelog --format json lists", len(names)-shown))
 		}
 		sentences = append(sentences, "Left out ("+reason+"): "+text.List(names, "and")+".")
 	}

@@ -1,10 +1,14 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 	"fmt"
+	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/plan"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Preparation is the next release, as far as it gets.
@@ -47,11 +51,36 @@ func (w *Workspace) Prepare(ctx context.Context, withEdits bool) (prepared Prepa
 	if err != nil {
 		return prepared, err
 	}
-	if section, _ := old.Section(p.Version.Version); len(prepared.Notes.Notes)+prepared.Notes.ByHand == 0 && section.Body == "" && w.Version == "" {
+	prepared.Notes.Supersedes = superseded(p, old.Sections())
+	if section, _ := old.Section(cmp.Or(prepared.Notes.Supersedes, p.Version).Version); len(prepared.Notes.Notes)+prepared.Notes.ByHand == 0 && section.Body == "" && w.Version == "" {
 		return prepared, nil
 	}
 	if prepared.Writing, err = w.Writing(ctx, prepared.Notes); err != nil {
 		return prepared, err
 	}
 	return prepared, w.setVersions(ctx, prepared.Writing, p, old.Sections())
+}
+
+// superseded is the version of a section that was opened for this release under another number, or the zero Tag.
+func superseded(p *plan.Plan, sections []edit.Section) versioning.Tag {
+	sections = slices.DeleteFunc(sections, func(s edit.Section) bool { return s.Version == nil || !isUpcoming(p, p.Version.With(s.Version)) })
+	// A pre-release leaves the section of its release to wait.
+	if len(sections) != 1 || sections[0].Version.Equal(p.Version.Version) || sections[0].Version.Equal(versioning.Core(p.Version.Version)) {
+		return versioning.Tag{}
+	}
+	opened := p.Version.With(sections[0].Version)
+	// A release branch may have been cut with the trunk's next section open.
+	if line := p.Previous.Line; line != nil && !line.Holds(opened.Version) {
+		return versioning.Tag{}
+	}
+	return opened
+}
+
+// renumbered is a file in which the superseded section has the release's version.
+func (n Notes) renumbered(file *edit.File) *edit.File {
+	file = file.Clone()
+	if section, has := file.Section(n.Supersedes.Version); has && n.Supersedes.Exists() {
+		file.RewriteFrame(section, func(line string) string { return withVersion(line, n.Supersedes.Number(), n.Version) })
+	}
+	return file
 }

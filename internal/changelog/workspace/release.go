@@ -16,6 +16,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Notes is a release, ready to print or to write.
@@ -26,6 +27,8 @@ type Notes struct {
 	AtHead bool
 	// ByHand counts the entries under Unreleased that only the changelog has.
 	ByHand int
+	// Supersedes, unless it is the zero Tag, is a version that was prepared and never tagged. Its section becomes this release's.
+	Supersedes versioning.Tag
 
 	// uncompared says that the schemas are among the sources, and that none was found.
 	uncompared bool

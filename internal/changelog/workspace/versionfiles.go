@@ -11,6 +11,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/plan"
+	"github.com/schemarelease/schemarelease/internal/tree"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -43,24 +44,39 @@ func (w *Workspace) setVersions(ctx context.Context, g *Writing, p *plan.Plan, s
 	return nil
 }
 
-// interimVersions lists what was tagged or prepared since the previous release, such as a release candidate, highest first.
+// interimVersions lists what was prepared since the previous release, or tagged as a pre-release, highest first.
 func interimVersions(p *plan.Plan, sections []edit.Section) (numbers []string) {
-	var versions []*semver.Version
+	var tags []versioning.Tag
 	for _, section := range sections {
-		if section.Version != nil {
-			versions = append(versions, section.Version)
+		if section.Version != nil && !section.Unreleased && isUpcoming(p, p.Version.With(section.Version)) {
+			tags = append(tags, p.Version.With(section.Version))
 		}
 	}
 	for _, release := range p.Previous.Releases.All {
-		versions = append(versions, release.Version)
-	}
-	slices.SortFunc(versions, func(a, b *semver.Version) int { return b.Compare(a) })
-	for _, version := range versions {
-		if tag := p.Version.With(version); p.Previous.Before(tag) && tag.Before(p.Version) {
-			numbers = append(numbers, tag.Number())
+		if release.IsPrerelease() && p.Previous.Before(release.Tag) && release.Before(p.Version) {
+			tags = append(tags, release.Tag)
 		}
 	}
+	slices.SortFunc(tags, func(a, b versioning.Tag) int { return b.Version.Compare(a.Version) })
+	for _, tag := range slices.DeleteFunc(tags, p.Version.Is) {
+		numbers = append(numbers, tag.Number())
+	}
 	return numbers
+}
+
+// StaleVersionFiles has a sentence for each version file that lacks a release's version at a commit.
+func (w *Workspace) StaleVersionFiles(ctx context.Context, commit string, tag versioning.Tag) (sentences []string, err error) {
+	files := tree.At(w.repo, commit, commit)
+	for _, name := range w.cfg.VersionFiles() {
+		file, err := parse(ctx, files, name)
+		if err != nil {
+			return nil, err
+		}
+		if files.Has(ctx, name) && !replaceVersion(file, tag.Number(), tag.Number()) {
+			sentences = append(sentences, fmt.Sprintf("%s does not hold %s, which is the version in the changelog.", name, tag.Number()))
+		}
+	}
+	return sentences, nil
 }
 
 // setVersion replaces the latest of the earlier versions that a file holds, or the version that is all of the file.
@@ -77,17 +93,24 @@ func setVersion(file *edit.File, next, previous string, interim []string) bool {
 	return slices.ContainsFunc(candidates, func(old string) bool { return replaceVersion(file, old, next) })
 }
 
-// replaceVersion replaces a version where it is no part of a longer one, and reports whether it was anywhere.
+// replaceVersion replaces a version in a file, and reports whether it was anywhere.
 func replaceVersion(file *edit.File, old, next string) (found bool) {
-	inNumber := regexp.MustCompile(`(?:\d+\.)*\d*` + regexp.QuoteMeta(old) + `\d*(?:\.\d+)*`)
 	file.Rewrite(func(line string) string {
-		return inNumber.ReplaceAllStringFunc(line, func(number string) string {
-			if number != old {
-				return number
-			}
-			found = true
-			return next
-		})
+		found = found || withVersion(line, old, "") != line
+		return withVersion(line, old, next)
 	})
 	return found
+}
+
+// withVersion replaces a version where it is no part of a longer one.
+func withVersion(line, old, next string) string {
+	if !strings.Contains(line, old) {
+		return line
+	}
+	return regexp.MustCompile(`(?:\d+\.)*\d*`+regexp.QuoteMeta(old)+`\d*(?:\.\d+)*`).ReplaceAllStringFunc(line, func(number string) string {
+		if number == old {
+			return next
+		}
+		return number
+	})
 }

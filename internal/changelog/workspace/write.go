@@ -76,6 +76,9 @@ func (w *Workspace) Writing(ctx context.Context, notes Notes) (*Writing, error) 
 	if err != nil {
 		return nil, err
 	}
+	if notes.Supersedes.Exists() {
+		g.Remarks = append(g.Remarks, fmt.Sprintf("%s has no tag, so its section becomes that of %s.", notes.Supersedes.Name, notes.Tag))
+	}
 	if _, has := old.Section(notes.SemVer()); has && len(g.edits) == 0 {
 		g.Remarks = append(g.Remarks, old.Name+" is up to date for "+g.version+".")
 	}
@@ -84,7 +87,7 @@ func (w *Workspace) Writing(ctx context.Context, notes Notes) (*Writing, error) 
 
 // into is the changelog with the release inserted.
 func (n Notes) into(old Changelog) (edited *edit.File, remarks []string, err error) {
-	edited = old.Clone()
+	edited = n.renumbered(old.File)
 	if remarks, err = n.Style.Write(edited, n.Release, n.AtHead); err != nil {
 		err = fmt.Errorf("%s: %w", old.Name, err)
 	}

@@ -3,6 +3,7 @@ package githubtest
 import (
 	"net/http"
 	"os/exec"
+	"slices"
 	"strings"
 )
 
@@ -60,6 +61,11 @@ func (s *Server) commitAt(ref string) string {
 func (s *Server) createRef(w http.ResponseWriter, r *http.Request) {
 	var request struct{ Ref, SHA string }
 	if !decode(w, r, &request) {
+		return
+	}
+	branches, _ := s.tryGit("for-each-ref", "--format=%(refname)", "refs/heads")
+	if !slices.ContainsFunc(strings.Fields(branches), func(branch string) bool { return !s.needsWorkflowsScope(branch, request.SHA) }) {
+		Fail(w, http.StatusForbidden, notAccessible)
 		return
 	}
 	if _, ok := s.tryGit("update-ref", request.Ref, request.SHA, ""); !ok {

@@ -65,7 +65,7 @@ func (s *Server) editRelease(w http.ResponseWriter, r *http.Request, release Rel
 	}
 	switch {
 	case !decode(w, r, &request):
-	case r.Method == http.MethodPost && s.needsWorkflowsScope(release.Target):
+	case r.Method == http.MethodPost && s.needsWorkflowsScope(defaultBranch, cmp.Or(release.Target, defaultBranch)):
 		Fail(w, http.StatusForbidden, notAccessible)
 	case utf8.RuneCountInString(release.Body) > 125_000:
 		Fail(w, http.StatusUnprocessableEntity, "body is too long (maximum is 125000 characters)")
@@ -84,9 +84,9 @@ func (s *Server) editRelease(w http.ResponseWriter, r *http.Request, release Rel
 
 const defaultBranch = "main"
 
-// needsWorkflowsScope reports a target whose workflows differ from the default branch's. A workflow's token cannot have that scope.
-func (s *Server) needsWorkflowsScope(target string) bool {
-	changed, _ := s.tryGit("diff", "--name-only", defaultBranch, cmp.Or(target, defaultBranch), "--", ".github/workflows")
+// needsWorkflowsScope reports a commit whose workflows differ from a branch's. A workflow's token cannot have that scope.
+func (s *Server) needsWorkflowsScope(branch, commit string) bool {
+	changed, _ := s.tryGit("diff", "--name-only", branch, commit, "--", ".github/workflows")
 	return changed != "" && s.Login == github.ActionsLogin
 }
 
