@@ -85,7 +85,7 @@ outputs:
     description: "From release: the tag, or empty when there was nothing to release."
     value: ${{ steps.run.outputs.tag }}
   pull-request-url:
-    description: "From prepare: the release pull request's address, or empty when none is open."
+    description: "From prepare: the address of the release pull request that is open, or empty."
     value: ${{ steps.run.outputs.pull-request-url }}
 
 # Inputs reach the shell only as environment variables, never as part of a script.

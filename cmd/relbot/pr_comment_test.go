@@ -74,7 +74,12 @@ var draftPart = regexp.MustCompile("(?s)(.*?)\n\n(?:````\\w+\n(.*?\n)````|```\\w
 
 func TestTheDraftIsInTheRepositorysFormAndPassesAsItStands(t *testing.T) {
 	t.Parallel()
-	const released = "## 1.2.0 (May 1, 2026)\n\nBREAKING CHANGES:\n\n* Drop the old queue\n"
+	const pending, grouped, plain = "## Unreleased\n\n", "## 1.2.0 (May 1, 2026)\n\nBREAKING CHANGES:\n\n* Drop the old queue\n", "## 1.2.0\n\n- Add queues\n"
+	above := func(released string) func(*actionstest.Stage, string, string) {
+		return func(stage *actionstest.Stage, _, draft string) {
+			stage.Push(actionstest.Files{"CHANGELOG.md": pending + draft + "\n" + released})
+		}
+	}
 	inBody := func(stage *actionstest.Stage, _, draft string) { stage.Pull.Body = "Simpler queues.\n\n" + draft }
 	inFile := func(stage *actionstest.Stage, comment, draft string) {
 		stage.Push(actionstest.Files{regexp.MustCompile("`(\\.change[^`]*)`").FindStringSubmatch(comment)[1]: draft})
@@ -92,12 +97,8 @@ func TestTheDraftIsInTheRepositorysFormAndPassesAsItStands(t *testing.T) {
 			actionstest.Files{".changie.yaml": "changesDir: .changes\nunreleasedDir: unreleased\nkinds: [{label: BREAKING CHANGES, auto: major}]\ncustom: [{key: Issue, type: int}]\n"},
 			"Simplify", "```yaml\nkind: BREAKING CHANGES\n", inFile,
 		},
-		"by hand": {
-			actionstest.Files{"CHANGELOG.md": "## Unreleased\n\n" + released}, "Simplify", "```markdown\nBREAKING CHANGES:\n\n* ",
-			func(stage *actionstest.Stage, _, draft string) {
-				stage.Push(actionstest.Files{"CHANGELOG.md": "## Unreleased\n\n" + draft + "\n" + released})
-			},
-		},
+		"by hand":      {actionstest.Files{"CHANGELOG.md": pending + grouped}, "Simplify", "```markdown\nBREAKING CHANGES:\n\n* ", above(grouped)},
+		"a plain list": {actionstest.Files{"CHANGELOG.md": pending + plain}, "Simplify", "```markdown\n- **Breaking:** ", above(plain)},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

@@ -49,6 +49,8 @@ func Check(reader note.Reader, findings []diff.Finding, notes []note.Note, probl
 		return result
 	}
 	diff.Sort(result.Unnamed)
+	// A draft may be cut short, so what concerns a whole resource comes before what concerns a field.
+	slices.SortStableFunc(unnamed, func(a, b topic) int { return min(len(a.findings[0].Path), 1) - min(len(b.findings[0].Path), 1) })
 	result.Missing = changes.entries(unnamed)
 	result.Draft = Draft(result.Missing)
 	name := "NUMBER"

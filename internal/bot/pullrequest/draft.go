@@ -116,7 +116,7 @@ func inChangelog(file *edit.File, cfg config.Changelog, number int) draft {
 			notes[i].Numbers = []int{number}
 		}
 		_, entries, sectionErr := form.Section(changelog.Release{Notes: notes, Repository: string(cfg.Repository)})
-		return "Add this to the unreleased section of " + text.Code(cfg.Path()) + ":\n\n" + text.Fenced("markdown", entries), cmp.Or(err, sectionErr)
+		return "Add this to the unreleased section of " + text.Code(cfg.Path()) + ". An entry of your own counts only if it is marked as breaking.\n\n" + text.Fenced("markdown", entries), cmp.Or(err, sectionErr)
 	}
 }
 

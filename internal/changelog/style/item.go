@@ -52,7 +52,8 @@ var (
 // item is a note as a list item of a group. Its links go with its first paragraph, and the rest is indented under it.
 func (s Style) item(n note.Note, under group, r changelog.Release) string {
 	lead, rest := s.wording(n)
-	if n.Kind == note.Breaking && !saysBreaking.MatchString(under.title) && !saysBreaking.MatchString(lead) {
+	groupSaysSo := s.layout != flat && saysBreaking.MatchString(under.title)
+	if n.Kind == note.Breaking && !groupSaysSo && !saysBreaking.MatchString(lead) {
 		lead = breakingMark + lead
 	}
 	lead = s.references(s.entry.leading, n, r) + lead
