@@ -71,7 +71,7 @@ func (w *Workspace) batch(ctx context.Context, g *Writing, old Changelog, notes 
 		err = cmp.Or(err, w.rewrite(ctx, g, name, replaced[name]))
 	}
 	spent := slices.DeleteFunc(slices.Clone(notes.fragments), func(f note.File) bool { return w.Reader.SourceOf(f.Path) != note.FromChangie })
-	spent = append(spent, note.File{Path: superseded.Path, Data: superseded.Data})
+	spent, g.superseded = append(spent, note.File{Path: superseded.Path, Data: superseded.Data}), superseded.Path
 	if formats := notes.Style.Changie; formats != nil && notes.Style.Template == nil && isNew && superseded.Data == nil {
 		header, footer := tool.Frame()
 		spent = append(spent, note.File{Path: header, Data: []byte(formats.Header)}, note.File{Path: footer, Data: []byte(formats.Footer)})

@@ -22,6 +22,8 @@ type Writing struct {
 	Warnings, Remarks []string
 
 	version string
+	// superseded names changie's file of the version that this one takes the place of.
+	superseded string
 	// edits are in an order in which an interruption loses no text.
 	edits []fileEdit
 }
@@ -134,7 +136,7 @@ func (g *Writing) Apply() (done []string, err error) {
 	deleted := 0
 	for _, e := range g.edits {
 		if e.after == nil {
-			if err = os.Remove(e.path); err == nil {
+			if err = os.Remove(e.path); err == nil && e.name != g.superseded {
 				deleted++
 			}
 		} else if err = save(e.path, e.after); err == nil {
