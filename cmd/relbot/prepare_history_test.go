@@ -114,6 +114,27 @@ func TestAPersonsPullDoesNotHideTheLatestEdits(t *testing.T) {
 	mustHave(t, s.onBranch("guide.md"), "Two")
 }
 
+func TestARebaseHidesNoCommitOfAPersons(t *testing.T) {
+	t.Parallel()
+	s := stageProposal(t)
+	s.land("chore: tidy", nil)
+	s.asPerson(func() { s.Origin.Git("rebase", "--quiet", "main") })
+	s.land("fix: drain (#2)", nil)
+	s.propose().Expect(t, 0, "was updated")
+	mustHave(t, s.onBranch("CHANGELOG.md"), "drain")
+
+	reordered := s.asPerson(func() {
+		relbots := s.Origin.Git("rev-parse", "HEAD")
+		s.Origin.Git("reset", "--quiet", "--hard", "main")
+		s.land("Add the guide", actionstest.Files{"guide.md": "One\n"})
+		s.Origin.Git("cherry-pick", relbots)
+	})
+	s.land("fix: retry (#3)", nil)
+	if s.propose().Expect(t, 0, "was amended or moved"); s.Origin.Git("rev-parse", releaseBranch) != reordered {
+		t.Error("the branch has moved")
+	}
+}
+
 func TestACommitThatTheBaseHasDroppedDoesNotComeBack(t *testing.T) {
 	t.Parallel()
 	for _, personal := range []bool{false, true} {

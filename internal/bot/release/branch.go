@@ -65,9 +65,10 @@ func (b branch) preparedFrom() string {
 	return b.latest.Parents[0]
 }
 
-const sealKey = "Relbot-Edits: "
+// The trailers of relbot's commit are its seal, and the commit that it was made on.
+const sealKey, baseKey = "Relbot-Edits: ", "Relbot-Base: "
 
-// sealOf is the trailer of relbot's commit. It covers the subject and the edits, so that a commit which was amended is a person's.
+// sealOf covers a commit's subject and edits, so that a commit which was amended is a person's.
 func sealOf(subject string, edits []git.Entry) string {
 	lines := []string{subject}
 	for _, entry := range edits {
@@ -81,8 +82,13 @@ func (b branch) isSealed(ctx context.Context, commit git.Commit) (bool, error) {
 	if len(commit.Parents) != 1 || !strings.HasPrefix(commit.Body, sealKey) {
 		return false, nil
 	}
+	// It may be rebased onto a later commit of the base. Put on top of any other, it would hide a person's.
+	seal, base, _ := strings.Cut(strings.TrimSpace(commit.Body), "\n"+baseKey)
+	if parent := commit.Parents[0]; parent != base && !b.repo.Reaches(ctx, b.head, parent) {
+		return false, nil
+	}
 	edits, err := b.editsOf(ctx, commit)
-	return strings.TrimSpace(commit.Body) == sealOf(commit.Subject, edits), err
+	return seal == sealOf(commit.Subject, edits), err
 }
 
 // editsOf lists the files that a commit changes. One that it deletes has no Blob.
@@ -123,14 +129,14 @@ func (b branch) commit(ctx context.Context, subject string, files []note.File, b
 		}
 	}
 	seal := sealOf(subject, edits)
-	if b.preparedFrom() == b.head && strings.TrimSpace(b.latest.Body) == seal {
+	if b.preparedFrom() == b.head && strings.HasPrefix(b.latest.Body, seal) {
 		return b.latest.Hash, nil
 	}
 	written, err := b.repo.WriteTree(ctx, b.head, edits)
 	if err != nil {
 		return "", err
 	}
-	return b.repo.WriteCommit(ctx, written, subject+"\n\n"+seal+"\n", by, b.head)
+	return b.repo.WriteCommit(ctx, written, subject+"\n\n"+seal+"\n"+baseKey+b.head+"\n", by, b.head)
 }
 
 // with is the branch's next tip, which has the commit fresh. Where that cannot be had
@@ -142,7 +148,7 @@ func (b branch) with(ctx context.Context, fresh string, by git.Person) (tip, stu
 	case fresh == b.latest.Hash:
 		return b.tip, "", nil
 	case b.latest.Hash == "":
-		return b.tip, "relbot's commit on it was amended or rebased, so that its edits can no longer be told from yours", nil
+		return b.tip, "relbot's commit on it was amended or moved, so that its edits can no longer be told from yours", nil
 	case !b.repo.Reaches(ctx, b.head, b.preparedFrom()):
 		return b.tip, "the history that it starts from has been rewritten", nil
 	}
