@@ -29,7 +29,7 @@ func recordIn(description string) (r record) {
 	return r
 }
 
-func (r record) String() string {
+func (r record) marker() string {
 	if !r.tag.Exists() {
 		return ""
 	}
@@ -49,7 +49,7 @@ type description struct {
 func (d description) into(pull github.Pull) (string, error) {
 	const warningsRoom = 4000
 	// In a fold, the notes are not read again as the pull request's own, where their headings would declare a break.
-	head := d.record.String() + d.lead + "\n" + report.Listed("Warnings", report.InProse(d.warnings), warningsRoom) + "\n<details open><summary>The release's text</summary>\n\n"
+	head := d.marker() + d.lead + "\n" + report.Listed("Warnings", report.InProse(d.warnings), warningsRoom) + "\n<details open><summary>The release's text</summary>\n\n"
 	const foot = "\n</details>\n"
 	body, fits := betweenMarkers(pull.Body, github.MaxCommentBytes-len(head)-len(foot), func(room int) string { return head + d.content.markdown(room) + foot })
 	if !fits {
@@ -60,7 +60,7 @@ func (d description) into(pull github.Pull) (string, error) {
 
 // onHold is a pull request's description while the gate refuses its base.
 func onHold(pull github.Pull, base string, refused *plan.Plan) string {
-	lead := recordIn(pull.Body).String() + "> **Do not merge this yet.** The release gate refuses what is now on " + text.Code(base) + ", so this pull request is not kept current. " +
+	lead := recordIn(pull.Body).marker() + "> **Do not merge this yet.** The release gate refuses what is now on " + text.Code(base) + ", so this pull request is not kept current. " +
 		text.Prose(refused.Verdict.Release.Decision) + "\n\n"
 	return withText(pull, len(lead), func(room int) string {
 		return lead + report.Comment(refused.Report(""), report.Additions{}, report.MarkdownOptions{MaxBytes: room, Overflow: "`schemadiff check` prints the full report."})
