@@ -75,9 +75,6 @@ func tellOf(env command.Env, w *workspace.Workspace, prepared workspace.Preparat
 		return
 	}
 	step, writing, p := stepOf(env), prepared.Writing, prepared.Plan
-	if writing != nil {
-		w.Warnings = append(w.Warnings, writing.Warnings...)
-	}
 	step.Warn(w.Warnings...)
 	printRemarks(env, "", prepared.Notes.Remarks())
 	switch {

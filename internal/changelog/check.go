@@ -3,7 +3,6 @@ package changelog
 import (
 	"path"
 	"slices"
-	"strconv"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff"
@@ -53,10 +52,6 @@ func Check(reader note.Reader, findings []diff.Finding, notes []note.Note, probl
 	slices.SortStableFunc(unnamed, func(a, b topic) int { return min(len(a.findings[0].Path), 1) - min(len(b.findings[0].Path), 1) })
 	result.Missing = changes.entries(unnamed)
 	result.Draft = Draft(result.Missing)
-	name := "NUMBER"
-	if number > 0 {
-		name = strconv.Itoa(number)
-	}
-	result.DraftPath = path.Join(reader.FragmentDir(), name+".txt")
+	result.DraftPath = path.Join(reader.FragmentDir(), DraftName(number)+".txt")
 	return result
 }

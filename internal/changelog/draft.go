@@ -3,6 +3,7 @@ package changelog
 import (
 	"fmt"
 	"path"
+	"strconv"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -21,6 +22,14 @@ func TypeOf(n note.Note) string {
 		return "breaking-change"
 	}
 	return string(n.Kind)
+}
+
+// DraftName names a pull request's fragment, with a placeholder where there is no number yet.
+func DraftName(number int) string {
+	if number > 0 {
+		return strconv.Itoa(number)
+	}
+	return "NUMBER"
 }
 
 // Draft is notes as one go-changelog fragment.

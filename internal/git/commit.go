@@ -58,7 +58,7 @@ type Person struct{ Name, Email string }
 
 // User is the author that git is set up with, if there is one.
 func (r Repo) User(ctx context.Context) (Person, bool) {
-	identity, err := r.feed(ctx, withConfig(os.Environ(), "user.useConfigOnly=true"), "", "var", "GIT_AUTHOR_IDENT")
+	identity, err := r.feed(ctx, withConfig("user.useConfigOnly=true"), "", "var", "GIT_AUTHOR_IDENT")
 	name, rest, _ := strings.Cut(identity, " <")
 	email, _, _ := strings.Cut(rest, ">")
 	return Person{name, email}, err == nil

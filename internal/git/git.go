@@ -58,26 +58,25 @@ func (r Repo) command(ctx context.Context, args ...string) *exec.Cmd {
 
 // output runs git and returns its standard output.
 func (r Repo) output(ctx context.Context, args ...string) ([]byte, error) {
+	return outputOf(r.command(ctx, args...))
+}
+
+// feed is output in an environment and with some input, less the last line end.
+func (r Repo) feed(ctx context.Context, environment []string, input string, args ...string) (string, error) {
 	cmd := r.command(ctx, args...)
+	cmd.Env, cmd.Stdin = slices.Concat(environment, settings), strings.NewReader(input)
+	out, err := outputOf(cmd)
+	return strings.TrimSuffix(string(out), "\n"), err
+}
+
+func outputOf(cmd *exec.Cmd) ([]byte, error) {
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
 	if err != nil {
-		return nil, &runError{verb: args[0], stderr: stderr.String(), cause: err}
+		return nil, &runError{verb: verbOf(cmd.Args[1:]), stderr: stderr.String(), cause: err}
 	}
 	return out, nil
-}
-
-// feed runs git in an environment with some input, and returns its output without the last line end.
-func (r Repo) feed(ctx context.Context, environment []string, input string, args ...string) (string, error) {
-	cmd := r.command(ctx, args...)
-	var stderr bytes.Buffer
-	cmd.Env, cmd.Stdin, cmd.Stderr = slices.Concat(environment, settings), strings.NewReader(input), &stderr
-	out, err := cmd.Output()
-	if err != nil {
-		return "", &runError{verb: verbOf(args), stderr: stderr.String(), cause: err}
-	}
-	return strings.TrimSuffix(string(out), "\n"), nil
 }
 
 // verbOf is the command among git's arguments, which follows any options of git's own.

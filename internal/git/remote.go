@@ -33,11 +33,12 @@ func (r Repo) RemoteFor(ctx context.Context, repository string) string {
 func (r Remote) reach(ctx context.Context, args ...string) (string, error) {
 	// The empty value drops a header that actions/checkout has left, since GitHub refuses two.
 	key := "http." + r.Site + ".extraHeader="
-	return r.feed(ctx, withConfig(os.Environ(), key, key+r.Header), "", args...)
+	return r.feed(ctx, withConfig(key, key+r.Header), "", args...)
 }
 
-// withConfig adds settings, each KEY=VALUE, to those that an environment gives git.
-func withConfig(environment []string, settings ...string) []string {
+// withConfig is the process's environment, with more settings for git, each KEY=VALUE.
+func withConfig(settings ...string) []string {
+	environment := os.Environ()
 	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // Without the variable there are none.
 	for _, setting := range settings {
 		key, value, _ := strings.Cut(setting, "=")

@@ -31,6 +31,9 @@ type Anchors struct {
 // Apply is the verdict with each finding on a line that exists. What was removed goes to the top of the new file. What has
 // no file in the repository, such as a command's output, goes to the top of the config, or else of the running workflow or the README.
 func (a Anchors) Apply(ctx context.Context, verdict policy.Verdict) policy.Verdict {
+	if len(verdict.Findings) == 0 {
+		return verdict
+	}
 	f := newFinder(ctx, a)
 	home := cmp.Or(f.find(a.Config, false), f.find(config.File, true), f.find(a.workflow(), true), f.find("README.md", true))
 	verdict.Findings = slices.Clone(verdict.Findings)

@@ -33,13 +33,10 @@ func Comment(verdict policy.Verdict, more Additions, options MarkdownOptions) st
 	screen, shown := takeScreen(groups, options.MaxBytes/8)
 	foldAll(groups)
 	page := layout{heading: markdownHeading(verdict) + more.Notices + screen, groups: groups, shown: shown, total: len(verdict.Findings)}
-	page.opening = []string{markdownOpening(verdict) + more.Sentence, more.Shown, Listed("Warnings", InProse(verdict.Warnings), options.MaxBytes/8)}
-	if verdict.Conclusion != "" {
-		page.opening = append(page.opening, "\n"+text.Prose(verdict.Conclusion)+"\n")
-	}
+	page.opening = []string{markdownOpening(verdict) + more.Sentence, more.Shown, Listed("Warnings", InProse(verdict.Warnings), options.MaxBytes/8), paragraph(verdict.Conclusion)}
 	offered := offers(verdict)
 	if last := len(offered) - 1; verdict.SuggestedWaivers != "" && verdict.Causes.Breaking > waiversInComment && !options.All {
-		offered[last] = offer{Lead: "Waive only what is really harmless, since it then ships in any release. The waivers to paste are left out here."}
+		offered[last] = offer{Lead: waiveWithCare + " The waivers to paste are left out here."}
 	}
 	page.closing = []string{
 		markdownOffers(offered, options.Overflow), more.Folds,

@@ -95,23 +95,26 @@ func markdownHeading(verdict policy.Verdict) string {
 	return "### " + text.Markdown(Headline(verdict)) + "\n"
 }
 
+// paragraph is a plain sentence as a paragraph, or nothing for none.
+func paragraph(sentence string) string {
+	if sentence == "" {
+		return ""
+	}
+	return "\n" + text.Prose(sentence) + "\n"
+}
+
 func markdownOpening(verdict policy.Verdict) string {
-	opening := ""
-	if verdict.Title != "" {
-		opening = "\n" + text.Prose(verdict.Title) + "\n"
-	}
 	if verdict.Release != nil {
-		opening += markdownList("", releaseFacts(verdict.Release))
+		return paragraph(verdict.Title) + markdownList("", releaseFacts(verdict.Release))
 	}
-	return opening
+	return paragraph(verdict.Title)
 }
 
 func markdownClosing(verdict policy.Verdict) []string {
-	closing := []string{markdownList("\n**Warnings**\n", verdict.Warnings), markdownList("\n**Not checked**\n", verdict.NotChecked), markdownOffers(offers(verdict), "")}
-	if verdict.Conclusion != "" {
-		closing = append(closing, "\n"+text.Prose(verdict.Conclusion)+"\n")
+	return []string{
+		markdownList("\n**Warnings**\n", verdict.Warnings), markdownList("\n**Not checked**\n", verdict.NotChecked),
+		markdownOffers(offers(verdict), ""), paragraph(verdict.Conclusion),
 	}
-	return closing
 }
 
 // markdownOffers folds the offers. elsewhere ends one that has no config of its own.

@@ -98,6 +98,8 @@ func releaseFacts(release *policy.Release) []string {
 // offer is a way to accept what fails a run: a sentence, and config text to paste.
 type offer struct{ Lead, Config string }
 
+const waiveWithCare = "Waive only what is really harmless, since it then ships in any release."
+
 // offers puts the plan first, since a waiver also takes a break out of the version and the notes.
 func offers(verdict policy.Verdict) []offer {
 	plan := offer{"If these breaks are meant, plan the release that takes them in .schemarelease.yaml. They then pass, and stay breaking:", verdict.SuggestedPlan}
@@ -106,7 +108,7 @@ func offers(verdict policy.Verdict) []offer {
 		waivers.Lead = "If an uncertain place is not hit, add its waiver to .schemarelease.yaml and give the reason:"
 	}
 	if plan.Config != "" {
-		waivers.Lead = "Waive only what is really harmless, since it then ships in any release. Add this there, and give the reasons:"
+		waivers.Lead = waiveWithCare + " Add this there, and give the reasons:"
 	}
 	return slices.DeleteFunc([]offer{plan, lowering(verdict), waivers}, func(o offer) bool { return o.Config == "" })
 }

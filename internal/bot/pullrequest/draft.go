@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 	"sort"
-	"strconv"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
@@ -42,7 +41,7 @@ func (r *run) draftFor(ctx context.Context, reader note.Reader, cfg config.Chang
 	_, titleHasType := reader.Conventional(pull.Title, "")
 	switch {
 	case reader.KeepsChangie():
-		own = inChangie(reader, pull.Number, changie.Answers{Number: pull.Number, Time: cmp.Or(pull.Created, r.Now).UTC()})
+		own = inChangie(reader, changie.Answers{Number: pull.Number, Time: cmp.Or(pull.Created, r.Now).UTC()})
 	case keepsFragments(reader):
 		own = inBlocks(text.Code(result.DraftPath))
 	case changelog.UsesReleasePlease(ctx, r.sides.after):
@@ -90,10 +89,11 @@ func inFooters(notes []note.Note) (string, error) {
 	return "End the pull request's description with this, and keep it in the message of the merge:\n\n" + text.Fenced("text", strings.Join(footers, "\n")), nil
 }
 
-func inChangie(reader note.Reader, number int, answers changie.Answers) draft {
+func inChangie(reader note.Reader, answers changie.Answers) draft {
+	name := changelog.DraftName(answers.Number)
 	return func(notes []note.Note) (string, error) {
-		files, toFill, err := changelog.ChangieDrafts(reader, notes, numberOrPlaceholder(number), answers)
-		markdown := "Commit " + text.Count(len(files), "fragment") + ", which `relbot changelog new " + numberOrPlaceholder(number) + "` also writes."
+		files, toFill, err := changelog.ChangieDrafts(reader, notes, name, answers)
+		markdown := "Commit " + text.Count(len(files), "fragment") + ", which `relbot changelog new " + name + "` also writes."
 		if len(toFill) > 0 {
 			markdown += " Fill in the values that are missing."
 		}
@@ -106,11 +106,11 @@ func inChangie(reader note.Reader, number int, answers changie.Answers) draft {
 }
 
 func inChangelog(file *edit.File, cfg config.Changelog, number int) draft {
+	form, err := style.Named(cmp.Or(cfg.Style, style.KeepAChangelog))
+	if cfg.Style == "" {
+		form = style.Learn(file, form, func(edit.Section) bool { return false })
+	}
 	return func(notes []note.Note) (string, error) {
-		form, err := style.Named(cmp.Or(cfg.Style, style.KeepAChangelog))
-		if cfg.Style == "" {
-			form = style.Learn(file, form, func(edit.Section) bool { return false })
-		}
 		notes = slices.Clone(notes)
 		for i := 0; i < len(notes) && number > 0; i++ {
 			notes[i].Numbers = []int{number}
@@ -118,11 +118,4 @@ func inChangelog(file *edit.File, cfg config.Changelog, number int) draft {
 		_, entries, sectionErr := form.Section(changelog.Release{Notes: notes, Repository: string(cfg.Repository)})
 		return "Add this to the unreleased section of " + text.Code(cfg.Path()) + ". An entry of your own counts only if it is marked as breaking.\n\n" + text.Fenced("markdown", entries), cmp.Or(err, sectionErr)
 	}
-}
-
-func numberOrPlaceholder(number int) string {
-	if number == 0 {
-		return "NUMBER"
-	}
-	return strconv.Itoa(number)
 }

@@ -47,7 +47,7 @@ func howToAddNote(reader note.Reader, number int) string {
 	way := "add an entry to the changelog"
 	switch {
 	case reader.KeepsChangie(), keepsFragments(reader):
-		way = fmt.Sprintf("commit the fragment that `relbot changelog new --type TYPE --body TEXT %s` writes", numberOrPlaceholder(number))
+		way = fmt.Sprintf("commit the fragment that `relbot changelog new --type TYPE --body TEXT %s` writes", changelog.DraftName(number))
 	case reader.Uses(note.FromBody):
 		way += ", or a `release-note` block to the description"
 	}

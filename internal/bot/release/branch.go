@@ -178,14 +178,14 @@ func (b branch) personalEdits(ctx context.Context, fresh string) (edits []git.En
 		}
 	}
 	// Without a person's edits, the branch would be the base as it was last merged in, with relbot's last edits.
-	untouched, personal, wanted := sides[0], sides[3], sides[4]
+	untouched, beforeLast, last, personal, wanted := sides[0], sides[1], sides[2], sides[3], sides[4]
 	lastEdits, err := b.editsOf(ctx, b.latest)
 	if err != nil {
 		return nil, "", err
 	}
 	for _, entry := range lastEdits {
 		path, ok := entry.Path, false
-		if untouched[path], ok, err = b.combine(ctx, sides[1][path], untouched[path], sides[2][path]); !ok {
+		if untouched[path], ok, err = b.combine(ctx, beforeLast[path], untouched[path], last[path]); !ok {
 			return nil, path, err
 		}
 	}

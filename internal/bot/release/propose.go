@@ -14,7 +14,6 @@ import (
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/text"
-	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // proposal is one run's work on a release pull request.
@@ -133,7 +132,8 @@ func (p proposal) update(ctx context.Context, pull github.Pull, b branch) (githu
 	if err != nil {
 		return pull, err
 	}
-	fresh, err := b.commit(ctx, p.title(ctx, p.Plan.Version), files, author)
+	opening := p.titleOpening(ctx)
+	fresh, err := b.commit(ctx, opening+p.Plan.Version.Name, files, author)
 	if err != nil {
 		return pull, err
 	}
@@ -151,7 +151,7 @@ func (p proposal) update(ctx context.Context, pull github.Pull, b branch) (githu
 	}
 	// A title that a person has reworded stands while its version does.
 	if !slices.Contains(strings.Fields(pull.Title), d.tag.Name) {
-		wanted.Title = p.title(ctx, d.tag)
+		wanted.Title = opening + d.tag.Name
 	}
 	if err := p.move(ctx, b, tip); err != nil {
 		return pull, err
@@ -212,8 +212,11 @@ func (p proposal) describe(ctx context.Context, pull github.Pull, b branch, tip,
 
 // hold tells an open pull request's readers that the gate would refuse its release.
 func (p proposal) hold(ctx context.Context, pull github.Pull) error {
+	if pull.Number == 0 {
+		return nil
+	}
 	body := onHold(pull, p.base, p.Plan)
-	if pull.Number == 0 || github.SameText(pull.Body, body) {
+	if github.SameText(pull.Body, body) {
 		return nil
 	}
 	pull.Body = body
@@ -237,17 +240,17 @@ func (p proposal) close(ctx context.Context, pull github.Pull, b branch) error {
 	return p.move(ctx, b, "")
 }
 
-// title is a Conventional Commit where most of the latest commits are, since those repositories often check titles.
-func (p proposal) title(ctx context.Context, tag versioning.Tag) string {
+// titleOpening comes before the tag. It makes a Conventional Commit where most of the latest commits are, since those repositories often check titles.
+func (p proposal) titleOpening(ctx context.Context) string {
 	subjects, _ := p.repo.Subjects(ctx, p.Plan.Head, 20) // Without any, the plain title serves.
 	typed := slices.DeleteFunc(slices.Clone(subjects), func(subject string) bool {
 		_, ok := p.w.Reader.Conventional(subject, "")
 		return !ok
 	})
 	if 2*len(typed) > len(subjects) {
-		return "chore: release " + tag.Name
+		return "chore: release "
 	}
-	return "Release " + tag.Name
+	return "Release "
 }
 
 // author is the one that git is set up with, or else the token's owner.

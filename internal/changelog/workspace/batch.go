@@ -91,7 +91,7 @@ func versionFile(file changie.VersionFile, old Changelog, notes Notes) (data []b
 		return data, remarks, err
 	}
 	content, err := notes.Style.VersionFile(notes.Release)
-	if section, _ := notes.renumbered(old.File).Section(notes.SemVer()); err != nil || section.Body == "" && (notes.ByHand == 0 || !notes.AtHead) {
+	if section, _ := old.Section(notes.SemVer()); err != nil || section.Body == "" && (notes.ByHand == 0 || !notes.AtHead) {
 		return []byte(content), nil, err
 	}
 	// What only the changelog says of the release has to be in the file, or the next merge would erase it.
@@ -111,7 +111,7 @@ func (w *Workspace) merge(g *Writing, old Changelog, notes Notes, versions []cha
 		return err
 	}
 	merged.SaveLike(old.File)
-	if line, lost := notes.renumbered(old.File).FirstNotIn(merged); lost {
+	if line, lost := old.FirstNotIn(merged); lost {
 		g.Warnings = append(g.Warnings, fmt.Sprintf(
 			`%s:%d is not what "changie merge" makes of the files in %s, so that command would replace it. The release is inserted, and the rest is kept.`,
 			old.Name, line, w.Reader.Changie.VersionDir()))

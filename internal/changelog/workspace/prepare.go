@@ -58,6 +58,7 @@ func (w *Workspace) Prepare(ctx context.Context, withEdits bool) (prepared Prepa
 	if prepared.Writing, err = w.Writing(ctx, prepared.Notes); err != nil {
 		return prepared, err
 	}
+	w.Warnings = append(w.Warnings, prepared.Writing.Warnings...)
 	return prepared, w.setVersions(ctx, prepared.Writing, p, old.Sections())
 }
 
@@ -78,9 +79,11 @@ func superseded(p *plan.Plan, sections []edit.Section) versioning.Tag {
 
 // renumbered is a file in which the superseded section has the release's version.
 func (n Notes) renumbered(file *edit.File) *edit.File {
-	file = file.Clone()
-	if section, has := file.Section(n.Supersedes.Version); has && n.Supersedes.Exists() {
-		file.RewriteFrame(section, func(line string) string { return withVersion(line, n.Supersedes.Number(), n.Version) })
+	section, has := file.Section(n.Supersedes.Version)
+	if !has || !n.Supersedes.Exists() {
+		return file
 	}
+	file = file.Clone()
+	file.RewriteFrame(section, versionReplacer(n.Supersedes.Number(), n.Version))
 	return file
 }

@@ -72,7 +72,7 @@ func (w *Workspace) StaleVersionFiles(ctx context.Context, commit string, tag ve
 		if err != nil {
 			return nil, err
 		}
-		if files.Has(ctx, name) && !replaceVersion(file, tag.Number(), tag.Number()) {
+		if files.Has(ctx, name) && !holdsVersion(file, tag.Number()) {
 			sentences = append(sentences, fmt.Sprintf("%s does not hold %s, which is the version in the changelog.", name, tag.Number()))
 		}
 	}
@@ -82,35 +82,34 @@ func (w *Workspace) StaleVersionFiles(ctx context.Context, commit string, tag ve
 // setVersion replaces the latest of the earlier versions that a file holds, or the version that is all of the file.
 // It reports whether the file then has the next one.
 func setVersion(file *edit.File, next, previous string, interim []string) bool {
-	if alone, ok := versioning.ParseTag(strings.TrimSpace(file.Text())); ok && alone.Prefix == "" {
-		return replaceVersion(file, alone.Number(), next)
-	}
 	candidates := []string{previous, next}
-	// A file that an interim release has been through has the previous version only where it means that one.
-	if len(interim) > 0 {
+	if alone, ok := versioning.ParseTag(strings.TrimSpace(file.Text())); ok && alone.Prefix == "" {
+		candidates = []string{alone.Number()}
+	} else if len(interim) > 0 {
+		// A file that an interim release has been through has the previous version only where it means that one.
 		candidates = slices.Concat(interim, []string{next, previous})
 	}
-	return slices.ContainsFunc(candidates, func(old string) bool { return replaceVersion(file, old, next) })
-}
-
-// replaceVersion replaces a version in a file, and reports whether it was anywhere.
-func replaceVersion(file *edit.File, old, next string) (found bool) {
-	file.Rewrite(func(line string) string {
-		found = found || withVersion(line, old, "") != line
-		return withVersion(line, old, next)
-	})
-	return found
-}
-
-// withVersion replaces a version where it is no part of a longer one.
-func withVersion(line, old, next string) string {
-	if !strings.Contains(line, old) {
-		return line
+	held := slices.IndexFunc(candidates, func(version string) bool { return holdsVersion(file, version) })
+	if held >= 0 {
+		file.Rewrite(versionReplacer(candidates[held], next))
 	}
-	return regexp.MustCompile(`(?:\d+\.)*\d*`+regexp.QuoteMeta(old)+`\d*(?:\.\d+)*`).ReplaceAllStringFunc(line, func(number string) string {
-		if number == old {
-			return next
-		}
-		return number
-	})
+	return held >= 0
+}
+
+func holdsVersion(file *edit.File, version string) bool {
+	text := file.Text()
+	return versionReplacer(version, "")(text) != text
+}
+
+// versionReplacer replaces a version in a text, where it is no part of a longer one.
+func versionReplacer(old, next string) func(text string) string {
+	inNumber := regexp.MustCompile(`(?:\d+\.)*\d*` + regexp.QuoteMeta(old) + `\d*(?:\.\d+)*`)
+	return func(text string) string {
+		return inNumber.ReplaceAllStringFunc(text, func(number string) string {
+			if number == old {
+				return next
+			}
+			return number
+		})
+	}
 }

@@ -158,6 +158,8 @@ type Changelog struct {
 	Name, Path string
 	Exists     bool
 	*edit.File
+	// stored is the file as it was read, whatever has become of File.
+	stored *edit.File
 }
 
 // Changelog reads the changelog, which need not exist.
@@ -165,6 +167,7 @@ func (w *Workspace) Changelog(ctx context.Context) (c Changelog, err error) {
 	from, name := w.given(w.File, w.cfg.Changelog.Path())
 	c = Changelog{Name: name, Path: from.Path(name), Exists: from.Has(ctx, name)}
 	c.File, err = parse(ctx, from, name)
+	c.stored = c.File
 	return c, err
 }
 

@@ -52,9 +52,9 @@ func (g *Writing) IsEmpty() bool { return len(g.edits) == 0 }
 
 func (c Changelog) becomes(after *edit.File) fileEdit {
 	if !c.Exists {
-		c.File = nil
+		c.stored = nil
 	}
-	return fileEdit{c.Name, c.Path, c.File, after}
+	return fileEdit{c.Name, c.Path, c.stored, after}
 }
 
 // Writing works out the edits for a release.
@@ -68,6 +68,7 @@ func (w *Workspace) Writing(ctx context.Context, notes Notes) (*Writing, error) 
 		g.Remarks = []string{fmt.Sprintf("%s is released, so its section in %s stays as it is. --version %s adds what it lacks.", notes.Tag, old.Name, notes.Version)}
 		return g, nil
 	}
+	old.File = notes.renumbered(old.File)
 	if w.batchesInto(old) && notes.Version != "" {
 		err = w.batch(ctx, g, old, notes)
 	} else {
@@ -89,7 +90,7 @@ func (w *Workspace) Writing(ctx context.Context, notes Notes) (*Writing, error) 
 
 // into is the changelog with the release inserted.
 func (n Notes) into(old Changelog) (edited *edit.File, remarks []string, err error) {
-	edited = n.renumbered(old.File)
+	edited = old.Clone()
 	if remarks, err = n.Style.Write(edited, n.Release, n.AtHead); err != nil {
 		err = fmt.Errorf("%s: %w", old.Name, err)
 	}
