@@ -304,7 +304,9 @@ func TestEachBranchAndProjectHasItsOwnPullRequest(t *testing.T) {
 	if changed := s.Origin.Git("diff", "--name-only", "main", sdk.Head.Ref); changed != "sdk/CHANGELOG.md\nsdk/VERSION" || sdk.Title != "Release sdk/v0.1.1" {
 		t.Errorf("%q changes %q", sdk.Title, changed)
 	}
+	// Without its record, the release's version must not be taken for the other project's.
 	sdk.Body = "Rewritten."
+	s.Origin.Git("tag", "v0.1.1", "v1.2.0")
 	s.squash(sdk)
 	s.propose("--project", "sdk").Expect(t, 0, "is prepared already")
 	s.run(s.job(), "release", "--project", "main").Expect(t, 0, "No release pull request")

@@ -66,7 +66,8 @@ func (l lane) releaseAt(ctx context.Context, commit string, prepared versioning.
 	if tag = prepared.With(section.Version); tag.Is(prepared) {
 		return prepared, section.Body, nil
 	}
-	if released, err := l.repo.Resolve(ctx, "refs/tags/"+tag.Name); err == nil && released != commit {
+	// Only a prepared tag tells the prefix, without which the name may be another project's.
+	if released, err := l.repo.Resolve(ctx, "refs/tags/"+tag.Name); err == nil && released != commit && prepared.Exists() {
 		return versioning.Tag{}, "", nil
 	}
 	return tag, section.Body, nil
