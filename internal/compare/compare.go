@@ -55,11 +55,26 @@ func only(load func(document.Node) (*schema.Schema, error)) func([]document.Node
 
 // Load indexes the schema in a source. Documents of no known format beside it are passed over and counted.
 func Load(set source.Set) (*schema.Schema, error) {
+	loaded, _, err := load(set, nil)
+	return loaded, err
+}
+
+// load is Load for a source of which some files, given by their paths, have been parsed already.
+func load(set source.Set, known map[string]*parsedFile) (loaded *schema.Schema, files []*parsedFile, err error) {
 	charts := chartsIn(set)
-	documents, err := parse(set, charts)
-	if err != nil {
-		return nil, charts.explain(err)
+	if files, err = parse(slices.DeleteFunc(slices.Clone(set.Files), charts.isScaffolding), known); err != nil {
+		return nil, nil, charts.explain(err)
 	}
+	var documents []document.Node
+	for _, file := range files {
+		documents = append(documents, file.documents...)
+	}
+	loaded, err = index(set, documents, charts)
+	return loaded, files, err
+}
+
+// index hands the documents to the loader of their format.
+func index(set source.Set, documents []document.Node, charts charts) (*schema.Schema, error) {
 	var chosen *loader
 	var own []document.Node
 	for _, root := range documents {
@@ -100,26 +115,28 @@ func LoadAll(ctx context.Context, reader *source.Reader, specs []string) (*schem
 	return Load(all)
 }
 
-func parse(set source.Set, charts charts) ([]document.Node, error) {
-	documents, errs := make([][]document.Node, len(set.Files)), make([]error, len(set.Files))
+func parse(files []source.File, known map[string]*parsedFile) ([]*parsedFile, error) {
+	parsed, errs := make([]*parsedFile, len(files)), make([]error, len(files))
 	var group errgroup.Group
 	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range set.Files {
-		if charts.isScaffolding(file) {
+	for i, file := range files {
+		if parsed[i] = known[file.Path]; parsed[i] != nil {
 			continue
 		}
 		group.Go(func() error {
-			if documents[i], errs[i] = document.Parse(file, descends); len(bytes.TrimSpace(file.Data)) == 0 {
+			var documents []document.Node
+			if documents, errs[i] = document.Parse(file, descends); len(bytes.TrimSpace(file.Data)) == 0 {
 				// In a folder too: it is what a generator that failed leaves behind.
 				errs[i] = emptyError(file.Name)
 			}
+			parsed[i] = &parsedFile{file, kube.Manifests(documents), map[schema.Key]*schema.Entry{}}
 			return errs[i]
 		})
 	}
 	if group.Wait() != nil {
 		return nil, cmp.Or(errs...) // The first by name, not the first to fail.
 	}
-	return kube.Manifests(slices.Concat(documents...)), nil
+	return parsed, nil
 }
 
 const knownFormats = "a Pulumi package schema, a Terraform schema dump, a Kubernetes OpenAPI spec or a CRD"

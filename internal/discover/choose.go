@@ -46,16 +46,21 @@ var (
 	channelFolder   = regexp.MustCompile(`(?:^|/)crds?/[a-z-]+$`)
 )
 
-func standingOf(file string) standing {
+// standingOf goes by the folders above a file. Every release has much the same ones.
+func (f *Finder) standingOf(file string) standing {
+	folder, _ := path.Split(file)
+	found, known := f.byFolder[folder]
 	switch {
-	case vendoredFolder.MatchString(file):
-		return vendored
-	case fixtureFolder.MatchString(file):
-		return fixture
-	case asideFolder.MatchString(file):
-		return aside
+	case known:
+	case vendoredFolder.MatchString(folder):
+		found = vendored
+	case fixtureFolder.MatchString(folder):
+		found = fixture
+	case asideFolder.MatchString(folder):
+		found = aside
 	}
-	return own
+	f.byFolder[folder] = found
+	return found
 }
 
 // PassedOver is the places that were not chosen for one reason.
@@ -95,7 +100,11 @@ func (f *Finder) rank(ctx context.Context, in *tree.Tree, sources []Source) {
 		counts, _ := f.repo.EditCounts(ctx, cmp.Or(in.Commit, "HEAD"), recentCommits)
 		return counts
 	})
+	isContested := contested(sources)
 	edits := func(s Source) (most int) {
+		if !isContested(s) {
+			return 0
+		}
 		for _, file := range s.files {
 			most = max(most, counts()[file])
 		}
@@ -111,6 +120,22 @@ func (f *Finder) rank(ctx context.Context, in *tree.Tree, sources []Source) {
 		}
 		return cmp.Or(cmp.Compare(edits(b), edits(a)), cmp.Compare(len(a.Path), len(b.Path)), cmp.Compare(a.Path, b.Path))
 	})
+}
+
+// contested gives the test of whether a source's rank can decide if it is chosen, and so is worth reading the history for.
+func contested(sources []Source) func(Source) bool {
+	claims := map[string]int{}
+	for _, s := range sources {
+		for _, member := range s.Members {
+			if s.standing == own {
+				claims[member]++
+			}
+		}
+	}
+	return func(s Source) bool {
+		hasRival := slices.ContainsFunc(s.Members, func(member string) bool { return claims[member] > 1 })
+		return s.standing == own && hasRival || s.standing == aside && len(claims) == 0
+	}
 }
 
 // CopiedFrom names the source that has what this one has, or is empty. A bundle may add other projects' CRDs to a copy.

@@ -16,15 +16,16 @@ import (
 
 // Finder searches the trees of one repository by content. It remembers what it has read.
 type Finder struct {
-	repo   git.Repo
-	byBlob map[string]content
+	repo     git.Repo
+	byBlob   map[string]content
+	byFolder map[string]standing
 	// declaring holds the blobs that are known to declare a CRD.
 	declaring map[string]bool
 }
 
 // NewFinder makes a Finder. The repository's history helps it tell an original from a copy.
 func NewFinder(repo git.Repo) *Finder {
-	return &Finder{repo: repo, byBlob: map[string]content{}, declaring: map[string]bool{}}
+	return &Finder{repo: repo, byBlob: map[string]content{}, byFolder: map[string]standing{}, declaring: map[string]bool{}}
 }
 
 // Source is a file, a folder or a chart that holds a schema.
@@ -50,20 +51,20 @@ func (s Source) IsAside() bool { return s.standing == aside }
 // Find gives the best places that have any of the wanted members.
 // It looks only at the files that keep accepts, and never at fixtures or other projects' code.
 func (f *Finder) Find(ctx context.Context, in *tree.Tree, wanted []string, keep func(path string) bool) ([]Source, error) {
-	sources, err := f.sources(ctx, in, func(path string) bool { return standingOf(path) <= aside && keep(path) }, own)
+	sources, err := f.sources(ctx, in, func(path string) bool { return f.standingOf(path) <= aside && keep(path) }, own)
 	chosen, _ := f.choose(ctx, in, slices.DeleteFunc(sources, func(s Source) bool { return !slices.ContainsFunc(wanted, s.Has) }), nil)
 	return chosen, err
 }
 
 // FindAll is Find for every schema. It adds the files that seem to be one and cannot be read, and names the submodules and linked folders.
 func (f *Finder) FindAll(ctx context.Context, in *tree.Tree, keep func(path string) bool) (found []Source, notSearched []string, err error) {
-	sources, err := f.sources(ctx, in, func(path string) bool { return standingOf(path) <= aside && keep(path) }, own)
+	sources, err := f.sources(ctx, in, func(path string) bool { return f.standingOf(path) <= aside && keep(path) }, own)
 	found, _ = f.choose(ctx, in, sources, nil)
 	for _, s := range sources {
 		switch {
 		case s.standing == unsearched:
 			notSearched = append(notSearched, s.Path)
-		case s.standing == unreadable && standingOf(s.Path) == own && !s.hasBraces:
+		case s.standing == unreadable && f.standingOf(s.Path) == own && !s.hasBraces:
 			found = append(found, s)
 		}
 	}
@@ -96,7 +97,7 @@ func (f *Finder) sources(ctx context.Context, in *tree.Tree, keep func(path stri
 	var sources []Source
 	for _, entry := range entries {
 		if (entry.Submodule || entry.Symlink && path.Ext(entry.Path) == "") && !tree.IsHidden(entry.Path) && keep(entry.Path+"/") && Offers(ctx, in, config.Schema{Path: entry.Path}) {
-			sources = append(sources, Source{Path: entry.Path, standing: max(unsearched, standingOf(entry.Path+"/"))})
+			sources = append(sources, Source{Path: entry.Path, standing: max(unsearched, f.standingOf(entry.Path+"/"))})
 		}
 	}
 	for i, file := range files {
@@ -108,7 +109,7 @@ func (f *Finder) sources(ctx context.Context, in *tree.Tree, keep func(path stri
 		}
 		single := Source{
 			Path: file.Path, Format: held.format, Members: held.members,
-			files: []string{file.Path}, standing: standingOf(file.Path), bundle: len(held.members) > 1, inChart: chartDir != "", hasBraces: held.template != nil,
+			files: []string{file.Path}, standing: f.standingOf(file.Path), bundle: len(held.members) > 1, inChart: chartDir != "", hasBraces: held.template != nil,
 		}
 		if file.Untracked {
 			single.standing = max(single.standing, ifUntracked)

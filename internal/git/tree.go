@@ -1,15 +1,11 @@
 package git
 
 import (
-	"bufio"
-	"bytes"
 	"context"
 	"crypto/sha1"
 	"crypto/sha256"
 	"fmt"
-	"io"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -66,56 +62,4 @@ func (r Repo) Entries(ctx context.Context, commit string, paths ...string) ([]En
 func (r Repo) Prefix(ctx context.Context) (string, error) {
 	out, err := r.output(ctx, "rev-parse", "--show-prefix")
 	return strings.TrimSuffix(string(out), "\n"), err
-}
-
-// ReadBlobs reads the entries' contents, in order, through one git process.
-// It refuses a file of more than maxBytes before reading it.
-func (r Repo) ReadBlobs(ctx context.Context, entries []Entry, maxBytes int64) ([][]byte, error) {
-	if len(entries) == 0 {
-		return nil, nil
-	}
-	var request, stderr bytes.Buffer
-	for _, entry := range entries {
-		request.WriteString(entry.Blob + "\n")
-	}
-	ctx, cancel := context.WithCancel(ctx)
-	defer cancel()
-	cmd := r.command(ctx, "cat-file", "--batch", "--buffer")
-	cmd.Stdin, cmd.Stderr = &request, &stderr
-	stdout, err := cmd.StdoutPipe()
-	if err == nil {
-		err = cmd.Start()
-	}
-	if err != nil {
-		return nil, &runError{verb: "cat-file", cause: err}
-	}
-	blobs, readErr := readBatch(bufio.NewReader(stdout), entries, maxBytes)
-	if readErr != nil {
-		cancel()
-	}
-	if err := cmd.Wait(); err != nil && (readErr == nil || stderr.Len() > 0) {
-		return nil, &runError{verb: "cat-file", stderr: stderr.String(), cause: err}
-	}
-	return blobs, readErr
-}
-
-func readBatch(in *bufio.Reader, entries []Entry, maxBytes int64) ([][]byte, error) {
-	blobs := make([][]byte, len(entries))
-	for i, entry := range entries {
-		header, err := in.ReadString('\n')
-		fields := strings.Fields(header)
-		if err != nil || len(fields) != 3 {
-			return nil, fmt.Errorf("%s: its content (%s) is missing from the repository", entry.Path, entry.Blob)
-		}
-		size, err := strconv.ParseInt(fields[2], 10, 64)
-		if err != nil || size > maxBytes {
-			return nil, fmt.Errorf("%s: its %s bytes exceed the limit of %d", entry.Path, fields[2], maxBytes)
-		}
-		data := make([]byte, size+1) // the content, then a newline
-		if _, err := io.ReadFull(in, data); err != nil {
-			return nil, fmt.Errorf("%s: reading from git: %w", entry.Path, err)
-		}
-		blobs[i] = data[:size]
-	}
-	return blobs, nil
 }

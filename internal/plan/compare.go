@@ -1,15 +1,11 @@
 package plan
 
 import (
-	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"path"
 	"slices"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -32,8 +28,10 @@ type Options struct {
 	// Past, unless nil, is for a review of past releases. These schemas are then looked for
 	// by content, and one that cannot be read is skipped and does not end the comparison.
 	Past Today
-	// Thorough reads even a schema that is the same on both sides, to learn whether it can be read.
+	// Thorough reads even what is the same on both sides, to learn whether it can be read.
 	Thorough bool
+	// Cache, unless nil, spares a series of comparisons the files that it has loaded before.
+	Cache *compare.Cache
 	// Probe overrides the config on which Terraform providers are probed.
 	Probe probe.Choice
 	// Getenv locates the cache of generated schemas. Nil means no cache.
@@ -68,8 +66,7 @@ type Comparison struct {
 // IsEmpty reports that neither side has a schema.
 func (c Comparison) IsEmpty() bool { return len(c.Schemas)+len(c.Skipped) == 0 }
 
-// Compare compares every schema of two trees. A file of before is not read when after has the same
-// blob at the same path, and a schema whose blob IDs are known and equal on both sides is not parsed.
+// Compare compares every schema of two trees.
 func Compare(ctx context.Context, before, after *tree.Tree, options Options) (Comparison, error) {
 	if options.built == nil {
 		options.built = newBuilds()
@@ -133,100 +130,6 @@ func (c *comparer) miss(format string, args ...any) {
 	} else {
 		c.warn(format, args...)
 	}
-}
-
-// loadPair loads both sides at once. It leaves a schema that has not changed unloaded, and counts it as compared.
-func (c *comparer) loadPair(ctx context.Context, p *pair) error {
-	p.old.probed, p.new.probed = c.probes(p) && p.old.Binary() != "", c.probes(p)
-	oldFiles, oldErr := locate(ctx, c.before, p.old)
-	newFiles, newErr := locate(ctx, c.after, p.new)
-	if err := cmp.Or(newErr, oldErr); err != nil {
-		c.NewUnread = c.NewUnread || newErr != nil
-		return err
-	}
-	if !c.Thorough && len(newFiles) > 0 && slices.EqualFunc(oldFiles, newFiles, func(a, b tree.File) bool { return a.Blob != "" && a.Blob == b.Blob }) {
-		c.Schemas, c.Paired = append(c.Schemas, p.name), c.Paired+1
-		c.noteUnseen(ctx, p, newFiles)
-		return nil
-	}
-	oldFiles, newFiles = c.withoutSameSubmodules(oldFiles, newFiles)
-	newSet, err := c.read(ctx, c.after, p.new, newFiles, nil)
-	if err != nil {
-		c.NewUnread = true
-		return err
-	}
-	oldSet, oldErr := c.read(ctx, c.before, p.old, oldFiles, newSet.Files)
-	loadingOld := make(chan error, 1)
-	if oldErr != nil {
-		loadingOld <- oldErr
-	} else {
-		go func() { loadingOld <- p.old.load(oldSet) }()
-	}
-	newErr, oldErr = p.new.load(newSet), <-loadingOld
-	c.NewUnread = c.NewUnread || newErr != nil
-	if errors.Is(oldErr, errCommandFailed) && !isListedIn(ctx, c.before, p.old) && c.Past == nil {
-		oldErr = fmt.Errorf("%w\n%s", oldErr, c.adviceOnCommand(ctx, p))
-	}
-	// The schema came into a folder that was there before.
-	if errors.Is(oldErr, compare.ErrNothingInFolder) && p.old.Command == "" {
-		oldErr = nil
-	}
-	if err := cmp.Or(newErr, oldErr); err != nil || p.old.loaded != nil || p.new.loaded != nil {
-		return err
-	}
-	if at := slices.IndexFunc(c.Config.Schemas, func(s config.Schema) bool { return s.Name == p.name }); at >= 0 && !c.AllowAbsent {
-		return fmt.Errorf("%s: the schema %s is not at %s in %s or in %s; correct the path or, if git ignores the file, give the command that makes it",
-			c.Config.Name(), p.name, c.Config.Schemas[at].Path, c.after, c.before)
-	}
-	return nil
-}
-
-// noteUnseen tells what a schema that has not changed cannot show. Only a single JSON file in no usual place may be a Terraform dump.
-func (c *comparer) noteUnseen(ctx context.Context, p *pair, files []tree.File) {
-	if c.Unseen != "" || len(files) > 1 || !strings.Contains(path.Base(files[0].Path), ".json") || discover.IsPulumiPlace(p.new.Path) {
-		return
-	}
-	if set, err := c.read(ctx, c.after, p.new, files, nil); err == nil && bytes.Contains(set.Files[0].Data, []byte(`"provider_schemas"`)) {
-		c.Unseen = diff.UnseenIn(schema.Terraform)
-	}
-}
-
-// locate finds a side's files. One that a command makes has none yet.
-func locate(ctx context.Context, in *tree.Tree, s side) ([]tree.File, error) {
-	if s.Path == "" || s.Command != "" {
-		return nil, nil
-	}
-	return in.Locate(ctx, s.Path)
-}
-
-// withoutSameSubmodules leaves out the submodules that cannot be read and need not be, since both sides pin one commit.
-func (c *comparer) withoutSameSubmodules(before, after []tree.File) ([]tree.File, []tree.File) {
-	for _, file := range slices.Clone(after) {
-		same := func(other tree.File) bool {
-			return other.Submodule && other.Shown == file.Shown && other.Blob == file.Blob
-		}
-		if file.Submodule && len(after) > 1 && slices.ContainsFunc(before, same) {
-			before, after = slices.DeleteFunc(before, same), slices.DeleteFunc(after, same)
-			c.notChecked("The submodule " + file.Path + " was not read. It is at the same commit on both sides.")
-		}
-	}
-	return before, after
-}
-
-// read gives a side's files, and none when that side lacks the schema.
-func (c *comparer) read(ctx context.Context, in *tree.Tree, s side, files []tree.File, known []source.File) (source.Set, error) {
-	if s.Command != "" {
-		return c.generate(ctx, in, s)
-	}
-	return source.FromTree(ctx, in, s.Path, files, known)
-}
-
-func (s *side) load(set source.Set) (err error) {
-	if len(set.Files) > 0 {
-		s.file = set.Files[0].Path
-		s.loaded, err = compare.Load(set)
-	}
-	return err
 }
 
 // takeAsMove pairs the only schema that came with the only one that went, if they are of one format.

@@ -140,7 +140,7 @@ func (c *comparer) loadFound(ctx context.Context, in *tree.Tree, s *side) error 
 	if err != nil {
 		return err
 	}
-	return s.load(set)
+	return c.load(s, set)
 }
 
 // handOver gives the members that a schema has lost to the schemas that have gained them.

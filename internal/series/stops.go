@@ -20,9 +20,11 @@ func StopsOf(ctx context.Context, p *plan.Plan, end versioning.Release) (stops [
 	if options.Past, err = plan.ReadToday(ctx, tree.At(repo, end.Commit, end.Name), options); err != nil {
 		return nil, nil, err
 	}
+	tags := newTagComparer(repo, options)
+	defer tags.Close()
 	last := newStep(versioning.Release{Tag: versioning.Tag{Name: p.Start.Name}, Commit: p.Start.Commit}, nil)
 	for _, release := range append(between, end) {
-		s, comparison := compareTags(ctx, repo, options, release, last)
+		s, comparison := tags.compare(ctx, release, last)
 		if len(comparison.Skipped) > 0 {
 			unread = append(unread, release.Name)
 			continue

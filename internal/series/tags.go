@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/discover"
 	"github.com/schemarelease/schemarelease/internal/git"
@@ -56,9 +57,19 @@ func (r Range) holds(tag versioning.Tag) bool {
 // tagReviewer reviews the releases of a repository.
 type tagReviewer struct {
 	*reviewer
-	releases *versioning.Releases
-	options  plan.Options
-	steps    map[string]*step
+	*tagComparer
+	steps map[string]*step
+}
+
+// tagComparer compares many releases of one repository, and loads each once. It has to be closed.
+type tagComparer struct {
+	*tree.Commits
+	options plan.Options
+}
+
+func newTagComparer(repo git.Repo, options plan.Options) *tagComparer {
+	options.Cache = compare.NewCache()
+	return &tagComparer{tree.OpenCommits(repo), options}
 }
 
 // OfTags reviews a repository's releases.
@@ -81,9 +92,17 @@ func OfTags(ctx context.Context, repo git.Repo, within Range, options plan.Optio
 	if options.Past, err = plan.ReadToday(ctx, today, options); err != nil {
 		return History{}, err
 	}
-	r := &tagReviewer{newReviewer(reviewed[0].Tag, options.Config, now), releases, options, map[string]*step{}}
-	for i, release := range reviewed[1:] {
-		if err := r.review(ctx, release, reviewed[i]); err != nil {
+	r := &tagReviewer{newReviewer(reviewed[0].Tag, options.Config, now), newTagComparer(repo, options), map[string]*step{}}
+	defer r.Close()
+	// git looks through the history while the schemas are compared.
+	previous := make(chan versioning.Release, len(reviewed))
+	go func() {
+		for i, release := range reviewed[1:] {
+			previous <- releaseBefore(ctx, releases, release, reviewed[i])
+		}
+	}()
+	for _, release := range reviewed[1:] {
+		if err := r.review(ctx, release, <-previous); err != nil {
 			return History{}, err
 		}
 	}
@@ -100,14 +119,18 @@ func OfTags(ctx context.Context, repo git.Repo, within Range, options plan.Optio
 	return r.History, nil
 }
 
-// review adds a release. below is the one under it in the series.
-func (r *tagReviewer) review(ctx context.Context, release, below versioning.Release) error {
-	baseline, err := r.releases.BeforeRelease(ctx, release)
-	previous := baseline.Release
+// releaseBefore is the one that a release is held against. below is the one under it in the series.
+func releaseBefore(ctx context.Context, releases *versioning.Releases, release, below versioning.Release) versioning.Release {
+	baseline, err := releases.BeforeRelease(ctx, release)
 	// A history that was cut or begun again tells nothing, and a range may set out from the release's own candidate.
-	if err != nil || !previous.Exists() || below.IsPrerelease() && versioning.Core(below.Version).Equal(versioning.Core(release.Version)) {
-		previous = below
+	if err != nil || !baseline.Exists() || below.IsPrerelease() && versioning.Core(below.Version).Equal(versioning.Core(release.Version)) {
+		return below
 	}
+	return baseline.Release
+}
+
+// review adds a release.
+func (r *tagReviewer) review(ctx context.Context, release, previous versioning.Release) error {
 	if r.steps[previous.Name] == nil {
 		r.steps[previous.Name] = newStep(previous, nil)
 	}
@@ -137,14 +160,10 @@ func (r *tagReviewer) review(ctx context.Context, release, below versioning.Rele
 	return ctx.Err()
 }
 
-func (r *tagReviewer) compare(ctx context.Context, release versioning.Release, previous *step) (*step, plan.Comparison) {
-	return compareTags(ctx, r.releases.Repo, r.options, release, previous)
-}
-
-func compareTags(ctx context.Context, repo git.Repo, options plan.Options, release versioning.Release, previous *step) (*step, plan.Comparison) {
-	s := newStep(release, previous)
+func (c *tagComparer) compare(ctx context.Context, release versioning.Release, previous *step) (*step, plan.Comparison) {
+	s, options := newStep(release, previous), c.options
 	options.Inspect, options.Thorough = s.inspect, previous.faulty || previous.previous == nil
-	comparison, err := plan.Compare(ctx, tree.At(repo, previous.release.Commit, previous.release.Name), tree.At(repo, release.Commit, release.Name), options)
+	comparison, err := plan.Compare(ctx, c.At(previous.release.Commit, previous.release.Name), c.At(release.Commit, release.Name), options)
 	if err != nil {
 		comparison.Skipped = []string{fmt.Sprintf("The schemas were not compared: %v.", err)}
 	}

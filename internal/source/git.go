@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/git"
@@ -43,17 +44,20 @@ func (r *Reader) readGit(ctx context.Context, spec, rest string) (Set, error) {
 
 // FromTree reads the files that a tree has at target. One that is among known, with the same path and bytes, is not read again.
 func FromTree(ctx context.Context, from *tree.Tree, target string, files []tree.File, known []File) (Set, error) {
-	byPath := make(map[string][]byte, len(known))
+	byPath := make(map[string][]File, len(known))
 	for _, file := range known {
-		byPath[file.Path] = file.Data
+		byPath[file.Path] = append(byPath[file.Path], file)
 	}
 	set := Set{Name: from.Label(target), Files: make([]File, len(files))}
 	var wanted []tree.File
 	var places []int
 	for i, file := range files {
-		set.Files[i], set.Folder = File{Name: from.Label(file.Shown), Path: file.Shown}, file.Shown != target
-		if data, ok := byPath[file.Shown]; ok && file.Blob != "" && git.IsBlob(file.Blob, data) {
-			set.Files[i].Data = data
+		set.Files[i], set.Folder = File{Name: from.Label(file.Shown), Path: file.Shown, Blob: file.Blob}, file.Shown != target
+		isSame := func(other File) bool {
+			return file.Blob != "" && (other.Blob == file.Blob || other.Blob == "" && git.IsBlob(file.Blob, other.Data))
+		}
+		if at := slices.IndexFunc(byPath[file.Shown], isSame); at >= 0 {
+			set.Files[i].Data = byPath[file.Shown][at].Data
 		} else {
 			wanted, places = append(wanted, file), append(places, i)
 		}
@@ -62,6 +66,7 @@ func FromTree(ctx context.Context, from *tree.Tree, target string, files []tree.
 	for i := 0; err == nil && i < len(wanted); i++ {
 		file := &set.Files[places[i]]
 		*file, err = NewFile(file.Name, file.Path, contents[i])
+		file.Blob = wanted[i].Blob
 	}
 	return set, err
 }

@@ -35,6 +35,8 @@ type File struct {
 	// Path stands for the file in findings, such as "schema.json".
 	Path string
 	Data []byte
+	// Blob is git's ID of the file, where it came from a commit.
+	Blob string
 }
 
 // NewFile decodes a file's raw bytes.

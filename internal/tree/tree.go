@@ -40,9 +40,28 @@ type Tree struct {
 	Untrusted bool
 
 	// clone holds the submodules and the content that is in Git LFS. It is nil where there is no clone.
-	clone   *git.Repo
+	clone   *localClone
 	entries []git.Entry
 	listed  bool
+}
+
+// localClone is a repository on this machine.
+type localClone struct {
+	git.Repo
+	// top is nil until it is first asked for.
+	top *git.Repo
+}
+
+// pathOf is where a path of the repository is on disk.
+func (c *localClone) pathOf(ctx context.Context, path string) (string, error) {
+	if c.top == nil {
+		top, err := c.TopOrSelf(ctx)
+		if err != nil {
+			return "", err
+		}
+		c.top = &top
+	}
+	return Disk(c.top.Dir).Path(path), nil
 }
 
 // Empty is what comes before a first release.
@@ -50,7 +69,7 @@ func Empty() *Tree { return &Tree{Name: "any earlier release", listed: true} }
 
 // At is the tree of a commit in a clone, under the name that the user knows it by.
 func At(repo git.Repo, commit, name string) *Tree {
-	return &Tree{Store: commitStore{repo, commit}, Name: name, Commit: commit, clone: &repo}
+	return &Tree{Store: commitStore{repo, commit}, Name: name, Commit: commit, clone: &localClone{Repo: repo}}
 }
 
 type commitStore struct {

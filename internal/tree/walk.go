@@ -151,12 +151,12 @@ func (t *Tree) enter(ctx context.Context, submodule git.Entry, rest, shown strin
 	if t.clone == nil || t.Untrusted {
 		return unread, nil
 	}
-	top, err := t.clone.TopOrSelf(ctx)
-	repo := git.Repo{Dir: Disk(top.Dir).Path(submodule.Path), Nested: true}
+	dir, err := t.clone.pathOf(ctx, submodule.Path)
+	repo := git.Repo{Dir: dir, Nested: true}
 	if err != nil || !Disk(repo.Dir).Has(ctx, ".git") {
 		return unread, err
 	}
-	inner := &Tree{Store: workingStore{repo}, clone: &repo}
+	inner := &Tree{Store: workingStore{repo}, clone: &localClone{Repo: repo}}
 	if t.Commit != "" {
 		if !repo.Has(ctx, submodule.Blob) {
 			return unread, nil

@@ -14,7 +14,7 @@ import (
 // Working is the working tree as it is on disk, without the files that git ignores.
 func Working(ctx context.Context, repo git.Repo) (*Tree, error) {
 	root, err := repo.Root(ctx)
-	return &Tree{Store: workingStore{git.Repo{Dir: root}}, clone: &git.Repo{Dir: root}}, err
+	return &Tree{Store: workingStore{git.Repo{Dir: root}}, clone: &localClone{Repo: git.Repo{Dir: root}}}, err
 }
 
 type workingStore struct{ repo git.Repo }

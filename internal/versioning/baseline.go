@@ -79,7 +79,7 @@ func (s *search) admits(tag Tag) bool {
 
 // verify refuses an answer that the clone cannot vouch for.
 func (s *search) verify(ctx context.Context, found Release) error {
-	if s.GitHub == nil {
+	if s.mayLackCommits() {
 		since := found.Commit
 		if s.sawUnrelated {
 			since = ""
@@ -113,6 +113,14 @@ func (s *search) verify(ctx context.Context, found Release) error {
 		cause += " that begin with " + s.prefix
 	}
 	return fmt.Errorf(`no earlier release was found: %s; run "git fetch --tags %s", or pass --first-release if there is none`, cause, s.remote(ctx))
+}
+
+func (s *search) mayLackCommits() bool {
+	if s.GitHub != nil {
+		return false
+	}
+	shallow, err := s.isShallow()
+	return shallow || err != nil
 }
 
 // mayBeFirst reports whether the lack of an earlier release is believable. A clone without its

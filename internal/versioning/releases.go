@@ -8,6 +8,7 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -29,6 +30,8 @@ type Releases struct {
 	prefix string
 	// unread are the tags with the prefix that look like versions, and are none that can be ordered.
 	unread []git.Tag
+	// isShallow asks git once, however many releases are looked up.
+	isShallow func() (bool, error)
 }
 
 // Prefix is a tag prefix in full. People write that of sdk/v4.1.0 as "sdk", "sdk/" or "sdk/v".
@@ -63,6 +66,7 @@ func (h History) Releases(ctx context.Context, prefix string, guess bool) (*Rele
 		}
 	}
 	r, inUse := &Releases{History: h, prefix: Prefix(prefix)}, slices.Sorted(maps.Keys(byPrefix))
+	r.isShallow = sync.OnceValues(func() (bool, error) { return h.Repo.IsShallow(ctx) })
 	guess = guess && prefix == ""
 	switch at := slices.IndexFunc(inUse, func(used string) bool { return guess || Tag{Prefix: used}.MatchesPrefix(prefix) }); {
 	case at < 0, byPrefix[r.prefix] != nil:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -63,7 +64,7 @@ func (m manifest) decode(entry *schema.Entry) (*schema.Subject, error) {
 	}
 	crd := &schema.CustomResource{
 		IsBeta: m.isBeta(), ConnectionKeys: composite.ConnectionKeys,
-		Refusals: func() []schema.Refusal { return m.refusals(spec) }, AppliedBytes: m.appliedBytes,
+		Refusals: sync.OnceValue(func() []schema.Refusal { return m.refusals(spec) }), AppliedBytes: m.appliedBytes,
 		Group: spec.Group, Kind: spec.Names.Kind, Plural: spec.Names.Plural, Scope: cmp.Or(spec.Scope, "Namespaced"),
 		ListKind: cmp.Or(spec.Names.ListKind, spec.Names.Kind+"List"), Singular: cmp.Or(spec.Names.Singular, strings.ToLower(spec.Names.Kind)),
 		ShortNames: spec.Names.ShortNames, Categories: spec.Names.Categories, Conversion: spec.Conversion.Strategy,

@@ -1,0 +1,30 @@
+package compare
+
+import (
+	"bytes"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/schema/kube"
+	"github.com/schemarelease/schemarelease/internal/source"
+)
+
+// AbridgeUnchanged cuts down to its names each CRD whose file is the same in both folders, since it can hide no change.
+// The results can only be compared with each other, and a fault in them has to be told from the whole files.
+func AbridgeUnchanged(before, after source.Set) (was, is source.Set, abridged bool) {
+	if !before.Folder || !after.Folder {
+		return before, after, false
+	}
+	before.Files, after.Files = slices.Clone(before.Files), slices.Clone(after.Files)
+	earlier := make(map[string]*source.File, len(before.Files))
+	for i := range before.Files {
+		earlier[before.Files[i].Path] = &before.Files[i]
+	}
+	for i, file := range after.Files {
+		if twin := earlier[file.Path]; twin != nil && bytes.Equal(twin.Data, file.Data) {
+			if short := kube.Abridged(file.Data); short != nil {
+				twin.Data, after.Files[i].Data, abridged = short, short, true
+			}
+		}
+	}
+	return before, after, abridged
+}
