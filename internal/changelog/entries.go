@@ -52,10 +52,11 @@ type changes struct {
 	// breaks holds the places that have a break, gone those that were removed or renamed, and successors those that stand in for another.
 	breaks, gone, successors map[place]bool
 	renamed                  map[subject]subject
-	// added lists what is new and needs nothing of users.
-	added []*diff.Finding
-	// subjectsByWord lists the subjects by the singular of each word that their names can end in.
-	subjectsByWord map[string][]subject
+	// added lists what is new and needs nothing of users: a field under its subject and its last name, and a subject under the singular of its own.
+	added map[mention][]*diff.Finding
+	// changedKinds holds the short names of the kinds of which a version has changed.
+	changedKinds map[string]bool
+	subjects     map[calling][]subject
 	// fieldNames are those of the fields that changed, in lower case, and providers the words that Terraform's subjects begin with.
 	fieldNames, providers map[string]bool
 }
@@ -63,9 +64,10 @@ type changes struct {
 func newChanges(findings []diff.Finding) *changes {
 	c := &changes{
 		findings: slices.Clone(findings), breaks: map[place]bool{}, gone: map[place]bool{}, successors: map[place]bool{},
-		renamed: map[subject]subject{}, subjectsByWord: map[string][]subject{}, fieldNames: map[string]bool{}, providers: map[string]bool{},
+		renamed: map[subject]subject{}, subjects: map[calling][]subject{}, fieldNames: map[string]bool{}, providers: map[string]bool{},
+		added: map[mention][]*diff.Finding{}, changedKinds: map[string]bool{},
 	}
-	known := map[subject]bool{}
+	known, knownUsers := map[subject]bool{}, map[*string]bool{}
 	for i := range c.findings {
 		f := &c.findings[i]
 		f.EnsureCause()
@@ -73,15 +75,23 @@ func newChanges(findings []diff.Finding) *changes {
 		c.fieldNames[strings.ToLower(diff.Leaf(f.Path))] = true
 		c.breaks[at] = c.breaks[at] || f.Severity == diff.Breaking
 		c.gone[at] = c.gone[at] || f.Rule.Is(diff.Gone|diff.Rename)
+		if f.SubjectKind == schema.KindKind && !f.Rule.Is(diff.Feature) {
+			c.changedKinds[at.short()] = true
+		}
 		switch {
 		case f.Rule.Is(diff.Feature | diff.Optional):
-			c.added = append(c.added, f)
+			c.added[at.lastName()] = append(c.added[at.lastName()], f)
 		case f.Replacement != "" && f.Path != "":
 			c.successors[place{at.subject, strings.TrimSuffix(f.Path, diff.Leaf(f.Path)) + f.Replacement}] = true
 		case f.Replacement != "" && f.Rule.Is(diff.Rename):
 			c.renamed[at.subject] = subject{f.SubjectKind, f.Replacement}
 		}
-		for _, s := range c.ownersOf(f) {
+		owners := c.namesOf(f)
+		// Thousands of types may share one list of users.
+		if len(f.UsedBy) > 0 && !knownUsers[&f.UsedBy[0]] {
+			owners, knownUsers[&f.UsedBy[0]] = append(owners, usersOf(f)...), true
+		}
+		for _, s := range owners {
 			if !known[s] {
 				known[s] = true
 				c.learn(s)
@@ -89,31 +99,6 @@ func newChanges(findings []diff.Finding) *changes {
 		}
 	}
 	return c
-}
-
-func (c *changes) learn(s subject) {
-	if provider, _, isTerraform := strings.Cut(s.name, "_"); isTerraform || s.kind == schema.KindProvider {
-		c.providers[provider] = true
-	}
-	words := []string{s.short(), diff.Leaf(strings.Join(partsOf(s.name), "."))}
-	if s.kind == schema.KindProvider {
-		words = append(words, "provider")
-	}
-	for _, word := range lists.Distinct(words, singular) {
-		c.subjectsByWord[word] = append(c.subjectsByWord[word], s)
-	}
-}
-
-// ownersOf lists the subjects by which a note can place a field: its own, under either name, and those that use its type.
-func (c *changes) ownersOf(f *diff.Finding) []subject {
-	owners := []subject{subjectOf(f)}
-	if now, renamed := c.renamed[owners[0]]; renamed {
-		owners = append(owners, now)
-	}
-	for _, user := range f.UsedBy {
-		owners = append(owners, subject{name: user})
-	}
-	return owners
 }
 
 // kindOf is entryKind, less the entries that another would contradict or repeat.
@@ -132,13 +117,17 @@ type topic struct {
 	findings []*diff.Finding
 }
 
-// mentions reports whether the topic's own sentences hold a word.
-func (t topic) mentions(word string) bool {
-	return slices.ContainsFunc(t.findings, func(f *diff.Finding) bool {
-		return slices.ContainsFunc(namePattern.FindAllString(f.Message+" "+f.Wording.Common, -1), func(own string) bool {
-			return slices.ContainsFunc(split(own), func(part string) bool { return strings.EqualFold(part, word) })
-		})
-	})
+// words are those of the topic's own sentences, in lower case.
+func (t topic) words() map[string]bool {
+	words := map[string]bool{}
+	for _, said := range lists.Distinct(t.findings, func(f *diff.Finding) string { return f.Message + " " + f.Wording.Common }) {
+		for _, own := range namePattern.FindAllString(said, -1) {
+			for _, part := range split(strings.ToLower(own)) {
+				words[part] = true
+			}
+		}
+	}
+	return words
 }
 
 // The bounds that keep a large release from drowning its changelog. Breaks, deprecations and new subjects have none.

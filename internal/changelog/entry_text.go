@@ -119,9 +119,9 @@ func (c *changes) say(same []*diff.Finding, scope string) string {
 // newInputs lists the inputs that the same subjects have gained.
 func (c *changes) newInputs(t topic) string {
 	var names []string
-	for _, f := range oneOfEachCause(t.findings) {
-		name := f.Path
-		if slices.ContainsFunc(t.findings, func(other *diff.Finding) bool { return other.Cause == f.Cause && other.Path != f.Path }) {
+	for _, same := range lists.Groups(t.findings, func(f *diff.Finding) string { return f.Cause }) {
+		name := same[0].Path
+		if slices.ContainsFunc(same, func(f *diff.Finding) bool { return f.Path != name }) {
 			name = diff.Leaf(name)
 		}
 		names = append(names, name)
@@ -175,32 +175,29 @@ func (c *changes) namesakeOf(f *diff.Finding) string {
 	if !f.Rule.Is(diff.Gone) {
 		return ""
 	}
-	s, shortened := subjectOf(f), ""
-	for _, added := range c.added {
+	s := subjectOf(f)
+	for _, added := range c.added[placeAt(f).lastName()] {
 		sameKind := added.SubjectKind == s.kind || added.SubjectKind == schema.KindKind && s.kind == schema.KindCRD
 		switch {
-		case f.Path == "" && added.Path == "" && sameKind && s.isCalled(subjectOf(added).short()):
+		case f.Path == "" && sameKind && s.isCalled(subjectOf(added).short()):
 			return added.Subject
-		case f.Path != "" && subjectOf(added) == s && added.Path != f.Path && diff.Leaf(added.Path) == diff.Leaf(f.Path):
+		case f.Path != "" && added.Path != f.Path:
 			return added.Path
-		case subjectOf(added) == s && isShortened(f.Path, added.Path) && len(added.Path) > len(shortened):
-			shortened = added.Path
 		}
 	}
-	return shortened
-}
-
-// isShortened reports whether a field is the sibling of another, without its first words: name for queue_name.
-func isShortened(long, short string) bool {
-	return short != "" && diff.Parent(long) == diff.Parent(short) && strings.HasSuffix(long, "_"+diff.Leaf(short))
+	// A sibling may have the name without its first words: name for queue_name.
+	for _, rest, more := strings.Cut(diff.Leaf(f.Path), "_"); more; _, rest, more = strings.Cut(rest, "_") {
+		shortened := diff.Child(diff.Parent(f.Path), rest)
+		if slices.ContainsFunc(c.added[mention{s, rest}], func(added *diff.Finding) bool { return added.Path == shortened }) {
+			return shortened
+		}
+	}
+	return ""
 }
 
 // isNewVersion reports whether a kind that is now served has another version that changed, and so is not new itself.
 func (c *changes) isNewVersion(added *diff.Finding) bool {
-	s := subjectOf(added)
-	return s.kind == schema.KindKind && slices.ContainsFunc(c.findings, func(f diff.Finding) bool {
-		return f.SubjectKind == s.kind && !f.Rule.Is(diff.Feature) && subjectOf(&f).short() == s.short()
-	})
+	return added.SubjectKind == schema.KindKind && c.changedKinds[subjectOf(added).short()]
 }
 
 // some lists the names that fit in about two lines as code, and counts the rest.

@@ -3,6 +3,7 @@ package changelog
 import (
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff"
@@ -13,25 +14,23 @@ import (
 
 // untold is the topics, less the findings that the notes tell of.
 func (c *changes) untold(topics []topic, notes []note.Note) []topic {
-	var passages []*passage
-	for _, n := range notes {
-		passages = append(passages, c.passagesOf(n)...)
-	}
+	said := c.mentionsIn(notes, topics)
 	var left []topic
 	for _, t := range topics {
-		if t.findings = c.untoldOf(t, passages); len(t.findings) > 0 {
+		if t.findings = c.untoldOf(t, said); len(t.findings) > 0 {
 			left = append(left, t)
 		}
 	}
 	return left
 }
 
-func (c *changes) untoldOf(t topic, passages []*passage) []*diff.Finding {
+func (c *changes) untoldOf(t topic, said mentions) []*diff.Finding {
 	told, counts := map[*diff.Finding]bool{}, map[*passage]int{}
+	words := sync.OnceValue(t.words)
 	for _, f := range t.findings {
-		names := c.matcher(t, f)
-		for _, p := range passages {
-			if names(p) && p.mayTell(f, t.kind) {
+		w := wanted{Finding: f, owners: c.ownersOf(f, said), path: partsOf(f.Path), added: t.lettersOfNew(f), ownWords: words}
+		for _, p := range said.of(w.owners, w.words()...) {
+			if (!told[f] || p.count > 0) && c.names(p, w) && p.mayTell(f, t.kind) {
 				told[f], counts[p] = true, p.count
 			}
 		}
@@ -71,22 +70,43 @@ func (p *passage) mayTell(f *diff.Finding, kind note.Kind) bool {
 	return true
 }
 
-// matcher gives the test of whether a passage names a finding.
-func (c *changes) matcher(t topic, f *diff.Finding) func(*passage) bool {
-	owners, path := c.ownersOf(f), partsOf(f.Path)
-	var added spelling
-	if t.kind == note.Feature || t.kind == note.Enhancement {
-		added = spellingOfNew(f)
+// wanted is a finding that is looked for in the notes.
+type wanted struct {
+	*diff.Finding
+	owners []subject
+	path   []string
+	// added is the letters of what is new, if any spelling of them will do.
+	added string
+	// ownWords are those of its topic's sentences.
+	ownWords func() map[string]bool
+}
+
+func (w wanted) leaf() string {
+	if len(w.path) == 0 {
+		return ""
 	}
-	return func(p *passage) bool {
-		switch {
-		case added != nil && p.spelling.holds(added) && (len(p.subjects) == 0 || len(path) > 0 && p.isHomeOf(owners)):
-			return true
-		case len(path) == 0:
-			return p.namesItself(owners[0], t)
-		}
-		return slices.ContainsFunc(p.names, func(n name) bool { return c.namesField(p, n, f, path, owners) })
+	return w.path[len(w.path)-1]
+}
+
+// words are those of which a passage has to say one.
+func (w wanted) words() []string {
+	if w.added == "" || w.added == w.leaf() {
+		return []string{w.leaf()}
 	}
+	return []string{w.leaf(), w.added}
+}
+
+// names reports whether a passage names a finding.
+func (c *changes) names(p *passage, w wanted) bool {
+	switch {
+	case p.spelt[w.added] && (len(p.subjects) == 0 || len(w.path) > 0 && p.isHomeOf(w.owners)):
+		return true
+	case len(w.path) == 0:
+		return p.namesItself(w)
+	}
+	return slices.ContainsFunc(append(slices.Clip(w.owners), subject{}), func(s subject) bool {
+		return slices.ContainsFunc(p.about[mention{s, w.leaf()}], func(n name) bool { return c.namesField(p, n, w) })
+	})
 }
 
 // isNamedBy reports whether the parts end in the subject's name, with nothing in front that is not its own.
@@ -116,7 +136,7 @@ func (p *passage) begins(n name, subjects ...subject) bool {
 
 // allowsVersionOf reports whether the passage holds a kind's API version, or none at all.
 func (p *passage) allowsVersionOf(s subject) bool {
-	return s.kind != schema.KindKind || !slices.ContainsFunc(p.names, name.isVersion) || slices.ContainsFunc(p.names, s.isVersionedBy)
+	return s.kind != schema.KindKind || len(p.versions) == 0 || slices.ContainsFunc(p.versions, s.isVersionedBy)
 }
 
 func (s subject) isVersionedBy(n name) bool {
@@ -128,12 +148,15 @@ func (p *passage) isHomeOf(owners []subject) bool {
 	if len(p.subjects) == 0 {
 		return p.allowsVersionOf(owners[0])
 	}
-	return slices.ContainsFunc(p.subjects, func(n name) bool { return n.isSubject() && p.begins(n, owners...) })
+	return slices.ContainsFunc(owners, func(s subject) bool {
+		return slices.ContainsFunc(p.about[mention{subject: s}], func(n name) bool { return p.begins(n, s) })
+	})
 }
 
 // namesField reports whether a name is the end of a field's path, in a place that is the field's.
-func (c *changes) namesField(p *passage, n name, f *diff.Finding, path []string, owners []subject) bool {
-	if n.last() != path[len(path)-1] || n.isPlain() && len(n.parts) == 1 && len(p.subjects) == 0 {
+func (c *changes) namesField(p *passage, n name, w wanted) bool {
+	f, path, owners := w.Finding, w.path, w.owners
+	if n.isPlain() && len(n.parts) == 1 && len(p.subjects) == 0 {
 		return false
 	}
 	written := n.parts[n.subjectParts:]
@@ -156,11 +179,15 @@ func endsWith(parts, end []string) bool {
 }
 
 // namesItself reports whether the passage is about a subject, and not about a field in it.
-func (p *passage) namesItself(s subject, t topic) bool {
-	return slices.ContainsFunc(p.names, func(n name) bool {
-		isNamed := n.isSubject() && p.begins(n, s) || len(p.subjects) == 0 && s.isVersionedBy(n)
-		return isNamed && !slices.ContainsFunc(p.names, func(field name) bool {
-			return field.sentence <= n.sentence && field.isField() && (!field.isAside || n.isAside) && !t.mentions(field.last())
+func (p *passage) namesItself(w wanted) bool {
+	s := w.owners[0]
+	names := p.about[mention{subject: s}]
+	if len(p.subjects) == 0 {
+		names = p.versions
+	}
+	return slices.ContainsFunc(names, func(n name) bool {
+		return (p.begins(n, s) || s.isVersionedBy(n)) && !slices.ContainsFunc(p.fields, func(field name) bool {
+			return field.sentence <= n.sentence && (!field.isAside || n.isAside) && !w.ownWords()[strings.ToLower(field.last())]
 		})
 	})
 }

@@ -25,6 +25,8 @@ type name struct {
 
 func (n name) last() string { return n.parts[len(n.parts)-1] }
 
+func (n name) hasSubject() bool { return n.subjectParts > 0 }
+
 func (n name) isSubject() bool { return n.subjectParts == len(n.parts) }
 
 func (n name) isVersion() bool { return n.subjectParts == 0 && versionName.MatchString(n.last()) }
@@ -76,8 +78,11 @@ type passage struct {
 	note     note.Note
 	text     string
 	spelling spelling
-	// subjects are those of the names that begin with a subject's.
-	names, subjects []name
+	// subjects are those of the names that begin with a subject's, versions those of API versions, and fields those that can only be a field's.
+	names, subjects, versions, fields []name
+	// about indexes the names by what they may be saying, and spelt holds the additions that the words spell.
+	about map[mention][]name
+	spelt map[string]bool
 	// kinds are those that the note speaks of in words, and count is how many places the passage says that it does not list.
 	kinds []schema.SubjectKind
 	count int
@@ -90,7 +95,7 @@ func (c *changes) passagesOf(n note.Note) []*passage {
 	var passages []*passage
 	current := opening
 	for line := range strings.Lines(read) {
-		if slices.ContainsFunc(c.namesIn(line), func(n name) bool { return n.subjectParts > 0 }) {
+		if slices.ContainsFunc(c.namesIn(line), name.hasSubject) {
 			current = &passage{text: opening.text}
 			passages = append(passages, current)
 		}
@@ -102,7 +107,10 @@ func (c *changes) passagesOf(n note.Note) []*passage {
 	kinds := kindsIn(read)
 	for _, p := range passages {
 		p.note, p.kinds, p.names, p.spelling = n, kinds, c.namesIn(p.text), spellingOf(p.text)
-		p.subjects = slices.DeleteFunc(slices.Clone(p.names), func(n name) bool { return n.subjectParts == 0 })
+		those := func(are func(name) bool) []name {
+			return slices.DeleteFunc(slices.Clone(p.names), func(n name) bool { return !are(n) })
+		}
+		p.subjects, p.versions, p.fields = those(name.hasSubject), those(name.isVersion), those(name.isField)
 		for _, match := range countOfRest.FindAllStringSubmatch(p.text, -1) {
 			count, _ := strconv.Atoi(match[1])
 			p.count += count
@@ -132,7 +140,10 @@ func (c *changes) namesIn(text string) []name {
 			continue
 		}
 		n := name{parts: split(text[start:end]), isCode: token[2] >= 0, sentence: sentence, isScope: colon.MatchString(text[end:])}
-		n.isAside = slices.ContainsFunc(apart, func(at []int) bool { return at[0] <= start && start < at[1] })
+		for len(apart) > 0 && apart[0][1] <= start {
+			apart = apart[1:]
+		}
+		n.isAside = len(apart) > 0 && apart[0][0] <= start
 		n.subjectParts = c.subjectParts(n)
 		names = append(names, n)
 	}
@@ -142,7 +153,7 @@ func (c *changes) namesIn(text string) []name {
 // subjectParts finds the subject that a name begins with: one that changed, or else one that only looks like a subject.
 func (c *changes) subjectParts(n name) int {
 	for end := len(n.parts); end > 0; end-- {
-		if slices.ContainsFunc(c.subjectsByWord[singular(n.parts[end-1])], func(s subject) bool { return s.isNamedBy(n.parts[:end]) }) {
+		if len(c.subjectsNamedBy(n.parts[:end])) > 0 {
 			return end
 		}
 	}

@@ -1,9 +1,11 @@
 package changelog
 
 import (
+	"iter"
 	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff"
 )
 
@@ -20,15 +22,29 @@ func spellingOf(text string) spelling {
 	return words
 }
 
+func (s spelling) letters() string { return strings.Join(s, "") }
+
+// runs yields the letters of each run of the words, up to a length.
+func (s spelling) runs(longest int) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		rest := s.letters()
+		for i, first := range s {
+			for end, j := 0, i; j < len(s) && end+len(s[j]) <= longest; j++ {
+				if end += len(s[j]); !yield(rest[:end]) {
+					return
+				}
+			}
+			rest = rest[len(first):]
+		}
+	}
+}
+
 // holds reports whether a run of the words spells the other, however each joins them: keep_days, keepDays, "keep days".
 func (s spelling) holds(other spelling) bool {
-	letters := strings.Join(other, "")
-	for i := range s {
-		rest, goesOn := letters, true
-		for j := i; goesOn && j < len(s); j++ {
-			if rest, goesOn = strings.CutPrefix(rest, s[j]); goesOn && rest == "" {
-				return true
-			}
+	wanted := other.letters()
+	for letters := range s.runs(len(wanted)) {
+		if letters == wanted {
+			return true
 		}
 	}
 	return false
@@ -37,14 +53,17 @@ func (s spelling) holds(other spelling) bool {
 // longTerraformName captures a name of several words, without its provider and its version.
 var longTerraformName = regexp.MustCompile(`^[a-z0-9]+_(\w+?_\w+?)(?:_v\d+(?:(?:alpha|beta)\d+)?)?$`)
 
-// spellingOfNew is what tells of an addition in any spelling: an input's name, or "endpoint slice" for kubernetes_endpoint_slice_v1.
-// One word of a subject's name is too common for that, and gives nil.
-func spellingOfNew(f *diff.Finding) spelling {
+// lettersOfNew is what tells of an addition in any spelling: an input's name, or "endpoint slice" for kubernetes_endpoint_slice_v1.
+// It is empty for other changes, and for one word of a subject's name, which is too common.
+func (t topic) lettersOfNew(f *diff.Finding) string {
+	if t.kind != note.Feature && t.kind != note.Enhancement {
+		return ""
+	}
 	if f.Path != "" {
-		return spellingOf(diff.Leaf(f.Path))
+		return spellingOf(diff.Leaf(f.Path)).letters()
 	}
 	if match := longTerraformName.FindStringSubmatch(f.Subject); match != nil {
-		return spellingOf(match[1])
+		return spellingOf(match[1]).letters()
 	}
-	return nil
+	return ""
 }

@@ -1,7 +1,6 @@
 package changelog
 
 import (
-	"regexp"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
@@ -61,15 +60,29 @@ func (s subject) isCalled(word string) bool {
 	return singular(word) == singular(s.short())
 }
 
-var pluralEnding = regexp.MustCompile(`(ies|y|[es]+)$`)
-
 // singular is the same for a word and its plural, in any case.
-func singular(word string) string { return pluralEnding.ReplaceAllString(strings.ToLower(word), "") }
+func singular(word string) string {
+	word = strings.ToLower(word)
+	for _, ending := range []string{"ies", "y"} {
+		if rest, found := strings.CutSuffix(word, ending); found {
+			return rest
+		}
+	}
+	return strings.TrimRight(word, "es")
+}
 
 // place is a subject, or one of its fields.
 type place struct {
 	subject
 	path string
+}
+
+// lastName is what a place shares with its namesakes.
+func (p place) lastName() mention {
+	if p.path == "" {
+		return mention{word: singular(p.short())}
+	}
+	return mention{p.subject, diff.Leaf(p.path)}
 }
 
 func placeAt(f *diff.Finding) place { return place{subjectOf(f), f.Path} }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/celrule"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -101,9 +102,9 @@ func (w *walker) excuses(s site, before, after *schema.Field) {
 	switch {
 	case len(was) > 0 && len(is) == 0:
 		n = w.note(s, InputRequired, "is now always required")
-	case len(without(was, is)) > 0:
+	case len(lists.Without(was, is)) > 0:
 		n = w.note(s, ValidationChanged, "is required with other exceptions")
-	case len(without(is, was)) > 0:
+	case len(lists.Without(is, was)) > 0:
 		n = w.note(s, ConstraintLoosened, "is required with more exceptions")
 	default:
 		return

@@ -2,8 +2,10 @@ package diff
 
 import (
 	"slices"
+	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -23,16 +25,17 @@ func (c *comparison) compareCRDs() error {
 	for _, key := range changed {
 		pairs = append(pairs, crdPair{c.old.Entries[key], c.new.Entries[key]})
 	}
+	// A CRD is named after its plural, so a new plural looks like another CRD.
+	newcomers := lists.ByKey(added, func(key schema.Key) definedKind { return kindIn(c.new.Entries[key]) })
+	var taken []schema.Key
 	for _, key := range removed {
 		pair := crdPair{old: c.old.Entries[key]}
-		// A CRD is named after its plural, so a new plural looks like another CRD.
-		if at := slices.IndexFunc(added, func(other schema.Key) bool { return sameKind(pair.old, c.new.Entries[other]) }); at >= 0 {
-			pair.new = c.new.Entries[added[at]]
-			added = slices.Delete(added, at, at+1)
+		if kind := kindIn(pair.old); len(newcomers[kind]) > 0 {
+			pair.new, taken, newcomers[kind] = c.new.Entries[newcomers[kind][0]], append(taken, newcomers[kind][0]), newcomers[kind][1:]
 		}
 		pairs = append(pairs, pair)
 	}
-	for _, key := range added {
+	for _, key := range lists.Without(added, taken) {
 		pairs = append(pairs, crdPair{new: c.new.Entries[key]})
 	}
 	var walkers []*walker
@@ -49,10 +52,11 @@ func (c *comparison) compareCRDs() error {
 	return c.collect(walkers...)
 }
 
-func sameKind(a, b *schema.Entry) bool {
-	x, xErr := a.Subject()
-	y, yErr := b.Subject()
-	return xErr == nil && yErr == nil && x.CRD.Group == y.CRD.Group && x.CRD.Kind == y.CRD.Kind
+type definedKind struct{ group, kind string }
+
+func kindIn(crd *schema.Entry) definedKind {
+	_, group, _ := strings.Cut(crd.Name, ".")
+	return definedKind{group, crd.Defines}
 }
 
 func (c *comparison) compareCRD(pair crdPair) crdOutcome {
@@ -115,10 +119,10 @@ func (w *walker) crdNames(before, after *schema.CustomResource) {
 		w.scopeChanged(after.Scope == "Namespaced", top.In("scope"))
 	}
 	w.features("short name", ShortNameRemoved, KubectlNameAdded, before.ShortNames, after.ShortNames, names)
-	if lost := without(before.Categories, after.Categories); len(lost) > 0 {
+	if lost := lists.Without(before.Categories, after.Categories); len(lost) > 0 {
 		w.note(site{at: names}, CategoryRemoved, "is no longer listed under %s", some(lost))
 	}
-	if gained := without(after.Categories, before.Categories); len(gained) > 0 {
+	if gained := lists.Without(after.Categories, before.Categories); len(gained) > 0 {
 		w.note(site{at: names}, KubectlNameAdded, "is now listed under %s too", some(gained))
 	}
 }
@@ -139,10 +143,10 @@ func (w *walker) scopeChanged(namespaced bool, at *document.Place) {
 
 // features compares lists of things that an API offers, such as subresources.
 func (w *walker) features(noun string, removal, addition RuleID, before, after []string, at *document.Place) {
-	if lost := without(before, after); len(lost) > 0 {
+	if lost := lists.Without(before, after); len(lost) > 0 {
 		w.note(site{at: at}, removal, "lost %s", counted(noun, lost))
 	}
-	if gained := without(after, before); len(gained) > 0 {
+	if gained := lists.Without(after, before); len(gained) > 0 {
 		w.note(site{at: at}, addition, "gained %s", counted(noun, gained))
 	}
 }
@@ -214,7 +218,7 @@ func (w *walker) scale(s site, before, after map[string]string) {
 // connectionKeys compares what a Crossplane composite publishes. No list at all lets every key through.
 func (w *walker) connectionKeys(before, after []string) {
 	s := site{at: top.In("connectionSecretKeys")}
-	if lost := without(before, after); len(after) > 0 && len(lost) > 0 {
+	if lost := lists.Without(before, after); len(after) > 0 && len(lost) > 0 {
 		w.note(s, UnexplainedChange, "no longer publishes %s", counted("connection secret key", lost))
 	} else if len(after) > 0 && len(before) == 0 {
 		w.note(s, UnexplainedChange, "now publishes only %s", counted("connection secret key", after))

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
@@ -24,16 +25,18 @@ func (w *walker) objects(s site, before, after *schema.Type) {
 			olds, news = olds[1:], news[1:]
 		}
 	}
+	successors := w.successors(removed, added)
 	for _, field := range removed {
-		successor := w.successor(field, removed, added)
 		w.within(field.Name, func() {
-			if successor == nil {
+			if successor := successors[field]; successor == nil {
 				w.fieldRemoved(s, field, after)
 			} else {
 				w.fieldRenamed(s, field, successor)
 			}
 		})
-		added = slices.DeleteFunc(added, func(f *schema.Field) bool { return f == successor })
+	}
+	if len(successors) > 0 {
+		added = lists.Without(added, slices.Collect(maps.Values(successors)))
 	}
 	for _, field := range added {
 		w.within(field.Name, func() { w.fieldAdded(s, field, keepsUnknown(before) && keepsUnknown(after)) })
@@ -78,7 +81,7 @@ func (w *walker) fieldAdded(s site, field *schema.Field, openParent bool) {
 	s = w.into(s, field).pointingAt(field.At)
 	if requiring := requiredOnlyIn(field, nil, schema.Input); s.direction.IsInput() && len(requiring) > 0 && !w.serverSupplies(field) {
 		if s.direction = schema.Input; !slices.Contains(requiring, schema.NodeJS) {
-			requiring = without(requiring, onlyGo) // Go leaves the check to the provider.
+			requiring = lists.Without(requiring, onlyGo) // Go leaves the check to the provider.
 		}
 		w.note(s, s.demandedBy(requiring, RequiredInputAdded), "is new and required%s", byRule(field)).in(requiring...).because(string(RequiredInputAdded), stem(field.Name))
 		return
@@ -102,7 +105,7 @@ func (w *walker) fieldRemoved(s site, field *schema.Field, parent *schema.Type) 
 		return
 	}
 	w.explain(field.Type)
-	w.noteRemoval(s, PropertyRemoved, "was removed", field.Deprecation, siblingIn(field.Deprecation, parent, field.Name)).
+	w.noteRemoval(s, PropertyRemoved, "was removed", field.Deprecation, w.siblingIn(field.Deprecation, parent, field.Name)).
 		because(string(PropertyRemoved), stem(field.Name), fmt.Sprint(field.Type.Shape, field.Type.Innermost().Shape), field.Description)
 }
 
@@ -154,7 +157,7 @@ func (w *walker) field(outer site, before, after *schema.Field, parent *schema.T
 	}
 	w.secrecy(s, before.Secret, after.Secret)
 	if before.Deprecation.Is != after.Deprecation.Is {
-		w.deprecation(s, before.Deprecation, after.Deprecation, siblingIn(after.Deprecation, parent, after.Name))
+		w.deprecation(s, before.Deprecation, after.Deprecation, w.siblingIn(after.Deprecation, parent, after.Name))
 	}
 }
 

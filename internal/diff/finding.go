@@ -158,22 +158,34 @@ func (r *Result) Add(other Result) {
 
 // Sort orders findings by severity, subject and path, and by the rest where those are equal.
 func Sort(findings []Finding) {
-	slices.SortStableFunc(findings, func(a, b Finding) int {
-		if order := cmp.Or(
-			cmp.Compare(a.Severity.rank(), b.Severity.rank()),
-			cmp.Compare(a.Subject, b.Subject),
-			cmp.Compare(a.Path, b.Path),
-		); order != 0 {
-			return order
+	// A finding is too large to be moved about, so their positions are sorted.
+	order := make([]int, len(findings))
+	for i := range order {
+		order[i] = i
+	}
+	slices.SortFunc(order, func(a, b int) int { return cmp.Or(findings[a].compare(&findings[b]), a-b) })
+	for start := range order {
+		for at := start; order[at] != at; {
+			next := order[at]
+			if order[at] = at; next != start {
+				findings[at], findings[next] = findings[next], findings[at]
+				at = next
+			}
 		}
-		return cmp.Or(
-			cmp.Compare(a.Schema, b.Schema),
-			cmp.Compare(a.SubjectKind, b.SubjectKind),
-			cmp.Compare(a.Rule, b.Rule),
-			cmp.Compare(a.Message, b.Message),
-			cmp.Compare(a.File, b.File),
-			cmp.Compare(a.Line, b.Line),
-			cmp.Compare(a.Address, b.Address),
-		)
-	})
+	}
+}
+
+func (f *Finding) compare(other *Finding) int {
+	if order := cmp.Or(f.Severity.rank()-other.Severity.rank(), strings.Compare(f.Subject, other.Subject), strings.Compare(f.Path, other.Path)); order != 0 {
+		return order
+	}
+	return cmp.Or(
+		cmp.Compare(f.Schema, other.Schema),
+		cmp.Compare(f.SubjectKind, other.SubjectKind),
+		cmp.Compare(f.Rule, other.Rule),
+		cmp.Compare(f.Message, other.Message),
+		cmp.Compare(f.File, other.File),
+		cmp.Compare(f.Line, other.Line),
+		cmp.Compare(f.Address, other.Address),
+	)
 }

@@ -3,57 +3,57 @@ package diff
 import (
 	"cmp"
 	"regexp"
-	"slices"
 	"strings"
 	"unicode"
 
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
-// successor is the added field that a removed one was renamed to, or nil. The match has to be the only one.
-func (w *walker) successor(field *schema.Field, removed, added []*schema.Field) *schema.Field {
-	if len(added) == 0 {
+// successors gives the added field that each removed one was renamed to, if any. The match has to be the only one.
+func (w *walker) successors(removed, added []*schema.Field) map[*schema.Field]*schema.Field {
+	if len(removed) == 0 || len(added) == 0 {
 		return nil
 	}
-	respelt := func(a, b *schema.Field) bool {
-		return stem(a.Name) == stem(b.Name) && w.alike(element(a.Type), element(b.Type))
-	}
-	for _, matches := range []func(a, b *schema.Field) bool{respelt, w.twinFields} {
-		if match, ok := onlyMatch(field, removed, added, matches); ok {
-			return match
-		}
-	}
-	return nil
-}
-
-// onlyMatch finds the one newcomer that matches item, provided that it matches nothing else that left.
-func onlyMatch[T comparable](item T, gone, newcomers []T, matches func(before, after T) bool) (T, bool) {
-	var found, none T
-	for _, newcomer := range newcomers {
-		if matches(item, newcomer) {
-			if found != none {
-				return none, false
+	found, taken := map[*schema.Field]*schema.Field{}, map[*schema.Field]bool{}
+	stemOf := func(field *schema.Field) []string { return []string{stem(field.Name)} }
+	shapeIn := func(side *schema.Schema) func(*schema.Field) []string {
+		return func(field *schema.Field) []string {
+			if body := w.bodyIn(side, element(field.Type)); body != nil {
+				return twinKeys(body.Fields, distinctive)
 			}
-			found = newcomer
+			return nil
 		}
 	}
-	if found == none || slices.ContainsFunc(gone, func(other T) bool { return other != item && matches(other, found) }) {
-		return none, false
+	respelt := byKeys(removed, added, stemOf, stemOf, func(before, after *schema.Field) bool {
+		return !taken[after] && w.alike(element(before.Type), element(after.Type))
+	})
+	twins := byKeys(removed, added, shapeIn(w.old), shapeIn(w.new), func(_, after *schema.Field) bool { return !taken[after] })
+	for _, field := range removed {
+		for _, way := range []pairing[*schema.Field]{respelt, twins} {
+			if match, ok := way.onlyMatch(field); ok {
+				found[field], taken[match] = match, true
+				break
+			}
+		}
 	}
-	return found, true
+	return found
 }
 
 // distinctive is how many equal fields make two objects the same thing, whatever their names.
 const distinctive = 3
 
-func (w *walker) twinFields(before, after *schema.Field) bool {
-	a, b := w.bodyIn(w.old, element(before.Type)), w.bodyIn(w.new, element(after.Type))
-	return a != nil && b != nil && twins(a.Fields, b.Fields)
-}
-
-func twins(a, b []*schema.Field) bool {
-	return len(a) >= distinctive && slices.EqualFunc(a, b, func(x, y *schema.Field) bool { return x.Name == y.Name && x.Type.Shape == y.Type.Shape })
+// twinKeys is one key that only objects with the same fields share, and none for an object with too few to tell.
+func twinKeys(fields []*schema.Field, least int) []string {
+	if len(fields) < least {
+		return nil
+	}
+	var key []byte
+	for _, field := range fields {
+		key = append(append(key, field.Name...), 0, byte(field.Type.Shape))
+	}
+	return []string{string(key)}
 }
 
 // alike reports whether an old type and a new one could be the same thing, lightly edited.
@@ -72,13 +72,9 @@ func (w *walker) alike(before, after *schema.Type) bool {
 
 // overlap reports whether at least half of the smaller set of fields is in the other.
 func overlap(a, b []*schema.Field) bool {
-	stems := make(map[string]bool, len(a))
-	for _, field := range a {
-		stems[stem(field.Name)] = true
-	}
-	shared := 0
+	stems, shared := countStems(a), 0
 	for _, field := range b {
-		if stems[stem(field.Name)] {
+		if stems[stem(field.Name)] > 0 {
 			shared++
 		}
 	}
@@ -129,11 +125,18 @@ func recommended(warning schema.Deprecation, lookUp func(name string) string) st
 }
 
 // siblingIn is the other field of parent that a deprecation message recommends, or "".
-func siblingIn(warning schema.Deprecation, parent *schema.Type, own string) string {
+func (w *walker) siblingIn(warning schema.Deprecation, parent *schema.Type, own string) string {
+	// Bridged providers keep Terraform's spelling in their messages.
+	loosely := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
 	return recommended(warning, func(word string) string {
-		for _, field := range parent.Fields {
-			// Bridged providers keep Terraform's spelling in their messages.
-			if field.Name != own && strings.EqualFold(strings.ReplaceAll(field.Name, "_", ""), strings.ReplaceAll(word, "_", "")) {
+		if w.siblings == nil {
+			w.siblings = map[*schema.Type]map[string][]*schema.Field{}
+		}
+		if w.siblings[parent] == nil {
+			w.siblings[parent] = lists.ByKey(parent.Fields, func(field *schema.Field) string { return loosely(field.Name) })
+		}
+		for _, field := range w.siblings[parent][loosely(word)] {
+			if field.Name != own {
 				return field.Name
 			}
 		}

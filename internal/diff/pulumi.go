@@ -4,6 +4,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -24,13 +25,13 @@ func splitTypes(keys []schema.Key) (types, others []schema.Key) {
 // pulumiComparison adds what only Pulumi needs: the uses of each type, and a record of the walks.
 type pulumiComparison struct {
 	*comparison
-	uses    *typeUses
+	uses    *reaches
 	walkers []*walker
 }
 
 func (c *comparison) comparePulumi() error {
-	p := &pulumiComparison{comparison: c, uses: newTypeUses(c.old)}
 	changed, removed, added := c.partition()
+	p := &pulumiComparison{comparison: c, uses: newTypeUses(c.old, slices.Concat(changed, removed))}
 	p.walkers = c.goNames(removed, added)
 	// A type that was removed may still be named by an entry that did not change.
 	suspects := slices.Concat(changed, added)
@@ -92,7 +93,7 @@ func (p *pulumiComparison) firstReplacementMarks() {
 		return
 	}
 	for _, w := range p.walkers {
-		w.notes = without(w.notes, w.declared)
+		w.notes = lists.Without(w.notes, w.declared)
 	}
 	w := p.packageWalker()
 	w.note(site{}, ReplacementDeclared, "now says which inputs force replacement, and marks %d existing ones", marks)
@@ -149,7 +150,7 @@ func (p *pulumiComparison) typesGoneAndNew(removed, added, touched []schema.Key)
 
 	unpaired := slices.Clone(removed)
 	removed, added = p.findRenames(removed, added)
-	p.walk(without(unpaired, removed), p.pair)
+	p.walk(lists.Without(unpaired, removed), p.pair)
 	p.walk(removed, func(key schema.Key) *walker {
 		w := p.subjectRemoved(key)
 		w.usedBy = p.uses.of(w, key).users
@@ -167,13 +168,13 @@ func (p *pulumiComparison) followTypeRenames() {
 			switch key := schema.TypeKey(pair.old); {
 			case !p.isRenamed(key):
 				p.renamed[key], keys = schema.TypeKey(pair.new), append(keys, key)
-			case p.renamed[key].Name != pair.new && !slices.Contains(splits, pair):
+			case p.renamed[key].Name != pair.new:
 				splits = append(splits, pair)
 			}
 		}
 	}
 	p.walk(keys, p.pair)
-	for _, split := range splits {
+	for _, split := range lists.Without(splits, nil) {
 		p.renamed[schema.TypeKey(split.old)] = schema.TypeKey(split.new)
 		p.walkers = append(p.walkers, p.pair(schema.TypeKey(split.old)))
 	}

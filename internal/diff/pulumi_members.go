@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -38,10 +39,10 @@ func (w *walker) pulumiResource(s site, before, after *schema.Subject) {
 		w.part(s, before, after)
 	}
 	was, is := before.Resource, after.Resource
-	if lost := without(was.Aliases, append(slices.Clone(is.Aliases), w.entry.Name)); len(lost) > 0 {
+	if lost := lists.Without(was.Aliases, append(slices.Clone(is.Aliases), w.entry.Name)); len(lost) > 0 {
 		w.note(site{at: top.In("aliases")}, AliasRemoved, "is no longer an alias of %s", some(lost))
 	}
-	if gained := without(is.Aliases, append(slices.Clone(was.Aliases), w.subject.Name)); len(gained) > 0 {
+	if gained := lists.Without(is.Aliases, append(slices.Clone(was.Aliases), w.subject.Name)); len(gained) > 0 {
 		w.note(site{at: top.In("aliases")}, AliasAdded, "is now an alias of %s", some(gained))
 	}
 	if is.Component && !was.Component {
@@ -118,7 +119,7 @@ func (w *walker) pulumiFunction(s site, before, after *schema.Subject) {
 }
 
 func (w *walker) positional(s site, before, after []string) {
-	kept := without(before, without(before, after))
+	kept := lists.Without(before, lists.Without(before, after))
 	switch {
 	case len(before) == 0 && len(after) > 0:
 		w.note(s, SignatureChanged, "now takes its arguments one by one")
@@ -169,7 +170,7 @@ func (w *walker) pulumiField(s site, before, after *schema.PulumiField) {
 			w.declared = append(w.declared, n)
 		}
 	}
-	lost, gained := without(before.Environment, after.Environment), without(after.Environment, before.Environment)
+	lost, gained := lists.Without(before.Environment, after.Environment), lists.Without(after.Environment, before.Environment)
 	switch {
 	case len(lost) > 0:
 		w.note(s, DefaultChanged, "no longer takes its default from %s", counted("environment variable", lost))
@@ -192,7 +193,7 @@ func (w *walker) overlays(before, after schema.Overlay) {
 		}
 		return append(schema.SDKLanguages(), schema.YAML)
 	}
-	switch lost, gained := without(languages(before), languages(after)), without(languages(after), languages(before)); {
+	switch lost, gained := lists.Without(languages(before), languages(after)), lists.Without(languages(after), languages(before)); {
 	case len(lost) > 0:
 		w.note(site{}, LanguageDropped, "is no longer offered in %s", LanguageNames(lost)).in(lost...)
 	case before.Is != after.Is:

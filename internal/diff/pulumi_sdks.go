@@ -16,7 +16,7 @@ var onlyGo = []schema.Language{schema.Go}
 
 // in limits a note to some SDKs. All of them together are no limit.
 func (n *note) in(languages ...schema.Language) *note {
-	if len(without(schema.SDKLanguages(), languages)) > 0 {
+	if len(lists.Without(schema.SDKLanguages(), languages)) > 0 {
 		n.Languages = slices.Sorted(slices.Values(languages))
 	}
 	return n
@@ -52,7 +52,7 @@ func (w *walker) retypedIn(s site, rule RuleID) []schema.Language {
 	case rule != TypeNarrowed && rule != EnumIntroduced:
 		return nil
 	case was == is:
-		return without(staticallyTyped, onlyGo)
+		return lists.Without(staticallyTyped, onlyGo)
 	}
 	return staticallyTyped
 }
@@ -146,10 +146,10 @@ func (w *walker) pulumiPresence(s site, before, after *schema.Field) {
 		return
 	}
 	// Python's types are only hints, so it is never the only one to break.
-	if lost := showing(requiredOnlyIn(before, after, schema.Output)); len(without(lost, []schema.Language{schema.Python})) > 0 {
+	if lost := showing(requiredOnlyIn(before, after, schema.Output)); len(lists.Without(lost, []schema.Language{schema.Python})) > 0 {
 		note(schema.Output, optional, OutputOptional, "may now be absent").in(lost...)
 	} else if gained := requiredOnlyIn(after, before, schema.Output); len(gained) > 0 {
-		if typed := without(showing(gained), []schema.Language{schema.NodeJS, schema.Python}); len(typed) > 0 {
+		if typed := lists.Without(showing(gained), []schema.Language{schema.NodeJS, schema.Python}); len(typed) > 0 {
 			note(schema.Output, required, OutputRequired, "is now always present").in(typed...)
 		} else {
 			note(schema.Output, required, ConstraintTightened, "is now always present")

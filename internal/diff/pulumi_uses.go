@@ -8,11 +8,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// typeUses says who reaches each type of a schema, and in which direction. It works back from
-// the type that is asked about, so only the entries on the way are decoded.
+// typeUses says who names each type of a schema, and in which direction. Only the entries that are asked about are decoded.
 type typeUses struct {
 	side        *schema.Schema
-	mentionedBy func() map[schema.Key][]schema.Key
+	mentionedBy func() map[schema.Key]*mentions
 
 	lock  sync.Mutex
 	marks map[schema.Key]map[string]use
@@ -60,38 +59,46 @@ func useOf(kind schema.SubjectKind, subject *schema.Subject, role schema.Role) u
 	return asInput | asPlainValue
 }
 
-type typeUse struct {
-	use   use
-	users []string
+// newTypeUses gives the reaches of an old schema's types.
+func newTypeUses(side *schema.Schema, asked []schema.Key) *reaches {
+	u := &typeUses{side: side, marks: map[schema.Key]map[string]use{}, mentionedBy: sync.OnceValue(func() map[schema.Key]*mentions { return indexMentions(side) })}
+	return newReaches(asked, func(key schema.Key) []schema.Key { return u.mentionsOf(key).types }, u.own)
 }
 
-func newTypeUses(side *schema.Schema) *typeUses {
-	return &typeUses{side: side, marks: map[schema.Key]map[string]use{}, mentionedBy: sync.OnceValue(func() map[schema.Key][]schema.Key {
-		mentionedBy := map[schema.Key][]schema.Key{}
-		entries := slices.Collect(maps.Values(side.Entries))
-		for i, targets := range inParallel(entries, side.Mentions) {
-			for _, target := range targets {
-				if users := mentionedBy[target]; len(users) == 0 || users[len(users)-1] != entries[i].Key {
-					mentionedBy[target] = append(users, entries[i].Key)
-				}
+// mentions are the entries that name a type.
+type mentions struct{ types, members []schema.Key }
+
+func indexMentions(side *schema.Schema) map[schema.Key]*mentions {
+	index := map[schema.Key]*mentions{}
+	entries := slices.Collect(maps.Values(side.Entries))
+	for i, targets := range inParallel(entries, side.Mentions) {
+		for _, target := range targets {
+			if index[target] == nil {
+				index[target] = &mentions{}
+			}
+			users := &index[target].members
+			if isType(entries[i].Key) {
+				users = &index[target].types
+			}
+			if len(*users) == 0 || (*users)[len(*users)-1] != entries[i].Key {
+				*users = append(*users, entries[i].Key)
 			}
 		}
-		return mentionedBy
-	})}
+	}
+	return index
 }
 
-// of finds the use of one type.
-func (u *typeUses) of(w *walker, key schema.Key) typeUse {
-	var found typeUse
-	seen := map[schema.Key]bool{key: true}
-	for queue := []schema.Key{key}; len(queue) > 0; queue = queue[1:] {
-		for _, user := range u.mentionedBy()[queue[0]] {
-			if !isType(user) {
-				found.users, found.use = append(found.users, user.Name), found.use|u.marksOf(w, user)[queue[0].Name]
-			} else if !seen[user] {
-				seen[user], queue = true, append(queue, user)
-			}
-		}
+func (u *typeUses) mentionsOf(key schema.Key) mentions {
+	if found := u.mentionedBy()[key]; found != nil {
+		return *found
+	}
+	return mentions{}
+}
+
+// own is the use of a type by the resources and functions that name it.
+func (u *typeUses) own(w *walker, key schema.Key) (found reach) {
+	for _, user := range u.mentionsOf(key).members {
+		found.users, found.use = append(found.users, user.Name), found.use|u.marksOf(w, user)[key.Name]
 	}
 	slices.Sort(found.users)
 	found.users = slices.Compact(found.users)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -46,11 +47,7 @@ func (c *comparison) compareSpecs() error {
 		s.queue = nil
 		s.spread(inParallel(level, s.definitionPair))
 	}
-	for _, w := range s.walkers {
-		if isType(w.subject) && len(w.notes) > 0 {
-			s.attribute(w, olds)
-		}
-	}
+	s.attribute(olds)
 	definitions, _ := splitTypes(c.new.Keys())
 	c.brokenReferences(definitions)
 	return c.collect(s.walkers...)
@@ -87,7 +84,7 @@ func (s *specComparison) allowForOrigins() (covers func(group string) bool) {
 		}
 		groups := groupsOf(partial)
 		covers = func(group string) bool { return slices.Contains(groups, group) }
-		if missing := without(groupsOf(whole), groups); len(missing) > 0 {
+		if missing := lists.Without(groupsOf(whole), groups); len(missing) > 0 {
 			gaps = append(gaps, "the groups that the v3 documents do not cover ("+strings.TrimPrefix(some(missing), ", ")+")")
 		}
 	}
@@ -159,7 +156,7 @@ func (s *specComparison) kindPair(before, after *schema.ServedKind) *walker {
 			w.scopeChanged(after.Namespaced, nil)
 		}
 		w.features("subresource", SubresourceRemoved, FeatureAdded, before.Subresources, after.Subresources, nil)
-		w.reached = without(before.Payloads, without(before.Payloads, after.Payloads))
+		w.reached = lists.Without(before.Payloads, lists.Without(before.Payloads, after.Payloads))
 	}
 	w.definitions(s.old.Entries[schema.TypeKey(before.Definition)], s.new.Entries[schema.TypeKey(after.Definition)])
 	return w
@@ -202,22 +199,20 @@ func (s *specComparison) spread(walkers []*walker) {
 	}
 }
 
-// attribute names the kinds that reach a shared definition.
-func (s *specComparison) attribute(w *walker, kinds map[schema.Key]*schema.ServedKind) {
-	w.alpha = true
-	seen := map[schema.Key]bool{w.subject: true}
-	for queue := []schema.Key{w.subject}; len(queue) > 0; queue = queue[1:] {
-		if kind := kinds[queue[0]]; kind != nil {
-			w.usedBy, w.alpha = append(w.usedBy, queue[0].Name), w.alpha && isAlpha(kind.Version)
+// attribute names the kinds that reach each shared definition that has changed.
+func (s *specComparison) attribute(kinds map[schema.Key]*schema.ServedKind) {
+	shared := slices.DeleteFunc(slices.Clone(s.walkers), func(w *walker) bool { return !isType(w.subject) || len(w.notes) == 0 })
+	above := func(key schema.Key) []schema.Key { return s.reachedFrom[key] }
+	uses := newReaches(lists.Distinct(shared, func(w *walker) schema.Key { return w.subject }), above, func(_ *walker, key schema.Key) reach {
+		if kind := kinds[key]; kind != nil {
+			return reach{users: []string{key.Name}, stable: !isAlpha(kind.Version)}
 		}
-		for _, user := range s.reachedFrom[queue[0]] {
-			if !seen[user] {
-				seen[user], queue = true, append(queue, user)
-			}
+		return reach{}
+	})
+	for _, w := range shared {
+		found := uses.of(w, w.subject)
+		if w.usedBy, w.alpha = found.users, !found.stable; w.alpha {
+			w.qualifier = alphaQualifier
 		}
-	}
-	slices.Sort(w.usedBy)
-	if w.alpha {
-		w.qualifier = alphaQualifier
 	}
 }

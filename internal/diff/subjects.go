@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -112,78 +112,6 @@ func indexByLetters(side *schema.Schema) map[schema.Key][]string {
 	return names
 }
 
-// outline is what a subject is recognised by when its name changes.
-type outline struct {
-	key     schema.Key
-	stem    string
-	fields  []*schema.Field
-	aliases []string
-}
-
-func outlines(side *schema.Schema, keys []schema.Key) []*outline {
-	return inParallel(keys, func(key schema.Key) *outline {
-		o := &outline{key: key, stem: stem(memberName(key))}
-		// A malformed entry is reported when it is walked.
-		if subject, err := side.Entries[key].Subject(); err == nil {
-			o.aliases = subject.Resource.Aliases
-			for _, part := range subject.Parts {
-				o.fields = append(o.fields, part.Type.Fields...)
-			}
-		}
-		return o
-	})
-}
-
-// findRenames pairs removed subjects with added ones, records the pairs, and returns the rest.
-func (c *comparison) findRenames(removed, added []schema.Key) (stillRemoved, stillAdded []schema.Key) {
-	if len(removed) == 0 || len(added) == 0 {
-		return removed, added
-	}
-	gone, newcomers := outlines(c.old, removed), outlines(c.new, added)
-	taken, moves := map[schema.Key]bool{}, sync.OnceValue(c.moduleMoves)
-	for _, likeness := range []func(before, after *outline) bool{
-		func(before, after *outline) bool { return c.samePackageMember(before.key, after.key) },
-		func(before, after *outline) bool { return slices.Contains(after.aliases, before.key.Name) },
-		func(before, after *outline) bool {
-			return before.stem == after.stem && overlap(before.fields, after.fields)
-		},
-		// Namesakes in several modules go where their neighbours went.
-		func(before, after *outline) bool {
-			return before.stem == after.stem && moves()[c.moveBetween(before.key, after.key)]
-		},
-		func(before, after *outline) bool {
-			return len(before.fields) > 2*distinctive && twins(before.fields, after.fields)
-		},
-	} {
-		matches := func(before, after *outline) bool {
-			return before.key.Kind == after.key.Kind && before.key.Provider == after.key.Provider && likeness(before, after)
-		}
-		for _, before := range gone {
-			if after, ok := onlyMatch(before, gone, newcomers, matches); ok {
-				c.renamed[before.key], taken[after.key] = after.key, true
-			}
-		}
-		gone = slices.DeleteFunc(gone, func(o *outline) bool { return c.isRenamed(o.key) })
-		newcomers = slices.DeleteFunc(newcomers, func(o *outline) bool { return taken[o.key] })
-	}
-	return slices.DeleteFunc(removed, c.isRenamed), slices.DeleteFunc(added, func(key schema.Key) bool { return taken[key] })
-}
-
-func (c *comparison) isRenamed(key schema.Key) bool {
-	_, ok := c.renamed[key]
-	return ok
-}
-
-// samePackageMember reports whether two keys differ only because the Pulumi package changed its name.
-func (c *comparison) samePackageMember(before, after schema.Key) bool {
-	if c.old.Package.Name == c.new.Package.Name {
-		return false
-	}
-	_, oldRest, _ := strings.Cut(before.Name, ":")
-	_, newRest, _ := strings.Cut(after.Name, ":")
-	return oldRest == newRest || before.Kind == schema.KindProvider
-}
-
 // pairWalker starts on a subject that both sides have, and notes its new name if it has one.
 func (c *comparison) pairWalker(key schema.Key) (w *walker, renamed bool) {
 	newKey, renamed := c.renamed[key]
@@ -225,12 +153,15 @@ func (c *comparison) brokenReferences(keys []schema.Key) map[schema.Key]bool {
 		return slices.DeleteFunc(c.new.Mentions(c.new.Entries[key]), func(target schema.Key) bool { return c.new.Entries[target] != nil })
 	})
 	for i, key := range keys {
-		for _, target := range missing[i] {
-			if !slices.Contains(users[target], key) {
-				users[target] = append(users[target], key)
-			}
-			if before := c.old.Entries[key]; before != nil && c.old.Entries[target] == nil && slices.Contains(c.old.Mentions(before), target) {
-				wasMissing[target] = true
+		if len(missing[i]) == 0 {
+			continue
+		}
+		for _, target := range lists.Without(missing[i], nil) {
+			users[target] = append(users[target], key)
+		}
+		if before := c.old.Entries[key]; before != nil {
+			for _, target := range lists.Without(missing[i], lists.Without(missing[i], c.old.Mentions(before))) {
+				wasMissing[target] = wasMissing[target] || c.old.Entries[target] == nil
 			}
 		}
 	}

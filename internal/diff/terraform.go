@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
@@ -23,7 +24,7 @@ const NotProbed = "A Terraform dump does not show defaults, ForceNew or validato
 
 // AddProbe adds what the two providers themselves said, in place of the note that a dump does not show it.
 func (r *Result) AddProbe(probed Result) {
-	r.NotChecked, r.Unseen = without(r.NotChecked, []string{NotProbed}), ""
+	r.NotChecked, r.Unseen = lists.Without(r.NotChecked, []string{NotProbed}), ""
 	r.Add(probed)
 	Sort(r.Findings)
 }
@@ -44,7 +45,7 @@ func (c *comparison) compareTerraform() error {
 	walkers := slices.Concat(
 		inParallel(slices.Concat(changed, slices.SortedFunc(maps.Keys(c.renamed), schema.Key.Compare)), c.terraformPair),
 		inParallel(slices.DeleteFunc(removed, c.isRenamed), c.terraformRemoved),
-		inParallel(without(added, successors), c.subjectAdded),
+		inParallel(lists.Without(added, successors), c.subjectAdded),
 	)
 	several := c.holdsSeveralProviders()
 	for _, w := range walkers {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
@@ -80,7 +81,7 @@ func (w *walker) patterns(s site, before, after string) {
 // branches compares allOf, anyOf, oneOf or not. Whether an edited branch is stricter cannot be told in general.
 func (w *walker) branches(s site, keyword string, old *schema.Type, after []string) {
 	before := old.Validation.Branches[keyword]
-	lost, gained := without(before, after), without(after, before)
+	lost, gained := lists.Without(before, after), lists.Without(after, before)
 	demandsAll := keyword == "allOf" || keyword == "not"
 	switch {
 	case len(lost) == 0 && len(gained) == 0:
@@ -131,7 +132,7 @@ func (w *walker) duplicates(before, after schema.Merge) string {
 	case !w.is(schema.CRD):
 	case after.ListType == "set" && before.ListType == "atomic":
 		return ", so duplicates are now refused"
-	case after.ListType == "map" && (before.ListType != "map" || len(without(strings.Split(before.MapKeys, ","), strings.Split(after.MapKeys, ","))) > 0):
+	case after.ListType == "map" && (before.ListType != "map" || len(lists.Without(strings.Split(before.MapKeys, ","), strings.Split(after.MapKeys, ","))) > 0):
 		return ", so duplicates by " + text.List(strings.Split(after.MapKeys, ","), "and") + " are now refused"
 	}
 	return ""

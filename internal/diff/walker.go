@@ -37,6 +37,8 @@ type walker struct {
 	declared []*note
 	// retypedInState lists the paths whose values are stored differently in Terraform state.
 	retypedInState []string
+	// siblings indexes the fields of the objects in which a deprecation was looked up.
+	siblings map[*schema.Type]map[string][]*schema.Field
 }
 
 type typePair struct{ old, new string }
@@ -215,15 +217,4 @@ func (w *walker) noun(n *note) string {
 		return string(n.Direction)
 	}
 	return "property"
-}
-
-// without lists the items of all that others lacks.
-func without[T comparable](all, others []T) []T {
-	var rest []T
-	for _, item := range all {
-		if !slices.Contains(others, item) && !slices.Contains(rest, item) {
-			rest = append(rest, item)
-		}
-	}
-	return rest
 }

@@ -5,13 +5,25 @@ import "slices"
 
 // Union is a copy of list, followed by those of more that it lacks, each once.
 func Union[T comparable](list []T, more ...T) []T {
-	all := slices.Clone(list)
-	for _, element := range more {
-		if !slices.Contains(all, element) {
-			all = append(all, element)
+	return append(slices.Clone(list), Without(more, list)...)
+}
+
+// Without lists the items of all that others lacks, each once.
+func Without[T comparable](all, others []T) []T {
+	if len(all) == 0 {
+		return nil
+	}
+	var rest []T
+	seen := make(map[T]bool, len(others))
+	for _, item := range others {
+		seen[item] = true
+	}
+	for _, item := range all {
+		if !seen[item] {
+			seen[item], rest = true, append(rest, item)
 		}
 	}
-	return all
+	return rest
 }
 
 // Distinct lists what of gives for the items, each once, in order.
@@ -39,4 +51,14 @@ func Groups[Item any, Key comparable](items []Item, keyOf func(Item) Key) [][]It
 		groups[at] = append(groups[at], item)
 	}
 	return groups
+}
+
+// ByKey indexes the items by their keys, and keeps their order.
+func ByKey[Item any, Key comparable](items []Item, keyOf func(Item) Key) map[Key][]Item {
+	index := map[Key][]Item{}
+	for _, item := range items {
+		key := keyOf(item)
+		index[key] = append(index[key], item)
+	}
+	return index
 }

@@ -69,11 +69,12 @@ func withSeverities(cfg config.Config, findings []diff.Finding) []diff.Finding {
 
 // waive marks the findings that a live waiver matches, and words what is amiss with the other waivers.
 func waive(cfg config.Config, findings []diff.Finding, options Options) (warnings []string) {
+	candidates := candidatesAmong(findings, len(cfg.Waivers))
 	for _, waiver := range cfg.Waivers {
 		matches, expired := matcher(waiver, cfg.Schemas), waiver.Until.Expired(options.Now, options.Version)
 		matched := 0
-		for i := range findings {
-			if finding := &findings[i]; matches(*finding) {
+		for _, i := range candidates(waiver) {
+			if finding := &findings[i]; matches(finding) {
 				matched++
 				if !expired && !finding.Waived {
 					finding.Waived, finding.WaiverReason = true, strings.TrimSpace(waiver.Reason)

@@ -10,16 +10,24 @@ import (
 	"github.com/schemarelease/schemarelease/internal/diff"
 )
 
-// matcher gives the test of whether the waiver covers a finding.
-func matcher(w config.Waiver, schemas config.Schemas) func(diff.Finding) bool {
-	subject, inSchema, path := compileGlob(cmp.Or(w.Subject, "*")), compileGlob(w.Schema), compileGlob("*")
-	file, address := compileGlob(cmp.Or(strings.TrimPrefix(w.File, "./"), "*")), compileGlob(cmp.Or(w.Address, "*"))
+// naming is the texts by which a waiver picks findings.
+type naming struct{ subject, path, cause, file, address string }
+
+func globsOf(w config.Waiver) naming {
+	globs := naming{cmp.Or(w.Subject, "*"), "*", cmp.Or(globEscaper.Replace(w.Cause), "*"), cmp.Or(strings.TrimPrefix(w.File, "./"), "*"), cmp.Or(w.Address, "*")}
 	if w.Path != nil {
-		path = compileGlob(*w.Path)
+		globs.path = *w.Path
 	}
+	return globs
+}
+
+// matcher gives the test of whether the waiver covers a finding.
+func matcher(w config.Waiver, schemas config.Schemas) func(*diff.Finding) bool {
+	globs := globsOf(w)
+	subject, path, file, address, inSchema := compileGlob(globs.subject), compileGlob(globs.path), compileGlob(globs.file), compileGlob(globs.address), compileGlob(w.Schema)
 	// A waiver for a whole subject must not hide its additions from the version bump.
 	coversSafe := w.Rule != "" || w.Path != nil || w.Cause != ""
-	return func(finding diff.Finding) bool {
+	return func(finding *diff.Finding) bool {
 		return (coversSafe || finding.Severity != diff.Safe) &&
 			(w.Rule == "" || w.Rule == finding.Rule) &&
 			(w.Cause == "" || w.Cause == finding.Cause) &&
@@ -32,7 +40,7 @@ func matcher(w config.Waiver, schemas config.Schemas) func(diff.Finding) bool {
 }
 
 // schemaOf is the schema of a finding. Where two files were compared, the finding's file tells it.
-func schemaOf(s config.Schemas, finding diff.Finding) string {
+func schemaOf(s config.Schemas, finding *diff.Finding) string {
 	for _, listed := range s {
 		if finding.Schema == "" && listed.Holds(finding.File) {
 			return listed.Name
@@ -46,6 +54,9 @@ var globToken = regexp.MustCompile(`(?s)\\.|.`)
 // compileGlob reads "*" as any text, "?" as one character and "\" as an escape. Unlike
 // in a file glob "/" is not special, since tokens and API versions hold it.
 func compileGlob(glob string) func(string) bool {
+	if glob == "*" {
+		return func(string) bool { return true }
+	}
 	if !strings.ContainsAny(glob, `*?\`) {
 		return func(name string) bool { return name == glob }
 	}
