@@ -13,7 +13,8 @@ build:
 	go build -o bin/ ./cmd/...
 
 demo:
-	@go run ./cmd/schemadiff diff --fail-on never examples/demo/old.json examples/demo/new.json
+	@go build -o bin/ ./cmd/schemadiff ./cmd/relbot
+	@PATH="$(CURDIR)/bin:$$PATH" examples/demo/run
 
 test:
 	go test ./...

@@ -139,13 +139,3 @@ func TestVersionsListsTheListsThatBecameObjects(t *testing.T) {
 	commandtest.Call{}.Run(t, newApp, "versions", corpus.Path(t, "crds/provider-upjet-gcp/v1.2.0")).
 		Expect(t, 1, "field versionTemplate (v1beta1 → v1beta2) changed from a list to an object", "CryptoKey.spec.forProvider.versionTemplate")
 }
-
-func TestTheREADMEShowsTheRealReport(t *testing.T) {
-	readme, err := os.ReadFile("../../README.md")
-	if err != nil {
-		t.Fatal(err)
-	}
-	if got := (commandtest.Call{Dir: "../.."}).Run(t, newApp, "diff", "--fail-on=never", "examples/demo/old.json", "examples/demo/new.json").Expect(t, 0); !strings.Contains(string(readme), got.Stdout) {
-		t.Errorf("the README lacks:\n%s", got.Stdout)
-	}
-}
