@@ -16,7 +16,9 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/schemarelease/schemarelease/internal/testkit/acme"
+	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
 	"github.com/schemarelease/schemarelease/internal/testkit/crdtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
 
 var binDir string
@@ -50,10 +52,7 @@ func environment(t *testing.T) []string {
 	if err := build(); err != nil {
 		t.Fatal(err)
 	}
-	return []string{
-		"PATH=" + binDir + string(filepath.ListSeparator) + os.Getenv("PATH"), "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
-		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
-	}
+	return append(gittest.Environment(), "PATH="+binDir+string(filepath.ListSeparator)+os.Getenv("PATH"))
 }
 
 // TestScripts runs each script in a new repository on main, which holds the script's files. testdata/README.md lists the commands.
@@ -95,16 +94,8 @@ func commit(ts *testscript.TestScript, _ bool, args []string) {
 	}
 }
 
-func pulumiSchema(inputs ...string) string {
-	fields := make([]string, len(inputs))
-	for i, name := range inputs {
-		fields[i] = fmt.Sprintf(`%q: {"type": "string"}`, name)
-	}
-	return `{"name": "acme", "resources": {"acme:index:Queue": {"inputProperties": {` + strings.Join(fields, ", ") + "}}}}\n"
-}
-
 func writePulumi(ts *testscript.TestScript, _ bool, args []string) {
-	writeFile(ts, args[0], pulumiSchema(args[1:]...))
+	writeFile(ts, args[0], actionstest.Schema(args[1:]...))
 }
 
 func writeCRD(ts *testscript.TestScript, _ bool, args []string) {

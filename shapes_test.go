@@ -4,12 +4,14 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
+
+	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
+	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 )
 
 // workRepo is a repository in which each command runs a day after the last.
@@ -46,13 +48,7 @@ func (r *workRepo) run(line string, more ...string) (stdout, stderr string) {
 
 func (r *workRepo) write(path, content string) {
 	r.t.Helper()
-	path = filepath.Join(r.dir, path)
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		r.t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-		r.t.Fatal(err)
-	}
+	filetest.Write(r.t, filepath.Join(r.dir, path), content)
 }
 
 // play takes steps such as "work a b; tag v1.0.0; cut release-1.0". work commits a schema with those inputs.
@@ -61,7 +57,7 @@ func (r *workRepo) play(steps string) {
 	for step := range strings.SplitSeq(steps, ";") {
 		switch verb, rest, _ := strings.Cut(strings.TrimSpace(step), " "); verb {
 		case "work":
-			r.write("schema.json", pulumiSchema(strings.Fields(rest)...))
+			r.write("schema.json", actionstest.Schema(strings.Fields(rest)...))
 			r.run("git add --all")
 			r.run("git commit --quiet --allow-empty --message Work")
 		case "config":

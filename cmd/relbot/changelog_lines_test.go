@@ -4,6 +4,7 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
 	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
 )
 
@@ -104,7 +105,7 @@ func TestAFooterEndsAndStaysInItsEntry(t *testing.T) {
 
 func TestACheckWithNoSchemaClaimsNothingOfBreaks(t *testing.T) {
 	r := newNotesRepo(t)
-	r.Git("rm", "--quiet", notesSchemaPath)
+	r.Git("rm", "--quiet", actionstest.SchemaPath)
 	r.Commit("Drop the schema")
 	r.Git("tag", "v2.0.0")
 	r.Commit("fix: a")

@@ -10,6 +10,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
 	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
@@ -21,10 +22,7 @@ type notesRepo struct {
 	env map[string]string
 }
 
-const (
-	notesSchemaPath = "provider/cmd/pulumi-resource-acme/schema.json"
-	notesSite       = "https://git.example/acme/widgets"
-)
+const notesSite = "https://git.example/acme/widgets"
 
 // newNotesRepo has released v1.0.0, whose Queue has the inputs name and maxSize.
 func newNotesRepo(t *testing.T) *notesRepo {
@@ -38,8 +36,7 @@ func newNotesRepo(t *testing.T) *notesRepo {
 }
 
 func (r *notesRepo) queueInputs(names ...string) {
-	inputs := `"` + strings.Join(names, `": {"type": "string"}, "`) + `": {"type": "string"}`
-	r.Write(notesSchemaPath, `{"name": "acme", "resources": {"acme:index:Queue": {"inputProperties": {`+inputs+`}}}}`)
+	r.Write(actionstest.SchemaPath, actionstest.Schema(names...))
 }
 
 func (r *notesRepo) changelog(args ...string) commandtest.Outcome {
@@ -185,7 +182,7 @@ func TestChangelogRefusesBadInput(t *testing.T) {
 	} {
 		r.changelog(strings.Fields(args)...).Expect(t, 2, want)
 	}
-	r.Write(notesSchemaPath, "{")
+	r.Write(actionstest.SchemaPath, "{")
 	r.changelog("check").Expect(t, 2, "schema.json")
 
 	clone := t.TempDir()

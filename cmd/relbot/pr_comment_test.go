@@ -102,11 +102,11 @@ func TestTheDraftIsInTheRepositorysFormAndPassesAsItStands(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			files := queueWith("name", "fifo", "delay")
+			files := actionstest.Queue("name", "fifo", "delay")
 			files[".schemarelease.yaml"] = "github: {requireNotes: true}"
 			maps.Copy(files, c.files)
 			stage := actionstest.New(t, files)
-			stage.Push(queueWith("name"))
+			stage.Push(actionstest.Queue("name"))
 			stage.Pull.Title = c.title
 			runPR(t, stage.PullRequest(), "--fail-on", "never").Expect(t, 1)
 			_, fold, _ := strings.Cut(onlyComment(t, stage, c.want), "<b>Changelog:</b>")
@@ -122,7 +122,7 @@ func TestTheCommentFlagOverridesTheConfig(t *testing.T) {
 	t.Parallel()
 	stage := stageBreak(t, "github: {acceptLabel: accept}")
 	runPR(t, stage.PullRequest(), "--comment", "never").Expect(t, 2, "acceptLabel needs the comment")
-	stage.Push(queueWith("name", "fifo", "delay"))
+	stage.Push(actionstest.Queue("name", "fifo", "delay"))
 	runPR(t, stage.PullRequest(), "--comment", "changes").Expect(t, 0)
 	mustNotWrite(t, stage.Server)
 }

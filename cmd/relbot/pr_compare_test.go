@@ -10,6 +10,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
 	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/crdtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 )
 
@@ -19,10 +20,10 @@ func blobRequests(stage *actionstest.Stage) int {
 
 func TestMainsLaterChangesAreNotBlamedOnThePullRequest(t *testing.T) {
 	t.Parallel()
-	stage := actionstest.New(t, queueWith("name", "a", "b", "c", "d"))
+	stage := actionstest.New(t, actionstest.Queue("name", "a", "b", "c", "d"))
 	oldBase := stage.Pull.Base.SHA
-	stage.PushToMain(queueWith("addedOnMain", "name", "a", "b", "c", "d"))
-	stage.Push(queueWith("name", "a", "b", "c", "d", "addedHere"))
+	stage.PushToMain(actionstest.Queue("addedOnMain", "name", "a", "b", "c", "d"))
+	stage.Push(actionstest.Queue("name", "a", "b", "c", "d", "addedHere"))
 	event := actionstest.Event{Name: "pull_request", PullRequest: stage.Pull}
 	jobs := map[string]actionstest.Job{
 		"the test merge":          stage.PullRequest(),
@@ -44,7 +45,7 @@ func TestMainsLaterChangesAreNotBlamedOnThePullRequest(t *testing.T) {
 
 func TestOnlyTheBlobsThatDifferAreDownloaded(t *testing.T) {
 	t.Parallel()
-	files := queueWith("name")
+	files := actionstest.Queue("name")
 	for i := range 40 {
 		files[fmt.Sprintf("package/crds/kind%d.yaml", i)] = crdtest.YAML(fmt.Sprint("kind", i), "size")
 	}
@@ -66,7 +67,7 @@ func TestOnlyTheBlobsThatDifferAreDownloaded(t *testing.T) {
 func TestABaseOfFiftyMegabytesIsRead(t *testing.T) {
 	t.Parallel()
 	stage := actionstest.New(t, actionstest.Files{actionstest.SchemaPath: actionstest.Schema("name", "fifo") + strings.Repeat(" ", 50<<20)})
-	stage.Push(queueWith("name"))
+	stage.Push(actionstest.Queue("name"))
 	runPR(t, stage.PullRequest()).Expect(t, 1, "fifo")
 }
 
@@ -95,7 +96,7 @@ func TestASchemaThatAnEarlierStepRewroteCounts(t *testing.T) {
 	t.Parallel()
 	stage := stageBreak(t, "")
 	job := stage.PullRequest()
-	writeJobFile(t, filepath.Join(job.Dir, actionstest.SchemaPath), actionstest.Schema("name"))
+	filetest.Write(t, filepath.Join(job.Dir, actionstest.SchemaPath), actionstest.Schema("name"))
 	runPR(t, job).Expect(t, 1, "2 breaking changes")
 }
 
@@ -202,13 +203,13 @@ func TestTheNextVersionFollowsTheBaseBranchsLine(t *testing.T) {
 
 func TestAShallowJobFindsALineThatWasTaggedOnItsBranch(t *testing.T) {
 	t.Parallel()
-	stage := actionstest.New(t, queueWith("name"))
+	stage := actionstest.New(t, actionstest.Queue("name"))
 	stage.Origin.Git("checkout", "--quiet", "-b", "release-1.3")
 	for patch := range 6 {
 		stage.Origin.Commit("Release")
 		stage.Origin.Git("tag", fmt.Sprint("v1.3.", patch))
 	}
-	stage.Push(queueWith("name", "fifo"))
+	stage.Push(actionstest.Queue("name", "fifo"))
 	runPR(t, stage.PullRequest()).Expect(t, 0)
 	onlyComment(t, stage, "at least `v1.4.0`, after `v1.3.0`")
 	if asked := strings.Count(strings.Join(stage.Requests, "\n"), "/compare/"); asked != 2 {

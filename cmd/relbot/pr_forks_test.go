@@ -6,16 +6,9 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
+	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 )
-
-func writeJobFile(t *testing.T, path, content string) string {
-	t.Helper()
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
-}
 
 func TestAnImpactReportStaysOneInAPrivilegedRun(t *testing.T) {
 	t.Parallel()
@@ -24,7 +17,7 @@ func TestAnImpactReportStaysOneInAPrivilegedRun(t *testing.T) {
 		return `{"rule": "property-removed", "severity": "breaking", "subject": "acme_queue", "path": "fifo", "message": "attribute fifo was removed", "cause": "a",
 			"file": "main.tf", "line": 1, "use": "sets", "address": "acme_queue.` + name + `"}`
 	}
-	saved := writeJobFile(t, filepath.Join(t.TempDir(), "report.json"), `{"formatVersion": 1, "impact": {"unrelated": 3}, "findings": [`+hit("jobs")+", "+hit("mail")+"]}")
+	saved := filetest.Write(t, filepath.Join(t.TempDir(), "report.json"), `{"formatVersion": 1, "impact": {"unrelated": 3}, "findings": [`+hit("jobs")+", "+hit("mail")+"]}")
 	runPR(t, stage.WorkflowRun(), "--report", saved).Expect(t, 1)
 	mustLack(t, onlyComment(t, stage, "In these files: 1 breaking change, 1 waived", "`main.tf:1`: `acme_queue.jobs` sets it", "3 other breaking or risky changes"), "version", "Changelog")
 }
@@ -48,7 +41,9 @@ func TestTheTwoWorkflowRecipe(t *testing.T) {
 	}
 
 	stage.Push(actionstest.Files{"README.md": "Hello\n"})
-	claim := func(report string) string { return writeJobFile(t, filepath.Join(t.TempDir(), "report.json"), report) }
+	claim := func(report string) string {
+		return filetest.Write(t, filepath.Join(t.TempDir(), "report.json"), report)
+	}
 	runPR(t, stage.WorkflowRun(), "--report", claim(`{"formatVersion": 1, "number": 8, "conclusion": "Trust me", "findings": [{"rule": "property-added", "severity": "safe"}]}`)).Expect(t, 0, "no check run")
 	mustLack(t, onlyComment(t, stage, "Unverified"), "Trust me")
 	mustConclude(t, stage, stage.Pull.Head.SHA, "")
@@ -63,7 +58,7 @@ func TestAWorkflowRunWhoseHeadIsGonePostsNothing(t *testing.T) {
 	stage := stageBreak(t, "")
 	first, second := stage.PullRequest(), stage.WorkflowRun()
 	runPR(t, first, "--dry-run").Expect(t, 1)
-	stage.Push(queueWith("name"))
+	stage.Push(actionstest.Queue("name"))
 	runPR(t, second).Expect(t, 0, "nothing is posted")
 	runPR(t, second, "--report", first.Outputs()["report-path"]).Expect(t, 1, "nothing is posted")
 	mustNotWrite(t, stage.Server)
@@ -145,7 +140,7 @@ func TestEveryFieldOfAForksReportStaysText(t *testing.T) {
 		finding(awkward) + "," + finding(`"property-removed"`) + "," + finding(`"kind-removed"`) + `]}`
 	stage := stageBreak(t, "")
 	stage.FromFork()
-	outcome := runPR(t, stage.WorkflowRun(), "--report", writeJobFile(t, filepath.Join(t.TempDir(), "report.json"), report)).Expect(t, 1)
+	outcome := runPR(t, stage.WorkflowRun(), "--report", filetest.Write(t, filepath.Join(t.TempDir(), "report.json"), report)).Expect(t, 1)
 	mustLack(t, outcome.Stdout+outcome.Stderr, "\n::notice", "##[")
 	mustLack(t, htmlCode.ReplaceAllString(markdownAsHTML(t, onlyComment(t, stage, "3 breaking changes")), ""), "@org", "<img", "<a ")
 }

@@ -38,7 +38,7 @@ func TestLabelsAndTheCheckRunFollowTheVerdict(t *testing.T) {
 	mustBeLabelled(t, stage, "impact/100% breaking?", "major", "theirs")
 	mustConclude(t, stage, stage.Pull.Head.SHA, "failure")
 
-	stage.Push(queueWith("name", "fifo", "delay", "tags"))
+	stage.Push(actionstest.Queue("name", "fifo", "delay", "tags"))
 	runPR(t, stage.PullRequest()).Expect(t, 0)
 	mustBeLabelled(t, stage, "minor", "theirs")
 	mustConclude(t, stage, stage.Pull.Head.SHA, "success")
@@ -50,8 +50,8 @@ func TestACheckRunIsNotDoubledByFaults(t *testing.T) {
 	for i := range 120 {
 		inputs = append(inputs, fmt.Sprint("input", i))
 	}
-	stage := actionstest.New(t, queueWith(inputs...))
-	change := queueWith("input0")
+	stage := actionstest.New(t, actionstest.Queue(inputs...))
+	change := actionstest.Queue("input0")
 	change[".schemarelease.yaml"] = "github: {checkRun: true, comment: never}"
 	stage.Push(change)
 	stage.Inject(githubtest.Fault{Method: http.MethodPost, PathSuffix: "/check-runs", Status: http.StatusBadGateway, Stored: true})
@@ -71,10 +71,10 @@ func TestALabelAcceptsBreaksUntilTheyChange(t *testing.T) {
 	onlyComment(t, stage, "`accepted` accepts these changes", "1 breaking change", "major")
 	mustConclude(t, stage, stage.Pull.Head.SHA, "success")
 
-	stage.Push(queueWith("tags", "name", "delay"))
+	stage.Push(actionstest.Queue("tags", "name", "delay"))
 	runPR(t, stage.PullRequest()).Expect(t, 0)
 
-	stage.Push(queueWith("name"))
+	stage.Push(actionstest.Queue("name"))
 	job := stage.PullRequest()
 	runPR(t, job).Expect(t, 1, "has lapsed")
 	mustBeLabelled(t, stage)
@@ -88,7 +88,7 @@ func TestALapsedLabelThatStaysAcceptsNothing(t *testing.T) {
 	t.Parallel()
 	stage := stageBreak(t, "github: {acceptLabel: accepted}")
 	runPR(t, stage.Label("accepted")).Expect(t, 0)
-	stage.Push(queueWith("name"))
+	stage.Push(actionstest.Queue("name"))
 	stage.Inject(githubtest.Fault{Method: http.MethodDelete, Status: http.StatusForbidden, Times: 2})
 	runPR(t, stage.PullRequest()).Expect(t, 1, "was not removed")
 	runPR(t, stage.PullRequest()).Expect(t, 1, "has lapsed")
@@ -114,11 +114,11 @@ func TestTheMergeQueue(t *testing.T) {
 func TestCommentsOnlyOnChanges(t *testing.T) {
 	t.Parallel()
 	stage := stageBreak(t, "github: {comment: changes}")
-	restore := queueWith("name", "fifo", "delay")
+	restore := actionstest.Queue("name", "fifo", "delay")
 	stage.Push(restore)
 	runPR(t, stage.PullRequest()).Expect(t, 0)
 	mustNotWrite(t, stage.Server)
-	stage.Push(queueWith("name"))
+	stage.Push(actionstest.Queue("name"))
 	runPR(t, stage.PullRequest()).Expect(t, 1)
 	stage.Push(restore)
 	runPR(t, stage.PullRequest()).Expect(t, 0)

@@ -23,19 +23,15 @@ import (
 
 const commentMarker = "<!-- schemarelease:report -->"
 
-func queueWith(inputs ...string) actionstest.Files {
-	return actionstest.Files{actionstest.SchemaPath: actionstest.Schema(inputs...)}
-}
-
 // stageBreak is a pull request that removes the input fifo, in a repository with the given config.
 func stageBreak(t *testing.T, config string) *actionstest.Stage {
 	t.Helper()
-	files := queueWith("name", "fifo", "delay")
+	files := actionstest.Queue("name", "fifo", "delay")
 	if config != "" {
 		files[".schemarelease.yaml"] = config
 	}
 	stage := actionstest.New(t, files)
-	stage.Push(queueWith("name", "delay"))
+	stage.Push(actionstest.Queue("name", "delay"))
 	return stage
 }
 
@@ -98,11 +94,11 @@ func TestThreePushesLeaveOneComment(t *testing.T) {
 	runPR(t, stage.PullRequest()).Expect(t, 1, "Posted the comment")
 	onlyComment(t, stage, "1 breaking change", "`fifo`", "at least `v2.0.0`", "release-note:breaking-change")
 
-	stage.Push(queueWith("name"))
+	stage.Push(actionstest.Queue("name"))
 	runPR(t, stage.PullRequest()).Expect(t, 1, "Updated the comment")
 	onlyComment(t, stage, "2 breaking changes")
 
-	stage.Push(queueWith("name", "fifo", "delay"))
+	stage.Push(actionstest.Queue("name", "fifo", "delay"))
 	runPR(t, stage.PullRequest()).Expect(t, 0)
 	mustLack(t, onlyComment(t, stage, "No changes"), "fifo")
 }
@@ -156,10 +152,10 @@ func TestFiveThousandFindingsFitOneComment(t *testing.T) {
 	for i := range 5000 {
 		inputs = append(inputs, fmt.Sprintf("größe%04d", i))
 	}
-	files := queueWith(inputs...)
+	files := actionstest.Queue(inputs...)
 	files[".schemarelease.yaml"] = "github: {checkRun: true}"
 	stage := actionstest.New(t, files)
-	stage.Push(queueWith("name"))
+	stage.Push(actionstest.Queue("name"))
 	job := stage.PullRequest()
 	runPR(t, job).Expect(t, 1)
 
@@ -207,7 +203,7 @@ func TestAReadOnlyTokenFallsBackToTheSummary(t *testing.T) {
 	runPR(t, job).Expect(t, 1, "::warning::The comment was not", "pull-requests: write", "checks: write", "forks and Dependabot", "::error file=")
 	mustHave(t, job.Summary(), "1 breaking change")
 
-	stage.Push(queueWith("name", "fifo", "delay", "tags"))
+	stage.Push(actionstest.Queue("name", "fifo", "delay", "tags"))
 	runPR(t, stage.PullRequest()).Expect(t, 0, "::warning::The comment was not")
 	if len(stage.Comments) != 0 {
 		t.Error("a comment was stored")
@@ -219,7 +215,7 @@ func TestRunsThatRace(t *testing.T) {
 	t.Run("an older head", func(t *testing.T) {
 		stage := stageBreak(t, "github: {labels: {breaking: breaks}}")
 		older := stage.PullRequest()
-		stage.Push(queueWith("name", "fifo", "delay"))
+		stage.Push(actionstest.Queue("name", "fifo", "delay"))
 		runPR(t, stage.PullRequest()).Expect(t, 0)
 		stage.Requests = nil
 		runPR(t, older).Expect(t, 1, "left to the newer run")
@@ -250,8 +246,8 @@ func TestRunsThatRace(t *testing.T) {
 func TestNamesStayInert(t *testing.T) {
 	t.Parallel()
 	names := []string{"@org/team", "</details>", "a|b", "::error::x", "x\n::error::x", "##[error]x", "<!--", "```"}
-	stage := actionstest.New(t, queueWith(append(names, "name")...))
-	change := queueWith("name")
+	stage := actionstest.New(t, actionstest.Queue(append(names, "name")...))
+	change := actionstest.Queue("name")
 	change[".schemarelease.yaml"] = `waivers: [{subject: "@org/team", reason: "@org/team </details>\n::error::x"}]`
 	stage.Push(change)
 	job := stage.PullRequest()
@@ -280,7 +276,7 @@ func TestAnOrdinaryRunCostsAtMostTenRequests(t *testing.T) {
 	stage := stageBreak(t, "github: {labels: {breaking: breaks}}")
 	for _, job := range []func() actionstest.Job{stage.PullRequest, stage.PullRequest, stage.PullRequestTarget} {
 		stage.Requests = nil
-		stage.Push(queueWith("name", fmt.Sprint("input", len(stage.Comments), stage.Merge)))
+		stage.Push(actionstest.Queue("name", fmt.Sprint("input", len(stage.Comments), stage.Merge)))
 		runPR(t, job()).Expect(t, 1)
 		if t.Log(len(stage.Requests)); len(stage.Requests) > 10 {
 			t.Errorf("%d requests:\n%s", len(stage.Requests), strings.Join(stage.Requests, "\n"))

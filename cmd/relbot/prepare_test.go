@@ -25,7 +25,7 @@ type trunk struct {
 }
 
 func stageTrunk(t *testing.T) trunk {
-	files := queueWith("name", "fifo")
+	files := actionstest.Queue("name", "fifo")
 	files["CHANGELOG.md"], files["VERSION"], files[".schemarelease.yaml"] = firstSection, "1.2.0\n", "release: {versionFiles: [VERSION]}"
 	s := trunk{actionstest.New(t, files), t}
 	delete(s.Pulls, actionstest.Number)
@@ -129,7 +129,7 @@ func TestOneReleasePullRequestStaysCurrentAndIsReleased(t *testing.T) {
 	mustNotWrite(t, s.Server)
 
 	pull.Body = "Ship on Monday.\r\n\r\n" + pull.Body
-	s.land("feat: add tags (#2)", queueWith("name", "fifo", "tags"))
+	s.land("feat: add tags (#2)", actionstest.Queue("name", "fifo", "tags"))
 	s.propose().Expect(t, 0, "for v1.3.0 was updated")
 	mustHave(t, s.open(1).Title+pull.Body, "chore: release v1.3.0", "Ship on Monday.", "eep the order", "dd tags")
 	mustLack(t, s.onBranch("CHANGELOG.md")+s.onBranch("VERSION"), "1.2.1")
@@ -269,7 +269,7 @@ func TestTheGateHoldsAReleasePullRequestAndItsMerge(t *testing.T) {
 	s := stageTrunk(t)
 	s.land("fix: keep the order (#1)", nil)
 	s.propose().Expect(t, 0)
-	s.land("fix: simplify (#2)", queueWith("name"))
+	s.land("fix: simplify (#2)", actionstest.Queue("name"))
 	s.propose().Expect(t, 1, "::error file="+actionstest.SchemaPath, "set release.next to v2.0.0", "on hold")
 	mustHave(t, s.open(1).Body, "Do not merge this yet", "`fifo`")
 

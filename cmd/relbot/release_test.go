@@ -18,7 +18,7 @@ type releaseStage struct {
 }
 
 func stageReleases(t *testing.T) releaseStage {
-	return releaseStage{actionstest.New(t, queueWith("name", "fifo")), t}
+	return releaseStage{actionstest.New(t, actionstest.Queue("name", "fifo")), t}
 }
 
 func (s releaseStage) tag(name, notes string, inputs ...string) {

@@ -3,8 +3,8 @@ package main
 import (
 	"bytes"
 	"compress/gzip"
+	"maps"
 	"os"
-	"path/filepath"
 	"strings"
 	"testing"
 
@@ -12,6 +12,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
+	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 )
 
 func demoSchema(t *testing.T, side string) string {
@@ -26,15 +27,9 @@ func demoSchema(t *testing.T, side string) string {
 // besideTheDemo is a call in a new folder that holds old.json, new.json and the given files.
 func besideTheDemo(t *testing.T, files map[string]string) commandtest.Call {
 	t.Helper()
-	call := commandtest.Call{Dir: t.TempDir()}
-	for _, set := range []map[string]string{{"old.json": demoSchema(t, "old"), "new.json": demoSchema(t, "new")}, files} {
-		for name, content := range set {
-			if err := os.WriteFile(filepath.Join(call.Dir, name), []byte(content), 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
-	}
-	return call
+	all := map[string]string{"old.json": demoSchema(t, "old"), "new.json": demoSchema(t, "new")}
+	maps.Copy(all, files)
+	return commandtest.Call{Dir: filetest.Folder(t, all)}
 }
 
 func TestDiffExitsByTheWorstFinding(t *testing.T) {
@@ -116,12 +111,7 @@ func TestDiffPassesOverAndCountsOtherManifests(t *testing.T) {
 		"": "it is empty",
 		"apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {annotations: {a: b}}": "the CRD lacks",
 	} {
-		folder := commandtest.Call{Dir: t.TempDir()}
-		for name, content := range map[string]string{"a.yaml": crd("{}"), "b.yaml": broken} {
-			if err := os.WriteFile(filepath.Join(folder.Dir, name), []byte(content), 0o644); err != nil {
-				t.Fatal(err)
-			}
-		}
+		folder := commandtest.Call{Dir: filetest.Folder(t, map[string]string{"a.yaml": crd("{}"), "b.yaml": broken})}
 		folder.Run(t, newApp, "diff", ".", ".").Expect(t, 2, "b.yaml:1: "+want)
 	}
 	call.Run(t, newApp, "versions", "a.yaml").Expect(t, 0, "With one version")

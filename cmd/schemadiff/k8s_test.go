@@ -15,6 +15,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/k8sversions/matrix"
 	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
+	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 )
 
 const oldDeployment = "apiVersion: extensions/v1beta1\nkind: Deployment\nmetadata:\n  name: web\n"
@@ -27,17 +28,7 @@ type k8sFolder struct {
 
 func newK8sFolder(t *testing.T, files map[string]string) k8sFolder {
 	t.Helper()
-	dir := t.TempDir()
-	for name, content := range files {
-		path := filepath.Join(dir, name)
-		if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-			t.Fatal(err)
-		}
-	}
-	return k8sFolder{commandtest.Call{Dir: dir}, t}
+	return k8sFolder{commandtest.Call{Dir: filetest.Folder(t, files)}, t}
 }
 
 func (f k8sFolder) run(line string, more ...string) commandtest.Outcome {

@@ -55,10 +55,6 @@ func TestTheExamplesUseInputsThatExist(t *testing.T) {
 	}
 }
 
-func queueWith(inputs ...string) actionstest.Files {
-	return actionstest.Files{actionstest.SchemaPath: actionstest.Schema(inputs...)}
-}
-
 const downloaded = "and verified its checksum"
 
 func TestOnARealRunner(t *testing.T) {
@@ -74,7 +70,7 @@ func TestOnARealRunner(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			own := *action
 			own.assets = maps.Clone(action.assets)
-			test(t, newRunner(t, &own, queueWith("name", "fifo")))
+			test(t, newRunner(t, &own, actionstest.Queue("name", "fifo")))
 		})
 	}
 }
@@ -85,7 +81,7 @@ func testPullRequestExample(t *testing.T, r *runner) {
 	if len(r.Comments) != 0 {
 		t.Errorf("a pull request that touches no schema got %q", r.Comments[0].Body)
 	}
-	r.Push(queueWith("name"))
+	r.Push(actionstest.Queue("name"))
 	outcome := r.start(example("pull-request.yml"), r.pullRequest()).Expect(t, 1, "Posted the comment", "::error file="+actionstest.SchemaPath)
 	if len(r.Comments) != 1 || !strings.Contains(r.Comments[0].Body, "1 breaking change") || len(r.CheckRuns) != 2 || strings.Contains(outcome.Stdout, "::warning") {
 		t.Errorf("the comments are %v and the check runs %v, after:\n%s", r.Comments, r.CheckRuns, outcome.Stdout)
@@ -158,7 +154,7 @@ func testInputsAndOutputs(t *testing.T, r *runner) {
 
 func testWrongChecksum(t *testing.T, r *runner) {
 	r.action.assets[actionRelease+"/"+archiveName] = tarball(t, map[string][]byte{"relbot": []byte("#!/bin/sh\necho It ran.\n")})
-	r.Push(queueWith("name"))
+	r.Push(actionstest.Queue("name"))
 	r.env["PATH"] = os.Getenv("PATH")
 	outcome := r.start(example("pull-request.yml"), r.pullRequest()).Expect(t, 1, archiveName+" does not match its published checksum")
 	if strings.Contains(outcome.Stdout, "It ran.") || strings.Contains(outcome.Stdout, "Built the programs") {

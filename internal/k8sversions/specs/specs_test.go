@@ -1,7 +1,6 @@
 package specs
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +10,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
+	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 )
 
 func TestReadTellsTheRelease(t *testing.T) {
@@ -21,14 +21,8 @@ func TestReadTellsTheRelease(t *testing.T) {
 		{"1.33=", "v1.20.json", "v1.31.4", "1.33"},
 		{"", "a=b/v11.2.json", "unversioned", "name it as in 1.32=a=b/v11.2.json"},
 	} {
-		dir := t.TempDir()
 		spec := `{"info": {"version": "` + test.version + `"}, "definitions": {"G": {"x-kubernetes-group-version-kind": [{"version": "v1", "kind": "G"}]}}}`
-		if err := os.MkdirAll(filepath.Dir(filepath.Join(dir, test.file)), 0o700); err != nil {
-			t.Fatal(err)
-		}
-		if err := os.WriteFile(filepath.Join(dir, test.file), []byte(spec), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		dir := filetest.Folder(t, map[string]string{test.file: spec})
 		read, err := Read(t.Context(), &source.Reader{Dir: dir}, test.label+test.file)
 		got := read.Release.String()
 		if err != nil {

@@ -184,3 +184,6 @@ func Schema(inputs ...string) string {
 	}
 	return `{"name": "acme", "resources": {` + "\n" + `"acme:index:Queue": {` + "\n" + `"inputProperties": {` + "\n" + strings.Join(lines, ",\n") + "\n}}}}\n"
 }
+
+// Queue is that schema as a commit's one file.
+func Queue(inputs ...string) Files { return Files{SchemaPath: Schema(inputs...)} }

@@ -7,6 +7,8 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 )
 
 // Repo is a repository in a test's temporary directory, on the branch main.
@@ -23,14 +25,20 @@ func New(t testing.TB) *Repo {
 	return repo
 }
 
+// Environment keeps git from the user's own settings, and gives it an author.
+func Environment() []string {
+	return []string{
+		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
+	}
+}
+
 // Git runs git in the repository, apart from the user's own settings, and returns its trimmed output.
 func (r *Repo) Git(args ...string) string {
 	r.t.Helper()
 	cmd := exec.Command("git", args...)
 	cmd.Dir = r.Dir
-	cmd.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
-		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
-		"GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com")
+	cmd.Env = append(os.Environ(), Environment()...)
 	out, err := cmd.CombinedOutput()
 	if err != nil {
 		r.t.Fatalf("git %s: %v\n%s", strings.Join(args, " "), err, out)
@@ -41,13 +49,7 @@ func (r *Repo) Git(args ...string) string {
 // Write creates or replaces a file in the working tree.
 func (r *Repo) Write(path, content string) {
 	r.t.Helper()
-	path = filepath.Join(r.Dir, filepath.FromSlash(path))
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
-		r.t.Fatal(err)
-	}
-	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
-		r.t.Fatal(err)
-	}
+	filetest.Write(r.t, filepath.Join(r.Dir, filepath.FromSlash(path)), content)
 }
 
 // Commit commits the whole working tree and returns the commit's hash.

@@ -1,0 +1,30 @@
+// Package filetest writes the files that a test needs.
+package filetest
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// Write creates or replaces a file, with the folders that lead to it, and returns its path.
+func Write(t testing.TB, path, content string) string {
+	t.Helper()
+	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+		t.Fatal(err)
+	}
+	if err := os.WriteFile(path, []byte(content), 0o644); err != nil {
+		t.Fatal(err)
+	}
+	return path
+}
+
+// Folder is a new temporary folder that holds files, which map paths to contents.
+func Folder(t testing.TB, files map[string]string) string {
+	t.Helper()
+	dir := t.TempDir()
+	for name, content := range files {
+		Write(t, filepath.Join(dir, name), content)
+	}
+	return dir
+}
