@@ -96,11 +96,11 @@ func TestImpactAgreesWithARealServer(t *testing.T) {
 		before, after string
 		objects       []customResource
 	}{
-		"cert-manager": {corpus.Path(t, "crds/cert-manager/v1.5.5"), corpus.Path(t, "crds/cert-manager/v1.6.3"), []customResource{
+		"cert-manager": {"crds/cert-manager/v1.5.5", "crds/cert-manager/v1.6.3", []customResource{
 			{"cert-manager.io/v1", "Certificate", "certificates", certificate, "accepted"},
 			{"cert-manager.io/v1alpha2", "Certificate", "certificates", certificate, "not served"},
 		}},
-		"gateway-api": {corpus.Path(t, "crds/gateway-api/v1.0.0"), corpus.Path(t, "crds/gateway-api/v1.2.0"), []customResource{
+		"gateway-api": {"crds/gateway-api/v1.0.0", "crds/gateway-api/v1.2.0", []customResource{
 			{gateways + "v1", "Gateway", "gateways", listener("protocol: HTTPS, tls: {certificateRefs: [{name: a}]}"), "accepted"},
 			{gateways + "v1", "Gateway", "gateways", listener("protocol: HTTPS, tls: {mode: Passthrough}"), "refused"},
 			{gateways + "v1alpha2", "ReferenceGrant", "referencegrants", `{from: [{group: "", kind: A, namespace: a}], to: [{group: "", kind: B}]}`, "not served"},
@@ -115,9 +115,13 @@ func TestImpactAgreesWithARealServer(t *testing.T) {
 			{"example.com/v1", "Queue", "queues", "{retry: {least: 7}}", "refused"},
 			{"example.com/v1", "Queue", "queues", "{fifo: true}", "dropped"},
 			{"example.com/v1", "Queue", "queues", "{extra: {anything: 1}}", "dropped"},
+			{"example.com/v1beta1", "Queue", "queues", "{depth: 3}", "not served"},
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
+			if name != "invented" {
+				upgrade.before, upgrade.after = corpus.Path(t, upgrade.before), corpus.Path(t, upgrade.after)
+			}
 			was, is, schemadiff := serve(t, upgrade.before), serve(t, upgrade.after), harness.Build(t, "schemadiff")
 			for _, r := range upgrade.objects {
 				cmd := exec.Command(schemadiff, "impact", upgrade.before, upgrade.after, "-", "--format", "json", "--fail-on", "never")

@@ -184,6 +184,15 @@ func TestTheDraftForEachRulePasses(t *testing.T) {
 	}
 }
 
+func TestTheDraftsForInventedReleasesPass(t *testing.T) {
+	for _, topic := range []string{"guide", "kubernetes", "verdicts"} {
+		corpus.EachTwin(t, "../../testdata/"+topic+"/*.txtar", func(t *testing.T, before, after string) {
+			result, err := compare.Sources(t.Context(), &source.Reader{}, before, after, compare.Schemas)
+			mustPassWithItsDraft(t, t.Name(), result, err)
+		})
+	}
+}
+
 func TestTheDraftsForRealReleasesPass(t *testing.T) {
 	for _, pair := range [][2]string{
 		{"terraform/aws-5.100.0.json", "terraform/aws-6.0.0.json"},

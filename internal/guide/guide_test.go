@@ -1,7 +1,6 @@
 package guide
 
 import (
-	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -17,15 +16,12 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
+	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 )
 
 func write(t *testing.T, name, content string) string {
 	t.Helper()
-	path := filepath.Join(t.TempDir(), name)
-	if err := os.WriteFile(path, []byte(content), 0o600); err != nil {
-		t.Fatal(err)
-	}
-	return path
+	return filetest.Write(t, filepath.Join(t.TempDir(), name), content)
 }
 
 func guideFor(t *testing.T, before, after string) *Guide {
@@ -105,6 +101,12 @@ func TestEachRuleCaseMakesASoundGuide(t *testing.T) {
 		if shown[rule] == 0 {
 			t.Errorf("no case of %s has an example", rule)
 		}
+	}
+}
+
+func TestInventedReleasesMakeSoundGuides(t *testing.T) {
+	for _, topic := range []string{"guide", "kubernetes", "verdicts"} {
+		corpus.EachTwin(t, "../../testdata/"+topic+"/*.txtar", func(t *testing.T, before, after string) { check(t, before, after) })
 	}
 }
 

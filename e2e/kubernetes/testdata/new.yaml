@@ -25,3 +25,4 @@ spec:
                 type: object
                 x-kubernetes-validations: [{rule: "!has(self.least) || self.least <= self.most"}]
                 properties: {least: {type: integer}, most: {type: integer, default: 5}}
+  - {name: v1beta1, served: false, storage: false, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}

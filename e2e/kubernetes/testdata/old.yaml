@@ -26,3 +26,4 @@ spec:
                 x-kubernetes-validations: [{rule: "!has(self.least) || self.least <= self.most"}]
                 properties: {least: {type: integer}, most: {type: integer, default: 10}}
               fifo: {type: boolean}
+  - {name: v1beta1, served: true, storage: false, schema: {openAPIV3Schema: {type: object, x-kubernetes-preserve-unknown-fields: true}}}

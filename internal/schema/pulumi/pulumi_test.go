@@ -3,6 +3,7 @@ package pulumi
 import (
 	"encoding/json"
 	"maps"
+	"os"
 	"reflect"
 	"slices"
 	"strings"
@@ -82,28 +83,40 @@ func expectProperties(t *testing.T, token string, got *schema.Type, want map[str
 	}
 }
 
+func mustAgreeWithPulumi(t *testing.T, data []byte) {
+	t.Helper()
+	var spec pschema.PackageSpec
+	if err := json.Unmarshal(data, &spec); err != nil {
+		t.Fatal(err)
+	}
+	loaded := load(t, data)
+	for token, want := range spec.Resources {
+		got := subjectOf(t, loaded, schema.KindResource, token)
+		expectProperties(t, token, got.Part(schema.Inputs), want.InputProperties, want.RequiredInputs)
+		expectProperties(t, token, got.Part(schema.Outputs), want.Properties, want.Required)
+	}
+	for token, want := range spec.Types {
+		expectProperties(t, token, subjectOf(t, loaded, schema.KindType, token).Part(schema.Body), want.Properties, nil)
+	}
+	for token, want := range spec.Functions {
+		if want.ReturnType != nil && want.ReturnType.ObjectTypeSpec != nil {
+			result := want.ReturnType.ObjectTypeSpec
+			expectProperties(t, token, subjectOf(t, loaded, schema.KindFunction, token).Part(schema.Outputs), result.Properties, result.Required)
+		}
+	}
+}
+
 func TestTheDecoderAgreesWithPulumisOwn(t *testing.T) {
+	data, err := os.ReadFile("testdata/acme.json")
+	if err != nil {
+		t.Fatal(err)
+	}
+	mustAgreeWithPulumi(t, data)
+}
+
+func TestTheDecoderAgreesWithPulumisOwnOnRealSchemas(t *testing.T) {
 	for _, name := range []string{"eks-v4.1.0", "linode-v5.0.0", "kubernetes-v3.19.4"} {
-		data := corpus.Read(t, "pulumi/"+name+".json")
-		var spec pschema.PackageSpec
-		if err := json.Unmarshal(data, &spec); err != nil {
-			t.Fatal(err)
-		}
-		loaded := load(t, data)
-		for token, want := range spec.Resources {
-			got := subjectOf(t, loaded, schema.KindResource, token)
-			expectProperties(t, token, got.Part(schema.Inputs), want.InputProperties, want.RequiredInputs)
-			expectProperties(t, token, got.Part(schema.Outputs), want.Properties, want.Required)
-		}
-		for token, want := range spec.Types {
-			expectProperties(t, token, subjectOf(t, loaded, schema.KindType, token).Part(schema.Body), want.Properties, nil)
-		}
-		for token, want := range spec.Functions {
-			if want.ReturnType != nil && want.ReturnType.ObjectTypeSpec != nil {
-				result := want.ReturnType.ObjectTypeSpec
-				expectProperties(t, token, subjectOf(t, loaded, schema.KindFunction, token).Part(schema.Outputs), result.Properties, result.Required)
-			}
-		}
+		mustAgreeWithPulumi(t, corpus.Read(t, "pulumi/"+name+".json"))
 	}
 }
 

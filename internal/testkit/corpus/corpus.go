@@ -1,4 +1,4 @@
-// Package corpus finds the real schemas that tests read in place.
+// Package corpus finds the real schemas that tests read in place, and their invented twins.
 package corpus
 
 import (
