@@ -1,9 +1,6 @@
 package main
 
 import (
-	"os"
-	"path/filepath"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/atomicfile"
@@ -45,18 +42,17 @@ func runGuide(c *cli.Context, env command.Env) error {
 		}
 		return err
 	}
-	earlier, err := tree.Disk(env.Dir).ReadFile(c.Context, name)
-	if err != nil {
-		return err
+	var earlier []byte
+	if !atomicfile.IsStream(env.Path(name)) {
+		if earlier, err = tree.Disk(env.Dir).ReadFile(c.Context, name); err != nil {
+			return err
+		}
 	}
 	written, remarks, err := g.Into(name, earlier)
 	if err != nil {
 		return err
 	}
-	if err := os.MkdirAll(filepath.Dir(env.Path(name)), 0o777); err != nil {
-		return err
-	}
-	if err := atomicfile.Write(env.Path(name), written); err != nil {
+	if err := atomicfile.Output(env.Path(name), written); err != nil {
 		return err
 	}
 	printRemarks(env, "", append(remarks, "Wrote "+name+"."))

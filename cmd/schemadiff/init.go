@@ -1,15 +1,14 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/schemarelease/schemarelease/internal/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/discover"
@@ -67,14 +66,10 @@ func runInit(c *cli.Context, env command.Env) error {
 }
 
 func createConfig(path, content string) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o644)
-	if errors.Is(err, fs.ErrExist) {
+	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s already exists, and was left as it is; --dry-run prints what init would write", config.File)
-	} else if err != nil {
-		return err
 	}
-	_, err = file.WriteString(content)
-	return errors.Join(err, file.Close())
+	return atomicfile.Write(path, []byte(content))
 }
 
 func announceConfig(env command.Env, proposals []config.Proposal) {

@@ -4,10 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"os/signal"
-	"syscall"
-	"time"
 
 	"github.com/urfave/cli/v2"
 
@@ -40,34 +36,12 @@ func WithStatus(err error, status int) error {
 	return statusError{err, status}
 }
 
-// cleanupGrace is how long an interrupted command may take to remove its temporary files.
-const cleanupGrace = 5 * time.Second
-
-// Main runs a program on the process's arguments and returns its exit status.
-func Main(newApp func(Env) *cli.App) int {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
-	defer stop()
-	boundGarbage()
-	env := ProcessEnv()
-	done := make(chan int, 1)
-	go func() { done <- Run(ctx, newApp(env), env, os.Args[1:]) }()
-	select {
-	case status := <-done:
-		return status
-	case <-ctx.Done():
-	}
-	// A second signal now kills at once, and a command blocked on a read does not hold the exit up.
-	stop()
-	select {
-	case status := <-done:
-		return status
-	case <-time.After(cleanupGrace):
-		return ExitCouldNotRun
-	}
-}
-
 // Run runs app on args, which exclude the program's name, and returns the exit status.
 func Run(ctx context.Context, app *cli.App, env Env, args []string) int {
+	return conclude(app.Name, env, execute(ctx, app, env, args))
+}
+
+func execute(ctx context.Context, app *cli.App, env Env, args []string) error {
 	app.Reader, app.Writer, app.ErrWriter = env.Stdin, env.Stdout, env.Stderr
 	app.ExitErrHandler = func(*cli.Context, error) {}
 	app.DisableSliceFlagSeparator = true
@@ -78,17 +52,18 @@ func Run(ctx context.Context, app *cli.App, env Env, args []string) int {
 	if len(args) == 1 && args[0] == "--version" {
 		args = []string{"version"}
 	}
-	err := app.RunContext(ctx, append([]string{app.Name}, flagsFirst(app.Commands, args)...))
+	return app.RunContext(ctx, append([]string{app.Name}, flagsFirst(app.Commands, args)...))
+}
+
+// conclude says what a command failed of, and gives its exit status.
+func conclude(program string, env Env, err error) int {
 	switch {
 	case err == nil:
 		return ExitPassed
 	case errors.Is(err, ErrFailed):
 		return ExitFailed
-	case ctx.Err() != nil:
-		fmt.Fprintf(env.Stderr, "%s: interrupted\n", app.Name)
-	default:
-		fmt.Fprintf(env.Stderr, "%s: %s\n", app.Name, text.Lines(err.Error()))
 	}
+	fmt.Fprintf(env.Stderr, "%s: %s\n", program, text.Lines(err.Error()))
 	if status := (statusError{}); errors.As(err, &status) {
 		return status.status
 	}

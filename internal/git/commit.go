@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/cleanup"
 )
 
 // mode is the entry's, as git writes it. That of an entry without content removes it.
@@ -30,11 +32,11 @@ func (r Repo) WriteBlob(ctx context.Context, path string, data []byte) (string, 
 
 // WriteTree stores a commit's tree with some entries changed. One with no Blob is removed. Dir must be the repository's root.
 func (r Repo) WriteTree(ctx context.Context, commit string, changes []Entry) (string, error) {
-	dir, err := os.MkdirTemp("", "schemarelease-")
+	dir, remove, err := cleanup.TempDir("schemarelease-")
 	if err != nil {
 		return "", err
 	}
-	defer os.RemoveAll(dir)
+	defer remove()
 	var listing strings.Builder
 	for _, entry := range changes {
 		id := entry.Blob

@@ -9,8 +9,11 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/cleanup"
 )
 
 // Repo is the repository that holds a directory.
@@ -70,6 +73,7 @@ func (r Repo) feed(ctx context.Context, environment []string, input string, args
 }
 
 func outputOf(cmd *exec.Cmd) ([]byte, error) {
+	defer cleanup.Hold()() // It may be writing into a temporary folder.
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
 	out, err := cmd.Output()
@@ -104,7 +108,19 @@ func (e *runError) Error() string {
 	if strings.Contains(reason, "not a git repository") {
 		return "this folder is not in a git repository"
 	}
+	if advice := safeDirectory.FindString(said); advice != "" {
+		reason += "; another user owns it, so if you trust it, run: " + advice
+	}
 	return "git " + e.verb + ": " + strings.TrimPrefix(reason, "fatal: ")
+}
+
+// safeDirectory is the command that git advises for a repository that it refuses to read.
+var safeDirectory = regexp.MustCompile(`git config .*safe\.directory .*`)
+
+// IsForeign reports that git refused a repository because another user owns it.
+func IsForeign(err error) bool {
+	run := (*runError)(nil)
+	return errors.As(err, &run) && safeDirectory.MatchString(run.stderr)
 }
 
 // exitStatus is the status that git ended with, or -1 when err says something else.

@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/atomicfile"
+	"github.com/schemarelease/schemarelease/internal/cleanup"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/source"
 )
@@ -18,12 +19,19 @@ type builds struct {
 	// ofWorkingTree saves a plan that compares the working tree more than once from building it again.
 	ofWorkingTree map[config.Schema]source.Set
 	// dir is a temporary folder for providers, once there is one.
-	dir string
+	dir       string
+	removeDir func()
 }
 
-func newBuilds() *builds { return &builds{ofWorkingTree: map[config.Schema]source.Set{}} }
+func newBuilds() *builds {
+	return &builds{ofWorkingTree: map[config.Schema]source.Set{}}
+}
 
-func (b *builds) remove() { _ = os.RemoveAll(b.dir) }
+func (b *builds) remove() {
+	if b.dir != "" {
+		b.removeDir()
+	}
+}
 
 // placeForBinary is where a provider stays once its checkout is gone: in the cache if that can hold it.
 func (o Options) placeForBinary(commit string, entry config.Schema) (path string, err error) {
@@ -31,14 +39,15 @@ func (o Options) placeForBinary(commit string, entry config.Schema) (path string
 		return filepath.Abs(slot.file(binaryEnding))
 	}
 	if o.built.dir == "" {
-		if o.built.dir, err = os.MkdirTemp("", "schemarelease-"); err != nil {
+		if o.built.dir, o.built.removeDir, err = cleanup.TempDir("schemarelease-"); err != nil {
 			return "", err
 		}
 	}
-	return filepath.Abs(filepath.Join(o.built.dir, slotName(commit, entry)+binaryEnding))
+	return filepath.Join(o.built.dir, slotName(commit, entry)+binaryEnding), nil
 }
 
 func isWritable(dir string) bool {
+	defer cleanup.Hold()()
 	_ = os.MkdirAll(dir, 0o700)
 	trial, err := os.MkdirTemp(dir, "")
 	return err == nil && os.Remove(trial) == nil

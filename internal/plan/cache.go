@@ -1,21 +1,20 @@
 package plan
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"encoding/gob"
 	"fmt"
+	"hash/crc32"
+	"io"
 	"os"
 	"path/filepath"
 
-	"github.com/schemarelease/schemarelease/internal/atomicfile"
+	"github.com/schemarelease/schemarelease/internal/cachefile"
 	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/source"
 )
 
 // cacheSlot is the path, less its ending, of the files that keep one generated schema. The empty slot keeps nothing.
-// The cache only saves time, so a failure to read or write it is a miss, not an error.
 type cacheSlot string
 
 // A provider that is probed has its binary and its answers kept too.
@@ -58,24 +57,43 @@ func (o Options) cacheDir() string {
 	return ""
 }
 
-func (s cacheSlot) read() (source.Set, bool) {
-	file, err := os.Open(s.file(schemaEnding))
-	if err != nil {
-		return source.Set{}, false
-	}
-	defer file.Close()
-	var set source.Set
-	err = gob.NewDecoder(file).Decode(&set)
-	return set, err == nil
+// generated is what a slot keeps of a command's run.
+type generated struct {
+	Set source.Set
+	// Binary is the fingerprint of the provider that was kept with it, if one was.
+	Binary string
 }
 
-func (s cacheSlot) write(set source.Set) {
+// matches reports whether a kept provider is still the one that gave the schema.
+func (g generated) matches(binary string) bool {
+	return g.Binary != "" && g.Binary == fingerprint(binary)
+}
+
+// fingerprint changes with a file's content or permissions, and is empty for one that cannot be read.
+// It is a CRC, since a provider can be a gigabyte.
+func fingerprint(path string) string {
+	file, err := os.Open(path)
+	if err != nil {
+		return ""
+	}
+	defer file.Close()
+	sum := crc32.NewIEEE()
+	_, copyErr := io.Copy(sum, file)
+	info, err := file.Stat()
+	if err != nil || copyErr != nil {
+		return ""
+	}
+	return fmt.Sprint(info.Mode(), info.Size(), sum.Sum32())
+}
+
+func (s cacheSlot) read() (generated, bool) { return cachefile.Read[generated](s.file(schemaEnding)) }
+
+func (s cacheSlot) write(set source.Set, binary string) {
 	if s == "" {
 		return
 	}
 	// Only what loads is kept, or one bad run would fail every later one.
-	var encoded bytes.Buffer
-	if _, err := compare.Load(set); err == nil && os.MkdirAll(filepath.Dir(string(s)), 0o700) == nil && gob.NewEncoder(&encoded).Encode(set) == nil {
-		_ = atomicfile.Write(s.file(schemaEnding), encoded.Bytes())
+	if _, err := compare.Load(set); err == nil {
+		cachefile.Write(s.file(schemaEnding), generated{set, fingerprint(binary)})
 	}
 }

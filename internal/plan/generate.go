@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/cleanup"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/github"
@@ -29,7 +30,8 @@ func (c *comparer) generate(ctx context.Context, in *tree.Tree, s side) (source.
 		return source.Set{}, fmt.Errorf("a command generates it, and commands are not run on %w", tree.ErrUntrusted)
 	}
 	slot := c.cacheSlot(in.Commit, s.Schema)
-	set, cached := slot.read()
+	kept, cached := slot.read()
+	set := kept.Set
 	if in.Commit == "" {
 		set, cached = c.built.ofWorkingTree[s.Schema]
 	}
@@ -39,7 +41,7 @@ func (c *comparer) generate(ctx context.Context, in *tree.Tree, s side) (source.
 		if binary, err = c.placeForBinary(in.Commit, s.Schema); err != nil {
 			return source.Set{}, err
 		}
-		cached = cached && markUsed(binary)
+		cached = cached && markUsed(binary) && (in.Commit == "" || kept.matches(binary))
 	}
 	if !cached {
 		if c.Log != nil {
@@ -53,7 +55,7 @@ func (c *comparer) generate(ctx context.Context, in *tree.Tree, s side) (source.
 		if len(set.Files) == 0 && (in == c.after && !c.AllowAbsent || isListedIn(ctx, in, s)) {
 			return source.Set{}, fmt.Errorf("the command for the schema %s succeeded in %s, but did not produce %s%s", s.Name, in, cmp.Or(s.Path, "any output"), &said)
 		}
-		if slot.write(set); in.Commit == "" {
+		if slot.write(set, binary); in.Commit == "" {
 			c.built.ofWorkingTree[s.Schema] = set
 		}
 	}
@@ -73,14 +75,11 @@ func isListedIn(ctx context.Context, in *tree.Tree, s side) bool {
 // build runs the command in a temporary checkout, so that nothing it writes reaches the user's own.
 // A provider is kept as keepAs, unless that is empty. said gets the end of its diagnostics.
 func (c *comparer) build(ctx context.Context, in *tree.Tree, entry config.Schema, keepAs string, said *strings.Builder) (source.Set, error) {
-	dir, err := os.MkdirTemp("", "schemarelease-")
+	dir, remove, err := cleanup.TempDir("schemarelease-")
 	if err != nil {
 		return source.Set{}, err
 	}
-	defer removeAll(dir)
-	if dir, err = filepath.Abs(dir); err != nil {
-		return source.Set{}, err
-	}
+	defer remove()
 	if err := in.Store.Export(ctx, dir); err != nil {
 		return source.Set{}, err
 	}
@@ -117,18 +116,4 @@ func printedSet(schemaName string, printed []byte) (source.Set, error) {
 	name := "the output of the command for " + schemaName
 	file, err := source.NewFile(name, "", printed)
 	return source.Set{Name: name, Files: []source.File{file}}, err
-}
-
-// removeAll also removes read-only folders, such as a Go module cache that a build put there.
-func removeAll(dir string) {
-	if os.RemoveAll(dir) == nil {
-		return
-	}
-	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-		if err == nil && entry.IsDir() {
-			_ = os.Chmod(path, 0o700)
-		}
-		return nil
-	})
-	_ = os.RemoveAll(dir)
 }

@@ -1,20 +1,15 @@
 package probe
 
 import (
-	"bytes"
 	"crypto/sha256"
-	"encoding/gob"
 	"fmt"
-	"os"
 	"sync"
 
-	"github.com/klauspost/compress/zstd"
-
-	"github.com/schemarelease/schemarelease/internal/atomicfile"
+	"github.com/schemarelease/schemarelease/internal/cachefile"
 	"github.com/schemarelease/schemarelease/internal/tfplugin"
 )
 
-// answers keeps what one binary has said. It only saves time, so a file that cannot be read or written is no error.
+// answers keeps what one binary has said.
 type answers struct {
 	file  string
 	mutex sync.Mutex
@@ -40,17 +35,7 @@ func keyOf(providerConfig []byte, q tfplugin.Question) questionKey {
 
 func readAnswers(file string) *answers {
 	a := &answers{file: file, known: map[questionKey]tfplugin.Answer{}}
-	stored, err := os.Open(file)
-	if err != nil {
-		return a
-	}
-	defer stored.Close()
-	if unpacked, err := zstd.NewReader(stored); err == nil {
-		defer unpacked.Close()
-		if gob.NewDecoder(unpacked).Decode(&a.earlier) != nil {
-			a.earlier = nil
-		}
-	}
+	a.earlier, _ = cachefile.Read[map[questionKey]tfplugin.Answer](file)
 	return a
 }
 
@@ -74,11 +59,7 @@ func (a *answers) put(key questionKey, answer tfplugin.Answer) {
 
 // write keeps this run's answers, if it has any new ones.
 func (a *answers) write() {
-	if a.file == "" || !a.grown {
-		return
-	}
-	var packed bytes.Buffer
-	if packer, err := zstd.NewWriter(&packed); err == nil && gob.NewEncoder(packer).Encode(a.known) == nil && packer.Close() == nil {
-		_ = atomicfile.Write(a.file, packed.Bytes())
+	if a.grown {
+		cachefile.Write(a.file, a.known)
 	}
 }

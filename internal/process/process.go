@@ -11,6 +11,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/schemarelease/schemarelease/internal/cleanup"
 )
 
 // Program is one run of a program.
@@ -30,6 +32,7 @@ const pipeGrace = 2 * time.Second
 
 // Run waits for the program. When it fails, the error ends with the last of its diagnostics.
 func (p Program) Run(ctx context.Context) error {
+	defer cleanup.Hold()()
 	diagnostics := &tail{}
 	cmd := exec.CommandContext(ctx, p.Path, p.Args...)
 	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = p.Dir, p.Env, p.Stdout, diagnostics, pipeGrace

@@ -6,8 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -15,6 +13,7 @@ import (
 	"github.com/hashicorp/go-plugin"
 	"google.golang.org/grpc"
 
+	"github.com/schemarelease/schemarelease/internal/cleanup"
 	"github.com/schemarelease/schemarelease/internal/process"
 )
 
@@ -36,32 +35,33 @@ var settings = []string{
 type instance struct {
 	client     *plugin.Client
 	connection *grpc.ClientConn
-	kill       context.CancelFunc
-	home       string
-	stderr     lastWords
+	// stop ends the process, and removes its home.
+	stop   func()
+	stderr lastWords
 }
 
 // grpcOnly tells go-plugin that a protocol version is spoken. The calls go straight over its connection.
 type grpcOnly struct{ plugin.NetRPCUnsupportedPlugin }
 
 func start(ctx context.Context, binary string) (*instance, error) {
-	home, err := os.MkdirTemp("", "tf")
-	if err == nil {
-		home, err = filepath.Abs(home)
-	}
+	home, removeHome, err := cleanup.TempDir("tf")
 	if err != nil {
 		return nil, err
 	}
-	in := &instance{home: home}
+	in := &instance{}
 	// The process serves later questions too, so ctx can end it only while it starts.
 	life, kill := context.WithCancel(context.WithoutCancel(ctx))
-	in.kill = kill
 	defer context.AfterFunc(ctx, kill)()
 	in.client = plugin.NewClient(&plugin.ClientConfig{
 		HandshakeConfig: handshake, VersionedPlugins: map[int]plugin.PluginSet{5: {"provider": grpcOnly{}}, 6: {"provider": grpcOnly{}}},
 		AllowedProtocols: []plugin.Protocol{plugin.ProtocolGRPC}, StartTimeout: startDeadline,
 		Cmd: process.Confined(life, binary, home, settings...), SkipHostEnv: true,
 		Stderr: &in.stderr, Logger: hclog.New(&hclog.LoggerOptions{Level: hclog.Off}),
+	})
+	in.stop = cleanup.Defer(func() {
+		kill()
+		in.client.Kill()
+		removeHome()
 	})
 	protocol, err := in.client.Client()
 	if err != nil {
@@ -75,12 +75,6 @@ func start(ctx context.Context, binary string) (*instance, error) {
 	}
 	in.connection = protocol.(*plugin.GRPCClient).Conn
 	return in, nil
-}
-
-func (in *instance) stop() {
-	in.kill()
-	in.client.Kill()
-	_ = os.RemoveAll(in.home)
 }
 
 var errHung = errors.New("the provider did not answer in time")

@@ -158,8 +158,10 @@ func (t *Tree) enter(ctx context.Context, submodule git.Entry, rest, shown strin
 	}
 	inner := &Tree{Store: workingStore{repo}, clone: &localClone{Repo: repo}}
 	if t.Commit != "" {
-		if !repo.Has(ctx, submodule.Blob) {
-			return unread, nil
+		if _, err := repo.Resolve(ctx, submodule.Blob); git.IsForeign(err) {
+			return nil, err
+		} else if err != nil {
+			return unread, nil //nolint:nilerr // The caller says how to get the commit.
 		}
 		inner = At(repo, submodule.Blob, t.Label(submodule.Path))
 	}

@@ -2,12 +2,12 @@ package actions
 
 import (
 	"crypto/rand"
-	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
@@ -84,12 +84,7 @@ func (s Step) appendTo(variable, content string) error {
 	if s.Getenv(variable) == "" {
 		return nil
 	}
-	file, err := os.OpenFile(s.Getenv(variable), os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
-	if err == nil {
-		_, err = file.WriteString(content)
-		err = errors.Join(err, file.Close())
-	}
-	if err != nil {
+	if err := atomicfile.Append(s.Getenv(variable), []byte(content)); err != nil {
 		return fmt.Errorf("%s: %w", variable, err)
 	}
 	return nil

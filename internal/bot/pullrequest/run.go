@@ -10,6 +10,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
 	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/probe"
@@ -70,6 +71,11 @@ type run struct {
 // that GitHub refuses or fails to do changes it.
 func Run(ctx context.Context, options Options) (passed bool, err error) {
 	r := &run{Options: options, clone: tree.OpenClone(ctx, options.Sources.Dir, options.Client)}
+	if r.clone.Head == "" {
+		if _, err := r.clone.Repo.Resolve(ctx, "HEAD"); git.IsForeign(err) {
+			r.Step.Warn("The clone is not used: " + err.Error())
+		}
+	}
 	if err := r.findTarget(ctx); errors.Is(err, errMovedOn) {
 		r.Step.Say("No open pull request has this head any more, so nothing is posted.")
 		if !r.overridden() {

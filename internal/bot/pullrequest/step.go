@@ -6,10 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"path/filepath"
 	"strconv"
 
+	"github.com/schemarelease/schemarelease/internal/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
@@ -89,12 +89,12 @@ func (r *run) save(v review) (string, error) {
 	if path == "" {
 		return "", nil
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o755); err != nil {
+	var saved bytes.Buffer
+	if err := report.WriteJSON(&saved, v.verdict); err != nil {
 		return "", err
 	}
-	file, err := os.Create(path)
-	if err != nil {
+	if err := atomicfile.Output(path, saved.Bytes()); err != nil {
 		return "", err
 	}
-	return path, errors.Join(report.WriteJSON(file, v.verdict), file.Close())
+	return path, nil
 }

@@ -10,6 +10,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -104,5 +105,5 @@ func (w *Workspace) AppendTo(ctx context.Context, addition note.File) error {
 		return err
 	}
 	file.Append(string(addition.Data))
-	return save(w.root.Path(addition.Path), file)
+	return atomicfile.Write(w.root.Path(addition.Path), file.Bytes())
 }

@@ -6,7 +6,6 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
-	"os"
 	"path/filepath"
 	"slices"
 
@@ -133,18 +132,20 @@ func (w *Workspace) FilesToCommit(ctx context.Context, g *Writing) (files []note
 
 // Apply makes the edits, and words those that it made.
 func (g *Writing) Apply() (done []string, err error) {
+	changes := make([]atomicfile.Change, len(g.edits))
+	for i, e := range g.edits {
+		if changes[i] = (atomicfile.Change{Path: e.path, Delete: e.after == nil}); e.after != nil {
+			changes[i].Data = e.after.Bytes()
+		}
+	}
+	made, err := atomicfile.Apply(changes...)
 	var written []string
 	deleted := 0
-	for _, e := range g.edits {
-		if e.after == nil {
-			if err = os.Remove(e.path); err == nil && e.name != g.superseded {
-				deleted++
-			}
-		} else if err = save(e.path, e.after); err == nil {
+	for _, e := range g.edits[:made] {
+		if e.after != nil {
 			written = append(written, e.name)
-		}
-		if err != nil {
-			break
+		} else if e.name != g.superseded {
+			deleted++
 		}
 	}
 	if len(written) > 0 {
@@ -154,12 +155,4 @@ func (g *Writing) Apply() (done []string, err error) {
 		done = append(done, "Removed "+text.Count(deleted, "batched fragment")+".")
 	}
 	return done, err
-}
-
-// save writes a file in one step, and makes its folder if that is missing.
-func save(path string, file *edit.File) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o777); err != nil {
-		return err
-	}
-	return atomicfile.Write(path, file.Bytes())
 }

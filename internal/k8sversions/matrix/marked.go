@@ -17,6 +17,9 @@ import (
 // Update lists the lines that the Markdown file at path must lose ("-") and gain ("+") to hold
 // the matrix. With write it also makes the change, whole or not at all. Errors call the file name.
 func (m Matrix) Update(name, path string, write bool) ([]string, error) {
+	if atomicfile.IsStream(path) {
+		return nil, fmt.Errorf("%s: it is not a regular file", name)
+	}
 	before, err := os.ReadFile(path)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err))

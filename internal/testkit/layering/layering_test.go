@@ -13,7 +13,7 @@ const internal = "github.com/schemarelease/schemarelease/internal/"
 
 // layers lists the packages from the bottom up. Each may import its own subpackages, and those before it.
 var layers = []string{
-	"lists", "text", "markdown", "buildinfo", "atomicfile", "process", "tfplugin", "git", "github", "tree", "source", "command",
+	"lists", "text", "markdown", "buildinfo", "cleanup", "atomicfile", "cachefile", "process", "tfplugin", "git", "github", "tree", "source", "command",
 	"document", "celrule", "schema", "diff", "compare", "rulecase", "manifest", "k8sversions", "jsonschema", "versioning", "config", "policy", "discover", "probe", "impact", "plan", "series",
 	"report", "k8sversions/matrix", "changelog", "guide", "dropin", "bot", "provider", "testkit",
 }
