@@ -98,7 +98,7 @@ var configMistakes = map[string]string{
 	"release: {deprecatedFor: -1}":                             `c.yaml:1: deprecatedFor takes a whole number, 0 or more`,
 	"release: {deprecatedFor: 1.5}":                            `c.yaml:1: deprecatedFor takes a whole number`,
 	"release: {patchAdditions: maybe}":                         `c.yaml:1: patchAdditions takes true or false`,
-	"release: &r {<<: *r}":                                     `c.yaml:1: this mapping is merged into itself`,
+	"release: &r {<<: *r}":                                     `c.yaml:1: the YAML alias *r is inside its own anchor`,
 	"schemas:\n- path: a":                                      `c.yaml:2: a schema needs a name`,
 	"schemas:\n- name: a":                                      `c.yaml:2: the schema "a" needs a path, a command or both`,
 	"schemas:\n- {name: a, path: ../b}":                        `c.yaml:2: "../b" is not a path inside the repository`,

@@ -6,8 +6,6 @@ import (
 	"strings"
 
 	"go.yaml.in/yaml/v3"
-
-	"github.com/schemarelease/schemarelease/internal/source"
 )
 
 // Probe holds what a probe of a Terraform provider cannot invent.
@@ -28,11 +26,7 @@ type Argument struct {
 }
 
 func (d *decoder) argument(node *yaml.Node, name string, target *Argument) error {
-	d.depth++
-	defer func() { d.depth-- }()
 	switch target.Line = node.Line; {
-	case d.depth > source.MaxDepth:
-		return d.errorf(node, "this value holds itself")
 	case node.Kind == yaml.MappingNode:
 		return d.entries(node, name, reflect.ValueOf(&target.Members).Elem())
 	case node.Kind == yaml.SequenceNode:

@@ -1,10 +1,7 @@
 package config
 
 import (
-	"bytes"
-	"errors"
 	"fmt"
-	"io"
 	"maps"
 	"reflect"
 	"slices"
@@ -33,8 +30,6 @@ const maxConfigNodes = 1_000_000
 type decoder struct {
 	file  string
 	nodes int
-	// depth counts the arguments that the decoder is inside.
-	depth int
 	// passOver lets the top level hold unknown keys.
 	passOver bool
 }
@@ -55,24 +50,19 @@ func (d *decoder) document(raw []byte, target reflect.Value) error {
 		return err
 	}
 	seen := false
-	for stream := yaml.NewDecoder(bytes.NewReader(file.Data)); ; {
-		var root yaml.Node
-		if err := stream.Decode(&root); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return document.YAMLError(d.file, err)
-		}
-		if len(root.Content) == 0 || isNull(root.Content[0]) {
-			continue
+	for top, err := range document.YAMLDocuments(file) {
+		if err != nil {
+			return err
 		}
 		if seen {
-			return d.errorf(root.Content[0], "a second YAML document starts here, and a config is one")
+			return d.errorf(top, "a second YAML document starts here, and a config is one")
 		}
 		seen = true
-		if err := d.value(root.Content[0], topLevel, target); err != nil {
+		if err := d.value(top, topLevel, target); err != nil {
 			return err
 		}
 	}
+	return nil
 }
 
 func (d *decoder) errorf(node *yaml.Node, format string, args ...any) error {
@@ -197,7 +187,7 @@ func (d *decoder) choice(node *yaml.Node, name string, choices []string, target 
 }
 
 func (d *decoder) fields(node *yaml.Node, name string, target reflect.Value) error {
-	pairs, err := d.pairs(node, name, 0)
+	pairs, err := d.pairs(node, name)
 	if err != nil {
 		return err
 	}
@@ -221,7 +211,7 @@ func (d *decoder) fields(node *yaml.Node, name string, target reflect.Value) err
 }
 
 func (d *decoder) entries(node *yaml.Node, name string, target reflect.Value) error {
-	pairs, err := d.pairs(node, name, 0)
+	pairs, err := d.pairs(node, name)
 	if err != nil {
 		return err
 	}
@@ -255,15 +245,13 @@ func (d *decoder) items(node *yaml.Node, name string, target reflect.Value) erro
 type pair struct{ key, value *yaml.Node }
 
 // pairs lists what "<<" merges into a mapping, then its own pairs, which therefore win.
-func (d *decoder) pairs(node *yaml.Node, name string, depth int) ([]pair, error) {
+func (d *decoder) pairs(node *yaml.Node, name string) ([]pair, error) {
 	node, err := d.follow(node)
 	switch {
 	case err != nil:
 		return nil, err
 	case node.Kind != yaml.MappingNode:
 		return nil, d.errorf(node, `%s takes "key: value" pairs`, name)
-	case depth > source.MaxDepth:
-		return nil, d.errorf(node, "this mapping is merged into itself")
 	}
 	var merged, own []pair
 	lines := map[string]int{}
@@ -283,7 +271,7 @@ func (d *decoder) pairs(node *yaml.Node, name string, depth int) ([]pair, error)
 			parents = value.Content
 		}
 		for _, parent := range slices.Backward(parents) {
-			inherited, err := d.pairs(parent, name, depth+1)
+			inherited, err := d.pairs(parent, name)
 			if err != nil {
 				return nil, err
 			}

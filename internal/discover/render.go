@@ -6,8 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"go.yaml.in/yaml/v3"
-
+	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/schema/kube"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/tree"
@@ -71,7 +70,7 @@ func patchedBy(ctx context.Context, in *tree.Tree, s Source) (folder string, who
 		folder = path.Dir(folder)
 		for _, name := range []string{"kustomization.yaml", "kustomization.yml"} {
 			var k kustomization
-			if raw, _ := in.ReadFile(ctx, path.Join(folder, name)); yaml.Unmarshal(raw, &k) != nil {
+			if raw, _ := in.ReadFile(ctx, path.Join(folder, name)); document.UnmarshalYAML(name, raw, &k) != nil {
 				continue
 			}
 			unlisted := slices.DeleteFunc(slices.Clone(s.files), func(file string) bool {

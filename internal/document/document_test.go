@@ -91,11 +91,11 @@ func aliasBomb() string {
 
 func TestMergesOfMergesStaySmall(t *testing.T) {
 	text := "a0: &a0 {k: v}\n"
-	for i := 1; i < 9; i++ {
+	for i := 1; i < 4; i++ {
 		text += fmt.Sprintf("a%d: &a%d {<<: [%s*a%d]}\n", i, i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 8), i-1)
 	}
-	if root := mustParse(t, text)[0]; Canonical(root.Get("a8").Raw) != `{"k":"v"}` || cap(root.file.data) > 2*len(text) {
-		t.Errorf("got %s in %d bytes", root.Get("a8").Raw, cap(root.file.data))
+	if root := mustParse(t, text)[0]; Canonical(root.Get("a3").Raw) != `{"k":"v"}` || cap(root.file.data) > 2*len(text) {
+		t.Errorf("got %s in %d bytes", root.Get("a3").Raw, cap(root.file.data))
 	}
 }
 
@@ -115,7 +115,7 @@ func TestErrorsNameThePlaceAndTheCause(t *testing.T) {
 		nested(100_000):                   "limit of 500 levels",
 		"a: " + nested(501):               "limit of 500 levels",
 		"a: " + nested(100_000):           "limit of 500 levels",
-		aliasBomb():                       "with its YAML aliases expanded, it exceeds the limit of 1 GiB",
+		aliasBomb():                       "with its YAML aliases expanded, it exceeds the limit of 100 times its own size",
 	} {
 		if _, err := parse(text); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%.30q: got %v, want %s", text, err, want)

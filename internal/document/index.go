@@ -2,9 +2,7 @@ package document
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -37,28 +35,6 @@ type Descend func(path []string) bool
 
 // RootOnly is the Descend of a reader that opens what it needs by itself.
 func RootOnly([]string) bool { return false }
-
-// Parse checks a file's syntax and indexes each document in it, in one pass.
-func Parse(from source.File, descend Descend) ([]Node, error) {
-	if len(bytes.TrimSpace(from.Data)) == 0 {
-		return nil, nil
-	}
-	if !looksLikeJSON(from.Data) {
-		return parseYAML(from, descend)
-	}
-	documents, err := index(&file{name: from.Name, path: from.Path, data: from.Data, firstLine: 1}, descend)
-	if err != nil && bytes.Contains(from.Data, []byte("\n---")) {
-		return parseYAML(from, descend) // JSON documents in a YAML stream.
-	}
-	return documents, err
-}
-
-// looksLikeJSON tells JSON from YAML, whose flow style may also open with a brace.
-func looksLikeJSON(data []byte) bool {
-	data = bytes.TrimLeft(data, whitespace)
-	rest := bytes.TrimLeft(data[1:], whitespace)
-	return data[0] == '[' || data[0] == '{' && (len(rest) == 0 || rest[0] == '"' || rest[0] == '}')
-}
 
 type indexer struct {
 	decoder *jsontext.Decoder
@@ -156,22 +132,4 @@ func tooDeepAt(data []byte, limit int) int {
 		}
 	}
 	return -1
-}
-
-func (f *file) syntaxError(err error) error {
-	var syntax *jsontext.SyntacticError
-	if !errors.As(err, &syntax) {
-		return err
-	}
-	offset := min(int(syntax.ByteOffset), len(f.data))
-	if at := tooDeepAt(f.data[:offset], source.MaxDepth); at >= 0 {
-		return f.errorAt(at, tooDeep)
-	}
-	switch {
-	case errors.Is(err, io.ErrUnexpectedEOF):
-		return f.errorAt(len(f.data), "the JSON is cut short")
-	case bytes.HasPrefix(f.data[offset:], []byte("<<<<<<<")):
-		return f.errorAt(offset, "it holds an unresolved merge conflict")
-	}
-	return f.errorAt(offset, fmt.Sprintf("invalid JSON: %v", syntax.Err))
 }

@@ -5,11 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"iter"
 	"regexp"
-	"strconv"
-	"strings"
-	"unicode"
-	"unicode/utf8"
 
 	"go.yaml.in/yaml/v3"
 
@@ -20,24 +17,12 @@ import (
 // On an error it also returns the documents that came before.
 func parseYAML(from source.File, descend Descend) ([]Node, error) {
 	var documents []Node
-	decoder := yaml.NewDecoder(bytes.NewReader(from.Data))
-	for room := source.MaxBytes; ; {
-		var root yaml.Node
-		if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
-			return documents, nil
-		} else if err != nil {
-			return documents, YAMLError(from.Name+lineOfBadText(from.Data, err), err)
-		}
-		if len(root.Content) == 0 || root.Content[0].ShortTag() == "!!null" {
-			continue
-		}
-		top := root.Content[0]
-		size, err := (&yamlMeter{name: from.Name, room: room, anchors: map[*yaml.Node]extent{}}).measure(top, 0)
+	meter := newYAMLMeter(from)
+	for top, err := range meter.documents() {
 		if err != nil {
 			return documents, err
 		}
-		room -= size.bytes
-		writer := jsonWriter{out: make([]byte, 0, min(size.bytes, len(from.Data))), line: top.Line, asKubernetes: isManifest(top), merged: map[*yaml.Node][]yamlPair{}}
+		writer := jsonWriter{out: make([]byte, 0, min(meter.last, len(from.Data))), line: top.Line, asKubernetes: isManifest(top), merged: map[*yaml.Node][]yamlPair{}}
 		writer.write(top)
 		indexed, err := index(&file{name: from.Name, path: from.Path, data: writer.out, firstLine: top.Line, fromYAML: true}, descend)
 		if err != nil {
@@ -45,53 +30,93 @@ func parseYAML(from source.File, descend Descend) ([]Node, error) {
 		}
 		documents = append(documents, indexed...)
 	}
+	return documents, nil
 }
 
-// lineOfBadText is ":LINE" for the errors that the parser gives no line: those on the first, and bytes that are not text.
-func lineOfBadText(data []byte, err error) string {
-	switch cause := err.Error(); {
-	case strings.HasPrefix(cause, "yaml: found character"), strings.HasPrefix(cause, "yaml: mapping values"):
-		return ":1"
-	case strings.Contains(cause, "UTF-8"), strings.Contains(cause, "control characters"):
-		at := bytes.IndexFunc(data, func(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r) })
-		return ":" + strconv.Itoa(1+bytes.Count(data[:max(at, 0)], []byte("\n")))
-	}
-	return ""
+// YAMLDocuments gives the documents of a file that are not empty, each within the limits
+// and with no alias that holds itself. An error is a *YAMLFault, and comes last.
+func YAMLDocuments(from source.File) iter.Seq2[*yaml.Node, error] {
+	return newYAMLMeter(from).documents()
 }
 
-var yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
-
-// YAMLFault is the line, or 0, and the cause of an error of the YAML parser.
-func YAMLFault(err error) (line int, cause string) {
-	cause = err.Error()
-	if match := yamlErrorLine.FindStringSubmatch(cause); match != nil {
-		line, _ = strconv.Atoi(match[1])
-		cause = cause[len(match[0]):]
+// UnmarshalYAML fills target from the first document in a file's raw bytes.
+func UnmarshalYAML[T any](name string, raw []byte, target *T) error {
+	from, err := source.NewFile(name, name, raw)
+	if err != nil {
+		return err
 	}
-	if strings.Contains(cause, "exceeded max depth") {
-		return line, tooDeep
+	for top, err := range YAMLDocuments(from) {
+		if err != nil {
+			return err
+		}
+		return DecodeYAML(name, top, target)
 	}
-	return line, "neither JSON nor valid YAML: " + cause
+	return nil
 }
 
-// YAMLError rewords the YAML parser's error so that it begins with the file and the line.
-func YAMLError(name string, err error) error {
-	line, cause := YAMLFault(err)
-	if line > 0 {
-		name += ":" + strconv.Itoa(line)
+// DecodeYAML has the library fill target from one of YAMLDocuments. An error is a *YAMLFault.
+func DecodeYAML[T any](name string, node *yaml.Node, target *T) error {
+	if err := node.Decode(target); err != nil {
+		return faultOf(name, err)
 	}
-	return fmt.Errorf("%s: %s", name, cause)
+	return nil
 }
+
+// Aliases may make a file maxExpansion times as large, and a small one freeExpansion bytes larger still.
+const (
+	maxExpansion  = 100
+	freeExpansion = 64 << 10
+)
 
 // extent is the size and depth of a node once its aliases are expanded.
 type extent struct{ bytes, depth int }
 
 // yamlMeter applies the limits before anything is expanded.
 type yamlMeter struct {
-	name string
-	room int
+	from source.File
+	// room is what is left of the limit, and last the size of the latest document.
+	limit, room, last int
 	// anchors holds the zero extent for an anchor that is still being measured.
 	anchors map[*yaml.Node]extent
+}
+
+func newYAMLMeter(from source.File) *yamlMeter {
+	limit := int(min(freeExpansion+maxExpansion*int64(len(from.Data)), source.MaxBytes))
+	return &yamlMeter{from: from, limit: limit, room: limit}
+}
+
+// laterVersion is a directive that the library refuses, although it reads YAML 1.2.
+var laterVersion = regexp.MustCompile(`(?m)^(%YAML[ \t]+1\.)2\b`)
+
+func (m *yamlMeter) documents() iter.Seq2[*yaml.Node, error] {
+	return func(yield func(*yaml.Node, error) bool) {
+		if err := conflictIn(m.from); err != nil {
+			yield(nil, err)
+			return
+		}
+		data := m.from.Data
+		if bytes.Contains(data, []byte("%YAML")) {
+			data = laterVersion.ReplaceAll(data, []byte("${1}1"))
+		}
+		for decoder := yaml.NewDecoder(bytes.NewReader(data)); ; {
+			var root yaml.Node
+			if err := decoder.Decode(&root); errors.Is(err, io.EOF) {
+				return
+			} else if err != nil {
+				yield(nil, syntaxFault(m.from, err))
+				return
+			}
+			if len(root.Content) == 0 || root.Content[0].ShortTag() == "!!null" {
+				continue
+			}
+			m.anchors = map[*yaml.Node]extent{}
+			size, err := m.measure(root.Content[0], 0)
+			m.room, m.last = m.room-size.bytes, size.bytes
+			if !yield(root.Content[0], err) || err != nil {
+				return
+			}
+		}
+	}
 }
 
 func (m *yamlMeter) measure(node *yaml.Node, level int) (extent, error) {
@@ -101,7 +126,7 @@ func (m *yamlMeter) measure(node *yaml.Node, level int) (extent, error) {
 		case !known:
 			return m.measure(node.Alias, level)
 		case size.bytes == 0:
-			return extent{}, fmt.Errorf("%s:%d: the YAML alias *%s is inside its own anchor", m.name, node.Line, node.Value)
+			return extent{}, &YAMLFault{m.from.Name, node.Line, fmt.Sprintf("the YAML alias *%s is inside its own anchor", node.Value)}
 		}
 		return size, nil
 	}
@@ -116,14 +141,21 @@ func (m *yamlMeter) measure(node *yaml.Node, level int) (extent, error) {
 		}
 		size = extent{bytes: size.bytes + inner.bytes, depth: max(size.depth, inner.depth+1)}
 		if size.bytes > m.room {
-			return extent{}, fmt.Errorf("%s:%d: with its YAML aliases expanded, %w", m.name, child.Line, source.ErrTooLarge)
+			return extent{}, &YAMLFault{m.from.Name, child.Line, "with its YAML aliases expanded, " + m.excess()}
 		}
 		if level+size.depth > source.MaxDepth {
-			return extent{}, fmt.Errorf("%s:%d: %s", m.name, child.Line, tooDeep)
+			return extent{}, &YAMLFault{m.from.Name, child.Line, tooDeep}
 		}
 	}
 	if node.Anchor != "" {
 		m.anchors[node] = size
 	}
 	return size, nil
+}
+
+func (m *yamlMeter) excess() string {
+	if m.limit == source.MaxBytes {
+		return source.ErrTooLarge.Error()
+	}
+	return fmt.Sprintf("it exceeds the limit of %d times its own size", maxExpansion)
 }

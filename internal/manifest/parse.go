@@ -22,15 +22,22 @@ type section struct {
 
 var (
 	separator  = regexp.MustCompile(`^---(?:\s|$)`)
+	directive  = regexp.MustCompile(`^%(?:YAML|TAG)\s`)
 	helmSource = []byte("# Source: ")
 )
 
 func sectionsOf(data []byte) []section {
 	sections := []section{{line: 1}}
-	offset, number := 0, 0
+	offset, number, inDirectives := 0, 0, false
 	for line := range bytes.Lines(data) {
-		if number++; offset > 0 && line[0] == '-' && separator.Match(line) {
-			sections = append(sections, section{start: offset, line: number})
+		number++
+		// Directives belong to the document that the next "---" opens.
+		isDirective := line[0] == '%' && directive.Match(line)
+		if isDirective || line[0] == '-' && separator.Match(line) {
+			if offset > 0 && !inDirectives {
+				sections = append(sections, section{start: offset, line: number})
+			}
+			inDirectives = isDirective
 		}
 		current := &sections[len(sections)-1]
 		if template, ok := bytes.CutPrefix(line, helmSource); ok && number <= current.line+1 {

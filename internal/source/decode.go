@@ -8,7 +8,6 @@ import (
 	"io"
 
 	"github.com/klauspost/compress/gzip"
-	"golang.org/x/text/encoding/unicode"
 
 	"github.com/schemarelease/schemarelease/internal/tree"
 )
@@ -22,7 +21,7 @@ const (
 // ErrTooLarge marks a document past MaxBytes.
 var ErrTooLarge = tree.ErrTooLarge
 
-// Decode unzips raw if it is gzip, and returns it as UTF-8 with no byte order mark.
+// Decode unzips raw if it is gzip, and returns its Text.
 func Decode(raw []byte) ([]byte, error) {
 	if bytes.HasPrefix(raw, []byte{0x1f, 0x8b}) {
 		var err error
@@ -32,24 +31,7 @@ func Decode(raw []byte) ([]byte, error) {
 			return nil, fmt.Errorf("the gzip data is damaged or cut short: %w", err)
 		}
 	}
-	if order, ok := utf16Order(raw); ok {
-		if len(raw)%2 != 0 {
-			return nil, errors.New("the UTF-16 text is cut short")
-		}
-		return unicode.UTF16(order, unicode.UseBOM).NewDecoder().Bytes(raw)
-	}
-	return bytes.TrimPrefix(raw, []byte("\uFEFF")), nil
-}
-
-// utf16Order recognises UTF-16 by its byte order mark, or by the zero bytes of its first two characters.
-func utf16Order(raw []byte) (unicode.Endianness, bool) {
-	switch {
-	case bytes.HasPrefix(raw, []byte{0xff, 0xfe}), len(raw) >= 4 && raw[0] != 0 && raw[1] == 0 && raw[2] != 0 && raw[3] == 0:
-		return unicode.LittleEndian, true
-	case bytes.HasPrefix(raw, []byte{0xfe, 0xff}), len(raw) >= 4 && raw[0] == 0 && raw[1] != 0 && raw[2] == 0 && raw[3] != 0:
-		return unicode.BigEndian, true
-	}
-	return unicode.LittleEndian, false
+	return Text(raw)
 }
 
 // trustedSize is the most that gunzip allocates on the word of a gzip trailer.

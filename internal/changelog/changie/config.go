@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
-	"go.yaml.in/yaml/v3"
 
 	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/source"
@@ -104,8 +103,8 @@ func Parse(file string, raw []byte, getenv func(string) string) (*Config, error)
 		getenv = func(string) string { return "" }
 	}
 	c := &Config{File: file, templates: newTemplates(getenv), env: map[string]string{}}
-	if err := yaml.Unmarshal(data, c); err != nil {
-		return nil, document.YAMLError(file, err)
+	if err := document.UnmarshalYAML(file, data, c); err != nil {
+		return nil, err
 	}
 	for _, match := range envReference.FindAllStringSubmatch(string(data), -1) {
 		if value := getenv(c.EnvPrefix + match[1]); value != "" && c.EnvPrefix != "" {

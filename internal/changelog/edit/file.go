@@ -14,6 +14,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/schemarelease/schemarelease/internal/markdown"
+	"github.com/schemarelease/schemarelease/internal/source"
 )
 
 // File is a changelog, as lines.
@@ -38,35 +39,29 @@ type line struct{ text, eol string }
 
 func (l line) blank() bool { return strings.TrimSpace(l.text) == "" }
 
+// savedAs lists the ways in which source.Text takes a file to be saved.
+var savedAs = []File{
+	{encoding: encoding.Nop},
+	{encoding: encoding.Nop, bom: bom},
+	{encoding: unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM), bom: bom},
+	{encoding: unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM), bom: bom},
+}
+
 const bom = "\uFEFF"
 
 // Parse reads a changelog. It refuses one that it could not write back byte for byte.
 func Parse(raw []byte) (*File, error) {
-	f := &File{encoding: encodingOf(raw)}
-	decoded, err := f.encoding.NewDecoder().Bytes(raw)
+	content, err := source.Text(raw)
 	if err != nil {
 		return nil, err
 	}
-	content, hasBOM := strings.CutPrefix(string(decoded), bom)
-	if hasBOM {
-		f.bom = bom
+	lines := splitLines(string(content))
+	for _, f := range savedAs {
+		if f.lines, f.eol = lines, commonEOL(lines); bytes.IndexByte(content, 0) < 0 && bytes.Equal(f.Bytes(), raw) {
+			return &f, nil
+		}
 	}
-	f.lines = splitLines(content)
-	f.eol = commonEOL(f.lines)
-	if strings.Contains(content, "\x00") || !bytes.Equal(f.Bytes(), raw) {
-		return nil, errors.New("it is not text, or its UTF-16 is damaged")
-	}
-	return f, nil
-}
-
-func encodingOf(raw []byte) encoding.Encoding {
-	switch {
-	case bytes.HasPrefix(raw, []byte{0xff, 0xfe}), len(raw) >= 2 && raw[0] != 0 && raw[1] == 0:
-		return unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)
-	case bytes.HasPrefix(raw, []byte{0xfe, 0xff}), len(raw) >= 2 && raw[0] == 0 && raw[1] != 0:
-		return unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)
-	}
-	return encoding.Nop
+	return nil, errors.New("it is not text, or its UTF-16 is damaged")
 }
 
 func splitLines(content string) []line {

@@ -4,32 +4,26 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"path"
 	"strings"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/markdown"
+	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 func (r Reader) readChangie(file, content string) (notes []Note, problems []Problem) {
-	decoder := yaml.NewDecoder(strings.NewReader(content))
-	for {
-		var fragment *changie.Fragment
-		if err := decoder.Decode(&fragment); errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			line, cause := document.YAMLFault(err)
-			return notes, append(problems, Problem{File: file, Line: line, Message: cause, Unreadable: true})
+	for top, err := range document.YAMLDocuments(source.File{Name: file, Data: []byte(content)}) {
+		fragment := &changie.Fragment{}
+		if err == nil {
+			err = document.DecodeYAML(file, top, fragment)
 		}
-		if fragment == nil {
-			continue
+		if fault := (*document.YAMLFault)(nil); errors.As(err, &fault) {
+			return notes, append(problems, Problem{File: file, Line: fault.Line, Message: fault.Cause, Unreadable: true})
 		}
 		n, faults := r.changieNote(fragment)
 		for _, fault := range faults {

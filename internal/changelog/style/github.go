@@ -2,17 +2,13 @@ package style
 
 import (
 	"errors"
-	"fmt"
 	"slices"
 	"strconv"
-
-	"go.yaml.in/yaml/v3"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/report"
-	"github.com/schemarelease/schemarelease/internal/source"
 )
 
 // CategoryFiles lists the names of GitHub's configuration for release notes.
@@ -37,15 +33,11 @@ type exclusion struct {
 
 // ParseCategories reads .github/release.yml.
 func ParseCategories(file note.File) (Categories, error) {
-	data, err := source.Decode(file.Data)
-	if err != nil {
-		return Categories{}, fmt.Errorf("%s: %w", file.Path, err)
-	}
 	var config struct {
 		Changelog Categories `yaml:"changelog"`
 	}
-	if err := yaml.Unmarshal(data, &config); err != nil {
-		return Categories{}, document.YAMLError(file.Path, err)
+	if err := document.UnmarshalYAML(file.Path, file.Data, &config); err != nil {
+		return Categories{}, err
 	}
 	if slices.ContainsFunc(config.Changelog.List, func(c category) bool { return c.Title == "" || len(c.Labels) == 0 }) {
 		return Categories{}, errors.New(file.Path + ": each category needs a title and labels")

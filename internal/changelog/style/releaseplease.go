@@ -1,12 +1,11 @@
 package style
 
 import (
-	"encoding/json"
 	"fmt"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/document"
 )
 
 type section struct {
@@ -32,12 +31,8 @@ func (s *Style) FollowReleasePlease(file note.File, folder string) (types []stri
 		releasePleasePackage
 		Packages map[string]releasePleasePackage `json:"packages"`
 	}
-	data, err := source.Decode(file.Data)
-	if err == nil {
-		err = json.Unmarshal(data, &config)
-	}
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", file.Path, err)
+	if err := document.UnmarshalJSON(file.Path, file.Data, &config); err != nil {
+		return nil, err
 	}
 	sections := defaultSections
 	for _, listed := range [][]section{config.Sections, config.Packages[folder].Sections} {

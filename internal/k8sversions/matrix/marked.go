@@ -12,6 +12,7 @@ import (
 	goldtext "github.com/yuin/goldmark/text"
 
 	"github.com/schemarelease/schemarelease/internal/atomicfile"
+	"github.com/schemarelease/schemarelease/internal/source"
 )
 
 // Update lists the lines that the Markdown file at path must lose ("-") and gain ("+") to hold
@@ -63,11 +64,13 @@ func (m Matrix) markers() (opening, closing string) {
 // Into gives a Markdown document with the matrix between its markers, and every other byte as it was.
 func (m Matrix) Into(name, document string) (string, error) {
 	opening, closing := m.markers()
-	opens, closes := markerLines(document, opening), markerLines(document, closing)
+	body, err := source.Text([]byte(document))
+	if err != nil || !strings.HasSuffix(document, string(body)) || strings.ContainsRune(document, 0) {
+		return "", fmt.Errorf("%s: only a UTF-8 file can be updated", name)
+	}
+	opens, closes := markerLines(document, string(body), opening), markerLines(document, string(body), closing)
 	at := func(offset int) string { return fmt.Sprintf("%s:%d", name, 1+strings.Count(document[:offset], "\n")) }
 	switch {
-	case strings.ContainsRune(document, 0):
-		return "", fmt.Errorf("%s: only a UTF-8 file can be updated", name)
 	case len(opens) == 0:
 		return "", fmt.Errorf("%s: put the line %s where the table belongs, and the line %s after it", name, opening, closing)
 	case len(opens) > 1:
@@ -86,8 +89,8 @@ func (m Matrix) Into(name, document string) (string, error) {
 }
 
 // markerLines gives the offsets of the lines that hold only marker. Those in code blocks are examples.
-func markerLines(document, marker string) []int {
-	body := strings.TrimPrefix(document, "\uFEFF")
+// body is the document less its byte order mark.
+func markerLines(document, body, marker string) []int {
 	var offsets []int
 	_ = ast.Walk(goldmark.DefaultParser().Parse(goldtext.NewReader([]byte(body))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
 		if !entering || node.Kind() != ast.KindHTMLBlock {
