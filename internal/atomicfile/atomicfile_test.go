@@ -2,8 +2,10 @@ package atomicfile
 
 import (
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 )
 
@@ -32,4 +34,28 @@ func TestWriteRefusesAReadOnlyFileAndAFolder(t *testing.T) {
 			t.Errorf("%s was replaced", refused)
 		}
 	}
+}
+
+func TestApplyChangesNothingUnlessAllCanBeWritten(t *testing.T) {
+	dir := t.TempDir()
+	kept, gone, added := filepath.Join(dir, "kept"), filepath.Join(dir, "gone"), filepath.Join(dir, "new", "folder", "added")
+	if err := errors.Join(Write(kept, []byte("old")), Write(gone, nil)); err != nil {
+		t.Fatal(err)
+	}
+	changes := []Change{{Path: kept, Data: []byte("new")}, {Path: added}, {Path: gone, Delete: true}}
+	expect := func(content string, names ...string) {
+		t.Helper()
+		got, _ := os.ReadFile(kept)
+		if entries, _ := fs.Glob(os.DirFS(dir), "*"); string(got) != content || !slices.Equal(entries, names) {
+			t.Errorf("got %q among %q", got, entries)
+		}
+	}
+	if made, err := Apply(append(changes, Change{Path: filepath.Join(kept, "below")})...); made != 0 || err == nil {
+		t.Errorf("made %d: %v", made, err)
+	}
+	expect("old", "gone", "kept")
+	if made, err := Apply(changes...); made != 3 || err != nil {
+		t.Errorf("made %d: %v", made, err)
+	}
+	expect("new", "kept", "new")
 }
