@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"os/signal"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -37,7 +38,7 @@ func newGenerating(t *testing.T, before ...string) *generating {
 	for _, line := range []string{"git add .", "git commit -m One", "git tag v1.0.0", "git commit --allow-empty -m Two"} {
 		repo.run(line)
 	}
-	words := append(before, filepath.Join(binDir, "schemadiff"), "check")
+	words := slices.Concat(before, []string{filepath.Join(binDir, "schemadiff"), "check"})
 	g.Cmd = exec.CommandContext(t.Context(), words[0], words[1:]...)
 	g.Dir, g.Env, g.Stdout, g.Stderr = repo.dir, append(environment(t), "TMPDIR="+g.temp, "NOTES="+g.notes), &g.stdout, &g.stderr
 	t.Cleanup(func() { g.letGo(t) })

@@ -91,11 +91,11 @@ func aliasBomb() string {
 
 func TestMergesOfMergesStaySmall(t *testing.T) {
 	text := "a0: &a0 {k: v}\n"
-	for i := 1; i < 4; i++ {
+	for i := 1; i < 6; i++ {
 		text += fmt.Sprintf("a%d: &a%d {<<: [%s*a%d]}\n", i, i, strings.Repeat(fmt.Sprintf("*a%d,", i-1), 8), i-1)
 	}
-	if root := mustParse(t, text)[0]; Canonical(root.Get("a3").Raw) != `{"k":"v"}` || cap(root.file.data) > 2*len(text) {
-		t.Errorf("got %s in %d bytes", root.Get("a3").Raw, cap(root.file.data))
+	if root := mustParse(t, text)[0]; Canonical(root.Get("a5").Raw) != `{"k":"v"}` || cap(root.file.data) > 2*len(text) {
+		t.Errorf("got %s in %d bytes", root.Get("a5").Raw, cap(root.file.data))
 	}
 }
 

@@ -111,12 +111,25 @@ func TestATabOnAnyLineIsNamed(t *testing.T) {
 	}
 }
 
+func TestWhatComesWithPastedYAMLIsNamed(t *testing.T) {
+	for text, want := range map[string]string{
+		"a:\u00a01\nb: 2\n":          "f:1: " + notYAML + "this line has a no-break space",
+		"a: 1\nb:\u00a02\nc: 3\n":    "f:2: " + notYAML + "this line has a no-break space",
+		"```yaml\na: 1\n```\n":       "f:1: " + notYAML + "this line is the fence",
+		"a: one\u00a0two\nb: c: d\n": "f:2: " + notYAML + "mapping values",
+	} {
+		if got := read("f", text); !strings.HasPrefix(got, want) {
+			t.Errorf("%q: got %s, want %s", text, got, want)
+		}
+	}
+}
+
 func TestAliasesMayExpandAFileAHundredTimes(t *testing.T) {
 	repeated := func(times int) string {
 		return "a: &a " + strings.Repeat("x", 100_000) + "\nb: [" + strings.Repeat("*a,", times) + "]\n"
 	}
 	mustParse(t, repeated(95))
-	for _, text := range []string{repeated(105), repeated(60) + strings.Repeat("---\n["+strings.Repeat("*a,", 30)+"]\n", 2)} {
+	for _, text := range []string{repeated(115), repeated(60) + strings.Repeat("---\n["+strings.Repeat("*a,", 30)+"]\n", 2)} {
 		var target struct{}
 		_, err := parse(text)
 		if err == nil || !strings.HasSuffix(err.Error(), "with its YAML aliases expanded, it exceeds the limit of 100 times its own size") {

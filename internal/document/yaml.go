@@ -65,7 +65,7 @@ func DecodeYAML[T any](name string, node *yaml.Node, target *T) error {
 // Aliases may make a file maxExpansion times as large, and a small one freeExpansion bytes larger still.
 const (
 	maxExpansion  = 100
-	freeExpansion = 64 << 10
+	freeExpansion = 1 << 20
 )
 
 // extent is the size and depth of a node once its aliases are expanded.
@@ -126,7 +126,7 @@ func (m *yamlMeter) measure(node *yaml.Node, level int) (extent, error) {
 		case !known:
 			return m.measure(node.Alias, level)
 		case size.bytes == 0:
-			return extent{}, &YAMLFault{m.from.Name, node.Line, fmt.Sprintf("the YAML alias *%s is inside its own anchor", node.Value)}
+			return extent{}, &YAMLFault{File: m.from.Name, Line: node.Line, Cause: fmt.Sprintf("the YAML alias *%s is inside its own anchor", node.Value)}
 		}
 		return size, nil
 	}
@@ -141,16 +141,22 @@ func (m *yamlMeter) measure(node *yaml.Node, level int) (extent, error) {
 		}
 		size = extent{bytes: size.bytes + inner.bytes, depth: max(size.depth, inner.depth+1)}
 		if size.bytes > m.room {
-			return extent{}, &YAMLFault{m.from.Name, child.Line, "with its YAML aliases expanded, " + m.excess()}
+			return extent{}, &YAMLFault{File: m.from.Name, Line: child.Line, Cause: "with its YAML aliases expanded, " + m.excess(), isExcess: true}
 		}
 		if level+size.depth > source.MaxDepth {
-			return extent{}, &YAMLFault{m.from.Name, child.Line, tooDeep}
+			return extent{}, &YAMLFault{File: m.from.Name, Line: child.Line, Cause: tooDeep}
 		}
 	}
 	if node.Anchor != "" {
 		m.anchors[node] = size
 	}
 	return size, nil
+}
+
+// ExpandsTooFar reports whether an error is that of the limit on aliases.
+func ExpandsTooFar(err error) bool {
+	fault := (*YAMLFault)(nil)
+	return errors.As(err, &fault) && fault.isExcess
 }
 
 func (m *yamlMeter) excess() string {

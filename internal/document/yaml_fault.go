@@ -19,6 +19,8 @@ type YAMLFault struct {
 	// Line is 0 when the parser does not tell it.
 	Line  int
 	Cause string
+
+	isExcess bool
 }
 
 func (f *YAMLFault) Error() string {
@@ -39,14 +41,14 @@ func faultOf(name string, err error) *YAMLFault {
 		line, _ = strconv.Atoi(match[1])
 		cause = cause[len(match[0]):]
 	}
-	return &YAMLFault{name, line, notYAML + cause}
+	return &YAMLFault{File: name, Line: line, Cause: notYAML + cause}
 }
 
 // conflictIn is looked for before parsing, since between brackets or quotes git's markers are valid text.
 func conflictIn(from source.File) error {
 	if bytes.Contains(from.Data, []byte("<<<<<<<")) || bytes.Contains(from.Data, []byte(">>>>>>>")) {
 		if line, found := markdown.Conflict(string(from.Data)); found {
-			return &YAMLFault{from.Name, line + 1, string(mergeConflict)}
+			return &YAMLFault{File: from.Name, Line: line + 1, Cause: string(mergeConflict)}
 		}
 	}
 	return nil
@@ -67,14 +69,27 @@ func syntaxFault(from source.File, err error) *YAMLFault {
 		// For a tab, the parser names the line on which the value before it began.
 		if line := tabbedLine(from.Data, fault.Line); line > 0 && (says("a tab character") || line == fault.Line) {
 			fault.Line, fault.Cause = line, notYAML+"this line is indented with a tab; use spaces"
+			return fault
+		}
+	}
+	// The parser may notice either of these only on the next line.
+	number := 0
+	for line := range bytes.Lines(from.Data) {
+		switch number++; {
+		case number < fault.Line-1 || number > fault.Line+1:
+		case noBreakSpace.Match(line):
+			return &YAMLFault{File: from.Name, Line: number, Cause: notYAML + "this line has a no-break space (U+00A0) where a plain one belongs"}
+		case bytes.HasPrefix(line, []byte("```")):
+			return &YAMLFault{File: from.Name, Line: number, Cause: notYAML + "this line is the fence of a Markdown code block; remove it"}
 		}
 	}
 	return fault
 }
 
 var (
-	tabbed      = regexp.MustCompile(`^[ -]*\t`)
-	blockHeader = regexp.MustCompile(`[|>][-+0-9]*\s*$`)
+	tabbed       = regexp.MustCompile(`^[ -]*\t`)
+	noBreakSpace = regexp.MustCompile(`^[ -]*(?:[^\s:]+:)?\x{A0}`)
+	blockHeader  = regexp.MustCompile(`[|>][-+0-9]*\s*$`)
 )
 
 // tabbedLine is the first line, from a number on, that is indented with a tab. It is 0 for none.

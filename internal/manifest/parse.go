@@ -60,6 +60,10 @@ func parse(file source.File, sections []section) ([]document.Node, []error) {
 	if err == nil {
 		return documents, nil
 	}
+	// Each half would be allowed as much again.
+	if document.ExpandsTooFar(err) {
+		return documents, []error{err}
+	}
 	if len(sections) == 1 {
 		if cause, noLine := strings.CutPrefix(err.Error(), file.Name+": "); noLine {
 			err = fmt.Errorf("%s:%d: %s", file.Name, first.line, cause)
