@@ -26,7 +26,7 @@ type generating struct {
 func newGenerating(t *testing.T, before ...string) *generating {
 	t.Helper()
 	g, repo := &generating{notes: t.TempDir(), temp: t.TempDir()}, newWorkRepo(t)
-	repo.write("schema.json", pulumiSchema("name"))
+	repo.write("schema.json", actionstest.Schema("name"))
 	repo.write(".schemarelease.yaml", `schemas:
 - name: acme
   command: |

@@ -1,27 +1,26 @@
 //go:build linux
 
-// Command bench runs schemadiff and its baselines as whole processes, in turn, and prints a Markdown table.
-// It loads no schema itself, since Linux counts a parent's peak memory in its child's.
+// Command bench runs the programs and their baselines as whole processes, in turn, and prints Markdown tables.
+// Its arguments are clones whose history is to be timed. It loads no schema itself, since Linux counts a parent's peak memory in its child's.
 package main
 
 import (
-	"errors"
 	"flag"
 	"fmt"
 	"log"
-	"os/exec"
+	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
-	"syscall"
-	"time"
 )
 
 var (
-	folder = flag.String("inputs", "", "the `folder` that bench/inputs wrote")
-	rounds = flag.Int("rounds", 5, "how often to run each program")
+	inputs   = flag.String("inputs", "", "the `folder` that bench/inputs wrote")
+	released = flag.String("released", "", "the `folder` with the programs of an earlier release, named after it")
+	only     = flag.String("only", "", "a `pattern` for the names of the rows to run")
 )
 
-var jobs = []struct {
+var comparisons = []struct {
 	name, before, after string
 	baseline            []string
 }{
@@ -32,56 +31,88 @@ var jobs = []struct {
 	{"Kubernetes core v1, OpenAPI v3", "core-33", "core-34", []string{"oasdiff", "breaking"}},
 }
 
-// cost is the wall time and the peak resident memory of a run.
-type cost struct {
-	time      time.Duration
-	megabytes float64
-}
+var check = []string{"schemadiff", "check"}
 
-func (c cost) String() string { return fmt.Sprintf("%.2f s, %.0f MB", c.time.Seconds(), c.megabytes) }
-
-func run(command []string) cost {
-	process := exec.Command(command[0], command[1:]...)
-	start := time.Now()
-	err := process.Run()
-	elapsed := time.Since(start)
-	// Status 1 is schemadiff's verdict.
-	if exit := (*exec.ExitError)(nil); err != nil && (command[0] != "schemadiff" || !errors.As(err, &exit) || exit.ExitCode() != 1) {
-		log.Fatalf("%s: %v", command, err)
-	}
-	return cost{elapsed, float64(process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024}
-}
-
-// medians runs the commands in turn, round after round, so that a busy moment costs each alike.
-func medians(commands ...[]string) []cost {
-	times, sizes := make([][]time.Duration, len(commands)), make([][]float64, len(commands))
-	for range *rounds {
-		for i, command := range commands {
-			spent := run(command)
-			times[i], sizes[i] = append(times[i], spent.time), append(sizes[i], spent.megabytes)
-		}
-	}
-	costs := make([]cost, len(commands))
-	for i := range costs {
-		slices.Sort(times[i])
-		slices.Sort(sizes[i])
-		costs[i] = cost{times[i][*rounds/2], sizes[i][*rounds/2]}
-	}
-	return costs
+var repositories = []struct {
+	name, input string
+	command     []string
+}{
+	{"`check`, one of 1,000 CRDs changed", "crds", check},
+	{"`changelog`, a field gone from 3,000 resources", "field-gone", []string{"relbot", "changelog"}},
+	{"`changelog check`, the same", "field-gone", []string{"relbot", "changelog", "check"}},
+	{"`check`, 5,000 subjects renamed or replaced", "renamed-subjects", check},
+	{"`check`, 5,000 fields renamed or replaced", "renamed-fields", check},
+	{"`check`, 5,000 exact waivers", "exact-waivers", check},
+	{"`check`, 5,000 waivers with globs", "glob-waivers", check},
+	{"`check`, a ring of 5,000 changed types", "ring", check},
 }
 
 func main() {
 	flag.Parse()
-	fmt.Println("| Work | schemadiff | Baseline | Speed | Memory | Ten times the size |\n| --- | --- | --- | --- | --- | --- |")
-	for _, job := range jobs {
-		on := func(factor int, command ...string) []string {
-			file := func(name string) string { return filepath.Join(*folder, fmt.Sprintf("%s-x%d.json", name, factor)) }
-			return slices.Concat(command, []string{file(job.before), file(job.after)})
+	log.SetFlags(0)
+	wanted, err := regexp.Compile(*only)
+	if err != nil {
+		log.Fatal(err)
+	}
+	if !exists(*released) {
+		log.Printf("The column %s stays empty, since this clone lacks that commit.", filepath.Base(*released))
+	}
+	timeRepositories(wanted)
+	timeComparisons(wanted)
+}
+
+func exists(path string) bool {
+	_, err := os.Stat(path)
+	return err == nil
+}
+
+func input(name string, factor int) string {
+	return filepath.Join(*inputs, fmt.Sprintf("%s-x%d", name, factor))
+}
+
+// earlier is a command with the earlier release's program, or none if that was not built.
+func earlier(now command) command {
+	if !exists(*released) {
+		return command{}
+	}
+	return command{now.dir, slices.Concat([]string{filepath.Join(*released, now.args[0])}, now.args[1:])}
+}
+
+func timeRepositories(wanted *regexp.Regexp) {
+	fmt.Printf("| Work | Now | %s | Speed | Ten times the size |\n| --- | --- | --- | --- | --- |\n", filepath.Base(*released))
+	row := func(name string, now, tenfold command) {
+		if wanted.MatchString(name) {
+			costs := medians(now, earlier(now), tenfold)
+			fmt.Printf("| %s | %s | %s | %s | %s |\n", name, costs[0].times(), costs[1].times(), costs[1].against(costs[0]), costs[2].against(costs[0]))
 		}
-		costs := medians(on(1, "schemadiff", "diff"), on(1, job.baseline...), on(10, "schemadiff", "diff"))
-		own, baseline, large := costs[0], costs[1], costs[2]
-		fmt.Printf("| %s | %s | %s | %.1f× | %.0f%% | %.1f× time, %.1f× memory |\n", job.name, own, baseline,
-			baseline.time.Seconds()/own.time.Seconds(), 100*own.megabytes/baseline.megabytes,
-			large.time.Seconds()/own.time.Seconds(), large.megabytes/own.megabytes)
+	}
+	for _, job := range repositories {
+		row(job.name, command{input(job.input, 1), job.command}, command{input(job.input, 10), job.command})
+	}
+	for _, clone := range flag.Args() {
+		row("`history` of "+filepath.Base(clone), command{clone, []string{"schemadiff", "history"}}, command{})
+	}
+	if flag.NArg() == 0 {
+		log.Print("history is not timed, since CLONES names no clone of a real repository.")
+	}
+}
+
+func timeComparisons(wanted *regexp.Regexp) {
+	if !exists(input(comparisons[0].before, 1)) {
+		log.Print("Real schemas are not compared, since SCHEMA_CORPUS names no corpus.")
+		return
+	}
+	fmt.Printf("\n| Work | Now | %s | Baseline | Speed | Ten times the size |\n| --- | --- | --- | --- | --- | --- |\n", filepath.Base(*released))
+	for _, job := range comparisons {
+		if !wanted.MatchString(job.name) {
+			continue
+		}
+		on := func(factor int, args ...string) command {
+			return command{args: slices.Concat(args, []string{input(job.before, factor), input(job.after, factor)})}
+		}
+		now := on(1, "schemadiff", "diff")
+		costs := medians(now, earlier(now), on(1, job.baseline...), on(10, "schemadiff", "diff"))
+		fmt.Printf("| %s | %s | %s | %s | %s | %s |\n", job.name,
+			costs[0].timeAndMemory(), costs[1].timeAndMemory(), costs[2].timeAndMemory(), costs[2].against(costs[0]), costs[3].against(costs[0]))
 	}
 }

@@ -10,7 +10,7 @@ import (
 
 // invented are the inputs that need no corpus. Each is a repository with the release v1.0.0, and one commit after it.
 var invented = []input{
-	{"crds", repository(100, crds)},
+	{"crds", repository(1000, crds)},
 	{"field-gone", repository(3000, fieldGone)},
 	{"renamed-subjects", repository(5000, renamedSubjects)},
 	{"renamed-fields", repository(5000, renamedFields)},
