@@ -13,6 +13,7 @@ import (
 	"syscall"
 	"testing"
 
+	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
 	"github.com/schemarelease/schemarelease/internal/testkit/eventually"
 )
 

@@ -26,7 +26,7 @@ type files map[string]string
 func repository(size int, sides func(size int) (before, after files)) func(string, int) error {
 	return func(dir string, factor int) error {
 		before, after := sides(size * factor)
-		if err := commit(dir, before, "git init -q -b main && git add -A && git commit -qm first && git tag v1.0.0"); err != nil {
+		if err := commit(dir, before, "git init -q -b main && git config gc.auto 0 && git add -A && git commit -qm first && git tag v1.0.0"); err != nil {
 			return err
 		}
 		return commit(dir, after, "git add -A && git commit -qm second && git gc -q")

@@ -3,12 +3,13 @@ package compare
 import (
 	"bytes"
 	"slices"
+	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/schema/kube"
 	"github.com/schemarelease/schemarelease/internal/source"
 )
 
-// AbridgeUnchanged cuts down to its names each CRD whose file is the same in both folders, since it can hide no change.
+// AbridgeUnchanged cuts down to their names the CRDs in each file that is the same in both folders, since it can hide no change.
 // The results can only be compared with each other, and a fault in them has to be told from the whole files.
 func AbridgeUnchanged(before, after source.Set) (was, is source.Set, abridged bool) {
 	if !before.Folder || !after.Folder {
@@ -20,7 +21,9 @@ func AbridgeUnchanged(before, after source.Set) (was, is source.Set, abridged bo
 		earlier[before.Files[i].Path] = &before.Files[i]
 	}
 	for i, file := range after.Files {
-		if twin := earlier[file.Path]; twin != nil && bytes.Equal(twin.Data, file.Data) {
+		// What a chart's template stands for depends on other files.
+		isTemplate := strings.Contains("/"+file.Path, "/templates/")
+		if twin := earlier[file.Path]; twin != nil && !isTemplate && bytes.Equal(twin.Data, file.Data) && kube.DeclaresCRD(file.Data) {
 			if short := kube.Abridged(file.Data); short != nil {
 				twin.Data, after.Files[i].Data, abridged = short, short, true
 			}

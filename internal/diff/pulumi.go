@@ -62,12 +62,11 @@ func (p *pulumiComparison) walk(keys []schema.Key, walk func(schema.Key) *walker
 }
 
 func (p *pulumiComparison) pair(key schema.Key) *walker {
-	w, renamed := p.pairWalker(key)
-	before, after := w.decodeOnce(p.old.Entries[key]), w.decodeOnce(w.entry)
-	if w.err != nil {
-		return w
-	}
-	w.subjects(before, after)
+	return p.walkPair(key, p.subjectPair)
+}
+
+func (p *pulumiComparison) subjectPair(w *walker, before, after *schema.Subject, renamed bool) {
+	key := w.subject
 	w.overlays(before.Overlay, after.Overlay)
 	switch key.Kind {
 	case schema.KindType:
@@ -79,7 +78,6 @@ func (p *pulumiComparison) pair(key schema.Key) *walker {
 	default:
 		w.pulumiResource(site{absorbing: renamed}, before, after)
 	}
-	return w
 }
 
 // firstReplacementMarks turns the marks of a schema that had none into one notice: its generator

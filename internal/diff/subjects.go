@@ -44,12 +44,19 @@ func (c *comparison) subjectRemoved(key schema.Key) *walker {
 	return w
 }
 
-// subjects compares what Pulumi's and Terraform's subjects have in common.
-func (w *walker) subjects(before, after *schema.Subject) {
+// walkPair compares what Pulumi's and Terraform's subjects have in common, and leaves the rest to the format.
+func (c *comparison) walkPair(key schema.Key, rest func(w *walker, before, after *schema.Subject, renamed bool)) *walker {
+	w, renamed := c.pairWalker(key)
+	before, after := w.decodeOnce(c.old.Entries[key]), w.decodeOnce(w.entry)
+	if w.err != nil {
+		return w
+	}
 	if before.Deprecation.Is != after.Deprecation.Is {
 		w.deprecation(site{}, before.Deprecation, after.Deprecation, w.replacementFor(w.subject, after.Deprecation))
 	}
 	w.unknown(site{}, before.Unknown, after.Unknown)
+	rest(w, before, after, renamed)
+	return w
 }
 
 // part compares a subject's two types in one role. A missing one counts as an object without fields.

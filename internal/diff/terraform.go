@@ -106,22 +106,17 @@ func (c *comparison) dropUnshown(keys []schema.Key, lacking *schema.Schema, side
 	return keys
 }
 
-func (c *comparison) terraformPair(key schema.Key) *walker {
-	w, _ := c.pairWalker(key)
-	before, after := w.decodeOnce(c.old.Entries[key]), w.decodeOnce(w.entry)
-	if w.err != nil {
-		return w
-	}
-	w.subjects(before, after)
-	if key.Kind == schema.KindFunction {
+func (c *comparison) terraformPair(key schema.Key) *walker { return c.walkPair(key, terraformSubjects) }
+
+func terraformSubjects(w *walker, before, after *schema.Subject, _ bool) {
+	if w.subject.Kind == schema.KindFunction {
 		w.terraformFunction(before, after)
-		return w
+		return
 	}
 	w.part(site{role: schema.Body, direction: schema.Input}, before, after)
-	if key.Kind == schema.KindResource || key.Kind == schema.KindIdentity {
+	if w.subject.Kind == schema.KindResource || w.subject.Kind == schema.KindIdentity {
 		w.stateVersions(before.StateVersion, after.StateVersion)
 	}
-	return w
 }
 
 func (w *walker) stateVersions(before, after uint64) {

@@ -142,10 +142,7 @@ const (
 
 // ParseFailOn reads the value of --fail-on.
 func ParseFailOn(value string) (FailOn, error) {
-	if failOn := FailOn(value); slices.Contains([]FailOn{FailOnBreaking, FailOnRisky, FailNever}, failOn) {
-		return failOn, nil
-	}
-	return "", fmt.Errorf("--fail-on takes breaking, risky or never, not %q", value)
+	return text.OneOf[FailOn]("--fail-on", value, string(FailOnBreaking), string(FailOnRisky), string(FailNever))
 }
 
 // Catches reports whether a finding fails the run.

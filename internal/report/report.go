@@ -2,9 +2,7 @@
 package report
 
 import (
-	"fmt"
 	"io"
-	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
@@ -30,10 +28,7 @@ func FormatNames() []string {
 
 // ParseFormat reads the value of --format.
 func ParseFormat(name string) (Format, error) {
-	if !slices.Contains(FormatNames(), name) {
-		return "", fmt.Errorf("--format takes %s, not %q", text.List(FormatNames(), "or"), name)
-	}
-	return Format(name), nil
+	return text.OneOf[Format]("--format", name, FormatNames()...)
 }
 
 // IsAnchored reports whether GitHub shows the format's findings on their lines, so that they need Anchors.

@@ -2,6 +2,7 @@ package text
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -43,6 +44,14 @@ func Suggest(name string, valid []string) string {
 		return fmt.Sprintf("; the nearest is %q", nearest)
 	}
 	return ""
+}
+
+// OneOf reads the value of a flag that takes one of a few words.
+func OneOf[T ~string](flag, given string, choices ...string) (T, error) {
+	if !slices.Contains(choices, given) {
+		return "", fmt.Errorf("%s takes %s, not %q", flag, List(choices, "or"), given)
+	}
+	return T(given), nil
 }
 
 // Some lists the first few items and counts the rest: "a, b and 3 more".

@@ -32,10 +32,7 @@ func FormatNames() []string {
 
 // ParseFormat reads the value of --format.
 func ParseFormat(name string) (Format, error) {
-	if !slices.Contains(FormatNames(), name) {
-		return "", fmt.Errorf("--format takes %s, not %q", text.List(FormatNames(), "or"), name)
-	}
-	return Format(name), nil
+	return text.OneOf[Format]("--format", name, FormatNames()...)
 }
 
 // Write writes the matrix. Only text is coloured.

@@ -1,30 +1,34 @@
 package kube
 
-import (
-	"bytes"
-	"regexp"
-	"slices"
-)
+import "bytes"
 
-// bulk is where a generated CRD's schemas begin. Generators sort keys, so all that names it stands before.
-var (
-	bulk   = regexp.MustCompile(`(?m)^  (?:versions|validation):`)
-	naming = regexp.MustCompile(`(?ms)^kind: CustomResourceDefinition\r?$.*^spec:.*^  group: .*^  names:`)
-)
-
-// Abridged is a YAML file of one CRD with its names and nothing of its versions. It is nil for any other file,
-// and for a template, which other files can change.
+// Abridged is YAML without the blocks that hold the schemas of its CRDs, which are nearly all of it.
+// What is left names the same CRDs, and cannot be decoded. It is nil if there is no such block.
 func Abridged(data []byte) []byte {
-	const longestHead = 8 << 10
-	at := bulk.FindIndex(data[:min(len(data), longestHead)])
-	if at == nil || !naming.Match(data[:at[0]]) || bytes.Contains(data, []byte("{{")) || opensDocument(data[at[0]:]) {
+	var short []byte
+	// skipping is the indentation of the key whose block is being left out, or 0.
+	skipping, abridged := 0, false
+	for line := range bytes.Lines(data) {
+		text := bytes.TrimLeft(line, " ")
+		indent := len(line) - len(text)
+		if skipping > 0 && (indent > skipping || continuesBlock(text, indent == skipping)) {
+			continue
+		}
+		skipping = 0
+		if key := string(bytes.TrimSpace(text)); indent > 0 && (key == "versions:" || key == "validation:") {
+			skipping, abridged = indent, true
+			line = append(line[:indent:indent], key+" [{}]\n"...)
+		}
+		short = append(short, line...)
+	}
+	if !abridged {
 		return nil
 	}
-	return slices.Concat(data[:at[0]], []byte("  versions: [{}]\n"))
+	return short
 }
 
-// opensDocument reports whether another YAML document follows. Many files end with a bare separator.
-func opensDocument(data []byte) bool {
-	_, after, _ := bytes.Cut(data, []byte("\n---"))
-	return len(bytes.TrimSpace(after)) > 0
+// continuesBlock reports whether a line that is no deeper than a key still belongs to it. A list's items may be level with their key.
+func continuesBlock(text []byte, isLevel bool) bool {
+	text = bytes.TrimSpace(text)
+	return len(text) == 0 || text[0] == '#' || isLevel && text[0] == '-'
 }
