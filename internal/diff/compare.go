@@ -88,23 +88,29 @@ func (c *comparison) collect(walkers ...*walker) error {
 
 // partition sorts the keys that differ. Entries with equal bytes are in none of the lists.
 func (c *comparison) partition() (changed, removed, added []schema.Key) {
-	for key, entry := range c.old.Entries {
-		switch other := c.new.Entries[key]; {
-		case other == nil:
-			removed = append(removed, key)
-		case !sameBytes(entry, other):
-			changed = append(changed, key)
-		}
-	}
-	for key := range c.new.Entries {
-		if c.old.Entries[key] == nil {
-			added = append(added, key)
-		}
-	}
-	for _, keys := range [][]schema.Key{changed, removed, added} {
-		slices.SortFunc(keys, schema.Key.Compare)
-	}
+	var looking sync.WaitGroup
+	looking.Go(func() { removed, added = onlyIn(c.old, c.new), onlyIn(c.new, c.old) })
+	changed = keysWhere(c.old, func(key schema.Key, entry *schema.Entry) bool {
+		other := c.new.Entries[key]
+		return other != nil && !sameBytes(entry, other)
+	})
+	looking.Wait()
 	return changed, removed, added
+}
+
+func onlyIn(side, other *schema.Schema) []schema.Key {
+	return keysWhere(side, func(key schema.Key, _ *schema.Entry) bool { return other.Entries[key] == nil })
+}
+
+// keysWhere lists, in order, the keys of the entries that pass a test.
+func keysWhere(side *schema.Schema, passes func(schema.Key, *schema.Entry) bool) (keys []schema.Key) {
+	for key, entry := range side.Entries {
+		if passes(key, entry) {
+			keys = append(keys, key)
+		}
+	}
+	slices.SortFunc(keys, schema.Key.Compare)
+	return keys
 }
 
 func sameBytes(a, b *schema.Entry) bool {

@@ -31,14 +31,20 @@ type pulumiComparison struct {
 
 func (c *comparison) comparePulumi() error {
 	changed, removed, added := c.partition()
-	p := &pulumiComparison{comparison: c, uses: newTypeUses(c.old, slices.Concat(changed, removed))}
-	p.walkers = c.goNames(removed, added)
+	uses := newTypeUses(c.old)
+	p := &pulumiComparison{comparison: c, uses: newReaches(slices.Concat(changed, removed), uses.above, uses.own)}
+	goNames := make(chan []*walker, 1)
+	go func(cameOrWent []schema.Key) { goNames <- c.goNames(cameOrWent) }(slices.Concat(removed, added))
+	touched := c.referrers(slices.Concat(changed, added))
 	// A type that was removed may still be named by an entry that did not change.
-	suspects := slices.Concat(changed, added)
-	if slices.ContainsFunc(removed, isType) {
-		suspects = c.new.Keys()
+	var untouched []schema.Key
+	for _, key := range removed {
+		if isType(key) {
+			untouched = append(untouched, uses.namers(key)...)
+		}
 	}
-	broken := c.brokenReferences(suspects)
+	untouched = lists.Without(untouched, slices.Concat(changed, removed))
+	broken := c.brokenReferences(slices.Concat(touched, c.referrers(untouched)))
 
 	stillRemoved, stillAdded := c.findRespellings(removed, added)
 	removedTypes, removedMembers := splitTypes(stillRemoved)
@@ -47,7 +53,8 @@ func (c *comparison) comparePulumi() error {
 	p.walk(slices.Concat(changed, slices.SortedFunc(maps.Keys(c.renamed), schema.Key.Compare)), p.pair)
 	p.walk(removedMembers, p.memberRemoved)
 	p.walk(addedMembers, p.memberAdded)
-	p.typesGoneAndNew(slices.DeleteFunc(removedTypes, func(key schema.Key) bool { return broken[key] }), addedTypes, slices.Concat(changed, added))
+	p.typesGoneAndNew(slices.DeleteFunc(removedTypes, func(key schema.Key) bool { return broken[key] }), addedTypes, touched)
+	p.walkers = append(<-goNames, p.walkers...)
 	p.firstReplacementMarks()
 	p.followInputs(p.walkers)
 	if err := c.collect(p.walkers...); err != nil {
@@ -116,7 +123,7 @@ func (p *pulumiComparison) memberAdded(key schema.Key) *walker {
 }
 
 // typesGoneAndNew reports the types whose coming or going no other finding accounts for.
-func (p *pulumiComparison) typesGoneAndNew(removed, added, touched []schema.Key) {
+func (p *pulumiComparison) typesGoneAndNew(removed, added []schema.Key, touched []referrer) {
 	p.followTypeRenames()
 	taken := map[schema.Key]bool{}
 	for _, key := range p.renamed {
@@ -132,9 +139,9 @@ func (p *pulumiComparison) typesGoneAndNew(removed, added, touched []schema.Key)
 
 	var introduced []schema.Key
 	if len(added) > 0 {
-		for _, key := range touched {
-			if !isType(key) || p.old.Entries[key] != nil || taken[key] {
-				introduced = append(introduced, p.new.Mentions(p.new.Entries[key])...)
+		for _, r := range touched {
+			if !isType(r.key) || p.old.Entries[r.key] != nil || taken[r.key] {
+				introduced = append(introduced, r.targets...)
 			}
 		}
 	}

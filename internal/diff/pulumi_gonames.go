@@ -36,9 +36,9 @@ func goRoot(key schema.Key) string {
 }
 
 // goNames reports the members that stay, and are called otherwise in Go because others came or went.
-func (c *comparison) goNames(removed, added []schema.Key) []*walker {
+func (c *comparison) goNames(cameOrWent []schema.Key) []*walker {
 	roots := map[string]bool{}
-	for _, key := range slices.Concat(removed, added) {
+	for _, key := range cameOrWent {
 		roots[goRoot(key)] = true
 	}
 	if len(roots) == 0 {

@@ -59,10 +59,8 @@ func useOf(kind schema.SubjectKind, subject *schema.Subject, role schema.Role) u
 	return asInput | asPlainValue
 }
 
-// newTypeUses gives the reaches of an old schema's types.
-func newTypeUses(side *schema.Schema, asked []schema.Key) *reaches {
-	u := &typeUses{side: side, marks: map[schema.Key]map[string]use{}, mentionedBy: sync.OnceValue(func() map[schema.Key]*mentions { return indexMentions(side) })}
-	return newReaches(asked, func(key schema.Key) []schema.Key { return u.mentionsOf(key).types }, u.own)
+func newTypeUses(side *schema.Schema) *typeUses {
+	return &typeUses{side: side, marks: map[schema.Key]map[string]use{}, mentionedBy: sync.OnceValue(func() map[schema.Key]*mentions { return indexMentions(side) })}
 }
 
 // mentions are the entries that name a type.
@@ -94,6 +92,13 @@ func (u *typeUses) mentionsOf(key schema.Key) mentions {
 	}
 	return mentions{}
 }
+
+// namers lists the entries that name a type, and above those of them that are types.
+func (u *typeUses) namers(key schema.Key) []schema.Key {
+	return slices.Concat(u.mentionsOf(key).types, u.mentionsOf(key).members)
+}
+
+func (u *typeUses) above(key schema.Key) []schema.Key { return u.mentionsOf(key).types }
 
 // own is the use of a type by the resources and functions that name it.
 func (u *typeUses) own(w *walker, key schema.Key) (found reach) {

@@ -49,7 +49,7 @@ func (c *comparison) compareSpecs() error {
 	}
 	s.attribute(olds)
 	definitions, _ := splitTypes(c.new.Keys())
-	c.brokenReferences(definitions)
+	c.brokenReferences(c.referrers(definitions))
 	return c.collect(s.walkers...)
 }
 

@@ -152,22 +152,33 @@ func (c *comparison) pairWalker(key schema.Key) (w *walker, renamed bool) {
 	return w, true
 }
 
-// brokenReferences reports each target that the given new entries refer to and the new side lacks.
-// It passes over those that were missing before, and returns the ones that it reported.
-func (c *comparison) brokenReferences(keys []schema.Key) map[schema.Key]bool {
-	wasMissing, users := map[schema.Key]bool{}, map[schema.Key][]schema.Key{}
-	missing := inParallel(keys, func(key schema.Key) []schema.Key {
-		return slices.DeleteFunc(c.new.Mentions(c.new.Entries[key]), func(target schema.Key) bool { return c.new.Entries[target] != nil })
+// referrer is an entry of the new side, and all that it refers to.
+type referrer struct {
+	key              schema.Key
+	targets, missing []schema.Key
+}
+
+func (c *comparison) referrers(keys []schema.Key) []referrer {
+	return inParallel(keys, func(key schema.Key) referrer {
+		r := referrer{key: key, targets: c.new.Mentions(c.new.Entries[key])}
+		for _, target := range r.targets {
+			if c.new.Entries[target] == nil {
+				r.missing = append(r.missing, target)
+			}
+		}
+		return r
 	})
-	for i, key := range keys {
-		if len(missing[i]) == 0 {
-			continue
+}
+
+// brokenReferences reports each target that the new side lacks. It passes over those that were missing before, and returns the ones that it reported.
+func (c *comparison) brokenReferences(referrers []referrer) map[schema.Key]bool {
+	wasMissing, users := map[schema.Key]bool{}, map[schema.Key][]schema.Key{}
+	for _, r := range referrers {
+		for _, target := range lists.Without(r.missing, nil) {
+			users[target] = append(users[target], r.key)
 		}
-		for _, target := range lists.Without(missing[i], nil) {
-			users[target] = append(users[target], key)
-		}
-		if before := c.old.Entries[key]; before != nil {
-			for _, target := range lists.Without(missing[i], lists.Without(missing[i], c.old.Mentions(before))) {
+		if before := c.old.Entries[r.key]; r.missing != nil && before != nil {
+			for _, target := range lists.Without(r.missing, lists.Without(r.missing, c.old.Mentions(before))) {
 				wasMissing[target] = wasMissing[target] || c.old.Entries[target] == nil
 			}
 		}
@@ -177,6 +188,7 @@ func (c *comparison) brokenReferences(keys []schema.Key) map[schema.Key]bool {
 		if wasMissing[target] || target.Kind != schema.KindType && c.old.Entries[target] != nil {
 			continue
 		}
+		slices.SortFunc(keys, schema.Key.Compare)
 		w := c.newWalker(target, c.new.Entries[keys[0]])
 		for _, key := range keys {
 			w.usedBy = append(w.usedBy, key.Name)

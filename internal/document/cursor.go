@@ -60,8 +60,8 @@ func (c *Cursor) expect(starts, description string) bool {
 // skipSeparators moves to the next value or closing bracket.
 func (c *Cursor) skipSeparators() {
 	raw, at := c.value.Raw, c.at
-	for at < len(raw) && (raw[at] <= ' ' || raw[at] == ',' || raw[at] == ':') {
-		at++
+	if at = skipSpace(raw, at); holds(raw, at, ',') || holds(raw, at, ':') {
+		at = skipSpace(raw, at+1)
 	}
 	c.at = at
 }
@@ -85,6 +85,8 @@ func valueEnd(raw []byte, start int) int {
 			switch raw[at] {
 			case '"':
 				at = stringEnd(raw, at)
+			case '\n':
+				at = skipSpace(raw, at) - 1
 			case '{', '[':
 				depth++
 			case '}', ']':
@@ -94,11 +96,7 @@ func valueEnd(raw []byte, start int) int {
 			}
 		}
 	}
-	at := start
-	for at < len(raw) && raw[at] > ' ' && raw[at] != ',' && raw[at] != '}' && raw[at] != ']' {
-		at++
-	}
-	return at
+	return wordEnd(raw, start)
 }
 
 // enter steps into an object or a list. It is called with the cursor on the opening bracket.

@@ -1,7 +1,7 @@
 package document
 
 import (
-	"bytes"
+	"errors"
 	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -37,67 +37,68 @@ type Descend func(path []string) bool
 func RootOnly([]string) bool { return false }
 
 type indexer struct {
-	decoder *jsontext.Decoder
 	file    *file
 	descend Descend
 }
 
 func index(f *file, descend Descend) ([]Node, error) {
-	// A bytes.Buffer is read in place. Keys are checked for repeats only where they are used.
-	x := &indexer{decoder: jsontext.NewDecoder(bytes.NewBuffer(f.data), jsontext.AllowDuplicateNames(true), lenientText), file: f, descend: descend}
+	x := indexer{f, descend}
 	var documents []Node
-	for len(bytes.TrimLeft(f.data[x.decoder.InputOffset():], whitespace)) > 0 {
-		document, err := x.value(make([]string, 0, 8))
-		if err != nil {
-			return nil, f.syntaxError(err)
+	for at := skipSpace(f.data, 0); at < len(f.data); {
+		document, err := x.value(at, make([]string, 0, 8))
+		if errors.Is(err, errInvalid) {
+			return nil, f.syntaxError()
+		} else if err != nil {
+			return nil, err
 		}
-		documents = append(documents, document)
+		documents, at = append(documents, document), skipSpace(f.data, document.end())
 	}
 	return documents, nil
 }
 
-func (x *indexer) value(path []string) (Node, error) {
-	if x.decoder.PeekKind() == '{' && (len(path) == 0 || x.descend(path)) {
-		return x.object(path)
+var errInvalid = errors.New("invalid JSON")
+
+func (v Value) end() int { return v.offset + len(v.Raw) }
+
+func (x indexer) value(start int, path []string) (Node, error) {
+	if holds(x.file.data, start, '{') && (len(path) == 0 || x.descend(path)) {
+		return x.object(start, path)
 	}
-	raw, err := x.decoder.ReadValue()
-	if err != nil {
-		return Node{}, err
+	end := scanValue(x.file.data, start, source.MaxDepth-len(path))
+	if end == invalid {
+		return Node{}, errInvalid
 	}
-	value := x.endingHere(int(x.decoder.InputOffset()) - len(raw))
-	if at := tooDeepAt(value.Raw, source.MaxDepth-len(path)); at >= 0 {
-		return Node{}, x.file.errorAt(value.offset+at, tooDeep)
-	}
-	return Node{Value: value}, nil
+	return Node{Value: x.between(start, end)}, nil
 }
 
-func (x *indexer) endingHere(start int) Value {
-	return Value{Raw: x.file.data[start:x.decoder.InputOffset()], file: x.file, offset: start}
+func (x indexer) between(start, end int) Value {
+	return Value{Raw: x.file.data[start:end], file: x.file, offset: start}
 }
 
-func (x *indexer) object(path []string) (Node, error) {
-	if _, err := x.decoder.ReadToken(); err != nil {
-		return Node{}, err
-	}
-	start := int(x.decoder.InputOffset()) - 1
+func (x indexer) object(start int, path []string) (Node, error) {
 	var members []Node
-	for x.decoder.PeekKind() != '}' {
-		key, err := x.decoder.ReadToken()
-		if err != nil {
-			return Node{}, err
+	data := x.file.data
+	at := skipSpace(data, start+1)
+	for more := !holds(data, at, '}'); more; {
+		keyEnd := scanString(data, at)
+		if keyEnd == invalid {
+			return Node{}, errInvalid
 		}
-		name := key.String()
-		member, err := x.value(append(path, name))
+		unquoted, _ := jsontext.AppendUnquote(make([]byte, 0, 128), data[at:keyEnd]) // Invalid UTF-8, the only error, is replaced.
+		name := string(unquoted)
+		member, err := x.value(afterColon(data, keyEnd), append(path, name))
 		if err != nil {
 			return Node{}, err
 		}
 		member.Name = name
 		members = append(members, member)
+		at, more = afterItem(data, member.end())
 	}
-	if _, err := x.decoder.ReadToken(); err != nil {
-		return Node{}, err
+	if !holds(data, at, '}') {
+		return Node{}, errInvalid
 	}
-	return Node{Value: x.endingHere(start), Members: members}, refuseRepeats(members)
+	// Keys are checked for repeats only where they are used.
+	return Node{Value: x.between(start, at+1), Members: members}, refuseRepeats(members)
 }
 
 func refuseRepeats(members []Node) error {
@@ -115,9 +116,6 @@ var tooDeep = fmt.Sprintf("it exceeds the limit of %d levels of nesting", source
 
 // tooDeepAt is the offset at which data nests past limit, or -1.
 func tooDeepAt(data []byte, limit int) int {
-	if len(data) <= limit || bytes.Count(data, []byte("{"))+bytes.Count(data, []byte("[")) <= limit {
-		return -1
-	}
 	depth := 0
 	for at := 0; at < len(data); at++ {
 		switch data[at] {

@@ -123,12 +123,16 @@ var slips = []struct {
 	{wrongQuotes, regexp.MustCompile(`^[“”‘’]`)},
 }
 
-func (f *file) syntaxError(err error) error {
-	var syntax *jsontext.SyntacticError
-	if !errors.As(err, &syntax) {
-		return err
+// syntaxError has the library find the fault in a file that could not be indexed.
+func (f *file) syntaxError() (err error) {
+	// A bytes.Buffer is read in place.
+	for decoder := jsontext.NewDecoder(bytes.NewBuffer(f.data), jsontext.AllowDuplicateNames(true), lenientText); err == nil; {
+		_, err = decoder.ReadValue()
 	}
-	offset := min(int(syntax.ByteOffset), len(f.data))
+	offset, syntax := len(f.data), &jsontext.SyntacticError{Err: errors.New("two values have nothing between them")}
+	if errors.As(err, &syntax) {
+		offset = min(int(syntax.ByteOffset), offset)
+	}
 	if at := tooDeepAt(f.data[:offset], source.MaxDepth); at >= 0 {
 		return f.errorAt(at, tooDeep)
 	}

@@ -20,13 +20,20 @@ func (c Cause) Lead() *diff.Finding { return c.Findings[0] }
 
 // Causes groups sorted findings, and keeps their order.
 func Causes(findings []diff.Finding) []Cause {
+	return failing(findings, func(diff.Finding) bool { return true })
+}
+
+// failing is the causes of the findings that fail.
+func failing(findings []diff.Finding, fails func(diff.Finding) bool) []Cause {
 	type identity struct {
 		id           string
 		waived, safe bool
 	}
-	all := make([]*diff.Finding, len(findings))
+	var all []*diff.Finding
 	for i := range findings {
-		all[i] = &findings[i]
+		if fails(findings[i]) {
+			all = append(all, &findings[i])
+		}
 	}
 	var causes []Cause
 	for _, group := range lists.Groups(all, func(f *diff.Finding) identity {
@@ -49,15 +56,4 @@ func (c Cause) standing(finding *diff.Finding) (points int) {
 		}
 	}
 	return points
-}
-
-// failing is the causes of the findings that fail.
-func failing(findings []diff.Finding, fails func(diff.Finding) bool) []Cause {
-	var failed []diff.Finding
-	for _, finding := range findings {
-		if fails(finding) {
-			failed = append(failed, finding)
-		}
-	}
-	return Causes(failed)
 }

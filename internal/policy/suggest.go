@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"go.yaml.in/yaml/v3"
 
@@ -24,15 +25,7 @@ const waiversShown = 10
 // Its reasons are empty, so it is refused until someone has written them.
 func suggestWaivers(cfg config.Config, findings []diff.Finding, fails func(diff.Finding) bool, all bool) string {
 	var items []string
-	// Two edits may have one place and one rule, as a new minimum and a new pattern do.
-	causeAt := map[ruleAt]string{}
-	for _, finding := range findings {
-		if first, known := causeAt[ruleAtOf(&finding)]; !known {
-			causeAt[ruleAtOf(&finding)] = finding.Cause
-		} else if first != finding.Cause && !finding.Rule.Is(diff.AboutManifests) {
-			causeAt[ruleAtOf(&finding)] = ""
-		}
-	}
+	causeAt := sync.OnceValue(func() map[ruleAt]string { return soleCauses(findings) })
 	for _, cause := range failing(findings, fails) {
 		switch {
 		case cause.Lead().IsHit():
@@ -42,7 +35,7 @@ func suggestWaivers(cfg config.Config, findings []diff.Finding, fails func(diff.
 					items = append(items, waiverForPlace(hit))
 				}
 			}
-		case len(cause.Findings) > 1 || causeAt[ruleAtOf(cause.Lead())] == "":
+		case len(cause.Findings) > 1 || causeAt()[ruleAtOf(cause.Lead())] == "":
 			items = append(items, waiverForCause(cause))
 		default:
 			items = append(items, waiverForPlace(cause.Lead()))
@@ -80,6 +73,20 @@ func ruleAtOf(finding *diff.Finding) ruleAt {
 	at := ruleAt{PlaceOf(*finding), finding.Rule}
 	at.Schema = ""
 	return at
+}
+
+// soleCauses gives the cause at each place and rule, and "" where there are two, as a new minimum and a new pattern are.
+func soleCauses(findings []diff.Finding) map[ruleAt]string {
+	causeAt := make(map[ruleAt]string, len(findings))
+	for i := range findings {
+		finding, at := &findings[i], ruleAtOf(&findings[i])
+		if first, known := causeAt[at]; !known {
+			causeAt[at] = finding.Cause
+		} else if first != finding.Cause && !finding.Rule.Is(diff.AboutManifests) {
+			causeAt[at] = ""
+		}
+	}
+	return causeAt
 }
 
 // waiverForCause also limits the subject, the path and the fields as far as it can, since a later release may make the same edit elsewhere.

@@ -70,7 +70,13 @@ func (d decoder) properties() []*schema.Field {
 }
 
 func (d decoder) property(name string) *schema.Field {
-	field := &schema.Field{Name: name, At: d.Place()}
+	// One allocation serves both.
+	parts := &struct {
+		field schema.Field
+		at    document.Place
+	}{schema.Field{Name: name}, *d.Place()}
+	field := &parts.field
+	field.At = &parts.at
 	spec := typeSpec{at: field.At}
 	for key := range d.Members() {
 		switch string(key) {
