@@ -100,9 +100,10 @@ func (f *Finder) rank(ctx context.Context, in *tree.Tree, sources []Source) {
 		counts, _ := f.repo.EditCounts(ctx, cmp.Or(in.Commit, "HEAD"), recentCommits)
 		return counts
 	})
-	isContested := contested(sources)
+	hasOwn := slices.ContainsFunc(sources, func(s Source) bool { return s.standing == own })
 	edits := func(s Source) (most int) {
-		if !isContested(s) {
+		// What cannot be chosen is not worth reading the history for.
+		if s.standing > aside || s.standing == aside && hasOwn {
 			return 0
 		}
 		for _, file := range s.files {
@@ -120,22 +121,6 @@ func (f *Finder) rank(ctx context.Context, in *tree.Tree, sources []Source) {
 		}
 		return cmp.Or(cmp.Compare(edits(b), edits(a)), cmp.Compare(len(a.Path), len(b.Path)), cmp.Compare(a.Path, b.Path))
 	})
-}
-
-// contested gives the test of whether a source's rank can decide if it is chosen, and so is worth reading the history for.
-func contested(sources []Source) func(Source) bool {
-	claims := map[string]int{}
-	for _, s := range sources {
-		for _, member := range s.Members {
-			if s.standing == own {
-				claims[member]++
-			}
-		}
-	}
-	return func(s Source) bool {
-		hasRival := slices.ContainsFunc(s.Members, func(member string) bool { return claims[member] > 1 })
-		return s.standing == own && hasRival || s.standing == aside && len(claims) == 0
-	}
 }
 
 // CopiedFrom names the source that has what this one has, or is empty. A bundle may add other projects' CRDs to a copy.
