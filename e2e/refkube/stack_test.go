@@ -76,8 +76,12 @@ type stack struct {
 
 func newStack(t *testing.T, plane *controlplane.ControlPlane, namespace string) *stack {
 	t.Parallel()
+	return stackIn(t, plane, namespace, pluginDir(t))
+}
+
+func stackIn(t *testing.T, plane *controlplane.ControlPlane, namespace, plugins string) *stack {
 	s := &stack{
-		Project: pulumicli.NewProject(t, pluginDir(t)), t: t, namespace: namespace,
+		Project: pulumicli.NewProject(t, plugins), t: t, namespace: namespace,
 		api: discovery.NewDiscoveryClientForConfigOrDie(plane.Config).RESTClient(),
 	}
 	s.put("/api/v1/namespaces/NS", "{apiVersion: v1, kind: Namespace}")

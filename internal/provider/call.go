@@ -3,7 +3,6 @@ package provider
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"time"
@@ -13,7 +12,6 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 
 	"github.com/schemarelease/schemarelease/internal/provider/cluster"
-	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 const defaultTimeout = 10 * time.Minute
@@ -56,11 +54,15 @@ type call struct {
 	inputs, oldInputs, state resource.PropertyMap
 	ignoreChanges            []string
 	secrets                  redactor
+	// engineIsGone reports whether nobody will record the answer. After Ctrl-C the engine still does.
+	engineIsGone func() bool
 }
 
 // serve runs one request under its timeout, and keeps secrets out of its error.
 func (s *Server) serve(ctx context.Context, r request, run func(context.Context, handler, *call) error) error {
 	c := &call{Server: s, urn: resource.URN(r.urn), id: r.id, ignoreChanges: r.ignoreChanges}
+	connection := ctx
+	c.engineIsGone = func() bool { return connection.Err() != nil }
 	var errs [4]error
 	var h handler
 	c.inputs, errs[0] = unmarshal(r.inputs)
@@ -91,7 +93,7 @@ func (s *Server) handlerFor(c *call) (handler, error) {
 		return helmRelease{}, nil
 	default:
 		var h object
-		shape, err := s.inputType(schema.KindResource, token)
+		shape, err := s.inputsOf(token)
 		if err != nil {
 			// The state may hold a type that only an earlier schema had, and that must still be deleted.
 			h.kind = cluster.Ref{APIVersion: textAt(c.state, "apiVersion"), Kind: textAt(c.state, "kind")}
@@ -100,10 +102,8 @@ func (s *Server) handlerFor(c *call) (handler, error) {
 			}
 			return nil, err
 		}
-		err = errors.Join(
-			json.Unmarshal([]byte(shape.Field("apiVersion").Type.Const), &h.kind.APIVersion),
-			json.Unmarshal([]byte(shape.Field("kind").Type.Const), &h.kind.Kind))
-		return h, err
+		h.kind = cluster.Ref{APIVersion: constantIn(shape, "apiVersion"), Kind: constantIn(shape, "kind")}
+		return h, nil
 	}
 }
 

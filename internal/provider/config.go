@@ -8,7 +8,6 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/schemarelease/schemarelease/internal/provider/cluster"
-	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 type config struct {
@@ -44,11 +43,7 @@ func (s *Server) CheckConfig(_ context.Context, req *pulumirpc.CheckRequest) (*p
 	if err != nil {
 		return nil, err
 	}
-	shape, err := s.inputType(schema.KindProvider, providerToken)
-	if err != nil {
-		return nil, err
-	}
-	failures := s.validate(shape, settingsIn(inputs)).discreet(inputs, false)
+	failures := validate(s.schema.Provider.InputProperties, settingsIn(inputs)).discreet(inputs, false)
 	if len(failures) == 0 && !inputs.ContainsUnknowns() {
 		if _, _, err := openCluster(inputs); err != nil {
 			return nil, err
@@ -73,6 +68,7 @@ func (s *Server) Configure(_ context.Context, req *pulumirpc.ConfigureRequest) (
 	if err != nil {
 		return nil, err
 	}
+	s.providerID = req.GetId()
 	if s.config, s.cluster, err = openCluster(inputs); err != nil {
 		return nil, err
 	}

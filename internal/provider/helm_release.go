@@ -18,7 +18,13 @@ type helmRelease struct{}
 
 func (helmRelease) check(ctx context.Context, c *call, inputs resource.PropertyMap, seed []byte) (failures, error) {
 	fill(inputs, c.cluster.Namespace, "namespace")
-	if err := c.fillName(inputs, seed, "name"); err != nil {
+	unfinished := func() (string, error) {
+		if namespace := textAt(inputs, "namespace"); namespace != "" {
+			return helm.Unfinished(ctx, c.cluster, namespace, c.creator())
+		}
+		return "", nil
+	}
+	if err := c.fillName(inputs, seed, unfinished, "name"); err != nil {
 		return nil, err
 	}
 	if timeout := inputs["timeout"]; timeout.IsNumber() && timeout.NumberValue() <= 0 {
@@ -50,20 +56,73 @@ func (helmRelease) check(ctx context.Context, c *call, inputs resource.PropertyM
 	return c.checkVersions("chart", refsOf(objects)...)
 }
 
-func (helmRelease) diff(_ context.Context, c *call) (changes, error) {
+func (helmRelease) diff(ctx context.Context, c *call) (changes, error) {
+	namespace, name := splitID(c.id, c.cluster.Namespace)
+	owned, err := inventoryIn(c.state)
+	if err != nil {
+		return nil, err
+	}
+	c.noteHeld(append(owned.Resources, helm.RefOf(namespace, name))...)
 	edits := changesBetween(c.oldInputs, c.inputs, true)
 	edits.replaceOn("name", "namespace")
-	if len(edits) == 0 && textAt(c.state, "status") != helm.Deployed {
+	if len(edits) > 0 {
+		return edits, nil
+	}
+	// A revision of ours that the state lacks is that of an interrupted run, whose program may have differed.
+	live, _ := helm.Get(ctx, c.cluster, namespace, name)
+	if textAt(c.state, "status") != helm.Deployed || live != nil && (live.Unfinished() || live.Ours && !isRecorded(c, live)) {
 		edits["status"] = plugin.PropertyDiff{Kind: plugin.DiffUpdate}
 	}
 	return edits, nil
 }
 
-func (helmRelease) preview(_ context.Context, c *call) (resource.PropertyMap, error) {
+func isRecorded(c *call, release *helm.Release) bool {
+	return valueAt(c.state, "revision").V == float64(release.Revision)
+}
+
+func importOrUninstall(release cluster.Ref) string {
+	return fmt.Sprintf("To manage it here, set the option `import: %s`. To have it made anew, run `helm uninstall %s --namespace %s`",
+		release.ID(), release.Name, release.Namespace)
+}
+
+func takeOwnershipOrDelete(ref cluster.Ref) string {
+	return "To add it to the release, set `takeOwnership: true`. " + deleteAdvice(ref)
+}
+
+func (h helmRelease) preview(ctx context.Context, c *call) (resource.PropertyMap, error) {
 	outputs := reveal(c.inputs)
 	delete(outputs, autonamedKey)
 	outputs["revision"], outputs["status"], outputs["resources"] = unknown, unknown, unknown
-	return outputs, nil
+	namespace, name := textAt(c.inputs, "namespace"), textAt(c.inputs, "name")
+	if namespace == "" || name == "" {
+		return outputs, nil
+	}
+	if c.id == "" {
+		if _, err := helm.Claim(ctx, c.cluster, namespace, name, c.creator()); err != nil {
+			return outputs, c.foreseeTaken(err, importOrUninstall)
+		}
+	}
+	if err := helm.CheckNotLocked(c.cluster, namespace, name); err != nil || c.inputs.ContainsUnknowns() {
+		return outputs, refusal(err)
+	}
+	return outputs, h.rehearse(ctx, c)
+}
+
+// rehearse looks for objects that stand in the way of those that the release does not have yet.
+func (helmRelease) rehearse(ctx context.Context, c *call) error {
+	var spec helm.Spec
+	owned, err := inventoryIn(c.state)
+	if err := errors.Join(err, decode(c.inputs, &spec)); err != nil {
+		return err
+	}
+	// Check has warned of a chart that does not render.
+	objects, _ := helm.Render(ctx, c.cluster, spec, c.id != "")
+	for _, object := range objects {
+		if c.cluster.Place(ctx, object, spec.Namespace) == nil && !owned.has(cluster.RefOf(object)) {
+			err = errors.Join(err, c.foreseeTaken(helm.CheckOwnership(ctx, c.cluster, spec, object), takeOwnershipOrDelete))
+		}
+	}
+	return err
 }
 
 func (h helmRelease) apply(ctx context.Context, c *call) (*outcome, error) {
@@ -71,18 +130,33 @@ func (h helmRelease) apply(ctx context.Context, c *call) (*outcome, error) {
 	if err := decode(c.inputs, &spec); err != nil {
 		return nil, err
 	}
-	run, verb := helm.Upgrade, "upgrading"
-	if c.id == "" {
-		run, verb = helm.Install, "installing"
-	}
-	c.progress(fmt.Sprintf("%s release %s/%s and waiting for its objects", verb, spec.Namespace, spec.Name))
-	release, err := run(ctx, c.cluster, spec)
+	release, err := h.deploy(ctx, c, spec)
 	// An upgrade that fails before it makes a revision has changed nothing.
-	if release == nil || err != nil && valueAt(c.state, "revision").V == float64(release.Revision) {
+	if release == nil || err != nil && isRecorded(c, release) {
 		return nil, err
+	}
+	if release.Unfinished() && !c.engineIsGone() {
+		err = errors.Join(err, helm.Unmark(c.cluster, spec.Namespace, spec.Name))
 	}
 	applied, describeErr := h.describe(reveal(c.inputs), release)
 	return applied, errors.Join(err, describeErr)
+}
+
+func (helmRelease) deploy(ctx context.Context, c *call, spec helm.Spec) (*helm.Release, error) {
+	ref := helm.RefOf(spec.Namespace, spec.Name)
+	if c.id != "" {
+		c.progress(fmt.Sprintf("upgrading %s and waiting for its objects", ref))
+		return helm.Upgrade(ctx, c.cluster, spec, c.progress)
+	}
+	resumed, err := helm.Claim(ctx, c.cluster, spec.Namespace, spec.Name, c.creator())
+	if err != nil {
+		return nil, explainTaken(err, importOrUninstall)
+	}
+	if resumed {
+		c.noteResumed(ref)
+	}
+	c.progress(fmt.Sprintf("installing %s and waiting for its objects", ref))
+	return helm.Install(ctx, c.cluster, spec, c.creator(), c.progress)
 }
 
 func (helmRelease) describe(inputs resource.PropertyMap, release *helm.Release) (*outcome, error) {

@@ -9,8 +9,6 @@ import (
 	"google.golang.org/grpc/codes"
 	"google.golang.org/protobuf/types/known/emptypb"
 	"google.golang.org/protobuf/types/known/structpb"
-
-	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // Check validates a resource's inputs, and fills in its name and namespace.
@@ -18,12 +16,12 @@ func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulum
 	response := &pulumirpc.CheckResponse{Inputs: req.GetNews()}
 	r := request{urn: req.GetUrn(), inputs: req.GetNews(), oldInputs: req.GetOlds()}
 	return response, s.serve(ctx, r, func(ctx context.Context, h handler, c *call) error {
-		shape, err := s.inputType(schema.KindResource, string(c.urn.Type()))
+		shape, err := s.inputsOf(string(c.urn.Type()))
 		if err != nil {
 			return err
 		}
 		inputs := reveal(c.inputs)
-		failed := s.validate(shape, inputs)
+		failed := validate(shape, inputs)
 		if len(failed) == 0 {
 			if failed, err = h.check(ctx, c, inputs, req.GetRandomSeed()); err != nil {
 				return err

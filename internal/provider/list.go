@@ -2,26 +2,26 @@ package provider
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
 	"github.com/schemarelease/schemarelease/internal/provider/cluster"
-	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // Invoke serves listObjects, the only function. It leaves out a Secret's data,
 // since not every language keeps a function's result secret.
 func (s *Server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pulumirpc.InvokeResponse, error) {
-	shape, err := s.inputType(schema.KindFunction, req.GetTok())
-	if err != nil {
-		return nil, err
+	function, found := s.schema.GetFunction(req.GetTok())
+	if !found {
+		return nil, fmt.Errorf("%s has no function %s", Name, req.GetTok())
 	}
 	args, err := unmarshal(req.GetArgs())
 	if err != nil {
 		return nil, err
 	}
-	if failed := s.validate(shape, args); len(failed) > 0 {
+	if failed := validate(function.Inputs.Properties, args); len(failed) > 0 {
 		return &pulumirpc.InvokeResponse{Failures: failed}, nil
 	}
 	kind := cluster.Ref{APIVersion: textAt(args, "apiVersion"), Kind: textAt(args, "kind"), Namespace: textAt(args, "namespace")}

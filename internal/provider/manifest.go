@@ -76,12 +76,13 @@ func (manifest) check(_ context.Context, c *call, inputs resource.PropertyMap, _
 
 func (m manifest) diff(ctx context.Context, c *call) (changes, error) {
 	edits := changesBetween(c.oldInputs, c.inputs, true)
-	if c.inputs.ContainsUnknowns() {
-		return edits, nil
+	owned, err := inventoryIn(c.state)
+	c.noteHeld(owned.Resources...)
+	if err != nil || c.inputs.ContainsUnknowns() {
+		return edits, err
 	}
 	objects, err := c.parse(c.inputs)
-	owned, ownedErr := inventoryIn(c.state)
-	if err := errors.Join(err, ownedErr); err != nil {
+	if err != nil {
 		return nil, err
 	}
 	if len(objects) != len(owned.Resources) {
@@ -121,8 +122,13 @@ func (m manifest) preview(ctx context.Context, c *call) (resource.PropertyMap, e
 		return nil, err
 	}
 	placed := true
+	var taken error
 	for _, object := range objects {
 		err := c.place(ctx, object)
+		if err == nil && !owned.has(cluster.RefOf(object)) {
+			_, claimErr := c.cluster.Claim(ctx, cluster.RefOf(object), c.creator())
+			taken = errors.Join(taken, c.foreseeTaken(claimErr, adoptOrDelete))
+		}
 		// A custom resource is not tried, since this very update may change its CRD.
 		if placed = placed && err == nil; err == nil && k8sversions.Embedded().HasGroup(object.GroupVersionKind().Group) {
 			err = m.rehearse(ctx, c, object, owned)
@@ -131,10 +137,14 @@ func (m manifest) preview(ctx context.Context, c *call) (resource.PropertyMap, e
 			return nil, err
 		}
 	}
-	if !placed {
-		return unsure, nil
+	if !placed || taken != nil {
+		return unsure, taken
 	}
 	return encode(inventory{refsOf(objects)})
+}
+
+func adoptOrDelete(ref cluster.Ref) string {
+	return fmt.Sprintf("To hand it to this Manifest, run `%s`. %s", cluster.AdoptCommand(ref), deleteAdvice(ref))
 }
 
 func (m manifest) rehearse(ctx context.Context, c *call, object *cluster.Object, owned inventory) error {

@@ -38,7 +38,7 @@ func (m manifest) apply(ctx context.Context, c *call) (*outcome, error) {
 	if err == nil {
 		err = c.cluster.Delete(ctx, left, c.progress)
 	}
-	if err != nil {
+	if err = errors.Join(err, c.unmark(ctx, written...)); err != nil {
 		now.Resources = append(now.Resources, left...)
 	}
 	outputs, encodeErr := encode(now)
@@ -79,7 +79,8 @@ func (m manifest) write(ctx context.Context, c *call, object *cluster.Object, ow
 	}
 	ref := cluster.RefOf(object)
 	if !owned.has(ref) {
-		return c.cluster.Create(ctx, object)
+		live, err := c.create(ctx, object)
+		return live, explainTaken(err, adoptOrDelete)
 	}
 	live, err := c.cluster.Apply(ctx, object)
 	if !m.mustRecreate(ctx, c, err, object) {

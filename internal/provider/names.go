@@ -17,14 +17,19 @@ var notInName = regexp.MustCompile(`[^a-z0-9]+`)
 
 func isAutonamed(inputs resource.PropertyMap) bool { return inputs[autonamedKey].V == true }
 
-// fillName gives inputs a name at a path if they have none: the one generated before, or a new one.
-// For a replacement the engine sends no old inputs, so the name is new.
-func (c *call) fillName(inputs resource.PropertyMap, seed []byte, path ...string) (err error) {
+// fillName gives inputs a name at a path if they have none: the one generated before, that of
+// an unfinished create, or a new one. For a replacement the engine sends no old inputs, so the name is new.
+func (c *call) fillName(inputs resource.PropertyMap, seed []byte, unfinished func() (string, error), path ...string) (err error) {
 	if !valueAt(inputs, path...).IsNull() {
 		return nil
 	}
 	name := textAt(c.oldInputs, path...)
 	if !isAutonamed(c.oldInputs) {
+		if name, err = unfinished(); refusal(err) != nil {
+			return err
+		}
+	}
+	if name == "" {
 		if name, err = resource.NewUniqueName(seed, stemOf(c.urn.Name())+"-", suffixLength, 0, nil); err != nil {
 			return err
 		}

@@ -3,6 +3,7 @@ package provider
 import (
 	"context"
 	"errors"
+	"fmt"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
@@ -44,13 +45,24 @@ func concealData(kind cluster.Ref, properties resource.PropertyMap) {
 	}
 }
 
-func (o object) check(_ context.Context, c *call, inputs resource.PropertyMap, seed []byte) (failures, error) {
+func (o object) check(ctx context.Context, c *call, inputs resource.PropertyMap, seed []byte) (failures, error) {
 	fill(inputs, o.kind.APIVersion, "apiVersion")
 	fill(inputs, o.kind.Kind, "kind")
 	if o.isNamespaced() {
 		fill(inputs, c.cluster.Namespace, "metadata", "namespace")
 	}
-	if err := c.fillName(inputs, seed, "metadata", "name"); err != nil {
+	unfinished := func() (string, error) {
+		kind := o.kind
+		if kind.Namespace = textAt(inputs, "metadata", "namespace"); kind.Namespace == "" && o.isNamespaced() {
+			return "", nil
+		}
+		left, err := c.cluster.Unfinished(ctx, kind, c.creator())
+		if len(left) == 0 {
+			return "", err
+		}
+		return left[0].GetName(), nil
+	}
+	if err := c.fillName(inputs, seed, unfinished, "metadata", "name"); err != nil {
 		return nil, err
 	}
 	concealData(o.kind, inputs)
@@ -58,13 +70,23 @@ func (o object) check(_ context.Context, c *call, inputs resource.PropertyMap, s
 }
 
 func (o object) diff(ctx context.Context, c *call) (changes, error) {
-	edits := changesBetween(c.oldInputs, c.inputs, true)
-	if len(edits) == 0 {
-		return edits, nil
-	}
+	c.noteHeld(o.ref(c))
 	recorded, err := objectOf(c.state)
 	if err != nil {
 		return nil, err
+	}
+	found, err := o.diffInputs(ctx, c, recorded)
+	if err == nil && len(found) == 0 && cluster.IsMarked(recorded) {
+		// It was imported in the middle of its create, which an update ends.
+		found["metadata"] = plugin.PropertyDiff{Kind: plugin.DiffUpdate}
+	}
+	return found, err
+}
+
+func (o object) diffInputs(ctx context.Context, c *call, recorded *cluster.Object) (changes, error) {
+	edits := changesBetween(c.oldInputs, c.inputs, true)
+	if len(edits) == 0 {
+		return edits, nil
 	}
 	if identity := []string{"metadata.name", "metadata.namespace"}; len(edits.touching(identity...)) > 0 {
 		edits.replaceOn(identity...)
@@ -130,35 +152,8 @@ func (o object) wanted(ctx context.Context, c *call) (*cluster.Object, error) {
 	return objectOf(inputs)
 }
 
-func (o object) preview(ctx context.Context, c *call) (resource.PropertyMap, error) {
-	outputs := reveal(c.inputs)
-	delete(outputs, autonamedKey)
-	if outputs["metadata"].IsObject() {
-		for _, name := range cluster.ServerMetadata {
-			outputs["metadata"].ObjectValue()[resource.PropertyKey(name)] = unknown
-		}
-	}
-	// The server adds defaults to a spec, and folds stringData into data.
-	outputs["spec"], outputs["status"] = unknown, unknown
-	if o.kind.IsSecret() {
-		outputs["data"] = secret(unknown)
-	}
-	if c.inputs.ContainsUnknowns() {
-		return outputs, nil
-	}
-	wanted, err := o.wanted(ctx, c)
-	if err != nil {
-		return outputs, refusal(err)
-	}
-	if c.id == "" {
-		return outputs, refusal(c.cluster.DryCreate(ctx, wanted))
-	}
-	result, err := c.cluster.DryApply(ctx, wanted, false)
-	if err == nil {
-		outputs = propertiesOf(result)
-		outputs["status"] = unknown
-	}
-	return outputs, refusal(err)
+func importOrDelete(ref cluster.Ref) string {
+	return fmt.Sprintf("To manage it here, set the option `import: %s`. %s", ref.ID(), deleteAdvice(ref))
 }
 
 func (o object) apply(ctx context.Context, c *call) (*outcome, error) {
@@ -168,13 +163,14 @@ func (o object) apply(ctx context.Context, c *call) (*outcome, error) {
 	}
 	write := c.cluster.Apply
 	if c.id == "" {
-		write = c.cluster.Create
+		write = c.create
 	}
 	live, err := write(ctx, wanted)
 	if err != nil {
-		return nil, err
+		return nil, explainTaken(err, importOrDelete)
 	}
 	live, err = c.cluster.Await(ctx, live, c.progress)
+	err = errors.Join(err, c.unmark(ctx, live))
 	return &outcome{id: cluster.RefOf(live).ID(), outputs: propertiesOf(live)}, err
 }
 
@@ -187,7 +183,7 @@ func (o object) read(ctx context.Context, c *call) (*outcome, error) {
 	if len(c.inputs) == 0 {
 		imported := cluster.Declared(live)
 		// The controller counts this up, so a program that set it would conflict at the next rollout.
-		unstructured.RemoveNestedField(imported.Object, "metadata", "annotations", "deployment.kubernetes.io/revision")
+		unstructured.RemoveNestedField(imported.Object, "metadata", "annotations", revisionAnnotation)
 		read.inputs = propertiesOf(imported)
 		return read, nil
 	}

@@ -10,15 +10,13 @@ import (
 	"sync"
 
 	"github.com/Masterminds/semver/v3"
+	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/diag"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/protobuf/types/known/emptypb"
 
-	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/provider/cluster"
-	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/source"
 )
 
 // Name is the Pulumi package's name.
@@ -29,7 +27,6 @@ const (
 	ManifestToken    = Name + ":index:Manifest"
 	HelmReleaseToken = Name + ":index:HelmRelease"
 	ListObjectsToken = Name + ":index:listObjects"
-	providerToken    = "pulumi:providers:" + Name
 )
 
 // Host is the engine, as far as the provider talks to it.
@@ -45,7 +42,7 @@ type Server struct {
 	host      Host
 	version   string
 	rawSchema []byte
-	schema    *schema.Schema
+	schema    *schema.Package
 	// running ends when the engine cancels.
 	running context.Context
 	cancel  context.CancelCauseFunc
@@ -53,17 +50,26 @@ type Server struct {
 	// Configure sets these before any call that uses them.
 	config  config
 	cluster *cluster.Cluster
+	// providerID is that of the provider's own resource in the state.
+	providerID string
 
 	warnOffline sync.Once
+	// holders maps the keys of objects to the URNs of the resources whose state lists them.
+	holders sync.Map
 }
 
 // New makes a provider for a Pulumi schema. A version that is not semantic, such as "devel", is left out.
 func New(host Host, version string, rawSchema []byte) (*Server, error) {
-	loaded, err := compare.Load(source.Set{Name: "schema.json", Files: []source.File{{Name: "schema.json", Data: rawSchema}}})
+	var spec schema.PackageSpec
+	if err := json.Unmarshal(rawSchema, &spec); err != nil {
+		return nil, err
+	}
+	// This binds without holding the file to Pulumi's metaschema, which is for the tests to do once.
+	bound, err := schema.ImportSpec(spec, nil, schema.NewNullLoader(), schema.ValidationOptions{})
 	if err != nil {
 		return nil, err
 	}
-	s := &Server{host: host, rawSchema: rawSchema, schema: loaded}
+	s := &Server{host: host, rawSchema: rawSchema, schema: bound}
 	if parsed, err := semver.StrictNewVersion(strings.TrimPrefix(version, "v")); err == nil {
 		s.version = parsed.String()
 	}
@@ -100,15 +106,21 @@ func (s *Server) Cancel(context.Context, *emptypb.Empty) (*emptypb.Empty, error)
 	return &emptypb.Empty{}, nil
 }
 
-// inputType is the shape of the inputs of a resource, a function or the provider.
-func (s *Server) inputType(kind schema.SubjectKind, token string) (*schema.Type, error) {
-	entry := s.schema.Entries[schema.Key{Kind: kind, Name: token}]
-	if entry == nil {
-		return nil, fmt.Errorf("%s has no %s %s", Name, kind, token)
+// inputsOf gives the inputs that the schema has for a type of resource.
+func (s *Server) inputsOf(token string) ([]*schema.Property, error) {
+	bound, found := s.schema.GetResource(token)
+	if !found {
+		return nil, fmt.Errorf("%s has no resource %s", Name, token)
 	}
-	subject, err := entry.Subject()
-	if err != nil {
-		return nil, err
+	return bound.InputProperties, nil
+}
+
+// constantIn is empty for a property that has no constant text.
+func constantIn(properties []*schema.Property, name string) string {
+	for _, property := range properties {
+		if text, ok := property.ConstValue.(string); ok && property.Name == name {
+			return text
+		}
 	}
-	return subject.Part(schema.Inputs), nil
+	return ""
 }

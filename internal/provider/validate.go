@@ -6,10 +6,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/pulumi/pulumi/pkg/v3/codegen"
+	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 
-	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
 
@@ -32,81 +33,94 @@ func (f failures) discreet(inputs resource.PropertyMap, allConfidential bool) fa
 	return f
 }
 
-// validate compares inputs with their shape in the schema. No reason quotes a value, which may be secret.
-func (s *Server) validate(shape *schema.Type, inputs resource.PropertyMap) failures {
-	v := validator{schema: s.schema}
-	v.object(shape, reveal(inputs), nil)
-	return v.failures
+// validate compares inputs with their properties in the schema. No reason quotes a value, which may be secret.
+func validate(properties []*schema.Property, inputs resource.PropertyMap) failures {
+	var failed failures
+	failed.checkObject(properties, reveal(inputs), nil)
+	return failed
 }
 
-type validator struct {
-	schema   *schema.Schema
-	failures failures
-}
-
-func (v *validator) value(shape *schema.Type, value resource.PropertyValue, path resource.PropertyPath) {
-	if shape.Shape == schema.Named {
-		subject, err := v.schema.Entries[schema.TypeKey(shape.Ref.Name)].Subject()
-		if err != nil {
-			v.failures.add(path.String(), err.Error())
-			return
-		}
-		shape = subject.Part(schema.Body)
+func (f *failures) checkValue(shape schema.Type, value resource.PropertyValue, path resource.PropertyPath) {
+	if value.IsNull() || value.IsComputed() {
+		return
 	}
-	switch {
-	case value.IsNull() || value.IsComputed():
-	case !fits(shape, value):
-		v.failures.add(path.String(), fmt.Sprintf("expected %s, got %s", shape, nameOfType(value)))
-	case shape.Const != "" && shape.Const != fmt.Sprintf("%q", value.V):
-		v.failures.add(path.String(), "expected "+shape.Const)
-	case shape.Shape == schema.Object:
-		v.object(shape, value.ObjectValue(), path)
-	case shape.Shape == schema.Map:
+	if !fits(shape, value) {
+		f.add(path.String(), fmt.Sprintf("expected %s, got %s", nameOfShape(shape), nameOfType(value)))
+		return
+	}
+	switch shape := codegen.UnwrapType(shape).(type) {
+	case *schema.ObjectType:
+		f.checkObject(shape.Properties, value.ObjectValue(), path)
+	case *schema.MapType:
 		for _, key := range value.ObjectValue().StableKeys() {
-			v.value(shape.Elem, value.ObjectValue()[key], append(path, string(key)))
+			f.checkValue(shape.ElementType, value.ObjectValue()[key], append(path, string(key)))
 		}
-	case shape.Shape == schema.List:
+	case *schema.ArrayType:
 		for i, item := range value.ArrayValue() {
-			v.value(shape.Elem, item, append(path, i))
+			f.checkValue(shape.ElementType, item, append(path, i))
 		}
 	}
 }
 
-func (v *validator) object(shape *schema.Type, fields resource.PropertyMap, path resource.PropertyPath) {
+func (f *failures) checkObject(properties []*schema.Property, fields resource.PropertyMap, path resource.PropertyPath) {
 	var names []string
-	for _, field := range shape.Fields {
-		names = append(names, field.Name)
-		value := fields[resource.PropertyKey(field.Name)]
-		if value.IsNull() && field.Required != schema.NoDirection {
-			v.failures.add(append(path, field.Name).String(), "this property is required")
+	for _, property := range properties {
+		names = append(names, property.Name)
+		switch value, path := fields[resource.PropertyKey(property.Name)], append(path, property.Name); {
+		case value.IsNull() && property.IsRequired():
+			f.add(path.String(), "this property is required")
+		case value.IsString() && property.ConstValue != nil && property.ConstValue != value.V:
+			f.add(path.String(), fmt.Sprintf("expected %q", property.ConstValue))
+		default:
+			f.checkValue(property.Type, value, path)
 		}
-		v.value(field.Type, value, append(path, field.Name))
 	}
 	for _, key := range fields.StableKeys() {
-		if shape.Field(string(key)) == nil && !resource.IsInternalPropertyKey(key) && !fields[key].IsNull() {
-			v.failures.add(append(path, string(key)).String(), "there is no such property"+text.Suggest(string(key), names))
+		if !slices.Contains(names, string(key)) && !resource.IsInternalPropertyKey(key) && !fields[key].IsNull() {
+			f.add(append(path, string(key)).String(), "there is no such property"+text.Suggest(string(key), names))
 		}
 	}
 }
 
-func fits(shape *schema.Type, value resource.PropertyValue) bool {
-	switch shape.Shape {
-	case schema.String:
-		return value.IsString()
-	case schema.Integer:
-		return value.IsNumber() && value.NumberValue() == math.Trunc(value.NumberValue())
-	case schema.Number:
-		return value.IsNumber()
-	case schema.Boolean:
-		return value.IsBool()
-	case schema.List:
+func fits(shape schema.Type, value resource.PropertyValue) bool {
+	switch shape := codegen.UnwrapType(shape).(type) {
+	case *schema.ArrayType:
 		return value.IsArray()
-	case schema.Map, schema.Object:
+	case *schema.MapType, *schema.ObjectType:
 		return value.IsObject()
-	case schema.Union:
-		return slices.ContainsFunc(shape.Members, func(member *schema.Type) bool { return fits(member, value) })
+	case *schema.UnionType:
+		return slices.ContainsFunc(shape.ElementTypes, func(member schema.Type) bool { return fits(member, value) })
+	}
+	switch codegen.UnwrapType(shape) {
+	case schema.StringType:
+		return value.IsString()
+	case schema.IntType:
+		return value.IsNumber() && value.NumberValue() == math.Trunc(value.NumberValue())
+	case schema.NumberType:
+		return value.IsNumber()
+	case schema.BoolType:
+		return value.IsBool()
 	}
 	return true
+}
+
+func nameOfShape(shape schema.Type) string {
+	switch shape := codegen.UnwrapType(shape).(type) {
+	case *schema.ArrayType:
+		return "list of " + nameOfShape(shape.ElementType)
+	case *schema.MapType:
+		return "map of " + nameOfShape(shape.ElementType)
+	case *schema.ObjectType:
+		return "object"
+	case *schema.UnionType:
+		var members []string
+		for _, member := range shape.ElementTypes {
+			members = append(members, nameOfShape(member))
+		}
+		return strings.Join(members, " or ")
+	default:
+		return shape.String()
+	}
 }
 
 func nameOfType(value resource.PropertyValue) string {

@@ -33,7 +33,7 @@ func (c *Cluster) Await(ctx context.Context, live *Object, progress Progress) (*
 		if done = c.follow(ctx, live, settled); done {
 			break
 		}
-		if err := sleep(ctx, time.Second); err != nil {
+		if err := Sleep(ctx, time.Second); err != nil {
 			return live, fmt.Errorf("%w while waiting for %s: %s%s", err, ref, state.message, c.podTrouble(ctx, live))
 		}
 		switch seen, err := c.Get(ctx, ref); {

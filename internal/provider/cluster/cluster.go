@@ -142,8 +142,8 @@ func (c *Cluster) probe() (*version.Info, error) {
 	return nil, fmt.Errorf("%w at %s: %s", ErrUnreachable, c.Config.Host, err.Error())
 }
 
-// sleep ends early, with an error, when the context does.
-func sleep(ctx context.Context, duration time.Duration) error {
+// Sleep ends early, with an error, when the context does.
+func Sleep(ctx context.Context, duration time.Duration) error {
 	select {
 	case <-ctx.Done():
 		return context.Cause(ctx)

@@ -60,6 +60,6 @@ func (c *Cluster) awaitDeletion(ctx context.Context, ref Ref, progress Progress)
 			reported = held
 			progress(fmt.Sprintf("waiting for %s to be deleted: %s", ref, held))
 		}
-		_ = sleep(ctx, 500*time.Millisecond) // The next round reports the end of the context.
+		_ = Sleep(ctx, 500*time.Millisecond) // The next round reports the end of the context.
 	}
 }

@@ -39,8 +39,11 @@ func (r Ref) ID() string { return path.Join(r.Namespace, r.Name) }
 // String names the object in a message.
 func (r Ref) String() string { return r.Kind + " " + r.ID() }
 
-// Is reports whether two references name one object, in whichever version.
-func (r Ref) Is(other Ref) bool { return r.GroupKind() == other.GroupKind() && r.ID() == other.ID() }
+// Key is the same for every reference to one object, in whichever version.
+func (r Ref) Key() string { return r.GroupKind() + " " + r.ID() }
+
+// Is reports whether two references name one object.
+func (r Ref) Is(other Ref) bool { return r.Key() == other.Key() }
 
 // IsSecret reports whether the object is a Secret.
 func (r Ref) IsSecret() bool { return r.GroupKind() == "Secret" }
@@ -103,9 +106,9 @@ func tidy(object *Object) *Object {
 	return object
 }
 
-// Declared is an object without what only the server writes.
+// Declared is an object without what only the server writes, and without the marks of a create.
 func Declared(live *Object) *Object {
-	declared := live.DeepCopy()
+	declared := withoutMarks(live)
 	delete(declared.Object, "status")
 	for _, name := range ServerMetadata {
 		unstructured.RemoveNestedField(declared.Object, "metadata", name)

@@ -21,6 +21,14 @@ func IsAbsent(err error) bool { return apierrors.IsNotFound(err) || errors.Is(er
 // Get reads an object, in another version of its kind if the reference's is no longer served.
 // It gives nil when there is no such object.
 func (c *Cluster) Get(ctx context.Context, ref Ref) (*Object, error) {
+	live, err := c.getWhole(ctx, ref)
+	if live == nil {
+		return nil, err
+	}
+	return tidy(live), nil
+}
+
+func (c *Cluster) getWhole(ctx context.Context, ref Ref) (*Object, error) {
 	client, err := c.clientInAnyVersion(ctx, ref)
 	var live *Object
 	if err == nil {
@@ -34,7 +42,7 @@ func (c *Cluster) Get(ctx context.Context, ref Ref) (*Object, error) {
 	if err != nil {
 		return nil, err
 	}
-	return tidy(live), nil
+	return live, nil
 }
 
 // List reads the objects of a reference's kind in its namespace, or in all of them if it names none.
@@ -54,18 +62,6 @@ func (c *Cluster) List(ctx context.Context, kind Ref, labelSelector string) ([]*
 		objects[i] = tidy(&list.Items[i])
 	}
 	return objects, nil
-}
-
-// Create applies an object that must not exist yet. Adopting one in passing would later delete it.
-func (c *Cluster) Create(ctx context.Context, object *Object) (*Object, error) {
-	existing, err := c.Get(ctx, RefOf(object))
-	if err != nil {
-		return nil, err
-	}
-	if existing != nil {
-		return nil, fmt.Errorf("%s already exists, and this resource does not manage it; import it, delete it or choose another name", RefOf(object))
-	}
-	return c.Apply(ctx, object)
 }
 
 // Apply writes an object by server-side apply.

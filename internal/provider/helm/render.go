@@ -12,6 +12,7 @@ import (
 	"helm.sh/helm/v4/pkg/chart/common/util"
 	chartutil "helm.sh/helm/v4/pkg/chart/v2/util"
 	"helm.sh/helm/v4/pkg/engine"
+	release "helm.sh/helm/v4/pkg/release/v1"
 	"k8s.io/client-go/discovery"
 
 	"github.com/schemarelease/schemarelease/internal/provider/cluster"
@@ -52,6 +53,21 @@ func Render(ctx context.Context, c *cluster.Cluster, spec Spec, isUpgrade bool) 
 		all = append(all, objects...)
 	}
 	return all, nil
+}
+
+// CheckOwnership gives a cluster.ExistsError if Helm would refuse a rendered object, because another is in its place.
+func CheckOwnership(ctx context.Context, c *cluster.Cluster, spec Spec, object *cluster.Object) error {
+	if spec.TakeOwnership || object.GetAnnotations()[release.HookAnnotation] != "" {
+		return nil
+	}
+	live, err := c.Get(ctx, cluster.RefOf(object))
+	if err != nil || live == nil {
+		return err
+	}
+	if owner := live.GetAnnotations(); owner["meta.helm.sh/release-name"] == spec.Name && owner["meta.helm.sh/release-namespace"] == spec.Namespace {
+		return nil
+	}
+	return &cluster.ExistsError{Ref: cluster.RefOf(object)}
 }
 
 func capabilitiesOf(c *cluster.Cluster) (*common.Capabilities, error) {
