@@ -21,10 +21,11 @@ resources:
       data: {first: "${settings.metadata.uid}", second: "${follower.metadata.uid}", since: "${follower.metadata.creationTimestamp}"}
   front:
     type: refkube:core/v1:Service
-    properties: {spec: {type: ClusterIP, ports: [{port: 80}]}}
+    properties: {metadata: {annotations: {seen: "version ${settings.metadata.resourceVersion}"}}, spec: {ports: [{port: 80}]}}
+  door: {type: "refkube:core/v1:Service", properties: {spec: {type: ClusterIP, ports: [{port: 80}]}}}
   address:
     type: refkube:core/v1:ConfigMap
-    properties: {immutable: true, data: {ip: "${front.spec.clusterIP}"}}
+    properties: {immutable: true, data: {ip: "${front.spec.clusterIP}", name: "${front.metadata.name}", door: "${door.metadata.uid}"}}
   web:
     type: refkube:apps/v1:Deployment
     properties:
@@ -34,13 +35,13 @@ resources:
         template: {metadata: {labels: {app: web}}, spec: {containers: [{name: web, image: "web:1"}]}}
   rollout: {type: "refkube:core/v1:ConfigMap", properties: {data: {seen: "generation ${web.metadata.generation}"}}}
 outputs:
-  port: ${front.spec.ports[0].nodePort}
+  port: ${door.spec.ports[0].nodePort}
 `
 	s.SetProgram(program)
 	s.Up()
 	s.SetProgram(strings.NewReplacer("blue", "green", "type: ClusterIP", "type: NodePort", "web:1", "web:2").Replace(program))
-	says(t, s.Run("preview"), "~ 5 to update 3 unchanged", "port: [unknown]")
-	says(t, s.Up(), "~ 5 updated 3 unchanged")
+	says(t, s.Run("preview", "--diff"), "~ 6 to update 3 unchanged", "port: [unknown]", `" => [unknown]`)
+	says(t, s.Up(), "~ 6 updated 3 unchanged")
 }
 
 func TestAPreviewRefusesToCreateWhatExists(t *testing.T) {

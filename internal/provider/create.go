@@ -58,9 +58,9 @@ func explainTaken(err error, advise advice) error {
 	if !ok {
 		return err
 	}
-	if taken.Refkube {
-		return fmt.Errorf("%w, and refkube has written to it. If this resource is being replaced, set the option `deleteBeforeReplace: true`. "+
-			"If another resource manages it, choose another name. Otherwise: %s", err, advise(taken.Ref))
+	if taken.MayBeOurs {
+		return fmt.Errorf("%w. If this resource is being replaced, set the option `deleteBeforeReplace: true`. "+
+			"If another resource manages it, choose another name. If neither is so, there are two ways on. %s", err, advise(taken.Ref))
 	}
 	return fmt.Errorf("%w, and this resource does not manage it. %s", err, advise(taken.Ref))
 }
@@ -82,7 +82,7 @@ func (c *call) foreseeTaken(err error, advise advice) error {
 	switch {
 	case holder == c.urn && !isAutonamed(c.inputs):
 		// Diff has asked for the old one to be deleted first.
-	case held, taken.Refkube && !c.isNewProvider():
+	case held, taken.MayBeOurs && !c.isNewProvider():
 		// The engine does not even call Diff for pulumi up --replace.
 		c.warn("this will fail unless an earlier step deletes it: " + explainTaken(err, advise).Error())
 	default:

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/util/rpcutil/rpcerror"
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"google.golang.org/grpc/codes"
@@ -20,7 +21,7 @@ func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulum
 		if err != nil {
 			return err
 		}
-		inputs := reveal(c.inputs)
+		inputs := restoreUnknowns(resource.NewProperty(reveal(c.inputs))).ObjectValue()
 		failed := validate(shape, inputs)
 		if len(failed) == 0 {
 			if failed, err = h.check(ctx, c, inputs, req.GetRandomSeed()); err != nil {

@@ -174,6 +174,29 @@ func TestDiffWithoutACluster(t *testing.T) {
 	}
 }
 
+func TestThePreviewOfAnUpdateKeepsKnownWhatCannotChange(t *testing.T) {
+	s := offline(t)
+	const recorded = `{metadata: {name: a, namespace: home, uid: u, resourceVersion: "7", generation: 3, labels: {mine: x, theirs: x}}, spec: {replicas: 1, paused: false}}`
+	for _, c := range []struct{ inputs, want string }{
+		{"{metadata: {name: a, namespace: home, labels: {new: UNKNOWN}}, spec: {replicas: 1}}",
+			"{metadata: {name: a, namespace: home, uid: u, resourceVersion: TEXT, generation: 3, labels: {new: TEXT, theirs: x}}, spec: {replicas: 1, paused: false}, status: UNKNOWN}"},
+		{"{metadata: {name: a, namespace: home}, spec: {replicas: 1, template: UNKNOWN}}",
+			"{metadata: {name: a, namespace: home, uid: u, resourceVersion: TEXT, generation: 4, labels: {theirs: x}, annotations: {" + revisionAnnotation + ": TEXT}}, spec: UNKNOWN, status: UNKNOWN}"},
+	} {
+		response := must(s.Update(t.Context(), &pulumirpc.UpdateRequest{
+			Urn: urnOf(deployment), Id: "home/a", Preview: true, Olds: wire(recorded), News: wire(c.inputs),
+			OldInputs: wire("{metadata: {name: a, namespace: home, labels: {mine: x}}, spec: {replicas: 1}}"),
+		}))
+		if got := must(unmarshal(response.Properties)); !got.DeepEquals(properties(strings.ReplaceAll(c.want, "TEXT", "'"+unknownText+"'"))) {
+			t.Errorf("%s gives %v", c.inputs, got)
+		}
+	}
+	checked := must(unmarshal(check(t, s, configMap, nil, wire("data: {seen: 'version "+unknownText+"', other: x}"), "").Inputs))
+	if !checked["data"].DeepEquals(properties("data: {seen: UNKNOWN, other: x}")["data"]) {
+		t.Errorf("a dependent gets %v", checked)
+	}
+}
+
 func TestCheckMarksSecretsAndKeepsTheProgramsMarks(t *testing.T) {
 	s := offline(t)
 	const written = `"{apiVersion: v1, kind: Secret, metadata: {name: a}}"`

@@ -27,8 +27,8 @@ const (
 // ExistsError says that a name is taken by something that its would-be creator did not leave there.
 type ExistsError struct {
 	Ref Ref
-	// Refkube reports whether this program has written to it, for whichever resource.
-	Refkube bool
+	// MayBeOurs reports whether this program may have made it, for whichever resource.
+	MayBeOurs bool
 }
 
 func (e *ExistsError) Error() string { return e.Ref.String() + " already exists" }
@@ -75,8 +75,9 @@ func (c *Cluster) Claim(ctx context.Context, ref Ref, creator string) (*Object, 
 	if CreatorOf(existing) == creator || isHandedOver(existing) {
 		return tidy(existing), nil
 	}
-	// Helm's storage names no manager, so the server goes by the program's name.
-	return nil, &ExistsError{Ref: ref, Refkube: slices.ContainsFunc(existing.GetManagedFields(), func(entry metav1.ManagedFieldsEntry) bool {
+	managers := existing.GetManagedFields()
+	// An object without fields has no managers. Helm's storage names none, so the server goes by the program's name.
+	return nil, &ExistsError{Ref: ref, MayBeOurs: len(managers) == 0 || slices.ContainsFunc(managers, func(entry metav1.ManagedFieldsEntry) bool {
 		return entry.Manager == FieldManager || strings.HasPrefix(entry.Manager, "pulumi-resource-"+FieldManager)
 	})}
 }

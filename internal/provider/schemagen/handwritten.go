@@ -8,12 +8,36 @@ import (
 	"github.com/schemarelease/schemarelease/internal/provider"
 )
 
-const referenceToken = provider.Name + ":index:ObjectReference"
+const (
+	referenceToken = provider.Name + ":index:ObjectReference"
+	repository     = "schemarelease/schemarelease"
+)
 
 type properties = map[string]pschema.PropertySpec
 
 func property(of pschema.TypeSpec, description string) pschema.PropertySpec {
 	return pschema.PropertySpec{TypeSpec: of, Description: description}
+}
+
+var (
+	apiVersion = property(stringType, "The API group and version, such as apps/v1.")
+	kind       = property(stringType, "The kind of object, such as Deployment.")
+)
+
+// fieldDescriptions is for the top-level properties of the typed resources, by name or by KIND.name.
+var fieldDescriptions = map[string]string{
+	"apiVersion":           "The API group and version. It follows from the resource's type.",
+	"kind":                 "The kind of object. It follows from the resource's type.",
+	"metadata":             "The object's name, namespace, labels and annotations. The defaults are a generated name and the provider's namespace.",
+	"Namespace.metadata":   "The namespace's name, labels and annotations. The default is a generated name.",
+	"spec":                 "What the object should be. As an output, it has the server's defaults too.",
+	"status":               "What the cluster last reported of the object.",
+	"immutable":            "Forbid changes to the data. An edit then replaces the object.",
+	"ConfigMap.data":       "Text values, by key.",
+	"ConfigMap.binaryData": "Values in base64, by key.",
+	"Secret.data":          "Values in base64, by key. They are always secret.",
+	"Secret.stringData":    "Text values, by key. They are always secret, and the outputs have them in data.",
+	"Secret.type":          "What the Secret is for, such as kubernetes.io/tls. A change replaces it.",
 }
 
 // handWritten is the part of the schema that comes from no spec.
@@ -29,15 +53,21 @@ func handWritten() pschema.PackageSpec {
 		Name:        provider.Name,
 		Description: "A minimal Kubernetes provider.",
 		License:     "Apache-2.0",
-		Config:      pschema.ConfigSpec{Variables: settings},
-		Provider:    &pschema.ResourceSpec{InputProperties: settings},
-		Resources:   map[string]pschema.ResourceSpec{provider.ManifestToken: manifest(), provider.HelmReleaseToken: helmRelease()},
-		Functions:   map[string]pschema.FunctionSpec{provider.ListObjectsToken: listObjects()},
+		// Go's import path follows from this.
+		Repository: "https://github.com/" + repository,
+		// Pulumi looks in the release vVERSION there for the archive that .goreleaser.yaml names.
+		PluginDownloadURL: "github://api.github.com/" + repository,
+		Config:            pschema.ConfigSpec{Variables: settings},
+		Provider: &pschema.ResourceSpec{InputProperties: settings, ObjectTypeSpec: pschema.ObjectTypeSpec{
+			Description: "A connection to one Kubernetes cluster.",
+		}},
+		Resources: map[string]pschema.ResourceSpec{provider.ManifestToken: manifest(), provider.HelmReleaseToken: helmRelease()},
+		Functions: map[string]pschema.FunctionSpec{provider.ListObjectsToken: listObjects()},
 		Types: map[string]pschema.ComplexTypeSpec{referenceToken: {ObjectTypeSpec: pschema.ObjectTypeSpec{
 			Type: "object", Description: "The name of a Kubernetes object.", Required: []string{"apiVersion", "kind", "name"},
 			Properties: properties{
-				"apiVersion": {TypeSpec: stringType}, "kind": {TypeSpec: stringType}, "name": {TypeSpec: stringType},
-				"namespace": property(stringType, "Absent for an object of the whole cluster."),
+				"apiVersion": apiVersion, "kind": kind, "name": property(stringType, "The object's name."),
+				"namespace": property(stringType, "The object's namespace, which is absent for an object of the whole cluster."),
 			},
 		}}},
 	}
@@ -88,9 +118,9 @@ func listObjects() pschema.FunctionSpec {
 	return pschema.FunctionSpec{
 		Description: "Lists the objects of one kind.",
 		Inputs: &pschema.ObjectTypeSpec{Type: "object", Required: []string{"apiVersion", "kind"}, Properties: properties{
-			"apiVersion": {TypeSpec: stringType}, "kind": {TypeSpec: stringType},
-			"namespace":     property(stringType, "The default is every namespace."),
-			"labelSelector": property(stringType, "Such as app=web,tier!=cache."),
+			"apiVersion": apiVersion, "kind": kind,
+			"namespace":     property(stringType, "The namespace to look in. The default is all of them."),
+			"labelSelector": property(stringType, "The labels that the objects must have, such as app=web,tier!=cache."),
 		}},
 		Outputs: &pschema.ObjectTypeSpec{Type: "object", Required: []string{"items"}, Properties: properties{
 			"items": property(listOf(anyType), "The objects. A Secret comes without its data."),

@@ -47,7 +47,7 @@ func Generate(specs ...*schema.Schema) ([]byte, error) {
 		}
 	}
 	g.addAliases()
-	if err := cmp.Or(g.err, g.checkComplete()); err != nil {
+	if err := cmp.Or(g.err, g.checkComplete(), g.addLanguages()); err != nil {
 		return nil, err
 	}
 	encoded, err := json.MarshalIndent(g.pkg, "", "  ")
@@ -86,6 +86,10 @@ func (g *generator) addResource(kind *schema.ServedKind) {
 		for _, name := range []string{"data", "stringData"} {
 			outputs.Properties[name] = pschema.PropertySpec{TypeSpec: outputs.Properties[name].TypeSpec, Secret: true}
 		}
+	}
+	for name, described := range outputs.Properties {
+		described.Description = cmp.Or(fieldDescriptions[kind.Kind+"."+name], fieldDescriptions[name])
+		outputs.Properties[name] = described
 	}
 	resource := pschema.ResourceSpec{
 		InputProperties: maps.Clone(outputs.Properties), RequiredInputs: outputs.Required, DeprecationMessage: deprecation(kind.GroupVersionKind),

@@ -80,6 +80,30 @@ func TestTheCommittedSchemaBindsAndHasNoUpstreamProse(t *testing.T) {
 	}
 }
 
+func TestResourcesFunctionsAndSettingsAreDescribed(t *testing.T) {
+	spec := bind(t, committed(t))
+	described := func(name, description string, lists ...properties) {
+		if description == "" {
+			t.Errorf("%s has no description", name)
+		}
+		for _, list := range lists {
+			for field, property := range list {
+				if property.Description == "" {
+					t.Errorf("%s of %s has no description", field, name)
+				}
+			}
+		}
+	}
+	described("the provider", spec.Provider.Description, spec.Provider.InputProperties, spec.Config.Variables)
+	described(referenceToken, spec.Types[referenceToken].Description, spec.Types[referenceToken].Properties)
+	for token, resource := range spec.Resources {
+		described(token, resource.Description, resource.InputProperties, resource.Properties)
+	}
+	for token, function := range spec.Functions {
+		described(token, function.Description, function.Inputs.Properties, function.ReturnType.ObjectTypeSpec.Properties)
+	}
+}
+
 func TestOtherSpecsGiveValidSchemas(t *testing.T) {
 	for _, name := range []string{"v1.17", "v1.24", "v1.34-all", "upstream-v1.36", "definitions-only/v1.22"} {
 		t.Run(name, func(t *testing.T) { bind(t, generate(t, name)) })
