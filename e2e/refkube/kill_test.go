@@ -105,7 +105,11 @@ func (s *stack) tool(words ...string) *exec.Cmd {
 func (s *stack) expectNoMarks(paths ...string) {
 	s.t.Helper()
 	for _, path := range paths {
-		omits(s.t, s.field(path, "..metadata['labels','annotations']"), "refkube/creating", "refkube/adopt")
+		metadata := s.field(path, ".items[*].metadata")
+		if !strings.Contains(metadata, `"uid"`) {
+			s.t.Errorf("there is nothing in %s", path)
+		}
+		omits(s.t, metadata, "refkube/creating", "refkube/adopt")
 	}
 }
 
@@ -141,11 +145,23 @@ func TestAKilledCreateIsResumed(t *testing.T) {
 
 func TestAKilledCreateIsMadeAgainWhenAnImmutableFieldHasChanged(t *testing.T) {
 	s := newStack(t, current, "killed-job")
-	s.SetProgram(job(""))
+	s.SetProgram(strings.Replace(job(""), "metadata: {name: task}", "", 1))
 	s.killUp(theProvider)
-	s.SetProgram(strings.Replace(job("suspend: true"), "image: task", "image: other", 1))
+	s.SetProgram(strings.NewReplacer("metadata: {name: task}", "", "image: task", "image: other").Replace(job("suspend: true")))
 	s.Run("up", "--yes")
-	s.expect(jobs+"task", ".spec.template.spec.containers[0].image", "other")
+	s.expect(jobs, ".items[*].spec.template.spec.containers[0].image", "other")
+}
+
+// The server gives a Job without labels those of its pods.
+func TestTheMarkLeavesNoTraceOnAJob(t *testing.T) {
+	s := newStack(t, current, "job-labels")
+	program := strings.Replace(job("suspend: true"), "template: {", "template: {metadata: {labels: {app: pods}}, ", 1)
+	s.SetProgram(program)
+	s.Up()
+	s.expect(jobs+"task", ".metadata.labels.app", "pods")
+	s.SetProgram(strings.Replace(program, "{name: task}", "{name: task, labels: {app: job}}", 1))
+	s.Up()
+	s.expect(jobs+"task", ".metadata.labels.app", "job")
 }
 
 func TestAKilledCreateIsNotResumedByAnotherStackOfTheSameName(t *testing.T) {

@@ -75,6 +75,22 @@ func TestAPreviewRefusesToCreateWhatExists(t *testing.T) {
 	says(t, s.Run("up", "--yes"), "1 imported")
 }
 
+func TestAPreviewHoldsCreatesAgainstEachOther(t *testing.T) {
+	s := newStack(t, current, "planned")
+	s.SetProgram(oneConfigMap + `
+  home: {type: "refkube:core/v1:Namespace", properties: {metadata: {name: planned-home}}}
+  housed: {type: "refkube:core/v1:ConfigMap", properties: {metadata: {namespace: planned-home}}, options: {dependsOn: ["${home}"]}}
+  lost: {type: "refkube:core/v1:ConfigMap", properties: {metadata: {namespace: nowhere}}}
+  again:
+    type: refkube:index:Manifest
+    properties: {yaml: "{apiVersion: v1, kind: ConfigMap, metadata: {name: settings}}"}
+    options: {dependsOn: ["${settings}", "${housed}", "${lost}"]}
+`)
+	out := s.Fail("preview")
+	says(t, out, "ConfigMap planned/settings is also to be created by the resource settings", "Namespace nowhere does not exist")
+	omits(t, out, "planned-home does not exist")
+}
+
 // The engine does not tell a provider that a create is part of a replacement that was asked for.
 func TestAReplacementIsNotTakenForAnInterruptedCreate(t *testing.T) {
 	s := newStack(t, current, "replaced")

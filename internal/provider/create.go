@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
 
 	"github.com/schemarelease/schemarelease/internal/provider/cluster"
@@ -60,7 +61,7 @@ func explainTaken(err error, advise advice) error {
 	}
 	if taken.MayBeOurs {
 		return fmt.Errorf("%w. If this resource is being replaced, set the option `deleteBeforeReplace: true`. "+
-			"If another resource manages it, choose another name. If neither is so, there are two ways on. %s", err, advise(taken.Ref))
+			"If another resource manages it, choose another name. Otherwise, you can keep it or replace it. %s", err, advise(taken.Ref))
 	}
 	return fmt.Errorf("%w, and this resource does not manage it. %s", err, advise(taken.Ref))
 }
@@ -70,6 +71,21 @@ func (c *call) noteHeld(refs ...cluster.Ref) {
 	for _, ref := range refs {
 		c.holders.Store(ref.Key(), c.urn)
 	}
+}
+
+// foreseeCreate previews the create of an object or a release, given the error of claiming its name.
+func (c *call) foreseeCreate(ctx context.Context, ref cluster.Ref, claimErr error, advise advice) error {
+	if other, _ := c.planned.LoadOrStore(ref.Key(), c.urn); other != c.urn {
+		return fmt.Errorf("%s is also to be created by the resource %s; give one of them another name", ref, other.(resource.URN).Name())
+	}
+	home := cluster.Ref{APIVersion: "v1", Kind: "Namespace", Name: ref.Namespace}
+	if _, planned := c.planned.Load(home.Key()); claimErr == nil && home.Name != "" && !planned {
+		// A chart or another provider may make it in time.
+		if live, err := c.cluster.Get(ctx, home); err == nil && live == nil {
+			c.warn(fmt.Sprintf("%s does not exist, so this will fail unless an earlier step creates it", home))
+		}
+	}
+	return c.foreseeTaken(claimErr, advise)
 }
 
 // foreseeTaken is explainTaken for a preview, in which nothing has been deleted yet. It only warns where the name may be free in time.

@@ -98,8 +98,9 @@ func (h helmRelease) preview(ctx context.Context, c *call) (resource.PropertyMap
 		return outputs, nil
 	}
 	if c.id == "" {
-		if _, err := helm.Claim(ctx, c.cluster, namespace, name, c.creator()); err != nil {
-			return outputs, c.foreseeTaken(err, importOrUninstall)
+		_, claimErr := helm.Claim(ctx, c.cluster, namespace, name, c.creator())
+		if err := c.foreseeCreate(ctx, helm.RefOf(namespace, name), claimErr, importOrUninstall); err != nil || claimErr != nil {
+			return outputs, err
 		}
 	}
 	if err := helm.CheckNotLocked(c.cluster, namespace, name); err != nil || c.inputs.ContainsUnknowns() {

@@ -127,7 +127,7 @@ func (m manifest) preview(ctx context.Context, c *call) (resource.PropertyMap, e
 		err := c.place(ctx, object)
 		if err == nil && !owned.has(cluster.RefOf(object)) {
 			_, claimErr := c.cluster.Claim(ctx, cluster.RefOf(object), c.creator())
-			taken = errors.Join(taken, c.foreseeTaken(claimErr, adoptOrDelete))
+			taken = errors.Join(taken, c.foreseeCreate(ctx, cluster.RefOf(object), claimErr, adoptOrDelete))
 		}
 		// A custom resource is not tried, since this very update may change its CRD.
 		if placed = placed && err == nil; err == nil && k8sversions.Embedded().HasGroup(object.GroupVersionKind().Group) {

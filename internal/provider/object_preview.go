@@ -63,7 +63,7 @@ func (o object) rehearseCreate(ctx context.Context, c *call) error {
 	var taken error
 	if ref.Name != "" && (ref.Namespace != "" || !o.isNamespaced()) {
 		_, err := c.cluster.Claim(ctx, ref, c.creator())
-		taken = c.foreseeTaken(err, importOrDelete)
+		taken = c.foreseeCreate(ctx, ref, err, importOrDelete)
 	}
 	if taken != nil || c.inputs.ContainsUnknowns() {
 		return taken

@@ -54,8 +54,8 @@ type Server struct {
 	providerID string
 
 	warnOffline sync.Once
-	// holders maps the keys of objects to the URNs of the resources whose state lists them.
-	holders sync.Map
+	// These map the keys of objects to URNs: of the resources whose state lists them, and of those that a preview has create them.
+	holders, planned sync.Map
 }
 
 // New makes a provider for a Pulumi schema. A version that is not semantic, such as "devel", is left out.

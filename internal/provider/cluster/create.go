@@ -45,10 +45,14 @@ func Kubectl(verb string, ref Ref) string {
 	return command
 }
 
-// markPath is a label, which can be searched for and starts no rollout. A custom resource gets
-// an annotation, since its operator may copy labels into a selector that can never change.
+// isMarkedByLabel is the rule, since a label can be searched for and starts no rollout. The exceptions get an annotation:
+// an operator may copy labels into a selector that can never change, and two kinds take their pods' labels only if they have none.
+func isMarkedByLabel(kind Ref) bool {
+	return k8sversions.Embedded().HasGroup(kind.GroupVersionKind().Group) && kind.GroupKind() != "Job.batch" && kind.GroupKind() != "ReplicationController"
+}
+
 func markPath(object *Object) []string {
-	if k8sversions.Embedded().HasGroup(object.GroupVersionKind().Group) {
+	if isMarkedByLabel(RefOf(object)) {
 		return []string{"metadata", "labels", CreatingMark}
 	}
 	return []string{"metadata", "annotations", CreatingMark}
@@ -116,7 +120,12 @@ func (c *Cluster) Create(ctx context.Context, object *Object, creator string, pr
 
 // Unfinished lists the objects of a kind that still have a creator's mark.
 func (c *Cluster) Unfinished(ctx context.Context, kind Ref, creator string) ([]*Object, error) {
-	return c.List(ctx, kind, CreatingMark+"="+creator)
+	selector := ""
+	if isMarkedByLabel(kind) {
+		selector = CreatingMark + "=" + creator
+	}
+	objects, err := c.List(ctx, kind, selector)
+	return slices.DeleteFunc(objects, func(object *Object) bool { return CreatorOf(object) != creator }), err
 }
 
 // Unmark ends a create, even after cancellation. It gives the object as it is now, or with an error as it was.
