@@ -65,7 +65,8 @@ func TestTheGoSDKCompiles(t *testing.T) {
 	for name, source := range files {
 		project.WriteFile(strings.TrimPrefix(name, module), source)
 	}
-	build := exec.CommandContext(t.Context(), "go", "build", "./...")
+	// Optimising the generated code would take most of the time.
+	build := exec.CommandContext(t.Context(), "go", "build", "-gcflags=-N -l", "./...")
 	build.Dir, build.Env = project.Dir, append(build.Environ(), "GOPROXY=off")
 	if out, err := build.CombinedOutput(); err != nil {
 		t.Fatalf("%v\n%s", err, out)
