@@ -55,8 +55,9 @@ func (r Release) Announcements(sections []string, findings []diff.Finding) []Ann
 			all, written = append(all, Announcement{entry.Source, subject}), append(written, n)
 		}
 	}
+	isWritten := saidBy(written)
 	for _, n := range Fold(r.Notes) {
-		if alone := (Release{Notes: []note.Note{n}}); n.IsBreaking() && n.Source != note.FromSchema && len(alone.unsaid(written)) == len(written) {
+		if n.IsBreaking() && n.Source != note.FromSchema && !isWritten(n) {
 			item := "- " + strings.ReplaceAll(n.Markdown()+r.links(n), "\n", "\n  ")
 			all = append(all, Announcement{strings.ReplaceAll(item, "\n  \n", "\n\n"), subjectNamedBy(n)})
 		}

@@ -53,10 +53,11 @@ type changes struct {
 	breaks, gone, successors map[place]bool
 	renamed                  map[subject]subject
 	// added lists what is new and needs nothing of users: a field under its subject and its last name, and a subject under the singular of its own.
-	added map[mention][]*diff.Finding
+	added map[place][]*diff.Finding
 	// changedKinds holds the short names of the kinds of which a version has changed.
 	changedKinds map[string]bool
 	subjects     map[calling][]subject
+	callings     map[subject][]calling
 	// fieldNames are those of the fields that changed, in lower case, and providers the words that Terraform's subjects begin with.
 	fieldNames, providers map[string]bool
 }
@@ -65,9 +66,9 @@ func newChanges(findings []diff.Finding) *changes {
 	c := &changes{
 		findings: slices.Clone(findings), breaks: map[place]bool{}, gone: map[place]bool{}, successors: map[place]bool{},
 		renamed: map[subject]subject{}, subjects: map[calling][]subject{}, fieldNames: map[string]bool{}, providers: map[string]bool{},
-		added: map[mention][]*diff.Finding{}, changedKinds: map[string]bool{},
+		callings: map[subject][]calling{}, added: map[place][]*diff.Finding{}, changedKinds: map[string]bool{},
 	}
-	known, knownUsers := map[subject]bool{}, map[*string]bool{}
+	knownUsers := map[*string]bool{}
 	for i := range c.findings {
 		f := &c.findings[i]
 		f.EnsureCause()
@@ -92,8 +93,7 @@ func newChanges(findings []diff.Finding) *changes {
 			owners, knownUsers[&f.UsedBy[0]] = append(owners, usersOf(f)...), true
 		}
 		for _, s := range owners {
-			if !known[s] {
-				known[s] = true
+			if c.callings[s] == nil {
 				c.learn(s)
 			}
 		}

@@ -188,7 +188,7 @@ func (c *changes) namesakeOf(f *diff.Finding) string {
 	// A sibling may have the name without its first words: name for queue_name.
 	for _, rest, more := strings.Cut(diff.Leaf(f.Path), "_"); more; _, rest, more = strings.Cut(rest, "_") {
 		shortened := diff.Child(diff.Parent(f.Path), rest)
-		if slices.ContainsFunc(c.added[mention{s, rest}], func(added *diff.Finding) bool { return added.Path == shortened }) {
+		if slices.ContainsFunc(c.added[place{s, rest}], func(added *diff.Finding) bool { return added.Path == shortened }) {
 			return shortened
 		}
 	}

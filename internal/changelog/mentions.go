@@ -1,48 +1,78 @@
 package changelog
 
 import (
+	"maps"
 	"slices"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/lists"
-	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// mention is a word that is said of a subject. The zero subject stands for none, and the empty word for the subject itself.
+// mention is a word that is said of a subject. The zero calling stands for no subject, and the empty word for the subject itself.
 type mention struct {
-	subject
+	calling
 	word string
 }
 
 // mentions finds the passages that may name a finding, so that thousands of each take linear time. naming.go decides whether they do.
 type mentions struct {
-	passages map[mention][]*passage
-	// named holds the subjects that any passage names, and namedUsers those among each list of a type's users.
-	named      map[subject]bool
+	// bySubject and byWord list each passage that has a subject under all that it names. homeless has the others, by their words.
+	bySubject        map[calling][]*passage
+	byWord, homeless map[string][]*passage
+	// namedUsers holds, for each list of a type's users, those that a passage may name.
 	namedUsers map[*string][]subject
 }
 
 // mentionsIn reads notes for what they say of some topics.
 func (c *changes) mentionsIn(notes []note.Note, topics []topic) mentions {
-	m := mentions{map[mention][]*passage{}, map[subject]bool{}, map[*string][]subject{}}
+	m := mentions{map[calling][]*passage{}, map[string][]*passage{}, map[string][]*passage{}, map[*string][]subject{}}
 	if len(notes) == 0 {
 		return m
 	}
 	wanted := vocabularyOf(topics)
 	for _, n := range notes {
 		for _, p := range c.passagesOf(n) {
-			m.add(p, c.index(p, wanted))
+			p.index(wanted)
+			m.add(p)
 		}
 	}
 	return m
 }
 
-func (m mentions) add(p *passage, said []mention) {
-	for _, one := range lists.Without(said, nil) {
-		m.passages[one], m.named[one.subject] = append(m.passages[one], p), true
+func (m mentions) add(p *passage) {
+	words, byWord := slices.Collect(maps.Keys(p.spelt)), m.byWord
+	if len(p.subjects) == 0 {
+		byWord = m.homeless
 	}
+	if len(p.versions) > 0 || len(p.subjects) > 0 {
+		words = append(words, "")
+	}
+	for said := range p.about {
+		words = append(words, said.word)
+	}
+	for _, word := range lists.Without(words, nil) {
+		byWord[word] = append(byWord[word], p)
+	}
+	for _, called := range lists.Distinct(p.subjects, func(n name) calling { return n.calls }) {
+		m.bySubject[called] = append(m.bySubject[called], p)
+	}
+}
+
+// of lists the passages that may name a finding: those without a subject, and either those of its words or those of its subjects, whichever are fewer.
+func (m mentions) of(w wanted) []*passage {
+	var homeless, byWord, bySubject [][]*passage
+	surplus := 0
+	for _, word := range w.words() {
+		homeless, byWord, surplus = append(homeless, m.homeless[word]), append(byWord, m.byWord[word]), surplus+len(m.byWord[word])
+	}
+	for _, called := range w.callings {
+		bySubject, surplus = append(bySubject, m.bySubject[called]), surplus-len(m.bySubject[called])
+	}
+	if surplus > 0 {
+		byWord = bySubject
+	}
+	return slices.Concat(append(homeless, byWord...)...)
 }
 
 // vocabulary is the words that matter to some topics.
@@ -69,49 +99,31 @@ func vocabularyOf(topics []topic) vocabulary {
 	return v
 }
 
-// index fills in a passage's own indexes, and lists all that it may be saying.
-func (c *changes) index(p *passage, wanted vocabulary) (said []mention) {
+func (p *passage) index(wanted vocabulary) {
 	p.about, p.spelt = map[mention][]name{}, map[string]bool{}
-	var homes []subject
-	var alone []string
-	if len(p.subjects) == 0 {
-		homes, alone = []subject{{}}, []string{""}
-	}
 	for _, n := range p.names {
 		// The start of a path may look like a subject's name.
-		if wanted.steps[n.last()] && (n.subjectParts == 0 || wanted.steps[n.parts[0]]) {
-			p.about[mention{word: n.last()}], alone = append(p.about[mention{word: n.last()}], n), append(alone, n.last())
+		if alone := (mention{word: n.last()}); wanted.steps[n.last()] && (!n.hasSubject() || wanted.steps[n.parts[0]]) {
+			p.about[alone] = append(p.about[alone], n)
 		}
-		for _, s := range c.subjectsNamedBy(n.parts[:n.subjectParts]) {
-			one := mention{s, n.last()}
-			if n.isSubject() {
-				one.word, homes = "", append(homes, s)
-			}
-			p.about[one], said = append(p.about[one], n), append(said, one)
+		said := mention{n.calls, n.last()}
+		if n.isSubject() {
+			said.word = ""
+		}
+		if n.calls != (calling{}) {
+			p.about[said] = append(p.about[said], n)
 		}
 	}
 	for letters := range p.spelling.runs(wanted.longestAddition) {
 		if wanted.additions[letters] {
-			p.spelt[letters], alone = true, append(alone, letters)
+			p.spelt[letters] = true
 		}
 	}
-	alone = lists.Without(alone, nil)
-	for _, home := range lists.Without(homes, nil) {
-		for _, word := range alone {
-			said = append(said, mention{home, word})
-		}
-	}
-	return said
 }
 
-// of lists the passages that say one of some words of a finding's owners, or of no subject.
-func (m mentions) of(owners []subject, words ...string) (passages []*passage) {
-	for _, s := range append(slices.Clip(owners), subject{}) {
-		for _, word := range words {
-			passages = append(passages, m.passages[mention{s, word}]...)
-		}
-	}
-	return passages
+// says reports whether any of the names by which a passage may say a word of some subjects passes a test.
+func (p *passage) says(callings []calling, word string, passes func(name) bool) bool {
+	return slices.ContainsFunc(callings, func(called calling) bool { return slices.ContainsFunc(p.about[mention{called, word}], passes) })
 }
 
 // ownersOf lists the subjects by which the notes can place a field: its own, under either name, and those that use its type.
@@ -121,59 +133,10 @@ func (c *changes) ownersOf(f *diff.Finding, m mentions) []subject {
 	}
 	users, known := m.namedUsers[&f.UsedBy[0]]
 	if !known {
-		users = slices.DeleteFunc(usersOf(f), func(s subject) bool { return !m.named[s] })
+		users = slices.DeleteFunc(usersOf(f), func(s subject) bool {
+			return !slices.ContainsFunc(c.callings[s], func(called calling) bool { return m.bySubject[called] != nil })
+		})
 		m.namedUsers[&f.UsedBy[0]] = users
 	}
 	return append(c.namesOf(f), users...)
-}
-
-// namesOf is a finding's subject, and that subject's new name if it has one.
-func (c *changes) namesOf(f *diff.Finding) []subject {
-	if now, renamed := c.renamed[subjectOf(f)]; renamed {
-		return []subject{subjectOf(f), now}
-	}
-	return []subject{subjectOf(f)}
-}
-
-func usersOf(f *diff.Finding) []subject {
-	users := make([]subject, len(f.UsedBy))
-	for i, user := range f.UsedBy {
-		users[i].name = user
-	}
-	return users
-}
-
-// calling is the singular of a word that a subject's name can end in, and any part of that name, or none.
-type calling struct{ word, qualifier string }
-
-func (c *changes) learn(s subject) {
-	if provider, _, isTerraform := strings.Cut(s.name, "_"); isTerraform || s.kind == schema.KindProvider {
-		c.providers[provider] = true
-	}
-	words := []string{s.short(), diff.Leaf(strings.Join(partsOf(s.name), "."))}
-	if s.kind == schema.KindProvider {
-		words = append(words, "provider")
-	}
-	qualifiers := lists.Union([]string{""}, split(strings.ToLower(s.name))...)
-	for _, word := range lists.Distinct(words, singular) {
-		for _, qualifier := range qualifiers {
-			c.subjects[calling{word, qualifier}] = append(c.subjects[calling{word, qualifier}], s)
-		}
-	}
-}
-
-// subjectsNamedBy lists the subjects of the release that the parts of a name stand for.
-func (c *changes) subjectsNamedBy(parts []string) []subject {
-	if len(parts) == 0 {
-		return nil
-	}
-	word := singular(parts[len(parts)-1])
-	fewest := c.subjects[calling{word: word}]
-	for _, part := range parts[:len(parts)-1] {
-		qualifier := strings.ToLower(part)
-		if _, isKind := addressKinds[qualifier]; !isKind && len(c.subjects[calling{word, qualifier}]) < len(fewest) {
-			fewest = c.subjects[calling{word, qualifier}]
-		}
-	}
-	return slices.DeleteFunc(slices.Clone(fewest), func(s subject) bool { return !s.isNamedBy(parts) })
 }

@@ -8,26 +8,44 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
+// marks are the words and the links by which a note and an entry are known to be the same.
+type marks map[string]bool
+
+func (m marks) add(words string, ids []string) {
+	for _, mark := range append(ids, words) {
+		m[mark] = true
+	}
+}
+
+func (m marks) hasAny(words string, ids []string) bool {
+	return m[words] || slices.ContainsFunc(ids, func(id string) bool { return m[id] })
+}
+
 // unsaid picks the entries that have neither the words nor the link of any of the release's notes.
 func (r Release) unsaid(entries []note.Note) []note.Note {
-	said := map[string]bool{}
+	said := marks{}
 	for _, n := range r.Notes {
-		said[BareText(n.Markdown())] = true
-		for _, id := range idsOf(n) {
-			said[id] = true
-		}
+		said.add(BareText(n.Markdown()), idsOf(n))
 	}
-	return slices.DeleteFunc(slices.Clone(entries), func(entry note.Note) bool {
-		return said[BareText(entry.Text)] || slices.ContainsFunc(idsIn(entry.Text), func(id string) bool { return said[id] })
-	})
+	return slices.DeleteFunc(slices.Clone(entries), func(entry note.Note) bool { return said.hasAny(BareText(entry.Text), idsIn(entry.Text)) })
+}
+
+// saidBy gives the test of whether any of some entries has a note's words or its link.
+func saidBy(entries []note.Note) func(note.Note) bool {
+	said := marks{}
+	for _, entry := range entries {
+		said.add(BareText(entry.Text), idsIn(entry.Text))
+	}
+	return func(n note.Note) bool { return said.hasAny(BareText(n.Markdown()), idsOf(n)) }
 }
 
 // ListedIn gives a test of whether sections link a note's pull request or commit.
 func ListedIn(sections string) func(note.Note) bool {
-	links := idsIn(sections)
-	return func(n note.Note) bool {
-		return slices.ContainsFunc(idsOf(n), func(id string) bool { return slices.Contains(links, id) })
+	links := marks{}
+	for _, id := range idsIn(sections) {
+		links[id] = true
 	}
+	return func(n note.Note) bool { return links.hasAny("", idsOf(n)) }
 }
 
 // standsFor reports whether the change that a title describes wrote the entry. Only a break stands for a break.
@@ -54,13 +72,9 @@ func (r Release) OnlyIn(section string) []note.Note {
 // Understated lists the written breaks that a section has only as entries of another kind.
 func (r Release) Understated(section string) []note.Note {
 	entries := handWritten(section)
+	isSaid, isSaidAsBreak := saidBy(entries), saidBy(slices.DeleteFunc(slices.Clone(entries), func(entry note.Note) bool { return !entry.IsBreaking() }))
 	return slices.DeleteFunc(slices.Clone(r.Notes), func(n note.Note) bool {
-		if !n.IsBreaking() || n.Source == note.FromSchema {
-			return true
-		}
-		alone := Release{Notes: []note.Note{n}}
-		breaks := slices.DeleteFunc(slices.Clone(entries), func(entry note.Note) bool { return !entry.IsBreaking() })
-		return len(alone.unsaid(entries)) == len(entries) || len(alone.unsaid(breaks)) < len(breaks)
+		return !n.IsBreaking() || n.Source == note.FromSchema || !isSaid(n) || isSaidAsBreak(n)
 	})
 }
 
@@ -93,9 +107,9 @@ func (r Release) Without(section string) (rest Release, reworded []note.Note) {
 	rest = r
 	rest.Notes = nil
 	for _, n := range slices.DeleteFunc(slices.Clone(written), isThere) {
-		linked := false
+		linked, ids := false, idsOf(n)
 		for i := 0; i < len(entries) && !linked; i++ {
-			linked = claim(i, idsOf(n))
+			linked = claim(i, ids)
 		}
 		if !linked && !slices.ContainsFunc(own, func(entry note.Note) bool { return standsFor(entry, n) }) {
 			rest.Notes = append(rest.Notes, n)

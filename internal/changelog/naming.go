@@ -29,7 +29,10 @@ func (c *changes) untoldOf(t topic, said mentions) []*diff.Finding {
 	words := sync.OnceValue(t.words)
 	for _, f := range t.findings {
 		w := wanted{Finding: f, owners: c.ownersOf(f, said), path: partsOf(f.Path), added: t.lettersOfNew(f), ownWords: words}
-		for _, p := range said.of(w.owners, w.words()...) {
+		for _, s := range w.owners {
+			w.callings = append(w.callings, c.callings[s]...)
+		}
+		for _, p := range said.of(w) {
 			if (!told[f] || p.count > 0) && c.names(p, w) && p.mayTell(f, t.kind) {
 				told[f], counts[p] = true, p.count
 			}
@@ -73,8 +76,9 @@ func (p *passage) mayTell(f *diff.Finding, kind note.Kind) bool {
 // wanted is a finding that is looked for in the notes.
 type wanted struct {
 	*diff.Finding
-	owners []subject
-	path   []string
+	owners   []subject
+	callings []calling
+	path     []string
 	// added is the letters of what is new, if any spelling of them will do.
 	added string
 	// ownWords are those of its topic's sentences.
@@ -99,14 +103,12 @@ func (w wanted) words() []string {
 // names reports whether a passage names a finding.
 func (c *changes) names(p *passage, w wanted) bool {
 	switch {
-	case p.spelt[w.added] && (len(p.subjects) == 0 || len(w.path) > 0 && p.isHomeOf(w.owners)):
+	case p.spelt[w.added] && (len(p.subjects) == 0 || len(w.path) > 0 && p.isHomeOf(w)):
 		return true
 	case len(w.path) == 0:
 		return p.namesItself(w)
 	}
-	return slices.ContainsFunc(append(slices.Clip(w.owners), subject{}), func(s subject) bool {
-		return slices.ContainsFunc(p.about[mention{s, w.leaf()}], func(n name) bool { return c.namesField(p, n, w) })
-	})
+	return p.says(append(slices.Clip(w.callings), calling{}), w.leaf(), func(n name) bool { return c.namesField(p, n, w) })
 }
 
 // isNamedBy reports whether the parts end in the subject's name, with nothing in front that is not its own.
@@ -143,19 +145,17 @@ func (s subject) isVersionedBy(n name) bool {
 	return s.kind == schema.KindKind && n.isVersion() && s.owns(n.parts)
 }
 
-// isHomeOf reports whether the fields that stand alone in the passage can be those of one of the subjects.
-func (p *passage) isHomeOf(owners []subject) bool {
+// isHomeOf reports whether the fields that stand alone in the passage can be those of one of a finding's owners.
+func (p *passage) isHomeOf(w wanted) bool {
 	if len(p.subjects) == 0 {
-		return p.allowsVersionOf(owners[0])
+		return p.allowsVersionOf(w.owners[0])
 	}
-	return slices.ContainsFunc(owners, func(s subject) bool {
-		return slices.ContainsFunc(p.about[mention{subject: s}], func(n name) bool { return p.begins(n, s) })
-	})
+	return p.says(w.callings, "", func(n name) bool { return p.begins(n, w.owners...) })
 }
 
 // namesField reports whether a name is the end of a field's path, in a place that is the field's.
 func (c *changes) namesField(p *passage, n name, w wanted) bool {
-	f, path, owners := w.Finding, w.path, w.owners
+	f, path := w.Finding, w.path
 	if n.isPlain() && len(n.parts) == 1 && len(p.subjects) == 0 {
 		return false
 	}
@@ -169,9 +169,9 @@ func (c *changes) namesField(p *passage, n name, w wanted) bool {
 	case !fits, len(written) < len(path) && c.breaks[place{subjectOf(f), strings.Join(written, ".")}]:
 		return false
 	case len(written) < len(n.parts):
-		return p.begins(n, owners...)
+		return p.begins(n, w.owners...)
 	}
-	return p.isHomeOf(owners)
+	return p.isHomeOf(w)
 }
 
 func endsWith(parts, end []string) bool {
@@ -181,13 +181,13 @@ func endsWith(parts, end []string) bool {
 // namesItself reports whether the passage is about a subject, and not about a field in it.
 func (p *passage) namesItself(w wanted) bool {
 	s := w.owners[0]
-	names := p.about[mention{subject: s}]
-	if len(p.subjects) == 0 {
-		names = p.versions
-	}
-	return slices.ContainsFunc(names, func(n name) bool {
-		return (p.begins(n, s) || s.isVersionedBy(n)) && !slices.ContainsFunc(p.fields, func(field name) bool {
+	isAlone := func(n name) bool {
+		return !slices.ContainsFunc(p.fields, func(field name) bool {
 			return field.sentence <= n.sentence && (!field.isAside || n.isAside) && !w.ownWords()[strings.ToLower(field.last())]
 		})
-	})
+	}
+	if len(p.subjects) == 0 {
+		return slices.ContainsFunc(p.versions, func(n name) bool { return s.isVersionedBy(n) && isAlone(n) })
+	}
+	return p.says(w.callings, "", func(n name) bool { return p.begins(n, s) && isAlone(n) })
 }

@@ -17,6 +17,8 @@ type name struct {
 	isCode bool
 	// subjectParts is how many of the parts, from the first, are a subject's name.
 	subjectParts int
+	// calls is set where that is one of the release's subjects.
+	calls calling
 	// sentence counts the sentences before the name.
 	sentence int
 	// isAside says that it stands in brackets or in a clause that was added on, and isScope that a colon follows it.
@@ -131,7 +133,7 @@ func (c *changes) namesIn(text string) []name {
 	sentence := 0
 	text = listIndex.ReplaceAllString(text, "$1")
 	apart := slices.DeleteFunc(asides.FindAllStringSubmatchIndex(text, -1), func(at []int) bool {
-		return at[2] >= 0 && (slices.Contains([]string{"and", "or"}, text[at[2]:at[3]]) || placing.MatchString(text[:at[0]]))
+		return at[2] >= 0 && (slices.Contains([]string{"and", "or"}, text[at[2]:at[3]]) || placing.MatchString(lastClause(text[:at[0]])))
 	})
 	for _, token := range tokens.FindAllStringSubmatchIndex(text, -1) {
 		start, end := token[4], token[5]
@@ -144,28 +146,35 @@ func (c *changes) namesIn(text string) []name {
 			apart = apart[1:]
 		}
 		n.isAside = len(apart) > 0 && apart[0][0] <= start
-		n.subjectParts = c.subjectParts(n)
+		n.subjectParts, n.calls = c.subjectIn(n)
 		names = append(names, n)
 	}
 	return names
 }
 
-// subjectParts finds the subject that a name begins with: one that changed, or else one that only looks like a subject.
-func (c *changes) subjectParts(n name) int {
+// lastClause is enough of a text's end for placing to decide on: all since the last letter or digit before its last comma.
+func lastClause(text string) string {
+	comma := max(strings.LastIndexByte(text, ','), 0)
+	isWordByte := func(r rune) bool { return r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
+	return text[max(strings.LastIndexFunc(text[:comma], isWordByte), 0):]
+}
+
+// subjectIn finds the subject that a name begins with: one that changed, or else one that only looks like a subject.
+func (c *changes) subjectIn(n name) (parts int, calls calling) {
 	for end := len(n.parts); end > 0; end-- {
-		if len(c.subjectsNamedBy(n.parts[:end])) > 0 {
-			return end
+		if calls = c.callingIn(n.parts[:end]); calls != (calling{}) {
+			return end, calls
 		}
 	}
 	for i, part := range n.parts {
 		prefix, _, joined := strings.Cut(part, "_")
 		switch {
 		case n.isAside, c.fieldNames[strings.ToLower(part)]:
-			return 0
+			return 0, calling{}
 		case joined && c.providers[prefix], i == 0 && strings.EqualFold(part, "provider") && (n.isScope || len(n.parts) > 1),
 			n.isCode && unicode.IsUpper([]rune(part)[0]) && part != strings.ToUpper(part):
-			return i + 1
+			return i + 1, calling{}
 		}
 	}
-	return 0
+	return 0, calling{}
 }

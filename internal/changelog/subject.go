@@ -78,11 +78,11 @@ type place struct {
 }
 
 // lastName is what a place shares with its namesakes.
-func (p place) lastName() mention {
+func (p place) lastName() place {
 	if p.path == "" {
-		return mention{word: singular(p.short())}
+		return place{path: singular(p.short())}
 	}
-	return mention{p.subject, diff.Leaf(p.path)}
+	return place{p.subject, diff.Leaf(p.path)}
 }
 
 func placeAt(f *diff.Finding) place { return place{subjectOf(f), f.Path} }

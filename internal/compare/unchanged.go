@@ -10,7 +10,7 @@ import (
 )
 
 // AbridgeUnchanged cuts down to their names the CRDs in each file that is the same in both folders, since it can hide no change.
-// The results can only be compared with each other, and a fault in them has to be told from the whole files.
+// The results only serve to be compared with each other. If they have a fault, or are no CRDs after all, the whole files have to be loaded.
 func AbridgeUnchanged(before, after source.Set) (was, is source.Set, abridged bool) {
 	if !before.Folder || !after.Folder {
 		return before, after, false

@@ -35,8 +35,9 @@ type circle struct {
 	above   []*circle
 	isAsked bool
 
-	once  sync.Once
-	reach reach
+	// own is the reach of its members by themselves.
+	ownOnce, once sync.Once
+	own, reach    reach
 }
 
 func newReaches(asked []schema.Key, above func(schema.Key) []schema.Key, own func(*walker, schema.Key) reach) *reaches {
@@ -52,43 +53,55 @@ func (r *reaches) of(w *walker, key schema.Key) reach { return r.ofCircle(w, r.c
 
 func (r *reaches) ofCircle(w *walker, start *circle) reach {
 	start.once.Do(func() {
-		var lists [][]string
-		listed := map[*string]bool{}
-		add := func(part reach) {
-			if len(part.users) > 0 && !listed[&part.users[0]] {
-				lists, listed[&part.users[0]] = append(lists, part.users), true
-			}
-			start.reach.use, start.reach.stable = start.reach.use|part.use, start.reach.stable || part.stable
-		}
+		var parts []reach
 		seen := map[*circle]bool{start: true}
 		for queue := []*circle{start}; len(queue) > 0; queue = queue[1:] {
-			for _, member := range queue[0].members {
-				add(r.own(w, member))
-			}
+			parts = append(parts, r.ownOf(w, queue[0]))
 			for _, next := range queue[0].above {
 				switch {
 				case seen[next]:
 				case next.isAsked:
-					add(r.ofCircle(w, next))
+					parts = append(parts, r.ofCircle(w, next))
 				default:
 					queue = append(queue, next)
 				}
 				seen[next] = true
 			}
 		}
-		start.reach.users = merged(lists)
+		start.reach = merged(parts)
 	})
 	return start.reach
 }
 
-// merged joins sorted lists, and shares a lone one.
-func merged(lists [][]string) []string {
-	if len(lists) == 1 {
-		return lists[0]
+func (r *reaches) ownOf(w *walker, c *circle) reach {
+	c.ownOnce.Do(func() {
+		parts := make([]reach, len(c.members))
+		for i, member := range c.members {
+			parts[i] = r.own(w, member)
+		}
+		c.own = merged(parts)
+	})
+	return c.own
+}
+
+// merged joins reaches, and shares their list of users if they have only one.
+func merged(parts []reach) (all reach) {
+	var lists [][]string
+	listed := map[*string]bool{}
+	for _, part := range parts {
+		if len(part.users) > 0 && !listed[&part.users[0]] {
+			lists, listed[&part.users[0]] = append(lists, part.users), true
+		}
+		all.use, all.stable = all.use|part.use, all.stable || part.stable
 	}
-	all := slices.Concat(lists...)
-	slices.Sort(all)
-	return slices.Compact(all)
+	if len(lists) == 1 {
+		all.users = lists[0]
+		return all
+	}
+	all.users = slices.Concat(lists...)
+	slices.Sort(all.users)
+	all.users = slices.Compact(all.users)
+	return all
 }
 
 // circleOf finds the circles at and above a type that are not known yet, by Tarjan's method.

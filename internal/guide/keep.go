@@ -125,8 +125,13 @@ type merger struct {
 	remarks           []string
 }
 
-func (m *merger) find(b *block) int {
-	return slices.IndexFunc(m.blocks, func(other *block) bool { return other.id == b.id })
+// find is the place of a block that the file has. Most stand soon after the last one that was found.
+func (m *merger) find(b *block, last int) int {
+	isIt := func(other *block) bool { return other.id == b.id }
+	if at := slices.IndexFunc(m.blocks[last+1:], isIt); at >= 0 {
+		return last + 1 + at
+	}
+	return slices.IndexFunc(m.blocks, isIt)
 }
 
 func (m *merger) isStale(b *block) bool { return b.id != "" && !m.isFresh[b.id] }
@@ -137,18 +142,21 @@ func (m *merger) remark(format string, heading *block) {
 
 // addNew puts each block that was not generated before after the one that it follows.
 func (m *merger) addNew(fresh []*block) {
-	last := -1
+	last, has := -1, map[string]bool{}
+	for _, b := range m.blocks {
+		has[b.id] = true
+	}
 	for _, b := range fresh {
-		switch at := m.find(b); {
-		case at >= 0:
-			last = at
+		switch {
+		case has[b.id]:
+			last = m.find(b, last)
 		case m.recorded[b.id]:
-		case b.heading != nil && b.heading != b && m.find(b.heading) < 0:
+		case b.heading != nil && b.heading != b && !has[b.heading.id]:
 			m.remark("The section %s was edited or deleted by hand, so what is new in it is left out.", b.heading)
 		case b.isTitle() && len(m.recorded) > 0 && !slices.ContainsFunc(m.blocks, func(old *block) bool { return old.isTitle() && old.id != "" }):
 		default:
 			last = m.placeFor(b, last)
-			m.blocks = slices.Insert(m.blocks, last, b)
+			m.blocks, has[b.id] = slices.Insert(m.blocks, last, b), true
 		}
 	}
 }

@@ -3,6 +3,7 @@ package guide
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -92,8 +93,9 @@ func (g *Guide) outline() (o outline) {
 			o.shared = append(o.shared, t)
 		}
 	}
+	ownerNamed := g.ownerFinder()
 	for _, n := range g.Notes {
-		if named, isKnown := g.ownerNamed(n.Subject); isKnown {
+		if named, isKnown := ownerNamed(n.Subject); isKnown {
 			sectionOf(named).notes = append(sectionOf(named).notes, n)
 		} else {
 			o.notes = append(o.notes, n)
@@ -191,25 +193,35 @@ func keyNamed(side *schema.Schema, name string, kind schema.SubjectKind) schema.
 			return key
 		}
 	}
-	var found schema.Key
-	if side.Format == schema.Terraform {
-		for key := range side.Entries {
-			isMeant := key.Name == name && key.Kind == cmp.Or(kind, schema.KindResource) || name == "provider" && key.Kind == schema.KindProvider
-			if isMeant && (found.Name == "" || key.Compare(found) < 0) {
-				found = key
+	return schema.Key{}
+}
+
+// ownerFinder gives the search for the owner that a note names.
+func (g *Guide) ownerFinder() func(subject schema.Key) (owner, bool) {
+	// A Terraform subject's key has its provider too, which notes leave out.
+	inDumps := map[owner]schema.Key{}
+	for name, sides := range g.sides {
+		if sides[0].Format != schema.Terraform {
+			continue
+		}
+		for _, key := range slices.Backward(sides[0].Keys()) {
+			if inDumps[owner{name, schema.Key{Kind: key.Kind, Name: key.Name}}] = key; key.Kind == schema.KindProvider {
+				inDumps[owner{name, schema.Key{Name: "provider"}}] = key
 			}
 		}
 	}
-	return found
-}
-
-func (g *Guide) ownerNamed(subject schema.Key) (named owner, isKnown bool) {
-	for name, sides := range g.sides {
-		if key := keyNamed(sides[0], subject.Name, subject.Kind); key.Name != "" && (!isKnown || name < named.schema) {
-			named, isKnown = owner{name, key}, true
+	return func(subject schema.Key) (owner, bool) {
+		for _, name := range slices.Sorted(maps.Keys(g.sides)) {
+			if key := cmp.Or(
+				keyNamed(g.sides[name][0], subject.Name, subject.Kind),
+				inDumps[owner{name, schema.Key{Name: subject.Name}}],
+				inDumps[owner{name, schema.Key{Kind: cmp.Or(subject.Kind, schema.KindResource), Name: subject.Name}}],
+			); key.Name != "" {
+				return owner{name, key}, true
+			}
 		}
+		return owner{}, false
 	}
-	return named, isKnown
 }
 
 // wayTo is the shortest path from a subject to a finding's type, or nil.

@@ -67,7 +67,9 @@ func (c *comparer) loadPair(ctx context.Context, p *pair) error {
 // loadChanges loads as little of both sides as their comparison needs, unless more is asked of them.
 func (c *comparer) loadChanges(p *pair, oldSet, newSet source.Set) (oldErr, newErr error) {
 	if !c.Thorough && c.Inspect == nil && c.Cache == nil {
-		if was, is, abridged := compare.AbridgeUnchanged(oldSet, newSet); abridged && cmp.Or(c.loadBoth(p, was, is)) == nil {
+		was, is, abridged := compare.AbridgeUnchanged(oldSet, newSet)
+		// A spec may speak of CRDs too, and there an unchanged entry leads to changed ones.
+		if abridged && cmp.Or(c.loadBoth(p, was, is)) == nil && p.old.loaded.Format == schema.CRD && p.new.loaded.Format == schema.CRD {
 			return nil, nil
 		}
 	}

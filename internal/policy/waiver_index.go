@@ -36,9 +36,13 @@ func candidatesAmong(findings []diff.Finding, waivers int) func(config.Waiver) [
 	}
 	index := suffixarray.New(text)
 	return func(w config.Waiver) []int {
-		offsets, found := rarest(index, literalsOf(globsOf(w).joined()), len(findings))
-		if !found {
-			return all
+		var offsets []int
+		for _, glob := range joinedGlobsOf(w) {
+			some, found := rarest(index, literalsOf(glob), len(findings))
+			if !found {
+				return all
+			}
+			offsets = append(offsets, some...)
 		}
 		for i, offset := range offsets {
 			offsets[i], _ = slices.BinarySearch(ends, offset)
@@ -51,6 +55,18 @@ func candidatesAmong(findings []diff.Finding, waivers int) func(config.Waiver) [
 // joined puts each text between marks of its own, which anchor the ends of a glob.
 func (n naming) joined() string {
 	return "\x00" + n.subject + "\x01" + n.path + "\x02" + n.cause + "\x03" + n.file + "\x04" + n.address + "\x05"
+}
+
+// joinedGlobsOf gives a waiver's globs as one text, or as one for each of the fields that a path may end in.
+func joinedGlobsOf(w config.Waiver) (globs []string) {
+	whole := globsOf(w).joined()
+	for _, field := range w.Fields {
+		globs = append(globs, whole+"*"+field+"\x02")
+	}
+	if globs == nil {
+		return []string{whole}
+	}
+	return globs
 }
 
 // literalsOf lists the runs of a glob that stand for themselves.

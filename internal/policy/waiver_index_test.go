@@ -27,6 +27,7 @@ func TestTheIndexOffersEveryFindingThatAWaiverMatches(t *testing.T) {
 		candidates := candidatesAmong(findings, fewWaivers+1)
 		for range 20 {
 			w := config.Waiver{Subject: glob.Draw(t, "subject"), Path: rapid.Ptr(glob, true).Draw(t, "path"), File: rapid.OneOf(rapid.Just(""), glob).Draw(t, "file")}
+			w.Fields = rapid.SliceOfN(name, 0, 2).Draw(t, "fields")
 			matches, offered := matcher(w, nil), candidates(w)
 			for i := range findings {
 				if matches(&findings[i]) && !slices.Contains(offered, i) {
@@ -43,7 +44,7 @@ func TestTheIndexOffersLittleElse(t *testing.T) {
 		findings = append(findings, removal(fmt.Sprint("acme:index:Queue", i), fmt.Sprint("limit", i)))
 	}
 	candidates := candidatesAmong(findings, len(findings))
-	for _, w := range []config.Waiver{{Subject: "acme:index:Queue712"}, {Subject: "acme:*:Queue712"}, {Subject: "*e712*"}, {Subject: "*", Path: new("l?mit712")}} {
+	for _, w := range []config.Waiver{{Subject: "acme:index:Queue712"}, {Subject: "acme:*:Queue712"}, {Subject: "*e712*"}, {Subject: "*", Path: new("l?mit712")}, {Subject: "*", Fields: []string{"limit712"}}} {
 		if offered := candidates(w); !slices.Equal(offered, []int{712}) {
 			t.Errorf("%s is offered %d findings, want one", w, len(offered))
 		}

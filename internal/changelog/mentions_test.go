@@ -1,0 +1,37 @@
+package changelog
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/diff"
+)
+
+func TestAFindingIsHeldAgainstItsOwnNoteAlone(t *testing.T) {
+	for name, form := range map[string]struct{ subject, field, note string }{
+		"one field in all subjects":  {"acme:index:Queue#", "tagsAll", "`acme:index:Queue#`: Remove `tagsAll`"},
+		"all fields of one subject":  {"acme:index:Queue", "limit#", "`Queue`: Remove `limit#`"},
+		"namesakes, by their fields": {"acme:m#:Queue", "limit#", "`Queue`: Remove `limit#`"},
+		"namesakes, by their module": {"acme:m#:Queue", "tagsAll", "`m#.Queue`: Remove `tagsAll`"},
+	} {
+		var findings []diff.Finding
+		var notes []note.Note
+		for i := range 50 {
+			findings = append(findings, removal("resource", numbered(form.subject, i), numbered(form.field, i)))
+			notes = append(notes, note.New(note.Breaking, note.FromFragment, numbered(form.note, i)))
+		}
+		c := newChanges(findings)
+		f := &findings[7]
+		offered := c.mentionsIn(notes, c.topics()).of(wanted{Finding: f, callings: c.callings[subjectOf(f)], path: partsOf(f.Path)})
+		if len(offered) != 1 || offered[0].note.Text != notes[7].Text {
+			t.Errorf("%s: %d passages were offered, want only that of %q", name, len(offered), notes[7].Text)
+		}
+		if left := c.untold(c.topics(), notes); len(left) > 0 {
+			t.Errorf("%s: %s is not named", name, left[0].findings[0].Message)
+		}
+	}
+}
+
+func numbered(form string, i int) string { return strings.ReplaceAll(form, "#", fmt.Sprint(i)) }
