@@ -3,11 +3,13 @@ package diff
 import (
 	"bytes"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
+	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
@@ -86,31 +88,35 @@ func (c *comparison) collect(walkers ...*walker) error {
 	return nil
 }
 
-// partition sorts the keys that differ. Entries with equal bytes are in none of the lists.
+// partition sorts the keys that differ. Entries with equal bytes, or that differ only in prose, are in none of the lists.
 func (c *comparison) partition() (changed, removed, added []schema.Key) {
-	var looking sync.WaitGroup
-	looking.Go(func() { removed, added = onlyIn(c.old, c.new), onlyIn(c.new, c.old) })
-	changed = keysWhere(c.old, func(key schema.Key, entry *schema.Entry) bool {
-		other := c.new.Entries[key]
-		return other != nil && !sameBytes(entry, other)
-	})
-	looking.Wait()
+	keys := slices.Collect(maps.Keys(c.old.Entries))
+	for i, list := range inParallel(keys, func(key schema.Key) *[]schema.Key {
+		switch was, is := c.old.Entries[key], c.new.Entries[key]; {
+		case is == nil:
+			return &removed
+		case sameBytes(was, is), c.sameButForProse(was, is):
+			return nil
+		}
+		return &changed
+	}) {
+		if list != nil {
+			*list = append(*list, keys[i])
+		}
+	}
+	if len(c.new.Entries) > len(keys)-len(removed) {
+		added = slices.DeleteFunc(slices.Collect(maps.Keys(c.new.Entries)), func(key schema.Key) bool { return c.old.Entries[key] != nil })
+	}
+	for _, keys := range [][]schema.Key{changed, removed, added} {
+		slices.SortFunc(keys, schema.Key.Compare)
+	}
 	return changed, removed, added
 }
 
-func onlyIn(side, other *schema.Schema) []schema.Key {
-	return keysWhere(side, func(key schema.Key, _ *schema.Entry) bool { return other.Entries[key] == nil })
-}
-
-// keysWhere lists, in order, the keys of the entries that pass a test.
-func keysWhere(side *schema.Schema, passes func(schema.Key, *schema.Entry) bool) (keys []schema.Key) {
-	for key, entry := range side.Entries {
-		if passes(key, entry) {
-			keys = append(keys, key)
-		}
-	}
-	slices.SortFunc(keys, schema.Key.Compare)
-	return keys
+// sameButForProse spares most of the decoding in a release that rewrites its documentation.
+func (c *comparison) sameButForProse(a, b *schema.Entry) bool {
+	return c.old.IsProse != nil && bytes.Equal(a.Annex.Raw, b.Annex.Raw) &&
+		document.EqualBut(a.Value, b.Value, func(path [][]byte) bool { return c.old.IsProse(a.Kind, path) })
 }
 
 func sameBytes(a, b *schema.Entry) bool {

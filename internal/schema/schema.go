@@ -19,6 +19,8 @@ type Schema struct {
 	// Resolve gives the entry that the text of a "$ref" names, if it names one in this schema.
 	// It is nil in formats without references.
 	Resolve func(ref string) (Key, bool)
+	// IsProse, unless nil, tells the places in an entry whose text nothing compares.
+	IsProse func(kind SubjectKind, path [][]byte) bool
 	// PassedOver counts the documents beside the schema that are something else.
 	PassedOver int
 

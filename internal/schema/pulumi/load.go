@@ -65,7 +65,7 @@ func Load(root document.Node) (*schema.Schema, error) {
 	}
 	provider := schema.Key{Kind: schema.KindProvider, Name: l.providerToken()}
 	entries[provider] = &schema.Entry{Key: provider, Value: root.Get("provider").Value, Annex: root.Get("config").Value, Decode: l.provider}
-	return &schema.Schema{Format: schema.Pulumi, Entries: entries, Package: pkg, Resolve: l.resolve}, nil
+	return &schema.Schema{Format: schema.Pulumi, Entries: entries, Package: pkg, Resolve: l.resolve, IsProse: isProse}, nil
 }
 
 func (l *loader) providerToken() string { return "pulumi:providers:" + l.name }
