@@ -102,7 +102,7 @@ func timeComparisons(wanted *regexp.Regexp) {
 		log.Print("Real schemas are not compared, since SCHEMA_CORPUS names no corpus.")
 		return
 	}
-	fmt.Printf("\n| Work | Now | %s | Baseline | Speed | Ten times the size |\n| --- | --- | --- | --- | --- | --- |\n", filepath.Base(*released))
+	fmt.Printf("\n| Work | Now | %s | Baseline | Speed | Memory | Ten times the size |\n| --- | --- | --- | --- | --- | --- | --- |\n", filepath.Base(*released))
 	for _, job := range comparisons {
 		if !wanted.MatchString(job.name) {
 			continue
@@ -112,7 +112,8 @@ func timeComparisons(wanted *regexp.Regexp) {
 		}
 		now := on(1, "schemadiff", "diff")
 		costs := medians(now, earlier(now), on(1, job.baseline...), on(10, "schemadiff", "diff"))
-		fmt.Printf("| %s | %s | %s | %s | %s | %s |\n", job.name,
-			costs[0].timeAndMemory(), costs[1].timeAndMemory(), costs[2].timeAndMemory(), costs[2].against(costs[0]), costs[3].against(costs[0]))
+		own, before, baseline, large := costs[0], costs[1], costs[2], costs[3]
+		fmt.Printf("| %s | %s | %s | %s | %s | %.0f%% | %s time, %.1f× memory |\n", job.name, own.timeAndMemory(), before.timeAndMemory(), baseline.timeAndMemory(),
+			baseline.against(own), 100*own.megabytes/baseline.megabytes, large.against(own), large.megabytes/own.megabytes)
 	}
 }

@@ -23,7 +23,7 @@ func boundGarbage() {
 // paceCollections allows a little garbage for all of the heap, and much more for the part that has to be scanned.
 // It runs again after each collection.
 func paceCollections() {
-	const leastGarbage, percentOfAll, percentOfScanned = 12 << 20, 15, 200
+	const leastGarbage, percentOfAll, percentOfScanned = 8 << 20, 15, 100
 	heap := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/scan/heap:bytes"}}
 	metrics.Read(heap)
 	live := max(heap[0].Value.Uint64(), 4<<20)
