@@ -63,13 +63,13 @@ func (c cost) against(other cost) string {
 
 func (c command) run() cost {
 	ctx, cancel := context.WithTimeout(context.Background(), *limit)
-	defer cancel()
 	var stderr bytes.Buffer
 	process := exec.CommandContext(ctx, c.args[0], c.args[1:]...)
 	process.Dir, process.Stderr = c.dir, &stderr
 	start := time.Now()
 	err := process.Run()
 	spent := cost{wall: time.Since(start), cutOff: ctx.Err() != nil}
+	cancel()
 	// Status 1 is a verdict, but not from a baseline.
 	if isOurs := slices.Contains([]string{"schemadiff", "relbot"}, filepath.Base(c.args[0])); err != nil && !spent.cutOff && (!isOurs || process.ProcessState.ExitCode() != 1) {
 		log.Fatalf("%s in %s: %v\n%s", c.args, cmp.Or(c.dir, "."), err, &stderr)
