@@ -2,7 +2,6 @@ package main
 
 import (
 	"io"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -11,6 +10,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/git"
 	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/series"
+	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 func historyCommand(env command.Env) *cli.Command {
@@ -27,9 +27,9 @@ func historyCommand(env command.Env) *cli.Command {
 			configFlag(), command.ProjectFlag(), command.ProbeFlag(),
 		},
 		Action: func(c *cli.Context) error {
-			format := report.Format(c.String("format"))
-			if !slices.Contains([]report.Format{report.FormatText, report.FormatMarkdown, report.FormatJSON}, format) {
-				return command.Usagef(c, "--format takes text, markdown or json, not %q", format)
+			format, err := text.OneOf[report.Format]("--format", c.String("format"), "text", "markdown", "json")
+			if err != nil {
+				return command.UsageError(c, err, false)
 			}
 			reviewed, err := readHistory(c, env)
 			if c.Bool("all") {

@@ -25,7 +25,7 @@ func drawOutlines(t *rapid.T, label string) []*outline {
 func TestTheIndexOffersEveryNamesakeThatOverlaps(t *testing.T) {
 	seeded.Check(t, func(t *rapid.T) {
 		gone, newcomers := drawOutlines(t, "gone"), drawOutlines(t, "newcomers")
-		p := byStem()(gone, newcomers)
+		p := byStem(gone, newcomers)
 		for _, before := range gone {
 			for _, after := range newcomers {
 				want := before.stem == after.stem && overlap(before.fields, after.fields)

@@ -41,10 +41,9 @@ func (c *comparison) findRenames(removed, added []schema.Key) (stillRemoved, sti
 	classOf := func(o *outline) schema.Key { return schema.Key{Kind: o.key.Kind, Provider: o.key.Provider} }
 	gone, newcomers := lists.ByKey(outlines(c.old, removed), classOf), lists.ByKey(outlines(c.new, added), classOf)
 	taken := map[schema.Key]bool{}
-	for _, way := range []func() subjectPairing{c.byPackage, byAlias, byStem, c.byNeighbours, byFields} {
-		pairingOf := way()
+	for _, way := range []func(gone, newcomers []*outline) pairing[*outline]{c.byPackage, byAlias, byStem, c.byNeighbours, byFields} {
 		for class := range gone {
-			p := pairingOf(gone[class], newcomers[class])
+			p := way(gone[class], newcomers[class])
 			for _, before := range gone[class] {
 				if after, ok := p.onlyMatch(before); ok {
 					c.renamed[before.key], taken[after.key] = after.key, true
@@ -57,38 +56,31 @@ func (c *comparison) findRenames(removed, added []schema.Key) (stillRemoved, sti
 	return slices.DeleteFunc(removed, c.isRenamed), slices.DeleteFunc(added, func(key schema.Key) bool { return taken[key] })
 }
 
-// subjectPairing indexes the subjects that have not been paired yet.
-type subjectPairing func(gone, newcomers []*outline) pairing[*outline]
-
 // sharing pairs the subjects that share a key.
-func sharing(oldKeys, newKeys func(*outline) []string) subjectPairing {
-	return func(gone, newcomers []*outline) pairing[*outline] {
-		return byKeys(gone, newcomers, oldKeys, newKeys, func(_, _ *outline) bool { return true })
-	}
+func sharing(gone, newcomers []*outline, oldKeys, newKeys func(*outline) []string) pairing[*outline] {
+	return byKeys(gone, newcomers, oldKeys, newKeys, func(_, _ *outline) bool { return true })
 }
 
-func (c *comparison) byPackage() subjectPairing {
+func (c *comparison) byPackage(gone, newcomers []*outline) pairing[*outline] {
 	keys := func(o *outline) []string {
 		if c.old.Package.Name == c.new.Package.Name {
 			return nil
 		}
 		return []string{withinPackage(o.key)}
 	}
-	return sharing(keys, keys)
+	return sharing(gone, newcomers, keys, keys)
 }
 
-func byAlias() subjectPairing {
-	return sharing(func(o *outline) []string { return []string{o.key.Name} }, func(o *outline) []string { return o.aliases })
+func byAlias(gone, newcomers []*outline) pairing[*outline] {
+	return sharing(gone, newcomers, func(o *outline) []string { return []string{o.key.Name} }, func(o *outline) []string { return o.aliases })
 }
 
-func byStem() subjectPairing {
-	return func(gone, newcomers []*outline) pairing[*outline] {
-		return pairing[*outline]{offerOverlapping(newcomers), offerOverlapping(gone), func(before, after *outline) bool { return overlap(before.fields, after.fields) }}
-	}
+func byStem(gone, newcomers []*outline) pairing[*outline] {
+	return pairing[*outline]{offerOverlapping(newcomers), offerOverlapping(gone), func(before, after *outline) bool { return overlap(before.fields, after.fields) }}
 }
 
 // byNeighbours has namesakes in several modules go where the subjects that have been paired went.
-func (c *comparison) byNeighbours() subjectPairing {
+func (c *comparison) byNeighbours(gone, newcomers []*outline) pairing[*outline] {
 	moves := c.moduleMoves()
 	movesFrom := lists.ByKey(slices.Collect(maps.Keys(moves)), func(move moduleMove) string { return move.from })
 	oldKeys := func(o *outline) (keys []string) {
@@ -103,14 +95,12 @@ func (c *comparison) byNeighbours() subjectPairing {
 	newKeys := func(o *outline) []string {
 		return []string{cmp.Or(moduleOf(c.new, o.key), "index") + ":" + memberName(o.key)}
 	}
-	return func(gone, newcomers []*outline) pairing[*outline] {
-		return byKeys(gone, newcomers, oldKeys, newKeys, func(before, after *outline) bool { return moves[c.moveBetween(before.key, after.key)] })
-	}
+	return byKeys(gone, newcomers, oldKeys, newKeys, func(before, after *outline) bool { return moves[c.moveBetween(before.key, after.key)] })
 }
 
-func byFields() subjectPairing {
+func byFields(gone, newcomers []*outline) pairing[*outline] {
 	keys := func(o *outline) []string { return twinKeys(o.fields, 2*distinctive+1) }
-	return sharing(keys, keys)
+	return sharing(gone, newcomers, keys, keys)
 }
 
 func (c *comparison) isRenamed(key schema.Key) bool {
