@@ -84,6 +84,19 @@ func TestALabelAcceptsBreaksUntilTheyChange(t *testing.T) {
 	runPR(t, stage.Label("Accepted")).Expect(t, 0)
 }
 
+func TestALabelAcceptsNoDefect(t *testing.T) {
+	t.Parallel()
+	stage := stageBreak(t, "github: {acceptLabel: accepted, checkRun: true}")
+	change := actionstest.Queue("name")
+	for path := range change {
+		change[path] = `{"name": "acme", "resources": {"acme:index:Queue": {"inputProperties": {"name": {"$ref": "#/types/acme:index:Missing"}}}}}`
+	}
+	stage.Push(change)
+	runPR(t, stage.Label("accepted")).Expect(t, 1)
+	onlyComment(t, stage, "No label or planned release accepts one", "Defect: Broken references", "rule: reference-broken")
+	mustConclude(t, stage, stage.Pull.Head.SHA, "failure")
+}
+
 func TestALapsedLabelThatStaysAcceptsNothing(t *testing.T) {
 	t.Parallel()
 	stage := stageBreak(t, "github: {acceptLabel: accepted}")

@@ -25,6 +25,9 @@ func entryKind(f *diff.Finding) note.Kind {
 	// A break that config lowers to risky still happens to users.
 	lowered := f.Rule.Row().Severity(f.Direction) == diff.Breaking
 	switch {
+	case f.Rule.Is(diff.Defect):
+		// A defect is to be mended. A drafted note would pass it off as a planned change.
+		return note.None
 	case f.Severity == diff.Breaking && !f.Waived:
 		return note.Breaking
 	case f.Severity == diff.Breaking, f.Rule.Is(diff.Announced):

@@ -39,9 +39,11 @@ func (s Severity) rank() int {
 // Finding is one change in one place.
 type Finding struct {
 	// Schema names the schema that holds the finding, where a report covers several.
-	Schema      string             `json:"schema,omitempty"`
-	Rule        RuleID             `json:"rule"`
-	Severity    Severity           `json:"severity"`
+	Schema   string   `json:"schema,omitempty"`
+	Rule     RuleID   `json:"rule"`
+	Severity Severity `json:"severity"`
+	// Defect says that no version number makes the change acceptable. A verdict sets it from the rule's row.
+	Defect      bool               `json:"defect,omitzero"`
 	Waived      bool               `json:"waived"`
 	SubjectKind schema.SubjectKind `json:"subjectKind"`
 	Subject     string             `json:"subject"`
@@ -100,6 +102,12 @@ type Finding struct {
 // Key is the entry that the finding is about.
 func (f *Finding) Key() schema.Key {
 	return schema.Key{Kind: f.SubjectKind, Name: f.Subject, Provider: f.Provider}
+}
+
+// IsOpenDefect reports whether the finding is a defect that has not been waived, and so closes the release gate.
+// A hit in a user's files is never one, since the user has no release to hold back.
+func (f *Finding) IsOpenDefect() bool {
+	return (f.Defect || f.Rule.Is(Defect)) && !f.Waived && !f.IsHit()
 }
 
 // Audience is the users whom the finding concerns.

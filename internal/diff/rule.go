@@ -85,6 +85,8 @@ const (
 	OnUpgrade
 	// AboutManifests judges a user's manifest, not a change to a schema.
 	AboutManifests
+	// Defect is a fault that nobody plans, such as a state upgrader that crashes. No version number makes it acceptable.
+	Defect
 )
 
 // Is reports whether the rule has any of the marks.

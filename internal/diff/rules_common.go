@@ -210,7 +210,7 @@ var commonRules = []Rule{
 		Effect: "Users are no longer warned.",
 	},
 	{
-		ID: ReferenceBroken, Title: "Broken references", Formats: withReferences, Input: Breaking, Output: Breaking,
+		ID: ReferenceBroken, Title: "Broken references", Formats: withReferences, Input: Breaking, Output: Breaking, Marks: Defect,
 		Effect: "SDKs and clients cannot be generated from the schema.",
 		Advice: "Restore the definition, or correct the references to it.",
 		Remedy: awaitFix,

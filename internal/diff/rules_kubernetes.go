@@ -49,7 +49,7 @@ var kubernetesRules = []Rule{
 		Remedy: "Back up and remove its objects before upgrading.",
 	},
 	{
-		ID: CRDRefused, Title: "CRDs that the API server refuses", Formats: onlyCRDs, Input: Breaking, Output: Breaking,
+		ID: CRDRefused, Title: "CRDs that the API server refuses", Formats: onlyCRDs, Input: Breaking, Output: Breaking, Marks: Defect,
 		Effect: "No cluster installs the CRD, so the upgrade fails.",
 		Advice: "Correct what the server names.",
 		Remedy: awaitFix,

@@ -93,7 +93,7 @@ var terraformRules = []Rule{
 		Remedy: "Pass it no ephemeral value, and expect it in state.",
 	},
 	{
-		ID: StateVersionLowered, Title: "State versions lowered", Formats: onlyTerraform, Input: Breaking, Output: Breaking, Concerns: WhoStoresIt,
+		ID: StateVersionLowered, Title: "State versions lowered", Formats: onlyTerraform, Input: Breaking, Output: Breaking, Marks: Defect, Concerns: WhoStoresIt,
 		Effect: "State written by the old release is refused as coming from a newer provider.",
 		Advice: "Restore the version; it may only rise.",
 		Remedy: reimport,
@@ -111,7 +111,7 @@ var terraformRules = []Rule{
 		Remedy: "Back up your state, and run a plan before you apply.",
 	},
 	{
-		ID: StateUpgradeFails, Title: "State no longer upgrades", Formats: onlyTerraform, Input: Breaking, Output: Breaking, Marks: OnUpgrade, Concerns: WhoStoresIt,
+		ID: StateUpgradeFails, Title: "State no longer upgrades", Formats: onlyTerraform, Input: Breaking, Output: Breaking, Marks: OnUpgrade | Defect, Concerns: WhoStoresIt,
 		Effect: "Every plan fails for users who have such a resource in state, until they go back to the old release.",
 		Advice: "Mend the state upgrader, or add one, and test it on the state that was tried. If no real state is like that, give real values under probe.seeds.",
 		Remedy: reimport,

@@ -146,7 +146,12 @@ func (c *comparer) comparePair(ctx context.Context, p *pair) error {
 	switch before, after := p.old.loaded, p.new.loaded; {
 	case before == nil && after == nil:
 	case before == nil:
+		defects, err := diff.DefectsOf(after)
+		if err != nil {
+			return err
+		}
 		c.record(p.name, wholeSchema(diff.SchemaAdded, p.name, p.new.file, "was added"))
+		c.record(p.name, diff.Result{Findings: defects})
 	case after == nil:
 		c.record(p.name, wholeSchema(diff.SchemaRemoved, p.name, p.old.file, "was removed"))
 	default:

@@ -141,11 +141,13 @@ func (d decider) wantsPlan(finding diff.Finding) bool {
 }
 
 func (d decider) exceedsVersion(finding diff.Finding) bool {
-	return !d.Unlimited && Needs(d.cfg, []diff.Finding{finding}, d.Previous.Tag, d.allowed).Exceeds(d.allowed)
+	return !d.Unlimited && !finding.IsOpenDefect() && Needs(d.cfg, []diff.Finding{finding}, d.Previous.Tag, d.allowed).Exceeds(d.allowed)
 }
 
 func (d decider) reachesFailOn(finding diff.Finding) bool {
 	switch {
+	case finding.IsOpenDefect():
+		return false // It fails for a reason of its own, which no plan or version can meet.
 	case d.plansBreaks() && d.yieldsToPlan():
 		return false
 	case d.FailOn == "":
@@ -159,5 +161,5 @@ func (d decider) lacksDeprecation(finding diff.Finding) bool {
 }
 
 func (d decider) fails(finding diff.Finding) bool {
-	return d.exceedsVersion(finding) || d.reachesFailOn(finding) || d.lacksDeprecation(finding)
+	return finding.IsOpenDefect() || d.exceedsVersion(finding) || d.reachesFailOn(finding) || d.lacksDeprecation(finding)
 }

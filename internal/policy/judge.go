@@ -37,34 +37,16 @@ func (o Options) expects(waiver config.Waiver) bool {
 
 // Judge applies the config's severities and waivers to a result.
 func Judge(cfg config.Config, title string, result diff.Result, options Options) Verdict {
+	warnings := unheededSeverities(cfg, result.Findings)
 	result.Findings = withSeverities(cfg, result.Findings)
 	if options.All {
 		result.NotChecked = slices.Concat(result.NotChecked, result.Undetermined)
 	}
-	warnings := waive(cfg, result.Findings, options)
+	warnings = append(warnings, waive(cfg, result.Findings, options)...)
 	verdict := NewVerdict(title, result)
 	verdict.Warnings = warnings
 	verdict.SuggestedWaivers = suggestWaivers(cfg, verdict.Findings, cmp.Or(options.FailOn, FailOnBreaking).Catches, options.All)
 	return verdict
-}
-
-func withSeverities(cfg config.Config, findings []diff.Finding) []diff.Finding {
-	kept := make([]diff.Finding, 0, len(findings))
-	for _, finding := range findings {
-		level := cmp.Or(cfg.Rules[finding.Rule], config.Level(finding.Severity))
-		if finding.Alpha {
-			level = level.AtWorst(cfg.Alpha)
-		}
-		if finding.Status {
-			level = level.AtWorst(cfg.Status)
-		}
-		if level != config.Off {
-			finding.EnsureCause()
-			finding.Severity = diff.Severity(level)
-			kept = append(kept, finding)
-		}
-	}
-	return kept
 }
 
 // waive marks the findings that a live waiver matches, and words what is amiss with the other waivers.

@@ -34,6 +34,7 @@ func (d decider) failures(findings []diff.Finding) []string {
 			failures = append(failures, sentence+": "+someOf(causes)+".")
 		}
 	}
+	add(isOpenDefect, "No version takes a defect, so mend or waive each")
 	refused := map[diff.Severity]string{
 		diff.Breaking: "breaking changes", diff.Risky: "risky changes",
 		diff.Safe: "additions or deprecations, unless the config sets release.patchAdditions",
@@ -57,6 +58,7 @@ func (d decider) failures(findings []diff.Finding) []string {
 func (d decider) decision(release *Release, verdict Verdict) string {
 	needed := verdict.Bump
 	tooSmall := needed.Exceeds(d.allowed) && !d.Unlimited
+	defects := len(verdict.OpenDefects())
 	switch {
 	case release.Passed && d.Version.Exists():
 		return d.Version.Name + " may ship."
@@ -64,6 +66,10 @@ func (d decider) decision(release *Release, verdict Verdict) string {
 		return "These changes may ship."
 	case release.Passed:
 		return "These changes may ship as " + release.NextVersion + "."
+	case defects > 0 && d.Version.Exists():
+		return fmt.Sprintf("%s may not ship: it has %s, which no version number makes acceptable.", d.Version.Name, text.Count(defects, "defect"))
+	case defects > 0:
+		return fmt.Sprintf("These changes may not ship under any version number: they have %s.", text.Count(defects, "defect"))
 	case tooSmall && d.Version.Exists():
 		return fmt.Sprintf("%s may not ship: it is a %s release, and the changes need a %s one.", d.Version.Name, d.allowed, needed)
 	case tooSmall:

@@ -121,6 +121,7 @@ func NewVerdict(title string, result diff.Result) Verdict {
 	for i := range verdict.Findings {
 		finding := &verdict.Findings[i]
 		finding.EnsureCause()
+		finding.Defect = finding.Defect || finding.Rule.Is(diff.Defect)
 		verdict.Summary.Add(finding, 1)
 		verdict.Bump = versioning.Larger(verdict.Bump, BumpFor(*finding))
 	}
@@ -129,6 +130,11 @@ func NewVerdict(title string, result diff.Result) Verdict {
 	}
 	return verdict
 }
+
+// OpenDefects lists the causes that no version number makes acceptable, and that have not been waived.
+func (v Verdict) OpenDefects() []Cause { return failing(v.Findings, isOpenDefect) }
+
+func isOpenDefect(finding diff.Finding) bool { return finding.IsOpenDefect() }
 
 // FailOn is the least severity that fails a run.
 type FailOn string

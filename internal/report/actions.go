@@ -61,7 +61,7 @@ func Annotated(findings []diff.Finding) []policy.Cause {
 
 // AnnotationTitle heads a finding that is shown on its line.
 func AnnotationTitle(finding diff.Finding) string {
-	return fmt.Sprintf("%s: %s (%s)", levelOf(&finding), finding.Rule.Row().Title, finding.Rule)
+	return fmt.Sprintf("%s: %s (%s)", labelOf(&finding), finding.Rule.Row().Title, finding.Rule)
 }
 
 // AnnotationMessage is a cause on its own, with its effect and what to do, as inert lines of plain text.

@@ -60,7 +60,7 @@ func takeScreen(groups []*group, maxBytes int) (screen string, taken int) {
 			line, whole := g.items[round].onOneLine()
 			added := []string{"  - " + line + "\n"}
 			if round == 0 {
-				added = slices.Insert(added, 0, fmt.Sprintf("- **%s: %s** (%s). %s\n", g.level, g.rule.Title, text.Code(string(g.rule.ID)), g.explanation()))
+				added = slices.Insert(added, 0, fmt.Sprintf("- **%s: %s** (%s). %s\n", g.label, g.rule.Title, text.Code(string(g.rule.ID)), g.explanation()))
 			}
 			size := len(strings.Join(added, ""))
 			fits := len(added) <= left && size <= maxBytes && len(line) <= longestLine

@@ -39,6 +39,7 @@ type htmlLevel struct {
 
 type htmlGroup struct {
 	Level level
+	Label string
 	Rule  diff.Rule
 	Rows  []htmlRow
 }
@@ -78,7 +79,7 @@ func writeHTML(w io.Writer, verdict policy.Verdict) error {
 			func(l htmlLevel) bool { return l.Count == 0 }),
 	}
 	if verdict.Release != nil {
-		page.Facts = releaseFacts(verdict.Release)
+		page.Facts = releaseFacts(verdict)
 	}
 	return layout.Execute(w, page)
 }
@@ -113,7 +114,7 @@ func htmlGroups(findings []diff.Finding) []htmlGroup {
 			}
 			rows = append(rows, row)
 		}
-		groups = append(groups, htmlGroup{g.level, g.rule, rows})
+		groups = append(groups, htmlGroup{g.level, g.label, g.rule, rows})
 	}
 	return groups
 }

@@ -105,7 +105,7 @@ func paragraph(sentence string) string {
 
 func markdownOpening(verdict policy.Verdict) string {
 	if verdict.Release != nil {
-		return paragraph(verdict.Title) + markdownList("", releaseFacts(verdict.Release))
+		return paragraph(verdict.Title) + markdownList("", releaseFacts(verdict))
 	}
 	return paragraph(verdict.Title)
 }
@@ -196,9 +196,9 @@ func markdownGroupLead(g *group) string {
 	case g.level == levelSafe:
 		return "\n" + title + "\n\n"
 	case g.level == levelWaived, g.explained:
-		return "\n#### " + string(g.level) + ": " + title + "\n\n"
+		return "\n#### " + g.label + ": " + title + "\n\n"
 	}
-	return "\n#### " + string(g.level) + ": " + title + "\n\n" + g.explanation() + "\n\n"
+	return "\n#### " + g.label + ": " + title + "\n\n" + g.explanation() + "\n\n"
 }
 
 func (g *group) explanation() string { return text.Prose(g.rule.Effect + " " + g.rule.Advice) }

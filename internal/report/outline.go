@@ -15,9 +15,13 @@ import (
 
 // Headline is the verdict and the bump in a sentence or two, as plain text.
 func Headline(verdict policy.Verdict) string {
+	defects := len(verdict.OpenDefects())
 	switch {
 	case verdict.Inspection:
 		return tally(verdict) + "."
+	case defects > 0:
+		// The bump would suggest that a major release is enough.
+		return fmt.Sprintf("%s. No version may ship with %s.", tally(verdict), text.Count(defects, "defect"))
 	case verdict.Bump == versioning.BumpNone:
 		return tally(verdict) + ". No version bump is needed."
 	}
@@ -81,10 +85,13 @@ func impactTally(verdict policy.Verdict, counted string) string {
 }
 
 // releaseFacts are the gate's details, one sentence each.
-func releaseFacts(release *policy.Release) []string {
+func releaseFacts(verdict policy.Verdict) []string {
+	release := verdict.Release
 	facts := slices.Clone(release.Failures)
 	facts = append(facts, fmt.Sprintf("Baseline: %s (%s).", cmp.Or(release.Baseline, "none"), release.BaselineReason))
 	switch {
+	case len(verdict.OpenDefects()) > 0:
+		// The next version depends on what is left once the defects are gone.
 	case release.Planned:
 		facts = append(facts, "Next version: "+release.NextVersion+", as the config plans.")
 	case release.Passed && release.Version != "" && release.Version != release.NextVersion:
@@ -145,6 +152,14 @@ func levelOf(finding *diff.Finding) level {
 	return levelSafe
 }
 
+// labelOf is the word that heads a finding: its level or, for a breaking change that no version takes, "Defect".
+func labelOf(finding *diff.Finding) string {
+	if finding.IsOpenDefect() {
+		return "Defect"
+	}
+	return string(levelOf(finding))
+}
+
 // toneOf is the level whose colour a report opens in.
 func toneOf(verdict policy.Verdict) level {
 	switch release := verdict.Release; {
@@ -170,11 +185,25 @@ func fingerprint(finding diff.Finding) string {
 // group is the causes of one rule at one level.
 type group struct {
 	level level
+	label string
 	rule  diff.Rule
 	items []*item
+	// isDefect says that the causes are defects, and have not been waived.
+	isDefect bool
 	// fold, unless empty, is the summary of the fold that it is in. explained says that the rule's effect has been told already.
 	fold      string
 	explained bool
+}
+
+// defectsFirst keeps a comment from folding a defect away behind the breaks that were planned.
+func defectsFirst(a, b *group) int {
+	switch {
+	case a.isDefect == b.isDefect:
+		return 0
+	case a.isDefect:
+		return -1
+	}
+	return 1
 }
 
 // item is one cause.
@@ -200,7 +229,7 @@ func outline(findings []diff.Finding) []*group {
 			safe++
 		}
 		if byKey[key] == nil {
-			byKey[key] = &group{level: key.level, rule: key.rule.Row()}
+			byKey[key] = &group{level: key.level, label: labelOf(cause.Lead()), rule: key.rule.Row(), isDefect: cause.Lead().IsOpenDefect()}
 			groups = append(groups, byKey[key])
 		}
 		g := byKey[key]
@@ -215,6 +244,7 @@ func outline(findings []diff.Finding) []*group {
 	slices.SortStableFunc(groups, func(a, b *group) int {
 		return cmp.Or(
 			cmp.Compare(slices.Index(levels, a.level), slices.Index(levels, b.level)),
+			defectsFirst(a, b),
 			cmp.Compare(slices.Index(rules, string(a.rule.ID)), slices.Index(rules, string(b.rule.ID))),
 		)
 	})

@@ -14,6 +14,9 @@ import (
 )
 
 func severityOf(rule diff.Rule) string {
+	if rule.ID.Is(diff.Defect) {
+		return string(rule.Input) + ", a defect"
+	}
 	if rule.Input == rule.Output {
 		return string(rule.Input)
 	}
@@ -49,9 +52,11 @@ type RuleRecord struct {
 	Formats []schema.Format `json:"formats"`
 	Input   diff.Severity   `json:"input"`
 	Output  diff.Severity   `json:"output"`
-	Effect  string          `json:"effect"`
-	Advice  string          `json:"advice"`
-	Remedy  string          `json:"remedy"`
+	// Defect says that no version number makes the rule's findings acceptable.
+	Defect bool   `json:"defect"`
+	Effect string `json:"effect"`
+	Advice string `json:"advice"`
+	Remedy string `json:"remedy"`
 	// ProvedBy lists the engines that judge the rule's witnesses. If it is empty, Unproved says why.
 	ProvedBy []rulecase.Engine `json:"provedBy"`
 	Unproved string            `json:"unproved"`
@@ -61,7 +66,7 @@ type RuleRecord struct {
 func RuleRecords(proofs []rulecase.Proof) []RuleRecord {
 	records := make([]RuleRecord, len(proofs))
 	for i, p := range proofs {
-		records[i] = RuleRecord{p.ID, p.Title, p.Formats, p.Input, p.Output, p.Effect, p.Advice, p.Remedy, p.Engines, p.Unproved}
+		records[i] = RuleRecord{p.ID, p.Title, p.Formats, p.Input, p.Output, p.ID.Is(diff.Defect), p.Effect, p.Advice, p.Remedy, p.Engines, p.Unproved}
 	}
 	return records
 }

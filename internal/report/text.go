@@ -79,7 +79,7 @@ func (w *textWriter) opening(verdict policy.Verdict) {
 	}
 	w.line(color, "%s", Headline(verdict))
 	if verdict.Release != nil {
-		for _, fact := range releaseFacts(verdict.Release) {
+		for _, fact := range releaseFacts(verdict) {
 			w.line("", "%s", fact)
 		}
 	}
@@ -90,7 +90,7 @@ func (w *textWriter) opening(verdict policy.Verdict) {
 
 func (w *textWriter) group(g *group) {
 	w.WriteString("\n")
-	w.line(levelColors[g.level], "%s  %s (%s)", strings.ToUpper(string(g.level)), g.rule.Title, g.rule.ID)
+	w.line(levelColors[g.level], "%s  %s (%s)", strings.ToUpper(g.label), g.rule.Title, g.rule.ID)
 	for _, it := range g.items {
 		headline, details := it.lines(plain, w.All)
 		shade := faint

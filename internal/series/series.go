@@ -44,6 +44,8 @@ type Release struct {
 	// Got is empty when the releases' versions are not known.
 	Got      versioning.Bump `json:"got,omitempty"`
 	TooSmall bool            `json:"tooSmall"`
+	// Defects counts the causes that no bump makes acceptable, and that are not waived.
+	Defects int `json:"defects,omitzero"`
 	// Compared says that at least one schema was. NotCompared has a sentence for what was not, and Needed is then only a minimum.
 	Compared    bool     `json:"compared"`
 	NotCompared []string `json:"notCompared,omitempty"`
@@ -115,6 +117,7 @@ func (r *reviewer) add(s *step, result diff.Result, compared bool, notCompared [
 		release.Got = versioning.Step(previous.Version, s.release.Version)
 	}
 	release.Needed = policy.Needs(r.cfg, verdict.Findings, previous, release.Got)
+	release.Defects = len(verdict.OpenDefects())
 	release.TooSmall = release.Got != "" && release.Needed.Exceeds(release.Got)
 	if !compared || len(notCompared) > 0 && release.Needed == versioning.BumpNone {
 		release.Needed, release.TooSmall = unknownBump, false

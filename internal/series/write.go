@@ -52,6 +52,19 @@ func (h History) Markdown(all bool) string {
 }
 
 func (h History) headline() string {
+	var defective []string
+	for _, release := range h.Releases {
+		if release.Defects > 0 {
+			defective = append(defective, release.Name)
+		}
+	}
+	if len(defective) == 0 {
+		return h.bumpsSentence()
+	}
+	return h.bumpsSentence() + " " + text.List(defective, "and") + " shipped a defect, which no bump makes acceptable."
+}
+
+func (h History) bumpsSentence() string {
 	var tooSmall []string
 	gaps := 0
 	for _, release := range h.Releases {

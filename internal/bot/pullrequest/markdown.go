@@ -37,7 +37,7 @@ func (v review) markdown(options report.MarkdownOptions) string {
 	}
 	share, verdict := options.MaxBytes/10, v.verdict
 	options.MaxBytes = max(options.MaxBytes-len(warning), 1)
-	if v.acceptance == accepted || v.planned {
+	if (v.acceptance == accepted || v.planned) && !v.hasDefects() {
 		verdict.SuggestedPlan, verdict.SuggestedWaivers = "", ""
 	}
 	support := kubernetesSupport(v.changes())
@@ -70,6 +70,8 @@ func (v review) notices() (notices string) {
 func (v review) acceptanceSentence(quote func(string) string) string {
 	label := quote(string(v.settings.AcceptLabel))
 	switch {
+	case v.hasDefects():
+		return "Mend each defect, or waive it. No label or planned release accepts one."
 	case v.planned:
 		return "These changes pass, since the config plans " + quote(v.next.Name) + " as the next release."
 	case v.acceptance == accepted:
@@ -83,7 +85,7 @@ func (v review) acceptanceSentence(quote func(string) string) string {
 }
 
 func (v review) versionSentence() string {
-	if !v.next.Exists() || v.verdict.Release != nil {
+	if !v.next.Exists() || v.verdict.Release != nil || v.hasDefects() {
 		return ""
 	}
 	sentence := fmt.Sprintf("**Next version:** at least %s, after %s.", text.Code(v.next.Name), text.Code(v.previous.Name))

@@ -47,12 +47,15 @@ type review struct {
 
 func (v review) passed() bool {
 	verdict := v.verdict
-	if v.acceptance == accepted || v.planned {
+	// The label accepts breaks that are meant, which a defect never is.
+	if (v.acceptance == accepted || v.planned) && !v.hasDefects() {
 		verdict.Findings = nil
 	}
 	gateClosed := verdict.Release != nil && !verdict.Release.Passed && v.failOn != policy.FailNever
 	return !verdict.Fails(v.failOn) && !gateClosed && !v.lacksRequiredNotes() && v.missingEntry == ""
 }
+
+func (v review) hasDefects() bool { return len(v.verdict.OpenDefects()) > 0 }
 
 // changes are those that the pull request makes to the repository's own schemas. A dependency's are not.
 func (v review) changes() []diff.Finding {

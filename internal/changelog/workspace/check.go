@@ -57,6 +57,7 @@ func (w *Workspace) pending(ctx context.Context, upcoming bool) (Pending, error)
 		return Pending{}, err
 	}
 	w.Warnings = slices.Concat(w.Warnings, p.Verdict.Warnings, gathered.Warnings)
+	w.warnOfDefects(p)
 	byHand, err := w.addedByHand(ctx, p)
 	pending := Pending{Findings: p.Verdict.Findings, Notes: append(gathered.Notes, byHand...), Problems: gathered.Problems, Compared: !p.Comparison.IsEmpty()}
 	if p.Start.Commit != "" {

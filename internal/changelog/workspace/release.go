@@ -15,6 +15,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/github"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/plan"
+	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -102,6 +103,7 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan, uncommitted uncom
 	elsewhere := w.followBatched(p, batched, chosen, &r)
 	r = w.withSchemaNotes(p, r, elsewhere...)
 	w.Warnings = append(w.Warnings, p.Verdict.Warnings...)
+	w.warnOfDefects(p)
 	w.number(p, &r)
 	unprinted, err := chosen.Unprinted(r)
 	for _, n := range unprinted {
@@ -113,6 +115,14 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan, uncommitted uncom
 		Release: r, Style: chosen, AtHead: checkedOut == p.Head, ByHand: len(byHand), tagged: p.Tagged, fragments: gathered.Fragments,
 		uncompared: w.Reader.Uses(note.FromSchema) && p.Start.Commit != "" && p.Comparison.IsEmpty() && !p.Gated(),
 	}, err
+}
+
+// warnOfDefects explains why a breaking finding has no entry, and needs no note.
+func (w *Workspace) warnOfDefects(p *plan.Plan) {
+	for _, defect := range p.Verdict.OpenDefects() {
+		lead := defect.Lead()
+		w.warn("%s has a defect (%s), which gets no release note. schemadiff check refuses every version until it is mended or waived.", policy.PlaceOf(*lead), lead.Rule)
+	}
 }
 
 // withSchemaNotes adds an entry for what neither the release's notes nor those told elsewhere name.

@@ -1,0 +1,27 @@
+package diff
+
+import "github.com/schemarelease/schemarelease/internal/schema"
+
+// DefectsOf finds the defects of a schema that has no earlier release to be compared with:
+// the CRDs that the API server refuses, and the references that do not resolve.
+func DefectsOf(added *schema.Schema) ([]Finding, error) {
+	nothing := &schema.Schema{Format: added.Format}
+	c := newComparison(nothing, added)
+
+	switch added.Format {
+	case schema.CRD:
+		if err := c.compareCRDs(); err != nil {
+			return nil, err
+		}
+	case schema.Pulumi, schema.Kubernetes:
+		c.brokenReferences(c.referrers(added.Keys()))
+	}
+
+	var defects []Finding
+	for _, finding := range c.result.Findings {
+		if finding.Rule.Is(Defect) {
+			defects = append(defects, finding)
+		}
+	}
+	return defects, nil
+}
