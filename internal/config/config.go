@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"path"
+	"path/filepath"
 	"reflect"
 	"slices"
 	"strings"
@@ -52,6 +53,19 @@ type Config struct {
 // Name is the config's file for messages, and the usual one where there is none yet.
 func (c Config) Name() string { return cmp.Or(c.File, File) }
 
+// FromRoot is a path that the user gave, written from the repository's root. One that leads out of the repository stays as it is.
+func (c Config) FromRoot(file string) string {
+	fromRoot := path.Join(c.workingDir, file)
+	if filepath.IsAbs(file) {
+		relative, _ := filepath.Rel(c.root, file) // On another drive it is empty, and so no valid path.
+		fromRoot = filepath.ToSlash(relative)
+	}
+	if file == "-" || file == "" || !fs.ValidPath(fromRoot) {
+		return file
+	}
+	return fromRoot
+}
+
 // Parse reads a config from a file's raw bytes. Errors begin with name and the line.
 func Parse(name string, raw []byte) (Config, error) {
 	config := Config{File: name}
@@ -65,7 +79,7 @@ func Parse(name string, raw []byte) (Config, error) {
 func JSONSchema() *jsonschema.Schema {
 	choices := func(t reflect.Type) []string { return choicesOf(reflect.New(t).Elem()) }
 	root := jsonschema.Describer{Tag: "yaml", Input: true, Choices: choices}.Document(File, reflect.TypeFor[Config]())
-	root.Properties["waivers"].Items.Required = []string{"subject", "reason"}
+	root.Properties["waivers"].Items.Required = []string{"reason"}
 	root.Properties["projects"].Items.Required = []string{"name", "paths"}
 	for _, blocks := range root.Properties["probe"].Properties {
 		blocks.Values.Open = nil // Only the provider knows its arguments.

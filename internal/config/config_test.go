@@ -54,8 +54,8 @@ func TestConfigIsReadHoweverItWasSaved(t *testing.T) {
 		Alpha:   "risky",
 		Release: Release{TagPrefix: "sdk/", PatchAdditions: true, DeprecatedFor: 2},
 		Waivers: []Waiver{
-			{Subject: "widgets:index:Widget", Reason: "never had any effect", Until: "2030-12-31", Line: 13},
-			{Subject: "widgets:index:Widget", Path: new("colour"), Reason: "never had any effect", Until: "v5.0.0", Line: 17},
+			{WaivedPlace: WaivedPlace{Subject: "widgets:index:Widget"}, Reason: "never had any effect", Until: "2030-12-31", Line: 13},
+			{WaivedPlace: WaivedPlace{Subject: "widgets:index:Widget", Path: new("colour")}, Reason: "never had any effect", Until: "v5.0.0", Line: 17},
 		},
 	}
 	for name, text := range map[string]string{
@@ -91,6 +91,8 @@ var configMistakes = map[string]string{
 	"waivers:\n- subject: a":                                   `c.yaml:2: the waiver for a needs a reason`,
 	"waivers:\n- {subject: a, reason: ' '}":                    `c.yaml:2: the waiver for a needs a reason`,
 	"waivers:\n- reason: b":                                    `c.yaml:2: a waiver needs a subject`,
+	"waivers:\n- {places: [{path: a}], reason: b}":             `c.yaml:2: a waiver needs a subject`,
+	"waivers:\n- {subject: a, places: [{}], reason: b}":        `c.yaml:2: an item of places is empty`,
 	"waivers:\n-":                                              `c.yaml:2: a waiver needs a subject`,
 	"waivers:\n- subject: a\n  until: 2030-13-01":              `c.yaml:3: until takes a version`,
 	"waivers:\n  subject: a":                                   `c.yaml:2: waivers takes a list`,
@@ -169,8 +171,8 @@ func FuzzParseConfig(f *testing.F) {
 // The bot tells waivers apart by these texts, so a limit that one leaves out could be dropped unseen.
 func TestAWaiverNamesEachOfItsLimitsOnce(t *testing.T) {
 	for want, waiver := range map[string]Waiver{
-		"acme (schema acme)":          {Subject: "acme", Schema: "acme"},
-		"* (file *, address *)":       {Subject: "*", File: "*", Address: "*"},
+		"acme (schema acme)":          {WaivedPlace: WaivedPlace{Subject: "acme", Schema: "acme"}},
+		"* (file *, address *)":       {WaivedPlace: WaivedPlace{Subject: "*"}, File: "*", Address: "*"},
 		"acme_queue.a (file main.tf)": {Address: "acme_queue.a", File: "main.tf"},
 		"main.tf (until v5.0.0)":      {File: "main.tf", Until: "v5.0.0"},
 	} {

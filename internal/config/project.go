@@ -116,6 +116,12 @@ func (c *Config) Validate() error {
 			return fmt.Errorf("the schema %q names the project %q, which is not under projects%s", schema.Name, schema.Project, text.Suggest(schema.Project, c.Projects.names()))
 		}
 	}
+	for _, waiver := range c.Waivers {
+		// Without a list, the name may be that of one of changie's projects.
+		if names := c.Projects.names(); waiver.Project != "" && len(names) > 0 && !slices.Contains(names, waiver.Project) {
+			return fmt.Errorf("the waiver on line %d names the project %q, which is not under projects%s", waiver.Line, waiver.Project, text.Suggest(waiver.Project, names))
+		}
+	}
 	for _, file := range c.Release.VersionFiles {
 		if len(c.Projects) > 1 && len(c.Projects.owners(string(file))) != 1 {
 			return fmt.Errorf("release.versionFiles lists %s, which has to be in the paths of exactly one project", file)
@@ -167,6 +173,15 @@ func (c Config) ForProject(name string, version versioning.Tag) (Config, error) 
 // Owns reports whether a file belongs to the chosen project. Without projects, every file does.
 func (c Config) Owns(file string) bool {
 	return c.Project == nil || slices.Contains(c.Projects.owners(file), c.Project.Name)
+}
+
+// IsAboutProject reports whether a finding in a file belongs to the named project.
+// A command that chooses no project, as diff does, goes by the file.
+func (c Config) IsAboutProject(name, file string) bool {
+	if c.Project != nil {
+		return c.Project.Name == name
+	}
+	return len(c.Projects) == 0 || slices.Contains(c.Projects.owners(c.FromRoot(file)), name)
 }
 
 // VersionFiles lists those of release.versionFiles that hold the chosen project's version.

@@ -4,29 +4,26 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
+	"slices"
 	"strings"
-	"time"
-
-	"github.com/Masterminds/semver/v3"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/versioning"
+	"github.com/schemarelease/schemarelease/internal/text"
 )
 
-// Waiver accepts the findings that it matches.
+// Waiver accepts the findings that it matches. A key that is left out matches anything.
 type Waiver struct {
-	// Subject, Path, Schema, File and Address are globs.
-	Subject string `yaml:"subject"`
-	// Path is nil for every path, and empty for the subject itself.
-	Path        *string            `yaml:"path"`
-	Rule        diff.RuleID        `yaml:"rule"`
-	SubjectKind schema.SubjectKind `yaml:"subjectKind"`
-	Schema      string             `yaml:"schema"`
-	// File and Address name a user's file, and an object in it.
+	WaivedPlace `yaml:",inline"`
+	// Places limits the waiver to several places. Each takes the keys that it leaves out from the waiver.
+	Places []WaivedPlace `yaml:"places"`
+	// Project names the project whose releases the waiver is for.
+	Project string `yaml:"project"`
+	// File and Address are globs that name a user's file, and an object in it.
 	File    string `yaml:"file"`
 	Address string `yaml:"address"`
+	// Uncertain limits the waiver to findings that depend on something that the user's files do not show.
+	Uncertain bool `yaml:"uncertain"`
 	// Cause is the ID that a report gives to the findings of one edit.
 	Cause string `yaml:"cause"`
 	// Fields lists the names with which a path may end.
@@ -37,13 +34,54 @@ type Waiver struct {
 	Line int `yaml:"-"`
 }
 
+// WaivedPlace is the keys of a waiver that may differ between the findings of one cause.
+type WaivedPlace struct {
+	// Subject, Path and Schema are globs. Path is nil for every path, and empty for the subject itself.
+	Subject     string             `yaml:"subject"`
+	Path        *string            `yaml:"path"`
+	Rule        diff.RuleID        `yaml:"rule"`
+	SubjectKind schema.SubjectKind `yaml:"subjectKind"`
+	// Direction tells an input from an output of the same name.
+	Direction schema.Direction `yaml:"direction"`
+	// Provider tells apart the providers in one Terraform dump.
+	Provider string `yaml:"provider"`
+	Schema   string `yaml:"schema"`
+}
+
+// ForEachPlace gives a waiver for each of the places, which together match what this one does. They list no places themselves.
+func (w Waiver) ForEachPlace() []Waiver {
+	if len(w.Places) == 0 {
+		return []Waiver{w}
+	}
+
+	waivers := make([]Waiver, len(w.Places))
+	for i, place := range w.Places {
+		one := w
+		one.Places = nil
+		one.WaivedPlace = WaivedPlace{
+			Subject:     cmp.Or(place.Subject, w.Subject),
+			Path:        cmp.Or(place.Path, w.Path),
+			Rule:        cmp.Or(place.Rule, w.Rule),
+			SubjectKind: cmp.Or(place.SubjectKind, w.SubjectKind),
+			Direction:   cmp.Or(place.Direction, w.Direction),
+			Provider:    cmp.Or(place.Provider, w.Provider),
+			Schema:      cmp.Or(place.Schema, w.Schema),
+		}
+		waivers[i] = one
+	}
+	return waivers
+}
+
 // Validate demands something to waive, and a reason.
 func (w Waiver) Validate() error {
+	places := w.ForEachPlace()
 	switch {
-	case w.name() == "":
+	case slices.ContainsFunc(places, func(one Waiver) bool { return one.name() == "" }):
 		return errors.New(`a waiver needs a subject, a file or an address; the subject "*" matches every one`)
+	case slices.Contains(w.Places, WaivedPlace{}):
+		return errors.New("an item of places is empty, and would match every place")
 	case strings.TrimSpace(w.Reason) == "":
-		return fmt.Errorf("the waiver for %s needs a reason", w.name())
+		return fmt.Errorf("the waiver for %s needs a reason", places[0].name())
 	}
 	return nil
 }
@@ -55,68 +93,63 @@ func (w Waiver) IsForUsersFiles() bool {
 	return w.Rule.Is(diff.AboutManifests) || w.File != "" || w.Address != ""
 }
 
-// String says what the waiver matches, and for how long. It leaves out the reason and the line.
+// Identity is the same for two waivers that match the same findings for as long, whatever their reasons.
+func (w Waiver) Identity() string {
+	var places []string
+	for _, one := range w.ForEachPlace() {
+		places = append(places, one.String())
+	}
+	slices.Sort(places)
+	return strings.Join(places, "\n")
+}
+
+// String says what the waiver matches, and for how long. It leaves out the reason and the line, and counts all places but the first.
 func (w Waiver) String() string {
-	var limits []string
-	if w.Path != nil {
-		limits = append(limits, fmt.Sprintf("path %q", *w.Path))
-	}
-	// Without a subject, the address or else the file is the name, and no limit.
-	file, address := w.File, w.Address
-	if w.Subject == "" && address != "" {
-		address = ""
-	} else if w.Subject == "" {
-		file = ""
-	}
-	for _, limit := range [][2]string{{"rule", string(w.Rule)}, {"kind", string(w.SubjectKind)}, {"schema", w.Schema}, {"file", file}, {"address", address}, {"cause", w.Cause}, {"fields", strings.Join(w.Fields, " ")}, {"until", string(w.Until)}} {
-		if limit[1] != "" {
-			limits = append(limits, limit[0]+" "+limit[1])
+	if len(w.Places) > 0 {
+		first := w.ForEachPlace()[0].String()
+		if len(w.Places) == 1 {
+			return first
 		}
+		return first + " and " + text.Count(len(w.Places)-1, "other place")
 	}
+
+	limits := w.limits()
 	if len(limits) == 0 {
 		return w.name()
 	}
 	return w.name() + " (" + strings.Join(limits, ", ") + ")"
 }
 
-// Until ends a waiver. It is the last day on which it holds, or the first version for which it does not.
-type Until string
-
-// Validate demands a date or a version.
-func (u Until) Validate() error {
-	_, isDate := u.date(time.DateOnly)
-	if u != "" && !isDate && u.Version() == nil || yearLast.MatchString(string(u)) {
-		return fmt.Errorf("until takes a version such as v5.0.0 or a date such as 2030-12-31, not %q", string(u))
+// limits words the keys that narrow the waiver, beside the one that names it.
+func (w Waiver) limits() []string {
+	var limits []string
+	add := func(label, value string) {
+		if value != "" {
+			limits = append(limits, label+" "+value)
+		}
 	}
-	return nil
-}
 
-// yearLast is a date such as 31.12.2030, which would pass for a version that never comes.
-var yearLast = regexp.MustCompile(`^\d\d?\.\d\d?\.20\d\d$`)
-
-func (u Until) date(layout string) (time.Time, bool) {
-	day, err := time.Parse(layout, string(u))
-	return day, err == nil
-}
-
-// Version is strict, or a mistyped date such as 2030-13-01 would be a version that never comes.
-func (u Until) Version() *semver.Version {
-	if tag, ok := versioning.ParseTag(string(u)); ok {
-		return tag.Version
+	if w.Path != nil {
+		add("path", fmt.Sprintf("%q", *w.Path))
 	}
-	return nil
-}
-
-// Expired reports whether the waiver has ended, on a day and for a version, which may be nil.
-func (u Until) Expired(now time.Time, version *semver.Version) bool {
-	day, isDate := u.date(time.DateOnly)
-	// 2030.12.31 is a version only where releases are numbered by the calendar.
-	if !isDate && !versioning.IsCalendar(version) {
-		day, isDate = u.date("2006.1.2")
+	add("rule", string(w.Rule))
+	add("kind", string(w.SubjectKind))
+	add("direction", string(w.Direction))
+	add("provider", w.Provider)
+	add("schema", w.Schema)
+	add("project", w.Project)
+	// Without a subject, the address or else the file is the name, and no limit.
+	if w.Subject != "" || w.Address != "" {
+		add("file", w.File)
 	}
-	if isDate {
-		return !now.Before(day.AddDate(0, 0, 1))
+	if w.Subject != "" {
+		add("address", w.Address)
 	}
-	end := u.Version()
-	return end != nil && version != nil && !versioning.Core(version).LessThan(end)
+	if w.Uncertain {
+		limits = append(limits, "while uncertain")
+	}
+	add("cause", w.Cause)
+	add("fields", strings.Join(w.Fields, " "))
+	add("until", string(w.Until))
+	return limits
 }

@@ -49,6 +49,8 @@ type Finding struct {
 	Subject     string             `json:"subject"`
 	// Provider tells apart the subjects of one name in a Terraform dump.
 	Provider string `json:"-"`
+	// ShownProvider is Provider where the dump holds several, and otherwise empty.
+	ShownProvider string `json:"provider,omitempty"`
 	// Path is field names joined by dots, and empty for the subject itself.
 	Path      string           `json:"path"`
 	Direction schema.Direction `json:"direction"`

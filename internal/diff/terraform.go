@@ -54,7 +54,15 @@ func (c *comparison) compareTerraform() error {
 			w.qualifier = "(provider " + key.Provider + ")"
 		}
 	}
-	return c.collect(walkers...)
+	if err := c.collect(walkers...); err != nil {
+		return err
+	}
+	if several {
+		for i := range c.result.Findings {
+			c.result.Findings[i].ShownProvider = c.result.Findings[i].Provider
+		}
+	}
+	return nil
 }
 
 func (c *comparison) holdsSeveralProviders() bool {

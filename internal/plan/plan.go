@@ -109,6 +109,7 @@ func Make(ctx context.Context, request Request) (*Plan, error) {
 	}
 	p.Previous.Line = versioning.ParseLine(p.request.Branch)
 	p.gate.Previous = p.Previous
+	p.gate.SeveralSchemas = len(p.Comparison.Schemas) > 1
 	p.decide()
 	return p, nil
 }

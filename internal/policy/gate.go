@@ -42,7 +42,7 @@ func Decide(cfg config.Config, title string, result diff.Result, gate Gate) (ver
 	release.Passed = len(release.Failures) == 0
 	release.Decision = d.decision(release, verdict)
 	verdict.Release, verdict.Warnings = release, append(d.warnings(release.Passed), verdict.Warnings...)
-	verdict.SuggestedWaivers = suggestWaivers(cfg, verdict.Findings, d.fails, gate.All)
+	verdict.SuggestedWaivers = suggestWaivers(cfg, verdict.Findings, d.fails, gate.Options)
 	if next.Exists() && d.isOpenEnded() && !d.OffTrunk && slices.ContainsFunc(verdict.Findings, d.wantsPlan) {
 		verdict.SuggestedPlan = suggestPlan(cfg, next)
 	}

@@ -24,6 +24,8 @@ type Options struct {
 	FailOn FailOn
 	// All suggests a waiver for each of them, however many there are, and lists what a probe left undetermined.
 	All bool
+	// SeveralSchemas says that more than one schema was compared, so a suggested waiver has to name its own.
+	SeveralSchemas bool
 	// Expects says which waivers deserve a warning if they match nothing. Nil means all but those for users' files.
 	Expects func(config.Waiver) bool
 }
@@ -45,24 +47,22 @@ func Judge(cfg config.Config, title string, result diff.Result, options Options)
 	warnings = append(warnings, waive(cfg, result.Findings, options)...)
 	verdict := NewVerdict(title, result)
 	verdict.Warnings = warnings
-	verdict.SuggestedWaivers = suggestWaivers(cfg, verdict.Findings, cmp.Or(options.FailOn, FailOnBreaking).Catches, options.All)
+	verdict.SuggestedWaivers = suggestWaivers(cfg, verdict.Findings, cmp.Or(options.FailOn, FailOnBreaking).Catches, options)
 	return verdict
 }
 
 // waive marks the findings that a live waiver matches, and words what is amiss with the other waivers.
 func waive(cfg config.Config, findings []diff.Finding, options Options) (warnings []string) {
-	candidates := candidatesAmong(findings, len(cfg.Waivers))
+	candidates := candidatesAmong(findings, cfg)
 	for _, waiver := range cfg.Waivers {
-		matches, expired := matcher(waiver, cfg.Schemas), waiver.Until.Expired(options.Now, options.Version)
-		matched := 0
-		for _, i := range candidates(waiver) {
-			if finding := &findings[i]; matches(finding) {
-				matched++
-				if !expired && !finding.Waived {
-					finding.Waived, finding.WaiverReason = true, strings.TrimSpace(waiver.Reason)
-				}
+		expired := waiver.Until.Expired(options.Now, options.Version)
+		positions := covered(waiver, cfg, findings, candidates)
+		for _, i := range positions {
+			if !expired && !findings[i].Waived {
+				findings[i].Waived, findings[i].WaiverReason = true, strings.TrimSpace(waiver.Reason)
 			}
 		}
+		matched := len(positions)
 		problem := ""
 		switch {
 		case matched == 0 && len(cfg.Projects) > 1:

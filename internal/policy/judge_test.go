@@ -70,6 +70,11 @@ func TestWhatAWaiverMatches(t *testing.T) {
 		{`subject: "*", schema: net`, breakage, false},
 		{`subject: "*"`, addition, false},
 		{`subject: "*", path: zone`, addition, true},
+		{`path: tags.name, places: [{subject: other}, {subject: "pkg:*"}]`, breakage, true},
+		{`subject: "*", places: [{path: tags}, {path: name}]`, breakage, false},
+		{`places: [{subject: "pkg:*", path: size}, {subject: other, path: tags.name}]`, breakage, false},
+		{`subject: "*", direction: output`, breakage, false},
+		{`subject: "*", uncertain: true`, breakage, false},
 	} {
 		cfg := mustParse(t, "schemas: [{name: net, path: crds}]\nwaivers: [{reason: why, "+c.waiver+"}]")
 		verdict := Judge(cfg, "", resultOf(c.finding), Options{Now: today})
@@ -156,7 +161,7 @@ func TestLongSuggestionsAreCut(t *testing.T) {
 }
 
 func TestAWaiverForManifestsIsNotMissedInASchemaDiff(t *testing.T) {
-	cfg := config.Config{Waivers: []config.Waiver{{Subject: "*", Rule: "manifest-api-removed", Reason: "kept for old clusters"}}}
+	cfg := config.Config{Waivers: []config.Waiver{{WaivedPlace: config.WaivedPlace{Subject: "*", Rule: "manifest-api-removed"}, Reason: "kept for old clusters"}}}
 	if got := Judge(cfg, "", diff.Result{}, Options{}).Warnings; len(got) > 0 {
 		t.Errorf("a diff warns: %q", got)
 	}

@@ -3,17 +3,16 @@ package policy
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/lists"
+	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -21,148 +20,191 @@ import (
 // waiversShown keeps a major release's report from ending in pages of YAML.
 const waiversShown = 10
 
-// suggestWaivers is config text that waives each failing cause, and nothing else.
+// suggestWaivers is config text that waives the findings that fail, and nothing else: it holds no glob, and names every place.
 // Its reasons are empty, so it is refused until someone has written them.
-func suggestWaivers(cfg config.Config, findings []diff.Finding, fails func(diff.Finding) bool, all bool) string {
-	var items []string
-	causeAt := sync.OnceValue(func() map[ruleAt]string { return soleCauses(findings) })
-	for _, cause := range failing(findings, fails) {
-		switch {
-		case cause.Lead().IsHit():
-			// A certain hit is to be mended. Only the user can tell that an uncertain one is none.
-			for _, hit := range cause.Findings {
-				if hit.Uncertain {
-					items = append(items, waiverForPlace(hit))
-				}
-			}
-		case len(cause.Findings) > 1 || causeAt()[ruleAtOf(cause.Lead())] == "":
-			items = append(items, waiverForCause(cause))
-		default:
-			items = append(items, waiverForPlace(cause.Lead()))
-		}
-	}
-	items = lists.Distinct(items, func(item string) string { return item })
-	if len(items) == 0 {
+func suggestWaivers(cfg config.Config, findings []diff.Finding, fails func(diff.Finding) bool, options Options) string {
+	s := suggester{cfg: cfg, namesSchemas: options.SeveralSchemas || len(cfg.Schemas) > 1}
+	groups := s.groups(failing(findings, fails))
+	if len(groups) == 0 {
 		return ""
 	}
-	if more := len(items) - waiversShown; more > 0 && !all {
-		items = append(items[:waiversShown], fmt.Sprintf("  # And %d more, which schemadiff lists with --all. A subject or path may be a glob.\n", more))
+
+	var out strings.Builder
+	if len(cfg.Waivers) == 0 {
+		out.WriteString("waivers:\n")
+	} else {
+		out.WriteString("  # Under the key \"waivers\", which is already there:\n")
 	}
-	heading := "waivers:\n"
-	if len(cfg.Waivers) > 0 {
-		heading = "  # Under the key \"waivers\", which is already there:\n"
+	for i, group := range groups {
+		if i == waiversShown && !options.All {
+			fmt.Fprintf(&out, "  # And %d more, which schemadiff lists with --all. A subject or path may be a glob.\n", len(groups)-i)
+			break
+		}
+		out.WriteString(s.waiverFor(group))
 	}
-	return heading + strings.Join(items, "")
+	return out.String()
 }
 
 // suggestPlan is config text that plans a release.
 func suggestPlan(cfg config.Config, version versioning.Tag) string {
 	if cfg.Project != nil {
-		return fmt.Sprintf("    # In the entry of the project %s:\n    next: %s\n", strconv.Quote(cfg.Project.Name), literalGlob(version.Name))
+		return fmt.Sprintf("    # In the entry of the project %s:\n    next: %s\n", strconv.Quote(cfg.Project.Name), yamlScalar(version.Name))
 	}
-	return "release:\n  next: " + literalGlob(version.Name) + "\n"
+	return "release:\n  next: " + yamlScalar(version.Name) + "\n"
 }
 
-// ruleAt is all that a waiver without a cause goes by.
-type ruleAt struct {
-	Place
-	rule diff.RuleID
+// suggester writes waivers for one config.
+type suggester struct {
+	cfg config.Config
+	// namesSchemas says that there are several schemas, which may have subjects of one name.
+	namesSchemas bool
 }
 
-func ruleAtOf(finding *diff.Finding) ruleAt {
-	at := ruleAt{PlaceOf(*finding), finding.Rule}
-	at.Schema = ""
-	return at
-}
-
-// soleCauses gives the cause at each place and rule, and "" where there are two, as a new minimum and a new pattern are.
-func soleCauses(findings []diff.Finding) map[ruleAt]string {
-	causeAt := make(map[ruleAt]string, len(findings))
-	for i := range findings {
-		finding, at := &findings[i], ruleAtOf(&findings[i])
-		if first, known := causeAt[at]; !known {
-			causeAt[at] = finding.Cause
-		} else if first != finding.Cause && !finding.Rule.Is(diff.AboutManifests) {
-			causeAt[at] = ""
+// groups gives the findings that each waiver is for: those of a cause or, in a user's files, those of one object.
+// Defects come first, since nothing but a waiver passes them.
+func (s suggester) groups(causes []Cause) [][]*diff.Finding {
+	var defects, changes [][]*diff.Finding
+	var inUsersFiles []*diff.Finding
+	for _, cause := range causes {
+		switch lead := cause.Lead(); {
+		case lead.IsOpenDefect():
+			defects = append(defects, cause.Findings)
+		case lead.InUsersFile():
+			inUsersFiles = append(inUsersFiles, cause.Findings...)
+		default:
+			changes = append(changes, cause.Findings)
 		}
 	}
-	return causeAt
+
+	// A certain hit is to be mended. Only the user can tell that an uncertain one is none.
+	inUsersFiles = slices.DeleteFunc(inUsersFiles, func(f *diff.Finding) bool { return f.IsHit() && !f.Uncertain })
+	objects := lists.Groups(inUsersFiles, func(f *diff.Finding) string { return fmt.Sprint(s.placeOf(f), s.scopeOf(f)) })
+	return slices.Concat(defects, changes, objects)
 }
 
-// waiverForCause also limits the subject, the path and the fields as far as it can, since a later release may make the same edit elsewhere.
-func waiverForCause(cause Cause) string {
-	var subjects, paths []string
-	for _, finding := range cause.Findings {
-		subjects, paths = append(subjects, finding.Subject), append(paths, finding.Path)
+// setting is one key of a waiver, with its value as the config will hold it.
+type setting struct{ key, value string }
+
+// placeOf lists the keys that tell a finding from the others of its cause.
+func (s suggester) placeOf(finding *diff.Finding) []setting {
+	place := []setting{
+		{"subject", globEscaper.Replace(finding.Subject)},
+		{"path", globEscaper.Replace(finding.Path)},
+		{"rule", string(finding.Rule)},
 	}
-	item := fmt.Sprintf("  - subject: %s\n    path: %s\n", yamlScalar(globOver(subjects)), yamlScalar(globOver(paths)))
-	if rule := cause.Lead().Rule; !slices.ContainsFunc(cause.Findings, func(f *diff.Finding) bool { return f.Rule != rule }) {
-		item += "    rule: " + string(rule) + "\n"
+	// A resource may share its name with a data source or a type. Nothing shares that of a Kubernetes kind.
+	if finding.SubjectKind != "" && finding.SubjectKind != schema.KindKind {
+		place = append(place, setting{"subjectKind", string(finding.SubjectKind)})
 	}
-	if fields := lists.Distinct(paths, func(path string) string { return yamlItem(diff.Leaf(path)) }); len(fields) > 1 {
-		item += "    fields: [" + strings.Join(fields, ", ") + "]\n"
+	if mayHaveTwin(finding) {
+		place = append(place, setting{"direction", string(finding.Direction)})
 	}
-	remark := text.Count(len(cause.Findings), "place")
-	if changes := lists.Distinct(cause.Findings, func(f *diff.Finding) string { return cmp.Or(f.Wording.Common, f.Words().Change) }); len(changes) == 1 {
-		remark += ": " + changes[0]
+	if finding.ShownProvider != "" {
+		place = append(place, setting{"provider", finding.ShownProvider})
 	}
-	return item + fmt.Sprintf("    cause: %s # %s\n    reason: \"\"\n", strconv.Quote(cause.Lead().Cause), text.Visible(remark))
+	if name := schemaOf(s.cfg.Schemas, finding); s.namesSchemas && name != "" {
+		place = append(place, setting{"schema", globEscaper.Replace(name)})
+	}
+	return place
 }
 
-// nameParts cuts a token or a path after each separator, and keeps the separators apart.
-var nameParts = regexp.MustCompile(`[:/._]|[^:/._]+`)
+// mayHaveTwin reports whether the finding is on an input that may have an output of the same name, or the reverse.
+// Only the resources, functions and providers of a Pulumi package, whose names are tokens, keep the two apart.
+func mayHaveTwin(finding *diff.Finding) bool {
+	isOneWay := finding.Direction == schema.Input || finding.Direction == schema.Output
+	return isOneWay && finding.SubjectKind != schema.KindType && strings.Contains(finding.Subject, ":")
+}
 
-// globOver is a glob that matches all the names, by the parts with which they all begin and end.
-func globOver(names []string) string {
-	head := nameParts.FindAllString(names[0], -1)
-	tail, shortest := head, len(head)
-	if !slices.ContainsFunc(names, func(name string) bool { return name != names[0] }) {
-		return globEscaper.Replace(names[0])
+// scopeOf gives the lines of YAML that tie a waiver to a user's object or to a project, and to one edit.
+func (s suggester) scopeOf(finding *diff.Finding) []string {
+	var lines []string
+	if finding.InUsersFile() {
+		lines = append(lines,
+			"file: "+yamlScalar(globEscaper.Replace(s.cfg.FromRoot(finding.File))),
+			"address: "+yamlScalar(globEscaper.Replace(finding.Address)))
 	}
-	for _, name := range names[1:] {
-		parts := nameParts.FindAllString(name, -1)
-		shortest = min(shortest, len(parts))
-		for len(head) > shortest || !slices.Equal(head, parts[:len(head)]) {
-			head = head[:len(head)-1]
+	if finding.Uncertain {
+		lines = append(lines, "uncertain: true")
+	}
+	if s.cfg.Project != nil && len(s.cfg.Projects) > 1 {
+		lines = append(lines, "project: "+yamlScalar(s.cfg.Project.Name))
+	}
+	// The cause of a scan's finding holds its line, which moves with any edit above it.
+	if !finding.Rule.Is(diff.AboutManifests) {
+		lines = append(lines, "cause: "+strconv.Quote(finding.Cause))
+	}
+	return lines
+}
+
+// waiverFor is one item of the list of waivers. What all its findings share stands once, and the rest under "places".
+func (s suggester) waiverFor(findings []*diff.Finding) string {
+	places := make([][]setting, len(findings))
+	for i, finding := range findings {
+		places[i] = s.placeOf(finding)
+	}
+	shared := sharedSettings(places)
+
+	var lines []string
+	for _, one := range shared {
+		lines = append(lines, one.key+": "+yamlScalar(one.value))
+	}
+	lines = append(lines, s.scopeOf(findings[0])...)
+	if change := commonChange(findings); change != "" && !findings[0].Rule.Is(diff.AboutManifests) {
+		lines[len(lines)-1] += " # " + text.Visible(change) // The last line is the cause, whose ID says nothing to a reader.
+	}
+
+	items := lists.Distinct(places, func(place []setting) string { return yamlMapping(lists.Without(place, shared)) })
+	if len(items) > 1 {
+		lines = append(lines, "places:")
+		for _, item := range items {
+			lines = append(lines, "  - "+item)
 		}
-		for len(tail) > shortest || !slices.Equal(tail, parts[len(parts)-len(tail):]) {
-			tail = tail[1:]
-		}
 	}
-	tail = tail[max(0, len(head)+len(tail)-shortest):]
-	return globEscaper.Replace(strings.Join(head, "")) + "*" + globEscaper.Replace(strings.Join(tail, ""))
+	lines = append(lines, `reason: ""`)
+	return "  - " + strings.Join(lines, "\n    ") + "\n"
 }
 
-func waiverForPlace(finding *diff.Finding) string {
-	item := fmt.Sprintf("  - subject: %s\n    path: %s\n    rule: %s\n", literalGlob(finding.Subject), literalGlob(finding.Path), finding.Rule)
-	// A Terraform resource and a data source often share a name. Tokens and API versions are unique.
-	if !strings.ContainsAny(finding.Subject, ":/") && finding.SubjectKind != "" {
-		item += "    subjectKind: " + string(finding.SubjectKind) + "\n"
+// sharedSettings lists the settings that every place has. The subject is left to the places
+// if one of them would otherwise have no key of its own.
+func sharedSettings(places [][]setting) []setting {
+	shared := slices.Clone(places[0])
+	for _, place := range places[1:] {
+		shared = slices.DeleteFunc(shared, func(one setting) bool { return !slices.Contains(place, one) })
 	}
-	if finding.Address != "" {
-		item += "    address: " + literalGlob(finding.Address) + "\n"
+
+	isAllShared := func(place []setting) bool { return len(place) == len(shared) }
+	hasMore := func(place []setting) bool { return len(place) > len(shared) }
+	if slices.ContainsFunc(places, isAllShared) && slices.ContainsFunc(places, hasMore) {
+		return shared[1:]
 	}
-	return item + "    reason: \"\"\n"
+	return shared
+}
+
+// commonChange is the words that tell of all the findings, or "" if they are worded differently.
+func commonChange(findings []*diff.Finding) string {
+	changes := lists.Distinct(findings, func(f *diff.Finding) string { return cmp.Or(f.Wording.Common, f.Words().Change) })
+	if len(changes) > 1 {
+		return ""
+	}
+	return changes[0]
 }
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`)
 
-// literalGlob is a one-line YAML scalar that matches only name.
-func literalGlob(name string) string { return yamlScalar(globEscaper.Replace(name)) }
-
-// yamlScalar is a glob on one line of YAML.
-func yamlScalar(glob string) string {
-	if text.Visible(glob) != glob {
-		return strconv.Quote(glob)
+// yamlScalar is a text on one line of YAML.
+func yamlScalar(value string) string {
+	if text.Visible(value) != value {
+		return strconv.Quote(value)
 	}
-	scalar, _ := yaml.Marshal(glob) // A string always encodes.
+	scalar, _ := yaml.Marshal(value) // A string always encodes.
 	return strings.TrimSuffix(string(scalar), "\n")
 }
 
-// yamlItem is a name inside brackets, where more characters have a meaning.
-func yamlItem(name string) string {
-	if strings.ContainsAny(name, ",[]{}:?#") {
-		return strconv.Quote(name)
+// yamlMapping is settings on one line of YAML, between braces. More characters have a meaning there, so every value is quoted.
+func yamlMapping(settings []setting) string {
+	pairs := make([]string, len(settings))
+	for i, one := range settings {
+		pairs[i] = one.key + ": " + strconv.Quote(one.value)
 	}
-	return yamlScalar(name)
+	return "{" + strings.Join(pairs, ", ") + "}"
 }

@@ -10,6 +10,21 @@ import (
 	"github.com/schemarelease/schemarelease/internal/diff"
 )
 
+// covered lists the findings that a waiver matches in any of its places, each once, by their positions.
+func covered(waiver config.Waiver, cfg config.Config, findings []diff.Finding, candidates func(config.Waiver) []int) []int {
+	var positions []int
+	for _, place := range waiver.ForEachPlace() {
+		matches := matcher(place, cfg)
+		for _, i := range candidates(place) {
+			if matches(&findings[i]) {
+				positions = append(positions, i)
+			}
+		}
+	}
+	slices.Sort(positions)
+	return slices.Compact(positions)
+}
+
 // naming is the texts by which a waiver picks findings.
 type naming struct{ subject, path, cause, file, address string }
 
@@ -21,10 +36,14 @@ func globsOf(w config.Waiver) naming {
 	return globs
 }
 
-// matcher gives the test of whether the waiver covers a finding.
-func matcher(w config.Waiver, schemas config.Schemas) func(*diff.Finding) bool {
+// matcher gives the test of whether a waiver, which lists no places, covers a finding.
+func matcher(w config.Waiver, cfg config.Config) func(*diff.Finding) bool {
 	globs := globsOf(w)
-	subject, path, file, address, inSchema := compileGlob(globs.subject), compileGlob(globs.path), compileGlob(globs.file), compileGlob(globs.address), compileGlob(w.Schema)
+	subject, path, inSchema := compileGlob(globs.subject), compileGlob(globs.path), compileGlob(w.Schema)
+	file, address := compileGlob(globs.file), compileGlob(globs.address)
+	isUsersPlace := func(finding *diff.Finding) bool {
+		return finding.InUsersFile() && address(finding.Address) && (file(finding.File) || file(cfg.FromRoot(finding.File)))
+	}
 	// A waiver for a whole subject must not hide its additions from the version bump.
 	coversSafe := w.Rule != "" || w.Path != nil || w.Cause != ""
 	return func(finding *diff.Finding) bool {
@@ -33,9 +52,13 @@ func matcher(w config.Waiver, schemas config.Schemas) func(*diff.Finding) bool {
 			(w.Cause == "" || w.Cause == finding.Cause) &&
 			(len(w.Fields) == 0 || slices.Contains(w.Fields, diff.Leaf(finding.Path))) &&
 			(w.SubjectKind == "" || w.SubjectKind == finding.SubjectKind) &&
-			(w.File+w.Address == "" || finding.InUsersFile() && file(finding.File) && address(finding.Address)) &&
+			(w.Direction == "" || w.Direction == finding.Direction) &&
+			(w.Provider == "" || w.Provider == cmp.Or(finding.ShownProvider, finding.Provider)) &&
+			(!w.Uncertain || finding.Uncertain) &&
 			subject(finding.Subject) && path(finding.Path) &&
-			(w.Schema == "" || inSchema(schemaOf(schemas, finding)))
+			(w.File+w.Address == "" || isUsersPlace(finding)) &&
+			(w.Schema == "" || inSchema(schemaOf(cfg.Schemas, finding))) &&
+			(w.Project == "" || cfg.IsAboutProject(w.Project, finding.File))
 	}
 }
 

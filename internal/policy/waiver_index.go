@@ -15,12 +15,16 @@ const fewWaivers = 32
 
 // candidatesAmong gives the positions of the findings that a waiver may match, so that thousands of each take linear time.
 // Those are the findings that hold the rarest of the waiver's literal texts.
-func candidatesAmong(findings []diff.Finding, waivers int) func(config.Waiver) []int {
+func candidatesAmong(findings []diff.Finding, cfg config.Config) func(config.Waiver) []int {
 	all := make([]int, len(findings))
 	for i := range all {
 		all[i] = i
 	}
-	if waivers <= fewWaivers {
+	places := 0
+	for _, waiver := range cfg.Waivers {
+		places += max(len(waiver.Places), 1)
+	}
+	if places <= fewWaivers {
 		return func(config.Waiver) []int { return all }
 	}
 	var text []byte
@@ -29,7 +33,10 @@ func candidatesAmong(findings []diff.Finding, waivers int) func(config.Waiver) [
 		f := &findings[i]
 		names := naming{f.Subject, f.Path, f.Cause, "", ""}
 		if f.InUsersFile() {
-			names.file, names.address = f.File, f.Address
+			// A waiver may write the file from the repository's root, or as the report shows it.
+			names.file, names.address = cfg.FromRoot(f.File), f.Address
+			text = append(text, names.joined()...)
+			names.file = f.File
 		}
 		text = append(text, names.joined()...)
 		ends[i] = len(text) - 1
@@ -38,7 +45,7 @@ func candidatesAmong(findings []diff.Finding, waivers int) func(config.Waiver) [
 	return func(w config.Waiver) []int {
 		var offsets []int
 		for _, glob := range joinedGlobsOf(w) {
-			some, found := rarest(index, literalsOf(glob), len(findings))
+			some, found := rarest(index, literalsOf(glob), 2*len(findings))
 			if !found {
 				return all
 			}

@@ -13,6 +13,13 @@ import (
 	"github.com/schemarelease/schemarelease/internal/testkit/seeded"
 )
 
+// manyWaivers is a config for which the index is built.
+var manyWaivers = config.Config{Waivers: make([]config.Waiver, fewWaivers+1)}
+
+func waiverAt(subject string, path *string) config.Waiver {
+	return config.Waiver{WaivedPlace: config.WaivedPlace{Subject: subject, Path: path}}
+}
+
 func TestTheIndexOffersEveryFindingThatAWaiverMatches(t *testing.T) {
 	textOf := func(pieces ...string) *rapid.Generator[string] {
 		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 3), func(drawn []string) string { return strings.Join(drawn, "") })
@@ -24,14 +31,15 @@ func TestTheIndexOffersEveryFindingThatAWaiverMatches(t *testing.T) {
 			f.File, f.Use = name.Draw(t, "file"), rapid.SampledFrom([]diff.Use{"", diff.Sets}).Draw(t, "use")
 			return f
 		}), 0, 20).Draw(t, "findings")
-		candidates := candidatesAmong(findings, fewWaivers+1)
+		candidates := candidatesAmong(findings, manyWaivers)
 		for range 20 {
-			w := config.Waiver{Subject: glob.Draw(t, "subject"), Path: rapid.Ptr(glob, true).Draw(t, "path"), File: rapid.OneOf(rapid.Just(""), glob).Draw(t, "file")}
+			w := waiverAt(glob.Draw(t, "subject"), rapid.Ptr(glob, true).Draw(t, "path"))
+			w.File = rapid.OneOf(rapid.Just(""), glob).Draw(t, "file")
 			w.Fields = rapid.SliceOfN(name, 0, 2).Draw(t, "fields")
-			matches, offered := matcher(w, nil), candidates(w)
+			matches, offered := matcher(w, manyWaivers), candidates(w)
 			for i := range findings {
 				if matches(&findings[i]) && !slices.Contains(offered, i) {
-					t.Fatalf("%q matches %q, which was not offered", w, PlaceOf(findings[i]))
+					t.Fatalf("%s matches %q, which was not offered", w, PlaceOf(findings[i]))
 				}
 			}
 		}
@@ -43,8 +51,10 @@ func TestTheIndexOffersLittleElse(t *testing.T) {
 	for i := range 1000 {
 		findings = append(findings, removal(fmt.Sprint("acme:index:Queue", i), fmt.Sprint("limit", i)))
 	}
-	candidates := candidatesAmong(findings, len(findings))
-	for _, w := range []config.Waiver{{Subject: "acme:index:Queue712"}, {Subject: "acme:*:Queue712"}, {Subject: "*e712*"}, {Subject: "*", Path: new("l?mit712")}, {Subject: "*", Fields: []string{"limit712"}}} {
+	candidates := candidatesAmong(findings, manyWaivers)
+	byField := waiverAt("*", nil)
+	byField.Fields = []string{"limit712"}
+	for _, w := range []config.Waiver{waiverAt("acme:index:Queue712", nil), waiverAt("acme:*:Queue712", nil), waiverAt("*e712*", nil), waiverAt("*", new("l?mit712")), byField} {
 		if offered := candidates(w); !slices.Equal(offered, []int{712}) {
 			t.Errorf("%s is offered %d findings, want one", w, len(offered))
 		}

@@ -35,7 +35,7 @@ func Comment(verdict policy.Verdict, more Additions, options MarkdownOptions) st
 	page := layout{heading: markdownHeading(verdict) + more.Notices + screen, groups: groups, shown: shown, total: len(verdict.Findings)}
 	page.opening = []string{markdownOpening(verdict) + more.Sentence, more.Shown, Listed("Warnings", InProse(verdict.Warnings), options.MaxBytes/8), paragraph(verdict.Conclusion)}
 	offered := offers(verdict)
-	if last := len(offered) - 1; verdict.SuggestedWaivers != "" && verdict.Causes.Breaking > waiversInComment && !options.All {
+	if last := len(offered) - 1; verdict.SuggestedWaivers != "" && !options.All && (verdict.Causes.Breaking > waiversInComment && len(verdict.OpenDefects()) == 0 || offered[last].isLong()) {
 		offered[last] = offer{Lead: waiveWithCare + " The waivers to paste are left out here."}
 	}
 	page.closing = []string{

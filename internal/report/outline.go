@@ -105,6 +105,12 @@ func releaseFacts(verdict policy.Verdict) []string {
 // offer is a way to accept what fails a run: a sentence, and config text to paste.
 type offer struct{ Lead, Config string }
 
+// isLong reports whether the config text would bury the report, as the waiver for an edit in hundreds of places does.
+func (o offer) isLong() bool {
+	const mostLines = 150
+	return strings.Count(o.Config, "\n") > mostLines
+}
+
 const waiveWithCare = "Waive only what is really harmless, since it then ships in any release."
 
 // offers puts the plan first, since a waiver also takes a break out of the version and the notes.

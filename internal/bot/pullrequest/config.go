@@ -77,9 +77,14 @@ func (r *run) configChanges(ctx context.Context) (changes []string, added []conf
 }
 
 func waiversNotIn(waivers, others []config.Waiver) []config.Waiver {
-	return slices.DeleteFunc(slices.Clone(waivers), func(waiver config.Waiver) bool {
-		return slices.ContainsFunc(others, func(other config.Waiver) bool { return other.String() == waiver.String() })
-	})
+	known := lists.ByKey(others, config.Waiver.Identity)
+	var unknown []config.Waiver
+	for _, waiver := range waivers {
+		if known[waiver.Identity()] == nil {
+			unknown = append(unknown, waiver)
+		}
+	}
+	return unknown
 }
 
 // settings is what else in a config can make a pull request pass, by key. A default is left out.

@@ -1,0 +1,82 @@
+package policy
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning"
+)
+
+func TestAPrintedWaiverLeavesItsFindingsTwinsFailing(t *testing.T) {
+	change := removal("acme:index:Queue", "name")
+	change.Direction, change.Schema, change.ShownProvider, change.Cause = schema.Input, "preview", "acme-beta", "one"
+	hit := removal("acme_queue", "name")
+	hit.Use, hit.File, hit.Address, hit.Uncertain, hit.Cause = diff.Sets, "dev/main.tf", "acme_queue.jobs", true, "one"
+	scanned := diff.Finding{Rule: diff.ManifestAPIRemoved, Severity: diff.Breaking, Subject: "batch/v1beta1/CronJob", File: "dev.yaml", Address: "nightly"}
+
+	for name, c := range map[string]struct {
+		finding diff.Finding
+		vary    func(twin *diff.Finding)
+	}{
+		"another edit in the same place": {change, func(f *diff.Finding) { f.Cause = "two" }},
+		"the output of that name":        {change, func(f *diff.Finding) { f.Direction = schema.Output }},
+		"the output as well":             {change, func(f *diff.Finding) { f.Direction = schema.Both }},
+		"the type of that name":          {change, func(f *diff.Finding) { f.SubjectKind = schema.KindType }},
+		"another schema":                 {change, func(f *diff.Finding) { f.Schema = "stable" }},
+		"another provider":               {change, func(f *diff.Finding) { f.ShownProvider = "acme" }},
+		"a hit in another module":        {hit, func(f *diff.Finding) { f.File = "prod/main.tf" }},
+		"a hit that has become certain":  {hit, func(f *diff.Finding) { f.Uncertain = false }},
+		"a manifest in another file":     {scanned, func(f *diff.Finding) { f.File = "prod.yaml" }},
+	} {
+		options := Options{SeveralSchemas: true}
+		printed := Judge(mustParse(t, ""), "", resultOf(c.finding), options).SuggestedWaivers
+		cfg := mustParse(t, strings.ReplaceAll(printed, `reason: ""`, "reason: why"))
+		twin := c.finding
+		c.vary(&twin)
+
+		if Judge(cfg, "", resultOf(c.finding), options).Fails(FailOnBreaking) {
+			t.Errorf("%s: the finding itself is not waived by\n%s", name, printed)
+		}
+		if !Judge(cfg, "", resultOf(twin), options).Fails(FailOnBreaking) {
+			t.Errorf("%s is waived by\n%s", name, printed)
+		}
+	}
+}
+
+func TestAPrintedWaiverStaysInItsProject(t *testing.T) {
+	const projects = "projects: [{name: alpha, tagPrefix: alpha/, paths: [alpha]}, {name: beta, tagPrefix: beta/, paths: [beta]}]\n"
+	judge := func(waivers, project, file string) Verdict {
+		cfg := mustParse(t, projects+waivers)
+		if project != "" {
+			var err error
+			if cfg, err = cfg.ForProject(project, versioning.Tag{}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		finding := breakage
+		finding.File = file
+		return Judge(cfg, "", resultOf(finding), Options{})
+	}
+
+	pasted := strings.ReplaceAll(judge("", "alpha", "").SuggestedWaivers, `reason: ""`, "reason: why")
+	for _, c := range []struct {
+		project, file string
+		waived        bool
+	}{{"alpha", "", true}, {"beta", "", false}, {"", "alpha/schema.json", true}, {"", "beta/schema.json", false}} {
+		if got := judge(pasted, c.project, c.file).Findings[0].Waived; got != c.waived {
+			t.Errorf("%+v: got %v from\n%s", c, got, pasted)
+		}
+	}
+}
+
+func TestAPlaceWithoutAKeyOfItsOwnIsStillListed(t *testing.T) {
+	both, input := removal("acme:index:Queue", "name"), removal("acme:index:Queue", "name")
+	both.Direction, input.Direction = schema.Both, schema.Input
+	printed := Judge(mustParse(t, ""), "", resultOf(both, input), Options{}).SuggestedWaivers
+	cfg := mustParse(t, strings.ReplaceAll(printed, `reason: ""`, "reason: why"))
+	if Judge(cfg, "", resultOf(both, input), Options{}).Fails(FailOnBreaking) {
+		t.Errorf("they are not waived by\n%s", printed)
+	}
+}
