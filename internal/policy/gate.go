@@ -75,6 +75,10 @@ func Needs(cfg config.Config, findings []diff.Finding, previous versioning.Tag, 
 		if cfg.Release.PatchAdditions && allowed == versioning.BumpPatch && finding.Severity == diff.Safe {
 			bump = versioning.BumpPatch
 		}
+		// A release comes only once its defects are mended or waived, and either fits a patch.
+		if finding.IsOpenDefect() {
+			bump = versioning.BumpPatch
+		}
 		needed = versioning.Larger(needed, bump)
 	}
 	return needed
@@ -141,7 +145,7 @@ func (d decider) wantsPlan(finding diff.Finding) bool {
 }
 
 func (d decider) exceedsVersion(finding diff.Finding) bool {
-	return !d.Unlimited && !finding.IsOpenDefect() && Needs(d.cfg, []diff.Finding{finding}, d.Previous.Tag, d.allowed).Exceeds(d.allowed)
+	return !d.Unlimited && Needs(d.cfg, []diff.Finding{finding}, d.Previous.Tag, d.allowed).Exceeds(d.allowed)
 }
 
 func (d decider) reachesFailOn(finding diff.Finding) bool {

@@ -105,7 +105,7 @@ func paragraph(sentence string) string {
 
 func markdownOpening(verdict policy.Verdict) string {
 	if verdict.Release != nil {
-		return paragraph(verdict.Title) + markdownList("", releaseFacts(verdict))
+		return paragraph(verdict.Title) + markdownList("", releaseFacts(verdict.Release))
 	}
 	return paragraph(verdict.Title)
 }

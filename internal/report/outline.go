@@ -20,7 +20,7 @@ func Headline(verdict policy.Verdict) string {
 	case verdict.Inspection:
 		return tally(verdict) + "."
 	case defects > 0:
-		// The bump would suggest that a major release is enough.
+		// A bump would suggest that some version is enough.
 		return fmt.Sprintf("%s. No version may ship with %s.", tally(verdict), text.Count(defects, "defect"))
 	case verdict.Bump == versioning.BumpNone:
 		return tally(verdict) + ". No version bump is needed."
@@ -85,13 +85,10 @@ func impactTally(verdict policy.Verdict, counted string) string {
 }
 
 // releaseFacts are the gate's details, one sentence each.
-func releaseFacts(verdict policy.Verdict) []string {
-	release := verdict.Release
+func releaseFacts(release *policy.Release) []string {
 	facts := slices.Clone(release.Failures)
 	facts = append(facts, fmt.Sprintf("Baseline: %s (%s).", cmp.Or(release.Baseline, "none"), release.BaselineReason))
 	switch {
-	case len(verdict.OpenDefects()) > 0:
-		// The next version depends on what is left once the defects are gone.
 	case release.Planned:
 		facts = append(facts, "Next version: "+release.NextVersion+", as the config plans.")
 	case release.Passed && release.Version != "" && release.Version != release.NextVersion:

@@ -83,7 +83,7 @@ func (w *textWriter) opening(verdict policy.Verdict) {
 	}
 	w.line(color, "%s", Headline(verdict))
 	if verdict.Release != nil {
-		for _, fact := range releaseFacts(verdict) {
+		for _, fact := range releaseFacts(verdict.Release) {
 			w.line("", "%s", fact)
 		}
 	}

@@ -85,7 +85,7 @@ func (v review) acceptanceSentence(quote func(string) string) string {
 }
 
 func (v review) versionSentence() string {
-	if !v.next.Exists() || v.verdict.Release != nil || v.hasDefects() {
+	if !v.next.Exists() || v.verdict.Release != nil {
 		return ""
 	}
 	sentence := fmt.Sprintf("**Next version:** at least %s, after %s.", text.Code(v.next.Name), text.Code(v.previous.Name))

@@ -184,6 +184,9 @@ func (r *run) findChanges(ctx context.Context, options plan.Options, pull *plan.
 	if r.untrusted() {
 		before, after = before.Distrusted(), after.Distrusted()
 	}
+	if err := plan.RequireProjects(ctx, after, options.Config); err != nil {
+		return nil, err
+	}
 	if pull.Comparison, err = plan.Compare(ctx, before, after, options); err == nil && pull.IsEmpty() {
 		err = plan.NoSchemas(ctx, after, options)
 	}

@@ -50,7 +50,7 @@ func (w *Workspace) number(p *plan.Plan, r *changelog.Release) {
 	if p.Verdict.Release.Version == "" && line != nil && !line.Holds(p.Version.Version) {
 		w.warn("These changes need %s, which is off the %s line of the branch %s.", r.Tag, line, line.Branch)
 	}
-	breaks := p.Verdict.Summary.Breaking > 0 || changelog.BumpOf(r.Notes) == versioning.BumpMajor
+	breaks := p.Verdict.Causes.Breaking > len(p.Verdict.OpenDefects()) || changelog.BumpOf(r.Notes) == versioning.BumpMajor
 	if breaks && p.Verdict.Release.Version != "" && previous.Exists() && !versioning.TakesBreaks(previous.Version, p.Version.Version) {
 		w.warn("%s has breaking changes, which need %s.", r.Tag, previous.Next(versioning.BumpMajor).Name)
 	}
