@@ -94,11 +94,6 @@ func (c *comparer) pairSchemas(ctx context.Context) ([]*pair, error) {
 	if others := c.Config.Unchosen; len(others) > 0 {
 		c.notChecked(fmt.Sprintf("Every project but %s. Give --project %s.", c.Config.Project.Name, text.List(others, "or")))
 	}
-	for _, entry := range c.Config.Schemas {
-		if c.Config.Project != nil && !entry.Ignore && len(c.Config.ProjectsOf(entry)) == 0 {
-			c.warn("The schema %s is in no project's paths, so it is never compared. Add its path to one, or give it the key project.", entry.Name)
-		}
-	}
 	return pairs, nil
 }
 

@@ -121,6 +121,12 @@ func (p *Plan) compare(ctx context.Context) (err error) {
 		return err
 	}
 	end := p.End
+	if unowned := RequireProjects(ctx, end, r.Config); unowned != nil {
+		if r.Purpose == ForGate {
+			return unowned
+		}
+		p.warnings = append(p.warnings, text.Capitalised(unowned.Error())+".")
+	}
 	if r.Base != "" {
 		err = p.startAtMergeBase(ctx)
 	} else {
