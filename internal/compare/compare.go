@@ -125,10 +125,7 @@ func parse(files []source.File, known map[string]*parsedFile) ([]*parsedFile, er
 		}
 		group.Go(func() error {
 			var documents []document.Node
-			if documents, errs[i] = document.Parse(file, descends); len(bytes.TrimSpace(file.Data)) == 0 {
-				// In a folder too: it is what a generator that failed leaves behind.
-				errs[i] = emptyError(file.Name)
-			}
+			documents, errs[i] = documentsOf(file)
 			parsed[i] = &parsedFile{file, kube.Manifests(documents), map[schema.Key]*schema.Entry{}}
 			return errs[i]
 		})
@@ -137,6 +134,23 @@ func parse(files []source.File, known map[string]*parsedFile) ([]*parsedFile, er
 		return nil, cmp.Or(errs...) // The first by name, not the first to fail.
 	}
 	return parsed, nil
+}
+
+// documentsOf refuses what a failed generator leaves behind, in a folder too: an empty file, or its error message.
+func documentsOf(file source.File) ([]document.Node, error) {
+	if len(bytes.TrimSpace(file.Data)) == 0 {
+		return nil, emptyError(file.Name)
+	}
+	documents, err := document.Parse(file, descends)
+	if err != nil {
+		return nil, err
+	}
+	for _, root := range documents {
+		if err := kube.CommandFailure(root); err != nil {
+			return nil, err
+		}
+	}
+	return documents, nil
 }
 
 const knownFormats = "a Pulumi package schema, a Terraform schema dump, a Kubernetes OpenAPI spec or a CRD"

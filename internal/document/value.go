@@ -62,6 +62,9 @@ func (v Value) Exists() bool { return len(v.Raw) > 0 && v.Raw[0] != 'n' }
 // IsObject reports whether the value is an object.
 func (v Value) IsObject() bool { return len(v.Raw) > 0 && v.Raw[0] == '{' }
 
+// IsArray reports whether the value is an array.
+func (v Value) IsArray() bool { return len(v.Raw) > 0 && v.Raw[0] == '[' }
+
 // Text is the value if it is a string, and otherwise "".
 func (v Value) Text() string {
 	if len(v.Raw) > 1 && v.Raw[0] == '"' && bytes.IndexByte(v.Raw, '\\') < 0 {

@@ -27,6 +27,8 @@ type contents struct {
 	manifests []manifest.Manifest
 	// recognised says that at least one file is of a sort that the schema's users write.
 	recognised bool
+	// accountedFor names the files of a Terraform or a Pulumi user that were read, or of which the report says why not.
+	accountedFor map[string]bool
 
 	old   *schema.Schema
 	paths []string
@@ -34,7 +36,7 @@ type contents struct {
 
 // readFiles reads the files of the sorts that a schema's users have. It fails only where there are none.
 func readFiles(ctx context.Context, sources *source.Reader, paths []string, old *schema.Schema) (*contents, error) {
-	c := &contents{old: old, paths: paths}
+	c := &contents{old: old, paths: paths, accountedFor: map[string]bool{}}
 	wanted, sought := tree.IsDocument, "Kubernetes manifest"
 	switch old.Format {
 	case schema.Terraform:
@@ -52,8 +54,10 @@ func readFiles(ctx context.Context, sources *source.Reader, paths []string, old 
 	switch old.Format {
 	case schema.Terraform:
 		c.readTerraform(ctx, sources, files)
+		c.failUnreadFolders(files, sought)
 	case schema.Pulumi:
 		c.readPulumi(files)
+		c.failUnreadFolders(files, sought)
 	default:
 		c.readManifests(files)
 	}
@@ -65,9 +69,11 @@ func readFiles(ctx context.Context, sources *source.Reader, paths []string, old 
 	return nil, errors.New(strings.Join(append([]string{fmt.Sprintf("%s: there is no %s here", strings.Join(paths, ", "), sought)}, c.NotFollowed...), "\n"))
 }
 
-// isNamed reports whether the user named the file itself, and not only its folder.
-func (c *contents) isNamed(file source.File) bool {
-	return slices.ContainsFunc(c.paths, func(given string) bool { return given == file.Name || given == file.Path })
+// failUnreadFolders notes each folder that the user named, and of which nothing was read.
+func (c *contents) failUnreadFolders(files []source.File, sought string) {
+	for _, folder := range source.FoldersWithout(files, func(file source.File) bool { return c.accountedFor[file.Name] }) {
+		c.fail("%s: there is no %s here", folder, sought)
+	}
 }
 
 func (c *contents) fail(format string, args ...any) {
@@ -76,7 +82,7 @@ func (c *contents) fail(format string, args ...any) {
 
 // items are those of a list, which may be absent.
 func (c *contents) items(list document.Node) []document.Node {
-	if list.Exists() && list.Raw[0] != '[' {
+	if list.Exists() && !list.IsArray() {
 		c.Problems = append(c.Problems, list.Errorf("%s must be a list", list.Name))
 		return nil
 	}
@@ -105,13 +111,18 @@ func (c *contents) readTerraform(ctx context.Context, sources *source.Reader, fi
 	for _, file := range files {
 		isJSON := bytes.HasPrefix(bytes.TrimSpace(file.Data), []byte("{"))
 		switch {
+		case besideConfiguration.MatchString(file.Path) && file.IsNamed:
+			c.fail("%s: test, query and Terragrunt files cannot be read; give the module's own files", file.Name)
 		case besideConfiguration.MatchString(file.Path):
 			passedOver = append(passedOver, file.Path)
-		case tfconfig.IsConfiguration(file.Path), c.isNamed(file) && !isJSON && path.Ext(file.Path) == "" && len(bytes.TrimSpace(file.Data)) > 0:
+		case tfconfig.IsConfiguration(file.Path), file.IsNamed && !isJSON && path.Ext(file.Path) == "" && len(bytes.TrimSpace(file.Data)) > 0:
 			configuration = append(configuration, file)
-		case c.isNamed(file), strings.HasSuffix(file.Path, ".tfstate") && len(file.Data) > 0, bytes.Contains(file.Data, []byte(`"lineage"`)):
+		case file.IsNamed, strings.HasSuffix(file.Path, ".tfstate") && len(file.Data) > 0, bytes.Contains(file.Data, []byte(`"lineage"`)):
 			c.readState(file)
+		default:
+			continue
 		}
+		c.accountedFor[file.Name] = true
 	}
 	if len(passedOver) > 0 {
 		c.NotFollowed = append(c.NotFollowed, "Test, query and Terragrunt files are not read: "+text.Some(passedOver, 3)+".")

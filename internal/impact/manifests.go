@@ -11,11 +11,12 @@ import (
 )
 
 func (c *contents) readManifests(files []source.File) {
-	manifests, problems := manifest.Read(files)
-	c.Problems = append(c.Problems, problems...)
-	for _, m := range manifests {
+	read := manifest.Read(files)
+	c.Problems = append(c.Problems, read.Problems...)
+	c.NotFollowed = append(c.NotFollowed, read.PassedOver()...)
+	for _, m := range read.Manifests {
 		key := schema.Key{Kind: schema.KindKind, Name: m.Kind.String()}
-		if m.Kind.Version == "" || m.Kind.Kind == "" {
+		if !m.HasKind() {
 			continue
 		}
 		c.recognised = true

@@ -22,39 +22,47 @@ var pulumiFile = regexp.MustCompile(`^(?:Pulumi(\..+)?|Main|PulumiPlugin)\.(?:ya
 func (c *contents) readPulumi(files []source.File) {
 	for _, file := range files {
 		name := pulumiFile.FindStringSubmatch(path.Base(file.Path))
-		if name == nil && !c.isNamed(file) && !bytes.Contains(file.Data, []byte(`"urn:pulumi:`)) {
+		if name == nil && !file.IsNamed && !bytes.Contains(file.Data, []byte(`"urn:pulumi:`)) {
 			continue
 		}
+		c.accountedFor[file.Name] = true
 		documents, problems := manifest.Documents(file)
-		if c.Problems = append(c.Problems, problems...); len(problems) > 0 {
-			continue
+		c.Problems = append(c.Problems, problems...)
+
+		isStacksSettings := name != nil && name[1] != ""
+		if len(documents)+len(problems) == 0 {
+			c.readPulumiDocument(file, document.Node{}, isStacksSettings)
 		}
-		var root document.Node
-		if len(documents) > 0 {
-			root = documents[0].Node
+		// A loop over several stacks prints one export after another.
+		for _, one := range documents {
+			c.readPulumiDocument(file, one.Node, isStacksSettings)
 		}
-		runtime := root.Get("runtime").Text() + root.Get("runtime").Open().Get("name").Text()
-		if root.Get("runtime").Open().Get("options").Open().Get("compiler").Exists() {
-			runtime = "a language that is compiled to YAML"
-		}
-		switch {
-		case root.Get("deployment").Exists():
-			c.readStack(root.Get("deployment").Open())
-		case root.Get("checkpoint").Exists():
-			c.readStack(root.Get("checkpoint").Open().Get("latest").Open())
-		case runtime != "" && runtime != "yaml":
-			c.NotFollowed = append(c.NotFollowed, fmt.Sprintf(`%s: a program in %s is not read. Give what "pulumi stack export" prints.`, file.Path, runtime))
-			c.readSettings(root.Get("config").Open())
-		case runtime == "yaml", root.Get("resources").IsObject(), root.Get("variables").IsObject():
-			c.recognised = true
-			c.readSettings(root.Get("config").Open())
-			c.readProgram(root, "")
-		case name != nil && name[1] != "", root.Get("config").IsObject():
-			c.recognised = c.recognised || c.isNamed(file)
-			c.readSettings(root.Get("config").Open())
-		case c.isNamed(file):
-			c.fail(`%s: this is neither a Pulumi YAML program nor what "pulumi stack export" prints`, file.Name)
-		}
+	}
+}
+
+// readPulumiDocument reads one document. isStacksSettings says that its file is named as Pulumi.dev.yaml is.
+func (c *contents) readPulumiDocument(file source.File, root document.Node, isStacksSettings bool) {
+	runtime := root.Get("runtime").Text() + root.Get("runtime").Open().Get("name").Text()
+	if root.Get("runtime").Open().Get("options").Open().Get("compiler").Exists() {
+		runtime = "a language that is compiled to YAML"
+	}
+	switch {
+	case root.Get("deployment").Exists():
+		c.readStack(root.Get("deployment").Open())
+	case root.Get("checkpoint").Exists():
+		c.readStack(root.Get("checkpoint").Open().Get("latest").Open())
+	case runtime != "" && runtime != "yaml":
+		c.NotFollowed = append(c.NotFollowed, fmt.Sprintf(`%s: a program in %s is not read. Give what "pulumi stack export" prints.`, file.Path, runtime))
+		c.readSettings(root.Get("config").Open())
+	case runtime == "yaml", root.Get("resources").IsObject(), root.Get("variables").IsObject():
+		c.recognised = true
+		c.readSettings(root.Get("config").Open())
+		c.readProgram(root, "")
+	case isStacksSettings, root.Get("config").IsObject():
+		c.recognised = c.recognised || file.IsNamed
+		c.readSettings(root.Get("config").Open())
+	case file.IsNamed:
+		c.fail(`%s: this is neither a Pulumi YAML program nor what "pulumi stack export" prints`, file.Name)
 	}
 }
 

@@ -21,10 +21,16 @@ func (c *contents) readState(file source.File) {
 	if c.Problems = append(c.Problems, problems...); len(problems) > 0 {
 		return
 	}
-	var root document.Node
-	if len(documents) == 1 {
-		root = documents[0].Node
+	if len(documents) == 0 {
+		c.readStateDocument(file, document.Node{})
 	}
+	// A loop over several workspaces prints one state after another.
+	for _, one := range documents {
+		c.readStateDocument(file, one.Node)
+	}
+}
+
+func (c *contents) readStateDocument(file source.File, root document.Node) {
 	switch version := string(root.Get("version").Raw); {
 	case root.Get("encrypted_data").Exists():
 		c.fail("%s: the state is encrypted; give what %s prints", file.Name, howToPull)
@@ -37,7 +43,7 @@ func (c *contents) readState(file source.File) {
 		for _, resource := range c.items(root.Get("resources")) {
 			c.addStored(resource.Open())
 		}
-	case c.isNamed(file) || strings.HasSuffix(file.Path, ".tfstate"):
+	case file.IsNamed || strings.HasSuffix(file.Path, ".tfstate"):
 		c.fail("%s: this is neither a Terraform configuration nor raw state, such as %s prints", file.Name, howToPull)
 	}
 }

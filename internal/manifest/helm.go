@@ -2,7 +2,6 @@ package manifest
 
 import (
 	"encoding/base64"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -37,9 +36,15 @@ func (r revision) outranks(other revision) bool {
 	return r.Version > other.Version
 }
 
-// helmObjects lists the objects in each release's current revision. The others are history.
+// helmObjects lists the objects in the current revision of each release in one file. The others are history.
 func helmObjects(live []Manifest) (objects []Manifest, errs []error) {
+	// Two Lists in one stream may be the exports of two clusters, each with a release of the same name.
+	type releaseInList struct {
+		listLine int
+		release  string
+	}
 	var current []revision
+	positions := map[releaseInList]int{}
 	for _, m := range live {
 		r, err := m.helmRevision()
 		if err != nil {
@@ -48,7 +53,9 @@ func helmObjects(live []Manifest) (objects []Manifest, errs []error) {
 		if r.Name == "" || r.Info.Status == "superseded" {
 			continue
 		}
-		if at := slices.IndexFunc(current, func(other revision) bool { return other.release() == r.release() }); at < 0 {
+		key := releaseInList{m.listLine, r.release()}
+		if at, known := positions[key]; !known {
+			positions[key] = len(current)
 			current = append(current, r)
 		} else if r.outranks(current[at]) {
 			current[at] = r

@@ -3,7 +3,6 @@ package manifest
 
 import (
 	"cmp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -11,7 +10,6 @@ import (
 	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/schema/kube"
-	"github.com/schemarelease/schemarelease/internal/source"
 )
 
 // Manifest is one object. A document that is none lacks its version or its kind.
@@ -28,27 +26,22 @@ type Manifest struct {
 	name, template string
 	// record is where a file has the record. Lines inside one are nowhere that a user could look.
 	record document.Value
+	// listLine is the line of the List or the array that holds the object, and 0 for an object that is a document by itself.
+	listLine int
 }
 
-// Read lists the objects in files, with Lists expanded, and then those in a cluster's records.
-// It gives an error for each thing that it cannot read.
-func Read(files []source.File) ([]Manifest, []error) {
-	var documents []Document
-	var errs []error
-	for _, file := range files {
-		own, faults := Documents(file)
-		documents, errs = append(documents, own...), append(errs, faults...)
-	}
-	manifests := objectsIn(documents)
-	recorded, faults := recordsIn(manifests)
-	return slices.Concat(manifests, recorded), append(errs, faults...)
-}
+// HasKind reports whether the document has both an apiVersion and a kind, and so is a manifest at all.
+func (m Manifest) HasKind() bool { return m.Kind.Version != "" && m.Kind.Kind != "" }
 
 func objectsIn(documents []Document) []Manifest {
 	var manifests []Manifest
 	for _, outer := range documents {
+		listLine := 0
+		if outer.IsArray() || outer.Get("items").Exists() {
+			_, listLine = outer.Position()
+		}
 		for _, root := range kube.Manifests([]document.Node{outer.Node}) {
-			manifests = append(manifests, Manifest{Root: root, Kind: kindOf(root, outer.Node), name: nameOf(root), template: outer.template})
+			manifests = append(manifests, Manifest{Root: root, Kind: kindOf(root, outer.Node), name: nameOf(root), template: outer.template, listLine: listLine})
 		}
 	}
 	return manifests

@@ -32,13 +32,13 @@ func secret(release string) string {
 }
 
 func recorded(content string) (lines []string, err error) {
-	manifests, errs := Read([]source.File{{Name: "m.yaml", Path: "m.yaml", Data: []byte(content)}})
-	for _, m := range manifests {
+	contents := Read([]source.File{{Name: "m.yaml", Path: "m.yaml", Data: []byte(content)}})
+	for _, m := range contents.Manifests {
 		if _, line := m.Position(m.Head()); m.Via != "" {
 			lines = append(lines, strings.TrimSpace(fmt.Sprintln(line, m.Kind, m.Label(), m.Doubt != "")))
 		}
 	}
-	return lines, errors.Join(errs...)
+	return lines, errors.Join(contents.Problems...)
 }
 
 func TestRecords(t *testing.T) {
@@ -71,6 +71,29 @@ func TestRecords(t *testing.T) {
 		got, err := recorded(test.content)
 		if difference := cmp.Diff(test.want, got); difference != "" || err != nil {
 			t.Error(name, difference, err)
+		}
+	}
+}
+
+func TestOneClustersReleaseHidesNoOthers(t *testing.T) {
+	export := func(version int, apiVersion string) string {
+		release := stored(t, version, "deployed", "apiVersion: batch/"+apiVersion+"\nkind: CronJob\n")
+		return "apiVersion: v1\nkind: List\nitems:\n- {apiVersion: v1, kind: ConfigMap, metadata: {name: sh.helm.release.v1.acme.v1}, data: {release: " + release + "}}\n"
+	}
+	prod, staging := export(7, "v1beta1"), export(40, "v1")
+
+	for name, files := range map[string][]source.File{
+		"two files":               {{Name: "prod", Data: []byte(prod)}, {Name: "staging", Data: []byte(staging)}},
+		"two Lists in one stream": {{Name: "both", Data: []byte(prod + "---\n" + staging)}},
+	} {
+		var got []string
+		for _, m := range Read(files).Manifests {
+			if m.Via != "" {
+				got = append(got, m.Kind.String())
+			}
+		}
+		if difference := cmp.Diff([]string{"batch/v1beta1/CronJob", "batch/v1/CronJob"}, got); difference != "" {
+			t.Error(name, difference)
 		}
 	}
 }

@@ -8,8 +8,6 @@ import (
 	"fmt"
 	"io"
 	"net/http"
-	"os"
-	"path"
 	"strings"
 	"sync/atomic"
 
@@ -37,6 +35,9 @@ type File struct {
 	Data []byte
 	// Blob is git's ID of the file, where it came from a commit.
 	Blob string
+	// IsNamed says that the user named the file itself, and Folders lists the named folders that hold it. Only ReadEach sets them.
+	IsNamed bool
+	Folders []string
 }
 
 // NewFile decodes a file's raw bytes.
@@ -88,28 +89,6 @@ func (r *Reader) Read(ctx context.Context, spec string) (Set, error) {
 		return r.readURL(ctx, spec)
 	}
 	return r.readPath(spec)
-}
-
-// ReadEach is Read for callers that carry on past a bad file: it gives the files that can be read, each once,
-// and an error for each that cannot. Of a folder on disk it takes those whose names are wanted.
-func (r *Reader) ReadEach(ctx context.Context, specs []string, wanted func(name string) bool) (files []File, errs []error) {
-	seen := map[string]bool{}
-	for _, spec := range specs {
-		var set Set
-		if info, err := os.Stat(r.resolve(spec)); err == nil && info.IsDir() && spec != "" && spec != "-" {
-			var faults []error
-			set.Files, faults = r.readFolder(spec, info, wanted)
-			errs = append(errs, faults...)
-		} else if set, err = r.Read(ctx, spec); err != nil {
-			errs, set.Files = append(errs, err), nil
-		}
-		for _, file := range set.Files {
-			if name := path.Clean(file.Name); !seen[name] {
-				seen[name], files = true, append(files, file)
-			}
-		}
-	}
-	return files, errs
 }
 
 func (r *Reader) getenv(name string) string {

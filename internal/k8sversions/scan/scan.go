@@ -23,8 +23,10 @@ type Scan struct {
 
 	findings []diff.Finding
 	problems []error
-	// checked counts the manifests of built-in kinds, and passedOver the documents that are no manifests.
-	checked, passedOver int
+	// checked counts the manifests of built-in kinds.
+	checked int
+	// passedOver has sentences on the documents that are no manifests.
+	passedOver []string
 	// foreign counts manifests by kind, and tooNew holds the names that only a release past the table could know.
 	foreign map[string]int
 	tooNew  map[string]bool
@@ -41,13 +43,17 @@ func New(table *k8sversions.Table, targets k8sversions.Releases) (*Scan, error) 
 	return &Scan{table: table, targets: targets, serveKinds: all, knowFields: all, foreign: map[string]int{}, tooNew: map[string]bool{}}, nil
 }
 
-// Check checks the manifests in files. Those of one cluster's export belong in one call.
+// Check checks the manifests in files.
 func (s *Scan) Check(files ...source.File) {
-	manifests, errs := manifest.Read(files)
-	s.Unreadable(errs...)
-	for _, m := range manifests {
+	contents := manifest.Read(files)
+	s.Unreadable(contents.Problems...)
+	for _, m := range contents.Manifests {
 		s.check(m)
 	}
+	for _, m := range contents.Others {
+		s.checkIncomplete(m)
+	}
+	s.passedOver = append(s.passedOver, contents.PassedOver()...)
 }
 
 // Unreadable notes input that could not be checked.
@@ -65,8 +71,8 @@ var notStored = []string{"Config", "DeleteOptions", "EphemeralContainers", "Evic
 func (s *Scan) check(m manifest.Manifest) {
 	api := s.table.API(m.Kind)
 	switch {
-	case m.Kind.Version == "" || m.Kind.Kind == "":
-		s.checkIncomplete(m)
+	case !m.HasKind():
+		s.checkIncomplete(m) // A Helm release may hold one.
 	case api != nil:
 		s.checked++
 		s.serveKinds = s.serveKinds.And(api.Served)
@@ -104,8 +110,6 @@ func (s *Scan) checkIncomplete(m manifest.Manifest) {
 		s.Unreadable(m.Errorf(m.Root.Value, "the %s %s has no apiVersion, or one that is not a string", m.Kind.Kind, m.Label()))
 	case hasMetadata && m.Kind.Version != "" && s.table.HasGroup(m.Kind.Group):
 		s.Unreadable(m.Errorf(m.Root.Value, "the manifest %s has no kind, or one that is not a string", m.Label()))
-	default:
-		s.passedOver++
 	}
 }
 
@@ -138,9 +142,7 @@ func (s *Scan) Result() diff.Result {
 		}
 		note("%s of kinds that Kubernetes does not serve by itself: %s.", text.Count(count, "manifest"), text.List(slices.Sorted(maps.Keys(s.foreign)), "and"))
 	}
-	if s.passedOver > 0 {
-		note("%s without an apiVersion and a kind.", text.Count(s.passedOver, "document"))
-	}
+	result.NotChecked = append(result.NotChecked, s.passedOver...)
 	return result
 }
 

@@ -9,10 +9,16 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// Manifests replaces each List among documents with its items.
+// Manifests replaces each List among documents with its items, and so too each array, which is what "jq .items" prints.
 func Manifests(documents []document.Node) []document.Node {
 	var manifests []document.Node
 	for _, root := range documents {
+		if root.IsArray() {
+			for _, item := range root.Open().Members {
+				manifests = append(manifests, Manifests([]document.Node{item.Open()})...)
+			}
+			continue
+		}
 		if !strings.HasSuffix(root.Get("kind").Text(), "List") || !root.Get("items").Exists() {
 			manifests = append(manifests, root)
 			continue

@@ -1,0 +1,35 @@
+package kube
+
+import (
+	"regexp"
+
+	"github.com/schemarelease/schemarelease/internal/document"
+)
+
+// failureOpening matches what stands before the first colon in an error of kubectl, helm or kustomize.
+var failureOpening = regexp.MustCompile(`^(?:[Ee]rror(?: from server.*)?|Unable to connect to the server)$`)
+
+// CommandFailure gives an error for a document that a failed command left in place of its output, and otherwise nil.
+// Such text is often valid YAML: "error: You must be logged in" is a mapping. The error does not quote it, since it may hold a credential.
+func CommandFailure(root document.Node) error {
+	const cause = "this looks like a command's error message, so its output is missing or incomplete; run that command again"
+
+	if root.Text() != "" {
+		return root.Errorf("this is not a schema or a manifest, but plain text; if a command made it, that may have failed")
+	}
+	if root.Get("kind").Text() == "Status" && root.Get("status").Text() == "Failure" {
+		return root.Errorf(cause)
+	}
+
+	// With no "---" before it, the message becomes the last key of the manifest that was printed last.
+	isManifest := root.Get("apiVersion").Exists() && root.Get("kind").Exists()
+	if !isManifest && len(root.Members) > 1 {
+		return nil
+	}
+	for _, member := range root.Members {
+		if failureOpening.MatchString(member.Name) && member.Text() != "" {
+			return member.Errorf(cause)
+		}
+	}
+	return nil
+}
