@@ -17,12 +17,13 @@ func guideCommand(env command.Env) *cli.Command {
 		Name:  "guide",
 		Usage: "write the upgrade guide for a range of releases, or for two schemas",
 		Description: "It tells users, resource by resource, what breaks and what to write instead. Writing to the\n" +
-			"same file again keeps what was added, edited or deleted by hand.",
+			"same file again keeps what was added, edited or deleted by hand. The guide for another range is not replaced.",
 		Flags: append(rangeFlags(),
 			&cli.StringFlag{Name: "to", Usage: "end at `REF` (default: HEAD)"},
 			&cli.StringFlag{Name: "old", TakesFile: true, Usage: "compare `SOURCE` with --new, not the repository's releases"},
 			&cli.StringFlag{Name: "new", TakesFile: true, Usage: "the `SOURCE` to compare --old with"},
 			&cli.StringFlag{Name: "output", TakesFile: true, Usage: "write or update `FILE`", DefaultText: "standard output"},
+			&cli.BoolFlag{Name: "replace", Usage: "update the --output file even if it is the guide for another range"},
 		),
 		Action: func(c *cli.Context) error { return runGuide(c, env) },
 	}
@@ -48,6 +49,7 @@ func runGuide(c *cli.Context, env command.Env) error {
 			return err
 		}
 	}
+	g.Replaces = c.Bool("replace")
 	written, remarks, err := g.Into(name, earlier)
 	if err != nil {
 		return err

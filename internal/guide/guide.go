@@ -27,7 +27,13 @@ type Guide struct {
 	Stops    []series.Stop
 	// Warnings are for whoever publishes the guide.
 	Warnings []string
+	// Replaces lets the guide take over a file that was written for another range.
+	Replaces bool
 
+	span span
+	// releases are the repository's, and nil for two sources. endsAtHead says that no end of the range was named.
+	releases   *versioning.Releases
+	endsAtHead bool
 	// sides holds both sides of each schema that may have changed, by its name.
 	sides        map[string][2]*schema.Schema
 	isUncompared bool
@@ -48,6 +54,7 @@ func OfSources(ctx context.Context, reader *source.Reader, before, after string,
 	if err != nil {
 		return nil, err
 	}
+	g.span = spanOfSources(before, after, g.sides[""][0])
 	// An address may hold a token, and a path is of no use to readers.
 	g.From, g.To, g.Verdict = series.VersionIn(before).Name, series.VersionIn(after).Name, policy.Judge(cfg, "", result, options)
 	if g.From == "" || g.To == "" || g.From == g.To {
@@ -71,6 +78,7 @@ func OfReleases(ctx context.Context, w *workspace.Workspace) (*Guide, error) {
 		return nil, err
 	}
 	g.From, g.To, g.Verdict, g.Warnings = p.Start.Name, p.Version.Name, p.Report(""), p.Verdict.Warnings
+	g.span, g.releases, g.endsAtHead = spanOfReleases(p), p.Previous.Releases, w.To == ""
 	if !p.Version.Exists() {
 		g.To = "the next release"
 	}

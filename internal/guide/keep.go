@@ -14,7 +14,16 @@ import (
 
 // A guide ends in a record of the blocks that were generated. Whatever else is in the file is a person's,
 // so nobody has to keep to markers.
-const recordLead = "<!-- schemarelease:guide Edit freely. This line tells relbot guide which parts it wrote: "
+const (
+	recordLead        = "<!-- schemarelease:guide "
+	recordExplanation = " Edit freely. This line tells relbot guide which parts it wrote: "
+)
+
+// record is the last line of a guide, and the IDs of the blocks that it lists.
+type record struct {
+	line string
+	ids  map[string]bool
+}
 
 var recordLine = regexp.MustCompile(`^<!-- schemarelease:guide [^>]*?:((?: [0-9a-f]+)*) *-->`)
 
@@ -78,6 +87,7 @@ func (b *block) words() string {
 
 // Into is an earlier guide with its generated parts brought up to date. What people added, edited
 // or moved stays as it is, and what they deleted stays out. The remarks say what they should look at.
+// It refuses the guide for another range.
 func (g *Guide) Into(name string, earlier []byte) (merged []byte, remarks []string, err error) {
 	file, err := edit.Parse(earlier)
 	if err != nil {
@@ -88,14 +98,19 @@ func (g *Guide) Into(name string, earlier []byte) (merged []byte, remarks []stri
 	}
 	fresh := blocksOf(strings.Split(g.Markdown(), "\n"), func(string) bool { return true })
 	lines, recorded := withoutRecord(strings.Split(file.Text(), "\n"))
-	m, record := &merger{recorded: recorded, isFresh: map[string]bool{}}, recordLead
-	for _, b := range fresh {
-		m.isFresh[b.id], record = true, record+b.id+" "
+	if err := g.requireSameSpan(name, recorded); err != nil {
+		return nil, nil, err
 	}
-	m.blocks = blocksOf(lines, func(id string) bool { return recorded[id] || m.isFresh[id] })
+	m := &merger{recorded: recorded.ids, isFresh: map[string]bool{}}
+	lastLine := recordLead + g.span.inRecord() + recordExplanation
+	for _, b := range fresh {
+		m.isFresh[b.id] = true
+		lastLine += b.id + " "
+	}
+	m.blocks = blocksOf(lines, func(id string) bool { return m.recorded[id] || m.isFresh[id] })
 	m.addNew(fresh)
 	m.dropStale()
-	written, err := edit.Parse([]byte(joined(m.blocks) + "\n\n" + record + "-->\n"))
+	written, err := edit.Parse([]byte(joined(m.blocks) + "\n\n" + lastLine + "-->\n"))
 	if err != nil {
 		return nil, nil, err
 	}
@@ -103,12 +118,13 @@ func (g *Guide) Into(name string, earlier []byte) (merged []byte, remarks []stri
 	return written.Bytes(), m.remarks, nil
 }
 
-func withoutRecord(lines []string) (rest []string, recorded map[string]bool) {
-	recorded = map[string]bool{}
+func withoutRecord(lines []string) (rest []string, recorded record) {
+	recorded.ids = map[string]bool{}
 	for _, line := range lines {
 		if match := recordLine.FindStringSubmatch(line); match != nil {
+			recorded.line = match[0]
 			for _, id := range strings.Fields(match[1]) {
-				recorded[id] = true
+				recorded.ids[id] = true
 			}
 			line = line[len(match[0]):]
 		}

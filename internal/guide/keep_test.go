@@ -13,7 +13,10 @@ func removing(t *testing.T, version string, resources ...string) *Guide {
 		before += "  acme:index:" + name + ": {inputProperties: {old" + name + ": {type: string}}}\n"
 		after += "  acme:index:" + name + ": {}\n"
 	}
-	return guideFor(t, write(t, "v1.0.0.yaml", before), write(t, version+".yaml", after))
+	g := guideFor(t, write(t, "v1.0.0.yaml", before), write(t, version+".yaml", after))
+	// These tests are about what a run keeps, whichever range it is for.
+	g.Replaces = true
+	return g
 }
 
 func into(t *testing.T, g *Guide, earlier string) (string, []string) {

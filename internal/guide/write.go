@@ -123,11 +123,15 @@ func (g *Guide) Markdown() string {
 	return g.opening() + "\n## Contents\n\n" + p.contents.String() + p.body.String()
 }
 
-func (g *Guide) opening() string {
-	title := "Upgrade guide"
-	if g.From != "" {
-		title = "Upgrading from " + g.From + " to " + g.To
+// titleOf is a guide's first line. from is empty where the releases have no names.
+func titleOf(from, to string) string {
+	if from == "" {
+		return "# Upgrade guide"
 	}
+	return "# " + text.Markdown("Upgrading from "+from+" to "+to)
+}
+
+func (g *Guide) opening() string {
 	// A waived break still happens to users.
 	counts := map[diff.Severity]int{}
 	for _, cause := range policy.Causes(g.Verdict.Findings) {
@@ -147,7 +151,7 @@ func (g *Guide) opening() string {
 	default:
 		summary = "The schema has no breaking changes."
 	}
-	return "# " + text.Markdown(title) + "\n\n" + summary + "\n"
+	return titleOf(g.From, g.To) + "\n\n" + summary + "\n"
 }
 
 // stops has an item for the CRDs that share a way.
