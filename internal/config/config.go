@@ -116,8 +116,8 @@ type Release struct {
 	DeprecatedFor uint `yaml:"deprecatedFor"`
 	// Next is the version that the trunk is heading for. It lapses once that is tagged.
 	Next Version `yaml:"next"`
-	// VersionFiles are those in which relbot prepare replaces the previous version.
-	VersionFiles []RootPath `yaml:"versionFiles"`
+	// VersionFiles are those into which relbot prepare writes the project's version.
+	VersionFiles []VersionFile `yaml:"versionFiles"`
 }
 
 // Version is a version or a tag. Empty means none.

@@ -123,8 +123,8 @@ func (c *Config) Validate() error {
 		}
 	}
 	for _, file := range c.Release.VersionFiles {
-		if len(c.Projects) > 1 && len(c.Projects.owners(string(file))) != 1 {
-			return fmt.Errorf("release.versionFiles lists %s, which has to be in the paths of exactly one project", file)
+		if len(c.Projects) > 1 && len(c.Projects.owners(string(file.Path))) != 1 {
+			return fmt.Errorf("release.versionFiles lists %s, which has to be in the paths of exactly one project", file.Path)
 		}
 	}
 	if len(c.Projects) > 1 && c.Release.Next != "" && c.Projects.withTag(c.Release.Next.Tag()) == nil {
@@ -185,10 +185,10 @@ func (c Config) IsAboutProject(name, file string) bool {
 }
 
 // VersionFiles lists those of release.versionFiles that hold the chosen project's version.
-func (c Config) VersionFiles() (files []string) {
+func (c Config) VersionFiles() (files []VersionFile) {
 	for _, file := range c.Release.VersionFiles {
-		if len(c.Projects) < 2 || c.Owns(string(file)) {
-			files = append(files, string(file))
+		if len(c.Projects) < 2 || c.Owns(string(file.Path)) {
+			files = append(files, file)
 		}
 	}
 	return files

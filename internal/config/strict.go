@@ -127,6 +127,10 @@ func (d *decoder) fill(node *yaml.Node, name string, target reflect.Value) error
 		}
 		return nil
 	}
+	if short, ok := target.Interface().(jsonschema.ShortFormed); ok && node.Kind == yaml.ScalarNode {
+		key := &yaml.Node{Kind: yaml.ScalarNode, Value: short.ShortFormKey(), Line: node.Line}
+		node = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, node}, Line: node.Line}
+	}
 	switch target.Kind() {
 	case reflect.Struct:
 		return d.fields(node, name, target)

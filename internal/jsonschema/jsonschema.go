@@ -23,6 +23,9 @@ type Schema struct {
 	Open *bool `json:"unevaluatedProperties,omitempty"`
 }
 
+// ShortFormed is a struct that may also be written as the text of one of its keys.
+type ShortFormed interface{ ShortFormKey() string }
+
 // Describer says how types are written.
 type Describer struct {
 	// Tag is the struct tag that names the keys.
@@ -76,6 +79,9 @@ func (d Describer) object(t reflect.Type) *Schema {
 	object := &Schema{Type: d.container("object"), Properties: map[string]*Schema{}}
 	if d.Input {
 		object.Open = new(false)
+	}
+	if t.Implements(reflect.TypeFor[ShortFormed]()) {
+		object.Type = []string{"string", "object"}
 	}
 	for _, field := range reflect.VisibleFields(t) {
 		name, options, _ := strings.Cut(field.Tag.Get(d.Tag), ",")

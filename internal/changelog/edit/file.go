@@ -169,19 +169,20 @@ func (f *File) insertApart(at int, texts []string) {
 	f.insert(at, texts)
 }
 
-// Rewrite replaces the text of each line, and keeps its line end.
-func (f *File) Rewrite(replace func(line string) string) {
-	for i, l := range f.lines {
-		f.lines[i].text = replace(l.text)
+// SetText gives the file an edited form of its Text, which has to have as many lines. Each keeps its line end.
+func (f *File) SetText(edited string) {
+	texts := strings.Split(edited, "\n")
+	for i := range f.lines {
+		f.lines[i].text = texts[i]
 	}
 	f.parsed = nil
 }
 
-// RewriteFrame is Rewrite for the lines that name a version's section, and not for its entries: its heading, its links, and the file's link definitions.
+// RewriteFrame replaces the lines that name a version's section, and not its entries: its heading, its links, and the definitions of the releases' links.
 func (f *File) RewriteFrame(section Section, replace func(line string) string) {
 	footer := f.footer()
 	for i, l := range f.lines {
-		if i >= footer || i >= section.start && (i < section.bodyStart || i < section.end && l.heads() && strings.Contains(l.text, "://")) {
+		if i >= footer && definesReleaseLink(l.text) || i >= section.start && (i < section.bodyStart || i < section.end && l.heads() && strings.Contains(l.text, "://")) {
 			f.lines[i].text = replace(l.text)
 		}
 	}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
+
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Link defines the link of a heading such as "[1.2.0]", in version order among the others, unless it is defined.
@@ -36,6 +38,16 @@ func (f *File) Link(label, url string) {
 	default:
 		f.insertApart(len(f.lines), definition)
 	}
+}
+
+// definesReleaseLink reports whether a line defines the link of a heading such as "[1.2.0]" or "[Unreleased]".
+func definesReleaseLink(line string) bool {
+	match := linkDefinition.FindStringSubmatch(line)
+	if match == nil {
+		return false
+	}
+	_, isVersion := versioning.ParseTag(match[1])
+	return isVersion || isUnreleasedLabel(match[1])
 }
 
 func isUnreleasedLabel(label string) bool {

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/versionfile"
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -84,6 +85,6 @@ func (n Notes) renumbered(file *edit.File) *edit.File {
 		return file
 	}
 	file = file.Clone()
-	file.RewriteFrame(section, versionReplacer(n.Supersedes.Number(), n.Version))
+	file.RewriteFrame(section, func(line string) string { return versionfile.ReplaceAll(line, n.Supersedes.Number(), n.Version) })
 	return file
 }

@@ -1,0 +1,141 @@
+package versionfile
+
+import (
+	"encoding/xml"
+	"errors"
+	"fmt"
+	"io"
+	"path"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/BurntSushi/toml"
+
+	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/source"
+)
+
+// ownKeys are where the usual formats keep the version of the thing that they describe.
+var ownKeys = []string{
+	"version",                       // Chart.yaml, package.json, a Pulumi schema
+	"appVersion",                    // Chart.yaml
+	"packages..version",             // package-lock.json, where the root package has an empty name
+	"info.version",                  // OpenAPI
+	"package.version",               // Cargo.toml
+	"workspace.package.version",     // Cargo.toml
+	"project.version",               // pyproject.toml, pom.xml
+	"tool.poetry.version",           // pyproject.toml
+	"Project.PropertyGroup.Version", // A .NET project
+}
+
+// visitor is told of each text in a file, and of the names that lead to it.
+type visitor func(names []string, value string)
+
+// readers has a function that walks each format, by the ending of the file's name.
+var readers = map[string]func(name, text string, visit visitor) error{
+	".yaml": walkYAML, ".yml": walkYAML, ".json": walkYAML,
+	".toml": walkTOML,
+	".xml":  walkXML, ".csproj": walkXML, ".props": walkXML,
+}
+
+// marker stands in for a version while a file is parsed. Its last number is the mention's position.
+var marker = regexp.MustCompile(`99999\.99999\.(\d+)`)
+
+// withKeys lists a file's mentions, each with its key. Few parsers tell where a value stands,
+// so each mention is replaced with a numbered marker, and the markers are looked for in the parsed values.
+func withKeys(name, text string) ([]mention, error) {
+	mentions := mentionsIn(text)
+	read, hasKeys := readers[strings.ToLower(path.Ext(name))]
+	if !hasKeys {
+		return mentions, fmt.Errorf("%s: keys are read only in YAML, JSON, TOML and XML", name)
+	}
+
+	marked := replaced(text, mentions, func(position int) string { return "99999.99999." + strconv.Itoa(position) })
+	err := read(name, marked, func(names []string, value string) {
+		for _, match := range marker.FindAllStringSubmatch(value, -1) {
+			position, _ := strconv.Atoi(match[1])
+			// A YAML alias repeats a value that stands earlier, under its own key.
+			if position < len(mentions) && mentions[position].key == "" {
+				mentions[position].key = strings.Join(names, ".")
+			}
+		}
+	})
+	return mentions, err
+}
+
+// walkYAML reads JSON too.
+func walkYAML(name, text string, visit visitor) error {
+	var walk func(names []string, node document.Node)
+	walk = func(names []string, node document.Node) {
+		visit(names, node.Text())
+		for _, member := range node.Open().Members {
+			walk(append(names, member.Name), member)
+		}
+	}
+
+	documents, err := document.Parse(source.File{Name: name, Path: name, Data: []byte(text)}, document.RootOnly)
+	for _, root := range documents {
+		walk(nil, root)
+	}
+	return err
+}
+
+func walkTOML(name, text string, visit visitor) error {
+	var walk func(names []string, value any)
+	walk = func(names []string, value any) {
+		switch value := value.(type) {
+		case string:
+			visit(names, value)
+		case map[string]any:
+			for key, inner := range value {
+				walk(append(names, key), inner)
+			}
+		case []map[string]any:
+			for i, inner := range value {
+				walk(append(names, strconv.Itoa(i)), inner)
+			}
+		case []any:
+			for i, inner := range value {
+				walk(append(names, strconv.Itoa(i)), inner)
+			}
+		}
+	}
+
+	var root map[string]any
+	if _, err := toml.Decode(text, &root); err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	walk(nil, root)
+	return nil
+}
+
+// walkXML names an attribute as if it were an element inside its own.
+func walkXML(name, text string, visit visitor) error {
+	decoder := xml.NewDecoder(strings.NewReader(text))
+	// The text is UTF-8 by now, whatever its declaration says.
+	decoder.CharsetReader = func(_ string, input io.Reader) (io.Reader, error) { return input, nil }
+
+	var names []string
+	for {
+		token, err := decoder.Token()
+		if errors.Is(err, io.EOF) {
+			return nil
+		}
+		if err != nil {
+			return fmt.Errorf("%s: %w", name, err)
+		}
+
+		switch token := token.(type) {
+		case xml.StartElement:
+			names = append(names, token.Name.Local)
+			for _, attribute := range token.Attr {
+				visit(append(names, attribute.Name.Local), attribute.Value)
+			}
+		case xml.EndElement:
+			names = names[:len(names)-1]
+		case xml.CharData:
+			visit(names, string(token))
+		}
+	}
+}
