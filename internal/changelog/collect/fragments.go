@@ -16,6 +16,8 @@ type fragment struct {
 	addedBy string
 	// batchedIn is the version's file that it went into, if a batch has deleted it.
 	batchedIn string
+	// isUncommitted says that it was written or edited after every commit, and so after any revert.
+	isUncommitted bool
 }
 
 // fragments reads the files whose names are at the end of the range and not at its start.
@@ -45,11 +47,11 @@ func (c *collector) fragments(ctx context.Context) ([]fragment, error) {
 	}
 	var fragments []fragment
 	for i, entry := range added {
-		fragments = append(fragments, fragment{note.File{Path: entry.Path, Data: blobs[i]}, addedBy[entry.Path], batchedIn[entry.Path]})
+		fragments = append(fragments, fragment{File: note.File{Path: entry.Path, Data: blobs[i]}, addedBy: addedBy[entry.Path], batchedIn: batchedIn[entry.Path]})
 	}
 	for _, file := range c.Uncommitted {
 		if file.Data != nil {
-			fragments = append(fragments, fragment{File: file, addedBy: addedBy[file.Path]})
+			fragments = append(fragments, fragment{File: file, addedBy: addedBy[file.Path], isUncommitted: true})
 		}
 	}
 	return fragments, nil
@@ -138,7 +140,7 @@ func (c *collector) attach(f fragment) {
 		if named != nil && (adder == nil || named.undone() == nil || adder.age >= named.undone().age) {
 			adder = named
 		}
-		if adder != nil && adder.undone() != nil {
+		if adder != nil && adder.undone() != nil && !f.isUncommitted {
 			c.leaveOut(f.Path, reasonReverted)
 			return
 		}

@@ -1,11 +1,13 @@
 package edit
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 	"unicode"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/markdown"
 )
 
@@ -99,6 +101,13 @@ func (b block) content(lines []line) string {
 // title is a heading's words.
 func (b block) title(lines []line) string { return strings.Trim(lines[b.start].text, "#*: \t") }
 
+// level is a heading's depth. A label such as "**Fixed**" stands below every real heading.
+func (b block) level(lines []line) int {
+	const label = 7
+	text := lines[b.start].text
+	return cmp.Or(len(text)-len(strings.TrimLeft(text, "#")), label)
+}
+
 // bullet is an item's marker, with its indentation.
 func (b block) bullet(lines []line) string {
 	return strings.TrimRightFunc(itemMarker.FindString(lines[b.start].text), unicode.IsSpace)
@@ -107,6 +116,8 @@ func (b block) bullet(lines []line) string {
 // Entry is a list item, a paragraph or a comment, and the heading that it stands under.
 type Entry struct {
 	Heading, Text string
+	// Trail has the titles of that heading and of those that it stands under in turn, such as a component's.
+	Trail []string
 	// Source is the lines as they are written.
 	Source string
 	// Hidden says that the text is in a comment, and Item that it is in a list.
@@ -117,12 +128,41 @@ type Entry struct {
 func Entries(body string) []Entry {
 	lines := splitLines(body)
 	var entries []Entry
-	for _, g := range groupsOf(lines) {
+	groups := groupsOf(lines)
+	trails := trailsOf(groups, lines)
+	for i, g := range groups {
 		for _, b := range g.blocks {
-			entries = append(entries, Entry{Heading: g.title, Text: b.content(lines), Source: join(lines[b.start:b.end]), Hidden: b.kind == comment, Item: b.kind == item})
+			entries = append(entries, Entry{Heading: g.title, Trail: trails[i], Text: b.content(lines), Source: join(lines[b.start:b.end]), Hidden: b.kind == comment, Item: b.kind == item})
 		}
 	}
 	return entries
+}
+
+// trailsOf gives each group's title, with the titles of the larger headings above it. A heading that is
+// directly followed by another counts as one of those too, since components and kinds may share a level.
+func trailsOf(groups []group, lines []line) [][]string {
+	trails := make([][]string, len(groups))
+	var open []group
+	var lastEmpty []string
+	for i, g := range groups {
+		if g.heading == nil {
+			continue
+		}
+		for len(open) > 0 && open[len(open)-1].heading.level(lines) >= g.heading.level(lines) {
+			open = open[:len(open)-1]
+		}
+		open = append(open, g)
+
+		var titles []string
+		for _, outer := range open {
+			titles = append(titles, outer.title)
+		}
+		trails[i] = lists.Union(lastEmpty, titles...)
+		if len(g.blocks) == 0 {
+			lastEmpty = []string{g.title}
+		}
+	}
+	return trails
 }
 
 // Part is a block of a section as it is written, for those who copy its form.

@@ -24,8 +24,8 @@ func groupsOf(lines []line) []group {
 	top, topLevel := "", 0
 	for _, b := range blocksOf(lines) {
 		if b.kind == heading {
-			g, text := group{heading: &b, title: b.title(lines)}, lines[b.start].text
-			if level := len(text) - len(strings.TrimLeft(text, "#")); topLevel > 0 && level > topLevel {
+			g := group{heading: &b, title: b.title(lines)}
+			if level := b.level(lines); topLevel > 0 && level > topLevel {
 				g.parent = top
 			} else {
 				top, topLevel = g.title, level
@@ -51,6 +51,15 @@ type insertion struct {
 
 // Merge adds to an open section whatever it lacks of body, each item under its heading.
 func (f *File) Merge(version *semver.Version, body string, rank Rank) {
+	f.merge(version, body, rank, false)
+}
+
+// Add is Merge for list items that the section is known to lack, although it may have their words under another heading.
+func (f *File) Add(version *semver.Version, body string, rank Rank) {
+	f.merge(version, body, rank, true)
+}
+
+func (f *File) merge(version *semver.Version, body string, rank Rank, itemsAreNew bool) {
 	section, ok := f.Section(version)
 	if !ok {
 		return
@@ -58,7 +67,9 @@ func (f *File) Merge(version *semver.Version, body string, rank Rank) {
 	m := merger{old: f.lines[section.bodyStart:section.end], added: splitLines(body), rank: rank, present: map[string]bool{}}
 	m.groups = groupsOf(m.old)
 	for _, b := range blocksOf(m.old) {
-		m.present[b.content(m.old)] = true
+		if b.kind != item || !itemsAreNew {
+			m.present[b.content(m.old)] = true
+		}
 	}
 	var insertions []insertion
 	for _, g := range groupsOf(m.added) {

@@ -43,6 +43,9 @@ type Note struct {
 	Changie *changie.Fragment `json:"-"`
 	// BatchedIn is the version's file that a committed batch has moved the fragment into.
 	BatchedIn string `json:"-"`
+	// Waiting says that writing the release deletes the note's fragment. An entry then stands for it
+	// only if that has its own text, and not for sharing its pull request or for having similar words.
+	Waiting bool `json:"-"`
 }
 
 // Source is where a note was found.

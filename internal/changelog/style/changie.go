@@ -63,12 +63,13 @@ func (c *Changie) entries(r changelog.Release, form Style) (string, error) {
 }
 
 // Finder gives a test of whether a changelog's text has the entry of one of changie's
-// fragments: as the format writes it, or in its words and with its link.
+// fragments: as the format writes it, or in its words and with its link. One that is waiting has to be there exactly.
 func (s Style) Finder(text string, r changelog.Release) func(note.Note) bool {
 	lines := "\n" + strings.ReplaceAll(text, "\r", "") + "\n"
+	allEntries := sync.OnceValue(func() []edit.Entry { return edit.Entries(text) })
 	byWords := sync.OnceValue(func() map[string]string {
 		entries := map[string]string{}
-		for _, entry := range edit.Entries(text) {
+		for _, entry := range allEntries() {
 			entries[changelog.BareText(entry.Text)] += entry.Text + "\n"
 		}
 		return entries
@@ -76,6 +77,9 @@ func (s Style) Finder(text string, r changelog.Release) func(note.Note) bool {
 	return func(n note.Note) bool {
 		if n.Changie == nil {
 			return false
+		}
+		if n.Waiting {
+			return len(allEntries()) > 0 && s.hasOwnEntry(allEntries(), n, r)
 		}
 		if s.Changie != nil {
 			entry, err := s.Changie.Reader.Changie.RenderChange(s.Changie.ofFragment(n, r, s))

@@ -51,6 +51,30 @@ func (s Style) execute(r changelog.Release) (string, error) {
 	return out.String(), err
 }
 
+// PrintedWhole lists the release's notes of which the style prints every line. Only a user's template can leave any out.
+func (s Style) PrintedWhole(r changelog.Release) ([]note.Note, error) {
+	if s.Template == nil {
+		return r.Notes, nil
+	}
+	out, err := s.execute(r)
+	isPrinted := func(text string) bool {
+		for line := range strings.Lines(text) {
+			if !strings.Contains(out, strings.TrimSpace(line)) {
+				return false
+			}
+		}
+		return true
+	}
+
+	var printed []note.Note
+	for _, n := range r.Notes {
+		if isPrinted(n.Text) || isPrinted(n.Markdown()) {
+			printed = append(printed, n)
+		}
+	}
+	return printed, err
+}
+
 // Unprinted lists the notes that a user's template leaves out.
 func (s Style) Unprinted(r changelog.Release) ([]note.Note, error) {
 	if s.Template == nil {

@@ -52,12 +52,19 @@ func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 	if s.Name == KeepAChangelog && !s.isCustom() && len(file.Sections()) == 0 {
 		file.Open(edit.Opening{Head: s.pending})
 	}
+	hadEntries := hasEntriesFor(file, r, takeUnreleased)
 	file.Open(edit.Opening{Version: version, Head: head, Body: s.spaced(body), Date: s.date.format(r.Date), TakeUnreleased: takeUnreleased})
 	section, found := file.Section(version)
 	if own, _ := edit.SplitHead(head, version); own == "" {
 		return nil, fmt.Errorf("the heading %q does not name the version, so it could not be found again", head)
 	} else if !found {
 		return nil, errSwallowed
+	}
+	if hadEntries {
+		if err := s.addWaiting(file, r); err != nil {
+			return nil, err
+		}
+		section, _ = file.Section(version)
 	}
 	// A section that holds every line is left alone, whatever a template would make of fewer notes.
 	whole := file.Clone()
@@ -82,6 +89,13 @@ func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 		}
 	}
 	return append(remarks, overlaps(file, r)...), nil
+}
+
+// hasEntriesFor reports whether the release's section will start from entries that the file has already.
+func hasEntriesFor(file *edit.File, r changelog.Release, takeUnreleased bool) bool {
+	own, _ := file.Section(r.SemVer())
+	unreleased, _ := file.Section(nil)
+	return own.Body != "" || takeUnreleased && unreleased.Body != ""
 }
 
 // isSwallowed reports whether a code sample that was left open above has taken in what was written.

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"fmt"
@@ -70,16 +69,30 @@ func (w *Workspace) batch(ctx context.Context, g *Writing, old Changelog, notes 
 	for _, name := range slices.Sorted(maps.Keys(replaced)) {
 		err = cmp.Or(err, w.rewrite(ctx, g, name, replaced[name]))
 	}
-	spent := slices.DeleteFunc(slices.Clone(notes.fragments), func(f note.File) bool { return w.Reader.SourceOf(f.Path) != note.FromChangie })
+	if err != nil {
+		return err
+	}
+
+	spent, untold := notes.spent, notes.untold
 	spent, g.superseded = append(spent, note.File{Path: superseded.Path, Data: superseded.Data}), superseded.Path
 	if formats := notes.Style.Changie; formats != nil && notes.Style.Template == nil && isNew && superseded.Data == nil {
 		header, footer := tool.Frame()
-		spent = append(spent, note.File{Path: header, Data: []byte(formats.Header)}, note.File{Path: footer, Data: []byte(formats.Footer)})
+		for _, frame := range []note.File{{Path: header, Data: []byte(formats.Header)}, {Path: footer, Data: []byte(formats.Footer)}} {
+			// Such a file is a template, so its own words are only looked for where the formats did not lay out the whole release.
+			if !notes.startsFrom(old) || strings.Contains(string(versions[at].Data), strings.TrimSpace(string(frame.Data))) {
+				spent = append(spent, frame)
+			} else {
+				untold = append(untold, frame)
+			}
+		}
 	}
-	for _, file := range spent {
-		err = cmp.Or(err, w.remove(ctx, g, file))
-	}
-	return err
+	return w.removeSpent(ctx, g, spent, untold)
+}
+
+// startsFrom reports whether the changelog has entries for the release already, in its section or under Unreleased.
+func (n Notes) startsFrom(old Changelog) bool {
+	section, _ := old.Section(n.SemVer())
+	return section.Body != "" || n.ByHand > 0 && n.AtHead
 }
 
 // versionFile is the new content of a release's file.
@@ -91,7 +104,7 @@ func versionFile(file changie.VersionFile, old Changelog, notes Notes) (data []b
 		return data, remarks, err
 	}
 	content, err := notes.Style.VersionFile(notes.Release)
-	if section, _ := old.Section(notes.SemVer()); err != nil || section.Body == "" && (notes.ByHand == 0 || !notes.AtHead) {
+	if err != nil || !notes.startsFrom(old) {
 		return []byte(content), nil, err
 	}
 	// What only the changelog says of the release has to be in the file, or the next merge would erase it.
@@ -137,17 +150,22 @@ func (w *Workspace) rewrite(ctx context.Context, g *Writing, name string, data [
 	return err
 }
 
-// remove deletes a fragment, unless it has changed since it was read.
-func (w *Workspace) remove(ctx context.Context, g *Writing, file note.File) error {
-	if file.Path == "" {
-		return nil
+// removeSpent deletes the files whose text has been written, unless they have changed since they were read. It warns of the untold ones, which stay.
+func (w *Workspace) removeSpent(ctx context.Context, g *Writing, spent, untold []note.File) error {
+	for _, file := range spent {
+		if file.Path == "" || !w.isOnDisk(ctx, file) {
+			continue
+		}
+		before, err := parse(ctx, w.root, file.Path)
+		if err != nil {
+			return err
+		}
+		g.add(fileEdit{name: file.Path, path: w.root.Path(file.Path), before: before})
 	}
-	data, err := w.root.ReadFile(ctx, file.Path)
-	// git may convert line ends.
-	if withoutCR := func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("\r"), nil) }; data == nil || !bytes.Equal(withoutCR(data), withoutCR(file.Data)) {
-		return err
+	for _, file := range untold {
+		if w.isOnDisk(ctx, file) {
+			g.Warnings = append(g.Warnings, file.Path+" is kept, since the changelog does not have its text. Delete it if it needs no entry.")
+		}
 	}
-	before, err := edit.Parse(data)
-	g.add(fileEdit{name: file.Path, path: w.root.Path(file.Path), before: before})
-	return err
+	return nil
 }

@@ -26,8 +26,8 @@ func leaveOut(r *changelog.Release, reason string, applies func(note.Note) bool)
 }
 
 // leaveOutShipped drops what the changelog has under another release: a title that a patch on
-// another branch lists, and a fragment of changie's that an earlier release left behind.
-func leaveOutShipped(ctx context.Context, p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release) {
+// another branch lists, and a fragment of changie's that an earlier release left behind. It gives what it has dropped.
+func leaveOutShipped(ctx context.Context, p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release) []note.Note {
 	var earlier, patches string
 	for _, section := range file.Sections() {
 		if section.Version == nil {
@@ -41,7 +41,7 @@ func leaveOutShipped(ctx context.Context, p *plan.Plan, file *edit.File, chosen 
 		}
 	}
 	isPatched, isEarlier := changelog.ListedIn(patches), chosen.Finder(earlier, *r)
-	leaveOut(r, "an earlier release lists it", func(n note.Note) bool {
+	return leaveOut(r, "an earlier release lists it", func(n note.Note) bool {
 		return n.Source.IsPlain() && n.Kind != note.Breaking && isPatched(n) || n.Changie != nil && (n.BatchedIn != "" || p.Start.Has(ctx, n.File)) && isEarlier(n)
 	})
 }

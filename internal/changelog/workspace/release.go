@@ -35,8 +35,8 @@ type Notes struct {
 	uncompared bool
 	// tagged says that the range ends at the version's tag.
 	tagged bool
-	// fragments are the files that the release has told all of.
-	fragments []note.File
+	// spent are the fragments of changie's whose whole text the changelog has, once the release is written. untold are the others.
+	spent, untold []note.File
 }
 
 // Notes makes the release that the request describes.
@@ -75,6 +75,9 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan, uncommitted uncom
 		FormatVersion: changelog.FormatVersion, Date: day.Format(time.DateOnly),
 		Repository: w.repository, Forge: gathered.Forge, Notes: slices.Clone(gathered.Notes), LeftOut: gathered.LeftOut,
 	}
+	if err := w.markWaiting(ctx, r.Notes); err != nil {
+		return Notes{}, err
+	}
 	leaveOut(&r, "excluded by .github/release.yml", chosen.Categories.Excludes)
 	if r.NewContributors, err = w.newContributors(ctx, chosen, gathered.Pulls); err != nil {
 		return Notes{}, err
@@ -86,8 +89,12 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan, uncommitted uncom
 	if err != nil {
 		return Notes{}, err
 	}
+	var shipped []note.Note
 	if w.From == "" {
-		leaveOutShipped(ctx, p, file, chosen, &r)
+		shipped = leaveOutShipped(ctx, p, file, chosen, &r)
+		if err := w.leaveOutAgain(ctx, p, chosen, &r); err != nil {
+			return Notes{}, err
+		}
 	}
 	batched, err := w.batched(p)
 	if err != nil {
@@ -106,13 +113,17 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan, uncommitted uncom
 	w.warnOfDefects(p)
 	w.number(p, &r)
 	unprinted, err := chosen.Unprinted(r)
+	if err != nil {
+		return Notes{}, err
+	}
 	for _, n := range unprinted {
 		w.warn("The template does not print a note of the kind %q: %s", n.Kind, n.FirstLine())
-		gathered.Fragments = slices.DeleteFunc(gathered.Fragments, func(file note.File) bool { return file.Path == n.File })
 	}
+	printed, err := chosen.PrintedWhole(r)
+	spent, untold := w.partFragments(gathered.Fragments, slices.Concat(printed, shipped, elsewhere))
 	checkedOut, _ := w.repo.Resolve(ctx, "HEAD") // An unborn HEAD is not the end of the range.
 	return Notes{
-		Release: r, Style: chosen, AtHead: checkedOut == p.Head, ByHand: len(byHand), tagged: p.Tagged, fragments: gathered.Fragments,
+		Release: r, Style: chosen, AtHead: checkedOut == p.Head, ByHand: len(byHand), tagged: p.Tagged, spent: spent, untold: untold,
 		uncompared: w.Reader.Uses(note.FromSchema) && p.Start.Commit != "" && p.Comparison.IsEmpty() && !p.Gated(),
 	}, err
 }
