@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -55,14 +56,21 @@ func environment(t *testing.T) []string {
 	return append(gittest.Environment(), "PATH="+binDir+string(filepath.ListSeparator)+os.Getenv("PATH"))
 }
 
-// TestScripts runs each script in a new repository on main, which holds the script's files. testdata/README.md lists the commands.
+// TestScripts runs every script but those of TestOutputs. -update leaves these alone, since some hold what a release stored.
 func TestScripts(t *testing.T) {
 	scripts, _ := filepath.Glob("testdata/*/*.txtar")
+	scripts = slices.DeleteFunc(scripts, func(path string) bool { return filepath.Base(filepath.Dir(path)) == "outputs" })
+	testscript.Run(t, scriptParams(t, scripts))
+}
+
+// scriptParams runs each script in a new repository on main, which holds the script's files. testdata/README.md lists the commands.
+func scriptParams(t *testing.T, scripts []string) testscript.Params {
+	t.Helper()
 	if len(scripts) == 0 {
 		t.Fatal("there are no scripts")
 	}
 	variables := environment(t)
-	testscript.Run(t, testscript.Params{
+	return testscript.Params{
 		Files: scripts, RequireExplicitExec: true, RequireUniqueNames: true,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, append(variables, "SCHEMARELEASE_CACHE="+filepath.Join(env.WorkDir, ".git", "cache"))...)
@@ -71,7 +79,7 @@ func TestScripts(t *testing.T) {
 			return create.Run()
 		},
 		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "commit": commit, "pulumi": writePulumi, "crd": writeCRD, "provider": writeProvider},
-	})
+	}
 }
 
 func status(ts *testscript.TestScript, _ bool, args []string) {

@@ -1,0 +1,4 @@
+schemas:
+  - {name: api, path: schema.yaml}
+waivers:
+  - {subject: "*", path: "*colour", reason: It never had any effect.}
