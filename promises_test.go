@@ -94,6 +94,7 @@ func offers(t *testing.T) map[string]bool {
 		out, _ := r.run(command)
 		addFields(offered, "field "+command+": ", json.RawMessage(out))
 	}
+	addFieldsOfExamples(t, offered)
 
 	var action struct{ Inputs, Outputs map[string]yaml.Node }
 	if raw, err := os.ReadFile("action.yml"); err != nil || yaml.Unmarshal(raw, &action) != nil {

@@ -78,7 +78,9 @@ func scriptParams(t *testing.T, scripts []string) testscript.Params {
 			create.Dir, create.Env = env.WorkDir, variables
 			return create.Run()
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"status": status, "commit": commit, "pulumi": writePulumi, "crd": writeCRD, "provider": writeProvider},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"status": status, "commit": commit, "pulumi": writePulumi, "crd": writeCRD, "provider": writeProvider, "keeps-report": keepsReport,
+		},
 	}
 }
 
