@@ -12,11 +12,14 @@ import (
 	"github.com/schemarelease/schemarelease/e2e/harness"
 )
 
-// promised is the commit whose stacks every later provider has to take as they are.
-const promised = "c7f3e728c00029e7464465079892239ba36b5b86"
+// promisedCommits are the releases whose stacks every later provider has to take as they are.
+var promisedCommits = []string{
+	"c7f3e728c00029e7464465079892239ba36b5b86",
+	"4b29acbf85f9126ae81a8aa03062247efd3ef1e4",
+}
 
-// buildPromised builds that commit's provider from this repository's history, and gives its folder.
-func buildPromised(t *testing.T) string {
+// buildPromised builds the promised commit's provider from this repository's history, and gives its folder.
+func buildPromised(t *testing.T, promised string) string {
 	dir := t.TempDir()
 	run := func(in, program string, args ...string) error {
 		cmd := exec.CommandContext(t.Context(), program, args...)
@@ -46,8 +49,19 @@ func buildPromised(t *testing.T) string {
 
 func TestAStackOfThePromisedProviderHasNoChanges(t *testing.T) {
 	t.Parallel()
-	s := stackIn(t, current, "promised", buildPromised(t))
-	program := strings.Replace(everyKind, "lifecycle-extra", "promised-extra", 1) + `
+	// The releases run side by side in one cluster, so each has its own namespaces.
+	for _, commit := range promisedCommits {
+		t.Run(commit[:7], func(t *testing.T) {
+			t.Parallel()
+			upgradeFrom(t, commit, "promised-"+commit[:7])
+		})
+	}
+}
+
+// upgradeFrom deploys a stack with the provider of a commit, and then manages it with today's.
+func upgradeFrom(t *testing.T, commit, namespace string) {
+	s := stackIn(t, current, namespace, buildPromised(t, commit))
+	program := strings.Replace(everyKind, "lifecycle-extra", namespace+"-extra", 1) + `
   objects:
     type: refkube:index:Manifest
     properties: {yaml: "{apiVersion: v1, kind: Secret, metadata: {name: written}, stringData: {key: one}}"}
@@ -56,7 +70,7 @@ func TestAStackOfThePromisedProviderHasNoChanges(t *testing.T) {
     properties: {chart: ./chart, values: {text: {"fn::secret": one}}}
   explicit:
     type: pulumi:providers:refkube
-    properties: {kubeconfig: ` + current.Kubeconfig + `, namespace: promised}
+    properties: {kubeconfig: ` + current.Kubeconfig + `, namespace: ` + namespace + `}
   apart:
     type: refkube:core/v1:ConfigMap
     options: {provider: "${explicit}"}
