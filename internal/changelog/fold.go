@@ -63,7 +63,8 @@ func foldKey(n note.Note) string {
 	if isUpdate(n) {
 		return "update " + strings.ToLower(incidental.ReplaceAllString(step.ReplaceAllString(n.Unscoped().Text, ""), ""))
 	}
-	return string(n.Kind) + " " + strings.TrimSuffix(strings.Join(strings.Fields(n.Text), " "), ".")
+	// A new resource and a new data source often have one name, which is all the text of either note.
+	return string(n.Kind) + " " + n.NewThing() + " " + strings.TrimSuffix(strings.Join(strings.Fields(n.Text), " "), ".")
 }
 
 // absorb adds a later note to an earlier one. Two updates read as one, from the first version to the last, and as a security fix if either is.

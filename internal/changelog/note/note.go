@@ -93,6 +93,17 @@ func (n Note) Unscoped() Note {
 	return n
 }
 
+var newThingType = regexp.MustCompile(`^new-([a-z-]+)$`)
+
+// NewThing is what a note that is only a name announces: "data source" for the type new-data-source. It is empty for any other note.
+func (n Note) NewThing() string {
+	match := newThingType.FindStringSubmatch(n.Type)
+	if match == nil || strings.ContainsAny(n.Text, " \n") {
+		return ""
+	}
+	return strings.NewReplacer("-", " ", "datasource", "data source").Replace(match[1])
+}
+
 var removalWording = regexp.MustCompile(`(?i)^(\S+: +)?(remov|drop)`)
 
 // IsRemoval reports whether the note tells that something is gone.

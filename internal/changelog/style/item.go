@@ -45,8 +45,6 @@ var (
 	saysBreaking = regexp.MustCompile(`(?i)^\W*breaking`)
 	plainWord    = regexp.MustCompile(`^\p{Ll}+(\s|$)`)
 	endsInWord   = regexp.MustCompile("[\\pL\\d`)\"]$")
-	// newThing matches the types whose note is only a name: new-resource, new-data-source.
-	newThing = regexp.MustCompile(`^new-([a-z-]+)$`)
 )
 
 // item is a note as a list item of a group. Its links go with its first paragraph, and the rest is indented under it.
@@ -79,9 +77,8 @@ func (s Style) wording(n note.Note) (lead string, rest []string) {
 		}
 		scope, n = before+name+after, n.Unscoped()
 	}
-	if thing := newThing.FindStringSubmatch(n.Type); thing != nil && !strings.ContainsAny(n.Text, " \n") {
-		name := strings.NewReplacer("-", " ", "datasource", "data source").Replace(thing[1])
-		n.Text = "**New " + text.TitleCase(name) + ":** " + text.Code(strings.Trim(n.Text, "`"))
+	if thing := n.NewThing(); thing != "" {
+		n.Text = "**New " + text.TitleCase(thing) + ":** " + text.Code(strings.Trim(n.Text, "`"))
 	}
 	source := n.Markdown()
 	lines, count := strings.Split(source, "\n"), markdown.LeadLines(source)

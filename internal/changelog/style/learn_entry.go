@@ -31,6 +31,7 @@ var (
 	digits            = regexp.MustCompile(`\d+`)
 	labelNumber       = regexp.MustCompile(`^(\[\D*)\d+\]`)
 	hashes            = regexp.MustCompile(`\b[0-9a-f]{7,40}\b`)
+	commitPage        = regexp.MustCompile(`/commits?/[0-9a-f]{7,40}\)$`)
 	login             = regexp.MustCompile(`@([\w-]+(?:\[bot\])?)`)
 )
 
@@ -73,7 +74,12 @@ func (r reference) isWhole() bool {
 func (e *parsedEntry) reference(examples []string, form reference) reference {
 	form.kind = referenceKind(slices.IndexFunc(examples, func(example string) bool { return example != "" }))
 	link, repository := withoutRepository(examples[form.kind])
-	switch e.repository = cmp.Or(e.repository, repository); form.kind {
+	// A short hash that happens to be all digits reads as a number, but links to a commit.
+	if form.kind == numberReference && commitPage.MatchString(link) {
+		form.kind = commitReference
+	}
+	e.repository = cmp.Or(e.repository, repository)
+	switch form.kind {
 	case numberReference:
 		all := digits.FindAllString(link, -1)
 		link = regexp.MustCompile(`\b`+all[len(all)-1]+`\b`).ReplaceAllLiteralString(link, numberSlot)
