@@ -35,8 +35,8 @@ func Comment(verdict policy.Verdict, more Additions, options MarkdownOptions) st
 	page := layout{heading: markdownHeading(verdict) + more.Notices + screen, groups: groups, shown: shown, total: len(verdict.Findings)}
 	page.opening = []string{markdownOpening(verdict) + more.Sentence, more.Shown, Listed("Warnings", InProse(verdict.Warnings), options.MaxBytes/8), paragraph(verdict.Conclusion)}
 	offered := offers(verdict)
-	if last := len(offered) - 1; verdict.SuggestedWaivers != "" && !options.All && (verdict.Causes.Breaking > waiversInComment && len(verdict.OpenDefects()) == 0 || offered[last].isLong()) {
-		offered[last] = offer{Lead: waiveWithCare + " The waivers to paste are left out here."}
+	if !options.All && hasTooManyWaivers(verdict) {
+		offered[len(offered)-1] = offer{Lead: inPlaceOfWaivers(verdict) + " The waivers to paste are left out here."}
 	}
 	page.closing = []string{
 		markdownOffers(offered, options.Overflow), more.Folds,
@@ -44,6 +44,18 @@ func Comment(verdict policy.Verdict, more Additions, options MarkdownOptions) st
 	}
 	// A blank line between two folds would only take up the screen.
 	return strings.ReplaceAll(page.within(options), closeDetails+openDetails, closeDetails+openDetails[1:])
+}
+
+// hasTooManyWaivers reports whether the suggested waivers would take more of a comment than they are worth.
+// Those for defects and for a user's uncertain hits are the only way past them, so a few of those always stay.
+func hasTooManyWaivers(verdict policy.Verdict) bool {
+	switch {
+	case verdict.SuggestedWaivers == "":
+		return false
+	case verdict.Impact != nil, len(verdict.OpenDefects()) > 0:
+		return isLong(verdict.SuggestedWaivers)
+	}
+	return verdict.Causes.Breaking > waiversInComment || isLong(verdict.SuggestedWaivers)
 }
 
 // takeScreen writes the first causes of the worst rules, a line each, and takes them out of their groups.

@@ -102,10 +102,18 @@ func releaseFacts(release *policy.Release) []string {
 // offer is a way to accept what fails a run: a sentence, and config text to paste.
 type offer struct{ Lead, Config string }
 
-// isLong reports whether the config text would bury the report, as the waiver for an edit in hundreds of places does.
-func (o offer) isLong() bool {
+// isLong reports whether config text would bury the report, as the waiver for an edit in hundreds of places does.
+func isLong(config string) bool {
 	const mostLines = 150
-	return strings.Count(o.Config, "\n") > mostLines
+	return strings.Count(config, "\n") > mostLines
+}
+
+// inPlaceOfWaivers is what a report says of waivers where it has no room for them.
+func inPlaceOfWaivers(verdict policy.Verdict) string {
+	if verdict.Impact != nil {
+		return "An uncertain place that is not hit can be waived."
+	}
+	return waiveWithCare
 }
 
 const waiveWithCare = "Waive only what is really harmless, since it then ships in any release."

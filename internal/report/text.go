@@ -61,8 +61,8 @@ func plainText(verdict policy.Verdict, options Options) string {
 	w.list(bold, "Not checked", verdict.NotChecked)
 	for _, offer := range offers(verdict) {
 		w.WriteString("\n")
-		if offer.isLong() && !options.All {
-			w.line(bold, "%s The waivers to paste name so many places that only --all prints them.", waiveWithCare)
+		if isLong(offer.Config) && !options.All {
+			w.line(bold, "%s The waivers to paste name so many places that only --all prints them.", inPlaceOfWaivers(verdict))
 			continue
 		}
 		w.line(bold, "%s", offer.Lead)
