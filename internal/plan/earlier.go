@@ -16,7 +16,7 @@ import (
 // since compares another release than the previous one with end.
 func (p *Plan) since(ctx context.Context, release versioning.Release, end *tree.Tree) ([]diff.Finding, error) {
 	options := p.request.Options
-	options.AllowAbsent, options.Probe = true, probe.Never
+	options.AllowAbsent, options.Probe, options.Inspect = true, probe.Never, nil
 	comparison, err := Compare(ctx, p.treeOf(release), end, options)
 	return comparison.Findings, err
 }
@@ -55,11 +55,12 @@ func countWarnings(findings []diff.Finding, counts map[policy.Place]uint) {
 	}
 }
 
-// warnOfLaterPatch tells what would break only the users of a patch that the baseline's line has had since.
-func (p *Plan) warnOfLaterPatch(ctx context.Context, end *tree.Tree) {
+// addBreaksSinceLaterPatch adds what breaks only the users of a patch that the baseline's line has had since,
+// such as a field that a hotfix added on the release branch, and that never reached the trunk.
+func (p *Plan) addBreaksSinceLaterPatch(ctx context.Context, end *tree.Tree) error {
 	patch := p.Previous.LaterPatch
-	if !patch.Exists() || p.gate.Partial {
-		return
+	if !patch.Exists() || p.gate.Partial || p.request.From != "" {
+		return nil
 	}
 	// Few patches touch a schema, and for the rest this reads nothing.
 	findings, err := p.since(ctx, p.Previous.Release, p.treeOf(patch))
@@ -67,22 +68,29 @@ func (p *Plan) warnOfLaterPatch(ctx context.Context, end *tree.Tree) {
 		findings, err = p.since(ctx, patch, end)
 	}
 	if err != nil {
-		p.warnings = append(p.warnings, fmt.Sprintf("%s is a later release, which could not be compared with: %v.", patch.Name, err))
-		return
+		return fmt.Errorf("%s is a later release, which could not be compared with: %w", patch.Name, err)
 	}
-	known := map[policy.Place]bool{}
+
+	isKnownBreak := map[policy.Place]bool{}
 	for _, finding := range p.Comparison.Findings {
-		known[policy.PlaceOf(finding)] = known[policy.PlaceOf(finding)] || finding.Severity == diff.Breaking
+		if finding.Severity == diff.Breaking {
+			isKnownBreak[policy.PlaceOf(finding)] = true
+		}
 	}
 	var places []string
-	for _, finding := range policy.Judge(p.request.Config, "", diff.Result{Findings: findings}, p.gate.Options).Findings {
-		if place := policy.PlaceOf(finding); policy.FailOnBreaking.Catches(finding) && !known[place] {
+	for _, finding := range findings {
+		place := policy.PlaceOf(finding)
+		if finding.Severity == diff.Breaking && !isKnownBreak[place] {
+			p.Comparison.Findings = append(p.Comparison.Findings, finding)
 			places = append(places, place.String())
 		}
 	}
-	if len(places) > 0 {
-		p.warnings = append(p.warnings, fmt.Sprintf("%s is a later release, made on another branch. For its users these changes also break %s.", patch.Name, text.Some(places, 3)))
-	} else {
+
+	if len(places) == 0 {
 		p.reason += "; nothing more breaks for users of " + patch.Name
+		return nil
 	}
+	p.reason += "; what breaks for users of " + patch.Name + " counts too"
+	p.warnings = append(p.warnings, fmt.Sprintf("%s is a later release, made on another branch. For its users these changes also break %s.", patch.Name, text.Some(places, 3)))
+	return nil
 }

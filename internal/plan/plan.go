@@ -148,6 +148,9 @@ func (p *Plan) compare(ctx context.Context) (err error) {
 		if patch := p.Previous.LaterPatch; patch.Exists() && !p.Previous.Elsewhere && r.From == "" && r.Base == "" {
 			p.warnings = append(p.warnings, patch.Name+" is a later release, made on another branch, so these changes may repeat some of its own.")
 		}
+		if err := p.addBreaksSinceLaterPatch(ctx, end); err != nil {
+			p.warnings = append(p.warnings, err.Error()+".")
+		}
 		return nil
 	case p.Comparison.IsEmpty() && r.SchemasOptional:
 		p.warnings = append(p.warnings, "Only the written notes count, since "+NoSchemas(ctx, end, r.Options).Error()+".")
@@ -155,7 +158,9 @@ func (p *Plan) compare(ctx context.Context) (err error) {
 	case p.Comparison.IsEmpty():
 		return NoSchemas(ctx, end, r.Options)
 	}
-	p.warnOfLaterPatch(ctx, end)
+	if err := p.addBreaksSinceLaterPatch(ctx, end); err != nil {
+		return err
+	}
 	p.gate.Undeprecated, err = p.undeprecated(ctx, end)
 	return err
 }
