@@ -221,8 +221,8 @@ func TestASecretStaysHiddenWhenItsListIsReordered(t *testing.T) {
 
 func TestMessagesAreRedacted(t *testing.T) {
 	r := newRedactor(properties(`{open: plain, values: {SECRET: {pin: 123456, word: "two\nlines", short: a, list: [hush, hushed]}}}`))
-	got := r.text(`a plain 123456 "two\nlines" hushed aHVzaA==`)
-	if want := `a plain [secret] "[secret]" [secret] [secret]`; got != want {
+	got := r.text(`a plain 123456 "two\nlines" hushed aHVzaA== "a"`)
+	if want := `a plain [secret] "[secret]" [secret] [secret] "[secret]"`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
 }

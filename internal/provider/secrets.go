@@ -69,7 +69,7 @@ func conceal(properties, like resource.PropertyMap) resource.PropertyMap {
 // redactor holds texts that must stay out of messages. Servers and templates quote the values that they refuse.
 type redactor []string
 
-// minSecretLength keeps a secret such as "1" from blanking out half of every message.
+// minSecretLength keeps a secret such as "1" from blanking out half of every message. A shorter one is blanked out where it is quoted.
 const minSecretLength = 4
 
 func newRedactor(sources ...resource.PropertyMap) redactor {
@@ -94,7 +94,7 @@ func (r *redactor) collect(value resource.PropertyValue, isSecret bool) {
 		}
 	case isSecret && value.IsNumber():
 		*r = append(*r, strconv.FormatFloat(value.NumberValue(), 'f', -1, 64))
-	case isSecret && value.IsString() && len(value.StringValue()) >= minSecretLength:
+	case isSecret && value.IsString() && value.StringValue() != "":
 		text, quoted := value.StringValue(), strconv.Quote(value.StringValue())
 		*r = append(*r, text, quoted[1:len(quoted)-1], base64.StdEncoding.EncodeToString([]byte(text)))
 	}
@@ -114,6 +114,8 @@ func (r redactor) text(message string) string {
 	for _, text := range slices.SortedFunc(slices.Values(r), func(a, b string) int { return cmp.Compare(len(b), len(a)) }) {
 		if len(text) >= minSecretLength {
 			pairs = append(pairs, text, "[secret]")
+		} else {
+			pairs = append(pairs, `"`+text+`"`, `"[secret]"`)
 		}
 	}
 	return strings.NewReplacer(pairs...).Replace(message)
