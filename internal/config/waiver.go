@@ -30,6 +30,8 @@ type Waiver struct {
 	Fields []string `yaml:"fields"`
 	Reason string   `yaml:"reason"`
 	Until  Until    `yaml:"until"`
+	// After limits the waiver to the releases that directly follow this one.
+	After Version `yaml:"after"`
 	// Line is where the waiver is in the config.
 	Line int `yaml:"-"`
 }
@@ -150,6 +152,7 @@ func (w Waiver) limits() []string {
 	}
 	add("cause", w.Cause)
 	add("fields", strings.Join(w.Fields, " "))
+	add("after", string(w.After))
 	add("until", string(w.Until))
 	return limits
 }

@@ -11,7 +11,7 @@ import (
 // Gate is the question "may these changes ship?", with what is known about the release.
 type Gate struct {
 	// Options.FailOn, when set, closes the gate on such findings whatever the version allows. Where neither
-	// a version nor a line sets a limit, empty means breaking. Decide fills in Options.Version.
+	// a version nor a line sets a limit, empty means breaking. Decide fills in Options.Version and Options.Follows.
 	Options
 	// Previous is the release before this one, and Version this one. Either may be missing.
 	Previous versioning.Baseline
@@ -30,6 +30,7 @@ type Gate struct {
 
 // Decide judges a result and gives the verdict its Release. next is the zero Tag when the previous release is not known.
 func Decide(cfg config.Config, title string, result diff.Result, gate Gate) (verdict Verdict, next versioning.Tag) {
+	gate.Follows = gate.Previous.Tag
 	d := decider{Gate: gate, cfg: cfg, allowed: gate.allowed()}
 	if planned := cfg.Release.Next.Tag(); planned.Exists() && !gate.Version.Exists() && (d.Previous.Line == nil && !d.OffTrunk || d.Previous.Line != nil && d.Previous.Line.Holds(planned.Version)) {
 		if d.lapsed = !d.Previous.Before(planned) || d.Previous.Releases.Find(planned).Exists(); !d.lapsed {

@@ -20,6 +20,8 @@ type Options struct {
 	// Now and Version decide which waivers have expired. Version is the one to be released, or nil.
 	Now     time.Time
 	Version *semver.Version
+	// Follows is the previous release, or the zero Tag where that is not known.
+	Follows versioning.Tag
 	// FailOn picks the findings that waivers are suggested for. Empty means breaking.
 	FailOn FailOn
 	// All suggests a waiver for each of them, however many there are, and lists what a probe left undetermined.
@@ -35,6 +37,11 @@ func (o Options) expects(waiver config.Waiver) bool {
 		return !waiver.IsForUsersFiles()
 	}
 	return o.Expects(waiver)
+}
+
+// isAfterAnother reports whether a waiver is for the successor of another release than the previous one.
+func (o Options) isAfterAnother(waiver config.Waiver) bool {
+	return waiver.After != "" && o.Follows.Exists() && !o.Follows.Is(waiver.After.Tag())
 }
 
 // Judge applies the config's severities and waivers to a result.
@@ -57,6 +64,8 @@ func waive(cfg config.Config, findings []diff.Finding, options Options) (warning
 	for _, waiver := range cfg.Waivers {
 		expired := waiver.Until.Expired(options.Now, options.Version)
 		positions := covered(waiver, cfg, findings, candidates)
+		// While it matches nothing, a waiver for another release is no news to the authors of pull requests.
+		expired = expired || len(positions) > 0 && options.isAfterAnother(waiver)
 		for _, i := range positions {
 			if !expired && !findings[i].Waived {
 				findings[i].Waived, findings[i].WaiverReason = true, strings.TrimSpace(waiver.Reason)

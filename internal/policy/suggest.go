@@ -23,7 +23,7 @@ const waiversShown = 10
 // suggestWaivers is config text that waives the findings that fail, and nothing else: it holds no glob, and names every place.
 // Its reasons are empty, so it is refused until someone has written them.
 func suggestWaivers(cfg config.Config, findings []diff.Finding, fails func(diff.Finding) bool, options Options) string {
-	s := suggester{cfg: cfg, namesSchemas: options.SeveralSchemas || len(cfg.Schemas) > 1}
+	s := suggester{cfg: cfg, namesSchemas: options.SeveralSchemas || len(cfg.Schemas) > 1, follows: options.Follows}
 	groups := s.groups(failing(findings, fails))
 	if len(groups) == 0 {
 		return ""
@@ -58,6 +58,8 @@ type suggester struct {
 	cfg config.Config
 	// namesSchemas says that there are several schemas, which may have subjects of one name.
 	namesSchemas bool
+	// follows is the previous release, or the zero Tag.
+	follows versioning.Tag
 }
 
 // groups gives the findings that each waiver is for: those of a cause or, in a user's files, those of one object.
@@ -128,6 +130,10 @@ func (s suggester) scopeOf(finding *diff.Finding) []string {
 	}
 	if s.cfg.Project != nil && len(s.cfg.Projects) > 1 {
 		lines = append(lines, "project: "+yamlScalar(s.cfg.Project.Name))
+	}
+	// A defect's cause says that an upgrade fails, but not why, so a later release's own defect could have the same one.
+	if finding.IsOpenDefect() && s.follows.Exists() {
+		lines = append(lines, "after: "+yamlScalar(s.follows.Name))
 	}
 	// The cause of a scan's finding holds its line, which moves with any edit above it.
 	if !finding.Rule.Is(diff.AboutManifests) {

@@ -110,8 +110,8 @@ func (s *step) inspect(name string, before, after *schema.Schema) error {
 }
 
 func (r *reviewer) add(s *step, result diff.Result, compared bool, notCompared []string) {
-	verdict := policy.Judge(r.cfg, "", result, policy.Options{Now: r.now, Version: s.release.Version, FailOn: policy.FailNever})
 	previous := s.previous.release.Tag
+	verdict := policy.Judge(r.cfg, "", result, policy.Options{Now: r.now, Version: s.release.Version, Follows: previous, FailOn: policy.FailNever})
 	release := Release{Name: s.release.Name, Previous: previous.Name, Summary: verdict.Summary, Causes: verdict.Causes, Compared: compared, NotCompared: notCompared}
 	if s.release.Exists() && previous.Exists() {
 		release.Got = versioning.Step(previous.Version, s.release.Version)
