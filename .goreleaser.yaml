@@ -29,7 +29,7 @@ archives:
     format_overrides:
       - goos: windows
         formats: [zip]
-    files: [LICENSE, README.md, docs/**]
+    files: [LICENSE, README.md, CHANGELOG.md, docs/**]
   # Pulumi looks for a plugin under exactly this name, and as a tar.gz on Windows too.
   - id: provider
     ids: [refkube]
