@@ -4,7 +4,6 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -17,16 +16,19 @@ const placesShown = 10
 
 // ambiguity is the error for a file in which any of the candidates may be the project's own version.
 // It shows the entry of release.versionFiles that picks each. mentions are all of the file's.
-func ambiguity(name, content string, mentions, candidates []mention) error {
+func (v Versions) ambiguity(name, content string, mentions, candidates []mention) error {
 	lines := []string{fmt.Sprintf("%s: it is not clear whether the version on %s is the project's own, so no file was changed. Put the right entry into release.versionFiles:", name, linesOf(candidates))}
 	entry := func(setting string) string { return "{path: " + quoted(name) + ", " + setting + "}" }
 
 	for _, m := range candidates[:min(len(candidates), placesShown)] {
-		setting := "pattern: " + quoted(patternFor(m, content))
-		if sharingKey := filter(mentions, func(other mention) bool { return other.key == m.key }); m.key != "" && len(sharingKey) == 1 {
-			setting = "keys: [" + quoted(m.key) + "]"
+		sharingKey := filter(mentions, func(other mention) bool { return other.key == m.key })
+		if m.key != "" && len(sharingKey) == 1 {
+			lines = append(lines, fmt.Sprintf("  - %s  # line %d", entry("keys: ["+quoted(m.key)+"]"), m.line))
+		} else if pattern, found := v.patternFor(m, content); found {
+			lines = append(lines, fmt.Sprintf("  - %s  # line %d", entry("pattern: "+quoted(pattern)), m.line))
+		} else {
+			lines = append(lines, fmt.Sprintf("  # Nothing near line %d tells it from another. Put a comment above it, and run this again.", m.line))
 		}
-		lines = append(lines, fmt.Sprintf("  - %s  # line %d", entry(setting), m.line))
 	}
 	if len(candidates) > 1 {
 		lines = append(lines, "  - "+entry("pattern: '(.+)'")+"  # all of them")
@@ -59,7 +61,7 @@ func quoted(s string) string {
 
 // patternFor is a pattern that finds a mention by what stands before it on its line.
 // If that also fits another, it takes in the lines above, such as a table's heading.
-func patternFor(m mention, content string) string {
+func (v Versions) patternFor(m mention, content string) (pattern string, found bool) {
 	const mostLines = 5
 
 	// What follows is kept out of the group, or "1.5.0-rc.1.tgz" would be read as one version.
@@ -72,17 +74,16 @@ func patternFor(m mention, content string) string {
 		group = `(\d\S*?)` + loosely(ending)
 	}
 
-	var pattern string
 	start := m.start + 1
 	for range mostLines {
 		start = strings.LastIndexByte(content[:max(start-1, 0)], '\n') + 1
 		pattern = `^\s*` + loosely(strings.TrimLeft(content[start:m.start], " \t\n")) + group
-		found := matchedBy(pattern, content)
-		if !slices.ContainsFunc(found, func(other mention) bool { return other.start != m.start }) {
-			break
+		matched := v.matchedBy(pattern, content)
+		if len(matched) == 1 && matched[0].start == m.start {
+			return pattern, true
 		}
 	}
-	return pattern
+	return "", false
 }
 
 var spaces = regexp.MustCompile(`\s+`)
@@ -90,7 +91,7 @@ var spaces = regexp.MustCompile(`\s+`)
 // loosely is a pattern for a text that still matches when its spacing or its versions change.
 func loosely(literal string) string {
 	const gap = "\x00"
-	withGaps := replaced(literal, mentionsIn(literal), func(int) string { return gap })
+	withGaps := replaced(literal, Versions{}.mentionsIn(literal), func(int) string { return gap })
 	pattern := regexp.QuoteMeta(strings.ToValidUTF8(withGaps, gap))
 	return spaces.ReplaceAllLiteralString(strings.ReplaceAll(pattern, gap, `\S+?`), `\s+`)
 }

@@ -42,26 +42,28 @@ var readers = map[string]func(name, text string, visit visitor) error{
 // marker stands in for a version while a file is parsed. Its last number is the mention's position.
 var marker = regexp.MustCompile(`99999\.99999\.(\d+)`)
 
-// withKeys lists a file's mentions, each with its key. Few parsers tell where a value stands,
-// so each mention is replaced with a numbered marker, and the markers are looked for in the parsed values.
-func withKeys(name, text string) ([]mention, error) {
-	mentions := mentionsIn(text)
+// withKeys lists a file's mentions, each with its key, and the keys of all its values. Few parsers tell where a value
+// stands, so each mention is replaced with a numbered marker, and the markers are looked for in the parsed values.
+func (v Versions) withKeys(name, text string) (mentions []mention, keys []string, err error) {
+	mentions = v.mentionsIn(text)
 	read, hasKeys := readers[strings.ToLower(path.Ext(name))]
 	if !hasKeys {
-		return mentions, fmt.Errorf("%s: keys are read only in YAML, JSON, TOML and XML", name)
+		return mentions, nil, fmt.Errorf("%s: keys are read only in YAML, JSON, TOML and XML", name)
 	}
 
 	marked := replaced(text, mentions, func(position int) string { return "99999.99999." + strconv.Itoa(position) })
-	err := read(name, marked, func(names []string, value string) {
+	err = read(name, marked, func(names []string, value string) {
+		key := strings.Join(names, ".")
+		keys = append(keys, key)
 		for _, match := range marker.FindAllStringSubmatch(value, -1) {
 			position, _ := strconv.Atoi(match[1])
 			// A YAML alias repeats a value that stands earlier, under its own key.
 			if position < len(mentions) && mentions[position].key == "" {
-				mentions[position].key = strings.Join(names, ".")
+				mentions[position].key = key
 			}
 		}
 	})
-	return mentions, err
+	return mentions, keys, err
 }
 
 // walkYAML reads JSON too.

@@ -38,7 +38,7 @@ func Set(file config.VersionFile, text string, versions Versions) (Edit, error) 
 
 	edit := Edit{Text: replaced(text, own, func(int) string { return versions.Next })}
 	if len(file.Keys) == 0 && file.Pattern == "" && edit.Text != text {
-		left := filter(mentionsIn(edit.Text), func(m mention) bool { return m.version == versions.Previous })
+		left := filter(versions.mentionsIn(edit.Text), func(m mention) bool { return m.version == versions.Previous })
 		edit.LeftAlone = lists.Distinct(left, func(m mention) int { return m.line })
 	}
 	return edit, nil
@@ -56,51 +56,63 @@ func locate(file config.VersionFile, text string, versions Versions) ([]mention,
 	case file.Pattern != "":
 		return byPattern(name, file.Pattern, text, versions)
 	case len(file.Keys) > 0:
-		return byKeys(name, file.Keys, text)
+		return byKeys(name, file.Keys, text, versions)
 	default:
 		return unaided(name, text, versions)
 	}
 }
 
-// byKeys takes whatever version stands under each key, since the config says that it is the project's.
-func byKeys(name string, keys []string, text string) ([]mention, error) {
-	mentions, err := withKeys(name, text)
+// byKeys takes the project's version under each key or, where a key has just one version, whichever that is:
+// the config says that it is the project's, although a chart may have been numbered apart until now.
+func byKeys(name string, keys []string, text string, versions Versions) ([]mention, error) {
+	mentions, _, err := versions.withKeys(name, text)
 	if err != nil {
 		return nil, err
 	}
-	for _, key := range keys {
-		if !slices.ContainsFunc(mentions, func(m mention) bool { return m.key == key }) {
+
+	var own []mention
+	for _, key := range lists.Without(keys, nil) {
+		under := filter(mentions, func(m mention) bool { return m.key == key })
+		known := filter(under, versions.has)
+		switch {
+		case len(known) > 0:
+			own = append(own, known...)
+		case len(under) == 1:
+			own = append(own, under...)
+		case len(under) == 0:
 			return nil, fmt.Errorf("%s has no version such as 1.2.3 under the key %s, which release.versionFiles names", name, key)
+		default:
+			return nil, fmt.Errorf("%s has several versions under the key %s, on %s, and none is %s", name, key, linesOf(under), versions.Previous)
 		}
 	}
-	return filter(mentions, func(m mention) bool { return slices.Contains(keys, m.key) }), nil
+	slices.SortFunc(own, func(a, b mention) int { return a.start - b.start })
+	return own, nil
 }
 
-// byPattern takes the versions in the pattern's group. Where those differ, only the project's known ones count.
+// byPattern takes the project's version in the pattern's group. It takes another only if the group is that one version and nothing else.
 func byPattern(name, pattern, text string, versions Versions) ([]mention, error) {
-	matched := matchedBy(pattern, text)
+	matched := versions.matchedBy(pattern, text)
 	known := filter(matched, versions.has)
-	distinct := lists.Distinct(matched, func(m mention) string { return m.version })
 	switch {
 	case len(known) > 0:
 		return known, nil
-	case len(distinct) == 1:
+	case len(matched) == 1 && matched[0].isAlone:
 		return matched, nil
-	case len(distinct) == 0:
+	case len(matched) == 0:
 		return nil, fmt.Errorf("%s has no version such as 1.2.3 in the group of the pattern %s", name, pattern)
 	}
-	return nil, fmt.Errorf("in %s, the pattern %s finds different versions on %s, and none is %s; narrow it", name, pattern, linesOf(matched), versions.Previous)
+	return nil, fmt.Errorf("in %s, the pattern %s finds only other versions than %s, on %s", name, pattern, versions.Previous, linesOf(matched))
 }
 
 // matchedBy lists the versions in the one group of a valid pattern, in which ^ and $ match at each line.
-func matchedBy(pattern, text string) []mention {
+func (v Versions) matchedBy(pattern, text string) []mention {
 	var groups [][2]int
 	for _, match := range regexp.MustCompile("(?m)"+pattern).FindAllStringSubmatchIndex(text, -1) {
 		if match[2] >= 0 {
 			groups = append(groups, [2]int{match[2], match[3]})
 		}
 	}
-	return mentionsWithin(text, groups)
+	return v.mentionsWithin(text, groups)
 }
 
 // unaided finds the version in a file for which the config gives only the path.
@@ -110,7 +122,7 @@ func unaided(name, text string, versions Versions) ([]mention, error) {
 	}
 
 	// A file that cannot be parsed, such as a template, is still text.
-	mentions, _ := withKeys(name, text)
+	mentions, keys, _ := versions.withKeys(name, text)
 	known := filter(mentions, versions.has)
 	if len(known) == 0 {
 		return nil, fmt.Errorf("%s holds neither %s nor %s; write the previous version there, or give the file keys or a pattern in release.versionFiles", name, versions.Previous, versions.Next)
@@ -123,10 +135,27 @@ func unaided(name, text string, versions Versions) ([]mention, error) {
 		return own, nil
 	case slices.ContainsFunc(mentions, isUnderOwnKey):
 		// The format has a place for the version, and has another one there, so these may all be other things'.
-	case len(known) == 1 && !strings.Contains(strings.ToLower(known[0].key), "dependenc"):
+	case len(known) == 1 && !mayBeAnothers(known[0], keys, text):
 		return known, nil
 	case !slices.ContainsFunc(known, func(m mention) bool { return m.version != versions.Next }):
 		return known, nil // Whichever it is, it is up to date.
 	}
-	return nil, ambiguity(name, text, mentions, known)
+	return nil, versions.ambiguity(name, text, mentions, known)
+}
+
+var (
+	keyOfAnother = regexp.MustCompile(`(?i)dependenc|(?:^|\.)parent\.`)
+	// plainAssignment matches a line that sets a variable which is called just "version", in any of the usual syntaxes.
+	plainAssignment = regexp.MustCompile(`(?im)^[ \t]*(?:(?:const|var|export|arg|env)[ \t]+)?_*version_*(?:[ \t]+string)?[ \t]*[:?]?=`)
+)
+
+// mayBeAnothers reports whether a file shows that its only mention of the project's version may be something else's.
+// That is so if it has a likelier place: image.tag beside redis.image.tag, or VERSION beside KUSTOMIZE_VERSION.
+func mayBeAnothers(m mention, keys []string, text string) bool {
+	if m.key != "" {
+		isLikelier := func(key string) bool { return key != "" && strings.HasSuffix(m.key, "."+key) }
+		return keyOfAnother.MatchString(m.key) || slices.ContainsFunc(keys, isLikelier)
+	}
+	lineStart := strings.LastIndexByte(text[:m.start], '\n') + 1
+	return plainAssignment.MatchString(text) && !plainAssignment.MatchString(text[lineStart:m.start])
 }

@@ -36,6 +36,9 @@ func TestOnlyTheProjectsOwnVersionChanges(t *testing.T) {
 		{`{path: main.go, pattern: '^const Version = "(.*)"'}`, "const MinVersion = \"1.4.0\"\nconst Version = \"vOWN\""},
 		{`{path: Dockerfile, pattern: 'acme:(.*)-alpine'}`, "FROM acme:OWN-alpine\nFROM other:1.4.0"},
 		{`{path: README.md, pattern: '(.+)'}`, "Get vOWN, or OWN. It needs 2.0.0, and follows 1.4.0-rc.2."},
+		{`{path: README.md, pattern: '(.+)'}`, "download/vOWN/acme-OWN-linux-amd64.tar.gz, or acme-OWN.tgz"},
+		{"Makefile", "VERSION ?= OWN\nKUSTOMIZE_VERSION ?= 5.0.0"},
+		{"{path: Chart.yaml, keys: [annotations.images]}", "annotations:\n  images: |\n    - acme:OWN\n    - redis:7.2.1"},
 	} {
 		entry, want := entryOf(t, c.entry), strings.ReplaceAll(c.text, "OWN", minor.Next)
 		for _, held := range []string{minor.Previous, minor.Interim[0], minor.Next} {
@@ -61,7 +64,13 @@ func TestWhatCannotBeToldIsRefused(t *testing.T) {
 		{"{path: Chart.yaml, keys: [version]}", "version: [1.4.0", "Chart.yaml:1"},
 		{"{path: main.go, keys: [Version]}", `Version = "1.4.0"`, "keys are read only in"},
 		{"{path: main.go, pattern: 'Version = (.*)'}", `Version = "dev"`, "no version such as 1.2.3 in the group"},
-		{"{path: main.go, pattern: '= (.*)'}", "a = 1.0.0\nb = 2.0.0", "different versions on lines 1 and 2"},
+		{"{path: main.go, pattern: '= (.*)'}", "a = 1.0.0\nb = 2.0.0", "only other versions than 1.4.0, on lines 1 and 2"},
+		{"{path: README.md, pattern: '(.+)'}", "It needs cert-manager 1.12.3", "only other versions"},
+		{"values.yaml", "image: {tag: ''}\nredis: {image: {tag: 1.4.0}}", "keys: [redis.image.tag]"},
+		{"Makefile", "VERSION ?= dev\nKUSTOMIZE_VERSION ?= v1.4.0", "on line 2 is"},
+		{"pom.xml", "<project><parent><version>1.4.0</version></parent></project>", "on line 1 is"},
+		{"README.md", "download/v1.4.0/acme-1.4.0-linux-amd64.tar.gz", "all of them"},
+		{"notes.txt", strings.Repeat("a\na\na\na\na\nuse 1.4.0\n", 2), "Nothing near line 12"},
 	} {
 		if _, err := Set(entryOf(t, c.entry), c.text, minor); err == nil || !strings.Contains(err.Error(), c.want) {
 			t.Errorf("%s: got %v, want %s", c.entry, err, c.want)
