@@ -66,20 +66,13 @@ func (c *Changie) entries(r changelog.Release, form Style) (string, error) {
 // fragments: as the format writes it, or in its words and with its link. One that is waiting has to be there exactly.
 func (s Style) Finder(text string, r changelog.Release) func(note.Note) bool {
 	lines := "\n" + strings.ReplaceAll(text, "\r", "") + "\n"
-	allEntries := sync.OnceValue(func() []edit.Entry { return edit.Entries(text) })
-	byWords := sync.OnceValue(func() map[string]string {
-		entries := map[string]string{}
-		for _, entry := range allEntries() {
-			entries[changelog.BareText(entry.Text)] += entry.Text + "\n"
-		}
-		return entries
-	})
+	index := sync.OnceValue(func() entryIndex { return indexEntries(text) })
 	return func(n note.Note) bool {
 		if n.Changie == nil {
 			return false
 		}
 		if n.Waiting {
-			return len(allEntries()) > 0 && s.hasOwnEntry(allEntries(), n, r)
+			return s.hasOwnEntry(index(), n, r)
 		}
 		if s.Changie != nil {
 			entry, err := s.Changie.Reader.Changie.RenderChange(s.Changie.ofFragment(n, r, s))
@@ -87,8 +80,7 @@ func (s Style) Finder(text string, r changelog.Release) func(note.Note) bool {
 				return true
 			}
 		}
-		alike, found := byWords()[changelog.BareText(n.Text)]
-		return found && (len(n.Numbers) == 0 || changelog.ListedIn(alike)(n))
+		return slices.ContainsFunc(index().byWords[changelog.BareText(n.Text)], func(at int) bool { return linksNote(index().entries[at], n) })
 	}
 }
 

@@ -13,7 +13,7 @@ import (
 // Other notes count as written if an entry links their pull request, which here would lose a second note for it.
 func (s Style) addWaiting(file *edit.File, r changelog.Release) error {
 	section, _ := file.Section(r.SemVer())
-	entries := edit.Entries(section.Body)
+	entries := indexEntries(section.Body)
 
 	var lacking []note.Note
 	for _, n := range r.Notes {
@@ -43,32 +43,54 @@ func (s Style) bodyOf(notes []note.Note, r changelog.Release) (string, error) {
 	return body, err
 }
 
-// hasOwnEntry reports whether some entries have a note's own text, under its own headings.
+// entryIndex finds a text's entries by their lines and by their words, so that thousands of notes do not each read them all.
+type entryIndex struct {
+	entries []edit.Entry
+	// byLine and byWords give positions in entries.
+	byLine, byWords map[string][]int
+}
+
+func indexEntries(text string) entryIndex {
+	index := entryIndex{entries: edit.Entries(text), byLine: map[string][]int{}, byWords: map[string][]int{}}
+	for i, entry := range index.entries {
+		for line := range strings.SplitSeq(entry.Text, "\n") {
+			index.byLine[line] = append(index.byLine[line], i)
+		}
+		words := changelog.BareText(entry.Text)
+		index.byWords[words] = append(index.byWords[words], i)
+	}
+	return index
+}
+
+// hasOwnEntry reports whether a text has a note's own entry, under its own headings.
 // "Fix timeouts" under one component does not stand for the same words under another.
-func (s Style) hasOwnEntry(entries []edit.Entry, n note.Note, r changelog.Release) bool {
+func (s Style) hasOwnEntry(index entryIndex, n note.Note, r changelog.Release) bool {
 	body, err := s.bodyOf([]note.Note{n}, r)
-	own := edit.Entries(body)
+	parts := edit.Entries(body)
 	if s.Changie == nil || s.Template != nil {
 		// These styles put a link or a sentence around their lists, which is no part of the entry.
-		own = slices.DeleteFunc(own, func(entry edit.Entry) bool { return !entry.Item })
+		parts = slices.DeleteFunc(parts, func(entry edit.Entry) bool { return !entry.Item })
 	}
-	if err != nil || len(own) == 0 {
+	if err != nil || len(parts) == 0 {
 		return false
 	}
 
-	var neighbours []edit.Entry
-	for _, entry := range entries {
-		// An entry that someone has put in a comment is kept out on purpose, wherever it stands.
-		if entry.Hidden || hasAllTitles(entry.Trail, own[0].Trail) {
-			neighbours = append(neighbours, entry)
+	// An entry that someone has put in a comment is kept out on purpose, wherever it stands.
+	isInPlace := func(entry edit.Entry) bool { return entry.Hidden || hasAllTitles(entry.Trail, parts[0].Trail) }
+	firstLine, _, _ := strings.Cut(parts[0].Text, "\n")
+	for _, at := range index.byLine[firstLine] {
+		if isInPlace(index.entries[at]) && beginsWith(index.entries[at:], parts) {
+			return true
 		}
 	}
-	if slices.ContainsFunc(neighbours, func(entry edit.Entry) bool { return saysWordForWord(entry, n) }) {
-		return true
+	for _, at := range index.byWords[changelog.BareText(n.Text)] {
+		// An entry in another format counts if it has the note's punctuation too.
+		entry := index.entries[at]
+		if isInPlace(entry) && strings.Contains(entry.Text, n.Text) && linksNote(entry, n) {
+			return true
+		}
 	}
-
-	// A body with a heading of its own goes on outside the first part's group.
-	return hasLines(neighbours, own[0]) && !slices.ContainsFunc(own[1:], func(part edit.Entry) bool { return !hasLines(entries, part) })
+	return false
 }
 
 func hasAllTitles(titles, wanted []string) bool {
@@ -80,15 +102,22 @@ func hasAllTitles(titles, wanted []string) bool {
 	return true
 }
 
-// hasLines reports whether one of the entries is the wanted one or, where a format runs entries into one paragraph, has its lines.
-func hasLines(entries []edit.Entry, wanted edit.Entry) bool {
-	return slices.ContainsFunc(entries, func(entry edit.Entry) bool {
-		return entry.Text == wanted.Text || !entry.Item && strings.Contains("\n"+entry.Text+"\n", "\n"+wanted.Text+"\n")
-	})
+// beginsWith reports whether some entries open with all the parts of one note, such as an item and a code sample, in their order.
+func beginsWith(entries, parts []edit.Entry) bool {
+	if len(entries) < len(parts) {
+		return false
+	}
+	for i, part := range parts {
+		// A format without bullets runs several notes into one paragraph.
+		isAmongLines := !entries[i].Item && strings.Contains("\n"+entries[i].Text+"\n", "\n"+part.Text+"\n")
+		if entries[i].Text != part.Text && !isAmongLines {
+			return false
+		}
+	}
+	return true
 }
 
-// saysWordForWord reports whether an entry in another format is the note's text, with its punctuation and its link.
-func saysWordForWord(entry edit.Entry, n note.Note) bool {
-	isLinked := func() bool { return len(n.Numbers) == 0 || changelog.ListedIn(entry.Text)(n) }
-	return strings.Contains(entry.Text, n.Text) && changelog.BareText(entry.Text) == changelog.BareText(n.Text) && isLinked()
+// linksNote reports whether an entry links a note's pull request, if the note has one.
+func linksNote(entry edit.Entry, n note.Note) bool {
+	return len(n.Numbers) == 0 || changelog.ListedIn(entry.Text)(n)
 }

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"context"
 	"fmt"
 	"slices"
 
@@ -12,6 +11,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/plan"
 	"github.com/schemarelease/schemarelease/internal/text"
 )
+
+const reasonShipped = "an earlier release lists it"
 
 func leaveOut(r *changelog.Release, reason string, applies func(note.Note) bool) (left []note.Note) {
 	r.Notes = slices.DeleteFunc(r.Notes, func(n note.Note) bool {
@@ -26,8 +27,8 @@ func leaveOut(r *changelog.Release, reason string, applies func(note.Note) bool)
 }
 
 // leaveOutShipped drops what the changelog has under another release: a title that a patch on
-// another branch lists, and a fragment of changie's that an earlier release left behind. It gives what it has dropped.
-func leaveOutShipped(ctx context.Context, p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release) []note.Note {
+// another branch lists, and a fragment of changie's that has been batched into one.
+func leaveOutShipped(p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release) {
 	var earlier, patches string
 	for _, section := range file.Sections() {
 		if section.Version == nil {
@@ -41,8 +42,8 @@ func leaveOutShipped(ctx context.Context, p *plan.Plan, file *edit.File, chosen 
 		}
 	}
 	isPatched, isEarlier := changelog.ListedIn(patches), chosen.Finder(earlier, *r)
-	return leaveOut(r, "an earlier release lists it", func(n note.Note) bool {
-		return n.Source.IsPlain() && n.Kind != note.Breaking && isPatched(n) || n.Changie != nil && (n.BatchedIn != "" || p.Start.Has(ctx, n.File)) && isEarlier(n)
+	leaveOut(r, reasonShipped, func(n note.Note) bool {
+		return n.Source.IsPlain() && n.Kind != note.Breaking && isPatched(n) || n.BatchedIn != "" && isEarlier(n)
 	})
 }
 

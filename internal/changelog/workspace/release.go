@@ -91,8 +91,9 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan, uncommitted uncom
 	}
 	var shipped []note.Note
 	if w.From == "" {
-		shipped = leaveOutShipped(ctx, p, file, chosen, &r)
-		if err := w.leaveOutAgain(ctx, p, chosen, &r); err != nil {
+		leaveOutShipped(p, file, chosen, &r)
+		shipped, err = w.settleLeftBehind(ctx, p, file, chosen, &r)
+		if err != nil {
 			return Notes{}, err
 		}
 	}
