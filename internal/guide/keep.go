@@ -98,14 +98,14 @@ func (g *Guide) Into(name string, earlier []byte) (merged []byte, remarks []stri
 	}
 	fresh := blocksOf(strings.Split(g.Markdown(), "\n"), func(string) bool { return true })
 	lines, recorded := withoutRecord(strings.Split(file.Text(), "\n"))
-	if err := g.requireSameSpan(name, recorded); err != nil {
-		return nil, nil, err
-	}
 	m := &merger{recorded: recorded.ids, isFresh: map[string]bool{}}
 	lastLine := recordLead + g.span.inRecord() + recordExplanation
 	for _, b := range fresh {
 		m.isFresh[b.id] = true
 		lastLine += b.id + " "
+	}
+	if err := g.requireSameSpan(name, recorded, m.isFresh); err != nil {
+		return nil, nil, err
 	}
 	m.blocks = blocksOf(lines, func(id string) bool { return m.recorded[id] || m.isFresh[id] })
 	m.addNew(fresh)

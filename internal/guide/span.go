@@ -79,6 +79,9 @@ func spanIn(record string) (s span, found bool) {
 // spanByTitle recovers the span of a record that lists only IDs, as those of format version 1 do. The title's ID
 // is among them even if the title has been edited since, so it tries each title that this guide could have had.
 func (g *Guide) spanByTitle(recorded map[string]bool) (s span, found bool) {
+	if g.From == "" {
+		return span{}, false // Such a title names no releases.
+	}
 	ends := []string{g.To}
 	if start, isRelease := versioning.ParseTag(g.From); isRelease {
 		ends = append(ends, start.Next(versioning.BumpPatch).Name, start.Next(versioning.BumpMinor).Name, start.Next(versioning.BumpMajor).Name)
@@ -97,8 +100,13 @@ func (g *Guide) spanByTitle(recorded map[string]bool) (s span, found bool) {
 }
 
 // requireSameSpan refuses to update a file whose generated parts are for another range.
-func (g *Guide) requireSameSpan(name string, earlier record) error {
-	if len(earlier.ids) == 0 || g.Replaces {
+// fresh has the IDs of the blocks that this guide generates.
+func (g *Guide) requireSameSpan(name string, earlier record, fresh map[string]bool) error {
+	losesNothing := true
+	for id := range earlier.ids {
+		losesNothing = losesNothing && fresh[id]
+	}
+	if losesNothing || g.Replaces {
 		return nil
 	}
 	const waysOut = "Give this guide another --output, or add --replace to turn that file into it"
@@ -109,7 +117,7 @@ func (g *Guide) requireSameSpan(name string, earlier record) error {
 	}
 	switch {
 	case !found:
-		return fmt.Errorf("%s is the guide for another range than %s, and is left as it is. %s", name, g.span, waysOut)
+		return fmt.Errorf("%s does not show that it is the guide for %s, and is left as it is. %s", name, g.span, waysOut)
 	case was.from != g.span.from, !g.takesThePlaceOf(was.to):
 		return fmt.Errorf("%s is the guide for %s, not for %s, and is left as it is. %s", name, was, g.span, waysOut)
 	}
@@ -128,9 +136,9 @@ func (g *Guide) takesThePlaceOf(version string) bool {
 		return false
 	case was.Version.Equal(is.Version):
 		return true
-	case was.IsPrerelease():
-		return was.Version.LessThan(is.Version) && (g.releases != nil || versioning.Core(was.Version).Equal(versioning.Core(is.Version)))
-	case g.releases == nil || g.releases.Find(was).Exists():
+	case was.IsPrerelease() && versioning.Core(was.Version).Equal(versioning.Core(is.Version)):
+		return was.Version.LessThan(is.Version)
+	case g.releases == nil || g.releases.Find(was.With(versioning.Core(was.Version))).Exists():
 		return false
 	}
 	// An untagged version may fall again when a break is undone. It does not fall to a release that is out.
