@@ -65,6 +65,9 @@ func (v Value) IsObject() bool { return len(v.Raw) > 0 && v.Raw[0] == '{' }
 // IsArray reports whether the value is an array.
 func (v Value) IsArray() bool { return len(v.Raw) > 0 && v.Raw[0] == '[' }
 
+// IsFromYAML reports whether the value was read as YAML, as any text is that does not look like JSON.
+func (v Value) IsFromYAML() bool { return v.file != nil && v.file.fromYAML }
+
 // Text is the value if it is a string, and otherwise "".
 func (v Value) Text() string {
 	if len(v.Raw) > 1 && v.Raw[0] == '"' && bytes.IndexByte(v.Raw, '\\') < 0 {

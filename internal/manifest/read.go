@@ -2,6 +2,7 @@ package manifest
 
 import (
 	"fmt"
+	"path"
 
 	"github.com/schemarelease/schemarelease/internal/schema/kube"
 	"github.com/schemarelease/schemarelease/internal/source"
@@ -12,12 +13,12 @@ import (
 type Contents struct {
 	// Manifests has each file's objects, with Lists expanded, and then those in its records of a cluster.
 	Manifests []Manifest
-	// Others are the documents in a folder that lack an apiVersion or a kind, such as a chart's values.
+	// Others are the documents that lack an apiVersion or a kind, such as a chart's values.
 	Others []Manifest
 	// Problems has an error for each thing that could not be read.
 	Problems []error
 
-	// passedOver lists the files in a folder that are empty, or have such other documents.
+	// passedOver lists the files that have such other documents, and the empty ones in a folder.
 	passedOver []string
 }
 
@@ -63,7 +64,7 @@ func (c *Contents) add(file source.File) bool {
 		switch {
 		case m.HasKind():
 			live = append(live, m)
-		case file.IsNamed:
+		case file.IsNamed && !isToolsOwn(file, m):
 			problems = append(problems, m.Root.Errorf("there is no Kubernetes manifest here, since this document has %s", m.lack()))
 		default:
 			others = append(others, m)
@@ -84,6 +85,15 @@ func (c *Contents) add(file source.File) bool {
 		c.passedOver = append(c.passedOver, file.Path)
 	}
 	return len(live)+len(problems) > 0 || !hasOtherThings
+}
+
+// isToolsOwn reports whether a document that is no manifest is one that usually stands among them, and hides none: a
+// kustomization, which may leave out its kind, or the two lines that Helm prints first for a chart from an OCI registry.
+func isToolsOwn(file source.File, m Manifest) bool {
+	name := path.Base(file.Path)
+	isKustomization := name == "kustomization.yaml" || name == "kustomization.yml"
+	isPullNotice := len(m.Root.Members) == 2 && m.Root.Get("Pulled").Exists() && m.Root.Get("Digest").Exists()
+	return isKustomization || isPullNotice
 }
 
 // lack says what keeps a document from being a manifest.

@@ -14,11 +14,22 @@ var failureOpening = regexp.MustCompile(`^(?:[Ee]rror(?: from server.*)?|Unable 
 func CommandFailure(root document.Node) error {
 	const cause = "this looks like a command's error message, so its output is missing or incomplete; run that command again"
 
+	answers := []document.Node{root}
+	if root.IsArray() {
+		answers = Manifests(answers)
+	}
+	for _, answer := range answers {
+		if answer.Get("kind").Text() == "Status" && answer.Get("status").Text() == "Failure" {
+			return answer.Errorf(cause)
+		}
+	}
+
+	// A message is never valid JSON, whereas a test's fixture may well be {"error": "not found"}.
+	if !root.IsFromYAML() {
+		return nil
+	}
 	if root.Text() != "" {
 		return root.Errorf("this is not a schema or a manifest, but plain text; if a command made it, that may have failed")
-	}
-	if root.Get("kind").Text() == "Status" && root.Get("status").Text() == "Failure" {
-		return root.Errorf(cause)
 	}
 
 	// With no "---" before it, the message becomes the last key of the manifest that was printed last.
