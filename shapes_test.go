@@ -115,7 +115,7 @@ func TestEveryCommandGivesOneAnswer(t *testing.T) {
 		"a backport to an old line": {
 			"config release: {patchAdditions: true}; " + onBranches + "; switch release-1.0", "release-1.0", "a c", "v1.0.0", "v1.0.1", "patch",
 		},
-		"a trunk beside a backport": {onTrunk + "; cut release-1.1; work a b old; tag v1.1.1; switch main", "main", "a b c", "v1.1.0", "v1.2.0", "minor"},
+		"a trunk beside a backport": {onTrunk + "; cut release-1.1; work a b c; tag v1.1.1; switch main", "main", "a b c", "v1.1.0", "v1.2.0", "minor"},
 		"a branch that keeps an old major": {
 			onTrunk + "; branch legacy; work a; cut release-2.0; work a; tag v2.0.0; switch legacy", "legacy", "a b c", "v1.1.0", "v1.2.0", "minor",
 		},

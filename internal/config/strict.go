@@ -168,8 +168,6 @@ func choicesOf(target reflect.Value) []string {
 		return typed.Choices()
 	case *diff.RuleID:
 		return diff.RuleNames()
-	case *schema.Direction:
-		return jsonschema.Names(schema.Input, schema.Output)
 	case *schema.SubjectKind:
 		return jsonschema.Names(schema.SubjectKinds()...)
 	}

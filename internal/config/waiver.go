@@ -44,10 +44,39 @@ type WaivedPlace struct {
 	Rule        diff.RuleID        `yaml:"rule"`
 	SubjectKind schema.SubjectKind `yaml:"subjectKind"`
 	// Direction tells an input from an output of the same name.
-	Direction schema.Direction `yaml:"direction"`
+	Direction Direction `yaml:"direction"`
 	// Provider tells apart the providers in one Terraform dump.
 	Provider string `yaml:"provider"`
 	Schema   string `yaml:"schema"`
+	// Answer is a glob for what an engine said, which tells apart two refusals of one place.
+	Answer string `yaml:"answer"`
+}
+
+// Direction names one of the parts of a Pulumi resource or function, each of which may have a property of the same name.
+type Direction string
+
+// The directions of the inputs that are not a resource's own.
+const (
+	StateInput Direction = "state-input"
+	ListInput  Direction = "list-input"
+)
+
+// Choices lists the directions.
+func (Direction) Choices() []string {
+	return []string{string(schema.Input), string(schema.Output), string(StateInput), string(ListInput)}
+}
+
+// DirectionOf is the direction by which a waiver knows a finding. It is empty for a change in several, or in none.
+func DirectionOf(finding *diff.Finding) Direction {
+	switch {
+	case finding.Direction != schema.Input && finding.Direction != schema.Output:
+		return ""
+	case finding.Role == schema.StateInputs:
+		return StateInput
+	case finding.Role == schema.ListInputs:
+		return ListInput
+	}
+	return Direction(finding.Direction)
 }
 
 // ForEachPlace gives a waiver for each of the places, which together match what this one does. They list no places themselves.
@@ -68,6 +97,7 @@ func (w Waiver) ForEachPlace() []Waiver {
 			Direction:   cmp.Or(place.Direction, w.Direction),
 			Provider:    cmp.Or(place.Provider, w.Provider),
 			Schema:      cmp.Or(place.Schema, w.Schema),
+			Answer:      cmp.Or(place.Answer, w.Answer),
 		}
 		waivers[i] = one
 	}
@@ -139,6 +169,7 @@ func (w Waiver) limits() []string {
 	add("direction", string(w.Direction))
 	add("provider", w.Provider)
 	add("schema", w.Schema)
+	add("answer", w.Answer)
 	add("project", w.Project)
 	// Without a subject, the address or else the file is the name, and no limit.
 	if w.Subject != "" || w.Address != "" {

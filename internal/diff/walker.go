@@ -132,6 +132,9 @@ func (n *note) aspect() string {
 		return "type"
 	case PropertyRemoved, PropertyRenamed, Deprecated:
 		return string(n.Rule)
+	case CRDRefused:
+		// Each refusal is a finding, or a waiver for the first would hide the second. Those of cost share a cause, and are one.
+		return string(n.Rule) + n.Wording.Change + cmp.Or(n.Cause, n.Evidence.Answer)
 	}
 	return string(n.Rule) + n.Wording.Predicate() + n.Before + n.After
 }

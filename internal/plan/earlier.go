@@ -71,16 +71,19 @@ func (p *Plan) addBreaksSinceLaterPatch(ctx context.Context, end *tree.Tree) err
 		return fmt.Errorf("%s is a later release, which could not be compared with: %w", patch.Name, err)
 	}
 
-	isKnownBreak := map[policy.Place]bool{}
+	// The cause counts too, since the patch's users may lose more in a place than the baseline's do.
+	type editAt struct {
+		place policy.Place
+		cause string
+	}
+	isKnown := map[editAt]bool{}
 	for _, finding := range p.Comparison.Findings {
-		if finding.Severity == diff.Breaking {
-			isKnownBreak[policy.PlaceOf(finding)] = true
-		}
+		isKnown[editAt{policy.PlaceOf(finding), finding.Cause}] = true
 	}
 	var places []string
 	for _, finding := range findings {
 		place := policy.PlaceOf(finding)
-		if finding.Severity == diff.Breaking && !isKnownBreak[place] {
+		if finding.Severity == diff.Breaking && !isKnown[editAt{place, finding.Cause}] {
 			p.Comparison.Findings = append(p.Comparison.Findings, finding)
 			places = append(places, place.String())
 		}
@@ -91,6 +94,6 @@ func (p *Plan) addBreaksSinceLaterPatch(ctx context.Context, end *tree.Tree) err
 		return nil
 	}
 	p.reason += "; what breaks for users of " + patch.Name + " counts too"
-	p.warnings = append(p.warnings, fmt.Sprintf("%s is a later release, made on another branch. For its users these changes also break %s.", patch.Name, text.Some(places, 3)))
+	p.warnings = append(p.warnings, fmt.Sprintf("For users of %s, which another branch released, these changes also break %s.", patch.Name, text.Some(places, 3)))
 	return nil
 }

@@ -99,7 +99,7 @@ func (s suggester) placeOf(finding *diff.Finding) []setting {
 		place = append(place, setting{"subjectKind", string(finding.SubjectKind)})
 	}
 	if mayHaveTwin(finding) {
-		place = append(place, setting{"direction", string(finding.Direction)})
+		place = append(place, setting{"direction", string(config.DirectionOf(finding))})
 	}
 	if finding.ShownProvider != "" {
 		place = append(place, setting{"provider", finding.ShownProvider})
@@ -107,14 +107,17 @@ func (s suggester) placeOf(finding *diff.Finding) []setting {
 	if name := schemaOf(s.cfg.Schemas, finding); s.namesSchemas && name != "" {
 		place = append(place, setting{"schema", globEscaper.Replace(name)})
 	}
+	// The API server's answer is all that tells one refusal from another. A probed provider's may vary from run to run.
+	if finding.IsOpenDefect() && finding.Evidence.Answer != "" && !finding.Rule.Is(diff.OnUpgrade) {
+		place = append(place, setting{"answer", globEscaper.Replace(finding.Evidence.Answer)})
+	}
 	return place
 }
 
 // mayHaveTwin reports whether the finding is on an input that may have an output of the same name, or the reverse.
 // Only the resources, functions and providers of a Pulumi package, whose names are tokens, keep the two apart.
 func mayHaveTwin(finding *diff.Finding) bool {
-	isOneWay := finding.Direction == schema.Input || finding.Direction == schema.Output
-	return isOneWay && finding.SubjectKind != schema.KindType && strings.Contains(finding.Subject, ":")
+	return config.DirectionOf(finding) != "" && finding.SubjectKind != schema.KindType && strings.Contains(finding.Subject, ":")
 }
 
 // scopeOf gives the lines of YAML that tie a waiver to a user's object or to a project, and to one edit.

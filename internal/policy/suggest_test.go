@@ -14,6 +14,10 @@ func TestAPrintedWaiverLeavesItsFindingsTwinsFailing(t *testing.T) {
 	change.Direction, change.Schema, change.ShownProvider, change.Cause = schema.Input, "preview", "acme-beta", "one"
 	hit := removal("acme_queue", "name")
 	hit.Use, hit.File, hit.Address, hit.Uncertain, hit.Cause = diff.Sets, "dev/main.tf", "acme_queue.jobs", true, "one"
+	ofState := change
+	ofState.Role = schema.StateInputs
+	refusal := diff.Finding{Rule: diff.CRDRefused, Severity: diff.Breaking, Subject: "queues.example.com", Path: "spec.size", Cause: "one"}
+	refusal.Evidence.Answer = strings.Repeat(`Invalid value: "integer": must be of type string, `, 5)
 	scanned := diff.Finding{Rule: diff.ManifestAPIRemoved, Severity: diff.Breaking, Subject: "batch/v1beta1/CronJob", File: "dev.yaml", Address: "nightly"}
 
 	for name, c := range map[string]struct {
@@ -24,6 +28,8 @@ func TestAPrintedWaiverLeavesItsFindingsTwinsFailing(t *testing.T) {
 		"the output of that name":        {change, func(f *diff.Finding) { f.Direction = schema.Output }},
 		"the output as well":             {change, func(f *diff.Finding) { f.Direction = schema.Both }},
 		"the type of that name":          {change, func(f *diff.Finding) { f.SubjectKind = schema.KindType }},
+		"the input behind a state input": {ofState, func(f *diff.Finding) { f.Role = schema.Inputs }},
+		"another refusal":                {refusal, func(f *diff.Finding) { f.Evidence.Answer = "must be a valid regular expression" }},
 		"another schema":                 {change, func(f *diff.Finding) { f.Schema = "stable" }},
 		"another provider":               {change, func(f *diff.Finding) { f.ShownProvider = "acme" }},
 		"a hit in another module":        {hit, func(f *diff.Finding) { f.File = "prod/main.tf" }},

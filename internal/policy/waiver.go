@@ -40,7 +40,7 @@ func globsOf(w config.Waiver) naming {
 func matcher(w config.Waiver, cfg config.Config) func(*diff.Finding) bool {
 	globs := globsOf(w)
 	subject, path, inSchema := compileGlob(globs.subject), compileGlob(globs.path), compileGlob(w.Schema)
-	file, address := compileGlob(globs.file), compileGlob(globs.address)
+	file, address, answer := compileGlob(globs.file), compileGlob(globs.address), compileGlob(cmp.Or(w.Answer, "*"))
 	isUsersPlace := func(finding *diff.Finding) bool {
 		return finding.InUsersFile() && address(finding.Address) && (file(finding.File) || file(cfg.FromRoot(finding.File)))
 	}
@@ -52,10 +52,10 @@ func matcher(w config.Waiver, cfg config.Config) func(*diff.Finding) bool {
 			(w.Cause == "" || w.Cause == finding.Cause) &&
 			(len(w.Fields) == 0 || slices.Contains(w.Fields, diff.Leaf(finding.Path))) &&
 			(w.SubjectKind == "" || w.SubjectKind == finding.SubjectKind) &&
-			(w.Direction == "" || w.Direction == finding.Direction) &&
+			(w.Direction == "" || w.Direction == config.DirectionOf(finding)) &&
 			(w.Provider == "" || w.Provider == cmp.Or(finding.ShownProvider, finding.Provider)) &&
 			(!w.Uncertain || finding.Uncertain) &&
-			subject(finding.Subject) && path(finding.Path) &&
+			subject(finding.Subject) && path(finding.Path) && answer(finding.Evidence.Answer) &&
 			(w.File+w.Address == "" || isUsersPlace(finding)) &&
 			(w.Schema == "" || inSchema(schemaOf(cfg.Schemas, finding))) &&
 			(w.Project == "" || cfg.IsAboutProject(w.Project, finding.File))
