@@ -6,6 +6,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/lists"
 )
 
 // marks are the words and the links by which a note and an entry are known to be the same.
@@ -48,9 +49,48 @@ func ListedIn(sections string) func(note.Note) bool {
 	return func(n note.Note) bool { return links.hasAny("", idsOf(n)) }
 }
 
-// standsFor reports whether the change that a title describes wrote the entry. Only a break stands for a break.
-func standsFor(entry, title note.Note) bool {
-	return slices.Contains(title.Entries, entry.FirstLine()) && (!title.IsBreaking() || entry.IsBreaking())
+// wroteOneOf gives the test of whether the change that a title describes wrote one of the entries.
+// Only a break stands for a break.
+func wroteOneOf(entries []note.Note) func(title note.Note) bool {
+	isBreak := map[string]bool{}
+	for _, entry := range entries {
+		line := entry.FirstLine()
+		isBreak[line] = isBreak[line] || entry.IsBreaking()
+	}
+	return func(title note.Note) bool {
+		return slices.ContainsFunc(title.Entries, func(line string) bool {
+			entryIsBreak, found := isBreak[line]
+			return found && (entryIsBreak || !title.IsBreaking())
+		})
+	}
+}
+
+// freeLinks holds, for each pull request and commit, the entries whose link to it no note has claimed, in the section's order.
+// A link is claimed once, so that one entry does not stand for every note of a pull request.
+type freeLinks map[string][]int
+
+// claim takes an entry's links to some pull requests and commits.
+func (free freeLinks) claim(entry int, ids []string) {
+	for _, id := range ids {
+		if at, found := slices.BinarySearch(free[id], entry); found {
+			free[id] = slices.Delete(free[id], at, at+1)
+		}
+	}
+}
+
+// claimFirst takes the links of the first entry that has any of them, and reports whether there is such an entry.
+func (free freeLinks) claimFirst(ids []string) bool {
+	var candidates []int
+	for _, id := range ids {
+		if entries := free[id]; len(entries) > 0 {
+			candidates = append(candidates, entries[0])
+		}
+	}
+	if len(candidates) == 0 {
+		return false
+	}
+	free.claim(slices.Min(candidates), ids)
+	return true
 }
 
 // OnlyIn lists the entries of a section that the release's notes lack, each with the bump that its heading clearly needs.
@@ -83,35 +123,31 @@ func (r Release) Understated(section string) []note.Note {
 // The notes that were found only in that way are returned too.
 func (r Release) Without(section string) (rest Release, reworded []note.Note) {
 	entries := edit.Entries(section)
-	links, byWords := make([][]string, len(entries)), map[string]int{}
+	links := freeLinks{}
+	byWords := map[string]int{}
 	var byHand []note.Note
 	for i, entry := range entries {
-		links[i], byWords[BareText(entry.Text)] = idsIn(entry.Text), i
+		for _, id := range lists.Without(idsIn(entry.Text), nil) {
+			links[id] = append(links[id], i)
+		}
+		byWords[BareText(entry.Text)] = i
 		byHand = append(byHand, noteOf(entry))
-	}
-	claim := func(entry int, ids []string) bool {
-		had := len(links[entry])
-		links[entry] = slices.DeleteFunc(links[entry], func(id string) bool { return slices.Contains(ids, id) })
-		return len(links[entry]) < had
 	}
 	isThere := func(n note.Note) bool {
 		i, found := byWords[BareText(n.Markdown())]
 		if found {
-			claim(i, append(idsOf(n), idsIn(n.Text)...))
+			links.claim(i, append(idsOf(n), idsIn(n.Text)...))
 		}
 		return found
 	}
 
 	written := slices.DeleteFunc(slices.Clone(r.Notes), func(n note.Note) bool { return n.Source == note.FromSchema })
-	own := r.unsaid(byHand)
+	wroteItsOwn := wroteOneOf(r.unsaid(byHand))
 	rest = r
 	rest.Notes = nil
 	for _, n := range slices.DeleteFunc(slices.Clone(written), isThere) {
-		linked, ids := false, idsOf(n)
-		for i := 0; i < len(entries) && !linked; i++ {
-			linked = claim(i, ids)
-		}
-		if !linked && !slices.ContainsFunc(own, func(entry note.Note) bool { return standsFor(entry, n) }) {
+		isLinked := links.claimFirst(idsOf(n))
+		if !isLinked && !wroteItsOwn(n) {
 			rest.Notes = append(rest.Notes, n)
 		} else if !isUpdate(n) {
 			reworded = append(reworded, n)
