@@ -17,12 +17,12 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// batchesInto reports whether the changelog is the one that "changie merge" writes.
-func (w *Workspace) batchesInto(c Changelog) bool {
+// batchesInto reports whether the changelog at a path is the one that "changie merge" writes.
+func (w *Workspace) batchesInto(path string) bool {
 	if !w.Reader.KeepsChangie() {
 		return false
 	}
-	ours, _ := filepath.Abs(c.Path) // It fails only without a working directory, and then git has.
+	ours, _ := filepath.Abs(path) // It fails only without a working directory, and then git has.
 	return w.Reader.Changie.Changelog() != "" && ours == w.root.Path(w.Reader.Changie.Changelog())
 }
 
@@ -73,7 +73,10 @@ func (w *Workspace) batch(ctx context.Context, g *Writing, old Changelog, notes 
 		return err
 	}
 
-	spent, untold := notes.spent, notes.untold
+	spent, untold, err := w.partFragments(notes)
+	if err != nil {
+		return err
+	}
 	spent, g.superseded = append(spent, note.File{Path: superseded.Path, Data: superseded.Data}), superseded.Path
 	if formats := notes.Style.Changie; formats != nil && notes.Style.Template == nil && isNew && superseded.Data == nil {
 		header, footer := tool.Frame()
@@ -153,17 +156,21 @@ func (w *Workspace) rewrite(ctx context.Context, g *Writing, name string, data [
 // removeSpent deletes the files whose text has been written, unless they have changed since they were read. It warns of the untold ones, which stay.
 func (w *Workspace) removeSpent(ctx context.Context, g *Writing, spent, untold []note.File) error {
 	for _, file := range spent {
-		if file.Path == "" || !w.isOnDisk(ctx, file) {
+		if file.Path == "" {
 			continue
 		}
-		before, err := parse(ctx, w.root, file.Path)
+		data, isSame := w.onDisk(ctx, file)
+		if !isSame {
+			continue
+		}
+		before, err := parseBytes(w.root.Label(file.Path), data)
 		if err != nil {
 			return err
 		}
 		g.add(fileEdit{name: file.Path, path: w.root.Path(file.Path), before: before})
 	}
 	for _, file := range untold {
-		if w.isOnDisk(ctx, file) {
+		if _, isSame := w.onDisk(ctx, file); isSame {
 			g.Warnings = append(g.Warnings, file.Path+" is kept, since the changelog does not have its text. Delete it if it needs no entry.")
 		}
 	}

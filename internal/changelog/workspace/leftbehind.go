@@ -87,7 +87,7 @@ func (w *Workspace) leaveOutAgain(ctx context.Context, p *plan.Plan, after versi
 		if err != nil {
 			return err
 		}
-		if w.isOnDisk(ctx, note.File{Path: n.File, Data: data}) {
+		if _, isSame := w.onDisk(ctx, note.File{Path: n.File, Data: data}); isSame {
 			unedited[n.File] = true
 		}
 	}

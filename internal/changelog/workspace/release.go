@@ -35,8 +35,9 @@ type Notes struct {
 	uncompared bool
 	// tagged says that the range ends at the version's tag.
 	tagged bool
-	// spent are the fragments of changie's whose whole text the changelog has, once the release is written. untold are the others.
-	spent, untold []note.File
+	// fragments are the files that were read for the release. toldElsewhere are their notes that another release lists.
+	fragments     []note.File
+	toldElsewhere []note.Note
 }
 
 // Notes makes the release that the request describes.
@@ -75,9 +76,7 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan, uncommitted uncom
 		FormatVersion: changelog.FormatVersion, Date: day.Format(time.DateOnly),
 		Repository: w.repository, Forge: gathered.Forge, Notes: slices.Clone(gathered.Notes), LeftOut: gathered.LeftOut,
 	}
-	if err := w.markWaiting(ctx, r.Notes); err != nil {
-		return Notes{}, err
-	}
+	w.markWaiting(ctx, r.Notes)
 	leaveOut(&r, "excluded by .github/release.yml", chosen.Categories.Excludes)
 	if r.NewContributors, err = w.newContributors(ctx, chosen, gathered.Pulls); err != nil {
 		return Notes{}, err
@@ -120,13 +119,12 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan, uncommitted uncom
 	for _, n := range unprinted {
 		w.warn("The template does not print a note of the kind %q: %s", n.Kind, n.FirstLine())
 	}
-	printed, err := chosen.PrintedWhole(r)
-	spent, untold := w.partFragments(gathered.Fragments, slices.Concat(printed, shipped, elsewhere))
 	checkedOut, _ := w.repo.Resolve(ctx, "HEAD") // An unborn HEAD is not the end of the range.
 	return Notes{
-		Release: r, Style: chosen, AtHead: checkedOut == p.Head, ByHand: len(byHand), tagged: p.Tagged, spent: spent, untold: untold,
+		Release: r, Style: chosen, AtHead: checkedOut == p.Head, ByHand: len(byHand), tagged: p.Tagged,
+		fragments: gathered.Fragments, toldElsewhere: slices.Concat(shipped, elsewhere),
 		uncompared: w.Reader.Uses(note.FromSchema) && p.Start.Commit != "" && p.Comparison.IsEmpty() && !p.Gated(),
-	}, err
+	}, nil
 }
 
 // warnOfDefects explains why a breaking finding has no entry, and needs no note.

@@ -3,30 +3,31 @@ package workspace
 import (
 	"bytes"
 	"context"
+	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/lists"
 )
 
 // markWaiting marks the notes whose fragments a batch would delete.
-func (w *Workspace) markWaiting(ctx context.Context, notes []note.Note) error {
-	if !w.Reader.KeepsChangie() || w.wantsUnreleased() {
-		return nil
-	}
-	target, err := w.Changelog(ctx)
-	if err != nil || !w.batchesInto(target) {
-		return err
+func (w *Workspace) markWaiting(ctx context.Context, notes []note.Note) {
+	from, name := w.given(w.File, w.ChangelogPath())
+	if !w.batchesInto(from.Path(name)) || w.wantsUnreleased() {
+		return
 	}
 	for i, n := range notes {
 		notes[i].Waiting = n.Changie != nil && n.BatchedIn == "" && w.root.Has(ctx, n.File)
 	}
-	return nil
 }
 
-// partFragments tells changie's fragments whose notes are all among those that are told from those that have one which is not.
-func (w *Workspace) partFragments(fragments []note.File, told []note.Note) (spent, untold []note.File) {
-	toldByFile := lists.ByKey(told, func(n note.Note) string { return n.File })
-	for _, file := range fragments {
+// partFragments parts changie's fragments. The changelog has the whole text of the spent ones once the release is written.
+func (w *Workspace) partFragments(notes Notes) (spent, untold []note.File, err error) {
+	printed, err := notes.Style.PrintedWhole(notes.Release)
+	if err != nil {
+		return nil, nil, err
+	}
+	toldByFile := lists.ByKey(slices.Concat(printed, notes.toldElsewhere), func(n note.Note) string { return n.File })
+	for _, file := range notes.fragments {
 		if w.Reader.SourceOf(file.Path) != note.FromChangie {
 			continue
 		}
@@ -38,12 +39,12 @@ func (w *Workspace) partFragments(fragments []note.File, told []note.Note) (spen
 			untold = append(untold, file)
 		}
 	}
-	return spent, untold
+	return spent, untold, nil
 }
 
-// isOnDisk reports whether the working tree has a file as it was read, but for the line ends that git may convert.
-func (w *Workspace) isOnDisk(ctx context.Context, file note.File) bool {
-	data, _ := w.root.ReadFile(ctx, file.Path) // What cannot be read cannot be shown to be the same.
+// onDisk is a file's content in the working tree, and whether that is as it was read, but for the line ends that git may convert.
+func (w *Workspace) onDisk(ctx context.Context, file note.File) (data []byte, isSame bool) {
+	data, _ = w.root.ReadFile(ctx, file.Path) // What cannot be read cannot be shown to be the same.
 	withoutCR := func(b []byte) []byte { return bytes.ReplaceAll(b, []byte("\r"), nil) }
-	return data != nil && bytes.Equal(withoutCR(data), withoutCR(file.Data))
+	return data, data != nil && bytes.Equal(withoutCR(data), withoutCR(file.Data))
 }

@@ -68,7 +68,7 @@ func (w *Workspace) Writing(ctx context.Context, notes Notes) (*Writing, error) 
 		return g, nil
 	}
 	old.File = notes.renumbered(old.File)
-	if w.batchesInto(old) && notes.Version != "" {
+	if w.batchesInto(old.Path) && notes.Version != "" {
 		err = w.batch(ctx, g, old, notes)
 	} else {
 		var edited *edit.File
