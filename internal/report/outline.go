@@ -163,10 +163,12 @@ func levelOf(finding *diff.Finding) level {
 	return levelSafe
 }
 
+const defectLabel = "Defect"
+
 // labelOf is the word that heads a finding: its level or, for a breaking change that no version takes, "Defect".
 func labelOf(finding *diff.Finding) string {
 	if finding.IsOpenDefect() {
-		return "Defect"
+		return defectLabel
 	}
 	return string(levelOf(finding))
 }
@@ -199,8 +201,6 @@ type group struct {
 	label string
 	rule  diff.Rule
 	items []*item
-	// isDefect says that the causes are defects, and have not been waived.
-	isDefect bool
 	// fold, unless empty, is the summary of the fold that it is in. explained says that the rule's effect has been told already.
 	fold      string
 	explained bool
@@ -209,12 +209,14 @@ type group struct {
 // defectsFirst keeps a comment from folding a defect away behind the breaks that were planned.
 func defectsFirst(a, b *group) int {
 	switch {
-	case a.isDefect == b.isDefect:
+	case a.label == b.label:
 		return 0
-	case a.isDefect:
+	case a.label == defectLabel:
 		return -1
+	case b.label == defectLabel:
+		return 1
 	}
-	return 1
+	return 0
 }
 
 // item is one cause.
@@ -240,7 +242,7 @@ func outline(findings []diff.Finding) []*group {
 			safe++
 		}
 		if byKey[key] == nil {
-			byKey[key] = &group{level: key.level, label: labelOf(cause.Lead()), rule: key.rule.Row(), isDefect: cause.Lead().IsOpenDefect()}
+			byKey[key] = &group{level: key.level, label: labelOf(cause.Lead()), rule: key.rule.Row()}
 			groups = append(groups, byKey[key])
 		}
 		g := byKey[key]

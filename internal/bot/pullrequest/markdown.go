@@ -37,7 +37,7 @@ func (v review) markdown(options report.MarkdownOptions) string {
 	}
 	share, verdict := options.MaxBytes/10, v.verdict
 	options.MaxBytes = max(options.MaxBytes-len(warning), 1)
-	if (v.acceptance == accepted || v.planned) && !v.hasDefects() {
+	if v.acceptsFindings() {
 		verdict.SuggestedPlan, verdict.SuggestedWaivers = "", ""
 	}
 	support := kubernetesSupport(v.changes())

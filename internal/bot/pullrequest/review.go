@@ -47,12 +47,16 @@ type review struct {
 
 func (v review) passed() bool {
 	verdict := v.verdict
-	// The label accepts breaks that are meant, which a defect never is.
-	if (v.acceptance == accepted || v.planned) && !v.hasDefects() {
+	if v.acceptsFindings() {
 		verdict.Findings = nil
 	}
 	gateClosed := verdict.Release != nil && !verdict.Release.Passed && v.failOn != policy.FailNever
 	return !verdict.Fails(v.failOn) && !gateClosed && !v.lacksRequiredNotes() && v.missingEntry == ""
+}
+
+// acceptsFindings reports whether the label or a plan lets the findings pass. Both are for breaks that are meant, which a defect never is.
+func (v review) acceptsFindings() bool {
+	return (v.acceptance == accepted || v.planned) && !v.hasDefects()
 }
 
 func (v review) hasDefects() bool { return len(v.verdict.OpenDefects()) > 0 }
