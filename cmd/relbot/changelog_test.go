@@ -2,7 +2,6 @@ package main
 
 import (
 	"encoding/json"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -12,6 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
 	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
 
@@ -54,11 +54,7 @@ func (r *notesRepo) release(args ...string) (release changelog.Release) {
 
 func (r *notesRepo) read(path string) string {
 	r.t.Helper()
-	content, err := os.ReadFile(filepath.Join(r.Dir, path))
-	if err != nil {
-		r.t.Fatal(err)
-	}
-	return string(content)
+	return filetest.Read(r.t, r.Dir, path)
 }
 
 func TestChangelogStyles(t *testing.T) {

@@ -1,13 +1,14 @@
 package main
 
 import (
-	"os"
+	"maps"
 	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
+	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/golden"
 )
@@ -25,33 +26,22 @@ func checkOutput(t *testing.T, server *githubtest.Server, name, got string) {
 	golden.Check(t, filepath.Join(outputsDir, "github", name), got)
 }
 
-func readText(t *testing.T, path ...string) string {
-	t.Helper()
-	data, err := os.ReadFile(filepath.Join(path...))
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(data)
-}
-
 // stageInputs is a pull request that makes the changes of a folder under testdata/outputs/inputs.
 func stageInputs(t *testing.T, folder string) *actionstest.Stage {
 	t.Helper()
 	dir := filepath.Join(outputsDir, "inputs", folder)
 	stage := actionstest.New(t, actionstest.Files{
-		".schemarelease.yaml": readText(t, dir, ".schemarelease.yaml"),
-		"schema.yaml":         readText(t, dir, "old.yaml"),
+		".schemarelease.yaml": filetest.Read(t, dir, ".schemarelease.yaml"),
+		"schema.yaml":         filetest.Read(t, dir, "old.yaml"),
 	})
-	stage.Push(actionstest.Files{"schema.yaml": readText(t, dir, "new.yaml")})
+	stage.Push(actionstest.Files{"schema.yaml": filetest.Read(t, dir, "new.yaml")})
 	return stage
 }
 
 // queueWith adds the schema of a queue with those inputs to other files.
 func queueWith(others actionstest.Files, inputs ...string) actionstest.Files {
 	files := actionstest.Queue(inputs...)
-	for path, content := range others {
-		files[path] = content
-	}
+	maps.Copy(files, others)
 	return files
 }
 

@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
 
@@ -72,13 +73,7 @@ func (g *fragmentGame) isOnDisk(f *fragment) bool {
 	return err == nil
 }
 
-func (g *fragmentGame) changelog() string {
-	content, err := os.ReadFile(filepath.Join(g.Dir, "CHANGELOG.md"))
-	if err != nil {
-		g.t.Fatal(err)
-	}
-	return string(content)
-}
+func (g *fragmentGame) changelog() string { return filetest.Read(g.t, g.Dir, "CHANGELOG.md") }
 
 func (g *fragmentGame) add() *fragment {
 	f := &fragment{

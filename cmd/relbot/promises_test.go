@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/testkit/actionstest"
+	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 	"github.com/schemarelease/schemarelease/internal/testkit/githubtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
@@ -23,7 +24,7 @@ func stagePromisedPullRequest(t *testing.T) (trunk, *githubtest.Pull) {
 	load := exec.Command("git", "fast-import", "--quiet", "--force")
 	load.Dir = s.Origin.Dir
 	load.Env = append(os.Environ(), gittest.Environment()...)
-	load.Stdin = strings.NewReader(readText(t, promisesDir, "release-pull-request.fast-import"))
+	load.Stdin = strings.NewReader(filetest.Read(t, promisesDir, "release-pull-request.fast-import"))
 	out, err := load.CombinedOutput()
 	if err != nil {
 		t.Fatalf("git fast-import: %v\n%s", err, out)
@@ -34,7 +35,7 @@ func stagePromisedPullRequest(t *testing.T) (trunk, *githubtest.Pull) {
 	pull.Head.Ref = releaseBranch
 	pull.User.Login = s.Login
 	pull.Title = "chore: release v1.3.0"
-	pull.Body = readText(t, promisesDir, "release-pull-request.md")
+	pull.Body = filetest.Read(t, promisesDir, "release-pull-request.md")
 	return s, pull
 }
 
@@ -87,7 +88,7 @@ func TestPromisedCommentStillRecordsWhatALabelAccepted(t *testing.T) {
 	t.Parallel()
 	stage := stageBreak(t, "github: {acceptLabel: accepted}")
 	stage.Pull.Labels = []githubtest.Label{{Name: "accepted"}}
-	stage.AddComment(actionstest.Number, stage.Login, readText(t, promisesDir, "accepted-comment.md"))
+	stage.AddComment(actionstest.Number, stage.Login, filetest.Read(t, promisesDir, "accepted-comment.md"))
 
 	stage.Push(actionstest.Files{"README.md": "Hello\n"})
 	runPR(t, stage.PullRequest()).Expect(t, 0)

@@ -1,4 +1,4 @@
-// Package filetest writes the files that a test needs.
+// Package filetest writes and reads the files that a test needs.
 package filetest
 
 import (
@@ -27,4 +27,14 @@ func Folder(t testing.TB, files map[string]string) string {
 		Write(t, filepath.Join(dir, name), content)
 	}
 	return dir
+}
+
+// Read is the content of the file whose path has these parts.
+func Read(t testing.TB, path ...string) string {
+	t.Helper()
+	content, err := os.ReadFile(filepath.Join(path...))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(content)
 }
