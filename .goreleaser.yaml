@@ -10,7 +10,7 @@ builds:
     goos: [linux, darwin, windows]
     goarch: [amd64, arm64]
     flags: [-trimpath]
-    ldflags: ["-s -w -X github.com/schemarelease/schemarelease/internal/buildinfo.stamped=v{{ .Version }}"]
+    ldflags: ["-s -w -X github.com/schemarelease/schemarelease/internal/base/buildinfo.stamped=v{{ .Version }}"]
     mod_timestamp: "{{ .CommitTimestamp }}"
   - <<: *program
     id: relbot

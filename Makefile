@@ -81,7 +81,7 @@ provision:
 KUBERNETES ?= 1.34.3 1.24.3
 
 schema: $(KUBERNETES:%=bin/kubernetes-%.json)
-	go run ./internal/provider/schemagen/makeschema $^ >bin/schema.json
+	go run ./internal/refkube/schemagen/makeschema $^ >bin/schema.json
 	mv bin/schema.json cmd/pulumi-resource-refkube/schema.json
 
 bin/kubernetes-%.json:

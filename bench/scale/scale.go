@@ -10,8 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/schemarelease/schemarelease/internal/document"
-	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
 // File repeats the entries of a Pulumi schema, a Terraform dump or a Kubernetes spec, in JSON. One copy is the file as it is.

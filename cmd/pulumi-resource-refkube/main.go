@@ -12,8 +12,8 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	"k8s.io/klog/v2"
 
-	"github.com/schemarelease/schemarelease/internal/buildinfo"
-	refkube "github.com/schemarelease/schemarelease/internal/provider"
+	"github.com/schemarelease/schemarelease/internal/base/buildinfo"
+	"github.com/schemarelease/schemarelease/internal/refkube"
 )
 
 // make schema writes this file.

@@ -6,12 +6,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/report"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 func changelogCommand(env command.Env) *cli.Command {

@@ -15,9 +15,9 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
+	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/dropin/gochangelog"
-	"github.com/schemarelease/schemarelease/internal/git"
 )
 
 func changelogBuildCommand(env command.Env) *cli.Command {

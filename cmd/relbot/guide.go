@@ -3,13 +3,13 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
-	"github.com/schemarelease/schemarelease/internal/atomicfile"
+	"github.com/schemarelease/schemarelease/internal/base/atomicfile"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/guide"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/probe"
-	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 func guideCommand(env command.Env) *cli.Command {

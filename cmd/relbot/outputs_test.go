@@ -14,7 +14,7 @@ import (
 )
 
 // outputsDir is shared with the scripts that compare whole outputs.
-const outputsDir = "../../testdata/outputs"
+const outputsDir = "../../test/testdata/outputs"
 
 var commitHash = regexp.MustCompile(`\b[0-9a-f]{40}\b`)
 

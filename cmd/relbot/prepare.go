@@ -8,8 +8,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
 	"github.com/schemarelease/schemarelease/internal/bot/release"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
+	"github.com/schemarelease/schemarelease/internal/client/github"
 	"github.com/schemarelease/schemarelease/internal/command"
-	"github.com/schemarelease/schemarelease/internal/github"
 )
 
 func prepareCommand(env command.Env) *cli.Command {

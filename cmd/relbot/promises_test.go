@@ -13,7 +13,7 @@ import (
 )
 
 // promisesDir holds what release 4b29acb left on GitHub. Those files are never rewritten.
-const promisesDir = "../../testdata/promises/4b29acb"
+const promisesDir = "../../test/testdata/promises/4b29acb"
 
 // stagePromisedPullRequest is a repository with the release pull request for v1.3.0 that 4b29acb opened,
 // for "fix: keep the order (#1)" and "feat: add tags (#2)". A person has written above and below its text.

@@ -5,12 +5,12 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/git"
+	"github.com/schemarelease/schemarelease/internal/release/history"
 	"github.com/schemarelease/schemarelease/internal/report"
-	"github.com/schemarelease/schemarelease/internal/series"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 func historyCommand(env command.Env) *cli.Command {
@@ -49,26 +49,26 @@ func historyCommand(env command.Env) *cli.Command {
 	}
 }
 
-func readHistory(c *cli.Context, env command.Env) (series.History, error) {
+func readHistory(c *cli.Context, env command.Env) (history.History, error) {
 	switch {
 	case c.NArg() > 0 && c.IsSet("tags"):
-		return series.History{}, command.Usagef(c, "history takes sources or --tags, not both")
+		return history.History{}, command.Usagef(c, "history takes sources or --tags, not both")
 	case c.NArg() == 1:
-		return series.History{}, command.Usagef(c, "history takes at least two sources, one for each release")
+		return history.History{}, command.Usagef(c, "history takes at least two sources, one for each release")
 	case c.NArg() > 1:
 		cfg, err := config.LoadFromDisk(c.Context, env.Dir, c.String("config"))
 		if err != nil {
-			return series.History{}, err
+			return history.History{}, err
 		}
-		return series.OfSources(c.Context, env.Sources(), c.Args().Slice(), sourceComparer(c, env, cfg), cfg, env.Now())
+		return history.OfSources(c.Context, env.Sources(), c.Args().Slice(), sourceComparer(c, env, cfg), cfg, env.Now())
 	}
-	within, err := series.ParseRange(c.String("tags"))
+	within, err := history.ParseRange(c.String("tags"))
 	if err != nil {
-		return series.History{}, err
+		return history.History{}, err
 	}
 	options, err := planOptions(c, env, within.Prefixed())
 	if err != nil {
-		return series.History{}, err
+		return history.History{}, err
 	}
-	return series.OfTags(c.Context, git.Repo{Dir: env.Dir}, within, options, env.Now())
+	return history.OfTags(c.Context, git.Repo{Dir: env.Dir}, within, options, env.Now())
 }

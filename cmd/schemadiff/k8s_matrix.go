@@ -8,15 +8,15 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/command"
-	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
-	"github.com/schemarelease/schemarelease/internal/k8sversions/matrix"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/specs"
+	"github.com/schemarelease/schemarelease/internal/report/matrix"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/source"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // defaultColumns is as many releases as fit a terminal beside the names.

@@ -12,7 +12,7 @@ import (
 	"github.com/go-json-experiment/json"
 
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
-	"github.com/schemarelease/schemarelease/internal/k8sversions/matrix"
+	"github.com/schemarelease/schemarelease/internal/report/matrix"
 	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 	"github.com/schemarelease/schemarelease/internal/testkit/filetest"

@@ -104,7 +104,7 @@ func TestPromisedWaiversWaiveTheSameFindings(t *testing.T) {
 // eachPromisedRun writes the input of each release's cases to a folder, and calls check for each of their runs.
 func eachPromisedRun(t *testing.T, check func(t *testing.T, dir string, run promisedRun)) {
 	t.Helper()
-	records, _ := filepath.Glob("../../testdata/promises/*/waivers-*.yaml")
+	records, _ := filepath.Glob("../../test/testdata/promises/*/waivers-*.yaml")
 	if len(records) == 0 {
 		t.Fatal("no release is recorded")
 	}

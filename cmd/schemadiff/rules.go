@@ -7,11 +7,11 @@ import (
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
 	"github.com/schemarelease/schemarelease/internal/report"
-	"github.com/schemarelease/schemarelease/internal/rulecase"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 func rulesCommand(env command.Env) *cli.Command {

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/process"
+	"github.com/schemarelease/schemarelease/internal/base/process"
 )
 
 // Terraform prepares a run of tofu or terraform in dir, with no network. providers has a binary for each address.

@@ -12,10 +12,10 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
+	"github.com/schemarelease/schemarelease/internal/base/process"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/process"
+	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/report"
-	"github.com/schemarelease/schemarelease/internal/source"
 )
 
 // probe runs the built program in dir, with nothing on PATH. It lists the findings that have evidence, and gives the coverage.

@@ -16,7 +16,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
-	"github.com/schemarelease/schemarelease/internal/tfplugin"
+	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 )
 
 // module is a folder whose configuration uses one provider.

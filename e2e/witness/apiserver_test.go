@@ -25,7 +25,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/e2e/controlplane"
 	"github.com/schemarelease/schemarelease/e2e/harness"
-	"github.com/schemarelease/schemarelease/internal/rulecase"
+	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
 )
 
 const (

@@ -21,7 +21,7 @@ import (
 	"github.com/pulumi/pulumi/pkg/v3/codegen/schema"
 
 	"github.com/schemarelease/schemarelease/e2e/gosdk"
-	"github.com/schemarelease/schemarelease/internal/rulecase"
+	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
 )
 
 const thisPackage = "github.com/schemarelease/schemarelease/e2e/witness"

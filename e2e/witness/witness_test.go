@@ -1,6 +1,6 @@
 //go:build e2e
 
-// Package witness has real engines judge the witnesses in internal/rulecase.
+// Package witness has real engines judge the witnesses in internal/diff/rulecase.
 package witness
 
 import (
@@ -13,7 +13,7 @@ import (
 
 	"sigs.k8s.io/yaml"
 
-	"github.com/schemarelease/schemarelease/internal/rulecase"
+	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
 )
 
 // trial runs a witness under the old schema and then under the new. It returns the engine's refusals.

@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/e2e/pulumicli"
-	"github.com/schemarelease/schemarelease/internal/rulecase"
+	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
 )
 
 func yamlHostTrial(t *testing.T, _ []rulecase.Witness) trial {

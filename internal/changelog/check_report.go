@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // Headline is the outcome in a sentence or two, as plain text.

@@ -7,11 +7,11 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/rulecase"
+	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
+	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 )
 
@@ -186,7 +186,7 @@ func TestTheDraftForEachRulePasses(t *testing.T) {
 
 func TestTheDraftsForInventedReleasesPass(t *testing.T) {
 	for _, topic := range []string{"guide", "kubernetes", "verdicts"} {
-		corpus.EachTwin(t, "../../testdata/"+topic+"/*.txtar", func(t *testing.T, before, after string) {
+		corpus.EachTwin(t, "../../test/testdata/"+topic+"/*.txtar", func(t *testing.T, before, after string) {
 			result, err := compare.Sources(t.Context(), &source.Reader{}, before, after, compare.Schemas)
 			mustPassWithItsDraft(t, t.Name(), result, err)
 		})

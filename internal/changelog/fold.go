@@ -6,9 +6,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/lists"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 const versionOrHash = `\bv?\d+(?:\.\d+)+[\w.+-]*\b|\bv\d+\b|\b[0-9a-f]{7,40}\b`

@@ -4,9 +4,9 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/lists"
 )
 
 // mention is a word that is said of a subject. The zero calling stands for no subject, and the empty word for the subject itself.

@@ -9,7 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/tree"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
 // NewReader makes the reader of a repository's notes, or of the chosen project's. tool is ReadChangie's.

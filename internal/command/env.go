@@ -9,8 +9,8 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/schemarelease/schemarelease/internal/source"
-	"github.com/schemarelease/schemarelease/internal/tree"
+	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
 // Env is everything a command takes from the outside, so tests can supply their own.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/schemarelease/schemarelease/internal/cleanup"
+	"github.com/schemarelease/schemarelease/internal/base/cleanup"
 )
 
 // exitClosedPipe is what a shell reports for a program that SIGPIPE ended, as after "| head".

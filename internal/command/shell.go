@@ -9,8 +9,8 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/schemarelease/schemarelease/internal/buildinfo"
-	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/base/buildinfo"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
 // Common returns the commands that every program has: version and completion.

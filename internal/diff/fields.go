@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/schemarelease/schemarelease/internal/lists"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // objects pairs the fields of two objects by name, then by likeness.

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"unicode"
 
-	"github.com/schemarelease/schemarelease/internal/lists"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // successors gives the added field that each removed one was renamed to, if any. The match has to be the only one.

@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/schemarelease/schemarelease/internal/lists"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // staticallyTyped are the SDKs in which a value of a narrower type does not pass for the wider one.

@@ -5,17 +5,17 @@ import (
 	"context"
 	"errors"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
-	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/plan"
+	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/release/history"
+	"github.com/schemarelease/schemarelease/internal/release/plan"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/series"
-	"github.com/schemarelease/schemarelease/internal/source"
-	"github.com/schemarelease/schemarelease/internal/text"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -24,7 +24,7 @@ type Guide struct {
 	From, To string
 	Verdict  policy.Verdict
 	Notes    []changelog.Announcement
-	Stops    []series.Stop
+	Stops    []history.Stop
 	// Warnings are for whoever publishes the guide.
 	Warnings []string
 	// Replaces lets the guide take over a file that was written for another range.
@@ -56,7 +56,7 @@ func OfSources(ctx context.Context, reader *source.Reader, before, after string,
 	}
 	g.span = spanOfSources(before, after, g.sides[""][0])
 	// An address may hold a token, and a path is of no use to readers.
-	g.From, g.To, g.Verdict = series.VersionIn(before).Name, series.VersionIn(after).Name, policy.Judge(cfg, "", result, options)
+	g.From, g.To, g.Verdict = history.VersionIn(before).Name, history.VersionIn(after).Name, policy.Judge(cfg, "", result, options)
 	if g.From == "" || g.To == "" || g.From == g.To {
 		g.From, g.To = "", ""
 	}
@@ -87,7 +87,7 @@ func OfReleases(ctx context.Context, w *workspace.Workspace) (*Guide, error) {
 	}
 	if g.hasCRDs() {
 		var unread []string
-		g.Stops, unread, err = series.StopsOf(ctx, p, versioning.Release{Tag: versioning.Tag{Name: g.To}, Commit: p.Head})
+		g.Stops, unread, err = history.StopsOf(ctx, p, versioning.Release{Tag: versioning.Tag{Name: g.To}, Commit: p.Head})
 		if len(unread) > 0 {
 			g.Verdict.NotChecked = append(g.Verdict.NotChecked, "What "+text.Some(unread, 8)+" stored is not known, since the CRDs there could not be read.")
 			g.Warnings = append(g.Warnings, "The CRDs of "+text.Count(len(unread), "release")+" in the range could not be read. schemadiff history says why.")

@@ -7,14 +7,14 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
 	"github.com/schemarelease/schemarelease/internal/impact"
+	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/rulecase"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/source"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 )
@@ -106,7 +106,7 @@ func TestEachRuleCaseMakesASoundGuide(t *testing.T) {
 
 func TestInventedReleasesMakeSoundGuides(t *testing.T) {
 	for _, topic := range []string{"guide", "kubernetes", "verdicts"} {
-		corpus.EachTwin(t, "../../testdata/"+topic+"/*.txtar", func(t *testing.T, before, after string) { check(t, before, after) })
+		corpus.EachTwin(t, "../../test/testdata/"+topic+"/*.txtar", func(t *testing.T, before, after string) { check(t, before, after) })
 	}
 }
 

@@ -7,9 +7,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
-	"github.com/schemarelease/schemarelease/internal/lists"
-	"github.com/schemarelease/schemarelease/internal/markdown"
 )
 
 // A guide ends in a record of the blocks that were generated. Whatever else is in the file is a person's,

@@ -7,9 +7,9 @@ import (
 	"net/url"
 	"regexp"
 
-	"github.com/schemarelease/schemarelease/internal/plan"
+	"github.com/schemarelease/schemarelease/internal/release/history"
+	"github.com/schemarelease/schemarelease/internal/release/plan"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/series"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -37,7 +37,7 @@ func spelt(version versioning.Tag) string {
 
 // spanOfSources is the range between two SOURCE arguments. old is the schema in the first.
 func spanOfSources(before, after string, old *schema.Schema) span {
-	s := span{from: spelt(series.VersionIn(before)), to: spelt(series.VersionIn(after))}
+	s := span{from: spelt(history.VersionIn(before)), to: spelt(history.VersionIn(after))}
 	if s.from != "" && s.from != s.to {
 		return s
 	}

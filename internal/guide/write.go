@@ -6,12 +6,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/lists"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/series"
-	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/release/history"
 )
 
 // page is the guide below its table of contents, which it keeps as it goes.
@@ -156,8 +156,8 @@ func (g *Guide) opening() string {
 
 // stops has an item for the CRDs that share a way.
 func (g *Guide) stops() (items []string) {
-	for _, same := range lists.Groups(g.Stops, func(s series.Stop) string { return fmt.Sprint(s.Version, s.LastStoredIn, s.DroppedIn, s.Via) }) {
-		s, crds := same[0], codeList(lists.Distinct(same, func(s series.Stop) string { return s.CRD }))
+	for _, same := range lists.Groups(g.Stops, func(s history.Stop) string { return fmt.Sprint(s.Version, s.LastStoredIn, s.DroppedIn, s.Via) }) {
+		s, crds := same[0], codeList(lists.Distinct(same, func(s history.Stop) string { return s.CRD }))
 		facts := fmt.Sprintf("Until %s, the objects of %s were stored as %s, which %s drops.", text.Markdown(s.LastStoredIn), crds, text.Code(s.Version), text.Markdown(s.DroppedIn))
 		via := text.List(s.Via, "or")
 		if len(s.Via) > 3 {

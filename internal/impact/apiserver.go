@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/document"
-	"github.com/schemarelease/schemarelease/internal/manifest"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 

@@ -6,11 +6,11 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/schemarelease/schemarelease/internal/document"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
-	"github.com/schemarelease/schemarelease/internal/manifest"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/source"
 )
 
 const howToPull = `"terraform state pull" or "tofu state pull"`

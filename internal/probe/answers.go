@@ -5,8 +5,8 @@ import (
 	"fmt"
 	"sync"
 
-	"github.com/schemarelease/schemarelease/internal/cachefile"
-	"github.com/schemarelease/schemarelease/internal/tfplugin"
+	"github.com/schemarelease/schemarelease/internal/base/cachefile"
+	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 )
 
 // answers keeps what one binary has said.

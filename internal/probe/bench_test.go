@@ -6,10 +6,10 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/compare"
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/source"
 )
 
 // benchmark compares two providers from PATH, from their start to their end. make bench-probe installs them.

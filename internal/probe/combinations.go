@@ -3,8 +3,8 @@ package probe
 import (
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // probeCombinations looks for configurations that only the new release refuses, though it takes each of their values.

@@ -7,9 +7,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/lists"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/tfplugin"
 )
 
 // A provider tells what it wants only in its errors. These patterns follow the SDKs' stock validators.

@@ -8,7 +8,7 @@ import (
 	"github.com/zclconf/go-cty/cty"
 	"github.com/zclconf/go-cty/cty/msgpack"
 
-	"github.com/schemarelease/schemarelease/internal/tfplugin"
+	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 )
 
 // configure gives both releases the config's provider block. Without one, only a provider that has no settings is

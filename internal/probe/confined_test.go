@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/process"
+	"github.com/schemarelease/schemarelease/internal/base/process"
 	"github.com/schemarelease/schemarelease/internal/testkit/acme"
 )
 

@@ -7,8 +7,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/command"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // progress shows how much is done: on one line in a terminal, and now and then in a log.

@@ -5,9 +5,9 @@ import (
 	"context"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/tfplugin"
 )
 
 // trial is the probe of one subject that both releases have. One goroutine runs it.

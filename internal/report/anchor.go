@@ -12,8 +12,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/tree"
 )
 
 // Anchors says where findings can be shown on GitHub, which wants a line of the new side and a path from the repository's root.

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/lists"
 )
 
 // hitsShown is how many places in a user's files are listed for one change.

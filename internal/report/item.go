@@ -8,9 +8,9 @@ import (
 
 	"github.com/sergi/go-diff/diffmatchpatch"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/lists"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // style marks up the pieces of an item for one format. Each function also makes its text inert.

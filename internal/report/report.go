@@ -4,8 +4,8 @@ package report
 import (
 	"io"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // Format is a value of --format.

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // The ANSI attributes.

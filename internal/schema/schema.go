@@ -7,7 +7,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/input/document"
 )
 
 // Schema is one side of a comparison: an index of entries, each decoded when it is first needed.

@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/schemarelease/schemarelease/internal/git"
-	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/client/git"
 )
 
 // Release is a version's tag. Where GitHub answers for the clone, its commit and date are not known.

@@ -6,7 +6,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/schemarelease/schemarelease/internal/git"
+	"github.com/schemarelease/schemarelease/internal/client/git"
 )
 
 // search is one look through the history for a previous release.

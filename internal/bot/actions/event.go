@@ -12,8 +12,8 @@ import (
 
 	gh "github.com/google/go-github/v66/github"
 
-	"github.com/schemarelease/schemarelease/internal/github"
-	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/client/github"
+	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
 // EventName is what started a workflow.

@@ -7,8 +7,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/atomicfile"
-	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/base/atomicfile"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
 // maxSummaryBytes is the most that a step's summary may hold. Past it, the runner drops all of it.

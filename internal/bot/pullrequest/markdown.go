@@ -3,9 +3,9 @@ package pullrequest
 import (
 	"fmt"
 
-	"github.com/schemarelease/schemarelease/internal/github"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/client/github"
 	"github.com/schemarelease/schemarelease/internal/report"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // commentBody names no commit and no run, so that a push which changes nothing in the report makes no write.

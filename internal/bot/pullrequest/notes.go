@@ -8,9 +8,9 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/git"
-	"github.com/schemarelease/schemarelease/internal/github"
-	"github.com/schemarelease/schemarelease/internal/tree"
+	"github.com/schemarelease/schemarelease/internal/client/git"
+	"github.com/schemarelease/schemarelease/internal/client/github"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
 // checkNotes holds the findings against the notes that the pull request brings.

@@ -6,7 +6,7 @@ import (
 	"fmt"
 
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
-	"github.com/schemarelease/schemarelease/internal/tree"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 

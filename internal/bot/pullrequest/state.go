@@ -4,8 +4,8 @@ import (
 	"context"
 
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
+	"github.com/schemarelease/schemarelease/internal/client/github"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/github"
 )
 
 // state is what GitHub holds now.

@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
-	"github.com/schemarelease/schemarelease/internal/github"
+	"github.com/schemarelease/schemarelease/internal/client/github"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 

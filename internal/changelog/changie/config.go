@@ -13,9 +13,9 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/schemarelease/schemarelease/internal/document"
-	"github.com/schemarelease/schemarelease/internal/source"
-	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
 // Files lists the names of changie's configuration file, at the repository's root.

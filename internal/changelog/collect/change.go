@@ -8,7 +8,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/github"
+	"github.com/schemarelease/schemarelease/internal/client/github"
 )
 
 // change is a pull request, a commit outside any, or a fragment that no commit of the range explains.

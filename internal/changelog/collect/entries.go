@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
-	"github.com/schemarelease/schemarelease/internal/git"
+	"github.com/schemarelease/schemarelease/internal/client/git"
 )
 
 // readEntries gives each change that has no fragment the list items that it added to the changelog.

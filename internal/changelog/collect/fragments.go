@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/git"
+	"github.com/schemarelease/schemarelease/internal/client/git"
 )
 
 // fragment is a file of notes, and the last commit that added it, if any did.

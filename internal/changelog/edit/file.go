@@ -13,8 +13,8 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
-	"github.com/schemarelease/schemarelease/internal/markdown"
-	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/base/markdown"
+	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
 // File is a changelog, as lines.

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/markdown"
+	"github.com/schemarelease/schemarelease/internal/base/markdown"
 )
 
 // Block is a fenced release-note block.

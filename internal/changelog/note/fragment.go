@@ -6,8 +6,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/markdown"
-	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/base/markdown"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
 func (r Reader) readFragment(file, content string) ([]Note, []Problem) {

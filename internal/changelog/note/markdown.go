@@ -4,8 +4,8 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/markdown"
-	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/base/markdown"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
 // Markdown is the note's text, fit to publish. Written notes keep their Markdown but not

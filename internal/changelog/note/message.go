@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/markdown"
+	"github.com/schemarelease/schemarelease/internal/base/markdown"
 )
 
 // squashedCommit matches a commit as "git merge --squash" lists it, up to its subject.

@@ -11,9 +11,9 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
-	"github.com/schemarelease/schemarelease/internal/markdown"
-	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
 // DefaultDir is where go-changelog fragments are kept.

@@ -6,10 +6,10 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/markdown"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/markdown"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // entryForm is how a list item is written.

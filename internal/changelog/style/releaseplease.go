@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/input/document"
 )
 
 type section struct {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
 // templateData is what a user's template is given: the release, with its notes folded.

@@ -7,8 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/lists"
-	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
 // placesShown is how many of the places that may hold the version get an entry of their own in an error.

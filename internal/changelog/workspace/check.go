@@ -9,7 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/collect"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/plan"
+	"github.com/schemarelease/schemarelease/internal/release/plan"
 )
 
 // Pending is the findings and the notes of a range.

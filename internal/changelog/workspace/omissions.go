@@ -4,12 +4,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
-	"github.com/schemarelease/schemarelease/internal/plan"
-	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/release/plan"
 )
 
 const reasonShipped = "an earlier release lists it"

@@ -7,7 +7,7 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/github"
+	"github.com/schemarelease/schemarelease/internal/client/github"
 )
 
 const gitHubSite = "https://github.com"

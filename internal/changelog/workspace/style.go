@@ -10,7 +10,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/plan"
+	"github.com/schemarelease/schemarelease/internal/release/plan"
 )
 
 // style is the one that was asked for, or else the repository's own, with its template or categories.

@@ -5,8 +5,8 @@ import (
 	"context"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/lists"
 )
 
 // markWaiting marks the notes whose fragments a batch would delete.

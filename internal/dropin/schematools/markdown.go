@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
 // The room for each part. Together they stay under 60,000 bytes, which leaves a workflow space for its marker.

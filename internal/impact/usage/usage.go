@@ -5,7 +5,7 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 

@@ -5,11 +5,11 @@ import (
 
 	"github.com/agext/levenshtein"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
-	"github.com/schemarelease/schemarelease/internal/manifest"
-	"github.com/schemarelease/schemarelease/internal/text"
+	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
 )
 
 // checkAllFields makes the missing fields of a manifest that no release accepts breaking: no choice of target mends those.

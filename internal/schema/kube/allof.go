@@ -7,7 +7,7 @@ import (
 
 	"k8s.io/kube-openapi/pkg/validation/spec"
 
-	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/input/document"
 )
 
 // withoutAllOf moves what the branches of an allOf demand into the schema itself. A branch keeps what cannot be said there.

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/schemarelease/schemarelease/internal/celrule"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/schema/celrule"
 )
 
 // takeDemands turns the CEL rules that only require fields into marks on those, so that either way of saying it compares alike.

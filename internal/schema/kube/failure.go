@@ -3,7 +3,7 @@ package kube
 import (
 	"regexp"
 
-	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/input/document"
 )
 
 // failureOpening matches what stands before the first colon in an error of kubectl, helm or kustomize.

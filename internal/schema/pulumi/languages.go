@@ -5,9 +5,9 @@ import (
 	"path"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/document"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/text"
 )
 
 // sdkShapes are the language settings that reshape an SDK in ways that no rule describes.

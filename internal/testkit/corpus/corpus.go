@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/source"
+	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
 // Path is the absolute path of a corpus file or folder, with or without its ".gz".

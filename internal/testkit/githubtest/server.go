@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/schemarelease/schemarelease/internal/github"
+	"github.com/schemarelease/schemarelease/internal/client/github"
 )
 
 // The one repository that is served, and the one token that is accepted.

@@ -11,20 +11,18 @@ import (
 
 const internal = "github.com/schemarelease/schemarelease/internal/"
 
-// layers lists the packages from the bottom up. Each may import its own subpackages, and those before it.
+// layers lists the folders of internal/ from the bottom up. A package may import its own folder, and those before it.
 var layers = []string{
-	"lists", "text", "markdown", "buildinfo", "cleanup", "atomicfile", "cachefile", "process", "tfplugin", "git", "github", "tree", "source", "command",
-	"document", "celrule", "schema", "diff", "compare", "rulecase", "manifest", "k8sversions", "jsonschema", "versioning", "config", "policy", "discover", "probe", "impact", "plan", "series",
-	"report", "k8sversions/matrix", "changelog", "guide", "dropin", "bot", "provider", "testkit",
+	"base", "client", "input", "command", "versioning", "schema", "finding", "diff", "k8sversions", "config", "policy",
+	"probe", "release", "impact", "report", "changelog", "guide", "dropin", "bot", "refkube", "testkit",
 }
 
-func layerOf(t *testing.T, path string) int {
+func layerOf(t *testing.T, importPath string) int {
 	t.Helper()
-	name := strings.TrimPrefix(path, internal)
-	top, _, _ := strings.Cut(name, "/")
-	layer := max(slices.Index(layers, name), slices.Index(layers, top))
+	folder, _, _ := strings.Cut(strings.TrimPrefix(importPath, internal), "/")
+	layer := slices.Index(layers, folder)
 	if layer < 0 {
-		t.Errorf("%s has no place in the layers", name)
+		t.Errorf("%s has no place in the layers", folder)
 	}
 	return layer
 }

@@ -1,0 +1,76 @@
+package refkube
+
+import (
+	"context"
+	"strconv"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
+)
+
+type config struct {
+	cluster.Settings
+	SuppressDeprecationWarnings bool `json:"suppressDeprecationWarnings"`
+}
+
+// settingsIn drops what the engine adds for itself, and reads booleans, which a stack's configuration gives as text.
+func settingsIn(inputs resource.PropertyMap) resource.PropertyMap {
+	settings := reveal(inputs)
+	delete(settings, "version")
+	delete(settings, "pluginDownloadURL")
+	for _, key := range []resource.PropertyKey{"forceConflicts", "suppressDeprecationWarnings"} {
+		if value, err := strconv.ParseBool(textAt(settings, string(key))); err == nil {
+			settings[key] = resource.NewProperty(value)
+		}
+	}
+	return settings
+}
+
+func openCluster(inputs resource.PropertyMap) (config, *cluster.Cluster, error) {
+	var settings config
+	if err := decode(settingsIn(inputs), &settings); err != nil {
+		return config{}, nil, err
+	}
+	opened, err := cluster.Open(settings.Settings)
+	return settings, opened, newRedactor(inputs).error(err)
+}
+
+// CheckConfig refuses a bad kubeconfig before the engine records it, so that the last good one stays in the state.
+func (s *Server) CheckConfig(_ context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
+	inputs, err := unmarshal(req.GetNews())
+	if err != nil {
+		return nil, err
+	}
+	failures := validate(s.schema.Provider.InputProperties, settingsIn(inputs)).discreet(inputs, false)
+	if len(failures) == 0 && !inputs.ContainsUnknowns() {
+		if _, _, err := openCluster(inputs); err != nil {
+			return nil, err
+		}
+	}
+	if (cluster.Settings{Kubeconfig: textAt(inputs, "kubeconfig")}).IsText() {
+		inputs["kubeconfig"] = secret(inputs["kubeconfig"])
+	}
+	checked, err := marshal(inputs)
+	return &pulumirpc.CheckResponse{Inputs: checked, Failures: failures}, err
+}
+
+// DiffConfig leaves the comparison to the engine, which never replaces a provider by itself.
+// A replacement would turn a mistyped address into the deletion of every object.
+func (s *Server) DiffConfig(context.Context, *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
+	return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_UNKNOWN}, nil
+}
+
+// Configure reads the kubeconfig. The cluster is first contacted when a resource needs it.
+func (s *Server) Configure(_ context.Context, req *pulumirpc.ConfigureRequest) (*pulumirpc.ConfigureResponse, error) {
+	inputs, err := unmarshal(req.GetArgs())
+	if err != nil {
+		return nil, err
+	}
+	s.providerID = req.GetId()
+	if s.config, s.cluster, err = openCluster(inputs); err != nil {
+		return nil, err
+	}
+	return &pulumirpc.ConfigureResponse{AcceptSecrets: true, SupportsPreview: true}, nil
+}

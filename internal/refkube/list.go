@@ -1,0 +1,41 @@
+package refkube
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
+	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
+
+	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
+)
+
+// Invoke serves listObjects, the only function. It leaves out a Secret's data,
+// since not every language keeps a function's result secret.
+func (s *Server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pulumirpc.InvokeResponse, error) {
+	function, found := s.schema.GetFunction(req.GetTok())
+	if !found {
+		return nil, fmt.Errorf("%s has no function %s", Name, req.GetTok())
+	}
+	args, err := unmarshal(req.GetArgs())
+	if err != nil {
+		return nil, err
+	}
+	if failed := validate(function.Inputs.Properties, args); len(failed) > 0 {
+		return &pulumirpc.InvokeResponse{Failures: failed}, nil
+	}
+	kind := cluster.Ref{APIVersion: textAt(args, "apiVersion"), Kind: textAt(args, "kind"), Namespace: textAt(args, "namespace")}
+	objects, err := s.cluster.List(ctx, kind, textAt(args, "labelSelector"))
+	if err != nil {
+		return nil, newRedactor(args).error(err)
+	}
+	items := make([]resource.PropertyValue, len(objects))
+	for i, object := range objects {
+		if kind.IsSecret() {
+			delete(object.Object, "data")
+		}
+		items[i] = resource.NewPropertyValue(object.Object)
+	}
+	result, err := marshal(resource.PropertyMap{"items": resource.NewProperty(items)})
+	return &pulumirpc.InvokeResponse{Return: result}, err
+}
