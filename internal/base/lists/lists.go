@@ -1,0 +1,110 @@
+// Package lists has what the standard library's slices lacks.
+package lists
+
+import "slices"
+
+// Union is a copy of list, followed by those of more that it lacks, each once.
+func Union[T comparable](list []T, more ...T) []T {
+	return append(slices.Clone(list), Without(more, list)...)
+}
+
+// Without lists the items of all that others lacks, each once.
+func Without[T comparable](all, others []T) []T {
+	if len(all) == 0 {
+		return nil
+	}
+	var rest []T
+	seen := make(map[T]bool, len(others))
+	for _, item := range others {
+		seen[item] = true
+	}
+	for _, item := range all {
+		if !seen[item] {
+			seen[item], rest = true, append(rest, item)
+		}
+	}
+	return rest
+}
+
+// Distinct lists what of gives for the items, each once, in order.
+func Distinct[Item any, T comparable](items []Item, of func(Item) T) []T {
+	var all []T
+	seen := map[T]bool{}
+	for _, item := range items {
+		if value := of(item); !seen[value] {
+			seen[value], all = true, append(all, value)
+		}
+	}
+	return all
+}
+
+// Groups parts the items by their keys, and keeps their order.
+func Groups[Item any, Key comparable](items []Item, keyOf func(Item) Key) [][]Item {
+	var groups [][]Item
+	index := map[Key]int{}
+	for _, item := range items {
+		key := keyOf(item)
+		at, known := index[key]
+		if !known {
+			at, index[key], groups = len(groups), len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], item)
+	}
+	return groups
+}
+
+// ByKey indexes the items by their keys, and keeps their order.
+func ByKey[Item any, Key comparable](items []Item, keyOf func(Item) Key) map[Key][]Item {
+	index := map[Key][]Item{}
+	for _, item := range items {
+		key := keyOf(item)
+		index[key] = append(index[key], item)
+	}
+	return index
+}
+
+// Filter lists the items that keep accepts, in order. It leaves items as it is.
+func Filter[Item any](items []Item, keep func(Item) bool) []Item {
+	var kept []Item
+	for _, item := range items {
+		if keep(item) {
+			kept = append(kept, item)
+		}
+	}
+	return kept
+}
+
+// Reject lists the items that drop does not accept, in order. It leaves items as it is.
+func Reject[Item any](items []Item, drop func(Item) bool) []Item {
+	return Filter(items, func(item Item) bool { return !drop(item) })
+}
+
+// Map lists what convert gives for each item, in order.
+func Map[Item, Result any](items []Item, convert func(Item) Result) []Result {
+	var results []Result
+	for _, item := range items {
+		results = append(results, convert(item))
+	}
+	return results
+}
+
+// All reports whether test accepts every item. It is true of an empty list.
+func All[Item any](items []Item, test func(Item) bool) bool {
+	for _, item := range items {
+		if !test(item) {
+			return false
+		}
+	}
+	return true
+}
+
+// Count is the number of items that test accepts.
+func Count[Item any](items []Item, test func(Item) bool) int {
+	count := 0
+	for _, item := range items {
+		if test(item) {
+			count++
+		}
+	}
+	return count
+}
