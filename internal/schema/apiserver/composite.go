@@ -1,0 +1,32 @@
+package apiserver
+
+import v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+
+// Composite holds the settings that Crossplane works out when it makes a CRD from a CompositeResourceDefinition (XRD).
+type Composite struct {
+	// Scope is Namespaced or Cluster.
+	Scope string
+	// Storage says of each version, in the manifest's order, whether it is the storage version.
+	Storage []bool
+}
+
+// applyTo turns an XRD's spec, decoded as if it were a CRD's, into the spec of the CRD that Crossplane makes.
+func (c *Composite) applyTo(spec *v1.CustomResourceDefinitionSpec) {
+	spec.Scope = v1.ResourceScope(c.Scope)
+	for i := range spec.Versions {
+		version := &spec.Versions[i]
+		version.Storage = c.Storage[i]
+		version.Schema.OpenAPIV3Schema = new(compositeSchema(*version.Schema.OpenAPIV3Schema))
+	}
+}
+
+// compositeSchema returns the part of an XRD's schema that Crossplane puts into the CRD: spec and status, as objects.
+func compositeSchema(written v1.JSONSchemaProps) v1.JSONSchemaProps {
+	root := v1.JSONSchemaProps{Type: "object", Properties: map[string]v1.JSONSchemaProps{}}
+	for _, name := range []string{"spec", "status"} {
+		part := written.Properties[name]
+		part.Type = "object"
+		root.Properties[name] = part
+	}
+	return root
+}

@@ -1,0 +1,74 @@
+package kube
+
+import (
+	"cmp"
+	"slices"
+	"sync"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/schema/apiserver"
+)
+
+// admission returns the function that asks the API server's code whether a version accepts an object.
+// Building the validators is slow and most comparisons need none, so that waits for the first object.
+func (r *versionReader) admission(version *schema.Version, body document.Value) func([]byte) ([]schema.Objection, error) {
+	settings := apiserver.Version{
+		Schema:               body.Raw,
+		IsComposite:          r.isXRD,
+		Prunes:               r.prunes,
+		HasStatusSubresource: slices.Contains(version.Subresources, "status"),
+	}
+	buildAdmitter := sync.OnceValues(func() (*apiserver.Admitter, error) { return apiserver.NewAdmitter(settings) })
+
+	return func(object []byte) ([]schema.Objection, error) {
+		admitter, err := buildAdmitter()
+		if err != nil {
+			return nil, malformed(body, err)
+		}
+		return admitter.Admit(object)
+	}
+}
+
+// refusals lists the reasons for which the API server would refuse to install the CRD.
+// A v1beta1 CRD is not checked, because no server that has the check still takes that version.
+func (m manifest) refusals(spec crdSpec) []schema.Refusal {
+	if m.isBeta() {
+		return nil
+	}
+	if !m.isXRD() {
+		return apiserver.Refusals(m.root, nil)
+	}
+	return apiserver.Refusals(m.root, &apiserver.Composite{
+		Scope:   cmp.Or(spec.Scope, "Namespaced"),
+		Storage: lists.Map(spec.Versions, func(version versionSpec) bool { return version.Storage }),
+	})
+}
+
+// LastApplied is the annotation in which kubectl apply keeps what it was given.
+const LastApplied = "kubectl.kubernetes.io/last-applied-configuration"
+
+// appliedBytes returns the size that the CRD's annotations would have after kubectl apply, which the server limits.
+// The server counts their keys and values, and one of the values is the whole manifest as compact JSON.
+func (m manifest) appliedBytes() int {
+	applied := jsontext.Value(m.root.Raw).Clone()
+	// Compact cannot fail, because the manifest has been parsed.
+	_ = applied.Compact(jsontext.EscapeForHTML(true), jsontext.PreserveRawStrings(false))
+	size := len(LastApplied) + len(applied) + len("\n")
+
+	annotations := m.root.Get("metadata").Open().Get("annotations")
+	if !annotations.Exists() {
+		return size + len(`"annotations":{},`) // kubectl adds this to its copy.
+	}
+	for _, annotation := range annotations.Open().Members {
+		if annotation.Name == LastApplied {
+			size -= len(annotation.Raw) // kubectl leaves an earlier copy out of the new one.
+		} else {
+			size += len(annotation.Name) + len(annotation.Text())
+		}
+	}
+	return size
+}
