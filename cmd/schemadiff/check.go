@@ -37,7 +37,7 @@ func checkCommand(env command.Env) *cli.Command {
 			if err != nil {
 				return err
 			}
-			p, err := plan.Make(c.Context, request)
+			p, err := plan.ForGate(c.Context, request)
 			if err != nil {
 				return err
 			}
@@ -74,7 +74,7 @@ func checkRequest(c *cli.Context, out output) (request plan.Request, err error) 
 		return request, command.Usagef(c, "--base is empty")
 	}
 	request = plan.Request{
-		History: versioning.History{Repo: git.Repo{Dir: env.Dir}}, Purpose: plan.ForGate, Uncommitted: true,
+		History: versioning.History{Repo: git.Repo{Dir: env.Dir}}, Uncommitted: true,
 		Base: c.String("base"), Branch: c.String("branch"), FirstRelease: c.Bool("first-release"), Judging: policy.Options{Now: env.Now(), All: out.all},
 	}
 	// An empty --branch asks for no branch's rules.

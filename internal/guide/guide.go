@@ -67,7 +67,7 @@ func OfSources(ctx context.Context, reader *source.Reader, before, after string,
 func OfReleases(ctx context.Context, w *workspace.Workspace) (*Guide, error) {
 	g, question := &Guide{sides: map[string][2]*schema.Schema{}}, w.Question()
 	question.Inspect = g.inspect
-	p, err := plan.Make(ctx, question)
+	p, err := plan.ForReport(ctx, question)
 	if err != nil {
 		return nil, err
 	}

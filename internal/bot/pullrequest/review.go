@@ -88,20 +88,20 @@ func (r *run) review(ctx context.Context) (review, error) {
 	v := review{failOn: r.FailOn, settings: r.cfg.GitHub, unverified: r.Report != "" && r.privileged && r.fromFork()}
 	var added []config.Waiver
 	v.configChanges, added = r.configChanges(ctx)
-	request := plan.Request{
-		Options: plan.Options{Config: r.cfg, Probe: r.Probe, Finder: discover.NewFinder(r.clone.Repo), Getenv: r.Step.Getenv, Log: r.Step.Log},
-		Branch:  r.pull.BaseRef, Pull: &plan.Pull{},
+	options := plan.Options{Config: r.cfg, Probe: r.Probe, Finder: discover.NewFinder(r.clone.Repo), Getenv: r.Step.Getenv, Log: r.Step.Log}
+	request := plan.Pull{
+		Config: r.cfg, Branch: r.pull.BaseRef,
 		// The other waivers are there for the breaks of earlier pull requests.
 		Judging: policy.Options{Now: r.Now, FailOn: r.FailOn, Expects: func(waiver config.Waiver) bool {
 			return !waiver.IsForUsersFiles() && len(waiversNotIn([]config.Waiver{waiver}, added)) == 0
 		}},
 	}
 	if r.sides.known() {
-		request.History, request.Pull.Base = r.history(ctx, r.pull.BaseSHA), r.pull.BaseSHA
+		request.Base.History, request.Base.Commit = r.history(ctx, r.pull.BaseSHA), r.pull.BaseSHA
 		// Without the history, only its name tells a trunk.
-		request.Pull.OffTrunk = request.History.GitHub != nil && !versioning.IsTrunkName(r.pull.BaseRef) && cmp.Or(r.pull.DefaultBranch, r.pull.BaseRef) != r.pull.BaseRef
+		request.Base.OffTrunk = request.Base.History.GitHub != nil && !versioning.IsTrunkName(r.pull.BaseRef) && cmp.Or(r.pull.DefaultBranch, r.pull.BaseRef) != r.pull.BaseRef
 	}
-	saved, err := r.findChanges(ctx, request.Options, request.Pull)
+	saved, err := r.findChanges(ctx, options, &request.Comparison)
 	if err != nil {
 		return review{}, err
 	}
@@ -109,10 +109,7 @@ func (r *run) review(ctx context.Context) (review, error) {
 		// Its findings are judged already, so the config only has to number them.
 		request.Config.Rules, request.Config.Alpha, request.Config.Status, request.Config.Waivers = nil, "", "", nil
 	}
-	p, err := plan.Make(ctx, request)
-	if err != nil {
-		return review{}, err
-	}
+	p := plan.ForPull(ctx, request)
 	if p.PreviousErr != nil {
 		r.Step.Warn("The next version is not known: " + p.PreviousErr.Error())
 	}
@@ -171,7 +168,7 @@ func (r *run) readRepository(ctx context.Context) (err error) {
 }
 
 // findChanges fills in what the pull request changes. It also gives a saved report that is to be posted as it is.
-func (r *run) findChanges(ctx context.Context, options plan.Options, pull *plan.Pull) (saved *policy.Verdict, err error) {
+func (r *run) findChanges(ctx context.Context, options plan.Options, pull *plan.Comparison) (saved *policy.Verdict, err error) {
 	if r.privileged {
 		if err := r.refuseUnsafeSources(); err != nil {
 			return nil, err
@@ -191,7 +188,7 @@ func (r *run) findChanges(ctx context.Context, options plan.Options, pull *plan.
 	if err := plan.RequireProjects(ctx, after, options.Config); err != nil {
 		return nil, err
 	}
-	if pull.Comparison, err = plan.Compare(ctx, before, after, options); err == nil && pull.IsEmpty() {
+	if *pull, err = plan.Compare(ctx, before, after, options); err == nil && pull.IsEmpty() {
 		err = plan.NoSchemas(ctx, after, options)
 	}
 	return nil, err

@@ -17,7 +17,7 @@ import (
 )
 
 // readReport opens a saved report. A privileged run keeps only its findings, to be judged by the base's config.
-func (r *run) readReport(ctx context.Context, pull *plan.Pull) (asItIs *policy.Verdict, err error) {
+func (r *run) readReport(ctx context.Context, pull *plan.Comparison) (asItIs *policy.Verdict, err error) {
 	set, err := r.Sources.Read(ctx, r.Report)
 	if err != nil {
 		return nil, err

@@ -30,7 +30,7 @@ func Compose(ctx context.Context, request workspace.Request, tag versioning.Tag,
 	if p.Comparison.IsEmpty() && p.Previous.Exists() {
 		w.Warnings = append(w.Warnings, "No schema was found, so the release has no schema report.")
 	}
-	composed, err := contentsOf(ctx, w, p, tag)
+	composed, err := contentsOf(ctx, w, p, tag, workspace.WarnOfUntagged)
 	return composed, w.Warnings, err
 }
 
@@ -50,12 +50,12 @@ func open(ctx context.Context, request workspace.Request, tag versioning.Tag, re
 	return w, nil
 }
 
-func contentsOf(ctx context.Context, w *workspace.Workspace, p *plan.Plan, tag versioning.Tag) (composed Composed, err error) {
+func contentsOf(ctx context.Context, w *workspace.Workspace, p *plan.Plan, tag versioning.Tag, untagged workspace.UntaggedBatches) (composed Composed, err error) {
 	composed = Composed{Tag: tag, Commit: p.Head, Content: Content{Report: reportOf(p)}}
 	if composed.Tags, err = w.Repo().Tags(ctx); err != nil {
 		return Composed{}, err
 	}
-	composed.Notes, err = w.Body(ctx, p)
+	composed.Notes, err = w.Body(ctx, p, untagged)
 	return composed, err
 }
 

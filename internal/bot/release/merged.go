@@ -125,7 +125,7 @@ func (m Merged) Review(ctx context.Context) (composed Composed, refusal *Refusal
 	}
 	question := w.GateQuestion()
 	question.Branch = m.base
-	p, err := plan.Make(ctx, question)
+	p, err := plan.ForGateWithOptionalSchemas(ctx, question)
 	if err != nil {
 		return composed, nil, nil, err
 	}
@@ -135,7 +135,7 @@ func (m Merged) Review(ctx context.Context) (composed Composed, refusal *Refusal
 			return composed, refusal, w.Warnings, err
 		}
 	}
-	composed, err = contentsOf(ctx, w, p, m.Tag)
+	composed, err = contentsOf(ctx, w, p, m.Tag, workspace.ExpectUntagged)
 	composed.Pushed = true
 	return composed, nil, w.Warnings, err
 }

@@ -16,7 +16,7 @@ func (w *Workspace) Announcements(ctx context.Context, p *plan.Plan) ([]changelo
 	if err != nil {
 		return nil, err
 	}
-	notes, err := w.notesOf(ctx, p, uncommitted)
+	notes, err := w.notesOf(ctx, p, uncommitted, WarnOfUntagged)
 	if err != nil {
 		return nil, err
 	}

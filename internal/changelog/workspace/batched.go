@@ -11,6 +11,16 @@ import (
 	"github.com/schemarelease/schemarelease/internal/release/plan"
 )
 
+// UntaggedBatches says what to do about a lower version that changie has a file for, and that was never tagged.
+type UntaggedBatches int
+
+const (
+	// WarnOfUntagged asks the user to delete the file if the version was never released.
+	WarnOfUntagged UntaggedBatches = iota
+	// ExpectUntagged is for a release that relbot prepares, which can take the place of one that it prepared earlier.
+	ExpectUntagged
+)
+
 // batched lists the files that changie has for versions since the previous release, newest first.
 func (w *Workspace) batched(p *plan.Plan) ([]changie.VersionFile, error) {
 	if !w.Reader.KeepsChangie() {
@@ -41,7 +51,7 @@ func batchedIn(file changie.VersionFile, chosen style.Style, r changelog.Release
 
 // followBatched adds the entries that only the release's own file has, and leaves out those of the other versions, as changie does.
 // It gives what it has left out.
-func (w *Workspace) followBatched(p *plan.Plan, files []changie.VersionFile, chosen style.Style, r *changelog.Release) (elsewhere []note.Note) {
+func (w *Workspace) followBatched(p *plan.Plan, files []changie.VersionFile, chosen style.Style, r *changelog.Release, untagged UntaggedBatches) (elsewhere []note.Note) {
 	for _, file := range files {
 		switch version := p.Version.With(file.Version); {
 		case version.Is(p.Version) && !w.wantsUnreleased():
@@ -58,7 +68,7 @@ func (w *Workspace) followBatched(p *plan.Plan, files []changie.VersionFile, cho
 			}
 		case w.From == "":
 			elsewhere = append(elsewhere, leaveOut(r, file.Path+" lists it", batchedIn(file, chosen, *r))...)
-			if isUpcoming(p, version) && version.Before(p.Version) && !version.IsPrerelease() && !w.wantsUnreleased() && !p.Gated() {
+			if isUpcoming(p, version) && version.Before(p.Version) && !version.IsPrerelease() && !w.wantsUnreleased() && untagged == WarnOfUntagged {
 				w.warn("%s is batched, but has no tag. If it was never released, delete it and run this again.", file.Path)
 			}
 		}

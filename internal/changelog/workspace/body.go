@@ -12,7 +12,7 @@ import (
 )
 
 // Body is a release's notes without their heading: its section of the changelog, or else generated ones.
-func (w *Workspace) Body(ctx context.Context, p *plan.Plan) (body string, err error) {
+func (w *Workspace) Body(ctx context.Context, p *plan.Plan, untagged UntaggedBatches) (body string, err error) {
 	file, err := w.changelogAtEnd(ctx, p)
 	if err != nil {
 		return "", err
@@ -25,7 +25,7 @@ func (w *Workspace) Body(ctx context.Context, p *plan.Plan) (body string, err er
 	if err != nil {
 		return "", err
 	}
-	notes, err := w.notesOf(ctx, p, uncommitted)
+	notes, err := w.notesOf(ctx, p, uncommitted, untagged)
 	if err != nil {
 		return "", err
 	}

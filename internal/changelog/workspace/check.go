@@ -42,7 +42,7 @@ func (w *Workspace) Pending(ctx context.Context) (Pending, error) {
 func (w *Workspace) pending(ctx context.Context, upcoming bool) (Pending, error) {
 	question := w.Question()
 	question.Upcoming, question.Uncommitted = upcoming, w.To == ""
-	p, err := plan.Make(ctx, question)
+	p, err := plan.ForReport(ctx, question)
 	if err != nil {
 		return Pending{}, err
 	}

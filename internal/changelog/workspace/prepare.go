@@ -30,7 +30,7 @@ func (w *Workspace) Prepare(ctx context.Context, withEdits bool) (prepared Prepa
 	}
 	question := w.GateQuestion()
 	question.Upcoming, question.Uncommitted = true, withEdits
-	p, err := plan.Make(ctx, question)
+	p, err := plan.ForGateWithOptionalSchemas(ctx, question)
 	if err != nil {
 		return prepared, err
 	}
@@ -45,7 +45,7 @@ func (w *Workspace) Prepare(ctx context.Context, withEdits bool) (prepared Prepa
 	if err != nil {
 		return prepared, err
 	}
-	if prepared.Notes, err = w.notesOf(ctx, p, uncommitted); err != nil || prepared.Refused() {
+	if prepared.Notes, err = w.notesOf(ctx, p, uncommitted, ExpectUntagged); err != nil || prepared.Refused() {
 		return prepared, err
 	}
 	old, err := w.Changelog(ctx)

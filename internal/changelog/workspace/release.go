@@ -43,8 +43,9 @@ type Notes struct {
 // Notes makes the release that the request describes.
 func (w *Workspace) Notes(ctx context.Context) (Notes, error) {
 	question := w.Question()
+	makePlan := plan.ForReport
 	if !w.Reader.Uses(note.FromSchema) {
-		question.Purpose = plan.ForNumber
+		makePlan = plan.ForVersion
 	}
 	uncommitted, err := w.uncommittedByTool(ctx)
 	if err != nil {
@@ -52,14 +53,14 @@ func (w *Workspace) Notes(ctx context.Context) (Notes, error) {
 	}
 	// What is not committed cannot be part of a release that is tagged.
 	question.Upcoming = question.Upcoming || slices.ContainsFunc(uncommitted.waiting, func(file note.File) bool { return file.Data != nil })
-	p, err := plan.Make(ctx, question)
+	p, err := makePlan(ctx, question)
 	if err != nil {
 		return Notes{}, err
 	}
-	return w.notesOf(ctx, p, uncommitted)
+	return w.notesOf(ctx, p, uncommitted, WarnOfUntagged)
 }
 
-func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan, uncommitted uncommittedFragments) (Notes, error) {
+func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan, uncommitted uncommittedFragments, untagged UntaggedBatches) (Notes, error) {
 	chosen, err := w.style(ctx, p)
 	if err != nil {
 		return Notes{}, err
@@ -107,7 +108,7 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan, uncommitted uncom
 	}
 	// A higher version may end a waiver, so the schema's own notes come last.
 	declare(p, slices.Concat(w.openBatched(p, batched, chosen, r), byHand), file.Sections())
-	elsewhere := w.followBatched(p, batched, chosen, &r)
+	elsewhere := w.followBatched(p, batched, chosen, &r, untagged)
 	r = w.withSchemaNotes(p, r, elsewhere...)
 	w.Warnings = append(w.Warnings, p.Verdict.Warnings...)
 	w.warnOfDefects(p)
@@ -123,7 +124,7 @@ func (w *Workspace) notesOf(ctx context.Context, p *plan.Plan, uncommitted uncom
 	return Notes{
 		Release: r, Style: chosen, AtHead: checkedOut == p.Head, ByHand: len(byHand), tagged: p.Tagged,
 		fragments: gathered.Fragments, toldElsewhere: slices.Concat(shipped, elsewhere),
-		uncompared: w.Reader.Uses(note.FromSchema) && p.Start.Commit != "" && p.Comparison.IsEmpty() && !p.Gated(),
+		uncompared: w.Reader.Uses(note.FromSchema) && p.Start.Commit != "" && p.Comparison.IsEmpty() && !p.WarnsOfNoSchemas,
 	}, nil
 }
 

@@ -114,7 +114,7 @@ func (w *Workspace) Question() plan.Request {
 // GateQuestion is Question as the release gate asks it.
 func (w *Workspace) GateQuestion() plan.Request {
 	question := w.Question()
-	question.Purpose, question.SchemasOptional, question.Judging.FailOn = plan.ForGate, true, ""
+	question.Judging.FailOn = ""
 	return question
 }
 
@@ -126,7 +126,7 @@ func (w *Workspace) ChangelogPath() string { return w.cfg.Changelog.Path() }
 
 // Plan is the plan of the release that the request describes.
 func (w *Workspace) Plan(ctx context.Context) (*plan.Plan, error) {
-	return plan.Make(ctx, w.Question())
+	return plan.ForReport(ctx, w.Question())
 }
 
 // given is a path that a flag gave or, without one, that the config did, with the folder that it starts at.

@@ -34,7 +34,7 @@ func (b *builds) remove() {
 }
 
 // placeForBinary is where a provider stays once its checkout is gone: in the cache if that can hold it.
-func (o Options) placeForBinary(commit string, entry config.Schema) (path string, err error) {
+func (o *comparer) placeForBinary(commit string, entry config.Schema) (path string, err error) {
 	if slot := o.cacheSlot(commit, entry); slot != "" && isWritable(o.cacheDir()) {
 		return filepath.Abs(slot.file(binaryEnding))
 	}

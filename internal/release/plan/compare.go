@@ -40,9 +40,6 @@ type Options struct {
 	Log io.Writer
 	// Inspect, when not nil, sees each schema that both sides have, and that may have changed.
 	Inspect func(name string, before, after *schema.Schema) error
-
-	// built is nil outside a plan.
-	built *builds
 }
 
 // Comparer compares two schemas, and probes their providers if that is wanted.
@@ -68,11 +65,14 @@ func (c Comparison) IsEmpty() bool { return len(c.Schemas)+len(c.Skipped) == 0 }
 
 // Compare compares every schema of two trees.
 func Compare(ctx context.Context, before, after *tree.Tree, options Options) (Comparison, error) {
-	if options.built == nil {
-		options.built = newBuilds()
-		defer options.built.remove()
-	}
-	c := &comparer{Options: options, before: before, after: after}
+	built := newBuilds()
+	defer built.remove()
+	return compareTrees(ctx, before, after, options, built)
+}
+
+// compareTrees is Compare for a caller that shares its builds between several comparisons.
+func compareTrees(ctx context.Context, before, after *tree.Tree, options Options, built *builds) (Comparison, error) {
+	c := &comparer{Options: options, built: built, before: before, after: after}
 	pairs, err := c.pairSchemas(ctx)
 	if err != nil {
 		return Comparison{}, err
@@ -107,6 +107,7 @@ func Compare(ctx context.Context, before, after *tree.Tree, options Options) (Co
 type comparer struct {
 	Options
 	Comparison
+	built         *builds
 	before, after *tree.Tree
 	// earlier and current are the schemas of each tree.
 	earlier, current config.Schemas

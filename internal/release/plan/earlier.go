@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
@@ -13,87 +14,128 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// since compares another release than the previous one with end.
-func (p *Plan) since(ctx context.Context, release versioning.Release, end *tree.Tree) ([]diff.Finding, error) {
-	options := p.request.Options
-	options.AllowAbsent, options.Probe, options.Inspect = true, probe.Never, nil
-	comparison, err := Compare(ctx, p.treeOf(release), end, options)
-	return comparison.Findings, err
+// checkOtherReleases gives the gate what only releases other than the previous one can tell:
+// what breaks for users of a later patch, and which removals were not deprecated for long enough.
+func (p *Plan) checkOtherReleases(ctx context.Context) error {
+	if err := p.addBreaksSinceLaterPatch(ctx); err != nil {
+		return err
+	}
+
+	required := p.request.Config.Release.DeprecatedFor
+	if required == 0 {
+		return nil
+	}
+	deprecatedIn, err := p.countDeprecations(ctx, required)
+	if err != nil {
+		return err
+	}
+	p.gate.Undeprecated = func(f diff.Finding) bool {
+		return f.Rule.Is(diff.Removal) && deprecatedIn[policy.PlaceOf(f)] < required
+	}
+	return nil
 }
 
-// undeprecated gives the test for removals that one of the last releases did not warn of,
-// or nil when the config asks for no deprecations.
-func (p *Plan) undeprecated(ctx context.Context, end *tree.Tree) (func(diff.Finding) bool, error) {
-	wanted := p.request.Config.Release.DeprecatedFor
-	if wanted == 0 {
-		return nil, nil
+// countDeprecations counts, for each place that has changed, how many of the last releases marked it as
+// deprecated. It goes back from the previous release through at most limit releases, and stops at a pre-release.
+func (p *Plan) countDeprecations(ctx context.Context, limit uint) (map[policy.Place]uint, error) {
+	wasDeprecated := func(f diff.Finding) bool { return f.WasDeprecated }
+	counts := map[policy.Place]uint{}
+	if !slices.ContainsFunc(p.Comparison.Findings, wasDeprecated) {
+		return counts, nil
 	}
-	warnedIn := map[policy.Place]uint{}
-	anyWarned := slices.ContainsFunc(p.Comparison.Findings, func(f diff.Finding) bool { return f.WasDeprecated })
-	for looked, earlier := uint(0), p.Previous; anyWarned && looked < wanted && earlier.Exists() && !earlier.IsPrerelease(); looked++ {
-		findings, err := p.since(ctx, earlier.Release, end)
-		if err == nil && looked+1 < wanted {
-			earlier, err = earlier.Releases.BeforeRelease(ctx, earlier.Release)
-		}
+
+	earlier := p.Previous
+	for looked := uint(1); earlier.Exists() && !earlier.IsPrerelease(); looked++ {
+		findings, err := p.findingsSince(ctx, earlier.Release, p.End)
 		if err != nil {
 			return nil, err
 		}
-		countWarnings(findings, warnedIn)
-	}
-	return func(finding diff.Finding) bool {
-		return finding.Rule.Is(diff.Removal) && warnedIn[policy.PlaceOf(finding)] < wanted
-	}, nil
-}
+		for _, place := range lists.Distinct(lists.Filter(findings, wasDeprecated), policy.PlaceOf) {
+			counts[place]++
+		}
+		if looked >= limit {
+			break
+		}
 
-// countWarnings counts one release for each place that it had deprecated.
-func countWarnings(findings []diff.Finding, counts map[policy.Place]uint) {
-	counted := map[policy.Place]bool{}
-	for _, finding := range findings {
-		if place := policy.PlaceOf(finding); finding.WasDeprecated && !counted[place] {
-			counts[place], counted[place] = counts[place]+1, true
+		earlier, err = earlier.Releases.BeforeRelease(ctx, earlier.Release)
+		if err != nil {
+			return nil, err
 		}
 	}
+	return counts, nil
 }
 
-// addBreaksSinceLaterPatch adds what breaks only the users of a patch that the baseline's line has had since,
-// such as a field that a hotfix added on the release branch, and that never reached the trunk.
-func (p *Plan) addBreaksSinceLaterPatch(ctx context.Context, end *tree.Tree) error {
+// findingsSince compares a release with a later tree, beside the plan's own range.
+// It probes no provider, and accepts that the release may be older than a schema.
+func (p *Plan) findingsSince(ctx context.Context, release versioning.Release, end *tree.Tree) ([]diff.Finding, error) {
+	options := p.Options()
+	options.AllowAbsent = true
+	options.Probe = probe.Never
+	comparison, err := compareTrees(ctx, p.treeOf(release), end, options, p.builds)
+	return comparison.Findings, err
+}
+
+// reportOnLaterPatch is addBreaksSinceLaterPatch for a plan that stops no release, where a patch that cannot be
+// compared costs only a warning. It also warns that the patch may have shipped some of the range's changes already.
+func (p *Plan) reportOnLaterPatch(ctx context.Context) {
 	patch := p.Previous.LaterPatch
-	if !patch.Exists() || p.gate.Partial || p.request.From != "" {
+	if patch.Exists() && !p.Previous.Elsewhere && p.request.startsAtPreviousRelease() {
+		p.warn(patch.Name + " is a later release, made on another branch, so these changes may repeat some of its own.")
+	}
+	if err := p.addBreaksSinceLaterPatch(ctx); err != nil {
+		p.warn(err.Error() + ".")
+	}
+}
+
+// addBreaksSinceLaterPatch adds the findings that break only the users of a later patch of the previous release.
+// Say that v1.2.1 added a field on the release branch, and that the field never reached the trunk.
+// Then v1.3.0 removes nothing that v1.2.0 had, but it does take that field from the users of v1.2.1.
+func (p *Plan) addBreaksSinceLaterPatch(ctx context.Context) error {
+	patch := p.Previous.LaterPatch
+	if !patch.Exists() || !p.request.startsAtPreviousRelease() {
 		return nil
 	}
-	// Few patches touch a schema, and for the rest this reads nothing.
-	findings, err := p.since(ctx, p.Previous.Release, p.treeOf(patch))
-	if len(findings) > 0 {
-		findings, err = p.since(ctx, patch, end)
-	}
+	findings, err := p.findingsSincePatch(ctx, patch)
 	if err != nil {
 		return fmt.Errorf("%s is a later release, which could not be compared with: %w", patch.Name, err)
 	}
 
-	// The cause counts too, since the patch's users may lose more in a place than the baseline's do.
-	type editAt struct {
+	breaks := breaksNotIn(findings, p.Comparison.Findings)
+	if len(breaks) == 0 {
+		p.startReason += "; nothing more breaks for users of " + patch.Name
+		return nil
+	}
+
+	p.Comparison.Findings = append(p.Comparison.Findings, breaks...)
+	p.startReason += "; what breaks for users of " + patch.Name + " counts too"
+	places := lists.Map(breaks, func(f diff.Finding) string { return policy.PlaceOf(f).String() })
+	p.warn(fmt.Sprintf("For users of %s, which another branch released, these changes also break %s.",
+		patch.Name, text.Some(places, 3)))
+	return nil
+}
+
+// findingsSincePatch compares a later patch of the previous release with the end of the range.
+// It gives nothing if the patch changed no schema. That holds for most patches, and is known without reading a file.
+func (p *Plan) findingsSincePatch(ctx context.Context, patch versioning.Release) ([]diff.Finding, error) {
+	inPatch, err := p.findingsSince(ctx, p.Previous.Release, p.treeOf(patch))
+	if err != nil || len(inPatch) == 0 {
+		return nil, err
+	}
+	return p.findingsSince(ctx, patch, p.End)
+}
+
+// breaksNotIn lists the breaking findings that known lacks. Two findings are the same if both their place and their
+// cause are, since the users of one release may lose more in a place than those of another do.
+func breaksNotIn(findings, known []diff.Finding) []diff.Finding {
+	type causeAt struct {
 		place policy.Place
 		cause string
 	}
-	isKnown := map[editAt]bool{}
-	for _, finding := range p.Comparison.Findings {
-		isKnown[editAt{policy.PlaceOf(finding), finding.Cause}] = true
+	isKnown := map[causeAt]bool{}
+	for _, f := range known {
+		isKnown[causeAt{policy.PlaceOf(f), f.Cause}] = true
 	}
-	var places []string
-	for _, finding := range findings {
-		place := policy.PlaceOf(finding)
-		if finding.Severity == diff.Breaking && !isKnown[editAt{place, finding.Cause}] {
-			p.Comparison.Findings = append(p.Comparison.Findings, finding)
-			places = append(places, place.String())
-		}
-	}
-
-	if len(places) == 0 {
-		p.reason += "; nothing more breaks for users of " + patch.Name
-		return nil
-	}
-	p.reason += "; what breaks for users of " + patch.Name + " counts too"
-	p.warnings = append(p.warnings, fmt.Sprintf("For users of %s, which another branch released, these changes also break %s.", patch.Name, text.Some(places, 3)))
-	return nil
+	return lists.Filter(findings, func(f diff.Finding) bool {
+		return f.Severity == diff.Breaking && !isKnown[causeAt{policy.PlaceOf(f), f.Cause}]
+	})
 }

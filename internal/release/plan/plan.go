@@ -1,32 +1,33 @@
 // Package plan gives the one answer about a release: which release came before it, what has changed
 // in the repository's schemas since, what is waived, and which version comes next. Commands only present it.
+//
+// Each use of a plan has a function that makes it: ForReport, ForVersion, ForGate, ForGateWithOptionalSchemas
+// and ForPull. Compare is the step that they share, which compares all the schemas of two trees.
 package plan
 
 import (
 	"cmp"
-	"context"
-	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/policy"
-	"github.com/schemarelease/schemarelease/internal/release/discover"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Request asks about a release. Its zero values are the defaults.
+// Request says which release to plan. Its zero values are the defaults. Making a plan does not change it.
 type Request struct {
 	Options
 	History versioning.History
-	// Head is the ref to be released: by default HEAD. Uncommitted takes the working tree for its files.
-	Head        string
+	// Head is the ref to be released: by default HEAD.
+	Head string
+	// Uncommitted takes the files of the working tree in place of those of Head.
 	Uncommitted bool
-	// From is a ref to start at, in place of the previous release. Base starts where Head left a ref.
-	From, Base string
+	// From is a ref to start at, in place of the previous release.
+	From string
+	// Base is a ref whose merge base with Head is the start, in place of the previous release.
+	Base string
 	// Branch is the branch whose rules apply: by default Head, or the current one.
 	Branch string
 	// Version is the one to be released: by default the tag on Head, or else the next.
@@ -35,36 +36,17 @@ type Request struct {
 	Upcoming bool
 	// FirstRelease vouches that, if no earlier release is found, there is none.
 	FirstRelease bool
-	Judging      policy.Options
-	Purpose      Purpose
-	// SchemasOptional has the gate warn of a repository without any schema, and not fail.
-	SchemasOptional bool
-	// Pull, unless nil, is a pull request that has been compared already. It takes the place of Head, From and Base.
-	Pull *Pull
+	// Judging says on which day, and how strictly, the findings are judged.
+	Judging policy.Options
 }
 
-// Purpose says how much depends on an answer.
-type Purpose int
+// headName is the ref to be released, as the user would write it.
+func (r Request) headName() string { return cmp.Or(r.Head, "HEAD") }
 
-const (
-	// ForReport fails on a schema that cannot be read, and does without any.
-	ForReport Purpose = iota
-	// ForGate needs a schema, and holds the changes to the version's limit and to release.deprecatedFor.
-	ForGate
-	// ForNumber only wants the version, so a schema that cannot be read costs a warning.
-	ForNumber
-)
+// startsAtPreviousRelease reports whether the request leaves the start of the range to the tags.
+func (r Request) startsAtPreviousRelease() bool { return r.From == "" && r.Base == "" }
 
-// Pull is what a pull request changes.
-type Pull struct {
-	// Base is the commit that it is to be merged into, and empty when that is not known.
-	Base string
-	// OffTrunk says that the base branch is known to be no trunk.
-	OffTrunk bool
-	Comparison
-}
-
-// Plan is the answer.
+// Plan is what is known of a release: its range of commits, its findings and its version.
 type Plan struct {
 	// Previous is the release that this one is numbered after.
 	Previous versioning.Baseline
@@ -72,146 +54,84 @@ type Plan struct {
 	PreviousErr error
 	// Start is the files that the changes begin from. It has no commit before a first release.
 	Start *tree.Tree
-	// Head is the commit that they end at, and End its files or the working tree. A Pull has neither.
+	// Head is the commit that they end at, and End its files or the working tree. A pull request's plan has neither.
 	Head string
 	End  *tree.Tree
-	// Version is the one that was asked about, or Head's own, or else the next, spelt as its tag would be.
+	// Version is the one that was asked about, or Head's own, or else the next, written as its tag would be.
 	// It is the zero Tag when none can be told. Tagged says that Head has that tag already.
 	Version versioning.Tag
 	Tagged  bool
 	// Bump is what the findings need or, if that is more, what notes have declared. RaisedBy says which note did.
 	Bump     versioning.Bump
 	RaisedBy string
-	// Verdict has the findings with their waivers settled, and the gate's decision.
+	// Verdict has the findings with their waivers applied, and the gate's decision.
 	Verdict    policy.Verdict
 	Comparison Comparison
+	// WarnsOfNoSchemas says that the verdict's warnings already tell that no schema was found.
+	WarnsOfNoSchemas bool
 
-	request  Request
-	gate     policy.Gate
-	reason   string
-	warnings []string
+	request Request
+	// builds is shared by all the comparisons that go into the plan.
+	builds *builds
+	// branch is the one whose rules apply, with the request's default filled in.
+	branch string
+	// gate is the question that policy.Decide is asked.
+	gate policy.Gate
+	// startReason tells the user why the range starts where it does.
+	startReason string
+	warnings    []string
 }
 
-// Make works out the plan.
-func Make(ctx context.Context, request Request) (*Plan, error) {
-	p := &Plan{request: request, Start: tree.Empty(), Bump: versioning.BumpNone}
-	p.request.Finder, p.request.built = discover.NewFinder(request.History.Repo), newBuilds()
-	defer p.request.built.remove()
-	p.gate = policy.Gate{Options: request.Judging, Version: request.Version, Partial: request.Base != "" || request.Pull != nil, Unlimited: request.Purpose != ForGate}
-	if request.Pull == nil {
-		if err := p.compare(ctx); err != nil {
-			return nil, err
-		}
-	} else if p.Comparison = request.Pull.Comparison; request.Pull.Base != "" {
-		p.request.FirstRelease, p.gate.OffTrunk = true, request.Pull.OffTrunk
-		p.PreviousErr = p.findPrevious(ctx, request.Pull.Base, nil)
-		p.Previous.Warnings = nil
-	}
-	p.Previous.Line = versioning.ParseLine(p.request.Branch)
+// finish takes the last step of every kind of plan: it hands the previous release and the findings to the gate.
+func (p *Plan) finish() *Plan {
+	p.Previous.Line = versioning.ParseLine(p.branch)
 	p.gate.Previous = p.Previous
 	p.gate.SeveralSchemas = len(p.Comparison.Schemas) > 1
 	p.decide()
-	return p, nil
+	return p
 }
 
-// compare finds both ends of the range, and what differs between them.
-func (p *Plan) compare(ctx context.Context) (err error) {
-	r, repo := &p.request, p.request.History.Repo
-	if p.End, err = p.findEnd(ctx); err != nil {
-		return err
-	}
-	end := p.End
-	if unowned := RequireProjects(ctx, end, r.Config); unowned != nil {
-		if r.Purpose == ForGate {
-			return unowned
-		}
-		p.warnings = append(p.warnings, text.Capitalised(unowned.Error())+".")
-	}
-	if r.Base != "" {
-		err = p.startAtMergeBase(ctx)
-	} else {
-		err = p.startAtRelease(ctx, end)
-	}
-	if err != nil || p.Start.Commit == "" && r.Purpose != ForGate {
-		return err
-	}
-	if checkedOut, _ := repo.Resolve(ctx, "HEAD"); checkedOut != p.Head {
-		r.AllowAbsent = true
-	}
-	switch p.Comparison, err = Compare(ctx, p.Start, end, r.Options); {
-	case err != nil && r.Purpose == ForNumber && ctx.Err() == nil:
-		p.warnings = append(p.warnings, fmt.Sprintf("The schemas were not compared, so the version may be too low: %v.", err))
-		return nil
-	case err != nil:
-		return err
-	case r.Purpose != ForGate:
-		if patch := p.Previous.LaterPatch; patch.Exists() && !p.Previous.Elsewhere && r.From == "" && r.Base == "" {
-			p.warnings = append(p.warnings, patch.Name+" is a later release, made on another branch, so these changes may repeat some of its own.")
-		}
-		if err := p.addBreaksSinceLaterPatch(ctx, end); err != nil {
-			p.warnings = append(p.warnings, err.Error()+".")
-		}
-		return nil
-	case p.Comparison.IsEmpty() && r.SchemasOptional:
-		p.warnings = append(p.warnings, "Only the written notes count, since "+NoSchemas(ctx, end, r.Options).Error()+".")
-		return nil
-	case p.Comparison.IsEmpty():
-		return NoSchemas(ctx, end, r.Options)
-	}
-	if err := p.addBreaksSinceLaterPatch(ctx, end); err != nil {
-		return err
-	}
-	p.gate.Undeprecated, err = p.undeprecated(ctx, end)
-	return err
-}
-
-func (p *Plan) findEnd(ctx context.Context) (end *tree.Tree, err error) {
-	r, repo := &p.request, p.request.History.Repo
-	if p.Head, err = repo.Resolve(ctx, cmp.Or(r.Head, "HEAD")); errors.Is(err, git.ErrUnknownRef) && r.Head == "" {
-		return nil, errors.New("the repository has no commit yet")
-	} else if err != nil {
-		return nil, err
-	}
-	if r.Branch == "" && r.Head != "HEAD" {
-		r.Branch = r.Head
-	}
-	if r.Branch == "" {
-		if r.Branch, err = r.History.CurrentBranch(ctx, r.Getenv); err != nil {
-			return nil, err
-		}
-	}
-	if r.Uncommitted {
-		return tree.Working(ctx, repo)
-	}
-	return tree.At(repo, p.Head, strings.TrimPrefix(cmp.Or(r.Head, "HEAD"), "refs/tags/")), nil
-}
-
-// decide settles the waivers, the bump and the version.
+// decide applies the waivers to the findings, and sets the plan's verdict, bump and version.
+// It runs again whenever a note raises the version, since a higher version can end a waiver.
 func (p *Plan) decide() {
-	title := "Compared " + text.Count(len(p.Comparison.Schemas), "schema") + ": " + text.List(p.Comparison.Schemas, "and") + "."
+	schemas := p.Comparison.Schemas
+	title := "Compared " + text.Count(len(schemas), "schema") + ": " + text.List(schemas, "and") + "."
 	verdict, next := policy.Decide(p.request.Config, title, p.Comparison.Result, p.gate)
-	if verdict.Release.BaselineReason = p.reason; p.Start.Commit != "" {
+
+	verdict.Release.BaselineReason = p.startReason
+	if p.Start.Commit != "" {
 		verdict.Release.Baseline = p.Start.Name
 	}
 	verdict.Warnings = slices.Concat(p.Comparison.Warnings, p.Previous.Warnings, p.warnings, verdict.Warnings)
 	verdict.Skip(p.Comparison.Skipped)
-	p.Verdict, p.Version, p.Bump = verdict, cmp.Or(p.gate.Version, next), versioning.Larger(p.Bump, verdict.Bump)
-	if p.Tagged {
-		p.Version = p.Previous.Releases.Find(p.Version).Tag
-	} else if p.Version.Exists() && p.Version.Prefix == "" {
-		p.Version = p.Previous.Spell(p.Version)
-	}
+
+	p.Verdict = verdict
+	p.Bump = versioning.Larger(p.Bump, verdict.Bump)
+	p.Version = p.asTag(cmp.Or(p.gate.Version, next))
 }
 
-// Options are those that the plan's schemas were compared with.
+// asTag writes the release's version as its tag is written, or would be. In a repository
+// whose tags look like sdk/v4.0.0, the version 4.1.0 becomes sdk/v4.1.0.
+func (p *Plan) asTag(version versioning.Tag) versioning.Tag {
+	if p.Tagged {
+		return p.Previous.Releases.Find(version).Tag
+	}
+	if version.Exists() && version.Prefix == "" {
+		return p.Previous.Spell(version)
+	}
+	return version
+}
+
+// warn adds a sentence to the warnings that the verdict will have.
+func (p *Plan) warn(sentence string) { p.warnings = append(p.warnings, sentence) }
+
+// Options are the request's options, for a caller that compares more releases of the same repository.
+// They leave out Inspect, which is only meant to see the plan's own range.
 func (p *Plan) Options() Options {
 	options := p.request.Options
-	options.built, options.Inspect = nil, nil
+	options.Inspect = nil
 	return options
 }
-
-// Gated reports whether the plan was made for the gate, whose warnings then tell of what was not compared.
-func (p *Plan) Gated() bool { return p.request.Purpose == ForGate }
 
 // Repo is the plan's repository.
 func (p *Plan) Repo() git.Repo { return p.request.History.Repo }
@@ -219,23 +139,7 @@ func (p *Plan) Repo() git.Repo { return p.request.History.Repo }
 // Report is the verdict under another title, without the gate's decision.
 func (p *Plan) Report(title string) policy.Verdict {
 	report := p.Verdict
-	report.Title, report.Release = title, nil
+	report.Title = title
+	report.Release = nil
 	return report
-}
-
-// NoSchemas is the error for a tree in which no schema is listed or in a usual place. It says what init would find.
-func NoSchemas(ctx context.Context, in *tree.Tree, options Options) error {
-	if project := options.Config.Project; project != nil {
-		return fmt.Errorf("no schema was found in %s, the paths of the project %s; list its schemas in the config", text.List(project.Paths, "or"), project.Name)
-	}
-	const cause = "no schema was found in the config or in a usual place"
-	proposals, _, err := options.Finder.Propose(ctx, in)
-	if err != nil || len(proposals) == 0 {
-		return errors.New(cause + "; list yours in the config that schemadiff init starts, with the command that makes it if it is not committed")
-	}
-	places := make([]string, len(proposals))
-	for i, proposal := range proposals {
-		places[i] = proposal.Where()
-	}
-	return fmt.Errorf(`%s; run "schemadiff init", which would list %s`, cause, text.Some(places, 5))
 }

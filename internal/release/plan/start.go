@@ -1,151 +1,159 @@
 package plan
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"slices"
+	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Releases reads the tags of the config's project. A prefix in named chooses others.
-func Releases(ctx context.Context, history versioning.History, options Options, named versioning.Tag) (*versioning.Releases, error) {
-	return history.Releases(ctx, cmp.Or(named.Prefix, options.Config.Release.TagPrefix), options.Config.Project == nil)
-}
-
-// findPrevious settles the release before a commit. end is the files to be released, or nil when a tag on the commit is not in question.
-func (p *Plan) findPrevious(ctx context.Context, commit string, end *tree.Tree) error {
-	r := p.request
-	headTag, _ := versioning.ParseVersion(r.Head) // Most refs are no version.
-	releases, err := Releases(ctx, r.History, r.Options, cmp.Or(r.Version, headTag))
+// findEnd finds the commit and the files that are to be released, and the branch whose rules apply to them.
+func (p *Plan) findEnd(ctx context.Context) (err error) {
+	request := p.request
+	p.Head, err = p.Repo().Resolve(ctx, request.headName())
+	if errors.Is(err, git.ErrUnknownRef) && request.Head == "" {
+		return errors.New("the repository has no commit yet")
+	}
 	if err != nil {
 		return err
 	}
-	query := versioning.Query{Head: commit, HeadName: cmp.Or(r.Base, r.Head, "HEAD"), Version: r.Version, Branch: r.Branch, FirstRelease: r.FirstRelease || r.From != ""}
-	own := releases.At(commit)
-	if named := releases.Find(headTag); named.Commit == commit {
-		own = named
-	}
-	if own.Exists() && end != nil && !r.Version.Exists() && !r.Upcoming {
-		if isRelease, err := p.isTheRelease(ctx, own, end); err != nil {
-			return err
-		} else if isRelease {
-			// Only the gate has to doubt that a clone with a tag has the others.
-			query.Version, query.FirstRelease = own.Tag, query.FirstRelease || r.Purpose != ForGate
-			p.gate.Version, p.reason = own.Tag, query.HeadName+" is tagged "+own.Name+"; "
-		}
-	}
-	if p.Previous, err = releases.Before(ctx, query); err != nil {
+
+	p.branch, err = request.rulesBranch(ctx)
+	if err != nil {
 		return err
 	}
-	p.reason += p.Previous.Reason
-	p.Tagged = query.Version.Exists() && releases.Find(query.Version).Commit == p.Head
-	// A branch that goes on from a release which no trunk has keeps an old line, whatever its name.
-	if r.Config.Release.Next != "" && p.Previous.Commit != "" && !p.Previous.Elsewhere {
-		p.gate.OffTrunk, err = r.History.LeadsOffTrunk(ctx, p.Previous.Commit)
+
+	if request.Uncommitted {
+		p.End, err = tree.Working(ctx, p.Repo())
+		return err
 	}
-	return err
+	p.End = tree.At(p.Repo(), p.Head, strings.TrimPrefix(request.headName(), "refs/tags/"))
+	return nil
 }
 
-// isTheRelease reports whether a tag on the head is the release in question, as it is right after tagging.
-// It is the baseline instead when a schema has been edited since, or a release branch has just been cut from it.
-func (p *Plan) isTheRelease(ctx context.Context, own versioning.Release, end *tree.Tree) (bool, error) {
-	r := p.request
-	if versioning.ParseLine(r.Branch) != nil {
-		if onTrunk, err := r.History.IsOnTrunk(ctx, own.Commit); err != nil || onTrunk {
-			return false, err
-		}
+// rulesBranch is the branch whose rules apply. Changes that are compared with a base branch
+// fall under that branch's rules, unless they are on a release branch themselves.
+func (r Request) rulesBranch(ctx context.Context) (string, error) {
+	branch, err := r.headBranch(ctx)
+	if err != nil {
+		return "", err
 	}
-	if !r.Uncommitted {
-		return true, nil
+	if r.Base != "" && versioning.ParseLine(branch) == nil {
+		return r.Base, nil
 	}
-	if changed, err := r.History.Repo.ChangedPaths(ctx); len(changed) == 0 {
-		return true, err
-	}
-	edits, err := Compare(ctx, p.treeOf(own), end, r.Options)
-	return len(edits.Findings) == 0, err
+	return branch, nil
 }
 
-func (p *Plan) treeOf(release versioning.Release) *tree.Tree {
-	return tree.At(p.request.History.Repo, release.Commit, release.Name)
+// headBranch is the branch that the request names, or else the ref to be released, or else the current branch.
+func (r Request) headBranch(ctx context.Context) (string, error) {
+	if r.Branch != "" {
+		return r.Branch, nil
+	}
+	if r.headName() != "HEAD" {
+		return r.Head, nil
+	}
+	return r.History.CurrentBranch(ctx, r.Getenv)
 }
 
-func (p *Plan) startAtRelease(ctx context.Context, end *tree.Tree) error {
-	p.PreviousErr = p.findPrevious(ctx, p.Head, end)
-	switch {
-	case p.request.From != "":
+// startAtRefOrRelease starts the range at the ref that --from names, or else at the previous release.
+// With --from, the previous release only serves to number the next, so the plan can do without it.
+func (p *Plan) startAtRefOrRelease(ctx context.Context, trust tagTrust) error {
+	p.PreviousErr = p.findPreviousOfHead(ctx, trust)
+	if p.request.From != "" {
 		return p.startAtRef(ctx)
-	case p.Previous.Exists():
+	}
+
+	if p.Previous.Exists() {
 		p.Start = p.treeOf(p.Previous.Release)
 	}
 	return p.PreviousErr
 }
 
+// startAtRef starts the range at the ref that --from names, and checks that the head descends from it.
+// If no previous release was found and the ref is a version's tag, the next version is numbered after that.
 func (p *Plan) startAtRef(ctx context.Context) error {
-	r, headName := p.request, cmp.Or(p.request.Head, "HEAD")
-	from, err := r.History.Repo.Resolve(ctx, r.From)
+	ref, history := p.request.From, p.request.History
+	commit, err := p.Repo().Resolve(ctx, ref)
 	if err != nil {
 		return err
 	}
-	if tag, ok := versioning.ParseTag(r.From); ok && !p.Previous.Exists() {
+
+	p.Start = tree.At(p.Repo(), commit, ref)
+	if tag, ok := versioning.ParseTag(ref); ok && !p.Previous.Exists() {
 		p.Previous.Tag = tag
 	}
-	p.Start, p.Previous.Warnings = tree.At(r.History.Repo, from, r.From), nil
-	if err := r.History.RequireCommits(ctx, from, p.Head, "the commits since "+r.From); err != nil {
+	// They are about a choice of start that the user has overruled.
+	p.Previous.Warnings = nil
+
+	if err := history.RequireCommits(ctx, commit, p.Head, "the commits since "+ref); err != nil {
 		return err
 	}
-	switch fork, _ := r.History.MergeBase(ctx, from, p.Head); fork {
-	case from:
-	case p.Head:
-		return fmt.Errorf("--from %s comes after %s", r.From, headName)
-	default:
-		p.warnings = append(p.warnings, fmt.Sprintf("%s is not an ancestor of %s, so what only it has looks removed.", r.From, headName))
+	mergeBase, _ := history.MergeBase(ctx, commit, p.Head) // Unrelated commits get the warning below.
+	if mergeBase == commit {
+		return nil
 	}
+	if mergeBase == p.Head {
+		return fmt.Errorf("--from %s comes after %s", ref, p.request.headName())
+	}
+	p.warn(fmt.Sprintf("%s is not an ancestor of %s, so what only it has looks removed.", ref, p.request.headName()))
 	return nil
 }
 
-// startAtMergeBase numbers a branch's changes after the last release of the branch that they are for.
+// startAtMergeBase starts the range where the head left the branch that --base names.
+// The changes are numbered after that branch's last release, which the plan can do without.
 func (p *Plan) startAtMergeBase(ctx context.Context) error {
-	r, headName := &p.request, cmp.Or(p.request.Head, "HEAD")
-	base, err := r.History.ResolveBase(ctx, r.Base)
+	request := p.request
+	base, err := request.History.ResolveBase(ctx, request.Base)
 	if err != nil {
 		return err
 	}
-	fork, err := r.History.MergeBase(ctx, base, p.Head)
+	mergeBase, err := request.History.MergeBase(ctx, base, p.Head)
 	if err != nil {
-		return fmt.Errorf("%s and %s: %w", headName, r.Base, err)
+		return fmt.Errorf("%s and %s: %w", request.headName(), request.Base, err)
 	}
-	if versioning.ParseLine(r.Branch) == nil {
-		r.Branch = r.Base
-	}
-	p.PreviousErr = p.findPrevious(ctx, base, nil)
-	p.Start, p.reason = tree.At(r.History.Repo, fork, fork[:12]), "the merge base of "+headName+" and "+r.Base
-	if r.Version.Exists() && p.Previous.Exists() && p.Previous.Commit != fork && r.Purpose == ForGate {
-		p.warnings = append(p.warnings, "What changed between "+p.Previous.Name+" and the merge base was not compared; leave out --base to check the whole release.")
-	}
-	// Without a limit to enforce, the last release only serves to name the next one.
-	if r.Purpose == ForGate && (r.Version.Exists() || versioning.ParseLine(r.Branch) != nil || r.Config.Release.DeprecatedFor > 0) {
-		return p.PreviousErr
-	}
+
+	p.PreviousErr = p.findPreviousOfBase(ctx, p.queryFor(base, request.Base))
+	p.Start = tree.At(p.Repo(), mergeBase, mergeBase[:12])
+	p.startReason = "the merge base of " + request.headName() + " and " + request.Base
 	return nil
+}
+
+// treeOf is the files of one of the repository's releases.
+func (p *Plan) treeOf(release versioning.Release) *tree.Tree {
+	return tree.At(p.Repo(), release.Commit, release.Name)
 }
 
 // Between lists the releases that users can stop at on their way from the start to the end, lowest first.
+// Pre-releases are left out.
 func (p *Plan) Between(ctx context.Context) ([]versioning.Release, error) {
 	releases, err := Releases(ctx, p.request.History, p.request.Options, p.Version)
 	if err != nil {
 		return nil, err
 	}
-	from, startsAtRelease := versioning.ParseTag(p.Start.Name)
-	return slices.DeleteFunc(slices.Clone(releases.All), func(release versioning.Release) bool {
-		if release.IsPrerelease() || release.Commit == p.Head || p.Version.Exists() && !release.Before(p.Version) {
-			return true
-		} else if startsAtRelease {
-			return !from.Before(release.Tag)
-		}
-		fork, _ := p.request.History.MergeBase(ctx, p.Start.Commit, release.Commit)
-		return fork != p.Start.Commit || release.Commit == p.Start.Commit
+	return lists.Filter(releases.All, func(release versioning.Release) bool {
+		return !release.IsPrerelease() && p.endsAfter(release) && p.startsBefore(ctx, release)
 	}), nil
+}
+
+// endsAfter reports whether a release comes before the end of the plan's range.
+func (p *Plan) endsAfter(release versioning.Release) bool {
+	if release.Commit == p.Head {
+		return false
+	}
+	return !p.Version.Exists() || release.Before(p.Version)
+}
+
+// startsBefore reports whether a release comes after the start of the plan's range.
+// If the start is a version's tag, the numbers tell. Otherwise the release has to descend from it.
+func (p *Plan) startsBefore(ctx context.Context, release versioning.Release) bool {
+	if start, ok := versioning.ParseTag(p.Start.Name); ok {
+		return start.Before(release.Tag)
+	}
+	mergeBase, _ := p.request.History.MergeBase(ctx, p.Start.Commit, release.Commit) // Unrelated commits have none.
+	return mergeBase == p.Start.Commit && release.Commit != p.Start.Commit
 }

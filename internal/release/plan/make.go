@@ -1,0 +1,181 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/release/discover"
+	"github.com/schemarelease/schemarelease/internal/versioning"
+)
+
+// ForReport makes the plan behind a changelog, a guide or a release's notes. A schema that cannot be read
+// is an error, and a repository without any schema is not. Before a first release, nothing is compared.
+func ForReport(ctx context.Context, request Request) (*Plan, error) {
+	p := newPlan(request)
+	defer p.builds.remove()
+
+	if err := p.findRangeForReport(ctx); err != nil {
+		return nil, err
+	}
+	if p.Start.Commit == "" {
+		return p.finish(), nil
+	}
+
+	if err := p.compareRange(ctx); err != nil {
+		return nil, err
+	}
+	p.reportOnLaterPatch(ctx)
+	return p.finish(), nil
+}
+
+// ForVersion is ForReport for a caller that only wants the version, such as a changelog
+// that takes no entries from the schemas. A schema that cannot be read costs only a warning.
+func ForVersion(ctx context.Context, request Request) (*Plan, error) {
+	p := newPlan(request)
+	defer p.builds.remove()
+
+	if err := p.findRangeForReport(ctx); err != nil {
+		return nil, err
+	}
+	if p.Start.Commit == "" {
+		return p.finish(), nil
+	}
+
+	if err := p.compareRange(ctx); err != nil {
+		if ctx.Err() != nil {
+			return nil, err
+		}
+		p.warn(fmt.Sprintf("The schemas were not compared, so the version may be too low: %v.", err))
+		return p.finish(), nil
+	}
+	p.reportOnLaterPatch(ctx)
+	return p.finish(), nil
+}
+
+// ForGate makes the plan that says whether a release may ship. It holds the changes to what the
+// version allows and to release.deprecatedFor. A repository without any schema is an error.
+func ForGate(ctx context.Context, request Request) (*Plan, error) {
+	p := newPlan(request)
+	defer p.builds.remove()
+
+	if err := p.findRangeForGate(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.compareRange(ctx); err != nil {
+		return nil, err
+	}
+	if p.Comparison.IsEmpty() {
+		return nil, NoSchemas(ctx, p.End, p.request.Options)
+	}
+
+	if err := p.checkOtherReleases(ctx); err != nil {
+		return nil, err
+	}
+	return p.finish(), nil
+}
+
+// ForGateWithOptionalSchemas is ForGate for a release that can be made from written notes alone.
+// A repository without any schema costs only a warning.
+func ForGateWithOptionalSchemas(ctx context.Context, request Request) (*Plan, error) {
+	p := newPlan(request)
+	defer p.builds.remove()
+
+	if err := p.findRangeForGate(ctx); err != nil {
+		return nil, err
+	}
+	if err := p.compareRange(ctx); err != nil {
+		return nil, err
+	}
+	if p.Comparison.IsEmpty() {
+		p.warn("Only the written notes count, since " + NoSchemas(ctx, p.End, p.request.Options).Error() + ".")
+		p.WarnsOfNoSchemas = true
+		return p.finish(), nil
+	}
+
+	if err := p.checkOtherReleases(ctx); err != nil {
+		return nil, err
+	}
+	return p.finish(), nil
+}
+
+// newPlan is a plan of which nothing is known yet. The caller has to remove its builds.
+func newPlan(request Request) *Plan {
+	request.Finder = discover.NewFinder(request.History.Repo)
+	return &Plan{
+		Start:   tree.Empty(),
+		Bump:    versioning.BumpNone,
+		request: request,
+		builds:  newBuilds(),
+		gate:    policy.Gate{Options: request.Judging, Version: request.Version, Partial: request.Base != ""},
+	}
+}
+
+// findRangeForReport finds both ends of the range for a plan that stops no release. Its version sets
+// no limit on the changes, and a schema that belongs to no project costs only a warning.
+func (p *Plan) findRangeForReport(ctx context.Context) error {
+	p.gate.Unlimited = true
+
+	if err := p.findEnd(ctx); err != nil {
+		return err
+	}
+	if err := RequireProjects(ctx, p.End, p.request.Config); err != nil {
+		p.warn(text.Capitalised(err.Error()) + ".")
+	}
+
+	if p.request.Base != "" {
+		return p.startAtMergeBase(ctx)
+	}
+	return p.startAtRefOrRelease(ctx, trustTags)
+}
+
+// findRangeForGate finds both ends of the range for a plan that can stop a release. It fails where
+// a change could pass unchecked: a schema belongs to no project, or the clone may lack the previous release.
+func (p *Plan) findRangeForGate(ctx context.Context) error {
+	if err := p.findEnd(ctx); err != nil {
+		return err
+	}
+	if err := RequireProjects(ctx, p.End, p.request.Config); err != nil {
+		return err
+	}
+
+	if p.request.Base == "" {
+		return p.startAtRefOrRelease(ctx, doubtTags)
+	}
+	if err := p.startAtMergeBase(ctx); err != nil {
+		return err
+	}
+	return p.checkMergeBaseForGate()
+}
+
+// checkMergeBaseForGate warns if a range that starts at a merge base covers only a part of the named version.
+// It fails if the previous release is not known and the gate has a limit to enforce. Without
+// a limit, the previous release only serves to name the next one.
+func (p *Plan) checkMergeBaseForGate() error {
+	namesVersion := p.request.Version.Exists()
+	if namesVersion && p.Previous.Exists() && p.Previous.Commit != p.Start.Commit {
+		p.warn("What changed between " + p.Previous.Name + " and the merge base was not compared; " +
+			"leave out --base to check the whole release.")
+	}
+
+	onReleaseBranch := versioning.ParseLine(p.branch) != nil
+	if namesVersion || onReleaseBranch || p.request.Config.Release.DeprecatedFor > 0 {
+		return p.PreviousErr
+	}
+	return nil
+}
+
+// compareRange compares the schemas at the start of the range with those at its end. The config is that
+// of the working tree, so where the range ends at another commit, it may list schemas that neither end has.
+func (p *Plan) compareRange(ctx context.Context) (err error) {
+	options := p.request.Options
+	checkedOut, _ := p.Repo().Resolve(ctx, "HEAD") // An unborn HEAD is not the end of the range.
+	if checkedOut != p.Head {
+		options.AllowAbsent = true
+	}
+
+	p.Comparison, err = compareTrees(ctx, p.Start, p.End, options, p.builds)
+	return err
+}

@@ -1,0 +1,137 @@
+package plan
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/schemarelease/schemarelease/internal/versioning"
+)
+
+// Releases reads the tags of the config's project. If named has a prefix, as sdk/v4.1.0 does,
+// it reads the tags with that prefix instead.
+func Releases(
+	ctx context.Context, history versioning.History, options Options, named versioning.Tag,
+) (*versioning.Releases, error) {
+	prefix := cmp.Or(named.Prefix, options.Config.Release.TagPrefix)
+	mayGuessPrefix := options.Config.Project == nil
+	return history.Releases(ctx, prefix, mayGuessPrefix)
+}
+
+// tagTrust says what to conclude when the head has a version's tag, and no earlier release is found.
+type tagTrust int
+
+const (
+	// trustTags concludes that the head is the first release.
+	trustTags tagTrust = iota
+	// doubtTags allows that the clone has fetched only that tag. The gate must, or it would pass any change there.
+	doubtTags
+)
+
+// headVersion is the version that the ref to be released names, or the zero Tag. Most refs name none.
+func (r Request) headVersion() versioning.Tag {
+	version, _ := versioning.ParseVersion(r.Head)
+	return version
+}
+
+// releases reads the tags that the request is about. The prefix of its version, or of its head, can choose them.
+func (r Request) releases(ctx context.Context) (*versioning.Releases, error) {
+	return Releases(ctx, r.History, r.Options, cmp.Or(r.Version, r.headVersion()))
+}
+
+// queryFor asks which release comes before a commit, which messages call name.
+// With --from the range needs no earlier release, so it is no error to find none.
+func (p *Plan) queryFor(commit, name string) versioning.Query {
+	return versioning.Query{
+		Head:         commit,
+		HeadName:     name,
+		Version:      p.request.Version,
+		Branch:       p.branch,
+		FirstRelease: p.request.FirstRelease || p.request.From != "",
+	}
+}
+
+// findPreviousOfHead finds the release before the one that is planned. If a tag on the head
+// is the planned release, that tag becomes the plan's version, and the previous release is lower.
+func (p *Plan) findPreviousOfHead(ctx context.Context, trust tagTrust) error {
+	releases, err := p.request.releases(ctx)
+	if err != nil {
+		return err
+	}
+	headRelease := p.releaseAtHead(releases)
+	isPlanned, err := p.isPlannedRelease(ctx, headRelease)
+	if err != nil {
+		return err
+	}
+
+	query := p.queryFor(p.Head, p.request.headName())
+	if isPlanned {
+		query.Version = headRelease.Tag
+		query.FirstRelease = query.FirstRelease || trust == trustTags
+		p.gate.Version = headRelease.Tag
+		p.startReason = query.HeadName + " is tagged " + headRelease.Name + "; "
+	}
+	return p.findPrevious(ctx, releases, query)
+}
+
+// findPreviousOfBase finds the last release of the branch that the changes are to be merged into.
+// A tag on that branch's tip counts as the last release, since the changes come after it.
+func (p *Plan) findPreviousOfBase(ctx context.Context, query versioning.Query) error {
+	releases, err := p.request.releases(ctx)
+	if err != nil {
+		return err
+	}
+	return p.findPrevious(ctx, releases, query)
+}
+
+// findPrevious sets the plan's previous release to the one that answers a query. It also records
+// why that one was chosen, whether the head has its version's tag already, and whether release.next applies.
+func (p *Plan) findPrevious(ctx context.Context, releases *versioning.Releases, query versioning.Query) (err error) {
+	p.Previous, err = releases.Before(ctx, query)
+	if err != nil {
+		return err
+	}
+	p.startReason += p.Previous.Reason
+	p.Tagged = query.Version.Exists() && releases.Find(query.Version).Commit == p.Head
+
+	// release.next is about the trunk. A branch that goes on from a release
+	// which no trunk has keeps an old line, whatever its name.
+	descendsFromPrevious := p.Previous.Commit != "" && !p.Previous.Elsewhere
+	if p.request.Config.Release.Next != "" && descendsFromPrevious {
+		p.gate.OffTrunk, err = p.request.History.LeadsOffTrunk(ctx, p.Previous.Commit)
+	}
+	return err
+}
+
+// releaseAtHead is the release that is tagged on the head's commit, or the zero Release.
+// Of several tags there, it is the one that the request names as its head, or else the highest.
+func (p *Plan) releaseAtHead(releases *versioning.Releases) versioning.Release {
+	if named := releases.Find(p.request.headVersion()); named.Commit == p.Head {
+		return named
+	}
+	return releases.At(p.Head)
+}
+
+// isPlannedRelease reports whether a tag on the head is the release in question, as it is right after tagging.
+// The tag is the previous release instead when the request asks about another version, when a
+// release branch has just been cut from it, or when a schema has been edited since.
+func (p *Plan) isPlannedRelease(ctx context.Context, headRelease versioning.Release) (bool, error) {
+	if !headRelease.Exists() || p.request.Version.Exists() || p.request.Upcoming {
+		return false, nil
+	}
+	if versioning.ParseLine(p.branch) != nil {
+		taggedOnTrunk, err := p.request.History.IsOnTrunk(ctx, headRelease.Commit)
+		if err != nil || taggedOnTrunk {
+			return false, err
+		}
+	}
+	if !p.request.Uncommitted {
+		return true, nil
+	}
+
+	changedPaths, err := p.Repo().ChangedPaths(ctx)
+	if len(changedPaths) == 0 {
+		return true, err
+	}
+	edits, err := compareTrees(ctx, p.treeOf(headRelease), p.End, p.request.Options, p.builds)
+	return len(edits.Findings) == 0, err
+}
