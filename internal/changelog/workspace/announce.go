@@ -4,29 +4,31 @@ import (
 	"context"
 	"slices"
 
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/release/plan"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Announcements lists what the maintainers wrote of the breaks in a plan's range, which may span several releases.
+// Announcements lists what the maintainers wrote about breaking changes in a plan's range, both in the changelog and
+// in notes. The range may span several releases.
 func (w *Workspace) Announcements(ctx context.Context, p *plan.Plan) ([]changelog.Announcement, error) {
-	uncommitted, err := w.uncommittedByTool(ctx)
+	notes, err := w.notesOfPlan(ctx, p, WarnOfUntagged)
 	if err != nil {
 		return nil, err
 	}
-	notes, err := w.notesOf(ctx, p, uncommitted, WarnOfUntagged)
-	if err != nil {
-		return nil, err
-	}
-	sections, err := w.sectionsOf(ctx, p)
+	sections, err := w.sectionsInRange(ctx, p)
 	return notes.Announcements(sections, p.Verdict.Findings), err
 }
 
-// sectionsOf gives the changelog's sections for a range, oldest first. Today's
-// file comes before the one at the range's end, since many are written after the tag.
-func (w *Workspace) sectionsOf(ctx context.Context, p *plan.Plan) ([]string, error) {
+// sectionsInRange returns the text of the changelog's sections for a plan's range, oldest first. The Unreleased
+// section comes last, unless the plan's version has a section of its own.
+//
+// Today's changelog is preferred to the one at the end of the range, since many sections are written after their tag.
+func (w *Workspace) sectionsInRange(ctx context.Context, p *plan.Plan) ([]string, error) {
 	today, err := w.Changelog(ctx)
 	if err != nil {
 		return nil, err
@@ -35,35 +37,39 @@ func (w *Workspace) sectionsOf(ctx context.Context, p *plan.Plan) ([]string, err
 	if err != nil {
 		return nil, err
 	}
-	atStart, err := parse(ctx, p.Start, w.cfg.Changelog.Path())
+	atStart, err := parseFile(ctx, p.Start, w.ChangelogPath())
 	if err != nil {
 		return nil, err
 	}
-	from, startsAtRelease := versioning.ParseTag(p.Start.Name)
-	isAfterStart := func(section edit.Section) bool {
-		if startsAtRelease {
-			return section.Version.GreaterThan(from.Version)
-		}
-		earlier, wasThere := atStart.Section(section.Version)
-		return !wasThere || earlier.Unreleased
-	}
+
 	var released []edit.Section
 	for _, section := range slices.Concat(today.Sections(), atEnd.Sections()) {
-		if section.Version == nil || p.Version.Exists() && section.Version.GreaterThan(p.Version.Version) ||
-			slices.ContainsFunc(released, func(other edit.Section) bool { return other.Version.Equal(section.Version) }) {
-			continue
-		}
-		if isAfterStart(section) {
+		if section.Version != nil && !hasVersion(released, section.Version) && isInRange(p, section.Version, atStart) {
 			released = append(released, section)
 		}
 	}
 	slices.SortFunc(released, func(a, b edit.Section) int { return a.Version.Compare(b.Version) })
-	var bodies []string
-	for _, section := range released {
-		bodies = append(bodies, section.Body)
-	}
-	if pending, has := atEnd.Section(nil); has && !slices.ContainsFunc(released, func(section edit.Section) bool { return section.Version.Equal(p.Version.Version) }) {
-		bodies = append(bodies, pending.Body)
+
+	bodies := lists.Map(released, func(section edit.Section) string { return section.Body })
+	if unreleased, ok := atEnd.Section(nil); ok && !hasVersion(released, p.Version.Version) {
+		bodies = append(bodies, unreleased.Body)
 	}
 	return bodies, nil
+}
+
+func hasVersion(sections []edit.Section, version *semver.Version) bool {
+	return slices.ContainsFunc(sections, func(section edit.Section) bool { return section.Version.Equal(version) })
+}
+
+// isInRange reports whether a version was released within a plan's range. When the range starts at a commit that is
+// not a version tag, that is any version which the changelog at that commit did not show as released yet.
+func isInRange(p *plan.Plan, version *semver.Version, changelogAtStart *edit.File) bool {
+	if p.Version.Exists() && version.GreaterThan(p.Version.Version) {
+		return false
+	}
+	if start, ok := versioning.ParseTag(p.Start.Name); ok {
+		return version.GreaterThan(start.Version)
+	}
+	section, wasThere := changelogAtStart.Section(version)
+	return !wasThere || section.Unreleased
 }

@@ -1,7 +1,6 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"io/fs"
@@ -10,6 +9,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/Masterminds/semver/v3"
+
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -17,107 +18,157 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// batchesInto reports whether the changelog at a path is the one that "changie merge" writes.
-func (w *Workspace) batchesInto(path string) bool {
+// isChangiesChangelog reports whether the changelog at a path is the one that "changie merge" writes.
+func (w *Workspace) isChangiesChangelog(path string) bool {
 	if !w.Reader.KeepsChangie() {
 		return false
 	}
-	ours, _ := filepath.Abs(path) // It fails only without a working directory, and then git has.
-	return w.Reader.Changie.Changelog() != "" && ours == w.root.Path(w.Reader.Changie.Changelog())
+	absolute, _ := filepath.Abs(path) // It fails only without a working directory, and then git has failed already.
+	changies := w.Reader.Changie.Changelog()
+	return changies != "" && absolute == w.root.Path(changies)
 }
 
-// batch makes the edits of "changie batch" and "changie merge".
-func (w *Workspace) batch(ctx context.Context, g *Writing, old Changelog, notes Notes) error {
-	tool := w.Reader.Changie
-	versions, err := tool.Versions(w.disk())
+// addChangieEdits adds to writing the edits that "changie batch" and "changie merge" would make for a release: it
+// writes the version's file, rebuilds the changelog, applies the configured replacements, and deletes the fragments.
+func (w *Workspace) addChangieEdits(ctx context.Context, writing *Writing, old Changelog, notes Notes) error {
+	versions, err := w.readVersionFiles()
 	if err != nil {
 		return err
 	}
-	at := slices.IndexFunc(versions, func(f changie.VersionFile) bool { return f.Version.Equal(notes.SemVer()) })
+
+	at := indexOfVersion(versions, notes.SemVer())
 	isNew := at < 0
+	var superseded changie.VersionFile
+	if isNew {
+		superseded, versions = takeVersionFile(versions, notes.Supersedes)
+		if superseded.Data == nil && notes.isEmpty() && w.Version == "" {
+			writing.Remarks = []string{"There is nothing to batch. --version makes a release without entries."}
+			return nil
+		}
+		file, err := w.newVersionFile(notes, versions, superseded)
+		if err != nil {
+			return err
+		}
+		at = len(versions)
+		versions = append(versions, file)
+	}
+
+	own := &versions[at]
+	own.Data, writing.Remarks, err = versionFileContent(*own, old, notes)
+	if err != nil {
+		return err
+	}
+	if err := w.addRewrite(ctx, writing, own.Path, own.Data); err != nil {
+		return err
+	}
+	if err := w.addMergedChangelog(writing, old, notes, versions); err != nil {
+		return err
+	}
+	if err := w.addReplacements(ctx, writing, versions); err != nil {
+		return err
+	}
+
+	inputs, err := w.sortFragments(notes)
+	if err != nil {
+		return err
+	}
+	writing.superseded = superseded.Path
+	inputs.written = append(inputs.written, note.File{Path: superseded.Path, Data: superseded.Data})
+	if isNew && superseded.Data == nil {
+		w.sortHeaderAndFooter(&inputs, notes, old, string(own.Data))
+	}
+	return w.addDeletions(ctx, writing, inputs)
+}
+
+// readVersionFiles reads the file that changie keeps for each release, newest first. It fails if one of them cannot
+// be parsed, or holds a merge conflict.
+func (w *Workspace) readVersionFiles() ([]changie.VersionFile, error) {
+	versions, err := w.Reader.Changie.Versions(w.disk())
+	if err != nil {
+		return nil, err
+	}
 	for _, file := range versions {
 		if _, err := parseBytes(file.Path, file.Data); err != nil {
-			return err
+			return nil, err
 		}
 	}
-	var superseded changie.VersionFile
-	if from := slices.IndexFunc(versions, func(f changie.VersionFile) bool { return notes.Supersedes.Is(versioning.Tag{Version: f.Version}) }); from >= 0 && isNew {
-		superseded, versions = versions[from], slices.Concat(versions[:from], versions[from+1:])
-	}
-	if isNew && superseded.Data == nil && len(notes.Notes)+notes.ByHand == 0 && w.Version == "" {
-		g.Remarks = []string{"There is nothing to batch. --version makes a release without entries."}
-		return nil
-	}
-	if isNew {
-		b := (&style.Changie{Versions: versions}).Batch(notes.Release)
-		file := changie.VersionFile{Version: b.Version}
-		if file.Path, err = tool.PathOf(b); err != nil {
-			return err
-		}
-		if earlier, _ := edit.Parse(superseded.Data); superseded.Data != nil { // It was parsed above.
-			file.Data = notes.renumbered(earlier).Bytes()
-		}
-		at, versions = len(versions), append(versions, file)
-	}
-	if versions[at].Data, g.Remarks, err = versionFile(versions[at], old, notes); err != nil {
-		return err
-	}
-	if err := cmp.Or(w.rewrite(ctx, g, versions[at].Path, versions[at].Data), w.merge(g, old, notes, versions)); err != nil {
-		return err
-	}
-	replaced, err := tool.Replace(w.disk(), versions)
-	for _, name := range slices.Sorted(maps.Keys(replaced)) {
-		err = cmp.Or(err, w.rewrite(ctx, g, name, replaced[name]))
-	}
-	if err != nil {
-		return err
-	}
-
-	spent, untold, err := w.partFragments(notes)
-	if err != nil {
-		return err
-	}
-	spent, g.superseded = append(spent, note.File{Path: superseded.Path, Data: superseded.Data}), superseded.Path
-	if formats := notes.Style.Changie; formats != nil && notes.Style.Template == nil && isNew && superseded.Data == nil {
-		header, footer := tool.Frame()
-		for _, frame := range []note.File{{Path: header, Data: []byte(formats.Header)}, {Path: footer, Data: []byte(formats.Footer)}} {
-			// Such a file is a template, so its own words are only looked for where the formats did not lay out the whole release.
-			if !notes.startsFrom(old) || strings.Contains(string(versions[at].Data), strings.TrimSpace(string(frame.Data))) {
-				spent = append(spent, frame)
-			} else {
-				untold = append(untold, frame)
-			}
-		}
-	}
-	return w.removeSpent(ctx, g, spent, untold)
+	return versions, nil
 }
 
-// startsFrom reports whether the changelog has entries for the release already, in its section or under Unreleased.
-func (n Notes) startsFrom(old Changelog) bool {
+func indexOfVersion(files []changie.VersionFile, version *semver.Version) int {
+	return slices.IndexFunc(files, func(file changie.VersionFile) bool { return file.Version.Equal(version) })
+}
+
+// takeVersionFile separates the file of one version from the rest. taken is the zero value if there is no such file.
+func takeVersionFile(
+	files []changie.VersionFile, version versioning.Tag,
+) (taken changie.VersionFile, rest []changie.VersionFile) {
+	for i, file := range files {
+		if version.Is(versioning.Tag{Version: file.Version}) {
+			return file, slices.Concat(files[:i], files[i+1:])
+		}
+	}
+	return changie.VersionFile{}, files
+}
+
+// newVersionFile starts changie's file for a release that has none yet. Its Data is nil, unless the release replaces
+// a version that was batched and never tagged: then it starts from that version's text, under the new number.
+func (w *Workspace) newVersionFile(
+	notes Notes, others []changie.VersionFile, superseded changie.VersionFile,
+) (changie.VersionFile, error) {
+	batch := (&style.Changie{Versions: others}).Batch(notes.Release)
+	path, err := w.Reader.Changie.PathOf(batch)
+	if err != nil {
+		return changie.VersionFile{}, err
+	}
+
+	file := changie.VersionFile{Version: batch.Version, Path: path}
+	if superseded.Data != nil {
+		earlier, _ := edit.Parse(superseded.Data) // readVersionFiles has checked that it parses.
+		file.Data = notes.renumberSuperseded(earlier).Bytes()
+	}
+	return file, nil
+}
+
+// hasEntriesIn reports whether the changelog has entries for the release already, in its section or under Unreleased.
+func (n Notes) hasEntriesIn(old Changelog) bool {
 	section, _ := old.Section(n.SemVer())
-	return section.Body != "" || n.ByHand > 0 && n.AtHead
+	return section.Body != "" || (n.ByHand > 0 && n.AtHead)
 }
 
-// versionFile is the new content of a release's file.
-func versionFile(file changie.VersionFile, old Changelog, notes Notes) (data []byte, remarks []string, err error) {
+// versionFileContent returns what changie's file for a release should hold, with remarks for the user. A file that
+// exists keeps its text, and only gains the entries that it lacks.
+func versionFileContent(file changie.VersionFile, old Changelog, notes Notes) (data []byte, remarks []string, err error) {
 	if file.Data != nil {
-		if data, remarks, err = notes.Style.Complete(file.Data, notes.Release); err != nil {
-			err = fmt.Errorf("%s: %w", file.Path, err)
+		data, remarks, err = notes.Style.Complete(file.Data, notes.Release)
+		if err != nil {
+			return nil, nil, fmt.Errorf("%s: %w", file.Path, err)
 		}
-		return data, remarks, err
+		return data, remarks, nil
 	}
+
 	content, err := notes.Style.VersionFile(notes.Release)
-	if err != nil || !notes.startsFrom(old) {
-		return []byte(content), nil, err
+	if err != nil {
+		return nil, nil, err
 	}
+	if !notes.hasEntriesIn(old) {
+		return []byte(content), nil, nil
+	}
+
 	// What only the changelog says of the release has to be in the file, or the next merge would erase it.
-	edited, remarks, err := notes.into(old)
+	edited, remarks, err := notes.insertInto(old)
+	if err != nil {
+		return nil, nil, err
+	}
 	section, _ := edited.Section(notes.SemVer())
-	return []byte(strings.Replace(content, strings.Trim(content, "\n"), section.Text(), 1)), remarks, err
+	// The file keeps the blank lines that the style puts around a release.
+	content = strings.Replace(content, strings.Trim(content, "\n"), section.Text(), 1)
+	return []byte(content), remarks, nil
 }
 
-// merge makes the changelog of the versions' files or, if that would lose any of its text, inserts the release.
-func (w *Workspace) merge(g *Writing, old Changelog, notes Notes, versions []changie.VersionFile) error {
+// addMergedChangelog adds the edit that rebuilds the changelog from the versions' files, as "changie merge" does.
+// If that would lose any of the changelog's text, it warns and only inserts the release.
+func (w *Workspace) addMergedChangelog(writing *Writing, old Changelog, notes Notes, versions []changie.VersionFile) error {
 	data, err := w.Reader.Changie.Merge(w.disk(), versions)
 	if err != nil {
 		return err
@@ -127,52 +178,54 @@ func (w *Workspace) merge(g *Writing, old Changelog, notes Notes, versions []cha
 		return err
 	}
 	merged.SaveLike(old.File)
-	if line, lost := old.FirstNotIn(merged); lost {
-		g.Warnings = append(g.Warnings, fmt.Sprintf(
-			`%s:%d is not what "changie merge" makes of the files in %s, so that command would replace it. The release is inserted, and the rest is kept.`,
+
+	if line, isLost := old.FirstNotIn(merged); isLost {
+		writing.Warnings = append(writing.Warnings, fmt.Sprintf(
+			`%s:%d is not what "changie merge" makes of the files in %s, so that command would replace it. `+
+				`The release is inserted, and the rest is kept.`,
 			old.Name, line, w.Reader.Changie.VersionDir()))
-		merged, _, err = notes.into(old)
-	}
-	g.add(old.becomes(merged))
-	return err
-}
-
-// rewrite gives a file of the repository a new content.
-func (w *Workspace) rewrite(ctx context.Context, g *Writing, name string, data []byte) (err error) {
-	if !fs.ValidPath(name) {
-		return fmt.Errorf("%s: %s is outside the repository", w.Reader.Changie.File, name)
-	}
-	e := fileEdit{name: name, path: w.root.Path(name)}
-	if w.root.Has(ctx, name) {
-		if e.before, err = parse(ctx, w.root, name); err != nil {
-			return err
-		}
-	}
-	e.after, err = parseBytes(name, data)
-	g.add(e)
-	return err
-}
-
-// removeSpent deletes the files whose text has been written, unless they have changed since they were read. It warns of the untold ones, which stay.
-func (w *Workspace) removeSpent(ctx context.Context, g *Writing, spent, untold []note.File) error {
-	for _, file := range spent {
-		if file.Path == "" {
-			continue
-		}
-		data, isSame := w.onDisk(ctx, file)
-		if !isSame {
-			continue
-		}
-		before, err := parseBytes(w.root.Label(file.Path), data)
+		merged, _, err = notes.insertInto(old)
 		if err != nil {
 			return err
 		}
-		g.add(fileEdit{name: file.Path, path: w.root.Path(file.Path), before: before})
 	}
-	for _, file := range untold {
-		if _, isSame := w.onDisk(ctx, file); isSame {
-			g.Warnings = append(g.Warnings, file.Path+" is kept, since the changelog does not have its text. Delete it if it needs no entry.")
+	writing.add(old.editTo(merged))
+	return nil
+}
+
+// addReplacements adds the edits for the "replacements" in changie's configuration, which put the newest version
+// into other files, such as package.json.
+func (w *Workspace) addReplacements(ctx context.Context, writing *Writing, versions []changie.VersionFile) error {
+	replaced, err := w.Reader.Changie.Replace(w.disk(), versions)
+	if err != nil {
+		return err
+	}
+	for _, name := range slices.Sorted(maps.Keys(replaced)) {
+		if err := w.addRewrite(ctx, writing, name, replaced[name]); err != nil {
+			return err
 		}
 	}
+	return nil
+}
+
+// addRewrite adds the edit that gives a file new content, or creates it. The file's name comes from changie's
+// configuration, so one that leads out of the repository is refused.
+func (w *Workspace) addRewrite(ctx context.Context, writing *Writing, name string, data []byte) (err error) {
+	if !fs.ValidPath(name) {
+		return fmt.Errorf("%s: %s is outside the repository", w.Reader.Changie.File, name)
+	}
+
+	change := fileEdit{name: name, path: w.root.Path(name)}
+	if w.root.Has(ctx, name) {
+		change.before, err = parseFile(ctx, w.root, name)
+		if err != nil {
+			return err
+		}
+	}
+	change.after, err = parseBytes(name, data)
+	if err != nil {
+		return err
+	}
+	writing.add(change)
 	return nil
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -21,57 +22,90 @@ const (
 	ExpectUntagged
 )
 
-// batched lists the files that changie has for versions since the previous release, newest first.
-func (w *Workspace) batched(p *plan.Plan) ([]changie.VersionFile, error) {
+// batchedSincePrevious lists the files that changie has for versions after the previous release, newest first.
+// They come from a "changie batch" that was run ahead of the tag.
+func (w *Workspace) batchedSincePrevious(p *plan.Plan) ([]changie.VersionFile, error) {
 	if !w.Reader.KeepsChangie() {
 		return nil, nil
 	}
 	files, err := w.Reader.Changie.Versions(w.disk())
-	return slices.DeleteFunc(files, func(file changie.VersionFile) bool { return !p.Previous.Before(p.Version.With(file.Version)) }), err
+	if err != nil {
+		return nil, err
+	}
+	return lists.Filter(files, func(file changie.VersionFile) bool {
+		return p.Previous.Before(p.Version.With(file.Version))
+	}), nil
 }
 
-// openBatched makes the newest version that has a file, and no tag, the next. It gives the notes that may still raise that.
-func (w *Workspace) openBatched(p *plan.Plan, files []changie.VersionFile, chosen style.Style, r changelog.Release) []note.Note {
-	if len(files) == 0 || w.To != "" {
+// adoptBatchedVersion raises the plan's version to the newest one that changie has batched, if that has no tag yet.
+// It returns the notes that may raise the version further. Whoever batched a note has chosen its version already,
+// so a note that is in that batch only counts if it is breaking.
+func (w *Workspace) adoptBatchedVersion(
+	p *plan.Plan, batched []changie.VersionFile, chosen style.Style, r changelog.Release,
+) []note.Note {
+	if len(batched) == 0 || w.To != "" {
 		return r.Notes
 	}
-	newest := p.Version.With(files[0].Version)
-	if p.Open(newest, files[0].Path); !isUpcoming(p, newest) {
+
+	newest := batched[0]
+	version := p.Version.With(newest.Version)
+	p.Open(version, newest.Path)
+	if !isUpcoming(p, version) {
 		return r.Notes
 	}
-	isBatched := batchedIn(files[0], chosen, r)
-	return slices.DeleteFunc(slices.Clone(r.Notes), func(n note.Note) bool { return n.Kind != note.Breaking && isBatched(n) })
+
+	isBatched := batchedIn(newest, chosen, r)
+	return lists.Filter(r.Notes, func(n note.Note) bool { return n.Kind == note.Breaking || !isBatched(n) })
 }
 
-// batchedIn gives a test of whether a fragment went into a version's file. Until the batch is committed, only the text tells.
+// batchedIn returns a test of whether a note's changie fragment went into a version's file. Git's history tells that
+// once the batch is committed. Until then, the file is searched for the note's text.
 func batchedIn(file changie.VersionFile, chosen style.Style, r changelog.Release) func(note.Note) bool {
-	isThere := chosen.Finder(string(file.Data), r)
-	return func(n note.Note) bool { return n.BatchedIn == file.Path || n.BatchedIn == "" && isThere(n) }
+	isInText := chosen.Finder(string(file.Data), r)
+	return func(n note.Note) bool {
+		return n.BatchedIn == file.Path || (n.BatchedIn == "" && isInText(n))
+	}
 }
 
-// followBatched adds the entries that only the release's own file has, and leaves out those of the other versions, as changie does.
-// It gives what it has left out.
-func (w *Workspace) followBatched(p *plan.Plan, files []changie.VersionFile, chosen style.Style, r *changelog.Release, untagged UntaggedBatches) (elsewhere []note.Note) {
-	for _, file := range files {
-		switch version := p.Version.With(file.Version); {
-		case version.Is(p.Version) && !w.wantsUnreleased():
-			for _, n := range r.OnlyIn(string(file.Data)) {
-				// A format may add words of its own to a fragment's.
-				words := changelog.BareText(n.Text)
-				isKnown := func(known note.Note) bool {
-					return known.Changie != nil && strings.Contains(words, changelog.BareText(known.Changie.Body))
-				}
-				if w.Reader.Changie.HeadsChanges(n.Type, file.Version) && !slices.ContainsFunc(r.Notes, isKnown) {
-					n.Source, n.File = note.FromChangie, file.Path
-					r.Notes = append(r.Notes, n)
-				}
-			}
-		case w.From == "":
-			elsewhere = append(elsewhere, leaveOut(r, file.Path+" lists it", batchedIn(file, chosen, *r))...)
-			if isUpcoming(p, version) && version.Before(p.Version) && !version.IsPrerelease() && !w.wantsUnreleased() && untagged == WarnOfUntagged {
-				w.warn("%s is batched, but has no tag. If it was never released, delete it and run this again.", file.Path)
-			}
+// followBatched makes a release agree with the versions that changie has batched since the previous one. It adds the
+// entries that only the release's own file has and, as changie does, leaves out the notes that are in another
+// version's file. It returns the notes that it has left out.
+func (w *Workspace) followBatched(
+	p *plan.Plan, batched []changie.VersionFile, chosen style.Style, r *changelog.Release, untagged UntaggedBatches,
+) (leftOut []note.Note) {
+	for _, file := range batched {
+		version := p.Version.With(file.Version)
+		if version.Is(p.Version) && !w.wantsUnreleased() {
+			w.addNotesOnlyIn(file, r)
+			continue
+		}
+		if w.From != "" {
+			continue
+		}
+
+		leftOut = append(leftOut, leaveOut(r, file.Path+" lists it", batchedIn(file, chosen, *r))...)
+
+		wasSkipped := isUpcoming(p, version) && version.Before(p.Version) && !version.IsPrerelease()
+		if wasSkipped && !w.wantsUnreleased() && untagged == WarnOfUntagged {
+			w.warn("%s is batched, but has no tag. If it was never released, delete it and run this again.", file.Path)
 		}
 	}
-	return elsewhere
+	return leftOut
+}
+
+// addNotesOnlyIn adds to a release the entries of its changie version file that none of its notes stands for, such
+// as those that someone typed into the file. Lists in the file's header and footer are not entries.
+func (w *Workspace) addNotesOnlyIn(file changie.VersionFile, r *changelog.Release) {
+	for _, entry := range r.OnlyIn(string(file.Data)) {
+		// A format may add words of its own to a fragment's.
+		words := changelog.BareText(entry.Text)
+		isItsFragment := func(n note.Note) bool {
+			return n.Changie != nil && strings.Contains(words, changelog.BareText(n.Changie.Body))
+		}
+		if w.Reader.Changie.HeadsChanges(entry.Type, file.Version) && !slices.ContainsFunc(r.Notes, isItsFragment) {
+			entry.Source = note.FromChangie
+			entry.File = file.Path
+			r.Notes = append(r.Notes, entry)
+		}
+	}
 }

@@ -6,68 +6,67 @@ import (
 	"path"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
-	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/release/plan"
 )
 
-// changieStyle reads what changie's formats are given beside the changes.
-func (w *Workspace) changieStyle(ctx context.Context, p *plan.Plan) (s *style.Changie, err error) {
-	s = &style.Changie{Reader: w.Reader}
-	if s.Versions, err = w.Reader.Changie.Versions(w.disk()); err != nil || p.Tagged {
-		return s, err
+// changieStyle reads what changie's formats need beside the changes: the files of the earlier versions and, unless
+// the release is tagged already, the header and footer that wait among the fragments.
+func (w *Workspace) changieStyle(ctx context.Context, p *plan.Plan) (*style.Changie, error) {
+	versions, err := w.Reader.Changie.Versions(w.disk())
+	if err != nil {
+		return nil, err
 	}
-	header, footer := w.Reader.Changie.Frame()
-	if s.Header, err = w.textOf(ctx, p, header); err == nil {
-		s.Footer, err = w.textOf(ctx, p, footer)
+	formats := &style.Changie{Reader: w.Reader, Versions: versions}
+	if p.Tagged {
+		return formats, nil
 	}
-	return s, err
+
+	headerPath, footerPath := w.Reader.Changie.Frame()
+	formats.Header, err = w.readTextAtEnd(ctx, p, headerPath)
+	if err != nil {
+		return nil, err
+	}
+	formats.Footer, err = w.readTextAtEnd(ctx, p, footerPath)
+	if err != nil {
+		return nil, err
+	}
+	return formats, nil
 }
 
-// textOf is "" for no path, and for no file.
-func (w *Workspace) textOf(ctx context.Context, p *plan.Plan, file string) (string, error) {
+// readTextAtEnd returns the decoded text of a file at the end of a plan's range. It is "" if the path is empty, or
+// there is no such file.
+func (w *Workspace) readTextAtEnd(ctx context.Context, p *plan.Plan, file string) (string, error) {
 	if file == "" {
 		return "", nil
 	}
-	raw, err := w.end(p).ReadFile(ctx, file)
+	raw, err := w.filesAtEnd(p).ReadFile(ctx, file)
 	if err != nil {
 		return "", err
 	}
-	if raw, err = source.Decode(raw); err != nil {
+	decoded, err := source.Decode(raw)
+	if err != nil {
 		return "", fmt.Errorf("%s: %w", file, err)
 	}
-	return string(raw), nil
+	return string(decoded), nil
 }
 
-// uncommittedFragments differ from HEAD. Those of changie's are waiting, and count as they are on disk. The others go unread.
-type uncommittedFragments struct{ waiting, unread []note.File }
-
-func (w *Workspace) uncommittedByTool(ctx context.Context) (u uncommittedFragments, err error) {
-	if w.To != "" {
-		return u, nil
-	}
-	files, err := w.uncommitted(ctx)
-	for _, file := range files {
-		if w.Reader.KeepsChangie() && w.Reader.SourceOf(file.Path) == note.FromChangie {
-			u.waiting = append(u.waiting, file)
-		} else {
-			u.unread = append(u.unread, file)
-		}
-	}
-	return u, err
-}
-
-// warnOfNestedChangie names a configuration between the user's folder and the root, which is not read.
+// warnOfNestedChangie warns of each changie configuration in the user's folder, or in one between that and the
+// repository's root. Only the one at the root is read.
 func (w *Workspace) warnOfNestedChangie(ctx context.Context) error {
-	folder, err := git.Repo{Dir: w.Dir}.Prefix(ctx)
-	for folder = path.Clean(folder); folder != "."; folder = path.Dir(folder) {
+	usersFolder, err := git.Repo{Dir: w.Dir}.Prefix(ctx)
+	if err != nil {
+		return err
+	}
+	for folder := path.Clean(usersFolder); folder != "."; folder = path.Dir(folder) {
 		for _, name := range changie.Files() {
-			if file := path.Join(folder, name); w.root.Has(ctx, file) {
+			file := path.Join(folder, name)
+			if w.root.Has(ctx, file) {
 				w.warn("%s is not read: changie's configuration counts only at the repository's root.", file)
 			}
 		}
 	}
-	return err
+	return nil
 }

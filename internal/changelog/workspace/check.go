@@ -12,7 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/release/plan"
 )
 
-// Pending is the findings and the notes of a range.
+// Pending is the findings and the notes of a range, which the changelog check holds against each other.
 type Pending struct {
 	Findings []diff.Finding
 	Notes    []note.Note
@@ -26,55 +26,83 @@ type Pending struct {
 	empty bool
 }
 
-// Pending reads the range. Unless the request names its end, it includes what is not committed yet.
+// Pending reads the findings and the notes of the request's range. Unless the request names the end of the range,
+// they include what is not committed yet.
 func (w *Workspace) Pending(ctx context.Context) (Pending, error) {
-	earlier := w.Warnings
-	pending, err := w.pending(ctx, true)
+	earlierWarnings := w.Warnings
+	pending, err := w.readPending(ctx, afterTag)
 	if err != nil || !pending.empty || w.From != "" || w.Base != "" {
 		return pending, err
 	}
+
 	// The end of the range is a release, and nothing has followed it: that release is the one to check.
-	w.Warnings = slices.Clone(earlier)
-	return w.pending(ctx, false)
+	w.Warnings = slices.Clone(earlierWarnings)
+	return w.readPending(ctx, upToTag)
 }
 
-// pending reads the range. upcoming starts it at a tag on its end.
-func (w *Workspace) pending(ctx context.Context, upcoming bool) (Pending, error) {
+// tagSide says which changes are meant when the commit at the end of a range has a release's tag.
+type tagSide int
+
+const (
+	// afterTag means what has followed that release.
+	afterTag tagSide = iota
+	// upToTag means that release itself.
+	upToTag
+)
+
+// readPending compares the schemas of the request's range, and collects its notes, including the entries that were
+// written straight into the changelog. side decides what the range is if its last commit is tagged.
+func (w *Workspace) readPending(ctx context.Context, side tagSide) (Pending, error) {
 	question := w.Question()
-	question.Upcoming, question.Uncommitted = upcoming, w.To == ""
+	question.Upcoming = side == afterTag
+	question.Uncommitted = w.To == ""
 	p, err := plan.ForReport(ctx, question)
 	if err != nil {
 		return Pending{}, err
 	}
-	options := collect.Options{From: p.Start.Commit, To: p.Head, Reader: w.Reader, Config: w.cfg, GitHub: w.GitHub, WithEdited: w.Base != ""}
+
+	options := w.collectOptions(p.Start.Commit, p.Head)
+	options.WithEdited = w.Base != ""
 	if w.To == "" {
-		if options.Uncommitted, err = w.uncommitted(ctx); err != nil {
+		options.Uncommitted, err = w.readUncommittedFragments(ctx)
+		if err != nil {
 			return Pending{}, err
 		}
 	}
-	gathered, err := collect.Collect(ctx, w.repo, options)
+	collected, err := collect.Collect(ctx, w.repo, options)
 	if err != nil {
 		return Pending{}, err
 	}
-	w.Warnings = slices.Concat(w.Warnings, p.Verdict.Warnings, gathered.Warnings)
+	w.Warnings = slices.Concat(w.Warnings, p.Verdict.Warnings, collected.Warnings)
 	w.warnOfDefects(p)
+
 	byHand, err := w.addedByHand(ctx, p)
-	pending := Pending{Findings: p.Verdict.Findings, Notes: append(gathered.Notes, byHand...), Problems: gathered.Problems, Compared: !p.Comparison.IsEmpty()}
+	pending := Pending{
+		Findings: p.Verdict.Findings,
+		Notes:    append(collected.Notes, byHand...),
+		Problems: collected.Problems,
+		Compared: !p.Comparison.IsEmpty(),
+		empty:    p.Start.Commit == p.Head && len(options.Uncommitted) == 0 && len(p.Verdict.Findings) == 0,
+	}
 	if p.Start.Commit != "" {
-		if pending.Since = cmp.Or(w.Base, p.Start.Name); !pending.Compared {
-			w.warn("No schema was found, so breaking changes were not looked for. schemadiff init writes a config that can list one.")
+		pending.Since = cmp.Or(w.Base, p.Start.Name)
+		if !pending.Compared {
+			w.warn("No schema was found, so breaking changes were not looked for. " +
+				"schemadiff init writes a config that can list one.")
 		}
 	}
-	pending.empty = p.Start.Commit == p.Head && len(options.Uncommitted)+len(pending.Findings) == 0
 	return pending, err
 }
 
-// addedByHand lists the entries that the changelog has gained in the range.
+// addedByHand lists the entries that the changelog has gained in a plan's range.
 func (w *Workspace) addedByHand(ctx context.Context, p *plan.Plan) ([]note.Note, error) {
-	path := w.cfg.Changelog.Path()
-	before, oldErr := p.Start.ReadFile(ctx, path)
-	after, newErr := w.end(p).ReadFile(ctx, path)
-	if err := cmp.Or(newErr, oldErr); err != nil {
+	path := w.ChangelogPath()
+	after, err := w.filesAtEnd(p).ReadFile(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	before, err := p.Start.ReadFile(ctx, path)
+	if err != nil {
 		return nil, err
 	}
 	return changelog.AddedByHand(path, before, after)

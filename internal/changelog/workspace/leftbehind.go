@@ -15,44 +15,53 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// settleLeftBehind decides about the fragments of changie's that were already waiting at the previous release.
-// One that a release has listed since it was added is dropped from the notes, and returned. One that was
-// reverted or excluded is dropped too, since it only stayed because the changelog lacks its text. The rest came too late, and count now.
-func (w *Workspace) settleLeftBehind(ctx context.Context, p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release) (shipped []note.Note, err error) {
-	undated := map[string]bool{}
+// leaveOutOldFragments decides about the changie fragments that were already there at the previous release:
+//
+//   - One that a release has listed since it was added is dropped from the notes, and returned.
+//   - One that was reverted or excluded is dropped too, since it only stayed because the changelog lacks its text.
+//   - The rest came too late for that release, and count for this one.
+func (w *Workspace) leaveOutOldFragments(
+	ctx context.Context, p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release,
+) (shipped []note.Note, err error) {
+	undecided := map[string]bool{}
 	for _, n := range r.Notes {
-		if n.Changie != nil && n.BatchedIn == "" && p.Start.Has(ctx, n.File) {
-			undated[n.File] = true
+		if isUnbatched(n) && p.Start.Has(ctx, n.File) {
+			undecided[n.File] = true
 		}
 	}
 
 	// Going back one release at a time finds the last one that lacked each fragment.
-	for release := p.Previous; len(undated) > 0 && release.Commit != ""; {
+	release := p.Previous
+	for len(undecided) > 0 && release.Commit != "" {
 		release, err = release.Releases.BeforeRelease(ctx, release.Release)
 		if err != nil {
 			return nil, err
 		}
-		added := w.takeAddedAfter(ctx, release, undated)
+		added := w.takeAddedAfter(ctx, release, undecided)
 		if len(added) == 0 {
 			continue
 		}
 
 		// An older release's entry with the same words, such as "Update dependencies", is another change's.
-		isListed := chosen.Finder(sectionsBetween(file, p, release.Tag), *r)
-		shipped = append(shipped, leaveOut(r, reasonShipped, func(n note.Note) bool { return added[n.File] && isListed(n) })...)
-		if err := w.leaveOutAgain(ctx, p, release, chosen, added, r); err != nil {
+		isListed := chosen.Finder(sectionsAfter(file, release.Tag, p), *r)
+		hasShipped := func(n note.Note) bool { return added[n.File] && isListed(n) }
+		shipped = append(shipped, leaveOut(r, reasonShipped, hasShipped)...)
+
+		if err := w.leaveOutRevertedOrExcluded(ctx, p, release, chosen, added, r); err != nil {
 			return nil, err
 		}
 	}
 	return shipped, nil
 }
 
-// takeAddedAfter takes out of paths those that a release lacks, and gives them. Before the first release, that is all of them.
+// takeAddedAfter removes from paths the files that did not exist yet at a release, and returns them. Before the first
+// release, which the zero Baseline stands for, that is all of them.
 func (w *Workspace) takeAddedAfter(ctx context.Context, release versioning.Baseline, paths map[string]bool) map[string]bool {
 	files := tree.Empty()
 	if release.Commit != "" {
 		files = tree.At(w.repo, release.Commit, release.Name)
 	}
+
 	added := map[string]bool{}
 	for path := range paths {
 		if !files.Has(ctx, path) {
@@ -63,8 +72,8 @@ func (w *Workspace) takeAddedAfter(ctx context.Context, release versioning.Basel
 	return added
 }
 
-// sectionsBetween is the text of the releases after one, up to and including the plan's previous release.
-func sectionsBetween(file *edit.File, p *plan.Plan, after versioning.Tag) string {
+// sectionsAfter returns the changelog's text for the releases after one, up to and including the plan's previous release.
+func sectionsAfter(file *edit.File, after versioning.Tag, p *plan.Plan) string {
 	var bodies []string
 	for _, section := range file.Sections() {
 		version := versioning.Tag{Version: section.Version}
@@ -75,9 +84,13 @@ func sectionsBetween(file *edit.File, p *plan.Plan, after versioning.Tag) string
 	return strings.Join(bodies, "\n\n")
 }
 
-// leaveOutAgain drops the notes of those of some fragments whose changes, which came after a release, are reverted or excluded.
+// leaveOutRevertedOrExcluded drops the notes of old fragments whose changes were reverted or excluded. The fragments
+// at paths were added after the release addedAfter, so it collects the notes again from there, and sees which get none.
 // A fragment that has been edited since the previous release is a new note, and stays.
-func (w *Workspace) leaveOutAgain(ctx context.Context, p *plan.Plan, after versioning.Baseline, chosen style.Style, paths map[string]bool, r *changelog.Release) error {
+func (w *Workspace) leaveOutRevertedOrExcluded(
+	ctx context.Context, p *plan.Plan, addedAfter versioning.Baseline, chosen style.Style,
+	paths map[string]bool, r *changelog.Release,
+) error {
 	unedited := map[string]bool{}
 	for _, n := range r.Notes {
 		if !paths[n.File] {
@@ -87,7 +100,7 @@ func (w *Workspace) leaveOutAgain(ctx context.Context, p *plan.Plan, after versi
 		if err != nil {
 			return err
 		}
-		if _, isSame := w.onDisk(ctx, note.File{Path: n.File, Data: data}); isSame {
+		if _, isSame := w.compareWithDisk(ctx, note.File{Path: n.File, Data: data}); isSame {
 			unedited[n.File] = true
 		}
 	}
@@ -95,11 +108,16 @@ func (w *Workspace) leaveOutAgain(ctx context.Context, p *plan.Plan, after versi
 		return nil
 	}
 
-	gathered, err := collect.Collect(ctx, w.repo, collect.Options{From: after.Commit, To: p.Head, Reader: w.Reader, Config: w.cfg, GitHub: w.GitHub, Lists: chosen.Lists})
+	options := w.collectOptions(addedAfter.Commit, p.Head)
+	options.Lists = chosen.Lists
+	collected, err := collect.Collect(ctx, w.repo, options)
 	if err != nil {
 		return err
 	}
-	listed := lists.ByKey(gathered.Notes, func(n note.Note) string { return n.File })
-	leaveOut(r, "reverted or excluded in an earlier release", func(n note.Note) bool { return unedited[n.File] && listed[n.File] == nil })
+
+	listed := lists.ByKey(collected.Notes, fileOf)
+	leaveOut(r, "reverted or excluded in an earlier release", func(n note.Note) bool {
+		return unedited[n.File] && listed[n.File] == nil
+	})
 	return nil
 }

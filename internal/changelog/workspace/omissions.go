@@ -2,8 +2,8 @@ package workspace
 
 import (
 	"fmt"
-	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
@@ -14,44 +14,54 @@ import (
 
 const reasonShipped = "an earlier release lists it"
 
-func leaveOut(r *changelog.Release, reason string, applies func(note.Note) bool) (left []note.Note) {
-	r.Notes = slices.DeleteFunc(r.Notes, func(n note.Note) bool {
-		if !applies(n) {
-			return false
+// leaveOut removes the notes that applies accepts from a release, and returns them. It records each in r.LeftOut with
+// the reason, so that the user is told.
+func leaveOut(r *changelog.Release, reason string, applies func(note.Note) bool) (removed []note.Note) {
+	kept := r.Notes[:0]
+	for _, n := range r.Notes {
+		if applies(n) {
+			r.LeftOut = append(r.LeftOut, changelog.LeftOut{What: changelog.NameOf(n), Reason: reason})
+			removed = append(removed, n)
+		} else {
+			kept = append(kept, n)
 		}
-		r.LeftOut = append(r.LeftOut, changelog.LeftOut{What: changelog.NameOf(n), Reason: reason})
-		left = append(left, n)
-		return true
-	})
-	return left
+	}
+	r.Notes = kept
+	return removed
 }
 
-// leaveOutShipped drops what the changelog has under another release: a title that a patch on
-// another branch lists, and a fragment of changie's that has been batched into one.
+// leaveOutShipped drops the notes that the changelog has under another release: the title of a change that was
+// backported to a patch release on another branch, unless it is breaking, and a changie fragment that has been batched
+// into an earlier release.
 func leaveOutShipped(p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release) {
-	var earlier, patches string
+	var earlierReleases, laterPatches string
 	for _, section := range file.Sections() {
 		if section.Version == nil {
 			continue
 		}
-		switch version := p.Version.With(section.Version); {
+		version := p.Version.With(section.Version)
+		switch {
 		case !p.Previous.Before(version):
-			earlier += section.Body + "\n\n"
+			earlierReleases += section.Body + "\n\n"
 		case version.SharesLine(p.Previous.LaterPatch.Tag) && version.Before(p.Version) && !isUpcoming(p, version):
-			patches += section.Body + "\n\n"
+			laterPatches += section.Body + "\n\n"
 		}
 	}
-	isPatched, isEarlier := changelog.ListedIn(patches), chosen.Finder(earlier, *r)
+
+	isInPatch := changelog.ListedIn(laterPatches)
+	isInEarlierRelease := chosen.Finder(earlierReleases, *r)
 	leaveOut(r, reasonShipped, func(n note.Note) bool {
-		return n.Source.IsPlain() && n.Kind != note.Breaking && isPatched(n) || n.BatchedIn != "" && isEarlier(n)
+		wasBackported := n.Source.IsPlain() && n.Kind != note.Breaking && isInPatch(n)
+		return wasBackported || (n.BatchedIn != "" && isInEarlierRelease(n))
 	})
 }
 
-// Remarks are sentences on what has no entry, and on what has set the version.
+// Remarks returns sentences that tell the user what has no entry, and what has set the version.
 func (n Notes) Remarks() []string {
 	remarks := n.Omissions()
 	if n.uncompared {
-		remarks = append(remarks, "No schema was compared, so only written notes count. schemadiff init writes a config that can list one.")
+		remarks = append(remarks,
+			"No schema was compared, so only written notes count. schemadiff init writes a config that can list one.")
 	}
 	if n.RaisedBy != "" {
 		remarks = append(remarks, "The version is raised to "+n.Tag+" by "+n.RaisedBy+".")
@@ -59,23 +69,19 @@ func (n Notes) Remarks() []string {
 	return remarks
 }
 
-// Omissions words what has no entry, a sentence for each reason.
+// Omissions tells the user which changes have no entry, in one sentence for each reason. For example:
+// "Left out (an earlier release lists it): #12 and #15."
 func (n Notes) Omissions() []string {
-	const shown = 10
-	var reasons, sentences []string
-	byReason := map[string][]string{}
-	for _, one := range n.LeftOut {
-		if byReason[one.Reason] == nil {
-			reasons = append(reasons, one.Reason)
+	const mostShown = 10
+
+	var sentences []string
+	for _, group := range lists.Groups(n.LeftOut, func(one changelog.LeftOut) string { return one.Reason }) {
+		names := lists.Map(group, func(one changelog.LeftOut) string { return one.What })
+		if len(names) > mostShown {
+			rest := fmt.Sprintf("%d more, which relbot changelog --format json lists", len(names)-mostShown)
+			names = append(names[:mostShown], rest)
 		}
-		byReason[one.Reason] = append(byReason[one.Reason], one.What)
-	}
-	for _, reason := range reasons {
-		names := byReason[reason]
-		if len(names) > shown {
-			names = append(names[:shown], fmt.Sprintf("%d more, which relbot changelog --format json lists", len(names)-shown))
-		}
-		sentences = append(sentences, "Left out ("+reason+"): "+text.List(names, "and")+".")
+		sentences = append(sentences, "Left out ("+group[0].Reason+"): "+text.List(names, "and")+".")
 	}
 	return sentences
 }

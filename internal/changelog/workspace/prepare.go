@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/versionfile"
 	"github.com/schemarelease/schemarelease/internal/release/plan"
@@ -20,71 +20,102 @@ type Preparation struct {
 	Writing *Writing
 }
 
-// Refused reports whether the gate is closed.
+// Refused reports whether the release gate refuses the release.
 func (p Preparation) Refused() bool { return !p.Plan.Verdict.Release.Passed }
 
-// Prepare works out the next release's edits. withEdits has the gate read the schemas on disk, and not those of HEAD.
-func (w *Workspace) Prepare(ctx context.Context, withEdits bool) (prepared Preparation, err error) {
-	if w.wantsUnreleased() {
-		return prepared, fmt.Errorf("a release needs a version such as v1.2.3, not %q", w.Version)
-	}
-	question := w.GateQuestion()
-	question.Upcoming, question.Uncommitted = true, withEdits
-	p, err := plan.ForGateWithOptionalSchemas(ctx, question)
+// Prepare runs the gate for the next release and, if it passes, works out the edits to the changelog and the version
+// files. It changes no file. withEdits has the gate read the schemas on disk, and not those of HEAD.
+func (w *Workspace) Prepare(ctx context.Context, withEdits bool) (Preparation, error) {
+	p, err := w.planNextRelease(ctx, withEdits)
 	if err != nil {
-		return prepared, err
+		return Preparation{}, err
 	}
-	if taken := p.Previous.Releases.Find(w.version); taken.Exists() {
-		return prepared, fmt.Errorf("%s is tagged already", taken.Name)
-	}
-	// Notes can raise the version and so end a waiver, but they cannot open a gate.
-	if prepared.Plan = p; prepared.Refused() {
+	prepared := Preparation{Plan: p}
+	if prepared.Refused() {
 		return prepared, nil
 	}
-	uncommitted, err := w.uncommittedByTool(ctx)
-	if err != nil {
+
+	// Notes can raise the version and so end a waiver, which closes the gate. They cannot open it.
+	prepared.Notes, err = w.notesOfPlan(ctx, p, ExpectUntagged)
+	if err != nil || prepared.Refused() {
 		return prepared, err
 	}
-	if prepared.Notes, err = w.notesOf(ctx, p, uncommitted, ExpectUntagged); err != nil || prepared.Refused() {
-		return prepared, err
-	}
+
 	old, err := w.Changelog(ctx)
 	if err != nil {
 		return prepared, err
 	}
-	prepared.Notes.Supersedes = superseded(p, old.Sections())
-	if section, _ := old.Section(cmp.Or(prepared.Notes.Supersedes, p.Version).Version); len(prepared.Notes.Notes)+prepared.Notes.ByHand == 0 && section.Body == "" && w.Version == "" {
+	prepared.Notes.Supersedes = supersededVersion(p, old.Sections())
+	section, _ := old.Section(cmp.Or(prepared.Notes.Supersedes, p.Version).Version)
+	hasNothingToRelease := prepared.Notes.isEmpty() && section.Body == ""
+	if hasNothingToRelease && w.Version == "" {
 		return prepared, nil
 	}
-	if prepared.Writing, err = w.Writing(ctx, prepared.Notes); err != nil {
+
+	prepared.Writing, err = w.Writing(ctx, prepared.Notes)
+	if err != nil {
 		return prepared, err
 	}
 	w.Warnings = append(w.Warnings, prepared.Writing.Warnings...)
 	return prepared, w.setVersions(ctx, prepared.Writing, p, old.Sections())
 }
 
-// superseded is the version of a section that was opened for this release under another number, or the zero Tag.
-func superseded(p *plan.Plan, sections []edit.Section) versioning.Tag {
-	sections = slices.DeleteFunc(sections, func(s edit.Section) bool { return s.Version == nil || !isUpcoming(p, p.Version.With(s.Version)) })
-	// A pre-release leaves the section of its release to wait.
-	if len(sections) != 1 || sections[0].Version.Equal(p.Version.Version) || sections[0].Version.Equal(versioning.Core(p.Version.Version)) {
-		return versioning.Tag{}
+// planNextRelease makes the gate's plan for the release that follows the last tag, even if that tag is on HEAD.
+// It fails if the request names a version that cannot be released.
+func (w *Workspace) planNextRelease(ctx context.Context, withEdits bool) (*plan.Plan, error) {
+	if w.wantsUnreleased() {
+		return nil, fmt.Errorf("a release needs a version such as v1.2.3, not %q", w.Version)
 	}
-	opened := p.Version.With(sections[0].Version)
-	// A release branch may have been cut with the trunk's next section open.
-	if line := p.Previous.Line; line != nil && !line.Holds(opened.Version) {
-		return versioning.Tag{}
+
+	question := w.GateQuestion()
+	question.Upcoming = true
+	question.Uncommitted = withEdits
+	p, err := plan.ForGateWithOptionalSchemas(ctx, question)
+	if err != nil {
+		return nil, err
 	}
-	return opened
+
+	if taken := p.Previous.Releases.Find(w.version); taken.Exists() {
+		return nil, fmt.Errorf("%s is tagged already", taken.Name)
+	}
+	return p, nil
 }
 
-// renumbered is a file in which the superseded section has the release's version.
-func (n Notes) renumbered(file *edit.File) *edit.File {
-	section, has := file.Section(n.Supersedes.Version)
-	if !has || !n.Supersedes.Exists() {
+// supersededVersion finds a section of the changelog that was prepared for this release under another number, and
+// never tagged: 1.3.0, say, when a later break has made the release 2.0.0. It returns the zero Tag if there is none.
+func supersededVersion(p *plan.Plan, sections []edit.Section) versioning.Tag {
+	untagged := lists.Filter(sections, func(section edit.Section) bool {
+		return section.Version != nil && isUpcoming(p, p.Version.With(section.Version))
+	})
+	if len(untagged) != 1 {
+		return versioning.Tag{}
+	}
+
+	// A pre-release such as 2.0.0-rc.1 leaves the section of 2.0.0 to wait.
+	version := untagged[0].Version
+	if version.Equal(p.Version.Version) || version.Equal(versioning.Core(p.Version.Version)) {
+		return versioning.Tag{}
+	}
+
+	// A release branch may have been cut with the trunk's next section open.
+	superseded := p.Version.With(version)
+	if line := p.Previous.Line; line != nil && !line.Holds(superseded.Version) {
+		return versioning.Tag{}
+	}
+	return superseded
+}
+
+// renumberSuperseded returns a copy of a changelog in which the heading and links of the superseded version's section
+// have the release's version. It returns the file itself if there is no such section.
+func (n Notes) renumberSuperseded(file *edit.File) *edit.File {
+	section, found := file.Section(n.Supersedes.Version)
+	if !found || !n.Supersedes.Exists() {
 		return file
 	}
-	file = file.Clone()
-	file.RewriteFrame(section, func(line string) string { return versionfile.ReplaceAll(line, n.Supersedes.Number(), n.Version) })
-	return file
+
+	renumbered := file.Clone()
+	renumbered.RewriteFrame(section, func(line string) string {
+		return versionfile.ReplaceAll(line, n.Supersedes.Number(), n.Version)
+	})
+	return renumbered
 }

@@ -1,12 +1,12 @@
 package workspace
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"path"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/client/git"
@@ -14,53 +14,78 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// ChosenProject is nil where the repository is released as a whole.
+// ChosenProject is the project that is being released, or nil where the repository is released as a whole.
 func (w *Workspace) ChosenProject() *config.Project { return w.cfg.Project }
 
-// chooseProject narrows the config, and changie's, to one project. Where the config lists none, changie's serve.
+// chooseProject narrows the config, and changie's, to the project that the request names, or that the version's tag
+// prefix belongs to. Where the config lists no projects, changie's serve. tool is nil in a repository without changie.
 func (w *Workspace) chooseProject(ctx context.Context, tool *changie.Config, version versioning.Tag) (err error) {
-	name := w.Project
-	if tool == nil || len(tool.Projects) == 0 || len(w.cfg.Projects) > 0 {
-		if w.cfg, err = w.cfg.ForProject(name, version); err == nil {
-			changelog.JoinChangie(&w.cfg, tool)
-		}
+	onlyChangieHasProjects := tool != nil && len(tool.Projects) > 0 && len(w.cfg.Projects) == 0
+	if onlyChangieHasProjects {
+		err = w.chooseChangieProject(ctx, tool, version)
+	} else {
+		w.cfg, err = w.cfg.ForProject(w.Project, version)
+	}
+	if err != nil {
 		return err
 	}
+
+	changelog.JoinChangie(&w.cfg, tool)
+	return nil
+}
+
+// chooseChangieProject gives the config the projects that changie's configuration lists, and narrows it to one of
+// them. It leaves the config as it is if there is only one, or if all of them are to be read together.
+func (w *Workspace) chooseChangieProject(ctx context.Context, tool *changie.Config, version versioning.Tag) error {
+	name := w.Project
 	if named := tool.ProjectNamed(name); named != nil {
 		name = named.Key
 	} else if name != "" {
 		return fmt.Errorf("%s lists no project named %q; give --project %s", tool.File, name, tool.ProjectKeys())
 	}
-	tags, err := w.repo.Tags(ctx)
+
+	projects, err := w.projectsOfChangie(ctx, tool)
 	if err != nil {
 		return err
 	}
-	var projects config.Projects
-	for _, project := range tool.Projects {
-		prefix := cmp.Or(prefixOf(project.Key+tool.ProjectSeparator, tags), w.cfg.Release.TagPrefix)
-		projects = append(projects, config.Project{Name: project.Key, TagPrefix: prefix, Paths: []string{path.Dir(project.Changelog)}})
-	}
 	// Projects can be read together only while they share their tags.
-	together := w.AllOfChangie && name == "" && !slices.ContainsFunc(projects, func(p config.Project) bool { return p.TagPrefix != projects[0].TagPrefix })
-	if len(projects) > 1 && !together {
-		w.cfg.Projects = projects
-		if w.cfg, err = w.cfg.ForProject(name, version); err != nil && name == "" {
-			return tool.NeedsProject()
-		} else if err != nil {
-			return err
-		}
+	shareTags := lists.All(projects, func(project config.Project) bool { return project.TagPrefix == projects[0].TagPrefix })
+	readTogether := w.AllOfChangie && name == "" && shareTags
+	if len(projects) == 1 || readTogether {
+		return nil
 	}
-	changelog.JoinChangie(&w.cfg, tool)
-	return nil
+
+	w.cfg.Projects = projects
+	w.cfg, err = w.cfg.ForProject(name, version)
+	if err != nil && name == "" {
+		return tool.NeedsProject()
+	}
+	return err
 }
 
-// prefixOf is the prefix of the tags that begin with a project's name, or "" if there are none.
-func prefixOf(name string, tags []git.Tag) string {
-	if slices.ContainsFunc(tags, func(one git.Tag) bool {
-		tag, ok := versioning.ParseTag(one.Name)
-		return ok && tag.MatchesPrefix(name)
-	}) {
-		return name
+// projectsOfChangie describes changie's projects as the config would. Each owns the folder of its changelog. Its tags
+// begin with its key, as in "cli-v1.2.0", if the repository has any such tag, and otherwise it uses the repository's.
+func (w *Workspace) projectsOfChangie(ctx context.Context, tool *changie.Config) (config.Projects, error) {
+	tags, err := w.repo.Tags(ctx)
+	if err != nil {
+		return nil, err
 	}
-	return ""
+
+	var projects config.Projects
+	for _, project := range tool.Projects {
+		prefix := project.Key + tool.ProjectSeparator
+		if prefix == "" || !hasVersionTagWithPrefix(tags, prefix) {
+			prefix = w.cfg.Release.TagPrefix
+		}
+		folder := path.Dir(project.Changelog)
+		projects = append(projects, config.Project{Name: project.Key, TagPrefix: prefix, Paths: []string{folder}})
+	}
+	return projects, nil
+}
+
+func hasVersionTagWithPrefix(tags []git.Tag, prefix string) bool {
+	return slices.ContainsFunc(tags, func(tag git.Tag) bool {
+		version, ok := versioning.ParseTag(tag.Name)
+		return ok && version.MatchesPrefix(prefix)
+	})
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"text/template"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
@@ -13,45 +14,69 @@ import (
 	"github.com/schemarelease/schemarelease/internal/release/plan"
 )
 
-// style is the one that was asked for, or else the repository's own, with its template or categories.
-func (w *Workspace) style(ctx context.Context, p *plan.Plan) (chosen style.Style, err error) {
-	name, template := cmp.Or(w.Style, w.cfg.Changelog.Style), string(w.cfg.Changelog.Template)
-	if w.Style != "" {
-		template = ""
-	}
-	if name != "" {
+// chooseStyle returns the style to write a release in: the built-in one that a flag or the config names, or else the
+// repository's own. It comes with the user's template and the categories of .github/release.yml, where those apply.
+func (w *Workspace) chooseStyle(ctx context.Context, p *plan.Plan) (chosen style.Style, err error) {
+	if name := cmp.Or(w.Style, w.cfg.Changelog.Style); name != "" {
 		chosen, err = style.Named(name)
 	} else {
-		chosen, err = w.ownStyle(ctx, p)
+		chosen, err = w.repositoryStyle(ctx, p)
 	}
 	if err != nil {
 		return chosen, err
 	}
 	chosen.WithoutReport = w.WithoutReport
-	if from, template := w.given(w.Template, template); template != "" {
-		file, err := changelog.FirstFile(ctx, from, template)
-		if file == nil {
-			return chosen, cmp.Or(err, fmt.Errorf("%s: there is no such template", template))
-		}
-		if chosen.Template, err = style.ParseTemplate(*file); err != nil {
-			return chosen, err
-		}
-	}
-	if !chosen.FollowsGitHub() {
-		return chosen, nil
-	}
-	file, err := changelog.FirstFile(ctx, w.root, style.CategoryFiles()...)
-	if file == nil {
+
+	chosen.Template, err = w.readTemplate(ctx)
+	if err != nil {
 		return chosen, err
 	}
-	if chosen.Categories, err = style.ParseCategories(*file); chosen.Categories.NeedsLabels() && w.GitHub == nil {
-		w.warn("%s sorts changes by label, and labels are read only with GITHUB_TOKEN.", file.Path)
+	if chosen.FollowsGitHub() {
+		chosen.Categories, err = w.readCategories(ctx)
 	}
 	return chosen, err
 }
 
-// ownStyle is the form that the changelog shows, with what the configuration of changie or of release-please says.
-func (w *Workspace) ownStyle(ctx context.Context, p *plan.Plan) (style.Style, error) {
+// readTemplate reads the user's template for a release, and returns nil if none is asked for.
+// A style that is given as a flag overrides the config's template.
+func (w *Workspace) readTemplate(ctx context.Context) (*template.Template, error) {
+	configured := string(w.cfg.Changelog.Template)
+	if w.Style != "" {
+		configured = ""
+	}
+	folder, path := w.flagOrConfigPath(w.Template, configured)
+	if path == "" {
+		return nil, nil
+	}
+
+	file, err := changelog.FirstFile(ctx, folder, path)
+	if err != nil {
+		return nil, err
+	}
+	if file == nil {
+		return nil, fmt.Errorf("%s: there is no such template", path)
+	}
+	return style.ParseTemplate(*file)
+}
+
+// readCategories reads .github/release.yml, if there is one. It warns if that file goes by labels and there is no
+// token to read them with.
+func (w *Workspace) readCategories(ctx context.Context) (style.Categories, error) {
+	file, err := changelog.FirstFile(ctx, w.root, style.CategoryFiles()...)
+	if file == nil {
+		return style.Categories{}, err
+	}
+
+	categories, err := style.ParseCategories(*file)
+	if categories.NeedsLabels() && w.GitHub == nil {
+		w.warn("%s sorts changes by label, and labels are read only with GITHUB_TOKEN.", file.Path)
+	}
+	return categories, err
+}
+
+// repositoryStyle learns the style of the repository's changelog, and adds what the configuration of changie or of
+// release-please says. With release-please, it also teaches w.Reader the commit types that have a section.
+func (w *Workspace) repositoryStyle(ctx context.Context, p *plan.Plan) (style.Style, error) {
 	existing, err := w.Changelog(ctx)
 	if err != nil {
 		return style.Style{}, err
@@ -60,41 +85,44 @@ func (w *Workspace) ownStyle(ctx context.Context, p *plan.Plan) (style.Style, er
 	if err != nil {
 		return base, err
 	}
-	own := style.Learn(existing.File, base, func(section edit.Section) bool {
+	isDraft := func(section edit.Section) bool {
 		version := p.Version.With(section.Version)
 		return version.Is(p.Version) || isUpcoming(p, version)
-	})
-	if w.Reader.KeepsChangie() && w.Reader.Changie.HasFormats() {
-		own.Changie, err = w.changieStyle(ctx, p)
-		return own, err
 	}
-	file, err := changelog.FirstFile(ctx, w.root, changelog.ReleasePleaseFiles()...)
-	if file == nil {
-		return own, err
+	learnt := style.Learn(existing.File, base, isDraft)
+
+	if w.Reader.KeepsChangie() && w.Reader.Changie.HasFormats() {
+		learnt.Changie, err = w.changieStyle(ctx, p)
+		return learnt, err
+	}
+
+	releasePlease, err := changelog.FirstFile(ctx, w.root, changelog.ReleasePleaseFiles()...)
+	if releasePlease == nil {
+		return learnt, err
 	}
 	folder := "."
 	if w.cfg.Project != nil {
 		folder = w.cfg.Project.Paths[0]
 	}
-	types, err := own.FollowReleasePlease(*file, folder)
-	w.Reader = w.Reader.WithCommitTypes(types)
-	return own, err
+	commitTypes, err := learnt.FollowReleasePlease(*releasePlease, folder)
+	w.Reader = w.Reader.WithCommitTypes(commitTypes)
+	return learnt, err
 }
 
-// likelyStyle is the built-in style for a changelog that shows none.
+// likelyStyle guesses a built-in style from the repository's files, for a changelog that shows no style of its own.
 func (w *Workspace) likelyStyle() config.ChangelogStyle {
-	for _, sign := range []struct {
-		pattern string
-		style   config.ChangelogStyle
-	}{
-		{w.Reader.FragmentDir(), style.HashiCorp},
-		{"terraform-registry-manifest.json", style.HashiCorp},
-		{".github/release.y*ml", style.GitHub},
-		{"provider/cmd/pulumi-resource-*", style.Pulumi},
-	} {
-		if found, _ := fs.Glob(w.disk(), sign.pattern); len(found) > 0 {
-			return sign.style
-		}
+	has := func(glob string) bool {
+		found, _ := fs.Glob(w.disk(), glob)
+		return len(found) > 0
 	}
-	return style.KeepAChangelog
+	switch {
+	case has(w.Reader.FragmentDir()), has("terraform-registry-manifest.json"):
+		return style.HashiCorp
+	case has(".github/release.y*ml"):
+		return style.GitHub
+	case has("provider/cmd/pulumi-resource-*"):
+		return style.Pulumi
+	default:
+		return style.KeepAChangelog
+	}
 }

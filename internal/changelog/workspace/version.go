@@ -12,20 +12,31 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// declare tells the plan what people have written: the note that needs the most, and the version that the changelog has opened.
-func declare(p *plan.Plan, notes []note.Note, sections []edit.Section) {
-	if bump := changelog.BumpOf(notes); bump != versioning.BumpNone {
-		most := notes[slices.IndexFunc(notes, func(n note.Note) bool { return n.Bump == bump })]
-		p.Declare(bump, fmt.Sprintf("the %s note %q", most.Kind, most.FirstLine()))
+// raiseVersionForNotes tells the plan the largest bump that any of the notes needs, and which note needs it.
+// A feature's note, for example, makes a minor release of what the schemas alone would make a patch.
+func raiseVersionForNotes(p *plan.Plan, notes []note.Note) {
+	bump := changelog.BumpOf(notes)
+	if bump == versioning.BumpNone {
+		return
 	}
-	if top := slices.IndexFunc(sections, func(s edit.Section) bool { return s.Version != nil }); top >= 0 {
-		version := p.Version.With(sections[top].Version)
-		// A pre-release that is out leads to its own release.
-		if version.IsPrerelease() && p.Previous.Releases.Find(version).Exists() {
-			version = version.With(versioning.Core(version.Version))
-		}
-		p.Open(version, "the changelog's top section")
+	cause := notes[slices.IndexFunc(notes, func(n note.Note) bool { return n.Bump == bump })]
+	p.Declare(bump, fmt.Sprintf("the %s note %q", cause.Kind, cause.FirstLine()))
+}
+
+// raiseVersionToTopSection offers the plan the first version that the changelog names. A maintainer who has opened a
+// section such as "2.0.0 (Unreleased)" has chosen the next version.
+func raiseVersionToTopSection(p *plan.Plan, sections []edit.Section) {
+	top := slices.IndexFunc(sections, func(section edit.Section) bool { return section.Version != nil })
+	if top < 0 {
+		return
 	}
+
+	version := p.Version.With(sections[top].Version)
+	// A pre-release that is tagged, such as 2.0.0-rc.1, leads to its own release, 2.0.0.
+	if version.IsPrerelease() && p.Previous.Releases.Find(version).Exists() {
+		version = version.With(versioning.Core(version.Version))
+	}
+	p.Open(version, "the changelog's top section")
 }
 
 // isUpcoming reports whether a version is above the previous release, and has no tag.
@@ -33,25 +44,44 @@ func isUpcoming(p *plan.Plan, version versioning.Tag) bool {
 	return p.Previous.Before(version) && !p.Previous.Releases.Find(version).Exists()
 }
 
-// number gives the release the plan's version and range.
-func (w *Workspace) number(p *plan.Plan, r *changelog.Release) {
-	r.Bump, r.Released = p.Bump, p.Previous.Releases
-	// In a compare link, "HEAD~3" would mean something else.
+// setVersionAndRange gives a release the plan's version, and the two ends of its compare link.
+// Unreleased changes get no version, and end at HEAD.
+func (w *Workspace) setVersionAndRange(p *plan.Plan, r *changelog.Release) {
+	r.Bump = p.Bump
+	r.Released = p.Previous.Releases
+
 	if _, isTag := versioning.ParseTag(p.Start.Name); isTag {
 		r.PreviousTag = strings.TrimPrefix(p.Start.Name, "refs/tags/")
 	} else {
+		// In a compare link, a name such as "HEAD~3" would mean something else.
 		r.PreviousTag = changelog.ShortHash(p.Start.Commit)
 	}
-	if r.Tag = "HEAD"; w.wantsUnreleased() {
+
+	if w.wantsUnreleased() {
+		r.Tag = "HEAD"
 		return
 	}
-	r.Version, r.Tag, r.RaisedBy = p.Version.Number(), p.Version.Name, p.RaisedBy
-	previous, line := p.Previous.Tag, p.Previous.Line
-	if p.Verdict.Release.Version == "" && line != nil && !line.Holds(p.Version.Version) {
-		w.warn("These changes need %s, which is off the %s line of the branch %s.", r.Tag, line, line.Branch)
+	r.Version = p.Version.Number()
+	r.Tag = p.Version.Name
+	r.RaisedBy = p.RaisedBy
+	w.warnOfUnfitVersion(p, r.Notes)
+}
+
+// warnOfUnfitVersion warns if a version that was worked out is off the release branch's line, or if one that was given
+// is too small a step for the breaking changes in the schemas or the notes.
+func (w *Workspace) warnOfUnfitVersion(p *plan.Plan, notes []note.Note) {
+	wasGiven := p.Verdict.Release.Version != ""
+	if !wasGiven {
+		if line := p.Previous.Line; line != nil && !line.Holds(p.Version.Version) {
+			w.warn("These changes need %s, which is off the %s line of the branch %s.", p.Version.Name, line, line.Branch)
+		}
+		return
 	}
-	breaks := p.Verdict.Causes.Breaking > len(p.Verdict.OpenDefects()) || changelog.BumpOf(r.Notes) == versioning.BumpMajor
-	if breaks && p.Verdict.Release.Version != "" && previous.Exists() && !versioning.TakesBreaks(previous.Version, p.Version.Version) {
-		w.warn("%s has breaking changes, which need %s.", r.Tag, previous.Next(versioning.BumpMajor).Name)
+
+	previous := p.Previous.Tag
+	schemasBreak := p.Verdict.Causes.Breaking > len(p.Verdict.OpenDefects())
+	hasBreaks := schemasBreak || changelog.BumpOf(notes) == versioning.BumpMajor
+	if hasBreaks && previous.Exists() && !versioning.TakesBreaks(previous.Version, p.Version.Version) {
+		w.warn("%s has breaking changes, which need %s.", p.Version.Name, previous.Next(versioning.BumpMajor).Name)
 	}
 }

@@ -13,8 +13,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// setVersions puts the plan's version into the config's version files. Its error tells of every file that it could not settle.
-func (w *Workspace) setVersions(ctx context.Context, g *Writing, p *plan.Plan, sections []edit.Section) error {
+// setVersions adds the edits that put the plan's version into the files that release.versionFiles lists.
+// Its error tells of every file in which that fails.
+func (w *Workspace) setVersions(ctx context.Context, writing *Writing, p *plan.Plan, sections []edit.Section) error {
 	versions := versionfile.Versions{Previous: "0.0.0", Next: p.Version.Number(), Interim: interimVersions(p, sections)}
 	if p.Previous.Exists() {
 		versions.Previous = p.Previous.Number()
@@ -22,24 +23,26 @@ func (w *Workspace) setVersions(ctx context.Context, g *Writing, p *plan.Plan, s
 
 	var errs []error
 	for _, file := range w.cfg.VersionFiles() {
-		errs = append(errs, w.setVersion(ctx, g, file, versions))
+		errs = append(errs, w.setVersion(ctx, writing, file, versions))
 	}
 	return errors.Join(errs...)
 }
 
-func (w *Workspace) setVersion(ctx context.Context, g *Writing, file config.VersionFile, versions versionfile.Versions) error {
+// setVersion adds the edit that puts the next version into one file, such as Chart.yaml. It remarks on the lines that
+// keep the previous version because they are not where such a file has its own.
+func (w *Workspace) setVersion(ctx context.Context, writing *Writing, file config.VersionFile, versions versionfile.Versions) error {
 	name := string(file.Path)
 	if !w.root.Has(ctx, name) {
 		return fmt.Errorf("%s: release.versionFiles lists %s, and there is no such file", w.cfg.Name(), name)
 	}
-	before, err := parse(ctx, w.root, name)
+	before, err := parseFile(ctx, w.root, name)
 	if err != nil {
 		return err
 	}
 
-	// changie's replacements, or another entry for the same file, may have been there first.
+	// changie's replacements, or another entry for the same file, may have edited it first. That edit is continued.
 	after := before.Clone()
-	earlier := g.editOf(name)
+	earlier := writing.editOf(name)
 	if earlier != nil && earlier.after != nil {
 		after = earlier.after
 	}
@@ -50,44 +53,48 @@ func (w *Workspace) setVersion(ctx context.Context, g *Writing, file config.Vers
 	after.SetText(edited.Text)
 
 	if earlier == nil {
-		g.add(fileEdit{name, w.root.Path(name), before, after})
+		writing.add(fileEdit{name: name, path: w.root.Path(name), before: before, after: after})
 	}
 	if len(edited.LeftAlone) > 0 {
-		g.Remarks = append(g.Remarks, fmt.Sprintf("%s keeps %s on %s, which is not where such a file has its own version.", name, versions.Previous, versionfile.Lines(edited.LeftAlone)))
+		writing.Remarks = append(writing.Remarks, fmt.Sprintf(
+			"%s keeps %s on %s, which is not where such a file has its own version.",
+			name, versions.Previous, versionfile.Lines(edited.LeftAlone)))
 	}
 	return nil
 }
 
-// interimVersions lists what was prepared since the previous release, or tagged as a pre-release.
-func interimVersions(p *plan.Plan, sections []edit.Section) (numbers []string) {
-	var tags []versioning.Tag
+// interimVersions lists the versions that a version file may hold in place of the previous release's: those that were
+// prepared since then and never tagged, and those that were tagged as pre-releases.
+func interimVersions(p *plan.Plan, sections []edit.Section) []string {
+	var numbers []string
 	for _, section := range sections {
-		if section.Version != nil && !section.Unreleased && isUpcoming(p, p.Version.With(section.Version)) {
-			tags = append(tags, p.Version.With(section.Version))
+		if section.Version == nil || section.Unreleased {
+			continue
+		}
+		if prepared := p.Version.With(section.Version); isUpcoming(p, prepared) {
+			numbers = append(numbers, prepared.Number())
 		}
 	}
 	for _, release := range p.Previous.Releases.All {
 		if release.IsPrerelease() && p.Previous.Before(release.Tag) && release.Before(p.Version) {
-			tags = append(tags, release.Tag)
+			numbers = append(numbers, release.Number())
 		}
-	}
-	for _, tag := range tags {
-		numbers = append(numbers, tag.Number())
 	}
 	return numbers
 }
 
-// StaleVersionFiles has a sentence for each version file that lacks a release's version at a commit.
+// StaleVersionFiles returns a sentence for each file of release.versionFiles that lacks a release's version at a commit.
 func (w *Workspace) StaleVersionFiles(ctx context.Context, commit string, tag versioning.Tag) (sentences []string, err error) {
 	files := tree.At(w.repo, commit, commit)
 	for _, file := range w.cfg.VersionFiles() {
 		name := string(file.Path)
-		content, err := parse(ctx, files, name)
+		content, err := parseFile(ctx, files, name)
 		if err != nil {
 			return nil, err
 		}
 		if files.Has(ctx, name) && !versionfile.Holds(file, content.Text(), tag.Number()) {
-			sentences = append(sentences, fmt.Sprintf("%s does not hold %s, which is the version in the changelog.", name, tag.Number()))
+			sentences = append(sentences,
+				fmt.Sprintf("%s does not hold %s, which is the version in the changelog.", name, tag.Number()))
 		}
 	}
 	return sentences, nil

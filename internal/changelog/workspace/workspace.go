@@ -1,4 +1,6 @@
-// Package workspace makes a repository's release notes: it joins a plan with its range's notes, in the repository's style.
+// Package workspace makes a repository's release notes. It joins a plan with the notes of its range, in the
+// repository's style, and works out the edits that put the release into the changelog and the version files.
+// Request says which notes to make. Its zero values are the defaults.
 package workspace
 
 import (
@@ -6,14 +8,10 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"io/fs"
-	"os"
-	"slices"
 	"strings"
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
-	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/client/github"
@@ -25,14 +23,14 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Request says which notes to make. Its zero values are the defaults.
 type Request struct {
 	// Dir is any directory in the repository, and Config a config file other than the repository's own.
 	Dir, Config string
 	// Project names one of the config's projects, or of changie's. Without one, AllOfChangie reads changie's together.
 	Project      string
 	AllOfChangie bool
-	// From and To are refs: by default the previous release, and HEAD. Base puts From at the merge base with a ref.
+	// From and To are refs: by default the previous release, and HEAD.
+	// Base puts From at the merge base with a ref.
 	From, To, Base string
 	// Version is a version, a tag or Unreleased. By default it follows from the notes and the diff.
 	Version string
@@ -65,53 +63,76 @@ type Workspace struct {
 	Warnings []string
 
 	repo git.Repo
-	// root is the working tree, and version the request's, or the zero Tag.
-	root       tree.Disk
-	version    versioning.Tag
-	cfg        config.Config
+	// root is the working tree.
+	root tree.Disk
+	// version is the one that the request names, or the zero Tag.
+	version versioning.Tag
+	cfg     config.Config
+	// repository is the address of the repository's web page, or "" if that is not known.
 	repository string
 }
 
-// Open reads a repository's settings.
+// Open finds the repository that a request is about, reads its config and changie's, chooses the project, and sets up
+// the client for GitHub.
 func Open(ctx context.Context, request Request) (*Workspace, error) {
 	root, err := git.Repo{Dir: request.Dir}.Root(ctx)
 	if err != nil {
 		return nil, err
 	}
 	w := &Workspace{Request: request, repo: git.Repo{Dir: root}, root: tree.Disk(root)}
+
 	if w.Version != "" && !w.wantsUnreleased() {
-		if w.version, err = versioning.ParseVersion(w.Version); err != nil {
+		w.version, err = versioning.ParseVersion(w.Version)
+		if err != nil {
 			return nil, err
 		}
 	}
-	end, _ := versioning.ParseVersion(w.To) // Most refs are no version.
-	if w.cfg, err = config.LoadFromDisk(ctx, w.Dir, w.Config); err != nil {
-		return nil, err
-	}
-	tool, err := changelog.ReadChangie(ctx, w.root, w.Getenv)
+
+	w.cfg, err = config.LoadFromDisk(ctx, w.Dir, w.Config)
 	if err != nil {
 		return nil, err
 	}
-	if err := w.chooseProject(ctx, tool, cmp.Or(w.version, end)); err != nil {
+	changieConfig, err := changelog.ReadChangie(ctx, w.root, w.Getenv)
+	if err != nil {
 		return nil, err
 	}
-	w.Reader = changelog.NewReader(ctx, w.cfg, w.root, tool)
-	return w, cmp.Or(w.warnOfNestedChangie(ctx), w.connect(ctx))
+	versionAtEnd, _ := versioning.ParseVersion(w.To) // Most refs are no version.
+	if err := w.chooseProject(ctx, changieConfig, cmp.Or(w.version, versionAtEnd)); err != nil {
+		return nil, err
+	}
+	w.Reader = changelog.NewReader(ctx, w.cfg, w.root, changieConfig)
+
+	if err := w.warnOfNestedChangie(ctx); err != nil {
+		return w, err
+	}
+	return w, w.connect(ctx)
 }
 
+// wantsUnreleased reports whether the request asks for the changes under the heading Unreleased, with no version.
 func (w *Workspace) wantsUnreleased() bool { return strings.EqualFold(w.Version, "unreleased") }
 
-// Question asks for the plan of the request's range.
+// Question returns the request from which package plan makes the plan of the workspace's range.
 func (w *Workspace) Question() plan.Request {
 	return plan.Request{
-		Options: plan.Options{Config: w.cfg, Probe: w.Probe, Getenv: w.Getenv, Log: w.Log}, History: versioning.History{Repo: w.repo},
-		Head: w.To, From: w.From, Base: w.Base, Version: w.version, Upcoming: w.wantsUnreleased(), FirstRelease: w.FirstRelease,
-		// It is for the gate to tell of a waiver that matches nothing.
-		Judging: policy.Options{Now: w.Now, FailOn: policy.FailOnBreaking, Expects: func(config.Waiver) bool { return false }},
+		Options:      plan.Options{Config: w.cfg, Probe: w.Probe, Getenv: w.Getenv, Log: w.Log},
+		History:      versioning.History{Repo: w.repo},
+		Head:         w.To,
+		From:         w.From,
+		Base:         w.Base,
+		Version:      w.version,
+		Upcoming:     w.wantsUnreleased(),
+		FirstRelease: w.FirstRelease,
+		Judging: policy.Options{
+			Now:    w.Now,
+			FailOn: policy.FailOnBreaking,
+			// It is for the gate to tell of a waiver that matches nothing.
+			Expects: func(config.Waiver) bool { return false },
+		},
 	}
 }
 
-// GateQuestion is Question as the release gate asks it.
+// GateQuestion returns the request for a plan that runs the release gate on the workspace's range.
+// It leaves it to the config to say which findings fail the gate.
 func (w *Workspace) GateQuestion() plan.Request {
 	question := w.Question()
 	question.Judging.FailOn = ""
@@ -129,85 +150,7 @@ func (w *Workspace) Plan(ctx context.Context) (*plan.Plan, error) {
 	return plan.ForReport(ctx, w.Question())
 }
 
-// given is a path that a flag gave or, without one, that the config did, with the folder that it starts at.
-func (w *Workspace) given(flag, configured string) (from tree.Disk, path string) {
-	if flag == "" {
-		return w.root, configured
-	}
-	return tree.Disk(w.Dir), flag
-}
-
-// end is the files at the end of a plan's range: those on disk, unless the request names the end.
-func (w *Workspace) end(p *plan.Plan) tree.Files {
-	if w.To == "" {
-		return w.root
-	}
-	return tree.At(w.repo, p.Head, w.To)
-}
-
-// disk is the working tree, for those who list or match its files.
-func (w *Workspace) disk() fs.FS { return os.DirFS(w.repo.Dir) }
-
+// warn adds a sentence to the warnings that the user is shown.
 func (w *Workspace) warn(format string, args ...any) {
 	w.Warnings = append(w.Warnings, fmt.Sprintf(format, args...))
-}
-
-// Changelog is the changelog on disk.
-type Changelog struct {
-	// Name is for messages, and Path for the file system.
-	Name, Path string
-	Exists     bool
-	*edit.File
-	// stored is the file as it was read, whatever has become of File.
-	stored *edit.File
-}
-
-// Changelog reads the changelog, which need not exist.
-func (w *Workspace) Changelog(ctx context.Context) (c Changelog, err error) {
-	from, name := w.given(w.File, w.cfg.Changelog.Path())
-	c = Changelog{Name: name, Path: from.Path(name), Exists: from.Has(ctx, name)}
-	c.File, err = parse(ctx, from, name)
-	c.stored = c.File
-	return c, err
-}
-
-// parse opens a file for editing. One that does not exist is empty, and one with a merge conflict is refused.
-func parse(ctx context.Context, files tree.Files, path string) (*edit.File, error) {
-	raw, err := files.ReadFile(ctx, path)
-	if err != nil {
-		return nil, err
-	}
-	return parseBytes(files.Label(path), raw)
-}
-
-func parseBytes(name string, raw []byte) (*edit.File, error) {
-	file, err := edit.Parse(raw)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	return file, file.CheckConflicts(name)
-}
-
-// uncommitted reads the fragments that differ from HEAD. One that was deleted has nil Data, unless
-// a batch has just moved it into a version's file: then it is left out, to count as it was committed.
-func (w *Workspace) uncommitted(ctx context.Context) ([]note.File, error) {
-	paths, err := w.repo.ChangedPaths(ctx)
-	if err != nil {
-		return nil, err
-	}
-	batched := slices.ContainsFunc(paths, w.Reader.Changie.IsVersionFile)
-	var files []note.File
-	for _, path := range slices.Compact(slices.Sorted(slices.Values(paths))) {
-		if !w.Reader.IsFragment(path) {
-			continue
-		}
-		data, err := w.root.ReadFile(ctx, path)
-		if err != nil {
-			return nil, err
-		}
-		if data != nil || !batched || w.Reader.SourceOf(path) != note.FromChangie {
-			files = append(files, note.File{Path: path, Data: data})
-		}
-	}
-	return files, nil
 }

@@ -8,18 +8,21 @@ import (
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/atomicfile"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
-// Writing is what it takes to put a release into the repository's files. Nothing is changed before Apply.
+// Writing is the edits that put a release into the repository's files. Nothing is changed before Apply.
 type Writing struct {
-	// Warnings and Remarks are sentences for whoever asked.
+	// Warnings and Remarks are sentences for the user.
 	Warnings, Remarks []string
 
+	// version is what messages call the release.
 	version string
 	// superseded names changie's file of the version that this one takes the place of.
 	superseded string
@@ -27,132 +30,166 @@ type Writing struct {
 	edits []fileEdit
 }
 
-// fileEdit changes one file. Nil stands for none: before one that is new, and after one that is deleted.
+// fileEdit changes one file. before is nil for a file that is new, and after is nil for one that is deleted.
 type fileEdit struct {
+	// name is for messages and commits, and path for the file system.
 	name, path    string
 	before, after *edit.File
 }
 
-func (g *Writing) add(e fileEdit) {
-	if e.before == nil || e.after == nil || !bytes.Equal(e.before.Bytes(), e.after.Bytes()) {
-		g.edits = append(g.edits, e)
+// add records an edit, unless it would leave the file as it is.
+func (w *Writing) add(change fileEdit) {
+	isUnchanged := change.before != nil && change.after != nil && bytes.Equal(change.before.Bytes(), change.after.Bytes())
+	if !isUnchanged {
+		w.edits = append(w.edits, change)
 	}
 }
 
-func (g *Writing) editOf(name string) *fileEdit {
-	if at := slices.IndexFunc(g.edits, func(e fileEdit) bool { return e.name == name }); at >= 0 {
-		return &g.edits[at]
+// editOf returns the edit that is recorded for a file, or nil.
+func (w *Writing) editOf(name string) *fileEdit {
+	for i := range w.edits {
+		if w.edits[i].name == name {
+			return &w.edits[i]
+		}
 	}
 	return nil
 }
 
 // IsEmpty reports that no file would change.
-func (g *Writing) IsEmpty() bool { return len(g.edits) == 0 }
+func (w *Writing) IsEmpty() bool { return len(w.edits) == 0 }
 
-func (c Changelog) becomes(after *edit.File) fileEdit {
-	if !c.Exists {
-		c.stored = nil
+// editTo returns the edit that replaces the changelog on disk with new content, or creates it.
+func (c Changelog) editTo(after *edit.File) fileEdit {
+	change := fileEdit{name: c.Name, path: c.Path, after: after}
+	if c.Exists {
+		change.before = c.stored
 	}
-	return fileEdit{c.Name, c.Path, c.stored, after}
+	return change
 }
 
-// Writing works out the edits for a release.
+// Writing works out the edits that put a release into the changelog and, with changie, into that tool's files.
+// The section of a release that is out is left alone, unless the request names its version.
 func (w *Workspace) Writing(ctx context.Context, notes Notes) (*Writing, error) {
 	old, err := w.Changelog(ctx)
 	if err != nil {
 		return nil, err
 	}
-	g := &Writing{version: cmp.Or(notes.Version, "the unreleased changes")}
-	if section, _ := old.Section(notes.SemVer()); notes.tagged && w.Version == "" && section.Body != "" && !section.Unreleased {
-		g.Remarks = []string{fmt.Sprintf("%s is released, so its section in %s stays as it is. --version %s adds what it lacks.", notes.Tag, old.Name, notes.Version)}
-		return g, nil
-	}
-	old.File = notes.renumbered(old.File)
-	if w.batchesInto(old.Path) && notes.Version != "" {
-		err = w.batch(ctx, g, old, notes)
-	} else {
-		var edited *edit.File
-		edited, g.Remarks, err = notes.into(old)
-		g.add(old.becomes(edited))
-	}
-	if err != nil {
-		return nil, err
-	}
-	if notes.Supersedes.Exists() {
-		g.Remarks = append(g.Remarks, fmt.Sprintf("%s has no tag, so its section becomes that of %s.", notes.Supersedes.Name, notes.Tag))
-	}
-	if _, has := old.Section(notes.SemVer()); has && len(g.edits) == 0 {
-		g.Remarks = append(g.Remarks, old.Name+" is up to date for "+g.version+".")
-	}
-	return g, nil
-}
+	writing := &Writing{version: cmp.Or(notes.Version, "the unreleased changes")}
 
-// into is the changelog with the release inserted.
-func (n Notes) into(old Changelog) (edited *edit.File, remarks []string, err error) {
-	edited = old.Clone()
-	if remarks, err = n.Style.Write(edited, n.Release, n.AtHead); err != nil {
-		err = fmt.Errorf("%s: %w", old.Name, err)
+	section, _ := old.Section(notes.SemVer())
+	isReleased := notes.tagged && section.Body != "" && !section.Unreleased
+	if isReleased && w.Version == "" {
+		writing.Remarks = []string{fmt.Sprintf(
+			"%s is released, so its section in %s stays as it is. --version %s adds what it lacks.",
+			notes.Tag, old.Name, notes.Version)}
+		return writing, nil
 	}
-	return edited, remarks, err
-}
 
-// Diff is the edits as a unified diff.
-func (g *Writing) Diff() (diff string) {
-	for _, e := range g.edits {
-		diff += edit.Unified(e.name, e.before, e.after)
-	}
-	return diff
-}
-
-// FilesToCommit gives the edits as files to commit on HEAD, with nil Data for one to delete. It refuses to take along a change that is not committed.
-func (w *Workspace) FilesToCommit(ctx context.Context, g *Writing) (files []note.File, err error) {
-	changed, err := w.repo.ChangedPaths(ctx)
-	if err != nil {
-		return nil, err
-	}
-	for _, e := range g.edits {
-		file := note.File{Path: e.name}
-		// As on disk, an edit goes through a symbolic link.
-		if target, err := filepath.EvalSymlinks(e.path); err == nil && e.after != nil {
-			relative, _ := filepath.Rel(w.repo.Dir, target) // On another drive it is empty, and so no valid path.
-			file.Path = filepath.ToSlash(relative)
+	old.File = notes.renumberSuperseded(old.File)
+	if w.isChangiesChangelog(old.Path) && notes.Version != "" {
+		if err := w.addChangieEdits(ctx, writing, old, notes); err != nil {
+			return nil, err
 		}
-		switch {
-		case !fs.ValidPath(file.Path):
-			return nil, fmt.Errorf("%s leads out of the repository", e.name)
-		case slices.Contains(changed, file.Path):
-			return nil, fmt.Errorf("%s has changes that are not committed; commit and push them, or undo them", file.Path)
-		case e.after != nil:
-			file.Data = append([]byte{}, e.after.Bytes()...)
+	} else {
+		edited, remarks, err := notes.insertInto(old)
+		if err != nil {
+			return nil, err
+		}
+		writing.Remarks = remarks
+		writing.add(old.editTo(edited))
+	}
+
+	if notes.Supersedes.Exists() {
+		writing.Remarks = append(writing.Remarks,
+			fmt.Sprintf("%s has no tag, so its section becomes that of %s.", notes.Supersedes.Name, notes.Tag))
+	}
+	if _, hasSection := old.Section(notes.SemVer()); hasSection && writing.IsEmpty() {
+		writing.Remarks = append(writing.Remarks, old.Name+" is up to date for "+writing.version+".")
+	}
+	return writing, nil
+}
+
+// insertInto returns a copy of the changelog that has the release, with remarks for the user.
+func (n Notes) insertInto(old Changelog) (edited *edit.File, remarks []string, err error) {
+	edited = old.Clone()
+	remarks, err = n.Style.Write(edited, n.Release, n.AtHead)
+	if err != nil {
+		return nil, nil, fmt.Errorf("%s: %w", old.Name, err)
+	}
+	return edited, remarks, nil
+}
+
+// Diff returns the edits as a unified diff.
+func (w *Writing) Diff() string {
+	var out strings.Builder
+	for _, change := range w.edits {
+		out.WriteString(edit.Unified(change.name, change.before, change.after))
+	}
+	return out.String()
+}
+
+// FilesToCommit returns the edits as files to commit on HEAD, with nil Data for one to delete. The edits were made
+// from the working tree, so it refuses a file with uncommitted changes, which the commit would take along.
+func (w *Workspace) FilesToCommit(ctx context.Context, writing *Writing) ([]note.File, error) {
+	uncommitted, err := w.repo.ChangedPaths(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	var files []note.File
+	for _, change := range writing.edits {
+		path := w.pathToCommit(change)
+		if !fs.ValidPath(path) {
+			return nil, fmt.Errorf("%s leads out of the repository", change.name)
+		}
+		if slices.Contains(uncommitted, path) {
+			return nil, fmt.Errorf("%s has changes that are not committed; commit and push them, or undo them", path)
+		}
+
+		file := note.File{Path: path}
+		if change.after != nil {
+			file.Data = append([]byte{}, change.after.Bytes()...) // Even an empty file's Data must not be nil.
 		}
 		files = append(files, file)
 	}
 	return files, nil
 }
 
-// Apply makes the edits, and words those that it made.
-func (g *Writing) Apply() (done []string, err error) {
-	changes := make([]atomicfile.Change, len(g.edits))
-	for i, e := range g.edits {
-		if changes[i] = (atomicfile.Change{Path: e.path, Delete: e.after == nil}); e.after != nil {
-			changes[i].Data = e.after.Bytes()
-		}
+// pathToCommit returns the path, from the repository's root, of the file that an edit changes. As on disk, new content
+// goes through a symbolic link to its target, and a deletion removes the link itself.
+func (w *Workspace) pathToCommit(change fileEdit) string {
+	target, err := filepath.EvalSymlinks(change.path)
+	if err != nil || change.after == nil {
+		return change.name
 	}
+	relative, _ := filepath.Rel(w.repo.Dir, target) // On another drive it is empty, and so no valid path.
+	return filepath.ToSlash(relative)
+}
+
+// Apply makes the edits on disk. It returns sentences that tell which were made, even if a later one has failed.
+func (w *Writing) Apply() (done []string, err error) {
+	changes := lists.Map(w.edits, func(change fileEdit) atomicfile.Change {
+		if change.after == nil {
+			return atomicfile.Change{Path: change.path, Delete: true}
+		}
+		return atomicfile.Change{Path: change.path, Data: change.after.Bytes()}
+	})
 	made, err := atomicfile.Apply(changes...)
+
 	var written []string
-	deleted := 0
-	for _, e := range g.edits[:made] {
-		if e.after != nil {
-			written = append(written, e.name)
-		} else if e.name != g.superseded {
-			deleted++
+	deletedFragments := 0
+	for _, change := range w.edits[:made] {
+		if change.after != nil {
+			written = append(written, change.name)
+		} else if change.name != w.superseded {
+			deletedFragments++
 		}
 	}
 	if len(written) > 0 {
-		done = append(done, "Wrote "+g.version+" to "+text.List(written, "and")+".")
+		done = append(done, "Wrote "+w.version+" to "+text.List(written, "and")+".")
 	}
-	if deleted > 0 {
-		done = append(done, "Removed "+text.Count(deleted, "batched fragment")+".")
+	if deletedFragments > 0 {
+		done = append(done, "Removed "+text.Count(deletedFragments, "batched fragment")+".")
 	}
 	return done, err
 }
