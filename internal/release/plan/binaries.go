@@ -27,36 +27,52 @@ func newBuilds() *builds {
 	return &builds{ofWorkingTree: map[config.Schema]source.Set{}}
 }
 
+// tempDir is the temporary folder for the providers that the cache does not hold. The first call makes it.
+func (b *builds) tempDir() (dir string, err error) {
+	if b.dir == "" {
+		b.dir, b.removeDir, err = cleanup.TempDir("schemarelease-")
+	}
+	return b.dir, err
+}
+
+// remove deletes the temporary folder with the providers that were built, if there is one.
 func (b *builds) remove() {
 	if b.dir != "" {
 		b.removeDir()
 	}
 }
 
-// placeForBinary is where a provider stays once its checkout is gone: in the cache if that can hold it.
-func (o *comparer) placeForBinary(commit string, entry config.Schema) (path string, err error) {
-	if slot := o.cacheSlot(commit, entry); slot != "" && isWritable(o.cacheDir()) {
+// placeForBinary is the path where a built provider stays for the probe, once its checkout is gone.
+// That is in the cache if the cache can hold it, and otherwise in a temporary folder.
+func (c *comparer) placeForBinary(commit string, entry config.Schema) (string, error) {
+	slot := c.cacheSlot(commit, entry)
+	if slot != "" && isWritable(c.cacheDir()) {
 		return filepath.Abs(slot.file(binaryEnding))
 	}
-	if o.built.dir == "" {
-		if o.built.dir, o.built.removeDir, err = cleanup.TempDir("schemarelease-"); err != nil {
-			return "", err
-		}
+
+	dir, err := c.built.tempDir()
+	if err != nil {
+		return "", err
 	}
-	return filepath.Join(o.built.dir, slotName(commit, entry)+binaryEnding), nil
+	return filepath.Join(dir, slotName(commit, entry)+binaryEnding), nil
 }
 
+// isWritable makes a folder if it is missing, and reports whether something can be created in it. It finds
+// that out by trying, and an interrupt waits for it, so that the trial leaves nothing behind.
 func isWritable(dir string) bool {
-	defer cleanup.Hold()()
-	_ = os.MkdirAll(dir, 0o700)
+	release := cleanup.Hold()
+	defer release()
+
+	_ = os.MkdirAll(dir, 0o700) // If this fails, so does the trial.
 	trial, err := os.MkdirTemp(dir, "")
 	return err == nil && os.Remove(trial) == nil
 }
 
-// markUsed reports whether a binary is there, and keeps it from being the next to go.
+// markUsed sets a kept provider's modification time to now, so that
+// trimming the cache removes it last. It reports whether the provider is there.
 func markUsed(binary string) bool { return os.Chtimes(binary, time.Time{}, time.Now()) == nil }
 
-// keepBinary copies a provider, so that another run never finds half of it.
+// keepBinary copies a built provider to its lasting place, in such a way that another run never finds half of it.
 func keepBinary(built, place string) error {
 	from, err := os.Open(built)
 	if err != nil {
@@ -66,24 +82,42 @@ func keepBinary(built, place string) error {
 	return atomicfile.Replace(place, from, 0o700)
 }
 
-// trimCache removes all but the providers that were used last, since one can be a gigabyte.
+// maxCachedProviders is how many built providers the cache keeps. It is low, since one can be a gigabyte.
+const maxCachedProviders = 4
+
+// trimCache removes from the cache all but the providers that were used last,
+// each with the answers that it gave to probes. What cannot be removed is left for a later run.
 func (o Options) trimCache() {
-	const kept = 4
-	entries, _ := os.ReadDir(o.cacheDir())
-	var binaries []os.FileInfo
-	for _, entry := range entries {
-		if ownBinary.MatchString(entry.Name()) {
-			if info, err := entry.Info(); err == nil {
-				binaries = append(binaries, info)
-			}
-		}
+	dir := o.cacheDir()
+	providers := cachedProviders(dir)
+	if len(providers) <= maxCachedProviders {
+		return
 	}
-	slices.SortFunc(binaries, func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
-	for _, stale := range binaries[min(kept, len(binaries)):] {
-		slot := cacheSlot(filepath.Join(o.cacheDir(), strings.TrimSuffix(stale.Name(), binaryEnding)))
-		_, _ = os.Remove(slot.file(binaryEnding)), os.Remove(slot.file(answersEnding))
+
+	newestFirst := func(a, b os.FileInfo) int { return b.ModTime().Compare(a.ModTime()) }
+	slices.SortFunc(providers, newestFirst)
+	for _, stale := range providers[maxCachedProviders:] {
+		slot := cacheSlot(filepath.Join(dir, strings.TrimSuffix(stale.Name(), binaryEnding)))
+		_ = os.Remove(slot.file(binaryEnding))
+		_ = os.Remove(slot.file(answersEnding))
 	}
 }
 
-// ownBinary keeps other files safe, where the cache is a folder that has other uses.
-var ownBinary = regexp.MustCompile(`^[0-9a-f]{64}\.exe$`)
+// cachedProviderName matches the name that the cache gives a provider: 64 hex digits and ".exe".
+var cachedProviderName = regexp.MustCompile(`^[0-9a-f]{64}\.exe$`)
+
+// cachedProviders lists the providers that the cache has put in a folder.
+// It goes by their names, since the folder may have other uses, and the user's own files must be safe.
+func cachedProviders(dir string) []os.FileInfo {
+	entries, _ := os.ReadDir(dir) // A folder that cannot be read has nothing to trim.
+	var providers []os.FileInfo
+	for _, entry := range entries {
+		if !cachedProviderName.MatchString(entry.Name()) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil {
+			providers = append(providers, info)
+		}
+	}
+	return providers
+}

@@ -2,8 +2,6 @@ package plan
 
 import (
 	"context"
-	"errors"
-	"fmt"
 	"io"
 	"slices"
 
@@ -25,8 +23,8 @@ type Options struct {
 	Finder *discover.Finder
 	// AllowAbsent accepts a listed schema that neither tree has, as in releases older than it is.
 	AllowAbsent bool
-	// Past, unless nil, is for a review of past releases. These schemas are then looked for
-	// by content, and one that cannot be read is skipped and does not end the comparison.
+	// Past, unless nil, is for a review of past releases, and holds the schemas that the repository has today.
+	// These are then looked for by content, and one that cannot be read is skipped and does not end the comparison.
 	Past Today
 	// Thorough reads even what is the same on both sides, to learn whether it can be read.
 	Thorough bool
@@ -42,10 +40,13 @@ type Options struct {
 	Inspect func(name string, before, after *schema.Schema) error
 }
 
-// Comparer compares two schemas, and probes their providers if that is wanted.
-func (o Options) Comparer(wanted bool) compare.Comparer {
-	return probe.Options{Config: o.Config, Log: o.Log}.Comparer(wanted)
+// Comparer gives the function that compares two loaded schemas. If withProbe is set, it also probes their providers.
+func (o Options) Comparer(withProbe bool) compare.Comparer {
+	return probe.Options{Config: o.Config, Log: o.Log}.Comparer(withProbe)
 }
+
+// reviewsPast reports whether the trees are past releases, whose faults nobody can mend any more.
+func (o Options) reviewsPast() bool { return o.Past != nil }
 
 // Comparison is what changed in all the schemas of a repository.
 type Comparison struct {
@@ -60,8 +61,8 @@ type Comparison struct {
 	Warnings  []string
 }
 
-// IsEmpty reports that neither side has a schema.
-func (c Comparison) IsEmpty() bool { return len(c.Schemas)+len(c.Skipped) == 0 }
+// IsEmpty reports whether neither side has a schema, not even one that was skipped.
+func (c Comparison) IsEmpty() bool { return len(c.Schemas) == 0 && len(c.Skipped) == 0 }
 
 // Compare compares every schema of two trees.
 func Compare(ctx context.Context, before, after *tree.Tree, options Options) (Comparison, error) {
@@ -70,33 +71,43 @@ func Compare(ctx context.Context, before, after *tree.Tree, options Options) (Co
 	return compareTrees(ctx, before, after, options, built)
 }
 
-// compareTrees is Compare for a caller that shares its builds between several comparisons.
+// comparer is one comparison of two trees. It gathers its result in the Comparison.
+type comparer struct {
+	Options
+	Comparison
+	built         *builds
+	before, after *tree.Tree
+	// oldSchemas are those of the tree before, and newSchemas those of the tree after.
+	oldSchemas, newSchemas config.Schemas
+}
+
+// compareTrees pairs the schemas of two trees, loads them, follows those that have moved, and compares each pair.
+// What their commands generate goes into built, so that further comparisons need not generate it again.
 func compareTrees(ctx context.Context, before, after *tree.Tree, options Options, built *builds) (Comparison, error) {
 	c := &comparer{Options: options, built: built, before: before, after: after}
-	pairs, err := c.pairSchemas(ctx)
-	if err != nil {
+	if err := c.listSchemas(ctx); err != nil {
 		return Comparison{}, err
 	}
+	pairs := c.pairSchemas(ctx)
+	c.noteOtherProjects()
+
 	anyProbed := slices.ContainsFunc(pairs, c.probes)
 	if anyProbed {
 		defer c.trimCache()
 	}
-	var loaded []*pair
-	for _, p := range pairs {
-		if err := c.loadPair(ctx, p); err == nil {
-			loaded = append(loaded, p)
-		} else if err := c.skip(ctx, p, err); err != nil {
-			return Comparison{}, err
-		}
-	}
-	if loaded, err = c.followMoves(ctx, loaded); err != nil {
+
+	pairs, err := c.loadPairs(ctx, pairs)
+	if err != nil {
 		return Comparison{}, err
 	}
-	for _, p := range takeAsMove(loaded) {
-		if err := c.skip(ctx, p, c.comparePair(ctx, p)); err != nil {
-			return Comparison{}, err
-		}
+	pairs, err = c.followMoves(ctx, pairs)
+	if err != nil {
+		return Comparison{}, err
 	}
+	if err := c.comparePairs(ctx, pairs); err != nil {
+		return Comparison{}, err
+	}
+
 	if c.Probe == probe.Always && !anyProbed {
 		c.warn("Nothing was probed, since no schema has a path of the form %sBINARY.", source.ProviderScheme)
 	}
@@ -104,87 +115,96 @@ func compareTrees(ctx context.Context, before, after *tree.Tree, options Options
 	return c.Comparison, nil
 }
 
-type comparer struct {
-	Options
-	Comparison
-	built         *builds
-	before, after *tree.Tree
-	// earlier and current are the schemas of each tree.
-	earlier, current config.Schemas
-}
-
+// probes reports whether the Terraform provider behind a pair's new schema is to be probed.
 func (c *comparer) probes(p *pair) bool { return c.Probe.Covers(p.new.Schema) }
 
-// skip records a schema that was not compared, or gives back an error that has to end the comparison.
-func (c *comparer) skip(ctx context.Context, p *pair, err error) error {
-	if err == nil || ctx.Err() != nil || c.Past == nil && !errors.Is(err, tree.ErrUntrusted) && !errors.Is(err, tree.ErrNoClone) {
+// comparePairs compares each loaded pair. One that fails is skipped where that is allowed, and otherwise ends it all.
+func (c *comparer) comparePairs(ctx context.Context, pairs []*pair) error {
+	for _, p := range pairs {
+		err := c.comparePair(ctx, p)
+		if err == nil {
+			continue
+		}
+		if !c.maySkip(ctx, err) {
+			return err
+		}
+		c.noteSkipped(p, err)
+	}
+	return nil
+}
+
+// comparePair records the findings for one schema, which may have been added, removed or changed.
+// A pair with neither side loaded has none: it is unchanged, or other pairs have taken over all that it had.
+func (c *comparer) comparePair(ctx context.Context, p *pair) error {
+	switch {
+	case p.isAdded():
+		return c.recordAdded(p)
+	case p.isRemoved():
+		c.record(p.name, wholeSchemaChange(diff.SchemaRemoved, p.name, p.old.file, "was removed"))
+	case p.old.loaded != nil && p.new.loaded != nil:
+		return c.compareSides(ctx, p)
+	}
+	return nil
+}
+
+// recordAdded records a schema that only the new tree has, along with the defects that it comes with.
+func (c *comparer) recordAdded(p *pair) error {
+	defects, err := diff.DefectsOf(p.new.loaded)
+	if err != nil {
 		return err
 	}
-	c.Skipped = append(c.Skipped, fmt.Sprintf("The schema %s was not compared: %v.", p.name, err))
+	c.record(p.name, wholeSchemaChange(diff.SchemaAdded, p.name, p.new.file, "was added"))
+	c.record(p.name, diff.Result{Findings: defects})
 	return nil
 }
 
-// miss tells of something that nobody listed and that could not be compared.
-func (c *comparer) miss(format string, args ...any) {
-	if c.Past != nil {
-		c.Skipped = append(c.Skipped, fmt.Sprintf(format, args...))
-	} else {
-		c.warn(format, args...)
+// compareSides records what differs in a schema that both trees have, and shows both sides to Options.Inspect.
+// A provider is probed only if both trees build one.
+func (c *comparer) compareSides(ctx context.Context, p *pair) error {
+	if p.new.probed && !p.old.probed {
+		c.warn("The schema %s was not probed, since %s does not build it as a provider.", p.name, c.before)
 	}
-}
 
-// takeAsMove pairs the only schema that came with the only one that went, if they are of one format.
-func takeAsMove(pairs []*pair) []*pair {
-	added := slices.DeleteFunc(slices.Clone(pairs), func(p *pair) bool { return p.old.loaded != nil || p.new.loaded == nil })
-	removed := slices.DeleteFunc(slices.Clone(pairs), func(p *pair) bool { return p.old.loaded == nil || p.new.loaded != nil })
-	if len(added) == 1 && len(removed) == 1 && added[0].new.loaded.Format == removed[0].old.loaded.Format {
-		added[0].old, removed[0].old = removed[0].old, side{}
+	compareLoaded := c.Comparer(p.old.probed && p.new.probed)
+	oldName := "the schema " + p.name + " in " + c.before.String()
+	newName := "that in " + c.after.String()
+	result, err := compareLoaded(ctx, oldName, newName, p.old.loaded, p.new.loaded)
+	if err != nil {
+		return err
 	}
-	return pairs
-}
+	c.record(p.name, result)
+	c.Paired++
 
-func (c *comparer) comparePair(ctx context.Context, p *pair) error {
-	switch before, after := p.old.loaded, p.new.loaded; {
-	case before == nil && after == nil:
-	case before == nil:
-		defects, err := diff.DefectsOf(after)
-		if err != nil {
-			return err
-		}
-		c.record(p.name, wholeSchema(diff.SchemaAdded, p.name, p.new.file, "was added"))
-		c.record(p.name, diff.Result{Findings: defects})
-	case after == nil:
-		c.record(p.name, wholeSchema(diff.SchemaRemoved, p.name, p.old.file, "was removed"))
-	default:
-		if p.new.probed && !p.old.probed {
-			c.warn("The schema %s was not probed, since %s does not build it as a provider.", p.name, c.before)
-		}
-		result, err := c.Comparer(p.old.probed && p.new.probed)(ctx, "the schema "+p.name+" in "+c.before.String(), "that in "+c.after.String(), before, after)
-		if err != nil {
-			return err
-		}
-		c.record(p.name, result)
-		if c.Paired++; c.Inspect != nil {
-			return c.Inspect(p.name, before, after)
-		}
+	if c.Inspect == nil {
+		return nil
 	}
-	return nil
+	return c.Inspect(p.name, p.old.loaded, p.new.loaded)
 }
 
-func wholeSchema(id diff.RuleID, name, file, change string) diff.Result {
-	finding := diff.Finding{Rule: id, Severity: id.Row().Severity(schema.NoDirection), SubjectKind: schema.KindSchema, Subject: name, File: file, InOld: id == diff.SchemaRemoved}
-	finding.Word(diff.Wording{Noun: "schema", Name: name, Change: change})
-	return diff.Result{Findings: []diff.Finding{finding}}
+// wholeSchemaChange is a result with one finding, which says that the named schema was added or removed as a whole.
+func wholeSchemaChange(rule diff.RuleID, name, file, change string) diff.Result {
+	f := diff.Finding{
+		Rule:        rule,
+		Severity:    rule.Row().Severity(schema.NoDirection),
+		SubjectKind: schema.KindSchema,
+		Subject:     name,
+		File:        file,
+		InOld:       rule == diff.SchemaRemoved,
+	}
+	f.Word(diff.Wording{Noun: "schema", Name: name, Change: change})
+	return diff.Result{Findings: []diff.Finding{f}}
 }
 
+// record adds one schema's result to the comparison, and marks each finding with that schema's name.
+// A finding without a file, as in a generated schema, loses its line, since users cannot look that up.
 func (c *comparer) record(name string, result diff.Result) {
 	c.Schemas = lists.Union(c.Schemas, name)
 	for i := range result.Findings {
-		if result.Findings[i].Schema = name; result.Findings[i].File == "" {
-			result.Findings[i].Line = 0
+		f := &result.Findings[i]
+		f.Schema = name
+		if f.File == "" {
+			f.Line = 0
 		}
 	}
 	c.Add(result)
 }
-
-func (c *comparer) notChecked(notes ...string) { c.NotChecked = lists.Union(c.NotChecked, notes...) }

@@ -78,18 +78,19 @@ func outcome(t *testing.T, repo *gittest.Repo, options Options) string {
 
 func outcomeOf(t *testing.T, repo *gittest.Repo, before, after *tree.Tree, options Options) string {
 	t.Helper()
-	var err error
-	if options.Config, err = config.Load(t.Context(), after, ""); err != nil {
+	cfg, err := config.Load(t.Context(), after, "")
+	if err != nil {
 		t.Fatal(err)
 	}
+	options.Config = cfg
 	options.Finder = discover.NewFinder(git.Repo{Dir: repo.Dir})
 	comparison, err := Compare(t.Context(), before, after, options)
 	if err != nil {
 		return "error: " + err.Error()
 	}
 	parts := slices.Clone(comparison.Skipped)
-	for _, finding := range comparison.Findings {
-		parts = append(parts, strings.TrimSpace(fmt.Sprint(finding.Schema, " ", finding.Rule, " ", finding.Path)))
+	for _, f := range comparison.Findings {
+		parts = append(parts, strings.TrimSpace(fmt.Sprint(f.Schema, " ", f.Rule, " ", f.Path)))
 	}
 	return strings.Join(parts, "; ")
 }

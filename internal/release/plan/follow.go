@@ -3,7 +3,6 @@ package plan
 import (
 	"context"
 	"errors"
-	"fmt"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/client/git"
@@ -13,125 +12,187 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// followMoves looks by content for what only one side seems to have, and then gives each old CRD
-// or package to the schema that has it now. Otherwise a move would hide what changed, or look like a removal.
+// followMoves keeps a move from hiding what changed, or from looking like a removal. It searches each tree for the
+// CRDs and Pulumi packages that only the other one seems to have, and adds a pair for each place where it finds some.
+// Then it gives each old CRD or package to the pair that has it in the new tree.
 func (c *comparer) followMoves(ctx context.Context, pairs []*pair) ([]*pair, error) {
-	oldOf, newOf := func(p *pair) *side { return &p.old }, func(p *pair) *side { return &p.new }
-	// A schema leaves a file that is edited or deleted, for one that is new. A stale copy must not stand in for what was removed.
-	for _, look := range []lookout{
-		{c.before, oldOf, newOf, false, func(path string) bool { return c.isEdited(ctx, path) }},
-		{c.before, oldOf, newOf, true, func(string) bool { return !c.before.IsRemote() }},
-		{c.after, newOf, oldOf, false, func(path string) bool { return !c.before.Has(ctx, path) && c.Config.Owns(path) }},
-	} {
-		found, err := c.lookFor(ctx, pairs, look)
+	for _, search := range c.moveSearches(ctx) {
+		found, err := c.searchForMoved(ctx, pairs, search)
 		if errors.Is(err, discover.ErrTooManyDownloads) {
-			c.warn("Schemas that may have moved were not looked for in %s: %v.", look.in, err)
+			c.warn("Schemas that may have moved were not looked for in %s: %v.", search.in, err)
 		} else if err != nil {
 			return nil, err
 		}
 		pairs = append(pairs, found...)
 	}
+
 	for _, from := range pairs {
-		handOver(from, pairs)
+		transferMovedMembers(from, pairs)
 	}
+	pairOnlyAddedWithOnlyRemoved(pairs)
 	return pairs, nil
 }
 
+// moveSearch is one search of a tree for the members of schemas, which are
+// CRDs and Pulumi packages, that the other tree has and this one seems to lack.
+type moveSearch struct {
+	in *tree.Tree
+	// thisSide picks a pair's side in the searched tree, and otherSide its side in the other tree.
+	thisSide, otherSide func(*pair) *side
+	// wholeSchemasOnly limits the search to the schemas that this tree lacks altogether.
+	wholeSchemasOnly bool
+	// looksAt picks the files to search.
+	looksAt func(path string) bool
+}
+
+// moveSearches lists the searches for schemas that have moved, in the order to run them. A schema that moves leaves
+// a file that is edited or deleted, for one that is new. So those files are searched,
+// and a stale copy elsewhere cannot stand in for what was removed.
+func (c *comparer) moveSearches(ctx context.Context) []moveSearch {
+	editedOldFiles := moveSearch{
+		in: c.before, thisSide: (*pair).oldSide, otherSide: (*pair).newSide,
+		looksAt: func(path string) bool { return c.isEdited(ctx, path) },
+	}
+	// A schema that is new as a whole may come from any old file. On GitHub, those are too many to download.
+	allOldFiles := moveSearch{
+		in: c.before, thisSide: (*pair).oldSide, otherSide: (*pair).newSide, wholeSchemasOnly: true,
+		looksAt: func(string) bool { return !c.before.IsRemote() },
+	}
+	addedFiles := moveSearch{
+		in: c.after, thisSide: (*pair).newSide, otherSide: (*pair).oldSide,
+		looksAt: func(path string) bool { return !c.before.Has(ctx, path) && c.Config.Owns(path) },
+	}
+	return []moveSearch{editedOldFiles, allOldFiles, addedFiles}
+}
+
 // isEdited reports whether a file of the old tree is gone from the new one, or differs there.
+// A file that cannot be found or read counts as edited, since it may differ.
 func (c *comparer) isEdited(ctx context.Context, path string) bool {
-	was, _ := c.before.Locate(ctx, path) // What cannot be found or read may differ.
-	is, _ := c.after.Locate(ctx, path)
-	switch {
-	case len(was) != 1 || len(is) != 1:
+	oldFiles, _ := c.before.Locate(ctx, path)
+	newFiles, _ := c.after.Locate(ctx, path)
+	if len(oldFiles) != 1 || len(newFiles) != 1 {
 		return true
-	case is[0].Blob != "":
-		return is[0].Blob != was[0].Blob
 	}
-	contents, err := tree.ReadAll(ctx, is)
-	return err != nil || !git.IsBlob(was[0].Blob, contents[0])
-}
-
-func (c *comparer) missTemplates(in *tree.Tree, chart discover.Source) {
-	c.miss("%s has CRDs only as templates, in %s, so they were not compared there. A command in the config can render them.", in, chart.Path)
-}
-
-// adviceOnCommand says what to do about a command that fails only at the baseline, which does not list it.
-func (c *comparer) adviceOnCommand(ctx context.Context, p *pair) string {
-	// Without a search, the last advice still holds.
-	switch found, _ := c.Finder.Find(ctx, c.before, discover.Members(p.new.loaded), c.Config.Owns); {
-	case len(found) > 0 && found[0].Command != "":
-		return fmt.Sprintf("%s has this chart in %s; let the command render that folder where it exists", c.before, found[0].Path)
-	case len(found) > 0:
-		return fmt.Sprintf("%s has this schema in %s; let the command succeed there and produce nothing, and that is compared with", c.before, found[0].Path)
+	if newFiles[0].Blob != "" {
+		return newFiles[0].Blob != oldFiles[0].Blob
 	}
-	return fmt.Sprintf("If the schema is newer than %s, let the command succeed there and produce nothing", c.before)
+
+	// A file in the working tree may have no blob ID, so its content has to tell.
+	contents, err := tree.ReadAll(ctx, newFiles)
+	return err != nil || !git.IsBlob(oldFiles[0].Blob, contents[0])
 }
 
-// lookout is one search of a tree for what the other side has.
-type lookout struct {
-	in          *tree.Tree
-	here, there func(*pair) *side
-	// wholeOnly limits it to schemas that this tree lacks altogether.
-	wholeOnly bool
-	keep      func(path string) bool
+// memberCensus sorts the members of the known schemas for a search of one tree.
+type memberCensus struct {
+	// present are those that the searched tree has in known places.
+	present map[string]bool
+	// missing are those to search for, which only the other tree has.
+	missing []string
+	// ofMissingSchema are the missing ones whose whole schema the searched tree lacks.
+	ofMissingSchema map[string]bool
 }
 
-// lookFor gives a pair with one side for each place that has members which the known schemas lack on that side.
-func (c *comparer) lookFor(ctx context.Context, pairs []*pair, look lookout) (found []*pair, err error) {
-	present := map[string]bool{}
+// census works out which members of the pairs' schemas the searched tree has, and which have to be searched for.
+func (s moveSearch) census(pairs []*pair) memberCensus {
+	census := memberCensus{present: map[string]bool{}, ofMissingSchema: map[string]bool{}}
 	for _, p := range pairs {
-		for _, member := range discover.Members(look.here(p).loaded) {
-			present[member] = true
+		for _, member := range discover.Members(s.thisSide(p).loaded) {
+			census.present[member] = true
 		}
 	}
-	var wanted []string
-	ofWhole := map[string]bool{}
+
 	for _, p := range pairs {
-		for _, member := range discover.Members(look.there(p).loaded) {
-			if whole := look.here(p).loaded == nil; !present[member] && (whole || !look.wholeOnly) {
-				wanted, ofWhole[member] = append(wanted, member), whole
+		lacksWholeSchema := s.thisSide(p).loaded == nil
+		if s.wholeSchemasOnly && !lacksWholeSchema {
+			continue
+		}
+		for _, member := range discover.Members(s.otherSide(p).loaded) {
+			if !census.present[member] {
+				census.missing = append(census.missing, member)
+				census.ofMissingSchema[member] = lacksWholeSchema
 			}
 		}
 	}
-	if len(wanted) == 0 {
+	return census
+}
+
+// anyPresent reports whether a source repeats a member that its tree has in a known place.
+func (m memberCensus) anyPresent(source discover.Source) bool {
+	return slices.ContainsFunc(source.Members, func(member string) bool { return m.present[member] })
+}
+
+// dropUnrelatedCRDs takes out of a source that a search found the CRDs that have nothing to do with the move: those
+// that a known schema has, and those that only lie beside a single CRD that moved.
+// If a whole schema has moved, its other place keeps all the rest, since those were added or removed with the move.
+func (m memberCensus) dropUnrelatedCRDs(source discover.Source, loaded *schema.Schema) {
+	if loaded.Format != schema.CRD {
+		return
+	}
+	wholeSchemaMoved := slices.ContainsFunc(source.Members, func(member string) bool { return m.ofMissingSchema[member] })
+	for _, key := range loaded.Keys() {
+		isPartOfMove := wholeSchemaMoved || slices.Contains(m.missing, key.Name)
+		if m.present[key.Name] || !isPartOfMove {
+			delete(loaded.Entries, key)
+		}
+	}
+}
+
+// searchForMoved runs one search, and gives a pair for each place that has members which the known schemas
+// lack in that tree. Only the searched side of such a pair is loaded. If the search is cut short,
+// the error comes with what it found until then.
+func (c *comparer) searchForMoved(ctx context.Context, pairs []*pair, search moveSearch) ([]*pair, error) {
+	census := search.census(pairs)
+	if len(census.missing) == 0 {
 		return nil, nil
 	}
-	known := slices.Concat(c.current, c.earlier)
-	sources, err := c.Finder.Find(ctx, look.in, wanted, func(path string) bool { return !known.Hold(path) && look.keep(path) })
+	known := slices.Concat(c.newSchemas, c.oldSchemas)
+	sources, searchErr := c.Finder.Find(ctx, search.in, census.missing, func(path string) bool {
+		return !known.Hold(path) && search.looksAt(path)
+	})
+
+	var found []*pair
 	for _, source := range sources {
-		// What was put among the examples, or is in a new copy of the other CRDs, has been removed all the same.
-		if look.in == c.after && (source.IsAside() || slices.ContainsFunc(source.Members, func(member string) bool { return present[member] })) {
-			continue
-		}
-		if source.Command != "" {
-			// Only the search of the whole tree shows that there is nothing better.
-			if look.wholeOnly {
-				c.missTemplates(look.in, source)
-			}
-			continue
-		}
-		p := &pair{name: source.Path}
-		own := look.here(p)
-		own.Path = source.Path
-		if err := c.loadFound(ctx, look.in, own); err != nil {
-			c.miss("A schema seems to have moved, and was not compared: %v.", err)
-			continue
-		}
-		// All of a schema's other home counts, but not the strangers beside a single CRD that moved.
-		isHome := slices.ContainsFunc(source.Members, func(member string) bool { return ofWhole[member] })
-		for _, key := range own.loaded.Keys() {
-			if own.loaded.Format == schema.CRD && (present[key.Name] || !isHome && !slices.Contains(wanted, key.Name)) {
-				delete(own.loaded.Entries, key)
-			}
-		}
-		if found = append(found, p); look.in == c.after && c.Past == nil {
-			c.warn("A schema has moved to %s, and was compared there. List that path in %s, or later changes to it will not be seen.", source.Path, config.File)
+		if p := c.pairForMoved(ctx, source, search, census); p != nil {
+			found = append(found, p)
 		}
 	}
-	return found, err
+	return found, searchErr
 }
 
-func (c *comparer) loadFound(ctx context.Context, in *tree.Tree, s *side) error {
+// pairForMoved loads a place where a search found missing members, as one side of a new pair.
+// It gives nil if the place does not count as their other location, or cannot be loaded.
+func (c *comparer) pairForMoved(ctx context.Context, source discover.Source, search moveSearch, census memberCensus) *pair {
+	inNewTree := search.in == c.after
+	// What was put among the examples, or is in a new copy of the other CRDs, has been removed all the same.
+	if inNewTree && (source.IsAside() || census.anyPresent(source)) {
+		return nil
+	}
+	if needsRendering(source) {
+		// Only the search of the whole tree shows that there is nothing better than the chart.
+		if search.wholeSchemasOnly {
+			c.noteUnrenderedChart(search.in, source)
+		}
+		return nil
+	}
+
+	p := &pair{name: source.Path}
+	searched := search.thisSide(p)
+	searched.Path = source.Path
+	if err := c.loadSide(ctx, search.in, searched); err != nil {
+		c.noteUnreadableMove(err)
+		return nil
+	}
+	census.dropUnrelatedCRDs(source, searched.loaded)
+
+	if inNewTree && !c.reviewsPast() {
+		c.warn("A schema has moved to %s, and was compared there. "+
+			"List that path in %s, or later changes to it will not be seen.", source.Path, config.File)
+	}
+	return p
+}
+
+// loadSide finds, reads and loads the files that a tree has at the path of one side of a pair.
+func (c *comparer) loadSide(ctx context.Context, in *tree.Tree, s *side) error {
 	files, err := locate(ctx, in, *s)
 	if err != nil {
 		return err
@@ -141,63 +202,4 @@ func (c *comparer) loadFound(ctx context.Context, in *tree.Tree, s *side) error 
 		return err
 	}
 	return c.load(s, set)
-}
-
-// handOver gives the members that a schema has lost to the schemas that have gained them.
-func handOver(from *pair, pairs []*pair) {
-	lost := from.old.loaded
-	heirOf := func(member string) *pair {
-		has := func(s side) bool {
-			return s.loaded != nil && s.loaded.Format == lost.Format && declares(s.loaded, member)
-		}
-		at := slices.IndexFunc(pairs, func(p *pair) bool { return has(p.new) && !has(p.old) })
-		if at < 0 || has(from.new) {
-			return nil
-		}
-		return pairs[at]
-	}
-	var firstHeir *pair
-	for _, member := range discover.Members(lost) {
-		switch heir := heirOf(member); {
-		case heir == nil:
-		case lost.Format == schema.CRD:
-			if firstHeir == nil {
-				firstHeir = heir
-			}
-			heir.inherit(from, schema.Key{Kind: schema.KindCRD, Name: member})
-		case heir.old.loaded == nil && from.new.loaded == nil:
-			heir.takeName(from)
-			heir.old, from.old = from.old, side{}
-		}
-	}
-	// Of a schema that is gone, what nobody took was removed from the one that took its place.
-	if firstHeir != nil && from.new.loaded == nil {
-		for _, key := range lost.Keys() {
-			firstHeir.inherit(from, key)
-		}
-		from.old = side{}
-	}
-}
-
-func declares(loaded *schema.Schema, member string) bool {
-	return loaded.Package.Name == member || loaded.Entries[schema.Key{Kind: schema.KindCRD, Name: member}] != nil
-}
-
-// inherit moves one CRD to this pair's old side.
-func (p *pair) inherit(from *pair, key schema.Key) {
-	lost := from.old.loaded
-	if p.takeName(from); p.old.loaded == nil {
-		p.old.loaded = &schema.Schema{Format: lost.Format, Root: lost.Root, Entries: map[schema.Key]*schema.Entry{}}
-	}
-	if p.old.loaded.Entries[key] == nil {
-		p.old.loaded.Entries[key] = lost.Entries[key]
-	}
-	delete(lost.Entries, key)
-}
-
-// takeName gives a schema that was found by content the name that waivers know it by.
-func (p *pair) takeName(from *pair) {
-	if p.new.Name == "" {
-		p.name = from.name
-	}
 }

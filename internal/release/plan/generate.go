@@ -20,61 +20,106 @@ import (
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
+	"github.com/schemarelease/schemarelease/internal/release/discover"
 )
 
 var errCommandFailed = errors.New("the command failed")
 
-// generate gives what a schema's command makes of a tree. It may make nothing only where the schema did not exist yet.
-func (c *comparer) generate(ctx context.Context, in *tree.Tree, s side) (source.Set, error) {
+// generate gives the files that a schema's command makes of a tree, and runs the command only if
+// they are not kept from an earlier run. For a provider that is to be probed, the set also names its binary.
+func (c *comparer) generate(ctx context.Context, in *tree.Tree, s side) (set source.Set, err error) {
 	if in.Untrusted {
 		return source.Set{}, fmt.Errorf("a command generates it, and commands are not run on %w", tree.ErrUntrusted)
 	}
-	slot := c.cacheSlot(in.Commit, s.Schema)
-	kept, cached := slot.read()
-	set := kept.Set
-	if in.Commit == "" {
-		set, cached = c.built.ofWorkingTree[s.Schema]
-	}
 	binary := ""
 	if s.probed {
-		var err error
-		if binary, err = c.placeForBinary(in.Commit, s.Schema); err != nil {
+		binary, err = c.placeForBinary(in.Commit, s.Schema)
+		if err != nil {
 			return source.Set{}, err
 		}
-		cached = cached && markUsed(binary) && (in.Commit == "" || kept.matches(binary))
 	}
-	if !cached {
-		if c.Log != nil {
-			fmt.Fprintln(c.Log, text.Line(fmt.Sprintf("Generating the schema %s from %s.", s.Name, in)))
+
+	set, isKept := c.keptOutput(in, s.Schema, binary)
+	if !isKept {
+		set, err = c.runGenerator(ctx, in, s.Schema, binary)
+		if err != nil {
+			return source.Set{}, err
 		}
-		var said strings.Builder
-		var err error
-		if set, err = c.build(ctx, in, s.Schema, binary, &said); err != nil {
-			return source.Set{}, fmt.Errorf("generating the schema %s from %s: %w", s.Name, in, err)
-		}
-		if len(set.Files) == 0 && (in == c.after && !c.AllowAbsent || isListedIn(ctx, in, s)) {
-			return source.Set{}, fmt.Errorf("the command for the schema %s succeeded in %s, but did not produce %s%s", s.Name, in, cmp.Or(s.Path, "any output"), &said)
-		}
-		if slot.write(set, binary); in.Commit == "" {
-			c.built.ofWorkingTree[s.Schema] = set
-		}
+		c.keepOutput(in, s.Schema, binary, set)
 	}
-	set.Name, set.Generated, set.Binary, set.Answers = in.Label(set.Name), true, binary, slot.file(answersEnding)
+
+	set.Name = in.Label(set.Name)
+	set.Generated = true
+	set.Binary = binary
+	set.Answers = c.cacheSlot(in.Commit, s.Schema).file(answersEnding)
 	for i := range set.Files {
 		set.Files[i].Name = in.Label(set.Files[i].Name)
 	}
 	return set, nil
 }
 
-// isListedIn reports whether a tree's own config lists a generated schema, and so is known to have had it.
-func isListedIn(ctx context.Context, in *tree.Tree, s side) bool {
-	listed, _ := config.ListedSchemas(ctx, in) // A config that cannot be read has been warned of.
-	return slices.ContainsFunc(listed, func(own config.Schema) bool { return own.Name == s.Name && !own.Ignore })
+// keptOutput gives what a schema's command made of a tree before, if that was kept. If binary
+// is not empty, the output counts only while the provider that gave it is still at that path.
+func (c *comparer) keptOutput(in *tree.Tree, entry config.Schema, binary string) (set source.Set, isKept bool) {
+	if in.Commit == "" {
+		set, isKept = c.built.ofWorkingTree[entry]
+		return set, isKept && (binary == "" || markUsed(binary))
+	}
+
+	kept, isKept := c.cacheSlot(in.Commit, entry).read()
+	if isKept && binary != "" {
+		isKept = markUsed(binary) && kept.cameFrom(binary)
+	}
+	return kept.Set, isKept
 }
 
-// build runs the command in a temporary checkout, so that nothing it writes reaches the user's own.
-// A provider is kept as keepAs, unless that is empty. said gets the end of its diagnostics.
-func (c *comparer) build(ctx context.Context, in *tree.Tree, entry config.Schema, keepAs string, said *strings.Builder) (source.Set, error) {
+// keepOutput saves what a schema's command has made. A commit's output goes into the cache on disk.
+// The working tree can change, so its output is kept only for the rest of this plan or comparison.
+func (c *comparer) keepOutput(in *tree.Tree, entry config.Schema, binary string, set source.Set) {
+	if in.Commit == "" {
+		c.built.ofWorkingTree[entry] = set
+		return
+	}
+	c.cacheSlot(in.Commit, entry).write(set, binary)
+}
+
+// runGenerator runs a schema's command on a tree, and logs that first, since it can take long.
+// The command may produce nothing only in a tree that can be older than the schema.
+func (c *comparer) runGenerator(
+	ctx context.Context, in *tree.Tree, entry config.Schema, binary string,
+) (source.Set, error) {
+	if c.Log != nil {
+		fmt.Fprintln(c.Log, text.Line(fmt.Sprintf("Generating the schema %s from %s.", entry.Name, in)))
+	}
+	var diagnostics strings.Builder
+	set, err := runInCheckout(ctx, in, entry, binary, &diagnostics)
+	if err != nil {
+		return source.Set{}, fmt.Errorf("generating the schema %s from %s: %w", entry.Name, in, err)
+	}
+	if len(set.Files) > 0 {
+		return set, nil
+	}
+
+	mustHaveSchema := (in == c.after && !c.AllowAbsent) || isListedIn(ctx, in, entry.Name)
+	if mustHaveSchema {
+		return source.Set{}, fmt.Errorf("the command for the schema %s succeeded in %s, but did not produce %s%s",
+			entry.Name, in, cmp.Or(entry.Path, "any output"), &diagnostics)
+	}
+	return set, nil
+}
+
+// isListedIn reports whether a tree's own config lists a schema, so that the tree is known to have had it.
+func isListedIn(ctx context.Context, in *tree.Tree, schemaName string) bool {
+	listed, _ := config.ListedSchemas(ctx, in) // A config that cannot be read has been warned of.
+	return slices.ContainsFunc(listed, func(entry config.Schema) bool { return entry.Name == schemaName && !entry.Ignore })
+}
+
+// runInCheckout runs a schema's command in a temporary checkout of a tree, so that nothing it writes reaches the user's
+// own, and reads what it made. The command gets no GitHub token. A provider that it builds
+// is copied to keepBinaryAt, unless that is empty. diagnostics receives the end of the command's messages.
+func runInCheckout(
+	ctx context.Context, in *tree.Tree, entry config.Schema, keepBinaryAt string, diagnostics *strings.Builder,
+) (source.Set, error) {
 	dir, remove, err := cleanup.TempDir("schemarelease-")
 	if err != nil {
 		return source.Set{}, err
@@ -83,32 +128,30 @@ func (c *comparer) build(ctx context.Context, in *tree.Tree, entry config.Schema
 	if err := in.Store.Export(ctx, dir); err != nil {
 		return source.Set{}, err
 	}
-	shell := process.Program{Path: "sh", Args: []string{"-e", "-c", entry.Command}, Dir: dir, Env: github.WithoutToken(git.WithoutRepository(os.Environ())), Said: said}
+
+	shell := process.Program{
+		Path: "sh",
+		Args: []string{"-e", "-c", entry.Command},
+		Dir:  dir,
+		Env:  github.WithoutToken(git.WithoutRepository(os.Environ())),
+		Said: diagnostics,
+	}
+	printsSchema := entry.Path == ""
 	var printed bytes.Buffer
-	if entry.Path == "" {
+	if printsSchema {
 		shell.Stdout = &printed
 	}
 	if err := shell.Run(ctx); err != nil {
 		return source.Set{}, fmt.Errorf("%w: %w", errCommandFailed, err)
 	}
-	if entry.Path == "" {
+
+	if printsSchema {
 		return printedSet(entry.Name, printed.Bytes())
 	}
-	// "./" keeps a path from being read as another kind of source.
-	spec, file := "./"+entry.Path, entry.Path
-	if entry.Binary() != "" {
-		spec, file = entry.Path, entry.Binary()
-	}
-	if _, err := os.Lstat(filepath.Join(dir, file)); errors.Is(err, fs.ErrNotExist) {
-		return source.Set{}, nil
-	}
-	set, err := (&source.Reader{Dir: dir}).Read(ctx, spec)
-	if err == nil && keepAs != "" {
-		err = keepBinary(set.Binary, keepAs)
-	}
-	return set, err
+	return writtenSet(ctx, dir, entry, keepBinaryAt)
 }
 
+// printedSet takes what a command printed as the one file of a schema. If it printed only white space, the set is empty.
 func printedSet(schemaName string, printed []byte) (source.Set, error) {
 	if len(bytes.TrimSpace(printed)) == 0 {
 		return source.Set{}, nil
@@ -116,4 +159,51 @@ func printedSet(schemaName string, printed []byte) (source.Set, error) {
 	name := "the output of the command for " + schemaName
 	file, err := source.NewFile(name, "", printed)
 	return source.Set{Name: name, Files: []source.File{file}}, err
+}
+
+// writtenSet reads the file, folder or Terraform provider that a schema's command left in the checkout dir.
+// If nothing is at the schema's path, the set is empty. A provider is copied to keepBinaryAt, unless that is empty.
+func writtenSet(ctx context.Context, dir string, entry config.Schema, keepBinaryAt string) (source.Set, error) {
+	// "./" keeps a path from being read as another kind of source.
+	spec := "./" + entry.Path
+	file := entry.Path
+	if entry.Binary() != "" {
+		spec = entry.Path
+		file = entry.Binary()
+	}
+	if _, err := os.Lstat(filepath.Join(dir, file)); errors.Is(err, fs.ErrNotExist) {
+		return source.Set{}, nil
+	}
+
+	set, err := (&source.Reader{Dir: dir}).Read(ctx, spec)
+	if err != nil || keepBinaryAt == "" {
+		return set, err
+	}
+	return set, keepBinary(set.Binary, keepBinaryAt)
+}
+
+// withAdviceOnCommand adds advice to the old side's error, if a command failed there that the old tree's
+// config does not list. Such a command was probably written for the new tree alone. Other errors stay as they are.
+func (c *comparer) withAdviceOnCommand(ctx context.Context, p *pair, oldErr error) error {
+	if !errors.Is(oldErr, errCommandFailed) || c.reviewsPast() || isListedIn(ctx, c.before, p.old.Name) {
+		return oldErr
+	}
+	return fmt.Errorf("%w\n%s", oldErr, c.adviceOnCommand(ctx, p))
+}
+
+// adviceOnCommand says how to mend a command that fails only on the old tree.
+// That depends on whether the old tree has the schema as a chart, as plain files, or not at all.
+func (c *comparer) adviceOnCommand(ctx context.Context, p *pair) string {
+	// If the search fails, the advice for a schema that was not found still holds.
+	found, _ := c.Finder.Find(ctx, c.before, discover.Members(p.new.loaded), c.Config.Owns)
+	if len(found) == 0 {
+		return fmt.Sprintf("If the schema is newer than %s, let the command succeed there and produce nothing", c.before)
+	}
+	if needsRendering(found[0]) {
+		return fmt.Sprintf("%s has this chart in %s; let the command render that folder where it exists",
+			c.before, found[0].Path)
+	}
+	return fmt.Sprintf(
+		"%s has this schema in %s; let the command succeed there and produce nothing, and that is compared with",
+		c.before, found[0].Path)
 }

@@ -2,7 +2,6 @@ package plan
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -20,62 +18,139 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// loadPair loads both sides at once. It leaves a schema that has not changed unloaded, and counts it as compared.
+// loadPairs loads each pair, and gives those that had no fault. One that
+// has a fault is skipped where that is allowed, and otherwise ends the comparison.
+func (c *comparer) loadPairs(ctx context.Context, pairs []*pair) ([]*pair, error) {
+	var loaded []*pair
+	for _, p := range pairs {
+		err := c.loadPair(ctx, p)
+		switch {
+		case err == nil:
+			loaded = append(loaded, p)
+		case c.maySkip(ctx, err):
+			c.noteSkipped(p, err)
+		default:
+			return nil, err
+		}
+	}
+	return loaded, nil
+}
+
+// loadPair finds, reads and loads both sides of a schema. If git's blob IDs show
+// that its files have not changed, it leaves the schema unloaded, and counts it as compared.
 func (c *comparer) loadPair(ctx context.Context, p *pair) error {
-	p.old.probed, p.new.probed = c.probes(p) && p.old.Binary() != "", c.probes(p)
-	oldFiles, oldErr := locate(ctx, c.before, p.old)
-	newFiles, newErr := locate(ctx, c.after, p.new)
-	if err := cmp.Or(newErr, oldErr); err != nil {
-		c.NewUnread = c.NewUnread || newErr != nil
-		return err
-	}
-	if !c.Thorough && len(newFiles) > 0 && slices.EqualFunc(oldFiles, newFiles, func(a, b tree.File) bool { return a.Blob != "" && a.Blob == b.Blob }) {
-		c.Schemas, c.Paired = append(c.Schemas, p.name), c.Paired+1
-		c.noteUnseen(ctx, p, newFiles)
-		return nil
-	}
-	oldFiles, newFiles = c.withoutSameSubmodules(oldFiles, newFiles)
-	newSet, err := c.read(ctx, c.after, p.new, newFiles, nil)
+	p.new.probed = c.probes(p)
+	p.old.probed = p.new.probed && p.old.Binary() != ""
+
+	newFiles, err := locate(ctx, c.after, p.new)
 	if err != nil {
 		c.NewUnread = true
 		return err
 	}
-	oldSet, oldErr := c.read(ctx, c.before, p.old, oldFiles, newSet.Files)
-	if oldErr == nil {
-		oldErr, newErr = c.loadChanges(p, oldSet, newSet)
-	} else {
-		newErr = c.load(&p.new, newSet)
-	}
-	c.NewUnread = c.NewUnread || newErr != nil
-	if errors.Is(oldErr, errCommandFailed) && !isListedIn(ctx, c.before, p.old) && c.Past == nil {
-		oldErr = fmt.Errorf("%w\n%s", oldErr, c.adviceOnCommand(ctx, p))
-	}
-	// The schema came into a folder that was there before.
-	if errors.Is(oldErr, compare.ErrNothingInFolder) && p.old.Command == "" {
-		oldErr = nil
-	}
-	if err := cmp.Or(newErr, oldErr); err != nil || p.old.loaded != nil || p.new.loaded != nil {
+	oldFiles, err := locate(ctx, c.before, p.old)
+	if err != nil {
 		return err
 	}
-	if at := slices.IndexFunc(c.Config.Schemas, func(s config.Schema) bool { return s.Name == p.name }); at >= 0 && !c.AllowAbsent {
-		return fmt.Errorf("%s: the schema %s is not at %s in %s or in %s; correct the path or, if git ignores the file, give the command that makes it",
-			c.Config.Name(), p.name, c.Config.Schemas[at].Path, c.after, c.before)
+
+	if !c.Thorough && haveSameBlobs(oldFiles, newFiles) {
+		c.Schemas = append(c.Schemas, p.name)
+		c.Paired++
+		c.noteUnseen(ctx, p, newFiles)
+		return nil
 	}
-	return nil
+
+	oldFiles, newFiles = c.withoutSameSubmodules(oldFiles, newFiles)
+	oldErr, newErr := c.readAndLoad(ctx, p, oldFiles, newFiles)
+	if newErr != nil {
+		c.NewUnread = true
+		return newErr
+	}
+	if oldErr != nil && !isFolderBeforeSchema(p.old, oldErr) {
+		return c.withAdviceOnCommand(ctx, p, oldErr)
+	}
+	return c.requireListedSchema(p)
 }
 
-// loadChanges loads as little of both sides as their comparison needs, unless more is asked of them.
-func (c *comparer) loadChanges(p *pair, oldSet, newSet source.Set) (oldErr, newErr error) {
-	if !c.Thorough && c.Inspect == nil && c.Cache == nil {
-		was, is, abridged := compare.AbridgeUnchanged(oldSet, newSet)
-		// A spec may speak of CRDs too, and there an unchanged entry leads to changed ones.
-		if abridged && cmp.Or(c.loadBoth(p, was, is)) == nil && p.old.loaded.Format == schema.CRD && p.new.loaded.Format == schema.CRD {
-			return nil, nil
+// locate finds the files that a tree has for one side of a schema. A schema that a command generates has none yet.
+func locate(ctx context.Context, in *tree.Tree, s side) ([]tree.File, error) {
+	if s.Path == "" || s.Command != "" {
+		return nil, nil
+	}
+	return in.Locate(ctx, s.Path)
+}
+
+// haveSameBlobs reports whether git knows two lists of files to have the same contents.
+// It is false if there are no files, or one has no blob ID because it was edited on disk.
+func haveSameBlobs(before, after []tree.File) bool {
+	sameBlob := func(a, b tree.File) bool { return a.Blob != "" && a.Blob == b.Blob }
+	return len(after) > 0 && slices.EqualFunc(before, after, sameBlob)
+}
+
+// noteUnseen has the report say what a Terraform schema cannot show, even when the schema is unchanged and so
+// was not loaded. To tell its format cheaply, it reads only what may be a Terraform
+// dump: a single JSON file, outside the places where Pulumi providers keep their schema.
+func (c *comparer) noteUnseen(ctx context.Context, p *pair, files []tree.File) {
+	isSingleJSON := len(files) == 1 && strings.Contains(path.Base(files[0].Path), ".json")
+	if c.Unseen != "" || !isSingleJSON || discover.IsPulumiPlace(p.new.Path) {
+		return
+	}
+	set, err := c.read(ctx, c.after, p.new, files, nil)
+	if err == nil && bytes.Contains(set.Files[0].Data, []byte(`"provider_schemas"`)) {
+		c.Unseen = diff.UnseenIn(schema.Terraform)
+	}
+}
+
+// withoutSameSubmodules leaves out the submodules that the clone lacks, and that need not be read because
+// both sides pin the same commit. It never leaves out the last of the new files.
+func (c *comparer) withoutSameSubmodules(before, after []tree.File) ([]tree.File, []tree.File) {
+	for _, file := range slices.Clone(after) {
+		isSame := func(other tree.File) bool {
+			return other.Submodule && other.Shown == file.Shown && other.Blob == file.Blob
 		}
+		if file.Submodule && len(after) > 1 && slices.ContainsFunc(before, isSame) {
+			before = slices.DeleteFunc(before, isSame)
+			after = slices.DeleteFunc(after, isSame)
+			c.noteUnreadSubmodule(file.Path)
+		}
+	}
+	return before, after
+}
+
+// readAndLoad reads both sides of a schema, and loads them into the pair. The new side is loaded even if the old one
+// cannot be read, since a fault there matters more, and advice on the old side depends on what the new one has.
+func (c *comparer) readAndLoad(ctx context.Context, p *pair, oldFiles, newFiles []tree.File) (oldErr, newErr error) {
+	newSet, newErr := c.read(ctx, c.after, p.new, newFiles, nil)
+	if newErr != nil {
+		return nil, newErr
+	}
+	oldSet, oldErr := c.read(ctx, c.before, p.old, oldFiles, newSet.Files)
+	if oldErr != nil {
+		return oldErr, c.load(&p.new, newSet)
+	}
+
+	needsWholeSchemas := c.Thorough || c.Inspect != nil || c.Cache != nil
+	if !needsWholeSchemas && c.loadOnlyChangedCRDs(p, oldSet, newSet) {
+		return nil, nil
 	}
 	return c.loadBoth(p, oldSet, newSet)
 }
 
+// loadOnlyChangedCRDs saves time on a folder of CRDs, by loading no more than the names from the files that are
+// the same on both sides. It reports whether that worked. If it did not, the whole files have to be loaded.
+func (c *comparer) loadOnlyChangedCRDs(p *pair, oldSet, newSet source.Set) bool {
+	oldAbridged, newAbridged, abridged := compare.AbridgeUnchanged(oldSet, newSet)
+	if !abridged {
+		return false
+	}
+	oldErr, newErr := c.loadBoth(p, oldAbridged, newAbridged)
+	if oldErr != nil || newErr != nil {
+		return false
+	}
+	// An OpenAPI spec may speak of CRDs too, and there an unchanged entry can refer to changed ones.
+	return p.old.loaded.Format == schema.CRD && p.new.loaded.Format == schema.CRD
+}
+
+// loadBoth loads the two sides of a pair in parallel.
 func (c *comparer) loadBoth(p *pair, oldSet, newSet source.Set) (oldErr, newErr error) {
 	var loading sync.WaitGroup
 	loading.Go(func() { oldErr = c.load(&p.old, oldSet) })
@@ -84,50 +159,44 @@ func (c *comparer) loadBoth(p *pair, oldSet, newSet source.Set) (oldErr, newErr 
 	return oldErr, newErr
 }
 
-// noteUnseen tells what a schema that has not changed cannot show. Only a single JSON file in no usual place may be a Terraform dump.
-func (c *comparer) noteUnseen(ctx context.Context, p *pair, files []tree.File) {
-	if c.Unseen != "" || len(files) > 1 || !strings.Contains(path.Base(files[0].Path), ".json") || discover.IsPulumiPlace(p.new.Path) {
-		return
-	}
-	if set, err := c.read(ctx, c.after, p.new, files, nil); err == nil && bytes.Contains(set.Files[0].Data, []byte(`"provider_schemas"`)) {
-		c.Unseen = diff.UnseenIn(schema.Terraform)
-	}
-}
-
-// locate finds a side's files. One that a command makes has none yet.
-func locate(ctx context.Context, in *tree.Tree, s side) ([]tree.File, error) {
-	if s.Path == "" || s.Command != "" {
-		return nil, nil
-	}
-	return in.Locate(ctx, s.Path)
-}
-
-// withoutSameSubmodules leaves out the submodules that cannot be read and need not be, since both sides pin one commit.
-func (c *comparer) withoutSameSubmodules(before, after []tree.File) ([]tree.File, []tree.File) {
-	for _, file := range slices.Clone(after) {
-		same := func(other tree.File) bool {
-			return other.Submodule && other.Shown == file.Shown && other.Blob == file.Blob
-		}
-		if file.Submodule && len(after) > 1 && slices.ContainsFunc(before, same) {
-			before, after = slices.DeleteFunc(before, same), slices.DeleteFunc(after, same)
-			c.notChecked("The submodule " + file.Path + " was not read. It is at the same commit on both sides.")
-		}
-	}
-	return before, after
-}
-
-// read gives a side's files, and none when that side lacks the schema.
-func (c *comparer) read(ctx context.Context, in *tree.Tree, s side, files []tree.File, known []source.File) (source.Set, error) {
+// read gives the contents of one side of a schema: what its command generates, or else its located files. The set is
+// empty if that side lacks the schema. Files that are among known, or in the cache, are not read a second time.
+func (c *comparer) read(
+	ctx context.Context, in *tree.Tree, s side, files []tree.File, known []source.File,
+) (source.Set, error) {
 	if s.Command != "" {
 		return c.generate(ctx, in, s)
 	}
 	return source.FromTree(ctx, in, s.Path, files, slices.Concat(known, c.Cache.Files()))
 }
 
+// load parses a set of files into one side of a pair. Without any file, the side stays unloaded.
 func (c *comparer) load(s *side, set source.Set) (err error) {
-	if len(set.Files) > 0 {
-		s.file = set.Files[0].Path
-		s.loaded, err = c.Cache.Load(set)
+	if len(set.Files) == 0 {
+		return nil
 	}
+	s.file = set.Files[0].Path
+	s.loaded, err = c.Cache.Load(set)
 	return err
+}
+
+// isFolderBeforeSchema reports whether the old side failed to load only because its
+// folder had no schema in it yet. That is no fault: the schema was added since.
+func isFolderBeforeSchema(old side, err error) bool {
+	return errors.Is(err, compare.ErrNothingInFolder) && old.Command == ""
+}
+
+// requireListedSchema fails if the config lists a schema that neither tree has, since its path is probably wrong.
+func (c *comparer) requireListedSchema(p *pair) error {
+	if p.old.loaded != nil || p.new.loaded != nil || c.AllowAbsent {
+		return nil
+	}
+	for _, listed := range c.Config.Schemas {
+		if listed.Name == p.name {
+			return fmt.Errorf("%s: the schema %s is not at %s in %s or in %s; "+
+				"correct the path or, if git ignores the file, give the command that makes it",
+				c.Config.Name(), p.name, listed.Path, c.after, c.before)
+		}
+	}
+	return nil
 }

@@ -1,19 +1,17 @@
 package plan
 
 import (
-	"cmp"
 	"context"
-	"fmt"
 	"slices"
 
-	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/release/discover"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// pair is one schema on both sides.
+// pair is one schema in the old tree and in the new one.
 type pair struct {
 	name     string
 	old, new side
@@ -25,102 +23,149 @@ type side struct {
 	// loaded is nil until it is read, and where nothing is there. file is its first file.
 	loaded *schema.Schema
 	file   string
-	// probed says that its binary is needed, beside its schema.
+	// probed says that the provider's binary is needed, beside its schema.
 	probed bool
 }
 
-// schemasOf lists a tree's schemas, or those of the chosen project: the listed ones, then those in the usual places.
-func (c *comparer) schemasOf(ctx context.Context, in *tree.Tree, listed config.Schemas) (all config.Schemas, err error) {
-	project := c.Config.Project
-	if project == nil {
+func (p *pair) oldSide() *side { return &p.old }
+func (p *pair) newSide() *side { return &p.new }
+
+// isAdded reports whether only the new tree has the schema. The pair has to be loaded.
+func (p *pair) isAdded() bool { return p.old.loaded == nil && p.new.loaded != nil }
+
+// isRemoved reports whether only the old tree has the schema. The pair has to be loaded.
+func (p *pair) isRemoved() bool { return p.old.loaded != nil && p.new.loaded == nil }
+
+// listSchemas finds out which schemas each of the two trees has.
+// The old tree's own config counts, so that taking a schema off the list cannot hide its removal.
+func (c *comparer) listSchemas(ctx context.Context) error {
+	listedBefore, err := config.ListedSchemas(ctx, c.before)
+	if err != nil {
+		c.warn("The schemas that the config of %s lists are not known: %v.", c.before, err)
+	}
+
+	c.newSchemas, err = schemasIn(ctx, c.after, c.Config.Schemas, c.Config)
+	if err != nil {
+		return err
+	}
+	oldSchemas, err := schemasIn(ctx, c.before, listedBefore, c.Config)
+	if err != nil {
+		return err
+	}
+	c.oldSchemas = lists.Filter(oldSchemas, func(entry config.Schema) bool {
+		return !entry.Ignore && c.hasSchema(ctx, c.before, entry)
+	})
+
+	if err := c.addRelocated(ctx); err != nil {
+		return err
+	}
+	return c.addUnlisted(ctx)
+}
+
+// schemasIn lists a tree's schemas: the listed ones, then those in the usual places. If the config has
+// a chosen project, it lists only that project's, and also looks in the usual places below the project's paths.
+func schemasIn(ctx context.Context, in *tree.Tree, listed config.Schemas, cfg config.Config) (config.Schemas, error) {
+	if cfg.Project == nil {
 		return discover.WithUsual(ctx, in, ".", listed)
 	}
-	isOthers := func(s config.Schema) bool { return !s.Ignore && !slices.Contains(c.Config.ProjectsOf(s), project.Name) }
-	all = slices.Clone(listed)
-	for _, folder := range append(slices.Clip(project.Paths), ".") {
-		// Another project's schema must not hide its namesake here, and keeps its own path.
+	isOfOtherProject := func(entry config.Schema) bool {
+		return !entry.Ignore && !slices.Contains(cfg.ProjectsOf(entry), cfg.Project.Name)
+	}
+
+	all := slices.Clone(listed)
+	for _, folder := range slices.Concat(cfg.Project.Paths, []string{"."}) {
+		// Another project's schema loses its name, so that it cannot hide one of the same name in this project.
+		// It stays in the list for now, so that its path is not found again.
 		for i := range all {
-			if isOthers(all[i]) {
+			if isOfOtherProject(all[i]) {
 				all[i].Name = ""
 			}
 		}
-		if all, err = discover.WithUsual(ctx, in, folder, all); err != nil {
+
+		var err error
+		all, err = discover.WithUsual(ctx, in, folder, all)
+		if err != nil {
 			return nil, err
 		}
 	}
-	return slices.DeleteFunc(all, func(s config.Schema) bool { return isOthers(s) || s.Name == "" && !s.Ignore }), nil
+	return lists.Reject(all, func(entry config.Schema) bool {
+		lostItsName := entry.Name == "" && !entry.Ignore
+		return isOfOtherProject(entry) || lostItsName
+	}), nil
 }
 
-// pairSchemas matches the schemas of two trees by path, and by name where one has moved.
-// The old tree's own config counts, so that taking a schema off the list cannot hide its removal.
-func (c *comparer) pairSchemas(ctx context.Context) ([]*pair, error) {
-	var oldErr, newErr error
-	listedBefore, listErr := config.ListedSchemas(ctx, c.before)
-	if listErr != nil {
-		c.warn("The schemas that the config of %s lists are not known: %v.", c.before, listErr)
-	}
-	c.current, newErr = c.schemasOf(ctx, c.after, c.Config.Schemas)
-	c.earlier, oldErr = c.schemasOf(ctx, c.before, listedBefore)
-	if err := cmp.Or(newErr, oldErr); err != nil {
-		return nil, err
-	}
-	c.earlier = slices.DeleteFunc(c.earlier, func(s config.Schema) bool { return s.Ignore || !c.offers(ctx, c.before, s) })
-	if err := c.addByContent(ctx); err != nil {
-		return nil, err
-	}
+// pairSchemas matches each schema of the new tree with its counterpart in the old one. Then it adds a pair
+// for each old schema that is left over, which was either removed or only taken off the config's list.
+func (c *comparer) pairSchemas(ctx context.Context) []*pair {
 	var pairs []*pair
-	left := slices.Clone(c.earlier)
-	for _, entry := range c.current {
+	unpaired := c.oldSchemas
+	for _, entry := range c.newSchemas {
 		if entry.Ignore {
-			left = slices.DeleteFunc(left, entry.Overlaps)
+			unpaired = lists.Reject(unpaired, entry.Overlaps)
 			continue
 		}
+
 		p := &pair{name: entry.Name, old: side{Schema: c.counterpart(ctx, entry)}}
-		if c.offers(ctx, c.after, entry) {
+		if c.hasSchema(ctx, c.after, entry) {
 			p.new.Schema = entry
 		}
-		left = slices.DeleteFunc(left, func(s config.Schema) bool {
-			return s == p.old.Schema || p.old.Holds(s.Path) || s.Name == entry.Name && s.Command != ""
-		})
 		pairs = append(pairs, p)
+		unpaired = lists.Reject(unpaired, p.covers)
 	}
-	for _, entry := range left {
+
+	for _, entry := range unpaired {
 		p := &pair{name: entry.Name, old: side{Schema: entry}}
-		if entry.Command == "" && c.offers(ctx, c.after, entry) {
+		if entry.Command == "" && c.hasSchema(ctx, c.after, entry) {
 			p.new.Schema = entry
 		}
 		pairs = append(pairs, p)
 	}
-	if others := c.Config.Unchosen; len(others) > 0 {
-		c.notChecked(fmt.Sprintf("Every project but %s. Give --project %s.", c.Config.Project.Name, text.List(others, "or")))
+	return pairs
+}
+
+// covers reports whether a schema of the old tree needs no pair of its own beside this one. That is so if
+// it is this pair's old side, if it lies within that, or if a command generated it under this pair's name.
+func (p *pair) covers(old config.Schema) bool {
+	generatedUnderSameName := old.Name == p.name && old.Command != ""
+	return old == p.old.Schema || p.old.Holds(old.Path) || generatedUnderSameName
+}
+
+// hasSchema reports whether a tree has a schema's files, or a command generates them. In a past release, the folder
+// that has CRDs today may have held other things, and then it does not count.
+func (c *comparer) hasSchema(ctx context.Context, in *tree.Tree, entry config.Schema) bool {
+	if !discover.Offers(ctx, in, entry) {
+		return false
 	}
-	return pairs, nil
+	hasCRDsToday := slices.ContainsFunc(c.Past[entry.Name], discover.IsCRDName)
+	if hasCRDsToday && entry.Command == "" {
+		return !c.Finder.LacksCRDs(ctx, in, entry.Path)
+	}
+	return true
 }
 
-// offers reports whether a tree has a schema. In a past release, the place that has CRDs today may have had other things.
-func (c *comparer) offers(ctx context.Context, in *tree.Tree, entry config.Schema) bool {
-	hasCRDs := slices.ContainsFunc(c.Past[entry.Name], discover.IsCRDName)
-	return discover.Offers(ctx, in, entry) && (entry.Command != "" || !hasCRDs || !c.Finder.LacksCRDs(ctx, in, entry.Path))
-}
-
-// counterpart is where the old tree has a schema of the new one.
+// counterpart says where the old tree has a schema of the new one: at the same path, or else under the same name.
+// It is the zero Schema if the old tree has none.
 func (c *comparer) counterpart(ctx context.Context, entry config.Schema) config.Schema {
-	if entry.Command == "" && c.offers(ctx, c.before, entry) {
+	if entry.Command == "" && c.hasSchema(ctx, c.before, entry) {
 		return entry
 	}
-	// A release is built as it was built then.
-	if at := slices.IndexFunc(c.earlier, func(s config.Schema) bool { return s.Name == entry.Name }); at >= 0 {
-		return c.earlier[at]
+
+	// The old tree's own entry comes before the new command, so that a release is built as it was built then.
+	for _, old := range c.oldSchemas {
+		if old.Name == entry.Name {
+			return old
+		}
 	}
-	if at := slices.IndexFunc(c.earlier, func(s config.Schema) bool { return s.Path == entry.Path && s.Command == entry.Command }); at >= 0 {
-		return c.earlier[at]
+	for _, old := range c.oldSchemas {
+		if old.Path == entry.Path && old.Command == entry.Command {
+			return old
+		}
 	}
-	if entry.Command != "" && c.before.Store != nil {
+
+	// Before a first release, there are no files to run the command on.
+	oldTreeExists := c.before.Store != nil
+	if entry.Command != "" && oldTreeExists {
 		return entry
 	}
 	return config.Schema{}
-}
-
-func (c *comparer) warn(format string, args ...any) {
-	c.Warnings = append(c.Warnings, fmt.Sprintf(format, args...))
 }

@@ -11,18 +11,20 @@ import (
 	"github.com/schemarelease/schemarelease/internal/release/discover"
 )
 
-// RequireProjects fails for each schema that belongs to none of the config's projects, since no project's check would ever compare it.
-// It looks at those that a repository without projects would have: the listed ones, and those in the usual places.
+// RequireProjects fails for each schema that belongs to none of the config's projects, since no project's
+// check would ever compare it. It looks at the schemas that a repository without projects would have:
+// the listed ones, and those in the usual places.
 func RequireProjects(ctx context.Context, in *tree.Tree, cfg config.Config) error {
 	if cfg.Project == nil {
 		return nil
 	}
 
-	// A project's schema must not hide its namesake at the root, so only its path counts.
+	// A project's schema loses its name, so that it cannot hide one of the same name at the root.
 	var listed config.Schemas
 	for _, entry := range cfg.Schemas {
-		if !entry.Ignore && len(cfg.ProjectsOf(entry)) > 0 {
-			entry.Project, entry.Name = cfg.ProjectsOf(entry)[0], ""
+		if projects := cfg.ProjectsOf(entry); !entry.Ignore && len(projects) > 0 {
+			entry.Project = projects[0]
+			entry.Name = ""
 		}
 		listed = append(listed, entry)
 	}
@@ -37,7 +39,8 @@ func RequireProjects(ctx context.Context, in *tree.Tree, cfg config.Config) erro
 			continue
 		}
 		unowned = append(unowned, fmt.Errorf(
-			`the schema %s (%s) belongs to no project, so nothing checks it; in %s, add it to a project's paths, or list it under schemas with "project: NAME" or "ignore: true"`,
+			`the schema %s (%s) belongs to no project, so nothing checks it; `+
+				`in %s, add it to a project's paths, or list it under schemas with "project: NAME" or "ignore: true"`,
 			entry.Name, text.Brief(entry.Where(), 80), cfg.Name()))
 	}
 	return errors.Join(unowned...)

@@ -1,0 +1,75 @@
+package plan
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
+	"github.com/schemarelease/schemarelease/internal/release/discover"
+)
+
+// maySkip reports whether the comparison can go on without a schema that failed with err. It can in a review
+// of past releases, and when the schema is only out of reach: the code is untrusted, or there is no clone.
+// Any other fault is for the maintainers to mend, and an interrupted run never goes on.
+func (c *comparer) maySkip(ctx context.Context, err error) bool {
+	if ctx.Err() != nil {
+		return false
+	}
+	return c.reviewsPast() || errors.Is(err, tree.ErrUntrusted) || errors.Is(err, tree.ErrNoClone)
+}
+
+// noteSkipped records that a schema was not compared, and why.
+func (c *comparer) noteSkipped(p *pair, err error) {
+	c.Skipped = append(c.Skipped, fmt.Sprintf("The schema %s was not compared: %v.", p.name, err))
+}
+
+// noteUnrenderedChart records that a search found a Helm chart whose CRDs would have to be rendered first.
+func (c *comparer) noteUnrenderedChart(in *tree.Tree, chart discover.Source) {
+	c.noteUnlistedNotCompared(fmt.Sprintf(
+		"%s has CRDs only as templates, in %s, so they were not compared there. A command in the config can render them.",
+		in, chart.Path))
+}
+
+// noteUnreadableMove records that a search found the other place of a schema that moved, and could not load it.
+func (c *comparer) noteUnreadableMove(err error) {
+	c.noteUnlistedNotCompared(fmt.Sprintf("A schema seems to have moved, and was not compared: %v.", err))
+}
+
+// noteUnlistedNotCompared tells of a schema that only a search found, and that could not be compared. That is only
+// a warning, except in a review of past releases, which relies on searches and so counts the schema as skipped.
+func (c *comparer) noteUnlistedNotCompared(sentence string) {
+	if c.reviewsPast() {
+		c.Skipped = append(c.Skipped, sentence)
+	} else {
+		c.Warnings = append(c.Warnings, sentence)
+	}
+}
+
+// noteOtherProjects lists as not checked the config's projects that were not chosen, if there are any.
+func (c *comparer) noteOtherProjects() {
+	if others := c.Config.Unchosen; len(others) > 0 {
+		c.notChecked(fmt.Sprintf("Every project but %s. Give --project %s.", c.Config.Project.Name, text.List(others, "or")))
+	}
+}
+
+// noteUnreadSubmodule lists as not checked a submodule that the clone lacks, and that both sides pin to one commit.
+func (c *comparer) noteUnreadSubmodule(path string) {
+	c.notChecked("The submodule " + path + " was not read. It is at the same commit on both sides.")
+}
+
+// noteUnsearchedFolder lists as not checked a submodule or a link that the search for schemas did not enter.
+func (c *comparer) noteUnsearchedFolder(path string) {
+	c.notChecked("The submodule or linked folder " + path + " was not searched for schemas. " +
+		"The config can list a path in it.")
+}
+
+// notChecked adds a sentence to the report's list of what was not checked, unless that has it already.
+func (c *comparer) notChecked(sentence string) { c.NotChecked = lists.Union(c.NotChecked, sentence) }
+
+// warn adds a sentence to the comparison's warnings.
+func (c *comparer) warn(format string, args ...any) {
+	c.Warnings = append(c.Warnings, fmt.Sprintf(format, args...))
+}
