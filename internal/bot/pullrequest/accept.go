@@ -7,12 +7,13 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
-// acceptance is what the accepting label does for this run.
+// acceptance is what the label that github.acceptLabel names does for this run.
 type acceptance int
 
 const (
@@ -22,43 +23,83 @@ const (
 	lapsed
 )
 
-// breaksDigest stands for the findings that a label would accept. Lines are left out, since
-// they move with edits elsewhere.
-func breaksDigest(findings []diff.Finding, failOn policy.FailOn) string {
-	var breaks []string
-	for _, f := range findings {
-		if failOn.Catches(f) {
-			breaks = append(breaks, fmt.Sprintf("%q\n", []string{f.Schema, string(f.Rule), string(f.SubjectKind), f.Subject, f.Path, string(f.Direction), f.Message, f.After})+f.Address)
-		}
+// acceptanceOf decides whether the accepting label lets the pull request's breaks pass. It does only for the breaks
+// that it was given for: those that the comment records, or those of the head that has just been labelled.
+func (r *run) acceptanceOf(judged judgement, current state) acceptance {
+	label := string(r.cfg.GitHub.AcceptLabel)
+	if label == "" || !hasLabel(current.pull.Labels, label) {
+		return notAccepted
 	}
-	slices.Sort(breaks)
-	return digest(strings.Join(breaks, ""))
+	breaks := judged.breaksToAccept(r.FailOn)
+	if len(breaks) == 0 || judged.planned {
+		return notAccepted
+	}
+
+	if current.comment != nil && recordedDigest(current.comment.first().Body) == breaksDigest(breaks) {
+		return accepted
+	}
+	if !current.superseded && labelledAtHead(r.event, label) {
+		return accepted
+	}
+	return lapsed
 }
 
-func digest(s string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(s))) }
+// breaksToAccept lists the findings that the accepting label is about: those
+// that reach --fail-on. With --fail-on never, it is still about the breaking ones.
+func (j judgement) breaksToAccept(failOn policy.FailOn) []diff.Finding {
+	if failOn == policy.FailNever {
+		failOn = policy.FailOnBreaking
+	}
+	return lists.Filter(j.verdict.Findings, failOn.Catches)
+}
 
-// The comment's second line records the breaks that it shows.
-var recordLine = regexp.MustCompile(`\A.*\n<!-- breaks:([0-9a-f]+) -->`)
+// breaksDigest is a hash of some findings, in any order, by which a later run tells whether a label was given for the
+// same ones. Their lines are left out, since those move with edits elsewhere.
+// Comments on open pull requests hold these hashes, so a change to what is hashed makes their labels lapse.
+func breaksDigest(breaks []diff.Finding) string {
+	keys := lists.Map(breaks, func(f diff.Finding) string {
+		facts := []string{
+			f.Schema, string(f.Rule), string(f.SubjectKind), f.Subject, f.Path, string(f.Direction), f.Message, f.After,
+		}
+		return fmt.Sprintf("%q\n", facts) + f.Address
+	})
+	slices.Sort(keys)
+	return sha256Hex(strings.Join(keys, ""))
+}
 
-func record(breaks string) string { return "<!-- breaks:" + breaks + " -->" }
+func sha256Hex(s string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(s))) }
 
-func recordedBreaks(comment string) string {
-	if match := recordLine.FindStringSubmatch(comment); match != nil {
+// digestOfNoKnownBreaks is recorded in place of a digest when the next run must not find its breaks accepted.
+// It matches no findings.
+const digestOfNoKnownBreaks = "0"
+
+// digestLine is the hidden line in which a comment records the digest of the breaks that it shows.
+func digestLine(digest string) string { return "<!-- breaks:" + digest + " -->" }
+
+// digestLinePattern matches a comment whose second line is a digestLine, such as
+// "<!-- breaks:9f86d0 -->", and captures the digest. The first line is the comment's marker.
+var digestLinePattern = regexp.MustCompile(`\A.*\n<!-- breaks:([0-9a-f]+) -->`)
+
+// recordedDigest is the digest of the breaks that a comment of ours shows. It is empty if the comment records none.
+func recordedDigest(comment string) string {
+	if match := digestLinePattern.FindStringSubmatch(comment); match != nil {
 		return match[1]
 	}
 	return ""
 }
 
-// labelledAtHead reports whether the event shows that a label which is on the pull request
-// now was put there since its head was pushed.
+// labelledAtHead reports whether the event shows that a label which is on the pull request now was put there since
+// its head was pushed. Whoever added the label has then seen this head's changes.
 func labelledAtHead(event actions.Event, label string) bool {
 	if event.Name != actions.PullRequest && event.Name != actions.PullRequestTarget {
 		return false
 	}
-	return event.Action == "opened" || event.Action == "labeled" && strings.EqualFold(event.Label, label) || !hasLabel(event.Pull.Labels, label)
+	addedByEvent := event.Action == "labeled" && strings.EqualFold(event.Label, label)
+	addedSinceEvent := !hasLabel(event.Pull.Labels, label)
+	return event.Action == "opened" || addedByEvent || addedSinceEvent
 }
 
-// hasLabel ignores case, as GitHub does.
+// hasLabel reports whether a label is among others. It ignores case, as GitHub does.
 func hasLabel(labels []string, label string) bool {
 	return slices.ContainsFunc(labels, func(name string) bool { return strings.EqualFold(name, label) })
 }

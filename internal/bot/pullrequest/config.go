@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,95 +14,75 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// readConfig gives the config that applies: the base branch's if the head is not trusted, and otherwise the head's.
-func (r *run) readConfig(ctx context.Context) (config.Config, error) {
-	switch {
-	case r.untrusted():
-		// Not the merge base, which the author could choose for its laxer config.
-		base, err := r.clone.Tree(ctx, cmp.Or(r.pull.BaseSHA, r.event.SHA))
-		if err != nil {
-			return config.Config{}, err
-		}
-		cfg, err := r.configIn(ctx, base)
-		if errors.Is(err, fs.ErrNotExist) {
-			err = fmt.Errorf("%s: the config has to come from the base branch here, which has no such file", r.Config)
-		}
-		return cfg, err
-	case r.Config != "" || r.overridden() || r.sides.current.Commit == "":
-		return config.LoadFromDisk(ctx, r.Sources.Dir, r.Config)
-	}
-	return r.configIn(ctx, r.sides.after)
+// configEdits are the edits to the config by which a pull request changes how it is judged itself.
+type configEdits struct {
+	// lines has a line of Markdown for each.
+	lines        []string
+	addedWaivers []config.Waiver
 }
 
-// configIn reads a commit's config. Only one that --config names can be missing.
-func (r *run) configIn(ctx context.Context, commit *tree.Tree) (config.Config, error) {
-	if r.Config == "" {
-		return config.Load(ctx, commit, "")
+// readConfigEdits compares the config that the pull request is judged by with the one before it, so that reviewers
+// see it if the pull request waives its own breaks. It finds nothing
+// where the base branch's config applies, or where the config is not part of the repository.
+func (r *run) readConfigEdits(ctx context.Context) configEdits {
+	if !r.sides.known() || r.distrustsHead() || filepath.IsAbs(r.Config) {
+		return configEdits{}
 	}
-	prefix, _ := r.clone.Repo.Prefix(ctx) // Without a clone, paths start at the root.
-	if file := path.Join(prefix, filepath.ToSlash(r.Config)); !filepath.IsAbs(r.Config) && fs.ValidPath(file) {
-		return config.Load(ctx, commit, file)
-	}
-	return config.Config{}, fs.ErrNotExist
-}
 
-// configChanges has a line of Markdown for each edit by which the pull request changes how it is judged.
-// It also gives the waivers that the pull request adds.
-func (r *run) configChanges(ctx context.Context) (changes []string, added []config.Waiver) {
-	if !r.sides.known() || r.untrusted() || filepath.IsAbs(r.Config) {
-		return nil, nil
-	}
+	var lines []string
 	before, err := r.configIn(ctx, r.sides.before)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		// That is no error, since the pull request may be the one that mends it.
+		lines = append(lines, "The base's config could not be read, so all of this one counts as new.")
+	}
 	if project := r.cfg.Project; project != nil {
-		// A project that is new has had no settings of its own.
+		// This fails for a project that is new, and so has had no settings of its own.
 		before, _ = before.ForProject(project.Name, versioning.Tag{})
 	}
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		// The pull request may be the one that mends it.
-		changes = append(changes, "The base's config could not be read, so all of this one counts as new.")
-	}
-	added = waiversNotIn(r.cfg.Waivers, before.Waivers)
+
+	added := waiversNotIn(r.cfg.Waivers, before.Waivers)
 	for _, waiver := range added {
-		changes = append(changes, "Adds a waiver for "+text.Code(waiver.String())+": "+text.Markdown(waiver.Reason))
+		lines = append(lines, "Adds a waiver for "+text.Code(waiver.String())+": "+text.Markdown(waiver.Reason))
 	}
 	for _, waiver := range waiversNotIn(before.Waivers, r.cfg.Waivers) {
-		changes = append(changes, "Removes the waiver for "+text.Code(waiver.String()))
+		lines = append(lines, "Removes the waiver for "+text.Code(waiver.String()))
 	}
-	return append(changes, settingChanges(settings(before), settings(r.cfg))...), added
+	lines = append(lines, settingChanges(judgingSettings(before), judgingSettings(r.cfg))...)
+	return configEdits{lines: lines, addedWaivers: added}
 }
 
+// waiversNotIn lists those of waivers that others lacks.
 func waiversNotIn(waivers, others []config.Waiver) []config.Waiver {
 	known := lists.ByKey(others, config.Waiver.Identity)
-	var unknown []config.Waiver
-	for _, waiver := range waivers {
-		if known[waiver.Identity()] == nil {
-			unknown = append(unknown, waiver)
-		}
-	}
-	return unknown
+	return lists.Filter(waivers, func(waiver config.Waiver) bool { return known[waiver.Identity()] == nil })
 }
 
-// settings is what else in a config can make a pull request pass, by key. A default is left out.
-func settings(cfg config.Config) map[string]string {
-	values := map[string]string{"alpha": string(cfg.Alpha), "status": string(cfg.Status), "github.acceptLabel": string(cfg.GitHub.AcceptLabel)}
-	values["release.next"], values["release.tagPrefix"] = string(cfg.Release.Next), cfg.Release.TagPrefix
-	for _, project := range cfg.Projects {
-		values["projects."+project.Name+".paths"] = listed(project.Paths)
-	}
-	if cfg.GitHub.RequireNotes {
-		values["github.requireNotes"] = "true"
-	}
-	if cfg.GitHub.RequireEntry {
-		values["github.requireEntry"] = "true"
-	}
+// judgingSettings gives all in a config, beside its waivers, that can make a pull request pass. Each setting is text
+// under its dotted key, as in "release.next": "v2.0.0". One that has its default is empty or left out.
+func judgingSettings(cfg config.Config) map[string]string {
 	excluded := cfg.Changelog.Exclude
-	values["changelog.exclude.authors"], values["changelog.exclude.titles"] = listed(excluded.Authors), listed(excluded.Titles)
-	values["changelog.exclude.labels"], values["changelog.exclude.paths"] = listed(excluded.Labels), listed(excluded.Paths)
-	values["changelog.sources"] = listed(cfg.Changelog.Sources)
+	values := map[string]string{
+		"alpha":                     string(cfg.Alpha),
+		"status":                    string(cfg.Status),
+		"github.acceptLabel":        string(cfg.GitHub.AcceptLabel),
+		"github.requireNotes":       trueOrEmpty(cfg.GitHub.RequireNotes),
+		"github.requireEntry":       trueOrEmpty(cfg.GitHub.RequireEntry),
+		"release.next":              string(cfg.Release.Next),
+		"release.tagPrefix":         cfg.Release.TagPrefix,
+		"changelog.exclude.authors": commaList(excluded.Authors),
+		"changelog.exclude.titles":  commaList(excluded.Titles),
+		"changelog.exclude.labels":  commaList(excluded.Labels),
+		"changelog.exclude.paths":   commaList(excluded.Paths),
+		"changelog.sources":         commaList(cfg.Changelog.Sources),
+		"probe.providers":           commaList(slices.Sorted(maps.Keys(cfg.Probe.Providers))),
+		"probe.seeds":               commaList(slices.Sorted(maps.Keys(cfg.Probe.Seeds))),
+	}
+	for _, project := range cfg.Projects {
+		values["projects."+project.Name+".paths"] = commaList(project.Paths)
+	}
 	for rule, level := range cfg.Rules {
 		values["rules."+string(rule)] = string(level)
 	}
@@ -112,7 +91,9 @@ func settings(cfg config.Config) map[string]string {
 	}
 	for _, schema := range cfg.Schemas {
 		key := "schemas." + cmp.Or(schema.Name, schema.Path)
-		values[key+".path"], values[key+".command"], values[key+".project"] = schema.Path, schema.Command, schema.Project
+		values[key+".path"] = schema.Path
+		values[key+".command"] = schema.Command
+		values[key+".project"] = schema.Project
 		if schema.Probe {
 			values[key+".probe"] = "true"
 		}
@@ -120,28 +101,43 @@ func settings(cfg config.Config) map[string]string {
 			values[key+".ignore"] = "true"
 		}
 	}
-	values["probe.providers"], values["probe.seeds"] = listed(slices.Sorted(maps.Keys(cfg.Probe.Providers))), listed(slices.Sorted(maps.Keys(cfg.Probe.Seeds)))
 	return values
 }
 
-func listed[T ~string](values []T) string {
+// trueOrEmpty writes a setting that is off by default: "true" when it is on, and otherwise nothing.
+func trueOrEmpty(on bool) string {
+	if on {
+		return "true"
+	}
+	return ""
+}
+
+// commaList writes a setting that is a list, with each value once: "a, b".
+func commaList[T ~string](values []T) string {
 	return strings.Join(lists.Distinct(values, func(value T) string { return string(value) }), ", ")
 }
 
+// settingChanges has a line of Markdown for each setting that differs between two configs, in the order of the keys.
 func settingChanges(before, after map[string]string) []string {
-	keys := slices.AppendSeq(slices.Collect(maps.Keys(before)), maps.Keys(after))
+	keys := lists.Union(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after))...)
 	slices.Sort(keys)
-	var changes []string
-	for _, key := range slices.Compact(keys) {
-		switch was, is := before[key], after[key]; {
-		case was == is:
-		case was == "":
-			changes = append(changes, fmt.Sprintf("Sets %s to %s", text.Code(key), text.Code(is)))
-		case is == "":
-			changes = append(changes, fmt.Sprintf("Removes %s, which was %s", text.Code(key), text.Code(was)))
-		default:
-			changes = append(changes, fmt.Sprintf("Changes %s from %s to %s", text.Code(key), text.Code(was), text.Code(is)))
+
+	var lines []string
+	for _, key := range keys {
+		if before[key] != after[key] {
+			lines = append(lines, settingChange(key, before[key], after[key]))
 		}
 	}
-	return changes
+	return lines
+}
+
+// settingChange says in Markdown that a setting of the config was set, removed or changed. An empty value is not set.
+func settingChange(key, before, after string) string {
+	switch {
+	case before == "":
+		return fmt.Sprintf("Sets %s to %s", text.Code(key), text.Code(after))
+	case after == "":
+		return fmt.Sprintf("Removes %s, which was %s", text.Code(key), text.Code(before))
+	}
+	return fmt.Sprintf("Changes %s from %s to %s", text.Code(key), text.Code(before), text.Code(after))
 }

@@ -2,10 +2,10 @@ package pullrequest
 
 import (
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
@@ -15,47 +15,68 @@ import (
 // kubernetesSupport has a line of Markdown for each built-in Kubernetes API that the findings
 // drop or add, with the releases that serve it. Those that are dropped come first.
 func kubernetesSupport(findings []diff.Finding) []string {
-	dropped, added := map[*k8sversions.API]bool{}, map[*k8sversions.API]bool{}
-	for _, finding := range findings {
-		switch {
-		case finding.Path != "" || finding.SubjectKind != schema.KindKind && finding.SubjectKind != schema.KindResource:
-		case finding.Rule.Is(diff.Gone | diff.Rename):
-			dropped[builtInAPI(finding)] = true
-		case finding.Rule.Is(diff.Addition):
-			added[builtInAPI(finding)] = true
+	var dropped, added []diff.Finding
+	for _, f := range lists.Filter(findings, isAboutWholeKindOrResource) {
+		if f.Rule.Is(diff.Gone | diff.Rename) {
+			dropped = append(dropped, f)
+		} else if f.Rule.Is(diff.Addition) {
+			added = append(added, f)
 		}
 	}
-	return append(supportLines("Drops", dropped), supportLines("Adds", added)...)
-}
 
-// builtInAPI is the API that a finding's subject stands for, or nil.
-func builtInAPI(finding diff.Finding) *k8sversions.API {
-	at := strings.LastIndex(finding.Subject, "/")
-	switch {
-	case at < 0:
-		return nil
-	case finding.SubjectKind == schema.KindKind:
-		return k8sversions.Embedded().API(schema.KindOf(finding.Subject[:at], finding.Subject[at+1:]))
-	}
-	return k8sversions.Embedded().APIOfToken(finding.Subject)
-}
-
-func supportLines(verb string, apis map[*k8sversions.API]bool) []string {
-	delete(apis, nil)
 	var lines []string
-	for _, api := range slices.SortedFunc(maps.Keys(apis), func(a, b *k8sversions.API) int {
-		return k8sversions.CompareKinds(a.GroupVersionKind, b.GroupVersionKind)
-	}) {
-		table := k8sversions.Embedded()
-		line := fmt.Sprintf("%s %s, served by Kubernetes %s.", verb, apiName(api), api.Served)
-		if removed := table.Removed(api); removed != 0 {
-			if replacement := table.Replacement(api.GroupVersionKind, k8sversions.Only(removed)); replacement != nil {
-				line += fmt.Sprintf(" From %s, use %s.", removed, apiName(replacement))
-			}
-		}
-		lines = append(lines, line)
+	for _, api := range builtInAPIs(dropped) {
+		lines = append(lines, "Drops "+describeSupport(api))
+	}
+	for _, api := range builtInAPIs(added) {
+		lines = append(lines, "Adds "+describeSupport(api))
 	}
 	return lines
 }
 
+func isAboutWholeKindOrResource(f diff.Finding) bool {
+	return f.Path == "" && (f.SubjectKind == schema.KindKind || f.SubjectKind == schema.KindResource)
+}
+
+// builtInAPIs lists the built-in Kubernetes APIs that the findings are about, each once and sorted.
+func builtInAPIs(findings []diff.Finding) []*k8sversions.API {
+	apis := lists.Filter(lists.Distinct(findings, builtInAPI), func(api *k8sversions.API) bool { return api != nil })
+	slices.SortFunc(apis, func(a, b *k8sversions.API) int {
+		return k8sversions.CompareKinds(a.GroupVersionKind, b.GroupVersionKind)
+	})
+	return apis
+}
+
+// builtInAPI is the Kubernetes API that a finding's subject stands for, or nil if that is none of the built-in ones.
+// The subject is a kind such as batch/v1/CronJob, or a Pulumi token such as kubernetes:batch/v1:CronJob.
+func builtInAPI(f diff.Finding) *k8sversions.API {
+	slash := strings.LastIndex(f.Subject, "/")
+	if slash < 0 {
+		return nil
+	}
+	if f.SubjectKind != schema.KindKind {
+		return k8sversions.Embedded().APIOfToken(f.Subject)
+	}
+	apiVersion, kind := f.Subject[:slash], f.Subject[slash+1:]
+	return k8sversions.Embedded().API(schema.KindOf(apiVersion, kind))
+}
+
+// describeSupport names an API in Markdown, with the Kubernetes releases that serve it.
+// If Kubernetes has removed it, a second sentence says what to use from then on.
+func describeSupport(api *k8sversions.API) string {
+	served := fmt.Sprintf("%s, served by Kubernetes %s.", apiName(api), api.Served)
+
+	table := k8sversions.Embedded()
+	removedIn := table.Removed(api)
+	if removedIn == 0 {
+		return served
+	}
+	replacement := table.Replacement(api.GroupVersionKind, k8sversions.Only(removedIn))
+	if replacement == nil {
+		return served
+	}
+	return served + fmt.Sprintf(" From %s, use %s.", removedIn, apiName(replacement))
+}
+
+// apiName is an API's name as Markdown code, such as `batch/v1 CronJob`.
 func apiName(api *k8sversions.API) string { return text.Code(api.APIVersion() + " " + api.Kind) }

@@ -6,79 +6,140 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/client/github"
+	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
-// checkNotes holds the findings against the notes that the pull request brings.
-// Unless notes are required, a check that cannot be made costs only a warning.
-func (r *run) checkNotes(ctx context.Context, v *review, pull github.Pull) error {
-	if !r.sides.known() {
-		return nil
-	}
-	cfg := r.cfg
-	tool, err := changelog.ReadChangie(ctx, r.sides.after, nil)
-	changelog.JoinChangie(&cfg, tool)
-	reader := changelog.NewReader(ctx, cfg, r.sides.after, tool)
-	written := changelog.Pull{Number: pull.Number, Body: pull.Body, Change: changelog.Change{Title: pull.Title, Authors: []string{pull.Author}, Labels: pull.Labels}}
-	if err == nil {
-		err = r.readNotes(ctx, reader, cfg.Changelog.Path(), &written)
-	}
-	switch {
-	case err == nil:
-		if v.notes = new(written.Check(reader, v.changes())); len(v.notes.Missing) > 0 {
-			v.draft = r.draftFor(ctx, reader, cfg.Changelog, pull, *v.notes)
-		}
-		if v.settings.RequireEntry && (cfg.Project == nil || slices.ContainsFunc(written.Files, cfg.Owns)) && written.LacksNote(reader, cfg.Changelog.Exclude) {
-			v.missingEntry = howToAddNote(reader, pull.Number)
-		}
-	case !v.settings.RequireNotes && !v.settings.RequireEntry:
-		v.verdict.Warnings = append(v.verdict.Warnings, "The changelog was not checked: "+err.Error()+".")
-		return nil
-	}
-	return err
+// notesCheck is what came of holding a pull request's findings against the release notes that it brings.
+type notesCheck struct {
+	// result is nil when the changelog was not checked.
+	result *changelog.Result
+	// draft is nil unless a note is missing.
+	draft draftWriter
+	// missingEntry, unless empty, is Markdown that asks for the note that github.requireEntry wants.
+	missingEntry string
+	// warning, unless empty, says why the changelog could not be checked.
+	warning string
 }
 
-// howToAddNote tells an author, in Markdown, of the way that the repository has.
+// failed reports whether the changelog was checked, and a note is missing or malformed.
+func (n notesCheck) failed() bool { return n.result != nil && !n.result.Passed() }
+
+// requiresNotesCheck reports whether the config lets a pull request fail for its release notes.
+func requiresNotesCheck(settings config.GitHub) bool {
+	return settings.RequireNotes || settings.RequireEntry
+}
+
+// checkNotes checks that the pull request's release notes tell of its changes.
+// Unless the config requires notes, a check that cannot be made costs only a warning.
+func (r *run) checkNotes(ctx context.Context, changes []diff.Finding, pull github.Pull) (notesCheck, error) {
+	if !r.sides.known() {
+		return notesCheck{}, nil
+	}
+	check, err := r.matchNotes(ctx, changes, pull)
+	if err != nil && !requiresNotesCheck(r.cfg.GitHub) {
+		return notesCheck{warning: "The changelog was not checked: " + err.Error() + "."}, nil
+	}
+	return check, err
+}
+
+// matchNotes reads the pull request's release notes and matches them with its changes. It drafts the notes
+// that are missing, and asks for one if github.requireEntry is set and the pull request has none at all.
+func (r *run) matchNotes(ctx context.Context, changes []diff.Finding, pull github.Pull) (notesCheck, error) {
+	changie, err := changelog.ReadChangie(ctx, r.sides.after, nil)
+	if err != nil {
+		return notesCheck{}, err
+	}
+	cfg := r.cfg
+	changelog.JoinChangie(&cfg, changie)
+	reader := changelog.NewReader(ctx, cfg, r.sides.after, changie)
+	written, err := r.readNotes(ctx, reader, cfg.Changelog.Path(), pull)
+	if err != nil {
+		return notesCheck{}, err
+	}
+
+	result := written.Check(reader, changes)
+	check := notesCheck{result: &result}
+	if len(result.Missing) > 0 {
+		check.draft = r.draftWriterFor(ctx, reader, cfg.Changelog, pull, result)
+	}
+
+	touchesProject := cfg.Project == nil || slices.ContainsFunc(written.Files, cfg.Owns)
+	if r.cfg.GitHub.RequireEntry && touchesProject && written.LacksNote(reader, cfg.Changelog.Exclude) {
+		check.missingEntry = howToAddNote(reader, pull.Number)
+	}
+	return check, nil
+}
+
+// howToAddNote tells an author, in Markdown, how this repository takes release notes.
 func howToAddNote(reader note.Reader, number int) string {
 	way := "add an entry to the changelog"
-	switch {
-	case reader.KeepsChangie(), keepsFragments(reader):
-		way = fmt.Sprintf("commit the fragment that `relbot changelog new --type TYPE --body TEXT %s` writes", changelog.DraftName(number))
-	case reader.Uses(note.FromBody):
+	if reader.KeepsChangie() || keepsFragments(reader) {
+		way = fmt.Sprintf("commit the fragment that `relbot changelog new --type TYPE --body TEXT %s` writes",
+			changelog.DraftName(number))
+	} else if reader.Uses(note.FromBody) {
 		way += ", or a `release-note` block to the description"
 	}
 	if reader.Uses(note.FromConventional) {
 		way += ", or give the title a type such as `fix:`"
 	}
-	return "This pull request has no release note. To give it one, " + way + ". If users need none, add the label `skip-changelog`."
+	return "This pull request has no release note. To give it one, " + way +
+		". If users need none, add the label `skip-changelog`."
 }
 
-// readNotes lists the files that the pull request touches. It reads the fragments among them, and the changelog.
-func (r *run) readNotes(ctx context.Context, reader note.Reader, changelogPath string, pull *changelog.Pull) error {
+// readNotes gathers all in a pull request that can hold a release note: its title and description, the fragments
+// that it adds or edits, and the entries that it adds to the changelog. It also lists the files that it touches.
+func (r *run) readNotes(
+	ctx context.Context, reader note.Reader, changelogPath string, pull github.Pull,
+) (changelog.Pull, error) {
 	before, beforeErr := r.sides.before.Entries(ctx)
 	after, afterErr := r.sides.after.Entries(ctx)
 	if err := cmp.Or(beforeErr, afterErr); err != nil {
-		return err
+		return changelog.Pull{}, err
 	}
-	changed := tree.FilesNotIn(after, before)
-	for _, file := range slices.Concat(changed, tree.FilesNotIn(before, after)) {
-		pull.Files = append(pull.Files, file.Path)
+	addedOrEdited := tree.FilesNotIn(after, before)
+	removedOrEdited := tree.FilesNotIn(before, after)
+
+	written := changelog.Pull{
+		Number: pull.Number,
+		Body:   pull.Body,
+		Change: changelog.Change{Title: pull.Title, Authors: []string{pull.Author}, Labels: pull.Labels},
 	}
-	changed = slices.DeleteFunc(changed, func(file git.Entry) bool {
-		return file.Symlink || !reader.IsFragment(file.Path) && file.Path != changelogPath
+	for _, file := range slices.Concat(addedOrEdited, removedOrEdited) {
+		written.Files = append(written.Files, file.Path)
+	}
+
+	noteFiles := lists.Filter(addedOrEdited, func(file git.Entry) bool {
+		return !file.Symlink && (reader.IsFragment(file.Path) || file.Path == changelogPath)
 	})
-	contents, err := r.sides.after.Read(ctx, changed)
-	for i := 0; err == nil && i < len(changed); i++ {
-		var earlier []byte
-		if changed[i].Path != changelogPath {
-			pull.Fragments = append(pull.Fragments, note.File{Path: changed[i].Path, Data: contents[i]})
-		} else if earlier, err = r.sides.before.ReadFile(ctx, changelogPath); err == nil {
-			pull.ByHand, err = changelog.AddedByHand(changelogPath, earlier, contents[i])
+	contents, err := r.sides.after.Read(ctx, noteFiles)
+	if err != nil {
+		return changelog.Pull{}, err
+	}
+	for i, file := range noteFiles {
+		if file.Path != changelogPath {
+			written.Fragments = append(written.Fragments, note.File{Path: file.Path, Data: contents[i]})
+			continue
+		}
+		written.ByHand, err = r.entriesAddedByHand(ctx, changelogPath, contents[i])
+		if err != nil {
+			return changelog.Pull{}, err
 		}
 	}
-	return err
+	return written, nil
+}
+
+// entriesAddedByHand lists the entries that the pull request's version of the changelog has, and the base's lacks.
+func (r *run) entriesAddedByHand(ctx context.Context, changelogPath string, edited []byte) ([]note.Note, error) {
+	original, err := r.sides.before.ReadFile(ctx, changelogPath)
+	if err != nil {
+		return nil, err
+	}
+	return changelog.AddedByHand(changelogPath, original, edited)
 }

@@ -20,65 +20,103 @@ import (
 // maxCheckAnnotations bounds the requests of a check run, which takes 50 at a time.
 const maxCheckAnnotations = 200
 
-// publish brings GitHub in line with the review, and gives the comment's address if there is one.
-func (r *run) publish(ctx context.Context, v review, now state) (commentURL string) {
+// The permissions that the token needs, as a workflow file writes them.
+const (
+	pullRequestsPermission = "pull-requests: write"
+	checksPermission       = "checks: write"
+)
+
+// publish brings the comment, the labels and the check run on GitHub in line with the review,
+// and gives the comment's address if there is one. What GitHub refuses costs only a warning.
+func (r *run) publish(ctx context.Context, v review, current state) (commentURL string) {
 	if r.DryRun {
 		return ""
 	}
-	switch {
-	case now.comment == nil || r.event.Name == actions.MergeGroup:
-	case now.superseded:
-		r.Step.Say("The pull request has changed since this run began, so its comment and labels are left to the newer run.")
-	default:
-		breaks := v.breaks()
-		if v.acceptance == lapsed && !r.removeLabel(ctx, string(v.settings.AcceptLabel)) {
-			// With the label still there, a record of these breaks would accept them on the next run.
-			breaks = "0"
-		}
-		commentURL = r.putComment(ctx, v, now.comment, breaks)
-		r.putLabels(ctx, v, now.pull.Labels)
+	// A merge queue's run is about the queue's own commit, so it makes only a check run.
+	if current.comment != nil && r.event.Name != actions.MergeGroup {
+		commentURL = r.putCommentAndLabels(ctx, v, current)
 	}
 	r.putCheckRun(ctx, v)
 	return commentURL
 }
 
-func (r *run) putComment(ctx context.Context, v review, comment *sticky, breaks string) (url string) {
-	if mode := v.settings.Comment; mode == config.CommentNever || mode == config.CommentOnChanges && len(comment.ours) == 0 && v.isQuiet() {
+// putCommentAndLabels takes off an accepting label that has lapsed, and then writes the comment and the other labels.
+// It leaves all of that to a newer run if the pull request has changed in the meantime.
+func (r *run) putCommentAndLabels(ctx context.Context, v review, current state) (commentURL string) {
+	if current.superseded {
+		r.Step.Say("The pull request has changed since this run began, so its comment and labels are left to the newer run.")
 		return ""
 	}
-	outcome, err := comment.put(ctx, r.commentBody(v, breaks), func() (bool, error) {
-		pull, err := r.Client.Pull(ctx, r.pull.Number)
-		return !r.isSupersededBy(pull), err
-	})
+
+	digest := breaksDigest(v.breaksToAccept(v.failOn))
+	if v.acceptance == lapsed {
+		removed := r.removeLabel(ctx, string(v.settings.AcceptLabel))
+		if !removed {
+			// With the label still there, a record of these breaks would accept them on the next run.
+			digest = digestOfNoKnownBreaks
+		}
+	}
+
+	if v.wantsComment(current.comment) {
+		commentURL = r.putComment(ctx, current.comment, r.commentBody(v, digest))
+	}
+	r.putLabels(ctx, v, current.pull.Labels)
+	return commentURL
+}
+
+// wantsComment reports whether github.comment calls for a comment. Where it asks for one only on changes,
+// a comment that exists already is still kept up to date, so that it never shows breaks that are gone.
+func (v review) wantsComment(comment *stickyComment) bool {
+	switch v.settings.Comment {
+	case config.CommentNever:
+		return false
+	case config.CommentOnChanges:
+		return len(comment.ours) > 0 || !v.isQuiet()
+	default:
+		return true
+	}
+}
+
+// putComment posts or updates the comment, logs what that took, and gives its address. That is empty if it failed.
+func (r *run) putComment(ctx context.Context, comment *stickyComment, body string) (url string) {
+	isLatestRun := func() (bool, error) {
+		now, err := r.Client.Pull(ctx, r.pull.Number)
+		return !r.isSupersededBy(now), err
+	}
+	outcome, err := comment.put(ctx, body, isLatestRun)
 	if err != nil {
-		r.warnOf("The comment was not brought up to date", "pull-requests: write", err)
+		r.warnOfFailure("The comment was not brought up to date", pullRequestsPermission, err)
 		return ""
 	}
 	r.Step.Say(outcome + ": " + comment.first().URL)
 	return comment.first().URL
 }
 
+// putLabels adds those of the config's labels that the verdict calls for, and removes
+// those that it does not. present are the labels that the pull request has now. It leaves any others alone.
 func (r *run) putLabels(ctx context.Context, v review, present []string) {
 	// What was not compared, or was compared by a fork, cannot vouch for a label or for its absence.
 	if v.unverified || v.verdict.Incomplete {
 		return
 	}
+
 	wanted := wantedLabels(v.settings.Labels, v.verdict)
 	var missing []string
 	for _, label := range slices.Sorted(maps.Keys(wanted)) {
-		switch has := hasLabel(present, label); {
-		case wanted[label] && !has:
+		isPresent := hasLabel(present, label)
+		if wanted[label] && !isPresent {
 			missing = append(missing, label)
-		case !wanted[label] && has:
+		} else if !wanted[label] && isPresent {
 			r.removeLabel(ctx, label)
 		}
 	}
 	if err := r.Client.AddLabels(ctx, r.pull.Number, missing); err != nil {
-		r.warnOf("The labels were not added", "pull-requests: write", err)
+		r.warnOfFailure("The labels were not added", pullRequestsPermission, err)
 	}
 }
 
 // wantedLabels says of each configured label whether a verdict calls for it.
+// A label that the config gives for several cases is wanted if any of them applies.
 func wantedLabels(labels config.Labels, verdict policy.Verdict) map[string]bool {
 	wanted := map[string]bool{}
 	want := func(label config.Label, applies bool) {
@@ -94,61 +132,88 @@ func wantedLabels(labels config.Labels, verdict policy.Verdict) map[string]bool 
 	return wanted
 }
 
+// removeLabel takes a label off the pull request, and warns if GitHub does not let it.
 func (r *run) removeLabel(ctx context.Context, label string) (removed bool) {
-	err := r.Client.RemoveLabel(ctx, r.pull.Number, label)
-	if err != nil {
-		r.warnOf(fmt.Sprintf("The label %q was not removed", label), "pull-requests: write", err)
+	if err := r.Client.RemoveLabel(ctx, r.pull.Number, label); err != nil {
+		r.warnOfFailure(fmt.Sprintf("The label %q was not removed", label), pullRequestsPermission, err)
+		return false
 	}
-	return err == nil
+	return true
 }
 
+// putCheckRun shows the review as a check run on the pull request's head, if github.checkRun asks for one.
 func (r *run) putCheckRun(ctx context.Context, v review) {
 	if !v.settings.CheckRun {
 		return
 	}
-	// Not even a neutral one, which satisfies a required check.
+	// Not even a neutral check run is made, since that satisfies a required check.
 	if v.unverified && v.passed() {
 		r.Step.Say("A fork's own report cannot pass a check, so no check run is made.")
 		return
 	}
+
+	summary := report.MarkdownOptions{MaxBytes: github.MaxCheckSummaryBytes, Overflow: r.whereFullReportIs()}
 	check := github.CheckRun{
-		Name: "schemarelease", HeadSHA: r.pull.HeadSHA, Passed: v.passed(), Title: report.Headline(v.verdict),
-		Summary: v.markdown(report.MarkdownOptions{MaxBytes: github.MaxCheckSummaryBytes, Overflow: r.pointerToSummary()}),
+		Name:        checkRunName(r.reportID),
+		HeadSHA:     r.pull.HeadSHA,
+		Passed:      v.passed(),
+		Title:       report.Headline(v.verdict),
+		Summary:     v.markdown(summary),
+		Annotations: checkAnnotations(r.anchored(ctx, v.verdict).Findings),
 	}
-	if r.ID != DefaultID {
-		check.Name += " (" + r.ID + ")"
+	// The ID stands for the content, so that a repeated run makes no second check run.
+	check.ExternalID = sha256Hex(fmt.Sprint(check))
+	if err := r.Client.PutCheckRun(ctx, check); err != nil {
+		r.warnOfFailure("The check run was not made", checksPermission, err)
 	}
-	for _, cause := range report.Annotated(r.anchored(ctx, v).Findings) {
-		if cause.Lead().File != "" && policy.FailOnRisky.Catches(*cause.Lead()) && len(check.Annotations) < maxCheckAnnotations {
-			check.Annotations = append(check.Annotations, annotation(cause))
+}
+
+// checkRunName is "schemarelease", followed by the report's ID in brackets unless that is the default one.
+func checkRunName(reportID string) string {
+	if reportID == DefaultID {
+		return "schemarelease"
+	}
+	return "schemarelease (" + reportID + ")"
+}
+
+// checkAnnotations makes a check run's annotations: one for each breaking
+// or risky cause that has a file and no waiver, up to maxCheckAnnotations.
+func checkAnnotations(findings []diff.Finding) []github.Annotation {
+	var annotations []github.Annotation
+	for _, cause := range report.Annotated(findings) {
+		lead := *cause.Lead()
+		if lead.File == "" || !policy.FailOnRisky.Catches(lead) {
+			continue
+		}
+		annotations = append(annotations, github.Annotation{
+			Path:    lead.File,
+			Line:    lead.Line,
+			Failure: lead.Severity == diff.Breaking,
+			Title:   report.AnnotationTitle(lead),
+			Message: report.AnnotationMessage(cause),
+		})
+		if len(annotations) == maxCheckAnnotations {
+			break
 		}
 	}
-	check.ExternalID = digest(fmt.Sprint(check))
-	if err := r.Client.PutCheckRun(ctx, check); err != nil {
-		r.warnOf("The check run was not made", "checks: write", err)
-	}
+	return annotations
 }
 
-func annotation(cause policy.Cause) github.Annotation {
-	finding := *cause.Lead()
-	return github.Annotation{
-		Path: finding.File, Line: finding.Line, Failure: finding.Severity == diff.Breaking,
-		Title: report.AnnotationTitle(finding), Message: report.AnnotationMessage(cause),
-	}
-}
-
-// warnOf says what did not happen on GitHub, and why.
-func (r *run) warnOf(what, permission string, err error) {
-	// The request's address would only bury the answer.
-	if answer := (*github.Error)(nil); errors.As(err, &answer) && !answer.RateLimited {
+// warnOfFailure warns of a request to GitHub that failed. what says what
+// did not happen, and permission is the one to name if GitHub refused the token.
+func (r *run) warnOfFailure(what, permission string, err error) {
+	// GitHub's own answer is enough. The request's address, which the whole error has, would only bury it.
+	var answer *github.Error
+	if errors.As(err, &answer) && !answer.RateLimited {
 		err = answer
 	}
-	why := what + ": " + strings.TrimSuffix(err.Error(), ".") + "."
+
+	warning := what + ": " + strings.TrimSuffix(err.Error(), ".") + "."
 	if github.IsRefused(err) {
-		why += fmt.Sprintf(" The token needs %q, and is read-only for forks and Dependabot.", permission)
+		warning += fmt.Sprintf(" The token needs %q, and is read-only for forks and Dependabot.", permission)
 	}
 	if r.Step.InWorkflow() {
-		why += " The report is in the job summary and the annotations."
+		warning += " The report is in the job summary and the annotations."
 	}
-	r.Step.Warn(why)
+	r.Step.Warn(warning)
 }

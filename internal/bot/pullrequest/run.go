@@ -4,7 +4,6 @@ package pullrequest
 
 import (
 	"context"
-	"errors"
 	"io"
 	"time"
 
@@ -54,48 +53,83 @@ type Options struct {
 	Now     time.Time
 }
 
-// overridden reports whether the findings come from elsewhere than the repository's schemas.
-func (o Options) overridden() bool { return o.Report != "" || o.Old != "" }
+// comparesRepository reports whether the findings are to come from the
+// repository's own schemas, and not from --old and --new or from --report.
+func (o Options) comparesRepository() bool { return o.Report == "" && o.Old == "" }
 
-// run is one review.
-type run struct {
+// job is what is known before the repository's files are read: the options, the clone and the pull request.
+// None of it changes once it is made.
+type job struct {
 	Options
 	clone *tree.Clone
 	target
+}
+
+// run is a job with all that it needs from the repository. None of it changes once it is made.
+type run struct {
+	job
 	// sides is the zero value when the commits were not needed, or could not be had.
 	sides sides
 	cfg   config.Config
+	// reportID is Options.ID with its default filled in.
+	reportID string
 }
 
 // Run reviews the pull request and reports on it. Once there is a verdict, nothing
 // that GitHub refuses or fails to do changes it.
 func Run(ctx context.Context, options Options) (passed bool, err error) {
-	r := &run{Options: options, clone: tree.OpenClone(ctx, options.Sources.Dir, options.Client)}
-	if r.clone.Head == "" {
-		if _, err := r.clone.Repo.Resolve(ctx, "HEAD"); git.IsForeign(err) {
-			r.Step.Warn("The clone is not used: " + err.Error())
-		}
-	}
-	if err := r.findTarget(ctx); errors.Is(err, errMovedOn) {
-		r.Step.Say("No open pull request has this head any more, so nothing is posted.")
-		if !r.overridden() {
-			return true, nil
-		}
-	} else if err != nil {
-		return false, err
-	}
-	review, err := r.review(ctx)
+	clone := openClone(ctx, options)
+	target, err := findTarget(ctx, options, clone)
 	if err != nil {
 		return false, err
 	}
-	state := r.readState(ctx)
-	if err := r.checkNotes(ctx, &review, state.pull); err != nil {
+	if target.movedOn {
+		options.Step.Say("No open pull request has this head any more, so nothing is posted.")
+		// Findings that were given can still be judged, for the exit status and the job summary.
+		if options.comparesRepository() {
+			return true, nil
+		}
+	}
+
+	r, err := job{Options: options, clone: clone, target: target}.readRepository(ctx)
+	if err != nil {
 		return false, err
 	}
-	review.acceptance = r.acceptanceOf(review, state)
-	commentURL := r.publish(ctx, review, state)
+	return r.reviewAndReport(ctx)
+}
+
+// openClone opens the working directory's clone, which a job need not have.
+// It warns if there is one that git refuses to read, since GitHub is then asked for everything.
+func openClone(ctx context.Context, options Options) *tree.Clone {
+	clone := tree.OpenClone(ctx, options.Sources.Dir, options.Client)
+	if clone.Head != "" {
+		return clone
+	}
+	if _, err := clone.Repo.Resolve(ctx, "HEAD"); git.IsForeign(err) {
+		options.Step.Warn("The clone is not used: " + err.Error())
+	}
+	return clone
+}
+
+// reviewAndReport judges the pull request's changes and checks its release
+// notes, and then writes the result to GitHub and to the workflow's step.
+func (r *run) reviewAndReport(ctx context.Context) (passed bool, err error) {
+	configEdits := r.readConfigEdits(ctx)
+	judged, err := r.judge(ctx, configEdits.addedWaivers)
+	if err != nil {
+		return false, err
+	}
+
+	current := r.readState(ctx)
+	notes, err := r.checkNotes(ctx, judged.ownChanges(), current.pull)
+	if err != nil {
+		return false, err
+	}
+	v := r.newReview(judged, configEdits, notes, current)
+
+	commentURL := r.publish(ctx, v, current)
 	if err := ctx.Err(); err != nil {
 		return false, err
 	}
-	return review.passed(), r.finishStep(ctx, review, commentURL)
+	return v.passed(), r.finishStep(ctx, v, commentURL)
 }

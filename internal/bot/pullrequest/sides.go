@@ -17,66 +17,94 @@ type sides struct {
 	current *tree.Tree
 }
 
+// known reports whether the repository's files without and with the pull request were found.
 func (s sides) known() bool { return s.before != nil }
 
-func (r *run) findSides(ctx context.Context) (found sides, err error) {
-	before, after, err := r.commits(ctx)
+// findSides gets the repository's files without and with the pull request, from the clone or else from GitHub.
+func (j job) findSides(ctx context.Context) (sides, error) {
+	beforeCommit, afterCommit, err := j.commitsToCompare(ctx)
 	if err != nil {
 		return sides{}, err
 	}
-	if found.before, err = r.clone.Tree(ctx, before); err != nil {
+	before, err := j.clone.Tree(ctx, beforeCommit)
+	if err != nil {
 		return sides{}, err
 	}
-	if found.after, err = r.clone.Tree(ctx, after); err != nil {
+	after, err := j.clone.Tree(ctx, afterCommit)
+	if err != nil {
 		return sides{}, err
 	}
-	if found.current = found.after; after == r.clone.Head && r.Head == "" && !r.untrusted() {
-		found.current, err = tree.Working(ctx, r.clone.Repo)
+
+	found := sides{before: before, after: after, current: after}
+	// An earlier step of the workflow may have generated a schema on disk.
+	if afterCommit == j.clone.Head && j.Head == "" && !j.distrustsHead() {
+		found.current, err = tree.Working(ctx, j.clone.Repo)
 	}
 	return found, err
 }
 
-// commits picks two commits that differ by the pull request alone. The base branch's tip
-// will not do against the head: all that it gained since would seem to be removed.
-func (r *run) commits(ctx context.Context) (before, after string, err error) {
-	base, head := r.pull.BaseSHA, r.pull.HeadSHA
+// commitsToCompare picks two commits that differ by the pull request alone. The base branch's tip
+// will not do against the head: all that the branch has gained since would seem to be removed.
+func (j job) commitsToCompare(ctx context.Context) (before, after string, err error) {
+	base, head := j.pull.BaseSHA, j.pull.HeadSHA
 	if base == "" || head == "" {
 		return "", "", errors.New("the pull request's base and head commits are not known")
 	}
-	if r.event.Name == actions.MergeGroup {
+	// The merge queue has made its head by putting the pull request on its base.
+	if j.event.Name == actions.MergeGroup {
 		return base, head, nil
 	}
-	if r.event.Name == actions.PullRequest && r.Base == "" && r.clone.Head != head && r.event.SHA != "" {
-		// Where the test merge is gone or is of another head, the merge base serves.
-		if parents, err := r.parents(ctx, r.event.SHA); err == nil && len(parents) == 2 && parents[1] == head {
-			return parents[0], r.event.SHA, nil
-		}
+	if parent, ok := j.baseOfTestMerge(ctx); ok {
+		return parent, j.event.SHA, nil
 	}
-	before, err = r.mergeBase(ctx)
-	return before, head, err
+
+	mergeBase, err := j.mergeBase(ctx)
+	return mergeBase, head, err
 }
 
-func (r *run) parents(ctx context.Context, commit string) ([]string, error) {
-	if r.Client == nil || r.clone.Repo.Has(ctx, commit) {
-		return r.clone.Repo.Parents(ctx, commit)
+// baseOfTestMerge gives the first parent of the test merge, which GitHub makes of the pull request and its
+// base branch for a pull_request event. It reports false if that merge is not to be compared: the job
+// has checked out the head itself or names another base, or the merge is gone or is of another head.
+func (j job) baseOfTestMerge(ctx context.Context) (commit string, ok bool) {
+	hasTestMerge := j.event.Name == actions.PullRequest && j.event.SHA != ""
+	if !hasTestMerge || j.Base != "" || j.clone.Head == j.pull.HeadSHA {
+		return "", false
 	}
-	return r.Client.Parents(ctx, commit)
+	parents, err := j.parents(ctx, j.event.SHA)
+	if err != nil || len(parents) != 2 || parents[1] != j.pull.HeadSHA {
+		return "", false
+	}
+	return parents[0], true
 }
 
-// history is the clone's, if that has all that leads to the commits, and otherwise GitHub's.
-func (r *run) history(ctx context.Context, commits ...string) versioning.History {
-	return versioning.HistoryOf(ctx, r.clone.Repo, r.Client, commits...)
+// parents lists a commit's parents. It asks GitHub only if the clone lacks the commit.
+func (j job) parents(ctx context.Context, commit string) ([]string, error) {
+	if j.Client == nil || j.clone.Repo.Has(ctx, commit) {
+		return j.clone.Repo.Parents(ctx, commit)
+	}
+	return j.Client.Parents(ctx, commit)
 }
 
-func (r *run) mergeBase(ctx context.Context) (string, error) {
-	commit, err := r.history(ctx, r.pull.BaseSHA, r.pull.HeadSHA).MergeBase(ctx, r.pull.BaseSHA, r.pull.HeadSHA)
+// history answers questions about commits and tags: from the clone,
+// if that has all that leads to the given commits, and otherwise from GitHub.
+func (j job) history(ctx context.Context, commits ...string) versioning.History {
+	return versioning.HistoryOf(ctx, j.clone.Repo, j.Client, commits...)
+}
+
+// mergeBase is the commit at which the pull request's head left its base branch. If the history cannot tell,
+// it takes the one that GitHub has on record for the pull request, provided that this is still about the same commits.
+func (j job) mergeBase(ctx context.Context) (string, error) {
+	base, head := j.pull.BaseSHA, j.pull.HeadSHA
+	commit, err := j.history(ctx, base, head).MergeBase(ctx, base, head)
 	if err == nil {
 		return commit, nil
 	}
-	if r.Client != nil && r.pull.Number != 0 && r.Base == "" {
-		if now, pullErr := r.Client.Pull(ctx, r.pull.Number); pullErr == nil && now.MergeBase != "" && !r.isSupersededBy(now) {
+
+	if j.Client != nil && j.pull.Number != 0 && j.Base == "" {
+		now, pullErr := j.Client.Pull(ctx, j.pull.Number)
+		if pullErr == nil && now.MergeBase != "" && !j.isSupersededBy(now) {
 			return now.MergeBase, nil
 		}
 	}
-	return "", fmt.Errorf("the merge base of %.12s and %.12s: %w", r.pull.BaseSHA, r.pull.HeadSHA, err)
+	return "", fmt.Errorf("the merge base of %.12s and %.12s: %w", base, head, err)
 }

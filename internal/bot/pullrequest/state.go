@@ -3,60 +3,46 @@ package pullrequest
 import (
 	"context"
 
-	"github.com/schemarelease/schemarelease/internal/bot/actions"
 	"github.com/schemarelease/schemarelease/internal/client/github"
 	"github.com/schemarelease/schemarelease/internal/config"
 )
 
-// state is what GitHub holds now.
+// state is the pull request and our comment on it, as GitHub holds them now.
 type state struct {
 	// pull is as the event had it, when it could not be read.
 	pull github.Pull
 	// comment is nil when the pull request could not be read.
-	comment *sticky
+	comment *stickyComment
 	// superseded says that the pull request has another head or base by now.
 	superseded bool
 }
 
-// readState is called after the comparison, which can take minutes, so that little can change before the writes.
+// readState asks GitHub for the pull request and our comment on it. It is called after the comparison, which can take
+// minutes, so that little can change before the writes. If GitHub cannot be asked, or does not
+// answer, the run goes on with the pull request as it was at the start, and without a comment.
 func (r *run) readState(ctx context.Context) state {
-	unread := state{pull: r.pull}
 	if r.pull.Number == 0 || r.Client == nil || !r.Client.HasToken() {
-		return unread
+		return state{pull: r.pull}
 	}
-	comment := &sticky{client: r.Client, number: r.pull.Number, marker: marker(r.ID)}
-	var pull github.Pull
-	var err error
-	if r.cfg.GitHub.Comment != config.CommentNever {
-		err = comment.find(ctx)
-	}
-	if err == nil {
-		pull, err = r.Client.Pull(ctx, r.pull.Number)
-	}
+	current, err := r.fetchState(ctx)
 	if err != nil {
-		r.warnOf("The pull request and its comments could not be read", "pull-requests: write", err)
-		return unread
+		r.warnOfFailure("The pull request and its comments could not be read", pullRequestsPermission, err)
+		return state{pull: r.pull}
 	}
-	return state{pull: pull, comment: comment, superseded: r.isSupersededBy(pull)}
+	return current
 }
 
-func (r *run) isSupersededBy(now github.Pull) bool {
-	// A merge group's head is the queue's own commit.
-	return r.event.Name != actions.MergeGroup &&
-		(now.HeadSHA != r.pull.HeadSHA || r.pull.BaseRef != "" && now.BaseRef != r.pull.BaseRef)
-}
-
-func (r *run) acceptanceOf(v review, now state) acceptance {
-	label := string(v.settings.AcceptLabel)
-	switch {
-	case label == "" || v.planned || !hasLabel(now.pull.Labels, label) || v.breaks() == breaksDigest(nil, v.failOn):
-		return notAccepted
-	case now.comment != nil && recordedBreaks(now.comment.first().Body) == v.breaks():
-		return accepted
-	case !now.superseded && labelledAtHead(r.event, label):
-		return accepted
+// fetchState gets our comment from GitHub, unless the config turns comments off, and then the pull request itself.
+func (r *run) fetchState(ctx context.Context) (state, error) {
+	comment := &stickyComment{client: r.Client, number: r.pull.Number, marker: commentMarker(r.reportID)}
+	if r.cfg.GitHub.Comment != config.CommentNever {
+		if err := comment.find(ctx); err != nil {
+			return state{}, err
+		}
 	}
-	return lapsed
+	pull, err := r.Client.Pull(ctx, r.pull.Number)
+	if err != nil {
+		return state{}, err
+	}
+	return state{pull: pull, comment: comment, superseded: r.isSupersededBy(pull)}, nil
 }
-
-func (v review) breaks() string { return breaksDigest(v.verdict.Findings, v.acceptable()) }

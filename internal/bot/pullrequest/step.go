@@ -16,84 +16,113 @@ import (
 	"github.com/schemarelease/schemarelease/internal/report"
 )
 
-// finishStep writes what needs no token: the log, the saved report, the job summary and the outputs.
+// finishStep writes what needs no token: the log, the saved report, the job
+// summary and the step's outputs. If one of them fails, the others are still written.
 func (r *run) finishStep(ctx context.Context, v review, commentURL string) error {
-	logErr := r.log(ctx, v)
-	path, saveErr := r.save(v)
+	logErr := r.logReview(ctx, v)
+	reportPath, saveErr := r.saveReport(v.verdict)
 	summaryErr := r.Step.Summarize(func(maxBytes int) string {
-		return v.markdown(report.MarkdownOptions{MaxBytes: maxBytes, All: true, Overflow: "Every finding is in the JSON report, at the step's output `report-path`."})
+		const overflow = "Every finding is in the JSON report, at the step's output `report-path`."
+		return v.markdown(report.MarkdownOptions{MaxBytes: maxBytes, All: true, Overflow: overflow})
 	})
-	counts, next := v.verdict.Summary, v.next.Name
-	if v.verdict.Release != nil {
-		next = v.verdict.Release.NextVersion
-	}
-	return errors.Join(logErr, saveErr, summaryErr, r.Step.SetOutputs(
-		actions.Output{Name: "passed", Value: strconv.FormatBool(v.passed())},
-		actions.Output{Name: "breaking", Value: strconv.Itoa(counts.Breaking)},
-		actions.Output{Name: "risky", Value: strconv.Itoa(counts.Risky)},
-		actions.Output{Name: "safe", Value: strconv.Itoa(counts.Safe)},
-		actions.Output{Name: "waived", Value: strconv.Itoa(counts.Waived)},
-		actions.Output{Name: "bump", Value: string(v.verdict.Bump)},
-		actions.Output{Name: "next-version", Value: next},
-		actions.Output{Name: "report-path", Value: path},
-		actions.Output{Name: "comment-url", Value: commentURL},
-	))
+	outputsErr := r.Step.SetOutputs(v.stepOutputs(reportPath, commentURL)...)
+	return errors.Join(logErr, saveErr, summaryErr, outputsErr)
 }
 
-// anchored is the verdict with its findings on lines of the pull request's files.
-func (r *run) anchored(ctx context.Context, v review) policy.Verdict {
-	anchors := report.Anchors{Dir: r.Sources.Dir, FromRoot: !r.overridden(), New: r.New, Config: r.Config, Getenv: r.Step.Getenv}
+// stepOutputs are the values that later steps of the workflow can read.
+func (v review) stepOutputs(reportPath, commentURL string) []actions.Output {
+	nextVersion := v.next.Name
+	// A saved report of "schemadiff check" names its own.
+	if v.verdict.Release != nil {
+		nextVersion = v.verdict.Release.NextVersion
+	}
+	counts := v.verdict.Summary
+	return []actions.Output{
+		{Name: "passed", Value: strconv.FormatBool(v.passed())},
+		{Name: "breaking", Value: strconv.Itoa(counts.Breaking)},
+		{Name: "risky", Value: strconv.Itoa(counts.Risky)},
+		{Name: "safe", Value: strconv.Itoa(counts.Safe)},
+		{Name: "waived", Value: strconv.Itoa(counts.Waived)},
+		{Name: "bump", Value: string(v.verdict.Bump)},
+		{Name: "next-version", Value: nextVersion},
+		{Name: "report-path", Value: reportPath},
+		{Name: "comment-url", Value: commentURL},
+	}
+}
+
+// anchored is a verdict with its findings moved to lines of the pull request's files, where GitHub can show annotations.
+// It looks for the lines on disk if the pull request's files are not known, or a trusted run was given --old and --new.
+func (r *run) anchored(ctx context.Context, verdict policy.Verdict) policy.Verdict {
+	anchors := report.Anchors{
+		Dir:      r.Sources.Dir,
+		FromRoot: r.comparesRepository(),
+		New:      r.New,
+		Config:   r.Config,
+		Getenv:   r.Step.Getenv,
+	}
 	switch {
-	case r.sides.known() && r.untrusted():
+	case r.sides.known() && r.distrustsHead():
 		anchors.Files = r.sides.current.Distrusted()
 	case r.sides.known() && r.Old == "":
 		anchors.Files = r.sides.current
 	}
-	return anchors.Apply(ctx, v.verdict)
+	return anchors.Apply(ctx, verdict)
 }
 
-func (r *run) log(ctx context.Context, v review) error {
-	var out bytes.Buffer
-	if r.DryRun {
-		out.WriteString(text.Lines(r.commentBody(v, v.breaks())))
-	}
-	switch {
-	case r.Step.InWorkflow():
-		out.WriteString(report.Annotations(r.anchored(ctx, v)))
-	case !r.DryRun:
-		if err := report.Write(&out, report.FormatText, v.verdict, report.Options{}); err != nil {
-			return err
-		}
-	}
-	if _, err := io.Copy(r.Stdout, &out); err != nil {
+// logReview prints the findings, and then logs what else decides the run: the accepting label and the release notes.
+func (r *run) logReview(ctx context.Context, v review) error {
+	if err := r.printFindings(ctx, v); err != nil {
 		return err
 	}
+
 	if sentence := v.acceptanceSentence(strconv.Quote); sentence != "" {
 		r.Step.Say(sentence)
 	}
 	if v.lacksRequiredNotes() {
-		fmt.Fprint(r.Step.Log, text.Lines(v.notes.Text()))
+		fmt.Fprint(r.Step.Log, text.Lines(v.notes.result.Text()))
 	}
-	if v.missingEntry != "" {
-		r.Step.Say(v.missingEntry)
+	if v.notes.missingEntry != "" {
+		r.Step.Say(v.notes.missingEntry)
 	}
 	return nil
 }
 
-// save writes the JSON report, and gives its path. That is empty when there is nowhere to put it.
-func (r *run) save(v review) (string, error) {
-	path := r.Output
-	if temp := r.Step.Getenv("RUNNER_TEMP"); path == "" && temp != "" {
-		path = filepath.Join(temp, "schemarelease-"+r.ID, "report.json")
+// printFindings writes the findings to standard output. A dry run prints the comment
+// that it would post, and a run in a workflow prints annotations. Any other prints the text report.
+func (r *run) printFindings(ctx context.Context, v review) error {
+	var out bytes.Buffer
+	if r.DryRun {
+		digest := breaksDigest(v.breaksToAccept(v.failOn))
+		out.WriteString(text.Lines(r.commentBody(v, digest)))
 	}
+	if r.Step.InWorkflow() {
+		out.WriteString(report.Annotations(r.anchored(ctx, v.verdict)))
+	} else if !r.DryRun {
+		if err := report.Write(&out, report.FormatText, v.verdict, report.Options{}); err != nil {
+			return err
+		}
+	}
+	_, err := io.Copy(r.Stdout, &out)
+	return err
+}
+
+// saveReport writes the JSON report to the file that --output names, or else into
+// the runner's temporary folder, and gives its path. With neither, it saves nothing and the path is empty.
+func (r *run) saveReport(verdict policy.Verdict) (path string, err error) {
+	path = r.Output
 	if path == "" {
-		return "", nil
+		runnerTemp := r.Step.Getenv("RUNNER_TEMP")
+		if runnerTemp == "" {
+			return "", nil
+		}
+		path = filepath.Join(runnerTemp, "schemarelease-"+r.reportID, "report.json")
 	}
-	var saved bytes.Buffer
-	if err := report.WriteJSON(&saved, v.verdict); err != nil {
+
+	var encoded bytes.Buffer
+	if err := report.WriteJSON(&encoded, verdict); err != nil {
 		return "", err
 	}
-	if err := atomicfile.Output(path, saved.Bytes()); err != nil {
+	if err := atomicfile.Output(path, encoded.Bytes()); err != nil {
 		return "", err
 	}
 	return path, nil

@@ -5,11 +5,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
+	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/client/github"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -21,88 +23,115 @@ type target struct {
 	pull github.Pull
 	// privileged says that the run may hold secrets that the pull request's author must not reach.
 	privileged bool
+	// movedOn says that a workflow run's pull request has since been closed or pushed to. Only its head is known then.
+	movedOn bool
 }
 
-// errMovedOn marks a workflow run whose pull request has since been closed or pushed to.
-var errMovedOn = errors.New("the pull request has moved on")
+// findTarget finds the pull request to review, and puts the refs of --base and --head in place of its own.
+func findTarget(ctx context.Context, options Options, clone *tree.Clone) (target, error) {
+	found, err := identifyTarget(ctx, options, clone)
+	if err != nil || found.movedOn {
+		return found, err
+	}
+	found.pull, err = withGivenRefs(ctx, found.pull, options, clone.Repo)
+	return found, err
+}
 
-func (r *run) findTarget(ctx context.Context) error {
-	event, err := actions.ReadEvent(r.Step.Getenv)
-	noEvent := errors.Is(err, actions.ErrNoPullRequest)
+// identifyTarget takes the pull request that --pr names, or else the one in the workflow's event.
+// With neither, a dry run can preview the branch that is checked out.
+func identifyTarget(ctx context.Context, options Options, clone *tree.Clone) (target, error) {
+	event, err := actions.ReadEvent(options.Step.Getenv)
+	if err != nil && !errors.Is(err, actions.ErrNoPullRequest) {
+		return target{}, err
+	}
+	hasEvent := err == nil
+
 	switch {
-	case err != nil && !noEvent:
-		return err
-	case r.Number != 0:
-		// Events such as issue_comment hold secrets too.
-		r.privileged = !slices.Contains([]string{"", "push", string(actions.PullRequest)}, r.Step.Getenv("GITHUB_EVENT_NAME"))
-		if r.pull, err = r.Client.Pull(ctx, r.Number); err != nil {
-			return fmt.Errorf("pull request %d of %s: %w", r.Number, r.Client.Repository(), err)
-		}
-	case !noEvent:
-		r.event, r.pull, r.privileged = event, event.Pull, event.Privileged()
-		if event.Name == actions.WorkflowRun {
-			if err := r.findByHead(ctx); err != nil {
-				return err
-			}
-		}
-	case !r.DryRun:
-		return errors.New("no pull_request, pull_request_target, workflow_run or merge_group event names the pull request; give --pr NUMBER, or --dry-run")
-	case r.Base == "" && !r.overridden():
-		return errors.New("say what to compare: --base BRANCH, --pr NUMBER, --old and --new, or --report")
-	default:
-		r.pull.HeadSHA = r.clone.Head
+	case options.Number != 0:
+		return targetByNumber(ctx, options)
+	case hasEvent && event.Name == actions.WorkflowRun:
+		return targetOfWorkflowRun(ctx, options.Client, event)
+	case hasEvent:
+		return target{event: event, pull: event.Pull, privileged: event.Privileged()}, nil
+	case !options.DryRun:
+		return target{}, errors.New("no pull_request, pull_request_target, workflow_run or merge_group event " +
+			"names the pull request; give --pr NUMBER, or --dry-run")
+	case options.Base == "" && options.comparesRepository():
+		return target{}, errors.New("say what to compare: --base BRANCH, --pr NUMBER, --old and --new, or --report")
 	}
-	return r.applyRefs(ctx)
+	return target{pull: github.Pull{HeadSHA: clone.Head}}, nil
 }
 
-// findByHead finds a workflow run's pull request. The event lists none for a fork, and an artifact could name any.
-func (r *run) findByHead(ctx context.Context) error {
-	if r.Client == nil {
-		return errors.New("name the repository, with --repo or GITHUB_REPOSITORY")
-	}
-	branch := ""
-	if owner, _, ok := strings.Cut(r.pull.HeadRepository, "/"); ok && r.event.HeadBranch != "" {
-		branch = owner + ":" + r.event.HeadBranch
-	}
-	pulls, err := r.Client.OpenPulls(ctx, branch)
+// targetByNumber asks GitHub for the pull request that --pr names. In a workflow, the run counts as privileged
+// under every event but push and pull_request, since others such as issue_comment hold secrets too.
+func targetByNumber(ctx context.Context, options Options) (target, error) {
+	pull, err := options.Client.Pull(ctx, options.Number)
 	if err != nil {
-		return fmt.Errorf("looking for the run's pull request: %w", err)
+		return target{}, fmt.Errorf("pull request %d of %s: %w", options.Number, options.Client.Repository(), err)
 	}
-	pulls = slices.DeleteFunc(pulls, func(pull github.Pull) bool {
-		return pull.HeadSHA != r.pull.HeadSHA || pull.HeadRepository == "" || !strings.EqualFold(pull.HeadRepository, r.pull.HeadRepository)
+	event := options.Step.Getenv("GITHUB_EVENT_NAME")
+	privileged := event != "" && event != "push" && event != string(actions.PullRequest)
+	return target{pull: pull, privileged: privileged}, nil
+}
+
+// targetOfWorkflowRun finds the open pull request whose head a workflow_run event ran on. It has
+// to search, since the event lists no pull request for a fork, and an artifact of that run could name any.
+func targetOfWorkflowRun(ctx context.Context, client *github.Client, event actions.Event) (target, error) {
+	if client == nil {
+		return target{}, errors.New("name the repository, with --repo or GITHUB_REPOSITORY")
+	}
+	head := event.Pull
+	branch := ""
+	if owner, _, ok := strings.Cut(head.HeadRepository, "/"); ok && event.HeadBranch != "" {
+		branch = owner + ":" + event.HeadBranch
+	}
+	open, err := client.OpenPulls(ctx, branch)
+	if err != nil {
+		return target{}, fmt.Errorf("looking for the run's pull request: %w", err)
+	}
+
+	pulls := lists.Filter(open, func(pull github.Pull) bool {
+		sameRepository := pull.HeadRepository != "" && strings.EqualFold(pull.HeadRepository, head.HeadRepository)
+		return sameRepository && pull.HeadSHA == head.HeadSHA
 	})
 	switch len(pulls) {
 	case 0:
-		return errMovedOn
+		return target{event: event, pull: head, privileged: event.Privileged(), movedOn: true}, nil
 	case 1:
-		r.pull = pulls[0]
-		return nil
+		return target{event: event, pull: pulls[0], privileged: event.Privileged()}, nil
 	}
-	return fmt.Errorf("pull requests %d and %d have the same head, and the event does not say which was run; choose with --pr", pulls[0].Number, pulls[1].Number)
+	return target{}, fmt.Errorf(
+		"pull requests %d and %d have the same head, and the event does not say which was run; choose with --pr",
+		pulls[0].Number, pulls[1].Number)
 }
 
-func (r *run) applyRefs(ctx context.Context) (err error) {
-	if r.Base != "" {
-		r.pull.BaseRef = cmp.Or(r.pull.BaseRef, r.Base)
-		if r.pull.BaseSHA, err = (versioning.History{Repo: r.clone.Repo}).ResolveBase(ctx, r.Base); err != nil {
-			return err
+// withGivenRefs is a pull request with the commits that --base and --head name in the clone, where those were given.
+func withGivenRefs(ctx context.Context, pull github.Pull, options Options, repo git.Repo) (github.Pull, error) {
+	if options.Base != "" {
+		base, err := versioning.History{Repo: repo}.ResolveBase(ctx, options.Base)
+		if err != nil {
+			return github.Pull{}, err
 		}
+		pull.BaseSHA = base
+		pull.BaseRef = cmp.Or(pull.BaseRef, options.Base)
 	}
-	if r.Head != "" {
-		if r.pull.HeadSHA, err = r.clone.Repo.Resolve(ctx, r.Head); err != nil {
-			return fmt.Errorf("--head: %w", err)
+	if options.Head != "" {
+		head, err := repo.Resolve(ctx, options.Head)
+		if err != nil {
+			return github.Pull{}, fmt.Errorf("--head: %w", err)
 		}
+		pull.HeadSHA = head
 	}
-	return nil
+	return pull, nil
 }
 
-// fromFork reports whether the head is in another repository, or in one that is gone.
-func (r *run) fromFork() bool {
-	return r.Client == nil || !strings.EqualFold(r.pull.HeadRepository, r.Client.Repository())
-}
-
-// untrusted reports whether the config must come from the base, and nothing from the head be run or followed.
-// That also holds for a pull request which was named by its number, and which the user has not checked out.
-func (r *run) untrusted() bool {
-	return r.privileged || r.Number != 0 && !r.overridden() && r.Head == "" && r.clone.Head != r.pull.HeadSHA
+// isSupersededBy reports whether the pull request, as GitHub has it now, has another head or another
+// base branch than the one under review. A newer run will then report on it.
+func (t target) isSupersededBy(now github.Pull) bool {
+	// A merge group's head is the queue's own commit, and never the pull request's.
+	if t.event.Name == actions.MergeGroup {
+		return false
+	}
+	baseChanged := t.pull.BaseRef != "" && now.BaseRef != t.pull.BaseRef
+	return now.HeadSHA != t.pull.HeadSHA || baseChanged
 }

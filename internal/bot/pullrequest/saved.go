@@ -1,0 +1,91 @@
+package pullrequest
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/release/plan"
+	"github.com/schemarelease/schemarelease/internal/report"
+)
+
+const (
+	// impactTitle is the title of a saved report that "schemadiff impact" made.
+	impactTitle = "What this upgrade hits in the repository's files."
+	// incompleteReport stands for the schemas that a saved report's own run skipped.
+	incompleteReport = "The run that made this report could not compare every schema."
+)
+
+// judgeSavedReport takes the findings from the JSON report that --report names. An ordinary run posts the report's
+// verdict as it is. A privileged run cannot trust that, since the pull request's own config
+// may have made it. It keeps only the findings, and judges them by the base branch's config.
+func (r *run) judgeSavedReport(ctx context.Context, addedWaivers []config.Waiver) (judgement, error) {
+	saved, err := r.readSavedReport(ctx)
+	if err != nil {
+		return judgement{}, err
+	}
+	result := diff.Result{Findings: saved.Findings, NotChecked: saved.NotChecked, Unseen: saved.Unseen}
+	if !r.privileged {
+		return r.keepVerdict(ctx, saved, result), nil
+	}
+
+	clearWaivers(result.Findings)
+	if saved.Impact != nil {
+		options := policy.Options{Now: r.Now, FailOn: r.FailOn}
+		verdict := policy.JudgeHits(r.cfg, impactTitle, result, *saved.Impact, saved.Incomplete, options)
+		return r.keepVerdict(ctx, verdict, result), nil
+	}
+
+	comparison := plan.Comparison{Result: result}
+	if saved.Incomplete {
+		comparison.Skipped = []string{incompleteReport}
+	}
+	return r.judgeComparison(ctx, comparison, addedWaivers), nil
+}
+
+// readSavedReport opens the JSON report that --report names, and gives it a fixed title.
+// Its own title may name commits, which would change the comment with every push.
+func (r *run) readSavedReport(ctx context.Context) (policy.Verdict, error) {
+	set, err := r.Sources.Read(ctx, r.Report)
+	if err != nil {
+		return policy.Verdict{}, err
+	}
+	if set.Folder {
+		return policy.Verdict{}, fmt.Errorf("%s: this is a folder; name the report's file", set.Name)
+	}
+	saved, err := report.ReadJSON(set.Files[0])
+	if err != nil {
+		return policy.Verdict{}, err
+	}
+
+	saved.Title = titleFor(nil)
+	if saved.Impact != nil {
+		saved.Title = impactTitle
+	}
+	return saved, nil
+}
+
+// clearWaivers marks all the findings as not waived.
+func clearWaivers(findings []diff.Finding) {
+	for i := range findings {
+		findings[i].Waived = false
+		findings[i].WaiverReason = ""
+	}
+}
+
+// keepVerdict makes a judgement of a verdict that was reached already, and only works out
+// the version that its result leads to. The config's severities and waivers are not applied a second time.
+func (r *run) keepVerdict(ctx context.Context, verdict policy.Verdict, result diff.Result) judgement {
+	numberingOnly := r.cfg
+	numberingOnly.Rules = nil
+	numberingOnly.Alpha = ""
+	numberingOnly.Status = ""
+	numberingOnly.Waivers = nil
+	p := r.planRelease(ctx, plan.Comparison{Result: result}, numberingOnly, nil)
+
+	// The verdict's own run may not have known the previous release. Before 1.0, a break needs only a minor.
+	verdict.Bump = verdict.Bump.From(p.Previous.Version)
+	return r.newJudgement(verdict, p)
+}
