@@ -120,7 +120,7 @@ func (c *collector) attach(f fragment) {
 	for i := range notes {
 		notes[i].BatchedIn = f.batchedIn
 	}
-	if len(notes) > 0 && c.Reader.IsAnothers(notes[0]) {
+	if len(notes) > 0 && c.Reader.IsOfOtherProject(notes[0]) {
 		// Its change has been described, although not here.
 		if adder := c.changeOf[c.commitByHash[f.addedBy]]; adder != nil && len(problems) == 0 {
 			adder.anothers = append(adder.anothers, notes...)

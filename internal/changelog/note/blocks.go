@@ -5,104 +5,200 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 )
 
-// Block is a fenced release-note block.
+// Block is a fenced release-note block, as go-changelog writes it:
+//
+//	```release-note:bug
+//	Fix a crash
+//	```
 type Block struct {
 	Type, Body string
-	Line       int
+	// Line is that of the opening fence, counted from 1.
+	Line int
 	// Unclosed says that the block ran into the next one, or to the end of the text.
 	Unclosed bool
 }
 
-var (
-	blockStart = regexp.MustCompile("(?i)^\\s*(`{3,})\\s*release-?notes?(?:\\s*:(.*))?\\s*$")
-	fenceAtEnd = regexp.MustCompile("\\s*`{3,}\\s*$")
-)
+// blockOpener is the line that opens a release-note block.
+type blockOpener struct {
+	// marker is the fence's backticks.
+	marker   string
+	noteType string
+	// closesItself says that the closing fence is on the same line, as in ```release-note:none```.
+	closesItself bool
+}
 
-// Blocks finds the release-note blocks in a text, and the numbers of the other lines that are not blank.
+// releaseNoteInfo matches what follows a block's opening backticks, such as "release-note:bug",
+// "release-notes" or "releasenote: Bug", and captures all that follows the colon.
+var releaseNoteInfo = regexp.MustCompile(`(?i)^\s*release-?notes?(?:\s*:(.*))?\s*$`)
+
+// parseBlockOpener reads a line such as "```release-note:bug". It reports false for one that opens no such block.
+func parseBlockOpener(line string) (blockOpener, bool) {
+	marker, info, isFence := markdown.CutLeadingFence(line)
+	if !isFence {
+		return blockOpener{}, false
+	}
+	match := releaseNoteInfo.FindStringSubmatch(info)
+	if match == nil {
+		return blockOpener{}, false
+	}
+
+	afterColon := match[1]
+	_, closesItself := markdown.CutTrailingFence(afterColon)
+	return blockOpener{marker: marker, noteType: strings.Trim(afterColon, ": \t`"), closesItself: closesItself}, true
+}
+
+// opensBlock reports whether a line opens a release-note block.
+func opensBlock(line string) bool {
+	_, opens := parseBlockOpener(line)
+	return opens
+}
+
+// Blocks finds the release-note blocks in a text. stray numbers the lines outside them that are not blank, from 1.
+//
+// go-changelog does not parse Markdown, so real fragments have blocks that are not valid Markdown. To read those too,
+// a line such as "```release-note:bug" opens a block wherever it stands, and ends one that was left open.
 func Blocks(content string) (blocks []Block, stray []int) {
 	lines := splitLines(content)
 	for i := 0; i < len(lines); i++ {
-		match := blockStart.FindStringSubmatch(lines[i])
-		if match == nil {
-			if strings.TrimSpace(lines[i]) != "" {
+		opener, opens := parseBlockOpener(lines[i])
+		if !opens {
+			if !isBlank(lines[i]) {
 				stray = append(stray, i+1)
 			}
 			continue
 		}
-		block := Block{Type: strings.Trim(match[2], ": \t`"), Line: i + 1}
-		if !fenceAtEnd.MatchString(match[2]) {
-			end := i + 1
-			for end < len(lines) && !blockStart.MatchString(lines[end]) {
-				end++
-			}
-			body, used, closed := blockBody(lines[i+1:end], len(match[1]))
-			block.Body, block.Unclosed = strings.TrimSpace(strings.Join(body, "\n")), !closed
-			i += used
+
+		block := Block{Type: opener.noteType, Line: i + 1}
+		if !opener.closesItself {
+			body := readBlockBody(upToNextBlock(lines[i+1:]), opener)
+			block.Body = strings.TrimSpace(strings.Join(body.lines, "\n"))
+			block.Unclosed = !body.closed
+			i += body.consumed
 		}
 		blocks = append(blocks, block)
 	}
 	return blocks, stray
 }
 
-// blockBody takes a block's lines up to its closing fence. Unlike in Markdown, a code sample in it
-// may have a fence as long as its own, and its own may end a line of text.
-func blockBody(lines []string, fence int) (body []string, used int, closed bool) {
-	// Read by themselves, the lines have the block's closing fence for the opening of a sample.
-	source := strings.Join(lines, "\n")
-	fences, end := markdown.Fences(source), len(lines)
-	for i, f := range fences {
-		if f.Info == "" && f.Marker[0] == '`' && (!f.Closed || len(f.Marker) >= fence && !isSample(lines, f, fences[i+1:])) {
-			end = f.Start
-			break
-		}
+func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
+
+// upToNextBlock returns the lines above the first that opens a release-note block, or all of them if none does.
+func upToNextBlock(lines []string) []string {
+	next := slices.IndexFunc(lines, opensBlock)
+	if next < 0 {
+		return lines
 	}
+	return lines[:next]
+}
+
+// blockBody is what a release-note block holds.
+type blockBody struct {
+	lines []string
+	// consumed counts the lines that belong to the block after its opening fence, with the closing fence.
+	consumed int
+	closed   bool
+}
+
+// readBlockBody reads a release-note block up to its closing fence, from the lines that follow its opener.
+// Unlike in Markdown, a code sample in the block may have a fence as long as the block's own,
+// and the block's own closing fence may stand at the end of a line of text.
+func readBlockBody(lines []string, opener blockOpener) blockBody {
+	fences := markdown.Fences(strings.Join(lines, "\n"))
+	end := closingFenceLine(lines, fences, opener)
+
+	// A fence at the end of a line of text closes the block earlier: "Fix it ```".
 	for i, line := range lines[:end] {
-		inSample := slices.ContainsFunc(fences, func(f markdown.Fence) bool { return f.Start <= i && i < f.End })
-		if !inSample && fenceAtEnd.MatchString(line) && strings.Count(line, "```") == 1 {
-			return append(lines[:i:i], fenceAtEnd.ReplaceAllString(line, "")), i + 1, true
+		lastText, endsInFence := markdown.CutTrailingFence(line)
+		_, inSample := markdown.FenceAt(fences, i)
+		if endsInFence && !inSample && markdown.CountBacktickFences(line) == 1 {
+			return blockBody{lines: slices.Concat(lines[:i], []string{lastText}), consumed: i + 1, closed: true}
 		}
 	}
 	if end < len(lines) {
-		return lines[:end], end + 1, true
+		return blockBody{lines: lines[:end], consumed: end + 1, closed: true}
 	}
-	// One fence may have to close both a sample and the block.
-	if last := len(fences) - 1; last >= 0 && fences[last].Closed && strings.TrimSpace(strings.Join(lines[fences[last].End:], "")) == "" {
-		return lines[:fences[last].End-1], fences[last].End, true
+
+	// If the block ends in a code sample, one fence may have to close both.
+	if len(fences) > 0 {
+		sample := fences[len(fences)-1]
+		if sample.Closed && lists.All(lines[sample.End:], isBlank) {
+			return blockBody{lines: lines[:sample.End-1], consumed: sample.End, closed: true}
+		}
 	}
-	return lines, len(lines), false
+	return blockBody{lines: lines, consumed: len(lines)}
 }
 
-// isSample tells a code sample with no language from the end of the block: code fills it, and a fence is left to close the block.
-func isSample(lines []string, f markdown.Fence, later []markdown.Fence) bool {
-	hasText := func(line int) bool { return strings.TrimSpace(lines[line]) != "" }
-	return hasText(f.Start+1) && hasText(f.End-2) && slices.ContainsFunc(later, func(next markdown.Fence) bool { return next.Info == "" && hasText(next.Start-1) })
-}
-
-// withoutExamples takes out the blocks that a text only shows, in a code sample.
-func withoutExamples(source string) string {
-	lines, inCode, fences := splitLines(source), markdown.CodeLines(source), markdown.Fences(source)
-	for i, line := range lines {
-		match := blockStart.FindStringSubmatch(line)
-		if match == nil || !inCode[i] {
+// closingFenceLine finds the index of the line of backticks that closes a release-note block, or gives len(lines).
+// The lines follow the block's opener, and fences is what Markdown makes of them by themselves. Read that way, the
+// block's closing fence seems to open a code block with no language, so it has to be told from the real samples.
+func closingFenceLine(lines []string, fences []markdown.Fence, opener blockOpener) int {
+	for i, fence := range fences {
+		isBareBackticks := fence.Info == "" && fence.Marker[0] == '`'
+		if !isBareBackticks {
 			continue
 		}
-		at := slices.IndexFunc(fences, func(f markdown.Fence) bool { return f.Start <= i && i < f.End })
-		// A bare fence like the block's own is the end of an earlier block that held a sample.
-		if at < 0 || !blockStart.MatchString(lines[fences[at].Start]) && fences[at].Start != i && (fences[at].Info != "" || fences[at].Marker != match[1]) {
+		if !fence.Closed {
+			return fence.Start
+		}
+		if len(fence.Marker) >= len(opener.marker) && !isCodeSample(lines, fence, fences[i+1:]) {
+			return fence.Start
+		}
+	}
+	return len(lines)
+}
+
+// isCodeSample reports whether a closed fence with no language is a code sample inside a release-note block,
+// and not that block's end. A sample's first and last lines hold code, and after it
+// another bare fence, directly below some text, is left to close the release-note block.
+func isCodeSample(lines []string, fence markdown.Fence, later []markdown.Fence) bool {
+	firstInside, lastInside := lines[fence.Start+1], lines[fence.End-2]
+	if isBlank(firstInside) || isBlank(lastInside) {
+		return false
+	}
+	return slices.ContainsFunc(later, func(next markdown.Fence) bool {
+		return next.Info == "" && !isBlank(lines[next.Start-1])
+	})
+}
+
+// withoutExampleBlocks blanks the opening line of each release-note block that a text only shows inside
+// a code sample, as a pull request template does to explain the format. Such a block then gives no note.
+func withoutExampleBlocks(source string) string {
+	lines := splitLines(source)
+	inCode := markdown.CodeLines(source)
+	fences := markdown.Fences(source)
+
+	for i, line := range lines {
+		opener, opens := parseBlockOpener(line)
+		if opens && inCode[i] && isExampleBlock(lines, fences, i, opener) {
 			lines[i] = ""
 		}
 	}
 	return strings.Join(lines, "\n")
 }
 
-// Fragment is a note as a go-changelog block.
-func Fragment(noteType, body string) string {
-	fence := "```"
-	for strings.Contains(body, fence) {
-		fence += "`"
+// isExampleBlock reports whether the release-note block that opens at lines[index], which Markdown takes for code,
+// is only shown inside another code block. It is a real one if the code block around it is itself,
+// an earlier release-note block that was left open, or only seems to be a code block.
+func isExampleBlock(lines []string, fences []markdown.Fence, index int, opener blockOpener) bool {
+	around, isFenced := markdown.FenceAt(fences, index)
+	if !isFenced {
+		return true // It is in indented code, or in a code span.
 	}
+	if around.Start == index || opensBlock(lines[around.Start]) {
+		return false
+	}
+
+	// A bare fence like the block's own opens nothing: it is the end of an earlier block that held a sample.
+	endsEarlierBlock := around.Info == "" && around.Marker == opener.marker
+	return !endsEarlierBlock
+}
+
+// Fragment writes a note as a go-changelog block, with a fence that nothing in the body can close.
+func Fragment(noteType, body string) string {
+	fence := markdown.MarkerAround(body)
 	return fence + "release-note:" + noteType + "\n" + strings.TrimSpace(body) + "\n" + fence + "\n"
 }

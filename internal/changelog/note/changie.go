@@ -16,24 +16,29 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
+// readChangie reads a changie fragment: a YAML file with one change in each document.
+// A change that has faults still gives a note, if it has any text.
 func (r Reader) readChangie(file, content string) (notes []Note, problems []Problem) {
-	for top, err := range document.YAMLDocuments(source.File{Name: file, Data: []byte(content)}) {
+	for root, err := range document.YAMLDocuments(source.File{Name: file, Data: []byte(content)}) {
 		fragment := &changie.Fragment{}
 		if err == nil {
-			err = document.DecodeYAML(file, top, fragment)
+			err = document.DecodeYAML(file, root, fragment)
 		}
-		if fault := (*document.YAMLFault)(nil); errors.As(err, &fault) {
+		if fault, ok := errors.AsType[*document.YAMLFault](err); ok {
 			return notes, append(problems, Problem{File: file, Line: fault.Line, Message: fault.Cause, Unreadable: true})
 		}
+
 		n, faults := r.changieNote(fragment)
 		for _, fault := range faults {
 			problems = append(problems, Problem{File: file, Message: fault, Unreadable: n.Text == ""})
 		}
-		if n.File = file; n.Text != "" {
+		if n.Text != "" {
+			n.File = file
 			notes = append(notes, n)
 		}
 	}
-	if len(notes)+len(problems) == 0 {
+
+	if len(notes) == 0 && len(problems) == 0 {
 		problems = append(problems, Problem{File: file, Message: "the fragment is empty"})
 	}
 	if path.Ext(file) != ".yaml" {
@@ -42,69 +47,105 @@ func (r Reader) readChangie(file, content string) (notes []Note, problems []Prob
 	return notes, problems
 }
 
+// changieNote makes a note of one changie change, and lists what is wrong with the change.
+// The note is empty if the change lacks a body that its kind needs.
 func (r Reader) changieNote(fragment *changie.Fragment) (n Note, faults []string) {
-	configured, kindErr := r.changieKindNamed(fragment.Kind)
-	bump, bumpErr := r.Changie.Bump(*fragment)
-	for _, err := range []error{kindErr, bumpErr, r.checkProject(fragment.Project)} {
-		if err != nil {
-			faults = append(faults, err.Error())
-		}
+	configured, err := r.changieKindNamed(fragment.Kind)
+	if err != nil {
+		faults = append(faults, err.Error())
+	}
+	bump, err := r.Changie.Bump(*fragment)
+	if err != nil {
+		faults = append(faults, err.Error())
+	}
+	if err := r.checkChangieProject(fragment.Project); err != nil {
+		faults = append(faults, err.Error())
 	}
 	if keys := r.Changie.Lacking(*fragment); keys != nil {
 		faults = append(faults, "changie cannot batch the fragment without the custom value "+text.List(keys, "and"))
 	}
-	body := withoutBullet(markdown.Respaced(strings.TrimSpace(lineEnds.Replace(fragment.Body))))
+
+	body := strings.TrimSpace(toLF.Replace(fragment.Body))
+	body = withoutBullet(markdown.Respaced(body))
 	if body == "" && !configured.SkipBody {
 		return Note{}, append(faults, "the fragment has no body")
 	}
-	numbers, details := fragment.Numbers()
-	body = cmp.Or(body, strings.Join(details, ", "), configured.Label)
+	numbers, customValues := fragment.Numbers()
+	if body == "" {
+		// A kind that asks for no body is described by its custom values, or else by its label.
+		body = cmp.Or(strings.Join(customValues, ", "), configured.Label)
+	}
 	if fragment.Component != "" {
 		body = fragment.Component + ": " + body
 	}
+
 	n = New(r.kindOfChangie(configured, bump), FromChangie, body)
-	n.Type, n.Numbers, n.Bump, n.Changie = fragment.Kind, numbers, cmp.Or(bump, n.Bump), fragment
+	n.Type = fragment.Kind
+	n.Numbers = numbers
+	n.Changie = fragment
+	if bump != "" {
+		n.Bump = bump
+	}
 	return n, faults
 }
 
-func (r Reader) checkProject(key string) error {
-	switch c := r.Changie; {
-	case c == nil || len(c.Projects) == 0:
-	case key == "":
-		return fmt.Errorf("the fragment names no project, so changie passes it over; give it the project %s", c.ProjectKeys())
-	case c.ProjectNamed(key) == nil || c.ProjectNamed(key).Key != key:
-		return fmt.Errorf("unknown project %q, so changie passes the fragment over; give it the project %s", key, c.ProjectKeys())
+// checkChangieProject returns an error if changie's configuration lists projects, and a fragment's key is none
+// of theirs. changie would skip that fragment without a word. A project's label does not serve as its key.
+func (r Reader) checkChangieProject(key string) error {
+	if r.Changie == nil || len(r.Changie.Projects) == 0 {
+		return nil
+	}
+
+	advice := "give it the project " + r.Changie.ProjectKeys()
+	if key == "" {
+		return errors.New("the fragment names no project, so changie passes it over; " + advice)
+	}
+	project := r.Changie.ProjectNamed(key)
+	if project == nil || project.Key != key {
+		return fmt.Errorf("unknown project %q, so changie passes the fragment over; %s", key, advice)
 	}
 	return nil
 }
 
-// IsAnothers reports whether a note is a changie fragment of another project than the one that is being released.
-func (r Reader) IsAnothers(n Note) bool {
+// IsOfOtherProject reports whether a note comes from a changie fragment
+// of another project than the one that is being released.
+func (r Reader) IsOfOtherProject(n Note) bool {
 	if n.Changie == nil || r.Changie == nil || r.Changie.Project == nil {
 		return false
 	}
-	// One that names no project could only be that of the one project there is.
-	return r.Changie.ProjectNamed(n.Changie.Project) != r.Changie.Project && len(r.Changie.Projects) > 1
+	// Where there is just one project, even a fragment that names none has to be that one's.
+	return len(r.Changie.Projects) > 1 && r.Changie.ProjectNamed(n.Changie.Project) != r.Changie.Project
 }
 
-// changieKindNamed finds a configured kind. Where none is configured, any name that tells its meaning is one.
+// changieKindNamed finds the kind that a changie fragment names, or gives an error that suggests a valid name.
+// Where no kinds are configured, any name that tells its meaning is valid, such as "Fixed".
+// Even with an error, the kind has the name as its label.
 func (r Reader) changieKindNamed(name string) (changie.Kind, error) {
 	if configured, ok := r.Changie.KindNamed(name); ok {
 		return configured, nil
 	}
+	unconfigured := changie.Kind{Label: name}
+
 	valid := []string{"Added", "Changed", "Deprecated", "Removed", "Fixed", "Security"}
-	_, custom := r.Types[name]
 	if r.Changie != nil && len(r.Changie.Kinds) > 0 {
 		valid = lists.Distinct(r.Changie.Kinds, changie.Kind.Name)
-	} else if _, known := KindOfHeading(name); known || custom || name == "" && r.Changie != nil {
-		return changie.Kind{Label: name}, nil
+	} else {
+		_, tellsMeaning := KindOfHeading(name)
+		_, isCustomType := r.Types[name]
+		needsNoKind := name == "" && r.Changie != nil
+		if tellsMeaning || isCustomType || needsNoKind {
+			return unconfigured, nil
+		}
 	}
+
 	if name == "" {
-		return changie.Kind{}, errors.New("the fragment has no kind; give it " + text.List(valid, "or"))
+		return unconfigured, errors.New("the fragment has no kind; give it " + text.List(valid, "or"))
 	}
-	return changie.Kind{Label: name}, fmt.Errorf("unknown kind %q%s", name, text.Suggest(name, valid))
+	return unconfigured, fmt.Errorf("unknown kind %q%s", name, text.Suggest(name, valid))
 }
 
+// kindOfChangie translates one of changie's kinds, which are free text, into a note's kind. The repository's own note
+// types decide first. After those, a kind that changie gives a major bump is a break, and any other goes by its name.
 func (r Reader) kindOfChangie(configured changie.Kind, bump versioning.Bump) Kind {
 	if kind, ok := r.Types[configured.Name()]; ok {
 		return kind
@@ -118,37 +159,54 @@ func (r Reader) kindOfChangie(configured changie.Kind, bump versioning.Bump) Kin
 	return Notice
 }
 
-// Understates reports whether a changie fragment's note is a break only because its title, a footer or a label says so.
+// Understates reports whether the note of a changie fragment is a break although the fragment's own kind is not.
+// The break was then declared elsewhere: by the pull request's title, a footer or a label.
 func (r Reader) Understates(n Note) bool {
-	alone, _ := r.changieNote(n.Changie)
-	return n.Kind == Breaking && alone.Kind != Breaking
+	fromFragmentAlone, _ := r.changieNote(n.Changie)
+	return n.IsBreaking() && !fromFragmentAlone.IsBreaking()
 }
 
-// ChangieKindFor is the configured kind that is nearest in meaning to a note. exact says that it means the same.
+// ChangieKindFor names the configured changie kind that is nearest in meaning to a note, or gives "".
+// exact says that it means the same.
 func (r Reader) ChangieKindFor(n Note) (name string, exact bool) {
 	for _, wanted := range append([]Kind{n.Kind}, n.Kind.Near()...) {
-		for _, configured := range r.Changie.Kinds {
-			isFor := r.kindOfChangie(configured, versioning.Bump(configured.Auto)) == wanted
-			// Of "Changed" and "Removed", which may both be major, a removal takes the second.
-			if isFor && (name == "" || strings.Contains(strings.ToLower(configured.Label), "remov") == n.IsRemoval() && wanted == Breaking) {
-				name, exact = configured.Name(), wanted == n.Kind
-			}
-		}
+		name = r.changieKindMeaning(wanted, n)
 		if name != "" {
-			break
+			return name, wanted == n.Kind
 		}
 	}
-	return name, exact
+	return "", false
 }
 
-// ChangieFragment is a note as a fragment of changie's. It takes the kind that is called noteType, or else the nearest to the note's.
-func (r Reader) ChangieFragment(n Note, noteType string, answers changie.Answers) (changie.Fragment, error) {
-	if _, err := r.changieKindNamed(noteType); err != nil {
-		var exact bool
-		// Under a lesser kind, a break would not be read as one.
-		if noteType, exact = r.ChangieKindFor(n); noteType == "" || !exact && n.Kind == Breaking {
-			return changie.Fragment{}, err
+// changieKindMeaning names the first configured changie kind that means wanted, or gives "". Several kinds may
+// be breaks, such as "Changed" and "Removed": the note then takes "Removed" if, and only if, it is a removal.
+func (r Reader) changieKindMeaning(wanted Kind, n Note) string {
+	name := ""
+	for _, configured := range r.Changie.Kinds {
+		if r.kindOfChangie(configured, versioning.Bump(configured.Auto)) != wanted {
+			continue
+		}
+		isForRemovals := strings.Contains(strings.ToLower(configured.Label), "remov")
+		if name == "" || (wanted == Breaking && isForRemovals == n.IsRemoval()) {
+			name = configured.Name()
 		}
 	}
-	return r.Changie.NewFragment(noteType, n.Text, answers)
+	return name
+}
+
+// ChangieFragment turns a note into a changie fragment. The fragment takes the kind that is called noteType,
+// or else the kind that is nearest in meaning to the note's. It fails if there is neither.
+func (r Reader) ChangieFragment(n Note, noteType string, answers changie.Answers) (changie.Fragment, error) {
+	_, unknownKind := r.changieKindNamed(noteType)
+	if unknownKind == nil {
+		return r.Changie.NewFragment(noteType, n.Text, answers)
+	}
+
+	nearest, exact := r.ChangieKindFor(n)
+	// Under a lesser kind, a break would not be read as one.
+	hidesBreak := n.IsBreaking() && !exact
+	if nearest == "" || hidesBreak {
+		return changie.Fragment{}, unknownKind
+	}
+	return r.Changie.NewFragment(nearest, n.Text, answers)
 }

@@ -6,33 +6,43 @@ import (
 	"regexp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
+// readFragment reads the notes of a go-changelog fragment, and gives them the number that the file is named after.
+// Text outside the blocks is a problem, but it becomes a note too, so that it is not lost.
 func (r Reader) readFragment(file, content string) ([]Note, []Problem) {
 	blocks, stray := Blocks(content)
-	if path.Ext(file) != ".txt" && len(blocks) == 0 {
-		return nil, []Problem{{File: file, Message: "this is not a fragment: it needs the extension .txt and a release-note block"}}
+	isTxt := path.Ext(file) == ".txt"
+	if !isTxt && len(blocks) == 0 {
+		const message = "this is not a fragment: it needs the extension .txt and a release-note block"
+		return nil, []Problem{{File: file, Message: message}}
 	}
-	notes, problems := r.notesOf(blocks, file, FromFragment)
-	complain := func(line int, message string) {
+
+	notes, problems := r.notesOfBlocks(blocks, file, FromFragment)
+	addProblem := func(line int, message string) {
 		problems = append(problems, Problem{File: file, Line: line, Message: message})
 	}
-	if path.Ext(file) != ".txt" {
-		complain(0, "a fragment's name must end in .txt")
+	if !isTxt {
+		addProblem(0, "a fragment's name must end in .txt")
 	}
-	switch loose := looseText(content, stray); {
+
+	outside := textOutsideBlocks(content, stray)
+	switch {
 	case len(blocks) == 0 && len(stray) == 0:
-		complain(0, "the fragment is empty; for a change that needs no entry, write a release-note:none block")
-	case loose != "":
-		complain(stray[0], "this text is outside a block; put it between ```release-note:TYPE and ```")
-		salvaged := New(Notice, FromFragment, loose)
-		salvaged.File, salvaged.Line = file, stray[0]
+		addProblem(0, "the fragment is empty; for a change that needs no entry, write a release-note:none block")
+	case outside != "":
+		addProblem(stray[0], "this text is outside a block; put it between ```release-note:TYPE and ```")
+		salvaged := New(Notice, FromFragment, outside)
+		salvaged.File = file
+		salvaged.Line = stray[0]
 		notes = append(notes, salvaged)
 	case len(blocks) == 0:
-		complain(stray[0], "the fragment has no block that starts with ```release-note:TYPE")
+		addProblem(stray[0], "the fragment has no block that starts with ```release-note:TYPE")
 	}
+
 	if number := NumberOf(file); number > 0 {
 		for i := range notes {
 			notes[i].Numbers = []int{number}
@@ -41,90 +51,117 @@ func (r Reader) readFragment(file, content string) ([]Note, []Problem) {
 	return notes, problems
 }
 
-// looseText is the given lines, less comments and backticks that stand by themselves.
-func looseText(content string, numbers []int) string {
-	lines := splitLines(content)
-	var loose []string
-	for _, number := range numbers {
-		if line := strings.TrimSpace(lines[number-1]); !strings.HasPrefix(line, "```") || strings.Contains(line, " ") {
-			loose = append(loose, lines[number-1])
-		}
-	}
-	return strings.TrimSpace(htmlComment.ReplaceAllString(strings.Join(loose, "\n"), ""))
-}
-
 var htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
 
-// ReadBody reads the blocks in a pull request's body or a commit's message. Problems are placed in name.
-func (r Reader) ReadBody(name, body string) ([]Note, []Problem) {
-	if !strings.Contains(body, "```") {
-		return nil, nil
-	}
-	all, _ := Blocks(withoutExamples(ownWords(body)))
-	var blocks []Block
-	for _, block := range all {
-		// An empty block is a template that nobody filled in.
-		if block.Body != "" || strings.EqualFold(block.Type, string(None)) {
-			blocks = append(blocks, block)
+// textOutsideBlocks joins the lines of a fragment that are in no block, which stray numbers from 1.
+// It leaves out what cannot be meant as a note: comments, and lines that are only a fence, such as "```" or "```bug".
+func textOutsideBlocks(content string, stray []int) string {
+	lines := splitLines(content)
+	var kept []string
+	for _, number := range stray {
+		line := lines[number-1]
+		_, afterFence, isFence := markdown.CutLeadingFence(strings.TrimSpace(line))
+		if !isFence || strings.Contains(afterFence, " ") {
+			kept = append(kept, line)
 		}
 	}
-	notes, problems := r.notesOf(blocks, name, FromBody)
+	return strings.TrimSpace(htmlComment.ReplaceAllString(strings.Join(kept, "\n"), ""))
+}
+
+// ReadBody reads the release-note blocks in a pull request's description or a commit's message, except those that
+// it quotes or shows as examples. Problems have name in place of a file's path.
+// If the repository takes no notes from descriptions, only the breaks are returned.
+func (r Reader) ReadBody(name, body string) ([]Note, []Problem) {
+	if markdown.CountBacktickFences(body) == 0 {
+		return nil, nil
+	}
+
+	blocks, _ := Blocks(withoutExampleBlocks(withoutQuotedText(body)))
+	// An empty block is a template that nobody filled in.
+	blocks = lists.Filter(blocks, func(block Block) bool {
+		return block.Body != "" || strings.EqualFold(block.Type, string(None))
+	})
+
+	notes, problems := r.notesOfBlocks(blocks, name, FromBody)
 	for i := range notes {
-		notes[i].File, notes[i].Line = "", 0
+		notes[i].File = ""
+		notes[i].Line = 0
 	}
 	if !r.Uses(FromBody) {
 		problems = nil
 	}
-	return r.inUse(notes), problems
+	return r.withoutUnusedSources(notes), problems
 }
 
-var (
-	saysNone             = regexp.MustCompile(`(?i)^\W*(none|no|n/?a)\W*$`)
-	saysActionRequired   = regexp.MustCompile(`(?i)action required`)
-	actionRequiredPrefix = regexp.MustCompile(`(?i)^[\[*(]*action required[\])*:!.\s-]*`)
-)
-
-func (r Reader) notesOf(blocks []Block, file string, from Source) (notes []Note, problems []Problem) {
+// notesOfBlocks makes a note of each release-note block, and reports unknown types and blocks that are
+// unclosed or empty. Only an empty block gives no note, unless its type says that none is needed.
+func (r Reader) notesOfBlocks(blocks []Block, file string, from Source) (notes []Note, problems []Problem) {
 	for _, block := range blocks {
-		complain := func(format string, args ...any) {
-			problems = append(problems, Problem{File: file, Line: block.Line, Message: fmt.Sprintf(format, args...)})
+		addProblem := func(message string) {
+			problems = append(problems, Problem{File: file, Line: block.Line, Message: message})
 		}
-		body := withoutBullet(markdown.Respaced(block.Body))
-		kind, known := r.KindOf(block.Type)
-		switch {
-		case saysNone.MatchString(body):
-			kind = None
-		case block.Type == "" && saysActionRequired.MatchString(body):
-			kind, body = Breaking, actionRequiredPrefix.ReplaceAllString(body, "")
-		case block.Type == "":
-			kind = Guess(body, Notice)
-		case !known:
-			kind = Notice
-			complain("unknown note type %q%s", block.Type, text.Suggest(block.Type, r.TypeNames()))
+
+		n, isKnownType := r.noteOfBlock(block, from)
+		if !isKnownType {
+			addProblem(fmt.Sprintf("unknown note type %q%s", block.Type, text.Suggest(block.Type, r.TypeNames())))
 		}
 		if block.Unclosed {
-			complain("the block is not closed with ```")
+			addProblem("the block is not closed with ```")
 		}
-		if body == "" && kind != None {
-			complain("the block has no text")
+		if n.Text == "" && n.Kind != None {
+			addProblem("the block has no text")
 			continue
 		}
-		n := New(kind, from, body)
-		if block.Type == "" {
-			n = Guessed(kind, from, body)
-		}
-		n.Type, n.File, n.Line = block.Type, file, block.Line
+
+		n.Type = block.Type
+		n.File = file
+		n.Line = block.Line
 		notes = append(notes, n)
 	}
 	return notes, problems
 }
 
-var bullet = regexp.MustCompile(`(?m)^[*+-][ \t]+`)
+var (
+	// saysNone matches a text that is only "NONE", "No" or "N/A", with any punctuation.
+	saysNone = regexp.MustCompile(`(?i)^\W*(none|no|n/?a)\W*$`)
+	// saysActionRequired matches the words with which Kubernetes projects mark a break.
+	saysActionRequired = regexp.MustCompile(`(?i)action required`)
+	// actionRequiredPrefix matches those words where they open a note: "ACTION REQUIRED: " or "[action required] ".
+	actionRequiredPrefix = regexp.MustCompile(`(?i)^[\[*(]*action required[\])*:!.\s-]*`)
+)
 
-// withoutBullet takes the list marker off a note that is a single item, since the style adds its own.
-func withoutBullet(body string) string {
-	if found := bullet.FindAllStringIndex(body, 2); len(found) == 1 && found[0][0] == 0 {
-		return strings.ReplaceAll(body[found[0][1]:], "\n  ", "\n")
+// noteOfBlock works out the kind and the text of a release-note block. A text such as "NONE" means that no entry is
+// needed, whatever the type. A block with no type, as Kubernetes projects write them, gets its kind from its wording.
+// One with an unknown type becomes a plain notice.
+func (r Reader) noteOfBlock(block Block, from Source) (n Note, isKnownType bool) {
+	body := withoutBullet(markdown.Respaced(block.Body))
+	switch {
+	case saysNone.MatchString(body):
+		return New(None, from, body), true
+	case block.Type == "" && saysActionRequired.MatchString(body):
+		return New(Breaking, from, actionRequiredPrefix.ReplaceAllString(body, "")), true
+	case block.Type == "":
+		return Guessed(Guess(body, Notice), from, body), true
 	}
-	return body
+
+	kind, isKnownType := r.KindOf(block.Type)
+	if !isKnownType {
+		kind = Notice
+	}
+	return New(kind, from, body), isKnownType
+}
+
+// listMarker matches the "* ", "+ " or "- " that opens a list item at the margin.
+var listMarker = regexp.MustCompile(`(?m)^[*+-][ \t]+`)
+
+// withoutBullet takes the list marker and its indentation off a note that is a single list item,
+// since the changelog's style adds its own. A list of several items stays as it is.
+func withoutBullet(body string) string {
+	markers := listMarker.FindAllStringIndex(body, 2)
+	isSingleItem := len(markers) == 1 && markers[0][0] == 0
+	if !isSingleItem {
+		return body
+	}
+	afterMarker := body[markers[0][1]:]
+	return strings.ReplaceAll(afterMarker, "\n  ", "\n")
 }

@@ -5,14 +5,19 @@ import (
 	"strings"
 )
 
+// clue says that a text which matches a pattern is of a kind.
 type clue struct {
 	pattern *regexp.Regexp
 	kind    Kind
 }
 
-func clueTo(kind Kind, pattern string) clue { return clue{regexp.MustCompile(`(?i)` + pattern), kind} }
+// newClue makes a clue to a kind from a pattern, which is matched without regard to case.
+func newClue(kind Kind, pattern string) clue {
+	return clue{pattern: regexp.MustCompile(`(?i)` + pattern), kind: kind}
+}
 
-func firstClue(clues []clue, s string) (Kind, bool) {
+// kindByClues returns the kind of the first clue whose pattern matches a text.
+func kindByClues(clues []clue, s string) (kind Kind, found bool) {
 	for _, c := range clues {
 		if c.pattern.MatchString(s) {
 			return c.kind, true
@@ -21,83 +26,110 @@ func firstClue(clues []clue, s string) (Kind, bool) {
 	return "", false
 }
 
-// A wording clue may follow a scope, as in "`helm_release`: Fix a crash".
-const start = `^(\S+: +|\[[^\]]*\] +)?`
+// atStart anchors a pattern at a title's first word, which may follow a scope: "helm_release: Fix" or "[helm] Fix".
+const atStart = `^(\S+: +|\[[^\]]*\] +)?`
 
-// upkeep is work on the repository itself.
-var upkeep = clueTo(Other, `\b(github actions?|ci-mgmt|codeowners|golangci|eslint|linters?|linting|(smoke|unit|flaky|acceptance|e2e|integration) tests?|nightly build|(cron|ci|release) workflows?|gen-sdk)|\bCI\b|`+
-	start+`(fix|add|update)\w* (the )?(tests?|formatting|lint)$`)
+// upkeepClue matches a title about work on the repository itself, such as "Fix flaky tests" or "Update CODEOWNERS".
+var upkeepClue = newClue(Other,
+	`\b(github actions?|ci-mgmt|codeowners|golangci|eslint|linters?|linting|`+
+		`(smoke|unit|flaky|acceptance|e2e|integration) tests?|nightly build|(cron|ci|release) workflows?|gen-sdk)|`+
+		`\bCI\b|`+
+		atStart+`(fix|add|update)\w* (the )?(tests?|formatting|lint)$`)
 
-var update = clueTo(Dependency, start+`(bump\w*|upgrade|update (module|dependency))\b|`+
-	start+`(updat|combin)\w+ (.* )?(dependenc(y|ies)|deps|(to|→|->) `+"`?"+`(v\d|\d+\.\d|[0-9a-f]{7})\S*( ?[\[(][^\])]*[\])])?$)`)
+// dependencyClue matches a title such as "Bump yaml", "Update all dependencies" or "Update yaml to v3.0.1".
+var dependencyClue = newClue(Dependency,
+	atStart+`(bump\w*|upgrade|update (module|dependency))\b|`+
+		atStart+`(updat|combin)\w+ (.* )?(dependenc(y|ies)|deps|`+
+		`(to|→|->) `+"`?"+`(v\d|\d+\.\d|[0-9a-f]{7})\S*( ?[\[(][^\])]*[\])])?$)`)
 
+// wordingClues tell a kind from a note's first line. The first that matches wins, so "Fix a typo" is documentation.
 var wordingClues = []clue{
-	clueTo(Breaking, `^\W*breaking( changes?)?[:\]*]|[\[(]breaking( change)?[\])]`),
-	clueTo(Security, `\bCVE-\d|\bGHSA-|[\[(]security[\])]`),
-	clueTo(Notice, `^revert "`),
-	upkeep,
-	clueTo(Docs, `\b(typos?|readme|changelog\.md)\b|\b(docs|documentation)\W*$|`+start+`(document|docs)\b`),
-	update,
-	clueTo(Deprecation, start+`deprecat`),
-	clueTo(Bug, start+`(fix(e[sd])?|bugfix|correct(s|ed)?|prevent(s|ed)?|resolve[sd]?)\b`),
-	clueTo(Feature, start+`(add(s|ed)?|introduce[sd]?|implement(s|ed)?|supports?|new)\b`),
-	clueTo(Enhancement, start+`(improve[sd]?|allow(s|ed)?|enable[sd]?|expose[sd]?|extend(s|ed)?|speed up)\b`),
+	newClue(Breaking, `^\W*breaking( changes?)?[:\]*]|[\[(]breaking( change)?[\])]`),
+	newClue(Security, `\bCVE-\d|\bGHSA-|[\[(]security[\])]`),
+	newClue(Notice, `^revert "`),
+	upkeepClue,
+	newClue(Docs, `\b(typos?|readme|changelog\.md)\b|\b(docs|documentation)\W*$|`+atStart+`(document|docs)\b`),
+	dependencyClue,
+	newClue(Deprecation, atStart+`deprecat`),
+	newClue(Bug, atStart+`(fix(e[sd])?|bugfix|correct(s|ed)?|prevent(s|ed)?|resolve[sd]?)\b`),
+	newClue(Feature, atStart+`(add(s|ed)?|introduce[sd]?|implement(s|ed)?|supports?|new)\b`),
+	newClue(Enhancement, atStart+`(improve[sd]?|allow(s|ed)?|enable[sd]?|expose[sd]?|extend(s|ed)?|speed up)\b`),
 }
 
 // IsUpkeep reports whether a title tells of work on the repository itself, such as its tests or workflows.
-func IsUpkeep(title string) bool { return upkeep.pattern.MatchString(title) }
+func IsUpkeep(title string) bool { return upkeepClue.pattern.MatchString(title) }
 
 // IsUpdate reports whether a title tells of a dependency's update.
-func IsUpdate(title string) bool { return update.pattern.MatchString(title) }
+func IsUpdate(title string) bool { return dependencyClue.pattern.MatchString(title) }
 
-// Guess tells the kind of a note that has no type from its wording.
+// Guess tells the kind of a note that has no type from the wording of its first line: "Fix a crash" is a bug.
+// It returns otherwise if the wording gives no clue.
 func Guess(wording string, otherwise Kind) Kind {
 	firstLine, _, _ := strings.Cut(wording, "\n")
-	if kind, ok := firstClue(wordingClues, firstLine); ok {
+	if kind, ok := kindByClues(wordingClues, firstLine); ok {
 		return kind
 	}
 	return otherwise
 }
 
+// labelClues tell a kind from a pull request's label, which may have a prefix: "bug", "kind/bug" or "type: bug".
 var labelClues = []clue{
-	clueTo(None, `^(release-note[-/]none|(skip|no)[- ]changelog|impact/no-changelog-required)$`),
-	clueTo(Breaking, `(^|/|: ?)(breaking([- ]change)?|release-note-action-required)$`),
-	clueTo(Security, `(^|/|: ?)security$`),
-	clueTo(Deprecation, `(^|/|: ?)deprecation$`),
-	clueTo(Feature, `(^|/|: ?)(feature|new-resource|new-data-source)$`),
-	clueTo(Enhancement, `(^|/|: ?)enhancement$`),
-	clueTo(Bug, `(^|/|: ?)(bug|regression)$`),
-	clueTo(Dependency, `(^|/|: ?)dependencies$`),
-	clueTo(Docs, `(^|/|: ?)(docs|documentation)$`),
+	newClue(None, `^(release-note[-/]none|(skip|no)[- ]changelog|impact/no-changelog-required)$`),
+	newClue(Breaking, `(^|/|: ?)(breaking([- ]change)?|release-note-action-required)$`),
+	newClue(Security, `(^|/|: ?)security$`),
+	newClue(Deprecation, `(^|/|: ?)deprecation$`),
+	newClue(Feature, `(^|/|: ?)(feature|new-resource|new-data-source)$`),
+	newClue(Enhancement, `(^|/|: ?)enhancement$`),
+	newClue(Bug, `(^|/|: ?)(bug|regression)$`),
+	newClue(Dependency, `(^|/|: ?)dependencies$`),
+	newClue(Docs, `(^|/|: ?)(docs|documentation)$`),
 }
 
 // KindOfLabels is the most important kind that a pull request's labels name.
 func KindOfLabels(labels []string) (kind Kind, found bool) {
 	for _, label := range labels {
-		named, ok := firstClue(labelClues, label)
-		if ok && (!found || named == Breaking || kind != Breaking && (named == None || kind != None && named.Rank() < kind.Rank())) {
-			kind, found = named, true
+		named, ok := kindByClues(labelClues, label)
+		if !ok {
+			continue
+		}
+		if !found || labelOutranks(named, kind) {
+			kind = named
+			found = true
 		}
 	}
 	return kind, found
 }
 
+// labelOutranks reports whether a label of kind a wins over one of kind b on the same pull request.
+// A break wins over everything, then a label such as skip-changelog, and then the more important kind.
+func labelOutranks(a, b Kind) bool {
+	switch {
+	case a == Breaking || b == Breaking:
+		return a == Breaking
+	case a == None || b == None:
+		return a == None
+	default:
+		return a.Rank() < b.Rank()
+	}
+}
+
+// headingClues tell a kind from a heading such as "Bug fixes". The first that matches wins.
 var headingClues = []clue{
-	clueTo(Enhancement, `non-?breaking`),
-	clueTo(Breaking, `\b(breaking|removed|removals?|important|action required)\b`),
-	clueTo(Security, `\bsecurity\b`),
-	clueTo(Deprecation, `\bdeprecat(ed|ions?)\b`),
-	clueTo(Hotfix, `\bhotfix(es)?\b`),
-	clueTo(Bug, `\b(bugs?|bugfix(es)?|fix(e[sd])?)\b`),
-	clueTo(Feature, `\b(features?|feat|added|new|major changes)\b`),
-	clueTo(Enhancement, `\b(enhancements?|improvements?|improved|changed)\b`),
-	clueTo(Docs, `\b(docs?|documentation)\b`),
-	clueTo(Dependency, `\b(dependenc(y|ies)|deps)\b`),
-	clueTo(Notice, `\bnotes?\b`),
-	clueTo(Other, `\b(others?|misc\w*|internal|chores?|maintenance)\b`),
+	newClue(Enhancement, `non-?breaking`),
+	newClue(Breaking, `\b(breaking|removed|removals?|important|action required)\b`),
+	newClue(Security, `\bsecurity\b`),
+	newClue(Deprecation, `\bdeprecat(ed|ions?)\b`),
+	newClue(Hotfix, `\bhotfix(es)?\b`),
+	newClue(Bug, `\b(bugs?|bugfix(es)?|fix(e[sd])?)\b`),
+	newClue(Feature, `\b(features?|feat|added|new|major changes)\b`),
+	newClue(Enhancement, `\b(enhancements?|improvements?|improved|changed)\b`),
+	newClue(Docs, `\b(docs?|documentation)\b`),
+	newClue(Dependency, `\b(dependenc(y|ies)|deps)\b`),
+	newClue(Notice, `\bnotes?\b`),
+	newClue(Other, `\b(others?|misc\w*|internal|chores?|maintenance)\b`),
 }
 
 // KindOfHeading is the kind that a changelog's heading, or a changie kind, stands for.
 func KindOfHeading(heading string) (Kind, bool) {
-	return firstClue(headingClues, strings.ReplaceAll(heading, "_", " "))
+	return kindByClues(headingClues, strings.ReplaceAll(heading, "_", " "))
 }

@@ -8,8 +8,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
-// Markdown is the note's text, fit to publish. Written notes keep their Markdown but not
-// their HTML, which could hide the rest of the page. Titles keep only their code spans.
+// Markdown is the note's text, fit to publish as a list item. A note that was written for the changelog keeps its
+// Markdown but not its HTML, which could hide the rest of the page. A title keeps only its code spans.
 func (n Note) Markdown() string {
 	lines := splitLines(markdown.Respaced(strings.ReplaceAll(n.Text, "\t", "    ")))
 	for i, line := range lines {
@@ -18,79 +18,122 @@ func (n Note) Markdown() string {
 	if n.Source.IsPlain() {
 		lines[0] = Plain(lines[0])
 	}
-	return n.safe(lines)
+
+	lines = withFencesClosed(lines)
+	inCode := markdown.CodeLines(strings.Join(lines, "\n"))
+	for i, line := range lines {
+		if !inCode[i] {
+			lines[i] = escapeReleaseMarkup(line)
+		}
+	}
+
+	escaped := markdown.OutsideCode(strings.Join(lines, "\n"), n.escapeHTMLAndMentions)
+	return text.Lines(markdown.SealSpans(escaped))
 }
 
-func (n Note) safe(lines []string) string {
-	for _, f := range markdown.Fences(strings.Join(lines, "\n")) {
-		if !f.Closed && !f.Nested {
-			lines = append(lines, f.Marker)
+// withFencesClosed closes a code block that a note leaves open, which would swallow the rest of the changelog.
+// One in a list or a quote needs no fence, since it ends with those.
+func withFencesClosed(lines []string) []string {
+	for _, fence := range markdown.Fences(strings.Join(lines, "\n")) {
+		if !fence.Closed && !fence.Nested {
+			lines = append(lines, fence.Marker)
 		}
 	}
-	for i, inCode := range markdown.CodeLines(strings.Join(lines, "\n"))[:len(lines)] {
-		if !inCode {
-			lines[i] = withinItem(lines[i])
-		}
-	}
-	return text.Lines(markdown.SealSpans(markdown.OutsideCode(strings.Join(lines, "\n"), n.inert)))
+	return lines
 }
 
 var (
-	headingLine = regexp.MustCompile(`^( {0,3})#{1,2} +(.*?)[ #]*$`)
-	versionLink = regexp.MustCompile(`(?i)^( {0,3})(\[(v?\d+\.\d[^\]]*|unreleased)\]:)`)
-	teamMention = regexp.MustCompile(`(^|[^\w/])@([\w-]+/)`)
-	anyMention  = regexp.MustCompile(`(^|[^\w/])@(\w)`)
+	// topHeading matches a heading of the first or second level, and captures its indentation and its title.
+	topHeading = regexp.MustCompile(`^( {0,3})#{1,2} +(.*?)[ #]*$`)
+	// releaseLinkDefinition matches the start of a line such as "[1.2.0]: https://…" or "[Unreleased]: https://…".
+	releaseLinkDefinition = regexp.MustCompile(`(?i)^( {0,3})(\[(v?\d+\.\d[^\]]*|unreleased)\]:)`)
 )
 
-// withinItem keeps a line from acting on the page around its list item, as a release's heading or as the target of one's link.
-func withinItem(line string) string {
-	return versionLink.ReplaceAllString(headingLine.ReplaceAllString(line, "$1**$2**"), `$1\$2`)
+// escapeReleaseMarkup keeps a line of a note from acting on the changelog around it. A large heading, which would
+// start a new release, becomes bold text. A definition such as "[1.2.0]: URL", which would redirect
+// a release's link, is escaped.
+func escapeReleaseMarkup(line string) string {
+	line = topHeading.ReplaceAllString(line, "$1**$2**")
+	return releaseLinkDefinition.ReplaceAllString(line, `$1\$2`)
 }
 
-// inert lets a written note thank a person. A team is never called, and a commit's message calls nobody and shows no image.
-func (n Note) inert(s string) string {
-	mention := teamMention
+var (
+	// teamMention matches the start of "@org/team", and captures what stands on each side of the "@".
+	teamMention = regexp.MustCompile(`(^|[^\w/])@([\w-]+/)`)
+	// anyMention does the same for "@person" too. It matches neither an email address nor part of a URL.
+	anyMention = regexp.MustCompile(`(^|[^\w/])@(\w)`)
+)
+
+// escapeHTMLAndMentions makes the prose of a note harmless on GitHub. It escapes HTML, and breaks mentions with
+// a zero-width space so that they notify nobody. A note that was written for the changelog may still thank
+// a person, but not call a team. One from a title or a commit's message mentions nobody, and shows no image.
+func (n Note) escapeHTMLAndMentions(prose string) string {
+	forbiddenMention := teamMention
 	if n.Source.IsPlain() {
-		mention, s = anyMention, strings.ReplaceAll(s, "![", `\![`)
+		forbiddenMention = anyMention
+		prose = strings.ReplaceAll(prose, "![", `\![`)
 	}
-	return mention.ReplaceAllString(withoutHTML(s), "$1@&#8203;$2")
+	return forbiddenMention.ReplaceAllString(escapeHTML(prose), "$1@&#8203;$2")
 }
 
-var htmlStart = regexp.MustCompile(`<(https?://[^\s<>]+>|[A-Za-z/!?])`)
+// autolinkOrTag matches a whole autolink, such as "<https://a.example>", or the first two characters of an HTML tag.
+var autolinkOrTag = regexp.MustCompile(`<(https?://[^\s<>]+>|[A-Za-z/!?])`)
 
-func withoutHTML(s string) string {
-	return htmlStart.ReplaceAllStringFunc(s, func(tag string) string {
-		if strings.HasSuffix(tag, ">") {
-			return tag
+// escapeHTML makes the HTML tags and comments in Markdown show as text. It keeps links such as <https://a.example>.
+func escapeHTML(prose string) string {
+	return autolinkOrTag.ReplaceAllStringFunc(prose, func(match string) string {
+		isAutolink := strings.HasSuffix(match, ">")
+		if isAutolink {
+			return match
 		}
-		return "&lt;" + tag[1:]
+		return "&lt;" + match[1:]
 	})
 }
 
+// Plain turns a line of plain text, such as a title, into Markdown that shows it as it is.
+// Code spans and issue numbers in it keep their meaning.
+func Plain(line string) string {
+	// After a word, nothing in the line can open a block. The word is only there while the line is parsed.
+	const leadingWord = "x "
+	isFirstPart := true
+	escaped := markdown.OutsideCode(leadingWord+strings.TrimSpace(line), func(prose string) string {
+		if isFirstPart {
+			prose = prose[len(leadingWord):]
+			isFirstPart = false
+		}
+		return escapeLightly(prose)
+	})
+	return text.Line(escaped)
+}
+
+// These match the escapes of text.Markdown that a changelog is better without.
 var (
-	// These need no escape, and a changelog is also read as plain text.
-	innerUnderscore = regexp.MustCompile(`([\pL\d])\\_([\pL\d])`)
-	issueReference  = regexp.MustCompile(`\\#&#8203;(\d)`)
-	bracketedTag    = regexp.MustCompile(`\\\[(\pL[\w ./-]+)\\\] `)
-	leadingStop     = regexp.MustCompile(`^\\([.)])`)
-	spacedSigns     = strings.NewReplacer(" &amp; ", " & ", " &gt;", " >", " -&gt;", " ->", " &lt; ", " < ", " &lt;= ", " <= ")
+	// escapedInnerUnderscore matches the `a\_b` of a name.
+	escapedInnerUnderscore = regexp.MustCompile(`([\pL\d])\\_([\pL\d])`)
+	// escapedIssueNumber matches what "#1" became.
+	escapedIssueNumber = regexp.MustCompile(`\\#&#8203;(\d)`)
+	// escapedTag matches `\[queue\] `, which the space keeps from being a link.
+	escapedTag = regexp.MustCompile(`\\\[(\pL[\w ./-]+)\\\] `)
+	// escapedLeadingStop matches the `\.` or `\)` that follows a code span.
+	escapedLeadingStop = regexp.MustCompile(`^\\([.)])`)
+	// unescapeSpacedSigns restores the signs that follow a space, as in "a & b" and "a -> b".
+	unescapeSpacedSigns = strings.NewReplacer(
+		" &amp; ", " & ", " &gt;", " >", " -&gt;", " ->", " &lt; ", " < ", " &lt;= ", " <= ")
 )
 
-// Plain is a line of plain text as Markdown. Code spans and issue numbers in it keep their meaning.
-func Plain(line string) string {
-	// After a word, nothing in the line can open a block.
-	const word = "x "
-	first := true
-	return text.Line(markdown.OutsideCode(word+strings.TrimSpace(line), func(s string) string {
-		if first {
-			s, first = s[len(word):], false
-		}
-		inner := strings.TrimSpace(s)
-		before, after, _ := strings.Cut(s, inner)
-		escaped := issueReference.ReplaceAllString(text.Markdown(inner), "#$1")
-		for range 2 { // Matches cannot overlap, as those in a_b_c do.
-			escaped = innerUnderscore.ReplaceAllString(escaped, "${1}_$2")
-		}
-		return before + spacedSigns.Replace(bracketedTag.ReplaceAllString(leadingStop.ReplaceAllString(escaped, "$1"), "[$1] ")) + after
-	}))
+// escapeLightly escapes plain text for Markdown, and keeps the spaces around it. It then takes back
+// the escapes that are not needed, as in max\_size, because a changelog is also read as plain text.
+func escapeLightly(prose string) string {
+	trimmed := strings.TrimSpace(prose)
+	spaceBefore, spaceAfter, _ := strings.Cut(prose, trimmed)
+
+	escaped := text.Markdown(trimmed)
+	escaped = escapedIssueNumber.ReplaceAllString(escaped, "#$1")
+	for range 2 { // One pass misses matches that overlap, as those in a_b_c do.
+		escaped = escapedInnerUnderscore.ReplaceAllString(escaped, "${1}_$2")
+	}
+	escaped = escapedLeadingStop.ReplaceAllString(escaped, "$1")
+	escaped = escapedTag.ReplaceAllString(escaped, "[$1] ")
+	escaped = unescapeSpacedSigns.Replace(escaped)
+	return spaceBefore + escaped + spaceAfter
 }

@@ -5,98 +5,161 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 )
 
-// squashedCommit matches a commit as "git merge --squash" lists it, up to its subject.
+// squashedCommit matches the header of a commit as "git merge --squash" lists it: the line "commit HASH",
+// lines such as "Author: …", and the indentation of the subject.
 var squashedCommit = regexp.MustCompile(`(?m)^commit [0-9a-f]{40,64}\n(?:\w+: .*\n)+\n {4}`)
 
-// ownWords is a commit's message or a pull request's description, less what it quotes:
-// templates keep their examples in comments, and bots fold away other projects' release notes.
-func ownWords(body string) string {
-	if body = lineEnds.Replace(body); squashedCommit.MatchString(body) {
-		body = strings.ReplaceAll(squashedCommit.ReplaceAllString(body, "* "), "\n    ", "\n")
+// withoutQuotedText returns a commit's message or a pull request's description without its comments, quotes and
+// folded details: templates keep their examples in comments, and bots fold away other projects' release notes.
+// The commits that "git merge --squash" lists become items such as "* fix: a crash", as in GitHub's squashes.
+func withoutQuotedText(body string) string {
+	body = toLF.Replace(body)
+	if squashedCommit.MatchString(body) {
+		body = squashedCommit.ReplaceAllString(body, "* ")
+		body = strings.ReplaceAll(body, "\n    ", "\n")
 	}
 	return markdown.Unquoted(body)
 }
 
 var (
+	// footerStart matches a line such as "BREAKING CHANGE: set x" or "- **BREAKING-CHANGES:** set x",
+	// and captures what follows the colon.
 	footerStart = regexp.MustCompile(`^ {0,3}(?:[*-] )?(?:\*\*)?BREAKING[ -]CHANGES?(?::\*\*|\*\*:|:)\s*(.*)$`)
-	// A footer ends at the next one, at a description's next heading, or at the next commit that a squash lists.
-	footerEnd   = regexp.MustCompile(`^([A-Za-z][\w-]*(: | #)\S|-----|#{1,6} |See merge request |\* (feat|fix|chore|docs|test|ci|build|refactor|perf|style)(\(.*\))?!?: )`)
-	saysNoBreak = regexp.MustCompile(`(?i)^[\s*_(-]*((none( (expected|intended|known|identified))?|no|n/?a|not applicable|no breaking changes?)[*_)]* *($|\n|[.,;!(–—]|- )|` +
+	// footerEnd matches a line that is no longer part of a footer: the next footer ("Refs: #3"), a rule,
+	// a description's next heading, GitLab's closing line, or the next commit that a squash lists ("* fix: a").
+	footerEnd = regexp.MustCompile(`^([A-Za-z][\w-]*(: | #)\S|-----|#{1,6} |See merge request |` +
+		`\* (feat|fix|chore|docs|test|ci|build|refactor|perf|style)(\(.*\))?!?: )`)
+	// saysNoBreak matches a footer's text that denies any break, such as "none", "N/A" or "No, it is internal".
+	// It does not match "none of the old flags work".
+	saysNoBreak = regexp.MustCompile(`(?i)^[\s*_(-]*(` +
+		`(none( (expected|intended|known|identified))?|no|n/?a|not applicable|no breaking changes?)` +
+		`[*_)]* *($|\n|[.,;!(–—]|- )|` +
 		`(nil|nothing|false|-)[*_).]* *($|\n))`)
-	listedCommit = regexp.MustCompile(`^( {0,3}[*-] +(?:[0-9a-f]{7,40} +)?)?(\S.*)$`)
 )
 
-// breakingFooter is the text of a message's BREAKING CHANGE footers. One that says "none" declares nothing.
-func breakingFooter(body string) (detail string, found bool) {
+// declaredBreak reports whether a message declares a break in BREAKING CHANGE footers, and joins their texts.
+// A footer that says "none" declares nothing, and neither does one that the message only quotes.
+func declaredBreak(body string) (detail string, found bool) {
 	if !strings.Contains(body, "BREAKING") {
 		return "", false
 	}
-	body = ownWords(body)
-	var footers []string
-	inside, inCode := false, markdown.CodeLines(body)
-	for i, line := range splitLines(body) {
-		if match := footerStart.FindStringSubmatch(line); match != nil && !inCode[i] {
-			inside, footers = true, append(footers, match[1])
-		} else if inside = inside && (inCode[i] || !footerEnd.MatchString(line)); inside {
-			footers[len(footers)-1] += "\n" + line
-		}
-	}
-	for _, footer := range footers {
-		if !saysNoBreak.MatchString(footer) {
-			detail, found = detail+footer+"\n", true
-		}
-	}
-	return strings.TrimSpace(detail), found
+	footers := lists.Reject(breakingFooters(withoutQuotedText(body)), saysNoBreak.MatchString)
+	return strings.TrimSpace(strings.Join(footers, "\n")), len(footers) > 0
 }
 
-// listedBreaks is the commits in a squash's message that are marked as breaks. A sign
-// counts only where the message is a list of commits: in a description it is a mere warning.
-func (r Reader) listedBreaks(body string) (notes []Note) {
-	if !strings.Contains(body, "!:") && !strings.Contains(body, "!(") && !strings.Contains(body, "* ") && !strings.HasPrefix(body, "Squashed commit") {
+// breakingFooters lists the text of each BREAKING CHANGE footer in a message. A footer may run over many lines.
+// A line in a code sample neither starts one nor ends one.
+func breakingFooters(body string) []string {
+	var footers []string
+	inCode := markdown.CodeLines(body)
+	inFooter := false
+	for i, line := range splitLines(body) {
+		start := footerStart.FindStringSubmatch(line)
+		switch {
+		case start != nil && !inCode[i]:
+			footers = append(footers, start[1])
+			inFooter = true
+		case inFooter && (inCode[i] || !footerEnd.MatchString(line)):
+			footers[len(footers)-1] += "\n" + line
+		default:
+			inFooter = false
+		}
+	}
+	return footers
+}
+
+// listedCommit matches a line that may name a commit, such as "* 1a2b3c4 feat!: drop x".
+// It captures the bullet with any hash, which may both be absent, and then the subject.
+var listedCommit = regexp.MustCompile(`^( {0,3}[*-] +(?:[0-9a-f]{7,40} +)?)?(\S.*)$`)
+
+// listedBreaks returns a note for each commit that a squash's message lists and that is marked as a break,
+// such as "* feat!: drop x". An emoji such as ⚠️ counts as a mark only where the whole
+// message is a list of commits, since in a description it is a mere warning.
+func (r Reader) listedBreaks(body string) []Note {
+	if !mayListBreaks(body) {
 		return nil
 	}
-	body = ownWords(body)
-	inCode, isList := markdown.CodeLines(body), strings.HasPrefix(strings.TrimSpace(strings.TrimPrefix(body, "Squashed commit of the following:")), "* ")
+	body = withoutQuotedText(body)
+	inCode := markdown.CodeLines(body)
+	isCommitList := opensWithCommitList(body)
+
+	var notes []Note
 	for i, line := range splitLines(body) {
 		match := listedCommit.FindStringSubmatch(line)
 		if match == nil || inCode[i] {
 			continue
 		}
-		n, ok := r.OfPart(match[2], "")
-		isMarked := n.Source == FromConventional && strings.Contains(match[2], "!") && (match[1] != "" || conventionalTypes[n.Type] != "")
-		if ok && n.Kind == Breaking && (isMarked || isList && match[1] == "* " && !footerStart.MatchString(line)) {
+		bullet, subject := match[1], match[2]
+		n, ok := r.OfPart(subject, "")
+		if !ok || n.Kind != Breaking {
+			continue
+		}
+
+		// Prose such as "Wow!: fast" has the form of a Conventional Commit, but neither a bullet nor a known type.
+		looksLikeCommit := bullet != "" || conventionalTypes[n.Type] != ""
+		hasExclamationMark := n.Source == FromConventional && strings.Contains(subject, "!")
+		isItemOfCommitList := isCommitList && bullet == "* " && !footerStart.MatchString(line)
+		if (hasExclamationMark && looksLikeCommit) || isItemOfCommitList {
 			notes = append(notes, n)
 		}
 	}
 	return notes
 }
 
-var (
-	// overrideBlock is how release-please, and releaser-pleaser, let a message name the commits that it stands for.
-	overrideBlock = regexp.MustCompile("(?s)BEGIN_COMMIT_OVERRIDE\\s(.*?)END_COMMIT_OVERRIDE|```rp-commits\\s(.*?)```")
-	ownNumber     = regexp.MustCompile(` *\(#\d+\)$`)
-)
+// mayListBreaks is a quick test that saves parsing most messages as Markdown.
+// A message that fails it has neither a Conventional Commit with a "!" nor a list of commits.
+func mayListBreaks(body string) bool {
+	hasExclamationMark := strings.Contains(body, "!:") || strings.Contains(body, "!(")
+	return hasExclamationMark || strings.Contains(body, "* ") || strings.HasPrefix(body, "Squashed commit")
+}
 
-// overrides is the Conventional Commits that take the place of a change's title.
-func (r Reader) overrides(body string) (notes []Note) {
+// opensWithCommitList reports whether a message opens with a "* " list, as that of a squash does.
+func opensWithCommitList(body string) bool {
+	body = strings.TrimPrefix(body, "Squashed commit of the following:")
+	return strings.HasPrefix(strings.TrimSpace(body), "* ")
+}
+
+// trailingPullNumber matches the " (#12)" that ends a squash's subject.
+var trailingPullNumber = regexp.MustCompile(` *\(#\d+\)$`)
+
+// overrideNotes returns the notes of the Conventional Commits in a message's override block. With such a block,
+// release-please and releaser-pleaser let a message name the commits that take the place of the change's title.
+func (r Reader) overrideNotes(body string) []Note {
 	if !strings.Contains(body, "COMMIT_OVERRIDE") && !strings.Contains(body, "rp-commits") {
 		return nil
 	}
-	match := overrideBlock.FindStringSubmatch(ownWords(body))
-	if match == nil {
-		return nil
-	}
-	// Each commit's message runs up to the next subject.
-	lines := splitLines(match[1] + match[2])
+	lines := splitLines(overrideBlock(withoutQuotedText(body)))
+
+	// Each commit's message runs up to the next subject, so the lines are read from the last.
+	var notes []Note
+	messageEnd := len(lines)
 	for i, line := range slices.Backward(lines) {
-		subject := ownNumber.ReplaceAllString(strings.TrimSpace(line), "")
-		if _, isSubject := r.Conventional(subject, ""); isSubject {
-			n, _ := r.Conventional(subject, strings.Join(lines[i+1:], "\n"))
-			notes, lines = slices.Insert(notes, 0, n), lines[:i]
+		subject := trailingPullNumber.ReplaceAllString(strings.TrimSpace(line), "")
+		if _, isSubject := r.Conventional(subject, ""); !isSubject {
+			continue
 		}
+		n, _ := r.Conventional(subject, strings.Join(lines[i+1:messageEnd], "\n"))
+		notes = append(notes, n)
+		messageEnd = i
 	}
+	slices.Reverse(notes)
 	return notes
+}
+
+// releasePleaseOverride captures the text between BEGIN_COMMIT_OVERRIDE and END_COMMIT_OVERRIDE.
+var releasePleaseOverride = regexp.MustCompile(`(?s)BEGIN_COMMIT_OVERRIDE\s(.*?)END_COMMIT_OVERRIDE`)
+
+// overrideBlock returns the content of a message's first override block, or "". That is either
+// release-please's, which BEGIN_COMMIT_OVERRIDE opens, or releaser-pleaser's, a code block in the language rp-commits.
+func overrideBlock(body string) string {
+	fenced, fencedAt, hasFenced := markdown.FindLooseBlock(body, "rp-commits")
+	match := releasePleaseOverride.FindStringSubmatchIndex(body)
+	if match == nil || (hasFenced && fencedAt < match[0]) {
+		return fenced
+	}
+	return body[match[2]:match[3]]
 }

@@ -3,9 +3,7 @@
 package note
 
 import (
-	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
@@ -35,7 +33,8 @@ type Note struct {
 	Labels  []string `json:"labels,omitempty"`
 	File    string   `json:"file,omitempty"`
 	Line    int      `json:"line,omitzero"`
-	// Entries are the first lines of what a change that has only a title wrote in the changelog itself.
+	// Entries are the first lines of the list items that the change added to the changelog by hand.
+	// They are set only for a note that comes from a title or a commit's subject.
 	Entries []string `json:"-"`
 	// Commit made the change, with or without a pull request.
 	Commit string `json:"-"`
@@ -43,8 +42,8 @@ type Note struct {
 	Changie *changie.Fragment `json:"-"`
 	// BatchedIn is the version's file that a committed batch has moved the fragment into.
 	BatchedIn string `json:"-"`
-	// Waiting says that writing the release deletes the note's fragment. An entry then stands for it
-	// only if that has its own text, and not for sharing its pull request or for having similar words.
+	// Waiting says that writing the release deletes the note's fragment. The note would then be lost, so an existing
+	// entry counts as the note's only if it has the same text. The same pull request or similar words are not enough.
 	Waiting bool `json:"-"`
 }
 
@@ -72,7 +71,8 @@ func New(kind Kind, source Source, text string) Note {
 	return Note{Kind: kind, Source: source, Text: text, Bump: kind.Bump()}
 }
 
-// Guessed makes a note whose kind only its wording tells. A verb may pick the group, but it declares no step.
+// Guessed makes a note whose kind was guessed from its wording. A verb such as "Add" is enough to choose
+// the note's heading, but not to raise the version, so only a break needs more than the smallest bump.
 func Guessed(kind Kind, source Source, text string) Note {
 	n := New(kind, source, text)
 	if kind != Breaking {
@@ -81,21 +81,30 @@ func Guessed(kind Kind, source Source, text string) Note {
 	return n
 }
 
-// Unscoped is the note without the scope that its text opens with.
+// Unscoped returns the note without the scope that its text opens with: "api: add x" becomes "add x".
+// The scope may be written in backticks.
 func (n Note) Unscoped() Note {
-	if n.Scope != "" {
-		if written, rest, _ := strings.Cut(n.Text, ": "); strings.ReplaceAll(written, "`", "") == n.Scope {
-			n.Text = rest
-		} else {
-			n.Text = strings.TrimPrefix(strings.TrimPrefix(n.Text, n.Scope+": "), text.Code(n.Scope)+": ")
-		}
+	if n.Scope == "" {
+		return n
 	}
+
+	prefix, rest, _ := strings.Cut(n.Text, ": ")
+	if strings.ReplaceAll(prefix, "`", "") == n.Scope {
+		n.Text = rest
+		return n
+	}
+
+	// The scope may itself hold ": ", or backticks.
+	n.Text = strings.TrimPrefix(n.Text, n.Scope+": ")
+	n.Text = strings.TrimPrefix(n.Text, text.Code(n.Scope)+": ")
 	return n
 }
 
+// newThingType matches a note type such as "new-data-source", and captures what follows "new-".
 var newThingType = regexp.MustCompile(`^new-([a-z-]+)$`)
 
-// NewThing is what a note that is only a name announces: "data source" for the type new-data-source. It is empty for any other note.
+// NewThing says what sort of thing a note announces, if its text is only that thing's name:
+// "data source" for the text "acme_queue" with the type new-data-source. It is empty for any other note.
 func (n Note) NewThing() string {
 	match := newThingType.FindStringSubmatch(n.Type)
 	if match == nil || strings.ContainsAny(n.Text, " \n") {
@@ -104,11 +113,16 @@ func (n Note) NewThing() string {
 	return strings.NewReplacer("-", " ", "datasource", "data source").Replace(match[1])
 }
 
+// removalWording matches a text that opens with "Remove" or "Drop", after any scope: "queue: Dropped max_size".
 var removalWording = regexp.MustCompile(`(?i)^(\S+: +)?(remov|drop)`)
 
-// IsRemoval reports whether the note tells that something is gone.
+// IsRemoval reports whether the note says that something was removed:
+// by a type such as "Removed", or by being a break that opens with "Remove" or "Drop".
 func (n Note) IsRemoval() bool {
-	return strings.HasSuffix(strings.ToLower(n.Type), "removed") || n.Kind == Breaking && removalWording.MatchString(n.Text)
+	if strings.HasSuffix(strings.ToLower(n.Type), "removed") {
+		return true
+	}
+	return n.Kind == Breaking && removalWording.MatchString(n.Text)
 }
 
 // IsBreaking reports whether the note announces a break.
@@ -119,72 +133,11 @@ func (n Note) IsChore() bool {
 	return n.Source == FromConventional && conventionalTypes[n.Type] == None && n.Kind != Breaking
 }
 
-// Kind says what a note means to users. Each style gives each kind a heading.
-type Kind config.NoteKind
-
-// The kinds.
-const (
-	Breaking    Kind = "breaking"
-	Security    Kind = "security"
-	Notice      Kind = "note"
-	Feature     Kind = "feature"
-	Enhancement Kind = "enhancement"
-	Deprecation Kind = "deprecation"
-	Bug         Kind = "bug"
-	Hotfix      Kind = "hotfix"
-	Docs        Kind = "docs"
-	Dependency  Kind = "dependency"
-	Other       Kind = "other"
-	// None says that a change needs no entry.
-	None Kind = "none"
-)
-
-// Rank is lower for the more important kinds.
-func (k Kind) Rank() int { return slices.Index(config.NoteKind(k).Choices(), string(k)) }
-
-var near = map[Kind][]Kind{
-	Breaking: {Notice, Enhancement}, Security: {Bug}, Hotfix: {Bug}, Feature: {Enhancement}, Enhancement: {Feature},
-	Notice: {Other, Enhancement}, Deprecation: {Notice, Enhancement},
-	Docs: {Other, Enhancement}, Dependency: {Other, Enhancement}, Other: {Enhancement},
-}
-
-// Near lists the kinds whose heading a note can stand under where its own kind has none, the nearest first.
-func (k Kind) Near() []Kind { return near[k] }
-
-// Bump is the version step that a change of this kind needs, from 1.0 on.
-func (k Kind) Bump() versioning.Bump {
-	switch k {
-	case Breaking:
-		return versioning.BumpMajor
-	case Feature, Enhancement, Deprecation:
-		return versioning.BumpMinor
-	}
-	return versioning.BumpPatch
-}
-
-// Problem is a fault in a fragment or in a pull request's block.
-type Problem struct {
-	File    string `json:"file"`
-	Line    int    `json:"line,omitzero"`
-	Message string `json:"message"`
-	// Unreadable says that the text could not be recovered, so a changelog made now would lack it.
-	Unreadable bool `json:"unreadable,omitzero"`
-}
-
-// Place is the file, with the line if that is known.
-func (p Problem) Place() string {
-	if p.Line == 0 {
-		return p.File
-	}
-	return fmt.Sprintf("%s:%d", p.File, p.Line)
-}
-
-// String is the problem as plain text that begins with its place.
-func (p Problem) String() string { return p.Place() + ": " + p.Message }
-
-var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
-
-func splitLines(s string) []string { return strings.Split(lineEnds.Replace(s), "\n") }
-
 // FirstLine is the first line of the note's text.
 func (n Note) FirstLine() string { return strings.TrimSpace(splitLines(n.Text)[0]) }
+
+// toLF turns CRLF and CR line ends into LF.
+var toLF = strings.NewReplacer("\r\n", "\n", "\r", "\n")
+
+// splitLines divides a text into lines, whichever line ends it has.
+func splitLines(s string) []string { return strings.Split(toLF.Replace(s), "\n") }

@@ -225,7 +225,8 @@ func FuzzRead(f *testing.F) {
 		var all []Note
 		for _, path := range []string{".changelog/1.txt", ".changes/unreleased/1.yaml"} {
 			notes, problems := Reader{}.Read(File{path, []byte(content)})
-			if all = append(all, notes...); len(notes)+len(problems) == 0 {
+			all = append(all, notes...)
+			if len(notes)+len(problems) == 0 {
 				t.Errorf("%s gave neither a note nor a problem", path)
 			}
 		}

@@ -5,17 +5,23 @@ import (
 	"strings"
 )
 
-// releaseBranch is a name such as release/v1.8.x, release-1.8 or 1.8.x.
+// releaseBranch matches a name such as release/v1.8.x, release-1.8 or 1.8.x.
 const releaseBranch = `(?:(?:release|stable|maint\w*|branch)[-/ ]v?\d+[\w./-]*|v?\d+\.(?:\d+|x)(?:\.x)?)`
 
+// backportMarks match a title that a backport has marked, and capture the original title.
 var backportMarks = []*regexp.Regexp{
+	// "[release/v1.8.x] Fix it" or "(backport #12) Fix it"
 	regexp.MustCompile(`(?i)^[\[(](?:` + releaseBranch + `|(?:backport|cherry[- ]?pick)\b[^\])]*)[\])]:? *(.+)$`),
-	regexp.MustCompile(`(?i)^(?:automated |manual )?(?:backport|cherry[- ]?pick)(?: of)?(?: #\d+)?(?: (?:to|for|into) \S+)?(?:\(\S+\))?: +(.+)$`),
+	// "Automated cherry pick of #12: Fix it"
+	regexp.MustCompile(`(?i)^(?:automated |manual )?(?:backport|cherry[- ]?pick)` +
+		`(?: of)?(?: #\d+)?(?: (?:to|for|into) \S+)?(?:\(\S+\))?: +(.+)$`),
+	// "Backport of Fix it into release/1.8.x"
 	regexp.MustCompile(`(?i)^(?:manual )?backport of (.+) into \S+$`),
+	// "Fix it (backport #12)"
 	regexp.MustCompile(`(?i)^(.+?) *[\[(](?:backport|cherry[- ]?pick)\b[^\])]*[\])]$`),
 }
 
-// WithoutBackport is a title as it was before a backport marked it.
+// WithoutBackport returns a title as it was before any backport marked it: "Fix it" for "[release/v1.8.x] Fix it".
 func WithoutBackport(title string) string {
 	for _, mark := range backportMarks {
 		if match := mark.FindStringSubmatch(title); match != nil {
@@ -25,38 +31,56 @@ func WithoutBackport(title string) string {
 	return title
 }
 
-// opening is a title, taken apart where its own words begin.
-type opening struct {
-	// sign is the kind that an emoji declares, if any does.
-	sign Kind
-	// ticket is a tag such as "[ACME-12] ", with what follows it.
-	ticket, rest string
+// titleParts is a title such as "🐛 [ACME-12] Keep the order", taken apart where its own words begin.
+type titleParts struct {
+	// declared is the kind that an emoji or a tag such as "[breaking]" declares, or "".
+	declared Kind
+	// tags are those that open the title, such as "[ACME-12] ", with the punctuation and spaces after them.
+	tags string
+	// words are the rest of the title.
+	words string
 }
 
 var (
-	emoji  = regexp.MustCompile(`^(\p{So}|:[a-z][a-z_\d]*:)[\x{fe0e}\x{fe0f}\x{200d}\x{1f3fb}-\x{1f3ff}]*:?[\s\x{a0}]*`)
-	ticket = regexp.MustCompile(`^(\[[^\]]+\]|\(?[A-Z][A-Z\d]+-\d+\)?|\(?#\d+\)?)(?::| [-|:])? +`)
+	// leadingEmoji matches an emoji or its short code, such as "🐛 " or ":bug: ", and captures it without its modifiers.
+	leadingEmoji = regexp.MustCompile(
+		`^(\p{So}|:[a-z][a-z_\d]*:)[\x{fe0e}\x{fe0f}\x{200d}\x{1f3fb}-\x{1f3ff}]*:?[\s\x{a0}]*`)
+	// leadingTag matches a tag or a ticket's number: "[queue] ", "ACME-12: " or "(#12) - ".
+	leadingTag = regexp.MustCompile(`^(\[[^\]]+\]|\(?[A-Z][A-Z\d]+-\d+\)?|\(?#\d+\)?)(?::| [-|:])? +`)
 )
 
-// signs are kubebuilder's, and gitmoji's for a break.
-var signs = map[string]Kind{
-	"⚠": Breaking, ":warning:": Breaking, "💥": Breaking, ":boom:": Breaking,
-	"✨": Feature, ":sparkles:": Feature, "🐛": Bug, ":bug:": Bug, "📖": Docs, ":book:": Docs,
+// emojiKinds has the emoji that kubebuilder's convention gives a meaning, and gitmoji's for a break.
+var emojiKinds = map[string]Kind{
+	"⚠": Breaking, ":warning:": Breaking,
+	"💥": Breaking, ":boom:": Breaking,
+	"✨": Feature, ":sparkles:": Feature,
+	"🐛": Bug, ":bug:": Bug,
+	"📖": Docs, ":book:": Docs,
 }
 
-func openingOf(title string) opening {
-	o := opening{rest: title}
+// splitTitle takes the emoji and the tags, such as "[ACME-12]", off the front of a title. The first emoji that has a
+// meaning declares the kind, unless another emoji or a tag declares a break. The title's last word is never taken.
+func splitTitle(title string) titleParts {
+	parts := titleParts{words: title}
 	for {
-		if match := emoji.FindStringSubmatch(o.rest); match != nil && match[0] != o.rest {
-			if o.rest = o.rest[len(match[0]):]; o.sign == "" || signs[match[1]] == Breaking {
-				o.sign = signs[match[1]]
+		emoji := leadingEmoji.FindStringSubmatch(parts.words)
+		if emoji != nil && emoji[0] != parts.words {
+			parts.words = strings.TrimPrefix(parts.words, emoji[0])
+			kind := emojiKinds[emoji[1]]
+			if parts.declared == "" || kind == Breaking {
+				parts.declared = kind
 			}
-		} else if tag := ticket.FindString(o.rest); tag != "" && tag != o.rest {
-			if o.ticket, o.rest = o.ticket+tag, strings.TrimPrefix(o.rest, tag); Guess(tag, Other) == Breaking {
-				o.sign = Breaking
-			}
-		} else {
-			return o
+			continue
+		}
+
+		tag := leadingTag.FindString(parts.words)
+		if tag == "" || tag == parts.words {
+			return parts
+		}
+		parts.tags += tag
+		parts.words = strings.TrimPrefix(parts.words, tag)
+		if Guess(tag, Other) == Breaking {
+			parts.declared = Breaking
 		}
 	}
 }

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -42,7 +43,9 @@ type Reader struct {
 	KeepsFragments bool
 }
 
-// Uses reports whether notes are taken from a source. A declared break is taken from any.
+// Uses reports whether notes are taken from a source. Unless the config lists the sources, a repository that
+// keeps fragments uses only those and the schema, and any other uses everything but plain commit subjects.
+// Callers take a declared break from any source, whatever this says.
 func (r Reader) Uses(from Source) bool {
 	switch {
 	case len(r.Sources) > 0:
@@ -56,24 +59,36 @@ func (r Reader) Uses(from Source) bool {
 // KeepsChangie reports whether the repository has changie's configuration, and takes notes from its fragments.
 func (r Reader) KeepsChangie() bool { return r.Changie != nil && r.Uses(FromChangie) }
 
-// inUse keeps the notes whose source is in use, and the breaks.
-func (r Reader) inUse(notes []Note) []Note {
-	return slices.DeleteFunc(notes, func(n Note) bool { return !r.Uses(n.Source) && n.Kind != Breaking })
+// withoutUnusedSources drops the notes whose source the repository does not use. A break is always kept.
+func (r Reader) withoutUnusedSources(notes []Note) []Note {
+	return lists.Filter(notes, func(n Note) bool { return r.Uses(n.Source) || n.IsBreaking() })
 }
 
+// builtInTypes gives the kind of each go-changelog note type that needs no configuration.
 var builtInTypes = map[string]Kind{
-	"breaking-change": Breaking, "breaking": Breaking,
-	"security": Security,
-	"note":     Notice,
-	"feature":  Feature, "new-resource": Feature, "new-data-source": Feature, "new-datasource": Feature,
-	"new-ephemeral": Feature, "new-function": Feature, "new-action": Feature, "new-list-resource": Feature, "new-guide": Feature,
-	"enhancement": Enhancement, "improvement": Enhancement,
-	"deprecation": Deprecation,
-	"bug":         Bug,
-	"hotfix":      Hotfix,
-	"doc":         Docs, "docs": Docs,
-	"dependency": Dependency, "dependencies": Dependency,
-	"none": None,
+	"breaking-change":   Breaking,
+	"breaking":          Breaking,
+	"security":          Security,
+	"note":              Notice,
+	"feature":           Feature,
+	"new-resource":      Feature,
+	"new-data-source":   Feature,
+	"new-datasource":    Feature,
+	"new-ephemeral":     Feature,
+	"new-function":      Feature,
+	"new-action":        Feature,
+	"new-list-resource": Feature,
+	"new-guide":         Feature,
+	"enhancement":       Enhancement,
+	"improvement":       Enhancement,
+	"deprecation":       Deprecation,
+	"bug":               Bug,
+	"hotfix":            Hotfix,
+	"doc":               Docs,
+	"docs":              Docs,
+	"dependency":        Dependency,
+	"dependencies":      Dependency,
+	"none":              None,
 }
 
 // KindOf is the kind that a go-changelog note type stands for.
@@ -98,26 +113,36 @@ func (r Reader) FragmentDir() string { return path.Clean(cmp.Or(r.Dir, DefaultDi
 // Dirs lists the folders that hold fragments of either format.
 func (r Reader) Dirs() []string { return []string{r.FragmentDir(), r.Changie.Dir()} }
 
-var notAFragment = regexp.MustCompile(`(?i)^(\.|readme)|\.(tmpl|tpl|gotmpl)$`)
+// housekeepingName matches names such as ".gitkeep", "README.md" and "changelog.tmpl".
+var housekeepingName = regexp.MustCompile(`(?i)^(\.|readme)|\.(tmpl|tpl|gotmpl)$`)
 
 // IsHousekeeping reports whether a file in a fragment folder is a template, a README or a hidden file.
-func IsHousekeeping(file string) bool { return notAFragment.MatchString(path.Base(file)) }
+func IsHousekeeping(file string) bool { return housekeepingName.MatchString(path.Base(file)) }
 
 // IsFragment reports whether Read should be given the file. That includes one with the
 // wrong extension in a fragment folder, whose note would otherwise be lost unseen.
 func (r Reader) IsFragment(file string) bool {
-	if header, footer := r.Changie.Frame(); IsHousekeeping(file) || file == header || file == footer || !r.Uses(r.SourceOf(file)) {
+	if IsHousekeeping(file) || !r.Uses(r.SourceOf(file)) {
+		return false
+	}
+	header, footer := r.Changie.Frame()
+	if file == header || file == footer {
 		return false
 	}
 	return strings.HasPrefix(file, r.FragmentDir()+"/") || strings.HasPrefix(file, r.Changie.UnreleasedDir()+"/")
 }
 
-// SourceOf tells a fragment's format from its folder.
+// SourceOf tells from a fragment's folder whether it is changie's or go-changelog's.
+// Where the two tools share one folder, the .txt files are go-changelog's.
 func (r Reader) SourceOf(file string) Source {
-	if strings.HasPrefix(file, r.Changie.UnreleasedDir()+"/") && (r.FragmentDir() != r.Changie.UnreleasedDir() || path.Ext(file) != ".txt") {
-		return FromChangie
+	changieDir := r.Changie.UnreleasedDir()
+	if !strings.HasPrefix(file, changieDir+"/") {
+		return FromFragment
 	}
-	return FromFragment
+	if r.FragmentDir() == changieDir && path.Ext(file) == ".txt" {
+		return FromFragment
+	}
+	return FromChangie
 }
 
 // Read reads a fragment of either format. A faulty one still gives what text it has.
@@ -132,32 +157,41 @@ func (r Reader) Read(file File) ([]Note, []Problem) {
 	return r.readFragment(file.Path, content)
 }
 
+// decode returns a fragment's text as UTF-8 with LF line ends.
+// It gives a problem instead if the file is not text, or holds the markers of a merge conflict.
 func decode(file File) (string, *Problem) {
+	unreadable := func(line int, message string) *Problem {
+		return &Problem{File: file.Path, Line: line, Message: message, Unreadable: true}
+	}
+
 	data, err := source.Decode(file.Data)
 	if err != nil {
-		return "", &Problem{File: file.Path, Message: err.Error(), Unreadable: true}
+		return "", unreadable(0, err.Error())
 	}
 	for i, line := range bytes.Split(data, []byte("\n")) {
 		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
-			return "", &Problem{File: file.Path, Line: i + 1, Message: "this is not UTF-8 or UTF-16 text; save the file as UTF-8", Unreadable: true}
+			return "", unreadable(i+1, "this is not UTF-8 or UTF-16 text; save the file as UTF-8")
 		}
 	}
-	content := lineEnds.Replace(string(data))
+
+	content := toLF.Replace(string(data))
 	if line, found := markdown.Conflict(content); found {
-		return "", &Problem{File: file.Path, Line: line + 1, Message: markdown.ConflictMessage, Unreadable: true}
+		return "", unreadable(line+1, markdown.ConflictMessage)
 	}
 	return content, nil
 }
 
-// A second fragment of one pull request is named like 123-2.txt. A date is no such name.
+// numberedName matches a fragment's name, without its extension, and captures the number in it: "123", "pr-123",
+// "123-fix", or "123-2" for a pull request's second fragment. It does not match a date, such as "2026-01-15".
 var numberedName = regexp.MustCompile(`^(?i:pr-?|gh-)?([1-9]\d{0,6})(?:[-_.](?:\d|\D.*))?$`)
 
 // NumberOf is the pull request or issue that a go-changelog fragment is named after, or 0.
 func NumberOf(file string) int {
-	match := numberedName.FindStringSubmatch(strings.TrimSuffix(path.Base(file), path.Ext(file)))
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	match := numberedName.FindStringSubmatch(name)
 	if match == nil {
 		return 0
 	}
-	number, _ := strconv.Atoi(match[1])
+	number, _ := strconv.Atoi(match[1]) // The pattern captures seven digits at most.
 	return number
 }

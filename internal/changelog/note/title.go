@@ -1,165 +1,157 @@
 package note
 
 import (
-	"cmp"
-	"maps"
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
-// OfChange is the notes that a change's own title and message give: the title's, if its source is in use, and the breaks that they declare.
+// OfChange returns the notes that a change's own title and message give: the title's note, if the repository uses
+// its source, and any breaks that the two declare. An override block in the message takes the title's place.
 // A subject that is no Conventional Commit counts as a title only when there is a pull request.
 func (r Reader) OfChange(title, body string, labels []string, isPull bool) []Note {
-	if title = WithoutBackport(title); title == "" {
+	title = WithoutBackport(title)
+	if title == "" {
 		return nil
 	}
-	n, conventional := r.Conventional(title, body)
-	if instead := r.overrides(body); len(instead) > 0 && r.Uses(FromConventional) {
-		if n.Kind == Breaking && conventional && !slices.ContainsFunc(instead, Note.IsBreaking) {
-			return append(instead, n)
+	n, isConventional := r.Conventional(title, body)
+	declaresBreak := isConventional && n.IsBreaking()
+
+	overrides := r.overrideNotes(body)
+	if len(overrides) > 0 && r.Uses(FromConventional) {
+		// An override cannot hide a break.
+		if declaresBreak && !slices.ContainsFunc(overrides, Note.IsBreaking) {
+			return append(overrides, n)
 		}
-		return instead
+		return overrides
 	}
-	switch labelled, _ := KindOfLabels(labels); {
-	case !conventional, !r.Uses(FromConventional) && n.Kind != Breaking:
-		if n = Title(title, labels); !isPull || !r.Uses(FromTitle) && r.Uses(FromSubject) {
-			n.Source = FromSubject
-		}
-	case labelled == Breaking, labelled == None && n.Kind != Breaking:
-		n.Kind, n.Bump, n.Type = labelled, labelled.Bump(), ""
+
+	if declaresBreak || (isConventional && r.Uses(FromConventional)) {
+		n = overruledByLabels(n, labels)
+	} else {
+		n = r.plainTitleNote(title, labels, isPull)
 	}
-	if n.Kind == Breaking {
+	if n.IsBreaking() {
 		return []Note{n}
 	}
-	listed := r.listedBreaks(body)
-	if slices.ContainsFunc(listed, func(other Note) bool { return strings.EqualFold(other.Unscoped().Text, n.Unscoped().Text) }) {
-		return listed
+
+	breaks := r.listedBreaks(body)
+	repeatsTitle := func(listed Note) bool { return strings.EqualFold(listed.Unscoped().Text, n.Unscoped().Text) }
+	if slices.ContainsFunc(breaks, repeatsTitle) {
+		return breaks
 	}
-	return append(r.inUse([]Note{n}), listed...)
+	return append(r.withoutUnusedSources([]Note{n}), breaks...)
 }
 
-// Title makes a note of a pull request's title. Its labels or its sign tell the kind, or else its wording does.
+// overruledByLabels applies a pull request's labels to the note of its Conventional Commit. Only two sorts of label
+// overrule the commit's type: one that declares a break, and one such as skip-changelog, which cannot hide a break.
+func overruledByLabels(n Note, labels []string) Note {
+	labelled, _ := KindOfLabels(labels)
+	if labelled == Breaking || (labelled == None && !n.IsBreaking()) {
+		n.Kind = labelled
+		n.Bump = labelled.Bump()
+		n.Type = ""
+	}
+	return n
+}
+
+// plainTitleNote makes a note of a title that is not read as a Conventional Commit. It counts as a commit's
+// subject where there is no pull request, or where the repository takes notes from subjects but not from titles.
+func (r Reader) plainTitleNote(title string, labels []string, isPull bool) Note {
+	n := Title(title, labels)
+	usesOnlySubjects := r.Uses(FromSubject) && !r.Uses(FromTitle)
+	if !isPull || usesOnlySubjects {
+		n.Source = FromSubject
+	}
+	return n
+}
+
+// Title makes a note of a pull request's title, without the emoji that open it.
+// The labels or an emoji such as 🐛 tell the kind, or else the wording does.
 func Title(title string, labels []string) Note {
-	opening := openingOf(title)
-	title = opening.ticket + opening.rest
-	kind, declared := KindOfLabels(labels)
-	switch {
-	case opening.sign == Breaking:
+	parts := splitTitle(title)
+	title = parts.tags + parts.words
+	if parts.declared == Breaking {
 		return New(Breaking, FromTitle, title)
-	case declared:
-		return New(kind, FromTitle, title)
-	case isReleaseTitle(opening.rest):
+	}
+	if labelled, found := KindOfLabels(labels); found {
+		return New(labelled, FromTitle, title)
+	}
+	if isReleaseTitle(parts.words) {
 		return New(None, FromTitle, title)
 	}
-	if kind = Guess(title, Guess(opening.rest, Other)); opening.sign != "" && kind != Breaking {
-		return New(opening.sign, FromTitle, title)
+
+	// A tag such as "[security]" can tell the kind, but tags can also hide the verb that follows them.
+	guessed := Guess(title, Guess(parts.words, Other))
+	if parts.declared != "" && guessed != Breaking {
+		return New(parts.declared, FromTitle, title)
 	}
-	return Guessed(kind, FromTitle, title)
+	return Guessed(guessed, FromTitle, title)
 }
 
-// OfPart is the note of one commit of a pull request: that of a Conventional Commit, or the break that its subject's mark declares.
+// OfPart returns the note of one commit inside a pull request.
+// Such a commit has one only if it is a Conventional Commit, or if its subject is marked as a break.
 func (r Reader) OfPart(subject, body string) (Note, bool) {
 	if n, ok := r.Conventional(subject, body); ok {
 		return n, true
 	}
 	n := Title(WithoutBackport(subject), nil)
-	return n, n.Kind == Breaking
+	return n, n.IsBreaking()
 }
 
 // NeedsNoEntry reports whether a label says that a change needs no entry, or its title that it only prepares a release.
 func NeedsNoEntry(title string, labels []string) bool {
-	conventional, ok := Reader{}.Conventional(title, "")
-	labelled, _ := KindOfLabels(labels)
-	return labelled == None || ok && conventional.Kind == None && conventional.Type == "" || isReleaseTitle(openingOf(WithoutBackport(title)).rest)
-}
+	if labelled, _ := KindOfLabels(labels); labelled == None {
+		return true
+	}
 
-var conventionalSubject = regexp.MustCompile(`^(\pL[\pL\d-]*)(!)?(?:\(([^()]*)\))?(!)?: +(\S.*)$`)
-
-var conventionalTypes = map[string]Kind{
-	"feat": Feature, "feature": Feature, "perf": Enhancement, "improvement": Enhancement, "enhancement": Enhancement,
-	"fix": Bug, "bugfix": Bug, "bug": Bug, "hotfix": Hotfix, "security": Security, "breaking": Breaking,
-	"deprecate": Deprecation, "deprecation": Deprecation, "docs": Docs, "doc": Docs, "deps": Dependency, "revert": Notice,
-	"chore": None, "ci": None, "build": None, "test": None, "tests": None, "style": None, "refactor": None,
-}
-
-// WithCommitTypes is the reader with more types of Conventional Commit. Those that it does not know are of the kind Other.
-func (r Reader) WithCommitTypes(types []string) Reader {
-	r.Types = maps.Collect(maps.All(r.Types))
-	for _, name := range types {
-		if _, known := conventionalTypes[name]; !known {
-			r.Types[name] = cmp.Or(r.Types[name], Other)
-		}
+	// Conventional drops the type of a commit such as "chore(release): 1.2.0", and keeps that of any other chore.
+	n, isConventional := Reader{}.Conventional(title, "")
+	if isConventional && n.Kind == None && n.Type == "" {
+		return true
 	}
-	return r
-}
-
-// Conventional reads a Conventional Commit. A prefix that is no known type, as in
-// "helm_release: fix a crash", makes one only when the commit is marked as breaking.
-func (r Reader) Conventional(subject, body string) (Note, bool) {
-	footer, hasFooter := breakingFooter(body)
-	opening := openingOf(WithoutBackport(subject))
-	match := conventionalSubject.FindStringSubmatch(opening.rest)
-	if match == nil {
-		return New(Breaking, FromConventional, withDetail(opening.ticket+opening.rest, footer)), hasFooter
-	}
-	noteType, scope, description := strings.ToLower(match[1]), strings.ReplaceAll(match[3], "`", ""), match[5]
-	kind, known := r.Types[noteType]
-	if !known {
-		kind, known = conventionalTypes[noteType]
-	}
-	if !known {
-		description = match[1] + ": " + description
-	}
-	shownScope := match[3]
-	switch {
-	case hasFooter || match[2]+match[4] != "" || opening.sign == Breaking:
-		kind = Breaking
-	case !known:
-		return Note{}, false
-	case (kind == None || kind == Docs) && isReleaseTitle(description),
-		kind == None && (scope == "release" || strings.HasPrefix(description, "release ")) && aVersion.MatchString(description):
-		kind, noteType = None, ""
-	case strings.HasPrefix(scope, "deps") && kind != Security && kind != Feature:
-		kind, shownScope = Dependency, ""
-	}
-	if description = opening.ticket + description; noteType == "revert" {
-		description = "Revert: " + description
-	}
-	if shownScope != "" {
-		description = shownScope + ": " + description
-	}
-	n := New(kind, FromConventional, withDetail(description, footer))
-	if n.Type, n.Scope = noteType, scope; noteType == "perf" && kind != Breaking {
-		n.Bump = Bug.Bump()
-	}
-	return n, true
-}
-
-func withDetail(summary, detail string) string {
-	if detail == "" {
-		return summary
-	}
-	return summary + "\n\n" + detail
+	return isReleaseTitle(splitTitle(WithoutBackport(title)).words)
 }
 
 var (
-	aVersion   = regexp.MustCompile(`(?i)\bv?\d+\.\d+(\.\d+|\.x)?(-(alpha|beta|rc|pre)[\w.]*)?\b`)
-	titleWord  = regexp.MustCompile(`[\pL\d]+`)
-	aboutNotes = regexp.MustCompile(`(?i)^(add|update)\w* (the |a |missing )*changelog(\.md| entry| entries| fragments?)?( for .*)?\.?$`)
-	// releaseOfATag is the title of a project's release, whose tag has a prefix.
-	releaseOfATag = regexp.MustCompile(`(?i)^release \S+[/_@-]v?\d+\.\d+\.\d+\S*$`)
-	// A release's title has a version, one of the first words if it has any, and none but those and the second.
-	releaseWords = strings.Fields("release releases releasing prepare prepares prepared preparation prep cut tag version changelog")
-	fillerWords  = strings.Fields("add adds added update updates updated bump draft new next post notes entry entries md for to the of and with skip ci " +
-		"pick merge back backport into main master branch label")
+	// versionInTitle matches a version such as "1.2", "v1.2.x" or "1.2.0-rc.1".
+	versionInTitle = regexp.MustCompile(`(?i)\bv?\d+\.\d+(\.\d+|\.x)?(-(alpha|beta|rc|pre)[\w.]*)?\b`)
+	// titleWord matches a run of letters and digits.
+	titleWord = regexp.MustCompile(`[\pL\d]+`)
+	// changelogUpdateTitle matches a title such as "Update CHANGELOG.md" or "Add missing changelog entry for #12".
+	changelogUpdateTitle = regexp.MustCompile(
+		`(?i)^(add|update)\w* (the |a |missing )*changelog(\.md| entry| entries| fragments?)?( for .*)?\.?$`)
+	// prefixedReleaseTitle matches the title of a release whose tag has a prefix, such as "Release sdk/v1.2.0".
+	prefixedReleaseTitle = regexp.MustCompile(`(?i)^release \S+[/_@-]v?\d+\.\d+\.\d+\S*$`)
+
+	// releaseWords show that a title with a version is about a release.
+	releaseWords = strings.Fields(
+		"release releases releasing prepare prepares prepared preparation prep cut tag version changelog")
+	// fillerWords may stand in such a title too, but show nothing.
+	fillerWords = strings.Fields("add adds added update updates updated bump draft new next post notes entry entries md " +
+		"for to the of and with skip ci pick merge back backport into main master branch label")
 )
 
-// isReleaseTitle reports whether a change only prepares a release: "Release/v1.2.0", "Bump version to 1.2.0".
+// isReleaseTitle reports whether a change only prepares a release: "Release/v1.2.0", "Bump version to 1.2.0" or
+// "Update CHANGELOG". Beside a version, any word that is not about releasing shows that the change does more,
+// as in "Release the lock of v1.2 queues".
 func isReleaseTitle(title string) bool {
-	words := titleWord.FindAllString(strings.ToLower(aVersion.ReplaceAllString(title, " ")), -1)
-	isRelease := func(word string) bool { return slices.Contains(releaseWords, word) }
-	isOther := func(word string) bool { return !isRelease(word) && !slices.Contains(fillerWords, word) }
-	return aboutNotes.MatchString(title) || releaseOfATag.MatchString(title) ||
-		aVersion.MatchString(title) && !slices.ContainsFunc(words, isOther) && (len(words) == 0 || slices.ContainsFunc(words, isRelease))
+	if changelogUpdateTitle.MatchString(title) || prefixedReleaseTitle.MatchString(title) {
+		return true
+	}
+	if !versionInTitle.MatchString(title) {
+		return false
+	}
+
+	withoutVersions := versionInTitle.ReplaceAllString(title, " ")
+	words := titleWord.FindAllString(strings.ToLower(withoutVersions), -1)
+	if len(words) == 0 {
+		return true
+	}
+
+	isReleaseWord := func(word string) bool { return slices.Contains(releaseWords, word) }
+	isExpected := func(word string) bool { return isReleaseWord(word) || slices.Contains(fillerWords, word) }
+	return lists.All(words, isExpected) && slices.ContainsFunc(words, isReleaseWord)
 }

@@ -1,0 +1,162 @@
+package note
+
+import (
+	"maps"
+	"regexp"
+	"strings"
+)
+
+// conventionalTypes gives the kind of each type of Conventional Commit that needs no configuration.
+var conventionalTypes = map[string]Kind{
+	"breaking": Breaking,
+	"security": Security,
+	"revert":   Notice,
+
+	"feat":    Feature,
+	"feature": Feature,
+
+	"perf":        Enhancement,
+	"improvement": Enhancement,
+	"enhancement": Enhancement,
+
+	"deprecate":   Deprecation,
+	"deprecation": Deprecation,
+
+	"fix":    Bug,
+	"bugfix": Bug,
+	"bug":    Bug,
+	"hotfix": Hotfix,
+
+	"docs": Docs,
+	"doc":  Docs,
+	"deps": Dependency,
+
+	"chore":    None,
+	"ci":       None,
+	"build":    None,
+	"test":     None,
+	"tests":    None,
+	"style":    None,
+	"refactor": None,
+}
+
+// WithCommitTypes returns a copy of the reader that accepts more types of Conventional Commit.
+// A type that has no meaning yet is of the kind Other.
+func (r Reader) WithCommitTypes(types []string) Reader {
+	kinds := map[string]Kind{}
+	maps.Copy(kinds, r.Types)
+	for _, name := range types {
+		_, isBuiltIn := conventionalTypes[name]
+		if !isBuiltIn && kinds[name] == "" {
+			kinds[name] = Other
+		}
+	}
+	r.Types = kinds
+	return r
+}
+
+// kindOfCommitType is the kind that a type of Conventional Commit stands for. The repository's own types come first.
+func (r Reader) kindOfCommitType(commitType string) (kind Kind, known bool) {
+	if kind, ok := r.Types[commitType]; ok {
+		return kind, true
+	}
+	kind, known = conventionalTypes[commitType]
+	return kind, known
+}
+
+// conventionalSubject is the subject of a Conventional Commit, such as "feat(api)!: drop x", taken apart.
+type conventionalSubject struct {
+	// commitType and scope are as they were written, in any case and with any backticks.
+	commitType, scope string
+	description       string
+	// isBreaking says that it has the "!".
+	isBreaking bool
+}
+
+// conventionalForm matches "type(scope)!: description". The scope is optional, and the "!" may also precede it.
+var conventionalForm = regexp.MustCompile(`^(\pL[\pL\d-]*)(!)?(?:\(([^()]*)\))?(!)?: +(\S.*)$`)
+
+// parseConventionalSubject takes apart a subject such as "feat(api)!: drop x". Any word will do for its type.
+func parseConventionalSubject(subject string) (conventionalSubject, bool) {
+	match := conventionalForm.FindStringSubmatch(subject)
+	if match == nil {
+		return conventionalSubject{}, false
+	}
+	return conventionalSubject{
+		commitType:  match[1],
+		scope:       match[3],
+		description: match[5],
+		isBreaking:  match[2] != "" || match[4] != "",
+	}, true
+}
+
+// bareScope is the scope without any backticks.
+func (s conventionalSubject) bareScope() string { return strings.ReplaceAll(s.scope, "`", "") }
+
+// onlyPreparesRelease reports whether a Conventional Commit whose type is of a given kind only prepares a release,
+// as "chore(release): 1.2.0" and "docs: update the changelog" do. A fix or a feature never does.
+func (s conventionalSubject) onlyPreparesRelease(kind Kind) bool {
+	if (kind == None || kind == Docs) && isReleaseTitle(s.description) {
+		return true
+	}
+	saysRelease := s.bareScope() == "release" || strings.HasPrefix(s.description, "release ")
+	return kind == None && saysRelease && versionInTitle.MatchString(s.description)
+}
+
+// Conventional makes a note of a Conventional Commit, and reports whether the commit is one. A BREAKING CHANGE footer
+// makes one of any subject. A prefix that is no known type, as in "helm_release: fix a crash",
+// makes one only when the commit is marked as breaking.
+func (r Reader) Conventional(subject, body string) (Note, bool) {
+	breakDetail, hasFooter := declaredBreak(body)
+	title := splitTitle(WithoutBackport(subject))
+	parsed, hasForm := parseConventionalSubject(title.words)
+	if !hasForm {
+		return New(Breaking, FromConventional, withDetail(title.tags+title.words, breakDetail)), hasFooter
+	}
+
+	commitType := strings.ToLower(parsed.commitType)
+	kind, isKnownType := r.kindOfCommitType(commitType)
+	shownScope := parsed.scope
+	switch {
+	case hasFooter || parsed.isBreaking || title.declared == Breaking:
+		kind = Breaking
+	case !isKnownType:
+		return Note{}, false
+	case parsed.onlyPreparesRelease(kind):
+		// Without its type, it is not listed even by a style that lists chores.
+		kind = None
+		commitType = ""
+	case strings.HasPrefix(parsed.bareScope(), "deps") && kind != Security && kind != Feature:
+		kind = Dependency
+		shownScope = ""
+	}
+
+	summary := parsed.description
+	if !isKnownType {
+		summary = parsed.commitType + ": " + summary
+	}
+	summary = title.tags + summary
+	if commitType == "revert" {
+		summary = "Revert: " + summary
+	}
+	if shownScope != "" {
+		summary = shownScope + ": " + summary
+	}
+
+	n := New(kind, FromConventional, withDetail(summary, breakDetail))
+	n.Type = commitType
+	n.Scope = parsed.bareScope()
+	if commitType == "perf" && kind != Breaking {
+		// It is listed as an enhancement, but gives users nothing new to call.
+		n.Bump = Bug.Bump()
+	}
+	return n, true
+}
+
+// withDetail puts a detail, if there is any, below a summary as a paragraph of its own.
+func withDetail(summary, detail string) string {
+	if detail == "" {
+		return summary
+	}
+	return summary + "\n\n" + detail
+}
