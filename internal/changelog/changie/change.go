@@ -31,52 +31,68 @@ type Change struct {
 	Time        time.Time
 	Custom, Env map[string]string
 
-	// Bare is the entry, without a bullet, where the format asks for a value that the change lacks.
+	// Bare is the entry's text, without a bullet. It is written in place of the configured format
+	// if that asks for a value which the change lacks.
 	Bare string
 }
 
-// isForeign reports whether the change comes from another source than a fragment.
-func (c Change) isForeign() bool { return c.Filename == "" }
+// isFragment reports whether the change was read from a fragment's file. Any other was made from a note of another
+// source, such as a pull request's title, and lacks the values that changie would have asked its author for.
+func (c Change) isFragment() bool { return c.Filename != "" }
 
-// Change is a fragment as templates are given it. One that has no file comes from another source.
+// Change returns a fragment as templates are given it. file is "" for one that was made from a note of another source.
 func (c *Config) Change(f Fragment, file string) Change {
 	kind, _ := c.KindNamed(f.Kind)
 	change := Change{
-		Project: f.Project, Component: f.Component, Kind: f.Kind, KindKey: f.Kind, KindLabel: kind.Label,
-		Body: f.Body, Filename: file, Custom: maps.Clone(f.Custom), Env: c.env,
+		Project:   f.Project,
+		Component: f.Component,
+		Kind:      f.Kind,
+		KindKey:   f.Kind,
+		KindLabel: kind.Label,
+		Body:      f.Body,
+		Filename:  file,
+		Custom:    maps.Clone(f.Custom),
+		Env:       c.env,
 	}
-	_ = yaml.Unmarshal([]byte(f.Time), &change.Time) // The time only orders the changes, so a note is not refused for it.
+	// The time only orders the changes, so a note is not refused for a bad one.
+	_ = yaml.Unmarshal([]byte(f.Time), &change.Time)
 	return change
 }
 
-// Bump is what a fragment's kind gives as auto, or "" if the kind does not say.
+// Bump is the version bump that a fragment's kind asks for in its "auto" setting, which may be a template.
+// It is "" if the kind does not say.
 func (c *Config) Bump(f Fragment) (versioning.Bump, error) {
 	kind, _ := c.KindNamed(f.Kind)
 	if kind.Auto == "" {
 		return "", nil
 	}
+
 	level, err := execute(c, "auto", kind.Auto, c.Change(f, ""))
-	bump := versioning.Bump(strings.TrimSpace(level))
-	if err == nil && !slices.Contains(versioning.Bumps(), bump) {
-		err = fmt.Errorf("%s: auto of the kind %q gives %q, and not major, minor, patch or none", c.File, f.Kind, level)
-	}
 	if err != nil {
 		return "", err
+	}
+	bump := versioning.Bump(strings.TrimSpace(level))
+	if !slices.Contains(versioning.Bumps(), bump) {
+		return "", fmt.Errorf("%s: auto of the kind %q gives %q, and not major, minor, patch or none", c.File, f.Kind, level)
 	}
 	return bump, nil
 }
 
+// numberKey matches the key of a custom value that holds a pull request or an issue: "PR", "Issues" or "pull_request".
 var numberKey = regexp.MustCompile(`(?i)^(pr|mr|issue|pull|github|gh)[-_ ]?(s|request|issue|number|id)?$`)
 
-// Numbers takes the pull requests or issues out of a fragment's custom values. The others come back as "key: value".
+// Numbers finds the pull requests or issues among a fragment's custom values, as in {Issue: "#12, #13"}.
+// The other custom values come back as "key: value".
 func (f Fragment) Numbers() (numbers []int, others []string) {
+	isSeparator := func(r rune) bool { return r == ',' || r == ' ' || r == '#' }
 	for _, key := range slices.Sorted(maps.Keys(f.Custom)) {
 		if !numberKey.MatchString(key) {
 			others = append(others, key+": "+f.Custom[key])
 			continue
 		}
-		for word := range strings.FieldsFuncSeq(f.Custom[key], func(r rune) bool { return strings.ContainsRune(", #", r) }) {
-			if number, err := strconv.Atoi(word); err == nil && number > 0 {
+		for word := range strings.FieldsFuncSeq(f.Custom[key], isSeparator) {
+			number, err := strconv.Atoi(word)
+			if err == nil && number > 0 {
 				numbers = append(numbers, number)
 			}
 		}

@@ -1,5 +1,6 @@
-// Package changie reads changie's configuration and fragments, and makes the files that "changie batch" and "changie merge" would.
-// changie's own packages cannot serve: they work on the current directory, and link a terminal library.
+// Package changie reads changie's configuration and fragments, and makes the files that "changie batch" and
+// "changie merge" would. changie's own packages cannot serve: they work on the current directory,
+// and link a terminal library.
 package changie
 
 import (
@@ -13,6 +14,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -21,7 +23,8 @@ import (
 // Files lists the names of changie's configuration file, at the repository's root.
 func Files() []string { return []string{".changie.yaml", ".changie.yml"} }
 
-// Config is changie's configuration, less what only its prompts need. The methods that name folders take a nil one, and give the usual folders.
+// Config is changie's configuration, less what only its prompts need.
+// The methods that name folders accept a nil Config, and then give the usual folders.
 type Config struct {
 	ChangesDir        string `yaml:"changesDir"`
 	Unreleased        string `yaml:"unreleasedDir"`
@@ -50,12 +53,14 @@ type Config struct {
 	Projects         []Project `yaml:"projects"`
 	ProjectSeparator string    `yaml:"projectsVersionSeparator"`
 
-	// File is the configuration's own path, and Project the one of Projects that is being released, if that is known.
-	File    string   `yaml:"-"`
+	// File is the configuration's own path.
+	File string `yaml:"-"`
+	// Project is the one of Projects that is being released, if that is known.
 	Project *Project `yaml:"-"`
 
 	templates templates
-	env       map[string]string
+	// env is what templates see as .Env.
+	env map[string]string
 }
 
 // Kind is a kind of change.
@@ -91,9 +96,8 @@ type Project struct {
 	Replacements []Replacement `yaml:"replacements"`
 }
 
-var envReference = regexp.MustCompile(`\.Env(?:\.| +\\?")(\w+)`)
-
-// Parse reads the configuration. Its templates see the environment through getenv, and none if that is nil.
+// Parse reads changie's configuration. Its templates see the environment through getenv, and none if that is nil.
+// If the configuration has just one project, that one is chosen.
 func Parse(file string, raw []byte, getenv func(string) string) (*Config, error) {
 	data, err := source.Decode(raw)
 	if err != nil {
@@ -102,15 +106,13 @@ func Parse(file string, raw []byte, getenv func(string) string) (*Config, error)
 	if getenv == nil {
 		getenv = func(string) string { return "" }
 	}
-	c := &Config{File: file, templates: newTemplates(getenv), env: map[string]string{}}
+
+	c := &Config{File: file, templates: newTemplates(getenv)}
 	if err := document.UnmarshalYAML(file, data, c); err != nil {
 		return nil, err
 	}
-	for _, match := range envReference.FindAllStringSubmatch(string(data), -1) {
-		if value := getenv(c.EnvPrefix + match[1]); value != "" && c.EnvPrefix != "" {
-			c.env[match[1]] = value
-		}
-	}
+	c.env = referencedEnv(string(data), c.EnvPrefix, getenv)
+
 	if slices.ContainsFunc(c.Projects, func(p Project) bool { return p.Key == "" }) {
 		return nil, errors.New(file + ": each project needs a key")
 	}
@@ -120,7 +122,27 @@ func Parse(file string, raw []byte, getenv func(string) string) (*Config, error)
 	return c, nil
 }
 
-// Dir holds the notes of past versions, and the folder of fragments.
+// envReference matches a template's `.Env.NAME` or `index .Env "NAME"`, and captures the name.
+var envReference = regexp.MustCompile(`\.Env(?:\.| +\\?")(\w+)`)
+
+// referencedEnv builds the .Env of changie's templates, in which .Env.NAME is the environment variable prefix+NAME.
+// getenv cannot list the variables, so it is asked for each name that the configuration's text mentions.
+// Without a prefix, .Env is empty.
+func referencedEnv(configText, prefix string, getenv func(string) string) map[string]string {
+	env := map[string]string{}
+	if prefix == "" {
+		return env
+	}
+	for _, match := range envReference.FindAllStringSubmatch(configText, -1) {
+		name := match[1]
+		if value := getenv(prefix + name); value != "" {
+			env[name] = value
+		}
+	}
+	return env
+}
+
+// Dir is the folder that holds the notes of past versions, and the folder of fragments.
 func (c *Config) Dir() string {
 	if c == nil {
 		return ".changes"
@@ -128,7 +150,7 @@ func (c *Config) Dir() string {
 	return path.Clean(cmp.Or(c.ChangesDir, ".changes"))
 }
 
-// UnreleasedDir holds the fragments.
+// UnreleasedDir is the folder of the fragments that wait for the next release.
 func (c *Config) UnreleasedDir() string {
 	if c == nil {
 		return ".changes/unreleased"
@@ -136,7 +158,7 @@ func (c *Config) UnreleasedDir() string {
 	return path.Join(c.Dir(), cmp.Or(c.Unreleased, "unreleased"))
 }
 
-// VersionDir holds a file for each version.
+// VersionDir is the folder that holds a file for each released version. Each project has its own.
 func (c *Config) VersionDir() string {
 	if c != nil && c.Project != nil {
 		return path.Join(c.Dir(), c.Project.Key)
@@ -156,12 +178,16 @@ func (c *Config) Changelog() string {
 	return path.Clean(file)
 }
 
-// Frame names the files among the fragments whose text opens and closes the next version. Either may be "".
+// Frame names the two files in the fragments' folder that are no fragments: their text becomes
+// the header and the footer of the next version. Either may be "".
 func (c *Config) Frame() (header, footer string) {
-	if c != nil && c.VersionHeaderPath != "" {
+	if c == nil {
+		return "", ""
+	}
+	if c.VersionHeaderPath != "" {
 		header = path.Join(c.UnreleasedDir(), c.VersionHeaderPath)
 	}
-	if c != nil && c.VersionFooterPath != "" {
+	if c.VersionFooterPath != "" {
 		footer = path.Join(c.UnreleasedDir(), c.VersionFooterPath)
 	}
 	return header, footer
@@ -170,32 +196,41 @@ func (c *Config) Frame() (header, footer string) {
 // HasFormats reports whether the configuration says how a version looks.
 func (c *Config) HasFormats() bool { return c != nil && c.ChangeFormat != "" }
 
-// KindNamed finds a configured kind.
+// KindNamed finds a configured kind by the name that fragments call it. A nil Config has none.
 func (c *Config) KindNamed(name string) (Kind, bool) {
-	if c != nil {
-		if at := slices.IndexFunc(c.Kinds, func(k Kind) bool { return k.Name() == name }); at >= 0 {
-			return c.Kinds[at], true
+	if c == nil {
+		return Kind{}, false
+	}
+	for _, kind := range c.Kinds {
+		if kind.Name() == name {
+			return kind, true
 		}
 	}
 	return Kind{}, false
 }
 
-// HeadsChanges reports whether a heading of a version's file is one that changes stand under, and not a header's or a footer's.
+// HeadsChanges reports whether changes stand under a heading of a version's file. Under any other heading is the
+// text of a header or a footer, such as a list of contributors. Changes stand under the innermost heading
+// that the configuration writes: their kind's, or else their component's, or else the version's.
 func (c *Config) HeadsChanges(heading string, version *semver.Version) bool {
-	holds := func(name string) bool { return strings.Contains(strings.ToLower(heading), strings.ToLower(name)) }
+	mentions := func(name string) bool { return strings.Contains(strings.ToLower(heading), strings.ToLower(name)) }
 	switch {
 	case c.KindFormat != "" || !c.HasFormats():
-		return slices.ContainsFunc(c.Kinds, func(k Kind) bool { return holds(cmp.Or(k.Label, k.Key)) })
+		return slices.ContainsFunc(c.Kinds, func(k Kind) bool { return mentions(cmp.Or(k.Label, k.Key)) })
 	case c.ComponentFormat != "":
-		return slices.ContainsFunc(c.Components, holds)
+		return slices.ContainsFunc(c.Components, mentions)
+	default:
+		return heading == "" || mentions(version.String())
 	}
-	return heading == "" || holds(version.String())
 }
 
 // ProjectNamed finds a project by its key or its label, or gives nil.
 func (c *Config) ProjectNamed(name string) *Project {
+	if name == "" {
+		return nil
+	}
 	for i, project := range c.Projects {
-		if name != "" && (project.Key == name || strings.EqualFold(project.Label, name)) {
+		if project.Key == name || strings.EqualFold(project.Label, name) {
 			return &c.Projects[i]
 		}
 	}
@@ -204,10 +239,7 @@ func (c *Config) ProjectNamed(name string) *Project {
 
 // ProjectKeys lists the projects as prose: "a, b or c".
 func (c *Config) ProjectKeys() string {
-	var keys []string
-	for _, project := range c.Projects {
-		keys = append(keys, project.Key)
-	}
+	keys := lists.Map(c.Projects, func(p Project) string { return p.Key })
 	return text.List(keys, "or")
 }
 

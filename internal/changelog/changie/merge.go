@@ -2,6 +2,7 @@ package changie
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -26,50 +27,65 @@ func (c *Config) Versions(root fs.FS) ([]VersionFile, error) {
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
 	}
+
 	var files []VersionFile
 	for _, entry := range entries {
-		version, err := versionOf(entry.Name())
+		version, err := versionInName(entry.Name())
 		if err != nil || entry.IsDir() || entry.Name() == c.HeaderPath {
 			continue
 		}
-		file := VersionFile{Version: version, Path: path.Join(c.VersionDir(), entry.Name())}
-		if file.Data, err = fs.ReadFile(root, file.Path); err != nil {
+
+		file := path.Join(c.VersionDir(), entry.Name())
+		data, err := fs.ReadFile(root, file)
+		if err != nil {
 			return nil, err
 		}
-		files = append(files, file)
+		files = append(files, VersionFile{Version: version, Path: file, Data: data})
 	}
 	return newestFirst(files), nil
 }
 
-// IsVersionFile reports whether a path is that of a release's file, of any project.
+// IsVersionFile reports whether a path is that of a release's file, such as ".changes/v1.2.0.md", of any project.
 func (c *Config) IsVersionFile(file string) bool {
-	_, err := versionOf(file)
+	_, err := versionInName(file)
 	return err == nil && strings.HasPrefix(file, c.Dir()+"/") && !strings.HasPrefix(file, c.UnreleasedDir()+"/")
 }
 
-func versionOf(file string) (*semver.Version, error) {
+// versionInName reads the version that a file is named after: v1.2.0 for ".changes/v1.2.0.md".
+func versionInName(file string) (*semver.Version, error) {
 	return semver.NewVersion(strings.TrimSuffix(path.Base(file), path.Ext(file)))
 }
 
+// newestFirst returns a copy of the files, sorted by version from the highest.
 func newestFirst(files []VersionFile) []VersionFile {
-	return slices.SortedStableFunc(slices.Values(files), func(a, b VersionFile) int { return b.Version.Compare(a.Version) })
+	return slices.SortedStableFunc(slices.Values(files), func(a, b VersionFile) int {
+		return b.Version.Compare(a.Version)
+	})
 }
 
-// Merge is the changelog that "changie merge" makes of the versions.
-func (c *Config) Merge(root fs.FS, versions []VersionFile) (changelog []byte, err error) {
+// Merge returns the changelog that "changie merge" would write: the header's file, and then each version's,
+// newest first.
+func (c *Config) Merge(root fs.FS, versions []VersionFile) ([]byte, error) {
+	var changelog []byte
 	if c.HeaderPath != "" {
-		if changelog, err = fs.ReadFile(root, path.Join(c.Dir(), c.HeaderPath)); err != nil {
+		header, err := fs.ReadFile(root, path.Join(c.Dir(), c.HeaderPath))
+		if err != nil {
 			return nil, fmt.Errorf("%s: headerPath: %w", c.File, err)
 		}
+		changelog = header
 		changelog = append(changelog, lineEnds(c.Newlines.AfterChangelogHeader)...)
 	}
+
 	for _, file := range newestFirst(versions) {
-		changelog = append(changelog, lineEnds(c.Newlines.BeforeChangelogVersion)+string(file.Data)+lineEnds(c.Newlines.AfterChangelogVersion)...)
+		changelog = append(changelog, lineEnds(c.Newlines.BeforeChangelogVersion)...)
+		changelog = append(changelog, file.Data...)
+		changelog = append(changelog, lineEnds(c.Newlines.AfterChangelogVersion)...)
 	}
 	return changelog, nil
 }
 
-// Replacement puts the newest version into other files.
+// Replacement puts the newest version into other files. Path is a glob, Find a regular expression
+// with the flags Flags, and Replace a template.
 type Replacement struct {
 	Path    string `yaml:"path"`
 	Find    string `yaml:"find"`
@@ -77,46 +93,56 @@ type Replacement struct {
 	Flags   string `yaml:"flags"`
 }
 
-// Replace gives the new content of each file that the replacements change, by its path.
+// Replace runs the configured replacements, which put the newest of the versions into files such as package.json.
+// It writes nothing, and returns the new content of each file that changes, by its path.
 func (c *Config) Replace(root fs.FS, versions []VersionFile) (map[string][]byte, error) {
-	replacements, changed := c.Replacements, map[string][]byte{}
+	replacements := c.Replacements
 	if c.Project != nil {
 		replacements = c.Project.Replacements
 	}
+
+	changed := map[string][]byte{}
 	for _, r := range replacements {
-		with, err := execute(c, "replace", r.Replace, c.version(newestFirst(versions)[0].Version))
+		newest := newestFirst(versions)[0].Version
+		newText, err := execute(c, "replace", r.Replace, c.versionData(newest))
 		if err != nil {
 			return nil, err
 		}
-		if err := r.apply(root, with, changed); err != nil {
+		if err := r.apply(root, newText, changed); err != nil {
 			return nil, fmt.Errorf("%s: the replacement in %s: %w", c.File, r.Path, err)
 		}
 	}
 	return changed, nil
 }
 
-func (r Replacement) apply(root fs.FS, with string, changed map[string][]byte) error {
-	if r.Flags == "" {
-		r.Flags = "m"
-	}
-	find, err := regexp.Compile("(?" + r.Flags + ")" + r.Find)
+// apply puts newText in place of each match in the replacement's files. changed holds the files' new contents
+// by path: apply starts from what earlier replacements left there, and adds its own results.
+func (r Replacement) apply(root fs.FS, newText string, changed map[string][]byte) error {
+	flags := cmp.Or(r.Flags, "m")
+	find, err := regexp.Compile("(?" + flags + ")" + r.Find)
 	if err != nil {
 		return err
 	}
 	files, err := fs.Glob(root, path.Clean(r.Path))
-	if err == nil && len(files) == 0 {
+	if err != nil {
+		return err
+	}
+	if len(files) == 0 {
 		return errors.New("the repository has no such file")
 	}
+
 	for _, file := range files {
 		before := changed[file]
 		if before == nil {
-			if before, err = fs.ReadFile(root, file); err != nil {
+			before, err = fs.ReadFile(root, file)
+			if err != nil {
 				return err
 			}
 		}
-		if after := find.ReplaceAll(before, []byte(with)); !bytes.Equal(before, after) {
+		after := find.ReplaceAll(before, []byte(newText))
+		if !bytes.Equal(before, after) {
 			changed[file] = after
 		}
 	}
-	return err
+	return nil
 }

@@ -1,7 +1,6 @@
 package changie
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -22,76 +21,109 @@ type Answers struct {
 	Time      time.Time
 }
 
-// choices are the custom values that a kind is asked for, and post those that are worked out from them.
-func (c *Config) choices(name string) (asked, post []choice) {
-	kind, _ := c.KindNamed(name)
-	if !kind.SkipGlobalChoices {
-		asked = c.Custom
+// askedValues lists the custom values that "changie new" asks for in a change of some kind:
+// the global ones, unless the kind skips them, and then the kind's own.
+func (c *Config) askedValues(kindName string) []choice {
+	kind, _ := c.KindNamed(kindName)
+	if kind.SkipGlobalChoices {
+		return kind.Choices
 	}
-	if !kind.SkipGlobalPost {
-		post = c.Post
-	}
-	return slices.Concat(asked, kind.Choices), slices.Concat(post, kind.Post)
+	return slices.Concat(c.Custom, kind.Choices)
 }
 
-// NewFragment is a change for the chosen project. Like changie's own, it has every custom value, even those that are empty.
-func (c *Config) NewFragment(kind, body string, a Answers) (Fragment, error) {
-	f := Fragment{Component: a.Component, Kind: kind, Body: body, Time: a.Time.Format(time.RFC3339), Custom: map[string]string{}}
-	if len(c.Components) == 1 {
-		f.Component = cmp.Or(f.Component, c.Components[0])
+// computedValues lists the custom values that "changie new" works out from the answers in a change of some kind,
+// which changie calls "post": the global ones, unless the kind skips them, and then the kind's own.
+func (c *Config) computedValues(kindName string) []choice {
+	kind, _ := c.KindNamed(kindName)
+	if kind.SkipGlobalPost {
+		return kind.Post
 	}
-	if a.Component != "" && len(c.Components) > 0 && !slices.Contains(c.Components, a.Component) {
-		return f, fmt.Errorf("%s has no component %q%s", c.File, a.Component, text.Suggest(a.Component, c.Components))
+	return slices.Concat(c.Post, kind.Post)
+}
+
+// NewFragment makes the fragment that "changie new" would for the chosen project. Like changie's own, it has every
+// custom value, even those that are empty. Where only one component is configured, the fragment takes that one.
+func (c *Config) NewFragment(kind, body string, answers Answers) (Fragment, error) {
+	fragment := Fragment{
+		Component: answers.Component,
+		Kind:      kind,
+		Body:      body,
+		Time:      answers.Time.Format(time.RFC3339),
+		Custom:    map[string]string{},
+	}
+	if answers.Component == "" && len(c.Components) == 1 {
+		fragment.Component = c.Components[0]
+	}
+	if answers.Component != "" && len(c.Components) > 0 && !slices.Contains(c.Components, answers.Component) {
+		suggestion := text.Suggest(answers.Component, c.Components)
+		return fragment, fmt.Errorf("%s has no component %q%s", c.File, answers.Component, suggestion)
 	}
 	if c.Project != nil {
-		f.Project = c.Project.Key
+		fragment.Project = c.Project.Key
 	}
-	asked, post := c.choices(kind)
-	numbered := "PR"
-	for _, custom := range slices.Backward(asked) {
-		if f.Custom[custom.Key] = ""; numberKey.MatchString(custom.Key) {
-			numbered = custom.Key
+
+	asked := c.askedValues(kind)
+	for _, custom := range asked {
+		fragment.Custom[custom.Key] = ""
+	}
+	if answers.Number > 0 {
+		fragment.Custom[keyForNumber(asked)] = strconv.Itoa(answers.Number)
+	}
+	maps.Copy(fragment.Custom, answers.Custom)
+
+	for _, custom := range c.computedValues(kind) {
+		value, err := execute(c, "post", custom.Value, c.Change(fragment, ""))
+		fragment.Custom[custom.Key] = value
+		if err != nil {
+			return fragment, err
 		}
 	}
-	if a.Number > 0 {
-		f.Custom[numbered] = strconv.Itoa(a.Number)
-	}
-	maps.Copy(f.Custom, a.Custom)
-	for _, custom := range post {
-		value, err := execute(c, "post", custom.Value, c.Change(f, ""))
-		if f.Custom[custom.Key] = value; err != nil {
-			return f, err
-		}
-	}
-	return f, nil
+	return fragment, nil
 }
 
-// Unanswered names what changie would have insisted on, and a fragment leaves empty.
-func (c *Config) Unanswered(f Fragment) (needsComponent bool, keys []string) {
-	asked, _ := c.choices(f.Kind)
+// keyForNumber picks the custom value that takes a pull request's number:
+// the first with a key such as "Issue" or "PR", or else a new one that is called "PR".
+func keyForNumber(asked []choice) string {
 	for _, custom := range asked {
+		if numberKey.MatchString(custom.Key) {
+			return custom.Key
+		}
+	}
+	return "PR"
+}
+
+// Unanswered tells what "changie new" would have insisted on, and a fragment leaves empty:
+// its component, and the keys of the custom values that are not optional.
+func (c *Config) Unanswered(f Fragment) (needsComponent bool, keys []string) {
+	for _, custom := range c.askedValues(f.Kind) {
 		if !custom.Optional && f.Custom[custom.Key] == "" {
 			keys = append(keys, custom.Key)
 		}
 	}
-	return len(c.Components) > 0 && f.Component == "", keys
+	needsComponent = len(c.Components) > 0 && f.Component == ""
+	return needsComponent, keys
 }
 
-// Lacking names the custom values that a fragment does not have at all, if "changie batch" fails for that.
-func (c *Config) Lacking(f Fragment) (keys []string) {
+// Lacking lists the keys of the custom values that a fragment does not have at all, if "changie batch" would fail on
+// it. Many formats do without a missing value, so this renders a trial release, and gives nil if that works.
+func (c *Config) Lacking(f Fragment) []string {
 	if c == nil {
 		return nil
 	}
-	asked, post := c.choices(f.Kind)
-	for _, custom := range slices.Concat(asked, post) {
+
+	var missing []string
+	for _, custom := range slices.Concat(c.askedValues(f.Kind), c.computedValues(f.Kind)) {
 		if _, has := f.Custom[custom.Key]; !has {
-			keys = append(keys, custom.Key)
+			missing = append(missing, custom.Key)
 		}
 	}
-	if keys != nil {
-		if _, err := c.Render(Batch{Version: semver.MustParse("v0.0.1"), Changes: []Change{c.Change(f, "fragment")}}); err != nil {
-			return keys
-		}
+	if len(missing) == 0 {
+		return nil
+	}
+
+	trial := Batch{Version: semver.MustParse("v0.0.1"), Changes: []Change{c.Change(f, "fragment")}}
+	if _, err := c.Render(trial); err != nil {
+		return missing
 	}
 	return nil
 }

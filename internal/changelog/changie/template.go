@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/Masterminds/sprig/v3"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // templates are a configuration's formats, each parsed once.
@@ -17,38 +19,37 @@ type templates struct {
 }
 
 func newTemplates(getenv func(string) string) templates {
-	return templates{getenv, map[string]*template.Template{}}
+	return templates{getenv: getenv, parsed: map[string]*template.Template{}}
 }
 
-// functions are sprig's and changie's. A fork can bring a format, so none reaches the network, or the environment but through getenv.
+// functions returns what a format can call: sprig's functions and changie's own. A pull request from a fork can
+// change the formats, so no function reaches the network, and the environment is read only through getenv.
 func (t templates) functions() template.FuncMap {
 	functions := sprig.TxtFuncMap()
 	delete(functions, "getHostByName")
 	functions["env"] = t.getenv
 	functions["expandenv"] = func(s string) string { return os.Expand(s, t.getenv) }
-	functions["count"] = func(value string, items []string) (n int) {
-		for _, item := range items {
-			if item == value {
-				n++
-			}
-		}
-		return n
+
+	functions["count"] = func(value string, items []string) int {
+		return lists.Count(items, func(item string) bool { return item == value })
 	}
-	functions["components"] = column(func(c Change) string { return c.Component })
-	functions["kinds"] = column(func(c Change) string { return c.Kind })
-	functions["bodies"] = column(func(c Change) string { return c.Body })
-	functions["times"] = column(func(c Change) time.Time { return c.Time })
+	functions["components"] = fieldLister(func(c Change) string { return c.Component })
+	functions["kinds"] = fieldLister(func(c Change) string { return c.Kind })
+	functions["bodies"] = fieldLister(func(c Change) string { return c.Body })
+	functions["times"] = fieldLister(func(c Change) time.Time { return c.Time })
 	functions["customs"] = func(changes []Change, key string) []string {
-		return column(func(c Change) string { return c.Custom[key] })(changes)
+		return fieldLister(func(c Change) string { return c.Custom[key] })(changes)
 	}
 	return functions
 }
 
-func column[T string | time.Time](of func(Change) T) func([]Change) []T {
+// fieldLister makes a template function that lists one field of each change, as changie's "kinds" and "bodies" do.
+// The list is never nil, so that a template's toJson prints [] for no changes.
+func fieldLister[T string | time.Time](field func(Change) T) func([]Change) []T {
 	return func(changes []Change) []T {
 		values := make([]T, len(changes))
 		for i, change := range changes {
-			values[i] = of(change)
+			values[i] = field(change)
 		}
 		return values
 	}
@@ -60,17 +61,28 @@ type heading struct {
 	Env             map[string]string
 }
 
-// execute fills in a format. setting is its name in the configuration.
+// parse returns a format as a template, which it parses only the first time. Errors call the template name.
+func (t templates) parse(name, format string) (*template.Template, error) {
+	if parsed, ok := t.parsed[format]; ok {
+		return parsed, nil
+	}
+	parsed, err := template.New(name).Funcs(t.functions()).Parse(format)
+	if err != nil {
+		return nil, err
+	}
+	t.parsed[format] = parsed
+	return parsed, nil
+}
+
+// execute fills in one of the configuration's formats, which are Go templates.
+// setting is the format's name in the configuration, such as "changeFormat", for errors.
 func execute[Data Change | Version | heading](c *Config, setting, format string, data Data) (string, error) {
-	parsed, err := c.templates.parsed[format], error(nil)
-	if parsed == nil {
-		parsed, err = template.New(setting).Funcs(c.templates.functions()).Parse(format)
+	parsed, err := c.templates.parse(setting, format)
+	if err != nil {
+		return "", fmt.Errorf("%s: %w", c.File, err)
 	}
 	var out strings.Builder
-	if err == nil {
-		c.templates.parsed[format], err = parsed, parsed.Execute(&out, data)
-	}
-	if err != nil {
+	if err := parsed.Execute(&out, data); err != nil {
 		return "", fmt.Errorf("%s: %w", c.File, err)
 	}
 	return out.String(), nil

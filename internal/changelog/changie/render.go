@@ -1,0 +1,162 @@
+package changie
+
+import (
+	"cmp"
+	"maps"
+	"regexp"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+)
+
+// Render returns the content of a release's file, as "changie batch" would write it.
+func (c *Config) Render(b Batch) (string, error) {
+	release := c.releaseData(b)
+	changes := release.Changes
+	// A header or a footer may need values that only a fragment has, such as its author, so it sees no other changes.
+	release.Changes = lists.Filter(changes, Change.isFragment)
+	if release.Changes == nil && changes != nil {
+		release.Changes = []Change{} // A template's toJson would print nil as null.
+	}
+
+	// changie starts each part but the first on a new line, and adds the configured line ends to that.
+	ends := c.Newlines
+	w := &versionWriter{config: c}
+	writePart(w, "versionFormat", c.VersionFormat, ends.BeforeVersion, ends.AfterVersion, release)
+	writePart(w, "versionHeaderPath", b.Header, ends.BeforeHeaderFile+1, ends.AfterHeaderFile, release)
+	writePart(w, "headerFormat", c.HeaderFormat, ends.BeforeHeaderTemplate+1, ends.AfterHeaderTemplate, release)
+	w.writeChanges(changes)
+	writePart(w, "footerFormat", c.FooterFormat, ends.BeforeFooterTemplate+1, ends.AfterFooterTemplate, release)
+	writePart(w, "versionFooterPath", b.Footer, ends.BeforeFooterFile+1, ends.AfterFooterFile, release)
+	return w.out.String() + lineEnds(ends.EndOfVersion) + lineEnds(ends.AfterReleaseNotes), w.firstErr
+}
+
+// RenderChanges writes changes under their headings as changie would, without a version's heading, header or footer.
+func (c *Config) RenderChanges(changes []Change) (string, error) {
+	w := &versionWriter{config: c}
+	w.writeChanges(c.sortedChanges(changes))
+	return w.out.String(), w.firstErr
+}
+
+// versionWriter gathers the parts of a version's file, and keeps the first error of their templates.
+type versionWriter struct {
+	config   *Config
+	out      strings.Builder
+	firstErr error
+}
+
+// write adds a rendered part with some line ends before and after it. err is the error from rendering it, if any.
+func (w *versionWriter) write(part string, before, after int, err error) {
+	w.out.WriteString(lineEnds(before) + part + lineEnds(after))
+	if w.firstErr == nil {
+		w.firstErr = err
+	}
+}
+
+// writePart fills in one of the configuration's formats, and adds it to a version's file with some line ends before
+// and after it. setting names the format in errors. A format that is not configured adds nothing, not even line ends.
+func writePart[Data Version | heading](w *versionWriter, setting, format string, before, after int, data Data) {
+	if format == "" {
+		return
+	}
+	part, err := execute(w.config, setting, format, data)
+	w.write(part, before, after, err)
+}
+
+// writeChanges adds the entries of some sorted changes. Where the configuration has a format
+// for the heading of a component or a kind, it writes one wherever that changes.
+func (w *versionWriter) writeChanges(changes []Change) {
+	c, ends := w.config, w.config.Newlines
+	var lastComponent, lastKind string
+	for _, change := range changes {
+		if c.ComponentFormat != "" && change.Component != lastComponent {
+			data := heading{Component: change.Component, Env: c.env}
+			writePart(w, "componentFormat", c.ComponentFormat, ends.BeforeComponent+1, ends.AfterComponent, data)
+			lastComponent = change.Component
+			lastKind = ""
+		}
+
+		if c.KindFormat != "" && change.Kind != lastKind {
+			kind, _ := c.KindNamed(change.Kind)
+			data := heading{Kind: cmp.Or(kind.Label, change.Kind), Env: c.env}
+			writePart(w, "kindFormat", cmp.Or(kind.Format, c.KindFormat), ends.BeforeKind+1, ends.AfterKind, data)
+			lastKind = change.Kind
+		}
+
+		entry, err := c.RenderChange(change)
+		w.write(entry, ends.BeforeChange+1, ends.AfterChange, err)
+	}
+}
+
+// RenderChange writes one change's entry in the configured format, without its headings.
+// If that would show a gap, such as "[#<no value>]", it writes the change's bare entry instead.
+func (c *Config) RenderChange(change Change) (string, error) {
+	format := c.changeFormatOf(change.Kind)
+	if !change.isFragment() {
+		return c.renderNonFragment(format, change), nil
+	}
+
+	entry, err := execute(c, "changeFormat", format, change)
+	if err != nil {
+		return "", err
+	}
+	if showsGap(entry) {
+		return bareEntry(format, change), nil
+	}
+	return entry, nil
+}
+
+// changeFormatOf is the template for the entries of a kind: the kind's own, or else the global one.
+func (c *Config) changeFormatOf(kindName string) string {
+	kind, _ := c.KindNamed(kindName)
+	// Without kindFormat, changie passes over the kinds' own formats too.
+	if c.KindFormat == "" || kind.ChangeFormat == "" {
+		return c.ChangeFormat
+	}
+	return kind.ChangeFormat
+}
+
+const (
+	// noValue is what a template prints for a value that is missing.
+	noValue = "<no value>"
+	// unanswered stands for a value that only a fragment would have.
+	// It is one character, so that no format can take it apart.
+	unanswered = "\x00"
+)
+
+// renderNonFragment writes the entry of a change that was made from another source than a fragment, such as a title.
+// Nobody was asked for its component or its custom values, so those are filled with a marker. If the format
+// prints the marker, fails, or leaves out the body, it does not suit the change, which gets its bare entry.
+func (c *Config) renderNonFragment(format string, change Change) string {
+	custom := map[string]string{}
+	maps.Copy(custom, change.Custom)
+	for _, asked := range c.askedValues(change.Kind) {
+		if custom[asked.Key] == "" {
+			custom[asked.Key] = unanswered
+		}
+	}
+	change.Custom = custom
+	if change.Component == "" {
+		change.Component = unanswered
+	}
+
+	entry, err := execute(c, "changeFormat", format, change)
+	if err != nil || showsGap(entry) || !strings.Contains(format, ".Body") {
+		return bareEntry(format, change)
+	}
+	return entry
+}
+
+// showsGap reports whether a rendered entry printed a value that its change does not have.
+func showsGap(entry string) bool {
+	return strings.Contains(entry, noValue) || strings.Contains(entry, unanswered)
+}
+
+// listMarker matches the bullet that opens a list item, with its indentation: "* " or "  - ".
+var listMarker = regexp.MustCompile(`(?m)^ *[*+-] `)
+
+// bareEntry is a change as a plain list item, for when the format does not suit it. It keeps the format's bullet.
+func bareEntry(format string, change Change) string {
+	bullet := cmp.Or(listMarker.FindString(format), "- ")
+	return bullet + change.Bare
+}
