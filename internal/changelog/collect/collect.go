@@ -3,10 +3,7 @@
 package collect
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
@@ -28,7 +25,8 @@ type Options struct {
 	GitHub *github.Client
 	// Lists, unless nil, says which notes the changelog's style has entries for. It may ask for chores.
 	Lists func(note.Note) bool
-	// WithWaiting counts each of changie's fragments that is still to be batched, as changie does, even one from before the range.
+	// WithWaiting counts each of changie's fragments that is still to be batched, as changie does,
+	// even one from before the range.
 	WithWaiting bool
 	// WithEdited counts a fragment that was changed in the range, and not only one that was added.
 	WithEdited bool
@@ -53,204 +51,149 @@ type Collected struct {
 	Forge changelog.Forge
 }
 
-// Why something has no entry.
+// The reasons why a commit, a pull request or a fragment has no entry.
 const (
-	reasonReverted   = "reverted within the range"
-	reasonBackported = "backported to the previous release"
-	reasonEdited     = "edited, but added before the range"
-	reasonNoNote     = "no pull request, fragment or Conventional Commit"
-	reasonSourceOff  = "no note in the configured sources"
-	reasonNoFragment = "no fragment; changelog.sources can add titles"
-	reasonUnlisted   = "of a sort that this changelog does not list"
-	reasonExcluded   = "changelog.exclude."
-	reasonNotNeeded  = "needs no entry"
-	reasonOtherPaths = "outside the project's paths"
-	reasonAnothers   = "its fragment is another project's"
-	reasonSuperseded = "a fragment describes the same change"
+	reasonReverted     = "reverted within the range"
+	reasonBackported   = "backported to the previous release"
+	reasonEdited       = "edited, but added before the range"
+	reasonNoNote       = "no pull request, fragment or Conventional Commit"
+	reasonSourceOff    = "no note in the configured sources"
+	reasonNoFragment   = "no fragment; changelog.sources can add titles"
+	reasonUnlisted     = "of a sort that this changelog does not list"
+	reasonExcluded     = "changelog.exclude."
+	reasonNotNeeded    = "needs no entry"
+	reasonOtherPaths   = "outside the project's paths"
+	reasonOtherProject = "its fragment is another project's"
+	reasonSuperseded   = "a fragment describes the same change"
 )
 
+// collector holds the state of one call of Collect: what was asked for, the result so far, and the range's changes.
 type collector struct {
 	Options
 	Collected
-	repo           git.Repo
-	changes        []*change
-	commitByHash   map[string]*commit
+	repo git.Repo
+
+	// changes are in the order of their commits, oldest first. Fragments that no commit explains come last.
+	changes []*change
+
+	commitByHash map[string]*commit
+	// commitByNumber and changeByNumber go by the numbers of pull requests.
 	commitByNumber map[int]*commit
 	changeByNumber map[int]*change
-	changeOf       map[*commit]*change
-	released       map[int]bool
+	// changeOf has no entry for a commit that was left out, such as a reverted one.
+	changeOf map[*commit]*change
 }
 
-// Collect gathers the notes of a range.
+// Collect gathers the notes of a range of commits. It groups the commits into changes, such as pull requests,
+// gives each change its fragments, and then takes each change's notes from its best source.
 func Collect(ctx context.Context, repo git.Repo, options Options) (Collected, error) {
-	log, err := repo.Log(ctx, options.From, options.To)
-	if err != nil {
-		return Collected{}, err
-	}
 	c := &collector{
-		Options: options, repo: repo, commitByHash: map[string]*commit{}, commitByNumber: map[int]*commit{},
-		changeByNumber: map[int]*change{}, changeOf: map[*commit]*change{},
+		Options:        options,
+		repo:           repo,
+		commitByHash:   map[string]*commit{},
+		commitByNumber: map[int]*commit{},
+		changeByNumber: map[int]*change{},
+		changeOf:       map[*commit]*change{},
 	}
-	commits := readCommits(log)
-	cancelReverts(commits)
-	slices.Reverse(commits)
-	byNumber, byCommit, err := c.lookUp(ctx, commits)
-	if err != nil {
+	if err := c.readChanges(ctx); err != nil {
 		return Collected{}, err
 	}
-	if c.released, err = c.backported(ctx); err != nil {
-		return Collected{}, err
-	}
-	c.group(commits, byNumber, byCommit)
-	fragments, err := c.fragments(ctx)
+
+	fragments, err := c.readFragments(ctx)
 	if err != nil {
 		return Collected{}, err
 	}
 	for _, f := range fragments {
-		c.attach(f)
+		c.attachFragment(f)
 	}
-	if err := cmp.Or(c.checkHabit(ctx, len(fragments)), c.leaveOutOthers(ctx), c.readFiles(ctx), c.readEntries(ctx)); err != nil {
+	c.Reader.KeepsFragments, err = c.stillKeepsFragments(ctx, len(fragments))
+	if err != nil {
 		return Collected{}, err
 	}
-	for _, one := range c.changes {
-		c.describe(one)
+
+	if err := c.leaveOutOtherProjects(ctx); err != nil {
+		return Collected{}, err
+	}
+	if err := c.readTouchedFiles(ctx); err != nil {
+		return Collected{}, err
+	}
+	if err := c.readHandWrittenEntries(ctx); err != nil {
+		return Collected{}, err
+	}
+
+	for _, ch := range c.changes {
+		c.addNotesOf(ch)
 	}
 	return c.Collected, nil
 }
 
+// leaveOut records why something, such as "#12" or a fragment's path, gets no entry, so that the user can be told.
 func (c *collector) leaveOut(what, reason string) {
 	c.LeftOut = append(c.LeftOut, changelog.LeftOut{What: what, Reason: reason})
 }
 
-func (c *collector) lookUp(ctx context.Context, commits []*commit) (map[int]github.MergedPull, map[string]github.MergedPull, error) {
-	if c.GitHub == nil {
-		return nil, nil, nil
-	}
-	numbers := map[int]bool{}
-	var hashes []string
-	for _, one := range commits {
-		switch {
-		case one.undone() != nil, one.owner != nil:
-		case one.number() > 0:
-			numbers[one.number()] = true
-		case !one.isMerge():
-			hashes = append(hashes, one.Hash)
-		}
-	}
-	byNumber, byCommit, err := c.GitHub.MergedPulls(ctx, slices.Sorted(maps.Keys(numbers)), hashes)
-	const unread = "pull requests' descriptions and labels were not read, and the notes come from git alone."
-	switch {
-	case github.IsNotFound(err):
-		c.Warnings = append(c.Warnings, "The server has no GraphQL API, so "+unread)
-		return nil, nil, nil
-	case github.IsRefused(err):
-		c.Warnings = append(c.Warnings, `The token lacks "pull-requests: read", so `+unread)
-		return nil, nil, nil
-	case err != nil:
-		return nil, nil, fmt.Errorf("reading the pull requests of %s: %w; --offline works from git alone", c.GitHub.Repository(), err)
-	}
-	return byNumber, byCommit, nil
-}
+// changeOfHash is the change that a commit belongs to. It is nil if the commit was left out, or is not in the range.
+func (c *collector) changeOfHash(hash string) *change { return c.changeOf[c.commitByHash[hash]] }
 
-// group makes one change of the commits of each pull request, and one of each other commit.
-func (c *collector) group(commits []*commit, byNumber map[int]github.MergedPull, byCommit map[string]github.MergedPull) {
-	for _, one := range commits {
-		c.commitByHash[one.Hash], c.Forge = one, cmp.Or(one.merge.forge, c.Forge)
-		for _, number := range one.numbers {
-			c.commitByNumber[number] = one
-		}
-		switch {
-		case one.owner != nil, one.isMerge() && one.number() == 0:
-			continue
-		case one.undone() != nil:
-			c.leaveOut(one.label(), reasonReverted)
-			continue
-		case c.released[one.number()]:
-			c.leaveOut(one.label(), reasonBackported)
-			continue
-		}
-		pull, rebased := byCommit[one.Hash]
-		number := pull.Number
-		if !rebased {
-			pull, number = byNumber[one.number()], one.number()
-		}
-		ch := c.changeByNumber[number]
-		if ch == nil {
-			ch = &change{number: number, pull: pull}
-			if c.changes = append(c.changes, ch); pull.Number > 0 {
-				c.Pulls = append(c.Pulls, pull)
-			}
-		}
-		if rebased {
-			ch.parts, c.changeByNumber[number] = append(ch.parts, one), ch
-		} else if ch.head == nil {
-			ch.head, ch.parts = one, append(ch.parts, one.parts...)
-		}
-		for _, named := range one.numbers {
-			c.changeByNumber[named] = ch
-		}
-		for _, member := range append(slices.Clip(one.parts), one) {
-			c.changeOf[member] = ch
-		}
-	}
-}
-
-// backported lists the pull requests that the start of the range has by another commit.
-func (c *collector) backported(ctx context.Context) (map[int]bool, error) {
-	if c.From == "" {
-		return nil, nil
-	}
-	log, err := c.repo.Log(ctx, c.To, c.From)
-	commits := readCommits(log)
-	cancelReverts(commits)
-	numbers := map[int]bool{}
-	for _, one := range commits {
-		for _, number := range one.numbers {
-			numbers[number] = numbers[number] || one.undone() == nil
-		}
-	}
-	return numbers, err
-}
-
-// leaveOutOthers drops the changes that touch none of the project's paths.
-func (c *collector) leaveOutOthers(ctx context.Context) error {
+// leaveOutOtherProjects drops the changes, and their pull requests, that touch none of the project's paths.
+// It does nothing unless the repository has several projects.
+func (c *collector) leaveOutOtherProjects(ctx context.Context) error {
 	if c.Config.Project == nil {
 		return nil
 	}
 	edits, err := c.repo.FileChanges(ctx, c.From, c.To, c.Config.Project.Paths...)
-	counts := map[*change]bool{}
+	if err != nil {
+		return err
+	}
+
+	touchesProject := map[*change]bool{}
 	for _, edit := range edits {
 		if c.Config.Owns(edit.Path) {
-			counts[c.changeOf[c.commitByHash[edit.Commit]]] = true
+			touchesProject[c.changeOfHash(edit.Commit)] = true
 		}
 	}
-	c.changes = slices.DeleteFunc(c.changes, func(ch *change) bool {
-		// A fragment that no commit explains may be anyone's, and one in the project's own folder is the project's.
-		if counts[ch] || ch.head == nil && len(ch.parts) == 0 || slices.ContainsFunc(ch.fragments, c.isProjectsOwn) {
-			return false
+
+	var kept []*change
+	for _, ch := range c.changes {
+		// A fragment that no commit explains may be any project's.
+		hasNoCommits := ch.head == nil && len(ch.parts) == 0
+		if touchesProject[ch] || hasNoCommits || slices.ContainsFunc(ch.fragmentNotes, c.isProjectsOwnFragment) {
+			kept = append(kept, ch)
+			continue
 		}
 		c.leaveOut(ch.label(), reasonOtherPaths)
 		c.Pulls = slices.DeleteFunc(c.Pulls, func(pull github.MergedPull) bool { return pull.Number == ch.number })
-		return true
-	})
-	return err
+	}
+	c.changes = kept
+	return nil
 }
 
-func (c *collector) isProjectsOwn(fragment note.Note) bool {
+// isProjectsOwnFragment reports whether a fragment's note is the project's, whichever paths its change touches:
+// the file is in the project's own folder of fragments, or is changie's and names a project.
+// The fragments that name another project were set aside as they were read.
+func (c *collector) isProjectsOwnFragment(n note.Note) bool {
 	folder := string(c.Config.Project.Fragments)
-	return folder != "" && tree.Within(folder, fragment.File) || fragment.Changie != nil && fragment.Changie.Project != ""
+	if folder != "" && tree.Within(folder, n.File) {
+		return true
+	}
+	return n.Changie != nil && n.Changie.Project != ""
 }
 
-// readFiles gives each change the files that it touches, if the config asks about those.
-func (c *collector) readFiles(ctx context.Context) error {
+// readTouchedFiles gives each change the files that it touches.
+// Only changelog.exclude.paths needs them, so without that setting git is not asked.
+func (c *collector) readTouchedFiles(ctx context.Context) error {
 	if len(c.Config.Changelog.Exclude.Paths) == 0 {
 		return nil
 	}
 	edits, err := c.repo.FileChanges(ctx, c.From, c.To)
+	if err != nil {
+		return err
+	}
+
 	for _, edit := range edits {
-		if ch := c.changeOf[c.commitByHash[edit.Commit]]; ch != nil {
+		if ch := c.changeOfHash(edit.Commit); ch != nil {
 			ch.files = append(ch.files, edit.Path)
 		}
 	}
-	return err
+	return nil
 }

@@ -154,7 +154,8 @@ func FuzzCommits(f *testing.F) {
 		})
 		cancelReverts(commits)
 		for _, c := range commits {
-			if c.fallbackTitle(); c.undone() != nil && !revertTitle.MatchString(c.undone().title) {
+			c.fallbackTitle()
+			if c.isCancelled() && !revertTitle.MatchString(c.cancellingRevert().title) {
 				t.Errorf("%q was cancelled by what is no revert", c.Subject)
 			}
 		}

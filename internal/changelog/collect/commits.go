@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 )
 
@@ -14,44 +15,50 @@ type commit struct {
 	git.Commit
 	// age is the commit's position in the range, the newest being 0.
 	age   int
-	merge merge
+	merge mergeMessage
 	// title is the subject without pull request numbers, or a merged pull request's title.
 	title string
-	// numbers are the pull requests that the subject names. The last is its own, and a backport has the original's before it.
+	// numbers are the pull requests that the subject names.
+	// The last is its own, and a backport has the original's before it.
 	numbers []int
-	// owner is the merge of the pull request that brought the commit in, and parts is the reverse.
-	owner *commit
-	parts []*commit
-	// undoneBy is the revert that cancels the commit. Such a revert is undone by itself.
-	undoneBy *commit
+
+	// mergedBy is the merge of the pull request that brought the commit in, and parts is the reverse.
+	mergedBy *commit
+	parts    []*commit
+
+	// cancelledBy is the revert that cancels the commit. A revert that does nothing else is cancelled by itself.
+	cancelledBy *commit
 	// restores is the commit that comes back because this one reverts its revert.
 	restores *commit
 }
 
-var (
-	squashSuffix = regexp.MustCompile(`\s*\(#([1-9]\d{0,8})\)\s*$`)
-	noReplyEmail = regexp.MustCompile(`^(?:\d+\+)?([\w-]+(?:\[bot\])?)@users\.noreply\.github\.com$`)
-)
-
+// newCommit reads the title and the pull requests' numbers from a commit's message.
+// A host's merge message has them in a form of its own, and a squash has the numbers at the end of its subject.
 func newCommit(raw git.Commit, age int) *commit {
-	c := &commit{Commit: raw, age: age, merge: mergeOf(raw.Subject, raw.Body)}
+	c := &commit{Commit: raw, age: age, merge: parseMergeMessage(raw.Subject, raw.Body)}
 	if c.merge.number == 0 {
-		c.title, c.numbers = cutNumbers(raw.Subject)
+		c.title, c.numbers = cutPullNumbers(raw.Subject)
 		return c
 	}
-	c.title, c.numbers = cutNumbers(c.merge.title)
+	c.title, c.numbers = cutPullNumbers(c.merge.title)
 	c.numbers = append(c.numbers, c.merge.number)
 	return c
 }
 
-func cutNumbers(subject string) (title string, numbers []int) {
+// squashSuffix matches the " (#12)" that GitHub puts at the end of a squash's subject, and captures the number.
+var squashSuffix = regexp.MustCompile(`\s*\(#([1-9]\d{0,8})\)\s*$`)
+
+// cutPullNumbers takes the pull requests' numbers off the end of a subject:
+// "Fix it (#12) (#34)" gives "Fix it", and 12 and 34.
+func cutPullNumbers(subject string) (title string, numbers []int) {
 	for {
 		match := squashSuffix.FindStringSubmatch(subject)
 		if match == nil {
 			return strings.TrimSpace(subject), numbers
 		}
-		number, _ := strconv.Atoi(match[1])
-		subject, numbers = strings.TrimSuffix(subject, match[0]), slices.Insert(numbers, 0, number)
+		number, _ := strconv.Atoi(match[1]) // The pattern captures nine digits at most.
+		numbers = slices.Insert(numbers, 0, number)
+		subject = strings.TrimSuffix(subject, match[0])
 	}
 }
 
@@ -63,61 +70,92 @@ func (c *commit) number() int {
 	return c.numbers[len(c.numbers)-1]
 }
 
-func (c *commit) isMerge() bool { return len(c.Parents) > 1 }
-
-// login is the author's GitHub login, where the email address gives it away. A merge's author only merged it.
-func (c *commit) login() string {
-	if len(c.parts) > 0 {
-		return c.parts[0].login()
+// label names a commit in messages: by its pull request, as "#12", or else by its short hash.
+func (c *commit) label() string {
+	if c.number() > 0 {
+		return "#" + strconv.Itoa(c.number())
 	}
-	if match := noReplyEmail.FindStringSubmatch(c.AuthorEmail); match != nil && !c.isMerge() {
-		return match[1]
-	}
-	return ""
+	return changelog.ShortHash(c.Hash)
 }
 
-// fallbackTitle stands in for the title that a merge's message lacks: its one commit's subject, or its branch's name.
+func (c *commit) isMerge() bool { return len(c.Parents) > 1 }
+
+// noReplyEmail matches an address such as "123+octocat@users.noreply.github.com", and captures the login.
+var noReplyEmail = regexp.MustCompile(`^(?:\d+\+)?([\w-]+(?:\[bot\])?)@users\.noreply\.github\.com$`)
+
+// authorLogin is the author's GitHub login, where the email address gives it away, and otherwise "".
+// A merge's author only merged it, so the first commit that it brought in is asked instead.
+func (c *commit) authorLogin() string {
+	if len(c.parts) > 0 {
+		return c.parts[0].authorLogin()
+	}
+	match := noReplyEmail.FindStringSubmatch(c.AuthorEmail)
+	if match == nil || c.isMerge() {
+		return ""
+	}
+	return match[1]
+}
+
+// fallbackTitle stands in for the title that a merge's message lacks. It is the subject of
+// the only commit that was merged, or else the branch's name as words, or else the merge's own subject.
 func (c *commit) fallbackTitle() string {
 	switch {
 	case len(c.parts) == 1:
 		return c.parts[0].title
-	case c.merge.branch == "":
+	case c.merge.branch != "":
+		return strings.NewReplacer("-", " ", "/", " ").Replace(c.merge.branch)
+	default:
 		return c.Subject
 	}
-	return strings.NewReplacer("-", " ", "/", " ").Replace(c.merge.branch)
 }
 
-// readCommits parses a range, newest first, and gives each merged pull request its commits.
+// readCommits parses a range's log, which is newest first, and gives each merged pull request its commits.
 func readCommits(log []git.Commit) []*commit {
-	commits, unvisited := make([]*commit, len(log)), make(map[string]*commit, len(log))
+	commits := make([]*commit, len(log))
+	unvisited := make(map[string]*commit, len(log))
 	for age, raw := range log {
 		commits[age] = newCommit(raw, age)
 		unvisited[raw.Hash] = commits[age]
 	}
+
 	if len(commits) > 0 {
-		adopt(commits[0].Hash, nil, unvisited)
+		assignToMerges(commits[0].Hash, nil, unvisited)
 	}
 	return commits
 }
 
-// adopt walks the first parents from tip. A commit with no pull request of its own becomes part of owner.
-func adopt(tip string, owner *commit, unvisited map[string]*commit) {
-	var chain []*commit
+// assignToMerges works out which pull request's merge brought in each commit of the branch that ends at tip.
+// pullMerge is the merge of that branch, or nil for the trunk. A commit that names no pull request of its own becomes
+// a part of pullMerge. The branches that were merged into this one are walked in the same way, oldest first.
+func assignToMerges(tip string, pullMerge *commit, unvisited map[string]*commit) {
+	for _, c := range slices.Backward(takeFirstParents(tip, unvisited)) {
+		nearestPullMerge := c
+		if c.number() == 0 {
+			nearestPullMerge = pullMerge
+			c.mergedBy = pullMerge
+			if pullMerge != nil && !c.isMerge() {
+				pullMerge.parts = append(pullMerge.parts, c)
+			}
+		}
+
+		if c.isMerge() {
+			for _, mergedTip := range c.Parents[1:] {
+				assignToMerges(mergedTip, nearestPullMerge, unvisited)
+			}
+		}
+	}
+}
+
+// takeFirstParents lists a branch's own commits, newest first, and removes them from unvisited.
+// It follows the first parents from tip, and stops at a commit that is already visited or is outside the range.
+func takeFirstParents(tip string, unvisited map[string]*commit) []*commit {
+	var branch []*commit
 	for c := unvisited[tip]; c != nil; c = unvisited[c.Parents[0]] {
 		delete(unvisited, c.Hash)
-		if chain = append(chain, c); len(c.Parents) == 0 {
+		branch = append(branch, c)
+		if len(c.Parents) == 0 {
 			break
 		}
 	}
-	for _, c := range slices.Backward(chain) {
-		mergedInto := owner
-		if c.number() > 0 {
-			mergedInto = c
-		} else if c.owner = owner; owner != nil && !c.isMerge() {
-			owner.parts = append(owner.parts, c)
-		}
-		for _, parent := range c.Parents[min(1, len(c.Parents)):] {
-			adopt(parent, mergedInto, unvisited)
-		}
-	}
+	return branch
 }

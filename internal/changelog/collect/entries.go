@@ -7,13 +7,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 )
 
-// readEntries gives each change that has no fragment the list items that it added to the changelog.
-func (c *collector) readEntries(ctx context.Context) error {
+// readHandWrittenEntries gives each change that has no fragment the list items that its commits added
+// to the changelog. Such a change has written its own entry, and should not get a second one from its title.
+func (c *collector) readHandWrittenEntries(ctx context.Context) error {
+	// Each edit needs two copies of a file that may be large, so only a few are read at a time.
 	const maxBytes, editsAtOnce = 64 << 20, 8
+
 	if c.Changelog == "" {
 		return nil
 	}
@@ -21,74 +25,80 @@ func (c *collector) readEntries(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	editor := func(one git.FileChange) *change { return c.changeOf[c.commitByHash[one.Commit]] }
-	edits = slices.DeleteFunc(edits, func(one git.FileChange) bool {
-		return one.OldBlob == "" || one.NewBlob == "" || editor(one) == nil || len(editor(one).fragments) > 0
+	edits = lists.Filter(edits, func(e git.FileChange) bool {
+		modifiesFile := e.OldBlob != "" && e.NewBlob != ""
+		ch := c.changeOfHash(e.Commit)
+		return modifiesFile && ch != nil && len(ch.fragmentNotes) == 0
 	})
+
 	for batch := range slices.Chunk(edits, editsAtOnce) {
 		var files []git.Entry
-		for _, one := range batch {
-			files = append(files, git.Entry{Path: one.Path, Blob: one.OldBlob}, git.Entry{Path: one.Path, Blob: one.NewBlob})
+		for _, e := range batch {
+			files = append(files, git.Entry{Path: e.Path, Blob: e.OldBlob}, git.Entry{Path: e.Path, Blob: e.NewBlob})
 		}
 		blobs, err := c.repo.ReadBlobs(ctx, files, maxBytes)
 		if err != nil {
 			return err
 		}
-		for i, one := range batch {
-			editor(one).entries = append(editor(one).entries, addedItems(blobs[2*i], blobs[2*i+1])...)
+
+		for i, e := range batch {
+			before, after := blobs[2*i], blobs[2*i+1]
+			ch := c.changeOfHash(e.Commit)
+			ch.entries = append(ch.entries, addedItems(before, after)...)
 		}
 	}
 	return nil
 }
 
-// placeholder matches an item that keeps an empty group's place.
+// placeholder matches a list item that only keeps an empty group's place, such as "TODO", "None." or "Nothing yet".
 var placeholder = regexp.MustCompile(`(?i)^\W*(todo|tbd|none|n/a|nothing( yet)?)\b\W*($|[\[(#])`)
 
-// addedItems is the first lines of new list items. An edit that also takes some away only rewords, and gives none.
-func addedItems(before, after []byte) (added []string) {
+// addedItems returns the first lines of the list items that an edit of the changelog added. Placeholders such as
+// "TODO" do not count. An edit that also takes some items away only rewords them, and gives none.
+func addedItems(before, after []byte) []string {
 	before, after = withoutSharedEnd(before, after)
-	old := map[string]bool{}
-	for _, item := range items(before) {
-		if !placeholder.MatchString(item) {
-			old[item] = true
-		}
-	}
-	kept := map[string]bool{}
-	for _, item := range items(after) {
-		if old[item] {
-			kept[item] = true
-		} else if !placeholder.MatchString(item) {
-			added = append(added, item)
-		}
-	}
-	if len(kept) < len(old) {
+	oldItems := lists.Reject(listItems(before), placeholder.MatchString)
+	newItems := lists.Reject(listItems(after), placeholder.MatchString)
+	if removed := lists.Without(oldItems, newItems); len(removed) > 0 {
 		return nil
 	}
-	return added
+
+	isOld := make(map[string]bool, len(oldItems))
+	for _, item := range oldItems {
+		isOld[item] = true
+	}
+	return lists.Reject(newItems, func(item string) bool { return isOld[item] })
 }
 
-// withoutSharedEnd cuts off the old releases that two states of a changelog share, which are most of it.
-func withoutSharedEnd(before, after []byte) (_, _ []byte) {
+// withoutSharedEnd cuts off the old releases that two states of a changelog share. They are most of the file,
+// so this saves most of the parsing. The cut is at a heading, which leaves every list item whole.
+func withoutSharedEnd(before, after []byte) (cutBefore, cutAfter []byte) {
 	shared := 0
 	for shared < min(len(before), len(after)) && before[len(before)-1-shared] == after[len(after)-1-shared] {
 		shared++
 	}
-	if at := bytes.Index(before[len(before)-shared:], []byte("\n#")); at >= 0 {
-		return before[:len(before)-shared+at], after[:len(after)-shared+at]
+
+	firstHeading := bytes.Index(before[len(before)-shared:], []byte("\n#"))
+	if firstHeading < 0 {
+		return before, after
 	}
-	return before, after
+	cut := shared - firstHeading
+	return before[:len(before)-cut], after[:len(after)-cut]
 }
 
-// items is the first lines of a changelog's list items. One that is not text has none.
-func items(raw []byte) (found []string) {
+// listItems returns the first line of each list item in a changelog. A file that is not text has none.
+func listItems(raw []byte) []string {
 	file, err := edit.Parse(raw)
 	if err != nil {
 		return nil
 	}
+
+	var items []string
 	for _, entry := range edit.Entries(file.Text()) {
-		if first, _, _ := strings.Cut(entry.Text, "\n"); entry.Item {
-			found = append(found, first)
+		if entry.Item {
+			firstLine, _, _ := strings.Cut(entry.Text, "\n")
+			items = append(items, firstLine)
 		}
 	}
-	return found
+	return items
 }

@@ -5,79 +5,146 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 var (
-	revertTitle   = regexp.MustCompile(`(?i)^(?:\w+(?:\([^)]*\))?: )?(?:revert|reapply)\b(?:\([^)]*\))?!?:? *(.*)$`)
+	// revertTitle matches a title such as `Revert "Add x"`, "revert: add x" or `fix: Reapply "Add x"`,
+	// and captures what follows the verb.
+	revertTitle = regexp.MustCompile(`(?i)^(?:\w+(?:\([^)]*\))?: )?(?:revert|reapply)\b(?:\([^)]*\))?!?:? *(.*)$`)
+	// partialRevert matches a title such as `Revert parts of "Add x"`, by the words before any quotation.
 	partialRevert = regexp.MustCompile(`(?i)^[^"]*\b(partial|partly|parts? of|some of)`)
-	revertedHash  = regexp.MustCompile(`(?i)(?:this reverts commit|^refs:)\s+([0-9a-f]{7,64})\b`)
-	revertedPull  = regexp.MustCompile(`(?m)^Reverts (?:[\w.-]+/[\w.-]+)?#(\d+)\s*$`)
+	// revertedHash matches git's "This reverts commit 1a2b3c4" or Conventional Commits' "Refs: 1a2b3c4".
+	revertedHash = regexp.MustCompile(`(?i)(?:this reverts commit|^refs:)\s+([0-9a-f]{7,64})\b`)
+	// revertedPull matches the line "Reverts acme/repo#12" that GitHub's Revert button writes.
+	revertedPull = regexp.MustCompile(`(?m)^Reverts (?:[\w.-]+/[\w.-]+)?#(\d+)\s*$`)
 )
 
-// undone is the revert that cancels a commit, with its pull request or by itself, or nil.
-func (c *commit) undone() *commit {
-	if c.undoneBy == nil && c.owner != nil {
-		return c.owner.undoneBy
+// cancellingRevert is the revert that cancels a commit, or the whole pull request that the commit is in, or nil.
+func (c *commit) cancellingRevert() *commit {
+	if c.cancelledBy == nil && c.mergedBy != nil {
+		return c.mergedBy.cancelledBy
 	}
-	return c.undoneBy
+	return c.cancelledBy
 }
 
-// cancelReverts cancels each revert against what it reverts. Going from the newest,
-// a revert that was itself reverted is gone before it can cancel anything.
+// isCancelled reports whether a commit has no effect on the release:
+// it was reverted within the range, or it is the revert of something within the range.
+func (c *commit) isCancelled() bool { return c.cancellingRevert() != nil }
+
+// cancelReverts marks each revert in a range and the commits that it reverts as cancelled, so that neither gets
+// an entry. The commits are newest first, so a revert that was itself reverted is gone before it can cancel anything.
 func cancelReverts(commits []*commit) {
+	olderThan := func(c *commit) []*commit { return commits[c.age+1:] }
+
 	for _, c := range commits {
-		if c.undone() != nil {
+		if c.isCancelled() {
 			continue
 		}
-		targets, whole := c.targets(commits[c.age+1:])
-		for _, target := range targets {
-			target.undoneBy = c
-			if restored, _ := target.targets(commits[target.age+1:]); len(restored) > 0 {
+		reverted, revertsNothingElse := c.findReverted(olderThan(c))
+		for _, target := range reverted {
+			target.cancelledBy = c
+			restored, _ := target.findReverted(olderThan(target))
+			if len(restored) > 0 {
 				c.restores = restored[0]
 			}
 		}
-		if whole {
-			c.undoneBy = c
+		if revertsNothingElse {
+			c.cancelledBy = c
 		}
 	}
+
+	// Nothing is left of a pull request whose commits were all cancelled one by one.
+	wasCancelled := func(part *commit) bool { return part.cancelledBy != nil }
 	for _, c := range commits {
-		if c.undoneBy == nil && len(c.parts) > 0 && !slices.ContainsFunc(c.parts, func(part *commit) bool { return part.undoneBy == nil }) {
-			c.undoneBy = c.parts[len(c.parts)-1].undoneBy
+		if c.cancelledBy == nil && len(c.parts) > 0 && lists.All(c.parts, wasCancelled) {
+			c.cancelledBy = c.parts[len(c.parts)-1].cancelledBy
 		}
 	}
 }
 
-// targets finds what a commit reverts among older ones. whole says that it reverts nothing besides.
-func (c *commit) targets(older []*commit) (targets []*commit, whole bool) {
+// findReverted finds the commits among older ones that this commit reverts, if it is a revert and not a partial one.
+// revertsNothingElse says that it names no commit besides those, such as one from an earlier release.
+func (c *commit) findReverted(older []*commit) (reverted []*commit, revertsNothingElse bool) {
 	title := revertTitle.FindStringSubmatch(c.title)
 	if title == nil || partialRevert.MatchString(c.title) {
 		return nil, false
 	}
-	find := func(matches func(*commit) bool) {
-		if i := slices.IndexFunc(older, func(o *commit) bool { return o.undone() == nil && o.owner != c && matches(o) }); i >= 0 {
-			targets = append(targets, older[i])
+
+	hashes := revertedHashes(c.Body)
+	for _, hash := range hashes {
+		target := c.firstRevertible(older, func(o *commit) bool { return strings.HasPrefix(o.Hash, hash) })
+		if target != nil {
+			reverted = append(reverted, target)
 		}
 	}
-	var named []string
-	for line := range strings.Lines(c.Body) {
-		if match := revertedHash.FindStringSubmatch(line); match != nil && !slices.Contains(named, match[1]) {
-			named = append(named, match[1])
-			find(func(o *commit) bool { return strings.HasPrefix(o.Hash, match[1]) })
-		}
+	if len(reverted) > 0 {
+		return reverted, len(reverted) == len(hashes)
 	}
-	if len(targets) > 0 {
-		return targets, len(targets) == len(named)
-	}
+
 	// A cherry-pick has another hash, and a squash may have lost it.
-	quoted, numbers := cutNumbers(strings.Trim(title[1], `"`))
+	target := c.findRevertedByName(older, title[1])
+	if target == nil {
+		return nil, false
+	}
+	return []*commit{target}, len(hashes) <= 1
+}
+
+// revertedHashes lists the commits that a revert's message names in lines such as "This reverts commit 1a2b3c4",
+// each once. The hashes may be abbreviated.
+func revertedHashes(body string) []string {
+	var hashes []string
+	for line := range strings.Lines(body) {
+		match := revertedHash.FindStringSubmatch(line)
+		if match != nil && !slices.Contains(hashes, match[1]) {
+			hashes = append(hashes, match[1])
+		}
+	}
+	return hashes
+}
+
+// findRevertedByName finds the commit that this revert undoes without the help of a hash: by the pull request that
+// the revert names, or else by its title. quoted is what follows "Revert" in the title, such as `"Add x (#12)"`.
+func (c *commit) findRevertedByName(older []*commit, quoted string) *commit {
+	title, numbers := cutPullNumbers(strings.Trim(quoted, `"`))
 	if match := revertedPull.FindStringSubmatch(c.Body); match != nil {
 		number, _ := strconv.Atoi(match[1])
 		numbers = []int{number}
 	}
+
 	if len(numbers) > 0 {
-		find(func(o *commit) bool { return slices.Contains(o.numbers, numbers[len(numbers)-1]) })
-	} else {
-		find(func(o *commit) bool { return strings.Trim(o.title, `"`) == quoted && quoted != "" })
+		number := numbers[len(numbers)-1]
+		return c.firstRevertible(older, func(o *commit) bool { return slices.Contains(o.numbers, number) })
 	}
-	return targets, len(targets) > 0 && len(named) <= 1
+	if title == "" {
+		return nil
+	}
+	return c.firstRevertible(older, func(o *commit) bool { return strings.Trim(o.title, `"`) == title })
+}
+
+// firstRevertible returns the first of the older commits that matches and that this revert could cancel, or nil.
+// A revert cancels neither what is already cancelled nor a commit of its own pull request.
+func (c *commit) firstRevertible(older []*commit, matches func(*commit) bool) *commit {
+	for _, candidate := range older {
+		if !candidate.isCancelled() && candidate.mergedBy != c && matches(candidate) {
+			return candidate
+		}
+	}
+	return nil
+}
+
+// original is the commit itself or, if it or its pull request only brings another back by reverting a revert,
+// that other one. The original of nil is nil.
+func (c *commit) original() *commit {
+	switch {
+	case c == nil:
+		return nil
+	case c.mergedBy != nil && c.mergedBy.restores != nil:
+		return c.mergedBy.restores
+	case c.restores != nil:
+		return c.restores
+	default:
+		return c
+	}
 }

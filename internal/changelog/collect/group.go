@@ -1,0 +1,164 @@
+package collect
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/client/github"
+)
+
+// readChanges reads the commits of the range, and groups them into c.changes: one change for each pull request,
+// and one for each other commit. It leaves out what was reverted, and what the previous release already has.
+func (c *collector) readChanges(ctx context.Context) error {
+	log, err := c.repo.Log(ctx, c.From, c.To)
+	if err != nil {
+		return err
+	}
+	commits := readCommits(log)
+	cancelReverts(commits)
+	slices.Reverse(commits)
+
+	pulls, err := c.lookUpPulls(ctx, commits)
+	if err != nil {
+		return err
+	}
+	isBackported, err := c.backportedPulls(ctx)
+	if err != nil {
+		return err
+	}
+
+	for _, commit := range commits {
+		c.indexCommit(commit)
+		// A commit inside a pull request goes with that one's merge. A merge of no pull request changes nothing.
+		if commit.mergedBy != nil || (commit.isMerge() && commit.number() == 0) {
+			continue
+		}
+		switch {
+		case commit.isCancelled():
+			c.leaveOut(commit.label(), reasonReverted)
+		case isBackported[commit.number()]:
+			c.leaveOut(commit.label(), reasonBackported)
+		default:
+			c.addToChange(commit, pulls)
+		}
+	}
+	return nil
+}
+
+// indexCommit lets a commit be found by its hash and by the pull requests that it names.
+// If a host wrote its message, it also notes that host as the repository's.
+func (c *collector) indexCommit(commit *commit) {
+	c.commitByHash[commit.Hash] = commit
+	for _, number := range commit.numbers {
+		c.commitByNumber[number] = commit
+	}
+	c.Forge = cmp.Or(commit.merge.forge, c.Forge)
+}
+
+// knownPulls is what GitHub knows of a range's pull requests.
+type knownPulls struct {
+	byNumber map[int]github.MergedPull
+	// byCommit has, by hash, the commits that name no pull request but came from one, as after a rebase merge.
+	byCommit map[string]github.MergedPull
+}
+
+// lookUpPulls asks GitHub for the pull requests of some commits: by number where the message has one, or else by hash.
+// It gives none when offline, and none but a warning if the server or the token does not allow the query.
+func (c *collector) lookUpPulls(ctx context.Context, commits []*commit) (knownPulls, error) {
+	if c.GitHub == nil {
+		return knownPulls{}, nil
+	}
+
+	numbers := map[int]bool{}
+	var hashes []string
+	for _, commit := range commits {
+		if commit.isCancelled() || commit.mergedBy != nil {
+			continue
+		}
+		if commit.number() > 0 {
+			numbers[commit.number()] = true
+		} else if !commit.isMerge() {
+			hashes = append(hashes, commit.Hash)
+		}
+	}
+
+	byNumber, byCommit, err := c.GitHub.MergedPulls(ctx, slices.Sorted(maps.Keys(numbers)), hashes)
+	const consequence = "pull requests' descriptions and labels were not read, and the notes come from git alone."
+	switch {
+	case github.IsNotFound(err):
+		c.Warnings = append(c.Warnings, "The server has no GraphQL API, so "+consequence)
+		return knownPulls{}, nil
+	case github.IsRefused(err):
+		c.Warnings = append(c.Warnings, `The token lacks "pull-requests: read", so `+consequence)
+		return knownPulls{}, nil
+	case err != nil:
+		return knownPulls{}, fmt.Errorf("reading the pull requests of %s: %w; --offline works from git alone",
+			c.GitHub.Repository(), err)
+	}
+	return knownPulls{byNumber: byNumber, byCommit: byCommit}, nil
+}
+
+// backportedPulls finds the pull requests that the previous release already has, by their numbers. That release may be
+// on a branch of its own, so this reads the commits that only the start of the range has, less the reverted ones.
+func (c *collector) backportedPulls(ctx context.Context) (map[int]bool, error) {
+	if c.From == "" {
+		return nil, nil
+	}
+	log, err := c.repo.Log(ctx, c.To, c.From)
+	if err != nil {
+		return nil, err
+	}
+	commits := readCommits(log)
+	cancelReverts(commits)
+
+	backported := map[int]bool{}
+	for _, commit := range commits {
+		if commit.isCancelled() {
+			continue
+		}
+		for _, number := range commit.numbers {
+			backported[number] = true
+		}
+	}
+	return backported, nil
+}
+
+// addToChange puts a commit, with any that it merged, into the change of its pull request. It starts
+// a new change for the first commit of a pull request, and for every commit that belongs to none.
+func (c *collector) addToChange(commit *commit, pulls knownPulls) {
+	pull, wasRebased := pulls.byCommit[commit.Hash]
+	number := pull.Number
+	if !wasRebased {
+		number = commit.number()
+		pull = pulls.byNumber[number]
+	}
+
+	ch := c.changeByNumber[number]
+	if ch == nil {
+		ch = &change{number: number, pull: pull}
+		c.changes = append(c.changes, ch)
+		if pull.Number > 0 {
+			c.Pulls = append(c.Pulls, pull)
+		}
+	}
+
+	if wasRebased {
+		ch.parts = append(ch.parts, commit)
+		c.changeByNumber[number] = ch
+	} else if ch.head == nil {
+		ch.head = commit
+		ch.parts = append(ch.parts, commit.parts...)
+	}
+
+	// A backport is found by the original pull request's number too.
+	for _, named := range commit.numbers {
+		c.changeByNumber[named] = ch
+	}
+	c.changeOf[commit] = ch
+	for _, part := range commit.parts {
+		c.changeOf[part] = ch
+	}
+}

@@ -1,0 +1,186 @@
+package collect
+
+import (
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+)
+
+// addNotesOf takes a change's notes from its best source, and adds them to the result. Fragments come first,
+// then release-note blocks in the description, and then the title. Whatever gets no entry is recorded with the reason.
+func (c *collector) addNotesOf(ch *change) {
+	chosen, passedOver := changelog.Choose(ch.fragmentNotes, c.bodyNotes(ch), c.titleNotes(ch))
+
+	if len(ch.otherProjectNotes) > 0 && len(ch.fragmentNotes) == 0 {
+		// The other project describes the change. But a break that its fragments do not declare may be this project's.
+		chosen = lists.Filter(chosen, note.Note.IsBreaking)
+		if len(chosen) == 0 || slices.ContainsFunc(ch.otherProjectNotes, note.Note.IsBreaking) {
+			c.leaveOut(ch.label(), reasonOtherProject)
+			return
+		}
+	}
+
+	if losesDescription(chosen, passedOver) {
+		c.leaveOut("the description of "+ch.label(), reasonSuperseded)
+	}
+	c.addListedNotes(ch, chosen)
+}
+
+// losesDescription reports whether a note in a pull request's description was passed over,
+// although none of the chosen notes says the same. Its author may want to know.
+func losesDescription(chosen, passedOver []note.Note) bool {
+	for _, n := range passedOver {
+		if n.Source != note.FromBody || n.Kind == note.None {
+			continue
+		}
+		saysTheSame := func(kept note.Note) bool { return changelog.SameWords(kept, n) }
+		if !slices.ContainsFunc(chosen, saysTheSame) {
+			return true
+		}
+	}
+	return false
+}
+
+// addListedNotes adds to the result those of a change's notes that the changelog's style lists, and that the config
+// does not exclude. A break is never excluded. If no note is left, it records the change as left out, with the reason.
+func (c *collector) addListedNotes(ch *change, notes []note.Note) {
+	excludedBy := ch.exclusionFacts().ExcludedBy(c.Config.Changelog.Exclude)
+	reason := c.reasonForNoNote()
+	hasEntry := false
+
+	for _, n := range notes {
+		isListed := c.isListed(n)
+		switch {
+		case !isListed && n.Kind == note.None:
+			reason = reasonNotNeeded
+		case !isListed:
+			reason = reasonUnlisted
+		case excludedBy != "" && !n.IsBreaking():
+			reason = reasonExcluded + excludedBy
+		default:
+			if n.Kind == note.None {
+				n.Kind = note.Other // The style lists chores, so this one needs a kind that has a heading.
+			}
+			c.Notes = append(c.Notes, ch.withCredits(n))
+			hasEntry = true
+		}
+	}
+
+	if !hasEntry && ch.label() != "" {
+		c.leaveOut(ch.label(), reason)
+	}
+}
+
+// isListed reports whether the changelog has entries for notes like this one.
+// Unless the options say otherwise, it has them for all but the notes that say that none is needed.
+func (c *collector) isListed(n note.Note) bool {
+	if c.Lists != nil {
+		return c.Lists(n)
+	}
+	return n.Kind != note.None
+}
+
+// reasonForNoNote explains why a change has no note at all, in terms of the sources that the repository uses.
+func (c *collector) reasonForNoNote() string {
+	switch {
+	case len(c.Reader.Sources) > 0:
+		return reasonSourceOff
+	case c.Reader.KeepsFragments:
+		return reasonNoFragment
+	default:
+		return reasonNoNote
+	}
+}
+
+// bodyNotes reads the release-note blocks in a pull request's description or, if that gives no note, in the messages
+// of its commits, which may keep a copy of it. It records the faults of those blocks.
+func (c *collector) bodyNotes(ch *change) []note.Note {
+	if ch.isDependencyUpdateByBot() {
+		return nil
+	}
+
+	notes, problems := c.Reader.ReadBody("the description of "+ch.label(), ch.pull.Body)
+	c.Problems = append(c.Problems, problems...)
+	if len(notes) > 0 {
+		return changelog.WithLabels(notes, ch.pull.Labels)
+	}
+
+	for _, commit := range ch.commits() {
+		found, problems := c.Reader.ReadBody("the message of "+changelog.ShortHash(commit.Hash), commit.Body)
+		notes = append(notes, found...)
+		// A message cannot be corrected, so its faults are only warnings.
+		for _, problem := range problems {
+			c.Warnings = append(c.Warnings, problem.String())
+		}
+	}
+	return changelog.WithLabels(notes, ch.pull.Labels)
+}
+
+// titleNotes returns the notes that a change's title gives. Where the title is no Conventional Commit
+// and the commits inside the pull request are, it returns theirs instead. A break in either is always kept.
+func (c *collector) titleNotes(ch *change) []note.Note {
+	// The commit's message and the description may differ, and either may have a BREAKING CHANGE footer.
+	var fromTitle []note.Note
+	for _, body := range ch.bodies() {
+		fromTitle = c.Reader.OfChange(ch.title(), body, ch.pull.Labels, ch.number > 0)
+		if slices.ContainsFunc(fromTitle, note.Note.IsBreaking) {
+			break
+		}
+	}
+
+	fromCommits := c.innerCommitNotes(ch)
+	if len(fromTitle) == 1 && commitsReplaceTitle(fromCommits, fromTitle[0]) {
+		return fromCommits
+	}
+	chosen, _ := changelog.Choose(fromTitle, fromCommits)
+	return chosen
+}
+
+// bodies lists the texts that go with a change's title: its commit's message, and then the pull request's description
+// if that differs. There is always one, but it is empty for a bot's update, whose texts are about another project.
+func (ch *change) bodies() []string {
+	switch {
+	case ch.isDependencyUpdateByBot():
+		return []string{""}
+	case ch.head == nil:
+		return []string{ch.pull.Body}
+	case ch.pull.Body == "" || ch.pull.Body == ch.head.Body:
+		return []string{ch.head.Body}
+	default:
+		return []string{ch.head.Body, ch.pull.Body}
+	}
+}
+
+// innerCommitNotes returns the notes of the Conventional Commits inside a pull request, except the chores.
+// If the repository takes no notes from Conventional Commits, it returns only the breaks.
+func (c *collector) innerCommitNotes(ch *change) []note.Note {
+	bodiesAreCopied := ch.isDependencyUpdateByBot()
+	var notes []note.Note
+	for _, part := range lists.Reject(ch.parts, (*commit).isCancelled) {
+		body := part.Body
+		if bodiesAreCopied {
+			body = ""
+		}
+
+		n, ok := c.Reader.OfPart(part.title, body)
+		if !ok || n.Kind == note.None {
+			continue
+		}
+		if n.IsBreaking() || c.Reader.Uses(note.FromConventional) {
+			notes = append(notes, n)
+		}
+	}
+	return notes
+}
+
+// commitsReplaceTitle reports whether the notes of a pull request's commits describe it better than its title's note.
+// They do if the title is a plain one, which neither declares a break nor says that no entry is needed,
+// and one of them is at least as important as the title. A "fix: typo" inside "Add a resource" is not.
+func commitsReplaceTitle(fromCommits []note.Note, title note.Note) bool {
+	if title.Source != note.FromTitle || title.Kind == note.None || title.IsBreaking() {
+		return false
+	}
+	return slices.ContainsFunc(fromCommits, func(n note.Note) bool { return n.Kind.Rank() <= title.Kind.Rank() })
+}
