@@ -1,16 +1,15 @@
 package edit
 
 import (
-	"cmp"
 	"regexp"
 	"strings"
 	"unicode"
 
-	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
+// blockKind is what a block is to a changelog. Whatever has no other kind, such as code or a table, is a paragraph.
 type blockKind int
 
 const (
@@ -18,7 +17,9 @@ const (
 	heading
 	item
 	comment
+	// anchor is a line such as <a name="1.2.0"></a>.
 	anchor
+	// definition is a line such as "[1.2.0]: URL".
 	definition
 )
 
@@ -29,17 +30,26 @@ type block struct {
 }
 
 var (
-	tightHeading   = regexp.MustCompile(`^#{1,6}(\[|v?\d+\.\d)`)
-	capitalLabel   = regexp.MustCompile(`^[A-Z][A-Z /&-]+:\s*$`)
-	otherLabel     = regexp.MustCompile(`^(\*\*(\pL+[ /&-]*){1,4}(:\*\*|\*\*:?)|\p{Lu}(\pL+[ /&-]*){1,3}:|[A-Z][A-Z ]+)\s*$`)
-	itemMarker     = regexp.MustCompile(`^ {0,3}[*+-]([\s\x{a0}\x{202f}]+|$)`)
-	anchorLine     = regexp.MustCompile(`^<a (name|id)=[^<>]*>(</a>)?\s*$`)
+	// tightHeading matches a release's heading that lacks the space after its marks: "##1.2.0" or "##[Unreleased]".
+	tightHeading = regexp.MustCompile(`^#{1,6}(\[|v?\d+\.\d)`)
+	// capitalLabel matches a label in capitals that serves as a heading, such as "BUG FIXES:".
+	capitalLabel = regexp.MustCompile(`^[A-Z][A-Z /&-]+:\s*$`)
+	// otherLabel matches a few words that may serve as a heading: "**Bug fixes**", "Bug fixes:" or "BUG FIXES".
+	otherLabel = regexp.MustCompile(
+		`^(\*\*(\pL+[ /&-]*){1,4}(:\*\*|\*\*:?)|\p{Lu}(\pL+[ /&-]*){1,3}:|[A-Z][A-Z ]+)\s*$`)
+	// itemMarker matches a list item's bullet, with the spaces around it. Those after it may be no-break spaces.
+	itemMarker = regexp.MustCompile(`^ {0,3}[*+-]([\s\x{a0}\x{202f}]+|$)`)
+	// anchorLine matches a line that is only an anchor, such as <a name="1.2.0"></a>.
+	anchorLine = regexp.MustCompile(`^<a (name|id)=[^<>]*>(</a>)?\s*$`)
+	// linkDefinition matches a line such as "[1.2.0]: https://a.example", and captures the label and the address.
 	linkDefinition = regexp.MustCompile(`^\[([^\]]+)\]:\s*(\S+)`)
 )
 
-// loneLine tells the lines that stand by themselves in a changelog, although Markdown may run them into the text above.
-func loneLine(lines []line, at int) (kind blockKind, isLone bool) {
-	switch text := lines[at].text; {
+// standaloneKind reports whether the line at an index is a block by itself in a changelog, although Markdown
+// may run it into the text above: an anchor, a link's definition, or a heading such as "##1.2.0" or "BUG FIXES:".
+func standaloneKind(lines []line, at int) (kind blockKind, isStandalone bool) {
+	text := lines[at].text
+	switch {
 	case text == "" || text[0] == ' ' || itemMarker.MatchString(text):
 		return paragraph, false
 	case anchorLine.MatchString(text):
@@ -48,146 +58,102 @@ func loneLine(lines []line, at int) (kind blockKind, isLone bool) {
 		return definition, true
 	case tightHeading.MatchString(text), capitalLabel.MatchString(text):
 		return heading, true
-	case !otherLabel.MatchString(text):
+	case otherLabel.MatchString(text) && labelHeadsList(text, lines[at+1:]):
+		return heading, true
+	default:
 		return paragraph, false
 	}
-	// "Improvements:" heads a list. "For example:" does not.
-	_, namesKind := note.KindOfHeading(lines[at].text)
-	for at++; at < len(lines) && lines[at].blank(); {
-		at++
-	}
-	return heading, namesKind && at < len(lines) && itemMarker.MatchString(lines[at].text)
 }
 
-// blocksOf divides lines into blocks.
-func blocksOf(lines []line) []block {
-	texts, lone := textsOf(lines), map[int]blockKind{}
-	for i := range lines {
-		if kind, isLone := loneLine(lines, i); isLone {
-			texts[i], lone[i] = "# "+texts[i], kind
+// labelHeadsList reports whether a short line serves as a heading: it names a kind of change,
+// and the next text below it is a list item. "Improvements:" heads a list. "For example:" does not.
+func labelHeadsList(label string, below []line) bool {
+	if _, namesKind := note.KindOfHeading(label); !namesKind {
+		return false
+	}
+	next, found := firstNonBlank(below)
+	return found && itemMarker.MatchString(next.text)
+}
+
+func firstNonBlank(lines []line) (line, bool) {
+	for _, l := range lines {
+		if !l.blank() {
+			return l, true
 		}
 	}
-	var blocks []block
-	for _, found := range markdown.Blocks(texts) {
-		b := block{paragraph, found.Start, found.End}
-		switch kind, isLone := lone[b.start]; {
-		case isLone:
-			b.kind = kind
-		case found.Kind == markdown.Heading && texts[b.start][0] != ' ' && b.end-b.start <= 2:
-			b.kind = heading
-		case found.Kind == markdown.Item:
-			b.kind = item
-		case found.Kind == markdown.Comment:
-			b.kind = comment
+	return line{}, false
+}
+
+// blocksOf divides a changelog's lines into blocks, such as headings and list items. It follows Markdown, except that
+// lines such as "BUG FIXES:" are blocks by themselves. Those are shown to the parser as headings, so that it cuts there.
+func blocksOf(lines []line) []block {
+	texts := textsOf(lines)
+	standalone := map[int]blockKind{}
+	for i := range lines {
+		if kind, ok := standaloneKind(lines, i); ok {
+			standalone[i] = kind
+			texts[i] = "# " + texts[i]
 		}
-		blocks = append(blocks, b)
+	}
+
+	var blocks []block
+	for _, parsed := range markdown.Blocks(texts) {
+		kind, isStandalone := standalone[parsed.Start]
+		if !isStandalone {
+			kind = kindOfMarkdownBlock(parsed, texts[parsed.Start])
+		}
+		blocks = append(blocks, block{kind: kind, start: parsed.Start, end: parsed.End})
 	}
 	return blocks
 }
 
+// kindOfMarkdownBlock tells what a block of Markdown is to a changelog. A heading counts only at the margin,
+// and only if it is one line with any underline: a longer one is a paragraph that happens to stand above a rule.
+func kindOfMarkdownBlock(parsed markdown.Block, firstLine string) blockKind {
+	switch {
+	case parsed.Kind == markdown.Heading && firstLine[0] != ' ' && parsed.End-parsed.Start <= 2:
+		return heading
+	case parsed.Kind == markdown.Item:
+		return item
+	case parsed.Kind == markdown.Comment:
+		return comment
+	default:
+		return paragraph
+	}
+}
+
 // content is a block's text without its list marker, comment marks or indentation.
+// An entry has the same content whichever bullet it has, and even when it is commented out.
 func (b block) content(lines []line) string {
 	texts := textsOf(lines[b.start:b.end])
 	for i := range texts {
 		texts[i] = strings.TrimSpace(texts[i])
 	}
 	text := strings.Join(texts, "\n")
+
 	if b.kind == comment {
-		text = strings.TrimSuffix(strings.TrimPrefix(text, "<!--"), "-->")
+		text = strings.TrimPrefix(text, "<!--")
+		text = strings.TrimSuffix(text, "-->")
 	}
-	return strings.TrimSpace(itemMarker.ReplaceAllString(strings.TrimSpace(text), ""))
+	text = itemMarker.ReplaceAllString(strings.TrimSpace(text), "")
+	return strings.TrimSpace(text)
 }
 
-// title is a heading's words.
+// title is a heading's words: "Fixed" for "### Fixed" or "**Fixed:**".
 func (b block) title(lines []line) string { return strings.Trim(lines[b.start].text, "#*: \t") }
 
-// level is a heading's depth. A label such as "**Fixed**" stands below every real heading.
+// level is a heading's depth: 3 for "### Fixed". A label such as "**Fixed**" stands below every real heading.
 func (b block) level(lines []line) int {
-	const label = 7
+	const labelLevel = 7
 	text := lines[b.start].text
-	return cmp.Or(len(text)-len(strings.TrimLeft(text, "#")), label)
+	marks := len(text) - len(strings.TrimLeft(text, "#"))
+	if marks == 0 {
+		return labelLevel
+	}
+	return marks
 }
 
-// bullet is an item's marker, with its indentation.
+// bullet is a list item's marker, such as "*", with its indentation.
 func (b block) bullet(lines []line) string {
 	return strings.TrimRightFunc(itemMarker.FindString(lines[b.start].text), unicode.IsSpace)
-}
-
-// Entry is a list item, a paragraph or a comment, and the heading that it stands under.
-type Entry struct {
-	Heading, Text string
-	// Trail has the titles of that heading and of those that it stands under in turn, such as a component's.
-	Trail []string
-	// Source is the lines as they are written.
-	Source string
-	// Hidden says that the text is in a comment, and Item that it is in a list.
-	Hidden, Item bool
-}
-
-// Entries divides a section's body into entries.
-func Entries(body string) []Entry {
-	lines := splitLines(body)
-	var entries []Entry
-	groups := groupsOf(lines)
-	trails := trailsOf(groups, lines)
-	for i, g := range groups {
-		for _, b := range g.blocks {
-			entries = append(entries, Entry{Heading: g.title, Trail: trails[i], Text: b.content(lines), Source: join(lines[b.start:b.end]), Hidden: b.kind == comment, Item: b.kind == item})
-		}
-	}
-	return entries
-}
-
-// trailsOf gives each group's title, with the titles of the larger headings above it. A heading that is
-// directly followed by another counts as one of those too, since components and kinds may share a level.
-func trailsOf(groups []group, lines []line) [][]string {
-	trails := make([][]string, len(groups))
-	var open []group
-	var lastEmpty []string
-	for i, g := range groups {
-		if g.heading == nil {
-			continue
-		}
-		for len(open) > 0 && open[len(open)-1].heading.level(lines) >= g.heading.level(lines) {
-			open = open[:len(open)-1]
-		}
-		open = append(open, g)
-
-		var titles []string
-		for _, outer := range open {
-			titles = append(titles, outer.title)
-		}
-		trails[i] = lists.Union(lastEmpty, titles...)
-		if len(g.blocks) == 0 {
-			lastEmpty = []string{g.title}
-		}
-	}
-	return trails
-}
-
-// Part is a block of a section as it is written, for those who copy its form.
-type Part struct {
-	// Title is set for a heading, and Bullet for a list item.
-	Title, Bullet string
-	// Text is an item's without its bullet, and otherwise the lines as they are.
-	Text string
-	// Gap counts the blank lines above it.
-	Gap int
-}
-
-// Parts lists what follows a section's heading.
-func (s Section) Parts() []Part {
-	var parts []Part
-	end := 0
-	for _, b := range blocksOf(s.body) {
-		part := Part{Text: strings.TrimRight(join(s.body[b.start:b.end]), " \t"), Gap: b.start - end}
-		switch end = b.end; b.kind {
-		case heading:
-			part.Title = b.title(s.body)
-		case item:
-			part.Bullet, part.Text = b.bullet(s.body), b.content(s.body)
-		}
-		parts = append(parts, part)
-	}
-	return parts
 }

@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
@@ -21,13 +22,15 @@ import (
 type File struct {
 	lines []line
 	// eol ends new lines. It is the one that most old lines have.
-	eol      string
+	eol string
+	// bom is the byte order mark that the file starts with, or "".
 	bom      string
 	encoding encoding.Encoding
 	// parsed is the blocks of the lines, and nil until they are needed.
 	parsed []block
 }
 
+// blocks divides the file into its headings, list items and so on. It parses once, until an edit clears the result.
 func (f *File) blocks() []block {
 	if f.parsed == nil {
 		f.parsed = blocksOf(f.lines)
@@ -35,11 +38,12 @@ func (f *File) blocks() []block {
 	return f.parsed
 }
 
+// line is a line's text and its line end. Only a file's last line may lack one.
 type line struct{ text, eol string }
 
 func (l line) blank() bool { return strings.TrimSpace(l.text) == "" }
 
-// savedAs lists the ways in which source.Text takes a file to be saved.
+// savedAs lists the encodings that source.Text reads, each with or without its byte order mark.
 var savedAs = []File{
 	{encoding: encoding.Nop},
 	{encoding: encoding.Nop, bom: bom},
@@ -49,21 +53,31 @@ var savedAs = []File{
 
 const bom = "\uFEFF"
 
-// Parse reads a changelog. It refuses one that it could not write back byte for byte.
+// Parse reads a changelog in UTF-8 or UTF-16. It finds the encoding by trying which one gives the same bytes back,
+// and so refuses a file that it could not write back byte for byte.
 func Parse(raw []byte) (*File, error) {
 	content, err := source.Text(raw)
 	if err != nil {
 		return nil, err
 	}
+	if bytes.IndexByte(content, 0) >= 0 {
+		return nil, errNotText
+	}
+
 	lines := splitLines(string(content))
-	for _, f := range savedAs {
-		if f.lines, f.eol = lines, commonEOL(lines); bytes.IndexByte(content, 0) < 0 && bytes.Equal(f.Bytes(), raw) {
-			return &f, nil
+	eol := commonEOL(lines)
+	for _, format := range savedAs {
+		f := &File{lines: lines, eol: eol, bom: format.bom, encoding: format.encoding}
+		if bytes.Equal(f.Bytes(), raw) {
+			return f, nil
 		}
 	}
-	return nil, errors.New("it is not text, or its UTF-16 is damaged")
+	return nil, errNotText
 }
 
+var errNotText = errors.New("it is not text, or its UTF-16 is damaged")
+
+// splitLines divides a text into lines, each of which keeps its own line end: LF, CRLF or CR.
 func splitLines(content string) []line {
 	var lines []line
 	for content != "" {
@@ -71,39 +85,51 @@ func splitLines(content string) []line {
 		if end < 0 {
 			return append(lines, line{text: content})
 		}
+
 		eol := content[end : end+1]
 		if strings.HasPrefix(content[end:], "\r\n") {
 			eol = "\r\n"
 		}
-		lines, content = append(lines, line{content[:end], eol}), content[end+len(eol):]
+		lines = append(lines, line{text: content[:end], eol: eol})
+		content = content[end+len(eol):]
 	}
 	return lines
 }
 
+// commonEOL is the line end that most of the lines have, or LF if none has any.
 func commonEOL(lines []line) string {
-	counts, best := map[string]int{}, "\n"
+	counts := map[string]int{}
+	commonest := "\n"
 	for _, l := range lines {
-		if counts[l.eol]++; l.eol != "" && counts[l.eol] > counts[best] {
-			best = l.eol
+		if l.eol == "" {
+			continue
+		}
+		counts[l.eol]++
+		if counts[l.eol] > counts[commonest] {
+			commonest = l.eol
 		}
 	}
-	return best
+	return commonest
 }
 
 // Bytes is the file in its own encoding.
 func (f *File) Bytes() []byte {
 	content := []byte(f.bom)
 	for _, l := range f.lines {
-		content = append(append(content, l.text...), l.eol...)
+		content = append(content, l.text...)
+		content = append(content, l.eol...)
 	}
 	// Neither encoder can fail: one copies bytes, and the other replaces what it cannot encode.
 	encoded, _ := f.encoding.NewEncoder().Bytes(content)
 	return encoded
 }
 
-// SaveLike gives the file another's encoding and byte order mark, and its line ends if those are not LF.
+// SaveLike makes a newly generated file look like the one that it replaces.
+// It takes the other's encoding and byte order mark, and turns each LF into the other's usual line end.
 func (f *File) SaveLike(other *File) {
-	f.encoding, f.bom, f.eol = other.encoding, other.bom, other.eol
+	f.encoding = other.encoding
+	f.bom = other.bom
+	f.eol = other.eol
 	for i, l := range f.lines {
 		if l.eol == "\n" {
 			f.lines[i].eol = other.eol
@@ -119,7 +145,7 @@ func (f *File) Clone() *File {
 }
 
 // Text is the file's lines, with LF between them.
-func (f *File) Text() string { return join(f.lines) }
+func (f *File) Text() string { return joinLines(f.lines) }
 
 // CheckConflicts refuses a file that holds the markers of a merge conflict. The error calls it name.
 func (f *File) CheckConflicts(name string) error {
@@ -130,35 +156,48 @@ func (f *File) CheckConflicts(name string) error {
 }
 
 // IsEmpty reports whether the file holds no text.
-func (f *File) IsEmpty() bool { return f.afterText(0, len(f.lines)) == 0 }
+func (f *File) IsEmpty() bool { return f.endOfText(0, len(f.lines)) == 0 }
 
-// afterText is the index past the last line in [start, end) that is not blank, or start.
-func (f *File) afterText(start, end int) int {
+// endOfText is the index just past the last line in [start, end) that is not blank, or start if all are blank.
+func (f *File) endOfText(start, end int) int {
 	for end > start && f.lines[end-1].blank() {
 		end--
 	}
 	return end
 }
 
+// insert puts one or more new lines, with the file's usual line end, before the line at an index.
+// If that is the end of a file whose last line has no line end, that line gets one.
 func (f *File) insert(at int, texts []string) {
 	added := make([]line, len(texts))
 	for i, text := range texts {
-		added[i] = line{text, f.eol}
+		added[i] = line{text: text, eol: f.eol}
 	}
 	if at > 0 && f.lines[at-1].eol == "" {
 		f.lines[at-1].eol = f.eol
 	}
-	// In a file of mixed line ends, a lone CR and a following LF would read as one.
-	if at > 0 && f.lines[at-1].eol == "\r" && added[0] == (line{eol: "\n"}) {
-		added[0].eol = "\r\n"
+
+	// In a file of mixed line ends, a new line takes CRLF where it would otherwise run into its neighbour.
+	first := &added[0]
+	last := &added[len(added)-1]
+	if at > 0 && readAsOneLine(f.lines[at-1], *first) {
+		first.eol = "\r\n"
 	}
-	if last := len(added) - 1; at < len(f.lines) && added[last].eol == "\r" && f.lines[at] == (line{eol: "\n"}) {
-		added[last].eol = "\r\n"
+	if at < len(f.lines) && readAsOneLine(*last, f.lines[at]) {
+		last.eol = "\r\n"
 	}
-	f.lines, f.parsed = slices.Insert(f.lines, at, added...), nil
+
+	f.lines = slices.Insert(f.lines, at, added...)
+	f.parsed = nil
 }
 
-// insertApart inserts lines with a blank line between them and the text on each side.
+// readAsOneLine reports whether two lines would be read back as one:
+// the first ends in a lone CR, and the second is nothing but an LF, which together make a CRLF.
+func readAsOneLine(first, second line) bool {
+	return first.eol == "\r" && second.text == "" && second.eol == "\n"
+}
+
+// insertApart inserts lines before the line at an index, with a blank line between them and the text on each side.
 func (f *File) insertApart(at int, texts []string) {
 	if at > 0 && !f.lines[at-1].blank() {
 		texts = append([]string{""}, texts...)
@@ -178,22 +217,27 @@ func (f *File) SetText(edited string) {
 	f.parsed = nil
 }
 
-// RewriteFrame replaces the lines that name a version's section, and not its entries: its heading, its links, and the definitions of the releases' links.
+// RewriteFrame passes through replace the lines that may name a section's version, so that a release can be given
+// another number. Those are its heading, the lines such as "**Full Changelog**: URL" in it,
+// and the definitions of the releases' links at the end of the file. The section's entries stay as they are.
 func (f *File) RewriteFrame(section Section, replace func(line string) string) {
-	footer := f.footer()
+	footer := f.footerStart()
 	for i, l := range f.lines {
-		if i >= footer && definesReleaseLink(l.text) || i >= section.start && (i < section.bodyStart || i < section.end && l.heads() && strings.Contains(l.text, "://")) {
+		isLinkLine := section.bodyHas(i) && l.mayBeHeading() && strings.Contains(l.text, "://")
+		isLinkDefinition := i >= footer && definesReleaseLink(l.text)
+		if section.headHas(i) || isLinkLine || isLinkDefinition {
 			f.lines[i].text = replace(l.text)
 		}
 	}
 	f.parsed = nil
 }
 
-// Append adds text at the end of the file.
+// Append adds text at the end of the file, after a blank line.
 func (f *File) Append(text string) {
 	f.insertApart(len(f.lines), textsOf(splitLines(text)))
 }
 
+// textsOf lists the lines without their line ends.
 func textsOf(lines []line) []string {
 	texts := make([]string, len(lines))
 	for i, l := range lines {
@@ -202,30 +246,34 @@ func textsOf(lines []line) []string {
 	return texts
 }
 
-func join(lines []line) string { return strings.Join(textsOf(lines), "\n") }
+// joinLines is the lines as one text, with LF between them whichever line ends they have.
+func joinLines(lines []line) string { return strings.Join(textsOf(lines), "\n") }
 
-// FirstNotIn finds the first line of text that another state of the file lacks, or has elsewhere, and counts from 1.
-// The entries of the pending section may move, and its heading may go.
+// FirstNotIn checks that replacing the file with another would lose no text. It gives the number, from 1, of the first
+// line that the other lacks or has out of order. Blank lines and indentation do not count.
+// A release takes over the unreleased section, so that one's entries may move, and its heading may go.
 func (f *File) FirstNotIn(other *File) (number int, found bool) {
-	texts := textsOf(other.lines)
-	for i := range texts {
-		texts[i] = strings.TrimSpace(texts[i])
-	}
-	pending, _ := f.Section(nil)
-	rest := texts
+	otherTexts := lists.Map(textsOf(other.lines), strings.TrimSpace)
+	unreleased, _ := f.Section(nil)
+
+	unmatched := otherTexts
 	for i, l := range f.lines {
 		text := strings.TrimSpace(l.text)
-		switch at := slices.Index(rest, text); {
-		case text == "", i >= pending.start && i < pending.bodyStart:
-		case i >= pending.bodyStart && i < pending.end:
-			if !slices.Contains(texts, text) {
+		if text == "" || unreleased.headHas(i) {
+			continue
+		}
+		if unreleased.bodyHas(i) {
+			if !slices.Contains(otherTexts, text) {
 				return i + 1, true
 			}
-		case at < 0:
-			return i + 1, true
-		default:
-			rest = rest[at+1:]
+			continue
 		}
+
+		at := slices.Index(unmatched, text)
+		if at < 0 {
+			return i + 1, true
+		}
+		unmatched = unmatched[at+1:]
 	}
 	return 0, false
 }

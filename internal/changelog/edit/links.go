@@ -9,35 +9,56 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Link defines the link of a heading such as "[1.2.0]", in version order among the others, unless it is defined.
+// Link defines the link of a heading such as "[1.2.0]" or "[Unreleased]", unless the file already does.
+// The definition goes above that of the first lower version, or else below those
+// of the other releases, or else at the end of the file.
 func (f *File) Link(label, url string) {
-	version, _ := semver.NewVersion(label)
-	before, last := -1, -1
-	for _, b := range f.blocks() {
-		if b.kind != definition {
-			continue
-		}
-		match := linkDefinition.FindStringSubmatch(f.lines[b.start].text)
-		if strings.EqualFold(match[1], label) {
+	version, _ := semver.NewVersion(label) // It is nil for "Unreleased", which goes above every version.
+	aboveLower, belowLast := -1, -1
+	for _, existing := range f.linkDefinitions() {
+		if strings.EqualFold(existing.label, label) {
 			return
 		}
-		other, err := semver.NewVersion(match[1])
-		isVersion := err == nil && strings.Contains(match[1], ".")
-		if isVersion || isUnreleasedLabel(match[1]) {
-			last = b.end
+
+		other, err := semver.NewVersion(existing.label)
+		// Without a dot, a label such as "12" is an issue's.
+		isVersion := err == nil && strings.Contains(existing.label, ".")
+		if isVersion || isUnreleasedLabel(existing.label) {
+			belowLast = existing.end
 		}
-		if before < 0 && isVersion && (version == nil || other.LessThan(version)) {
-			before = b.start
+		isLower := isVersion && (version == nil || other.LessThan(version))
+		if isLower && aboveLower < 0 {
+			aboveLower = existing.start
 		}
 	}
-	switch definition := []string{"[" + label + "]: " + url}; {
-	case before >= 0:
-		f.insert(before, definition)
-	case last >= 0:
-		f.insert(last, definition)
+
+	added := []string{"[" + label + "]: " + url}
+	switch {
+	case aboveLower >= 0:
+		f.insert(aboveLower, added)
+	case belowLast >= 0:
+		f.insert(belowLast, added)
 	default:
-		f.insertApart(len(f.lines), definition)
+		f.insertApart(len(f.lines), added)
 	}
+}
+
+// definedLink is a line such as "[1.2.0]: https://a.example".
+type definedLink struct {
+	block
+	label, url string
+}
+
+// linkDefinitions lists the lines such as "[1.2.0]: https://a.example" that are outside code and comments, in order.
+func (f *File) linkDefinitions() []definedLink {
+	var links []definedLink
+	for _, b := range f.blocks() {
+		if b.kind == definition {
+			match := linkDefinition.FindStringSubmatch(f.lines[b.start].text)
+			links = append(links, definedLink{block: b, label: match[1], url: match[2]})
+		}
+	}
+	return links
 }
 
 // definesReleaseLink reports whether a line defines the link of a heading such as "[1.2.0]" or "[Unreleased]".
@@ -50,30 +71,35 @@ func definesReleaseLink(line string) bool {
 	return isVersion || isUnreleasedLabel(match[1])
 }
 
+// isUnreleasedLabel reports whether a link's label is that of the unreleased changes, such as "Unreleased" or "Next".
 func isUnreleasedLabel(label string) bool {
 	return strings.EqualFold(label, "unreleased") || pendingHeading.MatchString("## "+label)
 }
 
-// Definition is the address that the file gives a label, or "".
+// Definition is the address that the file gives a label in a line such as "[1.2.0]: URL", or "".
 func (f *File) Definition(label string) string {
-	for _, b := range f.blocks() {
-		if match := linkDefinition.FindStringSubmatch(f.lines[b.start].text); b.kind == definition && strings.EqualFold(match[1], label) {
-			return match[2]
+	for _, link := range f.linkDefinitions() {
+		if strings.EqualFold(link.label, label) {
+			return link.url
 		}
 	}
 	return ""
 }
 
-var comparedFrom = regexp.MustCompile(`(/compare/)\S+?(\.{2,3}[^.\s]\S*)`)
+// compareBase matches the end of an address such as ".../compare/v1.1.0...HEAD", and captures the "v1.1.0".
+var compareBase = regexp.MustCompile(`/compare/(\S+?)\.{2,3}[^.\s]\S*`)
 
-// MoveUnreleasedLink makes the Unreleased link compare from tag.
+// MoveUnreleasedLink makes the Unreleased link show the changes since a new release's tag:
+// "[Unreleased]: .../compare/v1.1.0...HEAD" becomes "[Unreleased]: .../compare/v1.2.0...HEAD".
 func (f *File) MoveUnreleasedLink(tag string) {
-	for _, b := range f.blocks() {
-		l := &f.lines[b.start]
-		if match := linkDefinition.FindStringSubmatch(l.text); match != nil && isUnreleasedLabel(match[1]) {
-			if at := comparedFrom.FindStringSubmatchIndex(l.text); at != nil {
-				l.text = l.text[:at[3]] + tag + l.text[at[4]:]
-			}
+	for _, link := range f.linkDefinitions() {
+		if !isUnreleasedLabel(link.label) {
+			continue
+		}
+		text := f.lines[link.start].text
+		if match := compareBase.FindStringSubmatchIndex(text); match != nil {
+			baseStart, baseEnd := match[2], match[3]
+			f.lines[link.start].text = text[:baseStart] + tag + text[baseEnd:]
 		}
 	}
 }

@@ -6,81 +6,54 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // Rank gives a heading's position among a style's headings, or -1. Headings of one rank mean the same.
 type Rank func(title string) int
 
-// group is a heading and the blocks under it. The first group of a section has no heading.
-type group struct {
-	heading *block
-	// parent is the title of the larger heading that it stands under, such as a component's, or "".
-	title, parent string
-	blocks        []block
-}
+// repeatedItems says what becomes of a new list item whose text the section already has.
+type repeatedItems int
 
-func groupsOf(lines []line) []group {
-	groups := []group{{}}
-	top, topLevel := "", 0
-	for _, b := range blocksOf(lines) {
-		if b.kind == heading {
-			g := group{heading: &b, title: b.title(lines)}
-			if level := b.level(lines); topLevel > 0 && level > topLevel {
-				g.parent = top
-			} else {
-				top, topLevel = g.title, level
-			}
-			groups = append(groups, g)
-		} else {
-			last := &groups[len(groups)-1]
-			last.blocks = append(last.blocks, b)
-		}
-	}
-	return groups
-}
+const (
+	skipRepeatedItems repeatedItems = iota
+	addRepeatedItems
+)
 
-// insertion is lines to put at an index of a section's body.
-type insertion struct {
-	at    int
-	texts []string
-	// inList says that the lines go on with the list above them.
-	inList bool
-	// headed says that they open with a heading.
-	headed bool
-}
-
-// Merge adds to an open section whatever it lacks of body, each item under its heading.
+// Merge adds to a version's section whatever it lacks of body, each item under its heading.
+// It does nothing unless the section is there: see Open. A nil version stands for the unreleased changes.
 func (f *File) Merge(version *semver.Version, body string, rank Rank) {
-	f.merge(version, body, rank, false)
+	f.merge(version, body, rank, skipRepeatedItems)
 }
 
-// Add is Merge for list items that the section is known to lack, although it may have their words under another heading.
+// Add is Merge for list items that the section is known to lack, although it may have their words
+// under another heading.
 func (f *File) Add(version *semver.Version, body string, rank Rank) {
-	f.merge(version, body, rank, true)
+	f.merge(version, body, rank, addRepeatedItems)
 }
 
-func (f *File) merge(version *semver.Version, body string, rank Rank, itemsAreNew bool) {
+// merge inserts the headings, list items and paragraphs of body that a version's section lacks.
+// It first works out where each group of them goes, and then inserts from the bottom, so that the indexes stay valid.
+func (f *File) merge(version *semver.Version, body string, rank Rank, repeated repeatedItems) {
 	section, ok := f.Section(version)
 	if !ok {
 		return
 	}
-	m := merger{old: f.lines[section.bodyStart:section.end], added: splitLines(body), rank: rank, present: map[string]bool{}}
-	m.groups = groupsOf(m.old)
-	for _, b := range blocksOf(m.old) {
-		if b.kind != item || !itemsAreNew {
-			m.present[b.content(m.old)] = true
-		}
-	}
+	m := newMerger(section.body, splitLines(body), rank, repeated)
+
 	var insertions []insertion
-	for _, g := range groupsOf(m.added) {
-		if in := m.place(g); len(in.texts) > 0 {
+	for _, g := range groupsOf(m.newLines) {
+		if in, needed := m.insertionFor(g); needed {
 			insertions = append(insertions, in)
 		}
 	}
-	// At one index, the end of a list goes before any new heading.
-	slices.SortStableFunc(insertions, func(a, b insertion) int { return a.order() - b.order() })
+	slices.SortStableFunc(insertions, func(a, b insertion) int {
+		return cmp.Or(cmp.Compare(a.at, b.at), cmp.Compare(a.kind, b.kind))
+	})
+
 	for _, in := range slices.Backward(insertions) {
-		if in.inList {
+		if in.kind == continuesList {
 			f.insert(section.bodyStart+in.at, in.texts)
 		} else {
 			f.insertApart(section.bodyStart+in.at, in.texts)
@@ -88,84 +61,137 @@ func (f *File) merge(version *semver.Version, body string, rank Rank, itemsAreNe
 	}
 }
 
-func (in insertion) order() int {
-	switch {
-	case in.inList:
-		return 3 * in.at
-	case in.headed:
-		return 3*in.at + 2
-	}
-	return 3*in.at + 1
+// insertion is lines to put at an index of a section's body.
+type insertion struct {
+	at    int
+	kind  insertionKind
+	texts []string
 }
 
+// insertionKind says how new lines relate to those above them. Insertions at one index
+// are written in the order of their kinds, so that the end of a list comes before any new heading.
+type insertionKind int
+
+const (
+	continuesList insertionKind = iota
+	continuesGroup
+	opensGroup
+)
+
+// merger works out where the blocks of a new text go in the body of an existing section.
 type merger struct {
-	old, added []line
-	groups     []group
-	present    map[string]bool
-	rank       Rank
+	oldLines, newLines []line
+	oldGroups          []group
+	// isPresent has the content of each block that need not be added again.
+	isPresent map[string]bool
+	rank      Rank
 }
 
-func (m merger) place(g group) insertion {
-	home, found := m.match(g)
-	missing := slices.DeleteFunc(slices.Clone(g.blocks), func(b block) bool {
-		// Under a new heading, a tag such as </details> is needed again.
-		return m.present[b.content(m.added)] && (found || !strings.HasPrefix(m.added[b.start].text, "</"))
-	})
-	switch {
-	case len(missing) == 0 && (found || len(g.blocks) > 0):
-		return insertion{}
-	case !found:
-		return insertion{at: m.placeOfHeading(g), texts: m.texts(append([]block{*g.heading}, missing...), ""), headed: true}
-	}
-	if missing[0].kind == item {
-		for _, b := range slices.Backward(home.blocks) {
-			if b.kind == item {
-				return insertion{at: b.end, texts: m.texts(missing, b.bullet(m.old)), inList: true}
-			}
+// newMerger prepares to merge new lines into the old lines of a section's body, by noting what those already hold.
+func newMerger(oldLines, newLines []line, rank Rank, repeated repeatedItems) merger {
+	isPresent := map[string]bool{}
+	for _, b := range blocksOf(oldLines) {
+		if b.kind != item || repeated == skipRepeatedItems {
+			isPresent[b.content(oldLines)] = true
 		}
 	}
-	return insertion{at: m.endOf(home), texts: m.texts(missing, "")}
+	return merger{oldLines: oldLines, newLines: newLines, oldGroups: groupsOf(oldLines), isPresent: isPresent, rank: rank}
 }
 
-func (m merger) match(g group) (group, bool) {
-	if g.heading == nil {
-		return m.groups[0], true
+// insertionFor works out what the section lacks of one group of the new text, and where that goes. If the section has
+// the group's heading, new items go on with the last list under it. If not, the heading is inserted with them.
+func (m merger) insertionFor(g group) (in insertion, needed bool) {
+	existing, hasHeading := m.matchingGroup(g)
+	missing := lists.Filter(g.blocks, func(b block) bool {
+		// Under a new heading, a tag such as </details> is needed again.
+		closesNewGroup := !hasHeading && strings.HasPrefix(m.newLines[b.start].text, "</")
+		return closesNewGroup || !m.isPresent[b.content(m.newLines)]
+	})
+
+	// A heading that comes with no blocks, such as a component's, is still added.
+	isBareNewHeading := !hasHeading && len(g.blocks) == 0
+	if len(missing) == 0 && !isBareNewHeading {
+		return insertion{}, false
 	}
-	for _, same := range []func(group) bool{
-		func(old group) bool { return strings.EqualFold(old.title, g.title) },
-		func(old group) bool { return m.rank(g.title) >= 0 && m.rank(old.title) == m.rank(g.title) },
-	} {
-		if i := slices.IndexFunc(m.groups[1:], func(old group) bool {
-			return same(old) && (old.parent == "" || g.parent == "" || strings.EqualFold(old.parent, g.parent))
-		}); i >= 0 {
-			return m.groups[1+i], true
+	if !hasHeading {
+		texts := m.textsOfNewBlocks(slices.Insert(missing, 0, *g.heading), "")
+		return insertion{at: m.placeOfHeading(g), kind: opensGroup, texts: texts}, true
+	}
+
+	if lastItem, hasList := existing.lastItem(); hasList && missing[0].kind == item {
+		texts := m.textsOfNewBlocks(missing, lastItem.bullet(m.oldLines))
+		return insertion{at: lastItem.end, kind: continuesList, texts: texts}, true
+	}
+	return insertion{at: m.endOfGroup(existing), kind: continuesGroup, texts: m.textsOfNewBlocks(missing, "")}, true
+}
+
+// lastItem finds the last list item under a group's heading.
+func (g group) lastItem() (block, bool) {
+	for _, b := range slices.Backward(g.blocks) {
+		if b.kind == item {
+			return b, true
+		}
+	}
+	return block{}, false
+}
+
+// matchingGroup finds the group of the existing section that a new group's blocks belong in: the one with
+// the same title, or else one whose title means the same, as "Fixed" and "Bug fixes" do.
+// Groups under different components do not match. The two groups that have no heading always do.
+func (m merger) matchingGroup(g group) (group, bool) {
+	if g.heading == nil {
+		return m.oldGroups[0], true
+	}
+	candidates := lists.Filter(m.oldGroups[1:], func(old group) bool {
+		return old.parent == "" || g.parent == "" || strings.EqualFold(old.parent, g.parent)
+	})
+
+	for _, old := range candidates {
+		if strings.EqualFold(old.title, g.title) {
+			return old, true
+		}
+	}
+	for _, old := range candidates {
+		if rank := m.rank(g.title); rank >= 0 && m.rank(old.title) == rank {
+			return old, true
 		}
 	}
 	return group{}, false
 }
 
+// placeOfHeading is the index in the section's body at which a new group goes: above the first heading of its own
+// depth that the style puts later, or else at the end. A group under a component stays among that component's groups,
+// and if the component is new too, it goes where the component does.
 func (m merger) placeOfHeading(g group) int {
-	// among is the groups that it may follow.
-	among := m.groups
+	neighbours := m.oldGroups
 	if g.parent != "" {
-		among = slices.DeleteFunc(slices.Clone(among), func(old group) bool { return !strings.EqualFold(cmp.Or(old.parent, old.title), g.parent) })
+		neighbours = lists.Filter(m.oldGroups, func(old group) bool {
+			component := cmp.Or(old.parent, old.title)
+			return strings.EqualFold(component, g.parent)
+		})
 	}
-	if len(among) == 0 {
+	if len(neighbours) == 0 {
 		return m.placeOfHeading(group{title: g.parent})
 	}
+
+	// The first neighbour is the section's introduction or the component's heading, and nothing goes above that.
 	rank := m.rank(g.title)
-	for i, old := range among[1:] {
-		if rank >= 0 && m.rank(old.title) > rank && (old.parent == "") == (g.parent == "") {
-			return m.endOf(among[i])
+	above := neighbours[0]
+	for _, old := range neighbours[1:] {
+		isSameDepth := (old.parent == "") == (g.parent == "")
+		if rank >= 0 && m.rank(old.title) > rank && isSameDepth {
+			break
 		}
+		above = old
 	}
-	return m.endOf(among[len(among)-1])
+	return m.endOfGroup(above)
 }
 
-// endOf is the index past a group, or past all of it but a link that closes the section.
-func (m merger) endOf(g group) int {
+// endOfGroup is the index in the section's body just past one of its groups.
+// A "**Full Changelog**" link closes the whole section, so it is not counted, and new lines go above it.
+func (m merger) endOfGroup(g group) int {
 	for _, b := range slices.Backward(g.blocks) {
-		if !strings.HasPrefix(m.old[b.start].text, "**Full Changelog**") {
+		if !strings.HasPrefix(m.oldLines[b.start].text, "**Full Changelog**") {
 			return b.end
 		}
 	}
@@ -175,18 +201,30 @@ func (m merger) endOf(g group) int {
 	return 0
 }
 
-// texts is the lines of new blocks, spaced as they were given. They take the bullet, unless that is "".
-func (m merger) texts(blocks []block, bullet string) []string {
+// textsOfNewBlocks returns the lines of some blocks of the new text, with a blank line between two
+// where the text has one. Unless bullet is "", list items take it in place of their own, to match the list they join.
+func (m merger) textsOfNewBlocks(blocks []block, bullet string) []string {
 	var texts []string
 	for i, b := range blocks {
-		if i > 0 && (m.added[b.start-1].blank() || blocks[i-1].kind == heading && m.added[blocks[i-1].end].blank()) {
+		if i > 0 && m.needsBlankBetween(blocks[i-1], b) {
 			texts = append(texts, "")
 		}
-		first := len(texts)
-		texts = append(texts, textsOf(m.added[b.start:b.end])...)
+
+		blockTexts := textsOf(m.newLines[b.start:b.end])
 		if b.kind == item && bullet != "" {
-			texts[first] = strings.TrimSpace(bullet) + strings.TrimPrefix(texts[first], b.bullet(m.added))
+			afterBullet := strings.TrimPrefix(blockTexts[0], b.bullet(m.newLines))
+			blockTexts[0] = strings.TrimSpace(bullet) + afterBullet
 		}
+		texts = append(texts, blockTexts...)
 	}
 	return texts
+}
+
+// needsBlankBetween reports whether two blocks of the new text are written with a blank line between them.
+// The blocks that stood between the two may have been left out, so a heading keeps the blank line that followed it.
+func (m merger) needsBlankBetween(above, below block) bool {
+	if m.newLines[below.start-1].blank() {
+		return true
+	}
+	return above.kind == heading && m.newLines[above.end].blank()
 }

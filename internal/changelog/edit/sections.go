@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // Section is one release in a changelog.
@@ -19,80 +21,128 @@ type Section struct {
 	// Head is the heading with its underline, and with the anchor above it.
 	Head string
 
+	// These are indexes of the file's lines. Head is [start, bodyStart), and body is [bodyStart, end).
 	start, headingAt, bodyStart, end int
 	body                             []line
 }
 
 // Text is the whole section, with LF line ends.
-func (s Section) Text() string { return strings.TrimRight(s.Head+"\n"+join(s.body), "\n") }
+func (s Section) Text() string { return strings.TrimRight(s.Head+"\n"+joinLines(s.body), "\n") }
 
-const versionPattern = `(\d+\.\d+\.\d+(?:-[0-9A-Za-z][0-9A-Za-z.-]*)?(?:\+[0-9A-Za-z.-]+)?)`
+// headHas reports whether the file's line at an index is the section's heading, or its underline or anchor.
+func (s Section) headHas(index int) bool { return s.start <= index && index < s.bodyStart }
 
-var (
-	// A third-level heading, or one that starts with another word, needs more than a version in it to be a release.
-	versionHeadings = []*regexp.Regexp{
-		regexp.MustCompile(`^#{0,2}\s*(?i:version |release )?[\[*` + "`" + `]*[vV]?` + versionPattern),
-		regexp.MustCompile(`^###\s*\[?[vV]?` + versionPattern + `(?:\]|\s*$|\s+[(/–—-])`),
-		regexp.MustCompile(`^##? +\S+(?: +[–—-])?[ /@_-]\[?[vV]?` + versionPattern + `(?:\]|\s*$|\s+[(/–—-])`),
-		regexp.MustCompile(`^##? +\[?[vV]?(\d+\.\d+)(?:\]|\s*$|\s+[(/–—-])`),
-	}
-	unreleasedHeading = regexp.MustCompile(`(?i)^#{0,3}\s*(\w+ )?[\[(]?unreleased\b`)
-	// pendingHeading has the other names of the pending section, which count only above the releases.
-	pendingHeading = regexp.MustCompile(`(?i)^#{2,3}\s*[\[(*_]*((v?next|upcoming|pending|future)( release| version| changes)?|(in )?development|head|main|master|tbd|` +
-		`v?(x|major|\d+)\.(x|y|minor|\d+)\.(x|z|patch))[\])*_]*(\(\S*\))?([ (/–—-]+(y{4}-mm-dd|tbd|unreleased)\)?)?:?\s*$`)
-	// noDate stands where the date will.
-	noDate = regexp.MustCompile(`(?i)\b(unreleased|upcoming|tbd|y{4}-mm-dd)\b`)
-	tag    = regexp.MustCompile(`</?[a-z][^<>]*>`)
+// bodyHas reports whether the file's line at an index is in the section, below its heading.
+func (s Section) bodyHas(index int) bool { return s.bodyStart <= index && index < s.end }
+
+func (s Section) hasVersion() bool { return s.Version != nil }
+
+const (
+	// versionPattern captures a version such as 1.2.0 or 1.2.0-rc.1+build.
+	versionPattern = `(\d+\.\d+\.\d+(?:-[0-9A-Za-z][0-9A-Za-z.-]*)?(?:\+[0-9A-Za-z.-]+)?)`
+	// afterVersion matches what shows that a version is a release's name, and not part of a sentence:
+	// a closing bracket, the end of the line, or the bracket, slash or dash before a date.
+	afterVersion = `(?:\]|\s*$|\s+[(/–—-])`
 )
 
-func sectionAt(lines []line, b block) (Section, bool) {
-	if b.kind != heading {
-		return Section{}, false
+var (
+	// versionHeadings match a release's heading, and capture its version.
+	// A third-level heading, or one that starts with another word, needs more than a version in it to be a release.
+	versionHeadings = []*regexp.Regexp{
+		// "## 1.2.0", "# Release [v1.2.0]", or an underlined "1.2.0", with anything after it
+		regexp.MustCompile(`^#{0,2}\s*(?i:version |release )?[\[*` + "`" + `]*[vV]?` + versionPattern),
+		// "### 1.2.0 (2026-01-02)", but not "### 1.2.0 users"
+		regexp.MustCompile(`^###\s*\[?[vV]?` + versionPattern + afterVersion),
+		// "## acme v1.2.0" or "## acme@1.2.0", but not "## Upgrading from 1.2.0"
+		regexp.MustCompile(`^##? +\S+(?: +[–—-])?[ /@_-]\[?[vV]?` + versionPattern + afterVersion),
+		// "## 1.2"
+		regexp.MustCompile(`^##? +\[?[vV]?(\d+\.\d+)` + afterVersion),
 	}
-	text := tag.ReplaceAllString(lines[b.start].text, "")
-	section := Section{Heading: lines[b.start].text, Unreleased: noDate.MatchString(text), start: b.start, headingAt: b.start, bodyStart: b.end}
-	for _, pattern := range versionHeadings {
-		if match := pattern.FindStringSubmatch(text); match != nil {
-			var err error
-			if section.Version, err = semver.NewVersion(match[1]); err == nil {
-				return section, true
-			}
-		}
-	}
-	return section, unreleasedHeading.MatchString(text)
-}
+	// unreleasedHeading matches "## Unreleased", "## [Unreleased]" or "## acme (unreleased)".
+	unreleasedHeading = regexp.MustCompile(`(?i)^#{0,3}\s*(\w+ )?[\[(]?unreleased\b`)
+	// pendingHeading matches the other names of the unreleased section, which count only above the releases:
+	// "## Next", "## Upcoming changes", "## main" or "## [X.Y.Z] - YYYY-MM-DD".
+	pendingHeading = regexp.MustCompile(`(?i)^#{2,3}\s*[\[(*_]*(` +
+		`(v?next|upcoming|pending|future)( release| version| changes)?|(in )?development|head|main|master|tbd|` +
+		`v?(x|major|\d+)\.(x|y|minor|\d+)\.(x|z|patch)` +
+		`)[\])*_]*(\(\S*\))?([ (/–—-]+(y{4}-mm-dd|tbd|unreleased)\)?)?:?\s*$`)
+	// noDate matches the word that stands in a heading where the date will, as in "1.2.0 (Unreleased)" or "1.2.0 - TBD".
+	noDate = regexp.MustCompile(`(?i)\b(unreleased|upcoming|tbd|y{4}-mm-dd)\b`)
+	// htmlTag matches an opening or a closing tag, such as the <small> around a heading's words.
+	htmlTag = regexp.MustCompile(`</?[a-z][^<>]*>`)
+)
 
-// Sections lists the releases in the order of the file. A heading that names no version belongs to the release above it.
-func (f *File) Sections() []Section {
-	var sections []Section
-	blocks := f.blocks()
-	for i, b := range blocks {
-		section, ok := sectionAt(f.lines, b)
-		if !ok && b.kind == heading && len(sections) == 0 && pendingHeading.MatchString(section.Heading) {
-			section.Unreleased, ok = true, true
-		}
-		if !ok {
+// versionInHeading is the version that a release's heading names: 1.2.0 for "## [1.2.0] - 2026-01-02".
+// It is nil for any other heading.
+func versionInHeading(text string) *semver.Version {
+	for _, pattern := range versionHeadings {
+		match := pattern.FindStringSubmatch(text)
+		if match == nil {
 			continue
 		}
-		if i > 0 && blocks[i-1].kind == anchor {
-			section.start = blocks[i-1].start
+		if version, err := semver.NewVersion(match[1]); err == nil {
+			return version
 		}
-		section.Head = join(f.lines[section.start:section.bodyStart])
-		sections = append(sections, section)
 	}
-	end := f.footer()
+	return nil
+}
+
+// Sections lists the releases, and any unreleased section, in the order of the file.
+func (f *File) Sections() []Section {
+	sections := f.sectionHeads()
+
+	// Each section runs up to the next, and the last one up to the link definitions.
+	end := f.footerStart()
 	for i := range slices.Backward(sections) {
 		s := &sections[i]
-		s.end = f.afterText(s.bodyStart, end)
+		s.end = f.endOfText(s.bodyStart, end)
 		s.body = f.lines[s.bodyStart:s.end]
-		s.Body = strings.TrimLeft(join(s.body), "\n")
+		s.Body = strings.TrimLeft(joinLines(s.body), "\n")
 		end = s.start
 	}
 	return sections
 }
 
-// footer is where the link definitions that end the file begin.
-func (f *File) footer() int {
+// sectionHeads finds the headings that open a release or the unreleased changes, and returns those sections without
+// their bodies. Any other heading belongs to the release above it. One such as "## Next"
+// stands for the unreleased changes only if it is above all the releases.
+func (f *File) sectionHeads() []Section {
+	var sections []Section
+	blocks := f.blocks()
+	for i, b := range blocks {
+		if b.kind != heading {
+			continue
+		}
+		written := f.lines[b.start].text
+		text := htmlTag.ReplaceAllString(written, "")
+		section := Section{
+			Version:    versionInHeading(text),
+			Unreleased: noDate.MatchString(text),
+			Heading:    written,
+			start:      b.start,
+			headingAt:  b.start,
+			bodyStart:  b.end,
+		}
+
+		if !section.hasVersion() && !unreleasedHeading.MatchString(text) {
+			if len(sections) > 0 || !pendingHeading.MatchString(written) {
+				continue
+			}
+			section.Unreleased = true
+		}
+
+		if i > 0 && blocks[i-1].kind == anchor {
+			section.start = blocks[i-1].start
+		}
+		section.Head = joinLines(f.lines[section.start:section.bodyStart])
+		sections = append(sections, section)
+	}
+	return sections
+}
+
+// footerStart is the index of the first of the link definitions, such as "[1.2.0]: URL", that end the file.
+// Comments may stand among them. If there are none, it is the end of the file.
+func (f *File) footerStart() int {
 	start := len(f.lines)
 	for _, b := range slices.Backward(f.blocks()) {
 		if b.kind == definition {
@@ -104,78 +154,26 @@ func (f *File) footer() int {
 	return start
 }
 
-// Section finds a version's section. A nil version stands for the unreleased changes.
+// Section finds a version's section. A nil version stands for the unreleased changes,
+// whose heading may have a version, as in "1.2.0 (Unreleased)", only at the top of the file.
 func (f *File) Section(version *semver.Version) (Section, bool) {
 	for i, s := range f.Sections() {
-		if version == nil && s.Unreleased && (i == 0 || s.Version == nil) || version != nil && s.Version != nil && s.Version.Equal(version) {
+		var matches bool
+		if version == nil {
+			matches = s.Unreleased && (i == 0 || !s.hasVersion())
+		} else {
+			matches = s.hasVersion() && s.Version.Equal(version)
+		}
+		if matches {
 			return s, true
 		}
 	}
 	return Section{}, false
 }
 
-// Opening describes a section to open.
-type Opening struct {
-	// Version is nil for the unreleased changes.
-	Version *semver.Version
-	// Head is the heading and the lines that go with it. Body follows it as it is, unless the section takes entries that are there.
-	Head, Body string
-	// Date replaces the word in a heading such as "1.2.0 (Unreleased)" at the top of the file.
-	Date string
-	// TakeUnreleased makes what stands under Unreleased part of the release, if it is the newest.
-	TakeUnreleased bool
-}
-
-// Open makes sure that the file has a section for a version, in its place by version order.
-func (f *File) Open(o Opening) {
-	sections := f.Sections()
-	if s, ok := f.Section(o.Version); ok {
-		if o.Version != nil && s.Unreleased && s.start == sections[0].start {
-			f.lines[s.headingAt].text = noDate.ReplaceAllLiteralString(s.Heading, o.Date)
-		}
-		return
-	}
-	at, text := f.placeFor(o, sections), o.Head+"\n"
-	if len(sections) == 0 || at != sections[0].bodyStart || sections[0].Body == "" {
-		text += o.Body
-	}
-	f.insertApart(at, textsOf(splitLines(strings.TrimRight(text, "\n"))))
-}
-
-func (f *File) placeFor(o Opening, sections []Section) int {
-	if len(sections) == 0 {
-		return f.afterText(0, f.footer())
-	}
-	if o.Version == nil {
-		return sections[0].start
-	}
-	released := slices.DeleteFunc(slices.Clone(sections), func(s Section) bool { return s.Version == nil })
-	var previous *Section
-	newest := true
-	for i, s := range released {
-		if s.Version.GreaterThan(o.Version) {
-			newest = false
-		} else if previous == nil || s.Version.GreaterThan(previous.Version) {
-			previous = &released[i]
-		}
-	}
-	unreleased := slices.IndexFunc(sections, func(s Section) bool { return s.Version == nil })
-	switch oldestFirst := IsOldestFirst(released); {
-	case newest && o.TakeUnreleased && unreleased == 0 && !oldestFirst:
-		return sections[0].bodyStart
-	case oldestFirst && previous != nil:
-		return previous.end
-	case oldestFirst, newest && len(released) > 0:
-		return released[0].start
-	case previous != nil:
-		return previous.start
-	}
-	return sections[len(sections)-1].end
-}
-
-// IsOldestFirst reports whether a file has its newest release at the end.
+// IsOldestFirst reports whether a file has its newest release at the end: most versions are higher than the one above.
 func IsOldestFirst(sections []Section) bool {
-	released := slices.DeleteFunc(slices.Clone(sections), func(s Section) bool { return s.Version == nil })
+	released := lists.Filter(sections, Section.hasVersion)
 	rises := 0
 	for i := 1; i < len(released); i++ {
 		if released[i].Version.GreaterThan(released[i-1].Version) {
@@ -186,13 +184,15 @@ func IsOldestFirst(sections []Section) bool {
 	return rises > 1 && 2*rises > len(released)
 }
 
-// SplitHead takes the release's heading out of a section's text. It is empty if there is none for that version.
+// SplitHead takes the heading of a version out of the text of its section, and returns it and all the other lines.
+// head is empty if the text has no heading for that version.
 func SplitHead(text string, version *semver.Version) (head, rest string) {
 	f := &File{lines: splitLines(text)}
 	s, ok := f.Section(version)
 	if !ok {
 		return "", text
 	}
-	before := f.lines[:f.afterText(0, s.start)]
-	return s.Head, join(slices.Concat(before, f.lines[s.bodyStart:])) + "\n"
+	above := f.lines[:f.endOfText(0, s.start)]
+	below := f.lines[s.bodyStart:]
+	return s.Head, joinLines(slices.Concat(above, below)) + "\n"
 }

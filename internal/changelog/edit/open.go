@@ -1,0 +1,92 @@
+package edit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+)
+
+// Opening describes a section to open.
+type Opening struct {
+	// Version is nil for the unreleased changes.
+	Version *semver.Version
+	// Head is the heading and the lines that go with it.
+	// Body follows it as it is, unless the section takes entries that are there.
+	Head, Body string
+	// Date replaces the word in a heading such as "1.2.0 (Unreleased)" at the top of the file.
+	Date string
+	// TakeUnreleased makes what stands under Unreleased part of the release, if it is the newest.
+	TakeUnreleased bool
+}
+
+// Open makes sure that the file has a section for a version, in its place by version order.
+// If the top section is that version's and is still marked as unreleased, it only fills in the date.
+func (f *File) Open(o Opening) {
+	sections := f.Sections()
+	if existing, ok := f.Section(o.Version); ok {
+		isTop := existing.start == sections[0].start
+		if o.Version != nil && existing.Unreleased && isTop {
+			f.lines[existing.headingAt].text = noDate.ReplaceAllLiteralString(existing.Heading, o.Date)
+		}
+		return
+	}
+
+	at := f.placeOfSection(o, sections)
+	text := o.Head + "\n"
+	// Directly below the Unreleased heading, the new heading takes over the entries that are there.
+	takesEntries := len(sections) > 0 && at == sections[0].bodyStart && sections[0].Body != ""
+	if !takesEntries {
+		text += o.Body
+	}
+	f.insertApart(at, textsOf(splitLines(strings.TrimRight(text, "\n"))))
+}
+
+// placeOfSection is the index of the line before which a new section goes. The unreleased changes go at the top.
+// A release goes beside the highest version below its own, so that a backport lands among the releases of its line.
+func (f *File) placeOfSection(o Opening, sections []Section) int {
+	if len(sections) == 0 {
+		return f.endOfText(0, f.footerStart())
+	}
+	if o.Version == nil {
+		return sections[0].start
+	}
+
+	released := lists.Filter(sections, Section.hasVersion)
+	previous, hasPrevious := highestUpTo(released, o.Version)
+	if IsOldestFirst(released) {
+		if hasPrevious {
+			return previous.end
+		}
+		return released[0].start
+	}
+
+	isNewest := !slices.ContainsFunc(released, func(s Section) bool { return s.Version.GreaterThan(o.Version) })
+	switch {
+	case isNewest && o.TakeUnreleased && !sections[0].hasVersion():
+		// Between the Unreleased heading and its entries, which so become the release's.
+		return sections[0].bodyStart
+	case isNewest && len(released) > 0:
+		return released[0].start
+	case hasPrevious:
+		return previous.start
+	default:
+		return sections[len(sections)-1].end
+	}
+}
+
+// highestUpTo finds the section with the highest version that is not above a limit. All the sections have versions.
+func highestUpTo(released []Section, limit *semver.Version) (highest Section, found bool) {
+	for _, s := range released {
+		if s.Version.GreaterThan(limit) {
+			continue
+		}
+		if !found || s.Version.GreaterThan(highest.Version) {
+			highest = s
+			found = true
+		}
+	}
+	return highest, found
+}
