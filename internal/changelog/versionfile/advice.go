@@ -14,34 +14,47 @@ import (
 // placesShown is how many of the places that may hold the version get an entry of their own in an error.
 const placesShown = 10
 
-// ambiguity is the error for a file in which any of the candidates may be the project's own version.
-// It shows the entry of release.versionFiles that picks each. mentions are all of the file's.
-func (v Versions) ambiguity(name, content string, mentions, candidates []mention) error {
-	lines := []string{fmt.Sprintf("%s: it is not clear whether the version on %s is the project's own, so no file was changed. Put the right entry into release.versionFiles:", name, linesOf(candidates))}
-	entry := func(setting string) string { return "{path: " + quoted(name) + ", " + setting + "}" }
+// ambiguityError is the error for a file in which any of the candidates may be the project's own version.
+// It shows the entry of release.versionFiles that picks each, for the user to copy. mentions are all of the file's.
+func (v Versions) ambiguityError(name, content string, mentions, candidates []mention) error {
+	lines := []string{fmt.Sprintf("%s: it is not clear whether the version on %s is the project's own, "+
+		"so no file was changed. Put the right entry into release.versionFiles:", name, describeLines(candidates))}
+	configEntry := func(setting string) string { return "  - {path: " + quoteYAML(name) + ", " + setting + "}" }
 
 	for _, m := range candidates[:min(len(candidates), placesShown)] {
-		sharingKey := filter(mentions, func(other mention) bool { return other.key == m.key })
-		if m.key != "" && len(sharingKey) == 1 {
-			lines = append(lines, fmt.Sprintf("  - %s  # line %d", entry("keys: ["+quoted(m.key)+"]"), m.line))
-		} else if pattern, found := v.patternFor(m, content); found {
-			lines = append(lines, fmt.Sprintf("  - %s  # line %d", entry("pattern: "+quoted(pattern)), m.line))
+		setting, found := v.settingThatPicks(m, mentions, content)
+		if found {
+			lines = append(lines, fmt.Sprintf("%s  # line %d", configEntry(setting), m.line))
 		} else {
-			lines = append(lines, fmt.Sprintf("  # Nothing near line %d tells it from another. Put a comment above it, and run this again.", m.line))
+			const noSetting = "  # Nothing near line %d tells it from another. Put a comment above it, and run this again."
+			lines = append(lines, fmt.Sprintf(noSetting, m.line))
 		}
 	}
 	if len(candidates) > 1 {
-		lines = append(lines, "  - "+entry("pattern: '(.+)'")+"  # all of them")
+		lines = append(lines, configEntry("pattern: '(.+)'")+"  # all of them")
 	}
 	return errors.New(strings.Join(lines, "\n"))
 }
 
-// linesOf words where some mentions are: "line 3", or "lines 3 and 7".
-func linesOf(mentions []mention) string {
+// settingThatPicks writes the setting of release.versionFiles that picks one of a file's mentions and no other:
+// "keys: [image.tag]" if it has a key to itself, or else a pattern.
+func (v Versions) settingThatPicks(m mention, mentions []mention, content string) (setting string, found bool) {
+	underSameKey := lists.Count(mentions, func(other mention) bool { return other.key == m.key })
+	if m.key != "" && underSameKey == 1 {
+		return "keys: [" + quoteYAML(m.key) + "]", true
+	}
+	if pattern, ok := v.patternThatPicks(m, content); ok {
+		return "pattern: " + quoteYAML(pattern), true
+	}
+	return "", false
+}
+
+// describeLines says where some mentions are, for a message: "line 3", or "lines 3 and 7".
+func describeLines(mentions []mention) string {
 	return Lines(lists.Distinct(mentions, func(m mention) int { return m.line }))
 }
 
-// Lines words some line numbers: "line 3", or "lines 3 and 7".
+// Lines writes some line numbers for a message: "line 3", or "lines 3 and 7".
 func Lines(numbers []int) string {
 	if len(numbers) == 1 {
 		return "line " + strconv.Itoa(numbers[0])
@@ -49,49 +62,61 @@ func Lines(numbers []int) string {
 	return "lines " + text.Some(lists.Distinct(numbers, strconv.Itoa), placesShown)
 }
 
+// needsNoQuotes matches a plain name or path, such as "image.tag" or "chart/values.yaml".
 var needsNoQuotes = regexp.MustCompile(`^[A-Za-z][\w./-]*$`)
 
-// quoted is a text as YAML reads it between braces.
-func quoted(s string) string {
+// quoteYAML writes a text as a YAML value that can stand between braces, in single quotes if it needs them.
+func quoteYAML(s string) string {
 	if needsNoQuotes.MatchString(s) {
 		return s
 	}
 	return "'" + strings.ReplaceAll(s, "'", "''") + "'"
 }
 
-// patternFor is a pattern that finds a mention by what stands before it on its line.
-// If that also fits another, it takes in the lines above, such as a table's heading.
-func (v Versions) patternFor(m mention, content string) (pattern string, found bool) {
+// patternThatPicks makes a regular expression whose group captures one mention of a version in a file, and no other.
+// It goes by what stands before the mention on its line. If that also fits another,
+// it takes in a few of the lines above, such as a table's heading.
+func (v Versions) patternThatPicks(m mention, content string) (pattern string, found bool) {
 	const mostLines = 5
 
-	// What follows is kept out of the group, or "1.5.0-rc.1.tgz" would be read as one version.
-	ending := content[m.end():]
-	if space := strings.IndexAny(ending, " \t\n"); space >= 0 {
-		ending = ending[:space]
+	// The rest of the word is kept out of the group, or "1.5.0-rc.1.tgz" would be read as one version.
+	restOfWord := content[m.end():]
+	if space := strings.IndexAny(restOfWord, " \t\n"); space >= 0 {
+		restOfWord = restOfWord[:space]
 	}
 	group := `(\d\S*)`
-	if ending != "" {
-		group = `(\d\S*?)` + loosely(ending)
+	if restOfWord != "" {
+		group = `(\d\S*?)` + loosePattern(restOfWord)
 	}
 
-	start := m.start + 1
+	start := lineStart(content, m.start)
 	for range mostLines {
-		start = strings.LastIndexByte(content[:max(start-1, 0)], '\n') + 1
-		pattern = `^\s*` + loosely(strings.TrimLeft(content[start:m.start], " \t\n")) + group
-		matched := v.matchedBy(pattern, content)
-		if len(matched) == 1 && matched[0].start == m.start {
+		before := strings.TrimLeft(content[start:m.start], " \t\n")
+		pattern = `^\s*` + loosePattern(before) + group
+		captured := v.mentionsCapturedBy(pattern, content)
+		if len(captured) == 1 && captured[0].start == m.start {
 			return pattern, true
 		}
+		start = lineStart(content, max(start-1, 0))
 	}
 	return "", false
 }
 
+// lineStart is the offset at which the line that holds another offset begins.
+func lineStart(content string, offset int) int {
+	return strings.LastIndexByte(content[:offset], '\n') + 1
+}
+
 var spaces = regexp.MustCompile(`\s+`)
 
-// loosely is a pattern for a text that still matches when its spacing or its versions change.
-func loosely(literal string) string {
-	const gap = "\x00"
-	withGaps := replaced(literal, Versions{}.mentionsIn(literal), func(int) string { return gap })
-	pattern := regexp.QuoteMeta(strings.ToValidUTF8(withGaps, gap))
-	return spaces.ReplaceAllLiteralString(strings.ReplaceAll(pattern, gap, `\S+?`), `\s+`)
+// loosePattern makes a regular expression for a text that still matches when the text's spacing or versions change:
+// `acme\s+\S+?` for "acme 1.4.0". Bytes that are not UTF-8, which no pattern may hold, are treated like a version.
+func loosePattern(literal string) string {
+	// The wildcard is a byte that QuoteMeta leaves alone.
+	const wildcard = "\x00"
+	withWildcards := replaceMentions(literal, Versions{}.mentionsIn(literal), func(int) string { return wildcard })
+	withWildcards = strings.ToValidUTF8(withWildcards, wildcard)
+
+	pattern := strings.ReplaceAll(regexp.QuoteMeta(withWildcards), wildcard, `\S+?`)
+	return spaces.ReplaceAllLiteralString(pattern, `\s+`)
 }

@@ -16,8 +16,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
-// ownKeys are where the usual formats keep the version of the thing that they describe.
-var ownKeys = []string{
+// usualVersionKeys are where the usual formats keep the version of the thing that they describe.
+var usualVersionKeys = []string{
 	"version",                       // Chart.yaml, package.json, a Pulumi schema
 	"appVersion",                    // Chart.yaml
 	"packages..version",             // package-lock.json, where the root package has an empty name
@@ -29,44 +29,49 @@ var ownKeys = []string{
 	"Project.PropertyGroup.Version", // A .NET project
 }
 
-// visitor is told of each text in a file, and of the names that lead to it.
+// visitor is called with each value in a file, and with the names that lead to it, such as ["image", "tag"].
 type visitor func(names []string, value string)
 
-// readers has a function that walks each format, by the ending of the file's name.
-var readers = map[string]func(name, text string, visit visitor) error{
+// walkers has a function that walks each format, by the ending of the file's name.
+var walkers = map[string]func(name, text string, visit visitor) error{
 	".yaml": walkYAML, ".yml": walkYAML, ".json": walkYAML,
 	".toml": walkTOML,
 	".xml":  walkXML, ".csproj": walkXML, ".props": walkXML,
 }
 
-// marker stands in for a version while a file is parsed. Its last number is the mention's position.
-var marker = regexp.MustCompile(`99999\.99999\.(\d+)`)
+// markerPrefix and a mention's index make the marker that stands in for the mention while a file is parsed.
+// A marker looks like a version, so the file stays valid.
+const markerPrefix = "99999.99999."
 
-// withKeys lists a file's mentions, each with its key, and the keys of all its values. Few parsers tell where a value
-// stands, so each mention is replaced with a numbered marker, and the markers are looked for in the parsed values.
-func (v Versions) withKeys(name, text string) (mentions []mention, keys []string, err error) {
+// marker matches a marker, and captures the mention's index.
+var marker = regexp.MustCompile(regexp.QuoteMeta(markerPrefix) + `(\d+)`)
+
+// mentionsWithKeys lists the versions in a file, each with its key such as "image.tag", and the keys of all the file's
+// values. Few parsers tell where a value stands, so each mention is replaced with a numbered marker, and
+// the markers are looked for in the parsed values. With an error, it still lists the mentions, but keys may be missing.
+func (v Versions) mentionsWithKeys(name, text string) (mentions []mention, keys []string, err error) {
 	mentions = v.mentionsIn(text)
-	read, hasKeys := readers[strings.ToLower(path.Ext(name))]
+	walk, hasKeys := walkers[strings.ToLower(path.Ext(name))]
 	if !hasKeys {
 		return mentions, nil, fmt.Errorf("%s: keys are read only in YAML, JSON, TOML and XML", name)
 	}
 
-	marked := replaced(text, mentions, func(position int) string { return "99999.99999." + strconv.Itoa(position) })
-	err = read(name, marked, func(names []string, value string) {
+	marked := replaceMentions(text, mentions, func(index int) string { return markerPrefix + strconv.Itoa(index) })
+	err = walk(name, marked, func(names []string, value string) {
 		key := strings.Join(names, ".")
 		keys = append(keys, key)
 		for _, match := range marker.FindAllStringSubmatch(value, -1) {
-			position, _ := strconv.Atoi(match[1])
-			// A YAML alias repeats a value that stands earlier, under its own key.
-			if position < len(mentions) && mentions[position].key == "" {
-				mentions[position].key = key
+			index, _ := strconv.Atoi(match[1])
+			// The first key wins, since a YAML alias repeats a value that stands earlier, under its own key.
+			if index < len(mentions) && mentions[index].key == "" {
+				mentions[index].key = key
 			}
 		}
 	})
 	return mentions, keys, err
 }
 
-// walkYAML reads JSON too.
+// walkYAML calls visit for each value in a YAML or JSON file, at any depth and in every document.
 func walkYAML(name, text string, visit visitor) error {
 	var walk func(names []string, node document.Node)
 	walk = func(names []string, node document.Node) {
@@ -83,6 +88,7 @@ func walkYAML(name, text string, visit visitor) error {
 	return err
 }
 
+// walkTOML calls visit for each string in a TOML file, at any depth. An array's items are named by their indexes.
 func walkTOML(name, text string, visit visitor) error {
 	var walk func(names []string, value any)
 	walk = func(names []string, value any) {
@@ -112,7 +118,8 @@ func walkTOML(name, text string, visit visitor) error {
 	return nil
 }
 
-// walkXML names an attribute as if it were an element inside its own.
+// walkXML calls visit for the text and the attributes of each element in an XML file.
+// An attribute is named as if it were a child of its element.
 func walkXML(name, text string, visit visitor) error {
 	decoder := xml.NewDecoder(strings.NewReader(text))
 	// The text is UTF-8 by now, whatever its declaration says.

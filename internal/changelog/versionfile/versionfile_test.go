@@ -40,7 +40,8 @@ func TestOnlyTheProjectsOwnVersionChanges(t *testing.T) {
 		{"Makefile", "VERSION ?= OWN\nKUSTOMIZE_VERSION ?= 5.0.0"},
 		{"{path: Chart.yaml, keys: [annotations.images]}", "annotations:\n  images: |\n    - acme:OWN\n    - redis:7.2.1"},
 	} {
-		entry, want := entryOf(t, c.entry), strings.ReplaceAll(c.text, "OWN", minor.Next)
+		entry := entryOf(t, c.entry)
+		want := strings.ReplaceAll(c.text, "OWN", minor.Next)
 		for _, held := range []string{minor.Previous, minor.Interim[0], minor.Next} {
 			before := strings.ReplaceAll(c.text, "OWN", held)
 			got, err := Set(entry, before, minor)

@@ -12,6 +12,7 @@ import (
 	"text/template"
 	"time"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -25,78 +26,106 @@ type Note struct {
 	Date        time.Time
 }
 
-// Entries reads the notes of the files in dir whose names are in the commit to and not in
-// from, which may be empty. dir is a path from the repository's root.
+// Entries reads the notes of the fragments that were added to a folder between two commits, as changelog-build does:
+// those whose names are in the commit to and not in from, which may be empty. dir is a path from the repository's root.
+// The warnings name what would otherwise be lost without a word.
 func Entries(ctx context.Context, repo git.Repo, from, to, dir string) (notes []Note, warnings []string, err error) {
-	entries, err := addedFiles(ctx, repo, from, to, dir)
+	files, err := addedFiles(ctx, repo, from, to, dir)
 	if err != nil {
 		return nil, nil, err
 	}
-	blobs, err := repo.ReadBlobs(ctx, entries, note.MaxFileBytes)
+	blobs, err := repo.ReadBlobs(ctx, files, note.MaxFileBytes)
 	if err != nil {
 		return nil, nil, err
 	}
-	changes, err := repo.FileChanges(ctx, from, to, dir)
+	lastChange, err := lastChanges(ctx, repo, from, to, dir)
 	if err != nil {
 		return nil, nil, err
 	}
-	last := map[string]git.FileChange{}
-	for _, change := range slices.Backward(changes) {
-		last[change.Path] = change
-	}
-	for i, entry := range entries {
+
+	for i, file := range files {
 		data, err := source.Decode(blobs[i])
 		if err != nil {
-			return nil, nil, fmt.Errorf("%s: %w", entry.Path, err)
+			return nil, nil, fmt.Errorf("%s: %w", file.Path, err)
 		}
+
 		blocks, stray := note.Blocks(string(data))
 		if len(blocks) == 0 {
-			warnings = append(warnings, entry.Path+" has no release-note block.")
+			warnings = append(warnings, file.Path+" has no release-note block.")
 		} else if len(stray) > 0 {
-			warnings = append(warnings, fmt.Sprintf("%s:%d: text outside a release-note block is left out.", entry.Path, stray[0]))
+			warning := fmt.Sprintf("%s:%d: text outside a release-note block is left out.", file.Path, stray[0])
+			warnings = append(warnings, warning)
 		}
+
 		for _, block := range blocks {
 			notes = append(notes, Note{
-				Type: block.Type, Body: block.Body, Issue: strings.TrimSuffix(path.Base(entry.Path), ".txt"),
-				Hash: last[entry.Path].Commit, Date: last[entry.Path].Authored,
+				Type:  block.Type,
+				Body:  block.Body,
+				Issue: strings.TrimSuffix(path.Base(file.Path), ".txt"),
+				Hash:  lastChange[file.Path].Commit,
+				Date:  lastChange[file.Path].Authored,
 			})
 		}
 	}
-	return sorted(notes), warnings, nil
+	return sortNotes(notes), warnings, nil
 }
 
+// addedFiles lists the files in dir that the commit to has and the commit from, which may be empty, has not.
+// It leaves out templates, READMEs and hidden files.
 func addedFiles(ctx context.Context, repo git.Repo, from, to, dir string) ([]git.Entry, error) {
-	entries, err := repo.Files(ctx, to, dir)
+	files, err := repo.Files(ctx, to, dir)
 	if err != nil {
 		return nil, err
 	}
-	if len(entries) == 0 {
+	if len(files) == 0 {
 		return nil, fmt.Errorf("this release has no folder %s", dir)
 	}
-	old := map[string]bool{}
+
+	existed := map[string]bool{}
 	if from != "" {
 		before, err := repo.Files(ctx, from, dir)
 		if err != nil {
 			return nil, err
 		}
-		for _, entry := range before {
-			old[entry.Path] = true
+		for _, file := range before {
+			existed[file.Path] = true
 		}
 	}
-	return slices.DeleteFunc(entries, func(entry git.Entry) bool { return old[entry.Path] || note.IsHousekeeping(entry.Path) }), nil
+
+	return lists.Reject(files, func(file git.Entry) bool {
+		return existed[file.Path] || note.IsHousekeeping(file.Path)
+	}), nil
 }
 
-func sorted(notes []Note) []Note {
+// lastChanges finds the newest change to each file in dir between two commits, by the file's path.
+func lastChanges(ctx context.Context, repo git.Repo, from, to, dir string) (map[string]git.FileChange, error) {
+	newestFirst, err := repo.FileChanges(ctx, from, to, dir)
+	if err != nil {
+		return nil, err
+	}
+	last := map[string]git.FileChange{}
+	for _, change := range slices.Backward(newestFirst) {
+		last[change.Path] = change
+	}
+	return last, nil
+}
+
+// sortNotes returns a copy of the notes in go-changelog's order: by type, then by text, then by the fragment's name.
+func sortNotes(notes []Note) []Note {
 	return slices.SortedStableFunc(slices.Values(notes), func(a, b Note) int {
 		return cmp.Or(cmp.Compare(a.Type, b.Type), cmp.Compare(a.Body, b.Body), cmp.Compare(a.Issue, b.Issue))
 	})
 }
 
-var functions = template.FuncMap{
-	"sort": sorted,
-	"sortByDate": func(notes []Note) []Note {
-		return slices.SortedStableFunc(slices.Values(notes), func(a, b Note) int { return a.Date.Compare(b.Date) })
-	},
+// sortNotesByDate returns a copy of the notes, oldest first.
+func sortNotesByDate(notes []Note) []Note {
+	return slices.SortedStableFunc(slices.Values(notes), func(a, b Note) int { return a.Date.Compare(b.Date) })
+}
+
+// templateFunctions are those that changelog-build gives its templates.
+var templateFunctions = template.FuncMap{
+	"sort":            sortNotes,
+	"sortByDate":      sortNotesByDate,
 	"combineTypes":    slices.Concat[[]Note],
 	"stringHasPrefix": strings.HasPrefix,
 }
@@ -104,38 +133,44 @@ var functions = template.FuncMap{
 // Templates is a changelog template, and the note template that it calls.
 type Templates struct{ changelog *template.Template }
 
-// ParseTemplates parses the note template, and then the changelog template.
+// ParseTemplates parses changelog-build's two templates into one set, and reports the errors of both.
+// The note template goes first, so that the changelog template can redefine what it defines.
 func ParseTemplates(changelog, noteTemplate note.File) (Templates, error) {
-	root := template.New(changelog.Path).Funcs(functions)
-	parse := func(into *template.Template, file note.File) error {
-		data, err := source.Decode(file.Data)
-		if err != nil {
-			return fmt.Errorf("%s: %w", file.Path, err)
-		}
-		_, err = into.Parse(string(data))
-		return err
-	}
+	root := template.New(changelog.Path).Funcs(templateFunctions)
 	// A template can be called by its file's name, as with template.ParseFiles.
-	return Templates{root}, errors.Join(parse(root.New(path.Base(noteTemplate.Path)), noteTemplate), parse(root, changelog))
+	noteErr := parseFileInto(root.New(path.Base(noteTemplate.Path)), noteTemplate)
+	changelogErr := parseFileInto(root, changelog)
+	return Templates{changelog: root}, errors.Join(noteErr, changelogErr)
 }
 
-// Render runs the templates. It also returns the notes that they never print.
+// parseFileInto makes a file, in UTF-8 or UTF-16, the body of a template.
+func parseFileInto(into *template.Template, file note.File) error {
+	data, err := source.Decode(file.Data)
+	if err != nil {
+		return fmt.Errorf("%s: %w", file.Path, err)
+	}
+	_, err = into.Parse(string(data))
+	return err
+}
+
+// Render runs the changelog template on the notes. It also returns the notes whose text is nowhere in the output,
+// as happens when the template has no section for their type.
 func (t Templates) Render(notes []Note) (out string, unprinted []Note, err error) {
 	data := struct {
 		Notes       []Note
 		NotesByType map[string][]Note
-	}{notes, map[string][]Note{}}
-	for _, n := range notes {
-		data.NotesByType[n.Type] = append(data.NotesByType[n.Type], n)
+	}{
+		Notes:       notes,
+		NotesByType: lists.ByKey(notes, func(n Note) string { return n.Type }),
 	}
 	var rendered strings.Builder
 	if err := t.changelog.Execute(&rendered, data); err != nil {
 		return "", nil, err
 	}
-	for _, n := range notes {
-		if n.Type != string(note.None) && !strings.Contains(rendered.String(), n.Body) {
-			unprinted = append(unprinted, n)
-		}
-	}
-	return rendered.String(), unprinted, nil
+
+	out = rendered.String()
+	unprinted = lists.Filter(notes, func(n Note) bool {
+		return n.Type != string(note.None) && !strings.Contains(out, n.Body)
+	})
+	return out, unprinted, nil
 }
