@@ -18,96 +18,128 @@ const (
 	GitHub         config.ChangelogStyle = "github"
 )
 
-func under(title string, kinds ...note.Kind) group { return group{title: title, kinds: kinds} }
+// groupFor makes a group with a title, for notes of some kinds.
+func groupFor(title string, kinds ...note.Kind) group { return group{title: title, kinds: kinds} }
 
-const removed = "Removed"
+// removedTitle heads what a release takes away, whatever the kind of its note.
+const removedTitle = "Removed"
 
-// Each vocabulary has a group for every kind. A learnt form borrows from one what its file does not show.
+// These are the vocabularies: sets of group titles, each with a group for every kind of note.
+// A style that is learnt from a changelog borrows from one of them the groups that the file does not show.
 var (
 	hashiCorpGroups = []group{
-		under("BREAKING CHANGES", note.Breaking),
-		under("SECURITY", note.Security),
-		under("NOTES", note.Notice),
-		under("FEATURES", note.Feature),
-		under("ENHANCEMENTS", note.Enhancement),
-		under("DEPRECATIONS", note.Deprecation),
-		under("BUG FIXES", note.Bug),
-		under("HOTFIX", note.Hotfix),
-		under("DOCS", note.Docs),
-		under("DEPENDENCIES", note.Dependency),
-		under("OTHER CHANGES", note.Other),
+		groupFor("BREAKING CHANGES", note.Breaking),
+		groupFor("SECURITY", note.Security),
+		groupFor("NOTES", note.Notice),
+		groupFor("FEATURES", note.Feature),
+		groupFor("ENHANCEMENTS", note.Enhancement),
+		groupFor("DEPRECATIONS", note.Deprecation),
+		groupFor("BUG FIXES", note.Bug),
+		groupFor("HOTFIX", note.Hotfix),
+		groupFor("DOCS", note.Docs),
+		groupFor("DEPENDENCIES", note.Dependency),
+		groupFor("OTHER CHANGES", note.Other),
 	}
 	pulumiGroups = []group{
-		under("Important", note.Breaking, note.Security, note.Notice, note.Deprecation),
-		under("Major changes", note.Feature),
-		under("Improvements", note.Enhancement),
-		under("Bug fixes", note.Bug, note.Hotfix),
-		under("Other changes", note.Docs, note.Dependency, note.Other),
+		groupFor("Important", note.Breaking, note.Security, note.Notice, note.Deprecation),
+		groupFor("Major changes", note.Feature),
+		groupFor("Improvements", note.Enhancement),
+		groupFor("Bug fixes", note.Bug, note.Hotfix),
+		groupFor("Other changes", note.Docs, note.Dependency, note.Other),
 	}
 	keepAChangelogGroups = []group{
-		under("Added", note.Feature),
-		under("Changed", note.Breaking, note.Notice, note.Enhancement, note.Docs, note.Dependency, note.Other),
-		under("Deprecated", note.Deprecation),
-		under(removed),
-		under("Fixed", note.Bug, note.Hotfix),
-		under("Security", note.Security),
+		groupFor("Added", note.Feature),
+		groupFor("Changed", note.Breaking, note.Notice, note.Enhancement, note.Docs, note.Dependency, note.Other),
+		groupFor("Deprecated", note.Deprecation),
+		groupFor(removedTitle),
+		groupFor("Fixed", note.Bug, note.Hotfix),
+		groupFor("Security", note.Security),
 	}
 	commonGroups = []group{
-		under("Breaking Changes", note.Breaking),
-		under("Security", note.Security),
-		under("Notes", note.Notice),
-		under("Features", note.Feature),
-		under("Improvements", note.Enhancement),
-		under("Deprecations", note.Deprecation),
-		under("Bug Fixes", note.Bug, note.Hotfix),
-		under("Documentation", note.Docs),
-		under("Dependencies", note.Dependency),
-		under("Other Changes", note.Other),
+		groupFor("Breaking Changes", note.Breaking),
+		groupFor("Security", note.Security),
+		groupFor("Notes", note.Notice),
+		groupFor("Features", note.Feature),
+		groupFor("Improvements", note.Enhancement),
+		groupFor("Deprecations", note.Deprecation),
+		groupFor("Bug Fixes", note.Bug, note.Hotfix),
+		groupFor("Documentation", note.Docs),
+		groupFor("Dependencies", note.Dependency),
+		groupFor("Other Changes", note.Other),
 	}
 	// tagGroups stand in front of each entry, as in "[BUGFIX] Keep the order".
 	tagGroups = []group{
-		under("CHANGE", note.Breaking, note.Notice, note.Deprecation),
-		under("FEATURE", note.Feature),
-		under("ENHANCEMENT", note.Enhancement, note.Docs, note.Dependency, note.Other),
-		under("BUGFIX", note.Security, note.Bug, note.Hotfix),
+		groupFor("CHANGE", note.Breaking, note.Notice, note.Deprecation),
+		groupFor("FEATURE", note.Feature),
+		groupFor("ENHANCEMENT", note.Enhancement, note.Docs, note.Dependency, note.Other),
+		groupFor("BUGFIX", note.Security, note.Bug, note.Hotfix),
 	}
 )
 
+// headedBy makes a grouping that puts each group of a vocabulary under a heading of a format, such as "### %s".
 func headedBy(format string, vocabulary []group) grouping {
-	g := grouping{format: format}
+	headed := grouping{layout: layoutHeaded, format: format}
 	for _, one := range vocabulary {
 		one.line = fmt.Sprintf(format, one.title)
-		g.groups = append(g.groups, one)
+		headed.groups = append(headed.groups, one)
 	}
-	return g
+	return headed
 }
 
+// The references of the built-in styles.
 var (
-	numberInBrackets = reference{kind: numberReference, before: " ", open: "(", link: "[" + signSlot + numberSlot + "](" + pullSlot + ")", close: ")"}
-	commitInBrackets = reference{kind: commitReference, before: " ", open: "(", link: "[" + shortSlot + "](" + commitSlot + ")", close: ")", standsIn: true}
-	usualReferences  = []reference{numberInBrackets, commitInBrackets}
+	// numberInParentheses writes " ([#12](…/pull/12))".
+	numberInParentheses = reference{
+		kind: numberReference, before: " ", open: "(", close: ")",
+		link: "[" + signSlot + numberSlot + "](" + pullSlot + ")",
+	}
+	// commitInParentheses writes " ([0123abc](…/commit/0123abc…))" for a change that had no pull request.
+	commitInParentheses = reference{
+		kind: commitReference, before: " ", open: "(", close: ")",
+		link: "[" + shortHashSlot + "](" + commitSlot + ")", onlyWithoutPull: true,
+	}
+	// hashiCorpIssue writes " [[GH-12](…/issues/12)]".
+	hashiCorpIssue = reference{
+		kind: numberReference, before: " ", open: "[", close: "]",
+		link: "[GH-" + numberSlot + "](" + issueSlot + ")",
+	}
+	// byAuthor and inPull write " by @someone in …/pull/12".
+	byAuthor = reference{kind: authorReference, before: " by ", link: "@" + authorSlot}
+	inPull   = reference{kind: numberReference, before: " in ", link: pullSlot}
+
+	defaultReferences = []reference{numberInParentheses, commitInParentheses}
 )
 
-// Named is a built-in style.
+// Named returns the built-in style with a name.
 func Named(name config.ChangelogStyle) (Style, error) {
 	s := Style{
-		Name: name, gaps: gaps{first: 1, group: 1, list: 1}, entry: entryForm{bullet: "-", trailing: usualReferences},
-		frame: frame{head: "## " + versionSlot + " (" + dateSlot + ")", pending: "## Unreleased", date: dateForm{layout: time.DateOnly}},
+		Name: name,
+		frame: frame{
+			head:           "## " + versionSlot + " (" + dateSlot + ")",
+			unreleasedHead: "## Unreleased",
+			date:           dateForm{layout: time.DateOnly},
+		},
+		entry: entryForm{bullet: "-", trailing: defaultReferences},
+		gaps:  gaps{belowHead: 1, betweenGroups: 1, belowGroupHeading: 1},
 	}
+
 	switch name {
 	case HashiCorp:
-		s.grouping, s.date.layout = headedBy("%s:", hashiCorpGroups), "Jan 2, 2006"
-		issue := reference{kind: numberReference, before: " ", open: "[", link: "[GH-" + numberSlot + "](" + issueSlot + ")", close: "]"}
-		s.entry = entryForm{bullet: "*", trailing: []reference{issue, commitInBrackets}}
+		s.grouping = headedBy("%s:", hashiCorpGroups)
+		s.date.layout = "Jan 2, 2006"
+		s.entry = entryForm{bullet: "*", trailing: []reference{hashiCorpIssue, commitInParentheses}}
 	case Pulumi:
-		s.grouping, s.date.layout, s.kubernetes = headedBy("### %s", pulumiGroups), "January 2, 2006", "### "+k8sversions.SupportedHeading
+		s.grouping = headedBy("### %s", pulumiGroups)
+		s.date.layout = "January 2, 2006"
+		s.kubernetesHeading = "### " + k8sversions.SupportedHeading
 	case KeepAChangelog:
-		s.grouping, s.head, s.pending = headedBy("### %s", keepAChangelogGroups), "## ["+versionSlot+"] - "+dateSlot, "## [Unreleased]"
-		s.label, s.target = versionSlot, compareSlot
+		s.grouping = headedBy("### %s", keepAChangelogGroups)
+		s.head = "## [" + versionSlot + "] - " + dateSlot
+		s.unreleasedHead = "## [Unreleased]"
+		s.linkLabel = versionSlot
+		s.linkTarget = compareSlot
 	case GitHub:
-		s.entry = entryForm{bullet: "*", trailing: []reference{
-			{kind: authorReference, before: " by ", link: "@" + authorSlot}, {kind: numberReference, before: " in ", link: pullSlot}, commitInBrackets,
-		}}
+		s.entry = entryForm{bullet: "*", trailing: []reference{byAuthor, inPull, commitInParentheses}}
 	default:
 		return Style{}, fmt.Errorf("unknown style %q; the styles are %s", name, text.List(name.Choices(), "and"))
 	}

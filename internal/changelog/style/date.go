@@ -2,45 +2,77 @@ package style
 
 import (
 	"regexp"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // dateForm is how a changelog writes its dates.
 type dateForm struct {
+	// layout is one of package time's, such as "Jan 2, 2006".
 	layout string
 	// ordinal says that the day is written as in "June 2nd".
 	ordinal bool
 }
 
+// dayOfMonth matches a number of one or two digits, such as the "2" in "June 2, 2026".
 var dayOfMonth = regexp.MustCompile(`\b\d\d?\b`)
 
 // format writes a date that is given as YYYY-MM-DD.
 func (f dateForm) format(date string) string {
 	day, _ := time.Parse(time.DateOnly, date)
+	formatted := day.Format(f.layout)
 	if !f.ordinal {
-		return day.Format(f.layout)
+		return formatted
 	}
-	suffix := "th"
-	if n := day.Day(); n/10 != 1 && n%10 >= 1 && n%10 <= 3 {
-		suffix = []string{"st", "nd", "rd"}[n%10-1]
-	}
-	return dayOfMonth.ReplaceAllString(day.Format(f.layout), strconv.Itoa(day.Day())+suffix)
+	return dayOfMonth.ReplaceAllString(formatted, ordinalDay(day.Day()))
 }
 
-const monthName = `(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?`
+// ordinalDay writes a day of the month as "1st", "2nd", "11th" and so on.
+func ordinalDay(day int) string {
+	number := strconv.Itoa(day)
+	switch day {
+	case 1, 21, 31:
+		return number + "st"
+	case 2, 22:
+		return number + "nd"
+	case 3, 23:
+		return number + "rd"
+	default:
+		return number + "th"
+	}
+}
+
+// These are the parts of writtenDate.
+const (
+	yearPattern  = `(?:19|20)\d\d`
+	monthPattern = `(?:Jan|Feb|Mar|Apr|May|Jun|Jul|Aug|Sep|Oct|Nov|Dec)[a-z]*\.?`
+	dayPattern   = `\d\d?(?:st|nd|rd|th)?`
+
+	yearFirstDate = yearPattern + `[-/.]\d\d?[-/.]\d\d?`
+	yearLastDate  = `\d\d?[-/.]\d\d?[-/.]` + yearPattern
+	dateInWords   = `(?:` + monthPattern + ` ` + dayPattern + `|` + dayPattern + ` ` + monthPattern + `|` + monthPattern + `),? ` +
+		yearPattern
+)
 
 var (
-	writtenDate = regexp.MustCompile(`\b(?:(?:19|20)\d\d[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:19|20)\d\d|` +
-		`(?:` + monthName + ` \d\d?(?:st|nd|rd|th)?|\d\d?(?:st|nd|rd|th)? ` + monthName + `|` + monthName + `),? (?:19|20)\d\d)\b`)
+	// writtenDate matches a date such as "2026-01-31", "31.1.2026", "Jan 31st, 2026", "31 January 2026" or "May 2026".
+	writtenDate = regexp.MustCompile(`\b(?:` + yearFirstDate + `|` + yearLastDate + `|` + dateInWords + `)\b`)
+	// ordinalSuffix matches the end of an ordinal, such as "1st", and captures its digit.
 	ordinalSuffix = regexp.MustCompile(`(\d)(?:st|nd|rd|th)\b`)
 )
 
-// dateLayouts are in the order in which they are taken where dates fit several, as "May 12, 2026" does.
-var dateLayouts = func() []string {
-	layouts := []string{time.DateOnly, "2006/01/02", "2006.01.02", "2006-1-2", "02.01.2006", "2.1.2006", "01/02/2006", "02/01/2006", "1/2/2006", "2/1/2006", "02-01-2006", "01-02-2006"}
+var dateLayouts = knownDateLayouts()
+
+// knownDateLayouts lists the layouts that a changelog's dates may have. Where dates fit several, as "May 12, 2026"
+// fits both a long and a short month, the earlier layout is taken.
+func knownDateLayouts() []string {
+	layouts := []string{
+		time.DateOnly, "2006/01/02", "2006.01.02", "2006-1-2",
+		"02.01.2006", "2.1.2006", "01/02/2006", "02/01/2006", "1/2/2006", "2/1/2006", "02-01-2006", "01-02-2006",
+	}
 	for _, shape := range []string{"M D, 2006", "M D 2006", "D M 2006", "D M, 2006", "M 2006", "M, 2006"} {
 		for _, month := range []string{"January", "Jan", "Jan."} {
 			for _, day := range []string{"2", "02"} {
@@ -49,20 +81,28 @@ var dateLayouts = func() []string {
 		}
 	}
 	return layouts
-}()
+}
 
-// learnDate finds the form of the newest of some dates. Older ones settle what it leaves open, such as a leading zero.
+// learnDate finds the form of a changelog's dates, which are given newest first. The newest that can be read decides,
+// and older ones only settle what it leaves open, such as whether a day has a leading zero.
 func learnDate(dates []string) (form dateForm, found bool) {
-	layouts := dateLayouts
+	candidates := dateLayouts
 	for _, date := range dates {
 		plain := ordinalSuffix.ReplaceAllString(date, "$1")
-		fitting := slices.DeleteFunc(slices.Clone(layouts), func(layout string) bool {
+		fitting := lists.Filter(candidates, func(layout string) bool {
 			day, err := time.Parse(layout, plain)
-			return err != nil || day.Format(layout) != plain
+			return err == nil && day.Format(layout) == plain
 		})
-		if len(fitting) > 0 {
-			layouts, form, found = fitting, dateForm{fitting[0], form.ordinal || !found && plain != date}, true
+		if len(fitting) == 0 {
+			continue
 		}
+
+		if !found {
+			form.ordinal = plain != date
+			found = true
+		}
+		form.layout = fitting[0]
+		candidates = fitting
 	}
 	return form, found
 }

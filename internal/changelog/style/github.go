@@ -4,7 +4,9 @@ import (
 	"errors"
 	"slices"
 	"strconv"
+	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/input/document"
@@ -14,7 +16,7 @@ import (
 // CategoryFiles lists the names of GitHub's configuration for release notes.
 func CategoryFiles() []string { return []string{".github/release.yml", ".github/release.yaml"} }
 
-// Categories is the part "changelog" of .github/release.yml.
+// Categories is the part "changelog" of .github/release.yml, which sorts pull requests under headings by their labels.
 type Categories struct {
 	Exclude exclusion  `yaml:"exclude"`
 	List    []category `yaml:"categories"`
@@ -33,41 +35,52 @@ type exclusion struct {
 
 // ParseCategories reads .github/release.yml.
 func ParseCategories(file note.File) (Categories, error) {
-	var config struct {
+	var parsed struct {
 		Changelog Categories `yaml:"changelog"`
 	}
-	if err := document.UnmarshalYAML(file.Path, file.Data, &config); err != nil {
+	if err := document.UnmarshalYAML(file.Path, file.Data, &parsed); err != nil {
 		return Categories{}, err
 	}
-	if slices.ContainsFunc(config.Changelog.List, func(c category) bool { return c.Title == "" || len(c.Labels) == 0 }) {
-		return Categories{}, errors.New(file.Path + ": each category needs a title and labels")
+	for _, one := range parsed.Changelog.List {
+		if one.Title == "" || len(one.Labels) == 0 {
+			return Categories{}, errors.New(file.Path + ": each category needs a title and labels")
+		}
 	}
-	return config.Changelog, nil
+	return parsed.Changelog, nil
 }
 
-func (e exclusion) holds(n note.Note) bool {
+// matches reports whether a note has one of the labels or authors that .github/release.yml excludes.
+func (e exclusion) matches(n note.Note) bool {
 	return changelog.Overlap(e.Labels, n.Labels) || changelog.Overlap(e.Authors, n.Authors)
 }
 
-// Excludes reports whether the configuration leaves a note out. It never does a break.
+// Excludes reports whether .github/release.yml leaves a note out: at the top level, or in every category that its
+// labels would put it in. A breaking change is never left out.
 func (c Categories) Excludes(n note.Note) bool {
 	if n.Kind == note.Breaking {
 		return false
 	}
-	return c.Exclude.holds(n) || c.indexOf(n) < 0 && slices.ContainsFunc(c.List, func(one category) bool { return one.takes(n) })
+	if c.Exclude.matches(n) {
+		return true
+	}
+	hasLabelOfCategory := slices.ContainsFunc(c.List, func(one category) bool { return one.matchesLabels(n) })
+	return hasLabelOfCategory && c.indexOf(n) < 0
 }
 
 // NeedsLabels reports whether the configuration depends on labels, which git does not hold.
-func (c Categories) NeedsLabels() bool { return len(c.Exclude.Labels)+len(c.List) > 0 }
+func (c Categories) NeedsLabels() bool { return len(c.Exclude.Labels) > 0 || len(c.List) > 0 }
 
-func (c category) takes(n note.Note) bool {
+// matchesLabels reports whether a note has one of a category's labels. The label "*" matches every note.
+func (c category) matchesLabels(n note.Note) bool {
 	return slices.Contains(c.Labels, "*") || changelog.Overlap(c.Labels, n.Labels)
 }
 
+// indexOf returns the index of the first category that has one of a note's labels and does not exclude it, or -1.
 func (c Categories) indexOf(n note.Note) int {
-	return slices.IndexFunc(c.List, func(one category) bool { return one.takes(n) && !one.Exclude.holds(n) })
+	return slices.IndexFunc(c.List, func(one category) bool { return one.matchesLabels(n) && !one.Exclude.matches(n) })
 }
 
+// These are the words of the release notes that GitHub generates.
 const (
 	whatsChanged    = "What's Changed"
 	uncategorised   = "Other Changes"
@@ -75,31 +88,34 @@ const (
 	fullChangelog   = "**Full Changelog**: "
 )
 
-// gitHubBody follows the notes that GitHub generates. level is the mark of its top headings.
-func (s Style) gitHubBody(r changelog.Release, level string) string {
+// gitHubBody lays a release out like the notes that GitHub generates, with the schema report on top.
+// marks opens its top headings: "##", say.
+func (s Style) gitHubBody(r changelog.Release, marks string) string {
 	parts := []string{s.schemaReport(r)}
-	if changes := s.changes(r, level+"#"); changes != "" {
-		parts = append(parts, level+" "+whatsChanged+"\n", changes)
+	if changes := s.changesByCategory(r, marks+"#"); changes != "" {
+		parts = append(parts, marks+" "+whatsChanged+"\n", changes)
 	}
-	parts = append(parts, s.welcome(r, level+" "+newContributors))
-	if url := r.CompareURL(); url != "" {
-		parts = append(parts, fullChangelog+url+"\n")
+	parts = append(parts, s.contributorList(r, marks+" "+newContributors))
+	if address := r.CompareURL(); address != "" {
+		parts = append(parts, fullChangelog+address+"\n")
 	}
 	return paragraphs(parts...)
 }
 
-// welcome lists the first-time contributors under a heading, unless that is "".
-func (s Style) welcome(r changelog.Release, heading string) string {
-	var items []string
-	for _, c := range r.NewContributors {
-		items = append(items, s.entry.bullet+" @"+c.Login+" made their first contribution in "+s.fill(pullSlot, r, numberSlot, strconv.Itoa(c.Number))+"\n")
-	}
-	if heading == "" || len(items) == 0 {
+// contributorList lists a release's first-time contributors under a heading. It is "" if there are none, or if the
+// heading is empty because the style has no such list.
+func (s Style) contributorList(r changelog.Release, heading string) string {
+	if heading == "" || len(r.NewContributors) == 0 {
 		return ""
 	}
-	return s.list(heading, items)
+	items := lists.Map(r.NewContributors, func(c changelog.Contributor) string {
+		pull := s.fill(pullSlot, r, numberSlot, strconv.Itoa(c.Number))
+		return s.entry.bullet + " @" + c.Login + " made their first contribution in " + pull + "\n"
+	})
+	return s.headedList(heading, items)
 }
 
+// schemaReport returns the report of a release's schema changes as Markdown, or "" if it has none or the style omits it.
 func (s Style) schemaReport(r changelog.Release) string {
 	if r.Report == nil || s.WithoutReport {
 		return ""
@@ -107,42 +123,44 @@ func (s Style) schemaReport(r changelog.Release) string {
 	return report.Markdown(*r.Report, report.MarkdownOptions{Published: true})
 }
 
-func (s Style) changes(r changelog.Release, level string) string {
-	// The notes that no category takes come last.
-	sorted := make([][]note.Note, len(s.Categories.List)+1)
-	for _, n := range r.Notes {
-		if n.Source != note.FromSchema {
-			i := (s.Categories.indexOf(n) + len(sorted)) % len(sorted)
-			sorted[i] = append(sorted[i], n)
+// changesByCategory lists a release's notes under the categories of .github/release.yml, whose headings open with
+// marks. The notes that no category takes come last. Those from the schemas are left to the schema report.
+func (s Style) changesByCategory(r changelog.Release, marks string) string {
+	written := lists.Reject(r.Notes, func(n note.Note) bool { return n.Source == note.FromSchema })
+	byCategory := lists.ByKey(written, s.Categories.indexOf)
+	itemsOf := func(index int) string {
+		var items strings.Builder
+		for _, n := range changelog.Fold(byCategory[index]) {
+			items.WriteString(s.item(n, group{}, r))
 		}
+		return items.String()
 	}
+
 	var parts []string
-	for i, notes := range sorted {
-		items := ""
-		for _, n := range changelog.Fold(notes) {
-			items += s.item(n, group{}, r)
-		}
-		switch {
-		case items == "":
-		case i < len(s.Categories.List):
-			parts = append(parts, level+" "+note.Plain(s.Categories.List[i].Title)+"\n")
-		case len(parts) > 0:
-			parts = append(parts, level+" "+uncategorised+"\n")
-		}
-		if items != "" {
-			parts = append(parts, items)
+	for i, one := range s.Categories.List {
+		if items := itemsOf(i); items != "" {
+			parts = append(parts, marks+" "+note.Plain(one.Title)+"\n", items)
 		}
 	}
-	return paragraphs(parts...)
+
+	const noCategory = -1
+	rest := itemsOf(noCategory)
+	if rest != "" && len(parts) > 0 {
+		parts = append(parts, marks+" "+uncategorised+"\n")
+	}
+	return paragraphs(append(parts, rest)...)
 }
 
+// gitHubRank returns the position of a heading among those of a section in the github style, or -1 if it is none of
+// them. The schema report comes first.
 func (s Style) gitHubRank(title string) int {
 	if changelog.IsReportHeading(title) {
 		return 0
 	}
 	titles := []string{"", whatsChanged}
-	for _, c := range s.Categories.List {
-		titles = append(titles, note.Plain(c.Title))
+	for _, one := range s.Categories.List {
+		titles = append(titles, note.Plain(one.Title))
 	}
-	return slices.Index(append(titles, uncategorised, newContributors), title)
+	titles = append(titles, uncategorised, newContributors)
+	return slices.Index(titles, title)
 }

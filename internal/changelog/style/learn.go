@@ -5,131 +5,123 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 )
 
 const (
-	// usualSections is how many of the newest sections show a file's habits. A rare heading is looked for in knownSections.
-	usualSections, knownSections = 10, 40
-	// settledSections is how many it takes to show what a file does not do.
-	settledSections = 4
-	// fading is a section's weight against the next newer one's. At this rate, the two newest outvote all the rest.
-	fading = 0.7
+	// recentSections is how many of the newest sections show a changelog's habits.
+	recentSections = 10
+	// sampledSections is how many are searched for a rare heading.
+	sampledSections = 40
+	// sectionsToEstablish is how many it takes to show what a changelog does not do.
+	sectionsToEstablish = 4
+	// weightDecay is a section's weight against the next newer one's. At this rate, the two newest outvote all the rest.
+	weightDecay = 0.7
+	// maxGap is the most blank lines that a learnt style puts between two parts of a section.
+	maxGap = 2
 )
 
-// sample is a section to learn from.
+// sample is a section of a changelog to learn from.
 type sample struct {
 	edit.Section
-	parts  []edit.Part
-	lists  []list
+	parts []edit.Part
+	lists []entryList
+	// weight is what the section's vote counts. It is 1 for the newest.
 	weight float64
 }
 
-// Learn takes the form of a changelog from its newest sections. base gives what they do not show.
-// A section for which isDraft holds counts only where there is no other, so that a run does not learn from the one before it.
+// Learn works out the style of a changelog from its newest sections. base gives what they do not show.
+// A section for which isDraft holds counts only where there is no other, so that a run does not learn from what the
+// run before it wrote.
 func Learn(file *edit.File, base Style, isDraft func(edit.Section) bool) Style {
-	all := file.Sections()
 	if strings.Contains(strings.ToLower(file.Text()), "keepachangelog.com") {
 		base, _ = Named(KeepAChangelog)
 	}
-	sections := slices.DeleteFunc(slices.Clone(all), func(s edit.Section) bool { return s.Unreleased || isDraft(s) })
+	sections := file.Sections()
+	samples := samplesOf(sections, isDraft)
+
+	var learnt Style
+	withEntries := lists.Filter(samples, sample.hasEntries)
+	switch {
+	case len(withEntries) == 0:
+		learnt = base
+	case withEntries[0].isInGitHubStyle():
+		learnt, _ = Named(GitHub)
+	default:
+		learnt = learnBody(withEntries, base)
+	}
+	learnt.learnFrame(file, sections, samples)
+	return learnt
+}
+
+// samplesOf picks the sections to learn a style from, newest first, and gives the newer ones more weight.
+// Unreleased sections and drafts are only taken if there is nothing else.
+func samplesOf(all []edit.Section, isDraft func(edit.Section) bool) []sample {
+	sections := lists.Reject(all, func(section edit.Section) bool { return section.Unreleased || isDraft(section) })
 	if len(sections) == 0 {
 		sections = slices.Clone(all)
 	}
 	if edit.IsOldestFirst(sections) {
 		slices.Reverse(sections)
 	}
+
 	var samples []sample
-	for age, section := range sections[:min(len(sections), knownSections)] {
+	for age, section := range sections[:min(len(sections), sampledSections)] {
 		parts := section.Parts()
-		samples = append(samples, sample{section, parts, listsOf(parts), math.Pow(fading, float64(age))})
+		weight := math.Pow(weightDecay, float64(age))
+		samples = append(samples, sample{Section: section, parts: parts, lists: entryListsOf(parts), weight: weight})
 	}
-	s := base
-	if at := slices.IndexFunc(samples, sample.hasEntries); at >= 0 && samples[at].isGitHubs() {
-		s, _ = Named(GitHub)
-	} else if at >= 0 {
-		s = learnBody(slices.DeleteFunc(slices.Clone(samples), func(one sample) bool { return !one.hasEntries() }), base)
-	}
-	s.learnFrame(file, all, samples)
-	return s
+	return samples
 }
 
+// hasEntries reports whether a section shows how the changelog lists changes: by a list item, or by GitHub's headings.
 func (s sample) hasEntries() bool {
-	return slices.ContainsFunc(s.parts, func(p edit.Part) bool { return p.Bullet != "" }) || s.isGitHubs()
+	return slices.ContainsFunc(s.parts, isItem) || s.isInGitHubStyle()
 }
 
-func (s sample) isGitHubs() bool {
-	return slices.ContainsFunc(s.parts, func(p edit.Part) bool { return p.Title == whatsChanged || changelog.IsReportHeading(p.Title) })
+func isItem(part edit.Part) bool { return part.Bullet != "" }
+
+// isInGitHubStyle reports whether a section has GitHub's "What's Changed" heading, or the schema report that only the
+// github style writes.
+func (s sample) isInGitHubStyle() bool {
+	return slices.ContainsFunc(s.parts, func(part edit.Part) bool {
+		return part.Title == whatsChanged || changelog.IsReportHeading(part.Title)
+	})
 }
 
-func usual(samples []sample) []sample { return samples[:min(len(samples), usualSections)] }
+// recent returns the newest samples, which show a changelog's habits.
+func recent(samples []sample) []sample { return samples[:min(len(samples), recentSections)] }
 
-// tally weighs the ways in which sections do one thing.
-type tally[T comparable] struct {
-	ways    []T
-	weights map[T]float64
-}
-
-// add gives a section's vote, in equal shares, to the ways that it shows.
-func (t *tally[T]) add(weight float64, ways ...T) {
-	if t.weights == nil {
-		t.weights = map[T]float64{}
-	}
-	for _, way := range ways {
-		if _, known := t.weights[way]; !known {
-			t.ways = append(t.ways, way)
-		}
-		t.weights[way] += weight / float64(len(ways))
-	}
-}
-
-// winner is the way with the most weight, the newest of equals, or otherwise if there was no vote.
-func (t *tally[T]) winner(otherwise T) T {
-	for i, way := range t.ways {
-		if i == 0 || t.weights[way] > t.weights[otherwise] {
-			otherwise = way
-		}
-	}
-	return otherwise
-}
-
-// poll asks each of the newest sections for the ways that it shows.
-func poll[T comparable](samples []sample, ways func(sample) []T) *tally[T] {
-	t := &tally[T]{}
-	for _, one := range usual(samples) {
-		t.add(one.weight, ways(one)...)
-	}
-	return t
-}
-
-// vote is the winner of a poll.
-func vote[T comparable](samples []sample, otherwise T, ways func(sample) []T) T {
-	return poll(samples, ways).winner(otherwise)
-}
-
-// learnBody learns from sections that have entries.
+// learnBody learns how a changelog groups, words and spaces its entries. Each sample has some.
 func learnBody(samples []sample, base Style) Style {
-	for _, one := range usual(samples) {
-		for i := range one.lists {
-			one.lists[i].parse()
+	for _, section := range recent(samples) {
+		for i, list := range section.lists {
+			section.lists[i].entries = lists.Map(list.texts, parseEntry)
 		}
 	}
+
 	s := learnGrouping(samples, base)
 	s.learnEntries(samples)
-	// gap votes on the blank lines above the parts that follow a part of some sort.
-	gap := func(otherwise int, applies func(before, part edit.Part) bool) int {
-		return min(2, vote(samples, otherwise, func(one sample) (gaps []int) {
-			for i := 1; i < len(one.parts); i++ {
-				if applies(one.parts[i-1], one.parts[i]) {
-					gaps = append(gaps, one.parts[i].Gap)
-				}
-			}
-			return gaps
-		}))
-	}
-	s.gaps.group = gap(1, func(before, part edit.Part) bool { return before.Bullet != "" && s.groupTitled(part.Title) >= 0 })
-	s.gaps.list = gap(1, func(before, part edit.Part) bool { return s.groupTitled(before.Title) >= 0 && part.Bullet != "" })
-	s.gaps.item = gap(0, func(before, part edit.Part) bool { return before.Bullet != "" && part.Bullet != "" })
+
+	isGroupHeading := func(part edit.Part) bool { return s.groupTitled(part.Title) >= 0 }
+	s.gaps.betweenGroups = learnGap(samples, 1, isItem, isGroupHeading)
+	s.gaps.belowGroupHeading = learnGap(samples, 1, isGroupHeading, isItem)
+	s.gaps.betweenItems = learnGap(samples, 0, isItem, isItem)
 	return s
+}
+
+// learnGap returns the usual number of blank lines between two sorts of part, such as a heading and the list item
+// below it. It is fallback if the recent sections have no such pair.
+func learnGap(samples []sample, fallback int, isAbove, isBelow func(edit.Part) bool) int {
+	gap := vote(samples, fallback, func(section sample) (gaps []int) {
+		for i := 1; i < len(section.parts); i++ {
+			if isAbove(section.parts[i-1]) && isBelow(section.parts[i]) {
+				gaps = append(gaps, section.parts[i].Gap)
+			}
+		}
+		return gaps
+	})
+	return min(gap, maxGap)
 }

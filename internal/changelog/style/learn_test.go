@@ -25,14 +25,19 @@ func TestASectionTakesTheFormOfTheFile(t *testing.T) {
 		var before, want string
 		for line := range strings.Lines(strings.ReplaceAll(string(form.Data), "SITE", "https://git.example/acme/widgets")) {
 			added, isNew := strings.CutPrefix(line, "+")
-			if want += added; !isNew {
+			want += added
+			if !isNew {
 				before += line
 			}
 		}
-		s, r := learnt([]byte(before)), release("1.1.0")
+		s := learnt([]byte(before))
+		r := release("1.1.0")
 		for i, title := range []string{"feat(queue): add retries", "fix: keep the order", "docs: mend a typo"} {
 			n := note.Reader{}.OfChange(title, "", nil, true)[0]
-			if n.Numbers, n.Authors, n.Commit = []int{7 + i}, []string{"someone"}, strings.Repeat("c", 40); s.Lists(n) {
+			n.Numbers = []int{7 + i}
+			n.Authors = []string{"someone"}
+			n.Commit = strings.Repeat("c", 40)
+			if s.Lists(n) {
 				r.Notes = append(r.Notes, n)
 			}
 		}

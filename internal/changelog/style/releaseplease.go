@@ -2,60 +2,87 @@ package style
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 )
 
-type section struct {
+// releasePleaseSection is an item of "changelog-sections": a type of Conventional Commit, and the title it stands under.
+type releasePleaseSection struct {
 	Type    string `json:"type"`
 	Section string `json:"section"`
 	Hidden  bool   `json:"hidden"`
 }
 
 type releasePleasePackage struct {
-	Sections []section `json:"changelog-sections"`
+	Sections []releasePleaseSection `json:"changelog-sections"`
 }
 
-// defaultSections apply where the configuration lists none.
-var defaultSections = []section{
-	{Type: "feat", Section: "Features"}, {Type: "feature", Section: "Features"}, {Type: "fix", Section: "Bug Fixes"},
-	{Type: "perf", Section: "Performance Improvements"}, {Type: "deps", Section: "Dependencies"}, {Type: "revert", Section: "Reverts"},
+// defaultReleasePleaseSections apply where the configuration lists none.
+var defaultReleasePleaseSections = []releasePleaseSection{
+	{Type: "feat", Section: "Features"},
+	{Type: "feature", Section: "Features"},
+	{Type: "fix", Section: "Bug Fixes"},
+	{Type: "perf", Section: "Performance Improvements"},
+	{Type: "deps", Section: "Dependencies"},
+	{Type: "revert", Section: "Reverts"},
 }
 
-// FollowReleasePlease takes the groups, and the commit types that have entries, from release-please's configuration.
-// folder is the package's path. It gives the types that have a section.
+// FollowReleasePlease makes the style group its entries as release-please's configuration says, for the package in a
+// folder. It returns the types of Conventional Commit that have a section.
 func (s *Style) FollowReleasePlease(file note.File, folder string) (types []string, err error) {
-	var config struct {
+	sections, err := releasePleaseSections(file, folder)
+	if err != nil {
+		return nil, err
+	}
+
+	// The form of the headings is kept only where it was learnt from the changelog.
+	format := "### %s"
+	if s.Name == "" && s.layout == layoutHeaded {
+		format = s.format
+	}
+	g := grouping{layout: layoutHeaded, format: format, established: true, byCommitType: true, listsEachUpdate: true}
+	addGroup := func(title string, kinds ...note.Kind) {
+		line := fmt.Sprintf(format, note.Plain(title))
+		g.groups = append(g.groups, group{title: title, line: line, kinds: kinds, inUse: true})
+	}
+
+	addGroup("⚠ BREAKING CHANGES", note.Breaking)
+	for _, section := range sections {
+		if section.Hidden || section.Section == "" {
+			continue
+		}
+		if g.groupTitled(section.Section) < 0 {
+			addGroup(section.Section, groupOfHeading(section.Section, "").kinds...)
+		}
+		at := g.groupTitled(section.Section)
+		g.groups[at].types = append(g.groups[at].types, section.Type)
+		types = append(types, section.Type)
+	}
+	g.addMissingGroups(commonGroups)
+
+	s.Name = ""
+	s.grouping = g
+	s.entry.sorted = true
+	return types, nil
+}
+
+// releasePleaseSections reads "changelog-sections" from release-please's configuration: those of the package in a
+// folder, or else those at the top level, or else that tool's defaults.
+func releasePleaseSections(file note.File, folder string) ([]releasePleaseSection, error) {
+	var parsed struct {
 		releasePleasePackage
 		Packages map[string]releasePleasePackage `json:"packages"`
 	}
-	if err := document.UnmarshalJSON(file.Path, file.Data, &config); err != nil {
+	if err := document.UnmarshalJSON(file.Path, file.Data, &parsed); err != nil {
 		return nil, err
 	}
-	sections := defaultSections
-	for _, listed := range [][]section{config.Sections, config.Packages[folder].Sections} {
-		if listed != nil {
-			sections = listed
-		}
+
+	if own := parsed.Packages[folder].Sections; own != nil {
+		return own, nil
 	}
-	if s.Name != "" || s.layout != headed {
-		s.format = "### %s"
+	if parsed.Sections != nil {
+		return parsed.Sections, nil
 	}
-	g := grouping{format: s.format, settled: true, byType: true, listsEachUpdate: true}
-	add := func(title string, kinds ...note.Kind) {
-		g.groups = append(g.groups, group{title: title, line: fmt.Sprintf(g.format, note.Plain(title)), kinds: kinds, usual: true})
-	}
-	add("⚠ BREAKING CHANGES", note.Breaking)
-	for _, one := range slices.DeleteFunc(slices.Clone(sections), func(one section) bool { return one.Hidden || one.Section == "" }) {
-		if g.groupTitled(one.Section) < 0 {
-			add(one.Section, groupNamed(one.Section, "").kinds...)
-		}
-		at := g.groupTitled(one.Section)
-		g.groups[at].types, types = append(g.groups[at].types, one.Type), append(types, one.Type)
-	}
-	g.borrow(commonGroups)
-	s.Name, s.grouping, s.entry.sorted = "", g, true
-	return types, nil
+	return defaultReleasePleaseSections, nil
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"text/template"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -15,9 +16,9 @@ import (
 
 // Style is a way to lay out a release.
 type Style struct {
-	// Name is that of a built-in style, and empty for a form that was learnt.
+	// Name is that of a built-in style, and empty for one that was learnt from a changelog.
 	Name config.ChangelogStyle
-	// Template or Changie, unless nil, takes the place of the form.
+	// Template or Changie, unless nil, lays the release out in place of the rest. Template wins if both are set.
 	Template *template.Template
 	Changie  *Changie
 	// Categories is .github/release.yml.
@@ -35,120 +36,166 @@ type Style struct {
 type frame struct {
 	// head is the heading with the lines that go with it, and foot a line that closes the section.
 	head, foot pattern
-	// levels, unless nil, has the heading's marks by whether the release is a patch.
-	levels map[bool]string
-	// pending heads the changes that are not released yet.
-	pending string
-	date    dateForm
-	// label and target define the link of a heading such as "[1.2.0]". They are empty where a file defines none.
-	label, target pattern
-	// repository and lastTag are the file's own, for a release that lacks them.
+	// levels is nil unless patch releases have a smaller heading than the others.
+	levels *headingLevels
+	// unreleasedHead heads the changes that are not released yet.
+	unreleasedHead string
+	date           dateForm
+	// linkLabel and linkTarget define the link of a heading such as "[1.2.0]", on a line "[label]: target".
+	// They are empty where a file defines none.
+	linkLabel, linkTarget pattern
+	// repository and lastTag are the web address and the newest tag that the file's links name.
+	// They serve for a release that lacks its own.
 	repository, lastTag string
-	// kubernetes and contributors head those lists, where the form has them.
-	kubernetes, contributors string
+	// kubernetesHeading and contributorsHeading head the lists of supported Kubernetes versions and of first-time
+	// contributors. They are empty where the style has no such list.
+	kubernetesHeading, contributorsHeading string
 }
 
-// gaps counts the blank lines above a section's first part, a later group, a group's first item, and a later item.
-type gaps struct{ first, group, list, item int }
+// headingLevels has the marks, such as "###" and "##", that open the heading of a patch release and of any other.
+type headingLevels struct{ patch, other string }
+
+// gaps counts the blank lines between the parts of a section.
+type gaps struct{ belowHead, betweenGroups, belowGroupHeading, betweenItems int }
 
 func blankLines(n int) string { return strings.Repeat("\n", n) }
 
+// isCustom reports whether the user's template or changie's formats lay the release out.
 func (s Style) isCustom() bool { return s.Template != nil || s.Changie != nil }
 
+// usesChangie reports whether changie's formats lay the release out, which they do unless there is a template.
+func (s Style) usesChangie() bool { return s.Changie != nil && s.Template == nil }
+
 // FollowsGitHub reports whether the sections are like those that GitHub generates, so that .github/release.yml applies.
+// A list of new contributors or a "Full Changelog" line shows that.
 func (s Style) FollowsGitHub() bool {
-	return s.Name == GitHub || s.contributors != "" || strings.HasPrefix(string(s.foot), fullChangelog)
+	return s.Name == GitHub || s.contributorsHeading != "" || strings.HasPrefix(string(s.foot), fullChangelog)
 }
 
+// headingMarks matches the "#" signs that open a Markdown heading, on any line.
+var headingMarks = regexp.MustCompile(`(?m)^#+`)
+
+// heading returns a release's heading, such as "## 1.2.0 (2026-01-31)", with the lines that go with it.
 func (s Style) heading(r changelog.Release) string {
 	if r.Version == "" {
-		return s.pending
+		return s.unreleasedHead
 	}
-	if s.levels != nil {
-		return level.ReplaceAllString(s.fill(s.head, r), s.levels[r.SemVer().Patch() > 0])
+	heading := s.fill(s.head, r)
+	if s.levels == nil {
+		return heading
 	}
-	return s.fill(s.head, r)
+
+	marks := s.levels.other
+	if r.SemVer().Patch() > 0 {
+		marks = s.levels.patch
+	}
+	return headingMarks.ReplaceAllString(heading, marks)
 }
 
+// anchorAbove matches an HTML anchor on the line above a heading, such as `<a name="v1.2.0"></a>`.
 var anchorAbove = regexp.MustCompile(`^<a .*\n+`)
 
-// Render is the release by itself. In the github style that is a release's description, which has no heading.
+// Render returns a release as Markdown that stands by itself, outside a changelog. In the github style that is a
+// release's description, which has no heading.
 func (s Style) Render(r changelog.Release) (string, error) {
 	switch {
 	case s.Template != nil:
-		return s.execute(r)
+		return s.executeTemplate(r)
 	case s.Changie != nil:
-		out, err := s.asBatched(r)
+		out, err := s.previewVersionFile(r)
 		return strings.Trim(out, "\n") + "\n", err
 	case s.Name == GitHub:
 		return s.gitHubBody(r, "##"), nil
 	}
-	// An anchor is for links into the file.
-	out := anchorAbove.ReplaceAllString(s.heading(r), "") + "\n" + s.spaced(s.groupedBody(r))
-	if label, target := s.definition(r); target != "" {
+
+	// An anchor is only for links into the file.
+	heading := anchorAbove.ReplaceAllString(s.heading(r), "")
+	out := heading + "\n" + s.withGapAbove(s.groupedBody(r))
+	if label, target := s.linkDefinition(r); target != "" {
 		out += "\n[" + label + "]: " + target + "\n"
 	}
 	return out, nil
 }
 
-// spaced is a section's body with the blank lines that part it from the heading.
-func (s Style) spaced(body string) string {
+// withGapAbove returns a section's body with the blank lines that part it from the heading. An empty body gets none.
+func (s Style) withGapAbove(body string) string {
 	if body == "" {
 		return ""
 	}
-	return blankLines(s.gaps.first) + body
+	return blankLines(s.gaps.belowHead) + body
 }
 
 // paragraphs joins texts that end in a newline, with a blank line between those that are not empty.
 func paragraphs(parts ...string) string {
-	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), "\n")
+	return strings.Join(lists.Filter(parts, func(part string) bool { return part != "" }), "\n")
 }
 
+// groupedBody returns what follows a release's heading in every style but github: the supported Kubernetes versions,
+// the entries by group, the first-time contributors and the closing line, as far as the style has those.
 func (s Style) groupedBody(r changelog.Release) string {
-	items := make([][]string, len(s.groups))
-	for _, n := range s.ordered(r.Notes) {
-		for _, placed := range s.place(n) {
-			items[placed.group] = append(items[placed.group], s.item(placed.Note, s.groups[placed.group], r))
+	var blocks []string
+	if s.kubernetesHeading != "" && len(r.Kubernetes) > 0 {
+		var versions strings.Builder
+		for _, version := range r.Kubernetes {
+			versions.WriteString(s.entry.bullet + " " + version + "\n")
 		}
+		blocks = append(blocks, s.headedList(s.kubernetesHeading, []string{versions.String()}))
 	}
-	var parts []string
-	if s.kubernetes != "" && len(r.Kubernetes) > 0 {
-		parts = append(parts, s.list(s.kubernetes, []string{s.entry.bullet + " " + strings.Join(r.Kubernetes, "\n"+s.entry.bullet+" ") + "\n"}))
-	}
-	if s.layout != headed {
-		items = [][]string{slices.Concat(items...)}
-	}
-	for i := range items {
-		switch {
-		case len(items[i]) == 0:
-		case s.layout == headed:
-			parts = append(parts, s.list(s.groups[i].line, items[i]))
-		default:
-			parts = append(parts, strings.Join(items[i], blankLines(s.gaps.item)))
-		}
-	}
-	body, foot := strings.Join(parts, blankLines(s.gaps.group)), ""
+	blocks = append(blocks, s.entryLists(r)...)
+	body := strings.Join(blocks, blankLines(s.gaps.betweenGroups))
+
+	foot := ""
 	if s.foot != "" && r.Version != "" {
 		foot = s.fill(s.foot, r) + "\n"
 	}
-	return paragraphs(body, s.welcome(r, s.contributors), foot)
+	return paragraphs(body, s.contributorList(r, s.contributorsHeading), foot)
 }
 
-func (s Style) list(heading string, items []string) string {
-	return heading + "\n" + blankLines(s.gaps.list) + strings.Join(items, blankLines(s.gaps.item))
+// entryLists writes a release's notes as Markdown lists: one under its heading for each group that has any or, in a
+// style without group headings, a single list in the order of the groups.
+func (s Style) entryLists(r changelog.Release) []string {
+	itemsByGroup := make([][]string, len(s.groups))
+	for _, n := range s.foldAndSort(r.Notes) {
+		for _, entry := range s.place(n) {
+			item := s.item(entry.Note, s.groups[entry.group], r)
+			itemsByGroup[entry.group] = append(itemsByGroup[entry.group], item)
+		}
+	}
+
+	if s.layout != layoutHeaded {
+		items := slices.Concat(itemsByGroup...)
+		if len(items) == 0 {
+			return nil
+		}
+		return []string{strings.Join(items, blankLines(s.gaps.betweenItems))}
+	}
+
+	var blocks []string
+	for i, items := range itemsByGroup {
+		if len(items) > 0 {
+			blocks = append(blocks, s.headedList(s.groups[i].line, items))
+		}
+	}
+	return blocks
 }
 
-// ordered folds the notes, and sorts them if the form does.
-func (s Style) ordered(notes []note.Note) []note.Note {
+// headedList puts list items under a heading, with the style's blank lines.
+func (s Style) headedList(heading string, items []string) string {
+	return heading + "\n" + blankLines(s.gaps.belowGroupHeading) + strings.Join(items, blankLines(s.gaps.betweenItems))
+}
+
+// foldAndSort makes one note of those that say the same and, unless the style lists each, of a run of dependency
+// updates. It sorts the notes by their words if the style does.
+func (s Style) foldAndSort(notes []note.Note) []note.Note {
 	if s.listsEachUpdate {
 		notes = changelog.FoldRepeats(notes)
 	} else {
 		notes = changelog.Fold(notes)
 	}
+
 	if s.entry.sorted {
-		slices.SortStableFunc(notes, func(a, b note.Note) int {
-			return strings.Compare(changelog.BareText(a.Scope+a.Unscoped().Text), changelog.BareText(b.Scope+b.Unscoped().Text))
-		})
+		sortKey := func(n note.Note) string { return changelog.BareText(n.Scope + n.Unscoped().Text) }
+		slices.SortStableFunc(notes, func(a, b note.Note) int { return strings.Compare(sortKey(a), sortKey(b)) })
 	}
 	return notes
 }

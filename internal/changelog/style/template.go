@@ -6,6 +6,7 @@ import (
 	"text/template"
 	"time"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -24,68 +25,66 @@ type templateNote struct {
 	Links string
 }
 
-// ParseTemplate reads a user's template.
+// ParseTemplate reads a user's Go template for a release. It may call the functions indent, join and date.
 func ParseTemplate(file note.File) (*template.Template, error) {
 	data, err := source.Decode(file.Data)
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", file.Path, err)
 	}
-	return template.New(file.Path).Option("missingkey=zero").Funcs(template.FuncMap{
+
+	functions := template.FuncMap{
 		"indent": indent,
 		"join":   func(separator string, items []string) string { return strings.Join(items, separator) },
 		"date": func(layout, date string) (string, error) {
 			day, err := time.Parse(time.DateOnly, date)
 			return day.Format(layout), err
 		},
-	}).Parse(string(data))
+	}
+	return template.New(file.Path).Option("missingkey=zero").Funcs(functions).Parse(string(data))
 }
 
-func (s Style) execute(r changelog.Release) (string, error) {
-	data := templateData{Release: r, NotesByKind: map[string][]templateNote{}}
-	for _, n := range changelog.Fold(r.Notes) {
-		linked := templateNote{n, s.links(n, r)}
-		data.Notes, data.NotesByKind[string(n.Kind)] = append(data.Notes, linked), append(data.NotesByKind[string(n.Kind)], linked)
-	}
+// executeTemplate renders a release with the user's template. Notes that say the same are folded into one first.
+func (s Style) executeTemplate(r changelog.Release) (string, error) {
+	notes := lists.Map(changelog.Fold(r.Notes), func(n note.Note) templateNote {
+		return templateNote{Note: n, Links: s.links(n, r)}
+	})
+	byKind := lists.ByKey(notes, func(n templateNote) string { return string(n.Kind) })
+
 	var out strings.Builder
-	err := s.Template.Execute(&out, data)
+	err := s.Template.Execute(&out, templateData{Release: r, Notes: notes, NotesByKind: byKind})
 	return out.String(), err
 }
 
-// PrintedWhole lists the release's notes of which the style prints every line. Only a user's template can leave any out.
+// PrintedWhole lists the release's notes of which the style prints every line, so that their fragments can be deleted
+// without loss. Only a user's template can leave any out.
 func (s Style) PrintedWhole(r changelog.Release) ([]note.Note, error) {
 	if s.Template == nil {
 		return r.Notes, nil
 	}
-	out, err := s.execute(r)
-	isPrinted := func(text string) bool {
-		for line := range strings.Lines(text) {
-			if !strings.Contains(out, strings.TrimSpace(line)) {
-				return false
-			}
-		}
-		return true
-	}
-
-	var printed []note.Note
-	for _, n := range r.Notes {
-		if isPrinted(n.Text) || isPrinted(n.Markdown()) {
-			printed = append(printed, n)
-		}
-	}
-	return printed, err
+	out, err := s.executeTemplate(r)
+	return lists.Filter(r.Notes, func(n note.Note) bool {
+		return containsEveryLine(out, n.Text) || containsEveryLine(out, n.Markdown())
+	}), err
 }
 
-// Unprinted lists the notes that a user's template leaves out.
+// containsEveryLine reports whether each line of wanted is somewhere in out, however it is indented.
+func containsEveryLine(out, wanted string) bool {
+	for line := range strings.Lines(wanted) {
+		if !strings.Contains(out, strings.TrimSpace(line)) {
+			return false
+		}
+	}
+	return true
+}
+
+// Unprinted lists the notes that a user's template leaves out: those whose first line is not in its output, either as
+// it was written or as Markdown.
 func (s Style) Unprinted(r changelog.Release) ([]note.Note, error) {
 	if s.Template == nil {
 		return nil, nil
 	}
-	out, err := s.execute(r)
-	var missing []note.Note
-	for _, n := range changelog.Fold(r.Notes) {
-		if !strings.Contains(out, n.FirstLine()) && !strings.Contains(out, note.Note{Text: n.Markdown()}.FirstLine()) {
-			missing = append(missing, n)
-		}
-	}
-	return missing, err
+	out, err := s.executeTemplate(r)
+	return lists.Reject(changelog.Fold(r.Notes), func(n note.Note) bool {
+		return strings.Contains(out, n.FirstLine()) || strings.Contains(out, note.Note{Text: n.Markdown()}.FirstLine())
+	}), err
 }

@@ -2,12 +2,12 @@ package style
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
@@ -16,168 +16,255 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Section is a release as it stands in a changelog: its heading with the lines that go with it, and what follows.
+// Section returns a release as it stands in a changelog: its heading with the lines that go with it, and what follows.
 func (s Style) Section(r changelog.Release) (head, body string, err error) {
-	var out string
+	var whole string
 	switch {
 	case s.Template != nil:
-		out, err = s.execute(r)
+		whole, err = s.executeTemplate(r)
 	case s.Changie != nil:
-		out, err = s.Changie.Render(r, s)
+		whole, err = s.Changie.Render(r, s)
 	case s.Name == GitHub:
 		return s.heading(r), s.gitHubBody(r, "###"), nil
 	default:
 		return s.heading(r), s.groupedBody(r), nil
 	}
-	head, body = edit.SplitHead(out, r.SemVer())
-	if body = strings.Trim(body, "\r\n"); body != "" {
+
+	// A template or changie's formats need not write a heading that names the version.
+	head, body = edit.SplitHead(whole, r.SemVer())
+	if head == "" {
+		head = s.heading(r)
+	}
+	body = strings.Trim(body, "\r\n")
+	if body != "" {
 		body += "\n"
 	}
-	return cmp.Or(head, s.heading(r)), body, err
+	return head, body, err
 }
 
 var errSwallowed = errors.New("a comment or a code sample above the release is never closed, and would swallow it")
 
-// Write adds to a changelog whatever it lacks of a release. takeUnreleased makes the entries
-// under Unreleased part of the release. The remarks are sentences for whoever ran it.
+// Write adds to a changelog whatever it lacks of a release, and keeps what people have written there. takeUnreleased
+// makes the entries under Unreleased part of the release. The remarks are sentences for the user.
 func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) (remarks []string, err error) {
 	head, body, err := s.Section(r)
 	if err != nil {
 		return nil, err
 	}
-	version := r.SemVer()
-	if file.IsEmpty() && s.Name != HashiCorp {
-		file.Append("# Changelog")
-	}
-	if s.Name == KeepAChangelog && !s.isCustom() && len(file.Sections()) == 0 {
-		file.Open(edit.Opening{Head: s.pending})
-	}
+	s.startChangelog(file)
+
 	hadEntries := hasEntriesFor(file, r, takeUnreleased)
-	file.Open(edit.Opening{Version: version, Head: head, Body: s.spaced(body), Date: s.date.format(r.Date), TakeUnreleased: takeUnreleased})
-	section, found := file.Section(version)
-	if own, _ := edit.SplitHead(head, version); own == "" {
-		return nil, fmt.Errorf("the heading %q does not name the version, so it could not be found again", head)
-	} else if !found {
-		return nil, errSwallowed
+	err = openSection(file, edit.Opening{
+		Version:        r.SemVer(),
+		Head:           head,
+		Body:           s.withGapAbove(body),
+		Date:           s.date.format(r.Date),
+		TakeUnreleased: takeUnreleased,
+	})
+	if err != nil {
+		return nil, err
 	}
 	if hadEntries {
 		if err := s.addWaiting(file, r); err != nil {
 			return nil, err
 		}
-		section, _ = file.Section(version)
 	}
-	// A section that holds every line is left alone, whatever a template would make of fewer notes.
-	whole := file.Clone()
-	if whole.Merge(version, body, s.rank); section.Body == "" {
-		*file = *whole
-	} else if !bytes.Equal(whole.Bytes(), file.Bytes()) {
-		if body, remarks, err = s.remainder(r, section.Body); err != nil {
-			return nil, err
-		}
-		file.Merge(version, body, s.rank)
+
+	merged, remarks, err := s.mergeMissing(file, r, body)
+	if err != nil {
+		return nil, err
 	}
-	if section, found = file.Section(version); !found || s.isSwallowed(file, r, body) {
+	section, found := file.Section(r.SemVer())
+	if !found || s.isSwallowed(file, r, merged) {
 		return nil, errSwallowed
 	}
-	if s.target != "" && !s.isCustom() {
-		s.addLinks(file, r)
-	}
-	// A template may mark a break in a way of its own.
+
+	// A template or changie's formats have links of their own, and may mark a break in a way of their own.
 	if !s.isCustom() {
+		s.defineLinks(file, r)
 		for _, n := range r.Understated(section.Body) {
 			remarks = append(remarks, "The section does not list this as a breaking change: "+n.FirstLine())
 		}
 	}
-	return append(remarks, overlaps(file, r)...), nil
+	return append(remarks, remarksOnStaleSections(file, r)...), nil
+}
+
+// startChangelog gives a new changelog what the style has above the releases: a title and, for Keep a Changelog,
+// an Unreleased section. HashiCorp's changelogs have no title.
+func (s Style) startChangelog(file *edit.File) {
+	if file.IsEmpty() && s.Name != HashiCorp {
+		file.Append("# Changelog")
+	}
+	if s.Name == KeepAChangelog && !s.isCustom() && len(file.Sections()) == 0 {
+		file.Open(edit.Opening{Head: s.unreleasedHead})
+	}
 }
 
 // hasEntriesFor reports whether the release's section will start from entries that the file has already.
 func hasEntriesFor(file *edit.File, r changelog.Release, takeUnreleased bool) bool {
 	own, _ := file.Section(r.SemVer())
 	unreleased, _ := file.Section(nil)
-	return own.Body != "" || takeUnreleased && unreleased.Body != ""
+	return own.Body != "" || (takeUnreleased && unreleased.Body != "")
 }
 
-// isSwallowed reports whether a code sample that was left open above has taken in what was written.
-func (s Style) isSwallowed(file *edit.File, r changelog.Release, body string) bool {
-	if len(markdown.Fences(body)) == 0 {
-		return false
+// openSection makes sure that a changelog has a release's section. It fails if a later run could not find that section.
+func openSection(file *edit.File, opening edit.Opening) error {
+	file.Open(opening)
+	if own, _ := edit.SplitHead(opening.Head, opening.Version); own == "" {
+		return fmt.Errorf("the heading %q does not name the version, so it could not be found again", opening.Head)
 	}
-	again := file.Clone()
-	again.Merge(r.SemVer(), body, s.rank)
-	return !bytes.Equal(again.Bytes(), file.Bytes())
+	if _, found := file.Section(opening.Version); !found {
+		return errSwallowed
+	}
+	return nil
 }
 
-// overlaps points out a section that an earlier run wrote for these changes, before they needed a higher version.
-func overlaps(file *edit.File, r changelog.Release) (remarks []string) {
+// mergeMissing adds to a release's section what it lacks of the release, whose full text is body. An empty section
+// gets all of that, and one with entries only gets the notes that it does not tell yet, in whatever words.
+// It returns the text that the section now has to hold, and remarks for the user.
+func (s Style) mergeMissing(file *edit.File, r changelog.Release, body string) (merged string, remarks []string, err error) {
+	section, _ := file.Section(r.SemVer())
+	if section.Body == "" {
+		file.Merge(r.SemVer(), body, s.rank)
+		return body, nil, nil
+	}
+	// A section that holds every line is left alone, whatever a template would make of fewer notes.
+	if s.holdsEveryLine(file, r, body) {
+		return body, nil, nil
+	}
+
+	missing, remarks, err := s.missingFrom(section.Body, r)
+	if err != nil {
+		return "", nil, err
+	}
+	file.Merge(r.SemVer(), missing, s.rank)
+	return missing, remarks, nil
+}
+
+// holdsEveryLine reports whether a release's section has all of body already, so that merging it would change nothing.
+func (s Style) holdsEveryLine(file *edit.File, r changelog.Release, body string) bool {
+	trial := file.Clone()
+	trial.Merge(r.SemVer(), body, s.rank)
+	return bytes.Equal(trial.Bytes(), file.Bytes())
+}
+
+// isSwallowed reports whether a code sample that was left open higher up in the changelog has taken in the text that
+// was just written. A fence in that text closes the sample, and the section then seems to lack what it was given.
+func (s Style) isSwallowed(file *edit.File, r changelog.Release, written string) bool {
+	return len(markdown.Fences(written)) > 0 && !s.holdsEveryLine(file, r, written)
+}
+
+// remarksOnStaleSections points out each section that an earlier run wrote for the same changes, before they needed a
+// higher version. Its version is between the previous release and this one, and has no tag.
+func remarksOnStaleSections(file *edit.File, r changelog.Release) []string {
 	previous, ok := versioning.ParseTag(r.PreviousTag)
 	version := r.SemVer()
 	if !ok || version == nil {
 		return nil
 	}
+
+	var remarks []string
 	for _, section := range file.Sections() {
 		other := section.Version
-		if other == nil || other.Prerelease() != "" || !other.GreaterThan(previous.Version) || !other.LessThan(version) ||
-			r.Released.Find(versioning.Tag{Version: other}).Exists() {
+		if other == nil || other.Prerelease() != "" {
+			continue
+		}
+		isBetween := other.GreaterThan(previous.Version) && other.LessThan(version)
+		if !isBetween || r.Released.Find(versioning.Tag{Version: other}).Exists() {
 			continue
 		}
 		if rest, _ := r.Without(section.Body); len(rest.Notes) < len(r.Notes) {
-			remarks = append(remarks, fmt.Sprintf("The section of %s lists some of the same changes. If %s was never released, delete it.", other, other))
+			remarks = append(remarks, fmt.Sprintf(
+				"The section of %s lists some of the same changes. If %s was never released, delete it.", other, other))
 		}
 	}
 	return remarks
 }
 
-// remainder is the body of what a section does not say yet.
-func (s Style) remainder(r changelog.Release, section string) (body string, remarks []string, err error) {
+// missingFrom writes the part of a release that its existing section does not say yet. The remarks name the entries
+// that people have reworded, and a schema report that is out of date. Both are kept as they are.
+func (s Style) missingFrom(section string, r changelog.Release) (body string, remarks []string, err error) {
 	rest, reworded := r.Without(section)
-	byChangie := s.Changie != nil && s.Template == nil
-	if byChangie {
+	if s.usesChangie() {
 		isThere := s.Finder(section, r)
-		rest.Notes, reworded = slices.DeleteFunc(rest.Notes, isThere), slices.DeleteFunc(reworded, isThere)
-	}
-	if len(reworded) > 0 {
-		var links []string
-		for _, n := range reworded {
-			links = append(links, changelog.NameOf(n))
-		}
-		remarks = append(remarks, "Kept the section's own wording for "+text.List(slices.Compact(links), "and")+".")
-	}
-	if old := changelog.ReportHeading.FindString(section); old != "" && s.Name == GitHub && !s.isCustom() {
-		if current := s.schemaReport(r); current != "" && !strings.HasPrefix(current, old) {
-			remarks = append(remarks, "The schema report in the section is out of date. Delete it to have it written again.")
-		}
-		s.WithoutReport = true
+		rest.Notes = lists.Reject(rest.Notes, isThere)
+		reworded = lists.Reject(reworded, isThere)
 	}
 	if strings.Contains(section, k8sversions.SupportedHeading) {
 		rest.Kubernetes = nil
 	}
-	if s.isCustom() && len(rest.Notes) == 0 {
+
+	if len(reworded) > 0 {
+		names := slices.Compact(lists.Map(reworded, changelog.NameOf))
+		remarks = append(remarks, "Kept the section's own wording for "+text.List(names, "and")+".")
+	}
+	if old := s.reportHeadingIn(section); old != "" {
+		if current := s.schemaReport(r); current != "" && !strings.HasPrefix(current, old) {
+			remarks = append(remarks, "The schema report in the section is out of date. Delete it to have it written again.")
+		}
+	}
+
+	switch {
+	case s.isCustom() && len(rest.Notes) == 0:
 		return "", remarks, nil
-	} else if byChangie {
-		body, err = s.Changie.entries(rest, s)
+	case s.usesChangie():
+		body, err = s.Changie.renderEntries(rest, s)
 		return body, remarks, err
 	}
-	if strings.Contains(section, fullChangelog) || s.foot != "" && strings.Contains(section, s.fill(s.foot, r)) {
-		s.foot = ""
-	}
-	if _, body, err = s.Section(rest); strings.Contains(section, fullChangelog) {
+	_, body, err = s.withoutPartsIn(section, r).Section(rest)
+	// The github style and templates write their "Full Changelog" line as part of the body.
+	if strings.Contains(section, fullChangelog) {
 		body = strings.TrimSuffix(body, fullChangelog+r.CompareURL()+"\n")
 	}
 	return body, remarks, err
 }
 
-func (s Style) addLinks(file *edit.File, r changelog.Release) {
-	if label, target := s.definition(r); target != "" {
-		file.Link(label, target)
+// reportHeadingIn returns the first line of the schema report that the github style has written into a section.
+// It is "" if there is none, and in any other style.
+func (s Style) reportHeadingIn(section string) string {
+	if s.Name != GitHub || s.isCustom() {
+		return ""
 	}
-	sections := file.Sections()
-	if r.Version == "" || len(sections) < 2 || sections[0].Version != nil || sections[1].Version == nil || !sections[1].Version.Equal(r.SemVer()) {
+	return changelog.ReportHeading.FindString(section)
+}
+
+// withoutPartsIn returns a copy of the style that leaves out the schema report and the closing line where a release's
+// section has them already, so that it does not get them twice.
+func (s Style) withoutPartsIn(section string, r changelog.Release) Style {
+	if s.reportHeadingIn(section) != "" {
+		s.WithoutReport = true
+	}
+	hasOwnFoot := s.foot != "" && strings.Contains(section, s.fill(s.foot, r))
+	if hasOwnFoot || strings.Contains(section, fullChangelog) {
+		s.foot = ""
+	}
+	return s
+}
+
+// defineLinks adds the line that defines the link of a release's heading, in a style that has such lines. If the
+// release is the newest, it also makes the link of the Unreleased heading compare from the release's tag.
+func (s Style) defineLinks(file *edit.File, r changelog.Release) {
+	if s.linkTarget == "" {
 		return
 	}
+	if label, target := s.linkDefinition(r); target != "" {
+		file.Link(label, target)
+	}
+
+	sections := file.Sections()
+	if r.Version == "" || len(sections) < 2 {
+		return
+	}
+	top, next := sections[0], sections[1]
+	isRightBelowUnreleased := top.Version == nil && next.Version != nil && next.Version.Equal(r.SemVer())
+	if !isRightBelowUnreleased {
+		return
+	}
+
 	file.MoveUnreleasedLink(changelog.EscapeRef(r.Tag))
-	label, target := s.definition(changelog.Release{Repository: r.Repository, Forge: r.Forge, PreviousTag: r.Tag, Tag: "HEAD"})
-	if target != "" && strings.Contains(strings.ToLower(sections[0].Heading), "[unreleased]") {
+	unreleased := changelog.Release{Repository: r.Repository, Forge: r.Forge, PreviousTag: r.Tag, Tag: "HEAD"}
+	label, target := s.linkDefinition(unreleased)
+	if target != "" && strings.Contains(strings.ToLower(top.Heading), "[unreleased]") {
 		file.Link(label, target)
 	}
 }

@@ -1,0 +1,192 @@
+package style
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/markdown"
+	"github.com/schemarelease/schemarelease/internal/changelog"
+)
+
+// linkForm is the references on each side of an entry's text. There is at most one of each of the three kinds.
+// They are arrays so that two forms can be compared, and an unused place holds the zero reference.
+type linkForm struct{ leading, trailing [3]reference }
+
+// parsedEntry is a list item of a changelog, taken apart into its form and its words.
+type parsedEntry struct {
+	linkForm
+	// scope is how the entry sets its scope apart, and empty if it has none.
+	scope pattern
+	// words are its first paragraph, without the links and the scope.
+	words string
+	// repository is the web address that its links begin with, if they tell.
+	repository string
+}
+
+// anyReference matches a link to a pull request, a commit or an author. It captures each in a group of its own,
+// in the order of the referenceKind constants.
+const anyReference = `(?:(` + changelog.NumberLink + `)|(` + changelog.CommitLink + `)|(` + changelog.AuthorLink + `))`
+
+var (
+	// trailingReference matches the references that end an entry, such as " (#1, #2)." or " by @someone". It captures
+	// what comes before (1), the opening bracket (2), the first link (3 to 5), the last of any further links (6 to 8),
+	// the closing bracket (9) and a full stop (10).
+	trailingReference = regexp.MustCompile(`(\s+(?:in |by |- |PR:? )?)([(\[]?)` + anyReference +
+		`(?:(?:,|,? and) ` + anyReference + `)*([)\]]?)(\.?)$`)
+	// leadingReference matches a reference that opens an entry, such as "[#12] " or "0123abc: ". It captures the
+	// opening bracket (1), the link (2 to 4), the closing bracket (5) and what follows (6).
+	leadingReference = regexp.MustCompile(`^([(\[]?)` + anyReference + `([)\]]?)(:? (?:[-–] )?)`)
+	// scopePrefix matches a scope of one or two words that opens an entry, such as "queue: ", "**queue:** ",
+	// "`queue` - " or "[queue] ". It captures the marks before, the scope, and the marks after.
+	scopePrefix = regexp.MustCompile("^(\\*\\*`?|`|\\[|)([\\w./-]+(?: [\\w./-]+)?)" +
+		"(`?(?::\\*\\* |\\*\\*: |\\*\\* [-–—] |: )|` [-–—] |\\]:? )")
+
+	digits = regexp.MustCompile(`\d+`)
+	// numberInLabel matches a link's label that ends in a number, such as "[GH-12]", and captures what is before that.
+	numberInLabel = regexp.MustCompile(`^(\[\D*)\d+\]`)
+	// commitHash matches a short or a full hash, such as "0123abc".
+	commitHash = regexp.MustCompile(`\b[0-9a-f]{7,40}\b`)
+	// linkToCommit matches the end of a Markdown link to a commit's page, such as "/commit/0123abc)".
+	linkToCommit = regexp.MustCompile(`/commits?/[0-9a-f]{7,40}\)$`)
+	// atLogin matches "@someone" or "@updater[bot]", and captures the login.
+	atLogin = regexp.MustCompile(`@([\w-]+(?:\[bot\])?)`)
+)
+
+// parseEntry takes the first paragraph of a list item apart. "**queue:** add retries (#7)", for example, has a bold
+// scope, the words "add retries", and a trailing number in parentheses.
+func parseEntry(item string) parsedEntry {
+	firstParagraph := strings.Split(item, "\n")[:markdown.LeadLines(item)]
+	entry := parsedEntry{words: strings.Join(firstParagraph, "\n")}
+
+	trailing := entry.cutTrailingReferences()
+	leading := entry.cutLeadingReferences(trailing)
+	copy(entry.leading[:], leading)
+	copy(entry.trailing[:], trailing)
+
+	if match := scopePrefix.FindStringSubmatch(entry.words); match != nil {
+		before, name, after := match[1], match[2], match[3]
+		if isScope(before, name, after) {
+			entry.scope = pattern(before + scopeSlot + after)
+			entry.words = entry.words[len(match[0]):]
+		}
+	}
+	return entry
+}
+
+// cutTrailingReferences removes the links from the end of an entry's words. It returns their forms in the order in
+// which they stood, with at most one of each kind.
+func (e *parsedEntry) cutTrailingReferences() []reference {
+	var forms []reference
+	for {
+		match := trailingReference.FindStringSubmatch(e.words)
+		if match == nil {
+			return forms
+		}
+		e.words = strings.TrimSuffix(e.words, match[0])
+
+		form := reference{before: match[1], open: match[2], close: match[9], after: match[10]}
+		form.kind, form.link = e.readLink(match[3:6])
+		if form.bracketsPair() && !hasKind(forms, form.kind) {
+			forms = slices.Insert(forms, 0, form)
+		}
+	}
+}
+
+// cutLeadingReferences removes the links from the start of an entry's words. It returns their forms, with at most one
+// of each kind, and none of a kind that the entry also has among its trailing ones.
+func (e *parsedEntry) cutLeadingReferences(trailing []reference) []reference {
+	var forms []reference
+	for {
+		match := leadingReference.FindStringSubmatch(e.words)
+		if match == nil {
+			return forms
+		}
+		e.words = e.words[len(match[0]):]
+
+		form := reference{open: match[1], close: match[5], after: match[6]}
+		form.kind, form.link = e.readLink(match[2:5])
+		if form.bracketsPair() && !hasKind(forms, form.kind) && !hasKind(trailing, form.kind) {
+			forms = append(forms, form)
+		}
+	}
+}
+
+// isScope reports whether the words that open an entry are a scope, as in "**queue:** ". They are not if the marks
+// around them do not pair, or if they are a label such as "**New Resource:**" or "Breaking: ".
+func isScope(before, name, after string) bool {
+	marks := before + after
+	marksPair := strings.Count(marks, "`")%2 == 0 &&
+		strings.Count(marks, "**")%2 == 0 &&
+		strings.Contains(before, "[") == strings.Contains(after, "]")
+	return marksPair && !strings.HasPrefix(name, "New ") && !saysBreaking.MatchString(name)
+}
+
+func hasKind(forms []reference, kind referenceKind) bool {
+	return slices.ContainsFunc(forms, func(form reference) bool { return form.kind == kind })
+}
+
+// bracketsPair reports whether a reference has a matching pair of brackets around it, or none. A lone bracket belongs
+// to the entry's text, so such a reference is no model for others.
+func (r reference) bracketsPair() bool {
+	brackets := r.open + r.close
+	return brackets == "" || brackets == "()" || brackets == "[]"
+}
+
+// readLink makes a pattern for other entries from one of this entry's links, and notes the repository that it names.
+// captures are the three groups of anyReference, of which only the one at the index of the link's kind is set.
+func (e *parsedEntry) readLink(captures []string) (referenceKind, pattern) {
+	kind := referenceKind(slices.IndexFunc(captures, func(capture string) bool { return capture != "" }))
+	link, repository := withRepositorySlot(captures[kind])
+	e.repository = cmp.Or(e.repository, repository)
+
+	// A short hash that happens to be all digits reads as a number, but links to a commit.
+	if kind == numberReference && linkToCommit.MatchString(link) {
+		kind = commitReference
+	}
+	switch kind {
+	case numberReference:
+		return kind, withNumberSlots(link)
+	case commitReference:
+		return kind, withHashSlots(link)
+	default:
+		login := atLogin.FindStringSubmatch(link)[1]
+		return kind, pattern(strings.ReplaceAll(link, login, authorSlot))
+	}
+}
+
+// withNumberSlots makes a pattern of a link such as "[#12](…/pull/12)", with a slot wherever it has the pull request's
+// number. That is the last number in it.
+func withNumberSlots(link string) pattern {
+	numbers := digits.FindAllString(link, -1)
+	ownNumber := regexp.MustCompile(`\b` + numbers[len(numbers)-1] + `\b`)
+	link = ownNumber.ReplaceAllLiteralString(link, numberSlot)
+
+	// A number that is left in the label is that of another issue, and must not be copied into new entries.
+	return pattern(numberInLabel.ReplaceAllString(link, "${1}"+numberSlot+"]"))
+}
+
+// withHashSlots makes a pattern of a link such as "[0123abc](…/commit/0123abc…)", with a slot for each hash.
+// A hash that is complete, or that only the link's address has, stands for the full hash, and any other for the short.
+func withHashSlots(link string) pattern {
+	const fullLength = 40
+	return pattern(commitHash.ReplaceAllStringFunc(link, func(hash string) string {
+		isOnlyInAddress := strings.Contains(link, "/"+hash+")") && !strings.Contains(link, hash+"]")
+		if isOnlyInAddress || len(hash) == fullLength {
+			return hashSlot
+		}
+		return shortHashSlot
+	}))
+}
+
+// usedReferences lists the references on one side of a linkForm, without its unused places.
+func usedReferences(side [3]reference) []reference {
+	return lists.Filter(side[:], func(form reference) bool { return form.link != "" })
+}
+
+// has reports whether an entry in this form names a pull request, a commit or an author, on either side of its text.
+func (f linkForm) has(kind referenceKind) bool {
+	return hasKind(usedReferences(f.leading), kind) || hasKind(usedReferences(f.trailing), kind)
+}
