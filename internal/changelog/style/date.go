@@ -53,8 +53,8 @@ const (
 
 	yearFirstDate = yearPattern + `[-/.]\d\d?[-/.]\d\d?`
 	yearLastDate  = `\d\d?[-/.]\d\d?[-/.]` + yearPattern
-	dateInWords   = `(?:` + monthPattern + ` ` + dayPattern + `|` + dayPattern + ` ` + monthPattern + `|` + monthPattern + `),? ` +
-		yearPattern
+	dateInWords   = `(?:` + monthPattern + ` ` + dayPattern + `|` + dayPattern + ` ` + monthPattern + `|` +
+		monthPattern + `),? ` + yearPattern
 )
 
 var (

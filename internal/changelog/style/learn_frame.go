@@ -74,7 +74,9 @@ func (g generalised) wordsAfterVersion() string {
 // learnFrame learns what a changelog has around a release's entries: the heading and its link, the lines that each
 // release has above and below its entries, the form of its date, and the heading of the unreleased changes.
 func (s *Style) learnFrame(file *edit.File, all []edit.Section, samples []sample) {
-	released := lists.Filter(recent(samples), func(section sample) bool { return section.Version != nil && !section.Unreleased })
+	released := lists.Filter(recent(samples), func(section sample) bool {
+		return section.Version != nil && !section.Unreleased
+	})
 
 	if model, found := modelHeading(released); found {
 		s.head = model.head.pattern

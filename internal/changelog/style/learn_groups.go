@@ -95,10 +95,11 @@ func (g *grouping) learnGroups(samples []sample) {
 // indexBetween returns the index at which to insert a group that an older section shows: after the groups that stand
 // above it there, and before those below it. Within those bounds, the more important kinds come first.
 func (g grouping) indexBetween(above, below []entryList, added group) int {
-	first, last := 0, len(g.groups)
+	first := 0
 	for _, list := range above {
 		first = max(first, g.groupTitled(list.title)+1)
 	}
+	last := len(g.groups)
 	for _, list := range below {
 		if at := g.groupTitled(list.title); at >= first {
 			last = min(last, at)

@@ -67,7 +67,9 @@ func parseEntry(item string) parsedEntry {
 	copy(entry.trailing[:], trailing)
 
 	if match := scopePrefix.FindStringSubmatch(entry.words); match != nil {
-		before, name, after := match[1], match[2], match[3]
+		before := match[1]
+		name := match[2]
+		after := match[3]
 		if isScope(before, name, after) {
 			entry.scope = pattern(before + scopeSlot + after)
 			entry.words = entry.words[len(match[0]):]

@@ -122,7 +122,9 @@ func openSection(file *edit.File, opening edit.Opening) error {
 // mergeMissing adds to a release's section what it lacks of the release, whose full text is body. An empty section
 // gets all of that, and one with entries only gets the notes that it does not tell yet, in whatever words.
 // It returns the text that the section now has to hold, and remarks for the user.
-func (s Style) mergeMissing(file *edit.File, r changelog.Release, body string) (merged string, remarks []string, err error) {
+func (s Style) mergeMissing(
+	file *edit.File, r changelog.Release, body string,
+) (merged string, remarks []string, err error) {
 	section, _ := file.Section(r.SemVer())
 	if section.Body == "" {
 		file.Merge(r.SemVer(), body, s.rank)
