@@ -168,7 +168,9 @@ func versionFileContent(file changie.VersionFile, old Changelog, notes Notes) (d
 
 // addMergedChangelog adds the edit that rebuilds the changelog from the versions' files, as "changie merge" does.
 // If that would lose any of the changelog's text, it warns and only inserts the release.
-func (w *Workspace) addMergedChangelog(writing *Writing, old Changelog, notes Notes, versions []changie.VersionFile) error {
+func (w *Workspace) addMergedChangelog(
+	writing *Writing, old Changelog, notes Notes, versions []changie.VersionFile,
+) error {
 	data, err := w.Reader.Changie.Merge(w.disk(), versions)
 	if err != nil {
 		return err

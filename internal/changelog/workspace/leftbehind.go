@@ -56,7 +56,9 @@ func (w *Workspace) leaveOutOldFragments(
 
 // takeAddedAfter removes from paths the files that did not exist yet at a release, and returns them. Before the first
 // release, which the zero Baseline stands for, that is all of them.
-func (w *Workspace) takeAddedAfter(ctx context.Context, release versioning.Baseline, paths map[string]bool) map[string]bool {
+func (w *Workspace) takeAddedAfter(
+	ctx context.Context, release versioning.Baseline, paths map[string]bool,
+) map[string]bool {
 	files := tree.Empty()
 	if release.Commit != "" {
 		files = tree.At(w.repo, release.Commit, release.Name)

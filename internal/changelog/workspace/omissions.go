@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"context"
 	"fmt"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -28,6 +29,18 @@ func leaveOut(r *changelog.Release, reason string, applies func(note.Note) bool)
 	}
 	r.Notes = kept
 	return removed
+}
+
+// leaveOutReleased drops the notes that belong to earlier releases, unless the user has chosen the start of the range.
+// It returns the changie fragments among them that are still on disk, and that the changelog lists.
+func (w *Workspace) leaveOutReleased(
+	ctx context.Context, p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release,
+) ([]note.Note, error) {
+	if w.From != "" {
+		return nil, nil
+	}
+	leaveOutShipped(p, file, chosen, r)
+	return w.leaveOutOldFragments(ctx, p, file, chosen, r)
 }
 
 // leaveOutShipped drops the notes that the changelog has under another release: the title of a change that was

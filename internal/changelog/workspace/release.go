@@ -88,15 +88,9 @@ func (w *Workspace) makeNotes(
 	if err != nil {
 		return Notes{}, err
 	}
-
-	// A range with a start of the user's choosing keeps what earlier releases list.
-	var shipped []note.Note
-	if w.From == "" {
-		leaveOutShipped(p, file, chosen, &r)
-		shipped, err = w.leaveOutOldFragments(ctx, p, file, chosen, &r)
-		if err != nil {
-			return Notes{}, err
-		}
+	shipped, err := w.leaveOutReleased(ctx, p, file, chosen, &r)
+	if err != nil {
+		return Notes{}, err
 	}
 
 	batched, err := w.batchedSincePrevious(p)
@@ -172,7 +166,9 @@ func (w *Workspace) withSchemaNotes(p *plan.Plan, r changelog.Release, listedEls
 
 // unreleasedByHand lists the entries that people have put under the changelog's Unreleased heading within a plan's
 // range, and that the release has no note for. An entry that was there at the start belongs to an earlier release.
-func (w *Workspace) unreleasedByHand(ctx context.Context, p *plan.Plan, file *edit.File, r changelog.Release) ([]note.Note, error) {
+func (w *Workspace) unreleasedByHand(
+	ctx context.Context, p *plan.Plan, file *edit.File, r changelog.Release,
+) ([]note.Note, error) {
 	unreleased, _ := file.Section(nil)
 	entries := r.OnlyIn(unreleased.Body)
 	if len(entries) == 0 {

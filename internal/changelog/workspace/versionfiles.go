@@ -30,7 +30,9 @@ func (w *Workspace) setVersions(ctx context.Context, writing *Writing, p *plan.P
 
 // setVersion adds the edit that puts the next version into one file, such as Chart.yaml. It remarks on the lines that
 // keep the previous version because they are not where such a file has its own.
-func (w *Workspace) setVersion(ctx context.Context, writing *Writing, file config.VersionFile, versions versionfile.Versions) error {
+func (w *Workspace) setVersion(
+	ctx context.Context, writing *Writing, file config.VersionFile, versions versionfile.Versions,
+) error {
 	name := string(file.Path)
 	if !w.root.Has(ctx, name) {
 		return fmt.Errorf("%s: release.versionFiles lists %s, and there is no such file", w.cfg.Name(), name)
@@ -84,7 +86,9 @@ func interimVersions(p *plan.Plan, sections []edit.Section) []string {
 }
 
 // StaleVersionFiles returns a sentence for each file of release.versionFiles that lacks a release's version at a commit.
-func (w *Workspace) StaleVersionFiles(ctx context.Context, commit string, tag versioning.Tag) (sentences []string, err error) {
+func (w *Workspace) StaleVersionFiles(
+	ctx context.Context, commit string, tag versioning.Tag,
+) (sentences []string, err error) {
 	files := tree.At(w.repo, commit, commit)
 	for _, file := range w.cfg.VersionFiles() {
 		name := string(file.Path)
