@@ -23,18 +23,15 @@ type Content struct {
 	Report *policy.Verdict
 }
 
-// betweenMarkers puts what render makes of the room into a text, within maxBytes. It fails if the rest leaves no room.
+// betweenMarkers puts relbot's text into the body of a release or a pull request, and keeps what people have written
+// around it. render makes that text, and is told how many of maxBytes are left for it. fits is false if too few are.
 func betweenMarkers(existing string, maxBytes int, render func(room int) string) (body string, fits bool) {
 	const leastRoom = 1000
-	before, after := existing, ""
-	start, end := strings.Index(existing, startMarker), strings.LastIndex(existing, endMarker)
-	if start >= 0 && end > start {
-		before, after = existing[:start], existing[end+len(endMarker):]
-	} else if before != "" {
-		// A marker that has lost its partner must not pair with ours, and take the text between them.
-		before = strings.ReplaceAll(before, startMarker, "") + "\n\n"
-	}
-	before, after = before+startMarker+"\n\n", "\n"+endMarker+after
+
+	before, after := splitAtMarkers(existing)
+	before += startMarker + "\n\n"
+	after = "\n" + endMarker + after
+
 	room := maxBytes - len(before) - len(after)
 	if room < leastRoom {
 		return "", false
@@ -42,50 +39,103 @@ func betweenMarkers(existing string, maxBytes int, render func(room int) string)
 	return before + render(room) + after, true
 }
 
-// markdown gives the notes the room that they need, but leaves up to a third for the report.
+// splitAtMarkers returns what people have written before and after relbot's part of a body. If there is no such part
+// yet, all of the body comes before it.
+func splitAtMarkers(body string) (before, after string) {
+	if body == "" {
+		return "", ""
+	}
+	start := strings.Index(body, startMarker)
+	end := strings.LastIndex(body, endMarker)
+	if start >= 0 && end > start {
+		return body[:start], body[end+len(endMarker):]
+	}
+	// A marker that has lost its partner must not pair with ours, and take the text between them.
+	return strings.ReplaceAll(body, startMarker, "") + "\n\n", ""
+}
+
+// markdown writes a release's notes and its schema report within maxBytes. If both do not fit, the notes get the room
+// that they need, except that up to a third is left for the report.
 func (c Content) markdown(maxBytes int) string {
 	notes := strings.TrimSpace(strings.ReplaceAll(c.Notes, "\r\n", "\n")) + "\n"
 	// A section in the github style has a report already.
 	if c.Report == nil || changelog.ReportHeading.MatchString(notes) {
 		return shorten(notes, maxBytes)
 	}
+
+	// The report lists what the notes do not tell. What may be cut from them does not count as told.
+	reserved := maxBytes / 3
+	notesNeverCut := shorten(notes, maxBytes-reserved)
+
 	const heading = "\n## Schema changes\n\n"
-	schema := heading + report.Markdown(*c.Report, report.MarkdownOptions{
-		// What may be cut from the notes does not count as told.
-		Published: true, Listed: changelog.Untold(c.Report.Findings, shorten(notes, maxBytes-maxBytes/3)),
-		MaxBytes: max(max(maxBytes/3, maxBytes-len(notes))-len(heading), 1), Overflow: "`schemadiff check --all` lists them all at this tag.",
+	reportRoom := max(reserved, maxBytes-len(notes)) - len(heading)
+	schemaReport := heading + report.Markdown(*c.Report, report.MarkdownOptions{
+		Published: true,
+		Listed:    changelog.Untold(c.Report.Findings, notesNeverCut),
+		MaxBytes:  max(reportRoom, 1),
+		Overflow:  "`schemadiff check --all` lists them all at this tag.",
 	})
-	return shorten(notes, maxBytes-len(schema)) + schema
+	return shorten(notes, maxBytes-len(schemaReport)) + schemaReport
 }
 
-var fenceLine = regexp.MustCompile("^\\s*(?:[-*+] +)?(`{3,}|~{3,})(.*)")
-
-// shorten cuts Markdown between lines, outside any code block, comment or folded part.
+// shorten cuts Markdown to maxBytes, and says so at its end. It cuts between lines, and never inside a code block, an
+// HTML comment or a <details> element, which would swallow whatever follows.
 func shorten(notes string, maxBytes int) string {
 	const notice = "\nThese notes were shortened to fit. The changelog has all of them.\n"
 	if len(notes) <= maxBytes {
 		return notes
 	}
-	cut, length, folds, fence, inComment := 0, 0, 0, "", false
+
+	var open openBlocks
+	length, cut := 0, 0
 	for line := range strings.Lines(notes) {
-		if length += len(line); length+len(notice) > maxBytes {
+		length += len(line)
+		if length+len(notice) > maxBytes {
 			break
 		}
-		switch match := fenceLine.FindStringSubmatch(line); {
-		case fence != "":
-			if match != nil && strings.HasPrefix(match[1], fence) && strings.TrimSpace(match[2]) == "" {
-				fence = ""
-			}
-		case inComment || strings.HasPrefix(strings.TrimSpace(line), "<!--"):
-			inComment = !strings.Contains(line, "-->")
-		case match != nil && !strings.Contains(match[2], "`"):
-			fence = match[1]
-		case strings.HasPrefix(strings.TrimSpace(line), "<"):
-			folds = max(folds+strings.Count(line, "<details")-strings.Count(line, "</details>"), 0)
-		}
-		if fence == "" && folds == 0 && !inComment {
+		open.read(line)
+		if open.isEmpty() {
 			cut = length
 		}
 	}
 	return notes[:cut] + notice
+}
+
+// openBlocks is what the lines of some Markdown have opened so far, and not closed.
+type openBlocks struct {
+	// fence is the backticks or tildes that opened a code block, or "".
+	fence     string
+	inComment bool
+	// details counts the <details> elements.
+	details int
+}
+
+func (o *openBlocks) isEmpty() bool { return o.fence == "" && !o.inComment && o.details == 0 }
+
+// fenceLine matches a line that may open or close a code block, such as "```yaml" or "- ~~~".
+// It captures the fence, and what follows it.
+var fenceLine = regexp.MustCompile("^\\s*(?:[-*+] +)?(`{3,}|~{3,})(.*)")
+
+// read takes in the next line of the Markdown, and notes the code block, comment or <details> that it opens or closes.
+func (o *openBlocks) read(line string) {
+	trimmed := strings.TrimSpace(line)
+	var fence, afterFence string
+	if match := fenceLine.FindStringSubmatch(line); match != nil {
+		fence = match[1]
+		afterFence = match[2]
+	}
+
+	switch {
+	case o.fence != "":
+		// Only a bare fence that is at least as long closes a code block.
+		if strings.HasPrefix(fence, o.fence) && strings.TrimSpace(afterFence) == "" {
+			o.fence = ""
+		}
+	case o.inComment || strings.HasPrefix(trimmed, "<!--"):
+		o.inComment = !strings.Contains(line, "-->")
+	case fence != "" && !strings.Contains(afterFence, "`"):
+		o.fence = fence
+	case strings.HasPrefix(trimmed, "<"):
+		o.details = max(o.details+strings.Count(line, "<details")-strings.Count(line, "</details>"), 0)
+	}
 }

@@ -12,17 +12,26 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Compose works out a tag's release from the clone. allowUntagged lets HEAD stand in for a tag that does not exist yet.
-func Compose(ctx context.Context, request workspace.Request, tag versioning.Tag, allowUntagged bool) (_ Composed, warnings []string, err error) {
-	w, err := open(ctx, request, tag, "refs/tags/"+tag.Name)
+// ErrNoTag marks a release whose tag the clone lacks.
+var ErrNoTag = errors.New("no tag")
+
+// Compose works out the GitHub release for a tag from the clone, without publishing it.
+// allowUntagged lets HEAD stand in for a tag that does not exist yet.
+func Compose(
+	ctx context.Context, request workspace.Request, tag versioning.Tag, allowUntagged bool,
+) (composed Composed, warnings []string, err error) {
+	w, err := openRelease(ctx, request, tag, "refs/tags/"+tag.Name)
 	if err != nil {
 		return Composed{}, nil, err
 	}
 	if _, err := w.Repo().Resolve(ctx, w.To); errors.Is(err, git.ErrUnknownRef) {
-		if w.To = "HEAD"; !allowUntagged {
-			return Composed{}, nil, fmt.Errorf("the clone has %w %s; make or fetch it, or give --draft or --dry-run to use HEAD", ErrNoTag, tag.Name)
+		if !allowUntagged {
+			return Composed{}, nil, fmt.Errorf(
+				"the clone has %w %s; make or fetch it, or give --draft or --dry-run to use HEAD", ErrNoTag, tag.Name)
 		}
+		w.To = "HEAD"
 	}
+
 	p, err := w.Plan(ctx)
 	if err != nil {
 		return Composed{}, nil, err
@@ -30,37 +39,47 @@ func Compose(ctx context.Context, request workspace.Request, tag versioning.Tag,
 	if p.Comparison.IsEmpty() && p.Previous.Exists() {
 		w.Warnings = append(w.Warnings, "No schema was found, so the release has no schema report.")
 	}
-	composed, err := contentsOf(ctx, w, p, tag, workspace.WarnOfUntagged)
+	composed, err = composeFromPlan(ctx, w, p, tag, workspace.WarnOfUntagged)
 	return composed, w.Warnings, err
 }
 
-// ErrNoTag marks a release whose tag the clone lacks.
-var ErrNoTag = errors.New("no tag")
-
-// open is the workspace of the release that ends at a ref.
-func open(ctx context.Context, request workspace.Request, tag versioning.Tag, ref string) (*workspace.Workspace, error) {
-	request.To, request.Version, request.WithoutReport = ref, tag.Name, true
+// openRelease opens the workspace for the release with a tag, whose range ends at ref. It fails if the tag is not the
+// chosen project's. The notes get no schema report of their own, since the release adds one.
+func openRelease(
+	ctx context.Context, request workspace.Request, tag versioning.Tag, ref string,
+) (*workspace.Workspace, error) {
+	request.To = ref
+	request.Version = tag.Name
+	request.WithoutReport = true
 	w, err := workspace.Open(ctx, request)
 	if err != nil {
 		return nil, err
 	}
+
 	if project := w.ChosenProject(); project != nil && !tag.MatchesPrefix(project.TagPrefix) {
-		return nil, fmt.Errorf("%s is no tag of the project %s, whose tags begin with %s", tag.Name, project.Name, project.TagPrefix)
+		return nil, fmt.Errorf("%s is no tag of the project %s, whose tags begin with %s",
+			tag.Name, project.Name, project.TagPrefix)
 	}
 	return w, nil
 }
 
-func contentsOf(ctx context.Context, w *workspace.Workspace, p *plan.Plan, tag versioning.Tag, untagged workspace.UntaggedBatches) (composed Composed, err error) {
-	composed = Composed{Tag: tag, Commit: p.Head, Content: Content{Report: reportOf(p)}}
-	if composed.Tags, err = w.Repo().Tags(ctx); err != nil {
+// composeFromPlan gathers what the GitHub release for a plan needs: its commit, its notes, its schema report, and the
+// repository's tags, which decide whether it is the latest.
+func composeFromPlan(
+	ctx context.Context, w *workspace.Workspace, p *plan.Plan, tag versioning.Tag, untagged workspace.UntaggedBatches,
+) (Composed, error) {
+	// The report is taken first, since making the notes may settle the plan's waivers again.
+	content := Content{Report: schemaReportOf(p)}
+	tags, err := w.Repo().Tags(ctx)
+	if err != nil {
 		return Composed{}, err
 	}
-	composed.Notes, err = w.Body(ctx, p, untagged)
-	return composed, err
+	content.Notes, err = w.Body(ctx, p, untagged)
+	return Composed{Tag: tag, Commit: p.Head, Content: content, Tags: tags}, err
 }
 
-// reportOf is nil when there was nothing to compare.
-func reportOf(p *plan.Plan) *policy.Verdict {
+// schemaReportOf returns a plan's schema changes since the previous release, or nil if there was nothing to compare.
+func schemaReportOf(p *plan.Plan) *policy.Verdict {
 	if p.Comparison.IsEmpty() || !p.Previous.Exists() {
 		return nil
 	}

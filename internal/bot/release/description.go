@@ -11,25 +11,30 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// record is what a release pull request's description keeps for the run that follows its merge.
+// record is what a release pull request's description keeps, in a hidden comment, for the run that follows its merge.
 type record struct {
 	tag versioning.Tag
 	// base is the last commit of the base branch that its notes cover.
 	base string
 }
 
-var recordPattern = regexp.MustCompile(`<!-- schemarelease:release (\S+) ([0-9a-f]*) -->`)
+// recordComment matches a comment such as "<!-- schemarelease:release v1.2.0 0123abc… -->", and captures the tag and
+// the commit.
+var recordComment = regexp.MustCompile(`<!-- schemarelease:release (\S+) ([0-9a-f]*) -->`)
 
-// recordIn is the zero record for a description that has lost it.
-func recordIn(description string) (r record) {
-	if match := recordPattern.FindStringSubmatch(description); match != nil {
-		r.tag, _ = versioning.ParseTag(match[1])
-		r.base = match[2]
+// recordIn reads the tag and the base commit that relbot has hidden in a release pull request's description.
+// It returns the zero record if someone has edited that out.
+func recordIn(description string) record {
+	match := recordComment.FindStringSubmatch(description)
+	if match == nil {
+		return record{}
 	}
-	return r
+	tag, _ := versioning.ParseTag(match[1])
+	return record{tag: tag, base: match[2]}
 }
 
-func (r record) marker() string {
+// comment writes the record as the HTML comment that hides it in a pull request's description, or "" if it has no tag.
+func (r record) comment() string {
 	if !r.tag.Exists() {
 		return ""
 	}
@@ -39,36 +44,48 @@ func (r record) marker() string {
 // description is what relbot writes into a release pull request.
 type description struct {
 	record
-	// lead is Markdown, and warnings are plain sentences.
-	lead     string
+	// lead is the opening paragraph, in Markdown.
+	lead string
+	// warnings are plain sentences.
 	warnings []string
 	content  Content
 }
 
-// into puts the description between its markers in a pull request's own.
-func (d description) into(pull github.Pull) (string, error) {
+// insertInto returns a pull request's body with this description between relbot's markers, and with whatever people
+// have written around them.
+func (d description) insertInto(pull github.Pull) (string, error) {
 	const warningsRoom = 4000
-	// In a fold, the notes are not read again as the pull request's own, where their headings would declare a break.
-	head := d.marker() + d.lead + "\n" + report.Listed("Warnings", report.InProse(d.warnings), warningsRoom) + "\n<details open><summary>The release's text</summary>\n\n"
+	warnings := report.Listed("Warnings", report.InProse(d.warnings), warningsRoom)
+
+	// Inside <details>, the notes are not read as the pull request's own, where their headings would declare a break.
+	head := d.comment() + d.lead + "\n" + warnings + "\n<details open><summary>The release's text</summary>\n\n"
 	const foot = "\n</details>\n"
-	body, fits := betweenMarkers(pull.Body, github.MaxCommentBytes-len(head)-len(foot), func(room int) string { return head + d.content.markdown(room) + foot })
+
+	body, fits := betweenMarkers(pull.Body, github.MaxCommentBytes-len(head)-len(foot), func(room int) string {
+		return head + d.content.markdown(room) + foot
+	})
 	if !fits {
 		return "", fmt.Errorf("the description of #%d leaves no room for the release's text", pull.Number)
 	}
 	return body, nil
 }
 
-// onHold is a pull request's description while the gate refuses its base.
-func onHold(pull github.Pull, base string, refused *plan.Plan) string {
-	lead := recordIn(pull.Body).marker() + "> **Do not merge this yet.** The release gate refuses what is now on " + text.Code(base) + ", so this pull request is not kept current. " +
-		text.Prose(refused.Verdict.Release.Decision) + "\n\n"
-	return withText(pull, len(lead), func(room int) string {
-		return lead + report.Comment(refused.Report(""), report.Additions{}, report.MarkdownOptions{MaxBytes: room, Overflow: "`schemadiff check` prints the full report."})
+// bodyOnHold returns a release pull request's body for as long as the gate refuses what is on its base branch:
+// a warning not to merge it, and the gate's report.
+func bodyOnHold(pull github.Pull, base string, refused *plan.Plan) string {
+	lead := recordIn(pull.Body).comment() +
+		"> **Do not merge this yet.** The release gate refuses what is now on " + text.Code(base) +
+		", so this pull request is not kept current. " + text.Prose(refused.Verdict.Release.Decision) + "\n\n"
+
+	return bodyWithNotice(pull, len(lead), func(room int) string {
+		options := report.MarkdownOptions{MaxBytes: room, Overflow: "`schemadiff check` prints the full report."}
+		return lead + report.Comment(refused.Report(""), report.Additions{}, options)
 	})
 }
 
-// withText is betweenMarkers for a notice, which is left out where there is no room for it.
-func withText(pull github.Pull, reserved int, render func(room int) string) string {
+// bodyWithNotice returns a pull request's body with a notice in place of relbot's text, or the body as it is if people
+// have left no room. render makes the notice, and is told how many bytes it may take beyond the reserved ones.
+func bodyWithNotice(pull github.Pull, reserved int, render func(room int) string) string {
 	if body, fits := betweenMarkers(pull.Body, github.MaxCommentBytes-reserved, render); fits {
 		return body
 	}

@@ -20,53 +20,72 @@ type Merged struct {
 	// Idle, unless empty, is a sentence that says why there is nothing to do.
 	Idle string
 
-	lane
+	target
 	request workspace.Request
 	// commit is the merge, and record what its pull request was prepared from.
 	commit string
 	record record
-	// inClone and onServer say where the tag is already.
-	inClone, onServer bool
+	// tagInClone and tagOnServer say where the tag exists already.
+	tagInClone, tagOnServer bool
 }
 
-// FindMerged looks for the release that waits on the current branch. named, unless it is the zero Tag, tells the project.
-func FindMerged(ctx context.Context, request workspace.Request, client *github.Client, named versioning.Tag, visibility Visibility) (m Merged, err error) {
+// FindMerged looks for the release that waits on the current branch, because its release pull request was merged.
+// named, unless it is the zero Tag, tells the project by its prefix.
+func FindMerged(
+	ctx context.Context, request workspace.Request, client *github.Client, named versioning.Tag, visibility Visibility,
+) (m Merged, err error) {
 	request.Version = named.Name
 	w, err := workspace.Open(ctx, request)
 	if err != nil {
 		return m, err
 	}
-	if m.lane, err = laneOf(ctx, w, client); err != nil {
+	m.target, err = targetOf(ctx, w, client)
+	if err != nil {
 		return m, err
 	}
+
 	pull, found, err := client.LastMerged(ctx, m.branch, m.base)
 	if err != nil {
 		return m, fmt.Errorf("looking for a merged release pull request: %w", github.Needing("pull-requests: read", err))
 	}
 	if !found {
-		m.Idle = "No release pull request has been merged into " + m.base + ", so nothing is released. --tag names a release of your own."
+		m.Idle = "No release pull request has been merged into " + m.base +
+			", so nothing is released. --tag names a release of your own."
 		return m, nil
 	}
-	m.request, m.commit, m.record = request, pull.MergeCommit, recordIn(pull.Body)
+	m.request = request
+	m.commit = pull.MergeCommit
+	m.record = recordIn(pull.Body)
+
 	if !m.repo.Reaches(ctx, "HEAD", m.commit) {
-		m.Idle = fmt.Sprintf("HEAD does not have the merge of the release pull request #%d, so that is left to a run that does.", pull.Number)
-		return m, versioning.History{Repo: m.repo}.RequireCommits(ctx, "", "HEAD", fmt.Sprintf("the merge of #%d", pull.Number))
+		m.Idle = fmt.Sprintf(
+			"HEAD does not have the merge of the release pull request #%d, so that is left to a run that does.", pull.Number)
+		// In a shallow clone the merge may only be out of sight, and that is an error.
+		wanted := fmt.Sprintf("the merge of #%d", pull.Number)
+		return m, versioning.History{Repo: m.repo}.RequireCommits(ctx, "", "HEAD", wanted)
 	}
-	if m.Tag, err = m.tagOf(ctx, w); err != nil {
+
+	m.Tag, err = m.tagToMake(ctx, w)
+	if err != nil {
 		return m, err
-	} else if !m.Tag.Exists() {
-		return m, fmt.Errorf("#%d has left no section of a new release in %s; prepare the release again, or tag it yourself", pull.Number, m.changelog)
 	}
-	m.Idle, err = m.whyIdle(ctx, visibility)
+	if !m.Tag.Exists() {
+		return m, fmt.Errorf("#%d has left no section of a new release in %s; prepare the release again, or tag it yourself",
+			pull.Number, m.changelog)
+	}
+	m.Idle, err = m.checkProgress(ctx, visibility)
 	return m, err
 }
 
-// tagOf spells the release's version as the pull request did or, if its description was rewritten, as the last release is.
-func (m Merged) tagOf(ctx context.Context, w *workspace.Workspace) (versioning.Tag, error) {
+// tagToMake returns the tag for the version in the merged changelog, or the zero Tag if that has no new release.
+// Its prefix and its "v" are as the pull request's description has them or, if someone has rewritten that, as the
+// previous release has.
+func (m Merged) tagToMake(ctx context.Context, w *workspace.Workspace) (versioning.Tag, error) {
 	tag, _, err := m.releaseAt(ctx, m.commit, m.record.tag)
 	if err != nil || !tag.Exists() || m.record.tag.Exists() {
 		return tag, err
 	}
+
 	question := w.Question()
 	releases, err := plan.Releases(ctx, question.History, question.Options, question.Version)
 	if err != nil {
@@ -76,37 +95,62 @@ func (m Merged) tagOf(ctx context.Context, w *workspace.Workspace) (versioning.T
 	return previous.Spell(tag), err
 }
 
-// whyIdle finds out how far the release has come. It is empty if this run has to take it further.
-func (m *Merged) whyIdle(ctx context.Context, visibility Visibility) (reason string, err error) {
+// checkProgress finds out how far a merged release has come, and records where its tag exists. It returns a sentence
+// that says why there is nothing to do, or "" if this run has to take the release further.
+func (m *Merged) checkProgress(ctx context.Context, visibility Visibility) (whyIdle string, err error) {
 	name := m.Tag.Name
 	tagged, _ := m.repo.Resolve(ctx, "refs/tags/"+name) // It is empty without the tag.
-	head, _ := m.repo.Resolve(ctx, "HEAD")
-	if m.inClone = tagged != ""; m.inClone && tagged != m.commit {
+	m.tagInClone = tagged != ""
+	if m.tagInClone && tagged != m.commit {
 		return name + " was tagged on another commit than its pull request's, so it is left alone. --tag releases it.", nil
 	}
-	if m.onServer, err = m.client.HasTag(ctx, name); err != nil {
+	m.tagOnServer, err = m.client.HasTag(ctx, name)
+	if err != nil {
 		return "", err
 	}
-	if !m.onServer {
-		if still, _, err := m.releaseAt(ctx, head, m.Tag); err != nil || !still.Is(m.Tag) {
-			return name + " has no section in " + m.changelog + " any more, so it is not released.", err
+
+	head, _ := m.repo.Resolve(ctx, "HEAD")
+	if !m.tagOnServer {
+		// The merge may have been reverted since.
+		atHead, _, err := m.releaseAt(ctx, head, m.Tag)
+		if err != nil {
+			return "", err
+		}
+		if !atHead.Is(m.Tag) {
+			return name + " has no section in " + m.changelog + " any more, so it is not released.", nil
 		}
 		return "", nil
 	}
+
 	// A repeat of the merge's own run goes through all its steps again, since a later one may have failed.
-	if event := m.request.Getenv("GITHUB_EVENT_NAME"); m.inClone && head == m.commit && (event == "" || event == "push") {
+	event := m.request.Getenv("GITHUB_EVENT_NAME")
+	isRunOfMerge := head == m.commit && (event == "" || event == "push")
+	if m.tagInClone && isRunOfMerge {
 		return "", nil
 	}
+	return m.whyTaggedIsIdle(ctx, visibility)
+}
+
+// whyTaggedIsIdle returns a sentence that says why there is nothing to do for a release whose tag is on the server.
+// It is "" only if the release is still a draft, and this run is asked to publish it.
+func (m Merged) whyTaggedIsIdle(ctx context.Context, visibility Visibility) (string, error) {
 	releases, err := m.client.Releases(ctx)
-	switch release, found := releaseOf(name, releases); {
+	if err != nil {
+		return "", err
+	}
+
+	name := m.Tag.Name
+	release, found := releaseWithTag(name, releases)
+	switch {
 	case !found:
-		return name + " is tagged, and has no release. --tag writes one.", err
-	case release.Draft && visibility == Published && m.inClone:
+		return name + " is tagged, and has no release. --tag writes one.", nil
+	case release.Draft && visibility == Published && m.tagInClone:
 		return "", nil
 	case release.Draft:
 		return name + " is tagged, and its release is still a draft. --draft=false publishes it.", nil
+	default:
+		return name + " has its release, and no later release pull request has been merged.", nil
 	}
-	return name + " has its release, and no later release pull request has been merged.", nil
 }
 
 // Refusal is why a merge is not released.
@@ -117,82 +161,101 @@ type Refusal struct {
 	Sentences []string
 }
 
-// Review works out the release, and checks it once more: the branch may have moved on before the merge, and people may have edited it.
+// Review works out the GitHub release for a merged pull request, and checks it once more: the branch may have moved on
+// before the merge, and people may have edited it. refusal is nil if the release may go out.
 func (m Merged) Review(ctx context.Context) (composed Composed, refusal *Refusal, warnings []string, err error) {
-	w, err := open(ctx, m.request, m.Tag, m.commit)
+	w, err := openRelease(ctx, m.request, m.Tag, m.commit)
 	if err != nil {
-		return composed, nil, nil, err
+		return Composed{}, nil, nil, err
 	}
 	question := w.GateQuestion()
 	question.Branch = m.base
 	p, err := plan.ForGateWithOptionalSchemas(ctx, question)
 	if err != nil {
-		return composed, nil, nil, err
+		return Composed{}, nil, nil, err
 	}
-	// What is tagged has shipped.
-	if !m.onServer {
-		if refusal, err = m.refusal(ctx, w, p); refusal != nil || err != nil {
-			return composed, refusal, w.Warnings, err
+
+	// What is tagged has shipped, so it is too late to refuse it.
+	if !m.tagOnServer {
+		refusal, err = m.findRefusal(ctx, w, p)
+		if refusal != nil || err != nil {
+			return Composed{}, refusal, w.Warnings, err
 		}
 	}
-	composed, err = contentsOf(ctx, w, p, m.Tag, workspace.ExpectUntagged)
+
+	composed, err = composeFromPlan(ctx, w, p, m.Tag, workspace.ExpectUntagged)
 	composed.Pushed = true
 	return composed, nil, w.Warnings, err
 }
 
-func (m Merged) refusal(ctx context.Context, w *workspace.Workspace, p *plan.Plan) (*Refusal, error) {
-	wayOut := fmt.Sprintf("%s is not tagged. Merge the next release pull request in its place, or push that tag on a commit of your choice and give it as --tag.", m.Tag.Name)
+// findRefusal returns why a merged release must not be tagged, or nil. It is refused if the gate fails, if a version
+// file lacks its version, or if its section lacks a late change that is breaking or needs a higher version.
+// Any other late change only adds a warning to w.
+func (m Merged) findRefusal(ctx context.Context, w *workspace.Workspace, p *plan.Plan) (*Refusal, error) {
+	wayOut := m.Tag.Name + " is not tagged. Merge the next release pull request in its place, " +
+		"or push that tag on a commit of your choice and give it as --tag."
 	if !p.Verdict.Release.Passed {
 		return &Refusal{Gate: p, Sentences: []string{wayOut}}, nil
 	}
+
 	reasons, err := w.StaleVersionFiles(ctx, m.commit, m.Tag)
 	if err != nil {
 		return nil, err
 	}
+
 	late, err := m.lateNotes(ctx, p)
 	for _, n := range late {
-		lack := fmt.Sprintf("The section of %s lacks a change that came before the merge: %s", m.Tag.Name, text.Brief(n.FirstLine(), 200))
-		if name := changelog.NameOf(n); n.Source != note.FromSchema {
-			lack += " (" + name + ")"
+		sentence := fmt.Sprintf("The section of %s lacks a change that came before the merge: %s",
+			m.Tag.Name, text.Brief(n.FirstLine(), 200))
+		if n.Source != note.FromSchema {
+			sentence += " (" + changelog.NameOf(n) + ")"
 		}
-		if previous := p.Previous.Version; n.IsBreaking() || previous != nil && n.Bump.From(previous).Exceeds(versioning.Step(previous, m.Tag.Version)) {
-			reasons = append(reasons, lack)
+
+		previous := p.Previous.Version
+		needsHigherVersion := previous != nil && n.Bump.From(previous).Exceeds(versioning.Step(previous, m.Tag.Version))
+		if n.IsBreaking() || needsHigherVersion {
+			reasons = append(reasons, sentence)
 		} else {
-			w.Warnings = append(w.Warnings, lack)
+			w.Warnings = append(w.Warnings, sentence)
 		}
 	}
+
 	if len(reasons) == 0 {
 		return nil, err
 	}
 	return &Refusal{Sentences: append(reasons, wayOut)}, err
 }
 
-// lateNotes lists what reached the base after the pull request was last prepared, and is not in its section.
-// What came earlier and is missing, a person has taken out.
+// lateNotes lists the changes that reached the base branch after the release pull request was last prepared, and that
+// its section of the changelog lacks. What came earlier and is missing, a person has taken out on purpose.
 func (m Merged) lateNotes(ctx context.Context, p *plan.Plan) ([]note.Note, error) {
 	request := m.request
 	if m.record.base != "" && p.Previous.Exists() && m.repo.Reaches(ctx, m.commit, m.record.base) {
 		request.From = m.record.base
 	}
-	w, err := open(ctx, request, m.Tag, m.commit)
+	w, err := openRelease(ctx, request, m.Tag, m.commit)
 	if err != nil {
 		return nil, err
 	}
 	return w.Untold(ctx)
 }
 
-// MakeTag tags the merge on the server, and in the clone for the steps that follow. It reports whether the server lacked the tag.
+// MakeTag tags the merge on the server, and in the clone for the steps that follow, where either lacks the tag.
+// It reports whether the server lacked it.
 func (m Merged) MakeTag(ctx context.Context) (made bool, err error) {
-	if !m.onServer {
-		if err = m.client.CreateTag(ctx, m.Tag.Name, m.commit); github.IsRefused(err) {
-			err = fmt.Errorf("%w, and may not tag a commit whose workflows no branch has any more; then push the tag at %.12s yourself", github.Needing("contents: write", err), m.commit)
+	if !m.tagOnServer {
+		err := m.client.CreateTag(ctx, m.Tag.Name, m.commit)
+		if github.IsRefused(err) {
+			err = fmt.Errorf("%w, and may not tag a commit whose workflows no branch has any more; "+
+				"then push the tag at %.12s yourself", github.Needing("contents: write", err), m.commit)
 		}
 		if err != nil {
 			return false, fmt.Errorf("making the tag %s: %w", m.Tag.Name, err)
 		}
 	}
-	if !m.inClone {
+
+	if !m.tagInClone {
 		err = m.repo.CreateTag(ctx, m.Tag.Name, m.commit)
 	}
-	return !m.onServer, err
+	return !m.tagOnServer, err
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
@@ -18,64 +19,79 @@ import (
 
 // proposal is one run's work on a release pull request.
 type proposal struct {
-	lane
+	target
 	workspace.Preparation
-	w      *workspace.Workspace
-	remote git.Remote
-	step   actions.Step
+	workspace *workspace.Workspace
+	remote    git.Remote
+	step      actions.Step
 }
 
 // Proposed is the release pull request that is open, and the zero value if none is.
 type Proposed struct{ URL, Tag string }
 
-func proposedBy(pull github.Pull) Proposed { return Proposed{pull.URL, recordIn(pull.Body).tag.Name} }
-
-// Propose brings the release pull request of the current branch and project in line with a preparation.
-// The working tree and the clone's branches stay as they are.
-func Propose(ctx context.Context, w *workspace.Workspace, prepared workspace.Preparation, client *github.Client, step actions.Step) (open Proposed, err error) {
-	p := proposal{Preparation: prepared, w: w, step: step}
-	if p.lane, err = laneOf(ctx, w, client); err != nil {
-		return open, err
-	}
-	p.remote = git.Remote{Repo: p.repo, Name: p.repo.RemoteFor(ctx, client.Repository()), Site: client.Site(), Header: client.GitHeader()}
-	if p.remote.Name == "" {
-		return open, errors.New("the clone has no remote to push the release's branch to")
-	}
-	// A person may push between the look at the branch and the push to it.
-	const attempts = 3
-	for attempt := 1; ; attempt++ {
-		if pull, err := p.run(ctx); !errors.Is(err, errPushedMeanwhile) || attempt == attempts {
-			return proposedBy(pull), err
-		}
-	}
-}
-
 var errPushedMeanwhile = errors.New("someone has pushed to it meanwhile")
 
-// run gives the pull request that is open at its end.
-func (p proposal) run(ctx context.Context) (pull github.Pull, err error) {
-	baseRef, branchRef := "refs/heads/"+p.base, "refs/heads/"+p.branch
-	// The section of a version that is out must not be written, or renamed.
-	tagRefs := []string{"refs/tags/" + p.Plan.Version.Name, "refs/tags/" + cmp.Or(p.Notes.Supersedes, p.Plan.Version).Name}
-	refs, err := p.remote.Refs(ctx, append(tagRefs, baseRef, branchRef)...)
+// Propose opens, updates or closes the release pull request of the current branch and project, so that it has the edits
+// of a prepared release. The working tree and the clone's branches stay as they are.
+func Propose(
+	ctx context.Context, w *workspace.Workspace, prepared workspace.Preparation, client *github.Client, step actions.Step,
+) (Proposed, error) {
+	where, err := targetOf(ctx, w, client)
 	if err != nil {
-		return pull, err
+		return Proposed{}, err
 	}
-	if pull, _, err = p.client.OpenPullFrom(ctx, p.branch, p.base); err != nil {
+	remote := git.Remote{
+		Repo:   where.repo,
+		Name:   where.repo.RemoteFor(ctx, client.Repository()),
+		Site:   client.Site(),
+		Header: client.GitHeader(),
+	}
+	if remote.Name == "" {
+		return Proposed{}, errors.New("the clone has no remote to push the release's branch to")
+	}
+	p := proposal{target: where, Preparation: prepared, workspace: w, remote: remote, step: step}
+
+	// A person may push between the look at the branch and the push to it.
+	const maxAttempts = 3
+	var pull github.Pull
+	for range maxAttempts {
+		pull, err = p.attempt(ctx)
+		if !errors.Is(err, errPushedMeanwhile) {
+			break
+		}
+	}
+	return Proposed{URL: pull.URL, Tag: recordIn(pull.Body).tag.Name}, err
+}
+
+// attempt makes one try to bring the release pull request in line with the prepared release: it puts it on hold if the
+// gate refuses, closes it if there is nothing to release, and otherwise opens or updates it. It does nothing from a
+// clone that is behind the server. It returns the pull request that is open at its end.
+func (p proposal) attempt(ctx context.Context) (github.Pull, error) {
+	server, err := p.readServerRefs(ctx)
+	if err != nil {
+		return github.Pull{}, err
+	}
+	pull, _, err := p.client.OpenPullFrom(ctx, p.branch, p.base)
+	if err != nil {
 		return pull, fmt.Errorf("looking for the release pull request: %w", github.Needing("pull-requests: write", err))
 	}
-	switch pushed := refs[baseRef]; {
-	case pushed != p.Plan.Head && pushed != "" && p.step.InWorkflow():
-		p.step.Say(p.base + " has moved on since this run began, so its release pull request is left to the newer run.")
-		return pull, nil
-	case pushed != p.Plan.Head:
+
+	if server.baseTip != p.Plan.Head {
+		if server.baseTip != "" && p.step.InWorkflow() {
+			p.step.Say(p.base + " has moved on since this run began, so its release pull request is left to the newer run.")
+			return pull, nil
+		}
 		return pull, fmt.Errorf("HEAD is not the tip of %s on %s; push or pull first", p.base, p.remote.Name)
-	case refs[tagRefs[0]]+refs[tagRefs[1]] != "" && p.hasEdits():
-		return pull, fmt.Errorf(`%s has a release's tag that the clone lacks; run "git fetch --tags %[1]s"`, p.remote.Name)
-	case p.Refused():
-		return pull, p.hold(ctx, pull)
 	}
-	b, err := p.readBranch(ctx, refs[branchRef], pull)
+	// The section of a version that is out must not be written, or renamed.
+	if server.hasReleaseTag && p.hasEdits() {
+		return pull, fmt.Errorf(`%s has a release's tag that the clone lacks; run "git fetch --tags %[1]s"`, p.remote.Name)
+	}
+	if p.Refused() {
+		return pull, p.putOnHold(ctx, pull)
+	}
+
+	b, err := p.readBranch(ctx, server.branchTip, pull)
 	if err != nil {
 		return pull, err
 	}
@@ -85,75 +101,103 @@ func (p proposal) run(ctx context.Context) (pull github.Pull, err error) {
 	return p.update(ctx, pull, b)
 }
 
+// serverRefs is what the server has of the refs that a release pull request depends on.
+type serverRefs struct {
+	// baseTip and branchTip are the commits of the branch that is released, and of the pull request's.
+	// Each is empty if there is no such branch.
+	baseTip, branchTip string
+	// hasReleaseTag says that the prepared version is tagged, or the one whose section it would take over.
+	hasReleaseTag bool
+}
+
+// readServerRefs asks the remote, in one call, where the base branch and the release pull request's branch are, and
+// whether the release's version is tagged there already.
+func (p proposal) readServerRefs(ctx context.Context) (serverRefs, error) {
+	baseRef := "refs/heads/" + p.base
+	branchRef := "refs/heads/" + p.branch
+	tagRef := "refs/tags/" + p.Plan.Version.Name
+	supersededRef := "refs/tags/" + cmp.Or(p.Notes.Supersedes, p.Plan.Version).Name
+
+	refs, err := p.remote.Refs(ctx, tagRef, supersededRef, baseRef, branchRef)
+	return serverRefs{
+		baseTip:       refs[baseRef],
+		branchTip:     refs[branchRef],
+		hasReleaseTag: refs[tagRef] != "" || refs[supersededRef] != "",
+	}, err
+}
+
+// hasEdits reports whether the prepared release changes any file.
 func (p proposal) hasEdits() bool { return p.Writing != nil && !p.Writing.IsEmpty() }
 
+// readBranch fetches the release pull request's branch at tip, if the clone lacks it, and finds out whose commits it
+// has. open is the pull request that is open for it, if any. People's commits do not count once they are merged.
 func (p proposal) readBranch(ctx context.Context, tip string, open github.Pull) (branch, error) {
 	if tip != "" && !p.repo.Has(ctx, tip) {
 		if err := p.remote.Fetch(ctx, p.branch); err != nil {
 			return branch{}, err
 		}
 	}
-	b, err := newBranch(ctx, p.repo, p.Plan.Head, tip)
-	if err != nil || !b.personal || open.Number != 0 {
+	b, err := inspectBranch(ctx, p.repo, p.Plan.Head, tip)
+	if err != nil || !b.hasHumanCommits || open.Number != 0 {
 		return b, err
 	}
-	// A squash leaves the branch with commits that the base seems to lack. Gitea's API gives the branch's tip as a closed pull request's head, so git is asked.
+
+	// A squash merge leaves the branch with commits that the base seems to lack. They are merged if the branch is still
+	// where the last merged pull request had it.
 	merged, found, err := p.client.LastMerged(ctx, p.branch, p.base)
 	if !found {
 		return b, err
 	}
+	// Gitea's API gives the branch's present tip as a closed pull request's head, so git is asked.
 	mergedRef := fmt.Sprintf("refs/pull/%d/head", merged.Number)
 	refs, err := p.remote.Refs(ctx, mergedRef)
-	b.personal = refs[mergedRef] != tip
+	b.hasHumanCommits = refs[mergedRef] != tip
 	return b, err
 }
 
-// move pushes the branch, or deletes it for an empty commit.
-func (p proposal) move(ctx context.Context, b branch, to string) error {
-	if to == b.tip {
+// pushBranch moves the release pull request's branch on the server to a commit, or deletes it if that is "".
+// The error wraps errPushedMeanwhile if someone has moved the branch since it was read.
+func (p proposal) pushBranch(ctx context.Context, b branch, commit string) error {
+	if commit == b.tip {
 		return nil
 	}
-	err := p.remote.Move(ctx, p.branch, b.tip, to)
+	err := p.remote.Move(ctx, p.branch, b.tip, commit)
 	if err == nil {
 		return nil
 	}
-	if refs, lookupErr := p.remote.Refs(ctx, "refs/heads/"+p.branch); lookupErr == nil && refs["refs/heads/"+p.branch] != b.tip {
+
+	ref := "refs/heads/" + p.branch
+	if refs, lookupErr := p.remote.Refs(ctx, ref); lookupErr == nil && refs[ref] != b.tip {
 		return fmt.Errorf("pushing %s: %w", p.branch, errPushedMeanwhile)
 	}
 	return fmt.Errorf(`pushing %s: %w; the token needs "contents: write", and no rule may protect that branch`, p.branch, err)
 }
 
+// update commits the release's edits, pushes them to the pull request's branch, and then opens the pull request or
+// brings its title and description up to date. pull is the zero Pull if none is open. It returns the open one.
 func (p proposal) update(ctx context.Context, pull github.Pull, b branch) (github.Pull, error) {
-	files, err := p.w.FilesToCommit(ctx, p.Writing)
+	titlePrefix := p.titlePrefix(ctx)
+	next, err := p.commitEdits(ctx, b, titlePrefix+p.Plan.Version.Name)
 	if err != nil {
 		return pull, err
 	}
-	author, err := p.author(ctx)
+	described, err := p.describe(ctx, pull, b, next)
 	if err != nil {
 		return pull, err
 	}
-	opening := p.titleOpening(ctx)
-	fresh, err := b.commit(ctx, opening+p.Plan.Version.Name, files, author)
-	if err != nil {
-		return pull, err
-	}
-	tip, stuck, err := b.with(ctx, fresh, author)
-	if err != nil {
-		return pull, err
-	}
-	d, err := p.describe(ctx, pull, b, tip, stuck)
-	if err != nil {
-		return pull, err
-	}
+	tag := described.tag.Name
+
 	wanted := pull
-	if wanted.Body, err = d.into(pull); err != nil {
+	wanted.Body, err = described.insertInto(pull)
+	if err != nil {
 		return pull, err
 	}
-	// A title that a person has reworded stands while its version does.
-	if !slices.Contains(strings.Fields(pull.Title), d.tag.Name) {
-		wanted.Title = opening + d.tag.Name
+	// A title that a person has reworded stays for as long as it names the right version.
+	if !slices.Contains(strings.Fields(pull.Title), tag) {
+		wanted.Title = titlePrefix + tag
 	}
-	if err := p.move(ctx, b, tip); err != nil {
+
+	if err := p.pushBranch(ctx, b, next.tip); err != nil {
 		return pull, err
 	}
 	outcome := "was updated"
@@ -163,98 +207,146 @@ func (p proposal) update(ctx context.Context, pull github.Pull, b branch) (githu
 		outcome = "was opened"
 	case wanted.Title != pull.Title || !github.SameText(pull.Body, wanted.Body):
 		err = p.client.EditPull(ctx, wanted)
-	case tip == b.tip && stuck != "":
+	case next.tip == b.tip && next.whyBehind != "":
 		outcome = "was left as it is"
-	case tip == b.tip:
+	case next.tip == b.tip:
 		outcome = "is up to date"
 	}
 	if github.IsRefused(err) {
-		err = fmt.Errorf("%w, and the repository's settings have to let GitHub Actions create pull requests", github.Needing("pull-requests: write", err))
+		err = fmt.Errorf("%w, and the repository's settings have to let GitHub Actions create pull requests",
+			github.Needing("pull-requests: write", err))
 	}
 	if err != nil {
 		return pull, fmt.Errorf("writing the release pull request: %w", err)
 	}
-	p.step.Say(fmt.Sprintf("The pull request for %s %s: %s", d.tag.Name, outcome, wanted.URL))
+
+	p.step.Say(fmt.Sprintf("The pull request for %s %s: %s", tag, outcome, wanted.URL))
 	return wanted, nil
 }
 
-// describe words the branch as it is at tip, with what people have made of it. stuck says why that lacks relbot's newest edits, if it does.
-func (p proposal) describe(ctx context.Context, pull github.Pull, b branch, tip, stuck string) (d description, err error) {
-	d = description{record: record{base: b.head}, content: Content{Report: reportOf(p.Plan)}}
-	if d.tag, d.content.Notes, err = p.releaseAt(ctx, tip, p.Plan.Version); err != nil {
-		return d, err
+// commitEdits makes a commit of the release's edits in the clone, joins it with what people have added to the pull
+// request's branch, and returns where that branch should point. It pushes nothing.
+func (p proposal) commitEdits(ctx context.Context, b branch, subject string) (branchUpdate, error) {
+	files, err := p.workspace.FilesToCommit(ctx, p.Writing)
+	if err != nil {
+		return branchUpdate{}, err
 	}
+	author, err := p.commitAuthor(ctx)
+	if err != nil {
+		return branchUpdate{}, err
+	}
+	fresh, err := b.writeReleaseCommit(ctx, subject, files, author)
+	if err != nil {
+		return branchUpdate{}, err
+	}
+	return b.updateWith(ctx, fresh, author)
+}
+
+// describe writes the release pull request's description. Its version and notes are read from the branch's next tip, so
+// that they show what people have edited there. It warns if that branch lacks relbot's newest edits.
+func (p proposal) describe(ctx context.Context, pull github.Pull, b branch, next branchUpdate) (description, error) {
+	tag, notes, err := p.releaseAt(ctx, next.tip, p.Plan.Version)
+	if err != nil {
+		return description{}, err
+	}
+
 	var faults []string
-	if !d.tag.Exists() {
-		d.tag, faults = p.Plan.Version, []string{p.changelog + " has no section of a new release on this branch, so merging it releases nothing."}
-	} else if faults, err = p.w.StaleVersionFiles(ctx, tip, d.tag); err != nil {
-		return d, err
+	if tag.Exists() {
+		faults, err = p.workspace.StaleVersionFiles(ctx, next.tip, tag)
+		if err != nil {
+			return description{}, err
+		}
+	} else {
+		tag = p.Plan.Version
+		faults = []string{p.changelog + " has no section of a new release on this branch, so merging it releases nothing."}
 	}
 	p.step.Warn(faults...)
-	d.warnings = slices.Concat(faults, p.w.Warnings, p.Writing.Remarks)
-	d.lead = fmt.Sprintf("Merge this to release %s. relbot keeps it current with %s, and keeps any commit that you add.", text.Code(d.tag.Name), text.Code(p.base))
-	if b.personal {
+
+	d := description{
+		record: record{tag: tag, base: b.head},
+		lead: fmt.Sprintf("Merge this to release %s. relbot keeps it current with %s, and keeps any commit that you add.",
+			text.Code(tag.Name), text.Code(p.base)),
+		warnings: slices.Concat(faults, p.workspace.Warnings, p.Writing.Remarks),
+		content:  Content{Notes: notes, Report: schemaReportOf(p.Plan)},
+	}
+	if b.hasHumanCommits {
 		d.lead += " Use a squash or a merge commit, since its commits may not rebase."
 	}
-	if stuck == "" {
-		return d, nil
-	}
-	d.base = cmp.Or(b.preparedFrom(), recordIn(pull.Body).base)
-	// With nothing new on the base, such a branch lacks nothing.
-	if !p.repo.Reaches(ctx, tip, b.head) {
-		const advice = " Merge the base into it and run %s there, or delete the branch to start again."
-		behind := "The release's branch was not brought up to date, since " + stuck + "."
-		p.step.Warn(behind + fmt.Sprintf(advice, `"relbot prepare"`))
-		d.lead = "> **This pull request is behind.** " + text.Prose(behind) + fmt.Sprintf(advice, "`relbot prepare`")
+
+	if next.whyBehind != "" {
+		// The notes still only cover the commit that they were last prepared for.
+		d.base = cmp.Or(b.preparedFrom(), recordIn(pull.Body).base)
+		// With nothing new on the base, such a branch lacks nothing.
+		if !p.repo.Reaches(ctx, next.tip, b.head) {
+			d.lead = p.warnOfBeingBehind(next.whyBehind)
+		}
 	}
 	return d, nil
 }
 
-// hold tells an open pull request's readers that the gate would refuse its release.
-func (p proposal) hold(ctx context.Context, pull github.Pull) error {
+// warnOfBeingBehind logs that the release's branch could not be brought up to date, with the reason and the ways out.
+// It returns the same in Markdown, to open the pull request's description.
+func (p proposal) warnOfBeingBehind(why string) string {
+	const advice = " Merge the base into it and run %s there, or delete the branch to start again."
+	behind := "The release's branch was not brought up to date, since " + why + "."
+
+	p.step.Warn(behind + fmt.Sprintf(advice, `"relbot prepare"`))
+	return "> **This pull request is behind.** " + text.Prose(behind) + fmt.Sprintf(advice, "`relbot prepare`")
+}
+
+// putOnHold rewrites the release pull request's description, if one is open, to say that the gate refuses its release.
+func (p proposal) putOnHold(ctx context.Context, pull github.Pull) error {
 	if pull.Number == 0 {
 		return nil
 	}
-	body := onHold(pull, p.base, p.Plan)
+	body := bodyOnHold(pull, p.base, p.Plan)
 	if github.SameText(pull.Body, body) {
 		return nil
 	}
+
 	pull.Body = body
 	p.step.Say("The release pull request is put on hold: " + pull.URL)
 	return github.Needing("pull-requests: write", p.client.EditPull(ctx, pull))
 }
 
-// close ends a pull request that has nothing to release. Its branch goes too, unless a person's commit would go with that.
+// close closes the release pull request, if one is open, because nothing is left to release. It deletes the branch too,
+// unless a person's commit would be lost with it.
 func (p proposal) close(ctx context.Context, pull github.Pull, b branch) error {
 	if pull.Number != 0 {
-		pull.Body, pull.Closed = withText(pull, 0, func(int) string { return "This was closed, since nothing is left for it to release.\n" }), true
+		notice := func(int) string { return "This was closed, since nothing is left for it to release.\n" }
+		pull.Body = bodyWithNotice(pull, 0, notice)
+		pull.Closed = true
 		if err := p.client.EditPull(ctx, pull); err != nil {
 			return fmt.Errorf("closing the release pull request: %w", github.Needing("pull-requests: write", err))
 		}
 		p.step.Say("The release pull request was closed: " + pull.URL)
 	}
-	if b.personal {
+
+	if b.hasHumanCommits {
 		p.step.Say("The branch " + p.branch + " has a person's commits, so it is kept for the next release.")
 		return nil
 	}
-	return p.move(ctx, b, "")
+	return p.pushBranch(ctx, b, "")
 }
 
-// titleOpening comes before the tag. It makes a Conventional Commit where most of the latest commits are, since those repositories often check titles.
-func (p proposal) titleOpening(ctx context.Context) string {
-	subjects, _ := p.repo.Subjects(ctx, p.Plan.Head, 20) // Without any, the plain title serves.
-	typed := slices.DeleteFunc(slices.Clone(subjects), func(subject string) bool {
-		_, ok := p.w.Reader.Conventional(subject, "")
-		return !ok
+// titlePrefix returns what comes before the tag in the release's title and commit subject. It makes a Conventional
+// Commit where most of the latest commits are, since those repositories often check titles.
+func (p proposal) titlePrefix(ctx context.Context) string {
+	const latestCommits = 20
+	subjects, _ := p.repo.Subjects(ctx, p.Plan.Head, latestCommits) // Without any, the plain title serves.
+
+	conventional := lists.Count(subjects, func(subject string) bool {
+		_, ok := p.workspace.Reader.Conventional(subject, "")
+		return ok
 	})
-	if 2*len(typed) > len(subjects) {
+	if 2*conventional > len(subjects) {
 		return "chore: release "
 	}
 	return "Release "
 }
 
-// author is the one that git is set up with, or else the token's owner.
-func (p proposal) author(ctx context.Context) (git.Person, error) {
+// commitAuthor returns the author of relbot's commits: the user that git is set up with, or else the token's owner.
+func (p proposal) commitAuthor(ctx context.Context) (git.Person, error) {
 	if user, ok := p.repo.User(ctx); ok {
 		return user, nil
 	}

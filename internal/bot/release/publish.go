@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/client/github"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -24,7 +25,7 @@ const (
 	Published
 )
 
-// Composed is the release that a tag should have.
+// Composed is the GitHub release that a tag should have.
 type Composed struct {
 	Tag    versioning.Tag
 	Commit string
@@ -35,96 +36,133 @@ type Composed struct {
 	Tags []git.Tag
 }
 
-// Preview is the text of a new release.
+// Preview returns the text that a new release on GitHub would get.
 func (c Composed) Preview() string { return c.markdown(github.MaxReleaseBytes) }
 
-// Publish makes or updates the release, and says which. It writes nothing if the release is already so.
-func (c Composed) Publish(ctx context.Context, client *github.Client, visibility Visibility) (release github.Release, outcome string, err error) {
+// Publish creates or updates the release on GitHub, and marks it as Latest if no version is higher. It writes nothing
+// if the release is up to date. outcome tells the user which it was.
+func (c Composed) Publish(
+	ctx context.Context, client *github.Client, visibility Visibility,
+) (release github.Release, outcome string, err error) {
 	releases, err := client.Releases(ctx)
 	if err != nil {
-		return github.Release{}, "", fmt.Errorf("listing the releases of %s: %w", client.Repository(), github.Needing("contents: write", err))
+		err = github.Needing("contents: write", err)
+		return github.Release{}, "", fmt.Errorf("listing the releases of %s: %w", client.Repository(), err)
 	}
-	existing, found := releaseOf(c.Tag.Name, releases)
-	wanted := existing
-	wanted.Tag, wanted.Name = c.Tag.Name, cmp.Or(existing.Name, c.Tag.Name)
-	wanted.Prerelease = existing.Prerelease || c.Tag.IsPrerelease()
-	wanted.Draft = found && existing.Draft && visibility != Published || !found && visibility == Draft
+	existing, found := releaseWithTag(c.Tag.Name, releases)
 	// The web editor saves CRLF.
 	existing.Body = strings.ReplaceAll(existing.Body, "\r\n", "\n")
-	var fits bool
-	if wanted.Body, fits = betweenMarkers(existing.Body, github.MaxReleaseBytes, c.markdown); !fits {
-		return github.Release{}, "", fmt.Errorf("the text that the release %s already has leaves no room within %d characters", c.Tag.Name, github.MaxReleaseBytes)
+
+	wanted, err := c.applyTo(existing)
+	if err != nil {
+		return github.Release{}, "", err
 	}
-	latest := !wanted.Draft && !wanted.Prerelease && c.isHighest(releases)
-	switch {
-	case wanted == existing:
-		return existing, describe(existing) + " is up to date", nil
-	case found:
-		release, err = client.EditRelease(ctx, wanted, latest)
-		outcome = " was updated"
-	default:
-		release, err = c.create(ctx, client, wanted, latest)
-		outcome = " was created"
+	if found {
+		wanted.Draft = existing.Draft && visibility != Published
+	} else {
+		wanted.Draft = visibility == Draft
+	}
+	if wanted == existing {
+		return existing, nameInMessages(existing) + " is up to date", nil
+	}
+
+	isLatest := !wanted.Draft && !wanted.Prerelease && c.isHighest(releases)
+	if found {
+		release, err = client.EditRelease(ctx, wanted, isLatest)
+		outcome = nameInMessages(release) + " was updated"
+	} else {
+		release, err = c.create(ctx, client, wanted, isLatest)
+		outcome = nameInMessages(release) + " was created"
 	}
 	if err != nil {
-		return github.Release{}, "", fmt.Errorf("writing the release %s: %w", c.Tag.Name, github.Needing("contents: write", err))
+		err = github.Needing("contents: write", err)
+		return github.Release{}, "", fmt.Errorf("writing the release %s: %w", c.Tag.Name, err)
 	}
-	if outcome = describe(release) + outcome; latest {
+	if isLatest {
 		outcome += ", as Latest"
 	}
 	return release, outcome, nil
 }
 
-// create names a target only for a tag that the server lacks.
-func (c Composed) create(ctx context.Context, client *github.Client, wanted github.Release, latest bool) (_ github.Release, err error) {
-	if !c.Pushed {
-		if c.Pushed, err = client.HasTag(ctx, c.Tag.Name); err != nil {
+// applyTo returns a GitHub release with this tag and text. It keeps what people have set on the existing one: its name,
+// its mark as a pre-release, and the text around relbot's. existing is the zero Release if there is none yet.
+func (c Composed) applyTo(existing github.Release) (github.Release, error) {
+	body, fits := betweenMarkers(existing.Body, github.MaxReleaseBytes, c.markdown)
+	if !fits {
+		return github.Release{}, fmt.Errorf("the text that the release %s already has leaves no room within %d characters",
+			c.Tag.Name, github.MaxReleaseBytes)
+	}
+
+	wanted := existing
+	wanted.Tag = c.Tag.Name
+	wanted.Name = cmp.Or(existing.Name, c.Tag.Name)
+	wanted.Prerelease = existing.Prerelease || c.Tag.IsPrerelease()
+	wanted.Body = body
+	return wanted, nil
+}
+
+// create makes a new release on GitHub. Only if the server lacks the tag does it name the commit, for GitHub to tag,
+// since a workflow's token may not name a commit whose workflows differ from the default branch's.
+func (c Composed) create(
+	ctx context.Context, client *github.Client, wanted github.Release, isLatest bool,
+) (github.Release, error) {
+	isPushed := c.Pushed
+	if !isPushed {
+		var err error
+		isPushed, err = client.HasTag(ctx, c.Tag.Name)
+		if err != nil {
 			return github.Release{}, err
 		}
 	}
-	if c.Pushed {
-		return client.CreateRelease(ctx, wanted, "", latest)
+	if isPushed {
+		return client.CreateRelease(ctx, wanted, "", isLatest)
 	}
-	release, err := client.CreateRelease(ctx, wanted, c.Commit, latest)
+
+	release, err := client.CreateRelease(ctx, wanted, c.Commit, isLatest)
 	if github.IsRefused(err) || github.IsNotFound(err) {
 		err = fmt.Errorf("%w; push the tag first if its workflows differ from the default branch's", err)
 	}
 	return release, err
 }
 
-func describe(release github.Release) string {
+// nameInMessages returns the words that open a sentence about a release, such as "The draft of v1.2.0".
+func nameInMessages(release github.Release) string {
 	switch {
 	case release.Draft:
 		return "The draft of " + release.Tag
 	case release.Prerelease:
 		return "The pre-release " + release.Tag
+	default:
+		return "The release " + release.Tag
 	}
-	return "The release " + release.Tag
 }
 
-// releaseOf prefers the published release, since drafts may share its tag.
-func releaseOf(tag string, releases []github.Release) (existing github.Release, found bool) {
-	for _, release := range releases {
-		if release.Tag == tag && (!found || existing.Draft && !release.Draft) {
-			existing, found = release, true
+// releaseWithTag finds the GitHub release for a tag. It prefers the published one, since drafts may share its tag.
+func releaseWithTag(tag string, releases []github.Release) (release github.Release, found bool) {
+	candidates := lists.Filter(releases, func(one github.Release) bool { return one.Tag == tag })
+	if len(candidates) == 0 {
+		return github.Release{}, false
+	}
+	for _, candidate := range candidates {
+		if !candidate.Draft {
+			return candidate, true
 		}
 	}
-	return existing, found
+	return candidates[0], true
 }
 
-// isHighest reports whether no other version has a better claim to be Latest: a higher one of
-// the same series, or any plain version when this one is of a part, such as sdk/v1.2.3.
+// isHighest reports whether no other tag or published release has a better claim to be marked as Latest. A higher
+// version with the same prefix has one. So has any version without a prefix, when this one is of a part of the
+// repository, such as sdk/v1.2.3. Pre-releases have none.
 func (c Composed) isHighest(releases []github.Release) bool {
-	var names []string
-	for _, tag := range c.Tags {
-		names = append(names, tag.Name)
-	}
+	names := lists.Map(c.Tags, func(tag git.Tag) string { return tag.Name })
 	for _, release := range releases {
 		if !release.Draft && !release.Prerelease {
 			names = append(names, release.Tag)
 		}
 	}
-	return !slices.ContainsFunc(names, func(name string) bool {
+
+	hasBetterClaim := func(name string) bool {
 		other, ok := versioning.ParseTag(name)
 		if !ok || other.IsPrerelease() {
 			return false
@@ -133,5 +171,6 @@ func (c Composed) isHighest(releases []github.Release) bool {
 			return other.Prefix == ""
 		}
 		return other.Version.GreaterThan(c.Tag.Version)
-	})
+	}
+	return !slices.ContainsFunc(names, hasBetterClaim)
 }

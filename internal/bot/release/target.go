@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/client/git"
@@ -15,60 +16,88 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// branchPrefix begins the name of each release pull request's branch. It keeps clear of filters for release branches.
+// branchPrefix begins the name of each release pull request's branch. It avoids the word "release", so that filters
+// for release branches do not match it.
 const branchPrefix = "relbot/prepare"
 
-// lane is where the release pull requests of one branch and project go.
-type lane struct {
+// target is where the release pull requests of one branch and project go.
+type target struct {
 	client *github.Client
 	repo   git.Repo
-	// base is the branch that is released, and branch that of its pull requests.
+	// base is the branch that is released, and branch the one that its release pull requests come from.
 	base, branch string
-	changelog    string
+	// changelog is the path of the project's changelog.
+	changelog string
 }
 
-func laneOf(ctx context.Context, w *workspace.Workspace, client *github.Client) (lane, error) {
+// targetOf works out the branches of the release pull request for the current branch and project. For main, that pull
+// request comes from "relbot/prepare/main" or, for a project sdk, from "relbot/prepare-sdk/main".
+func targetOf(ctx context.Context, w *workspace.Workspace, client *github.Client) (target, error) {
 	base, err := versioning.History{Repo: w.Repo()}.CurrentBranch(ctx, w.Getenv)
-	l := lane{client: client, repo: w.Repo(), base: base, branch: branchPrefix + "/" + base, changelog: w.ChangelogPath()}
+	if err != nil {
+		return target{}, err
+	}
+	if base == "" {
+		return target{}, errors.New("HEAD is on no branch; check out the one to be released")
+	}
+	if strings.HasPrefix(base, branchPrefix) {
+		return target{}, fmt.Errorf("%s is the branch of a release pull request; check out the one to be released", base)
+	}
+
+	prefix := branchPrefix
 	if project := w.ChosenProject(); project != nil {
-		l.branch = branchPrefix + "-" + project.Name + "/" + base
+		prefix += "-" + project.Name
 	}
-	switch {
-	case err != nil:
-	case base == "":
-		err = errors.New("HEAD is on no branch; check out the one to be released")
-	case strings.HasPrefix(base, branchPrefix):
-		err = fmt.Errorf("%s is the branch of a release pull request; check out the one to be released", base)
-	}
-	return l, err
+	return target{client: client, repo: w.Repo(), base: base, branch: prefix + "/" + base, changelog: w.ChangelogPath()}, nil
 }
 
-// releaseAt reads which release a commit holds. That is the prepared one, unless a person has given its section another version.
+// releaseAt reads from the changelog at a commit which release that commit holds, and its notes. That is the one that
+// relbot has prepared, unless a person has given its section another version: then it is the newest section's.
 // The tag is the zero Tag if the changelog has no section of a new release.
-func (l lane) releaseAt(ctx context.Context, commit string, prepared versioning.Tag) (tag versioning.Tag, notes string, err error) {
-	files := tree.At(l.repo, commit, commit[:12])
-	raw, err := files.ReadFile(ctx, l.changelog)
-	if err != nil {
-		return tag, "", err
+func (t target) releaseAt(
+	ctx context.Context, commit string, prepared versioning.Tag,
+) (tag versioning.Tag, notes string, err error) {
+	sections, err := t.releasedSectionsAt(ctx, commit)
+	if err != nil || len(sections) == 0 {
+		return versioning.Tag{}, "", err
 	}
-	file, err := edit.Parse(raw)
-	if err != nil {
-		return tag, "", fmt.Errorf("%s: %w", files.Label(l.changelog), err)
+
+	section := sections[0]
+	isPrepared := func(one edit.Section) bool { return prepared.Is(versioning.Tag{Version: one.Version}) }
+	if at := slices.IndexFunc(sections, isPrepared); at >= 0 {
+		section = sections[at]
 	}
-	sections := slices.DeleteFunc(file.Sections(), func(s edit.Section) bool { return s.Version == nil || s.Unreleased })
-	if len(sections) == 0 {
-		return tag, "", nil
-	}
-	if edit.IsOldestFirst(sections) {
-		slices.Reverse(sections)
-	}
-	section := sections[max(slices.IndexFunc(sections, func(s edit.Section) bool { return prepared.Is(versioning.Tag{Version: s.Version}) }), 0)]
-	if tag = prepared.With(section.Version); tag.Is(prepared) {
+	tag = prepared.With(section.Version)
+	if tag.Is(prepared) {
 		return prepared, section.Body, nil
 	}
-	// Only a prepared tag tells the prefix, without which the name may be another project's.
-	if released, err := l.repo.Resolve(ctx, "refs/tags/"+tag.Name); err == nil && released != commit && prepared.Exists() {
+
+	// A version that is tagged on another commit is an old release. Only a prepared tag tells the prefix, without
+	// which the name may be another project's.
+	tagged, resolveErr := t.repo.Resolve(ctx, "refs/tags/"+tag.Name)
+	if resolveErr == nil && tagged != commit && prepared.Exists() {
 		return versioning.Tag{}, "", nil
 	}
 	return tag, section.Body, nil
+}
+
+// releasedSectionsAt lists the changelog's sections at a commit, newest first, without those marked as unreleased.
+func (t target) releasedSectionsAt(ctx context.Context, commit string) ([]edit.Section, error) {
+	files := tree.At(t.repo, commit, commit[:12])
+	raw, err := files.ReadFile(ctx, t.changelog)
+	if err != nil {
+		return nil, err
+	}
+	file, err := edit.Parse(raw)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", files.Label(t.changelog), err)
+	}
+
+	sections := lists.Filter(file.Sections(), func(section edit.Section) bool {
+		return section.Version != nil && !section.Unreleased
+	})
+	if edit.IsOldestFirst(sections) {
+		slices.Reverse(sections)
+	}
+	return sections, nil
 }
