@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -49,14 +50,15 @@ func (e Event) Privileged() bool { return e.Name == PullRequestTarget || e.Name 
 
 // ReadEvent reads the event that started the workflow. Outside a workflow it gives ErrNoPullRequest.
 func ReadEvent(getenv func(string) string) (Event, error) {
-	name, path := EventName(getenv("GITHUB_EVENT_NAME")), getenv("GITHUB_EVENT_PATH")
-	switch name {
-	case PullRequest, PullRequestTarget, WorkflowRun, MergeGroup:
-	case "":
+	name := EventName(getenv("GITHUB_EVENT_NAME"))
+	if name == "" {
 		return Event{}, ErrNoPullRequest
-	default:
+	}
+	if !slices.Contains([]EventName{PullRequest, PullRequestTarget, WorkflowRun, MergeGroup}, name) {
 		return Event{}, fmt.Errorf("the %s event is %w", name, ErrNoPullRequest)
 	}
+
+	path := getenv("GITHUB_EVENT_PATH")
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return Event{}, fmt.Errorf("GITHUB_EVENT_PATH: %w", err)
@@ -69,27 +71,27 @@ func ReadEvent(getenv func(string) string) (Event, error) {
 	return event, nil
 }
 
-var (
-	commitHash = regexp.MustCompile(`^[0-9a-f]+$`)
-	queueRef   = regexp.MustCompile(`/pr-(\d{1,9})-[0-9a-f]+$`)
-)
+// eventPayload is the part of an event's JSON that tells of its pull request.
+type eventPayload = struct {
+	Action      string
+	Number      int
+	Label       *gh.Label
+	PullRequest *gh.PullRequest `json:"pull_request"`
+	WorkflowRun *gh.WorkflowRun `json:"workflow_run"`
+	MergeGroup  *gh.MergeGroup  `json:"merge_group"`
+}
 
+// commitHash matches a commit's hash of any length, such as "0123abc".
+var commitHash = regexp.MustCompile(`^[0-9a-f]+$`)
+
+// parseEvent reads what the JSON of a workflow's event says of its pull request. It fails if that names no head commit
+// or, for a pull request's own event, no number.
 func parseEvent(name EventName, data []byte) (Event, error) {
-	var payload struct {
-		Action      string
-		Number      int
-		Label       *gh.Label
-		PullRequest *gh.PullRequest `json:"pull_request"`
-		WorkflowRun *gh.WorkflowRun `json:"workflow_run"`
-		MergeGroup  *gh.MergeGroup  `json:"merge_group"`
-	}
-	data, err := source.Decode(data)
-	if err == nil {
-		err = json.Unmarshal(data, &payload)
-	}
+	payload, err := decodePayload(data)
 	if err != nil {
 		return Event{}, fmt.Errorf("this is not a %s event: %w", name, err)
 	}
+
 	event := Event{Name: name, Action: payload.Action, Label: payload.Label.GetName()}
 	switch name {
 	case WorkflowRun:
@@ -97,19 +99,46 @@ func parseEvent(name EventName, data []byte) (Event, error) {
 		event.Pull = github.Pull{HeadSHA: run.GetHeadSHA(), HeadRepository: run.GetHeadRepository().GetFullName()}
 		event.HeadBranch = run.GetHeadBranch()
 	case MergeGroup:
-		group := payload.MergeGroup
-		event.Pull = github.Pull{HeadSHA: group.GetHeadSHA(), BaseSHA: group.GetBaseSHA(), BaseRef: strings.TrimPrefix(group.GetBaseRef(), "refs/heads/")}
-		if match := queueRef.FindStringSubmatch(group.GetHeadRef()); match != nil {
-			event.Pull.Number, _ = strconv.Atoi(match[1])
-		}
+		event.Pull = pullOfMergeGroup(payload.MergeGroup)
 	default:
 		event.Pull = github.NewPull(payload.PullRequest)
-		if event.Pull.Number = max(event.Pull.Number, payload.Number); event.Pull.Number <= 0 {
+		event.Pull.Number = max(event.Pull.Number, payload.Number)
+		if event.Pull.Number <= 0 {
 			return Event{}, fmt.Errorf("the %s event has no pull request number", name)
 		}
 	}
+
 	if !commitHash.MatchString(event.Pull.HeadSHA) {
 		return Event{}, fmt.Errorf("the %s event names no head commit", name)
 	}
 	return event, nil
+}
+
+// decodePayload reads an event's JSON, which may have a byte order mark.
+func decodePayload(raw []byte) (eventPayload, error) {
+	var payload eventPayload
+	data, err := source.Decode(raw)
+	if err != nil {
+		return payload, err
+	}
+	err = json.Unmarshal(data, &payload)
+	return payload, err
+}
+
+// mergeQueueRef matches the end of a merge queue's branch, such as "gh-readonly-queue/main/pr-12-0123abc", and captures
+// the pull request's number.
+var mergeQueueRef = regexp.MustCompile(`/pr-(\d{1,9})-[0-9a-f]+$`)
+
+// pullOfMergeGroup describes a group in a merge queue as a pull request. Only the name of the group's branch tells the
+// number, which is 0 if that name has another form.
+func pullOfMergeGroup(group *gh.MergeGroup) github.Pull {
+	pull := github.Pull{
+		HeadSHA: group.GetHeadSHA(),
+		BaseSHA: group.GetBaseSHA(),
+		BaseRef: strings.TrimPrefix(group.GetBaseRef(), "refs/heads/"),
+	}
+	if match := mergeQueueRef.FindStringSubmatch(group.GetHeadRef()); match != nil {
+		pull.Number, _ = strconv.Atoi(match[1])
+	}
+	return pull
 }

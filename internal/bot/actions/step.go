@@ -21,20 +21,22 @@ type Step struct {
 	Log io.Writer
 }
 
-// InWorkflow reports whether a runner reads the log.
+// InWorkflow reports whether the program runs in a workflow, where a runner reads the commands in its log.
 func (s Step) InWorkflow() bool {
 	return s.Getenv("GITHUB_ACTIONS") == "true" || s.Getenv("GITHUB_EVENT_NAME") != ""
 }
 
-// Say logs a line.
+// Say logs a line, escaped so that it cannot act as a workflow command.
 func (s Step) Say(message string) { fmt.Fprintln(s.Log, text.Line(message)) }
 
 // Warn logs lines that a workflow also shows on the run's page.
 func (s Step) Warn(messages ...string) { s.annotate("warning", messages) }
 
-// Fail is Warn for the reasons of a failure.
+// Fail logs the reasons of a failure, which a workflow also shows as errors on the run's page.
 func (s Step) Fail(messages ...string) { s.annotate("error", messages) }
 
+// annotate logs messages at a level, "warning" or "error". In a workflow each is a command such as "::warning::…",
+// which the runner shows on the run's page. There "%" begins an escape, so it has to be escaped itself.
 func (s Step) annotate(level string, messages []string) {
 	for _, message := range messages {
 		if s.InWorkflow() {
@@ -48,7 +50,8 @@ func (s Step) annotate(level string, messages []string) {
 // Output is one of a step's outputs.
 type Output struct{ Name, Value string }
 
-// SetOutputs gives the step its outputs.
+// SetOutputs writes the step's outputs to the file that GITHUB_OUTPUT names. A value of several lines goes between
+// random delimiters, so that its text cannot set another output.
 func (s Step) SetOutputs(outputs ...Output) error {
 	var lines strings.Builder
 	for _, output := range outputs {
@@ -62,29 +65,37 @@ func (s Step) SetOutputs(outputs ...Output) error {
 	return s.appendTo("GITHUB_OUTPUT", lines.String())
 }
 
-// Summarize adds Markdown to the job summary. render is told how many bytes are left.
+// Summarize adds Markdown to the job summary, if there is one. render makes it, and is told how many bytes are left.
+// If its text is empty or does not fit, a warning is logged in its place.
 func (s Step) Summarize(render func(maxBytes int) string) error {
 	const variable = "GITHUB_STEP_SUMMARY"
-	if s.Getenv(variable) == "" {
+	path := s.Getenv(variable)
+	if path == "" {
 		return nil
 	}
-	room, gap := maxSummaryBytes, ""
-	if info, err := os.Stat(s.Getenv(variable)); err == nil && info.Size() > 0 {
-		gap = "\n\n"
-		room -= int(info.Size()) + len(gap)
+
+	room, separator := maxSummaryBytes, ""
+	if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+		separator = "\n\n"
+		room -= int(info.Size()) + len(separator)
 	}
-	if summary := render(max(room, 1)); summary != "" && len(summary) <= room {
-		return s.appendTo(variable, gap+summary)
+
+	summary := render(max(room, 1))
+	if summary == "" || len(summary) > room {
+		s.Warn("The job summary is full, so the report was left out of it.")
+		return nil
 	}
-	s.Warn("The job summary is full, so the report was left out of it.")
-	return nil
+	return s.appendTo(variable, separator+summary)
 }
 
+// appendTo adds content to the file that one of the runner's environment variables names, such as GITHUB_OUTPUT.
+// It does nothing if the variable is not set, as outside a workflow.
 func (s Step) appendTo(variable, content string) error {
-	if s.Getenv(variable) == "" {
+	path := s.Getenv(variable)
+	if path == "" {
 		return nil
 	}
-	if err := atomicfile.Append(s.Getenv(variable), []byte(content)); err != nil {
+	if err := atomicfile.Append(path, []byte(content)); err != nil {
 		return fmt.Errorf("%s: %w", variable, err)
 	}
 	return nil
