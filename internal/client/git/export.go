@@ -6,35 +6,66 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
-
-	"github.com/schemarelease/schemarelease/internal/base/process"
 )
 
 // Export checks a commit out into dir, an empty directory, as a repository of its own that
 // borrows this one's objects and has its tags. Unlike "git worktree add" it records
 // nothing here and runs no hook, so a killed run leaves nothing to prune.
 func (r Repo) Export(ctx context.Context, commit, dir string) error {
-	facts, err := r.lines(ctx, "rev-parse", "--show-object-format", "--path-format=absolute", "--git-path", "objects", "--git-path", "shallow")
+	if err := r.initBorrowingRepo(ctx, commit, dir); err != nil {
+		return err
+	}
+
+	// This repository writes the files, since only it can fetch what a partial clone lacks.
+	environment := append(os.Environ(), "GIT_INDEX_FILE="+filepath.Join(dir, ".git", "index"))
+	_, err := r.outputWith(ctx, environment, "",
+		"--work-tree="+dir,
+		"-c", "core.sparseCheckout=false",
+		"-c", "core.splitIndex=false",
+		"-c", "core.fsmonitor=false",
+		"-c", "core.hooksPath="+os.DevNull,
+		"read-tree", "--reset", "-u", "--no-recurse-submodules", "--end-of-options", commit,
+	)
+	return err
+}
+
+// initBorrowingRepo makes a repository in dir, with HEAD at commit and no files checked out. It reads
+// r's objects in place, as git's "alternates", and gets a copy of r's tags and of where its history is cut off.
+func (r Repo) initBorrowingRepo(ctx context.Context, commit, dir string) error {
+	answers, err := r.outputLines(ctx,
+		"rev-parse", "--show-object-format", "--path-format=absolute", "--git-path", "objects", "--git-path", "shallow")
 	if err != nil {
 		return err
 	}
-	if len(facts) != 3 {
+	if len(answers) != 3 {
 		return errors.New("a temporary checkout needs git 2.31 or later")
 	}
+	objectFormat, objectsDir, shallowFile := answers[0], answers[1], answers[2]
+
 	tags, err := r.output(ctx, "for-each-ref", "--format=%(objectname) %(refname)", "refs/tags")
 	if err != nil {
 		return err
 	}
-	shallow, err := os.ReadFile(facts[2])
+	shallowCommits, err := os.ReadFile(shallowFile)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if _, err := (Repo{Dir: dir}).feed(ctx, append(WithoutRepository(os.Environ()), "GIT_DEFAULT_REF_FORMAT=files"), "", "init", "--quiet", "--template=", "--object-format="+facts[0]); err != nil {
+
+	// The refs are written below as plain files, so the repository must keep them in that format.
+	environment := append(WithoutRepository(os.Environ()), "GIT_DEFAULT_REF_FORMAT=files")
+	exported := Repo{Dir: dir}
+	_, err = exported.outputWith(ctx, environment, "", "init", "--quiet", "--template=", "--object-format="+objectFormat)
+	if err != nil {
 		return err
 	}
-	for name, content := range map[string]string{
-		"objects/info/alternates": facts[1] + "\n", "HEAD": commit + "\n", "packed-refs": string(tags), "shallow": string(shallow),
-	} {
+
+	gitFiles := map[string]string{
+		"objects/info/alternates": objectsDir + "\n",
+		"HEAD":                    commit + "\n",
+		"packed-refs":             string(tags),
+		"shallow":                 string(shallowCommits),
+	}
+	for name, content := range gitFiles {
 		if content == "" {
 			continue
 		}
@@ -42,14 +73,5 @@ func (r Repo) Export(ctx context.Context, commit, dir string) error {
 			return err
 		}
 	}
-	// This repository writes the files, since only it can fetch what a partial clone lacks.
-	_, err = r.feed(ctx, append(os.Environ(), "GIT_INDEX_FILE="+filepath.Join(dir, ".git", "index")), "",
-		"--work-tree="+dir, "-c", "core.sparseCheckout=false", "-c", "core.splitIndex=false", "-c", "core.fsmonitor=false",
-		"-c", "core.hooksPath="+os.DevNull, "read-tree", "--reset", "-u", "--no-recurse-submodules", "--end-of-options", commit)
-	return err
-}
-
-// WithoutRepository drops the variables by which git, in a hook, points its children at the user's repository.
-func WithoutRepository(environment []string) []string {
-	return process.Without(environment, "GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY", "GIT_PREFIX")
+	return nil
 }

@@ -7,6 +7,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // Commit is a commit and its message.
@@ -19,12 +21,18 @@ type Commit struct {
 	Subject, Body       string
 }
 
-// logArgs begins a git log whose output the user's settings cannot alter.
+// logArgs returns the arguments of a "git log" with the given options. It
+// switches off every setting by which a user's config could alter the output.
 func logArgs(options ...string) []string {
-	return append([]string{"log", "-z", "--topo-order", "--no-show-signature", "--no-notes", "--no-follow", "--no-color", "--encoding=UTF-8"}, options...)
+	args := []string{
+		"log", "-z", "--topo-order", "--no-show-signature", "--no-notes", "--no-follow", "--no-color", "--encoding=UTF-8",
+	}
+	return append(args, options...)
 }
 
-func revisions(since, head string) []string {
+// rangeArgs returns the arguments that select the commits which head has and since
+// lacks, or all of head's if since is empty. Only paths may follow these arguments.
+func rangeArgs(since, head string) []string {
 	if since == "" {
 		return []string{"--end-of-options", head, "--"}
 	}
@@ -33,49 +41,76 @@ func revisions(since, head string) []string {
 
 // Log lists the commits that head has and since lacks, children before parents. An empty since means all of them.
 func (r Repo) Log(ctx context.Context, since, head string) ([]Commit, error) {
-	return r.commits(ctx, revisions(since, head))
+	return r.logCommits(ctx, rangeArgs(since, head))
 }
 
-// CommitAt is the commit that ref names.
+// CommitAt returns the commit that ref names. If there is none, the error wraps ErrUnknownRef.
 func (r Repo) CommitAt(ctx context.Context, ref string) (Commit, error) {
-	commits, err := r.commits(ctx, append([]string{"--no-walk"}, revisions("", ref)...))
+	commits, err := r.logCommits(ctx, append([]string{"--no-walk"}, rangeArgs("", ref)...))
 	if len(commits) == 0 {
 		return Commit{}, fmt.Errorf("%w %q: %w", ErrUnknownRef, ref, err)
 	}
 	return commits[0], err
 }
 
-func (r Repo) commits(ctx context.Context, args []string) ([]Commit, error) {
-	const fields = 8
-	out, err := r.output(ctx, append(logArgs("--format=%H%x00%P%x00%ae%x00%aI%x00%cI%x00%s%x00%b%x00%an"), args...)...)
+// logCommits runs "git log" with the given arguments, and parses the commits that it prints.
+func (r Repo) logCommits(ctx context.Context, args []string) ([]Commit, error) {
+	// A zero byte ends each field, since a message cannot hold one.
+	const format = "--format=%H%x00%P%x00%ae%x00%aI%x00%cI%x00%s%x00%b%x00%an"
+	const fieldsPerCommit = 8
+
+	out, err := r.output(ctx, append(logArgs(format), args...)...)
 	if err != nil {
 		return nil, err
 	}
+
 	var commits []Commit
-	for rest := strings.Split(string(out), "\x00"); len(rest) >= fields; rest = rest[fields:] {
+	fields := strings.Split(string(out), "\x00")
+	for len(fields) >= fieldsPerCommit {
 		// A date that git itself cannot read is left zero.
-		authored, _ := time.Parse(time.RFC3339, rest[3])
-		committed, _ := time.Parse(time.RFC3339, rest[4])
+		authored, _ := time.Parse(time.RFC3339, fields[3])
+		committed, _ := time.Parse(time.RFC3339, fields[4])
 		commits = append(commits, Commit{
-			Hash: rest[0], Parents: strings.Fields(rest[1]), AuthorName: rest[7], AuthorEmail: rest[2],
-			Authored: authored, Committed: committed, Subject: rest[5], Body: rest[6],
+			Hash:        fields[0],
+			Parents:     strings.Fields(fields[1]),
+			AuthorEmail: fields[2],
+			Authored:    authored,
+			Committed:   committed,
+			Subject:     fields[5],
+			Body:        fields[6],
+			AuthorName:  fields[7],
 		})
+		fields = fields[fieldsPerCommit:]
 	}
 	return commits, nil
 }
 
-// Subjects lists those of the last commits up to head, without the merges.
-func (r Repo) Subjects(ctx context.Context, head string, most int) (subjects []string, err error) {
-	commits, err := r.commits(ctx, append([]string{"--no-merges", "--max-count=" + strconv.Itoa(most)}, revisions("", head)...))
-	for _, commit := range commits {
-		subjects = append(subjects, commit.Subject)
+// Parents lists a commit's parents in order. It reads the commit object itself, which names
+// the parents even where a shallow clone does not hold them and "git log" would show none.
+func (r Repo) Parents(ctx context.Context, commit string) ([]string, error) {
+	out, err := r.output(ctx, "cat-file", "--end-of-options", "commit", commit)
+	header, _, _ := strings.Cut(string(out), "\n\n")
+
+	var parents []string
+	for line := range strings.SplitSeq(header, "\n") {
+		if parent, ok := strings.CutPrefix(line, "parent "); ok {
+			parents = append(parents, parent)
+		}
 	}
-	return subjects, err
+	return parents, err
 }
 
-// LastAddition is when a file was last added under a path, up to head. It is zero if none ever was.
+// Subjects lists the subject lines of at most limit of the latest commits up to head, leaving out merges.
+func (r Repo) Subjects(ctx context.Context, head string, limit int) ([]string, error) {
+	options := []string{"--no-merges", "--max-count=" + strconv.Itoa(limit)}
+	commits, err := r.logCommits(ctx, append(options, rangeArgs("", head)...))
+	return lists.Map(commits, func(commit Commit) string { return commit.Subject }), err
+}
+
+// LastAddition returns the time of the latest commit up to head that added a file under path. It is zero if none did.
 func (r Repo) LastAddition(ctx context.Context, head, path string) (time.Time, error) {
-	commits, err := r.commits(ctx, slices.Concat([]string{"--date-order", "--max-count=1", "--diff-filter=A", "--no-patch"}, revisions("", head), []string{path}))
+	options := []string{"--date-order", "--max-count=1", "--diff-filter=A", "--no-patch"}
+	commits, err := r.logCommits(ctx, slices.Concat(options, rangeArgs("", head), []string{path}))
 	if len(commits) == 0 {
 		return time.Time{}, err
 	}
@@ -91,63 +126,72 @@ type FileChange struct {
 	OldBlob, NewBlob string
 }
 
-// FileChanges lists what the commits between since and head did under paths, newest first. Paths are from the repository's root.
+// FileChanges lists what the commits between since and head did to the files
+// under paths, newest first. All paths are relative to the repository's root.
 func (r Repo) FileChanges(ctx context.Context, since, head string, paths ...string) ([]FileChange, error) {
 	root, err := r.TopOrSelf(ctx)
 	if err != nil {
 		return nil, err
 	}
-	args := logArgs("--format=%H %at", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-relative", "--full-history", "--no-merges")
-	out, err := root.output(ctx, append(append(args, revisions(since, head)...), paths...)...)
+
+	args := logArgs(
+		"--format=%H %at", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-relative", "--full-history", "--no-merges",
+	)
+	out, err := root.output(ctx, slices.Concat(args, rangeArgs(since, head), paths)...)
 	if err != nil {
 		return nil, err
 	}
+	return parseRawLog(string(out)), nil
+}
+
+// parseRawLog reads the output of "git log -z --raw --format='%H %at'", in which zero bytes
+// end the records. Each commit has one record "HASH SECONDS". Each of its files then
+// has two: ":OLDMODE NEWMODE OLDBLOB NEWBLOB STATUS", followed by the path.
+func parseRawLog(out string) []FileChange {
+	const commitFields, fileFields = 2, 5
+
 	var changes []FileChange
-	var current FileChange
-	blob := func(id string) string {
-		if strings.Trim(id, "0") == "" {
-			return ""
-		}
-		return id
-	}
-	for records := strings.Split(string(out), "\x00"); len(records) > 1; records = records[1:] {
-		switch fields := strings.Fields(records[0]); len(fields) {
-		case 2:
+	var commit string
+	var authored time.Time
+	records := strings.Split(out, "\x00")
+	for i := 0; i < len(records)-1; i++ {
+		fields := strings.Fields(records[i])
+		switch len(fields) {
+		case commitFields:
+			commit = fields[0]
 			seconds, _ := strconv.ParseInt(fields[1], 10, 64)
-			current = FileChange{Commit: fields[0], Authored: time.Unix(seconds, 0).UTC()}
-		case 5:
-			records = records[1:]
-			current.Path, current.OldBlob, current.NewBlob = records[0], blob(fields[2]), blob(fields[3])
-			changes = append(changes, current)
+			authored = time.Unix(seconds, 0).UTC()
+		case fileFields:
+			i++ // The next record is the path.
+			changes = append(changes, FileChange{
+				Commit:   commit,
+				Authored: authored,
+				Path:     records[i],
+				OldBlob:  emptyIfNullID(fields[2]),
+				NewBlob:  emptyIfNullID(fields[3]),
+			})
 		}
 	}
-	return changes, nil
+	return changes
 }
 
-// TopOrSelf is the repository at the top of its working tree or, if it is bare, as it is.
-func (r Repo) TopOrSelf(ctx context.Context) (Repo, error) {
-	if prefix, err := r.Prefix(ctx); prefix == "" {
-		return r, err
+// emptyIfNullID turns the object ID of all zeros, by which git means "no file", into the empty string.
+func emptyIfNullID(id string) string {
+	if strings.Trim(id, "0") == "" {
+		return ""
 	}
-	root, err := r.Root(ctx)
-	return Repo{Dir: root}, err
+	return id
 }
 
-// RemoteURL is the address of a remote as it was configured, and empty when there is no such remote.
-func (r Repo) RemoteURL(ctx context.Context, name string) (string, error) {
-	out, err := r.output(ctx, "config", "--get", "remote."+name+".url")
-	if exitStatus(err) == 1 {
-		return "", nil
-	}
-	return strings.TrimSpace(string(out)), err
-}
+// EditCounts returns, by path, how many commits changed each file. It looks at no more than limit commits up to head.
+func (r Repo) EditCounts(ctx context.Context, head string, limit int) (map[string]int, error) {
+	args := logArgs("--format=", "--name-only", "--no-renames", "--no-relative", "--max-count="+strconv.Itoa(limit))
+	out, err := r.output(ctx, append(args, rangeArgs("", head)...)...)
 
-// EditCounts says how many of the last commits before head changed each file.
-func (r Repo) EditCounts(ctx context.Context, head string, commits int) (map[string]int, error) {
-	out, err := r.output(ctx, append(logArgs("--format=", "--name-only", "--no-renames", "--no-relative", "--max-count="+strconv.Itoa(commits)), revisions("", head)...)...)
 	counts := map[string]int{}
-	for path := range strings.SplitSeq(string(out), "\x00") {
-		counts[strings.TrimLeft(path, "\n")]++
+	for record := range strings.SplitSeq(string(out), "\x00") {
+		path := strings.TrimLeft(record, "\n")
+		counts[path]++
 	}
 	return counts, err
 }

@@ -1,175 +1,131 @@
 package git
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"encoding/hex"
 	"fmt"
-	"io"
 	"math"
-	"os/exec"
 	"slices"
-	"strconv"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
-// Objects reads files and listings through one git process, which keeps unpacked what neighbouring
-// commits share. It has to be closed, and is not safe for concurrent use.
+// Objects reads files and listings through one git process. That is faster than a process for each, since git
+// keeps unpacked what neighbouring commits share. It has to be closed, and is not safe for concurrent use.
 type Objects struct {
 	repo Repo
-	// batch is nil until something is read, and after a failure.
-	batch *batch
-	// folders holds the last listing of each folder, by its path and a slash.
-	folders map[string]folder
+	// process is nil until something is read, and after a failure.
+	process *catFile
+	// listings holds the last listing of each folder, by its path and a slash.
+	listings map[string]folderListing
 }
 
-type folder struct {
-	id      string
+// folderListing is everything under a folder, at any depth, and the ID of the tree object that it came from.
+type folderListing struct {
+	treeID  string
 	entries []Entry
 }
 
-// Objects starts no process until something is read.
-func (r Repo) Objects() *Objects { return &Objects{repo: r, folders: map[string]folder{}} }
+// Objects returns a reader of the repository's objects. It starts no process until something is read.
+func (r Repo) Objects() *Objects {
+	return &Objects{repo: r, listings: map[string]folderListing{}}
+}
 
-// ReadBlobs reads the entries' contents, in order. It refuses a file of more than maxBytes before reading it.
+// ReadBlobs reads the entries' contents, in order, through a git process
+// of its own. It refuses a file of more than maxBytes before reading it.
 func (r Repo) ReadBlobs(ctx context.Context, entries []Entry, maxBytes int64) ([][]byte, error) {
 	objects := r.Objects()
 	defer objects.Close()
 	return objects.ReadBlobs(ctx, entries, maxBytes)
 }
 
-// ReadBlobs is Repo.ReadBlobs.
+// ReadBlobs reads the entries' contents, in order. It refuses a file of more than maxBytes before reading it.
 func (o *Objects) ReadBlobs(ctx context.Context, entries []Entry, maxBytes int64) ([][]byte, error) {
-	objects, err := o.read(ctx, entries, maxBytes)
-	var blobs [][]byte
-	for _, blob := range objects {
-		blobs = append(blobs, blob.data)
-	}
-	return blobs, err
+	blobs, err := o.read(ctx, entries, maxBytes)
+	return lists.Map(blobs, func(blob object) []byte { return blob.data }), err
 }
 
-// Entries lists all of a commit. It reads only the folders that differ from those of the last one.
+// Entries lists all the files and submodules of a commit. It reads
+// only the folders that differ from those of the commit listed before.
 func (o *Objects) Entries(ctx context.Context, commit string) ([]Entry, error) {
-	entries, err := o.list(ctx, "", commit+"^{tree}")
+	entries, err := o.listFolder(ctx, "", commit+"^{tree}")
 	return slices.Clone(entries), err
 }
 
-func (o *Objects) list(ctx context.Context, prefix, id string) ([]Entry, error) {
-	if known := o.folders[prefix]; known.id == id {
-		return known.entries, nil
+// listFolder lists everything under a folder, at any depth, from its tree object. prefix is the folder's
+// path and a slash, or empty for the root. The last listing is reused if the folder has not changed.
+func (o *Objects) listFolder(ctx context.Context, prefix, treeID string) ([]Entry, error) {
+	if last := o.listings[prefix]; last.treeID == treeID {
+		return last.entries, nil
 	}
-	read, err := o.read(ctx, []Entry{{Path: "./" + prefix, Blob: id}}, math.MaxInt32)
+
+	trees, err := o.read(ctx, []Entry{{Path: "./" + prefix, Blob: treeID}}, math.MaxInt32)
 	if err != nil {
 		return nil, err
 	}
+	unread := trees[0].data
+	idSize := hex.DecodedLen(len(trees[0].id))
+
 	var entries []Entry
-	// Each record is "MODE NAME", a zero byte, and an ID in binary.
-	for rest, idBytes := read[0].data, len(read[0].id)/2; len(rest) > 0; rest = rest[idBytes:] {
-		var record []byte
-		if record, rest, _ = bytes.Cut(rest, []byte{0}); len(rest) < idBytes {
-			return nil, fmt.Errorf("./%s: its listing (%s) is damaged", prefix, id)
+	for len(unread) > 0 {
+		// Each record is "MODE NAME", a zero byte, and an ID in binary.
+		header, rest, _ := bytes.Cut(unread, []byte{0})
+		if len(rest) < idSize {
+			return nil, fmt.Errorf("./%s: its listing (%s) is damaged", prefix, treeID)
 		}
-		mode, name, _ := strings.Cut(string(record), " ")
-		entry := NewEntry(mode, hex.EncodeToString(rest[:idBytes]), prefix+name)
-		if strings.TrimPrefix(mode, "0") != "40000" {
-			entries = append(entries, entry)
+		mode, name, _ := strings.Cut(string(header), " ")
+		id := hex.EncodeToString(rest[:idSize])
+		unread = rest[idSize:]
+
+		if strings.TrimPrefix(mode, "0") != modeFolder {
+			entries = append(entries, NewEntry(mode, id, prefix+name))
 			continue
 		}
-		inner, err := o.list(ctx, entry.Path+"/", entry.Blob)
+		nested, err := o.listFolder(ctx, prefix+name+"/", id)
 		if err != nil {
 			return nil, err
 		}
-		entries = append(entries, inner...)
+		entries = append(entries, nested...)
 	}
-	o.folders[prefix] = folder{id, entries}
+
+	o.listings[prefix] = folderListing{treeID: treeID, entries: entries}
 	return entries, nil
 }
 
-// Close ends the process.
+// Close ends the git process, if one is running.
 func (o *Objects) Close() {
-	if o.batch != nil {
-		o.batch.stop()
-		o.batch = nil
+	if o.process != nil {
+		o.process.stop()
+		o.process = nil
 	}
 }
 
-type object struct {
-	id   string
-	data []byte
-}
-
-func (o *Objects) read(ctx context.Context, entries []Entry, maxBytes int64) (objects []object, err error) {
+// read returns the object that each entry's Blob names, in order. It starts
+// the git process if none is running, and ends the process after any failure.
+func (o *Objects) read(ctx context.Context, entries []Entry, maxBytes int64) ([]object, error) {
 	if len(entries) == 0 {
 		return nil, nil
 	}
-	if o.batch == nil {
-		if o.batch, err = startBatch(o.repo.command(ctx, "cat-file", "--batch")); err != nil {
-			return nil, &runError{verb: "cat-file", cause: err}
+	if o.process == nil {
+		started, err := startCatFile(ctx, o.repo)
+		if err != nil {
+			return nil, &runError{subcommand: "cat-file", cause: err}
 		}
+		o.process = started
 	}
-	running := o.batch
-	if objects, err = running.ask(entries, maxBytes); err == nil {
+
+	objects, err := o.process.read(entries, maxBytes)
+	if err == nil {
 		return objects, nil
 	}
-	// The answers that were not read would be taken for those to the next question.
-	if o.Close(); running.stderr.Len() > 0 {
-		return nil, &runError{verb: "cat-file", stderr: running.stderr.String(), cause: err}
+
+	// The process cannot be reused: its unread answers would be taken for those to the next request.
+	failed := o.process
+	o.Close()
+	if failed.stderr.Len() > 0 {
+		return nil, &runError{subcommand: "cat-file", stderr: failed.stderr.String(), cause: err}
 	}
 	return nil, err
-}
-
-// batch is a running "git cat-file --batch".
-type batch struct {
-	cmd       *exec.Cmd
-	questions io.WriteCloser
-	pipe      io.ReadCloser
-	answers   *bufio.Reader
-	stderr    bytes.Buffer
-}
-
-func startBatch(cmd *exec.Cmd) (b *batch, err error) {
-	b = &batch{cmd: cmd}
-	cmd.Stderr = &b.stderr
-	if b.questions, err = cmd.StdinPipe(); err != nil {
-		return nil, err
-	}
-	if b.pipe, err = cmd.StdoutPipe(); err != nil {
-		return nil, err
-	}
-	if err = cmd.Start(); err != nil {
-		return nil, err
-	}
-	b.answers = bufio.NewReader(b.pipe)
-	return b, nil
-}
-
-// stop closes both pipes, so that git ends whether it is reading or writing.
-func (b *batch) stop() { _, _, _ = b.questions.Close(), b.pipe.Close(), b.cmd.Wait() }
-
-func (b *batch) ask(entries []Entry, maxBytes int64) ([]object, error) {
-	var request bytes.Buffer
-	for _, entry := range entries {
-		request.WriteString(entry.Blob + "\n")
-	}
-	// git answers as it reads, so a long request would fill both pipes. A failure shows as a missing answer.
-	go func() { _, _ = request.WriteTo(b.questions) }()
-	objects := make([]object, len(entries))
-	for i, entry := range entries {
-		header, err := b.answers.ReadString('\n')
-		fields := strings.Fields(header)
-		if err != nil || len(fields) != 3 {
-			return nil, fmt.Errorf("%s: its content (%s) is missing from the repository", entry.Path, entry.Blob)
-		}
-		size, err := strconv.ParseInt(fields[2], 10, 64)
-		if err != nil || size > maxBytes {
-			return nil, fmt.Errorf("%s: its %s bytes exceed the limit of %d", entry.Path, fields[2], maxBytes)
-		}
-		data := make([]byte, size+1) // the content, then a newline
-		if _, err := io.ReadFull(b.answers, data); err != nil {
-			return nil, fmt.Errorf("%s: reading from git: %w", entry.Path, err)
-		}
-		objects[i] = object{fields[0], data[:size]}
-	}
-	return objects, nil
 }

@@ -2,9 +2,7 @@ package git
 
 import (
 	"context"
-	"os"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -16,58 +14,86 @@ type Remote struct {
 	Site, Header string
 }
 
-// RemoteFor names the remote whose address ends in OWNER/NAME, or else the one to fetch from.
+// Remote names the remote to fetch from: "origin", or else the first one. It is empty when there is none.
+func (r Repo) Remote(ctx context.Context) string {
+	remotes, _ := r.outputLines(ctx, "remote") // Outside a repository there is none.
+	if len(remotes) == 0 {
+		return ""
+	}
+	if slices.Contains(remotes, "origin") {
+		return "origin"
+	}
+	return remotes[0]
+}
+
+// RemoteFor names the remote that points at a repository, given as OWNER/NAME,
+// and prefers "origin". If none does, it names the remote to fetch from.
 func (r Repo) RemoteFor(ctx context.Context, repository string) string {
-	remotes, _ := r.lines(ctx, "remote") // Outside a repository there is none.
+	remotes, _ := r.outputLines(ctx, "remote") // Outside a repository there is none.
 	for _, name := range slices.Concat([]string{"origin"}, remotes) {
 		address, _ := r.RemoteURL(ctx, name)
-		address = strings.ReplaceAll(strings.TrimSuffix(strings.TrimRight(address, "/"), ".git"), ":", "/")
-		if strings.HasSuffix(strings.ToLower(address), "/"+strings.ToLower(repository)) {
+		if isAddressOf(address, repository) {
 			return name
 		}
 	}
 	return r.Remote(ctx)
 }
 
-// reach runs a command that talks to the remote. The header stays out of the arguments, which other users can see.
-func (r Remote) reach(ctx context.Context, args ...string) (string, error) {
-	// The empty value drops a header that actions/checkout has left, since GitHub refuses two.
-	key := "http." + r.Site + ".extraHeader="
-	return r.feed(ctx, withConfig(key, key+r.Header), "", args...)
+// isAddressOf reports whether a remote's address ends in OWNER/NAME, in either case. Both
+// "https://github.com/acme/widgets/" and "git@github.com:acme/widgets.git" are addresses of "acme/widgets".
+func isAddressOf(address, repository string) bool {
+	address = strings.TrimRight(address, "/")
+	address = strings.TrimSuffix(address, ".git")
+	address = strings.ReplaceAll(address, ":", "/")
+	return strings.HasSuffix(strings.ToLower(address), "/"+strings.ToLower(repository))
 }
 
-// withConfig is the process's environment, with more settings for git, each KEY=VALUE.
-func withConfig(settings ...string) []string {
-	environment := os.Environ()
-	count, _ := strconv.Atoi(os.Getenv("GIT_CONFIG_COUNT")) // Without the variable there are none.
-	for _, setting := range settings {
-		key, value, _ := strings.Cut(setting, "=")
-		environment = append(environment, "GIT_CONFIG_KEY_"+strconv.Itoa(count)+"="+key, "GIT_CONFIG_VALUE_"+strconv.Itoa(count)+"="+value)
-		count++
+// RemoteURL returns the address of a remote as it was configured, or "" when there is no such remote.
+func (r Repo) RemoteURL(ctx context.Context, name string) (string, error) {
+	out, err := r.output(ctx, "config", "--get", "remote."+name+".url")
+	if exitStatus(err) == statusNotFound {
+		return "", nil
 	}
-	return append(environment, "GIT_CONFIG_COUNT="+strconv.Itoa(count))
+	return strings.TrimSpace(string(out)), err
 }
 
-// Refs gives the hash of each of the full ref names that the remote has.
+// outputSignedIn runs a git command that talks to the remote, with the header that signs it in.
+// The header goes through the environment, since other users of the machine can see arguments.
+func (r Remote) outputSignedIn(ctx context.Context, args ...string) (string, error) {
+	key := "http." + r.Site + ".extraHeader"
+	// The empty value drops a header that actions/checkout has left, since GitHub refuses two.
+	environment := environmentWithConfig(key+"=", key+"="+r.Header)
+	return r.outputWith(ctx, environment, "", args...)
+}
+
+// Refs asks the remote for refs by their full names, such as "refs/heads/main". It returns the hash of each that exists.
 func (r Remote) Refs(ctx context.Context, names ...string) (map[string]string, error) {
-	out, err := r.reach(ctx, append([]string{"ls-remote", "--end-of-options", r.Name}, names...)...)
-	refs := map[string]string{}
+	out, err := r.outputSignedIn(ctx, append([]string{"ls-remote", "--end-of-options", r.Name}, names...)...)
+
+	hashes := map[string]string{}
 	for line := range strings.Lines(out) {
 		hash, name, _ := strings.Cut(strings.TrimSpace(line), "\t")
-		refs[name] = hash
+		hashes[name] = hash
 	}
-	return refs, err
+	return hashes, err
 }
 
-// Fetch brings a branch's commits into the clone.
+// Fetch brings the commits of one of the remote's branches into the clone.
 func (r Remote) Fetch(ctx context.Context, branch string) error {
-	_, err := r.reach(ctx, "fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", "--end-of-options", r.Name, "refs/heads/"+branch)
+	_, err := r.outputSignedIn(ctx,
+		"fetch", "--quiet", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules",
+		"--end-of-options", r.Name, "refs/heads/"+branch,
+	)
 	return err
 }
 
-// Move sets a branch of the remote to a commit, unless it is no longer at from. Empty stands for no branch, on either side.
+// Move force-pushes a branch of the remote from one commit to another. It fails if someone else
+// has moved the branch away from the first. An empty from creates the branch, and an empty to deletes it.
 func (r Remote) Move(ctx context.Context, branch, from, to string) error {
 	ref := "refs/heads/" + branch
-	_, err := r.reach(ctx, "push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no", "--force-with-lease="+ref+":"+from, "--end-of-options", r.Name, to+":"+ref)
+	_, err := r.outputSignedIn(ctx,
+		"push", "--quiet", "--no-verify", "--no-follow-tags", "--recurse-submodules=no", "--force-with-lease="+ref+":"+from,
+		"--end-of-options", r.Name, to+":"+ref,
+	)
 	return err
 }

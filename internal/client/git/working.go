@@ -13,34 +13,49 @@ func (r Repo) WorkingFiles(ctx context.Context) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	var entries []Entry
-	seen := map[string]bool{}
+	seen := map[string]bool{} // A file in conflict is listed once for each side.
 	for record := range strings.SplitSeq(string(out), "\x00") {
-		status, path, _ := strings.Cut(record, " ")
-		entry := Entry{Path: path, Untracked: true}
-		if status != "?" {
-			header, tracked, _ := strings.Cut(path, "\t")
-			mode, rest, _ := strings.Cut(header, " ")
-			id, _, _ := strings.Cut(rest, " ")
-			if entry = NewEntry(mode, id, tracked); status != "S" && !entry.Submodule {
-				entry.Blob = ""
-			}
+		entry := parseWorkingFile(record)
+		if entry.Path == "" || seen[entry.Path] {
+			continue
 		}
-		// A file in conflict is listed once for each side.
-		if entry.Path != "" && !seen[entry.Path] {
-			entries, seen[entry.Path] = append(entries, entry), true
-		}
+		seen[entry.Path] = true
+		entries = append(entries, entry)
 	}
 	return entries, nil
 }
 
-// ChangedPaths lists the files that differ from HEAD or are untracked, from the repository's root.
+// parseWorkingFile reads one record of "git ls-files -t --stage --others". That is "? PATH"
+// for an untracked file, and "STATUS MODE ID STAGE", a tab and the path for a tracked one.
+func parseWorkingFile(record string) Entry {
+	status, rest, _ := strings.Cut(record, " ")
+	if status == "?" {
+		return Entry{Path: rest, Untracked: true}
+	}
+
+	header, path, _ := strings.Cut(rest, "\t")
+	mode, idAndStage, _ := strings.Cut(header, " ")
+	id, _, _ := strings.Cut(idAndStage, " ")
+	entry := NewEntry(mode, id, path)
+
+	leftOutOfSparseCheckout := status == "S"
+	if !leftOutOfSparseCheckout && !entry.Submodule {
+		entry.Blob = "" // The file on disk may differ from the blob in the index.
+	}
+	return entry
+}
+
+// ChangedPaths lists the files that differ from HEAD or are untracked, by their paths from the repository's root.
 func (r Repo) ChangedPaths(ctx context.Context) ([]string, error) {
 	out, err := r.output(ctx, "status", "--porcelain", "-z", "--untracked-files=all", "--no-renames", "--ignore-submodules")
+
+	const statusWidth = len("XY ") // Two status letters and a space come before each path.
 	var paths []string
 	for record := range strings.SplitSeq(string(out), "\x00") {
-		if len(record) > len("XY ") {
-			paths = append(paths, record[len("XY "):])
+		if len(record) > statusWidth {
+			paths = append(paths, record[statusWidth:])
 		}
 	}
 	return paths, err
