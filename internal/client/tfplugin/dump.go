@@ -1,7 +1,6 @@
 package tfplugin
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"maps"
@@ -16,96 +15,133 @@ import (
 	"google.golang.org/grpc/status"
 )
 
-// Dump gives a binary's schema as "terraform providers schema -json" prints it. Empty sections
-// are kept, which tells them from those that a program did not know.
+// Dump starts a provider's binary, and returns its schema as "terraform providers schema -json" prints it.
+// Empty sections are kept, so that a reader can tell them from sections that an older Terraform did not know.
 func Dump(ctx context.Context, binary string) ([]byte, error) {
-	in, err := start(ctx, binary)
+	running, err := startInstance(ctx, binary)
 	if err != nil {
 		return nil, err
 	}
-	defer in.stop()
-	response, err := in.require(ctx, Question{Call: getSchema})
+	defer running.stop()
+
+	response, err := running.callOrFail(ctx, Question{Call: getSchema})
 	if err != nil {
 		return nil, fmt.Errorf("the provider did not give its schema: %w", err)
 	}
-	provider := providerOf(response)
-	if identities, err := in.require(ctx, Question{Call: getIdentities}); err == nil {
-		provider.Identities = entries(identities, "identity_schemas", identityOf)
+	provider := convertProvider(response)
+
+	// A provider from before resource identities does not implement this call.
+	identities, err := running.callOrFail(ctx, Question{Call: getIdentities})
+	if err == nil {
+		provider.Identities = convertMap(identities, "identity_schemas", convertIdentity)
 	} else if status.Code(err) != codes.Unimplemented {
 		return nil, fmt.Errorf("the provider did not give its identity schemas: %w", err)
 	}
-	return json.Marshal(dump{"1.0", map[string]providerSchema{"local/" + provider.name(binary): provider}}, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+
+	address := "local/" + provider.guessName(binary)
+	document := dump{FormatVersion: "1.0", Providers: map[string]providerSchema{address: provider}}
+	return json.Marshal(document, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
 }
 
-// providerFile takes the provider's name from terraform-provider-helm_v3.0.0_x5 and the like.
-var providerFile = regexp.MustCompile(`^terraform-provider-([a-z0-9]+(?:-[a-z0-9]+)*?)(?:-v?\d+\..*|[_.].*)?$`)
+// providerFileName matches the file name of a provider's binary, and captures
+// the provider's name: "helm" in "terraform-provider-helm_v3.0.0_x5".
+var providerFileName = regexp.MustCompile(`^terraform-provider-([a-z0-9]+(?:-[a-z0-9]+)*?)(?:-v?\d+\..*|[_.].*)?$`)
 
-// name is the one in the binary's name or, without that, the word that its resources begin with. The protocol has none.
-func (p providerSchema) name(binary string) string {
-	if match := providerFile.FindStringSubmatch(filepath.Base(binary)); match != nil {
+// guessName returns the provider's name, which the plugin protocol does not tell. It is taken from the
+// binary's file name or, failing that, from the start of a resource's name: "aws" from "aws_instance".
+func (p providerSchema) guessName(binary string) string {
+	if match := providerFileName.FindStringSubmatch(filepath.Base(binary)); match != nil {
 		return match[1]
 	}
-	if names := slices.AppendSeq(slices.Collect(maps.Keys(p.Resources)), maps.Keys(p.DataSources)); len(names) > 0 {
-		word, _, _ := strings.Cut(slices.Min(names), "_")
-		return word
+
+	typeNames := slices.Collect(maps.Keys(p.Resources))
+	typeNames = slices.AppendSeq(typeNames, maps.Keys(p.DataSources))
+	if len(typeNames) == 0 {
+		return "provider"
 	}
-	return "provider"
+	prefix, _, _ := strings.Cut(slices.Min(typeNames), "_")
+	return prefix
 }
 
+// dump and the types below it mirror the JSON that "terraform providers schema -json" prints.
 type dump struct {
 	FormatVersion string                    `json:"format_version"`
 	Providers     map[string]providerSchema `json:"provider_schemas"`
 }
 
 type providerSchema struct {
-	Provider           subject             `json:"provider"`
-	Resources          map[string]subject  `json:"resource_schemas"`
-	DataSources        map[string]subject  `json:"data_source_schemas"`
-	Functions          map[string]function `json:"functions"`
-	EphemeralResources map[string]subject  `json:"ephemeral_resource_schemas"`
-	Identities         map[string]identity `json:"resource_identity_schemas"`
-	ListResources      map[string]subject  `json:"list_resource_schemas"`
-	Actions            map[string]action   `json:"action_schemas"`
-	StateStores        map[string]subject  `json:"state_store_schemas"`
+	Provider           versionedSchema            `json:"provider"`
+	Resources          map[string]versionedSchema `json:"resource_schemas"`
+	DataSources        map[string]versionedSchema `json:"data_source_schemas"`
+	Functions          map[string]function        `json:"functions"`
+	EphemeralResources map[string]versionedSchema `json:"ephemeral_resource_schemas"`
+	Identities         map[string]identity        `json:"resource_identity_schemas"`
+	ListResources      map[string]versionedSchema `json:"list_resource_schemas"`
+	Actions            map[string]action          `json:"action_schemas"`
+	StateStores        map[string]versionedSchema `json:"state_store_schemas"`
 }
 
-func providerOf(m message) providerSchema {
+// convertProvider turns the response to GetProviderSchema into the form that Terraform's
+// JSON dump has. Resource identities are left out, since they come from another call.
+func convertProvider(response message) providerSchema {
 	return providerSchema{
-		Provider: subjectOf(m.child("provider")), Resources: entries(m, "resource_schemas", subjectOf),
-		DataSources: entries(m, "data_source_schemas", subjectOf), Functions: entries(m, "functions", functionOf),
-		EphemeralResources: entries(m, "ephemeral_resource_schemas", subjectOf), ListResources: entries(m, "list_resource_schemas", subjectOf),
-		Actions:     entries(m, "action_schemas", func(m message) action { return action{subjectOf(m.child("schema")).Block} }),
-		StateStores: entries(m, "state_store_schemas", subjectOf),
+		Provider:           convertSchema(response.getMessage("provider")),
+		Resources:          convertMap(response, "resource_schemas", convertSchema),
+		DataSources:        convertMap(response, "data_source_schemas", convertSchema),
+		Functions:          convertMap(response, "functions", convertFunction),
+		EphemeralResources: convertMap(response, "ephemeral_resource_schemas", convertSchema),
+		ListResources:      convertMap(response, "list_resource_schemas", convertSchema),
+		Actions:            convertMap(response, "action_schemas", convertAction),
+		StateStores:        convertMap(response, "state_store_schemas", convertSchema),
 	}
 }
 
-type subject struct {
+// versionedSchema is the schema of a resource, a data source or the like.
+type versionedSchema struct {
 	Version int64 `json:"version"`
 	Block   block `json:"block"`
+}
+
+// convertSchema turns the protocol's schema of a resource or the like into the form that Terraform's JSON dump has.
+func convertSchema(m message) versionedSchema {
+	return versionedSchema{Version: m.get("version").Int(), Block: convertBlock(m.getMessage("block"))}
 }
 
 type action struct {
 	Block block `json:"block"`
 }
 
-func subjectOf(m message) subject { return subject{m.get("version").Int(), blockOf(m.child("block"))} }
+// convertAction turns the protocol's schema of an action into the form that Terraform's JSON dump has.
+func convertAction(m message) action {
+	return action{Block: convertSchema(m.getMessage("schema")).Block}
+}
 
-// prose is what blocks and attributes both say of themselves.
-type prose struct {
+// documentation is the fields by which both blocks and attributes describe themselves.
+type documentation struct {
 	Description        string `json:"description,omitempty"`
 	DescriptionKind    string `json:"description_kind"`
 	Deprecated         bool   `json:"deprecated,omitzero"`
 	DeprecationMessage string `json:"deprecation_message,omitempty"`
 }
 
-func proseOf(m message) prose {
-	return prose{m.text("description"), cmp.Or(strings.ToLower(m.choice("description_kind")), "plain"), m.flag("deprecated"), m.text("deprecation_message")}
+// convertDocumentation reads the description and the deprecation of a block or an attribute, for Terraform's JSON dump.
+func convertDocumentation(m message) documentation {
+	kind := strings.ToLower(m.getEnumName("description_kind"))
+	if kind == "" {
+		kind = "plain"
+	}
+	return documentation{
+		Description:        m.getString("description"),
+		DescriptionKind:    kind,
+		Deprecated:         m.getBool("deprecated"),
+		DeprecationMessage: m.getString("deprecation_message"),
+	}
 }
 
 type block struct {
 	Attributes map[string]attribute   `json:"attributes,omitempty"`
 	Blocks     map[string]nestedBlock `json:"block_types,omitempty"`
-	prose
+	documentation
 }
 
 type nestedBlock struct {
@@ -115,20 +151,24 @@ type nestedBlock struct {
 	MaxItems int64  `json:"max_items,omitzero"`
 }
 
-func blockOf(m message) block {
-	b := block{Attributes: attributesOf(m), Blocks: map[string]nestedBlock{}, prose: proseOf(m)}
-	for nested := range m.items("block_types") {
-		b.Blocks[nested.text("type_name")] = nestedBlock{
-			strings.ToLower(nested.choice("nesting")), blockOf(nested.child("block")), nested.get("min_items").Int(), nested.get("max_items").Int(),
+// convertBlock turns one of the protocol's blocks, with all that it nests, into the form that Terraform's JSON dump has.
+func convertBlock(m message) block {
+	nestedBlocks := map[string]nestedBlock{}
+	for nested := range m.eachMessage("block_types") {
+		nestedBlocks[nested.getString("type_name")] = nestedBlock{
+			Nesting:  strings.ToLower(nested.getEnumName("nesting")),
+			Block:    convertBlock(nested.getMessage("block")),
+			MinItems: nested.get("min_items").Int(),
+			MaxItems: nested.get("max_items").Int(),
 		}
 	}
-	return b
+	return block{Attributes: convertAttributes(m), Blocks: nestedBlocks, documentation: convertDocumentation(m)}
 }
 
 type attribute struct {
 	Type   jsontext.Value `json:"type,omitzero"`
 	Nested *nestedType    `json:"nested_type,omitzero"`
-	prose
+	documentation
 	Required  bool `json:"required,omitzero"`
 	Optional  bool `json:"optional,omitzero"`
 	Computed  bool `json:"computed,omitzero"`
@@ -141,24 +181,35 @@ type nestedType struct {
 	Nesting    string               `json:"nesting_mode"`
 }
 
-func attributesOf(holder message) map[string]attribute {
+// convertAttributes turns the attributes of a block or of a nested
+// type into the form that Terraform's JSON dump has, keyed by their names.
+func convertAttributes(parent message) map[string]attribute {
 	attributes := map[string]attribute{}
-	for m := range holder.items("attributes") {
-		a := attribute{
-			prose: proseOf(m), Required: m.flag("required"), Optional: m.flag("optional"), Computed: m.flag("computed"),
-			Sensitive: m.flag("sensitive"), WriteOnly: m.flag("write_only"),
+	for m := range parent.eachMessage("attributes") {
+		converted := attribute{
+			documentation: convertDocumentation(m),
+			Required:      m.getBool("required"),
+			Optional:      m.getBool("optional"),
+			Computed:      m.getBool("computed"),
+			Sensitive:     m.getBool("sensitive"),
+			WriteOnly:     m.getBool("write_only"),
 		}
 		if m.has("nested_type") {
-			a.Nested = &nestedType{attributesOf(m.child("nested_type")), strings.ToLower(m.child("nested_type").choice("nesting"))}
+			nested := m.getMessage("nested_type")
+			converted.Nested = &nestedType{
+				Attributes: convertAttributes(nested),
+				Nesting:    strings.ToLower(nested.getEnumName("nesting")),
+			}
 		} else {
-			a.Type = typeOf(m)
+			converted.Type = typeOf(m)
 		}
-		attributes[m.text("name")] = a
+		attributes[m.getString("name")] = converted
 	}
 	return attributes
 }
 
-// typeOf is a type in the notation that the protocol and the dump share.
+// typeOf returns the Terraform type of an attribute, a parameter or a result. The protocol already
+// holds it as the JSON that the dump has, such as ["list","string"], so it needs no conversion.
 func typeOf(m message) jsontext.Value { return m.get("type").Bytes() }
 
 type function struct {
@@ -177,19 +228,31 @@ type parameter struct {
 	Type        jsontext.Value `json:"type"`
 }
 
-func functionOf(m message) function {
-	f := function{Description: m.text("description"), Summary: m.text("summary"), DeprecationMessage: m.text("deprecation_message"), Returns: typeOf(m.child("return"))}
-	for item := range m.items("parameters") {
-		f.Parameters = append(f.Parameters, parameterOf(item))
+// convertFunction turns the protocol's signature of a provider function into the form that Terraform's JSON dump has.
+func convertFunction(m message) function {
+	converted := function{
+		Description:        m.getString("description"),
+		Summary:            m.getString("summary"),
+		DeprecationMessage: m.getString("deprecation_message"),
+		Returns:            typeOf(m.getMessage("return")),
+	}
+	for item := range m.eachMessage("parameters") {
+		converted.Parameters = append(converted.Parameters, convertParameter(item))
 	}
 	if m.has("variadic_parameter") {
-		f.Variadic = new(parameterOf(m.child("variadic_parameter")))
+		converted.Variadic = new(convertParameter(m.getMessage("variadic_parameter")))
 	}
-	return f
+	return converted
 }
 
-func parameterOf(m message) parameter {
-	return parameter{m.text("name"), m.text("description"), m.flag("allow_null_value"), typeOf(m)}
+// convertParameter turns a parameter of a provider function into the form that Terraform's JSON dump has.
+func convertParameter(m message) parameter {
+	return parameter{
+		Name:        m.getString("name"),
+		Description: m.getString("description"),
+		Nullable:    m.getBool("allow_null_value"),
+		Type:        typeOf(m),
+	}
 }
 
 type identity struct {
@@ -204,10 +267,17 @@ type identityAttribute struct {
 	Optional    bool           `json:"optional_for_import,omitzero"`
 }
 
-func identityOf(m message) identity {
-	id := identity{m.get("version").Int(), map[string]identityAttribute{}}
-	for item := range m.items("identity_attributes") {
-		id.Attributes[item.text("name")] = identityAttribute{typeOf(item), item.text("description"), item.flag("required_for_import"), item.flag("optional_for_import")}
+// convertIdentity turns a resource's identity schema, which lists the
+// attributes that it is imported by, into the form that Terraform's JSON dump has.
+func convertIdentity(m message) identity {
+	attributes := map[string]identityAttribute{}
+	for item := range m.eachMessage("identity_attributes") {
+		attributes[item.getString("name")] = identityAttribute{
+			Type:        typeOf(item),
+			Description: item.getString("description"),
+			Required:    item.getBool("required_for_import"),
+			Optional:    item.getBool("optional_for_import"),
+		}
 	}
-	return id
+	return identity{Version: m.get("version").Int(), Attributes: attributes}
 }

@@ -11,43 +11,55 @@ import (
 	"google.golang.org/protobuf/reflect/protoregistry"
 )
 
-// message is one of either protocol, with its fields by name. A field that the protocol lacks reads as empty.
+// message is a protobuf message of the plugin protocol, whose fields are reached by name.
+// That lets one piece of code serve versions 5 and 6, which name most fields alike.
 type message struct{ protoreflect.Message }
 
-func newMessage(protocol int, name string) (message, error) {
-	kind, err := protoregistry.GlobalTypes.FindMessageByName(protoreflect.FullName(fmt.Sprintf("tfplugin%d.%s", protocol, name)))
+// newMessage makes an empty message of a type such as "PlanResourceChange.Request", in a version of the protocol.
+func newMessage(protocol int, typeName string) (message, error) {
+	fullName := protoreflect.FullName(fmt.Sprintf("tfplugin%d.%s", protocol, typeName))
+	messageType, err := protoregistry.GlobalTypes.FindMessageByName(fullName)
 	if err != nil {
 		return message{}, err
 	}
-	return message{kind.New()}, nil
+	return message{messageType.New()}, nil
 }
 
+// field returns the descriptor of a protobuf field, or nil if this type of message has no field of that name.
 func (m message) field(name protoreflect.Name) protoreflect.FieldDescriptor {
 	return m.Descriptor().Fields().ByName(name)
 }
 
+// has reports whether this type of message has the field, and the field is set.
 func (m message) has(name protoreflect.Name) bool {
 	field := m.field(name)
 	return field != nil && m.Has(field)
 }
 
+// get returns the value of a field, which this type of message must have.
 func (m message) get(name protoreflect.Name) protoreflect.Value { return m.Get(m.field(name)) }
 
-func (m message) text(name protoreflect.Name) string { return m.get(name).String() }
+// getString returns the value of a string field.
+func (m message) getString(name protoreflect.Name) string { return m.get(name).String() }
 
-func (m message) flag(name protoreflect.Name) bool { return m.has(name) && m.get(name).Bool() }
+// getBool returns the value of a bool field, or false if this type of message has no such field.
+func (m message) getBool(name protoreflect.Name) bool { return m.has(name) && m.get(name).Bool() }
 
-func (m message) child(name protoreflect.Name) message { return message{m.get(name).Message()} }
+// getMessage returns the message that is nested in a field. It is empty if the field is not set.
+func (m message) getMessage(name protoreflect.Name) message { return message{m.get(name).Message()} }
 
-// choice is the name of an enum's value.
-func (m message) choice(name protoreflect.Name) string {
-	if value := m.field(name).Enum().Values().ByNumber(m.get(name).Enum()); value != nil {
-		return string(value.Name())
+// getEnumName returns the name of an enum field's value, such as "ERROR", or "" for a value that is not known.
+func (m message) getEnumName(name protoreflect.Name) string {
+	number := m.get(name).Enum()
+	value := m.field(name).Enum().Values().ByNumber(number)
+	if value == nil {
+		return ""
 	}
-	return ""
+	return string(value.Name())
 }
 
-func (m message) items(name protoreflect.Name) iter.Seq[message] {
+// eachMessage yields the messages of a repeated field, in order.
+func (m message) eachMessage(name protoreflect.Name) iter.Seq[message] {
 	return func(yield func(message) bool) {
 		list := m.get(name).List()
 		for i := range list.Len() {
@@ -58,27 +70,30 @@ func (m message) items(name protoreflect.Name) iter.Seq[message] {
 	}
 }
 
-// entries converts each message of a map.
-func entries[T any](m message, name protoreflect.Name, convert func(message) T) map[string]T {
+// convertMap converts each message of a protobuf map field, and keeps its key.
+// The result is empty, but not nil, if the message has no such field.
+func convertMap[T any](m message, name protoreflect.Name, convert func(message) T) map[string]T {
 	converted := map[string]T{}
-	if m.has(name) {
-		for key, value := range m.get(name).Map().Range {
-			converted[key.String()] = convert(message{value.Message()})
-		}
+	if !m.has(name) {
+		return converted
+	}
+	for key, value := range m.get(name).Map().Range {
+		converted[key.String()] = convert(message{value.Message()})
 	}
 	return converted
 }
 
-// set fills a field, unless the message has none of that name.
+// set fills a field. It does nothing if this type of message has no field of that name.
 func (m message) set(name protoreflect.Name, value protoreflect.Value) {
 	if field := m.field(name); field != nil {
 		m.Set(field, value)
 	}
 }
 
-// setIn fills a field of the message in another field, unless there is no such message.
-func (m message) setIn(outer, name protoreflect.Name, value protoreflect.Value) {
+// setNested fills the field outer.inner. It does nothing if this type of message has no such field.
+func (m message) setNested(outer, inner protoreflect.Name, value protoreflect.Value) {
 	if field := m.field(outer); field != nil {
-		message{m.Mutable(field).Message()}.set(name, value)
+		nested := message{m.Mutable(field).Message()}
+		nested.set(inner, value)
 	}
 }

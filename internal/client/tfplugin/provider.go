@@ -6,7 +6,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -15,7 +14,8 @@ import (
 	"google.golang.org/grpc/status"
 )
 
-// Provider asks a binary questions, with one process for each that is open. It is safe for concurrent use.
+// Provider asks a binary questions. It keeps a pool of processes, and starts
+// another whenever all are busy with a question. It is safe for concurrent use.
 type Provider struct {
 	Binary string
 	// Config, unless nil, is the provider's configuration in MessagePack, which each process is given first.
@@ -25,20 +25,22 @@ type Provider struct {
 
 	mutex sync.Mutex
 	idle  []*instance
-	// startsReady says that a new process works without first being asked for its schema.
-	startsReady atomic.Bool
+	// schemaCallIsOptional says that a new process works without first being asked for its schema.
+	schemaCallIsOptional atomic.Bool
 }
 
 // ErrNotConfigured marks a configuration that the provider did not take.
 var ErrNotConfigured = errors.New("it did not take its configuration")
 
-// Ask gives the answer to a question. A crash and a hang are answers; an error means that no question can be asked.
-func (p *Provider) Ask(ctx context.Context, q Question) (Answer, error) {
-	in, err := p.take(ctx)
+// Ask sends a question to one of the provider's processes. A crash and a hang are answers
+// too, and cost only that process. An error means that no question can be asked at all.
+func (p *Provider) Ask(ctx context.Context, question Question) (Answer, error) {
+	in, err := p.acquire(ctx)
 	if err != nil {
 		return Answer{}, err
 	}
-	response, err := in.call(ctx, q, p.Deadline)
+
+	response, err := in.call(ctx, question, p.Deadline)
 	switch {
 	case ctx.Err() != nil:
 		in.stop()
@@ -47,18 +49,18 @@ func (p *Provider) Ask(ctx context.Context, q Question) (Answer, error) {
 		in.stop()
 		return Answer{Hung: true, Errors: []Error{{Text: err.Error()}}}, nil
 	case status.Code(err) == codes.Unavailable:
-		said := in.crash()
-		return Answer{Crashed: true, Lasting: strings.HasPrefix(said, "panic: "), Errors: []Error{{Text: said}}}, nil
+		cause := in.stopAfterCrash()
+		return Answer{Crashed: true, Lasting: in.stderr.panicked(), Errors: []Error{{Text: cause}}}, nil
 	}
-	p.mutex.Lock()
-	defer p.mutex.Unlock()
-	if p.idle = append(p.idle, in); err != nil {
+
+	p.release(in)
+	if err != nil {
 		return Answer{Errors: []Error{{Text: status.Convert(err).Message()}}}, nil
 	}
-	return answerOf(response), nil
+	return parseAnswer(response), nil
 }
 
-// Close ends the processes.
+// Close ends the provider's processes. No question may be under way.
 func (p *Provider) Close() {
 	for _, in := range p.idle {
 		in.stop()
@@ -66,12 +68,23 @@ func (p *Provider) Close() {
 	p.idle = nil
 }
 
-// takeIdle gives a process that is waiting for a question, or nil.
-func (p *Provider) takeIdle() (in *instance) {
+// release puts a process back into the pool, to wait for another question.
+func (p *Provider) release(in *instance) {
 	p.mutex.Lock()
 	defer p.mutex.Unlock()
+	p.idle = append(p.idle, in)
+}
+
+// takeIdle takes a waiting process out of the pool, or returns nil
+// if there is none. On the way it cleans up after those that have exited.
+func (p *Provider) takeIdle() *instance {
+	p.mutex.Lock()
+	defer p.mutex.Unlock()
+
 	for len(p.idle) > 0 {
-		if in, p.idle = p.idle[0], p.idle[1:]; !in.client.Exited() {
+		in := p.idle[0]
+		p.idle = p.idle[1:]
+		if !in.client.Exited() {
 			return in
 		}
 		in.stop()
@@ -79,48 +92,40 @@ func (p *Provider) takeIdle() (in *instance) {
 	return nil
 }
 
-func (p *Provider) take(ctx context.Context) (*instance, error) {
+// acquire returns a process that is ready for a question: one from the pool, or else a new one.
+func (p *Provider) acquire(ctx context.Context) (*instance, error) {
 	if in := p.takeIdle(); in != nil {
 		return in, nil
 	}
-	in, err := start(ctx, p.Binary)
+
+	in, err := startInstance(ctx, p.Binary)
 	if err != nil {
 		return nil, err
 	}
-	if err := p.prepare(ctx, in); err != nil {
+	if err := p.initialize(ctx, in); err != nil {
 		in.stop()
 		return nil, err
 	}
 	return in, nil
 }
 
-func (p *Provider) prepare(ctx context.Context, in *instance) error {
-	if !p.startsReady.Load() {
-		response, err := in.require(ctx, Question{Call: getSchema})
+// initialize makes the calls that Terraform makes before any other, on a new process. It asks for the
+// schema, unless an earlier process said that this slow call is optional, and then sends the configuration.
+func (p *Provider) initialize(ctx context.Context, in *instance) error {
+	if !p.schemaCallIsOptional.Load() {
+		response, err := in.callOrFail(ctx, Question{Call: getSchema})
 		if err != nil {
 			return err
 		}
-		p.startsReady.Store(response.child("server_capabilities").flag("get_provider_schema_optional"))
+		capabilities := response.getMessage("server_capabilities")
+		p.schemaCallIsOptional.Store(capabilities.getBool("get_provider_schema_optional"))
 	}
+
 	if p.Config == nil {
 		return nil
 	}
-	if _, err := in.require(ctx, Question{Call: configure, Config: p.Config}); err != nil {
+	if _, err := in.callOrFail(ctx, Question{Call: configure, Config: p.Config}); err != nil {
 		return fmt.Errorf("%w: %w", ErrNotConfigured, err)
 	}
 	return nil
-}
-
-// require is call for a question that has to be answered without complaint.
-func (in *instance) require(ctx context.Context, q Question) (message, error) {
-	response, err := in.call(ctx, q, startDeadline)
-	if status.Code(err) == codes.Unavailable {
-		return message{}, errors.New(in.crash())
-	} else if err != nil {
-		return message{}, err
-	}
-	if said := answerOf(response).Said(); said != "" {
-		return message{}, errors.New(said)
-	}
-	return response, nil
 }

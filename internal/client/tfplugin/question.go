@@ -24,8 +24,8 @@ const (
 	getIdentities
 )
 
-// callNames gives each call's name in protocols 5 and 6.
-var callNames = map[Call][2]string{
+// methodNames holds each call's gRPC method in versions 5 and 6 of the protocol.
+var methodNames = map[Call]struct{ v5, v6 string }{
 	ValidateProvider:          {"PrepareProviderConfig", "ValidateProviderConfig"},
 	ValidateResource:          {"ValidateResourceTypeConfig", "ValidateResourceConfig"},
 	ValidateDataSource:        {"ValidateDataSourceConfig", "ValidateDataResourceConfig"},
@@ -35,6 +35,14 @@ var callNames = map[Call][2]string{
 	configure:                 {"Configure", "ConfigureProvider"},
 	getSchema:                 {"GetSchema", "GetProviderSchema"},
 	getIdentities:             {"GetResourceIdentitySchemas", "GetResourceIdentitySchemas"},
+}
+
+// methodName returns the name of the call's gRPC method in version 5 or 6 of the plugin protocol.
+func (c Call) methodName(protocol int) string {
+	if protocol == 5 {
+		return methodNames[c].v5
+	}
+	return methodNames[c].v6
 }
 
 // terraformVersion is what a provider is told that it runs under. Some refuse to work without a recent one.
@@ -51,15 +59,17 @@ type Question struct {
 	Version uint64
 }
 
-func (q Question) fill(request message) {
+// fillRequest copies the question's arguments into a request of the plugin protocol.
+// It serves every kind of call, since a field that the request does not have is skipped.
+func (q Question) fillRequest(request message) {
 	request.set("type_name", protoreflect.ValueOfString(q.TypeName))
 	request.set("version", protoreflect.ValueOfInt64(int64(q.Version)))
 	request.set("terraform_version", protoreflect.ValueOfString(terraformVersion))
-	request.setIn("client_capabilities", "write_only_attributes_allowed", protoreflect.ValueOfBool(true))
-	request.setIn("raw_state", "json", protoreflect.ValueOfBytes(q.State))
-	for name, value := range map[protoreflect.Name][]byte{"config": q.Config, "prior_state": q.Prior, "proposed_new_state": q.Proposed} {
-		request.setIn(name, "msgpack", protoreflect.ValueOfBytes(value))
-	}
+	request.setNested("client_capabilities", "write_only_attributes_allowed", protoreflect.ValueOfBool(true))
+	request.setNested("raw_state", "json", protoreflect.ValueOfBytes(q.State))
+	request.setNested("config", "msgpack", protoreflect.ValueOfBytes(q.Config))
+	request.setNested("prior_state", "msgpack", protoreflect.ValueOfBytes(q.Prior))
+	request.setNested("proposed_new_state", "msgpack", protoreflect.ValueOfBytes(q.Proposed))
 }
 
 // Answer is what a provider made of a question.
@@ -74,7 +84,8 @@ type Answer struct {
 	Errors []Error
 	// Crashed and Hung say that the process gave no answer. The one error then tells how.
 	Crashed, Hung bool
-	// Lasting says that the provider would say the same again. A hang, or a death with no panic, may be the machine's doing.
+	// Lasting says that the provider would say the same again.
+	// A hang, or a death with no panic, may be the machine's doing.
 	Lasting bool
 }
 
@@ -88,7 +99,7 @@ type Error struct {
 	Text string
 }
 
-// Said is the text of all the errors.
+// Said joins the texts of all the errors that the provider reported. It is empty if there were none.
 func (a Answer) Said() string {
 	texts := make([]string, len(a.Errors))
 	for i, err := range a.Errors {
@@ -97,42 +108,66 @@ func (a Answer) Said() string {
 	return strings.Join(texts, "; ")
 }
 
-const longestError = 8 << 10
+// maxErrorBytes is how much of the text of a provider's error is kept.
+const maxErrorBytes = 8 << 10
 
-func answerOf(response message) (answer Answer) {
-	answer.Legacy, answer.Lasting = response.flag("legacy_type_system"), true
-	for _, name := range []protoreflect.Name{"upgraded_state", "planned_state"} {
-		if !response.has(name) {
+// parseAnswer reads a provider's response to any kind of call: the state that it
+// planned or upgraded, the paths that force a replacement, and its errors. Warnings are dropped.
+func parseAnswer(response message) Answer {
+	answer := Answer{Legacy: response.getBool("legacy_type_system"), Lasting: true}
+
+	for _, field := range []protoreflect.Name{"upgraded_state", "planned_state"} {
+		if !response.has(field) {
 			continue
 		}
-		if value := response.child(name); value.has("msgpack") {
-			answer.State = value.get("msgpack").Bytes()
+		state := response.getMessage(field)
+		if state.has("msgpack") {
+			answer.State = state.get("msgpack").Bytes()
 		} else {
-			answer.State, answer.IsJSON = value.get("json").Bytes(), true
+			answer.State = state.get("json").Bytes()
+			answer.IsJSON = true
 		}
 	}
+
 	if response.has("requires_replace") {
-		for path := range response.items("requires_replace") {
-			answer.Replace = append(answer.Replace, pathOf(path))
+		for path := range response.eachMessage("requires_replace") {
+			answer.Replace = append(answer.Replace, parsePath(path))
 		}
 	}
-	for diagnostic := range response.items("diagnostics") {
-		if diagnostic.choice("severity") == "ERROR" {
-			text := strings.TrimSuffix(diagnostic.text("summary")+": "+diagnostic.text("detail"), ": ")
-			answer.Errors = append(answer.Errors, Error{pathOf(diagnostic.child("attribute")), strings.Join(strings.Fields(text[:min(len(text), longestError)]), " ")})
+
+	for diagnostic := range response.eachMessage("diagnostics") {
+		if diagnostic.getEnumName("severity") == "ERROR" {
+			answer.Errors = append(answer.Errors, parseError(diagnostic))
 		}
 	}
-	// The SDKs walk their maps, and so give both in a new order each time.
+
+	// The SDKs walk their maps, and so give both lists in a new order each time.
 	slices.Sort(answer.Replace)
-	slices.SortFunc(answer.Errors, func(a, b Error) int { return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Path, b.Path)) })
+	slices.SortFunc(answer.Errors, func(a, b Error) int {
+		return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Path, b.Path))
+	})
 	return answer
 }
 
-func pathOf(path message) Path {
+// parseError turns a provider's diagnostic into an Error, whose text is one line of bounded length.
+func parseError(diagnostic message) Error {
+	text := strings.TrimSuffix(diagnostic.getString("summary")+": "+diagnostic.getString("detail"), ": ")
+	if len(text) > maxErrorBytes {
+		text = text[:maxErrorBytes]
+	}
+	return Error{
+		Path: parsePath(diagnostic.getMessage("attribute")),
+		Text: strings.Join(strings.Fields(text), " "),
+	}
+}
+
+// parsePath joins the attribute names in one of the protocol's paths, and
+// drops its indexes and keys. The path to rule[0].port becomes "rule.port".
+func parsePath(path message) Path {
 	var names []string
-	for step := range path.items("steps") {
+	for step := range path.eachMessage("steps") {
 		if step.has("attribute_name") {
-			names = append(names, step.text("attribute_name"))
+			names = append(names, step.getString("attribute_name"))
 		}
 	}
 	return strings.Join(names, ".")
