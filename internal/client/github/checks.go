@@ -2,10 +2,11 @@ package github
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	gh "github.com/google/go-github/v66/github"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 const (
@@ -36,48 +37,87 @@ type Annotation struct {
 	Title, Message string
 }
 
-// PutCheckRun makes run the commit's latest check of its name, or completes one that was cut short.
+// PutCheckRun makes run the commit's latest check of its name. GitHub takes only 50 annotations in a
+// request, so the rest follow as updates. If an earlier call was cut short, only what is missing is sent.
 func (c *Client) PutCheckRun(ctx context.Context, run CheckRun) error {
-	var stored *gh.CheckRun
-	lookUp := func() (bool, error) {
-		list, _, err := c.API.Checks.ListCheckRunsForRef(ctx, c.Owner, c.Name, run.HeadSHA, &gh.ListCheckRunsOptions{CheckName: &run.Name})
-		if err != nil {
-			return false, err
-		}
-		at := slices.IndexFunc(list.CheckRuns, func(r *gh.CheckRun) bool { return r.GetExternalID() == run.ExternalID })
-		if at >= 0 {
-			stored = list.CheckRuns[at]
-		}
-		return at >= 0, nil
-	}
-	found, err := lookUp()
+	stored, err := c.findCheckRun(ctx, run)
 	if err != nil {
 		return err
 	}
-	sent := stored.GetOutput().GetAnnotationsCount()
-	if !found {
-		sent = annotationsPerRequest
-		err = c.writeOnce(ctx, func(ctx context.Context) (err error) {
-			stored, _, err = c.API.Checks.CreateCheckRun(ctx, c.Owner, c.Name, gh.CreateCheckRunOptions{
-				Name: run.Name, HeadSHA: run.HeadSHA, ExternalID: &run.ExternalID,
-				Status: gh.String("completed"), Conclusion: gh.String(run.conclusion()), Output: run.output(0),
-			})
+
+	annotationsSent := stored.GetOutput().GetAnnotationsCount()
+	if stored == nil {
+		stored, err = c.createCheckRun(ctx, run)
+		if err != nil {
 			return err
-		}, lookUp)
+		}
+		annotationsSent = annotationsPerRequest
 	}
-	// Each update appends its annotations, so a repeat would double them.
-	for ; err == nil && sent < len(run.Annotations); sent += annotationsPerRequest {
-		err = c.writeOnce(ctx, func(ctx context.Context) error {
-			_, _, err := c.API.Checks.UpdateCheckRun(ctx, c.Owner, c.Name, stored.GetID(), gh.UpdateCheckRunOptions{Name: run.Name, Output: run.output(sent)})
+
+	for first := annotationsSent; first < len(run.Annotations); first += annotationsPerRequest {
+		if err := c.appendAnnotations(ctx, stored.GetID(), run, first); err != nil {
 			return err
-		}, func() (bool, error) {
-			_, err := lookUp()
-			return stored.GetOutput().GetAnnotationsCount() > sent, err
-		})
+		}
 	}
-	return err
+	return nil
 }
 
+// findCheckRun returns the check run that GitHub has for run's commit, name and external ID, or nil if it has none.
+func (c *Client) findCheckRun(ctx context.Context, run CheckRun) (*gh.CheckRun, error) {
+	options := &gh.ListCheckRunsOptions{CheckName: &run.Name}
+	list, _, err := c.API.Checks.ListCheckRunsForRef(ctx, c.Owner, c.Name, run.HeadSHA, options)
+	if err != nil {
+		return nil, err
+	}
+
+	for _, stored := range list.CheckRuns {
+		if stored.GetExternalID() == run.ExternalID {
+			return stored, nil
+		}
+	}
+	return nil, nil
+}
+
+// createCheckRun creates a completed check run on GitHub, with as many of its annotations as one request takes.
+func (c *Client) createCheckRun(ctx context.Context, run CheckRun) (*gh.CheckRun, error) {
+	options := gh.CreateCheckRunOptions{
+		Name:       run.Name,
+		HeadSHA:    run.HeadSHA,
+		ExternalID: &run.ExternalID,
+		Status:     gh.String("completed"),
+		Conclusion: gh.String(run.conclusion()),
+		Output:     run.output(0),
+	}
+
+	var created *gh.CheckRun
+	send := func(ctx context.Context) (err error) {
+		created, _, err = c.API.Checks.CreateCheckRun(ctx, c.Owner, c.Name, options)
+		return err
+	}
+	wasStored := func() (found bool, err error) {
+		created, err = c.findCheckRun(ctx, run)
+		return created != nil, err
+	}
+	err := c.writeOnce(ctx, send, wasStored)
+	return created, err
+}
+
+// appendAnnotations adds one request's worth of annotations to a stored check run, starting at the index
+// first. GitHub appends them, so after a failure they are sent again only if its count has not grown.
+func (c *Client) appendAnnotations(ctx context.Context, id int64, run CheckRun, first int) error {
+	options := gh.UpdateCheckRunOptions{Name: run.Name, Output: run.output(first)}
+	send := func(ctx context.Context) error {
+		_, _, err := c.API.Checks.UpdateCheckRun(ctx, c.Owner, c.Name, id, options)
+		return err
+	}
+	wasStored := func() (bool, error) {
+		stored, err := c.findCheckRun(ctx, run)
+		return stored.GetOutput().GetAnnotationsCount() > first, err
+	}
+	return c.writeOnce(ctx, send, wasStored)
+}
+
+// conclusion returns GitHub's word for the result of the check run.
 func (r CheckRun) conclusion() string {
 	if r.Passed {
 		return "success"
@@ -85,22 +125,39 @@ func (r CheckRun) conclusion() string {
 	return "failure"
 }
 
-// output carries one request's worth of annotations, from the first given.
+// output returns the check run's title and summary in the API's form, with
+// as many annotations as one request takes, starting at the index first.
 func (r CheckRun) output(first int) *gh.CheckRunOutput {
-	output := &gh.CheckRunOutput{Title: clip(r.Title, maxTitleBytes), Summary: &r.Summary}
-	for _, a := range r.Annotations[first:min(first+annotationsPerRequest, len(r.Annotations))] {
-		level, line := "warning", max(a.Line, 1)
-		if a.Failure {
-			level = "failure"
-		}
-		output.Annotations = append(output.Annotations, &gh.CheckRunAnnotation{
-			Path: &a.Path, StartLine: &line, EndLine: &line, AnnotationLevel: &level,
-			Title: clip(a.Title, maxTitleBytes), Message: clip(a.Message, maxAnnotationBytes),
-		})
+	end := min(first+annotationsPerRequest, len(r.Annotations))
+	return &gh.CheckRunOutput{
+		Title:       gh.String(truncate(r.Title, maxTitleBytes)),
+		Summary:     &r.Summary,
+		Annotations: lists.Map(r.Annotations[first:end], Annotation.toRequest),
 	}
-	return output
 }
 
-func clip(s string, maxBytes int) *string {
-	return gh.String(strings.ToValidUTF8(s[:min(len(s), maxBytes)], ""))
+// toRequest converts an annotation to the API's form, within GitHub's limits. One without a line is put on line 1.
+func (a Annotation) toRequest() *gh.CheckRunAnnotation {
+	level := "warning"
+	if a.Failure {
+		level = "failure"
+	}
+	line := max(a.Line, 1)
+
+	return &gh.CheckRunAnnotation{
+		Path:            &a.Path,
+		StartLine:       &line,
+		EndLine:         &line,
+		AnnotationLevel: &level,
+		Title:           gh.String(truncate(a.Title, maxTitleBytes)),
+		Message:         gh.String(truncate(a.Message, maxAnnotationBytes)),
+	}
+}
+
+// truncate cuts a text to at most maxBytes. It drops invalid UTF-8, such as a character that the cut has split.
+func truncate(text string, maxBytes int) string {
+	if len(text) > maxBytes {
+		text = text[:maxBytes]
+	}
+	return strings.ToValidUTF8(text, "")
 }

@@ -48,7 +48,8 @@ type Options struct {
 	Sleep func(context.Context, time.Duration) error
 }
 
-// OptionsFromEnv reads the variables that Actions sets, and GITHUB_TOKEN or GH_TOKEN.
+// OptionsFromEnv reads the options from the variables that GitHub Actions sets, and the token from
+// GITHUB_TOKEN or GH_TOKEN.
 func OptionsFromEnv(getenv func(string) string) Options {
 	return Options{
 		APIURL:     getenv("GITHUB_API_URL"),
@@ -58,7 +59,8 @@ func OptionsFromEnv(getenv func(string) string) Options {
 	}
 }
 
-// WithoutToken drops the variables that hold the token. Some runners also export an action's inputs.
+// WithoutToken returns an environment without the variables that hold the GitHub token, for running
+// other people's programs. INPUT_TOKEN is among them because some runners also export an action's inputs.
 func WithoutToken(environment []string) []string {
 	return process.Without(environment, "GITHUB_TOKEN", "GH_TOKEN", "INPUT_TOKEN")
 }
@@ -71,62 +73,103 @@ type Client struct {
 
 	transport  *transport
 	graphQLURL string
-	// hasGraphQL says that the endpoint was named, not guessed.
-	hasGraphQL bool
+	// graphQLIsKnown says that graphQLURL was given in the options, and not guessed.
+	graphQLIsKnown bool
 }
 
+// repositoryName matches OWNER/NAME, such as "acme/widgets", and captures both
+// parts. It refuses a part such as "..", which would change the path of a request.
 var repositoryName = regexp.MustCompile(`^([\w-][\w.-]*)/([\w.-]*[\w-][\w.-]*)$`)
 
-// New makes a client. It sends nothing.
+// New checks the options and makes a client. It sends no request.
 func New(options Options) (*Client, error) {
-	names := repositoryName.FindStringSubmatch(options.Repository)
-	if names == nil {
+	match := repositoryName.FindStringSubmatch(options.Repository)
+	if match == nil {
 		return nil, fmt.Errorf("write the repository as OWNER/NAME, not %q", options.Repository)
 	}
-	// WithEnterpriseURLs would append api/v3, which Gitea and proxies do not have.
-	base, err := url.Parse(strings.TrimSuffix(cmp.Or(options.APIURL, defaultAPIURL), "/") + "/")
-	if err != nil || base.Host == "" || base.User != nil || base.Scheme != "https" && base.Scheme != "http" {
-		return nil, errors.New("the API URL must look like https://HOST/PATH, with no user or password")
+	base, err := parseAPIURL(cmp.Or(options.APIURL, defaultAPIURL))
+	if err != nil {
+		return nil, err
 	}
+
 	transport := newTransport(base, options)
 	api := gh.NewClient(&http.Client{Transport: transport})
-	api.BaseURL, api.UploadURL, api.UserAgent = base, base, "relbot/"+buildinfo.String()
+	// WithEnterpriseURLs would append api/v3, which Gitea and proxies do not have.
+	api.BaseURL = base
+	api.UploadURL = base
+	api.UserAgent = "relbot/" + buildinfo.String()
+
+	graphQLURL := options.GraphQLURL
+	if graphQLURL == "" {
+		// An Enterprise Server has api/graphql beside api/v3/, and github.com has it at the root.
+		graphQLURL = strings.TrimSuffix(base.String(), "v3/") + "graphql"
+	}
 	return &Client{
-		API: api, Owner: names[1], Name: names[2], transport: transport,
-		graphQLURL: cmp.Or(options.GraphQLURL, strings.TrimSuffix(base.String(), "v3/")+"graphql"),
-		hasGraphQL: options.GraphQLURL != "",
+		API:            api,
+		Owner:          match[1],
+		Name:           match[2],
+		transport:      transport,
+		graphQLURL:     graphQLURL,
+		graphQLIsKnown: options.GraphQLURL != "",
 	}, nil
 }
 
-// Repository is OWNER/NAME.
+// parseAPIURL checks the address of the REST API, and ends it with the slash
+// that go-github needs. The error leaves the address out, since it may hold a password.
+func parseAPIURL(address string) (*url.URL, error) {
+	base, err := url.Parse(strings.TrimSuffix(address, "/") + "/")
+	isHTTP := err == nil && (base.Scheme == "https" || base.Scheme == "http")
+	if !isHTTP || base.Host == "" || base.User != nil {
+		return nil, errors.New("the API URL must look like https://HOST/PATH, with no user or password")
+	}
+	return base, nil
+}
+
+// Repository returns the repository's full name, OWNER/NAME.
 func (c *Client) Repository() string { return c.Owner + "/" + c.Name }
 
-// Site is the root of the server's web pages and git repositories: the only place but the API that may see the token.
+// Site returns the root of the server's web pages and git repositories, such as "https://github.com/"
+// for the API at "https://api.github.com/". It is the only place besides the API that may see the token.
 func (c *Client) Site() string {
-	base, host := c.transport.base, c.transport.base.Host
+	base := c.transport.base
+	host := base.Host
 	if base.Path == "/" {
 		host = strings.TrimPrefix(host, "api.")
 	}
 	return base.Scheme + "://" + host + "/"
 }
 
-// GitHeader is the HTTP header that signs git in at Site.
+// GitHeader returns the HTTP header with which git signs in to the server, using the client's token.
 func (c *Client) GitHeader() string {
-	return "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte("x-access-token:"+c.transport.token))
+	credentials := "x-access-token:" + c.transport.token
+	return "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte(credentials))
 }
 
 // HasToken reports whether requests are signed in.
 func (c *Client) HasToken() bool { return c.transport.token != "" }
 
-// AllPages gathers every page of a list.
-func AllPages[T any](list func(gh.ListOptions) ([]T, *gh.Response, error)) ([]T, error) {
+// call sends a request for which go-github has no fitting method. It encodes
+// body as JSON and decodes the answer into result. Either may be nil.
+func (c *Client) call(ctx context.Context, method, address string, body, result any) error {
+	request, err := c.API.NewRequest(method, address, body)
+	if err != nil {
+		return err
+	}
+	_, err = c.API.Do(ctx, request, result)
+	return err
+}
+
+// AllPages calls one of go-github's list methods for each page in turn, and returns the items of all the pages.
+func AllPages[T any](listPage func(gh.ListOptions) ([]T, *gh.Response, error)) ([]T, error) {
 	var all []T
-	for page := 1; ; {
-		items, response, err := list(gh.ListOptions{Page: page, PerPage: pageSize})
+	page := 1
+	for {
+		items, response, err := listPage(gh.ListOptions{Page: page, PerPage: pageSize})
 		if err != nil {
 			return nil, err
 		}
 		all = append(all, items...)
+
 		if response.NextPage <= page {
 			return all, nil
 		}
@@ -134,22 +177,24 @@ func AllPages[T any](list func(gh.ListOptions) ([]T, *gh.Response, error)) ([]T,
 	}
 }
 
-// writeOnce sends a write that must not happen twice. After a fault that leaves its fate
-// unknown, it asks landed before sending it again.
-func (c *Client) writeOnce(ctx context.Context, send func(context.Context) error, landed func() (bool, error)) error {
+// writeOnce sends a write that must not happen twice, such as a new comment. After a timeout or a server
+// error the write may have been stored all the same, so it asks wasStored before it sends the write again.
+func (c *Client) writeOnce(ctx context.Context, send func(context.Context) error, wasStored func() (bool, error)) error {
 	for attempt := 1; ; attempt++ {
-		err := send(withRepeat(ctx, false))
-		if err == nil || ctx.Err() != nil || !isTransient(err) {
+		sendErr := send(notRepeatable(ctx))
+		if sendErr == nil || ctx.Err() != nil || !isTransient(sendErr) {
+			return sendErr
+		}
+		if err := c.transport.waitToRetry(ctx, backoff(attempt), sendErr); err != nil {
 			return err
 		}
-		if err := c.transport.wait(ctx, backoff(attempt), err); err != nil {
+
+		stored, err := wasStored()
+		if stored || err != nil {
 			return err
-		}
-		if done, lookupErr := landed(); done || lookupErr != nil {
-			return lookupErr
 		}
 		if attempt == maxAttempts {
-			return err
+			return sendErr
 		}
 	}
 }

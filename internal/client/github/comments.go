@@ -8,7 +8,7 @@ import (
 	gh "github.com/google/go-github/v66/github"
 )
 
-// MaxCommentBytes is within both readings of GitHub's limit of 65,536.
+// MaxCommentBytes is within GitHub's limit of 65,536 on a comment, whether that counts bytes or characters.
 const MaxCommentBytes = 65535
 
 // Comment is a comment on a pull request.
@@ -17,8 +17,14 @@ type Comment struct {
 	Author, Body, URL string
 }
 
-func newComment(c *gh.IssueComment) Comment {
-	return Comment{ID: c.GetID(), Author: c.GetUser().GetLogin(), Body: c.GetBody(), URL: c.GetHTMLURL()}
+// newComment converts a comment from the API's form. nil gives the zero Comment.
+func newComment(comment *gh.IssueComment) Comment {
+	return Comment{
+		ID:     comment.GetID(),
+		Author: comment.GetUser().GetLogin(),
+		Body:   comment.GetBody(),
+		URL:    comment.GetHTMLURL(),
+	}
 }
 
 // Comments lists a pull request's comments that begin with prefix, oldest first.
@@ -27,9 +33,11 @@ func (c *Client) Comments(ctx context.Context, number int, prefix string) ([]Com
 	if number <= 0 {
 		return nil, fmt.Errorf("%d is not the number of a pull request", number)
 	}
+
 	all, err := AllPages(func(page gh.ListOptions) ([]*gh.IssueComment, *gh.Response, error) {
 		return c.API.Issues.ListComments(ctx, c.Owner, c.Name, number, &gh.IssueListCommentsOptions{ListOptions: page})
 	})
+
 	var comments []Comment
 	for _, comment := range all {
 		if strings.HasPrefix(comment.GetBody(), prefix) {
@@ -39,19 +47,26 @@ func (c *Client) Comments(ctx context.Context, number int, prefix string) ([]Com
 	return comments, err
 }
 
-// CreateComment adds a comment. After a fault, find looks for it before it is sent again.
-func (c *Client) CreateComment(ctx context.Context, number int, body string, find func() (Comment, bool, error)) (comment Comment, err error) {
-	err = c.writeOnce(ctx, func(ctx context.Context) error {
-		created, _, err := c.API.Issues.CreateComment(ctx, c.Owner, c.Name, number, &gh.IssueComment{Body: &body})
-		if comment = newComment(created); err == nil && comment.ID == 0 {
-			return notGitHub("no comment")
+// CreateComment adds a comment to a pull request. After a failure it calls
+// find to look for the comment before it tries again, so that it is never posted twice.
+func (c *Client) CreateComment(
+	ctx context.Context, number int, body string, find func() (Comment, bool, error),
+) (Comment, error) {
+	var created Comment
+	send := func(ctx context.Context) error {
+		answer, _, err := c.API.Issues.CreateComment(ctx, c.Owner, c.Name, number, &gh.IssueComment{Body: &body})
+		created = newComment(answer)
+		if err == nil && created.ID == 0 {
+			return notGitHubError("no comment")
 		}
 		return err
-	}, func() (found bool, err error) {
-		comment, found, err = find()
+	}
+	wasStored := func() (found bool, err error) {
+		created, found, err = find()
 		return found, err
-	})
-	return comment, err
+	}
+	err := c.writeOnce(ctx, send, wasStored)
+	return created, err
 }
 
 // EditComment replaces a comment's text.
@@ -62,14 +77,16 @@ func (c *Client) EditComment(ctx context.Context, id int64, body string) error {
 
 // DeleteComment removes a comment, if it is still there.
 func (c *Client) DeleteComment(ctx context.Context, id int64) error {
-	if _, err := c.API.Issues.DeleteComment(ctx, c.Owner, c.Name, id); !IsNotFound(err) {
-		return err
+	_, err := c.API.Issues.DeleteComment(ctx, c.Owner, c.Name, id)
+	if IsNotFound(err) {
+		return nil
 	}
-	return nil
+	return err
 }
 
-// SameText reports whether a server has stored a text as it was sent. Some trim it, or change its line ends.
+// SameText reports whether the text that a server has stored is the one that was sent, so that
+// it needs no edit. Some servers trim a text or change its line ends, which does not count.
 func SameText(stored, sent string) bool {
-	plain := func(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) }
-	return plain(stored) == plain(sent)
+	normalize := func(text string) string { return strings.TrimSpace(strings.ReplaceAll(text, "\r\n", "\n")) }
+	return normalize(stored) == normalize(sent)
 }

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	gh "github.com/google/go-github/v66/github"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // Pull is a pull request.
@@ -32,37 +34,46 @@ type Pull struct {
 	MergeBase string
 }
 
-// NewPull converts a pull request from the API or from an event.
+// NewPull converts a pull request from the API or from an event. nil gives the zero Pull.
 func NewPull(pull *gh.PullRequest) Pull {
+	if pull == nil {
+		return Pull{}
+	}
+
 	converted := Pull{
-		Number: pull.GetNumber(), Title: pull.GetTitle(), Body: pull.GetBody(), Author: pull.GetUser().GetLogin(), Created: pull.GetCreatedAt().Time,
-		BaseRef: pull.GetBase().GetRef(), BaseSHA: pull.GetBase().GetSHA(), DefaultBranch: pull.GetBase().GetRepo().GetDefaultBranch(),
-		HeadSHA: pull.GetHead().GetSHA(), HeadRepository: pull.GetHead().GetRepo().GetFullName(),
+		Number:         pull.GetNumber(),
+		Title:          pull.GetTitle(),
+		Body:           pull.GetBody(),
+		Author:         pull.GetUser().GetLogin(),
+		Created:        pull.GetCreatedAt().Time,
+		BaseRef:        pull.GetBase().GetRef(),
+		BaseSHA:        pull.GetBase().GetSHA(),
+		DefaultBranch:  pull.GetBase().GetRepo().GetDefaultBranch(),
+		HeadSHA:        pull.GetHead().GetSHA(),
+		HeadRepository: pull.GetHead().GetRepo().GetFullName(),
+		Labels:         lists.Map(pull.Labels, (*gh.Label).GetName),
+		URL:            pull.GetHTMLURL(),
+		Closed:         pull.GetState() == "closed",
 	}
-	if converted.URL, converted.Closed = pull.GetHTMLURL(), pull.GetState() == "closed"; !pull.GetMergedAt().IsZero() {
+	// Before the merge, GitHub puts the hash of a trial merge in this field.
+	if !pull.GetMergedAt().IsZero() {
 		converted.MergeCommit = pull.GetMergeCommitSHA()
-	}
-	if pull != nil {
-		for _, label := range pull.Labels {
-			converted.Labels = append(converted.Labels, label.GetName())
-		}
 	}
 	return converted
 }
 
-// Pull is a pull request as it is now.
+// Pull fetches the current state of a pull request.
 func (c *Client) Pull(ctx context.Context, number int) (Pull, error) {
+	// The request is made by hand, since go-github does not know Gitea's merge_base.
 	var answer struct {
 		gh.PullRequest
 		MergeBase string `json:"merge_base"`
 	}
-	request, err := c.API.NewRequest(http.MethodGet, fmt.Sprintf("repos/%s/pulls/%d", c.Repository(), number), nil)
-	if err == nil {
-		_, err = c.API.Do(ctx, request, &answer)
-	}
+	err := c.call(ctx, http.MethodGet, fmt.Sprintf("repos/%s/pulls/%d", c.Repository(), number), nil, &answer)
 	if err == nil && answer.GetNumber() != number {
-		err = notGitHub("no pull request")
+		err = notGitHubError("no pull request")
 	}
+
 	pull := NewPull(&answer.PullRequest)
 	pull.MergeBase = answer.MergeBase
 	return pull, err
@@ -70,60 +81,85 @@ func (c *Client) Pull(ctx context.Context, number int) (Pull, error) {
 
 // OpenPulls lists the open pull requests from a branch, written OWNER:BRANCH, or all of them for "".
 func (c *Client) OpenPulls(ctx context.Context, head string) ([]Pull, error) {
-	all, err := AllPages(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
-		return c.API.PullRequests.List(ctx, c.Owner, c.Name, &gh.PullRequestListOptions{State: "open", Head: head, ListOptions: page})
+	pulls, err := AllPages(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
+		options := &gh.PullRequestListOptions{State: "open", Head: head, ListOptions: page}
+		return c.API.PullRequests.List(ctx, c.Owner, c.Name, options)
 	})
-	var pulls []Pull
-	for _, pull := range all {
-		pulls = append(pulls, NewPull(pull))
-	}
-	return pulls, err
+	return lists.Map(pulls, NewPull), err
 }
 
 // OpenPullFrom finds the open pull request from one of the repository's branches into another.
 func (c *Client) OpenPullFrom(ctx context.Context, branch, base string) (Pull, bool, error) {
-	return c.newestFrom(ctx, "open", branch, base)
+	return c.newestPull(ctx, "open", branch, base)
 }
 
 // LastMerged finds the newest pull request from one of the repository's branches that was merged into another.
 func (c *Client) LastMerged(ctx context.Context, branch, base string) (Pull, bool, error) {
-	return c.newestFrom(ctx, "closed", branch, base)
+	return c.newestPull(ctx, "closed", branch, base)
 }
 
-// newestFrom passes over a pull request that was closed and not merged.
-func (c *Client) newestFrom(ctx context.Context, state, branch, base string) (found Pull, ok bool, err error) {
-	_, err = AllPages(func(page gh.ListOptions) ([]*gh.PullRequest, *gh.Response, error) {
-		pulls, response, err := c.API.PullRequests.List(ctx, c.Owner, c.Name, &gh.PullRequestListOptions{State: state, Head: c.Owner + ":" + branch, Base: base, ListOptions: page})
-		// Gitea ignores the filters, and has the name of a deleted branch only in the label.
-		for _, listed := range pulls {
-			pull, head := NewPull(listed), listed.GetHead()
-			if (head.GetRef() == branch || head.GetLabel() == branch) && strings.EqualFold(pull.HeadRepository, c.Repository()) &&
-				pull.BaseRef == base && (!pull.Closed || pull.MergeCommit != "") {
-				found, ok, response.NextPage = pull, true, 0
-				break
+// newestPull finds the newest pull request in a state, "open" or "closed", from one of the repository's
+// branches into base. It passes over one that was closed without a merge, and reads no more pages than it needs.
+func (c *Client) newestPull(ctx context.Context, state, branch, base string) (Pull, bool, error) {
+	options := &gh.PullRequestListOptions{
+		State:       state,
+		Head:        c.Owner + ":" + branch,
+		Base:        base,
+		ListOptions: gh.ListOptions{Page: 1, PerPage: pageSize},
+	}
+	for {
+		page, response, err := c.API.PullRequests.List(ctx, c.Owner, c.Name, options)
+		if err != nil {
+			return Pull{}, false, err
+		}
+
+		// Gitea ignores the filters, so they are applied again here.
+		for _, listed := range page {
+			pull := NewPull(listed)
+			abandoned := pull.Closed && pull.MergeCommit == ""
+			if c.isFromBranch(listed, branch) && pull.BaseRef == base && !abandoned {
+				return pull, true, nil
 			}
 		}
-		return nil, response, err
-	})
-	return found, ok, err
+
+		if response.NextPage <= options.Page {
+			return Pull{}, false, nil
+		}
+		options.Page = response.NextPage
+	}
 }
 
-// CreatePull opens a pull request from one of the repository's branches into another.
-func (c *Client) CreatePull(ctx context.Context, branch, base, title, body string) (created Pull, err error) {
-	err = c.writeOnce(ctx, func(ctx context.Context) error {
-		answer, _, err := c.API.PullRequests.Create(ctx, c.Owner, c.Name, &gh.NewPullRequest{Title: &title, Body: &body, Head: &branch, Base: &base})
-		if created = NewPull(answer); err == nil && created.Number == 0 {
-			return notGitHub("no pull request")
+// isFromBranch reports whether a pull request comes from the given branch of this repository, and not of a fork.
+func (c *Client) isFromBranch(pull *gh.PullRequest, branch string) bool {
+	head := pull.GetHead()
+	// Gitea has the name of a deleted branch only in the label.
+	nameMatches := head.GetRef() == branch || head.GetLabel() == branch
+	return nameMatches && strings.EqualFold(head.GetRepo().GetFullName(), c.Repository())
+}
+
+// CreatePull opens a pull request from one of the repository's branches into
+// another. After a failure it looks for the pull request before it tries again.
+func (c *Client) CreatePull(ctx context.Context, branch, base, title, body string) (Pull, error) {
+	request := &gh.NewPullRequest{Title: &title, Body: &body, Head: &branch, Base: &base}
+
+	var created Pull
+	send := func(ctx context.Context) error {
+		answer, _, err := c.API.PullRequests.Create(ctx, c.Owner, c.Name, request)
+		created = NewPull(answer)
+		if err == nil && created.Number == 0 {
+			return notGitHubError("no pull request")
 		}
 		return err
-	}, func() (found bool, err error) {
+	}
+	wasStored := func() (found bool, err error) {
 		created, found, err = c.OpenPullFrom(ctx, branch, base)
 		return found, err
-	})
+	}
+	err := c.writeOnce(ctx, send, wasStored)
 	return created, err
 }
 
-// EditPull stores a pull request's title and description, and closes it if that is asked. It never reopens one.
+// EditPull stores a pull request's title and description, and closes it if pull.Closed is set. It never reopens one.
 func (c *Client) EditPull(ctx context.Context, pull Pull) error {
 	edit := &gh.PullRequest{Title: &pull.Title, Body: &pull.Body}
 	if pull.Closed {
@@ -145,8 +181,9 @@ func (c *Client) AddLabels(ctx context.Context, number int, labels []string) err
 
 // RemoveLabel takes a label off a pull request, if it is still there.
 func (c *Client) RemoveLabel(ctx context.Context, number int, label string) error {
-	if _, err := c.API.Issues.RemoveLabelForIssue(ctx, c.Owner, c.Name, number, url.PathEscape(label)); !IsNotFound(err) {
-		return err
+	_, err := c.API.Issues.RemoveLabelForIssue(ctx, c.Owner, c.Name, number, url.PathEscape(label))
+	if IsNotFound(err) {
+		return nil
 	}
-	return nil
+	return err
 }

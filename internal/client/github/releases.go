@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	gh "github.com/google/go-github/v66/github"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // MaxReleaseBytes is within the limit of 125,000 characters on a release's notes.
@@ -17,61 +19,75 @@ type Release struct {
 	Draft, Prerelease    bool
 }
 
-func newRelease(r *gh.RepositoryRelease) Release {
+// newRelease converts a release from the API's form. nil gives the zero Release.
+func newRelease(release *gh.RepositoryRelease) Release {
 	return Release{
-		ID: r.GetID(), Tag: r.GetTagName(), Name: r.GetName(), Body: r.GetBody(), URL: r.GetHTMLURL(),
-		Draft: r.GetDraft(), Prerelease: r.GetPrerelease(),
+		ID:         release.GetID(),
+		Tag:        release.GetTagName(),
+		Name:       release.GetName(),
+		Body:       release.GetBody(),
+		URL:        release.GetHTMLURL(),
+		Draft:      release.GetDraft(),
+		Prerelease: release.GetPrerelease(),
 	}
 }
 
-// request always says whether the release is Latest, since GitHub's default is that it is.
-func (r Release) request(latest bool) *gh.RepositoryRelease {
+// toRequest converts a release to the API's form. It always says whether to mark
+// the release as "Latest", since GitHub would otherwise do so even for a backport.
+func (r Release) toRequest(latest bool) *gh.RepositoryRelease {
 	return &gh.RepositoryRelease{
-		TagName: &r.Tag, Name: &r.Name, Body: &r.Body, Draft: &r.Draft, Prerelease: &r.Prerelease,
+		TagName:    &r.Tag,
+		Name:       &r.Name,
+		Body:       &r.Body,
+		Draft:      &r.Draft,
+		Prerelease: &r.Prerelease,
 		MakeLatest: gh.String(strconv.FormatBool(latest)),
 	}
 }
 
 // Releases lists every release, newest first. Unlike a look-up by tag, it finds drafts.
 func (c *Client) Releases(ctx context.Context) ([]Release, error) {
-	all, err := AllPages(func(page gh.ListOptions) ([]*gh.RepositoryRelease, *gh.Response, error) {
+	releases, err := AllPages(func(page gh.ListOptions) ([]*gh.RepositoryRelease, *gh.Response, error) {
 		return c.API.Repositories.ListReleases(ctx, c.Owner, c.Name, &page)
 	})
-	var releases []Release
-	for _, release := range all {
-		releases = append(releases, newRelease(release))
-	}
-	return releases, err
+	return lists.Map(releases, newRelease), err
 }
 
-// CreateRelease adds a release. target is the commit for a tag that GitHub lacks, and has to be empty for
-// any other: a workflow's token may not name a commit whose workflows differ from the default branch's.
-func (c *Client) CreateRelease(ctx context.Context, release Release, target string, latest bool) (created Release, err error) {
-	request := release.request(latest)
+// CreateRelease adds a release. After a failure it looks for the release before it tries again.
+//
+// If GitHub lacks the release's tag, target is the commit to put it on. Otherwise target has to be
+// empty, because a workflow's token may not name a commit whose workflows differ from the default branch's.
+func (c *Client) CreateRelease(ctx context.Context, release Release, target string, latest bool) (Release, error) {
+	request := release.toRequest(latest)
 	if target != "" {
 		request.TargetCommitish = &target
 	}
-	err = c.writeOnce(ctx, func(ctx context.Context) error {
+
+	var created Release
+	send := func(ctx context.Context) error {
 		answer, _, err := c.API.Repositories.CreateRelease(ctx, c.Owner, c.Name, request)
-		if created = newRelease(answer); err == nil && created.ID == 0 {
-			return notGitHub("no release")
+		created = newRelease(answer)
+		if err == nil && created.ID == 0 {
+			return notGitHubError("no release")
 		}
 		return err
-	}, func() (bool, error) {
+	}
+	wasStored := func() (bool, error) {
 		releases, err := c.Releases(ctx)
-		for _, other := range releases {
-			if other.Tag == release.Tag {
-				created = other
+		for _, stored := range releases {
+			if stored.Tag == release.Tag {
+				created = stored
 				return true, nil
 			}
 		}
 		return false, err
-	})
+	}
+	err := c.writeOnce(ctx, send, wasStored)
 	return created, err
 }
 
-// EditRelease changes the release that has the given one's ID.
+// EditRelease overwrites the release on GitHub that has the given one's ID. latest marks it as "Latest".
 func (c *Client) EditRelease(ctx context.Context, release Release, latest bool) (Release, error) {
-	answer, _, err := c.API.Repositories.EditRelease(ctx, c.Owner, c.Name, release.ID, release.request(latest))
+	answer, _, err := c.API.Repositories.EditRelease(ctx, c.Owner, c.Name, release.ID, release.toRequest(latest))
 	return newRelease(answer), err
 }
