@@ -9,7 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/client/github"
 )
 
-// Clone is a job's clone, which may be shallow or absent. It asks GitHub only for what it lacks.
+// Clone is a CI job's clone, which may be shallow or absent. It asks GitHub only for what it lacks.
 type Clone struct {
 	Repo git.Repo
 	// Head is the commit that is checked out, and empty when there is no clone.
@@ -18,39 +18,50 @@ type Clone struct {
 	// client is nil when no repository was named.
 	client *github.Client
 	trees  map[string]*Tree
-	// listings and blobs hold what was downloaded.
+	// listings and blobs hold what was downloaded, by commit and by object ID.
 	listings map[string][]git.Entry
 	blobs    map[string][]byte
 }
 
-// OpenClone looks for a clone around dir. client may be nil.
+// OpenClone opens the clone that holds dir, if there is one. client fetches what the clone lacks, and may be nil.
 func OpenClone(ctx context.Context, dir string, client *github.Client) *Clone {
-	c := &Clone{Repo: git.Repo{Dir: dir}, client: client, trees: map[string]*Tree{}, listings: map[string][]git.Entry{}, blobs: map[string][]byte{}}
-	c.Head, _ = c.Repo.Resolve(ctx, "HEAD") // Without a clone, everything comes from GitHub.
-	return c
+	repo := git.Repo{Dir: dir}
+	head, _ := repo.Resolve(ctx, "HEAD") // Without a clone, everything comes from GitHub.
+	return &Clone{
+		Repo:     repo,
+		Head:     head,
+		client:   client,
+		trees:    map[string]*Tree{},
+		listings: map[string][]git.Entry{},
+		blobs:    map[string][]byte{},
+	}
 }
 
-// Tree is the files of a commit. Nothing is downloaded until it is needed.
+// Tree returns the files of a commit: from the clone if that has the
+// commit, and otherwise from GitHub. Nothing is downloaded until it is needed.
 func (c *Clone) Tree(ctx context.Context, commit string) (*Tree, error) {
 	if known := c.trees[commit]; known != nil {
 		return known, nil
 	}
-	t := At(c.Repo, commit, commit[:min(len(commit), 12)])
+
+	shortHash := commit[:min(len(commit), 12)]
+	tree := At(c.Repo, commit, shortHash)
 	if !c.Repo.Has(ctx, commit) {
 		if c.client == nil {
-			return nil, fmt.Errorf("the commit %s: the clone lacks it, and no repository on GitHub is named to ask", t)
+			return nil, fmt.Errorf("the commit %s: the clone lacks it, and no repository on GitHub is named to ask", tree)
 		}
-		t.Store = remoteStore{c, t}
+		tree.Store = remoteStore{Clone: c, tree: tree}
 	}
 	if c.Head == "" {
-		t.clone = nil
+		tree.clone = nil
 	}
-	c.trees[commit] = t
-	return t, nil
+
+	c.trees[commit] = tree
+	return tree, nil
 }
 
-// checkedOut lists the files of the commit that is checked out.
-func (c *Clone) checkedOut(ctx context.Context) ([]git.Entry, error) {
+// checkedOutFiles lists the files of the commit that is checked out. Without a clone there are none.
+func (c *Clone) checkedOutFiles(ctx context.Context) ([]git.Entry, error) {
 	if c.Head == "" {
 		return nil, nil
 	}
@@ -61,21 +72,26 @@ func (c *Clone) checkedOut(ctx context.Context) ([]git.Entry, error) {
 	return head.Entries(ctx)
 }
 
+// download fetches a file's content from GitHub, at most once, and checks it against its object ID.
 func (c *Clone) download(ctx context.Context, blob string) ([]byte, error) {
 	if data, ok := c.blobs[blob]; ok {
 		return data, nil
 	}
+
 	data, err := c.client.Blob(ctx, blob)
 	if err != nil {
 		return nil, err
 	}
 	if !git.IsBlob(blob, data) {
+		// Gitea sends the content wrapped in JSON.
 		var wrapped struct{ Content []byte }
-		if json.Unmarshal(data, &wrapped) != nil || !git.IsBlob(blob, wrapped.Content) {
+		err := json.Unmarshal(data, &wrapped)
+		if err != nil || !git.IsBlob(blob, wrapped.Content) {
 			return nil, fmt.Errorf("what the server sent is not the blob %s", blob)
 		}
 		data = wrapped.Content
 	}
+
 	c.blobs[blob] = data
 	return data, nil
 }

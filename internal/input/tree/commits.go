@@ -6,32 +6,39 @@ import (
 	"github.com/schemarelease/schemarelease/internal/client/git"
 )
 
-// Commits gives the trees of many commits of one clone, far more cheaply than At. It has to be closed.
+// Commits gives the trees of many commits of one clone. It reads them all through
+// one git process, which is far cheaper than calling At for each. It has to be closed.
 type Commits struct {
 	clone   *localClone
 	objects *git.Objects
 }
 
-// OpenCommits starts on a clone's commits.
-func OpenCommits(repo git.Repo) *Commits { return &Commits{&localClone{Repo: repo}, repo.Objects()} }
+// OpenCommits prepares to read many commits of a clone through one git process. The result has to be closed.
+func OpenCommits(repo git.Repo) *Commits {
+	return &Commits{clone: &localClone{Repo: repo}, objects: repo.Objects()}
+}
 
-// At is the tree of a commit, under the name that the user knows it by.
+// At returns the files of a commit. name is what the user knows it by, such as "v1.2.0".
 func (c *Commits) At(commit, name string) *Tree {
-	return &Tree{Store: sharedStore{commitStore{c.clone.Repo, commit}, c.objects}, Name: name, Commit: commit, clone: c.clone}
+	store := sharedProcessStore{commitStore: commitStore{repo: c.clone.Repo, commit: commit}, objects: c.objects}
+	return &Tree{Store: store, Name: name, Commit: commit, clone: c.clone}
 }
 
 // Close ends the process that the trees are read through.
 func (c *Commits) Close() { c.objects.Close() }
 
-type sharedStore struct {
+// sharedProcessStore is the Store of a commit that is read through a git process which other commits share.
+type sharedProcessStore struct {
 	commitStore
 	objects *git.Objects
 }
 
-func (s sharedStore) List(ctx context.Context) ([]git.Entry, error) {
+// List lists the commit's files and submodules through the shared git process.
+func (s sharedProcessStore) List(ctx context.Context) ([]git.Entry, error) {
 	return s.objects.Entries(ctx, s.commit)
 }
 
-func (s sharedStore) Read(ctx context.Context, files []git.Entry) ([][]byte, error) {
+// Read reads the files' contents, in order, through the shared git process.
+func (s sharedProcessStore) Read(ctx context.Context, files []git.Entry) ([][]byte, error) {
 	return s.objects.ReadBlobs(ctx, files, MaxBytes)
 }

@@ -18,12 +18,17 @@ type Files interface {
 	Label(path string) string
 }
 
-// ReadFile gives one file's content, and nil when there is no such file.
+// ReadFile returns one file's content, or nil when nothing or a folder is at path.
 func (t *Tree) ReadFile(ctx context.Context, path string) ([]byte, error) {
 	files, err := t.Locate(ctx, path)
-	if err != nil || len(files) != 1 || files[0].Shown != path {
+	if err != nil {
 		return nil, err
 	}
+	isOneFile := len(files) == 1 && files[0].Shown == path
+	if !isOneFile {
+		return nil, nil
+	}
+
 	contents, err := ReadAll(ctx, files)
 	if err != nil {
 		return nil, err
@@ -31,33 +36,40 @@ func (t *Tree) ReadFile(ctx context.Context, path string) ([]byte, error) {
 	return contents[0], nil
 }
 
-// Has reports whether anything is at path. What cannot be reached counts, so that reading it reports why.
+// Has reports whether a file or a folder is at path. A path that cannot be reached, such
+// as a broken link, counts too, so that the caller goes on to read it and reports why.
 func (t *Tree) Has(ctx context.Context, path string) bool {
 	files, err := t.Locate(ctx, path)
-	return len(files) > 0 || err != nil || len(t.under(path)) > 0
+	return len(files) > 0 || err != nil || len(t.entriesUnder(path)) > 0
 }
 
-// Disk is a folder as it is, in a repository or not, with what git ignores. Empty means the working directory.
+// Disk is the path of a folder whose files are read as they are, in a repository
+// or not, and whether or not git ignores them. Empty means the working directory.
 type Disk string
 
-// RootOf is the root of the repository that holds dir, and dir's path from there. It needs no git.
-// Outside a repository the root is otherwise, if that is above dir, or else dir itself.
-func RootOf(ctx context.Context, dir, otherwise string) (root, within string) {
+// RootOf finds the root of the repository that holds dir, by looking upwards for ".git", so it needs no
+// git program. It also returns dir's path from that root. Outside a repository, the root is
+// fallback if that is a folder above dir, and otherwise dir itself.
+func RootOf(ctx context.Context, dir, fallback string) (root, within string) {
 	dir, _ = filepath.Abs(dir) // It fails only without a working directory, and then so does any read.
+
 	root = dir
-	for above := dir; ; above = filepath.Dir(above) {
-		isRepository := Disk(above).Has(ctx, ".git")
-		if isRepository || above == otherwise {
-			root = above
+	for folder := dir; ; folder = filepath.Dir(folder) {
+		isRepository := Disk(folder).Has(ctx, ".git")
+		if isRepository || folder == fallback {
+			root = folder
 		}
-		if isRepository || above == filepath.Dir(above) {
-			within, _ = filepath.Rel(root, dir) // One is inside the other.
-			return root, filepath.ToSlash(within)
+		isTopOfDisk := folder == filepath.Dir(folder)
+		if isRepository || isTopOfDisk {
+			break
 		}
 	}
+
+	within, _ = filepath.Rel(root, dir) // One is inside the other.
+	return root, filepath.ToSlash(within)
 }
 
-// Path is where a path that starts at the folder, or an absolute one, is on disk.
+// Path returns where a path that is relative to the folder is on disk. An absolute path stays as it is.
 func (d Disk) Path(path string) string {
 	if filepath.IsAbs(path) {
 		return path
@@ -65,7 +77,8 @@ func (d Disk) Path(path string) string {
 	return filepath.Join(string(d), path)
 }
 
-// ReadFile gives one file's content, and nil when there is no such file.
+// ReadFile returns one file's content, or nil when there is no such
+// file. An error names the path as it was given, and not in full.
 func (d Disk) ReadFile(ctx context.Context, path string) ([]byte, error) {
 	content, err := os.ReadFile(d.Path(path))
 	if err != nil && d.Has(ctx, path) {
@@ -80,5 +93,5 @@ func (d Disk) Has(_ context.Context, path string) bool {
 	return !isMissing(err)
 }
 
-// Label is the path as it was given.
+// Label names a path in errors. A file on disk needs no more than the path as it was given.
 func (Disk) Label(path string) string { return path }

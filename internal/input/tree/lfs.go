@@ -9,25 +9,37 @@ import (
 	"regexp"
 )
 
+// lfsPointer matches the start of a Git LFS pointer, and captures the SHA-256 hash of the real content:
+//
+//	version https://git-lfs.github.com/spec/v1
+//	oid sha256:4d7a2146…
 var lfsPointer = regexp.MustCompile(`\Aversion https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\b`)
 
 // IsLFSPointer reports whether content only stands in for a file that Git LFS keeps.
 func IsLFSPointer(content []byte) bool { return lfsPointer.Match(content) }
 
-// fromLFS is the content that a pointer stands for. Anything else, and a pointer to what the clone lacks, stays as it is.
-func (t *Tree) fromLFS(ctx context.Context, content []byte) []byte {
+// resolveLFSPointer returns the content that a Git LFS pointer stands for, from the clone's
+// own LFS store. Other content stays as it is, and so does a pointer to what is missing, too large or damaged.
+func (t *Tree) resolveLFSPointer(ctx context.Context, content []byte) []byte {
 	match := lfsPointer.FindSubmatch(content)
 	if match == nil || t.clone == nil {
 		return content
 	}
-	dir, err := t.clone.CommonDir(ctx)
-	id := string(match[1])
-	object := filepath.Join(dir, "lfs", "objects", id[:2], id[2:4], id)
-	if info, statErr := os.Stat(object); err != nil || statErr != nil || info.Size() > MaxBytes {
+	hash := string(match[1])
+
+	gitDir, err := t.clone.CommonDir(ctx)
+	if err != nil {
 		return content
 	}
-	if stored, err := os.ReadFile(object); err == nil && fmt.Sprintf("%x", sha256.Sum256(stored)) == id {
-		return stored
+	objectFile := filepath.Join(gitDir, "lfs", "objects", hash[:2], hash[2:4], hash)
+	info, err := os.Stat(objectFile)
+	if err != nil || info.Size() > MaxBytes {
+		return content
 	}
-	return content
+
+	stored, err := os.ReadFile(objectFile)
+	if err != nil || fmt.Sprintf("%x", sha256.Sum256(stored)) != hash {
+		return content
+	}
+	return stored
 }

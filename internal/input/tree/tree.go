@@ -1,4 +1,5 @@
-// Package tree reads the files of a commit, of the working tree or of a commit that only GitHub has, all in one way.
+// Package tree reads the files of a commit, of the working tree or of a commit
+// that only GitHub has, all in one way.
 package tree
 
 import (
@@ -13,6 +14,8 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/client/git"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // MaxBytes is the most that one file may hold.
@@ -48,12 +51,12 @@ type Tree struct {
 // localClone is a repository on this machine.
 type localClone struct {
 	git.Repo
-	// top is nil until it is first asked for.
+	// top is the repository at the top of its working tree. It is nil until it is first needed.
 	top *git.Repo
 }
 
-// pathOf is where a path of the repository is on disk.
-func (c *localClone) pathOf(ctx context.Context, path string) (string, error) {
+// pathOnDisk returns where a path from the repository's root is on disk. It asks git for the root only once.
+func (c *localClone) pathOnDisk(ctx context.Context, path string) (string, error) {
 	if c.top == nil {
 		top, err := c.TopOrSelf(ctx)
 		if err != nil {
@@ -64,32 +67,38 @@ func (c *localClone) pathOf(ctx context.Context, path string) (string, error) {
 	return Disk(c.top.Dir).Path(path), nil
 }
 
-// Empty is what comes before a first release.
+// Empty returns a tree with no files, which is what a first release is compared with.
 func Empty() *Tree { return &Tree{Name: "any earlier release", listed: true} }
 
-// At is the tree of a commit in a clone, under the name that the user knows it by.
+// At returns the files of a commit in a clone. name is what the user knows the commit by, such as "v1.2.0".
 func At(repo git.Repo, commit, name string) *Tree {
-	return &Tree{Store: commitStore{repo, commit}, Name: name, Commit: commit, clone: &localClone{Repo: repo}}
+	store := commitStore{repo: repo, commit: commit}
+	return &Tree{Store: store, Name: name, Commit: commit, clone: &localClone{Repo: repo}}
 }
 
+// commitStore is the Store of a commit that the clone holds.
 type commitStore struct {
 	repo   git.Repo
 	commit string
 }
 
+// List asks git for all of the commit's files and submodules.
 func (s commitStore) List(ctx context.Context) ([]git.Entry, error) {
 	return s.repo.Entries(ctx, s.commit)
 }
 
+// Read asks git for the contents of files, in order.
 func (s commitStore) Read(ctx context.Context, files []git.Entry) ([][]byte, error) {
 	return s.repo.ReadBlobs(ctx, files, MaxBytes)
 }
 
+// Export checks the commit out into dir, so that a command which generates a schema can run there.
 func (s commitStore) Export(ctx context.Context, dir string) error {
 	return s.repo.Export(ctx, s.commit, dir)
 }
 
-// Distrusted is the same files, as Untrusted.
+// Distrusted returns a copy of the tree that follows no symbolic links and enters no
+// submodules. It is for code that anyone may have written, such as a fork's pull request.
 func (t *Tree) Distrusted() *Tree {
 	distrusted := *t
 	distrusted.Untrusted = true
@@ -99,7 +108,7 @@ func (t *Tree) Distrusted() *Tree {
 // String names the tree in a sentence.
 func (t *Tree) String() string { return cmp.Or(t.Name, "the working tree") }
 
-// Label names a path of the tree in errors.
+// Label names a path of the tree in errors: "v1.2.0:schema.json", or the bare path in the working tree.
 func (t *Tree) Label(path string) string {
 	if t.Name == "" {
 		return path
@@ -107,17 +116,21 @@ func (t *Tree) Label(path string) string {
 	return t.Name + ":" + path
 }
 
-// Entries lists the files and submodules by path. The caller must not change the list.
+// Entries lists the tree's files and submodules, sorted by path.
+// The list is made once and shared, so the caller must not change it.
 func (t *Tree) Entries(ctx context.Context) ([]git.Entry, error) {
-	if !t.listed {
-		entries, err := t.Store.List(ctx)
-		if err != nil {
-			return nil, err
-		}
-		slices.SortFunc(entries, func(a, b git.Entry) int { return strings.Compare(a.Path, b.Path) })
-		t.entries, t.listed = entries, true
+	if t.listed {
+		return t.entries, nil
 	}
-	return t.entries, nil
+
+	entries, err := t.Store.List(ctx)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(entries, func(a, b git.Entry) int { return strings.Compare(a.Path, b.Path) })
+	t.entries = entries
+	t.listed = true
+	return entries, nil
 }
 
 // Read gives the contents of listed files, in order. What is in Git LFS is taken from the clone, if that has it.
@@ -125,34 +138,48 @@ func (t *Tree) Read(ctx context.Context, files []git.Entry) ([][]byte, error) {
 	if len(files) == 0 {
 		return nil, nil
 	}
+
 	contents, err := t.Store.Read(ctx, files)
 	if err != nil {
 		return nil, fmt.Errorf("reading %s: %w", t, err)
 	}
 	for i, content := range contents {
-		contents[i] = t.fromLFS(ctx, content)
+		contents[i] = t.resolveLFSPointer(ctx, content)
 	}
 	return contents, nil
 }
 
-// readMixed reads the files that are in the clone in one batch, and each of the others by itself.
-func readMixed(ctx context.Context, repo git.Repo, files []git.Entry, inClone func(git.Entry) bool, other func(git.Entry) ([]byte, error)) ([][]byte, error) {
-	blobs, err := repo.ReadBlobs(ctx, slices.DeleteFunc(slices.Clone(files), func(file git.Entry) bool { return !inClone(file) }), MaxBytes)
+// readFromGitOrElse returns the contents of files, in order. Those that isInGit accepts are
+// read from the repository in one batch, and each of the rest is read by calling readOther.
+func readFromGitOrElse(
+	ctx context.Context,
+	repo git.Repo,
+	files []git.Entry,
+	isInGit func(git.Entry) bool,
+	readOther func(git.Entry) ([]byte, error),
+) ([][]byte, error) {
+	blobs, err := repo.ReadBlobs(ctx, lists.Filter(files, isInGit), MaxBytes)
 	if err != nil {
 		return nil, err
 	}
+
 	contents := make([][]byte, len(files))
 	for i, file := range files {
-		if inClone(file) {
-			contents[i], blobs = blobs[0], blobs[1:]
-		} else if contents[i], err = other(file); err != nil {
+		if isInGit(file) {
+			contents[i] = blobs[0]
+			blobs = blobs[1:]
+			continue
+		}
+		contents[i], err = readOther(file)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", file.Path, err)
 		}
 	}
 	return contents, nil
 }
 
-// writeFile exports a file, or a symbolic link whose content is its target, and makes the folders above it.
+// writeFile writes a file under root, and makes the folders above it. If
+// mode is that of a symbolic link, it makes a link, and content is the target.
 func writeFile(root *os.Root, path string, mode fs.FileMode, content []byte) error {
 	if err := root.MkdirAll(filepath.Dir(path), 0o755); err != nil {
 		return err

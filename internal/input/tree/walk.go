@@ -12,19 +12,22 @@ import (
 	"github.com/schemarelease/schemarelease/internal/client/git"
 )
 
-// IsDocument reports whether a file in a folder is read: JSON or YAML, gzipped or not.
-// A file that is named on its own is read whatever its name.
+// IsDocument reports whether a name is that of a JSON or YAML file, gzipped or not. Only such
+// files are read from a folder, while a file that is named on its own is read whatever its name.
 func IsDocument(name string) bool {
-	return slices.Contains([]string{".json", ".yaml", ".yml"}, path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz")))
+	extension := path.Ext(strings.TrimSuffix(strings.ToLower(name), ".gz"))
+	return extension == ".json" || extension == ".yaml" || extension == ".yml"
 }
 
-// IsHidden reports whether a path has a part such as ".git", or is an editor's or an archiver's side file.
+// IsHidden reports whether any part of a path begins with a dot. That covers
+// folders such as ".git", and the side files of editors and archivers.
 func IsHidden(relative string) bool { return strings.Contains("/"+relative, "/.") }
 
-// MayHoldDocuments reports whether a link in a folder would be missed if it led nowhere.
+// MayHoldDocuments reports whether a symbolic link is named like a document or, having no
+// extension, like a folder. If such a link leads nowhere, a schema may be missing, so that is an error.
 func MayHoldDocuments(link string) bool { return IsDocument(link) || path.Ext(link) == "" }
 
-// Within reports whether file is the path, or is in the folder there.
+// Within reports whether file is path itself, or lies in the folder at path. The path "." holds every file.
 func Within(path, file string) bool {
 	return path == "." || file == path || strings.HasPrefix(file, path+"/")
 }
@@ -41,79 +44,118 @@ type File struct {
 // ErrUntrusted ends the errors about what is not done with code that anyone may have written.
 var ErrUntrusted = errors.New("untrusted code")
 
-// Locate finds the file at target, or the documents in the folder there. It finds none when nothing is there.
+// Locate finds the file at target, or the documents at any depth in the folder there. It follows
+// symbolic links and enters submodules. It finds no files, and gives no error, when nothing is there.
 func (t *Tree) Locate(ctx context.Context, target string) ([]File, error) {
-	return t.walk(ctx, target, target, nil)
+	return t.locate(ctx, target, target, nil)
 }
 
-// ReadAll gives the contents of located files, in order.
+// ReadAll returns the contents of located files, in order. Neighbours from the same tree are read in one batch.
 func ReadAll(ctx context.Context, files []File) ([][]byte, error) {
 	var contents [][]byte
 	for len(files) > 0 {
-		var batch []git.Entry
 		owner := files[0].tree
-		for ; len(files) > 0 && files[0].tree == owner; files = files[1:] {
-			if files[0].Submodule {
-				return nil, fmt.Errorf(`%s: the clone lacks the commit %.12s of the submodule %s; run "git submodule update --init", and fetch its history`,
-					owner.Label(files[0].Shown), files[0].Blob, files[0].Path)
+		var batch []git.Entry
+		for _, file := range files {
+			if file.tree != owner {
+				break
 			}
-			batch = append(batch, files[0].Entry)
+			if file.Submodule {
+				return nil, fmt.Errorf("%s: the clone lacks the commit %.12s of the submodule %s; "+
+					`run "git submodule update --init", and fetch its history`,
+					owner.Label(file.Shown), file.Blob, file.Path)
+			}
+			batch = append(batch, file.Entry)
 		}
-		read, err := owner.Read(ctx, batch)
+		files = files[len(batch):]
+
+		batchContents, err := owner.Read(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
-		contents = append(contents, read...)
+		contents = append(contents, batchContents...)
 	}
 	return contents, nil
 }
 
-func (t *Tree) search(file string) (int, bool) {
-	return slices.BinarySearchFunc(t.entries, file, func(entry git.Entry, file string) int { return strings.Compare(entry.Path, file) })
+// indexOf returns where a path is among the tree's sorted entries, or where it would be, and whether it is there.
+func (t *Tree) indexOf(file string) (int, bool) {
+	comparePath := func(entry git.Entry, file string) int { return strings.Compare(entry.Path, file) }
+	return slices.BinarySearchFunc(t.entries, file, comparePath)
 }
 
-func (t *Tree) under(folder string) []git.Entry {
+// entriesUnder returns the entries at any depth in a folder. The tree must already have been listed.
+func (t *Tree) entriesUnder(folder string) []git.Entry {
 	if folder == "." {
 		return t.entries
 	}
-	from, _ := t.search(folder + "/")
-	to, _ := t.search(folder + "0") // The character after the slash.
-	return t.entries[from:to]
+
+	// The entries are sorted by path, and "0" is the character after the slash.
+	start, _ := t.indexOf(folder + "/")
+	end, _ := t.indexOf(folder + "0")
+	return t.entries[start:end]
 }
 
-// walk is Locate for a target that is shown under another path. links are those that led there.
-func (t *Tree) walk(ctx context.Context, target, shown string, links []string) ([]File, error) {
+// locate finds the file at target, or the documents in the folder there. shown is the path by which the
+// user knows target, which differs once a link or a submodule was passed. followed lists the links on the way.
+func (t *Tree) locate(ctx context.Context, target, shown string, followed []string) ([]File, error) {
 	if _, err := t.Entries(ctx); err != nil {
 		return nil, err
 	}
-	for above := target; above != path.Dir(above); above = path.Dir(above) {
-		rest := path.Clean("." + strings.TrimPrefix(target, above))
-		switch at, found := t.search(above); {
-		case !found:
-		case t.entries[at].Symlink:
-			return t.follow(ctx, t.entries[at], rest, shown, links)
-		case t.entries[at].Submodule:
-			return t.enter(ctx, t.entries[at], rest, shown)
-		case above == target:
-			return []File{{t.entries[at], shown, t}}, nil
+
+	// The target itself may be a file, and it or any folder above it may be a link or a submodule.
+	for ancestor := target; ancestor != path.Dir(ancestor); ancestor = path.Dir(ancestor) {
+		index, found := t.indexOf(ancestor)
+		if !found {
+			continue
+		}
+
+		entry := t.entries[index]
+		below := path.Clean("." + strings.TrimPrefix(target, ancestor))
+		switch {
+		case entry.Symlink:
+			return t.followLink(ctx, entry, below, shown, followed)
+		case entry.Submodule:
+			return t.enterSubmodule(ctx, entry, below, shown)
+		case ancestor == target:
+			return []File{{Entry: entry, Shown: shown, tree: t}}, nil
 		}
 	}
+	return t.locateInFolder(ctx, target, shown, followed)
+}
+
+// locateInFolder finds the documents at any depth in a folder, also behind links and in submodules, and skips
+// hidden files. shown is the path by which the user knows the folder, and followed lists the links that led to it.
+func (t *Tree) locateInFolder(ctx context.Context, folder, shown string, followed []string) ([]File, error) {
 	var files []File
-	for _, entry := range t.under(target) {
-		relative := strings.TrimPrefix(entry.Path, target+"/")
-		found, err := []File{{entry, path.Join(shown, relative), t}}, error(nil)
-		switch {
-		case IsHidden(relative), slices.Contains(links, entry.Path) && !IsDocument(relative):
+	for _, entry := range t.entriesUnder(folder) {
+		relative := strings.TrimPrefix(entry.Path, folder+"/")
+		// A link to a folder above itself is met again inside that folder.
+		isFolderLinkMetAgain := slices.Contains(followed, entry.Path) && !IsDocument(relative)
+		if IsHidden(relative) || isFolderLinkMetAgain {
 			continue
+		}
+
+		entryShown := path.Join(shown, relative)
+		var found []File
+		var err error
+		switch {
 		case entry.Symlink:
-			found, err = t.follow(ctx, entry, ".", found[0].Shown, links)
+			found, err = t.followLink(ctx, entry, ".", entryShown, followed)
 		case entry.Submodule:
-			found, err = t.enter(ctx, entry, ".", found[0].Shown)
+			found, err = t.enterSubmodule(ctx, entry, ".", entryShown)
+		default:
+			found = []File{{Entry: entry, Shown: entryShown, tree: t}}
 		}
 		if err != nil {
 			return nil, err
 		}
-		files = append(files, slices.DeleteFunc(found, func(file File) bool { return !file.Submodule && !IsDocument(file.Shown) })...)
+
+		for _, file := range found {
+			if file.Submodule || IsDocument(file.Shown) {
+				files = append(files, file)
+			}
+		}
 	}
 	return files, nil
 }
@@ -121,8 +163,10 @@ func (t *Tree) walk(ctx context.Context, target, shown string, links []string) (
 // maxLinks bounds the symbolic links on the way to one file.
 const maxLinks = 8
 
-// follow goes on from a symbolic link, to rest below its target.
-func (t *Tree) follow(ctx context.Context, link git.Entry, rest, shown string, links []string) ([]File, error) {
+// followLink locates the files behind a symbolic link. below is the rest of the wanted path after
+// the link, or "." for the link's own target. It refuses a link that leaves the repository or loops,
+// and one that leads nowhere although documents are expected there.
+func (t *Tree) followLink(ctx context.Context, link git.Entry, below, shown string, followed []string) ([]File, error) {
 	if t.Untrusted {
 		return nil, fmt.Errorf("%s is a symbolic link, which is not followed in %w", link.Path, ErrUntrusted)
 	}
@@ -130,40 +174,51 @@ func (t *Tree) follow(ctx context.Context, link git.Entry, rest, shown string, l
 	if err != nil {
 		return nil, err
 	}
+
 	destination := string(contents[0])
-	target := path.Join(path.Dir(link.Path), destination, rest)
-	switch {
-	case path.IsAbs(destination) || !fs.ValidPath(target):
+	target := path.Join(path.Dir(link.Path), destination, below)
+	if path.IsAbs(destination) || !fs.ValidPath(target) {
 		return nil, fmt.Errorf("%s: the link leads out of the repository, to %s", t.Label(link.Path), destination)
-	case len(links) == maxLinks || slices.Contains(links, link.Path):
+	}
+	if len(followed) == maxLinks || slices.Contains(followed, link.Path) {
 		return nil, fmt.Errorf("%s: the link is part of a loop", t.Label(link.Path))
 	}
-	files, err := t.walk(ctx, target, shown, append(slices.Clip(links), link.Path))
-	if err == nil && len(files)+len(t.under(target)) == 0 && rest == "." && MayHoldDocuments(link.Path) {
-		err = fmt.Errorf("%s: the link leads to %s, which is not in the repository", t.Label(link.Path), destination)
+
+	files, err := t.locate(ctx, target, shown, append(slices.Clip(followed), link.Path))
+	if err != nil {
+		return nil, err
 	}
-	return files, err
+	leadsNowhere := below == "." && len(files) == 0 && len(t.entriesUnder(target)) == 0
+	if leadsNowhere && MayHoldDocuments(link.Path) {
+		return nil, fmt.Errorf("%s: the link leads to %s, which is not in the repository", t.Label(link.Path), destination)
+	}
+	return files, nil
 }
 
-// enter goes on to rest inside a submodule. One whose files cannot be had stands for them itself.
-func (t *Tree) enter(ctx context.Context, submodule git.Entry, rest, shown string) ([]File, error) {
-	unread := []File{{submodule, shown, t}}
+// enterSubmodule locates the files at the path below inside a submodule, where "." is the whole of it.
+// If the submodule's files cannot be had, it returns the submodule itself, so that reading it says what to fetch.
+func (t *Tree) enterSubmodule(ctx context.Context, submodule git.Entry, below, shown string) ([]File, error) {
+	unavailable := []File{{Entry: submodule, Shown: shown, tree: t}}
 	if t.clone == nil || t.Untrusted {
-		return unread, nil
+		return unavailable, nil
 	}
-	dir, err := t.clone.pathOf(ctx, submodule.Path)
+	dir, err := t.clone.pathOnDisk(ctx, submodule.Path)
+	if err != nil || !Disk(dir).Has(ctx, ".git") {
+		return unavailable, err
+	}
 	repo := git.Repo{Dir: dir, Nested: true}
-	if err != nil || !Disk(repo.Dir).Has(ctx, ".git") {
-		return unread, err
+
+	// In the working tree, the submodule is read from disk too.
+	if t.Commit == "" {
+		return workingTreeAt(repo).locate(ctx, below, shown, nil)
 	}
-	inner := &Tree{Store: workingStore{repo}, clone: &localClone{Repo: repo}}
-	if t.Commit != "" {
-		if _, err := repo.Resolve(ctx, submodule.Blob); git.IsForeign(err) {
-			return nil, err
-		} else if err != nil {
-			return unread, nil //nolint:nilerr // The caller says how to get the commit.
-		}
-		inner = At(repo, submodule.Blob, t.Label(submodule.Path))
+
+	_, err = repo.Resolve(ctx, submodule.Blob)
+	if git.IsForeign(err) {
+		return nil, err
 	}
-	return inner.walk(ctx, rest, shown, nil)
+	if err != nil {
+		return unavailable, nil //nolint:nilerr // The caller says how to get the commit.
+	}
+	return At(repo, submodule.Blob, t.Label(submodule.Path)).locate(ctx, below, shown, nil)
 }
