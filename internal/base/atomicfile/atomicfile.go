@@ -2,16 +2,11 @@
 package atomicfile
 
 import (
-	"bytes"
-	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/cleanup"
 )
@@ -29,27 +24,34 @@ func IsStream(path string) bool {
 	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
 }
 
-// Output is Write for a path that a user gave for a result, which may also be a stream.
+// Output writes a result to a path that the user gave. A file is replaced as
+// by Write, while a stream such as /dev/stdout is simply written to.
 func Output(path string, data []byte) error {
 	if IsStream(path) {
-		return failed(path, os.WriteFile(path, data, 0o666))
+		return writeError(path, os.WriteFile(path, data, 0o666))
 	}
 	return Write(path, data)
 }
 
-// Append adds to a file in place, as others may hold it open. It takes back what a failed write has added.
+// Append adds data to the end of a file in place, since other programs may hold the
+// file open. If the write fails part way, the file is cut back to its old length.
 func Append(path string, data []byte) error {
 	file, err := os.OpenFile(path, os.O_WRONLY|os.O_APPEND|os.O_CREATE, 0o644)
 	if err != nil {
-		return failed(path, err)
+		return writeError(path, err)
 	}
 	before, err := file.Stat()
-	if err == nil {
-		if _, err = file.Write(data); err != nil {
-			_ = os.Truncate(path, before.Size()) // A stream cannot be.
-		}
+	if err != nil {
+		_ = file.Close()
+		return writeError(path, err)
 	}
-	return failed(path, cmp.Or(err, file.Close()))
+
+	if _, err := file.Write(data); err != nil {
+		_ = os.Truncate(path, before.Size()) // This fails for a stream, which cannot be cut back.
+		_ = file.Close()
+		return writeError(path, err)
+	}
+	return writeError(path, file.Close())
 }
 
 // Change writes one file as Write does, or deletes it.
@@ -59,128 +61,44 @@ type Change struct {
 	Delete bool
 }
 
-// Apply writes all the new content aside before it touches a file, so a full disk, a read-only folder or
-// an interruption changes none. Only the renames and deletions that follow can stop part way; made counts them.
+// Apply makes several changes together. It writes all the new content to temporary files before it
+// touches any file, so a full disk, a read-only folder or an interruption changes none. Only the
+// renames and deletions that follow can stop part way, and made counts those that were done.
 func Apply(changes ...Change) (made int, err error) {
-	var b batch
-	defer cleanup.Defer(b.discard)()
+	var staged batch
+	discard := cleanup.Defer(staged.discard)
+	defer discard()
+
 	for _, change := range changes {
-		if err := b.prepare(change); err != nil {
-			return 0, failed(change.Path, err)
+		if err := staged.stageChange(change); err != nil {
+			return 0, writeError(change.Path, err)
 		}
 	}
-	return b.commit()
+	return staged.commit()
 }
 
-// Replace puts a new file in place of whatever is at path. A mode of 0 leaves its permissions to the umask.
+// Replace puts a new file in place of whatever is at path, in one step. Unlike Write it keeps
+// neither a symbolic link nor the old permissions. A mode of 0 leaves the permissions to the umask.
 func Replace(path string, content io.Reader, mode fs.FileMode) error {
-	var b batch
-	defer cleanup.Defer(b.discard)()
-	if err := b.stage(path, content, mode); err != nil {
-		return failed(path, err)
+	var staged batch
+	discard := cleanup.Defer(staged.discard)
+	defer discard()
+
+	if err := staged.stageContent(path, content, mode); err != nil {
+		return writeError(path, err)
 	}
-	_, err := b.commit()
+	_, err := staged.commit()
 	return err
 }
 
-// failed names the user's file, and not the temporary one.
-func failed(path string, err error) error {
+// writeError words a failure to write path, and gives nil for no failure. It drops
+// the path that the system's error holds, since that may be a temporary file's and not the user's.
+func writeError(path string, err error) error {
 	if err == nil {
 		return nil
 	}
-	return fmt.Errorf("writing %s: %w", path, cmp.Or(errors.Unwrap(err), err))
-}
-
-type batch struct {
-	// made lists the temporary files and the new folders, the outermost first.
-	made  []string
-	steps []step
-}
-
-// step renames a temporary file to path. With none it deletes path.
-type step struct{ temporary, path string }
-
-func (b *batch) prepare(change Change) error {
-	path := change.Path
-	if change.Delete {
-		// A folder that takes a new file lets an old one go.
-		trial, err := b.create(path)
-		if err != nil {
-			return err
-		}
-		b.steps = append(b.steps, step{path: path})
-		return trial.Close()
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause
 	}
-	if _, err := os.Lstat(path); err == nil {
-		if path, err = filepath.EvalSymlinks(path); err != nil {
-			return err
-		}
-	}
-	var mode fs.FileMode
-	switch old, err := os.Stat(path); {
-	case errors.Is(err, fs.ErrNotExist):
-	case err != nil:
-		return err
-	case !old.Mode().IsRegular():
-		return errors.New("it is not a regular file")
-	case old.Mode().Perm()&0o222 == 0:
-		return errors.New("it is read-only")
-	default:
-		mode = old.Mode().Perm()
-	}
-	return b.stage(path, bytes.NewReader(change.Data), mode)
-}
-
-func (b *batch) stage(path string, content io.Reader, mode fs.FileMode) error {
-	file, err := b.create(path)
-	if err != nil {
-		return err
-	}
-	b.steps = append(b.steps, step{file.Name(), path})
-	var modeErr error
-	if mode != 0 {
-		modeErr = file.Chmod(mode)
-	}
-	_, writeErr := io.Copy(file, content)
-	return cmp.Or(modeErr, writeErr, file.Sync(), file.Close())
-}
-
-// create opens a temporary file beside path.
-func (b *batch) create(path string) (*os.File, error) {
-	defer cleanup.Hold()()
-	folder, at := filepath.Dir(path), len(b.made)
-	for dir := folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-		if _, err := os.Lstat(dir); !errors.Is(err, fs.ErrNotExist) {
-			break
-		}
-		b.made = slices.Insert(b.made, at, dir)
-	}
-	if err := os.MkdirAll(folder, 0o777); err != nil {
-		return nil, err
-	}
-	temporary := filepath.Join(folder, "."+filepath.Base(path)+"."+rand.Text()[:8])
-	b.made = append(b.made, temporary)
-	return os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
-}
-
-func (b *batch) commit() (made int, err error) {
-	defer cleanup.Hold()()
-	for i, s := range b.steps {
-		if s.temporary == "" {
-			err = os.Remove(s.path)
-		} else {
-			err = failed(s.path, os.Rename(s.temporary, s.path))
-		}
-		if err != nil {
-			return i, err
-		}
-	}
-	return len(b.steps), nil
-}
-
-// discard leaves what was committed: a renamed file is not there to remove, and its folder is not empty.
-func (b *batch) discard() {
-	for _, path := range slices.Backward(b.made) {
-		_ = os.Remove(path)
-	}
+	return fmt.Errorf("writing %s: %w", path, err)
 }

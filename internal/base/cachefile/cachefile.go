@@ -14,40 +14,70 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/atomicfile"
 )
 
-// seal begins a file. It covers the name too, so that one entry never passes for another.
-func seal(path string, packed []byte) []byte {
+// checksum returns the hash with which a cache file begins. It covers the file's
+// name as well as its compressed content, so that one entry never passes for another.
+func checksum(path string, compressed []byte) []byte {
 	hash := sha256.New()
 	hash.Write([]byte(filepath.Base(path)))
-	hash.Write(packed)
+	hash.Write(compressed)
 	return hash.Sum(nil)
 }
 
-// Read gives the value that Write kept at path.
-func Read[T any](path string) (value T, found bool) {
+// Read returns the value that Write cached at path. A file that is missing or damaged counts as not found.
+func Read[T any](path string) (T, bool) {
+	var none T
 	stored, err := os.ReadFile(path)
-	if err != nil || len(stored) < sha256.Size || !bytes.Equal(stored[:sha256.Size], seal(path, stored[sha256.Size:])) {
-		return value, false
+	if err != nil || len(stored) < sha256.Size {
+		return none, false
 	}
-	unpacked, err := zstd.NewReader(bytes.NewReader(stored[sha256.Size:]))
+	storedChecksum, compressed := stored[:sha256.Size], stored[sha256.Size:]
+	if !bytes.Equal(storedChecksum, checksum(path, compressed)) {
+		return none, false
+	}
+
+	decompressor, err := zstd.NewReader(bytes.NewReader(compressed))
 	if err != nil {
-		return value, false
+		return none, false
 	}
-	defer unpacked.Close()
-	var decoded T
-	if gob.NewDecoder(unpacked).Decode(&decoded) != nil {
-		return value, false
+	defer decompressor.Close()
+
+	var value T
+	if err := gob.NewDecoder(decompressor).Decode(&value); err != nil {
+		return none, false
 	}
-	return decoded, true
+	return value, true
 }
 
-// Write keeps a value in place of whatever is at path. The empty path keeps nothing.
+// Write caches a value in place of whatever is at path. An empty path turns
+// caching off. Failures are ignored, since a cache only saves time.
 func Write[T any](path string, value T) {
-	if path == "" || os.MkdirAll(filepath.Dir(path), 0o700) != nil {
+	if path == "" {
 		return
 	}
-	var packed bytes.Buffer
-	packer, err := zstd.NewWriter(&packed, zstd.WithEncoderLevel(zstd.SpeedFastest))
-	if err == nil && gob.NewEncoder(packer).Encode(value) == nil && packer.Close() == nil {
-		_ = atomicfile.Replace(path, bytes.NewReader(append(seal(path, packed.Bytes()), packed.Bytes()...)), 0)
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return
 	}
+
+	compressed, err := compress(value)
+	if err != nil {
+		return
+	}
+	content := append(checksum(path, compressed), compressed...)
+	_ = atomicfile.Replace(path, bytes.NewReader(content), 0)
+}
+
+// compress encodes a value with gob, and compresses that with zstd at its fastest level.
+func compress(value any) ([]byte, error) {
+	var compressed bytes.Buffer
+	compressor, err := zstd.NewWriter(&compressed, zstd.WithEncoderLevel(zstd.SpeedFastest))
+	if err != nil {
+		return nil, err
+	}
+	if err := gob.NewEncoder(compressor).Encode(value); err != nil {
+		return nil, err
+	}
+	if err := compressor.Close(); err != nil {
+		return nil, err
+	}
+	return compressed.Bytes(), nil
 }

@@ -12,76 +12,102 @@ import (
 )
 
 var (
-	// gate is shared by the steps that are under way, and is taken for good by Run.
-	gate    sync.RWMutex
-	mutex   sync.Mutex
+	// gate is locked for reading by each step that Hold protects. Run locks it for writing, and never unlocks it.
+	gate sync.RWMutex
+	// mutex guards pending.
+	mutex sync.Mutex
+	// pending lists the functions that Defer registered and that have not been called, the oldest first.
 	pending []*func()
 )
 
-// Hold begins a step that Run waits for: a short one, or one that ends with its context.
-// Once Run has begun it never returns, so a step must call neither Hold nor Defer.
+// Hold makes the cleanup after an interrupt wait until release is called. It protects
+// a step that must not be cut in half, and that is short or ends with its context.
+//
+// Once Run has begun, Hold blocks for ever. So a step that it protects must call neither Hold nor Defer.
 func Hold() (release func()) {
 	gate.RLock()
 	return gate.RUnlock
 }
 
-// Defer has undo called once: by the function that it returns, or by Run if that comes first.
-func Defer(undo func()) (now func()) {
-	defer Hold()()
-	once := sync.OnceFunc(undo)
+// Defer registers undo to be called exactly once, even if the program is interrupted. Normally the
+// caller does that through the returned function. After an interrupt, Run calls undo instead.
+func Defer(undo func()) (undoNow func()) {
+	release := Hold()
+	defer release()
+
+	undoOnce := sync.OnceFunc(undo)
 	mutex.Lock()
 	defer mutex.Unlock()
-	pending = append(pending, &once)
+	pending = append(pending, &undoOnce)
+
 	return func() {
-		once()
+		undoOnce()
+
 		mutex.Lock()
 		defer mutex.Unlock()
-		pending = slices.DeleteFunc(pending, func(other *func()) bool { return other == &once })
+		pending = slices.DeleteFunc(pending, func(other *func()) bool { return other == &undoOnce })
 	}
 }
 
-// Run is the last thing that a program does. It lets no step begin, waits up to patience
-// for those that have begun, and undoes what is left, the newest first.
+// Run is the last thing that a program does. It keeps new steps from passing Hold, and waits up to
+// patience for those under way. Then it calls whatever Defer still has registered, the newest first.
 func Run(patience time.Duration) {
-	idle := make(chan struct{})
+	stepsFinished := make(chan struct{})
 	go func() {
 		gate.Lock()
-		close(idle)
+		close(stepsFinished)
 	}()
 	select {
-	case <-idle:
+	case <-stepsFinished:
 	case <-time.After(patience):
 	}
+
 	mutex.Lock()
-	left := slices.Clone(pending)
+	remaining := slices.Clone(pending)
 	mutex.Unlock()
-	for _, undo := range slices.Backward(left) {
+
+	for _, undo := range slices.Backward(remaining) {
 		(*undo)()
 	}
 }
 
-// TempDir makes a temporary folder, and gives its absolute path.
+// TempDir makes a temporary folder, and returns its absolute path and a function
+// that removes it. The folder is also removed if the program is interrupted first.
 func TempDir(prefix string) (path string, remove func(), err error) {
 	parent, err := filepath.Abs(os.TempDir())
 	if err != nil {
 		return "", nil, err
 	}
+
+	// The removal is registered first, so that there is no moment at which an interrupt would leave the folder.
 	var dir string
 	remove = Defer(func() { removeAll(dir) })
-	defer Hold()()
+
+	release := Hold()
+	defer release()
 	dir, err = os.MkdirTemp(parent, prefix)
 	return dir, remove, err
 }
 
-// removeAll also removes read-only folders, such as a Go module cache that a build put there.
-// It tries more than twice, since an interrupted command may still be adding files.
+// removeAll removes a folder with all that it holds, even read-only folders such as a Go module cache
+// that a build put there. It tries several times, since an interrupted command may still be adding files.
 func removeAll(dir string) {
-	for tries := 5; tries > 0 && os.RemoveAll(dir) != nil; tries-- {
-		_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
-			if err == nil && entry.IsDir() {
-				_ = os.Chmod(path, 0o700)
-			}
-			return nil
-		})
+	const attempts = 5
+	for range attempts {
+		if err := os.RemoveAll(dir); err == nil {
+			return
+		}
+		makeFoldersWritable(dir)
 	}
+}
+
+// makeFoldersWritable lets the owner change dir and every folder in it, as far
+// as it can. A file can be removed only from a folder that is writable.
+func makeFoldersWritable(dir string) {
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() {
+			_ = os.Chmod(path, 0o700)
+		}
+		return nil
+	})
 }

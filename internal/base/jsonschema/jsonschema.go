@@ -8,7 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 )
 
-// Schema is the part of JSON Schema that the two documents need.
+// Schema is the part of JSON Schema that is needed to describe the config and the JSON report.
 type Schema struct {
 	Dialect       string             `json:"$schema,omitempty"`
 	Title         string             `json:"title,omitempty"`
@@ -26,7 +26,7 @@ type Schema struct {
 // ShortFormed is a struct that may also be written as the text of one of its keys.
 type ShortFormed interface{ ShortFormKey() string }
 
-// Describer says how types are written.
+// Describer derives JSON Schemas from Go types. Its fields say how those types are written in a file.
 type Describer struct {
 	// Tag is the struct tag that names the keys.
 	Tag string
@@ -36,13 +36,16 @@ type Describer struct {
 	Choices func(reflect.Type) []string
 }
 
-// Document is the schema of a whole document.
+// Document returns the JSON Schema of a whole file whose content is of the Go type t.
 func (d Describer) Document(title string, t reflect.Type) *Schema {
 	root := d.describe(t)
-	root.Dialect, root.Title = "https://json-schema.org/draft/2020-12/schema", title
+	root.Dialect = "https://json-schema.org/draft/2020-12/schema"
+	root.Title = title
 	return root
 }
 
+// describe returns the JSON Schema for the values of a Go type. A type that decodes its
+// own YAML may be a string, a number or a list, and any kind not named here is an integer.
 func (d Describer) describe(t reflect.Type) *Schema {
 	if choices := d.Choices(t); choices != nil {
 		return &Schema{Enum: choices}
@@ -50,15 +53,20 @@ func (d Describer) describe(t reflect.Type) *Schema {
 	if reflect.PointerTo(t).Implements(reflect.TypeFor[yaml.Unmarshaler]()) {
 		return &Schema{Type: []string{"string", "number", "array"}}
 	}
+
 	switch t.Kind() {
 	case reflect.Pointer:
 		return d.describe(t.Elem())
 	case reflect.Struct:
-		return d.object(t)
+		return d.describeStruct(t)
 	case reflect.Map:
-		return &Schema{Type: d.container("object"), PropertyNames: d.describe(t.Key()), Values: d.describe(t.Elem())}
+		return &Schema{
+			Type:          d.containerTypes("object"),
+			PropertyNames: d.describe(t.Key()),
+			Values:        d.describe(t.Elem()),
+		}
 	case reflect.Slice:
-		return &Schema{Type: d.container("array"), Items: d.describe(t.Elem())}
+		return &Schema{Type: d.containerTypes("array"), Items: d.describe(t.Elem())}
 	case reflect.Bool:
 		return &Schema{Type: []string{"boolean"}}
 	case reflect.String:
@@ -67,22 +75,27 @@ func (d Describer) describe(t reflect.Type) *Schema {
 	return &Schema{Type: []string{"integer"}}
 }
 
-// container allows for a key of the config that has nothing under it.
-func (d Describer) container(name string) []string {
+// containerTypes returns the JSON types that an "object" or an "array" may have.
+// What people write may also be null, since that is how YAML reads a key with nothing under it.
+func (d Describer) containerTypes(name string) []string {
 	if d.Input {
 		return []string{name, "null"}
 	}
 	return []string{name}
 }
 
-func (d Describer) object(t reflect.Type) *Schema {
-	object := &Schema{Type: d.container("object"), Properties: map[string]*Schema{}}
+// describeStruct returns the JSON Schema for a struct, with a property for each tagged field. In what
+// people write, unknown keys are errors. In what the programs write, a key is
+// required unless its tag has an option such as omitempty.
+func (d Describer) describeStruct(t reflect.Type) *Schema {
+	object := &Schema{Type: d.containerTypes("object"), Properties: map[string]*Schema{}}
 	if d.Input {
 		object.Open = new(false)
 	}
 	if t.Implements(reflect.TypeFor[ShortFormed]()) {
 		object.Type = []string{"string", "object"}
 	}
+
 	for _, field := range reflect.VisibleFields(t) {
 		name, options, _ := strings.Cut(field.Tag.Get(d.Tag), ",")
 		if name == "" || name == "-" {
@@ -96,7 +109,7 @@ func (d Describer) object(t reflect.Type) *Schema {
 	return object
 }
 
-// Names is values as plain strings, for Choices.
+// Names converts values of a named string type to plain strings, as Describer.Choices returns them.
 func Names[T ~string](values ...T) []string {
 	var texts []string
 	for _, value := range values {

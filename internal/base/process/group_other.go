@@ -4,5 +4,6 @@ package process
 
 import "os/exec"
 
-// stopWithChildren has nothing to add here: the console sends Ctrl-C to every child.
+// stopWithChildren would make cancelling a command end its children too. Outside
+// Unix it has nothing to do, since the console sends Ctrl-C to every child.
 func stopWithChildren(*exec.Cmd) {}

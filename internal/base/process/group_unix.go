@@ -7,7 +7,8 @@ import (
 	"syscall"
 )
 
-// stopWithChildren gives the program a process group, so that a compiler that a shell started ends with it.
+// stopWithChildren makes cancelling cmd kill its children too, such as a compiler that a shell
+// started. It gives the program a process group of its own, and kills the whole group.
 func stopWithChildren(cmd *exec.Cmd) {
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	cmd.Cancel = func() error { return syscall.Kill(-cmd.Process.Pid, syscall.SIGKILL) }

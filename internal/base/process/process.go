@@ -13,6 +13,8 @@ import (
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/base/cleanup"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // Program is one run of a program.
@@ -23,58 +25,72 @@ type Program struct {
 	Env  []string
 	// Stdout receives the program's output. When it is nil, the output counts as diagnostics.
 	Stdout io.Writer
-	// Said, unless nil, receives the last of the diagnostics of a run that succeeds, as they would end an error.
+	// Said, unless nil, receives the last lines of diagnostics when the run
+	// succeeds. They are in the form in which they would be appended to an error.
 	Said *strings.Builder
 }
 
 // pipeGrace is how long a child that outlives the program may keep its output open.
 const pipeGrace = 2 * time.Second
 
-// Run waits for the program. When it fails, the error ends with the last of its diagnostics.
+// Run runs the program to its end, and then kills any children that it left
+// behind. If it fails, the error ends with the last lines of its diagnostics.
 func (p Program) Run(ctx context.Context) error {
-	defer cleanup.Hold()()
+	release := cleanup.Hold()
+	defer release()
+
 	diagnostics := &tail{}
 	cmd := exec.CommandContext(ctx, p.Path, p.Args...)
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr, cmd.WaitDelay = p.Dir, p.Env, p.Stdout, diagnostics, pipeGrace
+	cmd.Dir = p.Dir
+	cmd.Env = p.Env
+	cmd.WaitDelay = pipeGrace
+	cmd.Stderr = diagnostics
+	cmd.Stdout = p.Stdout
 	if p.Stdout == nil {
 		cmd.Stdout = diagnostics
 	}
 	stopWithChildren(cmd)
+
 	err := cmd.Run()
 	if cmd.Process != nil {
 		_ = cmd.Cancel() // It fails when no child is left, which is the aim.
 	}
-	said := strings.TrimSpace(string(diagnostics.data))
-	if said != "" {
-		said = ":\n  " + strings.ReplaceAll(said, "\n", "\n  ")
-	}
-	switch {
-	case ctx.Err() != nil:
+
+	if ctx.Err() != nil {
 		return ctx.Err()
-	case err != nil && !errors.Is(err, exec.ErrWaitDelay):
-		return fmt.Errorf("%w%s", err, said)
-	case p.Said != nil:
-		p.Said.WriteString(said)
+	}
+	// ErrWaitDelay means that the program succeeded, and only a child kept its output open.
+	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		return fmt.Errorf("%w%s", err, diagnostics.asMessageSuffix())
+	}
+	if p.Said != nil {
+		p.Said.WriteString(diagnostics.asMessageSuffix())
 	}
 	return nil
 }
 
-// Without is an environment less the variables of some names.
+// Without returns a copy of an environment without the variables of the given names.
 func Without(environment []string, names ...string) []string {
-	return slices.DeleteFunc(slices.Clone(environment), func(variable string) bool {
+	kept := lists.Reject(environment, func(variable string) bool {
 		name, _, _ := strings.Cut(variable, "=")
 		return slices.Contains(names, name)
 	})
+	if kept == nil && environment != nil {
+		return []string{} // To os/exec, nil would mean this process's whole environment.
+	}
+	return kept
 }
 
-// Confined prepares a program that has dir for its home, none of the user's environment and, where Isolation
-// allows, no network. The end of ctx kills it with its children.
+// Confined prepares a program that has dir as its home and its temporary folder, and env as the rest of
+// its environment. Where Isolation allows, it has no network. The end of ctx kills it with its children.
 func Confined(ctx context.Context, path, dir string, env ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, path)
-	cmd.Dir, cmd.Env = dir, env
+	cmd.Dir = dir
+	cmd.Env = env
 	for _, name := range []string{"HOME", "USERPROFILE", "TMPDIR", "TMP"} {
 		cmd.Env = append(cmd.Env, name+"="+dir)
 	}
+
 	stopWithChildren(cmd)
 	isolate(cmd)
 	return cmd
@@ -83,13 +99,31 @@ func Confined(ctx context.Context, path, dir string, env ...string) *exec.Cmd {
 // tail keeps the last lines that were written to it.
 type tail struct{ data []byte }
 
+// maxTailBytes is the most that a tail keeps.
+const maxTailBytes = 4 << 10
+
+// Write adds to the kept output, and drops the oldest of it beyond maxTailBytes.
+// It also drops the line that this cuts in half, unless nothing else would be left.
 func (t *tail) Write(data []byte) (int, error) {
-	const kept = 4 << 10
-	if t.data = append(t.data, data...); len(t.data) > kept {
-		t.data = t.data[len(t.data)-kept:]
-		if _, rest, found := bytes.Cut(t.data, []byte("\n")); found && len(rest) > 0 {
-			t.data = rest
-		}
+	t.data = append(t.data, data...)
+	if len(t.data) <= maxTailBytes {
+		return len(data), nil
+	}
+
+	t.data = t.data[len(t.data)-maxTailBytes:]
+	_, wholeLines, _ := bytes.Cut(t.data, []byte("\n"))
+	if len(wholeLines) > 0 {
+		t.data = wholeLines
 	}
 	return len(data), nil
+}
+
+// asMessageSuffix formats the kept output for the end of a message: a
+// colon, and then each line indented. It is empty if there was no output.
+func (t *tail) asMessageSuffix() string {
+	output := strings.TrimSpace(string(t.data))
+	if output == "" {
+		return ""
+	}
+	return ":\n  " + strings.ReplaceAll(output, "\n", "\n  ")
 }
