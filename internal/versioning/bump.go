@@ -25,7 +25,8 @@ func (b Bump) Exceeds(other Bump) bool {
 	return slices.Index(Bumps(), b) > slices.Index(Bumps(), other)
 }
 
-// From is the bump as it applies after a version: before 1.0, a break needs only a minor.
+// From returns the bump that is needed after a version, which may be
+// nil. Before 1.0, a breaking change needs only a minor bump and not a major one.
 func (b Bump) From(version *semver.Version) Bump {
 	if b == BumpMajor && version != nil && version.Major() == 0 {
 		return BumpMinor
@@ -33,8 +34,8 @@ func (b Bump) From(version *semver.Version) Bump {
 	return b
 }
 
-// Step is the bump that was made between two versions. A pre-release promises
-// nothing, so the step from one counts as major.
+// Step returns the bump that was made between two versions: minor from 1.4.2 to 1.5.0.
+// A pre-release promises nothing, so any step from one counts as major.
 func Step(from, to *semver.Version) Bump {
 	switch {
 	case !to.GreaterThan(from):
@@ -47,10 +48,16 @@ func Step(from, to *semver.Version) Bump {
 	return BumpPatch
 }
 
-// TakesBreaks reports whether the step between two versions is large enough for breaking changes.
-func TakesBreaks(from, to *semver.Version) bool { return !BumpMajor.From(from).Exceeds(Step(from, to)) }
+// TakesBreaks reports whether the step between two versions is large
+// enough for breaking changes: a major bump, or a minor one before 1.0.
+func TakesBreaks(from, to *semver.Version) bool {
+	needed := BumpMajor.From(from)
+	return !needed.Exceeds(Step(from, to))
+}
 
-func bumped(version *semver.Version, bump Bump) *semver.Version {
+// applyBump returns the version that follows after a bump. Every release needs a new
+// number, so BumpNone raises the patch too.
+func applyBump(version *semver.Version, bump Bump) *semver.Version {
 	switch bump {
 	case BumpMajor:
 		return new(version.IncMajor())
@@ -60,7 +67,7 @@ func bumped(version *semver.Version, bump Bump) *semver.Version {
 	return new(version.IncPatch())
 }
 
-// Larger is the larger of two bumps.
+// Larger returns the larger of two bumps.
 func Larger(a, b Bump) Bump {
 	if b.Exceeds(a) {
 		return b

@@ -17,36 +17,50 @@ type Line struct {
 	WholeMajor bool
 }
 
+// Both patterns capture the major version, and then the minor version or "x" if there is one.
 var (
-	namedLine = regexp.MustCompile(`(?i)(?:^|/)(?:releases?|rel|stable|maint|maintenance|support|hotfix)[/_-]v?(\d{1,4})(?:\.(\d+|x)(?:\.(?:\d+|x))?)?$`)
-	bareLine  = regexp.MustCompile(`(?i)^v?(\d{1,4})\.(\d+|x)(?:\.x)?(?:[/_-](?:release|stable|maintenance))?$`)
+	// keywordBranch matches a branch name that ends in a word such as "release" and a
+	// version: release-3.9, origin/releases/v3.9.x, hotfix/3.9.2 or support/3.x.
+	keywordBranch = regexp.MustCompile(
+		`(?i)(?:^|/)(?:releases?|rel|stable|maint|maintenance|support|hotfix)[/_-]v?(\d{1,4})(?:\.(\d+|x)(?:\.(?:\d+|x))?)?$`)
+	// versionBranch matches a branch name that begins with a version: v3.9, 3.9.x, 3.x or 3.9-stable.
+	versionBranch = regexp.MustCompile(`(?i)^v?(\d{1,4})\.(\d+|x)(?:\.x)?(?:[/_-](?:release|stable|maintenance))?$`)
 )
 
-// ParseLine recognises a release branch, such as release-3.9, release/v3.9, 3.9.x or release-3.x. It is nil for any other.
+// ParseLine returns the versions that a release branch ships, going by a name such as
+// release-3.9, release/v3.9, 3.9.x or release-3.x. It returns nil for any other branch.
 func ParseLine(branch string) *Line {
-	match := namedLine.FindStringSubmatch(branch)
+	match := keywordBranch.FindStringSubmatch(branch)
+	localName := strings.TrimPrefix(branch, "origin/")
 	// A topic branch such as renovate/v3.x names a dependency's version, not this project's.
-	if bare := strings.TrimPrefix(branch, "origin/"); match == nil && !strings.Contains(bare, "/") {
-		match = bareLine.FindStringSubmatch(bare)
+	if match == nil && !strings.Contains(localName, "/") {
+		match = versionBranch.FindStringSubmatch(localName)
 	}
-	// hotfix/123 is a ticket's number.
-	if match == nil || match[2] == "" && !strings.Contains(strings.ToLower(branch), "release") {
+	if match == nil {
 		return nil
 	}
+
+	// A lone number is a version in release-3, but a ticket's number in hotfix/123.
+	isLoneNumber := match[2] == ""
+	if isLoneNumber && !strings.Contains(strings.ToLower(branch), "release") {
+		return nil
+	}
+
 	major, _ := strconv.ParseUint(match[1], 10, 64)
 	minor, err := strconv.ParseUint(match[2], 10, 64)
-	return &Line{Branch: branch, Major: major, Minor: minor, WholeMajor: err != nil}
+	hasMinor := err == nil
+	return &Line{Branch: branch, Major: major, Minor: minor, WholeMajor: !hasMinor}
 }
 
-// Holds reports whether a version is on the line.
+// Holds reports whether a version is on the line, as 3.9.2 is on both 3.9 and 3.x.
 func (l Line) Holds(version *semver.Version) bool {
 	return version.Major() == l.Major && (l.WholeMajor || version.Minor() == l.Minor)
 }
 
-// First is the line's lowest release.
+// First returns the lowest version that the line can release: 3.9.0 for 3.9, and 3.0.0 for 3.x.
 func (l Line) First() *semver.Version { return semver.New(l.Major, l.Minor, 0, "", "") }
 
-// String is "3.9" or "3.x".
+// String names the line: "3.9", or "3.x" for a whole major version.
 func (l Line) String() string {
 	if l.WholeMajor {
 		return fmt.Sprintf("%d.x", l.Major)

@@ -12,6 +12,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/git"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // Release is a version's tag. Where GitHub answers for the clone, its commit and date are not known.
@@ -19,7 +21,8 @@ type Release struct {
 	Tag
 	Commit string
 
-	made int64
+	// taggedAt is the tag's date, in seconds since 1970.
+	taggedAt int64
 }
 
 // Releases are the version tags that share a prefix.
@@ -28,13 +31,14 @@ type Releases struct {
 	// All lists them with the pre-releases, lowest first.
 	All    []Release
 	prefix string
-	// unread are the tags with the prefix that look like versions, and are none that can be ordered.
-	unread []git.Tag
+	// unparsed are the tags with the prefix that look like versions but cannot be ordered, such as v1.2.
+	unparsed []git.Tag
 	// isShallow asks git once, however many releases are looked up.
 	isShallow func() (bool, error)
 }
 
-// Prefix is a tag prefix in full. People write that of sdk/v4.1.0 as "sdk", "sdk/" or "sdk/v".
+// Prefix returns a tag prefix in its full form, with the separator and without the "v". People
+// write that of sdk/v4.1.0 as "sdk", "sdk/" or "sdk/v", and each of those gives "sdk/".
 func Prefix(written string) string {
 	if tag, ok := ParseTag(written + "0.0.0"); ok {
 		return tag.Prefix
@@ -42,88 +46,140 @@ func Prefix(written string) string {
 	return written + "/"
 }
 
-// MatchesPrefix reports whether a tag has a prefix, which may be written without its separator.
+// MatchesPrefix reports whether a tag has the prefix that a user wrote. The
+// separator may be left out, so "chart" matches both chart/v1.2.3 and chart-1.2.3.
 func (t Tag) MatchesPrefix(written string) bool {
-	return t.Prefix == Prefix(written) || t.Prefix != "" && t.Prefix[:len(t.Prefix)-1] == written
+	if t.Prefix == Prefix(written) {
+		return true
+	}
+	if t.Prefix == "" {
+		return false
+	}
+	withoutSeparator := t.Prefix[:len(t.Prefix)-1]
+	return withoutSeparator == written
 }
 
+// versionLike matches the start of a name that was probably meant as a version: v1.2, V.1_2, 2026-01-15 or 20260115.
 var versionLike = regexp.MustCompile(`^(?i:v\.?)?(\d+[._-]\d|\d{6})`)
 
-// Releases reads the tags with a prefix. With none given, and guess set, it takes the tags
-// that have none or, when there are no such tags, those with the only prefix in use.
+// Releases reads the version tags that have a prefix. With no prefix given and guess set, it takes
+// the tags that have none or, when there are no such tags, those with the only prefix in use.
 func (h History) Releases(ctx context.Context, prefix string, guess bool) (*Releases, error) {
-	tags, err := h.tags(ctx)
+	gitTags, err := h.tags(ctx)
 	if err != nil {
 		return nil, err
 	}
-	byPrefix := map[string][]Release{}
-	var others []git.Tag
-	for _, one := range tags {
-		if tag, ok := ParseTag(one.Name); ok {
-			byPrefix[tag.Prefix] = append(byPrefix[tag.Prefix], Release{tag, one.Commit, one.Made})
-		} else {
-			others = append(others, one)
-		}
+	byPrefix, otherTags := groupByPrefix(gitTags)
+	chosen, err := choosePrefix(slices.Sorted(maps.Keys(byPrefix)), prefix, guess)
+	if err != nil {
+		return nil, err
 	}
-	r, inUse := &Releases{History: h, prefix: Prefix(prefix)}, slices.Sorted(maps.Keys(byPrefix))
-	r.isShallow = sync.OnceValues(func() (bool, error) { return h.Repo.IsShallow(ctx) })
-	guess = guess && prefix == ""
-	switch at := slices.IndexFunc(inUse, func(used string) bool { return guess || Tag{Prefix: used}.MatchesPrefix(prefix) }); {
-	case at < 0, byPrefix[r.prefix] != nil:
-	case guess && len(inUse) > 1:
-		return nil, fmt.Errorf("the version tags begin with %s; choose one with release.tagPrefix in the config, or list projects there", text.List(inUse, "or"))
-	default:
-		r.prefix = inUse[at]
+
+	releases := &Releases{
+		History:   h,
+		All:       byPrefix[chosen],
+		prefix:    chosen,
+		isShallow: sync.OnceValues(func() (bool, error) { return h.Repo.IsShallow(ctx) }),
 	}
-	r.All = byPrefix[r.prefix]
-	slices.SortFunc(r.All, func(a, b Release) int { return cmp.Or(a.Version.Compare(b.Version), cmp.Compare(b.Name, a.Name)) })
-	r.unread = slices.DeleteFunc(others, func(one git.Tag) bool {
-		rest, ours := strings.CutPrefix(one.Name, r.prefix)
-		// A tag such as v1.2 that moves along with v1.2.3 is no release of its own.
-		return !ours || !versionLike.MatchString(rest) || r.At(one.Commit).Exists()
+	// Of two tags for one version, v1.2.3 is sorted before 1.2.3, and is the one that is kept below.
+	slices.SortFunc(releases.All, func(a, b Release) int {
+		return cmp.Or(a.Version.Compare(b.Version), cmp.Compare(b.Name, a.Name))
 	})
-	r.All = slices.CompactFunc(r.All, func(a, b Release) bool { return a.Is(b.Tag) })
-	return r, nil
+	releases.unparsed = lists.Filter(otherTags, releases.looksLikeRelease)
+	releases.All = slices.CompactFunc(releases.All, func(a, b Release) bool { return a.Is(b.Tag) })
+	return releases, nil
 }
 
+// groupByPrefix parses git's tags as releases, and groups them by their prefix,
+// such as "sdk/" or "". The tags that do not end in a version are returned apart.
+func groupByPrefix(gitTags []git.Tag) (byPrefix map[string][]Release, others []git.Tag) {
+	byPrefix = map[string][]Release{}
+	for _, gitTag := range gitTags {
+		tag, isVersion := ParseTag(gitTag.Name)
+		if !isVersion {
+			others = append(others, gitTag)
+			continue
+		}
+		release := Release{Tag: tag, Commit: gitTag.Commit, taggedAt: gitTag.Made}
+		byPrefix[tag.Prefix] = append(byPrefix[tag.Prefix], release)
+	}
+	return byPrefix, others
+}
+
+// choosePrefix picks the tag prefix that the user means by written, among those that the repository's version
+// tags use. If nothing was written, guess is set and every tag has a prefix, only one prefix may be in use.
+func choosePrefix(inUse []string, written string, guess bool) (string, error) {
+	exact := Prefix(written)
+	if len(inUse) == 0 || slices.Contains(inUse, exact) {
+		return exact, nil
+	}
+
+	if guess && written == "" {
+		if len(inUse) > 1 {
+			return "", fmt.Errorf("the version tags begin with %s; "+
+				"choose one with release.tagPrefix in the config, or list projects there", text.List(inUse, "or"))
+		}
+		return inUse[0], nil
+	}
+
+	// The tags may have another separator than the slash, as chart-1.2.3 has.
+	for _, prefix := range inUse {
+		if (Tag{Prefix: prefix}).MatchesPrefix(written) {
+			return prefix, nil
+		}
+	}
+	return exact, nil
+}
+
+// looksLikeRelease reports whether a tag that is no version of three numbers was probably meant as one
+// of these releases, so that the user should be told that it was passed over.
+func (r *Releases) looksLikeRelease(tag git.Tag) bool {
+	rest, hasPrefix := strings.CutPrefix(tag.Name, r.prefix)
+	if !hasPrefix || !versionLike.MatchString(rest) {
+		return false
+	}
+	// A tag such as v1.2 that moves along with v1.2.3 is no release of its own.
+	return !r.At(tag.Commit).Exists()
+}
+
+// tags lists all of the repository's tags. Where GitHub answers for the clone, only their names are known.
 func (h History) tags(ctx context.Context) ([]git.Tag, error) {
 	if h.GitHub == nil {
 		return h.Repo.Tags(ctx)
 	}
 	names, err := h.GitHub.Tags(ctx)
-	tags := make([]git.Tag, len(names))
-	for i, name := range names {
-		tags[i].Name = name
-	}
-	return tags, err
+	return lists.Map(names, func(name string) git.Tag { return git.Tag{Name: name} }), err
 }
 
-// Find is the release of a version, or the zero Release. Nil Releases hold none.
+// Find returns the release of a version, or the zero Release if it has not been tagged. r may be nil.
 func (r *Releases) Find(version Tag) Release {
 	return r.highest(func(release Release) bool { return release.Is(version) })
 }
 
-// At is the highest release on a commit, or the zero Release.
+// At returns the highest release that is tagged on a commit, or the zero Release.
 func (r *Releases) At(commit string) Release {
 	return r.highest(func(release Release) bool { return release.Commit == commit })
 }
 
+// highest returns the release with the highest version among those that match, or the zero Release. r may be nil.
 func (r *Releases) highest(matches func(Release) bool) Release {
-	if r != nil {
-		for _, release := range slices.Backward(r.All) {
-			if matches(release) {
-				return release
-			}
+	if r == nil {
+		return Release{}
+	}
+	for _, release := range slices.Backward(r.All) {
+		if matches(release) {
+			return release
 		}
 	}
 	return Release{}
 }
 
-// Unread is a sentence that names the tags since a release which look like versions and were not read, or "".
+// Unread returns a warning that names the tags, made since a release, which look
+// like versions but could not be read as such, as v1.3 cannot. It is empty if there are none.
 func (r *Releases) Unread(since Release) string {
 	var names []string
-	for _, tag := range r.unread {
-		if tag.Made >= since.made {
+	for _, tag := range r.unparsed {
+		if tag.Made >= since.taggedAt {
 			names = append(names, tag.Name)
 		}
 	}

@@ -3,62 +3,119 @@ package versioning
 import (
 	"context"
 	"errors"
-	"maps"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 )
 
-// search is one look through the history for a previous release.
+// search is one look through the history for the release that comes before a commit, the head.
+// A line is the releases that share a major and minor version, such as 1.4.x.
 type search struct {
 	*Releases
-	Query
-	line *Line
-	// own is the release that is asked about, if the head is tagged with it already.
-	own Release
-	// forks holds the merge base of the head and each commit that was looked at, or "" for none.
-	forks        map[string]string
-	sawUnrelated bool
+	query Query
+	// branchLine is what the query's branch ships, and nil unless that is a release branch.
+	branchLine *Line
+	// headRelease is the release that is asked about, if the head is tagged with it already.
+	headRelease Release
+	// mergeBases holds the merge base of the head and each commit that was looked at, or "" for none.
+	mergeBases map[string]string
+	// sawUnrelatedRelease says that a release was looked at which has no ancestor in common with the head.
+	sawUnrelatedRelease bool
 }
 
-// among picks from the releases that can come before the query's. elsewhere says that the head does not descend from it.
-func (s *search) among(ctx context.Context, releases []Release) (found Release, elsewhere bool, err error) {
-	for len(releases) > 0 {
-		last := releases[len(releases)-1]
-		start := slices.IndexFunc(releases, func(release Release) bool { return release.SharesLine(last.Tag) })
-		line := releases[start:]
-		if found, err = s.reachedIn(ctx, line); found.Exists() || err != nil {
-			return found, false, err
-		}
-		// Later patches may be backports of any age, so only a release that continues the line follows them.
-		if found = line[0]; s.continues(last.Tag) || last.IsPrerelease() {
-			found = last
-		}
-		if counts, err := s.counts(ctx, found); counts || err != nil {
-			return found, true, err
-		}
-		releases = releases[:start]
+// newSearch prepares to look for the release before the query's head commit.
+func newSearch(releases *Releases, query Query) *search {
+	s := &search{
+		Releases:   releases,
+		query:      query,
+		branchLine: ParseLine(query.Branch),
+		mergeBases: map[string]string{},
 	}
-	return Release{}, false, nil
-}
-
-// continues reports whether what is to be released is a patch of a tag's line.
-func (s *search) continues(tag Tag) bool {
-	if s.Version.Exists() {
-		return s.Version.SharesLine(tag)
+	if tagged := releases.Find(query.Version); tagged.Commit == query.Head {
+		s.headRelease = tagged
 	}
-	return s.line != nil && !s.line.WholeMajor && tag.Exists() && s.line.Holds(tag.Version)
+	return s
 }
 
-// reachedIn is the highest release of a line that the head descends from, or the zero Release.
-func (s *search) reachedIn(ctx context.Context, line []Release) (Release, error) {
+// candidates lists the releases that could be the baseline, lowest first.
+// Pre-releases promise nothing, so they count only if there is no other candidate.
+func (s *search) candidates() []Release {
+	earlier := lists.Filter(s.All, s.canPrecede)
+	if stable := lists.Reject(earlier, Release.IsPrerelease); len(stable) > 0 {
+		return stable
+	}
+	return earlier
+}
+
+// canPrecede reports whether a release's version lets it come before the one that is to be released. If that
+// version is not known, a release branch allows its own line and lower ones, and any other branch allows all.
+func (s *search) canPrecede(release Release) bool {
+	if s.query.Version.Exists() {
+		return release.Before(s.query.Version)
+	}
+	if s.branchLine == nil {
+		return true
+	}
+	return s.branchLine.Holds(release.Version) || release.Version.LessThan(s.branchLine.First())
+}
+
+// pickBaseline goes down the lines of releases, such as 1.5.x and then 1.4.x, until one holds the release before
+// the head commit. It fills in only Release and Elsewhere, and gives the zero Baseline if no line does.
+func (s *search) pickBaseline(ctx context.Context) (Baseline, error) {
+	remaining := s.candidates()
+	for len(remaining) > 0 {
+		latest := remaining[len(remaining)-1]
+		lineStart := slices.IndexFunc(remaining, func(release Release) bool { return release.SharesLine(latest.Tag) })
+		line := remaining[lineStart:]
+		remaining = remaining[:lineStart]
+
+		ancestor, err := s.highestAncestorIn(ctx, line)
+		if err != nil || ancestor.Exists() {
+			return Baseline{Release: ancestor}, err
+		}
+
+		// The line was tagged on another branch. Its later patches may be backports of any
+		// age, so its first release stands for it, unless this is to be another of its patches.
+		representative := line[0]
+		if s.isPatchingLineOf(latest.Tag) || latest.IsPrerelease() {
+			representative = latest
+		}
+		precedes, err := s.precedesFromOtherBranch(ctx, representative)
+		if err != nil || precedes {
+			return Baseline{Release: representative, Elsewhere: true}, err
+		}
+	}
+	return Baseline{}, nil
+}
+
+// isPatchingLineOf reports whether what is to be released is a patch on a tag's line. For v1.4.2,
+// that is so if the version to be released is 1.4.x or, when none is given, the branch is release-1.4.
+func (s *search) isPatchingLineOf(tag Tag) bool {
+	if s.query.Version.Exists() {
+		return s.query.Version.SharesLine(tag)
+	}
+	if s.branchLine == nil || s.branchLine.WholeMajor {
+		return false
+	}
+	return tag.Exists() && s.branchLine.Holds(tag.Version)
+}
+
+// highestAncestorIn returns the highest release that the head commit descends
+// from, or the zero Release. line holds the releases of one minor version, lowest first.
+func (s *search) highestAncestorIn(ctx context.Context, line []Release) (Release, error) {
 	for i, release := range slices.Backward(line) {
-		if reached, err := s.reaches(ctx, release); reached || err != nil {
+		descends, err := s.headDescendsFrom(ctx, release)
+		if err != nil || descends {
 			return release, err
 		}
-		// Each question to GitHub is a request, and a head that lacks a line's first release lacks them all.
-		if s.GitHub != nil && i == len(line)-1 && i > 1 {
-			if reached, err := s.reaches(ctx, line[0]); !reached {
+
+		// Each question to GitHub is a request. So when the latest of three or more releases
+		// fails, the first is tried next: a head that lacks a line's first release lacks them all.
+		isLatest := i == len(line)-1
+		if s.GitHub != nil && isLatest && len(line) > 2 {
+			descendsFromFirst, err := s.headDescendsFrom(ctx, line[0])
+			if !descendsFromFirst {
 				return Release{}, err
 			}
 		}
@@ -66,89 +123,140 @@ func (s *search) reachedIn(ctx context.Context, line []Release) (Release, error)
 	return Release{}, nil
 }
 
-func (s *search) reaches(ctx context.Context, release Release) (bool, error) {
+// headDescendsFrom reports whether a release is in the history of the commit that is to be released.
+// In a clone, a tag on git-flow's merge into main counts too, wherever the merged branch does.
+func (s *search) headDescendsFrom(ctx context.Context, release Release) (bool, error) {
 	if s.GitHub != nil {
-		lacks, err := s.GitHub.Lacks(ctx, s.Head, release.Name)
+		lacks, err := s.GitHub.Lacks(ctx, s.query.Head, release.Name)
 		return !lacks && err == nil, err
 	}
-	fork, err := s.fork(ctx, release.Commit)
-	if fork == "" || fork == release.Commit || s.cameLater(release) {
-		return fork != "" && fork == release.Commit, err
+
+	mergeBase, err := s.mergeBaseWithHead(ctx, release.Commit)
+	if err != nil || mergeBase == "" {
+		return false, err
 	}
+	if mergeBase == release.Commit {
+		return true, nil
+	}
+	if s.wasTaggedAfterHead(release) {
+		return false, nil
+	}
+
 	// git-flow tags the merge of a branch into main, and merges that same branch into develop.
 	parents, err := s.Repo.Parents(ctx, release.Commit)
-	return len(parents) == 2 && parents[1] == fork && s.Repo.SameFiles(ctx, release.Commit, fork), err
+	mergesBranchThatHeadHas := len(parents) == 2 && parents[1] == mergeBase
+	return mergesBranchThatHeadHas && s.Repo.SameFiles(ctx, release.Commit, mergeBase), err
 }
 
-// fork is the commit at which a release's history and the head's part, and empty if they have nothing in common.
-func (s *search) fork(ctx context.Context, commit string) (string, error) {
-	if fork, known := s.forks[commit]; known {
-		return fork, nil
+// mergeBaseWithHead returns the commit at which the histories of a release's commit and
+// of the head part, or "" if they have nothing in common. It asks git once for each commit.
+func (s *search) mergeBaseWithHead(ctx context.Context, commit string) (string, error) {
+	if mergeBase, known := s.mergeBases[commit]; known {
+		return mergeBase, nil
 	}
-	fork, err := s.Repo.MergeBase(ctx, commit, s.Head)
+
+	mergeBase, err := s.Repo.MergeBase(ctx, commit, s.query.Head)
+	s.mergeBases[commit] = mergeBase
 	if errors.Is(err, git.ErrNoMergeBase) {
-		s.sawUnrelated, err = true, nil
+		s.sawUnrelatedRelease = true
+		return "", nil
 	}
-	s.forks[commit] = fork
-	return fork, err
+	return mergeBase, err
 }
 
-// counts reports whether a release that the head does not descend from comes before it all the same.
-func (s *search) counts(ctx context.Context, release Release) (bool, error) {
+// precedesFromOtherBranch reports whether a release that the head commit does not descend from comes
+// before it all the same. For example, v1.5.0 is tagged on release-1.5, and still precedes the later work on main.
+func (s *search) precedesFromOtherBranch(ctx context.Context, release Release) (bool, error) {
 	// GitHub is asked only about a pull request's base, which is a trunk or a release branch.
 	if s.GitHub != nil {
 		return true, nil
 	}
-	fork, err := s.fork(ctx, release.Commit)
-	switch {
-	case fork == "":
+	mergeBase, err := s.mergeBaseWithHead(ctx, release.Commit)
+	if mergeBase == "" {
 		return false, err
-	case s.continues(release.Tag):
+	}
+	headIsBehindRelease := mergeBase == s.query.Head
+
+	switch {
+	case s.isPatchingLineOf(release.Tag):
 		// A release branch that is only behind its last release goes on from where it is.
-		return fork != s.Head || s.Version.Exists(), nil
-	case s.own.Exists():
+		return !headIsBehindRelease || s.query.Version.Exists(), nil
+
+	case s.headRelease.Exists():
+		if headIsBehindRelease || s.wasTaggedAfterHead(release) {
+			return false, nil
+		}
 		// Where the dates cannot tell, a line that set out from an older release's own commit is a backport to it.
-		return !s.cameLater(release) && fork != s.Head && (release.made != s.own.made || !s.isReleased(fork)), nil
-	case s.Version.Exists(), s.line != nil:
+		isBackport := release.taggedAt == s.headRelease.taggedAt && s.hasStableRelease(mergeBase)
+		return !isBackport, nil
+
+	case s.query.Version.Exists() || s.branchLine != nil:
+		// The version or the release branch has already limited the candidates to lower lines.
 		return true, nil
 	}
-	return s.followsTrunk(ctx, release, fork)
+	return s.headFollowsOnTrunk(ctx, release, mergeBase)
 }
 
-// cameLater reports whether a release was made after the one that is asked about.
-func (s *search) cameLater(release Release) bool { return s.own.Exists() && release.made > s.own.made }
-
-func (s *search) isReleased(commit string) bool {
-	return s.highest(func(release Release) bool { return release.Commit == commit && !release.IsPrerelease() }).Exists()
+// wasTaggedAfterHead reports whether the head commit is already
+// tagged with the version in question, and a release was tagged later than that.
+func (s *search) wasTaggedAfterHead(release Release) bool {
+	return s.headRelease.Exists() && release.taggedAt > s.headRelease.taggedAt
 }
 
-// followsTrunk reports whether the head has all of the trunk that a release took with it, and has not gone on with an
-// older line since. That tells a trunk and its topic branches from a branch that keeps an old line, or lags.
-func (s *search) followsTrunk(ctx context.Context, release Release, fork string) (bool, error) {
-	since, err := s.Repo.MainLine(ctx, fork, s.Head)
-	if err != nil || s.highest(func(other Release) bool {
-		return other.Before(release.Tag) && !other.IsPrerelease() && other.Commit != fork && slices.Contains(since, other.Commit)
-	}).Exists() {
+// hasStableRelease reports whether a commit is tagged with a release that is not a pre-release.
+func (s *search) hasStableRelease(commit string) bool {
+	return slices.ContainsFunc(s.All, func(release Release) bool {
+		return release.Commit == commit && !release.IsPrerelease()
+	})
+}
+
+// headFollowsOnTrunk reports whether the head commit goes on from where a release's branch left the trunk. That holds
+// for the trunk and its topic branches, but not for a branch that lags behind or that maintains an older line.
+// mergeBase is the last commit that the release and the head share.
+func (s *search) headFollowsOnTrunk(ctx context.Context, release Release, mergeBase string) (bool, error) {
+	maintainsOlderLine, err := s.releasedLowerVersionSince(ctx, release, mergeBase)
+	if err != nil || maintainsOlderLine {
 		return false, err
 	}
+
+	headIsBehindRelease := mergeBase == s.query.Head
 	trunks, err := s.trunks(ctx)
 	if len(trunks) == 0 {
-		return fork != s.Head, err
+		return !headIsBehindRelease, err
 	}
-	if own, isTrunk := trunks[s.Branch]; isTrunk {
-		trunks = map[string][]string{s.Branch: own}
+	if tips, isTrunk := trunks[s.query.Branch]; isTrunk {
+		trunks = trunkTips{s.query.Branch: tips}
 	}
-	// Work may go on under a name that is not known as a trunk's, ahead of them all.
-	if left, _ := s.Repo.MergeBase(ctx, release.Commit, slices.Concat(slices.Collect(maps.Values(trunks))...)...); left != "" && left != fork && fork != s.Head {
-		if common, _ := s.Repo.MergeBase(ctx, left, fork); common == left {
+
+	// Work may go on under a name that is not known as a trunk's. Then the
+	// head shares more with the release than any of the known trunks does.
+	leftAllTrunksAt, _ := s.Repo.MergeBase(ctx, release.Commit, trunks.all()...)
+	if leftAllTrunksAt != "" && leftAllTrunksAt != mergeBase && !headIsBehindRelease {
+		older, _ := s.Repo.MergeBase(ctx, leftAllTrunksAt, mergeBase)
+		if older == leftAllTrunksAt {
 			return true, nil
 		}
 	}
+
 	for _, tips := range trunks {
 		// A trunk that has nothing in common with the release has no say.
-		if left, _ := s.Repo.MergeBase(ctx, release.Commit, tips...); left == fork {
+		leftTrunkAt, _ := s.Repo.MergeBase(ctx, release.Commit, tips...)
+		if leftTrunkAt == mergeBase {
 			return true, nil
 		}
 	}
 	return false, nil
+}
+
+// releasedLowerVersionSince reports whether the head's own branch has tagged a lower version than release since
+// the two parted at mergeBase. A branch that has made v1.4.3 since v1.5.0 left it maintains 1.4, and does not follow 1.5.
+func (s *search) releasedLowerVersionSince(ctx context.Context, release Release, mergeBase string) (bool, error) {
+	ownCommits, err := s.Repo.MainLine(ctx, mergeBase, s.query.Head)
+	if err != nil {
+		return false, err
+	}
+	return slices.ContainsFunc(s.All, func(other Release) bool {
+		isLower := other.Before(release.Tag) && !other.IsPrerelease()
+		return isLower && other.Commit != mergeBase && slices.Contains(ownCommits, other.Commit)
+	}), nil
 }

@@ -17,9 +17,11 @@ type Tag struct {
 	Version *semver.Version
 }
 
+// tagPattern matches a name that ends in a version of three numbers. It captures the prefix with
+// its separator, and the version without its "v": "sdk/" and "4.1.0-rc.1" in "sdk/v4.1.0-rc.1".
 var tagPattern = regexp.MustCompile(`^(|.*?[/_@-])v?(\d+\.\d+\.\d+(?:[-+][^/]*)?)$`)
 
-// ParseTag reads a tag or a version.
+// ParseTag reads a name such as "sdk/v4.1.0" or "4.1.0", and reports whether it ends in a version.
 func ParseTag(name string) (Tag, bool) {
 	match := tagPattern.FindStringSubmatch(name)
 	if match == nil {
@@ -32,7 +34,8 @@ func ParseTag(name string) (Tag, bool) {
 	return Tag{Name: name, Prefix: match[1], Version: version}, true
 }
 
-// ParseVersion reads the value of --version.
+// ParseVersion reads a version or a tag that the user gave, as with --version. It also
+// takes a full ref such as "refs/tags/v1.2.3".
 func ParseVersion(value string) (Tag, error) {
 	tag, ok := ParseTag(strings.TrimPrefix(value, "refs/tags/"))
 	if !ok {
@@ -47,10 +50,12 @@ func (t Tag) Exists() bool { return t.Version != nil }
 // IsPrerelease reports whether the version has a part such as "-rc.1".
 func (t Tag) IsPrerelease() bool { return t.Version.Prerelease() != "" }
 
-// IsCalendar reports whether the version begins with a year.
-func IsCalendar(version *semver.Version) bool { return version != nil && version.Major()/100 == 20 }
+// IsCalendar reports whether a version, which may be nil, begins with a year, as 2026.1.0 does.
+func IsCalendar(version *semver.Version) bool {
+	return version != nil && version.Major() >= 2000 && version.Major() <= 2099
+}
 
-// Number is the version as the tag spells it, without the prefix and the "v".
+// Number returns the version as the tag writes it, without the prefix and the "v": "2026.01.0" for sdk/v2026.01.0.
 func (t Tag) Number() string { return strings.TrimPrefix(strings.TrimPrefix(t.Name, t.Prefix), "v") }
 
 // Before reports whether t is a lower version than other. The zero Tag comes before all others.
@@ -58,34 +63,51 @@ func (t Tag) Before(other Tag) bool {
 	return other.Exists() && (!t.Exists() || t.Version.LessThan(other.Version))
 }
 
-// Is reports whether both tags exist, and are one version.
+// Is reports whether both tags exist and name the same version, as v1.2.3 and 1.2.3 do.
 func (t Tag) Is(other Tag) bool {
 	return t.Exists() && other.Exists() && t.Version.Equal(other.Version)
 }
 
-// SharesLine reports whether both tags exist, and differ in no more than the patch.
+// SharesLine reports whether both tags exist and have the same major and minor version, as v1.4.0 and v1.4.2 do.
 func (t Tag) SharesLine(other Tag) bool {
-	return t.Exists() && other.Exists() && t.Version.Major() == other.Version.Major() && t.Version.Minor() == other.Version.Minor()
+	if !t.Exists() || !other.Exists() {
+		return false
+	}
+	return t.Version.Major() == other.Version.Major() && t.Version.Minor() == other.Version.Minor()
 }
 
+// numberParts captures the three numbers of a version, and what follows: "1", "2", "3" and "-rc.1" in "1.2.3-rc.1".
 var numberParts = regexp.MustCompile(`^(\d+)\.(\d+)\.(\d+)(.*)$`)
 
-// With is another version, spelt as t is: with its prefix, its "v" and its leading zeros.
+// With returns the tag for another version, written as t is: with its prefix, its "v" or lack of one,
+// and its leading zeros. So sdk/v2026.01.0 with 2026.2.0 gives sdk/v2026.02.0. The zero Tag gives a "v".
 func (t Tag) With(version *semver.Version) Tag {
-	parts, letter := numberParts.FindStringSubmatch(version.String()), "v"
-	if own := numberParts.FindStringSubmatch(t.Number()); own != nil {
-		letter = strings.TrimSuffix(strings.TrimPrefix(t.Name, t.Prefix), t.Number())
-		for i := 1; i <= 3; i++ {
-			if own[i][0] == '0' {
-				parts[i] = strings.Repeat("0", max(len(own[i])-len(parts[i]), 0)) + parts[i]
-			}
+	parts := numberParts.FindStringSubmatch(version.String())
+	numbers, suffix := parts[1:4], parts[4]
+
+	letterV := "v"
+	if model := numberParts.FindStringSubmatch(t.Number()); model != nil {
+		letterV = strings.TrimSuffix(strings.TrimPrefix(t.Name, t.Prefix), t.Number())
+		for i, modelNumber := range model[1:4] {
+			numbers[i] = padLike(modelNumber, numbers[i])
 		}
 	}
-	return Tag{Name: t.Prefix + letter + strings.Join(parts[1:4], ".") + parts[4], Prefix: t.Prefix, Version: version}
+
+	name := t.Prefix + letterV + strings.Join(numbers, ".") + suffix
+	return Tag{Name: name, Prefix: t.Prefix, Version: version}
 }
 
-// Next is the least version after t that allows a bump. Every release is at least a patch,
-// a pre-release leads to its own release, and the zero Tag leads to v0.1.0.
+// padLike pads a number with zeros to the width of model, if model
+// has a leading zero. So "2" becomes "02" like "01", but stays "2" like "11".
+func padLike(model, number string) string {
+	if model[0] != '0' || len(number) >= len(model) {
+		return number
+	}
+	return strings.Repeat("0", len(model)-len(number)) + number
+}
+
+// Next returns the lowest version after t that allows a bump. Every release is at least a
+// patch, a pre-release leads to its own release, and the zero Tag leads to v0.1.0.
 func (t Tag) Next(bump Bump) Tag {
 	if !t.Exists() {
 		return t.With(semver.New(0, 1, 0, "", ""))
@@ -93,10 +115,10 @@ func (t Tag) Next(bump Bump) Tag {
 	if t.IsPrerelease() {
 		return t.With(Core(t.Version))
 	}
-	return t.With(bumped(t.Version, bump.From(t.Version)))
+	return t.With(applyBump(t.Version, bump.From(t.Version)))
 }
 
-// Core is a version without its pre-release and build parts.
+// Core returns a version without its pre-release and build parts: 2.0.0 for 2.0.0-rc.1+build.
 func Core(version *semver.Version) *semver.Version {
 	return semver.New(version.Major(), version.Minor(), version.Patch(), "", "")
 }

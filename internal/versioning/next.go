@@ -1,0 +1,60 @@
+package versioning
+
+import (
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+)
+
+// Spell writes a version as the repository's tags are written, so after sdk/v1.4.0 the version 1.5.0
+// becomes sdk/v1.5.0. If the version has leading zeros of its own, as 2026.01.0 has, they are kept.
+func (b Baseline) Spell(version Tag) Tag {
+	model := b.Tag
+	if !b.Exists() && b.Releases != nil {
+		model.Prefix = b.Releases.prefix // Before a first release, only the prefix is known.
+	}
+
+	tag := model.With(version.Version)
+	hasOwnZeros := len(version.Number()) > len(tag.Number())
+	if hasOwnZeros {
+		tag.Name = strings.TrimSuffix(tag.Name, tag.Number()) + version.Number()
+	}
+	return tag
+}
+
+// Next returns the lowest version after the baseline that allows a bump and is not below floor, which may be
+// the zero Tag. On a release branch it is at least the first version of the branch's line. It skips versions
+// that are already tagged, except the one that the user asked to release.
+func (b Baseline) Next(bump Bump, floor Tag) Tag {
+	// A line that was tagged on its own branch has its patches made there, so other branches move on to the next minor.
+	onMinorLineBranch := b.Line != nil && !b.Line.WholeMajor
+	if b.Elsewhere && !onMinorLineBranch && !b.SharesLine(b.requested) {
+		bump = Larger(bump, BumpMinor)
+	}
+
+	next := b.Spell(b.Tag.Next(bump))
+	if b.Line != nil && next.Version.LessThan(b.Line.First()) {
+		next = next.With(b.Line.First())
+	}
+	if next.Before(floor) {
+		next = b.Spell(floor)
+	}
+
+	for b.Releases.Find(next).Exists() && !next.Is(b.requested) {
+		next = next.Next(b.bumpPastTaken(next.Version))
+	}
+	return next
+}
+
+// bumpPastTaken returns the bump by which to skip a version that is already tagged. It keeps the kind of release,
+// so 1.4.1 leads to 1.4.2, 1.5.0 to 1.6.0 and 2.0.0 to 3.0.0, but it never leaves a release branch's line.
+func (b Baseline) bumpPastTaken(taken *semver.Version) Bump {
+	onBranchLine := b.Line != nil && b.Line.Holds(taken)
+	switch {
+	case taken.Patch() > 0 || (onBranchLine && !b.Line.WholeMajor):
+		return BumpPatch
+	case taken.Minor() > 0 || onBranchLine:
+		return BumpMinor
+	}
+	return BumpMajor
+}
