@@ -12,9 +12,11 @@ import (
 
 // Changelog is the section "changelog" of the config, for relbot changelog.
 type Changelog struct {
-	// File is the changelog, Template a Go template for its sections, and Fragments the folder of go-changelog fragments.
-	File      RootPath       `yaml:"file"`
-	Template  RootPath       `yaml:"template"`
+	// File is the changelog.
+	File RootPath `yaml:"file"`
+	// Template is a Go template for the changelog's sections.
+	Template RootPath `yaml:"template"`
+	// Fragments is the folder of go-changelog fragments.
 	Fragments RootPath       `yaml:"fragments"`
 	Style     ChangelogStyle `yaml:"style"`
 	// Sources says where notes come from. Empty leaves that to what the repository keeps.
@@ -26,7 +28,7 @@ type Changelog struct {
 	Repository WebAddress `yaml:"repository"`
 }
 
-// Path is the changelog's path from the repository's root.
+// Path returns the changelog's path from the repository's root. It is CHANGELOG.md unless the config names another.
 func (c Changelog) Path() string { return cmp.Or(string(c.File), defaultChangelog) }
 
 const defaultChangelog = "CHANGELOG.md"
@@ -34,7 +36,8 @@ const defaultChangelog = "CHANGELOG.md"
 // RootPath is a path inside the repository, written from its root.
 type RootPath string
 
-// Validate checks the path, and cleans it.
+// Validate refuses a path that is absolute, leaves the repository or is its root.
+// It puts any other in its shortest form.
 func (p *RootPath) Validate() error {
 	cleaned := path.Clean(string(*p))
 	if cleaned == "." || !fs.ValidPath(cleaned) {
@@ -47,10 +50,12 @@ func (p *RootPath) Validate() error {
 // WebAddress is the address of a repository's page.
 type WebAddress string
 
-// Validate checks the address, and takes off a final slash.
+// Validate refuses anything but an http or https address without credentials,
+// since it goes into the changelog's links. It takes off a final slash.
 func (a *WebAddress) Validate() error {
 	parsed, err := url.Parse(string(*a))
-	if err != nil || parsed.Host == "" || parsed.User != nil || parsed.Scheme != "https" && parsed.Scheme != "http" {
+	isHTTP := err == nil && (parsed.Scheme == "https" || parsed.Scheme == "http")
+	if !isHTTP || parsed.Host == "" || parsed.User != nil {
 		return errors.New("the repository must be an address such as https://github.com/OWNER/NAME, with no credentials")
 	}
 	*a = WebAddress(strings.TrimRight(parsed.String(), "/"))
@@ -60,7 +65,7 @@ func (a *WebAddress) Validate() error {
 // ChangelogStyle names a built-in style.
 type ChangelogStyle string
 
-// Choices lists the styles.
+// Choices lists the changelog styles that the config may name.
 func (ChangelogStyle) Choices() []string {
 	return []string{"hashicorp", "pulumi", "keepachangelog", "github"}
 }
@@ -68,7 +73,8 @@ func (ChangelogStyle) Choices() []string {
 // NoteSource is a place where notes are found.
 type NoteSource string
 
-// Choices lists the sources. Where several describe one change, the earliest wins.
+// Choices lists the sources of notes that the config may name. Where
+// several describe one change, the one that is earliest in this list wins.
 func (NoteSource) Choices() []string {
 	return []string{"fragments", "changie", "bodies", "conventional-commits", "titles", "subjects", "schema"}
 }
@@ -76,7 +82,10 @@ func (NoteSource) Choices() []string {
 // NoteKind says what a note means to users.
 type NoteKind string
 
-// Choices lists the kinds, the most important first.
+// Choices lists the kinds of notes that the config may name, the most important first.
 func (NoteKind) Choices() []string {
-	return []string{"breaking", "security", "note", "feature", "enhancement", "deprecation", "bug", "hotfix", "docs", "dependency", "other", "none"}
+	return []string{
+		"breaking", "security", "note", "feature", "enhancement", "deprecation",
+		"bug", "hotfix", "docs", "dependency", "other", "none",
+	}
 }

@@ -23,32 +23,38 @@ type Exclusions struct {
 // TitlePattern is a regular expression that is looked for in a title, without regard to case.
 type TitlePattern string
 
-var onlyAClass = regexp.MustCompile(`^\^?\[[\w ]{3,}\]$`)
+// loneCharacterClass matches a pattern such as "[skip ci]" or "^[docs]". It was
+// meant as literal text, but as a regular expression it is a class of letters.
+var loneCharacterClass = regexp.MustCompile(`^\^?\[[\w ]{3,}\]$`)
 
 // Validate refuses a pattern that is malformed, or that would exclude nearly everything by mistake.
 func (p TitlePattern) Validate() error {
 	if _, err := regexp.Compile(string(p)); err != nil {
 		return fmt.Errorf("a title is a regular expression: %w", err)
 	}
+
 	switch {
 	case p == "":
 		return errors.New("an empty title would exclude every change")
-	case onlyAClass.MatchString(string(p)):
-		return fmt.Errorf("a title is a regular expression, so %s matches any one of those letters; write '%s'", p, strings.NewReplacer("[", `\[`, "]", `\]`).Replace(string(p)))
+	case loneCharacterClass.MatchString(string(p)):
+		escaped := strings.NewReplacer("[", `\[`, "]", `\]`).Replace(string(p))
+		return fmt.Errorf("a title is a regular expression, so %s matches any one of those letters; write '%s'", p, escaped)
 	}
 	return nil
 }
 
-// Matches reports whether a title holds the pattern.
+// Matches reports whether the regular expression is found anywhere in a title, without regard to case.
 func (p TitlePattern) Matches(title string) bool {
 	matches, _ := regexp.MatchString("(?i)"+string(p), title) // Validate has compiled it.
 	return matches
 }
 
-// PathPattern is a file, a folder or a glob, from the repository's root. A glob without a slash applies in every folder.
+// PathPattern is a file, a folder or a glob, from the repository's root.
+// A glob without a slash applies in every folder.
 type PathPattern string
 
-// Validate checks the pattern, and cleans it.
+// Validate refuses a malformed glob, and a pattern that is empty or names the whole
+// repository. It puts any other in its shortest form, without a leading slash.
 func (p *PathPattern) Validate() error {
 	cleaned := strings.TrimPrefix(path.Clean(string(*p)), "/")
 	if *p == "" || cleaned == "." || !doublestar.ValidatePattern(cleaned) {
@@ -59,6 +65,7 @@ func (p *PathPattern) Validate() error {
 }
 
 // Matches reports whether the pattern names a file, or a folder above it.
+// A glob without a slash, such as "*.md", applies in every folder.
 func (p PathPattern) Matches(file string) bool {
 	glob := string(p)
 	if strings.Contains(glob, "*") && !strings.Contains(glob, "/") {

@@ -21,7 +21,8 @@ type GitHub struct {
 	RequireEntry bool `yaml:"requireEntry"`
 }
 
-// Validate refuses an accepting label that could not work as meant.
+// Validate refuses an acceptLabel that could not work as meant: one without the
+// comment that records the accepted breaks, or one that the bot itself adds.
 func (c GitHub) Validate() error {
 	if c.AcceptLabel == "" {
 		return nil
@@ -47,7 +48,7 @@ const (
 	CommentNever     CommentMode = "never"
 )
 
-// Choices lists the modes.
+// Choices lists the values that github.comment may have in the config.
 func (CommentMode) Choices() []string {
 	return []string{string(CommentAlways), string(CommentOnChanges), string(CommentNever)}
 }
@@ -55,7 +56,7 @@ func (CommentMode) Choices() []string {
 // Label names a label on GitHub. Empty means none.
 type Label string
 
-// Validate refuses a name that GitHub would.
+// Validate refuses a name that is too long for a label on GitHub.
 func (l Label) Validate() error {
 	const maxLength = 50
 	if utf8.RuneCountInString(string(l)) > maxLength {

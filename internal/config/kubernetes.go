@@ -17,12 +17,14 @@ type Kubernetes struct {
 // KubernetesVersions is a set of releases in the config: one, a range, or a list of either.
 type KubernetesVersions struct{ k8sversions.Releases }
 
-// UnmarshalYAML reads the text as it is written, since to YAML 1.30 is the number 1.3.
+// UnmarshalYAML reads a Kubernetes release, a range or a list of them. It
+// takes each as the text that was written, since to YAML 1.30 is the number 1.3.
 func (v *KubernetesVersions) UnmarshalYAML(node *yaml.Node) error {
 	items := []*yaml.Node{node}
 	if node.Kind == yaml.SequenceNode {
 		items = node.Content
 	}
+
 	for _, item := range items {
 		if item.Kind != yaml.ScalarNode {
 			return errors.New("versions takes a release such as 1.32, a range such as 1.32-1.34, or a list of them")

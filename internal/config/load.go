@@ -10,38 +10,45 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// misspeltFile would otherwise be passed over in silence, with its stricter severities.
+// misspeltFile is a likely wrong name for the config. It is an error, since
+// it would otherwise be passed over in silence, with its stricter severities.
 const misspeltFile = ".schemarelease.yml"
 
-// Load reads the config at path among files. With no path it reads the usual one, or gives the zero Config.
+// Load reads the config at path among files, and fails if it is missing. With an empty
+// path it reads .schemarelease.yaml, and gives the zero Config if the repository has none.
 func Load(ctx context.Context, files tree.Files, path string) (Config, error) {
 	name := cmp.Or(path, File)
 	raw, err := files.ReadFile(ctx, name)
-	switch {
-	case err != nil:
+	if err != nil {
 		return Config{}, err
-	case raw != nil:
+	}
+	if raw != nil {
 		config, err := Parse(files.Label(name), raw)
 		config.File = name
 		return config, err
-	case path != "":
+	}
+
+	if path != "" {
 		return Config{}, fmt.Errorf("%s: %w", files.Label(path), syscall.ENOENT)
-	case files.Has(ctx, misspeltFile):
+	}
+	if files.Has(ctx, misspeltFile) {
 		return Config{}, fmt.Errorf("%s is not read; rename it to %s", files.Label(misspeltFile), File)
 	}
 	return Config{}, nil
 }
 
-// LoadFromDisk is Load for a path from dir. With no path it looks at the root of the repository
-// that holds dir or, outside any, in dir itself. It needs no git.
+// LoadFromDisk reads the config at path, which is relative to dir. With an empty path it looks for the
+// usual file at the root of the repository that holds dir or, outside any, in dir itself. It needs no git.
 func LoadFromDisk(ctx context.Context, dir, path string) (Config, error) {
-	root, within := tree.RootOf(ctx, dir, "")
-	from := root
+	root, dirFromRoot := tree.RootOf(ctx, dir, "")
+	folder := root
 	if path != "" {
-		from = dir
+		folder = dir
 	}
-	config, err := Load(ctx, tree.Disk(from), path)
-	config.root, config.workingDir = root, within
+
+	config, err := Load(ctx, tree.Disk(folder), path)
+	config.root = root
+	config.workingDir = dirFromRoot
 	return config, err
 }
 
@@ -58,7 +65,8 @@ func ListedSchemas(ctx context.Context, files tree.Files) (Schemas, error) {
 	return config.Schemas, err
 }
 
-// LoadForProject is LoadFromDisk, and then ForProject.
+// LoadForProject reads the config from disk, and returns it as it applies to one
+// project: the named one, or else the one that version or the user's folder points to.
 func LoadForProject(ctx context.Context, dir, path, project string, version versioning.Tag) (Config, error) {
 	config, err := LoadFromDisk(ctx, dir, path)
 	if err != nil {

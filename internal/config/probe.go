@@ -19,14 +19,17 @@ type Probe struct {
 // Argument is a value as it was typed. What it means depends on the type that the provider gives it.
 type Argument struct {
 	Line int
-	// At most one of these is not nil. None is for null.
+	// At most one of these is set. For null, all are nil.
 	Text    *string
 	Items   []Argument
 	Members map[string]Argument
 }
 
+// argument fills target from a YAML node of any shape: a mapping, a list, a scalar or null.
+// A scalar is kept as text, since only the provider's schema tells which type it has.
 func (d *decoder) argument(node *yaml.Node, name string, target *Argument) error {
-	switch target.Line = node.Line; {
+	target.Line = node.Line
+	switch {
 	case node.Kind == yaml.MappingNode:
 		return d.entries(node, name, reflect.ValueOf(&target.Members).Elem())
 	case node.Kind == yaml.SequenceNode:
@@ -37,7 +40,8 @@ func (d *decoder) argument(node *yaml.Node, name string, target *Argument) error
 	return nil
 }
 
-// Expand puts the repository's root for ${path.root} in an argument's text. A probed provider runs in another folder.
+// Expand replaces ${path.root} in the text of a probe's argument with the repository's root. A probed
+// provider runs in another folder, so it could not find a file by a relative path.
 func (c Config) Expand(text string) string {
 	root, _ := filepath.Abs(c.root) // A config from a commit has none, and then the working directory serves.
 	return strings.ReplaceAll(text, "${path.root}", root)

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -13,6 +12,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/versioning"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // Project is a part of a repository that is released apart from the others.
@@ -28,10 +29,11 @@ type Project struct {
 	Next Version `yaml:"next"`
 }
 
-// PlainName matches a name that can stand in a comment's marker and in a file's name.
+// PlainName matches a name that can stand in a comment's marker and in a file's name, such as
+// "sdk-v2.go". It has up to 50 letters, digits, underscores, dots and dashes, and begins with no dot or dash.
 var PlainName = regexp.MustCompile(`^\w[\w.-]{0,49}$`)
 
-// Validate checks the entry, and cleans its paths.
+// Validate checks one entry under "projects" in the config, and cleans its paths.
 func (p *Project) Validate() error {
 	switch {
 	case p.Name == "":
@@ -41,67 +43,94 @@ func (p *Project) Validate() error {
 	case len(p.Paths) == 0:
 		return fmt.Errorf(`the project %q needs paths; "." is the whole repository`, p.Name)
 	}
-	for i, one := range p.Paths {
-		if strings.ContainsAny(one, "*?") {
-			return fmt.Errorf("paths takes files and folders, not a pattern such as %q", one)
+
+	for i, written := range p.Paths {
+		cleaned, err := cleanProjectPath(written)
+		if err != nil {
+			return err
 		}
-		if p.Paths[i] = path.Clean(one); one == "" || p.Paths[i] != "." {
-			if err := new(RootPath(one)).Validate(); err != nil {
-				return err
-			}
-		}
+		p.Paths[i] = cleaned
 	}
 	return nil
+}
+
+// cleanProjectPath checks one of a project's paths, and returns its shortest form.
+// It has to be a file or a folder inside the repository, or "." for all of it.
+func cleanProjectPath(written string) (string, error) {
+	if strings.ContainsAny(written, "*?") {
+		return "", fmt.Errorf("paths takes files and folders, not a pattern such as %q", written)
+	}
+	if written != "" && path.Clean(written) == "." {
+		return ".", nil
+	}
+
+	cleaned := RootPath(written)
+	err := cleaned.Validate()
+	return string(cleaned), err
 }
 
 // Projects lists a repository's projects.
 type Projects []Project
 
-// Validate refuses projects that could not be told apart.
+// Validate refuses projects that could not be told apart, since they share a name or a tag prefix.
 func (p Projects) Validate() error {
-	for i, one := range p {
-		for _, other := range p[:i] {
-			switch {
-			case one.Name == other.Name:
-				return fmt.Errorf("two projects are named %q", one.Name)
-			case versioning.Prefix(one.TagPrefix) == versioning.Prefix(other.TagPrefix):
-				return fmt.Errorf("the projects %q and %q have the same tagPrefix", other.Name, one.Name)
+	for i, project := range p {
+		for _, earlier := range p[:i] {
+			if project.Name == earlier.Name {
+				return fmt.Errorf("two projects are named %q", project.Name)
+			}
+			if versioning.Prefix(project.TagPrefix) == versioning.Prefix(earlier.TagPrefix) {
+				return fmt.Errorf("the projects %q and %q have the same tagPrefix", earlier.Name, project.Name)
 			}
 		}
 	}
 	return nil
 }
 
+// names lists the projects' names, in the order of the config.
 func (p Projects) names() []string {
-	names := make([]string, len(p))
-	for i, project := range p {
-		names[i] = project.Name
-	}
-	return names
+	return lists.Map(p, func(project Project) string { return project.Name })
 }
 
-func (p Projects) find(matches func(Project) bool) *Project {
-	if at := slices.IndexFunc(p, matches); at >= 0 {
-		return &p[at]
+// named returns the project of a name, or nil.
+func (p Projects) named(name string) *Project {
+	for i := range p {
+		if p[i].Name == name {
+			return &p[i]
+		}
 	}
 	return nil
 }
 
-// withTag is the project whose tags are written like this one, or nil.
+// withTag returns the project whose tag prefix a tag has, or nil. The zero Tag belongs to no project.
 func (p Projects) withTag(tag versioning.Tag) *Project {
-	return p.find(func(project Project) bool { return tag.Exists() && tag.MatchesPrefix(project.TagPrefix) })
+	if !tag.Exists() {
+		return nil
+	}
+	for i := range p {
+		if tag.MatchesPrefix(p[i].TagPrefix) {
+			return &p[i]
+		}
+	}
+	return nil
 }
 
-// owners names the projects with the longest path that holds file, so that one project can lie inside another.
-func (p Projects) owners(file string) (names []string) {
+// owners names the projects that a file belongs to. Of the paths that hold the file, the longest
+// wins, so that a project at "sdk" can lie inside one at ".". Projects that list the same path share its files.
+func (p Projects) owners(file string) []string {
+	var names []string
 	longest := 0
 	for _, project := range p {
-		for _, own := range project.Paths {
-			switch length := len(strings.TrimSuffix(own, ".")); {
-			case !tree.Within(own, file), length < longest:
-			case length > longest:
-				names, longest = []string{project.Name}, length
-			case !slices.Contains(names, project.Name):
+		for _, projectPath := range project.Paths {
+			length := len(strings.TrimSuffix(projectPath, ".")) // So "." is shorter than any other path.
+			if !tree.Within(projectPath, file) || length < longest {
+				continue
+			}
+			if length > longest {
+				longest = length
+				names = nil
+			}
+			if !slices.Contains(names, project.Name) {
 				names = append(names, project.Name)
 			}
 		}
@@ -109,65 +138,142 @@ func (p Projects) owners(file string) (names []string) {
 	return names
 }
 
-// Validate checks what the sections say of each other.
+// Validate checks that the other sections of the config agree with "projects": each project that they
+// name exists and, if there are several, each version file and release.next belongs to one of them.
 func (c *Config) Validate() error {
-	for _, schema := range c.Schemas {
-		if schema.Project != "" && !slices.Contains(c.Projects.names(), schema.Project) {
-			return fmt.Errorf("the schema %q names the project %q, which is not under projects%s", schema.Name, schema.Project, text.Suggest(schema.Project, c.Projects.names()))
-		}
+	if err := c.checkProjectNames(); err != nil {
+		return err
 	}
-	for _, waiver := range c.Waivers {
-		// Without a list, the name may be that of one of changie's projects.
-		if names := c.Projects.names(); waiver.Project != "" && len(names) > 0 && !slices.Contains(names, waiver.Project) {
-			return fmt.Errorf("the waiver on line %d names the project %q, which is not under projects%s", waiver.Line, waiver.Project, text.Suggest(waiver.Project, names))
-		}
+	if len(c.Projects) < 2 {
+		return nil
 	}
+
 	for _, file := range c.Release.VersionFiles {
-		if len(c.Projects) > 1 && len(c.Projects.owners(string(file.Path))) != 1 {
+		if len(c.Projects.owners(string(file.Path))) != 1 {
 			return fmt.Errorf("release.versionFiles lists %s, which has to be in the paths of exactly one project", file.Path)
 		}
 	}
-	if len(c.Projects) > 1 && c.Release.Next != "" && c.Projects.withTag(c.Release.Next.Tag()) == nil {
-		return fmt.Errorf("release.next is %s, which is no project's tag; write it with its prefix, or as next in the project's entry", c.Release.Next)
+	if c.Release.Next != "" && c.Projects.withTag(c.Release.Next.Tag()) == nil {
+		return fmt.Errorf("release.next is %s, which is no project's tag; "+
+			"write it with its prefix, or as next in the project's entry", c.Release.Next)
 	}
 	return nil
 }
 
-// ForProject is the config as it applies to one project: the one that is named, or else the one that version's
-// prefix tells, the only one, or the one that the user's folder is in. Without projects, it is the config itself.
+// checkProjectNames refuses a schema or a waiver that names a project which the config does not list.
+func (c *Config) checkProjectNames() error {
+	names := c.Projects.names()
+	for _, schema := range c.Schemas {
+		if schema.Project != "" && !slices.Contains(names, schema.Project) {
+			return fmt.Errorf("the schema %q names the project %q, which is not under projects%s",
+				schema.Name, schema.Project, text.Suggest(schema.Project, names))
+		}
+	}
+
+	// Where the config lists no projects, a waiver may name one of changie's.
+	if len(names) == 0 {
+		return nil
+	}
+	for _, waiver := range c.Waivers {
+		if waiver.Project != "" && !slices.Contains(names, waiver.Project) {
+			return fmt.Errorf("the waiver on line %d names the project %q, which is not under projects%s",
+				waiver.Line, waiver.Project, text.Suggest(waiver.Project, names))
+		}
+	}
+	return nil
+}
+
+// ForProject returns the config as it applies to one of the repository's projects. That is the one with the
+// given name, or else the one with version's tag prefix, the one that the user's folder is in, or the only one.
+// A config that lists no projects is returned as it is.
 func (c Config) ForProject(name string, version versioning.Tag) (Config, error) {
-	file, names := c.Name(), c.Projects.names()
 	if len(c.Projects) == 0 && name == "" {
 		return c, nil
 	}
-	byTag := c.Projects.withTag(version)
-	if owners := c.Projects.owners(c.workingDir); name == "" && version.Prefix == "" && len(owners) == 1 && (byTag == nil || c.workingDir != ".") {
-		if name = owners[0]; c.workingDir == "." {
-			c.Unchosen = slices.DeleteFunc(slices.Clone(names), func(other string) bool { return other == name })
+
+	if name == "" {
+		name = c.projectOfWorkingDir(version)
+		if name != "" && c.workingDir == "." {
+			c.Unchosen = lists.Without(c.Projects.names(), []string{name})
 		}
 	}
-	switch c.Project = c.Projects.find(func(project Project) bool { return project.Name == name }); {
-	case name != "" && c.Project == nil:
-		return c, fmt.Errorf("%s lists no project named %q%s", file, name, text.Suggest(name, names))
-	case version.Prefix != "" && byTag == nil:
-		return c, fmt.Errorf("no project in %s has the tag prefix of %s", file, version.Name)
-	case version.Prefix != "" && c.Project != nil && c.Project != byTag:
-		return c, fmt.Errorf("%s is a tag of the project %s, not of %s", version.Name, byTag.Name, name)
+
+	project, err := c.chooseProject(name, version)
+	if err != nil {
+		return c, err
+	}
+	return c.withProject(project), nil
+}
+
+// projectOfWorkingDir names the project that the user means by running a command in its folder. It is empty if no
+// single project owns the folder, or if the version that the user gave is the better sign of which is meant.
+func (c Config) projectOfWorkingDir(version versioning.Tag) string {
+	if version.Prefix != "" {
+		return ""
+	}
+	// Being at the root says little, so there a version without a prefix means the project whose tags have none.
+	if c.workingDir == "." && c.Projects.withTag(version) != nil {
+		return ""
+	}
+
+	owners := c.Projects.owners(c.workingDir)
+	if len(owners) != 1 {
+		return ""
+	}
+	return owners[0]
+}
+
+// chooseProject returns the project that has a name or, if name is empty, the only project or the one
+// whose tags look like version. It fails if there is none, or if the name and version's prefix disagree.
+func (c Config) chooseProject(name string, version versioning.Tag) (*Project, error) {
+	byName := c.Projects.named(name)
+	if name != "" && byName == nil {
+		return nil, fmt.Errorf("%s lists no project named %q%s", c.Name(), name, text.Suggest(name, c.Projects.names()))
+	}
+
+	byTag := c.Projects.withTag(version)
+	if version.Prefix != "" {
+		if byTag == nil {
+			return nil, fmt.Errorf("no project in %s has the tag prefix of %s", c.Name(), version.Name)
+		}
+		if byName != nil && byName != byTag {
+			return nil, fmt.Errorf("%s is a tag of the project %s, not of %s", version.Name, byTag.Name, name)
+		}
+	}
+
+	switch {
 	case len(c.Projects) == 1:
-		c.Project = &c.Projects[0]
+		return &c.Projects[0], nil
+	case byName != nil:
+		return byName, nil
+	case byTag != nil:
+		return byTag, nil
 	}
-	if c.Project = cmp.Or(c.Project, byTag); c.Project == nil {
-		return c, fmt.Errorf("%s lists several projects; give --project %s", file, text.List(names, "or"))
-	}
-	if len(c.Projects) > 1 && c.Projects.withTag(c.Release.Next.Tag()) != c.Project {
+	return nil, fmt.Errorf("%s lists several projects; give --project %s", c.Name(), text.List(c.Projects.names(), "or"))
+}
+
+// withProject returns a copy of the config in which one project's tag prefix,
+// planned version, changelog and fragments stand in place of the repository's.
+func (c Config) withProject(project *Project) Config {
+	c.Project = project
+	c.Release.TagPrefix = project.TagPrefix
+
+	nextIsAnotherProjects := len(c.Projects) > 1 && c.Projects.withTag(c.Release.Next.Tag()) != project
+	if project.Next != "" {
+		c.Release.Next = project.Next
+	} else if nextIsAnotherProjects {
 		c.Release.Next = ""
 	}
-	c.Release.TagPrefix, c.Release.Next = c.Project.TagPrefix, cmp.Or(c.Project.Next, c.Release.Next)
-	if c.Project.Paths[0] != "." {
-		c.Changelog.File = RootPath(path.Join(c.Project.Paths[0], defaultChangelog))
+
+	if project.Changelog != "" {
+		c.Changelog.File = project.Changelog
+	} else if folder := project.Paths[0]; folder != "." {
+		c.Changelog.File = RootPath(path.Join(folder, defaultChangelog))
 	}
-	c.Changelog.File, c.Changelog.Fragments = cmp.Or(c.Project.Changelog, c.Changelog.File), cmp.Or(c.Project.Fragments, c.Changelog.Fragments)
-	return c, nil
+	if project.Fragments != "" {
+		c.Changelog.Fragments = project.Fragments
+	}
+	return c
 }
 
 // Owns reports whether a file belongs to the chosen project. Without projects, every file does.
@@ -175,8 +281,8 @@ func (c Config) Owns(file string) bool {
 	return c.Project == nil || slices.Contains(c.Projects.owners(file), c.Project.Name)
 }
 
-// IsAboutProject reports whether a finding in a file belongs to the named project.
-// A command that chooses no project, as diff does, goes by the file.
+// IsAboutProject reports whether a finding in a file belongs to the named project. If the command has
+// chosen a project, all its findings belong to that. A command that chooses none, as diff does, goes by the file.
 func (c Config) IsAboutProject(name, file string) bool {
 	if c.Project != nil {
 		return c.Project.Name == name
@@ -184,24 +290,24 @@ func (c Config) IsAboutProject(name, file string) bool {
 	return len(c.Projects) == 0 || slices.Contains(c.Projects.owners(c.FromRoot(file)), name)
 }
 
-// VersionFiles lists those of release.versionFiles that hold the chosen project's version.
-func (c Config) VersionFiles() (files []VersionFile) {
-	for _, file := range c.Release.VersionFiles {
-		if len(c.Projects) < 2 || c.Owns(string(file.Path)) {
-			files = append(files, file)
-		}
-	}
-	return files
+// VersionFiles lists those of release.versionFiles that hold the chosen
+// project's version. Unless there are several projects, that is all of them.
+func (c Config) VersionFiles() []VersionFile {
+	return lists.Filter(c.Release.VersionFiles, func(file VersionFile) bool {
+		return len(c.Projects) < 2 || c.Owns(string(file.Path))
+	})
 }
 
-// ProjectsOf names the projects that release a schema.
+// ProjectsOf names the projects that release a schema. That is the one that its entry names, or else the
+// one of the same name if a command generates the schema, or else those whose paths hold it.
 func (c Config) ProjectsOf(schema Schema) []string {
-	switch file := strings.TrimPrefix(schema.Path, source.ProviderScheme); {
-	case schema.Project != "":
+	if schema.Project != "" {
 		return []string{schema.Project}
-	case schema.Command != "" && slices.Contains(c.Projects.names(), schema.Name):
-		return []string{schema.Name}
-	default:
-		return c.Projects.owners(path.Clean(file))
 	}
+	if schema.Command != "" && c.Projects.named(schema.Name) != nil {
+		return []string{schema.Name}
+	}
+
+	file := strings.TrimPrefix(schema.Path, source.ProviderScheme)
+	return c.Projects.owners(path.Clean(file))
 }

@@ -1,6 +1,7 @@
 package config
 
 import (
+	"slices"
 	"strings"
 
 	"go.yaml.in/yaml/v3"
@@ -53,24 +54,37 @@ type Proposal struct {
 	Bridged bool
 }
 
-// Starter is the text of a first config.
+// Starter returns the text of a first config, which lists the proposed
+// schemas and shows the other common settings as commented examples.
 func Starter(proposals []Proposal) (string, error) {
 	if len(proposals) == 0 {
 		return starterExample + rulesHeading + rulesExample + starterRest, nil
 	}
-	items, rules := make([]yaml.Node, len(proposals)), rulesExample
+
+	schemas, err := schemasSection(proposals)
+	if err != nil {
+		return "", err
+	}
+	rules := rulesExample
+	if slices.ContainsFunc(proposals, func(proposal Proposal) bool { return proposal.Bridged }) {
+		rules = rulesWhenBridged
+	}
+	return schemas + rulesHeading + rules + starterRest, nil
+}
+
+// schemasSection writes the "schemas" section of a first config as YAML, with each remark as a comment above its entry.
+func schemasSection(proposals []Proposal) (string, error) {
+	entries := make([]yaml.Node, len(proposals))
 	for i, proposal := range proposals {
-		if err := items[i].Encode(proposal.Schema); err != nil {
+		if err := entries[i].Encode(proposal.Schema); err != nil {
 			return "", err
 		}
-		items[i].HeadComment = text.Visible(proposal.Remark)
-		if proposal.Bridged {
-			rules = rulesWhenBridged
-		}
+		entries[i].HeadComment = text.Visible(proposal.Remark)
 	}
-	var out strings.Builder
-	encoder := yaml.NewEncoder(&out)
+
+	var section strings.Builder
+	encoder := yaml.NewEncoder(&section)
 	encoder.SetIndent(2)
-	err := encoder.Encode(map[string][]yaml.Node{"schemas": items})
-	return out.String() + rulesHeading + rules + starterRest, err
+	err := encoder.Encode(map[string][]yaml.Node{"schemas": entries})
+	return section.String(), err
 }

@@ -13,24 +13,31 @@ import (
 // Until ends a waiver. It is the last day on which it holds, or the first version for which it does not.
 type Until string
 
-// Validate demands a date or a version.
+// Validate refuses a value that is neither empty, nor a date such as 2030-12-31, nor a version.
 func (u Until) Validate() error {
-	_, isDate := u.date(time.DateOnly)
-	if u != "" && !isDate && u.Version() == nil || yearLast.MatchString(string(u)) {
+	if u == "" {
+		return nil
+	}
+
+	_, isDate := u.parseDate(time.DateOnly)
+	isVersion := u.Version() != nil && !dateWithYearLast.MatchString(string(u))
+	if !isDate && !isVersion {
 		return fmt.Errorf("until takes a version such as v5.0.0 or a date such as 2030-12-31, not %q", string(u))
 	}
 	return nil
 }
 
-// yearLast is a date such as 31.12.2030, which would pass for a version that never comes.
-var yearLast = regexp.MustCompile(`^\d\d?\.\d\d?\.20\d\d$`)
+// dateWithYearLast matches a date such as 31.12.2030, which would pass for a version that never comes.
+var dateWithYearLast = regexp.MustCompile(`^\d\d?\.\d\d?\.20\d\d$`)
 
-func (u Until) date(layout string) (time.Time, bool) {
+// parseDate reads the end of a waiver as a date in one of package time's layouts, and reports whether it is one.
+func (u Until) parseDate(layout string) (time.Time, bool) {
 	day, err := time.Parse(layout, string(u))
 	return day, err == nil
 }
 
-// Version is strict, or a mistyped date such as 2030-13-01 would be a version that never comes.
+// Version returns the version at which the waiver ends, or nil if it names none. It demands three
+// numbers with dots, or else a mistyped date such as 2030-13-01 would be a version that never comes.
 func (u Until) Version() *semver.Version {
 	if tag, ok := versioning.ParseTag(string(u)); ok {
 		return tag.Version
@@ -38,16 +45,23 @@ func (u Until) Version() *semver.Version {
 	return nil
 }
 
-// Expired reports whether the waiver has ended, on a day and for a version, which may be nil.
+// Expired reports whether the waiver has ended: its last day is over at the time now,
+// or the version to be released has reached the one that it names. version may be nil.
 func (u Until) Expired(now time.Time, version *semver.Version) bool {
-	day, isDate := u.date(time.DateOnly)
+	lastDay, isDate := u.parseDate(time.DateOnly)
 	// 2030.12.31 is a version only where releases are numbered by the calendar.
 	if !isDate && !versioning.IsCalendar(version) {
-		day, isDate = u.date("2006.1.2")
+		lastDay, isDate = u.parseDate("2006.1.2")
 	}
 	if isDate {
-		return !now.Before(day.AddDate(0, 0, 1))
+		dayAfter := lastDay.AddDate(0, 0, 1)
+		return !now.Before(dayAfter)
 	}
+
 	end := u.Version()
-	return end != nil && version != nil && !versioning.Core(version).LessThan(end)
+	if end == nil || version == nil {
+		return false
+	}
+	// A pre-release such as v5.0.0-rc.1 already counts as v5.0.0.
+	return !versioning.Core(version).LessThan(end)
 }

@@ -9,16 +9,18 @@ import (
 // VersionFile is a file that holds the project's version. The config may give its path alone.
 type VersionFile struct {
 	Path RootPath `yaml:"path"`
-	// Keys say where the version is in YAML, JSON, TOML or XML. Each is names and list positions joined by dots: "image.tag".
+	// Keys say where the version is in YAML, JSON, TOML or XML.
+	// Each is names and list positions joined by dots: "image.tag".
 	Keys []string `yaml:"keys"`
 	// Pattern says where it is in any text. It is a regular expression with one group, which holds the version.
 	Pattern string `yaml:"pattern"`
 }
 
-// ShortFormKey names the key whose value may stand for the whole entry.
+// ShortFormKey lets the config write a version file as a bare "Chart.yaml", in place of "path: Chart.yaml".
 func (VersionFile) ShortFormKey() string { return "path" }
 
-// Validate demands a path, and at most one way to find the version.
+// Validate checks one entry of release.versionFiles. It needs a path, and may have either
+// keys or a pattern. A pattern needs exactly one group, which captures the version.
 func (f VersionFile) Validate() error {
 	switch {
 	case f.Path == "":
@@ -34,7 +36,8 @@ func (f VersionFile) Validate() error {
 		return fmt.Errorf("the pattern for %s: %w", f.Path, err)
 	}
 	if pattern.NumSubexp() != 1 {
-		return fmt.Errorf("the pattern for %s needs exactly one group in brackets, around the version; write any other as (?:…)", f.Path)
+		return fmt.Errorf("the pattern for %s needs exactly one group in brackets, around the version; "+
+			"write any other as (?:…)", f.Path)
 	}
 	return nil
 }

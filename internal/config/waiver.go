@@ -10,6 +10,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/schema"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // Waiver accepts the findings that it matches. A key that is left out matches anything.
@@ -52,7 +54,8 @@ type WaivedPlace struct {
 	Answer string `yaml:"answer"`
 }
 
-// Direction names one of the parts of a Pulumi resource or function, each of which may have a property of the same name.
+// Direction names one of the parts of a Pulumi resource or function, such as
+// its inputs or its outputs. Each part may have a property of the same name.
 type Direction string
 
 // The directions of the inputs that are not a resource's own.
@@ -61,25 +64,27 @@ const (
 	ListInput  Direction = "list-input"
 )
 
-// Choices lists the directions.
+// Choices lists the directions that a waiver in the config may name.
 func (Direction) Choices() []string {
 	return []string{string(schema.Input), string(schema.Output), string(StateInput), string(ListInput)}
 }
 
-// DirectionOf is the direction by which a waiver knows a finding. It is empty for a change in several, or in none.
-func DirectionOf(finding *diff.Finding) Direction {
+// DirectionOf returns the direction that a waiver has to name in order to match a finding.
+// It is empty for a change that is in both inputs and outputs, or in neither.
+func DirectionOf(change *diff.Finding) Direction {
 	switch {
-	case finding.Direction != schema.Input && finding.Direction != schema.Output:
+	case change.Direction != schema.Input && change.Direction != schema.Output:
 		return ""
-	case finding.Role == schema.StateInputs:
+	case change.Role == schema.StateInputs:
 		return StateInput
-	case finding.Role == schema.ListInputs:
+	case change.Role == schema.ListInputs:
 		return ListInput
 	}
-	return Direction(finding.Direction)
+	return Direction(change.Direction)
 }
 
-// ForEachPlace gives a waiver for each of the places, which together match what this one does. They list no places themselves.
+// ForEachPlace splits a waiver that lists places into one waiver for each place. Together they
+// match the same findings. Each takes the keys that its place leaves out from the original waiver.
 func (w Waiver) ForEachPlace() []Waiver {
 	if len(w.Places) == 0 {
 		return []Waiver{w}
@@ -87,9 +92,9 @@ func (w Waiver) ForEachPlace() []Waiver {
 
 	waivers := make([]Waiver, len(w.Places))
 	for i, place := range w.Places {
-		one := w
-		one.Places = nil
-		one.WaivedPlace = WaivedPlace{
+		single := w
+		single.Places = nil
+		single.WaivedPlace = WaivedPlace{
 			Subject:     cmp.Or(place.Subject, w.Subject),
 			Path:        cmp.Or(place.Path, w.Path),
 			Rule:        cmp.Or(place.Rule, w.Rule),
@@ -99,16 +104,16 @@ func (w Waiver) ForEachPlace() []Waiver {
 			Schema:      cmp.Or(place.Schema, w.Schema),
 			Answer:      cmp.Or(place.Answer, w.Answer),
 		}
-		waivers[i] = one
+		waivers[i] = single
 	}
 	return waivers
 }
 
-// Validate demands something to waive, and a reason.
+// Validate refuses a waiver that does not say what it waives, or that gives no reason.
 func (w Waiver) Validate() error {
 	places := w.ForEachPlace()
 	switch {
-	case slices.ContainsFunc(places, func(one Waiver) bool { return one.name() == "" }):
+	case slices.ContainsFunc(places, func(place Waiver) bool { return place.name() == "" }):
 		return errors.New(`a waiver needs a subject, a file or an address; the subject "*" matches every one`)
 	case slices.Contains(w.Places, WaivedPlace{}):
 		return errors.New("an item of places is empty, and would match every place")
@@ -118,24 +123,25 @@ func (w Waiver) Validate() error {
 	return nil
 }
 
+// name returns what messages call the waiver by: its subject, or else its address, or else its file.
 func (w Waiver) name() string { return cmp.Or(w.Subject, w.Address, w.File) }
 
-// IsForUsersFiles reports whether the waiver is for a scan or for impact, and not for the changes of a release.
+// IsForUsersFiles reports whether the waiver is about a user's own manifests or configuration, as
+// the manifest scan and impact report them, and not about the changes of a release.
 func (w Waiver) IsForUsersFiles() bool {
 	return w.Rule.Is(diff.AboutManifests) || w.File != "" || w.Address != ""
 }
 
-// Identity is the same for two waivers that match the same findings for as long, whatever their reasons.
+// Identity returns a key by which to compare waivers. It is the same for two that match
+// the same findings for the same time, whatever their reasons and the order of their places.
 func (w Waiver) Identity() string {
-	var places []string
-	for _, one := range w.ForEachPlace() {
-		places = append(places, one.String())
-	}
+	places := lists.Map(w.ForEachPlace(), Waiver.String)
 	slices.Sort(places)
 	return strings.Join(places, "\n")
 }
 
-// String says what the waiver matches, and for how long. It leaves out the reason and the line, and counts all places but the first.
+// String says what the waiver matches and for how long, as in `widget (path "size", until v5.0.0)`.
+// It leaves out the reason and the line. Of several places it shows the first, and counts the rest.
 func (w Waiver) String() string {
 	if len(w.Places) > 0 {
 		first := w.ForEachPlace()[0].String()
@@ -152,7 +158,8 @@ func (w Waiver) String() string {
 	return w.name() + " (" + strings.Join(limits, ", ") + ")"
 }
 
-// limits words the keys that narrow the waiver, beside the one that names it.
+// limits lists the keys that narrow the waiver, each with its value, such as
+// "until v5.0.0". It leaves out the key that messages call the waiver by.
 func (w Waiver) limits() []string {
 	var limits []string
 	add := func(label, value string) {
