@@ -13,7 +13,8 @@ import (
 //
 //	version https://git-lfs.github.com/spec/v1
 //	oid sha256:4d7a2146…
-var lfsPointer = regexp.MustCompile(`\Aversion https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\b`)
+var lfsPointer = regexp.MustCompile(
+	`\Aversion https://git-lfs\.github\.com/spec/v1\r?\n(?:ext-.*\n)*oid sha256:([0-9a-f]{64})\b`)
 
 // IsLFSPointer reports whether content only stands in for a file that Git LFS keeps.
 func IsLFSPointer(content []byte) bool { return lfsPointer.Match(content) }
