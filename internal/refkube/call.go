@@ -16,29 +16,33 @@ import (
 
 const defaultTimeout = 10 * time.Minute
 
-// handler is the lifecycle of one sort of resource.
+// handler is the lifecycle of one sort of resource: a typed object, a Manifest or a HelmRelease.
 type handler interface {
-	// check completes inputs that have the right shape and no marks of secrecy.
+	// check validates inputs further than the schema can, and fills in their defaults.
+	// The inputs fit the schema and have their secrets unwrapped. The seed is for generating a name.
 	check(ctx context.Context, c *call, inputs resource.PropertyMap, seed []byte) (failures, error)
+	// diff returns the properties that an update would change.
 	diff(ctx context.Context, c *call) (changes, error)
-	// preview gives the outputs that apply would, as far as they are known.
+	// preview returns the outputs that apply would, as far as they are known.
 	preview(ctx context.Context, c *call) (resource.PropertyMap, error)
-	// apply creates, or updates when the call has an ID. What it gives with an error is kept in the state.
+	// apply creates or updates the resource. An outcome that comes with an error is still kept in the state.
 	apply(ctx context.Context, c *call) (*outcome, error)
-	// read gives nil when the resource is gone.
+	// read returns the resource as it is in the cluster, or nil when it is gone.
 	read(ctx context.Context, c *call) (*outcome, error)
+	// delete removes the resource and waits until it is gone.
 	delete(ctx context.Context, c *call) error
 }
 
-// outcome is a resource as it is in the cluster. Only read sets inputs and unready.
+// outcome is a resource as it is in the cluster. Only a read uses inputs and notReady.
 type outcome struct {
 	id              string
 	inputs, outputs resource.PropertyMap
-	// unready keeps a refresh from making the engine forget that a wait failed.
-	unready error
+	// notReady says why the resource is not ready. Without it, a refresh would make the engine
+	// forget that a wait failed.
+	notReady error
 }
 
-// request is what the engine's calls about a resource have in common.
+// request is what the engine's calls about a resource have in common, as they arrive.
 type request struct {
 	urn, id                  string
 	inputs, oldInputs, state *structpb.Struct
@@ -46,81 +50,109 @@ type request struct {
 	timeoutSeconds           float64
 }
 
-// call is a decoded request.
+// call is a decoded request, together with the provider that serves it.
 type call struct {
 	*Server
-	urn                      resource.URN
-	id                       string
+	urn resource.URN
+	// id is empty for a resource that does not exist yet.
+	id string
+	// inputs are what the program wants. oldInputs and state are the inputs and outputs that the engine last recorded.
 	inputs, oldInputs, state resource.PropertyMap
 	ignoreChanges            []string
 	secrets                  redactor
-	// engineIsGone reports whether nobody will record the answer. After Ctrl-C the engine still does.
+	// engineIsGone reports whether the connection has ended, so that nobody will record the answer.
+	// After Ctrl-C the engine is still there.
 	engineIsGone func() bool
 }
 
-// serve runs one request under its timeout, and keeps secrets out of its error.
+// serve decodes one of the engine's requests about a resource, and passes it to run with the handler for the
+// resource's type. It stops run at the request's timeout or when the engine cancels, and keeps secrets out of its error.
 func (s *Server) serve(ctx context.Context, r request, run func(context.Context, handler, *call) error) error {
-	c := &call{Server: s, urn: resource.URN(r.urn), id: r.id, ignoreChanges: r.ignoreChanges}
-	connection := ctx
-	c.engineIsGone = func() bool { return connection.Err() != nil }
-	var errs [4]error
-	var h handler
-	c.inputs, errs[0] = unmarshal(r.inputs)
-	c.oldInputs, errs[1] = unmarshal(r.oldInputs)
-	c.state, errs[2] = unmarshal(r.state)
-	h, errs[3] = s.handlerFor(c)
-	if err := errors.Join(errs[:]...); err != nil {
+	c, decodeErr := s.newCall(ctx, r)
+	h, handlerErr := s.handlerFor(c)
+	if err := errors.Join(decodeErr, handlerErr); err != nil {
 		return err
 	}
-	c.secrets = newRedactor(c.inputs, c.oldInputs, c.state)
 
 	timeout := cmp.Or(seconds(r.timeoutSeconds), timeoutIn(c.inputs), timeoutIn(c.state), defaultTimeout)
-	ctx, release := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("timed out after %s", timeout))
-	defer release()
+	ctx, stopTimer := context.WithTimeoutCause(ctx, timeout, fmt.Errorf("timed out after %s", timeout))
+	defer stopTimer()
+
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
-	defer context.AfterFunc(s.running, func() { cancel(context.Cause(s.running)) })()
+	stopFollowingCancel := context.AfterFunc(s.running, func() { cancel(context.Cause(s.running)) })
+	defer stopFollowingCancel()
 
 	err := run(ctx, h, c)
-	return c.secrets.error(err)
+	return c.secrets.redactError(err)
 }
 
-func (s *Server) handlerFor(c *call) (handler, error) {
-	switch token := string(c.urn.Type()); token {
-	case ManifestToken:
-		return manifest{}, nil
-	case HelmReleaseToken:
-		return helmRelease{}, nil
-	default:
-		var h object
-		shape, err := s.inputsOf(token)
-		if err != nil {
-			// The state may hold a type that only an earlier schema had, and that must still be deleted.
-			h.kind = cluster.Ref{APIVersion: textAt(c.state, "apiVersion"), Kind: textAt(c.state, "kind")}
-			if h.kind.Kind != "" {
-				return h, nil
-			}
-			return nil, err
-		}
-		h.kind = cluster.Ref{APIVersion: constantIn(shape, "apiVersion"), Kind: constantIn(shape, "kind")}
-		return h, nil
+// newCall decodes a request's properties, and collects the secret values in them that messages must not show.
+// The context is that of the engine's connection. The call is returned even with an error.
+func (s *Server) newCall(connection context.Context, r request) (*call, error) {
+	inputs, inputsErr := unmarshal(r.inputs)
+	oldInputs, oldInputsErr := unmarshal(r.oldInputs)
+	state, stateErr := unmarshal(r.state)
+
+	c := &call{
+		Server:        s,
+		urn:           resource.URN(r.urn),
+		id:            r.id,
+		inputs:        inputs,
+		oldInputs:     oldInputs,
+		state:         state,
+		ignoreChanges: r.ignoreChanges,
+		secrets:       newRedactor(inputs, oldInputs, state),
+		engineIsGone:  func() bool { return connection.Err() != nil },
 	}
+	return c, errors.Join(inputsErr, oldInputsErr, stateErr)
 }
 
+// handlerFor picks the lifecycle that serves a call, by the resource's Pulumi type.
+// For a typed resource, such as refkube:apps/v1:Deployment, the schema tells the apiVersion and the kind.
+func (s *Server) handlerFor(c *call) (handler, error) {
+	token := string(c.urn.Type())
+	switch token {
+	case ManifestToken:
+		return manifestHandler{}, nil
+	case HelmReleaseToken:
+		return helmReleaseHandler{}, nil
+	}
+
+	properties, err := s.inputPropertiesOf(token)
+	if err == nil {
+		kind := cluster.Ref{APIVersion: constantIn(properties, "apiVersion"), Kind: constantIn(properties, "kind")}
+		return objectHandler{kind: kind}, nil
+	}
+
+	// The state may hold a type that only an earlier release's schema had, and that must still be deleted.
+	recordedKind := cluster.Ref{APIVersion: stringAt(c.state, "apiVersion"), Kind: stringAt(c.state, "kind")}
+	if recordedKind.Kind == "" {
+		return nil, err
+	}
+	return objectHandler{kind: recordedKind}, nil
+}
+
+// seconds converts a number of seconds, which is how Pulumi gives timeouts, to a duration.
 func seconds(count float64) time.Duration { return time.Duration(count * float64(time.Second)) }
 
-// timeoutIn is the timeout property of a HelmRelease, and otherwise 0.
+// timeoutIn returns the timeout property of a HelmRelease's inputs or outputs. It is 0 if they have none.
 func timeoutIn(properties resource.PropertyMap) time.Duration {
 	count, _ := valueAt(properties, "timeout").V.(float64)
 	return seconds(max(count, 0))
 }
 
-// A message that the engine does not take is no reason to stop work on the cluster.
+// isCreate reports whether the resource does not exist yet, so that a write creates it rather than updates it.
+func (c *call) isCreate() bool { return c.id == "" }
 
+// warn shows the user a warning about the resource, with secrets blanked out.
+// If the engine does not take the message, that is no reason to stop work on the cluster.
 func (c *call) warn(message string) {
-	_ = c.host.Log(context.Background(), diag.Warning, c.urn, c.secrets.text(message))
+	_ = c.host.Log(context.Background(), diag.Warning, c.urn, c.secrets.redact(message))
 }
 
+// progress shows the user a passing status of the resource, with secrets blanked out.
+// If the engine does not take the message, that is no reason to stop work on the cluster.
 func (c *call) progress(message string) {
-	_ = c.host.LogStatus(context.Background(), diag.Info, c.urn, c.secrets.text(message))
+	_ = c.host.LogStatus(context.Background(), diag.Info, c.urn, c.secrets.redact(message))
 }

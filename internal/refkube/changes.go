@@ -11,71 +11,105 @@ import (
 	pulumirpc "github.com/pulumi/pulumi/sdk/v3/proto/go"
 	apierrors "k8s.io/apimachinery/pkg/api/errors"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
 )
 
-// changes maps property paths to what happens to them.
+// changes maps property paths, such as "spec.replicas", to what happens to them.
 type changes map[string]plugin.PropertyDiff
 
-func changesBetween(before, after resource.PropertyMap, ofInputs bool) changes {
+// inputChanges returns the edits that the program has made to the resource's inputs since they were recorded.
+func (c *call) inputChanges() changes {
+	return changesBetween(c.oldInputs, c.inputs, true)
+}
+
+// changesBetweenObjects compares two Kubernetes objects in the fields that a user can set.
+func changesBetweenObjects(before, after *cluster.Object) changes {
+	declaredBefore := propertiesOf(cluster.WithoutServerFields(before))
+	declaredAfter := propertiesOf(cluster.WithoutServerFields(after))
+	return changesBetween(declaredBefore, declaredAfter, false)
+}
+
+// changesBetween compares two sets of properties by value, whether or not they are secret. The result is never nil.
+// isInputDiff tells the engine to take the old values that it shows from the old inputs, not from the old outputs.
+func changesBetween(before, after resource.PropertyMap, isInputDiff bool) changes {
+	objectDiff := unwrapSecrets(before).Diff(unwrapSecrets(after), resource.IsInternalPropertyKey)
 	found := changes{}
-	maps.Copy(found, plugin.NewDetailedDiffFromObjectDiff(reveal(before).Diff(reveal(after), resource.IsInternalPropertyKey), ofInputs))
+	maps.Copy(found, plugin.NewDetailedDiffFromObjectDiff(objectDiff, isInputDiff))
 	return found
 }
 
-func changesBetweenObjects(before, after *cluster.Object) changes {
-	return changesBetween(propertiesOf(cluster.Declared(before)), propertiesOf(cluster.Declared(after)), false)
-}
-
-// touching lists the changes at, below or above any of the paths.
-func (c changes) touching(paths ...string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(c)), func(changed string) bool {
-		return !slices.ContainsFunc(paths, func(path string) bool {
+// pathsTouching lists, in order, the changed paths that are at, below or above any of the given ones.
+// For example, changes to "spec" and to "spec.template.metadata" both touch "spec.template".
+func (c changes) pathsTouching(paths ...string) []string {
+	return lists.Filter(slices.Sorted(maps.Keys(c)), func(changed string) bool {
+		return slices.ContainsFunc(paths, func(path string) bool {
 			return parsePath(path).Contains(parsePath(changed)) || parsePath(changed).Contains(parsePath(path))
 		})
 	})
 }
 
+// touches reports whether anything changes at, below or above any of the property paths.
+func (c changes) touches(paths ...string) bool { return len(c.pathsTouching(paths...)) > 0 }
+
+// replaceOn marks each change at, below or above any of the property paths as one that replaces the resource.
 func (c changes) replaceOn(paths ...string) {
-	for _, changed := range c.touching(paths...) {
+	for _, changed := range c.pathsTouching(paths...) {
 		c[changed] = c[changed].ToReplace()
 	}
 }
 
-// parsePath is for paths that a PropertyPath printed, or that the engine has checked.
+// parsePath parses a property path, such as `spec.ports[0].name`, that is known to be valid:
+// it is a constant, a PropertyPath printed it, or the engine has checked it.
 func parsePath(path string) resource.PropertyPath {
 	parsed, _ := resource.ParsePropertyPath(path)
 	return parsed
 }
 
-var wireKinds = map[plugin.DiffKind]pulumirpc.PropertyDiff_Kind{
-	plugin.DiffAdd: pulumirpc.PropertyDiff_ADD, plugin.DiffAddReplace: pulumirpc.PropertyDiff_ADD_REPLACE,
-	plugin.DiffDelete: pulumirpc.PropertyDiff_DELETE, plugin.DiffDeleteReplace: pulumirpc.PropertyDiff_DELETE_REPLACE,
-	plugin.DiffUpdate: pulumirpc.PropertyDiff_UPDATE, plugin.DiffUpdateReplace: pulumirpc.PropertyDiff_UPDATE_REPLACE,
+// rpcDiffKinds gives the protocol's name for each kind of change.
+var rpcDiffKinds = map[plugin.DiffKind]pulumirpc.PropertyDiff_Kind{
+	plugin.DiffAdd:           pulumirpc.PropertyDiff_ADD,
+	plugin.DiffAddReplace:    pulumirpc.PropertyDiff_ADD_REPLACE,
+	plugin.DiffDelete:        pulumirpc.PropertyDiff_DELETE,
+	plugin.DiffDeleteReplace: pulumirpc.PropertyDiff_DELETE_REPLACE,
+	plugin.DiffUpdate:        pulumirpc.PropertyDiff_UPDATE,
+	plugin.DiffUpdateReplace: pulumirpc.PropertyDiff_UPDATE_REPLACE,
 }
 
-func (c changes) response() *pulumirpc.DiffResponse {
+// toResponse turns changes into the answer to the engine's Diff call. Besides each changed path,
+// the answer lists the top-level properties that change, and those that cause a replacement.
+func (c changes) toResponse() *pulumirpc.DiffResponse {
 	response := &pulumirpc.DiffResponse{
-		Changes: pulumirpc.DiffResponse_DIFF_NONE, HasDetailedDiff: true, DetailedDiff: map[string]*pulumirpc.PropertyDiff{},
+		Changes:         pulumirpc.DiffResponse_DIFF_NONE,
+		HasDetailedDiff: true,
+		DetailedDiff:    map[string]*pulumirpc.PropertyDiff{},
 	}
-	for _, path := range slices.Sorted(maps.Keys(c)) {
-		change, top := c[path], path
-		if parsed := parsePath(path); len(parsed) > 0 {
-			top = fmt.Sprint(parsed[0])
-		}
+	if len(c) > 0 {
 		response.Changes = pulumirpc.DiffResponse_DIFF_SOME
-		response.DetailedDiff[path] = &pulumirpc.PropertyDiff{Kind: wireKinds[change.Kind], InputDiff: change.InputDiff}
-		response.Diffs = slices.Compact(append(response.Diffs, top))
+	}
+
+	for _, path := range slices.Sorted(maps.Keys(c)) {
+		change := c[path]
+		response.DetailedDiff[path] = &pulumirpc.PropertyDiff{Kind: rpcDiffKinds[change.Kind], InputDiff: change.InputDiff}
+
+		topLevel := path
+		if parsed := parsePath(path); len(parsed) > 0 {
+			topLevel = fmt.Sprint(parsed[0])
+		}
+		response.Diffs = append(response.Diffs, topLevel)
 		if change.Kind.IsReplace() {
-			response.Replaces = slices.Compact(append(response.Replaces, top))
+			response.Replaces = append(response.Replaces, topLevel)
 		}
 	}
+	response.Diffs = slices.Compact(response.Diffs)
+	response.Replaces = slices.Compact(response.Replaces)
 	return response
 }
 
-// refusal is the error of a dry run if the real run would meet it too. By then, what is absent may
-// have been created, and the credentials may be stronger than those of a preview.
-func refusal(err error) error {
+// ignoreInconclusive drops an error of a preview's request that the real update may not meet, and returns any other.
+// By the time of the update, a missing namespace, kind or cluster may have been created,
+// and the credentials may be stronger than those of a preview.
+func ignoreInconclusive(err error) error {
 	if cluster.IsAbsent(err) || apierrors.IsForbidden(err) || errors.Is(err, cluster.ErrUnreachable) {
 		return nil
 	}

@@ -13,181 +13,271 @@ import (
 	"github.com/schemarelease/schemarelease/internal/refkube/helm"
 )
 
-// helmRelease is the lifecycle of a HelmRelease. Its outputs are its inputs and what Helm recorded.
-type helmRelease struct{}
+// helmReleaseHandler is the lifecycle of a HelmRelease. Its outputs are its inputs and what Helm recorded.
+type helmReleaseHandler struct{}
 
-func (helmRelease) check(ctx context.Context, c *call, inputs resource.PropertyMap, seed []byte) (failures, error) {
-	fill(inputs, c.cluster.Namespace, "namespace")
-	unfinished := func() (string, error) {
-		if namespace := textAt(inputs, "namespace"); namespace != "" {
-			return helm.Unfinished(ctx, c.cluster, namespace, c.creator())
+// check fills in a HelmRelease's namespace, name and chart digest, and validates its timeout, version and chart.
+func (h helmReleaseHandler) check(
+	ctx context.Context, c *call, inputs resource.PropertyMap, seed []byte,
+) (failures, error) {
+	setDefault(inputs, c.cluster.Namespace, "namespace")
+	findUnfinished := func() (string, error) {
+		namespace := stringAt(inputs, "namespace")
+		if namespace == "" {
+			return "", nil
 		}
-		return "", nil
+		return helm.FindUnfinished(ctx, c.cluster, namespace, c.creator())
 	}
-	if err := c.fillName(inputs, seed, unfinished, "name"); err != nil {
+	if err := c.autoname(inputs, seed, findUnfinished, "name"); err != nil {
 		return nil, err
 	}
+
 	if timeout := inputs["timeout"]; timeout.IsNumber() && timeout.NumberValue() <= 0 {
-		return failures{{Property: "timeout", Reason: "expected a number of seconds above 0"}}, nil
+		return failureOf("timeout", "expected a number of seconds above 0"), nil
 	}
 	if inputs["repository"].IsNull() && !inputs["version"].IsNull() {
-		return failures{{Property: "version", Reason: "only a chart from a repository takes a version"}}, nil
+		return failureOf("version", "only a chart from a repository takes a version"), nil
 	}
-	inputs["chartDigest"] = unknown
-	if !inputs["chart"].IsComputed() && !inputs["repository"].IsComputed() && !inputs["version"].IsComputed() {
-		digest, err := helm.Spec{Chart: textAt(inputs, "chart"), Repository: textAt(inputs, "repository"), Version: textAt(inputs, "version")}.Digest()
-		if err != nil {
-			return failures{{Property: "chart", Reason: err.Error()}}, nil //nolint:nilerr // It is reported as a failure of the property.
-		}
-		inputs["chartDigest"] = resource.NewProperty(digest)
+	if err := setChartDigest(inputs); err != nil {
+		return failureOf("chart", err.Error()), nil //nolint:nilerr // It is reported as a failure of the property.
 	}
+
 	if inputs.ContainsUnknowns() {
 		return nil, nil
 	}
+	return h.checkRenderedChart(ctx, c, inputs)
+}
+
+// setChartDigest adds a checksum of the chart's files to a HelmRelease's inputs, so that an edit to the chart
+// shows as a changed input. The digest is unknown as long as it is not known which chart is meant.
+func setChartDigest(inputs resource.PropertyMap) error {
+	inputs["chartDigest"] = unknown
+	if inputs["chart"].IsComputed() || inputs["repository"].IsComputed() || inputs["version"].IsComputed() {
+		return nil
+	}
+
+	spec := helm.Spec{
+		Chart:      stringAt(inputs, "chart"),
+		Repository: stringAt(inputs, "repository"),
+		Version:    stringAt(inputs, "version"),
+	}
+	digest, err := spec.Digest()
+	if err != nil {
+		return err
+	}
+	inputs["chartDigest"] = resource.NewProperty(digest)
+	return nil
+}
+
+// checkRenderedChart renders a HelmRelease's chart, and checks that the cluster's Kubernetes release has
+// the apiVersions of its objects. A chart that does not render is only a warning,
+// because a template may look for something that an earlier step of this update creates.
+func (helmReleaseHandler) checkRenderedChart(
+	ctx context.Context, c *call, inputs resource.PropertyMap,
+) (failures, error) {
 	var spec helm.Spec
 	if err := decode(inputs, &spec); err != nil {
 		return nil, err
 	}
-	objects, err := helm.Render(ctx, c.cluster, spec, len(c.oldInputs) > 0)
+
+	isUpgrade := len(c.oldInputs) > 0
+	objects, err := helm.Render(ctx, c.cluster, spec, isUpgrade)
 	if err != nil && !errors.Is(err, cluster.ErrUnreachable) {
-		// A template may look for something that an earlier step of this update creates.
 		c.warn("the chart does not render against the cluster as it is now: " + err.Error())
 	}
-	return c.checkVersions("chart", refsOf(objects)...)
+	return c.checkAPIVersions("chart", cluster.RefsOf(objects)...)
 }
 
-func (helmRelease) diff(ctx context.Context, c *call) (changes, error) {
+// diff returns the inputs of a HelmRelease that have changed. A new name or namespace replaces the release.
+// With unchanged inputs, it still asks for an update if the last run failed or was interrupted.
+func (helmReleaseHandler) diff(ctx context.Context, c *call) (changes, error) {
 	namespace, name := splitID(c.id, c.cluster.Namespace)
 	owned, err := inventoryIn(c.state)
 	if err != nil {
 		return nil, err
 	}
-	c.noteHeld(append(owned.Resources, helm.RefOf(namespace, name))...)
-	edits := changesBetween(c.oldInputs, c.inputs, true)
+	c.rememberManaged(owned.Resources...)
+	c.rememberManaged(helm.RefOf(namespace, name))
+
+	edits := c.inputChanges()
 	edits.replaceOn("name", "namespace")
 	if len(edits) > 0 {
 		return edits, nil
 	}
-	// A revision of ours that the state lacks is that of an interrupted run, whose program may have differed.
+
 	live, _ := helm.Get(ctx, c.cluster, namespace, name)
-	if textAt(c.state, "status") != helm.Deployed || live != nil && (live.Unfinished() || live.Ours && !isRecorded(c, live)) {
+	lastRunFailed := stringAt(c.state, "status") != helm.Deployed
+	if lastRunFailed || c.isLeftByInterruptedRun(live) {
 		edits["status"] = plugin.PropertyDiff{Kind: plugin.DiffUpdate}
 	}
 	return edits, nil
 }
 
-func isRecorded(c *call, release *helm.Release) bool {
+// isLeftByInterruptedRun reports whether a release's latest revision comes from a run of refkube that did not finish:
+// it still has the mark of a create, or the state lacks it. That run's program may have differed from this one.
+func (c *call) isLeftByInterruptedRun(live *helm.Release) bool {
+	if live == nil {
+		return false
+	}
+	return live.IsUnfinished() || (live.BegunByProvider && !c.isRecordedRevision(live))
+}
+
+// isRecordedRevision reports whether a release's latest revision is the one that Pulumi's state has recorded.
+func (c *call) isRecordedRevision(release *helm.Release) bool {
 	return valueAt(c.state, "revision").V == float64(release.Revision)
 }
 
-func importOrUninstall(release cluster.Ref) string {
-	return fmt.Sprintf("To manage it here, set the option `import: %s`. To have it made anew, run `helm uninstall %s --namespace %s`",
-		release.ID(), release.Name, release.Namespace)
+// importOrUninstallAdvice tells the user what to do when a HelmRelease's name is taken.
+func importOrUninstallAdvice(release cluster.Ref) string {
+	return fmt.Sprintf("To manage it here, set the option `import: %s`. "+
+		"To have it made anew, run `helm uninstall %s --namespace %s`", release.ID(), release.Name, release.Namespace)
 }
 
-func takeOwnershipOrDelete(ref cluster.Ref) string {
+// takeOwnershipOrDeleteAdvice tells the user what to do when the name of one of a chart's objects is taken.
+func takeOwnershipOrDeleteAdvice(ref cluster.Ref) string {
 	return "To add it to the release, set `takeOwnership: true`. " + deleteAdvice(ref)
 }
 
-func (h helmRelease) preview(ctx context.Context, c *call) (resource.PropertyMap, error) {
-	outputs := reveal(c.inputs)
+// preview predicts a HelmRelease's outputs, which are its inputs with Helm's results unknown. It returns the error
+// that the install or upgrade is sure to meet: the release's name or an object's is taken, or the release is locked.
+func (h helmReleaseHandler) preview(ctx context.Context, c *call) (resource.PropertyMap, error) {
+	outputs := unwrapSecrets(c.inputs)
 	delete(outputs, autonamedKey)
-	outputs["revision"], outputs["status"], outputs["resources"] = unknown, unknown, unknown
-	namespace, name := textAt(c.inputs, "namespace"), textAt(c.inputs, "name")
+	outputs["revision"] = unknown
+	outputs["status"] = unknown
+	outputs["resources"] = unknown
+
+	namespace := stringAt(c.inputs, "namespace")
+	name := stringAt(c.inputs, "name")
 	if namespace == "" || name == "" {
-		return outputs, nil
+		return outputs, nil // One of them is not known yet.
 	}
-	if c.id == "" {
-		_, claimErr := helm.Claim(ctx, c.cluster, namespace, name, c.creator())
-		if err := c.foreseeCreate(ctx, helm.RefOf(namespace, name), claimErr, importOrUninstall); err != nil || claimErr != nil {
+
+	if c.isCreate() {
+		_, nameErr := helm.CheckName(ctx, c.cluster, namespace, name, c.creator())
+		err := c.previewCreate(ctx, helm.RefOf(namespace, name), nameErr, importOrUninstallAdvice)
+		if err != nil || nameErr != nil {
 			return outputs, err
 		}
 	}
-	if err := helm.CheckNotLocked(c.cluster, namespace, name); err != nil || c.inputs.ContainsUnknowns() {
-		return outputs, refusal(err)
+	if err := helm.CheckNotLocked(c.cluster, namespace, name); err != nil {
+		return outputs, ignoreInconclusive(err)
 	}
-	return outputs, h.rehearse(ctx, c)
+	if c.inputs.ContainsUnknowns() {
+		return outputs, nil
+	}
+	return outputs, h.previewNewObjects(ctx, c)
 }
 
-// rehearse looks for objects that stand in the way of those that the release does not have yet.
-func (helmRelease) rehearse(ctx context.Context, c *call) error {
+// previewNewObjects renders the chart, and returns an error for each object that the release does not have yet
+// and whose name is taken in the cluster, since Helm would refuse to install it.
+func (helmReleaseHandler) previewNewObjects(ctx context.Context, c *call) error {
 	var spec helm.Spec
-	owned, err := inventoryIn(c.state)
-	if err := errors.Join(err, decode(c.inputs, &spec)); err != nil {
+	owned, stateErr := inventoryIn(c.state)
+	inputsErr := decode(c.inputs, &spec)
+	if err := errors.Join(stateErr, inputsErr); err != nil {
 		return err
 	}
-	// Check has warned of a chart that does not render.
-	objects, _ := helm.Render(ctx, c.cluster, spec, c.id != "")
+
+	// Check has already warned of a chart that does not render.
+	isUpgrade := !c.isCreate()
+	objects, _ := helm.Render(ctx, c.cluster, spec, isUpgrade)
+
+	var takenErrs error
 	for _, object := range objects {
-		if c.cluster.Place(ctx, object, spec.Namespace) == nil && !owned.has(cluster.RefOf(object)) {
-			err = errors.Join(err, c.foreseeTaken(helm.CheckOwnership(ctx, c.cluster, spec, object), takeOwnershipOrDelete))
+		err := c.cluster.ResolveNamespace(ctx, object, spec.Namespace)
+		if err != nil || owned.has(cluster.RefOf(object)) {
+			continue
 		}
+		nameErr := helm.CheckOwnership(ctx, c.cluster, spec, object)
+		takenErrs = errors.Join(takenErrs, c.previewTakenName(nameErr, takeOwnershipOrDeleteAdvice))
 	}
-	return err
+	return takenErrs
 }
 
-func (h helmRelease) apply(ctx context.Context, c *call) (*outcome, error) {
+// apply installs or upgrades a HelmRelease, and waits for its objects.
+// A revision that failed is returned with the error, so that the state records it and the next run upgrades it.
+func (h helmReleaseHandler) apply(ctx context.Context, c *call) (*outcome, error) {
 	var spec helm.Spec
 	if err := decode(c.inputs, &spec); err != nil {
 		return nil, err
 	}
-	release, err := h.deploy(ctx, c, spec)
-	// An upgrade that fails before it makes a revision has changed nothing.
-	if release == nil || err != nil && isRecorded(c, release) {
+
+	release, err := h.installOrUpgrade(ctx, c, spec)
+	if release == nil {
 		return nil, err
 	}
-	if release.Unfinished() && !c.engineIsGone() {
+	if err != nil && c.isRecordedRevision(release) {
+		// The upgrade failed before it made a revision, so it has changed nothing.
+		return nil, err
+	}
+
+	// If the engine is gone, nothing will be recorded, so the creator's mark stays for the next run to find.
+	if release.IsUnfinished() && !c.engineIsGone() {
 		err = errors.Join(err, helm.Unmark(c.cluster, spec.Namespace, spec.Name))
 	}
-	applied, describeErr := h.describe(reveal(c.inputs), release)
-	return applied, errors.Join(err, describeErr)
+	result, outcomeErr := releaseOutcome(unwrapSecrets(c.inputs), release)
+	return result, errors.Join(err, outcomeErr)
 }
 
-func (helmRelease) deploy(ctx context.Context, c *call, spec helm.Spec) (*helm.Release, error) {
+// installOrUpgrade upgrades the release of a resource that exists. For a new resource, it checks that the name
+// is free, or was left by an interrupted run of the same resource, and installs the release.
+func (helmReleaseHandler) installOrUpgrade(ctx context.Context, c *call, spec helm.Spec) (*helm.Release, error) {
 	ref := helm.RefOf(spec.Namespace, spec.Name)
-	if c.id != "" {
+	if !c.isCreate() {
 		c.progress(fmt.Sprintf("upgrading %s and waiting for its objects", ref))
 		return helm.Upgrade(ctx, c.cluster, spec, c.progress)
 	}
-	resumed, err := helm.Claim(ctx, c.cluster, spec.Namespace, spec.Name, c.creator())
+
+	resumed, err := helm.CheckName(ctx, c.cluster, spec.Namespace, spec.Name, c.creator())
 	if err != nil {
-		return nil, explainTaken(err, importOrUninstall)
+		return nil, explainTakenName(err, importOrUninstallAdvice)
 	}
 	if resumed {
-		c.noteResumed(ref)
+		c.warnOfResumedCreate(ref)
 	}
 	c.progress(fmt.Sprintf("installing %s and waiting for its objects", ref))
 	return helm.Install(ctx, c.cluster, spec, c.creator(), c.progress)
 }
 
-func (helmRelease) describe(inputs resource.PropertyMap, release *helm.Release) (*outcome, error) {
+// releaseOutcome returns what the state records of a HelmRelease. Its ID is "namespace/name",
+// and its outputs are its inputs together with the revision, status and objects that Helm recorded.
+func releaseOutcome(inputs resource.PropertyMap, release *helm.Release) (*outcome, error) {
 	outputs, err := encode(release)
 	if err != nil {
 		return nil, err
 	}
 	maps.Copy(outputs, inputs)
 	delete(outputs, autonamedKey)
-	return &outcome{id: textAt(inputs, "namespace") + "/" + textAt(inputs, "name"), inputs: inputs, outputs: outputs}, nil
+
+	id := stringAt(inputs, "namespace") + "/" + stringAt(inputs, "name")
+	return &outcome{id: id, inputs: inputs, outputs: outputs}, nil
 }
 
-func (h helmRelease) read(ctx context.Context, c *call) (*outcome, error) {
+// read returns a HelmRelease as Helm has recorded it, for a refresh or an import, or nil if it is gone.
+// If the release's values differ from the program's, the inputs take the release's, so that a diff shows the drift.
+func (helmReleaseHandler) read(ctx context.Context, c *call) (*outcome, error) {
 	namespace, name := splitID(c.id, c.cluster.Namespace)
 	release, err := helm.Get(ctx, c.cluster, namespace, name)
 	if err != nil || release == nil {
 		return nil, err
 	}
-	inputs := reveal(c.inputs)
-	fill(inputs, namespace, "namespace")
-	fill(inputs, name, "name")
-	values := resource.NewProperty(resource.NewPropertyMapFromMap(release.Values))
-	if unset := len(release.Values) == 0 && inputs["values"].IsNull(); !unset && !values.DeepEquals(inputs["values"]) {
-		// Nothing says which of the values that someone else set are secret.
-		inputs["values"] = secret(values)
+
+	inputs := unwrapSecrets(c.inputs)
+	setDefault(inputs, namespace, "namespace")
+	setDefault(inputs, name, "name")
+
+	liveValues := resource.NewProperty(resource.NewPropertyMapFromMap(release.Values))
+	neitherHasValues := len(release.Values) == 0 && inputs["values"].IsNull()
+	if !neitherHasValues && !liveValues.DeepEquals(inputs["values"]) {
+		// Nothing says which of the values that someone else set are secret, so all of them are.
+		inputs["values"] = asSecret(liveValues)
 	}
-	return h.describe(inputs, release)
+	return releaseOutcome(inputs, release)
 }
 
-func (helmRelease) delete(ctx context.Context, c *call) error {
+// delete uninstalls a HelmRelease, and waits until its objects are gone.
+func (helmReleaseHandler) delete(ctx context.Context, c *call) error {
 	namespace, name := splitID(c.id, c.cluster.Namespace)
 	c.progress(fmt.Sprintf("uninstalling release %s and waiting for its objects to go", c.id))
 	return helm.Uninstall(ctx, c.cluster, namespace, name)

@@ -9,17 +9,21 @@ import (
 	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
 )
 
+// immutableByKind lists, by group and kind, the fields that the server lets no update change.
 var immutableByKind = map[string][]string{
 	"Deployment.apps": {"spec.selector"},
 	"Job.batch": {
 		"spec.backoffLimitPerIndex", "spec.completionMode", "spec.completions", "spec.managedBy",
 		"spec.podFailurePolicy", "spec.selector", "spec.successPolicy", "spec.template",
 	},
-	"Secret":  {"type"},
-	"Service": {"spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ipFamilies", "spec.loadBalancerClass"},
+	"Secret": {"type"},
+	"Service": {
+		"spec.clusterIP", "spec.clusterIPs", "spec.healthCheckNodePort", "spec.ipFamilies", "spec.loadBalancerClass",
+	},
 }
 
-// immutableFields lists the fields of an object for whose change it may be replaced.
+// immutableFields lists the fields of an existing object that only a replacement can change.
+// They include the data of a ConfigMap or Secret that is marked as immutable.
 func immutableFields(existing *cluster.Object) []string {
 	kind := cluster.RefOf(existing).GroupKind()
 	if (kind == "ConfigMap" || kind == "Secret") && existing.Object["immutable"] == true {
@@ -28,9 +32,15 @@ func immutableFields(existing *cluster.Object) []string {
 	return immutableByKind[kind]
 }
 
-// needsReplacing reports whether an update was refused only because it edits an immutable field.
-// An object that the server would refuse as a new one too must not cost the old one its life.
-func (c *call) needsReplacing(ctx context.Context, refused error, edits changes, existing, wanted *cluster.Object) bool {
-	return apierrors.IsInvalid(refused) && len(edits.touching(immutableFields(existing)...)) > 0 &&
-		refusal(c.cluster.DryCreate(ctx, wanted)) == nil
+// needsReplacing reports whether the server refused an update, with updateErr, only because it edits an immutable
+// field. It also checks that the server would accept wanted as a new object, so that the existing object
+// is never deleted for a replacement that cannot be created.
+func (c *call) needsReplacing(
+	ctx context.Context, updateErr error, edits changes, existing, wanted *cluster.Object,
+) bool {
+	if !apierrors.IsInvalid(updateErr) || !edits.touches(immutableFields(existing)...) {
+		return false
+	}
+	createErr := c.cluster.DryCreate(ctx, wanted)
+	return ignoreInconclusive(createErr) == nil
 }

@@ -12,45 +12,65 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
-// Check validates a resource's inputs, and fills in its name and namespace.
+// Check validates a resource's inputs, and fills in defaults such as its name and namespace.
+// The engine passes the returned inputs to every later step.
 func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
-	response := &pulumirpc.CheckResponse{Inputs: req.GetNews()}
 	r := request{urn: req.GetUrn(), inputs: req.GetNews(), oldInputs: req.GetOlds()}
-	return response, s.serve(ctx, r, func(ctx context.Context, h handler, c *call) error {
-		shape, err := s.inputsOf(string(c.urn.Type()))
+	response := &pulumirpc.CheckResponse{Inputs: req.GetNews()}
+
+	err := s.serve(ctx, r, func(ctx context.Context, h handler, c *call) error {
+		properties, err := s.inputPropertiesOf(string(c.urn.Type()))
 		if err != nil {
 			return err
 		}
-		inputs := restoreUnknowns(resource.NewProperty(reveal(c.inputs))).ObjectValue()
-		failed := validate(shape, inputs)
+		inputs := restoreUnknowns(resource.NewProperty(unwrapSecrets(c.inputs))).ObjectValue()
+
+		failed := validate(properties, inputs)
 		if len(failed) == 0 {
-			if failed, err = h.check(ctx, c, inputs, req.GetRandomSeed()); err != nil {
+			failed, err = h.check(ctx, c, inputs, req.GetRandomSeed())
+			if err != nil {
 				return err
 			}
 		}
+
 		for _, failure := range failed {
-			failure.Reason = c.secrets.text(failure.Reason)
+			failure.Reason = c.secrets.redact(failure.Reason)
 		}
-		typed, _ := h.(object)
-		response.Failures = failed.discreet(c.inputs, typed.kind.IsSecret())
-		response.Inputs, err = marshal(conceal(inputs, c.inputs))
+		if typed, ok := h.(objectHandler); ok && typed.kind.IsSecret() {
+			failed.hideAllValues(c.inputs)
+		} else {
+			failed.hideConfidentialValues(c.inputs)
+		}
+		response.Failures = failed
+
+		response.Inputs, err = marshal(markSecretsLike(inputs, c.inputs))
 		return err
 	})
+	return response, err
 }
 
-// Diff says what an update would change, and whether it takes a replacement.
-func (s *Server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (response *pulumirpc.DiffResponse, err error) {
+// Diff tells the engine what an update would change, and whether the resource has to be replaced instead.
+func (s *Server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
 	r := request{
-		urn: req.GetUrn(), id: req.GetId(), inputs: req.GetNews(), oldInputs: req.GetOldInputs(), state: req.GetOlds(),
+		urn:           req.GetUrn(),
+		id:            req.GetId(),
+		inputs:        req.GetNews(),
+		oldInputs:     req.GetOldInputs(),
+		state:         req.GetOlds(),
 		ignoreChanges: req.GetIgnoreChanges(),
 	}
-	err = s.serve(ctx, r, func(ctx context.Context, h handler, c *call) error {
+
+	var response *pulumirpc.DiffResponse
+	err := s.serve(ctx, r, func(ctx context.Context, h handler, c *call) error {
 		found, err := h.diff(ctx, c)
-		response = found.response()
-		// Only a generated name lets the old and the new exist side by side.
+		response = found.toResponse()
+
+		// Only a generated name lets the old object and its replacement exist side by side.
 		response.DeleteBeforeReplace = !isAutonamed(c.inputs)
-		// Only an update can take a value that has become secret out of the recorded outputs.
-		if !c.state.DeepEquals(conceal(c.state, c.inputs)) {
+
+		// An input that has become secret is still in the recorded outputs as plain text. Only an update mends that.
+		hasNewSecrets := !c.state.DeepEquals(markSecretsLike(c.state, c.inputs))
+		if hasNewSecrets {
 			response.Changes = pulumirpc.DiffResponse_DIFF_SOME
 		}
 		return err
@@ -58,68 +78,110 @@ func (s *Server) Diff(ctx context.Context, req *pulumirpc.DiffRequest) (response
 	return response, err
 }
 
-// Create makes a resource and waits until it is ready.
+// Create makes a resource and waits until it is ready. In a preview, it only predicts the outputs.
 func (s *Server) Create(ctx context.Context, req *pulumirpc.CreateRequest) (*pulumirpc.CreateResponse, error) {
-	id, outputs, err := s.write(ctx, request{urn: req.GetUrn(), inputs: req.GetProperties(), timeoutSeconds: req.GetTimeout()}, req.GetPreview())
+	r := request{urn: req.GetUrn(), inputs: req.GetProperties(), timeoutSeconds: req.GetTimeout()}
+	id, outputs, err := s.createOrUpdate(ctx, r, req.GetPreview())
 	return &pulumirpc.CreateResponse{Id: id, Properties: outputs}, err
 }
 
-// Update changes a resource and waits until it is ready.
+// Update changes a resource and waits until it is ready. In a preview, it only predicts the outputs.
 func (s *Server) Update(ctx context.Context, req *pulumirpc.UpdateRequest) (*pulumirpc.UpdateResponse, error) {
-	_, outputs, err := s.write(ctx, request{
-		urn: req.GetUrn(), id: req.GetId(), inputs: req.GetNews(), oldInputs: req.GetOldInputs(), state: req.GetOlds(),
-		ignoreChanges: req.GetIgnoreChanges(), timeoutSeconds: req.GetTimeout(),
-	}, req.GetPreview())
+	r := request{
+		urn:            req.GetUrn(),
+		id:             req.GetId(),
+		inputs:         req.GetNews(),
+		oldInputs:      req.GetOldInputs(),
+		state:          req.GetOlds(),
+		ignoreChanges:  req.GetIgnoreChanges(),
+		timeoutSeconds: req.GetTimeout(),
+	}
+	_, outputs, err := s.createOrUpdate(ctx, r, req.GetPreview())
 	return &pulumirpc.UpdateResponse{Properties: outputs}, err
 }
 
-func (s *Server) write(ctx context.Context, r request, preview bool) (id string, outputs *structpb.Struct, err error) {
-	err = s.serve(ctx, r, func(ctx context.Context, h handler, c *call) (failure error) {
+// createOrUpdate applies a resource's inputs to the cluster, or previews that, and returns its ID and outputs.
+// If the resource was written but something failed afterwards, such as the wait for readiness,
+// the error carries the resource, so that the engine still records it.
+func (s *Server) createOrUpdate(
+	ctx context.Context, r request, isPreview bool,
+) (id string, outputs *structpb.Struct, err error) {
+	err = s.serve(ctx, r, func(ctx context.Context, h handler, c *call) error {
+		var writeErr, marshalErr error
 		written := &outcome{}
-		if preview {
-			written.outputs, failure = h.preview(ctx, c)
-		} else if written, failure = h.apply(ctx, c); written == nil {
-			return failure
+		if isPreview {
+			written.outputs, writeErr = h.preview(ctx, c)
+		} else {
+			written, writeErr = h.apply(ctx, c)
 		}
+		if written == nil {
+			return writeErr
+		}
+
 		id = written.id
-		outputs, err = marshal(conceal(written.outputs, c.inputs))
-		return errors.Join(failure, err)
+		outputs, marshalErr = marshal(markSecretsLike(written.outputs, c.inputs))
+		return errors.Join(writeErr, marshalErr)
 	})
-	return id, outputs, unfinished(err, id, r.inputs, outputs)
+	return id, outputs, withPartialState(err, id, r.inputs, outputs)
 }
 
-// unfinished adds to an error the resource that exists in spite of it. The engine records that, and updates it on the next run.
-func unfinished(err error, id string, inputs, outputs *structpb.Struct) error {
+// withPartialState attaches to an error the resource that exists in spite of it. The engine records that
+// resource, and updates it on the next run. Without an ID there is no resource, and the error is unchanged.
+func withPartialState(err error, id string, inputs, outputs *structpb.Struct) error {
 	if err == nil || id == "" {
 		return err
 	}
-	return rpcerror.WithDetails(rpcerror.New(codes.Unknown, err.Error()),
-		&pulumirpc.ErrorResourceInitFailed{Id: id, Properties: outputs, Inputs: inputs, Reasons: []string{err.Error()}})
+	partial := &pulumirpc.ErrorResourceInitFailed{
+		Id:         id,
+		Properties: outputs,
+		Inputs:     inputs,
+		Reasons:    []string{err.Error()},
+	}
+	return rpcerror.WithDetails(rpcerror.New(codes.Unknown, err.Error()), partial)
 }
 
-// Read serves refresh and import.
+// Read returns a resource as it is in the cluster, for a refresh or an import. An empty ID says that it is gone.
+// A resource that is not ready comes attached to an error, so that the next update waits for it again.
 func (s *Server) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
+	r := request{
+		urn:            req.GetUrn(),
+		id:             req.GetId(),
+		inputs:         req.GetInputs(),
+		state:          req.GetProperties(),
+		timeoutSeconds: req.GetTimeout(),
+	}
+
 	response := &pulumirpc.ReadResponse{}
-	r := request{urn: req.GetUrn(), id: req.GetId(), inputs: req.GetInputs(), state: req.GetProperties(), timeoutSeconds: req.GetTimeout()}
 	err := s.serve(ctx, r, func(ctx context.Context, h handler, c *call) error {
 		live, err := h.read(ctx, c)
 		if err != nil || live == nil {
 			return err
 		}
-		if response.Inputs, err = marshal(conceal(live.inputs, c.inputs)); err != nil {
+
+		response.Inputs, err = marshal(markSecretsLike(live.inputs, c.inputs))
+		if err != nil {
 			return err
 		}
-		if response.Properties, err = marshal(conceal(conceal(live.outputs, c.inputs), c.state)); err != nil {
+		outputs := markSecretsLike(live.outputs, c.inputs)
+		response.Properties, err = marshal(markSecretsLike(outputs, c.state))
+		if err != nil {
 			return err
 		}
 		response.Id = live.id
-		return live.unready
+		return live.notReady
 	})
-	return response, unfinished(err, response.Id, response.Inputs, response.Properties)
+	return response, withPartialState(err, response.Id, response.Inputs, response.Properties)
 }
 
 // Delete removes a resource and waits until it is gone.
 func (s *Server) Delete(ctx context.Context, req *pulumirpc.DeleteRequest) (*emptypb.Empty, error) {
-	r := request{urn: req.GetUrn(), id: req.GetId(), oldInputs: req.GetOldInputs(), state: req.GetProperties(), timeoutSeconds: req.GetTimeout()}
-	return &emptypb.Empty{}, s.serve(ctx, r, func(ctx context.Context, h handler, c *call) error { return h.delete(ctx, c) })
+	r := request{
+		urn:            req.GetUrn(),
+		id:             req.GetId(),
+		oldInputs:      req.GetOldInputs(),
+		state:          req.GetProperties(),
+		timeoutSeconds: req.GetTimeout(),
+	}
+	err := s.serve(ctx, r, func(ctx context.Context, h handler, c *call) error { return h.delete(ctx, c) })
+	return &emptypb.Empty{}, err
 }

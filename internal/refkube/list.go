@@ -10,8 +10,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
 )
 
-// Invoke serves listObjects, the only function. It leaves out a Secret's data,
-// since not every language keeps a function's result secret.
+// Invoke serves listObjects, the provider's only function, which lists the cluster's objects of one kind.
+// It leaves out a Secret's data, since not every language keeps a function's result secret.
 func (s *Server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pulumirpc.InvokeResponse, error) {
 	function, found := s.schema.GetFunction(req.GetTok())
 	if !found {
@@ -24,11 +24,17 @@ func (s *Server) Invoke(ctx context.Context, req *pulumirpc.InvokeRequest) (*pul
 	if failed := validate(function.Inputs.Properties, args); len(failed) > 0 {
 		return &pulumirpc.InvokeResponse{Failures: failed}, nil
 	}
-	kind := cluster.Ref{APIVersion: textAt(args, "apiVersion"), Kind: textAt(args, "kind"), Namespace: textAt(args, "namespace")}
-	objects, err := s.cluster.List(ctx, kind, textAt(args, "labelSelector"))
-	if err != nil {
-		return nil, newRedactor(args).error(err)
+
+	kind := cluster.Ref{
+		APIVersion: stringAt(args, "apiVersion"),
+		Kind:       stringAt(args, "kind"),
+		Namespace:  stringAt(args, "namespace"),
 	}
+	objects, err := s.cluster.List(ctx, kind, stringAt(args, "labelSelector"))
+	if err != nil {
+		return nil, newRedactor(args).redactError(err)
+	}
+
 	items := make([]resource.PropertyValue, len(objects))
 	for i, object := range objects {
 		if kind.IsSecret() {

@@ -3,195 +3,97 @@ package refkube
 import (
 	"context"
 	"errors"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
-	"github.com/pulumi/pulumi/sdk/v3/go/common/resource/plugin"
 	"sigs.k8s.io/yaml"
 
-	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
 )
 
-// manifest is the lifecycle of a Manifest: objects of any kind, given as YAML.
-type manifest struct{}
+// manifestHandler is the lifecycle of a Manifest: objects of any kind, given as YAML.
+type manifestHandler struct{}
 
-// inventory lists the objects that a Manifest has applied and not yet pruned.
+// inventory lists the objects that a Manifest or a HelmRelease has applied and not yet pruned.
+// It is stored in the resource's outputs.
 type inventory struct {
 	Resources []cluster.Ref `json:"resources"`
 }
 
+// has reports whether the inventory lists an object, in whichever API version.
 func (i inventory) has(ref cluster.Ref) bool { return slices.ContainsFunc(i.Resources, ref.Is) }
 
-func inventoryIn(state resource.PropertyMap) (owned inventory, err error) {
-	err = decode(state, &owned)
+// inventoryIn reads the list of objects that a resource manages from its recorded outputs.
+func inventoryIn(state resource.PropertyMap) (inventory, error) {
+	var owned inventory
+	err := decode(state, &owned)
 	return owned, err
 }
 
-func refsOf(objects []*cluster.Object) []cluster.Ref {
-	refs := make([]cluster.Ref, len(objects))
-	for i, object := range objects {
-		refs[i] = cluster.RefOf(object)
-	}
-	return refs
-}
-
-// parse reads the objects in a Manifest's inputs.
-func (c *call) parse(inputs resource.PropertyMap) ([]*cluster.Object, error) {
-	objects, err := cluster.Parse(textAt(inputs, "yaml"))
-	c.secrets.addDataOf(objects)
+// parseManifest returns the objects in the yaml property of a Manifest's inputs.
+// From then on, the data of any Secret among them is blanked out in this call's messages.
+func (c *call) parseManifest(inputs resource.PropertyMap) ([]*cluster.Object, error) {
+	objects, err := cluster.Parse(stringAt(inputs, "yaml"))
+	c.secrets.collectSecretData(objects)
 	return objects, err
 }
 
-// place settles an object's namespace, which depends on the scope of its kind.
-func (c *call) place(ctx context.Context, object *cluster.Object) error {
-	return c.cluster.Place(ctx, object, textAt(c.inputs, "namespace"))
+// wantedAndOwned returns the objects in a Manifest's YAML, and those that the state says it has applied.
+func (c *call) wantedAndOwned() ([]*cluster.Object, inventory, error) {
+	wanted, parseErr := c.parseManifest(c.inputs)
+	owned, stateErr := inventoryIn(c.state)
+	return wanted, owned, errors.Join(parseErr, stateErr)
 }
 
-func (manifest) check(_ context.Context, c *call, inputs resource.PropertyMap, _ []byte) (failures, error) {
-	fill(inputs, c.cluster.Namespace, "namespace")
-	objects, err := c.parse(inputs)
+// resolveNamespace gives one of a Manifest's objects the Manifest's namespace, if it names none and its kind
+// is namespaced. It asks the cluster about the kind, and fails for a kind that the cluster does not serve.
+func (c *call) resolveNamespace(ctx context.Context, object *cluster.Object) error {
+	return c.cluster.ResolveNamespace(ctx, object, stringAt(c.inputs, "namespace"))
+}
+
+// check fills in a Manifest's namespace, and marks its YAML as secret if it holds a Secret. It fails YAML that
+// does not parse, that has an object twice, or that uses an apiVersion which the cluster's release lacks.
+func (manifestHandler) check(_ context.Context, c *call, inputs resource.PropertyMap, _ []byte) (failures, error) {
+	setDefault(inputs, c.cluster.Namespace, "namespace")
+	objects, err := c.parseManifest(inputs)
 	if err != nil {
-		return failures{{Property: "yaml", Reason: err.Error()}}, nil //nolint:nilerr // It is reported as a failure of the property.
+		return failureOf("yaml", err.Error()), nil //nolint:nilerr // It is reported as a failure of the property.
 	}
+
 	var seen inventory
-	for _, ref := range refsOf(objects) {
+	for _, ref := range cluster.RefsOf(objects) {
 		if ref.IsSecret() {
-			inputs["yaml"] = secret(inputs["yaml"])
+			inputs["yaml"] = asSecret(inputs["yaml"])
 		}
-		named := ref.String()
+
+		withNamespace := ref
 		if ref.Namespace == "" {
-			ref.Namespace = textAt(inputs, "namespace")
+			withNamespace.Namespace = stringAt(inputs, "namespace")
 		}
-		if seen.has(ref) {
-			return failures{{Property: "yaml", Reason: named + " is there twice"}}, nil
+		if seen.has(withNamespace) {
+			return failureOf("yaml", ref.String()+" is there twice"), nil
 		}
-		seen.Resources = append(seen.Resources, ref)
+		seen.Resources = append(seen.Resources, withNamespace)
 	}
-	return c.checkVersions("yaml", seen.Resources...)
+	return c.checkAPIVersions("yaml", seen.Resources...)
 }
 
-func (m manifest) diff(ctx context.Context, c *call) (changes, error) {
-	edits := changesBetween(c.oldInputs, c.inputs, true)
-	owned, err := inventoryIn(c.state)
-	c.noteHeld(owned.Resources...)
-	if err != nil || c.inputs.ContainsUnknowns() {
-		return edits, err
-	}
-	objects, err := c.parse(c.inputs)
-	if err != nil {
-		return nil, err
-	}
-	if len(objects) != len(owned.Resources) {
-		if len(edits) == 0 {
-			// A failed run left something unpruned.
-			edits["resources"] = plugin.PropertyDiff{Kind: plugin.DiffUpdate}
-		}
-		return edits, nil
-	}
-	if len(edits) > 0 && !slices.ContainsFunc(objects, func(object *cluster.Object) bool { return !m.isCurrent(ctx, c, object, owned) }) {
-		clear(edits)
-	}
-	return edits, nil
-}
-
-// isCurrent reports whether a dry run shows that applying an object changes nothing.
-func (manifest) isCurrent(ctx context.Context, c *call, object *cluster.Object, owned inventory) bool {
-	if c.place(ctx, object) != nil || !slices.Contains(owned.Resources, cluster.RefOf(object)) {
-		return false
-	}
-	live, err := c.cluster.Get(ctx, cluster.RefOf(object))
-	if err != nil || live == nil {
-		return false
-	}
-	result, err := c.cluster.DryApply(ctx, object, true)
-	return err == nil && len(changesBetweenObjects(live, result)) == 0
-}
-
-func (m manifest) preview(ctx context.Context, c *call) (resource.PropertyMap, error) {
-	unsure := resource.PropertyMap{"resources": unknown}
-	if c.inputs.ContainsUnknowns() {
-		return unsure, nil
-	}
-	objects, err := c.parse(c.inputs)
-	owned, ownedErr := inventoryIn(c.state)
-	if err := errors.Join(err, ownedErr); err != nil {
-		return nil, err
-	}
-	placed := true
-	var taken error
-	for _, object := range objects {
-		err := c.place(ctx, object)
-		if err == nil && !owned.has(cluster.RefOf(object)) {
-			_, claimErr := c.cluster.Claim(ctx, cluster.RefOf(object), c.creator())
-			taken = errors.Join(taken, c.foreseeCreate(ctx, cluster.RefOf(object), claimErr, adoptOrDelete))
-		}
-		// A custom resource is not tried, since this very update may change its CRD.
-		if placed = placed && err == nil; err == nil && k8sversions.Embedded().HasGroup(object.GroupVersionKind().Group) {
-			err = m.rehearse(ctx, c, object, owned)
-		}
-		if refusal(err) != nil {
-			return nil, err
-		}
-	}
-	if !placed || taken != nil {
-		return unsure, taken
-	}
-	return encode(inventory{refsOf(objects)})
-}
-
-func adoptOrDelete(ref cluster.Ref) string {
-	return fmt.Sprintf("To hand it to this Manifest, run `%s`. %s", cluster.AdoptCommand(ref), deleteAdvice(ref))
-}
-
-func (m manifest) rehearse(ctx context.Context, c *call, object *cluster.Object, owned inventory) error {
-	if !owned.has(cluster.RefOf(object)) {
-		return c.cluster.DryCreate(ctx, object)
-	}
-	_, err := c.cluster.DryApply(ctx, object, false)
-	if m.mustRecreate(ctx, c, err, object) {
-		c.warn(fmt.Sprintf("%s will be deleted and created again, because an immutable field changes", cluster.RefOf(object)))
-		return nil
-	}
-	return err
-}
-
-func (manifest) mustRecreate(ctx context.Context, c *call, refused error, object *cluster.Object) bool {
-	if refused == nil {
-		return false
-	}
-	live, _ := c.cluster.Get(ctx, cluster.RefOf(object))
-	if live == nil {
-		return false
-	}
-	edits := changesBetweenObjects(drifted(live, object), object)
-	previous, _ := c.parse(c.oldInputs)
-	for _, before := range previous {
-		// A field that was taken out is an edit too.
-		if c.place(ctx, before) == nil && cluster.RefOf(before).Is(cluster.RefOf(object)) {
-			maps.Copy(edits, changesBetweenObjects(before, object))
-		}
-	}
-	return c.needsReplacing(ctx, refused, edits, live, object)
-}
-
-// read rewrites the YAML to what the cluster has, if that differs. The next diff then finds the drift.
-func (manifest) read(ctx context.Context, c *call) (*outcome, error) {
+// read refreshes a Manifest. Its outputs list the objects that still exist. If one has changed or is gone,
+// the yaml input is rewritten to what the cluster has, so that the next diff finds the drift.
+func (manifestHandler) read(ctx context.Context, c *call) (*outcome, error) {
 	if len(c.inputs) == 0 {
 		return nil, errors.New("a Manifest cannot be imported; import its objects as typed resources")
 	}
-	objects, err := c.parse(c.inputs)
-	owned, ownedErr := inventoryIn(c.state)
-	if err := errors.Join(err, ownedErr); err != nil {
+	objects, owned, err := c.wantedAndOwned()
+	if err != nil {
 		return nil, err
 	}
-	read := &outcome{id: c.id, inputs: reveal(c.inputs)}
-	present := inventory{Resources: []cluster.Ref{}}
-	var documents []string
-	differs := false
+
+	result := &outcome{id: c.id, inputs: unwrapSecrets(c.inputs)}
+	existing := inventory{Resources: []cluster.Ref{}}
+	var liveDocuments []string
+	hasDrifted := false
 	for _, ref := range owned.Resources {
 		live, err := c.cluster.Get(ctx, ref)
 		if err != nil {
@@ -200,28 +102,36 @@ func (manifest) read(ctx context.Context, c *call) (*outcome, error) {
 		if live == nil {
 			continue
 		}
-		present.Resources, read.unready = append(present.Resources, ref), errors.Join(read.unready, cluster.Unready(live))
-		if written := writtenAs(objects, ref, textAt(c.inputs, "namespace")); written != nil {
-			now := drifted(live, written)
-			document, err := yaml.Marshal(now.Object)
-			if err != nil {
-				return nil, err
-			}
-			documents, differs = append(documents, string(document)), differs || len(changesBetweenObjects(written, now)) > 0
+		existing.Resources = append(existing.Resources, ref)
+		result.notReady = errors.Join(result.notReady, cluster.CheckReady(live))
+
+		written := findWritten(objects, ref, stringAt(c.inputs, "namespace"))
+		if written == nil {
+			continue
 		}
+		current := liveAsWritten(live, written)
+		document, err := yaml.Marshal(current.Object)
+		if err != nil {
+			return nil, err
+		}
+		liveDocuments = append(liveDocuments, string(document))
+		hasDrifted = hasDrifted || len(changesBetweenObjects(written, current)) > 0
 	}
-	if differs || len(documents) != len(objects) {
-		read.inputs["yaml"] = resource.NewProperty(strings.Join(documents, "---\n"))
+
+	if hasDrifted || len(liveDocuments) != len(objects) {
+		result.inputs["yaml"] = resource.NewProperty(strings.Join(liveDocuments, "---\n"))
 	}
-	read.outputs, err = encode(present)
-	return read, err
+	result.outputs, err = encode(existing)
+	return result, err
 }
 
-// writtenAs finds the object that was applied as ref, without asking a cluster that may no longer serve its version.
-func writtenAs(objects []*cluster.Object, ref cluster.Ref, fallbackNamespace string) *cluster.Object {
+// findWritten returns the object in a Manifest's YAML that was applied as ref, or nil if the YAML has none.
+// It takes the kind's scope from ref, rather than asking a cluster that may no longer serve the apiVersion.
+func findWritten(objects []*cluster.Object, ref cluster.Ref, fallbackNamespace string) *cluster.Object {
+	isClusterScoped := ref.Namespace == ""
 	for _, object := range objects {
 		candidate := cluster.RefOf(object)
-		if ref.Namespace == "" {
+		if isClusterScoped {
 			candidate.Namespace = ""
 		} else if candidate.Namespace == "" {
 			candidate.Namespace = fallbackNamespace
@@ -233,7 +143,8 @@ func writtenAs(objects []*cluster.Object, ref cluster.Ref, fallbackNamespace str
 	return nil
 }
 
-func (manifest) delete(ctx context.Context, c *call) error {
+// delete removes every object that the state lists for a Manifest, and waits until they are gone.
+func (manifestHandler) delete(ctx context.Context, c *call) error {
 	owned, err := inventoryIn(c.state)
 	if err != nil {
 		return err

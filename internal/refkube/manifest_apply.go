@@ -4,90 +4,158 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
+	"maps"
 	"slices"
 	"strings"
 	"time"
 
 	"k8s.io/apimachinery/pkg/util/wait"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
 )
 
-// discoveryLag is how long a kind may take to show in discovery after its CRD is established, or a new field to be accepted.
-const discoveryLag = 5 * time.Second
+// crdLag is how long the server may take, after a CRD is established, to list its kind or to accept a new field.
+const crdLag = 5 * time.Second
 
-// apply writes every object, waits for them all, and only then prunes.
-// After a failure the inventory holds both the old objects and the new, so none is orphaned.
-func (m manifest) apply(ctx context.Context, c *call) (*outcome, error) {
-	objects, err := c.parse(c.inputs)
-	owned, ownedErr := inventoryIn(c.state)
-	if err := errors.Join(err, ownedErr); err != nil {
+// apply writes all of a Manifest's objects, waits until they are ready, and only then prunes those that have left
+// the YAML. After a failure the outputs list both the old objects and the new, so that none is orphaned.
+func (h manifestHandler) apply(ctx context.Context, c *call) (*outcome, error) {
+	objects, owned, err := c.wantedAndOwned()
+	if err != nil {
 		return nil, err
 	}
-	written, err := m.writeAll(ctx, c, objects, owned)
+
+	written, err := h.writeAll(ctx, c, objects, owned)
 	if err != nil && len(written) == 0 {
 		return nil, err
 	}
-	now := inventory{refsOf(written)}
-	for _, live := range written {
-		if err == nil {
-			_, err = c.cluster.Await(ctx, live, c.progress)
-		}
-	}
-	left := slices.DeleteFunc(owned.Resources, now.has)
+	current := inventory{Resources: cluster.RefsOf(written)}
+	notWritten := lists.Reject(owned.Resources, current.has)
 	if err == nil {
-		err = c.cluster.Delete(ctx, left, c.progress)
+		err = h.awaitAndPrune(ctx, c, written, notWritten)
 	}
-	if err = errors.Join(err, c.unmark(ctx, written...)); err != nil {
-		now.Resources = append(now.Resources, left...)
+
+	err = errors.Join(err, c.unmark(ctx, written...))
+	if err != nil {
+		current.Resources = append(current.Resources, notWritten...)
 	}
-	outputs, encodeErr := encode(now)
+	outputs, encodeErr := encode(current)
 	return &outcome{id: cmp.Or(c.id, c.urn.Name()), outputs: outputs}, errors.Join(err, encodeErr)
 }
 
-// writeAll gives the objects that it wrote, with an error too.
-func (m manifest) writeAll(ctx context.Context, c *call, objects []*cluster.Object, owned inventory) (written []*cluster.Object, err error) {
+// awaitAndPrune waits until a Manifest's written objects are ready, and then deletes the obsolete ones.
+// If any object does not become ready, nothing is deleted.
+func (manifestHandler) awaitAndPrune(
+	ctx context.Context, c *call, written []*cluster.Object, obsolete []cluster.Ref,
+) error {
+	for _, live := range written {
+		if _, err := c.cluster.Await(ctx, live, c.progress); err != nil {
+			return err
+		}
+	}
+	return c.cluster.Delete(ctx, obsolete, c.progress)
+}
+
+// writeAll writes a Manifest's objects in order, and stops at the first error. It waits for each Namespace and CRD
+// at once, since the objects after it may need it. It returns the objects that it wrote, even with an error.
+func (h manifestHandler) writeAll(
+	ctx context.Context, c *call, objects []*cluster.Object, owned inventory,
+) ([]*cluster.Object, error) {
+	var written []*cluster.Object
 	for _, object := range objects {
-		var live *cluster.Object
-		_ = wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, discoveryLag, true, func(context.Context) (bool, error) {
-			live, err = m.write(ctx, c, object, owned)
-			return !errors.Is(err, cluster.ErrNotServed) && !mayPrecedeItsCRD(err, written), nil
-		})
+		live, err := h.writeWithRetries(ctx, c, object, owned, written)
 		if err != nil {
 			return written, err
 		}
+
+		if cluster.RefOf(live).IsNamespaceOrCRD() {
+			live, err = c.cluster.Await(ctx, live, c.progress)
+		}
 		written = append(written, live)
-		if cluster.RefOf(live).IsFoundation() {
-			if written[len(written)-1], err = c.cluster.Await(ctx, live, c.progress); err != nil {
-				return written, err
-			}
+		if err != nil {
+			return written, err
 		}
 	}
 	return written, nil
 }
 
-// mayPrecedeItsCRD reports whether the server refused a field that a CRD which was just written may declare.
-// It goes on with a CRD's old schema for a moment, and nothing in the CRD's status tells when that is over.
-func mayPrecedeItsCRD(err error, written []*cluster.Object) bool {
-	return err != nil && strings.Contains(err.Error(), "field not declared in schema") &&
-		slices.ContainsFunc(written, func(object *cluster.Object) bool { return object.GetKind() == "CustomResourceDefinition" })
+// writeWithRetries writes one of a Manifest's objects. It tries again for a few seconds if the server does not know
+// the object's kind or one of its fields, because the server takes a moment to catch up with a new CRD.
+func (h manifestHandler) writeWithRetries(
+	ctx context.Context, c *call, object *cluster.Object, owned inventory, writtenBefore []*cluster.Object,
+) (live *cluster.Object, err error) {
+	attempt := func(context.Context) (done bool, _ error) {
+		live, err = h.write(ctx, c, object, owned)
+		shouldRetry := errors.Is(err, cluster.ErrNotServed) || mayComeFromOldCRDSchema(err, writtenBefore)
+		return !shouldRetry, nil
+	}
+	// When time runs out, the last attempt's error says more than the poll's own.
+	_ = wait.PollUntilContextTimeout(ctx, 200*time.Millisecond, crdLag, true, attempt)
+	return live, err
 }
 
-func (m manifest) write(ctx context.Context, c *call, object *cluster.Object, owned inventory) (*cluster.Object, error) {
-	if err := c.place(ctx, object); err != nil {
+// mayComeFromOldCRDSchema reports whether the server refused a field that a CRD which was just written may declare.
+// The server goes on with a CRD's old schema for a moment, and nothing in the CRD's status tells when that is over.
+func mayComeFromOldCRDSchema(err error, written []*cluster.Object) bool {
+	if err == nil || !strings.Contains(err.Error(), "field not declared in schema") {
+		return false
+	}
+	return slices.ContainsFunc(written, func(object *cluster.Object) bool {
+		return object.GetKind() == "CustomResourceDefinition"
+	})
+}
+
+// write creates one of a Manifest's objects, or updates it if the Manifest owns it already.
+// If an immutable field has changed, it deletes the object and applies it anew.
+func (h manifestHandler) write(
+	ctx context.Context, c *call, object *cluster.Object, owned inventory,
+) (*cluster.Object, error) {
+	if err := c.resolveNamespace(ctx, object); err != nil {
 		return nil, err
 	}
 	ref := cluster.RefOf(object)
 	if !owned.has(ref) {
 		live, err := c.create(ctx, object)
-		return live, explainTaken(err, adoptOrDelete)
+		return live, explainTakenName(err, adoptOrDeleteAdvice)
 	}
+
 	live, err := c.cluster.Apply(ctx, object)
-	if !m.mustRecreate(ctx, c, err, object) {
+	if !h.mustRecreate(ctx, c, err, object) {
 		return live, err
 	}
 	if err := c.cluster.Delete(ctx, []cluster.Ref{ref}, c.progress); err != nil {
 		return nil, err
 	}
 	return c.cluster.Apply(ctx, object)
+}
+
+// adoptOrDeleteAdvice tells the user what to do when the name of one of a Manifest's objects is taken.
+func adoptOrDeleteAdvice(ref cluster.Ref) string {
+	return fmt.Sprintf("To hand it to this Manifest, run `%s`. %s", cluster.AdoptCommand(ref), deleteAdvice(ref))
+}
+
+// mustRecreate reports whether an update of one of a Manifest's objects failed with updateErr only because
+// it changes an immutable field, so that deleting the object and creating it again will succeed.
+func (manifestHandler) mustRecreate(ctx context.Context, c *call, updateErr error, object *cluster.Object) bool {
+	if updateErr == nil {
+		return false
+	}
+	ref := cluster.RefOf(object)
+	live, _ := c.cluster.Get(ctx, ref)
+	if live == nil {
+		return false
+	}
+	edits := changesBetweenObjects(liveAsWritten(live, object), object)
+
+	// A field that was taken out of the YAML is an edit too, and only the old YAML shows it.
+	oldObjects, _ := c.parseManifest(c.oldInputs)
+	for _, old := range oldObjects {
+		err := c.resolveNamespace(ctx, old)
+		if err == nil && cluster.RefOf(old).Is(ref) {
+			maps.Copy(edits, changesBetweenObjects(old, object))
+		}
+	}
+	return c.needsReplacing(ctx, updateErr, edits, live, object)
 }

@@ -7,62 +7,69 @@ import (
 	"github.com/pulumi/pulumi/sdk/v3/go/common/resource"
 )
 
-// autonamedKey marks inputs whose name was generated. The engine shows no key that starts like this.
+// autonamedKey marks inputs whose name was generated. The engine shows no key that starts with two underscores.
 const autonamedKey = "__autonamed"
 
-// A CronJob's name has the lowest limit, 52 characters.
-const maxStem, suffixLength = 43, 8
+// A generated name is a prefix, a hyphen and a random suffix. It must fit the lowest limit of any kind,
+// which is the 52 characters of a CronJob's name.
+const (
+	maxPrefixLength = 43
+	suffixLength    = 8
+)
 
-var notInName = regexp.MustCompile(`[^a-z0-9]+`)
+// notAlphanumeric matches a run of anything but lower-case letters and digits, such as "_" in "my_app".
+var notAlphanumeric = regexp.MustCompile(`[^a-z0-9]+`)
 
+// isAutonamed reports whether refkube generated the name in a resource's inputs, because the program gave none.
 func isAutonamed(inputs resource.PropertyMap) bool { return inputs[autonamedKey].V == true }
 
-// fillName gives inputs a name at a path if they have none: the one generated before, that of
-// an unfinished create, or a new one. For a replacement the engine sends no old inputs, so the name is new.
-func (c *call) fillName(inputs resource.PropertyMap, seed []byte, unfinished func() (string, error), path ...string) (err error) {
+// autoname gives inputs a name at path, if the program gave none. It keeps the name that was generated before.
+// Failing that, it takes the name of what an interrupted create left in the cluster, which findUnfinished looks up,
+// or else generates one. For a replacement the engine sends no old inputs, so the replacement gets a new name.
+func (c *call) autoname(
+	inputs resource.PropertyMap, seed []byte, findUnfinished func() (string, error), path ...string,
+) error {
 	if !valueAt(inputs, path...).IsNull() {
 		return nil
 	}
-	name := textAt(c.oldInputs, path...)
-	if !isAutonamed(c.oldInputs) {
-		if name, err = unfinished(); refusal(err) != nil {
+
+	var name string
+	var err error
+	if isAutonamed(c.oldInputs) {
+		name = stringAt(c.oldInputs, path...)
+	} else {
+		name, err = findUnfinished()
+		if ignoreInconclusive(err) != nil {
 			return err
 		}
 	}
 	if name == "" {
-		if name, err = resource.NewUniqueName(seed, stemOf(c.urn.Name())+"-", suffixLength, 0, nil); err != nil {
+		name, err = resource.NewUniqueName(seed, namePrefix(c.urn.Name())+"-", suffixLength, 0, nil)
+		if err != nil {
 			return err
 		}
 	}
-	fill(inputs, name, path...)
+
+	setDefault(inputs, name, path...)
 	inputs[autonamedKey] = resource.NewProperty(true)
 	return nil
 }
 
-// stemOf makes a resource's name fit for every kind: a Service's must start with a letter.
-func stemOf(name string) string {
-	stem := strings.Trim(notInName.ReplaceAllString(strings.ToLower(name), "-"), "-")
-	if stem == "" || stem[0] < 'a' {
-		stem = "r" + stem
+// namePrefix turns a Pulumi resource's name into the start of a name that is valid for every Kubernetes kind:
+// "My_App" gives "my-app". Since a Service's name must start with a letter, "1st" gives "r1st".
+func namePrefix(resourceName string) string {
+	prefix := notAlphanumeric.ReplaceAllString(strings.ToLower(resourceName), "-")
+	prefix = strings.Trim(prefix, "-")
+
+	startsWithLetter := prefix != "" && prefix[0] >= 'a'
+	if !startsWithLetter {
+		prefix = "r" + prefix
 	}
-	return strings.TrimRight(stem[:min(len(stem), maxStem)], "-")
+	prefix = prefix[:min(len(prefix), maxPrefixLength)]
+	return strings.TrimRight(prefix, "-")
 }
 
-// fill sets a property that is absent, making the objects on the way to it.
-func fill(inputs resource.PropertyMap, value string, path ...string) {
-	key := resource.PropertyKey(path[0])
-	switch {
-	case len(path) == 1 && inputs[key].IsNull():
-		inputs[key] = resource.NewProperty(value)
-	case len(path) > 1 && inputs[key].IsNull():
-		inputs[key] = resource.NewProperty(resource.PropertyMap{})
-		fallthrough
-	case len(path) > 1 && inputs[key].IsObject():
-		fill(inputs[key].ObjectValue(), value, path[1:]...)
-	}
-}
-
-// splitID reads "namespace/name", or a name alone.
+// splitID reads a resource's ID, which is "namespace/name", or a name alone in the fallback namespace.
 func splitID(id, fallbackNamespace string) (namespace, name string) {
 	if namespace, name, ok := strings.Cut(id, "/"); ok {
 		return namespace, name

@@ -12,199 +12,235 @@ import (
 	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
 )
 
-// object is the lifecycle of every typed resource. Its inputs and outputs are the Kubernetes object itself.
-type object struct{ kind cluster.Ref }
+// objectHandler is the lifecycle of every typed resource, such as refkube:apps/v1:Deployment.
+// The resource's inputs and outputs are the Kubernetes object itself.
+type objectHandler struct{ kind cluster.Ref }
 
-func (o object) isNamespaced() bool { return o.kind.Kind != "Namespace" }
+// isNamespaced reports whether the kind's objects live in a namespace.
+// Of the kinds that have a typed resource, only Namespace itself is cluster-scoped.
+func (h objectHandler) isNamespaced() bool { return h.kind.Kind != "Namespace" }
 
-func (o object) ref(c *call) cluster.Ref {
-	ref := o.kind
-	if ref.Name = c.id; o.isNamespaced() {
+// ref returns the Kubernetes object that the resource's ID names.
+func (h objectHandler) ref(c *call) cluster.Ref {
+	ref := h.kind
+	if h.isNamespaced() {
 		ref.Namespace, ref.Name = splitID(c.id, c.cluster.Namespace)
+	} else {
+		ref.Name = c.id
 	}
 	return ref
 }
 
+// objectOf converts a typed resource's inputs or outputs to a Kubernetes object. They must hold no unknown value.
 func objectOf(properties resource.PropertyMap) (*cluster.Object, error) {
 	object := &cluster.Object{}
 	return object, decode(properties, &object.Object)
 }
 
-// propertiesOf marks a Secret's data as secret, whether or not the program did.
+// propertiesOf converts a Kubernetes object to Pulumi properties.
+// It marks a Secret's data as secret, whether or not the program did.
 func propertiesOf(object *cluster.Object) resource.PropertyMap {
 	properties := resource.NewPropertyMapFromMap(object.Object)
-	concealData(cluster.RefOf(object), properties)
+	markSecretData(cluster.RefOf(object), properties)
 	return properties
 }
 
-func concealData(kind cluster.Ref, properties resource.PropertyMap) {
-	for _, key := range secretFields {
-		if kind.IsSecret() && !properties[key].IsNull() {
-			properties[key] = secret(properties[key])
-		}
+// check fills in a typed resource's apiVersion, kind, namespace and name, marks a Secret's data as secret,
+// and checks that the cluster's Kubernetes release has the apiVersion.
+func (h objectHandler) check(ctx context.Context, c *call, inputs resource.PropertyMap, seed []byte) (failures, error) {
+	setDefault(inputs, h.kind.APIVersion, "apiVersion")
+	setDefault(inputs, h.kind.Kind, "kind")
+	if h.isNamespaced() {
+		setDefault(inputs, c.cluster.Namespace, "metadata", "namespace")
 	}
-}
 
-func (o object) check(ctx context.Context, c *call, inputs resource.PropertyMap, seed []byte) (failures, error) {
-	fill(inputs, o.kind.APIVersion, "apiVersion")
-	fill(inputs, o.kind.Kind, "kind")
-	if o.isNamespaced() {
-		fill(inputs, c.cluster.Namespace, "metadata", "namespace")
+	findUnfinished := func() (string, error) {
+		return h.findUnfinished(ctx, c, stringAt(inputs, "metadata", "namespace"))
 	}
-	unfinished := func() (string, error) {
-		kind := o.kind
-		if kind.Namespace = textAt(inputs, "metadata", "namespace"); kind.Namespace == "" && o.isNamespaced() {
-			return "", nil
-		}
-		left, err := c.cluster.Unfinished(ctx, kind, c.creator())
-		if len(left) == 0 {
-			return "", err
-		}
-		return left[0].GetName(), nil
-	}
-	if err := c.fillName(inputs, seed, unfinished, "metadata", "name"); err != nil {
+	if err := c.autoname(inputs, seed, findUnfinished, "metadata", "name"); err != nil {
 		return nil, err
 	}
-	concealData(o.kind, inputs)
-	return c.checkVersions("apiVersion", o.kind)
+
+	markSecretData(h.kind, inputs)
+	return c.checkAPIVersions("apiVersion", h.kind)
 }
 
-func (o object) diff(ctx context.Context, c *call) (changes, error) {
-	c.noteHeld(o.ref(c))
+// findUnfinished returns the name of the object that an interrupted create of this resource left in a namespace.
+// It returns "" if there is none, or if the namespace is not known yet.
+func (h objectHandler) findUnfinished(ctx context.Context, c *call, namespace string) (string, error) {
+	if namespace == "" && h.isNamespaced() {
+		return "", nil
+	}
+	kind := h.kind
+	kind.Namespace = namespace
+
+	unfinished, err := c.cluster.ListUnfinished(ctx, kind, c.creator())
+	if len(unfinished) == 0 {
+		return "", err
+	}
+	return unfinished[0].GetName(), nil
+}
+
+// diff returns the fields of a typed resource that an update would change.
+func (h objectHandler) diff(ctx context.Context, c *call) (changes, error) {
+	c.rememberManaged(h.ref(c))
 	recorded, err := objectOf(c.state)
 	if err != nil {
 		return nil, err
 	}
-	found, err := o.diffInputs(ctx, c, recorded)
+
+	found, err := h.diffInputs(ctx, c, recorded)
 	if err == nil && len(found) == 0 && cluster.IsMarked(recorded) {
-		// It was imported in the middle of its create, which an update ends.
+		// The object was imported in the middle of its create. Ask for an update, which removes the mark.
 		found["metadata"] = plugin.PropertyDiff{Kind: plugin.DiffUpdate}
 	}
 	return found, err
 }
 
-func (o object) diffInputs(ctx context.Context, c *call, recorded *cluster.Object) (changes, error) {
-	edits := changesBetween(c.oldInputs, c.inputs, true)
+// diffInputs works out what the program's edits to an object's inputs will do. A new name or namespace replaces
+// the object. Other edits are tried on the server, if it answers and every input is known.
+// Failing that, each edit counts as a change, and one to an immutable field as a replacement.
+func (h objectHandler) diffInputs(ctx context.Context, c *call, recorded *cluster.Object) (changes, error) {
+	edits := c.inputChanges()
 	if len(edits) == 0 {
 		return edits, nil
 	}
-	if identity := []string{"metadata.name", "metadata.namespace"}; len(edits.touching(identity...)) > 0 {
+
+	identity := []string{"metadata.name", "metadata.namespace"}
+	if edits.touches(identity...) {
 		edits.replaceOn(identity...)
 		return edits, nil
 	}
-	if _, err := c.cluster.Version(); err != nil || c.inputs.ContainsUnknowns() {
+
+	_, connectErr := c.cluster.Version()
+	if connectErr != nil || c.inputs.ContainsUnknowns() {
 		edits.replaceOn(immutableFields(recorded)...)
-		return edits, refusal(err)
+		return edits, ignoreInconclusive(connectErr)
 	}
-	return o.diffOnServer(ctx, c, edits, recorded)
+	return h.diffOnServer(ctx, c, edits, recorded)
 }
 
-// diffOnServer compares the live object with a dry run, so that defaults and other spellings of a value are no change.
-func (o object) diffOnServer(ctx context.Context, c *call, edits changes, recorded *cluster.Object) (changes, error) {
-	live, err := c.cluster.Get(ctx, o.ref(c))
+// diffOnServer compares the live object with the result of a dry run of the update, so that defaults and other
+// spellings of a value, such as 0.5 for 500m, are no change. If the object is gone or the server refuses the dry run,
+// it falls back on edits, the changes between the old and the new inputs.
+func (h objectHandler) diffOnServer(
+	ctx context.Context, c *call, edits changes, recorded *cluster.Object,
+) (changes, error) {
+	live, err := c.cluster.Get(ctx, h.ref(c))
 	if err != nil || live == nil {
-		return edits, refusal(err)
+		return edits, ignoreInconclusive(err)
 	}
 	previous, previousErr := objectOf(c.oldInputs)
-	wanted, err := o.wanted(ctx, c)
-	if err := errors.Join(previousErr, err); err != nil {
+	wanted, wantedErr := h.objectToApply(ctx, c)
+	if err := errors.Join(previousErr, wantedErr); err != nil {
 		return nil, err
 	}
-	result, err := c.cluster.DryApply(ctx, wanted, true)
+
+	updated, err := c.cluster.DryForceApply(ctx, wanted)
 	if err != nil {
 		if c.needsReplacing(ctx, err, edits, live, wanted) {
 			edits.replaceOn(immutableFields(live)...)
 			return edits, nil
 		}
-		return edits, refusal(err)
+		return edits, ignoreInconclusive(err)
 	}
-	result = cluster.AsWritten(result, previous, wanted)
-	found := changesBetweenObjects(cluster.AsWritten(live, previous, wanted), result)
+	updated = cluster.RestoreStringData(updated, previous, wanted)
+	found := changesBetweenObjects(cluster.RestoreStringData(live, previous, wanted), updated)
+
 	// An edit that the cluster already has, such as another apiVersion, must still reach the state.
-	stale := changesBetweenObjects(cluster.AsWritten(recorded, previous, wanted), result)
+	sinceRecorded := changesBetweenObjects(cluster.RestoreStringData(recorded, previous, wanted), updated)
 	for path := range edits {
-		if change, ok := stale[path]; ok {
+		if change, ok := sinceRecorded[path]; ok {
 			found[path] = change
 		}
 	}
-	// The outputs have no stringData to show an old value from.
-	for _, path := range found.touching("stringData") {
+
+	// The outputs have no stringData, so the engine has to take the old value that it shows from the old inputs.
+	for _, path := range found.pathsTouching("stringData") {
 		found[path] = plugin.PropertyDiff{Kind: found[path].Kind, InputDiff: true}
 	}
 	return found, nil
 }
 
-// wanted is the object to apply. Ignored fields take their live values, or applying would undo others' changes.
-func (o object) wanted(ctx context.Context, c *call) (*cluster.Object, error) {
+// objectToApply returns the object that the resource's inputs describe. The fields in the ignoreChanges option
+// take their live values, because applying the program's values would undo what others have changed.
+func (h objectHandler) objectToApply(ctx context.Context, c *call) (*cluster.Object, error) {
 	wanted, err := objectOf(c.inputs)
 	if err != nil || len(c.ignoreChanges) == 0 {
 		return wanted, err
 	}
-	live, err := c.cluster.Get(ctx, o.ref(c))
+	live, err := c.cluster.Get(ctx, h.ref(c))
 	if err != nil || live == nil {
 		return wanted, err
 	}
-	inputs := reveal(c.inputs)
-	current := resource.NewPropertyMapFromMap(project(cluster.AsWritten(live, wanted).Object, wanted.Object).(map[string]any))
+
+	inputs := unwrapSecrets(c.inputs)
+	liveInputs := resource.NewPropertyMapFromMap(liveValuesOfWrittenFields(live, wanted))
 	for _, path := range c.ignoreChanges {
-		parsePath(path).Reset(current, inputs)
+		parsePath(path).Reset(liveInputs, inputs)
 	}
 	return objectOf(inputs)
 }
 
-func importOrDelete(ref cluster.Ref) string {
+// importOrDeleteAdvice tells the user what to do when a typed resource's name is taken.
+func importOrDeleteAdvice(ref cluster.Ref) string {
 	return fmt.Sprintf("To manage it here, set the option `import: %s`. %s", ref.ID(), deleteAdvice(ref))
 }
 
-func (o object) apply(ctx context.Context, c *call) (*outcome, error) {
-	wanted, err := o.wanted(ctx, c)
+// apply creates or updates a typed resource's object, and waits until it is ready.
+// If the wait fails, it still returns the object, so that the state records it.
+func (h objectHandler) apply(ctx context.Context, c *call) (*outcome, error) {
+	wanted, err := h.objectToApply(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	write := c.cluster.Apply
-	if c.id == "" {
-		write = c.create
+
+	var live *cluster.Object
+	if c.isCreate() {
+		live, err = c.create(ctx, wanted)
+	} else {
+		live, err = c.cluster.Apply(ctx, wanted)
 	}
-	live, err := write(ctx, wanted)
 	if err != nil {
-		return nil, explainTaken(err, importOrDelete)
+		return nil, explainTakenName(err, importOrDeleteAdvice)
 	}
-	live, err = c.cluster.Await(ctx, live, c.progress)
-	err = errors.Join(err, c.unmark(ctx, live))
-	return &outcome{id: cluster.RefOf(live).ID(), outputs: propertiesOf(live)}, err
+
+	live, awaitErr := c.cluster.Await(ctx, live, c.progress)
+	unmarkErr := c.unmark(ctx, live)
+	return &outcome{id: cluster.RefOf(live).ID(), outputs: propertiesOf(live)}, errors.Join(awaitErr, unmarkErr)
 }
 
-func (o object) read(ctx context.Context, c *call) (*outcome, error) {
-	live, err := c.cluster.Get(ctx, o.ref(c))
+// read returns a typed resource's live object as its outputs, or nil if the object is gone. For a refresh, the inputs
+// are the live values of the fields that the program sets. An import has no inputs yet, and gets all that a user can set.
+func (h objectHandler) read(ctx context.Context, c *call) (*outcome, error) {
+	live, err := c.cluster.Get(ctx, h.ref(c))
 	if err != nil || live == nil {
 		return nil, err
 	}
-	read := &outcome{id: cluster.RefOf(live).ID(), outputs: propertiesOf(live)}
-	if len(c.inputs) == 0 {
-		imported := cluster.Declared(live)
+	result := &outcome{id: cluster.RefOf(live).ID(), outputs: propertiesOf(live)}
+
+	isImport := len(c.inputs) == 0
+	if isImport {
+		imported := cluster.WithoutServerFields(live)
 		// The controller counts this up, so a program that set it would conflict at the next rollout.
 		unstructured.RemoveNestedField(imported.Object, "metadata", "annotations", revisionAnnotation)
-		read.inputs = propertiesOf(imported)
-		return read, nil
+		result.inputs = propertiesOf(imported)
+		return result, nil
 	}
+
 	written, err := objectOf(c.inputs)
 	if err != nil {
 		return nil, err
 	}
-	read.inputs, read.unready = propertiesOf(drifted(live, written)), cluster.Unready(live)
+	result.inputs = propertiesOf(liveAsWritten(live, written))
 	if isAutonamed(c.inputs) {
-		read.inputs[autonamedKey] = c.inputs[autonamedKey]
+		result.inputs[autonamedKey] = c.inputs[autonamedKey]
 	}
-	return read, nil
+	result.notReady = cluster.CheckReady(live)
+	return result, nil
 }
 
-// drifted is the written object with the values that the cluster has now.
-func drifted(live, written *cluster.Object) *cluster.Object {
-	object := &cluster.Object{Object: project(cluster.AsWritten(live, written).Object, written.Object).(map[string]any)}
-	object.SetAPIVersion(written.GetAPIVersion())
-	return object
-}
-
-func (o object) delete(ctx context.Context, c *call) error {
-	return c.cluster.Delete(ctx, []cluster.Ref{o.ref(c)}, c.progress)
+// delete removes a typed resource's object from the cluster, and waits until it is gone.
+func (h objectHandler) delete(ctx context.Context, c *call) error {
+	return c.cluster.Delete(ctx, []cluster.Ref{h.ref(c)}, c.progress)
 }

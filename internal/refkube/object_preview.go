@@ -10,15 +10,17 @@ import (
 	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
 )
 
-// revisionAnnotation is counted up by a Deployment's controller.
+// revisionAnnotation is counted up by a Deployment's controller at each rollout.
 const revisionAnnotation = "deployment.kubernetes.io/revision"
 
-// unknownText stands for an unknown string in the metadata of an update's preview, and Check turns it back into an unknown value.
-// Go programs, and YAML on an older runtime, lose a whole output if any of it is unknown. They would lose
-// the name with the resourceVersion, and every resource that is named after this one would seem to be replaced.
+// unknownText stands for an unknown string in the metadata of an update's preview, and Check turns it back into an
+// unknown value. Go programs, and YAML on an older runtime, lose a whole output if any of it is unknown.
+// With a really unknown resourceVersion they would lose the name too, and every resource that is named
+// after this one would seem to be replaced.
 const unknownText = "[unknown until refkube updates it]"
 
-// restoreUnknowns makes unknown each string that was made from unknownText. It edits its argument.
+// restoreUnknowns makes unknown each string that contains unknownText, the placeholder that another resource's
+// preview gave for an unknown output. It edits maps and lists in place, and returns the result.
 func restoreUnknowns(value resource.PropertyValue) resource.PropertyValue {
 	switch {
 	case value.IsObject():
@@ -35,150 +37,192 @@ func restoreUnknowns(value resource.PropertyValue) resource.PropertyValue {
 	return value
 }
 
-func (o object) preview(ctx context.Context, c *call) (resource.PropertyMap, error) {
-	if c.id == "" {
-		return o.guessCreate(c), o.rehearseCreate(ctx, c)
+// preview predicts a typed resource's outputs after a create or an update, and returns the error that the real
+// step is sure to meet, if any. What only the real step can tell, such as the status, is left unknown.
+func (h objectHandler) preview(ctx context.Context, c *call) (resource.PropertyMap, error) {
+	if c.isCreate() {
+		return h.outputsFromInputs(c), h.dryRunCreate(ctx, c)
 	}
-	edits := changesBetween(c.oldInputs, c.inputs, true)
-	outputs, err := o.rehearseUpdate(ctx, c)
+
+	edits := c.inputChanges()
+	outputs, err := h.dryRunUpdate(ctx, c)
 	if outputs == nil {
-		outputs = o.guessUpdate(c, edits)
+		outputs = h.outputsFromInputsAndState(c, edits)
 	}
+
 	outputs["status"] = unknown
 	if metadata := outputs["metadata"]; metadata.IsObject() {
 		metadata.ObjectValue()["resourceVersion"] = resource.NewProperty(unknownText)
-		if o.kind.Kind == "Deployment" && len(edits.touching("spec.template")) > 0 {
+
+		startsRollout := h.kind.Kind == "Deployment" && edits.touches("spec.template")
+		if startsRollout {
 			resource.PropertyPath{"annotations", revisionAnnotation}.Add(metadata, resource.NewProperty(unknownText))
 		}
 	}
-	return outputs, refusal(err)
+	return outputs, ignoreInconclusive(err)
 }
 
-func (o object) rehearseCreate(ctx context.Context, c *call) error {
-	ref := o.kind
-	ref.Name = textAt(c.inputs, "metadata", "name")
-	if o.isNamespaced() {
-		ref.Namespace = textAt(c.inputs, "metadata", "namespace")
+// dryRunCreate returns the error that creating a typed resource's object is sure to meet: its name is taken,
+// or the server refuses it. It skips each check that needs an input which is not known yet.
+func (h objectHandler) dryRunCreate(ctx context.Context, c *call) error {
+	ref := h.kind
+	ref.Name = stringAt(c.inputs, "metadata", "name")
+	if h.isNamespaced() {
+		ref.Namespace = stringAt(c.inputs, "metadata", "namespace")
 	}
-	var taken error
-	if ref.Name != "" && (ref.Namespace != "" || !o.isNamespaced()) {
-		_, err := c.cluster.Claim(ctx, ref, c.creator())
-		taken = c.foreseeCreate(ctx, ref, err, importOrDelete)
+
+	isNamespaceKnown := ref.Namespace != "" || !h.isNamespaced()
+	if ref.Name != "" && isNamespaceKnown {
+		_, nameErr := c.cluster.CheckName(ctx, ref, c.creator())
+		if err := c.previewCreate(ctx, ref, nameErr, importOrDeleteAdvice); err != nil {
+			return err
+		}
 	}
-	if taken != nil || c.inputs.ContainsUnknowns() {
-		return taken
+
+	if c.inputs.ContainsUnknowns() {
+		return nil
 	}
 	wanted, err := objectOf(c.inputs)
 	if err != nil {
 		return err
 	}
-	return refusal(c.cluster.DryCreate(ctx, wanted))
+	return ignoreInconclusive(c.cluster.DryCreate(ctx, wanted))
 }
 
-// rehearseUpdate gives the outputs of a dry run, or nil if there can be none.
-func (o object) rehearseUpdate(ctx context.Context, c *call) (resource.PropertyMap, error) {
+// dryRunUpdate asks the server what an update would make of a typed resource's object, and returns that as outputs.
+// It returns nil outputs if an input is not known yet, or if the dry run fails.
+func (h objectHandler) dryRunUpdate(ctx context.Context, c *call) (resource.PropertyMap, error) {
 	if c.inputs.ContainsUnknowns() {
 		return nil, nil
 	}
-	wanted, err := o.wanted(ctx, c)
+	wanted, err := h.objectToApply(ctx, c)
 	if err != nil {
 		return nil, err
 	}
-	result, err := c.cluster.DryApply(ctx, wanted, false)
+	updated, err := c.cluster.DryApply(ctx, wanted)
 	if err != nil {
 		return nil, err
 	}
-	outputs := propertiesOf(result)
-	if o.kind.Kind == "Service" {
-		hideAllocations(outputs, reveal(c.inputs), reveal(c.state))
+
+	outputs := propertiesOf(updated)
+	if h.kind.Kind == "Service" {
+		makeNewAllocationsUnknown(outputs, unwrapSecrets(c.inputs), unwrapSecrets(c.state))
 	}
 	return outputs, nil
 }
 
-// hideAllocations makes unknown the addresses and ports that a Service gains, for which a dry run has only stand-ins.
-func hideAllocations(outputs, inputs, state resource.PropertyMap) {
-	allocated := func(service resource.PropertyMap) (paths []resource.PropertyPath) {
-		if ports := valueAt(service, "spec", "ports"); ports.IsArray() {
-			for i := range ports.ArrayValue() {
-				paths = append(paths, resource.PropertyPath{"spec", "ports", i, "nodePort"})
-			}
-		}
-		return append(paths, parsePath("spec.healthCheckNodePort"), parsePath("spec.clusterIP"), parsePath("spec.clusterIPs[0]"), parsePath("spec.clusterIPs[1]"))
-	}
-	var settled []resource.PropertyValue
+// makeNewAllocationsUnknown edits the outputs of a Service's dry run. A dry run allocates no cluster IP or node port,
+// and only shows made-up ones. So each such value becomes unknown, unless the inputs or the state already have it.
+func makeNewAllocationsUnknown(outputs, inputs, state resource.PropertyMap) {
+	var known []resource.PropertyValue
 	for _, service := range []resource.PropertyMap{inputs, state} {
-		for _, path := range allocated(service) {
+		for _, path := range allocatedPaths(service) {
 			value, _ := path.Get(resource.NewProperty(service))
-			settled = append(settled, value)
+			known = append(known, value)
 		}
 	}
-	for _, path := range allocated(outputs) {
-		if value, found := path.Get(resource.NewProperty(outputs)); found && !slices.ContainsFunc(settled, value.DeepEquals) {
+
+	for _, path := range allocatedPaths(outputs) {
+		value, found := path.Get(resource.NewProperty(outputs))
+		if found && !slices.ContainsFunc(known, value.DeepEquals) {
 			path.Set(resource.NewProperty(outputs), unknown)
 		}
 	}
 }
 
-// guessCreate gives the outputs that follow from the inputs alone.
-func (o object) guessCreate(c *call) resource.PropertyMap {
-	outputs := reveal(c.inputs)
-	delete(outputs, autonamedKey)
-	if outputs["metadata"].IsObject() {
-		for _, name := range cluster.ServerMetadata {
-			outputs["metadata"].ObjectValue()[resource.PropertyKey(name)] = unknown
+// allocatedPaths lists the places in a Service where the server may put a port or an address of its own choice.
+func allocatedPaths(service resource.PropertyMap) []resource.PropertyPath {
+	var paths []resource.PropertyPath
+	if ports := valueAt(service, "spec", "ports"); ports.IsArray() {
+		for i := range ports.ArrayValue() {
+			paths = append(paths, resource.PropertyPath{"spec", "ports", i, "nodePort"})
 		}
 	}
-	// The server adds defaults to a spec, and folds stringData into data.
-	outputs["spec"], outputs["status"] = unknown, unknown
-	if o.kind.IsSecret() {
-		outputs["data"] = secret(unknown)
+	return append(paths,
+		parsePath("spec.healthCheckNodePort"),
+		parsePath("spec.clusterIP"),
+		parsePath("spec.clusterIPs[0]"),
+		parsePath("spec.clusterIPs[1]"),
+	)
+}
+
+// outputsFromInputs predicts a typed resource's outputs for a preview, without asking the server.
+// They are the inputs, with everything unknown that the server fills in or changes.
+func (h objectHandler) outputsFromInputs(c *call) resource.PropertyMap {
+	outputs := unwrapSecrets(c.inputs)
+	delete(outputs, autonamedKey)
+
+	if metadata := outputs["metadata"]; metadata.IsObject() {
+		for _, name := range cluster.ServerMetadata {
+			metadata.ObjectValue()[resource.PropertyKey(name)] = unknown
+		}
+	}
+	outputs["spec"] = unknown // The server adds defaults to it.
+	outputs["status"] = unknown
+	if h.kind.IsSecret() {
+		outputs["data"] = asSecret(unknown) // The server folds stringData into it.
 	}
 	return outputs
 }
 
-// guessUpdate is guessCreate with what the edits leave as it is in the state.
-func (o object) guessUpdate(c *call, edits changes) resource.PropertyMap {
-	outputs, recorded := o.guessCreate(c), reveal(c.state)
-	if len(edits.touching("spec")) == 0 {
+// outputsFromInputsAndState predicts a typed resource's outputs for the preview of an update that has no dry run.
+// Whatever the edits to the inputs cannot change keeps its value from the state, and so stays known to dependents.
+func (h objectHandler) outputsFromInputsAndState(c *call, edits changes) resource.PropertyMap {
+	outputs := h.outputsFromInputs(c)
+	if !edits.touches("spec") {
 		outputs["spec"] = c.state["spec"]
 	}
-	if o.kind.IsSecret() && len(edits.touching("data", "stringData")) == 0 {
+	if h.kind.IsSecret() && !edits.touches("data", "stringData") {
 		outputs["data"] = c.state["data"]
 	}
-	if !outputs["metadata"].IsObject() || !recorded["metadata"].IsObject() {
-		return outputs
-	}
-	metadata, before := outputs["metadata"].ObjectValue(), recorded["metadata"].ObjectValue()
-	for _, name := range cluster.ServerMetadata {
-		metadata[resource.PropertyKey(name)] = before[resource.PropertyKey(name)]
-	}
-	counts := len(edits.touching("spec")) > 0 || o.kind.Kind == "Deployment" && len(edits.touching("metadata.annotations")) > 0
-	if generation := before["generation"]; generation.IsNumber() && counts {
-		metadata["generation"] = resource.NewProperty(generation.NumberValue() + 1)
-	}
-	for _, name := range []resource.PropertyKey{"labels", "annotations"} {
-		if !metadata[name].IsComputed() {
-			metadata[name] = mergeTexts(before[name], valueAt(c.oldInputs, "metadata", string(name)), metadata[name])
-		}
+
+	recordedMetadata := unwrapSecretsIn(c.state["metadata"])
+	if outputs["metadata"].IsObject() && recordedMetadata.IsObject() {
+		h.predictMetadata(c, edits, outputs["metadata"].ObjectValue(), recordedMetadata.ObjectValue())
 	}
 	return outputs
 }
 
-// mergeTexts gives labels or annotations as an apply leaves them: those of other managers stay.
-func mergeTexts(recorded, before, after resource.PropertyValue) resource.PropertyValue {
+// predictMetadata completes the metadata in an update's preview from the metadata that the state has recorded.
+// The server's fields stay as they are, but for the generation, and other managers' labels and annotations stay too.
+func (h objectHandler) predictMetadata(c *call, edits changes, metadata, recorded resource.PropertyMap) {
+	for _, name := range cluster.ServerMetadata {
+		metadata[resource.PropertyKey(name)] = recorded[resource.PropertyKey(name)]
+	}
+
+	editsDeploymentAnnotations := h.kind.Kind == "Deployment" && edits.touches("metadata.annotations")
+	raisesGeneration := edits.touches("spec") || editsDeploymentAnnotations
+	if generation := recorded["generation"]; generation.IsNumber() && raisesGeneration {
+		metadata["generation"] = resource.NewProperty(generation.NumberValue() + 1)
+	}
+
+	for _, field := range []resource.PropertyKey{"labels", "annotations"} {
+		if !metadata[field].IsComputed() {
+			oldInput := valueAt(c.oldInputs, "metadata", string(field))
+			metadata[field] = predictEntries(recorded[field], oldInput, metadata[field])
+		}
+	}
+}
+
+// predictEntries returns an object's labels or annotations as a server-side apply will leave them. The entries
+// of the old input give way to those of the new input, and the other recorded entries, of other managers, stay.
+func predictEntries(recorded, oldInput, newInput resource.PropertyValue) resource.PropertyValue {
 	entriesOf := func(value resource.PropertyValue) resource.PropertyMap {
 		entries, _ := value.V.(resource.PropertyMap)
 		return entries
 	}
+
 	merged := entriesOf(recorded).Copy()
-	for key := range entriesOf(before) {
+	for key := range entriesOf(oldInput) {
 		delete(merged, key)
 	}
-	for key, value := range entriesOf(after) {
-		if merged[key] = value; value.IsComputed() {
-			merged[key] = resource.NewProperty(unknownText)
+	for key, value := range entriesOf(newInput) {
+		if value.IsComputed() {
+			value = resource.NewProperty(unknownText)
 		}
+		merged[key] = value
 	}
+
 	if len(merged) == 0 {
 		return resource.NewNullProperty()
 	}

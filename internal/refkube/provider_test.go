@@ -65,7 +65,7 @@ func properties(text string) resource.PropertyMap {
 	var special func(any) (resource.PropertyValue, bool)
 	special = func(value any) (resource.PropertyValue, bool) {
 		if object, ok := value.(map[string]any); ok && object["SECRET"] != nil {
-			return secret(resource.NewPropertyValueRepl(object["SECRET"], nil, special)), true
+			return asSecret(resource.NewPropertyValueRepl(object["SECRET"], nil, special)), true
 		}
 		return unknown, value == "UNKNOWN"
 	}
@@ -118,7 +118,7 @@ func TestCheckFailsByProperty(t *testing.T) {
 func TestAGeneratedNameIsKeptUntilReplacement(t *testing.T) {
 	s := offline(t)
 	nameIn := func(response *pulumirpc.CheckResponse) string {
-		return textAt(must(unmarshal(response.Inputs)), "metadata", "name")
+		return stringAt(must(unmarshal(response.Inputs)), "metadata", "name")
 	}
 	first := check(t, s, configMap, nil, wire("{}"), "one")
 	if !regexp.MustCompile(`^my-app-[0-9a-f]{8}$`).MatchString(nameIn(first)) {
@@ -134,8 +134,8 @@ func TestAGeneratedNameIsKeptUntilReplacement(t *testing.T) {
 		t.Errorf("taking a name out gives %q", freed)
 	}
 	for name, want := range map[string]string{"1st": "r1st", "日本": "r", "--a..b--": "a-b", strings.Repeat("a", 42) + "-b": strings.Repeat("a", 42)} {
-		if got := stemOf(name); got != want {
-			t.Errorf("stemOf(%q) = %q, want %q", name, got, want)
+		if got := namePrefix(name); got != want {
+			t.Errorf("namePrefix(%q) = %q, want %q", name, got, want)
 		}
 	}
 }
@@ -213,7 +213,7 @@ func TestCheckMarksSecretsAndKeepsTheProgramsMarks(t *testing.T) {
 }
 
 func TestASecretStaysHiddenWhenItsListIsReordered(t *testing.T) {
-	got := conceal(properties("{env: [hush, added, open], name: open}"), properties("{env: [open, {SECRET: hush}], name: open}"))
+	got := markSecretsLike(properties("{env: [hush, added, open], name: open}"), properties("{env: [open, {SECRET: hush}], name: open}"))
 	if !got.DeepEquals(properties("{env: {SECRET: [hush, added, open]}, name: open}")) {
 		t.Errorf("got %v", got)
 	}
@@ -221,7 +221,7 @@ func TestASecretStaysHiddenWhenItsListIsReordered(t *testing.T) {
 
 func TestMessagesAreRedacted(t *testing.T) {
 	r := newRedactor(properties(`{open: plain, values: {SECRET: {pin: 123456, word: "two\nlines", short: a, list: [hush, hushed]}}}`))
-	got := r.text(`a plain 123456 "two\nlines" hushed aHVzaA== "a"`)
+	got := r.redact(`a plain 123456 "two\nlines" hushed aHVzaA== "a"`)
 	if want := `a plain [secret] "[secret]" [secret] [secret] "[secret]"`; got != want {
 		t.Errorf("got %s, want %s", got, want)
 	}
@@ -231,7 +231,7 @@ func TestRefreshKeepsOnlyWhatWasWritten(t *testing.T) {
 	written := must(objectOf(properties("{apiVersion: g/v1, spec: {size: 1, paused: false, gone: x, ports: [{port: 1}]}}")))
 	live := must(objectOf(properties("{apiVersion: g/v2, status: {}, spec: {size: 2, added: x, ports: [{port: 1, protocol: TCP}, {port: 2}]}}")))
 	want := properties("{apiVersion: g/v1, spec: {size: 2, paused: false, ports: [{port: 1}, {port: 2}]}}")
-	if got := propertiesOf(drifted(live, written)); !got.DeepEquals(want) {
+	if got := propertiesOf(liveAsWritten(live, written)); !got.DeepEquals(want) {
 		t.Errorf("got %v", got)
 	}
 }

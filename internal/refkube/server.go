@@ -22,7 +22,7 @@ import (
 // Name is the Pulumi package's name.
 const Name = "refkube"
 
-// The tokens of what does not come from a Kubernetes spec.
+// These are the Pulumi tokens of the resources and the function that do not come from a Kubernetes spec.
 const (
 	ManifestToken    = Name + ":index:Manifest"
 	HelmReleaseToken = Name + ":index:HelmRelease"
@@ -35,7 +35,7 @@ type Host interface {
 	LogStatus(ctx context.Context, severity diag.Severity, urn resource.URN, message string) error
 }
 
-// Server answers the engine's calls.
+// Server is the provider's gRPC server, which answers the Pulumi engine's calls.
 type Server struct {
 	pulumirpc.UnimplementedResourceProviderServer
 
@@ -47,28 +47,32 @@ type Server struct {
 	running context.Context
 	cancel  context.CancelCauseFunc
 
-	// Configure sets these before any call that uses them.
+	// Configure sets these three before any call that uses them.
 	config  config
 	cluster *cluster.Cluster
-	// providerID is that of the provider's own resource in the state.
+	// providerID is the ID of the provider's own resource in the state.
 	providerID string
 
 	warnOffline sync.Once
-	// These map the keys of objects to URNs: of the resources whose state lists them, and of those that a preview has create them.
-	holders, planned sync.Map
+	// managedBy maps an object's cluster.Ref.Key to the URN of the resource whose state lists it.
+	managedBy sync.Map
+	// plannedBy maps an object's cluster.Ref.Key to the URN of the resource that, in this preview, is to create it.
+	plannedBy sync.Map
 }
 
-// New makes a provider for a Pulumi schema. A version that is not semantic, such as "devel", is left out.
+// New makes a provider that serves the Pulumi schema in rawSchema.
+// It reports no version to the engine if the given one is not semantic, such as "devel".
 func New(host Host, version string, rawSchema []byte) (*Server, error) {
 	var spec schema.PackageSpec
 	if err := json.Unmarshal(rawSchema, &spec); err != nil {
 		return nil, err
 	}
-	// This binds without holding the file to Pulumi's metaschema, which is for the tests to do once.
+	// ImportSpec skips the check against Pulumi's metaschema, which the tests do once instead of every run.
 	bound, err := schema.ImportSpec(spec, nil, schema.NewNullLoader(), schema.ValidationOptions{})
 	if err != nil {
 		return nil, err
 	}
+
 	s := &Server{host: host, rawSchema: rawSchema, schema: bound}
 	if parsed, err := semver.StrictNewVersion(strings.TrimPrefix(version, "v")); err == nil {
 		s.version = parsed.String()
@@ -78,16 +82,18 @@ func New(host Host, version string, rawSchema []byte) (*Server, error) {
 }
 
 // Handshake tells the engine that secrets may be sent as such, even in the provider's configuration.
-func (s *Server) Handshake(context.Context, *pulumirpc.ProviderHandshakeRequest) (*pulumirpc.ProviderHandshakeResponse, error) {
+func (s *Server) Handshake(
+	context.Context, *pulumirpc.ProviderHandshakeRequest,
+) (*pulumirpc.ProviderHandshakeResponse, error) {
 	return &pulumirpc.ProviderHandshakeResponse{AcceptSecrets: true}, nil
 }
 
-// GetPluginInfo gives the version.
+// GetPluginInfo tells the engine the provider's version.
 func (s *Server) GetPluginInfo(context.Context, *emptypb.Empty) (*pulumirpc.PluginInfo, error) {
 	return &pulumirpc.PluginInfo{Version: s.version}, nil
 }
 
-// GetSchema gives the schema with the version, which the committed file leaves out.
+// GetSchema returns the provider's Pulumi schema. It adds the version, which the committed file leaves out.
 func (s *Server) GetSchema(context.Context, *pulumirpc.GetSchemaRequest) (*pulumirpc.GetSchemaResponse, error) {
 	var members map[string]json.RawMessage
 	if err := json.Unmarshal(s.rawSchema, &members); err != nil {
@@ -100,14 +106,14 @@ func (s *Server) GetSchema(context.Context, *pulumirpc.GetSchemaRequest) (*pulum
 	return &pulumirpc.GetSchemaResponse{Schema: string(versioned)}, err
 }
 
-// Cancel ends every wait. What was created by then is still reported to the engine.
+// Cancel is called on Ctrl-C, and ends every wait. What was created by then is still reported to the engine.
 func (s *Server) Cancel(context.Context, *emptypb.Empty) (*emptypb.Empty, error) {
 	s.cancel(errors.New("cancelled"))
 	return &emptypb.Empty{}, nil
 }
 
-// inputsOf gives the inputs that the schema has for a type of resource.
-func (s *Server) inputsOf(token string) ([]*schema.Property, error) {
+// inputPropertiesOf returns the inputs that the schema declares for a type of resource.
+func (s *Server) inputPropertiesOf(token string) ([]*schema.Property, error) {
 	bound, found := s.schema.GetResource(token)
 	if !found {
 		return nil, fmt.Errorf("%s has no resource %s", Name, token)
@@ -115,7 +121,8 @@ func (s *Server) inputsOf(token string) ([]*schema.Property, error) {
 	return bound.InputProperties, nil
 }
 
-// constantIn is empty for a property that has no constant text.
+// constantIn returns the constant string that the schema gives the named property, such as "Deployment" for "kind".
+// It returns "" if there is no such constant.
 func constantIn(properties []*schema.Property, name string) string {
 	for _, property := range properties {
 		if text, ok := property.ConstValue.(string); ok && property.Name == name {

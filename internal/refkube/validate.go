@@ -14,84 +14,121 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
+// failures are the problems that Check finds in a resource's inputs, each with the path of its property.
 type failures []*pulumirpc.CheckFailure
 
+// add records that an input property is invalid, and why.
 func (f *failures) add(property, reason string) {
 	*f = append(*f, &pulumirpc.CheckFailure{Property: property, Reason: reason})
 }
 
-// discreet moves a property's name into the reason where its value may be confidential,
-// because the engine prints the value of a top-level property that fails.
-func (f failures) discreet(inputs resource.PropertyMap, allConfidential bool) failures {
-	for _, failure := range f {
-		value, printed := inputs[resource.PropertyKey(failure.Property)]
-		isDocument := strings.ContainsAny(textAt(inputs, failure.Property), "\n{")
-		if printed && (allConfidential || isDocument || value.ContainsSecrets()) {
-			failure.Property, failure.Reason = "", failure.Property+": "+failure.Reason
-		}
-	}
-	return f
+// failureOf returns the result of a check that found one invalid property.
+func failureOf(property, reason string) failures {
+	return failures{{Property: property, Reason: reason}}
 }
 
-// validate compares inputs with their properties in the schema. No reason quotes a value, which may be secret.
+// hideConfidentialValues keeps the engine from printing a failed input that may be confidential: one that holds
+// a secret, or that looks like a whole YAML or JSON document, such as a kubeconfig.
+func (f failures) hideConfidentialValues(inputs resource.PropertyMap) {
+	for _, failure := range f {
+		value, isTopLevel := inputs[resource.PropertyKey(failure.Property)]
+		isDocument := strings.ContainsAny(stringAt(inputs, failure.Property), "\n{")
+		if isTopLevel && (isDocument || value.ContainsSecrets()) {
+			hideValue(failure)
+		}
+	}
+}
+
+// hideAllValues keeps the engine from printing any failed input. It is for a Kubernetes Secret,
+// where even a misspelled property is likely to hold confidential data.
+func (f failures) hideAllValues(inputs resource.PropertyMap) {
+	for _, failure := range f {
+		if _, isTopLevel := inputs[resource.PropertyKey(failure.Property)]; isTopLevel {
+			hideValue(failure)
+		}
+	}
+}
+
+// hideValue moves a failure's property name into its reason,
+// because the engine prints the value of any top-level property that a failure names.
+func hideValue(failure *pulumirpc.CheckFailure) {
+	failure.Reason = failure.Property + ": " + failure.Reason
+	failure.Property = ""
+}
+
+// validate checks inputs against their properties in the Pulumi schema, at every depth.
+// No failure quotes a value, since it may be secret.
 func validate(properties []*schema.Property, inputs resource.PropertyMap) failures {
 	var failed failures
-	failed.checkObject(properties, reveal(inputs), nil)
+	failed.checkObject(properties, unwrapSecrets(inputs), nil)
 	return failed
 }
 
-func (f *failures) checkValue(shape schema.Type, value resource.PropertyValue, path resource.PropertyPath) {
+// checkValue adds a failure for each place where the input at path does not fit its type in the schema.
+// A value that is null or not known yet fits every type.
+func (f *failures) checkValue(expected schema.Type, value resource.PropertyValue, path resource.PropertyPath) {
 	if value.IsNull() || value.IsComputed() {
 		return
 	}
-	if !fits(shape, value) {
-		f.add(path.String(), fmt.Sprintf("expected %s, got %s", nameOfShape(shape), nameOfType(value)))
+	if !hasType(expected, value) {
+		f.add(path.String(), fmt.Sprintf("expected %s, got %s", describeSchemaType(expected), describeValueType(value)))
 		return
 	}
-	switch shape := codegen.UnwrapType(shape).(type) {
+
+	switch expected := codegen.UnwrapType(expected).(type) {
 	case *schema.ObjectType:
-		f.checkObject(shape.Properties, value.ObjectValue(), path)
+		f.checkObject(expected.Properties, value.ObjectValue(), path)
 	case *schema.MapType:
 		for _, key := range value.ObjectValue().StableKeys() {
-			f.checkValue(shape.ElementType, value.ObjectValue()[key], append(path, string(key)))
+			f.checkValue(expected.ElementType, value.ObjectValue()[key], append(path, string(key)))
 		}
 	case *schema.ArrayType:
 		for i, item := range value.ArrayValue() {
-			f.checkValue(shape.ElementType, item, append(path, i))
+			f.checkValue(expected.ElementType, item, append(path, i))
 		}
 	}
 }
 
+// checkObject adds a failure for each field of the input object at path that does not fit the schema's properties:
+// one that is required and missing, that differs from its constant, that has the wrong type, or that is not declared.
 func (f *failures) checkObject(properties []*schema.Property, fields resource.PropertyMap, path resource.PropertyPath) {
-	var names []string
+	var declared []string
 	for _, property := range properties {
-		names = append(names, property.Name)
-		switch value, path := fields[resource.PropertyKey(property.Name)], append(path, property.Name); {
+		declared = append(declared, property.Name)
+		value := fields[resource.PropertyKey(property.Name)]
+		fieldPath := append(slices.Clip(path), property.Name)
+
+		switch {
 		case value.IsNull() && property.IsRequired():
-			f.add(path.String(), "this property is required")
+			f.add(fieldPath.String(), "this property is required")
 		case value.IsString() && property.ConstValue != nil && property.ConstValue != value.V:
-			f.add(path.String(), fmt.Sprintf("expected %q", property.ConstValue))
+			f.add(fieldPath.String(), fmt.Sprintf("expected %q", property.ConstValue))
 		default:
-			f.checkValue(property.Type, value, path)
+			f.checkValue(property.Type, value, fieldPath)
 		}
 	}
+
 	for _, key := range fields.StableKeys() {
-		if !slices.Contains(names, string(key)) && !resource.IsInternalPropertyKey(key) && !fields[key].IsNull() {
-			f.add(append(path, string(key)).String(), "there is no such property"+text.Suggest(string(key), names))
+		name := string(key)
+		if slices.Contains(declared, name) || resource.IsInternalPropertyKey(key) || fields[key].IsNull() {
+			continue
 		}
+		f.add(append(path, name).String(), "there is no such property"+text.Suggest(name, declared))
 	}
 }
 
-func fits(shape schema.Type, value resource.PropertyValue) bool {
-	switch shape := codegen.UnwrapType(shape).(type) {
+// hasType reports whether a value is of the type that the schema declares, without looking inside lists and objects.
+func hasType(expected schema.Type, value resource.PropertyValue) bool {
+	switch expected := codegen.UnwrapType(expected).(type) {
 	case *schema.ArrayType:
 		return value.IsArray()
 	case *schema.MapType, *schema.ObjectType:
 		return value.IsObject()
 	case *schema.UnionType:
-		return slices.ContainsFunc(shape.ElementTypes, func(member schema.Type) bool { return fits(member, value) })
+		return slices.ContainsFunc(expected.ElementTypes, func(member schema.Type) bool { return hasType(member, value) })
 	}
-	switch codegen.UnwrapType(shape) {
+
+	switch codegen.UnwrapType(expected) {
 	case schema.StringType:
 		return value.IsString()
 	case schema.IntType:
@@ -104,26 +141,28 @@ func fits(shape schema.Type, value resource.PropertyValue) bool {
 	return true
 }
 
-func nameOfShape(shape schema.Type) string {
-	switch shape := codegen.UnwrapType(shape).(type) {
+// describeSchemaType names a type of the schema for a message, as in "list of string" or "integer or string".
+func describeSchemaType(expected schema.Type) string {
+	switch expected := codegen.UnwrapType(expected).(type) {
 	case *schema.ArrayType:
-		return "list of " + nameOfShape(shape.ElementType)
+		return "list of " + describeSchemaType(expected.ElementType)
 	case *schema.MapType:
-		return "map of " + nameOfShape(shape.ElementType)
+		return "map of " + describeSchemaType(expected.ElementType)
 	case *schema.ObjectType:
 		return "object"
 	case *schema.UnionType:
 		var members []string
-		for _, member := range shape.ElementTypes {
-			members = append(members, nameOfShape(member))
+		for _, member := range expected.ElementTypes {
+			members = append(members, describeSchemaType(member))
 		}
 		return strings.Join(members, " or ")
 	default:
-		return shape.String()
+		return expected.String()
 	}
 }
 
-func nameOfType(value resource.PropertyValue) string {
+// describeValueType names the type of a value for a message, in the same words as the schema's types.
+func describeValueType(value resource.PropertyValue) string {
 	switch {
 	case value.IsArray():
 		return "list"

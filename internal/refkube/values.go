@@ -9,20 +9,24 @@ import (
 
 var (
 	wireOptions = plugin.MarshalOptions{KeepUnknowns: true, KeepSecrets: true, RejectAssets: true}
-	unknown     = resource.MakeComputed(resource.NewProperty(""))
+	// unknown is the value of a property that a preview cannot know yet.
+	unknown = resource.MakeComputed(resource.NewProperty(""))
 )
 
+// unmarshal decodes the properties in one of the engine's requests, and keeps their secrets and unknown values.
 func unmarshal(wire *structpb.Struct) (resource.PropertyMap, error) {
 	return plugin.UnmarshalProperties(wire, wireOptions)
 }
 
+// marshal encodes properties for an answer to the engine, and keeps their secrets and unknown values.
 func marshal(properties resource.PropertyMap) (*structpb.Struct, error) {
 	return plugin.MarshalProperties(properties, wireOptions)
 }
 
-// decode fills a Go value from known properties. Whole numbers become integers, as in YAML.
+// decode fills a Go value from Pulumi properties, by way of JSON. Secrets are unwrapped,
+// and whole numbers become integers, as in YAML. The properties that are read must not be unknown.
 func decode[T any](properties resource.PropertyMap, into *T) error {
-	known := reveal(properties)
+	known := unwrapSecrets(properties)
 	delete(known, autonamedKey)
 	encoded, err := json.Marshal(known.Mappable())
 	if err != nil {
@@ -31,7 +35,7 @@ func decode[T any](properties resource.PropertyMap, into *T) error {
 	return json.Unmarshal(encoded, into)
 }
 
-// encode is the reverse of decode.
+// encode converts a Go value to Pulumi properties, by way of JSON.
 func encode[T any](value T) (resource.PropertyMap, error) {
 	encoded, err := json.Marshal(value)
 	if err != nil {
@@ -42,7 +46,8 @@ func encode[T any](value T) (resource.PropertyMap, error) {
 	return resource.NewPropertyMapFromMap(fields), err
 }
 
-// valueAt follows keys through secrets. It gives an unknown value below one, and null where there is nothing.
+// valueAt returns the value at a path of keys, such as "metadata", "name", with its secrets unwrapped.
+// The result is unknown if an object on the way is unknown, and null if there is nothing at the path.
 func valueAt(properties resource.PropertyMap, keys ...string) resource.PropertyValue {
 	value := resource.NewProperty(properties)
 	for _, key := range keys {
@@ -52,54 +57,35 @@ func valueAt(properties resource.PropertyMap, keys ...string) resource.PropertyV
 		if !value.IsObject() {
 			return resource.NewNullProperty()
 		}
-		value = revealValue(value.ObjectValue()[resource.PropertyKey(key)])
+		value = unwrapSecretsIn(value.ObjectValue()[resource.PropertyKey(key)])
 	}
 	return value
 }
 
-// textAt is empty for anything but a known string.
-func textAt(properties resource.PropertyMap, keys ...string) string {
+// stringAt returns the string at a path of keys, even a secret one.
+// It returns "" if the value is missing, unknown or not a string.
+func stringAt(properties resource.PropertyMap, keys ...string) string {
 	if value := valueAt(properties, keys...); value.IsString() {
 		return value.StringValue()
 	}
 	return ""
 }
 
-// project cuts a live value down to the fields that were written, which is what a refresh compares.
-func project(live, written any) any {
-	switch live := live.(type) {
-	case map[string]any:
-		fields, ok := written.(map[string]any)
-		if !ok {
-			return live
+// setDefault sets the string at a path of keys in inputs, unless something is there already.
+// It creates the objects on the way, and does nothing if one of them is not known yet.
+func setDefault(inputs resource.PropertyMap, value string, path ...string) {
+	key := resource.PropertyKey(path[0])
+	if len(path) == 1 {
+		if inputs[key].IsNull() {
+			inputs[key] = resource.NewProperty(value)
 		}
-		kept := map[string]any{}
-		for key, field := range fields {
-			if value, present := live[key]; present {
-				kept[key] = project(value, field)
-			} else if isEmpty(field) {
-				kept[key] = field
-			}
-		}
-		return kept
-	case []any:
-		items, _ := written.([]any)
-		kept := append([]any{}, live...)
-		for i := range min(len(live), len(items)) {
-			kept[i] = project(live[i], items[i])
-		}
-		return kept
+		return
 	}
-	return live
-}
 
-// isEmpty reports whether the server may leave a value out.
-func isEmpty(value any) bool {
-	switch value := value.(type) {
-	case map[string]any:
-		return len(value) == 0
-	case []any:
-		return len(value) == 0
+	if inputs[key].IsNull() {
+		inputs[key] = resource.NewProperty(resource.PropertyMap{})
 	}
-	return value == nil || value == "" || value == false || value == int64(0)
+	if inputs[key].IsObject() {
+		setDefault(inputs[key].ObjectValue(), value, path[1:]...)
+	}
 }

@@ -11,15 +11,16 @@ import (
 	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
 )
 
-// checkVersions warns of deprecated apiVersions, and fails a property for those that the cluster's release lacks.
-func (c *call) checkVersions(property string, kinds ...cluster.Ref) (failures, error) {
+// checkAPIVersions checks the apiVersions of kinds against the cluster's Kubernetes release. A deprecated one
+// gives a warning, and one that the release lacks gives a failure of the named input property.
+// Without a cluster to ask, nothing is checked.
+func (c *call) checkAPIVersions(property string, kinds ...cluster.Ref) (failures, error) {
 	info, err := c.cluster.Version()
 	if errors.Is(err, cluster.ErrUnreachable) {
-		c.warnOffline.Do(func() {
-			_ = c.host.Log(context.Background(), diag.Warning, "", "no cluster answers, so changes are worked out from the state alone ("+err.Error()+")")
-		})
+		c.warnOnceOfUnreachableCluster(err)
 		return nil, nil
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, err
 	}
 	release, err := k8sversions.ParseRelease(info.GitVersion)
@@ -27,30 +28,43 @@ func (c *call) checkVersions(property string, kinds ...cluster.Ref) (failures, e
 		c.warn("apiVersions are not checked: " + err.Error())
 		return nil, nil //nolint:nilerr // A server with an odd version still works.
 	}
+
 	var failed failures
-	seen := map[string]bool{}
+	reported := map[string]bool{}
 	for _, kind := range kinds {
 		message, refused := versionNotice(kind, release)
-		switch {
-		case message == "" || seen[message]:
-		case refused:
+		if message == "" || reported[message] {
+			continue
+		}
+		reported[message] = true
+
+		if refused {
 			failed.add(property, message)
-		case !c.config.SuppressDeprecationWarnings:
+		} else if !c.config.SuppressDeprecationWarnings {
 			c.warn(message)
 		}
-		seen[message] = true
 	}
 	return failed, nil
 }
 
-// versionNotice is what there is to say of a kind in a release, if anything.
+// warnOnceOfUnreachableCluster tells the user, once for the whole stack, that a preview has to do without the cluster.
+func (s *Server) warnOnceOfUnreachableCluster(cause error) {
+	s.warnOffline.Do(func() {
+		message := "no cluster answers, so changes are worked out from the state alone (" + cause.Error() + ")"
+		_ = s.host.Log(context.Background(), diag.Warning, "", message)
+	})
+}
+
+// versionNotice returns a message for the user if a kind's apiVersion is deprecated, removed or not yet introduced
+// in a Kubernetes release, and otherwise "". The result refused is true if the release is known not to serve it.
 func versionNotice(kind cluster.Ref, release k8sversions.Release) (message string, refused bool) {
 	status := k8sversions.Embedded().Status(kind.APIVersion, kind.Kind, release)
 	message = kind.APIVersion + " " + kind.Kind
+
 	switch {
 	case status.State == k8sversions.Removed:
 		message += fmt.Sprintf(" was removed in Kubernetes %s, and this cluster runs %s", status.Release, release)
-		// A planned removal can slip, so past the last known release the server has the last word.
+		// A planned removal can slip, so past the last known release the server decides.
 		refused = status.Release <= k8sversions.Embedded().Newest()
 	case status.State == k8sversions.NotYetIntroduced && status.Release != 0:
 		message += fmt.Sprintf(" arrives in Kubernetes %s, and this cluster runs %s", status.Release, release)
@@ -63,6 +77,7 @@ func versionNotice(kind cluster.Ref, release k8sversions.Release) (message strin
 	default:
 		return "", false
 	}
+
 	if status.Replacement != nil {
 		message += fmt.Sprintf("; use %s %s", status.Replacement.APIVersion(), status.Replacement.Kind)
 	}

@@ -14,86 +14,120 @@ import (
 	"k8s.io/apimachinery/pkg/watch"
 )
 
-// Progress is told what a wait is for, each time that changes.
+// Progress tells the user what a wait is for. It is called each time that changes.
 type Progress func(message string)
 
-// Await waits until an object that was just applied is ready, has failed, or the context ends.
-// It gives the object as it was last seen, with an error too.
-func (c *Cluster) Await(ctx context.Context, live *Object, progress Progress) (*Object, error) {
-	ref := RefOf(live)
-	var state readiness
-	settled := func(seen *Object) bool {
-		before := state
-		if live, state = seen, readinessOf(seen); state.phase == pending && state != before {
-			progress(fmt.Sprintf("waiting for %s: %s", ref, state.message))
-		}
-		return state.phase != pending
-	}
-	for done := settled(live); !done; {
-		if done = c.follow(ctx, live, settled); done {
-			break
-		}
-		if err := Sleep(ctx, time.Second); err != nil {
-			return live, fmt.Errorf("%w while waiting for %s: %s%s", err, ref, state.message, c.podTrouble(ctx, live))
-		}
-		switch seen, err := c.Get(ctx, ref); {
-		case err == nil && seen == nil:
-			return live, fmt.Errorf("%s was deleted before it became ready", ref)
-		case err == nil:
-			done = settled(seen)
-		case !isTransient(err):
-			return live, err
-		}
-	}
-	if state.phase == failed {
-		return live, fmt.Errorf("%s failed: %s%s", ref, state.message, c.podTrouble(ctx, live))
-	}
-	return live, nil
+// readinessTracker holds the latest known state of an object that is being waited for.
+type readinessTracker struct {
+	ref      Ref
+	progress Progress
+
+	live  *Object
+	state readiness
 }
 
-// follow shows each new state of an object to settled, until that is content or the watch ends.
-// Polling alone would miss the end of a Job that is removed as soon as it finishes.
-func (c *Cluster) follow(ctx context.Context, from *Object, settled func(*Object) bool) bool {
-	client, err := c.client(ctx, RefOf(from))
+// observe records a newer copy of the object. While the object is pending, it tells the user each new reason why.
+func (t *readinessTracker) observe(live *Object) {
+	previous := t.state
+	t.live = live
+	t.state = readinessOf(live)
+	if t.isPending() && t.state != previous {
+		t.progress(fmt.Sprintf("waiting for %s: %s", t.ref, t.state.message))
+	}
+}
+
+// isPending reports whether the object, as last seen, was neither ready nor failed.
+func (t *readinessTracker) isPending() bool { return t.state.phase == pending }
+
+// Await waits until an object that was just applied is ready or has failed, or until the context ends.
+// It returns the object as it was last seen, even with an error.
+func (c *Cluster) Await(ctx context.Context, live *Object, progress Progress) (*Object, error) {
+	ref := RefOf(live)
+	tracker := &readinessTracker{ref: ref, progress: progress}
+	tracker.observe(live)
+
+	for tracker.isPending() {
+		c.watchWhilePending(ctx, tracker)
+		if !tracker.isPending() {
+			break
+		}
+
+		// The watch ended or could not start, so read the object once before trying another watch.
+		if err := Sleep(ctx, time.Second); err != nil {
+			reason := tracker.state.message + c.podProblemSuffix(ctx, tracker.live)
+			return tracker.live, fmt.Errorf("%w while waiting for %s: %s", err, ref, reason)
+		}
+		latest, err := c.Get(ctx, ref)
+		if err != nil {
+			if isTransient(err) {
+				continue
+			}
+			return tracker.live, err
+		}
+		if latest == nil {
+			return tracker.live, fmt.Errorf("%s was deleted before it became ready", ref)
+		}
+		tracker.observe(latest)
+	}
+
+	if tracker.state.phase == failed {
+		reason := tracker.state.message + c.podProblemSuffix(ctx, tracker.live)
+		return tracker.live, fmt.Errorf("%s failed: %s", ref, reason)
+	}
+	return tracker.live, nil
+}
+
+// watchWhilePending passes each new state of an object to the tracker, until the object is ready or has failed,
+// or the watch ends. Polling alone would miss the end of a Job that is removed as soon as it finishes.
+// Errors are dropped, because the caller falls back on polling.
+func (c *Cluster) watchWhilePending(ctx context.Context, tracker *readinessTracker) {
+	client, err := c.client(ctx, RefOf(tracker.live))
 	if err != nil {
-		return false
+		return
 	}
 	events, err := client.Watch(ctx, metav1.ListOptions{
-		FieldSelector: fields.OneTermEqualSelector("metadata.name", from.GetName()).String(), ResourceVersion: from.GetResourceVersion(),
+		FieldSelector:   fields.OneTermEqualSelector("metadata.name", tracker.live.GetName()).String(),
+		ResourceVersion: tracker.live.GetResourceVersion(),
 	})
 	if err != nil {
-		return false
+		return
 	}
 	defer events.Stop()
+
 	for event := range events.ResultChan() {
 		object, ok := event.Object.(*Object)
 		if !ok || event.Type == watch.Error || event.Type == watch.Deleted {
-			break
+			return
 		}
-		if settled(tidy(object)) {
-			return true
+		tracker.observe(stripBookkeeping(object))
+		if !tracker.isPending() {
+			return
 		}
 	}
-	return false
 }
 
-// isTransient reports whether a wait should outlast an error, as it should a restart of the API server.
+// isTransient reports whether a wait should go on after an error, as it should while the API server restarts.
 func isTransient(err error) bool {
 	return !apierrors.IsForbidden(err) && !apierrors.IsUnauthorized(err) && !errors.Is(err, ErrUnreachable)
 }
 
-// podTrouble ends a message with what is wrong with one of a workload's pods, if anything is.
-func (c *Cluster) podTrouble(ctx context.Context, workload *Object) string {
+// podProblemSuffix returns the end of an error message that says what is wrong with one of a workload's pods,
+// such as "; pod web-1: container app exited with 1 (Error)". It is empty if no pod has a problem.
+// It works after the context has ended, since that is when a timeout has to be explained.
+func (c *Cluster) podProblemSuffix(ctx context.Context, workload *Object) string {
 	selector, _, _ := unstructured.NestedStringMap(workload.Object, "spec", "selector", "matchLabels")
 	if len(selector) == 0 {
 		return ""
 	}
+
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), 3*time.Second)
 	defer cancel()
-	pods, _ := c.List(ctx, Ref{APIVersion: "v1", Kind: "Pod", Namespace: workload.GetNamespace()}, labels.Set(selector).String())
+	podKind := Ref{APIVersion: "v1", Kind: "Pod", Namespace: workload.GetNamespace()}
+	pods, _ := c.List(ctx, podKind, labels.Set(selector).String())
+
 	for _, pod := range pods {
-		if trouble := troubleOf(pod); trouble != "" {
-			return "; pod " + pod.GetName() + ": " + trouble
+		if problem := podProblem(pod); problem != "" {
+			return "; pod " + pod.GetName() + ": " + problem
 		}
 	}
 	return ""

@@ -26,8 +26,8 @@ import (
 )
 
 const (
-	probeTimeout   = 15 * time.Second
-	requestTimeout = time.Minute
+	discoveryTimeout = 15 * time.Second
+	requestTimeout   = time.Minute
 )
 
 // ErrUnreachable marks the errors that mean that no cluster answers.
@@ -43,20 +43,24 @@ type Settings struct {
 	ForceConflicts bool `json:"forceConflicts"`
 }
 
-// IsText reports whether the kubeconfig is given as text rather than as a path.
-func (s Settings) IsText() bool {
-	return strings.Contains(strings.TrimSpace(s.Kubeconfig), "\n") || strings.HasPrefix(strings.TrimSpace(s.Kubeconfig), "{")
+// IsKubeconfigText reports whether the kubeconfig setting holds the file's content rather than its path.
+// Content is either YAML of several lines or a JSON object.
+func IsKubeconfigText(setting string) bool {
+	setting = strings.TrimSpace(setting)
+	return strings.Contains(setting, "\n") || strings.HasPrefix(setting, "{")
 }
 
-// Cluster is a connection, which is first used when something needs it. It is safe for concurrent use.
+// Cluster is a connection to an API server, which is first contacted when something needs it.
+// It is safe for concurrent use.
 type Cluster struct {
-	// Namespace is where namespaced objects go that name none.
+	// Namespace is the default for namespaced objects that name none.
 	Namespace      string
 	ForceConflicts bool
 	// Loader and Config are for libraries that make their own clients. They are nil without a kubeconfig.
 	Loader clientcmd.ClientConfig
 	Config *rest.Config
-	// Version asks the server for its release, once. Its error is every later call's error.
+	// Version asks the server for its Kubernetes version, once. If that fails, every later request
+	// through this Cluster fails with the same error.
 	Version func() (*version.Info, error)
 
 	objects   dynamic.Interface
@@ -65,84 +69,115 @@ type Cluster struct {
 	resources sync.Map
 }
 
-// Open reads the kubeconfig without contacting the cluster. Having none at all is not an error,
-// since a preview can do without.
+// Open reads the kubeconfig without contacting the cluster. Having no kubeconfig at all is not an error,
+// since a preview can do without one: each request then fails with ErrUnreachable.
 func Open(settings Settings) (*Cluster, error) {
-	kubeconfig, err := settings.load()
+	kubeconfig, err := loadKubeconfig(settings.Kubeconfig)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read the kubeconfig: %w", err)
 	}
 	c := &Cluster{Namespace: settings.Namespace, ForceConflicts: settings.ForceConflicts}
-	if settings.Kubeconfig == "" && settings.Context == "" && clientcmdapi.IsConfigEmpty(kubeconfig) {
+
+	namesNoCluster := settings.Kubeconfig == "" && settings.Context == ""
+	if namesNoCluster && clientcmdapi.IsConfigEmpty(kubeconfig) {
 		c.Namespace = cmp.Or(c.Namespace, "default")
 		c.Version = func() (*version.Info, error) {
 			return nil, fmt.Errorf("%w: there is no kubeconfig; set refkube:kubeconfig or KUBECONFIG", ErrUnreachable)
 		}
 		return c, nil
 	}
-	if err := c.connect(kubeconfig, settings); err != nil {
+
+	if err := c.initClients(kubeconfig, settings); err != nil {
 		return nil, fmt.Errorf("cannot use the kubeconfig: %w", err)
 	}
 	return c, nil
 }
 
-func (s Settings) load() (*clientcmdapi.Config, error) {
-	if !s.IsText() {
-		rules := clientcmd.NewDefaultClientConfigLoadingRules()
-		rules.ExplicitPath, rules.MigrationRules = strings.TrimSpace(s.Kubeconfig), nil
-		return rules.Load()
+// loadKubeconfig reads a kubeconfig that is given as text or as a path.
+// For an empty setting it looks where kubectl does: in KUBECONFIG, and then in ~/.kube/config.
+func loadKubeconfig(setting string) (*clientcmdapi.Config, error) {
+	if IsKubeconfigText(setting) {
+		data, err := source.Decode([]byte(setting))
+		if err != nil {
+			return nil, err
+		}
+		return clientcmd.Load(data)
 	}
-	data, err := source.Decode([]byte(s.Kubeconfig))
-	if err != nil {
-		return nil, err
-	}
-	return clientcmd.Load(data)
+
+	rules := clientcmd.NewDefaultClientConfigLoadingRules()
+	rules.ExplicitPath = strings.TrimSpace(setting)
+	rules.MigrationRules = nil // With these, loading could write to the user's ~/.kube.
+	return rules.Load()
 }
 
-func (c *Cluster) connect(kubeconfig *clientcmdapi.Config, settings Settings) (err error) {
-	if name := cmp.Or(settings.Context, kubeconfig.CurrentContext); name == "" {
-		return errors.New("it has no current context; set refkube:context")
-	} else if kubeconfig.Contexts[name] == nil {
-		return fmt.Errorf("it has no context %q%s", name, text.Suggest(name, slices.Sorted(maps.Keys(kubeconfig.Contexts))))
+// initClients makes the API clients for the chosen context of a kubeconfig, and takes the default namespace
+// from that context unless the settings name one. It sends no request.
+func (c *Cluster) initClients(kubeconfig *clientcmdapi.Config, settings Settings) error {
+	err := checkContext(kubeconfig, cmp.Or(settings.Context, kubeconfig.CurrentContext))
+	if err != nil {
+		return err
 	}
+
 	overrides := &clientcmd.ConfigOverrides{Context: clientcmdapi.Context{Namespace: settings.Namespace}}
 	c.Loader = clientcmd.NewNonInteractiveClientConfig(*kubeconfig, settings.Context, overrides, nil)
-	if c.Config, err = c.Loader.ClientConfig(); clientcmd.IsEmptyConfig(err) {
+	c.Config, err = c.Loader.ClientConfig()
+	if clientcmd.IsEmptyConfig(err) {
 		return errors.New("its context names no cluster with a server")
-	} else if err != nil {
+	}
+	if err != nil {
 		return err
 	}
-	if c.Namespace, _, err = c.Loader.Namespace(); err != nil {
+	c.Namespace, _, err = c.Loader.Namespace()
+	if err != nil {
 		return err
 	}
-	// The server's own priority and fairness does the throttling.
-	c.Config.QPS, c.Config.WarningHandler = -1, rest.NoWarnings{}
-	if c.objects, err = dynamic.NewForConfig(c.Config); err != nil {
+
+	c.Config.QPS = -1 // The server's own priority and fairness does the throttling.
+	c.Config.WarningHandler = rest.NoWarnings{}
+	c.objects, err = dynamic.NewForConfig(c.Config)
+	if err != nil {
 		return err
 	}
-	probing := rest.CopyConfig(c.Config)
-	probing.Timeout = probeTimeout
-	c.discovery, err = discovery.NewDiscoveryClientForConfig(probing)
-	c.Version = sync.OnceValues(c.probe)
+
+	discoveryConfig := rest.CopyConfig(c.Config)
+	discoveryConfig.Timeout = discoveryTimeout
+	c.discovery, err = discovery.NewDiscoveryClientForConfig(discoveryConfig)
+	c.Version = sync.OnceValues(c.fetchVersion)
 	return err
 }
 
-func (c *Cluster) probe() (*version.Info, error) {
-	info, err := c.discovery.ServerVersion()
-	var transport *url.Error
-	switch {
-	case err == nil:
-		return info, nil
-	case apierrors.IsUnauthorized(err):
-		return nil, fmt.Errorf("the cluster at %s refused the kubeconfig's credentials", c.Config.Host)
-	case errors.As(err, &transport):
-		err = transport.Err
+// checkContext returns an error unless the kubeconfig has a context of this name.
+// The error's "it" is the kubeconfig, which the caller names.
+func checkContext(kubeconfig *clientcmdapi.Config, name string) error {
+	if name == "" {
+		return errors.New("it has no current context; set refkube:context")
 	}
-	// The cause stays text: a 404 from a server that is no cluster must not read as "the object is gone".
+	if kubeconfig.Contexts[name] == nil {
+		known := slices.Sorted(maps.Keys(kubeconfig.Contexts))
+		return fmt.Errorf("it has no context %q%s", name, text.Suggest(name, known))
+	}
+	return nil
+}
+
+// fetchVersion asks the server for its Kubernetes version. As the first request to a cluster, it also tests
+// the connection: every failure but refused credentials is reported as ErrUnreachable.
+func (c *Cluster) fetchVersion() (*version.Info, error) {
+	info, err := c.discovery.ServerVersion()
+	if err == nil {
+		return info, nil
+	}
+	if apierrors.IsUnauthorized(err) {
+		return nil, fmt.Errorf("the cluster at %s refused the kubeconfig's credentials", c.Config.Host)
+	}
+
+	if urlErr, ok := errors.AsType[*url.Error](err); ok {
+		err = urlErr.Err
+	}
+	// The cause is quoted, not wrapped: a 404 from a server that is no cluster must not read as "the object is gone".
 	return nil, fmt.Errorf("%w at %s: %s", ErrUnreachable, c.Config.Host, err.Error())
 }
 
-// Sleep ends early, with an error, when the context does.
+// Sleep waits for the duration. If the context ends first, it returns the context's cause at once.
 func Sleep(ctx context.Context, duration time.Duration) error {
 	select {
 	case <-ctx.Done():

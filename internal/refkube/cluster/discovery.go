@@ -16,7 +16,8 @@ import (
 // ErrNotServed marks a kind that the cluster does not have in the apiVersion asked for.
 var ErrNotServed = errors.New("the cluster does not serve")
 
-// discover answers from the cache, and asks the server again for a kind that is not in it.
+// discover finds the API resource that serves a kind, which tells its plural name and whether it is namespaced.
+// Answers are cached, but a missing kind is asked for again, since its CRD may have been created meanwhile.
 // It asks for one group version only, so a broken aggregated API affects no other.
 func (c *Cluster) discover(ctx context.Context, kind schema.GroupVersionKind) (metav1.APIResource, error) {
 	if _, err := c.Version(); err != nil {
@@ -25,6 +26,7 @@ func (c *Cluster) discover(ctx context.Context, kind schema.GroupVersionKind) (m
 	if cached, ok := c.resources.Load(kind); ok {
 		return cached.(metav1.APIResource), nil
 	}
+
 	root := "/apis"
 	if kind.Group == "" {
 		root = "/api"
@@ -35,16 +37,19 @@ func (c *Cluster) discover(ctx context.Context, kind schema.GroupVersionKind) (m
 		return metav1.APIResource{}, fmt.Errorf("discovering %s: %w", kind.GroupVersion(), err)
 	}
 	for _, resource := range list.APIResources {
-		if !strings.Contains(resource.Name, "/") {
+		isSubresource := strings.Contains(resource.Name, "/") // An example is deployments/status.
+		if !isSubresource {
 			c.resources.Store(kind.GroupVersion().WithKind(resource.Kind), resource)
 		}
 	}
+
 	if found, ok := c.resources.Load(kind); ok {
 		return found.(metav1.APIResource), nil
 	}
 	return metav1.APIResource{}, fmt.Errorf("%w %s %s", ErrNotServed, kind.GroupVersion(), kind.Kind)
 }
 
+// client returns an API client for the objects of a reference's kind, in its namespace if the kind is namespaced.
 func (c *Cluster) client(ctx context.Context, ref Ref) (dynamic.ResourceInterface, error) {
 	resource, err := c.discover(ctx, ref.GroupVersionKind())
 	if err != nil {
@@ -57,35 +62,42 @@ func (c *Cluster) client(ctx context.Context, ref Ref) (dynamic.ResourceInterfac
 	return client, nil
 }
 
-// clientInAnyVersion also reaches an object whose apiVersion was removed after it was written.
+// clientInAnyVersion returns an API client for a reference's kind. If the cluster does not serve the kind in the
+// reference's apiVersion, it tries the group's other versions. That way an object can still be read
+// and deleted after a cluster upgrade has removed the apiVersion in which it was written.
 func (c *Cluster) clientInAnyVersion(ctx context.Context, ref Ref) (dynamic.ResourceInterface, error) {
-	client, err := c.client(ctx, ref)
-	name := ref.GroupVersionKind().Group
-	if !errors.Is(err, ErrNotServed) || name == "" {
-		return client, err
+	client, clientErr := c.client(ctx, ref)
+	groupName := ref.GroupVersionKind().Group
+	if !errors.Is(clientErr, ErrNotServed) || groupName == "" {
+		return client, clientErr
 	}
+
 	var group metav1.APIGroup
-	if err := c.discovery.RESTClient().Get().AbsPath("/apis", name).Do(ctx).Into(&group); err != nil && !apierrors.IsNotFound(err) {
-		return nil, fmt.Errorf("discovering %s: %w", name, err)
+	err := c.discovery.RESTClient().Get().AbsPath("/apis", groupName).Do(ctx).Into(&group)
+	if err != nil && !apierrors.IsNotFound(err) {
+		return nil, fmt.Errorf("discovering %s: %w", groupName, err)
 	}
+
 	for _, version := range group.Versions {
 		ref.APIVersion = version.GroupVersion
-		if other, err := c.client(ctx, ref); !errors.Is(err, ErrNotServed) {
-			return other, err
+		client, err := c.client(ctx, ref)
+		if !errors.Is(err, ErrNotServed) {
+			return client, err
 		}
 	}
-	return nil, err
+	return nil, clientErr
 }
 
-// Place gives a namespaced object the fallback namespace if it names none, and takes it off any other object.
-func (c *Cluster) Place(ctx context.Context, object *Object, fallback string) error {
+// ResolveNamespace sets an object's namespace to the one that it will have in the cluster. A namespaced object
+// that names none gets the fallback, and an object of a cluster-scoped kind loses any namespace that it names.
+func (c *Cluster) ResolveNamespace(ctx context.Context, object *Object, fallback string) error {
 	resource, err := c.discover(ctx, object.GroupVersionKind())
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case !resource.Namespaced:
+	}
+	if !resource.Namespaced {
 		object.SetNamespace("")
-	case object.GetNamespace() == "":
+	} else if object.GetNamespace() == "" {
 		object.SetNamespace(fallback)
 	}
 	return nil

@@ -15,30 +15,32 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
-// Parse reads multi-document YAML as kubectl does, and gives the objects in the order to apply them:
-// namespaces and CRDs, then the rest as written.
+// Parse reads multi-document YAML as kubectl does, and returns the objects in the order to apply them:
+// namespaces and CRDs, and then the rest as written.
 func Parse(text string) ([]*Object, error) {
 	data, err := source.Decode([]byte(text))
 	if err != nil {
 		return nil, err
 	}
-	var first, rest []*Object
+
+	var namespacesAndCRDs, rest []*Object
 	reader := yaml.NewYAMLReader(bufio.NewReader(bytes.NewReader(data)))
 	for number := 1; ; number++ {
 		document, err := reader.Read()
 		if errors.Is(err, io.EOF) {
-			return slices.Concat(first, rest), nil
-		}
-		var objects []*Object
-		if err == nil {
-			objects, err = parseDocument(document)
+			return slices.Concat(namespacesAndCRDs, rest), nil
 		}
 		if err != nil {
 			return nil, fmt.Errorf("document %d: %w", number, err)
 		}
+		objects, err := parseDocument(document)
+		if err != nil {
+			return nil, fmt.Errorf("document %d: %w", number, err)
+		}
+
 		for _, object := range objects {
-			if RefOf(object).IsFoundation() {
-				first = append(first, object)
+			if RefOf(object).IsNamespaceOrCRD() {
+				namespacesAndCRDs = append(namespacesAndCRDs, object)
 			} else {
 				rest = append(rest, object)
 			}
@@ -46,6 +48,7 @@ func Parse(text string) ([]*Object, error) {
 	}
 }
 
+// parseDocument returns the Kubernetes objects in one YAML document. A document of only comments has none.
 func parseDocument(document []byte) ([]*Object, error) {
 	var value any
 	if err := yaml.Unmarshal(document, &value); err != nil {
@@ -54,37 +57,53 @@ func parseDocument(document []byte) ([]*Object, error) {
 	if value == nil {
 		return nil, nil
 	}
-	return flatten(value)
+	return objectsIn(value)
 }
 
-// flatten gives an object, or the items of a list.
-func flatten(value any) ([]*Object, error) {
+// objectsIn returns the Kubernetes object that a decoded YAML value is. For a list kind,
+// such as List or PodList, it returns the items instead.
+func objectsIn(value any) ([]*Object, error) {
 	fields, ok := value.(map[string]any)
 	if !ok {
 		return nil, errors.New("this is not a Kubernetes object")
 	}
 	object := &Object{Object: fields}
-	if items, ok := fields["items"].([]any); ok && strings.HasSuffix(object.GetKind(), "List") {
-		var all []*Object
-		for i, item := range items {
-			objects, err := flatten(item)
-			if err != nil {
-				return nil, fmt.Errorf("items[%d]: %w", i, err)
-			}
-			all = append(all, objects...)
+
+	items, hasItems := fields["items"].([]any)
+	if !hasItems || !strings.HasSuffix(object.GetKind(), "List") {
+		if err := checkIdentity(object); err != nil {
+			return nil, err
 		}
-		return all, nil
+		return []*Object{object}, nil
 	}
+
+	var all []*Object
+	for i, item := range items {
+		objects, err := objectsIn(item)
+		if err != nil {
+			return nil, fmt.Errorf("items[%d]: %w", i, err)
+		}
+		all = append(all, objects...)
+	}
+	return all, nil
+}
+
+// checkIdentity returns an error unless an object has all that a request for it needs:
+// a valid apiVersion, a kind, a name, and either no namespace or one that is a string.
+func checkIdentity(object *Object) error {
 	for _, path := range []string{"apiVersion", "kind", "metadata.name"} {
-		if text, _, _ := unstructured.NestedString(fields, strings.Split(path, ".")...); text == "" {
-			return nil, fmt.Errorf("%s is missing, or is not a string", path)
+		text, _, _ := unstructured.NestedString(object.Object, strings.Split(path, ".")...)
+		if text == "" {
+			return fmt.Errorf("%s is missing, or is not a string", path)
 		}
 	}
-	if namespace := fields["metadata"].(map[string]any)["namespace"]; namespace != nil && namespace != object.GetNamespace() {
-		return nil, errors.New("metadata.namespace is not a string")
+
+	namespace := object.Object["metadata"].(map[string]any)["namespace"]
+	if _, isString := namespace.(string); namespace != nil && !isString {
+		return errors.New("metadata.namespace is not a string")
 	}
 	if object.GroupVersionKind().Version == "" {
-		return nil, fmt.Errorf("%q is not an apiVersion", object.GetAPIVersion())
+		return fmt.Errorf("%q is not an apiVersion", object.GetAPIVersion())
 	}
-	return []*Object{object}, nil
+	return nil
 }

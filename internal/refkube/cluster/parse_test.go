@@ -33,7 +33,7 @@ func one(t *testing.T, text string) *Object {
 	return objects[0]
 }
 
-func TestParsePutsFoundationsFirstHoweverTheFileWasSaved(t *testing.T) {
+func TestParsePutsNamespacesAndCRDsFirstHoweverTheFileWasSaved(t *testing.T) {
 	wide := []byte{0xff, 0xfe}
 	for _, unit := range utf16.Encode([]rune(mixed)) {
 		wide = append(wide, byte(unit), byte(unit>>8))
@@ -72,7 +72,7 @@ func FuzzParse(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		objects, _ := Parse(text)
 		for _, object := range objects {
-			if ref := RefOf(AsWritten(Stored(object), object)); ref != RefOf(object) || ref.Name == "" || ref.GroupVersionKind().Version == "" {
+			if ref := RefOf(RestoreStringData(foldStringData(object), object)); ref != RefOf(object) || ref.Name == "" || ref.GroupVersionKind().Version == "" {
 				t.Errorf("accepted %+v", ref)
 			}
 			readinessOf(object)
@@ -82,11 +82,11 @@ func FuzzParse(f *testing.F) {
 
 func TestStringDataIsStoredAsDataAndReadBack(t *testing.T) {
 	written := one(t, "{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {raw: eA==}, stringData: {text: hello}}")
-	stored := Stored(written)
+	stored := foldStringData(written)
 	if diff := cmp.Diff(one(t, "{apiVersion: v1, kind: Secret, metadata: {name: a}, data: {raw: eA==, text: aGVsbG8=}}"), stored); diff != "" {
 		t.Error(diff)
 	}
-	if diff := cmp.Diff(written, AsWritten(stored, written)); diff != "" {
+	if diff := cmp.Diff(written, RestoreStringData(stored, written)); diff != "" {
 		t.Error(diff)
 	}
 }

@@ -24,15 +24,19 @@ type Spec struct {
 	TakeOwnership bool           `json:"takeOwnership"`
 }
 
-func (s Spec) load() (*chart.Chart, error) {
+// loadChart reads the chart from its path, or downloads it from its repository.
+// It refuses a chart that cannot be installed: a library chart, or one that lacks a subchart.
+func (s Spec) loadChart() (*chart.Chart, error) {
 	path := s.Chart
 	if s.Repository != "" {
-		var err error
 		options := action.ChartPathOptions{RepoURL: s.Repository, Version: s.Version}
-		if path, err = options.LocateChart(s.Chart, cli.New()); err != nil {
+		downloaded, err := options.LocateChart(s.Chart, cli.New())
+		if err != nil {
 			return nil, err
 		}
+		path = downloaded
 	}
+
 	loaded, err := loader.Load(path)
 	if err != nil {
 		return nil, err
@@ -43,12 +47,14 @@ func (s Spec) load() (*chart.Chart, error) {
 	return loaded, checkDependencies(loaded)
 }
 
-// checkDependencies refuses what Helm would otherwise install without its subcharts.
+// checkDependencies returns an error if a chart declares subcharts that its charts/ folder lacks.
+// The Helm SDK would otherwise install the chart without them.
 func checkDependencies(loaded *chart.Chart) error {
 	present := map[string]bool{}
 	for _, subchart := range loaded.Dependencies() {
 		present[subchart.Name()] = true
 	}
+
 	var missing []string
 	for _, dependency := range loaded.Metadata.Dependencies {
 		if !present[dependency.Name] {
@@ -61,9 +67,10 @@ func checkDependencies(loaded *chart.Chart) error {
 	return nil
 }
 
-// Digest loads the chart and sums its files, so that an edit is noticed without a new version.
+// Digest loads the chart and returns a checksum of its files,
+// so that an edit to the chart is noticed even if its version stays the same.
 func (s Spec) Digest() (string, error) {
-	loaded, err := s.load()
+	loaded, err := s.loadChart()
 	if err != nil {
 		return "", err
 	}

@@ -20,7 +20,8 @@ func init() {
 	kube.ManagedFieldsManager = "helm"
 }
 
-// configure points Helm at the provider's cluster, never at the environment's.
+// configure returns the configuration that Helm's actions need to work on the releases in a namespace.
+// It points Helm at the provider's cluster, never at the one that the environment names.
 func configure(c *cluster.Cluster, namespace string) (*action.Configuration, error) {
 	if _, err := c.Version(); err != nil {
 		return nil, err
@@ -29,29 +30,37 @@ func configure(c *cluster.Cluster, namespace string) (*action.Configuration, err
 	if err != nil {
 		return nil, err
 	}
+	getter := restClientGetter{cluster: c, discovery: memory.NewMemCacheClient(client)}
+
 	config := action.NewConfiguration()
 	config.SetLogger(slog.DiscardHandler)
-	if err := config.Init(clients{c, memory.NewMemCacheClient(client)}, namespace, "secret"); err != nil {
+	if err := config.Init(getter, namespace, "secret"); err != nil {
 		return nil, err
 	}
 	config.KubeClient.(*kube.Client).Namespace = namespace
 	return config, nil
 }
 
-// clients is the RESTClientGetter that Helm makes its own clients from.
-type clients struct {
+// restClientGetter is what Helm makes its own Kubernetes clients from.
+type restClientGetter struct {
 	cluster   *cluster.Cluster
 	discovery discovery.CachedDiscoveryInterface
 }
 
-func (c clients) ToRESTConfig() (*rest.Config, error) { return rest.CopyConfig(c.cluster.Config), nil }
-
-func (c clients) ToDiscoveryClient() (discovery.CachedDiscoveryInterface, error) {
-	return c.discovery, nil
+// ToRESTConfig gives Helm the cluster's address and credentials, as a copy that Helm may change.
+func (g restClientGetter) ToRESTConfig() (*rest.Config, error) {
+	return rest.CopyConfig(g.cluster.Config), nil
 }
 
-func (c clients) ToRESTMapper() (meta.RESTMapper, error) {
-	return restmapper.NewDeferredDiscoveryRESTMapper(c.discovery), nil
+// ToDiscoveryClient gives Helm the client that lists the cluster's API groups and kinds.
+func (g restClientGetter) ToDiscoveryClient() (discovery.CachedDiscoveryInterface, error) {
+	return g.discovery, nil
 }
 
-func (c clients) ToRawKubeConfigLoader() clientcmd.ClientConfig { return c.cluster.Loader }
+// ToRESTMapper gives Helm the mapping from kinds to API resources, which is read from the cluster when first needed.
+func (g restClientGetter) ToRESTMapper() (meta.RESTMapper, error) {
+	return restmapper.NewDeferredDiscoveryRESTMapper(g.discovery), nil
+}
+
+// ToRawKubeConfigLoader gives Helm the provider's kubeconfig.
+func (g restClientGetter) ToRawKubeConfigLoader() clientcmd.ClientConfig { return g.cluster.Loader }

@@ -1,7 +1,6 @@
 package helm
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"strconv"
@@ -17,94 +16,123 @@ import (
 	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
 )
 
-// A pending revision is Helm's lock, and nothing in it says whether its holder lives. So while the provider
-// works on a revision, it counts up this label, whose value is REVISION.COUNT. No two clocks are compared.
+// A pending revision is Helm's lock on a release, and nothing in it says whether the process that began it
+// still runs. So while the provider works on a revision, it counts up a heartbeat label on it. A later run
+// only watches whether the label changes, so no two clocks are compared.
 const (
-	heartbeatLabel = "refkube/heartbeat"
-	heartbeatEvery = 4 * time.Second
-	deadAfter      = 5 * heartbeatEvery
+	heartbeatLabel    = "refkube/heartbeat"
+	heartbeatInterval = 4 * time.Second
+	// deadAfter is how long a heartbeat must stand still for its process to count as dead.
+	deadAfter = 5 * heartbeatInterval
 )
 
-func heartbeat(revision, count int) string { return fmt.Sprintf("%d.%d", revision, count) }
+// heartbeatValue returns the value of the heartbeat label, such as "3.7" for the seventh beat of revision 3.
+func heartbeatValue(revision, count int) string { return fmt.Sprintf("%d.%d", revision, count) }
 
-// beatsFor reports whether the provider began a revision. One that the helm program begins inherits an earlier one's labels.
-func beatsFor(labels map[string]string, revision int) bool {
+// hasOwnHeartbeat reports whether a revision's heartbeat label names that very revision, which shows that
+// the provider began it. A revision that the helm program begins only inherits an earlier revision's label.
+func hasOwnHeartbeat(labels map[string]string, revision int) bool {
 	return strings.HasPrefix(labels[heartbeatLabel], strconv.Itoa(revision)+".")
 }
 
-// recordOf is the Secret in which Helm keeps a revision. Its labels are the revision's.
-func recordOf(namespace, name string, revision int) cluster.Ref {
-	return cluster.Ref{APIVersion: "v1", Kind: "Secret", Namespace: namespace, Name: fmt.Sprintf("sh.helm.release.v1.%s.v%d", name, revision)}
-}
-
-// keepAlive beats for a revision until stop is called.
-func keepAlive(ctx context.Context, config *action.Configuration, spec Spec, revision int) (stop func(), err error) {
-	clients, err := config.KubernetesClientSet()
+// startHeartbeat counts up a pending revision's heartbeat label in the background, until stop is called.
+// That shows other runs of refkube that this one is still working on the revision.
+func startHeartbeat(
+	ctx context.Context, config *action.Configuration, spec Spec, revision int,
+) (stop func(), err error) {
+	clientSet, err := config.KubernetesClientSet()
 	if err != nil {
 		return nil, err
 	}
-	secrets := clients.CoreV1().Secrets(spec.Namespace)
-	ctx, stop = context.WithCancel(ctx)
+	secrets := clientSet.CoreV1().Secrets(spec.Namespace)
+	secretName := revisionSecret(spec.Namespace, spec.Name, revision).Name
+
+	// Errors are dropped, because the next beat makes up for one that fails.
 	count := 0
-	go wait.UntilWithContext(ctx, func(ctx context.Context) {
+	beat := func(ctx context.Context) {
 		ctx, cancel := context.WithTimeout(ctx, deadAfter/2)
 		defer cancel()
-		// A beat that fails is made up for by the next. An update, unlike a patch, needs no right that Helm does not.
-		record, err := secrets.Get(ctx, recordOf(spec.Namespace, spec.Name, revision).Name, metav1.GetOptions{})
-		if err == nil && common.Status(record.Labels["status"]).IsPending() && beatsFor(record.Labels, revision) {
-			count++
-			record.Labels[heartbeatLabel] = heartbeat(revision, count)
-			_, _ = secrets.Update(ctx, record, metav1.UpdateOptions{})
+
+		secret, err := secrets.Get(ctx, secretName, metav1.GetOptions{})
+		if err != nil {
+			return
 		}
-	}, heartbeatEvery)
+		if !common.Status(secret.Labels["status"]).IsPending() || !hasOwnHeartbeat(secret.Labels, revision) {
+			return
+		}
+		count++
+		secret.Labels[heartbeatLabel] = heartbeatValue(revision, count)
+		// An update, unlike a patch, needs no permission that Helm does not need too.
+		_, _ = secrets.Update(ctx, secret, metav1.UpdateOptions{})
+	}
+
+	ctx, stop = context.WithCancel(ctx)
+	go wait.UntilWithContext(ctx, beat, heartbeatInterval)
 	return stop, nil
 }
 
-// CheckNotLocked gives the error that an upgrade would meet at once.
+// CheckNotLocked returns an error if another program, such as helm, has left the release pending.
+// An upgrade would fail at once with the same error, so a preview can report it.
 func CheckNotLocked(c *cluster.Cluster, namespace, name string) error {
 	config, err := configure(c, namespace)
 	if err != nil {
 		return err
 	}
-	last, err := latest(config, name)
-	return cmp.Or(err, checkNotLocked(last))
+	last, err := latestRevision(config, name)
+	if err != nil {
+		return err
+	}
+	return checkNotPendingElsewhere(last)
 }
 
-// checkNotLocked refuses a revision that is pending in other hands, where there is no telling whether they are still at work.
-func checkNotLocked(last *release.Release) error {
-	if last == nil || !last.Info.Status.IsPending() || beatsFor(last.Labels, last.Version) {
+// checkNotPendingElsewhere returns an error if a revision is pending and another program than refkube began it.
+// Such a revision has no heartbeat, so only the user can tell whether that program is still at work.
+func checkNotPendingElsewhere(last *release.Release) error {
+	if last == nil || !last.Info.Status.IsPending() || hasOwnHeartbeat(last.Labels, last.Version) {
 		return nil
 	}
-	remedy := fmt.Sprintf("`helm rollback %s %d --namespace %s`, and then `pulumi up`", last.Name, last.Version-1, last.Namespace)
+
+	remedy := fmt.Sprintf("`helm rollback %s %d --namespace %s`, and then `pulumi up`",
+		last.Name, last.Version-1, last.Namespace)
 	if last.Version == 1 {
-		remedy = fmt.Sprintf("`helm uninstall %s --namespace %s`, and then `pulumi up --refresh`", last.Name, last.Namespace)
+		remedy = fmt.Sprintf("`helm uninstall %s --namespace %s`, and then `pulumi up --refresh`",
+			last.Name, last.Namespace)
 	}
-	return fmt.Errorf("release %s/%s is %s, and refkube cannot tell whether the program that began revision %d still runs. If it does, wait for it. If not, run %s",
+	return fmt.Errorf("release %s/%s is %s, and refkube cannot tell whether the program that began revision %d "+
+		"still runs. If it does, wait for it. If not, run %s",
 		last.Namespace, last.Name, last.Info.Status, last.Version, remedy)
 }
 
-// unlock gives the latest revision once it is not pending. It fails one whose heartbeat has stopped, as Helm would have on Ctrl-C.
-func unlock(ctx context.Context, config *action.Configuration, name string, progress cluster.Progress) (*release.Release, error) {
-	var first *release.Release
-	for start := time.Now(); ; {
-		last, err := latest(config, name)
+// awaitUnlocked returns a release's latest revision once it is not pending, or nil if there is no release.
+// It watches the heartbeat of a pending revision. If the heartbeat goes on, another run is at work, which is
+// an error. If it has stopped, that run has died, and the revision is marked as failed, as Helm would have on Ctrl-C.
+func awaitUnlocked(
+	ctx context.Context, config *action.Configuration, name string, progress cluster.Progress,
+) (*release.Release, error) {
+	var firstSeen *release.Release
+	start := time.Now()
+	for {
+		last, err := latestRevision(config, name)
 		if err != nil || last == nil || !last.Info.Status.IsPending() {
 			return last, err
 		}
-		if err := checkNotLocked(last); err != nil {
+		if err := checkNotPendingElsewhere(last); err != nil {
 			return nil, err
 		}
+
 		switch {
-		case first == nil:
-			first = last
-			progress(fmt.Sprintf("revision %d is %s; watching it for %s to be sure that nothing works on it", last.Version, last.Info.Status, deadAfter))
-		case last.Labels[heartbeatLabel] != first.Labels[heartbeatLabel]:
-			return nil, fmt.Errorf("release %s/%s is %s, and another run of refkube is still working on it. Run `pulumi up` again when that has ended",
-				last.Namespace, name, last.Info.Status)
+		case firstSeen == nil:
+			firstSeen = last
+			progress(fmt.Sprintf("revision %d is %s; watching it for %s to be sure that nothing works on it",
+				last.Version, last.Info.Status, deadAfter))
+		case last.Labels[heartbeatLabel] != firstSeen.Labels[heartbeatLabel]:
+			return nil, fmt.Errorf("release %s/%s is %s, and another run of refkube is still working on it. "+
+				"Run `pulumi up` again when that has ended", last.Namespace, name, last.Info.Status)
 		case time.Since(start) >= deadAfter:
 			last.SetStatus(common.StatusFailed, "Interrupted")
 			return last, config.Releases.Update(last)
 		}
+
 		if err := cluster.Sleep(ctx, time.Second); err != nil {
 			return nil, fmt.Errorf("%w while watching release %s/%s", err, last.Namespace, name)
 		}

@@ -18,21 +18,29 @@ import (
 	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
 )
 
-// Render gives the objects that a chart's templates make for this cluster. Helm's own dry runs will not do:
-// one imagines API versions that the cluster lacks, and the other stops at the first kind that it lacks.
+// Render returns the objects that a chart's templates make for this cluster, without installing anything.
+// Helm's own dry runs will not do: the client's assumes API versions that the cluster lacks,
+// and the server's stops at the first kind that the cluster lacks.
 func Render(ctx context.Context, c *cluster.Cluster, spec Spec, isUpgrade bool) ([]*cluster.Object, error) {
 	capabilities, err := capabilitiesOf(c)
 	if err != nil {
 		return nil, err
 	}
-	loaded, err := spec.load()
+	loaded, err := spec.loadChart()
 	if err != nil {
 		return nil, err
 	}
 	if err := chartutil.ProcessDependencies(loaded, spec.Values); err != nil {
 		return nil, err
 	}
-	options := common.ReleaseOptions{Name: spec.Name, Namespace: spec.Namespace, Revision: 1, IsInstall: !isUpgrade, IsUpgrade: isUpgrade}
+
+	options := common.ReleaseOptions{
+		Name:      spec.Name,
+		Namespace: spec.Namespace,
+		Revision:  1,
+		IsInstall: !isUpgrade,
+		IsUpgrade: isUpgrade,
+	}
 	values, err := util.ToRenderValues(loaded, spec.Values, options, capabilities)
 	if err != nil {
 		return nil, err
@@ -41,6 +49,12 @@ func Render(ctx context.Context, c *cluster.Cluster, spec Spec, isUpgrade bool) 
 	if err != nil {
 		return nil, err
 	}
+	return parseRendered(files)
+}
+
+// parseRendered returns the objects in a chart's rendered templates, which are given by file name.
+// It skips NOTES.txt, which is a message for the user and not YAML.
+func parseRendered(files map[string]string) ([]*cluster.Object, error) {
 	var all []*cluster.Object
 	for _, name := range slices.Sorted(maps.Keys(files)) {
 		if strings.HasSuffix(name, "NOTES.txt") {
@@ -55,21 +69,29 @@ func Render(ctx context.Context, c *cluster.Cluster, spec Spec, isUpgrade bool) 
 	return all, nil
 }
 
-// CheckOwnership gives a cluster.ExistsError if Helm would refuse a rendered object, because another is in its place.
+// CheckOwnership returns a cluster.ExistsError if Helm would refuse to install a rendered object,
+// because the cluster has an object of that name that does not belong to the release.
 func CheckOwnership(ctx context.Context, c *cluster.Cluster, spec Spec, object *cluster.Object) error {
-	if spec.TakeOwnership || object.GetAnnotations()[release.HookAnnotation] != "" {
+	isHook := object.GetAnnotations()[release.HookAnnotation] != ""
+	if spec.TakeOwnership || isHook {
 		return nil
 	}
 	live, err := c.Get(ctx, cluster.RefOf(object))
 	if err != nil || live == nil {
 		return err
 	}
-	if owner := live.GetAnnotations(); owner["meta.helm.sh/release-name"] == spec.Name && owner["meta.helm.sh/release-namespace"] == spec.Namespace {
+
+	annotations := live.GetAnnotations()
+	belongsToRelease := annotations["meta.helm.sh/release-name"] == spec.Name &&
+		annotations["meta.helm.sh/release-namespace"] == spec.Namespace
+	if belongsToRelease {
 		return nil
 	}
 	return &cluster.ExistsError{Ref: cluster.RefOf(object)}
 }
 
+// capabilitiesOf asks the cluster for what a chart's templates see as .Capabilities:
+// its Kubernetes version and the API versions that it serves.
 func capabilitiesOf(c *cluster.Cluster) (*common.Capabilities, error) {
 	version, err := c.Version()
 	if err != nil {
@@ -79,8 +101,13 @@ func capabilitiesOf(c *cluster.Cluster) (*common.Capabilities, error) {
 	if err != nil {
 		return nil, err
 	}
+
 	capabilities := common.DefaultCapabilities.Copy()
-	capabilities.KubeVersion = common.KubeVersion{Version: version.GitVersion, Major: version.Major, Minor: version.Minor}
+	capabilities.KubeVersion = common.KubeVersion{
+		Version: version.GitVersion,
+		Major:   version.Major,
+		Minor:   version.Minor,
+	}
 	capabilities.APIVersions, err = action.GetVersionSet(client)
 	return capabilities, err
 }

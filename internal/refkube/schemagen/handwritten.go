@@ -15,6 +15,7 @@ const (
 
 type properties = map[string]pschema.PropertySpec
 
+// property declares a property of the Pulumi schema by its type and description.
 func property(of pschema.TypeSpec, description string) pschema.PropertySpec {
 	return pschema.PropertySpec{TypeSpec: of, Description: description}
 }
@@ -24,11 +25,13 @@ var (
 	kind       = property(stringType, "The kind of object, such as Deployment.")
 )
 
-// fieldDescriptions is for the top-level properties of the typed resources, by name or by KIND.name.
+// fieldDescriptions describes the top-level properties of the typed resources.
+// A key such as "Secret.data" is for one kind, and a bare name is for all others.
 var fieldDescriptions = map[string]string{
-	"apiVersion":           "The API group and version. It follows from the resource's type.",
-	"kind":                 "The kind of object. It follows from the resource's type.",
-	"metadata":             "The object's name, namespace, labels and annotations. The defaults are a generated name and the provider's namespace.",
+	"apiVersion": "The API group and version. It follows from the resource's type.",
+	"kind":       "The kind of object. It follows from the resource's type.",
+	"metadata": "The object's name, namespace, labels and annotations. " +
+		"The defaults are a generated name and the provider's namespace.",
 	"Namespace.metadata":   "The namespace's name, labels and annotations. The default is a generated name.",
 	"spec":                 "What the object should be. As an output, it has the server's defaults too.",
 	"status":               "What the cluster last reported of the object.",
@@ -40,15 +43,10 @@ var fieldDescriptions = map[string]string{
 	"Secret.type":          "What the Secret is for, such as kubernetes.io/tls. A change replaces it.",
 }
 
-// handWritten is the part of the schema that comes from no spec.
+// handWritten returns the part of the Pulumi schema that comes from no Kubernetes spec:
+// the package's details, the provider's settings, Manifest, HelmRelease and listObjects.
 func handWritten() pschema.PackageSpec {
-	settings := properties{
-		"kubeconfig":                  property(stringType, "The path or the text of a kubeconfig. The default is KUBECONFIG, then ~/.kube/config."),
-		"context":                     property(stringType, "The kubeconfig's context to use. The default is its current one."),
-		"namespace":                   property(stringType, "Where objects go that name no namespace. The default is the context's."),
-		"forceConflicts":              property(booleanType, "Take over the fields that another manager owns, rather than fail."),
-		"suppressDeprecationWarnings": property(booleanType, "Do not warn of deprecated apiVersions."),
-	}
+	settings := providerSettings()
 	return pschema.PackageSpec{
 		Name:        refkube.Name,
 		Description: "A minimal Kubernetes provider.",
@@ -61,19 +59,48 @@ func handWritten() pschema.PackageSpec {
 		Provider: &pschema.ResourceSpec{InputProperties: settings, ObjectTypeSpec: pschema.ObjectTypeSpec{
 			Description: "A connection to one Kubernetes cluster.",
 		}},
-		Resources: map[string]pschema.ResourceSpec{refkube.ManifestToken: manifest(), refkube.HelmReleaseToken: helmRelease()},
-		Functions: map[string]pschema.FunctionSpec{refkube.ListObjectsToken: listObjects()},
-		Types: map[string]pschema.ComplexTypeSpec{referenceToken: {ObjectTypeSpec: pschema.ObjectTypeSpec{
-			Type: "object", Description: "The name of a Kubernetes object.", Required: []string{"apiVersion", "kind", "name"},
-			Properties: properties{
-				"apiVersion": apiVersion, "kind": kind, "name": property(stringType, "The object's name."),
-				"namespace": property(stringType, "The object's namespace, which is absent for an object of the whole cluster."),
-			},
-		}}},
+		Resources: map[string]pschema.ResourceSpec{
+			refkube.ManifestToken:    manifestResource(),
+			refkube.HelmReleaseToken: helmReleaseResource(),
+		},
+		Functions: map[string]pschema.FunctionSpec{refkube.ListObjectsToken: listObjectsFunction()},
+		Types:     map[string]pschema.ComplexTypeSpec{referenceToken: {ObjectTypeSpec: objectReferenceType()}},
 	}
 }
 
-func manifest() pschema.ResourceSpec {
+// providerSettings declares the provider's configuration in the Pulumi schema.
+func providerSettings() properties {
+	return properties{
+		"kubeconfig": property(stringType,
+			"The path or the text of a kubeconfig. The default is KUBECONFIG, then ~/.kube/config."),
+		"context": property(stringType,
+			"The kubeconfig's context to use. The default is its current one."),
+		"namespace": property(stringType,
+			"Where objects go that name no namespace. The default is the context's."),
+		"forceConflicts": property(booleanType,
+			"Take over the fields that another manager owns, rather than fail."),
+		"suppressDeprecationWarnings": property(booleanType, "Do not warn of deprecated apiVersions."),
+	}
+}
+
+// objectReferenceType declares the type of the items in the resources output of a Manifest or a HelmRelease.
+func objectReferenceType() pschema.ObjectTypeSpec {
+	return pschema.ObjectTypeSpec{
+		Type:        "object",
+		Description: "The name of a Kubernetes object.",
+		Required:    []string{"apiVersion", "kind", "name"},
+		Properties: properties{
+			"apiVersion": apiVersion,
+			"kind":       kind,
+			"name":       property(stringType, "The object's name."),
+			"namespace": property(stringType,
+				"The object's namespace, which is absent for an object of the whole cluster."),
+		},
+	}
+}
+
+// manifestResource declares the inputs and outputs of a Manifest in the Pulumi schema.
+func manifestResource() pschema.ResourceSpec {
 	return pschema.ResourceSpec{
 		InputProperties: properties{
 			"yaml":      property(stringType, "One or more YAML documents. An object that leaves them is deleted."),
@@ -81,17 +108,21 @@ func manifest() pschema.ResourceSpec {
 		},
 		RequiredInputs: []string{"yaml"},
 		ObjectTypeSpec: pschema.ObjectTypeSpec{
-			Type: "object", Description: "Kubernetes objects of any kind, given as YAML.", Required: []string{"resources"},
-			Properties: properties{"resources": property(listOf(refTo(referenceToken)), "The objects that it manages.")},
+			Type:        "object",
+			Description: "Kubernetes objects of any kind, given as YAML.",
+			Required:    []string{"resources"},
+			Properties:  properties{"resources": property(listOf(refTo(referenceToken)), "The objects that it manages.")},
 		},
 	}
 }
 
-func helmRelease() pschema.ResourceSpec {
+// helmReleaseResource declares a HelmRelease in the Pulumi schema. Each of its inputs is an output too.
+func helmReleaseResource() pschema.ResourceSpec {
 	inputs := properties{
-		"chart":         property(stringType, "The path of a chart's folder or archive, or its name in the repository."),
-		"repository":    property(stringType, "The URL of a chart repository."),
-		"version":       property(stringType, "The version, or range of versions, to take from the repository. The default is the newest."),
+		"chart":      property(stringType, "The path of a chart's folder or archive, or its name in the repository."),
+		"repository": property(stringType, "The URL of a chart repository."),
+		"version": property(stringType,
+			"The version, or range of versions, to take from the repository. The default is the newest."),
 		"name":          property(stringType, "The release's name. The default is generated."),
 		"namespace":     property(stringType, "The release's namespace. The default is the provider's."),
 		"values":        property(mapOf(anyType), "Values to lay over the chart's own."),
@@ -100,25 +131,31 @@ func helmRelease() pschema.ResourceSpec {
 	}
 	outputs := properties{
 		"chartDigest": property(stringType, "A checksum of the chart's files."),
-		"resources":   property(listOf(refTo(referenceToken)), "The objects that it manages, without hooks and the chart's crds folder."),
-		"revision":    property(integerType, "The number of the latest revision."),
-		"status":      property(stringType, "Helm's status of the latest revision, such as deployed or failed."),
+		"resources": property(listOf(refTo(referenceToken)),
+			"The objects that it manages, without hooks and the chart's crds folder."),
+		"revision": property(integerType, "The number of the latest revision."),
+		"status":   property(stringType, "Helm's status of the latest revision, such as deployed or failed."),
 	}
 	maps.Copy(outputs, inputs)
 	return pschema.ResourceSpec{
-		InputProperties: inputs, RequiredInputs: []string{"chart"},
+		InputProperties: inputs,
+		RequiredInputs:  []string{"chart"},
 		ObjectTypeSpec: pschema.ObjectTypeSpec{
-			Type: "object", Description: "A release of a Helm chart.",
-			Properties: outputs, Required: []string{"name", "namespace", "resources", "revision", "status"},
+			Type:        "object",
+			Description: "A release of a Helm chart.",
+			Properties:  outputs,
+			Required:    []string{"name", "namespace", "resources", "revision", "status"},
 		},
 	}
 }
 
-func listObjects() pschema.FunctionSpec {
+// listObjectsFunction declares the arguments and the result of the listObjects function in the Pulumi schema.
+func listObjectsFunction() pschema.FunctionSpec {
 	return pschema.FunctionSpec{
 		Description: "Lists the objects of one kind.",
 		Inputs: &pschema.ObjectTypeSpec{Type: "object", Required: []string{"apiVersion", "kind"}, Properties: properties{
-			"apiVersion": apiVersion, "kind": kind,
+			"apiVersion":    apiVersion,
+			"kind":          kind,
 			"namespace":     property(stringType, "The namespace to look in. The default is all of them."),
 			"labelSelector": property(stringType, "The labels that the objects must have, such as app=web,tier!=cache."),
 		}},

@@ -14,27 +14,47 @@ import (
 // goImportPath is what Pulumi's generator makes of the repository's address, until version 2 adds its suffix.
 const goImportPath = "github.com/" + repository + "/sdk/go/" + refkube.Name
 
-// addLanguages gives Pulumi's SDK generators their settings. Each SDK asks for the plugin of its own version.
+// goSettings are the schema's settings for Pulumi's generator of Go SDKs.
+type goSettings struct {
+	RespectSchemaVersion bool              `json:"respectSchemaVersion"`
+	ContainerTypes       bool              `json:"generateResourceContainerTypes"`
+	ImportAliases        map[string]string `json:"packageImportAliases"`
+}
+
+// addLanguages adds the settings for Pulumi's SDK generators to the schema.
+// With respectSchemaVersion, each SDK asks for the plugin of its own version.
 func (g *generator) addLanguages() error {
-	// Most Go packages are named v1, and one file imports several.
-	aliases := map[string]string{}
-	for _, token := range slices.AppendSeq(slices.Collect(maps.Keys(g.pkg.Types)), maps.Keys(g.pkg.Resources)) {
-		module := strings.Split(token, ":")[1]
-		if group, version, ok := strings.Cut(module, "/"); ok {
-			short, _, _ := strings.Cut(group, ".")
-			aliases[goImportPath+"/"+module] = short + version
-		}
+	forGo, err := json.Marshal(goSettings{
+		RespectSchemaVersion: true,
+		ContainerTypes:       true,
+		ImportAliases:        g.goImportAliases(),
+	})
+	if err != nil {
+		return err
 	}
-	goSettings, err := json.Marshal(struct {
-		RespectSchemaVersion bool              `json:"respectSchemaVersion"`
-		ContainerTypes       bool              `json:"generateResourceContainerTypes"`
-		Aliases              map[string]string `json:"packageImportAliases"`
-	}{true, true, aliases})
+
 	g.pkg.Language = map[string]pschema.RawMessage{
 		"csharp": []byte(`{"respectSchemaVersion": true}`),
-		"go":     goSettings,
+		"go":     forGo,
 		"nodejs": []byte(`{"respectSchemaVersion": true}`),
 		"python": []byte(`{"respectSchemaVersion": true, "pyproject": {"enabled": true}}`),
 	}
-	return err
+	return nil
+}
+
+// goImportAliases gives each versioned package of the Go SDK an alias, such as appsv1 for apps/v1.
+// Most of the packages are named v1, and one generated file imports several.
+func (g *generator) goImportAliases() map[string]string {
+	tokens := slices.Collect(maps.Keys(g.pkg.Types))
+	tokens = slices.AppendSeq(tokens, maps.Keys(g.pkg.Resources))
+
+	aliases := map[string]string{}
+	for _, token := range tokens {
+		module := strings.Split(token, ":")[1]
+		if group, version, ok := strings.Cut(module, "/"); ok {
+			shortGroup, _, _ := strings.Cut(group, ".")
+			aliases[goImportPath+"/"+module] = shortGroup + version
+		}
+	}
+	return aliases
 }

@@ -1,4 +1,4 @@
-// Generate prints refkube's schema for one or more Kubernetes OpenAPI specs, the newest first.
+// Makeschema prints refkube's schema for one or more Kubernetes OpenAPI specs, the newest first.
 package main
 
 import (
@@ -21,21 +21,26 @@ func main() {
 	}
 }
 
+// run loads the Kubernetes OpenAPI specs that the arguments name, and prints the Pulumi schema made from them.
 func run(env command.Env, sources []string) error {
 	if len(sources) == 0 {
 		return errors.New("usage: makeschema SPEC [OLDER_SPEC...]")
 	}
+
 	var specs []*schema.Schema
 	for _, name := range sources {
-		spec, err := compare.LoadAll(context.Background(), &source.Reader{Stdin: env.Stdin, Getenv: env.Getenv}, []string{name})
+		reader := &source.Reader{Stdin: env.Stdin, Getenv: env.Getenv}
+		spec, err := compare.LoadAll(context.Background(), reader, []string{name})
 		if err != nil {
 			return err
 		}
 		specs = append(specs, spec)
 	}
+
 	generated, err := schemagen.Generate(specs...)
-	if err == nil {
-		_, err = env.Stdout.Write(generated)
+	if err != nil {
+		return err
 	}
+	_, err = env.Stdout.Write(generated)
 	return err
 }
