@@ -8,31 +8,36 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// providerSchema turns a dump back into the response that it was made from.
+// providerSchema turns a provider's part of a schema dump back into the protocol's response that it was made from.
 func providerSchema(dump *tfjson.ProviderSchema) *proto.GetProviderSchemaResponse {
 	response := &proto.GetProviderSchemaResponse{
 		Provider:          &proto.Schema{Block: &proto.SchemaBlock{}},
-		ResourceSchemas:   schemas(dump.ResourceSchemas),
-		DataSourceSchemas: schemas(dump.DataSourceSchemas),
+		ResourceSchemas:   convertSchemas(dump.ResourceSchemas),
+		DataSourceSchemas: convertSchemas(dump.DataSourceSchemas),
 		Functions:         map[string]*proto.Function{},
 	}
 	if dump.ConfigSchema != nil {
-		response.Provider.Block = block(dump.ConfigSchema.Block)
+		response.Provider.Block = convertBlock(dump.ConfigSchema.Block)
 	}
+
 	for name, signature := range dump.Functions {
-		function := &proto.Function{Return: &proto.FunctionReturn{Type: valueType(signature.ReturnType)}}
+		function := &proto.Function{Return: &proto.FunctionReturn{Type: convertType(signature.ReturnType)}}
 		for _, parameter := range signature.Parameters {
-			function.Parameters = append(function.Parameters, &proto.FunctionParameter{Name: parameter.Name, Type: valueType(parameter.Type)})
+			function.Parameters = append(function.Parameters, &proto.FunctionParameter{
+				Name: parameter.Name,
+				Type: convertType(parameter.Type),
+			})
 		}
 		response.Functions[name] = function
 	}
 	return response
 }
 
-func schemas(dumps map[string]*tfjson.Schema) map[string]*proto.Schema {
+// convertSchemas turns a dump's schemas of resources or data sources into the plugin protocol's, by name.
+func convertSchemas(dumps map[string]*tfjson.Schema) map[string]*proto.Schema {
 	converted := map[string]*proto.Schema{}
 	for name, dump := range dumps {
-		converted[name] = &proto.Schema{Version: int64(dump.Version), Block: block(dump.Block)}
+		converted[name] = &proto.Schema{Version: int64(dump.Version), Block: convertBlock(dump.Block)}
 	}
 	return converted
 }
@@ -45,11 +50,12 @@ var blockNesting = map[tfjson.SchemaNestingMode]proto.SchemaNestedBlockNestingMo
 	tfjson.SchemaNestingModeMap:    proto.SchemaNestedBlockNestingModeMap,
 }
 
-func block(dump *tfjson.SchemaBlock) *proto.SchemaBlock {
-	converted := &proto.SchemaBlock{Attributes: attributes(dump.Attributes), Deprecated: dump.Deprecated}
+// convertBlock turns a block of a schema dump, with its attributes and nested blocks, into the plugin protocol's.
+func convertBlock(dump *tfjson.SchemaBlock) *proto.SchemaBlock {
+	converted := &proto.SchemaBlock{Attributes: convertAttributes(dump.Attributes), Deprecated: dump.Deprecated}
 	for name, nested := range dump.NestedBlocks {
 		converted.BlockTypes = append(converted.BlockTypes, &proto.SchemaNestedBlock{
-			TypeName: name, Block: block(nested.Block), Nesting: blockNesting[nested.NestingMode],
+			TypeName: name, Block: convertBlock(nested.Block), Nesting: blockNesting[nested.NestingMode],
 			MinItems: int64(nested.MinItems), MaxItems: int64(nested.MaxItems),
 		})
 	}
@@ -63,7 +69,8 @@ var objectNesting = map[tfjson.SchemaNestingMode]proto.SchemaObjectNestingMode{
 	tfjson.SchemaNestingModeMap:    proto.SchemaObjectNestingModeMap,
 }
 
-func attributes(dumps map[string]*tfjson.SchemaAttribute) []*proto.SchemaAttribute {
+// convertAttributes turns the attributes of a schema dump's block or nested type into the plugin protocol's.
+func convertAttributes(dumps map[string]*tfjson.SchemaAttribute) []*proto.SchemaAttribute {
 	var converted []*proto.SchemaAttribute
 	for name, dump := range dumps {
 		attribute := &proto.SchemaAttribute{
@@ -71,20 +78,23 @@ func attributes(dumps map[string]*tfjson.SchemaAttribute) []*proto.SchemaAttribu
 			Sensitive: dump.Sensitive, WriteOnly: dump.WriteOnly, Deprecated: dump.Deprecated,
 		}
 		if nested := dump.AttributeNestedType; nested != nil {
-			attribute.NestedType = &proto.SchemaObject{Attributes: attributes(nested.Attributes), Nesting: objectNesting[nested.NestingMode]}
+			attribute.NestedType = &proto.SchemaObject{
+				Attributes: convertAttributes(nested.Attributes),
+				Nesting:    objectNesting[nested.NestingMode],
+			}
 		} else {
-			attribute.Type = valueType(dump.AttributeType)
+			attribute.Type = convertType(dump.AttributeType)
 		}
 		converted = append(converted, attribute)
 	}
 	return converted
 }
 
-// valueType crosses between the two libraries by the JSON form of a type, which they share.
-func valueType(dump json.Marshaler) tftypes.Type {
+// convertType turns a dump's cty type into the plugin protocol's, by way of the JSON form that both libraries share.
+func convertType(dump json.Marshaler) tftypes.Type {
 	encoded, err := dump.MarshalJSON()
-	check(err)
+	panicOn(err)
 	parsed, err := tftypes.ParseJSONType(encoded) //nolint:staticcheck // It is the library's only parser of that form.
-	check(err)
+	panicOn(err)
 	return parsed
 }

@@ -9,7 +9,7 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// provider answers the calls that an apply makes. The embedded nil server stands for the rest.
+// provider answers the calls that `terraform apply` makes. The embedded server is nil, so any other call panics.
 type provider struct {
 	proto.ProviderServer
 	schema *proto.GetProviderSchemaResponse
@@ -17,96 +17,143 @@ type provider struct {
 	configured atomic.Bool
 }
 
-func (p *provider) GetProviderSchema(context.Context, *proto.GetProviderSchemaRequest) (*proto.GetProviderSchemaResponse, error) {
+// GetProviderSchema gives Terraform the schema that the test's dump holds.
+func (p *provider) GetProviderSchema(
+	context.Context, *proto.GetProviderSchemaRequest,
+) (*proto.GetProviderSchemaResponse, error) {
 	return p.schema, nil
 }
 
-func (*provider) GetResourceIdentitySchemas(context.Context, *proto.GetResourceIdentitySchemasRequest) (*proto.GetResourceIdentitySchemasResponse, error) {
+// GetResourceIdentitySchemas tells Terraform that no resource of the test provider has an identity schema.
+func (*provider) GetResourceIdentitySchemas(
+	context.Context, *proto.GetResourceIdentitySchemasRequest,
+) (*proto.GetResourceIdentitySchemasResponse, error) {
 	return &proto.GetResourceIdentitySchemasResponse{}, nil
 }
 
-func (p *provider) ValidateProviderConfig(context.Context, *proto.ValidateProviderConfigRequest) (*proto.ValidateProviderConfigResponse, error) {
-	return &proto.ValidateProviderConfigResponse{Diagnostics: p.Provider.Code.Validate.happen("")}, nil
+// ValidateProviderConfig accepts any configuration, unless the dump has a fault for this call.
+func (p *provider) ValidateProviderConfig(
+	context.Context, *proto.ValidateProviderConfigRequest,
+) (*proto.ValidateProviderConfigResponse, error) {
+	return &proto.ValidateProviderConfigResponse{Diagnostics: p.Provider.Code.Validate.trigger("")}, nil
 }
 
-func (p *provider) ConfigureProvider(context.Context, *proto.ConfigureProviderRequest) (*proto.ConfigureProviderResponse, error) {
+// ConfigureProvider notes that the provider was configured, and fails only if the dump has a fault for this call.
+func (p *provider) ConfigureProvider(
+	context.Context, *proto.ConfigureProviderRequest,
+) (*proto.ConfigureProviderResponse, error) {
 	p.record("configure")
 	p.configured.Store(true)
-	return &proto.ConfigureProviderResponse{Diagnostics: p.Provider.Code.Configure.happen("")}, nil
+	return &proto.ConfigureProviderResponse{Diagnostics: p.Provider.Code.Configure.trigger("")}, nil
 }
 
-func (p *provider) ValidateResourceConfig(_ context.Context, req *proto.ValidateResourceConfigRequest) (*proto.ValidateResourceConfigResponse, error) {
+// ValidateResourceConfig checks a resource's configuration against the limits in the dump's code for it.
+func (p *provider) ValidateResourceConfig(
+	_ context.Context, req *proto.ValidateResourceConfigRequest,
+) (*proto.ValidateResourceConfigResponse, error) {
 	config, err := req.Config.Unmarshal(p.schema.ResourceSchemas[req.TypeName].ValueType())
-	return &proto.ValidateResourceConfigResponse{Diagnostics: p.Resources[req.TypeName].Code.validate(leavesOf(config))}, err
+	diagnostics := p.Resources[req.TypeName].Code.validate(leavesOf(config))
+	return &proto.ValidateResourceConfigResponse{Diagnostics: diagnostics}, err
 }
 
-func (*provider) ValidateDataResourceConfig(context.Context, *proto.ValidateDataResourceConfigRequest) (*proto.ValidateDataResourceConfigResponse, error) {
+// ValidateDataResourceConfig accepts any configuration of a data source.
+func (*provider) ValidateDataResourceConfig(
+	context.Context, *proto.ValidateDataResourceConfigRequest,
+) (*proto.ValidateDataResourceConfigResponse, error) {
 	return &proto.ValidateDataResourceConfigResponse{}, nil
 }
 
-// UpgradeResourceState does what the plugin framework does without an upgrader: it drops removed attributes.
-func (p *provider) UpgradeResourceState(_ context.Context, req *proto.UpgradeResourceStateRequest) (*proto.UpgradeResourceStateResponse, error) {
-	schema, code := p.schema.ResourceSchemas[req.TypeName], p.Resources[req.TypeName].Code
+// UpgradeResourceState fits a stored state to the current schema. It drops removed attributes, as the plugin
+// framework does without an upgrader, and then applies the upgrade, or the fault, that the dump's code describes.
+func (p *provider) UpgradeResourceState(
+	_ context.Context, req *proto.UpgradeResourceStateRequest,
+) (*proto.UpgradeResourceStateResponse, error) {
+	schema := p.schema.ResourceSchemas[req.TypeName]
+	code := p.Resources[req.TypeName].Code
+
 	stored, err := req.RawState.UnmarshalWithOpts(schema.ValueType(), proto.UnmarshalOpts{
 		ValueFromJSONOpts: tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true},
 	})
 	if err != nil {
 		return nil, err
 	}
-	if faults := code.Upgrade.happenFor(leavesOf(stored)); faults != nil {
-		return &proto.UpgradeResourceStateResponse{Diagnostics: faults}, nil
+	if diagnostics := code.Upgrade.triggerFor(leavesOf(stored)); diagnostics != nil {
+		return &proto.UpgradeResourceStateResponse{Diagnostics: diagnostics}, nil
 	}
-	state, err := stateOf(schema, code.upgrade(stored), sample)
+
+	state, err := encodeState(schema, code.upgrade(stored), sampleValue)
 	return &proto.UpgradeResourceStateResponse{UpgradedState: state}, err
 }
 
+// ReadResource answers a refresh with the state unchanged, since the test provider has no real objects.
 func (p *provider) ReadResource(_ context.Context, req *proto.ReadResourceRequest) (*proto.ReadResourceResponse, error) {
 	p.record("read")
 	return &proto.ReadResourceResponse{NewState: req.CurrentState}, nil
 }
 
-func (p *provider) PlanResourceChange(_ context.Context, req *proto.PlanResourceChangeRequest) (*proto.PlanResourceChangeResponse, error) {
+// PlanResourceChange plans a resource as the dump's code for it describes: its faults, its defaults, and the
+// attributes that force a replacement. Computed attributes get sample values, or stay unknown if the code is Late.
+func (p *provider) PlanResourceChange(
+	_ context.Context, req *proto.PlanResourceChangeRequest,
+) (*proto.PlanResourceChangeResponse, error) {
 	p.record("plan")
-	schema, code := p.schema.ResourceSchemas[req.TypeName], p.Resources[req.TypeName].Code
 	if p.Provider.Code.Needed && !p.configured.Load() {
+		// This is how a real provider fails when it uses an API client that it has not made yet.
 		panic("interface conversion: interface {} is nil, not *acme.Client")
 	}
+	schema := p.schema.ResourceSchemas[req.TypeName]
+	code := p.Resources[req.TypeName].Code
+
 	prior, priorErr := req.PriorState.Unmarshal(schema.ValueType())
 	config, configErr := req.Config.Unmarshal(schema.ValueType())
 	proposed, proposedErr := req.ProposedNewState.Unmarshal(schema.ValueType())
-	if err := errors.Join(priorErr, configErr, proposedErr); err != nil || proposed.IsNull() {
+	err := errors.Join(priorErr, configErr, proposedErr)
+	if err != nil || proposed.IsNull() { // Terraform proposes null to destroy the resource.
 		return &proto.PlanResourceChangeResponse{PlannedState: req.ProposedNewState}, err
 	}
-	if faults := code.faultsOfPlan(prior, proposed, leavesOf(config)); faults != nil {
-		return &proto.PlanResourceChangeResponse{Diagnostics: faults}, nil
+	if diagnostics := code.triggerPlanFaults(prior, proposed, leavesOf(config)); diagnostics != nil {
+		return &proto.PlanResourceChangeResponse{Diagnostics: diagnostics}, nil
 	}
+
 	planned := code.plan(prior, proposed, leavesOf(config))
-	response := &proto.PlanResourceChangeResponse{RequiresReplace: code.replacing(prior, planned)}
-	fill := sample
+	response := &proto.PlanResourceChangeResponse{RequiresReplace: code.requiresReplace(prior, planned)}
+	computedValue := sampleValue
 	if code.Late {
-		fill = func(of tftypes.Type) tftypes.Value { return tftypes.NewValue(of, tftypes.UnknownValue) }
+		computedValue = unknownValue
 	}
-	var err error
-	response.PlannedState, err = stateOf(schema, planned, fill)
+	response.PlannedState, err = encodeState(schema, planned, computedValue)
 	return response, err
 }
 
-func (p *provider) ApplyResourceChange(_ context.Context, req *proto.ApplyResourceChangeRequest) (*proto.ApplyResourceChangeResponse, error) {
+// ApplyResourceChange takes the planned state as the new one, since the test provider has no real objects.
+func (p *provider) ApplyResourceChange(
+	_ context.Context, req *proto.ApplyResourceChangeRequest,
+) (*proto.ApplyResourceChangeResponse, error) {
 	p.record("apply")
 	return &proto.ApplyResourceChangeResponse{NewState: req.PlannedState}, nil
 }
 
-func (p *provider) ReadDataSource(_ context.Context, req *proto.ReadDataSourceRequest) (*proto.ReadDataSourceResponse, error) {
-	state, err := stateFrom(p.schema.DataSourceSchemas[req.TypeName], req.Config)
+// ReadDataSource answers with the data source's configuration, and a sample value for each computed attribute.
+func (p *provider) ReadDataSource(
+	_ context.Context, req *proto.ReadDataSourceRequest,
+) (*proto.ReadDataSourceResponse, error) {
+	schema := p.schema.DataSourceSchemas[req.TypeName]
+	config, err := req.Config.Unmarshal(schema.ValueType())
+	if err != nil {
+		return &proto.ReadDataSourceResponse{}, err
+	}
+	state, err := encodeState(schema, config, sampleValue)
 	return &proto.ReadDataSourceResponse{State: state}, err
 }
 
+// GetFunctions gives Terraform the signatures of the provider functions that the test's dump holds.
 func (p *provider) GetFunctions(context.Context, *proto.GetFunctionsRequest) (*proto.GetFunctionsResponse, error) {
 	return &proto.GetFunctionsResponse{Functions: p.schema.Functions}, nil
 }
 
+// CallFunction ignores the arguments, and returns a sample value of the function's return type.
 func (p *provider) CallFunction(_ context.Context, req *proto.CallFunctionRequest) (*proto.CallFunctionResponse, error) {
-	returned := p.schema.Functions[req.Name].Return.Type
-	result, err := proto.NewDynamicValue(returned, sample(returned))
+	returnType := p.schema.Functions[req.Name].Return.Type
+	result, err := proto.NewDynamicValue(returnType, sampleValue(returnType))
 	return &proto.CallFunctionResponse{Result: &result}, err
 }

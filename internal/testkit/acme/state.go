@@ -5,49 +5,50 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-func stateFrom(schema *proto.Schema, encoded *proto.DynamicValue) (*proto.DynamicValue, error) {
-	value, err := encoded.Unmarshal(schema.ValueType())
-	if err != nil {
+// encodeState turns an object into the state that is sent to Terraform. As any provider must, it leaves out
+// write-only attributes, and fills in the computed ones that are null, with what computedValue gives for their type.
+func encodeState(
+	schema *proto.Schema, object tftypes.Value, computedValue func(tftypes.Type) tftypes.Value,
+) (*proto.DynamicValue, error) {
+	var values map[string]tftypes.Value
+	if err := object.As(&values); err != nil {
 		return nil, err
 	}
-	return stateOf(schema, value, sample)
-}
 
-// stateOf does what any provider must: it fills in computed attributes and forgets write-only ones.
-func stateOf(schema *proto.Schema, value tftypes.Value, fill func(tftypes.Type) tftypes.Value) (*proto.DynamicValue, error) {
-	var members map[string]tftypes.Value
-	if err := value.As(&members); err != nil {
-		return nil, err
-	}
 	for _, attribute := range schema.Block.Attributes {
 		switch {
 		case attribute.WriteOnly:
-			members[attribute.Name] = tftypes.NewValue(attribute.ValueType(), nil)
-		case attribute.Computed && members[attribute.Name].IsNull():
-			members[attribute.Name] = fill(attribute.ValueType())
+			values[attribute.Name] = tftypes.NewValue(attribute.ValueType(), nil)
+		case attribute.Computed && values[attribute.Name].IsNull():
+			values[attribute.Name] = computedValue(attribute.ValueType())
 		}
 	}
-	state, err := proto.NewDynamicValue(schema.ValueType(), tftypes.NewValue(schema.ValueType(), members))
+
+	state, err := proto.NewDynamicValue(schema.ValueType(), tftypes.NewValue(schema.ValueType(), values))
 	return &state, err
 }
 
-// sample is a value for a witness to read. A list has one item.
-func sample(of tftypes.Type) tftypes.Value {
-	switch shape := of.(type) {
+// unknownValue returns the value of a type that Terraform shows as "(known after apply)".
+func unknownValue(t tftypes.Type) tftypes.Value { return tftypes.NewValue(t, tftypes.UnknownValue) }
+
+// sampleValue makes up a value of a type, so that a test's configuration has something to read. A list has one item.
+func sampleValue(t tftypes.Type) tftypes.Value {
+	switch t := t.(type) {
 	case tftypes.List:
-		return tftypes.NewValue(of, []tftypes.Value{sample(shape.ElementType)})
+		return tftypes.NewValue(t, []tftypes.Value{sampleValue(t.ElementType)})
 	case tftypes.Object:
-		members := map[string]tftypes.Value{}
-		for name, member := range shape.AttributeTypes {
-			members[name] = sample(member)
+		attributes := map[string]tftypes.Value{}
+		for name, attributeType := range t.AttributeTypes {
+			attributes[name] = sampleValue(attributeType)
 		}
-		return tftypes.NewValue(of, members)
+		return tftypes.NewValue(t, attributes)
 	}
-	if of.Is(tftypes.Number) {
-		return tftypes.NewValue(of, 1)
+
+	if t.Is(tftypes.Number) {
+		return tftypes.NewValue(t, 1)
 	}
-	if of.Is(tftypes.Bool) {
-		return tftypes.NewValue(of, false)
+	if t.Is(tftypes.Bool) {
+		return tftypes.NewValue(t, false)
 	}
-	return tftypes.NewValue(tftypes.String, "sample") // A dynamic value needs a type of its own.
+	return tftypes.NewValue(tftypes.String, "sample") // This does not use t, since a dynamic value needs a real type.
 }

@@ -4,6 +4,7 @@ package actionstest
 import (
 	"encoding/json"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"strings"
@@ -13,7 +14,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/testkit/gittest"
 )
 
-// Number is the pull request's.
+// Number is the number of the staged pull request.
 const Number = 7
 
 // Files maps paths to their contents. An empty content deletes the file.
@@ -25,7 +26,7 @@ type Stage struct {
 	Pull *githubtest.Pull
 	// Origin is the repository behind the stand-in.
 	Origin *gittest.Repo
-	// Merge is the test merge commit.
+	// Merge is the commit that GitHub makes to try the merge, and that a pull_request job checks out.
 	Merge string
 
 	t testing.TB
@@ -38,10 +39,15 @@ func New(t testing.TB, files Files) *Stage {
 	base := s.commit(files)
 	s.Origin.Git("tag", "v1.2.0")
 	s.Origin.Git("branch", "change")
-	s.GitDir, s.Private, s.Pull = s.Origin.Dir, true, s.OpenPull(Number, base, base)
+
+	s.GitDir = s.Origin.Dir
+	s.Private = true
+	s.Pull = s.OpenPull(Number, base, base)
 	return s
 }
 
+// commit commits changes to files on the branch that Origin has checked out, and returns the commit's hash.
+// An empty content deletes its file.
 func (s *Stage) commit(files Files) string {
 	for path, content := range files {
 		if content == "" {
@@ -53,16 +59,18 @@ func (s *Stage) commit(files Files) string {
 	return s.Origin.Commit("Change files")
 }
 
-// Push adds a commit to the pull request, with whatever else is in Origin's working tree.
+// Push adds a commit to the pull request, with the files and whatever else is in Origin's working tree.
+// As GitHub does, it then makes a new test merge of the pull request into main.
 func (s *Stage) Push(files Files) {
 	s.Origin.Git("checkout", "--quiet", "change")
 	s.Pull.Head.SHA = s.commit(files)
+
 	s.Origin.Git("checkout", "--quiet", "--detach", "main")
 	s.Origin.Git("merge", "--quiet", "--no-ff", "--message", "Test merge", "change")
 	s.Merge = s.Origin.Git("rev-parse", "HEAD")
 }
 
-// PushToMain adds a commit to main.
+// PushToMain adds a commit to main, which moves the pull request's base.
 func (s *Stage) PushToMain(files Files) {
 	s.Origin.Git("checkout", "--quiet", "main")
 	s.Pull.Base.SHA = s.commit(files)
@@ -88,7 +96,7 @@ type WorkflowRun struct {
 	HeadRepository *githubtest.Repo `json:"head_repository"`
 }
 
-// Job is a workspace and an environment.
+// Job is what a step of a GitHub Actions job runs in: a workspace and environment variables.
 type Job struct {
 	Dir string
 	Env map[string]string
@@ -96,57 +104,78 @@ type Job struct {
 	t testing.TB
 }
 
-// PullRequest is the job that a push to the pull request starts.
+// PullRequest returns the job that a push to the pull request starts, with the test merge commit checked out.
 func (s *Stage) PullRequest() Job {
-	return s.Job(Event{Name: "pull_request", Action: "synchronize", PullRequest: s.Pull}, s.Merge, s.Merge)
+	event := Event{Name: "pull_request", Action: "synchronize", PullRequest: s.Pull}
+	return s.Job(event, s.Merge, s.Merge)
 }
 
-// Label adds a label, and gives the job that this starts.
+// Label adds a label to the pull request, and returns the job that this starts.
 func (s *Stage) Label(name string) Job {
-	s.Pull.Labels = append(s.Pull.Labels, githubtest.Label{Name: name})
-	return s.Job(Event{Name: "pull_request", Action: "labeled", Label: &githubtest.Label{Name: name}, PullRequest: s.Pull}, s.Merge, s.Merge)
+	label := githubtest.Label{Name: name}
+	s.Pull.Labels = append(s.Pull.Labels, label)
+
+	event := Event{Name: "pull_request", Action: "labeled", Label: &label, PullRequest: s.Pull}
+	return s.Job(event, s.Merge, s.Merge)
 }
 
-// PullRequestTarget is a job with the base branch checked out.
+// PullRequestTarget returns the job of a pull_request_target event, which has the base branch checked out.
 func (s *Stage) PullRequestTarget() Job {
-	return s.Job(Event{Name: "pull_request_target", Action: "synchronize", PullRequest: s.Pull}, s.Pull.Base.SHA, s.Pull.Base.SHA)
+	event := Event{Name: "pull_request_target", Action: "synchronize", PullRequest: s.Pull}
+	return s.Job(event, s.Pull.Base.SHA, s.Pull.Base.SHA)
 }
 
-// WorkflowRun is a job, with nothing checked out, that follows the pull request's own.
+// WorkflowRun returns the job of a workflow_run event, which follows the pull request's own workflow
+// and has nothing checked out.
 func (s *Stage) WorkflowRun() Job {
 	head := s.Pull.Head
-	return s.Job(Event{Name: "workflow_run", Action: "completed", WorkflowRun: &WorkflowRun{head.SHA, head.Ref, head.Repo}}, s.Pull.Base.SHA, "")
+	run := &WorkflowRun{HeadSHA: head.SHA, HeadBranch: head.Ref, HeadRepository: head.Repo}
+	return s.Job(Event{Name: "workflow_run", Action: "completed", WorkflowRun: run}, s.Pull.Base.SHA, "")
 }
 
-// Job is a job whose GITHUB_SHA is sha. Like actions/checkout, it fetches one commit and no tags, unless checkout is empty.
+// Job sets up what a GitHub Actions runner would for an event: the variables, with sha as GITHUB_SHA, the payload's
+// file and a workspace. The workspace has the commit that checkout names, or is empty if checkout is "".
 func (s *Stage) Job(event Event, sha, checkout string) Job {
 	s.t.Helper()
 	temp := s.t.TempDir()
 	job := Job{Dir: s.t.TempDir(), Env: s.Env(), t: s.t}
-	for name, value := range map[string]string{
-		"GITHUB_ACTIONS": "true", "GITHUB_EVENT_NAME": event.Name, "GITHUB_SHA": sha, "RUNNER_TEMP": temp,
-		"GITHUB_EVENT_PATH": filepath.Join(temp, "event.json"), "GITHUB_OUTPUT": filepath.Join(temp, "output"),
+	maps.Copy(job.Env, map[string]string{
+		"GITHUB_ACTIONS":      "true",
+		"GITHUB_EVENT_NAME":   event.Name,
+		"GITHUB_EVENT_PATH":   filepath.Join(temp, "event.json"),
+		"GITHUB_OUTPUT":       filepath.Join(temp, "output"),
+		"GITHUB_SHA":          sha,
 		"GITHUB_STEP_SUMMARY": filepath.Join(temp, "summary"),
-	} {
-		job.Env[name] = value
-	}
+		"RUNNER_TEMP":         temp,
+	})
+
 	payload, err := json.Marshal(event)
-	if err == nil {
-		err = os.WriteFile(job.Env["GITHUB_EVENT_PATH"], payload, 0o600)
-	}
 	if err != nil {
 		s.t.Fatal(err)
 	}
+	if err := os.WriteFile(job.Env["GITHUB_EVENT_PATH"], payload, 0o600); err != nil {
+		s.t.Fatal(err)
+	}
+
 	if checkout != "" {
-		clone := gittest.New(s.t)
-		clone.Git("-c", "protocol.version=2", "fetch", "--quiet", "--depth=1", "--no-tags", s.Origin.Dir, checkout)
-		clone.Git("checkout", "--quiet", "--detach", checkout)
-		job.Dir = clone.Dir
+		job.Dir = s.shallowClone(checkout)
 	}
 	return job
 }
 
-func (j Job) read(variable string) string {
+// shallowClone does what actions/checkout does: it fetches one commit of Origin, without history or tags,
+// into a new repository. It returns that repository's folder.
+func (s *Stage) shallowClone(commit string) string {
+	s.t.Helper()
+	clone := gittest.New(s.t)
+	clone.Git("-c", "protocol.version=2", "fetch", "--quiet", "--depth=1", "--no-tags", s.Origin.Dir, commit)
+	clone.Git("checkout", "--quiet", "--detach", commit)
+	return clone.Dir
+}
+
+// readFileNamedBy returns the content of the file that one of the job's variables names, such as GITHUB_OUTPUT.
+// It returns "" if the step did not write that file.
+func (j Job) readFileNamedBy(variable string) string {
 	j.t.Helper()
 	data, err := os.ReadFile(j.Env[variable])
 	if err != nil && !os.IsNotExist(err) {
@@ -155,14 +184,15 @@ func (j Job) read(variable string) string {
 	return string(data)
 }
 
-// Summary is the job summary.
-func (j Job) Summary() string { return j.read("GITHUB_STEP_SUMMARY") }
+// Summary returns the Markdown that the step wrote to the job's summary.
+func (j Job) Summary() string { return j.readFileNamedBy("GITHUB_STEP_SUMMARY") }
 
-// Outputs are the step's outputs. It fails the test on one of more than a line.
+// Outputs returns the outputs that the step wrote to GITHUB_OUTPUT, by name.
+// It fails the test on an output of more than one line.
 func (j Job) Outputs() map[string]string {
 	j.t.Helper()
 	outputs := map[string]string{}
-	for line := range strings.Lines(j.read("GITHUB_OUTPUT")) {
+	for line := range strings.Lines(j.readFileNamedBy("GITHUB_OUTPUT")) {
 		name, value, ok := strings.Cut(strings.TrimSuffix(line, "\n"), "=")
 		if !ok {
 			j.t.Fatalf("a malformed output: %q", line)
@@ -175,15 +205,21 @@ func (j Job) Outputs() map[string]string {
 // SchemaPath is where a Pulumi provider keeps its schema.
 const SchemaPath = "provider/cmd/pulumi-resource-acme/schema.json"
 
-// Schema is a Pulumi schema whose one resource, acme:index:Queue, has the given inputs, one to a line.
+// Schema returns a Pulumi schema whose one resource, acme:index:Queue, has the given string inputs.
+// Each input has a line of its own, from line 4 on.
 func Schema(inputs ...string) string {
 	lines := make([]string, len(inputs))
 	for i, input := range inputs {
 		name, _ := json.Marshal(input) // Strings always encode.
 		lines[i] = fmt.Sprintf(`%s: {"type": "string"}`, name)
 	}
-	return `{"name": "acme", "resources": {` + "\n" + `"acme:index:Queue": {` + "\n" + `"inputProperties": {` + "\n" + strings.Join(lines, ",\n") + "\n}}}}\n"
+	return fmt.Sprintf(`{"name": "acme", "resources": {
+"acme:index:Queue": {
+"inputProperties": {
+%s
+}}}}
+`, strings.Join(lines, ",\n"))
 }
 
-// Queue is that schema as a commit's one file.
+// Queue returns the files of a commit that writes the Pulumi schema of a queue with these inputs (see Schema).
 func Queue(inputs ...string) Files { return Files{SchemaPath: Schema(inputs...)} }

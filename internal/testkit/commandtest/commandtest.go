@@ -27,15 +27,20 @@ type Outcome struct {
 	Stdout, Stderr string
 }
 
-// Run runs the program that newApp makes.
+// Run runs the program that newApp makes inside the test's process, with the given arguments and with the call's
+// folder, input, environment and clock. It returns what the program printed, and its exit status.
 func (c Call) Run(t testing.TB, newApp func(command.Env) *cli.App, args ...string) Outcome {
 	t.Helper()
 	if c.Now.IsZero() {
 		c.Now = time.Date(2026, time.January, 15, 12, 0, 0, 0, time.UTC)
 	}
+
 	var stdout, stderr bytes.Buffer
 	env := command.Env{
-		Stdin: strings.NewReader(c.Stdin), Stdout: &stdout, Stderr: &stderr, Dir: c.Dir,
+		Stdin:  strings.NewReader(c.Stdin),
+		Stdout: &stdout,
+		Stderr: &stderr,
+		Dir:    c.Dir,
 		Getenv: func(name string) string { return c.Env[name] },
 		Now:    func() time.Time { return c.Now },
 	}

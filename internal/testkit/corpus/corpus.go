@@ -1,4 +1,4 @@
-// Package corpus finds the real schemas that tests read in place, and their invented twins.
+// Package corpus finds the real schemas that tests read in place, and the invented ones that stand in for them.
 package corpus
 
 import (
@@ -9,8 +9,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
-// Path is the absolute path of a corpus file or folder, with or without its ".gz".
-// It skips the test when SCHEMA_CORPUS is not set.
+// Path returns the absolute path of a file or folder in the corpus of real schemas, where it may have ".gz" added.
+// The variable SCHEMA_CORPUS names the corpus's folder. Without it, the test is skipped.
 func Path(t testing.TB, name string) string {
 	t.Helper()
 	root := os.Getenv("SCHEMA_CORPUS")
@@ -20,6 +20,7 @@ func Path(t testing.TB, name string) string {
 	if !filepath.IsAbs(root) {
 		t.Fatalf("SCHEMA_CORPUS must be an absolute path, not %q", root)
 	}
+
 	path := filepath.Join(root, filepath.FromSlash(name))
 	for _, candidate := range []string{path, path + ".gz"} {
 		if _, err := os.Stat(candidate); err == nil {
@@ -30,15 +31,16 @@ func Path(t testing.TB, name string) string {
 	return ""
 }
 
-// Read is the content of a corpus file, unzipped.
+// Read returns the content of a corpus file, unzipped.
 func Read(t testing.TB, name string) []byte {
 	t.Helper()
 	raw, err := os.ReadFile(Path(t, name))
-	if err == nil {
-		raw, err = source.Decode(raw)
-	}
 	if err != nil {
 		t.Fatal(err)
 	}
-	return raw
+	content, err := source.Decode(raw)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return content
 }

@@ -9,28 +9,40 @@ import (
 	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 )
 
-// EachTwin runs a subtest on the old.yaml and new.yaml of each script that a pattern matches and that has both.
-// Those invented releases mix changes as real ones do, and need no corpus.
+// EachTwin runs a subtest for each test script that matches a glob pattern and holds an old.yaml and a new.yaml.
+// The subtest gets the paths of those two files. They are invented releases, which mix changes
+// as the corpus's real ones do, but are there when the corpus is not.
 func EachTwin(t *testing.T, pattern string, test func(t *testing.T, before, after string)) {
 	t.Helper()
 	scripts, _ := filepath.Glob(pattern)
 	found := false
 	for _, script := range scripts {
-		archive, err := txtar.ParseFile(script)
-		if err != nil {
-			t.Fatal(err)
+		files := filesInScript(t, script)
+		if files["old.yaml"] == "" || files["new.yaml"] == "" {
+			continue
 		}
-		files := map[string]string{}
-		for _, file := range archive.Files {
-			files[file.Name] = string(file.Data)
-		}
-		if files["old.yaml"] != "" && files["new.yaml"] != "" {
-			dir := filetest.Folder(t, files)
-			found = true
-			t.Run(filepath.Base(script), func(t *testing.T) { test(t, filepath.Join(dir, "old.yaml"), filepath.Join(dir, "new.yaml")) })
-		}
+		found = true
+
+		dir := filetest.Folder(t, files)
+		t.Run(filepath.Base(script), func(t *testing.T) {
+			test(t, filepath.Join(dir, "old.yaml"), filepath.Join(dir, "new.yaml"))
+		})
 	}
 	if !found {
 		t.Fatalf("no script in %s has an old.yaml and a new.yaml", pattern)
 	}
+}
+
+// filesInScript returns the contents of the files in a test script, which is a txtar archive, by name.
+func filesInScript(t *testing.T, path string) map[string]string {
+	t.Helper()
+	archive, err := txtar.ParseFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	files := map[string]string{}
+	for _, file := range archive.Files {
+		files[file.Name] = string(file.Data)
+	}
+	return files
 }

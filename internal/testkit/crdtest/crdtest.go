@@ -6,7 +6,7 @@ import (
 	"strings"
 )
 
-// YAML is a CRD of the group acme.example with one version, v1, whose fields are strings.
+// YAML returns a CRD for a kind in the group acme.example. It has one version, v1, with the given fields as strings.
 func YAML(kind string, fields ...string) string {
 	properties := make([]string, len(fields))
 	for i, name := range fields {

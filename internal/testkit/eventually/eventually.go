@@ -6,12 +6,14 @@ import (
 	"time"
 )
 
-// Holds waits until something is so, and ends the test if two minutes pass first.
-func Holds(t testing.TB, what string, isSo func() bool) {
+// Holds waits until a condition is true. If two minutes pass first, it fails the test and says what it waited for.
+func Holds(t testing.TB, what string, condition func() bool) {
 	t.Helper()
-	for deadline := time.Now().Add(2 * time.Minute); !isSo(); time.Sleep(50 * time.Millisecond) {
+	deadline := time.Now().Add(2 * time.Minute)
+	for !condition() {
 		if time.Now().After(deadline) {
 			t.Fatalf("still waiting: %s", what)
 		}
+		time.Sleep(50 * time.Millisecond)
 	}
 }

@@ -19,7 +19,7 @@ func Write(t testing.TB, path, content string) string {
 	return path
 }
 
-// Folder is a new temporary folder that holds files, which map paths to contents.
+// Folder writes files, which map paths to contents, into a new temporary folder, and returns its path.
 func Folder(t testing.TB, files map[string]string) string {
 	t.Helper()
 	dir := t.TempDir()
@@ -29,7 +29,7 @@ func Folder(t testing.TB, files map[string]string) string {
 	return dir
 }
 
-// Read is the content of the file whose path has these parts.
+// Read returns the content of the file whose path has these parts, and fails the test if it cannot.
 func Read(t testing.TB, path ...string) string {
 	t.Helper()
 	content, err := os.ReadFile(filepath.Join(path...))

@@ -9,13 +9,13 @@ import (
 	"strings"
 )
 
-// Fault spoils the answer to some requests.
+// Fault makes the stand-in answer some requests wrongly, as GitHub sometimes does.
 type Fault struct {
 	// Method and PathSuffix choose the requests. Empty matches all.
 	Method, PathSuffix string
-	// Times is how many requests are spoilt. Zero means one.
+	// Times is how many requests are affected. Zero means one.
 	Times int
-	// Stored lets the request take effect before its answer is spoilt.
+	// Stored lets the request take effect before it gets the wrong answer.
 	Stored bool
 
 	// Status, Message and Header are the answer. Without a Status the request is served as usual, with Header.
@@ -30,41 +30,54 @@ type Fault struct {
 	Before func()
 }
 
-// Inject queues a fault.
+// Inject makes the next requests that match a fault go wrong as it describes.
 func (s *Server) Inject(fault Fault) {
 	fault.Times = cmp.Or(fault.Times, 1)
 	s.faults = append(s.faults, &fault)
 }
 
-// injectFault reports whether a fault has answered the request.
-func (s *Server) injectFault(w http.ResponseWriter, r *http.Request, request string) bool {
+// takeFault returns the first queued fault that matches a request, given as "METHOD PATH", and uses up one
+// of its times. It returns nil if there is none.
+func (s *Server) takeFault(request string) *Fault {
 	for _, fault := range s.faults {
-		if fault.Times == 0 || !strings.HasPrefix(request, fault.Method) || !strings.HasSuffix(request, fault.PathSuffix) {
-			continue
+		matches := strings.HasPrefix(request, fault.Method) && strings.HasSuffix(request, fault.PathSuffix)
+		if matches && fault.Times != 0 {
+			fault.Times--
+			return fault
 		}
-		fault.Times--
-		if fault.Before != nil {
-			fault.Before()
-		}
-		if fault.Stored {
-			s.mux.ServeHTTP(httptest.NewRecorder(), r)
-		}
-		for name, value := range fault.Header {
-			w.Header().Set(name, value)
-		}
-		switch {
-		case fault.Hang:
-			// The server notices a closed connection only once the body is read.
-			_, _ = io.Copy(io.Discard, r.Body)
-			<-r.Context().Done()
-		case fault.Status == http.StatusOK:
-			fmt.Fprint(w, fault.Body)
-		case fault.Status != 0:
-			Fail(w, fault.Status, fault.Message)
-		default:
-			return false
-		}
-		return true
 	}
-	return false
+	return nil
+}
+
+// answerWithFault applies the fault that a test has queued for a request, if any.
+// It reports whether that has answered the request. If not, the request is to be served as usual.
+func (s *Server) answerWithFault(w http.ResponseWriter, r *http.Request, request string) bool {
+	fault := s.takeFault(request)
+	if fault == nil {
+		return false
+	}
+
+	if fault.Before != nil {
+		fault.Before()
+	}
+	if fault.Stored {
+		s.api.ServeHTTP(httptest.NewRecorder(), r)
+	}
+	for name, value := range fault.Header {
+		w.Header().Set(name, value)
+	}
+
+	switch {
+	case fault.Hang:
+		// The server notices a closed connection only once the body is read.
+		_, _ = io.Copy(io.Discard, r.Body)
+		<-r.Context().Done()
+	case fault.Status == http.StatusOK:
+		fmt.Fprint(w, fault.Body)
+	case fault.Status != 0:
+		Fail(w, fault.Status, fault.Message)
+	default:
+		return false
+	}
+	return true
 }

@@ -6,10 +6,11 @@ import (
 	"slices"
 	"unicode/utf8"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/github"
 )
 
-// Release is a release.
+// Release is a GitHub release.
 type Release struct {
 	ID         int64  `json:"id"`
 	Tag        string `json:"tag_name"`
@@ -21,80 +22,111 @@ type Release struct {
 	URL        string `json:"html_url"`
 }
 
-// AddRelease stores a release.
-func (s *Server) AddRelease(release Release) *Release {
-	release.ID, release.URL = s.nextID(), s.Env()["GITHUB_SERVER_URL"]+"/"+Repository+"/releases/tag/"+release.Tag
-	s.Releases = append(s.Releases, &release)
-	return &release
-}
-
-func (s *Server) routeReleases() {
-	s.route(http.MethodGet, "/releases", Contents, func(w http.ResponseWriter, r *http.Request) {
-		visible := slices.DeleteFunc(slices.Clone(s.Releases), func(release *Release) bool { return release.Draft && !s.mayWrite(r, Contents) })
-		slices.Reverse(visible)
-		ReplyPage(w, r, visible)
-	})
-	s.route(http.MethodPost, "/releases", Contents, func(w http.ResponseWriter, r *http.Request) {
-		if release, latest, ok := s.editRelease(w, r, Release{}); ok {
-			s.markLatest(release, latest != "false")
-			Reply(w, http.StatusCreated, s.AddRelease(release))
-		}
-	})
-	s.route(http.MethodPatch, "/releases/{id}", Contents, func(w http.ResponseWriter, r *http.Request) {
-		at, found := byID(w, r, s.Releases, func(release *Release) int64 { return release.ID })
-		if !found {
-			return
-		}
-		if release, latest, ok := s.editRelease(w, r, *s.Releases[at]); ok {
-			// An update takes the documented default too.
-			s.markLatest(release, latest != "false")
-			*s.Releases[at] = release
-			Reply(w, http.StatusOK, release)
-		}
-	})
-}
-
-// editRelease applies the request's fields to a release, and checks the result.
-func (s *Server) editRelease(w http.ResponseWriter, r *http.Request, release Release) (_ Release, makeLatest string, ok bool) {
-	request := struct {
-		*Release
-		MakeLatest string `json:"make_latest"`
-	}{Release: &release}
-	taken := func(other *Release) bool {
-		return other.ID != release.ID && other.Tag == release.Tag && !other.Draft && !release.Draft
-	}
-	switch {
-	case !decode(w, r, &request):
-	case r.Method == http.MethodPost && s.needsWorkflowsScope(defaultBranch, cmp.Or(release.Target, defaultBranch)):
-		Fail(w, http.StatusForbidden, notAccessible)
-	case utf8.RuneCountInString(release.Body) > 125_000:
-		Fail(w, http.StatusUnprocessableEntity, "body is too long (maximum is 125000 characters)")
-	case request.MakeLatest == "true" && (release.Draft || release.Prerelease):
-		Fail(w, http.StatusUnprocessableEntity, "Latest release cannot be draft or prerelease.")
-	case release.Tag == "" || slices.ContainsFunc(s.Releases, taken):
-		Fail(w, http.StatusUnprocessableEntity, "Validation Failed: tag_name already_exists")
-	default:
-		if !release.Draft {
-			s.tryGit("tag", release.Tag, cmp.Or(release.Target, defaultBranch)) // One that exists stays where it is.
-		}
-		return release, request.MakeLatest, true
-	}
-	return release, "", false
+// releaseRequest is the body of a request to create or update a release.
+type releaseRequest struct {
+	Release
+	// MakeLatest is "true" or "false". Its documented default is "true", for an update too.
+	MakeLatest string `json:"make_latest"`
 }
 
 const defaultBranch = "main"
 
-// needsWorkflowsScope reports a commit whose workflows differ from a branch's. A workflow's token cannot have that scope.
+// AddRelease stores a release in the stand-in, and gives it an ID and a URL.
+func (s *Server) AddRelease(release Release) *Release {
+	release.ID = s.nextID()
+	release.URL = s.webURL() + "/" + Repository + "/releases/tag/" + release.Tag
+	s.Releases = append(s.Releases, &release)
+	return &release
+}
+
+// routeReleases adds the API's routes for releases to the stand-in.
+func (s *Server) routeReleases() {
+	s.route(http.MethodGet, "/releases", Contents, s.listReleases)
+	s.route(http.MethodPost, "/releases", Contents, s.createRelease)
+	s.route(http.MethodPatch, "/releases/{id}", Contents, s.updateRelease)
+}
+
+// listReleases answers with a page of releases, the newest first. As on GitHub, only a token that may write sees drafts.
+func (s *Server) listReleases(w http.ResponseWriter, r *http.Request) {
+	seesDrafts := s.mayWrite(r, Contents)
+	visible := lists.Filter(s.Releases, func(release *Release) bool { return seesDrafts || !release.Draft })
+	slices.Reverse(visible)
+	ReplyPage(w, r, visible)
+}
+
+// createRelease serves a request to create a release. A workflow's token may not do that
+// for a commit whose workflow files differ from the default branch's.
+func (s *Server) createRelease(w http.ResponseWriter, r *http.Request) {
+	var request releaseRequest
+	if !decode(w, r, &request) {
+		return
+	}
+	if s.needsWorkflowsScope(defaultBranch, cmp.Or(request.Target, defaultBranch)) {
+		Fail(w, http.StatusForbidden, notAccessible)
+		return
+	}
+	if !s.validateRelease(w, request) {
+		return
+	}
+
+	s.updateTagAndLatest(request)
+	Reply(w, http.StatusCreated, s.AddRelease(request.Release))
+}
+
+// updateRelease serves a request to edit a release. The fields that the request leaves out keep their values.
+func (s *Server) updateRelease(w http.ResponseWriter, r *http.Request) {
+	index, found := indexByID(w, r, s.Releases, func(release *Release) int64 { return release.ID })
+	if !found {
+		return
+	}
+	request := releaseRequest{Release: *s.Releases[index]}
+	if !decode(w, r, &request) || !s.validateRelease(w, request) {
+		return
+	}
+
+	s.updateTagAndLatest(request)
+	*s.Releases[index] = request.Release
+	Reply(w, http.StatusOK, request.Release)
+}
+
+// validateRelease reports whether GitHub would accept a new or edited release. If not, it answers with GitHub's error.
+func (s *Server) validateRelease(w http.ResponseWriter, request releaseRequest) bool {
+	isPublishedWithSameTag := func(other *Release) bool {
+		return other.ID != request.ID && other.Tag == request.Tag && !other.Draft
+	}
+	isTagTaken := !request.Draft && slices.ContainsFunc(s.Releases, isPublishedWithSameTag)
+
+	switch {
+	case utf8.RuneCountInString(request.Body) > 125_000:
+		Fail(w, http.StatusUnprocessableEntity, "body is too long (maximum is 125000 characters)")
+	case request.MakeLatest == "true" && (request.Draft || request.Prerelease):
+		Fail(w, http.StatusUnprocessableEntity, "Latest release cannot be draft or prerelease.")
+	case request.Tag == "" || isTagTaken:
+		Fail(w, http.StatusUnprocessableEntity, "Validation Failed: tag_name already_exists")
+	default:
+		return true
+	}
+	return false
+}
+
+// updateTagAndLatest does what GitHub does besides storing a release. Unless the release is a draft,
+// it creates the git tag. It also gives the release the Latest mark, or takes that away.
+func (s *Server) updateTagAndLatest(request releaseRequest) {
+	if !request.Draft {
+		s.tryGit("tag", request.Tag, cmp.Or(request.Target, defaultBranch)) // A tag that exists stays where it is.
+	}
+
+	isLatest := request.MakeLatest != "false" && !request.Draft && !request.Prerelease
+	if isLatest {
+		s.Latest = request.Tag
+	} else if s.Latest == request.Tag {
+		s.Latest = ""
+	}
+}
+
+// needsWorkflowsScope reports whether GitHub would refuse to let the token tag a commit, because the commit's
+// workflow files differ from a branch's. That takes the "workflows" scope, which a workflow's own token cannot have.
 func (s *Server) needsWorkflowsScope(branch, commit string) bool {
 	changed, _ := s.tryGit("diff", "--name-only", branch, commit, "--", ".github/workflows")
 	return changed != "" && s.Login == github.ActionsLogin
-}
-
-func (s *Server) markLatest(release Release, latest bool) {
-	switch {
-	case latest && !release.Draft && !release.Prerelease:
-		s.Latest = release.Tag
-	case s.Latest == release.Tag:
-		s.Latest = ""
-	}
 }

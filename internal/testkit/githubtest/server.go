@@ -4,18 +4,16 @@ package githubtest
 
 import (
 	"context"
-	"encoding/json"
 	"fmt"
-	"io"
 	"net/http"
 	"net/http/httptest"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"testing"
 	"time"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/github"
 )
 
@@ -32,7 +30,7 @@ const (
 // Scope is a workflow permission.
 type Scope string
 
-// The scopes.
+// These are the permissions that the stand-in knows.
 const (
 	Contents     Scope = "contents"
 	PullRequests Scope = "pull-requests"
@@ -68,47 +66,58 @@ type Server struct {
 
 	t  testing.TB
 	mu sync.Mutex
-	// mux has the API, and web all else.
-	mux, web *http.ServeMux
+	// api serves REST and GraphQL, and web serves git and downloads.
+	api, web *http.ServeMux
 	faults   []*Fault
 	lastID   int64
 }
 
-// New starts a stand-in whose token is a workflow's, with every write permission.
+// New starts a GitHub stand-in, which stops when the test ends. Its token is a workflow's, with every write permission.
 func New(t testing.TB) *Server {
 	t.Helper()
 	s := &Server{
-		Login: github.ActionsLogin, Readable: []Scope{Contents, PullRequests, Checks}, Writable: []Scope{Contents, PullRequests, Checks},
-		MaxTreeEntries: 100_000, Pulls: map[int]*Pull{}, t: t, mux: http.NewServeMux(), web: http.NewServeMux(),
+		Login:          github.ActionsLogin,
+		Readable:       []Scope{Contents, PullRequests, Checks},
+		Writable:       []Scope{Contents, PullRequests, Checks},
+		MaxTreeEntries: 100_000,
+		Pulls:          map[int]*Pull{},
+		t:              t,
+		api:            http.NewServeMux(),
+		web:            http.NewServeMux(),
 	}
-	s.mux.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
+
+	s.api.HandleFunc("/", func(w http.ResponseWriter, r *http.Request) {
 		t.Errorf("the GitHub stand-in does not know %s %s", r.Method, r.URL)
 		Fail(w, http.StatusNotImplemented, "unknown request")
 	})
-	s.web.HandleFunc("/"+Repository+".git/", s.transfer)
+	s.web.HandleFunc("/"+Repository+".git/", s.serveGit)
 	s.Handle("GET /user", s.getUser)
-	s.mux.HandleFunc("POST /api/graphql", s.query)
+	s.api.HandleFunc("POST /api/graphql", s.serveGraphQL)
 	s.routePulls()
 	s.routeComments()
 	s.routeChecks()
 	s.routeGit()
 	s.routeReleases()
+
 	server := httptest.NewServer(http.HandlerFunc(s.serve))
 	t.Cleanup(server.Close)
 	s.URL = server.URL + apiRoot
 	return s
 }
 
-// Env is the variables that point a program at the stand-in.
+// Env returns the environment variables that point a program at the stand-in, as a GitHub runner would set them.
 func (s *Server) Env() map[string]string {
-	root := s.site()
+	root := s.webURL()
 	return map[string]string{
-		"GITHUB_API_URL": s.URL, "GITHUB_GRAPHQL_URL": root + "/api/graphql", "GITHUB_SERVER_URL": root,
-		"GITHUB_REPOSITORY": Repository, "GITHUB_TOKEN": Token,
+		"GITHUB_API_URL":     s.URL,
+		"GITHUB_GRAPHQL_URL": root + "/api/graphql",
+		"GITHUB_SERVER_URL":  root,
+		"GITHUB_REPOSITORY":  Repository,
+		"GITHUB_TOKEN":       Token,
 	}
 }
 
-// Options are those of a client of the stand-in that never sleeps.
+// Options returns the options for a GitHub client that talks to the stand-in, and never sleeps between retries.
 func (s *Server) Options() github.Options {
 	env := s.Env()
 	options := github.OptionsFromEnv(func(name string) string { return env[name] })
@@ -116,7 +125,7 @@ func (s *Server) Options() github.Options {
 	return options
 }
 
-// Client is a client made from Options.
+// Client returns a GitHub client that talks to the stand-in, and never sleeps between retries.
 func (s *Server) Client() *github.Client {
 	client, err := github.New(s.Options())
 	if err != nil {
@@ -125,17 +134,20 @@ func (s *Server) Client() *github.Client {
 	return client
 }
 
-// Handle adds a route, as a ServeMux pattern below the API root: "GET " + RepoPath + "/commits/{sha}/pulls".
+// Handle adds a route to the stand-in's REST API. The pattern is a ServeMux pattern below the API root,
+// such as "GET " + RepoPath + "/commits/{sha}/pulls".
 func (s *Server) Handle(pattern string, handler http.HandlerFunc) {
 	method, path, _ := strings.Cut(pattern, " ")
-	s.mux.HandleFunc(method+" "+apiRoot+path, handler)
+	s.api.HandleFunc(method+" "+apiRoot+path, handler)
 }
 
-// route adds a route of the repository, which needs the scope.
+// route adds a route below the repository's path. It answers as GitHub does when the token lacks the scope:
+// a GET needs permission to read, and any other method needs permission to write.
 func (s *Server) route(method, path string, scope Scope, handler http.HandlerFunc) {
 	s.Handle(method+" "+RepoPath+path, func(w http.ResponseWriter, r *http.Request) {
+		isAllowedRead := method == http.MethodGet && s.mayRead(scope)
 		switch {
-		case method == http.MethodGet && s.mayRead(scope), s.mayWrite(r, scope):
+		case isAllowedRead || s.mayWrite(r, scope):
 			handler(w, r)
 		case r.Header.Get("Authorization") == "":
 			Fail(w, http.StatusUnauthorized, "Requires authentication")
@@ -145,57 +157,89 @@ func (s *Server) route(method, path string, scope Scope, handler http.HandlerFun
 	})
 }
 
+// notAccessible is GitHub's message for a token that lacks a permission.
 const notAccessible = "Resource not accessible by integration"
 
+// mayRead reports whether the token may read what a scope covers. Anyone may read a public repository.
 func (s *Server) mayRead(scope Scope) bool {
 	return !s.Private || slices.Contains(s.Readable, scope) || slices.Contains(s.Writable, scope)
 }
 
+// mayWrite reports whether a request has the token, and the token may change what a scope covers.
 func (s *Server) mayWrite(r *http.Request, scope Scope) bool {
 	return r.Header.Get("Authorization") != "" && slices.Contains(s.Writable, scope)
 }
 
-// Writes lists the logged requests that could have changed something.
+// isInstallationToken reports whether the token is a GitHub App's, as a workflow's is, rather than a person's.
+func (s *Server) isInstallationToken() bool { return strings.HasSuffix(s.Login, "[bot]") }
+
+// Writes lists the logged requests that could have changed something: all but GETs, GraphQL queries and git fetches.
 func (s *Server) Writes() []string {
-	return slices.DeleteFunc(slices.Clone(s.Requests), func(request string) bool {
-		return strings.HasPrefix(request, "GET ") || strings.HasSuffix(request, "/graphql") || strings.HasSuffix(request, "/git-upload-pack")
+	return lists.Reject(s.Requests, func(request string) bool {
+		return strings.HasPrefix(request, "GET ") ||
+			strings.HasSuffix(request, "/graphql") ||
+			strings.HasSuffix(request, "/git-upload-pack")
 	})
 }
 
+// serve takes every request to the stand-in, one at a time. It logs the request, checks the token of an API call,
+// applies any fault that the test has queued, and otherwise passes the request to its route.
 func (s *Server) serve(w http.ResponseWriter, r *http.Request) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	request := r.Method + " " + strings.TrimPrefix(r.URL.Path, apiRoot)
 	s.Requests = append(s.Requests, request)
-	switch authorization := r.Header.Get("Authorization"); {
-	case !strings.HasPrefix(r.URL.Path, "/api/"):
-		if !s.injectFault(w, r, request) {
-			s.web.ServeHTTP(w, r)
+
+	routes := s.web
+	if strings.HasPrefix(r.URL.Path, "/api/") {
+		if !s.authenticate(w, r) {
+			return
 		}
-	case authorization != "" && authorization != "Bearer "+Token:
-		Fail(w, http.StatusUnauthorized, "Bad credentials")
-	case authorization == "" && s.Private:
-		Fail(w, http.StatusNotFound, "Not Found")
-	case !s.injectFault(w, r, request):
-		s.mux.ServeHTTP(w, r)
+		routes = s.api
+	}
+
+	answered := s.answerWithFault(w, r, request)
+	if !answered {
+		routes.ServeHTTP(w, r)
 	}
 }
 
+// authenticate reports whether an API request may go on. If not, it answers as GitHub does:
+// with 401 for a wrong token, and with 404 for a private repository and no token.
+func (s *Server) authenticate(w http.ResponseWriter, r *http.Request) bool {
+	authorization := r.Header.Get("Authorization")
+	if authorization != "" && authorization != "Bearer "+Token {
+		Fail(w, http.StatusUnauthorized, "Bad credentials")
+		return false
+	}
+	if authorization == "" && s.Private {
+		Fail(w, http.StatusNotFound, "Not Found")
+		return false
+	}
+	return true
+}
+
+// getUser answers with the account that owns the token. As on GitHub, an App's token may not ask.
 func (s *Server) getUser(w http.ResponseWriter, _ *http.Request) {
-	if strings.HasSuffix(s.Login, "[bot]") {
+	if s.isInstallationToken() {
 		Fail(w, http.StatusForbidden, notAccessible)
 		return
 	}
-	Reply(w, http.StatusOK, User{s.Login})
+	Reply(w, http.StatusOK, User{Login: s.Login})
 }
 
-func (s *Server) query(w http.ResponseWriter, r *http.Request) {
+// serveGraphQL answers a GraphQL query. It knows the query for the token's owner, and leaves the others to the
+// test's GraphQL function. Without one, a query about the repository finds nothing, and any other fails the test.
+func (s *Server) serveGraphQL(w http.ResponseWriter, r *http.Request) {
 	var request struct {
 		Query     string
 		Variables map[string]string
 	}
+	if !decode(w, r, &request) {
+		return
+	}
+
 	switch {
-	case !decode(w, r, &request):
 	case r.Header.Get("Authorization") == "":
 		Fail(w, http.StatusUnauthorized, "Requires authentication")
 	case strings.Contains(request.Query, "viewer { login }"):
@@ -212,6 +256,7 @@ func (s *Server) query(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
+// nextID returns a new ID for a comment, a check run or a release.
 func (s *Server) nextID() int64 {
 	s.lastID++
 	return s.lastID
@@ -220,51 +265,4 @@ func (s *Server) nextID() int64 {
 // User is an account.
 type User struct {
 	Login string `json:"login"`
-}
-
-// Reply answers with a value as JSON.
-func Reply[T any](w http.ResponseWriter, status int, value T) {
-	w.Header().Set("Content-Type", "application/json")
-	w.WriteHeader(status)
-	_ = json.NewEncoder(w).Encode(value) // It fails only once the client has gone.
-}
-
-// Fail answers with an error in GitHub's form.
-func Fail(w http.ResponseWriter, status int, message string) {
-	Reply(w, status, map[string]string{"message": message})
-}
-
-// ReplyPage answers with the page of items that was asked for, and a link to the next.
-func ReplyPage[T any](w http.ResponseWriter, r *http.Request, items []T) {
-	query := r.URL.Query()
-	size, _ := strconv.Atoi(query.Get("per_page"))
-	if size <= 0 {
-		size = 30
-	}
-	size = min(size, 100)
-	page, _ := strconv.Atoi(query.Get("page"))
-	page = max(page, 1)
-	if page*size < len(items) {
-		query.Set("page", strconv.Itoa(page+1))
-		w.Header().Set("Link", fmt.Sprintf(`<http://%s%s?%s>; rel="next"`, r.Host, r.URL.Path, query.Encode()))
-	}
-	Reply(w, http.StatusOK, append([]T{}, items[min((page-1)*size, len(items)):min(page*size, len(items))]...))
-}
-
-func decode[T any](w http.ResponseWriter, r *http.Request, into *T) bool {
-	data, err := io.ReadAll(r.Body)
-	if err != nil || json.Unmarshal(data, into) != nil {
-		Fail(w, http.StatusBadRequest, "Problems parsing JSON")
-		return false
-	}
-	return true
-}
-
-// byID finds the item that the path's {id} names, or answers 404.
-func byID[T any](w http.ResponseWriter, r *http.Request, items []*T, id func(*T) int64) (int, bool) {
-	at := slices.IndexFunc(items, func(item *T) bool { return strconv.FormatInt(id(item), 10) == r.PathValue("id") })
-	if at < 0 {
-		Fail(w, http.StatusNotFound, "Not Found")
-	}
-	return at, at >= 0
 }

@@ -10,55 +10,75 @@ import (
 	"strings"
 )
 
-// CloneURL is where git reaches the repository.
-func (s *Server) CloneURL() string { return s.site() + "/" + Repository + ".git" }
+// CloneURL returns the URL at which git can fetch from and push to the stand-in's repository.
+func (s *Server) CloneURL() string { return s.webURL() + "/" + Repository + ".git" }
 
-func (s *Server) site() string { return strings.TrimSuffix(s.URL, apiRoot) }
+// webURL returns the stand-in's counterpart of https://github.com.
+func (s *Server) webURL() string { return strings.TrimSuffix(s.URL, apiRoot) }
 
-// ServePublic adds another repository that anyone may fetch, and the files of its releases, by "TAG/NAME". Later changes of assets count.
+// ServePublic adds another repository to the stand-in, which anyone may fetch from gitDir. The assets are the files
+// of its releases, by "TAG/NAME". The map is not copied, so a test may change it later.
 func (s *Server) ServePublic(repository, gitDir string, assets map[string][]byte) {
 	s.web.HandleFunc("/"+repository+"/", func(w http.ResponseWriter, r *http.Request) {
-		rest := strings.TrimPrefix(r.URL.Path, "/"+repository)
-		switch name, isAsset := strings.CutPrefix(rest, "/releases/download/"); {
+		path := strings.TrimPrefix(r.URL.Path, "/"+repository)
+		assetName, isAsset := strings.CutPrefix(path, "/releases/download/")
+		switch {
 		case !isAsset:
-			s.runBackend(w, r, gitDir, rest)
-		case assets[name] == nil:
+			s.runGitBackend(w, r, gitDir, path)
+		case assets[assetName] == nil:
 			http.NotFound(w, r)
 		default:
-			_, _ = w.Write(assets[name]) // It fails only once the client has gone.
+			_, _ = w.Write(assets[assetName]) // It fails only once the client has gone.
 		}
 	})
 }
 
-// transfer serves git's own protocol, with the permissions that the token has.
-func (s *Server) transfer(w http.ResponseWriter, r *http.Request) {
+// serveGit answers git's fetches and pushes over HTTP. As on GitHub, a push needs the token with write access
+// to contents, and a fetch from a private repository needs it with read access.
+func (s *Server) serveGit(w http.ResponseWriter, r *http.Request) {
 	_, token, _ := r.BasicAuth()
-	pushes := strings.HasSuffix(r.URL.Path+r.URL.RawQuery, "git-receive-pack")
+	isPush := strings.HasSuffix(r.URL.Path+r.URL.RawQuery, "git-receive-pack")
+	needsToken := isPush || s.Private
+	isAllowed := s.mayRead(Contents) && (!isPush || s.mayWrite(r, Contents))
+
 	switch {
 	case len(r.Header.Values("Authorization")) > 1:
 		http.Error(w, `Duplicate header: "Authorization"`, http.StatusBadRequest)
-	case token != Token && (pushes || s.Private):
+	case needsToken && token != Token:
 		w.Header().Set("WWW-Authenticate", "Basic")
 		http.Error(w, "Invalid username or token.", http.StatusUnauthorized)
-	case pushes && !s.mayWrite(r, Contents), !s.mayRead(Contents):
+	case !isAllowed:
 		http.Error(w, "Write access to repository not granted.", http.StatusForbidden)
 	default:
-		s.runBackend(w, r, s.GitDir, strings.TrimPrefix(r.URL.Path, "/"+Repository+".git"))
+		s.runGitBackend(w, r, s.GitDir, strings.TrimPrefix(r.URL.Path, "/"+Repository+".git"))
 	}
 }
 
-func (s *Server) runBackend(w http.ResponseWriter, r *http.Request, gitDir, path string) {
-	program, err := exec.LookPath("git")
+// runGitBackend lets `git http-backend` answer a request of git's HTTP protocol from the repository in gitDir.
+// The path is that of the request below the repository, such as /info/refs.
+func (s *Server) runGitBackend(w http.ResponseWriter, r *http.Request, gitDir, path string) {
+	program, lookErr := exec.LookPath("git")
 	body, readErr := io.ReadAll(r.Body)
-	if err != nil || readErr != nil {
-		s.t.Errorf("the GitHub stand-in cannot serve git: %v, %v", err, readErr)
+	if lookErr != nil || readErr != nil {
+		s.t.Errorf("the GitHub stand-in cannot serve git: %v, %v", lookErr, readErr)
 		return
 	}
-	// CGI takes no body in chunks.
+
+	// CGI takes no chunked body, so the request is passed on whole, with its length.
 	r = r.Clone(r.Context())
-	r.URL.Path, r.Body, r.ContentLength, r.TransferEncoding = path, io.NopCloser(bytes.NewReader(body)), int64(len(body)), nil
-	backend := cgi.Handler{Path: program, Args: []string{"http-backend"}, Stderr: io.Discard, Env: []string{
-		"GIT_PROJECT_ROOT=" + gitDir, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=" + s.Login, "GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
-	}}
+	r.URL.Path = path
+	r.Body = io.NopCloser(bytes.NewReader(body))
+	r.ContentLength = int64(len(body))
+	r.TransferEncoding = nil
+
+	backend := cgi.Handler{
+		Path:   program,
+		Args:   []string{"http-backend"},
+		Stderr: io.Discard,
+		Env: []string{
+			"GIT_PROJECT_ROOT=" + gitDir, "GIT_HTTP_EXPORT_ALL=1", "REMOTE_USER=" + s.Login,
+			"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
+		},
+	}
 	backend.ServeHTTP(w, r)
 }

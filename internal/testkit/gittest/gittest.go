@@ -25,15 +25,17 @@ func New(t testing.TB) *Repo {
 	return repo
 }
 
-// Environment keeps git from the user's own settings, and gives it an author.
+// Environment returns the variables that make git ignore the user's own settings, and that give it an author.
 func Environment() []string {
 	return []string{
 		"GIT_CONFIG_GLOBAL=" + os.DevNull, "GIT_CONFIG_NOSYSTEM=1",
-		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com", "GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
+		"GIT_AUTHOR_NAME=Test", "GIT_AUTHOR_EMAIL=test@example.com",
+		"GIT_COMMITTER_NAME=Test", "GIT_COMMITTER_EMAIL=test@example.com",
 	}
 }
 
-// Git runs git in the repository, apart from the user's own settings, and returns its trimmed output.
+// Git runs git in the repository, without the user's own settings, and returns its trimmed output.
+// It fails the test if git fails.
 func (r *Repo) Git(args ...string) string {
 	r.t.Helper()
 	cmd := exec.Command("git", args...)

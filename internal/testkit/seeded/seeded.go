@@ -8,15 +8,15 @@ import (
 	"pgregory.net/rapid"
 )
 
-// Check is rapid.Check with a fixed seed, unless -rapid.seed gives another.
+// Check runs a property test with rapid. The seed is fixed, so that every run tries the same inputs,
+// unless the flag -rapid.seed gives another. A failure writes no file.
 func Check(t *testing.T, property func(*rapid.T)) {
 	t.Helper()
-	settings := map[string]string{"rapid.nofailfile": "true"}
-	if flag.Lookup("rapid.seed").Value.String() == "0" {
-		settings["rapid.seed"] = "1"
+	if err := flag.Set("rapid.nofailfile", "true"); err != nil {
+		t.Fatal(err)
 	}
-	for name, value := range settings {
-		if err := flag.Set(name, value); err != nil {
+	if flag.Lookup("rapid.seed").Value.String() == "0" {
+		if err := flag.Set("rapid.seed", "1"); err != nil {
 			t.Fatal(err)
 		}
 	}
