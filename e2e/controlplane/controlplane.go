@@ -41,7 +41,7 @@ type ControlPlane struct {
 	servers []*server
 }
 
-// ForTest starts a control plane that stops when the test ends.
+// ForTest starts a control plane of a Kubernetes version, which stops when the test ends.
 func ForTest(t testing.TB, version string) *ControlPlane {
 	t.Helper()
 	plane, err := Start(t.Context(), version)
@@ -70,11 +70,13 @@ func Start(ctx context.Context, version string, flags ...string) (*ControlPlane,
 // StartControllers runs kube-controller-manager-VERSION with the controllers that make pods for
 // Deployments and Jobs, and that finish deletions. The pods never start.
 func (p *ControlPlane) StartControllers(version string) error {
-	return p.run("kube-controller-manager-"+version, "--kubeconfig="+p.Kubeconfig, "--secure-port=0", "--leader-elect=false",
-		"--controllers=deployment,replicaset,job,namespace,garbagecollector", "--kube-api-qps=500", "--kube-api-burst=500")
+	return p.run("kube-controller-manager-"+version,
+		"--kubeconfig="+p.Kubeconfig, "--secure-port=0", "--leader-elect=false",
+		"--controllers=deployment,replicaset,job,namespace,garbagecollector",
+		"--kube-api-qps=500", "--kube-api-burst=500")
 }
 
-// Spec is the API server's OpenAPI v2 spec.
+// Spec downloads the API server's OpenAPI v2 spec, as JSON.
 func (p *ControlPlane) Spec(ctx context.Context) ([]byte, error) {
 	client, err := discovery.NewDiscoveryClientForConfig(p.Config)
 	if err != nil {
@@ -92,48 +94,69 @@ func (p *ControlPlane) Stop() {
 	_ = os.RemoveAll(p.dir)
 }
 
+// start runs etcd and then the API server, on free loopback ports, and waits until the API server is ready.
 func (p *ControlPlane) start(ctx context.Context, version string, flags []string) error {
 	ports, err := freePorts(3)
 	if err != nil {
 		return err
 	}
-	store, peer := "http://"+loopback+":"+ports[0], "http://"+loopback+":"+ports[1]
-	if err := p.writeCredentials("https://" + loopback + ":" + ports[2]); err != nil {
+	etcdURL := "http://" + loopback + ":" + ports[0]
+	etcdPeerURL := "http://" + loopback + ":" + ports[1]
+	apiPort := ports[2]
+
+	if err := p.writeCredentials("https://" + loopback + ":" + apiPort); err != nil {
 		return err
 	}
-	err = p.run("etcd", "--data-dir=etcd", "--listen-client-urls="+store, "--advertise-client-urls="+store,
-		"--listen-peer-urls="+peer, "--initial-advertise-peer-urls="+peer, "--initial-cluster=default="+peer)
-	if err != nil {
+	if err := p.runEtcd(etcdURL, etcdPeerURL); err != nil {
 		return err
 	}
-	err = p.run("kube-apiserver-"+version, append([]string{
-		"--etcd-servers=" + store, "--bind-address=" + loopback, "--advertise-address=" + loopback, "--secure-port=" + ports[2],
-		"--tls-cert-file=tls.crt", "--tls-private-key-file=tls.key", "--token-auth-file=tokens.csv",
-		"--service-account-issuer=https://" + loopback, "--service-account-key-file=tls.key", "--service-account-signing-key-file=tls.key",
-		"--service-cluster-ip-range=10.0.0.0/24",
-		// An Endpoints object may not hold a loopback address, and no controller makes service accounts.
-		"--endpoint-reconciler-type=none", "--disable-admission-plugins=ServiceAccount",
-	}, flags...)...)
-	if err != nil {
+	if err := p.runAPIServer(version, apiPort, etcdURL, flags); err != nil {
 		return err
 	}
 	return p.awaitReady(ctx)
 }
 
-func (p *ControlPlane) run(program string, args ...string) error {
-	server, err := startServer(p.dir, program, args)
-	if err == nil {
-		p.servers = append(p.servers, server)
-	}
-	return err
+// runEtcd starts an etcd of one member, which stores the control plane's objects.
+func (p *ControlPlane) runEtcd(clientURL, peerURL string) error {
+	return p.run("etcd", "--data-dir=etcd",
+		"--listen-client-urls="+clientURL, "--advertise-client-urls="+clientURL,
+		"--listen-peer-urls="+peerURL, "--initial-advertise-peer-urls="+peerURL, "--initial-cluster=default="+peerURL)
 }
 
+// runAPIServer starts kube-apiserver-VERSION on a loopback port, with the files that writeCredentials has made.
+func (p *ControlPlane) runAPIServer(version, port, etcdURL string, extraFlags []string) error {
+	flags := []string{
+		"--etcd-servers=" + etcdURL,
+		"--bind-address=" + loopback, "--advertise-address=" + loopback, "--secure-port=" + port,
+		"--tls-cert-file=tls.crt", "--tls-private-key-file=tls.key", "--token-auth-file=tokens.csv",
+		"--service-account-issuer=https://" + loopback,
+		"--service-account-key-file=tls.key", "--service-account-signing-key-file=tls.key",
+		"--service-cluster-ip-range=10.0.0.0/24",
+		// An Endpoints object may not hold a loopback address, and no controller makes service accounts.
+		"--endpoint-reconciler-type=none", "--disable-admission-plugins=ServiceAccount",
+	}
+	return p.run("kube-apiserver-"+version, append(flags, extraFlags...)...)
+}
+
+// run starts one of the control plane's programs in the background. It runs until Stop.
+func (p *ControlPlane) run(program string, args ...string) error {
+	server, err := startServer(p.dir, program, args)
+	if err != nil {
+		return err
+	}
+	p.servers = append(p.servers, server)
+	return nil
+}
+
+// writeCredentials makes a self-signed certificate and an administrator's token for the API server at address.
+// It writes the files that the server reads, and gives clients the same access through Kubeconfig and Config.
 func (p *ControlPlane) writeCredentials(address string) error {
 	certificate, key, err := cert.GenerateSelfSignedCertKey(loopback, nil, nil)
 	if err != nil {
 		return err
 	}
 	token := rand.Text()
+
 	config := clientcmdapi.Config{
 		Clusters:       map[string]*clientcmdapi.Cluster{Context: {Server: address, CertificateAuthorityData: certificate}},
 		AuthInfos:      map[string]*clientcmdapi.AuthInfo{Context: {Token: token}},
@@ -141,9 +164,13 @@ func (p *ControlPlane) writeCredentials(address string) error {
 		CurrentContext: Context,
 	}
 	p.Config = &rest.Config{
-		Host: address, BearerToken: token, TLSClientConfig: rest.TLSClientConfig{CAData: certificate},
-		QPS: -1, WarningHandler: rest.NoWarnings{},
+		Host:            address,
+		BearerToken:     token,
+		TLSClientConfig: rest.TLSClientConfig{CAData: certificate},
+		QPS:             -1,
+		WarningHandler:  rest.NoWarnings{},
 	}
+
 	return errors.Join(
 		cert.WriteCert(filepath.Join(p.dir, "tls.crt"), certificate),
 		keyutil.WriteKey(filepath.Join(p.dir, "tls.key"), key),
@@ -152,6 +179,8 @@ func (p *ControlPlane) writeCredentials(address string) error {
 	)
 }
 
+// awaitReady polls until the API server is ready and has its default namespace.
+// It gives up at once if one of the control plane's programs exits.
 func (p *ControlPlane) awaitReady(ctx context.Context) error {
 	client, err := discovery.NewDiscoveryClientForConfig(p.Config)
 	if err != nil {
@@ -159,27 +188,30 @@ func (p *ControlPlane) awaitReady(ctx context.Context) error {
 	}
 	ctx, cancel := context.WithTimeout(ctx, startTimeout)
 	defer cancel()
+
 	for {
 		// The default namespace is made a moment after the server calls itself ready.
-		_, notReady := client.RESTClient().Get().AbsPath("/readyz").DoRaw(ctx)
-		_, noNamespace := client.RESTClient().Get().AbsPath("/api/v1/namespaces/default").DoRaw(ctx)
-		if notReady == nil && noNamespace == nil {
+		_, readyErr := client.RESTClient().Get().AbsPath("/readyz").DoRaw(ctx)
+		_, namespaceErr := client.RESTClient().Get().AbsPath("/api/v1/namespaces/default").DoRaw(ctx)
+		if readyErr == nil && namespaceErr == nil {
 			return nil
 		}
+
 		for _, server := range p.servers {
-			if err := server.failure(); err != nil {
+			if err := server.checkRunning(); err != nil {
 				return err
 			}
 		}
+
 		select {
 		case <-ctx.Done():
-			return fmt.Errorf("the API server did not become ready: %w", errors.Join(notReady, noNamespace))
+			return fmt.Errorf("the API server did not become ready: %w", errors.Join(readyErr, namespaceErr))
 		case <-time.After(200 * time.Millisecond):
 		}
 	}
 }
 
-// freePorts holds each port until it has them all, so that they differ.
+// freePorts returns loopback ports that nothing listens on. It holds each until it has them all, so that they differ.
 func freePorts(count int) ([]string, error) {
 	var ports []string
 	for range count {

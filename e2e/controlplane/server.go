@@ -15,13 +15,18 @@ type server struct {
 	exited chan struct{}
 }
 
+// startServer starts a program from PATH in the background, and collects all that it prints.
+// The program runs in dir, which is also its home, and gets none of the caller's environment.
 func startServer(dir, program string, args []string) (*server, error) {
 	s := &server{cmd: exec.Command(program, args...), exited: make(chan struct{})}
-	s.cmd.Dir, s.cmd.Env = dir, []string{"HOME=" + dir}
-	s.cmd.Stdout, s.cmd.Stderr = &s.log, &s.log
+	s.cmd.Dir = dir
+	s.cmd.Env = []string{"HOME=" + dir}
+	s.cmd.Stdout = &s.log
+	s.cmd.Stderr = &s.log
 	if err := s.cmd.Start(); err != nil {
 		return nil, fmt.Errorf("%w; scripts/install-tools %s installs it", err, program)
 	}
+
 	go func() {
 		_ = s.cmd.Wait()
 		close(s.exited)
@@ -29,18 +34,19 @@ func startServer(dir, program string, args []string) (*server, error) {
 	return s, nil
 }
 
-// stop does not wait for a graceful shutdown, since the data is thrown away.
+// stop kills the program and waits until it has exited. There is no graceful shutdown, since its data is thrown away.
 func (s *server) stop() {
 	_ = s.cmd.Process.Kill()
 	<-s.exited
 }
 
-// failure is nil while the server runs.
-func (s *server) failure() error {
+// checkRunning returns nil while the program runs. Once it has exited, it returns an error with the end of its log.
+func (s *server) checkRunning() error {
 	select {
 	case <-s.exited:
 		log := s.log.Bytes()
-		return fmt.Errorf("%s ended with %s:\n%s", s.cmd.Args[0], s.cmd.ProcessState, log[max(0, len(log)-2000):])
+		logTail := log[max(0, len(log)-2000):]
+		return fmt.Errorf("%s ended with %s:\n%s", s.cmd.Args[0], s.cmd.ProcessState, logTail)
 	default:
 		return nil
 	}

@@ -154,7 +154,8 @@ func TestAnInterruptedCheckLeavesNothingBehind(t *testing.T) {
 		t.Fatalf("%v\n%s", err, stderr)
 	}
 	eventually.Holds(t, "the generator's child has ended", func() bool { return hasEnded(pid) })
-	if p.expectNothingLeft(t); state() != before {
+	p.expectNothingLeft(t)
+	if state() != before {
 		t.Errorf("the repository changed:\n%s", state())
 	}
 }

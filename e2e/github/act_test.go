@@ -131,7 +131,8 @@ func (r *runner) start(path string, e event) commandtest.Outcome {
 	declared, clone := readYAML[workflow](t, path), gittest.New(t)
 	r.Readable, r.Writable = nil, nil
 	for scope, access := range declared.Permissions {
-		if r.Readable = append(r.Readable, scope); access == "write" {
+		r.Readable = append(r.Readable, scope)
+		if access == "write" {
 			r.Writable = append(r.Writable, scope)
 		}
 	}
@@ -143,7 +144,8 @@ func (r *runner) start(path string, e event) commandtest.Outcome {
 	}
 	clone.Git(fetch...)
 	clone.Git("remote", "add", "origin", r.CloneURL())
-	if clone.Git("checkout", "--quiet", "--detach", e.commit); filepath.Dir(e.ref) == "refs/heads" {
+	clone.Git("checkout", "--quiet", "--detach", e.commit)
+	if filepath.Dir(e.ref) == "refs/heads" {
 		clone.Git("checkout", "--quiet", "-B", filepath.Base(e.ref))
 	}
 	payload, err := json.Marshal(struct {

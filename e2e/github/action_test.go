@@ -104,7 +104,8 @@ func testReleaseExamples(t *testing.T, r *runner) {
 	r.Origin.Commit("feat: add tags (#9)")
 	r.start(example("release-branch.yml"), r.pushOf("refs/heads/release-1.2")).Expect(t, 1, "may not ship from release-1.2")
 	r.Origin.Git("tag", "v1.2.2")
-	if r.start(example("release.yml"), r.pushOf("refs/tags/v1.2.2")).Expect(t, 1, "v1.2.2 may not ship"); len(r.Releases) != 1 {
+	r.start(example("release.yml"), r.pushOf("refs/tags/v1.2.2")).Expect(t, 1, "v1.2.2 may not ship")
+	if len(r.Releases) != 1 {
 		t.Errorf("a refused tag was released: %v", r.Releases)
 	}
 }

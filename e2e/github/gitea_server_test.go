@@ -71,7 +71,8 @@ func startGitea(t *testing.T) *gitea {
 	must(t, server.Start())
 	t.Cleanup(func() {
 		_ = server.Process.Kill()
-		if _ = server.Wait(); t.Failed() {
+		_ = server.Wait()
+		if t.Failed() {
 			t.Logf("Gitea's log:\n%s", &log)
 		}
 	})

@@ -21,10 +21,11 @@ type Browser struct {
 	Context context.Context
 }
 
-// NewBrowser starts the Chromium on PATH, with its background traffic turned off.
+// NewBrowser starts the Chromium on PATH, headless and with its background traffic turned off.
+// The browser is closed when the test ends, or after three minutes.
 func NewBrowser(t testing.TB) Browser {
 	t.Helper()
-	ctx, stopClock := context.WithTimeout(context.Background(), 3*time.Minute)
+	ctx, stopTimer := context.WithTimeout(context.Background(), 3*time.Minute)
 	ctx, stopBrowser := chromedp.NewExecAllocator(ctx,
 		chromedp.ExecPath(Tool(t, "chromium")),
 		chromedp.WindowSize(1400, 900),
@@ -42,12 +43,12 @@ func NewBrowser(t testing.TB) Browser {
 	t.Cleanup(func() {
 		closeTab()
 		stopBrowser()
-		stopClock()
+		stopTimer()
 	})
 	return Browser{t: t, Context: ctx}
 }
 
-// Open shows a page from a file, as someone who was sent it would.
+// Open saves an HTML page as a file and shows it in the browser, as someone who was sent the file would.
 func (b Browser) Open(page []byte) {
 	b.t.Helper()
 	path := filepath.Join(b.t.TempDir(), "page.html")
@@ -57,7 +58,7 @@ func (b Browser) Open(page []byte) {
 	b.Do(chromedp.Navigate((&url.URL{Scheme: "file", Path: path}).String()))
 }
 
-// Do runs steps, and ends the test if one fails.
+// Do runs steps in the browser, and fails the test if one of them fails.
 func (b Browser) Do(steps ...chromedp.Action[chromedp.Void]) {
 	b.t.Helper()
 	if err := chromedp.Do(b.Context, steps...); err != nil {
@@ -69,12 +70,13 @@ func (b Browser) Do(steps ...chromedp.Action[chromedp.Void]) {
 func (b Browser) Prefer(scheme string) {
 	b.t.Helper()
 	features := []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}}
-	if _, err := chromedp.Call(b.Context, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Features: features}); err != nil {
+	params := emulation.SetEmulatedMediaParams{Features: features}
+	if _, err := chromedp.Call(b.Context, emulation.SetEmulatedMedia, params); err != nil {
 		b.t.Fatal(err)
 	}
 }
 
-// Evaluate gives the value of a JavaScript expression in the page.
+// Evaluate returns the value of a JavaScript expression in the browser's page, and fails the test if it throws.
 func Evaluate[T any](b Browser, expression string) T {
 	b.t.Helper()
 	value, err := chromedp.Run(b.Context, chromedp.Evaluate[T](expression))
@@ -91,11 +93,12 @@ func (b Browser) Screenshot(name string) {
 	if dir == "" {
 		return
 	}
+
 	image, err := chromedp.Run(b.Context, chromedp.CaptureScreenshot())
-	if err == nil {
-		err = os.WriteFile(filepath.Join(dir, name+".png"), image, 0o600)
-	}
 	if err != nil {
+		b.t.Fatal(err)
+	}
+	if err := os.WriteFile(filepath.Join(dir, name+".png"), image, 0o600); err != nil {
 		b.t.Fatal(err)
 	}
 }

@@ -11,7 +11,7 @@ import (
 	"testing"
 )
 
-// Root is the project's top directory.
+// Root returns the project's top directory, which it finds from the path of this source file.
 func Root() string {
 	_, file, _, _ := runtime.Caller(0)
 	return filepath.Join(filepath.Dir(file), "..", "..")
@@ -29,7 +29,7 @@ func Build(t testing.TB, name string) string {
 	return path
 }
 
-// Tool is the path of a program that scripts/install-tools provides.
+// Tool returns the path of a program that scripts/install-tools provides, and fails the test if it is not on PATH.
 func Tool(t testing.TB, name string) string {
 	t.Helper()
 	path, err := exec.LookPath(name)
@@ -39,7 +39,7 @@ func Tool(t testing.TB, name string) string {
 	return path
 }
 
-// FreePort is a loopback port that nothing listens on.
+// FreePort returns a loopback port that nothing listens on.
 func FreePort(t testing.TB) int {
 	t.Helper()
 	listener, err := net.Listen("tcp", "127.0.0.1:0")

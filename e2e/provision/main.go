@@ -17,8 +17,9 @@ import (
 	"github.com/schemarelease/schemarelease/e2e/pulumicli"
 )
 
-const kubernetes = "1.34.3"
+const kubernetesVersion = "1.34.3"
 
+// steps are the pulumi commands that are run, in order.
 var steps = []string{
 	"stack init local",
 	"config set replicas 0", // No kubelet runs, so a pod would never become ready.
@@ -34,40 +35,48 @@ func main() {
 	}
 }
 
+// run deploys and destroys a copy of a Pulumi program on a throwaway control plane.
+// The arguments are the program's folder, and the folder that holds the refkube plugin.
 func run(args []string) error {
 	if len(args) != 2 {
 		return errors.New("usage: provision PROGRAM_DIR PLUGIN_DIR")
 	}
-	plugins, err := filepath.Abs(args[1])
+	pluginDir, err := filepath.Abs(args[1])
 	if err != nil {
 		return err
 	}
+
 	dir, err := os.MkdirTemp("", "provision")
 	if err != nil {
 		return err
 	}
 	defer os.RemoveAll(dir)
-	if err := copyProgram(args[0], dir, plugins); err != nil {
+	if err := copyProgram(args[0], dir, pluginDir); err != nil {
 		return err
 	}
 
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
-	fmt.Println("Starting Kubernetes", kubernetes, "on 127.0.0.1")
-	plane, err := controlplane.Start(ctx, kubernetes)
+	fmt.Println("Starting Kubernetes", kubernetesVersion, "on 127.0.0.1")
+	plane, err := controlplane.Start(ctx, kubernetesVersion)
 	if err != nil {
 		return err
 	}
 	defer plane.Stop()
-	if err := plane.StartControllers(kubernetes); err != nil {
+	if err := plane.StartControllers(kubernetesVersion); err != nil {
 		return err
 	}
 
-	workspace := pulumicli.Workspace{Dir: dir, Env: []string{"KUBECONFIG=" + plane.Kubeconfig}}
+	return runSteps(ctx, pulumicli.Workspace{Dir: dir, Env: []string{"KUBECONFIG=" + plane.Kubeconfig}})
+}
+
+// runSteps runs the pulumi commands that deploy, check and destroy the program, and shows each with its output.
+func runSteps(ctx context.Context, workspace pulumicli.Workspace) error {
 	for _, step := range steps {
 		fmt.Println("\n$ pulumi", step)
 		cmd := workspace.Command(ctx, strings.Fields(step)...)
-		cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
+		cmd.Stdout = os.Stdout
+		cmd.Stderr = os.Stderr
 		if err := cmd.Run(); err != nil {
 			return fmt.Errorf("pulumi %s: %w", step, err)
 		}
@@ -75,8 +84,9 @@ func run(args []string) error {
 	return nil
 }
 
-// copyProgram names the plugin's folder in the copy, since pulumi warns at every step of one that it finds on PATH.
-func copyProgram(from, to, plugins string) error {
+// copyProgram copies a Pulumi program's folder, and names the refkube plugin's folder in the copy's Pulumi.yaml.
+// Otherwise the plugin would have to be on PATH, of which pulumi warns at every step.
+func copyProgram(from, to, pluginDir string) error {
 	if err := os.CopyFS(to, os.DirFS(from)); err != nil {
 		return err
 	}
@@ -85,5 +95,6 @@ func copyProgram(from, to, plugins string) error {
 	if err != nil {
 		return err
 	}
-	return os.WriteFile(path, fmt.Appendf(program, "\nplugins: {providers: [{name: refkube, path: %q}]}\n", plugins), 0o600)
+	program = fmt.Appendf(program, "\nplugins: {providers: [{name: refkube, path: %q}]}\n", pluginDir)
+	return os.WriteFile(path, program, 0o600)
 }

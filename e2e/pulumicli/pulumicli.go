@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 )
@@ -26,11 +27,13 @@ type Workspace struct {
 	Env []string
 }
 
-// Command prepares a run of pulumi in the workspace.
+// Command prepares a run of pulumi in the workspace. The run keeps its state and settings in the workspace's folder,
+// downloads nothing, and gets nothing of the caller's environment but PATH.
 func (w *Workspace) Command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, "pulumi", append([]string{"--non-interactive", "--color=never"}, args...)...)
 	cmd.Dir = w.Dir
-	path := append(append([]string{}, w.PluginDirs...), os.Getenv("PATH"))
+
+	path := slices.Concat(w.PluginDirs, []string{os.Getenv("PATH")})
 	cmd.Env = append([]string{
 		"PATH=" + strings.Join(path, string(os.PathListSeparator)),
 		"HOME=" + w.Dir,
@@ -52,7 +55,7 @@ type Project struct {
 	t testing.TB
 }
 
-// NewProject makes a project named "e2e" in the YAML runtime, with an empty program.
+// NewProject makes a Pulumi project named "e2e" in a temporary folder, with an empty YAML program and one stack.
 func NewProject(t testing.TB, pluginDirs ...string) *Project {
 	t.Helper()
 	p := &Project{Workspace: Workspace{Dir: t.TempDir(), PluginDirs: pluginDirs}, t: t}
@@ -79,13 +82,13 @@ func (p *Project) WriteFile(name, content string) {
 	}
 }
 
-// Try runs pulumi and gives all that it printed.
+// Try runs pulumi in the project, and returns all that it printed. The run may succeed or fail.
 func (p *Project) Try(args ...string) (string, error) {
 	out, err := p.Command(p.t.Context(), args...).CombinedOutput()
 	return string(out), err
 }
 
-// Run is Try for a run that must succeed.
+// Run runs pulumi in the project, and returns all that it printed. It fails the test if pulumi fails.
 func (p *Project) Run(args ...string) string {
 	p.t.Helper()
 	out, err := p.Try(args...)
@@ -95,7 +98,7 @@ func (p *Project) Run(args ...string) string {
 	return out
 }
 
-// Fail is Try for a run that must fail.
+// Fail runs pulumi in the project, and returns all that it printed. It fails the test if pulumi succeeds.
 func (p *Project) Fail(args ...string) string {
 	p.t.Helper()
 	out, err := p.Try(args...)
@@ -105,7 +108,7 @@ func (p *Project) Fail(args ...string) string {
 	return out
 }
 
-// Up deploys the program without a preview.
+// Up deploys the program without a preview, and returns what pulumi printed. It fails the test if pulumi fails.
 func (p *Project) Up(args ...string) string {
 	p.t.Helper()
 	return p.Run(append([]string{"up", "--yes", "--skip-preview"}, args...)...)

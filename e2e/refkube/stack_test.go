@@ -38,14 +38,16 @@ func TestMain(m *testing.M) {
 }
 
 func runWithControlPlanes(m *testing.M) (err error) {
-	if current, err = controlplane.Start(context.Background(), "1.34.3"); err != nil {
+	current, err = controlplane.Start(context.Background(), "1.34.3")
+	if err != nil {
 		return err
 	}
 	defer current.Stop()
 	if err := current.StartControllers("1.34.3"); err != nil {
 		return err
 	}
-	if older, err = controlplane.Start(context.Background(), "1.24.3"); err != nil {
+	older, err = controlplane.Start(context.Background(), "1.24.3")
+	if err != nil {
 		return err
 	}
 	defer older.Stop()

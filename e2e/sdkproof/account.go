@@ -10,73 +10,94 @@ import (
 
 	gogen "github.com/pulumi/pulumi/pkg/v3/codegen/go"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// account matches what changed in an SDK with the findings on its schema. It works out
+// matcher matches the incompatible changes in a Go SDK with schemadiff's findings on its schema. It works out
 // the Go names by itself, so that it shares no mistake with the code that it checks.
-type account struct {
+type matcher struct {
 	old *schema.Schema
-	// alarms holds the findings above safe that concern Go, by each old subject that they are about or lead to.
-	alarms    map[string][]*alarm
+	// links holds the findings above safe that concern Go, by the name of each old subject
+	// that they are about or lead to.
+	links map[string][]link
+	// namingGo lists the findings that name Go among the SDKs that they break.
+	namingGo []*diff.Finding
+	// confirmed holds the findings that have been matched with a change in the SDK.
 	confirmed map[*diff.Finding]bool
-	named     []*diff.Finding
-	// modulesMoved says that one finding tells of a change to every package.
+	// modulesMoved says that one finding tells of a change to every Go package.
 	modulesMoved bool
-	// plain holds the types that programs meet as plain values. It is filled when first needed.
-	plain map[schema.Key]bool
+	// plainTypes holds the types that programs meet as plain structs. It is filled when first needed.
+	plainTypes map[schema.Key]bool
 }
 
-// alarm is a finding as it bears on one subject. With no field, it is about all of that.
-type alarm struct {
+// link ties a finding to one subject of the old schema.
+type link struct {
 	*diff.Finding
+	// field is the subject's field that is on the finding's path. Without one, the link is about the whole subject.
 	field string
-	// passing says that the finding's path only leads to the subject, whose fields it cannot excuse.
-	passing bool
+	// isIndirect says that the subject is only a type that the finding's field leads to.
+	// Such a link explains that the type has gone, but no change to its fields.
+	isIndirect bool
 }
 
-func newAccount(old *schema.Schema, findings []diff.Finding) *account {
-	a := &account{old: old, alarms: map[string][]*alarm{}, confirmed: map[*diff.Finding]bool{}}
+// newMatcher indexes the findings that could explain a broken Go SDK: those above safe, for Go or for all languages.
+func newMatcher(old *schema.Schema, findings []diff.Finding) *matcher {
+	m := &matcher{old: old, links: map[string][]link{}, confirmed: map[*diff.Finding]bool{}}
 	for i := range findings {
-		finding := &findings[i]
-		if finding.Severity == diff.Safe || len(finding.Languages) > 0 && !slices.Contains(finding.Languages, schema.Go) {
+		f := &findings[i]
+		namesGo := slices.Contains(f.Languages, schema.Go)
+		concernsGo := namesGo || len(f.Languages) == 0
+		if f.Severity == diff.Safe || !concernsGo {
 			continue
 		}
-		a.modulesMoved = a.modulesMoved || finding.Rule == diff.ModuleFormatChanged
-		if len(finding.Languages) > 0 && finding.SubjectKind != schema.KindPackage {
-			a.named = append(a.named, finding)
+
+		if f.Rule == diff.ModuleFormatChanged {
+			m.modulesMoved = true
 		}
-		a.follow(finding, schema.Key{Kind: finding.SubjectKind, Name: finding.Subject}, finding.Path)
+		if namesGo && f.SubjectKind != schema.KindPackage {
+			m.namingGo = append(m.namingGo, f)
+		}
+		m.linkAlongPath(f, schema.Key{Kind: f.SubjectKind, Name: f.Subject}, f.Path)
 	}
-	return a
+	return m
 }
 
-// follow files a finding under each subject on its path, and under the types that the path's end leads to.
-func (a *account) follow(finding *diff.Finding, key schema.Key, path string) {
+// linkAlongPath links a finding to a subject, and to each type on the dotted path from there. For the path
+// "policy.limit", that is the subject with the field policy, and policy's type with the field limit.
+// The types that the path's last field leads to get indirect links.
+func (m *matcher) linkAlongPath(f *diff.Finding, key schema.Key, path string) {
 	field, rest, _ := strings.Cut(path, ".")
-	a.alarms[key.Name] = append(a.alarms[key.Name], &alarm{Finding: finding, field: field})
-	for _, next := range a.typesBehind(key, field) {
+	m.links[key.Name] = append(m.links[key.Name], link{Finding: f, field: field})
+
+	for _, next := range m.referencedTypes(key, field) {
 		if rest != "" {
-			a.follow(finding, next, rest)
+			m.linkAlongPath(f, next, rest)
 		} else {
-			a.spread(finding, next, map[schema.Key]bool{})
+			m.linkIndirectly(f, next, map[schema.Key]bool{})
 		}
 	}
 }
 
-func (a *account) spread(finding *diff.Finding, key schema.Key, seen map[schema.Key]bool) {
-	if !seen[key] {
-		seen[key], a.alarms[key.Name] = true, append(a.alarms[key.Name], &alarm{Finding: finding, passing: true})
-		for _, next := range a.typesBehind(key, "") {
-			a.spread(finding, next, seen)
-		}
+// linkIndirectly links a finding to a type and to every type that it refers to, at any depth.
+// If the finding's field was their last user, they all vanish from the SDK with it.
+func (m *matcher) linkIndirectly(f *diff.Finding, key schema.Key, seen map[schema.Key]bool) {
+	if seen[key] {
+		return
+	}
+	seen[key] = true
+
+	m.links[key.Name] = append(m.links[key.Name], link{Finding: f, isIndirect: true})
+	for _, next := range m.referencedTypes(key, "") {
+		m.linkIndirectly(f, next, seen)
 	}
 }
 
-// typesBehind lists the types that a subject's field refers to or, without one, that any of it does.
-func (a *account) typesBehind(key schema.Key, field string) (keys []schema.Key) {
-	entry := a.old.Entries[key]
+// referencedTypes lists the named types that one field of a subject refers to in the old schema.
+// With "" as the field, it lists those of the whole subject.
+func (m *matcher) referencedTypes(key schema.Key, fieldName string) []schema.Key {
+	entry := m.old.Entries[key]
 	if entry == nil {
 		return nil
 	}
@@ -84,36 +105,41 @@ func (a *account) typesBehind(key schema.Key, field string) (keys []schema.Key) 
 	if err != nil {
 		return nil
 	}
-	visit := func(name string) { keys = append(keys, schema.TypeKey(name)) }
+
+	var keys []schema.Key
+	collect := func(name string) { keys = append(keys, schema.TypeKey(name)) }
 	for _, part := range subject.Parts {
-		if field == "" {
-			part.Type.EachNamed(visit)
-		} else if found := part.Type.Field(field); found != nil {
-			found.Type.EachNamed(visit)
+		if fieldName == "" {
+			part.Type.EachNamed(collect)
+		} else if field := part.Type.Field(fieldName); field != nil {
+			field.Type.EachNamed(collect)
 		}
 	}
 	return keys
 }
 
-// derived matches what the generator appends to a member's name.
-var derived = regexp.MustCompile(`^(?:Type|Resource|Enum|Args|State|Result|Input|Output|Ptr|Array|Map|Exists)*$`)
+// generatedSuffix matches what Pulumi's generator appends to a subject's Go name,
+// such as "ArrayOutput" in QueueArrayOutput. It also matches the empty string.
+var generatedSuffix = regexp.MustCompile(`^(?:Type|Resource|Enum|Args|State|Result|Input|Output|Ptr|Array|Map|Exists)*$`)
 
-// owners lists the old subjects that an exported name may come from.
-func (a *account) owners(change incompatibility) (keys []schema.Key) {
-	for key := range a.old.Entries {
-		name, module := gogen.Title(key.Name[strings.LastIndexByte(key.Name, ':')+1:]), a.old.Package.Module(key.Name)
-		if key.Kind == schema.KindProvider {
-			name, module = "Provider", ""
-		}
+// origins lists the subjects of the old schema that a changed Go name may have been generated from.
+// For example, NewQueue and QueueArgs in the package storage both come from acme:storage:Queue.
+func (m *matcher) origins(change incompatibility) []schema.Key {
+	var keys []schema.Key
+	for key := range m.old.Entries {
 		if key.Kind == schema.KindProvider && change.pkg == "config" {
+			// The package config has a getter for each of the provider's settings.
 			keys = append(keys, key)
 		}
-		if owner, method, isMethod := strings.Cut(name, "/"); isMethod {
-			name = owner + gogen.Title(method)
+
+		pkg, name := m.goName(key)
+		if !strings.EqualFold(pkg, change.pkg) {
+			continue
 		}
-		for _, spelling := range []string{name, "New" + name, "Get" + name, "Lookup" + strings.TrimPrefix(name, "Get")} {
-			rest, starts := strings.CutPrefix(change.object, spelling)
-			if starts && (derived.MatchString(rest) || a.isEnum(key)) && strings.EqualFold(module, change.pkg) {
+		for _, prefix := range []string{name, "New" + name, "Get" + name, "Lookup" + strings.TrimPrefix(name, "Get")} {
+			suffix, hasPrefix := strings.CutPrefix(change.object, prefix)
+			// An enum's constants are its name followed by any value.
+			if hasPrefix && (generatedSuffix.MatchString(suffix) || m.isEnum(key)) {
 				keys = append(keys, key)
 			}
 		}
@@ -121,48 +147,88 @@ func (a *account) owners(change incompatibility) (keys []schema.Key) {
 	return keys
 }
 
-func (a *account) isEnum(key schema.Key) bool {
-	subject, err := a.old.Entries[key].Subject()
+// goName returns the Go package and the base name that Pulumi's generator gives a subject of the old schema.
+// The method acme:storage:Queue/purge, for example, gives "storage" and "QueuePurge".
+func (m *matcher) goName(key schema.Key) (pkg, name string) {
+	if key.Kind == schema.KindProvider {
+		return "", "Provider"
+	}
+	name = gogen.Title(key.Name[strings.LastIndexByte(key.Name, ':')+1:])
+	if resource, method, isMethod := strings.Cut(name, "/"); isMethod {
+		name = resource + gogen.Title(method)
+	}
+	return m.old.Package.Module(key.Name), name
+}
+
+// isEnum reports whether a subject of the old schema is an enum type.
+func (m *matcher) isEnum(key schema.Key) bool {
+	subject, err := m.old.Entries[key].Subject()
 	return err == nil && key.Kind == schema.KindType && len(subject.Part(schema.Body).Enum) > 0
 }
 
-// reports says whether a finding tells of a change: one on that very field, on its subject as a whole,
-// or, for a name that is gone, on a field that led to it.
-func (a *account) reports(change incompatibility) (found bool) {
-	if a.modulesMoved {
+// confirmFindings reports whether any finding explains an incompatible change in the SDK,
+// and marks each one that does as confirmed.
+func (m *matcher) confirmFindings(change incompatibility) bool {
+	if m.modulesMoved {
 		return true
 	}
-	field := change.member
-	if change.pkg == "config" && field == "" {
-		field = strings.TrimPrefix(change.object, "Get")
-	}
-	for _, owner := range a.owners(change) {
-		for _, alarm := range a.alarms[owner.Name] {
-			switch {
-			case alarm.passing && change.what == "removed" && (change.member == "" || strings.HasPrefix(change.member, "To")):
-			case !alarm.passing && change.member == "Defaults" && alarm.Rule == diff.DefaultChanged: // The method goes with the last default.
-			case !alarm.passing && (alarm.field == "" || gogen.Title(alarm.field) == strings.TrimSuffix(field, "_")):
-			default:
-				continue
+
+	explained := false
+	for _, origin := range m.origins(change) {
+		for _, link := range m.links[origin.Name] {
+			if link.explains(change) {
+				m.confirmed[link.Finding] = true
+				explained = true
 			}
-			found, a.confirmed[alarm.Finding] = true, true
 		}
 	}
-	return found
+	return explained
 }
 
-// formerType is the SDK's own type in "changed from func() []Policy to …".
-var formerType = regexp.MustCompile(`^changed from (?:func\(\) )?(?:\[\]|\*|map\[string\])*(?:` + sdkRoot + `/(\S+)\.)?(\w+) to `)
+// explains reports whether a finding tells of a change to a Go name that was generated from the linked subject.
+// It does if it is about that very field or about the subject as a whole, or,
+// for a name that is gone, about a field that led to the subject.
+func (l link) explains(change incompatibility) bool {
+	if l.isIndirect {
+		// A type's conversion methods, such as ToPolicyPtrOutput, go with the variants of it that were in use.
+		isTypeOrConversion := change.member == "" || strings.HasPrefix(change.member, "To")
+		return change.what == "removed" && isTypeOrConversion
+	}
+	if change.member == "Defaults" && l.Rule == diff.DefaultChanged {
+		return true // The method Defaults goes with a type's last default.
+	}
 
-// followsItsType says whether a field changed because its type has another name, which a finding on that type tells of.
-func (a *account) followsItsType(change incompatibility) bool {
+	goField := change.member
+	if change.pkg == "config" && goField == "" {
+		goField = strings.TrimPrefix(change.object, "Get")
+	}
+	return l.field == "" || gogen.Title(l.field) == strings.TrimSuffix(goField, "_")
+}
+
+// formerType matches apidiff's message for a field whose old type was one of the SDK's own, as in "changed from
+// func() []Policy to …". It captures the type's package, if that is another than the field's, and its name.
+var formerType = regexp.MustCompile(
+	`^changed from (?:func\(\) )?(?:\[\]|\*|map\[string\])*(?:` + sdkRoot + `/(\S+)\.)?(\w+) to `)
+
+// followsRenamedType reports whether a Go field changed only because its type has another name,
+// which a finding about that type as a whole tells of.
+func (m *matcher) followsRenamedType(change incompatibility) bool {
 	match := formerType.FindStringSubmatch(change.what)
-	return match != nil && slices.ContainsFunc(a.owners(incompatibility{pkg: cmp.Or(match[1], change.pkg), object: match[2]}), func(owner schema.Key) bool {
-		return slices.ContainsFunc(a.alarms[owner.Name], func(alarm *alarm) bool { return !alarm.passing && alarm.field == "" })
-	})
+	if match == nil {
+		return false
+	}
+
+	oldType := incompatibility{pkg: cmp.Or(match[1], change.pkg), object: match[2]}
+	isAboutWholeType := func(l link) bool { return !l.isIndirect && l.field == "" }
+	for _, origin := range m.origins(oldType) {
+		if slices.ContainsFunc(m.links[origin.Name], isAboutWholeType) {
+			return true
+		}
+	}
+	return false
 }
 
-// unconfirmed lists the findings that name Go among the SDKs that they break, and that no change bore out.
-func (a *account) unconfirmed() []*diff.Finding {
-	return slices.DeleteFunc(a.named, func(finding *diff.Finding) bool { return a.confirmed[finding] })
+// unconfirmed lists the findings that name Go among the SDKs that they break, and that matched no change in the SDK.
+func (m *matcher) unconfirmed() []*diff.Finding {
+	return lists.Reject(m.namingGo, func(f *diff.Finding) bool { return m.confirmed[f] })
 }

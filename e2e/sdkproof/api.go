@@ -27,7 +27,8 @@ import (
 	"github.com/schemarelease/schemarelease/e2e/gosdk"
 )
 
-// sdkRoot is the import path of every SDK here. A path that moves would make each type another one.
+// sdkRoot is the import path that every SDK is generated for.
+// If a provider's own path moved, as it does with a major version, apidiff would take each type for another one.
 const sdkRoot = "example.com/sdk/root"
 
 // api is the packages of an SDK, by their paths below sdkRoot.
@@ -40,101 +41,140 @@ type incompatibility struct {
 	what string
 }
 
+// String describes a change to the SDK for the report, as in "storage.Queue.Name: removed".
 func (i incompatibility) String() string {
 	return strings.Trim(i.pkg+"."+i.object+"."+i.member, ".") + ": " + i.what
 }
 
-// offline refuses the other packages that a schema refers to.
-type offline struct{}
+// offlineLoader refuses to load the other Pulumi packages that a schema refers to, which would take a download.
+type offlineLoader struct{}
 
-func (offline) LoadPackage(name string, _ *semver.Version) (*pulumischema.Package, error) {
+// LoadPackage always fails, with an error that names the Pulumi package that the schema needs.
+func (offlineLoader) LoadPackage(name string, _ *semver.Version) (*pulumischema.Package, error) {
 	return nil, fmt.Errorf("it refers to the package %s", name)
 }
 
-func (o offline) LoadPackageV2(_ context.Context, wanted *pulumischema.PackageDescriptor) (*pulumischema.Package, error) {
-	return o.LoadPackage(wanted.Name, wanted.Version)
+// LoadPackageV2 is the newer form of LoadPackage in Pulumi's loader interface, and always fails too.
+func (l offlineLoader) LoadPackageV2(
+	_ context.Context, wanted *pulumischema.PackageDescriptor,
+) (*pulumischema.Package, error) {
+	return l.LoadPackage(wanted.Name, wanted.Version)
 }
 
-// newDependencies imports what SDKs depend on, as this module has it. It is not safe for concurrent use.
+// newDependencies returns an importer for the Go packages that generated SDKs depend on, such as Pulumi's own,
+// in the versions that this module uses. It is not safe for concurrent use.
 func newDependencies(ctx context.Context) types.Importer {
 	return importer.ForCompiler(token.NewFileSet(), "gc", func(importPath string) (io.ReadCloser, error) {
-		export, err := exec.CommandContext(ctx, "go", "list", "-export", "-f", "{{.Export}}", importPath).Output()
+		exportFile, err := exec.CommandContext(ctx, "go", "list", "-export", "-f", "{{.Export}}", importPath).Output()
 		if err != nil {
 			return nil, fmt.Errorf("go list %s: %w", importPath, err)
 		}
-		return os.Open(strings.TrimSpace(string(export)))
+		return os.Open(strings.TrimSpace(string(exportFile)))
 	})
 }
 
-// generate makes a schema's SDK, and checks the types of its declarations.
-func generate(specJSON []byte, dependencies types.Importer) (_ api, err error) {
+// generateAPI generates the Go SDK of a Pulumi schema, and returns its public packages, type-checked, for apidiff.
+// If Pulumi's generator panics, that is returned as an error.
+func generateAPI(specJSON []byte, dependencies types.Importer) (_ api, err error) {
 	defer func() {
 		if cause := recover(); cause != nil {
 			err = fmt.Errorf("the generator panicked: %v", cause)
 		}
 	}()
-	pkg, err := gosdk.Bind(specJSON, offline{})
+
+	pkg, err := gosdk.Bind(specJSON, offlineLoader{})
 	if err != nil {
 		return nil, err
 	}
-	files, err := gosdk.Generate(pkg)
+	sources, err := gosdk.Generate(pkg)
 	if err != nil {
 		return nil, err
 	}
-	c := checker{files: map[string][]*ast.File{}, positions: token.NewFileSet(), dependencies: dependencies, checked: api{}}
-	for _, name := range slices.Sorted(maps.Keys(files)) {
-		file, err := parser.ParseFile(c.positions, name, files[name], parser.SkipObjectResolution)
+	return typeCheck(sources, dependencies)
+}
+
+// typeCheck parses and type-checks the Go files of an SDK, which are given by import path and file name.
+// It returns all of the SDK's packages but its internal one.
+func typeCheck(sources map[string]string, dependencies types.Importer) (api, error) {
+	sdk := sdkImporter{
+		files:        map[string][]*ast.File{},
+		positions:    token.NewFileSet(),
+		dependencies: dependencies,
+		checked:      api{},
+	}
+	for _, name := range slices.Sorted(maps.Keys(sources)) {
+		file, err := parser.ParseFile(sdk.positions, name, sources[name], parser.SkipObjectResolution)
 		if err != nil {
 			return nil, err
 		}
-		c.files[path.Dir(name)] = append(c.files[path.Dir(name)], file)
+		importPath := path.Dir(name)
+		sdk.files[importPath] = append(sdk.files[importPath], file)
 	}
-	for importPath := range c.files {
-		if _, err := c.Import(importPath); err != nil {
+
+	for importPath := range sdk.files {
+		if _, err := sdk.Import(importPath); err != nil {
 			return nil, err
 		}
 	}
-	delete(c.checked, "internal")
-	return c.checked, nil
+	delete(sdk.checked, "internal")
+	return sdk.checked, nil
 }
 
-type checker struct {
+// sdkImporter gives go/types the packages of an SDK that exists only in memory.
+type sdkImporter struct {
+	// files holds the SDK's parsed files by import path.
 	files        map[string][]*ast.File
 	positions    *token.FileSet
 	dependencies types.Importer
-	checked      api
+	// checked holds nil for a package that is being checked.
+	checked api
 }
 
-func (c checker) Import(importPath string) (*types.Package, error) {
-	if c.files[importPath] == nil {
-		return c.dependencies.Import(importPath)
+// Import type-checks the declarations of one of the generated SDK's packages, the first time that it is asked for.
+// Any other package comes from the dependencies.
+func (i sdkImporter) Import(importPath string) (*types.Package, error) {
+	if i.files[importPath] == nil {
+		return i.dependencies.Import(importPath)
 	}
+
 	name := strings.TrimPrefix(strings.TrimPrefix(importPath, sdkRoot), "/")
-	if pkg, begun := c.checked[name]; pkg != nil {
+	pkg, isStarted := i.checked[name]
+	if pkg != nil {
 		return pkg, nil
-	} else if begun {
+	}
+	if isStarted {
 		return nil, errors.New("its packages import each other")
 	}
-	c.checked[name] = nil
-	pkg, err := (&types.Config{Importer: c, IgnoreFuncBodies: true}).Check(importPath, c.positions, c.files[importPath], nil)
-	c.checked[name] = pkg
+
+	i.checked[name] = nil
+	config := &types.Config{Importer: i, IgnoreFuncBodies: true}
+	pkg, err := config.Check(importPath, i.positions, i.files[importPath], nil)
+	i.checked[name] = pkg
 	return pkg, err
 }
 
-// apidiffMessage is "Queue.Name: removed", "(*Queue).Name: removed" or "Queue.Name, method set of *Queue: removed".
+// apidiffMessage matches apidiff's messages, such as "Queue.Name: removed", "(*Queue).Name: removed" and
+// "Queue.Name, method set of *Queue: removed". It captures the exported name, its member if any, and what happened.
 var apidiffMessage = regexp.MustCompile(`(?s)^\(?\*?(\w+)\)?(?:\.(\w+))?[^:]*: (.*)`)
 
-// incompatibilities lists what can stop a program that compiled against before.
+// incompatibilities lists the changes between two Go SDKs that, by apidiff, can stop a program from compiling.
+// A package that is gone counts as one from which every name was removed.
 func incompatibilities(before, after api) []incompatibility {
 	var found []incompatibility
 	for _, name := range slices.Sorted(maps.Keys(before)) {
-		successor := after[name]
-		if successor == nil {
-			successor = types.NewPackage(before[name].Path(), before[name].Name())
+		oldPackage := before[name]
+		newPackage := after[name]
+		if newPackage == nil {
+			newPackage = types.NewPackage(oldPackage.Path(), oldPackage.Name())
 		}
-		for _, change := range apidiff.Changes(before[name], successor).Changes {
-			// One about another package's type starts with that package's path, and is listed there too.
-			if match := apidiffMessage.FindStringSubmatch(change.Message); !change.Compatible && match != nil && before[name].Scope().Lookup(match[1]) != nil {
+
+		for _, change := range apidiff.Changes(oldPackage, newPackage).Changes {
+			match := apidiffMessage.FindStringSubmatch(change.Message)
+			if change.Compatible || match == nil {
+				continue
+			}
+			// A message about another package's type starts with that package's path, and is listed there too.
+			if oldPackage.Scope().Lookup(match[1]) != nil {
 				found = append(found, incompatibility{pkg: name, object: match[1], member: match[2], what: match[3]})
 			}
 		}

@@ -20,10 +20,12 @@ func main() {
 	}
 }
 
+// run starts a throwaway API server of the Kubernetes version that the one argument names, and prints its OpenAPI spec.
 func run(args []string) error {
 	if len(args) != 1 {
 		return errors.New("usage: spec VERSION")
 	}
+
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
 	defer stop()
 	plane, err := controlplane.Start(ctx, args[0])
@@ -31,9 +33,11 @@ func run(args []string) error {
 		return err
 	}
 	defer plane.Stop()
+
 	spec, err := plane.Spec(ctx)
-	if err == nil {
-		_, err = os.Stdout.Write(spec)
+	if err != nil {
+		return err
 	}
+	_, err = os.Stdout.Write(spec)
 	return err
 }

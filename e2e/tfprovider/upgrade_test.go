@@ -47,7 +47,8 @@ func TestTofuTakesEachExampleOfHelmsGuideOnlyUnderItsRelease(t *testing.T) {
 	}
 	pairs, shown := examplePair.FindAllStringSubmatch(string(out), -1), ""
 	for _, pair := range pairs {
-		if shown += pair[1]; strings.HasPrefix(pair[1], "provider") {
+		shown += pair[1]
+		if strings.HasPrefix(pair[1], "provider") {
 			// A provider block that nothing uses is not validated.
 			const user = "data \"helm_template\" \"user\" {\nname = \"a\"\nchart = \"a\"\n}\n"
 			pair[1], pair[2] = pair[1]+user, pair[2]+user

@@ -35,7 +35,8 @@ func tofuTrial(*testing.T, []rulecase.Witness) trial {
 			write(t, filepath.Join(dir, "providers.tf"), "terraform {\nrequired_providers {\n"+required+"\n}\n}\n")
 			return run(harness.Terraform(t, "tofu", dir, installed, args...))
 		}
-		if underOld = under(w.Case.Before, "apply", "-auto-approve"); !w.Case.IsProbed() {
+		underOld = under(w.Case.Before, "apply", "-auto-approve")
+		if !w.Case.IsProbed() {
 			return underOld, under(w.Case.After, "apply", "-auto-approve")
 		}
 		// What the probe finds is in a second plan, so the old release has to pass one too.

@@ -21,6 +21,7 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
+// main serves the provider, and prints its port, which is how the Pulumi engine finds a plugin that it has started.
 func main() {
 	server, err := rpcutil.ServeWithOptions(rpcutil.ServeOptions{Init: func(server *grpc.Server) error {
 		rpc.RegisterResourceProviderServer(server, provider{})
@@ -37,36 +38,42 @@ type provider struct {
 	rpc.UnimplementedResourceProviderServer
 }
 
+// GetPluginInfo gives the engine a fixed version, whichever schema the test provider serves.
 func (provider) GetPluginInfo(context.Context, *emptypb.Empty) (*rpc.PluginInfo, error) {
 	return &rpc.PluginInfo{Version: "1.0.0"}, nil
 }
 
+// GetSchema gives the engine the Pulumi schema in the file that $ACME_SCHEMA names.
 func (provider) GetSchema(context.Context, *rpc.GetSchemaRequest) (*rpc.GetSchemaResponse, error) {
 	schema, err := os.ReadFile(os.Getenv("ACME_SCHEMA"))
 	return &rpc.GetSchemaResponse{Schema: string(schema)}, err
 }
 
+// Configure accepts any configuration, and tells the engine that secrets may be sent as such.
 func (provider) Configure(context.Context, *rpc.ConfigureRequest) (*rpc.ConfigureResponse, error) {
 	return &rpc.ConfigureResponse{AcceptSecrets: true}, nil
 }
 
-// input is what the provider heeds of an input's schema.
+// input is the part of an input's schema that the provider acts on.
 type input struct {
 	Default  *structpb.Value `json:"default"`
 	Replaces bool            `json:"willReplaceOnChanges"`
 }
 
+// inputsOf reads the inputs of a resource type, by name, from the Pulumi schema that $ACME_SCHEMA names.
 func inputsOf(token string) (map[string]input, error) {
+	raw, err := os.ReadFile(os.Getenv("ACME_SCHEMA"))
+	if err != nil {
+		return nil, err
+	}
 	var schema struct {
 		Resources map[string]struct{ InputProperties map[string]input }
 	}
-	raw, err := os.ReadFile(os.Getenv("ACME_SCHEMA"))
-	if err == nil {
-		err = json.Unmarshal(raw, &schema)
-	}
+	err = json.Unmarshal(raw, &schema)
 	return schema.Resources[token].InputProperties, err
 }
 
+// Check accepts any inputs, and adds the schema's default for each that the program leaves out.
 func (provider) Check(_ context.Context, req *rpc.CheckRequest) (*rpc.CheckResponse, error) {
 	inputs, err := inputsOf(req.GetType())
 	values := map[string]*structpb.Value{}
@@ -79,22 +86,26 @@ func (provider) Check(_ context.Context, req *rpc.CheckRequest) (*rpc.CheckRespo
 	return &rpc.CheckResponse{Inputs: &structpb.Struct{Fields: values}}, err
 }
 
-// Diff leaves to the engine every change that needs no replacement.
+// Diff asks for a replacement if an input changes that the schema marks with willReplaceOnChanges.
+// It leaves every other change for the engine to find.
 func (provider) Diff(_ context.Context, req *rpc.DiffRequest) (*rpc.DiffResponse, error) {
 	inputs, err := inputsOf(req.GetType())
 	response := &rpc.DiffResponse{Changes: rpc.DiffResponse_DIFF_UNKNOWN}
 	for name, input := range inputs {
 		if input.Replaces && !proto.Equal(req.GetOlds().GetFields()[name], req.GetNews().GetFields()[name]) {
-			response.Changes, response.Replaces = rpc.DiffResponse_DIFF_SOME, append(response.Replaces, name)
+			response.Changes = rpc.DiffResponse_DIFF_SOME
+			response.Replaces = append(response.Replaces, name)
 		}
 	}
 	return response, err
 }
 
+// Create pretends to make a resource. Its ID is its name, and its outputs are its inputs.
 func (provider) Create(_ context.Context, req *rpc.CreateRequest) (*rpc.CreateResponse, error) {
 	return &rpc.CreateResponse{Id: req.GetName(), Properties: req.GetProperties()}, nil
 }
 
+// Update pretends to change a resource. Its outputs are its new inputs.
 func (provider) Update(_ context.Context, req *rpc.UpdateRequest) (*rpc.UpdateResponse, error) {
 	return &rpc.UpdateResponse{Properties: req.GetNews()}, nil
 }
