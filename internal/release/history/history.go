@@ -25,10 +25,11 @@ type History struct {
 	NotChecked []string  `json:"notChecked"`
 	Warnings   []string  `json:"warnings,omitempty"`
 
+	// undetermined has a sentence for each thing that a probe could not settle.
 	undetermined []string
 }
 
-// InFull has what the probes left undetermined among what was not checked.
+// InFull is the review for --all, which also lists as not checked each thing that the probes left undetermined.
 func (h History) InFull() History {
 	h.NotChecked = slices.Concat(h.NotChecked, h.undetermined)
 	return h
@@ -46,46 +47,52 @@ type Release struct {
 	TooSmall bool            `json:"tooSmall"`
 	// Defects counts the causes that no bump makes acceptable, and that are not waived.
 	Defects int `json:"defects,omitzero"`
-	// Compared says that at least one schema was. NotCompared has a sentence for what was not, and Needed is then only a minimum.
-	Compared    bool     `json:"compared"`
+	// Compared says that at least one schema was.
+	Compared bool `json:"compared"`
+	// NotCompared has a sentence for what was not. Needed is then only a minimum.
 	NotCompared []string `json:"notCompared,omitempty"`
 }
 
 // unknownBump is what a release needed, where what was not compared could change the answer from "none".
 const unknownBump versioning.Bump = "unknown"
 
-// Removal is something that a release took away.
-type Removal struct {
-	policy.Place
-	Rule       diff.RuleID `json:"rule"`
-	Message    string      `json:"message"`
-	RemovedIn  string      `json:"removedIn"`
-	Deprecated bool        `json:"deprecated"`
-	// DeprecatedIn is the release that deprecated it. Where the series does not
-	// show that, DeprecatedBy is a release in which it was already deprecated.
-	DeprecatedIn string `json:"deprecatedIn,omitempty"`
-	DeprecatedBy string `json:"deprecatedBy,omitempty"`
-
-	change string
-}
-
-// step is a release, with what later releases need to know of it.
-type step struct {
-	release  versioning.Release
-	previous *step
-	// faulty says that one of its schemas could not be read.
-	faulty bool
+// releaseRecord is a release in the series, with what the review of later releases needs to know of it.
+type releaseRecord struct {
+	release versioning.Release
+	// previous is the release that this one was compared with. It is nil where the series begins.
+	previous *releaseRecord
+	// unreadable says that one of its schemas could not be read.
+	unreadable bool
 	// deprecated and added hold the places that this release deprecated and brought in.
 	deprecated, added map[policy.Place]bool
 	// formats gives the format of each schema that changed.
 	formats map[string]schema.Format
-	// unstored lists the CRD versions that stopped being the storage version.
-	unstored []storedVersion
-	stops    []Stop
+	// noLongerStored lists the CRD versions that stopped being the storage version in this release.
+	noLongerStored []crdVersion
+	stops          []Stop
 }
 
-func newStep(release versioning.Release, previous *step) *step {
-	return &step{release: release, previous: previous, deprecated: map[policy.Place]bool{}, added: map[policy.Place]bool{}, formats: map[string]schema.Format{}}
+// newRecord starts the record of a release that is about to be compared with previous, which is nil for the first.
+func newRecord(release versioning.Release, previous *releaseRecord) *releaseRecord {
+	return &releaseRecord{
+		release:    release,
+		previous:   previous,
+		deprecated: map[policy.Place]bool{},
+		added:      map[policy.Place]bool{},
+		formats:    map[string]schema.Format{},
+	}
+}
+
+// inspect looks at a schema before and after the release, for what its findings
+// do not tell: its format and, for CRDs, the changes to their storage versions.
+func (r *releaseRecord) inspect(schemaName string, before, after *schema.Schema) error {
+	r.formats[schemaName] = after.Format
+	if after.Format != schema.CRD {
+		return nil
+	}
+	stops, err := r.followStorage(schemaName, before, after)
+	r.stops = append(r.stops, stops...)
+	return err
 }
 
 // reviewer builds a History, one release after another.
@@ -99,78 +106,66 @@ func newReviewer(first versioning.Tag, cfg config.Config, now time.Time) *review
 	return &reviewer{History: History{FormatVersion: policy.FormatVersion, First: first.Name}, cfg: cfg, now: now}
 }
 
-// inspect notes what findings do not tell of one schema.
-func (s *step) inspect(name string, before, after *schema.Schema) error {
-	if s.formats[name] = after.Format; after.Format != schema.CRD {
-		return nil
-	}
-	stops, err := s.followStorage(name, before, after)
-	s.stops = append(s.stops, stops...)
-	return err
+// releaseChanges is what came of comparing a release with the one before it.
+type releaseChanges struct {
+	diff.Result
+	// compared says that at least one schema was, and notCompared has a sentence for each that was not.
+	compared    bool
+	notCompared []string
 }
 
-func (r *reviewer) add(s *step, result diff.Result, compared bool, notCompared []string) {
-	previous := s.previous.release.Tag
-	verdict := policy.Judge(r.cfg, "", result, policy.Options{Now: r.now, Version: s.release.Version, Follows: previous, FailOn: policy.FailNever})
-	release := Release{Name: s.release.Name, Previous: previous.Name, Summary: verdict.Summary, Causes: verdict.Causes, Compared: compared, NotCompared: notCompared}
-	if s.release.Exists() && previous.Exists() {
-		release.Got = versioning.Step(previous.Version, s.release.Version)
-	}
-	release.Needed = policy.Needs(r.cfg, verdict.Findings, previous, release.Got)
-	release.Defects = len(verdict.OpenDefects())
-	release.TooSmall = release.Got != "" && release.Needed.Exceeds(release.Got)
-	if !compared || len(notCompared) > 0 && release.Needed == versioning.BumpNone {
-		release.Needed, release.TooSmall = unknownBump, false
-	}
-	r.Releases, r.Stops = append(r.Releases, release), append(r.Stops, s.stops...)
+// add judges one release's changes by the config, and adds to the review its row, its stops, its removals and its gaps.
+func (r *reviewer) add(record *releaseRecord, changes releaseChanges) {
+	verdict := policy.Judge(r.cfg, "", changes.Result, policy.Options{
+		Now:     r.now,
+		Version: record.release.Version,
+		Follows: record.previous.release.Tag,
+		FailOn:  policy.FailNever,
+	})
+	r.Releases = append(r.Releases, r.summarize(record, verdict, changes))
+	r.Stops = append(r.Stops, record.stops...)
 
-	// The findings as they were before the config, which may switch deprecations off.
-	for _, finding := range result.Findings {
-		switch place := policy.PlaceOf(finding); {
-		case finding.Rule.Is(diff.Deprecation):
-			s.deprecated[place] = true
-		case finding.Rule.Is(diff.Addition):
-			s.added[place] = true
-		}
+	// These are the findings as they were before the config, which may switch deprecations off.
+	record.noteDeprecationsAndAdditions(changes.Findings)
+	for _, f := range lists.Filter(verdict.Findings, countsAsRemoval) {
+		r.Removals = append(r.Removals, record.removal(f))
 	}
-	for _, finding := range verdict.Findings {
-		if finding.Rule.Is(diff.Removal) || finding.Rule.Row().Event != "" {
-			r.Removals = append(r.Removals, s.removal(finding))
-		}
+
+	r.addNotChecked(record.release.Name, changes.Result)
+}
+
+// summarize makes a release's row in the review: how many changes it had, the bump that they needed, and the one it got.
+func (r *reviewer) summarize(record *releaseRecord, verdict policy.Verdict, changes releaseChanges) Release {
+	previous := record.previous.release.Tag
+	row := Release{
+		Name:        record.release.Name,
+		Previous:    previous.Name,
+		Summary:     verdict.Summary,
+		Causes:      verdict.Causes,
+		Defects:     len(verdict.OpenDefects()),
+		Compared:    changes.compared,
+		NotCompared: changes.notCompared,
 	}
+	if record.release.Exists() && previous.Exists() {
+		row.Got = versioning.Step(previous.Version, record.release.Version)
+	}
+
+	needed := policy.Needs(r.cfg, verdict.Findings, previous, row.Got)
+	cleanOnlyInPart := needed == versioning.BumpNone && len(changes.notCompared) > 0
+	if !changes.compared || cleanOnlyInPart {
+		row.Needed = unknownBump
+		return row
+	}
+	row.Needed = needed
+	row.TooSmall = row.Got != "" && needed.Exceeds(row.Got)
+	return row
+}
+
+// addNotChecked takes over what one release's comparison did not check. What any
+// comparison may say is listed once for the series, and what a probe says is put after the release's name.
+func (r *reviewer) addNotChecked(releaseName string, result diff.Result) {
+	inRelease := func(sentence string) string { return releaseName + ": " + sentence }
 	r.NotChecked = lists.Union(r.NotChecked, result.NotChecked...)
-	inRelease := func(sentence string) string { return s.release.Name + ": " + sentence }
 	r.NotChecked = append(r.NotChecked, lists.Distinct(result.Coverage, inRelease)...)
 	r.undetermined = append(r.undetermined, lists.Distinct(result.Undetermined, inRelease)...)
-}
-
-func (s *step) removal(finding diff.Finding) Removal {
-	removal := Removal{Place: policy.PlaceOf(finding), Rule: finding.Rule, Message: finding.Message, RemovedIn: s.release.Name, Deprecated: finding.WasDeprecated, change: finding.Wording.Change}
-	if !finding.WasDeprecated {
-		return removal
-	}
-	// Kubernetes deprecates in descriptions and a CRD version by version, and neither gives a finding at this place.
-	format := s.formats[finding.Schema]
-	unseen := format == schema.Kubernetes || format == schema.CRD && (finding.Path != "" || finding.SubjectKind == schema.KindCRD)
-	for earlier := s.previous; earlier != nil; earlier = earlier.previous {
-		if earlier.deprecated[removal.Place] || !unseen && earlier.broughtIn(removal.Place) {
-			removal.DeprecatedIn, removal.DeprecatedBy = earlier.release.Name, ""
-			break
-		}
-		if !unseen || removal.DeprecatedBy == "" {
-			removal.DeprecatedBy = earlier.release.Name
-		}
-	}
-	return removal
-}
-
-// broughtIn reports whether the release added a place, or one of its parents.
-func (s *step) broughtIn(place policy.Place) bool {
-	for !s.added[place] {
-		if place.Path == "" {
-			return false
-		}
-		place.Path = diff.Parent(place.Path)
-	}
-	return true
 }

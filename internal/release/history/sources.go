@@ -9,6 +9,7 @@ import (
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -16,77 +17,99 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// OfSources reviews one SOURCE for each release. They are taken in the order of the
-// versions in their names or, unless each has a version of its own, in the order given.
-func OfSources(ctx context.Context, reader *source.Reader, specs []string, comparer compare.Comparer, cfg config.Config, now time.Time) (History, error) {
-	releases, versioned := inOrder(specs)
-	var r *reviewer
-	var last *step
-	var before *schema.Schema
-	for _, release := range releases {
-		set, err := reader.Read(ctx, release.spec)
+// OfSources reviews a series that has one SOURCE argument for each release, and at least one. They are
+// taken in the order of the versions in their names or, unless each has a version of its own, in the order given.
+func OfSources(
+	ctx context.Context, reader *source.Reader, specs []string, comparer compare.Comparer, cfg config.Config, now time.Time,
+) (History, error) {
+	series, versioned := inVersionOrder(specs)
+	firstTag, before, err := series[0].load(ctx, reader)
+	if err != nil {
+		return History{}, err
+	}
+	r := newReviewer(firstTag, cfg, now)
+	record := newRecord(versioning.Release{Tag: firstTag}, nil)
+
+	for _, next := range series[1:] {
+		tag, after, err := next.load(ctx, reader)
 		if err != nil {
 			return History{}, err
 		}
-		after, err := compare.Load(set)
-		if err != nil {
-			return History{}, err
-		}
-		if !versioned {
-			release.tag = versioning.Tag{Name: set.Name}
-		}
-		if last = newStep(versioning.Release{Tag: release.tag}, last); r == nil {
-			r = newReviewer(release.tag, cfg, now)
-		} else if err := r.addLoaded(ctx, comparer, last, before, after); err != nil {
+		record = newRecord(versioning.Release{Tag: tag}, record)
+		if err := r.compareAndAdd(ctx, comparer, record, before, after); err != nil {
 			return History{}, err
 		}
 		before = after
 	}
+
 	if !versioned {
-		r.Warnings = append(r.Warnings, "The sources' names do not each hold a version of their own, so they were taken in the order given and the bumps they got are not known.")
+		r.Warnings = append(r.Warnings, "The sources' names do not each hold a version of their own, "+
+			"so they were taken in the order given and the bumps they got are not known.")
 	}
 	return r.History, nil
 }
 
-func (r *reviewer) addLoaded(ctx context.Context, comparer compare.Comparer, s *step, before, after *schema.Schema) error {
-	result, err := comparer(ctx, s.previous.release.Name, s.release.Name, before, after)
-	if err == nil {
-		err = s.inspect("", before, after)
+// compareAndAdd compares a release's one schema with that of the release before it, and adds the release to the review.
+func (r *reviewer) compareAndAdd(
+	ctx context.Context, comparer compare.Comparer, record *releaseRecord, before, after *schema.Schema,
+) error {
+	result, err := comparer(ctx, record.previous.release.Name, record.release.Name, before, after)
+	if err != nil {
+		return err
 	}
-	r.add(s, result, true, nil)
-	return err
+	if err := record.inspect("", before, after); err != nil {
+		return err
+	}
+	r.add(record, releaseChanges{Result: result, compared: true})
+	return nil
 }
 
-type namedSource struct {
+// releaseSource is a SOURCE argument that stands for one release.
+type releaseSource struct {
 	spec string
-	tag  versioning.Tag
+	// tag is the version in its name. It is the zero Tag in a series whose sources do not each have their own.
+	tag versioning.Tag
 }
 
-// inOrder sorts by version, since a shell lists 5.100.0 before 5.99.1.
-func inOrder(specs []string) (releases []namedSource, versioned bool) {
-	versioned = true
+// load reads and parses the source. It also gives the release's
+// tag: the source's version or, without one, a tag that has only the source's name.
+func (s releaseSource) load(ctx context.Context, reader *source.Reader) (versioning.Tag, *schema.Schema, error) {
+	set, err := reader.Read(ctx, s.spec)
+	if err != nil {
+		return versioning.Tag{}, nil, err
+	}
+	loaded, err := compare.Load(set)
+	if !s.tag.Exists() {
+		return versioning.Tag{Name: set.Name}, loaded, err
+	}
+	return s.tag, loaded, err
+}
+
+// inVersionOrder sorts SOURCE arguments by the versions in their names, since a shell lists 5.100.0 before 5.99.1.
+// If one has no version, or two have the same, it leaves them all in the given order and without versions.
+func inVersionOrder(specs []string) (series []releaseSource, versioned bool) {
 	for _, spec := range specs {
 		tag := VersionIn(spec)
-		versioned = versioned && tag.Exists() && !slices.ContainsFunc(releases, func(other namedSource) bool { return other.tag.Version.Equal(tag.Version) })
-		releases = append(releases, namedSource{spec, tag})
+		hasSameVersion := func(other releaseSource) bool { return other.tag.Version.Equal(tag.Version) }
+		if !tag.Exists() || slices.ContainsFunc(series, hasSameVersion) {
+			return lists.Map(specs, func(spec string) releaseSource { return releaseSource{spec: spec} }), false
+		}
+		series = append(series, releaseSource{spec: spec, tag: tag})
 	}
-	if versioned {
-		slices.SortFunc(releases, func(a, b namedSource) int { return a.tag.Version.Compare(b.tag.Version) })
-	}
-	return releases, versioned
+	slices.SortFunc(series, func(a, b releaseSource) int { return a.tag.Version.Compare(b.tag.Version) })
+	return series, true
 }
 
-var versionPattern = regexp.MustCompile(`(?:^|[^\pL\d.]|[^\d]\.)(v?\d+\.\d+(?:\.\d+)?(?:-(?:alpha|beta|rc|pre|dev)(?:\.?\d+)*)?)`)
+// versionPattern captures a version of two or three numbers, with any "v" before it and any usual pre-release part
+// after it: "5.100.0" in aws-5.100.0.json, or "v2.0.0-rc.1" in schema.v2.0.0-rc.1.json. The version
+// must not go on from a letter or another number, so go1.26 has none.
+var versionPattern = regexp.MustCompile(
+	`(?:^|[^\pL\d.]|[^\d]\.)(v?\d+\.\d+(?:\.\d+)?(?:-(?:alpha|beta|rc|pre|dev)(?:\.?\d+)*)?)`)
 
-// VersionIn finds a source's version: in its ref if it has one, or else last in its path.
+// VersionIn finds the version that a SOURCE argument names: in its ref if it has one, or else
+// the last in its path. For dumps/aws-5.100.0.json that is 5.100.0. It gives the zero Tag if there is none.
 func VersionIn(spec string) versioning.Tag {
-	if scheme, rest, _ := strings.Cut(spec, ":"); scheme == "git" || scheme == "github" {
-		spec, _, _ = strings.Cut(rest, ":")
-	} else if address, isURL := strings.CutPrefix(rest, "//"); isURL {
-		_, spec, _ = strings.Cut(address, "/")
-		spec, _, _ = strings.Cut(spec, "?")
-	}
-	matches := versionPattern.FindAllStringSubmatch(spec, -1)
+	matches := versionPattern.FindAllStringSubmatch(partWithVersion(spec), -1)
 	if len(matches) == 0 {
 		return versioning.Tag{}
 	}
@@ -96,4 +119,21 @@ func VersionIn(spec string) versioning.Tag {
 		return versioning.Tag{}
 	}
 	return versioning.Tag{Name: name, Version: version}
+}
+
+// partWithVersion is the part of a SOURCE argument that may name its version. Of git:REF:PATH and
+// github:OWNER/REPO@REF:PATH, that is what comes before the path. Of a URL it is
+// only the path, since an IP address or a query can look like a version. Of anything else it is the whole.
+func partWithVersion(spec string) string {
+	scheme, rest, _ := strings.Cut(spec, ":")
+	if scheme == "git" || scheme == "github" {
+		ref, _, _ := strings.Cut(rest, ":")
+		return ref
+	}
+	if address, isURL := strings.CutPrefix(rest, "//"); isURL {
+		_, pathAndQuery, _ := strings.Cut(address, "/")
+		path, _, _ := strings.Cut(pathAndQuery, "?")
+		return path
+	}
+	return spec
 }

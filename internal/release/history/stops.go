@@ -9,27 +9,33 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// StopsOf lists the stops between the start of a plan and its end, and names the releases there whose schemas could not be read.
+// StopsOf finds the releases that users cannot skip when they upgrade from the start of a plan to its end, because
+// stored objects of a CRD have to be migrated there. For that it compares each release
+// on the way with the last. unread names those whose schemas could not be read, which it passes over.
 func StopsOf(ctx context.Context, p *plan.Plan, end versioning.Release) (stops []Stop, unread []string, err error) {
 	between, err := p.Between(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	options, repo := p.Options(), p.Repo()
-	options.Probe, options.AllowAbsent = probe.Never, true
-	if options.Past, err = plan.ReadToday(ctx, tree.At(repo, end.Commit, end.Name), options); err != nil {
+
+	options := p.Options()
+	options.Probe = probe.Never
+	comparer, err := openTagComparer(ctx, p.Repo(), tree.At(p.Repo(), end.Commit, end.Name), options)
+	if err != nil {
 		return nil, nil, err
 	}
-	tags := newTagComparer(repo, options)
-	defer tags.Close()
-	last := newStep(versioning.Release{Tag: versioning.Tag{Name: p.Start.Name}, Commit: p.Start.Commit}, nil)
+	defer comparer.close()
+
+	start := versioning.Release{Tag: versioning.Tag{Name: p.Start.Name}, Commit: p.Start.Commit}
+	last := newRecord(start, nil)
 	for _, release := range append(between, end) {
-		s, comparison := tags.compare(ctx, release, last)
+		record, comparison := comparer.compare(ctx, release, last)
 		if len(comparison.Skipped) > 0 {
 			unread = append(unread, release.Name)
 			continue
 		}
-		stops, last = append(stops, s.stops...), s
+		stops = append(stops, record.stops...)
+		last = record
 	}
 	return stops, unread, ctx.Err()
 }

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -16,30 +15,42 @@ type Stop struct {
 	// LastStoredIn is the last release that stored the version, and DroppedIn the first without it.
 	LastStoredIn string `json:"lastStoredIn"`
 	DroppedIn    string `json:"droppedIn"`
-	// Via lists the releases that have the version but store another, where objects can be migrated. There may be none.
+	// Via lists the releases that have the version but store another, where objects can be migrated.
+	// There may be none.
 	Via []string `json:"via"`
 }
 
-type storedVersion struct{ schema, crd, version string }
+// crdVersion names one version of one CRD, in one of the repository's schemas.
+type crdVersion struct{ schema, crd, version string }
 
-// followStorage notes the storage versions that this release leaves, and gives a stop for each once-stored one that it drops.
-func (s *step) followStorage(name string, before, after *schema.Schema) ([]Stop, error) {
+// followStorage notes each CRD version that stops being the storage version in this release. It gives a stop for each
+// version that the release drops and that was once stored, since clusters may still hold objects in it.
+func (r *releaseRecord) followStorage(schemaName string, before, after *schema.Schema) ([]Stop, error) {
 	var stops []Stop
 	for _, key := range before.Keys() {
 		if after.Entries[key] == nil {
 			continue
 		}
-		was, oldErr := before.Entries[key].Subject()
-		is, newErr := after.Entries[key].Subject()
-		if err := cmp.Or(oldErr, newErr); err != nil {
+		oldSubject, err := before.Entries[key].Subject()
+		if err != nil {
 			return nil, err
 		}
-		for _, version := range was.CRD.Versions {
-			stored, kept := storedVersion{name, key.Name, version.Name}, is.CRD.Version(version.Name)
-			if version.Storage && (kept == nil || !kept.Storage) {
-				s.unstored = append(s.unstored, stored)
+		newSubject, err := after.Entries[key].Subject()
+		if err != nil {
+			return nil, err
+		}
+
+		for _, oldVersion := range oldSubject.CRD.Versions {
+			version := crdVersion{schema: schemaName, crd: key.Name, version: oldVersion.Name}
+			newVersion := newSubject.CRD.Version(oldVersion.Name)
+			isDropped := newVersion == nil
+			if oldVersion.Storage && (isDropped || !newVersion.Storage) {
+				r.noLongerStored = append(r.noLongerStored, version)
 			}
-			if stop, wasStored := s.stopFor(stored); kept == nil && wasStored {
+			if !isDropped {
+				continue
+			}
+			if stop, wasStored := r.stopFor(version); wasStored {
 				stops = append(stops, stop)
 			}
 		}
@@ -47,15 +58,23 @@ func (s *step) followStorage(name string, before, after *schema.Schema) ([]Stop,
 	return stops, nil
 }
 
-// stopFor looks back from the release that drops a version to the last one that stored it.
-func (s *step) stopFor(stored storedVersion) (Stop, bool) {
+// stopFor looks back from this release, which drops a CRD version, to the last one that stored it. The releases
+// in between are those where users can migrate their objects. It reports false if no release in the series stored it.
+func (r *releaseRecord) stopFor(dropped crdVersion) (stop Stop, wasStored bool) {
 	var via []string
-	for at := s; at.previous != nil; at = at.previous {
-		if slices.Contains(at.unstored, stored) {
+	for record := r; record.previous != nil; record = record.previous {
+		if slices.Contains(record.noLongerStored, dropped) {
 			slices.Reverse(via)
-			return Stop{Schema: stored.schema, CRD: stored.crd, Version: stored.version, LastStoredIn: at.previous.release.Name, DroppedIn: s.release.Name, Via: via}, true
+			return Stop{
+				Schema:       dropped.schema,
+				CRD:          dropped.crd,
+				Version:      dropped.version,
+				LastStoredIn: record.previous.release.Name,
+				DroppedIn:    r.release.Name,
+				Via:          via,
+			}, true
 		}
-		via = append(via, at.previous.release.Name)
+		via = append(via, record.previous.release.Name)
 	}
 	return Stop{}, false
 }

@@ -1,7 +1,6 @@
 package history
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -20,152 +19,216 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Range is the releases from one to another, with both. Either may be the zero Tag.
-type Range struct{ From, To versioning.Tag }
+// The sentences that say why a release was not compared, where plan.Compare gives none.
+const (
+	noSchemaInEither   = "No schema was found in the release, nor in the one before it."
+	noSchemaInPrevious = "No schema was found in the release before it."
+	comparisonFailed   = "The schemas were not compared: %v."
+)
 
-// ParseRange reads FROM..TO.
-func ParseRange(written string) (r Range, err error) {
-	first, second, isRange := strings.Cut(written, "..")
-	if !isRange && written != "" {
-		return r, fmt.Errorf("--tags takes a range such as v3.0.0..v4.1.0, v3.0.0.. or ..v4.1.0, not %q", written)
-	}
-	if first != "" {
-		r.From, err = versioning.ParseVersion(first)
-	}
-	if second != "" && err == nil {
-		r.To, err = versioning.ParseVersion(second)
-	}
-	if err != nil {
-		return r, fmt.Errorf("--tags: %w", err)
-	}
-	return r, nil
-}
-
-// Prefixed is the end whose prefix chooses the tags, or the zero Tag.
-func (r Range) Prefixed() versioning.Tag {
-	if r.From.Prefix != "" {
-		return r.From
-	}
-	return cmp.Or(r.To, r.From)
-}
-
-// holds leaves out the pre-releases that are not an end.
-func (r Range) holds(tag versioning.Tag) bool {
-	return tag.Is(r.From) || tag.Is(r.To) || !tag.IsPrerelease() && !tag.Before(r.From) && (!r.To.Exists() || tag.Before(r.To))
-}
-
-// tagReviewer reviews the releases of a repository.
-type tagReviewer struct {
-	*reviewer
-	*tagComparer
-	steps map[string]*step
-}
-
-// tagComparer compares many releases of one repository, and loads each once. It has to be closed.
-type tagComparer struct {
-	*tree.Commits
-	options plan.Options
-}
-
-func newTagComparer(repo git.Repo, options plan.Options) *tagComparer {
-	options.Cache = compare.NewCache()
-	return &tagComparer{tree.OpenCommits(repo), options}
-}
-
-// OfTags reviews a repository's releases.
+// OfTags reviews those of a repository's tagged releases that are within a range.
 func OfTags(ctx context.Context, repo git.Repo, within Range, options plan.Options, now time.Time) (History, error) {
 	releases, err := plan.Releases(ctx, versioning.History{Repo: repo}, options, within.Prefixed())
 	if err != nil {
 		return History{}, err
 	}
-	reviewed := slices.DeleteFunc(slices.Clone(releases.All), func(release versioning.Release) bool { return !within.holds(release.Tag) })
-	unread := releases.Unread(versioning.Release{})
-	if len(reviewed) < 2 {
-		return History{}, errors.New(strings.TrimSpace(fmt.Sprintf("history needs two releases, and found %s; if tags are missing, run \"git fetch --tags\"\n%s", text.Count(len(reviewed), "release tag"), unread)))
+	series := lists.Filter(releases.All, within.holds)
+	unreadTags := releases.Unread(versioning.Release{})
+	if len(series) < 2 {
+		problem := fmt.Sprintf(`history needs two releases, and found %s; if tags are missing, run "git fetch --tags"`,
+			text.Count(len(series), "release tag"))
+		return History{}, errors.New(strings.TrimSpace(problem + "\n" + unreadTags))
 	}
-	options.Finder, options.AllowAbsent = discover.NewFinder(repo), true
-	// A bare repository has only its commits.
-	today, err := tree.Working(ctx, repo)
+
+	options.Finder = discover.NewFinder(repo)
+	today := currentFiles(ctx, repo)
+	comparer, err := openTagComparer(ctx, repo, today, options)
 	if err != nil {
-		today = tree.At(repo, "HEAD", "HEAD")
-	}
-	if options.Past, err = plan.ReadToday(ctx, today, options); err != nil {
 		return History{}, err
 	}
-	r := &tagReviewer{newReviewer(reviewed[0].Tag, options.Config, now), newTagComparer(repo, options), map[string]*step{}}
-	defer r.Close()
-	// git looks through the history while the schemas are compared.
-	previous := make(chan versioning.Release, len(reviewed))
-	go func() {
-		for i, release := range reviewed[1:] {
-			previous <- releaseBefore(ctx, releases, release, reviewed[i])
-		}
-	}()
-	for _, release := range reviewed[1:] {
-		if err := r.review(ctx, release, <-previous); err != nil {
-			return History{}, err
-		}
+	defer comparer.close()
+
+	r := &tagReviewer{
+		reviewer: newReviewer(series[0].Tag, options.Config, now),
+		comparer: comparer,
+		records:  map[string]*releaseRecord{},
 	}
-	if !slices.ContainsFunc(r.Releases, func(release Release) bool { return release.Compared }) {
-		if last := r.Releases[len(r.Releases)-1]; r.steps[last.Name].faulty {
-			return History{}, errors.New("no release could be compared. " + last.NotCompared[0])
-		} else if last.Summary.Safe == 0 {
-			return History{}, plan.NoSchemas(ctx, today, options)
-		}
+	if err := r.reviewSeries(ctx, releases, series); err != nil {
+		return History{}, err
 	}
-	if unread != "" {
-		r.Warnings = append(r.Warnings, unread)
+	if err := r.requireSomeSchema(ctx, today); err != nil {
+		return History{}, err
+	}
+	if unreadTags != "" {
+		r.Warnings = append(r.Warnings, unreadTags)
 	}
 	return r.History, nil
 }
 
-// releaseBefore is the one that a release is held against. below is the one under it in the series.
-func releaseBefore(ctx context.Context, releases *versioning.Releases, release, below versioning.Release) versioning.Release {
+// currentFiles is the working tree or, in a bare repository, which has none, the files of HEAD.
+func currentFiles(ctx context.Context, repo git.Repo) *tree.Tree {
+	working, err := tree.Working(ctx, repo)
+	if err != nil {
+		return tree.At(repo, "HEAD", "HEAD")
+	}
+	return working
+}
+
+// tagReviewer reviews the tagged releases of a repository.
+type tagReviewer struct {
+	*reviewer
+	comparer *tagComparer
+	// records has each release that was reviewed or compared with, by its name.
+	records map[string]*releaseRecord
+}
+
+// reviewSeries reviews each release of a series but the first, against the release that came before it.
+// To save time, git looks through the history for those while the schemas are being compared.
+func (r *tagReviewer) reviewSeries(ctx context.Context, releases *versioning.Releases, series []versioning.Release) error {
+	previous := make(chan versioning.Release, len(series))
+	go func() {
+		for i := 1; i < len(series); i++ {
+			previous <- releaseBefore(ctx, releases, series[i], series[i-1])
+		}
+	}()
+
+	for _, release := range series[1:] {
+		r.review(ctx, release, <-previous)
+		if err := ctx.Err(); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// releaseBefore picks the release to compare a release with. That is its previous release by git's history,
+// which for v1.3.0 may be v1.2.0 even if v1.2.1 exists. nextLower, the one under it in the series, stands in where
+// a history that was cut or begun again tells nothing, and where the range sets out from the release's own pre-release.
+func releaseBefore(
+	ctx context.Context, releases *versioning.Releases, release, nextLower versioning.Release,
+) versioning.Release {
+	isOwnPrerelease := nextLower.IsPrerelease() && versioning.Core(nextLower.Version).Equal(versioning.Core(release.Version))
 	baseline, err := releases.BeforeRelease(ctx, release)
-	// A history that was cut or begun again tells nothing, and a range may set out from the release's own candidate.
-	if err != nil || !baseline.Exists() || below.IsPrerelease() && versioning.Core(below.Version).Equal(versioning.Core(release.Version)) {
-		return below
+	if err != nil || !baseline.Exists() || isOwnPrerelease {
+		return nextLower
 	}
 	return baseline.Release
 }
 
-// review adds a release.
-func (r *tagReviewer) review(ctx context.Context, release, previous versioning.Release) error {
-	if r.steps[previous.Name] == nil {
-		r.steps[previous.Name] = newStep(previous, nil)
+// review compares a release with the one before it, and adds it to the history.
+func (r *tagReviewer) review(ctx context.Context, release, previous versioning.Release) {
+	if r.records[previous.Name] == nil {
+		r.records[previous.Name] = newRecord(previous, nil)
 	}
-	s, comparison := r.compare(ctx, release, r.steps[previous.Name])
-	// One release that cannot be read must not cost the next one too.
-	const maxTries = 10
-	for tries, earlier := 0, s.previous.previous; len(comparison.Skipped) > 0 && !comparison.NewUnread && earlier != nil && tries < maxTries; earlier = earlier.previous {
-		if earlier.faulty {
+	record, comparison := r.compareWithReadable(ctx, release, r.records[previous.Name])
+	record.unreadable = len(comparison.Skipped) > 0
+	r.records[release.Name] = record
+
+	r.add(record, changesOf(comparison))
+	r.Warnings = lists.Union(r.Warnings, comparison.Warnings...)
+}
+
+// maxEarlierTries is how many earlier releases are tried in place of one that cannot be read.
+const maxEarlierTries = 10
+
+// compareWithReadable compares a release with the previous one. If that one cannot be read, it takes the nearest
+// earlier release that can, and warns of it, so that one broken release does not cost the review of the next one too.
+func (r *tagReviewer) compareWithReadable(
+	ctx context.Context, release versioning.Release, previous *releaseRecord,
+) (*releaseRecord, plan.Comparison) {
+	record, comparison := r.comparer.compare(ctx, release, previous)
+	if len(comparison.Skipped) == 0 || comparison.NewUnread {
+		return record, comparison
+	}
+
+	tries := 0
+	for earlier := previous.previous; earlier != nil && tries < maxEarlierTries; earlier = earlier.previous {
+		if earlier.unreadable {
 			continue
 		}
 		tries++
-		if again, whole := r.compare(ctx, release, earlier); len(whole.Skipped) == 0 && whole.Paired > 0 {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("%s was compared with %s, since %s could not be read.", release.Name, earlier.release.Name, previous.Name))
-			s, comparison = again, whole
+		retriedRecord, retried := r.comparer.compare(ctx, release, earlier)
+		if len(retried.Skipped) == 0 && retried.Paired > 0 {
+			r.Warnings = append(r.Warnings, fmt.Sprintf("%s was compared with %s, since %s could not be read.",
+				release.Name, earlier.release.Name, previous.release.Name))
+			return retriedRecord, retried
 		}
 	}
-	s.faulty, r.steps[release.Name] = len(comparison.Skipped) > 0, s
-	compared := comparison.Paired > 0 || slices.ContainsFunc(comparison.Findings, func(f diff.Finding) bool { return f.Rule == diff.SchemaRemoved })
-	switch {
-	case comparison.IsEmpty():
-		comparison.Skipped = []string{"No schema was found in the release, nor in the one before it."}
-	case !compared && len(comparison.Skipped) == 0:
-		comparison.Skipped = []string{"No schema was found in the release before it."}
-	}
-	r.add(s, comparison.Result, compared, comparison.Skipped)
-	r.Warnings = lists.Union(r.Warnings, comparison.Warnings...)
-	return ctx.Err()
+	return record, comparison
 }
 
-func (c *tagComparer) compare(ctx context.Context, release versioning.Release, previous *step) (*step, plan.Comparison) {
-	s, options := newStep(release, previous), c.options
-	options.Inspect, options.Thorough = s.inspect, previous.faulty || previous.previous == nil
-	comparison, err := plan.Compare(ctx, c.At(previous.release.Commit, previous.release.Name), c.At(release.Commit, release.Name), options)
-	if err != nil {
-		comparison.Skipped = []string{fmt.Sprintf("The schemas were not compared: %v.", err)}
+// changesOf says how far a comparison of two releases got. The later release counts as compared if both
+// have a schema, or if it removes one. Otherwise the result always gives a reason why it was not.
+func changesOf(comparison plan.Comparison) releaseChanges {
+	removesSchema := func(f diff.Finding) bool { return f.Rule == diff.SchemaRemoved }
+	changes := releaseChanges{
+		Result:      comparison.Result,
+		compared:    comparison.Paired > 0 || slices.ContainsFunc(comparison.Findings, removesSchema),
+		notCompared: comparison.Skipped,
 	}
-	return s, comparison
+	if comparison.IsEmpty() {
+		changes.notCompared = []string{noSchemaInEither}
+	} else if !changes.compared && len(comparison.Skipped) == 0 {
+		changes.notCompared = []string{noSchemaInPrevious}
+	}
+	return changes
+}
+
+// requireSomeSchema fails if no release could be compared, since the review would then say nothing. It accepts a series
+// whose last release adds the first schema, which shows as a safe change. today is searched for advice on the config.
+func (r *tagReviewer) requireSomeSchema(ctx context.Context, today *tree.Tree) error {
+	if slices.ContainsFunc(r.Releases, func(release Release) bool { return release.Compared }) {
+		return nil
+	}
+	last := r.Releases[len(r.Releases)-1]
+	if r.records[last.Name].unreadable {
+		return errors.New("no release could be compared. " + last.NotCompared[0])
+	}
+	if last.Summary.Safe == 0 {
+		return plan.NoSchemas(ctx, today, r.comparer.options)
+	}
+	return nil
+}
+
+// tagComparer compares many past releases of one repository.
+// It reads them all through one git process, and parses each version of a file once.
+type tagComparer struct {
+	commits *tree.Commits
+	options plan.Options
+}
+
+// openTagComparer makes a comparer that looks in each release for the schemas of
+// the tree today, wherever they were kept then, and accepts their absence. The caller has to close it.
+func openTagComparer(ctx context.Context, repo git.Repo, today *tree.Tree, options plan.Options) (*tagComparer, error) {
+	schemas, err := plan.ReadToday(ctx, today, options)
+	if err != nil {
+		return nil, err
+	}
+	options.Past = schemas
+	options.AllowAbsent = true
+	options.Cache = compare.NewCache()
+	return &tagComparer{commits: tree.OpenCommits(repo), options: options}, nil
+}
+
+// close ends the git process that the comparer reads the releases through.
+func (c *tagComparer) close() { c.commits.Close() }
+
+// compare compares a release with an earlier one, and starts the release's record.
+// It does not fail: an error becomes the comparison's reason for having skipped the schemas.
+func (c *tagComparer) compare(
+	ctx context.Context, release versioning.Release, previous *releaseRecord,
+) (*releaseRecord, plan.Comparison) {
+	record := newRecord(release, previous)
+	options := c.options
+	options.Inspect = record.inspect
+	// An unchanged schema is only known to be readable if the earlier release was read, and without a fault.
+	options.Thorough = previous.unreadable || previous.previous == nil
+
+	before := c.commits.At(previous.release.Commit, previous.release.Name)
+	after := c.commits.At(release.Commit, release.Name)
+	comparison, err := plan.Compare(ctx, before, after, options)
+	if err != nil {
+		comparison.Skipped = []string{fmt.Sprintf(comparisonFailed, err)}
+	}
+	return record, comparison
 }

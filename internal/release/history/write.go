@@ -18,11 +18,13 @@ import (
 func (h History) Text(all bool) string {
 	var out strings.Builder
 	out.WriteString(text.Line(h.headline()) + "\n\n")
+
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	for _, row := range h.table(text.Line) {
 		fmt.Fprintln(table, strings.Join(row, "\t"))
 	}
 	_ = table.Flush() // A strings.Builder takes every write.
+
 	for _, section := range h.sections(all) {
 		out.WriteString("\n" + text.Line(section.heading) + "\n")
 		for _, item := range section.items {
@@ -32,16 +34,18 @@ func (h History) Text(all bool) string {
 	return out.String()
 }
 
-// Markdown is the review as GitHub-flavoured Markdown.
+// Markdown is the review as GitHub-flavoured Markdown. Unless all is set, long lists of removals are cut.
 func (h History) Markdown(all bool) string {
 	var out strings.Builder
 	out.WriteString("### " + text.Markdown(h.headline()) + "\n\n")
+
 	for i, row := range h.table(text.Markdown) {
 		out.WriteString("| " + strings.Join(row, " | ") + " |\n")
 		if i == 0 {
 			out.WriteString(strings.Repeat("| --- ", len(row)) + "|\n")
 		}
 	}
+
 	for _, section := range h.sections(all) {
 		out.WriteString("\n#### " + text.Markdown(section.heading) + "\n\n")
 		for _, item := range section.items {
@@ -51,93 +55,121 @@ func (h History) Markdown(all bool) string {
 	return out.String()
 }
 
+// headline sums the review up: how many releases it covers, which got too small a bump, and which shipped a defect.
 func (h History) headline() string {
-	var defective []string
-	for _, release := range h.Releases {
-		if release.Defects > 0 {
-			defective = append(defective, release.Name)
-		}
-	}
+	defective := h.namesOf(func(release Release) bool { return release.Defects > 0 })
 	if len(defective) == 0 {
-		return h.bumpsSentence()
+		return h.bumpsSummary()
 	}
-	return h.bumpsSentence() + " " + text.List(defective, "and") + " shipped a defect, which no bump makes acceptable."
+	return h.bumpsSummary() + " " + text.List(defective, "and") + " shipped a defect, which no bump makes acceptable."
 }
 
-func (h History) bumpsSentence() string {
-	var tooSmall []string
-	gaps := 0
-	for _, release := range h.Releases {
-		if release.TooSmall {
-			tooSmall = append(tooSmall, release.Name)
-		}
-		if len(release.NotCompared) > 0 {
-			gaps++
-		}
+// namesOf names the reviewed releases that pass a test.
+func (h History) namesOf(test func(Release) bool) []string {
+	return lists.Map(lists.Filter(h.Releases, test), func(release Release) string { return release.Name })
+}
+
+// bumpsSummary counts the releases, and says which needed a larger bump than they got.
+// It says that none did only of those that were compared in full, and only if their versions are known.
+func (h History) bumpsSummary() string {
+	summary := text.Count(len(h.Releases), "release") + " after " + h.First + "."
+	incomplete := lists.Count(h.Releases, func(release Release) bool { return len(release.NotCompared) > 0 })
+	if incomplete > 0 {
+		summary += fmt.Sprintf(" %d could not be compared, or only in part.", incomplete)
 	}
-	series, none := text.Count(len(h.Releases), "release")+" after "+h.First+".", " None"
-	if gaps > 0 {
-		series, none = fmt.Sprintf("%s %d could not be compared, or only in part.", series, gaps), " None of the others"
-	}
+
+	tooSmall := h.namesOf(func(release Release) bool { return release.TooSmall })
 	switch {
 	case len(tooSmall) == 1:
-		return series + " " + tooSmall[0] + " needed a larger bump than it got."
+		return summary + " " + tooSmall[0] + " needed a larger bump than it got."
 	case len(tooSmall) > 1:
-		return series + " " + text.List(tooSmall, "and") + " needed larger bumps than they got."
-	case h.Releases[0].Got == "", gaps == len(h.Releases):
-		return series
+		return summary + " " + text.List(tooSmall, "and") + " needed larger bumps than they got."
+	case h.Releases[0].Got == "" || incomplete == len(h.Releases):
+		return summary
+	case incomplete > 0:
+		return summary + " None of the others needed a larger bump than it got."
 	}
-	return series + none + " needed a larger bump than it got."
+	return summary + " None needed a larger bump than it got."
 }
 
-func (h History) table(inert func(string) string) [][]string {
+// table is the cells of the review's table: a header, and a row for each release.
+// escape makes a release's name safe for the output's format.
+func (h History) table(escape func(string) string) [][]string {
 	rows := [][]string{{"Release", "After", "Breaking", "Risky", "Safe", "Waived", "Needed", "Got"}}
 	for _, release := range h.Releases {
-		got := cmp.Or(string(release.Got), "unknown")
-		if release.TooSmall {
-			got += " (too small)"
-		}
-		counts, needed := release.Causes, string(release.Needed)
-		cells := []string{strconv.Itoa(counts.Breaking), strconv.Itoa(counts.Risky), strconv.Itoa(counts.Safe), strconv.Itoa(counts.Waived)}
-		if !release.Compared {
-			cells, needed = []string{"-", "-", "-", "-"}, "not compared"
-		} else if len(release.NotCompared) > 0 {
-			needed += " (compared in part)"
-		}
-		rows = append(rows, slices.Concat([]string{inert(release.Name), inert(release.Previous)}, cells, []string{needed, got}))
+		names := []string{escape(release.Name), escape(release.Previous)}
+		bumps := []string{release.neededCell(), release.gotCell()}
+		rows = append(rows, slices.Concat(names, release.countCells(), bumps))
 	}
 	return rows
 }
 
+// countCells are the table's counts of a release's breaking, risky, safe and waived causes.
+// A release that was not compared gets dashes, since zeros would make it look clean.
+func (r Release) countCells() []string {
+	if !r.Compared {
+		return []string{"-", "-", "-", "-"}
+	}
+	return lists.Map([]int{r.Causes.Breaking, r.Causes.Risky, r.Causes.Safe, r.Causes.Waived}, strconv.Itoa)
+}
+
+// neededCell is the table's cell for the bump that a release needed, which says so if not all its schemas were compared.
+func (r Release) neededCell() string {
+	if !r.Compared {
+		return "not compared"
+	}
+	if len(r.NotCompared) > 0 {
+		return string(r.Needed) + " (compared in part)"
+	}
+	return string(r.Needed)
+}
+
+// gotCell is the table's cell for the bump that a release got, which says so if that was too small.
+func (r Release) gotCell() string {
+	got := cmp.Or(string(r.Got), "unknown")
+	if r.TooSmall {
+		return got + " (too small)"
+	}
+	return got
+}
+
+// section is a list under a heading, in plain text.
 type section struct {
 	heading string
 	items   []string
 }
 
+// sections are the lists that follow the table, without the empty ones. Unless all is set, long lists of removals are cut.
 func (h History) sections(all bool) []section {
-	stops := section{heading: "Upgrades that cannot skip a release"}
-	for _, stop := range h.Stops {
-		stops.items = append(stops.items, stop.sentence())
+	sections := []section{
+		{heading: "Not compared", items: h.reasonsNotCompared()},
+		{heading: "Upgrades that cannot skip a release", items: lists.Map(h.Stops, Stop.explanation)},
 	}
-	sections := slices.Concat([]section{h.gaps(), stops}, h.removalSections(all), []section{{"Warnings", h.Warnings}, {"Not checked", h.NotChecked}})
-	return slices.DeleteFunc(sections, func(s section) bool { return len(s.items) == 0 })
+	sections = append(sections, h.removalSections(all)...)
+	sections = append(sections,
+		section{heading: "Warnings", items: h.Warnings},
+		section{heading: "Not checked", items: h.NotChecked},
+	)
+	return lists.Filter(sections, func(s section) bool { return len(s.items) > 0 })
 }
 
-// gaps gives each reason that releases were not compared, once.
-func (h History) gaps() section {
-	gaps, names := section{heading: "Not compared"}, map[string][]string{}
+// reasonsNotCompared gives each reason that releases were not compared once, after the names of those releases.
+func (h History) reasonsNotCompared() []string {
+	var reasons []string
+	releasesOf := map[string][]string{}
 	for _, release := range h.Releases {
 		for _, reason := range release.NotCompared {
-			gaps.items, names[reason] = lists.Union(gaps.items, reason), append(names[reason], release.Name)
+			if releasesOf[reason] == nil {
+				reasons = append(reasons, reason)
+			}
+			releasesOf[reason] = append(releasesOf[reason], release.Name)
 		}
 	}
-	for i, reason := range gaps.items {
-		gaps.items[i] = text.Some(names[reason], 5) + ": " + reason
-	}
-	return gaps
+	return lists.Map(reasons, func(reason string) string { return text.Some(releasesOf[reason], 5) + ": " + reason })
 }
 
-func (s Stop) sentence() string {
+// explanation tells users why they cannot upgrade in one step, and at which release to migrate their stored objects.
+func (s Stop) explanation() string {
 	facts := fmt.Sprintf("%s stored %s until %s, and %s drops it.", s.CRD, s.Version, s.LastStoredIn, s.DroppedIn)
 	if len(s.Via) == 0 {
 		return facts + " No release in between can migrate the stored objects."
@@ -145,31 +177,29 @@ func (s Stop) sentence() string {
 	return facts + " Upgrade to " + text.List(s.Via, "or") + " first, and migrate the stored objects there."
 }
 
-// removalsShown is how many removals with the same story are listed.
+// removalsShown is how many removals are listed under one heading, without --all.
 const removalsShown = 20
 
 // removalSections groups the removals by release, and by when they had been deprecated.
+// Unless all is set, a long group is cut.
 func (h History) removalSections(all bool) []section {
-	several := slices.ContainsFunc(h.Removals, func(r Removal) bool { return r.Schema != h.Removals[0].Schema })
+	severalSchemas := slices.ContainsFunc(h.Removals, func(r Removal) bool { return r.Schema != h.Removals[0].Schema })
+
 	var sections []section
-	for _, removal := range h.Removals {
-		heading := removal.story()
-		at := slices.IndexFunc(sections, func(s section) bool { return s.heading == heading })
-		if at < 0 {
-			at, sections = len(sections), append(sections, section{heading: heading})
+	for _, group := range lists.Groups(h.Removals, Removal.heading) {
+		items := lists.Map(group, func(r Removal) string { return r.label(severalSchemas) })
+		if len(group) > removalsShown && !all {
+			items = append(items[:removalsShown], fmt.Sprintf("and %d more, which --all lists", len(group)-removalsShown))
 		}
-		sections[at].items = append(sections[at].items, removal.label(several))
-	}
-	for i := range sections {
-		items := sections[i].items
-		if sections[i].heading += fmt.Sprintf(" (%d)", len(items)); len(items) > removalsShown && !all {
-			sections[i].items = append(sections[i].items[:removalsShown], fmt.Sprintf("and %d more, which --all lists", len(items)-removalsShown))
-		}
+		heading := fmt.Sprintf("%s (%d)", group[0].heading(), len(group))
+		sections = append(sections, section{heading: heading, items: items})
 	}
 	return sections
 }
 
-func (r Removal) story() string {
+// heading says when something was removed and when it had been deprecated, as in "Removed in v2.0.0, deprecated in
+// v1.4.0". It leaves the deprecation out for a change that breaks the upgrade itself, which no warning would help.
+func (r Removal) heading() string {
 	event := cmp.Or(r.Rule.Row().Event, "Removed in") + " " + r.RemovedIn
 	switch {
 	case r.Rule.Is(diff.OnUpgrade):
@@ -182,12 +212,15 @@ func (r Removal) story() string {
 	return event + ", not marked deprecated"
 }
 
+// label names what was removed, for a list: its place after a noun such as "resource", which a Kubernetes kind does
+// without. If the list's heading does not tell what happened to it, the label does. withSchema puts the schema's name first.
 func (r Removal) label(withSchema bool) string {
 	label := r.String()
 	if r.SubjectKind != schema.KindKind {
 		label = r.SubjectKind.Noun() + " " + label
 	}
-	if !r.Rule.Is(diff.Gone) && r.Rule.Row().Event == "" {
+	headingTellsChange := r.Rule.Is(diff.Gone) || r.Rule.Row().Event != ""
+	if !headingTellsChange {
 		label += " (" + r.change + ")"
 	}
 	if withSchema {
