@@ -6,10 +6,19 @@ import (
 	"github.com/schemarelease/schemarelease/internal/command"
 )
 
+// newApp is relbot's command line: its own commands, and those that both programs have.
 func newApp(env command.Env) *cli.App {
+	commands := []*cli.Command{
+		changelogCommand(env),
+		changelogBuildCommand(env),
+		guideCommand(env),
+		prCommand(env),
+		prepareCommand(env),
+		releaseCommand(env),
+	}
 	return &cli.App{
 		Name:     "relbot",
 		Usage:    "write changelogs and report schema changes on GitHub",
-		Commands: append([]*cli.Command{changelogCommand(env), changelogBuildCommand(env), guideCommand(env), prCommand(env), prepareCommand(env), releaseCommand(env)}, command.Common(env)...),
+		Commands: append(commands, command.Common(env)...),
 	}
 }

@@ -20,6 +20,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/dropin/gochangelog"
 )
 
+// changelogBuildCommand defines "relbot changelog-build". Like the program
+// that it stands in for, it exits 1 for every error, even one of usage.
 func changelogBuildCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:  "changelog-build",
@@ -30,8 +32,14 @@ func changelogBuildCommand(env command.Env) *cli.Command {
 			&cli.StringFlag{Name: "entries-dir", Usage: "the `FOLDER` of fragments, within the repository"},
 			&cli.StringFlag{Name: "changelog-template", Usage: "the `FILE` that lays out the release"},
 			&cli.StringFlag{Name: "note-template", Usage: "the `FILE` that lays out one note"},
-			&cli.StringFlag{Name: "git-dir", Usage: "the repository's `FOLDER` or file:// URL (default: the working directory)"},
-			&cli.StringFlag{Name: "project", Usage: "read the fragments of the config's project `NAME`, in place of -entries-dir"},
+			&cli.StringFlag{
+				Name:  "git-dir",
+				Usage: "the repository's `FOLDER` or file:// URL (default: the working directory)",
+			},
+			&cli.StringFlag{
+				Name:  "project",
+				Usage: "read the fragments of the config's project `NAME`, in place of -entries-dir",
+			},
 			&cli.BoolFlag{Name: "local-fs", Usage: "accepted, and has no effect"},
 			&cli.StringFlag{Name: "storage-mode", Usage: "accepted, and has no effect"},
 		},
@@ -42,66 +50,98 @@ func changelogBuildCommand(env command.Env) *cli.Command {
 	}
 }
 
+// runChangelogBuild prints the fragments that were added between two releases through go-changelog's templates.
+// It warns of each note that those templates leave out.
 func runChangelogBuild(c *cli.Context, env command.Env) error {
-	for _, name := range []string{"last-release", "this-release", "entries-dir", "changelog-template", "note-template"} {
-		if c.String(name) == "" && (name != "entries-dir" || !c.IsSet("project")) {
-			return command.Usagef(c, "-%s is required", name)
-		}
+	if err := checkChangelogBuildFlags(c); err != nil {
+		return err
 	}
-	var files [2]note.File
-	for i, name := range []string{c.String("changelog-template"), c.String("note-template")} {
-		data, err := os.ReadFile(env.Path(name))
-		if err != nil {
-			return fmt.Errorf("%s: %w", name, errors.Unwrap(err))
-		}
-		files[i] = note.File{Path: filepath.ToSlash(name), Data: data}
-	}
-	templates, err := gochangelog.ParseTemplates(files[0], files[1])
+	changelogTemplate, err := readTemplate(env, c.String("changelog-template"))
 	if err != nil {
 		return err
 	}
-	dir, err := folderOf(c.String("git-dir"))
+	noteTemplate, err := readTemplate(env, c.String("note-template"))
 	if err != nil {
 		return err
 	}
-	notes, warnings, err := buildEntries(c, git.Repo{Dir: env.Path(dir)})
+	templates, err := gochangelog.ParseTemplates(changelogTemplate, noteTemplate)
 	if err != nil {
 		return err
 	}
-	out, unprinted, err := templates.Render(notes)
+
+	dir, err := repositoryFolder(c.String("git-dir"))
 	if err != nil {
 		return err
 	}
+	notes, warnings, err := readEntries(c, git.Repo{Dir: env.Path(dir)})
+	if err != nil {
+		return err
+	}
+
+	rendered, unprinted, err := templates.Render(notes)
+	if err != nil {
+		return err
+	}
+	printWarnings(env, warnings...)
 	for _, n := range unprinted {
 		firstLine, _, _ := strings.Cut(n.Body, "\n")
-		warnings = append(warnings, fmt.Sprintf("The template does not print the %q note of %s: %s", n.Type, n.Issue, firstLine))
+		printWarnings(env, fmt.Sprintf("The template does not print the %q note of %s: %s", n.Type, n.Issue, firstLine))
 	}
-	printRemarks(env, "warning: ", warnings)
-	_, err = io.WriteString(env.Stdout, out)
+	_, err = io.WriteString(env.Stdout, rendered)
 	return err
 }
 
-// folderOf reads -git-dir. go-changelog clones it, so scripts also give it as a URL, or as the .git folder.
-func folderOf(gitDir string) (string, error) {
-	if scheme, rest, isURL := strings.Cut(gitDir, "://"); isURL && scheme != "file" {
-		return "", fmt.Errorf("-git-dir takes a folder or a file:// URL; clone the %s:// one first", scheme)
-	} else if isURL {
-		gitDir = strings.TrimPrefix(rest, "localhost")
-		// "file://$PWD" is not escaped, and may hold a percent sign.
-		if unescaped, err := url.PathUnescape(gitDir); err == nil {
-			gitDir = unescaped
+// checkChangelogBuildFlags gives a usage error for the first required flag that is missing.
+// -project can take the place of -entries-dir.
+func checkChangelogBuildFlags(c *cli.Context) error {
+	for _, name := range []string{"last-release", "this-release", "entries-dir", "changelog-template", "note-template"} {
+		if name == "entries-dir" && c.IsSet("project") {
+			continue
+		}
+		if c.String(name) == "" {
+			return command.Usagef(c, "-%s is required", name)
 		}
 	}
-	if filepath.Base(gitDir) == ".git" {
-		return filepath.Dir(filepath.Clean(gitDir)), nil
-	}
-	return gitDir, nil
+	return nil
 }
 
-func buildEntries(c *cli.Context, repo git.Repo) (notes []gochangelog.Note, warnings []string, err error) {
+// readTemplate reads a template's file. An error names it as the user did, and not by its full path.
+func readTemplate(env command.Env, name string) (note.File, error) {
+	data, err := os.ReadFile(env.Path(name))
+	if err != nil {
+		return note.File{}, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+	}
+	return note.File{Path: filepath.ToSlash(name), Data: data}, nil
+}
+
+// repositoryFolder turns the value of -git-dir into the repository's folder.
+// go-changelog clones that value, so scripts also give it as a file:// URL, or as the .git folder.
+func repositoryFolder(gitDir string) (string, error) {
+	folder := gitDir
+	if scheme, address, isURL := strings.Cut(gitDir, "://"); isURL {
+		if scheme != "file" {
+			return "", fmt.Errorf("-git-dir takes a folder or a file:// URL; clone the %s:// one first", scheme)
+		}
+		folder = strings.TrimPrefix(address, "localhost")
+		// "file://$PWD" is not escaped, and may hold a percent sign.
+		if unescaped, err := url.PathUnescape(folder); err == nil {
+			folder = unescaped
+		}
+	}
+
+	if filepath.Base(folder) == ".git" {
+		return filepath.Dir(filepath.Clean(folder)), nil
+	}
+	return folder, nil
+}
+
+// readEntries reads the notes in the fragments that were added between
+// -last-release and -this-release. A -last-release of "-" means the beginning.
+func readEntries(c *cli.Context, repo git.Repo) (notes []gochangelog.Note, warnings []string, err error) {
 	from := ""
 	if last := c.String("last-release"); last != "-" {
-		if from, err = repo.Resolve(c.Context, last); err != nil {
+		from, err = repo.Resolve(c.Context, last)
+		if err != nil {
 			return nil, nil, err
 		}
 	}
@@ -116,31 +156,53 @@ func buildEntries(c *cli.Context, repo git.Repo) (notes []gochangelog.Note, warn
 	return gochangelog.Entries(c.Context, repo, from, to, dir)
 }
 
-// entriesDir is -entries-dir from the repository's root. Scripts also give it as an absolute path.
+// entriesDir is the folder of fragments, as a path from the repository's root. It comes
+// from -entries-dir, which scripts also give as an absolute path, or else from the config of -project.
 func entriesDir(c *cli.Context, repo git.Repo) (string, error) {
-	dir := c.String("entries-dir")
-	if dir == "" {
-		w, err := workspace.Open(c.Context, workspace.Request{Dir: repo.Dir, Project: c.String("project"), AllOfChangie: true, Offline: true, Getenv: func(string) string { return "" }})
-		if err != nil {
-			return "", err
-		}
-		return w.Reader.FragmentDir(), nil
+	given := c.String("entries-dir")
+	if given == "" {
+		return projectFragmentDir(c, repo)
 	}
+
 	prefix, err := repo.Prefix(c.Context)
 	if err != nil {
 		return "", err
 	}
-	if filepath.IsAbs(dir) {
-		base, err := filepath.Abs(repo.Dir)
-		if err != nil {
-			return "", err
-		}
-		if dir, err = filepath.Rel(base, dir); err != nil {
-			return "", err
-		}
+	relative, err := relativeTo(repo.Dir, given)
+	if err != nil {
+		return "", err
 	}
-	if dir = path.Join(prefix, filepath.ToSlash(dir)); !fs.ValidPath(dir) {
-		return "", fmt.Errorf("-entries-dir %s is outside the repository", c.String("entries-dir"))
+	fromRoot := path.Join(prefix, filepath.ToSlash(relative))
+	if !fs.ValidPath(fromRoot) {
+		return "", fmt.Errorf("-entries-dir %s is outside the repository", given)
 	}
-	return dir, nil
+	return fromRoot, nil
+}
+
+// relativeTo turns an absolute path into one that starts at dir. A path that is relative already stays as it is.
+func relativeTo(dir, target string) (string, error) {
+	if !filepath.IsAbs(target) {
+		return target, nil
+	}
+	base, err := filepath.Abs(dir)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Rel(base, target)
+}
+
+// projectFragmentDir is the folder of fragments of the project that -project names.
+// It only reads the repository's settings, so it needs neither GitHub nor the environment.
+func projectFragmentDir(c *cli.Context, repo git.Repo) (string, error) {
+	w, err := workspace.Open(c.Context, workspace.Request{
+		Dir:          repo.Dir,
+		Project:      c.String("project"),
+		AllOfChangie: true,
+		Offline:      true,
+		Getenv:       func(string) string { return "" },
+	})
+	if err != nil {
+		return "", err
+	}
+	return w.Reader.FragmentDir(), nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -10,26 +11,34 @@ import (
 	"github.com/schemarelease/schemarelease/internal/report"
 )
 
+// changelogCheckCommand defines "relbot changelog check".
 func changelogCheckCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:  "check",
 		Usage: "fail when a breaking change has no note, or a note is malformed",
 		Flags: append(rangeFlags(), baseFlag(),
 			&cli.StringFlag{Name: "to", Usage: "end at `REF` (default: the working tree)"},
-			&cli.StringFlag{Name: "version", Usage: "the `VERSION` to be released, which picks the previous release and expires waivers"},
+			&cli.StringFlag{
+				Name:  "version",
+				Usage: "the `VERSION` to be released, which picks the previous release and expires waivers",
+			},
 			&cli.StringFlag{Name: "format", Value: "text", Usage: "print text, markdown or json"},
 		),
 		Action: func(c *cli.Context) error { return runChangelogCheck(c, env) },
 	}
 }
 
+// runChangelogCheck matches a range's release notes with its schema changes, and prints
+// the result. It fails the command if a breaking change has no note, or a note is malformed.
 func runChangelogCheck(c *cli.Context, env command.Env) error {
 	format := command.FlagValue(c, "format")
-	if format != "" && format != "text" && format != "markdown" && format != "json" {
+	if !slices.Contains([]string{"", "text", "markdown", "json"}, format) {
 		return command.Usagef(c, "--format takes text, markdown or json, not %q", format)
-	} else if c.Args().Present() {
+	}
+	if c.Args().Present() {
 		return command.Usagef(c, "unexpected argument %q", c.Args().First())
 	}
+
 	w, err := openWorkspace(c, env)
 	if err != nil {
 		return err
@@ -38,26 +47,35 @@ func runChangelogCheck(c *cli.Context, env command.Env) error {
 	if err != nil {
 		return err
 	}
-	printRemarks(env, "warning: ", w.Warnings)
+	printWarnings(env, w.Warnings...)
 	if pending.Since != "" {
-		printRemarks(env, "", []string{"Checking the changes since " + pending.Since + "."})
+		printRemarks(env, "Checking the changes since "+pending.Since+".")
 	}
+
 	result := changelog.Check(w.Reader, pending.Findings, pending.Notes, pending.Problems, 0)
 	result.Uncompared = !pending.Compared
+	if err := writeCheckResult(env.Stdout, result, format); err != nil {
+		return err
+	}
+	if !result.Passed() {
+		return command.ErrFailed
+	}
+	return nil
+}
+
+// writeCheckResult writes the result of a changelog check as JSON, as Markdown or, by default, as text.
+func writeCheckResult(out io.Writer, result changelog.Result, format string) (err error) {
 	switch format {
 	case "json":
-		err = report.WriteJSON(env.Stdout, struct {
+		err = report.WriteJSON(out, struct {
 			FormatVersion int  `json:"formatVersion"`
 			Passed        bool `json:"passed"`
 			changelog.Result
 		}{changelog.FormatVersion, result.Passed(), result})
 	case "markdown":
-		_, err = io.WriteString(env.Stdout, result.Markdown())
+		_, err = io.WriteString(out, result.Markdown())
 	default:
-		_, err = io.WriteString(env.Stdout, result.Text())
-	}
-	if err == nil && !result.Passed() {
-		return command.ErrFailed
+		_, err = io.WriteString(out, result.Text())
 	}
 	return err
 }

@@ -19,7 +19,8 @@ func rangeFlags() []cli.Flag {
 		&cli.BoolFlag{Name: "first-release", Usage: "start at the first commit if there is no earlier release"},
 		offlineFlag(),
 		&cli.StringFlag{Name: "config", Usage: "read `FILE` instead of " + config.File},
-		command.ProjectFlag(), command.ProbeFlag(),
+		command.ProjectFlag(),
+		command.ProbeFlag(),
 	}
 }
 
@@ -31,15 +32,34 @@ func baseFlag() cli.Flag {
 	return &cli.StringFlag{Name: "base", Usage: "start where this branch left `REF`"}
 }
 
+// probeChoice reads --probe, which overrides the config on whether Terraform providers are probed.
 func probeChoice(c *cli.Context) probe.Choice { return probe.Choice(command.FlagValue(c, "probe")) }
 
+// boolFlag reports whether a flag is on, whether it stood before the subcommand or after it.
+func boolFlag(c *cli.Context, name string) bool { return command.FlagValue(c, name) == "true" }
+
+// openWorkspace opens the repository for one of the changelog commands or for guide, with the range and the
+// style that their flags give. Only "changelog check" reads all of changie's projects together, if none is named.
 func openWorkspace(c *cli.Context, env command.Env) (*workspace.Workspace, error) {
 	request := workspace.Request{
-		Dir: env.Dir, Config: command.FlagValue(c, "config"), Project: command.FlagValue(c, "project"), AllOfChangie: c.Command.Name == "check",
-		From: command.FlagValue(c, "from"), To: command.FlagValue(c, "to"), Base: command.FlagValue(c, "base"),
-		Version: command.FlagValue(c, "version"), Date: command.FlagValue(c, "date"), FirstRelease: command.FlagValue(c, "first-release") == "true",
-		Style: config.ChangelogStyle(command.FlagValue(c, "style")), Template: command.FlagValue(c, "template"), File: command.FlagValue(c, "file"),
-		Offline: command.FlagValue(c, "offline") == "true", Probe: probeChoice(c), Getenv: env.Getenv, Now: env.Now(), Log: env.Stderr,
+		Dir:          env.Dir,
+		Config:       command.FlagValue(c, "config"),
+		Project:      command.FlagValue(c, "project"),
+		AllOfChangie: c.Command.Name == "check",
+		From:         command.FlagValue(c, "from"),
+		To:           command.FlagValue(c, "to"),
+		Base:         command.FlagValue(c, "base"),
+		Version:      command.FlagValue(c, "version"),
+		Date:         command.FlagValue(c, "date"),
+		FirstRelease: boolFlag(c, "first-release"),
+		Style:        config.ChangelogStyle(command.FlagValue(c, "style")),
+		Template:     command.FlagValue(c, "template"),
+		File:         command.FlagValue(c, "file"),
+		Offline:      boolFlag(c, "offline"),
+		Probe:        probeChoice(c),
+		Getenv:       env.Getenv,
+		Now:          env.Now(),
+		Log:          env.Stderr,
 	}
 	if request.From != "" && request.Base != "" {
 		return nil, command.Usagef(c, "give --from or --base, not both")
@@ -47,9 +67,16 @@ func openWorkspace(c *cli.Context, env command.Env) (*workspace.Workspace, error
 	return workspace.Open(c.Context, request)
 }
 
-// printRemarks writes sentences to standard error, each after a prefix.
-func printRemarks(env command.Env, prefix string, sentences []string) {
+// printRemarks writes sentences to standard error, one on each line.
+func printRemarks(env command.Env, sentences ...string) {
 	for _, sentence := range sentences {
-		fmt.Fprintln(env.Stderr, text.Line(prefix+sentence))
+		fmt.Fprintln(env.Stderr, text.Line(sentence))
+	}
+}
+
+// printWarnings writes sentences to standard error, each as a warning on a line of its own.
+func printWarnings(env command.Env, sentences ...string) {
+	for _, sentence := range sentences {
+		printRemarks(env, "warning: "+sentence)
 	}
 }

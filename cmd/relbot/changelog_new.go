@@ -13,14 +13,21 @@ import (
 	"github.com/schemarelease/schemarelease/internal/command"
 )
 
+// changelogNewCommand defines "relbot changelog new".
 func changelogNewCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:      "new",
 		Usage:     "write a fragment, prefilled with the schema changes that have no note yet",
 		ArgsUsage: "[NUMBER|NAME]",
 		Flags: append(rangeFlags(), baseFlag(),
-			&cli.StringFlag{Name: "pr", Usage: "the pull request's `NUMBER`, which names the fragment (default: the branch's name)"},
-			&cli.StringFlag{Name: "type", Usage: "the `TYPE` of the note that --body gives, such as bug or enhancement"},
+			&cli.StringFlag{
+				Name:  "pr",
+				Usage: "the pull request's `NUMBER`, which names the fragment (default: the branch's name)",
+			},
+			&cli.StringFlag{
+				Name:  "type",
+				Usage: "the `TYPE` of the note that --body gives, such as bug or enhancement",
+			},
 			&cli.StringFlag{Name: "body", Aliases: []string{"m"}, Usage: "a note of your own, as `TEXT`"},
 			&cli.StringFlag{Name: "component", Usage: "changie's `COMPONENT`"},
 			&cli.StringSliceFlag{Name: "custom", Usage: "one of changie's custom values, as `KEY=VALUE`"},
@@ -30,39 +37,29 @@ func changelogNewCommand(env command.Env) *cli.Command {
 	}
 }
 
+// runChangelogNew drafts fragments for the user's own note and for the schema changes that
+// have none. It adds them to the working tree and prints their paths or, with --dry-run, prints their text.
 func runChangelogNew(c *cli.Context, env command.Env) error {
-	noteType, body := c.String("type"), strings.TrimSpace(c.String("body"))
-	switch {
-	case c.NArg() > 1 || c.NArg() == 1 && c.IsSet("pr"):
-		return command.Usagef(c, "give one number or name for the fragment")
-	case (noteType == "") != (body == "") && noteType != string(note.None):
-		return command.Usagef(c, "--type and --body go together")
-	}
-	custom := map[string]string{}
-	for _, pair := range c.StringSlice("custom") {
-		key, value, found := strings.Cut(pair, "=")
-		if custom[key] = value; !found || key == "" {
-			return command.Usagef(c, "--custom takes KEY=VALUE, not %q", pair)
-		}
+	fragment, err := fragmentFromFlags(c)
+	if err != nil {
+		return err
 	}
 	w, err := openWorkspace(c, env)
 	if err != nil {
 		return err
 	}
-	draft, err := w.Draft(c.Context, workspace.NewFragment{
-		Name: strings.TrimPrefix(cmp.Or(c.Args().First(), c.String("pr")), "#"), Type: noteType, Body: body,
-		Component: c.String("component"), Custom: custom,
-	})
+	files, err := w.Draft(c.Context, fragment)
 	if err != nil {
 		return err
 	}
-	printRemarks(env, "warning: ", w.Warnings)
-	if len(draft) == 0 {
-		printRemarks(env, "", []string{"Nothing was written: no change lacks a note. To add your own, pass --type and --body."})
+	printWarnings(env, w.Warnings...)
+	if len(files) == 0 {
+		printRemarks(env, "Nothing was written: no change lacks a note. To add your own, pass --type and --body.")
 	}
-	for _, file := range draft {
-		if command.FlagValue(c, "dry-run") == "true" {
-			printRemarks(env, "", []string{"Would add to " + file.Path + ":"})
+
+	for _, file := range files {
+		if boolFlag(c, "dry-run") {
+			printRemarks(env, "Would add to "+file.Path+":")
 			fmt.Fprint(env.Stdout, text.Lines(string(file.Data)))
 			continue
 		}
@@ -72,4 +69,35 @@ func runChangelogNew(c *cli.Context, env command.Env) error {
 		fmt.Fprintln(env.Stdout, text.Line(file.Path))
 	}
 	return nil
+}
+
+// fragmentFromFlags reads what the user says of a new fragment: its name, and any note of their own.
+// A note needs a type and a body, except that the type "none" needs no body.
+func fragmentFromFlags(c *cli.Context) (workspace.NewFragment, error) {
+	if c.NArg() > 1 || (c.NArg() == 1 && c.IsSet("pr")) {
+		return workspace.NewFragment{}, command.Usagef(c, "give one number or name for the fragment")
+	}
+	noteType := c.String("type")
+	body := strings.TrimSpace(c.String("body"))
+	hasOnlyOne := (noteType == "") != (body == "")
+	if hasOnlyOne && noteType != string(note.None) {
+		return workspace.NewFragment{}, command.Usagef(c, "--type and --body go together")
+	}
+
+	custom := map[string]string{}
+	for _, pair := range c.StringSlice("custom") {
+		key, value, found := strings.Cut(pair, "=")
+		if !found || key == "" {
+			return workspace.NewFragment{}, command.Usagef(c, "--custom takes KEY=VALUE, not %q", pair)
+		}
+		custom[key] = value
+	}
+
+	return workspace.NewFragment{
+		Name:      strings.TrimPrefix(cmp.Or(c.Args().First(), c.String("pr")), "#"),
+		Type:      noteType,
+		Body:      body,
+		Component: c.String("component"),
+		Custom:    custom,
+	}, nil
 }

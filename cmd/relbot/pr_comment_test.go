@@ -64,7 +64,8 @@ func TestManyConfigChangesAreFolded(t *testing.T) {
 	stage.Push(actionstest.Files{".schemarelease.yaml": config})
 	runPR(t, stage.PullRequest()).Expect(t, 0)
 	open := unfolded(onlyComment(t, stage))
-	if mustHave(t, open, "changes how it is judged", "Adds a waiver", "25 more", "1 waived change"); strings.Count(open, "\n") > 25 {
+	mustHave(t, open, "changes how it is judged", "Adds a waiver", "25 more", "1 waived change")
+	if strings.Count(open, "\n") > 25 {
 		t.Errorf("the comment opens with:\n%s", open)
 	}
 }

@@ -278,7 +278,8 @@ func TestAnOrdinaryRunCostsAtMostTenRequests(t *testing.T) {
 		stage.Requests = nil
 		stage.Push(actionstest.Queue("name", fmt.Sprint("input", len(stage.Comments), stage.Merge)))
 		runPR(t, job()).Expect(t, 1)
-		if t.Log(len(stage.Requests)); len(stage.Requests) > 10 {
+		t.Log(len(stage.Requests))
+		if len(stage.Requests) > 10 {
 			t.Errorf("%d requests:\n%s", len(stage.Requests), strings.Join(stage.Requests, "\n"))
 		}
 	}

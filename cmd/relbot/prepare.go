@@ -12,31 +12,39 @@ import (
 	"github.com/schemarelease/schemarelease/internal/command"
 )
 
+// prepareCommand defines "relbot prepare".
 func prepareCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:  "prepare",
 		Usage: "make the next release's edits, in the working tree or in a pull request that stays current",
-		Description: "It writes the changelog's section, batches changie's fragments, and puts the version into release.versionFiles.\n" +
+		Description: "It writes the changelog's section, batches changie's fragments, " +
+			"and puts the version into release.versionFiles.\n" +
 			"It exits 1, and edits nothing, for a release that schemadiff check would refuse.",
 		Flags: append([]cli.Flag{
-			&cli.StringFlag{Name: "version", Usage: "the `VERSION` to be released", DefaultText: "the next that the changes need"},
-			&cli.BoolFlag{Name: "pr", Usage: "keep the edits in a release pull request, and leave the working tree alone"},
+			&cli.StringFlag{
+				Name:        "version",
+				Usage:       "the `VERSION` to be released",
+				DefaultText: "the next that the changes need",
+			},
+			&cli.BoolFlag{
+				Name:  "pr",
+				Usage: "keep the edits in a release pull request, and leave the working tree alone",
+			},
 			&cli.BoolFlag{Name: "dry-run", Usage: "print the edits as a unified diff, and make none"},
 		}, releaseFlags()...),
 		Action: func(c *cli.Context) error { return runPrepare(c, env) },
 	}
 }
 
-func runPrepare(c *cli.Context, env command.Env) (err error) {
+// runPrepare works out the next release's edits, and makes them in the working tree or in a release pull request.
+// It sets the step's outputs even if that fails. If the gate refuses the release, it prints why and fails the command.
+func runPrepare(c *cli.Context, env command.Env) error {
 	if c.Args().Present() {
 		return command.Usagef(c, "prepare takes only flags; name the version with --version")
 	}
-	proposing := c.Bool("pr") && !c.Bool("dry-run")
-	var client *github.Client
-	if proposing || c.IsSet("repo") || c.IsSet("api-url") {
-		if client, err = newGitHubClient(c, env, proposing); err != nil {
-			return err
-		}
+	client, err := clientForPrepare(c, env)
+	if err != nil {
+		return err
 	}
 	request := releaseRequest(c, env, client)
 	request.Version = c.String("version")
@@ -44,24 +52,49 @@ func runPrepare(c *cli.Context, env command.Env) (err error) {
 	if err != nil {
 		return err
 	}
-	prepared, err := w.Prepare(c.Context, !c.Bool("pr"))
+
+	// A pull request is made from HEAD, so edits in the working tree are no part of it.
+	withEdits := !c.Bool("pr")
+	prepared, err := w.Prepare(c.Context, withEdits)
 	if err != nil {
 		return err
 	}
-	tellOf(env, w, prepared)
+	logPreparation(env, w, prepared)
+
 	var next release.Proposed
-	if proposing {
-		next, err = release.Propose(c.Context, w, prepared, client, stepOf(env))
+	var editErr error
+	if proposesPullRequest(c) {
+		next, editErr = release.Propose(c.Context, w, prepared, client, stepOf(env))
 	} else if prepared.Writing != nil {
-		next.Tag, err = prepared.Plan.Version.Name, writeEdits(env, prepared, c.Bool("dry-run"))
+		next.Tag = prepared.Plan.Version.Name
+		editErr = writeEdits(env, prepared, c.Bool("dry-run"))
 	}
-	err = cmp.Or(err, stepOf(env).SetOutputs(actions.Output{Name: "next-version", Value: next.Tag}, actions.Output{Name: "pull-request-url", Value: next.URL}))
+	outputsErr := stepOf(env).SetOutputs(
+		actions.Output{Name: "next-version", Value: next.Tag},
+		actions.Output{Name: "pull-request-url", Value: next.URL},
+	)
+	var refusal error
 	if prepared.Refused() {
-		return cmp.Or(err, refuse(c, env, prepared.Plan))
+		refusal = reportRefusal(c, env, prepared.Plan)
 	}
-	return err
+	return cmp.Or(editErr, outputsErr, refusal)
 }
 
+// proposesPullRequest reports whether "relbot prepare" is to write its edits to a release pull request on GitHub.
+func proposesPullRequest(c *cli.Context) bool { return c.Bool("pr") && !c.Bool("dry-run") }
+
+// clientForPrepare makes a client for GitHub if a pull request is to be written, or the flags name a repository or
+// a server. Otherwise it gives nil, and the workspace makes its own from the environment if it can.
+func clientForPrepare(c *cli.Context, env command.Env) (*github.Client, error) {
+	proposes := proposesPullRequest(c)
+	if !proposes && !c.IsSet("repo") && !c.IsSet("api-url") {
+		return nil, nil
+	}
+	return newGitHubClient(c, env, proposes)
+}
+
+// writeEdits names the next release, unless it needs no edit, and makes its edits in the working tree.
+// A dry run prints them instead.
 func writeEdits(env command.Env, prepared workspace.Preparation, dryRun bool) error {
 	if !prepared.Writing.IsEmpty() {
 		stepOf(env).Say("The next release is " + prepared.Plan.Version.Name + ".")
@@ -69,22 +102,26 @@ func writeEdits(env command.Env, prepared workspace.Preparation, dryRun bool) er
 	return applyOrShow(env, prepared.Writing, dryRun)
 }
 
-// tellOf says what a preparation has found, unless the gate's report is to say that.
-func tellOf(env command.Env, w *workspace.Workspace, prepared workspace.Preparation) {
+// logPreparation logs the warnings and remarks of a prepared release, or why there is nothing to edit.
+// It says nothing of one that the gate refuses, since the gate's report does that.
+func logPreparation(env command.Env, w *workspace.Workspace, prepared workspace.Preparation) {
 	if prepared.Refused() {
 		return
 	}
-	step, writing, p := stepOf(env), prepared.Writing, prepared.Plan
+	step := stepOf(env)
 	step.Warn(w.Warnings...)
-	printRemarks(env, "", prepared.Notes.Remarks())
+	printRemarks(env, prepared.Notes.Remarks()...)
+
+	const nothingToRelease = "so there is nothing to release. --version makes a release all the same."
+	previous := prepared.Plan.Previous
 	switch {
-	case writing == nil && p.Previous.Exists():
-		step.Say("Nothing since " + p.Previous.Name + " needs an entry, so there is nothing to release. --version makes a release all the same.")
-	case writing == nil:
-		step.Say("Nothing needs an entry yet, so there is nothing to release. --version makes a release all the same.")
-	case writing.IsEmpty():
-		step.Say(p.Version.Name + " is prepared already, and only lacks its tag.")
+	case prepared.Writing == nil && previous.Exists():
+		step.Say("Nothing since " + previous.Name + " needs an entry, " + nothingToRelease)
+	case prepared.Writing == nil:
+		step.Say("Nothing needs an entry yet, " + nothingToRelease)
+	case prepared.Writing.IsEmpty():
+		step.Say(prepared.Plan.Version.Name + " is prepared already, and only lacks its tag.")
 	default:
-		printRemarks(env, "", writing.Remarks)
+		printRemarks(env, prepared.Writing.Remarks...)
 	}
 }

@@ -56,7 +56,8 @@ func TestAReleaseIsPublishedOnce(t *testing.T) {
 	s.run(s.job(), "release", "--draft").Expect(t, 0, "The draft of v1.2.1 was created")
 	byHand := s.job()
 	byHand.Env["GITHUB_EVENT_NAME"] = "workflow_dispatch"
-	if s.run(byHand, "release", "--draft").Expect(t, 0, "still a draft"); byHand.Outputs()["tag"] != "" {
+	s.run(byHand, "release", "--draft").Expect(t, 0, "still a draft")
+	if byHand.Outputs()["tag"] != "" {
 		t.Error("a run by hand has the output tag")
 	}
 	s.land("chore: tidy", nil)
@@ -130,7 +131,8 @@ func TestARebaseHidesNoCommitOfAPersons(t *testing.T) {
 		s.Origin.Git("cherry-pick", relbots)
 	})
 	s.land("fix: retry (#3)", nil)
-	if s.propose().Expect(t, 0, "was amended or moved"); s.Origin.Git("rev-parse", releaseBranch) != reordered {
+	s.propose().Expect(t, 0, "was amended or moved")
+	if s.Origin.Git("rev-parse", releaseBranch) != reordered {
 		t.Error("the branch has moved")
 	}
 }
@@ -140,7 +142,8 @@ func TestACommitThatTheBaseHasDroppedDoesNotComeBack(t *testing.T) {
 	for _, personal := range []bool{false, true} {
 		s := stageProposal(t)
 		s.land("chore: add a key", actionstest.Files{"key.pem": "Secret\n"})
-		if s.propose().Expect(t, 0); personal {
+		s.propose().Expect(t, 0)
+		if personal {
 			s.asPerson(s.reword("the order", "all in order"))
 		}
 		s.Origin.Git("reset", "--quiet", "--hard", "HEAD~")

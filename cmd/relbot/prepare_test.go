@@ -67,7 +67,8 @@ func (s trunk) open(count int) (newest *githubtest.Pull) {
 	s.t.Helper()
 	for _, pull := range s.Pulls {
 		if pull.State == "open" {
-			if count--; newest == nil || pull.Number > newest.Number {
+			count--
+			if newest == nil || pull.Number > newest.Number {
 				newest = pull
 			}
 		}
@@ -144,7 +145,8 @@ func TestOneReleasePullRequestStaysCurrentAndIsReleased(t *testing.T) {
 	s.run(job, "release").Expect(t, 0, "as v1.3.0", "was created, as Latest")
 	s.run(job, "prepare", "--pr").Expect(t, 0, "Nothing since v1.3.0")
 	s.run(s.job(), "release").Expect(t, 0, "is up to date")
-	if s.open(0); len(s.Releases) != 1 || s.Origin.Git("rev-parse", "v1.3.0") != merge || job.Outputs()["tag"] != "v1.3.0" {
+	s.open(0)
+	if len(s.Releases) != 1 || s.Origin.Git("rev-parse", "v1.3.0") != merge || job.Outputs()["tag"] != "v1.3.0" {
 		t.Errorf("the releases are %+v, and the outputs %v", s.Releases, job.Outputs())
 	}
 
@@ -221,7 +223,8 @@ func TestWhatCannotBeCarriedAlongIsLeftAlone(t *testing.T) {
 			mustLack(t, s.propose().Expect(t, 0).Stderr, "::warning")
 			s.land("feat: add tags (#2)", nil)
 			s.propose().Expect(t, 0, "::warning::The release's branch was not brought up to date", c.why)
-			if mustHave(t, s.open(1).Body+s.open(1).Title, "is behind", "release "+c.want); s.Origin.Git("rev-parse", releaseBranch) != theirs {
+			mustHave(t, s.open(1).Body+s.open(1).Title, "is behind", "release "+c.want)
+			if s.Origin.Git("rev-parse", releaseBranch) != theirs {
 				t.Error("the branch has moved")
 			}
 			s.squash(s.open(1))
@@ -253,12 +256,14 @@ func TestAReleasePullRequestIsClosedWhenNothingIsLeft(t *testing.T) {
 	for _, personal := range []bool{false, true} {
 		s := stageTrunk(t)
 		s.land("fix: keep the order (#1)", actionstest.Files{"queue.go": "package queue\n"})
-		if s.propose().Expect(t, 0); personal {
+		s.propose().Expect(t, 0)
+		if personal {
 			s.asPerson(s.reword("eep the order", "eep all in order"))
 		}
 		s.Origin.Git("revert", "--no-edit", "HEAD")
 		s.propose().Expect(t, 0, "was closed")
-		if s.open(0); (s.Origin.Git("branch", "--list", releaseBranch) != "") != personal {
+		s.open(0)
+		if (s.Origin.Git("branch", "--list", releaseBranch) != "") != personal {
 			t.Errorf("with a person's commit: %v; the branches are %s", personal, s.Origin.Git("branch"))
 		}
 	}

@@ -10,11 +10,13 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
 	"github.com/schemarelease/schemarelease/internal/bot/release"
+	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/client/github"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
+// releaseCommand defines "relbot release".
 func releaseCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:  "release",
@@ -22,16 +24,29 @@ func releaseCommand(env command.Env) *cli.Command {
 		Description: "It is safe to repeat, and keeps any text that others have put in the release. A backport or a\n" +
 			"pre-release never becomes Latest. The token comes from GITHUB_TOKEN or GH_TOKEN.",
 		Flags: append([]cli.Flag{
-			&cli.StringFlag{Name: "tag", Usage: "the `TAG` to release, such as v1.2.3", DefaultText: "the one that started the workflow, or that of the merged release pull request"},
-			&cli.BoolFlag{Name: "draft", Usage: "make a new release a draft; --draft=false publishes a draft", DisableDefaultText: true},
+			&cli.StringFlag{
+				Name:        "tag",
+				Usage:       "the `TAG` to release, such as v1.2.3",
+				DefaultText: "the one that started the workflow, or that of the merged release pull request",
+			},
+			&cli.BoolFlag{
+				Name:               "draft",
+				Usage:              "make a new release a draft; --draft=false publishes a draft",
+				DisableDefaultText: true,
+			},
 			dryRunFlag(),
 		}, releaseFlags()...),
 		Action: func(c *cli.Context) error { return runRelease(c, env) },
 	}
 }
 
+// runRelease writes the GitHub release of the tag that --tag or the workflow's
+// event names. Without a tag, it releases what the last merged release pull request has prepared.
 func runRelease(c *cli.Context, env command.Env) error {
-	tag, err := releaseTag(c, env)
+	if c.Args().Present() {
+		return command.Usagef(c, "release takes only flags; name the tag with --tag")
+	}
+	tag, err := tagToRelease(c, env)
 	if err != nil {
 		return err
 	}
@@ -41,81 +56,109 @@ func runRelease(c *cli.Context, env command.Env) error {
 	}
 	request := releaseRequest(c, env, client)
 	request.Offline = request.Offline || client == nil
-	if !tag.Exists() {
-		if client == nil || !client.HasToken() {
-			return command.Usagef(c, "name the tag with --tag, or set GITHUB_TOKEN to look for a merged release pull request")
-		}
-		merged, err := release.FindMerged(c.Context, request, client, tag, releaseVisibility(c))
-		if err != nil {
-			return err
-		}
-		return releaseMerged(c, env, client, merged)
+
+	if tag.Exists() {
+		return releaseTag(c, env, request, tag)
 	}
-	composed, warnings, err := release.Compose(c.Context, request, tag, c.Bool("dry-run") || c.Bool("draft"))
+	if client == nil || !client.HasToken() {
+		return command.Usagef(c, "name the tag with --tag, or set GITHUB_TOKEN to look for a merged release pull request")
+	}
+	merged, err := release.FindMerged(c.Context, request, client, tag, releaseVisibility(c))
+	if err != nil {
+		return err
+	}
+	return releaseMerged(c, env, client, merged)
+}
+
+// releaseTag writes the release of a named tag. If the clone lacks the tag, HEAD stands in for it in a draft or a
+// dry run. Otherwise that is an error, unless a merged release pull request has prepared this very tag.
+func releaseTag(c *cli.Context, env command.Env, request workspace.Request, tag versioning.Tag) error {
+	client := request.GitHub
+	allowUntagged := c.Bool("dry-run") || c.Bool("draft")
+	composed, warnings, err := release.Compose(c.Context, request, tag, allowUntagged)
 	if errors.Is(err, release.ErrNoTag) {
-		// Unless a merged pull request has prepared this very tag, its absence is the error to tell of.
-		if merged, mergedErr := release.FindMerged(c.Context, request, client, tag, releaseVisibility(c)); mergedErr == nil && merged.Tag.Name == tag.Name {
+		merged, mergedErr := release.FindMerged(c.Context, request, client, tag, releaseVisibility(c))
+		if mergedErr == nil && merged.Tag.Name == tag.Name {
 			return releaseMerged(c, env, client, merged)
 		}
 	}
-	if stepOf(env).Warn(warnings...); err != nil {
+	stepOf(env).Warn(warnings...)
+	if err != nil {
 		return err
 	}
+
 	composed.Pushed = env.Getenv("GITHUB_REF") == "refs/tags/"+tag.Name
 	return publish(c, env, client, composed)
 }
 
+// releaseMerged checks once more the release that a merged release pull request has prepared.
+// If it passes, the merge is tagged and its release is written. If not, the command says why and fails.
 func releaseMerged(c *cli.Context, env command.Env, client *github.Client, merged release.Merged) error {
+	step := stepOf(env)
 	if merged.Idle != "" {
-		stepOf(env).Say(merged.Idle)
+		step.Say(merged.Idle)
 		return nil
 	}
+
 	composed, refusal, warnings, err := merged.Review(c.Context)
-	if stepOf(env).Warn(warnings...); err != nil {
+	step.Warn(warnings...)
+	if err != nil {
 		return err
-	} else if refusal != nil {
-		if stepOf(env).Fail(refusal.Sentences...); refusal.Gate == nil {
-			return command.ErrFailed
-		}
-		return refuse(c, env, refusal.Gate)
 	}
+	if refusal != nil {
+		step.Fail(refusal.Sentences...)
+		if refusal.Gate != nil {
+			return reportRefusal(c, env, refusal.Gate)
+		}
+		return command.ErrFailed
+	}
+
 	if !c.Bool("dry-run") {
-		if made, err := merged.MakeTag(c.Context); err != nil {
+		made, err := merged.MakeTag(c.Context)
+		if err != nil {
 			return err
-		} else if made {
-			stepOf(env).Say(fmt.Sprintf("Tagged %.12s as %s.", composed.Commit, composed.Tag.Name))
+		}
+		if made {
+			step.Say(fmt.Sprintf("Tagged %.12s as %s.", composed.Commit, composed.Tag.Name))
 		}
 	}
 	return publish(c, env, client, composed)
 }
 
+// publish creates or updates the release on GitHub, and sets the step's outputs. A dry run prints its text instead.
 func publish(c *cli.Context, env command.Env, client *github.Client, composed release.Composed) error {
 	if c.Bool("dry-run") {
-		_, err := fmt.Fprint(env.Stdout, text.Lines(strings.ReplaceAll(composed.Preview(), "\t", "    ")))
+		preview := strings.ReplaceAll(composed.Preview(), "\t", "    ")
+		_, err := fmt.Fprint(env.Stdout, text.Lines(preview))
 		return err
 	}
+
 	written, outcome, err := composed.Publish(c.Context, client, releaseVisibility(c))
 	if err != nil {
 		return err
 	}
-	stepOf(env).Say(outcome + ": " + written.URL)
-	return stepOf(env).SetOutputs(actions.Output{Name: "release-url", Value: written.URL}, actions.Output{Name: "tag", Value: composed.Tag.Name})
+	step := stepOf(env)
+	step.Say(outcome + ": " + written.URL)
+	return step.SetOutputs(
+		actions.Output{Name: "release-url", Value: written.URL},
+		actions.Output{Name: "tag", Value: composed.Tag.Name},
+	)
 }
 
-// releaseTag is the zero Tag when neither a flag nor the workflow's event names one.
-func releaseTag(c *cli.Context, env command.Env) (versioning.Tag, error) {
-	pushed, isTag := strings.CutPrefix(env.Getenv("GITHUB_REF"), "refs/tags/")
-	switch {
-	case c.Args().Present():
-		return versioning.Tag{}, command.Usagef(c, "release takes only flags; name the tag with --tag")
-	case c.IsSet("tag"):
+// tagToRelease is the tag that --tag names, or else the one whose push started the workflow.
+// It is the zero Tag when there is neither.
+func tagToRelease(c *cli.Context, env command.Env) (versioning.Tag, error) {
+	if c.IsSet("tag") {
 		return versioning.ParseVersion(c.String("tag"))
-	case isTag:
+	}
+	if pushed, isTag := strings.CutPrefix(env.Getenv("GITHUB_REF"), "refs/tags/"); isTag {
 		return versioning.ParseVersion(pushed)
 	}
 	return versioning.Tag{}, nil
 }
 
+// releaseVisibility reads --draft, which has three states: it asks for a draft,
+// --draft=false publishes one, and without the flag a release stays as it is.
 func releaseVisibility(c *cli.Context) release.Visibility {
 	switch {
 	case c.Bool("draft"):

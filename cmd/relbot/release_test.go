@@ -74,7 +74,8 @@ func TestOnlyTheHighestReleaseBecomesLatest(t *testing.T) {
 
 	stage.release("--tag", "v1.2.1").Expect(t, 0)
 	backport := stage.only()
-	if mustHave(t, backport.Body, "No changes", "v1.2.0"); stage.Latest != "" {
+	mustHave(t, backport.Body, "No changes", "v1.2.0")
+	if stage.Latest != "" {
 		t.Error("a backport became Latest while a higher tag awaited its release")
 	}
 	stage.release("--tag", "v1.10.0").Expect(t, 0)
