@@ -6,13 +6,24 @@ import (
 	"github.com/schemarelease/schemarelease/internal/command"
 )
 
+// newApp is schemadiff's command line: its own commands, and those that both programs have.
 func newApp(env command.Env) *cli.App {
+	commands := []*cli.Command{
+		diffCommand(env),
+		impactCommand(env),
+		checkCommand(env),
+		historyCommand(env),
+		initCommand(env),
+		versionsCommand(env),
+		kubernetesCommand(env),
+		rulesCommand(env),
+		explainCommand(env),
+		compareCommand(env),
+		jsonSchemaCommand(env),
+	}
 	return &cli.App{
-		Name:  "schemadiff",
-		Usage: "find the changes in a schema that break its users",
-		Commands: append([]*cli.Command{
-			diffCommand(env), impactCommand(env), checkCommand(env), historyCommand(env), initCommand(env), versionsCommand(env), kubernetesCommand(env),
-			rulesCommand(env), explainCommand(env), compareCommand(env), jsonSchemaCommand(env),
-		}, command.Common(env)...),
+		Name:     "schemadiff",
+		Usage:    "find the changes in a schema that break its users",
+		Commands: append(commands, command.Common(env)...),
 	}
 }

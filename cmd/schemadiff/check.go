@@ -1,8 +1,6 @@
 package main
 
 import (
-	"cmp"
-
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/client/git"
@@ -14,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
+// checkCommand defines "schemadiff check", the release gate.
 func checkCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:  "check",
@@ -24,36 +23,22 @@ func checkCommand(env command.Env) *cli.Command {
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{Name: "version", Usage: "the `VERSION` to be released, such as v1.2.3"},
 			&cli.StringFlag{Name: "base", Usage: "compare with the merge base of HEAD and `REF`, not with a release"},
-			&cli.StringFlag{Name: "branch", Usage: "apply the rules of the branch `NAME`", DefaultText: "the current one"},
+			&cli.StringFlag{
+				Name:        "branch",
+				Usage:       "apply the rules of the branch `NAME`",
+				DefaultText: "the current one",
+			},
 			&cli.BoolFlag{Name: "first-release", Usage: "accept that no earlier release is found"},
-			configFlag(), command.ProjectFlag(), command.ProbeFlag(),
+			configFlag(),
+			command.ProjectFlag(),
+			command.ProbeFlag(),
 		}, gateReportFlags()...),
-		Action: func(c *cli.Context) error {
-			out, err := newOutput(c, env)
-			if err != nil {
-				return err
-			}
-			request, err := checkRequest(c, out)
-			if err != nil {
-				return err
-			}
-			p, err := plan.ForGate(c.Context, request)
-			if err != nil {
-				return err
-			}
-			out.anchors.Files, out.anchors.FromRoot = p.End, true
-			if err := out.write(c.Context, p.Verdict); err != nil {
-				return err
-			}
-			if !p.Verdict.Release.Passed && out.failOn != policy.FailNever {
-				return command.ErrFailed
-			}
-			return nil
-		},
+		Action: func(c *cli.Context) error { return runCheck(c, env) },
 	}
 }
 
-// gateReportFlags is reportFlags with --fail-on described as it acts here, beside the version's own limit.
+// gateReportFlags is reportFlags for "schemadiff check". There the version sets
+// a limit of its own and --fail-on only adds to that, so that flag's help is different.
 func gateReportFlags() []cli.Flag {
 	flags := reportFlags()
 	for _, flag := range flags {
@@ -65,34 +50,85 @@ func gateReportFlags() []cli.Flag {
 	return flags
 }
 
-func checkRequest(c *cli.Context, out output) (request plan.Request, err error) {
-	env := out.env
-	switch {
-	case c.NArg() > 0:
-		return request, command.Usagef(c, "check takes no arguments; name a version with --version")
-	case c.IsSet("base") && c.String("base") == "":
-		return request, command.Usagef(c, "--base is empty")
+// runCheck asks the gate whether the working tree may be released, and prints the report.
+// It fails the command if the gate refuses, unless --fail-on is never.
+func runCheck(c *cli.Context, env command.Env) error {
+	out, err := newOutput(c, env)
+	if err != nil {
+		return err
 	}
-	request = plan.Request{
-		History: versioning.History{Repo: git.Repo{Dir: env.Dir}}, Uncommitted: true,
-		Base: c.String("base"), Branch: c.String("branch"), FirstRelease: c.Bool("first-release"), Judging: policy.Options{Now: env.Now(), All: out.all},
+	request, err := checkRequest(c, env, out)
+	if err != nil {
+		return err
 	}
-	// An empty --branch asks for no branch's rules.
-	if c.IsSet("branch") {
-		request.Branch = cmp.Or(request.Branch, "HEAD")
+	p, err := plan.ForGate(c.Context, request)
+	if err != nil {
+		return err
 	}
-	// "never" changes only the exit status, and the report still gives the answer.
-	if c.IsSet("fail-on") && out.failOn != policy.FailNever {
-		request.Judging.FailOn = out.failOn
+
+	// The findings are in the repository's own files, with paths that start at its root.
+	out.anchors.Files = p.End
+	out.anchors.FromRoot = true
+	if err := out.write(c.Context, p.Verdict); err != nil {
+		return err
 	}
-	if request.Version, err = versionFlag(c); err == nil {
-		request.Options, err = planOptions(c, env, request.Version)
+	if !p.Verdict.Release.Passed && out.failOn != policy.FailNever {
+		return command.ErrFailed
 	}
-	return request, err
+	return nil
 }
 
-// planOptions reads the config of the project that --project or a version's prefix names.
+// checkRequest turns the flags of "schemadiff check" into the request for a plan of the working tree.
+func checkRequest(c *cli.Context, env command.Env, out output) (plan.Request, error) {
+	if c.NArg() > 0 {
+		return plan.Request{}, command.Usagef(c, "check takes no arguments; name a version with --version")
+	}
+	if c.IsSet("base") && c.String("base") == "" {
+		return plan.Request{}, command.Usagef(c, "--base is empty")
+	}
+	version, err := versionFlag(c)
+	if err != nil {
+		return plan.Request{}, err
+	}
+	options, err := planOptions(c, env, version)
+	if err != nil {
+		return plan.Request{}, err
+	}
+
+	// An empty --branch asks for no branch's rules, and "HEAD" is the name of none.
+	branch := c.String("branch")
+	if c.IsSet("branch") && branch == "" {
+		branch = "HEAD"
+	}
+	// "never" changes only the exit status, and the report still gives the answer.
+	judging := policy.Options{Now: env.Now(), All: out.all}
+	if c.IsSet("fail-on") && out.failOn != policy.FailNever {
+		judging.FailOn = out.failOn
+	}
+
+	return plan.Request{
+		Options:      options,
+		History:      versioning.History{Repo: git.Repo{Dir: env.Dir}},
+		Uncommitted:  true,
+		Base:         c.String("base"),
+		Branch:       branch,
+		Version:      version,
+		FirstRelease: c.Bool("first-release"),
+		Judging:      judging,
+	}, nil
+}
+
+// planOptions says how to compare the repository's schemas: by --probe, and
+// by the config of the project that --project or a version's prefix names.
 func planOptions(c *cli.Context, env command.Env, version versioning.Tag) (plan.Options, error) {
 	cfg, err := config.LoadForProject(c.Context, env.Dir, c.String("config"), c.String("project"), version)
-	return plan.Options{Config: cfg, Probe: probe.Choice(command.FlagValue(c, "probe")), Getenv: env.Getenv, Log: env.Stderr}, err
+	if err != nil {
+		return plan.Options{}, err
+	}
+	return plan.Options{
+		Config: cfg,
+		Probe:  probe.Choice(command.FlagValue(c, "probe")),
+		Getenv: env.Getenv,
+		Log:    env.Stderr,
+	}, nil
 }

@@ -120,7 +120,8 @@ func TestDiffPassesOverAndCountsOtherManifests(t *testing.T) {
 
 func TestTheEKSMajorReleaseFitsOneScreen(t *testing.T) {
 	got := commandtest.Call{}.Run(t, newApp, "diff", "--format", "markdown", corpus.Path(t, "pulumi/eks-v3.9.1.json"), corpus.Path(t, "pulumi/eks-v4.0.0.json"))
-	if got.Expect(t, 1, "3 breaking changes", "major"); len(got.Stdout) >= 3000 {
+	got.Expect(t, 1, "3 breaking changes", "major")
+	if len(got.Stdout) >= 3000 {
 		t.Errorf("the Markdown takes %d bytes", len(got.Stdout))
 	}
 }

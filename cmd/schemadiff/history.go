@@ -8,60 +8,82 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/command"
-	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/release/history"
 	"github.com/schemarelease/schemarelease/internal/report"
 )
 
+// historyCommand defines "schemadiff history".
 func historyCommand(env command.Env) *cli.Command {
 	return &cli.Command{
-		Name:      "history",
-		Usage:     "review a series of releases: the bump each needed and got, what went when, and the upgrades that need a stop",
+		Name: "history",
+		Usage: "review a series of releases: the bump each needed and got, what went when, " +
+			"and the upgrades that need a stop",
 		ArgsUsage: "[SOURCE...]",
 		Description: "Each SOURCE is one release, and its version is taken from its name. With no SOURCE, the releases are\n" +
 			"the version tags of this repository.",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "tags", Usage: "review the tags in `RANGE`: v3.0.0..v4.1.0, v3.0.0.. or ..v4.1.0"},
-			&cli.StringFlag{Name: "format", Value: string(report.FormatText), Usage: "write the report as `FORMAT`: text, markdown or json"},
+			&cli.StringFlag{
+				Name:  "format",
+				Value: string(report.FormatText),
+				Usage: "write the report as `FORMAT`: text, markdown or json",
+			},
 			&cli.BoolFlag{Name: "all", Usage: "list every removal, and what a probe did not determine"},
-			configFlag(), command.ProjectFlag(), command.ProbeFlag(),
+			configFlag(),
+			command.ProjectFlag(),
+			command.ProbeFlag(),
 		},
-		Action: func(c *cli.Context) error {
-			format, err := text.OneOf[report.Format]("--format", c.String("format"), "text", "markdown", "json")
-			if err != nil {
-				return command.UsageError(c, err, false)
-			}
-			reviewed, err := readHistory(c, env)
-			if c.Bool("all") {
-				reviewed = reviewed.InFull()
-			}
-			switch {
-			case err != nil:
-			case format == report.FormatJSON:
-				err = report.WriteJSON(env.Stdout, reviewed)
-			case format == report.FormatMarkdown:
-				_, err = io.WriteString(env.Stdout, reviewed.Markdown(c.Bool("all")))
-			default:
-				_, err = io.WriteString(env.Stdout, reviewed.Text(c.Bool("all")))
-			}
-			return err
-		},
+		Action: func(c *cli.Context) error { return runHistory(c, env) },
 	}
 }
 
-func readHistory(c *cli.Context, env command.Env) (history.History, error) {
-	switch {
-	case c.NArg() > 0 && c.IsSet("tags"):
-		return history.History{}, command.Usagef(c, "history takes sources or --tags, not both")
-	case c.NArg() == 1:
-		return history.History{}, command.Usagef(c, "history takes at least two sources, one for each release")
-	case c.NArg() > 1:
-		cfg, err := config.LoadFromDisk(c.Context, env.Dir, c.String("config"))
-		if err != nil {
-			return history.History{}, err
-		}
-		return history.OfSources(c.Context, env.Sources(), c.Args().Slice(), sourceComparer(c, env, cfg), cfg, env.Now())
+// runHistory reviews a series of releases, and prints the review. Nothing that it finds fails the command.
+func runHistory(c *cli.Context, env command.Env) error {
+	format, err := text.OneOf[report.Format]("--format", c.String("format"), "text", "markdown", "json")
+	if err != nil {
+		return command.UsageError(c, err, false)
 	}
+	reviewSeries := reviewTags
+	if c.NArg() > 0 {
+		reviewSeries = reviewSources
+	}
+	reviewed, err := reviewSeries(c, env)
+	if err != nil {
+		return err
+	}
+
+	all := c.Bool("all")
+	if all {
+		reviewed = reviewed.InFull()
+	}
+	switch format {
+	case report.FormatJSON:
+		err = report.WriteJSON(env.Stdout, reviewed)
+	case report.FormatMarkdown:
+		_, err = io.WriteString(env.Stdout, reviewed.Markdown(all))
+	default:
+		_, err = io.WriteString(env.Stdout, reviewed.Text(all))
+	}
+	return err
+}
+
+// reviewSources reviews the command's arguments as a series, with one source for each release.
+func reviewSources(c *cli.Context, env command.Env) (history.History, error) {
+	if c.IsSet("tags") {
+		return history.History{}, command.Usagef(c, "history takes sources or --tags, not both")
+	}
+	if c.NArg() < 2 {
+		return history.History{}, command.Usagef(c, "history takes at least two sources, one for each release")
+	}
+	cfg, err := loadConfig(c, env)
+	if err != nil {
+		return history.History{}, err
+	}
+	return history.OfSources(c.Context, env.Sources(), c.Args().Slice(), sourceComparer(c, env, cfg), cfg, env.Now())
+}
+
+// reviewTags reviews the repository's version tags: all of them, or the range that --tags gives.
+func reviewTags(c *cli.Context, env command.Env) (history.History, error) {
 	within, err := history.ParseRange(c.String("tags"))
 	if err != nil {
 		return history.History{}, err

@@ -7,7 +7,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/command"
-	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/impact"
 	"github.com/schemarelease/schemarelease/internal/policy"
@@ -15,12 +14,14 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
+// impactCommand defines "schemadiff impact".
 func impactCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:      "impact",
 		Usage:     "say which changes between two schemas hit your own code, state or manifests",
 		ArgsUsage: "OLD NEW PATH...",
-		Description: "OLD and NEW are sources, as for diff. Each PATH is a file, a folder, or - for standard input. It holds Terraform\n" +
+		Description: "OLD and NEW are sources, as for diff. Each PATH is a file, a folder, or - for standard input. " +
+			"It holds Terraform\n" +
 			"configuration or raw state, a Pulumi YAML program or a stack export, or Kubernetes manifests:\n\n" +
 			"   tofu state pull | schemadiff impact tfprovider:OLD tfprovider:NEW . - --probe",
 		Flags:  append(reportFlags(), configFlag(), command.ProbeFlag()),
@@ -28,6 +29,8 @@ func impactCommand(env command.Env) *cli.Command {
 	}
 }
 
+// runImpact compares two sources, and reports the changes that hit the user's own files.
+// If one of those files could not be read, it still prints the report, and then ends with that error.
 func runImpact(c *cli.Context, env command.Env) error {
 	out, err := newOutput(c, env)
 	if err != nil {
@@ -36,17 +39,27 @@ func runImpact(c *cli.Context, env command.Env) error {
 	if c.NArg() < 3 {
 		return command.Usagef(c, "impact takes two sources, OLD and NEW, and at least one file or folder of your own")
 	}
-	cfg, err := config.LoadFromDisk(c.Context, env.Dir, c.String("config"))
+	cfg, err := loadConfig(c, env)
 	if err != nil {
 		return err
 	}
-	before, after := c.Args().Get(0), c.Args().Get(1)
-	assessment := &impact.Assessment{Sources: env.Sources(), Paths: c.Args().Slice()[2:], Probe: c.Bool("probe"), Options: probe.Options{Config: cfg, Log: env.Stderr}}
+
+	before := c.Args().Get(0)
+	after := c.Args().Get(1)
+	assessment := &impact.Assessment{
+		Sources: env.Sources(),
+		Paths:   c.Args().Slice()[2:],
+		Probe:   c.Bool("probe"),
+		Options: probe.Options{Config: cfg, Log: env.Stderr},
+	}
 	hits, err := compare.Sources(c.Context, assessment.Sources, before, after, assessment.Compare)
 	if err != nil {
 		return err
 	}
+
 	title := fmt.Sprintf("%s → %s, in %s", before, after, pathNames(assessment.Paths))
-	verdict := policy.JudgeHits(cfg, title, hits, assessment.Rest, assessment.Unread != nil, out.judging(versioning.Tag{}))
-	return cmp.Or(assessment.Unread, out.finish(c.Context, verdict))
+	incomplete := assessment.Unread != nil
+	verdict := policy.JudgeHits(cfg, title, hits, assessment.Rest, incomplete, out.policyOptions(versioning.Tag{}))
+	reportErr := out.writeAndGate(c.Context, verdict)
+	return cmp.Or(assessment.Unread, reportErr)
 }

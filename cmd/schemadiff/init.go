@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"slices"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/base/atomicfile"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/command"
@@ -18,6 +18,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
+// initCommand defines "schemadiff init".
 func initCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:   "init",
@@ -27,6 +28,8 @@ func initCommand(env command.Env) *cli.Command {
 	}
 }
 
+// runInit searches the repository for schemas, and writes or prints a first config that lists them.
+// It then says what it passed over, and warns if the config will have to say which tags are releases.
 func runInit(c *cli.Context, env command.Env) error {
 	if c.NArg() > 0 {
 		return command.Usagef(c, "init takes no arguments")
@@ -35,36 +38,41 @@ func runInit(c *cli.Context, env command.Env) error {
 	if err != nil {
 		return err
 	}
-	working, err := tree.Working(c.Context, git.Repo{Dir: root})
+	repo := git.Repo{Dir: root}
+	working, err := tree.Working(c.Context, repo)
 	if err != nil {
 		return err
 	}
-	proposals, passedOver, err := discover.NewFinder(git.Repo{Dir: root}).Propose(c.Context, working)
+	proposals, passedOver, err := discover.NewFinder(repo).Propose(c.Context, working)
 	if err != nil {
 		return err
 	}
 	starter, err := config.Starter(proposals)
-	switch {
-	case err != nil:
-	case c.Bool("dry-run"):
-		_, err = fmt.Fprint(env.Stdout, starter)
-	default:
-		if err = createConfig(filepath.Join(root, config.File), starter); err == nil {
-			announceConfig(env, proposals)
-		}
-	}
 	if err != nil {
 		return err
 	}
+
+	if c.Bool("dry-run") {
+		if _, err := fmt.Fprint(env.Stdout, starter); err != nil {
+			return err
+		}
+	} else {
+		if err := createConfig(filepath.Join(root, config.File), starter); err != nil {
+			return err
+		}
+		announceConfig(env, proposals)
+	}
+
 	for _, group := range passedOver {
 		fmt.Fprintln(env.Stderr, text.Line("Passed over ("+group.Reason+"): "+text.Some(group.Paths, 5)+"."))
 	}
-	if _, err := (versioning.History{Repo: git.Repo{Dir: root}}).Releases(c.Context, "", true); err != nil {
+	if _, err := (versioning.History{Repo: repo}).Releases(c.Context, "", true); err != nil {
 		fmt.Fprintln(env.Stderr, text.Line("Still to do: "+err.Error()+"."))
 	}
 	return nil
 }
 
+// createConfig writes a new config file. It refuses to replace one that exists.
 func createConfig(path, content string) error {
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%s already exists, and was left as it is; --dry-run prints what init would write", config.File)
@@ -72,14 +80,16 @@ func createConfig(path, content string) error {
 	return atomicfile.Write(path, []byte(content))
 }
 
+// announceConfig tells the user that the config was written, and which schemas it lists, apart from the ignored ones.
 func announceConfig(env command.Env, proposals []config.Proposal) {
-	proposals = slices.DeleteFunc(proposals, func(proposal config.Proposal) bool { return proposal.Ignore })
-	if len(proposals) == 0 {
+	listed := lists.Reject(proposals, func(proposal config.Proposal) bool { return proposal.Ignore })
+	if len(listed) == 0 {
 		fmt.Fprintf(env.Stderr, "Wrote %s. No schema was found, so list yours there.\n", config.File)
 		return
 	}
-	fmt.Fprintf(env.Stderr, "Wrote %s with %s:\n", config.File, text.Count(len(proposals), "schema"))
-	for _, proposal := range proposals {
+
+	fmt.Fprintf(env.Stderr, "Wrote %s with %s:\n", config.File, text.Count(len(listed), "schema"))
+	for _, proposal := range listed {
 		fmt.Fprintln(env.Stderr, text.Line("  "+proposal.Name+": "+proposal.Where()))
 		if proposal.Remark != "" {
 			fmt.Fprintln(env.Stderr, text.Line("    "+proposal.Remark))

@@ -8,6 +8,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/report"
 )
 
+// jsonSchemaCommand defines "schemadiff json-schema".
 func jsonSchemaCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:      "json-schema",

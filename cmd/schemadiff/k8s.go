@@ -9,6 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 )
 
+// kubernetesCommand defines "schemadiff k8s", which only holds the subcommands matrix and scan.
 func kubernetesCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:        "k8s",
@@ -17,7 +18,8 @@ func kubernetesCommand(env command.Env) *cli.Command {
 	}
 }
 
-// releasesFlag reads a flag that names Kubernetes releases. The set is empty when the flag was not given.
+// releasesFlag reads a flag that names Kubernetes releases, such as 1.32 or 1.32-1.36, and may be repeated.
+// It gives all that are named, and the empty set when the flag was not given.
 func releasesFlag(c *cli.Context, name string) (k8sversions.Releases, error) {
 	var all k8sversions.Releases
 	for _, value := range c.StringSlice(name) {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/command"
-	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
@@ -22,20 +21,43 @@ import (
 // defaultColumns is as many releases as fit a terminal beside the names.
 const defaultColumns = 6
 
+// matrixCommand defines "schemadiff k8s matrix".
 func matrixCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:  "matrix",
 		Usage: "show kinds or fields by Kubernetes release",
 		Flags: []cli.Flag{
-			&cli.StringSliceFlag{Name: "versions", Usage: "show `RELEASES`, such as 1.32-1.37 (default: the config's, or the newest six)"},
+			&cli.StringSliceFlag{
+				Name:  "versions",
+				Usage: "show `RELEASES`, such as 1.32-1.37 (default: the config's, or the newest six)",
+			},
 			&cli.IntFlag{Name: "latest", Usage: "show the newest `N` releases", DefaultText: "none"},
-			&cli.StringSliceFlag{Name: "kind", Usage: "show every version of `KIND`, such as CronJob, or only batch/v1/CronJob"},
-			&cli.StringSliceFlag{Name: "field", Usage: "show the field at `PATH`, such as spec.trafficDistribution or 'spec.*'"},
+			&cli.StringSliceFlag{
+				Name:  "kind",
+				Usage: "show every version of `KIND`, such as CronJob, or only batch/v1/CronJob",
+			},
+			&cli.StringSliceFlag{
+				Name:  "field",
+				Usage: "show the field at `PATH`, such as spec.trafficDistribution or 'spec.*'",
+			},
 			&cli.BoolFlag{Name: "changed", Usage: "show only the rows that differ between the releases"},
-			&cli.StringFlag{Name: "provider", Usage: "show the resources in a Pulumi Kubernetes provider's `SCHEMA`, and the kinds that it lacks"},
-			&cli.StringSliceFlag{Name: "spec", Usage: "read OpenAPI specs instead of the built-in table: one or more of `FILE` or RELEASE=FILE"},
-			&cli.BoolFlag{Name: "supported", Usage: "list the supported releases, by default the newest three, with their end-of-life dates"},
-			&cli.StringFlag{Name: "format", Value: string(matrix.FormatText), Usage: "write the matrix as `FORMAT`: " + text.List(matrix.FormatNames(), "or")},
+			&cli.StringFlag{
+				Name:  "provider",
+				Usage: "show the resources in a Pulumi Kubernetes provider's `SCHEMA`, and the kinds that it lacks",
+			},
+			&cli.StringSliceFlag{
+				Name:  "spec",
+				Usage: "read OpenAPI specs instead of the built-in table: one or more of `FILE` or RELEASE=FILE",
+			},
+			&cli.BoolFlag{
+				Name:  "supported",
+				Usage: "list the supported releases, by default the newest three, with their end-of-life dates",
+			},
+			&cli.StringFlag{
+				Name:  "format",
+				Value: string(matrix.FormatText),
+				Usage: "write the matrix as `FORMAT`: " + text.List(matrix.FormatNames(), "or"),
+			},
 			&cli.StringFlag{Name: "update", Usage: "write it between the markers in the Markdown `FILE`"},
 			&cli.BoolFlag{Name: "check", Usage: "with --update, change nothing and exit 1 if the file is out of date"},
 			configFlag(),
@@ -44,33 +66,51 @@ func matrixCommand(env command.Env) *cli.Command {
 	}
 }
 
+// runMatrix builds the table of what each Kubernetes release serves.
+// It prints that or, with --update, writes it into a Markdown file.
 func runMatrix(c *cli.Context, env command.Env) error {
 	format, err := matrix.ParseFormat(c.String("format"))
-	if err := cmp.Or(err, checkMatrixFlags(c, format)); err != nil {
+	if err != nil {
+		return err
+	}
+	if err := checkMatrixFlags(c, format); err != nil {
 		return err
 	}
 	built, err := buildMatrix(c, env)
-	switch {
-	case err != nil:
+	if err != nil {
 		return err
-	case c.IsSet("update"):
-		return updateMarked(c, env, built)
+	}
+
+	if c.IsSet("update") {
+		return updateMatrixInFile(c, env, built)
 	}
 	return built.Write(env.Stdout, format, env.Color())
 }
 
+// conflictingMatrixFlags are the pairs of flags that "schemadiff k8s matrix" does not take together.
+var conflictingMatrixFlags = []struct{ first, second string }{
+	{"versions", "latest"},
+	{"provider", "field"},
+	{"spec", "latest"},
+	{"supported", "kind"},
+	{"supported", "field"},
+	{"supported", "changed"},
+	{"supported", "provider"},
+	{"supported", "spec"},
+}
+
+// checkMatrixFlags gives a usage error for arguments and flags that "schemadiff k8s matrix" does not take.
 func checkMatrixFlags(c *cli.Context, format matrix.Format) error {
-	for _, pair := range [][2]string{
-		{"versions", "latest"}, {"provider", "field"}, {"spec", "latest"},
-		{"supported", "kind"}, {"supported", "field"}, {"supported", "changed"}, {"supported", "provider"}, {"supported", "spec"},
-	} {
-		if c.IsSet(pair[0]) && c.IsSet(pair[1]) {
-			return command.Usagef(c, "--%s and --%s cannot be used together", pair[0], pair[1])
+	for _, pair := range conflictingMatrixFlags {
+		if c.IsSet(pair.first) && c.IsSet(pair.second) {
+			return command.Usagef(c, "--%s and --%s cannot be used together", pair.first, pair.second)
 		}
 	}
+
 	switch {
 	case c.NArg() > 0 && !c.IsSet("spec"):
-		return command.Usagef(c, "matrix takes only flags, and got %q; name a kind with --kind, or specs with --spec", c.Args().First())
+		return command.Usagef(c, "matrix takes only flags, and got %q; name a kind with --kind, or specs with --spec",
+			c.Args().First())
 	case c.IsSet("latest") && c.Int("latest") < 1:
 		return command.Usagef(c, "--latest takes a number from 1 up")
 	case c.Bool("check") && !c.IsSet("update"):
@@ -81,6 +121,8 @@ func checkMatrixFlags(c *cli.Context, format matrix.Format) error {
 	return nil
 }
 
+// buildMatrix makes the matrix that the flags ask for: the supported
+// Kubernetes releases, or else kinds, fields or a provider's resources by release.
 func buildMatrix(c *cli.Context, env command.Env) (matrix.Matrix, error) {
 	reader := env.Sources()
 	table, err := matrixTable(c, reader)
@@ -94,22 +136,40 @@ func buildMatrix(c *cli.Context, env command.Env) (matrix.Matrix, error) {
 	if c.Bool("supported") {
 		return matrix.Supported(table, releases), nil
 	}
-	query := matrix.Query{
-		Releases: releases, Kinds: splitCommas(c.StringSlice("kind")), Fields: splitCommas(c.StringSlice("field")),
-		Changed: c.Bool("changed"), FromSpecs: c.IsSet("spec"),
+
+	provider, err := providerFlag(c, reader)
+	if err != nil {
+		return matrix.Matrix{}, err
 	}
-	if c.IsSet("provider") {
-		if query.Provider, err = compare.LoadAll(c.Context, reader, []string{c.String("provider")}); err != nil {
-			return matrix.Matrix{}, err
-		}
-		if format := query.Provider.Format; format != schema.Pulumi {
-			return matrix.Matrix{}, fmt.Errorf("%s: this is %s, and --provider reads %s", c.String("provider"), format.Describe(), schema.Pulumi.Describe())
-		}
-	}
-	return matrix.Build(table, query)
+	return matrix.Build(table, matrix.Query{
+		Releases:  releases,
+		Kinds:     splitCommas(c.StringSlice("kind")),
+		Fields:    splitCommas(c.StringSlice("field")),
+		Changed:   c.Bool("changed"),
+		FromSpecs: c.IsSet("spec"),
+		Provider:  provider,
+	})
 }
 
-// matrixTable takes the arguments as more specs, which is what a shell makes of --spec specs/*.json.
+// providerFlag loads the Pulumi schema that --provider names. It gives nil without that flag.
+func providerFlag(c *cli.Context, reader *source.Reader) (*schema.Schema, error) {
+	if !c.IsSet("provider") {
+		return nil, nil
+	}
+	spec := c.String("provider")
+	provider, err := compare.LoadAll(c.Context, reader, []string{spec})
+	if err != nil {
+		return nil, err
+	}
+	if provider.Format != schema.Pulumi {
+		return nil, fmt.Errorf("%s: this is %s, and --provider reads %s",
+			spec, provider.Format.Describe(), schema.Pulumi.Describe())
+	}
+	return provider, nil
+}
+
+// matrixTable gives the facts on what each Kubernetes release serves: the built-in table, or one built from the OpenAPI
+// specs that --spec names. It takes the arguments as more specs, which is what a shell makes of --spec specs/*.json.
 func matrixTable(c *cli.Context, reader *source.Reader) (*k8sversions.Table, error) {
 	if !c.IsSet("spec") {
 		return k8sversions.Embedded(), nil
@@ -125,47 +185,61 @@ func matrixTable(c *cli.Context, reader *source.Reader) (*k8sversions.Table, err
 	return k8sversions.Build(all)
 }
 
+// matrixReleases picks the Kubernetes releases to show. With --spec, those are the specs' own, as far as --versions
+// allows. Otherwise --latest or --versions names them, or else the config does, or else they are the newest few.
 func matrixReleases(c *cli.Context, env command.Env, table *k8sversions.Table) (k8sversions.Releases, error) {
 	asked, err := releasesFlag(c, "versions")
-	switch {
-	case err != nil:
+	if err != nil {
 		return asked, err
-	case c.IsSet("spec"):
-		if asked = cmp.Or(asked, table.Specs).And(table.Specs); asked.IsEmpty() {
-			err = fmt.Errorf("--versions names none of the specs' releases, which are %s", table.Specs)
+	}
+	if c.IsSet("spec") {
+		shown := cmp.Or(asked, table.Specs).And(table.Specs)
+		if shown.IsEmpty() {
+			return shown, fmt.Errorf("--versions names none of the specs' releases, which are %s", table.Specs)
 		}
-		return asked, err
-	case c.IsSet("latest"):
+		return shown, nil
+	}
+	if c.IsSet("latest") {
 		return k8sversions.Latest(c.Int("latest")), nil
 	}
-	count := defaultColumns
-	if c.Bool("supported") {
-		count = k8sversions.DefaultSupported
+
+	cfg, err := loadConfig(c, env)
+	if err != nil {
+		return asked, err
 	}
-	cfg, err := config.LoadFromDisk(c.Context, env.Dir, c.String("config"))
-	return cmp.Or(asked, cfg.Kubernetes.Versions.Releases, k8sversions.Latest(count)), err
+	newest := k8sversions.Latest(defaultColumns)
+	if c.Bool("supported") {
+		newest = k8sversions.Latest(k8sversions.DefaultSupported)
+	}
+	return cmp.Or(asked, cfg.Kubernetes.Versions.Releases, newest), nil
 }
 
+// splitCommas splits the values of a repeated flag at commas and spaces, so that "a,b" and "c" give a, b and c.
 func splitCommas(values []string) []string {
 	return strings.FieldsFunc(strings.Join(values, ","), func(r rune) bool { return r == ',' || r == ' ' })
 }
 
-func updateMarked(c *cli.Context, env command.Env, built matrix.Matrix) error {
+// updateMatrixInFile writes the matrix between the markers in the Markdown file that --update names.
+// With --check it changes nothing, and if the file is out of date, it lists the changes and fails the command.
+func updateMatrixInFile(c *cli.Context, env command.Env, built matrix.Matrix) error {
 	name := c.String("update")
-	changes, err := built.Update(name, env.Path(name), !c.Bool("check"))
-	switch {
-	case err != nil:
+	onlyCheck := c.Bool("check")
+	changes, err := built.Update(name, env.Path(name), !onlyCheck)
+	if err != nil {
 		return err
-	case len(changes) == 0:
-		fmt.Fprintln(env.Stderr, text.Line(name+" is up to date."))
-	case c.Bool("check"):
-		fmt.Fprintln(env.Stdout, text.Line(name+" is out of date. Run this command without --check to make these changes:"))
-		for _, change := range changes {
-			fmt.Fprintln(env.Stdout, text.Line(change))
-		}
-		return command.ErrFailed
-	default:
-		fmt.Fprintln(env.Stderr, text.Line("Updated "+name+"."))
 	}
-	return nil
+
+	if len(changes) == 0 {
+		fmt.Fprintln(env.Stderr, text.Line(name+" is up to date."))
+		return nil
+	}
+	if !onlyCheck {
+		fmt.Fprintln(env.Stderr, text.Line("Updated "+name+"."))
+		return nil
+	}
+	fmt.Fprintln(env.Stdout, text.Line(name+" is out of date. Run this command without --check to make these changes:"))
+	for _, change := range changes {
+		fmt.Fprintln(env.Stdout, text.Line(change))
+	}
+	return command.ErrFailed
 }

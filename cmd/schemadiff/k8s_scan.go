@@ -10,7 +10,6 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/command"
-	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/scan"
@@ -18,6 +17,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
+// scanCommand defines "schemadiff k8s scan".
 func scanCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:      "scan",
@@ -27,13 +27,18 @@ func scanCommand(env command.Env) *cli.Command {
 			"   helm template ./chart | schemadiff k8s scan - --target 1.32-1.36\n\n" +
 			"In a cluster's export, Helm's releases, last-applied-configuration and managedFields are read too.",
 		Flags: append(reportFlags(),
-			&cli.StringSliceFlag{Name: "target", Usage: "check against `RELEASES`, such as 1.32 or 1.32-1.36 (default: the config's, or the newest in the table)"},
+			&cli.StringSliceFlag{
+				Name:  "target",
+				Usage: "check against `RELEASES`, such as 1.32 or 1.32-1.36 (default: the config's, or the newest in the table)",
+			},
 			configFlag(),
 		),
 		Action: func(c *cli.Context) error { return runScan(c, env) },
 	}
 }
 
+// runScan checks manifests against the Kubernetes releases that --target or the config names, or else the newest one.
+// If a file could not be read, it still prints the report on the others, and then ends with that error.
 func runScan(c *cli.Context, env command.Env) error {
 	out, err := newOutput(c, env)
 	if err != nil {
@@ -42,7 +47,7 @@ func runScan(c *cli.Context, env command.Env) error {
 	if c.NArg() == 0 {
 		return command.Usagef(c, "name at least one file or folder of manifests, or - for standard input")
 	}
-	cfg, err := config.LoadFromDisk(c.Context, env.Dir, c.String("config"))
+	cfg, err := loadConfig(c, env)
 	if err != nil {
 		return err
 	}
@@ -50,30 +55,38 @@ func runScan(c *cli.Context, env command.Env) error {
 	if err != nil {
 		return err
 	}
+
 	table := k8sversions.Embedded()
 	targets = cmp.Or(targets, cfg.Kubernetes.Versions.Releases, k8sversions.Only(table.Newest()))
 	scanned, err := scan.New(table, targets)
 	if err != nil {
 		return err
 	}
-	files, errs := env.Sources().ReadEach(c.Context, c.Args().Slice(), tree.IsDocument)
-	scanned.Unreadable(errs...)
+	files, readErrs := env.Sources().ReadEach(c.Context, c.Args().Slice(), tree.IsDocument)
+	scanned.Unreadable(readErrs...)
 	scanned.Check(files...)
-	what, unread := pathNames(c.Args().Slice()), errors.Join(scanned.Problems()...)
+
+	paths := pathNames(c.Args().Slice())
+	unread := errors.Join(scanned.Problems()...)
 	if scanned.IsEmpty() {
-		return cmp.Or(unread, fmt.Errorf("%s: there is no Kubernetes manifest here", what))
+		return cmp.Or(unread, fmt.Errorf("%s: there is no Kubernetes manifest here", paths))
 	}
-	verdict := policy.JudgeManifests(cfg, fmt.Sprintf("Manifests in %s, against Kubernetes %s", what, targets), scanned.Result(), out.judging(versioning.Tag{}))
-	verdict.Conclusion, verdict.Incomplete = scanned.Conclusion(), unread != nil
-	return cmp.Or(unread, out.finish(c.Context, verdict))
+
+	title := fmt.Sprintf("Manifests in %s, against Kubernetes %s", paths, targets)
+	verdict := policy.JudgeManifests(cfg, title, scanned.Result(), out.policyOptions(versioning.Tag{}))
+	verdict.Conclusion = scanned.Conclusion()
+	verdict.Incomplete = unread != nil
+	reportErr := out.writeAndGate(c.Context, verdict)
+	return cmp.Or(unread, reportErr)
 }
 
-// pathNames names PATH arguments in a title.
+// pathNames lists PATH arguments for a report's title, each once, with "standard input" in place of "-".
 func pathNames(paths []string) string {
-	return strings.Join(lists.Distinct(paths, func(path string) string {
+	names := lists.Distinct(paths, func(path string) string {
 		if path == "-" {
 			return "standard input"
 		}
 		return path
-	}), ", ")
+	})
+	return strings.Join(names, ", ")
 }

@@ -16,14 +16,35 @@ import (
 // reportFlags are the flags of every command that prints a verdict.
 func reportFlags() []cli.Flag {
 	return []cli.Flag{
-		&cli.StringFlag{Name: "format", Value: string(report.FormatText), Usage: "write the report as `FORMAT`: " + text.List(report.FormatNames(), "or")},
-		&cli.StringFlag{Name: "fail-on", Value: string(policy.FailOnBreaking), Usage: "exit 1 from this `SEVERITY` up: breaking, risky or never"},
-		&cli.BoolFlag{Name: "all", Usage: "list the safe changes, every place of each change, and what a probe did not determine"},
+		&cli.StringFlag{
+			Name:  "format",
+			Value: string(report.FormatText),
+			Usage: "write the report as `FORMAT`: " + text.List(report.FormatNames(), "or"),
+		},
+		&cli.StringFlag{
+			Name:  "fail-on",
+			Value: string(policy.FailOnBreaking),
+			Usage: "exit 1 from this `SEVERITY` up: breaking, risky or never",
+		},
+		&cli.BoolFlag{
+			Name:  "all",
+			Usage: "list the safe changes, every place of each change, and what a probe did not determine",
+		},
 	}
 }
 
 func configFlag() cli.Flag {
-	return &cli.StringFlag{Name: "config", TakesFile: true, Usage: "read the config from `FILE`", DefaultText: config.File + " at the repository's root"}
+	return &cli.StringFlag{
+		Name:        "config",
+		TakesFile:   true,
+		Usage:       "read the config from `FILE`",
+		DefaultText: config.File + " at the repository's root",
+	}
+}
+
+// loadConfig loads the config that --config names, or else the one at the repository's root, if there is one.
+func loadConfig(c *cli.Context, env command.Env) (config.Config, error) {
+	return config.LoadFromDisk(c.Context, env.Dir, c.String("config"))
 }
 
 // versionFlag is the parsed --version, and the zero Tag without one.
@@ -38,31 +59,38 @@ func versionFlag(c *cli.Context) (versioning.Tag, error) {
 	return version, nil
 }
 
-// output is the parsed reportFlags.
+// output is how a command prints its verdict and when that fails it, as --format, --fail-on and --all say.
 type output struct {
 	env    command.Env
 	format report.Format
 	failOn policy.FailOn
 	all    bool
-	// anchors starts as that of a command whose paths are the user's own.
+	// anchors finds the lines that annotations go on. By default, the findings' paths start at the working directory.
 	anchors report.Anchors
 }
 
+// newOutput reads the flags that every command with a verdict has: --format, --fail-on and --all.
 func newOutput(c *cli.Context, env command.Env) (output, error) {
 	format, err := report.ParseFormat(c.String("format"))
 	if err != nil {
 		return output{}, err
 	}
 	failOn, err := policy.ParseFailOn(c.String("fail-on"))
+	if err != nil {
+		return output{}, err
+	}
 	anchors := report.Anchors{Dir: env.Dir, Config: c.String("config"), Getenv: env.Getenv}
-	return output{env: env, format: format, failOn: failOn, all: c.Bool("all"), anchors: anchors}, err
+	return output{env: env, format: format, failOn: failOn, all: c.Bool("all"), anchors: anchors}, nil
 }
 
-// judging has findings judged as those of a version, which may be the zero Tag.
-func (o output) judging(version versioning.Tag) policy.Options {
+// policyOptions are the options for judging findings today, by --fail-on and --all.
+// version is the one to be released, which can end waivers. It is the zero Tag if that is not known.
+func (o output) policyOptions(version versioning.Tag) policy.Options {
 	return policy.Options{Now: o.env.Now(), Version: version.Version, FailOn: o.failOn, All: o.all}
 }
 
+// write prints the verdict in the chosen format. For a format that points
+// at lines of files, as GitHub's annotations do, it first finds each finding's line.
 func (o output) write(ctx context.Context, verdict policy.Verdict) error {
 	if o.format.IsAnchored() {
 		verdict = o.anchors.Apply(ctx, verdict)
@@ -70,8 +98,8 @@ func (o output) write(ctx context.Context, verdict policy.Verdict) error {
 	return report.Write(o.env.Stdout, o.format, verdict, report.Options{Color: o.env.Color(), All: o.all})
 }
 
-// finish writes the verdict, and fails the command if a finding reaches --fail-on.
-func (o output) finish(ctx context.Context, verdict policy.Verdict) error {
+// writeAndGate prints the verdict, and fails the command if a finding reaches --fail-on or something was skipped.
+func (o output) writeAndGate(ctx context.Context, verdict policy.Verdict) error {
 	if err := o.write(ctx, verdict); err != nil {
 		return err
 	}

@@ -7,7 +7,6 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/command"
-	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/policy"
@@ -15,39 +14,46 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
+// versionsCommand defines "schemadiff versions".
 func versionsCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:      "versions",
 		Usage:     "compare the versions inside each CRD, to see what a conversion webhook has to translate",
 		ArgsUsage: "CRD...",
 		Flags:     append(reportFlags(), configFlag()),
-		Action: func(c *cli.Context) error {
-			out, err := newOutput(c, env)
-			if err != nil {
-				return err
-			}
-			if c.NArg() == 0 {
-				return command.Usagef(c, "name at least one file or folder of CRDs")
-			}
-			cfg, err := config.LoadFromDisk(c.Context, env.Dir, c.String("config"))
-			if err != nil {
-				return err
-			}
-			crds, err := compare.LoadAll(c.Context, env.Sources(), c.Args().Slice())
-			if err != nil {
-				return err
-			}
-			names := strings.Join(c.Args().Slice(), ", ")
-			if crds.Format != schema.CRD {
-				return fmt.Errorf("%s: this is %s, and versions reads CRDs", names, crds.Format.Describe())
-			}
-			result, err := diff.Versions(crds)
-			if err != nil {
-				return err
-			}
-			verdict := policy.Judge(cfg, "Each version against the next, in "+names, result, out.judging(versioning.Tag{}))
-			verdict.Inspection = true
-			return out.finish(c.Context, verdict)
-		},
+		Action:    func(c *cli.Context) error { return runVersions(c, env) },
 	}
+}
+
+// runVersions compares each version of a CRD with its next one, such as v1beta1 with v1,
+// and prints the report. That shows no bump, since no two releases are compared.
+func runVersions(c *cli.Context, env command.Env) error {
+	out, err := newOutput(c, env)
+	if err != nil {
+		return err
+	}
+	if c.NArg() == 0 {
+		return command.Usagef(c, "name at least one file or folder of CRDs")
+	}
+	cfg, err := loadConfig(c, env)
+	if err != nil {
+		return err
+	}
+
+	crds, err := compare.LoadAll(c.Context, env.Sources(), c.Args().Slice())
+	if err != nil {
+		return err
+	}
+	names := strings.Join(c.Args().Slice(), ", ")
+	if crds.Format != schema.CRD {
+		return fmt.Errorf("%s: this is %s, and versions reads CRDs", names, crds.Format.Describe())
+	}
+	result, err := diff.Versions(crds)
+	if err != nil {
+		return err
+	}
+
+	verdict := policy.Judge(cfg, "Each version against the next, in "+names, result, out.policyOptions(versioning.Tag{}))
+	verdict.Inspection = true
+	return out.writeAndGate(c.Context, verdict)
 }
