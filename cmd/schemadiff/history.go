@@ -19,7 +19,8 @@ func historyCommand(env command.Env) *cli.Command {
 		Usage: "review a series of releases: the bump each needed and got, what went when, " +
 			"and the upgrades that need a stop",
 		ArgsUsage: "[SOURCE...]",
-		Description: "Each SOURCE is one release, and its version is taken from its name. With no SOURCE, the releases are\n" +
+		Description: "Each SOURCE is one release, and its version is taken from its name. " +
+			"With no SOURCE, the releases are\n" +
 			"the version tags of this repository.",
 		Flags: []cli.Flag{
 			&cli.StringFlag{Name: "tags", Usage: "review the tags in `RANGE`: v3.0.0..v4.1.0, v3.0.0.. or ..v4.1.0"},
