@@ -27,46 +27,85 @@ type Block struct {
 	Start, End int
 }
 
-var kinds = map[ast.NodeKind]Kind{
-	ast.KindParagraph: Paragraph, ast.KindHeading: Heading, ast.KindListItem: Item, ast.KindHTMLBlock: Comment, ast.KindLinkReferenceDefinition: Definition,
-}
-
-// Blocks divides lines into blocks.
+// Blocks divides the lines of a text into its top-level blocks, in order.
 func Blocks(lines []string) []Block {
-	d := parseForgiving(blocksOnly, Respaced(strings.Join(lines, "\n")))
+	doc := parseForgiving(blocksOnly, Respaced(strings.Join(lines, "\n")))
+
 	var blocks []Block
-	add := func(node ast.Node) {
-		kind, known := kinds[node.Kind()]
-		if !known {
-			kind = Other
-		}
-		if start := d.lineOf(node.Pos()); len(blocks) == 0 || start > blocks[len(blocks)-1].Start {
-			blocks = append(blocks, Block{Kind: kind, Start: start})
+	for _, node := range doc.blockNodes() {
+		start := doc.lineOf(node.Pos())
+		if len(blocks) == 0 || start > blocks[len(blocks)-1].Start {
+			blocks = append(blocks, Block{Kind: kindOf(node), Start: start})
 		}
 	}
-	for node := d.root.FirstChild(); node != nil; node = node.NextSibling() {
-		if list, ok := node.(*ast.List); ok && !list.IsOrdered() {
-			for item := list.FirstChild(); item != nil; item = item.NextSibling() {
-				add(item)
-			}
-		} else {
-			add(node)
-		}
-	}
+
+	// A block ends where the next one starts, less the blank lines between them.
 	end := len(lines)
-	for i := range slices.Backward(blocks) {
-		for end > blocks[i].Start+1 && strings.TrimSpace(lines[end-1]) == "" {
+	for i, block := range slices.Backward(blocks) {
+		for end > block.Start+1 && strings.TrimSpace(lines[end-1]) == "" {
 			end--
 		}
-		blocks[i].End, end = end, blocks[i].Start
+		blocks[i].End = end
+		end = block.Start
 	}
 	return blocks
 }
 
+// blockNodes lists the nodes at the top level of the text, with each bulleted list replaced by its items.
+func (d document) blockNodes() []ast.Node {
+	var nodes []ast.Node
+	for node := d.root.FirstChild(); node != nil; node = node.NextSibling() {
+		list, isList := node.(*ast.List)
+		if !isList || list.IsOrdered() {
+			nodes = append(nodes, node)
+			continue
+		}
+		for item := list.FirstChild(); item != nil; item = item.NextSibling() {
+			nodes = append(nodes, item)
+		}
+	}
+	return nodes
+}
+
+// kindOf translates goldmark's kind of a block into this package's.
+func kindOf(node ast.Node) Kind {
+	switch node.Kind() {
+	case ast.KindParagraph:
+		return Paragraph
+	case ast.KindHeading:
+		return Heading
+	case ast.KindListItem:
+		return Item
+	case ast.KindHTMLBlock: // The parser of Blocks knows no other HTML.
+		return Comment
+	case ast.KindLinkReferenceDefinition:
+		return Definition
+	}
+	return Other
+}
+
 // LeadLines counts the lines of the paragraph that a text opens with. It is 0 where something else opens it.
 func LeadLines(source string) int {
-	if first := parse(withoutHTML, source).root.FirstChild(); first != nil && first.Kind() == ast.KindParagraph {
-		return first.Lines().Len()
+	first := parse(withoutHTML, source).root.FirstChild()
+	if first == nil || first.Kind() != ast.KindParagraph {
+		return 0
 	}
-	return 0
+	return first.Lines().Len()
+}
+
+// HTMLLines lists the numbers of the lines that are in HTML blocks, such as a line that holds only a comment.
+// HTML that a code block shows as an example is not among them.
+func HTMLLines(source string) []int {
+	doc := parse(withHTML, source)
+
+	var numbers []int
+	doc.walk(func(node ast.Node) {
+		if node.Kind() != ast.KindHTMLBlock {
+			return
+		}
+		for i := range node.Lines().Len() {
+			numbers = append(numbers, doc.lineOf(node.Lines().At(i).Start))
+		}
+	})
+	return numbers
 }

@@ -1,0 +1,21 @@
+package markdown
+
+import (
+	"regexp"
+	"strings"
+)
+
+// ConflictMessage says what to do about a line that Conflict found.
+const ConflictMessage = "this line marks a merge conflict; resolve it first"
+
+// conflictMarker matches a line that opens or closes a merge conflict, such as "<<<<<<< HEAD".
+var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7})( [^>\s].*)?$`)
+
+// Conflict finds the first marker that git left of a merge conflict, even in code: a conflict can be anywhere.
+func Conflict(source string) (line int, found bool) {
+	match := conflictMarker.FindStringIndex(source)
+	if match == nil {
+		return 0, false
+	}
+	return strings.Count(source[:match[0]], "\n"), true
+}
