@@ -2,33 +2,40 @@ package document
 
 import "bytes"
 
-// EqualBut reports whether two values are written alike, but for the strings at the places that mayDiffer accepts.
+// EqualBut reports whether two values are the same byte for byte, but for the strings at the places that mayDiffer
+// accepts. It lets a comparison skip an entry in which only descriptions changed, without decoding it.
 // A place is its keys as they are written, with nil for an item of a list.
 func EqualBut(first, second Value, mayDiffer func(path [][]byte) bool) bool {
 	a, b := first.Raw, second.Raw
 	path := make([][]byte, 0, 8)
-	// The bytes of a before done have their counterparts before done+shift in b.
-	done, shift := 0, 0
+	// Only a is walked. Everything before these two offsets is known to match.
+	matchedInA, matchedInB := 0, 0
+
 	for at := 0; at < len(a); at++ {
 		switch a[at] {
-		case '\n':
+		case '\n': // Indentation is passed over in one step, for speed.
 			at = skipSpace(a, at) - 1
 		case '{', '[':
 			path = append(path, nil)
 		case '}', ']':
 			path = path[:len(path)-1]
 		case '"':
-			end := stringEnd(a, at) + 1
-			if holds(a, skipSpace(a, end), ':') {
-				path[len(path)-1] = a[at+1 : end-1]
+			end := closingQuote(a, at)
+			isKey := hasByteAt(a, skipSpace(a, end+1), ':')
+			if isKey {
+				path[len(path)-1] = a[at+1 : end]
 			} else if mayDiffer(path) {
-				if !bytes.HasPrefix(b[done+shift:], a[done:at+1]) {
+				// The two must match up to the opening quote. Then each side skips its own string.
+				throughQuote := a[matchedInA : at+1]
+				if !bytes.HasPrefix(b[matchedInB:], throughQuote) {
 					return false
 				}
-				done, shift = end, stringEnd(b, at+shift)+1-end
+				quoteInB := matchedInB + len(throughQuote) - 1
+				matchedInA = end + 1
+				matchedInB = closingQuote(b, quoteInB) + 1
 			}
-			at = end - 1
+			at = end
 		}
 	}
-	return bytes.Equal(a[done:], b[done+shift:])
+	return bytes.Equal(a[matchedInA:], b[matchedInB:])
 }

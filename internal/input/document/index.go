@@ -2,7 +2,6 @@ package document
 
 import (
 	"errors"
-	"fmt"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -33,75 +32,87 @@ func (n Node) Get(path ...string) Node {
 // Descend chooses the objects to index, by their path from the root. The root always is.
 type Descend func(path []string) bool
 
-// RootOnly is the Descend of a reader that opens what it needs by itself.
+// RootOnly is the Descend that indexes only the root's own members, for a reader that opens the rest by itself.
 func RootOnly([]string) bool { return false }
 
+// errInvalid says only that the syntax is wrong. file.syntaxError then finds out where and why.
+var errInvalid = errors.New("invalid JSON")
+
+// indexer checks a file's syntax, and notes where the members of the chosen objects are.
 type indexer struct {
 	file    *file
 	descend Descend
 }
 
+// index checks the syntax of a file's JSON, and gives a node for each top-level value in it.
+// The objects that descend chooses get their members too.
 func index(f *file, descend Descend) ([]Node, error) {
-	x := indexer{f, descend}
+	x := indexer{file: f, descend: descend}
+
 	var documents []Node
-	for at := skipSpace(f.data, 0); at < len(f.data); {
-		document, err := x.value(at, make([]string, 0, 8))
+	at := skipSpace(f.data, 0)
+	for at < len(f.data) {
+		document, err := x.indexValue(at, make([]string, 0, 8))
 		if errors.Is(err, errInvalid) {
 			return nil, f.syntaxError()
-		} else if err != nil {
+		}
+		if err != nil {
 			return nil, err
 		}
-		documents, at = append(documents, document), skipSpace(f.data, document.end())
+		documents = append(documents, document)
+		at = skipSpace(f.data, document.end())
 	}
 	return documents, nil
 }
 
-var errInvalid = errors.New("invalid JSON")
-
-func (v Value) end() int { return v.offset + len(v.Raw) }
-
-func (x indexer) value(start int, path []string) (Node, error) {
-	if holds(x.file.data, start, '{') && (len(path) == 0 || x.descend(path)) {
-		return x.object(start, path)
+// indexValue makes the node of the value that begins at start, and that path leads to from the root.
+// Unless it is an object to descend into, its syntax is only checked, and it gets no members.
+func (x indexer) indexValue(start int, path []string) (Node, error) {
+	isObject := hasByteAt(x.file.data, start, '{')
+	if isObject && (len(path) == 0 || x.descend(path)) {
+		return x.indexObject(start, path)
 	}
+
 	end := scanValue(x.file.data, start, source.MaxDepth-len(path))
 	if end == invalid {
 		return Node{}, errInvalid
 	}
-	return Node{Value: x.between(start, end)}, nil
+	return Node{Value: x.file.valueBetween(start, end)}, nil
 }
 
-func (x indexer) between(start, end int) Value {
-	return Value{Raw: x.file.data[start:end], file: x.file, offset: start}
-}
-
-func (x indexer) object(start int, path []string) (Node, error) {
-	var members []Node
+// indexObject makes the node of the object that begins at start, with a node for each of its members.
+func (x indexer) indexObject(start int, path []string) (Node, error) {
 	data := x.file.data
+	var members []Node
 	at := skipSpace(data, start+1)
-	for more := !holds(data, at, '}'); more; {
+	hasMore := !hasByteAt(data, at, '}')
+	for hasMore {
 		keyEnd := scanString(data, at)
 		if keyEnd == invalid {
 			return Node{}, errInvalid
 		}
-		unquoted, _ := jsontext.AppendUnquote(make([]byte, 0, 128), data[at:keyEnd]) // Invalid UTF-8, the only error, is replaced.
+		// Invalid UTF-8, the only error, is replaced.
+		unquoted, _ := jsontext.AppendUnquote(make([]byte, 0, 128), data[at:keyEnd])
 		name := string(unquoted)
-		member, err := x.value(afterColon(data, keyEnd), append(path, name))
+
+		member, err := x.indexValue(afterColon(data, keyEnd), append(path, name))
 		if err != nil {
 			return Node{}, err
 		}
 		member.Name = name
 		members = append(members, member)
-		at, more = afterItem(data, member.end())
+		at, hasMore = afterItem(data, member.end())
 	}
-	if !holds(data, at, '}') {
+	if !hasByteAt(data, at, '}') {
 		return Node{}, errInvalid
 	}
+
 	// Keys are checked for repeats only where they are used.
-	return Node{Value: x.between(start, at+1), Members: members}, refuseRepeats(members)
+	return Node{Value: x.file.valueBetween(start, at+1), Members: members}, refuseRepeatedKeys(members)
 }
 
-func refuseRepeats(members []Node) error {
+// refuseRepeatedKeys gives an error at the first member of an object whose key an earlier member has too.
+func refuseRepeatedKeys(members []Node) error {
 	seen := make(map[string]bool, len(members))
 	for _, member := range members {
 		if seen[member.Name] {
@@ -110,24 +121,4 @@ func refuseRepeats(members []Node) error {
 		seen[member.Name] = true
 	}
 	return nil
-}
-
-var tooDeep = fmt.Sprintf("it exceeds the limit of %d levels of nesting", source.MaxDepth)
-
-// tooDeepAt is the offset at which data nests past limit, or -1.
-func tooDeepAt(data []byte, limit int) int {
-	depth := 0
-	for at := 0; at < len(data); at++ {
-		switch data[at] {
-		case '"':
-			at = stringEnd(data, at)
-		case '{', '[':
-			if depth++; depth > limit {
-				return at
-			}
-		case '}', ']':
-			depth--
-		}
-	}
-	return -1
 }

@@ -13,8 +13,9 @@ func (p *Place) In(key string) *Place { return &Place{parent: p, key: key} }
 
 // Locator finds places inside one value, and opens each part of it at most once.
 type Locator struct {
-	root   Value
-	opened map[int]map[string]Value
+	root Value
+	// membersAt holds the members of each object or list that has been opened, by its offset in the file.
+	membersAt map[int]map[string]Value
 }
 
 // NewLocator makes a locator for the places inside root.
@@ -23,19 +24,21 @@ func NewLocator(root Value) *Locator { return &Locator{root: root} }
 // Locator makes a locator that starts from the members that are already indexed.
 func (n Node) Locator() *Locator {
 	locator := NewLocator(n.Value)
-	locator.remember(n)
+	locator.cacheMembers(n)
 	return locator
 }
 
-func (l *Locator) remember(node Node) map[string]Value {
+// cacheMembers stores a node's members by name, so that the node need not be opened again, and returns them.
+func (l *Locator) cacheMembers(node Node) map[string]Value {
 	members := make(map[string]Value, len(node.Members))
 	for _, member := range node.Members {
 		members[member.Name] = member.Value
 	}
-	if l.opened == nil {
-		l.opened = map[int]map[string]Value{}
+
+	if l.membersAt == nil {
+		l.membersAt = map[int]map[string]Value{}
 	}
-	l.opened[node.offset] = members
+	l.membersAt[node.offset] = members
 	return members
 }
 
@@ -45,23 +48,27 @@ func (l *Locator) Find(place *Place) Value {
 	return value
 }
 
-func (l *Locator) find(place *Place) (value Value, exact bool) {
+// find gives the value at a place and true. If the place does not exist, it gives the nearest value around it
+// and false.
+func (l *Locator) find(place *Place) (value Value, exists bool) {
 	if place == nil {
 		return l.root, true
 	}
 	if place.offset > 0 {
-		return (&Cursor{value: l.root, at: place.offset - l.root.offset}).Value(), true
+		cursor := Cursor{value: l.root, at: place.offset - l.root.offset}
+		return cursor.Value(), true
 	}
-	outer, exact := l.find(place.parent)
-	if !exact {
-		return outer, false
+
+	parent, exists := l.find(place.parent)
+	if !exists {
+		return parent, false
 	}
-	members, ok := l.opened[outer.offset]
-	if !ok {
-		members = l.remember(outer.Open())
+	members, isCached := l.membersAt[parent.offset]
+	if !isCached {
+		members = l.cacheMembers(parent.Open())
 	}
-	if inner, ok := members[place.key]; ok {
-		return inner, true
+	if member, ok := members[place.key]; ok {
+		return member, true
 	}
-	return outer, false
+	return parent, false
 }

@@ -20,9 +20,10 @@ type YAMLFault struct {
 	Line  int
 	Cause string
 
-	isExcess bool
+	expandsTooFar bool
 }
 
+// Error gives the file, the line if it is known, and the cause.
 func (f *YAMLFault) Error() string {
 	if f.Line == 0 {
 		return f.File + ": " + f.Cause
@@ -30,83 +31,128 @@ func (f *YAMLFault) Error() string {
 	return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Cause)
 }
 
+// notYAML begins the cause of a fault of syntax.
 const notYAML = "neither JSON nor valid YAML: "
 
-var yamlErrorLine = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
+// libraryErrorPrefix matches how an error of the YAML library begins: "yaml: " or "yaml: line 12: ".
+var libraryErrorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
-// faultOf takes the line out of an error of the YAML library.
-func faultOf(name string, err error) *YAMLFault {
+// libraryFault turns an error of the YAML library into a fault. The library has the line only in the error's text.
+func libraryFault(fileName string, err error) *YAMLFault {
 	line, cause := 0, err.Error()
-	if match := yamlErrorLine.FindStringSubmatch(cause); match != nil {
-		line, _ = strconv.Atoi(match[1])
-		cause = cause[len(match[0]):]
+	if prefix := libraryErrorPrefix.FindStringSubmatch(cause); prefix != nil {
+		line, _ = strconv.Atoi(prefix[1]) // With no number, it stays 0.
+		cause = strings.TrimPrefix(cause, prefix[0])
 	}
-	return &YAMLFault{File: name, Line: line, Cause: notYAML + cause}
+	return &YAMLFault{File: fileName, Line: line, Cause: notYAML + cause}
 }
 
-// conflictIn is looked for before parsing, since between brackets or quotes git's markers are valid text.
-func conflictIn(from source.File) error {
-	if bytes.Contains(from.Data, []byte("<<<<<<<")) || bytes.Contains(from.Data, []byte(">>>>>>>")) {
-		if line, found := markdown.Conflict(string(from.Data)); found {
-			return &YAMLFault{File: from.Name, Line: line + 1, Cause: string(mergeConflict)}
+// refuseMergeConflict gives a fault if a file holds git's markers of a merge conflict. They have to be looked for
+// before parsing, since between brackets or quotes they are valid YAML.
+func refuseMergeConflict(from source.File) error {
+	mayHaveMarker := bytes.Contains(from.Data, []byte("<<<<<<<")) || bytes.Contains(from.Data, []byte(">>>>>>>"))
+	if !mayHaveMarker {
+		return nil
+	}
+	if line, found := markdown.Conflict(string(from.Data)); found {
+		return &YAMLFault{File: from.Name, Line: line + 1, Cause: string(mergeConflict)}
+	}
+	return nil
+}
+
+// syntaxFault turns an error of the YAML library's parser into a fault that a user can act on. Many of those errors
+// name only a symptom, or no line, so it looks in the file for the usual causes.
+func syntaxFault(from source.File, err error) *YAMLFault {
+	fault := libraryFault(from.Name, err)
+	librarySays := func(words string) bool { return strings.Contains(err.Error(), words) }
+	blamesTab := librarySays("a tab character")
+
+	switch {
+	case librarySays("exceeded max depth"):
+		fault.Cause = tooDeep
+	case librarySays("UTF-8"), librarySays("control characters"):
+		fault.Line = firstLineWithBadCharacter(from.Data)
+	case blamesTab, librarySays("found character"), librarySays("mapping values"):
+		fault.Line = max(fault.Line, 1)
+		// For a tab, the parser names the line on which the value before it began.
+		tabLine := firstTabIndentedLine(from.Data, fault.Line)
+		if tabLine > 0 && (blamesTab || tabLine == fault.Line) {
+			cause := notYAML + "this line is indented with a tab; use spaces"
+			return &YAMLFault{File: from.Name, Line: tabLine, Cause: cause}
+		}
+	}
+
+	if pasted := pastedTextFault(from, fault.Line); pasted != nil {
+		return pasted
+	}
+	return fault
+}
+
+// firstLineWithBadCharacter is the number of the first line with invalid UTF-8 or a control character,
+// which YAML forbids. It is 1 if there is none.
+func firstLineWithBadCharacter(data []byte) int {
+	at := bytes.IndexFunc(data, func(r rune) bool {
+		return r == utf8.RuneError || (unicode.IsControl(r) && !unicode.IsSpace(r))
+	})
+	return 1 + bytes.Count(data[:max(at, 0)], []byte("\n"))
+}
+
+// noBreakSpace matches a line with U+00A0 where YAML needs a plain space: in the indentation, or after "key:".
+var noBreakSpace = regexp.MustCompile(`^[ -]*(?:[^\s:]+:)?\x{A0}`)
+
+// pastedTextFault looks for what comes along when YAML is copied from a web page: a no-break space, or the fence of
+// a Markdown code block. The parser may be a line off for either, so it looks at the lines around the one that the
+// parser named. It gives nil if there is neither.
+func pastedTextFault(from source.File, namedLine int) *YAMLFault {
+	number := 0
+	for line := range bytes.Lines(from.Data) {
+		number++
+		if number < namedLine-1 || number > namedLine+1 {
+			continue
+		}
+
+		if noBreakSpace.Match(line) {
+			cause := notYAML + "this line has a no-break space (U+00A0) where a plain one belongs"
+			return &YAMLFault{File: from.Name, Line: number, Cause: cause}
+		}
+		// An indented fence may be part of a description, but no line of YAML starts with a backtick.
+		if bytes.HasPrefix(line, []byte("`")) && len(markdown.Fences(string(line))) > 0 {
+			cause := notYAML + "this line is the fence of a Markdown code block; remove it"
+			return &YAMLFault{File: from.Name, Line: number, Cause: cause}
 		}
 	}
 	return nil
 }
 
-// syntaxFault is faultOf for the parser's errors, many of which name a symptom, or no line.
-func syntaxFault(from source.File, err error) *YAMLFault {
-	fault := faultOf(from.Name, err)
-	says := func(words string) bool { return strings.Contains(fault.Cause, words) }
-	switch {
-	case says("exceeded max depth"):
-		fault.Cause = tooDeep
-	case says("UTF-8"), says("control characters"):
-		at := bytes.IndexFunc(from.Data, func(r rune) bool { return r == utf8.RuneError || unicode.IsControl(r) && !unicode.IsSpace(r) })
-		fault.Line = 1 + bytes.Count(from.Data[:max(at, 0)], []byte("\n"))
-	case says("found character"), says("mapping values"), says("a tab character"):
-		fault.Line = max(fault.Line, 1)
-		// For a tab, the parser names the line on which the value before it began.
-		if line := tabbedLine(from.Data, fault.Line); line > 0 && (says("a tab character") || line == fault.Line) {
-			fault.Line, fault.Cause = line, notYAML+"this line is indented with a tab; use spaces"
-			return fault
-		}
-	}
-	// The parser may notice either of these only on the next line.
-	number := 0
-	for line := range bytes.Lines(from.Data) {
-		switch number++; {
-		case number < fault.Line-1 || number > fault.Line+1:
-		case noBreakSpace.Match(line):
-			return &YAMLFault{File: from.Name, Line: number, Cause: notYAML + "this line has a no-break space (U+00A0) where a plain one belongs"}
-		case bytes.HasPrefix(line, []byte("```")):
-			return &YAMLFault{File: from.Name, Line: number, Cause: notYAML + "this line is the fence of a Markdown code block; remove it"}
-		}
-	}
-	return fault
-}
-
 var (
-	tabbed       = regexp.MustCompile(`^[ -]*\t`)
-	noBreakSpace = regexp.MustCompile(`^[ -]*(?:[^\s:]+:)?\x{A0}`)
-	blockHeader  = regexp.MustCompile(`[|>][-+0-9]*\s*$`)
+	// tabInIndentation matches a line with a tab before its first word, such as "  - \tname: a".
+	tabInIndentation = regexp.MustCompile(`^[ -]*\t`)
+	// blockScalarHeader matches a line that announces a block of text, such as "description: |-".
+	blockScalarHeader = regexp.MustCompile(`[|>][-+0-9]*\s*$`)
 )
 
-// tabbedLine is the first line, from a number on, that is indented with a tab. It is 0 for none.
-func tabbedLine(data []byte, from int) int {
-	number, opensBlock := 0, false
-	// A tab is text when it follows the margin of a block.
-	var margin []byte
+// firstTabIndentedLine is the number of the first line of YAML, from fromLine on, that is indented with a tab.
+// It is 0 for none. If fromLine opens a block of text, a tab after that block's margin is text, and does not count.
+func firstTabIndentedLine(data []byte, fromLine int) int {
+	var blockMargin []byte
+	isFirstLineOfBlock := false
+
+	number := 0
 	for line := range bytes.Lines(data) {
-		switch number++; {
-		case number < from, len(margin) > 0 && bytes.HasPrefix(line, margin):
-		case tabbed.Match(line):
-			return number
-		case number == from:
-			opensBlock = blockHeader.Match(line)
-		case opensBlock:
-			margin, opensBlock = line[:len(line)-len(bytes.TrimLeft(line, " "))], false
+		number++
+		isInBlock := len(blockMargin) > 0 && bytes.HasPrefix(line, blockMargin)
+		if number < fromLine || isInBlock {
+			continue
 		}
+		if tabInIndentation.Match(line) {
+			return number
+		}
+
+		if isFirstLineOfBlock {
+			indentation := len(line) - len(bytes.TrimLeft(line, " "))
+			blockMargin = line[:indentation]
+		}
+		isFirstLineOfBlock = number == fromLine && blockScalarHeader.Match(line)
 	}
 	return 0
 }

@@ -12,153 +12,180 @@ import (
 
 // jsonWriter writes a YAML document as JSON, with each key and item on the line that it had.
 type jsonWriter struct {
-	out  []byte
+	out []byte
+	// line is the number in the YAML file of the line that is being written.
 	line int
 	// asKubernetes reads YAML 1.1, in which more words are booleans, and lets the last of two equal keys win.
 	asKubernetes bool
-	// merged holds the pairs of the mappings that merge others, which would take exponential time to work out anew.
-	merged map[*yaml.Node][]yamlPair
 }
 
-func (w *jsonWriter) advanceTo(line int) {
-	for ; w.line < line; w.line++ {
-		w.out = append(w.out, '\n')
-	}
+// yamlToJSON rewrites a YAML document as JSON, with each key and item on the line that it had, so that findings and
+// errors point into the user's file. A Kubernetes manifest is read as Kubernetes reads it.
+func yamlToJSON(top *yaml.Node, sizeHint int) []byte {
+	writer := jsonWriter{out: make([]byte, 0, sizeHint), line: top.Line, asKubernetes: isManifest(top)}
+	writer.writeNode(top)
+	return writer.out
 }
 
-func (w *jsonWriter) write(node *yaml.Node) {
-	switch node = resolveAlias(node); node.Kind {
-	case yaml.MappingNode:
-		w.out = append(w.out, '{')
-		for i, pair := range w.pairs(node) {
-			if i > 0 {
-				w.out = append(w.out, ',')
-			}
-			w.advanceTo(pair.key.Line)
-			w.quote(pair.name)
-			w.out = append(w.out, ':')
-			w.write(pair.value)
-		}
-		w.out = append(w.out, '}')
-	case yaml.SequenceNode:
-		w.out = append(w.out, '[')
-		for i, item := range node.Content {
-			if i > 0 {
-				w.out = append(w.out, ',')
-			}
-			w.advanceTo(item.Line)
-			w.write(item)
-		}
-		w.out = append(w.out, ']')
-	default:
-		w.scalar(node)
-	}
-}
-
-func (w *jsonWriter) scalar(node *yaml.Node) {
-	var truth bool
-	var whole int64
-	var number float64
-	switch tag := node.ShortTag(); {
-	case tag == "!!null":
-		w.out = append(w.out, "null"...)
-	case w.mayBeBoolean(node) && node.Decode(&truth) == nil:
-		w.out = strconv.AppendBool(w.out, truth)
-	case tag == "!!int" && node.Decode(&whole) == nil:
-		w.out = strconv.AppendInt(w.out, whole, 10)
-	case (tag == "!!float" || tag == "!!int") && node.Decode(&number) == nil && !math.IsInf(number, 0) && !math.IsNaN(number):
-		w.out = strconv.AppendFloat(w.out, number, 'g', -1, 64)
-	default:
-		w.quote(node.Value)
-	}
-}
-
-// mayBeBoolean picks the scalars that are worth decoding as one. The library then takes on, off, yes, no, y and n too.
-func (w *jsonWriter) mayBeBoolean(node *yaml.Node) bool {
-	return node.ShortTag() == "!!bool" ||
-		w.asKubernetes && node.Style == 0 && len(node.Value) > 0 && len(node.Value) <= len("off") && strings.ContainsRune("yYnNoO", rune(node.Value[0]))
-}
-
-// isManifest is false where a kind is repeated. That is two manifests with no "---" between them, and must stay an error.
+// isManifest reports whether a YAML document is a Kubernetes object: one with an apiVersion and a kind.
+// It is false where the kind is repeated. That is two manifests with no "---" between them, and must stay an error.
 func isManifest(top *yaml.Node) bool {
-	keys := map[string]int{}
-	for i := 0; top.Kind == yaml.MappingNode && i < len(top.Content); i += 2 {
-		keys[top.Content[i].Value]++
+	if top.Kind != yaml.MappingNode {
+		return false
 	}
-	return keys["apiVersion"] > 0 && keys["kind"] == 1
+	keyCounts := map[string]int{}
+	for i := 0; i < len(top.Content); i += 2 {
+		keyCounts[top.Content[i].Value]++
+	}
+	return keyCounts["apiVersion"] > 0 && keyCounts["kind"] == 1
 }
 
-// name is a key as JSON has it.
-func (w *jsonWriter) name(key *yaml.Node) string {
-	if key = resolveAlias(key); !w.asKubernetes || key.ShortTag() == "!!str" && !w.mayBeBoolean(key) {
-		return key.Value
+// advanceTo writes line breaks until the JSON has reached the given line of the YAML file.
+func (w *jsonWriter) advanceTo(line int) {
+	for w.line < line {
+		w.out = append(w.out, '\n')
+		w.line++
 	}
-	spelt := jsonWriter{asKubernetes: true}
-	if spelt.scalar(key); spelt.out[0] == '"' {
-		return key.Value
-	}
-	return string(spelt.out)
 }
 
-func (w *jsonWriter) quote(text string) {
+// writeNode writes any YAML node as JSON. For an alias it writes what the alias stands for.
+func (w *jsonWriter) writeNode(node *yaml.Node) {
+	node = resolveAlias(node)
+	switch node.Kind {
+	case yaml.MappingNode:
+		w.writeObject(node)
+	case yaml.SequenceNode:
+		w.writeList(node)
+	default:
+		w.writeScalar(node)
+	}
+}
+
+// writeObject writes a YAML mapping as a JSON object, with each key on the line that it had.
+func (w *jsonWriter) writeObject(mapping *yaml.Node) {
+	w.out = append(w.out, '{')
+	for i, pair := range w.membersOf(mapping) {
+		if i > 0 {
+			w.out = append(w.out, ',')
+		}
+		w.advanceTo(pair.Key.Line)
+		w.writeString(pair.jsonName)
+		w.out = append(w.out, ':')
+		w.writeNode(pair.Value)
+	}
+	w.out = append(w.out, '}')
+}
+
+// writeList writes a YAML sequence as a JSON list, with each item on the line that it had.
+func (w *jsonWriter) writeList(sequence *yaml.Node) {
+	w.out = append(w.out, '[')
+	for i, item := range sequence.Content {
+		if i > 0 {
+			w.out = append(w.out, ',')
+		}
+		w.advanceTo(item.Line)
+		w.writeNode(item)
+	}
+	w.out = append(w.out, ']')
+}
+
+// writeScalar writes a YAML scalar as null, a boolean or a number if it is one, and otherwise as a string.
+func (w *jsonWriter) writeScalar(node *yaml.Node) {
+	if literal, ok := w.jsonLiteral(node); ok {
+		w.out = append(w.out, literal...)
+		return
+	}
+	w.writeString(node.Value)
+}
+
+// writeString writes text as a JSON string.
+func (w *jsonWriter) writeString(text string) {
 	w.out, _ = jsontext.AppendQuote(w.out, text) // Invalid UTF-8, the only error, is replaced.
 }
 
-func resolveAlias(node *yaml.Node) *yaml.Node {
-	if node.Kind == yaml.AliasNode {
-		return node.Alias
+// jsonLiteral is how JSON writes a YAML scalar that is null, a boolean or a number: "16" for 0x10, for example.
+// It reports false for text, and for what JSON can hold only as text, such as a date or .inf.
+func (w *jsonWriter) jsonLiteral(node *yaml.Node) (string, bool) {
+	tag := node.ShortTag()
+	if tag == "!!null" {
+		return "null", true
 	}
-	return node
+	if w.mayBeBoolean(node) {
+		var truth bool
+		if err := node.Decode(&truth); err == nil {
+			return strconv.FormatBool(truth), true
+		}
+	}
+	if tag == "!!int" {
+		var whole int64
+		if err := node.Decode(&whole); err == nil {
+			return strconv.FormatInt(whole, 10), true
+		}
+	}
+	if tag == "!!float" || tag == "!!int" {
+		var number float64
+		if err := node.Decode(&number); err == nil && !math.IsInf(number, 0) && !math.IsNaN(number) {
+			return strconv.FormatFloat(number, 'g', -1, 64), true
+		}
+	}
+	return "", false
 }
 
-type yamlPair struct {
-	name       string
-	key, value *yaml.Node
+// mayBeBoolean picks the scalars that are worth trying to decode as a boolean. In a Kubernetes manifest,
+// those include short unquoted words, since the YAML library then takes on, off, yes, no, y and n too.
+func (w *jsonWriter) mayBeBoolean(node *yaml.Node) bool {
+	if node.ShortTag() == "!!bool" {
+		return true
+	}
+	isShortUnquotedWord := node.Style == 0 && node.Value != "" && len(node.Value) <= len("off")
+	return w.asKubernetes && isShortUnquotedWord && strings.ContainsRune("yYnNoO", rune(node.Value[0]))
 }
 
-// pairs lists a mapping's own pairs, and those that "<<" merges in.
-func (w *jsonWriter) pairs(mapping *yaml.Node) []yamlPair {
-	if known, ok := w.merged[mapping]; ok {
-		return known
-	}
-	pairs, merges := make([]yamlPair, 0, len(mapping.Content)/2), false
-	for i := 0; i+1 < len(mapping.Content); i += 2 {
-		key, value := mapping.Content[i], mapping.Content[i+1]
-		others := []*yaml.Node{value}
-		if target := resolveAlias(value); key.Tag != "!!merge" || target.Kind == yaml.ScalarNode {
-			pairs = append(pairs, yamlPair{w.name(key), key, value})
-			continue
-		} else if target.Kind == yaml.SequenceNode {
-			others = target.Content
-		}
-		var inherited []yamlPair
-		for _, other := range slices.Backward(others) {
-			inherited = append(inherited, w.pairs(resolveAlias(other))...)
-		}
-		// For Kubernetes a merge overrides the keys that stand before it.
-		if merges = true; w.asKubernetes {
-			pairs = append(pairs, inherited...)
-		} else {
-			pairs = append(inherited, pairs...)
+// jsonName is a YAML key as JSON has it. Kubernetes reads a key as it reads a value, and only then makes it text,
+// so in a manifest the key on becomes "true", and 0x10 becomes "16".
+func (w *jsonWriter) jsonName(key *yaml.Node) string {
+	key = resolveAlias(key)
+	if w.asKubernetes {
+		if literal, ok := w.jsonLiteral(key); ok {
+			return literal
 		}
 	}
-	if merges || w.asKubernetes {
-		pairs = lastOfEachName(pairs)
+	return key.Value
+}
+
+// membersOf lists the pairs that a YAML mapping has as a JSON object, with those that "<<" merges in.
+// Of two pairs with one name, the last wins after a merge, and in a Kubernetes manifest. Elsewhere both stay,
+// so that the repeated key is reported.
+func (w *jsonWriter) membersOf(mapping *yaml.Node) []YAMLPair {
+	pairs := writtenPairs(mapping)
+	hasMerge := slices.ContainsFunc(pairs, YAMLPair.isMerge)
+	if hasMerge {
+		reader := mergeReader{order: ownKeysWin}
+		if w.asKubernetes {
+			reader.order = laterKeysWin
+		}
+		pairs, _ = reader.appendPairs(nil, mapping) // With no check there is no error.
 	}
-	if merges {
-		w.merged[mapping] = pairs
+
+	for i, pair := range pairs {
+		pairs[i].jsonName = w.jsonName(pair.Key)
+	}
+	if hasMerge || w.asKubernetes {
+		return lastOfEachName(pairs)
 	}
 	return pairs
 }
 
-func lastOfEachName(pairs []yamlPair) []yamlPair {
-	last := make(map[string]int, len(pairs))
+// lastOfEachName drops each pair that a later one with the same name overrides. It reuses the memory of pairs.
+func lastOfEachName(pairs []YAMLPair) []YAMLPair {
+	lastIndex := make(map[string]int, len(pairs))
 	for i, pair := range pairs {
-		last[pair.name] = i
+		lastIndex[pair.jsonName] = i
 	}
+
 	kept := pairs[:0]
 	for i, pair := range pairs {
-		if last[pair.name] == i {
+		if lastIndex[pair.jsonName] == i {
 			kept = append(kept, pair)
 		}
 	}
