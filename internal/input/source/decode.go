@@ -21,89 +21,123 @@ const (
 // ErrTooLarge marks a document past MaxBytes.
 var ErrTooLarge = tree.ErrTooLarge
 
+// gzipMagic is how gzip data begins.
+var gzipMagic = []byte{0x1f, 0x8b}
+
 // Decode unzips raw if it is gzip, and returns its Text.
 func Decode(raw []byte) ([]byte, error) {
-	if bytes.HasPrefix(raw, []byte{0x1f, 0x8b}) {
-		var err error
-		if raw, err = gunzip(raw); errors.Is(err, ErrTooLarge) {
-			return nil, fmt.Errorf("unzipped, %w", err)
-		} else if err != nil {
-			return nil, fmt.Errorf("the gzip data is damaged or cut short: %w", err)
-		}
+	if !bytes.HasPrefix(raw, gzipMagic) {
+		return Text(raw)
 	}
-	return Text(raw)
+
+	unzipped, err := gunzip(raw)
+	if errors.Is(err, ErrTooLarge) {
+		return nil, fmt.Errorf("unzipped, %w", err)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("the gzip data is damaged or cut short: %w", err)
+	}
+	return Text(unzipped)
 }
 
 // trustedSize is the most that gunzip allocates on the word of a gzip trailer.
 const trustedSize = 128 << 20
 
+// gunzip unzips raw, up to MaxBytes. Where the size that the gzip trailer claims is modest and proves right,
+// that takes one pass and one allocation.
 func gunzip(raw []byte) ([]byte, error) {
-	zr, err := gzip.NewReader(bytes.NewReader(raw))
+	unzipper, err := gzip.NewReader(bytes.NewReader(raw))
 	if err != nil {
 		return nil, err
 	}
-	// The trailer holds the size of the last member, modulo 4 GiB: right for ordinary files.
-	if size := binary.LittleEndian.Uint32(raw[len(raw)-4:]); size <= trustedSize {
-		data := newBuffer(int(size) + 1)
-		n, err := fill(zr, data)
-		if err != nil || n < len(data) {
-			return data[:n], err
-		}
+
+	// The trailer holds the size of the last member, modulo 4 GiB, which is right for ordinary files.
+	claimedSize := binary.LittleEndian.Uint32(raw[len(raw)-4:])
+	if claimedSize > trustedSize {
+		return measureAndGunzip(raw)
 	}
-	// Otherwise measure first, so that a bomb is refused without being held in memory.
-	if err := zr.Reset(bytes.NewReader(raw)); err != nil {
+
+	// The buffer has one byte to spare, which is filled only if there is more than was claimed.
+	data := newBuffer(int(claimedSize) + 1)
+	size, err := fill(unzipper, data)
+	if err != nil {
 		return nil, err
 	}
-	size, err := io.Copy(io.Discard, io.LimitReader(zr, MaxBytes+1))
+	if size == len(data) {
+		return measureAndGunzip(raw)
+	}
+	return data[:size], nil
+}
+
+// measureAndGunzip unzips raw twice. The first pass only counts the bytes,
+// so that a zip bomb is refused without being held in memory.
+func measureAndGunzip(raw []byte) ([]byte, error) {
+	unzipper, err := gzip.NewReader(bytes.NewReader(raw))
+	if err != nil {
+		return nil, err
+	}
+	size, err := io.Copy(io.Discard, io.LimitReader(unzipper, MaxBytes+1))
 	if err != nil {
 		return nil, err
 	}
 	if size > MaxBytes {
 		return nil, ErrTooLarge
 	}
-	if err := zr.Reset(bytes.NewReader(raw)); err != nil {
+
+	if err := unzipper.Reset(bytes.NewReader(raw)); err != nil {
 		return nil, err
 	}
 	data := make([]byte, size)
-	_, err = io.ReadFull(zr, data)
+	_, err = io.ReadFull(unzipper, data)
 	return data, err
 }
 
-// fill reads until buf is full or r ends. Unlike io.ReadFull, it tells a clean end from a cut-off stream.
-func fill(r io.Reader, buf []byte) (int, error) {
+// fill reads until buffer is full or r ends, and gives the number of bytes read.
+// Unlike io.ReadFull, it tells a clean end, which is no error, from a cut-off stream.
+func fill(r io.Reader, buffer []byte) (int, error) {
 	total := 0
-	for total < len(buf) {
-		n, err := r.Read(buf[total:])
+	for total < len(buffer) {
+		n, err := r.Read(buffer[total:])
 		total += n
 		if err == io.EOF {
 			break
-		} else if err != nil {
+		}
+		if err != nil {
 			return total, err
 		}
 	}
 	return total, nil
 }
 
-// readAll reads r up to MaxBytes. It allocates once when sizeHint is right.
+// readAll reads r to its end, and refuses more than MaxBytes. It allocates once when sizeHint is right.
+// Otherwise it reads chunks of growing size, and joins them.
 func readAll(r io.Reader, sizeHint int64) ([]byte, error) {
+	const minChunkSize, maxChunkSize = 4096, 32 << 20
 	if sizeHint > MaxBytes {
 		return nil, ErrTooLarge
 	}
+
 	var chunks [][]byte
 	total := 0
-	for next := max(int(sizeHint)+1, 4096); ; next = min(total, 32<<20) {
-		chunk := newBuffer(next)
+	chunkSize := max(int(sizeHint)+1, minChunkSize) // The byte to spare shows that r has ended.
+	for {
+		chunk := newBuffer(chunkSize)
 		n, err := fill(r, chunk)
 		if err != nil {
 			return nil, err
 		}
-		if total += n; total > MaxBytes {
+		total += n
+		if total > MaxBytes {
 			return nil, ErrTooLarge
 		}
-		if chunks = append(chunks, chunk[:n]); n < len(chunk) {
+
+		chunks = append(chunks, chunk[:n])
+		if n < chunkSize {
 			break
 		}
+		chunkSize = min(total, maxChunkSize)
 	}
+
 	if len(chunks) == 1 {
 		return chunks[0], nil
 	}

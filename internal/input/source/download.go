@@ -21,32 +21,44 @@ const (
 	maxRedirects    = 10
 )
 
+// errNotFound is the error of a download that the server answered with 404.
+var errNotFound = fmt.Errorf("%w (the server answered 404; a private repository needs a token)", fs.ErrNotExist)
+
+// readURL downloads the one file of a source that is a URL.
 func (r *Reader) readURL(ctx context.Context, spec string) (Set, error) {
 	address, err := url.Parse(spec)
 	if err != nil {
 		return Set{}, fmt.Errorf("a source is not a valid URL: %w", errors.Unwrap(err))
 	}
-	// Reports get published, and a URL's user and query may hold credentials.
+
+	// The name leaves out the URL's user and query: they may hold credentials, and reports get published.
 	name := (&url.URL{Scheme: address.Scheme, Host: address.Host, Path: address.Path}).String()
-	return r.download(name, name, func(p *progress) ([]byte, error) { return r.get(ctx, spec, http.Header{}, p) })
+	return r.download(name, name, func(meter *progress) ([]byte, error) {
+		return r.httpGet(ctx, spec, http.Header{}, meter)
+	})
 }
 
-// readGitHub reads OWNER/REPO@REF:PATH.
-func (r *Reader) readGitHub(ctx context.Context, spec, rest string) (Set, error) {
-	repository, rest, _ := strings.Cut(rest, "@")
-	ref, path, _ := strings.Cut(rest, ":")
-	if owner, name, _ := strings.Cut(repository, "/"); owner == "" || name == "" || ref == "" || path == "" {
+// readGitHubSpec reads a source of the form github:OWNER/REPO@REF:PATH.
+func (r *Reader) readGitHubSpec(ctx context.Context, spec string) (Set, error) {
+	repository, refAndPath, _ := strings.Cut(strings.TrimPrefix(spec, "github:"), "@")
+	owner, name, _ := strings.Cut(repository, "/")
+	ref, path, _ := strings.Cut(refAndPath, ":")
+	if owner == "" || name == "" || ref == "" || path == "" {
 		return Set{}, fmt.Errorf("%s: write a GitHub source as github:OWNER/REPO@REF:PATH", spec)
 	}
 	return r.ReadGitHub(ctx, r.getenv("GITHUB_API_URL"), repository, ref, path)
 }
 
-// ReadGitHub reads one file through a GitHub API, with GITHUB_TOKEN or GH_TOKEN if one is set. An empty apiURL means that of github.com.
+// ReadGitHub reads one file through a GitHub API, with GITHUB_TOKEN or GH_TOKEN if one is set.
+// An empty apiURL means that of github.com.
 func (r *Reader) ReadGitHub(ctx context.Context, apiURL, repository, ref, path string) (Set, error) {
 	name := "github:" + repository + "@" + ref + ":" + path
-	return r.download(name, path, func(shown *progress) ([]byte, error) {
+	return r.download(name, path, func(meter *progress) ([]byte, error) {
 		options := github.OptionsFromEnv(r.getenv)
-		options.APIURL, options.Repository, options.Progress, options.Log = apiURL, repository, shown, r.Log
+		options.APIURL = apiURL
+		options.Repository = repository
+		options.Progress = meter
+		options.Log = r.Log
 		client, err := github.New(options)
 		if err != nil {
 			return nil, err
@@ -54,9 +66,10 @@ func (r *Reader) ReadGitHub(ctx context.Context, apiURL, repository, ref, path s
 		if err := requireTLS(client.API.BaseURL); err != nil {
 			return nil, err
 		}
+
 		raw, err := client.File(ctx, ref, path)
 		if github.IsNotFound(err) {
-			err = errNotFound
+			return nil, errNotFound
 		}
 		return raw, err
 	})
@@ -68,17 +81,25 @@ func (r *Reader) ReadGitLab(ctx context.Context, apiURL, project, ref, path stri
 	if token := r.getenv("GITLAB_TOKEN"); token != "" {
 		header.Set("Authorization", "Bearer "+token)
 	}
-	address := fmt.Sprintf("%s/projects/%s/repository/files/%s/raw?ref=%s", apiURL, url.PathEscape(project), url.PathEscape(path), url.QueryEscape(ref))
-	return r.download("gitlab:"+project+"@"+ref+":"+path, path, func(p *progress) ([]byte, error) { return r.get(ctx, address, header, p) })
+
+	address := fmt.Sprintf("%s/projects/%s/repository/files/%s/raw?ref=%s",
+		apiURL, url.PathEscape(project), url.PathEscape(path), url.QueryEscape(ref))
+	name := "gitlab:" + project + "@" + ref + ":" + path
+	return r.download(name, path, func(meter *progress) ([]byte, error) {
+		return r.httpGet(ctx, address, header, meter)
+	})
 }
 
-var errNotFound = fmt.Errorf("%w (the server answered 404; a private repository needs a token)", fs.ErrNotExist)
+// download gets one file's bytes from fetch, shows its progress on the terminal meanwhile, and decodes the file.
+// name stands for the file in errors, and path in findings.
+func (r *Reader) download(name, path string, fetch func(*progress) ([]byte, error)) (Set, error) {
+	meter := &progress{terminal: r.Progress, name: text.Line(name)}
+	raw, err := fetch(meter)
+	meter.clear()
 
-func (r *Reader) download(name, path string, get func(*progress) ([]byte, error)) (Set, error) {
-	shown := &progress{terminal: r.Progress, name: text.Line(name)}
-	raw, err := get(shown)
-	shown.clear()
-	if urlErr := (*url.Error)(nil); errors.As(err, &urlErr) {
+	// A url.Error repeats the whole URL, with any credentials in it.
+	var urlErr *url.Error
+	if errors.As(err, &urlErr) {
 		err = urlErr.Err
 	}
 	if err != nil {
@@ -87,7 +108,8 @@ func (r *Reader) download(name, path string, get func(*progress) ([]byte, error)
 	return singleFile(name, path, raw)
 }
 
-func (r *Reader) get(ctx context.Context, address string, header http.Header, shown *progress) ([]byte, error) {
+// httpGet gives the body of a GET request, up to MaxBytes, and counts it on meter. Any status but 200 is an error.
+func (r *Reader) httpGet(ctx context.Context, address string, header http.Header, meter *progress) ([]byte, error) {
 	request, err := http.NewRequestWithContext(ctx, http.MethodGet, address, nil)
 	if err != nil {
 		return nil, err
@@ -96,30 +118,36 @@ func (r *Reader) get(ctx context.Context, address string, header http.Header, sh
 		return nil, err
 	}
 	request.Header = header
+
 	client := http.Client{Transport: r.Transport, Timeout: downloadTimeout, CheckRedirect: checkRedirect}
 	response, err := client.Do(request)
 	if err != nil {
 		return nil, err
 	}
 	defer response.Body.Close()
-	switch {
-	case response.StatusCode == http.StatusNotFound:
+
+	if response.StatusCode == http.StatusNotFound {
 		return nil, errNotFound
-	case response.StatusCode != http.StatusOK:
+	}
+	if response.StatusCode != http.StatusOK {
 		return nil, fmt.Errorf("the server answered %d %s", response.StatusCode, http.StatusText(response.StatusCode))
 	}
-	return readAll(io.TeeReader(response.Body, shown), response.ContentLength)
+	return readAll(io.TeeReader(response.Body, meter), response.ContentLength)
 }
 
+// checkRedirect decides whether a download follows a redirect. It refuses one that gives up TLS,
+// and keeps the token from going to any host but the first.
 func checkRedirect(next *http.Request, via []*http.Request) error {
 	if len(via) >= maxRedirects {
 		return fmt.Errorf("more than %d redirects", maxRedirects)
 	}
+
+	first := via[0].URL
 	// net/http would keep the token for a subdomain or another port.
-	if next.URL.Host != via[0].URL.Host {
+	if next.URL.Host != first.Host {
 		next.Header.Del("Authorization")
 	}
-	if via[0].URL.Scheme == "https" && next.URL.Scheme != "https" {
+	if first.Scheme == "https" && next.URL.Scheme != "https" {
 		return errors.New("the server redirected from https to plain http")
 	}
 	return requireTLS(next.URL)
@@ -128,33 +156,9 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 // requireTLS refuses plain HTTP beyond this machine: a verdict must not rest on bytes that anyone could alter.
 func requireTLS(address *url.URL) error {
 	ip, err := netip.ParseAddr(address.Hostname())
-	if address.Scheme == "https" || address.Hostname() == "localhost" || err == nil && ip.IsLoopback() {
+	isThisMachine := address.Hostname() == "localhost" || (err == nil && ip.IsLoopback())
+	if address.Scheme == "https" || isThisMachine {
 		return nil
 	}
 	return errors.New("plain http is read from this machine only; use https")
-}
-
-const clearLine = "\r\x1b[K"
-
-// progress shows on a terminal how much of a download has been written to it. Without one it shows nothing.
-type progress struct {
-	terminal io.Writer
-	name     string
-	total    int
-}
-
-func (p *progress) Write(data []byte) (int, error) {
-	const step = 256 << 10
-	n := len(data)
-	if p.terminal != nil && (p.total == 0 || (p.total+n)/step > p.total/step) {
-		fmt.Fprintf(p.terminal, "%sDownloading %.60s: %.1f MB", clearLine, p.name, float64(p.total+n)/1e6)
-	}
-	p.total += n
-	return n, nil
-}
-
-func (p *progress) clear() {
-	if p.terminal != nil && p.total > 0 {
-		fmt.Fprint(p.terminal, clearLine)
-	}
 }

@@ -1,23 +1,24 @@
 package source
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
+// readStdin reads the source "-". Only one source can be that, since a second would find nothing left.
 func (r *Reader) readStdin() (Set, error) {
 	const name = "standard input"
-	if r.Stdin == nil || r.stdinTaken.Swap(true) {
+	wasTaken := r.stdinTaken.Swap(true)
+	if r.Stdin == nil || wasTaken {
 		return Set{}, errors.New(`standard input can be read once: name "-" for one source only`)
 	}
+
 	raw, err := readAll(r.Stdin, 0)
 	if err != nil {
 		return Set{}, fmt.Errorf("%s: %w", name, err)
@@ -25,10 +26,13 @@ func (r *Reader) readStdin() (Set, error) {
 	return singleFile(name, "-", raw)
 }
 
-func (r *Reader) resolve(name string) string { return tree.Disk(r.Dir).Path(name) }
+// diskPath resolves a path that the user gave against the reader's working directory.
+func (r *Reader) diskPath(name string) string { return tree.Disk(r.Dir).Path(name) }
 
+// readPath reads a file or a pipe on disk, or the JSON and YAML files under a folder.
+// For a folder, the error is that of the first file that cannot be read.
 func (r *Reader) readPath(name string) (Set, error) {
-	info, err := os.Stat(r.resolve(name))
+	info, err := os.Stat(r.diskPath(name))
 	if err != nil {
 		return Set{}, fileError(name, err)
 	}
@@ -36,77 +40,38 @@ func (r *Reader) readPath(name string) (Set, error) {
 		file, err := r.readFile(name)
 		return Set{Name: name, Files: []File{file}}, err
 	}
+
 	files, errs := r.readFolder(name, info, tree.IsDocument)
-	return Set{Name: name, Folder: true, Files: files}, cmp.Or(errs...)
+	set := Set{Name: name, Folder: true, Files: files}
+	if len(errs) > 0 {
+		return set, errs[0]
+	}
+	return set, nil
 }
 
-// ErrNoDocuments marks a folder with nothing to read.
-var ErrNoDocuments = errors.New("the folder holds no JSON or YAML file")
-
-// EmptyFolder is ErrNoDocuments for a folder on disk, by its name.
-type EmptyFolder string
-
-func (f EmptyFolder) Error() string { return string(f) + ": " + ErrNoDocuments.Error() }
-
-func (EmptyFolder) Unwrap() error { return ErrNoDocuments }
-
-// readFolder reads the documents under a folder, and gives an error for each that it cannot read.
-// Unlike a tree's, its links may lead anywhere on disk, except back into a parent.
-func (r *Reader) readFolder(folder string, info fs.FileInfo, wanted func(name string) bool) (files []File, errs []error) {
-	var visit func(dir string, parents []fs.FileInfo)
-	visit = func(dir string, parents []fs.FileInfo) {
-		entries, err := os.ReadDir(r.resolve(dir))
-		if err != nil {
-			errs = append(errs, fileError(dir, err))
-		}
-		for _, entry := range entries {
-			name := filepath.Join(dir, entry.Name())
-			switch info, err := os.Stat(r.resolve(name)); {
-			case tree.IsHidden(entry.Name()):
-			case err != nil && (wanted(name) || tree.MayHoldDocuments(entry.Name()) && !tree.IsDocument(name)):
-				errs = append(errs, fileError(name, err))
-			case err == nil && info.IsDir():
-				if !slices.ContainsFunc(parents, func(parent fs.FileInfo) bool { return os.SameFile(parent, info) }) {
-					visit(name, append(parents, info))
-				}
-			case !wanted(name):
-			case !info.Mode().IsRegular():
-				errs = append(errs, fmt.Errorf("%s: not a regular file", name))
-			default:
-				if file, err := r.readFile(name); err != nil {
-					errs = append(errs, err)
-				} else {
-					files = append(files, file)
-				}
-			}
-		}
-	}
-	if visit(folder, []fs.FileInfo{info}); len(files)+len(errs) == 0 {
-		return nil, []error{EmptyFolder(folder)}
-	}
-	return files, errs
-}
-
+// readFile reads and decodes one file on disk, which may also be a pipe.
 func (r *Reader) readFile(name string) (File, error) {
-	file, err := os.Open(r.resolve(name))
+	file, err := os.Open(r.diskPath(name))
 	if err != nil {
 		return File{}, fileError(name, err)
 	}
 	defer file.Close()
-	var size int64
+
+	var sizeHint int64
 	if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
-		size = info.Size()
+		sizeHint = info.Size()
 	}
-	raw, err := readAll(file, size)
+	raw, err := readAll(file, sizeHint)
 	if err != nil {
 		return File{}, fileError(name, err)
 	}
 	return NewFile(name, path.Clean(filepath.ToSlash(name)), raw)
 }
 
-// fileError names the file as the user did, not as the system call saw it.
+// fileError words an error about a file with the name that the user gave, not the path that the system call saw.
 func fileError(name string, err error) error {
-	if pathErr := (*fs.PathError)(nil); errors.As(err, &pathErr) {
+	var pathErr *fs.PathError
+	if errors.As(err, &pathErr) {
 		err = pathErr.Err
 	}
 	return fmt.Errorf("%s: %w", name, err)

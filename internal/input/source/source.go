@@ -21,9 +21,11 @@ type Set struct {
 	Folder bool
 	// Generated says that a program on this machine made the files, rather than someone saving them.
 	Generated bool
-	// Binary is the Terraform provider that gave the one file, and otherwise empty. Answers is a file in which a probe may keep what that says.
-	Binary, Answers string
-	Files           []File
+	// Binary is the Terraform provider that gave the one file, and otherwise empty.
+	Binary string
+	// Answers is a file in which a probe may keep what that provider says.
+	Answers string
+	Files   []File
 }
 
 // File is one file of a source, as UTF-8 with no byte order mark.
@@ -35,16 +37,19 @@ type File struct {
 	Data []byte
 	// Blob is git's ID of the file, where it came from a commit.
 	Blob string
-	// IsNamed says that the user named the file itself, and Folders lists the named folders that hold it. Only ReadEach sets them.
+	// IsNamed says that the user named the file itself, and Folders lists the named folders that hold it.
+	// Only ReadEach sets them.
 	IsNamed bool
 	Folders []string
 }
 
-// NewFile decodes a file's raw bytes.
+// NewFile makes a File from raw bytes, which it unzips and converts to UTF-8. It refuses a Git LFS pointer.
 func NewFile(name, path string, raw []byte) (File, error) {
 	if tree.IsLFSPointer(raw) {
-		return File{}, fmt.Errorf(`%s: this is a Git LFS pointer, and not the file itself; run "git lfs fetch --all" and "git lfs checkout"`, name)
+		const advice = `run "git lfs fetch --all" and "git lfs checkout"`
+		return File{}, fmt.Errorf("%s: this is a Git LFS pointer, and not the file itself; %s", name, advice)
 	}
+
 	data, err := Decode(raw)
 	if err != nil {
 		return File{}, fmt.Errorf("%s: %w", name, err)
@@ -71,26 +76,24 @@ type Reader struct {
 // Read reads a file, a folder, "-", a pipe, git:REF:PATH, github:OWNER/REPO@REF:PATH,
 // tfprovider:BINARY or an https:// URL. Errors begin with the source's name.
 func (r *Reader) Read(ctx context.Context, spec string) (Set, error) {
-	scheme, rest, hasScheme := strings.Cut(spec, ":")
 	switch {
 	case spec == "":
 		return Set{}, errors.New("a source is named by an empty argument")
 	case spec == "-":
 		return r.readStdin()
-	case !hasScheme:
-		return r.readPath(spec)
-	case scheme == "git":
-		return r.readGit(ctx, spec, rest)
-	case scheme == "github":
-		return r.readGitHub(ctx, spec, rest)
-	case scheme+":" == ProviderScheme:
-		return r.readProvider(ctx, spec, rest)
-	case scheme == "https" || scheme == "http":
+	case strings.HasPrefix(spec, "git:"):
+		return r.readGit(ctx, spec)
+	case strings.HasPrefix(spec, "github:"):
+		return r.readGitHubSpec(ctx, spec)
+	case strings.HasPrefix(spec, ProviderScheme):
+		return r.readProvider(ctx, spec)
+	case strings.HasPrefix(spec, "https:"), strings.HasPrefix(spec, "http:"):
 		return r.readURL(ctx, spec)
 	}
 	return r.readPath(spec)
 }
 
+// getenv looks up an environment variable. A Reader with no Getenv sees none.
 func (r *Reader) getenv(name string) string {
 	if r.Getenv == nil {
 		return ""
@@ -98,6 +101,7 @@ func (r *Reader) getenv(name string) string {
 	return r.Getenv(name)
 }
 
+// singleFile makes the Set of a source that is one file, from that file's raw bytes.
 func singleFile(name, path string, raw []byte) (Set, error) {
 	file, err := NewFile(name, path, raw)
 	return Set{Name: name, Files: []File{file}}, err

@@ -8,26 +8,43 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// Text gives raw as UTF-8 with no byte order mark. Bytes that are not valid UTF-8 stay, for a parser to point at.
+// Text gives raw as UTF-8 with no byte order mark. It converts UTF-16 that has such a mark, and refuses what looks
+// binary. Bytes that are not valid UTF-8 stay, for a parser to point at.
 func Text(raw []byte) ([]byte, error) {
-	text, _, err := transform.Append(unicode.BOMOverride(unmarked{}), make([]byte, 0, 1), raw)
-	if errors.Is(err, errUnmarked) {
-		text, err = raw, nil
+	text, err := decodeByByteOrderMark(raw)
+	if err != nil {
+		return nil, err
 	}
-	switch replacement := []byte("\uFFFD"); {
-	case bytes.HasSuffix(text, replacement) && !bytes.HasSuffix(raw, replacement) && len(raw)%2 != 0:
+
+	opening := text[:min(len(text), 64)]
+	if bytes.IndexByte(opening, 0) >= 0 {
+		return nil, errors.New(
+			"it holds zero bytes, so it is binary, UTF-32, or UTF-16 with no byte order mark; save it as UTF-8")
+	}
+	return text, nil
+}
+
+// decodeByByteOrderMark converts raw to UTF-8 from the encoding that its byte order mark names, and drops the mark.
+func decodeByByteOrderMark(raw []byte) ([]byte, error) {
+	// The library would copy a large schema only to leave it as it is. Not calling it saves 28% of the time
+	// of the benchmark "Pulumi, a dozen inputs removed" (docs/benchmarks.md).
+	if !hasByteOrderMark(raw) {
+		return raw, nil
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
+
+	// UTF-16 has two bytes to a unit, and the library turns a byte that is left over into a replacement character.
+	replacement := []byte("\uFFFD")
+	gainedReplacement := bytes.HasSuffix(text, replacement) && !bytes.HasSuffix(raw, replacement)
+	if gainedReplacement && len(raw)%2 != 0 {
 		return nil, errors.New("the UTF-16 text is cut short")
-	case bytes.IndexByte(text[:min(len(text), 64)], 0) >= 0:
-		return nil, errors.New("it holds zero bytes, so it is binary, UTF-32, or UTF-16 with no byte order mark; save it as UTF-8")
 	}
 	return text, err
 }
 
-// unmarked stands in for transform.Nop, which would copy a schema of 50 MB only to leave it as it is.
-type unmarked struct{ transform.NopResetter }
-
-var errUnmarked = errors.New("the text has no byte order mark")
-
-func (unmarked) Transform(_, _ []byte, _ bool) (written, read int, err error) {
-	return 0, 0, errUnmarked
+// hasByteOrderMark reports whether raw begins with the byte order mark of UTF-8, or of UTF-16 in either order.
+func hasByteOrderMark(raw []byte) bool {
+	return bytes.HasPrefix(raw, []byte("\uFEFF")) ||
+		bytes.HasPrefix(raw, []byte{0xff, 0xfe}) ||
+		bytes.HasPrefix(raw, []byte{0xfe, 0xff})
 }
