@@ -31,7 +31,7 @@ func ProcessEnv() Env {
 // Path resolves a path that the user gave against the working directory.
 func (e Env) Path(path string) string { return tree.Disk(e.Dir).Path(path) }
 
-// Color reports whether standard output should be coloured.
+// Color reports whether standard output should be coloured: on a terminal that can, unless NO_COLOR is set.
 func (e Env) Color() bool {
 	return IsTerminal(e.Stdout) && e.Getenv("NO_COLOR") == "" && e.Getenv("TERM") != "dumb"
 }

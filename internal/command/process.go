@@ -18,72 +18,97 @@ import (
 // exitClosedPipe is what a shell reports for a program that SIGPIPE ended, as after "| head".
 const exitClosedPipe = 128 + 13
 
-// An interrupted program waits stepGrace for the programs that it has killed, and cleanupGrace in all.
 const (
-	stepGrace    = 3 * time.Second
+	// childGrace is how long an interrupted program waits for the programs that it has killed.
+	childGrace = 3 * time.Second
+	// cleanupGrace is how long all of its cleaning up may take.
 	cleanupGrace = 5 * time.Second
 )
 
-// Main runs a program on the process's arguments and returns its exit status.
+// Main runs a program on the process's arguments and returns its exit status. The command runs in a goroutine,
+// so that a signal or a closed pipe ends the program at once, even while the command computes or waits for input.
 func Main(newApp func(Env) *cli.App) int {
 	ctx, stop := context.WithCancelCause(untilSignal())
 	defer stop(nil)
-	boundGarbage()
-	stdout, stderr := &stream{file: os.Stdout, ctx: ctx, stop: stop}, &stream{file: os.Stderr, ctx: ctx, stop: stop}
+
+	stdout := &stream{file: os.Stdout, ctx: ctx, stop: stop}
+	stderr := &stream{file: os.Stderr, ctx: ctx, stop: stop}
 	env := ProcessEnv()
-	env.Stdout, env.Stderr = stdout, stderr
+	env.Stdout = stdout
+	env.Stderr = stderr
 	app := newApp(env)
-	name := app.Name
-	done := make(chan int, 1)
+	program := app.Name
+
+	exitStatus := make(chan int, 1)
 	go func() {
 		err := execute(ctx, app, env, os.Args[1:])
-		// Help, warnings and the like are written without a look at the error.
-		if lost := errors.Join(stdout.failure(), stderr.failure()); lost != nil && (err == nil || errors.Is(err, ErrFailed)) {
-			err = lost
-		}
-		done <- conclude(name, env, err)
+		exitStatus <- reportError(program, env, orWriteError(err, stdout, stderr))
 	}()
+
 	select {
-	case status := <-done:
+	case status := <-exitStatus:
 		if ctx.Err() == nil {
 			return status
 		}
 	case <-ctx.Done():
 	}
-	if errors.Is(context.Cause(ctx), syscall.EPIPE) {
-		abandon("")
+	return endInterrupted(program, context.Cause(ctx))
+}
+
+// orWriteError gives a command's error or, if the command ran to its end but lost some of its output, the error of
+// that write. Help, warnings and the like are written without a look at the error, so it is noticed only here.
+func orWriteError(commandErr error, stdout, stderr *stream) error {
+	writeErr := errors.Join(stdout.firstError(), stderr.firstError())
+	ranToEnd := commandErr == nil || errors.Is(commandErr, ErrFailed)
+	if ranToEnd && writeErr != nil {
+		return writeErr
+	}
+	return commandErr
+}
+
+// endInterrupted cleans up after a run that a signal or a closed pipe has cut short, and gives the exit status.
+// A closed pipe, as after "| head", ends it in silence.
+func endInterrupted(program string, cause error) int {
+	if errors.Is(cause, syscall.EPIPE) {
+		cleanUpAndSay("")
 		return exitClosedPipe
 	}
-	lastWords := name + ": interrupted\n"
-	if IsTerminal(stderr) {
-		lastWords = "\n" + lastWords // The line holds ^C, or progress.
+
+	message := program + ": interrupted\n"
+	if IsTerminal(os.Stderr) {
+		message = "\n" + message // The current line holds ^C, or progress.
 	}
-	abandon(lastWords)
+	cleanUpAndSay(message)
 	return ExitCouldNotRun
 }
 
-// untilSignal ends at Ctrl-C, SIGTERM or the closing of the terminal. Later signals do nothing:
+// untilSignal gives a context that ends at Ctrl-C, SIGTERM or the closing of the terminal. Later signals do nothing:
 // terminals and timeout(1) send two at once, and the second must not cut the cleaning up short.
 func untilSignal() context.Context {
-	// This turns the signal, which would kill at once, into an error of the write. Children would inherit Ignore.
+	// Catching SIGPIPE, which would kill at once, turns it into an error of the write.
+	// Ignoring it would do that too, but child processes would inherit that.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
-	if !signal.Ignored(syscall.SIGHUP) { // It is under nohup.
+	if !signal.Ignored(syscall.SIGHUP) { // Under nohup it is ignored, and has to stay so.
 		signals = append(signals, syscall.SIGHUP)
 	}
 	ctx, _ := signal.NotifyContext(context.Background(), signals...)
 	return ctx
 }
 
-// abandon cleans up behind a command that may still be computing, or blocked on a read.
-func abandon(lastWords string) {
+// cleanUpAndSay cleans up behind a command that may still be computing, or blocked on a read, and then prints message
+// on standard error. Either step could hang, so it gives up after cleanupGrace.
+func cleanUpAndSay(message string) {
 	done := make(chan struct{})
 	go func() {
 		defer close(done)
-		if cleanup.Run(stepGrace); lastWords != "" {
-			fmt.Fprint(os.Stderr, lastWords)
+		cleanup.Run(childGrace)
+		if message != "" {
+			fmt.Fprint(os.Stderr, message)
 		}
 	}()
+
 	select {
 	case <-done:
 	case <-time.After(cleanupGrace):
@@ -91,21 +116,27 @@ func abandon(lastWords string) {
 }
 
 // stream is standard output or standard error. It remembers a write that failed, and ends the run at a closed pipe.
-// It takes nothing once the run has ended, as a command may then go on with parts of its answer missing.
 type stream struct {
-	file   *os.File
-	ctx    context.Context
-	stop   context.CancelCauseFunc
-	failed atomic.Pointer[error]
+	file *os.File
+	// ctx is that of the run, and stop ends it.
+	ctx      context.Context
+	stop     context.CancelCauseFunc
+	writeErr atomic.Pointer[error]
 }
 
+// Write writes to the file, remembers the first error, and ends the run if the reader has closed the pipe.
+// Once the run has ended it writes nothing, as a command may then go on with parts of its answer missing.
 func (s *stream) Write(data []byte) (int, error) {
-	if err := s.ctx.Err(); err != nil || len(data) == 0 {
+	if err := s.ctx.Err(); err != nil {
 		return 0, err
 	}
+	if len(data) == 0 {
+		return 0, nil
+	}
+
 	n, err := s.file.Write(data)
 	if err != nil {
-		s.failed.CompareAndSwap(nil, &err)
+		s.writeErr.CompareAndSwap(nil, &err)
 	}
 	if errors.Is(err, syscall.EPIPE) {
 		s.stop(err)
@@ -113,10 +144,12 @@ func (s *stream) Write(data []byte) (int, error) {
 	return n, err
 }
 
+// Fd is the file's descriptor, by which IsTerminal tells whether the stream is a terminal.
 func (s *stream) Fd() uintptr { return s.file.Fd() }
 
-func (s *stream) failure() error {
-	if err := s.failed.Load(); err != nil {
+// firstError is the error of the first write that failed, or nil.
+func (s *stream) firstError() error {
+	if err := s.writeErr.Load(); err != nil {
 		return *err
 	}
 	return nil

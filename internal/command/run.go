@@ -20,11 +20,13 @@ const (
 // ErrFailed ends a command with status 1 and no further output: its report has said why.
 var ErrFailed = errors.New("check failed")
 
+// statusError is an error that ends the program with an exit status of its own.
 type statusError struct {
 	error
 	status int
 }
 
+// Unwrap gives the error that the status was added to.
 func (e statusError) Unwrap() error { return e.error }
 
 // WithStatus makes err end the program with the given status instead of 2.
@@ -33,19 +35,22 @@ func WithStatus(err error, status int) error {
 	if err == nil {
 		return nil
 	}
-	return statusError{err, status}
+	return statusError{error: err, status: status}
 }
 
 // Run runs app on args, which exclude the program's name, and returns the exit status.
 func Run(ctx context.Context, app *cli.App, env Env, args []string) int {
-	return conclude(app.Name, env, execute(ctx, app, env, args))
+	return reportError(app.Name, env, execute(ctx, app, env, args))
 }
 
+// execute sets urfave/cli up as both programs need it, runs the command that args name, and returns its error.
 func execute(ctx context.Context, app *cli.App, env Env, args []string) error {
-	app.Reader, app.Writer, app.ErrWriter = env.Stdin, env.Stdout, env.Stderr
-	app.ExitErrHandler = func(*cli.Context, error) {}
-	app.DisableSliceFlagSeparator = true
-	app.Action = chooseCommand(app.Commands)
+	app.Reader = env.Stdin
+	app.Writer = env.Stdout
+	app.ErrWriter = env.Stderr
+	app.ExitErrHandler = func(*cli.Context, error) {} // The library's own would exit the process.
+	app.DisableSliceFlagSeparator = true              // A comma in a flag's value does not split it.
+	app.Action = missingCommandAction(app.Commands)
 	app.OnUsageError = UsageError
 	setDefaults(app.Commands)
 
@@ -55,17 +60,20 @@ func execute(ctx context.Context, app *cli.App, env Env, args []string) error {
 	return app.RunContext(ctx, append([]string{app.Name}, flagsFirst(app.Commands, args)...))
 }
 
-// conclude says what a command failed of, and gives its exit status.
-func conclude(program string, env Env, err error) int {
+// reportError gives the exit status for the error that a command ended with, and prints that error.
+// It prints nothing for nil, or for ErrFailed, whose report has said why.
+func reportError(program string, env Env, err error) int {
 	switch {
 	case err == nil:
 		return ExitPassed
 	case errors.Is(err, ErrFailed):
 		return ExitFailed
 	}
+
 	fmt.Fprintf(env.Stderr, "%s: %s\n", program, text.Lines(err.Error()))
-	if status := (statusError{}); errors.As(err, &status) {
-		return status.status
+	var withStatus statusError
+	if errors.As(err, &withStatus) {
+		return withStatus.status
 	}
 	return ExitCouldNotRun
 }
@@ -80,6 +88,8 @@ func Usagef(c *cli.Context, format string, args ...any) error {
 	return UsageError(c, fmt.Errorf(format, args...), false)
 }
 
+// setDefaults gives every command and subcommand the same one-line errors for a bad flag and a missing subcommand,
+// unless it has its own, and takes away the "help" subcommand that urfave/cli would add.
 func setDefaults(commands []*cli.Command) {
 	for _, cmd := range commands {
 		// Without this, a file named "help" or "h" would print the help and pass.
@@ -88,24 +98,32 @@ func setDefaults(commands []*cli.Command) {
 			cmd.OnUsageError = UsageError
 		}
 		if cmd.Action == nil {
-			cmd.Action = chooseCommand(cmd.Subcommands)
+			cmd.Action = missingCommandAction(cmd.Subcommands)
 		}
 		setDefaults(cmd.Subcommands)
 	}
 }
 
-// chooseCommand is the action of a group of commands when none of them was named.
-func chooseCommand(commands []*cli.Command) cli.ActionFunc {
+// missingCommandAction is the action of a group of commands, which runs when none of them was named.
+// It fails with the list of commands or, for a misspelt one, with a suggestion.
+func missingCommandAction(commands []*cli.Command) cli.ActionFunc {
 	return func(c *cli.Context) error {
-		var names []string
-		for _, cmd := range commands {
-			if !cmd.Hidden {
-				names = append(names, cmd.Name)
-			}
-		}
+		names := visibleNames(commands)
 		if !c.Args().Present() {
 			return Usagef(c, "name a command: %s", text.List(names, "or"))
 		}
-		return Usagef(c, "unknown command %q%s", c.Args().First(), text.Suggest(c.Args().First(), names))
+		unknown := c.Args().First()
+		return Usagef(c, "unknown command %q%s", unknown, text.Suggest(unknown, names))
 	}
+}
+
+// visibleNames lists the names of the commands that are not hidden.
+func visibleNames(commands []*cli.Command) []string {
+	var names []string
+	for _, cmd := range commands {
+		if !cmd.Hidden {
+			names = append(names, cmd.Name)
+		}
+	}
+	return names
 }

@@ -15,57 +15,74 @@ import (
 
 // Common returns the commands that every program has: version and completion.
 func Common(env Env) []*cli.Command {
-	return []*cli.Command{
-		{
-			Name:  "version",
-			Usage: "print the program's version",
-			Action: func(c *cli.Context) error {
-				_, err := fmt.Fprintln(env.Stdout, c.App.Name, buildinfo.String())
-				return err
-			},
-		},
-		{
-			Name: "completion", Usage: "print the completion script for bash, zsh, fish or powershell", ArgsUsage: "SHELL",
-			Action: func(c *cli.Context) error {
-				script, ok := completionScripts[c.Args().First()]
-				if !ok {
-					return Usagef(c, "name a shell: %s", text.List(slices.Sorted(maps.Keys(completionScripts)), "or"))
-				}
-				_, err := io.WriteString(env.Stdout, strings.ReplaceAll(script, "PROGRAM", c.App.Name))
-				return err
-			},
-		},
-		{
-			Name: "__complete", Hidden: true, SkipFlagParsing: true,
-			Action: func(c *cli.Context) error {
-				_, err := fmt.Fprintln(env.Stdout, strings.Join(completions(c.App.Commands, c.Args().Slice()), "\n"))
-				return err
-			},
+	return []*cli.Command{versionCommand(env), completionCommand(env), hiddenCompleteCommand(env)}
+}
+
+// versionCommand is "version", which prints the program's name and version.
+func versionCommand(env Env) *cli.Command {
+	return &cli.Command{
+		Name:  "version",
+		Usage: "print the program's version",
+		Action: func(c *cli.Context) error {
+			_, err := fmt.Fprintln(env.Stdout, c.App.Name, buildinfo.String())
+			return err
 		},
 	}
 }
 
-// completions lists the commands and flags that may follow words. The shell narrows them down, and adds files.
-func completions(commands []*cli.Command, words []string) []string {
+// completionCommand is "completion SHELL", which prints the script that sets up tab completion in that shell.
+func completionCommand(env Env) *cli.Command {
+	return &cli.Command{
+		Name:      "completion",
+		Usage:     "print the completion script for bash, zsh, fish or powershell",
+		ArgsUsage: "SHELL",
+		Action: func(c *cli.Context) error {
+			script, ok := completionScripts[c.Args().First()]
+			if !ok {
+				shells := slices.Sorted(maps.Keys(completionScripts))
+				return Usagef(c, "name a shell: %s", text.List(shells, "or"))
+			}
+			_, err := io.WriteString(env.Stdout, strings.ReplaceAll(script, "PROGRAM", c.App.Name))
+			return err
+		},
+	}
+}
+
+// hiddenCompleteCommand is "__complete WORD...", which the completion scripts call with the words typed so far.
+// It prints what may follow them, one to a line.
+func hiddenCompleteCommand(env Env) *cli.Command {
+	return &cli.Command{
+		Name:            "__complete",
+		Hidden:          true,
+		SkipFlagParsing: true,
+		Action: func(c *cli.Context) error {
+			candidates := completions(c.App.Commands, c.Args().Slice())
+			_, err := fmt.Fprintln(env.Stdout, strings.Join(candidates, "\n"))
+			return err
+		},
+	}
+}
+
+// completions lists the commands and flags that may follow the words typed so far.
+// The shell narrows them down, and adds files.
+func completions(commands []*cli.Command, typed []string) []string {
 	var flags []cli.Flag
-	for _, word := range words {
-		if at := slices.IndexFunc(commands, func(c *cli.Command) bool { return c.HasName(word) }); at >= 0 {
-			commands, flags = commands[at].Subcommands, commands[at].Flags
+	for _, word := range typed {
+		if cmd := commandNamed(commands, word); cmd != nil {
+			commands = cmd.Subcommands
+			flags = cmd.Flags
 		}
 	}
-	var names []string
-	for _, cmd := range commands {
-		if !cmd.Hidden {
-			names = append(names, cmd.Name)
-		}
-	}
+
+	names := visibleNames(commands)
 	for _, flag := range flags {
 		names = append(names, "--"+flag.Names()[0])
 	}
 	return names
 }
 
-// completionScripts ask the program itself, so they stay right across releases.
+// completionScripts holds each shell's script, with PROGRAM in place of the program's name.
+// They ask the program itself for the words, so they stay right across releases.
 var completionScripts = map[string]string{
 	"bash": `_PROGRAM() {
 	local word=${COMP_WORDS[COMP_CWORD]} name
