@@ -1,127 +1,130 @@
 package edit
 
 import (
-	"fmt"
+	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/aymanbagabas/go-udiff"
 	"github.com/sergi/go-diff/diffmatchpatch"
 )
 
-const contextLines = 3
+// These match a hunk's header up to a range of lines that has no count, as both have in "@@ -1 +1 @@".
+var (
+	oldRangeWithoutCount = regexp.MustCompile(`(?m)^(@@ -\d+) `)
+	newRangeWithoutCount = regexp.MustCompile(`(?m)^(@@ -\d+,\d+ \+\d+) `)
+)
 
+// Unified is the change from before to after as a unified diff, or "" when there is none.
+// Nil stands for a file that does not exist.
+func Unified(path string, before, after *File) string {
+	oldName, oldLines := before.diffSide("a/" + path)
+	newName, newLines := after.diffSide("b/" + path)
+	// udiff could find the edits too, but it gives up on the fewest when there are many.
+	oldText, edits := textEdits(diffLines(oldLines, newLines))
+	// The only error is for edits that do not fit the text, and these were made from it.
+	diff, _ := udiff.ToUnified(oldName, newName, oldText, edits, udiff.DefaultContextLines)
+
+	// udiff leaves out a count of 1, and this program's diffs state every count.
+	diff = oldRangeWithoutCount.ReplaceAllString(diff, "$1,1 ")
+	return newRangeWithoutCount.ReplaceAllString(diff, "$1,1 ")
+}
+
+// diffSide gives the name and the lines that a file has as one side of a unified diff.
+// Its byte order mark is part of the first line. A nil file is /dev/null, with no lines.
+func (f *File) diffSide(name string) (shownName string, lines []line) {
+	switch {
+	case f == nil:
+		return "/dev/null", nil
+	case f.bom == "":
+		return name, f.lines
+	case len(f.lines) == 0:
+		return name, []line{{text: f.bom}}
+	}
+	lines = slices.Clone(f.lines)
+	lines[0].text = f.bom + lines[0].text
+	return name, lines
+}
+
+// textEdits turns a diff of lines into what udiff prints from: the old text, and one edit of its bytes
+// for each run of changed lines.
+func textEdits(diff []diffLine) (oldText string, edits []udiff.Edit) {
+	var old, inserted strings.Builder
+	editStart := 0
+	finishEdit := func() {
+		if old.Len() > editStart || inserted.Len() > 0 {
+			edits = append(edits, udiff.Edit{Start: editStart, End: old.Len(), New: inserted.String()})
+		}
+		inserted.Reset()
+	}
+
+	for _, l := range diff {
+		switch l.mark {
+		case '-':
+			old.WriteString(l.line.inDiff())
+		case '+':
+			inserted.WriteString(l.line.inDiff())
+		default:
+			finishEdit()
+			old.WriteString(l.line.inDiff())
+			editStart = old.Len()
+		}
+	}
+	finishEdit()
+	return old.String(), edits
+}
+
+// inDiff is the line with its ending, as a unified diff shows it. A lone CR becomes LF, since it ends no line there.
+func (l line) inDiff() string {
+	if l.eol == "\r" {
+		return l.text + "\n"
+	}
+	return l.text + l.eol
+}
+
+// diffLine is one line of a diff. Its mark is '-' if it was deleted, '+' if it was inserted, and ' ' if it was kept.
 type diffLine struct {
 	mark byte
 	line line
 }
 
-// Unified is the change from before to after as a unified diff, or "" when there is none.
-// Nil stands for a file that does not exist.
-func Unified(path string, before, after *File) string {
-	oldName, oldLines := before.side("a/" + path)
-	newName, newLines := after.side("b/" + path)
-	lines := diffLines(oldLines, newLines)
-	var out strings.Builder
-	oldSeen, newSeen := 0, 0
-	for i := 0; i < len(lines); {
-		end := hunkEnd(lines, i)
-		if end == i {
-			i, oldSeen, newSeen = i+1, oldSeen+1, newSeen+1
-			continue
-		}
-		body, oldCount, newCount := hunk(lines[i:end])
-		fmt.Fprintf(&out, "@@ -%d,%d +%d,%d @@\n%s", oldSeen+min(oldCount, 1), oldCount, newSeen+min(newCount, 1), newCount, body)
-		i, oldSeen, newSeen = end, oldSeen+oldCount, newSeen+newCount
-	}
-	if out.Len() == 0 {
-		return ""
-	}
-	return "--- " + oldName + "\n+++ " + newName + "\n" + out.String()
-}
-
-func (f *File) side(name string) (string, []line) {
-	if f == nil {
-		return "/dev/null", nil
-	}
-	return name, f.withBOM()
-}
-
-func (f *File) withBOM() []line {
-	if f.bom == "" {
-		return f.lines
-	}
-	if len(f.lines) == 0 {
-		return []line{{text: f.bom}}
-	}
-	return append([]line{{f.bom + f.lines[0].text, f.lines[0].eol}}, f.lines[1:]...)
-}
-
-// hunkEnd is the end of the run of lines from start that are near a change.
-func hunkEnd(lines []diffLine, start int) int {
-	nearChange := func(at int) bool {
-		for _, l := range lines[max(0, at-contextLines):min(len(lines), at+contextLines+1)] {
-			if l.mark != ' ' {
-				return true
-			}
-		}
-		return false
-	}
-	for start < len(lines) && nearChange(start) {
-		start++
-	}
-	return start
-}
-
-func hunk(lines []diffLine) (body string, oldCount, newCount int) {
-	var out strings.Builder
-	for _, l := range lines {
-		if l.mark != '+' {
-			oldCount++
-		}
-		if l.mark != '-' {
-			newCount++
-		}
-		out.WriteString(string(l.mark) + l.line.text)
-		switch l.line.eol {
-		case "":
-			out.WriteString("\n\\ No newline at end of file\n")
-		case "\r":
-			out.WriteString("\n")
-		default:
-			out.WriteString(l.line.eol)
-		}
-	}
-	return out.String(), oldCount, newCount
-}
-
-// diffLines compares lines by giving each distinct one a rune, past the surrogates.
+// diffLines lists the lines of two versions of a file, marked with the fewest deletions and insertions
+// that turn before into after.
 func diffLines(before, after []line) []diffLine {
+	// The library compares runes, so each distinct line is given one. They start past the surrogates, which are invalid.
 	const firstRune = 0x10000
-	runes := map[line]rune{}
-	encode := func(lines []line) []rune {
-		encoded := make([]rune, len(lines))
+	runeOfLine := map[line]rune{}
+	asRunes := func(lines []line) []rune {
+		runes := make([]rune, len(lines))
 		for i, l := range lines {
-			if runes[l] == 0 {
-				runes[l] = firstRune + rune(len(runes))
+			if runeOfLine[l] == 0 {
+				runeOfLine[l] = firstRune + rune(len(runeOfLine))
 			}
-			encoded[i] = runes[l]
+			runes[i] = runeOfLine[l]
 		}
-		return encoded
+		return runes
 	}
+
 	differ := diffmatchpatch.New()
 	differ.DiffTimeout = 0 // Without a deadline the diff is minimal, and always the same.
-	var lines []diffLine
-	for _, run := range differ.DiffMainRunes(encode(before), encode(after), false) {
+	runs := differ.DiffMainRunes(asRunes(before), asRunes(after), false)
+
+	var diff []diffLine
+	for _, run := range runs {
 		for range utf8.RuneCountInString(run.Text) {
 			switch run.Type {
 			case diffmatchpatch.DiffEqual:
-				lines, before, after = append(lines, diffLine{' ', before[0]}), before[1:], after[1:]
+				diff = append(diff, diffLine{mark: ' ', line: before[0]})
+				before, after = before[1:], after[1:]
 			case diffmatchpatch.DiffDelete:
-				lines, before = append(lines, diffLine{'-', before[0]}), before[1:]
+				diff = append(diff, diffLine{mark: '-', line: before[0]})
+				before = before[1:]
 			case diffmatchpatch.DiffInsert:
-				lines, after = append(lines, diffLine{'+', after[0]}), after[1:]
+				diff = append(diff, diffLine{mark: '+', line: after[0]})
+				after = after[1:]
 			}
 		}
 	}
-	return lines
+	return diff
 }
