@@ -27,63 +27,77 @@ type Validator interface{ Validate() error }
 const maxConfigNodes = 1_000_000
 
 // decoder fills Go values from YAML by their yaml tags, and words each mistake with its line.
+// In its methods, name is what an error calls the node, such as "waivers" or "an item of waivers".
 type decoder struct {
-	file  string
-	nodes int
-	// passOver lets the top level hold unknown keys.
-	passOver bool
+	file string
+	// nodesRead is held to maxConfigNodes.
+	nodesRead int
+	// lenientStruct is the one type whose unknown keys are passed over, or nil.
+	lenientStruct reflect.Type
 }
 
+// decodeStrictly fills target from the raw bytes of a config. A key that target does not have is an error.
 func decodeStrictly[T any](file string, raw []byte, target *T) error {
-	return (&decoder{file: file}).document(raw, reflect.ValueOf(target).Elem())
+	d := decoder{file: file}
+	return d.decodeFile(raw, reflect.ValueOf(target).Elem())
 }
 
+// decodeKnown is decodeStrictly for a part of a config: it passes over the top-level keys that target does not have.
 func decodeKnown[T any](file string, raw []byte, target *T) error {
-	return (&decoder{file: file, passOver: true}).document(raw, reflect.ValueOf(target).Elem())
+	d := decoder{file: file, lenientStruct: reflect.TypeFor[T]()}
+	return d.decodeFile(raw, reflect.ValueOf(target).Elem())
 }
 
-const topLevel = "the config"
-
-func (d *decoder) document(raw []byte, target reflect.Value) error {
+// decodeFile fills target from the one YAML document in a config's raw bytes. An empty file leaves it as it is.
+func (d *decoder) decodeFile(raw []byte, target reflect.Value) error {
 	file, err := source.NewFile(d.file, d.file, raw)
 	if err != nil {
 		return err
 	}
-	seen := false
+
+	isFirst := true
 	for top, err := range document.YAMLDocuments(file) {
 		if err != nil {
 			return err
 		}
-		if seen {
+		if !isFirst {
 			return d.errorf(top, "a second YAML document starts here, and a config is one")
 		}
-		seen = true
-		if err := d.value(top, topLevel, target); err != nil {
+		if err := d.decode(top, "the config", target); err != nil {
 			return err
 		}
+		isFirst = false
 	}
 	return nil
 }
 
+// errorf makes an error that begins with the config's file and the node's line.
 func (d *decoder) errorf(node *yaml.Node, format string, args ...any) error {
 	return fmt.Errorf("%s:%d: %w", d.file, node.Line, fmt.Errorf(format, args...))
 }
 
+// isNull reports whether a YAML node is null, as the value of a key with nothing after it is.
 func isNull(node *yaml.Node) bool { return node.ShortTag() == "!!null" }
 
-func (d *decoder) follow(node *yaml.Node) (*yaml.Node, error) {
-	if d.nodes++; d.nodes > maxConfigNodes {
-		return nil, d.errorf(node, "with its YAML aliases expanded, the config exceeds the limit of %d values", maxConfigNodes)
+// resolveAlias gives the node that an alias stands for, or the node itself. Every value that is read goes through it,
+// so it also counts them, and refuses a config whose aliases expand to too many.
+func (d *decoder) resolveAlias(node *yaml.Node) (*yaml.Node, error) {
+	d.nodesRead++
+	if d.nodesRead > maxConfigNodes {
+		const tooMany = "with its YAML aliases expanded, the config exceeds the limit of %d values"
+		return nil, d.errorf(node, tooMany, maxConfigNodes)
 	}
+
 	if node.Kind == yaml.AliasNode {
 		return node.Alias, nil
 	}
 	return node, nil
 }
 
-// value fills target from node. Messages call it name.
-func (d *decoder) value(node *yaml.Node, name string, target reflect.Value) error {
-	node, err := d.follow(node)
+// decode fills one part of the config from a YAML node, and then lets that part validate itself.
+// A pointer stays nil for null. A waiver is also told its line, which reports point to.
+func (d *decoder) decode(node *yaml.Node, name string, target reflect.Value) error {
+	node, err := d.resolveAlias(node)
 	if err != nil {
 		return err
 	}
@@ -94,13 +108,16 @@ func (d *decoder) value(node *yaml.Node, name string, target reflect.Value) erro
 		target.Set(reflect.New(target.Type().Elem()))
 		target = target.Elem()
 	}
+
 	if err := d.fill(node, name, target); err != nil {
 		return err
 	}
-	if waiver, ok := target.Addr().Interface().(*Waiver); ok {
+
+	filled := target.Addr().Interface()
+	if waiver, ok := filled.(*Waiver); ok {
 		waiver.Line = node.Line
 	}
-	if validator, ok := target.Addr().Interface().(Validator); ok {
+	if validator, ok := filled.(Validator); ok {
 		if err := validator.Validate(); err != nil {
 			return d.errorf(node, "%w", err)
 		}
@@ -108,45 +125,62 @@ func (d *decoder) value(node *yaml.Node, name string, target reflect.Value) erro
 	return nil
 }
 
+// fill sets target from a YAML node in the way that target's type calls for. The types that have a form of their own
+// come first. Any other is filled by its kind: as a struct, a map, a list or a scalar.
 func (d *decoder) fill(node *yaml.Node, name string, target reflect.Value) error {
 	if choices := choicesOf(target); choices != nil {
-		return d.choice(node, name, choices, target)
+		return d.fillChoice(node, name, choices, target)
 	}
 	if argument, ok := target.Addr().Interface().(*Argument); ok {
 		return d.argument(node, name, argument)
 	}
 	if target.Type() == reflect.TypeFor[Probe]() && node.ShortTag() == "!!bool" {
-		return d.errorf(node, `"probe: %s" belongs to an item of schemas; here, probe takes providers and seeds`, node.Value)
+		const misplaced = `"probe: %s" belongs to an item of schemas; here, probe takes providers and seeds`
+		return d.errorf(node, misplaced, node.Value)
 	}
 	if isNull(node) {
 		return nil
 	}
-	if own, ok := target.Addr().Interface().(yaml.Unmarshaler); ok {
-		if err := own.UnmarshalYAML(node); err != nil {
+	if unmarshaler, ok := target.Addr().Interface().(yaml.Unmarshaler); ok {
+		if err := unmarshaler.UnmarshalYAML(node); err != nil {
 			return d.errorf(node, "%w", err)
 		}
 		return nil
 	}
 	if short, ok := target.Interface().(jsonschema.ShortFormed); ok && node.Kind == yaml.ScalarNode {
-		key := &yaml.Node{Kind: yaml.ScalarNode, Value: short.ShortFormKey(), Line: node.Line}
-		node = &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{key, node}, Line: node.Line}
+		node = longForm(short.ShortFormKey(), node)
 	}
+
 	switch target.Kind() {
 	case reflect.Struct:
-		return d.fields(node, name, target)
+		return d.fillStruct(node, name, target)
 	case reflect.Map:
 		return d.entries(node, name, target)
 	case reflect.Slice:
 		return d.items(node, name, target)
 	}
-	// The library would round 1.5 down to a whole number.
-	fraction := node.ShortTag() == "!!float" && (target.CanInt() || target.CanUint())
-	if node.Kind != yaml.ScalarNode || fraction || node.Decode(target.Addr().Interface()) != nil {
-		return d.errorf(node, "%s takes %s", name, describeScalar(target))
-	}
-	return nil
+	return d.fillScalar(node, name, target)
 }
 
+// longForm gives the mapping {key: scalar}, for a part of the config that was written as its main key's value alone.
+func longForm(key string, scalar *yaml.Node) *yaml.Node {
+	keyNode := &yaml.Node{Kind: yaml.ScalarNode, Value: key, Line: scalar.Line}
+	return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{keyNode, scalar}, Line: scalar.Line}
+}
+
+// fillScalar sets a boolean, a number or a string from a YAML node, or says which of those the key takes.
+func (d *decoder) fillScalar(node *yaml.Node, name string, target reflect.Value) error {
+	// The library would round 1.5 down to a whole number.
+	wouldBeRounded := node.ShortTag() == "!!float" && (target.CanInt() || target.CanUint())
+	if node.Kind == yaml.ScalarNode && !wouldBeRounded {
+		if err := node.Decode(target.Addr().Interface()); err == nil {
+			return nil
+		}
+	}
+	return d.errorf(node, "%s takes %s", name, describeScalar(target))
+}
+
+// describeScalar says which values a scalar in the config accepts, in words that can follow "takes" in an error.
 func describeScalar(target reflect.Value) string {
 	switch {
 	case target.Kind() == reflect.Bool:
@@ -174,58 +208,79 @@ func choicesOf(target reflect.Value) []string {
 	return nil
 }
 
-func (d *decoder) choice(node *yaml.Node, name string, choices []string, target reflect.Value) error {
+// fillChoice sets a string that has to be one of choices. For any other value, the error lists the choices
+// if they are few, and suggests the nearest.
+func (d *decoder) fillChoice(node *yaml.Node, name string, choices []string, target reflect.Value) error {
 	const fewEnoughToList = 6
-	switch {
-	case slices.Contains(choices, node.Value):
+	if slices.Contains(choices, node.Value) {
 		target.SetString(node.Value)
 		return nil
+	}
+
+	suggestion := text.Suggest(node.Value, choices)
+	switch {
 	case target.Type() == reflect.TypeFor[diff.RuleID]():
-		return d.errorf(node, "unknown rule %q%s", node.Value, text.Suggest(node.Value, choices))
+		return d.errorf(node, "unknown rule %q%s", node.Value, suggestion)
 	case node.Value == "":
 		return d.errorf(node, "%s takes %s", name, text.List(choices, "or"))
 	case len(choices) <= fewEnoughToList:
-		return d.errorf(node, "%s takes %s, not %q%s", name, text.List(choices, "or"), node.Value, text.Suggest(node.Value, choices))
+		return d.errorf(node, "%s takes %s, not %q%s", name, text.List(choices, "or"), node.Value, suggestion)
 	}
-	return d.errorf(node, "unknown %s %q%s", name, node.Value, text.Suggest(node.Value, choices))
+	return d.errorf(node, "unknown %s %q%s", name, node.Value, suggestion)
 }
 
-func (d *decoder) fields(node *yaml.Node, name string, target reflect.Value) error {
-	pairs, err := d.pairs(node, name)
+// fillStruct sets a struct's fields from a YAML mapping. An unknown key is an error, which suggests a known one.
+func (d *decoder) fillStruct(node *yaml.Node, name string, target reflect.Value) error {
+	pairs, err := d.pairsOf(node, name)
 	if err != nil {
 		return err
 	}
-	fields := map[string][]int{}
-	for _, field := range reflect.VisibleFields(target.Type()) {
-		if key, _, _ := strings.Cut(field.Tag.Get("yaml"), ","); key != "" && key != "-" {
-			fields[key] = field.Index
-		}
-	}
+
+	fields := fieldsByYAMLKey(target.Type())
 	for _, pair := range pairs {
-		key := pair.key.Value
-		if index, known := fields[key]; known {
-			if err := d.value(pair.value, key, target.FieldByIndex(index)); err != nil {
-				return err
-			}
-		} else if !d.passOver || name != topLevel {
-			return d.errorf(pair.key, "unknown key %q in %s%s", key, name, text.Suggest(key, slices.Sorted(maps.Keys(fields))))
+		key := pair.Key.Value
+		index, isKnown := fields[key]
+		if !isKnown && target.Type() == d.lenientStruct {
+			continue
+		}
+		if !isKnown {
+			suggestion := text.Suggest(key, slices.Sorted(maps.Keys(fields)))
+			return d.errorf(pair.Key, "unknown key %q in %s%s", key, name, suggestion)
+		}
+		if err := d.decode(pair.Value, key, target.FieldByIndex(index)); err != nil {
+			return err
 		}
 	}
 	return nil
 }
 
+// fieldsByYAMLKey maps the key in each yaml tag of a struct to its field's index, for reflect's FieldByIndex.
+func fieldsByYAMLKey(structType reflect.Type) map[string][]int {
+	fields := map[string][]int{}
+	for _, field := range reflect.VisibleFields(structType) {
+		key, _, _ := strings.Cut(field.Tag.Get("yaml"), ",")
+		if key != "" && key != "-" {
+			fields[key] = field.Index
+		}
+	}
+	return fields
+}
+
+// entries sets a Go map from a YAML mapping. Its keys are decoded and checked as values are.
 func (d *decoder) entries(node *yaml.Node, name string, target reflect.Value) error {
-	pairs, err := d.pairs(node, name)
+	pairs, err := d.pairsOf(node, name)
 	if err != nil {
 		return err
 	}
+
 	target.Set(reflect.MakeMap(target.Type()))
 	for _, pair := range pairs {
-		key, value := reflect.New(target.Type().Key()).Elem(), reflect.New(target.Type().Elem()).Elem()
-		if err := d.value(pair.key, "a key of "+name, key); err != nil {
+		key := reflect.New(target.Type().Key()).Elem()
+		if err := d.decode(pair.Key, "a key of "+name, key); err != nil {
 			return err
 		}
-		if err := d.value(pair.value, pair.key.Value, value); err != nil {
+		value := reflect.New(target.Type().Elem()).Elem()
+		if err := d.decode(pair.Value, pair.Key.Value, value); err != nil {
 			return err
 		}
 		target.SetMapIndex(key, value)
@@ -233,54 +288,46 @@ func (d *decoder) entries(node *yaml.Node, name string, target reflect.Value) er
 	return nil
 }
 
+// items sets a Go slice from a YAML list.
 func (d *decoder) items(node *yaml.Node, name string, target reflect.Value) error {
 	if node.Kind != yaml.SequenceNode {
 		return d.errorf(node, `%s takes a list, with "- " before each item`, name)
 	}
+
 	target.Set(reflect.MakeSlice(target.Type(), len(node.Content), len(node.Content)))
 	for i, item := range node.Content {
-		if err := d.value(item, "an item of "+name, target.Index(i)); err != nil {
+		if err := d.decode(item, "an item of "+name, target.Index(i)); err != nil {
 			return err
 		}
 	}
 	return nil
 }
 
-type pair struct{ key, value *yaml.Node }
+// pairsOf lists the pairs that "<<" merges into a mapping, and then its own, which therefore win.
+// It checks the mapping, and each one that is merged in.
+func (d *decoder) pairsOf(mapping *yaml.Node, name string) ([]document.YAMLPair, error) {
+	return document.YAMLPairs(mapping, func(node *yaml.Node) error { return d.checkMapping(node, name) })
+}
 
-// pairs lists what "<<" merges into a mapping, then its own pairs, which therefore win.
-func (d *decoder) pairs(node *yaml.Node, name string) ([]pair, error) {
-	node, err := d.follow(node)
-	switch {
-	case err != nil:
-		return nil, err
-	case node.Kind != yaml.MappingNode:
-		return nil, d.errorf(node, `%s takes "key: value" pairs`, name)
+// checkMapping refuses a node that should be a YAML mapping and is none, or that sets a key twice.
+// It also counts the keys towards the limit on a config's size.
+func (d *decoder) checkMapping(node *yaml.Node, name string) error {
+	node, err := d.resolveAlias(node)
+	if err != nil {
+		return err
 	}
-	var merged, own []pair
-	lines := map[string]int{}
-	for entry := range slices.Chunk(node.Content, 2) {
-		key, value := entry[0], entry[1]
-		if line, repeated := lines[key.Value]; repeated {
-			return nil, d.errorf(key, "%q is already set on line %d", key.Value, line)
-		}
-		lines[key.Value] = key.Line
-		d.nodes++
-		if key.ShortTag() != "!!merge" {
-			own = append(own, pair{key, value})
-			continue
-		}
-		parents := []*yaml.Node{value}
-		if value.Kind == yaml.SequenceNode {
-			parents = value.Content
-		}
-		for _, parent := range slices.Backward(parents) {
-			inherited, err := d.pairs(parent, name)
-			if err != nil {
-				return nil, err
-			}
-			merged = append(merged, inherited...)
-		}
+	if node.Kind != yaml.MappingNode {
+		return d.errorf(node, `%s takes "key: value" pairs`, name)
 	}
-	return append(merged, own...), nil
+
+	lineOfKey := map[string]int{}
+	for pair := range slices.Chunk(node.Content, 2) {
+		key := pair[0]
+		if line, isRepeated := lineOfKey[key.Value]; isRepeated {
+			return d.errorf(key, "%q is already set on line %d", key.Value, line)
+		}
+		lineOfKey[key.Value] = key.Line
+		d.nodesRead++
+	}
+	return nil
 }

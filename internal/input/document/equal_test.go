@@ -24,7 +24,9 @@ func TestEqualBut(t *testing.T) {
 		``:               false,
 	} {
 		a, b := Value{Raw: []byte(base)}, Value{Raw: []byte(other)}
-		if forwards, backwards := EqualBut(a, b, mayDiffer), EqualBut(b, a, mayDiffer); forwards != want || backwards != want {
+		forwards := EqualBut(a, b, mayDiffer)
+		backwards := EqualBut(b, a, mayDiffer)
+		if forwards != want || backwards != want {
 			t.Errorf("%s: got %t and %t, want %t", other, forwards, backwards, want)
 		}
 	}

@@ -53,7 +53,8 @@ var tooDeep = fmt.Sprintf("it exceeds the limit of %d levels of nesting", source
 func (f *file) syntaxError() error {
 	err := firstDecoderError(f.data)
 	// If the library finds no fault, it has read something like "1true" as two values.
-	offset, reason := len(f.data), errors.New("two values have nothing between them")
+	offset := len(f.data)
+	reason := errors.New("two values have nothing between them")
 	var syntax *jsontext.SyntacticError
 	if errors.As(err, &syntax) {
 		offset = min(int(syntax.ByteOffset), len(f.data))

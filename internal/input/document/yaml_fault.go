@@ -39,7 +39,8 @@ var libraryErrorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
 // libraryFault turns an error of the YAML library into a fault. The library has the line only in the error's text.
 func libraryFault(fileName string, err error) *YAMLFault {
-	line, cause := 0, err.Error()
+	line := 0
+	cause := err.Error()
 	if prefix := libraryErrorPrefix.FindStringSubmatch(cause); prefix != nil {
 		line, _ = strconv.Atoi(prefix[1]) // With no number, it stays 0.
 		cause = strings.TrimPrefix(cause, prefix[0])
