@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
@@ -28,20 +29,23 @@ type Query struct {
 	FromSpecs bool
 }
 
+// builder makes the rows that a query asks of the lifecycle table.
 type builder struct {
 	Query
 	table   *k8sversions.Table
 	columns []k8sversions.Release
 }
 
-// Build answers a query from a table.
+// Build makes the matrix that a query asks for, from the table of what each Kubernetes release serves.
+// Its rows are a provider's resources if the query has a provider, fields if it names any, and otherwise kinds.
 func Build(table *k8sversions.Table, query Query) (Matrix, error) {
 	b := builder{Query: query, table: table, columns: query.Releases.List()}
-	matrix := newMatrix("Kubernetes kinds by release", table, query.Releases)
 	apis, err := b.chosenAPIs()
 	if err != nil {
 		return Matrix{}, err
 	}
+
+	matrix := newMatrix("Kubernetes kinds by release", table, query.Releases)
 	switch {
 	case query.Provider != nil:
 		err = b.addProvider(&matrix, apis)
@@ -51,143 +55,161 @@ func Build(table *k8sversions.Table, query Query) (Matrix, error) {
 	default:
 		matrix.Rows = b.kindRows(apis)
 	}
-	matrix.Notes = append(matrix.Notes, b.limits(matrix)...)
+	matrix.Notes = append(matrix.Notes, b.coverageNotes(matrix)...)
 	return matrix, err
 }
 
-// chosenAPIs are all the versions that the named kinds ever had, or else whatever the releases serve.
+// chosenAPIs lists the kinds, each in one apiVersion, that may get rows. If the query names kinds, those are all the
+// versions that they ever had. Otherwise they are whatever the query's releases serve or, for a provider, everything.
 func (b builder) chosenAPIs() ([]*k8sversions.API, error) {
-	var known []string
-	for _, api := range b.table.APIs {
-		known = append(known, api.Kind, api.String())
+	if err := b.checkKindsExist(); err != nil {
+		return nil, err
 	}
-	for _, name := range b.Kinds {
-		if !slices.ContainsFunc(b.table.APIs, func(api *k8sversions.API) bool { return isNamed(api, name) }) {
-			return nil, fmt.Errorf("no release from %s serves the kind %q%s", b.table.Specs, name, text.Suggest(name, known))
+
+	return lists.Filter(b.table.APIs, func(api *k8sversions.API) bool {
+		if len(b.Kinds) > 0 {
+			return slices.ContainsFunc(b.Kinds, func(name string) bool { return isNamed(api, name) })
 		}
-	}
-	return slices.DeleteFunc(slices.Clone(b.table.APIs), func(api *k8sversions.API) bool {
-		if len(b.Kinds) == 0 {
-			return b.Provider == nil && api.Served.And(b.Releases).IsEmpty()
-		}
-		return !slices.ContainsFunc(b.Kinds, func(name string) bool { return isNamed(api, name) })
+		return b.Provider != nil || b.anyColumnIn(api.Served)
 	}), nil
 }
 
-func isNamed(api *k8sversions.API, name string) bool {
-	return slices.ContainsFunc([]string{api.Kind, api.String(), cmp.Or(api.Group, "core") + "/" + api.Kind}, func(form string) bool {
-		return strings.EqualFold(form, name)
-	})
+// checkKindsExist refuses a query for a kind that the table does not have, and suggests a similar name.
+func (b builder) checkKindsExist() error {
+	for _, name := range b.Kinds {
+		if slices.ContainsFunc(b.table.APIs, func(api *k8sversions.API) bool { return isNamed(api, name) }) {
+			continue
+		}
+
+		var known []string
+		for _, api := range b.table.APIs {
+			known = append(known, api.Kind, api.String())
+		}
+		return fmt.Errorf("no release from %s serves the kind %q%s", b.table.Specs, name, text.Suggest(name, known))
+	}
+	return nil
 }
 
+// isNamed reports whether a name that the user gave means this API. In any case of letters, it may be
+// "CronJob", "batch/CronJob" or "batch/v1/CronJob". The group that has no name is called "core".
+func isNamed(api *k8sversions.API, name string) bool {
+	withGroup := cmp.Or(api.Group, "core") + "/" + api.Kind
+	return strings.EqualFold(name, api.Kind) ||
+		strings.EqualFold(name, withGroup) ||
+		strings.EqualFold(name, api.String())
+}
+
+// anyColumnIn reports whether any release that the matrix shows is among the given ones.
+func (b builder) anyColumnIn(releases k8sversions.Releases) bool {
+	return !releases.And(b.Releases).IsEmpty()
+}
+
+// kindRows makes a row for each API, or only for those that change if the query says so.
 func (b builder) kindRows(apis []*k8sversions.API) []Row {
-	rows := []Row{}
+	rows := []Row{} // JSON is to show no rows as [], not as null.
 	for _, api := range apis {
-		if row := b.kindRow(api); !b.Changed || row.Changes() {
+		row := b.kindRow(api)
+		if !b.Changed || row.Changes() {
 			rows = append(rows, row)
 		}
 	}
 	return rows
 }
 
+// fieldRows makes a row for each field of the APIs that one of the query's patterns matches.
+// A pattern that matches no field at all is an error.
 func (b builder) fieldRows(apis []*k8sversions.API) ([]Row, error) {
 	var rows []Row
-	matched := map[string]bool{}
+	patternMatched := map[string]bool{}
 	for _, api := range apis {
-		seen := map[string]bool{}
+		seenPaths := map[string]bool{}
 		for _, pattern := range b.Fields {
-			b.eachMatch(b.table.Shape(api), pattern, func(name string, field, parent k8sversions.Shape) {
-				row := b.fieldRow(api, name, field.Releases())
-				// A field that comes and goes with its parent is no change of its own.
-				ownChange := row.Changes() && !parent.Releases().Without(field.Releases()).And(b.Releases).IsEmpty()
-				if !seen[name] && (!b.Changed || ownChange) {
+			for _, match := range b.matchFields(b.table.Shape(api), pattern) {
+				patternMatched[pattern] = true
+				if seenPaths[match.path] {
+					continue
+				}
+				seenPaths[match.path] = true
+
+				row := b.fieldRow(api, match.path, match.field.Releases())
+				if !b.Changed || (row.Changes() && b.differsFromParent(match)) {
 					rows = append(rows, row)
 				}
-				matched[pattern], seen[name] = true, true
-			})
+			}
 		}
 	}
+
 	for _, pattern := range b.Fields {
-		if !matched[pattern] {
-			return nil, b.noSuchField(apis, pattern)
+		if !patternMatched[pattern] {
+			return nil, b.noSuchFieldError(apis, pattern)
 		}
 	}
 	return rows, nil
 }
 
-func (b builder) eachMatch(top k8sversions.Shape, pattern string, visit func(name string, field, parent k8sversions.Shape)) {
-	fixed, _, isGlob := strings.Cut(pattern, "*")
-	if !isGlob {
-		if field := top.Field(pattern); pattern != "" && !field.Releases().IsEmpty() {
-			visit(pattern, field, top.Field(diff.Parent(pattern)))
-		}
-		return
-	}
-	top.Walk(func(name string, field, parent k8sversions.Shape) bool {
-		if matches, _ := path.Match(pattern, name); matches && !field.Releases().And(b.Releases).IsEmpty() {
-			visit(name, field, parent)
-		}
-		return strings.HasPrefix(name, fixed) || strings.HasPrefix(fixed, name+".")
-	})
+// fieldMatch is a field of a kind that a pattern matches, with the field that holds it.
+type fieldMatch struct {
+	path          string
+	field, parent k8sversions.Shape
 }
 
-func (b builder) noSuchField(apis []*k8sversions.API, pattern string) error {
+// differsFromParent reports whether some release in the matrix has the field's parent, but not the field.
+// A field that only comes and goes with its parent is no change of its own.
+func (b builder) differsFromParent(match fieldMatch) bool {
+	return b.anyColumnIn(match.parent.Releases().Without(match.field.Releases()))
+}
+
+// matchFields lists the fields of a kind that a pattern matches. A plain path such as "spec.suspend" matches a field
+// that any release has. A pattern such as "spec.*Policy" matches only fields that a release in the matrix has.
+func (b builder) matchFields(kind k8sversions.Shape, pattern string) []fieldMatch {
+	prefix, _, isGlob := strings.Cut(pattern, "*")
+	if !isGlob {
+		field := kind.Field(pattern)
+		if pattern == "" || field.Releases().IsEmpty() {
+			return nil
+		}
+		return []fieldMatch{{path: pattern, field: field, parent: kind.Field(diff.Parent(pattern))}}
+	}
+
+	var matches []fieldMatch
+	kind.Walk(func(fieldPath string, field, parent k8sversions.Shape) bool {
+		fits, _ := path.Match(pattern, fieldPath) // A malformed pattern matches nothing.
+		if fits && b.anyColumnIn(field.Releases()) {
+			matches = append(matches, fieldMatch{path: fieldPath, field: field, parent: parent})
+		}
+		mayHoldMatches := strings.HasPrefix(fieldPath, prefix) || strings.HasPrefix(prefix, fieldPath+".")
+		return mayHoldMatches
+	})
+	return matches
+}
+
+// noSuchFieldError says that a pattern matches no field of the APIs, and suggests a field with the same parent.
+func (b builder) noSuchFieldError(apis []*k8sversions.API, pattern string) error {
+	parent := diff.Parent(pattern)
 	var siblings []string
 	for _, api := range apis {
-		for _, name := range b.table.Shape(api).Field(diff.Parent(pattern)).Names() {
-			siblings = append(siblings, diff.Child(diff.Parent(pattern), name))
+		for _, name := range b.table.Shape(api).Field(parent).Names() {
+			siblings = append(siblings, diff.Child(parent, name))
 		}
 	}
-	return fmt.Errorf("%s has no field %q in any release%s", cmp.Or(text.List(b.Kinds, "or"), "Kubernetes"), pattern, text.Suggest(pattern, siblings))
+
+	searched := cmp.Or(text.List(b.Kinds, "or"), "Kubernetes")
+	return fmt.Errorf("%s has no field %q in any release%s", searched, pattern, text.Suggest(pattern, siblings))
 }
 
-func (b builder) addProvider(matrix *Matrix, chosen []*k8sversions.API) error {
-	provider, name := b.table.Provider(b.Provider), b.Provider.Package.Name
-	if len(provider.Resources) == 0 {
-		return fmt.Errorf("the provider %s has no resource with a Kubernetes kind's token, such as %[1]s:apps/v1:Deployment", name)
-	}
-	matrix.Title = "Resources of the " + name + " provider by Kubernetes release"
-	for _, resource := range provider.Resources {
-		if row := b.kindRow(resource.API); slices.Contains(chosen, resource.API) && (!b.Changed || row.Changes()) {
-			row.Resources = resource.Tokens
-			matrix.Rows = append(matrix.Rows, row)
-		}
-	}
-	matrix.Lacks = b.kindRows(slices.DeleteFunc(b.table.Lacks(provider, b.Releases), func(api *k8sversions.API) bool { return !slices.Contains(chosen, api) }))
-	matrix.OtherResources = provider.Others
-
-	// The user's specs may lack a built-in kind altogether, and then none of them serves it.
-	var unserved, foreign []string
-	for _, token := range provider.Others {
-		if api := k8sversions.Embedded().APIOfToken(token); api == nil {
-			foreign = append(foreign, token)
-		} else if !slices.Contains(unserved, api.String()) {
-			unserved = append(unserved, api.String())
-		}
-	}
-	switch all := provider.ServesAll(b.table.Specs); {
-	case len(unserved) > 0:
-		matrix.Notes = append(matrix.Notes, "In the provider, and in none of the specs: "+text.List(unserved, "and")+".")
-	case all.IsEmpty():
-		matrix.Notes = append(matrix.Notes, fmt.Sprintf("No one release serves all of the provider's %s.", text.Count(len(provider.Resources), "kind")))
-	default:
-		matrix.Notes = append(matrix.Notes, fmt.Sprintf("Releases that serve every kind that the provider has: %s.", all))
-	}
-	if len(foreign) > 0 {
-		matrix.Notes = append(matrix.Notes, "Resources that match no served kind: "+text.List(foreign, "and")+".")
-	}
-	return nil
-}
-
-// limits says where the matrix goes beyond its data.
-func (b builder) limits(matrix Matrix) []string {
+// coverageNotes are the notes that warn where a matrix goes beyond the table's specs:
+// back before the oldest release, or on into what Kubernetes has only planned.
+func (b builder) coverageNotes(matrix Matrix) []string {
 	var notes []string
 	if b.Releases.First() < b.table.Oldest() {
-		notes = append(notes, fmt.Sprintf("The table starts at %s, and knows nothing of earlier releases.", b.table.Oldest()))
+		const tooOld = "The table starts at %s, and knows nothing of earlier releases."
+		notes = append(notes, fmt.Sprintf(tooOld, b.table.Oldest()))
 	}
-	hasPlans := slices.ContainsFunc(slices.Concat(matrix.Rows, matrix.Lacks), func(row Row) bool { return len(row.Planned) > 0 })
+
+	hasPlans := slices.ContainsFunc(matrix.allRows(), func(row Row) bool { return len(row.Planned) > 0 })
 	if hasPlans || b.Releases.Last() > b.table.Newest() {
-		notes = append(notes, fmt.Sprintf("* marks a plan: the table has no spec past %s, and plans cover kinds but not fields.", b.table.Newest()))
+		const tooNew = "* marks a plan: the table has no spec past %s, and plans cover kinds but not fields."
+		notes = append(notes, fmt.Sprintf(tooNew, b.table.Newest()))
 	}
 	return notes
 }

@@ -12,6 +12,7 @@ import (
 //go:embed page.html
 var pageTemplate string
 
+// page is the data that page.html shows.
 type page struct {
 	Matrix
 	Legend    []mark
@@ -19,19 +20,23 @@ type page struct {
 	Supported []k8sversions.Support
 }
 
+// pageGrid is one table on the page.
 type pageGrid struct {
 	ID, Heading string
 	Rows        []Row
 }
 
+// writeHTML writes the matrix as a web page that needs no other file, and in which the rows can be searched.
 func (m Matrix) writeHTML(w io.Writer) error {
-	parsed, err := template.New("page").Funcs(template.FuncMap{"mark": markOf, "visible": text.Visible}).Parse(pageTemplate)
+	functions := template.FuncMap{"mark": markOf, "visible": text.Visible}
+	parsed, err := template.New("page").Funcs(functions).Parse(pageTemplate)
 	if err != nil {
 		return err
 	}
+
 	content := page{Matrix: m, Legend: m.legend()}
 	if m.ListOnly {
-		content.Supported = k8sversions.Supported(m.releases())
+		content.Supported = k8sversions.Supported(m.releaseSet())
 	} else {
 		content.Grids = []pageGrid{{ID: "matrix", Rows: m.Rows}}
 	}

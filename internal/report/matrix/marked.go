@@ -7,11 +7,10 @@ import (
 	"strings"
 
 	"github.com/sergi/go-diff/diffmatchpatch"
-	"github.com/yuin/goldmark"
-	"github.com/yuin/goldmark/ast"
-	goldtext "github.com/yuin/goldmark/text"
 
 	"github.com/schemarelease/schemarelease/internal/base/atomicfile"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
@@ -25,6 +24,7 @@ func (m Matrix) Update(name, path string, write bool) ([]string, error) {
 	if err != nil {
 		return nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
 	}
+
 	after, err := m.Into(name, string(before))
 	if err != nil || after == string(before) {
 		return nil, err
@@ -37,22 +37,30 @@ func (m Matrix) Update(name, path string, write bool) ([]string, error) {
 	return changedLines(string(before), after), nil
 }
 
+// changedLines lists the lines that one text loses, each after "- ", and gains, each after "+ ", to become another.
 func changedLines(before, after string) []string {
 	differ := diffmatchpatch.New()
-	was, is, lines := differ.DiffLinesToChars(before, after)
-	signs := map[diffmatchpatch.Operation]string{diffmatchpatch.DiffDelete: "- ", diffmatchpatch.DiffInsert: "+ "}
+	// The library compares characters, so each distinct line is given one.
+	oldChars, newChars, lines := differ.DiffLinesToChars(before, after)
+	runs := differ.DiffCharsToLines(differ.DiffMain(oldChars, newChars, false), lines)
+
 	var changes []string
-	for _, run := range differ.DiffCharsToLines(differ.DiffMain(was, is, false), lines) {
+	for _, run := range runs {
+		if run.Type == diffmatchpatch.DiffEqual {
+			continue
+		}
+		sign := "+ "
+		if run.Type == diffmatchpatch.DiffDelete {
+			sign = "- "
+		}
 		for line := range strings.Lines(run.Text) {
-			if run.Type != diffmatchpatch.DiffEqual {
-				changes = append(changes, signs[run.Type]+strings.TrimRight(line, "\r\n"))
-			}
+			changes = append(changes, sign+strings.TrimRight(line, "\r\n"))
 		}
 	}
 	return changes
 }
 
-// markers are the two comments between which a document keeps the matrix.
+// markers are the two comments between which a Markdown document keeps the matrix.
 func (m Matrix) markers() (opening, closing string) {
 	name := "schemadiff:k8s-matrix"
 	if m.ListOnly {
@@ -62,47 +70,57 @@ func (m Matrix) markers() (opening, closing string) {
 }
 
 // Into gives a Markdown document with the matrix between its markers, and every other byte as it was.
+// Errors call the document name.
 func (m Matrix) Into(name, document string) (string, error) {
-	opening, closing := m.markers()
-	body, err := source.Text([]byte(document))
-	if err != nil || !strings.HasSuffix(document, string(body)) || strings.ContainsRune(document, 0) {
+	decoded, err := source.Text([]byte(document))
+	// Of UTF-8, decoding takes away at most a byte order mark.
+	byteOrderMark, isUTF8 := strings.CutSuffix(document, string(decoded))
+	if err != nil || !isUTF8 || strings.ContainsRune(document, 0) {
 		return "", fmt.Errorf("%s: only a UTF-8 file can be updated", name)
 	}
-	opens, closes := markerLines(document, string(body), opening), markerLines(document, string(body), closing)
-	at := func(offset int) string { return fmt.Sprintf("%s:%d", name, 1+strings.Count(document[:offset], "\n")) }
-	switch {
-	case len(opens) == 0:
-		return "", fmt.Errorf("%s: put the line %s where the table belongs, and the line %s after it", name, opening, closing)
-	case len(opens) > 1:
-		return "", fmt.Errorf("%s: this is a second %s", at(opens[1]), opening)
-	case len(closes) > 1:
-		return "", fmt.Errorf("%s: this is a second %s", at(closes[1]), closing)
-	case len(closes) == 0 || closes[0] < opens[0]:
-		return "", fmt.Errorf("%s: no line %s follows this marker", at(opens[0]), closing)
+
+	body := string(decoded)
+	openingLine, closingLine, err := m.findMarkers(name, body)
+	if err != nil {
+		return "", err
 	}
-	start := opens[0] + strings.IndexByte(document[opens[0]:], '\n') + 1
+	lines := strings.SplitAfter(body, "\n")
+	head := strings.Join(lines[:openingLine+1], "")
+	tail := strings.Join(lines[closingLine:], "")
+
 	content := "\n" + m.Markdown() + "\n"
-	if strings.HasSuffix(document[:start], "\r\n") {
+	if strings.HasSuffix(head, "\r\n") {
 		content = strings.ReplaceAll(content, "\n", "\r\n")
 	}
-	return document[:start] + content + document[closes[0]:], nil
+	return byteOrderMark + head + content + tail, nil
 }
 
-// markerLines gives the offsets of the lines that hold only marker. Those in code blocks are examples.
-// body is the document less its byte order mark.
-func markerLines(document, body, marker string) []int {
-	var offsets []int
-	_ = ast.Walk(goldmark.DefaultParser().Parse(goldtext.NewReader([]byte(body))), func(node ast.Node, entering bool) (ast.WalkStatus, error) {
-		if !entering || node.Kind() != ast.KindHTMLBlock {
-			return ast.WalkContinue, nil
-		}
-		for _, line := range node.Lines().Sliced(0, node.Lines().Len()) {
-			start := strings.LastIndexByte(body[:line.Start], '\n') + 1
-			if strings.TrimSpace(body[start:line.Stop]) == marker {
-				offsets = append(offsets, len(document)-len(body)+start)
-			}
-		}
-		return ast.WalkContinue, nil
-	}) // The visitor has no error to give.
-	return offsets
+// findMarkers gives the lines, counted from 0, of the two comments between which a Markdown document keeps the matrix.
+// There has to be exactly one of each, in the right order.
+func (m Matrix) findMarkers(name, document string) (openingLine, closingLine int, err error) {
+	opening, closing := m.markers()
+	openings := markerLines(document, opening)
+	closings := markerLines(document, closing)
+
+	switch {
+	case len(openings) == 0:
+		const advice = "%s: put the line %s where the table belongs, and the line %s after it"
+		return 0, 0, fmt.Errorf(advice, name, opening, closing)
+	case len(openings) > 1:
+		return 0, 0, fmt.Errorf("%s:%d: this is a second %s", name, openings[1]+1, opening)
+	case len(closings) > 1:
+		return 0, 0, fmt.Errorf("%s:%d: this is a second %s", name, closings[1]+1, closing)
+	case len(closings) == 0 || closings[0] < openings[0]:
+		return 0, 0, fmt.Errorf("%s:%d: no line %s follows this marker", name, openings[0]+1, closing)
+	}
+	return openings[0], closings[0], nil
+}
+
+// markerLines lists the lines of a Markdown document, counted from 0, that hold only the comment marker.
+// A marker in a code block is an example, and does not count.
+func markerLines(document, marker string) []int {
+	lines := strings.Split(document, "\n")
+	return lists.Filter(markdown.HTMLLines(document), func(number int) bool {
+		return strings.TrimSpace(lines[number]) == marker
+	})
 }

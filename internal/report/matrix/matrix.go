@@ -2,9 +2,7 @@
 package matrix
 
 import (
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/policy"
@@ -33,7 +31,7 @@ type Column struct {
 	Planned bool `json:"planned"`
 }
 
-// Label heads the column.
+// Label heads the column: its release, with a star if that is only planned.
 func (c Column) Label() string {
 	if c.Planned {
 		return c.Release.String() + "*"
@@ -62,7 +60,7 @@ type Row struct {
 	History string `json:"history"`
 }
 
-// Changes reports whether the row differs from one column to another.
+// Changes reports whether the row differs from one column to another. Unknown states do not count.
 func (r Row) Changes() bool {
 	var seen k8sversions.State
 	for _, state := range r.States {
@@ -87,15 +85,18 @@ func Supported(table *k8sversions.Table, releases k8sversions.Releases) Matrix {
 	return matrix
 }
 
+// newMatrix makes a matrix with no rows yet, and a column for each release, oldest first.
 func newMatrix(title string, table *k8sversions.Table, releases k8sversions.Releases) Matrix {
 	matrix := Matrix{FormatVersion: policy.FormatVersion, Title: title}
 	for _, support := range slices.Backward(k8sversions.Supported(releases)) {
-		matrix.Releases = append(matrix.Releases, Column{Support: support, Planned: support.Release > table.Newest()})
+		column := Column{Support: support, Planned: support.Release > table.Newest()}
+		matrix.Releases = append(matrix.Releases, column)
 	}
 	return matrix
 }
 
-func (m Matrix) releases() k8sversions.Releases {
+// releaseSet is the releases of the matrix's columns, as a set.
+func (m Matrix) releaseSet() k8sversions.Releases {
 	var releases k8sversions.Releases
 	for _, column := range m.Releases {
 		releases = releases.Or(k8sversions.Only(column.Release))
@@ -103,65 +104,5 @@ func (m Matrix) releases() k8sversions.Releases {
 	return releases
 }
 
-func (b builder) kindRow(api *k8sversions.API) Row {
-	row := Row{
-		APIVersion: api.APIVersion(), Kind: api.Kind, States: map[k8sversions.Release]k8sversions.State{},
-		Introduced: api.Introduced, Deprecated: api.Deprecated, Removed: b.table.Removed(api), Default: api.Default,
-	}
-	for _, release := range b.columns {
-		row.States[release], _ = b.table.StateOf(api, release)
-	}
-	var advice []string
-	if api.Default == k8sversions.Off {
-		advice = append(advice, "off by default")
-	}
-	if status := b.table.Status(row.APIVersion, row.Kind, b.Releases.Last()); status.State == k8sversions.Removed || status.State == k8sversions.Deprecated {
-		switch other := status.Replacement; {
-		case other != nil:
-			row.Replacement = other.String()
-			advice = append(advice, "use "+strings.TrimSuffix(row.Replacement, "/"+api.Kind))
-		case api.Instead != "":
-			advice = append(advice, "use "+api.Instead)
-		}
-	}
-	return b.withHistory(row, advice...)
-}
-
-// fieldRow leaves a field unknown past the newest spec: plans cover kinds only.
-func (b builder) fieldRow(api *k8sversions.API, path string, present k8sversions.Releases) Row {
-	row := Row{APIVersion: api.APIVersion(), Kind: api.Kind, Field: path, States: map[k8sversions.Release]k8sversions.State{}}
-	for _, release := range b.columns {
-		row.States[release], _ = b.table.StateIn(present, release)
-		if release > b.table.Newest() && api.Served.Has(release) {
-			row.States[release] = k8sversions.Unknown
-		}
-	}
-	if present.First() > b.table.Oldest() {
-		row.Introduced = present.First()
-	}
-	if !present.IsOpen() {
-		_, row.Removed = b.table.StateIn(present, max(present.Last()+1, b.table.Newest()))
-	}
-	return b.withHistory(row)
-}
-
-func (b builder) withHistory(row Row, advice ...string) Row {
-	var history []string
-	for _, event := range []struct {
-		name, seen string
-		at         k8sversions.Release
-	}{{"introduced", "first seen in", row.Introduced}, {"deprecated", "", row.Deprecated}, {"removed", "gone by", row.Removed}} {
-		switch {
-		case event.at == 0, event.name == "introduced" && event.at <= b.table.Oldest():
-		case event.at > b.table.Newest():
-			row.Planned = append(row.Planned, event.name)
-			history = append(history, fmt.Sprintf("%s in %s*", event.name, event.at))
-		case b.FromSpecs:
-			history = append(history, fmt.Sprintf("%s %s", event.seen, event.at))
-		default:
-			history = append(history, fmt.Sprintf("%s in %s", event.name, event.at))
-		}
-	}
-	row.History = strings.Join(append(history, advice...), ", ")
-	return row
-}
+// allRows lists the matrix's rows, and then those of the kinds that a provider lacks.
+func (m Matrix) allRows() []Row { return slices.Concat(m.Rows, m.Lacks) }

@@ -1,0 +1,66 @@
+package matrix
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/k8sversions"
+)
+
+// Markdown is the matrix without a heading, so that it fits under one of the reader's own.
+func (m Matrix) Markdown() string {
+	if m.ListOnly {
+		return k8sversions.SupportedList(m.releaseSet())
+	}
+
+	paragraphs := []string{m.markdownTable(m.Rows)}
+	legend := lists.Map(m.legend(), func(m mark) string { return m.emoji + " " + m.Meaning })
+	if len(legend) > 0 {
+		paragraphs = append(paragraphs, strings.Join(legend, " · ")+"\n")
+	}
+	paragraphs = append(paragraphs, lists.Map(m.Notes, markdownNote)...)
+
+	if len(m.Lacks) > 0 {
+		summary := fmt.Sprintf("<details><summary>%s (%d)</summary>\n", lacksHeading, len(m.Lacks))
+		paragraphs = append(paragraphs, summary, m.markdownTable(m.Lacks), "</details>\n")
+	}
+	return strings.Join(paragraphs, "\n")
+}
+
+// markdownNote is a note under the table as a paragraph. A star at its start is escaped, or it would be a bullet.
+func markdownNote(note string) string {
+	if rest, startsWithStar := strings.CutPrefix(note, "* "); startsWithStar {
+		return `\* ` + text.Prose(rest) + "\n"
+	}
+	return text.Prose(note) + "\n"
+}
+
+// markdownTable is rows as a Markdown table, with names as code, and states as emoji in centred columns.
+func (m Matrix) markdownTable(rows []Row) string {
+	if len(rows) == 0 {
+		return noRows + "\n"
+	}
+
+	grid := m.grid(rows, text.CodeCell, func(m mark) string { return m.emoji })
+	// The star of a planned release is not to start emphasis.
+	headings := lists.Map(grid[0], func(heading string) string { return strings.ReplaceAll(heading, "*", `\*`) })
+	alignments := slices.Concat(
+		slices.Repeat([]string{"---"}, len(m.nameHeadings())),
+		slices.Repeat([]string{":-:"}, len(m.Releases)),
+		[]string{"---"},
+	)
+
+	var table strings.Builder
+	writeLine := func(cells []string) { table.WriteString("| " + strings.Join(cells, " | ") + " |\n") }
+	writeLine(headings)
+	writeLine(alignments)
+	for _, cells := range grid[1:] {
+		historyColumn := len(cells) - 1
+		cells[historyColumn] = text.Markdown(cells[historyColumn])
+		writeLine(cells)
+	}
+	return table.String()
+}
