@@ -1,7 +1,8 @@
 //go:build linux
 
 // Command bench runs the programs and their baselines as whole processes, in turn, and prints Markdown tables.
-// Its arguments are clones whose history is to be timed. It loads no schema itself, since Linux counts a parent's peak memory in its child's.
+// Its arguments are clones whose history is to be timed. It loads no schema itself, since Linux counts a parent's
+// peak memory in its child's.
 package main
 
 import (
@@ -12,6 +13,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
+	"strings"
 )
 
 var (
@@ -20,6 +22,7 @@ var (
 	only     = flag.String("only", "", "a `pattern` for the names of the rows to run")
 )
 
+// comparisons are the rows that compare two real schemas. The baseline is another program that reads the same two.
 var comparisons = []struct {
 	name, before, after string
 	baseline            []string
@@ -33,6 +36,7 @@ var comparisons = []struct {
 
 var check = []string{"schemadiff", "check"}
 
+// repositories are the rows that run a command in an invented repository.
 var repositories = []struct {
 	name, input string
 	command     []string
@@ -47,6 +51,7 @@ var repositories = []struct {
 	{"`check`, a ring of 5,000 changed types", "ring", check},
 }
 
+// main times the rows that -only chooses, and prints the two tables of docs/benchmarks.md.
 func main() {
 	flag.Parse()
 	log.SetFlags(0)
@@ -54,6 +59,7 @@ func main() {
 	if err != nil {
 		log.Fatal(err)
 	}
+
 	if !exists(*released) {
 		log.Printf("The column %s stays empty, since this clone lacks that commit.", filepath.Base(*released))
 	}
@@ -61,59 +67,90 @@ func main() {
 	timeComparisons(wanted)
 }
 
+// exists reports whether there is a file or folder at path.
 func exists(path string) bool {
 	_, err := os.Stat(path)
 	return err == nil
 }
 
-func input(name string, factor int) string {
+// inputPath is where bench/inputs wrote an input, at its own size for the factor 1, or at ten times that for 10.
+func inputPath(name string, factor int) string {
 	return filepath.Join(*inputs, fmt.Sprintf("%s-x%d", name, factor))
 }
 
-// earlier is a command with the earlier release's program, or none if that was not built.
-func earlier(now command) command {
+// withEarlierRelease is the same command with the earlier release's program.
+// If that was not built, it is the zero command, which is not run.
+func withEarlierRelease(current command) command {
 	if !exists(*released) {
 		return command{}
 	}
-	return command{now.dir, slices.Concat([]string{filepath.Join(*released, now.args[0])}, now.args[1:])}
+	args := slices.Clone(current.args)
+	args[0] = filepath.Join(*released, args[0])
+	return command{dir: current.dir, args: args}
 }
 
+// printRow prints one line of a Markdown table.
+func printRow(cells ...string) { fmt.Println("| " + strings.Join(cells, " | ") + " |") }
+
+// printHeadings prints the two lines that begin a Markdown table.
+func printHeadings(headings ...string) {
+	printRow(headings...)
+	printRow(slices.Repeat([]string{"---"}, len(headings))...)
+}
+
+// timeRepositories times the wanted commands in the invented repositories, and "history" in each clone on the
+// command line. It prints them as a table, beside the earlier release and an input ten times as large.
 func timeRepositories(wanted *regexp.Regexp) {
-	fmt.Printf("| Work | Now | %s | Speed | Ten times the size |\n| --- | --- | --- | --- | --- |\n", filepath.Base(*released))
-	row := func(name string, now, tenfold command) {
-		if wanted.MatchString(name) {
-			costs := medians(now, earlier(now), tenfold)
-			fmt.Printf("| %s | %s | %s | %s | %s |\n", name, costs[0].times(), costs[1].times(), costs[1].against(costs[0]), costs[2].against(costs[0]))
+	printHeadings("Work", "Now", filepath.Base(*released), "Speed", "Ten times the size")
+	timeRow := func(name string, normal, tenfold command) {
+		if !wanted.MatchString(name) {
+			return
 		}
+		costs := medianCosts(normal, withEarlierRelease(normal), tenfold)
+		now, earlier, large := costs[0], costs[1], costs[2]
+		printRow(name, now.timeAndCPU(), earlier.timeAndCPU(), earlier.ratioTo(now), large.ratioTo(now))
 	}
+
 	for _, job := range repositories {
-		row(job.name, command{input(job.input, 1), job.command}, command{input(job.input, 10), job.command})
+		normal := command{dir: inputPath(job.input, 1), args: job.command}
+		tenfold := command{dir: inputPath(job.input, 10), args: job.command}
+		timeRow(job.name, normal, tenfold)
 	}
 	for _, clone := range flag.Args() {
-		row("`history` of "+filepath.Base(clone), command{clone, []string{"schemadiff", "history"}}, command{})
+		history := command{dir: clone, args: []string{"schemadiff", "history"}}
+		timeRow("`history` of "+filepath.Base(clone), history, command{})
 	}
 	if flag.NArg() == 0 {
 		log.Print("history is not timed, since CLONES names no clone of a real repository.")
 	}
 }
 
+// timeComparisons times "schemadiff diff" on the wanted pairs of real schemas. It prints them as a table,
+// beside the earlier release, the baseline and inputs ten times as large.
 func timeComparisons(wanted *regexp.Regexp) {
-	if !exists(input(comparisons[0].before, 1)) {
+	if !exists(inputPath(comparisons[0].before, 1)) {
 		log.Print("Real schemas are not compared, since SCHEMA_CORPUS names no corpus.")
 		return
 	}
-	fmt.Printf("\n| Work | Now | %s | Baseline | Speed | Memory | Ten times the size |\n| --- | --- | --- | --- | --- | --- | --- |\n", filepath.Base(*released))
+
+	fmt.Println()
+	printHeadings("Work", "Now", filepath.Base(*released), "Baseline", "Speed", "Memory", "Ten times the size")
 	for _, job := range comparisons {
 		if !wanted.MatchString(job.name) {
 			continue
 		}
-		on := func(factor int, args ...string) command {
-			return command{args: slices.Concat(args, []string{input(job.before, factor), input(job.after, factor)})}
+		onInputs := func(factor int, program ...string) command {
+			files := []string{inputPath(job.before, factor), inputPath(job.after, factor)}
+			return command{args: slices.Concat(program, files)}
 		}
-		now := on(1, "schemadiff", "diff")
-		costs := medians(now, earlier(now), on(1, job.baseline...), on(10, "schemadiff", "diff"))
-		own, before, baseline, large := costs[0], costs[1], costs[2], costs[3]
-		fmt.Printf("| %s | %s | %s | %s | %s | %.0f%% | %s time, %.1f× memory |\n", job.name, own.timeAndMemory(), before.timeAndMemory(), baseline.timeAndMemory(),
-			baseline.against(own), 100*own.megabytes/baseline.megabytes, large.against(own), large.megabytes/own.megabytes)
+		normal := onInputs(1, "schemadiff", "diff")
+		tenfold := onInputs(10, "schemadiff", "diff")
+		costs := medianCosts(normal, withEarlierRelease(normal), onInputs(1, job.baseline...), tenfold)
+		now, earlier, baseline, large := costs[0], costs[1], costs[2], costs[3]
+
+		memoryShare := fmt.Sprintf("%.0f%%", 100*now.megabytes/baseline.megabytes)
+		growth := fmt.Sprintf("%s time, %.1f× memory", large.ratioTo(now), large.megabytes/now.megabytes)
+		printRow(job.name, now.timeAndMemory(), earlier.timeAndMemory(), baseline.timeAndMemory(),
+			baseline.ratioTo(now), memoryShare, growth)
 	}
 }

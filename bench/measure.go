@@ -14,6 +14,8 @@ import (
 	"slices"
 	"syscall"
 	"time"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 var (
@@ -35,11 +37,17 @@ type cost struct {
 	cutOff bool
 }
 
-func (c cost) times() string { return c.beside(fmt.Sprintf(" (%.2f s of CPU)", c.cpu.Seconds())) }
+// timeAndCPU is the cost as a table's cell, such as "0.40 s (0.49 s of CPU)".
+func (c cost) timeAndCPU() string {
+	return c.timeWith(fmt.Sprintf(" (%.2f s of CPU)", c.cpu.Seconds()))
+}
 
-func (c cost) timeAndMemory() string { return c.beside(fmt.Sprintf(", %.0f MB", c.megabytes)) }
+// timeAndMemory is the cost as a table's cell, such as "0.18 s, 160 MB".
+func (c cost) timeAndMemory() string { return c.timeWith(fmt.Sprintf(", %.0f MB", c.megabytes)) }
 
-func (c cost) beside(detail string) string {
+// timeWith is the wall time followed by detail, as a table's cell. It is empty for what was not run,
+// and only a lower bound, such as "over 60 s", for a run that was stopped.
+func (c cost) timeWith(detail string) string {
 	switch {
 	case c.wall == 0:
 		return ""
@@ -49,52 +57,71 @@ func (c cost) beside(detail string) string {
 	return fmt.Sprintf("%.2f s%s", c.wall.Seconds(), detail)
 }
 
-// against says how many times as long as another run this one took.
-func (c cost) against(other cost) string {
-	switch times := c.wall.Seconds() / other.wall.Seconds(); {
-	case c.wall == 0:
+// ratioTo says how many times as long as another run this one took, such as "8.6×". It is empty for what was not run.
+func (c cost) ratioTo(other cost) string {
+	if c.wall == 0 {
 		return ""
-	case c.cutOff:
-		return fmt.Sprintf("over %.0f×", times)
-	default:
-		return fmt.Sprintf("%.1f×", times)
 	}
+	ratio := c.wall.Seconds() / other.wall.Seconds()
+	if c.cutOff {
+		return fmt.Sprintf("over %.0f×", ratio)
+	}
+	return fmt.Sprintf("%.1f×", ratio)
 }
 
+// run runs the command once, for no longer than the limit, and gives what that cost.
+// If the command fails, the whole benchmark ends, since its time would mean nothing.
 func (c command) run() cost {
 	ctx, cancel := context.WithTimeout(context.Background(), *limit)
 	var stderr bytes.Buffer
 	process := exec.CommandContext(ctx, c.args[0], c.args[1:]...)
-	process.Dir, process.Stderr = c.dir, &stderr
+	process.Dir = c.dir
+	process.Stderr = &stderr
+
 	start := time.Now()
 	err := process.Run()
 	spent := cost{wall: time.Since(start), cutOff: ctx.Err() != nil}
 	cancel()
-	// Status 1 is a verdict, but not from a baseline.
-	if isOurs := slices.Contains([]string{"schemadiff", "relbot"}, filepath.Base(c.args[0])); err != nil && !spent.cutOff && (!isOurs || process.ProcessState.ExitCode() != 1) {
+
+	state := process.ProcessState
+	if err != nil && !spent.cutOff && !c.isVerdict(state.ExitCode()) {
 		log.Fatalf("%s in %s: %v\n%s", c.args, cmp.Or(c.dir, "."), err, &stderr)
 	}
-	spent.cpu = process.ProcessState.UserTime() + process.ProcessState.SystemTime()
-	spent.megabytes = float64(process.ProcessState.SysUsage().(*syscall.Rusage).Maxrss) / 1024
+	spent.cpu = state.UserTime() + state.SystemTime()
+	spent.megabytes = float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024
 	return spent
 }
 
-// medians runs the commands in turn, round after round, so that a busy moment costs each alike. It gives each one's run of median time.
-func medians(commands ...command) []cost {
-	runs, totals := make([][]cost, len(commands)), make([]time.Duration, len(commands))
+// isVerdict reports whether an exit status only says that a check did not pass, and not that the program failed.
+// That is status 1 from schemadiff or relbot, but not from a baseline.
+func (c command) isVerdict(exitStatus int) bool {
+	program := filepath.Base(c.args[0])
+	return exitStatus == 1 && (program == "schemadiff" || program == "relbot")
+}
+
+// medianCosts runs the commands in turn, round after round, so that a busy moment costs each alike. It gives each
+// one's run of median wall time. A command that has used up the time limit gets no more rounds.
+func medianCosts(commands ...command) []cost {
+	runs := make([][]cost, len(commands))
+	timeUsed := make([]time.Duration, len(commands))
 	for range *rounds {
 		for i, command := range commands {
-			if command.args != nil && totals[i] < *limit {
-				spent := command.run()
-				runs[i], totals[i] = append(runs[i], spent), totals[i]+spent.wall
+			if command.args == nil || timeUsed[i] >= *limit {
+				continue
 			}
+			spent := command.run()
+			runs[i] = append(runs[i], spent)
+			timeUsed[i] += spent.wall
 		}
 	}
-	costs := make([]cost, len(commands))
-	for i, own := range runs {
-		if slices.SortFunc(own, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) }); len(own) > 0 {
-			costs[i] = own[len(own)/2]
-		}
+	return lists.Map(runs, medianRun)
+}
+
+// medianRun picks the run of median wall time, or the zero cost if there are none. It sorts runs.
+func medianRun(runs []cost) cost {
+	if len(runs) == 0 {
+		return cost{}
 	}
-	return costs
+	slices.SortFunc(runs, func(a, b cost) int { return cmp.Compare(a.wall, b.wall) })
+	return runs[len(runs)/2]
 }

@@ -7,4 +7,5 @@ import (
 	"github.com/schemarelease/schemarelease/bench/decode"
 )
 
+// main only decodes the Terraform dumps on the command line, as a baseline for schemadiff's time and memory.
 func main() { decode.Arguments[tfjson.ProviderSchemas]() }

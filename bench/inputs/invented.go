@@ -6,9 +6,11 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
-// invented are the inputs that need no corpus. Each is a repository with the release v1.0.0, and one commit after it.
+// invented are the inputs that need no corpus. Each is a repository with the release v1.0.0 and one commit after it.
 var invented = []input{
 	{"crds", repository(1000, crds)},
 	{"field-gone", repository(3000, fieldGone)},
@@ -22,18 +24,30 @@ var invented = []input{
 // files are contents by their paths.
 type files map[string]string
 
-// repository commits one set of files as a release, and the other over it.
-func repository(size int, sides func(size int) (before, after files)) func(string, int) error {
+// scenario gives the files of a release, and those that the next commit writes over them.
+// size is the number of resources, fields or files that it is about.
+type scenario func(size int) (before, after files)
+
+// repository makes an input that is a git repository, in which a scenario's first files are the release v1.0.0,
+// and its second files one more commit.
+func repository(size int, makeFiles scenario) writeFunc {
+	const (
+		commitRelease = "git init -q -b main && git config gc.auto 0 && " +
+			"git add -A && git commit -qm first && git tag v1.0.0"
+		commitChange = "git add -A && git commit -qm second && git gc -q"
+	)
 	return func(dir string, factor int) error {
-		before, after := sides(size * factor)
-		if err := commit(dir, before, "git init -q -b main && git config gc.auto 0 && git add -A && git commit -qm first && git tag v1.0.0"); err != nil {
+		before, after := makeFiles(size * factor)
+		if err := writeAndRun(dir, before, commitRelease); err != nil {
 			return err
 		}
-		return commit(dir, after, "git add -A && git commit -qm second && git gc -q")
+		return writeAndRun(dir, after, commitChange)
 	}
 }
 
-func commit(dir string, contents files, script string) error {
+// writeAndRun writes files into dir, and then runs a shell script of git commands there.
+// git gets a fixed author, and none of the user's own settings.
+func writeAndRun(dir string, contents files, script string) error {
 	for path, content := range contents {
 		if err := os.MkdirAll(filepath.Join(dir, filepath.Dir(path)), 0o755); err != nil {
 			return err
@@ -42,104 +56,144 @@ func commit(dir string, contents files, script string) error {
 			return err
 		}
 	}
+
 	command := exec.Command("sh", "-c", script)
-	command.Dir, command.Stderr = dir, os.Stderr
-	command.Env = append(os.Environ(), "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_CONFIG_COUNT=2",
-		"GIT_CONFIG_KEY_0=user.name", "GIT_CONFIG_VALUE_0=acme", "GIT_CONFIG_KEY_1=user.email", "GIT_CONFIG_VALUE_1=dev@example.com")
+	command.Dir = dir
+	command.Stderr = os.Stderr
+	command.Env = append(os.Environ(),
+		"GIT_CONFIG_GLOBAL="+os.DevNull,
+		"GIT_CONFIG_COUNT=2",
+		"GIT_CONFIG_KEY_0=user.name", "GIT_CONFIG_VALUE_0=acme",
+		"GIT_CONFIG_KEY_1=user.email", "GIT_CONFIG_VALUE_1=dev@example.com",
+	)
 	return command.Run()
 }
 
-// each joins one text for each number below size.
-func each(size int, separator string, text func(i int) string) string {
-	texts := make([]string, size)
+// joinNumbered makes one text for each number from 0 up to count, and joins them with separator.
+func joinNumbered(count int, separator string, text func(i int) string) string {
+	texts := make([]string, count)
 	for i := range texts {
 		texts[i] = text(i)
 	}
 	return strings.Join(texts, separator)
 }
 
-// properties are strings with the given names, as the members of a JSON object.
-func properties(names ...string) string {
-	return each(len(names), ", ", func(i int) string { return fmt.Sprintf(`%q: {"type": "string"}`, names[i]) })
+// stringProperties is JSON for Pulumi properties of type string with the given names, without the braces around them.
+func stringProperties(names ...string) string {
+	members := lists.Map(names, func(name string) string { return fmt.Sprintf(`%q: {"type": "string"}`, name) })
+	return strings.Join(members, ", ")
 }
 
+// resource is JSON for one member of a Pulumi schema's "resources". inputs is the members of its input properties.
 func resource(token, inputs string) string {
 	return fmt.Sprintf(`%q: {"inputProperties": {%s}}`, token, inputs)
 }
 
-func pulumi(resources, types string) files {
-	return files{"schema.json": "{\"name\": \"acme\", \"resources\": {\n" + resources + "\n}, \"types\": {\n" + types + "\n}}\n"}
+// queue is JSON for the Pulumi resource with the given number, such as acme:index:Queue7.
+func queue(number int, inputs string) string {
+	return resource(fmt.Sprint("acme:index:Queue", number), inputs)
 }
 
-func queues(size int, inputs ...string) files {
-	return pulumi(each(size, ",\n", func(i int) string { return resource(fmt.Sprint("acme:index:Queue", i), properties(inputs...)) }), "")
+// pulumiSchema is the file schema.json, with the given JSON as the members of its "resources" and its "types".
+func pulumiSchema(resources, types string) files {
+	const layout = "{\"name\": \"acme\", \"resources\": {\n%s\n}, \"types\": {\n%s\n}}\n"
+	return files{"schema.json": fmt.Sprintf(layout, resources, types)}
 }
 
-// fieldGone removes one input from every resource. Half of them have a note.
+// schemaOfQueues is a Pulumi schema with count resources that all have the same inputs.
+func schemaOfQueues(count int, inputs ...string) files {
+	resources := joinNumbered(count, ",\n", func(i int) string { return queue(i, stringProperties(inputs...)) })
+	return pulumiSchema(resources, "")
+}
+
+// fieldGone is the scenario in which one input is removed from every resource. Half of them have a release note.
 func fieldGone(size int) (before, after files) {
-	after = queues(size, "size")
-	after[".changelog/1.txt"] = each(size/2, "", func(i int) string {
+	before = schemaOfQueues(size, "size", "tagsAll")
+	after = schemaOfQueues(size, "size")
+	after[".changelog/1.txt"] = joinNumbered(size/2, "", func(i int) string {
 		return fmt.Sprintf("```release-note:breaking-change\n`acme:index:Queue%d`: Remove `tagsAll`.\n```\n", 2*i)
 	})
-	return queues(size, "size", "tagsAll"), after
+	return before, after
 }
 
-// renamedSubjects gives every resource another module. All have one name, and only half keep their inputs.
+// renamedSubjects is the scenario in which every resource moves to another module. All are called Queue, and only
+// half keep their inputs, so the search for renames has many candidates to tell apart.
 func renamedSubjects(size int) (before, after files) {
-	side := func(year int) files {
-		return pulumi(each(size, ",\n", func(i int) string {
-			own := fmt.Sprint(i, "x", year*(i%2))
-			return resource(fmt.Sprintf("acme:queues/v%dn%d:Queue", year, i), properties("size", "a"+own, "b"+own))
-		}), "")
-	}
-	return side(2020), side(2024)
-}
-
-// renamedFields replaces every input of one resource. Half are only spelt otherwise.
-func renamedFields(size int) (before, after files) {
-	side := func(spellings ...string) files {
-		return pulumi(resource("acme:index:Queue", each(size, ",\n", func(i int) string { return properties(fmt.Sprintf(spellings[i%2], i)) })), "")
-	}
-	return side("max_size_%d", "old%d"), side("maxSize%d", "new%d")
-}
-
-// waivers removes an input of its own from every resource, and waives each by a subject of the given form.
-func waivers(subject string) func(int) (before, after files) {
-	return func(size int) (before, after files) {
-		after = queues(size, "size")
-		after[".schemarelease.yaml"] = "waivers:\n" + each(size, "", func(i int) string {
-			return fmt.Sprintf("  - subject: %q\n    reason: It never worked.\n", fmt.Sprintf(subject, i))
+	schemaOfYear := func(year int) files {
+		resources := joinNumbered(size, ",\n", func(i int) string {
+			suffix := fmt.Sprint(i, "x0")
+			if i%2 == 1 {
+				suffix = fmt.Sprint(i, "x", year)
+			}
+			token := fmt.Sprintf("acme:queues/v%dn%d:Queue", year, i)
+			return resource(token, stringProperties("size", "a"+suffix, "b"+suffix))
 		})
-		return pulumi(each(size, ",\n", func(i int) string {
-			return resource(fmt.Sprint("acme:index:Queue", i), properties("size", fmt.Sprint("limit", i)))
-		}), ""), after
+		return pulumiSchema(resources, "")
+	}
+	return schemaOfYear(2020), schemaOfYear(2024)
+}
+
+// renamedFields is the scenario in which every input of one resource is replaced.
+// Half are true renames, from max_size_2 to maxSize2, and the rest are not, from old3 to new3.
+func renamedFields(size int) (before, after files) {
+	schemaWithNames := func(evenFormat, oddFormat string) files {
+		inputs := joinNumbered(size, ",\n", func(i int) string {
+			if i%2 == 0 {
+				return stringProperties(fmt.Sprintf(evenFormat, i))
+			}
+			return stringProperties(fmt.Sprintf(oddFormat, i))
+		})
+		return pulumiSchema(resource("acme:index:Queue", inputs), "")
+	}
+	return schemaWithNames("max_size_%d", "old%d"), schemaWithNames("maxSize%d", "new%d")
+}
+
+// waivers is the scenario in which every resource loses an input of its own, and the config has a waiver for each.
+// subjectFormat gives a waiver's subject from the resource's number, and may hold a glob.
+func waivers(subjectFormat string) scenario {
+	return func(size int) (before, after files) {
+		resources := joinNumbered(size, ",\n", func(i int) string {
+			return queue(i, stringProperties("size", fmt.Sprint("limit", i)))
+		})
+		before = pulumiSchema(resources, "")
+
+		after = schemaOfQueues(size, "size")
+		after[".schemarelease.yaml"] = "waivers:\n" + joinNumbered(size, "", func(i int) string {
+			return fmt.Sprintf("  - subject: %q\n    reason: It never worked.\n", fmt.Sprintf(subjectFormat, i))
+		})
+		return before, after
 	}
 }
 
-// ring removes a property from each of many types that refer to one another in a circle, and that a resource each takes.
+// ring is the scenario in which many types refer to one another in a circle, and each loses a property.
+// Each type is the input of a resource of its own, so through the circle every resource uses every type.
 func ring(size int) (before, after files) {
-	next := func(i int) string { return fmt.Sprintf(`"next": {"$ref": "#/types/acme:index:Node%d"}`, i%size) }
-	side := func(names ...string) files {
-		return pulumi(
-			each(size, ",\n", func(i int) string { return resource(fmt.Sprint("acme:index:Queue", i), next(i)) }),
-			each(size, ",\n", func(i int) string {
-				return fmt.Sprintf(`"acme:index:Node%d": {"type": "object", "properties": {%s, %s}}`, i, next(i+1), properties(names...))
-			}))
+	referenceTo := func(i int) string { return fmt.Sprintf(`"next": {"$ref": "#/types/acme:index:Node%d"}`, i%size) }
+	resources := joinNumbered(size, ",\n", func(i int) string { return queue(i, referenceTo(i)) })
+
+	typesWith := func(names ...string) string {
+		return joinNumbered(size, ",\n", func(i int) string {
+			const layout = `"acme:index:Node%d": {"type": "object", "properties": {%s, %s}}`
+			return fmt.Sprintf(layout, i, referenceTo(i+1), stringProperties(names...))
+		})
 	}
-	return side("size", "weight"), side("size")
+	return pulumiSchema(resources, typesWith("size", "weight")), pulumiSchema(resources, typesWith("size"))
 }
 
-// crds are files of 70 KB, laid out as controller-gen does. One of them loses a field.
+// crds is the scenario in which one of many CRD files, of 70 KB each, loses a field.
 func crds(size int) (before, after files) {
 	const fields = 215
 	path := func(i int) string { return fmt.Sprintf("package/crds/acme.example.com_queue%ds.yaml", i) }
+
 	before = files{}
 	for i := range size {
 		before[path(i)] = crd(i, fields)
 	}
-	return before, files{path(size / 2): crd(size/2, fields-1)}
+	changed := size / 2
+	return before, files{path(changed): crd(changed, fields-1)}
 }
 
+// crd is the YAML of the CRD with the given number and count of fields, laid out as controller-gen does.
 func crd(number, fields int) string {
 	return fmt.Sprintf(`---
 apiVersion: apiextensions.k8s.io/v1
@@ -163,7 +217,7 @@ spec:
           spec:
             type: object
             properties:
-`, number) + each(fields, "", func(i int) string {
+`, number) + joinNumbered(fields, "", func(i int) string {
 		return fmt.Sprintf(`              setting%d:
                 description: |-
                   How the queue %d holds its messages until a consumer takes them.

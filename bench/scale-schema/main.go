@@ -9,6 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/bench/scale"
 )
 
+// main prints the schema that the first argument names, with each entry as many times as the second says.
 func main() {
 	log.SetFlags(0)
 	copies := 0
@@ -18,11 +19,12 @@ func main() {
 	if copies < 1 {
 		log.Fatal("usage: scale-schema SCHEMA[.gz] COPIES > large.json")
 	}
+
 	data, err := scale.File(os.Args[1], copies)
-	if err == nil {
-		_, err = os.Stdout.Write(data)
-	}
 	if err != nil {
+		log.Fatal(err)
+	}
+	if _, err := os.Stdout.Write(data); err != nil {
 		log.Fatal(err)
 	}
 }
