@@ -25,15 +25,15 @@ type Argument struct {
 	Members map[string]Argument
 }
 
-// argument fills target from a YAML node of any shape: a mapping, a list, a scalar or null.
+// fillArgument fills target from a YAML node of any shape: a mapping, a list, a scalar or null.
 // A scalar is kept as text, since only the provider's schema tells which type it has.
-func (d *decoder) argument(node *yaml.Node, name string, target *Argument) error {
+func (d *decoder) fillArgument(node *yaml.Node, name string, target *Argument) error {
 	target.Line = node.Line
 	switch {
 	case node.Kind == yaml.MappingNode:
-		return d.entries(node, name, reflect.ValueOf(&target.Members).Elem())
+		return d.fillMap(node, name, reflect.ValueOf(&target.Members).Elem())
 	case node.Kind == yaml.SequenceNode:
-		return d.items(node, name, reflect.ValueOf(&target.Items).Elem())
+		return d.fillSlice(node, name, reflect.ValueOf(&target.Items).Elem())
 	case !isNull(node):
 		target.Text = &node.Value
 	}

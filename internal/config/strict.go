@@ -132,7 +132,7 @@ func (d *decoder) fill(node *yaml.Node, name string, target reflect.Value) error
 		return d.fillChoice(node, name, choices, target)
 	}
 	if argument, ok := target.Addr().Interface().(*Argument); ok {
-		return d.argument(node, name, argument)
+		return d.fillArgument(node, name, argument)
 	}
 	if target.Type() == reflect.TypeFor[Probe]() && node.ShortTag() == "!!bool" {
 		const misplaced = `"probe: %s" belongs to an item of schemas; here, probe takes providers and seeds`
@@ -155,9 +155,9 @@ func (d *decoder) fill(node *yaml.Node, name string, target reflect.Value) error
 	case reflect.Struct:
 		return d.fillStruct(node, name, target)
 	case reflect.Map:
-		return d.entries(node, name, target)
+		return d.fillMap(node, name, target)
 	case reflect.Slice:
-		return d.items(node, name, target)
+		return d.fillSlice(node, name, target)
 	}
 	return d.fillScalar(node, name, target)
 }
@@ -266,8 +266,8 @@ func fieldsByYAMLKey(structType reflect.Type) map[string][]int {
 	return fields
 }
 
-// entries sets a Go map from a YAML mapping. Its keys are decoded and checked as values are.
-func (d *decoder) entries(node *yaml.Node, name string, target reflect.Value) error {
+// fillMap sets a Go map from a YAML mapping. Its keys are decoded and checked as values are.
+func (d *decoder) fillMap(node *yaml.Node, name string, target reflect.Value) error {
 	pairs, err := d.pairsOf(node, name)
 	if err != nil {
 		return err
@@ -288,8 +288,8 @@ func (d *decoder) entries(node *yaml.Node, name string, target reflect.Value) er
 	return nil
 }
 
-// items sets a Go slice from a YAML list.
-func (d *decoder) items(node *yaml.Node, name string, target reflect.Value) error {
+// fillSlice sets a Go slice from a YAML list.
+func (d *decoder) fillSlice(node *yaml.Node, name string, target reflect.Value) error {
 	if node.Kind != yaml.SequenceNode {
 		return d.errorf(node, `%s takes a list, with "- " before each item`, name)
 	}
