@@ -224,7 +224,7 @@ func Loaded(oldName, newName string, before, after *schema.Schema) (diff.Result,
 			oldName, before.Format.Describe(), newName, after.Format.Describe())
 	}
 	if before.Dump.Binary != "" && after.Dump.Binary != "" {
-		terraform.TakeForOne(before, after)
+		terraform.MatchProviderName(before, after)
 	}
 	return diff.Compare(before, after)
 }

@@ -2,33 +2,46 @@ package kube
 
 import "bytes"
 
-// Abridged is YAML without the blocks that hold the schemas of its CRDs, which are nearly all of it.
-// What is left names the same CRDs, and cannot be decoded. It is nil if there is no such block.
+// Abridged returns a YAML file of CRDs without the blocks that hold their schemas, which are nearly all of its bytes.
+// Each "versions:" or "validation:" block becomes "[{}]". What is left is quick to parse and names the same CRDs,
+// but they cannot be decoded. The result is nil if the file has no such block.
 func Abridged(data []byte) []byte {
 	var short []byte
-	// skipping is the indentation of the key whose block is being left out, or 0.
-	skipping, abridged := 0, false
+	foundBlock := false
+	blockIndent := 0 // The indentation of the key whose block is being left out, or 0 outside such a block.
+
 	for line := range bytes.Lines(data) {
 		text := bytes.TrimLeft(line, " ")
 		indent := len(line) - len(text)
-		if skipping > 0 && (indent > skipping || continuesBlock(text, indent == skipping)) {
+		if blockIndent > 0 && belongsToBlock(text, indent, blockIndent) {
 			continue
 		}
-		skipping = 0
-		if key := string(bytes.TrimSpace(text)); indent > 0 && (key == "versions:" || key == "validation:") {
-			skipping, abridged = indent, true
+
+		blockIndent = 0
+		key := string(bytes.TrimSpace(text))
+		if indent > 0 && (key == "versions:" || key == "validation:") {
+			blockIndent = indent
+			foundBlock = true
 			line = append(line[:indent:indent], key+" [{}]\n"...)
 		}
 		short = append(short, line...)
 	}
-	if !abridged {
+
+	if !foundBlock {
 		return nil
 	}
 	return short
 }
 
-// continuesBlock reports whether a line that is no deeper than a key still belongs to it. A list's items may be level with their key.
-func continuesBlock(text []byte, isLevel bool) bool {
+// belongsToBlock reports whether a line of YAML is still part of the value of a key that is indented by keyIndent.
+// Deeper lines are, and so are blank lines, comments, and list items that are level with the key.
+func belongsToBlock(text []byte, indent, keyIndent int) bool {
+	if indent > keyIndent {
+		return true
+	}
 	text = bytes.TrimSpace(text)
-	return len(text) == 0 || text[0] == '#' || isLevel && text[0] == '-'
+	if len(text) == 0 || text[0] == '#' {
+		return true
+	}
+	return indent == keyIndent && text[0] == '-'
 }

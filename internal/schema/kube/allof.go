@@ -1,7 +1,6 @@
 package kube
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 
@@ -10,91 +9,138 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/document"
 )
 
-// withoutAllOf moves what the branches of an allOf demand into the schema itself. A branch keeps what cannot be said there.
-func withoutAllOf(from *spec.Schema) *spec.Schema {
+// flattenAllOf returns a schema in which the constraints of the allOf branches have moved into the schema itself,
+// so that {allOf: [{maxLength: 5}]} compares equal to {maxLength: 5}. What cannot move, such as a second pattern,
+// stays in its branch. The argument is not changed.
+func flattenAllOf(from *spec.Schema) *spec.Schema {
 	if len(from.AllOf) == 0 || referenceOf(from) != "" {
 		return from
 	}
+
 	whole := *from
-	whole.AllOf, whole.Properties, whole.Extensions = nil, maps.Clone(from.Properties), maps.Clone(from.Extensions)
-	for _, branch := range from.AllOf {
-		rest := *withoutAllOf(&branch)
-		whole.AllOf, rest.AllOf = append(whole.AllOf, rest.AllOf...), nil
-		takeValues(&whole, &rest)
-		takeParts(&whole, &rest)
-		if canonicalBranch(rest) != canonicalBranch(spec.Schema{}) {
-			whole.AllOf = append(whole.AllOf, rest)
+	whole.AllOf = nil
+	whole.Properties = maps.Clone(from.Properties)
+	whole.Extensions = maps.Clone(from.Extensions)
+
+	for _, written := range from.AllOf {
+		branch := *flattenAllOf(&written)
+		whole.AllOf = append(whole.AllOf, branch.AllOf...)
+		branch.AllOf = nil
+
+		whole.Required = slices.Concat(whole.Required, branch.Required)
+		branch.Required = nil
+		moveUnlessConflicting(&whole.Pattern, &branch.Pattern)
+		moveUnlessConflicting(&whole.Format, &branch.Format)
+		moveBounds(&whole, &branch)
+		moveEnum(&whole, &branch)
+		moveRules(&whole, &branch)
+		moveNestedSchemas(&whole, &branch)
+
+		isEmpty := canonicalBranch(branch) == canonicalBranch(spec.Schema{})
+		if !isEmpty {
+			whole.AllOf = append(whole.AllOf, branch)
 		}
 	}
 	return &whole
 }
 
-// takeValues moves a branch's limits on a single value.
-func takeValues(whole, branch *spec.Schema) {
-	takeIfFree(&whole.Pattern, &branch.Pattern)
-	takeIfFree(&whole.Format, &branch.Format)
+// moveUnlessConflicting moves a keyword such as "pattern" from an allOf branch to the whole schema,
+// unless the whole schema has another value for it.
+func moveUnlessConflicting(whole, branch *string) {
+	if *whole == "" || *whole == *branch {
+		*whole = *branch
+		*branch = ""
+	}
+}
+
+// moveBounds moves the limits on numbers and sizes from an allOf branch to the whole schema, which keeps the
+// stricter of each pair. A minimum or a maximum stays in the branch if either of the two is exclusive.
+func moveBounds(whole, branch *spec.Schema) {
 	if !whole.ExclusiveMinimum && !branch.ExclusiveMinimum {
-		takeStricter(&whole.Minimum, &branch.Minimum, 1)
+		moveLowerBound(&whole.Minimum, &branch.Minimum)
 	}
 	if !whole.ExclusiveMaximum && !branch.ExclusiveMaximum {
-		takeStricter(&whole.Maximum, &branch.Maximum, -1)
+		moveUpperBound(&whole.Maximum, &branch.Maximum)
 	}
-	takeStricter(&whole.MinLength, &branch.MinLength, 1)
-	takeStricter(&whole.MaxLength, &branch.MaxLength, -1)
-	takeStricter(&whole.MinItems, &branch.MinItems, 1)
-	takeStricter(&whole.MaxItems, &branch.MaxItems, -1)
-	takeStricter(&whole.MinProperties, &branch.MinProperties, 1)
-	takeStricter(&whole.MaxProperties, &branch.MaxProperties, -1)
-	common := branch.Enum[:0:0]
-	for _, value := range branch.Enum {
-		fits := len(whole.Enum) == 0
-		for _, other := range whole.Enum {
-			fits = fits || document.Encode(other) == document.Encode(value)
-		}
-		if fits {
-			common = append(common, value)
-		}
-	}
-	if len(common) > 0 {
-		whole.Enum, branch.Enum = common, nil
-	}
+	moveLowerBound(&whole.MinLength, &branch.MinLength)
+	moveUpperBound(&whole.MaxLength, &branch.MaxLength)
+	moveLowerBound(&whole.MinItems, &branch.MinItems)
+	moveUpperBound(&whole.MaxItems, &branch.MaxItems)
+	moveLowerBound(&whole.MinProperties, &branch.MinProperties)
+	moveUpperBound(&whole.MaxProperties, &branch.MaxProperties)
 }
 
-// takeParts moves a branch's rules, and hands what it demands of fields and items on to those.
-func takeParts(whole, branch *spec.Schema) {
-	whole.Required, branch.Required = slices.Concat(whole.Required, branch.Required), nil
-	if rules, ok := branch.Extensions[rulesKey].([]any); ok {
-		own, _ := whole.Extensions[rulesKey].([]any)
-		whole.AddExtension(rulesKey, slices.Concat(own, rules))
-		branch.Extensions = maps.Clone(branch.Extensions)
-		delete(branch.Extensions, rulesKey)
-	}
-	also := func(own, demand spec.Schema) spec.Schema {
-		own.AllOf = append(slices.Clip(own.AllOf), demand)
-		return own
-	}
-	branch.Properties = maps.Clone(branch.Properties)
-	for name, demand := range branch.Properties {
-		if own, declared := whole.Properties[name]; declared {
-			whole.Properties[name] = also(own, demand)
-			delete(branch.Properties, name)
-		}
-	}
-	if whole.Items != nil && whole.Items.Schema != nil && branch.Items != nil && branch.Items.Schema != nil {
-		whole.Items, branch.Items = &spec.SchemaOrArray{Schema: new(also(*whole.Items.Schema, *branch.Items.Schema))}, nil
-	}
-}
-
-func takeIfFree(whole, branch *string) {
-	if *whole == "" || *whole == *branch {
-		*whole, *branch = *branch, ""
-	}
-}
-
-// takeStricter moves a limit. The order is 1 where the higher one is stricter, and -1 where the lower is.
-func takeStricter[T int64 | float64](whole, branch **T, order int) {
-	if *branch != nil && (*whole == nil || cmp.Compare(**branch, **whole) == order) {
+// moveLowerBound takes a minimum off an allOf branch, and leaves the whole schema with the higher of the two.
+// A nil bound is no limit.
+func moveLowerBound[T int64 | float64](whole, branch **T) {
+	if *branch != nil && (*whole == nil || **branch > **whole) {
 		*whole = *branch
 	}
 	*branch = nil
+}
+
+// moveUpperBound takes a maximum off an allOf branch, and leaves the whole schema with the lower of the two.
+// A nil bound is no limit.
+func moveUpperBound[T int64 | float64](whole, branch **T) {
+	if *branch != nil && (*whole == nil || **branch < **whole) {
+		*whole = *branch
+	}
+	*branch = nil
+}
+
+// moveEnum narrows the whole schema's enum to the values that an allOf branch allows too. If they have no value in
+// common, the branch keeps its enum, because an empty one would allow everything.
+func moveEnum(whole, branch *spec.Schema) {
+	common := branch.Enum[:0:0]
+	for _, value := range branch.Enum {
+		isAllowed := len(whole.Enum) == 0
+		for _, other := range whole.Enum {
+			isAllowed = isAllowed || document.Encode(other) == document.Encode(value)
+		}
+		if isAllowed {
+			common = append(common, value)
+		}
+	}
+
+	if len(common) > 0 {
+		whole.Enum = common
+		branch.Enum = nil
+	}
+}
+
+// moveRules moves the CEL rules of an allOf branch to the end of the whole schema's.
+func moveRules(whole, branch *spec.Schema) {
+	rules, ok := branch.Extensions[rulesKey].([]any)
+	if !ok {
+		return
+	}
+	existing, _ := whole.Extensions[rulesKey].([]any)
+	whole.AddExtension(rulesKey, slices.Concat(existing, rules))
+
+	branch.Extensions = maps.Clone(branch.Extensions) // The original schema shares the map.
+	delete(branch.Extensions, rulesKey)
+}
+
+// moveNestedSchemas hands what an allOf branch says of a property, or of a list's items, to the whole schema's own
+// property or items. It becomes an allOf branch there, and is flattened when that schema is converted.
+func moveNestedSchemas(whole, branch *spec.Schema) {
+	branch.Properties = maps.Clone(branch.Properties) // The original schema shares the map.
+	for name, constraint := range branch.Properties {
+		if property, declared := whole.Properties[name]; declared {
+			whole.Properties[name] = withBranch(property, constraint)
+			delete(branch.Properties, name)
+		}
+	}
+
+	if itemSchema(whole) != nil && itemSchema(branch) != nil {
+		items := withBranch(*whole.Items.Schema, *branch.Items.Schema)
+		whole.Items = &spec.SchemaOrArray{Schema: &items}
+		branch.Items = nil
+	}
+}
+
+// withBranch returns a copy of a schema that has one more allOf branch.
+func withBranch(base, branch spec.Schema) spec.Schema {
+	base.AllOf = append(slices.Clip(base.AllOf), branch)
+	return base
 }

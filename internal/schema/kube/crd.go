@@ -9,99 +9,122 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// Manifests replaces each List among documents with its items, and so too each array, which is what "jq .items" prints.
-func Manifests(documents []document.Node) []document.Node {
-	var manifests []document.Node
-	for _, root := range documents {
-		if root.IsArray() {
-			for _, item := range root.Open().Members {
-				manifests = append(manifests, Manifests([]document.Node{item.Open()})...)
-			}
-			continue
-		}
-		if !strings.HasSuffix(root.Get("kind").Text(), "List") || !root.Get("items").Exists() {
-			manifests = append(manifests, root)
-			continue
-		}
-		var items []document.Node
-		for _, item := range root.Get("items").Open().Members {
-			manifest := item.Open()
-			if kind := root.Get("kind"); kind.Text() == "CustomResourceDefinitionList" && !manifest.Get("kind").Exists() {
-				// The API server leaves the apiVersion and kind off the items of a typed list.
-				manifest.Members = append(manifest.Members, root.Get("apiVersion"), kind)
-			}
-			items = append(items, manifest)
-		}
-		manifests = append(manifests, Manifests(items)...)
-	}
-	return manifests
-}
-
+// crdKind matches the line that gives the kind of a CRD or a Crossplane XRD, in YAML or in JSON:
+// `kind: CustomResourceDefinition` or `"kind": "CompositeResourceDefinition"`.
 var crdKind = regexp.MustCompile(`kind"? *: *["']?(?:CustomResourceDefinition|` + xrdKind + `)`)
 
-// DeclaresCRD tells by its words whether a file, which need not be valid, holds a CRD.
+// DeclaresCRD reports whether a file holds a CRD. It only searches the text,
+// so it is quick, and works on a file that cannot be parsed, such as a Helm template.
 func DeclaresCRD(data []byte) bool {
 	return bytes.Contains(data, []byte("ResourceDefinition")) && crdKind.Match(data)
 }
 
-// RecognisesCRD reports whether a manifest is a CRD, or Crossplane's form of one. A patch for one, which has no names, is not.
+// RecognisesCRD reports whether a manifest is a CRD, or Crossplane's form of one (an XRD).
+// A kustomize patch for a CRD has the same kind, and does not count.
 func RecognisesCRD(root document.Node) bool {
-	if kind := root.Get("kind").Text(); !strings.HasPrefix(kind, "CustomResourceDefinition") && kind != xrdKind {
+	kind := root.Get("kind").Text()
+	if !strings.HasPrefix(kind, "CustomResourceDefinition") && kind != xrdKind {
 		return false
 	}
+	return !isKubebuilderPatch(root)
+}
+
+// isKubebuilderPatch reports whether a manifest of kind CustomResourceDefinition is one of the two patches that
+// kubebuilder writes: for the conversion webhook, or for injecting a CA. The lack of a group and names is not enough,
+// because a CRD that was cut short after its metadata must be reported, and not passed over as a patch.
+func isKubebuilderPatch(root document.Node) bool {
 	spec := root.Get("spec").Open()
-	// A CRD that was cut short after its metadata must not pass for one, so only kubebuilder's two patches do.
-	patches := spec.Get("conversion").Exists() || !spec.Exists() && bytes.Contains(root.Get("metadata").Raw, []byte("/inject-ca-from"))
-	return !patches || spec.Get("group").Exists() || spec.Get("names").Exists()
+	if spec.Get("group").Exists() || spec.Get("names").Exists() {
+		return false
+	}
+	if spec.Exists() {
+		return spec.Get("conversion").Exists()
+	}
+	return bytes.Contains(root.Get("metadata").Raw, []byte("/inject-ca-from"))
 }
 
-// manifest is a document that defines a kind. An XRD with claims defines two.
-type manifest struct {
+// These keys of a spec hold the names of a kind. Only an XRD has the second.
+const (
+	namesKey      = "names"
+	claimNamesKey = "claimNames"
+)
+
+// crdManifest is a CRD or an XRD, as the definition of one kind.
+// An XRD that offers a claim defines two kinds, and has a crdManifest for each.
+type crdManifest struct {
 	root document.Node
-	// names is the key, in the spec, of the kind's names.
-	names string
+	// namesKey is the key, in the spec, of this kind's names.
+	namesKey string
 }
 
-func (m manifest) isXRD() bool { return m.root.Get("kind").Text() == xrdKind }
+// isXRD reports whether the manifest is a Crossplane CompositeResourceDefinition.
+func (m crdManifest) isXRD() bool { return m.root.Get("kind").Text() == xrdKind }
 
-func (m manifest) isBeta() bool {
+// isBeta reports whether the manifest is a CRD in the old v1beta1 form.
+func (m crdManifest) isBeta() bool {
 	return m.root.Get("apiVersion").Text() == "apiextensions.k8s.io/v1beta1"
 }
 
-// LoadCRDs indexes CRDs by their names.
+// LoadCRDs indexes CRDs and Crossplane XRDs by their names, such as "queues.example.com".
+// Their versions and schemas are decoded later, when a comparison needs them.
 func LoadCRDs(documents []document.Node) (*schema.Schema, error) {
 	loaded := &schema.Schema{Format: schema.CRD, Entries: map[schema.Key]*schema.Entry{}}
 	for _, root := range documents {
-		m, spec := manifest{root, "names"}, root.Get("spec").Open()
-		switch apiVersion := root.Get("apiVersion").Text(); {
-		case m.isXRD() && !strings.HasPrefix(apiVersion, xrdGroup+"/"):
-			return nil, root.Errorf("an XRD's apiVersion is in %s, and %q is not", xrdGroup, apiVersion)
-		case !m.isXRD() && apiVersion != "apiextensions.k8s.io/v1" && !m.isBeta():
-			return nil, root.Errorf("a CRD's apiVersion is apiextensions.k8s.io/v1 or v1beta1, not %q", apiVersion)
-		}
-		err := m.addTo(loaded, spec)
-		if err == nil && m.isXRD() && spec.Get(claimNames).Exists() {
-			err = manifest{root, claimNames}.addTo(loaded, spec)
-		}
-		if err != nil {
+		manifest := crdManifest{root: root, namesKey: namesKey}
+		if err := manifest.checkAPIVersion(); err != nil {
 			return nil, err
+		}
+
+		spec := root.Get("spec").Open()
+		if err := manifest.addTo(loaded, spec); err != nil {
+			return nil, err
+		}
+		if manifest.isXRD() && spec.Get(claimNamesKey).Exists() {
+			claim := crdManifest{root: root, namesKey: claimNamesKey}
+			if err := claim.addTo(loaded, spec); err != nil {
+				return nil, err
+			}
 		}
 	}
 	return loaded, nil
 }
 
-func (m manifest) addTo(loaded *schema.Schema, spec document.Node) error {
-	names := spec.Get(m.names).Open()
-	if spec.Get("group").Text() == "" || names.Get("plural").Text() == "" || names.Get("kind").Text() == "" {
-		return m.root.Errorf("the CRD lacks spec.group, spec.%s.plural or spec.%[1]s.kind", m.names)
+// checkAPIVersion returns an error if the manifest's apiVersion is not one that a CRD or an XRD can have.
+func (m crdManifest) checkAPIVersion() error {
+	apiVersion := m.root.Get("apiVersion").Text()
+	switch {
+	case m.isXRD() && !strings.HasPrefix(apiVersion, xrdGroup+"/"):
+		return m.root.Errorf("an XRD's apiVersion is in %s, and %q is not", xrdGroup, apiVersion)
+	case !m.isXRD() && apiVersion != "apiextensions.k8s.io/v1" && !m.isBeta():
+		return m.root.Errorf("a CRD's apiVersion is apiextensions.k8s.io/v1 or v1beta1, not %q", apiVersion)
 	}
-	if !bytes.ContainsRune(spec.Get("versions").Raw, '{') && !spec.Get("version").Exists() {
+	return nil
+}
+
+// addTo adds an entry for the kind that the manifest defines. The same CRD may appear twice, as it does in a folder
+// that also has a bundle, but only if both have the same spec.
+func (m crdManifest) addTo(loaded *schema.Schema, spec document.Node) error {
+	group := spec.Get("group").Text()
+	names := spec.Get(m.namesKey).Open()
+	plural := names.Get("plural").Text()
+	kind := names.Get("kind").Text()
+	if group == "" || plural == "" || kind == "" {
+		return m.root.Errorf("the CRD lacks spec.group, spec.%s.plural or spec.%[1]s.kind", m.namesKey)
+	}
+
+	// A brace shows that the list has an item, without the cost of reading it.
+	hasVersions := bytes.ContainsRune(spec.Get("versions").Raw, '{') || spec.Get("version").Exists()
+	if !hasVersions {
 		return m.root.Errorf("the CRD has no versions")
 	}
-	key := schema.Key{Kind: schema.KindCRD, Name: names.Get("plural").Text() + "." + spec.Get("group").Text()}
-	if first := loaded.Entries[key]; first == nil {
-		loaded.Entries[key] = &schema.Entry{Key: key, Value: spec.Value, Annex: m.root.Value, Defines: names.Get("kind").Text(), Decode: m.decode}
-	} else if document.Canonical(first.Value.Raw) != document.Canonical(spec.Raw) {
+
+	key := schema.Key{Kind: schema.KindCRD, Name: plural + "." + group}
+	first := loaded.Entries[key]
+	if first == nil {
+		loaded.Entries[key] = &schema.Entry{Key: key, Value: spec.Value, Annex: m.root.Value, Defines: kind, Decode: m.decode}
+		return nil
+	}
+	if document.Canonical(first.Value.Raw) != document.Canonical(spec.Raw) {
 		path, line := first.Value.Position()
 		return m.root.Errorf("the CRD %s is defined differently at %s:%d", key.Name, path, line)
 	}

@@ -3,19 +3,18 @@ package kube
 import (
 	"cmp"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-	"k8s.io/kube-openapi/pkg/validation/spec"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// crdSpec covers both v1 and v1beta1, where the top level may speak for every version.
+// crdSpec is the spec of a CRD without its schemas. It covers both v1 and v1beta1, where the top level may speak
+// for every version.
 type crdSpec struct {
 	Group      string    `json:"group"`
 	Scope      string    `json:"scope"`
@@ -29,6 +28,7 @@ type crdSpec struct {
 	PreserveUnknown *bool                     `json:"preserveUnknownFields"`
 }
 
+// kindNames is spec.names of a CRD.
 type kindNames struct {
 	Kind       string   `json:"kind"`
 	ListKind   string   `json:"listKind"`
@@ -38,6 +38,7 @@ type kindNames struct {
 	Categories []string `json:"categories"`
 }
 
+// versionSpec is an item of spec.versions, without its schema.
 type versionSpec struct {
 	Name         string                    `json:"name"`
 	Served       bool                      `json:"served"`
@@ -50,137 +51,89 @@ type versionSpec struct {
 	} `json:"selectableFields"`
 }
 
-func (m manifest) decode(entry *schema.Entry) (*schema.Subject, error) {
+// decode reads the whole of a CRD into the model: its names, its settings, and each version with its schema.
+// An XRD is read as the CRD that Crossplane makes of it.
+func (m crdManifest) decode(entry *schema.Entry) (*schema.Subject, error) {
 	var spec crdSpec
 	if err := document.Decode(entry.Value, &spec); err != nil {
 		return nil, err
 	}
-	var composite xrdSpec
+	var xrd xrdSpec
 	if m.isXRD() {
-		if err := document.Decode(entry.Value, &composite); err != nil {
+		if err := document.Decode(entry.Value, &xrd); err != nil {
 			return nil, err
 		}
-		composite.complete(&spec, m)
-	}
-	crd := &schema.CustomResource{
-		IsBeta: m.isBeta(), ConnectionKeys: composite.ConnectionKeys,
-		Refusals: sync.OnceValue(func() []schema.Refusal { return m.refusals(spec) }), AppliedBytes: m.appliedBytes,
-		Group: spec.Group, Kind: spec.Names.Kind, Plural: spec.Names.Plural, Scope: cmp.Or(spec.Scope, "Namespaced"),
-		ListKind: cmp.Or(spec.Names.ListKind, spec.Names.Kind+"List"), Singular: cmp.Or(spec.Names.Singular, strings.ToLower(spec.Names.Kind)),
-		ShortNames: spec.Names.ShortNames, Categories: spec.Names.Categories, Conversion: spec.Conversion.Strategy,
+		xrd.applyTo(&spec, m)
 	}
 	if len(spec.Versions) == 0 {
+		// A v1beta1 CRD may name its only version at the top.
 		spec.Versions = []versionSpec{{Name: spec.Version, Served: true, Storage: true}}
 	}
+
+	crd := m.settingsOf(spec)
+	crd.ConnectionKeys = xrd.ConnectionKeys
 	reader := versionReader{
-		converter: converter{value: entry.Value}, isBeta: crd.IsBeta, isXRD: m.isXRD(),
-		locator: document.NewLocator(entry.Value), shared: spec.Subresources,
+		converter:          converter{value: entry.Value},
+		locator:            document.NewLocator(entry.Value),
+		sharedSubresources: spec.Subresources,
+		isBeta:             crd.IsBeta,
+		isXRD:              m.isXRD(),
+		prunes:             !crd.NeverPrunes,
 	}
-	if crd.NeverPrunes = reader.isBeta; spec.PreserveUnknown != nil {
-		crd.NeverPrunes = *spec.PreserveUnknown
-	}
-	reader.prunes = !crd.NeverPrunes
-	var top *document.Place
-	for i, from := range spec.Versions {
-		version, err := reader.read(from, top.In("versions").In(strconv.Itoa(i)))
-		if err != nil {
-			return nil, err
-		}
-		if crd.Version(version.Name) != nil {
-			return nil, reader.locator.Find(version.At).Errorf("the version %q appears twice", version.Name)
-		}
-		crd.Versions = append(crd.Versions, version)
-	}
-	if stored := slices.DeleteFunc(slices.Clone(crd.Versions), func(v *schema.Version) bool { return !v.Storage }); len(stored) != 1 {
-		if m.isXRD() {
-			return nil, entry.Value.Errorf("the XRD %s has %d referenceable versions, and must have one", entry.Name, len(stored))
-		}
-		return nil, entry.Value.Errorf("the CRD %s has %d storage versions, and must have one", entry.Name, len(stored))
-	}
-	if crd.Scope != "Namespaced" && crd.Scope != "Cluster" {
-		return nil, reader.locator.Find(top.In("scope")).Errorf("the scope is Namespaced or Cluster, not %q", crd.Scope)
-	}
-	slices.SortFunc(crd.Versions, func(a, b *schema.Version) int { return schema.CompareVersions(a.Name, b.Name) })
-	return &schema.Subject{CRD: crd, Unknown: composite.policies()}, nil
-}
-
-type versionReader struct {
-	converter
-	locator               *document.Locator
-	shared                map[string]jsontext.Value
-	isBeta, isXRD, prunes bool
-}
-
-func (r *versionReader) read(from versionSpec, at *document.Place) (*schema.Version, error) {
-	if from.Name == "" {
-		return nil, r.locator.Find(at).Errorf("this version has no name")
-	}
-	version := &schema.Version{
-		Name: from.Name, Served: from.Served, Storage: from.Storage, At: at,
-		Deprecation: schema.Deprecation{Is: from.Deprecated, Message: from.Warning},
-	}
-	if from.Subresources == nil {
-		from.Subresources = r.shared
-	}
-	for _, name := range []string{"scale", "status"} {
-		if settings := from.Subresources[name]; settings.Kind() == '{' {
-			version.Subresources = append(version.Subresources, name)
-		}
-	}
-	if scale := from.Subresources["scale"]; scale.Kind() == '{' && json.Unmarshal(scale, &version.ScalePaths) != nil {
-		return nil, r.locator.Find(at.In("subresources")).Errorf("the scale subresource's paths must be strings")
-	}
-	for _, field := range from.Selectable {
-		version.SelectableFields = append(version.SelectableFields, field.JSONPath)
-	}
-	body, bodyAt := r.schemaOf(version)
-	version.Admit = r.admission(version, body)
-	var err error
-	version.Type, err = r.bodyOf(version, body, bodyAt)
-	return version, err
-}
-
-// schemaOf is a version's own schema or, in a v1beta1 CRD, the one that all share. It may be absent.
-func (r *versionReader) schemaOf(version *schema.Version) (document.Value, *document.Place) {
-	var top *document.Place
-	for _, holder := range []*document.Place{version.At.In("schema"), top.In("validation")} {
-		if value := r.locator.Find(holder).Open().Get("openAPIV3Schema").Value; value.Exists() {
-			return value, holder.In("openAPIV3Schema")
-		}
-	}
-	return document.Value{}, nil
-}
-
-func (r *versionReader) bodyOf(version *schema.Version, value document.Value, at *document.Place) (*schema.Type, error) {
-	switch {
-	case !value.Exists() && r.isBeta:
-		return &schema.Type{}, nil
-	case !value.Exists():
-		return nil, r.locator.Find(version.At).Errorf("the version %s has no schema.openAPIV3Schema", version.Name)
-	}
-	decoded, err := decodeSchema(value)
-	if err != nil {
+	if err := reader.addVersions(crd, spec.Versions); err != nil {
 		return nil, err
 	}
-	if r.isXRD {
-		decoded = asComposed(decoded)
+
+	if err := m.checkStorageVersion(entry, crd); err != nil {
+		return nil, err
 	}
-	body := r.typeOf(withServerFields(decoded), at)
-	return body, r.err
+	if crd.Scope != "Namespaced" && crd.Scope != "Cluster" {
+		return nil, reader.locator.Find(placeInSpec("scope")).Errorf("the scope is Namespaced or Cluster, not %q", crd.Scope)
+	}
+
+	slices.SortFunc(crd.Versions, func(a, b *schema.Version) int { return schema.CompareVersions(a.Name, b.Name) })
+	return &schema.Subject{CRD: crd, Unknown: xrd.policies()}, nil
 }
 
-// withServerFields adds the fields that every object has, whether or not its schema lists them.
-func withServerFields(root *spec.Schema) *spec.Schema {
-	supply := func(object *spec.Schema, names ...string) {
-		object.Type = []string{"object"}
-		for _, name := range names {
-			if _, listed := object.Properties[name]; !listed {
-				object.SetProperty(name, *spec.StringProperty())
-			}
-		}
+// settingsOf returns the model of a CRD without its versions. It fills in the API server's defaults,
+// so that spelling one out is no change.
+func (m crdManifest) settingsOf(spec crdSpec) *schema.CustomResource {
+	neverPrunes := m.isBeta()
+	if spec.PreserveUnknown != nil {
+		neverPrunes = *spec.PreserveUnknown
 	}
-	metadata := root.Properties["metadata"]
-	supply(&metadata, "name", "generateName")
-	supply(root, "apiVersion", "kind")
-	return root.SetProperty("metadata", metadata)
+
+	return &schema.CustomResource{
+		Group:        spec.Group,
+		Kind:         spec.Names.Kind,
+		ListKind:     cmp.Or(spec.Names.ListKind, spec.Names.Kind+"List"),
+		Plural:       spec.Names.Plural,
+		Singular:     cmp.Or(spec.Names.Singular, strings.ToLower(spec.Names.Kind)),
+		ShortNames:   spec.Names.ShortNames,
+		Categories:   spec.Names.Categories,
+		Scope:        cmp.Or(spec.Scope, "Namespaced"),
+		Conversion:   spec.Conversion.Strategy,
+		IsBeta:       m.isBeta(),
+		NeverPrunes:  neverPrunes,
+		Refusals:     sync.OnceValue(func() []schema.Refusal { return m.refusals(spec) }),
+		AppliedBytes: m.appliedBytes,
+	}
+}
+
+// checkStorageVersion returns an error unless a CRD has exactly one storage version, which an XRD calls referenceable.
+func (m crdManifest) checkStorageVersion(entry *schema.Entry, crd *schema.CustomResource) error {
+	count := lists.Count(crd.Versions, func(version *schema.Version) bool { return version.Storage })
+	if count == 1 {
+		return nil
+	}
+	if m.isXRD() {
+		return entry.Value.Errorf("the XRD %s has %d referenceable versions, and must have one", entry.Name, count)
+	}
+	return entry.Value.Errorf("the CRD %s has %d storage versions, and must have one", entry.Name, count)
+}
+
+// placeInSpec returns the place of a key at the top of a CRD's spec.
+func placeInSpec(key string) *document.Place {
+	var spec *document.Place // The nil place is the entry itself.
+	return spec.In(key)
 }

@@ -1,52 +1,79 @@
 package kube
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/schema/celrule"
 )
 
-// takeDemands turns the CEL rules that only require fields into marks on those, so that either way of saying it compares alike.
-func takeDemands(object *schema.Type) {
+// markFieldsRequiredByRules replaces each of an object's CEL rules that does nothing but require fields, such as
+// "has(self.size)", with marks on those fields. A schema that moves between such a rule and "required: [size]" then
+// compares as unchanged.
+func markFieldsRequiredByRules(object *schema.Type) {
 	if object.Shape != schema.Object || len(object.Validation.Rules) == 0 {
 		return
 	}
+
 	defaults := map[string]string{}
 	for _, field := range object.Fields {
 		if field.Default != "" {
 			defaults[field.Name] = field.Default
 		}
 	}
-	object.Validation.Rules = slices.DeleteFunc(object.Validation.Rules, func(rule schema.CELRule) bool {
+
+	otherRules := object.Validation.Rules[:0]
+	for _, rule := range object.Validation.Rules {
 		demands, ok := demandsOf(object, celrule.Requirements(rule.Rule, defaults))
-		for field, demand := range demands {
-			field.Required, field.Demand = schema.Input, demand
+		if !ok {
+			otherRules = append(otherRules, rule)
+			continue
 		}
-		return ok
-	})
+		for field, demand := range demands {
+			field.Required = schema.Input
+			field.Demand = demand
+		}
+	}
+	object.Validation.Rules = otherRules
 }
 
-// demandsOf gives the marks that say all that the requirements do, and false where marks cannot.
+// demandsOf turns the requirements of one CEL rule into a demand for each field on their paths: "has(self.a.b)"
+// requires both a and a.b. It returns false if there are no requirements, or if demands cannot say all that they do.
 func demandsOf(object *schema.Type, requirements []celrule.Requirement) (map[*schema.Field]*schema.Demand, bool) {
 	demands := map[*schema.Field]*schema.Demand{}
 	for _, requirement := range requirements {
-		way := object.Way(requirement.Path)
-		if way == nil {
+		fields := object.Way(requirement.Path)
+		if fields == nil {
 			return nil, false
 		}
-		for _, field := range way {
-			switch earlier := cmp.Or(demands[field], field.Demand); {
-			case field.Type.IsNullable():
+
+		for _, field := range fields {
+			if field.Type.IsNullable() {
 				return nil, false // A null satisfies "required", but not has().
-			case earlier == nil && field.Required.IsInput(), earlier != nil && len(earlier.Unless) == 0:
-			case earlier == nil, len(requirement.Unless) == 0:
+			}
+			earlier := demands[field]
+			if earlier == nil {
+				earlier = field.Demand
+			}
+			if isRequiredWithoutException(field, earlier) {
+				continue
+			}
+
+			if earlier == nil || len(requirement.Unless) == 0 {
 				demands[field] = &schema.Demand{Unless: requirement.Unless}
-			case !slices.Equal(earlier.Unless, requirement.Unless):
-				return nil, false
+			} else if !slices.Equal(earlier.Unless, requirement.Unless) {
+				return nil, false // A demand holds only one set of exceptions.
 			}
 		}
 	}
 	return demands, len(requirements) > 0
+}
+
+// isRequiredWithoutException reports whether every object has to have a field: by the demand that a CEL rule makes
+// of it or, if the demand is nil, by the schema's "required" list.
+func isRequiredWithoutException(field *schema.Field, demand *schema.Demand) bool {
+	if demand == nil {
+		return field.Required.IsInput()
+	}
+	return len(demand.Unless) == 0
 }

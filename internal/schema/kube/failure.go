@@ -6,14 +6,18 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/document"
 )
 
-// failureOpening matches what stands before the first colon in an error of kubectl, helm or kustomize.
+// failureOpening matches what stands before the first colon in an error of kubectl, helm or kustomize,
+// such as "Error from server (Forbidden)".
 var failureOpening = regexp.MustCompile(`^(?:[Ee]rror(?: from server.*)?|Unable to connect to the server)$`)
 
-// CommandFailure gives an error for a document that a failed command left in place of its output, and otherwise nil.
-// Such text is often valid YAML: "error: You must be logged in" is a mapping. The error does not quote it, since it may hold a credential.
+// CommandFailure returns an error for a document that a failed command left in place of its output, and otherwise nil.
+// Such text is often valid YAML: "error: You must be logged in" is a mapping. The error does not quote the text,
+// since it may hold a credential.
 func CommandFailure(root document.Node) error {
-	const cause = "this looks like a command's error message, so its output is missing or incomplete; run that command again"
+	const cause = "this looks like a command's error message, so its output is missing or incomplete; " +
+		"run that command again"
 
+	// The API server answers a request that failed with an object of kind Status.
 	answers := []document.Node{root}
 	if root.IsArray() {
 		answers = Manifests(answers)

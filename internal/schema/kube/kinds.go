@@ -12,116 +12,160 @@ import (
 // declaredKinds maps each kind that a document's definitions declare to its definition.
 type declaredKinds map[schema.GroupVersionKind]document.Node
 
-// addKinds adds an entry for each kind that a document serves. An entry's bytes are its definition's.
+// addKinds adds an entry for each kind that an OpenAPI document serves. The paths tell which those are.
+// If the document has none, they are inferred from the definitions. An entry's bytes are its definition's.
 func addKinds(loaded *schema.Schema, root document.Node) error {
-	declared := declaredKinds{}
-	for _, definition := range definitionsOf(root) {
-		if !bytes.Contains(definition.Raw, []byte(gvkKey)) {
-			continue
-		}
-		var kinds []schema.GroupVersionKind
-		if err := document.Decode(definition.Open().Get(gvkKey).Value, &kinds); err != nil {
-			return err
-		}
-		for _, kind := range kinds {
-			declared[kind] = definition
-		}
-	}
-	served, err := kindsByPaths(root.Get("paths").Members, declared)
+	declared, err := declaredKindsOf(root)
 	if err != nil {
 		return err
 	}
-	if len(root.Get("paths").Members) == 0 {
-		served = kindsByShape(declared)
+
+	var served []*schema.ServedKind
+	if paths := root.Get("paths").Members; len(paths) > 0 {
+		served, err = kindsFromPaths(paths, declared)
+	} else {
+		served = kindsFromDefinitions(declared)
 	}
+	if err != nil {
+		return err
+	}
+
 	for _, kind := range served {
-		key := schema.Key{Kind: schema.KindKind, Name: kind.String()}
 		definition, ok := declared[kind.GroupVersionKind]
 		if !ok {
 			definition = root
 		}
 		kind.Definition = definition.Name
-		loaded.Entries[key] = &schema.Entry{Key: key, Value: definition.Value, Decode: func(*schema.Entry) (*schema.Subject, error) {
-			return &schema.Subject{Kind: kind}, nil
-		}}
+
+		key := schema.Key{Kind: schema.KindKind, Name: kind.String()}
+		decode := func(*schema.Entry) (*schema.Subject, error) { return &schema.Subject{Kind: kind}, nil }
+		loaded.Entries[key] = &schema.Entry{Key: key, Value: definition.Value, Decode: decode}
 	}
 	return nil
 }
 
-// route is an API path taken apart.
+// declaredKindsOf finds the definitions of an OpenAPI document that say which kinds they define.
+func declaredKindsOf(root document.Node) (declaredKinds, error) {
+	declared := declaredKinds{}
+	for _, definition := range definitionsOf(root) {
+		if !bytes.Contains(definition.Raw, []byte(gvkKey)) {
+			continue // The search is much quicker than opening the definition.
+		}
+		var kinds []schema.GroupVersionKind
+		if err := document.Decode(definition.Open().Get(gvkKey).Value, &kinds); err != nil {
+			return nil, err
+		}
+		for _, kind := range kinds {
+			declared[kind] = definition
+		}
+	}
+	return declared, nil
+}
+
+// route is an API path taken apart, such as /apis/apps/v1/namespaces/{namespace}/deployments/{name}/scale.
 type route struct {
-	// resource is the group, version and plural.
+	// resource is the group, version and plural: "/apis/apps/v1/deployments".
 	resource            string
 	plural, subresource string
 	namespaced          bool
+	// kind is what the path's operations take or return.
+	kind schema.GroupVersionKind
 }
 
-func parseRoute(path string) (route, bool) {
+// readRoute takes apart a member of a spec's paths. The route has no kind if none of its operations names one,
+// or if it is a path under /watch/, which only repeats another.
+func readRoute(item document.Node) (route, error) {
+	path := item.Name
 	before, after, namespaced := strings.Cut(path, "/namespaces/{namespace}/")
 	if namespaced {
 		path = before + "/" + after
 	}
-	resource, subresource, _ := strings.Cut(path, "/{name}")
-	subresource, _, _ = strings.Cut(strings.TrimPrefix(subresource, "/"), "/")
-	return route{
-		resource: resource, plural: resource[strings.LastIndexByte(resource, '/')+1:], subresource: subresource, namespaced: namespaced,
-	}, !strings.Contains(path, "/watch/")
+	if strings.Contains(path, "/watch/") {
+		return route{}, nil
+	}
+
+	resource, afterName, _ := strings.Cut(path, "/{name}")
+	subresource, _, _ := strings.Cut(strings.TrimPrefix(afterName, "/"), "/")
+	plural := resource[strings.LastIndexByte(resource, '/')+1:]
+
+	var kind schema.GroupVersionKind
+	for _, operation := range item.Members {
+		if err := document.Decode(operation.Get(gvkKey).Value, &kind); err != nil {
+			return route{}, err
+		}
+		if kind.Kind != "" {
+			break
+		}
+	}
+	return route{resource: resource, plural: plural, subresource: subresource, namespaced: namespaced, kind: kind}, nil
 }
 
-func kindsByPaths(paths []document.Node, declared declaredKinds) ([]*schema.ServedKind, error) {
+// kindsFromPaths lists the kinds that a spec's paths serve, each with its plural, its scope and its subresources.
+func kindsFromPaths(paths []document.Node, declared declaredKinds) ([]*schema.ServedKind, error) {
 	var served []*schema.ServedKind
+	var subresources []route
 	byResource := map[string]*schema.ServedKind{}
-	type child struct {
-		route
-		kind schema.GroupVersionKind
-	}
-	var children []child
 	for _, path := range paths {
-		at, ok := parseRoute(path.Name)
-		var kind schema.GroupVersionKind
-		for _, operation := range path.Members {
-			if ok && kind.Kind == "" {
-				if err := document.Decode(operation.Get(gvkKey).Value, &kind); err != nil {
-					return nil, err
-				}
-			}
+		route, err := readRoute(path)
+		if err != nil {
+			return nil, err
 		}
-		switch {
-		case kind.Kind == "":
-		case at.subresource != "":
-			children = append(children, child{at, kind})
-		case byResource[at.resource] == nil:
-			byResource[at.resource] = &schema.ServedKind{GroupVersionKind: kind, Plural: at.plural, Namespaced: at.namespaced}
-			served = append(served, byResource[at.resource])
-		case at.namespaced:
-			byResource[at.resource].Namespaced = true
-		}
-	}
-	for _, child := range children {
-		parent := byResource[child.resource]
-		if parent == nil || slices.Contains(parent.Subresources, child.subresource) {
+		if route.kind.Kind == "" {
 			continue
 		}
-		parent.Subresources = append(parent.Subresources, child.subresource)
-		if payload, ok := declared[child.kind]; ok && child.kind != parent.GroupVersionKind {
-			parent.Payloads = append(parent.Payloads, payload.Name)
+		if route.subresource != "" {
+			subresources = append(subresources, route)
+			continue
+		}
+
+		kind := byResource[route.resource]
+		if kind == nil {
+			kind = &schema.ServedKind{GroupVersionKind: route.kind, Plural: route.plural}
+			byResource[route.resource] = kind
+			served = append(served, kind)
+		}
+		// A namespaced kind also has a path without a namespace, which lists its objects in all of them.
+		if route.namespaced {
+			kind.Namespaced = true
+		}
+	}
+
+	for _, route := range subresources {
+		if parent := byResource[route.resource]; parent != nil {
+			addSubresource(parent, route, declared)
 		}
 	}
 	return served, nil
 }
 
+// addSubresource records a subresource of a served kind, once. If the subresource takes another kind, as
+// a Deployment's "scale" takes a Scale, that kind's definition is recorded as one of the parent's payloads.
+func addSubresource(parent *schema.ServedKind, route route, declared declaredKinds) {
+	if slices.Contains(parent.Subresources, route.subresource) {
+		return
+	}
+	parent.Subresources = append(parent.Subresources, route.subresource)
+
+	if payload, ok := declared[route.kind]; ok && route.kind != parent.GroupVersionKind {
+		parent.Payloads = append(parent.Payloads, payload.Name)
+	}
+}
+
 // subresourceKinds look like served kinds, but are only sent to a subresource of one.
 var subresourceKinds = []string{"EphemeralContainers", "Eviction", "Scale", "TokenRequest"}
 
-// kindsByShape infers the served kinds where there are no paths: those with an object's metadata.
-func kindsByShape(declared declaredKinds) []*schema.ServedKind {
+// kindsFromDefinitions infers the served kinds of a spec that has no paths. They are all the declared kinds but lists,
+// the API's own messages such as DeleteOptions, and the built-in kinds that are only sent to a subresource.
+func kindsFromDefinitions(declared declaredKinds) []*schema.ServedKind {
 	var served []*schema.ServedKind
 	for kind, definition := range declared {
 		properties := definition.Open().Get("properties").Open()
 		isList := strings.HasSuffix(kind.Kind, "List") && properties.Get("items").Exists()
-		isPayload := strings.Contains(definition.Name, ".meta.v1.") || strings.HasPrefix(definition.Name, "io.k8s.api.") &&
-			(!properties.Get("metadata").Exists() || slices.Contains(subresourceKinds, kind.Kind))
-		if !isList && !isPayload {
+		isMessage := strings.Contains(definition.Name, ".meta.v1.")
+		isBuiltIn := strings.HasPrefix(definition.Name, "io.k8s.api.")
+		isPayload := isBuiltIn && (!properties.Get("metadata").Exists() || slices.Contains(subresourceKinds, kind.Kind))
+
+		if !isList && !isMessage && !isPayload {
 			served = append(served, &schema.ServedKind{GroupVersionKind: kind})
 		}
 	}

@@ -11,9 +11,11 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
+// gvkKey is the extension by which a definition or an operation names the kinds that it is about.
 const gvkKey = "x-kubernetes-group-version-kind"
 
-// Descends says which objects of a spec are indexed.
+// Descends tells document.Parse which objects of an OpenAPI spec to index the members of: the definitions,
+// which v3 keeps in components.schemas, and the paths, down to the keys of each operation.
 func Descends(path []string) bool {
 	switch path[0] {
 	case "definitions":
@@ -26,8 +28,12 @@ func Descends(path []string) bool {
 	return false
 }
 
+// isV3 reports whether a spec is OpenAPI v3. In v2, the key that gives the version is "swagger".
+func isV3(root document.Node) bool { return root.Get("openapi").Exists() }
+
+// definitionsOf returns the named types of an OpenAPI spec, of either version.
 func definitionsOf(root document.Node) []document.Node {
-	if root.Get("openapi").Exists() {
+	if isV3(root) {
 		return root.Get("components", "schemas").Members
 	}
 	return root.Get("definitions").Members
@@ -40,28 +46,29 @@ func RecognisesSpec(root document.Node) bool {
 	})
 }
 
-// LoadSpec indexes one OpenAPI v2 document, or v3 documents, which repeat the definitions that they share.
+// LoadSpec indexes the definitions and the served kinds of a Kubernetes OpenAPI spec.
+// That is either one v2 document, or any number of v3 documents, since v3 has one for each API group.
 func LoadSpec(documents []document.Node) (*schema.Schema, error) {
-	loaded := &schema.Schema{Format: schema.Kubernetes, Entries: map[schema.Key]*schema.Entry{}, Resolve: resolve}
+	loaded := &schema.Schema{Format: schema.Kubernetes, Entries: map[schema.Key]*schema.Entry{}, Resolve: resolveReference}
 	loaded.Spec.DefinitionsOnly = true
+
 	for i, root := range documents {
-		dialect, decode := 2, decodeV2Definition
-		if root.Get("openapi").Exists() {
-			dialect, decode = 3, decodeV3Definition
+		version := 2
+		if isV3(root) {
+			version = 3
 		}
-		if i > 0 && (dialect == 2 || loaded.Spec.OpenAPI == 2) {
+		if i > 0 && (version == 2 || loaded.Spec.OpenAPI == 2) {
 			return nil, root.Errorf("this is a second Kubernetes spec, and only OpenAPI v3 documents can be read together")
 		}
-		loaded.Spec.OpenAPI = dialect
+
+		loaded.Spec.OpenAPI = version
 		loaded.Spec.CheckedIn = root.Get("info").Open().Get("version").Text() == "unversioned"
-		loaded.Spec.DefinitionsOnly = loaded.Spec.DefinitionsOnly && len(root.Get("paths").Members) == 0
-		for _, definition := range definitionsOf(root) {
-			if !definition.IsObject() {
-				return nil, definition.Errorf("%s must be an object", definition.Name)
-			}
-			if key := schema.TypeKey(definition.Name); loaded.Entries[key] == nil {
-				loaded.Entries[key] = &schema.Entry{Key: key, Value: definition.Value, Decode: decode}
-			}
+		if len(root.Get("paths").Members) > 0 {
+			loaded.Spec.DefinitionsOnly = false
+		}
+
+		if err := addDefinitions(loaded, root); err != nil {
+			return nil, err
 		}
 		if err := addKinds(loaded, root); err != nil {
 			return nil, err
@@ -70,7 +77,29 @@ func LoadSpec(documents []document.Node) (*schema.Schema, error) {
 	return loaded, nil
 }
 
-func resolve(ref string) (schema.Key, bool) {
+// addDefinitions adds an entry for each definition in an OpenAPI document.
+// The documents of a v3 spec repeat the definitions that they share, and the first copy is kept.
+func addDefinitions(loaded *schema.Schema, root document.Node) error {
+	decode := decodeV2Definition
+	if isV3(root) {
+		decode = decodeV3Definition
+	}
+
+	for _, definition := range definitionsOf(root) {
+		if !definition.IsObject() {
+			return definition.Errorf("%s must be an object", definition.Name)
+		}
+		key := schema.TypeKey(definition.Name)
+		if loaded.Entries[key] == nil {
+			loaded.Entries[key] = &schema.Entry{Key: key, Value: definition.Value, Decode: decode}
+		}
+	}
+	return nil
+}
+
+// resolveReference returns the key of the definition that a "$ref" such as "#/definitions/io.k8s.api.core.v1.Pod"
+// names. The second result is always true, because a Kubernetes spec refers to nothing outside itself.
+func resolveReference(ref string) (schema.Key, bool) {
 	name := ref[strings.LastIndexByte(ref, '/')+1:]
 	if decoded, err := url.PathUnescape(name); err == nil {
 		name = decoded

@@ -27,7 +27,7 @@ func (r *versionReader) admission(version *schema.Version, body document.Value) 
 	return func(object []byte) ([]schema.Objection, error) {
 		admitter, err := buildAdmitter()
 		if err != nil {
-			return nil, malformed(body, err)
+			return nil, invalidSchemaError(body, err)
 		}
 		return admitter.Admit(object)
 	}
@@ -35,7 +35,7 @@ func (r *versionReader) admission(version *schema.Version, body document.Value) 
 
 // refusals lists the reasons for which the API server would refuse to install the CRD.
 // A v1beta1 CRD is not checked, because no server that has the check still takes that version.
-func (m manifest) refusals(spec crdSpec) []schema.Refusal {
+func (m crdManifest) refusals(spec crdSpec) []schema.Refusal {
 	if m.isBeta() {
 		return nil
 	}
@@ -53,7 +53,7 @@ const LastApplied = "kubectl.kubernetes.io/last-applied-configuration"
 
 // appliedBytes returns the size that the CRD's annotations would have after kubectl apply, which the server limits.
 // The server counts their keys and values, and one of the values is the whole manifest as compact JSON.
-func (m manifest) appliedBytes() int {
+func (m crdManifest) appliedBytes() int {
 	applied := jsontext.Value(m.root.Raw).Clone()
 	// Compact cannot fail, because the manifest has been parsed.
 	_ = applied.Compact(jsontext.EscapeForHTML(true), jsontext.PreserveRawStrings(false))

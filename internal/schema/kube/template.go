@@ -9,43 +9,61 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
-// Template is what can be told of a chart's file without rendering it.
+// Template is what can be told of a Helm chart's file without rendering it.
 type Template struct {
+	// CRDs holds the names in the file that look like a CRD's.
 	CRDs []string
-	// Switches are the values that have to be true for the CRDs to be rendered.
+	// Switches are the values that have to be true for the CRDs to be rendered, such as "crds.enabled".
 	Switches []string
 }
 
 var (
-	crdName   = regexp.MustCompile(`\bname: *["']?([a-z0-9-]+(?:\.[a-z0-9-]+){2,})`)
-	condition = regexp.MustCompile(`\{\{-? *if ([^}]*)\}\}`)
-	valueName = regexp.MustCompile(`(not \(?)?\$?\.Values\.([\w.]+)`)
+	// crdName matches a name with at least three dotted parts: "name: queues.example.com".
+	crdName = regexp.MustCompile(`\bname: *["']?([a-z0-9-]+(?:\.[a-z0-9-]+){2,})`)
+	// ifAction matches "{{- if CONDITION }}", and captures the condition.
+	ifAction = regexp.MustCompile(`\{\{-? *if ([^}]*)\}\}`)
+	// valueReference matches ".Values.crds.enabled". It captures any "not" in front of that, and the value's name.
+	valueReference = regexp.MustCompile(`(not \(?)?\$?\.Values\.([\w.]+)`)
 )
 
-// TemplateOf gives nil for a file that declares no CRD, or has no template's braces.
+// TemplateOf finds the CRDs in a Helm template, and the values that the conditions above the first of them test.
+// It returns nil for a file that declares no CRD, or has no template's braces.
 func TemplateOf(data []byte) *Template {
 	if !bytes.Contains(data, []byte("{{")) || !DeclaresCRD(data) {
 		return nil
 	}
-	t := &Template{}
+
+	template := &Template{}
 	for _, match := range crdName.FindAllSubmatch(data, -1) {
-		t.CRDs = append(t.CRDs, string(match[1]))
+		template.CRDs = append(template.CRDs, string(match[1]))
 	}
-	for _, match := range condition.FindAllSubmatch(data[:crdKind.FindIndex(data)[0]], -1) {
-		values := valueName.FindAllStringSubmatch(string(match[1]), -1)
-		if strings.HasPrefix(string(match[1]), "or ") {
-			values = values[:min(len(values), 1)]
-		}
-		for _, value := range values {
-			if value[1] == "" {
-				t.Switches = append(t.Switches, value[2])
-			}
-		}
+
+	beforeFirstCRD := data[:crdKind.FindIndex(data)[0]]
+	for _, match := range ifAction.FindAllSubmatch(beforeFirstCRD, -1) {
+		template.Switches = append(template.Switches, valuesToEnable(string(match[1]))...)
 	}
-	return t
+	return template
 }
 
-// RenderCommand prints the manifests of a chart, with some of its values set to true.
+// valuesToEnable lists the chart's values that should be set to true to meet a template's condition.
+// For "and .Values.a (not .Values.b)" that is "a". Of the values in an "or", the first is enough.
+func valuesToEnable(condition string) []string {
+	references := valueReference.FindAllStringSubmatch(condition, -1)
+	if strings.HasPrefix(condition, "or ") && len(references) > 1 {
+		references = references[:1]
+	}
+
+	var names []string
+	for _, reference := range references {
+		negation, name := reference[1], reference[2]
+		if negation == "" {
+			names = append(names, name)
+		}
+	}
+	return names
+}
+
+// RenderCommand returns the shell command that prints a chart's manifests, with some of its values set to true.
 func RenderCommand(chart string, switches []string) string {
 	command := "helm template release " + text.ShellPath(chart)
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(switches))) {

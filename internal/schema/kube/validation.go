@@ -12,35 +12,64 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
+// validationOf collects what the API server checks of a value beyond its shape, and how it merges the value.
+// The type t is the shape that the schema has already been converted to.
 func (c *converter) validationOf(from *spec.Schema, t *schema.Type, at *document.Place) *schema.Validation {
-	extra := from.AdditionalProperties
 	validation := &schema.Validation{
-		Bounds: boundsOf(from), ExclusiveMinimum: from.ExclusiveMinimum, ExclusiveMaximum: from.ExclusiveMaximum,
-		Pattern: from.Pattern, Format: checkedFormat(from.Format, t.Shape),
-		Nullable: from.Nullable || slices.Contains(from.Type, "null"), UniqueItems: from.UniqueItems,
-		EmbeddedResource: flag(from, "x-kubernetes-embedded-resource"),
-		PreserveUnknown: flag(from, "x-kubernetes-preserve-unknown-fields") ||
-			t.Shape == schema.Object && extra != nil && extra.Allows && extra.Schema == nil,
-		Branches: branchesOf(from, t), Merge: c.mergeOf(from, t),
+		Bounds:           boundsOf(from),
+		ExclusiveMinimum: from.ExclusiveMinimum,
+		ExclusiveMaximum: from.ExclusiveMaximum,
+		Pattern:          from.Pattern,
+		Format:           checkedFormat(from.Format, t.Shape),
+		Nullable:         from.Nullable || slices.Contains(from.Type, "null"),
+		UniqueItems:      from.UniqueItems,
+		EmbeddedResource: isExtensionTrue(from, "x-kubernetes-embedded-resource"),
+		PreserveUnknown:  keepsUnknownFields(from, t.Shape),
+		Branches:         branchesOf(from, t.Shape),
+		Merge:            c.mergeOf(from, t.Shape),
 	}
-	switch {
-	case c.builtIn: // There it is only the zero value of a Go type.
-	case t.Shape == schema.List && from.Items != nil && from.Items.Schema != nil && from.Items.Schema.Default != nil:
-		validation.ElementDefault = document.Encode(from.Items.Schema.Default)
-	case t.Shape == schema.Map && extra.Schema.Default != nil:
-		validation.ElementDefault = document.Encode(extra.Schema.Default)
+	// In a built-in type, the default of an element is only the zero value of its Go type.
+	if !c.builtIn {
+		validation.ElementDefault = elementDefault(from, t.Shape)
 	}
 	if from.MultipleOf != nil {
 		validation.MultipleOf = *from.MultipleOf
 	}
 	if rules := from.Extensions[rulesKey]; rules != nil {
-		if json.Unmarshal([]byte(document.Encode(rules)), &validation.Rules) != nil {
+		if err := json.Unmarshal([]byte(document.Encode(rules)), &validation.Rules); err != nil {
 			c.fail(at, "%s must be a list of objects, each with a rule", rulesKey)
 		}
 	}
 	return validation
 }
 
+// keepsUnknownFields reports whether the server keeps the fields that a schema does not declare. A schema can say
+// so with Kubernetes' extension or, for an object, with "additionalProperties: true".
+func keepsUnknownFields(from *spec.Schema, shape schema.Shape) bool {
+	if isExtensionTrue(from, "x-kubernetes-preserve-unknown-fields") {
+		return true
+	}
+	extra := from.AdditionalProperties
+	return shape == schema.Object && extra != nil && extra.Allows && extra.Schema == nil
+}
+
+// elementDefault returns the default for a list's items or a map's values as canonical JSON, or "" if there is none.
+func elementDefault(from *spec.Schema, shape schema.Shape) string {
+	var element *spec.Schema
+	switch shape {
+	case schema.List:
+		element = itemSchema(from)
+	case schema.Map:
+		element = valueSchema(from)
+	}
+	if element == nil || element.Default == nil {
+		return ""
+	}
+	return document.Encode(element.Default)
+}
+
+// boundsOf maps the keywords that limit a number or a size, such as "maxLength", to their values.
+// The result is nil if the schema has none.
 func boundsOf(from *spec.Schema) map[string]float64 {
 	var bounds map[string]float64
 	keep := func(keyword string, bound float64) {
@@ -49,33 +78,36 @@ func boundsOf(from *spec.Schema) map[string]float64 {
 		}
 		bounds[keyword] = bound
 	}
-	for keyword, bound := range map[string]*float64{"minimum": from.Minimum, "maximum": from.Maximum} {
-		if bound != nil {
-			keep(keyword, *bound)
+	keepSizes := func(suffix string, least, most *int64) {
+		if least != nil && *least > 0 { // No size is below zero, so a minimum of zero is no bound.
+			keep("min"+suffix, float64(*least))
+		}
+		if most != nil {
+			keep("max"+suffix, float64(*most))
 		}
 	}
-	for _, size := range []struct {
-		of       string
-		min, max *int64
-	}{{"Length", from.MinLength, from.MaxLength}, {"Items", from.MinItems, from.MaxItems}, {"Properties", from.MinProperties, from.MaxProperties}} {
-		// No size is below zero, so that minimum is no bound.
-		if size.min != nil && *size.min > 0 {
-			keep("min"+size.of, float64(*size.min))
-		}
-		if size.max != nil {
-			keep("max"+size.of, float64(*size.max))
-		}
+
+	if from.Minimum != nil {
+		keep("minimum", *from.Minimum)
 	}
+	if from.Maximum != nil {
+		keep("maximum", *from.Maximum)
+	}
+	keepSizes("Length", from.MinLength, from.MaxLength)
+	keepSizes("Items", from.MinItems, from.MaxItems)
+	keepSizes("Properties", from.MinProperties, from.MaxProperties)
 	return bounds
 }
 
 // stringFormats are those that the API server checks, without their dashes, which it ignores.
 var stringFormats = []string{
-	"bsonobjectid", "byte", "cidr", "creditcard", "date", "datetime", "duration", "email", "hexcolor", "hostname", "ipv4", "ipv6",
-	"isbn", "isbn10", "isbn13", "k8slongname", "k8sshortname", "mac", "rgbcolor", "ssn", "uri", "uuid", "uuid3", "uuid4", "uuid5",
+	"bsonobjectid", "byte", "cidr", "creditcard", "date", "datetime", "duration", "email", "hexcolor", "hostname",
+	"ipv4", "ipv6", "isbn", "isbn10", "isbn13", "k8slongname", "k8sshortname", "mac", "rgbcolor", "ssn", "uri",
+	"uuid", "uuid3", "uuid4", "uuid5",
 }
 
-// checkedFormat is the format if it can refuse a value, and otherwise "".
+// checkedFormat returns a schema's format if it can make the API server refuse a value of that shape, and otherwise
+// "", so that a change in a format that nothing checks is not reported. "datetime" is the same as "date-time".
 func checkedFormat(format string, shape schema.Shape) string {
 	switch {
 	case shape == schema.Integer && format == "int32", shape == schema.Number && format == "float":
@@ -88,24 +120,28 @@ func checkedFormat(format string, shape schema.Shape) string {
 	return ""
 }
 
-func branchesOf(from *spec.Schema, t *schema.Type) map[string][]string {
+// branchesOf maps allOf, anyOf, oneOf and not to the canonical JSON of their branches. It leaves out the branches that
+// the shape already stands for: the wrapper around a reference, and those that only name the members of a union.
+func branchesOf(from *spec.Schema, shape schema.Shape) map[string][]string {
 	var branches map[string][]string
 	add := func(keyword string, schemas ...spec.Schema) {
 		for _, branch := range schemas {
 			if branches == nil {
 				branches = map[string][]string{}
 			}
-			// What only restates a union's members, or wraps a reference, is already in the shape.
-			if canonical := canonicalBranch(branch); t.Shape != schema.Named && (t.Shape != schema.Union || !restatesType(canonical)) {
+			canonical := canonicalBranch(branch)
+			isInShape := shape == schema.Named || shape == schema.Union && onlyNamesTypes(canonical)
+			if !isInShape {
 				branches[keyword] = append(branches[keyword], canonical)
 			}
 		}
 	}
+
 	add("allOf", from.AllOf...)
 	add("anyOf", from.AnyOf...)
 	add("oneOf", from.OneOf...)
-	if t.Shape != schema.Object {
-		// Only an object has fields to mark as required.
+	if shape != schema.Object {
+		// Only an object has fields to mark as required, so elsewhere the requirement is kept as a branch.
 		for _, name := range from.Required {
 			add("allOf", spec.Schema{SchemaProps: spec.SchemaProps{Required: []string{name}}})
 		}
@@ -116,43 +152,66 @@ func branchesOf(from *spec.Schema, t *schema.Type) map[string][]string {
 	return branches
 }
 
-func restatesType(branch string) bool {
-	return branch == `{"anyOf":[{"type":"integer"},{"type":"string"}]}` || strings.HasPrefix(branch, `{"type":`) && !strings.Contains(branch, ",")
+// onlyNamesTypes reports whether a branch, given as canonical JSON, says nothing but a type, like {"type":"string"},
+// or is the anyOf with which CRDs spell out an int-or-string.
+func onlyNamesTypes(branch string) bool {
+	const intOrString = `{"anyOf":[{"type":"integer"},{"type":"string"}]}`
+	isOneType := strings.HasPrefix(branch, `{"type":`) && !strings.Contains(branch, ",")
+	return isOneType || branch == intOrString
 }
 
-func canonicalBranch(branch spec.Schema) string { return document.Encode(withoutProse(branch)) }
+// canonicalBranch writes a branch of an allOf, anyOf, oneOf or not as JSON that is the same for two branches
+// which differ only in their descriptions or their order.
+func canonicalBranch(branch spec.Schema) string {
+	return document.Encode(onlyConstraints(branch))
+}
 
-func withoutProse(from spec.Schema) spec.Schema {
-	from.Description, from.Title, from.Required = "", "", slices.Sorted(slices.Values(from.Required))
+// onlyConstraints returns a copy of a schema without what has no effect on validation: titles, descriptions,
+// the order of the required names, and properties of which nothing is demanded.
+func onlyConstraints(from spec.Schema) spec.Schema {
+	from.Description = ""
+	from.Title = ""
+	from.Required = slices.Sorted(slices.Values(from.Required))
+
 	properties := make(map[string]spec.Schema, len(from.Properties))
 	for name, property := range from.Properties {
-		// Naming a property, and saying nothing of it, demands nothing.
-		if property = withoutProse(property); document.Encode(property) != "{}" {
-			properties[name] = property
+		constraints := onlyConstraints(property)
+		if document.Encode(constraints) != "{}" {
+			properties[name] = constraints
 		}
 	}
 	from.Properties = properties
 	return from
 }
 
-func (c *converter) mergeOf(from *spec.Schema, t *schema.Type) schema.Merge {
-	var merge schema.Merge
-	merge.ListType, _ = from.Extensions.GetString("x-kubernetes-list-type")
-	merge.PatchKey, _ = from.Extensions.GetString("x-kubernetes-patch-merge-key")
-	strategy, _ := from.Extensions.GetString("x-kubernetes-patch-strategy")
-	strategies := strings.Split(strategy, ",")
-	merge.PatchStrategy = strings.Join(slices.Sorted(slices.Values(strategies)), ",")
-	keys, _ := from.Extensions.GetStringSlice("x-kubernetes-list-map-keys")
-	merge.MapKeys = strings.Join(slices.Sorted(slices.Values(keys)), ",")
+// mergeOf reads how server-side apply and strategic merge patches combine a value. It fills in the server's defaults,
+// so that spelling one out is no change.
+func (c *converter) mergeOf(from *spec.Schema, shape schema.Shape) schema.Merge {
+	listType, _ := from.Extensions.GetString("x-kubernetes-list-type")
+	mapKeys, _ := from.Extensions.GetStringSlice("x-kubernetes-list-map-keys")
 	mapType, _ := from.Extensions.GetString("x-kubernetes-map-type")
-	merge.MapType = cmp.Or(mapType, "granular")
-	if t.Shape != schema.List || merge.ListType != "" {
+	patchKey, _ := from.Extensions.GetString("x-kubernetes-patch-merge-key")
+	patchStrategy, _ := from.Extensions.GetString("x-kubernetes-patch-strategy")
+	strategies := strings.Split(patchStrategy, ",")
+
+	merge := schema.Merge{
+		ListType:      listType,
+		MapKeys:       strings.Join(slices.Sorted(slices.Values(mapKeys)), ","),
+		MapType:       cmp.Or(mapType, "granular"),
+		PatchKey:      patchKey,
+		PatchStrategy: strings.Join(slices.Sorted(slices.Values(strategies)), ","),
+	}
+	if shape != schema.List || listType != "" {
 		return merge
 	}
-	switch merges := c.builtIn && slices.Contains(strategies, "merge"); {
-	case merges && merge.PatchKey != "":
-		merge.ListType, merge.MapKeys = "map", merge.PatchKey
-	case merges:
+
+	// A built-in list without a list type gets one from its patch strategy. Any other is atomic.
+	isMerged := c.builtIn && slices.Contains(strategies, "merge")
+	switch {
+	case isMerged && patchKey != "":
+		merge.ListType = "map"
+		merge.MapKeys = patchKey
+	case isMerged:
 		merge.ListType = "set"
 	default:
 		merge.ListType = "atomic"

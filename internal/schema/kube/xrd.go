@@ -10,13 +10,13 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/document"
 )
 
+// An XRD is Crossplane's CompositeResourceDefinition, from which Crossplane makes one or two CRDs.
 const (
-	xrdGroup   = "apiextensions.crossplane.io"
-	xrdKind    = "CompositeResourceDefinition"
-	claimNames = "claimNames"
+	xrdGroup = "apiextensions.crossplane.io"
+	xrdKind  = "CompositeResourceDefinition"
 )
 
-// xrdSpec is what Crossplane's CompositeResourceDefinition has beside the settings of a CRD.
+// xrdSpec is what an XRD has beside the settings of a CRD.
 type xrdSpec struct {
 	ClaimNames kindNames `json:"claimNames"`
 	Versions   []struct {
@@ -29,34 +29,43 @@ type xrdSpec struct {
 	UpdatePolicy        string         `json:"defaultCompositionUpdatePolicy"`
 }
 
-// complete turns what was read as a CRD into the one that Crossplane makes.
-func (x xrdSpec) complete(crd *crdSpec, m manifest) {
+// applyTo turns the spec of a Crossplane XRD, decoded as if it were a CRD's, into that of the CRD which Crossplane
+// makes: the referenceable version is stored, a claim is namespaced, and a composite of Crossplane v1 is not.
+func (x xrdSpec) applyTo(crd *crdSpec, manifest crdManifest) {
 	for i, version := range x.Versions {
 		crd.Versions[i].Storage = version.Referenceable
 	}
-	switch {
-	case m.names == claimNames:
-		crd.Names, crd.Scope = x.ClaimNames, "Namespaced"
-	case crd.Scope == "LegacyCluster", crd.Scope == "" && strings.HasPrefix(m.root.Get("apiVersion").Text(), xrdGroup+"/v1"):
+
+	if manifest.namesKey == claimNamesKey {
+		crd.Names = x.ClaimNames
+		crd.Scope = "Namespaced"
+		return
+	}
+	isV1 := strings.HasPrefix(manifest.root.Get("apiVersion").Text(), xrdGroup+"/v1")
+	if crd.Scope == "LegacyCluster" || crd.Scope == "" && isV1 {
 		crd.Scope = "Cluster"
 	}
 }
 
-// policies are the settings that decide what Crossplane does with an object.
+// policies returns the settings of an XRD that decide what Crossplane does with an object, with Crossplane's
+// defaults filled in. The model has no place for them, so they are compared as unknown keywords.
 func (x xrdSpec) policies() map[string]string {
 	return map[string]string{
-		"defaultCompositionRef": document.Canonical(x.DefaultComposition), "enforcedCompositionRef": document.Canonical(x.EnforcedComposition),
-		"defaultCompositeDeletePolicy": cmp.Or(x.DeletePolicy, "Background"), "defaultCompositionUpdatePolicy": cmp.Or(x.UpdatePolicy, "Automatic"),
+		"defaultCompositionRef":          document.Canonical(x.DefaultComposition),
+		"enforcedCompositionRef":         document.Canonical(x.EnforcedComposition),
+		"defaultCompositeDeletePolicy":   cmp.Or(x.DeletePolicy, "Background"),
+		"defaultCompositionUpdatePolicy": cmp.Or(x.UpdatePolicy, "Automatic"),
 	}
 }
 
-// asComposed is an XRD's schema as Crossplane takes it: spec and status are always there, they are objects, and spec is required.
-func asComposed(root *spec.Schema) *spec.Schema {
+// addCompositeFields changes an XRD's schema as Crossplane does: spec and status are always there,
+// they are objects, and spec is required.
+func addCompositeFields(root *spec.Schema) {
 	for _, name := range []string{"spec", "status"} {
 		part := root.Properties[name]
 		part.Type = []string{"object"}
 		root.SetProperty(name, part)
 	}
-	root.Type, root.Required = []string{"object"}, []string{"spec"}
-	return root
+	root.Type = []string{"object"}
+	root.Required = []string{"spec"}
 }

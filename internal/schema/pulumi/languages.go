@@ -10,66 +10,109 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// sdkShapes are the language settings that reshape an SDK in ways that no rule describes.
-var sdkShapes = []string{"disableFunctionOutputVersions", "generics", "liftSingleValueMethodReturns"}
+// reshapingSettings are the language settings that reshape an SDK in ways that no rule describes.
+// They are compared as unknown keywords.
+var reshapingSettings = []string{"disableFunctionOutputVersions", "generics", "liftSingleValueMethodReturns"}
 
+// loadLanguages adds to a package what its "language" section says: which SDKs it has settings for,
+// whether it is bridged from Terraform, and the names by which programs import each SDK.
 func loadLanguages(pkg *schema.Package, languages document.Node, namespace string) {
-	settings := map[schema.Language]document.Node{}
+	byLanguage := map[schema.Language]document.Node{}
 	for _, member := range languages.Members {
 		language := schema.Language(member.Name)
-		pkg.Languages, settings[language] = append(pkg.Languages, language), member.Open()
-		pkg.Bridged = pkg.Bridged || settings[language].Get("compatibility").Text() == "tfbridge20"
-		for _, name := range sdkShapes {
-			if setting := settings[language].Get(name); setting.Exists() && string(setting.Raw) != "false" {
+		settings := member.Open()
+		byLanguage[language] = settings
+		pkg.Languages = append(pkg.Languages, language)
+
+		if settings.Get("compatibility").Text() == "tfbridge20" {
+			pkg.Bridged = true
+		}
+		for _, name := range reshapingSettings {
+			if setting := settings.Get(name); setting.Exists() && string(setting.Raw) != "false" {
 				pkg.Unknown["language."+member.Name+"."+name] = document.Canonical(setting.Raw)
 			}
 		}
 	}
-	pkg.GoContainers = string(settings[schema.Go].Get("generateResourceContainerTypes").Raw) == "true"
-	for _, setting := range packageImports(pkg, cmp.Or(namespace, "pulumi"), settings[schema.Go].Get("importBasePath").Text()) {
-		setting.Given = settings[setting.Language].Get(setting.Setting).Text()
+
+	goSettings := byLanguage[schema.Go]
+	pkg.GoContainers = string(goSettings.Get("generateResourceContainerTypes").Raw) == "true"
+
+	goImportPath := goSettings.Get("importBasePath").Text()
+	for _, setting := range packageImports(pkg, cmp.Or(namespace, "pulumi"), goImportPath) {
+		setting.Given = byLanguage[setting.Language].Get(setting.Setting).Text()
 		pkg.Imports = append(pkg.Imports, setting)
 	}
-	for _, setting := range moduleImports {
-		for _, module := range settings[setting.Language].Get(setting.Setting).Open().Members {
-			setting.Module, setting.Given, setting.Default = module.Name, strings.ToLower(module.Text()), strings.ToLower(module.Name)
-			if setting.Language == schema.CSharp {
-				setting.Given, setting.Default = module.Text(), csharpName(module.Name)
-			}
-			pkg.Imports = append(pkg.Imports, setting)
-		}
-	}
+	pkg.Imports = append(pkg.Imports, moduleImports(byLanguage)...)
 }
 
-func csharpName(name string) (joined string) {
-	for word := range strings.SplitSeq(name, "-") {
-		joined += text.Capitalised(word)
-	}
-	return joined
-}
-
-// packageImports are the settings that name a whole SDK, with the values that Pulumi's generators fall back on.
-func packageImports(pkg *schema.Package, namespace, goPath string) []schema.Import {
-	goMajor := ""
-	if major, _, _ := strings.Cut(pkg.Version, "."); major != "" && major != "0" && major != "1" {
-		goMajor = "/v" + major
-	}
+// packageImports lists the settings that name a whole SDK, each with the value that Pulumi's generator uses
+// when the schema leaves it out.
+func packageImports(pkg *schema.Package, namespace, goImportPath string) []schema.Import {
 	return []schema.Import{
-		{Language: schema.Go, Label: "Go import path", Setting: "importBasePath",
-			Default: "github.com/" + namespace + "/pulumi-" + pkg.Name + "/sdk" + goMajor + "/go/" + pkg.Name},
-		{Language: schema.Go, Label: "Go package name", Setting: "rootPackageName", Default: strings.ReplaceAll(path.Base(cmp.Or(goPath, pkg.Name)), "-", "")},
-		{Language: schema.NodeJS, Label: "Node.js package name", Setting: "packageName", Default: "@" + namespace + "/" + pkg.Name},
-		{Language: schema.Python, Label: "Python package name", Setting: "packageName", Default: strings.ReplaceAll(namespace+"_"+pkg.Name, "-", "_")},
+		{
+			Language: schema.Go, Label: "Go import path", Setting: "importBasePath",
+			Default: "github.com/" + namespace + "/pulumi-" + pkg.Name + "/sdk" + goMajorSuffix(pkg.Version) + "/go/" + pkg.Name,
+		},
+		{
+			Language: schema.Go, Label: "Go package name", Setting: "rootPackageName",
+			Default: strings.ReplaceAll(path.Base(cmp.Or(goImportPath, pkg.Name)), "-", ""),
+		},
+		{
+			Language: schema.NodeJS, Label: "Node.js package name", Setting: "packageName",
+			Default: "@" + namespace + "/" + pkg.Name,
+		},
+		{
+			Language: schema.Python, Label: "Python package name", Setting: "packageName",
+			Default: strings.ReplaceAll(namespace+"_"+pkg.Name, "-", "_"),
+		},
 		{Language: schema.CSharp, Label: "C# root namespace", Setting: "rootNamespace", Default: csharpName(namespace)},
 		{Language: schema.Java, Label: "Java base package", Setting: "basePackage", Default: "com." + namespace},
 	}
 }
 
-// moduleImports are the settings that map each module to its name in an SDK.
-var moduleImports = []schema.Import{
+// goMajorSuffix returns what a Go module's path ends in at a version: "/v3" for 3.1.0, and nothing before 2.0.0.
+func goMajorSuffix(version string) string {
+	major, _, _ := strings.Cut(version, ".")
+	if major == "" || major == "0" || major == "1" {
+		return ""
+	}
+	return "/v" + major
+}
+
+// moduleSettings are the settings that map each module to its name in an SDK.
+var moduleSettings = []schema.Import{
 	{Language: schema.Go, Label: "Go package", Setting: "moduleToPackage"},
 	{Language: schema.NodeJS, Label: "Node.js module", Setting: "moduleToPackage"},
 	{Language: schema.Python, Label: "Python module", Setting: "moduleNameOverrides"},
 	{Language: schema.CSharp, Label: "C# namespace", Setting: "namespaces"},
 	{Language: schema.Java, Label: "Java package", Setting: "packages"},
+}
+
+// moduleImports lists each module that a language's settings rename, with the name that is given and the one that it
+// would have by default. All SDKs but C#'s put a module's name in lower case.
+func moduleImports(byLanguage map[schema.Language]document.Node) []schema.Import {
+	var imports []schema.Import
+	for _, setting := range moduleSettings {
+		for _, module := range byLanguage[setting.Language].Get(setting.Setting).Open().Members {
+			setting.Module = module.Name
+			if setting.Language == schema.CSharp {
+				setting.Given = module.Text()
+				setting.Default = csharpName(module.Name)
+			} else {
+				setting.Given = strings.ToLower(module.Text())
+				setting.Default = strings.ToLower(module.Name)
+			}
+			imports = append(imports, setting)
+		}
+	}
+	return imports
+}
+
+// csharpName spells a name as a C# namespace: "my-cloud" becomes "MyCloud".
+func csharpName(name string) string {
+	joined := ""
+	for word := range strings.SplitSeq(name, "-") {
+		joined += text.Capitalised(word)
+	}
+	return joined
 }

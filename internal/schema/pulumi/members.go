@@ -9,16 +9,21 @@ import (
 
 // decoder reads one entry into the model. Its keywords are those of codegen/schema's types, which a
 // test holds it to. That package is not linked: its imports query the terminal as the program starts.
+//
+// Each read method takes the value that the cursor is on. A value that is left unread is skipped,
+// and the cursor keeps the first fault for finish to return.
 type decoder struct {
 	*loader
 	*document.Cursor
 	subject *schema.Subject
 }
 
-func (l *loader) decoder(value document.Value) decoder {
+// newDecoder starts to read a resource, function or type into an empty subject.
+func (l *loader) newDecoder(value document.Value) decoder {
 	return decoder{loader: l, Cursor: value.Cursor(), subject: &schema.Subject{}}
 }
 
+// finish returns the subject that has been read, or the first fault that the cursor met.
 func (d decoder) finish() (*schema.Subject, error) {
 	if err := d.Err(); err != nil {
 		return nil, err
@@ -26,74 +31,87 @@ func (d decoder) finish() (*schema.Subject, error) {
 	return d.subject, nil
 }
 
+// addPart gives the subject its inputs, its outputs or another part. A nil type is a part that it does not have.
 func (d decoder) addPart(role schema.Role, t *schema.Type) {
 	if t != nil {
 		d.subject.Parts = append(d.subject.Parts, schema.Part{Role: role, Type: t})
 	}
 }
 
-// languageSpan is what Pulumi's bridge wraps a name in, to spell it for each SDK.
+// languageSpan matches the markup in which Pulumi's Terraform bridge spells a name for each SDK,
+// as in `<span pulumi-lang-python="max_size">maxSize</span>`. It captures the name between the tags.
 var languageSpan = regexp.MustCompile(`<span pulumi-lang-[^>]*>([^<]*)</span>`)
 
-func (d decoder) deprecation() schema.Deprecation {
+// readDeprecation reads a deprecationMessage, and takes out the markup that the Terraform bridge puts around names.
+func (d decoder) readDeprecation() schema.Deprecation {
 	return schema.DeprecatedBy(languageSpan.ReplaceAllString(d.Text(), "$1"))
 }
 
-// memberKeyword reads what resources, functions and types have in common.
-func (d decoder) memberKeyword(key []byte) {
+// readCommonKeyword reads the value of a keyword that resources, functions and types all have.
+// A keyword that it does not know is kept, so that a change in it is still reported.
+func (d decoder) readCommonKeyword(key []byte) {
 	switch string(key) {
-	case "description", "language", "type", "plain":
 	case "deprecationMessage":
-		d.subject.Deprecation = d.deprecation()
+		d.subject.Deprecation = d.readDeprecation()
 	case "isOverlay":
 		d.subject.Overlay.Is = d.Bool()
 	case "overlaySupportedLanguages":
 		for _, language := range d.Texts() {
 			d.subject.Overlay.Languages = append(d.subject.Overlay.Languages, schema.Language(language))
 		}
+	case "description", "language", "type", "plain":
+		// These are known, and not compared.
 	default:
 		d.Keep(&d.subject.Unknown)
 	}
 }
 
-func (l *loader) resource(entry *schema.Entry) (*schema.Subject, error) {
-	d := l.decoder(entry.Value)
+// decodeResource reads a Pulumi resource into the model: its inputs, its outputs, the inputs for looking it up
+// and for listing it, and its aliases and methods.
+func (l *loader) decodeResource(entry *schema.Entry) (*schema.Subject, error) {
+	d := l.newDecoder(entry.Value)
 	var inputs, outputs objectSpec
-	var state, list *schema.Type
+	var stateInputs, listInputs *schema.Type
 	for key := range d.Members() {
 		switch string(key) {
 		case "inputProperties":
-			inputs.fields = d.properties()
+			inputs.fields = d.readProperties()
 		case "requiredInputs":
 			inputs.required = d.Texts()
 		case "properties":
-			outputs.fields = d.properties()
+			outputs.fields = d.readProperties()
 		case "required":
 			outputs.required = d.Texts()
 		case "stateInputs":
-			state = d.object()
+			stateInputs = d.readObject()
 		case "listInputs":
-			list = d.object()
+			listInputs = d.readObject()
 		case "aliases":
-			d.subject.Resource.Aliases = d.aliases()
+			d.subject.Resource.Aliases = d.readAliases()
 		case "isComponent":
 			d.subject.Resource.Component = d.Bool()
 		case "methods":
-			d.subject.Resource.Methods = d.textMap(func(token string) string { return token })
+			d.subject.Resource.Methods = d.readMethods()
 		case "plainInputs":
+			// This is known, and not compared.
 		default:
-			d.memberKeyword(key)
+			d.readCommonKeyword(key)
 		}
 	}
-	d.addPart(schema.Inputs, withOutputMarks(inputs.model(), outputs.fields))
-	d.addPart(schema.Outputs, outputs.model())
-	d.addPart(schema.StateInputs, state)
-	d.addPart(schema.ListInputs, list)
+
+	inputType := inputs.toType()
+	copyReplaceOnChanges(inputType, outputs.fields)
+
+	d.addPart(schema.Inputs, inputType)
+	d.addPart(schema.Outputs, outputs.toType())
+	d.addPart(schema.StateInputs, stateInputs)
+	d.addPart(schema.ListInputs, listInputs)
 	return d.finish()
 }
 
-// withOutputMarks gives inputs the replaceOnChanges of their outputs, which is where the SDKs look for it.
-func withOutputMarks(inputs *schema.Type, outputs []*schema.Field) *schema.Type {
+// copyReplaceOnChanges marks each input of a resource whose output of the same name has replaceOnChanges.
+// The SDKs look for the mark on the outputs, but it is a change of the input that replaces the resource.
+func copyReplaceOnChanges(inputs *schema.Type, outputs []*schema.Field) {
 	for _, output := range outputs {
 		if output.Pulumi == nil || output.Pulumi.Replacement != schema.BySDK {
 			continue
@@ -102,11 +120,10 @@ func withOutputMarks(inputs *schema.Type, outputs []*schema.Field) *schema.Type 
 			input.Extras().Replacement = schema.BySDK
 		}
 	}
-	return inputs
 }
 
-// aliases reads a list of tokens, each bare or as {"type": token}.
-func (d decoder) aliases() []string {
+// readAliases reads the former tokens of a resource. Each is written either bare or as {"type": token}.
+func (d decoder) readAliases() []string {
 	var tokens []string
 	for range d.Items() {
 		if d.Peek() == '"' {
@@ -122,118 +139,139 @@ func (d decoder) aliases() []string {
 	return tokens
 }
 
-func (d decoder) textMap(convert func(string) string) map[string]string {
-	texts := map[string]string{}
-	for key := range d.Members() {
-		texts[string(key)] = convert(d.Text())
+// readMethods reads the methods of a resource: the token of the function behind each name.
+func (d decoder) readMethods() map[string]string {
+	tokens := map[string]string{}
+	for name := range d.Members() {
+		tokens[string(name)] = d.Text()
 	}
-	return texts
+	return tokens
 }
 
-func (l *loader) provider(entry *schema.Entry) (*schema.Subject, error) {
-	subject, err := l.resource(entry)
+// decodeProvider reads a package's provider into the model. That is a resource like any other,
+// together with the package's "config" section, which the entry holds as its annex.
+func (l *loader) decodeProvider(entry *schema.Entry) (*schema.Subject, error) {
+	subject, err := l.decodeResource(entry)
 	if err != nil {
 		return nil, err
 	}
+
 	d := decoder{loader: l, Cursor: entry.Annex.Cursor(), subject: subject}
 	var config objectSpec
 	for key := range d.Members() {
 		switch string(key) {
 		case "variables":
-			config.fields = d.properties()
+			config.fields = d.readProperties()
 		case "defaults": // Despite its name, this lists the required variables.
 			config.required = d.Texts()
 		default:
 			d.Keep(&subject.Unknown)
 		}
 	}
-	d.addPart(schema.Config, config.model())
+
+	d.addPart(schema.Config, config.toType())
 	return d.finish()
 }
 
-func (l *loader) function(entry *schema.Entry) (*schema.Subject, error) {
-	d := l.decoder(entry.Value)
+// decodeFunction reads a Pulumi function into the model: its inputs, its result, and how the SDKs call it.
+func (l *loader) decodeFunction(entry *schema.Entry) (*schema.Subject, error) {
+	d := l.newDecoder(entry.Value)
 	var inputs, result *schema.Type
 	for key := range d.Members() {
 		switch string(key) {
 		case "inputs":
-			inputs = d.object()
+			inputs = d.readObject()
 		case "outputs":
-			result = d.result()
+			result = d.readResult()
 		case "multiArgumentInputs":
 			d.subject.Function.Positional = d.Texts()
-		case "plain":
-			d.subject.Function.OutputOnly = d.Peek() != 'n' && !d.Bool()
+		case "plain": // Only an explicit false leaves the function without its plain form.
+			d.subject.Function.OutputOnly = !d.isAtNull() && !d.Bool()
 		default:
-			d.memberKeyword(key)
+			d.readCommonKeyword(key)
 		}
 	}
+
 	d.addPart(schema.Inputs, inputs)
 	d.addPart(schema.Outputs, result)
 	return d.finish()
 }
 
-// result reads what a function returns: an inline object if there are properties, else a type, or nothing.
-func (d decoder) result() *schema.Type {
+// isAtNull reports whether the next value is null or absent, without reading it.
+func (d decoder) isAtNull() bool { return d.Peek() == 'n' }
+
+// readResult reads what a function returns. That is an inline object if it has properties, and otherwise any other
+// type. The result is nil for a function that returns nothing.
+func (d decoder) readResult() *schema.Type {
 	var object objectSpec
 	spec := typeSpec{at: d.Place()}
 	for key := range d.Members() {
 		switch string(key) {
 		case "properties":
-			object.fields = d.properties()
+			object.fields = d.readProperties()
 		case "required":
 			object.required = d.Texts()
-		case "plain": // It may also be an obsolete list of names.
+		case "plain": // It may be an obsolete list of names in place of a boolean, so this only looks for "true".
 			spec.plain = d.Peek() == 't'
 		case "description", "language":
+			// These are known, and not compared.
 		default:
-			d.typeKeyword(key, &spec)
+			d.readTypeKeyword(key, &spec)
 		}
 	}
-	switch {
-	case object.fields != nil:
-		inline := object.model()
-		inline.Plain, inline.Unknown = spec.plain, spec.unknown
+
+	if object.fields != nil {
+		inline := object.toType()
+		inline.Plain = spec.plain
+		inline.Unknown = spec.unknown
 		return inline
-	case spec.name == nil && spec.ref == "" && spec.members == nil:
+	}
+	if spec.name == nil && spec.ref == "" && spec.members == nil {
 		return nil
 	}
-	return d.model(&spec)
+	return d.buildType(&spec)
 }
 
-func (l *loader) namedType(entry *schema.Entry) (*schema.Subject, error) {
-	d := l.decoder(entry.Value)
+// decodeNamedType reads a member of a package's "types" into the model. It is either an enum or an object.
+func (l *loader) decodeNamedType(entry *schema.Entry) (*schema.Subject, error) {
+	d := l.newDecoder(entry.Value)
+	var typeName string
 	var object objectSpec
-	var base string
 	var enum []schema.EnumValue
-	var nodejs document.Node
+	var nodeSettings document.Node
 	for key := range d.Members() {
 		switch string(key) {
 		case "type":
-			base = d.Text()
+			typeName = d.Text()
 		case "properties":
-			object.fields = d.properties()
+			object.fields = d.readProperties()
 		case "required":
 			object.required = d.Texts()
 		case "enum":
 			for range d.Items() {
-				enum = append(enum, d.enumValue())
+				enum = append(enum, d.readEnumValue())
 			}
 		case "language":
-			nodejs = d.Value().Open().Get("nodejs").Open()
+			nodeSettings = d.Value().Open().Get("nodejs").Open()
 		default:
-			d.memberKeyword(key)
+			d.readCommonKeyword(key)
 		}
 	}
-	if shape, scalar := scalars[base]; scalar || enum != nil {
+
+	if shape, isScalar := scalars[typeName]; isScalar || enum != nil {
 		d.addPart(schema.Body, &schema.Type{Shape: shape, Enum: enum})
-	} else {
-		d.addPart(schema.Body, withNodeLists(object.model(), nodejs))
+		return d.finish()
 	}
+
+	body := object.toType()
+	markNodeRequiredness(body, schema.Input, nodeSettings.Get("requiredInputs"))
+	markNodeRequiredness(body, schema.Output, nodeSettings.Get("requiredOutputs"))
+	d.addPart(schema.Body, body)
 	return d.finish()
 }
 
-func (d decoder) enumValue() schema.EnumValue {
+// readEnumValue reads one value of an enum, with its name in the SDKs and its deprecation.
+func (d decoder) readEnumValue() schema.EnumValue {
 	var member schema.EnumValue
 	for key := range d.Members() {
 		switch string(key) {
@@ -242,8 +280,9 @@ func (d decoder) enumValue() schema.EnumValue {
 		case "name":
 			member.Name = d.Text()
 		case "deprecationMessage":
-			member.Deprecation = d.deprecation()
+			member.Deprecation = d.readDeprecation()
 		case "description":
+			// This is known, and not compared.
 		default:
 			d.Keep(&d.subject.Unknown)
 		}

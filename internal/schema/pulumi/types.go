@@ -8,13 +8,15 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// objectSpec gathers an object's two keywords, which come in either order.
+// objectSpec gathers an object's two keywords, "properties" and "required", which come in either order.
 type objectSpec struct {
+	// fields are sorted by name.
 	fields   []*schema.Field
 	required []string
 }
 
-func (o objectSpec) model() *schema.Type {
+// toType makes the object's type, in which the fields that "required" names are marked as required.
+func (o objectSpec) toType() *schema.Type {
 	object := &schema.Type{Shape: schema.Object, Fields: o.fields}
 	for _, name := range o.required {
 		if field := object.Field(name); field != nil {
@@ -24,76 +26,90 @@ func (o objectSpec) model() *schema.Type {
 	return object
 }
 
-// withNodeLists applies the lists with which bridged types replace "required" for one direction. Only Node.js reads them.
-func withNodeLists(object *schema.Type, nodejs document.Node) *schema.Type {
-	for direction, key := range map[schema.Direction]string{schema.Input: "requiredInputs", schema.Output: "requiredOutputs"} {
-		names := nodejs.Get(key).Cursor().Texts()
-		for _, field := range object.Fields {
-			if names != nil && slices.Contains(names, field.Name) != field.Required.Includes(direction) {
-				field.Extras().OtherwiseInNode = field.Extras().OtherwiseInNode.With(direction)
-			}
+// markNodeRequiredness marks the fields that the Node.js SDK requires where the other SDKs do not, or the reverse.
+// A bridged type can list its requiredInputs and requiredOutputs, each of which replaces "required" for one direction,
+// and only the Node.js generator reads those lists.
+func markNodeRequiredness(object *schema.Type, direction schema.Direction, list document.Node) {
+	requiredInNode := list.Cursor().Texts()
+	if requiredInNode == nil {
+		return
+	}
+	for _, field := range object.Fields {
+		if slices.Contains(requiredInNode, field.Name) != field.Required.Includes(direction) {
+			extras := field.Extras()
+			extras.OtherwiseInNode = extras.OtherwiseInNode.With(direction)
 		}
 	}
-	return object
 }
 
-// object reads an inline object, and null as nil.
-func (d decoder) object() *schema.Type {
-	if d.Peek() == 'n' {
+// readObject reads an object type that is written in place, such as a function's inputs. It returns nil for null.
+func (d decoder) readObject() *schema.Type {
+	if d.isAtNull() {
 		return nil
 	}
+
 	var spec objectSpec
 	var unknown map[string]string
 	for key := range d.Members() {
 		switch string(key) {
 		case "properties":
-			spec.fields = d.properties()
+			spec.fields = d.readProperties()
 		case "required":
 			spec.required = d.Texts()
 		case "description", "type", "plain", "language":
+			// These are known, and not compared.
 		default:
 			d.Keep(&unknown)
 		}
 	}
-	object := spec.model()
+
+	object := spec.toType()
 	object.Unknown = unknown
 	return object
 }
 
-// properties reads a map of properties, sorted by name.
-func (d decoder) properties() []*schema.Field {
+// readProperties reads a map of properties, and returns them sorted by name.
+func (d decoder) readProperties() []*schema.Field {
 	fields := make([]*schema.Field, 0, 8)
 	for name := range d.Members() {
-		fields = append(fields, d.property(string(name)))
+		fields = append(fields, d.readProperty(string(name)))
 	}
 	return schema.SortFields(fields, d.Cursor)
 }
 
-func (d decoder) property(name string) *schema.Field {
-	// One allocation serves both.
-	parts := &struct {
+// newField makes a field that knows its place. A large schema has hundreds of thousands of fields,
+// so the field and its place share one allocation.
+func newField(name string, at document.Place) *schema.Field {
+	both := &struct {
 		field schema.Field
 		at    document.Place
-	}{schema.Field{Name: name}, *d.Place()}
-	field := &parts.field
-	field.At = &parts.at
+	}{schema.Field{Name: name}, at}
+	both.field.At = &both.at
+	return &both.field
+}
+
+// readProperty reads one property of a resource or an object. Pulumi writes the keywords of the property's type
+// beside the property's own, such as its default and whether it is secret.
+func (d decoder) readProperty(name string) *schema.Field {
+	field := newField(name, *d.Place())
 	spec := typeSpec{at: field.At}
 	for key := range d.Members() {
 		switch string(key) {
 		case "description":
+			// This is known, and not compared.
 		case "const":
 			spec.constant = d.Canonical()
 		case "default":
 			field.Default = d.Canonical()
 		case "deprecationMessage":
-			field.Deprecation = d.deprecation()
+			field.Deprecation = d.readDeprecation()
 		case "secret":
 			field.Secret = d.Bool()
 		case "replaceOnChanges":
 			if d.Bool() {
 				field.Extras().Replacement = schema.BySDK
 			}
-		case "willReplaceOnChanges":
+		case "willReplaceOnChanges": // If the property has both marks, replaceOnChanges wins.
 			if d.Bool() {
 				field.Extras().Replacement = max(field.Extras().Replacement, schema.ByProvider)
 			}
@@ -106,26 +122,31 @@ func (d decoder) property(name string) *schema.Field {
 		case "language":
 			field.Extras().CSharpName = d.Value().Open().Get("csharp").Open().Get("name").Text()
 		default:
-			d.typeKeyword(key, &spec)
+			d.readTypeKeyword(key, &spec)
 		}
 	}
-	field.Type = d.model(&spec)
+
+	field.Type = d.buildType(&spec)
 	return field
 }
 
-// typeSpec gathers a type's keywords.
+// typeSpec gathers a type's keywords, which come in any order.
 type typeSpec struct {
-	at            *document.Place
+	at *document.Place
+	// name is the value of "type", such as "array".
 	name          []byte
 	ref, constant string
 	plain         bool
+	// items are those of an array, values those of a map, and members those of a union.
 	items, values *schema.Type
 	members       []*schema.Type
 	discriminator *schema.Discriminator
 	unknown       map[string]string
 }
 
-func (d decoder) typeKeyword(key []byte, spec *typeSpec) {
+// readTypeKeyword reads the value of one of a type's keywords into spec.
+// A keyword that it does not know is kept, so that a change in it is still reported.
+func (d decoder) readTypeKeyword(key []byte, spec *typeSpec) {
 	switch string(key) {
 	case "type":
 		spec.name = d.Word()
@@ -134,75 +155,95 @@ func (d decoder) typeKeyword(key []byte, spec *typeSpec) {
 	case "plain":
 		spec.plain = d.Bool()
 	case "items":
-		spec.items = d.nestedType()
+		spec.items = d.readNestedType()
 	case "additionalProperties":
-		spec.values = d.nestedType()
+		spec.values = d.readNestedType()
 	case "oneOf":
 		for range d.Items() {
-			spec.members = append(spec.members, d.nestedType())
+			spec.members = append(spec.members, d.readNestedType())
 		}
 	case "discriminator":
-		spec.discriminator = d.discriminator()
+		spec.discriminator = d.readDiscriminator()
 	case "description":
+		// This is known, and not compared.
 	default:
 		d.Keep(&spec.unknown)
 	}
 }
 
-func (d decoder) nestedType() *schema.Type {
+// readNestedType reads a type inside another: that of an array's items, a map's values or a union's member.
+func (d decoder) readNestedType() *schema.Type {
 	spec := typeSpec{at: d.Place()}
 	for key := range d.Members() {
-		d.typeKeyword(key, &spec)
+		d.readTypeKeyword(key, &spec)
 	}
-	return d.model(&spec)
+	return d.buildType(&spec)
 }
 
-func (d decoder) discriminator() *schema.Discriminator {
+// readDiscriminator reads how a union tells its members apart: the name of a property,
+// and the token of the type that each of its values selects.
+func (d decoder) readDiscriminator() *schema.Discriminator {
 	discriminator := &schema.Discriminator{}
 	for key := range d.Members() {
 		switch string(key) {
 		case "propertyName":
 			discriminator.Property = d.Text()
 		case "mapping":
-			discriminator.Mapping = d.textMap(func(ref string) string { return d.reference(ref).Name })
+			discriminator.Mapping = map[string]string{}
+			for value := range d.Members() {
+				discriminator.Mapping[string(value)] = d.parseReference(d.Text()).Name
+			}
 		}
 	}
 	return discriminator
 }
 
+// scalars maps Pulumi's names of scalar types to their shapes.
 var scalars = map[string]schema.Shape{
 	"string": schema.String, "integer": schema.Integer, "number": schema.Number, "boolean": schema.Boolean,
 }
 
-// model applies Pulumi's precedence: a reference, then a union, then the named type.
-func (d decoder) model(spec *typeSpec) *schema.Type {
-	shape, scalar := scalars[string(spec.name)]
-	if scalar && spec.ref == "" && spec.members == nil && !spec.plain && spec.constant == "" && spec.unknown == nil {
-		return schema.Scalar(shape)
+// buildType makes a type from the keywords that have been read.
+// As in Pulumi, "$ref" wins over "oneOf", and that wins over "type".
+func (d decoder) buildType(spec *typeSpec) *schema.Type {
+	shape, isScalar := scalars[string(spec.name)]
+	hasOnlyType := spec.ref == "" && spec.members == nil && !spec.plain && spec.constant == "" && spec.unknown == nil
+	if isScalar && hasOnlyType {
+		return schema.Scalar(shape) // Most types are bare scalars, and sharing them saves an allocation.
 	}
+
 	t := &schema.Type{Shape: shape, Plain: spec.plain, Const: spec.constant, Unknown: spec.unknown}
 	switch {
 	case spec.ref != "":
-		d.refer(t, spec.ref)
+		d.setReference(t, spec.ref)
 	case spec.members != nil:
-		t.Shape, t.Members, t.Discriminator = schema.Union, spec.members, spec.discriminator
+		t.Shape = schema.Union
+		t.Members = spec.members
+		t.Discriminator = spec.discriminator
 	case string(spec.name) == "array":
-		t.Shape, t.Elem = schema.List, cmp.Or(spec.items, schema.Scalar(schema.Any))
-	case string(spec.name) == "object":
-		t.Shape, t.Elem = schema.Map, cmp.Or(spec.values, schema.Scalar(schema.String))
-	case !scalar && len(spec.name) > 0:
+		t.Shape = schema.List
+		t.Elem = cmp.Or(spec.items, schema.Scalar(schema.Any))
+	case string(spec.name) == "object": // In Pulumi this is a map, of strings unless it says otherwise.
+		t.Shape = schema.Map
+		t.Elem = cmp.Or(spec.values, schema.Scalar(schema.String))
+	case !isScalar && len(spec.name) > 0:
 		d.Fail(spec.at, "%q is not a Pulumi type", spec.name)
 	}
 	return t
 }
 
-func (d decoder) refer(t *schema.Type, ref string) {
-	switch target := d.reference(ref); {
+// setReference makes t the type that a "$ref" names. A comparison looks into the types of this package only.
+// Anything else, such as a resource, an asset or another package's type, is opaque.
+func (d decoder) setReference(t *schema.Type, ref string) {
+	target := d.parseReference(ref)
+	switch {
 	case target == schema.Reference{Name: "Any"}:
 		t.Shape = schema.Any
 	case target.Kind == schema.KindType && target.Package == "":
-		t.Shape, t.Ref = schema.Named, &target
+		t.Shape = schema.Named
+		t.Ref = &target
 	default:
-		t.Shape, t.Ref = schema.Opaque, &target
+		t.Shape = schema.Opaque
+		t.Ref = &target
 	}
 }

@@ -7,8 +7,12 @@ import (
 
 // decoder reads one entry into the model. terraform-json is not used for it: its types
 // drop deprecation messages, and decoding them takes several times as long.
+//
+// Each read method takes the value that the cursor is on. A value that is left unread is skipped,
+// and the cursor keeps the first fault for finish to return.
 type decoder struct{ *document.Cursor }
 
+// finish gives a subject its only part and returns it, or returns the first fault that the cursor met.
 func (d decoder) finish(subject *schema.Subject, role schema.Role, part *schema.Type) (*schema.Subject, error) {
 	if err := d.Err(); err != nil {
 		return nil, err
@@ -17,65 +21,82 @@ func (d decoder) finish(subject *schema.Subject, role schema.Role, part *schema.
 	return subject, nil
 }
 
-// commonKeyword reads what may stand anywhere: prose, a deprecation, or something unknown.
-func (d decoder) commonKeyword(key []byte, deprecation *schema.Deprecation, unknown *map[string]string) {
+// readCommonKeyword reads the value of a keyword that may stand anywhere in a dump: a description or a deprecation.
+// A keyword that it does not know is kept in unknown, so that a change in it is still reported.
+func (d decoder) readCommonKeyword(key []byte, deprecation *schema.Deprecation, unknown *map[string]string) {
 	switch string(key) {
 	case "description", "description_kind", "summary":
+		// These are known, and not compared.
 	case "deprecated":
-		deprecation.Is = d.Bool() || deprecation.Is
+		if d.Bool() {
+			deprecation.Is = true
+		}
 	case "deprecation_message":
 		deprecation.Message = d.Text()
-		deprecation.Is = deprecation.Is || deprecation.Message != ""
+		if deprecation.Message != "" {
+			deprecation.Is = true
+		}
 	default:
 		d.Keep(unknown)
 	}
 }
 
-// decodeBlock reads a subject that has a block, or an identity, which has its attributes at the top.
+// decodeBlock reads the schema of a resource, a data source, a provider or the like into the model.
+// All of those have their fields in a "block", except a resource's identity, which has its attributes at the top.
 func decodeBlock(entry *schema.Entry) (*schema.Subject, error) {
-	d, subject := decoder{entry.Value.Cursor()}, &schema.Subject{}
+	d := decoder{entry.Value.Cursor()}
+	subject := &schema.Subject{}
 	var fields []*schema.Field
 	for key := range d.Members() {
 		switch string(key) {
 		case "version":
 			subject.StateVersion = d.Count()
 		case "block":
-			fields = d.block(&subject.Deprecation, &subject.Unknown)
+			fields = d.readBlock(&subject.Deprecation, &subject.Unknown)
 		case "attributes":
-			fields = d.attributes(fields)
+			fields = d.appendAttributes(fields)
 		default:
-			d.commonKeyword(key, &subject.Deprecation, &subject.Unknown)
+			d.readCommonKeyword(key, &subject.Deprecation, &subject.Unknown)
 		}
 	}
-	return d.finish(subject, schema.Body, d.object(fields))
+	return d.finish(subject, schema.Body, d.objectOf(fields))
 }
 
-func (d decoder) object(fields []*schema.Field) *schema.Type {
+// objectOf makes an object type from the fields that have been read. It records a fault if two have the same name.
+func (d decoder) objectOf(fields []*schema.Field) *schema.Type {
 	return &schema.Type{Shape: schema.Object, Fields: schema.SortFields(fields, d.Cursor)}
 }
 
-func (d decoder) block(deprecation *schema.Deprecation, unknown *map[string]string) []*schema.Field {
+// readBlock reads a block, and returns its attributes and nested blocks as one list of fields.
+// The block's own deprecation and unknown keywords go to the arguments, which belong to what has the block.
+func (d decoder) readBlock(deprecation *schema.Deprecation, unknown *map[string]string) []*schema.Field {
 	var fields []*schema.Field
 	for key := range d.Members() {
 		switch string(key) {
 		case "attributes":
-			fields = d.attributes(fields)
+			fields = d.appendAttributes(fields)
 		case "block_types":
 			for name := range d.Members() {
-				field := &schema.Field{Name: string(name), At: d.Place(), Terraform: schema.TerraformField{Syntax: schema.Block}}
-				field.Type = d.nesting(field)
-				field.Required = requiredIf(field.Terraform.MinItems > 0)
-				fields = append(fields, field)
+				fields = append(fields, d.readNestedBlock(string(name)))
 			}
 		default:
-			d.commonKeyword(key, deprecation, unknown)
+			d.readCommonKeyword(key, deprecation, unknown)
 		}
 	}
 	return fields
 }
 
-// nesting reads a nested block, or the nested type of an attribute.
-func (d decoder) nesting(field *schema.Field) *schema.Type {
+// readNestedBlock reads one of a block's block_types as a field, which is required if it needs at least one item.
+func (d decoder) readNestedBlock(name string) *schema.Field {
+	field := &schema.Field{Name: name, At: d.Place(), Terraform: schema.TerraformField{Syntax: schema.Block}}
+	field.Type = d.readNestedType(field)
+	field.Required = requiredIf(field.Terraform.MinItems > 0)
+	return field
+}
+
+// readNestedType reads the type of a nested block, or the nested_type of an attribute. By its nesting mode, that is
+// an object, or a list, set or map of objects. The limits on its items and its deprecation are recorded on the field.
+func (d decoder) readNestedType(field *schema.Field) *schema.Type {
 	var mode []byte
 	var fields []*schema.Field
 	var unknown map[string]string
@@ -84,9 +105,9 @@ func (d decoder) nesting(field *schema.Field) *schema.Type {
 		case "nesting_mode":
 			mode = d.Word()
 		case "block":
-			fields = d.block(&field.Deprecation, &unknown)
+			fields = d.readBlock(&field.Deprecation, &unknown)
 		case "attributes":
-			fields = d.attributes(fields)
+			fields = d.appendAttributes(fields)
 		case "min_items":
 			field.Terraform.MinItems = d.Count()
 		case "max_items":
@@ -95,9 +116,12 @@ func (d decoder) nesting(field *schema.Field) *schema.Type {
 			d.Keep(&unknown)
 		}
 	}
-	object := d.object(fields)
-	object.Unknown, field.Terraform.Group = unknown, string(mode) == "group"
-	if shape, ok := collections[string(mode)]; ok {
+
+	object := d.objectOf(fields)
+	object.Unknown = unknown
+	field.Terraform.Group = string(mode) == "group"
+
+	if shape, isCollection := collections[string(mode)]; isCollection {
 		return &schema.Type{Shape: shape, Elem: object}
 	}
 	if string(mode) != "single" && string(mode) != "group" {
@@ -106,49 +130,59 @@ func (d decoder) nesting(field *schema.Field) *schema.Type {
 	return object
 }
 
-func (d decoder) attributes(fields []*schema.Field) []*schema.Field {
+// appendAttributes reads a map of attributes, and appends them to fields.
+func (d decoder) appendAttributes(fields []*schema.Field) []*schema.Field {
 	for name := range d.Members() {
-		fields = append(fields, d.attribute(string(name)))
+		fields = append(fields, d.readAttribute(string(name)))
 	}
 	return fields
 }
 
-func (d decoder) attribute(name string) *schema.Field {
+// readAttribute reads one attribute of a block or an identity, with its type and its flags.
+func (d decoder) readAttribute(name string) *schema.Field {
 	field := &schema.Field{Name: name, At: d.Place(), Terraform: schema.TerraformField{Syntax: schema.Attribute}}
-	flags, optional, described := &field.Terraform, false, false
+	flags := &field.Terraform
+	var isOptional, isDescribedID bool
 	var unknown map[string]string
 	for key := range d.Members() {
 		switch string(key) {
 		case "type":
-			field.Type = d.cty()
+			field.Type = d.readType()
 		case "nested_type":
-			field.Type = d.nesting(field)
+			field.Type = d.readNestedType(field)
 		case "required", "required_for_import":
 			field.Required = requiredIf(d.Bool())
 		case "optional", "optional_for_import":
-			optional = d.Bool()
+			isOptional = d.Bool()
 		case "computed":
 			flags.Computed = d.Bool()
 		case "sensitive":
 			field.Secret = d.Bool()
 		case "write_only":
 			flags.WriteOnly = d.Bool()
-		case "description":
-			described = name == "id" && d.Text() != ""
+		case "description": // No other attribute's description is worth the time that reading it takes.
+			isDescribedID = name == "id" && d.Text() != ""
 		default:
-			d.commonKeyword(key, &field.Deprecation, &unknown)
+			d.readCommonKeyword(key, &field.Deprecation, &unknown)
 		}
 	}
-	flags.ReadOnly = flags.Computed && !optional && !field.Required.IsInput()
-	flags.LikeInjectedID = name == "id" && optional && flags.Computed && !described && field.Type == schema.Scalar(schema.String)
-	if field.Type = d.present(field.Type, field.At); unknown != nil {
-		own := *field.Type // Scalar types are shared.
-		own.Unknown, field.Type = unknown, &own
+
+	flags.ReadOnly = flags.Computed && !isOptional && !field.Required.IsInput()
+	// SDKv2 adds to every resource an "id" that is an optional, computed string without a description.
+	isString := field.Type == schema.Scalar(schema.String)
+	flags.LikeInjectedID = name == "id" && isOptional && flags.Computed && isString && !isDescribedID
+
+	field.Type = d.requireType(field.Type, field.At)
+	if unknown != nil {
+		unshared := *field.Type // Scalar types are shared, and must not be changed.
+		unshared.Unknown = unknown
+		field.Type = &unshared
 	}
 	return field
 }
 
-func (d decoder) present(t *schema.Type, at *document.Place) *schema.Type {
+// requireType returns t if a type was read. If t is nil, it records a fault, and returns "any" so that reading goes on.
+func (d decoder) requireType(t *schema.Type, at *document.Place) *schema.Type {
 	if t == nil {
 		d.Fail(at, "the type is missing")
 		return schema.Scalar(schema.Any)
@@ -156,6 +190,8 @@ func (d decoder) present(t *schema.Type, at *document.Place) *schema.Type {
 	return t
 }
 
+// requiredIf restates Terraform's "required" in the model's terms, where a field is required in a direction.
+// Terraform only ever requires a field as an input.
 func requiredIf(required bool) schema.Direction {
 	if required {
 		return schema.Input
@@ -163,43 +199,48 @@ func requiredIf(required bool) schema.Direction {
 	return schema.NoDirection
 }
 
+// decodeFunction reads a provider's function into the model: its parameters and its return type.
 func decodeFunction(entry *schema.Entry) (*schema.Subject, error) {
-	d, subject := decoder{entry.Value.Cursor()}, &schema.Subject{}
+	d := decoder{entry.Value.Cursor()}
+	subject := &schema.Subject{}
 	at := d.Place()
 	var result *schema.Type
 	for key := range d.Members() {
 		switch string(key) {
 		case "return_type":
-			result = d.cty()
+			result = d.readType()
 		case "parameters":
 			for range d.Items() {
-				subject.Function.Parameters = append(subject.Function.Parameters, d.parameter(subject))
+				subject.Function.Parameters = append(subject.Function.Parameters, d.readParameter(subject))
 			}
 		case "variadic_parameter":
-			if d.Peek() != 'n' {
-				subject.Function.Variadic = d.parameter(subject)
+			isNull := d.Peek() == 'n'
+			if !isNull {
+				subject.Function.Variadic = d.readParameter(subject)
 			}
 		default:
-			d.commonKeyword(key, &subject.Deprecation, &subject.Unknown)
+			d.readCommonKeyword(key, &subject.Deprecation, &subject.Unknown)
 		}
 	}
-	return d.finish(subject, schema.Outputs, d.present(result, at))
+	return d.finish(subject, schema.Outputs, d.requireType(result, at))
 }
 
-func (d decoder) parameter(function *schema.Subject) *schema.Field {
+// readParameter reads one parameter of a function as a field, which is required unless the parameter takes null.
+// Its unknown keywords are kept with the function's.
+func (d decoder) readParameter(function *schema.Subject) *schema.Field {
 	field := &schema.Field{At: d.Place(), Required: schema.Input}
 	for key := range d.Members() {
 		switch string(key) {
 		case "name":
 			field.Name = d.Text()
 		case "type":
-			field.Type = d.cty()
+			field.Type = d.readType()
 		case "is_nullable":
 			field.Required = requiredIf(!d.Bool())
 		default:
-			d.commonKeyword(key, &field.Deprecation, &function.Unknown)
+			d.readCommonKeyword(key, &field.Deprecation, &function.Unknown)
 		}
 	}
-	field.Type = d.present(field.Type, field.At)
+	field.Type = d.requireType(field.Type, field.At)
 	return field
 }

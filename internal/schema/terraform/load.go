@@ -10,10 +10,14 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
+// decodeFunc reads one entry of a dump into the model.
+type decodeFunc func(*schema.Entry) (*schema.Subject, error)
+
+// section is one of the objects in which a dump lists a provider's subjects by name.
 type section struct {
 	key    string
 	kind   schema.SubjectKind
-	decode func(*schema.Entry) (*schema.Subject, error)
+	decode decodeFunc
 }
 
 // sections run in the order in which Terraform learnt to print them.
@@ -28,31 +32,43 @@ var sections = []section{
 	{"state_store_schemas", schema.KindStateStore, decodeBlock},
 }
 
-// Descends says which objects of a dump are indexed.
+// Descends tells document.Parse which objects of a dump to index the members of: provider_schemas, each provider in
+// it, and each of a provider's sections. The section "provider" is a single subject, so it is left whole.
 func Descends(path []string) bool {
-	return path[0] == "provider_schemas" && (len(path) < 3 || len(path) == 3 && path[2] != "provider")
+	if path[0] != "provider_schemas" {
+		return false
+	}
+	return len(path) < 3 || len(path) == 3 && path[2] != "provider"
 }
 
-// Recognises reports whether a document is a schema dump. Plans and states have a format_version too.
+// Recognises reports whether a document is a schema dump. A dump of no providers has only its format_version,
+// whereas plans and states, which have that key too, have more.
 func Recognises(root document.Node) bool {
-	return root.Get("provider_schemas").Exists() || root.Get("format_version").Exists() && len(root.Members) == 1
+	isEmptyDump := root.Get("format_version").Exists() && len(root.Members) == 1
+	return root.Get("provider_schemas").Exists() || isEmptyDump
 }
 
-// Load indexes a dump.
+// Load indexes the resources, data sources and other subjects of each provider in a dump.
+// Each is decoded later, when a comparison needs it.
 func Load(root document.Node) (*schema.Schema, error) {
-	if version := root.Get("format_version").Text(); !strings.HasPrefix(version, "0.") && !strings.HasPrefix(version, "1.") {
+	version := root.Get("format_version").Text()
+	if !strings.HasPrefix(version, "0.") && !strings.HasPrefix(version, "1.") {
 		return nil, root.Errorf("format_version is %q, and only versions below 2.0 can be read", version)
 	}
 	providers := root.Get("provider_schemas").Members
 	if len(providers) == 0 {
 		return nil, root.Errorf("the dump holds no provider; run init in a folder that requires one, then dump again")
 	}
-	loaded := &schema.Schema{
-		Format: schema.Terraform, Entries: map[schema.Key]*schema.Entry{},
-		Dump: schema.Dump{Shows: map[schema.SubjectKind]bool{schema.KindProvider: true, schema.KindResource: true, schema.KindDataSource: true}},
+
+	loaded := &schema.Schema{Format: schema.Terraform, Entries: map[schema.Key]*schema.Entry{}}
+	// Every version of Terraform prints these three.
+	loaded.Dump.Shows = map[schema.SubjectKind]bool{
+		schema.KindProvider: true, schema.KindResource: true, schema.KindDataSource: true,
 	}
 	for _, provider := range providers {
-		loaded.Dump.OpenTofu = loaded.Dump.OpenTofu || strings.Contains(provider.Name, "opentofu.org/")
+		if strings.Contains(provider.Name, "opentofu.org/") {
+			loaded.Dump.OpenTofu = true
+		}
 		if err := addProvider(loaded, provider, providerName(provider.Name, providers)); err != nil {
 			return nil, err
 		}
@@ -60,69 +76,81 @@ func Load(root document.Node) (*schema.Schema, error) {
 	return loaded, nil
 }
 
-// TakeForOne gives the provider of one dump the name that it has in another. Each has only one, named after its file.
-func TakeForOne(before, after *schema.Schema) {
-	name, entries := "", make(map[schema.Key]*schema.Entry, len(before.Entries))
+// MatchProviderName renames the provider in before to the name that it has in after, so that their subjects pair up.
+// It is for the dumps of two binaries. Each has only one provider, which is named after its file.
+func MatchProviderName(before, after *schema.Schema) {
+	name := ""
 	for key := range after.Entries {
 		name = key.Provider
 	}
+
+	renamed := make(map[schema.Key]*schema.Entry, len(before.Entries))
 	for _, entry := range before.Entries {
-		if entry.Provider = name; entry.Kind == schema.KindProvider {
+		entry.Provider = name
+		if entry.Kind == schema.KindProvider {
 			entry.Name = name
 		}
-		entries[entry.Key] = entry
+		renamed[entry.Key] = entry
 	}
-	before.Entries = entries
+	before.Entries = renamed
 }
 
-// providerName is the shortest end of an address that is unique in the dump, so that
-// a provider is the same one whichever registry or namespace it came from.
+// providerName returns the shortest end of a provider's address that is unique in the dump: "aws", "hashicorp/aws" or
+// "registry.terraform.io/hashicorp/aws". A provider is then the same one whichever registry or namespace it came from.
 func providerName(address string, providers []document.Node) string {
 	_, withoutHost, _ := strings.Cut(address, "/")
 	for _, name := range []string{path.Base(address), withoutHost} {
-		if !slices.ContainsFunc(providers, func(other document.Node) bool {
+		isAmbiguous := slices.ContainsFunc(providers, func(other document.Node) bool {
 			return other.Name != address && strings.HasSuffix(other.Name, "/"+name)
-		}) {
+		})
+		if !isAmbiguous {
 			return name
 		}
 	}
 	return address
 }
 
+// addProvider adds an entry for a provider's own configuration, and one for each subject in its sections.
+// A section that this program does not know becomes a single entry, so that a change in it is still reported.
 func addProvider(loaded *schema.Schema, provider document.Node, name string) error {
 	if !provider.IsObject() {
 		return provider.Errorf("%s must be an object", provider.Name)
 	}
-	add := func(kind schema.SubjectKind, subject string, value document.Value, decode func(*schema.Entry) (*schema.Subject, error)) {
+	add := func(kind schema.SubjectKind, subject string, value document.Value, decode decodeFunc) {
 		key := schema.Key{Kind: kind, Name: subject, Provider: name}
 		loaded.Entries[key] = &schema.Entry{Key: key, Value: value, Decode: decode}
 	}
 	add(schema.KindProvider, name, provider.Get("provider").Value, decodeBlock)
+
 	for _, node := range provider.Members {
-		at := slices.IndexFunc(sections, func(s section) bool { return s.key == node.Name })
-		if at < 0 {
-			if node.Name != "provider" {
-				add(schema.KindSchema, node.Name, node.Value, decodeUnknownSection)
-			}
+		if node.Name == "provider" {
+			continue
+		}
+		index := slices.IndexFunc(sections, func(s section) bool { return s.key == node.Name })
+		if index < 0 {
+			add(schema.KindSchema, node.Name, node.Value, decodeUnknownSection)
 			continue
 		}
 		if node.Exists() && !node.IsObject() {
 			return node.Errorf("%s must be an object", node.Name)
 		}
-		// A program that prints one section prints those that came before it.
-		for _, earlier := range sections[:at+1] {
-			loaded.Dump.Shows[earlier.kind] = true
+
+		// A Terraform that prints one section can also print all the older ones.
+		for _, printed := range sections[:index+1] {
+			loaded.Dump.Shows[printed.kind] = true
 		}
 		for _, member := range node.Members {
 			if !member.IsObject() {
 				return member.Errorf("%s must be an object", member.Name)
 			}
-			add(sections[at].kind, member.Name, member.Value, sections[at].decode)
+			add(sections[index].kind, member.Name, member.Value, sections[index].decode)
 		}
 	}
 	return nil
 }
 
+// decodeUnknownSection reads a section that a newer Terraform prints, and that this program does not know.
+// Each member is kept as canonical JSON, so that a change in one is still reported.
 func decodeUnknownSection(entry *schema.Entry) (*schema.Subject, error) {
 	subject := &schema.Subject{Unknown: map[string]string{}}
 	for _, member := range entry.Value.Open().Members {
