@@ -13,21 +13,26 @@ type Spec struct {
 	Schema  *schema.Schema
 }
 
-// Build makes a table of what specs hold. Several specs of one release add up.
+// Build makes a table of the kinds and fields that OpenAPI specs hold. Several specs of one release add up.
+// What the newest release has is taken to go on in all later ones.
 func Build(specs []Spec) (*Table, error) {
 	table := &Table{types: map[string]definition{}}
 	for _, spec := range specs {
 		table.Specs = table.Specs.Or(Only(spec.Release))
 	}
+
 	for _, spec := range specs {
-		reader := specReader{table: table, spec: spec.Schema, releases: Only(spec.Release), seen: map[string]bool{}}
+		releases := Only(spec.Release)
 		if spec.Release == table.Newest() {
-			reader.releases = From(spec.Release)
+			releases = From(spec.Release)
 		}
+		reader := specReader{table: table, spec: spec.Schema, releases: releases, seen: map[string]bool{}}
 		if err := reader.addKinds(); err != nil {
 			return nil, err
 		}
 	}
+
+	// An API that the oldest spec has already may have been introduced at any time before.
 	for _, api := range table.APIs {
 		if first := api.Served.First(); first > table.Oldest() {
 			api.Introduced = first
@@ -36,14 +41,19 @@ func Build(specs []Spec) (*Table, error) {
 	return table, nil
 }
 
+// specReader adds one OpenAPI spec to a table.
 type specReader struct {
-	table    *Table
-	spec     *schema.Schema
+	table *Table
+	spec  *schema.Schema
+	// releases are those that the spec speaks for.
 	releases Releases
-	seen     map[string]bool
-	err      error
+	// seen holds the definitions whose fields have been added.
+	seen map[string]bool
+	// err is the first definition that could not be decoded.
+	err error
 }
 
+// addKinds records in the table that each kind of the spec is served in the spec's releases, with all its fields.
 func (r *specReader) addKinds() error {
 	for _, key := range r.spec.Keys() {
 		if key.Kind != schema.KindKind {
@@ -53,20 +63,24 @@ func (r *specReader) addKinds() error {
 		if err != nil {
 			return err
 		}
+
 		api := r.table.API(subject.Kind.GroupVersionKind)
 		if api == nil {
 			api = &API{GroupVersionKind: subject.Kind.GroupVersionKind, Definitions: map[string]Releases{}}
 			r.table.Add(api)
 		}
 		api.Served = api.Served.Or(r.releases)
-		if name := r.addDefinition(subject.Kind.Definition); name != "" {
-			api.Definitions[name] = api.Definitions[name].Or(r.releases)
+
+		typeName := r.addDefinition(subject.Kind.Definition)
+		if typeName != "" {
+			api.Definitions[typeName] = api.Definitions[typeName].Or(r.releases)
 		}
 	}
 	return r.err
 }
 
-// addDefinition records a type and those it reaches. It gives the type's name in the table, or "" for one without fields.
+// addDefinition records the fields of one of the spec's definitions, and of those that it reaches.
+// It returns the type's name in the table, or "" for a type that has no fixed set of fields to check.
 func (r *specReader) addDefinition(name string) string {
 	entry := r.spec.Entries[schema.TypeKey(name)]
 	if entry == nil || r.err != nil || isFreeForm(name) {
@@ -81,61 +95,73 @@ func (r *specReader) addDefinition(name string) string {
 	if !declaresAllFields(body) {
 		return ""
 	}
+
+	typeName := shortName(name)
 	if !r.seen[name] {
 		r.seen[name] = true
-		r.addFields(shortName(name), body)
+		r.addFields(typeName, body)
 	}
-	return shortName(name)
+	return typeName
 }
 
-func (r *specReader) addFields(name string, object *schema.Type) {
+// addFields records in the table that a type has each of an object's fields in the spec's releases.
+func (r *specReader) addFields(typeName string, object *schema.Type) {
 	for _, field := range object.Fields {
-		r.table.addField(name, field.Name, r.linkTo(field.Type, name+"/"+field.Name), r.releases)
+		t := r.addFieldType(field.Type, typeName+"/"+field.Name)
+		r.table.addField(typeName, field.Name, t, r.releases)
 	}
 }
 
-// linkTo describes a field's type. An object that is written in place, as in a custom resource, gets inlineName.
-func (r *specReader) linkTo(t *schema.Type, inlineName string) link {
-	var to link
+// addFieldType restates a field's type for the table, and records the object inside its lists and maps, if there is
+// one. An object that is written in place, as in a custom resource, has no name, and is recorded under inlineName.
+func (r *specReader) addFieldType(t *schema.Type, inlineName string) fieldType {
+	nesting := ""
 	for ; t.Elem != nil; t = t.Elem {
 		if t.IsSequence() {
-			to.nesting += "["
+			nesting += listMark
 		} else {
-			to.nesting += "{"
+			nesting += mapMark
 		}
 	}
-	switch {
-	case t.Shape == schema.Named:
-		to.target = r.addDefinition(t.Ref.Name)
-	case declaresAllFields(t):
-		to.target = inlineName
+
+	object := ""
+	if t.Shape == schema.Named {
+		object = r.addDefinition(t.Ref.Name)
+	} else if declaresAllFields(t) {
+		object = inlineName
 		r.addFields(inlineName, t)
 	}
-	if to.target == "" {
-		return link{}
+
+	if object == "" {
+		return fieldType{}
 	}
-	return to
+	return fieldType{nesting: nesting, object: object}
 }
 
-func (t *Table) addField(typeName, field string, to link, releases Releases) {
+// addField records that a type has a field, which holds the given type in the given releases.
+func (t *Table) addField(typeName, field string, holds fieldType, releases Releases) {
 	if t.types[typeName] == nil {
 		t.types[typeName] = definition{}
 	}
 	if t.types[typeName][field] == nil {
-		t.types[typeName][field] = map[link]Releases{}
+		t.types[typeName][field] = map[fieldType]Releases{}
 	}
-	links := t.types[typeName][field]
-	links[to] = links[to].Or(releases)
+	releasesByType := t.types[typeName][field]
+	releasesByType[holds] = releasesByType[holds].Or(releases)
 }
 
+// declaresAllFields reports whether a type is an object that lists its fields, and accepts no others.
 func declaresAllFields(t *schema.Type) bool {
 	return len(t.Fields) > 0 && (t.Validation == nil || !t.Validation.PreserveUnknown)
 }
 
-// isFreeForm reports the type that holds any object, though specs before 1.16 show the Go field that stores it.
+// isFreeForm reports whether a definition is RawExtension, which holds any object.
+// Specs before 1.16 show the Go field that stores the object, as if that were its only field.
 func isFreeForm(name string) bool { return strings.HasSuffix(shortName(name), "runtime.RawExtension") }
 
-// noise is the start of a built-in type's name, and the suffix that an aggregating server gives a second copy.
-var noise = regexp.MustCompile(`^io\.k8s\.(?:api\.|[\w-]+\.pkg\.(?:apis\.)?)|_v\d+$`)
+// nameAffixes matches the start of a built-in type's name, such as "io.k8s.api." or "io.k8s.apimachinery.pkg.apis.",
+// and the suffix such as "_v2" that an aggregating server gives a second copy of a type.
+var nameAffixes = regexp.MustCompile(`^io\.k8s\.(?:api\.|[\w-]+\.pkg\.(?:apis\.)?)|_v\d+$`)
 
-func shortName(name string) string { return noise.ReplaceAllString(name, "") }
+// shortName returns the name that a definition has in the table: "core.v1.Pod" for "io.k8s.api.core.v1.Pod".
+func shortName(name string) string { return nameAffixes.ReplaceAllString(name, "") }

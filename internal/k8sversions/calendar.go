@@ -6,7 +6,8 @@ import (
 	"strings"
 )
 
-// Support is the time for which the Kubernetes project maintains a release. Dates are YYYY-MM-DD, or empty when not known.
+// Support is the time for which the Kubernetes project maintains a release.
+// Dates are YYYY-MM-DD, or empty when not known.
 type Support struct {
 	Release  Release `json:"release"`
 	Released string  `json:"released,omitempty"`
@@ -43,13 +44,14 @@ var calendar = [...]Support{
 // DefaultSupported is how many releases the Kubernetes project maintains at a time.
 const DefaultSupported = 3
 
-// Latest is the newest releases that have a date, count of them at most.
+// Latest returns the newest releases in the calendar, count of them at most.
 func Latest(count int) Releases {
-	last := calendar[len(calendar)-1].Release
-	return Between(max(last-Release(count)+1, calendar[0].Release), last)
+	oldest := calendar[0].Release
+	newest := calendar[len(calendar)-1].Release
+	return Between(max(newest-Release(count)+1, oldest), newest)
 }
 
-// Supported gives the dates of releases, newest first.
+// Supported returns the dates of each of the releases, newest first. One that the calendar lacks has no dates.
 func Supported(releases Releases) []Support {
 	var list []Support
 	for _, release := range slices.Backward(releases.List()) {
@@ -62,7 +64,7 @@ func Supported(releases Releases) []Support {
 	return list
 }
 
-// String is "1.36 (end of life 2027-06-28)".
+// String returns "1.36 (end of life 2027-06-28)", or only the release if that date is not known.
 func (s Support) String() string {
 	if s.EndOfLife == "" {
 		return s.Release.String()
@@ -73,7 +75,8 @@ func (s Support) String() string {
 // SupportedHeading heads the list in a changelog.
 const SupportedHeading = "Supported Kubernetes versions"
 
-// SupportedList is the list as Markdown bullets, newest first, each ending in a newline.
+// SupportedList writes the releases and their ends of life as Markdown bullets for a changelog,
+// newest first, each ending in a newline.
 func SupportedList(releases Releases) string {
 	var list strings.Builder
 	for _, support := range Supported(releases) {

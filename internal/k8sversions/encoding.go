@@ -10,11 +10,11 @@ import (
 	"github.com/go-json-experiment/json"
 )
 
-// storedType lists a type's fields under the releases that have them, with spaces between:
-// "hostname" has no fields of its own, and "containers:[core.v1.Container" is a list of that type.
+// storedType is a type as table.json has it. It lists the fields under the releases that have them, with spaces
+// between: "hostname" has no fields of its own, and "containers:[core.v1.Container" is a list of that type.
 type storedType map[Releases]string
 
-// Decode reads what Encode writes.
+// Decode reads a table from the JSON that Encode writes.
 func Decode(raw []byte) (*Table, error) {
 	var stored struct {
 		Specs Releases              `json:"specs"`
@@ -24,17 +24,25 @@ func Decode(raw []byte) (*Table, error) {
 	if err := json.Unmarshal(raw, &stored, json.RejectUnknownMembers(true)); err != nil {
 		return nil, err
 	}
+
 	table := &Table{Specs: stored.Specs, APIs: stored.APIs, types: map[string]definition{}}
-	for name, groups := range stored.Types {
-		for releases, fields := range groups {
+	for typeName, fieldsByReleases := range stored.Types {
+		for releases, fields := range fieldsByReleases {
 			for field := range strings.FieldsSeq(fields) {
-				field, holds, _ := strings.Cut(field, ":")
-				target := strings.TrimLeft(holds, "[{")
-				table.addField(name, field, link{nesting: strings.TrimSuffix(holds, target), target: target}, releases)
+				fieldName, t := parseStoredField(field)
+				table.addField(typeName, fieldName, t, releases)
 			}
 		}
 	}
 	return table, nil
+}
+
+// parseStoredField takes apart a field as table.json has it: "containers:[core.v1.Container" is a list of that type,
+// and a bare "hostname" has no fields of its own.
+func parseStoredField(field string) (name string, t fieldType) {
+	name, typeText, _ := strings.Cut(field, ":")
+	object := strings.TrimLeft(typeText, listMark+mapMark)
+	return name, fieldType{nesting: strings.TrimSuffix(typeText, object), object: object}
 }
 
 // Encode writes the table as JSON with a line for each API and type, so that a new release is a readable diff.
@@ -43,34 +51,44 @@ func (t *Table) Encode() ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	var apis, types [][]byte
+
+	var apiLines [][]byte
 	for _, api := range t.APIs {
 		line, err := json.Marshal(api, json.Deterministic(true))
 		if err != nil {
 			return nil, err
 		}
-		apis = append(apis, line)
+		apiLines = append(apiLines, line)
 	}
+
+	var typeLines [][]byte
 	for _, name := range slices.Sorted(maps.Keys(t.types)) {
-		line, err := json.Marshal(map[string]storedType{name: t.types[name].stored()}, json.Deterministic(true))
+		object, err := json.Marshal(map[string]storedType{name: t.types[name].toStored()}, json.Deterministic(true))
 		if err != nil {
 			return nil, err
 		}
-		types = append(types, line[1:len(line)-1])
+		withoutBraces := object[1 : len(object)-1]
+		typeLines = append(typeLines, withoutBraces)
 	}
-	between := []byte(",\n")
-	return fmt.Appendf(nil, "{\"specs\":%s,\n\"apis\":[\n%s\n],\n\"types\":{\n%s\n}}\n", specs, bytes.Join(apis, between), bytes.Join(types, between)), nil
+
+	const layout = "{\"specs\":%s,\n\"apis\":[\n%s\n],\n\"types\":{\n%s\n}}\n"
+	separator := []byte(",\n")
+	return fmt.Appendf(nil, layout, specs, bytes.Join(apiLines, separator), bytes.Join(typeLines, separator)), nil
 }
 
-func (d definition) stored() storedType {
-	groups := map[Releases][]string{}
-	for name, links := range d {
-		for to, releases := range links {
-			groups[releases] = append(groups[releases], strings.TrimSuffix(name+":"+to.nesting+to.target, ":"))
+// toStored puts a type in the compact form of table.json, which groups its fields by the releases that have them:
+// {"1.14+": "containers:[core.v1.Container hostname"}.
+func (d definition) toStored() storedType {
+	fieldsByReleases := map[Releases][]string{}
+	for name, types := range d {
+		for t, releases := range types {
+			field := strings.TrimSuffix(name+":"+t.nesting+t.object, ":")
+			fieldsByReleases[releases] = append(fieldsByReleases[releases], field)
 		}
 	}
+
 	stored := storedType{}
-	for releases, fields := range groups {
+	for releases, fields := range fieldsByReleases {
 		slices.Sort(fields)
 		stored[releases] = strings.Join(fields, " ")
 	}

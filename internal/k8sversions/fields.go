@@ -6,51 +6,67 @@ import (
 	"strings"
 )
 
-// definition gives the releases in which a type has each of its fields.
-type definition map[string]map[link]Releases
+// definition holds the fields of one type: for each field's name, its types, and the releases in which it has each.
+type definition map[string]map[fieldType]Releases
 
-// link is what a field holds. The zero link is a value with no fields to check.
-type link struct {
-	// nesting has a '[' for each list and a '{' for each map around the target, outermost first.
+// fieldType is what a field holds. The zero fieldType is a value with no fields to check, such as a string.
+type fieldType struct {
+	// nesting has a mark for each list and each map around the object, outermost first: "[{" is a list of maps.
 	nesting string
-	target  string
+	// object is the name of a definition in the table.
+	object string
 }
 
-// Shape is a place inside a kind, across releases. Its type may differ from one to the next.
+// These are the marks in a fieldType's nesting.
+const (
+	listMark = "["
+	mapMark  = "{"
+)
+
+// Shape is a place inside a kind, such as a Pod's spec.containers, across all releases.
+// Its type may differ from one release to the next.
 type Shape struct {
 	table *Table
-	links map[link]Releases
+	// types holds each type that the place has, with the releases in which it has it.
+	types map[fieldType]Releases
 }
 
-// Shape is the top of an API's manifests.
+// emptyShape returns a place that exists in no release yet.
+func (t *Table) emptyShape() Shape {
+	return Shape{table: t, types: map[fieldType]Releases{}}
+}
+
+// Shape returns the top of an API's manifests, from which Member, Item and Field lead to the places inside.
 func (t *Table) Shape(api *API) Shape {
-	shape := Shape{table: t, links: map[link]Releases{}}
+	shape := t.emptyShape()
 	for name, releases := range api.Definitions {
-		shape.add(link{target: name}, releases.And(api.Served))
+		shape.addType(fieldType{object: name}, releases.And(api.Served))
 	}
 	return shape
 }
 
-func (s Shape) add(to link, releases Releases) {
+// addType records that the place has a type in some releases, unless there are none.
+func (s Shape) addType(t fieldType, releases Releases) {
 	if !releases.IsEmpty() {
-		s.links[to] = s.links[to].Or(releases)
+		s.types[t] = s.types[t].Or(releases)
 	}
 }
 
-// Releases are those in which the place exists.
+// Releases returns the releases in which the place exists, with whatever type.
 func (s Shape) Releases() Releases {
 	var all Releases
-	for _, releases := range s.links {
+	for _, releases := range s.types {
 		all = all.Or(releases)
 	}
 	return all
 }
 
-// Closed is the releases in which the place is an object that has only the fields its type declares.
+// Closed returns the releases in which the place is an object that has only the fields its type declares.
+// In those, any other key in a manifest is an unknown field.
 func (s Shape) Closed() Releases {
 	var closed Releases
-	for from, releases := range s.links {
-		if from.nesting == "" && from.target != "" {
+	for t, releases := range s.types {
+		if t.nesting == "" && t.object != "" {
 			closed = closed.Or(releases)
 		}
 	}
@@ -59,50 +75,55 @@ func (s Shape) Closed() Releases {
 
 // HasFields reports whether the place, or what its lists and maps hold, has declared fields in any release.
 func (s Shape) HasFields() bool {
-	for from := range s.links {
-		if from.target != "" {
+	for t := range s.types {
+		if t.object != "" {
 			return true
 		}
 	}
 	return false
 }
 
-// Member is the place under a key: a field of an object, or any entry of a map.
+// Member returns the place under a key of a manifest. In the releases where s is a map, that is any of its entries.
+// In those where s is an object, it is the field of that name, if the object has one.
 func (s Shape) Member(name string) Shape {
-	inner := s.inside("{")
-	for from, releases := range s.links {
-		if from.nesting == "" {
-			for to, present := range s.table.types[from.target][name] {
-				inner.add(to, releases.And(present))
-			}
+	member := s.elementOf(mapMark)
+	for parentType, parentReleases := range s.types {
+		if parentType.nesting != "" {
+			continue
+		}
+		for memberType, memberReleases := range s.table.types[parentType.object][name] {
+			member.addType(memberType, parentReleases.And(memberReleases))
 		}
 	}
-	return inner
+	return member
 }
 
-// Item is the place of a list's items.
-func (s Shape) Item() Shape { return s.inside("[") }
+// Item returns the place of a list's items. It exists in the releases where s is a list.
+func (s Shape) Item() Shape { return s.elementOf(listMark) }
 
-func (s Shape) inside(bracket string) Shape {
-	inner := Shape{table: s.table, links: map[link]Releases{}}
-	for from, releases := range s.links {
-		if rest, ok := strings.CutPrefix(from.nesting, bracket); ok {
-			inner.add(link{rest, from.target}, releases)
+// elementOf returns the place of a list's items if mark is listMark, or that of a map's values if it is mapMark.
+// It exists only in the releases where s is such a collection.
+func (s Shape) elementOf(mark string) Shape {
+	element := s.table.emptyShape()
+	for t, releases := range s.types {
+		if rest, ok := strings.CutPrefix(t.nesting, mark); ok {
+			element.addType(fieldType{nesting: rest, object: t.object}, releases)
 		}
 	}
-	return inner
+	return element
 }
 
-// innermost looks through lists and maps, as a dotted path does.
+// innermost returns what the place holds inside all its lists and maps, which a dotted path such as
+// "spec.containers.image" passes through without naming them.
 func (s Shape) innermost() Shape {
-	inner := Shape{table: s.table, links: map[link]Releases{}}
-	for from, releases := range s.links {
-		inner.add(link{target: from.target}, releases)
+	inner := s.table.emptyShape()
+	for t, releases := range s.types {
+		inner.addType(fieldType{object: t.object}, releases)
 	}
 	return inner
 }
 
-// Field follows field names joined by dots, through lists and maps. The empty path is the place itself.
+// Field follows a path such as "spec.containers.image", through lists and maps. The empty path is the place itself.
 func (s Shape) Field(path string) Shape {
 	if path == "" {
 		return s
@@ -113,13 +134,13 @@ func (s Shape) Field(path string) Shape {
 	return s
 }
 
-// Names lists the fields that the place has in any release, through lists and maps.
+// Names lists, in order, the fields that the place has in any release. It looks through lists and maps.
 func (s Shape) Names() []string {
 	names := map[string]bool{}
-	for from, releases := range s.links {
-		for name, links := range s.table.types[from.target] {
-			for _, present := range links {
-				if !present.And(releases).IsEmpty() {
+	for parentType, parentReleases := range s.types {
+		for name, fieldTypes := range s.table.types[parentType.object] {
+			for _, fieldReleases := range fieldTypes {
+				if !fieldReleases.And(parentReleases).IsEmpty() {
 					names[name] = true
 				}
 			}
@@ -132,19 +153,24 @@ func (s Shape) Names() []string {
 // It does not go into a type from inside that same type.
 func (s Shape) Walk(visit func(path string, field, parent Shape) bool) { s.walk("", nil, visit) }
 
-func (s Shape) walk(prefix string, around []string, visit func(path string, field, parent Shape) bool) {
-	outer := around
-	for from := range s.links {
-		if slices.Contains(outer, from.target) {
+// walk visits the fields below a place, whose path with a final dot is prefix. The types that enclose the place are in
+// enclosing, and meeting one again ends the walk, since a type such as JSONSchemaProps holds itself.
+func (s Shape) walk(prefix string, enclosing []string, visit func(path string, field, parent Shape) bool) {
+	enclosingFields := slices.Clip(enclosing)
+	for t := range s.types {
+		if slices.Contains(enclosing, t.object) {
 			return
 		}
-		if from.target != "" {
-			around = append(slices.Clip(around), from.target)
+		if t.object != "" {
+			enclosingFields = append(enclosingFields, t.object)
 		}
 	}
+
 	for _, name := range s.Names() {
-		if field := s.innermost().Member(name); visit(prefix+name, field, s) {
-			field.walk(prefix+name+".", around, visit)
+		field := s.innermost().Member(name)
+		goesInside := visit(prefix+name, field, s)
+		if goesInside {
+			field.walk(prefix+name+".", enclosingFields, visit)
 		}
 	}
 }

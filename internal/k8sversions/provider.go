@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -22,7 +23,7 @@ type Resource struct {
 	Tokens []string
 }
 
-// Provider matches the resources in a Pulumi schema by their tokens.
+// Provider matches the resources in a Pulumi schema with Kubernetes' built-in kinds, by their tokens.
 func (t *Table) Provider(pulumi *schema.Schema) Provider {
 	var provider Provider
 	tokens := map[*API][]string{}
@@ -36,6 +37,7 @@ func (t *Table) Provider(pulumi *schema.Schema) Provider {
 			provider.Others = append(provider.Others, key.Name)
 		}
 	}
+
 	for _, api := range t.APIs {
 		if tokens[api] != nil {
 			provider.Resources = append(provider.Resources, Resource{API: api, Tokens: tokens[api]})
@@ -44,18 +46,24 @@ func (t *Table) Provider(pulumi *schema.Schema) Provider {
 	return provider
 }
 
-// APIOfToken finds the kind behind a token such as "kubernetes:apps/v1:Deployment", or gives nil.
-// The core group is "core", and another may be cut at its first dot, as in "rbac/v1".
+// APIOfToken finds the kind behind a Pulumi token such as "kubernetes:apps/v1:Deployment", or returns nil.
+// The core group is "core", and another may be cut at its first dot, as in "rbac/v1". DeploymentList and
+// DeploymentPatch both stand for Deployment.
 func (t *Table) APIOfToken(token string) *API {
 	parts := strings.Split(token, ":")
 	if len(parts) != 3 {
 		return nil
 	}
-	named := schema.KindOf(strings.TrimPrefix(parts[1], "core/"), parts[2])
+	module, name := parts[1], parts[2]
+	wanted := schema.KindOf(strings.TrimPrefix(module, "core/"), name)
+
 	for _, suffix := range []string{"", "List", "Patch"} {
-		kind := strings.TrimSuffix(named.Kind, suffix)
+		kind := strings.TrimSuffix(wanted.Kind, suffix)
 		for _, api := range t.APIs {
-			if api.Kind == kind && api.Version == named.Version && (api.Group == named.Group || strings.HasPrefix(api.Group, named.Group+".")) {
+			if api.Kind != kind || api.Version != wanted.Version {
+				continue
+			}
+			if api.Group == wanted.Group || strings.HasPrefix(api.Group, wanted.Group+".") {
 				return api
 			}
 		}
@@ -63,7 +71,7 @@ func (t *Table) APIOfToken(token string) *API {
 	return nil
 }
 
-// ServesAll is the releases among those given that serve every one of the provider's resources.
+// ServesAll returns the releases, among those given, that serve every one of the provider's resources.
 func (p Provider) ServesAll(among Releases) Releases {
 	for _, resource := range p.Resources {
 		among = among.And(resource.API.Served)
@@ -73,7 +81,8 @@ func (p Provider) ServesAll(among Releases) Releases {
 
 // Lacks lists the kinds that one of the given releases serves, and that the provider has no resource for.
 func (t *Table) Lacks(provider Provider, among Releases) []*API {
-	return slices.DeleteFunc(slices.Clone(t.APIs), func(api *API) bool {
-		return api.Served.And(among).IsEmpty() || slices.ContainsFunc(provider.Resources, func(r Resource) bool { return r.API == api })
+	return lists.Filter(t.APIs, func(api *API) bool {
+		isServed := !api.Served.And(among).IsEmpty()
+		return isServed && !slices.ContainsFunc(provider.Resources, func(r Resource) bool { return r.API == api })
 	})
 }

@@ -16,34 +16,37 @@ type Release int
 // lastRelease is the highest release that a set can hold.
 const lastRelease Release = 127
 
+// releasePattern matches "1.32", "1.32.x" or "v1.32.3-eks-4096722", and captures the minor version.
 var releasePattern = regexp.MustCompile(`^v?1\.(\d{1,3})(?:\.(?:x|\d+(?:[-+][\w.+-]+)?))?$`)
 
 // ParseRelease reads "1.32", or a version as a cluster reports it, such as "v1.32.3-eks-4096722".
 func ParseRelease(version string) (Release, error) {
-	if match := releasePattern.FindStringSubmatch(strings.TrimSpace(version)); match != nil {
-		if minor, _ := strconv.Atoi(match[1]); minor > 0 && Release(minor) <= lastRelease {
+	match := releasePattern.FindStringSubmatch(strings.TrimSpace(version))
+	if match != nil {
+		minor, _ := strconv.Atoi(match[1]) // The pattern allows only digits.
+		if minor > 0 && Release(minor) <= lastRelease {
 			return Release(minor), nil
 		}
 	}
 	return 0, fmt.Errorf("%q is not a Kubernetes release such as 1.32", version)
 }
 
-// String is "1.32".
+// String returns the release as "1.32".
 func (r Release) String() string { return "1." + strconv.Itoa(int(r)) }
 
 // MarshalText writes "1.32".
 func (r Release) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 
-// UnmarshalText reads what ParseRelease does.
+// UnmarshalText reads a release such as "1.32", in any form that ParseRelease takes.
 func (r *Release) UnmarshalText(raw []byte) (err error) {
 	*r, err = ParseRelease(string(raw))
 	return err
 }
 
-// Releases is a set of releases. The zero value is empty.
+// Releases is a set of releases, kept as 128 bits in which bit 32 stands for 1.32. The zero value is empty.
 type Releases struct{ bits [2]uint64 }
 
-// Only is the set of the given releases.
+// Only returns the set of the given releases. The set has a bit for each release, in two words of 64.
 func Only(releases ...Release) Releases {
 	var set Releases
 	for _, r := range releases {
@@ -52,18 +55,23 @@ func Only(releases ...Release) Releases {
 	return set
 }
 
-// Between is the releases from first to last, both included.
-func Between(first, last Release) Releases { return below(last + 1).Without(below(max(first, 1))) }
-
-// below is the bits under r.
-func below(r Release) Releases {
-	r = max(r, 0)
-	return Releases{[2]uint64{1<<r - 1, 1<<max(r-64, 0) - 1}}
+// Between returns the releases from first to last, both included.
+func Between(first, last Release) Releases {
+	return bitsBelow(last + 1).Without(bitsBelow(max(first, 1)))
 }
 
-// From is a release and all that follow it.
+// bitsBelow returns the set in which every bit lower than limit is set. That includes bit 0, which is no release.
+func bitsBelow(limit Release) Releases {
+	// A shift by 64 or more gives 0, and subtracting 1 then fills the whole word.
+	low := uint64(1)<<max(limit, 0) - 1
+	high := uint64(1)<<max(limit-64, 0) - 1
+	return Releases{[2]uint64{low, high}}
+}
+
+// From returns the set of a release and all that follow it.
 func From(first Release) Releases { return Between(first, lastRelease) }
 
+// rangePattern matches "1.32-1.34", also with an en dash or "..", and captures the two ends.
 var rangePattern = regexp.MustCompile(`^(v?1\.[\d.x]*[\dx])\s*(?:-|–|\.\.)\s*(v?1\.[\d.x]+)$`)
 
 // ParseReleases reads releases and ranges of them, with commas between: "1.28,1.32-1.34".
@@ -72,8 +80,10 @@ func ParseReleases(list string) (Releases, error) {
 	for part := range strings.SplitSeq(list, ",") {
 		from, to := part, part
 		if match := rangePattern.FindStringSubmatch(strings.TrimSpace(part)); match != nil {
-			from, to = match[1], match[2]
+			from = match[1]
+			to = match[2]
 		}
+
 		first, firstErr := ParseRelease(from)
 		last, lastErr := ParseRelease(to)
 		if firstErr != nil || lastErr != nil {
@@ -95,22 +105,22 @@ func (s Releases) Has(r Release) bool {
 // IsEmpty reports whether the set holds no release.
 func (s Releases) IsEmpty() bool { return s == Releases{} }
 
-// Or is the union.
+// Or returns the releases that are in either set.
 func (s Releases) Or(other Releases) Releases {
 	return Releases{[2]uint64{s.bits[0] | other.bits[0], s.bits[1] | other.bits[1]}}
 }
 
-// And is the intersection.
+// And returns the releases that are in both sets.
 func (s Releases) And(other Releases) Releases {
 	return Releases{[2]uint64{s.bits[0] & other.bits[0], s.bits[1] & other.bits[1]}}
 }
 
-// Without is the difference.
+// Without returns the releases of s that are not in other.
 func (s Releases) Without(other Releases) Releases {
 	return Releases{[2]uint64{s.bits[0] &^ other.bits[0], s.bits[1] &^ other.bits[1]}}
 }
 
-// List gives the releases, oldest first.
+// List returns the releases, oldest first.
 func (s Releases) List() []Release {
 	var list []Release
 	for r := Release(1); r <= lastRelease; r++ {
@@ -121,7 +131,7 @@ func (s Releases) List() []Release {
 	return list
 }
 
-// First is the oldest release, or zero.
+// First returns the oldest release in the set, which is its lowest bit. It is zero for an empty set.
 func (s Releases) First() Release {
 	for i, word := range s.bits {
 		if word != 0 {
@@ -131,51 +141,56 @@ func (s Releases) First() Release {
 	return 0
 }
 
-// Last is the newest release, or zero.
+// Last returns the newest release in the set, which is its highest bit. It is zero for an empty set.
 func (s Releases) Last() Release {
-	if s.bits[1] != 0 {
-		return Release(63 + bits.Len64(s.bits[1]))
+	for i := len(s.bits) - 1; i >= 0; i-- {
+		if s.bits[i] != 0 {
+			return Release(64*i + bits.Len64(s.bits[i]) - 1)
+		}
 	}
-	return Release(max(bits.Len64(s.bits[0])-1, 0))
+	return 0
 }
 
-// IsOpen reports whether the set has no end.
+// IsOpen reports whether the set has no end, as in "1.30 and later".
 func (s Releases) IsOpen() bool { return s.Has(lastRelease) }
 
-// runs words each unbroken run: a range is joined by through, and one with no end is followed by onward.
-func (s Releases) runs(through, onward string) []string {
-	var runs []string
+// formatRanges writes each unbroken run of releases in the set. The separator joins the two ends of a range, and
+// openSuffix follows the start of one that has no end. With "-" and "+", it returns "1.16", "1.18-1.21" and "1.30+".
+func (s Releases) formatRanges(separator, openSuffix string) []string {
+	var ranges []string
 	for rest := s; !rest.IsEmpty(); {
 		first := rest.First()
 		last := first
 		for rest.Has(last + 1) {
 			last++
 		}
+
 		switch last {
 		case lastRelease:
-			runs = append(runs, first.String()+onward)
+			ranges = append(ranges, first.String()+openSuffix)
 		case first:
-			runs = append(runs, first.String())
+			ranges = append(ranges, first.String())
 		default:
-			runs = append(runs, first.String()+through+last.String())
+			ranges = append(ranges, first.String()+separator+last.String())
 		}
 		rest = rest.Without(Between(first, last))
 	}
-	return runs
+	return ranges
 }
 
 // String words the set for a sentence: "1.16 and 1.18 to 1.21".
-func (s Releases) String() string { return text.List(s.runs(" to ", " and later"), "and") }
+func (s Releases) String() string { return text.List(s.formatRanges(" to ", " and later"), "and") }
 
-// MarshalText writes "1.16,1.18-1.21,1.30+".
+// MarshalText writes the set as "1.16,1.18-1.21,1.30+".
 func (s Releases) MarshalText() ([]byte, error) {
-	return []byte(strings.Join(s.runs("-", "+"), ",")), nil
+	return []byte(strings.Join(s.formatRanges("-", "+"), ",")), nil
 }
 
-// UnmarshalText reads what MarshalText writes.
+// UnmarshalText reads a set such as "1.16,1.18-1.21,1.30+", in which a final plus stands for all later releases.
 func (s *Releases) UnmarshalText(raw []byte) (err error) {
-	list, open := strings.CutSuffix(string(raw), "+")
-	if *s, err = ParseReleases(list); open && err == nil {
+	list, isOpen := strings.CutSuffix(string(raw), "+")
+	*s, err = ParseReleases(list)
+	if err == nil && isOpen {
 		*s = s.Or(From(s.Last()))
 	}
 	return err

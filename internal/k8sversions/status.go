@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -38,16 +39,18 @@ type Status struct {
 	Replacement *API
 }
 
-// Status says what a release does with an apiVersion and kind.
+// Status says whether a Kubernetes release serves a kind in an apiVersion, when that changes, and what to use instead.
 func (t *Table) Status(apiVersion, kind string, at Release) Status {
 	status := Status{State: Unknown, Planned: at > t.Newest()}
 	api := t.API(schema.KindOf(apiVersion, kind))
 	if api == nil {
 		return status
 	}
+
 	status.State, status.Release = t.StateOf(api, at)
 	if status.State.Accepted() {
-		status.Removal, status.OffByDefault = t.Removed(api), api.Default == Off
+		status.Removal = t.Removed(api)
+		status.OffByDefault = api.Default == Off
 	}
 	if status.State != Served && status.State != Unknown {
 		status.Replacement = t.Replacement(api.GroupVersionKind, Only(at))
@@ -55,65 +58,95 @@ func (t *Table) Status(apiVersion, kind string, at Release) Status {
 	return status
 }
 
-// StateOf gives an API's state in a release, and the release that Status.Release describes.
+// StateOf returns an API's state in a release, and the release in which it was introduced, deprecated or removed,
+// whichever that state is about. The second result is zero when that is not known.
 func (t *Table) StateOf(api *API, at Release) (State, Release) {
 	state, since := t.StateIn(api.Served, at)
-	switch {
-	case state != Served:
+	if state != Served {
 		return state, since
-	case api.Deprecated != 0 && api.Deprecated <= at:
+	}
+	if api.isDeprecatedIn(at) {
 		return Deprecated, api.Deprecated
 	}
 	return Served, api.Introduced
 }
 
-// StateIn is StateOf for anything that is present in a set of releases, such as a field.
-func (t *Table) StateIn(present Releases, at Release) (State, Release) {
-	before := present.And(Between(1, at))
-	switch {
-	case !t.known().Has(at) || present.IsEmpty():
-		return Unknown, 0
-	case present.Has(at):
-		return Served, 0
-	case before.IsEmpty():
-		return NotYetIntroduced, present.First()
-	}
-	return Removed, t.known().And(From(before.Last() + 1)).First()
+// isDeprecatedIn reports whether the API was deprecated in the given release or before it.
+func (a *API) isDeprecatedIn(release Release) bool {
+	return a.Deprecated != 0 && a.Deprecated <= release
 }
 
-// Replacement is the best other version of a kind that all of targets serve, or nil.
-// While the kind is itself served there, only a better one counts.
-func (t *Table) Replacement(kind schema.GroupVersionKind, targets Releases) *API {
-	own := cmp.Or(t.API(kind), &API{GroupVersionKind: kind})
-	var candidates []*API
-	for _, api := range t.APIs {
-		if targets.Without(api.Served).IsEmpty() && related(own, api) {
-			candidates = append(candidates, api)
-		}
+// StateIn returns the state, in one release, of anything that is present in a set of releases, such as a field.
+// If it is absent there, the second result is the release that will introduce it, or the one that removed it.
+func (t *Table) StateIn(present Releases, at Release) (State, Release) {
+	if !t.known().Has(at) || present.IsEmpty() {
+		return Unknown, 0
 	}
+	if present.Has(at) {
+		return Served, 0
+	}
+
+	earlier := present.And(Between(1, at))
+	if earlier.IsEmpty() {
+		return NotYetIntroduced, present.First()
+	}
+	return Removed, t.firstKnownAfter(earlier.Last())
+}
+
+// Replacement returns the API that users of a kind should move to: the best of its other versions and its successors
+// that every target release serves. It is nil if there is none, or if the kind is served there and is itself the best.
+func (t *Table) Replacement(kind schema.GroupVersionKind, targets Releases) *API {
+	current := t.API(kind)
+	if current == nil {
+		current = &API{GroupVersionKind: kind}
+	}
+
+	candidates := lists.Filter(t.APIs, func(api *API) bool {
+		isServedByAll := targets.Without(api.Served).IsEmpty()
+		return isServedByAll && canReplace(current, api)
+	})
 	if len(candidates) == 0 {
 		return nil
 	}
-	standing := func(api *API) int {
-		switch {
-		case api.Default == Off:
-			return 0
-		case api.Deprecated != 0 && api.Deprecated <= targets.Last():
-			return 1
-		}
-		return 2
-	}
+
 	best := slices.MaxFunc(candidates, func(a, b *API) int {
-		return cmp.Or(cmp.Compare(standing(a), standing(b)), schema.CompareVersions(a.Version, b.Version), cmp.Compare(a.Deprecated, b.Deprecated))
+		return cmp.Or(
+			cmp.Compare(usabilityOf(a, targets.Last()), usabilityOf(b, targets.Last())),
+			schema.CompareVersions(a.Version, b.Version),
+			cmp.Compare(a.Deprecated, b.Deprecated),
+		)
 	})
-	if best == own {
+	if best == current {
 		return nil
 	}
 	return best
 }
 
-// related reports whether other can stand in for api: another version, its successor, or itself before it moved.
-func related(api, other *API) bool {
-	own, theirs := GroupKind{api.Group, api.Kind}, GroupKind{other.Group, other.Kind}
-	return own == theirs || api.Successor == theirs || other.Successor == own && other.Kind == api.Kind
+// usability ranks the APIs that a release serves by how well each can be recommended, from the worst.
+type usability int
+
+const (
+	needsEnabling usability = iota
+	usableButDeprecated
+	fullyUsable
+)
+
+// usabilityOf says whether an API is off by default, deprecated in the given release, or neither.
+func usabilityOf(api *API, at Release) usability {
+	switch {
+	case api.Default == Off:
+		return needsEnabling
+	case api.isDeprecatedIn(at):
+		return usableButDeprecated
+	}
+	return fullyUsable
+}
+
+// canReplace reports whether other can stand in for api. It can if it is any version of the same kind, its successor,
+// or the same kind in the group that it came from, as Ingress came to networking.k8s.io from extensions.
+func canReplace(api, other *API) bool {
+	apiKind := GroupKind{Group: api.Group, Kind: api.Kind}
+	otherKind := GroupKind{Group: other.Group, Kind: other.Kind}
+	isPredecessor := other.Successor == apiKind && other.Kind == api.Kind
+	return otherKind == apiKind || otherKind == api.Successor || isPredecessor
 }

@@ -16,7 +16,7 @@ import (
 //go:embed table.json
 var embedded []byte
 
-// Embedded is the table that ships in the program. It is decoded on first use, and must not be changed.
+// Embedded returns the table that ships in the program. It is decoded on first use, and must not be changed.
 func Embedded() *Table { return decodeEmbedded() }
 
 var decodeEmbedded = sync.OnceValue(func() *Table {
@@ -34,6 +34,7 @@ type Table struct {
 	// APIs are sorted by group, kind and version.
 	APIs []*API
 
+	// types holds the fields of every type that a kind reaches, by a short name such as "core.v1.Pod".
 	types map[string]definition
 }
 
@@ -76,7 +77,7 @@ func (t *Table) Oldest() Release { return t.Specs.First() }
 // Newest is the last release that the table has a spec for.
 func (t *Table) Newest() Release { return t.Specs.Last() }
 
-// API finds a kind in one apiVersion, or gives nil.
+// API finds a kind in one apiVersion. It returns nil if the table lacks it.
 func (t *Table) API(kind schema.GroupVersionKind) *API {
 	at, found := slices.BinarySearchFunc(t.APIs, kind, func(api *API, kind schema.GroupVersionKind) int {
 		return CompareKinds(api.GroupVersionKind, kind)
@@ -87,9 +88,11 @@ func (t *Table) API(kind schema.GroupVersionKind) *API {
 	return t.APIs[at]
 }
 
-// Add puts an API in its place. The table must not hold it yet.
+// Add inserts an API, and keeps the table sorted. The table must not hold it yet.
 func (t *Table) Add(api *API) {
-	at, _ := slices.BinarySearchFunc(t.APIs, api, func(a, b *API) int { return CompareKinds(a.GroupVersionKind, b.GroupVersionKind) })
+	at, _ := slices.BinarySearchFunc(t.APIs, api, func(a, b *API) int {
+		return CompareKinds(a.GroupVersionKind, b.GroupVersionKind)
+	})
 	t.APIs = slices.Insert(t.APIs, at, api)
 }
 
@@ -109,10 +112,16 @@ func (t *Table) HasGroup(group string) bool {
 	return slices.ContainsFunc(t.APIs, func(api *API) bool { return api.Group == group })
 }
 
-// Removed is the first release that no longer serves the API, or zero.
+// Removed returns the first release that no longer serves the API, or zero if no removal is known or planned.
 func (t *Table) Removed(api *API) Release {
-	return t.known().And(From(api.Served.Last() + 1)).First()
+	return t.firstKnownAfter(api.Served.Last())
 }
 
-// known is the releases that the table can speak of: those with a spec, and all that come after.
+// firstKnownAfter returns the next release that the table can speak of, or zero. That is not always the very next one,
+// since a table that is built from a user's specs may have gaps.
+func (t *Table) firstKnownAfter(release Release) Release {
+	return t.known().And(From(release + 1)).First()
+}
+
+// known returns the releases that the table can speak of: those with a spec, and all that come after the newest.
 func (t *Table) known() Releases { return t.Specs.Or(From(t.Newest())) }

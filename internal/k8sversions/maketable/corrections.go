@@ -15,34 +15,66 @@ type correction struct {
 	deprecated, removed k8sversions.Release
 	successor           k8sversions.GroupKind
 	instead             string
-	source              string
+	// source says where the facts come from.
+	source string
 }
 
+// These are the sources of the corrections.
 const (
-	guide         = "https://kubernetes.io/docs/reference/using-api/deprecation-guide/"
-	deletedType   = "its lifecycle methods in the last tag of https://github.com/kubernetes/api that has the type"
-	typeComment   = "the type's comment in k8s.io/api/core/v1"
-	podSecurity   = "Pod Security Admission"
-	podSecurityID = "PodSecurityPolicy"
+	guide       = "https://kubernetes.io/docs/reference/using-api/deprecation-guide/"
+	deletedType = "its lifecycle methods in the last tag of https://github.com/kubernetes/api that has the type"
+	typeComment = "the type's comment in k8s.io/api/core/v1"
+)
+
+const (
+	podSecurityPolicy    = "PodSecurityPolicy"
+	podSecurityAdmission = "Pod Security Admission"
 )
 
 var corrections = []correction{
 	// Servers stopped serving these in 1.16. The specs kept them through 1.17, when a flag could still bring them back.
-	{apiVersion: "extensions/v1beta1", kinds: []string{"DaemonSet", "Deployment", "ReplicaSet", "NetworkPolicy", podSecurityID}, removed: 16, source: guide},
-	{apiVersion: "apps/v1beta1", kinds: []string{"ControllerRevision", "Deployment", "StatefulSet"}, removed: 16, source: guide},
-	{apiVersion: "apps/v1beta2", kinds: []string{"ControllerRevision", "DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"}, removed: 16, source: guide},
+	{
+		apiVersion: "extensions/v1beta1",
+		kinds:      []string{"DaemonSet", "Deployment", "ReplicaSet", "NetworkPolicy", podSecurityPolicy},
+		removed:    16, source: guide,
+	},
+	{
+		apiVersion: "apps/v1beta1", kinds: []string{"ControllerRevision", "Deployment", "StatefulSet"},
+		removed: 16, source: guide,
+	},
+	{
+		apiVersion: "apps/v1beta2",
+		kinds:      []string{"ControllerRevision", "DaemonSet", "Deployment", "ReplicaSet", "StatefulSet"},
+		removed:    16, source: guide,
+	},
 
 	{
-		apiVersion: "extensions/v1beta1", kinds: []string{podSecurityID}, deprecated: 11,
-		successor: k8sversions.GroupKind{Group: "policy", Kind: podSecurityID}, instead: podSecurity, source: deletedType,
+		apiVersion: "extensions/v1beta1", kinds: []string{podSecurityPolicy},
+		deprecated: 11, successor: k8sversions.GroupKind{Group: "policy", Kind: podSecurityPolicy},
+		instead: podSecurityAdmission, source: deletedType,
 	},
-	{apiVersion: "policy/v1beta1", kinds: []string{podSecurityID}, deprecated: 21, instead: podSecurity, source: deletedType},
+	{
+		apiVersion: "policy/v1beta1", kinds: []string{podSecurityPolicy},
+		deprecated: 21, instead: podSecurityAdmission, source: deletedType,
+	},
 	{apiVersion: "autoscaling/v2beta1", kinds: []string{"HorizontalPodAutoscaler"}, deprecated: 22, source: deletedType},
 	{apiVersion: "autoscaling/v2beta2", kinds: []string{"HorizontalPodAutoscaler"}, deprecated: 23, source: deletedType},
-	{apiVersion: "flowcontrol.apiserver.k8s.io/v1alpha1", kinds: []string{"FlowSchema", "PriorityLevelConfiguration"}, deprecated: 20, source: deletedType},
-	{apiVersion: "networking.k8s.io/v1alpha1", kinds: []string{"IPAddress", "ServiceCIDR"}, deprecated: 30, source: deletedType},
-	{apiVersion: "storagemigration.k8s.io/v1alpha1", kinds: []string{"StorageVersionMigration"}, deprecated: 33, source: deletedType},
-	{apiVersion: "apiregistration.k8s.io/v1beta1", kinds: []string{"APIService"}, deprecated: 19, source: "the warning that servers from 1.19 send"},
+	{
+		apiVersion: "flowcontrol.apiserver.k8s.io/v1alpha1", kinds: []string{"FlowSchema", "PriorityLevelConfiguration"},
+		deprecated: 20, source: deletedType,
+	},
+	{
+		apiVersion: "networking.k8s.io/v1alpha1", kinds: []string{"IPAddress", "ServiceCIDR"},
+		deprecated: 30, source: deletedType,
+	},
+	{
+		apiVersion: "storagemigration.k8s.io/v1alpha1", kinds: []string{"StorageVersionMigration"},
+		deprecated: 33, source: deletedType,
+	},
+	{
+		apiVersion: "apiregistration.k8s.io/v1beta1", kinds: []string{"APIService"},
+		deprecated: 19, source: "the warning that servers from 1.19 send",
+	},
 
 	{apiVersion: "v1", kinds: []string{"ComponentStatus"}, deprecated: 19, source: typeComment},
 	{
@@ -51,7 +83,9 @@ var corrections = []correction{
 	},
 }
 
-func correct(table *k8sversions.Table) error {
+// applyCorrections overrides the table with the facts that are listed by hand.
+// A correction for a kind that no spec has is an error, since it is either misspelled or out of date.
+func applyCorrections(table *k8sversions.Table) error {
 	for _, c := range corrections {
 		for _, kind := range c.kinds {
 			api := table.API(schema.KindOf(c.apiVersion, kind))
@@ -64,6 +98,7 @@ func correct(table *k8sversions.Table) error {
 	return nil
 }
 
+// applyTo gives an API the removal, deprecation and successor that the correction states, and leaves the rest alone.
 func (c correction) applyTo(api *k8sversions.API) {
 	if c.removed != 0 {
 		api.Served = api.Served.Without(k8sversions.From(c.removed))

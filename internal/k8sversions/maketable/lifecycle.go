@@ -2,7 +2,6 @@ package main
 
 import (
 	"reflect"
-	"slices"
 
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apiextensionsv1beta1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1beta1"
@@ -18,12 +17,14 @@ import (
 // aggregatorGroup has its Go types in k8s.io/kube-aggregator, so their absence here means nothing.
 const aggregatorGroup = "apiregistration.k8s.io"
 
-// lifecycle is what a Go type's methods say. Each is optional.
+// lifecycle is what the APILifecycle methods of a kind's Go type say. A type may lack any of them.
 type lifecycle struct {
 	introduced, deprecated, removed k8sversions.Release
 	replacement                     kubeschema.GroupVersionKind
 }
 
+// lifecycleOf asks a Go type of k8s.io/api in which releases it is introduced, deprecated and removed,
+// and what replaces it. The answer to a method that the type lacks is zero.
 func lifecycleOf(object metav1.Object) lifecycle {
 	minor := func(_, minor int) k8sversions.Release { return k8sversions.Release(minor) }
 	var life lifecycle
@@ -44,13 +45,17 @@ func lifecycleOf(object metav1.Object) lifecycle {
 	return life
 }
 
-// lifecycles covers every type with an object's metadata. client-go's scheme lists those of k8s.io/api.
-func lifecycles() (map[schema.GroupVersionKind]lifecycle, error) {
+// allLifecycles returns the lifecycle of every built-in kind that has a Go type with an object's metadata.
+// client-go's scheme lists those of k8s.io/api, and the types of CRDs themselves are added to it.
+func allLifecycles() (map[schema.GroupVersionKind]lifecycle, error) {
 	scheme := runtime.NewScheme()
-	builder := runtime.NewSchemeBuilder(clientscheme.AddToScheme, apiextensionsv1.AddToScheme, apiextensionsv1beta1.AddToScheme)
+	builder := runtime.NewSchemeBuilder(
+		clientscheme.AddToScheme, apiextensionsv1.AddToScheme, apiextensionsv1beta1.AddToScheme,
+	)
 	if err := builder.AddToScheme(scheme); err != nil {
 		return nil, err
 	}
+
 	all := map[schema.GroupVersionKind]lifecycle{}
 	for kind, goType := range scheme.AllKnownTypes() {
 		if object, ok := reflect.New(goType).Interface().(metav1.Object); ok {
@@ -60,43 +65,58 @@ func lifecycles() (map[schema.GroupVersionKind]lifecycle, error) {
 	return all, nil
 }
 
-// addLifecycles adds deprecations, and the plans for releases past the newest spec. Up to there, the specs decide.
+// addLifecycles adds to the table what Kubernetes' Go types say: deprecations, and the plans for releases past the
+// newest spec. Up to that release, the specs decide what is served.
 func addLifecycles(table *k8sversions.Table) error {
-	all, err := lifecycles()
+	lifecycles, err := allLifecycles()
 	if err != nil {
 		return err
 	}
+	addUpcomingKinds(table, lifecycles)
+
 	next := table.Newest() + 1
-	inSpecs := slices.Clone(table.APIs)
-	for kind, life := range all {
-		newVersion := !slices.ContainsFunc(inSpecs, func(api *k8sversions.API) bool { return api.APIVersion() == kind.APIVersion() })
-		if table.API(kind) == nil && (life.introduced >= next || life.introduced == 0 && newVersion) {
-			first := max(life.introduced, next)
-			table.Add(&k8sversions.API{GroupVersionKind: kind, Served: k8sversions.From(first), Introduced: first})
-		}
-	}
 	for _, api := range table.APIs {
-		life, hasType := all[api.GroupVersionKind]
+		life, hasType := lifecycles[api.GroupVersionKind]
 		if !hasType && api.Group != aggregatorGroup {
 			life.removed = next // Its type has been deleted.
 		}
-		apply(api, life, next)
+		life.applyTo(api, next)
 	}
 	return nil
 }
 
-func apply(api *k8sversions.API, life lifecycle, next k8sversions.Release) {
-	if life.removed != 0 {
-		api.Served = api.Served.Without(k8sversions.From(max(life.removed, next)))
+// addUpcomingKinds adds the kinds that have a Go type, and arrive after the newest spec. A type that does not say when
+// it is introduced counts only if no spec has its apiVersion. Otherwise it is just a type that is not served.
+func addUpcomingKinds(table *k8sversions.Table, lifecycles map[schema.GroupVersionKind]lifecycle) {
+	versionsInSpecs := map[string]bool{}
+	for _, api := range table.APIs {
+		versionsInSpecs[api.APIVersion()] = true
 	}
-	if api.Introduced == 0 && life.introduced <= api.Served.First() {
-		api.Introduced = life.introduced
+
+	next := table.Newest() + 1
+	for kind, life := range lifecycles {
+		isUpcoming := life.introduced >= next || life.introduced == 0 && !versionsInSpecs[kind.APIVersion()]
+		if isUpcoming && table.API(kind) == nil {
+			first := max(life.introduced, next)
+			table.Add(&k8sversions.API{GroupVersionKind: kind, Served: k8sversions.From(first), Introduced: first})
+		}
 	}
-	if life.deprecated <= api.Served.Last() {
-		api.Deprecated = life.deprecated
+}
+
+// applyTo adds a Go type's lifecycle to its API in the table, as far as the specs do not contradict it.
+// The release next is the first without a spec, and so the earliest in which a planned removal can take effect.
+func (l lifecycle) applyTo(api *k8sversions.API, next k8sversions.Release) {
+	if l.removed != 0 {
+		api.Served = api.Served.Without(k8sversions.From(max(l.removed, next)))
+	}
+	if api.Introduced == 0 && l.introduced <= api.Served.First() {
+		api.Introduced = l.introduced
+	}
+	if l.deprecated <= api.Served.Last() {
+		api.Deprecated = l.deprecated
 	}
 	// Only the group is taken from a replacement: its version may be gone too, and one names a List kind.
-	if to := life.replacement; to.Kind != "" && to.Group != api.Group {
-		api.Successor = k8sversions.GroupKind{Group: to.Group, Kind: api.Kind}
+	if l.replacement.Kind != "" && l.replacement.Group != api.Group {
+		api.Successor = k8sversions.GroupKind{Group: l.replacement.Group, Kind: api.Kind}
 	}
 }

@@ -9,6 +9,7 @@ import (
 	"os"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/specs"
@@ -22,6 +23,7 @@ func main() {
 		fmt.Fprintln(os.Stderr, "usage: maketable [-o FILE] FOLDER-OF-SPECS")
 		os.Exit(2)
 	}
+
 	table, err := generate(context.Background(), flag.Arg(0))
 	if err == nil {
 		err = os.WriteFile(*output, table, 0o644)
@@ -32,6 +34,8 @@ func main() {
 	}
 }
 
+// generate makes the text of table.json. It starts from what the specs in a folder serve, and adds the lifecycles of
+// Kubernetes' Go types, the corrections that are listed by hand, and whether each API is on by default.
 func generate(ctx context.Context, folder string) ([]byte, error) {
 	all, err := readSpecs(ctx, folder)
 	if err != nil {
@@ -44,22 +48,24 @@ func generate(ctx context.Context, folder string) ([]byte, error) {
 	if err := requireCompleteSpecs(table, all); err != nil {
 		return nil, fmt.Errorf("%s: %w", folder, err)
 	}
+
 	if err := addLifecycles(table); err != nil {
 		return nil, err
 	}
-	if err := correct(table); err != nil {
+	if err := applyCorrections(table); err != nil {
 		return nil, err
 	}
 	addDefaults(table, all)
 	return table.Encode()
 }
 
-// readSpecs passes over v3 documents, each of which holds only one group.
+// readSpecs loads each OpenAPI v2 spec in a folder. It passes over v3 documents, each of which holds only one group.
 func readSpecs(ctx context.Context, folder string) ([]k8sversions.Spec, error) {
 	set, err := new(source.Reader).Read(ctx, folder)
 	if err != nil {
 		return nil, err
 	}
+
 	var all []k8sversions.Spec
 	for _, file := range set.Files {
 		spec, err := specs.Load(source.Set{Name: file.Name, Files: []source.File{file}}, 0)
@@ -73,14 +79,16 @@ func readSpecs(ctx context.Context, folder string) ([]k8sversions.Spec, error) {
 	return all, nil
 }
 
-// requireCompleteSpecs refuses a gap, which would read as the removal of whatever the gap hides.
+// requireCompleteSpecs returns an error unless each release from the oldest to the newest has a spec with every API
+// turned on. Whatever a gap hides would look as if it had been removed.
 func requireCompleteSpecs(table *k8sversions.Table, all []k8sversions.Spec) error {
 	if len(all) == 0 {
 		return fmt.Errorf("it holds no OpenAPI v2 spec")
 	}
+
 	missing := k8sversions.Between(table.Oldest(), table.Newest())
 	for _, spec := range all {
-		if hasAlpha(spec.Schema) {
+		if hasEveryAPI(spec) {
 			missing = missing.Without(k8sversions.Only(spec.Release))
 		}
 	}
@@ -90,9 +98,10 @@ func requireCompleteSpecs(table *k8sversions.Table, all []k8sversions.Spec) erro
 	return nil
 }
 
-// hasAlpha tells a spec of every API from that of a server with default settings.
-func hasAlpha(spec *schema.Schema) bool {
-	for key := range spec.Entries {
+// hasEveryAPI tells the spec of a server with every API turned on from that of one with default settings,
+// which serves no alpha version.
+func hasEveryAPI(spec k8sversions.Spec) bool {
+	for key := range spec.Schema.Entries {
 		if key.Kind == schema.KindKind && strings.Contains(key.Name, "alpha") {
 			return true
 		}
@@ -100,39 +109,43 @@ func hasAlpha(spec *schema.Schema) bool {
 	return false
 }
 
-// addDefaults goes by Kubernetes' policy for alpha and stable APIs. A beta may be either, so servers decide.
+// addDefaults records whether each API is on by default. By Kubernetes' policy, an alpha API is off and a stable one
+// is on. A beta may be either, so the specs of servers with default settings decide.
 func addDefaults(table *k8sversions.Table, all []k8sversions.Spec) {
-	var servers []k8sversions.Spec
-	for _, spec := range all {
-		if !hasAlpha(spec.Schema) {
-			servers = append(servers, spec)
-		}
-	}
+	defaultServers := lists.Reject(all, hasEveryAPI)
 	for _, api := range table.APIs {
 		switch {
 		case strings.Contains(api.Version, "alpha"):
 			api.Default = k8sversions.Off
 		case strings.Contains(api.Version, "beta"):
-			api.Default = observedDefault(api, servers)
+			api.Default = observedDefault(api, defaultServers)
 		default:
 			api.Default = k8sversions.On
 		}
 	}
 }
 
-func observedDefault(api *k8sversions.API, servers []k8sversions.Spec) k8sversions.Default {
-	var on, off bool
-	for _, server := range servers {
-		if api.Served.Has(server.Release) {
-			served := server.Schema.Entries[schema.Key{Kind: schema.KindKind, Name: api.String()}] != nil
-			on, off = on || served, off || !served
+// observedDefault says whether an API is on by default, going by the specs of servers with default settings in the
+// releases that have it. The answer is empty if there is no such spec, or if they disagree.
+func observedDefault(api *k8sversions.API, defaultServers []k8sversions.Spec) k8sversions.Default {
+	key := schema.Key{Kind: schema.KindKind, Name: api.String()}
+	var seenOn, seenOff bool
+	for _, server := range defaultServers {
+		if !api.Served.Has(server.Release) {
+			continue
+		}
+		if server.Schema.Entries[key] != nil {
+			seenOn = true
+		} else {
+			seenOff = true
 		}
 	}
+
 	switch {
-	case on == off:
-		return ""
-	case on:
+	case seenOn && !seenOff:
 		return k8sversions.On
+	case seenOff && !seenOn:
+		return k8sversions.Off
 	}
-	return k8sversions.Off
+	return ""
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
-// revision is one version of a Helm release.
+// revision is one version of a Helm release, as Helm stores it in the cluster.
 type revision struct {
 	Name      string `json:"name"`
 	Namespace string `json:"namespace"`
@@ -19,84 +19,116 @@ type revision struct {
 	Info      struct {
 		Status string `json:"status"`
 	} `json:"info"`
+	// Manifest is the YAML that the chart rendered to.
 	Manifest string `json:"manifest"`
 
+	// record is where the user's file has the encoded revision.
 	record document.Value
 }
 
-func (r revision) release() string { return strings.TrimPrefix(r.Namespace+"/"+r.Name, "/") }
+// releaseName returns the "namespace/name" of the Helm release that the revision belongs to.
+func (r revision) releaseName() string { return withNamespace(r.Namespace, r.Name) }
 
+// isDeployed reports whether Helm installed the revision successfully, and has not replaced it since.
 func (r revision) isDeployed() bool { return r.Info.Status == "deployed" }
 
-// outranks reports whether helm upgrade would sooner start from r: the last that is deployed or, without one, the last.
-func (r revision) outranks(other revision) bool {
+// isMoreCurrentThan reports whether helm upgrade would start from r rather than from another revision of the release.
+// Helm takes the last one that is deployed or, if none is, the last of all.
+func (r revision) isMoreCurrentThan(other revision) bool {
 	if r.isDeployed() != other.isDeployed() {
 		return r.isDeployed()
 	}
 	return r.Version > other.Version
 }
 
-// helmObjects lists the objects in the current revision of each release in one file. The others are history.
+// helmObjects lists the objects in the current revision of each Helm release that is stored among a file's objects.
+// They are marked as confidential, since a release holds the values of Secrets.
 func helmObjects(live []Manifest) (objects []Manifest, errs []error) {
-	// Two Lists in one stream may be the exports of two clusters, each with a release of the same name.
-	type releaseInList struct {
-		listLine int
-		release  string
-	}
-	var current []revision
-	positions := map[releaseInList]int{}
-	for _, m := range live {
-		r, err := m.helmRevision()
+	revisions, errs := currentRevisions(live)
+	for _, current := range revisions {
+		if current.Info.Status == "uninstalled" {
+			continue
+		}
+		rendered, err := objectsInRecord(current.Manifest, current.record, "the Helm release "+current.releaseName())
 		if err != nil {
 			errs = append(errs, err)
 		}
-		if r.Name == "" || r.Info.Status == "superseded" {
-			continue
-		}
-		key := releaseInList{m.listLine, r.release()}
-		if at, known := positions[key]; !known {
-			positions[key] = len(current)
-			current = append(current, r)
-		} else if r.outranks(current[at]) {
-			current[at] = r
-		}
-	}
-	for _, r := range current {
-		if r.Info.Status == "uninstalled" {
-			continue
-		}
-		own, err := embedded(r.Manifest, r.record, "the Helm release "+r.release())
-		for i := range own {
-			own[i].IsConfidential = true
-		}
-		if objects = append(objects, own...); err != nil {
-			errs = append(errs, err)
+		for _, object := range rendered {
+			object.IsConfidential = true
+			objects = append(objects, object)
 		}
 	}
 	return objects, errs
 }
 
-// helmRevision is the zero revision for an object that is not Helm's. Its error quotes nothing.
-func (m Manifest) helmRevision() (r revision, err error) {
-	encodings := 1
-	switch {
-	case m.Kind.String() == "v1/Secret" && m.Root.Get("type").Text() == "helm.sh/release.v1":
-		encodings++
-	case m.Kind.String() == "v1/ConfigMap" && strings.HasPrefix(m.Root.Get("metadata").Open().Get("name").Text(), "sh.helm.release.v1."):
-	default:
-		return r, nil
+// currentRevisions decodes the Helm releases that are stored among a file's objects, and returns the revision of each
+// that an upgrade would start from. The others are history.
+func currentRevisions(live []Manifest) (current []revision, errs []error) {
+	// Two Lists in one stream may be the exports of two clusters, each with a release of the same name.
+	type releaseInList struct {
+		listLine int
+		release  string
 	}
+	indexOf := map[releaseInList]int{}
+
+	for _, object := range live {
+		if !object.isHelmStorage() {
+			continue
+		}
+		stored, ok := object.decodeHelmRevision()
+		if !ok {
+			errs = append(errs, object.Root.Errorf(
+				"the Helm release in the %s %s cannot be decoded: data.release is missing, redacted or cut short",
+				object.Kind.Kind, object.Label()))
+			continue
+		}
+		if stored.Info.Status == "superseded" {
+			continue
+		}
+
+		key := releaseInList{object.listLine, stored.releaseName()}
+		index, isKnown := indexOf[key]
+		if !isKnown {
+			indexOf[key] = len(current)
+			current = append(current, stored)
+		} else if stored.isMoreCurrentThan(current[index]) {
+			current[index] = stored
+		}
+	}
+	return current, errs
+}
+
+// isHelmStorage reports whether the object is a Secret or a ConfigMap in which Helm keeps a revision of a release.
+func (m Manifest) isHelmStorage() bool {
+	switch m.Kind.String() {
+	case "v1/Secret":
+		return m.Root.Get("type").Text() == "helm.sh/release.v1"
+	case "v1/ConfigMap":
+		return strings.HasPrefix(m.Root.Get("metadata").Open().Get("name").Text(), "sh.helm.release.v1.")
+	}
+	return false
+}
+
+// decodeHelmRevision reads the revision that Helm keeps in a Secret or a ConfigMap, as JSON that is gzipped and then
+// encoded in base64. It only says whether that worked, because a decoder's error might quote a secret value.
+func (m Manifest) decodeHelmRevision() (revision, bool) {
 	record := m.Root.Get("data").Open().Get("release")
-	data := []byte(record.Text())
-	for ; encodings > 0 && err == nil; encodings-- {
+	data, err := base64.StdEncoding.DecodeString(record.Text())
+	if err == nil && m.Kind.Kind == "Secret" {
+		// Kubernetes encodes a Secret's data once more.
 		data, err = base64.StdEncoding.AppendDecode(nil, data)
 	}
-	if err == nil {
-		data, err = source.Decode(data)
+	if err != nil {
+		return revision{}, false
 	}
-	if err != nil || json.Unmarshal(data, &r, jsontext.AllowInvalidUTF8(true)) != nil || r.Name == "" {
-		return revision{}, m.Root.Errorf("the Helm release in the %s %s cannot be decoded: data.release is missing, redacted or cut short", m.Kind.Kind, m.Label())
+	data, err = source.Decode(data)
+	if err != nil {
+		return revision{}, false
 	}
-	r.record = record.Value
-	return r, nil
+
+	stored := revision{record: record.Value}
+	if err := json.Unmarshal(data, &stored, jsontext.AllowInvalidUTF8(true)); err != nil {
+		return revision{}, false
+	}
+	return stored, stored.Name != ""
 }

@@ -1,4 +1,5 @@
-// Package manifest reads a user's Kubernetes objects: those in files, and those that a cluster's export only has a record of.
+// Package manifest reads a user's Kubernetes objects: those in files, and those that a cluster's export only has
+// a record of. A record is kubectl's last-applied annotation, an entry of managedFields, or a stored Helm release.
 package manifest
 
 import (
@@ -12,7 +13,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema/kube"
 )
 
-// Manifest is one object. A document that is none lacks its version or its kind.
+// Manifest is one Kubernetes object. Any other document is held in the same type, and lacks its version or its kind.
 type Manifest struct {
 	// Root is absent where a record has only the apiVersion.
 	Root document.Node
@@ -26,13 +27,15 @@ type Manifest struct {
 	name, template string
 	// record is where a file has the record. Lines inside one are nowhere that a user could look.
 	record document.Value
-	// listLine is the line of the List or the array that holds the object, and 0 for an object that is a document by itself.
+	// listLine is the line of the List or the array that holds the object.
+	// It is 0 for an object that is a document by itself.
 	listLine int
 }
 
 // HasKind reports whether the document has both an apiVersion and a kind, and so is a manifest at all.
 func (m Manifest) HasKind() bool { return m.Kind.Version != "" && m.Kind.Kind != "" }
 
+// objectsIn returns a Manifest for each document, or for each of its items if it is a List or an array.
 func objectsIn(documents []Document) []Manifest {
 	var manifests []Manifest
 	for _, outer := range documents {
@@ -41,27 +44,47 @@ func objectsIn(documents []Document) []Manifest {
 			_, listLine = outer.Position()
 		}
 		for _, root := range kube.Manifests([]document.Node{outer.Node}) {
-			manifests = append(manifests, Manifest{Root: root, Kind: kindOf(root, outer.Node), name: nameOf(root), template: outer.template, listLine: listLine})
+			manifests = append(manifests, Manifest{
+				Root:     root,
+				Kind:     kindOf(root, outer.Node),
+				name:     nameOf(root),
+				template: outer.template,
+				listLine: listLine,
+			})
 		}
 	}
 	return manifests
 }
 
-// kindOf falls back on the list around an item, since the API server leaves the kind off the items of a typed list.
-func kindOf(root, outer document.Node) schema.GroupVersionKind {
-	kind, listKind := root.Get("kind").Text(), outer.Get("kind").Text()
-	if item, isList := strings.CutSuffix(listKind, "List"); isList && item != "" && outer.Get("items").Exists() && (kind == "" || kind == listKind) {
-		return schema.KindOf(outer.Get("apiVersion").Text(), item)
+// kindOf returns the apiVersion and kind of an object in the document outer. The API server leaves those off the items
+// of a typed list, so an item of a DeploymentList is taken to be a Deployment in the list's apiVersion.
+func kindOf(object, outer document.Node) schema.GroupVersionKind {
+	kind := object.Get("kind").Text()
+	listKind := outer.Get("kind").Text()
+
+	itemKind, endsInList := strings.CutSuffix(listKind, "List")
+	isTypedList := endsInList && itemKind != "" && outer.Get("items").Exists()
+	lacksOwnKind := kind == "" || kind == listKind // kube.Manifests gives a CRD the kind of its list.
+	if isTypedList && lacksOwnKind {
+		return schema.KindOf(outer.Get("apiVersion").Text(), itemKind)
 	}
-	return schema.KindOf(root.Get("apiVersion").Text(), kind)
+	return schema.KindOf(object.Get("apiVersion").Text(), kind)
 }
 
-func nameOf(root document.Node) string {
-	metadata := root.Get("metadata").Open()
-	if name := cmp.Or(metadata.Get("name").Text(), metadata.Get("generateName").Text()); name != "" {
-		return strings.TrimPrefix(metadata.Get("namespace").Text()+"/"+name, "/")
+// nameOf returns an object's "namespace/name", or its name alone if it has no namespace.
+// A generateName stands in for a missing name. Without either, the result is "".
+func nameOf(object document.Node) string {
+	metadata := object.Get("metadata").Open()
+	name := cmp.Or(metadata.Get("name").Text(), metadata.Get("generateName").Text())
+	if name == "" {
+		return ""
 	}
-	return ""
+	return withNamespace(metadata.Get("namespace").Text(), name)
+}
+
+// withNamespace returns "namespace/name", or the name alone if the namespace is empty.
+func withNamespace(namespace, name string) string {
+	return strings.TrimPrefix(namespace+"/"+name, "/")
 }
 
 // LooksLikeTemplate is the error for a member without a name, which is how YAML reads "{{ .Values.x }}".
@@ -69,7 +92,8 @@ const LooksLikeTemplate = "this looks like a template; give what it renders to, 
 
 const noName = "(no name)"
 
-// Label tells the object from others of its kind: its quoted name, and where it came from.
+// Label names the object in a message: its quoted name, and where it came from,
+// as in `"nightly" from acme/templates/job.yaml in the Helm release shop/acme`.
 func (m Manifest) Label() string {
 	label := noName
 	if m.name != "" {
@@ -84,27 +108,30 @@ func (m Manifest) Label() string {
 	return label
 }
 
-// Address is namespace/name, or the name alone.
+// Address returns the object's "namespace/name", its name alone, or "(no name)".
 func (m Manifest) Address() string { return cmp.Or(m.name, noName) }
 
-// Position is where a user finds a part of the object.
+// Position returns the file and line where a user finds a part of the object.
 func (m Manifest) Position(part document.Value) (file string, line int) {
-	return m.visible(part).Position()
+	return m.valueInFile(part).Position()
 }
 
 // Errorf makes an error that begins with the position of a part of the object.
 func (m Manifest) Errorf(part document.Value, format string, args ...any) error {
-	return m.visible(part).Errorf(format, args...)
+	return m.valueInFile(part).Errorf(format, args...)
 }
 
-func (m Manifest) visible(part document.Value) document.Value {
+// valueInFile returns the value in the user's file that stands for a part of the object. That is the part itself,
+// unless the object was decoded from a record such as a Helm release, of which the file only shows the whole.
+func (m Manifest) valueInFile(part document.Value) document.Value {
 	if m.Via != "" {
 		return m.record
 	}
 	return part
 }
 
-// Head is the object's apiVersion or, where it takes that from a list, the whole.
+// Head returns the value that a finding about the whole object points at: its apiVersion or,
+// if it takes that from a list, the object itself.
 func (m Manifest) Head() document.Value {
 	if version := m.Root.Get("apiVersion"); version.Exists() {
 		return version.Value
@@ -112,8 +139,12 @@ func (m Manifest) Head() document.Value {
 	return m.Root.Value
 }
 
-// Place puts a finding at a part of the object.
-func (m Manifest) Place(finding *diff.Finding, part document.Value) {
-	finding.File, finding.Line = m.Position(part)
-	finding.Address, finding.Via, finding.Doubt, finding.Uncertain = m.Address(), m.Via, m.Doubt, m.Doubt != ""
+// Place points a finding at a part of the object. It also says which object that is and, if it came from a record
+// that may be out of date, marks the finding as uncertain.
+func (m Manifest) Place(f *diff.Finding, part document.Value) {
+	f.File, f.Line = m.Position(part)
+	f.Address = m.Address()
+	f.Via = m.Via
+	f.Doubt = m.Doubt
+	f.Uncertain = m.Doubt != ""
 }

@@ -2,12 +2,10 @@ package manifest
 
 import (
 	"bytes"
-	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
-	"slices"
-	"strings"
+	"sort"
 
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -15,32 +13,42 @@ import (
 
 // section is the text between two "---" lines of a file.
 type section struct {
+	// start and end are offsets in the file, and line is the number of the section's first line.
 	start, end, line int
-	// template is what the comment that helm template writes names.
+	// template is the file named in the "# Source:" comment that helm template writes above each manifest.
 	template string
 }
 
 var (
-	separator  = regexp.MustCompile(`^---(?:\s|$)`)
+	// separator matches the "---" that opens a YAML document.
+	separator = regexp.MustCompile(`^---(?:\s|$)`)
+	// directive matches a YAML directive, such as "%YAML 1.2".
 	directive  = regexp.MustCompile(`^%(?:YAML|TAG)\s`)
 	helmSource = []byte("# Source: ")
 )
 
+// sectionsOf splits a YAML stream at its "---" lines without parsing it, so it works on a stream with faults too.
+// There is always at least one section.
 func sectionsOf(data []byte) []section {
 	sections := []section{{line: 1}}
-	offset, number, inDirectives := 0, 0, false
+	offset, lineNumber := 0, 0
+	afterDirective := false
 	for line := range bytes.Lines(data) {
-		number++
-		// Directives belong to the document that the next "---" opens.
+		lineNumber++
+
+		// Directives belong to the document that the next "---" opens, so its section starts at the first of them.
 		isDirective := line[0] == '%' && directive.Match(line)
-		if isDirective || line[0] == '-' && separator.Match(line) {
-			if offset > 0 && !inDirectives {
-				sections = append(sections, section{start: offset, line: number})
+		isSeparator := line[0] == '-' && separator.Match(line)
+		if isDirective || isSeparator {
+			if offset > 0 && !afterDirective {
+				sections = append(sections, section{start: offset, line: lineNumber})
 			}
-			inDirectives = isDirective
+			afterDirective = isDirective
 		}
+
 		current := &sections[len(sections)-1]
-		if template, ok := bytes.CutPrefix(line, helmSource); ok && number <= current.line+1 {
+		isAtTop := lineNumber <= current.line+1
+		if template, ok := bytes.CutPrefix(line, helmSource); ok && isAtTop {
 			current.template = string(bytes.TrimSpace(template))
 		}
 		offset += len(line)
@@ -49,62 +57,84 @@ func sectionsOf(data []byte) []section {
 	return sections
 }
 
-// parse reads every document that it can. It halves a stream that fails, so that a bad document hides no other.
-func parse(file source.File, sections []section) ([]document.Node, []error) {
-	first, part := sections[0], file
-	part.Data = file.Data[first.start:sections[len(sections)-1].end]
-	if first.line > 1 {
-		part.Data = append(bytes.Repeat([]byte("\n"), first.line-1), part.Data...)
-	}
-	documents, err := document.Parse(part, document.RootOnly)
+// sectionAt returns the section that holds a line of the file.
+func sectionAt(sections []section, line int) section {
+	next := sort.Search(len(sections), func(i int) bool { return sections[i].line > line })
+	return sections[next-1]
+}
+
+// parseSections parses every document that it can in a run of a file's sections. If the run has a fault, it tries
+// each half by itself, and so on down to single sections, so that a bad document hides no other.
+func parseSections(file source.File, sections []section) ([]document.Node, []error) {
+	documents, err := document.Parse(excerpt(file, sections), document.RootOnly)
 	if err == nil {
 		return documents, nil
 	}
-	// Each half would be allowed as much again.
+	// Splitting would get around the limit on YAML aliases, since each half would be allowed as much again.
 	if document.ExpandsTooFar(err) {
 		return documents, []error{err}
 	}
 	if len(sections) == 1 {
-		if cause, noLine := strings.CutPrefix(err.Error(), file.Name+": "); noLine {
-			err = fmt.Errorf("%s:%d: %s", file.Name, first.line, cause)
+		var fault *document.YAMLFault
+		if errors.As(err, &fault) && fault.Line == 0 {
+			fault.Line = sections[0].line // The YAML parser names no line for some faults.
 		}
 		return nil, []error{err}
 	}
-	documents, errs := parse(file, sections[:len(sections)/2])
+
+	middle := len(sections) / 2
+	documents, errs := parseSections(file, sections[:middle])
 	if len(errs) >= errorsPerFile {
 		return documents, errs
 	}
-	later, laterErrs := parse(file, sections[len(sections)/2:])
-	return append(documents, later...), append(errs, laterErrs...)
+	laterDocuments, laterErrs := parseSections(file, sections[middle:])
+	return append(documents, laterDocuments...), append(errs, laterErrs...)
+}
+
+// excerpt returns a file that holds only a run of its sections. Blank lines stand in for the text before them,
+// so that positions and errors have the line numbers of the whole file.
+func excerpt(file source.File, sections []section) source.File {
+	first := sections[0]
+	last := sections[len(sections)-1]
+	file.Data = file.Data[first.start:last.end]
+	if first.line > 1 {
+		file.Data = append(bytes.Repeat([]byte("\n"), first.line-1), file.Data...)
+	}
+	return file
 }
 
 // errorsPerFile is about where a file is given up on, since each fault costs another pass.
 const errorsPerFile = 10
 
-// unknownAnchor is the one message of the YAML parser that quotes a value, which may be a password that begins with a star.
+// unknownAnchor matches the one message of the YAML parser that quotes a value. The value may be a password that
+// begins with a star, which YAML takes for an alias.
 var unknownAnchor = regexp.MustCompile(`unknown anchor '.*' referenced`)
 
 // Document is one document of a file.
 type Document struct {
 	document.Node
+	// template is the Helm template that the document was rendered from, or "".
 	template string
 }
 
-// Documents reads all that it can of a user's file. No error quotes a value.
+// Documents reads all the documents that it can of a user's YAML or JSON file, and returns an error for each that it
+// cannot. No error quotes a value, since the file may hold Secrets.
 func Documents(file source.File) ([]Document, []error) {
 	sections := sectionsOf(file.Data)
-	roots, errs := parse(file, sections)
+	roots, errs := parseSections(file, sections)
+
+	const withoutValue = "an alias has no anchor; quote a value that begins with *"
 	for i, err := range errs {
-		errs[i] = errors.New(unknownAnchor.ReplaceAllString(err.Error(), "an alias has no anchor; quote a value that begins with *"))
+		errs[i] = errors.New(unknownAnchor.ReplaceAllString(err.Error(), withoutValue))
 	}
 	if len(errs) >= errorsPerFile {
 		errs = append(errs, fmt.Errorf("%s: there are too many faults to be sure that the rest was read", file.Name))
 	}
+
 	documents := make([]Document, len(roots))
 	for i, root := range roots {
 		_, line := root.Position()
-		after, _ := slices.BinarySearchFunc(sections, line+1, func(s section, line int) int { return cmp.Compare(s.line, line) })
-		documents[i] = Document{root, sections[after-1].template}
+		documents[i] = Document{Node: root, template: sectionAt(sections, line).template}
 	}
 	return documents, errs
 }

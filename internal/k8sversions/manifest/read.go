@@ -22,20 +22,24 @@ type Contents struct {
 	passedOver []string
 }
 
-// Read reads manifests. A folder may hold other things too, but a file that the user named has to be manifests throughout.
+// Read reads the Kubernetes objects in some files. A folder may hold other things too, as long as it has a manifest,
+// but a file that the user named has to be manifests throughout.
 func Read(files []source.File) Contents {
-	var c Contents
-	withManifests := map[string]bool{}
+	var contents Contents
+	hasManifests := map[string]bool{}
 	for _, file := range files {
-		withManifests[file.Name] = c.add(file)
+		hasManifests[file.Name] = contents.addFile(file)
 	}
-	for _, folder := range source.FoldersWithout(files, func(file source.File) bool { return withManifests[file.Name] }) {
-		c.Problems = append(c.Problems, fmt.Errorf("%s: there is no Kubernetes manifest here", folder))
+
+	emptyFolders := source.FoldersWithout(files, func(file source.File) bool { return hasManifests[file.Name] })
+	for _, folder := range emptyFolders {
+		contents.Problems = append(contents.Problems, fmt.Errorf("%s: there is no Kubernetes manifest here", folder))
 	}
-	return c
+	return contents
 }
 
-// PassedOver has a sentence for the report that names the files which were not read as manifests, if there are any.
+// PassedOver returns a sentence for the report that names the files which were not read as manifests,
+// or nothing if there are none.
 func (c Contents) PassedOver() []string {
 	if len(c.passedOver) == 0 {
 		return nil
@@ -43,19 +47,21 @@ func (c Contents) PassedOver() []string {
 	return []string{"Passed over what is empty, or has no apiVersion or no kind, in " + text.Some(c.passedOver, 5) + "."}
 }
 
-// add reads one file. It reports whether the file is one of manifests: it has some, or an empty list, or a fault that may hide some.
-func (c *Contents) add(file source.File) bool {
+// addFile adds the objects, the other documents and the problems of one file. It reports whether the file counts as
+// one of manifests: it has some, or an empty List, or a fault that may hide some.
+func (c *Contents) addFile(file source.File) bool {
 	documents, problems := Documents(file)
 	if len(documents)+len(problems) == 0 && file.IsNamed {
-		problems = append(problems, fmt.Errorf("%s: there is no Kubernetes manifest here, since it is empty; if a command made it, that may have failed", file.Name))
+		problems = append(problems, fmt.Errorf(
+			"%s: there is no Kubernetes manifest here, since it is empty; if a command made it, that may have failed", file.Name))
 	}
 
 	var intact []Document
-	for _, one := range documents {
-		if err := kube.CommandFailure(one.Node); err != nil {
+	for _, doc := range documents {
+		if err := kube.CommandFailure(doc.Node); err != nil {
 			problems = append(problems, err)
 		} else {
-			intact = append(intact, one)
+			intact = append(intact, doc)
 		}
 	}
 
@@ -64,8 +70,9 @@ func (c *Contents) add(file source.File) bool {
 		switch {
 		case m.HasKind():
 			live = append(live, m)
-		case file.IsNamed && !isToolsOwn(file, m):
-			problems = append(problems, m.Root.Errorf("there is no Kubernetes manifest here, since this document has %s", m.lack()))
+		case file.IsNamed && !isExpectedAmongManifests(file, m):
+			err := m.Root.Errorf("there is no Kubernetes manifest here, since this document has %s", m.describeMissing())
+			problems = append(problems, err)
 		default:
 			others = append(others, m)
 		}
@@ -87,17 +94,17 @@ func (c *Contents) add(file source.File) bool {
 	return len(live)+len(problems) > 0 || !hasOtherThings
 }
 
-// isToolsOwn reports whether a document that is no manifest is one that usually stands among them, and hides none: a
-// kustomization, which may leave out its kind, or the two lines that Helm prints first for a chart from an OCI registry.
-func isToolsOwn(file source.File, m Manifest) bool {
+// isExpectedAmongManifests reports whether a document that is no manifest usually stands among them, and hides none:
+// a kustomization, which may leave out its kind, or the two lines that Helm prints first for a chart from an OCI registry.
+func isExpectedAmongManifests(file source.File, m Manifest) bool {
 	name := path.Base(file.Path)
 	isKustomization := name == "kustomization.yaml" || name == "kustomization.yml"
 	isPullNotice := len(m.Root.Members) == 2 && m.Root.Get("Pulled").Exists() && m.Root.Get("Digest").Exists()
 	return isKustomization || isPullNotice
 }
 
-// lack says what keeps a document from being a manifest.
-func (m Manifest) lack() string {
+// describeMissing says what keeps a document from being a manifest, in words that follow "this document has".
+func (m Manifest) describeMissing() string {
 	switch {
 	case m.Kind.Kind != "":
 		return "no apiVersion, or one that is not a string"

@@ -4,68 +4,91 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/schema/kube"
 )
 
-// recordsIn lists what a cluster remembers of how its objects were written. The server
-// returns each in a current version, so these are the only traces of an old one.
+// recordsIn lists what a cluster remembers of how its objects were written: kubectl's last-applied annotations,
+// managedFields and Helm releases. The server returns each object in a current apiVersion, so these records are
+// the only traces of an old one.
 func recordsIn(live []Manifest) (recorded []Manifest, errs []error) {
-	for _, m := range live {
-		applied, err := m.lastApplied()
+	for _, object := range live {
+		applied, err := object.lastApplied()
 		if err != nil {
 			errs = append(errs, err)
 		}
-		recorded = append(append(recorded, applied...), m.managers(applied)...)
+		recorded = append(recorded, applied...)
+		recorded = append(recorded, object.managedVersions(applied)...)
 	}
-	released, faults := helmObjects(live)
-	return append(recorded, released...), append(errs, faults...)
+
+	released, helmErrs := helmObjects(live)
+	return append(recorded, released...), append(errs, helmErrs...)
 }
 
-// embedded reads the objects in a record. Its error quotes nothing, since a record may be a Secret's.
-func embedded(content string, record document.Value, via string) ([]Manifest, error) {
+// objectsInRecord parses the manifests that a cluster keeps as text, in an annotation or a Helm release. The record is
+// where the user's file has that text, and via names it in messages. The error quotes nothing, since the text may be
+// a Secret's.
+func objectsInRecord(content string, record document.Value, via string) ([]Manifest, error) {
 	documents, errs := Documents(source.File{Data: []byte(content)})
 	manifests := objectsIn(documents)
 	for i := range manifests {
-		manifests[i].Via, manifests[i].record = via, record
+		manifests[i].Via = via
+		manifests[i].record = record
 	}
+
 	if len(errs) > 0 {
 		return manifests, record.Errorf("%s holds text that is neither JSON nor valid YAML", via)
 	}
 	return manifests, nil
 }
 
-// lastApplied is what kubectl apply was last given, if that had another apiVersion.
+// lastApplied returns the manifest that kubectl apply was last given for the object, which kubectl keeps in an
+// annotation. It returns nothing if that had the same apiVersion as the object itself.
 func (m Manifest) lastApplied() ([]Manifest, error) {
 	annotation := m.Root.Get("metadata").Open().Get("annotations").Open().Get(kube.LastApplied)
-	applied, err := embedded(annotation.Text(), annotation.Value, "last-applied-configuration")
+	applied, err := objectsInRecord(annotation.Text(), annotation.Value, "last-applied-configuration")
 	for i := range applied {
 		applied[i].name = m.name
 	}
-	return slices.DeleteFunc(applied, func(other Manifest) bool { return other.Kind == m.Kind }), err
+	return lists.Reject(applied, func(other Manifest) bool { return other.Kind == m.Kind }), err
 }
 
-// upgradedWithTheCluster matches the beginnings of the names under which Kubernetes' own parts write.
-var upgradedWithTheCluster = []string{"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "api-priority-and-fairness-", "before-first-apply"}
-
-// managers has an object for each apiVersion that a client wrote through, unless another record has told of it.
-func (m Manifest) managers(known []Manifest) []Manifest {
+// managedVersions returns a Manifest, with no content, for each entry of the object's managedFields in which a client
+// wrote through another apiVersion. It leaves out the versions in known, which another record has told of already.
+func (m Manifest) managedVersions(known []Manifest) []Manifest {
 	var written []Manifest
 	for _, item := range m.Root.Get("metadata").Open().Get("managedFields").Open().Members {
 		entry := item.Open()
-		manager, version := entry.Get("manager").Text(), entry.Get("apiVersion")
-		kind := schema.KindOf(version.Text(), m.Kind.Kind)
-		if kind == m.Kind || kind.Version == "" ||
-			slices.ContainsFunc(known, func(other Manifest) bool { return other.Kind == kind }) ||
-			slices.ContainsFunc(upgradedWithTheCluster, func(own string) bool { return strings.HasPrefix(manager, own) }) {
+		manager := entry.Get("manager").Text()
+		apiVersion := entry.Get("apiVersion")
+		kind := schema.KindOf(apiVersion.Text(), m.Kind.Kind)
+
+		isKnown := kind == m.Kind || slices.ContainsFunc(known, func(other Manifest) bool { return other.Kind == kind })
+		if isKnown || kind.Version == "" || isPartOfKubernetes(manager) {
 			continue
 		}
 		written = append(written, Manifest{
-			Kind: kind, name: m.name, record: version.Value,
-			Via: "the managedFields of " + manager, Doubt: "the client may have moved to another version since it wrote this",
+			Kind:   kind,
+			Via:    "the managedFields of " + manager,
+			Doubt:  "the client may have moved to another version since it wrote this",
+			name:   m.name,
+			record: apiVersion.Value,
 		})
 	}
 	return written
+}
+
+// builtInManagers holds the beginnings of the names under which Kubernetes' own parts write.
+var builtInManagers = []string{
+	"kube-apiserver", "kube-controller-manager", "kube-scheduler", "kubelet", "api-priority-and-fairness-",
+	"before-first-apply",
+}
+
+// isPartOfKubernetes reports whether a manager in managedFields is one of Kubernetes' own components.
+// Those are upgraded with the cluster, so the apiVersions that they use are no concern of the user's.
+func isPartOfKubernetes(manager string) bool {
+	return slices.ContainsFunc(builtInManagers, func(prefix string) bool { return strings.HasPrefix(manager, prefix) })
 }

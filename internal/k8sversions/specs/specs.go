@@ -16,14 +16,17 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// Read reads SOURCE or RELEASE=SOURCE.
+// Read loads the Kubernetes OpenAPI spec that a command-line argument names. The argument is a SOURCE,
+// or RELEASE=SOURCE, as in "1.32=swagger.json", for a spec that does not tell its own release.
 func Read(ctx context.Context, reader *source.Reader, argument string) (k8sversions.Spec, error) {
 	var release k8sversions.Release
 	if label, rest, ok := strings.Cut(argument, "="); ok {
 		if named, err := k8sversions.ParseRelease(label); err == nil {
-			release, argument = named, rest
+			release = named
+			argument = rest
 		}
 	}
+
 	set, err := reader.Read(ctx, argument)
 	if err != nil {
 		return k8sversions.Spec{}, err
@@ -31,28 +34,34 @@ func Read(ctx context.Context, reader *source.Reader, argument string) (k8sversi
 	return Load(set, release)
 }
 
-// Load loads one spec. When release is zero, it is taken from info.version, or else from the source's name.
+// Load loads one Kubernetes OpenAPI spec. When release is zero, it is taken from info.version,
+// or else from the source's name.
 func Load(set source.Set, release k8sversions.Release) (k8sversions.Spec, error) {
 	loaded, err := compare.Load(set)
 	if err != nil {
 		return k8sversions.Spec{}, err
 	}
 	if loaded.Format != schema.Kubernetes {
-		return k8sversions.Spec{}, fmt.Errorf("%s: this is %s, not %s", set.Name, loaded.Format.Describe(), schema.Kubernetes.Describe())
+		return k8sversions.Spec{}, fmt.Errorf("%s: this is %s, not %s",
+			set.Name, loaded.Format.Describe(), schema.Kubernetes.Describe())
+	}
+
+	if release == 0 {
+		release = releaseFromInfo(set.Files[0])
 	}
 	if release == 0 {
-		release = stated(set.Files[0])
+		release = releaseFromName(set.Name)
 	}
 	if release == 0 {
-		release = inName(set.Name)
-	}
-	if release == 0 {
-		return k8sversions.Spec{}, fmt.Errorf("%s: neither its info.version nor its name gives the Kubernetes release; name it as in 1.32=%[1]s", set.Name)
+		return k8sversions.Spec{}, fmt.Errorf(
+			"%s: neither its info.version nor its name gives the Kubernetes release; name it as in 1.32=%[1]s", set.Name)
 	}
 	return k8sversions.Spec{Release: release, Schema: loaded}, nil
 }
 
-func stated(file source.File) k8sversions.Release {
+// releaseFromInfo returns the Kubernetes release that an OpenAPI spec gives as its info.version, or zero.
+// The specs in Kubernetes' source tree say "unversioned".
+func releaseFromInfo(file source.File) k8sversions.Release {
 	documents, err := document.Parse(file, document.RootOnly)
 	if err != nil || len(documents) == 0 {
 		return 0
@@ -61,12 +70,14 @@ func stated(file source.File) k8sversions.Release {
 	return release
 }
 
+// releaseInName captures the "1.28" in a name such as "upstream-v1.28.json", but not the "1.2" in "v11.2.json".
 var releaseInName = regexp.MustCompile(`(?:^|[^\d.])(1\.\d+)`)
 
-// inName prefers the file's own name, then the nearest folder or git ref.
-func inName(name string) k8sversions.Release {
-	for name = filepath.ToSlash(name); name != path.Dir(name); name = path.Dir(name) {
-		if match := releaseInName.FindStringSubmatch(path.Base(name)); match != nil {
+// releaseFromName returns the Kubernetes release in a path such as "v1.27.0/swagger.json", or zero.
+// It prefers the file's own name, then the nearest folder or git ref.
+func releaseFromName(name string) k8sversions.Release {
+	for rest := filepath.ToSlash(name); rest != path.Dir(rest); rest = path.Dir(rest) {
+		if match := releaseInName.FindStringSubmatch(path.Base(rest)); match != nil {
 			release, _ := k8sversions.ParseRelease(match[1])
 			return release
 		}
