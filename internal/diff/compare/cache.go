@@ -1,11 +1,9 @@
 package compare
 
 import (
-	"cmp"
-	"slices"
 	"sync"
 
-	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -18,26 +16,22 @@ type Cache struct {
 	byPath map[string][]*parsedFile
 }
 
-// versionsKept covers a line's first release, which the next line follows, beside the two that are being compared.
+// versionsKept is how many versions of a file a Cache holds: the two that are being compared,
+// and that of a line's first release, which the next line is compared with.
 const versionsKept = 3
 
 // NewCache makes an empty Cache.
 func NewCache() *Cache { return &Cache{byPath: map[string][]*parsedFile{}} }
 
-type parsedFile struct {
-	source.File
-	documents []document.Node
-	// crds holds the entries that the file defines, each of which keeps what it has decoded.
-	crds map[schema.Key]*schema.Entry
-}
-
-// Files lists those that need not be read again.
-func (c *Cache) Files() (files []source.File) {
+// Files lists every version of every file that the cache holds, so that a caller need not read those from git again.
+func (c *Cache) Files() []source.File {
 	if c == nil {
 		return nil
 	}
 	c.lock.Lock()
 	defer c.lock.Unlock()
+
+	var files []source.File
 	for _, versions := range c.byPath {
 		for _, version := range versions {
 			files = append(files, version.File)
@@ -46,67 +40,105 @@ func (c *Cache) Files() (files []source.File) {
 	return files
 }
 
-// Load gives what the function of that name does. What is kept bears the name of the release
-// that it came from, so a source with a fault is loaded afresh for the sake of the error.
+// Load indexes the schema in a source, and reuses the files that earlier sources had too.
+// A cached file bears the name of the release that it first came from, which would be wrong in an error.
+// So after a fault, the source is loaded again without the cache.
 func (c *Cache) Load(set source.Set) (*schema.Schema, error) {
 	if c == nil {
 		return Load(set)
 	}
-	known, afresh := c.find(set), sync.OnceValues(func() (*schema.Schema, error) { return Load(set) })
-	loaded, files, err := load(set, known)
-	if err != nil && len(known) > 0 {
-		return afresh()
-	} else if err != nil {
+	loadUncached := sync.OnceValues(func() (*schema.Schema, error) { return Load(set) })
+
+	cached := c.cachedFiles(set)
+	loaded, files, err := loadReusing(set, cached)
+	if err != nil {
+		if len(cached) > 0 {
+			return loadUncached()
+		}
 		return nil, err
 	}
-	c.keep(files, loaded)
-	for key, entry := range loaded.Entries {
-		decode := entry.Decode
-		entry.Decode = func(entry *schema.Entry) (*schema.Subject, error) {
-			if subject, err := decode(entry); err == nil {
-				return subject, nil
-			}
-			own, err := afresh()
-			if err != nil {
-				return nil, err
-			}
-			return own.Entries[key].Subject()
-		}
+
+	c.store(files, loaded)
+	for _, entry := range loaded.Entries {
+		retryUncached(entry, loadUncached)
 	}
 	return loaded, nil
 }
 
-// find gives the files of a source that have been parsed, by their paths.
-func (c *Cache) find(set source.Set) map[string]*parsedFile {
-	c.lock.Lock()
-	defer c.lock.Unlock()
-	known := map[string]*parsedFile{}
-	for _, file := range set.Files {
-		if at := slices.IndexFunc(c.byPath[file.Path], func(version *parsedFile) bool { return version.Blob == file.Blob }); at >= 0 {
-			known[file.Path] = c.byPath[file.Path][at]
+// retryUncached makes an entry that fails to decode try again in a copy of its schema that was loaded without the
+// cache. That fails too, but its error names the right release, and not the one that first had the file.
+func retryUncached(entry *schema.Entry, loadUncached func() (*schema.Schema, error)) {
+	key := entry.Key
+	decode := entry.Decode
+	entry.Decode = func(entry *schema.Entry) (*schema.Subject, error) {
+		if subject, err := decode(entry); err == nil {
+			return subject, nil
 		}
+		uncached, err := loadUncached()
+		if err != nil {
+			return nil, err
+		}
+		return uncached.Entries[key].Subject()
 	}
-	return known
 }
 
-// keep takes in the files of a schema, and has each of its CRDs decoded by the entry that its file had first.
-func (c *Cache) keep(files []*parsedFile, loaded *schema.Schema) {
+// cachedFiles returns, by their paths, the files of a source that the cache holds with the same git blob.
+func (c *Cache) cachedFiles(set source.Set) map[string]*parsedFile {
 	c.lock.Lock()
 	defer c.lock.Unlock()
-	kept := map[string]*parsedFile{}
-	for _, file := range files {
-		if file.Blob != "" {
-			others := slices.DeleteFunc(c.byPath[file.Path], func(other *parsedFile) bool { return other.Blob == file.Blob })
-			kept[file.Path], c.byPath[file.Path] = file, append([]*parsedFile{file}, others[:min(len(others), versionsKept-1)]...)
+
+	cached := map[string]*parsedFile{}
+	for _, file := range set.Files {
+		for _, version := range c.byPath[file.Path] {
+			if version.Blob == file.Blob {
+				cached[file.Path] = version
+				break
+			}
 		}
 	}
+	return cached
+}
+
+// store puts the parsed files of a schema into the cache, and lets its CRDs share their decoding with other releases.
+// A file without a git blob, such as a command's output, cannot be recognised again, and is left out.
+func (c *Cache) store(files []*parsedFile, loaded *schema.Schema) {
+	c.lock.Lock()
+	defer c.lock.Unlock()
+
+	stored := map[string]*parsedFile{}
+	for _, file := range files {
+		if file.Blob != "" {
+			c.markLastUsed(file)
+			stored[file.Path] = file
+		}
+	}
+
 	if loaded.Format != schema.CRD {
 		return
 	}
-	for key, entry := range loaded.Entries {
-		if path, _ := entry.Value.Position(); kept[path] != nil {
-			first := cmp.Or(kept[path].crds[key], &schema.Entry{Key: key, Value: entry.Value, Annex: entry.Annex, Decode: entry.Decode})
-			kept[path].crds[key], entry.Decode = first, func(*schema.Entry) (*schema.Subject, error) { return first.Subject() }
+	for _, entry := range loaded.Entries {
+		path, _ := entry.Value.Position()
+		if file := stored[path]; file != nil {
+			file.shareDecoding(entry)
 		}
 	}
+}
+
+// markLastUsed puts a version of a file first among those that the cache holds for its path,
+// and drops the one that was used longest ago if there are too many. The caller holds the lock.
+func (c *Cache) markLastUsed(file *parsedFile) {
+	others := lists.Reject(c.byPath[file.Path], func(other *parsedFile) bool { return other.Blob == file.Blob })
+	versions := append([]*parsedFile{file}, others[:min(len(others), versionsKept-1)]...)
+	c.byPath[file.Path] = versions
+}
+
+// shareDecoding makes the entry of a CRD in a cached file decode through one entry that the file keeps,
+// so that the CRD is decoded only once for all the releases that have this version of the file.
+func (f *parsedFile) shareDecoding(entry *schema.Entry) {
+	shared := f.crds[entry.Key]
+	if shared == nil {
+		shared = &schema.Entry{Key: entry.Key, Value: entry.Value, Annex: entry.Annex, Decode: entry.Decode}
+		f.crds[entry.Key] = shared
+	}
+	entry.Decode = func(*schema.Entry) (*schema.Subject, error) { return shared.Subject() }
 }

@@ -15,10 +15,12 @@ import (
 
 // charts knows the Helm charts in a source.
 type charts struct {
+	// files are all of the source's, and folders are those that have a Chart.yaml.
 	files   []source.File
 	folders []string
 }
 
+// chartsIn finds the Helm charts in a source, by their Chart.yaml files.
 func chartsIn(set source.Set) charts {
 	found := charts{files: set.Files}
 	for _, file := range set.Files {
@@ -29,50 +31,78 @@ func chartsIn(set source.Set) charts {
 	return found
 }
 
-// isScaffolding reports whether a file is one of a chart's that holds no CRD. Most of those are not YAML until they are rendered.
+// isScaffolding reports whether a file belongs to a Helm chart, and neither is in its crds folder nor declares a CRD.
+// Such files are not parsed, since most of them are not YAML until they are rendered.
 func (c charts) isScaffolding(file source.File) bool {
-	within := func(folder string) bool {
-		return slices.ContainsFunc(c.folders, func(chart string) bool { return tree.Within(path.Join(chart, folder), file.Path) })
+	isUnder := func(subfolder string) bool {
+		return slices.ContainsFunc(c.folders, func(chart string) bool {
+			return tree.Within(path.Join(chart, subfolder), file.Path)
+		})
 	}
-	return within(".") && !within("crds") && !kube.DeclaresCRD(file.Data)
+	return isUnder(".") && !isUnder("crds") && !kube.DeclaresCRD(file.Data)
 }
 
-// explain adds, to an error in a template, the command that renders its chart. Errors begin with their file's name.
-func (c charts) explain(err error) error {
-	at := slices.IndexFunc(c.files, func(file source.File) bool { return strings.HasPrefix(err.Error(), file.Name+":") })
-	if at < 0 || !bytes.Contains(c.files[at].Data, []byte("{{")) {
+// withRenderHint adds advice to an error in a file that is a Helm template: the command that renders its chart,
+// whose output can be compared. It returns any other error as it is.
+func (c charts) withRenderHint(err error) error {
+	file, found := c.fileOfError(err)
+	if !found || !bytes.Contains(file.Data, []byte("{{")) {
 		return err
 	}
-	file := c.files[at]
-	chart, _, found := strings.Cut("./"+file.Path, "/templates/")
-	switch own := slices.IndexFunc(c.folders, func(chart string) bool { return tree.Within(chart, file.Path) }); {
-	case found:
-		chart = path.Clean(strings.TrimPrefix(chart, "./"))
-	case !kube.DeclaresCRD(file.Data):
+	chart, isTemplate := c.chartOfTemplate(file)
+	if !isTemplate {
 		return err
-	case own >= 0:
-		chart = c.folders[own]
-	default:
-		chart = "CHART"
 	}
+
 	var switches []string
 	for _, other := range c.files {
-		if template := kube.TemplateOf(other.Data); template != nil && (other.Path == file.Path || tree.Within(chart, other.Path)) {
+		isInChart := other.Path == file.Path || tree.Within(chart, other.Path)
+		if template := kube.TemplateOf(other.Data); template != nil && isInChart {
 			switches = append(switches, template.Switches...)
 		}
 	}
-	return fmt.Errorf("%w\nThe file is a template. Compare what this prints, or make it the schema's command in the config:\n  %s --include-crds",
-		err, kube.RenderCommand(chart, switches))
+
+	const hint = "The file is a template. Compare what this prints, or make it the schema's command in the config:"
+	return fmt.Errorf("%w\n%s\n  %s --include-crds", err, hint, kube.RenderCommand(chart, switches))
 }
 
-// explainLater does the same for the faults that only show when a CRD is looked into.
-func (c charts) explainLater(loaded *schema.Schema) {
+// fileOfError finds the file that an error of a parser or a loader is about. Such errors begin with its name.
+func (c charts) fileOfError(err error) (source.File, bool) {
+	for _, file := range c.files {
+		if strings.HasPrefix(err.Error(), file.Name+":") {
+			return file, true
+		}
+	}
+	return source.File{}, false
+}
+
+// chartOfTemplate returns the folder of the Helm chart that a file with template braces belongs to, or the placeholder
+// "CHART" if the source does not show it. A file only counts as a template if it is in a templates folder or declares
+// a CRD, since the braces in any other may be plain text.
+func (c charts) chartOfTemplate(file source.File) (chart string, isTemplate bool) {
+	if above, _, found := strings.Cut("./"+file.Path, "/templates/"); found {
+		return path.Clean(strings.TrimPrefix(above, "./")), true
+	}
+	if !kube.DeclaresCRD(file.Data) {
+		return "", false
+	}
+	for _, folder := range c.folders {
+		if tree.Within(folder, file.Path) {
+			return folder, true
+		}
+	}
+	return "CHART", true
+}
+
+// addRenderHintToDecoding makes each CRD add the command that renders its chart to an error in decoding it.
+// A Helm template can be valid YAML, and its fault then only shows when the CRD is looked into.
+func (c charts) addRenderHintToDecoding(loaded *schema.Schema) {
 	for _, entry := range loaded.Entries {
 		decode := entry.Decode
 		entry.Decode = func(entry *schema.Entry) (*schema.Subject, error) {
 			subject, err := decode(entry)
 			if err != nil {
-				return nil, c.explain(err)
+				return nil, c.withRenderHint(err)
 			}
 			return subject, nil
 		}

@@ -17,8 +17,10 @@ func TestALostSectionIsABreakWhenOneProgramMadeBothDumps(t *testing.T) {
 		t.Fatal(err)
 	}
 	expectNames(t, named(result, diff.Risky), "section-vanished parse")
-	before.Generated, after.Generated = true, true
-	if result, err = compare.Sets(before, after); err != nil {
+	before.Generated = true
+	after.Generated = true
+	result, err = compare.Sets(before, after)
+	if err != nil {
 		t.Fatal(err)
 	}
 	expectNames(t, named(result, diff.Breaking), "function-removed parse")

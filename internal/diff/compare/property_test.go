@@ -79,7 +79,8 @@ func (w writer) properties(index int, nested func(target int) string) (propertie
 		if p.list {
 			value = w.object(`"type":"array"`, `"items":`+value)
 		}
-		if members = append(members, fmt.Sprintf("%q:%s", p.name, value)); p.required {
+		members = append(members, fmt.Sprintf("%q:%s", p.name, value))
+		if p.required {
 			names = append(names, `"`+p.name+`"`)
 		}
 	}
@@ -133,7 +134,8 @@ func (w writer) attributes(index int) string {
 	var members []string
 	for _, p := range w.model[index] {
 		value := map[bool]string{false: `"type":"%s"`, true: `"type":["list","%s"]`}[p.list]
-		if value = fmt.Sprintf(value, p.scalar); p.target > 0 {
+		value = fmt.Sprintf(value, p.scalar)
+		if p.target > 0 {
 			value = `"nested_type":` + w.object(map[bool]string{false: `"nesting_mode":"single"`, true: `"nesting_mode":"list"`}[p.list], w.attributes(p.target))
 		}
 		members = append(members, fmt.Sprintf("%q:%s", p.name, w.object(value, map[bool]string{false: `"optional":true`, true: `"required":true`}[p.required])))

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/diff"
 )
 
@@ -17,15 +18,17 @@ type Proof struct {
 	Examples []Witness
 }
 
+// unprovedRisk says why a rule that is only ever risky has no witness.
 const unprovedRisk = "Its effect depends on the provider, the controller or stored data, and not on the schema alone."
 
-// Proofs gives the evidence for every rule, in the order of the rule table.
+// Proofs returns the evidence for every rule, in the order of the rule table.
 func Proofs() ([]Proof, error) {
 	witnesses, err := Witnesses()
 	if err != nil {
 		return nil, err
 	}
-	slices.SortStableFunc(witnesses, func(a, b Witness) int { return cmp.Compare(a.weight(), b.weight()) })
+	slices.SortStableFunc(witnesses, func(a, b Witness) int { return cmp.Compare(a.readingEffort(), b.readingEffort()) })
+
 	var proofs []Proof
 	for _, rule := range diff.Rules() {
 		proofs = append(proofs, proofOf(rule, witnesses))
@@ -33,30 +36,38 @@ func Proofs() ([]Proof, error) {
 	return proofs, nil
 }
 
-// weight is lowest for the witness that reads best: a short one, from a case that is no variant.
-func (w Witness) weight() int {
+// readingEffort scores a witness as an example for the rule reference, where the lowest is shown. A short one is best,
+// and one from a rule's main case, RULE.txtar, comes before one from a variant, RULE.VARIANT.txtar.
+func (w Witness) readingEffort() int {
 	const variantPenalty = 1000
 	return strings.Count(w.Case.File, ".")*variantPenalty + len(w.Case.Change) + len(w.Program)
 }
 
-func proofOf(rule diff.Rule, witnesses []Witness) Proof {
+// proofOf gathers the evidence for a rule from the witnesses of all rules, which are sorted with the plainest first:
+// an example for each severity and format, and the engines that judge its witnesses.
+func proofOf(rule diff.Rule, all []Witness) Proof {
 	proof := Proof{Rule: rule}
+	witnesses := lists.Filter(all, func(w Witness) bool { return w.Rule == rule.ID })
+
 	for _, severity := range diff.Severities() {
 		for _, format := range rule.Formats {
 			at := slices.IndexFunc(witnesses, func(w Witness) bool {
-				return w.Rule == rule.ID && w.Severity == severity && w.Case.Format == format
+				return w.Severity == severity && w.Case.Format == format
 			})
 			if at >= 0 {
 				proof.Examples = append(proof.Examples, witnesses[at])
 			}
 		}
 	}
+
 	for _, engine := range []Engine{GoSDK, YAMLHost, Tofu, APIServer} {
-		if slices.ContainsFunc(witnesses, func(w Witness) bool { return w.Rule == rule.ID && w.Engine == engine }) {
+		if slices.ContainsFunc(witnesses, func(w Witness) bool { return w.Engine == engine }) {
 			proof.Engines = append(proof.Engines, engine)
 		}
 	}
-	if len(proof.Engines) == 0 && proof.Unproved == "" && rule.Input == diff.Risky && rule.Output == diff.Risky {
+
+	isOnlyRisky := rule.Input == diff.Risky && rule.Output == diff.Risky
+	if len(proof.Engines) == 0 && proof.Unproved == "" && isOnlyRisky {
 		proof.Unproved = unprovedRisk
 	}
 	return proof

@@ -38,7 +38,7 @@ type Case struct {
 	Archive  *txtar.Archive
 }
 
-// Section is the text of one of the case's sections, or "".
+// Section returns the text of the case's txtar section with that name, or "" if it has none.
 func (c Case) Section(name string) string {
 	for _, file := range c.Archive.Files {
 		if file.Name == name {
@@ -48,19 +48,22 @@ func (c Case) Section(name string) string {
 	return ""
 }
 
-// frame is the schema around a case's YAML, which is appended at an indentation.
+// frame is the part of a schema that a case leaves out, so that the case shows little but its change.
+// The case's YAML follows the head, at the given indentation.
 type frame struct {
 	head   string
 	indent int
 }
 
+// These are the beginnings that frames share.
 const (
 	pulumiHead    = "name: acme\nversion: 1.0.0\n"
 	terraformHead = "format_version: \"1.0\"\nprovider_schemas:\n  example.com/test/acme:\n"
-	crdHead       = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\nmetadata: {name: queues.example.com}\nspec:\n"
-	crdNames      = crdHead + "  group: example.com\n  scope: Namespaced\n  names: {kind: Queue, plural: queues}\n"
-	specHead      = "swagger: \"2.0\"\ninfo: {title: Example, version: v1.0.0}\n"
-	specKind      = specHead + `paths:
+	crdHead       = "apiVersion: apiextensions.k8s.io/v1\nkind: CustomResourceDefinition\n" +
+		"metadata: {name: queues.example.com}\nspec:\n"
+	crdNames = crdHead + "  group: example.com\n  scope: Namespaced\n  names: {kind: Queue, plural: queues}\n"
+	specHead = "swagger: \"2.0\"\ninfo: {title: Example, version: v1.0.0}\n"
+	specKind = specHead + `paths:
   /apis/example.com/v1/queues:
     post: {x-kubernetes-group-version-kind: {group: example.com, version: v1, kind: Queue}}
 definitions:
@@ -71,11 +74,15 @@ definitions:
 )
 
 // These frames hold a resource, or a whole provider, with the code that the test provider acts out.
-const built, builtProvider = "built", "built provider"
+const (
+	built         = "built"
+	builtProvider = "built provider"
+)
 
 // IsProbed reports whether the case is about two builds of a provider, and not about their schemas.
 func (c Case) IsProbed() bool { return strings.HasPrefix(c.Archive.Files[0].Name, built) }
 
+// frames holds the frame for each name that a case's first section may have.
 var frames = map[string]frame{
 	"whole":    {},
 	"package":  {pulumiHead, 0},
@@ -105,11 +112,20 @@ var frames = map[string]frame{
 `, 12},
 }
 
-func (f frame) around(change string, own, other byte) string {
+// These begin the lines of a case's change, as they do in a diff.
+const (
+	onlyInOld = '-'
+	onlyInNew = '+'
+	inBoth    = ' '
+)
+
+// schemaFor returns the whole schema on one side of a case: the frame's head, and the lines of the change that the
+// side has, without their marks. The side is onlyInOld or onlyInNew.
+func (f frame) schemaFor(change string, side byte) string {
 	var out strings.Builder
 	out.WriteString(f.head)
 	for line := range strings.Lines(change) {
-		if line[0] != other && (line[0] == own || line[0] == ' ') {
+		if line[0] == side || line[0] == inBoth {
 			out.WriteString(strings.Repeat(" ", f.indent) + line[1:])
 		}
 	}
@@ -124,24 +140,40 @@ func All() ([]Case, error) {
 	}
 	cases := make([]Case, len(names))
 	for i, name := range names {
-		data, err := files.ReadFile(name)
+		cases[i], err = readCase(name)
 		if err != nil {
 			return nil, err
 		}
-		archive := txtar.Parse(data)
-		if len(archive.Files) == 0 {
-			return nil, fmt.Errorf("%s: the case has no sections", name)
-		}
-		around, ok := frames[archive.Files[0].Name]
-		if !ok {
-			return nil, fmt.Errorf("%s: %q is not a part of a schema", name, archive.Files[0].Name)
-		}
-		rule, _, _ := strings.Cut(path.Base(name), ".")
-		change := string(archive.Files[0].Data)
-		cases[i] = Case{
-			File: name, Format: schema.Format(path.Dir(name)), Rule: diff.RuleID(rule), Archive: archive,
-			Change: change, Before: around.around(change, '-', '+'), After: around.around(change, '+', '-'),
-		}
 	}
 	return cases, nil
+}
+
+// readCase reads one embedded case, and builds its old and new schemas.
+// The file's name, FORMAT/RULE.txtar or FORMAT/RULE.VARIANT.txtar, gives the format and the rule.
+func readCase(name string) (Case, error) {
+	data, err := files.ReadFile(name)
+	if err != nil {
+		return Case{}, err
+	}
+	archive := txtar.Parse(data)
+	if len(archive.Files) == 0 {
+		return Case{}, fmt.Errorf("%s: the case has no sections", name)
+	}
+	first := archive.Files[0]
+	frame, ok := frames[first.Name]
+	if !ok {
+		return Case{}, fmt.Errorf("%s: %q is not a part of a schema", name, first.Name)
+	}
+
+	rule, _, _ := strings.Cut(path.Base(name), ".")
+	change := string(first.Data)
+	return Case{
+		File:    name,
+		Format:  schema.Format(path.Dir(name)),
+		Rule:    diff.RuleID(rule),
+		Change:  change,
+		Before:  frame.schemaFor(change, onlyInOld),
+		After:   frame.schemaFor(change, onlyInNew),
+		Archive: archive,
+	}, nil
 }

@@ -1,9 +1,7 @@
 package rulecase
 
 import (
-	"cmp"
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
@@ -22,7 +20,7 @@ const (
 	GoSDK Engine = "pulumi-go"
 	// YAMLHost deploys a Pulumi YAML program, and deploys it again to the same stack under the new schema.
 	YAMLHost Engine = "pulumi-yaml"
-	// NoEngine marks a witness that is only shown. Its rule has to say why: see unproved.
+	// NoEngine marks a witness that is only shown. Its rule has to say why, in its field Unproved.
 	NoEngine Engine = "none"
 )
 
@@ -59,22 +57,25 @@ func Witnesses() ([]Witness, error) {
 	return all, nil
 }
 
+// witnesses reads the case's "witness RULE ENGINE" sections, each with the "refusal" section that may follow it.
+// A section that is of no known kind is an error.
 func (c Case) witnesses() ([]Witness, error) {
 	var found []Witness
 	for _, section := range c.Archive.Files[1:] {
-		switch words := strings.Fields(section.Name); {
-		case section.Name == "findings", section.Name == "reversed":
+		if section.Name == "findings" || section.Name == "reversed" {
+			continue
+		}
+
+		words := strings.Fields(section.Name)
+		switch {
 		case section.Name == "refusal" && len(found) > 0:
 			found[len(found)-1].Refusal = strings.TrimSpace(string(section.Data))
 		case len(words) == 3 && words[0] == "witness":
-			w := Witness{Case: c, Rule: diff.RuleID(words[1]), Engine: Engine(words[2]), Program: string(section.Data)}
-			if c.Verdicts()[w.Rule] == "" {
-				w.Case = c.reverse()
+			witness, err := c.newWitness(diff.RuleID(words[1]), Engine(words[2]), string(section.Data))
+			if err != nil {
+				return nil, err
 			}
-			if w.Severity = w.Case.Verdicts()[w.Rule]; w.Severity == "" {
-				return nil, fmt.Errorf("the case does not raise %s in either direction", w.Rule)
-			}
-			found = append(found, w)
+			found = append(found, witness)
 		default:
 			return nil, fmt.Errorf("unknown section %q", section.Name)
 		}
@@ -82,37 +83,65 @@ func (c Case) witnesses() ([]Witness, error) {
 	return found, nil
 }
 
-// Verdicts gives the worst severity of each rule that the case records for its change.
+// newWitness makes a witness for a rule. It belongs to the case's change if that raises the rule,
+// and otherwise to the same change run backwards.
+func (c Case) newWitness(rule diff.RuleID, engine Engine, program string) (Witness, error) {
+	if c.Verdicts()[rule] == "" {
+		c = c.reverse()
+	}
+	severity := c.Verdicts()[rule]
+	if severity == "" {
+		return Witness{}, fmt.Errorf("the case does not raise %s in either direction", rule)
+	}
+	return Witness{Case: c, Rule: rule, Severity: severity, Engine: engine, Program: program}, nil
+}
+
+// Verdicts returns the worst severity of each rule that the case expects its change to raise.
+// The case records a line for each finding, which begins with the severity and the rule, the worst first.
 func (c Case) Verdicts() map[diff.RuleID]diff.Severity {
 	section := "findings"
 	if c.Reversed {
 		section = "reversed"
 	}
+
 	verdicts := map[diff.RuleID]diff.Severity{}
 	for line := range strings.Lines(c.Section(section)) {
-		// The worst findings come first.
-		if words := strings.Fields(line); len(words) > 1 {
-			rule := diff.RuleID(words[1])
-			verdicts[rule] = cmp.Or(verdicts[rule], diff.Severity(words[0]))
+		words := strings.Fields(line)
+		if len(words) < 2 {
+			continue
+		}
+		rule := diff.RuleID(words[1])
+		if verdicts[rule] == "" {
+			verdicts[rule] = diff.Severity(words[0])
 		}
 	}
 	return verdicts
 }
 
-// reverse swaps the sides, and keeps removed lines above added ones, as a diff has them.
+// reverse returns the case run backwards, from its new schema to its old one.
 func (c Case) reverse() Case {
-	var lines, added []string
-	for line := range strings.Lines(c.Change) {
+	c.Change = reverseChange(c.Change)
+	c.Before, c.After = c.After, c.Before
+	c.Reversed = !c.Reversed
+	return c
+}
+
+// reverseChange swaps the "-" and "+" marks on the lines of a case's change.
+// It keeps removed lines above the added ones that replace them, as a diff has them.
+func reverseChange(change string) string {
+	var out strings.Builder
+	added := "" // These lines wait until the removed lines of their hunk have been written.
+	for line := range strings.Lines(change) {
 		switch line[0] {
-		case '-':
-			added = append(added, "+"+line[1:])
-		case '+':
-			lines = append(lines, "-"+line[1:])
+		case onlyInOld:
+			added += "+" + line[1:]
+		case onlyInNew:
+			out.WriteString("-" + line[1:])
 		default:
-			lines, added = slices.Concat(lines, added, []string{line}), nil
+			out.WriteString(added + line)
+			added = ""
 		}
 	}
-	c.Change = strings.Join(append(lines, added...), "")
-	c.Before, c.After, c.Reversed = c.After, c.Before, !c.Reversed
-	return c
+	out.WriteString(added)
+	return out.String()
 }
