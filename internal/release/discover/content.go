@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -18,117 +19,186 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema/pulumi"
 )
 
-// Members names what a schema declares, by which it is known wherever it is kept: its CRDs, or its Pulumi package.
-func Members(loaded *schema.Schema) (names []string) {
-	switch {
-	case loaded == nil:
-	case loaded.Format == schema.Pulumi:
-		return []string{loaded.Package.Name}
-	case loaded.Format == schema.CRD:
-		for _, key := range loaded.Keys() {
-			names = append(names, key.Name)
-		}
+// Members returns the names by which a schema is recognised wherever it is kept: those of its CRDs,
+// or that of its Pulumi package. Other formats have none, and neither has a nil schema.
+func Members(loaded *schema.Schema) []string {
+	if loaded == nil {
+		return nil
 	}
-	return names
+	switch loaded.Format {
+	case schema.Pulumi:
+		return []string{loaded.Package.Name}
+	case schema.CRD:
+		return lists.Map(loaded.Keys(), func(key schema.Key) string { return key.Name })
+	}
+	return nil
 }
 
-// IsCRDName tells a member such as widgets.example.com from a Pulumi package.
+// IsCRDName tells the name of a CRD, such as widgets.example.com, from that of a Pulumi package, which has no dot.
 func IsCRDName(member string) bool { return strings.Contains(member, ".") }
 
 // content is what one JSON or YAML file holds.
 type content struct {
+	// format is empty for a file that is no schema.
 	format  schema.Format
 	members []string
-	// broken says that a folder with this file could not be loaded, and unread that its bytes could not be had.
-	broken, unread bool
+	// isBroken says that a folder with this file could not be loaded, and isUnread that its bytes could not be had.
+	isBroken, isUnread bool
 	// template is set where the file declares CRDs and has a template's braces.
 	template *kube.Template
 }
 
-// contents reads what each of a tree's files holds.
-func (f *Finder) contents(ctx context.Context, in *tree.Tree, files []git.Entry) ([]content, error) {
-	const filesAtOnce = 64
-	all := make([]content, len(files))
-	var unknown []int
+// unreadContent stands for a file whose bytes could not be had.
+var unreadContent = content{isBroken: true, isUnread: true}
+
+// contentsOf says what each of a tree's files holds, in the order of the files.
+// It reads only those whose git blob this Finder has not seen before.
+func (f *Finder) contentsOf(ctx context.Context, in *tree.Tree, files []git.Entry) ([]content, error) {
+	contents := make([]content, len(files))
+	var unseen []int // These are indexes into files.
 	for i, file := range files {
-		var known bool
-		if all[i], known = f.byBlob[file.Blob]; !known {
-			unknown = append(unknown, i)
+		if known, ok := f.contentByBlob[file.Blob]; ok {
+			contents[i] = known
+		} else {
+			unseen = append(unseen, i)
 		}
 	}
-	for batch := range slices.Chunk(unknown, filesAtOnce) {
-		entries := make([]git.Entry, len(batch))
-		for i, at := range batch {
-			entries[i] = files[at]
+
+	const filesAtOnce = 64
+	for indexes := range slices.Chunk(unseen, filesAtOnce) {
+		batch := lists.Map(indexes, func(index int) git.Entry { return files[index] })
+		for i, found := range readContents(ctx, in, batch) {
+			contents[indexes[i]] = found
 		}
-		raws, err := in.Read(ctx, entries)
-		var group errgroup.Group
-		group.SetLimit(runtime.GOMAXPROCS(0))
-		for i, at := range batch {
-			if err == nil {
-				group.Go(func() error { all[at] = contentOf(raws[i]); return nil })
-			} else if alone, err := in.Read(ctx, entries[i:i+1]); err == nil {
-				all[at] = contentOf(alone[0])
-			} else {
-				all[at] = content{broken: true, unread: true}
-			}
-		}
-		_ = group.Wait() // None of them fails.
 	}
+
 	for i, file := range files {
 		if file.Blob != "" {
-			f.byBlob[file.Blob] = all[i]
+			f.contentByBlob[file.Blob] = contents[i]
 		}
 	}
-	return all, ctx.Err()
+	return contents, ctx.Err()
 }
 
-// contentOf parses only a file whose words show that it may be a schema, or may not be valid.
+// readContents reads some of a tree's files together, and works out on all cores what each holds.
+// If they cannot be read together, it reads them one by one, so that one bad file hides no other.
+func readContents(ctx context.Context, in *tree.Tree, files []git.Entry) []content {
+	raws, err := in.Read(ctx, files)
+	if err != nil {
+		return lists.Map(files, func(file git.Entry) content {
+			alone, err := in.Read(ctx, []git.Entry{file})
+			if err != nil {
+				return unreadContent
+			}
+			return contentOf(alone[0])
+		})
+	}
+
+	contents := make([]content, len(files))
+	var group errgroup.Group
+	group.SetLimit(runtime.GOMAXPROCS(0))
+	for i := range files {
+		group.Go(func() error {
+			contents[i] = contentOf(raws[i])
+			return nil
+		})
+	}
+	_ = group.Wait() // None of them fails.
+	return contents
+}
+
+// contentOf works out whether a file holds CRDs or a Pulumi package, and whether it could be loaded.
+// A repository has many other documents, so a file is only parsed if its words show that it may be a schema,
+// or that it may be a template and so not valid.
 func contentOf(raw []byte) content {
 	data, err := source.Decode(raw)
 	if err != nil || tree.IsLFSPointer(data) {
-		return content{broken: true, unread: true}
+		return unreadContent
 	}
-	has := func(word string) bool { return bytes.Contains(data, []byte(word)) }
-	isManifest := bytes.Contains(data[:min(len(data), 2048)], []byte("apiVersion"))
-	hasCRD := kube.DeclaresCRD(data)
-	if !hasCRD && !has("{{") && (isManifest || !has("resources") && !has("functions")) {
-		return content{broken: len(bytes.TrimSpace(data)) == 0}
+	declaresCRD := kube.DeclaresCRD(data)
+	isWorthParsing := declaresCRD || bytes.Contains(data, []byte("{{")) || mayBePulumiPackage(data)
+	if !isWorthParsing {
+		isEmpty := len(bytes.TrimSpace(data)) == 0
+		return content{isBroken: isEmpty}
 	}
-	documents, readable := parse(data)
-	found := content{broken: !readable, template: kube.TemplateOf(data)}
+
+	documents, isValid := parse(data)
+	found := content{isBroken: !isValid, template: kube.TemplateOf(data)}
 	if len(documents) == 1 && isPulumiPackage(documents[0]) {
-		found.format, found.members = schema.Pulumi, []string{documents[0].Get("name").Text()}
-	} else if crds := slices.DeleteFunc(kube.Manifests(documents), func(root document.Node) bool { return !kube.RecognisesCRD(root) }); len(crds) > 0 {
+		found.format = schema.Pulumi
+		found.members = []string{documents[0].Get("name").Text()}
+	} else if crds := lists.Filter(kube.Manifests(documents), kube.RecognisesCRD); len(crds) > 0 {
 		loaded, err := kube.LoadCRDs(crds)
-		found.format, found.members, found.broken = schema.CRD, Members(loaded), err != nil || !readable
+		found.format = schema.CRD
+		found.members = Members(loaded)
+		found.isBroken = found.isBroken || err != nil
 	}
-	if found.broken && hasCRD {
-		found.format, found.members = schema.CRD, nil
+
+	// A broken file that speaks of CRDs still counts as theirs, but which ones it has is not known.
+	if found.isBroken && declaresCRD {
+		found.format = schema.CRD
+		found.members = nil
 	}
 	return found
 }
 
-// isPulumiPackage asks for a token too, since many other files have a name and resources.
-func isPulumiPackage(root document.Node) bool {
-	return pulumi.Recognises(root) && slices.ContainsFunc([]string{"resources", "functions"}, func(section string) bool {
-		members := root.Get(section).Open().Members
-		return len(members) > 0 && strings.Count(members[0].Name, ":") == 2
-	})
-}
-
-// LacksCRDs reports whether a file or a folder is there, and plainly declares no CRD.
-func (f *Finder) LacksCRDs(ctx context.Context, in *tree.Tree, path string) bool {
-	files, err := in.Locate(ctx, path)
-	if err != nil || len(files) == 0 || slices.ContainsFunc(files, func(file tree.File) bool { return f.declaring[file.Blob] }) {
+// mayBePulumiPackage is a quick test of a file's text, which spares parsing most files. It passes those that
+// speak of resources or functions, unless they open like a Kubernetes manifest.
+func mayBePulumiPackage(data []byte) bool {
+	opening := data[:min(len(data), 2048)]
+	if bytes.Contains(opening, []byte("apiVersion")) {
 		return false
 	}
-	contents, err := tree.ReadAll(ctx, files)
-	bare := err == nil
-	for i, raw := range contents {
-		if file, err := source.NewFile("", "", raw); err != nil || kube.DeclaresCRD(file.Data) {
-			bare, f.declaring[files[i].Blob] = false, files[i].Blob != ""
+	return bytes.Contains(data, []byte("resources")) || bytes.Contains(data, []byte("functions"))
+}
+
+// isPulumiPackage reports whether a document that was found by searching is a Pulumi package schema. Many other files
+// have a name and resources, so the first resource or function has to be named by a token, such as "acme:index:Queue".
+func isPulumiPackage(root document.Node) bool {
+	if !pulumi.Recognises(root) {
+		return false
+	}
+	for _, section := range []string{"resources", "functions"} {
+		members := root.Get(section).Open().Members
+		if len(members) > 0 && strings.Count(members[0].Name, ":") == 2 {
+			return true
 		}
 	}
-	return bare
+	return false
+}
+
+// parse returns the documents in a file's raw bytes, and whether the whole file is valid JSON or YAML.
+func parse(raw []byte) (documents []document.Node, isValid bool) {
+	file, err := source.NewFile("", "", raw)
+	if err != nil {
+		return nil, false
+	}
+	documents, err = document.Parse(file, document.RootOnly)
+	return documents, err == nil
+}
+
+// LacksCRDs reports whether a file or a folder is there, and plainly declares no CRD, as when its CRDs have moved away.
+// It is false if anything there cannot be read.
+func (f *Finder) LacksCRDs(ctx context.Context, in *tree.Tree, path string) bool {
+	files, err := in.Locate(ctx, path)
+	if err != nil || len(files) == 0 {
+		return false
+	}
+	if slices.ContainsFunc(files, func(file tree.File) bool { return f.crdBlobs[file.Blob] }) {
+		return false
+	}
+
+	raws, err := tree.ReadAll(ctx, files)
+	lacksCRDs := err == nil
+	for i, raw := range raws {
+		file, err := source.NewFile("", "", raw)
+		if err == nil && !kube.DeclaresCRD(file.Data) {
+			continue
+		}
+		lacksCRDs = false
+		if blob := files[i].Blob; blob != "" {
+			f.crdBlobs[blob] = true // Another release with this file then need not read anything.
+		}
+	}
+	return lacksCRDs
 }

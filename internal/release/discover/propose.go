@@ -1,13 +1,13 @@
 package discover
 
 import (
-	"cmp"
 	"context"
 	"os/exec"
 	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
@@ -16,117 +16,195 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// Propose lists the schemas for a first config, and what it passed over. A command
-// is only ever proposed, never assumed: it runs because a config says so.
+// Propose lists the schemas for a repository's first config, and the places that it passed over. Those in the usual
+// places come first, and then the best of those that it finds by content. A command is only ever proposed,
+// never assumed: it runs because a config says so.
 func (f *Finder) Propose(ctx context.Context, in *tree.Tree) ([]config.Proposal, []PassedOver, error) {
-	known, err := terraformProvider(ctx, in)
-	if err == nil {
-		known, err = WithUsual(ctx, in, ".", known)
-	}
+	provider, err := terraformProvider(ctx, in)
 	if err != nil {
 		return nil, nil, err
 	}
-	sources, err := f.sources(ctx, in, func(string) bool { return true }, untracked)
+	usual, err := WithUsual(ctx, in, ".", provider)
 	if err != nil {
 		return nil, nil, err
 	}
+	candidates, err := f.candidates(ctx, in, func(string) bool { return true }, tierUntracked)
+	if err != nil {
+		return nil, nil, err
+	}
+
 	var proposals []config.Proposal
-	var settled []Source
-	for _, one := range known {
-		whole := Source{Path: one.Path}
-		sources = slices.DeleteFunc(sources, func(s Source) bool {
-			if one.Holds(s.Path) {
-				whole.Format, whole.Members, whole.files = s.Format, append(whole.Members, s.Members...), append(whole.files, s.files...)
-			}
-			return one.Holds(s.Path)
-		})
-		proposal := rendered(ctx, in, one, whole)
-		// A usual place is compared unless it is ignored, and under its own name a baseline's would be taken unrendered.
-		if proposal.Path == "" {
-			proposal.Name += "-rendered"
-			proposals = append(proposals, config.Proposal{Schema: config.Schema{Path: one.Path, Ignore: true}, Remark: "These are compared as the next entry renders them."})
-		}
-		settled, proposals = append(settled, whole), append(proposals, proposal)
+	var usualSources []Source
+	for _, entry := range usual {
+		var held Source
+		held, candidates = takeHeldBy(entry, candidates)
+		usualSources = append(usualSources, held)
+		proposals = append(proposals, proposeUsual(ctx, in, entry, held)...)
 	}
-	chosen, passed := f.choose(ctx, in, sources, settled)
-	for i, named := range Name(chosen, known) {
-		proposals = append(proposals, rendered(ctx, in, named, chosen[i]))
+
+	chosen, passed := f.choose(ctx, in, candidates, usualSources)
+	for i, entry := range Name(chosen, usual) {
+		proposals = append(proposals, proposeEntry(ctx, in, entry, chosen[i]))
 	}
+
 	for i := range proposals {
 		proposals[i].Bridged = isBridged(ctx, in, proposals[i].Path)
 	}
 	return proposals, passed, nil
 }
 
-// isBridged is false for a schema that cannot be read, which the first comparison reports.
+// takeHeldBy merges into one source the candidates that are at or below the path of a config's entry,
+// and returns the other candidates as they are.
+func takeHeldBy(entry config.Schema, candidates []Source) (held Source, others []Source) {
+	held = Source{Path: entry.Path}
+	for _, candidate := range candidates {
+		if !entry.Holds(candidate.Path) {
+			others = append(others, candidate)
+			continue
+		}
+		held.Format = candidate.Format
+		held.Members = append(held.Members, candidate.Members...)
+		held.files = append(held.files, candidate.files...)
+	}
+	return held, others
+}
+
+// proposeUsual returns the config's entries for a schema in one of the usual places. That is one entry, unless a
+// command has to render the schema. A usual place is compared unless it is ignored, so then one entry ignores the
+// files, and a second has the command.
+func proposeUsual(ctx context.Context, in *tree.Tree, entry config.Schema, held Source) []config.Proposal {
+	proposal := proposeEntry(ctx, in, entry, held)
+	isRendered := proposal.Path == ""
+	if !isRendered {
+		return []config.Proposal{proposal}
+	}
+
+	// Under the usual name, it would be compared with the unrendered files of a release that had no config.
+	proposal.Name += "-rendered"
+	ignored := config.Proposal{
+		Schema: config.Schema{Path: entry.Path, Ignore: true},
+		Remark: "These are compared as the next entry renders them.",
+	}
+	return []config.Proposal{ignored, proposal}
+}
+
+// proposeEntry returns a config's entry for a source. If a kustomization patches the source's CRDs, the files do not
+// show what is shipped, so the entry gets a command that builds the kustomization. Where that cannot be done,
+// the entry keeps its path, and gets a remark that says why.
+func proposeEntry(ctx context.Context, in *tree.Tree, entry config.Schema, s Source) config.Proposal {
+	proposal := config.Proposal{Schema: entry}
+	if s.Format != schema.CRD || len(s.files) == 0 || entry.Command != "" {
+		return proposal
+	}
+	patching, found := findPatchingKustomization(ctx, in, s.files)
+	if !found {
+		return proposal
+	}
+
+	const notCompared = "A kustomization patches these CRDs, and its patches are not compared. "
+	folder := text.ShellPath(patching.folder)
+	if !patching.listsAllFiles {
+		proposal.Remark = notCompared + "It leaves some of them out, or the command would be: kustomize build " + folder
+		return proposal
+	}
+	build := installedKustomizeCommand()
+	if build == "" {
+		proposal.Remark = notCompared + "With kustomize installed, init writes: kustomize build " + folder
+		return proposal
+	}
+	return config.Proposal{Schema: config.Schema{Name: entry.Name, Command: build + " " + folder}}
+}
+
+// installedKustomizeCommand returns the command that builds a kustomization on this machine,
+// or "" if neither kustomize nor kubectl is installed.
+func installedKustomizeCommand() string {
+	if _, err := exec.LookPath("kustomize"); err == nil {
+		return "kustomize build"
+	}
+	if _, err := exec.LookPath("kubectl"); err == nil {
+		return "kubectl kustomize"
+	}
+	return ""
+}
+
+// isBridged reports whether a file is the schema of a Pulumi package that is made from a Terraform provider.
+// It is false for a file that cannot be read, which the first comparison reports.
 func isBridged(ctx context.Context, in *tree.Tree, file string) bool {
 	if !tree.IsDocument(file) {
 		return false
 	}
 	raw, _ := in.ReadFile(ctx, file)
-	read, _ := source.NewFile(file, file, raw)
-	loaded, err := compare.Load(source.Set{Files: []source.File{read}})
+	decoded, _ := source.NewFile(file, file, raw)
+	loaded, err := compare.Load(source.Set{Files: []source.File{decoded}})
 	return err == nil && loaded.Package.Bridged
 }
 
-// rendered has a kustomization that patches a source's CRDs built, where a program for that is at hand.
-func rendered(ctx context.Context, in *tree.Tree, entry config.Schema, s Source) config.Proposal {
-	if s.Format != schema.CRD || len(s.files) == 0 || entry.Command != "" {
-		return config.Proposal{Schema: entry}
-	}
-	folder, whole := patchedBy(ctx, in, s)
-	if folder == "" {
-		return config.Proposal{Schema: entry}
-	}
-	const unpatched = "A kustomization patches these CRDs, and its patches are not compared. "
-	if !whole {
-		return config.Proposal{Schema: entry, Remark: unpatched + "It leaves some of them out, or the command would be: kustomize build " + text.ShellPath(folder)}
-	}
-	for _, renderer := range [][2]string{{"kustomize", "build"}, {"kubectl", "kustomize"}} {
-		if _, err := exec.LookPath(renderer[0]); err == nil {
-			return config.Proposal{Schema: config.Schema{Name: entry.Name, Command: renderer[0] + " " + renderer[1] + " " + text.ShellPath(folder)}}
-		}
-	}
-	return config.Proposal{Schema: entry, Remark: unpatched + "With kustomize installed, init writes: kustomize build " + text.ShellPath(folder)}
-}
-
-var tellsNothing = regexp.MustCompile(`^(?:config|crds?|bases|charts?|helm|deploy|manifests?|templates|install|pkg|apis?|cmd|\.)$`)
-
-// Name makes entries of sources, with names that differ from each other and from those that are taken.
+// Name makes a config's entry for each source, with a name that differs from the others' and from those that are taken.
+// A Pulumi schema is named after its package, and CRDs after their folders. If that name is in use, the path serves.
 func Name(sources []Source, taken config.Schemas) config.Schemas {
 	all := slices.Clone(taken)
 	for _, s := range sources {
-		folders := strings.Split(s.Path, "/")
-		if tree.IsDocument(s.Path) {
-			folders[len(folders)-1], _, _ = strings.Cut(folders[len(folders)-1], ".")
-		}
-		entry := config.Schema{Name: cmp.Or(strings.Join(slices.DeleteFunc(folders, tellsNothing.MatchString), "-"), "crds"), Path: s.Path}
+		var name string
 		switch {
 		case s.Format == schema.Pulumi:
-			entry.Name = s.Members[0]
+			name = s.Members[0]
 		case len(sources)+len(taken) == 1:
-			entry.Name = "crds"
+			name = "crds"
+		default:
+			name = nameFromPath(s.Path)
 		}
-		if slices.ContainsFunc(all, func(other config.Schema) bool { return other.Name == entry.Name }) {
-			entry.Name = s.Path
+		if slices.ContainsFunc(all, func(other config.Schema) bool { return other.Name == name }) {
+			name = s.Path
 		}
+
 		if s.Command != "" {
-			entry.Path, entry.Command = "", s.Command
+			all = append(all, config.Schema{Name: name, Command: s.Command})
+		} else {
+			all = append(all, config.Schema{Name: name, Path: s.Path})
 		}
-		all = append(all, entry)
 	}
 	return all[len(taken):]
 }
 
+// genericFolder matches the name of a folder that any project may have, and that so tells no schema from another.
+var genericFolder = regexp.MustCompile(
+	`^(?:config|crds?|bases|charts?|helm|deploy|manifests?|templates|install|pkg|apis?|cmd|\.)$`)
+
+// nameFromPath makes a name for the CRDs at a path from its telling parts, without a file's extension:
+// "operator-gateway" for operator/config/crd/gateway.yaml. If no part tells anything, the name is "crds".
+func nameFromPath(sourcePath string) string {
+	parts := strings.Split(sourcePath, "/")
+	if tree.IsDocument(sourcePath) {
+		last := len(parts) - 1
+		parts[last], _, _ = strings.Cut(parts[last], ".")
+	}
+
+	name := strings.Join(lists.Reject(parts, genericFolder.MatchString), "-")
+	if name == "" {
+		return "crds"
+	}
+	return name
+}
+
+// providerModule matches the line of a go.mod such as "module github.com/acme/terraform-provider-acme/v2",
+// and captures the provider's name.
 var providerModule = regexp.MustCompile(`(?m)^module\s+"?(?:\S*/)?terraform-provider-([a-z0-9-]+)(?:/v\d+)?"?\s*$`)
 
-// terraformProvider is how to build the provider, in a repository that is one.
+// terraformProvider returns the config's entry that builds and probes the Terraform provider in a repository whose
+// Go module is one. For any other repository it returns no entry.
 func terraformProvider(ctx context.Context, in *tree.Tree) (config.Schemas, error) {
-	module, err := in.ReadFile(ctx, "go.mod")
-	match := providerModule.FindSubmatch(module)
+	goMod, err := in.ReadFile(ctx, "go.mod")
+	match := providerModule.FindSubmatch(goMod)
 	if match == nil {
 		return nil, err
 	}
-	binary := "bin/terraform-provider-" + string(match[1])
-	return config.Schemas{{Name: string(match[1]), Path: source.ProviderScheme + binary, Command: "go build -o " + binary + " .", Probe: true}}, nil
+
+	name := string(match[1])
+	binary := "bin/terraform-provider-" + name
+	return config.Schemas{{
+		Name:    name,
+		Path:    source.ProviderScheme + binary,
+		Command: "go build -o " + binary + " .",
+		Probe:   true,
+	}}, nil
 }

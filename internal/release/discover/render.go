@@ -6,88 +6,121 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/schema/kube"
 )
 
-// chartOf is the folder of the chart that a file is in, or "".
+// chartOf returns the folder of the Helm chart that a file is in, which is the nearest above it with a Chart.yaml.
+// It returns "" for a file that is in no chart.
 func chartOf(ctx context.Context, in *tree.Tree, file string) string {
 	for folder := file; folder != "."; {
-		if folder = path.Dir(folder); in.Has(ctx, path.Join(folder, "Chart.yaml")) {
+		folder = path.Dir(folder)
+		if in.Has(ctx, path.Join(folder, "Chart.yaml")) {
 			return folder
 		}
 	}
 	return ""
 }
 
-// chart is the templates of one chart that declare CRDs.
+// chart is the templates of one Helm chart that declare CRDs.
 type chart struct {
-	files    []Source
+	folder    string
+	templates []Source
+	// switches are the values that have to be true for the CRDs to be rendered.
 	switches []string
 }
 
-// with adds a template to a chart, which may be nil.
-func (c *chart) with(file Source, t *kube.Template) *chart {
-	if c == nil {
-		c = &chart{}
-	}
-	file.Members = t.CRDs
-	c.files, c.switches = append(c.files, file), append(c.switches, t.Switches...)
-	return c
+// addTemplate adds a file that declares CRDs to the chart, with the names and conditions that its text shows.
+func (c *chart) addTemplate(file Source, template *kube.Template) {
+	file.Members = template.CRDs
+	c.templates = append(c.templates, file)
+	c.switches = append(c.switches, template.Switches...)
 }
 
+// chartDependencies matches a "dependencies:" list in a Chart.yaml that has at least one item.
 var chartDependencies = regexp.MustCompile(`(?m)^dependencies:\s*\n\s*- `)
 
-func (c *chart) source(ctx context.Context, in *tree.Tree, dir string) Source {
-	whole, _ := joined(dir, c.files)
-	whole.Command = kube.RenderCommand(dir, c.switches)
-	if description, _ := in.ReadFile(ctx, path.Join(dir, "Chart.yaml")); chartDependencies.Match(description) && !in.Has(ctx, path.Join(dir, "charts")) {
-		whole.Command = "helm dependency update " + text.ShellPath(dir) + " >&2 && " + whole.Command
+// asSource returns the chart as one source, with the helm command that prints its CRDs.
+// If the chart has dependencies that are not checked in, the command fetches those first.
+func (c *chart) asSource(ctx context.Context, in *tree.Tree) Source {
+	whole, _ := mergeCRDFiles(c.folder, c.templates)
+	whole.Command = kube.RenderCommand(c.folder, c.switches)
+
+	chartFile, _ := in.ReadFile(ctx, path.Join(c.folder, "Chart.yaml"))
+	if chartDependencies.Match(chartFile) && !in.Has(ctx, path.Join(c.folder, "charts")) {
+		whole.Command = "helm dependency update " + text.ShellPath(c.folder) + " >&2 && " + whole.Command
 	}
 	return whole
 }
 
+// kustomization is the part of a kustomization.yaml that says which files it takes in, and how it patches them.
 type kustomization struct {
-	Resources []string         `yaml:"resources"`
-	Patches   []kustomizePatch `yaml:"patches"`
-	JSON      []kustomizePatch `yaml:"patchesJson6902"`
-	Merges    []string         `yaml:"patchesStrategicMerge"`
+	Resources   []string         `yaml:"resources"`
+	Patches     []kustomizePatch `yaml:"patches"`
+	JSONPatches []kustomizePatch `yaml:"patchesJson6902"`
+	// MergePatches are each either a path or the text of a patch.
+	MergePatches []string `yaml:"patchesStrategicMerge"`
 }
 
+// kustomizePatch is a patch in a file at Path, or one that is written in place.
 type kustomizePatch struct {
 	Path  string `yaml:"path"`
 	Patch string `yaml:"patch"`
 }
 
-var editsVersions = regexp.MustCompile(`/spec/versions|\bversions"?:`)
+// patchingKustomization is a kustomization that changes what some CRDs accept.
+type patchingKustomization struct {
+	folder string
+	// listsAllFiles says that its resources take in every file of those CRDs.
+	listsAllFiles bool
+}
 
-// patchedBy finds the kustomization, beside or above a source's files, that patches what their CRDs accept.
-// One that only adds conversion webhooks or labels changes nothing that the files do not show. whole says that it lists them all.
-func patchedBy(ctx context.Context, in *tree.Tree, s Source) (folder string, whole bool) {
-	for folder = s.files[0]; folder != "."; {
+// findPatchingKustomization looks, beside and above some files of CRDs, for the nearest kustomization that takes in any
+// of them and patches their versions. One that only adds conversion webhooks or labels does not count, since it changes
+// nothing that the files do not show.
+func findPatchingKustomization(ctx context.Context, in *tree.Tree, files []string) (patchingKustomization, bool) {
+	for folder := files[0]; folder != "."; {
 		folder = path.Dir(folder)
 		for _, name := range []string{"kustomization.yaml", "kustomization.yml"} {
+			raw, _ := in.ReadFile(ctx, path.Join(folder, name)) // A missing file reads as one that lists nothing.
 			var k kustomization
-			if raw, _ := in.ReadFile(ctx, path.Join(folder, name)); document.UnmarshalYAML(name, raw, &k) != nil {
+			if err := document.UnmarshalYAML(name, raw, &k); err != nil {
 				continue
 			}
-			unlisted := slices.DeleteFunc(slices.Clone(s.files), func(file string) bool {
-				return slices.ContainsFunc(k.Resources, func(resource string) bool { return tree.Within(path.Join(folder, resource), file) })
-			})
-			if len(unlisted) == len(s.files) {
-				continue
-			}
-			for _, merge := range k.Merges {
-				k.Patches = append(k.Patches, kustomizePatch{Path: merge, Patch: merge})
-			}
-			for _, patch := range slices.Concat(k.Patches, k.JSON) {
-				if raw, _ := in.ReadFile(ctx, path.Join(folder, patch.Path)); editsVersions.Match(raw) || editsVersions.MatchString(patch.Patch) {
-					return folder, len(unlisted) == 0
-				}
+
+			listed := lists.Count(files, func(file string) bool { return k.takesIn(folder, file) })
+			if listed > 0 && k.patchesVersions(ctx, in, folder) {
+				return patchingKustomization{folder: folder, listsAllFiles: listed == len(files)}, true
 			}
 		}
 	}
-	return "", false
+	return patchingKustomization{}, false
+}
+
+// takesIn reports whether the kustomization in a folder lists a file, or a folder above the file, among its resources.
+func (k kustomization) takesIn(folder, file string) bool {
+	return slices.ContainsFunc(k.Resources, func(resource string) bool {
+		return tree.Within(path.Join(folder, resource), file)
+	})
+}
+
+// editsVersions matches a patch that reaches a CRD's versions: by the JSON pointer "/spec/versions", or by that key.
+var editsVersions = regexp.MustCompile(`/spec/versions|\bversions"?:`)
+
+// patchesVersions reports whether any patch of the kustomization in a folder edits the versions of a CRD,
+// which is where its schemas are. A patch may be in a file of its own, or be written in place.
+func (k kustomization) patchesVersions(ctx context.Context, in *tree.Tree, folder string) bool {
+	mergePatches := lists.Map(k.MergePatches, func(pathOrText string) kustomizePatch {
+		return kustomizePatch{Path: pathOrText, Patch: pathOrText}
+	})
+	for _, patch := range slices.Concat(k.Patches, mergePatches, k.JSONPatches) {
+		inFile, _ := in.ReadFile(ctx, path.Join(folder, patch.Path))
+		if editsVersions.Match(inFile) || editsVersions.MatchString(patch.Patch) {
+			return true
+		}
+	}
+	return false
 }

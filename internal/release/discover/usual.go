@@ -10,16 +10,17 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/input/document"
-	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/schema/pulumi"
 )
 
 var (
+	// pulumiSchemaPath matches provider/cmd/pulumi-resource-acme/schema.json, and captures the package's name.
 	pulumiSchemaPath = regexp.MustCompile(`^provider/cmd/pulumi-resource-([^/]+)/schema\.(?:json|yaml)$`)
-	usualPlaces      = config.Schemas{
+	// kubernetesPlaces are where Crossplane providers, kubebuilder projects and Kubernetes itself keep their schemas.
+	kubernetesPlaces = config.Schemas{
 		{Name: "crds", Path: "package/crds"},
 		{Name: "crd-bases", Path: "config/crd/bases"},
 		{Name: "openapi", Path: "api/openapi-spec/swagger.json"},
@@ -29,44 +30,81 @@ var (
 // IsPulumiPlace reports whether a path is where Pulumi providers keep their schema.
 func IsPulumiPlace(file string) bool { return pulumiSchemaPath.MatchString(file) }
 
-// WithUsual is the listed schemas, then those that they leave out in the usual places below a folder.
+// WithUsual returns the schemas that a config lists, followed by those that it leaves out and that are in one of the
+// usual places below a folder, such as config/crd/bases.
 func WithUsual(ctx context.Context, in *tree.Tree, folder string, listed config.Schemas) (config.Schemas, error) {
 	entries, err := in.Entries(ctx)
 	if err != nil {
 		return nil, err
 	}
+	inProviders := pulumiProviderSchemas(entries, folder)
+	atTop, err := topLevelPulumiSchemas(ctx, in, folder, listed)
+	if err != nil {
+		return nil, err
+	}
+	ofKubernetes := kubernetesSchemas(ctx, in, folder, listed)
+
 	all := slices.Clone(listed)
-	add := func(found config.Schema) {
+	for _, found := range slices.Concat(inProviders, atTop, ofKubernetes) {
 		if !slices.ContainsFunc(all, found.Overlaps) {
 			all = append(all, found)
 		}
 	}
+	return all, nil
+}
+
+// pulumiProviderSchemas finds, among a tree's entries, each provider/cmd/pulumi-resource-NAME/schema.json or
+// schema.yaml below a folder.
+func pulumiProviderSchemas(entries []git.Entry, folder string) config.Schemas {
+	var found config.Schemas
 	for _, entry := range entries {
-		if match := pulumiSchemaPath.FindStringSubmatch(strings.TrimPrefix(entry.Path, folder+"/")); match != nil && tree.Within(folder, entry.Path) {
-			add(config.Schema{Name: match[1], Path: entry.Path})
+		match := pulumiSchemaPath.FindStringSubmatch(strings.TrimPrefix(entry.Path, folder+"/"))
+		if match != nil && tree.Within(folder, entry.Path) {
+			found = append(found, config.Schema{Name: match[1], Path: entry.Path})
 		}
 	}
+	return found
+}
+
+// topLevelPulumiSchemas finds the schema.json and schema.yaml directly in a folder, if they hold Pulumi packages.
+// It does not read a file that the config lists already.
+func topLevelPulumiSchemas(ctx context.Context, in *tree.Tree, folder string, listed config.Schemas) (config.Schemas, error) {
+	var found config.Schemas
 	for _, file := range []string{path.Join(folder, "schema.json"), path.Join(folder, "schema.yaml")} {
 		if listed.Hold(file) {
 			continue
 		}
-		if name, err := pulumiPackageIn(ctx, in, file); err != nil {
+		name, err := pulumiPackageIn(ctx, in, file)
+		if err != nil {
 			return nil, err
-		} else if name != "" {
-			add(config.Schema{Name: name, Path: file})
+		}
+		if name != "" {
+			found = append(found, config.Schema{Name: name, Path: file})
 		}
 	}
-	for _, place := range usualPlaces {
+	return found, nil
+}
+
+// kubernetesSchemas finds the usual places for CRDs and OpenAPI specs that a tree has below a folder.
+func kubernetesSchemas(ctx context.Context, in *tree.Tree, folder string, listed config.Schemas) config.Schemas {
+	var found config.Schemas
+	for _, place := range kubernetesPlaces {
 		place.Path = path.Join(folder, place.Path)
-		// "crds" is a likely name for a listed folder, which must not hide this one.
-		if slices.ContainsFunc(listed, func(s config.Schema) bool { return s.Name == place.Name && s.Command == "" && !s.Ignore }) {
+
+		// Two entries of one name count as one schema. "crds" is a likely name for another folder
+		// in the config, which must not hide this one, so the place then goes by its path.
+		isNameTaken := slices.ContainsFunc(listed, func(s config.Schema) bool {
+			return s.Name == place.Name && s.Command == "" && !s.Ignore
+		})
+		if isNameTaken {
 			place.Name = place.Path
 		}
+
 		if Offers(ctx, in, place) {
-			add(place)
+			found = append(found, place)
 		}
 	}
-	return all, nil
+	return found
 }
 
 // Offers reports whether a tree has a schema's files, or a command stands in for them.
@@ -79,28 +117,24 @@ func Offers(ctx context.Context, in *tree.Tree, schema config.Schema) bool {
 	return len(files) > 0 || err != nil
 }
 
-// pulumiPackageIn names the package in a file called schema.json, which may be anything.
-// It is empty only when the file is missing, or plainly something else.
+// pulumiPackageIn returns the name of the Pulumi package in a file called schema.json, which may be anything.
+// It returns "" only when the file is missing, or plainly something else. A file that cannot be read or parsed
+// goes by its path, so that it is compared, and the comparison reports the fault.
 func pulumiPackageIn(ctx context.Context, in *tree.Tree, file string) (string, error) {
 	raw, err := in.ReadFile(ctx, file)
 	if errors.Is(err, tree.ErrUntrusted) {
 		return file, nil
-	} else if raw == nil {
+	}
+	if raw == nil {
 		return "", err
 	}
-	switch documents, readable := parse(raw); {
-	case !readable:
-		return file, nil
-	case len(documents) > 0 && pulumi.Recognises(documents[0]):
-		return cmp.Or(documents[0].Get("name").Text(), file), nil
-	}
-	return "", nil
-}
 
-func parse(raw []byte) (documents []document.Node, readable bool) {
-	file, err := source.NewFile("", "", raw)
-	if err == nil {
-		documents, err = document.Parse(file, document.RootOnly)
+	documents, isValid := parse(raw)
+	if !isValid {
+		return file, nil
 	}
-	return documents, err == nil
+	if len(documents) == 0 || !pulumi.Recognises(documents[0]) {
+		return "", nil
+	}
+	return cmp.Or(documents[0].Get("name").Text(), file), nil
 }
