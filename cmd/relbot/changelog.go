@@ -94,7 +94,10 @@ func checkChangelogFlags(c *cli.Context) error {
 func printNotes(env command.Env, notes workspace.Notes, format string) error {
 	if format == "json" {
 		notes.Notes = changelog.Fold(notes.Notes)
-		return report.WriteJSON(env.Stdout, notes.Release)
+		return report.WriteJSON(env.Stdout, struct {
+			changelog.Release
+			Report *report.JSON `json:"report,omitempty"`
+		}{notes.Release, notes.Report()})
 	}
 
 	rendered, err := notes.Style.Render(notes.Release)

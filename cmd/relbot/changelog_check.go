@@ -70,8 +70,8 @@ func writeCheckResult(out io.Writer, result changelog.Result, format string) (er
 		err = report.WriteJSON(out, struct {
 			FormatVersion int  `json:"formatVersion"`
 			Passed        bool `json:"passed"`
-			changelog.Result
-		}{changelog.FormatVersion, result.Passed(), result})
+			changelog.JSON
+		}{changelog.FormatVersion, result.Passed(), result.JSON()})
 	case "markdown":
 		_, err = io.WriteString(out, result.Markdown())
 	default:

@@ -133,11 +133,11 @@ func TestEveryFieldOfAForksReportStaysText(t *testing.T) {
 		fields += `"` + name + `": ` + awkward + ", "
 	}
 	fields += `"wording": {"noun": ` + awkward + `, "name": ` + awkward + `, "qualifier": ` + awkward + `, "change": ` + awkward + `, "instead": ` + awkward + "}, "
-	finding := func(rule string) string {
+	f := func(rule string) string {
 		return `{` + fields + `"usedBy": [` + awkward + `], "severity": "breaking", "rule": ` + rule + `}`
 	}
 	report := `{"formatVersion": 1, "title": ` + awkward + `, "notChecked": [` + awkward + `], "findings": [` +
-		finding(awkward) + "," + finding(`"property-removed"`) + "," + finding(`"kind-removed"`) + `]}`
+		f(awkward) + "," + f(`"property-removed"`) + "," + f(`"kind-removed"`) + `]}`
 	stage := stageBreak(t, "")
 	stage.FromFork()
 	outcome := runPR(t, stage.WorkflowRun(), "--report", filetest.Write(t, filepath.Join(t.TempDir(), "report.json"), report)).Expect(t, 1)

@@ -67,8 +67,8 @@ func TestPromisedCausesKeepTheirIDs(t *testing.T) {
 	t.Parallel()
 	eachPromisedRun(t, func(t *testing.T, dir string, run promisedRun) {
 		var causes []string
-		for _, finding := range reportedFindings(t, dir, run.Command) {
-			causes = append(causes, finding.Cause+" "+finding.name())
+		for _, f := range reportedFindings(t, dir, run.Command) {
+			causes = append(causes, f.Cause+" "+f.name())
 		}
 		for _, promised := range run.Causes {
 			if !slices.Contains(causes, promised) {
@@ -87,9 +87,9 @@ func TestPromisedWaiversWaiveTheSameFindings(t *testing.T) {
 			filetest.Write(t, filepath.Join(dir, "waiver.yaml"), config)
 
 			var waived []string
-			for _, finding := range reportedFindings(t, dir, run.Command+" --config waiver.yaml") {
-				if finding.Waived {
-					waived = append(waived, finding.name())
+			for _, f := range reportedFindings(t, dir, run.Command+" --config waiver.yaml") {
+				if f.Waived {
+					waived = append(waived, f.name())
 				}
 			}
 			slices.Sort(waived)

@@ -9,8 +9,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/command"
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/report"
 )
 
@@ -39,7 +39,7 @@ func runRules(c *cli.Context, env command.Env) error {
 	format := report.Format(c.String("format"))
 	switch format {
 	case report.FormatText:
-		_, err = io.WriteString(env.Stdout, report.RuleList(diff.Rules()))
+		_, err = io.WriteString(env.Stdout, report.RuleList(finding.Rules()))
 	case report.FormatMarkdown:
 		_, err = io.WriteString(env.Stdout, report.RuleReference(proofs))
 	case report.FormatJSON:
@@ -73,7 +73,7 @@ func runExplain(c *cli.Context, env command.Env) error {
 	name := c.Args().First()
 	at := slices.IndexFunc(proofs, func(proof rulecase.Proof) bool { return string(proof.ID) == name })
 	if at < 0 {
-		return fmt.Errorf("unknown rule %q%s", name, text.Suggest(name, diff.RuleNames()))
+		return fmt.Errorf("unknown rule %q%s", name, text.Suggest(name, finding.RuleNames()))
 	}
 	_, err = io.WriteString(env.Stdout, report.Explanation(proofs[at]))
 	return err

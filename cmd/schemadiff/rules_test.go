@@ -4,7 +4,7 @@ import (
 	"os"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
 )
 
@@ -21,9 +21,9 @@ func TestRuleReferenceIsCurrent(t *testing.T) {
 func TestEveryRuleIsListedAndExplained(t *testing.T) {
 	list := commandtest.Call{}.Run(t, newApp, "rules")
 	records := commandtest.Call{}.Run(t, newApp, "rules", "--format", "json")
-	seen := map[diff.RuleID]bool{}
-	for _, rule := range diff.Rules() {
-		if seen[rule.ID] || rule.Effect == "" || rule.Advice == "" && rule.Severity("") != diff.Safe {
+	seen := map[finding.RuleID]bool{}
+	for _, rule := range finding.Rules() {
+		if seen[rule.ID] || rule.Effect == "" || rule.Advice == "" && rule.Severity("") != finding.Safe {
 			t.Errorf("%s is repeated, or lacks its effect or its advice", rule.ID)
 		}
 		seen[rule.ID] = true
@@ -38,17 +38,17 @@ func TestExplainSuggestsTheNearestRule(t *testing.T) {
 }
 
 func TestExplainShowsTheWitnessAndItsStanding(t *testing.T) {
-	for rule, want := range map[diff.RuleID][]string{
-		diff.SensitiveAdded: {
+	for rule, want := range map[finding.RuleID][]string{
+		finding.SensitiveAdded: {
 			"Proved by tofu.", "+  token: {type: string, optional: true, sensitive: true}",
 			`output "token" { value = acme_queue.jobs.token }`, "Now tofu says:\n      Output refers to sensitive values\n",
 		},
-		diff.EnumValueAdded: {
+		finding.EnumValueAdded: {
 			"-  tier: {type: string, enum: [basic]}\n      +  tier: {type: string, enum: [basic, premium]}\n",
 			"This passes kube-apiserver before and after:",
 		},
-		diff.TypeWidened:    {"Example (pulumi, breaking)", "Example (pulumi, safe)"},
-		diff.SDKNameChanged: {"No engine proves it. Only the C# SDK", "(not run)", `QueueName = "jobs"`},
+		finding.TypeWidened:    {"Example (pulumi, breaking)", "Example (pulumi, safe)"},
+		finding.SDKNameChanged: {"No engine proves it. Only the C# SDK", "(not run)", `QueueName = "jobs"`},
 	} {
 		commandtest.Call{}.Run(t, newApp, "explain", string(rule)).Expect(t, 0, want...)
 	}

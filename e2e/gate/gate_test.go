@@ -18,7 +18,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
@@ -66,9 +67,9 @@ func (p program) breaks(t *testing.T, args ...string) []string {
 		t.Fatal(err)
 	}
 	var breaks []string
-	for _, finding := range verdict.Findings {
-		if finding.Severity == diff.Breaking {
-			breaks = append(breaks, fmt.Sprint(finding.Rule, " ", finding.SubjectKind, " ", finding.Subject, ": ", finding.Message))
+	for _, f := range verdict.Findings {
+		if f.Severity == finding.Breaking {
+			breaks = append(breaks, fmt.Sprint(f.Rule, " ", f.Subject.Kind, " ", f.Subject.Name, ": ", phrase.Message(&f)))
 		}
 	}
 	return breaks

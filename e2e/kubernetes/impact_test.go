@@ -20,10 +20,10 @@ import (
 
 	"github.com/schemarelease/schemarelease/e2e/controlplane"
 	"github.com/schemarelease/schemarelease/e2e/harness"
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 )
 
@@ -80,10 +80,10 @@ func fateUnder(t *testing.T, plane *controlplane.ControlPlane, r customResource)
 	case "not served":
 		return said
 	case "unknown field":
-		return string(diff.Dropped)
+		return string(finding.Dropped)
 	default:
 		t.Log(said)
-		return string(diff.Refused)
+		return string(finding.Refused)
 	}
 }
 
@@ -127,13 +127,13 @@ func TestImpactAgreesWithARealServer(t *testing.T) {
 				cmd := exec.Command(schemadiff, "impact", upgrade.before, upgrade.after, "-", "--format", "json", "--fail-on", "never")
 				cmd.Stdin = strings.NewReader(r.manifest())
 				out, err := cmd.Output()
-				var report policy.Verdict
+				var report report.JSON
 				if err != nil || json.Unmarshal(out, &report) != nil {
 					t.Fatalf("%v: %s", err, out)
 				}
 				foreseen := "accepted"
 				if report.Summary.Breaking > 0 {
-					foreseen = strings.Replace(string(report.Findings[0].Use), string(diff.Declares), "not served", 1)
+					foreseen = strings.Replace(string(report.Findings[0].Use), string(finding.Declares), "not served", 1)
 				}
 				if before, after := fateUnder(t, was, r), fateUnder(t, is, r); before != "accepted" || after != r.fate || foreseen != after {
 					t.Errorf("the servers say %s and then %s, and impact says %s, of\n%s", before, after, foreseen, r.manifest())

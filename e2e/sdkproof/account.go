@@ -11,7 +11,7 @@ import (
 	gogen "github.com/pulumi/pulumi/pkg/v3/codegen/go"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -23,9 +23,9 @@ type matcher struct {
 	// that they are about or lead to.
 	links map[string][]link
 	// namingGo lists the findings that name Go among the SDKs that they break.
-	namingGo []*diff.Finding
+	namingGo []*finding.Finding
 	// confirmed holds the findings that have been matched with a change in the SDK.
-	confirmed map[*diff.Finding]bool
+	confirmed map[*finding.Finding]bool
 	// modulesMoved says that one finding tells of a change to every Go package.
 	modulesMoved bool
 	// plainTypes holds the types that programs meet as plain structs. It is filled when first needed.
@@ -34,7 +34,7 @@ type matcher struct {
 
 // link ties a finding to one subject of the old schema.
 type link struct {
-	*diff.Finding
+	*finding.Finding
 	// field is the subject's field that is on the finding's path. Without one, the link is about the whole subject.
 	field string
 	// isIndirect says that the subject is only a type that the finding's field leads to.
@@ -43,23 +43,23 @@ type link struct {
 }
 
 // newMatcher indexes the findings that could explain a broken Go SDK: those above safe, for Go or for all languages.
-func newMatcher(old *schema.Schema, findings []diff.Finding) *matcher {
-	m := &matcher{old: old, links: map[string][]link{}, confirmed: map[*diff.Finding]bool{}}
+func newMatcher(old *schema.Schema, findings []finding.Finding) *matcher {
+	m := &matcher{old: old, links: map[string][]link{}, confirmed: map[*finding.Finding]bool{}}
 	for i := range findings {
 		f := &findings[i]
 		namesGo := slices.Contains(f.Languages, schema.Go)
 		concernsGo := namesGo || len(f.Languages) == 0
-		if f.Severity == diff.Safe || !concernsGo {
+		if f.Severity == finding.Safe || !concernsGo {
 			continue
 		}
 
-		if f.Rule == diff.ModuleFormatChanged {
+		if f.Rule == finding.ModuleFormatChanged {
 			m.modulesMoved = true
 		}
-		if namesGo && f.SubjectKind != schema.KindPackage {
+		if namesGo && f.Subject.Kind != schema.KindPackage {
 			m.namingGo = append(m.namingGo, f)
 		}
-		m.linkAlongPath(f, schema.Key{Kind: f.SubjectKind, Name: f.Subject}, f.Path)
+		m.linkAlongPath(f, f.Subject, f.Path.String())
 	}
 	return m
 }
@@ -67,7 +67,7 @@ func newMatcher(old *schema.Schema, findings []diff.Finding) *matcher {
 // linkAlongPath links a finding to a subject, and to each type on the dotted path from there. For the path
 // "policy.limit", that is the subject with the field policy, and policy's type with the field limit.
 // The types that the path's last field leads to get indirect links.
-func (m *matcher) linkAlongPath(f *diff.Finding, key schema.Key, path string) {
+func (m *matcher) linkAlongPath(f *finding.Finding, key schema.Key, path string) {
 	field, rest, _ := strings.Cut(path, ".")
 	m.links[key.Name] = append(m.links[key.Name], link{Finding: f, field: field})
 
@@ -82,7 +82,7 @@ func (m *matcher) linkAlongPath(f *diff.Finding, key schema.Key, path string) {
 
 // linkIndirectly links a finding to a type and to every type that it refers to, at any depth.
 // If the finding's field was their last user, they all vanish from the SDK with it.
-func (m *matcher) linkIndirectly(f *diff.Finding, key schema.Key, seen map[schema.Key]bool) {
+func (m *matcher) linkIndirectly(f *finding.Finding, key schema.Key, seen map[schema.Key]bool) {
 	if seen[key] {
 		return
 	}
@@ -194,7 +194,7 @@ func (l link) explains(change incompatibility) bool {
 		isTypeOrConversion := change.member == "" || strings.HasPrefix(change.member, "To")
 		return change.what == "removed" && isTypeOrConversion
 	}
-	if change.member == "Defaults" && l.Rule == diff.DefaultChanged {
+	if change.member == "Defaults" && l.Rule == finding.DefaultChanged {
 		return true // The method Defaults goes with a type's last default.
 	}
 
@@ -229,6 +229,6 @@ func (m *matcher) followsRenamedType(change incompatibility) bool {
 }
 
 // unconfirmed lists the findings that name Go among the SDKs that they break, and that matched no change in the SDK.
-func (m *matcher) unconfirmed() []*diff.Finding {
-	return lists.Reject(m.namingGo, func(f *diff.Finding) bool { return m.confirmed[f] })
+func (m *matcher) unconfirmed() []*finding.Finding {
+	return lists.Reject(m.namingGo, func(f *finding.Finding) bool { return m.confirmed[f] })
 }

@@ -24,6 +24,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/release/discover"
@@ -201,7 +203,7 @@ func generatorInput(specJSON []byte) (string, error) {
 
 // judge counts each incompatible change between two releases' Go SDKs as reported by one of the findings,
 // as harmless for a known reason, or as missed. It also counts the findings that name Go and match no change.
-func judge(title string, before, after release, findings []diff.Finding, totals *tally) {
+func judge(title string, before, after release, findings []finding.Finding, totals *tally) {
 	totals.add(compared, "")
 	var changes []incompatibility
 	if before.spec != after.spec {
@@ -221,6 +223,6 @@ func judge(title string, before, after release, findings []diff.Finding, totals 
 	}
 
 	for _, f := range m.unconfirmed() {
-		totals.add(unconfirmed, title+": "+f.Subject+": "+f.Message)
+		totals.add(unconfirmed, title+": "+f.Subject.Name+": "+phrase.Message(f))
 	}
 }

@@ -16,6 +16,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/report"
+	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
 )
 
 // probe runs the built program in dir, with nothing on PATH. It lists the findings that have evidence, and gives the coverage.
@@ -38,10 +39,10 @@ func probe(t *testing.T, program, dir, pair string) (findings []string, coverage
 	}
 	for _, f := range verdict.Findings {
 		if f.Evidence.Answer != "" {
-			findings = append(findings, strings.TrimSpace(fmt.Sprint(f.Rule, " ", f.Subject, " ", f.Path)))
+			findings = append(findings, strings.TrimSpace(fmt.Sprint(f.Rule, " ", f.Subject.Name, " ", f.Path)))
 		}
 	}
-	return findings, verdict.NotChecked[0]
+	return findings, findingtest.Sentences(verdict.Gaps)[0]
 }
 
 func TestReleasesThatNeededAHotfixAndThoseThatDidNot(t *testing.T) {

@@ -16,8 +16,9 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
-	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/wire"
+	"github.com/schemarelease/schemarelease/internal/report"
 )
 
 func helmSources(t *testing.T, newer string) (before, after string) {
@@ -25,12 +26,12 @@ func helmSources(t *testing.T, newer string) (before, after string) {
 }
 
 // reportOf runs schemadiff for its JSON report, which it also gives as text.
-func reportOf(t *testing.T, dir string, args ...string) (policy.Verdict, string) {
+func reportOf(t *testing.T, dir string, args ...string) (report.JSON, string) {
 	t.Helper()
 	cmd := exec.Command(harness.Build(t, "schemadiff"), append(args, "--format", "json", "--fail-on", "never")...)
 	cmd.Dir, cmd.Stderr = dir, os.Stderr
 	out, err := cmd.Output()
-	var verdict policy.Verdict
+	var verdict report.JSON
 	if err != nil || json.Unmarshal(out, &verdict) != nil {
 		t.Fatalf("%v: %s", err, out)
 	}
@@ -63,12 +64,12 @@ func TestTofuTakesEachExampleOfHelmsGuideOnlyUnderItsRelease(t *testing.T) {
 		}
 	}
 	changes, _ := reportOf(t, t.TempDir(), "diff", before, after)
-	breaks := slices.DeleteFunc(changes.Findings, func(f diff.Finding) bool { return f.Severity != diff.Breaking })
+	breaks := slices.DeleteFunc(changes.Findings, func(f wire.Finding) bool { return f.Severity != finding.Breaking })
 	if len(breaks) != 15 {
 		t.Errorf("there are %d breaks", len(breaks))
 	}
 	for _, f := range breaks {
-		if !strings.Contains(string(out), "`"+f.Path+"`") || !strings.Contains(shown, diff.Leaf(f.Path)) {
+		if !strings.Contains(string(out), "`"+f.Path+"`") || !strings.Contains(shown, finding.ParsePath(f.Path).Leaf()) {
 			t.Errorf("the guide lacks a sentence or an example for the %s", f.Message)
 		}
 	}
@@ -129,7 +130,7 @@ func TestRealStateGoesThroughHelmsUpgrader(t *testing.T) {
 	for version, wantFailure := range map[string]bool{"3.0.0": true, "3.0.1": false} {
 		before, after := helmSources(t, version)
 		report, printed := reportOf(t, "testdata", "impact", before, after, "helm.tfstate", "--probe")
-		fails := slices.ContainsFunc(report.Findings, func(f diff.Finding) bool { return f.Rule == diff.StateUpgradeFails && !f.Uncertain })
+		fails := slices.ContainsFunc(report.Findings, func(f wire.Finding) bool { return f.Rule == finding.StateUpgradeFails && !f.Uncertain })
 		if fails != wantFailure || strings.Contains(printed, "hunter2") {
 			t.Errorf("%s:\n%s", version, printed)
 		}

@@ -13,7 +13,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
 	"github.com/schemarelease/schemarelease/e2e/pulumicli"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/report"
 )
 
 func TestImpactReadsARealStackExport(t *testing.T) {
@@ -34,7 +34,7 @@ func TestImpactReadsARealStackExport(t *testing.T) {
 	cmd.Dir = project.Dir
 	out, err := cmd.Output()
 	must(t, err)
-	var report policy.Verdict
+	var report report.JSON
 	must(t, json.Unmarshal(out, &report))
 	var got []string
 	for _, hit := range report.Findings {

@@ -7,7 +7,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -25,7 +25,7 @@ func subjectNamedBy(n note.Note) schema.Key {
 	match := leadingName.FindStringSubmatch(n.Text)
 	if match == nil {
 		return schema.Key{}
-	} else if kind, isKind := addressKinds[match[1]]; isKind {
+	} else if kind, isKind := finding.KindWithPrefix(match[1]); isKind {
 		return schema.Key{Kind: kind, Name: match[2]}
 	}
 	return schema.Key{Name: strings.TrimPrefix(match[1]+"/"+match[2], "/")}
@@ -33,7 +33,7 @@ func subjectNamedBy(n note.Note) schema.Key {
 
 // Announcements lists the breaks in sections of a changelog, and then those that only the release's notes have.
 // It leaves out the entries that were made from the findings.
-func (r Release) Announcements(sections []string, findings []diff.Finding) []Announcement {
+func (r Release) Announcements(sections []string, findings []finding.Finding) []Announcement {
 	seen := map[string]bool{}
 	for _, n := range SchemaNotes(findings, nil) {
 		seen[BareText(n.Markdown())], seen[BareText(n.Unscoped().Markdown())] = true, true

@@ -5,33 +5,34 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/wire"
 )
 
 // Result is the outcome of the changelog check.
 type Result struct {
 	// Breaking counts the breaking findings that need a note.
-	Breaking int `json:"breaking"`
+	Breaking int
 	// Unnamed lists those that no breaking-change note names.
-	Unnamed  []diff.Finding `json:"unnamed"`
-	Problems []note.Problem `json:"problems"`
+	Unnamed  []finding.Finding
+	Problems []note.Problem
 	// Missing are the notes that would name them.
-	Missing []note.Note `json:"-"`
+	Missing []note.Note
 	// Draft holds a release-note block for each missing note. It serves as a fragment, or in a pull request's body.
-	Draft string `json:"draft"`
+	Draft string
 	// DraftPath is a name for that fragment.
-	DraftPath string `json:"draftPath"`
+	DraftPath string
 	// ForChangie says that the repository's fragments are changie's, which the draft is not.
-	ForChangie bool `json:"-"`
+	ForChangie bool
 	// Uncompared says that no schemas were compared, so breaks were not looked for.
-	Uncompared bool `json:"-"`
+	Uncompared bool
 }
 
 // Passed reports whether every break is announced and every note is well formed.
 func (r Result) Passed() bool { return len(r.Unnamed) == 0 && len(r.Problems) == 0 }
 
 // Check holds findings against notes, and drafts what is missing. number is the pull request's, or 0.
-func Check(reader note.Reader, findings []diff.Finding, notes []note.Note, problems []note.Problem, number int) Result {
+func Check(reader note.Reader, findings []finding.Finding, notes []note.Note, problems []note.Problem, number int) Result {
 	result := Result{Problems: problems, ForChangie: reader.KeepsChangie()}
 	changes := newChanges(findings)
 	breaks := slices.DeleteFunc(changes.topics(), func(t topic) bool { return t.kind != note.Breaking })
@@ -47,11 +48,27 @@ func Check(reader note.Reader, findings []diff.Finding, notes []note.Note, probl
 	if len(unnamed) == 0 {
 		return result
 	}
-	diff.Sort(result.Unnamed)
+	finding.Sort(result.Unnamed)
 	// A draft may be cut short, so what concerns a whole resource comes before what concerns a field.
-	slices.SortStableFunc(unnamed, func(a, b topic) int { return min(len(a.findings[0].Path), 1) - min(len(b.findings[0].Path), 1) })
+	slices.SortStableFunc(unnamed, func(a, b topic) int {
+		return finding.TrueFirst(a.findings[0].Path.IsEmpty(), b.findings[0].Path.IsEmpty())
+	})
 	result.Missing = changes.entries(unnamed)
 	result.Draft = Draft(result.Missing)
 	result.DraftPath = path.Join(reader.FragmentDir(), DraftName(number)+".txt")
 	return result
+}
+
+// JSON is a result as programs read it.
+type JSON struct {
+	Breaking  int            `json:"breaking"`
+	Unnamed   []wire.Finding `json:"unnamed"`
+	Problems  []note.Problem `json:"problems"`
+	Draft     string         `json:"draft"`
+	DraftPath string         `json:"draftPath"`
+}
+
+// JSON gives the result its JSON form.
+func (r Result) JSON() JSON {
+	return JSON{Breaking: r.Breaking, Unnamed: wire.Encode(r.Unnamed), Problems: r.Problems, Draft: r.Draft, DraftPath: r.DraftPath}
 }

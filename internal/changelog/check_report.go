@@ -5,8 +5,8 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 )
 
 // Headline is the outcome in a sentence or two, as plain text.
@@ -28,17 +28,17 @@ func (r Result) Headline() string {
 	return strings.Join(parts, " ")
 }
 
-func placeOf(f *diff.Finding) string {
+func placeOf(f *finding.Finding) string {
 	if f.Schema != "" {
-		return "(" + f.Schema + ") " + subjectOf(f).address()
+		return "(" + f.Schema + ") " + f.Whole().Address(finding.AsInChangelog)
 	}
-	return subjectOf(f).address()
+	return f.Whole().Address(finding.AsInChangelog)
 }
 
 // elsewhere counts the places of a cause beside that of its lead.
-func elsewhere(cause policy.Cause) string {
+func elsewhere(cause finding.Cause) string {
 	if more := len(placesOf(cause.Findings)) - 1; more > 0 {
-		return " (and " + text.Count(more, morePlace) + ")"
+		return " (and " + text.Count(more, phrase.MorePlace) + ")"
 	}
 	return ""
 }
@@ -56,8 +56,8 @@ func (r Result) Text() string {
 		return out
 	}
 	out += "\n"
-	for _, cause := range policy.Causes(r.Unnamed) {
-		out += text.Line("  "+placeOf(cause.Lead())+": "+cause.Lead().Message+elsewhere(cause)) + "\n"
+	for _, cause := range finding.Causes(r.Unnamed) {
+		out += text.Line("  "+placeOf(cause.Lead())+": "+phrase.Message(cause.Lead())+elsewhere(cause)) + "\n"
 	}
 	advice := "Add this to " + text.Line(r.DraftPath) + ", or run"
 	if r.ForChangie {
@@ -69,8 +69,8 @@ func (r Result) Text() string {
 // Markdown is the outcome, with no heading.
 func (r Result) Markdown() string {
 	items := r.ProblemsInMarkdown()
-	for _, cause := range policy.Causes(r.Unnamed) {
-		items = append(items, text.Code(subjectOf(cause.Lead()).address())+": "+text.Prose(cause.Lead().Message)+elsewhere(cause))
+	for _, cause := range finding.Causes(r.Unnamed) {
+		items = append(items, text.Code(cause.Lead().Whole().Address(finding.AsInChangelog))+": "+text.Prose(phrase.Message(cause.Lead()))+elsewhere(cause))
 	}
 	out := r.Headline() + "\n"
 	if len(items) > 0 {

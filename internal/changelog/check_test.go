@@ -1,29 +1,28 @@
 package changelog
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
+	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
 )
 
-func removal(kind schema.SubjectKind, subject, path string, usedBy ...string) diff.Finding {
-	return diff.Finding{
-		Rule: "property-removed", Severity: diff.Breaking, SubjectKind: kind, Subject: subject, Path: path, UsedBy: usedBy,
-		Message: "thing " + cmp.Or(path, subject) + " was removed", Wording: diff.Wording{Noun: "thing", Name: cmp.Or(path, subject), Change: "was removed"},
-	}
+func removal(kind schema.SubjectKind, subject, path string, usedBy ...string) finding.Finding {
+	f := findingtest.At(finding.PropertyRemoved, finding.Breaking, kind, subject, path)
+	f.UsedBy = usedBy
+	return findingtest.Worded(f, "thing", "was removed")
 }
 
 func TestWhatANoteNames(t *testing.T) {
-	findings := []diff.Finding{
+	findings := []finding.Finding{
 		0:  removal("resource", "acme_queue", "name"),
 		1:  removal("data-source", "acme_queue", "name"),
 		2:  removal("resource", "acme_topic", "name"),
@@ -108,7 +107,7 @@ func TestWhatANoteNames(t *testing.T) {
 		unnamed := Check(note.Reader{}, findings, []note.Note{{Kind: note.Breaking, Text: text}}, nil, 0).Unnamed
 		var got []int
 		for i := range findings {
-			if !slices.ContainsFunc(unnamed, func(f diff.Finding) bool { return placeAt(&f) == placeAt(&findings[i]) }) {
+			if !slices.ContainsFunc(unnamed, func(f finding.Finding) bool { return placeAt(&f) == placeAt(&findings[i]) }) {
 				got = append(got, i)
 			}
 		}
@@ -119,7 +118,7 @@ func TestWhatANoteNames(t *testing.T) {
 }
 
 func TestAProviderThatActsIsNoOtherSubject(t *testing.T) {
-	findings := []diff.Finding{removal("resource", "acme_queue", "max_size")}
+	findings := []finding.Finding{removal("resource", "acme_queue", "max_size")}
 	for text, want := range map[string]bool{"The provider no longer accepts `max_size`": true, "provider: Remove `max_size`": false} {
 		if got := Check(note.Reader{}, findings, []note.Note{{Kind: note.Breaking, Text: text}}, nil, 0).Passed(); got != want {
 			t.Errorf("%q: passed is %v", text, got)
@@ -128,14 +127,14 @@ func TestAProviderThatActsIsNoOtherSubject(t *testing.T) {
 }
 
 func TestTheDraftInMarkdownStaysClosed(t *testing.T) {
-	result := (Pull{Number: 7}).Check(note.Reader{}, []diff.Finding{removal("resource", "acme_queue", "```@org/team"), removal("resource", "b", "c")})
+	result := (Pull{Number: 7}).Check(note.Reader{}, []finding.Finding{removal("resource", "acme_queue", "```@org/team"), removal("resource", "b", "c")})
 	whole := result.Markdown()
 	if !strings.Contains(whole, "`.changelog/7.txt`") || !strings.HasSuffix(whole, "\n``````\n") {
 		t.Errorf("got\n%s", whole)
 	}
 }
 
-func mustPassWithItsDraft(t *testing.T, name string, result diff.Result, err error) {
+func mustPassWithItsDraft(t *testing.T, name string, result finding.Result, err error) {
 	t.Helper()
 	if err != nil {
 		t.Fatalf("%s: %v", name, err)
@@ -143,8 +142,8 @@ func mustPassWithItsDraft(t *testing.T, name string, result diff.Result, err err
 	mustCoverItself(t, name, result.Findings)
 	// A config can make any rule breaking.
 	for i := range result.Findings {
-		if result.Findings[i].Severity == diff.Risky {
-			result.Findings[i].Severity = diff.Breaking
+		if result.Findings[i].Severity == finding.Risky {
+			result.Findings[i].Severity = finding.Breaking
 		}
 	}
 	mustCoverItself(t, name, result.Findings)
@@ -153,12 +152,12 @@ func mustPassWithItsDraft(t *testing.T, name string, result diff.Result, err err
 		t.Errorf("%s: the draft does not pass:\n%.1500s", name, again.Text())
 	}
 	for i := range result.Findings {
-		result.Findings[i].Waived = true
+		result.Findings[i].Waiver = &finding.Waiver{}
 	}
 	mustCoverItself(t, name+", waived", result.Findings)
 }
 
-func mustCoverItself(t *testing.T, name string, findings []diff.Finding) {
+func mustCoverItself(t *testing.T, name string, findings []finding.Finding) {
 	t.Helper()
 	if left := SchemaNotes(findings, SchemaNotes(findings, nil)); len(left) > 0 {
 		t.Errorf("%s: an entry does not cover its own cause: %s", name, left[0].Text)
@@ -221,7 +220,7 @@ func TestWhatTheRealNotesOfHelm3LeaveUnnamed(t *testing.T) {
 	outcome := Check(note.Reader{}, result.Findings, notes, nil, 0)
 	var got []string
 	for _, f := range outcome.Unnamed {
-		got = append(got, subjectOf(&f).address()+" "+f.Path)
+		got = append(got, f.Whole().Address(finding.AsInChangelog)+" "+f.Path.String())
 	}
 	want := []string{
 		"provider/helm kubernetes.exec", "resource/helm_release metadata", "resource/helm_release postrender",

@@ -1,26 +1,27 @@
 package changelog
 
 import (
-	"cmp"
 	"fmt"
 	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
 )
 
 // change is a finding on a resource or one of its inputs, at its rule's severity.
-func change(rule diff.RuleID, subject, path, what string, edits ...func(*diff.Finding)) diff.Finding {
-	f := diff.Finding{Rule: rule, Severity: rule.Row().Input, SubjectKind: schema.KindResource, Subject: subject, Path: path}
+func change(rule finding.RuleID, subject, path, what string, edits ...func(*finding.Finding)) finding.Finding {
+	f := findingtest.At(rule, rule.Row().Input, schema.KindResource, subject, path)
 	noun := "resource"
 	if path != "" {
 		noun, f.Direction = "input", schema.Input
 	}
-	f.Word(diff.Wording{Noun: noun, Name: cmp.Or(path, subject), Change: what})
+	f = findingtest.Worded(f, noun, text.Marked(what))
 	for _, edit := range edits {
 		edit(&f)
 	}
@@ -29,67 +30,69 @@ func change(rule diff.RuleID, subject, path, what string, edits ...func(*diff.Fi
 
 func TestSchemaNotes(t *testing.T) {
 	const queue = "acme:index:Queue"
-	waived := func(f *diff.Finding) { f.Waived = true }
-	replacedBy := func(name string) func(*diff.Finding) { return func(f *diff.Finding) { f.Replacement = name } }
-	title := func(text string) []note.Note { return []note.Note{note.New(note.Other, note.FromTitle, text)} }
-	added := func(subject, path string, edits ...func(*diff.Finding)) diff.Finding {
-		return change(diff.PropertyAdded, subject, path, "was added", edits...)
+	waived := func(f *finding.Finding) { f.Waiver = &finding.Waiver{} }
+	replacedBy := func(name string) func(*finding.Finding) {
+		return func(f *finding.Finding) { f.Change.Replacement = name }
 	}
-	newDefault := change(diff.DefaultChanged, queue, "keepDays", "now defaults to 3")
+	title := func(text string) []note.Note { return []note.Note{note.New(note.Other, note.FromTitle, text)} }
+	added := func(subject, path string, edits ...func(*finding.Finding)) finding.Finding {
+		return change(finding.PropertyAdded, subject, path, "was added", edits...)
+	}
+	newDefault := change(finding.DefaultChanged, queue, "keepDays", "now defaults to 3")
 	const defaultEntry = "note: `acme:index:Queue`: Input `keepDays` now defaults to 3. Set it yourself to keep the old behaviour."
 	for name, c := range map[string]struct {
-		findings []diff.Finding
+		findings []finding.Finding
 		written  []note.Note
 		want     []string
 	}{
-		"a risk beside a title": {[]diff.Finding{newDefault}, title("Document keepDays"), []string{defaultEntry}},
-		"a risk in a note":      {[]diff.Finding{newDefault}, []note.Note{note.New(note.Notice, note.FromFragment, "`keepDays` is shorter")}, nil},
-		"a risk in its words":   {[]diff.Finding{newDefault}, title("keepDays now defaults to 3"), nil},
-		"a maintainer's risk":   {[]diff.Finding{change(diff.UnexplainedChange, queue, "size", "changed its x-y")}, nil, nil},
+		"a risk beside a title": {[]finding.Finding{newDefault}, title("Document keepDays"), []string{defaultEntry}},
+		"a risk in a note":      {[]finding.Finding{newDefault}, []note.Note{note.New(note.Notice, note.FromFragment, "`keepDays` is shorter")}, nil},
+		"a risk in its words":   {[]finding.Finding{newDefault}, title("keepDays now defaults to 3"), nil},
+		"a maintainer's risk":   {[]finding.Finding{change(finding.UnexplainedChange, queue, "size", "changed its x-y")}, nil, nil},
 		"a lowered break": {
-			[]diff.Finding{change(diff.InputRequired, queue, "size", "is now required", func(f *diff.Finding) { f.Severity = diff.Risky })}, nil,
+			[]finding.Finding{change(finding.InputRequired, queue, "size", "is now required", func(f *finding.Finding) { f.Severity = finding.Risky })}, nil,
 			[]string{"note: `acme:index:Queue`: Input `size` is now required. Set it wherever it is missing."},
 		},
 		"a waived break": {
-			[]diff.Finding{change(diff.PropertyRemoved, queue, "size", "was removed", waived)}, []note.Note{note.New(note.Bug, note.FromFragment, "Fix `size`")},
+			[]finding.Finding{change(finding.PropertyRemoved, queue, "size", "was removed", waived)}, []note.Note{note.New(note.Bug, note.FromFragment, "Fix `size`")},
 			[]string{"note: `acme:index:Queue`: Input `size` was removed. If this affects you, remove any use of it before upgrading."},
 		},
 		"new inputs": {
-			[]diff.Finding{
-				added(queue, "arn", func(f *diff.Finding) { f.Direction = schema.Output }), added(queue, "status.ready", func(f *diff.Finding) { f.Status = true }),
+			[]finding.Finding{
+				added(queue, "arn", func(f *finding.Finding) { f.Direction = schema.Output }), added(queue, "status.ready", func(f *finding.Finding) { f.Status = true }),
 				added(queue, "fifo"), added(queue, "keepDays"), added(queue, "zone"),
 			}, title("Let users set the keep days"),
 			[]string{"enhancement: `acme:index:Queue`: Added the inputs `fifo` and `zone`."},
 		},
-		"a new input as Go spells it": {[]diff.Finding{added(queue, "keepDays")}, title("Add `KeepDays`"), nil},
+		"a new input as Go spells it": {[]finding.Finding{added(queue, "keepDays")}, title("Add `KeepDays`"), nil},
 		"a warning stays text": {
-			[]diff.Finding{change(diff.Deprecated, queue, "size", "was deprecated", func(f *diff.Finding) {
-				f.Deprecation = "Set the  maxSize\ninput <b>"
+			[]finding.Finding{change(finding.Deprecated, queue, "size", "was deprecated", func(f *finding.Finding) {
+				f.Change.Deprecation = "Set the  maxSize\ninput <b>"
 			})}, nil,
 			[]string{"deprecation: `acme:index:Queue`: Input `size` was deprecated. Set the maxSize input &lt;b&gt;."},
 		},
 		"another subject's new input": {
-			[]diff.Finding{added("acme_queue", "keep_days")}, title("acme_topic: Add keepDays"),
+			[]finding.Finding{added("acme_queue", "keep_days")}, title("acme_topic: Add keepDays"),
 			[]string{"enhancement: `resource/acme_queue`: Added the input `keep_days`."},
 		},
 		"a rename, and its new name": {
-			[]diff.Finding{change(diff.PropertyRenamed, queue, "size", "was renamed to limit", replacedBy("limit")), added(queue, "limit"), change(diff.Deprecated, queue, "size", "was deprecated")}, nil,
+			[]finding.Finding{change(finding.PropertyRenamed, queue, "size", "was renamed to limit", replacedBy("limit")), added(queue, "limit"), change(finding.Deprecated, queue, "size", "was deprecated")}, nil,
 			[]string{"breaking: `acme:index:Queue`: Input `size` was renamed to limit."},
 		},
 		"a field of a renamed resource": {
-			[]diff.Finding{change(diff.ResourceRenamed, "acme_a", "", "was renamed to acme_b", replacedBy("acme_b")), added("acme_a", "size")}, nil,
+			[]finding.Finding{change(finding.ResourceRenamed, "acme_a", "", "was renamed to acme_b", replacedBy("acme_b")), added("acme_a", "size")}, nil,
 			[]string{"breaking: Resource `acme_a` was renamed to `acme_b`.", "enhancement: `resource/acme_b`: Added the input `size`."},
 		},
 		"a namesake in another module": {
-			[]diff.Finding{change(diff.ResourceRemoved, queue, "", "was removed"), change(diff.ResourceAdded, "acme:mq:Queue", "", "was added")}, nil,
+			[]finding.Finding{change(finding.ResourceRemoved, queue, "", "was removed"), change(finding.ResourceAdded, "acme:mq:Queue", "", "was added")}, nil,
 			[]string{"breaking: Resource `acme:index:Queue` was removed. The new `acme:mq:Queue` may take its place.", "feature: **New Resource:** `acme:mq:Queue`"},
 		},
 		"a name that was shortened": {
-			[]diff.Finding{change(diff.PropertyRemoved, "acme_a", "queue_name_prefix", "was removed"), added("acme_a", "name_prefix"), added("acme_a", "prefix")}, nil,
+			[]finding.Finding{change(finding.PropertyRemoved, "acme_a", "queue_name_prefix", "was removed"), added("acme_a", "name_prefix"), added("acme_a", "prefix")}, nil,
 			[]string{"breaking: `resource/acme_a`: Input `queue_name_prefix` was removed. The new `name_prefix` may take its place.", "enhancement: `resource/acme_a`: Added the inputs `name_prefix` and `prefix`."},
 		},
 		"a warning that has come true": {
-			[]diff.Finding{change(diff.ResourceRemoved, "acme_a", "", "was removed", func(f *diff.Finding) { f.Deprecation = "The `mode` input will replace it" })}, nil,
+			[]finding.Finding{change(finding.ResourceRemoved, "acme_a", "", "was removed", func(f *finding.Finding) { f.Change.Deprecation = "The `mode` input will replace it" })}, nil,
 			[]string{"breaking: Resource `acme_a` was removed. Its deprecation said: The `mode` input will replace it."},
 		},
 	} {
@@ -105,7 +108,7 @@ func TestSchemaNotes(t *testing.T) {
 }
 
 func TestACauseInManyPlacesIsOneShortEntry(t *testing.T) {
-	var findings []diff.Finding
+	var findings []finding.Finding
 	for i := range 581 {
 		findings = append(findings, removal("resource", fmt.Sprint("acme_r", i), "tags_all"))
 	}
@@ -125,8 +128,8 @@ func TestACauseInManyPlacesIsOneShortEntry(t *testing.T) {
 }
 
 func TestALargeReleaseHasFewEntries(t *testing.T) {
-	for rule, want := range map[diff.RuleID]int{diff.PropertyAdded: mostInputEntries, diff.DefaultChanged: 1} {
-		var findings []diff.Finding
+	for rule, want := range map[finding.RuleID]int{finding.PropertyAdded: mostInputEntries, finding.DefaultChanged: 1} {
+		var findings []finding.Finding
 		for i := range 100 {
 			findings = append(findings, change(rule, fmt.Sprint("acme_r", i), fmt.Sprint("field_", i), fmt.Sprint("changed in way ", i)))
 		}
@@ -146,8 +149,8 @@ func TestTheManualListsTheRisksThatGetAnEntry(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, rule := range diff.Rules() {
-		if listed := strings.Contains(string(manual), "`"+string(rule.ID)+"`"); listed != rule.ID.Is(diff.Notable) {
+	for _, rule := range finding.Rules() {
+		if listed := strings.Contains(string(manual), "`"+string(rule.ID)+"`"); listed != rule.ID.Is(finding.Notable) {
 			t.Errorf("%s is listed: %v", rule.ID, listed)
 		}
 	}

@@ -6,7 +6,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // mention is a word that is said of a subject. The zero calling stands for no subject, and the empty word for the subject itself.
@@ -21,12 +22,12 @@ type mentions struct {
 	bySubject        map[calling][]*passage
 	byWord, homeless map[string][]*passage
 	// namedUsers holds, for each list of a type's users, those that a passage may name.
-	namedUsers map[*string][]subject
+	namedUsers map[*string][]schema.Key
 }
 
 // mentionsIn reads notes for what they say of some topics.
 func (c *changes) mentionsIn(notes []note.Note, topics []topic) mentions {
-	m := mentions{map[calling][]*passage{}, map[string][]*passage{}, map[string][]*passage{}, map[*string][]subject{}}
+	m := mentions{map[calling][]*passage{}, map[string][]*passage{}, map[string][]*passage{}, map[*string][]schema.Key{}}
 	if len(notes) == 0 {
 		return m
 	}
@@ -85,7 +86,7 @@ type vocabulary struct {
 func vocabularyOf(topics []topic) vocabulary {
 	v := vocabulary{steps: map[string]bool{}, additions: map[string]bool{}}
 	for _, t := range topics {
-		for _, path := range lists.Distinct(t.findings, func(f *diff.Finding) string { return f.Path }) {
+		for _, path := range lists.Distinct(t.findings, func(f *finding.Finding) string { return f.Path.String() }) {
 			for _, step := range partsOf(path) {
 				v.steps[step] = true
 			}
@@ -127,13 +128,13 @@ func (p *passage) says(callings []calling, word string, passes func(name) bool) 
 }
 
 // ownersOf lists the subjects by which the notes can place a field: its own, under either name, and those that use its type.
-func (c *changes) ownersOf(f *diff.Finding, m mentions) []subject {
+func (c *changes) ownersOf(f *finding.Finding, m mentions) []schema.Key {
 	if len(f.UsedBy) == 0 {
 		return c.namesOf(f)
 	}
 	users, known := m.namedUsers[&f.UsedBy[0]]
 	if !known {
-		users = slices.DeleteFunc(usersOf(f), func(s subject) bool {
+		users = slices.DeleteFunc(usersOf(f), func(s schema.Key) bool {
 			return !slices.ContainsFunc(c.callings[s], func(called calling) bool { return m.bySubject[called] != nil })
 		})
 		m.namedUsers[&f.UsedBy[0]] = users

@@ -6,7 +6,8 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 )
 
 func TestAFindingIsHeldAgainstItsOwnNoteAlone(t *testing.T) {
@@ -16,7 +17,7 @@ func TestAFindingIsHeldAgainstItsOwnNoteAlone(t *testing.T) {
 		"namesakes, by their fields": {"acme:m#:Queue", "limit#", "`Queue`: Remove `limit#`"},
 		"namesakes, by their module": {"acme:m#:Queue", "tagsAll", "`m#.Queue`: Remove `tagsAll`"},
 	} {
-		var findings []diff.Finding
+		var findings []finding.Finding
 		var notes []note.Note
 		for i := range 50 {
 			findings = append(findings, removal("resource", numbered(form.subject, i), numbered(form.field, i)))
@@ -24,12 +25,12 @@ func TestAFindingIsHeldAgainstItsOwnNoteAlone(t *testing.T) {
 		}
 		c := newChanges(findings)
 		f := &findings[7]
-		offered := c.mentionsIn(notes, c.topics()).of(wanted{Finding: f, callings: c.callings[subjectOf(f)], path: partsOf(f.Path)})
+		offered := c.mentionsIn(notes, c.topics()).of(wanted{Finding: f, callings: c.callings[subjectOf(f)], path: partsOf(f.Path.String())})
 		if len(offered) != 1 || offered[0].note.Text != notes[7].Text {
 			t.Errorf("%s: %d passages were offered, want only that of %q", name, len(offered), notes[7].Text)
 		}
 		if left := c.untold(c.topics(), notes); len(left) > 0 {
-			t.Errorf("%s: %s is not named", name, left[0].findings[0].Message)
+			t.Errorf("%s: %s is not named", name, phrase.Message(left[0].findings[0]))
 		}
 	}
 }

@@ -153,8 +153,8 @@ func (r Release) Without(section string) (rest Release, reworded []note.Note) {
 			reworded = append(reworded, n)
 		}
 	}
-	if r.Report != nil && len(written) < len(r.Notes) {
-		rest.Notes = append(rest.Notes, slices.DeleteFunc(SchemaNotes(r.Report.Findings, append(written, byHand...)), isThere)...)
+	if r.Verdict != nil && len(written) < len(r.Notes) {
+		rest.Notes = append(rest.Notes, slices.DeleteFunc(SchemaNotes(r.Verdict.Findings, append(written, byHand...)), isThere)...)
 	}
 	rest.NewContributors = slices.DeleteFunc(slices.Clone(r.NewContributors), func(c Contributor) bool {
 		return strings.Contains(section, "@"+c.Login+" made")

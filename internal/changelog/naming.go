@@ -6,7 +6,8 @@ import (
 	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -24,11 +25,11 @@ func (c *changes) untold(topics []topic, notes []note.Note) []topic {
 	return left
 }
 
-func (c *changes) untoldOf(t topic, said mentions) []*diff.Finding {
-	told, counts := map[*diff.Finding]bool{}, map[*passage]int{}
+func (c *changes) untoldOf(t topic, said mentions) []*finding.Finding {
+	told, counts := map[*finding.Finding]bool{}, map[*passage]int{}
 	words := sync.OnceValue(t.words)
 	for _, f := range t.findings {
-		w := wanted{Finding: f, owners: c.ownersOf(f, said), path: partsOf(f.Path), added: t.lettersOfNew(f), ownWords: words}
+		w := wanted{Finding: f, owners: c.ownersOf(f, said), path: partsOf(f.Path.String()), added: t.lettersOfNew(f), ownWords: words}
 		for _, s := range w.owners {
 			w.callings = append(w.callings, c.callings[s]...)
 		}
@@ -38,7 +39,7 @@ func (c *changes) untoldOf(t topic, said mentions) []*diff.Finding {
 			}
 		}
 	}
-	left := slices.DeleteFunc(slices.Clone(t.findings), func(f *diff.Finding) bool { return told[f] })
+	left := slices.DeleteFunc(slices.Clone(t.findings), func(f *finding.Finding) bool { return told[f] })
 	uncounted := len(placesOf(left))
 	if t.kind == note.Enhancement {
 		// To tell of a new input once is enough.
@@ -46,7 +47,7 @@ func (c *changes) untoldOf(t topic, said mentions) []*diff.Finding {
 		for f := range told {
 			causes[f.Cause] = true
 		}
-		left = slices.DeleteFunc(left, func(f *diff.Finding) bool { return causes[f.Cause] })
+		left = slices.DeleteFunc(left, func(f *finding.Finding) bool { return causes[f.Cause] })
 		uncounted = len(oneOfEachCause(left))
 	}
 	for _, count := range counts {
@@ -59,24 +60,29 @@ func (c *changes) untoldOf(t topic, said mentions) []*diff.Finding {
 }
 
 // mayTell reports whether the passage's note is of a kind that announces such a change.
-func (p *passage) mayTell(f *diff.Finding, kind note.Kind) bool {
+func (p *passage) mayTell(f *finding.Finding, kind note.Kind) bool {
 	switch kind {
 	case note.Breaking:
 		return p.note.Kind == note.Breaking
 	case note.Notice:
 		// Not every style has a heading for notes, so an entry is also known by its words.
 		return p.note.Kind == note.Breaking || p.note.Kind == note.Notice && !p.note.Source.IsPlain() ||
-			p.spelling.holds(spellingOf(f.Words().Change)) || p.spelling.holds(spellingOf(f.Wording.Common))
+			p.quotes(phrase.WordsOf(f))
 	case note.Deprecation:
 		return p.note.Kind == note.Deprecation || strings.Contains(strings.ToLower(p.note.Text), "deprecat")
 	}
 	return true
 }
 
+// quotes reports whether the passage has the words that an entry made from a finding would have.
+func (p *passage) quotes(words phrase.Words) bool {
+	return p.spelling.holds(spellingOf(words.Change.String())) || p.spelling.holds(spellingOf(words.Common.String()))
+}
+
 // wanted is a finding that is looked for in the notes.
 type wanted struct {
-	*diff.Finding
-	owners   []subject
+	*finding.Finding
+	owners   []schema.Key
 	callings []calling
 	path     []string
 	// added is the letters of what is new, if any spelling of them will do.
@@ -112,16 +118,16 @@ func (c *changes) names(p *passage, w wanted) bool {
 }
 
 // isNamedBy reports whether the parts end in the subject's name, with nothing in front that is not its own.
-func (s subject) isNamedBy(parts []string) bool {
+func isNamedBy(s schema.Key, parts []string) bool {
 	last := len(parts) - 1
-	return (s.isCalled(parts[last]) || endsWith(parts, partsOf(s.name))) && s.owns(parts[:last])
+	return (isCalled(s, parts[last]) || endsWith(parts, partsOf(s.Name))) && owns(s, parts[:last])
 }
 
-func (s subject) owns(qualifiers []string) bool {
-	own := split(strings.ToLower(s.name))
+func owns(s schema.Key, qualifiers []string) bool {
+	own := split(strings.ToLower(s.Name))
 	return !slices.ContainsFunc(qualifiers, func(qualifier string) bool {
-		kind, isKind := addressKinds[strings.ToLower(qualifier)]
-		return !slices.Contains(own, strings.ToLower(qualifier)) && (!isKind || kind != s.kind && s.kind != "")
+		kind, isKind := finding.KindWithPrefix(strings.ToLower(qualifier))
+		return !slices.Contains(own, strings.ToLower(qualifier)) && (!isKind || kind != s.Kind && s.Kind != "")
 	})
 }
 
@@ -129,20 +135,20 @@ func (s subject) owns(qualifiers []string) bool {
 var namesakes = []schema.SubjectKind{schema.KindResource, schema.KindDataSource, schema.KindEphemeralResource, schema.KindListResource}
 
 // begins reports whether a name in the passage begins with that of one of the subjects.
-func (p *passage) begins(n name, subjects ...subject) bool {
-	return n.subjectParts > 0 && slices.ContainsFunc(subjects, func(s subject) bool {
-		otherKind := len(p.kinds) > 0 && slices.Contains(namesakes, s.kind) && !slices.Contains(p.kinds, s.kind)
-		return s.isNamedBy(n.parts[:n.subjectParts]) && (n.subjectParts > 1 || !otherKind) && p.allowsVersionOf(s)
+func (p *passage) begins(n name, subjects ...schema.Key) bool {
+	return n.subjectParts > 0 && slices.ContainsFunc(subjects, func(s schema.Key) bool {
+		otherKind := len(p.kinds) > 0 && slices.Contains(namesakes, s.Kind) && !slices.Contains(p.kinds, s.Kind)
+		return isNamedBy(s, n.parts[:n.subjectParts]) && (n.subjectParts > 1 || !otherKind) && p.allowsVersionOf(s)
 	})
 }
 
 // allowsVersionOf reports whether the passage holds a kind's API version, or none at all.
-func (p *passage) allowsVersionOf(s subject) bool {
-	return s.kind != schema.KindKind || len(p.versions) == 0 || slices.ContainsFunc(p.versions, s.isVersionedBy)
+func (p *passage) allowsVersionOf(s schema.Key) bool {
+	return s.Kind != schema.KindKind || len(p.versions) == 0 || slices.ContainsFunc(p.versions, func(n name) bool { return isVersionedBy(s, n) })
 }
 
-func (s subject) isVersionedBy(n name) bool {
-	return s.kind == schema.KindKind && n.isVersion() && s.owns(n.parts)
+func isVersionedBy(s schema.Key, n name) bool {
+	return s.Kind == schema.KindKind && n.isVersion() && owns(s, n.parts)
 }
 
 // isHomeOf reports whether the fields that stand alone in the passage can be those of one of a finding's owners.
@@ -164,9 +170,9 @@ func (c *changes) namesField(p *passage, n name, w wanted) bool {
 		written = n.parts
 	}
 	// A shared type goes by the name of whichever field holds it.
-	fits := len(written) > 0 && endsWith(path, written) || f.SubjectKind == schema.KindType && endsWith(written, path)
+	fits := len(written) > 0 && endsWith(path, written) || f.Subject.Kind == schema.KindType && endsWith(written, path)
 	switch {
-	case !fits, len(written) < len(path) && c.breaks[place{subjectOf(f), strings.Join(written, ".")}]:
+	case !fits, len(written) < len(path) && c.breaks[finding.Place{Subject: subjectOf(f), Path: finding.PathOf(written...)}]:
 		return false
 	case len(written) < len(n.parts):
 		return p.begins(n, w.owners...)
@@ -187,7 +193,7 @@ func (p *passage) namesItself(w wanted) bool {
 		})
 	}
 	if len(p.subjects) == 0 {
-		return slices.ContainsFunc(p.versions, func(n name) bool { return s.isVersionedBy(n) && isAlone(n) })
+		return slices.ContainsFunc(p.versions, func(n name) bool { return isVersionedBy(s, n) && isAlone(n) })
 	}
 	return p.says(w.callings, "", func(n name) bool { return p.begins(n, s) && isAlone(n) })
 }

@@ -8,6 +8,7 @@ import (
 	"unicode"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -56,7 +57,7 @@ var (
 	versionName = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
 	lowerCamel  = regexp.MustCompile(`^\p{Ll}.*\p{Lu}`)
 	kindWords   = regexp.MustCompile(`(?i)(?:^|[\s*])(ephemeral resource|list resource|data source|resource)s?(?:$|[^\w/-])`)
-	countOfRest = regexp.MustCompile(`\b(\d+) (?:` + morePlace + `|` + moreInput + `)`)
+	countOfRest = regexp.MustCompile(`\b(\d+) (?:` + phrase.MorePlace + `|` + phrase.MoreInput + `)`)
 	// unread matches what announces nothing: a web address, and advice up to the end of its sentence.
 	unread  = regexp.MustCompile("https?://[^\\s`]+|(?im:[,;.] +use\\b.*?(\\. |$))")
 	escapes = strings.NewReplacer(`\_`, "_", "&#8203;", "", "\u200b", "")

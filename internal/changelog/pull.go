@@ -5,7 +5,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // Pull is a pull request, as far as its notes go.
@@ -31,7 +31,7 @@ func (p Pull) notes(reader note.Reader) (notes []note.Note, problems []note.Prob
 }
 
 // Check holds findings against the pull request's notes. It needs no repository.
-func (p Pull) Check(reader note.Reader, findings []diff.Finding) Result {
+func (p Pull) Check(reader note.Reader, findings []finding.Finding) Result {
 	notes, problems := p.notes(reader)
 	return Check(reader, findings, notes, problems, p.Number)
 }

@@ -5,7 +5,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 func fragmentOf(noteType string) []note.File {
@@ -26,8 +26,8 @@ func editing(t *testing.T, before, after string) Pull {
 }
 
 func TestAPullRequestNamesItsBreaks(t *testing.T) {
-	findings := []diff.Finding{removal("resource", "acme_queue", "max_size"), removal("resource", "acme_queue", "accepted")}
-	findings[1].Waived = true
+	findings := []finding.Finding{removal("resource", "acme_queue", "max_size"), removal("resource", "acme_queue", "accepted")}
+	findings[1].Waiver = &finding.Waiver{}
 	const entry = "### Removed\n- `max_size`\n"
 	for name, c := range map[string]struct {
 		pull   Pull

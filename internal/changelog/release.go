@@ -11,6 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -37,12 +38,20 @@ type Release struct {
 	// Kubernetes lists the supported Kubernetes versions, where they are configured.
 	Kubernetes []string  `json:"kubernetes"`
 	LeftOut    []LeftOut `json:"leftOut"`
-	// Report is the schema diff, or nil when there was nothing to compare.
-	Report *policy.Verdict `json:"report,omitempty"`
+	// Verdict is the schema diff, or nil when there was nothing to compare. JSON and templates get it from Report.
+	Verdict *policy.Verdict `json:"-"`
 	// Forge is the host that the range's merge messages tell, if they do.
 	Forge Forge `json:"-"`
 	// Released holds the versions that are tagged. It may be nil.
 	Released *versioning.Releases `json:"-"`
+}
+
+// Report is the schema diff as programs and users' templates read it, or nil when there was nothing to compare.
+func (r Release) Report() *report.JSON {
+	if r.Verdict == nil {
+		return nil
+	}
+	return new(report.JSONOf(*r.Verdict))
 }
 
 // Contributor is someone whose first pull request is in the release.

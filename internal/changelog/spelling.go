@@ -6,7 +6,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // spelling is the words of a text or of a name, in lower case.
@@ -55,14 +55,14 @@ var longTerraformName = regexp.MustCompile(`^[a-z0-9]+_(\w+?_\w+?)(?:_v\d+(?:(?:
 
 // lettersOfNew is what tells of an addition in any spelling: an input's name, or "endpoint slice" for kubernetes_endpoint_slice_v1.
 // It is empty for other changes, and for one word of a subject's name, which is too common.
-func (t topic) lettersOfNew(f *diff.Finding) string {
+func (t topic) lettersOfNew(f *finding.Finding) string {
 	if t.kind != note.Feature && t.kind != note.Enhancement {
 		return ""
 	}
-	if f.Path != "" {
-		return spellingOf(diff.Leaf(f.Path)).letters()
+	if !f.Path.IsEmpty() {
+		return spellingOf(f.Path.Leaf()).letters()
 	}
-	if match := longTerraformName.FindStringSubmatch(f.Subject); match != nil {
+	if match := longTerraformName.FindStringSubmatch(f.Subject.Name); match != nil {
 		return spellingOf(match[1]).letters()
 	}
 	return ""

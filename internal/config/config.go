@@ -10,7 +10,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/jsonschema"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -20,9 +20,9 @@ const File = ".schemarelease.yaml"
 // Config is the content of the config file. The zero Config is that of a repository without one.
 type Config struct {
 	// File names the config in messages.
-	File    string                `yaml:"-"`
-	Schemas Schemas               `yaml:"schemas"`
-	Rules   map[diff.RuleID]Level `yaml:"rules"`
+	File    string                   `yaml:"-"`
+	Schemas Schemas                  `yaml:"schemas"`
+	Rules   map[finding.RuleID]Level `yaml:"rules"`
 	// Alpha is the worst severity of a finding that affects only alpha API versions.
 	Alpha Level `yaml:"alpha"`
 	// Status is the worst severity of a finding in the status of a Kubernetes object.
@@ -98,7 +98,7 @@ const Off Level = "off"
 
 // Choices lists the levels that the config may name, from the worst to the mildest.
 func (Level) Choices() []string {
-	return []string{string(diff.Breaking), string(diff.Risky), string(diff.Safe), string(Off)}
+	return []string{string(finding.Breaking), string(finding.Risky), string(finding.Safe), string(Off)}
 }
 
 // AtWorst caps a level at a limit, and so returns the milder of the two. An empty limit caps nothing.

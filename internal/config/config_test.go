@@ -10,7 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
@@ -50,7 +50,7 @@ func TestConfigIsReadHoweverItWasSaved(t *testing.T) {
 	want := Config{
 		File:    "c.yaml",
 		Schemas: Schemas{{Name: "widgets", Path: "deploy/crds"}, {Name: "gadgets", Path: "tfprovider:bin/gadgets", Command: "make build"}},
-		Rules:   map[diff.RuleID]Level{diff.DefaultChanged: "breaking", diff.Deprecated: Off},
+		Rules:   map[finding.RuleID]Level{finding.DefaultChanged: "breaking", finding.Deprecated: Off},
 		Alpha:   "risky",
 		Release: Release{TagPrefix: "sdk/", PatchAdditions: true, DeprecatedFor: 2},
 		Waivers: []Waiver{

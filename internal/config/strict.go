@@ -11,7 +11,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/jsonschema"
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -200,8 +200,8 @@ func choicesOf(target reflect.Value) []string {
 	switch typed := target.Addr().Interface().(type) {
 	case Chooser:
 		return typed.Choices()
-	case *diff.RuleID:
-		return diff.RuleNames()
+	case *finding.RuleID:
+		return finding.RuleNames()
 	case *schema.SubjectKind:
 		return jsonschema.Names(schema.SubjectKinds()...)
 	}
@@ -219,7 +219,7 @@ func (d *decoder) fillChoice(node *yaml.Node, name string, choices []string, tar
 
 	suggestion := text.Suggest(node.Value, choices)
 	switch {
-	case target.Type() == reflect.TypeFor[diff.RuleID]():
+	case target.Type() == reflect.TypeFor[finding.RuleID]():
 		return d.errorf(node, "unknown rule %q%s", node.Value, suggestion)
 	case node.Value == "":
 		return d.errorf(node, "%s takes %s", name, text.List(choices, "or"))

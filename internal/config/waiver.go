@@ -7,11 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/schema"
-
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // Waiver accepts the findings that it matches. A key that is left out matches anything.
@@ -43,7 +42,7 @@ type WaivedPlace struct {
 	// Subject, Path and Schema are globs. Path is nil for every path, and empty for the subject itself.
 	Subject     string             `yaml:"subject"`
 	Path        *string            `yaml:"path"`
-	Rule        diff.RuleID        `yaml:"rule"`
+	Rule        finding.RuleID     `yaml:"rule"`
 	SubjectKind schema.SubjectKind `yaml:"subjectKind"`
 	// Direction tells an input from an output of the same name.
 	Direction Direction `yaml:"direction"`
@@ -71,7 +70,7 @@ func (Direction) Choices() []string {
 
 // DirectionOf returns the direction that a waiver has to name in order to match a finding.
 // It is empty for a change that is in both inputs and outputs, or in neither.
-func DirectionOf(change *diff.Finding) Direction {
+func DirectionOf(change *finding.Finding) Direction {
 	switch {
 	case change.Direction != schema.Input && change.Direction != schema.Output:
 		return ""
@@ -129,7 +128,7 @@ func (w Waiver) name() string { return cmp.Or(w.Subject, w.Address, w.File) }
 // IsForUsersFiles reports whether the waiver is about a user's own manifests or configuration, as
 // the manifest scan and impact report them, and not about the changes of a release.
 func (w Waiver) IsForUsersFiles() bool {
-	return w.Rule.Is(diff.AboutManifests) || w.File != "" || w.Address != ""
+	return w.Rule.Is(finding.AboutManifests) || w.File != "" || w.Address != ""
 }
 
 // Identity returns a key by which to compare waivers. It is the same for two that match

@@ -2,57 +2,27 @@ package diff
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"encoding/hex"
-	"fmt"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// causeID is the ID of the edit that the parts describe. Waivers hold it, so how it is made must not change.
-func causeID(parts ...string) string {
-	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
-	return hex.EncodeToString(sum[:6])
-}
-
-// EnsureCause gives a finding that no comparison has attributed the cause that its rule and its words imply.
-func (f *Finding) EnsureCause() {
-	if f.Cause != "" {
-		return
-	}
-	words, name := f.Words(), ""
-	switch {
-	case f.Rule.Is(AboutManifests):
-		// Each place in a user's files is an edit of its own.
-		name = fmt.Sprint(f.Subject, f.Path, f.File, f.Line)
-	case f.Rule.Is(AnyName):
-	case f.Path == "":
-		name = f.Subject
-	default:
-		name = stem(Leaf(f.Path))
-	}
-	if words.Qualifier == alphaQualifier {
-		words.Qualifier = ""
-	}
-	f.Cause = causeID(string(f.Rule), name, words.Qualifier, words.Change, f.Before, f.After)
-}
-
-// because gives the note a cause that its words do not show.
+// because gives the note a cause that its facts alone do not show. Waivers hold a hash of the parts, so those must not change.
 func (n *note) because(parts ...string) *note {
-	n.Cause = causeID(parts...)
+	n.Cause = finding.CauseID(parts...)
 	return n
 }
 
-// among is because for a cause that needs a sentence of its own.
-func (n *note) among(format string, args ...any) {
-	n.Wording.Common = fmt.Sprintf(format, args...)
-	n.because(n.Wording.Common)
+// among makes the note one of all those that a statement is true of, and so makes one cause of them.
+func (n *note) among(common finding.Statement) {
+	n.Change.Common = &common
+	n.because(common.Key())
 }
 
 // withItsVersion makes one cause of the kinds that leave an API version and live on in another.
 func (n *note) withItsVersion(kind schema.GroupVersionKind) *note {
-	if n.Replacement == "" {
+	if n.Change.Replacement == "" {
 		return n
 	}
 	return n.because(string(n.Rule), kind.APIVersion())
@@ -80,10 +50,10 @@ func (c *comparison) followInputs(walkers []*walker) {
 	for _, direction := range []schema.Direction{schema.Input, schema.Output} {
 		for _, w := range walkers {
 			for _, n := range w.notes {
-				if !n.onPresence || n.Direction != direction || n.Rule == InputOptional {
+				if !n.onPresence || n.Direction != direction || n.Rule == finding.InputOptional {
 					continue
 				}
-				if same := (edit{family(c.old, w.subject), stem(Leaf(n.Path)), n.nowRequired}); direction == schema.Input {
+				if same := (edit{family(c.old, w.subject), finding.Stem(n.Path.Leaf()), n.nowRequired}); direction == schema.Input {
 					causes[same] = n.Cause
 				} else {
 					n.Cause = cmp.Or(causes[same], n.Cause)

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/schema/celrule"
 )
@@ -38,17 +39,17 @@ func (w *walker) celRules(s site, before, after *schema.Type) {
 		}
 		switch says := meaning(rule); {
 		case says == "self==oldSelf" || says == "oldSelf==self":
-			w.note(s, BecameImmutable, "became immutable")
+			w.note(s, finding.BecameImmutable)
 		case at >= 0:
-			n := w.note(s, ValidationChanged, "has an edited CEL rule")
-			n.Before, n.After = strings.TrimSpace(lost[at].Rule), strings.TrimSpace(rule.Rule)
+			n := w.note(s, finding.ValidationChanged).as(finding.CELRuleEdited)
+			n.Change.Before, n.Change.After = strings.TrimSpace(lost[at].Rule), strings.TrimSpace(rule.Rule)
 			lost = slices.Delete(lost, at, at+1)
 		default:
-			w.note(s, ValidationChanged, "has a new CEL rule").After = strings.TrimSpace(rule.Rule)
+			w.note(s, finding.ValidationChanged).as(finding.CELRuleAdded).Change.After = strings.TrimSpace(rule.Rule)
 		}
 	}
 	for _, rule := range lost {
-		w.note(s, ConstraintLoosened, "lost a CEL rule").Before = strings.TrimSpace(rule.Rule)
+		w.note(s, finding.ConstraintLoosened).as(finding.CELRuleRemoved).Change.Before = strings.TrimSpace(rule.Rule)
 	}
 }
 
@@ -101,21 +102,21 @@ func (w *walker) excuses(s site, before, after *schema.Field) {
 	var n *note
 	switch {
 	case len(was) > 0 && len(is) == 0:
-		n = w.note(s, InputRequired, "is now always required")
+		n = w.note(s, finding.InputRequired).as(finding.NowAlwaysRequired)
 	case len(lists.Without(was, is)) > 0:
-		n = w.note(s, ValidationChanged, "is required with other exceptions")
+		n = w.note(s, finding.ValidationChanged).as(finding.ExceptionsChanged)
 	case len(lists.Without(is, was)) > 0:
-		n = w.note(s, ConstraintLoosened, "is required with more exceptions")
+		n = w.note(s, finding.ConstraintLoosened).as(finding.ExceptionsAdded)
 	default:
 		return
 	}
-	n.Before, n.After = strings.Join(was, " || "), strings.Join(is, " || ")
+	n.Change.Before, n.Change.After = strings.Join(was, " || "), strings.Join(is, " || ")
 }
 
-// byRule ends the message on a field that is required, where the schema's "required" does not show it.
-func byRule(field *schema.Field) string {
+// byRuleOf remarks that a CEL rule is what requires the field, where it is, since the schema's "required" does not show that.
+func (n *note) byRuleOf(field *schema.Field) *note {
 	if field.Demand != nil {
-		return ", by a CEL rule"
+		n.remark(finding.Statement{Form: finding.ByCELRule})
 	}
-	return ""
+	return n
 }

@@ -1,24 +1,24 @@
+// Package diff finds the changes between two schemas, and judges each by the rule table.
 package diff
 
 import (
 	"bytes"
-	"fmt"
 	"maps"
 	"runtime"
 	"slices"
 	"sync"
 	"sync/atomic"
 
-	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // Compare finds the changes between two schemas of one format. It fails when an entry
 // that it has to look into is malformed.
-func Compare(before, after *schema.Schema) (Result, error) {
+func Compare(before, after *schema.Schema) (finding.Result, error) {
 	c := newComparison(before, after)
-	c.result.Unseen = UnseenIn(before.Format)
+	c.result.Unseen = finding.UnseenIn(before.Format)
 	var err error
 	switch before.Format {
 	case schema.Pulumi:
@@ -31,18 +31,18 @@ func Compare(before, after *schema.Schema) (Result, error) {
 		err = c.compareCRDs()
 	}
 	if err != nil {
-		return Result{}, err
+		return finding.Result{}, err
 	}
-	c.notePassedOver(before.PassedOver, " on the old side")
-	c.notePassedOver(after.PassedOver, " on the new side")
-	Sort(c.result.Findings)
+	c.notePassedOver(before.PassedOver, finding.OldSide)
+	c.notePassedOver(after.PassedOver, finding.NewSide)
+	finding.Sort(c.result.Findings)
 	return c.result, nil
 }
 
 // comparison is the state of one Compare. Walkers read it concurrently; only the driver writes.
 type comparison struct {
 	old, new *schema.Schema
-	result   Result
+	result   finding.Result
 	// renamed maps the old keys of renamed subjects to their new ones.
 	renamed map[schema.Key]schema.Key
 	// respelt maps the old tokens of the Pulumi members that keep their names in every SDK to their new ones.
@@ -64,16 +64,13 @@ func (c *comparison) is(format schema.Format) bool { return c.old.Format == form
 
 func (c *comparison) isKubernetes() bool { return c.is(schema.Kubernetes) || c.is(schema.CRD) }
 
-func (c *comparison) notChecked(format string, args ...any) {
-	c.result.NotChecked = append(c.result.NotChecked, fmt.Sprintf(format, args...))
-}
+// notChecked records something that the comparison could not look at.
+func (c *comparison) notChecked(gap finding.Gap) { c.result.Gaps = append(c.result.Gaps, gap) }
 
-// PassedOver opens the note on the documents beside a schema.
-const PassedOver = "Passed over "
-
-func (c *comparison) notePassedOver(count int, where string) {
+// notePassedOver records the documents beside a schema that are something else, if there are any.
+func (c *comparison) notePassedOver(count int, side finding.Side) {
 	if count > 0 {
-		c.notChecked(PassedOver+"%s%s: not %s.", text.Count(count, "other document"), where, c.old.Format.Describe())
+		c.notChecked(finding.OtherDocuments{Count: count, Side: side, Format: c.old.Format})
 	}
 }
 

@@ -4,19 +4,20 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // Versions compares each version of every CRD with the next more mature one, which shows
 // what a conversion webhook has to translate. A finding's subject is the earlier version.
-func Versions(crds *schema.Schema) (Result, error) {
+func Versions(crds *schema.Schema) (finding.Result, error) {
 	c := newComparison(crds, crds)
 	var alone []string
 	for _, key := range crds.Keys() {
 		entry := crds.Entries[key]
 		subject, err := entry.Subject()
 		if err != nil {
-			return Result{}, err
+			return finding.Result{}, err
 		}
 		versions := subject.CRD.Versions
 		if len(versions) == 1 {
@@ -24,16 +25,16 @@ func Versions(crds *schema.Schema) (Result, error) {
 		}
 		for i := 1; i < len(versions); i++ {
 			w := c.kindWalker(subject.CRD.KindAt(versions[i-1]), entry)
-			w.qualifier = "(" + versions[i-1].Name + " → " + versions[i].Name + ")"
+			w.qualifier = &finding.Statement{Form: finding.BetweenVersions, Old: finding.Word(versions[i-1].Name), New: finding.Word(versions[i].Name)}
 			w.versions(versions[i-1], versions[i])
 			c.result.Findings = append(c.result.Findings, w.findings()...)
 		}
 	}
 	if len(alone) > 0 {
-		c.notChecked("With one version, there is nothing to compare in %s.", some(alone))
+		c.notChecked(finding.SingleVersion{CRDs: alone})
 	}
 	c.notePassedOver(crds.PassedOver, "")
-	Sort(c.result.Findings)
+	finding.Sort(c.result.Findings)
 	return c.result, nil
 }
 
@@ -58,7 +59,7 @@ func (w *walker) conversion(before, after *schema.CustomResource) (undeclared bo
 	}
 	for _, pair := range slices.SortedFunc(maps.Keys(paths), func(a, b typePair) int { return schema.CompareVersions(a.old, b.old) }) {
 		slices.Sort(paths[pair])
-		w.note(site{at: top.In("conversion")}, ConversionMissing, "has no conversion, but %s and %s differ at %s", pair.old, pair.new, some(paths[pair]))
+		w.note(site{at: top.In("conversion")}, finding.ConversionMissing).about(finding.Names(paths[pair])).from(finding.Name(pair.old)).to(finding.Name(pair.new))
 	}
 	return false
 }
@@ -69,7 +70,7 @@ type mismatch struct {
 	path     string
 }
 
-var shapeRules = []RuleID{PropertyAdded, RequiredInputAdded, PropertyRemoved, PropertyRenamed, TypeChanged, TypeWidened, TypeNarrowed, CardinalityChanged}
+var shapeRules = []finding.RuleID{finding.PropertyAdded, finding.RequiredInputAdded, finding.PropertyRemoved, finding.PropertyRenamed, finding.TypeChanged, finding.TypeWidened, finding.TypeNarrowed, finding.CardinalityChanged}
 
 func (w *walker) mismatches(crd *schema.CustomResource) map[mismatch]bool {
 	found := map[mismatch]bool{}
@@ -79,7 +80,7 @@ func (w *walker) mismatches(crd *schema.CustomResource) map[mismatch]bool {
 		trial.versions(live[i-1], live[i])
 		for _, n := range trial.notes {
 			if slices.Contains(shapeRules, n.Rule) {
-				found[mismatch{typePair{live[i-1].Name, live[i].Name}, n.Path}] = true
+				found[mismatch{typePair{live[i-1].Name, live[i].Name}, n.Path.String()}] = true
 			}
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -47,7 +48,7 @@ func (c *comparison) compareCRDs() error {
 		}
 	}
 	if len(unconverted) > 0 {
-		c.notChecked("Served versions differ in shape and no conversion is declared, so packaging has to patch in a webhook: %s.", some(unconverted))
+		c.notChecked(finding.ConversionUndeclared{CRDs: unconverted})
 	}
 	return c.collect(walkers...)
 }
@@ -85,7 +86,7 @@ func (c *comparison) compareCRD(pair crdPair) crdOutcome {
 	for _, version := range after.Versions {
 		if was := before.Version(version.Name); version.Served && (was == nil || !was.Served) {
 			added := c.kindWalker(after.KindAt(version), pair.new)
-			added.note(site{at: version.At}, KindAdded, "is now served")
+			added.note(site{at: version.At}, finding.KindAdded)
 			outcome.walkers = append(outcome.walkers, added)
 		}
 	}
@@ -100,9 +101,9 @@ func (c *comparison) crdRemoved(entry *schema.Entry) *walker {
 	if crd := w.decode(entry).CRD; crd != nil {
 		warned := !slices.ContainsFunc(crd.Versions, func(v *schema.Version) bool { return v.Served && !v.Deprecation.Is })
 		if w.alpha = !slices.ContainsFunc(crd.Versions, func(v *schema.Version) bool { return !isAlpha(v.Name) }); w.alpha {
-			w.qualifier = alphaQualifier
+			w.qualifier = inAlpha
 		}
-		w.noteRemoval(site{}, CRDRemoved, "was removed", schema.Deprecation{Is: warned}, "").InOld = true
+		w.noteRemoval(site{}, finding.CRDRemoved, schema.Deprecation{Is: warned}, "").as(finding.Removed).InOld = true
 	}
 	return w
 }
@@ -118,36 +119,36 @@ func (w *walker) crdNames(before, after *schema.CustomResource) {
 	if before.Scope != after.Scope {
 		w.scopeChanged(after.Scope == "Namespaced", top.In("scope"))
 	}
-	w.features("short name", ShortNameRemoved, KubectlNameAdded, before.ShortNames, after.ShortNames, names)
+	w.features("short name", finding.ShortNameRemoved, finding.KubectlNameAdded, before.ShortNames, after.ShortNames, names)
 	if lost := lists.Without(before.Categories, after.Categories); len(lost) > 0 {
-		w.note(site{at: names}, CategoryRemoved, "is no longer listed under %s", some(lost))
+		w.note(site{at: names}, finding.CategoryRemoved).from(finding.Names(lost))
 	}
 	if gained := lists.Without(after.Categories, before.Categories); len(gained) > 0 {
-		w.note(site{at: names}, KubectlNameAdded, "is now listed under %s too", some(gained))
+		w.note(site{at: names}, finding.KubectlNameAdded).as(finding.CategoriesAdded).to(finding.Names(gained))
 	}
 }
 
 func (w *walker) renamedTo(name, before, after string, at *document.Place) {
 	if before != after {
-		w.note(site{at: at}, NamesChanged, "changed its %s from %s to %s", name, before, after).Replacement = after
+		w.note(site{at: at}, finding.NamesChanged).as(finding.AspectChanged).about(finding.Word(name)).from(finding.Name(before)).to(finding.Name(after)).Change.Replacement = after
 	}
 }
 
 func (w *walker) scopeChanged(namespaced bool, at *document.Place) {
 	if namespaced {
-		w.note(site{at: at}, ScopeChanged, "is now namespaced instead of cluster-scoped")
+		w.note(site{at: at}, finding.ScopeChanged).as(finding.NowNamespaced)
 	} else {
-		w.note(site{at: at}, ScopeChanged, "is now cluster-scoped instead of namespaced")
+		w.note(site{at: at}, finding.ScopeChanged).as(finding.NowClusterScoped)
 	}
 }
 
 // features compares lists of things that an API offers, such as subresources.
-func (w *walker) features(noun string, removal, addition RuleID, before, after []string, at *document.Place) {
+func (w *walker) features(noun string, removal, addition finding.RuleID, before, after []string, at *document.Place) {
 	if lost := lists.Without(before, after); len(lost) > 0 {
-		w.note(site{at: at}, removal, "lost %s", counted(noun, lost))
+		w.note(site{at: at}, removal).as(finding.ItemsLost).about(finding.Word(noun)).from(finding.Names(lost))
 	}
 	if gained := lists.Without(after, before); len(gained) > 0 {
-		w.note(site{at: at}, addition, "gained %s", counted(noun, gained))
+		w.note(site{at: at}, addition).as(finding.ItemsGained).about(finding.Word(noun)).to(finding.Names(gained))
 	}
 }
 
@@ -160,9 +161,9 @@ func (w *walker) storage(before, after *schema.CustomResource) {
 	switch earlier := before.Version(is.Name); {
 	case was.Name == is.Name:
 	case earlier == nil:
-		w.note(site{at: is.At}, StorageVersionNew, "stores objects as %s, which is new in this release", is.Name).because(string(StorageVersionNew), after.KindAt(is).APIVersion())
+		w.note(site{at: is.At}, finding.StorageVersionNew).to(finding.Name(is.Name)).because(string(finding.StorageVersionNew), after.KindAt(is).APIVersion())
 	default:
-		w.note(site{at: is.At}, StorageVersionMoved, "stores objects as %s instead of %s", is.Name, was.Name)
+		w.note(site{at: is.At}, finding.StorageVersionMoved).from(finding.Name(was.Name)).to(finding.Name(is.Name))
 	}
 }
 
@@ -180,11 +181,11 @@ func (c *comparison) compareVersion(entry *schema.Entry, before, after *schema.C
 	}
 	switch kind, replacement := before.KindAt(was), mostMature(others); {
 	case is == nil && was.Storage:
-		w.noteRemoval(s, StorageVersionRemoved, "was removed while it was the storage version", was.Deprecation, replacement).withItsVersion(kind)
+		w.noteRemoval(s, finding.StorageVersionRemoved, was.Deprecation, replacement).withItsVersion(kind)
 	case was.Served && (is == nil || !is.Served):
-		w.noteRemoval(s, KindRemoved, "is no longer served", was.Deprecation, replacement).withItsVersion(kind)
+		w.noteRemoval(s, finding.KindRemoved, was.Deprecation, replacement).withItsVersion(kind)
 	case is == nil:
-		w.note(s, UnservedVersionRemoved, "was dropped; it was already not served").because(string(UnservedVersionRemoved), kind.APIVersion()).WasDeprecated = was.Deprecation.Is
+		w.note(s, finding.UnservedVersionRemoved).because(string(finding.UnservedVersionRemoved), kind.APIVersion()).Change.WasDeprecated = was.Deprecation.Is
 	case was.Served || was.Storage:
 		w.deprecation(s, was.Deprecation, is.Deprecation, replacement)
 		w.pruning(s, before.NeverPrunes, after.NeverPrunes)
@@ -197,8 +198,8 @@ func (c *comparison) compareVersion(entry *schema.Entry, before, after *schema.C
 func (w *walker) versions(before, after *schema.Version) {
 	s := site{at: after.At, direction: schema.Input, before: before.Type, after: after.Type}
 	w.types(s, before.Type, after.Type)
-	w.features("subresource", SubresourceRemoved, FeatureAdded, before.Subresources, after.Subresources, after.At)
-	w.features("selectable field", SelectableFieldRemoved, FeatureAdded, before.SelectableFields, after.SelectableFields, after.At)
+	w.features("subresource", finding.SubresourceRemoved, finding.FeatureAdded, before.Subresources, after.Subresources, after.At)
+	w.features("selectable field", finding.SelectableFieldRemoved, finding.FeatureAdded, before.SelectableFields, after.SelectableFields, after.At)
 	if slices.Contains(before.Subresources, "scale") && slices.Contains(after.Subresources, "scale") {
 		w.scale(site{at: after.At.In("subresources").In("scale")}, before.ScalePaths, after.ScalePaths)
 	}
@@ -207,10 +208,10 @@ func (w *walker) versions(before, after *schema.Version) {
 func (w *walker) scale(s site, before, after map[string]string) {
 	for _, setting := range keysOfBoth(before, after) {
 		if was, is := before[setting], after[setting]; was == "" && is != "" {
-			w.note(s, FeatureAdded, "gained a %s in its scale subresource", setting)
+			w.note(s, finding.FeatureAdded).as(finding.ScaleSettingAdded).about(finding.Name(setting))
 		} else if was != is {
-			n := w.note(s, UnexplainedChange, "changed the %s of its scale subresource", setting)
-			n.Before, n.After = was, is
+			n := w.note(s, finding.UnexplainedChange).as(finding.ScaleSettingChanged).about(finding.Name(setting))
+			n.Change.Before, n.Change.After = was, is
 		}
 	}
 }
@@ -219,8 +220,8 @@ func (w *walker) scale(s site, before, after map[string]string) {
 func (w *walker) connectionKeys(before, after []string) {
 	s := site{at: top.In("connectionSecretKeys")}
 	if lost := lists.Without(before, after); len(after) > 0 && len(lost) > 0 {
-		w.note(s, UnexplainedChange, "no longer publishes %s", counted("connection secret key", lost))
+		w.note(s, finding.UnexplainedChange).as(finding.ConnectionKeysLost).from(finding.Names(lost))
 	} else if len(after) > 0 && len(before) == 0 {
-		w.note(s, UnexplainedChange, "now publishes only %s", counted("connection secret key", after))
+		w.note(s, finding.UnexplainedChange).as(finding.ConnectionKeysListed).to(finding.Names(after))
 	}
 }

@@ -1,10 +1,13 @@
 package diff
 
-import "github.com/schemarelease/schemarelease/internal/schema"
+import (
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
 
 // DefectsOf finds the defects of a schema that has no earlier release to be compared with:
 // the CRDs that the API server refuses, and the references that do not resolve.
-func DefectsOf(added *schema.Schema) ([]Finding, error) {
+func DefectsOf(added *schema.Schema) ([]finding.Finding, error) {
 	nothing := &schema.Schema{Format: added.Format}
 	c := newComparison(nothing, added)
 
@@ -17,10 +20,10 @@ func DefectsOf(added *schema.Schema) ([]Finding, error) {
 		c.brokenReferences(c.referrers(added.Keys()))
 	}
 
-	var defects []Finding
-	for _, finding := range c.result.Findings {
-		if finding.Rule.Is(Defect) {
-			defects = append(defects, finding)
+	var defects []finding.Finding
+	for _, f := range c.result.Findings {
+		if f.Rule.Is(finding.Defect) {
+			defects = append(defects, f)
 		}
 	}
 	return defects, nil

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -45,14 +45,14 @@ func (w *walker) objects(s site, before, after *schema.Type) {
 
 // into is the site of a field. In Terraform the field's own flags decide its direction.
 func (w *walker) into(s site, field *schema.Field) site {
-	s.noun = ""
+	s.element = finding.WholeSubject
 	if !w.is(schema.Terraform) {
 		return s
 	}
-	s.noun = "attribute"
+	s.element = finding.Attribute
 	switch flags := field.Terraform; {
 	case flags.Syntax == schema.Block:
-		s.noun = "block"
+		s.element = finding.Block
 	case flags.Syntax == schema.Member || s.direction == schema.Output:
 	case flags.ReadOnly:
 		s.direction = schema.Output
@@ -83,42 +83,42 @@ func (w *walker) fieldAdded(s site, field *schema.Field, openParent bool) {
 		if s.direction = schema.Input; !slices.Contains(requiring, schema.NodeJS) {
 			requiring = lists.Without(requiring, onlyGo) // Go leaves the check to the provider.
 		}
-		w.note(s, s.demandedBy(requiring, RequiredInputAdded), "is new and required%s", byRule(field)).in(requiring...).because(string(RequiredInputAdded), stem(field.Name))
+		w.note(s, s.demandedBy(requiring, finding.RequiredInputAdded)).as(finding.AddedAsRequired).byRuleOf(field).in(requiring...).because(string(finding.RequiredInputAdded), finding.Stem(field.Name))
 		return
 	}
 	if s.use&asResourceInput != 0 && field.Default != "" && field.Pulumi != nil && field.Pulumi.Replacement != schema.NoReplacement {
 		s.direction = schema.Input
-		w.note(s, ReplacingInputAdded, "is new, defaults to %s and forces replacement", brief(field.Default))
+		w.note(s, finding.ReplacingInputAdded).to(finding.Value(field.Default))
 		return
 	}
 	if openParent && w.is(schema.CRD) && field.Type.Shape != schema.Any {
-		w.note(s, ValidationChanged, "was added where unknown fields are kept, so its values are now checked")
+		w.note(s, finding.ValidationChanged).as(finding.AddedUnderOpenField)
 		return
 	}
-	w.note(s, PropertyAdded, "was added")
+	w.note(s, finding.PropertyAdded).as(finding.Added)
 }
 
 func (w *walker) fieldRemoved(s site, field *schema.Field, parent *schema.Type) {
 	s = w.into(s, field)
 	if keepsUnknown(parent) {
-		w.note(s, PropertyUndeclared, "left the schema, and is now kept as an unknown field")
+		w.note(s, finding.PropertyUndeclared)
 		return
 	}
 	w.explain(field.Type)
-	w.noteRemoval(s, PropertyRemoved, "was removed", field.Deprecation, w.siblingIn(field.Deprecation, parent, field.Name)).
-		because(string(PropertyRemoved), stem(field.Name), fmt.Sprint(field.Type.Shape, field.Type.Innermost().Shape), field.Description)
+	w.noteRemoval(s, finding.PropertyRemoved, field.Deprecation, w.siblingIn(field.Deprecation, parent, field.Name)).as(finding.Removed).
+		because(string(finding.PropertyRemoved), finding.Stem(field.Name), fmt.Sprint(field.Type.Shape, field.Type.Innermost().Shape), field.Description)
 }
 
 // noteRemoval notes that something is gone, whether users were warned, and what they can use instead.
-func (w *walker) noteRemoval(s site, rule RuleID, what string, warning schema.Deprecation, replacement string) *note {
+func (w *walker) noteRemoval(s site, rule finding.RuleID, warning schema.Deprecation, replacement string) *note {
+	n := w.note(s, rule)
 	if warning.Is {
-		what += ", after being deprecated"
+		n.remark(finding.Statement{Form: finding.AfterDeprecation})
 	}
-	n := w.note(s, rule, "%s", what)
 	// Only here does a schema have a way to declare a deprecation.
-	canWarn := rule != TypeRemoved && (!w.isKubernetes() || w.is(schema.CRD) && len(w.path) == 0)
-	n.Wording.Unannounced, n.Wording.Instead = canWarn && !warning.Is, replacement
-	n.WasDeprecated, n.Deprecation, n.Replacement = warning.Is, warning.Message, replacement
+	canWarn := rule != finding.TypeRemoved && (!w.isKubernetes() || w.is(schema.CRD) && len(w.path) == 0)
+	n.Change.Unannounced = canWarn && !warning.Is
+	n.Change.WasDeprecated, n.Change.Deprecation, n.Change.Replacement = warning.Is, warning.Message, replacement
 	return n
 }
 
@@ -128,13 +128,14 @@ func (w *walker) fieldRenamed(s site, before, after *schema.Field) {
 	var n *note
 	switch {
 	case before.Terraform.Syntax != after.Terraform.Syntax && before.Terraform.Syntax == schema.Block:
-		n = w.note(s, PropertyRenamed, "was renamed: write %s instead of %s", usage(after), usage(before))
+		n = w.note(s, finding.PropertyRenamed).as(finding.RenamedAndRewrite).from(finding.Name(usage(before))).to(finding.Name(usage(after)))
 	case before.Type.IsSequence() != after.Type.IsSequence():
-		n = w.note(s, CardinalityChanged, "%s, named %s", cardinality(after.Type), after.Name)
+		n = w.note(s, finding.CardinalityChanged).as(cardinality(after.Type))
+		n.remark(finding.Statement{Form: finding.UnderNewName, New: finding.Name(after.Name)})
 	default:
-		n = w.note(s, PropertyRenamed, "was renamed to %s", after.Name)
+		n = w.note(s, finding.PropertyRenamed).as(finding.Renamed).to(finding.Name(after.Name))
 	}
-	n.Replacement, n.WasDeprecated = after.Name, before.Deprecation.Is
+	n.Change.Replacement, n.Change.WasDeprecated = after.Name, before.Deprecation.Is
 	w.explain(before.Type)
 	w.types(s, element(before.Type), element(after.Type))
 }
@@ -168,45 +169,35 @@ func (w *walker) presence(s site, before, after *schema.Field) {
 		w.excuses(s, before, after)
 	case was == is:
 	case was:
-		w.note(s, InputOptional, "is no longer required")
+		w.note(s, finding.InputOptional)
 	case w.is(schema.Kubernetes):
-		w.note(s, RequiredDeclared, "is now marked required").among("fields are now marked required")
+		w.note(s, finding.RequiredDeclared).among(finding.Statement{Form: finding.FieldsRequired})
 	default:
-		w.note(s, InputRequired, "is now required%s", byRule(after))
+		w.note(s, finding.InputRequired).as(finding.NowRequired).byRuleOf(after)
 	}
 }
 
 func (w *walker) defaults(s site, before, after string) {
 	if before != after && !w.ignoreDefaults {
-		n := w.note(s, DefaultChanged, "%s", DefaultChange(before, after))
-		if before != "" && after != "" && (brief(before) != before || brief(after) != after) {
-			n.Before, n.After = before, after
+		n := w.note(s, finding.DefaultChanged)
+		n.Change.Statement = finding.DefaultChange(before, after)
+		if before != "" && after != "" && (finding.Value(before).IsLong() || finding.Value(after).IsLong()) {
+			n.Change.Before, n.Change.After = before, after
 		}
 	}
-}
-
-// DefaultChange words the change from one default to another. Each is JSON, or empty for none.
-func DefaultChange(before, after string) string {
-	switch {
-	case before == "":
-		return "now defaults to " + brief(after)
-	case after == "":
-		return "lost its default of " + brief(before)
-	}
-	return "now defaults to " + brief(after) + " instead of " + brief(before)
 }
 
 func (w *walker) secrecy(s site, before, after bool) {
 	switch {
 	case before == after:
 	case w.is(schema.Terraform) && after:
-		w.note(s, SensitiveAdded, "is now sensitive")
+		w.note(s, finding.SensitiveAdded)
 	case w.is(schema.Terraform):
-		w.note(s, SecretRemoved, "is no longer sensitive")
+		w.note(s, finding.SecretRemoved).as(finding.NoLongerSensitive)
 	case after:
-		w.note(s, SecretAdded, "is now secret")
+		w.note(s, finding.SecretAdded)
 	default:
-		w.note(s, SecretRemoved, "is no longer secret")
+		w.note(s, finding.SecretRemoved)
 	}
 }
 
@@ -214,10 +205,10 @@ func (w *walker) deprecation(s site, before, after schema.Deprecation, replaceme
 	switch {
 	case before.Is == after.Is || before.InProse || after.InProse:
 	case after.Is:
-		n := w.note(s, Deprecated, "was deprecated")
-		n.Deprecation, n.Replacement, n.Wording.Instead = after.Message, replacement, replacement
+		n := w.note(s, finding.Deprecated)
+		n.Change.Deprecation, n.Change.Replacement = after.Message, replacement
 	default:
-		w.note(s, DeprecationLifted, "is no longer deprecated")
+		w.note(s, finding.DeprecationLifted)
 	}
 }
 
@@ -228,8 +219,8 @@ func (w *walker) unknown(s site, before, after map[string]string) {
 	}
 	for _, keyword := range keysOfBoth(before, after) {
 		if before[keyword] != after[keyword] {
-			n := w.note(s, UnexplainedChange, "changed its %s", keyword)
-			n.Before, n.After = before[keyword], after[keyword]
+			n := w.note(s, finding.UnexplainedChange).as(finding.KeywordChanged).about(finding.Name(keyword))
+			n.Change.Before, n.Change.After = before[keyword], after[keyword]
 		}
 	}
 }
@@ -238,18 +229,4 @@ func keysOfBoth[V any](a, b map[string]V) []string {
 	keys := slices.AppendSeq(slices.Collect(maps.Keys(a)), maps.Keys(b))
 	slices.Sort(keys)
 	return slices.Compact(keys)
-}
-
-// brief cuts a value that is too long for a message.
-func brief(value string) string { return text.Brief(value, 80) }
-
-// some lists a few items and counts the rest.
-func some(items []string) string { return text.Some(items, 8) }
-
-// counted is a noun and its items: "the value a", "the values a and b".
-func counted(noun string, items []string) string {
-	if len(items) > 1 {
-		noun += "s"
-	}
-	return "the " + noun + " " + some(items)
 }

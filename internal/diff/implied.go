@@ -9,6 +9,7 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -19,12 +20,12 @@ type span struct{ least, most float64 }
 var anySize = span{0, math.Inf(1)}
 
 // isImplied reports whether a type's other keywords already keep every value within a limit, which then refuses nothing.
-func isImplied(t *schema.Type, keyword string, bound limit) bool {
+func isImplied(t *schema.Type, keyword string, bound finding.Limit) bool {
 	within := spanOf(t, keyword[len("min"):])
 	if strings.HasPrefix(keyword, "min") {
-		return within.least > bound.value || within.least == bound.value && !bound.exclusive
+		return within.least > bound.Value || within.least == bound.Value && !bound.IsExclusive
 	}
-	return within.most < bound.value || within.most == bound.value && !bound.exclusive
+	return within.most < bound.Value || within.most == bound.Value && !bound.IsExclusive
 }
 
 // spanOf takes the measure as it ends a keyword: Length, Items, Properties, or the "imum" of a number.

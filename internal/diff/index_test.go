@@ -77,16 +77,3 @@ func TestCirclesOfTypesReachWhatASearchDoes(t *testing.T) {
 		}
 	})
 }
-
-func TestSortKeepsTheOrderOfEquals(t *testing.T) {
-	seeded.Check(t, func(t *rapid.T) {
-		var findings []Finding
-		for i, subject := range rapid.SliceOf(rapid.SampledFrom([]string{"a", "b", "c", "d"})).Draw(t, "subjects") {
-			findings = append(findings, Finding{Subject: subject, Cause: fmt.Sprint(i)})
-		}
-		want := slices.SortedStableFunc(slices.Values(findings), func(a, b Finding) int { return a.compare(&b) })
-		if Sort(findings); !slices.EqualFunc(findings, want, func(a, b Finding) bool { return a.Cause == b.Cause }) {
-			t.Fatalf("got %v, want %v", findings, want)
-		}
-	})
-}

@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"regexp"
 	"strings"
-	"unicode"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -17,7 +17,7 @@ func (w *walker) successors(removed, added []*schema.Field) map[*schema.Field]*s
 		return nil
 	}
 	found, taken := map[*schema.Field]*schema.Field{}, map[*schema.Field]bool{}
-	stemOf := func(field *schema.Field) []string { return []string{stem(field.Name)} }
+	stemOf := func(field *schema.Field) []string { return []string{finding.Stem(field.Name)} }
 	shapeIn := func(side *schema.Schema) func(*schema.Field) []string {
 		return func(field *schema.Field) []string {
 			if body := w.bodyIn(side, element(field.Type)); body != nil {
@@ -74,29 +74,11 @@ func (w *walker) alike(before, after *schema.Type) bool {
 func overlap(a, b []*schema.Field) bool {
 	stems, shared := countStems(a), 0
 	for _, field := range b {
-		if stems[stem(field.Name)] > 0 {
+		if stems[finding.Stem(field.Name)] > 0 {
 			shared++
 		}
 	}
 	return 2*shared >= min(len(a), len(b))
-}
-
-// stem is a name without its case, its separators and its plural ending.
-func stem(name string) string {
-	name = strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' {
-			return -1
-		}
-		return unicode.ToLower(r)
-	}, name)
-	if singular, ok := strings.CutSuffix(name, "ies"); ok {
-		return singular + "y"
-	}
-	// Both "alias" and "aliases" come out as "alia", and both "rule" and "rules" as "rul".
-	if trimmed := strings.TrimRight(name, "se"); len(trimmed) > 1 {
-		return trimmed
-	}
-	return name
 }
 
 // identifier is the name of an enum member in the SDKs, which capitalise it.

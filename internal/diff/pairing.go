@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -115,7 +116,7 @@ func offerOverlapping(subjects []*outline) func(*outline) iter.Seq[*outline] {
 func countStems(fields []*schema.Field) map[string]int {
 	counts := make(map[string]int, len(fields))
 	for _, field := range fields {
-		counts[stem(field.Name)]++
+		counts[finding.Stem(field.Name)]++
 	}
 	return counts
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -101,7 +102,7 @@ func (p *pulumiComparison) firstReplacementMarks() {
 		w.notes = lists.Without(w.notes, w.declared)
 	}
 	w := p.packageWalker()
-	w.note(site{}, ReplacementDeclared, "now says which inputs force replacement, and marks %d existing ones", marks)
+	w.note(site{}, finding.ReplacementDeclared).to(finding.Count(marks))
 	p.walkers = append(p.walkers, w)
 }
 

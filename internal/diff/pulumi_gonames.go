@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -51,13 +52,16 @@ func (c *comparison) goNames(cameOrWent []schema.Key) []*walker {
 		if c.new.Entries[key] == nil || was.name == is.name {
 			continue
 		}
-		rival, reason := is.yieldsTo, "takes that name"
+		rival := is.yieldsTo
+		reason := finding.Statement{Form: finding.GoNameTaken, About: finding.Word(rival.Kind), New: finding.Name(memberName(rival))}
 		if rival == (schema.Key{}) {
-			rival, reason = was.yieldsTo, "no longer takes that name"
+			rival = was.yieldsTo
+			reason = finding.Statement{Form: finding.GoNameFreed, About: finding.Word(rival.Kind), Old: finding.Name(memberName(rival))}
 		}
 		w := c.newWalker(key, c.new.Entries[key])
-		w.note(site{}, GoNameChanged, "is named %s in Go instead of %s, as the %s %s %s", is.name, was.name, rival.Kind, memberName(rival), reason).
-			in(schema.Go).because(string(GoNameChanged), rival.Name).Replacement = is.name
+		n := w.note(site{}, finding.GoNameChanged).from(finding.Name(was.name)).to(finding.Name(is.name)).remark(reason)
+		n.in(schema.Go).because(string(finding.GoNameChanged), rival.Name)
+		n.Change.Replacement = is.name
 		walkers = append(walkers, w)
 	}
 	return walkers

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -43,9 +44,9 @@ func (w *walker) imports() {
 			// Without a version, the major that a default Go path would hold is not known.
 		case len(before.Languages) > 0 && !slices.Contains(before.Languages, was.Language):
 			// With settings for other languages only, there may have been no such SDK.
-			w.importChanged(ImportPathDeclared, was, is)
+			w.importChanged(finding.ImportPathDeclared, was, is)
 		default:
-			w.importChanged(ImportPathChanged, was, is)
+			w.importChanged(finding.ImportPathChanged, was, is)
 		}
 	}
 }
@@ -71,13 +72,17 @@ func movesMembers(setting schema.Import, pkg string, modules []string) bool {
 	})
 }
 
-func (w *walker) importChanged(rule RuleID, was, is schema.Import) {
+func (w *walker) importChanged(rule finding.RuleID, was, is schema.Import) {
 	language := string(was.Language)
-	path, at := "language."+language+"."+was.Setting, top.In("language").In(language).In(was.Setting)
+	path := finding.PathOf("language", language, was.Setting)
+	at := top.In("language").In(language).In(was.Setting)
 	if was.Module != "" {
-		path, at = path+"."+was.Module, at.In(was.Module)
+		path = path.Child(was.Module)
+		at = at.In(was.Module)
 	}
-	w.within(path, func() {
-		w.note(site{noun: "setting", at: at}, rule, "moves the %s from %s to %s", was.Label, was.Value(), is.Value()).in(was.Language).Replacement = is.Value()
-	})
+
+	n := w.note(site{element: finding.Setting, at: at}, rule).in(was.Language)
+	n.as(finding.ImportMoved).about(finding.Word(was.Label)).from(finding.Name(was.Value())).to(finding.Name(is.Value()))
+	n.Path = path
+	n.Change.Replacement = is.Value()
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -32,7 +33,7 @@ func (w *walker) pulumiResource(s site, before, after *schema.Subject) {
 		if before.Part(part.role) == nil && after.Part(part.role) != nil {
 			// Nobody calls a get or a list that did not exist, so even its required inputs are safe.
 			if part.role == schema.ListInputs {
-				w.note(site{at: s.at}, MethodAdded, "can now be listed")
+				w.note(site{at: s.at}, finding.MethodAdded).as(finding.NowListable)
 			}
 			continue
 		}
@@ -40,22 +41,22 @@ func (w *walker) pulumiResource(s site, before, after *schema.Subject) {
 	}
 	was, is := before.Resource, after.Resource
 	if lost := lists.Without(was.Aliases, append(slices.Clone(is.Aliases), w.entry.Name)); len(lost) > 0 {
-		w.note(site{at: top.In("aliases")}, AliasRemoved, "is no longer an alias of %s", some(lost))
+		w.note(site{at: top.In("aliases")}, finding.AliasRemoved).from(finding.Names(lost))
 	}
 	if gained := lists.Without(is.Aliases, append(slices.Clone(was.Aliases), w.subject.Name)); len(gained) > 0 {
-		w.note(site{at: top.In("aliases")}, AliasAdded, "is now an alias of %s", some(gained))
+		w.note(site{at: top.In("aliases")}, finding.AliasAdded).to(finding.Names(gained))
 	}
 	if is.Component && !was.Component {
-		w.note(site{}, ComponentChanged, "is now a component")
+		w.note(site{}, finding.ComponentChanged).as(finding.NowComponent)
 	} else if was.Component && !is.Component {
-		w.note(site{}, ComponentChanged, "is no longer a component")
+		w.note(site{}, finding.ComponentChanged).as(finding.NoLongerComponent)
 	}
 	for _, name := range keysOfBoth(was.Methods, is.Methods) {
 		w.within(name, func() {
-			if method := (site{noun: "method", at: top.In("methods").In(name)}); was.Methods[name] == "" {
-				w.note(method, MethodAdded, "was added")
+			if method := (site{element: finding.Method, at: top.In("methods").In(name)}); was.Methods[name] == "" {
+				w.note(method, finding.MethodAdded).as(finding.Added)
 			} else if is.Methods[name] == "" {
-				w.noteRemoval(method, MethodRemoved, "was removed", w.functionDeprecation(was.Methods[name]), "")
+				w.noteRemoval(method, finding.MethodRemoved, w.functionDeprecation(was.Methods[name]), "").as(finding.Removed)
 			}
 		})
 	}
@@ -101,18 +102,18 @@ func (w *walker) pulumiFunction(s site, before, after *schema.Subject) {
 	s.role, s.direction, s.at, s.use = schema.Inputs, schema.Input, top.In("inputs"), useOf(schema.KindFunction, before, schema.Inputs)
 	switch was, is := arguments(before), arguments(after); {
 	case len(was) == 0 && len(is) > 0:
-		w.note(s, SignatureChanged, "took no arguments, and now takes %s", some(is))
+		w.note(s, finding.SignatureChanged).as(finding.ArgumentsAdded).to(finding.Names(is))
 	case len(was) > 0 && len(is) == 0:
-		w.note(s, SignatureChanged, "took %s, and now takes no arguments", some(was))
+		w.note(s, finding.SignatureChanged).as(finding.ArgumentsRemoved).from(finding.Names(was))
 		w.explain(before.Part(schema.Inputs))
 	default:
 		w.part(s, before, after)
 		w.positional(s, before.Function.Positional, after.Function.Positional)
 	}
 	if after.Function.OutputOnly && !before.Function.OutputOnly {
-		w.note(site{}, SignatureChanged, "lost the form that returns a plain result")
+		w.note(site{}, finding.SignatureChanged).as(finding.PlainFormRemoved)
 	} else if before.Function.OutputOnly && !after.Function.OutputOnly {
-		w.note(site{}, ConstraintLoosened, "gained a form that returns a plain result")
+		w.note(site{}, finding.ConstraintLoosened).as(finding.PlainFormAdded)
 	}
 	s.role, s.direction, s.at, s.use = schema.Outputs, schema.Output, top.In("outputs"), asOutput
 	w.functionResult(s, before.Part(schema.Outputs), after.Part(schema.Outputs))
@@ -122,11 +123,11 @@ func (w *walker) positional(s site, before, after []string) {
 	kept := lists.Without(before, lists.Without(before, after))
 	switch {
 	case len(before) == 0 && len(after) > 0:
-		w.note(s, SignatureChanged, "now takes its arguments one by one")
+		w.note(s, finding.SignatureChanged).as(finding.ArgumentsNowPositional)
 	case len(before) > 0 && len(after) == 0:
-		w.note(s, SignatureChanged, "now takes its arguments as one object")
+		w.note(s, finding.SignatureChanged).as(finding.ArgumentsNowObject)
 	case !slices.Equal(kept, after[:len(kept)]):
-		w.note(s, SignatureChanged, "now takes (%s) instead of (%s)", strings.Join(after, ", "), strings.Join(before, ", "))
+		w.note(s, finding.SignatureChanged).as(finding.ArgumentsReordered).from(finding.Name(strings.Join(before, ", "))).to(finding.Name(strings.Join(after, ", ")))
 	}
 }
 
@@ -134,18 +135,18 @@ func (w *walker) functionResult(s site, before, after *schema.Type) {
 	switch {
 	case before == nil && after == nil:
 	case before == nil:
-		w.note(s, SignatureChanged, "now returns a result")
+		w.note(s, finding.SignatureChanged).as(finding.ResultAdded)
 	case after == nil:
-		w.note(s, SignatureChanged, "no longer returns a result")
+		w.note(s, finding.SignatureChanged).as(finding.ResultRemoved)
 		w.explain(before)
 	case (before.Shape == schema.Object) != (after.Shape == schema.Object):
-		w.note(s, SignatureChanged, "now returns %s instead of %s", after, before)
+		w.note(s, finding.SignatureChanged).as(finding.ResultRetyped).from(finding.Type{Type: before}).to(finding.Type{Type: after})
 		w.explain(before)
 	default:
 		if before.Plain != after.Plain {
-			w.note(s, SignatureChanged, "changed whether its result is plain")
+			w.note(s, finding.SignatureChanged).as(finding.ResultPlainToggled)
 		}
-		s.before, s.after, s.noun = before, after, "the result of"
+		s.before, s.after, s.element = before, after, finding.FunctionResult
 		w.types(s, before, after)
 	}
 }
@@ -164,25 +165,25 @@ func (w *walker) pulumiField(s site, before, after *schema.PulumiField) {
 	switch was, is := s.replaces(before), s.replaces(after); {
 	case was == is:
 	case was:
-		w.note(s, ConstraintLoosened, "no longer forces replacement")
+		w.note(s, finding.ConstraintLoosened).as(finding.NoLongerReplaces)
 	default:
-		if n := w.note(s, ReplacementForced, "now forces replacement"); after.Replacement == schema.ByProvider {
+		if n := w.note(s, finding.ReplacementForced); after.Replacement == schema.ByProvider {
 			w.declared = append(w.declared, n)
 		}
 	}
 	lost, gained := lists.Without(before.Environment, after.Environment), lists.Without(after.Environment, before.Environment)
 	switch {
 	case len(lost) > 0:
-		w.note(s, DefaultChanged, "no longer takes its default from %s", counted("environment variable", lost))
+		w.note(s, finding.DefaultChanged).as(finding.EnvironmentDropped).from(finding.Names(lost))
 	case len(gained) > 0:
-		w.note(s, EnvironmentDefaultAdded, "now takes a default from %s", counted("environment variable", gained))
+		w.note(s, finding.EnvironmentDefaultAdded).to(finding.Names(gained))
 	case !slices.Equal(before.Environment, after.Environment):
-		w.note(s, DefaultChanged, "reads %s in another order", counted("environment variable", after.Environment))
+		w.note(s, finding.DefaultChanged).as(finding.EnvironmentReordered).to(finding.Names(after.Environment))
 	}
 	own := w.path[len(w.path)-1]
 	was, is := identifier(schema.EnumValue{Name: cmp.Or(before.CSharpName, own)}), identifier(schema.EnumValue{Name: cmp.Or(after.CSharpName, own)})
 	if was != is {
-		w.note(s, SDKNameChanged, "is named %s in C# instead of %s", is, was).in(schema.CSharp)
+		w.note(s, finding.SDKNameChanged).from(finding.Name(was)).to(finding.Name(is)).in(schema.CSharp)
 	}
 }
 
@@ -195,10 +196,10 @@ func (w *walker) overlays(before, after schema.Overlay) {
 	}
 	switch lost, gained := lists.Without(languages(before), languages(after)), lists.Without(languages(after), languages(before)); {
 	case len(lost) > 0:
-		w.note(site{}, LanguageDropped, "is no longer offered in %s", LanguageNames(lost)).in(lost...)
+		w.note(site{}, finding.LanguageDropped).from(finding.Languages(lost)).in(lost...)
 	case before.Is != after.Is:
-		w.note(site{}, UnexplainedChange, "moved between generated and hand-written SDK code")
+		w.note(site{}, finding.UnexplainedChange).as(finding.OverlayToggled)
 	case len(gained) > 0:
-		w.note(site{}, ConstraintLoosened, "is now offered in %s too", LanguageNames(gained))
+		w.note(site{}, finding.ConstraintLoosened).as(finding.LanguagesAdded).to(finding.Languages(gained))
 	}
 }

@@ -1,13 +1,12 @@
 package diff
 
 import (
-	"fmt"
 	"maps"
 	"slices"
 
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -19,7 +18,7 @@ func (p *pulumiComparison) comparePackages() {
 	before, after := p.old.Package, p.new.Package
 	w := p.packageWalker()
 	if before.Name != after.Name {
-		w.note(site{at: top.In("name")}, PackageRenamed, "was renamed to %s", after.Name).Replacement = after.Name
+		w.note(site{at: top.In("name")}, finding.PackageRenamed).as(finding.Renamed).to(finding.Name(after.Name)).Change.Replacement = after.Name
 	}
 	if before.ModuleFormat != after.ModuleFormat {
 		w.moduleFormats()
@@ -38,11 +37,10 @@ func (w *walker) moduleFormats() {
 			moved++
 		}
 	}
-	w.within("meta.moduleFormat", func() {
-		n := w.note(site{noun: "setting", at: top.In("meta").In("moduleFormat")}, ModuleFormatChanged,
-			"changed, which moves %s to another module in every language", text.Count(moved, "member"))
-		n.Before, n.After = w.old.Package.ModuleFormat, w.new.Package.ModuleFormat
-	})
+	n := w.note(site{element: finding.Setting, at: top.In("meta").In("moduleFormat")}, finding.ModuleFormatChanged).to(finding.Count(moved))
+	n.Path = finding.PathOf("meta", "moduleFormat")
+	n.Change.Before = w.old.Package.ModuleFormat
+	n.Change.After = w.new.Package.ModuleFormat
 }
 
 // compareDependencies gives one finding for each package that references or the declared list move to another version.
@@ -62,16 +60,15 @@ func (p *pulumiComparison) compareDependencies() {
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(moves)) {
-		move, rule := moves[name][0], DependencyBumped
+		move, rule := moves[name][0], finding.DependencyBumped
 		if at := slices.IndexFunc(moves[name], dependencyMove.isIncompatible); at >= 0 {
-			move, rule = moves[name][at], DependencyIncompatible
-		}
-		where := ""
-		if references[name] > 0 {
-			where = fmt.Sprintf(" in %s", text.Count(references[name], "reference"))
+			move, rule = moves[name][at], finding.DependencyIncompatible
 		}
 		w := p.newWalker(schema.Key{Kind: schema.KindDependency, Name: name}, move.entry)
-		w.note(move.site, rule, "moved from v%s to v%s%s", move.from, move.to, where)
+		n := w.note(move.site, rule).as(finding.DependencyMoved).from(finding.Word(move.from)).to(finding.Word(move.to))
+		if references[name] > 0 {
+			n.remark(finding.Statement{Form: finding.InReferences, New: finding.Count(references[name])})
+		}
 		p.result.Findings = append(p.result.Findings, w.findings()...)
 	}
 }

@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -16,40 +16,30 @@ var onlyGo = []schema.Language{schema.Go}
 
 // in limits a note to some SDKs. All of them together are no limit.
 func (n *note) in(languages ...schema.Language) *note {
-	if len(lists.Without(schema.SDKLanguages(), languages)) > 0 {
-		n.Languages = slices.Sorted(slices.Values(languages))
-	}
+	n.Languages = finding.OnlyIn(languages...)
 	return n
-}
-
-// EitherLanguages joins the Languages of two findings.
-func EitherLanguages(a, b []schema.Language) []schema.Language {
-	if a == nil || b == nil {
-		return nil
-	}
-	return new(note).in(lists.Union(a, b...)...).Languages
 }
 
 // judgeBySDKs raises a change that is safe for every value, but not for the code that handles them.
 func (n *note) judgeBySDKs() {
-	if n.Severity == Safe && len(n.retypedIn) > 0 {
-		n.Rule, n.Severity = SDKTypeChanged, SDKTypeChanged.Row().Severity(n.Direction)
+	if n.Severity == finding.Safe && len(n.retypedIn) > 0 {
+		n.Rule, n.Severity = finding.SDKTypeChanged, finding.SDKTypeChanged.Row().Severity(n.Direction)
 		n.in(n.retypedIn...)
-	} else if n.Rule == EnumIntroduced && n.Direction == schema.Output && len(n.retypedIn) > 0 {
+	} else if n.Rule == finding.EnumIntroduced && n.Direction == schema.Output && len(n.retypedIn) > 0 {
 		n.in(n.retypedIn...)
 	}
 }
 
 // retypedIn lists the SDKs whose users have to edit code after a change of type that a rule may call safe.
-func (w *walker) retypedIn(s site, rule RuleID) []schema.Language {
+func (w *walker) retypedIn(s site, rule finding.RuleID) []schema.Language {
 	if !w.is(schema.Pulumi) || s.before == nil {
 		return nil
 	}
 	switch was, is := w.goType(w.old, s.before), w.goType(w.new, s.after); {
-	case rule == TypeWidened && was != is && is != goAny && (s.before.Elem != nil || s.isPlain()):
+	case rule == finding.TypeWidened && was != is && is != goAny && (s.before.Elem != nil || s.isPlain()):
 		// A pulumi.StringMap is no pulumi.MapInput. A single value still fits a wider Input.
 		return onlyGo
-	case rule != TypeNarrowed && rule != EnumIntroduced:
+	case rule != finding.TypeNarrowed && rule != finding.EnumIntroduced:
 		return nil
 	case was == is:
 		return lists.Without(staticallyTyped, onlyGo)
@@ -63,16 +53,18 @@ const goAny = "interface{}"
 func (w *walker) goType(side *schema.Schema, t *schema.Type) string {
 	switch {
 	case t.Elem != nil:
-		return fmt.Sprint(t.Shape) + w.goType(side, t.Elem)
+		return fmt.Sprint(t.Shape) + " of " + w.goType(side, t.Elem)
 	case t.Shape == schema.Any:
 		return goAny
+	case t.Ref != nil:
+		return t.Ref.ShortName()
 	case t.Shape != schema.Union:
-		return t.String()
+		return fmt.Sprint(t.Shape)
 	}
 	// A union with an enum has the enum's base type.
 	for _, member := range t.Members {
 		if body := w.bodyIn(side, member); body != nil && len(body.Enum) > 0 {
-			return body.String()
+			return w.goType(side, body)
 		}
 	}
 	return goAny
@@ -109,9 +101,9 @@ func requiredOnlyIn(field, other *schema.Field, direction schema.Direction) []sc
 
 // demandedBy is the rule for an input that some SDKs now require. Node.js has the provider's own view, and where
 // only the others require a part of a function's arguments, that is a result which the bridge also lists among those.
-func (s site) demandedBy(languages []schema.Language, rule RuleID) RuleID {
+func (s site) demandedBy(languages []schema.Language, rule finding.RuleID) finding.RuleID {
 	if s.use&asPlainValue != 0 && s.use&asResourceInput == 0 && !slices.Contains(languages, schema.NodeJS) {
-		return SDKTypeChanged
+		return finding.SDKTypeChanged
 	}
 	return rule
 }
@@ -125,21 +117,21 @@ func (w *walker) pulumiPresence(s site, before, after *schema.Field) {
 		return slices.DeleteFunc(languages, func(l schema.Language) bool { return !slices.Contains(w.showingAbsence(after.Type), l) })
 	}
 	const required, optional = true, false
-	note := func(direction schema.Direction, nowRequired bool, rule RuleID, change string) *note {
+	note := func(direction schema.Direction, nowRequired bool, rule finding.RuleID) *note {
 		at := s
 		at.direction = direction
-		n := w.note(at, rule, "%s", change).because(fmt.Sprint(direction, " required: ", nowRequired), stem(after.Name))
+		n := w.note(at, rule).because(fmt.Sprint(direction, " required: ", nowRequired), finding.Stem(after.Name))
 		n.onPresence, n.nowRequired = true, nowRequired
 		return n
 	}
 	if s.direction.IsInput() {
 		switch gained, lost := requiredOnlyIn(after, before, schema.Input), requiredOnlyIn(before, after, schema.Input); {
 		case len(gained) > 0:
-			note(schema.Input, required, s.demandedBy(gained, InputRequired), "is now required").in(gained...)
+			note(schema.Input, required, s.demandedBy(gained, finding.InputRequired)).as(finding.NowRequired).in(gained...)
 		case s.isPlain() && before.Type.Plain == after.Type.Plain && slices.Contains(showing(slices.Clone(lost)), schema.Go):
-			note(schema.Input, optional, SDKTypeChanged, "is no longer required, so it is now a pointer").in(schema.Go)
+			note(schema.Input, optional, finding.SDKTypeChanged).as(finding.NowPointer).in(schema.Go)
 		case len(lost) > 0:
-			note(schema.Input, optional, InputOptional, "is no longer required")
+			note(schema.Input, optional, finding.InputOptional)
 		}
 	}
 	if !s.direction.IsOutput() {
@@ -147,30 +139,12 @@ func (w *walker) pulumiPresence(s site, before, after *schema.Field) {
 	}
 	// Python's types are only hints, so it is never the only one to break.
 	if lost := showing(requiredOnlyIn(before, after, schema.Output)); len(lists.Without(lost, []schema.Language{schema.Python})) > 0 {
-		note(schema.Output, optional, OutputOptional, "may now be absent").in(lost...)
+		note(schema.Output, optional, finding.OutputOptional).in(lost...)
 	} else if gained := requiredOnlyIn(after, before, schema.Output); len(gained) > 0 {
 		if typed := lists.Without(showing(gained), []schema.Language{schema.NodeJS, schema.Python}); len(typed) > 0 {
-			note(schema.Output, required, OutputRequired, "is now always present").in(typed...)
+			note(schema.Output, required, finding.OutputRequired).as(finding.NowAlwaysPresent).in(typed...)
 		} else {
-			note(schema.Output, required, ConstraintTightened, "is now always present")
+			note(schema.Output, required, finding.ConstraintTightened).as(finding.NowAlwaysPresent)
 		}
 	}
-}
-
-// LanguageNames lists languages in a sentence: "C#, Go and Java".
-func LanguageNames(languages []schema.Language) string {
-	names := make([]string, len(languages))
-	for i, language := range languages {
-		names[i] = language.Name()
-	}
-	return text.List(names, "and")
-}
-
-// LanguagesOf lists the SDKs that the findings affect, and is nil for all of them.
-func LanguagesOf(findings []*Finding) []schema.Language {
-	languages := findings[0].Languages
-	for _, f := range findings[1:] {
-		languages = EitherLanguages(languages, f.Languages)
-	}
-	return languages
 }

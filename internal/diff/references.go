@@ -1,8 +1,9 @@
 package diff
 
 import (
-	"cmp"
+	"strconv"
 
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -38,7 +39,7 @@ func (w *walker) references(s site, before, after *schema.Type) {
 			return
 		}
 		if !s.absorbing {
-			w.retyped(s, TypeChanged)
+			w.retyped(s, finding.TypeChanged)
 		}
 		w.explain(before)
 		if !w.alike(before, after) && !s.absorbing {
@@ -74,7 +75,7 @@ func (w *walker) opaque(s site, before, after *schema.Reference) {
 	switch {
 	case before.Package == "" && w.renamed[oldKey] == newKey:
 	case !w.sameTarget(before, after):
-		w.retyped(s, TypeChanged)
+		w.retyped(s, finding.TypeChanged)
 	case before.Version != after.Version:
 		w.moves = append(w.moves, dependencyMove{name: before.Package, from: before.Version, to: after.Version, entry: w.entry, site: site{at: s.at, role: s.role}})
 	}
@@ -84,18 +85,23 @@ func (w *walker) discriminators(s site, before, after *schema.Discriminator) {
 	switch {
 	case before == nil && after == nil:
 	case before == nil:
-		w.note(s, DiscriminatorChanged, "is now told apart by %s", after.Property)
+		w.note(s, finding.DiscriminatorChanged).as(finding.DiscriminatorAdded).to(finding.Name(after.Property))
 	case after == nil:
-		w.note(s, DiscriminatorChanged, "is no longer told apart by %s", before.Property)
+		w.note(s, finding.DiscriminatorChanged).as(finding.DiscriminatorRemoved).from(finding.Name(before.Property))
 	case before.Property != after.Property:
-		w.note(s, DiscriminatorChanged, "is now told apart by %s instead of %s", after.Property, before.Property)
+		w.note(s, finding.DiscriminatorChanged).as(finding.DiscriminatorReplaced).from(finding.Name(before.Property)).to(finding.Name(after.Property))
 	default:
 		// A value that comes or goes with its member is covered by the finding on the union.
 		stays := map[string]bool{}
 		s.after.EachNamed(func(name string) { stays[name] = true })
 		for _, value := range keysOfBoth(before.Mapping, nil) {
 			if was, is := before.Mapping[value], after.Mapping[value]; was != is && stays[was] {
-				w.note(s, DiscriminatorChanged, "maps %q to %s instead of %s", value, cmp.Or(is, "nothing"), was)
+				n := w.note(s, finding.DiscriminatorChanged).about(finding.Values{strconv.Quote(value)}).from(finding.Name(was))
+				if is == "" {
+					n.as(finding.DiscriminatorUnmapped)
+				} else {
+					n.as(finding.DiscriminatorRemapped).to(finding.Name(is))
+				}
 			}
 		}
 	}
@@ -105,17 +111,17 @@ func (w *walker) enums(s site, before, after []schema.EnumValue) {
 	switch {
 	case len(before) == 0 && len(after) == 0 || w.ignoreEnums:
 	case len(after) == 0 && w.is(schema.Pulumi):
-		if w.note(s, SDKTypeChanged, "is no longer an enum").Severity == Breaking && s.before != nil {
+		if w.note(s, finding.SDKTypeChanged).as(finding.NoLongerEnum).Severity == finding.Breaking && s.before != nil {
 			w.explain(s.before)
 		}
 	case len(after) == 0:
-		w.note(s, EnumLifted, "is no longer limited to a list of values")
+		w.note(s, finding.EnumLifted)
 	case len(before) > 0:
 		w.enumValues(s, before, after)
 	case w.is(schema.Kubernetes):
-		w.note(s, EnumDeclared, "now lists its values: %s", some(enumValues(after))).among("fields now list their values")
+		w.note(s, finding.EnumDeclared).to(finding.Values(enumValues(after))).among(finding.Statement{Form: finding.FieldsListValues})
 	default:
-		w.note(s, EnumIntroduced, "now takes only %s", counted("value", enumValues(after))).retypedIn = w.retypedIn(s, EnumIntroduced)
+		w.note(s, finding.EnumIntroduced).to(finding.Values(enumValues(after))).retypedIn = w.retypedIn(s, finding.EnumIntroduced)
 	}
 }
 
@@ -149,10 +155,10 @@ func (w *walker) enumValues(s site, before, after []schema.EnumValue) {
 		}
 	}
 	if len(removed) > 0 {
-		w.note(s, EnumValueRemoved, "lost %s", counted("value", removed)).WasDeprecated = warned
+		w.note(s, finding.EnumValueRemoved).from(finding.Values(removed)).Change.WasDeprecated = warned
 	}
 	if len(added) > 0 {
-		w.note(s, EnumValueAdded, "gained %s", counted("value", added))
+		w.note(s, finding.EnumValueAdded).to(finding.Values(added))
 	}
 }
 
@@ -162,11 +168,11 @@ func (w *walker) enumMember(s site, before schema.EnumValue, candidates []schema
 			continue
 		}
 		if after.Deprecation.Is && !before.Deprecation.Is {
-			w.note(s, Deprecated, "has a newly deprecated value, %s", before.Value).Deprecation = after.Deprecation.Message
+			w.note(s, finding.Deprecated).as(finding.EnumValueDeprecated).about(finding.Values{before.Value}).Change.Deprecation = after.Deprecation.Message
 		} else if before.Deprecation.Is && !after.Deprecation.Is {
-			w.note(s, DeprecationLifted, "has a value that is no longer deprecated, %s", before.Value)
+			w.note(s, finding.DeprecationLifted).as(finding.EnumValueUndeprecated).about(finding.Values{before.Value})
 		}
 		return
 	}
-	w.note(s, EnumNameChanged, "names the value %s %s instead of %s", before.Value, identifier(candidates[0]), identifier(before))
+	w.note(s, finding.EnumNameChanged).about(finding.Values{before.Value}).from(finding.Name(identifier(before))).to(finding.Name(identifier(candidates[0])))
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -20,7 +21,7 @@ type outline struct {
 
 func outlines(side *schema.Schema, keys []schema.Key) []*outline {
 	return inParallel(keys, func(key schema.Key) *outline {
-		o := &outline{key: key, stem: stem(memberName(key))}
+		o := &outline{key: key, stem: finding.Stem(memberName(key))}
 		// A malformed entry is reported when it is walked.
 		if subject, err := side.Entries[key].Subject(); err == nil {
 			o.aliases = subject.Resource.Aliases

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -37,7 +38,7 @@ func (c *comparison) compareSpecs() error {
 	for key, kind := range news {
 		if olds[key] == nil && covers(kind.Group) {
 			w := c.kindWalker(kind.GroupVersionKind, c.new.Entries[key])
-			w.note(site{}, KindAdded, "is now served")
+			w.note(site{}, finding.KindAdded)
 			s.walkers = append(s.walkers, w)
 		}
 	}
@@ -70,13 +71,9 @@ func servedKinds(side *schema.Schema) map[schema.Key]*schema.ServedKind {
 func (s *specComparison) allowForOrigins() (covers func(group string) bool) {
 	was, is := s.old.Spec, s.new.Spec
 	covers = func(string) bool { return true }
-	var gaps []string
-	if s.ignoreEnums = (was.CheckedIn || was.DefinitionsOnly) != (is.CheckedIn || is.DefinitionsOnly); s.ignoreEnums {
-		gaps = append(gaps, "enums, which only a live server's spec shows")
-	}
-	if s.ignoreDefaults = s.ignoreEnums || was.OpenAPI != is.OpenAPI; s.ignoreDefaults {
-		gaps = append(gaps, "defaults, which OpenAPI v2 leaves out")
-	}
+	s.ignoreEnums = (was.CheckedIn || was.DefinitionsOnly) != (is.CheckedIn || is.DefinitionsOnly)
+	s.ignoreDefaults = s.ignoreEnums || was.OpenAPI != is.OpenAPI
+	gap := finding.SpecsDiffer{Enums: s.ignoreEnums, Defaults: s.ignoreDefaults}
 	if was.OpenAPI != is.OpenAPI {
 		whole, partial := s.old, s.new
 		if was.OpenAPI == 3 {
@@ -84,15 +81,13 @@ func (s *specComparison) allowForOrigins() (covers func(group string) bool) {
 		}
 		groups := groupsOf(partial)
 		covers = func(group string) bool { return slices.Contains(groups, group) }
-		if missing := lists.Without(groupsOf(whole), groups); len(missing) > 0 {
-			gaps = append(gaps, "the groups that the v3 documents do not cover ("+strings.TrimPrefix(some(missing), ", ")+")")
-		}
+		gap.Groups = lists.Without(groupsOf(whole), groups)
 	}
-	if len(gaps) > 0 {
-		s.notChecked("The two specs were made in different ways. Not compared: %s.", strings.Join(gaps, "; "))
+	if gap.Enums || gap.Defaults {
+		s.notChecked(gap)
 	}
 	if was.DefinitionsOnly || is.DefinitionsOnly {
-		s.notChecked("Without paths, the served kinds are inferred from the definitions, and scopes and subresources are not compared.")
+		s.notChecked(finding.KindsInferred{})
 	}
 	return covers
 }
@@ -106,14 +101,15 @@ func groupsOf(side *schema.Schema) []string {
 	return slices.Compact(groups)
 }
 
-const alphaQualifier = "(alpha)"
+// inAlpha qualifies the changes that only alpha versions have.
+var inAlpha = &finding.Statement{Form: finding.InAlpha}
 
 func isAlpha(version string) bool { return strings.Contains(version, "alpha") }
 
 func (c *comparison) kindWalker(kind schema.GroupVersionKind, entry *schema.Entry) *walker {
 	w := c.newWalker(schema.Key{Kind: schema.KindKind, Name: kind.String()}, entry)
 	if w.alpha = isAlpha(kind.Version); w.alpha {
-		w.qualifier = alphaQualifier
+		w.qualifier = inAlpha
 	}
 	return w
 }
@@ -131,7 +127,7 @@ func (s *specComparison) kindRemoved(key schema.Key, kind *schema.ServedKind, se
 	if definition := s.old.Entries[schema.TypeKey(kind.Definition)]; definition != nil {
 		warning = w.decode(definition).Deprecation
 	}
-	w.noteRemoval(site{}, KindRemoved, "is no longer served", warning, mostMature(candidates)).withItsVersion(kind.GroupVersionKind).InOld = true
+	w.noteRemoval(site{}, finding.KindRemoved, warning, mostMature(candidates)).withItsVersion(kind.GroupVersionKind).InOld = true
 	return w
 }
 
@@ -155,7 +151,7 @@ func (s *specComparison) kindPair(before, after *schema.ServedKind) *walker {
 		if before.Namespaced != after.Namespaced {
 			w.scopeChanged(after.Namespaced, nil)
 		}
-		w.features("subresource", SubresourceRemoved, FeatureAdded, before.Subresources, after.Subresources, nil)
+		w.features("subresource", finding.SubresourceRemoved, finding.FeatureAdded, before.Subresources, after.Subresources, nil)
 		w.reached = lists.Without(before.Payloads, lists.Without(before.Payloads, after.Payloads))
 	}
 	w.definitions(s.old.Entries[schema.TypeKey(before.Definition)], s.new.Entries[schema.TypeKey(after.Definition)])
@@ -212,7 +208,7 @@ func (s *specComparison) attribute(kinds map[schema.Key]*schema.ServedKind) {
 	for _, w := range shared {
 		found := uses.of(w, w.subject)
 		if w.usedBy, w.alpha = found.users, !found.stable; w.alpha {
-			w.qualifier = alphaQualifier
+			w.qualifier = inAlpha
 		}
 	}
 }

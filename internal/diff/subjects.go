@@ -6,30 +6,31 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // subjectRules are the rules for a subject that comes, goes or changes its name.
-type subjectRules struct{ added, removed, renamed RuleID }
+type subjectRules struct{ added, removed, renamed finding.RuleID }
 
 func rulesFor(kind schema.SubjectKind) subjectRules {
 	switch kind {
 	case schema.KindFunction:
-		return subjectRules{FunctionAdded, FunctionRemoved, FunctionRenamed}
+		return subjectRules{finding.FunctionAdded, finding.FunctionRemoved, finding.FunctionRenamed}
 	case schema.KindType:
-		return subjectRules{TypeAdded, TypeRemoved, TypeRenamed}
+		return subjectRules{finding.TypeAdded, finding.TypeRemoved, finding.TypeRenamed}
 	case schema.KindProvider:
-		return subjectRules{ProviderAdded, ProviderRemoved, ResourceRenamed}
+		return subjectRules{finding.ProviderAdded, finding.ProviderRemoved, finding.ResourceRenamed}
 	case schema.KindSchema:
-		return subjectRules{UnexplainedChange, UnexplainedChange, UnexplainedChange}
+		return subjectRules{finding.UnexplainedChange, finding.UnexplainedChange, finding.UnexplainedChange}
 	}
-	return subjectRules{ResourceAdded, ResourceRemoved, ResourceRenamed}
+	return subjectRules{finding.ResourceAdded, finding.ResourceRemoved, finding.ResourceRenamed}
 }
 
 func (c *comparison) subjectAdded(key schema.Key) *walker {
 	w := c.newWalker(key, c.new.Entries[key])
 	w.decodeOnce(w.entry)
-	w.note(site{}, rulesFor(key.Kind).added, "was added").because("added", family(c.new, key))
+	w.note(site{}, rulesFor(key.Kind).added).as(finding.Added).because("added", family(c.new, key))
 	return w
 }
 
@@ -39,7 +40,7 @@ func (c *comparison) subjectRemoved(key schema.Key) *walker {
 	for _, part := range subject.Parts {
 		w.explain(part.Type)
 	}
-	w.noteRemoval(site{}, rulesFor(key.Kind).removed, "was removed", subject.Deprecation, w.replacementFor(key, subject.Deprecation)).
+	w.noteRemoval(site{}, rulesFor(key.Kind).removed, subject.Deprecation, w.replacementFor(key, subject.Deprecation)).as(finding.Removed).
 		because("removed", family(c.old, key)).InOld = true
 	return w
 }
@@ -130,22 +131,21 @@ func (c *comparison) pairWalker(key schema.Key) (w *walker, renamed bool) {
 		return w, true
 	}
 	if c.respelt[key.Name] == newKey.Name {
-		w.note(site{}, TokenRespelt, "is now spelt %s, and keeps its name in every SDK", newKey.Name).among("tokens were respelt, and keep their names in every SDK")
+		w.note(site{}, finding.TokenRespelt).to(finding.Name(newKey.Name)).among(finding.Statement{Form: finding.TokensRespelt})
 		return w, false
 	}
-	before, after, outcome := w.decode(c.old.Entries[key]), w.decode(w.entry), ""
+	before, after := w.decode(c.old.Entries[key]), w.decode(w.entry)
+	n := w.note(site{}, rulesFor(key.Kind).renamed).as(finding.Renamed).to(finding.Name(newKey.Name))
 	switch {
 	case !c.is(schema.Pulumi) || key.Kind != schema.KindResource, before.Resource.Component != after.Resource.Component:
 	case slices.Contains(after.Resource.Aliases, key.Name):
-		outcome = " with an alias, so state carries over and only code breaks"
+		n.remark(finding.Statement{Form: finding.WithAlias})
 	default:
-		outcome = " with no alias, so existing resources are recreated"
+		n.remark(finding.Statement{Form: finding.WithoutAlias})
 	}
-	n := w.note(site{}, rulesFor(key.Kind).renamed, "was renamed to %s%s", newKey.Name, outcome)
-	n.Replacement, n.WasDeprecated = newKey.Name, before.Deprecation.Is
+	n.Change.Replacement, n.Change.WasDeprecated = newKey.Name, before.Deprecation.Is
 	if move := c.moveBetween(key, newKey); move != (moduleMove{}) {
-		n.among("members of the module %s moved to %s", move.from, move.to)
-		n.Wording.Common += outcome
+		n.among(finding.Statement{Form: finding.ModuleMoved, Old: finding.Name(move.from), New: finding.Name(move.to)})
 	} else {
 		n.because("renamed", family(c.old, key), family(c.new, newKey))
 	}
@@ -193,7 +193,7 @@ func (c *comparison) brokenReferences(referrers []referrer) map[schema.Key]bool 
 		for _, key := range keys {
 			w.usedBy = append(w.usedBy, key.Name)
 		}
-		w.note(site{}, ReferenceBroken, "is referred to, but not defined")
+		w.note(site{}, finding.ReferenceBroken)
 		c.result.Findings, broken[target] = append(c.result.Findings, w.findings()...), true
 	}
 	return broken

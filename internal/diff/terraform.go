@@ -7,37 +7,19 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// UnseenIn names what can change in a release, and matters, but that no schema of a format shows.
-func UnseenIn(format schema.Format) string {
-	if format == schema.Terraform {
-		return "defaults and replacement"
-	}
-	return ""
-}
-
-// NotProbed is among what was not checked, unless a probe has run.
-const NotProbed = "A Terraform dump does not show defaults, ForceNew or validators, so changes to those are not seen. With two built providers, --probe asks for them."
-
-// AddProbe adds what the two providers themselves said, in place of the note that a dump does not show it.
-func (r *Result) AddProbe(probed Result) {
-	r.NotChecked, r.Unseen = lists.Without(r.NotChecked, []string{NotProbed}), ""
-	r.Add(probed)
-	Sort(r.Findings)
-}
-
 func (c *comparison) compareTerraform() error {
-	c.notChecked(NotProbed)
+	c.notChecked(finding.NotProbed{})
 	changed, removed, added := c.partition()
 	removed, added = hideChildren(removed), hideChildren(added)
 	if c.new.Dump.OpenTofu && !c.old.Dump.OpenTofu {
-		removed = c.dropUnshown(removed, c.new, "new")
+		removed = c.dropUnshown(removed, c.new, finding.NewSide)
 	}
 	if c.old.Dump.OpenTofu && !c.new.Dump.OpenTofu {
-		added = c.dropUnshown(added, c.old, "old")
+		added = c.dropUnshown(added, c.old, finding.OldSide)
 	}
 	isWhole := func(key schema.Key) bool { return key.Kind == schema.KindProvider || key.Kind == schema.KindSchema }
 	c.findRenames(slices.DeleteFunc(slices.Clone(removed), isWhole), slices.Clone(added))
@@ -51,7 +33,7 @@ func (c *comparison) compareTerraform() error {
 	for _, w := range walkers {
 		// Two providers may share names, as google and google-beta do, and a function's name has no prefix.
 		if key := w.subject; several && key.Kind != schema.KindProvider && !strings.HasPrefix(key.Name, key.Provider+"_") {
-			w.qualifier = "(provider " + key.Provider + ")"
+			w.qualifier = &finding.Statement{Form: finding.OfProvider, About: finding.Name(key.Provider)}
 		}
 	}
 	if err := c.collect(walkers...); err != nil {
@@ -59,7 +41,7 @@ func (c *comparison) compareTerraform() error {
 	}
 	if several {
 		for i := range c.result.Findings {
-			c.result.Findings[i].ShownProvider = c.result.Findings[i].Provider
+			c.result.Findings[i].AmongProviders = true
 		}
 	}
 	return nil
@@ -93,12 +75,12 @@ func (c *comparison) terraformRemoved(key schema.Key) *walker {
 		return c.subjectRemoved(key)
 	}
 	w := c.newWalker(key, c.old.Entries[key])
-	w.note(site{}, SectionVanished, "is gone from the dump, with its whole section").because(string(SectionVanished), string(key.Kind)).InOld = true
+	w.note(site{}, finding.SectionVanished).because(string(finding.SectionVanished), string(key.Kind)).InOld = true
 	return w
 }
 
 // dropUnshown drops the keys of the sections that OpenTofu's dump lacks beside Terraform's. Both print functions.
-func (c *comparison) dropUnshown(keys []schema.Key, lacking *schema.Schema, side string) []schema.Key {
+func (c *comparison) dropUnshown(keys []schema.Key, lacking *schema.Schema, side finding.Side) []schema.Key {
 	names := map[schema.SubjectKind][]string{}
 	keys = slices.DeleteFunc(keys, func(key schema.Key) bool {
 		if lacking.Dump.Shows[key.Kind] || key.Kind == schema.KindFunction || key.Kind == schema.KindSchema {
@@ -108,8 +90,7 @@ func (c *comparison) dropUnshown(keys []schema.Key, lacking *schema.Schema, side
 		return true
 	})
 	for _, kind := range slices.Sorted(maps.Keys(names)) {
-		c.notChecked("The %s dump has no %s section, which OpenTofu leaves out. Not compared: %s.",
-			side, kind.Noun(), some(names[kind]))
+		c.notChecked(finding.SectionUnshown{Side: side, Kind: kind, Subjects: names[kind]})
 	}
 	return keys
 }
@@ -130,20 +111,20 @@ func terraformSubjects(w *walker, before, after *schema.Subject, _ bool) {
 func (w *walker) stateVersions(before, after uint64) {
 	switch s := (site{at: top.In("version")}); {
 	case after < before:
-		w.note(s, StateVersionLowered, "lowered its state version from %d to %d", before, after)
+		w.note(s, finding.StateVersionLowered).from(finding.Count(before)).to(finding.Count(after))
 	case after > before:
-		w.note(s, StateVersionRaised, "raised its state version from %d to %d", before, after)
+		w.note(s, finding.StateVersionRaised).from(finding.Count(before)).to(finding.Count(after))
 	case len(w.retypedInState) > 0:
-		w.note(s, StoredTypeChanged, "stores %s in another type, but its state version is still %d", some(w.retypedInState), after)
+		w.note(s, finding.StoredTypeChanged).about(finding.Names(w.retypedInState)).to(finding.Count(after))
 	}
 }
 
 func (w *walker) terraformFunction(before, after *schema.Subject) {
-	result := site{role: schema.Outputs, direction: schema.Output, noun: "the result of", at: top.In("return_type")}
+	result := site{role: schema.Outputs, direction: schema.Output, element: finding.FunctionResult, at: top.In("return_type")}
 	w.part(result, before, after)
 	was, is := before.Function, after.Function
 	if len(was.Parameters) != len(is.Parameters) {
-		w.note(site{direction: schema.Input}, SignatureChanged, "takes %s instead of %d", text.Count(len(is.Parameters), "parameter"), len(was.Parameters))
+		w.note(site{direction: schema.Input}, finding.SignatureChanged).as(finding.ParametersChanged).from(finding.Count(len(was.Parameters))).to(finding.Count(len(is.Parameters)))
 		return
 	}
 	for i, parameter := range was.Parameters {
@@ -153,21 +134,21 @@ func (w *walker) terraformFunction(before, after *schema.Subject) {
 	case was.Variadic != nil && is.Variadic != nil:
 		w.parameter(was.Variadic, is.Variadic)
 	case was.Variadic != nil:
-		w.note(site{direction: schema.Input}, SignatureChanged, "lost its variadic parameter %s", was.Variadic.Name)
+		w.note(site{direction: schema.Input}, finding.SignatureChanged).as(finding.VariadicRemoved).from(finding.Name(was.Variadic.Name))
 	case is.Variadic != nil:
-		w.note(site{direction: schema.Input}, ConstraintLoosened, "gained the variadic parameter %s", is.Variadic.Name)
+		w.note(site{direction: schema.Input}, finding.ConstraintLoosened).as(finding.VariadicAdded).to(finding.Name(is.Variadic.Name))
 	}
 }
 
 // parameter compares two parameters in the same position. Their names are only documentation.
 func (w *walker) parameter(before, after *schema.Field) {
-	s := site{direction: schema.Input, noun: "parameter", at: after.At, before: before.Type, after: after.Type}
+	s := site{direction: schema.Input, element: finding.Parameter, at: after.At, before: before.Type, after: after.Type}
 	w.within(before.Name, func() {
 		w.types(s, before.Type, after.Type)
 		if after.Required.IsInput() && !before.Required.IsInput() {
-			w.note(s, ConstraintTightened, "no longer takes null")
+			w.note(s, finding.ConstraintTightened).as(finding.NullRefused)
 		} else if before.Required.IsInput() && !after.Required.IsInput() {
-			w.note(s, ConstraintLoosened, "now takes null")
+			w.note(s, finding.ConstraintLoosened).as(finding.NullAccepted)
 		}
 	})
 }

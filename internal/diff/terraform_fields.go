@@ -3,6 +3,7 @@ package diff
 import (
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -16,9 +17,9 @@ func (w *walker) terraformField(s site, outer schema.Direction, before, after *s
 		s.direction = schema.Output
 	}
 	if is.WriteOnly && !was.WriteOnly {
-		w.note(s, WriteOnlyAdded, "is now write-only")
+		w.note(s, finding.WriteOnlyAdded)
 	} else if was.WriteOnly && !is.WriteOnly {
-		w.note(s, WriteOnlyRemoved, "is no longer write-only")
+		w.note(s, finding.WriteOnlyRemoved)
 	}
 	if !before.Type.IsWrittenLike(after.Type) {
 		w.retypedInState = append(w.retypedInState, strings.Join(w.path, "."))
@@ -26,17 +27,17 @@ func (w *walker) terraformField(s site, outer schema.Direction, before, after *s
 	oldBody, newBody := before.Type.Innermost(), after.Type.Innermost()
 	switch wasBlock, isBlock := was.Syntax == schema.Block, is.Syntax == schema.Block; {
 	case wasBlock != isBlock && s.direction.IsInput():
-		became := "an attribute"
+		form := finding.NowAttribute
 		if isBlock {
-			became = "a block"
+			form = finding.NowBlock
 		}
-		w.note(s, SyntaxChanged, "is now %s: write %s instead of %s", became, usage(after), usage(before)).Replacement = usage(after)
+		n := w.note(s, finding.SyntaxChanged).as(form).from(finding.Name(usage(before))).to(finding.Name(usage(after)))
+		n.Change.Replacement = usage(after)
 	case wasBlock && isBlock && nesting(before) != nesting(after):
-		advice := ""
+		n := w.note(s, finding.NestingChanged).as(finding.AspectChanged).about(finding.Word("nesting")).from(nesting(before)).to(nesting(after))
 		if access(before) != access(after) {
-			advice = ": refer to it as " + access(after) + " instead of " + access(before)
+			n.remark(finding.Statement{Form: finding.ReadDifferently, Old: finding.Name(access(before)), New: finding.Name(access(after))})
 		}
-		w.note(s, NestingChanged, "changed its nesting from %s to %s%s", nesting(before), nesting(after), advice)
 	default:
 		w.types(s, before.Type, after.Type)
 		if haveComparableLimits(before, after) {
@@ -59,18 +60,18 @@ func (w *walker) settability(s site, before, after *schema.Field) {
 	switch {
 	case injectedID:
 	case is.ReadOnly && !was.ReadOnly:
-		w.note(input, BecameReadOnly, "can no longer be set")
+		w.note(input, finding.BecameReadOnly)
 	case max(was.MinItems, is.MinItems) > 1 && haveComparableLimits(before, after):
 		// itemLimits says it better.
 	case before.Required != after.Required:
 		w.presence(input, before, after)
 	case was.ReadOnly && !is.ReadOnly && (is.Computed || is.Syntax != schema.Attribute):
-		w.note(input, ConstraintLoosened, "can now be set")
+		w.note(input, finding.ConstraintLoosened).as(finding.NowSettable)
 	case was.Syntax != schema.Attribute || is.Syntax != schema.Attribute:
 	case was.Computed && !is.Computed:
-		w.note(s, ComputedRemoved, "is no longer computed when it is left out")
+		w.note(s, finding.ComputedRemoved)
 	case is.Computed && !was.Computed:
-		w.note(s, ComputedAdded, "is now computed when it is left out")
+		w.note(s, finding.ComputedAdded)
 	}
 }
 
@@ -78,38 +79,45 @@ func haveComparableLimits(before, after *schema.Field) bool {
 	return before.Type.Shape == after.Type.Shape && before.Terraform.Syntax == after.Terraform.Syntax
 }
 
+// The limits on the number of blocks or items, as a dump names them.
+const minItems, maxItems = finding.Name("min_items"), finding.Name("max_items")
+
 func (w *walker) itemLimits(s site, was, is schema.TerraformField) {
 	switch {
 	case max(was.MinItems, is.MinItems) <= 1:
 	case is.MinItems > was.MinItems:
-		w.note(s, ConstraintTightened, "raised its min_items from %d to %d", was.MinItems, is.MinItems)
+		w.note(s, finding.ConstraintTightened).as(finding.LimitRaised).about(minItems).from(finding.Count(was.MinItems)).to(finding.Count(is.MinItems))
 	case is.MinItems < was.MinItems:
-		w.note(s, ConstraintLoosened, "lowered its min_items from %d to %d", was.MinItems, is.MinItems)
+		w.note(s, finding.ConstraintLoosened).as(finding.LimitLowered).about(minItems).from(finding.Count(was.MinItems)).to(finding.Count(is.MinItems))
 	}
 	switch {
 	case was.MaxItems == is.MaxItems || s.before.Elem == nil:
 	case was.MaxItems == 1:
-		w.note(s, SingleItemLimitLifted, "is no longer limited to one item")
+		w.note(s, finding.SingleItemLimitLifted)
 	case was.MaxItems == 0:
-		w.note(s, ConstraintTightened, "now has a max_items of %d", is.MaxItems)
+		w.note(s, finding.ConstraintTightened).as(finding.LimitAdded).about(maxItems).to(finding.Count(is.MaxItems))
 	case is.MaxItems == 0:
-		w.note(s, ConstraintLoosened, "lost its max_items of %d", was.MaxItems)
+		w.note(s, finding.ConstraintLoosened).as(finding.LimitRemoved).about(maxItems).from(finding.Count(was.MaxItems))
 	case is.MaxItems < was.MaxItems:
-		w.note(s, ConstraintTightened, "lowered its max_items from %d to %d", was.MaxItems, is.MaxItems)
+		w.note(s, finding.ConstraintTightened).as(finding.LimitLowered).about(maxItems).from(finding.Count(was.MaxItems)).to(finding.Count(is.MaxItems))
 	default:
-		w.note(s, ConstraintLoosened, "raised its max_items from %d to %d", was.MaxItems, is.MaxItems)
+		w.note(s, finding.ConstraintLoosened).as(finding.LimitRaised).about(maxItems).from(finding.Count(was.MaxItems)).to(finding.Count(is.MaxItems))
 	}
 }
 
-func nesting(block *schema.Field) string {
+// nesting is a block's nesting mode, as a dump names it.
+func nesting(block *schema.Field) finding.Word {
 	switch {
 	case block.Terraform.Group:
 		return "group"
-	case block.Type.Elem == nil:
-		return "single"
+	case block.Type.Shape == schema.List:
+		return "list"
+	case block.Type.Shape == schema.Set:
+		return "set"
+	case block.Type.Shape == schema.Map:
+		return "map"
 	}
-	mode, _, _ := strings.Cut(block.Type.String(), " ")
-	return mode
+	return "single"
 }
 
 // usage shows how a configuration writes a field.

@@ -2,8 +2,8 @@ package diff
 
 import (
 	"slices"
-	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -30,20 +30,20 @@ func (w *walker) annotations(s site, before, after *schema.Type) {
 	switch {
 	case before.Plain == after.Plain || !s.direction.IsInput():
 	case after.Plain:
-		w.note(s, PlainEnabled, "now takes only plain values")
+		w.note(s, finding.PlainEnabled)
 	default:
 		input := s
 		input.direction = schema.Input
-		w.note(input, SDKTypeChanged, "is no longer plain").in(schema.Go)
+		w.note(input, finding.SDKTypeChanged).as(finding.NoLongerPlain).in(schema.Go)
 	}
 	switch {
 	case before.Const == after.Const:
 	case after.Const == "":
-		w.note(s, ConstraintLoosened, "is no longer fixed at %s", brief(before.Const))
+		w.note(s, finding.ConstraintLoosened).as(finding.ConstantRemoved).from(finding.Value(before.Const))
 	case before.Const == "":
-		w.note(s, ConstraintTightened, "is now fixed at %s", brief(after.Const))
+		w.note(s, finding.ConstraintTightened).as(finding.ConstantAdded).to(finding.Value(after.Const))
 	default:
-		w.note(s, ConstChanged, "is now fixed at %s instead of %s", brief(after.Const), brief(before.Const))
+		w.note(s, finding.ConstChanged).from(finding.Value(before.Const)).to(finding.Value(after.Const))
 	}
 	w.unknown(s, before.Unknown, after.Unknown)
 }
@@ -59,7 +59,7 @@ func (w *walker) sameShape(s site, before, after *schema.Type) {
 	case before.Shape == schema.Opaque:
 		w.opaque(s, before.Ref, after.Ref)
 	case len(before.Members) != len(after.Members):
-		w.retyped(s, TypeChanged)
+		w.retyped(s, finding.TypeChanged)
 	default:
 		for i, member := range before.Members {
 			w.types(s, member, after.Members[i])
@@ -73,7 +73,7 @@ func (w *walker) differentShapes(s site, before, after *schema.Type) {
 	case oldBody == nil || newBody == nil:
 		// A reference that leads nowhere is reported once, by the driver.
 		if newBody != nil {
-			w.retyped(s, TypeChanged)
+			w.retyped(s, finding.TypeChanged)
 		}
 		w.explain(before)
 	case oldBody.Shape == newBody.Shape && (w.isKubernetes() || len(oldBody.Enum)+len(newBody.Enum) > 0):
@@ -81,20 +81,20 @@ func (w *walker) differentShapes(s site, before, after *schema.Type) {
 	case w.is(schema.CRD) && before.Shape == schema.Object && after.Shape == schema.Map && !keepsUnknown(before):
 		w.widenedToMap(s, before, after)
 	case before.IsSequence() != after.IsSequence() && before.Shape != schema.Any && after.Shape != schema.Any && w.alike(element(before), element(after)):
-		w.note(s, CardinalityChanged, "%s", cardinality(after))
+		w.note(s, finding.CardinalityChanged).as(cardinality(after))
 		w.explain(before)
 		s.absorbing = true
 		w.types(s, element(before), element(after))
 	case before.Elem != nil && after.Elem != nil && w.alike(before.Elem, after.Elem):
-		w.retyped(s, TypeChanged)
+		w.retyped(s, finding.TypeChanged)
 		s.absorbing = true
 		w.types(s, before.Elem, after.Elem)
 	case w.is(schema.Pulumi) && s.direction == schema.Input && oldBody.Shape == schema.Integer && after.Shape == schema.Number:
 		// Every value still fits, but Go does not take a pulumi.Int for a pulumi.Float64.
-		w.retyped(s, SDKTypeChanged)
+		w.retyped(s, finding.SDKTypeChanged)
 	default:
 		if !w.judgeRange(s, before, after) {
-			w.retyped(s, TypeChanged)
+			w.retyped(s, finding.TypeChanged)
 		}
 		// A wider type may come with a new limit.
 		if after.Shape == schema.Any || isNumeric(before) && isNumeric(after) {
@@ -106,7 +106,7 @@ func (w *walker) differentShapes(s site, before, after *schema.Type) {
 
 // widenedToMap compares each field of an object with the values of the map that took its place.
 func (w *walker) widenedToMap(s site, before, after *schema.Type) {
-	w.retyped(s, TypeWidened)
+	w.retyped(s, finding.TypeWidened)
 	w.validation(s, before, after)
 	for _, field := range before.Fields {
 		w.within(field.Name, func() {
@@ -126,48 +126,39 @@ func (w *walker) judgeRange(s site, before, after *schema.Type) bool {
 	case keepsAll && addsNone:
 		return false
 	case keepsAll:
-		w.retyped(s, TypeWidened)
+		w.retyped(s, finding.TypeWidened)
 	case addsNone:
-		w.retyped(s, TypeNarrowed)
+		w.retyped(s, finding.TypeNarrowed)
 	default:
-		w.retyped(s, TypeChanged)
+		w.retyped(s, finding.TypeChanged)
 	}
 	return true
 }
 
-var retypingVerbs = map[RuleID]string{
-	TypeChanged: "changed type", TypeWidened: "was widened", TypeNarrowed: "was narrowed", SDKTypeChanged: "was widened",
+// retypingForms has the form of statement for each rule that tells of a change of type.
+var retypingForms = map[finding.RuleID]finding.Form{
+	finding.TypeChanged:    finding.Retyped,
+	finding.TypeWidened:    finding.Widened,
+	finding.TypeNarrowed:   finding.Narrowed,
+	finding.SDKTypeChanged: finding.Widened,
 }
 
-func (w *walker) retyped(s site, rule RuleID) {
-	from, to := s.before.String(), s.after.String()
-	if a, b := s.before.Innermost().Ref, s.after.Innermost().Ref; from == to && a != nil && b != nil {
-		if from, to = a.Name, b.Name; from == to {
-			from, to = describe(a), describe(b)
-		}
-	}
-	n := w.note(s, rule, "%s from %s to %s", retypingVerbs[rule], from, to)
-	// The rule differs between inputs and outputs, and a list of the type changes with it.
-	for strings.HasPrefix(from, "list of ") && strings.HasPrefix(to, "list of ") {
-		from, to = from[len("list of "):], to[len("list of "):]
-	}
-	n.because("retyped", from, to)
-	if n.retypedIn = w.retypedIn(s, rule); rule == SDKTypeChanged {
+// retyped notes that the whole type of the site's field has changed.
+func (w *walker) retyped(s site, rule finding.RuleID) {
+	n := w.note(s, rule)
+	n.Change.Statement = finding.Retyping(retypingForms[rule], s.before, s.after)
+	n.Cause = finding.RetypingCause(n.Change.Statement)
+	if n.retypedIn = w.retypedIn(s, rule); rule == finding.SDKTypeChanged {
 		n.in(schema.Go, schema.Java)
 	}
-	if n.Severity == Breaking || len(n.retypedIn) > 0 && s.direction.IsOutput() {
+	if n.Severity == finding.Breaking || len(n.retypedIn) > 0 && s.direction.IsOutput() {
 		w.explain(s.before)
 	}
 }
 
-// describe tells apart two references that have one name.
-func describe(target *schema.Reference) string {
-	return strings.TrimSuffix("the "+target.Kind.Noun()+" "+target.Name+" of "+target.Package, " of ")
-}
-
 func (w *walker) unions(s site, before, after *schema.Type) {
 	if !w.judgeRange(s, before, after) && !w.sameMembers(before, after) && w.is(schema.Pulumi) {
-		n := w.note(s, ConstraintLoosened, "is now declared as %s, which takes the same values as %s", s.after, s.before)
+		n := w.note(s, finding.ConstraintLoosened).as(finding.Redeclared).from(finding.Type{Type: s.before}).to(finding.Type{Type: s.after})
 		if s.direction.IsInput() && w.losesNamedMember(before, after) {
 			n.Direction, n.retypedIn = schema.Input, staticallyTyped // An enum's constants are no longer inputs.
 		}
@@ -194,7 +185,7 @@ func (w *walker) unions(s site, before, after *schema.Type) {
 // joinsOrLeavesUnion compares a type with its twin in a union, which holds the rest of its keywords.
 func (w *walker) joinsOrLeavesUnion(s site, before, after *schema.Type) {
 	if after.Plain && !before.Plain && s.direction.IsInput() {
-		w.note(s, PlainEnabled, "now takes only plain values")
+		w.note(s, finding.PlainEnabled)
 	}
 	if was, is := before.Innermost(), after.Innermost(); was.Shape == schema.Opaque {
 		w.opaque(s, was.Ref, is.Ref)
@@ -278,12 +269,12 @@ func element(t *schema.Type) *schema.Type {
 	return t
 }
 
-func cardinality(after *schema.Type) string {
+func cardinality(after *schema.Type) finding.Form {
 	switch {
 	case after.IsSequence():
-		return "changed from a single value to a list"
+		return finding.SingleToList
 	case after.Shape == schema.Object:
-		return "changed from a list to an object"
+		return finding.ListToObject
 	}
-	return "changed from a list to a single value"
+	return finding.ListToSingle
 }

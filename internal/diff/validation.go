@@ -1,13 +1,12 @@
 package diff
 
 import (
-	"cmp"
 	"encoding/json"
 	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -24,14 +23,14 @@ func (w *walker) validation(s site, before, after *schema.Type) {
 	if was.Pattern != is.Pattern && !matchesEveryValue(before.Enum, is.Pattern) {
 		w.patterns(s, was.Pattern, is.Pattern)
 	}
-	w.restriction(s, !was.Nullable, !is.Nullable, "no longer takes null", "now takes null")
-	w.restriction(s, was.UniqueItems, is.UniqueItems, "must now hold unique items", "may now hold repeated items")
+	w.restriction(s, !was.Nullable, !is.Nullable, finding.NullRefused, finding.NullAccepted)
+	w.restriction(s, was.UniqueItems, is.UniqueItems, finding.RepeatsRefused, finding.RepeatsAccepted)
 	switch {
 	case was.Format == is.Format, is.Format == "int32" && fitsInt32(is.Bounds):
 	case is.Format == "":
-		w.note(s, ConstraintLoosened, "need no longer have the format %s", was.Format)
+		w.note(s, finding.ConstraintLoosened).as(finding.FormatRemoved).from(finding.Name(was.Format))
 	default:
-		w.note(s, ConstraintTightened, "must now have the format %s", is.Format)
+		w.note(s, finding.ConstraintTightened).as(finding.FormatAdded).to(finding.Name(is.Format))
 	}
 	for _, keyword := range keysOfBoth(was.Branches, is.Branches) {
 		w.branches(s, keyword, before, is.Branches[keyword])
@@ -42,9 +41,9 @@ func (w *walker) validation(s site, before, after *schema.Type) {
 	}
 	w.pruning(s, was.PreserveUnknown, is.PreserveUnknown)
 	if was.EmbeddedResource && !is.EmbeddedResource {
-		w.note(s, UnexplainedChange, "is no longer marked as an embedded resource")
+		w.note(s, finding.UnexplainedChange).as(finding.NoLongerEmbedded)
 	} else if is.EmbeddedResource && !was.EmbeddedResource {
-		w.note(s, ConstraintTightened, "must now be a whole resource, with an apiVersion and a kind")
+		w.note(s, finding.ConstraintTightened).as(finding.NowEmbedded)
 	}
 	w.defaults(s, was.ElementDefault, is.ElementDefault)
 	w.merges(s, was.Merge, is.Merge)
@@ -52,29 +51,29 @@ func (w *walker) validation(s site, before, after *schema.Type) {
 
 func (w *walker) pruning(s site, kept, keeps bool) {
 	if kept && !keeps {
-		w.note(s, PruningEnabled, "no longer keeps unknown fields")
+		w.note(s, finding.PruningEnabled)
 	} else if keeps && !kept {
-		w.note(s, ConstraintLoosened, "now keeps unknown fields")
+		w.note(s, finding.ConstraintLoosened).as(finding.NowKeepsUnknown)
 	}
 }
 
-func (w *walker) restriction(s site, before, after bool, imposed, lifted string) {
+func (w *walker) restriction(s site, before, after bool, imposed, lifted finding.Form) {
 	if after && !before {
-		w.note(s, ConstraintTightened, "%s", imposed)
+		w.note(s, finding.ConstraintTightened).as(imposed)
 	} else if before && !after {
-		w.note(s, ConstraintLoosened, "%s", lifted)
+		w.note(s, finding.ConstraintLoosened).as(lifted)
 	}
 }
 
 func (w *walker) patterns(s site, before, after string) {
 	switch {
 	case before == "":
-		w.note(s, ConstraintTightened, "must now match a pattern").After = after
+		w.note(s, finding.ConstraintTightened).as(finding.PatternAdded).Change.After = after
 	case after == "":
-		w.note(s, ConstraintLoosened, "need no longer match a pattern")
+		w.note(s, finding.ConstraintLoosened).as(finding.PatternRemoved)
 	default:
-		n := w.note(s, PatternChanged, "has an edited pattern")
-		n.Before, n.After = before, after
+		n := w.note(s, finding.PatternChanged)
+		n.Change.Before, n.Change.After = before, after
 	}
 }
 
@@ -86,16 +85,16 @@ func (w *walker) branches(s site, keyword string, old *schema.Type, after []stri
 	switch {
 	case len(lost) == 0 && len(gained) == 0:
 	case len(lost) > 0 && len(gained) > 0:
-		n := w.note(s, ValidationChanged, "has an edited %s", keyword)
-		n.Before, n.After = strings.Join(lost, ", "), strings.Join(gained, ", ")
+		n := w.note(s, finding.ValidationChanged).as(finding.BranchesEdited).about(finding.Name(keyword))
+		n.Change.Before, n.Change.After = strings.Join(lost, ", "), strings.Join(gained, ", ")
 	case len(before) == 0, demandsAll && len(gained) > 0:
-		w.note(s, ConstraintTightened, "must satisfy a new %s", keyword).After = strings.Join(gained, ", ")
+		w.note(s, finding.ConstraintTightened).as(finding.BranchesAdded).about(finding.Name(keyword)).Change.After = strings.Join(gained, ", ")
 	case !demandsAll && len(lost) > 0 && len(after) > 0:
-		w.note(s, ConstraintTightened, "has fewer choices in its %s", keyword).Before = strings.Join(lost, ", ")
+		w.note(s, finding.ConstraintTightened).as(finding.BranchesFewer).about(finding.Name(keyword)).Change.Before = strings.Join(lost, ", ")
 	case keyword == "oneOf" && slices.ContainsFunc(gained, func(branch string) bool { return !needsNewField(branch, old) }):
-		w.note(s, ValidationChanged, "has a new choice in its oneOf, and a value that fits two is refused").After = strings.Join(gained, ", ")
+		w.note(s, finding.ValidationChanged).as(finding.BranchesOverlapping).about(finding.Name(keyword)).Change.After = strings.Join(gained, ", ")
 	default:
-		w.note(s, ConstraintLoosened, "has a looser %s", keyword)
+		w.note(s, finding.ConstraintLoosened).as(finding.BranchesLoosened).about(finding.Name(keyword))
 	}
 }
 
@@ -119,21 +118,34 @@ func (w *walker) merges(s site, before, after schema.Merge) {
 	} {
 		// The later settings mostly follow from the earlier, so the first difference is the cause.
 		if setting.was != setting.is {
-			w.note(s, MergeChanged, "changed its %s from %s to %s%s", setting.name, cmp.Or(setting.was, "none"), cmp.Or(setting.is, "none"), w.duplicates(before, after)).
-				because(string(MergeChanged), setting.name, setting.was, setting.is)
+			n := w.note(s, finding.MergeChanged).as(finding.AspectChanged).about(finding.Word(setting.name))
+			n.from(nameOrNone(setting.was)).to(nameOrNone(setting.is))
+			n.because(string(finding.MergeChanged), setting.name, setting.was, setting.is)
+			n.Change.Remarks = w.duplicates(before, after)
 			return
 		}
 	}
 }
 
-// duplicates ends the message on a custom resource's list that takes fewer repeats than it did.
-func (w *walker) duplicates(before, after schema.Merge) string {
+// nameOrNone is a setting's value as a fact, or nil where it has none.
+func nameOrNone(value string) finding.Fact {
+	if value == "" {
+		return nil
+	}
+	return finding.Name(value)
+}
+
+// duplicates has a remark for a custom resource's list that takes fewer repeats than it did.
+func (w *walker) duplicates(before, after schema.Merge) []finding.Statement {
+	keys := strings.Split(after.MapKeys, ",")
+	lostKeys := lists.Without(strings.Split(before.MapKeys, ","), keys)
 	switch {
 	case !w.is(schema.CRD):
+		return nil
 	case after.ListType == "set" && before.ListType == "atomic":
-		return ", so duplicates are now refused"
-	case after.ListType == "map" && (before.ListType != "map" || len(lists.Without(strings.Split(before.MapKeys, ","), strings.Split(after.MapKeys, ","))) > 0):
-		return ", so duplicates by " + text.List(strings.Split(after.MapKeys, ","), "and") + " are now refused"
+		return []finding.Statement{{Form: finding.RefusesDuplicates}}
+	case after.ListType == "map" && (before.ListType != "map" || len(lostKeys) > 0):
+		return []finding.Statement{{Form: finding.RefusesSameKeys, New: finding.Paths{Dotted: keys}}}
 	}
-	return ""
+	return nil
 }

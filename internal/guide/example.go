@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -17,8 +18,8 @@ const mostShown, mostLines = 6, 30
 // exampleOf shows the first of a topic's owners, with the breaks that its code has to follow.
 func exampleOf(t topic) (e example, has bool) {
 	t = slices.DeleteFunc(slices.Clone(t), func(c change) bool {
-		return c.Severity != diff.Breaking || c.upgrade == nil || c.isAdrift || c.Status || c.Audience() == diff.WhoCompiles ||
-			c.Languages != nil || c.Role == schema.StateInputs || c.Role == schema.ListInputs || c.Rule == diff.ReferenceBroken || c.needsNoEdit()
+		return c.Severity != finding.Breaking || c.upgrade == nil || c.isAdrift || c.Status || c.Audience() == finding.WhoCompiles ||
+			c.Languages != nil || c.Role == schema.StateInputs || c.Role == schema.ListInputs || c.Rule == finding.ReferenceBroken || c.needsNoEdit()
 	})
 	for _, of := range t.owners() {
 		own := slices.DeleteFunc(slices.Clone(t), func(c change) bool { return c.owner != of })
@@ -44,10 +45,10 @@ func exampleOf(t topic) (e example, has bool) {
 
 // needsNoEdit reports whether Terraform makes the new type of the old by itself, as it makes a string of a number.
 func (c change) needsNoEdit() bool {
-	if c.upgrade.Old.Format != schema.Terraform || c.Rule != diff.TypeChanged {
+	if c.upgrade.Old.Format != schema.Terraform || c.Rule != finding.TypeChanged {
 		return false
 	}
-	was, is := c.upgrade.Fields(c.Place(), schema.Inputs)
+	was, is := c.upgrade.Fields(c.Place, schema.Inputs)
 	return was != nil && is != nil && was.Type.IsScalar() && is.Type.Shape == schema.String
 }
 
@@ -56,31 +57,31 @@ type pairing struct {
 	*diff.Upgrade
 	before, after *sketch
 	// moved gives the new paths that a type's own findings tell.
-	moved map[string]string
+	moved map[finding.Path]finding.Path
 }
 
 func sketches(changes []change) (before, after *sketch, can bool) {
 	u, key := changes[0].upgrade, changes[0].owner.Key
-	successor, role := u.Successor(diff.Place{Subject: key}).Subject, schema.Inputs
+	successor, role := u.Successor(finding.Place{Subject: key}).Subject, schema.Inputs
 	for _, c := range changes {
 		switch {
 		case c.Role == schema.Config:
 			role = schema.Config
 		case !c.losesItsOwner():
-		case c.Replacement == "":
+		case c.Change.Replacement == "":
 			return nil, nil, false
 		case key.Kind == schema.KindKind:
-			successor = inVersion(key, c.Replacement)
+			successor = inVersion(key, c.Change.Replacement)
 		default:
-			successor.Name = c.Replacement
+			successor.Name = c.Change.Replacement
 		}
 	}
-	p := pairing{u, newSketch(u.Old, key, role), newSketch(u.New, successor, role), map[string]string{}}
+	p := pairing{u, newSketch(u.Old, key, role), newSketch(u.New, successor, role), map[finding.Path]finding.Path{}}
 	if p.before.root == nil || p.after.root == nil {
 		return nil, nil, false
 	}
 	for _, c := range changes {
-		if c.path() != "" {
+		if !c.path().IsEmpty() {
 			p.show(c)
 		}
 	}
@@ -94,40 +95,40 @@ func sketches(changes []change) (before, after *sketch, can bool) {
 	return p.before, p.after, true
 }
 
-func (p pairing) newPath(old string) string {
-	for prefix := old; prefix != ""; prefix = diff.Parent(prefix) {
+func (p pairing) newPath(old finding.Path) finding.Path {
+	for prefix := old; !prefix.IsEmpty(); prefix = prefix.Parent() {
 		if moved, isKnown := p.moved[prefix]; isKnown {
-			return moved + old[len(prefix):]
+			return moved.Join(finding.PathOf(old.Names()[len(prefix.Names()):]...))
 		}
 	}
-	return p.Successor(diff.Place{Subject: p.before.key, Path: old}).Path
+	return p.Successor(finding.Place{Subject: p.before.key, Path: old}).Path
 }
 
 // show puts a change to a field into both sketches.
 func (p pairing) show(c change) {
 	old := c.path()
-	if len(c.through) > 0 && c.NewName() != "" && c.Path != "" {
-		p.moved[old] = diff.Child(p.newPath(diff.Parent(old)), c.NewName())
+	if !c.through.IsEmpty() && c.NewName() != "" && !c.Path.IsEmpty() {
+		p.moved[old] = p.newPath(old.Parent()).Child(c.NewName())
 	}
 	now, audience := p.newPath(old), c.Audience()
-	if c.Rule.Is(diff.Gone) && c.Replacement != "" {
-		now = diff.Child(diff.Parent(now), c.Replacement)
+	if c.Rule.Is(finding.Gone) && c.Change.Replacement != "" {
+		now = now.Parent().Child(c.Change.Replacement)
 	} else if c.namesake != "" {
-		now = diff.Child(strings.Join(c.through, "."), c.namesake)
+		now = c.through.Join(finding.ParsePath(c.namesake))
 	}
 	switch {
-	case c.Direction == schema.Output, c.Rule == diff.NestingChanged, audience == diff.WhoExposesIt:
+	case c.Direction == schema.Output, c.Rule == finding.NestingChanged, audience == finding.WhoExposesIt:
 		p.before.read(old, p.after, now)
-	case audience == diff.WhoLeavesItOut:
-		if !c.Rule.Is(diff.OnUpgrade) {
+	case audience == finding.WhoLeavesItOut:
+		if !c.Rule.Is(finding.OnUpgrade) {
 			p.before.leaveOut(old)
 			p.after.set(now)
 		}
-	case audience == diff.WhoHasAnOldValue:
+	case audience == finding.WhoHasAnOldValue:
 		if value := lostValue(p.before.enumAt(old), p.after.enumAt(now)); value != "" && p.before.set(old) {
 			p.before.literals[old] = value
 		}
-	case audience != diff.WhoReadsIt && audience != diff.WhoStoresIt && p.before.set(old):
+	case audience != finding.WhoReadsIt && audience != finding.WhoStoresIt && p.before.set(old):
 		p.after.set(now)
 	}
 }

@@ -9,8 +9,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/release/history"
@@ -47,7 +47,7 @@ func (g *Guide) inspect(name string, before, after *schema.Schema) error {
 // OfSources is the guide for two SOURCE arguments.
 func OfSources(ctx context.Context, reader *source.Reader, before, after string, comparer compare.Comparer, cfg config.Config, options policy.Options) (*Guide, error) {
 	g := &Guide{sides: map[string][2]*schema.Schema{}}
-	result, err := compare.Sources(ctx, reader, before, after, func(ctx context.Context, oldName, newName string, was, is *schema.Schema) (diff.Result, error) {
+	result, err := compare.Sources(ctx, reader, before, after, func(ctx context.Context, oldName, newName string, was, is *schema.Schema) (finding.Result, error) {
 		_ = g.inspect("", was, is)
 		return comparer(ctx, oldName, newName, was, is)
 	})
@@ -89,7 +89,7 @@ func OfReleases(ctx context.Context, w *workspace.Workspace) (*Guide, error) {
 		var unread []string
 		g.Stops, unread, err = history.StopsOf(ctx, p, versioning.Release{Tag: versioning.Tag{Name: g.To}, Commit: p.Head})
 		if len(unread) > 0 {
-			g.Verdict.NotChecked = append(g.Verdict.NotChecked, "What "+text.Some(unread, 8)+" stored is not known, since the CRDs there could not be read.")
+			g.Verdict.Gaps = append(g.Verdict.Gaps, finding.StorageUnknown{Releases: unread})
 			g.Warnings = append(g.Warnings, "The CRDs of "+text.Count(len(unread), "release")+" in the range could not be read. schemadiff history says why.")
 		}
 	}

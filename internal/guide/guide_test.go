@@ -8,9 +8,10 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/impact"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/policy"
@@ -44,8 +45,8 @@ func check(t *testing.T, before, after string) (examples int) {
 	g := guideFor(t, before, after)
 	written := g.Markdown()
 	for _, f := range g.Verdict.Findings {
-		if name := diff.Leaf(f.Path); f.Severity != diff.Safe && !strings.Contains(written, name+"`") && name != "" || f.Severity != diff.Safe && name == "" && !strings.Contains(written, f.Subject+"`") {
-			t.Errorf("nothing tells that the %s:\n%s", f.Message, written)
+		if name := f.Path.Leaf(); f.Severity != finding.Safe && !strings.Contains(written, name+"`") && name != "" || f.Severity != finding.Safe && name == "" && !strings.Contains(written, f.Subject.Name+"`") {
+			t.Errorf("nothing tells that the %s:\n%s", phrase.Message(&f), written)
 		}
 	}
 	anchors := &page{anchors: map[string]int{}}
@@ -67,8 +68,8 @@ func check(t *testing.T, before, after string) (examples int) {
 		if err != nil || a.Unread != nil {
 			t.Fatal(err, a.Unread, code)
 		}
-		return orMay && format == schema.CRD && a.Rest.Undecided > 0 || slices.ContainsFunc(hits.Findings, func(f diff.Finding) bool {
-			return f.Severity == diff.Breaking && !f.Uncertain && f.Rule != diff.CRDRefused
+		return orMay && format == schema.CRD && a.Rest.Undecided > 0 || slices.ContainsFunc(hits.Findings, func(f finding.Finding) bool {
+			return f.Severity == finding.Breaking && !f.Hit.IsUncertain() && f.Rule != finding.CRDRefused
 		})
 	}
 	for _, pair := range examplePair.FindAllStringSubmatch(written, 12) {
@@ -88,15 +89,15 @@ func TestEachRuleCaseMakesASoundGuide(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	shown := map[diff.RuleID]int{}
+	shown := map[finding.RuleID]int{}
 	for _, c := range slices.DeleteFunc(cases, rulecase.Case.IsProbed) {
 		t.Run(c.File, func(t *testing.T) {
 			shown[c.Rule] += check(t, write(t, "old.yaml", c.Before), write(t, "new.yaml", c.After))
 		})
 	}
-	for _, rule := range []diff.RuleID{
-		diff.ResourceRenamed, diff.FunctionRenamed, diff.PropertyRemoved, diff.PropertyRenamed, diff.RequiredInputAdded, diff.InputRequired, diff.TypeChanged,
-		diff.CardinalityChanged, diff.EnumValueRemoved, diff.BecameReadOnly, diff.SyntaxChanged, diff.SensitiveAdded, diff.KindRemoved,
+	for _, rule := range []finding.RuleID{
+		finding.ResourceRenamed, finding.FunctionRenamed, finding.PropertyRemoved, finding.PropertyRenamed, finding.RequiredInputAdded, finding.InputRequired, finding.TypeChanged,
+		finding.CardinalityChanged, finding.EnumValueRemoved, finding.BecameReadOnly, finding.SyntaxChanged, finding.SensitiveAdded, finding.KindRemoved,
 	} {
 		if shown[rule] == 0 {
 			t.Errorf("no case of %s has an example", rule)
@@ -123,8 +124,8 @@ func TestRealReleasesMakeSoundGuides(t *testing.T) {
 }
 
 func TestEveryRuleThatHurtsTellsUsersWhatToDo(t *testing.T) {
-	for _, rule := range diff.Rules() {
-		if rule.Severity(schema.Both) != diff.Safe && rule.Remedy == "" && !rule.ID.Is(diff.AboutManifests) {
+	for _, rule := range finding.Rules() {
+		if rule.Severity(schema.Both) != finding.Safe && rule.Remedy == "" && !rule.ID.Is(finding.AboutManifests) {
 			t.Errorf("%s has no remedy", rule.ID)
 		}
 	}

@@ -3,6 +3,8 @@ package guide
 import (
 	"strings"
 	"testing"
+
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // removing is the guide to a release that removes an input from each of some resources.
@@ -92,7 +94,7 @@ func TestWhatStandsUnderAnEditedHeadingIsAPersons(t *testing.T) {
 	first, _ := into(t, removing(t, "v2.0.0", "Queue"), "")
 	edited := strings.NewReplacer("# Upgrading from v1.0.0 to v2.0.0", "# Version 2", "### `acme:index:Queue`", "### Queues").Replace(first)
 	g := removing(t, "v2.1.0", "Queue")
-	g.Verdict.Findings[0].Wording.Change = "is gone"
+	g.Verdict.Findings[0].Change.Form = finding.NowRefused
 	later, remarks := into(t, g, edited)
 	if body, _, _ := strings.Cut(later, recordLead); !strings.HasPrefix(edited, body) || !strings.Contains(strings.Join(remarks, " "), "acme:index:Queue") {
 		t.Errorf("%q in\n%s", remarks, later)

@@ -8,7 +8,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclwrite"
 	"go.yaml.in/yaml/v3"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -31,12 +31,12 @@ func writerFor(format schema.Format, kind schema.SubjectKind) (write func(*sketc
 }
 
 func (s *sketch) hcl() string {
-	code := fmt.Sprintf("%s %q %q %s\n", hclBlocks[s.key.Kind], s.key.Name, "example", s.hclObject(""))
+	code := fmt.Sprintf("%s %q %q %s\n", hclBlocks[s.key.Kind], s.key.Name, "example", s.hclObject(finding.Path{}))
 	if s.key.Kind == schema.KindProvider {
-		return string(hclwrite.Format(fmt.Appendf(nil, "provider %q %s\n", s.key.Name, s.hclObject(""))))
+		return string(hclwrite.Format(fmt.Appendf(nil, "provider %q %s\n", s.key.Name, s.hclObject(finding.Path{}))))
 	}
 	for _, way := range s.reads {
-		names, expression := []string{}, s.key.Address()+".example"
+		names, expression := []string{}, finding.Place{Subject: s.key}.Address(finding.AsInCode)+".example"
 		for i, field := range way {
 			names, expression = append(names, field.Name), expression+"."+field.Name
 			for t := field.Type; t.Elem != nil && i < len(way)-1; t = t.Elem {
@@ -52,14 +52,14 @@ func (s *sketch) hcl() string {
 }
 
 // hclObject has the plain attributes first, as people write them.
-func (s *sketch) hclObject(path string) string {
+func (s *sketch) hclObject(path finding.Path) string {
 	var plain, nested []string
 	// Two providers may share names, as google and google-beta do.
-	if usual, _, _ := strings.Cut(s.key.Name, "_"); path == "" && usual != s.key.Provider && s.side.Find(schema.Key{Kind: s.key.Kind, Name: s.key.Name, Provider: usual}) != nil {
+	if usual, _, _ := strings.Cut(s.key.Name, "_"); path.IsEmpty() && usual != s.key.Provider && s.side.Find(schema.Key{Kind: s.key.Kind, Name: s.key.Name, Provider: usual}) != nil {
 		plain = append(plain, "provider = "+s.key.Provider)
 	}
 	for _, field := range s.members(path) {
-		switch inner := diff.Child(path, field.Name); {
+		switch inner := path.Child(field.Name); {
 		case field.Terraform.Syntax == schema.Block && field.Type.Shape == schema.Map:
 			nested = append(nested, field.Name+` "key" `+s.hclObject(inner))
 		case field.Terraform.Syntax == schema.Block:
@@ -79,7 +79,7 @@ func (s *sketch) hclObject(path string) string {
 	return "{\n" + strings.Join(nested, "\n\n") + "\n}"
 }
 
-func (s *sketch) hclValue(path string, t *schema.Type) string {
+func (s *sketch) hclValue(path finding.Path, t *schema.Type) string {
 	switch {
 	case t.IsSequence():
 		return "[" + s.hclValue(path, t.Elem) + "]"
@@ -107,15 +107,15 @@ func unlessEmpty(key string, object *yaml.Node) []*yaml.Node {
 	return []*yaml.Node{scalar(key), object}
 }
 
-func (s *sketch) yamlObject(path string) *yaml.Node {
+func (s *sketch) yamlObject(path finding.Path) *yaml.Node {
 	object := &yaml.Node{Kind: yaml.MappingNode}
 	for _, field := range s.members(path) {
-		object.Content = append(object.Content, scalar(field.Name), s.yamlValue(diff.Child(path, field.Name), field.Type, 0))
+		object.Content = append(object.Content, scalar(field.Name), s.yamlValue(path.Child(field.Name), field.Type, 0))
 	}
 	return object
 }
 
-func (s *sketch) yamlValue(path string, t *schema.Type, depth int) *yaml.Node {
+func (s *sketch) yamlValue(path finding.Path, t *schema.Type, depth int) *yaml.Node {
 	const deepest = 4 // A named list may hold itself.
 	switch t = s.chosen(t); {
 	case t.IsSequence() && depth < deepest:
@@ -125,7 +125,7 @@ func (s *sketch) yamlValue(path string, t *schema.Type, depth int) *yaml.Node {
 	case t.Shape == schema.Object:
 		return s.yamlObject(path)
 	case t.Shape == schema.Opaque:
-		return scalar("${" + diff.Leaf(path) + "}")
+		return scalar("${" + path.Leaf() + "}")
 	}
 	var document yaml.Node
 	if yaml.Unmarshal([]byte(s.literal(path)), &document) != nil {
@@ -148,7 +148,7 @@ func encoded(root *yaml.Node) string {
 
 func (s *sketch) pulumi() string {
 	var root *yaml.Node
-	switch arguments := s.yamlObject(""); {
+	switch arguments := s.yamlObject(finding.Path{}); {
 	case s.role == schema.Config:
 		for i := 0; i < len(arguments.Content); i += 2 {
 			arguments.Content[i].Value = s.side.Package.Name + ":" + arguments.Content[i].Value
@@ -177,7 +177,7 @@ func (s *sketch) pulumi() string {
 func (s *sketch) manifest() string {
 	at := strings.LastIndexByte(s.key.Name, '/')
 	root := mapping("apiVersion", scalar(s.key.Name[:at]), scalar("kind"), scalar(s.key.Name[at+1:]), scalar("metadata"), mapping("name", scalar("example")))
-	for pair := range slices.Chunk(s.yamlObject("").Content, 2) {
+	for pair := range slices.Chunk(s.yamlObject(finding.Path{}).Content, 2) {
 		switch pair[0].Value {
 		case "apiVersion", "kind", "status":
 		case "metadata":

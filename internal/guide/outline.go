@@ -5,11 +5,11 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -19,27 +19,32 @@ type owner struct {
 	schema.Key
 }
 
+// address is the owner as the guide writes it.
+func (o owner) address() string { return finding.Place{Subject: o.Key}.Address(finding.AsInCode) }
+
 // change is a finding as the users of one owner meet it.
 type change struct {
-	*diff.Finding
+	*finding.Finding
 	owner owner
 	// upgrade is nil where the schema is only on one side.
 	upgrade *diff.Upgrade
 	// remedy is Markdown, and namesake a new field that may stand in for a removed one.
 	remedy, namesake string
 	// through is the way from the owner to the finding's type, and isAdrift says that there is none.
-	through  []string
+	through  finding.Path
 	isAdrift bool
 }
 
 // path is the field's place in the owner.
-func (c change) path() string { return strings.Join(slices.Concat(c.through, c.Place().Names()), ".") }
+func (c change) path() finding.Path { return c.through.Join(c.Path) }
 
 // isWhole reports whether the change is to its owner as a whole.
-func (c change) isWhole() bool { return c.Path == "" && c.Key() == c.owner.Key }
+func (c change) isWhole() bool { return c.Path.IsEmpty() && c.Subject == c.owner.Key }
 
 // losesItsOwner reports whether the owner is gone, and not only renamed.
-func (c change) losesItsOwner() bool { return c.isWhole() && c.Rule.Is(diff.Gone|diff.AboutStorage) }
+func (c change) losesItsOwner() bool {
+	return c.isWhole() && c.Rule.Is(finding.Gone|finding.AboutStorage)
+}
 
 // topic is a change that several owners share, or a section's own changes.
 type topic []change
@@ -47,7 +52,7 @@ type topic []change
 func (t topic) owners() []owner { return lists.Distinct(t, func(c change) owner { return c.owner }) }
 
 func (t topic) rank() int {
-	if t[0].isWhole() && t[0].Severity == diff.Breaking {
+	if t[0].isWhole() && t[0].Severity == finding.Breaking {
 		return 0
 	}
 	return 1
@@ -118,7 +123,7 @@ func (g *Guide) outline() (o outline) {
 
 // topics gives one topic to each cause, to the causes of one rule in the same owners, and to what befalls many owners as a whole.
 func topics(changes []change) (all []topic) {
-	wholes := map[diff.RuleID]int{}
+	wholes := map[finding.RuleID]int{}
 	for _, c := range changes {
 		if c.isWhole() {
 			wholes[c.Rule]++
@@ -146,19 +151,19 @@ func topics(changes []change) (all []topic) {
 func (g *Guide) changes() (changes []change) {
 	upgrades, adviser := map[string]*diff.Upgrade{}, changelog.NewAdviser(g.Verdict.Findings)
 	for name, sides := range g.sides {
-		own := slices.DeleteFunc(slices.Clone(g.Verdict.Findings), func(f diff.Finding) bool { return f.Schema != name })
+		own := slices.DeleteFunc(slices.Clone(g.Verdict.Findings), func(f finding.Finding) bool { return f.Schema != name })
 		upgrades[name] = diff.NewUpgrade(sides[0], sides[1], own)
 	}
 	for i := range g.Verdict.Findings {
 		f := &g.Verdict.Findings[i]
-		if f.Severity == diff.Safe {
+		if f.Severity == finding.Safe {
 			continue
 		}
-		c := change{Finding: f, owner: owner{f.Schema, f.Key()}, upgrade: upgrades[f.Schema], remedy: adviser.Remedy(f), namesake: adviser.Namesake(f)}
+		c := change{Finding: f, owner: owner{f.Schema, f.Subject}, upgrade: upgrades[f.Schema], remedy: adviser.Remedy(f), namesake: adviser.Namesake(f)}
 		switch c.remedy = cmp.Or(c.fieldsLeftBehind(), c.remedy); {
-		case f.SubjectKind == schema.KindType && len(f.UsedBy) > 0 && c.upgrade != nil:
+		case f.Subject.Kind == schema.KindType && len(f.UsedBy) > 0 && c.upgrade != nil:
 			changes = append(changes, c.inItsUsers()...)
-		case chapterOf(f.SubjectKind) == 0:
+		case chapterOf(f.Subject.Kind) == 0:
 			c.owner = owner{}
 			fallthrough
 		default:
@@ -173,7 +178,7 @@ func (c change) inItsUsers() []change {
 	var reached, adrift []change
 	for _, user := range c.UsedBy {
 		c.owner.Key = keyNamed(c.upgrade.Old, user, "")
-		if c.through = wayTo(c.upgrade.Old, c.owner.Key, c.Finding); c.through != nil {
+		if c.through = finding.PathOf(wayTo(c.upgrade.Old, c.owner.Key, c.Finding)...); !c.through.IsEmpty() {
 			reached = append(reached, c)
 		} else {
 			adrift = append(adrift, c)
@@ -225,7 +230,7 @@ func (g *Guide) ownerFinder() func(subject schema.Key) (owner, bool) {
 }
 
 // wayTo is the shortest path from a subject to a finding's type, or nil.
-func wayTo(side *schema.Schema, from schema.Key, f *diff.Finding) []string {
+func wayTo(side *schema.Schema, from schema.Key, f *finding.Finding) []string {
 	type stop struct {
 		path []string
 		t    *schema.Type
@@ -247,7 +252,7 @@ func wayTo(side *schema.Schema, from schema.Key, f *diff.Finding) []string {
 				if body := side.Part(schema.TypeKey(name), schema.Body); !seen[body] {
 					seen[body], queue = true, append(queue, stop{path, body})
 				}
-				isFound = isFound || name == f.Subject
+				isFound = isFound || name == f.Subject.Name
 			})
 			if isFound {
 				return path

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -18,28 +18,28 @@ type sketch struct {
 	role schema.Role
 	root *schema.Type
 	// fields is true for what is set, and false for what is to be left out.
-	fields map[string]bool
+	fields map[finding.Path]bool
 	// literals has the JSON of the values that are not just placeholders.
-	literals map[string]string
+	literals map[finding.Path]string
 	// reads are the ways to the outputs that are read.
 	reads [][]*schema.Field
 }
 
 func newSketch(side *schema.Schema, key schema.Key, role schema.Role) *sketch {
-	s := &sketch{side: side, key: key, role: role, root: side.Part(key, role), fields: map[string]bool{}, literals: map[string]string{}}
+	s := &sketch{side: side, key: key, role: role, root: side.Part(key, role), fields: map[finding.Path]bool{}, literals: map[finding.Path]string{}}
 	if s.root == nil && side.Find(key) != nil {
 		s.root = schema.NewObject(nil)
 	}
 	return s
 }
 
-func (s *sketch) way(root *schema.Type, path string) []*schema.Field {
-	return s.side.Way(root, diff.Place{Path: path}.Names())
+func (s *sketch) way(root *schema.Type, path finding.Path) []*schema.Field {
+	return s.side.Way(root, path.Names())
 }
 
 // typeAt is what a field that is there holds, without its lists and maps. Of a union it is the first member.
-func (s *sketch) typeAt(path string) *schema.Type {
-	if path == "" {
+func (s *sketch) typeAt(path finding.Path) *schema.Type {
+	if path.IsEmpty() {
 		return s.root
 	}
 	way := s.way(s.root, path)
@@ -58,57 +58,57 @@ func (s *sketch) chosen(t *schema.Type) *schema.Type {
 }
 
 // set adds a field, with those around it. It reports whether this side lets users write it.
-func (s *sketch) set(path string) bool {
+func (s *sketch) set(path finding.Path) bool {
 	way := s.way(s.root, path)
 	if way == nil || slices.ContainsFunc(way, func(field *schema.Field) bool { return field.Terraform.ReadOnly }) {
 		return false
 	}
-	for ; path != ""; path = diff.Parent(path) {
+	for ; !path.IsEmpty(); path = path.Parent() {
 		s.fields[path] = true
 	}
 	return true
 }
 
-func (s *sketch) leaveOut(path string) {
-	if s.set(diff.Parent(path)) && !s.fields[path] {
+func (s *sketch) leaveOut(path finding.Path) {
+	if s.set(path.Parent()) && !s.fields[path] {
 		s.fields[path] = false
 	}
 }
 
-func (s *sketch) written() []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.fields)), func(path string) bool { return !s.fields[path] })
+func (s *sketch) written() []finding.Path {
+	return slices.DeleteFunc(slices.SortedFunc(maps.Keys(s.fields), finding.Path.Compare), func(path finding.Path) bool { return !s.fields[path] })
 }
 
 // members lists the fields that are set in an object.
-func (s *sketch) members(path string) []*schema.Field {
-	return slices.DeleteFunc(slices.Clone(s.typeAt(path).Fields), func(field *schema.Field) bool { return !s.fields[diff.Child(path, field.Name)] })
+func (s *sketch) members(path finding.Path) []*schema.Field {
+	return slices.DeleteFunc(slices.Clone(s.typeAt(path).Fields), func(field *schema.Field) bool { return !s.fields[path.Child(field.Name)] })
 }
 
 // complete adds what is required. With another side, it gives an object that would be empty one field that the upgrade leaves alone.
-func (s *sketch) complete(other *sketch) { s.fill("", other) }
+func (s *sketch) complete(other *sketch) { s.fill(finding.Path{}, other) }
 
-func (s *sketch) fill(path string, other *sketch) {
+func (s *sketch) fill(path finding.Path, other *sketch) {
 	const deepest = 8
-	if strings.Count(path, ".") >= deepest {
+	if len(path.Names()) > deepest {
 		return
 	}
 	object := s.typeAt(path)
 	for _, field := range object.Fields {
-		isSpec := path == "" && field.Name == "spec" && s.key.Kind == schema.KindKind
-		if _, isDecided := s.fields[diff.Child(path, field.Name)]; !isDecided && (field.Required.IsInput() && field.Default == "" || isSpec && len(s.members("")) > 0) {
-			s.set(diff.Child(path, field.Name))
+		isSpec := path.IsEmpty() && field.Name == "spec" && s.key.Kind == schema.KindKind
+		if _, isDecided := s.fields[path.Child(field.Name)]; !isDecided && (field.Required.IsInput() && field.Default == "" || isSpec && len(s.members(finding.Path{})) > 0) {
+			s.set(path.Child(field.Name))
 		}
 	}
-	if other != nil && path != "" && len(s.members(path)) == 0 {
+	if other != nil && !path.IsEmpty() && len(s.members(path)) == 0 {
 		if filler := s.sample(object, func(field *schema.Field) bool {
-			_, isDecided := s.fields[diff.Child(path, field.Name)]
-			return !isDecided && !field.Terraform.ReadOnly && (other.way(other.root, path) == nil || other.way(other.root, diff.Child(path, field.Name)) != nil)
+			_, isDecided := s.fields[path.Child(field.Name)]
+			return !isDecided && !field.Terraform.ReadOnly && (other.way(other.root, path) == nil || other.way(other.root, path.Child(field.Name)) != nil)
 		}); filler != nil {
-			s.set(diff.Child(path, filler.Name))
+			s.set(path.Child(filler.Name))
 		}
 	}
 	for _, field := range s.members(path) {
-		s.fill(diff.Child(path, field.Name), other)
+		s.fill(path.Child(field.Name), other)
 	}
 }
 
@@ -124,7 +124,7 @@ func (s *sketch) sample(object *schema.Type, suits func(*schema.Field) bool) *sc
 }
 
 // read has both sides read an output, down to a plain value where they share one. One that is gone is only read before.
-func (s *sketch) read(path string, other *sketch, otherPath string) {
+func (s *sketch) read(path finding.Path, other *sketch, otherPath finding.Path) {
 	was, is := s.way(s.side.Part(s.key, schema.Outputs), path), other.way(other.side.Part(other.key, schema.Outputs), otherPath)
 	if was == nil {
 		return
@@ -139,7 +139,7 @@ func (s *sketch) read(path string, other *sketch, otherPath string) {
 	s.reads = append(s.reads, was)
 }
 
-func (s *sketch) enumAt(path string) []schema.EnumValue {
+func (s *sketch) enumAt(path finding.Path) []schema.EnumValue {
 	if s.way(s.root, path) == nil {
 		return nil
 	}
@@ -147,7 +147,7 @@ func (s *sketch) enumAt(path string) []schema.EnumValue {
 }
 
 // literal is the JSON of a plain field's value, or of its one item.
-func (s *sketch) literal(path string) string {
+func (s *sketch) literal(path finding.Path) string {
 	switch t := s.typeAt(path); {
 	case s.literals[path] != "":
 		return s.literals[path]
@@ -166,7 +166,7 @@ func (s *sketch) literal(path string) string {
 }
 
 // keep gives a field the value that it had on the old side, where that fits or can be quoted to.
-func (s *sketch) keep(path, old string) {
+func (s *sketch) keep(path finding.Path, old string) {
 	t := s.typeAt(path)
 	switch {
 	case schema.InEnum(t.Enum, old):

@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -18,23 +18,23 @@ func codeList(names []string) string { return text.List(lists.Distinct(names, te
 func (c change) name(isShared bool) string {
 	switch {
 	case c.isWhole():
-		return c.owner.Address()
-	case c.Path == "":
-		return c.Subject
+		return c.owner.address()
+	case c.Path.IsEmpty():
+		return c.Subject.Name
 	case isShared:
-		return diff.Leaf(c.Path)
-	case c.isAdrift || c.owner.Kind == "" && c.SubjectKind == schema.KindType:
-		return c.Subject + "." + c.Path
+		return c.Path.Leaf()
+	case c.isAdrift || c.owner.Kind == "" && c.Subject.Kind == schema.KindType:
+		return c.Address(finding.Bare)
 	}
-	return c.path()
+	return c.path().String()
 }
 
 // holder is the owner, or the field in it, that has the change's place.
 func (c change) holder() string {
-	if c.Path == "" || c.isAdrift {
-		return c.owner.Address()
+	if c.Path.IsEmpty() || c.isAdrift {
+		return c.owner.address()
 	}
-	return strings.TrimSuffix(c.owner.Address()+"."+diff.Parent(c.path()), ".")
+	return finding.Place{Subject: c.owner.Key, Path: c.path().Parent()}.Address(finding.AsInCode)
 }
 
 func (t topic) holders() []string { return lists.Distinct(t, change.holder) }
@@ -42,7 +42,7 @@ func (t topic) holders() []string { return lists.Distinct(t, change.holder) }
 // whereabouts names every owner, but not every one of many paths in them.
 func (t topic) whereabouts() string {
 	const mostPaths = 6
-	holders, owners := t.holders(), lists.Distinct(t.owners(), owner.Address)
+	holders, owners := t.holders(), lists.Distinct(t.owners(), owner.address)
 	if len(holders) <= mostPaths || slices.Equal(holders, owners) {
 		return codeList(holders)
 	}
@@ -52,8 +52,13 @@ func (t topic) whereabouts() string {
 // sayings groups the changes that one sentence tells of. In a shared topic, each of its names is in each of its holders.
 func (t topic) sayings() (sayings []topic) {
 	isShared := len(t.owners()) > 1
-	for _, alike := range lists.Groups(t, func(c change) [6]string {
-		return [6]string{string(c.Severity), c.Wording.Change, c.Wording.Instead, c.remedy, c.Before, c.After}
+	type identity struct {
+		change                phrase.Key
+		severity              finding.Severity
+		remedy, before, after string
+	}
+	for _, alike := range lists.Groups(t, func(c change) identity {
+		return identity{phrase.KeyOf(c.Finding, phrase.InGuide), c.Severity, c.remedy, c.Change.Before, c.Change.After}
 	}) {
 		byName := lists.Groups(alike, func(c change) string { return c.name(isShared) })
 		for _, same := range lists.Groups(byName, func(named []change) string {
@@ -76,56 +81,33 @@ func (t topic) items() (lead string, items []string) {
 		lead, namesHolders = "In "+t.whereabouts()+":", false
 	}
 	for _, same := range sayings {
-		sentences := []string{"-"}
-		if same[0].Severity != diff.Breaking {
-			sentences = append(sentences, "*May affect you:*")
+		step := phrase.Step{
+			Findings: lists.Distinct(same, func(c change) *finding.Finding { return c.Finding }),
+			Names:    lists.Distinct(same, func(c change) string { return c.name(isShared) }),
+			Remedy:   same[0].remedy,
 		}
-		if sentences = append(sentences, same.sentence(isShared)); namesHolders {
-			sentences = append(sentences, "This is in "+same.whereabouts()+".")
+		if len(step.Names) == 1 && same[0].isWhole() {
+			// The sentence's noun tells the subject's kind, so its name needs no prefix.
+			step.Names[0] = same[0].Subject.Name
 		}
-		if same[0].remedy != "" {
-			sentences = append(sentences, same[0].remedy)
+		if namesHolders {
+			step.Where = same.whereabouts()
 		}
-		if languages := diff.LanguagesOf(lists.Distinct(same, func(c change) *diff.Finding { return c.Finding })); languages != nil {
-			sentences = append(sentences, "Only "+diff.LanguageNames(languages)+" programs are affected.")
-		}
-		item := strings.Join(sentences, " ")
-		for _, edited := range [][2]string{{"Was", same[0].Before}, {"Now", same[0].After}} {
-			if edited[1] != "" {
-				item += "\n  - " + edited[0] + ": " + text.Code(text.Brief(strings.Join(strings.Fields(edited[1]), " "), 400))
-			}
-		}
-		items = append(items, item)
+		items = append(items, step.Markdown())
 	}
 	return lead, items
 }
 
-func (t topic) sentence(isShared bool) string {
-	words := t[0].Wording.ForUsers()
-	words.Qualifier = ""
-	predicate := strings.TrimSuffix(text.Prose(words.Predicate()), ".") + "."
-	names := lists.Distinct(t, func(c change) string { return c.name(isShared) })
-	switch {
-	case len(names) > 1:
-		return "Each of " + codeList(names) + " " + predicate
-	case t[0].isWhole():
-		names[0] = t[0].Subject // The noun tells its kind.
-	case slices.ContainsFunc(t, func(c change) bool { return c.Wording.Noun != words.Noun }):
-		words.Noun = "property"
-	}
-	return text.Capitalised(text.Prose(words.Noun)) + " " + text.Code(names[0]) + " " + predicate
-}
-
 // title heads a shared topic: its rule, with its field or else its first owner. It holds no count, so that it stays as later releases add to the topic.
 func (t topic) title() string {
-	title := text.Markdown(t[0].Rule.Row().Title)
-	switch names := lists.Distinct(t, func(c change) string { return cmp.Or(diff.Leaf(c.Path), c.Subject) }); {
+	title := text.Markdown(phrase.Explain(t[0].Finding).Title)
+	switch names := lists.Distinct(t, func(c change) string { return cmp.Or(c.Path.Leaf(), c.Subject.Name) }); {
 	case t[0].isWhole():
 		return title
 	case len(names) == 1:
 		return title + ": " + text.Code(names[0])
 	case len(t.owners()) == 2:
-		return title + " in " + codeList(lists.Distinct(t.owners(), owner.Address))
+		return title + " in " + codeList(lists.Distinct(t.owners(), owner.address))
 	}
-	return title + " in " + text.Code(t[0].owner.Address()) + " and others"
+	return title + " in " + text.Code(t[0].owner.address()) + " and others"
 }

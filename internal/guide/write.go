@@ -3,14 +3,13 @@ package guide
 import (
 	"fmt"
 	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
-	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/release/history"
 )
 
@@ -102,7 +101,7 @@ func (g *Guide) Markdown() string {
 			p.heading(2, chapters[chapter].title)
 		}
 		if s.Kind != "" {
-			p.heading(3, text.Code(s.Address()))
+			p.heading(3, text.Code(s.address()))
 		}
 		p.changes(s.own)
 		if len(s.notes) > 0 {
@@ -133,16 +132,16 @@ func titleOf(from, to string) string {
 
 func (g *Guide) opening() string {
 	// A waived break still happens to users.
-	counts := map[diff.Severity]int{}
-	for _, cause := range policy.Causes(g.Verdict.Findings) {
+	counts := map[finding.Severity]int{}
+	for _, cause := range finding.Causes(g.Verdict.Findings) {
 		counts[cause.Lead().Severity]++
 	}
 	const howToRead = " Look up what you use below, or have `schemadiff impact` find the places in your own files."
 	var summary string
-	switch breaking, risky := text.Count(counts[diff.Breaking], "breaking change"), counts[diff.Risky]; {
-	case counts[diff.Breaking] > 0 && risky > 0:
+	switch breaking, risky := text.Count(counts[finding.Breaking], "breaking change"), counts[finding.Risky]; {
+	case counts[finding.Breaking] > 0 && risky > 0:
 		summary = fmt.Sprintf("The schema has %s, and %d more that may affect you.%s", breaking, risky, howToRead)
-	case counts[diff.Breaking] > 0:
+	case counts[finding.Breaking] > 0:
 		summary = "The schema has " + breaking + "." + howToRead
 	case risky > 0:
 		summary = "The schema has no breaking changes, but " + text.Count(risky, "change") + " that may affect you." + howToRead
@@ -175,12 +174,13 @@ func (g *Guide) stops() (items []string) {
 // gaps are the report's, less what only a maintainer could act on.
 func (g *Guide) gaps() (items []string) {
 	if g.Verdict.Unseen != "" {
-		items = append(items, "- Changes to "+g.Verdict.Unseen+", which the schema does not show. Read the plan before you apply.")
+		items = append(items, "- Changes to "+string(g.Verdict.Unseen)+", which the schema does not show. Read the plan before you apply.")
 	}
-	for _, sentence := range slices.DeleteFunc(slices.Clone(g.Verdict.NotChecked), func(sentence string) bool {
-		return sentence == diff.NotProbed || strings.HasPrefix(sentence, diff.PassedOver)
-	}) {
-		items = append(items, "- "+text.Prose(sentence))
+	forUsers := lists.Reject(g.Verdict.Gaps, func(gap finding.Gap) bool {
+		return finding.IsGap[finding.NotProbed](gap) || finding.IsGap[finding.OtherDocuments](gap)
+	})
+	for _, sentence := range phrase.Gaps(forUsers) {
+		items = append(items, "- "+sentence.Markdown())
 	}
 	return items
 }

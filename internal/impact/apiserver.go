@@ -2,24 +2,23 @@ package impact
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-const beyondValidation = "Validation does not show whether this matters"
-
 // admit lets the API server's code decide in place of the matches so far. Of those,
 // only deprecations stay, and the ones that validation cannot settle are left undecided.
 func (m *matcher) admit(manifests []manifest.Manifest) (problems []error) {
 	m.hits = slices.DeleteFunc(m.hits, func(h hit) bool {
-		if !isValidated(h.change) && h.change.Severity != diff.Safe && !h.change.Status {
-			m.undecided[h.change] = beyondValidation
+		if !isValidated(h.change) && h.change.Severity != finding.Safe && !h.change.Status {
+			m.undecided[h.change] = finding.BeyondValidation
 		}
-		return h.change.Severity != diff.Safe
+		return h.change.Severity != finding.Safe
 	})
 	for _, object := range manifests {
 		crd, was := m.Old.CustomKind(object.Kind.String())
@@ -39,24 +38,24 @@ func (m *matcher) admit(manifests []manifest.Manifest) (problems []error) {
 
 // isValidated reports whether creating an object shows if a change to one of its fields concerns it.
 // It does not for a removed field that a CRD still lets through.
-func isValidated(f *diff.Finding) bool {
+func isValidated(f *finding.Finding) bool {
 	audience := f.Audience()
-	return f.Rule == diff.PruningEnabled || audience == diff.WhoHasItsOldShape || audience == diff.WhoHasAnOldValue || audience == diff.WhoLeavesItOut && f.Rule != diff.DefaultChanged
+	return f.Rule == finding.PruningEnabled || audience == finding.WhoHasItsOldShape || audience == finding.WhoHasAnOldValue || audience == finding.WhoLeavesItOut && f.Rule != finding.DefaultChanged
 }
 
 // judgeCRD reports whether the new side refuses an object whatever is in it. The other changes to its CRD are left undecided.
 func (m *matcher) judgeCRD(object manifest.Manifest, crd schema.Key, is *schema.Version) (isRefused bool) {
 	kind := object.Kind.String()
 	for _, f := range m.changes {
-		isOwn, isSibling := f.Subject == kind, f.Rule.Is(diff.AboutStorage) || f.Rule == diff.UnservedVersionRemoved
-		isSibling = isSibling && strings.HasPrefix(f.Subject, object.Kind.Group+"/") && strings.HasSuffix(f.Subject, "/"+object.Kind.Kind)
+		isOwn, isSibling := f.Subject.Name == kind, f.Rule.Is(finding.AboutStorage) || f.Rule == finding.UnservedVersionRemoved
+		isSibling = isSibling && strings.HasPrefix(f.Subject.Name, object.Kind.Group+"/") && strings.HasSuffix(f.Subject.Name, "/"+object.Kind.Kind)
 		switch {
-		case f.Key() == crd && (f.Rule == diff.CRDRemoved || f.Rule == diff.CRDRefused || f.Rule == diff.ScopeChanged),
-			f.Key() == crd && f.Rule == diff.NamesChanged && is == nil && m.New.Entries[crd] != nil && f.Replacement == m.New.Entries[crd].Defines,
-			isOwn && (f.Rule == diff.KindRemoved || f.Rule == diff.StorageVersionRemoved):
-			m.hits, isRefused = append(m.hits, hit{change: f, Site: siteIn(object, object.Head()), use: diff.Declares, via: object.Via, doubt: object.Doubt}), true
-		case f.Key() == crd, isSibling:
-			m.undecided[f] = beyondValidation
+		case f.Subject == crd && (f.Rule == finding.CRDRemoved || f.Rule == finding.CRDRefused || f.Rule == finding.ScopeChanged),
+			f.Subject == crd && f.Rule == finding.NamesChanged && is == nil && m.New.Entries[crd] != nil && f.Change.Replacement == m.New.Entries[crd].Defines,
+			isOwn && (f.Rule == finding.KindRemoved || f.Rule == finding.StorageVersionRemoved):
+			m.hits, isRefused = append(m.hits, hit{change: f, Site: siteIn(object, object.Head()), use: finding.Declares, via: object.Via, doubt: object.Doubt}), true
+		case f.Subject == crd, isSibling:
+			m.undecided[f] = finding.BeyondValidation
 		}
 	}
 	if !isRefused && (is == nil || !is.Served) {
@@ -76,8 +75,8 @@ func (m *matcher) validate(object manifest.Manifest, was, is *schema.Version) er
 	if at := slices.IndexFunc(after, func(o schema.Objection) bool { return o.Kind == schema.RulesNotRun }); at >= 0 {
 		after = slices.Delete(after, at, at+1)
 		for _, f := range m.around[object.Kind.String()] {
-			if f.Rule == diff.ValidationChanged {
-				m.undecided[f] = "An object is refused before its CEL rules are tried"
+			if f.Rule == finding.ValidationChanged {
+				m.undecided[f] = finding.CELNotRun
 			}
 		}
 	}
@@ -135,27 +134,27 @@ func (m *matcher) locate(object manifest.Manifest, t *schema.Type, written strin
 }
 
 // causes lists the rules that can explain each kind of objection, the likeliest first.
-var causes = map[schema.ObjectionKind][]diff.RuleID{
-	schema.Pruned:     {diff.PropertyRemoved, diff.PropertyRenamed, diff.CardinalityChanged, diff.PruningEnabled, diff.TypeChanged},
-	schema.Missing:    {diff.RequiredInputAdded, diff.InputRequired, diff.PropertyRenamed, diff.CardinalityChanged, diff.ConstraintTightened, diff.ValidationChanged},
-	schema.Mistyped:   {diff.TypeChanged, diff.TypeNarrowed, diff.CardinalityChanged, diff.ConstraintTightened, diff.ValidationChanged},
-	schema.NotInEnum:  {diff.EnumValueRemoved, diff.EnumIntroduced, diff.DefaultChanged},
-	schema.Repeated:   {diff.MergeChanged, diff.ConstraintTightened},
-	schema.BreaksRule: {diff.ValidationChanged, diff.RequiredInputAdded, diff.InputRequired, diff.DefaultChanged},
-	schema.Invalid:    {diff.PatternChanged, diff.ConstraintTightened, diff.ValidationChanged, diff.TypeChanged, diff.TypeNarrowed, diff.DefaultChanged},
+var causes = map[schema.ObjectionKind][]finding.RuleID{
+	schema.Pruned:     {finding.PropertyRemoved, finding.PropertyRenamed, finding.CardinalityChanged, finding.PruningEnabled, finding.TypeChanged},
+	schema.Missing:    {finding.RequiredInputAdded, finding.InputRequired, finding.PropertyRenamed, finding.CardinalityChanged, finding.ConstraintTightened, finding.ValidationChanged},
+	schema.Mistyped:   {finding.TypeChanged, finding.TypeNarrowed, finding.CardinalityChanged, finding.ConstraintTightened, finding.ValidationChanged},
+	schema.NotInEnum:  {finding.EnumValueRemoved, finding.EnumIntroduced, finding.DefaultChanged},
+	schema.Repeated:   {finding.MergeChanged, finding.ConstraintTightened},
+	schema.BreaksRule: {finding.ValidationChanged, finding.RequiredInputAdded, finding.InputRequired, finding.DefaultChanged},
+	schema.Invalid:    {finding.PatternChanged, finding.ConstraintTightened, finding.ValidationChanged, finding.TypeChanged, finding.TypeNarrowed, finding.DefaultChanged},
 }
 
 // explanation is the change that explains an objection best, or nil: the nearest to its field, then one that its words point to, then the likeliest.
-func (m *matcher) explanation(subject string, path []string, objection schema.Objection) (best *diff.Finding) {
+func (m *matcher) explanation(subject string, path []string, objection schema.Objection) (best *finding.Finding) {
 	var bestScore []int
 	for _, f := range m.around[subject] {
-		own := f.Place().Names()
+		own := f.Place.Path.Names()
 		if objection.Kind == schema.Missing {
-			own = m.Successor(f.Place()).Names()
+			own = m.Successor(f.Place).Path.Names()
 		}
 		shared, rank := min(len(own), len(path)), slices.Index(causes[objection.Kind], f.Rule)
 		// A rule on an object may require a field deep inside it, and its message then names that.
-		if rank < 0 || !slices.Equal(own[:shared], path[:shared]) || len(own) > len(path) && !strings.Contains(objection.Answer, diff.Leaf(f.Path)) {
+		if rank < 0 || !slices.Equal(own[:shared], path[:shared]) || len(own) > len(path) && !strings.Contains(objection.Answer, f.Path.Leaf()) {
 			continue
 		}
 		if score := []int{len(own), echoes(objection.Answer, f), -rank}; best == nil || slices.Compare(score, bestScore) > 0 {
@@ -165,28 +164,34 @@ func (m *matcher) explanation(subject string, path []string, objection schema.Ob
 	return best
 }
 
-// echoes is 1 where the server's answer has a change's new pattern, or the limit that its sentence ends in.
-func echoes(answer string, f *diff.Finding) int {
-	limit := f.Wording.Change[strings.LastIndexByte(f.Wording.Change, ' ')+1:]
-	if f.After != "" && strings.Contains(answer, f.After) || f.After == "" && slices.Contains(strings.Fields(answer), limit) {
+// echoes is 1 where the server's answer quotes what a change brought in: its new pattern or rule, or its new limit.
+func echoes(answer string, f *finding.Finding) int {
+	isQuoted := f.Change.After != "" && strings.Contains(answer, f.Change.After)
+	if limit, hasLimit := f.Change.New.(finding.Limit); hasLimit {
+		isQuoted = slices.ContainsFunc(strings.Fields(answer), func(word string) bool {
+			number, err := strconv.ParseFloat(word, 64)
+			return err == nil && number == limit.Value
+		})
+	}
+	if isQuoted {
 		return 1
 	}
 	return 0
 }
 
 func (m *matcher) refuse(object manifest.Manifest, part document.Value, path []string, objection schema.Objection) {
-	use, change := diff.Refused, "is now refused"
+	use, change := finding.Refused, finding.NowRefused
 	if objection.Kind == schema.Pruned {
-		use, change = diff.Dropped, "is now dropped"
+		use, change = finding.Dropped, finding.NowDropped
 	}
-	at := diff.Place{Subject: schema.Key{Kind: schema.KindKind, Name: object.Kind.String()}, Path: strings.Join(path, ".")}
+	at := finding.Place{Subject: schema.Key{Kind: schema.KindKind, Name: object.Kind.String()}, Path: finding.PathOf(path...)}
 	cause := m.explanation(at.Subject.Name, path, objection)
 	if cause == nil {
-		cause = m.ownChange(diff.UnexplainedChange, at, "field", change)
+		cause = m.ownChange(finding.UnexplainedChange, at, finding.Field, change)
 	}
-	evidence := diff.Evidence{Input: objection.Path, Answer: objection.Answer}
+	evidence := finding.Evidence{Input: objection.Path, Answer: objection.Answer}
 	if object.IsConfidential {
-		evidence = diff.Evidence{Input: at.Path, Answer: objection.Summary}
+		evidence = finding.Evidence{Input: at.Path.String(), Answer: objection.Summary}
 	}
 	evidence.Input = strings.TrimSpace(object.Kind.Kind + " " + evidence.Input)
 	m.hits = append(m.hits, hit{change: cause, Site: siteIn(object, part), use: use, via: object.Via, doubt: object.Doubt, evidence: evidence})

@@ -11,7 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/impact/tfconfig"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/document"
@@ -66,7 +69,9 @@ func readFiles(ctx context.Context, sources *source.Reader, paths []string, old 
 	} else if len(c.Problems) > 0 {
 		return nil, errors.Join(c.Problems...)
 	}
-	return nil, errors.New(strings.Join(append([]string{fmt.Sprintf("%s: there is no %s here", strings.Join(paths, ", "), sought)}, c.NotFollowed...), "\n"))
+	lines := []string{fmt.Sprintf("%s: there is no %s here", strings.Join(paths, ", "), sought)}
+	lines = append(lines, lists.Map(phrase.Gaps(c.NotFollowed), text.Rich.String)...)
+	return nil, errors.New(strings.Join(lines, "\n"))
 }
 
 // failUnreadFolders notes each folder that the user named, and of which nothing was read.
@@ -125,7 +130,7 @@ func (c *contents) readTerraform(ctx context.Context, sources *source.Reader, fi
 		c.accountedFor[file.Name] = true
 	}
 	if len(passedOver) > 0 {
-		c.NotFollowed = append(c.NotFollowed, "Test, query and Terragrunt files are not read: "+text.Some(passedOver, 3)+".")
+		c.NotFollowed = append(c.NotFollowed, finding.FilesUnread{Files: passedOver})
 	}
 	// OpenTofu takes main.tofu in place of main.tf.
 	configuration = slices.DeleteFunc(slices.Clone(configuration), func(file source.File) bool {

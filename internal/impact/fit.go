@@ -5,7 +5,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -46,7 +46,7 @@ func (w *writing) shapeFit(v *usage.Value, was, is *schema.Field) fit {
 // takesBlocksForAttribute reports whether Terraform still reads blocks for a list of objects. It
 // does for the sake of SDKv2, and so only in a schema that has no attribute with a nested type.
 func (w *writing) takesBlocksForAttribute(field *schema.Field) bool {
-	root := w.New.Part(w.Successor(diff.Place{Subject: w.object.Key}).Subject, w.object.Role)
+	root := w.New.Part(w.Successor(finding.Place{Subject: w.object.Key}).Subject, w.object.Role)
 	return field.Type.IsSequence() && field.Type.Elem.Shape == schema.Object && !hasNestedType(root)
 }
 
@@ -146,14 +146,14 @@ func (m *matcher) takes(shape schema.Shape, literal string) bool {
 }
 
 // valueFit judges a value by what the model shows of the new limit. Where it shows nothing, the value may or may not fit.
-func (w *writing) valueFit(f *diff.Finding, v *usage.Value, is *schema.Field) fit {
+func (w *writing) valueFit(f *finding.Finding, v *usage.Value, is *schema.Field) fit {
 	limited := w.New.Inner(is.Type)
 	switch {
-	case f.Rule == diff.ConstraintTightened && is.Terraform.MinItems+is.Terraform.MaxItems > 0:
+	case f.Rule == finding.ConstraintTightened && is.Terraform.MinItems+is.Terraform.MaxItems > 0:
 		return countFit(v, is)
-	case f.Rule == diff.PlainEnabled:
+	case f.Rule == finding.PlainEnabled:
 		return leafFit(v, func(string) bool { return true })
-	case f.Rule == diff.EnumValueRemoved || f.Rule == diff.EnumIntroduced:
+	case f.Rule == finding.EnumValueRemoved || f.Rule == finding.EnumIntroduced:
 		return leafFit(v, func(literal string) bool { return schema.InEnum(limited.Enum, literal) })
 	case limited.Const != "":
 		return leafFit(v, func(literal string) bool { return literal == limited.Const })

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/probe"
@@ -28,16 +28,16 @@ type Assessment struct {
 }
 
 // Compare is a compare.Comparer whose findings are the hits.
-func (a *Assessment) Compare(ctx context.Context, oldName, newName string, before, after *schema.Schema) (diff.Result, error) {
+func (a *Assessment) Compare(ctx context.Context, oldName, newName string, before, after *schema.Schema) (finding.Result, error) {
 	found, err := readFiles(ctx, a.Sources, a.Paths, before)
 	if err != nil {
-		return diff.Result{}, err
+		return finding.Result{}, err
 	}
 	options := a.Options
 	options.Only = found.uses()
 	changes, err := options.Comparer(a.Probe)(ctx, oldName, newName, before, after)
 	if err != nil {
-		return diff.Result{}, err
+		return finding.Result{}, err
 	}
 	m := newMatcher(before, after, changes.Findings)
 	m.match(&found.Usage)
@@ -46,20 +46,20 @@ func (a *Assessment) Compare(ctx context.Context, oldName, newName string, befor
 	}
 	if a.Probe {
 		if err := m.askProviders(ctx, options, found.Objects); err != nil {
-			return diff.Result{}, fmt.Errorf("asking the provider: %w", err)
+			return finding.Result{}, fmt.Errorf("asking the provider: %w", err)
 		}
 	}
 	result := changes
-	result.Findings, result.NotChecked = m.results(), nil
+	result.Findings, result.Gaps = m.results(), nil
 	for _, problem := range found.Problems {
-		result.NotChecked = append(result.NotChecked, fmt.Sprintf("Could not be read: %v", problem))
+		result.Gaps = append(result.Gaps, finding.Unreadable{Problem: problem})
 	}
 	if !slices.ContainsFunc(found.Objects, m.isOfTheSchema) {
-		result.NotChecked = append(result.NotChecked, "Nothing in these files belongs to "+oldName+".")
+		result.Gaps = append(result.Gaps, finding.NothingUsed{Schema: oldName})
 	}
-	undecided, each := m.undecidedSentences()
-	result.NotChecked = slices.Concat(result.NotChecked, found.NotFollowed, undecided, changes.NotChecked)
-	result.Undetermined = append(each, result.Undetermined...)
+	undecided, each := m.undecidedGaps()
+	result.Gaps = slices.Concat(result.Gaps, found.NotFollowed, undecided, changes.Gaps)
+	result.Details = append(each, result.Details...)
 	a.Rest, a.Unread = m.rest(), errors.Join(found.Problems...)
 	return result, ctx.Err()
 }

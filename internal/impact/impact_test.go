@@ -11,11 +11,12 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/testkit/acme"
+	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
 )
 
 func TestMain(m *testing.M) {
@@ -24,7 +25,7 @@ func TestMain(m *testing.M) {
 }
 
 // assess holds the upgrade from one schema to another against a folder of files. A probe has the test provider act the schemas out.
-func assess(t *testing.T, before, after string, probed bool, files ...txtar.File) (diff.Result, *Assessment) {
+func assess(t *testing.T, before, after string, probed bool, files ...txtar.File) (finding.Result, *Assessment) {
 	t.Helper()
 	dir := t.TempDir()
 	if err := txtar.Write(&txtar.Archive{Files: files}, dir); err != nil {
@@ -57,15 +58,15 @@ func TestWhatAnEngineRefusesIsHitAndNothingElseBreaks(t *testing.T) {
 		t.Run(fmt.Sprintf("%s@%s", w.Rule, w.Case.File), func(t *testing.T) {
 			t.Parallel()
 			result, a := assess(t, w.Case.Before, w.Case.After, w.Case.IsProbed(), txtar.File{Name: names[w.Engine], Data: []byte(w.Program)})
-			ofTheRule := slices.ContainsFunc(result.Findings, func(f diff.Finding) bool { return f.Rule == w.Rule })
+			ofTheRule := slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Rule == w.Rule })
 			// Its commands, an update or the objects already stored are what fails. No manifest shows those.
-			isBeyondFiles := w.Engine == rulecase.APIServer && (strings.Contains(w.Program, "# kubectl") || w.Rule == diff.BecameImmutable || w.Rule.Row().Event != "" && w.Rule != diff.KindRemoved)
+			isBeyondFiles := w.Engine == rulecase.APIServer && (strings.Contains(w.Program, "# kubectl") || w.Rule == finding.BecameImmutable || w.Rule.Row().Event != "" && w.Rule != finding.KindRemoved)
 			switch {
 			case a.Unread != nil:
 				t.Error(a.Unread)
 			case w.Refusal != "" && !ofTheRule && (!isBeyondFiles || a.Rest.Undecided == 0):
 				t.Errorf("missed in\n%s\n%+v", w.Program, result)
-			case w.Refusal == "" && slices.ContainsFunc(result.Findings, func(f diff.Finding) bool { return f.Severity == diff.Breaking }):
+			case w.Refusal == "" && slices.ContainsFunc(result.Findings, func(f finding.Finding) bool { return f.Severity == finding.Breaking }):
 				t.Errorf("a false alarm in\n%s\n%+v", w.Program, result.Findings)
 			}
 		})
@@ -99,14 +100,14 @@ func TestHitsAreWhereTheCommentsSay(t *testing.T) {
 			want = append(want, strings.FieldsFunc(own["hits"], func(r rune) bool { return r == '\n' })...)
 			result, a := assess(t, own["old.yaml"], own["new.yaml"], strings.Contains(name, "probe"), files...)
 			for _, f := range result.Findings {
-				got = append(got, fmt.Sprintf("%s:%d: %s %s %s%s", f.File, f.Line, f.Rule, f.Use, f.Address, map[bool]string{true: "?"}[f.Uncertain]))
+				got = append(got, fmt.Sprintf("%s:%d: %s %s %s%s", f.File, f.Line, f.Rule, f.Hit.Use, f.Hit.Address, map[bool]string{true: "?"}[f.Hit.IsUncertain()]))
 			}
 			slices.Sort(want)
 			slices.Sort(got)
 			if difference := cmp.Diff(want, got); difference != "" || a.Unread != nil {
 				t.Error(difference, a.Unread)
 			}
-			said := fmt.Sprintf("%s\n%+v", strings.Join(result.NotChecked, "\n"), a.Rest)
+			said := fmt.Sprintf("%s\n%+v", strings.Join(findingtest.Sentences(result.Gaps), "\n"), a.Rest)
 			for part := range strings.Lines(own["notes"]) {
 				if !strings.Contains(said, strings.TrimSpace(part)) {
 					t.Errorf("%q is not in:\n%s", part, said)
@@ -130,9 +131,9 @@ func FuzzConfiguration(f *testing.F) {
 	f.Fuzz(func(t *testing.T, content string, isJSON bool) {
 		name := map[bool]string{false: "main.tf", true: "main.tf.json"}[isJSON]
 		result, _ := assess(t, string(archive.Files[0].Data), string(archive.Files[1].Data), false, txtar.File{Name: name, Data: []byte(content)}, txtar.File{Name: "empty.tf"})
-		for _, finding := range result.Findings {
-			if finding.File != name || finding.Line < 1 || finding.Address == "" {
-				t.Errorf("a hit has no place: %+v", finding)
+		for _, found := range result.Findings {
+			if found.File != name || found.Line < 1 || found.Hit.Address == "" {
+				t.Errorf("a hit has no place: %+v", found)
 			}
 		}
 	})

@@ -2,14 +2,13 @@ package impact
 
 import (
 	"cmp"
-	"fmt"
 	"regexp"
 	"slices"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -19,45 +18,45 @@ import (
 type matcher struct {
 	*diff.Upgrade
 	// changes are the findings that can concern a user: those that are not safe, and deprecations.
-	changes []*diff.Finding
+	changes []*finding.Finding
 	// at has them by place, within by the place around theirs, and around by each subject whose users they reach.
-	at, within map[diff.Place][]*diff.Finding
-	around     map[string][]*diff.Finding
+	at, within map[finding.Place][]*finding.Finding
+	around     map[string][]*finding.Finding
 
 	hits []hit
 	// undecided says, of a change that may concern the user, why the files cannot tell.
-	undecided map[*diff.Finding]string
+	undecided map[*finding.Finding]finding.Indecision
 }
 
 // hit is a change at one place in a user's files.
 type hit struct {
-	change *diff.Finding
+	change *finding.Finding
 	usage.Site
-	use   diff.Use
-	doubt string
+	use   finding.Use
+	doubt text.Rich
 	// object is nil for a read, and for a manifest that the API server's code has judged.
 	object *usage.Object
 	// via is the record that a manifest was in, and evidence an engine's word, which makes the hit breaking.
-	via      string
-	evidence diff.Evidence
+	via      text.Rich
+	evidence finding.Evidence
 }
 
-func newMatcher(before, after *schema.Schema, findings []diff.Finding) *matcher {
+func newMatcher(before, after *schema.Schema, findings []finding.Finding) *matcher {
 	m := &matcher{
-		Upgrade: diff.NewUpgrade(before, after, findings), undecided: map[*diff.Finding]string{},
-		at: map[diff.Place][]*diff.Finding{}, within: map[diff.Place][]*diff.Finding{}, around: map[string][]*diff.Finding{},
+		Upgrade: diff.NewUpgrade(before, after, findings), undecided: map[*finding.Finding]finding.Indecision{},
+		at: map[finding.Place][]*finding.Finding{}, within: map[finding.Place][]*finding.Finding{}, around: map[string][]*finding.Finding{},
 	}
 	for i := range findings {
 		f := &findings[i]
-		if f.Severity == diff.Safe && !f.Rule.Is(diff.Deprecation) {
+		if f.Severity == finding.Safe && !f.Rule.Is(finding.Deprecation) {
 			continue
 		}
-		m.changes, m.at[f.Place()] = append(m.changes, f), append(m.at[f.Place()], f)
-		if f.Path != "" {
-			parent := diff.Place{Subject: f.Key(), Path: diff.Parent(f.Path)}
+		m.changes, m.at[f.Place] = append(m.changes, f), append(m.at[f.Place], f)
+		if !f.Path.IsEmpty() {
+			parent := finding.Place{Subject: f.Subject, Path: f.Path.Parent()}
 			m.within[parent] = append(m.within[parent], f)
 		}
-		for _, subject := range append([]string{f.Subject}, f.UsedBy...) {
+		for _, subject := range append([]string{f.Subject.Name}, f.UsedBy...) {
 			m.around[subject] = append(m.around[subject], f)
 		}
 	}
@@ -86,9 +85,9 @@ func (m *matcher) match(found *usage.Usage) {
 	}
 	general := m.generalChanges()
 	for _, o := range found.Objects {
-		own := m.at[diff.Place{Subject: o.Key}]
+		own := m.at[finding.Place{Subject: o.Key}]
 		if o.Arguments == nil {
-			own = slices.DeleteFunc(slices.Clone(m.around[o.Key.Name]), func(f *diff.Finding) bool { return f.Key() != o.Key })
+			own = slices.DeleteFunc(slices.Clone(m.around[o.Key.Name]), func(f *finding.Finding) bool { return f.Subject != o.Key })
 		}
 		for _, f := range slices.Concat(own, general) {
 			m.judgeWhole(f, o, inState[identity{o.Key, o.Name}])
@@ -113,16 +112,16 @@ func (m *matcher) match(found *usage.Usage) {
 }
 
 // generalChanges are those that can meet an object whose own subject they are not about.
-func (m *matcher) generalChanges() []*diff.Finding {
-	return slices.DeleteFunc(slices.Clone(m.changes), func(f *diff.Finding) bool { return !isOfAll(f) && f.Rule != diff.AliasRemoved })
+func (m *matcher) generalChanges() []*finding.Finding {
+	return slices.DeleteFunc(slices.Clone(m.changes), func(f *finding.Finding) bool { return !isOfAll(f) && f.Rule != finding.AliasRemoved })
 }
 
 // isOfAll reports whether a change is to a package or a provider as a whole.
-func isOfAll(f *diff.Finding) bool {
-	return f.Rule == diff.ProviderRemoved || slices.Contains([]schema.SubjectKind{schema.KindPackage, schema.KindDependency, schema.KindSchema}, f.SubjectKind)
+func isOfAll(f *finding.Finding) bool {
+	return f.Rule == finding.ProviderRemoved || slices.Contains([]schema.SubjectKind{schema.KindPackage, schema.KindDependency, schema.KindSchema}, f.Subject.Kind)
 }
 
-func (m *matcher) add(f *diff.Finding, o *usage.Object, at usage.Site, use diff.Use, doubt string) {
+func (m *matcher) add(f *finding.Finding, o *usage.Object, at usage.Site, use finding.Use, doubt text.Rich) {
 	h := hit{change: f, Site: at, use: use, doubt: doubt, object: o}
 	if o != nil {
 		h.via, h.doubt = o.Via, cmp.Or(doubt, o.Doubt)
@@ -131,15 +130,15 @@ func (m *matcher) add(f *diff.Finding, o *usage.Object, at usage.Site, use diff.
 }
 
 // ownChange is the finding of a rule at a place. Where the comparison made none, an engine has shown that there is one.
-func (m *matcher) ownChange(rule diff.RuleID, at diff.Place, fieldNoun, change string) *diff.Finding {
-	if known := slices.IndexFunc(m.at[at], func(f *diff.Finding) bool { return f.Rule == rule }); known >= 0 {
+func (m *matcher) ownChange(rule finding.RuleID, at finding.Place, element finding.Element, form finding.Form) *finding.Finding {
+	if known := slices.IndexFunc(m.at[at], func(f *finding.Finding) bool { return f.Rule == rule }); known >= 0 {
 		return m.at[at][known]
 	}
-	f := &diff.Finding{Rule: rule, Severity: rule.Row().Severity(schema.Input), SubjectKind: at.Subject.Kind, Subject: at.Subject.Name, Provider: at.Subject.Provider, Path: at.Path}
-	if f.Word(diff.Wording{Noun: at.Subject.Kind.Noun(), Name: at.Subject.Name, Change: change}); at.Path != "" {
-		f.Direction = schema.Input
-		f.Word(diff.Wording{Noun: fieldNoun, Name: at.Path, Change: change})
+	direction := schema.NoDirection
+	if !at.Path.IsEmpty() {
+		direction = schema.Input
 	}
+	f := new(finding.New(rule, at, element, direction, finding.Change{Statement: finding.Statement{Form: form}}))
 	f.EnsureCause()
 	m.at[at] = append(m.at[at], f)
 	return f
@@ -148,9 +147,9 @@ func (m *matcher) ownChange(rule diff.RuleID, at diff.Place, fieldNoun, change s
 var moduleCalls = regexp.MustCompile(`^(?:module\.[^.]+\.)+`)
 
 // results are the hits as findings, one for each change and line. A module that is called twice has each line twice.
-func (m *matcher) results() []diff.Finding {
+func (m *matcher) results() []finding.Finding {
 	type identity struct {
-		change        *diff.Finding
+		change        *finding.Finding
 		file, address string
 		line          int
 		answer        string
@@ -160,7 +159,7 @@ func (m *matcher) results() []diff.Finding {
 		return []int{min(len(moduleCalls.FindString(h.Address)), 1), min(len(h.doubt), 1), len(h.Address)}
 	}
 	slices.SortStableFunc(m.hits, func(a, b hit) int { return slices.Compare(standing(a), standing(b)) })
-	var findings []diff.Finding
+	var findings []finding.Finding
 	seen := map[identity]bool{}
 	for _, h := range m.hits {
 		id := identity{h.change, h.File, h.Address, h.Line, h.evidence.Input + h.evidence.Answer}
@@ -171,10 +170,13 @@ func (m *matcher) results() []diff.Finding {
 			continue
 		}
 		f := *h.change
-		f.File, f.Line, f.InOld, f.Address, f.Via = h.File, h.Line, false, h.Address, h.via
-		f.Use, f.Uncertain, f.Doubt, f.Evidence = h.use, h.doubt != "", h.doubt, h.evidence
-		if f.Word(f.Wording.ForUsers()); h.evidence.Answer != "" {
-			f.Severity = diff.Breaking
+		f.Position = finding.Position{File: h.File, Line: h.Line}
+		f.Hit = finding.Hit{Address: h.Address, Use: h.use, Via: h.via, Doubt: h.doubt}
+		f.Evidence = h.evidence
+		// Users can do nothing about a missing deprecation.
+		f.Change.Unannounced = false
+		if h.evidence.Answer != "" {
+			f.Severity = finding.Breaking
 		}
 		findings, seen[id] = append(findings, f), true
 	}
@@ -182,14 +184,14 @@ func (m *matcher) results() []diff.Finding {
 }
 
 // unhit lists a finding for each breaking or risky cause that hits nothing: one that is undecided, if any is.
-func (m *matcher) unhit() (leads []*diff.Finding) {
+func (m *matcher) unhit() (leads []*finding.Finding) {
 	counted := map[string]bool{}
 	for _, h := range m.hits {
 		counted[h.change.Cause] = true
 	}
 	for _, undecidedFirst := range []bool{true, false} {
 		for _, f := range m.changes {
-			if f.Severity != diff.Safe && !counted[f.Cause] && (m.undecided[f] != "") == undecidedFirst {
+			if f.Severity != finding.Safe && !counted[f.Cause] && (m.undecided[f] != 0) == undecidedFirst {
 				leads, counted[f.Cause] = append(leads, f), true
 			}
 		}
@@ -199,7 +201,7 @@ func (m *matcher) unhit() (leads []*diff.Finding) {
 
 func (m *matcher) rest() (rest policy.Impact) {
 	for _, f := range m.unhit() {
-		if m.undecided[f] != "" {
+		if m.undecided[f] != 0 {
 			rest.Undecided++
 		} else {
 			rest.Unrelated++
@@ -208,27 +210,23 @@ func (m *matcher) rest() (rest policy.Impact) {
 	return rest
 }
 
-// undecidedSentences names the first few undecided changes under each reason, and the others one by one.
-func (m *matcher) undecidedSentences() (brief, rest []string) {
+// undecidedGaps lists the first few undecided changes for each reason. The details have the others.
+func (m *matcher) undecidedGaps() (gaps, details []finding.Gap) {
 	const shown = 5
-	leads := slices.DeleteFunc(m.unhit(), func(f *diff.Finding) bool { return m.undecided[f] == "" })
-	for _, reason := range lists.Distinct(leads, func(f *diff.Finding) string { return m.undecided[f] }) {
-		count := 0
-		for _, f := range leads {
-			if m.undecided[f] != reason {
-				continue
-			}
-			words := f.Wording.ForUsers()
-			sentence := fmt.Sprintf("%s: %s %s %s.", reason, words.Noun, strings.TrimSuffix(f.Subject+"."+f.Path, "."), words.Predicate())
-			if count++; count <= shown {
-				brief = append(brief, sentence)
+
+	undecided := lists.Filter(m.unhit(), func(f *finding.Finding) bool { return m.undecided[f] != 0 })
+	for _, changes := range lists.Groups(undecided, func(f *finding.Finding) finding.Indecision { return m.undecided[f] }) {
+		why := m.undecided[changes[0]]
+		for i, change := range changes {
+			if i < shown {
+				gaps = append(gaps, finding.Undecided{Why: why, Change: change})
 			} else {
-				rest = append(rest, sentence)
+				details = append(details, finding.Undecided{Why: why, Change: change})
 			}
 		}
-		if count > shown {
-			brief = append(brief, fmt.Sprintf("%s: %s, which --all lists.", reason, text.Count(count-shown, "more change")))
+		if len(changes) > shown {
+			gaps = append(gaps, finding.MoreUndecided{Why: why, Count: len(changes) - shown})
 		}
 	}
-	return brief, rest
+	return gaps, details
 }

@@ -9,7 +9,7 @@ import (
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -44,17 +44,17 @@ func (m *matcher) hasHit(o *usage.Object, picks func(hit) bool) bool {
 }
 
 func (m *matcher) askUpgrader(ctx context.Context, pair probe.Pair, o *usage.Object) error {
-	if m.hasHit(o, func(h hit) bool { return h.change.Rule == diff.StateVersionLowered }) {
+	if m.hasHit(o, func(h hit) bool { return h.change.Rule == finding.StateVersionLowered }) {
 		return nil
 	}
-	failure := m.ownChange(diff.StateUpgradeFails, diff.Place{Subject: o.Key}, "", "fails to upgrade its state")
+	failure := m.ownChange(finding.StateUpgradeFails, finding.Place{Subject: o.Key}, finding.WholeSubject, "")
 	if o.Stored.Attributes == nil {
-		m.add(failure, o, o.Site, diff.Stores, "it is stored in a form from before Terraform 0.12, which was not tried")
+		m.add(failure, o, o.Site, finding.Stores, "it is stored in a form from before Terraform 0.12, which was not tried")
 		return nil
 	}
 	upgraded, err := pair.Upgrade(ctx, o.Key, o.Stored.Version, o.Stored.Attributes)
 	m.dropHits(o, func(h hit) bool {
-		return h.change.Rule == diff.StateUpgradeFails || h.change.Rule == diff.StoredTypeChanged
+		return h.change.Rule == finding.StateUpgradeFails || h.change.Rule == finding.StoredTypeChanged
 	})
 	if !upgraded.Fails {
 		return err
@@ -64,34 +64,34 @@ func (m *matcher) askUpgrader(ctx context.Context, pair probe.Pair, o *usage.Obj
 		answer = "a crash"
 	}
 	m.hits = append(m.hits, hit{
-		change: failure, Site: o.Site, use: diff.Stores, doubt: upgraded.Doubt, object: o,
-		evidence: diff.Evidence{Input: "this state", Answer: answer + ", whose text may quote the state; a plan prints it"},
+		change: failure, Site: o.Site, use: finding.Stores, doubt: text.Plain(upgraded.Doubt), object: o,
+		evidence: finding.Evidence{Input: "this state", Answer: answer + ", whose text may quote the state; a plan prints it"},
 	})
 	return err
 }
 
 func (m *matcher) askValidators(ctx context.Context, pair probe.Pair, o *usage.Object) error {
 	misfits := m.hasHit(o, func(h hit) bool {
-		return h.change.Severity == diff.Breaking && h.doubt == "" && !h.change.Rule.Is(diff.OnUpgrade)
+		return h.change.Severity == finding.Breaking && h.doubt == "" && !h.change.Rule.Is(finding.OnUpgrade)
 	})
 	refusals, err := pair.NewlyRefused(ctx, o.Key, func(t *schema.Type) cty.Value { return typed(o.Arguments(), t) })
-	m.dropHits(o, func(h hit) bool { return h.change.Rule == diff.ValueRefused && h.doubt == notChecked })
+	m.dropHits(o, func(h hit) bool { return h.change.Rule == finding.ValueRefused && h.doubt == notChecked })
 	for _, refusal := range refusals {
-		at, v := diff.Place{Subject: o.Key, Path: refusal.Path}, o.Arguments()
+		at, v := finding.Place{Subject: o.Key, Path: finding.ParsePath(refusal.Path)}, o.Arguments()
 		// Where a block does not fit the schema, other complaints mostly follow from that.
-		if misfits && !slices.ContainsFunc(m.at[at], func(f *diff.Finding) bool { return f.Rule == diff.ValueRefused }) {
+		if misfits && !slices.ContainsFunc(m.at[at], func(f *finding.Finding) bool { return f.Rule == finding.ValueRefused }) {
 			continue
 		}
-		for _, name := range at.Names() {
+		for _, name := range at.Path.Names() {
 			if holder := append(slices.Clip(v.Items), v)[0]; holder.Members[name] != nil {
 				v = holder.Members[name]
 			}
 		}
-		change := m.ownChange(diff.ValueRefused, at, "attribute", "no longer takes what is written")
+		change := m.ownChange(finding.ValueRefused, at, finding.Attribute, finding.OwnValueRefused)
 		m.dropHits(o, func(h hit) bool { return h.change == change && h.doubt != "" })
 		m.hits = append(m.hits, hit{
-			change: change, Site: v.Site, use: diff.Refused, object: o,
-			evidence: diff.Evidence{Input: "this configuration", Answer: text.Brief(refusal.Text, 600)},
+			change: change, Site: v.Site, use: finding.Refused, object: o,
+			evidence: finding.Evidence{Input: "this configuration", Answer: text.Brief(refusal.Text, 600)},
 		})
 	}
 	return err

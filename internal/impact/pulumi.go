@@ -2,13 +2,13 @@ package impact
 
 import (
 	"bytes"
-	"fmt"
 	"path"
 	"regexp"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -52,7 +52,7 @@ func (c *contents) readPulumiDocument(file source.File, root document.Node, isSt
 	case root.Get("checkpoint").Exists():
 		c.readStack(root.Get("checkpoint").Open().Get("latest").Open())
 	case runtime != "" && runtime != "yaml":
-		c.NotFollowed = append(c.NotFollowed, fmt.Sprintf(`%s: a program in %s is not read. Give what "pulumi stack export" prints.`, file.Path, runtime))
+		c.NotFollowed = append(c.NotFollowed, finding.ProgramUnread{File: file.Path, Runtime: runtime})
 		c.readSettings(root.Get("config").Open())
 	case runtime == "yaml", root.Get("resources").IsObject(), root.Get("variables").IsObject():
 		c.recognised = true

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -102,9 +103,9 @@ func builtIn(part document.Node) string {
 // computed is the unknown value of an expression, and nil for anything else.
 func computed(part document.Node) *usage.Value {
 	if expressions := expressionsIn(part.Text()); len(expressions) > 0 {
-		return &usage.Value{Doubt: "it depends on " + expressions[0]}
+		return &usage.Value{Doubt: "it depends on " + text.Plain(expressions[0])}
 	} else if name := builtIn(part); name != "" {
-		return &usage.Value{Doubt: "it depends on " + name}
+		return &usage.Value{Doubt: "it depends on " + text.Plain(name)}
 	}
 	return nil
 }

@@ -2,20 +2,19 @@ package impact
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // judgeRead follows a read's steps through the old side's types, and holds each change on the way against it.
 func (m *matcher) judgeRead(read usage.Read) {
-	places, t := []diff.Place{{Subject: read.Key}}, m.Old.Part(read.Key, schema.Outputs)
+	places, t := []finding.Place{{Subject: read.Key}}, m.Old.Part(read.Key, schema.Outputs)
 	for i := 0; t != nil && i < len(read.Steps); i++ {
 		step := read.Steps[i]
 		if t.Shape == schema.Named {
-			places = append(places, diff.Place{Subject: schema.TypeKey(t.Ref.Name)})
+			places = append(places, finding.Place{Subject: schema.TypeKey(t.Ref.Name)})
 		}
 		if t = m.Old.Body(t); step.Kind != usage.ByName || t.Shape == schema.Map {
 			t = elementOf(t)
@@ -34,13 +33,13 @@ func (m *matcher) judgeRead(read usage.Read) {
 		t = field.Type
 	}
 	for _, f := range m.around[read.Key.Name] {
-		isInside := places[0].Path == "" || strings.HasPrefix(f.Path, places[0].Path+".")
+		isInside := f.Path != places[0].Path && f.Path.IsWithin(places[0].Path)
 		switch audience := f.Audience(); {
-		case !read.Whole || !isInside || f.Path == "" || f.Key() != read.Key || !m.canBeRead(f):
-		case audience == diff.WhoExposesIt && read.Exposed:
-			m.add(f, nil, read.Site, diff.Reads, "")
-		case audience == diff.WhoUsesIt, audience == diff.WhoReadsIt, audience == diff.WhoHasItsOldShape && f.Rule != diff.SyntaxChanged:
-			m.undecided[f] = "An object is handed on as a whole, and not followed"
+		case !read.Whole || !isInside || f.Path.IsEmpty() || f.Subject != read.Key || !m.canBeRead(f):
+		case audience == finding.WhoExposesIt && read.Exposed:
+			m.add(f, nil, read.Site, finding.Reads, "")
+		case audience == finding.WhoUsesIt, audience == finding.WhoReadsIt, audience == finding.WhoHasItsOldShape && f.Rule != finding.SyntaxChanged:
+			m.undecided[f] = finding.HandedOnWhole
 		}
 	}
 }
@@ -54,34 +53,34 @@ func elementOf(t *schema.Type) *schema.Type {
 }
 
 // canBeRead reports whether a change is to something that code reads. In Terraform, whatever can be set can be.
-func (m *matcher) canBeRead(f *diff.Finding) bool {
+func (m *matcher) canBeRead(f *finding.Finding) bool {
 	return (f.Direction.IsOutput() || m.is(schema.Terraform)) && m.speaksItsLanguage(f, nil)
 }
 
 // judgeStep holds a change to a field against a read whose step i names that field.
-func (m *matcher) judgeStep(f *diff.Finding, read usage.Read, i int) {
+func (m *matcher) judgeStep(f *finding.Finding, read usage.Read, i int) {
 	if !m.canBeRead(f) {
 		return
 	}
 	switch audience := f.Audience(); {
-	case audience == diff.WhoUsesIt, audience == diff.WhoReadsIt, f.NewName() != "":
-		m.add(f, nil, read.Steps[i].Site, diff.Reads, "")
-	case audience == diff.WhoExposesIt && read.Exposed:
-		m.add(f, nil, read.Site, diff.Reads, "")
-	case audience == diff.WhoHasItsOldShape && f.Rule.Row().Output != diff.Safe && !read.IsPortable:
-		if was, is := m.Fields(f.Place(), schema.Outputs); was != nil && is != nil {
+	case audience == finding.WhoUsesIt, audience == finding.WhoReadsIt, f.NewName() != "":
+		m.add(f, nil, read.Steps[i].Site, finding.Reads, "")
+	case audience == finding.WhoExposesIt && read.Exposed:
+		m.add(f, nil, read.Site, finding.Reads, "")
+	case audience == finding.WhoHasItsOldShape && f.Rule.Row().Output != finding.Safe && !read.IsPortable:
+		if was, is := m.Fields(f.Place, schema.Outputs); was != nil && is != nil {
 			m.judgeShape(f, read, read.Steps[i+1:], was.Type, is.Type)
 		}
 	}
 }
 
 // judgeShape finds the first step that the new type does not take. Code that is already written for it passes.
-func (m *matcher) judgeShape(f *diff.Finding, read usage.Read, steps []usage.Step, was, is *schema.Type) {
+func (m *matcher) judgeShape(f *finding.Finding, read usage.Read, steps []usage.Step, was, is *schema.Type) {
 	for _, step := range steps {
 		was, is = m.Old.Body(was), m.New.Body(is)
 		switch {
 		case !takesStep(step.Kind, was, is):
-			m.add(f, nil, step.Site, diff.Reads, "")
+			m.add(f, nil, step.Site, finding.Reads, "")
 			return
 		case step.Kind == usage.ByName && is.Shape != schema.Map, !takesStep(step.Kind, was, was):
 			return
@@ -89,7 +88,7 @@ func (m *matcher) judgeShape(f *diff.Finding, read usage.Read, steps []usage.Ste
 		was, is = elementOf(was), elementOf(is)
 	}
 	if read.Whole && !m.Old.Body(was).IsWrittenLike(m.New.Body(is)) {
-		m.add(f, nil, read.Site, diff.Reads, "it takes the whole value, whose type has changed")
+		m.add(f, nil, read.Site, finding.Reads, "it takes the whole value, whose type has changed")
 	}
 }
 

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -22,12 +23,12 @@ type writing struct {
 func (w *writing) all() {
 	root, arguments := w.Old.Part(w.object.Key, w.object.Role), w.object.Arguments()
 	if root != nil && (arguments.Form != usage.Unknown || w.object.Stored == nil) {
-		w.walk([]diff.Place{{Subject: w.object.Key}}, root, arguments, "")
+		w.walk([]finding.Place{{Subject: w.object.Key}}, root, arguments, "")
 	}
 }
 
 // walk goes into a value. places are its names: one under the subject, and one under each named type on the way.
-func (w *writing) walk(places []diff.Place, t *schema.Type, v *usage.Value, doubt string) {
+func (w *writing) walk(places []finding.Place, t *schema.Type, v *usage.Value, doubt text.Rich) {
 	switch doubt = cmp.Or(doubt, v.Doubt); {
 	case v.Form == usage.Null:
 	case t.Shape == schema.Named:
@@ -51,7 +52,7 @@ func (w *writing) walk(places []diff.Place, t *schema.Type, v *usage.Value, doub
 	}
 }
 
-func (w *writing) enter(places []diff.Place, t *schema.Type, v *usage.Value, doubt string) {
+func (w *writing) enter(places []finding.Place, t *schema.Type, v *usage.Value, doubt text.Rich) {
 	if v.Form == usage.Unknown {
 		if w.entered[t.Ref.Name] {
 			return
@@ -61,7 +62,7 @@ func (w *writing) enter(places []diff.Place, t *schema.Type, v *usage.Value, dou
 		}
 		w.entered[t.Ref.Name] = true
 	}
-	own := diff.Place{Subject: schema.TypeKey(t.Ref.Name)}
+	own := finding.Place{Subject: schema.TypeKey(t.Ref.Name)}
 	for _, f := range w.at[own] {
 		w.judge(f, v, v, doubt)
 	}
@@ -87,7 +88,7 @@ func (w *writing) membersFor(union *schema.Type, v *usage.Value) []*schema.Type 
 	return members
 }
 
-func (w *writing) fields(places []diff.Place, object *schema.Type, v *usage.Value, doubt string) {
+func (w *writing) fields(places []finding.Place, object *schema.Type, v *usage.Value, doubt text.Rich) {
 	member := func(name string) *usage.Value {
 		if v.Form == usage.Unknown {
 			return &usage.Value{Site: v.Site, Doubt: v.Doubt, MayBeNull: true, Implied: true}
@@ -96,10 +97,10 @@ func (w *writing) fields(places []diff.Place, object *schema.Type, v *usage.Valu
 	}
 	for _, place := range places {
 		for _, f := range w.within[place] {
-			w.judge(f, v, member(diff.Leaf(f.Path)), doubt)
+			w.judge(f, v, member(f.Path.Leaf()), doubt)
 			// What has its new name may still have its old shape.
 			if renamed := v.Members[f.NewName()]; renamed != nil && w.object.Stored == nil {
-				if was, is := w.Fields(f.Place(), w.object.Role); was != nil && is != nil && w.shapeFit(renamed, is, is) == misfit {
+				if was, is := w.Fields(f.Place, w.object.Role); was != nil && is != nil && w.shapeFit(renamed, is, is) == misfit {
 					w.sets(f, was, renamed, "")
 				}
 			}
@@ -107,7 +108,7 @@ func (w *writing) fields(places []diff.Place, object *schema.Type, v *usage.Valu
 	}
 	for _, field := range object.Fields {
 		if value := member(field.Name); value != nil && !field.Terraform.ReadOnly {
-			inner := make([]diff.Place, len(places))
+			inner := make([]finding.Place, len(places))
 			for i, place := range places {
 				inner[i] = place.In(field.Name)
 			}
@@ -117,11 +118,11 @@ func (w *writing) fields(places []diff.Place, object *schema.Type, v *usage.Valu
 }
 
 // judge holds a change against the value that is written for its field, or nil. doubt is on whether the holder is there.
-func (w *writing) judge(f *diff.Finding, holder, v *usage.Value, doubt string) {
-	if !f.Direction.IsInput() && f.Path != "" || f.Direction == schema.Output || f.Role == schema.StateInputs || f.Role == schema.ListInputs || !w.speaksItsLanguage(f, w.object) {
+func (w *writing) judge(f *finding.Finding, holder, v *usage.Value, doubt text.Rich) {
+	if !f.Direction.IsInput() && !f.Path.IsEmpty() || f.Direction == schema.Output || f.Role == schema.StateInputs || f.Role == schema.ListInputs || !w.speaksItsLanguage(f, w.object) {
 		return
 	}
-	was, is := w.Fields(f.Place(), w.object.Role)
+	was, is := w.Fields(f.Place, w.object.Role)
 	if w.object.Stored != nil && was != nil && v != nil && was.Default != "" && v.Literal == was.Default {
 		v = &usage.Value{Site: v.Site, Form: v.Form, Literal: v.Literal, MayBeNull: true, Doubt: "the stack has the old default, which the provider may have filled in"}
 	}
@@ -129,29 +130,29 @@ func (w *writing) judge(f *diff.Finding, holder, v *usage.Value, doubt string) {
 	// Terraform refuses a name or a syntax wherever it is written, even for null or for no blocks at all.
 	isWritten := v != nil && v.Syntax != usage.Either
 	switch audience := f.Audience(); {
-	case audience == diff.WhoLeavesItOut, !isSet && audience == diff.WhoHasAnOldValue && is != nil && is.Terraform.MinItems > 0:
+	case audience == finding.WhoLeavesItOut, !isSet && audience == finding.WhoHasAnOldValue && is != nil && is.Terraform.MinItems > 0:
 		if is != nil && !holder.Partial {
 			w.judgeOmission(f, holder, v, doubt)
 		}
 	case was == nil || !isSet && !isWritten:
-	case f.Rule.Is(diff.Gone) || f.NewName() != "":
+	case f.Rule.Is(finding.Gone) || f.NewName() != "":
 		if isWritten {
 			w.sets(f, was, v, "")
 		} else {
 			w.sets(f, was, v, cmp.Or(doubtOfPresence(v), doubt))
 		}
-	case audience == diff.WhoHasItsOldShape && is != nil:
+	case audience == finding.WhoHasItsOldShape && is != nil:
 		w.judgeFit(f, was, v, w.shapeFit(v, was, is), doubt)
 	case !isSet:
-	case audience == diff.WhoHasAnOldValue && is != nil:
+	case audience == finding.WhoHasAnOldValue && is != nil:
 		w.judgeFit(f, was, v, w.valueFit(f, v, is), doubt)
-	case audience == diff.WhoUsesIt, audience == diff.WhoSetsIt:
+	case audience == finding.WhoUsesIt, audience == finding.WhoSetsIt:
 		w.sets(f, was, v, cmp.Or(doubtOfPresence(v), doubt))
 	}
 }
 
 // doubtOfPresence is empty for a value that is sure to be there.
-func doubtOfPresence(v *usage.Value) string {
+func doubtOfPresence(v *usage.Value) text.Rich {
 	switch {
 	case v.MayBeNull:
 		return v.Doubt
@@ -161,38 +162,38 @@ func doubtOfPresence(v *usage.Value) string {
 	return ""
 }
 
-func (w *writing) judgeOmission(f *diff.Finding, holder, v *usage.Value, doubt string) {
+func (w *writing) judgeOmission(f *finding.Finding, holder, v *usage.Value, doubt text.Rich) {
 	switch {
-	case w.isTerraformState() && f.Severity != diff.Breaking:
+	case w.isTerraformState() && f.Severity != finding.Breaking:
 	case w.isTerraformState() && (v == nil || v.Form == usage.Null):
-		w.add(f, w.object, holder.Site, diff.Omits, "state does not tell an empty value from none")
+		w.add(f, w.object, holder.Site, finding.Omits, "state does not tell an empty value from none")
 	case v == nil:
-		if f.Severity == diff.Breaking && holder.Repeats {
+		if f.Severity == finding.Breaking && holder.Repeats {
 			doubt = "" // Validation looks into it, however often it comes.
 		}
-		w.add(f, w.object, holder.Site, diff.Omits, doubt)
+		w.add(f, w.object, holder.Site, finding.Omits, doubt)
 	case v.Form == usage.Null:
-		w.add(f, w.object, v.Site, diff.Omits, doubt)
+		w.add(f, w.object, v.Site, finding.Omits, doubt)
 	case doubtOfPresence(v) != "":
-		w.add(f, w.object, v.Site, diff.Omits, doubtOfPresence(v))
+		w.add(f, w.object, v.Site, finding.Omits, doubtOfPresence(v))
 	}
 }
 
 const notChecked = "the value is not checked"
 
-func (w *writing) judgeFit(f *diff.Finding, was *schema.Field, v *usage.Value, verdict fit, doubt string) {
+func (w *writing) judgeFit(f *finding.Finding, was *schema.Field, v *usage.Value, verdict fit, doubt text.Rich) {
 	switch {
 	case verdict == fits:
 	case verdict == unsure:
 		w.sets(f, was, v, cmp.Or(firstDoubt(v), notChecked))
-	case f.Rule == diff.SyntaxChanged:
+	case f.Rule == finding.SyntaxChanged:
 		w.sets(f, was, v, "")
 	default:
 		w.sets(f, was, v, cmp.Or(v.Doubt, doubt))
 	}
 }
 
-func firstDoubt(v *usage.Value) string {
+func firstDoubt(v *usage.Value) text.Rich {
 	doubt := v.Doubt
 	for _, item := range v.Items {
 		doubt = cmp.Or(doubt, firstDoubt(item))
@@ -202,12 +203,12 @@ func firstDoubt(v *usage.Value) string {
 
 func (w *writing) isTerraformState() bool { return w.object.Stored != nil && w.is(schema.Terraform) }
 
-func (w *writing) sets(f *diff.Finding, was *schema.Field, v *usage.Value, doubt string) {
+func (w *writing) sets(f *finding.Finding, was *schema.Field, v *usage.Value, doubt text.Rich) {
 	switch {
-	case v.Implied && f.Severity == diff.Safe:
+	case v.Implied && f.Severity == finding.Safe:
 	case !w.isTerraformState():
-		w.add(f, w.object, v.Site, diff.Sets, doubt)
-	case !was.Terraform.Computed && f.Severity != diff.Safe:
-		w.add(f, w.object, v.Site, diff.Stores, "state does not show whether the configuration sets it")
+		w.add(f, w.object, v.Site, finding.Sets, doubt)
+	case !was.Terraform.Computed && f.Severity != finding.Safe:
+		w.add(f, w.object, v.Site, finding.Stores, "state does not show whether the configuration sets it")
 	}
 }

@@ -1,10 +1,8 @@
 package policy
 
 import (
-	"slices"
-
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -25,11 +23,11 @@ type Gate struct {
 	// Unlimited lets FailOn alone close the gate. Its default of breaking then yields to a planned release.
 	Unlimited bool
 	// Undeprecated, when not nil, picks the removals that were not deprecated for long enough.
-	Undeprecated func(diff.Finding) bool
+	Undeprecated func(*finding.Finding) bool
 }
 
 // Decide judges a result and gives the verdict its Release. next is the zero Tag when the previous release is not known.
-func Decide(cfg config.Config, title string, result diff.Result, gate Gate) (verdict Verdict, next versioning.Tag) {
+func Decide(cfg config.Config, title string, result finding.Result, gate Gate) (verdict Verdict, next versioning.Tag) {
 	gate.Follows = gate.Previous.Tag
 	d := decider{Gate: gate, cfg: cfg, allowed: gate.allowed()}
 	if planned := cfg.Release.Next.Tag(); planned.Exists() && !gate.Version.Exists() && (d.Previous.Line == nil && !d.OffTrunk || d.Previous.Line != nil && d.Previous.Line.Holds(planned.Version)) {
@@ -44,7 +42,7 @@ func Decide(cfg config.Config, title string, result diff.Result, gate Gate) (ver
 	release.Decision = d.decision(release, verdict)
 	verdict.Release, verdict.Warnings = release, append(d.warnings(release.Passed), verdict.Warnings...)
 	verdict.SuggestedWaivers = suggestWaivers(cfg, verdict.Findings, d.fails, gate.Options)
-	if next.Exists() && d.isOpenEnded() && !d.OffTrunk && slices.ContainsFunc(verdict.Findings, d.wantsPlan) {
+	if next.Exists() && d.isOpenEnded() && !d.OffTrunk && finding.Any(verdict.Findings, d.wantsPlan) {
 		verdict.SuggestedPlan = suggestPlan(cfg, next)
 	}
 	return verdict, next
@@ -69,15 +67,16 @@ func (g Gate) allowed() versioning.Bump {
 }
 
 // Needs is the least bump for findings that follow previous, in a release that is allowed a given bump.
-func Needs(cfg config.Config, findings []diff.Finding, previous versioning.Tag, allowed versioning.Bump) versioning.Bump {
+func Needs(cfg config.Config, findings []finding.Finding, previous versioning.Tag, allowed versioning.Bump) versioning.Bump {
 	needed := versioning.BumpNone
-	for _, finding := range findings {
-		bump := BumpFor(finding).From(previous.Version)
-		if cfg.Release.PatchAdditions && allowed == versioning.BumpPatch && finding.Severity == diff.Safe {
+	for i := range findings {
+		f := &findings[i]
+		bump := BumpFor(f).From(previous.Version)
+		if cfg.Release.PatchAdditions && allowed == versioning.BumpPatch && f.Severity == finding.Safe {
 			bump = versioning.BumpPatch
 		}
 		// A release comes only once its defects are mended or waived, and either fits a patch.
-		if finding.IsOpenDefect() {
+		if f.IsOpenDefect() {
 			bump = versioning.BumpPatch
 		}
 		needed = versioning.Larger(needed, bump)
@@ -96,7 +95,7 @@ type decider struct {
 
 // judge settles waivers and the bump together. Without a version, the one that the findings
 // lead to may end a waiver, whose findings may then lead to a higher one.
-func (d decider) judge(title string, result diff.Result) Verdict {
+func (d decider) judge(title string, result finding.Result) Verdict {
 	options := d.Options
 	options.FailOn = FailNever
 	for assumed := versioning.BumpPatch; ; {
@@ -141,30 +140,30 @@ func (d decider) yieldsToPlan() bool {
 }
 
 // wantsPlan reports whether a finding fails only for lack of a planned release.
-func (d decider) wantsPlan(finding diff.Finding) bool {
-	return FailOnBreaking.Catches(finding) && d.reachesFailOn(finding) && d.yieldsToPlan()
+func (d decider) wantsPlan(f *finding.Finding) bool {
+	return FailOnBreaking.Catches(f) && d.reachesFailOn(f) && d.yieldsToPlan()
 }
 
-func (d decider) exceedsVersion(finding diff.Finding) bool {
-	return !d.Unlimited && Needs(d.cfg, []diff.Finding{finding}, d.Previous.Tag, d.allowed).Exceeds(d.allowed)
+func (d decider) exceedsVersion(f *finding.Finding) bool {
+	return !d.Unlimited && Needs(d.cfg, []finding.Finding{*f}, d.Previous.Tag, d.allowed).Exceeds(d.allowed)
 }
 
-func (d decider) reachesFailOn(finding diff.Finding) bool {
+func (d decider) reachesFailOn(f *finding.Finding) bool {
 	switch {
-	case finding.IsOpenDefect():
+	case f.IsOpenDefect():
 		return false // It fails for a reason of its own, which no plan or version can meet.
 	case d.plansBreaks() && d.yieldsToPlan():
 		return false
 	case d.FailOn == "":
-		return d.isOpenEnded() && FailOnBreaking.Catches(finding)
+		return d.isOpenEnded() && FailOnBreaking.Catches(f)
 	}
-	return d.FailOn.Catches(finding) && !d.exceedsVersion(finding)
+	return d.FailOn.Catches(f) && !d.exceedsVersion(f)
 }
 
-func (d decider) lacksDeprecation(finding diff.Finding) bool {
-	return d.Undeprecated != nil && !finding.Waived && finding.Severity != diff.Safe && d.Undeprecated(finding)
+func (d decider) lacksDeprecation(f *finding.Finding) bool {
+	return d.Undeprecated != nil && !f.IsWaived() && f.Severity != finding.Safe && d.Undeprecated(f)
 }
 
-func (d decider) fails(finding diff.Finding) bool {
-	return finding.IsOpenDefect() || d.exceedsVersion(finding) || d.reachesFailOn(finding) || d.lacksDeprecation(finding)
+func (d decider) fails(f *finding.Finding) bool {
+	return f.IsOpenDefect() || d.exceedsVersion(f) || d.reachesFailOn(f) || d.lacksDeprecation(f)
 }

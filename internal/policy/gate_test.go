@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -21,7 +21,7 @@ func TestGate(t *testing.T) {
 	for name, c := range map[string]struct {
 		cfg, previous, version, branch string
 		failOn                         FailOn
-		finding                        diff.Finding
+		finding                        finding.Finding
 		passes                         bool
 		next, says                     string
 	}{

@@ -11,7 +11,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -45,11 +45,11 @@ func (o Options) isAfterAnother(waiver config.Waiver) bool {
 }
 
 // Judge applies the config's severities and waivers to a result.
-func Judge(cfg config.Config, title string, result diff.Result, options Options) Verdict {
+func Judge(cfg config.Config, title string, result finding.Result, options Options) Verdict {
 	warnings := unheededSeverities(cfg, result.Findings)
 	result.Findings = withSeverities(cfg, result.Findings)
 	if options.All {
-		result.NotChecked = slices.Concat(result.NotChecked, result.Undetermined)
+		result.Gaps = slices.Concat(result.Gaps, result.Details)
 	}
 	warnings = append(warnings, waive(cfg, result.Findings, options)...)
 	verdict := NewVerdict(title, result)
@@ -59,7 +59,7 @@ func Judge(cfg config.Config, title string, result diff.Result, options Options)
 }
 
 // waive marks the findings that a live waiver matches, and words what is amiss with the other waivers.
-func waive(cfg config.Config, findings []diff.Finding, options Options) (warnings []string) {
+func waive(cfg config.Config, findings []finding.Finding, options Options) (warnings []string) {
 	candidates := candidatesAmong(findings, cfg)
 	for _, waiver := range cfg.Waivers {
 		expired := waiver.Until.Expired(options.Now, options.Version)
@@ -67,8 +67,8 @@ func waive(cfg config.Config, findings []diff.Finding, options Options) (warning
 		// While it matches nothing, a waiver for another release is no news to the authors of pull requests.
 		expired = expired || len(positions) > 0 && options.isAfterAnother(waiver)
 		for _, i := range positions {
-			if !expired && !findings[i].Waived {
-				findings[i].Waived, findings[i].WaiverReason = true, strings.TrimSpace(waiver.Reason)
+			if !expired && !findings[i].IsWaived() {
+				findings[i].Waiver = &finding.Waiver{Reason: strings.TrimSpace(waiver.Reason)}
 			}
 		}
 		matched := len(positions)
@@ -95,17 +95,17 @@ func waive(cfg config.Config, findings []diff.Finding, options Options) (warning
 }
 
 // JudgeManifests is Judge for a manifest scan. It has no word for the waivers that are meant for schemas.
-func JudgeManifests(cfg config.Config, title string, result diff.Result, options Options) Verdict {
-	options.Expects = func(waiver config.Waiver) bool { return waiver.Rule.Is(diff.AboutManifests) }
+func JudgeManifests(cfg config.Config, title string, result finding.Result, options Options) Verdict {
+	options.Expects = func(waiver config.Waiver) bool { return waiver.Rule.Is(finding.AboutManifests) }
 	verdict := Judge(cfg, title, result, options)
 	verdict.Inspection = true
 	return verdict
 }
 
 // JudgeHits is Judge for the places in a user's files that an upgrade hits. incomplete says that some could not be read.
-func JudgeHits(cfg config.Config, title string, result diff.Result, rest Impact, incomplete bool, options Options) Verdict {
+func JudgeHits(cfg config.Config, title string, result finding.Result, rest Impact, incomplete bool, options Options) Verdict {
 	options.Expects = func(waiver config.Waiver) bool {
-		return waiver.IsForUsersFiles() && !waiver.Rule.Is(diff.AboutManifests)
+		return waiver.IsForUsersFiles() && !waiver.Rule.Is(finding.AboutManifests)
 	}
 	verdict := Judge(cfg, title, result, options)
 	verdict.Inspection, verdict.Impact, verdict.Bump = true, &rest, versioning.BumpNone

@@ -9,25 +9,26 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/seeded"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 var today = time.Date(2030, time.June, 15, 23, 59, 0, 0, time.UTC)
 
-func removal(subject, path string) diff.Finding {
-	return diff.Finding{Rule: diff.PropertyRemoved, Severity: diff.Breaking, SubjectKind: schema.KindResource, Subject: subject, Path: path}
+func removal(subject, path string) finding.Finding {
+	return findingtest.At(finding.PropertyRemoved, finding.Breaking, schema.KindResource, subject, path)
 }
 
-func resultOf(findings ...diff.Finding) diff.Result { return diff.Result{Findings: findings} }
+func resultOf(findings ...finding.Finding) finding.Result { return finding.Result{Findings: findings} }
 
 var (
 	breakage = removal("pkg:net/vpc:Vpc", "tags.name")
-	risk     = diff.Finding{Rule: diff.DefaultChanged, Severity: diff.Risky, Subject: "pkg:net/vpc:Vpc", Path: "size"}
-	addition = diff.Finding{Rule: diff.PropertyAdded, Severity: diff.Safe, Subject: "pkg:net/vpc:Vpc", Path: "zone"}
-	upgrade  = diff.Finding{Rule: diff.DependencyBumped, Severity: diff.Safe, Subject: "cloud"}
+	risk     = findingtest.At(finding.DefaultChanged, finding.Risky, "", "pkg:net/vpc:Vpc", "size")
+	addition = findingtest.At(finding.PropertyAdded, finding.Safe, "", "pkg:net/vpc:Vpc", "zone")
+	upgrade  = findingtest.At(finding.DependencyBumped, finding.Safe, "", "cloud", "")
 )
 
 func mustParse(t *testing.T, text string) config.Config {
@@ -49,7 +50,7 @@ func TestWhatAWaiverMatches(t *testing.T) {
 	named.Schema, inFile.File = "net", "crds/vpc.yaml"
 	for _, c := range []struct {
 		waiver  string
-		finding diff.Finding
+		finding finding.Finding
 		waived  bool
 	}{
 		{`subject: "pkg:net/vpc:Vpc"`, breakage, true},
@@ -78,7 +79,7 @@ func TestWhatAWaiverMatches(t *testing.T) {
 	} {
 		cfg := mustParse(t, "schemas: [{name: net, path: crds}]\nwaivers: [{reason: why, "+c.waiver+"}]")
 		verdict := Judge(cfg, "", resultOf(c.finding), Options{Now: today})
-		if got := verdict.Findings[0]; got.Waived != c.waived || c.waived && got.WaiverReason != "why" {
+		if got := verdict.Findings[0]; got.IsWaived() != c.waived || c.waived && got.WaiverReason() != "why" {
 			t.Errorf("%s: got %+v", c.waiver, got)
 		}
 		if warned := strings.Contains(fmt.Sprint(verdict.Warnings), "at c.yaml:2 matches nothing"); warned == c.waived {
@@ -130,9 +131,9 @@ func TestConfiguredSeverities(t *testing.T) {
 func TestASuggestedWaiverWaivesItsFindingAndNoOther(t *testing.T) {
 	name := rapid.StringOfN(rapid.SampledFrom([]rune("ab*?\\:#'\" \n[{-é")), 1, 6, -1)
 	seeded.Check(t, func(t *rapid.T) {
-		finding := removal(name.Draw(t, "subject"), name.Draw(t, "path"))
-		other := removal(name.Draw(t, "other subject"), finding.Path)
-		suggested := Judge(config.Config{}, "", resultOf(finding), Options{}).SuggestedWaivers
+		found := removal(name.Draw(t, "subject"), name.Draw(t, "path"))
+		other := removal(name.Draw(t, "other subject"), found.Path.String())
+		suggested := Judge(config.Config{}, "", resultOf(found), Options{}).SuggestedWaivers
 		if _, err := config.Parse("c.yaml", []byte(suggested)); err == nil {
 			t.Fatal("it was accepted without a reason")
 		}
@@ -140,15 +141,15 @@ func TestASuggestedWaiverWaivesItsFindingAndNoOther(t *testing.T) {
 		if err != nil {
 			t.Fatalf("%v\n%s", err, suggested)
 		}
-		waives := func(f diff.Finding) bool { return Judge(cfg, "", resultOf(f), Options{}).Findings[0].Waived }
-		if !waives(finding) || waives(other) != (other.Subject == finding.Subject) {
+		waives := func(f finding.Finding) bool { return Judge(cfg, "", resultOf(f), Options{}).Findings[0].IsWaived() }
+		if !waives(found) || waives(other) != (other.Subject.Name == found.Subject.Name) {
 			t.Fatalf("wrong matches for\n%s", suggested)
 		}
 	})
 }
 
 func TestLongSuggestionsAreCut(t *testing.T) {
-	var result diff.Result
+	var result finding.Result
 	for i := range 25 {
 		result.Findings = append(result.Findings, removal("widget", fmt.Sprint("field", i)))
 	}
@@ -162,10 +163,10 @@ func TestLongSuggestionsAreCut(t *testing.T) {
 
 func TestAWaiverForManifestsIsNotMissedInASchemaDiff(t *testing.T) {
 	cfg := config.Config{Waivers: []config.Waiver{{WaivedPlace: config.WaivedPlace{Subject: "*", Rule: "manifest-api-removed"}, Reason: "kept for old clusters"}}}
-	if got := Judge(cfg, "", diff.Result{}, Options{}).Warnings; len(got) > 0 {
+	if got := Judge(cfg, "", finding.Result{}, Options{}).Warnings; len(got) > 0 {
 		t.Errorf("a diff warns: %q", got)
 	}
-	if got := JudgeManifests(cfg, "", diff.Result{}, Options{}).Warnings; len(got) != 1 {
+	if got := JudgeManifests(cfg, "", finding.Result{}, Options{}).Warnings; len(got) != 1 {
 		t.Errorf("a scan warns: %q", got)
 	}
 }

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -27,20 +27,20 @@ type Release struct {
 	Planned     bool   `json:"planned,omitzero"`
 }
 
-func (d decider) failures(findings []diff.Finding) []string {
+func (d decider) failures(findings []finding.Finding) []string {
 	var failures []string
-	add := func(fails func(diff.Finding) bool, sentence string) {
-		if causes := failing(findings, fails); len(causes) > 0 {
+	add := func(fails func(*finding.Finding) bool, sentence string) {
+		if causes := finding.CausesOf(findings, fails); len(causes) > 0 {
 			failures = append(failures, sentence+": "+someOf(causes)+".")
 		}
 	}
-	add(isOpenDefect, "No version takes a defect, so mend or waive each")
-	refused := map[diff.Severity]string{
-		diff.Breaking: "breaking changes", diff.Risky: "risky changes",
-		diff.Safe: "additions or deprecations, unless the config sets release.patchAdditions",
+	add((*finding.Finding).IsOpenDefect, "No version takes a defect, so mend or waive each")
+	refused := map[finding.Severity]string{
+		finding.Breaking: "breaking changes", finding.Risky: "risky changes",
+		finding.Safe: "additions or deprecations, unless the config sets release.patchAdditions",
 	}
-	for _, severity := range diff.Severities() {
-		add(func(f diff.Finding) bool { return f.Severity == severity && d.exceedsVersion(f) },
+	for _, severity := range finding.Severities() {
+		add(func(f *finding.Finding) bool { return f.Severity == severity && d.exceedsVersion(f) },
 			fmt.Sprintf("A %s release takes no %s", d.allowed, refused[severity]))
 	}
 	switch {
@@ -76,17 +76,17 @@ func (d decider) decision(release *Release, verdict Verdict) string {
 		return fmt.Sprintf("These changes may not ship from %s: it allows a %s release, and they need a %s one.", d.Previous.Line.Branch, d.allowed, needed)
 	case d.Version.Exists():
 		return d.Version.Name + " may not ship."
-	case d.FailOn == "" && !d.OffTrunk && !slices.ContainsFunc(verdict.Findings, d.lacksDeprecation):
+	case d.FailOn == "" && !d.OffTrunk && !finding.Any(verdict.Findings, d.lacksDeprecation):
 		return fmt.Sprintf("These changes break users. If that is meant, set release.next to %s, or pass that as --version.", cmp.Or(release.NextVersion, "the next major version"))
 	}
 	return "These changes may not ship."
 }
 
 // someOf names the first few causes, each by its first place.
-func someOf(causes []Cause) string {
+func someOf(causes []finding.Cause) string {
 	places := make([]string, len(causes))
 	for i, cause := range causes {
-		if places[i] = PlaceOf(*cause.Lead()).String(); len(cause.Findings) > 1 {
+		if places[i] = cause.Lead().Address(finding.Bare); len(cause.Findings) > 1 {
 			places[i] += " (with " + text.Count(len(cause.Findings)-1, "other place") + ")"
 		}
 	}

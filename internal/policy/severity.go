@@ -6,46 +6,46 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // withSeverities gives each finding the severity that the config asks for, and drops those that it switches off.
-func withSeverities(cfg config.Config, findings []diff.Finding) []diff.Finding {
-	kept := make([]diff.Finding, 0, len(findings))
-	for _, finding := range findings {
-		level := levelOf(cfg, &finding)
+func withSeverities(cfg config.Config, findings []finding.Finding) []finding.Finding {
+	kept := make([]finding.Finding, 0, len(findings))
+	for _, f := range findings {
+		level := levelOf(cfg, &f)
 		if level != config.Off {
-			finding.EnsureCause()
-			finding.Severity = diff.Severity(level)
-			kept = append(kept, finding)
+			f.EnsureCause()
+			f.Severity = finding.Severity(level)
+			kept = append(kept, f)
 		}
 	}
 	return kept
 }
 
-func levelOf(cfg config.Config, finding *diff.Finding) config.Level {
+func levelOf(cfg config.Config, f *finding.Finding) config.Level {
 	// Only a waiver passes a defect, since that names the place and gives a reason.
-	if finding.IsOpenDefect() {
-		return config.Level(diff.Breaking)
+	if f.IsOpenDefect() {
+		return config.Level(finding.Breaking)
 	}
 
-	level := cmp.Or(cfg.Rules[finding.Rule], config.Level(finding.Severity))
-	if finding.Alpha {
+	level := cmp.Or(cfg.Rules[f.Rule], config.Level(f.Severity))
+	if f.Alpha {
 		level = level.AtWorst(cfg.Alpha)
 	}
-	if finding.Status {
+	if f.Status {
 		level = level.AtWorst(cfg.Status)
 	}
 	return level
 }
 
 // unheededSeverities has a warning for each rule that the config tries to lower, and that has found a defect.
-func unheededSeverities(cfg config.Config, findings []diff.Finding) []string {
+func unheededSeverities(cfg config.Config, findings []finding.Finding) []string {
 	var warnings []string
 	for i := range findings {
 		rule := findings[i].Rule
 		asked := cfg.Rules[rule]
-		if asked != "" && asked != config.Level(diff.Breaking) && findings[i].IsOpenDefect() {
+		if asked != "" && asked != config.Level(finding.Breaking) && findings[i].IsOpenDefect() {
 			warning := fmt.Sprintf("%s sets %s to %s, which has no effect: the rule finds defects, and only a waiver passes those.", cfg.Name(), rule, asked)
 			warnings = lists.Union(warnings, warning)
 		}

@@ -1,7 +1,6 @@
 package policy
 
 import (
-	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -12,7 +11,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -22,9 +22,9 @@ const waiversShown = 10
 
 // suggestWaivers is config text that waives the findings that fail, and nothing else: it holds no glob, and names every place.
 // Its reasons are empty, so it is refused until someone has written them.
-func suggestWaivers(cfg config.Config, findings []diff.Finding, fails func(diff.Finding) bool, options Options) string {
+func suggestWaivers(cfg config.Config, findings []finding.Finding, fails func(*finding.Finding) bool, options Options) string {
 	s := suggester{cfg: cfg, namesSchemas: options.SeveralSchemas || len(cfg.Schemas) > 1, follows: options.Follows}
-	groups := s.groups(failing(findings, fails))
+	groups := s.groups(finding.CausesOf(findings, fails))
 	if len(groups) == 0 {
 		return ""
 	}
@@ -64,9 +64,9 @@ type suggester struct {
 
 // groups gives the findings that each waiver is for: those of a cause or, in a user's files, those of one object.
 // Defects come first, since nothing but a waiver passes them.
-func (s suggester) groups(causes []Cause) [][]*diff.Finding {
-	var defects, changes [][]*diff.Finding
-	var inUsersFiles []*diff.Finding
+func (s suggester) groups(causes []finding.Cause) [][]*finding.Finding {
+	var defects, changes [][]*finding.Finding
+	var inUsersFiles []*finding.Finding
 	for _, cause := range causes {
 		switch lead := cause.Lead(); {
 		case lead.IsOpenDefect():
@@ -79,8 +79,8 @@ func (s suggester) groups(causes []Cause) [][]*diff.Finding {
 	}
 
 	// A certain hit is to be mended. Only the user can tell that an uncertain one is none.
-	inUsersFiles = slices.DeleteFunc(inUsersFiles, func(f *diff.Finding) bool { return f.IsHit() && !f.Uncertain })
-	objects := lists.Groups(inUsersFiles, func(f *diff.Finding) string { return fmt.Sprint(s.placeOf(f), s.scopeOf(f)) })
+	inUsersFiles = slices.DeleteFunc(inUsersFiles, func(f *finding.Finding) bool { return f.IsHit() && !f.Hit.IsUncertain() })
+	objects := lists.Groups(inUsersFiles, func(f *finding.Finding) string { return fmt.Sprint(s.placeOf(f), s.scopeOf(f)) })
 	return slices.Concat(defects, changes, objects)
 }
 
@@ -88,68 +88,68 @@ func (s suggester) groups(causes []Cause) [][]*diff.Finding {
 type setting struct{ key, value string }
 
 // placeOf lists the keys that tell a finding from the others of its cause.
-func (s suggester) placeOf(finding *diff.Finding) []setting {
+func (s suggester) placeOf(f *finding.Finding) []setting {
 	place := []setting{
-		{"subject", globEscaper.Replace(finding.Subject)},
-		{"path", globEscaper.Replace(finding.Path)},
-		{"rule", string(finding.Rule)},
+		{"subject", globEscaper.Replace(f.Subject.Name)},
+		{"path", globEscaper.Replace(f.Path.String())},
+		{"rule", string(f.Rule)},
 	}
 	// A resource may share its name with a data source or a type. Nothing shares that of a Kubernetes kind.
-	if finding.SubjectKind != "" && finding.SubjectKind != schema.KindKind {
-		place = append(place, setting{"subjectKind", string(finding.SubjectKind)})
+	if f.Subject.Kind != "" && f.Subject.Kind != schema.KindKind {
+		place = append(place, setting{"subjectKind", string(f.Subject.Kind)})
 	}
-	if mayHaveTwin(finding) {
-		place = append(place, setting{"direction", string(config.DirectionOf(finding))})
+	if mayHaveTwin(f) {
+		place = append(place, setting{"direction", string(config.DirectionOf(f))})
 	}
-	if finding.ShownProvider != "" {
-		place = append(place, setting{"provider", finding.ShownProvider})
+	if f.ShownProvider() != "" {
+		place = append(place, setting{"provider", f.ShownProvider()})
 	}
-	if name := schemaOf(s.cfg.Schemas, finding); s.namesSchemas && name != "" {
+	if name := schemaOf(s.cfg.Schemas, f); s.namesSchemas && name != "" {
 		place = append(place, setting{"schema", globEscaper.Replace(name)})
 	}
 	// The API server's answer is all that tells one refusal from another. A probed provider's may vary from run to run.
-	if finding.IsOpenDefect() && finding.Evidence.Answer != "" && !finding.Rule.Is(diff.OnUpgrade) {
-		place = append(place, setting{"answer", globEscaper.Replace(finding.Evidence.Answer)})
+	if f.IsOpenDefect() && f.Evidence.Answer != "" && !f.Rule.Is(finding.OnUpgrade) {
+		place = append(place, setting{"answer", globEscaper.Replace(f.Evidence.Answer)})
 	}
 	return place
 }
 
 // mayHaveTwin reports whether the finding is on an input that may have an output of the same name, or the reverse.
 // Only the resources, functions and providers of a Pulumi package, whose names are tokens, keep the two apart.
-func mayHaveTwin(finding *diff.Finding) bool {
-	return config.DirectionOf(finding) != "" && finding.SubjectKind != schema.KindType && strings.Contains(finding.Subject, ":")
+func mayHaveTwin(f *finding.Finding) bool {
+	return config.DirectionOf(f) != "" && f.Subject.Kind != schema.KindType && f.Format() == schema.Pulumi
 }
 
 // scopeOf gives the lines of YAML that tie a waiver to a user's object or to a project, and to one edit.
-func (s suggester) scopeOf(finding *diff.Finding) []string {
+func (s suggester) scopeOf(f *finding.Finding) []string {
 	var lines []string
-	if finding.InUsersFile() {
+	if f.InUsersFile() {
 		lines = append(lines,
-			"file: "+yamlScalar(globEscaper.Replace(s.cfg.FromRoot(finding.File))),
-			"address: "+yamlScalar(globEscaper.Replace(finding.Address)))
+			"file: "+yamlScalar(globEscaper.Replace(s.cfg.FromRoot(f.File))),
+			"address: "+yamlScalar(globEscaper.Replace(f.Hit.Address)))
 	}
-	if finding.Uncertain {
+	if f.Hit.IsUncertain() {
 		lines = append(lines, "uncertain: true")
 	}
 	if s.cfg.Project != nil && len(s.cfg.Projects) > 1 {
 		lines = append(lines, "project: "+yamlScalar(s.cfg.Project.Name))
 	}
 	// A defect's cause says that an upgrade fails, but not why, so a later release's own defect could have the same one.
-	if finding.IsOpenDefect() && s.follows.Exists() {
+	if f.IsOpenDefect() && s.follows.Exists() {
 		lines = append(lines, "after: "+yamlScalar(s.follows.Name))
 	}
 	// The cause of a scan's finding holds its line, which moves with any edit above it.
-	if !finding.Rule.Is(diff.AboutManifests) {
-		lines = append(lines, "cause: "+strconv.Quote(finding.Cause))
+	if !f.Rule.Is(finding.AboutManifests) {
+		lines = append(lines, "cause: "+strconv.Quote(f.Cause))
 	}
 	return lines
 }
 
 // waiverFor is one item of the list of waivers. What all its findings share stands once, and the rest under "places".
-func (s suggester) waiverFor(findings []*diff.Finding) string {
+func (s suggester) waiverFor(findings []*finding.Finding) string {
 	places := make([][]setting, len(findings))
-	for i, finding := range findings {
-		places[i] = s.placeOf(finding)
+	for i, f := range findings {
+		places[i] = s.placeOf(f)
 	}
 	shared := sharedSettings(places)
 
@@ -158,7 +158,7 @@ func (s suggester) waiverFor(findings []*diff.Finding) string {
 		lines = append(lines, one.key+": "+yamlScalar(one.value))
 	}
 	lines = append(lines, s.scopeOf(findings[0])...)
-	if change := commonChange(findings); change != "" && !findings[0].Rule.Is(diff.AboutManifests) {
+	if change := phrase.CommonChange(findings).String(); change != "" && !findings[0].Rule.Is(finding.AboutManifests) {
 		lines[len(lines)-1] += " # " + text.Visible(change) // The last line is the cause, whose ID says nothing to a reader.
 	}
 
@@ -187,15 +187,6 @@ func sharedSettings(places [][]setting) []setting {
 		return shared[1:]
 	}
 	return shared
-}
-
-// commonChange is the words that tell of all the findings, or "" if they are worded differently.
-func commonChange(findings []*diff.Finding) string {
-	changes := lists.Distinct(findings, func(f *diff.Finding) string { return cmp.Or(f.Wording.Common, f.Words().Change) })
-	if len(changes) > 1 {
-		return ""
-	}
-	return changes[0]
 }
 
 var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`)

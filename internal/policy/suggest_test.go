@@ -4,37 +4,47 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 func TestAPrintedWaiverLeavesItsFindingsTwinsFailing(t *testing.T) {
 	change := removal("acme:index:Queue", "name")
-	change.Direction, change.Schema, change.ShownProvider, change.Cause = schema.Input, "preview", "acme-beta", "one"
+	change.Direction = schema.Input
+	change.Schema = "preview"
+	change.Subject.Provider = "acme-beta"
+	change.AmongProviders = true
+	change.Cause = "one"
 	hit := removal("acme_queue", "name")
-	hit.Use, hit.File, hit.Address, hit.Uncertain, hit.Cause = diff.Sets, "dev/main.tf", "acme_queue.jobs", true, "one"
+	hit.Hit = finding.Hit{Use: finding.Sets, Address: "acme_queue.jobs", Doubt: "it depends on a variable"}
+	hit.File = "dev/main.tf"
+	hit.Cause = "one"
 	ofState := change
 	ofState.Role = schema.StateInputs
-	refusal := diff.Finding{Rule: diff.CRDRefused, Severity: diff.Breaking, Subject: "queues.example.com", Path: "spec.size", Cause: "one"}
+	refusal := findingtest.At(finding.CRDRefused, finding.Breaking, "", "queues.example.com", "spec.size")
+	refusal.Cause = "one"
 	refusal.Evidence.Answer = strings.Repeat(`Invalid value: "integer": must be of type string, `, 5)
-	scanned := diff.Finding{Rule: diff.ManifestAPIRemoved, Severity: diff.Breaking, Subject: "batch/v1beta1/CronJob", File: "dev.yaml", Address: "nightly"}
+	scanned := findingtest.At(finding.ManifestAPIRemoved, finding.Breaking, "", "batch/v1beta1/CronJob", "")
+	scanned.File = "dev.yaml"
+	scanned.Hit.Address = "nightly"
 
 	for name, c := range map[string]struct {
-		finding diff.Finding
-		vary    func(twin *diff.Finding)
+		finding finding.Finding
+		vary    func(twin *finding.Finding)
 	}{
-		"another edit in the same place": {change, func(f *diff.Finding) { f.Cause = "two" }},
-		"the output of that name":        {change, func(f *diff.Finding) { f.Direction = schema.Output }},
-		"the output as well":             {change, func(f *diff.Finding) { f.Direction = schema.Both }},
-		"the type of that name":          {change, func(f *diff.Finding) { f.SubjectKind = schema.KindType }},
-		"the input behind a state input": {ofState, func(f *diff.Finding) { f.Role = schema.Inputs }},
-		"another refusal":                {refusal, func(f *diff.Finding) { f.Evidence.Answer = "must be a valid regular expression" }},
-		"another schema":                 {change, func(f *diff.Finding) { f.Schema = "stable" }},
-		"another provider":               {change, func(f *diff.Finding) { f.ShownProvider = "acme" }},
-		"a hit in another module":        {hit, func(f *diff.Finding) { f.File = "prod/main.tf" }},
-		"a hit that has become certain":  {hit, func(f *diff.Finding) { f.Uncertain = false }},
-		"a manifest in another file":     {scanned, func(f *diff.Finding) { f.File = "prod.yaml" }},
+		"another edit in the same place": {change, func(f *finding.Finding) { f.Cause = "two" }},
+		"the output of that name":        {change, func(f *finding.Finding) { f.Direction = schema.Output }},
+		"the output as well":             {change, func(f *finding.Finding) { f.Direction = schema.Both }},
+		"the type of that name":          {change, func(f *finding.Finding) { f.Subject.Kind = schema.KindType }},
+		"the input behind a state input": {ofState, func(f *finding.Finding) { f.Role = schema.Inputs }},
+		"another refusal":                {refusal, func(f *finding.Finding) { f.Evidence.Answer = "must be a valid regular expression" }},
+		"another schema":                 {change, func(f *finding.Finding) { f.Schema = "stable" }},
+		"another provider":               {change, func(f *finding.Finding) { f.Subject.Provider = "acme" }},
+		"a hit in another module":        {hit, func(f *finding.Finding) { f.File = "prod/main.tf" }},
+		"a hit that has become certain":  {hit, func(f *finding.Finding) { f.Hit.Doubt = "" }},
+		"a manifest in another file":     {scanned, func(f *finding.Finding) { f.File = "prod.yaml" }},
 	} {
 		options := Options{SeveralSchemas: true}
 		printed := Judge(mustParse(t, ""), "", resultOf(c.finding), options).SuggestedWaivers
@@ -61,9 +71,9 @@ func TestAPrintedWaiverStaysInItsProject(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		finding := breakage
-		finding.File = file
-		return Judge(cfg, "", resultOf(finding), Options{})
+		f := breakage
+		f.File = file
+		return Judge(cfg, "", resultOf(f), Options{})
 	}
 
 	pasted := strings.ReplaceAll(judge("", "alpha", "").SuggestedWaivers, `reason: ""`, "reason: why")
@@ -71,7 +81,7 @@ func TestAPrintedWaiverStaysInItsProject(t *testing.T) {
 		project, file string
 		waived        bool
 	}{{"alpha", "", true}, {"beta", "", false}, {"", "alpha/schema.json", true}, {"", "beta/schema.json", false}} {
-		if got := judge(pasted, c.project, c.file).Findings[0].Waived; got != c.waived {
+		if got := judge(pasted, c.project, c.file).Findings[0].IsWaived(); got != c.waived {
 			t.Errorf("%+v: got %v from\n%s", c, got, pasted)
 		}
 	}

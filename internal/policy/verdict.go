@@ -6,41 +6,36 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// FormatVersion is the version of the JSON report.
-const FormatVersion = 1
-
-// Verdict is a judged set of findings. Its JSON form is the report that programs read.
+// Verdict is a judged set of findings. Package report writes it, for people and for programs.
 type Verdict struct {
-	FormatVersion int `json:"formatVersion"`
-	// Title says what was compared or scanned, as plain text.
-	Title string `json:"title,omitempty"`
+	// Title says what was compared or scanned.
+	Title string
 	// Summary counts findings, and Causes the edits that they come from.
-	Summary Summary         `json:"summary"`
-	Causes  Summary         `json:"causes,omitzero"`
-	Bump    versioning.Bump `json:"bump"`
+	Summary, Causes Summary
+	Bump            versioning.Bump
 	// Release is the gate's decision, under check.
-	Release    *Release       `json:"release,omitempty"`
-	Findings   []diff.Finding `json:"findings"`
-	NotChecked []string       `json:"notChecked"`
+	Release  *Release
+	Findings []finding.Finding
+	Gaps     []finding.Gap
 	// Unseen names what the schemas could not show, for the headline.
-	Unseen string `json:"unseen,omitempty"`
+	Unseen finding.Unseen
 	// Warnings are about the run rather than the schemas, such as a waiver that matches nothing.
-	Warnings []string `json:"warnings,omitempty"`
+	Warnings []string
 	// Conclusion is a sentence that ends the report, such as the releases that accept every manifest.
-	Conclusion string `json:"conclusion,omitempty"`
-	// SuggestedPlan and SuggestedWaivers are config text to paste. One plans the release that takes the breaks, and the other waives what fails the run.
-	SuggestedPlan    string `json:"suggestedPlan,omitempty"`
-	SuggestedWaivers string `json:"suggestedWaivers,omitempty"`
+	Conclusion string
+	// SuggestedPlan and SuggestedWaivers are config text to paste. One plans the release
+	// that takes the breaks, and the other waives what fails the run.
+	SuggestedPlan, SuggestedWaivers string
 	// Inspection says that no two releases were compared, so reports show no bump.
-	Inspection bool `json:"inspection,omitzero"`
+	Inspection bool
 	// Incomplete says that a schema was skipped, or a file could not be read, so the run cannot pass.
-	Incomplete bool `json:"incomplete,omitzero"`
+	Incomplete bool
 	// Impact is set where the findings are the places in a user's files that an upgrade hits.
-	Impact *Impact `json:"impact,omitempty"`
+	Impact *Impact
 }
 
 // Impact counts the breaking and risky causes of an upgrade that hit nothing.
@@ -87,13 +82,13 @@ type Summary struct {
 }
 
 // Add counts n at a finding's level.
-func (s *Summary) Add(finding *diff.Finding, n int) {
+func (s *Summary) Add(f *finding.Finding, n int) {
 	switch {
-	case finding.Waived:
+	case f.IsWaived():
 		s.Waived += n
-	case finding.Severity == diff.Breaking:
+	case f.Severity == finding.Breaking:
 		s.Breaking += n
-	case finding.Severity == diff.Risky:
+	case f.Severity == finding.Risky:
 		s.Risky += n
 	default:
 		s.Safe += n
@@ -101,40 +96,39 @@ func (s *Summary) Add(finding *diff.Finding, n int) {
 }
 
 // BumpFor is the least bump that a finding needs, from 1.0 on. A waived finding needs only a patch.
-func BumpFor(finding diff.Finding) versioning.Bump {
+func BumpFor(f *finding.Finding) versioning.Bump {
 	switch {
-	case finding.Waived, finding.Severity == diff.Safe && finding.Rule.Is(diff.FitsPatch):
+	case f.IsWaived(), f.Severity == finding.Safe && f.Rule.Is(finding.FitsPatch):
 		return versioning.BumpPatch
-	case finding.Severity == diff.Breaking:
+	case f.Severity == finding.Breaking:
 		return versioning.BumpMajor
 	}
 	return versioning.BumpMinor
 }
 
 // NewVerdict sorts and counts findings whose severities and waivers are settled.
-func NewVerdict(title string, result diff.Result) Verdict {
+func NewVerdict(title string, result finding.Result) Verdict {
 	verdict := Verdict{
-		FormatVersion: FormatVersion, Title: title, Bump: versioning.BumpNone,
-		Findings: slices.Clone(result.Findings), NotChecked: slices.Concat(result.Coverage, result.NotChecked), Unseen: result.Unseen,
+		Title: title, Bump: versioning.BumpNone,
+		Findings: slices.Clone(result.Findings), Gaps: slices.Concat(result.Coverage, result.Gaps), Unseen: result.Unseen,
 	}
-	diff.Sort(verdict.Findings)
+	finding.Sort(verdict.Findings)
 	for i := range verdict.Findings {
-		finding := &verdict.Findings[i]
-		finding.EnsureCause()
-		finding.Defect = finding.Defect || finding.Rule.Is(diff.Defect)
-		verdict.Summary.Add(finding, 1)
-		verdict.Bump = versioning.Larger(verdict.Bump, BumpFor(*finding))
+		f := &verdict.Findings[i]
+		f.EnsureCause()
+		verdict.Summary.Add(f, 1)
+		verdict.Bump = versioning.Larger(verdict.Bump, BumpFor(f))
 	}
-	for _, cause := range Causes(verdict.Findings) {
+	for _, cause := range finding.Causes(verdict.Findings) {
 		verdict.Causes.Add(cause.Lead(), 1)
 	}
 	return verdict
 }
 
 // OpenDefects lists the causes that no version number makes acceptable, and that have not been waived.
-func (v Verdict) OpenDefects() []Cause { return failing(v.Findings, isOpenDefect) }
-
-func isOpenDefect(finding diff.Finding) bool { return finding.IsOpenDefect() }
+func (v Verdict) OpenDefects() []finding.Cause {
+	return finding.CausesOf(v.Findings, (*finding.Finding).IsOpenDefect)
+}
 
 // FailOn is the least severity that fails a run.
 type FailOn string
@@ -152,11 +146,11 @@ func ParseFailOn(value string) (FailOn, error) {
 }
 
 // Catches reports whether a finding fails the run.
-func (f FailOn) Catches(finding diff.Finding) bool {
-	return f != FailNever && !finding.Waived && finding.Severity.AtLeast(diff.Severity(f))
+func (f FailOn) Catches(found *finding.Finding) bool {
+	return f != FailNever && !found.IsWaived() && found.Severity.AtLeast(finding.Severity(f))
 }
 
 // Fails reports whether any finding fails the run, or a schema was skipped.
 func (v Verdict) Fails(failOn FailOn) bool {
-	return v.Incomplete && failOn != FailNever || slices.ContainsFunc(v.Findings, failOn.Catches)
+	return v.Incomplete && failOn != FailNever || finding.Any(v.Findings, failOn.Catches)
 }

@@ -7,11 +7,11 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // covered lists the findings that a waiver matches in any of its places, each once, by their positions.
-func covered(waiver config.Waiver, cfg config.Config, findings []diff.Finding, candidates func(config.Waiver) []int) []int {
+func covered(waiver config.Waiver, cfg config.Config, findings []finding.Finding, candidates func(config.Waiver) []int) []int {
 	var positions []int
 	for _, place := range waiver.ForEachPlace() {
 		matches := matcher(place, cfg)
@@ -37,39 +37,46 @@ func globsOf(w config.Waiver) naming {
 }
 
 // matcher gives the test of whether a waiver, which lists no places, covers a finding.
-func matcher(w config.Waiver, cfg config.Config) func(*diff.Finding) bool {
+func matcher(w config.Waiver, cfg config.Config) func(*finding.Finding) bool {
 	globs := globsOf(w)
 	subject, path, inSchema := compileGlob(globs.subject), compileGlob(globs.path), compileGlob(w.Schema)
 	file, address, answer := compileGlob(globs.file), compileGlob(globs.address), compileGlob(cmp.Or(w.Answer, "*"))
-	isUsersPlace := func(finding *diff.Finding) bool {
-		return finding.InUsersFile() && address(finding.Address) && (file(finding.File) || file(cfg.FromRoot(finding.File)))
+	isUsersPlace := func(f *finding.Finding) bool {
+		return f.InUsersFile() && address(f.Hit.Address) && (file(f.File) || file(cfg.FromRoot(f.File)))
 	}
 	// A waiver for a whole subject must not hide its additions from the version bump.
 	coversSafe := w.Rule != "" || w.Path != nil || w.Cause != ""
-	return func(finding *diff.Finding) bool {
-		return (coversSafe || finding.Severity != diff.Safe) &&
-			(w.Rule == "" || w.Rule == finding.Rule) &&
-			(w.Cause == "" || w.Cause == finding.Cause) &&
-			(len(w.Fields) == 0 || slices.Contains(w.Fields, diff.Leaf(finding.Path))) &&
-			(w.SubjectKind == "" || w.SubjectKind == finding.SubjectKind) &&
-			(w.Direction == "" || w.Direction == config.DirectionOf(finding)) &&
-			(w.Provider == "" || w.Provider == cmp.Or(finding.ShownProvider, finding.Provider)) &&
-			(!w.Uncertain || finding.Uncertain) &&
-			subject(finding.Subject) && path(finding.Path) && answer(finding.Evidence.Answer) &&
-			(w.File+w.Address == "" || isUsersPlace(finding)) &&
-			(w.Schema == "" || inSchema(schemaOf(cfg.Schemas, finding))) &&
-			(w.Project == "" || cfg.IsAboutProject(w.Project, finding.File))
+	return func(f *finding.Finding) bool {
+		return (coversSafe || f.Severity != finding.Safe) &&
+			(w.Rule == "" || w.Rule == f.Rule) &&
+			(w.Cause == "" || w.Cause == f.Cause) &&
+			(len(w.Fields) == 0 || endsInOneOf(f.Path, w.Fields)) &&
+			(w.SubjectKind == "" || w.SubjectKind == f.Subject.Kind) &&
+			(w.Direction == "" || w.Direction == config.DirectionOf(f)) &&
+			(w.Provider == "" || w.Provider == f.Subject.Provider) &&
+			(!w.Uncertain || f.Hit.IsUncertain()) &&
+			subject(f.Subject.Name) && path(f.Path.String()) && answer(f.Evidence.Answer) &&
+			(w.File+w.Address == "" || isUsersPlace(f)) &&
+			(w.Schema == "" || inSchema(schemaOf(cfg.Schemas, f))) &&
+			(w.Project == "" || cfg.IsAboutProject(w.Project, f.File))
 	}
 }
 
+// endsInOneOf reports whether a path's last name is among a waiver's fields. Of a name
+// with dots in it, such as app.kubernetes.io/name, the part after the last dot will do too.
+func endsInOneOf(path finding.Path, fields []string) bool {
+	afterLastDot := finding.ParsePath(path.String()).Leaf()
+	return slices.Contains(fields, path.Leaf()) || slices.Contains(fields, afterLastDot)
+}
+
 // schemaOf is the schema of a finding. Where two files were compared, the finding's file tells it.
-func schemaOf(s config.Schemas, finding *diff.Finding) string {
+func schemaOf(s config.Schemas, f *finding.Finding) string {
 	for _, listed := range s {
-		if finding.Schema == "" && listed.Holds(finding.File) {
+		if f.Schema == "" && listed.Holds(f.File) {
 			return listed.Name
 		}
 	}
-	return finding.Schema
+	return f.Schema
 }
 
 var globToken = regexp.MustCompile(`(?s)\\.|.`)

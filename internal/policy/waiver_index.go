@@ -7,7 +7,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // fewWaivers is how many can be held against every finding in less time than an index takes to build.
@@ -15,7 +15,7 @@ const fewWaivers = 32
 
 // candidatesAmong gives the positions of the findings that a waiver may match, so that thousands of each take linear time.
 // Those are the findings that hold the rarest of the waiver's literal texts.
-func candidatesAmong(findings []diff.Finding, cfg config.Config) func(config.Waiver) []int {
+func candidatesAmong(findings []finding.Finding, cfg config.Config) func(config.Waiver) []int {
 	all := make([]int, len(findings))
 	for i := range all {
 		all[i] = i
@@ -31,10 +31,10 @@ func candidatesAmong(findings []diff.Finding, cfg config.Config) func(config.Wai
 	ends := make([]int, len(findings))
 	for i := range findings {
 		f := &findings[i]
-		names := naming{f.Subject, f.Path, f.Cause, "", ""}
+		names := naming{f.Subject.Name, f.Path.String(), f.Cause, "", ""}
 		if f.InUsersFile() {
 			// A waiver may write the file from the repository's root, or as the report shows it.
-			names.file, names.address = cfg.FromRoot(f.File), f.Address
+			names.file, names.address = cfg.FromRoot(f.File), f.Hit.Address
 			text = append(text, names.joined()...)
 			names.file = f.File
 		}

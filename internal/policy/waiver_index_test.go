@@ -9,7 +9,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/testkit/seeded"
 )
 
@@ -26,9 +26,9 @@ func TestTheIndexOffersEveryFindingThatAWaiverMatches(t *testing.T) {
 	}
 	name, glob := textOf("a", "b", "*", `\`, "é", "\xff", "\x01"), textOf("a", "b", "*", "*", "?", `\`, "é", "\uFFFD")
 	seeded.Check(t, func(t *rapid.T) {
-		findings := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) diff.Finding {
+		findings := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) finding.Finding {
 			f := removal(name.Draw(t, "subject"), name.Draw(t, "path"))
-			f.File, f.Use = name.Draw(t, "file"), rapid.SampledFrom([]diff.Use{"", diff.Sets}).Draw(t, "use")
+			f.File, f.Hit.Use = name.Draw(t, "file"), rapid.SampledFrom([]finding.Use{"", finding.Sets}).Draw(t, "use")
 			return f
 		}), 0, 20).Draw(t, "findings")
 		candidates := candidatesAmong(findings, manyWaivers)
@@ -39,7 +39,7 @@ func TestTheIndexOffersEveryFindingThatAWaiverMatches(t *testing.T) {
 			matches, offered := matcher(w, manyWaivers), candidates(w)
 			for i := range findings {
 				if matches(&findings[i]) && !slices.Contains(offered, i) {
-					t.Fatalf("%s matches %q, which was not offered", w, PlaceOf(findings[i]))
+					t.Fatalf("%s matches %q, which was not offered", w, findings[i].Address(finding.Bare))
 				}
 			}
 		}
@@ -47,7 +47,7 @@ func TestTheIndexOffersEveryFindingThatAWaiverMatches(t *testing.T) {
 }
 
 func TestTheIndexOffersLittleElse(t *testing.T) {
-	var findings []diff.Finding
+	var findings []finding.Finding
 	for i := range 1000 {
 		findings = append(findings, removal(fmt.Sprint("acme:index:Queue", i), fmt.Sprint("limit", i)))
 	}

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -43,11 +43,11 @@ func BenchmarkGoogleUpgradeAlone(b *testing.B) { benchmarkUpgrade(b, "") }
 func BenchmarkGoogleUpgradeOfFullStates(b *testing.B) { benchmarkUpgrade(b, "none is wanted") }
 
 func benchmarkUpgrade(b *testing.B, whyNoPlans string) {
-	benchmark(b, "google-6.49.2", "google-7.0.0", func(ctx context.Context, _, _ string, before, after *schema.Schema) (diff.Result, error) {
+	benchmark(b, "google-6.49.2", "google-7.0.0", func(ctx context.Context, _, _ string, before, after *schema.Schema) (finding.Result, error) {
 		p := Options{}.newProber(before, after)
 		defer p.close()
 		resources := slices.DeleteFunc(p.subjects(), func(key schema.Key) bool { return key.Kind != schema.KindResource })
-		return diff.Result{}, p.each(ctx, resources, func(_ int, t *trial) {
+		return finding.Result{}, p.each(ctx, resources, func(_ int, t *trial) {
 			t.whyNoPlans = whyNoPlans
 			t.probeUpgrade()
 		})

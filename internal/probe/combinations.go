@@ -3,8 +3,7 @@ package probe
 import (
 	"slices"
 
-	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // probeCombinations looks for configurations that only the new release refuses, though it takes each of their values.
@@ -47,15 +46,13 @@ func (t *trial) confirmCombination(culprits []*field) {
 	if len(refusal.Errors) == 0 || refusal.Hung || len(where(s, t.canKeep)) < len(s) || len(where(s, (*field).hidesItsBlock)) > 0 {
 		return
 	}
-	at, change := append(culprits, t.old.root)[0], "is now refused where it was accepted"
+	at, change := append(culprits, t.old.root)[0], finding.Statement{Form: finding.CombinationRefused}
 	lacking := where(t.new.mentioned(refusal.Errors[0]), func(f *field) bool { return !isIn(config)(f) })
 	if len(culprits) > 1 {
-		change = "can no longer be set together with " + text.List(pathsOf(culprits[1:]), "and")
+		change = finding.Statement{Form: finding.NowConflicts, New: finding.Paths{Dotted: pathsOf(culprits[1:])}}
 	} else if len(lacking) > 0 && isAboutTies(refusal.Errors[0]) {
-		change = "now needs " + text.List(pathsOf(lacking), "or")
-		if wantsAll.MatchString(refusal.Said()) {
-			change = "now needs " + text.List(pathsOf(lacking), "and")
-		}
+		needed := finding.Paths{Dotted: pathsOf(lacking), IsAny: !wantsAll.MatchString(refusal.Said())}
+		change = finding.Statement{Form: finding.NowNeeds, New: needed}
 	}
-	t.report(diff.ValueRefused, at, change, t.configuration(config), refusal.Said())
+	t.report(finding.ValueRefused, at, stating(change), t.configuration(config), refusal.Said())
 }

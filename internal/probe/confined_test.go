@@ -11,6 +11,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/process"
 	"github.com/schemarelease/schemarelease/internal/testkit/acme"
+	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
 )
 
 func events(t *testing.T, record string) (all []acme.Event) {
@@ -77,8 +78,8 @@ func TestAProviderIsConfiguredOnlyOnRequestAndWithoutANetwork(t *testing.T) {
 		provider := withSettings("needed: true, record: "+record) + queue("")
 		result := options.must(t, provider, provider)
 		expect(t, result, "the old release crashes in a plan, perhaps for lack of a configuration")
-		if calls(events(t, record))["configure"] > 0 || !strings.Contains(strings.Join(result.NotChecked, "\n"), want) {
-			t.Error(calls(events(t, record)), result.NotChecked)
+		if calls(events(t, record))["configure"] > 0 || !strings.Contains(strings.Join(findingtest.Sentences(result.Gaps), "\n"), want) {
+			t.Error(calls(events(t, record)), findingtest.Sentences(result.Gaps))
 		}
 	}
 }

@@ -1,38 +1,19 @@
 package probe
 
 import (
-	"fmt"
 	"maps"
 	"slices"
-	"strconv"
-	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// topic is one of the things that the probe determines.
-type topic int
-
-// The first two are about resources, and the rest about attributes.
-const (
-	ofUpgrade topic = iota
-	ofReplay
-	ofReplacement
-	ofDefaults
-	ofValues
-	topicCount
-)
-
-var topicNames = [topicCount]string{"the state upgrade", "replacement by the upgrade", "what forces replacement", "defaults", "accepted values"}
-
 // coverage says, for each topic and path, why that was not determined. It has "" for what was.
-type coverage map[topic]map[string]string
+type coverage map[finding.ProbeTopic]map[string]string
 
-func (c coverage) settle(about topic, f *field) { c.leave(about, "", f) }
+func (c coverage) settle(about finding.ProbeTopic, f *field) { c.leave(about, "", f) }
 
-func (c coverage) leave(about topic, reason string, fields ...*field) {
+func (c coverage) leave(about finding.ProbeTopic, reason string, fields ...*field) {
 	if c[about] == nil {
 		c[about] = map[string]string{}
 	}
@@ -41,33 +22,32 @@ func (c coverage) leave(about topic, reason string, fields ...*field) {
 	}
 }
 
-func (c coverage) isLeft(about topic, f *field) bool { return c[about][f.path] != "" }
+func (c coverage) isLeft(about finding.ProbeTopic, f *field) bool { return c[about][f.path] != "" }
 
-// tally is coverage in numbers, and in sentences for what was left.
+// tally is coverage in numbers, and in gaps for what was left.
 type tally struct {
-	determined, asked [topicCount]int
+	determined, asked [finding.ProbeTopics]int
 	// doubted names the resources whose upgrade failed, perhaps through the probe's fault.
 	doubted []string
 	// unplanned names those that only the old release plans, each with the new one's error.
-	unplanned []string
+	unplanned []finding.FailedPlan
 	// planned counts the resources that both releases plan.
 	planned      int
-	undetermined []string
+	undetermined []finding.Gap
 }
 
 func (t *trial) tally() (sum tally) {
 	c, key := t.coverage, t.key
-	if t.isLeft(ofUpgrade, t.old.root) && t.new.version >= t.old.version {
+	if t.isLeft(finding.OfUpgrade, t.old.root) && t.new.version >= t.old.version {
 		sum.doubted = []string{key.Name}
 	}
 	if t.newFailure != "" {
-		const longest = 160
-		sum.unplanned = []string{fmt.Sprintf("%s (%s)", key.Name, text.Brief(t.newFailure, longest))}
+		sum.unplanned = []finding.FailedPlan{{Resource: key.Name, Error: t.newFailure}}
 	}
 	if t.canPlan() {
 		sum.planned = 1
 	}
-	for about := range topicCount {
+	for about := range finding.ProbeTopics {
 		left := map[string][]string{}
 		for path, reason := range c[about] {
 			if sum.asked[about]++; reason == "" {
@@ -77,19 +57,18 @@ func (t *trial) tally() (sum tally) {
 			}
 		}
 		for _, reason := range slices.Sorted(maps.Keys(left)) {
-			what := topicNames[about]
+			gap := finding.Undetermined{Subject: key, Topic: about, Reason: brief(reason)}
 			if paths := slices.Sorted(slices.Values(left[reason])); len(paths) < len(c[about]) || len(paths) == 1 && paths[0] != "" {
-				const shown = 30
-				what += " for " + text.Some(paths, shown)
+				gap.Paths = paths
 			}
-			sum.undetermined = append(sum.undetermined, fmt.Sprintf("Not determined in %s %s: %s (%s).", key.Kind.Noun(), key.Name, what, brief(strings.TrimSuffix(reason, "."))))
+			sum.undetermined = append(sum.undetermined, gap)
 		}
 	}
 	return sum
 }
 
 func (t *tally) add(other tally) {
-	for about := range topicCount {
+	for about := range finding.ProbeTopics {
 		t.determined[about] += other.determined[about]
 		t.asked[about] += other.asked[about]
 	}
@@ -97,43 +76,23 @@ func (t *tally) add(other tally) {
 	t.planned, t.undetermined = t.planned+other.planned, append(t.undetermined, other.undetermined...)
 }
 
-// line is the coverage in one sentence.
-func (t *tally) line(provider string) string {
-	var parts []string
-	for about, noun := range [topicCount]string{ofUpgrade: "resource", ofReplacement: "attribute"} {
-		asked := strconv.Itoa(t.asked[about])
-		if noun != "" {
-			asked = text.Count(t.asked[about], noun)
-		}
-		parts = append(parts, fmt.Sprintf("%s for %d of %s", topicNames[about], t.determined[about], asked))
-	}
-	line := "The probe of " + provider + " determined " + text.List(parts, "and") + "."
-	if len(t.undetermined) > 0 {
-		line += " --all names the rest."
-	}
-	return line
-}
-
 // account tells how far the probe got, and what would take it further.
-func (p *prober) account(sum tally, mayConfigure bool) diff.Result {
-	result := diff.Result{Coverage: []string{sum.line(p.name())}, Undetermined: sum.undetermined}
-	if sum.planned == 0 && sum.asked[ofReplay] > 0 {
-		result.Unseen = diff.UnseenIn(schema.Terraform)
+func (p *prober) account(sum tally, mayConfigure bool) finding.Result {
+	coverage := finding.ProbeCoverage{Provider: p.name(), Determined: sum.determined, Asked: sum.asked, HasDetails: len(sum.undetermined) > 0}
+	result := finding.Result{Coverage: []finding.Gap{coverage}, Details: sum.undetermined}
+
+	resources := sum.asked[finding.OfReplay]
+	if sum.planned == 0 && resources > 0 {
+		result.Unseen = finding.UnseenIn(schema.Terraform)
 	}
 	if len(sum.doubted) > 0 {
-		result.NotChecked = append(result.NotChecked, fmt.Sprintf(
-			"The invented state of %s did not upgrade, which may be the probe's own doing. Real values under probe.seeds can settle that.", text.Some(sum.doubted, 5)))
+		result.Gaps = append(result.Gaps, finding.UpgradeDoubted{Resources: sum.doubted})
 	}
 	if len(sum.unplanned) > 0 {
-		result.NotChecked = append(result.NotChecked, fmt.Sprintf(
-			"Only the old release planned %s. The cause may be an invented value, a missing configuration or a fault in the new release.", text.Some(sum.unplanned, 3)))
+		result.Gaps = append(result.Gaps, finding.PlannedOnlyByOld{Resources: sum.unplanned})
 	}
-	if mayConfigure && 3*sum.planned < 2*sum.asked[ofReplay] {
-		advice := "Values under probe.seeds"
-		if !p.new.isConfigured() {
-			advice = "A provider block under probe.providers"
-		}
-		result.NotChecked = append(result.NotChecked, fmt.Sprintf("No plan could be had for %s. %s in the config may help.", text.Count(sum.asked[ofReplay]-sum.planned, "resource"), advice))
+	if plannedTooFew := 3*sum.planned < 2*resources; mayConfigure && plannedTooFew {
+		result.Gaps = append(result.Gaps, finding.Unplanned{Count: resources - sum.planned, IsConfigured: p.new.isConfigured()})
 	}
 	return result
 }

@@ -7,7 +7,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -26,8 +26,8 @@ func (t *trial) probeDefaults() {
 				return true
 			}
 			// A default that replaces the resource has been told as that, and one inside another with that.
-			if was, is := defaults(f, before, after); was == is || t.hasReported(diff.ReplacedOnUpgrade, f) || t.hasReported(diff.DefaultChanged, f) {
-				t.settle(ofDefaults, f)
+			if was, is := defaults(f, before, after); was == is || t.hasReported(finding.ReplacedOnUpgrade, f) || t.hasReported(finding.DefaultChanged, f) {
+				t.settle(finding.OfDefaults, f)
 			} else {
 				t.confirmDefault(f, instead, was, is)
 			}
@@ -44,7 +44,7 @@ func (t *trial) probeDefaults() {
 			try(nil, other)
 		}
 	}
-	t.leave(ofDefaults, cmp.Or(t.whyNoPlans, "no plan could be had that leaves it out"), pending...)
+	t.leave(finding.OfDefaults, cmp.Or(t.whyNoPlans, "no plan could be had that leaves it out"), pending...)
 }
 
 // mayHaveDefault picks the optional attributes. A block has no default of its own.
@@ -112,12 +112,12 @@ func (t *trial) confirmDefault(f *field, instead []*field, was, is string) {
 	}
 	before, after := t.old.again().create(s.sample(varied)), t.new.again().create(s.sample(varied))
 	if !before.ok() || !after.ok() || slices.Contains(s, f) || !t.bothTake(s.sample(orUnknown(varied))) {
-		t.leave(ofDefaults, "it seems to have changed, but no valid configuration showed that", f)
+		t.leave(finding.OfDefaults, "it seems to have changed, but no valid configuration showed that", f)
 	} else if wasAgain, isAgain := defaults(f, before, after); wasAgain != was || isAgain != is {
-		t.leave(ofDefaults, "it depends on other values, or on the run", f)
+		t.leave(finding.OfDefaults, "it depends on other values, or on the run", f)
 	} else {
-		t.settle(ofDefaults, f)
-		t.report(diff.DefaultChanged, f, diff.DefaultChange(was, is), t.configuration(s.sample(varied)),
+		t.settle(finding.OfDefaults, f)
+		t.report(finding.DefaultChanged, f, stating(finding.DefaultChange(was, is)), t.configuration(s.sample(varied)),
 			fmt.Sprintf("plans %s = %s, where the old release plans %[1]s = %[3]s", f.Name, after.planned(f.twin), before.planned(f)))
 	}
 }

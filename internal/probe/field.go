@@ -5,7 +5,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -60,7 +60,7 @@ func (b *body) grow(f *field) {
 	}
 	types := make(map[string]cty.Type, len(inner.Fields))
 	for _, declared := range inner.Fields {
-		child := &field{Field: declared, source: f.source, path: diff.Child(f.path, declared.Name), depth: f.depth + 1, parent: f}
+		child := &field{Field: declared, source: f.source, path: finding.ParsePath(f.path).Child(declared.Name).String(), depth: f.depth + 1, parent: f}
 		// The SDKs add these two by themselves, and neither says anything of the provider's own code.
 		ofTheSDK := f == b.root && (child.Name == "id" && child.Terraform.Computed || child.Name == "timeouts")
 		child.settable = f.settable && !child.Terraform.ReadOnly && !ofTheSDK
@@ -163,11 +163,12 @@ func (f *field) description() string {
 }
 
 // noun is what a message calls the field.
-func (f *field) noun() string {
+// element is the sort of thing that the field is, for its findings.
+func (f *field) element() finding.Element {
 	if f.Terraform.Syntax == schema.Block {
-		return "block"
+		return finding.Block
 	}
-	return "attribute"
+	return finding.Attribute
 }
 
 // in is the field's value inside a whole object. It is null or unknown where a field around it is.

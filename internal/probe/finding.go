@@ -5,33 +5,36 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-func (t *trial) report(rule diff.RuleID, f *field, change, input, answer string) {
-	finding := diff.Finding{Rule: rule, SubjectKind: t.key.Kind, Subject: t.key.Name, Provider: t.key.Provider, Path: f.path, Evidence: diff.Evidence{Input: withoutLongText(input), Answer: brief(answer)}}
-	words := diff.Wording{Noun: t.key.Kind.Noun(), Name: t.key.Name, Change: change}
+func (t *trial) report(rule finding.RuleID, f *field, change finding.Change, input, answer string) {
+	direction := schema.NoDirection
 	if f.parent != nil {
-		finding.Direction, words.Noun, words.Name = schema.Input, f.noun(), f.path
+		direction = schema.Input
 	}
-	finding.Severity = rule.Row().Severity(finding.Direction)
-	finding.Word(words)
-	finding.EnsureCause()
-	t.add(finding)
+	at := finding.Place{Subject: t.key, Path: finding.ParsePath(f.path)}
+	found := finding.New(rule, at, f.element(), direction, change)
+	found.Evidence = finding.Evidence{Input: withoutLongText(input), Answer: brief(answer)}
+	found.EnsureCause()
+	t.add(found)
 }
 
+// stating is a change of one statement.
+func stating(statement finding.Statement) finding.Change { return finding.Change{Statement: statement} }
+
 // add keeps a finding, unless its rule has one at that place.
-func (t *trial) add(finding diff.Finding) {
-	if !slices.ContainsFunc(t.findings, func(known diff.Finding) bool { return known.Rule == finding.Rule && known.Path == finding.Path }) {
-		t.findings = append(t.findings, finding)
+func (t *trial) add(f finding.Finding) {
+	if !slices.ContainsFunc(t.findings, func(known finding.Finding) bool { return known.Rule == f.Rule && known.Path == f.Path }) {
+		t.findings = append(t.findings, f)
 	}
 }
 
 // hasReported reports whether a rule has a finding at a field, or at one around it.
-func (t *trial) hasReported(rule diff.RuleID, f *field) bool {
-	return slices.ContainsFunc(t.findings, func(known diff.Finding) bool {
-		return known.Rule == rule && strings.HasPrefix(f.path+".", known.Path+".")
+func (t *trial) hasReported(rule finding.RuleID, f *field) bool {
+	return slices.ContainsFunc(t.findings, func(known finding.Finding) bool {
+		return known.Rule == rule && (f.path == known.Path.String() || strings.HasPrefix(f.path, known.Path.String()+"."))
 	})
 }
 

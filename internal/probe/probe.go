@@ -19,8 +19,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/process"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -48,7 +48,7 @@ func (o Options) Comparer(wanted bool) compare.Comparer {
 	return compare.Schemas
 }
 
-func (o Options) compare(ctx context.Context, oldName, newName string, before, after *schema.Schema) (diff.Result, error) {
+func (o Options) compare(ctx context.Context, oldName, newName string, before, after *schema.Schema) (finding.Result, error) {
 	result, err := compare.Loaded(oldName, newName, before, after)
 	if err != nil {
 		return result, err
@@ -92,13 +92,13 @@ func (p *prober) subjects() []schema.Key {
 	})
 }
 
-func (p *prober) run(ctx context.Context) (result diff.Result, err error) {
-	if result.NotChecked, err = p.checkSeeds(); err != nil {
+func (p *prober) run(ctx context.Context) (result finding.Result, err error) {
+	if result.Gaps, err = p.checkSeeds(); err != nil {
 		return result, err
 	}
 	noIsolation := cmp.Or(p.noIsolation, process.Isolation())
 	if noIsolation != nil {
-		result.NotChecked = append(result.NotChecked, fmt.Sprintf("The provider could not be kept from the network, since %v. So it was not configured.", noIsolation))
+		result.Gaps = append(result.Gaps, finding.NotIsolated{Why: noIsolation})
 	} else if err := p.configure(ctx); err != nil {
 		return result, err
 	}
@@ -109,7 +109,7 @@ func (p *prober) run(ctx context.Context) (result diff.Result, err error) {
 	if err != nil {
 		return result, err
 	}
-	findings, tallies := make([][]diff.Finding, len(subjects)), make([]tally, len(subjects))
+	findings, tallies := make([][]finding.Finding, len(subjects)), make([]tally, len(subjects))
 	err = p.each(ctx, subjects, func(i int, t *trial) {
 		if t.run(noPlans); slices.ContainsFunc(t.old.fields, (*field).isSetForItsSeed) {
 			unseeded, _ := p.newTrial(t.ctx, t.key, false) // It has been decoded once.

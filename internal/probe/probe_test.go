@@ -9,10 +9,12 @@ import (
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/testkit/acme"
+	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
 )
 
 func TestMain(m *testing.M) {
@@ -47,13 +49,13 @@ func withSettings(code string) string {
 	return "provider: {block: {attributes: {endpoint: {type: string, optional: true}}}, code: {" + code + "}}\n"
 }
 
-func (o Options) try(t *testing.T, before, after string) (diff.Result, error) {
+func (o Options) try(t *testing.T, before, after string) (finding.Result, error) {
 	t.Helper()
 	built := func(provider string) string { return source.ProviderScheme + acme.Build(t, acme.Dump(provider)) }
 	return compare.Sources(t.Context(), &source.Reader{}, built(before), built(after), o.Comparer(true))
 }
 
-func (o Options) must(t *testing.T, before, after string) diff.Result {
+func (o Options) must(t *testing.T, before, after string) finding.Result {
 	t.Helper()
 	result, err := o.try(t, before, after)
 	if err != nil {
@@ -72,21 +74,21 @@ func configured(t *testing.T, text string) Options {
 }
 
 // probed lists the findings that have evidence.
-func probed(result diff.Result) (lines []string) {
+func probed(result finding.Result) (lines []string) {
 	for _, f := range result.Findings {
 		if f.Evidence.Input != "" && f.Evidence.Answer != "" {
-			lines = append(lines, fmt.Sprintf("%s: %s", f.Rule, f.Message))
+			lines = append(lines, fmt.Sprintf("%s: %s", f.Rule, phrase.Message(&f)))
 		}
 	}
 	return lines
 }
 
-func expect(t *testing.T, result diff.Result, undetermined string, want ...string) {
+func expect(t *testing.T, result finding.Result, undetermined string, want ...string) {
 	t.Helper()
 	if got := probed(result); !slices.Equal(got, want) {
 		t.Errorf("got:\n%s\nwant:\n%s", strings.Join(got, "\n"), strings.Join(want, "\n"))
 	}
-	if left := strings.Join(result.Undetermined, "\n"); !strings.Contains(left, undetermined) {
+	if left := strings.Join(findingtest.Sentences(result.Details), "\n"); !strings.Contains(left, undetermined) {
 		t.Errorf("want %q among what is undetermined:\n%s", undetermined, left)
 	}
 }
@@ -238,8 +240,8 @@ func TestWhatIsFoundAndWhatIsLeft(t *testing.T) {
 			t.Parallel()
 			result := Options{}.must(t, queue(c.before), queue(c.after))
 			expect(t, result, c.undetermined, c.want...)
-			if c.undetermined == "" && strings.Contains(c.after, "upgrade") && len(c.want) == 0 && !strings.Contains(result.Coverage[0], "the state upgrade for 1 of 1") {
-				t.Error(result.Coverage, result.Undetermined)
+			if c.undetermined == "" && strings.Contains(c.after, "upgrade") && len(c.want) == 0 && !strings.Contains(findingtest.Sentences(result.Coverage)[0], "the state upgrade for 1 of 1") {
+				t.Error(result.Coverage, findingtest.Sentences(result.Details))
 			}
 			expect(t, Options{}.must(t, queue(c.after), queue(c.after)), "")
 		})
@@ -268,7 +270,7 @@ func TestAValueThatTheUpgraderTakesFromTheIDIsJudgedOnlyWithARealID(t *testing.T
 		before, after := queue("late: true"), strings.Replace(queue(code+upgrader), "locked:", "tier: {type: string, optional: true, computed: true}, locked:", 1)
 		expect(t, Options{}.must(t, before, after), "it is replaced for tier, whose value comes from one that was invented")
 		result := configured(t, "probe: {seeds: {acme_queue: {id: 'gold,jobs', size: 5}}}").must(t, before, after)
-		if expect(t, result, ""); !strings.Contains(result.Coverage[0], "replacement by the upgrade for 1 of 1") {
+		if expect(t, result, ""); !strings.Contains(findingtest.Sentences(result.Coverage)[0], "replacement by the upgrade for 1 of 1") {
 			t.Error(result.Coverage)
 		}
 		expect(t, configured(t, "probe: {seeds: {acme_queue: {id: 'iron,jobs'}}}").must(t, before, after), "", "replaced-on-upgrade: attribute tier"+replaced)
@@ -278,10 +280,10 @@ func TestAValueThatTheUpgraderTakesFromTheIDIsJudgedOnlyWithARealID(t *testing.T
 func TestAResourceThatOnlyTheOldReleasePlansIsNamed(t *testing.T) {
 	const named = "Only the old release planned acme_queue (panic: boom)."
 	for _, code := range []string{"plan: {panic: boom}", "update: {without: mode, panic: boom}", "update: {with: tags, panic: boom}"} {
-		if said := (Options{}).must(t, queue(""), queue(code)).NotChecked; !strings.Contains(strings.Join(said, " "), named) {
+		if said := findingtest.Sentences((Options{}).must(t, queue(""), queue(code)).Gaps); !strings.Contains(strings.Join(said, " "), named) {
 			t.Errorf("%s: %q", code, said)
 		}
-		if said := (Options{}).must(t, queue(code), queue(code)).NotChecked; strings.Contains(strings.Join(said, " "), "Only the old") {
+		if said := findingtest.Sentences((Options{}).must(t, queue(code), queue(code)).Gaps); strings.Contains(strings.Join(said, " "), "Only the old") {
 			t.Errorf("%s in both: %q", code, said)
 		}
 	}
@@ -300,7 +302,7 @@ func TestACrashOrAHangCostsOnlyItsOwnResource(t *testing.T) {
 	result := Options{deadline: 3 * time.Second}.must(t, before, after)
 	expect(t, result, "resource acme_crash: defaults (the new release does not plan it: panic: boom)", "replacement-forced: attribute size now forces replacement")
 	expect(t, result, "resource acme_hang: the state upgrade (the provider did not answer in time)", probed(result)...)
-	if want := "the state upgrade for 2 of 3 resources, replacement by the upgrade for 1 of 3"; !strings.Contains(result.Coverage[0], want) {
+	if want := "the state upgrade for 2 of 3 resources, replacement by the upgrade for 1 of 3"; !strings.Contains(findingtest.Sentences(result.Coverage)[0], want) {
 		t.Error(result.Coverage)
 	}
 }
@@ -312,7 +314,7 @@ func TestSeedsGetPastWhatCannotBeInvented(t *testing.T) {
 	if expect(t, result, "no such chart"); result.Unseen == "" {
 		t.Error("nothing was planned, and the headline does not say so")
 	}
-	if said := strings.Join(result.NotChecked, "\n"); !strings.Contains(said, "The invented state of acme_queue did not upgrade") {
+	if said := strings.Join(findingtest.Sentences(result.Gaps), "\n"); !strings.Contains(said, "The invented state of acme_queue did not upgrade") {
 		t.Error(said)
 	}
 	result = configured(t, "probe:\n  seeds:\n    acme_queue: {name: '${path.root}/charts/web', id: q-1, rule: [{port: 80}]}").must(t, before, after)
@@ -320,7 +322,7 @@ func TestSeedsGetPastWhatCannotBeInvented(t *testing.T) {
 	if input := result.Findings[0].Evidence.Input; !strings.Contains(input, `internal/probe/charts/web", rule { port = 80 }`) || result.Unseen != "" {
 		t.Errorf("tried %s, and %q is unseen", input, result.Unseen)
 	}
-	if !strings.Contains(result.Coverage[0], "the state upgrade for 1 of 1") {
+	if !strings.Contains(findingtest.Sentences(result.Coverage)[0], "the state upgrade for 1 of 1") {
 		t.Error(result.Coverage)
 	}
 }
@@ -332,7 +334,8 @@ func TestASeedHidesNothing(t *testing.T) {
 	if _, err := options.try(t, queue("atLeast: {size: 6}"), queue("atLeast: {size: 6}")); err == nil || !strings.Contains(err.Error(), "c.yaml:1: neither release takes this size of acme_queue") {
 		t.Error(err)
 	}
-	said := strings.Join(options.must(t, queue(""), queue("plan: {without: zone, panic: boom}")).NotChecked, " ")
+	crashing := options.must(t, queue(""), queue("plan: {without: zone, panic: boom}"))
+	said := strings.Join(findingtest.Sentences(crashing.Gaps), " ")
 	if !strings.Contains(said, "Only the old release planned acme_queue (panic: boom).") {
 		t.Errorf("a crash without the seed is not named: %s", said)
 	}
@@ -366,7 +369,7 @@ func TestMistakesInTheConfigAreNamed(t *testing.T) {
 		t.Error(err)
 	}
 	result := configured(t, "probe:\n  seeds: {acme_queu: {}}\n  providers: {acne: {}}").must(t, provider, provider)
-	if said := strings.Join(result.NotChecked, "\n"); !strings.Contains(said, `no resource "acme_queu"; the nearest is "acme_queue"`) || !strings.Contains(said, `no provider "acne"`) {
+	if said := strings.Join(findingtest.Sentences(result.Gaps), "\n"); !strings.Contains(said, `no resource "acme_queu"; the nearest is "acme_queue"`) || !strings.Contains(said, `no provider "acne"`) {
 		t.Error(said)
 	}
 }
@@ -384,8 +387,8 @@ func TestTheSamplePlansOfALargeProviderCostNoLaterAnswer(t *testing.T) {
 	record := t.TempDir() + "/record"
 	result := Options{}.must(t, withSettings("record: "+record)+provider, withSettings("")+provider)
 	// One process gave the schema.
-	if starts := calls(events(t, record))["start"]; len(result.Undetermined) > 0 || starts > 1+runtime.GOMAXPROCS(0) {
-		t.Errorf("%d starts, and left %v", starts, result.Undetermined)
+	if starts := calls(events(t, record))["start"]; len(findingtest.Sentences(result.Details)) > 0 || starts > 1+runtime.GOMAXPROCS(0) {
+		t.Errorf("%d starts, and left %v", starts, findingtest.Sentences(result.Details))
 	}
 }
 

@@ -7,13 +7,13 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // edit is a kind of change that users make to a field.
 type edit struct {
-	// when ends the finding's sentence.
-	when  string
+	// when, unless empty, is the finding's remark on the edit that forces the replacement.
+	when  finding.Form
 	takes func(*field) bool
 	// between gives the configurations before and after the edit, from one that has the fields.
 	between func(config sample, fields []*field) (from, to sample)
@@ -42,10 +42,10 @@ func isNearTheTop(f *field) bool { return f.depth <= 2 }
 
 var edits = []edit{
 	{"", hasTwoValues, changing},
-	{" when it is first set", func(f *field) bool { return f.isLeaf() && f.isOptional() && (isNearTheTop(f) || !hasTwoValues(f)) }, setting},
-	{" when it is added", func(f *field) bool { return f.nested && f.isOptional() && isNearTheTop(f) }, setting},
-	{" for some changes", func(f *field) bool { return hasTwoValues(f) && isNearTheTop(f) }, undoing(changing)},
-	{" when it is removed", func(f *field) bool { return f.isLeaf() && f.isOptional() && isNearTheTop(f) }, undoing(setting)},
+	{finding.WhenFirstSet, func(f *field) bool { return f.isLeaf() && f.isOptional() && (isNearTheTop(f) || !hasTwoValues(f)) }, setting},
+	{finding.WhenAdded, func(f *field) bool { return f.nested && f.isOptional() && isNearTheTop(f) }, setting},
+	{finding.ForSomeChanges, func(f *field) bool { return hasTwoValues(f) && isNearTheTop(f) }, undoing(changing)},
+	{finding.WhenRemoved, func(f *field) bool { return f.isLeaf() && f.isOptional() && isNearTheTop(f) }, undoing(setting)},
 }
 
 // edited plans a change to an object that the same release has made.
@@ -110,13 +110,13 @@ func (t *trial) probeReplacement() {
 	t.probeSideEffects(where(fields, isNearTheTop, hasTwoValues, func(f *field) bool { return known[f] }))
 	for _, f := range fields {
 		switch {
-		case t.isLeft(ofReplacement, f):
+		case t.isLeft(finding.OfReplacement, f):
 		case known[f]:
-			t.settle(ofReplacement, f)
+			t.settle(finding.OfReplacement, f)
 		case t.canPlan() && !f.isUsable():
-			t.leave(ofReplacement, noValue, f)
+			t.leave(finding.OfReplacement, noValue, f)
 		default:
-			t.leave(ofReplacement, cmp.Or(t.whyNoPlans, "no plan showed a change to it"), f)
+			t.leave(finding.OfReplacement, cmp.Or(t.whyNoPlans, "no plan showed a change to it"), f)
 		}
 	}
 }
@@ -137,7 +137,7 @@ func (t *trial) probeSideEffects(fields []*field) {
 
 // confirmReplacement makes an edit to one field, twice, with other values around it and in other processes the second time.
 func (t *trial) confirmReplacement(e edit, f *field) {
-	if t.hasReported(diff.ReplacementForced, f) {
+	if t.hasReported(finding.ReplacementForced, f) {
 		return
 	}
 	alone := []*field{f}
@@ -157,17 +157,21 @@ func (t *trial) confirmReplacement(e edit, f *field) {
 	s := t.complete(f)
 	is, replaces := onlyNewReplaces(t.old.again(), t.new.again(), s, varied)
 	if from, to := e.between(s.sample(orUnknown(varied)), alone); !replaces || !t.bothTake(from) || !t.bothTake(to) {
-		t.leave(ofReplacement, "it seems to force replacement now, but no valid configuration showed that twice", f)
+		t.leave(finding.OfReplacement, "it seems to force replacement now, but no valid configuration showed that twice", f)
 		return
 	}
 	from, _ := e.between(s.sample(varied), alone)
-	at, change, answer := f, "now forces replacement"+e.when, is.account(f.twin)
+	at, when, answer := f, e.when, is.account(f.twin)
 	if named := is.replacedFor(f.twin); named == nil {
-		at, change = is.replacing[0], "now forces replacement when another attribute changes"
+		at, when = is.replacing[0], finding.WhenOtherChanges
 		answer = is.account(at) + " when " + f.path + " changes"
 	} else if !is.Legacy {
 		// The plugin framework names the block that has the mark. SDKv2 names a set for whatever is in it.
 		at = named
 	}
-	t.report(diff.ReplacementForced, at, change, t.configuration(from), answer+"; the old release updates it in place")
+	var change finding.Change
+	if when != "" {
+		change.Remarks = []finding.Statement{{Form: when}}
+	}
+	t.report(finding.ReplacementForced, at, change, t.configuration(from), answer+"; the old release updates it in place")
 }

@@ -6,7 +6,7 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // replay is one configuration, applied under the old release and planned under the new.
@@ -92,17 +92,17 @@ func (c change) altered(f *field) (fields []*field) {
 // probeReplay looks for configurations that are replaced by the upgrade alone.
 func (t *trial) probeReplay() {
 	if !t.canKeep(t.old.root) {
-		t.leave(ofReplay, "its configuration has to change", t.old.root)
+		t.leave(finding.OfReplay, "its configuration has to change", t.old.root)
 		return
 	}
 	smallest := func() replay { return t.replay(t.old, t.new, t.old.least(), first) }
 	computed := where(t.within, func(f *field) bool { return f.Terraform.Computed && len(f.accepted) == 0 })
 	if r := smallest(); r.obstacle != "" && (r.ok() || r.Crashed || !t.repair(computed, r.Said(), func() bool { return smallest().obstacle == "" })) {
-		t.leave(ofReplay, r.obstacle, t.old.root)
+		t.leave(finding.OfReplay, r.obstacle, t.old.root)
 		t.noteIfOnlyOldPlans(t.old.least(), r)
 		return
 	}
-	t.settle(ofReplay, t.old.root)
+	t.settle(finding.OfReplay, t.old.root)
 	var seen []*field
 	try := func(fields []*field) bool {
 		s := t.old.least(fields...)
@@ -115,7 +115,7 @@ func (t *trial) probeReplay() {
 		}
 		t.noteIfOnlyOldPlans(s, r)
 		if len(r.causes) == 0 && len(r.inDoubt) > 0 {
-			t.leave(ofReplay, "it is replaced for "+r.inDoubt[0].path+", whose stored value was invented", t.old.root)
+			t.leave(finding.OfReplay, "it is replaced for "+r.inDoubt[0].path+", whose stored value was invented", t.old.root)
 		}
 		return r.obstacle == ""
 	}
@@ -144,21 +144,21 @@ func (t *trial) confirmReplay(cause *field, fields []*field) {
 	r := t.replay(t.old, t.new, s, first)
 	switch {
 	case !slices.Contains(r.causes, cause) || !slices.Contains(t.replay(t.old.again(), t.new.again(), s, varied).causes, cause):
-		t.leave(ofReplay, "it is replaced for "+cause.path+" with some invented values, and not with others", t.old.root)
+		t.leave(finding.OfReplay, "it is replaced for "+cause.path+" with some invented values, and not with others", t.old.root)
 	case cause.isLeaf() && t.followsOutputs(cause, s, r):
-		t.leave(ofReplay, "it is replaced for "+cause.path+", whose value comes from one that was invented", t.old.root)
+		t.leave(finding.OfReplay, "it is replaced for "+cause.path+", whose value comes from one that was invented", t.old.root)
 	case t.mayHaveStored(cause, r):
-		t.leave(ofReplay, "it is replaced for "+cause.path+", unless a refresh has stored the new value, which the old release allows", t.old.root)
+		t.leave(finding.OfReplay, "it is replaced for "+cause.path+", unless a refresh has stored the new value, which the old release allows", t.old.root)
 	case !t.bothTake(s.sample(orUnknown(first))) || len(where(s, (*field).hidesItsBlock)) > 0:
-		t.leave(ofReplay, "it is replaced for "+cause.path+", but only in a configuration that is not valid", t.old.root)
+		t.leave(finding.OfReplay, "it is replaced for "+cause.path+", but only in a configuration that is not valid", t.old.root)
 	case t.old.byPath[cause.path] == nil && cause.depth == 1 && t.old.release.hasSettings():
 		// A real plan follows a refresh, and providers nearly always read a new top-level attribute from their service.
 		// One without settings has no service, and an attribute can get into a shared block without anyone writing code for it.
-		t.report(diff.ReplacingInputAdded, cause, "is new, and its default replaces existing resources unless a refresh stores that value", t.configuration(r.config), r.account(cause))
+		t.report(finding.ReplacingInputAdded, cause, stating(finding.Statement{Form: finding.DefaultReplaces}), t.configuration(r.config), r.account(cause))
 	default:
-		t.report(diff.ReplacedOnUpgrade, cause, "replaces the resource after the upgrade, with no change to its configuration", t.configuration(r.config), r.account(cause))
-		if last := &t.findings[len(t.findings)-1]; isIn(r.config)(cause) && last.Path == cause.path {
-			last.Concerns = diff.WhoSetsIt
+		t.report(finding.ReplacedOnUpgrade, cause, finding.Change{}, t.configuration(r.config), r.account(cause))
+		if last := &t.findings[len(t.findings)-1]; isIn(r.config)(cause) && last.Path.String() == cause.path {
+			last.Evidence.Concerns = finding.WhoSetsIt
 		}
 	}
 }

@@ -14,7 +14,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -30,7 +31,7 @@ func (f *field) sow(cfg config.Config, given config.Argument) (faults []misfitti
 	if f.isLeaf() {
 		seed, err := convert.Convert(untyped(cfg, given), f.valueType)
 		if err != nil {
-			return []misfitting{{given.Line, f.path, fmt.Sprintf("%s takes a %s", f.path, f.Type)}}
+			return []misfitting{{given.Line, f.path, fmt.Sprintf("%s takes a %s", f.path, phrase.TypeName(f.Type))}}
 		}
 		f.seed = seed
 		return nil
@@ -95,32 +96,35 @@ func (p *prober) checkArguments(key schema.Key, given config.Argument) error {
 }
 
 // checkSeeds refuses seeds that do not fit, and tells of those that may be for another provider, or another release.
-func (p *prober) checkSeeds() (notes []string, err error) {
+func (p *prober) checkSeeds() (gaps []finding.Gap, err error) {
 	var resources []string
 	for _, key := range slices.Concat(p.old.schema.Keys(), p.new.schema.Keys()) {
 		if key.Kind == schema.KindResource {
 			resources = append(resources, key.Name)
 		}
 	}
-	unused := func(kind string, given map[string]config.Argument, name string, valid []string) {
-		notes = append(notes, fmt.Sprintf("%s:%d: the probe of %s has no %s %q%s.", p.Config.Name(), given[name].Line, p.name(), kind, name, text.Suggest(name, valid)))
+	unused := func(kind schema.SubjectKind, given map[string]config.Argument, name string, valid []string) {
+		gaps = append(gaps, finding.SeedUnused{
+			File: p.Config.Name(), Line: given[name].Line, Provider: p.name(),
+			Subject: schema.Key{Kind: kind, Name: name}, Nearest: text.Nearest(name, valid),
+		})
 	}
 	settings, isAlone := p.Config.Probe, len(slices.DeleteFunc(slices.Clone(p.Config.Schemas), func(s config.Schema) bool { return s.Binary() == "" })) < 2
 	for _, name := range slices.Sorted(maps.Keys(settings.Seeds)) {
 		if slices.Contains(resources, name) {
 			err = errors.Join(err, p.checkArguments(schema.Key{Kind: schema.KindResource, Name: name, Provider: p.name()}, settings.Seeds[name]))
 		} else if isAlone {
-			unused("resource", settings.Seeds, name, resources)
+			unused(schema.KindResource, settings.Seeds, name, resources)
 		}
 	}
 	for _, name := range slices.Sorted(maps.Keys(settings.Providers)) {
 		if name == p.name() {
 			err = errors.Join(err, p.checkArguments(p.new.provider, settings.Providers[name]))
 		} else if isAlone {
-			unused("provider", settings.Providers, name, []string{p.name()})
+			unused(schema.KindProvider, settings.Providers, name, []string{p.name()})
 		}
 	}
-	return notes, err
+	return gaps, err
 }
 
 // checkSeedsAreValid ends the probe over a seed that neither release takes, which would spoil every sample.
@@ -144,10 +148,10 @@ func (f *field) isSetForItsSeed() bool { return f.isAlwaysSet() && !f.required }
 
 // absorb takes in a trial of the same resource without its optional seeds, which sees what happens where they are left out.
 func (t *trial) absorb(unseeded *trial) {
-	for _, finding := range unseeded.findings {
+	for _, f := range unseeded.findings {
 		// Real values are the better judge of an upgrader.
-		if finding.Rule != diff.StateUpgradeFails || t.isLeft(ofUpgrade, t.old.root) {
-			t.add(finding)
+		if f.Rule != finding.StateUpgradeFails || t.isLeft(finding.OfUpgrade, t.old.root) {
+			t.add(f)
 		}
 	}
 	for about, reasons := range unseeded.coverage {

@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -31,7 +31,7 @@ type trial struct {
 	newFailure string
 
 	coverage
-	findings       []diff.Finding
+	findings       []finding.Finding
 	hangs          map[tfplugin.Call]tfplugin.Answer
 	calls, crashes int
 	// err is a fault that ends the whole probe.
@@ -60,9 +60,9 @@ func (p *prober) newTrial(ctx context.Context, key schema.Key, seeded bool) (*tr
 	t.shared = where(t.within, (*field).hasTwin)
 	tooDeep := where(before.fields, (*field).hasTwin, (*field).isLeaf, func(f *field) bool { return !isWithin(f) })
 	const reason = "it is nested too deep"
-	t.leave(ofValues, reason, tooDeep...)
+	t.leave(finding.OfValues, reason, tooDeep...)
 	if key.Kind == schema.KindResource {
-		t.leave(ofReplacement, reason, tooDeep...)
+		t.leave(finding.OfReplacement, reason, tooDeep...)
 	}
 	return t, nil
 }
@@ -80,7 +80,7 @@ func (t *trial) run(noPlans string) {
 	if t.canPlan() {
 		t.probeReplay()
 	} else {
-		t.leave(ofReplay, t.whyNoPlans, t.old.root)
+		t.leave(finding.OfReplay, t.whyNoPlans, t.old.root)
 	}
 	t.probeDefaults()
 	t.probeReplacement()

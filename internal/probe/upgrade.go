@@ -6,17 +6,16 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // probeUpgrade hands the new release states that the old one could have written.
 func (t *trial) probeUpgrade() {
 	if t.new.version < t.old.version {
-		t.leave(ofUpgrade, "its state version was lowered", t.old.root)
+		t.leave(finding.OfUpgrade, "its state version was lowered", t.old.root)
 		return
 	}
-	t.settle(ofUpgrade, t.old.root)
+	t.settle(finding.OfUpgrade, t.old.root)
 	if stored := where(t.within, (*field).isStored); t.tryFull(stored, first) && t.tryFull(stored, second) && t.canPlan() {
 		// Only a plan tells what is null in a state, since defaults are not.
 		t.tryPlanned()
@@ -57,7 +56,7 @@ func (t *trial) tryFull(fields []*field, valueOf func(*field) cty.Value) bool {
 			return false
 		}
 	}
-	t.leave(ofUpgrade, "the upgrader refuses too many invented values", t.old.root)
+	t.leave(finding.OfUpgrade, "the upgrader refuses too many invented values", t.old.root)
 	return false
 }
 
@@ -80,7 +79,7 @@ func (t *trial) tryPlanned() {
 	switch failure := t.new.upgrade(state); {
 	case failure.ok():
 	case slices.ContainsFunc(t.old.fields, isEmptied):
-		t.leave(ofUpgrade, "it fails where computed blocks are empty: "+failure.Said(), t.old.root)
+		t.leave(finding.OfUpgrade, "it fails where computed blocks are empty: "+failure.Said(), t.old.root)
 	default:
 		t.judge(state, config, nil, wholeState{state, t.old.applied(created.state, lengthened(first))})
 	}
@@ -94,15 +93,15 @@ func (t *trial) judge(state cty.Value, shown sample, culprits []*field, whole wh
 		doubt = "the old release refuses the invented state: " + control.Said()
 	}
 	if doubt != "" {
-		t.leave(ofUpgrade, doubt, t.old.root)
+		t.leave(finding.OfUpgrade, doubt, t.old.root)
 		return
 	}
-	change := "fails to upgrade its state"
+	var change finding.Change
 	if failure.Crashed {
-		change = "crashes the provider when its state is upgraded"
+		change.Form = finding.UpgraderCrashes
 	}
 	if len(culprits) > 0 {
-		change += ", if that has " + text.Some(pathsOf(culprits), 3)
+		change.Remarks = []finding.Statement{{Form: finding.IfStateHas, About: finding.Paths{Dotted: pathsOf(culprits), Shown: 3}}}
 	}
-	t.report(diff.StateUpgradeFails, t.old.root, change, "state "+t.old.root.show(shown), failure.Said())
+	t.report(finding.StateUpgradeFails, t.old.root, change, "state "+t.old.root.show(shown), failure.Said())
 }

@@ -7,9 +7,8 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -23,11 +22,11 @@ func (t *trial) probeValues() {
 	for _, f := range where(t.shared, (*field).isLeaf) {
 		switch {
 		case !f.searched:
-			t.leave(ofValues, cmp.Or(t.whyNoMoreValidation(), "it has too many rivals"), f)
+			t.leave(finding.OfValues, cmp.Or(t.whyNoMoreValidation(), "it has too many rivals"), f)
 		case len(f.accepted) == 0:
-			t.leave(ofValues, noValue, f)
+			t.leave(finding.OfValues, noValue, f)
 		default:
-			t.settle(ofValues, f)
+			t.settle(finding.OfValues, f)
 		}
 		t.confirmRefusal(f)
 	}
@@ -89,26 +88,26 @@ func (t *trial) confirmRefusal(f *field) {
 			continue
 		}
 		if control := t.old.again().validate(config); len(control.Errors) > 0 {
-			t.leave(ofValues, "the old release refuses the configuration around it: "+control.Said(), f)
+			t.leave(finding.OfValues, "the old release refuses the configuration around it: "+control.Said(), f)
 			continue
 		}
-		t.settle(ofValues, f)
-		t.report(diff.ValueRefused, f, "no longer takes "+c.describe(), t.configuration(config), refusal.Said())
+		t.settle(finding.OfValues, f)
+		t.report(finding.ValueRefused, f, stating(c.refusal()), t.configuration(config), refusal.Said())
 		return
 	}
 }
 
 // describe is the value for a sentence. One that the probe made up stands for others like it.
-func (c candidate) describe() string {
+func (c candidate) refusal() finding.Statement {
 	switch written := textOf(c.value); {
 	case c.value.Type().IsCollectionType() && c.value.LengthInt() > 1:
-		return text.Count(c.value.LengthInt(), "item")
+		return finding.Statement{Form: finding.ItemsRefused, Old: finding.Count(c.value.LengthInt())}
 	case written != "" && strings.Trim(written, "x") == "":
-		return "a text of " + text.Count(len(written), "character")
+		return finding.Statement{Form: finding.LengthRefused, Old: finding.Count(len(written))}
 	case c.origin > fromOldRelease && !isZero(item(c.value)):
-		return "values such as " + literal(c.value)
+		return finding.Statement{Form: finding.LikeValuesRefused, Old: finding.Name(literal(c.value))}
 	}
-	return literal(c.value)
+	return finding.Statement{Old: finding.Name(literal(c.value))}
 }
 
 // orUnknown gives the leaves that have no valid value an unknown one, which validators pass over.

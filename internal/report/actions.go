@@ -5,8 +5,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
@@ -22,22 +24,22 @@ func Annotations(verdict policy.Verdict) string {
 	w := &textWriter{}
 	w.opening(verdict)
 	for _, cause := range Annotated(verdict.Findings) {
-		finding := cause.Lead()
-		command, ok := commandLevels[levelOf(finding)]
+		f := cause.Lead()
+		command, ok := commandLevels[levelOf(f)]
 		if !ok {
 			continue
 		}
 		properties := ""
-		if finding.File != "" {
-			properties = fmt.Sprintf("file=%s,line=%d,", commandProperty.Replace(text.Line(finding.File)), max(finding.Line, 1))
+		if f.File != "" {
+			properties = fmt.Sprintf("file=%s,line=%d,", commandProperty.Replace(text.Line(f.File)), max(f.Line, 1))
 		}
 		fmt.Fprintf(w, "::%s %stitle=%s::%s\n", command, properties,
-			commandProperty.Replace(text.Line(AnnotationTitle(*finding))), commandMessage.Replace(AnnotationMessage(cause)))
+			commandProperty.Replace(text.Line(AnnotationTitle(f))), commandMessage.Replace(AnnotationMessage(cause)))
 	}
 	for _, warning := range verdict.Warnings {
 		fmt.Fprintf(w, "::warning::%s\n", commandMessage.Replace(text.Line(warning)))
 	}
-	w.list("", "Not checked", verdict.NotChecked)
+	w.list("", "Not checked", notChecked(verdict))
 	if verdict.Conclusion != "" {
 		w.line("", "%s", verdict.Conclusion)
 	}
@@ -45,35 +47,32 @@ func Annotations(verdict policy.Verdict) string {
 }
 
 // Annotated lists what is shown on a line: each cause once or, in a user's files, each of its hits.
-func Annotated(findings []diff.Finding) []policy.Cause {
-	var shown []policy.Cause
-	for _, cause := range policy.Causes(findings) {
+func Annotated(findings []finding.Finding) []finding.Cause {
+	var shown []finding.Cause
+	for _, cause := range finding.Causes(findings) {
 		if !cause.Lead().IsHit() {
 			shown = append(shown, cause)
 			continue
 		}
 		for hit := range slices.Chunk(cause.Findings, 1) {
-			shown = append(shown, policy.Cause{Findings: hit})
+			shown = append(shown, finding.Cause{Findings: hit})
 		}
 	}
 	return shown
 }
 
 // AnnotationTitle heads a finding that is shown on its line.
-func AnnotationTitle(finding diff.Finding) string {
-	return fmt.Sprintf("%s: %s (%s)", labelOf(&finding), finding.Rule.Row().Title, finding.Rule)
+func AnnotationTitle(f *finding.Finding) string {
+	return fmt.Sprintf("%s: %s (%s)", labelOf(f), phrase.Explain(f).Title, f.Rule)
 }
 
 // AnnotationMessage is a cause on its own, with its effect and what to do, as inert lines of plain text.
-func AnnotationMessage(cause policy.Cause) string {
-	rule := cause.Lead().Rule.Row()
-	headline, details := (&item{Cause: cause}).lines(plain, false)
-	lines := append([]string{headline}, details...)
+func AnnotationMessage(cause finding.Cause) string {
+	item := phrase.ItemOf(cause, phrase.ItemOptions{})
+	lines := append([]text.Rich{item.Headline}, item.Details...)
 	if at := levelOf(cause.Lead()); at == levelBreaking || at == levelRisky {
-		lines = append(lines, strings.TrimSpace(rule.Effect+" "+rule.AdviceOn(cause.Lead())))
+		lines = append(lines, phrase.Explain(cause.Lead()).Sentences())
 	}
-	for i, line := range lines {
-		lines[i] = text.Line(line)
-	}
-	return strings.Join(lines, "\n")
+	inert := lists.Map(lines, func(line text.Rich) string { return text.Line(line.String()) })
+	return strings.Join(inert, "\n")
 }

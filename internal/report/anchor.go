@@ -11,7 +11,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
@@ -38,25 +38,25 @@ func (a Anchors) Apply(ctx context.Context, verdict policy.Verdict) policy.Verdi
 	home := cmp.Or(f.find(a.Config, false), f.find(config.File, true), f.find(a.workflow(), true), f.find("README.md", true))
 	verdict.Findings = slices.Clone(verdict.Findings)
 	for i := range verdict.Findings {
-		finding := &verdict.Findings[i]
-		file := f.find(finding.File, a.FromRoot)
-		if finding.InOld {
+		found := &verdict.Findings[i]
+		file := f.find(found.File, a.FromRoot)
+		if found.InOld {
 			file = cmp.Or(f.find(a.New, false), file)
 		}
 		switch {
-		case file != "" && !finding.InOld && finding.Line <= f.lines[file]:
-			finding.File, finding.Line = file, max(finding.Line, 1)
-		case file == "" && a.workflow() == "" && !a.FromRoot && isOnDisk(ctx, a.Dir, finding):
+		case file != "" && !found.InOld && found.Line <= f.lines[file]:
+			found.File, found.Line = file, max(found.Line, 1)
+		case file == "" && a.workflow() == "" && !a.FromRoot && isOnDisk(ctx, a.Dir, found):
 			// Outside a workflow, the path of a file that is outside the repository serves an editor best.
 		default:
-			finding.File, finding.Line = cmp.Or(file, home), 1
+			found.File, found.Line = cmp.Or(file, home), 1
 		}
 	}
 	return verdict
 }
 
-func isOnDisk(ctx context.Context, dir string, finding *diff.Finding) bool {
-	return finding.File != "" && !finding.InOld && tree.Disk(dir).Has(ctx, finding.File)
+func isOnDisk(ctx context.Context, dir string, f *finding.Finding) bool {
+	return f.File != "" && !f.InOld && tree.Disk(dir).Has(ctx, f.File)
 }
 
 // workflow is the file of the running workflow, from OWNER/NAME/PATH@REF.

@@ -38,9 +38,10 @@ func Comment(verdict policy.Verdict, more Additions, options MarkdownOptions) st
 	if !options.All && hasTooManyWaivers(verdict) {
 		offered[len(offered)-1] = offer{Lead: inPlaceOfWaivers(verdict) + " The waivers to paste are left out here."}
 	}
+	gaps := notCheckedInMarkdown(verdict)
 	page.closing = []string{
 		markdownOffers(offered, options.Overflow), more.Folds,
-		Fold(fmt.Sprintf("Not checked (%d)", len(verdict.NotChecked)), Bullets(InProse(verdict.NotChecked), options.MaxBytes/8)),
+		Fold(fmt.Sprintf("Not checked (%d)", len(gaps)), Bullets(gaps, options.MaxBytes/8)),
 	}
 	// A blank line between two folds would only take up the screen.
 	return strings.ReplaceAll(page.within(options), closeDetails+openDetails, closeDetails+openDetails[1:])
@@ -72,7 +73,7 @@ func takeScreen(groups []*group, maxBytes int) (screen string, taken int) {
 			line, whole := g.items[round].onOneLine()
 			added := []string{"  - " + line + "\n"}
 			if round == 0 {
-				added = slices.Insert(added, 0, fmt.Sprintf("- **%s: %s** (%s). %s\n", g.label, g.rule.Title, text.Code(string(g.rule.ID)), g.explanation()))
+				added = slices.Insert(added, 0, fmt.Sprintf("- **%s: %s** (%s). %s\n", g.label, g.Title, text.Code(string(g.rule)), g.Sentences().Markdown()))
 			}
 			size := len(strings.Join(added, ""))
 			fits := len(added) <= left && size <= maxBytes && len(line) <= longestLine
@@ -100,7 +101,7 @@ func takeScreen(groups []*group, maxBytes int) (screen string, taken int) {
 
 // onOneLine is an item with its details or, if those are long, its headline alone.
 func (it *item) onOneLine() (line string, whole bool) {
-	headline, details := it.lines(markdownStyle, false)
+	headline, details := it.inMarkdown(false)
 	if line = strings.Join(append([]string{it.positioned(headline)}, details...), ". "); len(line) <= longestLine {
 		return line, true
 	}

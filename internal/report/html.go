@@ -10,7 +10,9 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
+	"github.com/schemarelease/schemarelease/internal/finding/wire"
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
@@ -21,11 +23,12 @@ type htmlPage struct {
 	Verdict  policy.Verdict
 	Headline string
 	// Tone is the level that colours the headline.
-	Tone   level
-	Facts  []string
-	Levels []htmlLevel
-	Groups []htmlGroup
-	Offers []offer
+	Tone       level
+	Facts      []string
+	Levels     []htmlLevel
+	Groups     []htmlGroup
+	Offers     []offer
+	NotChecked []string
 
 	Style      template.CSS
 	Script     template.JS
@@ -40,8 +43,9 @@ type htmlLevel struct {
 type htmlGroup struct {
 	Level level
 	Label string
-	Rule  diff.Rule
-	Rows  []htmlRow
+	Rule  finding.RuleID
+	phrase.Explanation
+	Rows []htmlRow
 }
 
 // htmlRow is a cause. One that has several places is told as a whole, with its findings folded below.
@@ -54,7 +58,9 @@ type htmlRow struct {
 type htmlFinding struct {
 	// Within is the subject, where the sentence leaves it out, and Hit tells of the user's object.
 	ID, Within, Hit, Position string
-	*diff.Finding
+	wire.Finding
+	// Noun, Name and Predicate are the parts of its sentence.
+	Noun, Name, Predicate string
 }
 
 func writeHTML(w io.Writer, verdict policy.Verdict) error {
@@ -72,7 +78,7 @@ func writeHTML(w io.Writer, verdict policy.Verdict) error {
 	}
 	hash, counts := sha256.Sum256(script), verdict.Causes
 	page := htmlPage{
-		Verdict: verdict, Headline: Headline(verdict), Tone: toneOf(verdict), Groups: htmlGroups(verdict.Findings), Offers: offers(verdict),
+		Verdict: verdict, Headline: Headline(verdict), Tone: toneOf(verdict), Groups: htmlGroups(verdict.Findings), Offers: offers(verdict), NotChecked: notChecked(verdict),
 		Style: template.CSS(css), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
 		Levels: slices.DeleteFunc(
 			[]htmlLevel{{levelBreaking, counts.Breaking}, {levelRisky, counts.Risky}, {levelWaived, counts.Waived}, {levelSafe, counts.Safe}},
@@ -84,37 +90,39 @@ func writeHTML(w io.Writer, verdict policy.Verdict) error {
 	return layout.Execute(w, page)
 }
 
-func htmlGroups(findings []diff.Finding) []htmlGroup {
+func htmlGroups(findings []finding.Finding) []htmlGroup {
 	var groups []htmlGroup
 	namesakes := map[string]int{}
-	shown := func(finding *diff.Finding) htmlFinding {
+	shown := func(f *finding.Finding) htmlFinding {
 		// A link to a finding outlives the changes to the others.
-		one := htmlFinding{ID: "f-" + fingerprint(*finding)[:12], Position: position(finding), Finding: finding}
+		words := phrase.WordsOf(f)
+		one := htmlFinding{ID: "f-" + fingerprint(f)[:12], Position: phrase.Position(f), Finding: wire.Of(f),
+			Noun: words.Noun, Name: words.Name, Predicate: words.Predicate().String()}
 		if namesakes[one.ID]++; namesakes[one.ID] > 1 {
 			one.ID = fmt.Sprintf("%s-%d", one.ID, namesakes[one.ID])
 		}
-		if needsAddress(finding) {
-			one.Within = address(finding)
+		if phrase.LeavesSubjectOut(f) {
+			one.Within = phrase.SubjectAddress(f)
 		}
-		if finding.IsHit() {
-			one.Hit = hitSentence(finding, plain, "it")
+		if f.IsHit() {
+			one.Hit = phrase.Hit(f).String()
 		}
 		return one
 	}
 	for _, g := range outline(findings) {
 		var rows []htmlRow
 		for _, it := range g.items {
-			row := htmlRow{htmlFinding: shown(it.Lead()), Languages: diff.LanguageNames(diff.LanguagesOf(it.Findings))}
+			row := htmlRow{htmlFinding: shown(it.Lead()), Languages: phrase.LanguageNames(finding.LanguagesOf(it.Findings))}
 			if len(it.Findings) > 1 {
-				row.Headline, row.Places = it.sayings()[0].sentence(plain, false), []htmlFinding{row.htmlFinding}
+				row.Headline, row.Places = phrase.Summary(it.Cause).String(), []htmlFinding{row.htmlFinding}
 				row.Places[0].ID = ""
-				for _, finding := range it.Findings[1:] {
-					row.Places = append(row.Places, shown(finding))
+				for _, f := range it.Findings[1:] {
+					row.Places = append(row.Places, shown(f))
 				}
 			}
 			rows = append(rows, row)
 		}
-		groups = append(groups, htmlGroup{g.level, g.label, g.rule, rows})
+		groups = append(groups, htmlGroup{g.level, g.label, g.rule, g.Explanation, rows})
 	}
 	return groups
 }

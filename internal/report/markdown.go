@@ -5,8 +5,10 @@ import (
 	"math"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
@@ -22,10 +24,8 @@ type MarkdownOptions struct {
 	// they release: the bump that is needed, the warnings, and how to avoid each break.
 	Published bool
 	// Listed, unless nil, is the findings to list. The notes above the report tell of the others.
-	Listed []diff.Finding
+	Listed []finding.Finding
 }
-
-var markdownStyle = style{name: text.Code, prose: text.Prose}
 
 // Markdown is the report as GitHub-flavoured Markdown. It stays valid whatever it is cut to.
 func Markdown(verdict policy.Verdict, options MarkdownOptions) string {
@@ -39,7 +39,7 @@ func Markdown(verdict policy.Verdict, options MarkdownOptions) string {
 	page.groups, page.total = outline(verdict.Findings), len(verdict.Findings)
 	if options.Published {
 		for _, g := range page.groups {
-			g.rule.Advice = ""
+			g.ToDo = ""
 		}
 	}
 	return page.within(options)
@@ -112,7 +112,7 @@ func markdownOpening(verdict policy.Verdict) string {
 
 func markdownClosing(verdict policy.Verdict) []string {
 	return []string{
-		markdownList("\n**Warnings**\n", verdict.Warnings), markdownList("\n**Not checked**\n", verdict.NotChecked),
+		markdownList("\n**Warnings**\n", verdict.Warnings), markdownLines("\n**Not checked**\n", notCheckedInMarkdown(verdict)),
 		markdownOffers(offers(verdict), ""), paragraph(verdict.Conclusion),
 	}
 }
@@ -138,10 +138,24 @@ func InProse(sentences []string) []string {
 }
 
 func markdownList(heading string, sentences []string) string {
-	if len(sentences) == 0 {
+	return markdownLines(heading, InProse(sentences))
+}
+
+func markdownLines(heading string, lines []string) string {
+	if len(lines) == 0 {
 		return ""
 	}
-	return heading + "\n" + Bullets(InProse(sentences), math.MaxInt)
+	return heading + "\n" + Bullets(lines, math.MaxInt)
+}
+
+func notCheckedInMarkdown(verdict policy.Verdict) []string {
+	return lists.Map(phrase.Gaps(verdict.Gaps), text.Rich.Markdown)
+}
+
+// inMarkdown is the item's headline, and its details.
+func (it *item) inMarkdown(all bool) (headline string, details []string) {
+	worded := it.worded(all)
+	return worded.Headline.Markdown(), lists.Map(worded.Details, text.Rich.Markdown)
 }
 
 const openDetails, closeDetails = "\n<details><summary>", "\n</details>\n"
@@ -170,7 +184,7 @@ func markdownFindings(groups []*group, all bool, room int) (body string, shown i
 			lead = closing() + openDetails + g.fold + "</summary>\n" + lead
 		}
 		for _, it := range g.items {
-			headline, details := it.lines(markdownStyle, all)
+			headline, details := it.inMarkdown(all)
 			piece := lead + "- " + strings.Join(append([]string{it.positioned(headline)}, details...), "\n  - ") + "\n"
 			if len(piece)+len(closeDetails) > room-out.Len() {
 				return out.String() + closing(), shown
@@ -184,21 +198,19 @@ func markdownFindings(groups []*group, all bool, room int) (body string, shown i
 
 // positioned adds the file and the line to the headline of a scan's item.
 func (it *item) positioned(headline string) string {
-	if first := it.Lead(); first.Rule.Is(diff.AboutManifests) && position(first) != "" {
-		return headline + " (" + text.Code(position(first)) + ")"
+	if first := it.Lead(); first.Rule.Is(finding.AboutManifests) && phrase.Position(first) != "" {
+		return headline + " (" + text.Code(phrase.Position(first)) + ")"
 	}
 	return headline
 }
 
 func markdownGroupLead(g *group) string {
-	title := fmt.Sprintf("%s (%s)", g.rule.Title, text.Code(string(g.rule.ID)))
+	title := fmt.Sprintf("%s (%s)", g.Title, text.Code(string(g.rule)))
 	switch {
 	case g.level == levelSafe:
 		return "\n" + title + "\n\n"
 	case g.level == levelWaived, g.explained:
 		return "\n#### " + g.label + ": " + title + "\n\n"
 	}
-	return "\n#### " + g.label + ": " + title + "\n\n" + g.explanation() + "\n\n"
+	return "\n#### " + g.label + ": " + title + "\n\n" + g.Sentences().Markdown() + "\n\n"
 }
-
-func (g *group) explanation() string { return text.Prose(g.rule.Effect + " " + g.rule.Advice) }

@@ -7,8 +7,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -35,7 +37,7 @@ func tally(verdict policy.Verdict) string {
 		noun = "finding"
 	}
 	var places policy.Summary
-	for _, cause := range policy.Causes(verdict.Findings) {
+	for _, cause := range finding.Causes(verdict.Findings) {
 		places.Add(cause.Lead(), len(cause.Findings))
 	}
 	in := func(causes, places int) string {
@@ -60,9 +62,9 @@ func tally(verdict policy.Verdict) string {
 	case verdict.Impact != nil:
 		return impactTally(verdict, headline)
 	case verdict.Unseen != "" && len(verdict.Findings) == 0:
-		return "No changes in the schema, but " + verdict.Unseen + " were not seen"
+		return "No changes in the schema, but " + string(verdict.Unseen) + " were not seen"
 	case verdict.Unseen != "":
-		return headline + "; " + verdict.Unseen + " were not seen"
+		return headline + "; " + string(verdict.Unseen) + " were not seen"
 	case len(verdict.Findings) == 0:
 		return "No " + noun + "s"
 	}
@@ -79,7 +81,7 @@ func impactTally(verdict policy.Verdict, counted string) string {
 		headline = "No change hits these files"
 	}
 	if verdict.Unseen != "" {
-		headline += "; " + verdict.Unseen + " were not seen"
+		headline += "; " + string(verdict.Unseen) + " were not seen"
 	}
 	return headline
 }
@@ -133,8 +135,9 @@ func offers(verdict policy.Verdict) []offer {
 
 // lowering offers the one line that accepts all findings of a rule that some teams cannot keep to.
 func lowering(verdict policy.Verdict) offer {
-	for _, finding := range verdict.Findings {
-		if rule := finding.Rule.Row(); verdict.SuggestedWaivers != "" && verdict.Impact == nil && rule.Lenience != "" && policy.FailOnBreaking.Catches(finding) {
+	for i := range verdict.Findings {
+		f := &verdict.Findings[i]
+		if rule := f.Rule.Row(); verdict.SuggestedWaivers != "" && verdict.Impact == nil && rule.Lenience != "" && policy.FailOnBreaking.Catches(f) {
 			return offer{rule.Lenience + " To have them reported as risky, add this line under \"rules\" in .schemarelease.yaml:", "  " + string(rule.ID) + ": risky\n"}
 		}
 	}
@@ -151,13 +154,13 @@ const (
 	levelSafe     level = "Safe"
 )
 
-func levelOf(finding *diff.Finding) level {
+func levelOf(f *finding.Finding) level {
 	switch {
-	case finding.Waived:
+	case f.IsWaived():
 		return levelWaived
-	case finding.Severity == diff.Breaking:
+	case f.Severity == finding.Breaking:
 		return levelBreaking
-	case finding.Severity == diff.Risky:
+	case f.Severity == finding.Risky:
 		return levelRisky
 	}
 	return levelSafe
@@ -166,11 +169,11 @@ func levelOf(finding *diff.Finding) level {
 const defectLabel = "Defect"
 
 // labelOf is the word that heads a finding: its level or, for a breaking change that no version takes, "Defect".
-func labelOf(finding *diff.Finding) string {
-	if finding.IsOpenDefect() {
+func labelOf(f *finding.Finding) string {
+	if f.IsOpenDefect() {
 		return defectLabel
 	}
-	return string(levelOf(finding))
+	return string(levelOf(f))
 }
 
 // toneOf is the level whose colour a report opens in.
@@ -187,10 +190,10 @@ func toneOf(verdict policy.Verdict) level {
 }
 
 // fingerprint identifies a finding from one run to the next, whatever its wording and its line.
-func fingerprint(finding diff.Finding) string {
-	identity := []string{finding.Schema, string(finding.Rule), string(finding.SubjectKind), finding.Subject, finding.Path}
-	if finding.IsHit() {
-		identity = append(identity, finding.File, finding.Address, string(finding.Use))
+func fingerprint(f *finding.Finding) string {
+	identity := []string{f.Schema, string(f.Rule), string(f.Subject.Kind), f.Subject.Name, f.Path.String()}
+	if f.IsHit() {
+		identity = append(identity, f.File, f.Hit.Address, string(f.Hit.Use))
 	}
 	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(identity, "\x00"))))
 }
@@ -199,7 +202,8 @@ func fingerprint(finding diff.Finding) string {
 type group struct {
 	level level
 	label string
-	rule  diff.Rule
+	rule  finding.RuleID
+	phrase.Explanation
 	items []*item
 	// fold, unless empty, is the summary of the fold that it is in. explained says that the rule's effect has been told already.
 	fold      string
@@ -221,53 +225,56 @@ func defectsFirst(a, b *group) int {
 
 // item is one cause.
 type item struct {
-	policy.Cause
+	finding.Cause
 	// namesSchemas is set in a report whose findings are in several schemas.
 	namesSchemas bool
 }
 
+// worded is the item's sentences. all has them list every place.
+func (it *item) worded(all bool) phrase.Item {
+	return phrase.ItemOf(it.Cause, phrase.ItemOptions{All: all, NamesSchemas: it.namesSchemas})
+}
+
 // outline arranges causes as people read them: worst first, then by rule.
-func outline(findings []diff.Finding) []*group {
+func outline(findings []finding.Finding) []*group {
 	type groupKey struct {
 		level level
-		rule  diff.RuleID
+		rule  finding.RuleID
 	}
 	var groups []*group
-	several := slices.ContainsFunc(findings, func(f diff.Finding) bool { return f.Schema != findings[0].Schema })
-	byKey, members := map[groupKey]*group{}, map[*group][]*diff.Finding{}
+	several := slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Schema != findings[0].Schema })
+	byKey, members := map[groupKey]*group{}, map[*group][]*finding.Finding{}
 	safe := 0
-	for _, cause := range policy.Causes(findings) {
+	for _, cause := range finding.Causes(findings) {
 		key := groupKey{levelOf(cause.Lead()), cause.Lead().Rule}
 		if key.level == levelSafe {
 			safe++
 		}
 		if byKey[key] == nil {
-			byKey[key] = &group{level: key.level, label: labelOf(cause.Lead()), rule: key.rule.Row()}
+			byKey[key] = &group{level: key.level, label: labelOf(cause.Lead()), rule: key.rule}
 			groups = append(groups, byKey[key])
 		}
 		g := byKey[key]
 		g.items, members[g] = append(g.items, &item{cause, several}), append(members[g], cause.Lead())
 	}
 	for _, g := range groups {
-		if g.rule.Advice = g.rule.AdviceOn(members[g]...); g.level == levelSafe {
+		g.Explanation = phrase.Explain(members[g]...)
+		if g.level == levelSafe {
 			g.fold = text.Count(safe, "safe change")
 		}
 	}
-	levels, rules := []level{levelBreaking, levelRisky, levelWaived, levelSafe}, diff.RuleNames()
+	levels, rules := []level{levelBreaking, levelRisky, levelWaived, levelSafe}, finding.RuleNames()
 	slices.SortStableFunc(groups, func(a, b *group) int {
 		return cmp.Or(
 			cmp.Compare(slices.Index(levels, a.level), slices.Index(levels, b.level)),
 			defectsFirst(a, b),
-			cmp.Compare(slices.Index(rules, string(a.rule.ID)), slices.Index(rules, string(b.rule.ID))),
+			cmp.Compare(slices.Index(rules, string(a.rule)), slices.Index(rules, string(b.rule))),
 		)
 	})
 	return groups
 }
 
-// position is "file:line", or "" where that would not help: line 1 is where everything is in minified JSON.
-func position(finding *diff.Finding) string {
-	if finding.File == "" || finding.Line <= 1 && !finding.InUsersFile() {
-		return ""
-	}
-	return fmt.Sprintf("%s:%d", finding.File, finding.Line)
+// notChecked has a sentence of plain text for each of a verdict's gaps.
+func notChecked(verdict policy.Verdict) []string {
+	return lists.Map(phrase.Gaps(verdict.Gaps), text.Rich.String)
 }

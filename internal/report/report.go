@@ -46,7 +46,7 @@ func Write(w io.Writer, format Format, verdict policy.Verdict, options Options) 
 	var report string
 	switch format {
 	case FormatJSON:
-		return WriteJSON(w, verdict)
+		return WriteJSON(w, JSONOf(verdict))
 	case FormatSARIF:
 		return WriteJSON(w, sarifLogOf(verdict))
 	case FormatHTML:

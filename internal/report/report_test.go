@@ -16,23 +16,25 @@ import (
 	"github.com/yuin/goldmark/renderer/html"
 	"pgregory.net/rapid"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/seeded"
 )
 
-func finding(rule diff.RuleID, severity diff.Severity, subject, path, what string) diff.Finding {
-	return diff.Finding{
-		Rule: rule, Severity: severity, SubjectKind: schema.KindResource, Subject: subject, Path: path,
-		Direction: schema.Input, Message: "input " + path + " " + what, Wording: diff.Wording{Noun: "input", Name: path, Change: what}, File: "schema.json", Line: 7,
-	}
+func inputChange(rule finding.RuleID, severity finding.Severity, subject, path, what string) finding.Finding {
+	f := findingtest.At(rule, severity, schema.KindResource, subject, path)
+	f.Direction = schema.Input
+	f.Position = finding.Position{File: "schema.json", Line: 7}
+	return findingtest.Worded(f, "input", text.Plain(what))
 }
 
-func verdictOf(findings ...diff.Finding) policy.Verdict {
-	return policy.NewVerdict("old → new", diff.Result{Findings: findings, NotChecked: []string{"Defaults."}})
+func verdictOf(findings ...finding.Finding) policy.Verdict {
+	return policy.NewVerdict("old → new", finding.Result{Findings: findings, Gaps: []finding.Gap{finding.SavedGap("Defaults.")}})
 }
 
 func written(t *testing.T, format report.Format, verdict policy.Verdict, options report.Options) string {
@@ -54,11 +56,11 @@ func rendered(t rapid.TB, markdown string) string {
 }
 
 func TestTextPutsTheWorstFirstAndFoldsTheSafe(t *testing.T) {
-	findings := []diff.Finding{finding(diff.PropertyAdded, diff.Safe, "a", "fresh", "was added")}
+	findings := []finding.Finding{inputChange(finding.PropertyAdded, finding.Safe, "a", "fresh", "was added")}
 	for i := range 7 {
-		findings = append(findings, finding(diff.PropertyRemoved, diff.Breaking, fmt.Sprint("r", i), "size", "was removed"))
+		findings = append(findings, inputChange(finding.PropertyRemoved, finding.Breaking, fmt.Sprint("r", i), "size", "was removed"))
 	}
-	verdict := verdictOf(append(findings, finding(diff.DefaultChanged, diff.Risky, "a", "tier", "lost its default"))...)
+	verdict := verdictOf(append(findings, inputChange(finding.DefaultChanged, finding.Risky, "a", "tier", "lost its default"))...)
 	got := written(t, report.FormatText, verdict, report.Options{})
 	want := regexp.MustCompile(`(?s)^1 breaking change in 7 places, 1 risky, 1 safe\. This needs a major version bump\.\n.*` +
 		`input size was removed, in 7 places  \[first at schema.json:7\]\n +In r0, r1, r2, r3, r4 and 2 more\n  Effect: .*To do: .*` +
@@ -73,9 +75,9 @@ func TestTextPutsTheWorstFirstAndFoldsTheSafe(t *testing.T) {
 }
 
 func TestLongEditsShowWhatDiffers(t *testing.T) {
-	edit := finding(diff.PatternChanged, diff.Risky, "a", "name", "has an edited pattern")
+	edit := inputChange(finding.PatternChanged, finding.Risky, "a", "name", "has an edited pattern")
 	shared := strings.Repeat("x", 300)
-	edit.Before, edit.After = shared+"{1,63}"+shared, shared+"{1,8}"+shared
+	edit.Change.Before, edit.Change.After = shared+"{1,63}"+shared, shared+"{1,8}"+shared
 	if got := written(t, report.FormatText, verdictOf(edit), report.Options{}); !strings.Contains(got, "{1,63}") ||
 		!strings.Contains(got, "{1,8}") || strings.Contains(got, shared) {
 		t.Errorf("got:\n%s", got)
@@ -103,21 +105,26 @@ func checkMarkdown(t rapid.TB, markdown string) {
 }
 
 func hostileVerdict(text string) policy.Verdict {
-	var findings []diff.Finding
-	for _, severity := range diff.Severities() {
-		f := finding(diff.PropertyRemoved, severity, text, text, "is "+text+" now, "+text)
-		f.Schema, f.File, f.Before, f.After, f.WaiverReason, f.Deprecation, f.UsedBy = text, text, text, text+"!", text, text, []string{text}
+	var findings []finding.Finding
+	for _, severity := range finding.Severities() {
+		f := inputChange(finding.PropertyRemoved, severity, text, text, "is "+text+" now, "+text)
+		f.Schema, f.File, f.Change.Before, f.Change.After, f.Change.Deprecation, f.UsedBy = text, text, text, text+"!", text, []string{text}
+		if severity == finding.Risky {
+			waived := f
+			waived.Waiver = &finding.Waiver{Reason: text}
+			findings = append(findings, waived)
+		}
 		findings = append(findings, f)
 	}
 	verdict := verdictOf(findings...)
 	verdict.Title, verdict.Conclusion, verdict.SuggestedWaivers = text, text, text
-	verdict.NotChecked, verdict.Warnings = []string{text}, []string{text}
+	verdict.Gaps, verdict.Warnings = []finding.Gap{finding.SavedGap(text)}, []string{text}
 	verdict.Release = &policy.Release{Decision: text, Failures: []string{text}, Baseline: text, BaselineReason: text}
 	return verdict
 }
 
 func TestTextFromASchemaStaysText(t *testing.T) {
-	ownCommand := regexp.MustCompile(`^::(error|warning) file=[^:,]*,line=7,title=[^:,]*::|^::warning::`)
+	ownCommand := regexp.MustCompile(`^::(error|warning|notice) file=[^:,]*,line=7,title=[^:,]*::|^::warning::`)
 	for _, text := range hostile {
 		verdict := hostileVerdict(text)
 		checkMarkdown(t, report.Markdown(verdict, report.MarkdownOptions{}))
@@ -150,10 +157,10 @@ func TestAnyMixOfHostileTextStaysTextInMarkdown(t *testing.T) {
 func TestMarkdownCutToAnySizeStaysValid(t *testing.T) {
 	showing := regexp.MustCompile(`Showing (\d+) of (\d+) findings`)
 	seeded.Check(t, func(t *rapid.T) {
-		var findings []diff.Finding
+		var findings []finding.Finding
 		for i := range rapid.IntRange(0, 40).Draw(t, "count") {
-			severity := rapid.SampledFrom(diff.Severities()).Draw(t, "severity")
-			findings = append(findings, finding(diff.PropertyRemoved, severity, rapid.SampledFrom(hostile).Draw(t, "subject"), fmt.Sprint(severity, i), "is gone"))
+			severity := rapid.SampledFrom(finding.Severities()).Draw(t, "severity")
+			findings = append(findings, inputChange(finding.PropertyRemoved, severity, rapid.SampledFrom(hostile).Draw(t, "subject"), fmt.Sprint(severity, i), "is gone"))
 		}
 		verdict, limit := verdictOf(findings...), rapid.IntRange(1, 4000).Draw(t, "limit")
 		verdict.SuggestedWaivers = "waivers:\n  - subject: '```'\n"
@@ -178,7 +185,7 @@ func TestMarkdownCutToAnySizeStaysValid(t *testing.T) {
 }
 
 func TestJSONHoldsEveryPromisedFieldAndReadsBack(t *testing.T) {
-	verdict := verdictOf(finding(diff.PropertyRemoved, diff.Breaking, "a", "##[size", "was removed"))
+	verdict := verdictOf(inputChange(finding.PropertyRemoved, finding.Breaking, "a", "##[size", "was removed"))
 	saved := written(t, report.FormatJSON, verdict, report.Options{})
 	for _, field := range []string{
 		`"formatVersion": 1`, `"bump": "major"`, `"waived": 0`, `"waived": false`, `"subjectKind": "resource"`, `"direction": "input"`,
@@ -204,9 +211,9 @@ func TestJSONHoldsEveryPromisedFieldAndReadsBack(t *testing.T) {
 }
 
 func TestAnnotationsAndSARIFCarryThePlace(t *testing.T) {
-	waived := finding(diff.PropertyRemoved, diff.Breaking, "b", "old", "was removed")
-	waived.Waived, waived.WaiverReason = true, "unused"
-	verdict := verdictOf(finding(diff.PropertyRemoved, diff.Breaking, "a", "size", "was removed"), waived)
+	waived := inputChange(finding.PropertyRemoved, finding.Breaking, "b", "old", "was removed")
+	waived.Waiver = &finding.Waiver{Reason: "unused"}
+	verdict := verdictOf(inputChange(finding.PropertyRemoved, finding.Breaking, "a", "size", "was removed"), waived)
 	if got := report.Annotations(verdict); !strings.Contains(got, "\n::error file=schema.json,line=7,title=Breaking%3A Properties removed (property-removed)::a: input size was removed%0A") ||
 		!strings.Contains(got, "\n::notice ") {
 		t.Errorf("got:\n%s", got)

@@ -8,13 +8,13 @@ import (
 	"text/tabwriter"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-func severityOf(rule diff.Rule) string {
-	if rule.ID.Is(diff.Defect) {
+func severityOf(rule finding.Rule) string {
+	if rule.ID.Is(finding.Defect) {
 		return string(rule.Input) + ", a defect"
 	}
 	if rule.Input == rule.Output {
@@ -23,7 +23,7 @@ func severityOf(rule diff.Rule) string {
 	return fmt.Sprintf("input %s, output %s", rule.Input, rule.Output)
 }
 
-func formatsOf(rule diff.Rule) string { return joined(rule.Formats) }
+func formatsOf(rule finding.Rule) string { return joined(rule.Formats) }
 
 func joined[Name ~string](items []Name) string {
 	names := make([]string, len(items))
@@ -34,7 +34,7 @@ func joined[Name ~string](items []Name) string {
 }
 
 // RuleList is the rule table as aligned text.
-func RuleList(rules []diff.Rule) string {
+func RuleList(rules []finding.Rule) string {
 	var out strings.Builder
 	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
 	fmt.Fprintln(table, "RULE\tSEVERITY\tFORMATS\tCHANGE")
@@ -47,11 +47,11 @@ func RuleList(rules []diff.Rule) string {
 
 // RuleRecord is a rule as JSON.
 type RuleRecord struct {
-	ID      diff.RuleID     `json:"id"`
-	Title   string          `json:"title"`
-	Formats []schema.Format `json:"formats"`
-	Input   diff.Severity   `json:"input"`
-	Output  diff.Severity   `json:"output"`
+	ID      finding.RuleID   `json:"id"`
+	Title   string           `json:"title"`
+	Formats []schema.Format  `json:"formats"`
+	Input   finding.Severity `json:"input"`
+	Output  finding.Severity `json:"output"`
 	// Defect says that no version number makes the rule's findings acceptable.
 	Defect bool   `json:"defect"`
 	Effect string `json:"effect"`
@@ -66,7 +66,7 @@ type RuleRecord struct {
 func RuleRecords(proofs []rulecase.Proof) []RuleRecord {
 	records := make([]RuleRecord, len(proofs))
 	for i, p := range proofs {
-		records[i] = RuleRecord{p.ID, p.Title, p.Formats, p.Input, p.Output, p.ID.Is(diff.Defect), p.Effect, p.Advice, p.Remedy, p.Engines, p.Unproved}
+		records[i] = RuleRecord{p.ID, p.Title, p.Formats, p.Input, p.Output, p.ID.Is(finding.Defect), p.Effect, p.Advice, p.Remedy, p.Engines, p.Unproved}
 	}
 	return records
 }

@@ -10,7 +10,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/buildinfo"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -46,14 +47,14 @@ type sarifText struct {
 }
 
 type sarifRule struct {
-	ID               diff.RuleID `json:"id"`
-	ShortDescription sarifText   `json:"shortDescription"`
-	FullDescription  sarifText   `json:"fullDescription"`
-	Help             sarifText   `json:"help"`
+	ID               finding.RuleID `json:"id"`
+	ShortDescription sarifText      `json:"shortDescription"`
+	FullDescription  sarifText      `json:"fullDescription"`
+	Help             sarifText      `json:"help"`
 }
 
 type sarifResult struct {
-	RuleID       diff.RuleID        `json:"ruleId"`
+	RuleID       finding.RuleID     `json:"ruleId"`
 	RuleIndex    int                `json:"ruleIndex"`
 	Level        string             `json:"level"`
 	Message      sarifText          `json:"message"`
@@ -79,7 +80,7 @@ type sarifSuppression struct {
 }
 
 var (
-	sarifLevels = map[diff.Severity]string{diff.Breaking: "error", diff.Risky: "warning", diff.Safe: "note"}
+	sarifLevels = map[finding.Severity]string{finding.Breaking: "error", finding.Risky: "warning", finding.Safe: "note"}
 	// In a SARIF message, square brackets make links.
 	sarifLiteral = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
 )
@@ -89,25 +90,22 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 	driver, properties := &run.Tool.Driver, &run.Properties
 	driver.Name, driver.Version = "schemadiff", buildinfo.String()
 	properties.Verdict, properties.Bump, properties.Release = Headline(verdict), verdict.Bump, verdict.Release
-	properties.NotChecked, properties.Warnings = verdict.NotChecked, verdict.Warnings
+	properties.NotChecked, properties.Warnings = notChecked(verdict), verdict.Warnings
 	seen := map[string]int{}
-	for _, finding := range verdict.Findings {
-		index := slices.IndexFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == finding.Rule })
+	for _, f := range verdict.Findings {
+		index := slices.IndexFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == f.Rule })
 		if index < 0 {
-			rule := finding.Rule.Row()
-			if finding.IsHit() {
-				rule.Advice = rule.Remedy
-			}
+			rule := phrase.ExplainRule(&f)
 			index, driver.Rules = len(driver.Rules), append(driver.Rules, sarifRule{
-				ID: rule.ID, ShortDescription: sarifText{rule.Title}, FullDescription: sarifText{rule.Effect},
-				Help: sarifText{strings.TrimSpace(rule.Effect + " " + rule.Advice)},
+				ID: f.Rule, ShortDescription: sarifText{rule.Title}, FullDescription: sarifText{rule.Effect.String()},
+				Help: sarifText{rule.Sentences().String()},
 			})
 		}
-		result, id := sarifResultOf(finding, index), fingerprint(finding)
+		result, id := sarifResultOf(f, index), fingerprint(&f)
 		// Code scanning goes by this key alone, and would otherwise make one alert of a rule's results on one line.
-		seen[finding.File+id]++
-		result.Fingerprints = map[string]string{"schemadiff/v1": id, "primaryLocationLineHash": fmt.Sprintf("%.16s:%d", id, seen[finding.File+id])}
-		if finding.Waived {
+		seen[f.File+id]++
+		result.Fingerprints = map[string]string{"schemadiff/v1": id, "primaryLocationLineHash": fmt.Sprintf("%.16s:%d", id, seen[f.File+id])}
+		if f.IsWaived() {
 			properties.Waived = append(properties.Waived, result)
 		} else {
 			run.Results = append(run.Results, result)
@@ -116,18 +114,18 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 	return sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}}
 }
 
-func sarifResultOf(finding diff.Finding, ruleIndex int) sarifResult {
+func sarifResultOf(f finding.Finding, ruleIndex int) sarifResult {
 	result := sarifResult{
-		RuleID: finding.Rule, RuleIndex: ruleIndex, Level: sarifLevels[finding.Severity],
-		Message:   sarifText{sarifLiteral.Replace(AnnotationMessage(policy.Cause{Findings: []*diff.Finding{&finding}}))},
+		RuleID: f.Rule, RuleIndex: ruleIndex, Level: sarifLevels[f.Severity],
+		Message:   sarifText{sarifLiteral.Replace(AnnotationMessage(finding.Cause{Findings: []*finding.Finding{&f}}))},
 		Locations: make([]sarifLocation, 1),
 	}
 	// Code scanning refuses the whole file for one result without a location.
 	place := &result.Locations[0].Physical
-	place.Artifact.URI = (&url.URL{Path: filepath.ToSlash(cmp.Or(finding.File, config.File))}).String()
-	place.Region.StartLine = max(finding.Line, 1)
-	if finding.Waived {
-		result.Suppressions = []sarifSuppression{{Kind: "external", Justification: finding.WaiverReason}}
+	place.Artifact.URI = (&url.URL{Path: filepath.ToSlash(cmp.Or(f.File, config.File))}).String()
+	place.Region.StartLine = max(f.Line, 1)
+	if f.IsWaived() {
+		result.Suppressions = []sarifSuppression{{Kind: "external", Justification: f.WaiverReason()}}
 	}
 	return result
 }

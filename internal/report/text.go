@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
@@ -51,14 +52,14 @@ func plainText(verdict policy.Verdict, options Options) string {
 	var folded []string
 	for _, g := range outline(verdict.Findings) {
 		if g.level == levelSafe && !options.All && verdict.Impact == nil {
-			folded = append(folded, fmt.Sprintf("%s: %d", g.rule.Title, len(g.items)))
+			folded = append(folded, fmt.Sprintf("%s: %d", g.Title, len(g.items)))
 		} else {
 			w.group(g)
 		}
 	}
 	w.list(green, "SAFE (--all lists them)", folded)
 	w.list(yellow, "Warnings", verdict.Warnings)
-	w.list(bold, "Not checked", verdict.NotChecked)
+	w.list(bold, "Not checked", notChecked(verdict))
 	for _, offer := range offers(verdict) {
 		w.WriteString("\n")
 		if isLong(offer.Config) && !options.All {
@@ -94,11 +95,12 @@ func (w *textWriter) opening(verdict policy.Verdict) {
 
 func (w *textWriter) group(g *group) {
 	w.WriteString("\n")
-	w.line(levelColors[g.level], "%s  %s (%s)", strings.ToUpper(g.label), g.rule.Title, g.rule.ID)
+	w.line(levelColors[g.level], "%s  %s (%s)", strings.ToUpper(g.label), g.Title, g.rule)
 	for _, it := range g.items {
-		headline, details := it.lines(plain, w.All)
+		worded := it.worded(w.All)
+		headline := worded.Headline.String()
 		shade := faint
-		switch at := position(it.Lead()); {
+		switch at := phrase.Position(it.Lead()); {
 		case it.Lead().IsHit():
 			shade = ""
 		case at != "" && len(it.Findings) == 1:
@@ -107,14 +109,14 @@ func (w *textWriter) group(g *group) {
 			headline += "  [first at " + at + "]"
 		}
 		w.line("", "  - %s", headline)
-		for _, detail := range details {
+		for _, detail := range worded.Details {
 			w.line(shade, "      %s", detail)
 		}
 	}
 	if g.level == levelBreaking || g.level == levelRisky {
-		w.line(faint, "  Effect: %s", g.rule.Effect)
-		if g.rule.Advice != "" {
-			w.line(faint, "  To do:  %s", g.rule.Advice)
+		w.line(faint, "  Effect: %s", g.Effect)
+		if g.ToDo != "" {
+			w.line(faint, "  To do:  %s", g.ToDo)
 		}
 	}
 }

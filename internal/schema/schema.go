@@ -61,18 +61,21 @@ type Key struct {
 // TypeKey is the key of a named type or definition.
 func TypeKey(name string) Key { return Key{Kind: KindType, Name: name} }
 
-// addressPrefixes tell apart Terraform's subjects of one name, much as a configuration does.
-var addressPrefixes = map[SubjectKind]string{
-	KindDataSource: "data.", KindEphemeralResource: "ephemeral.", KindListResource: "list.",
-	KindAction: "action.", KindIdentity: "identity.", KindProvider: "provider.",
+// ShortName is the name that people use: Cluster for eks:index:Cluster, CronJob for batch/v1/CronJob, and a CRD's plural.
+func (k Key) ShortName() string {
+	if k.Kind == KindCRD {
+		plural, _, _ := strings.Cut(k.Name, ".")
+		return plural
+	}
+	return k.Name[strings.LastIndexAny(k.Name, ":/.")+1:]
 }
 
-// Address is the subject's name, made unique.
-func (k Key) Address() string {
-	if strings.Contains(k.Name, ":") {
-		return k.Name
+// APIVersion is that of a Kubernetes kind, such as batch/v1. It is empty for any other subject.
+func (k Key) APIVersion() string {
+	if k.Kind != KindKind {
+		return ""
 	}
-	return addressPrefixes[k.Kind] + k.Name
+	return strings.TrimSuffix(k.Name, "/"+k.ShortName())
 }
 
 // Compare orders keys.

@@ -61,6 +61,14 @@ type Reference struct {
 	Package, Version string
 }
 
+// ShortName is the last part of the target's name, or the whole of it for a target in another package.
+func (r *Reference) ShortName() string {
+	if r.Package != "" {
+		return r.Name
+	}
+	return r.Name[strings.LastIndexAny(r.Name, ":.")+1:]
+}
+
 // EnumValue is one of the values of an enum.
 type EnumValue struct {
 	// Value is canonical JSON. Name, where a schema gives one, is the SDK's identifier.
@@ -165,34 +173,6 @@ func (t *Type) EachNamed(visit func(name string)) {
 	for _, member := range t.Members {
 		member.EachNamed(visit)
 	}
-}
-
-var shapeNames = [...]string{
-	Any: "any", String: "string", Integer: "integer", Number: "number", Boolean: "boolean",
-	List: "list", Set: "set", Map: "map", Tuple: "tuple", Object: "object",
-}
-
-// String describes the type in a message: "list of string".
-func (t *Type) String() string {
-	var members []string
-	for _, member := range t.Members {
-		members = append(members, member.String())
-	}
-	switch {
-	case t.Ref != nil && t.Ref.Package != "":
-		return t.Ref.Name
-	case t.Ref != nil:
-		return t.Ref.Name[strings.LastIndexAny(t.Ref.Name, ":.")+1:]
-	case t.Shape == Union:
-		return strings.Join(members, " or ")
-	case t.Shape == Tuple:
-		return "tuple of (" + strings.Join(members, ", ") + ")"
-	case t.Elem != nil && t.Elem.Shape == Union:
-		return shapeNames[t.Shape] + " of (" + t.Elem.String() + ")"
-	case t.Elem != nil:
-		return shapeNames[t.Shape] + " of " + t.Elem.String()
-	}
-	return shapeNames[t.Shape]
 }
 
 // Field is a property, an attribute or a nested block.

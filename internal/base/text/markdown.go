@@ -43,8 +43,11 @@ var (
 
 // Markdown is s as literal text on one line of Markdown, table cells included.
 func Markdown(s string) string {
-	return markdownBlockStart.ReplaceAllString(inlineMarkdown(strings.TrimSpace(Visible(s))), `$1\$2`)
+	return escapeBlockStart(inlineMarkdown(strings.TrimSpace(Visible(s))))
 }
+
+// escapeBlockStart keeps a line from opening a list or underlining a heading, as one that begins with "-" or "1." would.
+func escapeBlockStart(line string) string { return markdownBlockStart.ReplaceAllString(line, `$1\$2`) }
 
 // inlineMarkdown escapes text that does not begin a line.
 func inlineMarkdown(s string) string {

@@ -19,12 +19,24 @@ func Count(n int, noun string) string {
 }
 
 // List joins items as prose: "a, b and c" for the conjunction "and".
-func List(items []string, conjunction string) string {
+func List[Text ~string](items []Text, conjunction string) Text {
 	if len(items) < 2 {
-		return strings.Join(items, "")
+		return Text(join(items, ""))
 	}
 	last := len(items) - 1
-	return strings.Join(items[:last], ", ") + " " + conjunction + " " + items[last]
+	return Text(join(items[:last], ", ")+" "+conjunction+" ") + items[last]
+}
+
+// join is strings.Join for any type of string.
+func join[Text ~string](items []Text, separator string) string {
+	var joined strings.Builder
+	for i, item := range items {
+		if i > 0 {
+			joined.WriteString(separator)
+		}
+		joined.WriteString(string(item))
+	}
+	return joined.String()
 }
 
 // Nearest is the valid name that is spelt most like name, or "" when there are none.
@@ -55,9 +67,9 @@ func OneOf[T ~string](flag, given string, choices ...string) (T, error) {
 }
 
 // Some lists the first few items and counts the rest: "a, b and 3 more".
-func Some(items []string, shown int) string {
+func Some[Text ~string](items []Text, shown int) Text {
 	if more := len(items) - shown; more > 0 {
-		items = append(items[:shown:shown], fmt.Sprintf("%d more", more))
+		items = append(items[:shown:shown], Text(fmt.Sprintf("%d more", more)))
 	}
 	return List(items, "and")
 }

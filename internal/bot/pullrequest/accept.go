@@ -9,7 +9,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
@@ -46,22 +46,22 @@ func (r *run) acceptanceOf(judged judgement, current state) acceptance {
 
 // breaksToAccept lists the findings that the accepting label is about: those
 // that reach --fail-on. With --fail-on never, it is still about the breaking ones.
-func (j judgement) breaksToAccept(failOn policy.FailOn) []diff.Finding {
+func (j judgement) breaksToAccept(failOn policy.FailOn) []finding.Finding {
 	if failOn == policy.FailNever {
 		failOn = policy.FailOnBreaking
 	}
-	return lists.Filter(j.verdict.Findings, failOn.Catches)
+	return lists.Filter(j.verdict.Findings, func(f finding.Finding) bool { return failOn.Catches(&f) })
 }
 
 // breaksDigest is a hash of some findings, in any order, by which a later run tells whether a label was given for the
 // same ones. Their lines are left out, since those move with edits elsewhere.
 // Comments on open pull requests hold these hashes, so a change to what is hashed makes their labels lapse.
-func breaksDigest(breaks []diff.Finding) string {
-	keys := lists.Map(breaks, func(f diff.Finding) string {
+func breaksDigest(breaks []finding.Finding) string {
+	keys := lists.Map(breaks, func(f finding.Finding) string {
 		facts := []string{
-			f.Schema, string(f.Rule), string(f.SubjectKind), f.Subject, f.Path, string(f.Direction), f.Message, f.After,
+			f.Schema, string(f.Rule), string(f.Subject.Kind), f.Subject.Name, f.Path.String(), string(f.Direction), f.Signature(), f.Change.After,
 		}
-		return fmt.Sprintf("%q\n", facts) + f.Address
+		return fmt.Sprintf("%q\n", facts) + f.Hit.Address
 	})
 	slices.Sort(keys)
 	return sha256Hex(strings.Join(keys, ""))

@@ -2,13 +2,12 @@ package pullrequest
 
 import (
 	"context"
-	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/release/discover"
@@ -29,7 +28,7 @@ type judgement struct {
 
 // ownChanges are the findings, if they are changes that the pull request makes to the repository's own schemas.
 // A report from "schemadiff impact" is about a dependency's changes, and so gives none.
-func (j judgement) ownChanges() []diff.Finding {
+func (j judgement) ownChanges() []finding.Finding {
 	if j.verdict.Impact != nil {
 		return nil
 	}
@@ -162,7 +161,7 @@ func (r *run) newJudgement(verdict policy.Verdict, p *plan.Plan) judgement {
 	}
 
 	// If findings reach --fail-on and the gate is open all the same, then release.next has opened it.
-	judged.planned = p.Verdict.Release.Passed && slices.ContainsFunc(verdict.Findings, r.FailOn.Catches)
+	judged.planned = p.Verdict.Release.Passed && finding.Any(verdict.Findings, r.FailOn.Catches)
 	if p.Previous.Exists() && verdict.Bump != versioning.BumpNone {
 		judged.next = p.Version
 	}

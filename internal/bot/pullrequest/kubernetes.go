@@ -7,19 +7,19 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // kubernetesSupport has a line of Markdown for each built-in Kubernetes API that the findings
 // drop or add, with the releases that serve it. Those that are dropped come first.
-func kubernetesSupport(findings []diff.Finding) []string {
-	var dropped, added []diff.Finding
+func kubernetesSupport(findings []finding.Finding) []string {
+	var dropped, added []finding.Finding
 	for _, f := range lists.Filter(findings, isAboutWholeKindOrResource) {
-		if f.Rule.Is(diff.Gone | diff.Rename) {
+		if f.Rule.Is(finding.Gone | finding.Rename) {
 			dropped = append(dropped, f)
-		} else if f.Rule.Is(diff.Addition) {
+		} else if f.Rule.Is(finding.Addition) {
 			added = append(added, f)
 		}
 	}
@@ -34,12 +34,12 @@ func kubernetesSupport(findings []diff.Finding) []string {
 	return lines
 }
 
-func isAboutWholeKindOrResource(f diff.Finding) bool {
-	return f.Path == "" && (f.SubjectKind == schema.KindKind || f.SubjectKind == schema.KindResource)
+func isAboutWholeKindOrResource(f finding.Finding) bool {
+	return f.Path.IsEmpty() && (f.Subject.Kind == schema.KindKind || f.Subject.Kind == schema.KindResource)
 }
 
 // builtInAPIs lists the built-in Kubernetes APIs that the findings are about, each once and sorted.
-func builtInAPIs(findings []diff.Finding) []*k8sversions.API {
+func builtInAPIs(findings []finding.Finding) []*k8sversions.API {
 	apis := lists.Filter(lists.Distinct(findings, builtInAPI), func(api *k8sversions.API) bool { return api != nil })
 	slices.SortFunc(apis, func(a, b *k8sversions.API) int {
 		return k8sversions.CompareKinds(a.GroupVersionKind, b.GroupVersionKind)
@@ -49,15 +49,15 @@ func builtInAPIs(findings []diff.Finding) []*k8sversions.API {
 
 // builtInAPI is the Kubernetes API that a finding's subject stands for, or nil if that is none of the built-in ones.
 // The subject is a kind such as batch/v1/CronJob, or a Pulumi token such as kubernetes:batch/v1:CronJob.
-func builtInAPI(f diff.Finding) *k8sversions.API {
-	slash := strings.LastIndex(f.Subject, "/")
+func builtInAPI(f finding.Finding) *k8sversions.API {
+	slash := strings.LastIndex(f.Subject.Name, "/")
 	if slash < 0 {
 		return nil
 	}
-	if f.SubjectKind != schema.KindKind {
-		return k8sversions.Embedded().APIOfToken(f.Subject)
+	if f.Subject.Kind != schema.KindKind {
+		return k8sversions.Embedded().APIOfToken(f.Subject.Name)
 	}
-	apiVersion, kind := f.Subject[:slash], f.Subject[slash+1:]
+	apiVersion, kind := f.Subject.Name[:slash], f.Subject.Name[slash+1:]
 	return k8sversions.Embedded().API(schema.KindOf(apiVersion, kind))
 }
 

@@ -12,7 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/client/github"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
@@ -38,7 +38,7 @@ func requiresNotesCheck(settings config.GitHub) bool {
 
 // checkNotes checks that the pull request's release notes tell of its changes.
 // Unless the config requires notes, a check that cannot be made costs only a warning.
-func (r *run) checkNotes(ctx context.Context, changes []diff.Finding, pull github.Pull) (notesCheck, error) {
+func (r *run) checkNotes(ctx context.Context, changes []finding.Finding, pull github.Pull) (notesCheck, error) {
 	if !r.sides.known() {
 		return notesCheck{}, nil
 	}
@@ -51,7 +51,7 @@ func (r *run) checkNotes(ctx context.Context, changes []diff.Finding, pull githu
 
 // matchNotes reads the pull request's release notes and matches them with its changes. It drafts the notes
 // that are missing, and asks for one if github.requireEntry is set and the pull request has none at all.
-func (r *run) matchNotes(ctx context.Context, changes []diff.Finding, pull github.Pull) (notesCheck, error) {
+func (r *run) matchNotes(ctx context.Context, changes []finding.Finding, pull github.Pull) (notesCheck, error) {
 	changie, err := changelog.ReadChangie(ctx, r.sides.after, nil)
 	if err != nil {
 		return notesCheck{}, err

@@ -11,7 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/bot/actions"
 	"github.com/schemarelease/schemarelease/internal/client/github"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -178,17 +178,17 @@ func checkRunName(reportID string) string {
 
 // checkAnnotations makes a check run's annotations: one for each breaking
 // or risky cause that has a file and no waiver, up to maxCheckAnnotations.
-func checkAnnotations(findings []diff.Finding) []github.Annotation {
+func checkAnnotations(findings []finding.Finding) []github.Annotation {
 	var annotations []github.Annotation
 	for _, cause := range report.Annotated(findings) {
-		lead := *cause.Lead()
+		lead := cause.Lead()
 		if lead.File == "" || !policy.FailOnRisky.Catches(lead) {
 			continue
 		}
 		annotations = append(annotations, github.Annotation{
 			Path:    lead.File,
 			Line:    lead.Line,
-			Failure: lead.Severity == diff.Breaking,
+			Failure: lead.Severity == finding.Breaking,
 			Title:   report.AnnotationTitle(lead),
 			Message: report.AnnotationMessage(cause),
 		})

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/release/plan"
 	"github.com/schemarelease/schemarelease/internal/report"
@@ -26,7 +26,7 @@ func (r *run) judgeSavedReport(ctx context.Context, addedWaivers []config.Waiver
 	if err != nil {
 		return judgement{}, err
 	}
-	result := diff.Result{Findings: saved.Findings, NotChecked: saved.NotChecked, Unseen: saved.Unseen}
+	result := finding.Result{Findings: saved.Findings, Gaps: saved.Gaps, Unseen: saved.Unseen}
 	if !r.privileged {
 		return r.keepVerdict(ctx, saved, result), nil
 	}
@@ -68,16 +68,15 @@ func (r *run) readSavedReport(ctx context.Context) (policy.Verdict, error) {
 }
 
 // clearWaivers marks all the findings as not waived.
-func clearWaivers(findings []diff.Finding) {
+func clearWaivers(findings []finding.Finding) {
 	for i := range findings {
-		findings[i].Waived = false
-		findings[i].WaiverReason = ""
+		findings[i].Waiver = nil
 	}
 }
 
 // keepVerdict makes a judgement of a verdict that was reached already, and only works out
 // the version that its result leads to. The config's severities and waivers are not applied a second time.
-func (r *run) keepVerdict(ctx context.Context, verdict policy.Verdict, result diff.Result) judgement {
+func (r *run) keepVerdict(ctx context.Context, verdict policy.Verdict, result finding.Result) judgement {
 	numberingOnly := r.cfg
 	numberingOnly.Rules = nil
 	numberingOnly.Alpha = ""

@@ -119,7 +119,7 @@ func (r *run) saveReport(verdict policy.Verdict) (path string, err error) {
 	}
 
 	var encoded bytes.Buffer
-	if err := report.WriteJSON(&encoded, verdict); err != nil {
+	if err := report.Write(&encoded, report.FormatJSON, verdict, report.Options{}); err != nil {
 		return "", err
 	}
 	if err := atomicfile.Output(path, encoded.Bytes()); err != nil {

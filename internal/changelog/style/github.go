@@ -117,10 +117,10 @@ func (s Style) contributorList(r changelog.Release, heading string) string {
 
 // schemaReport returns the report of a release's schema changes as Markdown, or "" if it has none or the style omits it.
 func (s Style) schemaReport(r changelog.Release) string {
-	if r.Report == nil || s.WithoutReport {
+	if r.Verdict == nil || s.WithoutReport {
 		return ""
 	}
-	return report.Markdown(*r.Report, report.MarkdownOptions{Published: true})
+	return report.Markdown(*r.Verdict, report.MarkdownOptions{Published: true})
 }
 
 // changesByCategory lists a release's notes under the categories of .github/release.yml, whose headings open with

@@ -35,7 +35,7 @@ func (s Style) bodyOf(notes []note.Note, r changelog.Release) (string, error) {
 	r.Notes = notes
 	r.Kubernetes = nil
 	r.NewContributors = nil
-	r.Report = nil
+	r.Verdict = nil
 	if s.usesChangie() {
 		return s.Changie.renderEntries(r, s)
 	}

@@ -14,9 +14,11 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
+	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
 	"github.com/schemarelease/schemarelease/internal/testkit/seeded"
 )
 
@@ -95,9 +97,9 @@ var (
 	})
 )
 
-var someFindings = []diff.Finding{
-	{Rule: "property-removed", Severity: diff.Breaking, SubjectKind: "resource", Subject: "acme_queue", Path: "size", Wording: diff.Wording{Noun: "attribute", Name: "size", Change: "was removed"}},
-	{Rule: "resource-added", Severity: diff.Safe, SubjectKind: "resource", Subject: "acme_topic", Wording: diff.Wording{Noun: "resource", Name: "acme_topic", Change: "was added"}},
+var someFindings = []finding.Finding{
+	findingtest.Worded(findingtest.At(finding.PropertyRemoved, finding.Breaking, schema.KindResource, "acme_queue", "size"), "attribute", "was removed"),
+	findingtest.Worded(findingtest.At(finding.ResourceAdded, finding.Safe, schema.KindResource, "acme_topic", ""), "resource", "was added"),
 }
 
 var opensBlock = regexp.MustCompile("```|~~~|<!--")
@@ -116,7 +118,7 @@ func TestWritesKeepEveryOldLine(t *testing.T) {
 		}
 		r := release(rapid.SampledFrom([]string{"", "0.1.0", "1.0.1", "1.1.0", "2.0.0", "3.0.0"}).Draw(t, "version"), rapid.SliceOfN(notes, 0, 8).Draw(t, "notes")...)
 		if rapid.Bool().Draw(t, "schema") {
-			r.Report = new(policy.NewVerdict("", diff.Result{Findings: someFindings}))
+			r.Verdict = new(policy.NewVerdict("", finding.Result{Findings: someFindings}))
 			r.Notes = append(r.Notes, changelog.SchemaNotes(someFindings, r.Notes)...)
 		}
 
@@ -169,7 +171,7 @@ func TestRealChangelogsOnlyGainLines(t *testing.T) {
 func TestHandEditsSurvive(t *testing.T) {
 	s, _ := Named(HashiCorp)
 	r := release("1.1.0", written(note.Bug, "Fix a crash", 1), written(note.Bug, "Fix a leak", 1), written(note.Enhancement, "Go faster", 2))
-	r.Repository, r.Report = "", new(policy.NewVerdict("", diff.Result{Findings: someFindings}))
+	r.Repository, r.Verdict = "", new(policy.NewVerdict("", finding.Result{Findings: someFindings}))
 	r.Notes = append(r.Notes, changelog.SchemaNotes(someFindings, nil)...)
 	const edited = "## 1.1.0 (Spring)\n\nA fine release.\n\nBREAKING CHANGES:\n\n- Queues lost their `size`.\n\n<!-- acme_topic is not ready -->\n\nIMPROVEMENTS:\n\n- No more crashes [GH-1]\n"
 	const want = edited + "- Go faster [GH-2]\n\nBUG FIXES:\n\n* Fix a leak [GH-1]\n"

@@ -8,13 +8,13 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/collect"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/release/plan"
 )
 
 // Pending is the findings and the notes of a range, which the changelog check holds against each other.
 type Pending struct {
-	Findings []diff.Finding
+	Findings []finding.Finding
 	Notes    []note.Note
 	Problems []note.Problem
 	// Since names the start of the range, and is empty before a first release.

@@ -9,7 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/release/plan"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -136,7 +136,7 @@ func (w *Workspace) warnOfDefects(p *plan.Plan) {
 	for _, defect := range p.Verdict.OpenDefects() {
 		lead := defect.Lead()
 		w.warn("%s has a defect (%s), which gets no release note. "+
-			"schemadiff check refuses every version until it is mended or waived.", policy.PlaceOf(*lead), lead.Rule)
+			"schemadiff check refuses every version until it is mended or waived.", lead.Address(finding.Bare), lead.Rule)
 	}
 }
 
@@ -158,9 +158,9 @@ func (w *Workspace) withSchemaNotes(p *plan.Plan, r changelog.Release, listedEls
 	if !w.Reader.Uses(note.FromSchema) || p.Comparison.IsEmpty() || p.Start.Commit == "" {
 		return r
 	}
-	r.Report = new(p.Report(""))
+	r.Verdict = new(p.Report(""))
 	written := slices.Concat(r.Notes, listedElsewhere)
-	r.Notes = slices.Concat(r.Notes, changelog.SchemaNotes(r.Report.Findings, written))
+	r.Notes = slices.Concat(r.Notes, changelog.SchemaNotes(r.Verdict.Findings, written))
 	return r
 }
 

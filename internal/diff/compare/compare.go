@@ -8,30 +8,31 @@ import (
 	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/schema/terraform"
 )
 
 // Sets loads and compares the schemas in two sources whose files have been read.
-func Sets(before, after source.Set) (diff.Result, error) {
+func Sets(before, after source.Set) (finding.Result, error) {
 	oldSchema, newSchema, err := loadBoth(before, after, Load)
 	if err != nil {
-		return diff.Result{}, err
+		return finding.Result{}, err
 	}
 	return Loaded(before.Name, after.Name, oldSchema, newSchema)
 }
 
 // Comparer takes two loaded schemas to findings. The names stand for them in errors.
-type Comparer func(ctx context.Context, oldName, newName string, before, after *schema.Schema) (diff.Result, error)
+type Comparer func(ctx context.Context, oldName, newName string, before, after *schema.Schema) (finding.Result, error)
 
 // Schemas is the Comparer that compares two schemas and does nothing else, such as probing their providers.
-func Schemas(_ context.Context, oldName, newName string, before, after *schema.Schema) (diff.Result, error) {
+func Schemas(_ context.Context, oldName, newName string, before, after *schema.Schema) (finding.Result, error) {
 	return Loaded(oldName, newName, before, after)
 }
 
 // Sources reads the schemas that two SOURCE arguments of a command name, and hands them to a comparer.
-func Sources(ctx context.Context, reader *source.Reader, before, after string, comparer Comparer) (diff.Result, error) {
+func Sources(ctx context.Context, reader *source.Reader, before, after string, comparer Comparer) (finding.Result, error) {
 	readAndLoad := func(argument string) (*schema.Schema, error) {
 		set, err := reader.Read(ctx, argument)
 		if err != nil {
@@ -42,7 +43,7 @@ func Sources(ctx context.Context, reader *source.Reader, before, after string, c
 
 	oldSchema, newSchema, err := loadBoth(before, after, readAndLoad)
 	if err != nil {
-		return diff.Result{}, err
+		return finding.Result{}, err
 	}
 	return comparer(ctx, before, after, oldSchema, newSchema)
 }
@@ -64,9 +65,9 @@ func loadBoth[Side any](
 }
 
 // Loaded compares two schemas, which must be of one format. The names stand for them in the error.
-func Loaded(oldName, newName string, before, after *schema.Schema) (diff.Result, error) {
+func Loaded(oldName, newName string, before, after *schema.Schema) (finding.Result, error) {
 	if before.Format != after.Format {
-		return diff.Result{}, fmt.Errorf("%s is %s and %s is %s; different formats cannot be compared",
+		return finding.Result{}, fmt.Errorf("%s is %s and %s is %s; different formats cannot be compared",
 			oldName, before.Format.Describe(), newName, after.Format.Describe())
 	}
 

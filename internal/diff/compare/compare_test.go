@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 func TestALostSectionIsABreakWhenOneProgramMadeBothDumps(t *testing.T) {
@@ -16,12 +16,12 @@ func TestALostSectionIsABreakWhenOneProgramMadeBothDumps(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	expectNames(t, named(result, diff.Risky), "section-vanished parse")
+	expectNames(t, named(result, finding.Risky), "section-vanished parse")
 	before.Generated = true
 	after.Generated = true
 	result, err = compare.Sets(before, after)
 	if err != nil {
 		t.Fatal(err)
 	}
-	expectNames(t, named(result, diff.Breaking), "function-removed parse")
+	expectNames(t, named(result, finding.Breaking), "function-removed parse")
 }

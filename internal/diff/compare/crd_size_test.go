@@ -4,8 +4,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/testkit/crdtest"
 )
 
@@ -20,6 +20,6 @@ func TestACRDsAnnotationsCountTwiceTowardsItsSize(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		expectCount(t, named(result, diff.CRDTooLarge), want)
+		expectCount(t, named(result, finding.CRDTooLarge), want)
 	}
 }

@@ -16,6 +16,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/wire"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/testkit/seeded"
@@ -166,7 +168,7 @@ func loaded(t *rapid.T, text string) *schema.Schema {
 	return result
 }
 
-func findingsBetween(t *rapid.T, before, after *schema.Schema) []diff.Finding {
+func findingsBetween(t *rapid.T, before, after *schema.Schema) []finding.Finding {
 	result, err := diff.Compare(before, after)
 	if err != nil {
 		t.Fatal(err)
@@ -203,31 +205,31 @@ func TestASchemaReorderedOrAsYAMLGivesNothing(t *testing.T) {
 }
 
 // edit changes one scalar property of a model, and says which rule that must raise.
-func edit(t *rapid.T, format schema.Format, m model) (edited model, rule diff.RuleID, name string) {
+func edit(t *rapid.T, format schema.Format, m model) (edited model, rule finding.RuleID, name string) {
 	edited = slices.Clone(m)
 	owner := rapid.IntRange(0, len(m)-1).Draw(t, "owner")
 	edited[owner] = slices.Clone(m[owner])
 	at := slices.IndexFunc(m[owner], func(p property) bool { return p.target == 0 })
 	p := &edited[owner][at]
-	edits := map[diff.RuleID]func(){
-		diff.PropertyRemoved:    func() { edited[owner] = slices.Delete(edited[owner], at, at+1) },
-		diff.PropertyRenamed:    func() { p.name = strings.ToUpper(p.name) },
-		diff.TypeChanged:        func() { p.scalar = map[string]string{"string": "number", "number": "string"}[p.scalar] },
-		diff.CardinalityChanged: func() { p.list = !p.list },
-		diff.PropertyAdded: func() {
+	edits := map[finding.RuleID]func(){
+		finding.PropertyRemoved:    func() { edited[owner] = slices.Delete(edited[owner], at, at+1) },
+		finding.PropertyRenamed:    func() { p.name = strings.ToUpper(p.name) },
+		finding.TypeChanged:        func() { p.scalar = map[string]string{"string": "number", "number": "string"}[p.scalar] },
+		finding.CardinalityChanged: func() { p.list = !p.list },
+		finding.PropertyAdded: func() {
 			name, edited[owner] = "extra", append(edited[owner], property{name: "extra", scalar: "string"})
 		},
-		diff.RequiredInputAdded: func() {
+		finding.RequiredInputAdded: func() {
 			name, edited[owner] = "extra", append(edited[owner], property{name: "extra", scalar: "string", required: true})
 		},
 	}
 	switch flip := func() { p.required = !p.required }; {
 	case p.required:
-		edits[diff.InputOptional] = flip
+		edits[finding.InputOptional] = flip
 	case format == schema.Kubernetes:
-		edits[diff.RequiredDeclared] = flip
+		edits[finding.RequiredDeclared] = flip
 	default:
-		edits[diff.InputRequired] = flip
+		edits[finding.InputRequired] = flip
 	}
 	rule, name = rapid.SampledFrom(slices.Sorted(maps.Keys(edits))).Draw(t, "edit"), p.name
 	edits[rule]()
@@ -238,7 +240,7 @@ func TestOneEditGivesOneFinding(t *testing.T) {
 	forEachFormat(t, func(t *rapid.T, format schema.Format, m model) {
 		edited, rule, name := edit(t, format, m)
 		got := findingsBetween(t, loaded(t, formats[format](writer{m, inOrder})), loaded(t, formats[format](writer{edited, inOrder})))
-		if len(got) != 1 || got[0].Rule != rule || !strings.HasSuffix(got[0].Path, name) {
+		if len(got) != 1 || got[0].Rule != rule || !strings.HasSuffix(got[0].Path.String(), name) {
 			t.Fatalf("want one %s on %s, got %+v", rule, name, got)
 		}
 	})
@@ -251,8 +253,9 @@ func TestLateDecodingAgreesWithFullDecoding(t *testing.T) {
 			other = drawModel(t, format)
 		}
 		before, after := formats[format](writer{m, inOrder}), formats[format](writer{other, inOrder})
-		late, full := findingsBetween(t, loaded(t, before), loaded(t, after)), findingsBetween(t, loaded(t, before), decodedInFull(loaded(t, after)))
-		if difference := cmp.Diff(full, late); difference != "" {
+		late := findingsBetween(t, loaded(t, before), loaded(t, after))
+		full := findingsBetween(t, loaded(t, before), decodedInFull(loaded(t, after)))
+		if difference := cmp.Diff(wire.Encode(full), wire.Encode(late)); difference != "" {
 			t.Fatalf("(-full +late):\n%s", difference)
 		}
 	})
@@ -272,9 +275,9 @@ func FuzzSets(f *testing.F) {
 		if err != nil && !namesAFile.MatchString(err.Error()) {
 			t.Errorf("the error names no file: %v", err)
 		}
-		for _, finding := range result.Findings {
-			if len(finding.Rule.Row().Formats) == 0 || finding.Line == 0 || before == after {
-				t.Errorf("got %+v", finding)
+		for _, found := range result.Findings {
+			if len(found.Rule.Row().Formats) == 0 || found.Line == 0 || before == after {
+				t.Errorf("got %+v", found)
 			}
 		}
 	})

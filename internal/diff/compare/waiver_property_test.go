@@ -9,7 +9,8 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -57,7 +58,7 @@ func withBreaks(t *rapid.T, m model, most int) model {
 
 // editAt tells apart the findings that are another edit, or the same edit in another place.
 type editAt struct {
-	place policy.Place
+	place finding.PlaceInSchema
 	cause string
 }
 
@@ -65,7 +66,7 @@ func TestPrintedWaiversPassTheirPairAndNoFurtherBreak(t *testing.T) {
 	forEachFormat(t, func(t *rapid.T, format schema.Format, m model) {
 		judge := func(cfg config.Config, before, after model) policy.Verdict {
 			old, current := loaded(t, formats[format](writer{before, inOrder})), loaded(t, formats[format](writer{after, inOrder}))
-			result := diff.Result{Findings: findingsBetween(t, old, current)}
+			result := finding.Result{Findings: findingsBetween(t, old, current)}
 			return policy.Judge(cfg, "", result, policy.Options{FailOn: policy.FailOnRisky, All: true})
 		}
 		first := withSharedNames(m)
@@ -83,14 +84,14 @@ func TestPrintedWaiversPassTheirPairAndNoFurtherBreak(t *testing.T) {
 		}
 
 		printedFor := map[editAt]bool{}
-		for _, finding := range refused.Findings {
-			printedFor[editAt{policy.PlaceOf(finding), finding.Cause}] = policy.FailOnRisky.Catches(finding)
+		for _, f := range refused.Findings {
+			printedFor[editAt{f.PlaceInSchema(), f.Cause}] = policy.FailOnRisky.Catches(&f)
 		}
 		// The further breaks come in the same release, and then in the next one.
 		for _, further := range []policy.Verdict{judge(cfg, first, third), judge(cfg, second, third)} {
-			for _, finding := range further.Findings {
-				if finding.Waived && !printedFor[editAt{policy.PlaceOf(finding), finding.Cause}] {
-					t.Fatalf("%s: %s is waived by\n%s", finding.Subject, finding.Message, pasted)
+			for _, f := range further.Findings {
+				if f.IsWaived() && !printedFor[editAt{f.PlaceInSchema(), f.Cause}] {
+					t.Fatalf("%s: %s is waived by\n%s", f.Subject.Name, phrase.Message(&f), pasted)
 				}
 			}
 		}

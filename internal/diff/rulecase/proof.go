@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // Proof is a rule with the evidence for its verdict.
 type Proof struct {
-	diff.Rule
+	finding.Rule
 	// Engines lists those that judge a witness of the rule. If there is none, Unproved says why.
 	Engines []Engine
 	// Examples holds the plainest witness for each format and severity, worst first.
@@ -30,7 +30,7 @@ func Proofs() ([]Proof, error) {
 	slices.SortStableFunc(witnesses, func(a, b Witness) int { return cmp.Compare(a.readingEffort(), b.readingEffort()) })
 
 	var proofs []Proof
-	for _, rule := range diff.Rules() {
+	for _, rule := range finding.Rules() {
 		proofs = append(proofs, proofOf(rule, witnesses))
 	}
 	return proofs, nil
@@ -45,11 +45,11 @@ func (w Witness) readingEffort() int {
 
 // proofOf gathers the evidence for a rule from the witnesses of all rules, which are sorted with the plainest first:
 // an example for each severity and format, and the engines that judge its witnesses.
-func proofOf(rule diff.Rule, all []Witness) Proof {
+func proofOf(rule finding.Rule, all []Witness) Proof {
 	proof := Proof{Rule: rule}
 	witnesses := lists.Filter(all, func(w Witness) bool { return w.Rule == rule.ID })
 
-	for _, severity := range diff.Severities() {
+	for _, severity := range finding.Severities() {
 		for _, format := range rule.Formats {
 			at := slices.IndexFunc(witnesses, func(w Witness) bool {
 				return w.Severity == severity && w.Case.Format == format
@@ -66,7 +66,7 @@ func proofOf(rule diff.Rule, all []Witness) Proof {
 		}
 	}
 
-	isOnlyRisky := rule.Input == diff.Risky && rule.Output == diff.Risky
+	isOnlyRisky := rule.Input == finding.Risky && rule.Output == finding.Risky
 	if len(proof.Engines) == 0 && proof.Unproved == "" && isOnlyRisky {
 		proof.Unproved = unprovedRisk
 	}

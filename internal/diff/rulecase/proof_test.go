@@ -4,8 +4,8 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -31,7 +31,7 @@ func TestEveryVerdictHasAWitnessOrAReason(t *testing.T) {
 			}
 			continue
 		}
-		for _, severity := range []diff.Severity{proof.Input, proof.Output} {
+		for _, severity := range []finding.Severity{proof.Input, proof.Output} {
 			if !slices.ContainsFunc(witnesses, func(w rulecase.Witness) bool {
 				return w.Rule == proof.ID && w.Severity == severity && w.Engine != rulecase.NoEngine
 			}) {
@@ -46,7 +46,7 @@ func TestEachWitnessClaimsWhatItsVerdictDoes(t *testing.T) {
 		rulecase.Tofu: schema.Terraform, rulecase.APIServer: schema.CRD, rulecase.GoSDK: schema.Pulumi, rulecase.YAMLHost: schema.Pulumi,
 	}
 	for _, w := range allWitnesses(t) {
-		if !slices.ContainsFunc(findingsOf(t, w.Case, w.Case.Before, w.Case.After), func(f diff.Finding) bool {
+		if !slices.ContainsFunc(findingsOf(t, w.Case, w.Case.Before, w.Case.After), func(f finding.Finding) bool {
 			return f.Rule == w.Rule && f.Severity == w.Severity
 		}) {
 			t.Errorf("%s: the witness's change does not raise %s as %s", w.Case.File, w.Rule, w.Severity)
@@ -57,11 +57,11 @@ func TestEachWitnessClaimsWhatItsVerdictDoes(t *testing.T) {
 		if formats[w.Engine] != w.Case.Format {
 			t.Errorf("%s: %q does not judge that format", w.Case.File, w.Engine)
 		}
-		if w.Severity != diff.Risky && (w.Refusal != "") != (w.Severity == diff.Breaking) {
+		if w.Severity != finding.Risky && (w.Refusal != "") != (w.Severity == finding.Breaking) {
 			t.Errorf("%s: %s is %s, but its witness has the refusal %q", w.Case.File, w.Rule, w.Severity, w.Refusal)
 		}
 		for rule, severity := range w.Case.Verdicts() {
-			if rule != w.Rule && severity == diff.Breaking {
+			if rule != w.Rule && severity == finding.Breaking {
 				t.Errorf("%s: the witness of %s may be judged for %s instead", w.Case.File, w.Rule, rule)
 			}
 		}

@@ -17,7 +17,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -30,7 +30,7 @@ type Case struct {
 	File   string
 	Format schema.Format
 	// Rule is the rule that the change must raise. It is "none" when the change is no finding.
-	Rule diff.RuleID
+	Rule finding.RuleID
 	// Change is the marked-up YAML. Before and After are the whole schemas that it stands for.
 	Change, Before, After string
 	// Reversed says that these three run against the direction in the file.
@@ -170,7 +170,7 @@ func readCase(name string) (Case, error) {
 	return Case{
 		File:    name,
 		Format:  schema.Format(path.Dir(name)),
-		Rule:    diff.RuleID(rule),
+		Rule:    finding.RuleID(rule),
 		Change:  change,
 		Before:  frame.schemaFor(change, onlyInOld),
 		After:   frame.schemaFor(change, onlyInNew),

@@ -11,9 +11,10 @@ import (
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/testkit/acme"
@@ -35,12 +36,12 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func findingsOf(t *testing.T, c rulecase.Case, before, after string) []diff.Finding {
+func findingsOf(t *testing.T, c rulecase.Case, before, after string) []finding.Finding {
 	t.Helper()
 	set := func(name, text string) source.Set {
 		return source.Set{Name: name, Files: []source.File{{Name: name, Path: name, Data: []byte(text)}}}
 	}
-	var result diff.Result
+	var result finding.Result
 	var err error
 	if c.IsProbed() {
 		result, err = compare.Sources(t.Context(), &source.Reader{}, source.ProviderScheme+acme.Build(t, before), source.ProviderScheme+acme.Build(t, after), probe.Options{}.Comparer(true))
@@ -53,12 +54,12 @@ func findingsOf(t *testing.T, c rulecase.Case, before, after string) []diff.Find
 	return result.Findings
 }
 
-func listing(findings []diff.Finding) string {
+func listing(findings []finding.Finding) string {
 	var out strings.Builder
 	for _, f := range findings {
-		fmt.Fprintf(&out, "%s %s [%s %s, %s]: %s", f.Severity, f.Rule, f.SubjectKind, f.Subject, cmp.Or(f.Path, "itself"), f.Message)
+		fmt.Fprintf(&out, "%s %s [%s %s, %s]: %s", f.Severity, f.Rule, f.Subject.Kind, f.Subject.Name, cmp.Or(f.Path.String(), "itself"), phrase.Message(&f))
 		if len(f.Languages) > 0 {
-			fmt.Fprintf(&out, " [in %s]", diff.LanguageNames(f.Languages))
+			fmt.Fprintf(&out, " [in %s]", phrase.LanguageNames(f.Languages))
 		}
 		if len(f.UsedBy) > 0 {
 			fmt.Fprintf(&out, " [used by %s]", strings.Join(f.UsedBy, ", "))
@@ -80,7 +81,7 @@ func TestEachCaseForwardsReversedAndAgainstItself(t *testing.T) {
 	for _, c := range allCases(t) {
 		t.Run(c.File, func(t *testing.T) {
 			forwards, reversed := findingsOf(t, c, c.Before, c.After), findingsOf(t, c, c.After, c.Before)
-			raised := slices.ContainsFunc(forwards, func(f diff.Finding) bool { return f.Rule == c.Rule })
+			raised := slices.ContainsFunc(forwards, func(f finding.Finding) bool { return f.Rule == c.Rule })
 			if !raised && (c.Rule != "none" || len(forwards) > 0) {
 				t.Errorf("want %s, got:\n%s", c.Rule, listing(forwards))
 			}
@@ -91,7 +92,7 @@ func TestEachCaseForwardsReversedAndAgainstItself(t *testing.T) {
 					t.Fatal(err)
 				}
 			}
-			for section, findings := range map[string][]diff.Finding{"findings": forwards, "reversed": reversed} {
+			for section, findings := range map[string][]finding.Finding{"findings": forwards, "reversed": reversed} {
 				if got := listing(findings); got != c.Section(section) {
 					t.Errorf("%s:\n%swant:\n%s", section, got, c.Section(section))
 				}
@@ -101,7 +102,7 @@ func TestEachCaseForwardsReversedAndAgainstItself(t *testing.T) {
 					t.Errorf("%s does not list the format %s", f.Rule, c.Format)
 				}
 				if !c.IsProbed() && (f.File == "" || f.Line == 0) {
-					t.Errorf("%q has no place", f.Message)
+					t.Errorf("%q has no place", phrase.Message(&f))
 				}
 			}
 			for _, side := range []string{c.Before, c.After} {
@@ -119,9 +120,9 @@ func TestEveryRuleHasACase(t *testing.T) {
 	for _, c := range allCases(t) {
 		shown += c.Section("findings") + c.Section("reversed")
 	}
-	for _, rule := range diff.Rules() {
+	for _, rule := range finding.Rules() {
 		// These come from a repository's list of schemas or from manifests, not from two schemas.
-		if rule.ID == diff.SchemaAdded || rule.ID == diff.SchemaRemoved || rule.ID.Is(diff.AboutManifests) {
+		if rule.ID == finding.SchemaAdded || rule.ID == finding.SchemaRemoved || rule.ID.Is(finding.AboutManifests) {
 			continue
 		}
 		if !strings.Contains(shown, " "+string(rule.ID)+" [") {
@@ -140,7 +141,7 @@ func TestCausesKeepTheirIDs(t *testing.T) {
 	var current []string
 	for _, c := range allCases(t) {
 		for _, f := range findingsOf(t, c, c.Before, c.After) {
-			if f.Severity != diff.Safe {
+			if f.Severity != finding.Safe {
 				current = append(current, fmt.Sprintln(c.File, f.Rule, f.Cause))
 			}
 		}

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // Engine is a real program that judges witnesses.
@@ -32,8 +32,8 @@ const (
 type Witness struct {
 	// Case holds the change in the witness's direction.
 	Case     Case
-	Rule     diff.RuleID
-	Severity diff.Severity
+	Rule     finding.RuleID
+	Severity finding.Severity
 	Engine   Engine
 	Program  string
 	// Refusal is part of what the engine says under the new schema, or "" if the program still works.
@@ -71,7 +71,7 @@ func (c Case) witnesses() ([]Witness, error) {
 		case section.Name == "refusal" && len(found) > 0:
 			found[len(found)-1].Refusal = strings.TrimSpace(string(section.Data))
 		case len(words) == 3 && words[0] == "witness":
-			witness, err := c.newWitness(diff.RuleID(words[1]), Engine(words[2]), string(section.Data))
+			witness, err := c.newWitness(finding.RuleID(words[1]), Engine(words[2]), string(section.Data))
 			if err != nil {
 				return nil, err
 			}
@@ -85,7 +85,7 @@ func (c Case) witnesses() ([]Witness, error) {
 
 // newWitness makes a witness for a rule. It belongs to the case's change if that raises the rule,
 // and otherwise to the same change run backwards.
-func (c Case) newWitness(rule diff.RuleID, engine Engine, program string) (Witness, error) {
+func (c Case) newWitness(rule finding.RuleID, engine Engine, program string) (Witness, error) {
 	if c.Verdicts()[rule] == "" {
 		c = c.reverse()
 	}
@@ -98,21 +98,21 @@ func (c Case) newWitness(rule diff.RuleID, engine Engine, program string) (Witne
 
 // Verdicts returns the worst severity of each rule that the case expects its change to raise.
 // The case records a line for each finding, which begins with the severity and the rule, the worst first.
-func (c Case) Verdicts() map[diff.RuleID]diff.Severity {
+func (c Case) Verdicts() map[finding.RuleID]finding.Severity {
 	section := "findings"
 	if c.Reversed {
 		section = "reversed"
 	}
 
-	verdicts := map[diff.RuleID]diff.Severity{}
+	verdicts := map[finding.RuleID]finding.Severity{}
 	for line := range strings.Lines(c.Section(section)) {
 		words := strings.Fields(line)
 		if len(words) < 2 {
 			continue
 		}
-		rule := diff.RuleID(words[1])
+		rule := finding.RuleID(words[1])
 		if verdicts[rule] == "" {
-			verdicts[rule] = diff.Severity(words[0])
+			verdicts[rule] = finding.Severity(words[0])
 		}
 	}
 	return verdicts

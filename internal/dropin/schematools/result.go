@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -30,29 +31,29 @@ type Category struct {
 
 // Change is one finding.
 type Change struct {
-	Scope    string      `json:"scope"`
-	Token    string      `json:"token"`
-	Location string      `json:"location"`
-	Path     string      `json:"path"`
-	Kind     string      `json:"kind"`
-	Severity string      `json:"severity"`
-	Breaking bool        `json:"breaking"`
-	Message  string      `json:"message"`
-	Rule     diff.RuleID `json:"rule"`
+	Scope    string         `json:"scope"`
+	Token    string         `json:"token"`
+	Location string         `json:"location"`
+	Path     string         `json:"path"`
+	Kind     string         `json:"kind"`
+	Severity string         `json:"severity"`
+	Breaking bool           `json:"breaking"`
+	Message  string         `json:"message"`
+	Rule     finding.RuleID `json:"rule"`
 }
 
 // NewResult restates a verdict. Waived findings are left out.
 func NewResult(verdict policy.Verdict) Result {
 	result := Result{Grouped: map[string]map[string]map[string][]Change{"resources": {}, "functions": {}, "types": {}}}
 	counts := map[string]int{}
-	for _, finding := range verdict.Findings {
+	for _, f := range verdict.Findings {
 		switch {
-		case finding.Rule == diff.ResourceAdded:
-			result.NewResources = append(result.NewResources, shortName(finding.Subject))
-		case finding.Rule == diff.FunctionAdded:
-			result.NewFunctions = append(result.NewFunctions, shortName(finding.Subject))
-		case finding.Severity != diff.Safe && !finding.Waived:
-			change := changeOf(finding)
+		case f.Rule == finding.ResourceAdded:
+			result.NewResources = append(result.NewResources, shortName(f.Subject.Name))
+		case f.Rule == finding.FunctionAdded:
+			result.NewFunctions = append(result.NewFunctions, shortName(f.Subject.Name))
+		case f.Severity != finding.Safe && !f.IsWaived():
+			change := changeOf(f)
 			result.add(change)
 			if change.Breaking {
 				counts[change.Kind]++
@@ -88,17 +89,17 @@ var scopes = map[schema.SubjectKind]string{
 	schema.KindResource: "resource", schema.KindProvider: "resource", schema.KindFunction: "function", schema.KindType: "type",
 }
 
-func changeOf(finding diff.Finding) Change {
+func changeOf(f finding.Finding) Change {
 	change := Change{
-		Scope: cmp.Or(scopes[finding.SubjectKind], "package"), Token: finding.Subject, Path: finding.Path, Kind: kindOf(finding),
-		Severity: "warn", Breaking: finding.Severity == diff.Breaking, Message: finding.Message, Rule: finding.Rule,
+		Scope: cmp.Or(scopes[f.Subject.Kind], "package"), Token: f.Subject.Name, Path: f.Path.String(), Kind: kindOf(f),
+		Severity: "warn", Breaking: f.Severity == finding.Breaking, Message: phrase.Message(&f), Rule: f.Rule,
 	}
 	if change.Breaking {
 		change.Severity = "error"
 	}
 	switch {
-	case finding.Path == "" || change.Scope == "package":
-	case change.Scope != "type" && finding.Direction.IsInput():
+	case f.Path.IsEmpty() || change.Scope == "package":
+	case change.Scope != "type" && f.Direction.IsInput():
 		change.Location = "inputs"
 	case change.Scope == "function":
 		change.Location = "outputs"
@@ -109,28 +110,28 @@ func changeOf(finding diff.Finding) Change {
 }
 
 // kindOf gives schema-tools' name for a change that it knows, and the rule's ID for any other.
-func kindOf(finding diff.Finding) string {
-	switch finding.Rule {
-	case diff.ResourceRemoved, diff.ResourceRenamed:
+func kindOf(f finding.Finding) string {
+	switch f.Rule {
+	case finding.ResourceRemoved, finding.ResourceRenamed:
 		return "missing-resource"
-	case diff.FunctionRemoved, diff.FunctionRenamed:
+	case finding.FunctionRemoved, finding.FunctionRenamed:
 		return "missing-function"
-	case diff.TypeRemoved, diff.TypeRenamed:
+	case finding.TypeRemoved, finding.TypeRenamed:
 		return "missing-type"
-	case diff.PropertyRemoved, diff.PropertyRenamed:
-		if finding.SubjectKind == schema.KindType {
+	case finding.PropertyRemoved, finding.PropertyRenamed:
+		if f.Subject.Kind == schema.KindType {
 			return "missing-property"
 		}
-		if finding.Direction.IsInput() {
+		if f.Direction.IsInput() {
 			return "missing-input"
 		}
 		return "missing-output"
-	case diff.TypeWidened, diff.TypeNarrowed, diff.SDKTypeChanged, diff.CardinalityChanged:
+	case finding.TypeWidened, finding.TypeNarrowed, finding.SDKTypeChanged, finding.CardinalityChanged:
 		return "type-changed"
-	case diff.InputRequired, diff.RequiredInputAdded, diff.OutputRequired:
+	case finding.InputRequired, finding.RequiredInputAdded, finding.OutputRequired:
 		return "optional-to-required"
-	case diff.OutputOptional:
+	case finding.OutputOptional:
 		return "required-to-optional"
 	}
-	return string(finding.Rule)
+	return string(f.Rule)
 }

@@ -16,7 +16,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -72,7 +72,7 @@ func Read(ctx context.Context, sources *source.Reader, files []source.File, root
 		}
 	}
 	for _, from := range slices.Sorted(maps.Keys(l.remote)) {
-		found.NotFollowed = append(found.NotFollowed, fmt.Sprintf("The remote module %s was not followed, since init has not installed it: %s.", from, text.Some(l.remote[from], 3)))
+		found.NotFollowed = append(found.NotFollowed, finding.ModuleUnread{Source: from, Calls: l.remote[from]})
 	}
 }
 

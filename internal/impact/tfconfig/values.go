@@ -13,6 +13,7 @@ import (
 	"github.com/zclconf/go-cty/cty/function/stdlib"
 	ctyjson "github.com/zclconf/go-cty/cty/json"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 )
@@ -213,7 +214,7 @@ func (w writer) eitherOrNothing(expr *hclsyntax.ConditionalExpr) *usage.Value {
 	return nil
 }
 
-func (e evaluation) doubt() string { return "it depends on " + e.dependsOn }
+func (e evaluation) doubt() text.Rich { return "it depends on " + text.Plain(e.dependsOn) }
 
 func (e evaluation) part(value cty.Value, at usage.Site) *usage.Value {
 	v := &usage.Value{Site: at}

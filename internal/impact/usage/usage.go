@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -13,8 +15,8 @@ import (
 type Usage struct {
 	Objects []*Object
 	Reads   []Read
-	// NotFollowed has a sentence for each thing that the files lead to, and that was not read.
-	NotFollowed []string
+	// NotFollowed is what the files lead to, and that was not read.
+	NotFollowed []finding.Gap
 	// Problems are the places that could not be read.
 	Problems []error
 }
@@ -43,7 +45,7 @@ type Object struct {
 	// Arguments works out what the object sets. Most objects are never asked. It is nil for the call of a Terraform function.
 	Arguments func() *Value
 	// Via names the record that a manifest was found in, and Doubt says why that may be out of date.
-	Via, Doubt string
+	Via, Doubt text.Rich
 	// Stored is nil for an object in code.
 	Stored *Stored
 }
@@ -88,7 +90,7 @@ type Value struct {
 	Items   []*Value
 	Members map[string]*Value
 	// Doubt says what an unknown value depends on or, for any other, whether it is there.
-	Doubt string
+	Doubt text.Rich
 	// MayBeNull says that something shows a way for the value to be left out.
 	MayBeNull bool
 	// Repeats says that an item stands for any number of items, from none up.

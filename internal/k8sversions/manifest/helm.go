@@ -7,6 +7,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
@@ -49,7 +50,7 @@ func helmObjects(live []Manifest) (objects []Manifest, errs []error) {
 		if current.Info.Status == "uninstalled" {
 			continue
 		}
-		rendered, err := objectsInRecord(current.Manifest, current.record, "the Helm release "+current.releaseName())
+		rendered, err := objectsInRecord(current.Manifest, current.record, "the Helm release "+text.Plain(current.releaseName()))
 		if err != nil {
 			errs = append(errs, err)
 		}

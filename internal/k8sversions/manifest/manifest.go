@@ -7,7 +7,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/schema/kube"
@@ -19,7 +20,7 @@ type Manifest struct {
 	Root document.Node
 	Kind schema.GroupVersionKind
 	// Via names the record that the object was found in, and Doubt says why that may be out of date.
-	Via, Doubt string
+	Via, Doubt text.Rich
 	// IsConfidential says that the record is a Helm release, none of whose values may be shown.
 	IsConfidential bool
 
@@ -94,13 +95,13 @@ const noName = "(no name)"
 
 // Label names the object in a message: its quoted name, and where it came from,
 // as in `"nightly" from acme/templates/job.yaml in the Helm release shop/acme`.
-func (m Manifest) Label() string {
-	label := noName
+func (m Manifest) Label() text.Rich {
+	label := text.Rich(noName)
 	if m.name != "" {
-		label = strconv.Quote(m.name)
+		label = text.Plain(strconv.Quote(m.name))
 	}
 	if m.template != "" {
-		label += " from " + m.template
+		label += " from " + text.Plain(m.template)
 	}
 	if m.Via != "" {
 		label += " in " + m.Via
@@ -141,10 +142,7 @@ func (m Manifest) Head() document.Value {
 
 // Place points a finding at a part of the object. It also says which object that is and, if it came from a record
 // that may be out of date, marks the finding as uncertain.
-func (m Manifest) Place(f *diff.Finding, part document.Value) {
+func (m Manifest) Place(f *finding.Finding, part document.Value) {
 	f.File, f.Line = m.Position(part)
-	f.Address = m.Address()
-	f.Via = m.Via
-	f.Doubt = m.Doubt
-	f.Uncertain = m.Doubt != ""
+	f.Hit = finding.Hit{Address: m.Address(), Via: m.Via, Doubt: m.Doubt}
 }

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"path"
 
-	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema/kube"
 )
@@ -38,13 +38,12 @@ func Read(files []source.File) Contents {
 	return contents
 }
 
-// PassedOver returns a sentence for the report that names the files which were not read as manifests,
-// or nothing if there are none.
-func (c Contents) PassedOver() []string {
+// PassedOver returns the gap that the files leave which were not read as manifests, or nothing if there are none.
+func (c Contents) PassedOver() []finding.Gap {
 	if len(c.passedOver) == 0 {
 		return nil
 	}
-	return []string{"Passed over what is empty, or has no apiVersion or no kind, in " + text.Some(c.passedOver, 5) + "."}
+	return []finding.Gap{finding.NoManifests{Files: c.passedOver}}
 }
 
 // addFile adds the objects, the other documents and the problems of one file. It reports whether the file counts as

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -31,7 +32,7 @@ func recordsIn(live []Manifest) (recorded []Manifest, errs []error) {
 // objectsInRecord parses the manifests that a cluster keeps as text, in an annotation or a Helm release. The record is
 // where the user's file has that text, and via names it in messages. The error quotes nothing, since the text may be
 // a Secret's.
-func objectsInRecord(content string, record document.Value, via string) ([]Manifest, error) {
+func objectsInRecord(content string, record document.Value, via text.Rich) ([]Manifest, error) {
 	documents, errs := Documents(source.File{Data: []byte(content)})
 	manifests := objectsIn(documents)
 	for i := range manifests {
@@ -72,7 +73,7 @@ func (m Manifest) managedVersions(known []Manifest) []Manifest {
 		}
 		written = append(written, Manifest{
 			Kind:   kind,
-			Via:    "the managedFields of " + manager,
+			Via:    "the managedFields of " + text.Plain(manager),
 			Doubt:  "the client may have moved to another version since it wrote this",
 			name:   m.name,
 			record: apiVersion.Value,

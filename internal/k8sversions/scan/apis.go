@@ -2,12 +2,10 @@ package scan
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
 )
@@ -18,77 +16,88 @@ func (s *Scan) checkAPI(m manifest.Manifest, api *k8sversions.API) {
 	early := refusing.Without(k8sversions.From(api.Served.First()))
 	late := refusing.Without(early)
 	if !early.IsEmpty() {
-		s.reportAPI(diff.ManifestAPINotIntroduced, m, s.event(api.Served.First(), "arrives", "arrive"), early.First())
+		s.reportAPI(finding.ManifestAPINotIntroduced, m, finding.Change{Statement: s.event(api.Served.First(), finding.Arrives, finding.ArrivalPlanned)}, early.First())
 	}
 	switch {
 	case !late.IsEmpty():
 		_, removed := s.table.StateOf(api, late.Last())
-		s.reportAPI(diff.ManifestAPIRemoved, m, s.event(removed, "was removed", "be removed"), late.Last())
+		s.reportAPI(finding.ManifestAPIRemoved, m, finding.Change{Statement: s.event(removed, finding.RemovedIn, finding.RemovalPlanned)}, late.Last())
 	case !early.IsEmpty():
 	case api.Deprecated != 0 && api.Deprecated <= s.targets.Last():
-		s.reportAPI(diff.ManifestAPIDeprecated, m, s.deprecation(api), s.targets.Last())
+		s.reportAPI(finding.ManifestAPIDeprecated, m, s.deprecation(api), s.targets.Last())
 	case api.Default == k8sversions.Off:
-		s.reportAPI(diff.ManifestAPIOffByDefault, m, "is off by default", s.targets.Last())
+		s.reportAPI(finding.ManifestAPIOffByDefault, m, finding.Change{}, s.targets.Last())
 	}
 }
 
-// event words something that happens in a release, as a plan when that is past the newest spec.
-func (s *Scan) event(at k8sversions.Release, fact, plan string) string {
+// event states something that happens in a release: as a fact, or as a plan when that is past the newest spec.
+func (s *Scan) event(at k8sversions.Release, fact, plan finding.Form) finding.Statement {
 	if at > s.table.Newest() {
-		return fmt.Sprintf("is planned to %s in %s", plan, at)
+		return finding.Statement{Form: plan, New: finding.Word(at.String())}
 	}
-	return fmt.Sprintf("%s in %s", fact, at)
+	return finding.Statement{Form: fact, New: finding.Word(at.String())}
 }
 
-func (s *Scan) deprecation(api *k8sversions.API) string {
-	events := []string{s.event(api.Deprecated, "was deprecated", "be deprecated")}
-	if removed := s.table.Removed(api); removed != 0 {
-		events = append(events, s.event(removed, "is removed", "be removed"))
+// deprecation tells when an apiVersion was deprecated, when it goes if that is known, and whether it is off by default.
+func (s *Scan) deprecation(api *k8sversions.API) finding.Change {
+	change := finding.Change{Statement: s.event(api.Deprecated, finding.DeprecatedIn, finding.DeprecationPlanned)}
+
+	removed := s.table.Removed(api)
+	isOff := api.Default == k8sversions.Off
+	switch {
+	case removed != 0 && isOff:
+		change.Remarks = append(change.Remarks, s.event(removed, finding.AndRemovedInAndOff, finding.AndRemovalPlannedAndOff))
+	case removed != 0:
+		change.Remarks = append(change.Remarks, s.event(removed, finding.AndRemovedIn, finding.AndRemovalPlanned))
+	case isOff:
+		change.Remarks = append(change.Remarks, finding.Statement{Form: finding.AndOffByDefault})
 	}
-	if api.Default == k8sversions.Off {
-		events = append(events, "is off by default")
-	}
-	return text.List(events, "and")
+	return change
 }
 
-// reportAPI adds a replacement that every target serves or, failing that, one that the worst target does.
-func (s *Scan) reportAPI(id diff.RuleID, m manifest.Manifest, what string, worst k8sversions.Release) {
+// reportAPI reports an apiVersion, with a replacement that every target serves or, failing that, one that the worst target does.
+func (s *Scan) reportAPI(rule finding.RuleID, m manifest.Manifest, change finding.Change, worst k8sversions.Release) {
 	replacement := cmp.Or(s.table.Replacement(m.Kind, s.targets), s.table.Replacement(m.Kind, k8sversions.Only(worst)))
-	finding := diff.Finding{}
-	switch own := s.table.API(m.Kind); {
+	own := s.table.API(m.Kind)
+
+	switch {
 	case replacement != nil:
-		what += ", use " + s.advice(m, replacement)
-		finding.Replacement = replacement.String()
-	case own != nil && own.Instead != "" && id != diff.ManifestAPINotIntroduced:
-		what += ", use " + own.Instead
-		finding.Replacement = own.Instead
-	case id == diff.ManifestAPIRemoved:
-		what += ", and " + worst.String() + " serves no other version of it"
+		change.Remarks = append(change.Remarks, s.advice(m, replacement)...)
+		change.Replacement = replacement.String()
+	case own != nil && own.Instead != "" && rule != finding.ManifestAPINotIntroduced:
+		change.Remarks = append(change.Remarks, finding.Statement{Form: finding.UseInstead, New: finding.Word(own.Instead)})
+		change.Replacement = own.Instead
+	case rule == finding.ManifestAPIRemoved:
+		change.Remarks = append(change.Remarks, finding.Statement{Form: finding.AndNoOtherVersion, About: finding.Word(worst.String())})
 	}
-	s.reportKind(id, m, what, finding)
+	s.reportKind(rule, m, change)
 }
 
-func (s *Scan) reportKind(id diff.RuleID, m manifest.Manifest, what string, finding diff.Finding) {
-	finding.Word(diff.Wording{Noun: "kind", Name: m.Kind.String(), Qualifier: m.Label(), Change: what})
-	s.report(id, m, m.Head(), finding)
+// reportKind reports a manifest as a whole, on its first line.
+func (s *Scan) reportKind(rule finding.RuleID, m manifest.Manifest, change finding.Change) {
+	change.Qualifier = &finding.Statement{Form: finding.TheManifest, About: finding.Label(m.Label())}
+	s.report(rule, m, finding.Path{}, m.Head(), change)
 }
 
-func (s *Scan) advice(m manifest.Manifest, replacement *k8sversions.API) string {
-	advice := replacement.APIVersion()
+// advice is the remarks that name a replacement, and say if not every target serves it or has it turned on.
+func (s *Scan) advice(m manifest.Manifest, replacement *k8sversions.API) []finding.Statement {
+	name := replacement.APIVersion()
 	if replacement.Kind != m.Kind.Kind {
-		advice += " " + replacement.Kind
+		name += " " + replacement.Kind
 	}
-	var caveats []string
-	if served := s.targets.And(replacement.Served); served != s.targets {
-		caveats = append(caveats, "only on "+served.String())
+	use := finding.Statement{Form: finding.UseInstead, New: finding.Name(name)}
+
+	served := s.targets.And(replacement.Served)
+	isOff := replacement.Default == k8sversions.Off
+	switch {
+	case served != s.targets && isOff:
+		return []finding.Statement{use, {Form: finding.ServedOnlyOnAndOff, About: finding.Word(served.String())}}
+	case served != s.targets:
+		return []finding.Statement{use, {Form: finding.ServedOnlyOn, About: finding.Word(served.String())}}
+	case isOff:
+		return []finding.Statement{use, {Form: finding.ServedButOff}}
 	}
-	if replacement.Default == k8sversions.Off {
-		caveats = append(caveats, "off by default")
-	}
-	if len(caveats) > 0 {
-		advice += " (" + strings.Join(caveats, "; ") + ")"
-	}
-	return advice
+	return []finding.Statement{use}
 }
 
 // checkUnknownAPI handles a kind that its built-in group has never had in that version.
@@ -97,13 +106,13 @@ func (s *Scan) checkUnknownAPI(m manifest.Manifest) {
 		s.tooNew[m.Kind.String()] = true
 		return
 	}
-	what := fmt.Sprintf("is served by no release from %s", s.table.Specs)
-	var finding diff.Finding
+
+	change := finding.Change{Statement: finding.Statement{About: finding.Word(s.table.Specs.String())}}
 	if meant := s.meant(m); meant != nil {
-		what += ", use " + s.advice(m, meant)
-		finding.Replacement = meant.String()
+		change.Remarks = s.advice(m, meant)
+		change.Replacement = meant.String()
 	}
-	s.reportKind(diff.ManifestAPIUnknown, m, what, finding)
+	s.reportKind(finding.ManifestAPIUnknown, m, change)
 }
 
 // meant is the kind of that name that the targets serve: in the same group if there is one, and else in any.

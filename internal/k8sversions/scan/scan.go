@@ -7,8 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
@@ -21,12 +20,12 @@ type Scan struct {
 	table   *k8sversions.Table
 	targets k8sversions.Releases
 
-	findings []diff.Finding
+	findings []finding.Finding
 	problems []error
 	// checked counts the manifests of built-in kinds.
 	checked int
-	// passedOver has sentences on the documents that are no manifests.
-	passedOver []string
+	// passedOver has the gaps that documents which are no manifests leave.
+	passedOver []finding.Gap
 	// foreign counts manifests by kind, and tooNew holds the names that only a release past the table could know.
 	foreign map[string]int
 	tooNew  map[string]bool
@@ -113,37 +112,36 @@ func (s *Scan) checkIncomplete(m manifest.Manifest) {
 	}
 }
 
-func (s *Scan) report(id diff.RuleID, m manifest.Manifest, at document.Value, finding diff.Finding) {
-	finding.Rule, finding.Severity = id, id.Row().Severity(schema.Input)
-	finding.SubjectKind, finding.Subject = schema.KindKind, m.Kind.String()
-	m.Place(&finding, at)
-	s.findings = append(s.findings, finding)
+// report adds a finding on a manifest, or on the field at a path in it. at is where that stands in the file.
+func (s *Scan) report(rule finding.RuleID, m manifest.Manifest, path finding.Path, at document.Value, change finding.Change) {
+	place := finding.Place{Subject: schema.Key{Kind: schema.KindKind, Name: m.Kind.String()}, Path: path}
+	f := finding.New(rule, place, finding.Field, schema.NoDirection, change)
+	m.Place(&f, at)
+	s.findings = append(s.findings, f)
 }
 
 // Result is the findings, and what the scan could not judge.
-func (s *Scan) Result() diff.Result {
-	result := diff.Result{Findings: s.findings}
-	note := func(format string, args ...any) {
-		result.NotChecked = append(result.NotChecked, fmt.Sprintf(format, args...))
-	}
+func (s *Scan) Result() finding.Result {
+	var gaps []finding.Gap
 	for _, problem := range s.problems {
-		note("Could not be read: %v", problem)
+		gaps = append(gaps, finding.Unreadable{Problem: problem})
 	}
+
+	newest := s.table.Newest().String()
 	if later := s.targets.Without(s.table.Specs); !later.IsEmpty() {
-		note("The table has no spec past %s. For %s, apiVersions are judged by Kubernetes' plans, and fields as they were in %[1]s.", s.table.Newest(), later)
+		gaps = append(gaps, finding.PastTheTable{Newest: newest, Targets: later.String()})
 	}
 	if len(s.tooNew) > 0 {
-		note("Unknown up to %s, and either newer or misspelt: %s.", s.table.Newest(), text.List(slices.Sorted(maps.Keys(s.tooNew)), "and"))
+		gaps = append(gaps, finding.TooNew{Newest: newest, Names: slices.Sorted(maps.Keys(s.tooNew))})
 	}
 	if len(s.foreign) > 0 {
-		count := 0
-		for _, n := range s.foreign {
-			count += n
+		foreign := finding.ForeignKinds{Kinds: slices.Sorted(maps.Keys(s.foreign))}
+		for _, count := range s.foreign {
+			foreign.Count += count
 		}
-		note("%s of kinds that Kubernetes does not serve by itself: %s.", text.Count(count, "manifest"), text.List(slices.Sorted(maps.Keys(s.foreign)), "and"))
+		gaps = append(gaps, foreign)
 	}
-	result.NotChecked = append(result.NotChecked, s.passedOver...)
-	return result
+	return finding.Result{Findings: s.findings, Gaps: append(gaps, s.passedOver...)}
 }
 
 // Conclusion names the releases that accept every manifest, whatever the target was.

@@ -7,8 +7,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
 )
 
 func scanned(t *testing.T, target, content string) *Scan {
@@ -88,7 +90,7 @@ func TestFindings(t *testing.T) {
 			s := scanned(t, test.target, test.content)
 			var got []string
 			for _, f := range s.Result().Findings {
-				got = append(got, fmt.Sprintf("%d %s %s: %s", f.Line, f.Severity, strings.TrimPrefix(string(f.Rule), "manifest-"), f.Message))
+				got = append(got, fmt.Sprintf("%d %s %s: %s", f.Line, f.Severity, strings.TrimPrefix(string(f.Rule), "manifest-"), phrase.Message(&f)))
 			}
 			if difference := cmp.Diff(test.want, got); difference != "" || len(s.Problems()) > 0 {
 				t.Error(difference, s.Problems())
@@ -114,7 +116,7 @@ func TestConclusion(t *testing.T) {
 
 func TestPastTheTableNothingNewIsCondemned(t *testing.T) {
 	result := scanned(t, "1.60", object("apps/v2", "Deployment")+"---\n"+object("v1", "Pod", "spec: {novelty: 1}")).Result()
-	notes := strings.Join(result.NotChecked, "\n")
+	notes := strings.Join(findingtest.Sentences(result.Gaps), "\n")
 	if len(result.Findings) > 0 || !strings.Contains(notes, "no spec past") || !strings.Contains(notes, "apps/v2/Deployment and v1/Pod spec.novelty") {
 		t.Errorf("%+v", result)
 	}
@@ -153,9 +155,9 @@ func FuzzScan(f *testing.F) {
 	f.Add(`{"kind": "PodList", "apiVersion": "v1", "items": [1, null, {"spec": []}]}`)
 	f.Fuzz(func(t *testing.T, content string) {
 		s := scanned(t, "1.14-1.40", content)
-		for _, finding := range s.Result().Findings {
-			if finding.Line < 1 || finding.File != "m.yaml" {
-				t.Errorf("a finding has no place: %+v", finding)
+		for _, found := range s.Result().Findings {
+			if found.Line < 1 || found.File != "m.yaml" {
+				t.Errorf("a finding has no place: %+v", found)
 			}
 		}
 		for _, problem := range s.Problems() {

@@ -46,11 +46,14 @@ func (g *generator) objectType(from *schema.Type) pschema.ObjectTypeSpec {
 	return object
 }
 
+// scalarNames has Pulumi's name for each scalar type.
+var scalarNames = map[schema.Shape]string{schema.String: "string", schema.Integer: "integer", schema.Number: "number", schema.Boolean: "boolean"}
+
 // typeOf converts the type of a Kubernetes field to a Pulumi type, and adds the named types that it needs to the package.
 func (g *generator) typeOf(from *schema.Type) pschema.TypeSpec {
 	switch from.Shape {
 	case schema.String, schema.Integer, schema.Number, schema.Boolean:
-		return pschema.TypeSpec{Type: from.String()}
+		return pschema.TypeSpec{Type: scalarNames[from.Shape]}
 	case schema.List:
 		return listOf(g.typeOf(from.Elem))
 	case schema.Map:

@@ -7,8 +7,11 @@ import (
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
+	"github.com/schemarelease/schemarelease/internal/finding/wire"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -18,15 +21,15 @@ import (
 type History struct {
 	FormatVersion int `json:"formatVersion"`
 	// First is the release that the series starts from.
-	First      string    `json:"first"`
-	Releases   []Release `json:"releases"`
-	Removals   []Removal `json:"removals"`
-	Stops      []Stop    `json:"requiredStops"`
-	NotChecked []string  `json:"notChecked"`
-	Warnings   []string  `json:"warnings,omitempty"`
+	First      string      `json:"first"`
+	Releases   []Release   `json:"releases"`
+	Removals   []Removal   `json:"removals"`
+	Stops      []Stop      `json:"requiredStops"`
+	NotChecked []text.Rich `json:"notChecked"`
+	Warnings   []string    `json:"warnings,omitempty"`
 
 	// undetermined has a sentence for each thing that a probe could not settle.
-	undetermined []string
+	undetermined []text.Rich
 }
 
 // InFull is the review for --all, which also lists as not checked each thing that the probes left undetermined.
@@ -64,7 +67,7 @@ type releaseRecord struct {
 	// unreadable says that one of its schemas could not be read.
 	unreadable bool
 	// deprecated and added hold the places that this release deprecated and brought in.
-	deprecated, added map[policy.Place]bool
+	deprecated, added map[finding.PlaceInSchema]bool
 	// formats gives the format of each schema that changed.
 	formats map[string]schema.Format
 	// noLongerStored lists the CRD versions that stopped being the storage version in this release.
@@ -77,8 +80,8 @@ func newRecord(release versioning.Release, previous *releaseRecord) *releaseReco
 	return &releaseRecord{
 		release:    release,
 		previous:   previous,
-		deprecated: map[policy.Place]bool{},
-		added:      map[policy.Place]bool{},
+		deprecated: map[finding.PlaceInSchema]bool{},
+		added:      map[finding.PlaceInSchema]bool{},
 		formats:    map[string]schema.Format{},
 	}
 }
@@ -103,12 +106,12 @@ type reviewer struct {
 }
 
 func newReviewer(first versioning.Tag, cfg config.Config, now time.Time) *reviewer {
-	return &reviewer{History: History{FormatVersion: policy.FormatVersion, First: first.Name}, cfg: cfg, now: now}
+	return &reviewer{History: History{FormatVersion: wire.FormatVersion, First: first.Name}, cfg: cfg, now: now}
 }
 
 // releaseChanges is what came of comparing a release with the one before it.
 type releaseChanges struct {
-	diff.Result
+	finding.Result
 	// compared says that at least one schema was, and notCompared has a sentence for each that was not.
 	compared    bool
 	notCompared []string
@@ -163,9 +166,9 @@ func (r *reviewer) summarize(record *releaseRecord, verdict policy.Verdict, chan
 
 // addNotChecked takes over what one release's comparison did not check. What any
 // comparison may say is listed once for the series, and what a probe says is put after the release's name.
-func (r *reviewer) addNotChecked(releaseName string, result diff.Result) {
-	inRelease := func(sentence string) string { return releaseName + ": " + sentence }
-	r.NotChecked = lists.Union(r.NotChecked, result.NotChecked...)
+func (r *reviewer) addNotChecked(releaseName string, result finding.Result) {
+	inRelease := func(gap finding.Gap) text.Rich { return phrase.Gap(finding.InRelease{Release: releaseName, Gap: gap}) }
+	r.NotChecked = lists.Union(r.NotChecked, phrase.Gaps(result.Gaps)...)
 	r.NotChecked = append(r.NotChecked, lists.Distinct(result.Coverage, inRelease)...)
-	r.undetermined = append(r.undetermined, lists.Distinct(result.Undetermined, inRelease)...)
+	r.undetermined = append(r.undetermined, lists.Distinct(result.Details, inRelease)...)
 }

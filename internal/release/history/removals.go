@@ -1,55 +1,63 @@
 package history
 
 import (
-	"github.com/schemarelease/schemarelease/internal/diff"
-	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // Removal is something that a release took away.
 type Removal struct {
-	policy.Place
-	Rule       diff.RuleID `json:"rule"`
-	Message    string      `json:"message"`
-	RemovedIn  string      `json:"removedIn"`
-	Deprecated bool        `json:"deprecated"`
+	Schema      string             `json:"schema,omitempty"`
+	SubjectKind schema.SubjectKind `json:"subjectKind"`
+	Subject     string             `json:"subject"`
+	Path        string             `json:"path"`
+	Rule        finding.RuleID     `json:"rule"`
+	Message     string             `json:"message"`
+	RemovedIn   string             `json:"removedIn"`
+	Deprecated  bool               `json:"deprecated"`
 	// DeprecatedIn is the release that deprecated it. Where the series does not
 	// show that, DeprecatedBy is a release in which it was already deprecated.
 	DeprecatedIn string `json:"deprecatedIn,omitempty"`
 	DeprecatedBy string `json:"deprecatedBy,omitempty"`
 
-	// change is what happened to it, in the finding's own words.
-	change string
+	// change is the finding that tells of it.
+	change *finding.Finding
 }
 
 // countsAsRemoval reports whether the review lists a finding among the removals. Beside true removals,
 // those are the findings whose rule has words of its own for that list, such as "No longer served from".
-func countsAsRemoval(f diff.Finding) bool { return f.Rule.Is(diff.Removal) || f.Rule.Row().Event != "" }
+func countsAsRemoval(f finding.Finding) bool {
+	return f.Rule.Is(finding.Removal) || f.Rule.Row().Event != ""
+}
 
 // noteDeprecationsAndAdditions remembers the places that the release deprecated
 // and added, so that a later removal can be traced back to the release that first warned of it.
-func (r *releaseRecord) noteDeprecationsAndAdditions(findings []diff.Finding) {
+func (r *releaseRecord) noteDeprecationsAndAdditions(findings []finding.Finding) {
 	for _, f := range findings {
-		if f.Rule.Is(diff.Deprecation) {
-			r.deprecated[policy.PlaceOf(f)] = true
-		} else if f.Rule.Is(diff.Addition) {
-			r.added[policy.PlaceOf(f)] = true
+		if f.Rule.Is(finding.Deprecation) {
+			r.deprecated[f.PlaceInSchema()] = true
+		} else if f.Rule.Is(finding.Addition) {
+			r.added[f.PlaceInSchema()] = true
 		}
 	}
 }
 
 // removal describes a finding of this release as a removal. If what
 // it removes was deprecated, it looks back through the series for the release that did that.
-func (r *releaseRecord) removal(f diff.Finding) Removal {
+func (r *releaseRecord) removal(f finding.Finding) Removal {
 	removal := Removal{
-		Place:      policy.PlaceOf(f),
-		Rule:       f.Rule,
-		Message:    f.Message,
-		RemovedIn:  r.release.Name,
-		Deprecated: f.WasDeprecated,
-		change:     f.Wording.Change,
+		Schema:      f.Schema,
+		SubjectKind: f.Subject.Kind,
+		Subject:     f.Subject.Name,
+		Path:        f.Path.String(),
+		Rule:        f.Rule,
+		Message:     phrase.Message(&f),
+		RemovedIn:   r.release.Name,
+		Deprecated:  f.Change.WasDeprecated,
+		change:      &f,
 	}
-	if !f.WasDeprecated {
+	if !f.Change.WasDeprecated {
 		return removal
 	}
 
@@ -57,7 +65,7 @@ func (r *releaseRecord) removal(f diff.Finding) Removal {
 	oldest := r.previous
 	for earlier := r.previous; earlier != nil; earlier = earlier.previous {
 		// If no release since has deprecated it, the one that added it did so with the deprecation in place.
-		if earlier.deprecated[removal.Place] || (traceable && earlier.hasAdded(removal.Place)) {
+		if earlier.deprecated[f.PlaceInSchema()] || (traceable && earlier.hasAdded(f.PlaceInSchema())) {
 			removal.DeprecatedIn = earlier.release.Name
 			return removal
 		}
@@ -75,24 +83,24 @@ func (r *releaseRecord) removal(f diff.Finding) Removal {
 // deprecationGivesFinding reports whether deprecating what a finding removes would have given a finding at the
 // same place. It would not in Kubernetes' own API, which deprecates in descriptions. Nor would it
 // for a CRD's field or a whole CRD, since a CRD is deprecated one version at a time.
-func deprecationGivesFinding(format schema.Format, removed diff.Finding) bool {
+func deprecationGivesFinding(format schema.Format, removed finding.Finding) bool {
 	switch format {
 	case schema.Kubernetes:
 		return false
 	case schema.CRD:
-		return removed.Path == "" && removed.SubjectKind != schema.KindCRD
+		return removed.Path.IsEmpty() && removed.Subject.Kind != schema.KindCRD
 	default:
 		return true
 	}
 }
 
 // hasAdded reports whether the release added a place, or one of its parents.
-func (r *releaseRecord) hasAdded(place policy.Place) bool {
+func (r *releaseRecord) hasAdded(place finding.PlaceInSchema) bool {
 	for !r.added[place] {
-		if place.Path == "" {
+		if place.Path.IsEmpty() {
 			return false
 		}
-		place.Path = diff.Parent(place.Path)
+		place.Path = place.Path.Parent()
 	}
 	return true
 }

@@ -11,8 +11,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/git"
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/release/discover"
 	"github.com/schemarelease/schemarelease/internal/release/plan"
@@ -160,7 +160,7 @@ func (r *tagReviewer) compareWithReadable(
 // changesOf says how far a comparison of two releases got. The later release counts as compared if both
 // have a schema, or if it removes one. Otherwise the result always gives a reason why it was not.
 func changesOf(comparison plan.Comparison) releaseChanges {
-	removesSchema := func(f diff.Finding) bool { return f.Rule == diff.SchemaRemoved }
+	removesSchema := func(f finding.Finding) bool { return f.Rule == finding.SchemaRemoved }
 	changes := releaseChanges{
 		Result:      comparison.Result,
 		compared:    comparison.Paired > 0 || slices.ContainsFunc(comparison.Findings, removesSchema),

@@ -10,7 +10,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -148,7 +149,7 @@ func (h History) sections(all bool) []section {
 	sections = append(sections, h.removalSections(all)...)
 	sections = append(sections,
 		section{heading: "Warnings", items: h.Warnings},
-		section{heading: "Not checked", items: h.NotChecked},
+		section{heading: "Not checked", items: lists.Map(h.NotChecked, text.Rich.String)},
 	)
 	return lists.Filter(sections, func(s section) bool { return len(s.items) > 0 })
 }
@@ -202,7 +203,7 @@ func (h History) removalSections(all bool) []section {
 func (r Removal) heading() string {
 	event := cmp.Or(r.Rule.Row().Event, "Removed in") + " " + r.RemovedIn
 	switch {
-	case r.Rule.Is(diff.OnUpgrade):
+	case r.Rule.Is(finding.OnUpgrade):
 		return event
 	case r.DeprecatedIn != "":
 		return event + ", deprecated in " + r.DeprecatedIn
@@ -215,13 +216,13 @@ func (r Removal) heading() string {
 // label names what was removed, for a list: its place after a noun such as "resource", which a Kubernetes kind does
 // without. If the list's heading does not tell what happened to it, the label does. withSchema puts the schema's name first.
 func (r Removal) label(withSchema bool) string {
-	label := r.String()
+	label := r.change.Address(finding.Bare)
 	if r.SubjectKind != schema.KindKind {
 		label = r.SubjectKind.Noun() + " " + label
 	}
-	headingTellsChange := r.Rule.Is(diff.Gone) || r.Rule.Row().Event != ""
+	headingTellsChange := r.Rule.Is(finding.Gone) || r.Rule.Row().Event != ""
 	if !headingTellsChange {
-		label += " (" + r.change + ")"
+		label += " (" + phrase.WordsOf(r.change).Change.String() + ")"
 	}
 	if withSchema {
 		return "(" + r.Schema + ") " + label

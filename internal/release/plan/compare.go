@@ -9,6 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/probe"
@@ -50,7 +51,7 @@ func (o Options) reviewsPast() bool { return o.Past != nil }
 
 // Comparison is what changed in all the schemas of a repository.
 type Comparison struct {
-	diff.Result
+	finding.Result
 	// Schemas names those that either side has, and Paired counts those that both have.
 	Schemas []string
 	Paired  int
@@ -111,7 +112,7 @@ func compareTrees(ctx context.Context, before, after *tree.Tree, options Options
 	if c.Probe == probe.Always && !anyProbed {
 		c.warn("Nothing was probed, since no schema has a path of the form %sBINARY.", source.ProviderScheme)
 	}
-	diff.Sort(c.Findings)
+	finding.Sort(c.Findings)
 	return c.Comparison, nil
 }
 
@@ -140,7 +141,7 @@ func (c *comparer) comparePair(ctx context.Context, p *pair) error {
 	case p.isAdded():
 		return c.recordAdded(p)
 	case p.isRemoved():
-		c.record(p.name, wholeSchemaChange(diff.SchemaRemoved, p.name, p.old.file, "was removed"))
+		c.record(p.name, wholeSchemaChange(finding.SchemaRemoved, p.name, p.old.file, finding.Removed))
 	case p.old.loaded != nil && p.new.loaded != nil:
 		return c.compareSides(ctx, p)
 	}
@@ -153,8 +154,8 @@ func (c *comparer) recordAdded(p *pair) error {
 	if err != nil {
 		return err
 	}
-	c.record(p.name, wholeSchemaChange(diff.SchemaAdded, p.name, p.new.file, "was added"))
-	c.record(p.name, diff.Result{Findings: defects})
+	c.record(p.name, wholeSchemaChange(finding.SchemaAdded, p.name, p.new.file, finding.Added))
+	c.record(p.name, finding.Result{Findings: defects})
 	return nil
 }
 
@@ -182,22 +183,16 @@ func (c *comparer) compareSides(ctx context.Context, p *pair) error {
 }
 
 // wholeSchemaChange is a result with one finding, which says that the named schema was added or removed as a whole.
-func wholeSchemaChange(rule diff.RuleID, name, file, change string) diff.Result {
-	f := diff.Finding{
-		Rule:        rule,
-		Severity:    rule.Row().Severity(schema.NoDirection),
-		SubjectKind: schema.KindSchema,
-		Subject:     name,
-		File:        file,
-		InOld:       rule == diff.SchemaRemoved,
-	}
-	f.Word(diff.Wording{Noun: "schema", Name: name, Change: change})
-	return diff.Result{Findings: []diff.Finding{f}}
+func wholeSchemaChange(rule finding.RuleID, name, file string, form finding.Form) finding.Result {
+	whole := finding.Place{Subject: schema.Key{Kind: schema.KindSchema, Name: name}}
+	f := finding.New(rule, whole, finding.WholeSubject, schema.NoDirection, finding.Change{Statement: finding.Statement{Form: form}})
+	f.Position = finding.Position{File: file, InOld: rule == finding.SchemaRemoved}
+	return finding.Result{Findings: []finding.Finding{f}}
 }
 
 // record adds one schema's result to the comparison, and marks each finding with that schema's name.
 // A finding without a file, as in a generated schema, loses its line, since users cannot look that up.
-func (c *comparer) record(name string, result diff.Result) {
+func (c *comparer) record(name string, result finding.Result) {
 	c.Schemas = lists.Union(c.Schemas, name)
 	for i := range result.Findings {
 		f := &result.Findings[i]

@@ -7,9 +7,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -29,17 +28,17 @@ func (p *Plan) checkOtherReleases(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	p.gate.Undeprecated = func(f diff.Finding) bool {
-		return f.Rule.Is(diff.Removal) && deprecatedIn[policy.PlaceOf(f)] < required
+	p.gate.Undeprecated = func(f *finding.Finding) bool {
+		return f.Rule.Is(finding.Removal) && deprecatedIn[f.PlaceInSchema()] < required
 	}
 	return nil
 }
 
 // countDeprecations counts, for each place that has changed, how many of the last releases marked it as
 // deprecated. It goes back from the previous release through at most limit releases, and stops at a pre-release.
-func (p *Plan) countDeprecations(ctx context.Context, limit uint) (map[policy.Place]uint, error) {
-	wasDeprecated := func(f diff.Finding) bool { return f.WasDeprecated }
-	counts := map[policy.Place]uint{}
+func (p *Plan) countDeprecations(ctx context.Context, limit uint) (map[finding.PlaceInSchema]uint, error) {
+	wasDeprecated := func(f finding.Finding) bool { return f.Change.WasDeprecated }
+	counts := map[finding.PlaceInSchema]uint{}
 	if !slices.ContainsFunc(p.Comparison.Findings, wasDeprecated) {
 		return counts, nil
 	}
@@ -50,7 +49,7 @@ func (p *Plan) countDeprecations(ctx context.Context, limit uint) (map[policy.Pl
 		if err != nil {
 			return nil, err
 		}
-		for _, place := range lists.Distinct(lists.Filter(findings, wasDeprecated), policy.PlaceOf) {
+		for _, place := range lists.Distinct(lists.Filter(findings, wasDeprecated), func(f finding.Finding) finding.PlaceInSchema { return f.PlaceInSchema() }) {
 			counts[place]++
 		}
 		if looked >= limit {
@@ -67,7 +66,7 @@ func (p *Plan) countDeprecations(ctx context.Context, limit uint) (map[policy.Pl
 
 // findingsSince compares a release with a later tree, beside the plan's own range.
 // It probes no provider, and accepts that the release may be older than a schema.
-func (p *Plan) findingsSince(ctx context.Context, release versioning.Release, end *tree.Tree) ([]diff.Finding, error) {
+func (p *Plan) findingsSince(ctx context.Context, release versioning.Release, end *tree.Tree) ([]finding.Finding, error) {
 	options := p.Options()
 	options.AllowAbsent = true
 	options.Probe = probe.Never
@@ -108,7 +107,7 @@ func (p *Plan) addBreaksSinceLaterPatch(ctx context.Context) error {
 
 	p.Comparison.Findings = append(p.Comparison.Findings, breaks...)
 	p.startReason += "; what breaks for users of " + patch.Name + " counts too"
-	places := lists.Map(breaks, func(f diff.Finding) string { return policy.PlaceOf(f).String() })
+	places := lists.Map(breaks, func(f finding.Finding) string { return f.Address(finding.Bare) })
 	p.warn(fmt.Sprintf("For users of %s, which another branch released, these changes also break %s.",
 		patch.Name, text.Some(places, 3)))
 	return nil
@@ -116,7 +115,7 @@ func (p *Plan) addBreaksSinceLaterPatch(ctx context.Context) error {
 
 // findingsSincePatch compares a later patch of the previous release with the end of the range.
 // It gives nothing if the patch changed no schema. That holds for most patches, and is known without reading a file.
-func (p *Plan) findingsSincePatch(ctx context.Context, patch versioning.Release) ([]diff.Finding, error) {
+func (p *Plan) findingsSincePatch(ctx context.Context, patch versioning.Release) ([]finding.Finding, error) {
 	inPatch, err := p.findingsSince(ctx, p.Previous.Release, p.treeOf(patch))
 	if err != nil || len(inPatch) == 0 {
 		return nil, err
@@ -126,16 +125,16 @@ func (p *Plan) findingsSincePatch(ctx context.Context, patch versioning.Release)
 
 // breaksNotIn lists the breaking findings that known lacks. Two findings are the same if both their place and their
 // cause are, since the users of one release may lose more in a place than those of another do.
-func breaksNotIn(findings, known []diff.Finding) []diff.Finding {
+func breaksNotIn(findings, known []finding.Finding) []finding.Finding {
 	type causeAt struct {
-		place policy.Place
+		place finding.PlaceInSchema
 		cause string
 	}
 	isKnown := map[causeAt]bool{}
 	for _, f := range known {
-		isKnown[causeAt{policy.PlaceOf(f), f.Cause}] = true
+		isKnown[causeAt{f.PlaceInSchema(), f.Cause}] = true
 	}
-	return lists.Filter(findings, func(f diff.Finding) bool {
-		return f.Severity == diff.Breaking && !isKnown[causeAt{policy.PlaceOf(f), f.Cause}]
+	return lists.Filter(findings, func(f finding.Finding) bool {
+		return f.Severity == finding.Breaking && !isKnown[causeAt{f.PlaceInSchema(), f.Cause}]
 	})
 }

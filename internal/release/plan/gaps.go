@@ -5,8 +5,7 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/release/discover"
 )
@@ -51,23 +50,22 @@ func (c *comparer) noteUnlistedNotCompared(sentence string) {
 // noteOtherProjects lists as not checked the config's projects that were not chosen, if there are any.
 func (c *comparer) noteOtherProjects() {
 	if others := c.Config.Unchosen; len(others) > 0 {
-		c.notChecked(fmt.Sprintf("Every project but %s. Give --project %s.", c.Config.Project.Name, text.List(others, "or")))
+		c.notChecked(finding.OtherProjects{Checked: c.Config.Project.Name, Others: others})
 	}
 }
 
 // noteUnreadSubmodule lists as not checked a submodule that the clone lacks, and that both sides pin to one commit.
 func (c *comparer) noteUnreadSubmodule(path string) {
-	c.notChecked("The submodule " + path + " was not read. It is at the same commit on both sides.")
+	c.notChecked(finding.SubmoduleUnread{Path: path})
 }
 
 // noteUnsearchedFolder lists as not checked a submodule or a link that the search for schemas did not enter.
 func (c *comparer) noteUnsearchedFolder(path string) {
-	c.notChecked("The submodule or linked folder " + path + " was not searched for schemas. " +
-		"The config can list a path in it.")
+	c.notChecked(finding.FolderUnsearched{Path: path})
 }
 
-// notChecked adds a sentence to the report's list of what was not checked, unless that has it already.
-func (c *comparer) notChecked(sentence string) { c.NotChecked = lists.Union(c.NotChecked, sentence) }
+// notChecked adds to the report's list of what was not checked.
+func (c *comparer) notChecked(gap finding.Gap) { c.Gaps = append(c.Gaps, gap) }
 
 // warn adds a sentence to the comparison's warnings.
 func (c *comparer) warn(format string, args ...any) {

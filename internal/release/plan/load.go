@@ -10,8 +10,8 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/release/discover"
@@ -96,7 +96,7 @@ func (c *comparer) noteUnseen(ctx context.Context, p *pair, files []tree.File) {
 	}
 	set, err := c.read(ctx, c.after, p.new, files, nil)
 	if err == nil && bytes.Contains(set.Files[0].Data, []byte(`"provider_schemas"`)) {
-		c.Unseen = diff.UnseenIn(schema.Terraform)
+		c.Unseen = finding.UnseenIn(schema.Terraform)
 	}
 }
 

@@ -9,7 +9,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -168,7 +168,7 @@ func (b builder) matchFields(kind k8sversions.Shape, pattern string) []fieldMatc
 		if pattern == "" || field.Releases().IsEmpty() {
 			return nil
 		}
-		return []fieldMatch{{path: pattern, field: field, parent: kind.Field(diff.Parent(pattern))}}
+		return []fieldMatch{{path: pattern, field: field, parent: kind.Field(finding.ParsePath(pattern).Parent().String())}}
 	}
 
 	var matches []fieldMatch
@@ -185,11 +185,11 @@ func (b builder) matchFields(kind k8sversions.Shape, pattern string) []fieldMatc
 
 // noSuchFieldError says that a pattern matches no field of the APIs, and suggests a field with the same parent.
 func (b builder) noSuchFieldError(apis []*k8sversions.API, pattern string) error {
-	parent := diff.Parent(pattern)
+	parent := finding.ParsePath(pattern).Parent()
 	var siblings []string
 	for _, api := range apis {
-		for _, name := range b.table.Shape(api).Field(parent).Names() {
-			siblings = append(siblings, diff.Child(parent, name))
+		for _, name := range b.table.Shape(api).Field(parent.String()).Names() {
+			siblings = append(siblings, parent.Child(name).String())
 		}
 	}
 

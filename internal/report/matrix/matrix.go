@@ -4,8 +4,8 @@ package matrix
 import (
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/finding/wire"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
-	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
 // Matrix is a table of states. Its JSON form is what programs read.
@@ -87,7 +87,7 @@ func Supported(table *k8sversions.Table, releases k8sversions.Releases) Matrix {
 
 // newMatrix makes a matrix with no rows yet, and a column for each release, oldest first.
 func newMatrix(title string, table *k8sversions.Table, releases k8sversions.Releases) Matrix {
-	matrix := Matrix{FormatVersion: policy.FormatVersion, Title: title}
+	matrix := Matrix{FormatVersion: wire.FormatVersion, Title: title}
 	for _, support := range slices.Backward(k8sversions.Supported(releases)) {
 		column := Column{Support: support, Planned: support.Release > table.Newest()}
 		matrix.Releases = append(matrix.Releases, column)

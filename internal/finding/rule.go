@@ -1,6 +1,7 @@
-package diff
+package finding
 
 import (
+	"cmp"
 	"slices"
 	"sync"
 
@@ -10,19 +11,22 @@ import (
 // RuleID is a rule's stable name. Config files, waivers and saved reports hold it.
 type RuleID string
 
-// Rule is one row of the rule table.
+// Rule is one row of the rule table. It holds all that any package needs to know of the rule.
 type Rule struct {
-	ID RuleID
-	// Title heads the rule's findings in reports.
-	Title   string
+	ID      RuleID
 	Formats []schema.Format
 	// Input and Output are the severity where users write the value, and where they read it.
 	// A rule that has no direction gives the same for both.
 	Input, Output Severity
-	// Effect says what happens to users, Advice what maintainers can do instead, and Remedy what users have to do.
-	Effect, Advice, Remedy string
-	Marks                  Marks
-	Concerns               Audience
+	Marks         Marks
+	Concerns      Audience
+
+	// Says is the words for what the rule usually finds, as a template for Fill: "is now an alias of {new}".
+	// It is empty for a rule whose findings all name a Form. Reword it freely, since no ID depends on it.
+	Says string
+	// Guidance is true of every format that has the rule. In has the texts that differ for one format's users.
+	Guidance
+	In map[schema.Format]Guidance
 	// Event has a review of releases list the finding among the removals, under these words: "No longer served from".
 	Event string
 	// Lenience says who may do well to lower the rule to risky.
@@ -31,13 +35,34 @@ type Rule struct {
 	Unproved string
 }
 
+// Guidance is what people are told of a rule. Code in the sentences stands between backticks.
+type Guidance struct {
+	// Title heads the rule's findings in reports.
+	Title string
+	// Effect says what happens to users, Advice what maintainers can do instead, and Remedy what users have to do.
+	Effect, Advice, Remedy string
+}
+
+// GuidanceIn is the rule's guidance in the terms of one format.
+func (r Rule) GuidanceIn(format schema.Format) Guidance {
+	own := r.In[format]
+	return Guidance{
+		Title:  cmp.Or(own.Title, r.Title),
+		Effect: cmp.Or(own.Effect, r.Effect),
+		Advice: cmp.Or(own.Advice, r.Advice),
+		Remedy: cmp.Or(own.Remedy, r.Remedy),
+	}
+}
+
 // Audience says which users a change concerns.
 type Audience uint8
 
 // The audiences.
 const (
+	// NoAudience is in no row, since each has to say whom it concerns.
+	NoAudience Audience = iota
 	// WhoUsesIt declares the subject, or sets or reads the field.
-	WhoUsesIt Audience = iota
+	WhoUsesIt
 	WhoSetsIt
 	WhoLeavesItOut
 	WhoReadsIt
@@ -90,14 +115,17 @@ const (
 )
 
 // Is reports whether the rule has any of the marks.
-func (id RuleID) Is(marks Marks) bool { return id.Row().Marks&marks != 0 }
+func (id RuleID) Is(marks Marks) bool {
+	rule, isKnown := rulesByID()[id]
+	return isKnown && rule.Marks&marks != 0
+}
 
 // Row is the rule's row. A saved report may name a rule of a later release, which has none.
 func (id RuleID) Row() Rule {
 	if rule, known := rulesByID()[id]; known {
-		return rule
+		return *rule
 	}
-	return Rule{ID: id, Title: "Other changes"}
+	return Rule{ID: id, Concerns: WhoUsesIt, Guidance: Guidance{Title: "Other changes"}}
 }
 
 // The texts that several rows share.
@@ -126,35 +154,15 @@ func (r Rule) Severity(direction schema.Direction) Severity {
 	return r.Output
 }
 
-// RemedyFor is what users have to do about one of the rule's findings.
-func (r Rule) RemedyFor(finding *Finding) string {
-	if r.ID == ResourceRemoved && finding.SubjectKind != schema.KindResource {
-		return stopUsing // Only a resource is kept in state.
-	}
-	return r.Remedy
-}
-
-// AdviceOn is the advice for some of the rule's findings: for users where those are in their
-// files, and otherwise for maintainers. What was deprecated needs no deprecating.
-func (r Rule) AdviceOn(findings ...*Finding) string {
-	if findings[0].IsHit() {
-		return r.RemedyFor(findings[0])
-	}
-	if r.Marks&Removal != 0 && r.Marks&AboutStorage == 0 && !slices.ContainsFunc(findings, func(f *Finding) bool { return !f.WasDeprecated }) {
-		return "Users have been warned. Hold the change for the next major version."
-	}
-	return r.Advice
-}
-
 // Rules is the whole table, in the order of the rule reference.
 func Rules() []Rule {
 	return slices.Concat(commonRules, pulumiRules, terraformRules, kubernetesRules, manifestRules)
 }
 
-var rulesByID = sync.OnceValue(func() map[RuleID]Rule {
-	byID := map[RuleID]Rule{}
+var rulesByID = sync.OnceValue(func() map[RuleID]*Rule {
+	byID := map[RuleID]*Rule{}
 	for _, rule := range Rules() {
-		byID[rule.ID] = rule
+		byID[rule.ID] = &rule
 	}
 	return byID
 })

@@ -1,0 +1,133 @@
+package text
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Rich is text that knows which of its parts are code, such as names and values. String gives it as plain
+// text, and Markdown gives it with code spans. Rich texts are joined with +, and a constant is one without code.
+//
+// The code stands between pairs of a byte that UTF-8 never holds, so convert with Plain and String, and not with a cast.
+type Rich string
+
+const codeMark = "\xff"
+
+// Plain is s as a rich text without any code.
+func Plain(s string) Rich { return Rich(strings.ReplaceAll(s, codeMark, "\uFFFD")) }
+
+// AsCode is s as a rich text that is all code.
+func AsCode(s string) Rich { return codeMark + Plain(s) + codeMark }
+
+// Marked is one of our own sentences, in which the code stands between backticks. It is not for other people's text.
+func Marked(sentence string) Rich { return Rich(strings.ReplaceAll(sentence, "`", codeMark)) }
+
+// Richf formats like fmt.Sprintf. What the format puts between backticks is code, and an argument
+// that is Rich keeps its own code. A backtick in an argument is only text.
+//
+//	Richf("The module `%s` was not followed.", source)
+func Richf(format string, args ...any) Rich {
+	marked := make([]any, len(args))
+	for i, arg := range args {
+		switch arg := arg.(type) {
+		case Rich:
+			marked[i] = string(arg)
+		case string:
+			marked[i] = string(Plain(arg))
+		case error:
+			marked[i] = string(Plain(arg.Error()))
+		default:
+			marked[i] = arg
+		}
+	}
+	return Rich(fmt.Sprintf(string(Marked(format)), marked...))
+}
+
+// String is the text with nothing to set its code apart.
+func (r Rich) String() string { return strings.ReplaceAll(string(r), codeMark, "") }
+
+// Parts divides the text into words and code by turns. The first part is words, and may be empty.
+func (r Rich) Parts() []string { return strings.Split(string(r), codeMark) }
+
+// Code lists the parts that are code.
+func (r Rich) Code() []string {
+	var code []string
+	for i, part := range r.Parts() {
+		if isCode := i%2 == 1; isCode {
+			code = append(code, part)
+		}
+	}
+	return code
+}
+
+// FromParts is the rich text that Parts divides in that way.
+func FromParts(parts []string) Rich {
+	var joined strings.Builder
+	for i, part := range parts {
+		if isCode := i%2 == 1; isCode {
+			joined.WriteString(string(AsCode(part)))
+		} else {
+			joined.WriteString(string(Plain(part)))
+		}
+	}
+	return Rich(joined.String())
+}
+
+// Capitalised is the text with its first letter in upper case, unless that letter is code.
+func (r Rich) Capitalised() Rich {
+	if strings.HasPrefix(string(r), codeMark) {
+		return r
+	}
+	return Rich(Capitalised(string(r)))
+}
+
+// Markdown is the text as one line of Markdown, in which the code is in code spans and all else is literal.
+func (r Rich) Markdown() string {
+	parts := Rich(strings.TrimSpace(string(r))).Parts()
+
+	var out strings.Builder
+	for i, part := range parts {
+		switch {
+		case i%2 == 1:
+			out.WriteString(Code(part))
+		case strings.TrimSpace(part) != "":
+			inner := strings.TrimSpace(part)
+			before, after, _ := strings.Cut(part, inner)
+			if i == 0 {
+				out.WriteString(before + Prose(inner) + after)
+			} else {
+				out.WriteString(before + strings.TrimPrefix(Prose("x "+inner), "x ") + after)
+			}
+		case part == "" && i > 0 && i < len(parts)-1:
+			// Two code spans that touched would read as one.
+			out.WriteString(" ")
+		default:
+			out.WriteString(inlineMarkdown(Visible(part)))
+		}
+	}
+	return out.String()
+}
+
+// MarshalText has JSON hold the plain text.
+func (r Rich) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
+
+// JoinRich is strings.Join for rich texts.
+func JoinRich(texts []Rich, separator Rich) Rich { return Rich(join(texts, string(separator))) }
+
+// EachAsCode lists the names as code.
+func EachAsCode(names []string) []Rich {
+	texts := make([]Rich, len(names))
+	for i, name := range names {
+		texts[i] = AsCode(name)
+	}
+	return texts
+}
+
+// SomeAsCode lists the first few names as code, and counts the rest: "a, b and 3 more".
+func SomeAsCode(names []string, shown int) Rich {
+	listed := EachAsCode(names[:min(shown, len(names))])
+	if more := len(names) - shown; more > 0 {
+		listed = append(listed, Richf("%d more", more))
+	}
+	return List(listed, "and")
+}

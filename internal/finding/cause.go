@@ -1,0 +1,72 @@
+package finding
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// Cause is one edit, with its findings: what people count, read and waive. Where the config waives
+// some of an edit's findings or makes them safe, those form a Cause of their own.
+type Cause struct {
+	// Findings has the lead first, and then the others in the order of Sort.
+	Findings []*Finding
+}
+
+// Lead is the finding that stands for the cause.
+func (c Cause) Lead() *Finding { return c.Findings[0] }
+
+// Causes groups sorted findings, and keeps their order. The causes point into the given list.
+func Causes(findings []Finding) []Cause {
+	return CausesOf(findings, func(*Finding) bool { return true })
+}
+
+// CausesOf is Causes for only those findings that pass a test.
+func CausesOf(findings []Finding, passes func(*Finding) bool) []Cause {
+	var passing []*Finding
+	for i := range findings {
+		if passes(&findings[i]) {
+			passing = append(passing, &findings[i])
+		}
+	}
+
+	type identity struct {
+		id               string
+		isWaived, isSafe bool
+	}
+	groups := lists.Groups(passing, func(f *Finding) identity {
+		return identity{id: f.Cause, isWaived: f.IsWaived(), isSafe: f.Severity == Safe && !f.IsWaived()}
+	})
+	return lists.Map(groups, withLeadFirst)
+}
+
+// Any reports whether any of the findings passes a test.
+func Any(findings []Finding, passes func(*Finding) bool) bool {
+	for i := range findings {
+		if passes(&findings[i]) {
+			return true
+		}
+	}
+	return false
+}
+
+// withLeadFirst makes a cause of one edit's findings. It moves the best lead to the front of the list.
+func withLeadFirst(findings []*Finding) Cause {
+	lead := slices.MinFunc(findings, compareAsLead)
+	at := slices.Index(findings, lead)
+	copy(findings[1:], findings[:at])
+	findings[0] = lead
+	return Cause{findings}
+}
+
+// compareAsLead orders a cause's findings by how well each would stand for the rest in a report:
+// the worst, then one that affects every SDK, then a resource before its functions and data sources.
+func compareAsLead(a, b *Finding) int {
+	return cmp.Or(
+		a.Severity.Compare(b.Severity),
+		TrueFirst(a.AffectsEverySDK(), b.AffectsEverySDK()),
+		TrueFirst(a.Subject.Kind == schema.KindResource, b.Subject.Kind == schema.KindResource),
+	)
+}

@@ -1,0 +1,237 @@
+package finding
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// Change is what happened at a finding's place.
+type Change struct {
+	Statement
+	// Remarks follow from the statement, or add to it: that a renamed resource has an alias, for example.
+	Remarks []Statement
+	// Qualifier, unless nil, tells the place from others of its name: that it is in an alpha version, for example.
+	Qualifier *Statement
+	// Common, unless nil, is true of the cause as a whole, where the statements of its findings all differ:
+	// each says that one resource was renamed, and Common that their module moved.
+	Common *Statement
+
+	// Before and After hold a long text that was edited, such as a pattern or a CEL rule.
+	Before, After string
+
+	// Replacement is what to use instead of something that was removed, renamed or deprecated.
+	Replacement string
+	// Deprecation is the schema's own deprecation message.
+	Deprecation string
+	// WasDeprecated says that what was removed had been deprecated on the old side.
+	WasDeprecated bool
+	// Unannounced says that the schema could have deprecated what it removed, and had not.
+	Unannounced bool
+}
+
+// Statement is one thing that is true of a change, as a form and the facts that fill it in:
+//
+//	Statement{Form: LimitChanged, About: Word("maximum"), Old: Limit{Value: 10}, New: Limit{Value: 5}}
+type Statement struct {
+	// Form is empty for what the finding's rule usually finds, which the rule's row words.
+	Form Form
+	// About is the aspect of the place that changed, where the form leaves that open.
+	About Fact
+	// Old and New are nil where a side has no such thing.
+	Old, New Fact
+}
+
+// Fill puts a statement's facts into a template, each as write gives it. A template has {about}, {old} and {new}
+// for the facts, and {s} for a plural ending that agrees with the new fact, or else with the old one.
+func Fill[Text ~string](s Statement, template string, write func(Fact) Text) Text {
+	var filled Text
+	for {
+		before, rest, hasSlot := strings.Cut(template, "{")
+		filled += Text(before)
+		if !hasSlot {
+			return filled
+		}
+
+		slot, after, _ := strings.Cut(rest, "}")
+		switch slot {
+		case "about":
+			filled += write(s.About)
+		case "old":
+			filled += write(s.Old)
+		case "new":
+			filled += write(s.New)
+		case "s":
+			if isPlural(s.New) || s.New == nil && isPlural(s.Old) {
+				filled += "s"
+			}
+		default:
+			panic("a template has the unknown slot {" + slot + "}")
+		}
+		template = after
+	}
+}
+
+// isPlural reports whether a noun that goes with the fact takes a plural ending.
+func isPlural(fact Fact) bool {
+	switch fact := fact.(type) {
+	case Names:
+		return len(fact) > 1
+	case Values:
+		return len(fact) > 1
+	case Count:
+		return fact != 1
+	}
+	return false
+}
+
+// Quoted lists the names and values that a finding's statements hold, such as a new name or a default.
+func (f *Finding) Quoted() []string {
+	if f.Saved != nil {
+		return slices.Concat(f.Saved.Qualifier.Code(), f.Saved.Change.Code(), f.Saved.Common.Code())
+	}
+
+	statements := append([]Statement{f.Change.Statement}, f.Change.Remarks...)
+	for _, optional := range []*Statement{f.Change.Qualifier, f.Change.Common} {
+		if optional != nil {
+			statements = append(statements, *optional)
+		}
+	}
+
+	var quoted []string
+	for _, statement := range statements {
+		quoted = slices.Concat(quoted, quotedIn(statement.About), quotedIn(statement.Old), quotedIn(statement.New))
+	}
+	return quoted
+}
+
+// quotedIn lists the names and values in a fact. Numbers and terms of the format have none.
+func quotedIn(fact Fact) []string {
+	switch fact := fact.(type) {
+	case Name:
+		return []string{string(fact)}
+	case Value:
+		return []string{string(fact)}
+	case Names:
+		return fact
+	case Values:
+		return fact
+	case Paths:
+		return fact.Dotted
+	case Target:
+		return []string{fact.Name, fact.Package}
+	case Type:
+		var names []string
+		fact.EachNamed(func(name string) { names = append(names, name) })
+		return names
+	}
+	return nil
+}
+
+// Instead is the replacement, where the finding's statement does not hold it already.
+// A rename has it as its new name, and a manifest scan as a remark.
+func (f *Finding) Instead() string {
+	switch {
+	case f.Saved != nil:
+		return f.Saved.Instead
+	case f.Rule.Is(Removal|Gone|Deprecation) && !f.Rule.Is(Rename):
+		return f.Change.Replacement
+	}
+	return ""
+}
+
+// Fact is a value in a statement. It has one of the types below.
+type Fact interface{ isFact() }
+
+// The facts that are one name or value.
+type (
+	// Name is an identifier, or another scrap of code: a field, a token, an API version.
+	Name string
+	// Word is a term of the format that is no code: "short name", "Go import path".
+	Word string
+	// Value is canonical JSON, such as a default.
+	Value string
+	// Count is a whole number, such as a state version.
+	Count uint64
+	// Limit is a bound on a number or a length. An exclusive one does not admit its own value.
+	Limit struct {
+		Value       float64
+		IsExclusive bool
+	}
+	// Type is the whole type of a field.
+	Type struct{ *schema.Type }
+	// Label tells one of a user's objects from the others: its name, and the template or record that it comes from.
+	Label text.Rich
+	// Target is what a reference leads to, where its name alone would not tell it from another.
+	Target schema.Reference
+)
+
+// The facts that are lists.
+type (
+	// Names lists identifiers.
+	Names []string
+	// Values lists values in canonical JSON, such as those of an enum.
+	Values []string
+	// Languages lists Pulumi SDKs.
+	Languages []schema.Language
+	// Paths lists the fields that a provider's answer depends on.
+	Paths struct {
+		Dotted []string
+		// IsAny says that they are alternatives, of which one is enough.
+		IsAny bool
+		// Shown, unless 0, is how many of them matter enough to be named.
+		Shown int
+	}
+)
+
+func (Name) isFact()      {}
+func (Word) isFact()      {}
+func (Value) isFact()     {}
+func (Count) isFact()     {}
+func (Limit) isFact()     {}
+func (Type) isFact()      {}
+func (Label) isFact()     {}
+func (Target) isFact()    {}
+func (Names) isFact()     {}
+func (Values) isFact()    {}
+func (Languages) isFact() {}
+func (Paths) isFact()     {}
+
+// DefaultChange is the statement for one default that gave way to another. Each is JSON, or empty for none.
+func DefaultChange(before, after string) Statement {
+	switch {
+	case before == "":
+		return Statement{Form: DefaultAdded, New: Value(after)}
+	case after == "":
+		return Statement{Form: DefaultRemoved, Old: Value(before)}
+	}
+	return Statement{Form: DefaultReplaced, Old: Value(before), New: Value(after)}
+}
+
+// Retyping is the statement for one type that gave way to another. Where both refer to things of one
+// short name, it holds what does tell those apart: their whole tokens, or else their kinds and packages.
+func Retyping(form Form, before, after *schema.Type) Statement {
+	was := before.Innermost().Ref
+	is := after.Innermost().Ref
+	switch {
+	case was == nil || is == nil || keyOfType(before) != keyOfType(after):
+		return Statement{Form: form, Old: Type{before}, New: Type{after}}
+	case was.Name != is.Name:
+		return Statement{Form: form, Old: Name(was.Name), New: Name(is.Name)}
+	}
+	return Statement{Form: form, Old: Target(*was), New: Target(*is)}
+}
+
+// Saved is what a saved report has in place of a finding's statements: the sentence that it was written with.
+type Saved struct {
+	// Message is the whole sentence. The oldest reports have none of the parts below.
+	Message string
+
+	Noun, Name                string
+	Qualifier, Change, Common text.Rich
+	Instead                   string
+
+	IsDefect bool
+}

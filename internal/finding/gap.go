@@ -1,0 +1,226 @@
+package finding
+
+import "github.com/schemarelease/schemarelease/internal/schema"
+
+// Gap is something that was not checked. A report names each, since silence would say that it is safe.
+// It has one of the types in this file, and package phrase has a sentence for each.
+type Gap interface{ isGap() }
+
+// IsGap reports whether a gap has the type G.
+func IsGap[G Gap](gap Gap) bool {
+	_, is := gap.(G)
+	return is
+}
+
+// Side is one of the two schemas of a comparison.
+type Side string
+
+// The sides.
+const (
+	OldSide Side = "old"
+	NewSide Side = "new"
+)
+
+// The gaps in a comparison of two schemas.
+type (
+	// OtherDocuments stood beside a schema, and are not of its format. Side is empty where there is only one schema.
+	OtherDocuments struct {
+		Count  int
+		Side   Side
+		Format schema.Format
+	}
+	// NotProbed says that a Terraform dump shows no defaults or validators, and that no probe asked for them.
+	NotProbed struct{}
+	// SectionUnshown is the subjects of one kind that only one dump has, as OpenTofu made the one on Side.
+	SectionUnshown struct {
+		Side     Side
+		Kind     schema.SubjectKind
+		Subjects []string
+	}
+	// SpecsDiffer is what only one of two Kubernetes specs can show, as they were made in different ways.
+	SpecsDiffer struct {
+		Enums, Defaults bool
+		Groups          []string
+	}
+	// KindsInferred says that a Kubernetes spec has no paths, which tell what is served and how.
+	KindsInferred struct{}
+	// ConversionUndeclared is the CRDs whose versions newly differ in shape, and that name no conversion.
+	ConversionUndeclared struct{ CRDs []string }
+	// SingleVersion is the CRDs that have no two versions to compare.
+	SingleVersion struct{ CRDs []string }
+)
+
+// The gaps in a repository.
+type (
+	// SubmoduleUnread holds a schema, and is at the same commit on both sides.
+	SubmoduleUnread struct{ Path string }
+	// FolderUnsearched is a submodule or a linked folder, which may hold schemas.
+	FolderUnsearched struct{ Path string }
+	// OtherProjects are those of the repository that the run was not about.
+	OtherProjects struct {
+		Checked string
+		Others  []string
+	}
+	// StorageUnknown is the releases whose CRDs could not be read, so that their storage versions are not known.
+	StorageUnknown struct{ Releases []string }
+	// InRelease is a gap in the comparison of one release, in a review of several.
+	InRelease struct {
+		Release string
+		Gap     Gap
+	}
+)
+
+// The gaps in a user's files.
+type (
+	// Unreadable is input with a fault.
+	Unreadable struct{ Problem error }
+	// NoManifests is the files with documents that are empty, or have no apiVersion or no kind.
+	NoManifests struct{ Files []string }
+	// FilesUnread is Terraform's test and query files, and Terragrunt's.
+	FilesUnread struct{ Files []string }
+	// ProgramUnread is a Pulumi project in a language other than YAML.
+	ProgramUnread struct{ File, Runtime string }
+	// ModuleUnread is a remote Terraform module that is not installed, with the addresses of its calls.
+	ModuleUnread struct {
+		Source string
+		Calls  []string
+	}
+	// NothingUsed says that no object in the files is of the schema.
+	NothingUsed struct{ Schema string }
+	// Undecided is a change that may concern the user, though the files cannot tell.
+	Undecided struct {
+		Why    Indecision
+		Change *Finding
+	}
+	// MoreUndecided counts the undecided changes that are only among a result's details.
+	MoreUndecided struct {
+		Why   Indecision
+		Count int
+	}
+)
+
+// Indecision is why a user's files cannot tell whether a change concerns them.
+type Indecision int
+
+// The reasons.
+const (
+	// NeedsState is for a change to what is stored, where only code was given. NeedsCode is the reverse.
+	NeedsState Indecision = iota + 1
+	NeedsCode
+	// BeyondValidation is for a change to a CRD that creating an object does not try.
+	BeyondValidation
+	// CELNotRun is for a CEL rule that the API server did not come to, as it refused the object earlier.
+	CELNotRun
+	// HandedOnWhole is for a change inside an object that code passes on to where it cannot be followed.
+	HandedOnWhole
+	// ConfiguredElsewhere is for a change to the settings of a provider that the files only use.
+	ConfiguredElsewhere
+	// AudienceUnknown is for a change to a schema as a whole.
+	AudienceUnknown
+)
+
+// The gaps in a scan of manifests. Releases are written as people write them: "1.36", or "1.37 to 1.40".
+type (
+	// PastTheTable is the targets that are later than the newest release with a spec.
+	PastTheTable struct{ Newest, Targets string }
+	// TooNew is the kinds and fields that no release with a spec has, though a later target might.
+	TooNew struct {
+		Newest string
+		Names  []string
+	}
+	// ForeignKinds counts the manifests whose kinds Kubernetes does not serve by itself.
+	ForeignKinds struct {
+		Count int
+		Kinds []string
+	}
+)
+
+// The gaps in a probe.
+type (
+	// ProbeCoverage counts, for each topic, the resources or attributes that a probe asked about and got an answer for.
+	ProbeCoverage struct {
+		Provider          string
+		Determined, Asked [ProbeTopics]int
+		// HasDetails says that the result's details name what was not determined.
+		HasDetails bool
+	}
+	// Undetermined is a topic that a probe could not settle for a subject, or for some of its attributes.
+	Undetermined struct {
+		Subject schema.Key
+		Topic   ProbeTopic
+		Paths   []string
+		// Reason is often the provider's own error.
+		Reason string
+	}
+	// UpgradeDoubted is the resources whose invented state did not upgrade, perhaps through the probe's fault.
+	UpgradeDoubted struct{ Resources []string }
+	// PlannedOnlyByOld is the resources that the new release would not plan.
+	PlannedOnlyByOld struct{ Resources []FailedPlan }
+	// Unplanned counts the resources that no plan could be had for.
+	Unplanned struct {
+		Count        int
+		IsConfigured bool
+	}
+	// NotIsolated says that the provider could not be kept from the network, and so was not configured.
+	NotIsolated struct{ Why error }
+	// SeedUnused is a setting of the probe for a resource or a provider that there is none of.
+	SeedUnused struct {
+		File     string
+		Line     int
+		Provider string
+		Subject  schema.Key
+		// Nearest is the valid name that is spelt most like the subject's, if there is any.
+		Nearest string
+	}
+)
+
+// FailedPlan is a resource, and the error that its plan ended in.
+type FailedPlan struct{ Resource, Error string }
+
+// ProbeTopic is one of the things that a probe determines.
+type ProbeTopic int
+
+// The first two topics are about resources, and the others about attributes. ProbeTopics counts them.
+const (
+	OfUpgrade ProbeTopic = iota
+	OfReplay
+	OfReplacement
+	OfDefaults
+	OfValues
+	ProbeTopics
+)
+
+// SavedGap is a gap as a saved report has it, which is only its sentence.
+type SavedGap string
+
+func (OtherDocuments) isGap()       {}
+func (NotProbed) isGap()            {}
+func (SectionUnshown) isGap()       {}
+func (SpecsDiffer) isGap()          {}
+func (KindsInferred) isGap()        {}
+func (ConversionUndeclared) isGap() {}
+func (SingleVersion) isGap()        {}
+func (SubmoduleUnread) isGap()      {}
+func (FolderUnsearched) isGap()     {}
+func (OtherProjects) isGap()        {}
+func (StorageUnknown) isGap()       {}
+func (InRelease) isGap()            {}
+func (Unreadable) isGap()           {}
+func (NoManifests) isGap()          {}
+func (FilesUnread) isGap()          {}
+func (ProgramUnread) isGap()        {}
+func (ModuleUnread) isGap()         {}
+func (NothingUsed) isGap()          {}
+func (Undecided) isGap()            {}
+func (MoreUndecided) isGap()        {}
+func (PastTheTable) isGap()         {}
+func (TooNew) isGap()               {}
+func (ForeignKinds) isGap()         {}
+func (ProbeCoverage) isGap()        {}
+func (Undetermined) isGap()         {}
+func (UpgradeDoubted) isGap()       {}
+func (PlannedOnlyByOld) isGap()     {}
+func (Unplanned) isGap()            {}
+func (NotIsolated) isGap()          {}
+func (SeedUnused) isGap()           {}
+func (SavedGap) isGap()             {}

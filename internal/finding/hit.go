@@ -1,0 +1,38 @@
+package finding
+
+import "github.com/schemarelease/schemarelease/internal/base/text"
+
+// Hit is the object in a user's files that a finding is about.
+type Hit struct {
+	// Address names the object: helm_release.web, a URN, or namespace/name.
+	Address string
+	// Use says how the change meets the object. A manifest scan leaves it empty.
+	Use Use
+	// Via is the record that the object was found in, such as a Helm release.
+	Via text.Rich
+	// Doubt says what the hit depends on that the files do not show, such as a variable. It is empty for a certain hit.
+	Doubt text.Rich
+}
+
+// IsUncertain reports whether the hit depends on something that the files do not show.
+func (h Hit) IsUncertain() bool { return h.Doubt != "" }
+
+// Use is how a change meets a user's object.
+type Use string
+
+// The uses. The JSON report holds their values.
+const (
+	Declares Use = "declares"
+	Sets     Use = "sets"
+	Omits    Use = "omits"
+	Reads    Use = "reads"
+	Stores   Use = "stores"
+	Refused  Use = "refused"
+	Dropped  Use = "dropped"
+)
+
+// IsHit reports whether the finding is a change of an upgrade, at a place in a user's files that it hits.
+func (f *Finding) IsHit() bool { return f.Hit.Use != "" }
+
+// InUsersFile reports whether the finding is a hit, or comes from a scan of a user's manifests.
+func (f *Finding) InUsersFile() bool { return f.IsHit() || f.Rule.Is(AboutManifests) }

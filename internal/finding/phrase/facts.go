@@ -1,0 +1,116 @@
+package phrase
+
+import (
+	"strconv"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// A sentence has room for this many characters of a value, and for this many items of a list.
+const (
+	longestValue = 80
+	itemsShown   = 8
+)
+
+func asCode(s string) text.Rich { return text.Plain(s) }
+
+func someAsCode(names []string, shown int) text.Rich { return text.Plain(text.Some(names, shown)) }
+
+// fact is a fact as a sentence has it. Names and values are code. Numbers and terms are words.
+func fact(f finding.Fact) text.Rich {
+	switch f := f.(type) {
+	case finding.Name:
+		return asCode(string(f))
+	case finding.Value:
+		return asCode(text.Brief(string(f), longestValue))
+	case finding.Names:
+		return someAsCode(f, itemsShown)
+	case finding.Values:
+		return someAsCode(f, itemsShown)
+	case finding.Paths:
+		return paths(f)
+	case finding.Word:
+		return text.Plain(string(f))
+	case finding.Label:
+		return text.Rich(f)
+	case finding.Count:
+		return text.Richf("%d", f)
+	case finding.Limit:
+		return limit(f)
+	case finding.Languages:
+		return text.Plain(LanguageNames(f))
+	case finding.Type:
+		return TypeName(f.Type)
+	case finding.Target:
+		return target(f)
+	}
+	return "none"
+}
+
+// paths lists fields: "a and b", or "a or b" for alternatives.
+func paths(p finding.Paths) text.Rich {
+	switch {
+	case p.Shown > 0:
+		return someAsCode(p.Dotted, p.Shown)
+	case p.IsAny:
+		return text.List(lists.Map(p.Dotted, asCode), "or")
+	}
+	return text.List(lists.Map(p.Dotted, asCode), "and")
+}
+
+func limit(l finding.Limit) text.Rich {
+	number := text.Plain(strconv.FormatFloat(l.Value, 'f', -1, 64))
+	if l.IsExclusive {
+		return number + " (exclusive)"
+	}
+	return number
+}
+
+// target is what a reference leads to, in full: "the resource acme:index:Queue of acme".
+func target(t finding.Target) text.Rich {
+	described := text.Richf("the %s %s", t.Kind.Noun(), asCode(t.Name))
+	if t.Package != "" {
+		described += " of " + asCode(t.Package)
+	}
+	return described
+}
+
+var shapeNames = map[schema.Shape]text.Rich{
+	schema.Any: "any", schema.String: "string", schema.Integer: "integer", schema.Number: "number",
+	schema.Boolean: "boolean", schema.List: "list", schema.Set: "set", schema.Map: "map", schema.Object: "object",
+}
+
+// TypeName describes a type: "list of string", or "string or integer".
+func TypeName(t *schema.Type) text.Rich {
+	members := lists.Map(t.Members, TypeName)
+	switch {
+	case t.Ref != nil:
+		return asCode(t.Ref.ShortName())
+	case t.Shape == schema.Union:
+		return text.JoinRich(members, " or ")
+	case t.Shape == schema.Tuple:
+		return "tuple of (" + text.JoinRich(members, ", ") + ")"
+	case t.Elem != nil && t.Elem.Shape == schema.Union:
+		return shapeNames[t.Shape] + " of (" + TypeName(t.Elem) + ")"
+	case t.Elem != nil:
+		return shapeNames[t.Shape] + " of " + TypeName(t.Elem)
+	}
+	return shapeNames[t.Shape]
+}
+
+// LanguageNames lists languages in a sentence: "C#, Go and Java".
+func LanguageNames(languages []schema.Language) string {
+	return text.List(lists.Map(languages, schema.Language.Name), "and")
+}
+
+// OnlyLanguages is the sentence that limits some findings to their SDKs, or "" if they affect all.
+func OnlyLanguages(findings []*finding.Finding) string {
+	languages := finding.LanguagesOf(findings)
+	if languages == nil {
+		return ""
+	}
+	return "Only " + LanguageNames(languages) + " programs are affected."
+}

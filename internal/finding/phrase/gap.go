@@ -1,0 +1,226 @@
+package phrase
+
+import (
+	"cmp"
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
+)
+
+// Gaps has a sentence for each gap. Where several schemas leave the same one, it stands once.
+func Gaps(gaps []finding.Gap) []text.Rich { return lists.Distinct(gaps, Gap) }
+
+// Gap says what was not checked, and why.
+func Gap(gap finding.Gap) text.Rich {
+	switch gap := gap.(type) {
+	case finding.SavedGap:
+		return text.Plain(string(gap))
+	case finding.InRelease:
+		return text.Richf("%s: %s", gap.Release, Gap(gap.Gap))
+	}
+
+	for _, word := range []func(finding.Gap) text.Rich{gapInSchemas, gapInRepository, gapInUsersFiles, gapInScan, gapInProbe} {
+		if sentence := word(gap); sentence != "" {
+			return sentence
+		}
+	}
+	panic(fmt.Sprintf("the gap %T has no sentence", gap))
+}
+
+// gapInSchemas words a gap in a comparison of two schemas, and is empty for any other.
+func gapInSchemas(gap finding.Gap) text.Rich {
+	switch gap := gap.(type) {
+	case finding.OtherDocuments:
+		documents := text.Count(gap.Count, "other document")
+		if gap.Side != "" {
+			documents += " on the " + string(gap.Side) + " side"
+		}
+		return text.Richf("Passed over %s: not %s.", documents, gap.Format.Describe())
+	case finding.NotProbed:
+		return text.Marked("A Terraform dump does not show defaults, `ForceNew` or validators, so changes to those are not seen. " +
+			"With two built providers, --probe asks for them.")
+	case finding.SectionUnshown:
+		return text.Richf("The %s dump has no %s section, which OpenTofu leaves out. Not compared: %s.",
+			gap.Side, gap.Kind.Noun(), someAsCode(gap.Subjects, itemsShown))
+	case finding.SpecsDiffer:
+		return "The two specs were made in different ways. Not compared: " + leftOutOfSpecs(gap) + "."
+	case finding.KindsInferred:
+		return "Without paths, the served kinds are inferred from the definitions, and scopes and subresources are not compared."
+	case finding.ConversionUndeclared:
+		return text.Richf("Served versions differ in shape and no conversion is declared, so packaging has to patch in a webhook: %s.",
+			someAsCode(gap.CRDs, itemsShown))
+	case finding.SingleVersion:
+		return text.Richf("With one version, there is nothing to compare in %s.", someAsCode(gap.CRDs, itemsShown))
+	}
+	return ""
+}
+
+// leftOutOfSpecs lists what only one of two Kubernetes specs can show, each with the reason.
+func leftOutOfSpecs(gap finding.SpecsDiffer) text.Rich {
+	var parts []text.Rich
+	if gap.Enums {
+		parts = append(parts, "enums, which only a live server's spec shows")
+	}
+	if gap.Defaults {
+		parts = append(parts, "defaults, which OpenAPI v2 leaves out")
+	}
+	if len(gap.Groups) > 0 {
+		// The core group has no name.
+		groups := lists.Map(gap.Groups, func(group string) string { return cmp.Or(group, "core") })
+		parts = append(parts, text.Richf("the groups that the v3 documents do not cover (%s)", someAsCode(groups, itemsShown)))
+	}
+	return text.JoinRich(parts, "; ")
+}
+
+// gapInRepository words a gap in the search of a repository or its history, and is empty for any other.
+func gapInRepository(gap finding.Gap) text.Rich {
+	switch gap := gap.(type) {
+	case finding.SubmoduleUnread:
+		return text.Richf("The submodule %s was not read. It is at the same commit on both sides.", asCode(gap.Path))
+	case finding.FolderUnsearched:
+		return text.Richf("The submodule or linked folder %s was not searched for schemas. The config can list a path in it.", asCode(gap.Path))
+	case finding.OtherProjects:
+		return text.Richf("Every project but %s. Give --project %s.", asCode(gap.Checked), text.List(lists.Map(gap.Others, asCode), "or"))
+	case finding.StorageUnknown:
+		return text.Richf("What %s stored is not known, since the CRDs there could not be read.", text.Some(gap.Releases, itemsShown))
+	}
+	return ""
+}
+
+// gapInUsersFiles words a gap in what was read or decided of a user's files, and is empty for any other.
+func gapInUsersFiles(gap finding.Gap) text.Rich {
+	switch gap := gap.(type) {
+	case finding.Unreadable:
+		return text.Richf("Could not be read: %s", gap.Problem)
+	case finding.NoManifests:
+		return text.Richf("Passed over what is empty, or has no `apiVersion` or no kind, in %s.", someAsCode(gap.Files, 5))
+	case finding.FilesUnread:
+		return text.Richf("Test, query and Terragrunt files are not read: %s.", someAsCode(gap.Files, 3))
+	case finding.ProgramUnread:
+		return text.Richf("%s: a program in %s is not read. Give what \"pulumi stack export\" prints.", asCode(gap.File), gap.Runtime)
+	case finding.ModuleUnread:
+		return text.Richf("The remote module %s was not followed, since init has not installed it: %s.", asCode(gap.Source), someAsCode(gap.Calls, 3))
+	case finding.NothingUsed:
+		return text.Richf("Nothing in these files belongs to %s.", asCode(gap.Schema))
+	case finding.Undecided:
+		words := Group{gap.Change}.words(InChangelog)
+		return text.Richf("%s: %s %s %s.", indecisions[gap.Why], words.Noun, asCode(gap.Change.Address(finding.Bare)), words.Predicate())
+	case finding.MoreUndecided:
+		return text.Richf("%s: %s, which --all lists.", indecisions[gap.Why], text.Count(gap.Count, "more change"))
+	}
+	return ""
+}
+
+var indecisions = map[finding.Indecision]string{
+	finding.NeedsState:          "Its state was not given",
+	finding.NeedsCode:           "State does not show all that code uses",
+	finding.BeyondValidation:    "Validation does not show whether this matters",
+	finding.CELNotRun:           "An object is refused before its CEL rules are tried",
+	finding.HandedOnWhole:       "An object is handed on as a whole, and not followed",
+	finding.ConfiguredElsewhere: "The provider may be configured elsewhere",
+	finding.AudienceUnknown:     "No rule says whom this concerns",
+}
+
+// gapInScan words a gap in a scan of manifests, and is empty for any other.
+func gapInScan(gap finding.Gap) text.Rich {
+	switch gap := gap.(type) {
+	case finding.PastTheTable:
+		return text.Richf("The table has no spec past %s. For %s, apiVersions are judged by Kubernetes' plans, and fields as they were in %s.",
+			gap.Newest, gap.Targets, gap.Newest)
+	case finding.TooNew:
+		return text.Richf("Unknown up to %s, and either newer or misspelt: %s.", gap.Newest, someAsCode(gap.Names, len(gap.Names)))
+	case finding.ForeignKinds:
+		return text.Richf("%s of kinds that Kubernetes does not serve by itself: %s.",
+			text.Count(gap.Count, "manifest"), someAsCode(gap.Kinds, len(gap.Kinds)))
+	}
+	return ""
+}
+
+// gapInProbe words what a probe could not determine, and is empty for any other gap.
+func gapInProbe(gap finding.Gap) text.Rich {
+	switch gap := gap.(type) {
+	case finding.ProbeCoverage:
+		return probeCoverage(gap)
+	case finding.Undetermined:
+		return undetermined(gap)
+	case finding.UpgradeDoubted:
+		return text.Richf("The invented state of %s did not upgrade, which may be the probe's own doing. "+
+			"Real values under `probe.seeds` can settle that.", someAsCode(gap.Resources, 5))
+	case finding.PlannedOnlyByOld:
+		return text.Richf("Only the old release planned %s. The cause may be an invented value, a missing configuration "+
+			"or a fault in the new release.", text.Some(lists.Map(gap.Resources, failedPlan), 3))
+	case finding.Unplanned:
+		advice := text.Marked("A provider block under `probe.providers`")
+		if gap.IsConfigured {
+			advice = text.Marked("Values under `probe.seeds`")
+		}
+		return text.Richf("No plan could be had for %s. %s in the config may help.", text.Count(gap.Count, "resource"), advice)
+	case finding.NotIsolated:
+		return text.Richf("The provider could not be kept from the network, since %s. So it was not configured.", gap.Why)
+	case finding.SeedUnused:
+		return seedUnused(gap)
+	}
+	return ""
+}
+
+var probeTopics = [finding.ProbeTopics]string{
+	finding.OfUpgrade:     "the state upgrade",
+	finding.OfReplay:      "replacement by the upgrade",
+	finding.OfReplacement: "what forces replacement",
+	finding.OfDefaults:    "defaults",
+	finding.OfValues:      "accepted values",
+}
+
+// probeCoverage says how far a probe got with each topic. The first topic that counts
+// resources names those, as does the first that counts attributes.
+func probeCoverage(coverage finding.ProbeCoverage) text.Rich {
+	var parts []string
+	for topic := range finding.ProbeTopics {
+		asked := strconv.Itoa(coverage.Asked[topic])
+		switch topic {
+		case finding.OfUpgrade:
+			asked = text.Count(coverage.Asked[topic], "resource")
+		case finding.OfReplacement:
+			asked = text.Count(coverage.Asked[topic], "attribute")
+		}
+		parts = append(parts, fmt.Sprintf("%s for %d of %s", probeTopics[topic], coverage.Determined[topic], asked))
+	}
+
+	sentence := text.Richf("The probe of %s determined %s.", asCode(coverage.Provider), text.List(parts, "and"))
+	if coverage.HasDetails {
+		sentence += " --all names the rest."
+	}
+	return sentence
+}
+
+// undetermined names a topic that a probe left open for one subject, with the attributes that it concerns and the reason.
+func undetermined(gap finding.Undetermined) text.Rich {
+	const pathsShown = 30
+
+	what := text.Plain(probeTopics[gap.Topic])
+	if len(gap.Paths) > 0 {
+		what += " for " + someAsCode(gap.Paths, pathsShown)
+	}
+	reason := strings.TrimSuffix(gap.Reason, ".")
+	return text.Richf("Not determined in %s %s: %s (%s).", gap.Subject.Kind.Noun(), asCode(gap.Subject.Name), what, reason)
+}
+
+func failedPlan(plan finding.FailedPlan) text.Rich {
+	const longestError = 160
+	return text.Richf("%s (%s)", asCode(plan.Resource), text.Brief(plan.Error, longestError))
+}
+
+// seedUnused says where the config has a setting that the probe had no use for, and what may have been meant.
+func seedUnused(gap finding.SeedUnused) text.Rich {
+	place := fmt.Sprintf("%s:%d", gap.File, gap.Line)
+	sentence := text.Richf("%s: the probe of %s has no %s %s",
+		asCode(place), asCode(gap.Provider), gap.Subject.Kind.Noun(), asCode(strconv.Quote(gap.Subject.Name)))
+	if gap.Nearest != "" {
+		sentence += "; the nearest is " + asCode(strconv.Quote(gap.Nearest))
+	}
+	return sentence + "."
+}

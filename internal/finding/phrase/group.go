@@ -1,0 +1,90 @@
+package phrase
+
+import (
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+)
+
+// Medium is the sort of text that a sentence is for.
+type Medium int
+
+// The media.
+const (
+	// InReport is for maintainers, who are told where they removed something without a warning.
+	InReport Medium = iota
+	// InChangelog is for users, who can do nothing about that.
+	InChangelog
+	// InGuide is for users too. They need each change spelt out, and not what its cause has in common.
+	InGuide
+)
+
+// Key is the same for the findings that one sentence can tell of.
+type Key struct {
+	// common is set, and the rest is not, for findings that are told by what their cause has in common.
+	common string
+
+	change, instead string
+	isUnannounced   bool
+}
+
+// KeyOf is the key by which findings are grouped in a medium. It is made of their facts, and not of their words.
+func KeyOf(f *finding.Finding, medium Medium) Key {
+	if common := f.CommonKey(); common != "" && medium != InGuide {
+		return Key{common: common}
+	}
+	return Key{
+		change:        f.ChangeKey(),
+		instead:       f.Instead(),
+		isUnannounced: f.Change.Unannounced && medium == InReport,
+	}
+}
+
+// Group is the findings that one sentence tells of: the same change, in one place or in many.
+type Group []*finding.Finding
+
+// groups divides findings by their keys, and keeps their order.
+func groups(findings []*finding.Finding, medium Medium) []Group {
+	byKey := lists.Groups(findings, func(f *finding.Finding) Key { return KeyOf(f, medium) })
+	return lists.Map(byKey, func(same []*finding.Finding) Group { return same })
+}
+
+// words are the first finding's, less what is not true of all of the group or is not for the medium.
+func (g Group) words(medium Medium) Words {
+	first := g[0]
+	words := WordsOf(first)
+	if medium != InReport {
+		words.Unannounced = false
+	}
+
+	// A guide has a section for each version and provider, which says all that a qualifier would.
+	sameQualifier := lists.All(g, func(f *finding.Finding) bool { return f.QualifierKey() == first.QualifierKey() })
+	if !sameQualifier || medium == InGuide {
+		words.Qualifier = ""
+	}
+
+	sameNoun := lists.All(g, func(f *finding.Finding) bool { return Noun(f) == words.Noun })
+	if !sameNoun && !first.Path.IsEmpty() {
+		words.Noun = "property"
+	}
+	return words
+}
+
+// allAt reports whether every finding has this path, each in its own subject.
+func (g Group) allAt(path finding.Path) bool {
+	return lists.All(g, func(f *finding.Finding) bool { return f.Path == path })
+}
+
+// fitting is how many of the first names take no more than about two lines, since long paths
+// would bury what follows them. It is no more than most, and no fewer than two.
+func fitting(names []string, most int) int {
+	const fewest, room = 2, 200
+
+	length := 0
+	for i, name := range names[:min(most, len(names))] {
+		length += len(name)
+		if length > room && i >= fewest {
+			return i
+		}
+	}
+	return min(most, len(names))
+}

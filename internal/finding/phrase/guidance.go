@@ -1,0 +1,110 @@
+package phrase
+
+import (
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// Explanation is what a report says once of all the findings of one rule.
+type Explanation struct {
+	Title string
+	// Effect says what happens to users, and ToDo what the report's reader can do about it.
+	Effect, ToDo text.Rich
+}
+
+// Explain words the rule of some findings, which all have the same one. What to do is for users
+// where the findings are in their files, and otherwise for maintainers.
+func Explain(findings ...*finding.Finding) Explanation {
+	first := findings[0]
+	guidance := guidanceOn(findings...)
+	explanation := Explanation{Title: guidance.Title, Effect: text.Marked(guidance.Effect)}
+
+	// What is stored stays, however long users were warned.
+	allowsWarning := first.Rule.Is(finding.Removal) && !first.Rule.Is(finding.AboutStorage)
+	wereDeprecated := lists.All(findings, func(f *finding.Finding) bool { return f.Change.WasDeprecated })
+	switch {
+	case first.IsHit():
+		explanation.ToDo = remedy(first)
+	case allowsWarning && wereDeprecated:
+		explanation.ToDo = "Users have been warned. Hold the change for the next major version."
+	default:
+		explanation.ToDo = text.Marked(guidance.Advice)
+	}
+	return explanation
+}
+
+// ExplainRule words a finding's rule in general, for a text that has to hold for any other finding of the rule.
+func ExplainRule(f *finding.Finding) Explanation {
+	rule := f.Rule.Row()
+	toDo := rule.Advice
+	if f.IsHit() {
+		toDo = rule.Remedy
+	}
+	return Explanation{Title: rule.Title, Effect: text.Marked(rule.Effect), ToDo: text.Marked(toDo)}
+}
+
+// Sentences is the effect, and then what to do.
+func (e Explanation) Sentences() text.Rich {
+	if e.Effect == "" || e.ToDo == "" {
+		return e.Effect + e.ToDo
+	}
+	return e.Effect + " " + e.ToDo
+}
+
+// guidanceOn is the texts of the findings' rule, in the terms of their format if they all have one.
+func guidanceOn(findings ...*finding.Finding) finding.Guidance {
+	rule := findings[0].Rule.Row()
+	formats := lists.Distinct(findings, (*finding.Finding).Format)
+	if len(formats) > 1 {
+		return rule.Guidance
+	}
+	return rule.GuidanceIn(formats[0])
+}
+
+// remedy is what users have to do about a finding, as its rule has it.
+func remedy(f *finding.Finding) text.Rich {
+	if f.Rule == finding.ResourceRemoved && f.Subject.Kind != schema.KindResource {
+		// Only a resource is kept in state. A data source or an action goes as a function does.
+		return text.Marked(finding.FunctionRemoved.Row().Remedy)
+	}
+	return text.Marked(guidanceOn(f).Remedy)
+}
+
+// Upgrading is what a changelog or a guide knows of a finding, beyond the finding itself.
+type Upgrading struct {
+	// Warning is the finding's deprecation message, as Markdown.
+	Warning string
+	// Successor is a new subject or field that may take the place of what the finding removes.
+	Successor string
+}
+
+// ToDo tells users what to do about a finding, in Markdown. It is empty where the
+// finding's own sentence has said so, by naming a replacement, or where there is nothing to do.
+func ToDo(f *finding.Finding, known Upgrading) string {
+	isOnlyWarning := f.Rule.Is(finding.Deprecation) && f.Severity != finding.Breaking
+	isControllersOwn := f.Status && !f.Rule.Is(finding.Removal)
+	advice := remedy(f)
+
+	switch {
+	case f.Change.Replacement != "", isControllersOwn, isOnlyWarning && known.Warning == "":
+		return ""
+	case isOnlyWarning:
+		return WithFullStop(known.Warning)
+	case known.Warning != "":
+		// It speaks of a removal that was still to come.
+		return "Its deprecation said: " + WithFullStop(known.Warning)
+	case known.Successor != "":
+		return "The new " + text.Code(known.Successor) + " may take its place."
+	case advice == "":
+		return Explain(f).Effect.Markdown()
+	case f.IsWaived() && f.Severity == finding.Breaking:
+		// The release does not count as breaking, so it cannot ask something of everyone.
+		sentence := advice.Markdown()
+		return "If this affects you, " + strings.ToLower(sentence[:1]) + sentence[1:]
+	}
+	return advice.String()
+}

@@ -1,0 +1,87 @@
+package phrase
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
+)
+
+// hitsShown is how many places in a user's files are listed for one change.
+const hitsShown = 50
+
+// itemOfHits words a change of an upgrade, and then each place in a user's files that it hits.
+func itemOfHits(cause finding.Cause, options ItemOptions) Item {
+	var changes []text.Rich
+	for _, hits := range groups(cause.Findings, InReport) {
+		// Many hits are of one place in the schema, which the headline tells of once.
+		places := slices.CompactFunc(hits, func(a, b *finding.Finding) bool { return a.Place == b.Place })
+		changes = append(changes, places.inReportWithSubject())
+	}
+	item := Item{Headline: text.JoinRich(changes, "; ")}
+
+	item.add(hitLines(cause.Findings, options)...)
+	if warning := cause.Lead().Change.Deprecation; warning != "" {
+		item.add("Its deprecation says: " + text.Plain(oneLine(warning)))
+	}
+	item.add(editedText(cause.Lead().Change)...)
+	item.add(waiverReasons(cause)...)
+	return item
+}
+
+// hitLines has a line for each hit, in the order of their files and lines.
+func hitLines(hits []*finding.Finding, options ItemOptions) []text.Rich {
+	hits = slices.SortedStableFunc(slices.Values(hits), func(a, b *finding.Finding) int {
+		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
+	})
+	fields := lists.Distinct(hits, func(hit *finding.Finding) string { return hit.Path.Leaf() })
+
+	var lines []text.Rich
+	for i, hit := range hits {
+		if i == hitsShown && !options.All {
+			return append(lines, text.Richf("And %d more places, which --all lists", len(hits)-i))
+		}
+
+		what := text.Rich("it")
+		if len(fields) > 1 && !hit.Path.IsEmpty() {
+			what = text.AsCode(hit.Path.String())
+		}
+		lines = append(lines, text.AsCode(Position(hit))+": "+hitSentence(hit, what))
+	}
+	return lines
+}
+
+// Hit says what a user's object does with the thing that has changed: "helm_release.web sets it".
+func Hit(hit *finding.Finding) text.Rich { return hitSentence(hit, "it") }
+
+var usePhrases = map[finding.Use]string{
+	finding.Declares: "uses %s",
+	finding.Sets:     "sets %s",
+	finding.Omits:    "leaves %s out",
+	finding.Reads:    "reads %s",
+	finding.Stores:   "has %s in state",
+	finding.Refused:  "is refused for %s",
+	finding.Dropped:  "loses %s",
+}
+
+// hitSentence is Hit with other words for the thing that has changed.
+func hitSentence(f *finding.Finding, what text.Rich) text.Rich {
+	sentence := text.AsCode(f.Hit.Address)
+	if f.Hit.Via != "" {
+		sentence += " (in " + f.Hit.Via + ")"
+	}
+
+	// A saved report may hold a use of a later release.
+	use := cmp.Or(usePhrases[f.Hit.Use], usePhrases[finding.Declares])
+	sentence += " " + text.Richf(use, what)
+
+	if f.Evidence.Answer != "" {
+		sentence += ": " + text.AsCode(f.Evidence.Answer)
+	}
+	if f.Hit.IsUncertain() {
+		sentence += " (uncertain: " + f.Hit.Doubt + ")"
+	}
+	return sentence
+}

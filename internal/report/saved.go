@@ -1,0 +1,107 @@
+package report
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/wire"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/versioning"
+)
+
+// JSON is a verdict as programs read it, and as users save it. docs/reports.md describes its fields.
+type JSON struct {
+	FormatVersion    int             `json:"formatVersion"`
+	Title            string          `json:"title,omitempty"`
+	Summary          policy.Summary  `json:"summary"`
+	Causes           policy.Summary  `json:"causes,omitzero"`
+	Bump             versioning.Bump `json:"bump"`
+	Release          *policy.Release `json:"release,omitempty"`
+	Findings         []wire.Finding  `json:"findings"`
+	NotChecked       []string        `json:"notChecked"`
+	Unseen           finding.Unseen  `json:"unseen,omitempty"`
+	Warnings         []string        `json:"warnings,omitempty"`
+	Conclusion       string          `json:"conclusion,omitempty"`
+	SuggestedPlan    string          `json:"suggestedPlan,omitempty"`
+	SuggestedWaivers string          `json:"suggestedWaivers,omitempty"`
+	Inspection       bool            `json:"inspection,omitzero"`
+	Incomplete       bool            `json:"incomplete,omitzero"`
+	Impact           *policy.Impact  `json:"impact,omitempty"`
+}
+
+// JSONOf gives a verdict its JSON form, in which findings and gaps have their sentences.
+func JSONOf(verdict policy.Verdict) JSON {
+	return JSON{
+		FormatVersion:    wire.FormatVersion,
+		Title:            verdict.Title,
+		Summary:          verdict.Summary,
+		Causes:           verdict.Causes,
+		Bump:             verdict.Bump,
+		Release:          verdict.Release,
+		Findings:         wire.Encode(verdict.Findings),
+		NotChecked:       notChecked(verdict),
+		Unseen:           verdict.Unseen,
+		Warnings:         verdict.Warnings,
+		Conclusion:       verdict.Conclusion,
+		SuggestedPlan:    verdict.SuggestedPlan,
+		SuggestedWaivers: verdict.SuggestedWaivers,
+		Inspection:       verdict.Inspection,
+		Incomplete:       verdict.Incomplete,
+		Impact:           verdict.Impact,
+	}
+}
+
+// ReadJSON opens a saved report, and refuses a file that is none or that has another format version.
+func ReadJSON(file source.File) (policy.Verdict, error) {
+	documents, err := document.Parse(file, document.RootOnly)
+	if err != nil {
+		return policy.Verdict{}, err
+	}
+	if len(documents) != 1 || !documents[0].Get("formatVersion").Exists() || !documents[0].Get("findings").Exists() {
+		return policy.Verdict{}, fmt.Errorf("%s: this is not a report from schemadiff --format json", file.Name)
+	}
+
+	root := documents[0]
+	var saved JSON
+	if err := document.Decode(root.Value, &saved); err != nil {
+		return policy.Verdict{}, err
+	}
+	if saved.FormatVersion != wire.FormatVersion {
+		return policy.Verdict{}, root.Get("formatVersion").Errorf(
+			"the report's formatVersion is %d, and this release reads %d", saved.FormatVersion, wire.FormatVersion)
+	}
+	for i, f := range saved.Findings {
+		if !f.Severity.IsValid() {
+			return policy.Verdict{}, root.Get("findings").Open().Members[i].Errorf("%q is not a severity", f.Severity)
+		}
+	}
+	return saved.verdict(), nil
+}
+
+// verdict is what a saved report holds. Its counts and its bump are worked out again from its findings, which someone may have edited.
+func (j JSON) verdict() policy.Verdict {
+	verdict := policy.NewVerdict(j.Title, finding.Result{
+		Findings: lists.Map(j.Findings, wire.Finding.Decode),
+		Gaps:     lists.Map(j.NotChecked, func(sentence string) finding.Gap { return finding.SavedGap(sentence) }),
+		Unseen:   j.Unseen,
+	})
+	verdict.Release = j.Release
+	verdict.Warnings = j.Warnings
+	verdict.Conclusion = j.Conclusion
+	verdict.SuggestedPlan = j.SuggestedPlan
+	verdict.SuggestedWaivers = j.SuggestedWaivers
+	verdict.Inspection = j.Inspection
+	verdict.Incomplete = j.Incomplete
+	verdict.Impact = j.Impact
+
+	// Before 1.0 the gate asks for less than the findings alone would, and a scan asks for nothing.
+	hasOwnBump := j.Release != nil || j.Inspection
+	if hasOwnBump && slices.Contains(versioning.Bumps(), j.Bump) {
+		verdict.Bump = j.Bump
+	}
+	return verdict
+}
