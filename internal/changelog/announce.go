@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/entry"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -35,7 +36,7 @@ func subjectNamedBy(n note.Note) schema.Key {
 // It leaves out the entries that were made from the findings.
 func (r Release) Announcements(sections []string, findings []finding.Finding) []Announcement {
 	seen := map[string]bool{}
-	for _, n := range SchemaNotes(findings, nil) {
+	for _, n := range entry.Missing(findings, nil) {
 		seen[BareText(n.Markdown())], seen[BareText(n.Unscoped().Markdown())] = true, true
 	}
 	var all []Announcement

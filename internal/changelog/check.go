@@ -2,8 +2,8 @@ package changelog
 
 import (
 	"path"
-	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/changelog/entry"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/wire"
@@ -34,26 +34,11 @@ func (r Result) Passed() bool { return len(r.Unnamed) == 0 && len(r.Problems) ==
 // Check holds findings against notes, and drafts what is missing. number is the pull request's, or 0.
 func Check(reader note.Reader, findings []finding.Finding, notes []note.Note, problems []note.Problem, number int) Result {
 	result := Result{Problems: problems, ForChangie: reader.KeepsChangie()}
-	changes := newChanges(findings)
-	breaks := slices.DeleteFunc(changes.topics(), func(t topic) bool { return t.kind != note.Breaking })
-	for _, t := range breaks {
-		result.Breaking += len(t.findings)
-	}
-	unnamed := changes.untold(breaks, notes)
-	for _, t := range unnamed {
-		for _, f := range t.findings {
-			result.Unnamed = append(result.Unnamed, *f)
-		}
-	}
-	if len(unnamed) == 0 {
+	breaks := entry.CheckBreaks(findings, notes)
+	result.Breaking, result.Unnamed, result.Missing = breaks.Count, breaks.Unnamed, breaks.Missing
+	if len(result.Unnamed) == 0 {
 		return result
 	}
-	finding.Sort(result.Unnamed)
-	// A draft may be cut short, so what concerns a whole resource comes before what concerns a field.
-	slices.SortStableFunc(unnamed, func(a, b topic) int {
-		return finding.TrueFirst(a.findings[0].Path.IsEmpty(), b.findings[0].Path.IsEmpty())
-	})
-	result.Missing = changes.entries(unnamed)
 	result.Draft = Draft(result.Missing)
 	result.DraftPath = path.Join(reader.FragmentDir(), DraftName(number)+".txt")
 	return result

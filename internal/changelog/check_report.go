@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/changelog/mention"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 )
@@ -37,7 +38,7 @@ func placeOf(f *finding.Finding) string {
 
 // elsewhere counts the places of a cause beside that of its lead.
 func elsewhere(cause finding.Cause) string {
-	if more := len(placesOf(cause.Findings)) - 1; more > 0 {
+	if more := len(mention.PlacesOf(cause.Findings)) - 1; more > 0 {
 		return " (and " + text.Count(more, phrase.MorePlace) + ")"
 	}
 	return ""

@@ -5,39 +5,33 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/schemarelease/schemarelease/internal/changelog/entry"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
-	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
 )
 
-func removal(kind schema.SubjectKind, subject, path string, usedBy ...string) finding.Finding {
-	f := findingtest.At(finding.PropertyRemoved, finding.Breaking, kind, subject, path)
-	f.UsedBy = usedBy
-	return findingtest.Worded(f, "thing", "was removed")
-}
-
 func TestWhatANoteNames(t *testing.T) {
 	findings := []finding.Finding{
-		0:  removal("resource", "acme_queue", "name"),
-		1:  removal("data-source", "acme_queue", "name"),
-		2:  removal("resource", "acme_topic", "name"),
-		3:  removal("resource", "acme_topic", "retry.max_count"),
-		4:  removal("resource", "acme_old", ""),
-		5:  removal("resource", "acme_old_v2", ""),
-		6:  removal("resource", "acme:mq/bus:Bus", "deadLetters"),
-		7:  removal("type", "acme:index:Policy", "maxAge", "acme:mq/bus:Bus"),
-		8:  removal("kind", "batch/v1beta1/CronJob", ""),
-		9:  removal("kind", "policy/v1beta1/Budget", ""),
-		10: removal("provider", "acme", "region"),
-		11: removal("data-source", "acme_old", ""),
-		12: removal("resource", "acme_topic", "retry.name"),
-		13: removal("crd", "policies.acme.io", ""),
-		14: removal("resource", "acme_topic", "region"),
+		0:  findingtest.Removal("resource", "acme_queue", "name"),
+		1:  findingtest.Removal("data-source", "acme_queue", "name"),
+		2:  findingtest.Removal("resource", "acme_topic", "name"),
+		3:  findingtest.Removal("resource", "acme_topic", "retry.max_count"),
+		4:  findingtest.Removal("resource", "acme_old", ""),
+		5:  findingtest.Removal("resource", "acme_old_v2", ""),
+		6:  findingtest.Removal("resource", "acme:mq/bus:Bus", "deadLetters"),
+		7:  findingtest.Removal("type", "acme:index:Policy", "maxAge", "acme:mq/bus:Bus"),
+		8:  findingtest.Removal("kind", "batch/v1beta1/CronJob", ""),
+		9:  findingtest.Removal("kind", "policy/v1beta1/Budget", ""),
+		10: findingtest.Removal("provider", "acme", "region"),
+		11: findingtest.Removal("data-source", "acme_old", ""),
+		12: findingtest.Removal("resource", "acme_topic", "retry.name"),
+		13: findingtest.Removal("crd", "policies.acme.io", ""),
+		14: findingtest.Removal("resource", "acme_topic", "region"),
 	}
 	for text, want := range map[string][]int{
 		"`name` is gone": {0, 1, 2},
@@ -107,7 +101,7 @@ func TestWhatANoteNames(t *testing.T) {
 		unnamed := Check(note.Reader{}, findings, []note.Note{{Kind: note.Breaking, Text: text}}, nil, 0).Unnamed
 		var got []int
 		for i := range findings {
-			if !slices.ContainsFunc(unnamed, func(f finding.Finding) bool { return placeAt(&f) == placeAt(&findings[i]) }) {
+			if !slices.ContainsFunc(unnamed, func(f finding.Finding) bool { return f.Place == findings[i].Place }) {
 				got = append(got, i)
 			}
 		}
@@ -118,7 +112,7 @@ func TestWhatANoteNames(t *testing.T) {
 }
 
 func TestAProviderThatActsIsNoOtherSubject(t *testing.T) {
-	findings := []finding.Finding{removal("resource", "acme_queue", "max_size")}
+	findings := []finding.Finding{findingtest.Removal("resource", "acme_queue", "max_size")}
 	for text, want := range map[string]bool{"The provider no longer accepts `max_size`": true, "provider: Remove `max_size`": false} {
 		if got := Check(note.Reader{}, findings, []note.Note{{Kind: note.Breaking, Text: text}}, nil, 0).Passed(); got != want {
 			t.Errorf("%q: passed is %v", text, got)
@@ -127,7 +121,7 @@ func TestAProviderThatActsIsNoOtherSubject(t *testing.T) {
 }
 
 func TestTheDraftInMarkdownStaysClosed(t *testing.T) {
-	result := (Pull{Number: 7}).Check(note.Reader{}, []finding.Finding{removal("resource", "acme_queue", "```@org/team"), removal("resource", "b", "c")})
+	result := (Pull{Number: 7}).Check(note.Reader{}, []finding.Finding{findingtest.Removal("resource", "acme_queue", "```@org/team"), findingtest.Removal("resource", "b", "c")})
 	whole := result.Markdown()
 	if !strings.Contains(whole, "`.changelog/7.txt`") || !strings.HasSuffix(whole, "\n``````\n") {
 		t.Errorf("got\n%s", whole)
@@ -159,7 +153,7 @@ func mustPassWithItsDraft(t *testing.T, name string, result finding.Result, err 
 
 func mustCoverItself(t *testing.T, name string, findings []finding.Finding) {
 	t.Helper()
-	if left := SchemaNotes(findings, SchemaNotes(findings, nil)); len(left) > 0 {
+	if left := entry.Missing(findings, entry.Missing(findings, nil)); len(left) > 0 {
 		t.Errorf("%s: an entry does not cover its own cause: %s", name, left[0].Text)
 	}
 }

@@ -6,7 +6,9 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/entry"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // marks are the words and the links by which a note and an entry are known to be the same.
@@ -154,10 +156,15 @@ func (r Release) Without(section string) (rest Release, reworded []note.Note) {
 		}
 	}
 	if r.Verdict != nil && len(written) < len(r.Notes) {
-		rest.Notes = append(rest.Notes, slices.DeleteFunc(SchemaNotes(r.Verdict.Findings, append(written, byHand...)), isThere)...)
+		rest.Notes = append(rest.Notes, slices.DeleteFunc(entry.Missing(r.Verdict.Findings, append(written, byHand...)), isThere)...)
 	}
 	rest.NewContributors = slices.DeleteFunc(slices.Clone(r.NewContributors), func(c Contributor) bool {
 		return strings.Contains(section, "@"+c.Login+" made")
 	})
 	return rest, reworded
+}
+
+// Untold is the findings, less the breaking and risky causes that a release's notes tell all of.
+func Untold(findings []finding.Finding, notes string) []finding.Finding {
+	return entry.Untold(findings, handWritten(notes))
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
 )
 
 func fragmentOf(noteType string) []note.File {
@@ -26,7 +27,7 @@ func editing(t *testing.T, before, after string) Pull {
 }
 
 func TestAPullRequestNamesItsBreaks(t *testing.T) {
-	findings := []finding.Finding{removal("resource", "acme_queue", "max_size"), removal("resource", "acme_queue", "accepted")}
+	findings := []finding.Finding{findingtest.Removal("resource", "acme_queue", "max_size"), findingtest.Removal("resource", "acme_queue", "accepted")}
 	findings[1].Waiver = &finding.Waiver{}
 	const entry = "### Removed\n- `max_size`\n"
 	for name, c := range map[string]struct {

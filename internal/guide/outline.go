@@ -8,6 +8,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/entry"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -149,7 +150,7 @@ func topics(changes []change) (all []topic) {
 
 // changes lists the breaking and risky findings, worst first. One in a shared type is there for each of its users.
 func (g *Guide) changes() (changes []change) {
-	upgrades, adviser := map[string]*diff.Upgrade{}, changelog.NewAdviser(g.Verdict.Findings)
+	upgrades, adviser := map[string]*diff.Upgrade{}, entry.NewAdviser(g.Verdict.Findings)
 	for name, sides := range g.sides {
 		own := slices.DeleteFunc(slices.Clone(g.Verdict.Findings), func(f finding.Finding) bool { return f.Schema != name })
 		upgrades[name] = diff.NewUpgrade(sides[0], sides[1], own)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/entry"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -119,7 +120,7 @@ func TestWritesKeepEveryOldLine(t *testing.T) {
 		r := release(rapid.SampledFrom([]string{"", "0.1.0", "1.0.1", "1.1.0", "2.0.0", "3.0.0"}).Draw(t, "version"), rapid.SliceOfN(notes, 0, 8).Draw(t, "notes")...)
 		if rapid.Bool().Draw(t, "schema") {
 			r.Verdict = new(policy.NewVerdict("", finding.Result{Findings: someFindings}))
-			r.Notes = append(r.Notes, changelog.SchemaNotes(someFindings, r.Notes)...)
+			r.Notes = append(r.Notes, entry.Missing(someFindings, r.Notes)...)
 		}
 
 		file, _ := edit.Parse([]byte(old))
@@ -172,7 +173,7 @@ func TestHandEditsSurvive(t *testing.T) {
 	s, _ := Named(HashiCorp)
 	r := release("1.1.0", written(note.Bug, "Fix a crash", 1), written(note.Bug, "Fix a leak", 1), written(note.Enhancement, "Go faster", 2))
 	r.Repository, r.Verdict = "", new(policy.NewVerdict("", finding.Result{Findings: someFindings}))
-	r.Notes = append(r.Notes, changelog.SchemaNotes(someFindings, nil)...)
+	r.Notes = append(r.Notes, entry.Missing(someFindings, nil)...)
 	const edited = "## 1.1.0 (Spring)\n\nA fine release.\n\nBREAKING CHANGES:\n\n- Queues lost their `size`.\n\n<!-- acme_topic is not ready -->\n\nIMPROVEMENTS:\n\n- No more crashes [GH-1]\n"
 	const want = edited + "- Go faster [GH-2]\n\nBUG FIXES:\n\n* Fix a leak [GH-1]\n"
 	if got := string(write(t, s, []byte(edited), r)); got != want {

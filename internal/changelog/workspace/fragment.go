@@ -14,6 +14,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
+	"github.com/schemarelease/schemarelease/internal/changelog/entry"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -92,7 +93,7 @@ func (w *Workspace) notesToDraft(ctx context.Context, fragment NewFragment, name
 			return strings.HasPrefix(path.Base(old.File), name) && old.Type == n.Type && old.Text == n.Text
 		})
 	})
-	return append(notes, changelog.SchemaNotes(pending.Findings, slices.Concat(written, notes))...), nil
+	return append(notes, entry.Missing(pending.Findings, slices.Concat(written, notes))...), nil
 }
 
 // kindOfType returns the kind of note that a type stands for, such as "bug" or "new-resource". An unknown type is an

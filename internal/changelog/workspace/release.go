@@ -7,6 +7,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/entry"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -160,7 +161,7 @@ func (w *Workspace) withSchemaNotes(p *plan.Plan, r changelog.Release, listedEls
 	}
 	r.Verdict = new(p.Report(""))
 	written := slices.Concat(r.Notes, listedElsewhere)
-	r.Notes = slices.Concat(r.Notes, changelog.SchemaNotes(r.Verdict.Findings, written))
+	r.Notes = slices.Concat(r.Notes, entry.Missing(r.Verdict.Findings, written))
 	return r
 }
 

@@ -1,9 +1,10 @@
-package changelog
+package entry
 
 import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/changelog/mention"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
@@ -16,15 +17,15 @@ func (c *changes) entry(findings []*finding.Finding) phrase.Entry {
 }
 
 // describe is a topic's entry, as Markdown.
-func (c *changes) describe(t topic) string {
-	lead := t.findings[0]
-	entry := c.entry(t.findings)
-	if t.kind == note.Feature && lead.Path.IsEmpty() && !c.isNewVersion(lead) {
+func (c *changes) describe(t mention.Topic) string {
+	lead := t.Findings[0]
+	entry := c.entry(t.Findings)
+	if t.Kind == note.Feature && lead.Path.IsEmpty() && !c.isNewVersion(lead) {
 		return entry.AsNewSubjects()
 	}
 
 	sentences := []string{entry.AsChanges()}
-	if only := phrase.OnlyLanguages(t.findings); only != "" && t.kind == note.Notice {
+	if only := phrase.OnlyLanguages(t.Findings); only != "" && t.Kind == note.Notice {
 		sentences = append(sentences, only)
 	}
 	if remedy := c.remedy(t); remedy != "" {
@@ -34,11 +35,11 @@ func (c *changes) describe(t topic) string {
 }
 
 // remedy is what users should do about a topic, as Markdown, unless its sentences have said so.
-func (c *changes) remedy(t topic) string {
-	if t.kind == note.Feature {
+func (c *changes) remedy(t mention.Topic) string {
+	if t.Kind == note.Feature {
 		return ""
 	}
-	lead := t.findings[0]
+	lead := t.Findings[0]
 	warning := note.Plain(strings.Join(strings.Fields(lead.Change.Deprecation), " "))
 	return phrase.ToDo(lead, phrase.Upgrading{Warning: warning, Successor: c.namesakeOf(lead)})
 }
@@ -48,11 +49,11 @@ func (c *changes) namesakeOf(f *finding.Finding) string {
 	if !f.Rule.Is(finding.Gone) {
 		return ""
 	}
-	s := subjectOf(f)
-	for _, added := range c.added[lastName(placeAt(f))] {
+	s := mention.SubjectOf(f)
+	for _, added := range c.added[lastName(mention.PlaceOf(f))] {
 		sameKind := added.Subject.Kind == s.Kind || added.Subject.Kind == schema.KindKind && s.Kind == schema.KindCRD
 		switch {
-		case f.Path.IsEmpty() && sameKind && isCalled(s, subjectOf(added).ShortName()):
+		case f.Path.IsEmpty() && sameKind && mention.IsCalled(s, mention.SubjectOf(added).ShortName()):
 			return added.Subject.Name
 		case !f.Path.IsEmpty() && added.Path != f.Path:
 			return added.Path.String()
@@ -70,5 +71,5 @@ func (c *changes) namesakeOf(f *finding.Finding) string {
 
 // isNewVersion reports whether a kind that is now served has another version that changed, and so is not new itself.
 func (c *changes) isNewVersion(added *finding.Finding) bool {
-	return added.Subject.Kind == schema.KindKind && c.changedKinds[subjectOf(added).ShortName()]
+	return added.Subject.Kind == schema.KindKind && c.changedKinds[mention.SubjectOf(added).ShortName()]
 }

@@ -1,4 +1,4 @@
-package changelog
+package entry
 
 import (
 	"fmt"
@@ -97,7 +97,7 @@ func TestSchemaNotes(t *testing.T) {
 		},
 	} {
 		var got []string
-		for _, n := range SchemaNotes(c.findings, c.written) {
+		for _, n := range Missing(c.findings, c.written) {
 			got = append(got, string(n.Kind)+": "+n.Text)
 		}
 		if !slices.Equal(got, c.want) {
@@ -110,19 +110,19 @@ func TestSchemaNotes(t *testing.T) {
 func TestACauseInManyPlacesIsOneShortEntry(t *testing.T) {
 	var findings []finding.Finding
 	for i := range 581 {
-		findings = append(findings, removal("resource", fmt.Sprint("acme_r", i), "tags_all"))
+		findings = append(findings, findingtest.Removal("resource", fmt.Sprint("acme_r", i), "tags_all"))
 	}
-	entries := SchemaNotes(findings[:580], nil)
+	entries := Missing(findings[:580], nil)
 	if len(entries) != 1 || len(entries[0].Text) > 300 || !strings.Contains(entries[0].Text, "and 572 more places") {
 		t.Fatalf("got %+v", entries)
 	}
-	if result := Check(note.Reader{}, findings[:580], entries, nil, 0); !result.Passed() || result.Breaking != 580 {
-		t.Errorf("got %s", result.Text())
+	if result := CheckBreaks(findings[:580], entries); result.Unnamed != nil || result.Count != 580 {
+		t.Errorf("got %+v", result)
 	}
-	if Check(note.Reader{}, findings, entries, nil, 0).Passed() {
+	if CheckBreaks(findings, entries).Unnamed == nil {
 		t.Error("the count stood for a place that came after it")
 	}
-	if split := append(SchemaNotes(findings[:100], nil), SchemaNotes(findings[100:], nil)...); !Check(note.Reader{}, findings, split, nil, 0).Passed() {
+	if split := append(Missing(findings[:100], nil), Missing(findings[100:], nil)...); CheckBreaks(findings, split).Unnamed != nil {
 		t.Error("the counts of two pull requests did not add up")
 	}
 }
@@ -133,19 +133,19 @@ func TestALargeReleaseHasFewEntries(t *testing.T) {
 		for i := range 100 {
 			findings = append(findings, change(rule, fmt.Sprint("acme_r", i), fmt.Sprint("field_", i), fmt.Sprint("changed in way ", i)))
 		}
-		entries := SchemaNotes(findings, nil)
+		entries := Missing(findings, nil)
 		if len(entries) != want || slices.ContainsFunc(entries, func(n note.Note) bool { return len(n.Text) > 600 }) {
 			t.Errorf("%s: got %+v", rule, entries)
 		}
 		mustCoverItself(t, string(rule), findings)
-		if later := SchemaNotes(append(findings, change(rule, "acme_late", "zone", "changed")), entries); len(later) == 0 {
+		if later := Missing(append(findings, change(rule, "acme_late", "zone", "changed")), entries); len(later) == 0 {
 			t.Errorf("%s: the count stood for a change that came after it", rule)
 		}
 	}
 }
 
 func TestTheManualListsTheRisksThatGetAnEntry(t *testing.T) {
-	manual, err := os.ReadFile("../../docs/schema-entries.md")
+	manual, err := os.ReadFile("../../../docs/schema-entries.md")
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -153,5 +153,12 @@ func TestTheManualListsTheRisksThatGetAnEntry(t *testing.T) {
 		if listed := strings.Contains(string(manual), "`"+string(rule.ID)+"`"); listed != rule.ID.Is(finding.Notable) {
 			t.Errorf("%s is listed: %v", rule.ID, listed)
 		}
+	}
+}
+
+func mustCoverItself(t *testing.T, name string, findings []finding.Finding) {
+	t.Helper()
+	if left := Missing(findings, Missing(findings, nil)); len(left) > 0 {
+		t.Errorf("%s: an entry does not cover its own cause: %s", name, left[0].Text)
 	}
 }

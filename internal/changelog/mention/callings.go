@@ -1,4 +1,4 @@
-package changelog
+package mention
 
 import (
 	"slices"
@@ -11,10 +11,10 @@ import (
 
 // namesOf is a finding's subject, and that subject's new name if it has one.
 func (c *changes) namesOf(f *finding.Finding) []schema.Key {
-	if now, renamed := c.renamed[subjectOf(f)]; renamed {
-		return []schema.Key{subjectOf(f), now}
+	if now, renamed := c.renamed[SubjectOf(f)]; renamed {
+		return []schema.Key{SubjectOf(f), now}
 	}
-	return []schema.Key{subjectOf(f)}
+	return []schema.Key{SubjectOf(f)}
 }
 
 func usersOf(f *finding.Finding) []schema.Key {

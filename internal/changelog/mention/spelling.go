@@ -1,4 +1,4 @@
-package changelog
+package mention
 
 import (
 	"iter"
@@ -55,8 +55,8 @@ var longTerraformName = regexp.MustCompile(`^[a-z0-9]+_(\w+?_\w+?)(?:_v\d+(?:(?:
 
 // lettersOfNew is what tells of an addition in any spelling: an input's name, or "endpoint slice" for kubernetes_endpoint_slice_v1.
 // It is empty for other changes, and for one word of a subject's name, which is too common.
-func (t topic) lettersOfNew(f *finding.Finding) string {
-	if t.kind != note.Feature && t.kind != note.Enhancement {
+func (t Topic) lettersOfNew(f *finding.Finding) string {
+	if t.Kind != note.Feature && t.Kind != note.Enhancement {
 		return ""
 	}
 	if !f.Path.IsEmpty() {

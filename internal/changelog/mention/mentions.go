@@ -1,4 +1,4 @@
-package changelog
+package mention
 
 import (
 	"maps"
@@ -26,7 +26,7 @@ type mentions struct {
 }
 
 // mentionsIn reads notes for what they say of some topics.
-func (c *changes) mentionsIn(notes []note.Note, topics []topic) mentions {
+func (c *changes) mentionsIn(notes []note.Note, topics []Topic) mentions {
 	m := mentions{map[calling][]*passage{}, map[string][]*passage{}, map[string][]*passage{}, map[*string][]schema.Key{}}
 	if len(notes) == 0 {
 		return m
@@ -83,15 +83,15 @@ type vocabulary struct {
 	longestAddition  int
 }
 
-func vocabularyOf(topics []topic) vocabulary {
+func vocabularyOf(topics []Topic) vocabulary {
 	v := vocabulary{steps: map[string]bool{}, additions: map[string]bool{}}
 	for _, t := range topics {
-		for _, path := range lists.Distinct(t.findings, func(f *finding.Finding) string { return f.Path.String() }) {
+		for _, path := range lists.Distinct(t.Findings, func(f *finding.Finding) string { return f.Path.String() }) {
 			for _, step := range partsOf(path) {
 				v.steps[step] = true
 			}
 		}
-		for _, f := range t.findings {
+		for _, f := range t.Findings {
 			if letters := t.lettersOfNew(f); letters != "" {
 				v.additions[letters], v.longestAddition = true, max(v.longestAddition, len(letters))
 			}

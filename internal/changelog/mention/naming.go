@@ -1,10 +1,11 @@
-package changelog
+package mention
 
 import (
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
@@ -14,41 +15,41 @@ import (
 // The rules by which a note names a change are all in docs/changelog-check.md. Add none that it does not state.
 
 // untold is the topics, less the findings that the notes tell of.
-func (c *changes) untold(topics []topic, notes []note.Note) []topic {
+func (c *changes) untold(topics []Topic, notes []note.Note) []Topic {
 	said := c.mentionsIn(notes, topics)
-	var left []topic
+	var left []Topic
 	for _, t := range topics {
-		if t.findings = c.untoldOf(t, said); len(t.findings) > 0 {
+		if t.Findings = c.untoldOf(t, said); len(t.Findings) > 0 {
 			left = append(left, t)
 		}
 	}
 	return left
 }
 
-func (c *changes) untoldOf(t topic, said mentions) []*finding.Finding {
+func (c *changes) untoldOf(t Topic, said mentions) []*finding.Finding {
 	told, counts := map[*finding.Finding]bool{}, map[*passage]int{}
 	words := sync.OnceValue(t.words)
-	for _, f := range t.findings {
+	for _, f := range t.Findings {
 		w := wanted{Finding: f, owners: c.ownersOf(f, said), path: partsOf(f.Path.String()), added: t.lettersOfNew(f), ownWords: words}
 		for _, s := range w.owners {
 			w.callings = append(w.callings, c.callings[s]...)
 		}
 		for _, p := range said.of(w) {
-			if (!told[f] || p.count > 0) && c.names(p, w) && p.mayTell(f, t.kind) {
+			if (!told[f] || p.count > 0) && c.names(p, w) && p.mayTell(f, t.Kind) {
 				told[f], counts[p] = true, p.count
 			}
 		}
 	}
-	left := slices.DeleteFunc(slices.Clone(t.findings), func(f *finding.Finding) bool { return told[f] })
-	uncounted := len(placesOf(left))
-	if t.kind == note.Enhancement {
+	left := slices.DeleteFunc(slices.Clone(t.Findings), func(f *finding.Finding) bool { return told[f] })
+	uncounted := len(PlacesOf(left))
+	if t.Kind == note.Enhancement {
 		// To tell of a new input once is enough.
 		causes := map[string]bool{}
 		for f := range told {
 			causes[f.Cause] = true
 		}
 		left = slices.DeleteFunc(left, func(f *finding.Finding) bool { return causes[f.Cause] })
-		uncounted = len(oneOfEachCause(left))
+		uncounted = len(lists.Distinct(left, func(f *finding.Finding) string { return f.Cause }))
 	}
 	for _, count := range counts {
 		uncounted -= min(count, uncounted)
@@ -120,7 +121,7 @@ func (c *changes) names(p *passage, w wanted) bool {
 // isNamedBy reports whether the parts end in the subject's name, with nothing in front that is not its own.
 func isNamedBy(s schema.Key, parts []string) bool {
 	last := len(parts) - 1
-	return (isCalled(s, parts[last]) || endsWith(parts, partsOf(s.Name))) && owns(s, parts[:last])
+	return (IsCalled(s, parts[last]) || endsWith(parts, partsOf(s.Name))) && owns(s, parts[:last])
 }
 
 func owns(s schema.Key, qualifiers []string) bool {
@@ -172,7 +173,7 @@ func (c *changes) namesField(p *passage, n name, w wanted) bool {
 	// A shared type goes by the name of whichever field holds it.
 	fits := len(written) > 0 && endsWith(path, written) || f.Subject.Kind == schema.KindType && endsWith(written, path)
 	switch {
-	case !fits, len(written) < len(path) && c.breaks[finding.Place{Subject: subjectOf(f), Path: finding.PathOf(written...)}]:
+	case !fits, len(written) < len(path) && c.breaks[finding.Place{Subject: SubjectOf(f), Path: finding.PathOf(written...)}]:
 		return false
 	case len(written) < len(n.parts):
 		return p.begins(n, w.owners...)

@@ -1,8 +1,10 @@
-package changelog
+package entry
 
 import (
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/changelog/mention"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
@@ -14,23 +16,23 @@ func NewAdviser(findings []finding.Finding) Adviser { return Adviser{newChanges(
 
 // Remedy is Markdown, and empty where the finding's own sentence says what to do.
 func (a Adviser) Remedy(f *finding.Finding) string {
-	return a.changes.remedy(topic{entryKind(f), []*finding.Finding{f}})
+	return a.changes.remedy(mention.Topic{Kind: entryKind(f), Findings: []*finding.Finding{f}})
 }
 
 // Namesake is the subject or the path that is new and may take the place of what a finding removes, or "".
 func (a Adviser) Namesake(f *finding.Finding) string { return a.changes.namesakeOf(f) }
 
 // Untold is the findings, less the breaking and risky causes that a release's notes tell all of.
-func Untold(findings []finding.Finding, notes string) []finding.Finding {
+func Untold(findings []finding.Finding, notes []note.Note) []finding.Finding {
 	c := newChanges(findings)
 	topics, told := c.topics(), map[string]bool{}
 	for _, t := range topics {
-		for _, f := range t.findings {
+		for _, f := range t.Findings {
 			told[f.Cause] = true
 		}
 	}
-	for _, t := range c.untold(topics, handWritten(notes)) {
-		for _, f := range t.findings {
+	for _, t := range mention.Untold(c.findings, topics, notes) {
+		for _, f := range t.Findings {
 			told[f.Cause] = false
 		}
 	}

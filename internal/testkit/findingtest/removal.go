@@ -1,0 +1,14 @@
+package findingtest
+
+import (
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// Removal is a breaking finding which says that the field at a dotted path was removed, or for an empty path
+// the subject itself. usedBy names the subjects that reach it, where it is in a shared type.
+func Removal(kind schema.SubjectKind, subject, path string, usedBy ...string) finding.Finding {
+	f := At(finding.PropertyRemoved, finding.Breaking, kind, subject, path)
+	f.UsedBy = usedBy
+	return Worded(f, "thing", "was removed")
+}
