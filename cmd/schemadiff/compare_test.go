@@ -24,7 +24,7 @@ func TestCompareTakesTheCommandLinesOfWorkflows(t *testing.T) {
 		{"compare", "-repository", "file:.", "-p=acme", "-old-commit=HEAD", "-new-path", path},
 		{"compare", "--provider=acme", "--old-commit=HEAD", "--repository=file:.", "--new-commit=--local-path=" + path},
 	} {
-		got := call.Run(t, newApp, args...).Expect(t, 0, "#### Resources\n\n- `acme:index:Queue`: input fifo was removed", "#### Types")
+		got := call.Run(t, newApp, args...).Expect(t, 0, "#### Resources\n\n- `acme:index:Queue`: input `fifo` was removed", "#### Types")
 		if !strings.HasPrefix(got.Stdout, "### Does the PR have any schema changes?\n\nFound 2 breaking changes:\n") ||
 			!strings.HasSuffix(got.Stdout, "\nNo new resources/functions.\n") {
 			t.Errorf("got:\n%s", got.Stdout)

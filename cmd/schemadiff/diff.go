@@ -3,6 +3,7 @@ package main
 import (
 	"github.com/urfave/cli/v2"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
@@ -50,7 +51,7 @@ func runDiff(c *cli.Context, env command.Env) error {
 	if err != nil {
 		return err
 	}
-	verdict := policy.Judge(cfg, before+" → "+after, result, out.policyOptions(version))
+	verdict := policy.Judge(cfg, text.Richf("`%s` → `%s`", before, after), result, out.policyOptions(version))
 	out.anchors.New = after
 	return out.writeAndGate(c.Context, verdict)
 }

@@ -2,10 +2,10 @@ package main
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/urfave/cli/v2"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/impact"
@@ -57,7 +57,7 @@ func runImpact(c *cli.Context, env command.Env) error {
 		return err
 	}
 
-	title := fmt.Sprintf("%s → %s, in %s", before, after, pathNames(assessment.Paths))
+	title := text.Richf("`%s` → `%s`, in %s", before, after, pathNames(assessment.Paths))
 	incomplete := assessment.Unread != nil
 	verdict := policy.JudgeHits(cfg, title, hits, assessment.Rest, incomplete, out.policyOptions(versioning.Tag{}))
 	reportErr := out.writeAndGate(c.Context, verdict)

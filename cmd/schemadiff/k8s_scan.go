@@ -4,11 +4,11 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
@@ -72,21 +72,21 @@ func runScan(c *cli.Context, env command.Env) error {
 		return cmp.Or(unread, fmt.Errorf("%s: there is no Kubernetes manifest here", paths))
 	}
 
-	title := fmt.Sprintf("Manifests in %s, against Kubernetes %s", paths, targets)
+	title := text.Richf("Manifests in %s, against Kubernetes %s", paths, targets)
 	verdict := policy.JudgeManifests(cfg, title, scanned.Result(), out.policyOptions(versioning.Tag{}))
-	verdict.Conclusion = scanned.Conclusion()
+	verdict.Conclusion = text.Plain(scanned.Conclusion())
 	verdict.Incomplete = unread != nil
 	reportErr := out.writeAndGate(c.Context, verdict)
 	return cmp.Or(unread, reportErr)
 }
 
 // pathNames lists PATH arguments for a report's title, each once, with "standard input" in place of "-".
-func pathNames(paths []string) string {
-	names := lists.Distinct(paths, func(path string) string {
+func pathNames(paths []string) text.Rich {
+	names := lists.Distinct(paths, func(path string) text.Rich {
 		if path == "-" {
 			return "standard input"
 		}
-		return path
+		return text.AsCode(path)
 	})
-	return strings.Join(names, ", ")
+	return text.JoinRich(names, ", ")
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"fmt"
-	"strings"
 
 	"github.com/urfave/cli/v2"
 
@@ -44,7 +43,7 @@ func runVersions(c *cli.Context, env command.Env) error {
 	if err != nil {
 		return err
 	}
-	names := strings.Join(c.Args().Slice(), ", ")
+	names := pathNames(c.Args().Slice())
 	if crds.Format != schema.CRD {
 		return fmt.Errorf("%s: this is %s, and versions reads CRDs", names, crds.Format.Describe())
 	}

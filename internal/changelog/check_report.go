@@ -71,7 +71,7 @@ func (r Result) Text() string {
 func (r Result) Markdown() string {
 	items := r.ProblemsInMarkdown()
 	for _, cause := range finding.Causes(r.Unnamed) {
-		items = append(items, text.Code(cause.Lead().Whole().Address(finding.AsInChangelog))+": "+text.Prose(phrase.Message(cause.Lead()))+elsewhere(cause))
+		items = append(items, text.Code(cause.Lead().Whole().Address(finding.AsInChangelog))+": "+phrase.WordsOf(cause.Lead()).Sentence().Markdown()+elsewhere(cause))
 	}
 	out := r.Headline() + "\n"
 	if len(items) > 0 {
@@ -91,7 +91,7 @@ func (r Result) Markdown() string {
 func (r Result) ProblemsInMarkdown() []string {
 	lines := make([]string, len(r.Problems))
 	for i, problem := range r.Problems {
-		lines[i] = text.Code(problem.Place()) + ": " + text.Prose(problem.Message)
+		lines[i] = text.Code(problem.Place()) + ": " + text.Markdown(problem.Message)
 	}
 	return lines
 }

@@ -139,31 +139,35 @@ func (w Waiver) Identity() string {
 	return strings.Join(places, "\n")
 }
 
-// String says what the waiver matches and for how long, as in `widget (path "size", until v5.0.0)`.
+// String is Label as plain text.
+func (w Waiver) String() string { return w.Label().String() }
+
+// Label says what the waiver matches and for how long, as in `widget (path "size", until v5.0.0)`.
 // It leaves out the reason and the line. Of several places it shows the first, and counts the rest.
-func (w Waiver) String() string {
+func (w Waiver) Label() text.Rich {
 	if len(w.Places) > 0 {
-		first := w.ForEachPlace()[0].String()
+		first := w.ForEachPlace()[0].Label()
 		if len(w.Places) == 1 {
 			return first
 		}
-		return first + " and " + text.Count(len(w.Places)-1, "other place")
+		return text.Richf("%s and %s", first, text.Count(len(w.Places)-1, "other place"))
 	}
 
+	name := text.AsCode(w.name())
 	limits := w.limits()
 	if len(limits) == 0 {
-		return w.name()
+		return name
 	}
-	return w.name() + " (" + strings.Join(limits, ", ") + ")"
+	return name + " (" + text.JoinRich(limits, ", ") + ")"
 }
 
 // limits lists the keys that narrow the waiver, each with its value, such as
 // "until v5.0.0". It leaves out the key that messages call the waiver by.
-func (w Waiver) limits() []string {
-	var limits []string
+func (w Waiver) limits() []text.Rich {
+	var limits []text.Rich
 	add := func(label, value string) {
 		if value != "" {
-			limits = append(limits, label+" "+value)
+			limits = append(limits, text.Richf("%s `%s`", label, value))
 		}
 	}
 

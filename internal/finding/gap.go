@@ -80,10 +80,10 @@ type (
 	FilesUnread struct{ Files []string }
 	// ProgramUnread is a Pulumi project in a language other than YAML.
 	ProgramUnread struct{ File, Runtime string }
-	// ModuleUnread is a remote Terraform module that is not installed, with the addresses of its calls.
+	// ModuleUnread is a remote Terraform module that is not installed, with the module blocks that call it.
 	ModuleUnread struct {
 		Source string
-		Calls  []string
+		Calls  []ModuleCall
 	}
 	// NothingUsed says that no object in the files is of the schema.
 	NothingUsed struct{ Schema string }
@@ -98,6 +98,12 @@ type (
 		Count int
 	}
 )
+
+// ModuleCall is a module block in a user's files, such as module.billing.
+type ModuleCall struct {
+	Address, File string
+	Line          int
+}
 
 // Indecision is why a user's files cannot tell whether a change concerns them.
 type Indecision int

@@ -77,7 +77,7 @@ func OfReleases(ctx context.Context, w *workspace.Workspace) (*Guide, error) {
 	if g.Notes, err = w.Announcements(ctx, p); err != nil {
 		return nil, err
 	}
-	g.From, g.To, g.Verdict, g.Warnings = p.Start.Name, p.Version.Name, p.Report(""), p.Verdict.Warnings
+	g.From, g.To, g.Verdict, g.Warnings = p.Start.Name, p.Version.Name, p.Report(""), text.Strings(p.Verdict.Warnings)
 	g.span, g.releases, g.endsAtHead = spanOfReleases(p), p.Previous.Releases, w.To == ""
 	if !p.Version.Exists() {
 		g.To = "the next release"

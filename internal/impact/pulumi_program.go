@@ -103,9 +103,9 @@ func builtIn(part document.Node) string {
 // computed is the unknown value of an expression, and nil for anything else.
 func computed(part document.Node) *usage.Value {
 	if expressions := expressionsIn(part.Text()); len(expressions) > 0 {
-		return &usage.Value{Doubt: "it depends on " + text.Plain(expressions[0])}
+		return &usage.Value{Doubt: "it depends on " + text.AsCode(expressions[0])}
 	} else if name := builtIn(part); name != "" {
-		return &usage.Value{Doubt: "it depends on " + text.Plain(name)}
+		return &usage.Value{Doubt: "it depends on " + text.AsCode(name)}
 	}
 	return nil
 }

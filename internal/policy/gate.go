@@ -1,6 +1,7 @@
 package policy
 
 import (
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -27,7 +28,7 @@ type Gate struct {
 }
 
 // Decide judges a result and gives the verdict its Release. next is the zero Tag when the previous release is not known.
-func Decide(cfg config.Config, title string, result finding.Result, gate Gate) (verdict Verdict, next versioning.Tag) {
+func Decide(cfg config.Config, title text.Rich, result finding.Result, gate Gate) (verdict Verdict, next versioning.Tag) {
 	gate.Follows = gate.Previous.Tag
 	d := decider{Gate: gate, cfg: cfg, allowed: gate.allowed()}
 	if planned := cfg.Release.Next.Tag(); planned.Exists() && !gate.Version.Exists() && (d.Previous.Line == nil && !d.OffTrunk || d.Previous.Line != nil && d.Previous.Line.Holds(planned.Version)) {
@@ -95,7 +96,7 @@ type decider struct {
 
 // judge settles waivers and the bump together. Without a version, the one that the findings
 // lead to may end a waiver, whose findings may then lead to a higher one.
-func (d decider) judge(title string, result finding.Result) Verdict {
+func (d decider) judge(title text.Rich, result finding.Result) Verdict {
 	options := d.Options
 	options.FailOn = FailNever
 	for assumed := versioning.BumpPatch; ; {

@@ -4,6 +4,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -59,7 +60,7 @@ func TestGate(t *testing.T) {
 	} {
 		verdict, _ := Decide(mustParse(t, c.cfg), "", resultOf(c.finding), Gate{Previous: after(c.previous, c.branch), Version: tag(c.version), Options: Options{FailOn: c.failOn, Now: today}})
 		release := verdict.Release
-		said := release.Decision + strings.Join(release.Failures, "") + strings.Join(verdict.Warnings, "")
+		said := release.Decision.String() + strings.Join(text.Strings(release.Failures), "") + strings.Join(text.Strings(verdict.Warnings), "")
 		if release.Passed != c.passes || release.NextVersion != c.next || !strings.Contains(said, c.says) || (verdict.SuggestedWaivers == "") != c.passes {
 			t.Errorf("%s: %+v\n%q\n%s", name, release, verdict.Warnings, verdict.SuggestedWaivers)
 		}

@@ -2,7 +2,6 @@ package policy
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 	"strings"
 	"time"
@@ -45,7 +44,7 @@ func (o Options) isAfterAnother(waiver config.Waiver) bool {
 }
 
 // Judge applies the config's severities and waivers to a result.
-func Judge(cfg config.Config, title string, result finding.Result, options Options) Verdict {
+func Judge(cfg config.Config, title text.Rich, result finding.Result, options Options) Verdict {
 	warnings := unheededSeverities(cfg, result.Findings)
 	result.Findings = withSeverities(cfg, result.Findings)
 	if options.All {
@@ -59,7 +58,7 @@ func Judge(cfg config.Config, title string, result finding.Result, options Optio
 }
 
 // waive marks the findings that a live waiver matches, and words what is amiss with the other waivers.
-func waive(cfg config.Config, findings []finding.Finding, options Options) (warnings []string) {
+func waive(cfg config.Config, findings []finding.Finding, options Options) (warnings []text.Rich) {
 	candidates := candidatesAmong(findings, cfg)
 	for _, waiver := range cfg.Waivers {
 		expired := waiver.Until.Expired(options.Now, options.Version)
@@ -89,13 +88,13 @@ func waive(cfg config.Config, findings []finding.Finding, options Options) (warn
 		default:
 			continue
 		}
-		warnings = append(warnings, fmt.Sprintf("The waiver for %s at %s:%d %s.", waiver, cfg.Name(), waiver.Line, problem))
+		warnings = append(warnings, text.Richf("The waiver for %s at `%s:%d` %s.", waiver.Label(), cfg.Name(), waiver.Line, problem))
 	}
 	return warnings
 }
 
 // JudgeManifests is Judge for a manifest scan. It has no word for the waivers that are meant for schemas.
-func JudgeManifests(cfg config.Config, title string, result finding.Result, options Options) Verdict {
+func JudgeManifests(cfg config.Config, title text.Rich, result finding.Result, options Options) Verdict {
 	options.Expects = func(waiver config.Waiver) bool { return waiver.Rule.Is(finding.AboutManifests) }
 	verdict := Judge(cfg, title, result, options)
 	verdict.Inspection = true
@@ -103,15 +102,17 @@ func JudgeManifests(cfg config.Config, title string, result finding.Result, opti
 }
 
 // JudgeHits is Judge for the places in a user's files that an upgrade hits. incomplete says that some could not be read.
-func JudgeHits(cfg config.Config, title string, result finding.Result, rest Impact, incomplete bool, options Options) Verdict {
+func JudgeHits(cfg config.Config, title text.Rich, result finding.Result, rest Impact, incomplete bool, options Options) Verdict {
 	options.Expects = func(waiver config.Waiver) bool {
 		return waiver.IsForUsersFiles() && !waiver.Rule.Is(finding.AboutManifests)
 	}
 	verdict := Judge(cfg, title, result, options)
 	verdict.Inspection, verdict.Impact, verdict.Bump = true, &rest, versioning.BumpNone
-	verdict.Conclusion = rest.sentence(verdict.Causes.Breaking+verdict.Causes.Risky+verdict.Causes.Waived > 0)
-	if verdict.Incomplete = incomplete; incomplete {
-		verdict.Conclusion = "This report is incomplete: some input could not be read. Of the rest, " + strings.ToLower(verdict.Conclusion)
+	conclusion := rest.sentence(verdict.Causes.Breaking+verdict.Causes.Risky+verdict.Causes.Waived > 0)
+	if incomplete {
+		conclusion = "This report is incomplete: some input could not be read. Of the rest, " + strings.ToLower(conclusion)
 	}
+	verdict.Incomplete = incomplete
+	verdict.Conclusion = text.Plain(conclusion)
 	return verdict
 }

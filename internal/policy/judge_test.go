@@ -8,6 +8,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -103,7 +104,7 @@ func TestWaiversExpire(t *testing.T) {
 	} {
 		cfg := mustParse(t, `waivers: [{subject: "*", reason: why, until: `+c.until+"}]")
 		verdict := Judge(cfg, "", resultOf(breakage), Options{Now: today, Version: tag(c.version).Version})
-		warnings := strings.Join(verdict.Warnings, "")
+		warnings := strings.Join(text.Strings(verdict.Warnings), "")
 		if verdict.Fails(FailOnBreaking) == c.waived || !strings.Contains(warnings, c.warning) || c.warning == "" && warnings != "" {
 			t.Errorf("until %s at %q: %+v, %q", c.until, c.version, verdict.Summary, warnings)
 		}

@@ -2,7 +2,6 @@ package policy
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
@@ -14,9 +13,9 @@ import (
 type Release struct {
 	Passed bool `json:"passed"`
 	// Decision is the answer as one sentence, which opens the report.
-	Decision string `json:"decision"`
+	Decision text.Rich `json:"decision"`
 	// Failures gives each reason that the gate is closed.
-	Failures []string `json:"failures,omitempty"`
+	Failures []text.Rich `json:"failures,omitempty"`
 	// Baseline is the tag or commit compared with, and empty for a first release.
 	Baseline       string `json:"baseline"`
 	BaselineReason string `json:"baselineReason"`
@@ -27,90 +26,91 @@ type Release struct {
 	Planned     bool   `json:"planned,omitzero"`
 }
 
-func (d decider) failures(findings []finding.Finding) []string {
-	var failures []string
-	add := func(fails func(*finding.Finding) bool, sentence string) {
+func (d decider) failures(findings []finding.Finding) []text.Rich {
+	var failures []text.Rich
+	add := func(fails func(*finding.Finding) bool, sentence text.Rich) {
 		if causes := finding.CausesOf(findings, fails); len(causes) > 0 {
 			failures = append(failures, sentence+": "+someOf(causes)+".")
 		}
 	}
 	add((*finding.Finding).IsOpenDefect, "No version takes a defect, so mend or waive each")
-	refused := map[finding.Severity]string{
+	refused := map[finding.Severity]text.Rich{
 		finding.Breaking: "breaking changes", finding.Risky: "risky changes",
-		finding.Safe: "additions or deprecations, unless the config sets release.patchAdditions",
+		finding.Safe: text.Marked("additions or deprecations, unless the config sets `release.patchAdditions`"),
 	}
 	for _, severity := range finding.Severities() {
 		add(func(f *finding.Finding) bool { return f.Severity == severity && d.exceedsVersion(f) },
-			fmt.Sprintf("A %s release takes no %s", d.allowed, refused[severity]))
+			text.Richf("A %s release takes no %s", d.allowed, refused[severity]))
 	}
 	switch {
 	case d.FailOn != "":
-		add(d.reachesFailOn, "These changes reach --fail-on "+string(d.FailOn))
+		add(d.reachesFailOn, text.Richf("These changes reach `--fail-on %s`", d.FailOn))
 	case d.planned.Exists():
-		add(d.reachesFailOn, "The planned release, "+d.planned.Name+", takes no breaking changes")
+		add(d.reachesFailOn, text.Richf("The planned release, %s, takes no breaking changes", d.planned.Name))
 	default:
 		add(d.reachesFailOn, "With no version and no release branch to go by, breaking changes fail")
 	}
-	add(d.lacksDeprecation, "The config allows a removal only after "+text.Count(int(d.cfg.Release.DeprecatedFor), "release")+" with a deprecation")
+	add(d.lacksDeprecation, text.Richf("The config allows a removal only after %s with a deprecation", text.Count(int(d.cfg.Release.DeprecatedFor), "release")))
 	return failures
 }
 
-func (d decider) decision(release *Release, verdict Verdict) string {
+func (d decider) decision(release *Release, verdict Verdict) text.Rich {
 	needed := verdict.Bump
 	tooSmall := needed.Exceeds(d.allowed) && !d.Unlimited
 	defects := len(verdict.OpenDefects())
 	switch {
 	case release.Passed && d.Version.Exists():
-		return d.Version.Name + " may ship."
+		return text.Richf("%s may ship.", d.Version.Name)
 	case release.Passed && d.Partial:
 		return "These changes may ship."
 	case release.Passed:
-		return "These changes may ship as " + release.NextVersion + "."
+		return text.Richf("These changes may ship as %s.", release.NextVersion)
 	case defects > 0 && d.Version.Exists():
-		return fmt.Sprintf("%s may not ship: it has %s, which no version number makes acceptable.", d.Version.Name, text.Count(defects, "defect"))
+		return text.Richf("%s may not ship: it has %s, which no version number makes acceptable.", d.Version.Name, text.Count(defects, "defect"))
 	case defects > 0:
-		return fmt.Sprintf("These changes may not ship under any version number: they have %s.", text.Count(defects, "defect"))
+		return text.Richf("These changes may not ship under any version number: they have %s.", text.Count(defects, "defect"))
 	case tooSmall && d.Version.Exists():
-		return fmt.Sprintf("%s may not ship: it is a %s release, and the changes need a %s one.", d.Version.Name, d.allowed, needed)
+		return text.Richf("%s may not ship: it is a %s release, and the changes need a %s one.", d.Version.Name, d.allowed, needed)
 	case tooSmall:
-		return fmt.Sprintf("These changes may not ship from %s: it allows a %s release, and they need a %s one.", d.Previous.Line.Branch, d.allowed, needed)
+		return text.Richf("These changes may not ship from `%s`: it allows a %s release, and they need a %s one.", d.Previous.Line.Branch, d.allowed, needed)
 	case d.Version.Exists():
-		return d.Version.Name + " may not ship."
+		return text.Richf("%s may not ship.", d.Version.Name)
 	case d.FailOn == "" && !d.OffTrunk && !finding.Any(verdict.Findings, d.lacksDeprecation):
-		return fmt.Sprintf("These changes break users. If that is meant, set release.next to %s, or pass that as --version.", cmp.Or(release.NextVersion, "the next major version"))
+		return text.Richf("These changes break users. If that is meant, set `release.next` to %s, or pass that as `--version`.", cmp.Or(release.NextVersion, "the next major version"))
 	}
 	return "These changes may not ship."
 }
 
 // someOf names the first few causes, each by its first place.
-func someOf(causes []finding.Cause) string {
-	places := make([]string, len(causes))
+func someOf(causes []finding.Cause) text.Rich {
+	places := make([]text.Rich, len(causes))
 	for i, cause := range causes {
-		if places[i] = cause.Lead().Address(finding.Bare); len(cause.Findings) > 1 {
-			places[i] += " (with " + text.Count(len(cause.Findings)-1, "other place") + ")"
+		places[i] = text.AsCode(cause.Lead().Address(finding.Bare))
+		if len(cause.Findings) > 1 {
+			places[i] += text.Richf(" (with %s)", text.Count(len(cause.Findings)-1, "other place"))
 		}
 	}
 	return text.Some(slices.Compact(places), 3)
 }
 
-func (d decider) warnings(passed bool) (warnings []string) {
+func (d decider) warnings(passed bool) (warnings []text.Rich) {
 	// Not every pull request needs to hear of it.
 	if d.lapsed && (!d.Partial || !passed) {
-		warnings = append(warnings, fmt.Sprintf("The plan for %s in %s has lapsed, as that version or a later one is out. It can be deleted.", d.cfg.Release.Next, d.cfg.Name()))
+		warnings = append(warnings, text.Richf("The plan for %s in `%s` has lapsed, as that version or a later one is out. It can be deleted.", d.cfg.Release.Next, d.cfg.Name()))
 	}
 	if d.OffTrunk && d.isOpenEnded() && d.cfg.Release.Next != "" && !passed {
-		warnings = append(warnings, fmt.Sprintf("The plan for %s holds only for a trunk, and this branch is not one.", d.cfg.Release.Next))
+		warnings = append(warnings, text.Richf("The plan for %s holds only for a trunk, and this branch is not one.", d.cfg.Release.Next))
 	}
 	if !d.Version.Exists() {
 		return warnings
 	}
 	previous := d.Previous
 	if previous.Line != nil && !previous.Line.Holds(d.Version.Version) {
-		warnings = append(warnings, fmt.Sprintf("%s is off this branch's line: %s ships %s releases.", d.Version.Name, previous.Line.Branch, previous.Line))
+		warnings = append(warnings, text.Richf("%s is off this branch's line: `%s` ships %s releases.", d.Version.Name, previous.Line.Branch, previous.Line))
 	}
 	if previous.Exists() && !previous.IsPrerelease() && !versioning.IsCalendar(previous.Version) {
 		if successor := previous.Tag.Next(d.allowed); successor.Version.LessThan(versioning.Core(d.Version.Version)) && !previous.Releases.Find(successor).Exists() {
-			warnings = append(warnings, fmt.Sprintf("%s skips %s. If that was released, fetch its tag.", d.Version.Name, successor.Name))
+			warnings = append(warnings, text.Richf("%s skips %s. If that was released, fetch its tag.", d.Version.Name, successor.Name))
 		}
 	}
 	return warnings

@@ -2,9 +2,9 @@ package policy
 
 import (
 	"cmp"
-	"fmt"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/finding"
 )
@@ -40,13 +40,13 @@ func levelOf(cfg config.Config, f *finding.Finding) config.Level {
 }
 
 // unheededSeverities has a warning for each rule that the config tries to lower, and that has found a defect.
-func unheededSeverities(cfg config.Config, findings []finding.Finding) []string {
-	var warnings []string
+func unheededSeverities(cfg config.Config, findings []finding.Finding) []text.Rich {
+	var warnings []text.Rich
 	for i := range findings {
 		rule := findings[i].Rule
 		asked := cfg.Rules[rule]
 		if asked != "" && asked != config.Level(finding.Breaking) && findings[i].IsOpenDefect() {
-			warning := fmt.Sprintf("%s sets %s to %s, which has no effect: the rule finds defects, and only a waiver passes those.", cfg.Name(), rule, asked)
+			warning := text.Richf("`%s` sets `%s` to %s, which has no effect: the rule finds defects, and only a waiver passes those.", cfg.Name(), rule, asked)
 			warnings = lists.Union(warnings, warning)
 		}
 	}

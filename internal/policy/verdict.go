@@ -13,7 +13,7 @@ import (
 // Verdict is a judged set of findings. Package report writes it, for people and for programs.
 type Verdict struct {
 	// Title says what was compared or scanned.
-	Title string
+	Title text.Rich
 	// Summary counts findings, and Causes the edits that they come from.
 	Summary, Causes Summary
 	Bump            versioning.Bump
@@ -24,9 +24,9 @@ type Verdict struct {
 	// Unseen names what the schemas could not show, for the headline.
 	Unseen finding.Unseen
 	// Warnings are about the run rather than the schemas, such as a waiver that matches nothing.
-	Warnings []string
+	Warnings []text.Rich
 	// Conclusion is a sentence that ends the report, such as the releases that accept every manifest.
-	Conclusion string
+	Conclusion text.Rich
 	// SuggestedPlan and SuggestedWaivers are config text to paste. One plans the release
 	// that takes the breaks, and the other waives what fails the run.
 	SuggestedPlan, SuggestedWaivers string
@@ -66,10 +66,10 @@ func (i Impact) sentence(anyHit bool) string {
 }
 
 // Skip records the schemas that could not be compared, each as a sentence that says why.
-func (v *Verdict) Skip(reasons []string) {
+func (v *Verdict) Skip(reasons []text.Rich) {
 	if len(reasons) > 0 {
 		v.Incomplete, v.Warnings = true, slices.Concat(reasons, v.Warnings)
-		v.Conclusion = "This report is incomplete: " + text.Count(len(reasons), "schema") + " could not be compared."
+		v.Conclusion = text.Richf("This report is incomplete: %s could not be compared.", text.Count(len(reasons), "schema"))
 	}
 }
 
@@ -107,7 +107,7 @@ func BumpFor(f *finding.Finding) versioning.Bump {
 }
 
 // NewVerdict sorts and counts findings whose severities and waivers are settled.
-func NewVerdict(title string, result finding.Result) Verdict {
+func NewVerdict(title text.Rich, result finding.Result) Verdict {
 	verdict := Verdict{
 		Title: title, Bump: versioning.BumpNone,
 		Findings: slices.Clone(result.Findings), Gaps: slices.Concat(result.Coverage, result.Gaps), Unseen: result.Unseen,

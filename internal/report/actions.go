@@ -37,7 +37,7 @@ func Annotations(verdict policy.Verdict) string {
 			commandProperty.Replace(text.Line(AnnotationTitle(f))), commandMessage.Replace(AnnotationMessage(cause)))
 	}
 	for _, warning := range verdict.Warnings {
-		fmt.Fprintf(w, "::warning::%s\n", commandMessage.Replace(text.Line(warning)))
+		fmt.Fprintf(w, "::warning::%s\n", commandMessage.Replace(text.Line(warning.String())))
 	}
 	w.list("", "Not checked", notChecked(verdict))
 	if verdict.Conclusion != "" {

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
@@ -33,7 +34,7 @@ func Comment(verdict policy.Verdict, more Additions, options MarkdownOptions) st
 	screen, shown := takeScreen(groups, options.MaxBytes/8)
 	foldAll(groups)
 	page := layout{heading: markdownHeading(verdict) + more.Notices + screen, groups: groups, shown: shown, total: len(verdict.Findings)}
-	page.opening = []string{markdownOpening(verdict) + more.Sentence, more.Shown, Listed("Warnings", InProse(verdict.Warnings), options.MaxBytes/8), paragraph(verdict.Conclusion)}
+	page.opening = []string{markdownOpening(verdict) + more.Sentence, more.Shown, Listed("Warnings", lists.Map(verdict.Warnings, text.Rich.Markdown), options.MaxBytes/8), paragraph(verdict.Conclusion)}
 	offered := offers(verdict)
 	if !options.All && hasTooManyWaivers(verdict) {
 		offered[len(offered)-1] = offer{Lead: inPlaceOfWaivers(verdict) + " The waivers to paste are left out here."}

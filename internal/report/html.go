@@ -85,7 +85,7 @@ func writeHTML(w io.Writer, verdict policy.Verdict) error {
 			func(l htmlLevel) bool { return l.Count == 0 }),
 	}
 	if verdict.Release != nil {
-		page.Facts = releaseFacts(verdict.Release)
+		page.Facts = text.Strings(releaseFacts(verdict.Release))
 	}
 	return layout.Execute(w, page)
 }

@@ -90,17 +90,17 @@ func (l layout) within(options MarkdownOptions) string {
 
 func markdownHeading(verdict policy.Verdict) string {
 	if verdict.Release != nil {
-		return "### " + text.Prose(verdict.Release.Decision) + "\n\n" + text.Markdown(Headline(verdict)) + "\n"
+		return "### " + verdict.Release.Decision.Markdown() + "\n\n" + text.Markdown(Headline(verdict)) + "\n"
 	}
 	return "### " + text.Markdown(Headline(verdict)) + "\n"
 }
 
-// paragraph is a plain sentence as a paragraph, or nothing for none.
-func paragraph(sentence string) string {
+// paragraph is a sentence as a paragraph, or nothing for none.
+func paragraph(sentence text.Rich) string {
 	if sentence == "" {
 		return ""
 	}
-	return "\n" + text.Prose(sentence) + "\n"
+	return "\n" + sentence.Markdown() + "\n"
 }
 
 func markdownOpening(verdict policy.Verdict) string {
@@ -121,24 +121,15 @@ func markdownClosing(verdict policy.Verdict) []string {
 func markdownOffers(offered []offer, elsewhere string) string {
 	parts := make([]string, len(offered))
 	for i, one := range offered {
-		if parts[i] = text.Prose(one.Lead) + " " + elsewhere + "\n"; one.Config != "" {
-			parts[i] = text.Prose(one.Lead) + "\n\n" + text.Fenced("yaml", one.Config)
+		if parts[i] = one.Lead.Markdown() + " " + elsewhere + "\n"; one.Config != "" {
+			parts[i] = one.Lead.Markdown() + "\n\n" + text.Fenced("yaml", one.Config)
 		}
 	}
 	return Fold("To accept these changes", strings.Join(parts, "\n"))
 }
 
-// InProse is plain sentences as lines of Markdown.
-func InProse(sentences []string) []string {
-	lines := make([]string, len(sentences))
-	for i, sentence := range sentences {
-		lines[i] = text.Prose(sentence)
-	}
-	return lines
-}
-
-func markdownList(heading string, sentences []string) string {
-	return markdownLines(heading, InProse(sentences))
+func markdownList(heading string, sentences []text.Rich) string {
+	return markdownLines(heading, lists.Map(sentences, text.Rich.Markdown))
 }
 
 func markdownLines(heading string, lines []string) string {

@@ -9,6 +9,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/policy"
@@ -87,22 +88,25 @@ func impactTally(verdict policy.Verdict, counted string) string {
 }
 
 // releaseFacts are the gate's details, one sentence each.
-func releaseFacts(release *policy.Release) []string {
+func releaseFacts(release *policy.Release) []text.Rich {
 	facts := slices.Clone(release.Failures)
-	facts = append(facts, fmt.Sprintf("Baseline: %s (%s).", cmp.Or(release.Baseline, "none"), release.BaselineReason))
+	facts = append(facts, text.Richf("Baseline: %s (%s).", cmp.Or(release.Baseline, "none"), release.BaselineReason))
 	switch {
 	case release.Planned:
-		facts = append(facts, "Next version: "+release.NextVersion+", as the config plans.")
+		facts = append(facts, text.Richf("Next version: %s, as the config plans.", release.NextVersion))
 	case release.Passed && release.Version != "" && release.Version != release.NextVersion:
-		facts = append(facts, "The least version that the changes allow: "+release.NextVersion+".")
+		facts = append(facts, text.Richf("The least version that the changes allow: %s.", release.NextVersion))
 	case release.NextVersion != "":
-		facts = append(facts, "Next version: "+release.NextVersion+".")
+		facts = append(facts, text.Richf("Next version: %s.", release.NextVersion))
 	}
 	return facts
 }
 
 // offer is a way to accept what fails a run: a sentence, and config text to paste.
-type offer struct{ Lead, Config string }
+type offer struct {
+	Lead   text.Rich
+	Config string
+}
 
 // isLong reports whether config text would bury the report, as the waiver for an edit in hundreds of places does.
 func isLong(config string) bool {
@@ -111,7 +115,7 @@ func isLong(config string) bool {
 }
 
 // inPlaceOfWaivers is what a report says of waivers where it has no room for them.
-func inPlaceOfWaivers(verdict policy.Verdict) string {
+func inPlaceOfWaivers(verdict policy.Verdict) text.Rich {
 	if verdict.Impact != nil {
 		return "An uncertain place that is not hit can be waived."
 	}
@@ -122,10 +126,10 @@ const waiveWithCare = "Waive only what is really harmless, since it then ships i
 
 // offers puts the plan first, since a waiver also takes a break out of the version and the notes.
 func offers(verdict policy.Verdict) []offer {
-	plan := offer{"If these breaks are meant, plan the release that takes them in .schemarelease.yaml. They then pass, and stay breaking:", verdict.SuggestedPlan}
-	waivers := offer{"To accept these changes, add this to .schemarelease.yaml and give the reasons:", verdict.SuggestedWaivers}
+	plan := offer{text.Richf("If these breaks are meant, plan the release that takes them in `%s`. They then pass, and stay breaking:", config.File), verdict.SuggestedPlan}
+	waivers := offer{text.Richf("To accept these changes, add this to `%s` and give the reasons:", config.File), verdict.SuggestedWaivers}
 	if verdict.Impact != nil {
-		waivers.Lead = "If an uncertain place is not hit, add its waiver to .schemarelease.yaml and give the reason:"
+		waivers.Lead = text.Richf("If an uncertain place is not hit, add its waiver to `%s` and give the reason:", config.File)
 	}
 	if plan.Config != "" {
 		waivers.Lead = waiveWithCare + " Add this there, and give the reasons:"
@@ -138,7 +142,7 @@ func lowering(verdict policy.Verdict) offer {
 	for i := range verdict.Findings {
 		f := &verdict.Findings[i]
 		if rule := f.Rule.Row(); verdict.SuggestedWaivers != "" && verdict.Impact == nil && rule.Lenience != "" && policy.FailOnBreaking.Catches(f) {
-			return offer{rule.Lenience + " To have them reported as risky, add this line under \"rules\" in .schemarelease.yaml:", "  " + string(rule.ID) + ": risky\n"}
+			return offer{text.Richf("%s To have them reported as risky, add this line under `\"rules\"` in `%s`:", rule.Lenience, config.File), "  " + string(rule.ID) + ": risky\n"}
 		}
 	}
 	return offer{}

@@ -104,22 +104,31 @@ func checkMarkdown(t rapid.TB, markdown string) {
 	}
 }
 
-func hostileVerdict(text string) policy.Verdict {
+// hostileVerdict has the same string in every place where a report shows other people's text, as words and as code.
+func hostileVerdict(s string) policy.Verdict {
 	var findings []finding.Finding
 	for _, severity := range finding.Severities() {
-		f := inputChange(finding.PropertyRemoved, severity, text, text, "is "+text+" now, "+text)
-		f.Schema, f.File, f.Change.Before, f.Change.After, f.Change.Deprecation, f.UsedBy = text, text, text, text+"!", text, []string{text}
+		f := inputChange(finding.PropertyRemoved, severity, s, s, "is "+s+" now, "+s)
+		f.Schema = s
+		f.File = s
+		f.UsedBy = []string{s}
+		f.Change = finding.Change{Before: s, After: s + "!", Deprecation: s}
 		if severity == finding.Risky {
 			waived := f
-			waived.Waiver = &finding.Waiver{Reason: text}
+			waived.Waiver = &finding.Waiver{Reason: s}
 			findings = append(findings, waived)
 		}
 		findings = append(findings, f)
 	}
+
+	sentence := text.Richf("%s`%s``%s`%s", s, s, s, s)
 	verdict := verdictOf(findings...)
-	verdict.Title, verdict.Conclusion, verdict.SuggestedWaivers = text, text, text
-	verdict.Gaps, verdict.Warnings = []finding.Gap{finding.SavedGap(text)}, []string{text}
-	verdict.Release = &policy.Release{Decision: text, Failures: []string{text}, Baseline: text, BaselineReason: text}
+	verdict.Title = sentence
+	verdict.Conclusion = sentence
+	verdict.SuggestedWaivers = s
+	verdict.Gaps = []finding.Gap{finding.SavedGap(s)}
+	verdict.Warnings = []text.Rich{sentence}
+	verdict.Release = &policy.Release{Decision: sentence, Failures: []text.Rich{sentence}, Baseline: s, BaselineReason: s}
 	return verdict
 }
 

@@ -33,6 +33,9 @@ func joined[Name ~string](items []Name) string {
 	return strings.Join(names, ", ")
 }
 
+// plain is a sentence of a rule's row without the backticks around its code.
+func plain(sentence string) string { return text.Marked(sentence).String() }
+
 // RuleList is the rule table as aligned text.
 func RuleList(rules []finding.Rule) string {
 	var out strings.Builder
@@ -66,7 +69,7 @@ type RuleRecord struct {
 func RuleRecords(proofs []rulecase.Proof) []RuleRecord {
 	records := make([]RuleRecord, len(proofs))
 	for i, p := range proofs {
-		records[i] = RuleRecord{p.ID, p.Title, p.Formats, p.Input, p.Output, p.ID.Is(finding.Defect), p.Effect, p.Advice, p.Remedy, p.Engines, p.Unproved}
+		records[i] = RuleRecord{p.ID, p.Title, p.Formats, p.Input, p.Output, p.ID.Is(finding.Defect), plain(p.Effect), plain(p.Advice), plain(p.Remedy), p.Engines, p.Unproved}
 	}
 	return records
 }
@@ -113,12 +116,12 @@ func example(w rulecase.Witness) []passage {
 // Explanation is one rule as text, with its examples.
 func Explanation(proof rulecase.Proof) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s: %s\n\nSeverity: %s\nFormats:  %s\nEffect:   %s\n", proof.ID, proof.Title, severityOf(proof.Rule), formatsOf(proof.Rule), proof.Effect)
+	fmt.Fprintf(&out, "%s: %s\n\nSeverity: %s\nFormats:  %s\nEffect:   %s\n", proof.ID, proof.Title, severityOf(proof.Rule), formatsOf(proof.Rule), plain(proof.Effect))
 	if proof.Advice != "" {
-		fmt.Fprintf(&out, "To do:    %s\n", proof.Advice)
+		fmt.Fprintf(&out, "To do:    %s\n", plain(proof.Advice))
 	}
 	if proof.Remedy != "" {
-		fmt.Fprintf(&out, "Users:    %s\n", proof.Remedy)
+		fmt.Fprintf(&out, "Users:    %s\n", plain(proof.Remedy))
 	}
 	fmt.Fprintf(&out, "Evidence: %s\n", standing(proof))
 	for _, w := range proof.Examples {

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/buildinfo"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
@@ -90,7 +91,7 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 	driver, properties := &run.Tool.Driver, &run.Properties
 	driver.Name, driver.Version = "schemadiff", buildinfo.String()
 	properties.Verdict, properties.Bump, properties.Release = Headline(verdict), verdict.Bump, verdict.Release
-	properties.NotChecked, properties.Warnings = notChecked(verdict), verdict.Warnings
+	properties.NotChecked, properties.Warnings = notChecked(verdict), text.Strings(verdict.Warnings)
 	seen := map[string]int{}
 	for _, f := range verdict.Findings {
 		index := slices.IndexFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == f.Rule })

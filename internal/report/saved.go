@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/wire"
 	"github.com/schemarelease/schemarelease/internal/input/document"
@@ -37,7 +38,7 @@ type JSON struct {
 func JSONOf(verdict policy.Verdict) JSON {
 	return JSON{
 		FormatVersion:    wire.FormatVersion,
-		Title:            verdict.Title,
+		Title:            verdict.Title.String(),
 		Summary:          verdict.Summary,
 		Causes:           verdict.Causes,
 		Bump:             verdict.Bump,
@@ -45,8 +46,8 @@ func JSONOf(verdict policy.Verdict) JSON {
 		Findings:         wire.Encode(verdict.Findings),
 		NotChecked:       notChecked(verdict),
 		Unseen:           verdict.Unseen,
-		Warnings:         verdict.Warnings,
-		Conclusion:       verdict.Conclusion,
+		Warnings:         text.Strings(verdict.Warnings),
+		Conclusion:       verdict.Conclusion.String(),
 		SuggestedPlan:    verdict.SuggestedPlan,
 		SuggestedWaivers: verdict.SuggestedWaivers,
 		Inspection:       verdict.Inspection,
@@ -84,14 +85,14 @@ func ReadJSON(file source.File) (policy.Verdict, error) {
 
 // verdict is what a saved report holds. Its counts and its bump are worked out again from its findings, which someone may have edited.
 func (j JSON) verdict() policy.Verdict {
-	verdict := policy.NewVerdict(j.Title, finding.Result{
+	verdict := policy.NewVerdict(text.Plain(j.Title), finding.Result{
 		Findings: lists.Map(j.Findings, wire.Finding.Decode),
 		Gaps:     lists.Map(j.NotChecked, func(sentence string) finding.Gap { return finding.SavedGap(sentence) }),
 		Unseen:   j.Unseen,
 	})
 	verdict.Release = j.Release
-	verdict.Warnings = j.Warnings
-	verdict.Conclusion = j.Conclusion
+	verdict.Warnings = lists.Map(j.Warnings, text.Plain)
+	verdict.Conclusion = text.Plain(j.Conclusion)
 	verdict.SuggestedPlan = j.SuggestedPlan
 	verdict.SuggestedWaivers = j.SuggestedWaivers
 	verdict.Inspection = j.Inspection

@@ -58,7 +58,7 @@ func plainText(verdict policy.Verdict, options Options) string {
 		}
 	}
 	w.list(green, "SAFE (--all lists them)", folded)
-	w.list(yellow, "Warnings", verdict.Warnings)
+	w.list(yellow, "Warnings", text.Strings(verdict.Warnings))
 	w.list(bold, "Not checked", notChecked(verdict))
 	for _, offer := range offers(verdict) {
 		w.WriteString("\n")

@@ -54,42 +54,6 @@ func inlineMarkdown(s string) string {
 	return markdownAutolink.ReplaceAllString(markdownPunctuation.Replace(s), "$1$3&#8203;$2$4")
 }
 
-// codeLike matches a quoted value, a Terraform snippet such as "set = [{ … }]", or a word that is a name and not English.
-var codeLike = regexp.MustCompile(`"[^"]*"|\S+ (?:"key" |= )?(?:\[\{ … \}\]|\{ (?:key = \{ … \}|…) \}|…)|[^\s(]*(?:[_/@<>|*$#\[\\]|\w[:.]\pL|\p{Ll}\p{Lu})\S*`)
-
-// Prose is a plain sentence as one line of Markdown, with its names and values set as code.
-func Prose(s string) string {
-	s = strings.TrimSpace(Visible(s))
-	var out strings.Builder
-	done := 0
-	words := func(plain string) {
-		inner := strings.TrimSpace(plain)
-		before, after, _ := strings.Cut(plain, inner)
-		// Two code spans that touched would read as one.
-		if plain == "" && done > 0 {
-			before = " "
-		}
-		escaped := Markdown(inner)
-		if done > 0 {
-			escaped = inlineMarkdown(inner)
-		}
-		out.WriteString(before + escaped + after)
-	}
-	for _, span := range codeLike.FindAllStringIndex(s, -1) {
-		code := s[span[0]:span[1]]
-		if trimmed := strings.TrimRight(code, ",;:.)"); trimmed != "" {
-			code = trimmed
-		}
-		words(s[done:span[0]])
-		out.WriteString(Code(code))
-		done = span[0] + len(code)
-	}
-	if done < len(s) {
-		words(s[done:])
-	}
-	return out.String()
-}
-
 // Fenced is s as a fenced code block that nothing in s can close.
 func Fenced(language, s string) string {
 	fence := "```"

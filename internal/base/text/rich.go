@@ -3,6 +3,8 @@ package text
 import (
 	"fmt"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // Rich is text that knows which of its parts are code, such as names and values. String gives it as plain
@@ -36,6 +38,8 @@ func Richf(format string, args ...any) Rich {
 			marked[i] = string(Plain(arg))
 		case error:
 			marked[i] = string(Plain(arg.Error()))
+		case fmt.Stringer:
+			marked[i] = string(Plain(arg.String()))
 		default:
 			marked[i] = arg
 		}
@@ -87,18 +91,13 @@ func (r Rich) Markdown() string {
 
 	var out strings.Builder
 	for i, part := range parts {
+		isCode := i%2 == 1
 		switch {
-		case i%2 == 1:
+		case isCode:
 			out.WriteString(Code(part))
-		case strings.TrimSpace(part) != "":
-			inner := strings.TrimSpace(part)
-			before, after, _ := strings.Cut(part, inner)
-			if i == 0 {
-				out.WriteString(before + Prose(inner) + after)
-			} else {
-				out.WriteString(before + strings.TrimPrefix(Prose("x "+inner), "x ") + after)
-			}
-		case part == "" && i > 0 && i < len(parts)-1:
+		case i == 0:
+			out.WriteString(escapeBlockStart(inlineMarkdown(Visible(part))))
+		case part == "" && i < len(parts)-1:
 			// Two code spans that touched would read as one.
 			out.WriteString(" ")
 		default:
@@ -111,16 +110,21 @@ func (r Rich) Markdown() string {
 // MarshalText has JSON hold the plain text.
 func (r Rich) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 
+// UnmarshalText reads plain text.
+func (r *Rich) UnmarshalText(plain []byte) error {
+	*r = Plain(string(plain))
+	return nil
+}
+
+// Strings is each of the texts as plain text.
+func Strings(texts []Rich) []string { return lists.Map(texts, Rich.String) }
+
 // JoinRich is strings.Join for rich texts.
 func JoinRich(texts []Rich, separator Rich) Rich { return Rich(join(texts, string(separator))) }
 
 // EachAsCode lists the names as code.
 func EachAsCode(names []string) []Rich {
-	texts := make([]Rich, len(names))
-	for i, name := range names {
-		texts[i] = AsCode(name)
-	}
-	return texts
+	return lists.Map(names, AsCode)
 }
 
 // SomeAsCode lists the first few names as code, and counts the rest: "a, b and 3 more".

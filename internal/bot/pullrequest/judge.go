@@ -105,12 +105,12 @@ func (r *run) judgeComparison(ctx context.Context, comparison plan.Comparison, a
 }
 
 // titleFor is the title of a report on a pull request, which names the schemas that were compared if it knows them.
-func titleFor(schemas []string) string {
+func titleFor(schemas []string) text.Rich {
 	const title = "Schema changes in this pull request"
 	if len(schemas) == 0 {
 		return title + "."
 	}
-	return title + ", from comparing " + text.List(schemas, "and") + "."
+	return title + ", from comparing " + text.List(text.EachAsCode(schemas), "and") + "."
 }
 
 // planRelease judges the pull request's findings by a config, and works out the release that would ship them.

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/client/git"
@@ -25,7 +26,7 @@ type notesCheck struct {
 	// missingEntry, unless empty, is Markdown that asks for the note that github.requireEntry wants.
 	missingEntry string
 	// warning, unless empty, says why the changelog could not be checked.
-	warning string
+	warning text.Rich
 }
 
 // failed reports whether the changelog was checked, and a note is missing or malformed.
@@ -44,7 +45,7 @@ func (r *run) checkNotes(ctx context.Context, changes []finding.Finding, pull gi
 	}
 	check, err := r.matchNotes(ctx, changes, pull)
 	if err != nil && !requiresNotesCheck(r.cfg.GitHub) {
-		return notesCheck{warning: "The changelog was not checked: " + err.Error() + "."}, nil
+		return notesCheck{warning: text.Richf("The changelog was not checked: %v.", err)}, nil
 	}
 	return check, err
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/policy"
@@ -40,7 +41,7 @@ func (r *run) judgeSavedReport(ctx context.Context, addedWaivers []config.Waiver
 
 	comparison := plan.Comparison{Result: result}
 	if saved.Incomplete {
-		comparison.Skipped = []string{incompleteReport}
+		comparison.Skipped = []text.Rich{incompleteReport}
 	}
 	return r.judgeComparison(ctx, comparison, addedWaivers), nil
 }

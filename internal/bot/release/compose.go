@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/policy"
@@ -83,5 +84,5 @@ func schemaReportOf(p *plan.Plan) *policy.Verdict {
 	if p.Comparison.IsEmpty() || !p.Previous.Exists() {
 		return nil
 	}
-	return new(p.Report("Compared with " + p.Previous.Name + "."))
+	return new(p.Report(text.Richf("Compared with %s.", p.Previous.Name)))
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"regexp"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/github"
 	"github.com/schemarelease/schemarelease/internal/release/plan"
@@ -55,7 +56,7 @@ type description struct {
 // have written around them.
 func (d description) insertInto(pull github.Pull) (string, error) {
 	const warningsRoom = 4000
-	warnings := report.Listed("Warnings", report.InProse(d.warnings), warningsRoom)
+	warnings := report.Listed("Warnings", lists.Map(d.warnings, text.Markdown), warningsRoom)
 
 	// Inside <details>, the notes are not read as the pull request's own, where their headings would declare a break.
 	head := d.comment() + d.lead + "\n" + warnings + "\n<details open><summary>The release's text</summary>\n\n"
@@ -75,7 +76,7 @@ func (d description) insertInto(pull github.Pull) (string, error) {
 func bodyOnHold(pull github.Pull, base string, refused *plan.Plan) string {
 	lead := recordIn(pull.Body).comment() +
 		"> **Do not merge this yet.** The release gate refuses what is now on " + text.Code(base) +
-		", so this pull request is not kept current. " + text.Prose(refused.Verdict.Release.Decision) + "\n\n"
+		", so this pull request is not kept current. " + refused.Verdict.Release.Decision.Markdown() + "\n\n"
 
 	return bodyWithNotice(pull, len(lead), func(room int) string {
 		options := report.MarkdownOptions{MaxBytes: room, Overflow: "`schemadiff check` prints the full report."}

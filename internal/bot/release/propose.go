@@ -291,7 +291,7 @@ func (p proposal) warnOfBeingBehind(why string) string {
 	behind := "The release's branch was not brought up to date, since " + why + "."
 
 	p.step.Warn(behind + fmt.Sprintf(advice, `"relbot prepare"`))
-	return "> **This pull request is behind.** " + text.Prose(behind) + fmt.Sprintf(advice, "`relbot prepare`")
+	return "> **This pull request is behind.** " + text.Markdown(behind) + fmt.Sprintf(advice, "`relbot prepare`")
 }
 
 // putOnHold rewrites the release pull request's description, if one is open, to say that the gate refuses its release.

@@ -80,7 +80,7 @@ func TestSchemaNotes(t *testing.T) {
 			[]string{"breaking: `acme:index:Queue`: Input `size` was renamed to limit."},
 		},
 		"a field of a renamed resource": {
-			[]finding.Finding{change(finding.ResourceRenamed, "acme_a", "", "was renamed to acme_b", replacedBy("acme_b")), added("acme_a", "size")}, nil,
+			[]finding.Finding{change(finding.ResourceRenamed, "acme_a", "", "was renamed to `acme_b`", replacedBy("acme_b")), added("acme_a", "size")}, nil,
 			[]string{"breaking: Resource `acme_a` was renamed to `acme_b`.", "enhancement: `resource/acme_b`: Added the input `size`."},
 		},
 		"a namesake in another module": {

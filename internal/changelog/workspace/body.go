@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
@@ -20,7 +21,7 @@ func (w *Workspace) Body(ctx context.Context, p *plan.Plan, untagged UntaggedBat
 		return "", err
 	}
 	if section, _ := file.Section(p.Version.Version); section.Body != "" {
-		w.Warnings = append(w.Warnings, p.Verdict.Warnings...)
+		w.Warnings = append(w.Warnings, text.Strings(p.Verdict.Warnings)...)
 		return section.Body + "\n", nil
 	}
 

@@ -5,6 +5,7 @@ import (
 	"context"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/collect"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -73,7 +74,7 @@ func (w *Workspace) readPending(ctx context.Context, side tagSide) (Pending, err
 	if err != nil {
 		return Pending{}, err
 	}
-	w.Warnings = slices.Concat(w.Warnings, p.Verdict.Warnings, collected.Warnings)
+	w.Warnings = slices.Concat(w.Warnings, text.Strings(p.Verdict.Warnings), collected.Warnings)
 	w.warnOfDefects(p)
 
 	byHand, err := w.addedByHand(ctx, p)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/entry"
@@ -110,7 +111,7 @@ func (w *Workspace) makeNotes(
 
 	// A higher version may end a waiver, so the schema's own notes come last.
 	r = w.withSchemaNotes(p, r, inOtherBatches...)
-	w.Warnings = append(w.Warnings, p.Verdict.Warnings...)
+	w.Warnings = append(w.Warnings, text.Strings(p.Verdict.Warnings)...)
 	w.warnOfDefects(p)
 	w.setVersionAndRange(p, &r)
 	if err := w.warnOfUnprinted(chosen, r); err != nil {

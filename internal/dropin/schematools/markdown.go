@@ -82,7 +82,7 @@ func (r Result) lines(wanted func(Change) bool) []string {
 	var lines []string
 	for _, change := range r.Changes {
 		if wanted(change) {
-			lines = append(lines, quoted("- "+text.Code(change.Token)+": "+text.Prose(change.Message)+"\n"))
+			lines = append(lines, quoted("- "+text.Code(change.Token)+": "+change.Message.Markdown()+"\n"))
 		}
 	}
 	return lines

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/policy"
@@ -38,7 +39,7 @@ type Change struct {
 	Kind     string         `json:"kind"`
 	Severity string         `json:"severity"`
 	Breaking bool           `json:"breaking"`
-	Message  string         `json:"message"`
+	Message  text.Rich      `json:"message"`
 	Rule     finding.RuleID `json:"rule"`
 }
 
@@ -92,7 +93,7 @@ var scopes = map[schema.SubjectKind]string{
 func changeOf(f finding.Finding) Change {
 	change := Change{
 		Scope: cmp.Or(scopes[f.Subject.Kind], "package"), Token: f.Subject.Name, Path: f.Path.String(), Kind: kindOf(f),
-		Severity: "warn", Breaking: f.Severity == finding.Breaking, Message: phrase.Message(&f), Rule: f.Rule,
+		Severity: "warn", Breaking: f.Severity == finding.Breaking, Message: phrase.WordsOf(&f).Sentence(), Rule: f.Rule,
 	}
 	if change.Breaking {
 		change.Severity = "error"

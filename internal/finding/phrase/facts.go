@@ -15,21 +15,17 @@ const (
 	itemsShown   = 8
 )
 
-func asCode(s string) text.Rich { return text.Plain(s) }
-
-func someAsCode(names []string, shown int) text.Rich { return text.Plain(text.Some(names, shown)) }
-
 // fact is a fact as a sentence has it. Names and values are code. Numbers and terms are words.
 func fact(f finding.Fact) text.Rich {
 	switch f := f.(type) {
 	case finding.Name:
-		return asCode(string(f))
+		return text.AsCode(string(f))
 	case finding.Value:
-		return asCode(text.Brief(string(f), longestValue))
+		return text.AsCode(text.Brief(string(f), longestValue))
 	case finding.Names:
-		return someAsCode(f, itemsShown)
+		return text.SomeAsCode(f, itemsShown)
 	case finding.Values:
-		return someAsCode(f, itemsShown)
+		return text.SomeAsCode(f, itemsShown)
 	case finding.Paths:
 		return paths(f)
 	case finding.Word:
@@ -54,11 +50,11 @@ func fact(f finding.Fact) text.Rich {
 func paths(p finding.Paths) text.Rich {
 	switch {
 	case p.Shown > 0:
-		return someAsCode(p.Dotted, p.Shown)
+		return text.SomeAsCode(p.Dotted, p.Shown)
 	case p.IsAny:
-		return text.List(lists.Map(p.Dotted, asCode), "or")
+		return text.List(lists.Map(p.Dotted, text.AsCode), "or")
 	}
-	return text.List(lists.Map(p.Dotted, asCode), "and")
+	return text.List(lists.Map(p.Dotted, text.AsCode), "and")
 }
 
 func limit(l finding.Limit) text.Rich {
@@ -71,9 +67,9 @@ func limit(l finding.Limit) text.Rich {
 
 // target is what a reference leads to, in full: "the resource acme:index:Queue of acme".
 func target(t finding.Target) text.Rich {
-	described := text.Richf("the %s %s", t.Kind.Noun(), asCode(t.Name))
+	described := text.Richf("the %s %s", t.Kind.Noun(), text.AsCode(t.Name))
 	if t.Package != "" {
-		described += " of " + asCode(t.Package)
+		described += " of " + text.AsCode(t.Package)
 	}
 	return described
 }
@@ -88,7 +84,7 @@ func TypeName(t *schema.Type) text.Rich {
 	members := lists.Map(t.Members, TypeName)
 	switch {
 	case t.Ref != nil:
-		return asCode(t.Ref.ShortName())
+		return text.AsCode(t.Ref.ShortName())
 	case t.Shape == schema.Union:
 		return text.JoinRich(members, " or ")
 	case t.Shape == schema.Tuple:

@@ -42,19 +42,19 @@ func gapInSchemas(gap finding.Gap) text.Rich {
 		return text.Richf("Passed over %s: not %s.", documents, gap.Format.Describe())
 	case finding.NotProbed:
 		return text.Marked("A Terraform dump does not show defaults, `ForceNew` or validators, so changes to those are not seen. " +
-			"With two built providers, --probe asks for them.")
+			"With two built providers, `--probe` asks for them.")
 	case finding.SectionUnshown:
 		return text.Richf("The %s dump has no %s section, which OpenTofu leaves out. Not compared: %s.",
-			gap.Side, gap.Kind.Noun(), someAsCode(gap.Subjects, itemsShown))
+			gap.Side, gap.Kind.Noun(), text.SomeAsCode(gap.Subjects, itemsShown))
 	case finding.SpecsDiffer:
 		return "The two specs were made in different ways. Not compared: " + leftOutOfSpecs(gap) + "."
 	case finding.KindsInferred:
 		return "Without paths, the served kinds are inferred from the definitions, and scopes and subresources are not compared."
 	case finding.ConversionUndeclared:
 		return text.Richf("Served versions differ in shape and no conversion is declared, so packaging has to patch in a webhook: %s.",
-			someAsCode(gap.CRDs, itemsShown))
+			text.SomeAsCode(gap.CRDs, itemsShown))
 	case finding.SingleVersion:
-		return text.Richf("With one version, there is nothing to compare in %s.", someAsCode(gap.CRDs, itemsShown))
+		return text.Richf("With one version, there is nothing to compare in %s.", text.SomeAsCode(gap.CRDs, itemsShown))
 	}
 	return ""
 }
@@ -71,7 +71,7 @@ func leftOutOfSpecs(gap finding.SpecsDiffer) text.Rich {
 	if len(gap.Groups) > 0 {
 		// The core group has no name.
 		groups := lists.Map(gap.Groups, func(group string) string { return cmp.Or(group, "core") })
-		parts = append(parts, text.Richf("the groups that the v3 documents do not cover (%s)", someAsCode(groups, itemsShown)))
+		parts = append(parts, text.Richf("the groups that the v3 documents do not cover (%s)", text.SomeAsCode(groups, itemsShown)))
 	}
 	return text.JoinRich(parts, "; ")
 }
@@ -80,11 +80,11 @@ func leftOutOfSpecs(gap finding.SpecsDiffer) text.Rich {
 func gapInRepository(gap finding.Gap) text.Rich {
 	switch gap := gap.(type) {
 	case finding.SubmoduleUnread:
-		return text.Richf("The submodule %s was not read. It is at the same commit on both sides.", asCode(gap.Path))
+		return text.Richf("The submodule %s was not read. It is at the same commit on both sides.", text.AsCode(gap.Path))
 	case finding.FolderUnsearched:
-		return text.Richf("The submodule or linked folder %s was not searched for schemas. The config can list a path in it.", asCode(gap.Path))
+		return text.Richf("The submodule or linked folder %s was not searched for schemas. The config can list a path in it.", text.AsCode(gap.Path))
 	case finding.OtherProjects:
-		return text.Richf("Every project but %s. Give --project %s.", asCode(gap.Checked), text.List(lists.Map(gap.Others, asCode), "or"))
+		return text.Richf("Every project but %s. Give --project %s.", text.AsCode(gap.Checked), text.List(lists.Map(gap.Others, text.AsCode), "or"))
 	case finding.StorageUnknown:
 		return text.Richf("What %s stored is not known, since the CRDs there could not be read.", text.Some(gap.Releases, itemsShown))
 	}
@@ -97,20 +97,23 @@ func gapInUsersFiles(gap finding.Gap) text.Rich {
 	case finding.Unreadable:
 		return text.Richf("Could not be read: %s", gap.Problem)
 	case finding.NoManifests:
-		return text.Richf("Passed over what is empty, or has no `apiVersion` or no kind, in %s.", someAsCode(gap.Files, 5))
+		return text.Richf("Passed over what is empty, or has no `apiVersion` or no kind, in %s.", text.SomeAsCode(gap.Files, 5))
 	case finding.FilesUnread:
-		return text.Richf("Test, query and Terragrunt files are not read: %s.", someAsCode(gap.Files, 3))
+		return text.Richf("Test, query and Terragrunt files are not read: %s.", text.SomeAsCode(gap.Files, 3))
 	case finding.ProgramUnread:
-		return text.Richf("%s: a program in %s is not read. Give what \"pulumi stack export\" prints.", asCode(gap.File), gap.Runtime)
+		return text.Richf("%s: a program in %s is not read. Give what \"pulumi stack export\" prints.", text.AsCode(gap.File), gap.Runtime)
 	case finding.ModuleUnread:
-		return text.Richf("The remote module %s was not followed, since init has not installed it: %s.", asCode(gap.Source), someAsCode(gap.Calls, 3))
+		calls := lists.Map(gap.Calls, func(call finding.ModuleCall) text.Rich {
+			return text.Richf("`%s` at `%s:%d`", call.Address, call.File, call.Line)
+		})
+		return text.Richf("The remote module `%s` was not followed, since init has not installed it: %s.", gap.Source, text.Some(calls, 3))
 	case finding.NothingUsed:
-		return text.Richf("Nothing in these files belongs to %s.", asCode(gap.Schema))
+		return text.Richf("Nothing in these files belongs to %s.", text.AsCode(gap.Schema))
 	case finding.Undecided:
 		words := Group{gap.Change}.words(InChangelog)
-		return text.Richf("%s: %s %s %s.", indecisions[gap.Why], words.Noun, asCode(gap.Change.Address(finding.Bare)), words.Predicate())
+		return text.Richf("%s: %s %s %s.", indecisions[gap.Why], words.Noun, text.AsCode(gap.Change.Address(finding.Bare)), words.Predicate())
 	case finding.MoreUndecided:
-		return text.Richf("%s: %s, which --all lists.", indecisions[gap.Why], text.Count(gap.Count, "more change"))
+		return text.Richf("%s: %s, which `--all` lists.", indecisions[gap.Why], text.Count(gap.Count, "more change"))
 	}
 	return ""
 }
@@ -132,10 +135,10 @@ func gapInScan(gap finding.Gap) text.Rich {
 		return text.Richf("The table has no spec past %s. For %s, apiVersions are judged by Kubernetes' plans, and fields as they were in %s.",
 			gap.Newest, gap.Targets, gap.Newest)
 	case finding.TooNew:
-		return text.Richf("Unknown up to %s, and either newer or misspelt: %s.", gap.Newest, someAsCode(gap.Names, len(gap.Names)))
+		return text.Richf("Unknown up to %s, and either newer or misspelt: %s.", gap.Newest, text.SomeAsCode(gap.Names, len(gap.Names)))
 	case finding.ForeignKinds:
 		return text.Richf("%s of kinds that Kubernetes does not serve by itself: %s.",
-			text.Count(gap.Count, "manifest"), someAsCode(gap.Kinds, len(gap.Kinds)))
+			text.Count(gap.Count, "manifest"), text.SomeAsCode(gap.Kinds, len(gap.Kinds)))
 	}
 	return ""
 }
@@ -149,7 +152,7 @@ func gapInProbe(gap finding.Gap) text.Rich {
 		return undetermined(gap)
 	case finding.UpgradeDoubted:
 		return text.Richf("The invented state of %s did not upgrade, which may be the probe's own doing. "+
-			"Real values under `probe.seeds` can settle that.", someAsCode(gap.Resources, 5))
+			"Real values under `probe.seeds` can settle that.", text.SomeAsCode(gap.Resources, 5))
 	case finding.PlannedOnlyByOld:
 		return text.Richf("Only the old release planned %s. The cause may be an invented value, a missing configuration "+
 			"or a fault in the new release.", text.Some(lists.Map(gap.Resources, failedPlan), 3))
@@ -190,9 +193,9 @@ func probeCoverage(coverage finding.ProbeCoverage) text.Rich {
 		parts = append(parts, fmt.Sprintf("%s for %d of %s", probeTopics[topic], coverage.Determined[topic], asked))
 	}
 
-	sentence := text.Richf("The probe of %s determined %s.", asCode(coverage.Provider), text.List(parts, "and"))
+	sentence := text.Richf("The probe of %s determined %s.", text.AsCode(coverage.Provider), text.List(parts, "and"))
 	if coverage.HasDetails {
-		sentence += " --all names the rest."
+		sentence += text.Marked(" `--all` names the rest.")
 	}
 	return sentence
 }
@@ -203,24 +206,24 @@ func undetermined(gap finding.Undetermined) text.Rich {
 
 	what := text.Plain(probeTopics[gap.Topic])
 	if len(gap.Paths) > 0 {
-		what += " for " + someAsCode(gap.Paths, pathsShown)
+		what += " for " + text.SomeAsCode(gap.Paths, pathsShown)
 	}
 	reason := strings.TrimSuffix(gap.Reason, ".")
-	return text.Richf("Not determined in %s %s: %s (%s).", gap.Subject.Kind.Noun(), asCode(gap.Subject.Name), what, reason)
+	return text.Richf("Not determined in %s %s: %s (%s).", gap.Subject.Kind.Noun(), text.AsCode(gap.Subject.Name), what, reason)
 }
 
 func failedPlan(plan finding.FailedPlan) text.Rich {
 	const longestError = 160
-	return text.Richf("%s (%s)", asCode(plan.Resource), text.Brief(plan.Error, longestError))
+	return text.Richf("%s (%s)", text.AsCode(plan.Resource), text.Brief(plan.Error, longestError))
 }
 
 // seedUnused says where the config has a setting that the probe had no use for, and what may have been meant.
 func seedUnused(gap finding.SeedUnused) text.Rich {
 	place := fmt.Sprintf("%s:%d", gap.File, gap.Line)
 	sentence := text.Richf("%s: the probe of %s has no %s %s",
-		asCode(place), asCode(gap.Provider), gap.Subject.Kind.Noun(), asCode(strconv.Quote(gap.Subject.Name)))
+		text.AsCode(place), text.AsCode(gap.Provider), gap.Subject.Kind.Noun(), text.AsCode(strconv.Quote(gap.Subject.Name)))
 	if gap.Nearest != "" {
-		sentence += "; the nearest is " + asCode(strconv.Quote(gap.Nearest))
+		sentence += "; the nearest is " + text.AsCode(strconv.Quote(gap.Nearest))
 	}
 	return sentence + "."
 }

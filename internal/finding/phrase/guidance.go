@@ -106,5 +106,5 @@ func ToDo(f *finding.Finding, known Upgrading) string {
 		sentence := advice.Markdown()
 		return "If this affects you, " + strings.ToLower(sentence[:1]) + sentence[1:]
 	}
-	return advice.String()
+	return advice.Markdown()
 }

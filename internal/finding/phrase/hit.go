@@ -41,7 +41,7 @@ func hitLines(hits []*finding.Finding, options ItemOptions) []text.Rich {
 	var lines []text.Rich
 	for i, hit := range hits {
 		if i == hitsShown && !options.All {
-			return append(lines, text.Richf("And %d more places, which --all lists", len(hits)-i))
+			return append(lines, text.Richf("And %d more places, which `--all` lists", len(hits)-i))
 		}
 
 		what := text.Rich("it")

@@ -78,7 +78,7 @@ func (w Words) Predicate() text.Rich {
 		predicate += ", and had not been deprecated"
 	}
 	if w.Instead != "" {
-		predicate += "; use " + asCode(w.Instead)
+		predicate += "; use " + text.AsCode(w.Instead)
 	}
 	return predicate
 }

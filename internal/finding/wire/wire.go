@@ -61,6 +61,32 @@ type Wording struct {
 	Unannounced bool   `json:"unannounced,omitzero"`
 	Instead     string `json:"instead,omitempty"`
 	Common      string `json:"common,omitempty"`
+	// Parts says which words of those texts are code, for a program that shows a saved report.
+	Parts Parts `json:"parts,omitzero"`
+}
+
+// Parts has each text of a wording that holds code, divided into words and code by turns: ["was renamed to ", "size", ""].
+type Parts struct {
+	Qualifier []string `json:"qualifier,omitempty"`
+	Change    []string `json:"change,omitempty"`
+	Common    []string `json:"common,omitempty"`
+}
+
+// partsOf divides a text into words and code, and is nil for one without code.
+func partsOf(rich text.Rich) []string {
+	if len(rich.Code()) == 0 {
+		return nil
+	}
+	return rich.Parts()
+}
+
+// withCode is a saved text, with the code that its parts show. It has
+// none if the parts are missing, or if someone has edited only the text.
+func withCode(saved string, parts []string) text.Rich {
+	if rich := text.FromParts(parts); rich.String() == saved {
+		return rich
+	}
+	return text.Plain(saved)
 }
 
 // Evidence is what an engine was given, and its answer.
@@ -131,6 +157,7 @@ func encodeWords(words phrase.Words) *Wording {
 		Unannounced: words.Unannounced,
 		Instead:     words.Instead,
 		Common:      words.Common.String(),
+		Parts:       Parts{Qualifier: partsOf(words.Qualifier), Change: partsOf(words.Change), Common: partsOf(words.Common)},
 	}
 }
 
@@ -178,13 +205,13 @@ func (w Finding) Decode() finding.Finding {
 // savedSentence is the finding's message with its parts. The oldest reports have no parts, and their message stays in one piece.
 func (w Finding) savedSentence() *finding.Saved {
 	saved := &finding.Saved{Message: w.Message, Change: text.Plain(w.Message), IsDefect: w.Defect}
-	if parts := w.Wording; parts != nil {
-		saved.Noun = parts.Noun
-		saved.Name = parts.Name
-		saved.Qualifier = text.Plain(parts.Qualifier)
-		saved.Change = text.Plain(parts.Change)
-		saved.Common = text.Plain(parts.Common)
-		saved.Instead = parts.Instead
+	if wording := w.Wording; wording != nil {
+		saved.Noun = wording.Noun
+		saved.Name = wording.Name
+		saved.Qualifier = withCode(wording.Qualifier, wording.Parts.Qualifier)
+		saved.Change = withCode(wording.Change, wording.Parts.Change)
+		saved.Common = withCode(wording.Common, wording.Parts.Common)
+		saved.Instead = wording.Instead
 	}
 	return saved
 }

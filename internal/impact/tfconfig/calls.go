@@ -30,7 +30,7 @@ type loader struct {
 	// modules holds each folder that has been read, by its absolute path.
 	modules map[string]*module
 	// remote lists the calls that were not followed, by their source.
-	remote map[string][]string
+	remote map[string][]finding.ModuleCall
 	found  *usage.Usage
 }
 
@@ -40,7 +40,7 @@ var credentials = regexp.MustCompile(`(://)[^/]*@|\?.*`)
 // Read adds what the files, and the modules that they call, do with providers. A folder
 // is a root module if it is among roots, or if no other calls it.
 func Read(ctx context.Context, sources *source.Reader, files []source.File, roots []string, found *usage.Usage) {
-	l := &loader{ctx: ctx, sources: sources, modules: map[string]*module{}, remote: map[string][]string{}, found: found}
+	l := &loader{ctx: ctx, sources: sources, modules: map[string]*module{}, remote: map[string][]finding.ModuleCall{}, found: found}
 	byDir := map[string][]source.File{}
 	for _, file := range files {
 		byDir[path.Dir(file.Path)] = append(byDir[path.Dir(file.Path)], file)
@@ -146,7 +146,7 @@ func (l *loader) expand(s *scope, installed map[string]string, visited map[*modu
 		}
 		if dir == "" {
 			from := cmp.Or(credentials.ReplaceAllString(textOf(argument(call, "source")), "$1"), "a computed source")
-			l.remote[from] = lists.Union(l.remote[from], fmt.Sprintf("%s at %s:%d", addressOf(call), at.File, at.Line))
+			l.remote[from] = lists.Union(l.remote[from], finding.ModuleCall{Address: addressOf(call), File: at.File, Line: at.Line})
 			continue
 		}
 		m, err := l.load(dir)

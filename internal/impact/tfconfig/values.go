@@ -214,7 +214,7 @@ func (w writer) eitherOrNothing(expr *hclsyntax.ConditionalExpr) *usage.Value {
 	return nil
 }
 
-func (e evaluation) doubt() text.Rich { return "it depends on " + text.Plain(e.dependsOn) }
+func (e evaluation) doubt() text.Rich { return "it depends on " + text.AsCode(e.dependsOn) }
 
 func (e evaluation) part(value cty.Value, at usage.Site) *usage.Value {
 	v := &usage.Value{Site: at}

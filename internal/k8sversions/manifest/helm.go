@@ -50,7 +50,7 @@ func helmObjects(live []Manifest) (objects []Manifest, errs []error) {
 		if current.Info.Status == "uninstalled" {
 			continue
 		}
-		rendered, err := objectsInRecord(current.Manifest, current.record, "the Helm release "+text.Plain(current.releaseName()))
+		rendered, err := objectsInRecord(current.Manifest, current.record, "the Helm release "+text.AsCode(current.releaseName()))
 		if err != nil {
 			errs = append(errs, err)
 		}

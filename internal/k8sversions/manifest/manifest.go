@@ -98,10 +98,10 @@ const noName = "(no name)"
 func (m Manifest) Label() text.Rich {
 	label := text.Rich(noName)
 	if m.name != "" {
-		label = text.Plain(strconv.Quote(m.name))
+		label = text.AsCode(strconv.Quote(m.name))
 	}
 	if m.template != "" {
-		label += " from " + text.Plain(m.template)
+		label += " from " + text.AsCode(m.template)
 	}
 	if m.Via != "" {
 		label += " in " + m.Via

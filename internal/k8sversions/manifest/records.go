@@ -73,7 +73,7 @@ func (m Manifest) managedVersions(known []Manifest) []Manifest {
 		}
 		written = append(written, Manifest{
 			Kind:   kind,
-			Via:    "the managedFields of " + text.Plain(manager),
+			Via:    text.Richf("the `managedFields` of `%s`", manager),
 			Doubt:  "the client may have moved to another version since it wrote this",
 			name:   m.name,
 			record: apiVersion.Value,

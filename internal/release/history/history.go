@@ -26,7 +26,7 @@ type History struct {
 	Removals   []Removal   `json:"removals"`
 	Stops      []Stop      `json:"requiredStops"`
 	NotChecked []text.Rich `json:"notChecked"`
-	Warnings   []string    `json:"warnings,omitempty"`
+	Warnings   []text.Rich `json:"warnings,omitempty"`
 
 	// undetermined has a sentence for each thing that a probe could not settle.
 	undetermined []text.Rich
@@ -53,7 +53,7 @@ type Release struct {
 	// Compared says that at least one schema was.
 	Compared bool `json:"compared"`
 	// NotCompared has a sentence for what was not. Needed is then only a minimum.
-	NotCompared []string `json:"notCompared,omitempty"`
+	NotCompared []text.Rich `json:"notCompared,omitempty"`
 }
 
 // unknownBump is what a release needed, where what was not compared could change the answer from "none".
@@ -114,7 +114,7 @@ type releaseChanges struct {
 	finding.Result
 	// compared says that at least one schema was, and notCompared has a sentence for each that was not.
 	compared    bool
-	notCompared []string
+	notCompared []text.Rich
 }
 
 // add judges one release's changes by the config, and adds to the review its row, its stops, its removals and its gaps.

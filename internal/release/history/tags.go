@@ -60,7 +60,7 @@ func OfTags(ctx context.Context, repo git.Repo, within Range, options plan.Optio
 		return History{}, err
 	}
 	if unreadTags != "" {
-		r.Warnings = append(r.Warnings, unreadTags)
+		r.Warnings = append(r.Warnings, text.Plain(unreadTags))
 	}
 	return r.History, nil
 }
@@ -149,7 +149,7 @@ func (r *tagReviewer) compareWithReadable(
 		tries++
 		retriedRecord, retried := r.comparer.compare(ctx, release, earlier)
 		if len(retried.Skipped) == 0 && retried.Paired > 0 {
-			r.Warnings = append(r.Warnings, fmt.Sprintf("%s was compared with %s, since %s could not be read.",
+			r.Warnings = append(r.Warnings, text.Richf("%s was compared with %s, since %s could not be read.",
 				release.Name, earlier.release.Name, previous.release.Name))
 			return retriedRecord, retried
 		}
@@ -167,9 +167,9 @@ func changesOf(comparison plan.Comparison) releaseChanges {
 		notCompared: comparison.Skipped,
 	}
 	if comparison.IsEmpty() {
-		changes.notCompared = []string{noSchemaInEither}
+		changes.notCompared = []text.Rich{noSchemaInEither}
 	} else if !changes.compared && len(comparison.Skipped) == 0 {
-		changes.notCompared = []string{noSchemaInPrevious}
+		changes.notCompared = []text.Rich{noSchemaInPrevious}
 	}
 	return changes
 }
@@ -182,7 +182,7 @@ func (r *tagReviewer) requireSomeSchema(ctx context.Context, today *tree.Tree) e
 	}
 	last := r.Releases[len(r.Releases)-1]
 	if r.records[last.Name].unreadable {
-		return errors.New("no release could be compared. " + last.NotCompared[0])
+		return errors.New("no release could be compared. " + last.NotCompared[0].String())
 	}
 	if last.Summary.Safe == 0 {
 		return plan.NoSchemas(ctx, today, r.comparer.options)
@@ -228,7 +228,7 @@ func (c *tagComparer) compare(
 	after := c.commits.At(release.Commit, release.Name)
 	comparison, err := plan.Compare(ctx, before, after, options)
 	if err != nil {
-		comparison.Skipped = []string{fmt.Sprintf(comparisonFailed, err)}
+		comparison.Skipped = []text.Rich{text.Richf(comparisonFailed, err)}
 	}
 	return record, comparison
 }

@@ -29,7 +29,7 @@ func (h History) Text(all bool) string {
 	for _, section := range h.sections(all) {
 		out.WriteString("\n" + text.Line(section.heading) + "\n")
 		for _, item := range section.items {
-			out.WriteString(text.Line("  - "+item) + "\n")
+			out.WriteString(text.Line("  - "+item.String()) + "\n")
 		}
 	}
 	return out.String()
@@ -50,7 +50,7 @@ func (h History) Markdown(all bool) string {
 	for _, section := range h.sections(all) {
 		out.WriteString("\n#### " + text.Markdown(section.heading) + "\n\n")
 		for _, item := range section.items {
-			out.WriteString("- " + text.Prose(item) + "\n")
+			out.WriteString("- " + item.Markdown() + "\n")
 		}
 	}
 	return out.String()
@@ -134,10 +134,10 @@ func (r Release) gotCell() string {
 	return got
 }
 
-// section is a list under a heading, in plain text.
+// section is a list under a heading.
 type section struct {
 	heading string
-	items   []string
+	items   []text.Rich
 }
 
 // sections are the lists that follow the table, without the empty ones. Unless all is set, long lists of removals are cut.
@@ -149,15 +149,15 @@ func (h History) sections(all bool) []section {
 	sections = append(sections, h.removalSections(all)...)
 	sections = append(sections,
 		section{heading: "Warnings", items: h.Warnings},
-		section{heading: "Not checked", items: lists.Map(h.NotChecked, text.Rich.String)},
+		section{heading: "Not checked", items: h.NotChecked},
 	)
 	return lists.Filter(sections, func(s section) bool { return len(s.items) > 0 })
 }
 
 // reasonsNotCompared gives each reason that releases were not compared once, after the names of those releases.
-func (h History) reasonsNotCompared() []string {
-	var reasons []string
-	releasesOf := map[string][]string{}
+func (h History) reasonsNotCompared() []text.Rich {
+	var reasons []text.Rich
+	releasesOf := map[text.Rich][]string{}
 	for _, release := range h.Releases {
 		for _, reason := range release.NotCompared {
 			if releasesOf[reason] == nil {
@@ -166,16 +166,18 @@ func (h History) reasonsNotCompared() []string {
 			releasesOf[reason] = append(releasesOf[reason], release.Name)
 		}
 	}
-	return lists.Map(reasons, func(reason string) string { return text.Some(releasesOf[reason], 5) + ": " + reason })
+	return lists.Map(reasons, func(reason text.Rich) text.Rich {
+		return text.Richf("%s: %s", text.Some(releasesOf[reason], 5), reason)
+	})
 }
 
 // explanation tells users why they cannot upgrade in one step, and at which release to migrate their stored objects.
-func (s Stop) explanation() string {
-	facts := fmt.Sprintf("%s stored %s until %s, and %s drops it.", s.CRD, s.Version, s.LastStoredIn, s.DroppedIn)
+func (s Stop) explanation() text.Rich {
+	facts := text.Richf("`%s` stored %s until %s, and %s drops it.", s.CRD, s.Version, s.LastStoredIn, s.DroppedIn)
 	if len(s.Via) == 0 {
 		return facts + " No release in between can migrate the stored objects."
 	}
-	return facts + " Upgrade to " + text.List(s.Via, "or") + " first, and migrate the stored objects there."
+	return facts + text.Richf(" Upgrade to %s first, and migrate the stored objects there.", text.List(s.Via, "or"))
 }
 
 // removalsShown is how many removals are listed under one heading, without --all.
@@ -188,9 +190,9 @@ func (h History) removalSections(all bool) []section {
 
 	var sections []section
 	for _, group := range lists.Groups(h.Removals, Removal.heading) {
-		items := lists.Map(group, func(r Removal) string { return r.label(severalSchemas) })
+		items := lists.Map(group, func(r Removal) text.Rich { return r.label(severalSchemas) })
 		if len(group) > removalsShown && !all {
-			items = append(items[:removalsShown], fmt.Sprintf("and %d more, which --all lists", len(group)-removalsShown))
+			items = append(items[:removalsShown], text.Richf("and %d more, which `--all` lists", len(group)-removalsShown))
 		}
 		heading := fmt.Sprintf("%s (%d)", group[0].heading(), len(group))
 		sections = append(sections, section{heading: heading, items: items})
@@ -215,17 +217,17 @@ func (r Removal) heading() string {
 
 // label names what was removed, for a list: its place after a noun such as "resource", which a Kubernetes kind does
 // without. If the list's heading does not tell what happened to it, the label does. withSchema puts the schema's name first.
-func (r Removal) label(withSchema bool) string {
-	label := r.change.Address(finding.Bare)
+func (r Removal) label(withSchema bool) text.Rich {
+	label := text.AsCode(r.change.Address(finding.Bare))
 	if r.SubjectKind != schema.KindKind {
-		label = r.SubjectKind.Noun() + " " + label
+		label = text.Richf("%s %s", r.SubjectKind.Noun(), label)
 	}
 	headingTellsChange := r.Rule.Is(finding.Gone) || r.Rule.Row().Event != ""
 	if !headingTellsChange {
-		label += " (" + phrase.WordsOf(r.change).Change.String() + ")"
+		label += " (" + phrase.WordsOf(r.change).Change + ")"
 	}
 	if withSchema {
-		return "(" + r.Schema + ") " + label
+		return text.Richf("(%s) %s", r.Schema, label)
 	}
 	return label
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
@@ -56,10 +57,10 @@ type Comparison struct {
 	Schemas []string
 	Paired  int
 	// Skipped has a sentence for each schema that was not compared.
-	Skipped []string
+	Skipped []text.Rich
 	// NewUnread says that one was skipped for a fault that is known to be on the new side.
 	NewUnread bool
-	Warnings  []string
+	Warnings  []text.Rich
 }
 
 // IsEmpty reports whether neither side has a schema, not even one that was skipped.
@@ -110,7 +111,7 @@ func compareTrees(ctx context.Context, before, after *tree.Tree, options Options
 	}
 
 	if c.Probe == probe.Always && !anyProbed {
-		c.warn("Nothing was probed, since no schema has a path of the form %sBINARY.", source.ProviderScheme)
+		c.warn("Nothing was probed, since no schema has a path of the form `%sBINARY`.", source.ProviderScheme)
 	}
 	finding.Sort(c.Findings)
 	return c.Comparison, nil
@@ -163,7 +164,7 @@ func (c *comparer) recordAdded(p *pair) error {
 // A provider is probed only if both trees build one.
 func (c *comparer) compareSides(ctx context.Context, p *pair) error {
 	if p.new.probed && !p.old.probed {
-		c.warn("The schema %s was not probed, since %s does not build it as a provider.", p.name, c.before)
+		c.warn("The schema `%s` was not probed, since %s does not build it as a provider.", p.name, c.before)
 	}
 
 	compareLoaded := c.Comparer(p.old.probed && p.new.probed)

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
@@ -88,7 +89,7 @@ func outcomeOf(t *testing.T, repo *gittest.Repo, before, after *tree.Tree, optio
 	if err != nil {
 		return "error: " + err.Error()
 	}
-	parts := slices.Clone(comparison.Skipped)
+	parts := text.Strings(comparison.Skipped)
 	for _, f := range comparison.Findings {
 		parts = append(parts, strings.TrimSpace(fmt.Sprint(f.Schema, " ", f.Rule, " ", f.Path)))
 	}

@@ -79,10 +79,10 @@ func (p *Plan) findingsSince(ctx context.Context, release versioning.Release, en
 func (p *Plan) reportOnLaterPatch(ctx context.Context) {
 	patch := p.Previous.LaterPatch
 	if patch.Exists() && !p.Previous.Elsewhere && p.request.startsAtPreviousRelease() {
-		p.warn(patch.Name + " is a later release, made on another branch, so these changes may repeat some of its own.")
+		p.warn("%s is a later release, made on another branch, so these changes may repeat some of its own.", patch.Name)
 	}
 	if err := p.addBreaksSinceLaterPatch(ctx); err != nil {
-		p.warn(err.Error() + ".")
+		p.warn("%v.", err)
 	}
 }
 
@@ -108,8 +108,8 @@ func (p *Plan) addBreaksSinceLaterPatch(ctx context.Context) error {
 	p.Comparison.Findings = append(p.Comparison.Findings, breaks...)
 	p.startReason += "; what breaks for users of " + patch.Name + " counts too"
 	places := lists.Map(breaks, func(f finding.Finding) string { return f.Address(finding.Bare) })
-	p.warn(fmt.Sprintf("For users of %s, which another branch released, these changes also break %s.",
-		patch.Name, text.Some(places, 3)))
+	p.warn("For users of %s, which another branch released, these changes also break %s.",
+		patch.Name, text.SomeAsCode(places, 3))
 	return nil
 }
 

@@ -185,8 +185,8 @@ func (c *comparer) pairForMoved(ctx context.Context, source discover.Source, sea
 	census.dropUnrelatedCRDs(source, searched.loaded)
 
 	if inNewTree && !c.reviewsPast() {
-		c.warn("A schema has moved to %s, and was compared there. "+
-			"List that path in %s, or later changes to it will not be seen.", source.Path, config.File)
+		c.warn("A schema has moved to `%s`, and was compared there. "+
+			"List that path in `%s`, or later changes to it will not be seen.", source.Path, config.File)
 	}
 	return p
 }

@@ -3,8 +3,8 @@ package plan
 import (
 	"context"
 	"errors"
-	"fmt"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/release/discover"
@@ -22,24 +22,24 @@ func (c *comparer) maySkip(ctx context.Context, err error) bool {
 
 // noteSkipped records that a schema was not compared, and why.
 func (c *comparer) noteSkipped(p *pair, err error) {
-	c.Skipped = append(c.Skipped, fmt.Sprintf("The schema %s was not compared: %v.", p.name, err))
+	c.Skipped = append(c.Skipped, text.Richf("The schema `%s` was not compared: %v.", p.name, err))
 }
 
 // noteUnrenderedChart records that a search found a Helm chart whose CRDs would have to be rendered first.
 func (c *comparer) noteUnrenderedChart(in *tree.Tree, chart discover.Source) {
-	c.noteUnlistedNotCompared(fmt.Sprintf(
-		"%s has CRDs only as templates, in %s, so they were not compared there. A command in the config can render them.",
+	c.noteUnlistedNotCompared(text.Richf(
+		"%s has CRDs only as templates, in `%s`, so they were not compared there. A command in the config can render them.",
 		in, chart.Path))
 }
 
 // noteUnreadableMove records that a search found the other place of a schema that moved, and could not load it.
 func (c *comparer) noteUnreadableMove(err error) {
-	c.noteUnlistedNotCompared(fmt.Sprintf("A schema seems to have moved, and was not compared: %v.", err))
+	c.noteUnlistedNotCompared(text.Richf("A schema seems to have moved, and was not compared: %v.", err))
 }
 
 // noteUnlistedNotCompared tells of a schema that only a search found, and that could not be compared. That is only
 // a warning, except in a review of past releases, which relies on searches and so counts the schema as skipped.
-func (c *comparer) noteUnlistedNotCompared(sentence string) {
+func (c *comparer) noteUnlistedNotCompared(sentence text.Rich) {
 	if c.reviewsPast() {
 		c.Skipped = append(c.Skipped, sentence)
 	} else {
@@ -67,7 +67,7 @@ func (c *comparer) noteUnsearchedFolder(path string) {
 // notChecked adds to the report's list of what was not checked.
 func (c *comparer) notChecked(gap finding.Gap) { c.Gaps = append(c.Gaps, gap) }
 
-// warn adds a sentence to the comparison's warnings.
+// warn adds a sentence to the comparison's warnings. The format is as for text.Richf.
 func (c *comparer) warn(format string, args ...any) {
-	c.Warnings = append(c.Warnings, fmt.Sprintf(format, args...))
+	c.Warnings = append(c.Warnings, text.Richf(format, args...))
 }

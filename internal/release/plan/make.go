@@ -2,7 +2,6 @@ package plan
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
@@ -48,7 +47,7 @@ func ForVersion(ctx context.Context, request Request) (*Plan, error) {
 		if ctx.Err() != nil {
 			return nil, err
 		}
-		p.warn(fmt.Sprintf("The schemas were not compared, so the version may be too low: %v.", err))
+		p.warn("The schemas were not compared, so the version may be too low: %v.", err)
 		return p.finish(), nil
 	}
 	p.reportOnLaterPatch(ctx)
@@ -90,7 +89,7 @@ func ForGateWithOptionalSchemas(ctx context.Context, request Request) (*Plan, er
 		return nil, err
 	}
 	if p.Comparison.IsEmpty() {
-		p.warn("Only the written notes count, since " + NoSchemas(ctx, p.End, p.request.Options).Error() + ".")
+		p.warn("Only the written notes count, since %v.", NoSchemas(ctx, p.End, p.request.Options))
 		p.WarnsOfNoSchemas = true
 		return p.finish(), nil
 	}
@@ -122,7 +121,7 @@ func (p *Plan) findRangeForReport(ctx context.Context) error {
 		return err
 	}
 	if err := RequireProjects(ctx, p.End, p.request.Config); err != nil {
-		p.warn(text.Capitalised(err.Error()) + ".")
+		p.warn("%s.", text.Capitalised(err.Error()))
 	}
 
 	if p.request.Base != "" {
@@ -156,8 +155,8 @@ func (p *Plan) findRangeForGate(ctx context.Context) error {
 func (p *Plan) checkMergeBaseForGate() error {
 	namesVersion := p.request.Version.Exists()
 	if namesVersion && p.Previous.Exists() && p.Previous.Commit != p.Start.Commit {
-		p.warn("What changed between " + p.Previous.Name + " and the merge base was not compared; " +
-			"leave out --base to check the whole release.")
+		p.warn("What changed between %s and the merge base was not compared; "+
+			"leave out `--base` to check the whole release.", p.Previous.Name)
 	}
 
 	onReleaseBranch := versioning.ParseLine(p.branch) != nil

@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
@@ -79,7 +80,7 @@ type Plan struct {
 	gate policy.Gate
 	// startReason tells the user why the range starts where it does.
 	startReason string
-	warnings    []string
+	warnings    []text.Rich
 }
 
 // finish takes the last step of every kind of plan: it hands the previous release and the findings to the gate.
@@ -95,14 +96,15 @@ func (p *Plan) finish() *Plan {
 // It runs again whenever a note raises the version, since a higher version can end a waiver.
 func (p *Plan) decide() {
 	schemas := p.Comparison.Schemas
-	title := "Compared " + text.Count(len(schemas), "schema") + ": " + text.List(schemas, "and") + "."
+	title := text.Richf("Compared %s: %s.", text.Count(len(schemas), "schema"), text.List(text.EachAsCode(schemas), "and"))
 	verdict, next := policy.Decide(p.request.Config, title, p.Comparison.Result, p.gate)
 
 	verdict.Release.BaselineReason = p.startReason
 	if p.Start.Commit != "" {
 		verdict.Release.Baseline = p.Start.Name
 	}
-	verdict.Warnings = slices.Concat(p.Comparison.Warnings, p.Previous.Warnings, p.warnings, verdict.Warnings)
+	aboutTags := lists.Map(p.Previous.Warnings, text.Plain)
+	verdict.Warnings = slices.Concat(p.Comparison.Warnings, aboutTags, p.warnings, verdict.Warnings)
 	verdict.Skip(p.Comparison.Skipped)
 
 	p.Verdict = verdict
@@ -122,8 +124,10 @@ func (p *Plan) asTag(version versioning.Tag) versioning.Tag {
 	return version
 }
 
-// warn adds a sentence to the warnings that the verdict will have.
-func (p *Plan) warn(sentence string) { p.warnings = append(p.warnings, sentence) }
+// warn adds a sentence to the warnings that the verdict will have. The format is as for text.Richf.
+func (p *Plan) warn(format string, args ...any) {
+	p.warnings = append(p.warnings, text.Richf(format, args...))
+}
 
 // Options are the request's options, for a caller that compares more releases of the same repository.
 // They leave out Inspect, which is only meant to see the plan's own range.
@@ -137,7 +141,7 @@ func (p *Plan) Options() Options {
 func (p *Plan) Repo() git.Repo { return p.request.History.Repo }
 
 // Report is the verdict under another title, without the gate's decision.
-func (p *Plan) Report(title string) policy.Verdict {
+func (p *Plan) Report(title text.Rich) policy.Verdict {
 	report := p.Verdict
 	report.Title = title
 	report.Release = nil

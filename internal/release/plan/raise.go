@@ -19,7 +19,7 @@ func (p *Plan) Declare(declared versioning.Bump, cause string) {
 		return
 	}
 	if obstacle := p.obstacleTo(wanted); obstacle != "" {
-		p.warn(fmt.Sprintf("The version is not raised to %s for %s, since %s.", wanted.Name, cause, obstacle))
+		p.warn("The version is not raised to %s for %s, since %s.", wanted.Name, cause, obstacle)
 		p.raiseToMinorIfAllowed(cause)
 		return
 	}

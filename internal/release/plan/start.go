@@ -100,7 +100,7 @@ func (p *Plan) startAtRef(ctx context.Context) error {
 	if mergeBase == p.Head {
 		return fmt.Errorf("--from %s comes after %s", ref, p.request.headName())
 	}
-	p.warn(fmt.Sprintf("%s is not an ancestor of %s, so what only it has looks removed.", ref, p.request.headName()))
+	p.warn("%s is not an ancestor of %s, so what only it has looks removed.", ref, p.request.headName())
 	return nil
 }
 

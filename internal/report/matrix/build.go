@@ -199,17 +199,17 @@ func (b builder) noSuchFieldError(apis []*k8sversions.API, pattern string) error
 
 // coverageNotes are the notes that warn where a matrix goes beyond the table's specs:
 // back before the oldest release, or on into what Kubernetes has only planned.
-func (b builder) coverageNotes(matrix Matrix) []string {
-	var notes []string
+func (b builder) coverageNotes(matrix Matrix) []text.Rich {
+	var notes []text.Rich
 	if b.Releases.First() < b.table.Oldest() {
 		const tooOld = "The table starts at %s, and knows nothing of earlier releases."
-		notes = append(notes, fmt.Sprintf(tooOld, b.table.Oldest()))
+		notes = append(notes, text.Richf(tooOld, b.table.Oldest()))
 	}
 
 	hasPlans := slices.ContainsFunc(matrix.allRows(), func(row Row) bool { return len(row.Planned) > 0 })
 	if hasPlans || b.Releases.Last() > b.table.Newest() {
 		const tooNew = "* marks a plan: the table has no spec past %s, and plans cover kinds but not fields."
-		notes = append(notes, fmt.Sprintf(tooNew, b.table.Newest()))
+		notes = append(notes, text.Richf(tooNew, b.table.Newest()))
 	}
 	return notes
 }

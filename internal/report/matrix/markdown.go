@@ -21,21 +21,13 @@ func (m Matrix) Markdown() string {
 	if len(legend) > 0 {
 		paragraphs = append(paragraphs, strings.Join(legend, " · ")+"\n")
 	}
-	paragraphs = append(paragraphs, lists.Map(m.Notes, markdownNote)...)
+	paragraphs = append(paragraphs, lists.Map(m.Notes, func(note text.Rich) string { return note.Markdown() + "\n" })...)
 
 	if len(m.Lacks) > 0 {
 		summary := fmt.Sprintf("<details><summary>%s (%d)</summary>\n", lacksHeading, len(m.Lacks))
 		paragraphs = append(paragraphs, summary, m.markdownTable(m.Lacks), "</details>\n")
 	}
 	return strings.Join(paragraphs, "\n")
-}
-
-// markdownNote is a note under the table as a paragraph. A star at its start is escaped, or it would be a bullet.
-func markdownNote(note string) string {
-	if rest, startsWithStar := strings.CutPrefix(note, "* "); startsWithStar {
-		return `\* ` + text.Prose(rest) + "\n"
-	}
-	return text.Prose(note) + "\n"
 }
 
 // markdownTable is rows as a Markdown table, with names as code, and states as emoji in centred columns.

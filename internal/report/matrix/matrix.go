@@ -4,6 +4,7 @@ package matrix
 import (
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding/wire"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 )
@@ -19,7 +20,7 @@ type Matrix struct {
 	// OtherResources are the tokens of a provider's resources that stand for no kind in the table.
 	OtherResources []string `json:"otherResources,omitzero"`
 	// Notes are sentences that belong under the table.
-	Notes []string `json:"notes"`
+	Notes []text.Rich `json:"notes"`
 	// ListOnly marks the list of supported versions, which has releases and no rows.
 	ListOnly bool `json:"-"`
 }

@@ -35,23 +35,23 @@ func (b builder) addProvider(matrix *Matrix, chosen []*k8sversions.API) error {
 }
 
 // providerNotes say which releases serve every kind that a provider has, and which of its resources are no kind.
-func (b builder) providerNotes(provider k8sversions.Provider) []string {
+func (b builder) providerNotes(provider k8sversions.Provider) []text.Rich {
 	unservedKinds, foreignTokens := splitUnmatchedTokens(provider.Others)
 	servingAll := provider.ServesAll(b.table.Specs)
 
-	var notes []string
+	var notes []text.Rich
 	switch {
 	case len(unservedKinds) > 0:
-		notes = append(notes, "In the provider, and in none of the specs: "+text.List(unservedKinds, "and")+".")
+		notes = append(notes, "In the provider, and in none of the specs: "+text.List(text.EachAsCode(unservedKinds), "and")+".")
 	case servingAll.IsEmpty():
 		kinds := text.Count(len(provider.Resources), "kind")
-		notes = append(notes, fmt.Sprintf("No one release serves all of the provider's %s.", kinds))
+		notes = append(notes, text.Richf("No one release serves all of the provider's %s.", kinds))
 	default:
-		notes = append(notes, fmt.Sprintf("Releases that serve every kind that the provider has: %s.", servingAll))
+		notes = append(notes, text.Richf("Releases that serve every kind that the provider has: %s.", servingAll))
 	}
 
 	if len(foreignTokens) > 0 {
-		notes = append(notes, "Resources that match no served kind: "+text.List(foreignTokens, "and")+".")
+		notes = append(notes, "Resources that match no served kind: "+text.List(text.EachAsCode(foreignTokens), "and")+".")
 	}
 	return notes
 }

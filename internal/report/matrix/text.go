@@ -23,7 +23,7 @@ func (m Matrix) terminalText(color bool) string {
 	}
 
 	legend := lists.Map(m.legend(), func(m mark) string { return m.Word + " = " + m.Meaning })
-	notes := lists.Map(m.Notes, text.Line)
+	notes := lists.Map(text.Strings(m.Notes), text.Line)
 	footer := strings.TrimSpace(strings.Join(legend, ", ") + "\n" + strings.Join(notes, "\n"))
 	if footer != "" {
 		paragraphs = append(paragraphs, footer+"\n")
