@@ -4,6 +4,7 @@ import (
 	"os"
 	"testing"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/testkit/commandtest"
 )
@@ -23,13 +24,14 @@ func TestEveryRuleIsListedAndExplained(t *testing.T) {
 	records := commandtest.Call{}.Run(t, newApp, "rules", "--format", "json")
 	seen := map[finding.RuleID]bool{}
 	for _, rule := range finding.Rules() {
-		if seen[rule.ID] || rule.Effect == "" || rule.Advice == "" && rule.Severity("") != finding.Safe {
-			t.Errorf("%s is repeated, or lacks its effect or its advice", rule.ID)
+		if seen[rule.ID] {
+			t.Errorf("%s is repeated", rule.ID)
 		}
 		seen[rule.ID] = true
 		list.Expect(t, 0, string(rule.ID))
 		records.Expect(t, 0, `"id": "`+string(rule.ID)+`"`)
-		commandtest.Call{}.Run(t, newApp, "explain", string(rule.ID)).Expect(t, 0, rule.Effect, rule.Advice)
+		explained := commandtest.Call{}.Run(t, newApp, "explain", string(rule.ID))
+		explained.Expect(t, 0, text.Marked(rule.Effect).String(), text.Marked(rule.Advice).String())
 	}
 }
 

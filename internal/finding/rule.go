@@ -24,7 +24,8 @@ type Rule struct {
 	// Says is the words for what the rule usually finds, as a template for Fill: "is now an alias of {new}".
 	// It is empty for a rule whose findings all name a Form. Reword it freely, since no ID depends on it.
 	Says string
-	// Guidance is true of every format that has the rule. In has the texts that differ for one format's users.
+	// Guidance is true of every format that has the rule. In has the texts that differ for one format's users,
+	// such as "argument" and "plan" for Terraform's. Those for schema.Kubernetes serve CRDs too.
 	Guidance
 	In map[schema.Format]Guidance
 	// Event has a review of releases list the finding among the removals, under these words: "No longer served from".

@@ -1,5 +1,7 @@
 package finding
 
+import "github.com/schemarelease/schemarelease/internal/schema"
+
 // The rules that several formats share.
 const (
 	SchemaAdded         RuleID = "schema-added"
@@ -86,9 +88,18 @@ var commonRules = []Rule{
 		Concerns: WhoUsesIt,
 		Guidance: Guidance{
 			Title:  "Resources removed",
-			Effect: "Programs that declare it fail, and what is in state can no longer be managed.",
+			Effect: "Code that declares it fails, and what is in state can no longer be managed.",
 			Advice: "Keep it and mark it deprecated until the next major version.",
 			Remedy: "Remove it from your code and your state before upgrading.",
+		},
+		In: map[schema.Format]Guidance{
+			schema.Pulumi: {
+				Effect: "Programs that declare it fail, and what is in state can no longer be managed.",
+			},
+			schema.Terraform: {
+				Effect: "Configurations that declare it fail, and what is in state can no longer be managed.",
+				Remedy: "Remove it from your configuration and your state before upgrading.",
+			},
 		},
 	},
 	{
@@ -100,9 +111,19 @@ var commonRules = []Rule{
 		Concerns: WhoUsesIt,
 		Guidance: Guidance{
 			Title:  "Resources renamed",
-			Effect: "Programs that use the old name fail. Without an alias or a state move, the resource is recreated.",
-			Advice: "Keep the old name, deprecated, beside the new one, and carry state over with an alias or a state mover.",
+			Effect: "Code that uses the old name fails, and the resource is recreated unless its state is carried over.",
+			Advice: "Keep the old name, deprecated, beside the new one, and carry state over.",
 			Remedy: useNewName,
+		},
+		In: map[schema.Format]Guidance{
+			schema.Pulumi: {
+				Effect: "Programs that use the old name fail. Without an alias, the resource is recreated.",
+				Advice: "Keep the old name, deprecated, beside the new one, and carry state over with an alias.",
+			},
+			schema.Terraform: {
+				Effect: "Configurations that use the old name fail. Unless its state is moved, the resource is recreated.",
+				Advice: "Keep the old name, deprecated, beside the new one, and add a state mover so that `moved` blocks work.",
+			},
 		},
 	},
 	{
@@ -126,9 +147,17 @@ var commonRules = []Rule{
 		Concerns: WhoUsesIt,
 		Guidance: Guidance{
 			Title:  "Functions removed",
-			Effect: "Programs that call it fail.",
+			Effect: "Code that calls it fails.",
 			Advice: "Keep it and mark it deprecated until the next major version.",
 			Remedy: stopUsing,
+		},
+		In: map[schema.Format]Guidance{
+			schema.Pulumi: {
+				Effect: "Programs that call it fail.",
+			},
+			schema.Terraform: {
+				Effect: "Configurations that call it fail.",
+			},
 		},
 	},
 	{
@@ -140,9 +169,17 @@ var commonRules = []Rule{
 		Concerns: WhoUsesIt,
 		Guidance: Guidance{
 			Title:  "Functions renamed",
-			Effect: "Programs that call the old name fail.",
+			Effect: "Code that calls the old name fails.",
 			Advice: "Keep the old name, deprecated, beside the new one.",
 			Remedy: useNewName,
+		},
+		In: map[schema.Format]Guidance{
+			schema.Pulumi: {
+				Effect: "Programs that call the old name fail.",
+			},
+			schema.Terraform: {
+				Effect: "Configurations that call the old name fail.",
+			},
 		},
 	},
 	{
@@ -169,6 +206,16 @@ var commonRules = []Rule{
 			Title:  "New properties",
 			Effect: "There is a new optional input or a new output.",
 		},
+		In: map[schema.Format]Guidance{
+			schema.Terraform: {
+				Title:  "New attributes and blocks",
+				Effect: "There is a new optional argument, or a new attribute to read.",
+			},
+			schema.Kubernetes: {
+				Title:  "New fields",
+				Effect: "Objects may have a new optional field.",
+			},
+		},
 	},
 	{
 		ID:       PropertyRemoved,
@@ -182,6 +229,16 @@ var commonRules = []Rule{
 			Effect: "Whatever sets or reads the property fails, or loses its value.",
 			Advice: "Keep it and mark it deprecated until the next major version.",
 			Remedy: stopUsing,
+		},
+		In: map[schema.Format]Guidance{
+			schema.Terraform: {
+				Title:  "Attributes and blocks removed",
+				Effect: "Configurations that set or read it fail.",
+			},
+			schema.Kubernetes: {
+				Title:  "Fields removed",
+				Effect: "The server drops the field or refuses it, and clients that read it find nothing.",
+			},
 		},
 	},
 	{
@@ -197,6 +254,16 @@ var commonRules = []Rule{
 			Advice: "Accept both names, and mark the old one deprecated until the next major version.",
 			Remedy: useNewName,
 		},
+		In: map[schema.Format]Guidance{
+			schema.Terraform: {
+				Title:  "Attributes and blocks renamed",
+				Effect: "Configurations that use the old name fail.",
+			},
+			schema.Kubernetes: {
+				Title:  "Fields renamed",
+				Effect: "The server drops the old name or refuses it, and clients that read it find nothing.",
+			},
+		},
 	},
 	{
 		ID:       RequiredInputAdded,
@@ -211,6 +278,16 @@ var commonRules = []Rule{
 			Advice: "Make it optional, with a default that keeps the old behaviour.",
 			Remedy: nowSet,
 		},
+		In: map[schema.Format]Guidance{
+			schema.Terraform: {
+				Title:  "New required arguments",
+				Effect: "Every existing configuration lacks the argument, and is refused.",
+			},
+			schema.Kubernetes: {
+				Title:  "New required fields",
+				Effect: "Every existing manifest lacks the field, and is refused.",
+			},
+		},
 	},
 	{
 		ID:       InputRequired,
@@ -224,6 +301,16 @@ var commonRules = []Rule{
 			Advice: "Keep it optional and warn when it is missing, until the next major version.",
 			Remedy: nowSet,
 		},
+		In: map[schema.Format]Guidance{
+			schema.Terraform: {
+				Title:  "Arguments now required",
+				Effect: "Configurations that leave the argument out are refused.",
+			},
+			schema.Kubernetes: {
+				Title:  "Fields now required",
+				Effect: "Manifests that leave the field out are refused.",
+			},
+		},
 	},
 	{
 		ID:       InputOptional,
@@ -235,6 +322,16 @@ var commonRules = []Rule{
 		Guidance: Guidance{
 			Title:  "Inputs no longer required",
 			Effect: "Users may leave the input out.",
+		},
+		In: map[schema.Format]Guidance{
+			schema.Terraform: {
+				Title:  "Arguments no longer required",
+				Effect: "Configurations may leave the argument out.",
+			},
+			schema.Kubernetes: {
+				Title:  "Fields no longer required",
+				Effect: "Manifests may leave the field out.",
+			},
 		},
 	},
 	{
@@ -250,6 +347,15 @@ var commonRules = []Rule{
 			Advice: "Add a property with the new type, and deprecate this one.",
 			Remedy: useNewShape,
 		},
+		In: map[schema.Format]Guidance{
+			schema.Terraform: {
+				Advice: "Add an attribute with the new type, and deprecate this one.",
+			},
+			schema.Kubernetes: {
+				Effect: "Manifests and stored objects that hold the old type are refused.",
+				Advice: "Add a field with the new type, and deprecate this one.",
+			},
+		},
 	},
 	{
 		ID:       TypeWidened,
@@ -264,6 +370,16 @@ var commonRules = []Rule{
 			Advice: "For an output, add a property with the wider type.",
 			Remedy: "Handle the new types where you read it.",
 		},
+		In: map[schema.Format]Guidance{
+			schema.Terraform: {
+				Effect: "An argument takes more than before. Expressions that read an attribute meet values that they cannot handle.",
+				Advice: "For a computed attribute, add another with the wider type.",
+			},
+			schema.Kubernetes: {
+				Effect: "A field takes more than before. Clients that read it meet values that they cannot handle.",
+				Advice: "For a field that clients read, add another with the wider type.",
+			},
+		},
 	},
 	{
 		ID:       TypeNarrowed,
@@ -274,9 +390,22 @@ var commonRules = []Rule{
 		Concerns: WhoHasItsOldShape,
 		Guidance: Guidance{
 			Title:  "Types narrowed",
-			Effect: "Some values that an input took are refused. An output only becomes more precise, though Pulumi's typed SDKs give it another type.",
+			Effect: "Some values that an input took are refused. An output only becomes more precise.",
 			Advice: "For an input, keep taking the old values until the next major version.",
 			Remedy: checkValues,
+		},
+		In: map[schema.Format]Guidance{
+			schema.Pulumi: {
+				Effect: "Some values that an input took are refused. An output only becomes more precise, though the typed SDKs give it another type.",
+			},
+			schema.Terraform: {
+				Effect: "Some values that an argument took are refused. A computed attribute only becomes more precise.",
+				Advice: "For an argument, keep taking the old values until the next major version.",
+			},
+			schema.Kubernetes: {
+				Effect: "Some values that a field took are refused. A field of the status only becomes more precise.",
+				Advice: "Keep taking the old values until the next major version.",
+			},
 		},
 	},
 	{
@@ -288,8 +417,21 @@ var commonRules = []Rule{
 		Guidance: Guidance{
 			Title:  "Lists and single values swapped",
 			Effect: "Whatever sets or reads the property has to add or drop the list.",
-			Advice: "Keep the old shape, and add a property for the new one. In a bridged provider, pin MaxItemsOne.",
+			Advice: "Keep the old shape, and add a property for the new one.",
 			Remedy: useNewShape,
+		},
+		In: map[schema.Format]Guidance{
+			schema.Pulumi: {
+				Advice: "Keep the old shape, and add a property for the new one. In a bridged provider, pin `MaxItemsOne`.",
+			},
+			schema.Terraform: {
+				Effect: "Configurations that set or read it have to add or drop the list.",
+				Advice: "Keep the old shape, and add an attribute for the new one.",
+			},
+			schema.Kubernetes: {
+				Effect: "Manifests and clients that set or read the field have to add or drop the list.",
+				Advice: "Keep the old shape, and add a field for the new one.",
+			},
 		},
 	},
 	{
@@ -319,6 +461,11 @@ var commonRules = []Rule{
 			Advice: "Keep the value, deprecated, until the next major version.",
 			Remedy: checkValues,
 		},
+		In: map[schema.Format]Guidance{
+			schema.Kubernetes: {
+				Effect: "Manifests that hold the value are refused. A field of the status only becomes more precise, but clients may still expect the value.",
+			},
+		},
 	},
 	{
 		ID:       EnumIntroduced,
@@ -330,9 +477,18 @@ var commonRules = []Rule{
 		Says:     "now takes only the value{s} {new}",
 		Guidance: Guidance{
 			Title:  "Free values limited to an enum",
-			Effect: "An input that holds any other value is refused. A Pulumi output gets another type, so code that reads it stops compiling.",
-			Advice: "Keep taking other values; in Pulumi, offer the enum in a union with its base type.",
+			Effect: "An input that holds any other value is refused.",
+			Advice: "Keep taking other values until the next major version.",
 			Remedy: checkValues,
+		},
+		In: map[schema.Format]Guidance{
+			schema.Pulumi: {
+				Effect: "An input that holds any other value is refused. An output gets another type, so code that reads it stops compiling.",
+				Advice: "Keep taking other values: offer the enum in a union with its base type.",
+			},
+			schema.Kubernetes: {
+				Effect: "Objects that hold any other value are refused.",
+			},
 		},
 	},
 	{
@@ -344,7 +500,7 @@ var commonRules = []Rule{
 		Says:     "is no longer limited to a list of values",
 		Guidance: Guidance{
 			Title:  "Enums lifted",
-			Effect: "Any value of the base type is allowed. In Pulumi, where an enum is a type, this is sdk-type-changed.",
+			Effect: "Any value of the base type is allowed.",
 		},
 	},
 	{
@@ -401,6 +557,15 @@ var commonRules = []Rule{
 			Advice: "Say so in the changelog.",
 			Remedy: "Read the preview or plan before you deploy a change to it.",
 		},
+		In: map[schema.Format]Guidance{
+			schema.Pulumi: {
+				Remedy: "Read the preview before you deploy a change to it.",
+			},
+			schema.Terraform: {
+				Effect: "Editing the attribute destroys and recreates the resource.",
+				Remedy: "Read the plan before you apply a change to it.",
+			},
+		},
 	},
 	{
 		ID:       ReplacingInputAdded,
@@ -416,6 +581,15 @@ var commonRules = []Rule{
 			Advice: "Drop the default, or check that the provider takes a missing value for it.",
 			Remedy: "Read the preview or plan before you deploy.",
 		},
+		In: map[schema.Format]Guidance{
+			schema.Pulumi: {
+				Remedy: "Read the preview before you deploy.",
+			},
+			schema.Terraform: {
+				Effect: "Existing resources lack the attribute and get its default, so the upgrade alone can destroy and recreate them.",
+				Remedy: "Read the plan before you apply.",
+			},
+		},
 	},
 	{
 		ID:       SecretRemoved,
@@ -430,6 +604,18 @@ var commonRules = []Rule{
 			Effect: "The value can now show in plain text in plans, logs or state.",
 			Advice: "Keep it secret unless it can never hold anything confidential.",
 			Remedy: "Check where plans, logs and state can show it.",
+		},
+		In: map[schema.Format]Guidance{
+			schema.Pulumi: {
+				Effect: "The value can now show in plain text in previews, logs or state.",
+				Remedy: "Check where previews, logs and state can show it.",
+			},
+			schema.Terraform: {
+				Title:  "Attributes no longer sensitive",
+				Effect: "The value can now show in plain text in plans and logs.",
+				Advice: "Keep it sensitive unless it can never hold anything confidential.",
+				Remedy: "Check where plans and logs can show it.",
+			},
 		},
 	},
 	{

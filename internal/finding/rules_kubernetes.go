@@ -54,7 +54,7 @@ var kubernetesRules = []Rule{
 		Says:     "is no longer served",
 		Guidance: Guidance{
 			Title:  "API versions no longer served",
-			Effect: "Manifests and clients that name this apiVersion are refused.",
+			Effect: "Manifests and clients that name this `apiVersion` are refused.",
 			Advice: "Move users to a served version first; mark this one deprecated and keep serving it until the next major version.",
 			Remedy: "Move your manifests and clients to a served version.",
 		},
@@ -98,9 +98,9 @@ var kubernetesRules = []Rule{
 		Says:     "has grown too large for kubectl apply",
 		Guidance: Guidance{
 			Title:  "CRDs too large for kubectl apply",
-			Effect: "Client-side kubectl apply, which Argo CD also uses by default, fails: its copy of the CRD no longer fits in an annotation.",
-			Advice: "Shorten the descriptions, or tell users to apply it with --server-side.",
-			Remedy: "Apply the CRD with --server-side.",
+			Effect: "Client-side `kubectl apply`, which Argo CD also uses by default, fails: its copy of the CRD no longer fits in an annotation.",
+			Advice: "Shorten the descriptions, or tell users to apply it with `--server-side`.",
+			Remedy: "Apply the CRD with `--server-side`.",
 		},
 	},
 	{
@@ -238,7 +238,7 @@ var kubernetesRules = []Rule{
 		Says:     "is no longer listed under {old}",
 		Guidance: Guidance{
 			Title:  "Categories left",
-			Effect: "kubectl get on the category no longer lists these objects.",
+			Effect: "`kubectl get` on the category no longer lists these objects.",
 			Advice: "Keep it beside any new one.",
 			Remedy: "Update the scripts that list it by that category.",
 		},
@@ -304,7 +304,7 @@ var kubernetesRules = []Rule{
 		Guidance: Guidance{
 			Title:  "Unknown fields now pruned",
 			Effect: "The server drops undeclared fields, also from stored objects.",
-			Advice: "Keep x-kubernetes-preserve-unknown-fields, or declare every field that is in use.",
+			Advice: "Keep `x-kubernetes-preserve-unknown-fields`, or declare every field that is in use.",
 			Remedy: "Move what you keep in undeclared fields elsewhere.",
 		},
 	},
@@ -363,7 +363,7 @@ var kubernetesRules = []Rule{
 		Guidance: Guidance{
 			Title:  "Validation rules added or edited",
 			Effect: "Objects that were valid may be refused.",
-			Advice: "Try the rule on objects that users have, or apply it only to changed values with oldSelf.",
+			Advice: "Try the rule on objects that users have, or apply it only to changed values with `oldSelf`.",
 			Remedy: checkValues,
 		},
 	},

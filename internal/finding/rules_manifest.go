@@ -51,7 +51,7 @@ var manifestRules = []Rule{
 		Guidance: Guidance{
 			Title:  "Manifests that no release serves",
 			Effect: "The group is built into Kubernetes but has no such version or kind, so the cluster refuses the manifest.",
-			Advice: "Check the apiVersion and the kind, including their case.",
+			Advice: "Check the `apiVersion` and the kind, including their case.",
 		},
 		Unproved: unprovedManifest,
 	},

@@ -386,7 +386,7 @@ var pulumiRules = []Rule{
 		Says:     "now says which inputs force replacement, and marks {new} existing ones",
 		Guidance: Guidance{
 			Title:  "First replacement marks",
-			Effect: "The schema had no willReplaceOnChanges, and has begun to say what the provider does. An input that newly forces replacement cannot be told from the rest.",
+			Effect: "The schema had no `willReplaceOnChanges`, and has begun to say what the provider does. An input that newly forces replacement cannot be told from the rest.",
 		},
 	},
 	{

@@ -57,7 +57,7 @@ var terraformRules = []Rule{
 		Says:     "is gone from the dump, with its whole section",
 		Guidance: Guidance{
 			Title:  "Sections gone from the dump",
-			Effect: "Either the provider lost its last function, action or the like, and configurations that use it fail, or an older program made the new dump.",
+			Effect: "Either the provider lost its last function, action or the like, and configurations that use it fail, or an older Terraform or OpenTofu made the new dump.",
 			Advice: "If it was removed, treat that as breaking. Otherwise make both dumps with one version of Terraform or OpenTofu.",
 			Remedy: stopUsing,
 		},
@@ -154,7 +154,7 @@ var terraformRules = []Rule{
 		Says:     "is now sensitive",
 		Guidance: Guidance{
 			Title:  "Attributes now sensitive",
-			Effect: "Root outputs that expose the value, and for_each over it, fail.",
+			Effect: "Root outputs that expose the value, and `for_each` over it, fail.",
 			Advice: "Hold it for a major version, or tell users to mark their outputs sensitive.",
 			Remedy: "Mark the outputs that use it as sensitive.",
 		},
@@ -242,7 +242,7 @@ var terraformRules = []Rule{
 		Guidance: Guidance{
 			Title:  "State no longer upgrades",
 			Effect: "Every plan fails for users who have such a resource in state, until they go back to the old release.",
-			Advice: "Mend the state upgrader, or add one, and test it on the state that was tried. If no real state is like that, give real values under probe.seeds.",
+			Advice: "Mend the state upgrader, or add one, and test it on the state that was tried. If no real state is like that, give real values under `probe.seeds`.",
 			Remedy: reimport,
 		},
 		Event: "State fails to upgrade to",
@@ -259,7 +259,7 @@ var terraformRules = []Rule{
 			Title:  "Resources replaced by the upgrade",
 			Effect: "The first apply after the upgrade destroys and recreates the resource, though its configuration is the same.",
 			Advice: "Plan the value that is in state, or have a state upgrader store the new one.",
-			Remedy: "Read the plan before you apply. Setting the attribute to its stored value, or ignore_changes, keeps the resource.",
+			Remedy: "Read the plan before you apply. Setting the attribute to its stored value, or `ignore_changes`, keeps the resource.",
 		},
 		Event: "Replaced by the upgrade to",
 	},

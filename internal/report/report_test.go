@@ -64,7 +64,7 @@ func TestTextPutsTheWorstFirstAndFoldsTheSafe(t *testing.T) {
 	got := written(t, report.FormatText, verdict, report.Options{})
 	want := regexp.MustCompile(`(?s)^1 breaking change in 7 places, 1 risky, 1 safe\. This needs a major version bump\.\n.*` +
 		`input size was removed, in 7 places  \[first at schema.json:7\]\n +In r0, r1, r2, r3, r4 and 2 more\n  Effect: .*To do: .*` +
-		`a: input tier lost its default  \[schema.json:7\].*New properties: 1\n.*Not checked`)
+		`a: input tier lost its default  \[schema.json:7\].*New attributes and blocks: 1\n.*Not checked`)
 	if !want.MatchString(got) || strings.Contains(got, "fresh") || strings.Contains(got, "\x1b") {
 		t.Errorf("got:\n%s", got)
 	}
@@ -223,7 +223,7 @@ func TestAnnotationsAndSARIFCarryThePlace(t *testing.T) {
 	waived := inputChange(finding.PropertyRemoved, finding.Breaking, "b", "old", "was removed")
 	waived.Waiver = &finding.Waiver{Reason: "unused"}
 	verdict := verdictOf(inputChange(finding.PropertyRemoved, finding.Breaking, "a", "size", "was removed"), waived)
-	if got := report.Annotations(verdict); !strings.Contains(got, "\n::error file=schema.json,line=7,title=Breaking%3A Properties removed (property-removed)::a: input size was removed%0A") ||
+	if got := report.Annotations(verdict); !strings.Contains(got, "\n::error file=schema.json,line=7,title=Breaking%3A Attributes and blocks removed (property-removed)::a: input size was removed%0A") ||
 		!strings.Contains(got, "\n::notice ") {
 		t.Errorf("got:\n%s", got)
 	}

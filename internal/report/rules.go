@@ -93,6 +93,20 @@ func standing(proof rulecase.Proof) string {
 	return "Proved by " + text.List(names, "and") + "."
 }
 
+// guidanceByFormat has a paragraph for each format whose maintainers get an effect or advice of their own.
+func guidanceByFormat(rule finding.Rule) []string {
+	names := map[schema.Format]string{schema.Pulumi: "Pulumi", schema.Terraform: "Terraform", schema.Kubernetes: "Kubernetes"}
+
+	var paragraphs []string
+	for _, format := range rule.Formats {
+		own := rule.In[format]
+		if sentences := strings.TrimSpace(own.Effect + " " + own.Advice); sentences != "" {
+			paragraphs = append(paragraphs, "In "+names[format]+": "+sentences)
+		}
+	}
+	return paragraphs
+}
+
 // passage is a line of an example, and the code that it leads to.
 type passage struct{ lead, language, code string }
 
@@ -124,6 +138,9 @@ func Explanation(proof rulecase.Proof) string {
 		fmt.Fprintf(&out, "Users:    %s\n", plain(proof.Remedy))
 	}
 	fmt.Fprintf(&out, "Evidence: %s\n", standing(proof))
+	for _, paragraph := range guidanceByFormat(proof.Rule) {
+		fmt.Fprintf(&out, "\n%s\n", plain(paragraph))
+	}
 	for _, w := range proof.Examples {
 		fmt.Fprintf(&out, "\n%s\n", exampleTitle(w))
 		for _, part := range example(w) {
@@ -149,6 +166,9 @@ func RuleReference(proofs []rulecase.Proof) string {
 	for _, proof := range proofs {
 		fmt.Fprintf(&out, "\n## %s\n\n%s: **%s** (%s).\n\n%s\n\n%s\n", proof.ID, proof.Title, severityOf(proof.Rule), formatsOf(proof.Rule),
 			strings.TrimSpace(proof.Effect+" "+proof.Advice), standing(proof))
+		for _, paragraph := range guidanceByFormat(proof.Rule) {
+			fmt.Fprintf(&out, "\n%s\n", paragraph)
+		}
 		for _, w := range proof.Examples {
 			fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n\n", exampleTitle(w))
 			for _, part := range example(w) {

@@ -73,7 +73,7 @@ func TestSchemaNotes(t *testing.T) {
 		},
 		"another subject's new input": {
 			[]finding.Finding{added("acme_queue", "keep_days")}, title("acme_topic: Add keepDays"),
-			[]string{"enhancement: `resource/acme_queue`: Added the input `keep_days`."},
+			[]string{"enhancement: `resource/acme_queue`: Added the argument `keep_days`."},
 		},
 		"a rename, and its new name": {
 			[]finding.Finding{change(finding.PropertyRenamed, queue, "size", "was renamed to limit", replacedBy("limit")), added(queue, "limit"), change(finding.Deprecated, queue, "size", "was deprecated")}, nil,
@@ -81,7 +81,7 @@ func TestSchemaNotes(t *testing.T) {
 		},
 		"a field of a renamed resource": {
 			[]finding.Finding{change(finding.ResourceRenamed, "acme_a", "", "was renamed to `acme_b`", replacedBy("acme_b")), added("acme_a", "size")}, nil,
-			[]string{"breaking: Resource `acme_a` was renamed to `acme_b`.", "enhancement: `resource/acme_b`: Added the input `size`."},
+			[]string{"breaking: Resource `acme_a` was renamed to `acme_b`.", "enhancement: `resource/acme_b`: Added the argument `size`."},
 		},
 		"a namesake in another module": {
 			[]finding.Finding{change(finding.ResourceRemoved, queue, "", "was removed"), change(finding.ResourceAdded, "acme:mq:Queue", "", "was added")}, nil,
@@ -89,7 +89,7 @@ func TestSchemaNotes(t *testing.T) {
 		},
 		"a name that was shortened": {
 			[]finding.Finding{change(finding.PropertyRemoved, "acme_a", "queue_name_prefix", "was removed"), added("acme_a", "name_prefix"), added("acme_a", "prefix")}, nil,
-			[]string{"breaking: `resource/acme_a`: Input `queue_name_prefix` was removed. The new `name_prefix` may take its place.", "enhancement: `resource/acme_a`: Added the inputs `name_prefix` and `prefix`."},
+			[]string{"breaking: `resource/acme_a`: Input `queue_name_prefix` was removed. The new `name_prefix` may take its place.", "enhancement: `resource/acme_a`: Added the arguments `name_prefix` and `prefix`."},
 		},
 		"a warning that has come true": {
 			[]finding.Finding{change(finding.ResourceRemoved, "acme_a", "", "was removed", func(f *finding.Finding) { f.Change.Deprecation = "The `mode` input will replace it" })}, nil,

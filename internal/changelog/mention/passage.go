@@ -57,7 +57,7 @@ var (
 	versionName = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
 	lowerCamel  = regexp.MustCompile(`^\p{Ll}.*\p{Lu}`)
 	kindWords   = regexp.MustCompile(`(?i)(?:^|[\s*])(ephemeral resource|list resource|data source|resource)s?(?:$|[^\w/-])`)
-	countOfRest = regexp.MustCompile(`\b(\d+) (?:` + phrase.MorePlace + `|` + phrase.MoreInput + `)`)
+	countOfRest = regexp.MustCompile(`\b(\d+) (?:` + strings.Join(phrase.RestNouns(), "|") + `)`)
 	// unread matches what announces nothing: a web address, and advice up to the end of its sentence.
 	unread  = regexp.MustCompile("https?://[^\\s`]+|(?im:[,;.] +use\\b.*?(\\. |$))")
 	escapes = strings.NewReplacer(`\_`, "_", "&#8203;", "", "\u200b", "")

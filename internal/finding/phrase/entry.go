@@ -17,11 +17,11 @@ type Entry struct {
 	PlaceOf func(*finding.Finding) finding.Place
 }
 
-// An entry counts what it does not list with these nouns. People write such counts too, and the changelog check credits them.
-const (
-	MorePlace = "more place"
-	MoreInput = "more input"
-)
+// MorePlace is the noun with which an entry counts the places that it does not list: "and 3 more places".
+const MorePlace = "more place"
+
+// RestNouns lists all the nouns of such counts. People write them too, and the changelog check credits them.
+func RestNouns() []string { return []string{MorePlace, "more input", "more argument", "more field"} }
 
 // Scope is what the entry opens with: the one subject of its fields, or the one API version of its kinds. It is "" if there is none such.
 func (e Entry) Scope() string {
@@ -158,11 +158,12 @@ func (e Entry) AsScatteredInputs() string {
 
 // addedInputs begins the sentence for new inputs.
 func (e Entry) addedInputs(names []string) string {
-	noun := "input"
+	noun := termsOf(e.Findings).input
+	list := entryList(names, "more "+noun)
 	if len(names) > 1 {
 		noun += "s"
 	}
-	return "Added the " + noun + " " + entryList(names, MoreInput)
+	return "Added the " + noun + " " + list
 }
 
 // entryList lists the names that fit in about two lines as code, and counts the rest with a noun.

@@ -64,7 +64,7 @@ func (g Group) words(medium Medium) Words {
 
 	sameNoun := lists.All(g, func(f *finding.Finding) bool { return Noun(f) == words.Noun })
 	if !sameNoun && !first.Path.IsEmpty() {
-		words.Noun = "property"
+		words.Noun = termsOf(g).field
 	}
 	return words
 }

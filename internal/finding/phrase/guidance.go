@@ -57,12 +57,7 @@ func (e Explanation) Sentences() text.Rich {
 
 // guidanceOn is the texts of the findings' rule, in the terms of their format if they all have one.
 func guidanceOn(findings ...*finding.Finding) finding.Guidance {
-	rule := findings[0].Rule.Row()
-	formats := lists.Distinct(findings, (*finding.Finding).Format)
-	if len(formats) > 1 {
-		return rule.Guidance
-	}
-	return rule.GuidanceIn(formats[0])
+	return findings[0].Rule.Row().GuidanceIn(formatOf(findings))
 }
 
 // remedy is what users have to do about a finding, as its rule has it.
