@@ -58,6 +58,15 @@ func compare(a, b *Finding) int {
 	)
 }
 
+// CompareHarm orders findings by how much they hurt: by severity, and within one, defects and then harm to state first.
+func CompareHarm(a, b *Finding) int {
+	return cmp.Or(
+		a.Severity.Compare(b.Severity),
+		TrueFirst(a.IsDefect(), b.IsDefect()),
+		TrueFirst(a.Rule.Is(HarmsState), b.Rule.Is(HarmsState)),
+	)
+}
+
 // TrueFirst orders two answers to a question so that a yes comes before a no.
 func TrueFirst(a, b bool) int {
 	switch {

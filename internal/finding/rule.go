@@ -109,6 +109,8 @@ const (
 	AboutStorage
 	// OnUpgrade is harm that the upgrade itself does, whatever users were told.
 	OnUpgrade
+	// HarmsState can destroy, replace or strand what users already have, which no edit of their code brings back.
+	HarmsState
 	// AboutManifests judges a user's manifest, not a change to a schema.
 	AboutManifests
 	// Defect is a fault that nobody plans, such as a state upgrader that crashes. No version number makes it acceptable.

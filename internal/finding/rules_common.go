@@ -572,7 +572,7 @@ var commonRules = []Rule{
 		Formats:  providers,
 		Input:    Risky,
 		Output:   Risky,
-		Marks:    Addition | Notable,
+		Marks:    Addition | Notable | HarmsState,
 		Concerns: WhoLeavesItOut,
 		Says:     "is new, defaults to {new} and forces replacement",
 		Guidance: Guidance{

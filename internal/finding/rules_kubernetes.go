@@ -65,7 +65,7 @@ var kubernetesRules = []Rule{
 		Formats:  onlyCRDs,
 		Input:    Breaking,
 		Output:   Breaking,
-		Marks:    Removal | Gone,
+		Marks:    Removal | Gone | HarmsState,
 		Concerns: WhoUsesIt,
 		Guidance: Guidance{
 			Title:  "CRDs removed",
@@ -108,7 +108,7 @@ var kubernetesRules = []Rule{
 		Formats:  onlyCRDs,
 		Input:    Risky,
 		Output:   Risky,
-		Marks:    Notable,
+		Marks:    Notable | HarmsState,
 		Concerns: WhoUsesIt,
 		Says:     "was dropped; it was already not served",
 		Guidance: Guidance{
@@ -124,7 +124,7 @@ var kubernetesRules = []Rule{
 		Formats:  onlyCRDs,
 		Input:    Breaking,
 		Output:   Breaking,
-		Marks:    Removal | AboutStorage,
+		Marks:    Removal | AboutStorage | HarmsState,
 		Concerns: WhoUsesIt,
 		Says:     "was removed while it was the storage version",
 		Guidance: Guidance{
@@ -167,6 +167,7 @@ var kubernetesRules = []Rule{
 		Formats:  onlyCRDs,
 		Input:    Risky,
 		Output:   Risky,
+		Marks:    HarmsState,
 		Concerns: WhoUsesIt,
 		Says:     "has no conversion, but {old} and {new} differ at {about}",
 		Guidance: Guidance{
@@ -194,6 +195,7 @@ var kubernetesRules = []Rule{
 		Formats:  kubernetesAll,
 		Input:    Breaking,
 		Output:   Breaking,
+		Marks:    HarmsState,
 		Concerns: WhoUsesIt,
 		Guidance: Guidance{
 			Title:  "Scope changed",
@@ -299,6 +301,7 @@ var kubernetesRules = []Rule{
 		Formats:  kubernetesAll,
 		Input:    Breaking,
 		Output:   Breaking,
+		Marks:    HarmsState,
 		Concerns: WhoUsesIt,
 		Says:     "no longer keeps unknown fields",
 		Guidance: Guidance{

@@ -341,6 +341,7 @@ var pulumiRules = []Rule{
 		Formats:  onlyPulumi,
 		Input:    Breaking,
 		Output:   Breaking,
+		Marks:    HarmsState,
 		Concerns: WhoUsesIt,
 		Guidance: Guidance{
 			Title:  "Components and custom resources swapped",
@@ -366,7 +367,7 @@ var pulumiRules = []Rule{
 		Formats:  onlyPulumi,
 		Input:    Risky,
 		Output:   Risky,
-		Marks:    Notable,
+		Marks:    Notable | HarmsState,
 		Concerns: WhoStoresIt,
 		Says:     "is no longer an alias of {old}",
 		Guidance: Guidance{

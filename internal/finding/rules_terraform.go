@@ -192,7 +192,7 @@ var terraformRules = []Rule{
 		Formats:  onlyTerraform,
 		Input:    Breaking,
 		Output:   Breaking,
-		Marks:    Defect,
+		Marks:    Defect | HarmsState,
 		Concerns: WhoStoresIt,
 		Says:     "lowered its state version from {old} to {new}",
 		Guidance: Guidance{
@@ -222,6 +222,7 @@ var terraformRules = []Rule{
 		Formats:  onlyTerraform,
 		Input:    Risky,
 		Output:   Risky,
+		Marks:    HarmsState,
 		Concerns: WhoStoresIt,
 		Says:     "stores {about} in another type, but its state version is still {new}",
 		Guidance: Guidance{
@@ -236,7 +237,7 @@ var terraformRules = []Rule{
 		Formats:  onlyTerraform,
 		Input:    Breaking,
 		Output:   Breaking,
-		Marks:    OnUpgrade | Defect,
+		Marks:    OnUpgrade | Defect | HarmsState,
 		Concerns: WhoStoresIt,
 		Says:     "fails to upgrade its state",
 		Guidance: Guidance{
@@ -252,7 +253,7 @@ var terraformRules = []Rule{
 		Formats:  onlyTerraform,
 		Input:    Breaking,
 		Output:   Breaking,
-		Marks:    OnUpgrade,
+		Marks:    OnUpgrade | HarmsState,
 		Concerns: WhoLeavesItOut,
 		Says:     "replaces the resource after the upgrade, with no change to its configuration",
 		Guidance: Guidance{

@@ -47,6 +47,7 @@ func Annotations(verdict policy.Verdict) string {
 }
 
 // Annotated lists what is shown on a line: each cause once or, in a user's files, each of its hits.
+// GitHub shows only the first few, so what hurts most comes first.
 func Annotated(findings []finding.Finding) []finding.Cause {
 	var shown []finding.Cause
 	for _, cause := range finding.Causes(findings) {
@@ -58,6 +59,8 @@ func Annotated(findings []finding.Finding) []finding.Cause {
 			shown = append(shown, finding.Cause{Findings: hit})
 		}
 	}
+
+	slices.SortStableFunc(shown, func(a, b finding.Cause) int { return finding.CompareHarm(a.Lead(), b.Lead()) })
 	return shown
 }
 

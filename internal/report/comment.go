@@ -2,7 +2,6 @@ package report
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -10,14 +9,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
-const (
-	// screenLines is the room for rules and their causes above the folds, and likeCauses that for the causes of one rule.
-	screenLines, likeCauses = 8, 5
-	// longestLine is the most that a cause may take there, in bytes.
-	longestLine = 700
-	// waiversInComment is how many waivers are worth pasting. More would only list the causes once again.
-	waiversInComment = 3
-)
+// waiversInComment is how many waivers are worth pasting. More would only list the causes once again.
+const waiversInComment = 3
 
 // Additions are what a comment says beside the verdict, in Markdown.
 type Additions struct {
@@ -58,55 +51,6 @@ func hasTooManyWaivers(verdict policy.Verdict) bool {
 		return isLong(verdict.SuggestedWaivers)
 	}
 	return verdict.Causes.Breaking > waiversInComment || isLong(verdict.SuggestedWaivers)
-}
-
-// takeScreen writes the first causes of the worst rules, a line each, and takes them out of their groups.
-// It counts the findings that it took.
-func takeScreen(groups []*group, maxBytes int) (screen string, taken int) {
-	lines, left := make([][]string, len(groups)), screenLines
-	rest := make([][]*item, len(groups))
-	// Each rule gets one cause before any gets a second.
-	for round := range likeCauses {
-		for i, g := range groups {
-			if g.level != levelBreaking && g.level != levelRisky || round >= len(g.items) || len(lines[i]) < min(round, 1) {
-				continue
-			}
-			line, whole := g.items[round].onOneLine()
-			added := []string{"  - " + line + "\n"}
-			if round == 0 {
-				added = slices.Insert(added, 0, fmt.Sprintf("- **%s: %s** (%s). %s\n", g.label, g.Title, text.Code(string(g.rule)), g.Sentences().Markdown()))
-			}
-			size := len(strings.Join(added, ""))
-			fits := len(added) <= left && size <= maxBytes && len(line) <= longestLine
-			if fits {
-				lines[i], left, maxBytes = append(lines[i], added...), left-len(added), maxBytes-size
-			}
-			if fits && whole {
-				taken += len(g.items[round].Findings)
-			} else {
-				rest[i] = append(rest[i], g.items[round])
-			}
-		}
-	}
-	for i, g := range groups {
-		if len(lines[i]) > 0 {
-			screen += strings.Join(lines[i], "")
-			g.items, g.explained = append(rest[i], g.items[min(likeCauses, len(g.items)):]...), true
-		}
-	}
-	if screen == "" {
-		return "", 0
-	}
-	return "\n" + screen, taken
-}
-
-// onOneLine is an item with its details or, if those are long, its headline alone.
-func (it *item) onOneLine() (line string, whole bool) {
-	headline, details := it.inMarkdown(false)
-	if line = strings.Join(append([]string{it.positioned(headline)}, details...), ". "); len(line) <= longestLine {
-		return line, true
-	}
-	return it.positioned(headline), false
 }
 
 // foldAll puts what is left of the breaking and risky causes in one fold, and the waived ones in another.

@@ -143,10 +143,15 @@ func notCheckedInMarkdown(verdict policy.Verdict) []string {
 	return lists.Map(phrase.Gaps(verdict.Gaps), text.Rich.Markdown)
 }
 
-// inMarkdown is the item's headline, and its details.
-func (it *item) inMarkdown(all bool) (headline string, details []string) {
+// inMarkdown is the item's headline, and then each of its details. That of a scan ends in its file and line.
+func (it *item) inMarkdown(all bool) []string {
 	worded := it.worded(all)
-	return worded.Headline.Markdown(), lists.Map(worded.Details, text.Rich.Markdown)
+
+	headline := worded.Headline.Markdown()
+	if position := phrase.Position(it.Lead()); position != "" && it.Lead().Rule.Is(finding.AboutManifests) {
+		headline += " (" + text.Code(position) + ")"
+	}
+	return append([]string{headline}, lists.Map(worded.Details, text.Rich.Markdown)...)
 }
 
 const openDetails, closeDetails = "\n<details><summary>", "\n</details>\n"
@@ -175,8 +180,7 @@ func markdownFindings(groups []*group, all bool, room int) (body string, shown i
 			lead = closing() + openDetails + g.fold + "</summary>\n" + lead
 		}
 		for _, it := range g.items {
-			headline, details := it.inMarkdown(all)
-			piece := lead + "- " + strings.Join(append([]string{it.positioned(headline)}, details...), "\n  - ") + "\n"
+			piece := lead + "- " + strings.Join(it.inMarkdown(all), "\n  - ") + "\n"
 			if len(piece)+len(closeDetails) > room-out.Len() {
 				return out.String() + closing(), shown
 			}
@@ -185,14 +189,6 @@ func markdownFindings(groups []*group, all bool, room int) (body string, shown i
 		}
 	}
 	return out.String() + closing(), shown
-}
-
-// positioned adds the file and the line to the headline of a scan's item.
-func (it *item) positioned(headline string) string {
-	if first := it.Lead(); first.Rule.Is(finding.AboutManifests) && phrase.Position(first) != "" {
-		return headline + " (" + text.Code(phrase.Position(first)) + ")"
-	}
-	return headline
 }
 
 func markdownGroupLead(g *group) string {

@@ -205,27 +205,20 @@ func fingerprint(f *finding.Finding) string {
 // group is the causes of one rule at one level.
 type group struct {
 	level level
+	// label heads the group. It is the level's name, or "Defect".
 	label string
 	rule  finding.RuleID
 	phrase.Explanation
 	items []*item
-	// fold, unless empty, is the summary of the fold that it is in. explained says that the rule's effect has been told already.
-	fold      string
+
+	// fold, unless empty, is the summary of the fold that the group is in.
+	fold string
+	// explained says that the rule's effect has been told already.
 	explained bool
 }
 
-// defectsFirst keeps a comment from folding a defect away behind the breaks that were planned.
-func defectsFirst(a, b *group) int {
-	switch {
-	case a.label == b.label:
-		return 0
-	case a.label == defectLabel:
-		return -1
-	case b.label == defectLabel:
-		return 1
-	}
-	return 0
-}
+// lead is the finding that stands for the group's first cause.
+func (g *group) lead() *finding.Finding { return g.items[0].Lead() }
 
 // item is one cause.
 type item struct {
@@ -239,43 +232,55 @@ func (it *item) worded(all bool) phrase.Item {
 	return phrase.ItemOf(it.Cause, phrase.ItemOptions{All: all, NamesSchemas: it.namesSchemas})
 }
 
-// outline arranges causes as people read them: worst first, then by rule.
+// outline arranges sorted findings as people read them: a group for each rule at each level, with what hurts most first.
 func outline(findings []finding.Finding) []*group {
-	type groupKey struct {
+	type levelAndRule struct {
 		level level
 		rule  finding.RuleID
 	}
-	var groups []*group
-	several := slices.ContainsFunc(findings, func(f finding.Finding) bool { return f.Schema != findings[0].Schema })
-	byKey, members := map[groupKey]*group{}, map[*group][]*finding.Finding{}
-	safe := 0
-	for _, cause := range finding.Causes(findings) {
-		key := groupKey{levelOf(cause.Lead()), cause.Lead().Rule}
-		if key.level == levelSafe {
-			safe++
-		}
-		if byKey[key] == nil {
-			byKey[key] = &group{level: key.level, label: labelOf(cause.Lead()), rule: key.rule}
-			groups = append(groups, byKey[key])
-		}
-		g := byKey[key]
-		g.items, members[g] = append(g.items, &item{cause, several}), append(members[g], cause.Lead())
-	}
+	causes := finding.Causes(findings)
+	byRule := lists.Groups(causes, func(cause finding.Cause) levelAndRule {
+		return levelAndRule{levelOf(cause.Lead()), cause.Lead().Rule}
+	})
+
+	severalSchemas := finding.Any(findings, func(f *finding.Finding) bool { return f.Schema != findings[0].Schema })
+	groups := lists.Map(byRule, func(same []finding.Cause) *group { return newGroup(same, severalSchemas) })
+
+	// All the safe groups share one fold.
+	safe := lists.Count(causes, func(cause finding.Cause) bool { return levelOf(cause.Lead()) == levelSafe })
 	for _, g := range groups {
-		g.Explanation = phrase.Explain(members[g]...)
 		if g.level == levelSafe {
 			g.fold = text.Count(safe, "safe change")
 		}
 	}
-	levels, rules := []level{levelBreaking, levelRisky, levelWaived, levelSafe}, finding.RuleNames()
+
+	sortGroups(groups)
+	return groups
+}
+
+// newGroup makes a group of causes that have one rule and one level.
+func newGroup(causes []finding.Cause, namesSchemas bool) *group {
+	leads := lists.Map(causes, finding.Cause.Lead)
+	return &group{
+		level:       levelOf(leads[0]),
+		label:       labelOf(leads[0]),
+		rule:        leads[0].Rule,
+		Explanation: phrase.Explain(leads...),
+		items:       lists.Map(causes, func(cause finding.Cause) *item { return &item{cause, namesSchemas} }),
+	}
+}
+
+// sortGroups orders groups by level, then by their harm, and last as the rule table lists their rules.
+func sortGroups(groups []*group) {
+	levels := []level{levelBreaking, levelRisky, levelWaived, levelSafe}
+	rules := finding.RuleNames()
 	slices.SortStableFunc(groups, func(a, b *group) int {
 		return cmp.Or(
 			cmp.Compare(slices.Index(levels, a.level), slices.Index(levels, b.level)),
-			defectsFirst(a, b),
+			finding.CompareHarm(a.lead(), b.lead()),
 			cmp.Compare(slices.Index(rules, string(a.rule)), slices.Index(rules, string(b.rule))),
 		)
 	})
-	return groups
 }
 
 // notChecked has a sentence of plain text for each of a verdict's gaps.

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -71,6 +72,33 @@ func TestTextPutsTheWorstFirstAndFoldsTheSafe(t *testing.T) {
 	got = written(t, report.FormatText, verdict, report.Options{All: true, Color: true})
 	if !strings.Contains(got, "fresh") || !strings.Contains(got, "r5 and r6") || !strings.HasPrefix(got, "\x1b[1;31m1 breaking") {
 		t.Errorf("with every finding and colour, got:\n%s", got)
+	}
+}
+
+func TestACommentNeverFoldsAwayHarmToState(t *testing.T) {
+	var findings []finding.Finding
+	ordinary := []finding.RuleID{finding.ResourceRemoved, finding.PropertyRemoved, finding.RequiredInputAdded, finding.InputRequired}
+	harmful := []finding.RuleID{finding.ReplacedOnUpgrade, finding.StateUpgradeFails, finding.StateVersionLowered, finding.StoredTypeChanged}
+	for _, rule := range slices.Concat(ordinary, harmful) {
+		for i := range 7 {
+			findings = append(findings, inputChange(rule, rule.Row().Input, "a", fmt.Sprint("field", i), "has changed"))
+		}
+	}
+	verdict := verdictOf(findings...)
+
+	comment := report.Comment(verdict, report.Additions{}, report.MarkdownOptions{MaxBytes: 65535})
+	open, _, _ := strings.Cut(comment, "<details>")
+	got := regexp.MustCompile("\\(`([a-z-]+)`\\)").FindAllString(open, -1)
+	want := []string{
+		"(`state-version-lowered`)", "(`state-upgrade-fails`)", "(`replaced-on-upgrade`)",
+		"(`resource-removed`)", "(`property-removed`)", "(`required-input-added`)", "(`input-required`)", "(`stored-type-changed`)",
+	}
+	if !slices.Equal(got, want) || strings.Count(open, "And 2 more like these") != len(harmful) {
+		t.Errorf("the open part has %q:\n%s", got, open)
+	}
+
+	if first := report.Annotated(verdict.Findings)[0].Lead(); !first.IsDefect() {
+		t.Errorf("the first annotation is for %s", first.Rule)
 	}
 }
 
