@@ -57,7 +57,7 @@ func (w *walker) celRules(s site, before, after *schema.Type) {
 type oldObjects struct{ before, after *schema.Type }
 
 func (o oldObjects) Have(path []string) bool {
-	was, is := o.before.Way(path), o.after.Way(path)
+	was, is := o.before.FieldsAlong(path), o.after.FieldsAlong(path)
 	if was == nil || is == nil {
 		return false
 	}
@@ -70,13 +70,13 @@ func (o oldObjects) Have(path []string) bool {
 }
 
 func (o oldObjects) Lack(path []string) bool {
-	last, is := len(path)-1, o.after.Way(path)
+	last, is := len(path)-1, o.after.FieldsAlong(path)
 	if is == nil || is[last].Default != "" || !o.Have(path[:last]) {
 		return false
 	}
 	holder := o.before
 	if last > 0 {
-		holder = o.before.Way(path[:last])[last-1].Type
+		holder = o.before.FieldsAlong(path[:last])[last-1].Type
 	}
 	return holder.Shape == schema.Object && !keepsUnknown(holder) && holder.Field(path[last]) == nil
 }
@@ -85,7 +85,7 @@ func (o oldObjects) NeverHold(path []string, text string) bool {
 	if !o.Have(path) {
 		return false
 	}
-	was, is := o.before.Way(path)[len(path)-1], o.after.Way(path)[len(path)-1]
+	was, is := o.before.FieldsAlong(path)[len(path)-1], o.after.FieldsAlong(path)[len(path)-1]
 	return (was.Default == "" || was.Default == is.Default) && len(was.Type.Enum) > 0 &&
 		!slices.ContainsFunc(was.Type.Enum, func(member schema.EnumValue) bool { return textOf(member) == text })
 }

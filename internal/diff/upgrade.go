@@ -43,7 +43,7 @@ func (u *Upgrade) Fields(at finding.Place, role schema.Role) (was, is *schema.Fi
 
 func fieldAt(side *schema.Schema, at finding.Place, role schema.Role) *schema.Field {
 	root := side.Part(at.Subject, role)
-	switch way := side.Way(root, at.Path.Names()); {
+	switch way := side.FieldsAlong(root, at.Path.Names()); {
 	case root == nil || way == nil:
 		return nil
 	case len(way) == 0:

@@ -34,7 +34,7 @@ func newSketch(side *schema.Schema, key schema.Key, role schema.Role) *sketch {
 }
 
 func (s *sketch) way(root *schema.Type, path finding.Path) []*schema.Field {
-	return s.side.Way(root, path.Names())
+	return s.side.FieldsAlong(root, path.Names())
 }
 
 // typeAt is what a field that is there holds, without its lists and maps. Of a union it is the first member.

@@ -17,9 +17,16 @@ const (
 // SDKLanguages lists the languages that have an SDK.
 func SDKLanguages() []Language { return []Language{CSharp, Go, Java, NodeJS, Python} }
 
-var languageNames = map[Language]string{CSharp: "C#", Go: "Go", Java: "Java", NodeJS: "Node.js", Python: "Python", YAML: "YAML"}
+var languageNames = map[Language]string{
+	CSharp: "C#",
+	Go:     "Go",
+	Java:   "Java",
+	NodeJS: "Node.js",
+	Python: "Python",
+	YAML:   "YAML",
+}
 
-// Name is what people call the language.
+// Name is what people call the language: "C#" for csharp. One that is not known here keeps the schema's spelling.
 func (l Language) Name() string {
 	if name, known := languageNames[l]; known {
 		return name

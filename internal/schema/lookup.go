@@ -2,83 +2,108 @@ package schema
 
 import "strings"
 
-// Part is a subject's type in one role, or else its body. It is nil for what the schema lacks or cannot decode.
-func (s *Schema) Part(key Key, role Role) *Type {
-	if s.Format == CRD {
-		if _, version := s.CustomKind(key.Name); version != nil {
-			return version.Type
-		}
+// Find is the decoded entry of a key, or nil if the schema lacks it or it is malformed.
+// It is for use after a comparison, which has reported the malformed entries that matter.
+func (s *Schema) Find(key Key) *Subject {
+	entry := s.Entries[key]
+	if entry == nil {
 		return nil
 	}
-	switch subject := s.Find(key); {
+	subject, err := entry.Subject()
+	if err != nil {
+		return nil
+	}
+	return subject
+}
+
+// Part is the type at which the paths of a subject's findings begin: its part in the given role, or else its body.
+// For a Kubernetes kind that is the type of its objects. It is nil for what the schema lacks or cannot decode.
+func (s *Schema) Part(key Key, role Role) *Type {
+	if s.Format == CRD {
+		_, version := s.CustomKind(key.Name)
+		if version == nil {
+			return nil
+		}
+		return version.Type
+	}
+
+	subject := s.Find(key)
+	switch {
 	case subject == nil:
 		return nil
 	case subject.Kind != nil:
 		return s.Part(TypeKey(subject.Kind.Definition), Body)
 	case subject.Part(role) != nil:
 		return subject.Part(role)
-	default:
-		return subject.Part(Body)
 	}
+	return subject.Part(Body)
 }
 
-// Find is the decoded entry, or nil. It is for use after a comparison, which has reported the malformed ones that matter.
-func (s *Schema) Find(key Key) *Subject {
-	if entry := s.Entries[key]; entry != nil {
-		if subject, err := entry.Subject(); err == nil {
-			return subject
-		}
-	}
-	return nil
-}
-
-// CustomKind finds the CRD of an "apiVersion/Kind", and that version of it. Either may be nil.
+// CustomKind finds the CRD that defines a kind such as "cert-manager.io/v1/Certificate", and that version of it.
+// Both are nil if there is no such CRD, and the version is nil if the CRD lacks it.
 func (s *Schema) CustomKind(name string) (*Entry, *Version) {
 	group, rest, _ := strings.Cut(name, "/")
 	version, kind, _ := strings.Cut(rest, "/")
+
 	for key, entry := range s.Entries {
-		if _, own, _ := strings.Cut(key.Name, "."); own == group && entry.Defines == kind {
-			if subject := s.Find(key); subject != nil {
-				return entry, subject.CRD.Version(version)
-			}
+		if entry.Defines != kind || entry.Group() != group {
+			continue
+		}
+		if subject := s.Find(key); subject != nil {
+			return entry, subject.CRD.Version(version)
 		}
 	}
 	return nil, nil
 }
 
-// Body follows a named type to its definition. One that leads nowhere takes anything.
+// Group is the API group of a CRD's entry: cert-manager.io for certificates.cert-manager.io.
+func (e *Entry) Group() string {
+	_, group, _ := strings.Cut(e.Name, ".")
+	return group
+}
+
+// Body follows a named type to its definition, and gives any other type as it is.
+// A reference that leads nowhere, or round in a circle, counts as a type that takes anything.
 func (s *Schema) Body(t *Type) *Type {
-	for hops := 0; t != nil && t.Shape == Named && hops <= len(s.Entries); hops++ {
+	for hops := 0; t != nil && t.Shape == Named; hops++ {
+		if hops > len(s.Entries) {
+			return Scalar(Any)
+		}
 		t = s.Part(TypeKey(t.Ref.Name), Body)
 	}
-	if t == nil || t.Shape == Named {
+	if t == nil {
 		return Scalar(Any)
 	}
 	return t
 }
 
-// Inner is the body of what a type holds, with its lists, sets and maps taken off.
+// Inner is the definition of what a type holds, with its lists, sets and maps taken off.
+// For a list of Tags it is the object that defines Tag.
 func (s *Schema) Inner(t *Type) *Type { return s.Body(s.Body(t).Innermost()) }
 
 // Member is the field of that name in the objects that a type holds, or nil.
+// In a union it is the field of the first alternative that has one.
 func (s *Schema) Member(t *Type, name string) *Field {
-	t = s.Inner(t)
-	for _, choice := range t.Members {
-		if field := s.Inner(choice).Field(name); field != nil {
+	inner := s.Inner(t)
+	for _, alternative := range inner.Members {
+		if field := s.Inner(alternative).Field(name); field != nil {
 			return field
 		}
 	}
-	return t.Field(name)
+	return inner.Field(name)
 }
 
-// Way lists the fields on a path through lists, maps and named types, or gives nil if one is missing.
-func (s *Schema) Way(from *Type, path []string) []*Field {
-	way := make([]*Field, len(path))
+// FieldsAlong lists the field for each name on a path from a root type, or gives nil if one is missing.
+// It looks through lists, maps and named types, which add no name to a path: spec, ports, name leads into a list of ports.
+func (s *Schema) FieldsAlong(root *Type, path []string) []*Field {
+	fields := make([]*Field, len(path))
+	holder := root
 	for i, name := range path {
-		if way[i] = s.Member(from, name); way[i] == nil {
+		fields[i] = s.Member(holder, name)
+		if fields[i] == nil {
 			return nil
 		}
-		from = way[i].Type
+		holder = fields[i].Type
 	}
-	return way
+	return fields
 }

@@ -42,7 +42,7 @@ func markFieldsRequiredByRules(object *schema.Type) {
 func demandsOf(object *schema.Type, requirements []celrule.Requirement) (map[*schema.Field]*schema.Demand, bool) {
 	demands := map[*schema.Field]*schema.Demand{}
 	for _, requirement := range requirements {
-		fields := object.Way(requirement.Path)
+		fields := object.FieldsAlong(requirement.Path)
 		if fields == nil {
 			return nil, false
 		}

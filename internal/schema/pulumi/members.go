@@ -117,7 +117,7 @@ func copyReplaceOnChanges(inputs *schema.Type, outputs []*schema.Field) {
 			continue
 		}
 		if input := inputs.Field(output.Name); input != nil {
-			input.Extras().Replacement = schema.BySDK
+			input.EnsurePulumi().Replacement = schema.BySDK
 		}
 	}
 }

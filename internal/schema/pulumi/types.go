@@ -36,7 +36,7 @@ func markNodeRequiredness(object *schema.Type, direction schema.Direction, list 
 	}
 	for _, field := range object.Fields {
 		if slices.Contains(requiredInNode, field.Name) != field.Required.Includes(direction) {
-			extras := field.Extras()
+			extras := field.EnsurePulumi()
 			extras.OtherwiseInNode = extras.OtherwiseInNode.With(direction)
 		}
 	}
@@ -107,20 +107,20 @@ func (d decoder) readProperty(name string) *schema.Field {
 			field.Secret = d.Bool()
 		case "replaceOnChanges":
 			if d.Bool() {
-				field.Extras().Replacement = schema.BySDK
+				field.EnsurePulumi().Replacement = schema.BySDK
 			}
 		case "willReplaceOnChanges": // If the property has both marks, replaceOnChanges wins.
 			if d.Bool() {
-				field.Extras().Replacement = max(field.Extras().Replacement, schema.ByProvider)
+				field.EnsurePulumi().Replacement = max(field.EnsurePulumi().Replacement, schema.ByProvider)
 			}
 		case "defaultInfo":
 			for setting := range d.Members() {
 				if string(setting) == "environment" {
-					field.Extras().Environment = d.Texts()
+					field.EnsurePulumi().Environment = d.Texts()
 				}
 			}
 		case "language":
-			field.Extras().CSharpName = d.Value().Open().Get("csharp").Open().Get("name").Text()
+			field.EnsurePulumi().CSharpName = d.Value().Open().Get("csharp").Open().Get("name").Text()
 		default:
 			d.readTypeKeyword(key, &spec)
 		}

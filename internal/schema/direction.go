@@ -1,0 +1,33 @@
+package schema
+
+// Direction says which way data flows through a type: from the user, to the user, or both.
+// It decides whom a change hurts. A new enum value is safe for those who write it, and a risk for those who read it.
+type Direction string
+
+// The directions. A change to a subject as a whole has none.
+const (
+	NoDirection Direction = ""
+	Input       Direction = "input"
+	Output      Direction = "output"
+	Both        Direction = "both"
+)
+
+// With is the direction of something that is used both as d and as other. Input with Output gives Both.
+func (d Direction) With(other Direction) Direction {
+	switch {
+	case d == NoDirection:
+		return other
+	case other == NoDirection, other == d:
+		return d
+	}
+	return Both
+}
+
+// Includes reports whether d covers other, which is Input or Output. Both covers either.
+func (d Direction) Includes(other Direction) bool { return d == other || d == Both }
+
+// IsInput reports whether users write the value.
+func (d Direction) IsInput() bool { return d.Includes(Input) }
+
+// IsOutput reports whether users read the value.
+func (d Direction) IsOutput() bool { return d.Includes(Output) }

@@ -1,0 +1,126 @@
+package schema
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/input/document"
+)
+
+// Field is a property, an attribute or a nested block.
+type Field struct {
+	Name string
+	Type *Type
+	// At is the field's place inside its entry.
+	At *document.Place
+	// Description is kept only in Kubernetes. There it tells the copies of one embedded field from others of its name.
+	Description string
+	// Default is canonical JSON, and empty when there is none.
+	Default     string
+	Deprecation Deprecation
+	// Required holds the directions in which the field is always present.
+	Required Direction
+	// Demand is set where a CEL rule, and not the schema's "required" list, is what requires the field.
+	Demand *Demand
+	// Secret is Pulumi's secret and Terraform's sensitive.
+	Secret bool
+	// Pulumi is nil for a property that has none of its settings, as most have not.
+	Pulumi    *PulumiField
+	Terraform TerraformField
+}
+
+// compareFieldNames is the order of an object's fields.
+func compareFieldNames(a, b *Field) int { return cmp.Compare(a.Name, b.Name) }
+
+// SortFields sorts an object's fields in place and returns them. If two have one name, it fails the cursor that read them.
+func SortFields(fields []*Field, cursor *document.Cursor) []*Field {
+	slices.SortFunc(fields, compareFieldNames)
+	for i := 1; i < len(fields); i++ {
+		if fields[i].Name == fields[i-1].Name {
+			cursor.Fail(fields[i].At, "the key %q appears twice", fields[i].Name)
+		}
+	}
+	return fields
+}
+
+// Demand is a CEL rule that does nothing but require a field, such as has(self.name).
+type Demand struct {
+	// Unless lists the conditions under which an object may do without the field.
+	Unless []string
+}
+
+// IsAlwaysThere reports whether every object that the API server has accepted has the field:
+// the server fills in a default, or requires the field without exception.
+func (f *Field) IsAlwaysThere() bool {
+	if f.Default != "" {
+		return true
+	}
+	hasExceptions := f.Demand != nil && len(f.Demand.Unless) > 0
+	return f.Required.IsInput() && !hasExceptions
+}
+
+// PulumiField holds what only Pulumi properties have.
+type PulumiField struct {
+	Replacement Replacement
+	// OtherwiseInNode holds the directions in which the Node.js SDK has the opposite of the field's Required.
+	// A schema can give that SDK its own lists of required properties.
+	OtherwiseInNode Direction
+	// Environment lists the variables that supply a default.
+	Environment []string
+	// CSharpName overrides the property's name in the .NET SDK.
+	CSharpName string
+}
+
+// Replacement says who replaces a Pulumi resource when a property changes.
+type Replacement uint8
+
+// The sources of replacement.
+const (
+	NoReplacement Replacement = iota
+	// ByProvider is willReplaceOnChanges, which only describes what the provider does.
+	ByProvider
+	// BySDK is replaceOnChanges, which makes the SDKs ask for the replacement.
+	BySDK
+)
+
+// EnsurePulumi returns the field's Pulumi settings for a loader to fill in. It adds empty ones if the field has none.
+func (f *Field) EnsurePulumi() *PulumiField {
+	if f.Pulumi == nil {
+		f.Pulumi = &PulumiField{}
+	}
+	return f.Pulumi
+}
+
+// RequiredIn reports whether one language's SDK has the field as always present, as an input or as an output.
+// Only the Node.js SDK can differ from the others.
+func (f *Field) RequiredIn(language Language, direction Direction) bool {
+	isRequired := f.Required.Includes(direction)
+	if language == NodeJS && f.Pulumi != nil && f.Pulumi.OtherwiseInNode.Includes(direction) {
+		return !isRequired
+	}
+	return isRequired
+}
+
+// TerraformField holds what only Terraform attributes and blocks have.
+type TerraformField struct {
+	Syntax    Syntax
+	ReadOnly  bool
+	Computed  bool
+	WriteOnly bool
+	// LikeInjectedID says that the attribute is declared just as the id that SDKv2 adds by itself.
+	LikeInjectedID bool
+	// Group marks a single block that is never null.
+	Group bool
+	// MaxItems is 0 when there is no limit.
+	MinItems, MaxItems uint64
+}
+
+// Syntax is how a Terraform field is written.
+type Syntax uint8
+
+// The syntaxes. A Member is part of an object type, and has no flags of its own.
+const (
+	Member Syntax = iota
+	Attribute
+	Block
+)
