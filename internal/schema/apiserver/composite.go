@@ -16,7 +16,11 @@ func (c *Composite) applyTo(spec *v1.CustomResourceDefinitionSpec) {
 	for i := range spec.Versions {
 		version := &spec.Versions[i]
 		version.Storage = c.Storage[i]
-		version.Schema.OpenAPIV3Schema = new(compositeSchema(*version.Schema.OpenAPIV3Schema))
+
+		// A version without a schema stays so, and the server then refuses the CRD for it.
+		if version.Schema != nil && version.Schema.OpenAPIV3Schema != nil {
+			version.Schema.OpenAPIV3Schema = new(compositeSchema(*version.Schema.OpenAPIV3Schema))
+		}
 	}
 }
 
