@@ -2,11 +2,13 @@ package compare
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"path"
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -66,10 +68,14 @@ func (c charts) withRenderHint(err error) error {
 	return fmt.Errorf("%w\n%s\n  %s --include-crds", err, hint, kube.RenderCommand(chart, switches))
 }
 
-// fileOfError finds the file that an error of a parser or a loader is about. Such errors begin with its name.
+// fileOfError finds the file that an error of a parser or a loader is about.
 func (c charts) fileOfError(err error) (source.File, bool) {
+	inFile, isAboutFile := errors.AsType[document.FileError](err)
+	if !isAboutFile {
+		return source.File{}, false
+	}
 	for _, file := range c.files {
-		if strings.HasPrefix(err.Error(), file.Name+":") {
+		if file.Name == inFile.FileName() {
 			return file, true
 		}
 	}

@@ -2,7 +2,6 @@ package document
 
 import (
 	"bytes"
-	"fmt"
 	"sync"
 )
 
@@ -44,11 +43,11 @@ func (f *file) line(offset int) int {
 // errorAt makes an error such as "schema.json:12:5: cause" for the byte at offset. For YAML it names no column.
 func (f *file) errorAt(offset int, cause string) error {
 	offset = min(offset, len(f.data))
-	if f.fromYAML {
-		return fmt.Errorf("%s:%d: %s", f.name, f.line(offset), cause)
+	err := &placeError{fileName: f.name, line: f.line(offset), cause: cause}
+	if !f.fromYAML {
+		err.column = offset - bytes.LastIndexByte(f.data[:offset], '\n')
 	}
-	column := offset - bytes.LastIndexByte(f.data[:offset], '\n')
-	return fmt.Errorf("%s:%d:%d: %s", f.name, f.line(offset), column, cause)
+	return err
 }
 
 // valueBetween is the value that takes up the bytes [start, end) of the file.

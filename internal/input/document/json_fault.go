@@ -30,6 +30,9 @@ type jsonSyntaxError struct {
 	mistake jsonMistake
 }
 
+// Unwrap gives the error that holds the file and the place.
+func (e jsonSyntaxError) Unwrap() error { return e.error }
+
 // commaBeforeBracket matches a comma with only a closing bracket after it, as at the end of "[1, ]".
 var commaBeforeBracket = regexp.MustCompile(`^,\s*[}\]]`)
 

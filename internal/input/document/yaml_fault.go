@@ -31,6 +31,9 @@ func (f *YAMLFault) Error() string {
 	return fmt.Sprintf("%s:%d: %s", f.File, f.Line, f.Cause)
 }
 
+// FileName names the file that is at fault.
+func (f *YAMLFault) FileName() string { return f.File }
+
 // notYAML begins the cause of a fault of syntax.
 const notYAML = "neither JSON nor valid YAML: "
 
