@@ -13,78 +13,123 @@ import (
 	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
 )
 
-// checkAllFields makes the missing fields of a manifest that no release accepts breaking: no choice of target mends those.
-func (s *Scan) checkAllFields(m manifest.Manifest, api *k8sversions.API) {
-	first := len(s.findings)
-	lacking := s.checkFields(m, m.Root, s.table.Shape(api), finding.Path{})
-	if s.knowFields = s.knowFields.Without(lacking); api.Served.And(s.table.Specs).Without(lacking).IsEmpty() {
-		for i := range s.findings[first:] {
-			s.findings[first+i].Severity = finding.Breaking
+// checkFields reports each field of a manifest that some target lacks. That is usually a risk, since another release
+// takes the manifest. If no release that serves its apiVersion has all its fields, the findings are made breaking.
+func (s *Scan) checkFields(m manifest.Manifest, api *k8sversions.API) {
+	earlierFindings := len(s.findings)
+	walk := fieldWalk{Scan: s, manifest: m}
+	walk.checkMembers(m.Root, s.table.Shape(api), finding.Path{})
+	s.havingAllFields = s.havingAllFields.Without(walk.lackingAny)
+
+	accepting := api.Served.And(s.table.Specs).Without(walk.lackingAny)
+	if accepting.IsEmpty() {
+		for i := earlierFindings; i < len(s.findings); i++ {
+			s.findings[i].Severity = finding.Breaking
 		}
 	}
 }
 
-// checkFields walks a value beside its shape, and gives the releases that lack any of its fields.
-// A field counts as missing only in the releases that have its parent, so one cause gives one finding.
-func (s *Scan) checkFields(m manifest.Manifest, value document.Node, shape k8sversions.Shape, path finding.Path) (lackAny k8sversions.Releases) {
-	for _, member := range value.Members {
-		if !value.IsObject() {
-			lackAny = lackAny.Or(s.descend(m, member, shape.Item(), path))
-			continue
-		}
-		if member.Name == "" {
-			s.Unreadable(m.Errorf(member.Value, "%s", manifest.LooksLikeTemplate))
-			continue
-		}
-		field, fieldPath := shape.Member(member.Name), path
-		if !shape.Closed().IsEmpty() {
-			fieldPath = path.Child(member.Name)
-		}
-		// Keys such as $patch are orders to a strategic merge.
-		if lacking := shape.Closed().Without(field.Releases()); !lacking.IsEmpty() && member.Name[0] != '$' {
-			lackAny = lackAny.Or(lacking)
-			s.reportField(m, member, fieldPath, shape, lacking.And(s.targets))
-		}
-		lackAny = lackAny.Or(s.descend(m, member, field, fieldPath))
-	}
-	return lackAny
+// fieldWalk goes through one manifest beside the shape that its kind has in each release.
+type fieldWalk struct {
+	*Scan
+	manifest manifest.Manifest
+	// lackingAny collects the releases, targets or not, that lack any of the manifest's fields.
+	lackingAny k8sversions.Releases
 }
 
-func (s *Scan) descend(m manifest.Manifest, value document.Node, shape k8sversions.Shape, path finding.Path) (lackAny k8sversions.Releases) {
-	if shape.HasFields() && value.Exists() && (value.IsObject() || value.Raw[0] == '[') {
-		return s.checkFields(m, value.Open(), shape, path)
+// checkValue checks the fields inside the value at a path. It passes over a scalar, and over anything that
+// holds no declared fields, such as a ConfigMap's data, without the cost of opening it.
+func (w *fieldWalk) checkValue(value document.Node, shape k8sversions.Shape, path finding.Path) {
+	if shape.HasFields() && (value.IsObject() || value.IsArray()) {
+		w.checkMembers(value.Open(), shape, path)
 	}
-	return lackAny
 }
 
-func (s *Scan) reportField(m manifest.Manifest, member document.Node, path finding.Path, parent k8sversions.Shape, lacking k8sversions.Releases) {
-	present := parent.Member(member.Name).Releases()
-	var change finding.Change
+// checkMembers checks each key of an object, or the fields inside each item of a list. A list adds no step to the path.
+func (w *fieldWalk) checkMembers(holder document.Node, shape k8sversions.Shape, path finding.Path) {
+	for _, member := range holder.Members {
+		if holder.IsObject() {
+			w.checkKey(member, shape, path)
+		} else {
+			w.checkValue(member, shape.Item(), path)
+		}
+	}
+}
+
+// checkKey checks that the releases have one key of an object, and then checks the fields inside its value. A key
+// counts as missing only in the releases that have its parent, so that a missing object is one finding, and not one a field.
+func (w *fieldWalk) checkKey(member document.Node, parent k8sversions.Shape, parentPath finding.Path) {
+	// YAML reads "{{ .Values.x }}" as a member without a name.
+	if member.Name == "" {
+		w.Unreadable(w.manifest.Errorf(member.Value, "%s", manifest.LooksLikeTemplate))
+		return
+	}
+
+	// The keys of a map are the user's own, and are no part of a field's path.
+	path := parentPath
+	if !parent.Closed().IsEmpty() {
+		path = parentPath.Child(member.Name)
+	}
+
+	shape := parent.Member(member.Name)
+	lacking := parent.Closed().Without(shape.Releases())
+	isPatchDirective := strings.HasPrefix(member.Name, "$") // A strategic merge patch has keys such as $patch.
+	if !lacking.IsEmpty() && !isPatchDirective {
+		w.lackingAny = w.lackingAny.Or(lacking)
+		w.reportMissingField(member, path, parent, lacking.And(w.targets))
+	}
+
+	w.checkValue(member, shape, path)
+}
+
+// reportMissingField reports a field that the targets in lacking do not have, if there are any such targets.
+// A field that the table has never had is only a gap if those targets are all later than the table, since it may be new.
+func (w *fieldWalk) reportMissingField(
+	member document.Node, path finding.Path, parent k8sversions.Shape, lacking k8sversions.Releases,
+) {
+	if lacking.IsEmpty() {
+		return
+	}
+
+	having := parent.Member(member.Name).Releases()
+	if having.IsEmpty() && lacking.First() > w.table.Newest() {
+		w.tooNew[w.manifest.Kind.String()+" "+path.String()] = true
+		return
+	}
+
+	change := finding.Change{
+		Statement: w.whyMissing(having, lacking),
+		Qualifier: &finding.Statement{Form: finding.OfManifest, About: finding.Label(w.manifest.Label())},
+	}
+	if having.IsEmpty() {
+		change.Remarks = suggestSpelling(member.Name, parent.Names())
+	}
+	w.report(finding.ManifestFieldMissing, w.manifest, path, member.Value, change)
+}
+
+// whyMissing states why the targets in lacking do not have a field that the releases in having do:
+// it has never existed, it arrives after them, it was removed before them, or it exists only in between.
+func (s *Scan) whyMissing(having, lacking k8sversions.Releases) finding.Statement {
 	switch {
-	case lacking.IsEmpty():
-		return
-	case present.IsEmpty() && lacking.First() > s.table.Newest():
-		s.tooNew[m.Kind.String()+" "+path.String()] = true
-		return
-	case present.IsEmpty():
-		change.Statement = finding.Statement{Form: finding.NeverExisted, About: finding.Word(s.table.Newest().String())}
-		change.Remarks = suggestion(member.Name, parent.Names())
-	case lacking.Last() < present.First():
-		change.Statement = finding.Statement{Form: finding.Arrives, New: finding.Word(present.First().String())}
-	case lacking.First() > present.Last():
-		change.Statement = finding.Statement{Form: finding.RemovedIn, New: finding.Word((present.Last() + 1).String())}
-	default:
-		change.Statement = finding.Statement{Form: finding.ExistsOnlyIn, About: finding.Word(present.String())}
+	case having.IsEmpty():
+		return finding.Statement{Form: finding.NeverExisted, About: finding.Word(s.table.Newest().String())}
+	case lacking.Last() < having.First():
+		return finding.Statement{Form: finding.Arrives, New: finding.Word(having.First().String())}
+	case lacking.First() > having.Last():
+		removed := having.Last() + 1
+		return finding.Statement{Form: finding.RemovedIn, New: finding.Word(removed.String())}
 	}
-	change.Qualifier = &finding.Statement{Form: finding.OfManifest, About: finding.Label(m.Label())}
-	s.report(finding.ManifestFieldMissing, m, path, member.Value, change)
+	return finding.Statement{Form: finding.ExistsOnlyIn, About: finding.Word(having.String())}
 }
 
-// suggestion names a field only when it is a slip of the keys away.
-func suggestion(name string, valid []string) []finding.Statement {
-	const slip = 2
-	if nearest := text.Nearest(name, valid); levenshtein.Distance(strings.ToLower(name), strings.ToLower(nearest), nil) <= slip && nearest != "" {
-		return []finding.Statement{{Form: finding.NearestName, New: finding.Name(strconv.Quote(nearest))}}
+// suggestSpelling returns a remark that names the valid field which an unknown one is
+// a misspelling of, as "imag" is of "image". It returns none if no valid name is within two edits.
+func suggestSpelling(name string, valid []string) []finding.Statement {
+	const mostEdits = 2
+
+	nearest := text.Nearest(name, valid)
+	if nearest == "" || levenshtein.Distance(strings.ToLower(name), strings.ToLower(nearest), nil) > mostEdits {
+		return nil
 	}
-	return nil
+	return []finding.Statement{{Form: finding.NearestName, New: finding.Name(strconv.Quote(nearest))}}
 }
