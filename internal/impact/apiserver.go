@@ -2,197 +2,187 @@ package impact
 
 import (
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// admit lets the API server's code decide in place of the matches so far. Of those,
-// only deprecations stay, and the ones that validation cannot settle are left undecided.
-func (m *matcher) admit(manifests []manifest.Manifest) (problems []error) {
-	m.hits = slices.DeleteFunc(m.hits, func(h hit) bool {
-		if !isValidated(h.change) && h.change.Severity != finding.Safe && !h.change.Status {
-			m.undecided[h.change] = finding.BeyondValidation
-		}
-		return h.change.Severity != finding.Safe
-	})
+// askAPIServer has the API server's own code create each custom resource under the old and the new CRD. What it newly
+// refuses or drops takes the place of the hits so far. It returns a problem for each manifest that could not be tried.
+func (m *matcher) askAPIServer(manifests []manifest.Manifest) (problems []error) {
+	m.withdrawSchemaMatches()
+
 	for _, object := range manifests {
-		crd, was := m.Old.CustomKind(object.Kind.String())
-		if crd == nil || was == nil || !was.Served {
+		crd, oldVersion := m.Old.CustomKind(object.Kind.String())
+		if crd == nil || oldVersion == nil || !oldVersion.Served {
 			continue
 		}
-		_, is := m.New.CustomKind(object.Kind.String())
-		if m.judgeCRD(object, crd.Key, is) || !object.Root.Exists() {
+		_, newVersion := m.New.CustomKind(object.Kind.String())
+
+		isRefused := m.judgeChangesToCRD(object, crd.Key, newVersion)
+		// A record of managed fields has an apiVersion, and no object to validate.
+		if isRefused || !object.Root.Exists() {
 			continue
 		}
-		if err := m.validate(object, was, is); err != nil {
-			problems = append(problems, object.Errorf(object.Head(), "the %s %s cannot be validated: %v", object.Kind.Kind, object.Label(), err))
+		if err := m.validate(object, oldVersion, newVersion); err != nil {
+			problem := object.Errorf(object.Head(), "the %s %s cannot be validated: %v", object.Kind.Kind, object.Label(), err)
+			problems = append(problems, problem)
 		}
 	}
 	return problems
 }
 
-// isValidated reports whether creating an object shows if a change to one of its fields concerns it.
-// It does not for a removed field that a CRD still lets through.
-func isValidated(f *finding.Finding) bool {
-	audience := f.Audience()
-	return f.Rule == finding.PruningEnabled || audience == finding.WhoHasItsOldShape || audience == finding.WhoHasAnOldValue || audience == finding.WhoLeavesItOut && f.Rule != finding.DefaultChanged
-}
-
-// judgeCRD reports whether the new side refuses an object whatever is in it. The other changes to its CRD are left undecided.
-func (m *matcher) judgeCRD(object manifest.Manifest, crd schema.Key, is *schema.Version) (isRefused bool) {
-	kind := object.Kind.String()
-	for _, f := range m.changes {
-		isOwn, isSibling := f.Subject.Name == kind, f.Rule.Is(finding.AboutStorage) || f.Rule == finding.UnservedVersionRemoved
-		isSibling = isSibling && strings.HasPrefix(f.Subject.Name, object.Kind.Group+"/") && strings.HasSuffix(f.Subject.Name, "/"+object.Kind.Kind)
+// withdrawSchemaMatches takes back the hits that were found from the schemas alone, so that the API server's code can
+// decide instead. Deprecations stay, since the server takes what is deprecated. A change that creating an object
+// does not settle is left undecided, unless it is in the status, which is the controller's to write and not the user's.
+func (m *matcher) withdrawSchemaMatches() {
+	var deprecations []hit
+	for _, h := range m.hits {
 		switch {
-		case f.Subject == crd && (f.Rule == finding.CRDRemoved || f.Rule == finding.CRDRefused || f.Rule == finding.ScopeChanged),
-			f.Subject == crd && f.Rule == finding.NamesChanged && is == nil && m.New.Entries[crd] != nil && f.Change.Replacement == m.New.Entries[crd].Defines,
-			isOwn && (f.Rule == finding.KindRemoved || f.Rule == finding.StorageVersionRemoved):
-			m.hits, isRefused = append(m.hits, hit{change: f, Site: siteIn(object, object.Head()), use: finding.Declares, via: object.Via, doubt: object.Doubt}), true
-		case f.Subject == crd, isSibling:
-			m.undecided[f] = finding.BeyondValidation
+		case h.change.Severity == finding.Safe:
+			deprecations = append(deprecations, h)
+		case !isValidated(h.change) && !h.change.Status:
+			m.undecided[h.change] = finding.BeyondValidation
 		}
 	}
-	if !isRefused && (is == nil || !is.Served) {
-		const answer = "no matches for this kind in this version"
-		m.refuse(object, object.Head(), nil, schema.Objection{Answer: answer, Summary: answer})
-		return true
-	}
-	return isRefused
+	m.hits = deprecations
 }
 
-func (m *matcher) validate(object manifest.Manifest, was, is *schema.Version) error {
-	before, err := was.Admit(object.Root.Raw)
+// isValidated reports whether creating an object shows if a change to one of its fields concerns it.
+// It does not for a removed field that a CRD still lets through.
+func isValidated(change *finding.Finding) bool {
+	switch change.Audience() {
+	case finding.WhoHasItsOldShape, finding.WhoHasAnOldValue:
+		return true
+	case finding.WhoLeavesItOut:
+		return change.Rule != finding.DefaultChanged
+	}
+	return change.Rule == finding.PruningEnabled
+}
+
+// judgeChangesToCRD holds the changes to a CRD itself and to its versions against one of its objects, and reports whether
+// the object is now refused whatever it holds. newVersion is the object's version in the new CRD, or nil if there is none.
+func (m *matcher) judgeChangesToCRD(object manifest.Manifest, crd schema.Key, newVersion *schema.Version) (isRefused bool) {
+	kind := keyOfManifest(object)
+	for _, change := range m.changes {
+		switch {
+		case change.Subject == crd && m.refusesEveryVersion(change, newVersion),
+			change.Subject == kind && (change.Rule == finding.KindRemoved || change.Rule == finding.StorageVersionRemoved):
+			m.addManifestHit(change, object, object.Head(), finding.Declares, finding.Evidence{})
+			isRefused = true
+		case change.Subject == crd, isToStorageOfKind(change, object.Kind):
+			m.undecided[change] = finding.BeyondValidation
+		}
+	}
+	if isRefused {
+		return true
+	}
+
+	// No change above accounts for it, but the server would not know the kind.
+	if newVersion == nil || !newVersion.Served {
+		const answer = "no matches for this kind in this version"
+		m.addObjection(object, object.Head(), finding.Path{}, schema.Objection{Answer: answer, Summary: answer})
+		return true
+	}
+	return false
+}
+
+// refusesEveryVersion reports whether a change to a CRD leaves none of its objects acceptable as they are written.
+// newVersion is the version of one such object in the new CRD, and is nil if the new CRD does not have it.
+func (m *matcher) refusesEveryVersion(change *finding.Finding, newVersion *schema.Version) bool {
+	if change.Rule == finding.CRDRemoved || change.Rule == finding.CRDRefused || change.Rule == finding.ScopeChanged {
+		return true
+	}
+
+	// Of a CRD's names, only the kind is written in a manifest.
+	newCRD := m.New.Entries[change.Subject]
+	renamesKind := newCRD != nil && change.Change.Replacement != "" && change.Change.Replacement == newCRD.Defines
+	return renamesKind && newVersion == nil
+}
+
+// isToStorageOfKind reports whether a change is to how any version of a kind is stored. It concerns
+// the users of the kind's other versions too, as a cluster may hold their objects in that version.
+func isToStorageOfKind(change *finding.Finding, kind schema.GroupVersionKind) bool {
+	if !change.Rule.Is(finding.AboutStorage) && change.Rule != finding.UnservedVersionRemoved {
+		return false
+	}
+	// The subject is named "group/version/Kind".
+	return strings.HasPrefix(change.Subject.Name, kind.Group+"/") && strings.HasSuffix(change.Subject.Name, "/"+kind.Kind)
+}
+
+// validate has the API server's code create an object under the old and the new
+// version of its CRD, and records a hit for each objection that only the new one raises.
+func (m *matcher) validate(object manifest.Manifest, oldVersion, newVersion *schema.Version) error {
+	before, err := oldVersion.Admit(object.Root.Raw)
 	if err != nil {
 		return err
 	}
-	after, err := is.Admit(object.Root.Raw)
-	if at := slices.IndexFunc(after, func(o schema.Objection) bool { return o.Kind == schema.RulesNotRun }); at >= 0 {
-		after = slices.Delete(after, at, at+1)
-		for _, f := range m.around[object.Kind.String()] {
-			if f.Rule == finding.ValidationChanged {
-				m.undecided[f] = finding.CELNotRun
-			}
-		}
+	after, err := newVersion.Admit(object.Root.Raw)
+	if err != nil {
+		return err
 	}
-	for _, objection := range newIn(after, before) {
-		part, path := m.locate(object, was.Type, objection.Path)
-		m.refuse(object, part, path, objection)
+
+	saysRulesNotRun := func(objection schema.Objection) bool { return objection.Kind == schema.RulesNotRun }
+	if slices.ContainsFunc(after, saysRulesNotRun) {
+		m.leaveValidationRulesUndecided(object.Kind)
 	}
-	return err
+
+	for _, objection := range newObjections(lists.Reject(after, saysRulesNotRun), before) {
+		part, path := locate(objection.Path, object.Root, oldVersion.Type)
+		m.addObjection(object, part, path, objection)
+	}
+	return nil
 }
 
-// newIn lists the objections that the old side did not make. One in other words is the same, if it is of the same kind and place.
-func newIn(after, before []schema.Objection) []schema.Objection {
-	for _, isSame := range []func(a, b schema.Objection) bool{
-		func(a, b schema.Objection) bool { return a == b },
-		func(a, b schema.Objection) bool { return a.Path == b.Path && a.Kind == b.Kind },
-	} {
-		after = slices.DeleteFunc(after, func(objection schema.Objection) bool {
-			at := slices.IndexFunc(before, func(known schema.Objection) bool { return isSame(known, objection) })
-			if at >= 0 {
-				before = slices.Delete(before, at, at+1)
-			}
-			return at >= 0
-		})
-	}
-	// What lies in a field that was dropped before is not lost now.
-	return slices.DeleteFunc(after, func(objection schema.Objection) bool {
-		return objection.Kind == schema.Pruned && slices.ContainsFunc(before, func(known schema.Objection) bool {
-			return known.Kind == schema.Pruned && strings.HasPrefix(objection.Path, known.Path+".")
-		})
-	})
-}
-
-// locate follows a path as the server writes it, in which a key may hold dots. It gives the
-// nearest part that the object has, and the path as a finding would have it.
-func (m *matcher) locate(object manifest.Manifest, t *schema.Type, written string) (part document.Value, path []string) {
-	node := object.Root
-	for written = strings.TrimLeft(written, ".["); written != ""; written = strings.TrimLeft(written, ".[]") {
-		name, _, _ := strings.Cut(written, ".")
-		var next document.Node
-		for _, member := range node.Members {
-			if rest, begins := strings.CutPrefix(written, member.Name); begins && len(member.Name) > len(next.Name) && (rest == "" || strings.ContainsAny(rest[:1], ".[]")) {
-				name, next = member.Name, member
-			}
-		}
-		if t.Elem != nil {
-			t = t.Elem
-		} else if path = append(path, name); t.Field(name) != nil {
-			t = t.Field(name).Type
-		}
-		if written = written[len(name):]; next.Raw != nil {
-			node = next.Open()
+// leaveValidationRulesUndecided leaves the changes to a kind's CEL rules undecided. It is for
+// an object that the API server refuses for another reason first, after which it does not run those rules.
+func (m *matcher) leaveValidationRulesUndecided(kind schema.GroupVersionKind) {
+	for _, change := range m.changesReaching[kind.String()] {
+		if change.Rule == finding.ValidationChanged {
+			m.undecided[change] = finding.CELNotRun
 		}
 	}
-	return node.Value, path
 }
 
-// causes lists the rules that can explain each kind of objection, the likeliest first.
-var causes = map[schema.ObjectionKind][]finding.RuleID{
-	schema.Pruned:     {finding.PropertyRemoved, finding.PropertyRenamed, finding.CardinalityChanged, finding.PruningEnabled, finding.TypeChanged},
-	schema.Missing:    {finding.RequiredInputAdded, finding.InputRequired, finding.PropertyRenamed, finding.CardinalityChanged, finding.ConstraintTightened, finding.ValidationChanged},
-	schema.Mistyped:   {finding.TypeChanged, finding.TypeNarrowed, finding.CardinalityChanged, finding.ConstraintTightened, finding.ValidationChanged},
-	schema.NotInEnum:  {finding.EnumValueRemoved, finding.EnumIntroduced, finding.DefaultChanged},
-	schema.Repeated:   {finding.MergeChanged, finding.ConstraintTightened},
-	schema.BreaksRule: {finding.ValidationChanged, finding.RequiredInputAdded, finding.InputRequired, finding.DefaultChanged},
-	schema.Invalid:    {finding.PatternChanged, finding.ConstraintTightened, finding.ValidationChanged, finding.TypeChanged, finding.TypeNarrowed, finding.DefaultChanged},
-}
-
-// explanation is the change that explains an objection best, or nil: the nearest to its field, then one that its words point to, then the likeliest.
-func (m *matcher) explanation(subject string, path []string, objection schema.Objection) (best *finding.Finding) {
-	var bestScore []int
-	for _, f := range m.around[subject] {
-		own := f.Place.Path.Names()
-		if objection.Kind == schema.Missing {
-			own = m.Successor(f.Place).Path.Names()
-		}
-		shared, rank := min(len(own), len(path)), slices.Index(causes[objection.Kind], f.Rule)
-		// A rule on an object may require a field deep inside it, and its message then names that.
-		if rank < 0 || !slices.Equal(own[:shared], path[:shared]) || len(own) > len(path) && !strings.Contains(objection.Answer, f.Path.Leaf()) {
-			continue
-		}
-		if score := []int{len(own), echoes(objection.Answer, f), -rank}; best == nil || slices.Compare(score, bestScore) > 0 {
-			best, bestScore = f, score
-		}
-	}
-	return best
-}
-
-// echoes is 1 where the server's answer quotes what a change brought in: its new pattern or rule, or its new limit.
-func echoes(answer string, f *finding.Finding) int {
-	isQuoted := f.Change.After != "" && strings.Contains(answer, f.Change.After)
-	if limit, hasLimit := f.Change.New.(finding.Limit); hasLimit {
-		isQuoted = slices.ContainsFunc(strings.Fields(answer), func(word string) bool {
-			number, err := strconv.ParseFloat(word, 64)
-			return err == nil && number == limit.Value
-		})
-	}
-	if isQuoted {
-		return 1
-	}
-	return 0
-}
-
-func (m *matcher) refuse(object manifest.Manifest, part document.Value, path []string, objection schema.Objection) {
-	use, change := finding.Refused, finding.NowRefused
+// addObjection records a hit for what the API server has against a part of an object, which is the field at path.
+// The hit goes to the change that explains the objection best or, if none does, to an unexplained change at that field.
+func (m *matcher) addObjection(object manifest.Manifest, part document.Value, path finding.Path, objection schema.Objection) {
+	use := finding.Refused
+	form := finding.NowRefused
 	if objection.Kind == schema.Pruned {
-		use, change = finding.Dropped, finding.NowDropped
+		use = finding.Dropped
+		form = finding.NowDropped
 	}
-	at := finding.Place{Subject: schema.Key{Kind: schema.KindKind, Name: object.Kind.String()}, Path: finding.PathOf(path...)}
-	cause := m.explanation(at.Subject.Name, path, objection)
-	if cause == nil {
-		cause = m.ownChange(finding.UnexplainedChange, at, finding.Field, change)
+
+	at := finding.Place{Subject: keyOfManifest(object), Path: path}
+	change := m.bestExplanation(objection, at)
+	if change == nil {
+		change = m.findOrAddChange(finding.UnexplainedChange, at, finding.Field, form)
 	}
-	evidence := finding.Evidence{Input: objection.Path, Answer: objection.Answer}
+	m.addManifestHit(change, object, part, use, evidenceOfObjection(object, path, objection))
+}
+
+// evidenceOfObjection returns the API server's answer, and the field that it is about. Nothing in a Helm release may
+// be shown, so for an object from one it has only the answer's first words, and the field's path without the keys of maps.
+func evidenceOfObjection(object manifest.Manifest, path finding.Path, objection schema.Objection) finding.Evidence {
+	field := objection.Path
+	answer := objection.Answer
 	if object.IsConfidential {
-		evidence = finding.Evidence{Input: at.Path.String(), Answer: objection.Summary}
+		field = path.String()
+		answer = objection.Summary
 	}
-	evidence.Input = strings.TrimSpace(object.Kind.Kind + " " + evidence.Input)
-	m.hits = append(m.hits, hit{change: cause, Site: siteIn(object, part), use: use, via: object.Via, doubt: object.Doubt, evidence: evidence})
+	return finding.Evidence{Input: strings.TrimSpace(object.Kind.Kind + " " + field), Answer: answer}
+}
+
+// addManifestHit records that a change hits a part of a manifest. It is uncertain only if the manifest may be out of date.
+func (m *matcher) addManifestHit(
+	change *finding.Finding, object manifest.Manifest, part document.Value, use finding.Use, evidence finding.Evidence,
+) {
+	m.hits = append(m.hits, hit{
+		change: change, Site: siteInManifest(object, part), use: use, via: object.Via, doubt: object.Doubt, evidence: evidence,
+	})
 }

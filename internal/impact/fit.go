@@ -5,51 +5,74 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// fit says whether the new side takes a value. The worst of several is the largest.
+// fit says whether a schema takes a value. A worse fit is a greater one, so max gives the worst of several, and min the best.
 type fit uint8
 
 const (
 	fits fit = iota
-	unsure
+	// mayFit is for a value that is not known, or for a limit that the schema does not spell out.
+	mayFit
 	misfit
 )
 
-func fitsIf(does bool) fit {
-	if does {
+// fitsIf returns fits if a condition holds, and misfit if it does not.
+func fitsIf(holds bool) fit {
+	if holds {
 		return fits
 	}
 	return misfit
 }
 
-// shapeFit judges a value's syntax and type. The fields inside it have findings of their own.
-func (w *writing) shapeFit(v *usage.Value, was, is *schema.Field) fit {
-	isBlock := is.Terraform.Syntax == schema.Block
-	switch syntax := v.Syntax; {
-	case w.isTerraformState() && was.Terraform.Syntax != is.Terraform.Syntax:
+// shapeFit says whether a value that was written for oldField has a syntax and a type that newField takes.
+// It does not look at the fields of an object, since a change to one of those is a finding of its own.
+func (w *argumentWalk) shapeFit(value *usage.Value, oldField, newField *schema.Field) fit {
+	wantsBlocks := newField.Terraform.Syntax == schema.Block
+
+	switch {
+	case w.isTerraformState() && oldField.Terraform.Syntax != newField.Terraform.Syntax:
+		// State has no syntax, but the configuration behind it can only have had the old one.
 		return misfit
-	case syntax == usage.Attribute && isBlock:
+	case value.Syntax == usage.Attribute && wantsBlocks:
 		return misfit
-	case syntax == usage.Blocks || syntax == usage.LabelledBlocks:
-		takesBlocks := isBlock || w.takesBlocksForAttribute(is)
-		return max(fitsIf(takesBlocks && syntax == usage.LabelledBlocks == (is.Type.Shape == schema.Map)), countFit(v, is))
-	case isBlock:
-		return countFit(v, is)
+	case value.Syntax == usage.Blocks, value.Syntax == usage.LabelledBlocks:
+		return w.blocksFit(value, newField)
+	case wantsBlocks:
+		return countFit(value, newField)
 	}
-	return w.fitOf(w.New, v, was.Type, is.Type)
+	return w.typeFit(value, oldField.Type, newField.Type, w.New)
 }
 
-// takesBlocksForAttribute reports whether Terraform still reads blocks for a list of objects. It
-// does for the sake of SDKv2, and so only in a schema that has no attribute with a nested type.
-func (w *writing) takesBlocksForAttribute(field *schema.Field) bool {
-	root := w.New.Part(w.Successor(finding.Place{Subject: w.object.Key}).Subject, w.object.Role)
-	return field.Type.IsSequence() && field.Type.Elem.Shape == schema.Object && !hasNestedType(root)
+// blocksFit says whether a field of the new schema takes a value that is written as Terraform blocks.
+// The field has to take blocks, with labels exactly if it is a map, and it has to take that many.
+func (w *argumentWalk) blocksFit(blocks *usage.Value, newField *schema.Field) fit {
+	takesBlocks := newField.Terraform.Syntax == schema.Block || w.takesBlocksForAttribute(newField)
+	hasLabels := blocks.Syntax == usage.LabelledBlocks
+	needsLabels := newField.Type.Shape == schema.Map
+
+	if !takesBlocks || hasLabels != needsLabels {
+		return misfit
+	}
+	return countFit(blocks, newField)
 }
 
+// takesBlocksForAttribute reports whether Terraform lets an attribute of the new schema be written as blocks. It does for
+// a list or a set of objects, for the sake of SDKv2, and so only in a resource that has no attribute with a nested type.
+func (w *argumentWalk) takesBlocksForAttribute(attribute *schema.Field) bool {
+	if !attribute.Type.IsSequence() || attribute.Type.Elem.Shape != schema.Object {
+		return false
+	}
+	resource := w.Successor(finding.Place{Subject: w.object.Key}).Subject
+	return !hasNestedType(w.New.Part(resource, w.object.Role))
+}
+
+// hasNestedType reports whether a Terraform block, or any block inside it, has an attribute with a nested type.
+// The fields of such an attribute are attributes themselves, where those of a plain object type are only members.
 func hasNestedType(block *schema.Type) bool {
 	return slices.ContainsFunc(block.Fields, func(field *schema.Field) bool {
 		inner := field.Type.Innermost()
@@ -60,116 +83,168 @@ func hasNestedType(block *schema.Type) bool {
 	})
 }
 
-// countFit holds the number of blocks or items against Terraform's limits.
-func countFit(v *usage.Value, field *schema.Field) fit {
-	least, most := field.Terraform.MinItems, field.Terraform.MaxItems
+// countFit says whether the number of blocks or items in a value is within the limits of a Terraform field.
+func countFit(value *usage.Value, field *schema.Field) fit {
+	minimum := field.Terraform.MinItems
+	maximum := field.Terraform.MaxItems
 	if field.Type.Elem == nil {
-		most = 1
+		maximum = 1 // The field is a single block, and no collection.
 	}
-	count, isOpen := uint64(0), v.Form == usage.Unknown
-	for _, item := range v.Items {
-		if isOpen = isOpen || item.Repeats; !item.Repeats {
-			count++
-		}
-	}
-	if v.Form == usage.Record {
-		count = 1
-	}
+	hasMaximum := maximum > 0
+
+	count, mayBeMore := countItems(value)
 	switch {
-	case most > 0 && count > most, count < least && !isOpen:
+	case hasMaximum && count > maximum:
 		return misfit
-	case isOpen && (most > 0 || count < least && least > 1):
-		return unsure
+	case !mayBeMore:
+		return fitsIf(count >= minimum)
+	case hasMaximum, count < minimum && minimum > 1:
+		// A minimum of one raises no doubt, as someone who writes a dynamic block is taken to mean at least one.
+		return mayFit
 	}
 	return fits
 }
 
-// fitOf judges a value by a side's type. One that is not known is taken to have the type was.
-func (m *matcher) fitOf(side *schema.Schema, v *usage.Value, was, is *schema.Type) fit {
-	was, is = m.Old.Body(was), side.Body(is)
+// countItems returns how many blocks or items a value is sure to have,
+// and whether it may have more, as it does if it is unknown or has a dynamic block.
+func countItems(value *usage.Value) (count uint64, mayBeMore bool) {
+	if value.Form == usage.Record {
+		return 1, false // JSON may write one block without a list.
+	}
+
+	repeating := lists.Count(value.Items, repeats)
+	return uint64(len(value.Items) - repeating), repeating > 0 || value.Form == usage.Unknown
+}
+
+// typeFit says whether the type wanted, which belongs to the schema side, takes a value.
+// Whatever is unknown in the value is taken to have oldType, for which it was written.
+func (m *matcher) typeFit(value *usage.Value, oldType, wanted *schema.Type, side *schema.Schema) fit {
+	oldType = m.Old.Body(oldType)
+	wanted = side.Body(wanted)
+
 	switch {
-	case v.Form == usage.Null, is.Shape == schema.Any:
+	case value.Form == usage.Null, wanted.Shape == schema.Any:
 		return fits
-	case is.Shape == schema.Union:
+	case wanted.Shape == schema.Union:
 		best := misfit
-		for _, member := range is.Members {
-			best = min(best, m.fitOf(side, v, was, member))
+		for _, member := range wanted.Members {
+			best = min(best, m.typeFit(value, oldType, member, side))
 		}
 		return best
-	case v.Form == usage.Unknown && m.converts(side, was, is):
+	case value.Form == usage.Unknown && m.alwaysConverts(oldType, wanted, side):
 		return fits
-	case v.Form == usage.Unknown, is.Shape == schema.Opaque:
-		return unsure
-	case v.Form == usage.Scalar:
-		return fitsIf(m.takes(is.Shape, v.Literal))
-	case v.Form == usage.List && is.Shape == schema.Tuple:
-		return fitsIf(len(v.Items) == len(is.Members))
+	case value.Form == usage.Unknown, wanted.Shape == schema.Opaque:
+		return mayFit
+	case value.Form == usage.Scalar:
+		return fitsIf(m.takesScalar(wanted.Shape, value))
 	}
-	verdict := fitsIf(v.Form == usage.List && is.IsSequence() || v.Form == usage.Record && (is.Shape == schema.Map || is.Shape == schema.Object))
-	if verdict == fits && is.Elem != nil {
-		for _, part := range v.Parts() {
-			verdict = max(verdict, m.fitOf(side, part, elementOf(was), is.Elem))
+	return m.collectionFit(value, oldType, wanted, side)
+}
+
+// collectionFit is typeFit for a value that is a list or a record. A list, a set or a map fits as well as its
+// worst element does. A tuple only has to have the right length, and any record fits an object.
+func (m *matcher) collectionFit(value *usage.Value, oldType, wanted *schema.Type, side *schema.Schema) fit {
+	isList := value.Form == usage.List
+
+	switch {
+	case isList && wanted.Shape == schema.Tuple:
+		return fitsIf(len(value.Items) == len(wanted.Members))
+	case !isList && wanted.Shape == schema.Object:
+		return fits
+	case isList && wanted.IsSequence(), !isList && wanted.Shape == schema.Map:
+		worst := fits
+		for _, element := range value.Parts() {
+			worst = max(worst, m.typeFit(element, elementOf(oldType), wanted.Elem, side))
 		}
+		return worst
 	}
-	return verdict
+	return misfit
 }
 
-// isLenient reports whether the format's engine takes a number or a boolean for a string. Only Terraform does the reverse too.
-func (m *matcher) isLenient() bool { return m.is(schema.Terraform) || m.is(schema.Pulumi) }
+// alwaysConverts reports whether the type wanted, which belongs to the schema side,
+// takes every value of oldType. A value then fits even though it is not known.
+func (m *matcher) alwaysConverts(oldType, wanted *schema.Type, side *schema.Schema) bool {
+	oldType = m.Old.Body(oldType)
+	wanted = side.Body(wanted)
 
-// converts reports whether every value of one type is taken for another.
-func (m *matcher) converts(side *schema.Schema, was, is *schema.Type) bool {
-	switch was, is = m.Old.Body(was), side.Body(is); {
-	case is.Shape == schema.Any, is.Shape == schema.String && was.IsScalar() && m.isLenient(), was.Shape == schema.Integer && is.Shape == schema.Number:
+	switch {
+	case wanted.Shape == schema.Any:
 		return true
-	case was.Elem != nil && is.Elem != nil:
-		return was.IsSequence() == is.IsSequence() && m.converts(side, was.Elem, is.Elem)
+	case wanted.Shape == schema.String && oldType.IsScalar() && m.takesAnyScalarAsString():
+		return true
+	case wanted.Shape == schema.Number && oldType.Shape == schema.Integer:
+		return true
+	case wanted.Elem != nil && oldType.Elem != nil:
+		return oldType.IsSequence() == wanted.IsSequence() && m.alwaysConverts(oldType.Elem, wanted.Elem, side)
 	}
-	return was.Shape == is.Shape && was.Shape != schema.Opaque
+	return oldType.Shape == wanted.Shape && oldType.Shape != schema.Opaque
 }
 
-func (m *matcher) takes(shape schema.Shape, literal string) bool {
-	isText := strings.HasPrefix(literal, `"`)
-	if m.is(schema.Terraform) {
-		literal = strings.Trim(literal, `"`)
+// takesAnyScalarAsString reports whether the format's engine turns a number or a boolean
+// into a string where it needs one. Terraform and Pulumi do, and the Kubernetes API server does not.
+func (m *matcher) takesAnyScalarAsString() bool {
+	return m.hasFormat(schema.Terraform) || m.hasFormat(schema.Pulumi)
+}
+
+// takesScalar reports whether the format's engine takes a string, a number or a boolean for a type of the given shape.
+func (m *matcher) takesScalar(shape schema.Shape, scalar *usage.Value) bool {
+	if shape == schema.String {
+		isString := strings.HasPrefix(scalar.Literal, `"`)
+		return isString || m.takesAnyScalarAsString()
 	}
-	number, notNumber := strconv.ParseFloat(literal, 64)
+
+	// Only Terraform takes "3" for a number, and "true" for a boolean.
+	literal := scalar.Literal
+	if m.hasFormat(schema.Terraform) {
+		literal = scalar.Unquoted()
+	}
+	number, err := strconv.ParseFloat(literal, 64)
+	isNumber := err == nil
+
 	switch shape {
-	case schema.String:
-		return isText || m.isLenient()
 	case schema.Boolean:
 		return literal == "true" || literal == "false"
 	case schema.Integer:
-		return notNumber == nil && number == float64(int64(number))
+		return isNumber && number == float64(int64(number))
+	case schema.Number:
+		return isNumber
 	}
-	return shape == schema.Number && notNumber == nil
+	return false
 }
 
-// valueFit judges a value by what the model shows of the new limit. Where it shows nothing, the value may or may not fit.
-func (w *writing) valueFit(f *finding.Finding, v *usage.Value, is *schema.Field) fit {
-	limited := w.New.Inner(is.Type)
+// valueFit says whether a value meets the restriction that a change has put on its field, such as a shorter enum.
+// Where the schema does not spell the restriction out, or only an engine could apply it, the answer is mayFit.
+func (w *argumentWalk) valueFit(value *usage.Value, change fieldChange) fit {
+	newField := change.newField
+	scalarType := w.New.Inner(newField.Type)
+	limitsCount := newField.Terraform.MinItems > 0 || newField.Terraform.MaxItems > 0
+
 	switch {
-	case f.Rule == finding.ConstraintTightened && is.Terraform.MinItems+is.Terraform.MaxItems > 0:
-		return countFit(v, is)
-	case f.Rule == finding.PlainEnabled:
-		return leafFit(v, func(string) bool { return true })
-	case f.Rule == finding.EnumValueRemoved || f.Rule == finding.EnumIntroduced:
-		return leafFit(v, func(literal string) bool { return schema.InEnum(limited.Enum, literal) })
-	case limited.Const != "":
-		return leafFit(v, func(literal string) bool { return literal == limited.Const })
+	case change.Rule == finding.ConstraintTightened && limitsCount:
+		return countFit(value, newField)
+	case change.Rule == finding.PlainEnabled:
+		// Any literal will do. Only what is computed may not be known in time.
+		return scalarsFit(value, func(string) bool { return true })
+	case change.Rule == finding.EnumValueRemoved || change.Rule == finding.EnumIntroduced:
+		return scalarsFit(value, func(literal string) bool { return schema.InEnum(scalarType.Enum, literal) })
+	case scalarType.Const != "":
+		return scalarsFit(value, func(literal string) bool { return literal == scalarType.Const })
 	}
-	return unsure
+	return mayFit
 }
 
-func leafFit(v *usage.Value, takes func(literal string) bool) (verdict fit) {
-	switch v.Form {
+// scalarsFit returns the worst fit of the scalars anywhere in a value. takes judges one by its JSON, and an unknown one may fit.
+func scalarsFit(value *usage.Value, takes func(literal string) bool) fit {
+	switch value.Form {
 	case usage.Unknown:
-		return unsure
+		return mayFit
 	case usage.Scalar:
-		return fitsIf(takes(v.Literal))
+		return fitsIf(takes(value.Literal))
 	}
-	for _, part := range v.Parts() {
-		verdict = max(verdict, leafFit(part, takes))
+
+	worst := fits
+	for _, part := range value.Parts() {
+		worst = max(worst, scalarsFit(part, takes))
 	}
-	return verdict
+	return worst
 }

@@ -1,4 +1,8 @@
-// Package impact holds the findings of an upgrade against a user's own files.
+// Package impact finds the places in a user's own files that an upgrade's changes concern. Each such place is a hit.
+//
+// It reads the files into objects and reads (package usage), compares the two schemas, and holds each change against
+// what the files do at its place. Where a real engine can judge the files, its answers replace those matches:
+// the API server's code for CRDs, and the providers themselves under --probe.
 package impact
 
 import (
@@ -14,11 +18,11 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// Assessment says which of an upgrade's changes hit some files.
+// Assessment says which of an upgrade's changes hit the files at some paths.
 type Assessment struct {
 	Sources *source.Reader
 	Paths   []string
-	// Probe has the providers asked too, as Options say.
+	// Probe says that the two Terraform providers are to be run and asked too, with Options as their settings.
 	Probe   bool
 	Options probe.Options
 
@@ -27,39 +31,58 @@ type Assessment struct {
 	Unread error
 }
 
-// Compare is a compare.Comparer whose findings are the hits.
-func (a *Assessment) Compare(ctx context.Context, oldName, newName string, before, after *schema.Schema) (finding.Result, error) {
-	found, err := readFiles(ctx, a.Sources, a.Paths, before)
+// Compare compares two schemas, and returns a finding for each place in the user's files that a change hits.
+// It is a compare.Comparer. Files with faults do not make it fail as long as others can be read: see Unread.
+func (a *Assessment) Compare(
+	ctx context.Context, oldName, newName string, before, after *schema.Schema,
+) (finding.Result, error) {
+	files, err := readFiles(ctx, a.Sources, a.Paths, before)
 	if err != nil {
 		return finding.Result{}, err
 	}
+
+	// Probing is slow, so it is limited to the subjects that the files use.
+	used := files.usedSubjects()
 	options := a.Options
-	options.Only = found.uses()
-	changes, err := options.Comparer(a.Probe)(ctx, oldName, newName, before, after)
+	options.Only = func(key schema.Key) bool { return used[key] }
+	comparison, err := options.Comparer(a.Probe)(ctx, oldName, newName, before, after)
 	if err != nil {
 		return finding.Result{}, err
 	}
-	m := newMatcher(before, after, changes.Findings)
-	m.match(&found.Usage)
+
+	m := newMatcher(before, after, comparison.Findings)
+	m.match(&files.Usage)
 	if before.Format == schema.CRD {
-		found.Problems = append(found.Problems, m.admit(found.manifests)...)
+		problems := m.askAPIServer(files.manifests)
+		files.Problems = append(files.Problems, problems...)
 	}
 	if a.Probe {
-		if err := m.askProviders(ctx, options, found.Objects); err != nil {
+		if err := m.askProviders(ctx, options, files.Objects); err != nil {
 			return finding.Result{}, fmt.Errorf("asking the provider: %w", err)
 		}
 	}
-	result := changes
-	result.Findings, result.Gaps = m.results(), nil
-	for _, problem := range found.Problems {
-		result.Gaps = append(result.Gaps, finding.Unreadable{Problem: problem})
-	}
-	if !slices.ContainsFunc(found.Objects, m.isOfTheSchema) {
-		result.Gaps = append(result.Gaps, finding.NothingUsed{Schema: oldName})
-	}
-	undecided, each := m.undecidedGaps()
-	result.Gaps = slices.Concat(result.Gaps, found.NotFollowed, undecided, changes.Gaps)
-	result.Details = append(each, result.Details...)
-	a.Rest, a.Unread = m.rest(), errors.Join(found.Problems...)
+
+	undecided, unrelated := m.causesWithoutHits()
+	a.Rest = policy.Impact{Undecided: len(undecided), Unrelated: unrelated}
+	a.Unread = errors.Join(files.Problems...)
+
+	undecidedGaps, undecidedDetails := gapsAndDetails(undecided)
+	result := comparison
+	result.Findings = m.findings()
+	result.Gaps = slices.Concat(m.gapsInFiles(files, oldName), undecidedGaps, comparison.Gaps)
+	result.Details = append(undecidedDetails, comparison.Details...)
 	return result, ctx.Err()
+}
+
+// gapsInFiles lists what was not checked because of the files themselves: what could not be read, and what was not
+// followed. It also says so if the files use nothing of the schema, since "no hits" would then reassure for no reason.
+func (m *matcher) gapsInFiles(files *userFiles, schemaName string) []finding.Gap {
+	var gaps []finding.Gap
+	for _, problem := range files.Problems {
+		gaps = append(gaps, finding.Unreadable{Problem: problem})
+	}
+	if !slices.ContainsFunc(files.Objects, m.isOnEitherSide) {
+		gaps = append(gaps, finding.NothingUsed{Schema: schemaName})
+	}
+	return append(gaps, files.NotFollowed...)
 }

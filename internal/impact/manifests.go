@@ -10,44 +10,63 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-func (c *contents) readManifests(files []source.File) {
-	read := manifest.Read(files)
-	c.Problems = append(c.Problems, read.Problems...)
-	c.NotFollowed = append(c.NotFollowed, read.PassedOver()...)
-	for _, m := range read.Manifests {
-		key := schema.Key{Kind: schema.KindKind, Name: m.Kind.String()}
+// readManifests adds an object for each Kubernetes manifest in the files. A Helm template
+// of one of the schema's kinds is a problem instead, since its values are not known until it is rendered.
+func (u *userFiles) readManifests(files []source.File) {
+	contents := manifest.Read(files)
+	u.Problems = append(u.Problems, contents.Problems...)
+	u.NotFollowed = append(u.NotFollowed, contents.PassedOver()...)
+
+	for _, m := range contents.Manifests {
 		if !m.HasKind() {
 			continue
 		}
-		c.recognised = true
-		if at, isTemplate := templateIn(m.Root); isTemplate && c.old.Part(key, schema.Body) != nil {
-			c.Problems = append(c.Problems, m.Errorf(at, "%s", manifest.LooksLikeTemplate))
+		u.hasUsableFile = true
+
+		placeholder, isTemplate := findTemplatePlaceholder(m.Root)
+		if isTemplate && u.old.Part(keyOfManifest(m), schema.Body) != nil {
+			u.Problems = append(u.Problems, m.Errorf(placeholder, "%s", manifest.LooksLikeTemplate))
 			continue
 		}
-		object := &usage.Object{Site: siteIn(m, m.Head()), Key: key, Via: m.Via, Doubt: m.Doubt}
-		object.Arguments = sync.OnceValue(func() *usage.Value {
-			value := usage.FromDocument(m.Root.Value, m.Address(), nil)
-			if m.Via != "" {
-				value.MoveTo(object.Site)
-			}
-			return value
-		})
-		c.Objects, c.manifests = append(c.Objects, object), append(c.manifests, m)
+		u.Objects = append(u.Objects, objectOfManifest(m))
+		u.manifests = append(u.manifests, m)
 	}
 }
 
-func siteIn(m manifest.Manifest, part document.Value) usage.Site {
+// keyOfManifest returns the subject that a manifest is an object of, such as the kind batch/v1/CronJob.
+func keyOfManifest(m manifest.Manifest) schema.Key {
+	return schema.Key{Kind: schema.KindKind, Name: m.Kind.String()}
+}
+
+// objectOfManifest returns a manifest as an object whose arguments are all that the manifest holds.
+// If it was decoded from a record, such as a Helm release, then all of those stand on the record's line.
+func objectOfManifest(m manifest.Manifest) *usage.Object {
+	site := siteInManifest(m, m.Head())
+	arguments := sync.OnceValue(func() *usage.Value {
+		value := usage.FromDocument(m.Root.Value, m.Address(), nil)
+		if m.Via != "" {
+			value.MoveTo(site)
+		}
+		return value
+	})
+	return &usage.Object{Site: site, Key: keyOfManifest(m), Arguments: arguments, Via: m.Via, Doubt: m.Doubt}
+}
+
+// siteInManifest returns the file and line where a user finds a part of a manifest, with the manifest's name as the address.
+func siteInManifest(m manifest.Manifest, part document.Value) usage.Site {
 	file, line := m.Position(part)
 	return usage.Site{File: file, Line: line, Address: m.Address()}
 }
 
-func templateIn(part document.Node) (document.Value, bool) {
+// findTemplatePlaceholder returns the first "{{ .Values.x }}" anywhere in a part of a manifest, and reports
+// whether there is one. YAML reads that as a map whose key is a map, which shows as a member without a name.
+func findTemplatePlaceholder(part document.Node) (document.Value, bool) {
 	for _, member := range part.Members {
 		if member.Name == "" {
 			return member.Value, true
 		}
-		if at, found := templateIn(member.Open()); found {
-			return at, true
+		if placeholder, found := findTemplatePlaceholder(member.Open()); found {
+			return placeholder, true
 		}
 	}
 	return document.Value{}, false

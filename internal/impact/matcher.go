@@ -1,232 +1,194 @@
 package impact
 
 import (
-	"cmp"
-	"regexp"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
-	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// matcher finds the places where changes meet what users wrote.
+// matcher finds the places where an upgrade's changes meet what a user's files do. Its judge methods each hold
+// changes against one thing in the files, and end in a hit, in leaving the change undecided, or in nothing.
 type matcher struct {
 	*diff.Upgrade
+
 	// changes are the findings that can concern a user: those that are not safe, and deprecations.
 	changes []*finding.Finding
-	// at has them by place, within by the place around theirs, and around by each subject whose users they reach.
-	at, within map[finding.Place][]*finding.Finding
-	around     map[string][]*finding.Finding
+	// changesAt has them by their place, and changesInside by the place that holds theirs.
+	changesAt, changesInside map[finding.Place][]*finding.Finding
+	// changesReaching has them by the name of each subject whose users they reach:
+	// their own subject and, for a change to a shared type, each subject that uses the type.
+	changesReaching map[string][]*finding.Finding
 
 	hits []hit
-	// undecided says, of a change that may concern the user, why the files cannot tell.
+	// undecided says, of a change that may concern the user, why the files cannot tell. A hit elsewhere overrules it.
 	undecided map[*finding.Finding]finding.Indecision
 }
 
-// hit is a change at one place in a user's files.
-type hit struct {
-	change *finding.Finding
-	usage.Site
-	use   finding.Use
-	doubt text.Rich
-	// object is nil for a read, and for a manifest that the API server's code has judged.
-	object *usage.Object
-	// via is the record that a manifest was in, and evidence an engine's word, which makes the hit breaking.
-	via      text.Rich
-	evidence finding.Evidence
-}
-
+// newMatcher indexes those findings of a comparison that can concern a user. The matcher points into the given list.
 func newMatcher(before, after *schema.Schema, findings []finding.Finding) *matcher {
 	m := &matcher{
-		Upgrade: diff.NewUpgrade(before, after, findings), undecided: map[*finding.Finding]finding.Indecision{},
-		at: map[finding.Place][]*finding.Finding{}, within: map[finding.Place][]*finding.Finding{}, around: map[string][]*finding.Finding{},
+		Upgrade:         diff.NewUpgrade(before, after, findings),
+		changesAt:       map[finding.Place][]*finding.Finding{},
+		changesInside:   map[finding.Place][]*finding.Finding{},
+		changesReaching: map[string][]*finding.Finding{},
+		undecided:       map[*finding.Finding]finding.Indecision{},
 	}
 	for i := range findings {
-		f := &findings[i]
-		if f.Severity == finding.Safe && !f.Rule.Is(finding.Deprecation) {
-			continue
-		}
-		m.changes, m.at[f.Place] = append(m.changes, f), append(m.at[f.Place], f)
-		if !f.Path.IsEmpty() {
-			parent := finding.Place{Subject: f.Subject, Path: f.Path.Parent()}
-			m.within[parent] = append(m.within[parent], f)
-		}
-		for _, subject := range append([]string{f.Subject.Name}, f.UsedBy...) {
-			m.around[subject] = append(m.around[subject], f)
+		change := &findings[i]
+		if change.Severity != finding.Safe || change.Rule.Is(finding.Deprecation) {
+			m.index(change)
 		}
 	}
 	return m
 }
 
-func (m *matcher) is(format schema.Format) bool { return m.Old.Format == format }
+// index adds a change to the matcher's list, and to each map by which an object or a read looks its changes up.
+func (m *matcher) index(change *finding.Finding) {
+	m.changes = append(m.changes, change)
+	m.changesAt[change.Place] = append(m.changesAt[change.Place], change)
 
-// isOfTheSchema reports whether either side has the object's subject.
-func (m *matcher) isOfTheSchema(o *usage.Object) bool {
-	return m.Old.Entries[o.Key] != nil || m.New.Entries[o.Key] != nil || m.Old.Part(o.Key, o.Role) != nil || m.New.Part(o.Key, o.Role) != nil
+	if !change.Path.IsEmpty() {
+		parent := change.Parent()
+		m.changesInside[parent] = append(m.changesInside[parent], change)
+	}
+
+	m.changesReaching[change.Subject.Name] = append(m.changesReaching[change.Subject.Name], change)
+	for _, subject := range change.UsedBy {
+		m.changesReaching[subject] = append(m.changesReaching[subject], change)
+	}
 }
 
-func (m *matcher) match(found *usage.Usage) {
-	type identity struct {
-		key  schema.Key
-		name string
+// hasFormat reports whether the schemas that are compared have the given format.
+func (m *matcher) hasFormat(format schema.Format) bool { return m.Old.Format == format }
+
+// isOnEitherSide reports whether the old or the new schema has an object's subject. It asks
+// for the subject's type too, since a Kubernetes kind is no entry by itself, but part of a CRD's.
+func (m *matcher) isOnEitherSide(object *usage.Object) bool {
+	if m.Old.Entries[object.Key] != nil || m.New.Entries[object.Key] != nil {
+		return true
 	}
-	inCode, inState := map[identity]bool{}, map[identity]bool{}
-	for _, o := range found.Objects {
-		if o.Stored == nil {
-			inCode[identity{o.Key, o.Name}] = true
-		} else {
-			inState[identity{o.Key, o.Name}] = true
+	return m.Old.Part(object.Key, object.Role) != nil || m.New.Part(object.Key, object.Role) != nil
+}
+
+// match holds the changes against every object and every read in the user's files, going by the schemas alone.
+func (m *matcher) match(files *usage.Usage) {
+	inCode := identitiesOf(lists.Filter(files.Objects, (*usage.Object).IsInCode))
+	inState := identitiesOf(lists.Filter(files.Objects, (*usage.Object).IsInState))
+	general := lists.Filter(m.changes, reachesOtherSubjects)
+
+	for _, object := range files.Objects {
+		identity := identityOf(object)
+		for _, change := range slices.Concat(m.changesToWhole(object), general) {
+			m.judgeWholeObject(change, object, inState[identity])
 		}
-	}
-	general := m.generalChanges()
-	for _, o := range found.Objects {
-		own := m.at[finding.Place{Subject: o.Key}]
-		if o.Arguments == nil {
-			own = slices.DeleteFunc(slices.Clone(m.around[o.Key.Name]), func(f *finding.Finding) bool { return f.Subject != o.Key })
-		}
-		for _, f := range slices.Concat(own, general) {
-			m.judgeWhole(f, o, inState[identity{o.Key, o.Name}])
-		}
-		// Code tells all that state could of the fields, and more.
-		if o.Arguments == nil || o.Stored != nil && inCode[identity{o.Key, o.Name}] {
+
+		// Where both were given, the code tells all that state could of the fields, and more.
+		isToldByCode := object.IsInState() && inCode[identity]
+		if object.Arguments == nil || isToldByCode {
 			continue
 		}
-		if len(m.around[o.Key.Name]) > 0 {
-			(&writing{matcher: m, object: o}).all()
-		}
-		if o.Stored != nil && m.Old.Entries[o.Key] != nil {
-			m.leaveToCode(o, general)
+		m.judgeArguments(object)
+		if object.IsInState() {
+			m.leaveUndecidedWithoutCode(object, general)
 		}
 	}
-	m.judgeUnseenProviders(found.Objects)
-	for _, read := range found.Reads {
-		if len(m.around[read.Key.Name]) > 0 {
-			m.judgeRead(read)
-		}
+
+	m.judgeUnconfiguredProviders(files.Objects)
+	for _, read := range files.Reads {
+		m.judgeRead(read)
 	}
 }
 
-// generalChanges are those that can meet an object whose own subject they are not about.
-func (m *matcher) generalChanges() []*finding.Finding {
-	return slices.DeleteFunc(slices.Clone(m.changes), func(f *finding.Finding) bool { return !isOfAll(f) && f.Rule != finding.AliasRemoved })
+// objectIdentity is the same for a resource's code and for its state.
+type objectIdentity struct {
+	key  schema.Key
+	name string
 }
 
-// isOfAll reports whether a change is to a package or a provider as a whole.
-func isOfAll(f *finding.Finding) bool {
-	return f.Rule == finding.ProviderRemoved || slices.Contains([]schema.SubjectKind{schema.KindPackage, schema.KindDependency, schema.KindSchema}, f.Subject.Kind)
+// identityOf returns what pairs an object in code with its instances in state.
+func identityOf(object *usage.Object) objectIdentity {
+	return objectIdentity{key: object.Key, name: object.Name}
 }
 
-func (m *matcher) add(f *finding.Finding, o *usage.Object, at usage.Site, use finding.Use, doubt text.Rich) {
-	h := hit{change: f, Site: at, use: use, doubt: doubt, object: o}
-	if o != nil {
-		h.via, h.doubt = o.Via, cmp.Or(doubt, o.Doubt)
+// identitiesOf returns the set of the objects' identities, by which to ask whether a resource is among them.
+func identitiesOf(objects []*usage.Object) map[objectIdentity]bool {
+	identities := map[objectIdentity]bool{}
+	for _, object := range objects {
+		identities[identityOf(object)] = true
 	}
-	m.hits = append(m.hits, h)
+	return identities
 }
 
-// ownChange is the finding of a rule at a place. Where the comparison made none, an engine has shown that there is one.
-func (m *matcher) ownChange(rule finding.RuleID, at finding.Place, element finding.Element, form finding.Form) *finding.Finding {
-	if known := slices.IndexFunc(m.at[at], func(f *finding.Finding) bool { return f.Rule == rule }); known >= 0 {
-		return m.at[at][known]
+// changesToWhole lists the changes to an object's subject that are judged without looking at its arguments. Those are
+// the changes to the subject itself. The arguments of a Terraform function are not read, so its parameters' changes count too.
+func (m *matcher) changesToWhole(object *usage.Object) []*finding.Finding {
+	if object.Arguments != nil {
+		return m.changesAt[finding.Place{Subject: object.Key}]
 	}
-	direction := schema.NoDirection
-	if !at.Path.IsEmpty() {
-		direction = schema.Input
-	}
-	f := new(finding.New(rule, at, element, direction, finding.Change{Statement: finding.Statement{Form: form}}))
-	f.EnsureCause()
-	m.at[at] = append(m.at[at], f)
-	return f
+	return lists.Filter(m.changesReaching[object.Key.Name], func(change *finding.Finding) bool {
+		return change.Subject == object.Key
+	})
 }
 
-var moduleCalls = regexp.MustCompile(`^(?:module\.[^.]+\.)+`)
-
-// results are the hits as findings, one for each change and line. A module that is called twice has each line twice.
-func (m *matcher) results() []finding.Finding {
-	type identity struct {
-		change        *finding.Finding
-		file, address string
-		line          int
-		answer        string
-	}
-	// A module's own hit stands for those of its callers, and else a certain one does.
-	standing := func(h hit) []int {
-		return []int{min(len(moduleCalls.FindString(h.Address)), 1), min(len(h.doubt), 1), len(h.Address)}
-	}
-	slices.SortStableFunc(m.hits, func(a, b hit) int { return slices.Compare(standing(a), standing(b)) })
-	var findings []finding.Finding
-	seen := map[identity]bool{}
-	for _, h := range m.hits {
-		id := identity{h.change, h.File, h.Address, h.Line, h.evidence.Input + h.evidence.Answer}
-		if m.is(schema.Terraform) && (h.object == nil || h.object.Stored == nil) {
-			id.address = moduleCalls.ReplaceAllString(h.Address, "")
-		}
-		if seen[id] {
-			continue
-		}
-		f := *h.change
-		f.Position = finding.Position{File: h.File, Line: h.Line}
-		f.Hit = finding.Hit{Address: h.Address, Use: h.use, Via: h.via, Doubt: h.doubt}
-		f.Evidence = h.evidence
-		// Users can do nothing about a missing deprecation.
-		f.Change.Unannounced = false
-		if h.evidence.Answer != "" {
-			f.Severity = finding.Breaking
-		}
-		findings, seen[id] = append(findings, f), true
-	}
-	return findings
+// reachesOtherSubjects reports whether a change can hit an object of another subject than its own, and so has to be held
+// against every object. A resource that loses an alias is such a change: it hits what is stored under the alias.
+func reachesOtherSubjects(change *finding.Finding) bool {
+	return isToWholeProvider(change) || change.Rule == finding.AliasRemoved
 }
 
-// unhit lists a finding for each breaking or risky cause that hits nothing: one that is undecided, if any is.
-func (m *matcher) unhit() (leads []*finding.Finding) {
-	counted := map[string]bool{}
-	for _, h := range m.hits {
-		counted[h.change.Cause] = true
+// isToWholeProvider reports whether a change is to a package, a provider or a schema as a whole, and so to all that is in it.
+func isToWholeProvider(change *finding.Finding) bool {
+	switch change.Subject.Kind {
+	case schema.KindPackage, schema.KindDependency, schema.KindSchema:
+		return true
 	}
-	for _, undecidedFirst := range []bool{true, false} {
-		for _, f := range m.changes {
-			if f.Severity != finding.Safe && !counted[f.Cause] && (m.undecided[f] != 0) == undecidedFirst {
-				leads, counted[f.Cause] = append(leads, f), true
-			}
-		}
-	}
-	return leads
+	return change.Rule == finding.ProviderRemoved
 }
 
-func (m *matcher) rest() (rest policy.Impact) {
-	for _, f := range m.unhit() {
-		if m.undecided[f] != 0 {
-			rest.Undecided++
-		} else {
-			rest.Unrelated++
-		}
-	}
-	return rest
+// affectsReadableCode reports whether a change can affect code of a sort that is read here.
+// That is false only of a change that breaks some of Pulumi's SDKs, and leaves Pulumi YAML alone.
+func affectsReadableCode(change *finding.Finding) bool {
+	return change.AffectsEverySDK() || slices.Contains(change.Languages, schema.YAML)
 }
 
-// undecidedGaps lists the first few undecided changes for each reason. The details have the others.
-func (m *matcher) undecidedGaps() (gaps, details []finding.Gap) {
-	const shown = 5
+// affectsLanguageOf reports whether a change is known to affect the language that an object was written in.
+// A Pulumi stack does not say what its program is written in, so only a change to every SDK is known to affect that.
+func affectsLanguageOf(change *finding.Finding, object *usage.Object) bool {
+	if object.IsInState() {
+		return change.AffectsEverySDK()
+	}
+	return affectsReadableCode(change)
+}
 
-	undecided := lists.Filter(m.unhit(), func(f *finding.Finding) bool { return m.undecided[f] != 0 })
-	for _, changes := range lists.Groups(undecided, func(f *finding.Finding) finding.Indecision { return m.undecided[f] }) {
-		why := m.undecided[changes[0]]
-		for i, change := range changes {
-			if i < shown {
-				gaps = append(gaps, finding.Undecided{Why: why, Change: change})
-			} else {
-				details = append(details, finding.Undecided{Why: why, Change: change})
-			}
-		}
-		if len(changes) > shown {
-			gaps = append(gaps, finding.MoreUndecided{Why: why, Count: len(changes) - shown})
+// findOrAddChange returns the finding of a rule at a place, for the hit that an engine's answer has shown there.
+// If the comparison of the schemas made no such finding, it makes one whose statement has the given form.
+func (m *matcher) findOrAddChange(
+	rule finding.RuleID, at finding.Place, element finding.Element, form finding.Form,
+) *finding.Finding {
+	if known := m.findChange(rule, at); known != nil {
+		return known
+	}
+
+	direction := schema.Input
+	if at.Path.IsEmpty() {
+		direction = schema.NoDirection
+	}
+	change := finding.New(rule, at, element, direction, finding.Change{Statement: finding.Statement{Form: form}})
+	change.EnsureCause()
+	m.changesAt[at] = append(m.changesAt[at], &change)
+	return &change
+}
+
+// findChange returns the finding of a rule at a place, or nil if there is none.
+func (m *matcher) findChange(rule finding.RuleID, at finding.Place) *finding.Finding {
+	for _, change := range m.changesAt[at] {
+		if change.Rule == rule {
+			return change
 		}
 	}
-	return gaps, details
+	return nil
 }

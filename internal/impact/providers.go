@@ -2,11 +2,8 @@ package impact
 
 import (
 	"context"
-	"slices"
 
 	"github.com/zclconf/go-cty/cty"
-	"github.com/zclconf/go-cty/cty/convert"
-	ctyjson "github.com/zclconf/go-cty/cty/json"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -15,140 +12,126 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// askProviders puts the user's own state and values to the providers. Their answers take the place of what was guessed.
+// askProviders starts the old and the new Terraform provider, and puts the user's own objects to them: each
+// configuration to their validators, and each resource in state to the new one's state upgrader.
+// Their answers take the place of the hits that the schemas alone left uncertain.
 func (m *matcher) askProviders(ctx context.Context, options probe.Options, objects []*usage.Object) error {
-	pair, err := options.Open(ctx, m.Old, m.New)
+	providers, err := options.Open(ctx, m.Old, m.New)
 	if err != nil {
 		return err
 	}
-	defer pair.Close()
-	for _, o := range objects {
-		switch {
-		case err != nil || m.Old.Entries[o.Key] == nil || m.New.Entries[o.Key] == nil:
-		case o.Stored == nil && probe.CanValidate(o.Key.Kind):
-			err = m.askValidators(ctx, pair, o)
-		case o.Stored != nil && o.Key.Kind == schema.KindResource:
-			err = m.askUpgrader(ctx, pair, o)
-		}
-	}
-	return err
-}
+	defer providers.Close()
 
-// dropHits takes back an object's hits that are picked.
-func (m *matcher) dropHits(o *usage.Object, picks func(hit) bool) {
-	m.hits = slices.DeleteFunc(m.hits, func(h hit) bool { return h.object == o && picks(h) })
-}
-
-func (m *matcher) hasHit(o *usage.Object, picks func(hit) bool) bool {
-	return slices.ContainsFunc(m.hits, func(h hit) bool { return h.object == o && picks(h) })
-}
-
-func (m *matcher) askUpgrader(ctx context.Context, pair probe.Pair, o *usage.Object) error {
-	if m.hasHit(o, func(h hit) bool { return h.change.Rule == finding.StateVersionLowered }) {
-		return nil
-	}
-	failure := m.ownChange(finding.StateUpgradeFails, finding.Place{Subject: o.Key}, finding.WholeSubject, "")
-	if o.Stored.Attributes == nil {
-		m.add(failure, o, o.Site, finding.Stores, "it is stored in a form from before Terraform 0.12, which was not tried")
-		return nil
-	}
-	upgraded, err := pair.Upgrade(ctx, o.Key, o.Stored.Version, o.Stored.Attributes)
-	m.dropHits(o, func(h hit) bool {
-		return h.change.Rule == finding.StateUpgradeFails || h.change.Rule == finding.StoredTypeChanged
-	})
-	if !upgraded.Fails {
-		return err
-	}
-	answer := "an error"
-	if upgraded.Crashes {
-		answer = "a crash"
-	}
-	m.hits = append(m.hits, hit{
-		change: failure, Site: o.Site, use: finding.Stores, doubt: text.Plain(upgraded.Doubt), object: o,
-		evidence: finding.Evidence{Input: "this state", Answer: answer + ", whose text may quote the state; a plan prints it"},
-	})
-	return err
-}
-
-func (m *matcher) askValidators(ctx context.Context, pair probe.Pair, o *usage.Object) error {
-	misfits := m.hasHit(o, func(h hit) bool {
-		return h.change.Severity == finding.Breaking && h.doubt == "" && !h.change.Rule.Is(finding.OnUpgrade)
-	})
-	refusals, err := pair.NewlyRefused(ctx, o.Key, func(t *schema.Type) cty.Value { return typed(o.Arguments(), t) })
-	m.dropHits(o, func(h hit) bool { return h.change.Rule == finding.ValueRefused && h.doubt == notChecked })
-	for _, refusal := range refusals {
-		at, v := finding.Place{Subject: o.Key, Path: finding.ParsePath(refusal.Path)}, o.Arguments()
-		// Where a block does not fit the schema, other complaints mostly follow from that.
-		if misfits && !slices.ContainsFunc(m.at[at], func(f *finding.Finding) bool { return f.Rule == finding.ValueRefused }) {
+	for _, object := range objects {
+		if m.Old.Entries[object.Key] == nil || m.New.Entries[object.Key] == nil {
 			continue
 		}
-		for _, name := range at.Path.Names() {
-			if holder := append(slices.Clip(v.Items), v)[0]; holder.Members[name] != nil {
-				v = holder.Members[name]
-			}
+
+		switch {
+		case object.IsInCode() && probe.CanValidate(object.Key.Kind):
+			err = m.askValidators(ctx, providers, object)
+		case object.IsInState() && object.Key.Kind == schema.KindResource:
+			err = m.askUpgrader(ctx, providers, object)
 		}
-		change := m.ownChange(finding.ValueRefused, at, finding.Attribute, finding.OwnValueRefused)
-		m.dropHits(o, func(h hit) bool { return h.change == change && h.doubt != "" })
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// askUpgrader has the new provider upgrade a resource in state. It takes back the
+// hits that only foretold a failure, and records one with evidence if the upgrade does fail.
+func (m *matcher) askUpgrader(ctx context.Context, providers probe.Pair, object *usage.Object) error {
+	// Terraform refuses state of a later version by itself, and never hands it to the provider.
+	isTooNew := m.hasHit(object, func(h hit) bool { return h.change.Rule == finding.StateVersionLowered })
+	if isTooNew {
+		return nil
+	}
+
+	failure := m.findOrAddChange(finding.StateUpgradeFails, finding.Place{Subject: object.Key}, finding.WholeSubject, "")
+	if object.Stored.Attributes == nil {
+		m.addHit(failure, object, object.Site, finding.Stores, doubtLegacyState)
+		return nil
+	}
+
+	upgraded, err := providers.Upgrade(ctx, object.Key, object.Stored.Version, object.Stored.Attributes)
+	if err != nil {
+		return err
+	}
+
+	m.dropHits(object, func(h hit) bool {
+		return h.change.Rule == finding.StateUpgradeFails || h.change.Rule == finding.StoredTypeChanged
+	})
+	if upgraded.Fails {
 		m.hits = append(m.hits, hit{
-			change: change, Site: v.Site, use: finding.Refused, object: o,
-			evidence: finding.Evidence{Input: "this configuration", Answer: text.Brief(refusal.Text, 600)},
+			change: failure, Site: object.Site, use: finding.Stores, object: object,
+			doubt: text.Plain(upgraded.Doubt), evidence: evidenceOfFailure(upgraded),
 		})
 	}
-	return err
+	return nil
 }
 
-// typed is a value as a provider gets it. What does not fit the type is left unknown, which validators pass over.
-func typed(v *usage.Value, t *schema.Type) cty.Value {
-	of := probe.ValueType(t)
-	var value cty.Value
-	switch {
-	case v == nil || v.Form == usage.Null:
-		return cty.NullVal(of)
-	case v.Form == usage.Unknown, v.Doubt != "" && !v.Repeats, v.Syntax == usage.LabelledBlocks, slices.ContainsFunc(v.Items, func(item *usage.Value) bool { return item.Repeats }):
-		return cty.UnknownVal(of)
-	case v.Form == usage.List && t.Shape == schema.Object && len(v.Items) == 1:
-		return typed(v.Items[0], t)
-	case v.Form == usage.Record && t.IsSequence():
-		value = cty.TupleVal([]cty.Value{typed(v, t.Elem)})
-	case v.Form == usage.Record && t.Shape == schema.Object:
-		value = typedObject(v, t)
-	case v.Form == usage.Record && t.Shape == schema.Map:
-		members := map[string]cty.Value{}
-		for name, member := range v.Members {
-			members[name] = typed(member, t.Elem)
-		}
-		value = cty.ObjectVal(members)
-	case v.Form == usage.List && t.IsSequence():
-		var items []cty.Value
-		for _, item := range v.Items {
-			items = append(items, typed(item, t.Elem))
-		}
-		value = cty.TupleVal(items)
-	default:
-		scalar := ctyjson.SimpleJSONValue{Value: cty.DynamicVal}
-		if v.Form != usage.Scalar || scalar.UnmarshalJSON([]byte(v.Literal)) != nil {
-			return cty.UnknownVal(of)
-		}
-		value = scalar.Value
+// evidenceOfFailure says how the upgrade of a user's state failed. It leaves out the provider's words, which may hold a secret.
+func evidenceOfFailure(upgraded probe.Upgraded) finding.Evidence {
+	outcome := "an error"
+	if upgraded.Crashes {
+		outcome = "a crash"
 	}
-	if converted, err := convert.Convert(value, of); err == nil {
-		return converted
-	}
-	return cty.UnknownVal(of)
+	return finding.Evidence{Input: "this state", Answer: outcome + ", whose text may quote the state; a plan prints it"}
 }
 
-func typedObject(v *usage.Value, t *schema.Type) cty.Value {
-	attributes := map[string]cty.Value{}
-	for _, field := range t.Fields {
-		member := v.Members[field.Name]
-		// Terraform sends no blocks as an empty collection, and a group as one without arguments.
-		switch isAbsentBlock := member == nil && field.Terraform.Syntax == schema.Block; {
-		case isAbsentBlock && field.Type.IsSequence():
-			member = &usage.Value{Form: usage.List}
-		case isAbsentBlock && (field.Type.Shape == schema.Map || field.Terraform.Group):
-			member = &usage.Value{Form: usage.Record}
-		}
-		attributes[field.Name] = typed(member, field.Type)
+// askValidators has both providers validate an object's configuration. It takes back the hits on
+// values that were only waiting for this check, and records one for each thing that only the new provider refuses.
+func (m *matcher) askValidators(ctx context.Context, providers probe.Pair, object *usage.Object) error {
+	configuration := func(t *schema.Type) cty.Value { return toCty(object.Arguments(), t) }
+	refusals, err := providers.NewlyRefused(ctx, object.Key, configuration)
+	if err != nil {
+		return err
 	}
-	return cty.ObjectVal(attributes)
+
+	m.dropHits(object, func(h hit) bool { return h.change.Rule == finding.ValueRefused && h.isUnchecked })
+
+	// If the configuration does not fit the new schema, most refusals only follow from that.
+	// Those are then left out, except where the probe has seen the attribute's validator change.
+	violatesSchema := m.hasHit(object, func(h hit) bool {
+		return h.change.Severity == finding.Breaking && h.isCertain() && !h.change.Rule.Is(finding.OnUpgrade)
+	})
+	for _, refusal := range refusals {
+		at := finding.Place{Subject: object.Key, Path: finding.ParsePath(refusal.Path)}
+		if !violatesSchema || m.findChange(finding.ValueRefused, at) != nil {
+			m.addProviderRefusal(object, at, refusal.Text)
+		}
+	}
+	return nil
+}
+
+// addProviderRefusal records that the new provider refuses what an object
+// sets at a place, with its answer as the evidence. That replaces any uncertain hit of the same change on the object.
+func (m *matcher) addProviderRefusal(object *usage.Object, at finding.Place, answer string) {
+	const longestAnswer = 600
+
+	change := m.findOrAddChange(finding.ValueRefused, at, finding.Attribute, finding.OwnValueRefused)
+	m.dropHits(object, func(h hit) bool { return h.change == change && !h.isCertain() })
+
+	m.hits = append(m.hits, hit{
+		change: change, Site: nearestValue(object.Arguments(), at.Path).Site, use: finding.Refused, object: object,
+		evidence: finding.Evidence{Input: "this configuration", Answer: text.Brief(answer, longestAnswer)},
+	})
+}
+
+// nearestValue follows a path into an object's arguments as far as they are written, to find a line to point at.
+// A path does not say which of several blocks it means, so it takes the first.
+func nearestValue(arguments *usage.Value, path finding.Path) *usage.Value {
+	value := arguments
+	for _, name := range path.Names() {
+		holder := value
+		if len(value.Items) > 0 {
+			holder = value.Items[0]
+		}
+		if member := holder.Members[name]; member != nil {
+			value = member
+		}
+	}
+	return value
 }

@@ -6,7 +6,6 @@ import (
 	"regexp"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
@@ -16,157 +15,158 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-var pulumiFile = regexp.MustCompile(`^(?:Pulumi(\..+)?|Main|PulumiPlugin)\.(?:ya?ml|json)$`)
+var (
+	// pulumiFileName matches the files that Pulumi itself reads in a project's folder.
+	pulumiFileName = regexp.MustCompile(`^(?:Pulumi(?:\..+)?|Main|PulumiPlugin)\.(?:ya?ml|json)$`)
+	// stackConfigName matches those of them that hold a stack's config, such as Pulumi.dev.yaml.
+	stackConfigName = regexp.MustCompile(`^Pulumi\..+\.(?:ya?ml|json)$`)
+)
 
-// readPulumi reads projects, their stacks' settings and stack exports. The other files in a folder are the program's own.
-func (c *contents) readPulumi(files []source.File) {
+// readPulumi reads Pulumi projects, their stacks' config and stack exports. A loop over stacks prints one export
+// after another, so a file may hold several. Any other file in a folder is the program's own data, and is passed over.
+func (u *userFiles) readPulumi(files []source.File) {
 	for _, file := range files {
-		name := pulumiFile.FindStringSubmatch(path.Base(file.Path))
-		if name == nil && !file.IsNamed && !bytes.Contains(file.Data, []byte(`"urn:pulumi:`)) {
+		if !file.IsNamed && !looksLikePulumiFile(file) {
 			continue
 		}
-		c.accountedFor[file.Name] = true
-		documents, problems := manifest.Documents(file)
-		c.Problems = append(c.Problems, problems...)
+		u.accountedFor[file.Name] = true
 
-		isStacksSettings := name != nil && name[1] != ""
-		if len(documents)+len(problems) == 0 {
-			c.readPulumiDocument(file, document.Node{}, isStacksSettings)
+		documents, problems := manifest.Documents(file)
+		u.Problems = append(u.Problems, problems...)
+
+		// An empty file is read as one empty document, so that it is reported if the user named it.
+		if len(documents) == 0 && len(problems) == 0 {
+			u.readPulumiDocument(file, document.Node{})
 		}
-		// A loop over several stacks prints one export after another.
-		for _, one := range documents {
-			c.readPulumiDocument(file, one.Node, isStacksSettings)
+		for _, doc := range documents {
+			u.readPulumiDocument(file, doc.Node)
 		}
 	}
 }
 
-// readPulumiDocument reads one document. isStacksSettings says that its file is named as Pulumi.dev.yaml is.
-func (c *contents) readPulumiDocument(file source.File, root document.Node, isStacksSettings bool) {
-	runtime := root.Get("runtime").Text() + root.Get("runtime").Open().Get("name").Text()
-	if root.Get("runtime").Open().Get("options").Open().Get("compiler").Exists() {
-		runtime = "a language that is compiled to YAML"
-	}
+// looksLikePulumiFile reports whether a file that was found in a folder has
+// one of the names that Pulumi reads, or else holds a URN, as a stack's export does.
+func looksLikePulumiFile(file source.File) bool {
+	return pulumiFileName.MatchString(path.Base(file.Path)) || bytes.Contains(file.Data, []byte(`"urn:pulumi:`))
+}
+
+// readPulumiDocument tells by a document's keys whether it is a stack's state, a project or a stack's config, and reads
+// it as such. Of a project in another language than YAML, only the config can be read, and the report says so.
+func (u *userFiles) readPulumiDocument(file source.File, root document.Node) {
+	runtime := root.Get("runtime").Open()
+	// A project writes "runtime: yaml", or "runtime: {name: yaml, options: …}".
+	language := runtime.Text() + runtime.Get("name").Text()
+	hasCompiler := runtime.Get("options").Open().Get("compiler").Exists()
+	config := root.Get("config").Open()
+
 	switch {
 	case root.Get("deployment").Exists():
-		c.readStack(root.Get("deployment").Open())
+		u.readStack(root.Get("deployment").Open())
 	case root.Get("checkpoint").Exists():
-		c.readStack(root.Get("checkpoint").Open().Get("latest").Open())
-	case runtime != "" && runtime != "yaml":
-		c.NotFollowed = append(c.NotFollowed, finding.ProgramUnread{File: file.Path, Runtime: runtime})
-		c.readSettings(root.Get("config").Open())
-	case runtime == "yaml", root.Get("resources").IsObject(), root.Get("variables").IsObject():
-		c.recognised = true
-		c.readSettings(root.Get("config").Open())
-		c.readProgram(root, "")
-	case isStacksSettings, root.Get("config").IsObject():
-		c.recognised = c.recognised || file.IsNamed
-		c.readSettings(root.Get("config").Open())
-	case file.IsNamed:
-		c.fail(`%s: this is neither a Pulumi YAML program nor what "pulumi stack export" prints`, file.Name)
-	}
-}
-
-// quotedScalar matches the numbers and booleans that pulumi config set stores as text.
-var quotedScalar = regexp.MustCompile(`^(?:true|false|\d+)$`)
-
-// readSettings makes a provider of the keys such as acme:region. It may get others from elsewhere.
-func (c *contents) readSettings(config document.Node) {
-	name := c.old.Package.Name
-	settings := &usage.Value{Site: usage.SiteOf(config.Value, "config"), Form: usage.Record, Members: map[string]*usage.Value{}, Partial: true}
-	for _, member := range config.Members {
-		if key, isOurs := strings.CutPrefix(member.Name, name+":"); isOurs {
-			// A project wraps the value.
-			if inner := member.Open().Get("value"); inner.Exists() {
-				member = inner
-			}
-			settings.Members[key] = usage.FromDocument(member.Value, "config", func(part document.Node) *usage.Value {
-				if part.Get("secure").Exists() {
-					return &usage.Value{Doubt: "it is a secret"}
-				} else if quotedScalar.MatchString(part.Text()) {
-					return &usage.Value{Form: usage.Scalar, Literal: part.Text()}
-				}
-				return nil
-			})
+		u.readStack(root.Get("checkpoint").Open().Get("latest").Open())
+	case hasCompiler:
+		u.NotFollowed = append(u.NotFollowed, finding.ProgramUnread{File: file.Path, Runtime: compiledToYAML})
+		u.readPulumiConfig(config)
+	case language != "" && language != "yaml":
+		u.NotFollowed = append(u.NotFollowed, finding.ProgramUnread{File: file.Path, Runtime: language})
+		u.readPulumiConfig(config)
+	case language == "yaml" || root.Get("resources").IsObject() || root.Get("variables").IsObject():
+		u.hasUsableFile = true
+		u.readPulumiConfig(config)
+		u.readProgram(root, "")
+	case config.IsObject() || stackConfigName.MatchString(path.Base(file.Path)):
+		// Config alone is not what the user meant to have checked, unless the user named that very file.
+		if file.IsNamed {
+			u.hasUsableFile = true
 		}
-	}
-	if len(settings.Members) > 0 {
-		c.Objects = append(c.Objects, &usage.Object{
-			Site: settings.Site, Key: c.tokenKey(schema.KindResource, "pulumi:providers:"+name), Role: schema.Config,
-			Arguments: func() *usage.Value { return settings },
-		})
+		u.readPulumiConfig(config)
+	case file.IsNamed:
+		u.addProblem(`%s: this is neither a Pulumi YAML program nor what "pulumi stack export" prints`, file.Name)
 	}
 }
 
-// tokenKey spells out a token as Pulumi YAML does: acme:Queue is acme:index:Queue or acme:index/queue:Queue.
-func (c *contents) tokenKey(kind schema.SubjectKind, token string) schema.Key {
-	parts := strings.Split(token, ":")
-	if len(parts) == 2 {
-		parts = slices.Insert(parts, 1, "index")
+// compiledToYAML stands for the language of a project whose YAML is made by a compiler, as it is from CUE.
+const compiledToYAML = "a language that is compiled to YAML"
+
+// providerTokenPrefix, followed by a package's name, is the token of that package's provider.
+const providerTokenPrefix = "pulumi:providers:"
+
+// readPulumiConfig adds an object for the package's default provider, whose arguments are the config's keys for that
+// package, such as acme:region. They are marked as partial, since a project and its stack may each give some.
+func (u *userFiles) readPulumiConfig(config document.Node) {
+	const address = "config"
+	packageName := u.old.Package.Name
+
+	settings := map[string]*usage.Value{}
+	for _, entry := range config.Members {
+		name, isOfPackage := strings.CutPrefix(entry.Name, packageName+":")
+		if !isOfPackage {
+			continue
+		}
+		// A project's file has "acme:region: {value: eu}", where a stack's has "acme:region: eu".
+		value := entry.Value
+		if wrapped := entry.Open().Get("value"); wrapped.Exists() {
+			value = wrapped.Value
+		}
+		settings[name] = usage.FromDocument(value, address, overrideInConfig)
 	}
-	if strings.HasPrefix(token, "pulumi:providers:") {
+	if len(settings) == 0 {
+		return
+	}
+
+	arguments := &usage.Value{Site: usage.SiteOf(config.Value, address), Form: usage.Record, Members: settings, Partial: true}
+	u.Objects = append(u.Objects, &usage.Object{
+		Site:      arguments.Site,
+		Key:       u.keyOfToken(schema.KindProvider, providerTokenPrefix+packageName),
+		Role:      schema.Config,
+		Arguments: func() *usage.Value { return arguments },
+	})
+}
+
+// numberOrBoolean matches the text of a whole number or a boolean.
+var numberOrBoolean = regexp.MustCompile(`^(?:true|false|\d+)$`)
+
+// overrideInConfig is the usage.Override for Pulumi's config. An encrypted value is unknown.
+// A string such as "3" or "true" is read as a number or a boolean, since "pulumi config set" stores those as text.
+func overrideInConfig(part document.Node) *usage.Value {
+	switch {
+	case part.Get("secure").Exists():
+		return &usage.Value{Form: usage.Unknown, Doubt: doubtSecret}
+	case numberOrBoolean.MatchString(part.Text()):
+		return &usage.Value{Form: usage.Scalar, Literal: part.Text()}
+	}
+	return nil
+}
+
+// keyOfToken returns the subject that a user's Pulumi token stands for. The token may be
+// a short form of the old schema's. One that the schema lacks in every spelling is kept as it is.
+func (u *userFiles) keyOfToken(kind schema.SubjectKind, token string) schema.Key {
+	if strings.HasPrefix(token, providerTokenPrefix) {
 		kind = schema.KindProvider
 	}
-	if len(parts) == 3 && parts[2] != "" {
-		file := strings.ToLower(parts[2][:1]) + parts[2][1:]
-		for _, name := range []string{strings.Join(parts, ":"), parts[0] + ":" + parts[1] + "/" + file + ":" + parts[2]} {
-			if key := (schema.Key{Kind: kind, Name: name}); c.old.Entries[key] != nil {
-				return key
-			}
+
+	for _, spelling := range fullSpellings(token) {
+		key := schema.Key{Kind: kind, Name: spelling}
+		if u.old.Entries[key] != nil {
+			return key
 		}
 	}
 	return schema.Key{Kind: kind, Name: token}
 }
 
-// signature marks a secret, an asset or a reference in a stack's state.
-const signature = "4dabf18193072939515e22adb298388d"
-
-func (c *contents) readStack(deployment document.Node) {
-	c.recognised = true
-	for _, item := range c.items(deployment.Get("resources")) {
-		resource := item.Open()
-		urn, key := resource.Get("urn").Text(), c.tokenKey(schema.KindResource, resource.Get("type").Text())
-		if urn == "" || key.Name == "" {
-			c.Problems = append(c.Problems, resource.Errorf("this resource lacks its urn or its type"))
-			continue
-		}
-		c.Objects = append(c.Objects, &usage.Object{
-			Site: usage.SiteOf(resource.Value, urn), Key: key, Role: schema.Inputs, Name: urn[strings.LastIndex(urn, ":")+1:], Stored: &usage.Stored{},
-			Arguments: sync.OnceValue(func() *usage.Value { return storedInputs(resource, urn, key.Kind == schema.KindProvider) }),
-		})
+// fullSpellings lists the tokens that Pulumi YAML tries for the one in a program, in order.
+// For acme:Queue those are acme:index:Queue and acme:index/queue:Queue. A malformed token has none.
+func fullSpellings(token string) []string {
+	parts := strings.Split(token, ":")
+	if len(parts) == 2 {
+		parts = slices.Insert(parts, 1, "index")
 	}
-}
-
-// storedInputs are those that the program gave. A stack may keep none of a component's, nor of a resource that is only read.
-func storedInputs(resource document.Node, urn string, isProvider bool) *usage.Value {
-	inputs, at := resource.Get("inputs"), usage.SiteOf(resource.Value, urn)
-	switch isComponent := string(resource.Get("custom").Raw) != "true"; {
-	case string(resource.Get("external").Raw) == "true", isComponent && len(inputs.Open().Members) == 0:
-		return &usage.Value{Site: at}
-	case !inputs.Exists():
-		return &usage.Value{Site: at, Form: usage.Record}
-	}
-	value := usage.FromDocument(inputs.Value, urn, func(part document.Node) *usage.Value {
-		switch {
-		case part.Get(signature).Exists():
-			return &usage.Value{Doubt: "it is a secret, an asset or a reference"}
-		case isProvider && part.Text() != "":
-			return &usage.Value{Doubt: "a provider's settings are stored as text"}
-		}
+	if len(parts) != 3 || parts[2] == "" {
 		return nil
-	})
-	dropDefaults(value)
-	return value
-}
+	}
 
-// dropDefaults takes out the inputs that a bridged provider has filled in, and lists as such.
-func dropDefaults(v *usage.Value) {
-	if listed := v.Members["__defaults"]; listed != nil {
-		for _, name := range listed.Items {
-			delete(v.Members, strings.Trim(name.Literal, `"`))
-		}
-		delete(v.Members, "__defaults")
-	}
-	for _, part := range v.Parts() {
-		dropDefaults(part)
-	}
+	module := parts[0] + ":" + parts[1]
+	name := parts[2]
+	lowerCamelName := strings.ToLower(name[:1]) + name[1:]
+	return []string{module + ":" + name, module + "/" + lowerCamelName + ":" + name}
 }

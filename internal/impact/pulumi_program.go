@@ -1,175 +1,195 @@
 package impact
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
 
-	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// program is a Pulumi YAML program, or a component in one.
+// program reads one Pulumi YAML program, or one component in it, into the user's objects and reads.
 type program struct {
-	*contents
-	// named has what each resource and variable stands for, as a read that can go on.
-	named map[string]usage.Read
+	*userFiles
+	// addressPrefix stands before each address: "" in the program itself, and "NAME." in a component.
+	addressPrefix string
+	// symbols has the resources and variables that an expression can start from, each as a read that more steps may
+	// follow. A resource is a read without steps, and the variable "retry: ${jobs.retry}" is a read with one.
+	symbols map[string]usage.Read
 }
 
-func (c *contents) readProgram(root document.Node, prefix string) {
-	p := program{c, map[string]usage.Read{}}
-	resources, variables := root.Get("resources").Open().Members, root.Get("variables").Open().Members
+// readProgram adds the resources, the function calls and the reads of a Pulumi YAML program,
+// and then those of each component that it defines. Their addresses begin with addressPrefix.
+func (u *userFiles) readProgram(root document.Node, addressPrefix string) {
+	p := program{userFiles: u, addressPrefix: addressPrefix, symbols: map[string]usage.Read{}}
+	resources := root.Get("resources").Open().Members
+	variables := root.Get("variables").Open().Members
+
+	// An expression may name what is declared further down, so all names are collected first.
 	for _, resource := range resources {
-		p.declare(resource.Name, prefix+resource.Name, resource.Open())
+		p.declareResource(resource.Name, resource.Open())
 	}
-	// A variable may stand for a later one.
-	for known := -1; known < len(p.named); {
-		known = len(p.named)
-		for _, variable := range variables {
-			if read, isOne := p.standsFor(variable.Open(), prefix+variable.Name); isOne {
-				p.named[variable.Name] = read
-			}
-		}
-	}
+	p.declareVariables(variables)
+
 	for _, resource := range resources {
-		p.visit(resource.Open(), prefix+resource.Name, true)
+		p.addUsesWithin(resource.Open(), addressPrefix+resource.Name)
 	}
 	for _, variable := range variables {
-		_, isFollowed := p.named[variable.Name]
-		p.visit(variable.Open(), prefix+variable.Name, !isFollowed)
+		p.addUsesOfVariable(variable.Name, variable.Open())
 	}
 	for _, output := range root.Get("outputs").Open().Members {
-		p.visit(output.Open(), prefix+"outputs."+output.Name, true)
+		p.addUsesWithin(output.Open(), addressPrefix+"outputs."+output.Name)
 	}
+
 	for _, component := range root.Get("components").Open().Members {
-		c.readProgram(component.Open(), component.Name+".")
+		u.readProgram(component.Open(), component.Name+".")
 	}
 }
 
-func (p program) declare(name, address string, resource document.Node) {
-	key := p.tokenKey(schema.KindResource, resource.Get("type").Text())
+// declareResource adds the object for one of a program's resources, and lets expressions refer to it by name.
+func (p program) declareResource(name string, resource document.Node) {
+	key := p.keyOfToken(schema.KindResource, resource.Get("type").Text())
 	if key.Name == "" {
 		p.Problems = append(p.Problems, resource.Errorf("the resource %s has no type", name))
 		return
 	}
-	object := p.add(key, address, resource.Value, resource.Get("properties").Value)
-	object.Name, p.named[name] = name, usage.Read{Key: key}
-	if own := resource.Get("name").Text(); own != "" {
-		object.Name = own
-	}
+	p.symbols[name] = usage.Read{Key: key}
+
+	site := usage.SiteOf(resource.Value, p.addressPrefix+name)
+	object := objectInProgram(site, key, resource.Get("properties").Value)
+	// A stack knows the resource by its "name", if it has one.
+	object.Name = cmp.Or(resource.Get("name").Text(), name)
+	// With "get", the program looks up a resource that exists, so it neither sets inputs nor leaves any out.
 	if resource.Get("get").Exists() {
-		object.Arguments = func() *usage.Value { return &usage.Value{Site: object.Site, Form: usage.Record, Partial: true} }
+		object.Arguments = func() *usage.Value { return &usage.Value{Site: site, Form: usage.Record, Partial: true} }
 	}
-}
-
-func (p program) add(key schema.Key, address string, at, arguments document.Value) *usage.Object {
-	object := &usage.Object{Site: usage.SiteOf(at, address), Key: key, Role: schema.Inputs}
-	object.Arguments = sync.OnceValue(func() *usage.Value {
-		if !arguments.Exists() {
-			return &usage.Value{Site: object.Site, Form: usage.Record}
-		}
-		return usage.FromDocument(arguments, address, computed)
-	})
 	p.Objects = append(p.Objects, object)
-	return object
 }
 
-// interpolation also matches the escape $$, so that what follows it is not taken for one.
-var (
-	interpolation = regexp.MustCompile(`\$\$|\$\{([^}]+)\}`)
-	accessor      = regexp.MustCompile(`\["((?:[^"\\]|\\.)*)"\]|\[\d+\]|([^.\[\]]+)`)
-)
+// objectInProgram returns the object for a resource or a function call in a Pulumi YAML program. Its inputs may be absent.
+func objectInProgram(site usage.Site, key schema.Key, inputs document.Value) *usage.Object {
+	arguments := sync.OnceValue(func() *usage.Value {
+		if !inputs.Exists() {
+			return &usage.Value{Site: site, Form: usage.Record}
+		}
+		return usage.FromDocument(inputs, site.Address, overrideInProgram)
+	})
+	return &usage.Object{Site: site, Key: key, Role: schema.Inputs, Arguments: arguments}
+}
 
-func expressionsIn(text string) (expressions []string) {
-	for _, match := range interpolation.FindAllStringSubmatch(text, -1) {
-		if match[1] != "" {
-			expressions = append(expressions, match[1])
+// declareVariables adds to the symbols each variable that only gives a name to a read. A variable
+// may refer to one that comes after it, so the list is gone through until that finds no more.
+func (p program) declareVariables(variables []document.Node) {
+	for {
+		knownBefore := len(p.symbols)
+		for _, variable := range variables {
+			if read, isRead := p.variableAsRead(variable.Name, variable.Open()); isRead {
+				p.symbols[variable.Name] = read
+			}
+		}
+		if len(p.symbols) == knownBefore {
+			return
 		}
 	}
-	return expressions
 }
 
-// builtIn is the function that an object calls, or "".
-func builtIn(part document.Node) string {
-	if len(part.Members) == 1 && strings.HasPrefix(strings.ToLower(part.Members[0].Name), "fn::") {
-		return part.Members[0].Name
+// variableAsRead returns the read that is a variable's whole value, and reports whether there is one. There is for
+// "${jobs.retry}" and for the call of a provider's function. There is not for "https://${jobs.host}", which is a new string.
+func (p program) variableAsRead(name string, variable document.Node) (usage.Read, bool) {
+	site := usage.SiteOf(variable.Value, p.addressPrefix+name)
+
+	expressions := expressionsIn(variable.Text())
+	if len(expressions) == 1 && variable.Text() == "${"+expressions[0]+"}" {
+		return p.resolve(expressions[0], site)
 	}
-	return ""
+	call, isCall := p.asFunctionCall(variable, site)
+	return call.result, isCall
 }
 
-// computed is the unknown value of an expression, and nil for anything else.
-func computed(part document.Node) *usage.Value {
-	if expressions := expressionsIn(part.Text()); len(expressions) > 0 {
-		return &usage.Value{Doubt: "it depends on " + text.AsCode(expressions[0])}
-	} else if name := builtIn(part); name != "" {
-		return &usage.Value{Doubt: "it depends on " + text.AsCode(name)}
+// resolve returns the read that an expression such as "jobs.retry[0].count" makes.
+// It reports false if the expression starts from a name that is not among the symbols, such as a config value.
+func (p program) resolve(expression string, site usage.Site) (usage.Read, bool) {
+	steps := stepsIn(expression, site)
+	if len(steps) == 0 {
+		return usage.Read{}, false
 	}
-	return nil
-}
 
-// invocation reads fn::invoke, or its short form fn::TOKEN.
-func (p program) invocation(part document.Node, at usage.Site) (result usage.Read, arguments document.Value, isOne bool) {
-	name := builtIn(part)
-	if name == "" {
-		return result, arguments, false
-	}
-	call, token := part.Members[0].Open(), name[len("fn::"):]
-	if arguments = call.Value; strings.EqualFold(token, "invoke") {
-		token, arguments = call.Get("function").Text(), call.Get("arguments").Value
-		if returned := call.Get("return"); returned.Exists() {
-			result.Steps = []usage.Step{{Site: usage.SiteOf(returned.Value, at.Address), Name: returned.Text()}}
-		}
-	}
-	result.Site, result.Key = at, p.tokenKey(schema.KindFunction, token)
-	return result, arguments, strings.Contains(token, ":")
-}
-
-// standsFor is the read that a variable only gives a name to.
-func (p program) standsFor(variable document.Node, address string) (usage.Read, bool) {
-	at := usage.SiteOf(variable.Value, address)
-	if expressions := expressionsIn(variable.Text()); len(expressions) == 1 && variable.Text() == "${"+expressions[0]+"}" {
-		return p.read(expressions[0], at)
-	}
-	result, _, isOne := p.invocation(variable, at)
-	return result, isOne
-}
-
-func (p program) read(expression string, at usage.Site) (read usage.Read, isKnown bool) {
-	for i, match := range accessor.FindAllStringSubmatch(expression, -1) {
-		step := usage.Step{Site: at, Name: match[1] + match[2]}
-		if i == 0 {
-			read, isKnown = p.named[step.Name]
-			continue
-		}
-		if step.Name == "" {
-			step.Kind = usage.ByPosition
-		}
-		read.Steps = append(slices.Clip(read.Steps), step)
-	}
-	read.Site = at
+	read, isKnown := p.symbols[steps[0].Name]
+	read.Site = site
+	read.Steps = slices.Concat(read.Steps, steps[1:])
 	return read, isKnown
 }
 
-// visit notes the calls and the reads in a part of the program. whole says that its own value is not followed.
-func (p program) visit(part document.Node, address string, whole bool) {
-	at := usage.SiteOf(part.Value, address)
-	note := func(read usage.Read) {
-		read.Whole = whole
-		p.Reads = append(p.Reads, read)
+// functionCall is a program's call of one of a provider's functions.
+type functionCall struct {
+	// result is the read of what the function returns. Its key is the function.
+	result usage.Read
+	// body is all that stands under the "fn::" key, and inputs is the part of that which is passed to the function.
+	body, inputs document.Value
+}
+
+// asFunctionCall reads a part of a program as the call of a provider's function, and reports whether it is one.
+// A call has a long and a short form. Pulumi's own functions, such as fn::join, have no colon in their names.
+//
+//	fn::invoke: {function: "acme:getQueue", arguments: {name: jobs}, return: id}
+//	fn::acme:getQueue: {name: jobs}
+func (p program) asFunctionCall(part document.Node, site usage.Site) (functionCall, bool) {
+	key := functionKey(part)
+	if key == "" {
+		return functionCall{}, false
 	}
-	for _, expression := range expressionsIn(part.Text()) {
-		if read, isKnown := p.read(expression, at); isKnown {
-			note(read)
+
+	body := part.Members[0].Open()
+	token := key[len(functionPrefix):]
+	call := functionCall{result: usage.Read{Site: site}, body: body.Value, inputs: body.Value}
+	if strings.EqualFold(token, "invoke") {
+		token = body.Get("function").Text()
+		call.inputs = body.Get("arguments").Value
+		if output := body.Get("return"); output.Exists() {
+			step := usage.Step{Site: usage.SiteOf(output.Value, site.Address), Kind: usage.ByName, Name: output.Text()}
+			call.result.Steps = []usage.Step{step}
 		}
 	}
-	if result, arguments, isOne := p.invocation(part, at); isOne {
-		p.add(result.Key, address, part.Members[0].Value, arguments)
-		note(result)
+
+	call.result.Key = p.keyOfToken(schema.KindFunction, token)
+	return call, strings.Contains(token, ":")
+}
+
+// addUsesOfVariable adds the function calls and the reads in a variable. If the variable is among the symbols, its
+// value is followed into the expressions that name it, so its own read does not count as taking that value whole.
+func (p program) addUsesOfVariable(name string, variable document.Node) {
+	_, isFollowed := p.symbols[name]
+	p.addUses(variable, p.addressPrefix+name, !isFollowed)
+}
+
+// addUsesWithin adds the function calls and the reads anywhere in a part of the program, such as
+// a resource or an output. What is read there goes on to where it cannot be followed, so it is taken whole.
+func (p program) addUsesWithin(part document.Node, address string) {
+	p.addUses(part, address, true)
+}
+
+// addUses adds an object for each function call in a part of the program, and a read for each call's result and each
+// ${…} that names a symbol. isWhole is the usage.Read.Whole of the reads that the part itself makes, and not its members.
+func (p program) addUses(part document.Node, address string, isWhole bool) {
+	site := usage.SiteOf(part.Value, address)
+
+	for _, expression := range expressionsIn(part.Text()) {
+		if read, isKnown := p.resolve(expression, site); isKnown {
+			read.Whole = isWhole
+			p.Reads = append(p.Reads, read)
+		}
 	}
+
+	if call, isCall := p.asFunctionCall(part, site); isCall {
+		p.Objects = append(p.Objects, objectInProgram(usage.SiteOf(call.body, address), call.result.Key, call.inputs))
+		call.result.Whole = isWhole
+		p.Reads = append(p.Reads, call.result)
+	}
+
 	for _, member := range part.Members {
-		p.visit(member.Open(), address, true)
+		p.addUsesWithin(member.Open(), address)
 	}
 }

@@ -1,108 +1,164 @@
 package impact
 
 import (
-	"slices"
-
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// judgeRead follows a read's steps through the old side's types, and holds each change on the way against it.
+// judgeRead follows a read's steps through the old schema's types, and judges the changes to each field that
+// a step names. If the read takes the value at its end whole, it judges the changes inside that value too.
 func (m *matcher) judgeRead(read usage.Read) {
-	places, t := []finding.Place{{Subject: read.Key}}, m.Old.Part(read.Key, schema.Outputs)
-	for i := 0; t != nil && i < len(read.Steps); i++ {
-		step := read.Steps[i]
-		if t.Shape == schema.Named {
-			places = append(places, finding.Place{Subject: schema.TypeKey(t.Ref.Name)})
+	if len(m.changesReaching[read.Key.Name]) == 0 {
+		return
+	}
+
+	// The current value has one place under the subject, and one more under each named type on the way to it.
+	places := []finding.Place{{Subject: read.Key}}
+	oldType := m.Old.Part(read.Key, schema.Outputs)
+	for i, step := range read.Steps {
+		if oldType == nil {
+			break
 		}
-		if t = m.Old.Body(t); step.Kind != usage.ByName || t.Shape == schema.Map {
-			t = elementOf(t)
+		if oldType.Shape == schema.Named {
+			places = append(places, finding.Place{Subject: schema.TypeKey(oldType.Ref.Name)})
+		}
+
+		body := m.Old.Body(oldType)
+		if picksElement(step, body) {
+			oldType = elementOf(body)
 			continue
 		}
-		field := m.Old.Member(t, step.Name)
+		field := m.Old.Member(body, step.Name)
 		if field == nil {
 			return
 		}
-		for j := range places {
-			places[j] = places[j].In(step.Name)
-			for _, f := range m.at[places[j]] {
-				m.judgeStep(f, read, i)
+
+		for j, place := range places {
+			places[j] = place.In(step.Name)
+			for _, change := range m.changesAt[places[j]] {
+				m.judgeReadOfField(change, read, i)
 			}
 		}
-		t = field.Type
+		oldType = field.Type
 	}
-	for _, f := range m.around[read.Key.Name] {
-		isInside := f.Path != places[0].Path && f.Path.IsWithin(places[0].Path)
-		switch audience := f.Audience(); {
-		case !read.Whole || !isInside || f.Path.IsEmpty() || f.Subject != read.Key || !m.canBeRead(f):
-		case audience == finding.WhoExposesIt && read.Exposed:
-			m.add(f, nil, read.Site, finding.Reads, "")
-		case audience == finding.WhoUsesIt, audience == finding.WhoReadsIt, audience == finding.WhoHasItsOldShape && f.Rule != finding.SyntaxChanged:
-			m.undecided[f] = finding.HandedOnWhole
+
+	if read.Whole {
+		m.judgeChangesInside(places[0], read)
+	}
+}
+
+// picksElement reports whether a step into a value of the given type picks an element of a collection, and not an object's field.
+func picksElement(step usage.Step, t *schema.Type) bool {
+	return step.Kind != usage.ByName || t.Shape == schema.Map
+}
+
+// judgeChangesInside judges the changes to the fields inside a place whose value a read hands on whole. Nothing shows which
+// of them are read further on, so those changes are undecided. One that turns sensitive is a hit if the whole is exposed.
+func (m *matcher) judgeChangesInside(whole finding.Place, read usage.Read) {
+	for _, change := range m.changesReaching[whole.Subject.Name] {
+		isInside := change.Subject == whole.Subject && change.Path != whole.Path && change.Path.IsWithin(whole.Path)
+		if !isInside || !m.isToReadableField(change) {
+			continue
+		}
+
+		switch change.Audience() {
+		case finding.WhoExposesIt:
+			if read.Exposed {
+				m.addReadHit(change, read.Site, "")
+			}
+		case finding.WhoUsesIt, finding.WhoReadsIt, finding.WhoHasItsOldShape:
+			if change.Rule != finding.SyntaxChanged {
+				m.undecided[change] = finding.HandedOnWhole
+			}
 		}
 	}
 }
 
-// elementOf is what a collection holds, and any other type itself.
-func elementOf(t *schema.Type) *schema.Type {
-	if t.Elem != nil {
-		return t.Elem
-	}
-	return t
+// isToReadableField reports whether a change is to something that the user's
+// expressions can read: an output or, in Terraform, any attribute, since whatever can be set there can be read.
+func (m *matcher) isToReadableField(change *finding.Finding) bool {
+	isReadable := change.Direction.IsOutput() || m.hasFormat(schema.Terraform)
+	return isReadable && affectsReadableCode(change)
 }
 
-// canBeRead reports whether a change is to something that code reads. In Terraform, whatever can be set can be.
-func (m *matcher) canBeRead(f *finding.Finding) bool {
-	return (f.Direction.IsOutput() || m.is(schema.Terraform)) && m.speaksItsLanguage(f, nil)
-}
-
-// judgeStep holds a change to a field against a read whose step i names that field.
-func (m *matcher) judgeStep(f *finding.Finding, read usage.Read, i int) {
-	if !m.canBeRead(f) {
+// judgeReadOfField holds a change to a field against a read whose step at stepIndex names that field.
+func (m *matcher) judgeReadOfField(change *finding.Finding, read usage.Read, stepIndex int) {
+	if !m.isToReadableField(change) {
 		return
 	}
-	switch audience := f.Audience(); {
-	case audience == finding.WhoUsesIt, audience == finding.WhoReadsIt, f.NewName() != "":
-		m.add(f, nil, read.Steps[i].Site, finding.Reads, "")
+
+	audience := change.Audience()
+	isSafeForReaders := change.Rule.Row().Output == finding.Safe
+	switch {
+	case audience == finding.WhoUsesIt, audience == finding.WhoReadsIt, change.NewName() != "":
+		m.addReadHit(change, read.Steps[stepIndex].Site, "")
 	case audience == finding.WhoExposesIt && read.Exposed:
-		m.add(f, nil, read.Site, finding.Reads, "")
-	case audience == finding.WhoHasItsOldShape && f.Rule.Row().Output != finding.Safe && !read.IsPortable:
-		if was, is := m.Fields(f.Place, schema.Outputs); was != nil && is != nil {
-			m.judgeShape(f, read, read.Steps[i+1:], was.Type, is.Type)
-		}
+		m.addReadHit(change, read.Site, "")
+	case audience == finding.WhoHasItsOldShape && !isSafeForReaders && !read.IsPortable:
+		m.judgeStepsIntoNewShape(change, read, read.Steps[stepIndex+1:])
 	}
 }
 
-// judgeShape finds the first step that the new type does not take. Code that is already written for it passes.
-func (m *matcher) judgeShape(f *finding.Finding, read usage.Read, steps []usage.Step, was, is *schema.Type) {
+// judgeStepsIntoNewShape judges a field's change of shape by the steps that a read goes on to take into the field. It hits
+// the first step that the new type does not allow, such as the [0] in retry[0].count once retry is no longer a list.
+// If all are allowed and the read hands on a value whose type has changed, the hit is uncertain.
+func (m *matcher) judgeStepsIntoNewShape(change *finding.Finding, read usage.Read, steps []usage.Step) {
+	oldField, newField := m.Fields(change.Place, schema.Outputs)
+	if oldField == nil || newField == nil {
+		return
+	}
+
+	oldType := m.Old.Body(oldField.Type)
+	newType := m.New.Body(newField.Type)
 	for _, step := range steps {
-		was, is = m.Old.Body(was), m.New.Body(is)
-		switch {
-		case !takesStep(step.Kind, was, is):
-			m.add(f, nil, step.Site, finding.Reads, "")
-			return
-		case step.Kind == usage.ByName && is.Shape != schema.Map, !takesStep(step.Kind, was, was):
+		if !allowsStep(newType, step.Kind, oldType) {
+			m.addReadHit(change, step.Site, "")
 			return
 		}
-		was, is = elementOf(was), elementOf(is)
+
+		// A field further in has findings of its own, and a step that only the new type allows was written for that type.
+		isWrittenForNewType := !allowsStep(oldType, step.Kind, oldType)
+		if !picksElement(step, newType) || isWrittenForNewType {
+			return
+		}
+		oldType = m.Old.Body(elementOf(oldType))
+		newType = m.New.Body(elementOf(newType))
 	}
-	if read.Whole && !m.Old.Body(was).IsWrittenLike(m.New.Body(is)) {
-		m.add(f, nil, read.Site, finding.Reads, "it takes the whole value, whose type has changed")
+
+	if read.Whole && !oldType.IsWrittenLike(newType) {
+		m.addReadHit(change, read.Site, doubtTakenWhole)
 	}
 }
 
-func takesStep(kind usage.StepKind, was, is *schema.Type) bool {
-	isAmong := func(shapes ...schema.Shape) bool { return is.Shape == schema.Any || slices.Contains(shapes, is.Shape) }
-	switch kind {
-	case usage.ByName:
-		return isAmong(schema.Object, schema.Map)
-	case usage.ByPosition:
-		return isAmong(schema.List, schema.Tuple)
-	case usage.ByUnknownKey:
-		return isAmong(was.Shape) && is.Shape != schema.Set || was.Shape == schema.Set && isAmong(schema.List) || was.Shape == schema.Object && isAmong(schema.Map)
-	case usage.Each:
-		return is.Elem != nil || isAmong(was.Shape, schema.Tuple)
+// allowsStep reports whether an expression can take a kind of step into a value of type t. oldType is the type that
+// the expression was written for, which tells whether a computed key is a position or a name.
+func allowsStep(t *schema.Type, step usage.StepKind, oldType *schema.Type) bool {
+	if t.Shape == schema.Any {
+		return true
 	}
-	return true
+
+	switch step {
+	case usage.ByName:
+		return t.Shape == schema.Object || t.Shape == schema.Map
+	case usage.ByPosition:
+		return t.Shape == schema.List || t.Shape == schema.Tuple
+	case usage.ByUnknownKey:
+		return takesSameKeys(t.Shape, oldType.Shape)
+	case usage.Each:
+		return t.Elem != nil || t.Shape == schema.Tuple || t.Shape == oldType.Shape
+	}
+	return true // A splat takes any value.
+}
+
+// takesSameKeys reports whether a computed key, as in x[var.key], that was written
+// for a value of oldShape works on one of newShape. A set has no keys, so only a list can take one in its place.
+func takesSameKeys(newShape, oldShape schema.Shape) bool {
+	switch oldShape {
+	case schema.Set:
+		return newShape == schema.List
+	case schema.Object:
+		return newShape == schema.Object || newShape == schema.Map
+	}
+	return newShape == oldShape
 }

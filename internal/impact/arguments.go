@@ -1,0 +1,172 @@
+package impact
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// argumentWalk goes through what one object sets, beside the old schema's types, and judges each change that it meets.
+//
+// Its methods take two things along. places are all the names that the schema has for the current value: one under the
+// object's subject, and one under each named type on the way, since a change to a shared type is found under that type.
+// doubt says why the value may not be there at all, such as a dynamic block around it, and is empty if it surely is.
+type argumentWalk struct {
+	*matcher
+	object *usage.Object
+	// typesSeen has the named types that have been entered inside the current unknown value, and is nil outside one.
+	typesSeen map[string]bool
+}
+
+// judgeArguments holds the changes to an object's fields against the values that the object sets or leaves out.
+func (m *matcher) judgeArguments(object *usage.Object) {
+	// Working out the arguments takes time, and most objects are near no change.
+	if len(m.changesReaching[object.Key.Name]) == 0 {
+		return
+	}
+
+	rootType := m.Old.Part(object.Key, object.Role)
+	arguments := object.Arguments()
+	isNotRecorded := object.IsInState() && arguments.Form == usage.Unknown
+	if rootType == nil || isNotRecorded {
+		return
+	}
+
+	w := argumentWalk{matcher: m, object: object}
+	w.walk([]finding.Place{{Subject: object.Key}}, rootType, arguments, "")
+}
+
+// walk goes down through a value and its old type together, until it comes to objects, whose fields
+// it has judged. Lists and maps add no step to a path, so their elements are walked under the same places.
+func (w *argumentWalk) walk(places []finding.Place, oldType *schema.Type, value *usage.Value, doubt text.Rich) {
+	if value.Form == usage.Null {
+		return
+	}
+	doubt = cmp.Or(doubt, value.Doubt)
+
+	switch {
+	case oldType.Shape == schema.Named:
+		w.walkNamedType(places, oldType, value, doubt)
+	case oldType.Shape == schema.Union:
+		for _, member := range w.possibleMembers(oldType, value) {
+			w.walk(places, member, value, doubt)
+		}
+	case value.Form == usage.List, value.Form == usage.Record && oldType.Shape == schema.Map:
+		for _, element := range value.Parts() {
+			w.walk(places, elementOf(oldType), element, doubt)
+		}
+	case oldType.Elem != nil:
+		// The value is unknown, or is one block that JSON has written without a list. It stands for each element.
+		w.walk(places, oldType.Elem, value, doubt)
+	case oldType.Shape == schema.Object && value.Form != usage.Scalar:
+		w.walkObject(places, oldType, value, doubt)
+	}
+}
+
+// walkNamedType judges the changes to a named type as a whole, such as an enum's loss of a value, and walks on into its body.
+// An unknown value has no end and a type may hold itself, so each type is entered only once inside one unknown value.
+func (w *argumentWalk) walkNamedType(places []finding.Place, named *schema.Type, value *usage.Value, doubt text.Rich) {
+	typeName := named.Ref.Name
+	if value.Form == usage.Unknown {
+		if w.typesSeen == nil {
+			w.typesSeen = map[string]bool{}
+			defer func() { w.typesSeen = nil }()
+		}
+		if w.typesSeen[typeName] {
+			return
+		}
+		w.typesSeen[typeName] = true
+	}
+
+	typePlace := finding.Place{Subject: schema.TypeKey(typeName)}
+	for _, change := range w.changesAt[typePlace] {
+		w.judgeField(change, value, value, doubt)
+	}
+	w.walk(append(slices.Clip(places), typePlace), w.Old.Body(named), value, doubt)
+}
+
+// walkObject judges the changes to each field of an object type, whether
+// the value sets that field or not. It then walks into the fields that the value does set.
+func (w *argumentWalk) walkObject(places []finding.Place, oldType *schema.Type, value *usage.Value, doubt text.Rich) {
+	for _, place := range places {
+		for _, change := range w.changesInside[place] {
+			w.judgeField(change, value, memberOf(value, change.Path.Leaf()), doubt)
+			w.judgeUnderNewName(change, value)
+		}
+	}
+
+	for _, field := range oldType.Fields {
+		member := memberOf(value, field.Name)
+		if member == nil || field.Terraform.ReadOnly {
+			continue
+		}
+		fieldPlaces := lists.Map(places, func(place finding.Place) finding.Place { return place.In(field.Name) })
+		w.walk(fieldPlaces, field.Type, member, doubt)
+	}
+}
+
+// memberOf returns what a value holds under a name, or nil if it leaves that out.
+// An unknown value may hold anything, so each of its members is unknown too, and may be null.
+func memberOf(holder *usage.Value, name string) *usage.Value {
+	if holder.Form == usage.Unknown {
+		return &usage.Value{Site: holder.Site, Form: usage.Unknown, Doubt: holder.Doubt, MayBeNull: true, Implied: true}
+	}
+	return holder.Members[name]
+}
+
+// possibleMembers lists the members of a union that a value may be meant as, so that it is not judged by the others.
+func (w *argumentWalk) possibleMembers(union *schema.Type, value *usage.Value) []*schema.Type {
+	discriminated := discriminatedType(union, value)
+	possible := lists.Filter(union.Members, func(member *schema.Type) bool {
+		isRuledOut := discriminated != "" && member.Ref != nil && member.Ref.Name != discriminated
+		return !isRuledOut && w.mayBeOfType(value, member)
+	})
+
+	// A union of an enum and its base type takes any value of that type, so changes to the enum do not concern the value.
+	takesFreeValues := slices.ContainsFunc(possible, func(member *schema.Type) bool {
+		return member.Shape == schema.Any || member.IsScalar()
+	})
+	if takesFreeValues && value.Form != usage.Record {
+		return lists.Reject(possible, func(member *schema.Type) bool { return len(w.Old.Body(member).Enum) > 0 })
+	}
+	return possible
+}
+
+// discriminatedType returns the name of the member of a union that a value picks by the union's
+// discriminator, as {kind: "redis"} may. It is "" if the union has no discriminator, or the value picks none.
+func discriminatedType(union *schema.Type, value *usage.Value) string {
+	if union.Discriminator == nil {
+		return ""
+	}
+	tag := value.Members[union.Discriminator.Property]
+	if tag == nil {
+		return ""
+	}
+	return union.Discriminator.Mapping[tag.Unquoted()]
+}
+
+// mayBeOfType reports whether a value may have been written for a type of
+// the old schema: it has the right shape and, if the type is an object, no member that the type lacks.
+func (w *argumentWalk) mayBeOfType(value *usage.Value, oldType *schema.Type) bool {
+	if body := w.Old.Body(oldType); body.Shape == schema.Object {
+		for name := range value.Members {
+			if body.Field(name) == nil {
+				return false
+			}
+		}
+	}
+	return w.typeFit(value, oldType, oldType, w.Old) != misfit
+}
+
+// elementOf returns the type of what a list, a set or a map holds. For any other type it returns that type.
+func elementOf(t *schema.Type) *schema.Type {
+	if t.Elem != nil {
+		return t.Elem
+	}
+	return t
+}

@@ -1,0 +1,27 @@
+package impact
+
+import (
+	"github.com/schemarelease/schemarelease/internal/base/text"
+)
+
+// These are the reasons for which a hit is uncertain. A report prints one after the hit: "(uncertain: it is a secret)".
+// They are only for people to read. Code may ask whether a hit has a doubt, but never which.
+const (
+	doubtValueUnchecked      text.Rich = "the value is not checked"
+	doubtTakenWhole          text.Rich = "it takes the whole value, whose type has changed"
+	doubtConfiguredElsewhere text.Rich = "the provider may be configured elsewhere"
+
+	doubtStateNotGiven      text.Rich = "its state was not given"
+	doubtUpgraderNotAsked   text.Rich = "only the provider knows whether it reads this state, and --probe asks it"
+	doubtLegacyState        text.Rich = "it is stored in a form from before Terraform 0.12, which was not tried"
+	doubtEmptyInState       text.Rich = "state does not tell an empty value from none"
+	doubtMaybeNotConfigured text.Rich = "state does not show whether the configuration sets it"
+
+	doubtSecret            text.Rich = "it is a secret"
+	doubtSpecialValue      text.Rich = "it is a secret, an asset or a reference"
+	doubtStoredAsText      text.Rich = "a provider's settings are stored as text"
+	doubtOldDefaultInStack text.Rich = "the stack has the old default, which the provider may have filled in"
+)
+
+// doubtDependsOn is the reason for not knowing a value that a program computes from an expression or with a function.
+func doubtDependsOn(expression string) text.Rich { return "it depends on " + text.AsCode(expression) }

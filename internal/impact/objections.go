@@ -1,0 +1,185 @@
+package impact
+
+import (
+	"cmp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// newObjections lists what the API server has against an object after an upgrade, and did not have before it.
+// An objection in other words is not new if it is of the same kind and at the same place, as when a limit
+// that the object already broke has moved. Each old objection cancels only one, so a second at its place is new.
+func newObjections(after, before []schema.Objection) []schema.Objection {
+	after, before = cancelPairs(after, before, func(a, b schema.Objection) bool { return a == b })
+	after, before = cancelPairs(after, before, func(a, b schema.Objection) bool { return a.Path == b.Path && a.Kind == b.Kind })
+
+	return lists.Reject(after, func(objection schema.Objection) bool { return wasPrunedWithParent(objection, before) })
+}
+
+// cancelPairs pairs each objection of after with the first free one of before
+// that isSame accepts, and returns those of each list that are left without a partner.
+func cancelPairs(
+	after, before []schema.Objection, isSame func(a, b schema.Objection) bool,
+) (restOfAfter, restOfBefore []schema.Objection) {
+	restOfBefore = slices.Clone(before)
+	for _, objection := range after {
+		partner := slices.IndexFunc(restOfBefore, func(old schema.Objection) bool { return isSame(old, objection) })
+		if partner < 0 {
+			restOfAfter = append(restOfAfter, objection)
+		} else {
+			restOfBefore = slices.Delete(restOfBefore, partner, partner+1)
+		}
+	}
+	return restOfAfter, restOfBefore
+}
+
+// wasPrunedWithParent reports whether an objection is to a field that the API server drops, and that lies inside one
+// which it dropped before the upgrade. If all of spec.tls was lost then, the loss of spec.tls.key is nothing new.
+func wasPrunedWithParent(objection schema.Objection, before []schema.Objection) bool {
+	if objection.Kind != schema.Pruned {
+		return false
+	}
+	return slices.ContainsFunc(before, func(old schema.Objection) bool {
+		return old.Kind == schema.Pruned && strings.HasPrefix(objection.Path, old.Path+".")
+	})
+}
+
+// pathPunctuation stands between the keys of a path as the API server writes it: spec.ports[0].name.
+const pathPunctuation = ".[]"
+
+// locate follows a path as the API server writes it through an object and its type. It returns the nearest part that the
+// object has, and the path as a finding has it, without positions and keys of maps: spec.ports.name for spec.ports[0].name.
+func locate(serverPath string, object document.Node, objectType *schema.Type) (document.Value, finding.Path) {
+	var path finding.Path
+	part := object
+	partType := objectType
+
+	rest := strings.TrimLeft(serverPath, ".[")
+	for rest != "" {
+		key, _, _ := strings.Cut(rest, ".")
+		if member, found := memberAtStartOf(rest, part); found {
+			key = member.Name
+			part = member.Open()
+		}
+		rest = strings.TrimLeft(rest[len(key):], pathPunctuation)
+
+		if partType.Elem != nil {
+			partType = partType.Elem
+			continue
+		}
+		path = path.Child(key)
+		if field := partType.Field(key); field != nil {
+			partType = field.Type
+		}
+	}
+	return part.Value, path
+}
+
+// memberAtStartOf returns the member of an object or a list that a path from the API server begins with, if there is one.
+// The server does not escape the dots in a key such as "app.kubernetes.io/name", so the longest key that fits is taken.
+func memberAtStartOf(serverPath string, holder document.Node) (longest document.Node, found bool) {
+	for _, member := range holder.Members {
+		rest, isPrefix := strings.CutPrefix(serverPath, member.Name)
+		isWholeKey := isPrefix && (rest == "" || strings.ContainsAny(rest[:1], pathPunctuation))
+		if isWholeKey && len(member.Name) > len(longest.Name) {
+			longest = member
+			found = true
+		}
+	}
+	return longest, found
+}
+
+// rulesBehind lists the rules that can explain each kind of objection, the likeliest first.
+var rulesBehind = map[schema.ObjectionKind][]finding.RuleID{
+	schema.Pruned: {
+		finding.PropertyRemoved, finding.PropertyRenamed, finding.CardinalityChanged, finding.PruningEnabled, finding.TypeChanged,
+	},
+	schema.Missing: {
+		finding.RequiredInputAdded, finding.InputRequired, finding.PropertyRenamed, finding.CardinalityChanged,
+		finding.ConstraintTightened, finding.ValidationChanged,
+	},
+	schema.Mistyped: {
+		finding.TypeChanged, finding.TypeNarrowed, finding.CardinalityChanged, finding.ConstraintTightened, finding.ValidationChanged,
+	},
+	schema.NotInEnum:  {finding.EnumValueRemoved, finding.EnumIntroduced, finding.DefaultChanged},
+	schema.Repeated:   {finding.MergeChanged, finding.ConstraintTightened},
+	schema.BreaksRule: {finding.ValidationChanged, finding.RequiredInputAdded, finding.InputRequired, finding.DefaultChanged},
+	schema.Invalid: {
+		finding.PatternChanged, finding.ConstraintTightened, finding.ValidationChanged, finding.TypeChanged, finding.TypeNarrowed,
+		finding.DefaultChanged,
+	},
+}
+
+// explanation is a change that may be why the API server raises an objection.
+type explanation struct {
+	change *finding.Finding
+	// depth is the number of names in the path of the changed field.
+	depth int
+	// isQuoted says that the server's answer quotes what the change brought in.
+	isQuoted bool
+	// rank is the position of the change's rule among those that can lead to such an objection, the likeliest first.
+	rank int
+}
+
+// compareExplanations orders the explanations of one objection, the best first:
+// the change to the innermost field, then one that the server's answer quotes, and then that of the likeliest rule.
+func compareExplanations(a, b explanation) int {
+	return cmp.Or(
+		cmp.Compare(b.depth, a.depth),
+		finding.TrueFirst(a.isQuoted, b.isQuoted),
+		cmp.Compare(a.rank, b.rank),
+	)
+}
+
+// bestExplanation returns the change that is most likely why the API server raises an objection at a place, or nil if
+// none can be. The server only says what is wrong with an object, so this is a heuristic for which change to list it under.
+func (m *matcher) bestExplanation(objection schema.Objection, at finding.Place) *finding.Finding {
+	rules := rulesBehind[objection.Kind]
+
+	var explanations []explanation
+	for _, change := range m.changesReaching[at.Subject.Name] {
+		rank := slices.Index(rules, change.Rule)
+		if rank < 0 {
+			continue
+		}
+
+		// The server asks for a missing field by its new name. All its other objections are to what the object has.
+		changed := change.Path
+		if objection.Kind == schema.Missing {
+			changed = m.Successor(change.Place).Path
+		}
+
+		// A CEL rule on an object may require a field deep inside it, and the rule's message then names that field.
+		isNamedInside := changed.IsWithin(at.Path) && strings.Contains(objection.Answer, change.Path.Leaf())
+		if at.Path.IsWithin(changed) || isNamedInside {
+			explanations = append(explanations, explanation{
+				change: change, depth: len(changed.Names()), isQuoted: quotesChange(objection.Answer, change), rank: rank,
+			})
+		}
+	}
+
+	if len(explanations) == 0 {
+		return nil
+	}
+	return slices.MinFunc(explanations, compareExplanations).change
+}
+
+// quotesChange reports whether the API server's answer holds what a change brought in: its new limit,
+// as "should be less than or equal to 5" holds a maximum of 5, or else its new pattern or CEL rule.
+func quotesChange(answer string, change *finding.Finding) bool {
+	limit, isToLimit := change.Change.New.(finding.Limit)
+	if !isToLimit {
+		return change.Change.After != "" && strings.Contains(answer, change.Change.After)
+	}
+
+	return slices.ContainsFunc(strings.Fields(answer), func(word string) bool {
+		number, err := strconv.ParseFloat(word, 64)
+		return err == nil && number == limit.Value
+	})
+}

@@ -1,0 +1,95 @@
+package impact
+
+import (
+	"strings"
+	"sync"
+
+	"github.com/schemarelease/schemarelease/internal/impact/usage"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// readStack adds an object in state for each resource of a Pulumi stack's deployment.
+func (u *userFiles) readStack(deployment document.Node) {
+	u.hasUsableFile = true
+
+	for _, item := range u.itemsOf(deployment.Get("resources")) {
+		resource := item.Open()
+		urn := resource.Get("urn").Text()
+		key := u.keyOfToken(schema.KindResource, resource.Get("type").Text())
+		if urn == "" || key.Name == "" {
+			u.Problems = append(u.Problems, resource.Errorf("this resource lacks its urn or its type"))
+			continue
+		}
+
+		site := usage.SiteOf(resource.Value, urn)
+		u.Objects = append(u.Objects, &usage.Object{
+			Site:      site,
+			Key:       key,
+			Role:      schema.Inputs,
+			Name:      urn[strings.LastIndex(urn, ":")+1:], // A URN ends in the name that the program gave.
+			Stored:    &usage.Stored{},
+			Arguments: sync.OnceValue(func() *usage.Value { return inputsInStack(resource, key.Kind, site) }),
+		})
+	}
+}
+
+// inputsInStack returns the inputs that the program gave a resource, as its stack has recorded them. They are
+// unknown for a resource that the program only looks up, and for a component of which the stack has recorded none.
+func inputsInStack(resource document.Node, kind schema.SubjectKind, site usage.Site) *usage.Value {
+	inputs := resource.Get("inputs")
+	isLookedUp := string(resource.Get("external").Raw) == "true"
+	isComponent := string(resource.Get("custom").Raw) != "true"
+
+	switch {
+	case isLookedUp, isComponent && len(inputs.Open().Members) == 0:
+		return &usage.Value{Site: site, Form: usage.Unknown}
+	case !inputs.Exists():
+		return &usage.Value{Site: site, Form: usage.Record}
+	}
+
+	override := overrideInStack
+	if kind == schema.KindProvider {
+		override = overrideInStackProvider
+	}
+	value := usage.FromDocument(inputs.Value, site.Address, override)
+	dropProviderDefaults(value)
+	return value
+}
+
+// specialValueKey is the key by which Pulumi marks an object in a stack as a secret, an asset or a reference.
+const specialValueKey = "4dabf18193072939515e22adb298388d"
+
+// overrideInStack is the usage.Override for a resource's inputs in a Pulumi stack.
+// A secret, an asset or a reference is unknown, since the stack has a wrapper in place of its value.
+func overrideInStack(part document.Node) *usage.Value {
+	if part.Get(specialValueKey).Exists() {
+		return &usage.Value{Form: usage.Unknown, Doubt: doubtSpecialValue}
+	}
+	return nil
+}
+
+// overrideInStackProvider is overrideInStack for a provider's inputs. Any string among those
+// is unknown too, since a stack stores a provider's numbers, lists and objects as strings.
+func overrideInStackProvider(part document.Node) *usage.Value {
+	if part.Text() != "" {
+		return &usage.Value{Form: usage.Unknown, Doubt: doubtStoredAsText}
+	}
+	return overrideInStack(part)
+}
+
+// dropProviderDefaults removes from a stack's inputs, at every depth, those that the program did not give.
+// A bridged provider fills in its defaults, and lists their names under "__defaults" in the same object.
+func dropProviderDefaults(inputs *usage.Value) {
+	const defaultsKey = "__defaults"
+
+	if defaults := inputs.Members[defaultsKey]; defaults != nil {
+		for _, name := range defaults.Items {
+			delete(inputs.Members, name.Unquoted())
+		}
+		delete(inputs.Members, defaultsKey)
+	}
+	for _, part := range inputs.Parts() {
+		dropProviderDefaults(part)
+	}
+}

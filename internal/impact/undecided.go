@@ -1,0 +1,53 @@
+package impact
+
+import (
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+)
+
+// causesWithoutHits sorts the breaking and risky causes that hit nothing into two. A cause is undecided if the files
+// cannot tell about any one of its changes, and the first such change stands for it. The others are unrelated to the files.
+func (m *matcher) causesWithoutHits() (undecided []finding.Undecided, unrelated int) {
+	isAccountedFor := map[string]bool{}
+	for _, h := range m.hits {
+		isAccountedFor[h.change.Cause] = true
+	}
+	harmful := lists.Reject(m.changes, func(change *finding.Finding) bool { return change.Severity == finding.Safe })
+
+	for _, change := range harmful {
+		why, isUndecided := m.undecided[change]
+		if isUndecided && !isAccountedFor[change.Cause] {
+			isAccountedFor[change.Cause] = true
+			undecided = append(undecided, finding.Undecided{Why: why, Change: change})
+		}
+	}
+
+	for _, change := range harmful {
+		if !isAccountedFor[change.Cause] {
+			isAccountedFor[change.Cause] = true
+			unrelated++
+		}
+	}
+	return undecided, unrelated
+}
+
+// gapsAndDetails divides the undecided changes between a report's gaps, which are always shown, and its details.
+// For each reason, the gaps have the first few changes and a count of the others, and the details have those others.
+func gapsAndDetails(undecided []finding.Undecided) (gaps, details []finding.Gap) {
+	const shownPerReason = 5
+
+	byReason := lists.Groups(undecided, func(gap finding.Undecided) finding.Indecision { return gap.Why })
+	for _, group := range byReason {
+		for i, gap := range group {
+			if i < shownPerReason {
+				gaps = append(gaps, gap)
+			} else {
+				details = append(details, gap)
+			}
+		}
+		if more := len(group) - shownPerReason; more > 0 {
+			gaps = append(gaps, finding.MoreUndecided{Why: group[0].Why, Count: more})
+		}
+	}
+	return gaps, details
+}
