@@ -9,6 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
+// after is the baseline for a release that follows a tag, on a branch that may be a release branch.
 func after(previous, branch string) versioning.Baseline {
 	return versioning.Baseline{Release: versioning.Release{Tag: tag(previous)}, Line: versioning.ParseLine(branch)}
 }

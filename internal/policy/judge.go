@@ -31,6 +31,7 @@ type Options struct {
 	Expects func(config.Waiver) bool
 }
 
+// expects reports whether a waiver is meant for this sort of run, so that it deserves a warning if it matches nothing.
 func (o Options) expects(waiver config.Waiver) bool {
 	if o.Expects == nil {
 		return !waiver.IsForUsersFiles()
@@ -38,8 +39,9 @@ func (o Options) expects(waiver config.Waiver) bool {
 	return o.Expects(waiver)
 }
 
-// isAfterAnother reports whether a waiver is for the successor of another release than the previous one.
-func (o Options) isAfterAnother(waiver config.Waiver) bool {
+// isForAnotherRelease reports whether a waiver's "after" names another release than the previous one. A waiver
+// with "after: v1.2.0" holds only for the release that follows v1.2.0.
+func (o Options) isForAnotherRelease(waiver config.Waiver) bool {
 	return waiver.After != "" && o.Follows.Exists() && !o.Follows.Is(waiver.After.Tag())
 }
 
@@ -47,53 +49,56 @@ func (o Options) isAfterAnother(waiver config.Waiver) bool {
 func Judge(cfg config.Config, title text.Rich, result finding.Result, options Options) Verdict {
 	warnings := unheededSeverities(cfg, result.Findings)
 	result.Findings = withSeverities(cfg, result.Findings)
+	warnings = append(warnings, applyWaivers(cfg, result.Findings, options)...)
 	if options.All {
 		result.Gaps = slices.Concat(result.Gaps, result.Details)
 	}
-	warnings = append(warnings, waive(cfg, result.Findings, options)...)
+
 	verdict := NewVerdict(title, result)
 	verdict.Warnings = warnings
-	verdict.SuggestedWaivers = suggestWaivers(cfg, verdict.Findings, cmp.Or(options.FailOn, FailOnBreaking).Catches, options)
+	failOn := cmp.Or(options.FailOn, FailOnBreaking)
+	verdict.SuggestedWaivers = suggestWaivers(cfg, verdict.Findings, failOn.Catches, options)
 	return verdict
 }
 
-// waive marks the findings that a live waiver matches, and words what is amiss with the other waivers.
-func waive(cfg config.Config, findings []finding.Finding, options Options) (warnings []text.Rich) {
+// applyWaivers marks each finding that a waiver in force covers. It returns a warning for each waiver that needs a look.
+func applyWaivers(cfg config.Config, findings []finding.Finding, options Options) (warnings []text.Rich) {
 	candidates := candidatesAmong(findings, cfg)
 	for _, waiver := range cfg.Waivers {
-		expired := waiver.Until.Expired(options.Now, options.Version)
 		positions := covered(waiver, cfg, findings, candidates)
+
 		// While it matches nothing, a waiver for another release is no news to the authors of pull requests.
-		expired = expired || len(positions) > 0 && options.isAfterAnother(waiver)
+		hasExpired := waiver.Until.Expired(options.Now, options.Version) || len(positions) > 0 && options.isForAnotherRelease(waiver)
 		for _, i := range positions {
-			if !expired && !findings[i].IsWaived() {
+			if !hasExpired && !findings[i].IsWaived() {
 				findings[i].Waiver = &finding.Waiver{Reason: strings.TrimSpace(waiver.Reason)}
 			}
 		}
-		matched := len(positions)
-		problem := ""
-		switch {
-		case matched == 0 && len(cfg.Projects) > 1:
-			continue // It may be another project's.
-		case expired && matched > 0:
-			problem = "has expired, and no longer covers " + text.Count(matched, "finding")
-		case expired:
-			problem = "has expired, and can be deleted"
-		case matched == 0 && !options.expects(waiver):
-			continue
-		case matched == 0:
-			problem = "matches nothing"
-		case options.Version == nil && waiver.Until.Version() != nil:
-			problem = "was applied, but with no version to go by it may have expired"
-		default:
-			continue
+
+		mayBeAnotherProjects := len(positions) == 0 && len(cfg.Projects) > 1
+		if problem := options.problemWith(waiver, len(positions), hasExpired); problem != "" && !mayBeAnotherProjects {
+			warnings = append(warnings, text.Richf("The waiver for %s at `%s:%d` %s.", waiver.Label(), cfg.Name(), waiver.Line, problem))
 		}
-		warnings = append(warnings, text.Richf("The waiver for %s at `%s:%d` %s.", waiver.Label(), cfg.Name(), waiver.Line, problem))
 	}
 	return warnings
 }
 
-// JudgeManifests is Judge for a manifest scan. It has no word for the waivers that are meant for schemas.
+// problemWith completes "The waiver …" for one that matches a number of findings. It is empty if nothing is amiss.
+func (o Options) problemWith(waiver config.Waiver, matched int, hasExpired bool) string {
+	switch {
+	case hasExpired && matched > 0:
+		return "has expired, and no longer covers " + text.Count(matched, "finding")
+	case hasExpired:
+		return "has expired, and can be deleted"
+	case matched == 0 && o.expects(waiver):
+		return "matches nothing"
+	case matched > 0 && o.Version == nil && waiver.Until.Version() != nil:
+		return "was applied, but with no version to go by it may have expired"
+	}
+	return ""
+}
+
+// JudgeManifests is Judge for a manifest scan. Only the waivers for its own rules get a warning if they match nothing.
 func JudgeManifests(cfg config.Config, title text.Rich, result finding.Result, options Options) Verdict {
 	options.Expects = func(waiver config.Waiver) bool { return waiver.Rule.Is(finding.AboutManifests) }
 	verdict := Judge(cfg, title, result, options)
@@ -101,14 +106,19 @@ func JudgeManifests(cfg config.Config, title text.Rich, result finding.Result, o
 	return verdict
 }
 
-// JudgeHits is Judge for the places in a user's files that an upgrade hits. incomplete says that some could not be read.
+// JudgeHits is Judge for the places in a user's files that an upgrade hits. rest counts
+// the changes that hit nothing, and incomplete says that some of the files could not be read.
 func JudgeHits(cfg config.Config, title text.Rich, result finding.Result, rest Impact, incomplete bool, options Options) Verdict {
 	options.Expects = func(waiver config.Waiver) bool {
 		return waiver.IsForUsersFiles() && !waiver.Rule.Is(finding.AboutManifests)
 	}
 	verdict := Judge(cfg, title, result, options)
-	verdict.Inspection, verdict.Impact, verdict.Bump = true, &rest, versioning.BumpNone
-	conclusion := rest.sentence(verdict.Causes.Breaking+verdict.Causes.Risky+verdict.Causes.Waived > 0)
+	verdict.Inspection = true
+	verdict.Impact = &rest
+	verdict.Bump = versioning.BumpNone
+
+	anyHit := verdict.Causes.Breaking+verdict.Causes.Risky+verdict.Causes.Waived > 0
+	conclusion := rest.sentence(anyHit)
 	if incomplete {
 		conclusion = "This report is incomplete: some input could not be read. Of the rest, " + strings.ToLower(conclusion)
 	}

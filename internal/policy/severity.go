@@ -23,6 +23,8 @@ func withSeverities(cfg config.Config, findings []finding.Finding) []finding.Fin
 	return kept
 }
 
+// levelOf is the severity that the config gives a finding, or Off. The setting for its rule comes
+// first. Those for alpha versions and for status fields can then only lower it.
 func levelOf(cfg config.Config, f *finding.Finding) config.Level {
 	// Only a waiver passes a defect, since that names the place and gives a reason.
 	if f.IsOpenDefect() {
@@ -45,8 +47,10 @@ func unheededSeverities(cfg config.Config, findings []finding.Finding) []text.Ri
 	for i := range findings {
 		rule := findings[i].Rule
 		asked := cfg.Rules[rule]
-		if asked != "" && asked != config.Level(finding.Breaking) && findings[i].IsOpenDefect() {
-			warning := text.Richf("`%s` sets `%s` to %s, which has no effect: the rule finds defects, and only a waiver passes those.", cfg.Name(), rule, asked)
+		isLowered := asked != "" && asked != config.Level(finding.Breaking)
+		if isLowered && findings[i].IsOpenDefect() {
+			warning := text.Richf("`%s` sets `%s` to %s, which has no effect: the rule finds defects, and only a waiver passes those.",
+				cfg.Name(), rule, asked)
 			warnings = lists.Union(warnings, warning)
 		}
 	}

@@ -68,7 +68,8 @@ func (s suggester) groups(causes []finding.Cause) [][]*finding.Finding {
 	var defects, changes [][]*finding.Finding
 	var inUsersFiles []*finding.Finding
 	for _, cause := range causes {
-		switch lead := cause.Lead(); {
+		lead := cause.Lead()
+		switch {
 		case lead.IsOpenDefect():
 			defects = append(defects, cause.Findings)
 		case lead.InUsersFile():
@@ -79,7 +80,7 @@ func (s suggester) groups(causes []finding.Cause) [][]*finding.Finding {
 	}
 
 	// A certain hit is to be mended. Only the user can tell that an uncertain one is none.
-	inUsersFiles = slices.DeleteFunc(inUsersFiles, func(f *finding.Finding) bool { return f.IsHit() && !f.Hit.IsUncertain() })
+	inUsersFiles = lists.Reject(inUsersFiles, func(f *finding.Finding) bool { return f.IsHit() && !f.Hit.IsUncertain() })
 	objects := lists.Groups(inUsersFiles, func(f *finding.Finding) string { return fmt.Sprint(s.placeOf(f), s.scopeOf(f)) })
 	return slices.Concat(defects, changes, objects)
 }
@@ -147,10 +148,7 @@ func (s suggester) scopeOf(f *finding.Finding) []string {
 
 // waiverFor is one item of the list of waivers. What all its findings share stands once, and the rest under "places".
 func (s suggester) waiverFor(findings []*finding.Finding) string {
-	places := make([][]setting, len(findings))
-	for i, f := range findings {
-		places[i] = s.placeOf(f)
-	}
+	places := lists.Map(findings, s.placeOf)
 	shared := sharedSettings(places)
 
 	var lines []string
@@ -176,10 +174,9 @@ func (s suggester) waiverFor(findings []*finding.Finding) string {
 // sharedSettings lists the settings that every place has. The subject is left to the places
 // if one of them would otherwise have no key of its own.
 func sharedSettings(places [][]setting) []setting {
-	shared := slices.Clone(places[0])
-	for _, place := range places[1:] {
-		shared = slices.DeleteFunc(shared, func(one setting) bool { return !slices.Contains(place, one) })
-	}
+	shared := lists.Filter(places[0], func(one setting) bool {
+		return lists.All(places, func(place []setting) bool { return slices.Contains(place, one) })
+	})
 
 	isAllShared := func(place []setting) bool { return len(place) == len(shared) }
 	hasMore := func(place []setting) bool { return len(place) > len(shared) }
@@ -189,9 +186,10 @@ func sharedSettings(places [][]setting) []setting {
 	return shared
 }
 
+// globEscaper turns a text into the glob that matches only that text.
 var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`)
 
-// yamlScalar is a text on one line of YAML.
+// yamlScalar writes a string as a YAML value on one line, quoted only where it has to be.
 func yamlScalar(value string) string {
 	if text.Visible(value) != value {
 		return strconv.Quote(value)

@@ -45,32 +45,37 @@ type Impact struct {
 	Undecided int `json:"undecided"`
 }
 
+// sentence closes an impact report by counting the changes that hit nothing. anyHit says that others were listed above it.
 func (i Impact) sentence(anyHit bool) string {
-	noun, verb := "breaking or risky change", "do"
+	noun := "breaking or risky change"
 	if anyHit {
 		noun = "other " + noun
 	}
+	verb := "do"
 	if i.Unrelated == 1 {
 		verb = "does"
 	}
-	switch sentence := fmt.Sprintf("%s %s not concern these files", text.Count(i.Unrelated, noun), verb); {
-	case i.Undecided > 0 && i.Unrelated == 0:
-		return text.Count(i.Undecided, noun) + " could not be checked against these files."
-	case i.Undecided > 0:
-		return fmt.Sprintf("%s, and %d more could not be checked against them.", sentence, i.Undecided)
-	case i.Unrelated == 0:
+	unrelated := fmt.Sprintf("%s %s not concern these files", text.Count(i.Unrelated, noun), verb)
+
+	switch {
+	case i.Unrelated == 0 && i.Undecided == 0:
 		return "The upgrade has no " + noun + "s."
-	default:
-		return sentence + "."
+	case i.Unrelated == 0:
+		return text.Count(i.Undecided, noun) + " could not be checked against these files."
+	case i.Undecided == 0:
+		return unrelated + "."
 	}
+	return fmt.Sprintf("%s, and %d more could not be checked against them.", unrelated, i.Undecided)
 }
 
-// Skip records the schemas that could not be compared, each as a sentence that says why.
+// Skip records the schemas that could not be compared, each as a sentence that says why. The verdict is then incomplete.
 func (v *Verdict) Skip(reasons []text.Rich) {
-	if len(reasons) > 0 {
-		v.Incomplete, v.Warnings = true, slices.Concat(reasons, v.Warnings)
-		v.Conclusion = text.Richf("This report is incomplete: %s could not be compared.", text.Count(len(reasons), "schema"))
+	if len(reasons) == 0 {
+		return
 	}
+	v.Incomplete = true
+	v.Warnings = slices.Concat(reasons, v.Warnings)
+	v.Conclusion = text.Richf("This report is incomplete: %s could not be compared.", text.Count(len(reasons), "schema"))
 }
 
 // Summary counts findings or causes. A waived one counts only as waived.
@@ -81,7 +86,7 @@ type Summary struct {
 	Waived   int `json:"waived"`
 }
 
-// Add counts n at a finding's level.
+// Add adds n to the count that a finding belongs to: that of its severity, or that of the waived.
 func (s *Summary) Add(f *finding.Finding, n int) {
 	switch {
 	case f.IsWaived():
@@ -95,24 +100,17 @@ func (s *Summary) Add(f *finding.Finding, n int) {
 	}
 }
 
-// BumpFor is the least bump that a finding needs, from 1.0 on. A waived finding needs only a patch.
-func BumpFor(f *finding.Finding) versioning.Bump {
-	switch {
-	case f.IsWaived(), f.Severity == finding.Safe && f.Rule.Is(finding.FitsPatch):
-		return versioning.BumpPatch
-	case f.Severity == finding.Breaking:
-		return versioning.BumpMajor
-	}
-	return versioning.BumpMinor
-}
-
 // NewVerdict sorts and counts findings whose severities and waivers are settled.
 func NewVerdict(title text.Rich, result finding.Result) Verdict {
 	verdict := Verdict{
-		Title: title, Bump: versioning.BumpNone,
-		Findings: slices.Clone(result.Findings), Gaps: slices.Concat(result.Coverage, result.Gaps), Unseen: result.Unseen,
+		Title:    title,
+		Bump:     versioning.BumpNone,
+		Findings: slices.Clone(result.Findings),
+		Gaps:     slices.Concat(result.Coverage, result.Gaps),
+		Unseen:   result.Unseen,
 	}
 	finding.Sort(verdict.Findings)
+
 	for i := range verdict.Findings {
 		f := &verdict.Findings[i]
 		f.EnsureCause()
@@ -128,29 +126,4 @@ func NewVerdict(title text.Rich, result finding.Result) Verdict {
 // OpenDefects lists the causes that no version number makes acceptable, and that have not been waived.
 func (v Verdict) OpenDefects() []finding.Cause {
 	return finding.CausesOf(v.Findings, (*finding.Finding).IsOpenDefect)
-}
-
-// FailOn is the least severity that fails a run.
-type FailOn string
-
-// The values of --fail-on.
-const (
-	FailOnBreaking FailOn = "breaking"
-	FailOnRisky    FailOn = "risky"
-	FailNever      FailOn = "never"
-)
-
-// ParseFailOn reads the value of --fail-on.
-func ParseFailOn(value string) (FailOn, error) {
-	return text.OneOf[FailOn]("--fail-on", value, string(FailOnBreaking), string(FailOnRisky), string(FailNever))
-}
-
-// Catches reports whether a finding fails the run.
-func (f FailOn) Catches(found *finding.Finding) bool {
-	return f != FailNever && !found.IsWaived() && found.Severity.AtLeast(finding.Severity(f))
-}
-
-// Fails reports whether any finding fails the run, or a schema was skipped.
-func (v Verdict) Fails(failOn FailOn) bool {
-	return v.Incomplete && failOn != FailNever || finding.Any(v.Findings, failOn.Catches)
 }

@@ -11,12 +11,12 @@ import (
 )
 
 // covered lists the findings that a waiver matches in any of its places, each once, by their positions.
-func covered(waiver config.Waiver, cfg config.Config, findings []finding.Finding, candidates func(config.Waiver) []int) []int {
+func covered(waiver config.Waiver, cfg config.Config, findings []finding.Finding, candidates candidateFinder) []int {
 	var positions []int
 	for _, place := range waiver.ForEachPlace() {
-		matches := matcher(place, cfg)
+		matcher := newMatcher(place, cfg)
 		for _, i := range candidates(place) {
-			if matches(&findings[i]) {
+			if matcher.covers(&findings[i]) {
 				positions = append(positions, i)
 			}
 		}
@@ -25,41 +25,86 @@ func covered(waiver config.Waiver, cfg config.Config, findings []finding.Finding
 	return slices.Compact(positions)
 }
 
-// naming is the texts by which a waiver picks findings.
-type naming struct{ subject, path, cause, file, address string }
+// identifiers are the texts by which a waiver picks findings. They hold either a finding's own texts, or a waiver's globs for them.
+type identifiers struct{ subject, path, cause, file, address string }
 
-func globsOf(w config.Waiver) naming {
-	globs := naming{cmp.Or(w.Subject, "*"), "*", cmp.Or(globEscaper.Replace(w.Cause), "*"), cmp.Or(strings.TrimPrefix(w.File, "./"), "*"), cmp.Or(w.Address, "*")}
+// globsOf is a waiver's glob for each identifier. A key that the waiver leaves out matches anything.
+func globsOf(w config.Waiver) identifiers {
+	globs := identifiers{
+		subject: cmp.Or(w.Subject, "*"),
+		path:    "*",
+		cause:   cmp.Or(globEscaper.Replace(w.Cause), "*"),
+		file:    cmp.Or(strings.TrimPrefix(w.File, "./"), "*"),
+		address: cmp.Or(w.Address, "*"),
+	}
+	// An empty path is not the same as none: it matches the subject as a whole.
 	if w.Path != nil {
 		globs.path = *w.Path
 	}
 	return globs
 }
 
-// matcher gives the test of whether a waiver, which lists no places, covers a finding.
-func matcher(w config.Waiver, cfg config.Config) func(*finding.Finding) bool {
+// matcher is a waiver for one place, with its globs compiled.
+type matcher struct {
+	config.Waiver
+	cfg config.Config
+
+	subject, path, answer, schema, file, address func(string) bool
+}
+
+// newMatcher compiles a waiver that lists no places. One that does has a matcher for each.
+func newMatcher(w config.Waiver, cfg config.Config) *matcher {
 	globs := globsOf(w)
-	subject, path, inSchema := compileGlob(globs.subject), compileGlob(globs.path), compileGlob(w.Schema)
-	file, address, answer := compileGlob(globs.file), compileGlob(globs.address), compileGlob(cmp.Or(w.Answer, "*"))
-	isUsersPlace := func(f *finding.Finding) bool {
-		return f.InUsersFile() && address(f.Hit.Address) && (file(f.File) || file(cfg.FromRoot(f.File)))
+	return &matcher{
+		Waiver:  w,
+		cfg:     cfg,
+		subject: compileGlob(globs.subject),
+		path:    compileGlob(globs.path),
+		answer:  compileGlob(cmp.Or(w.Answer, "*")),
+		schema:  compileGlob(w.Schema),
+		file:    compileGlob(globs.file),
+		address: compileGlob(globs.address),
 	}
+}
+
+// covers reports whether a finding agrees with every key that the waiver has.
+func (m *matcher) covers(f *finding.Finding) bool {
+	return m.coversChange(f) && m.coversPlace(f) && m.coversSource(f)
+}
+
+// coversChange checks the waiver's keys that say what happened.
+func (m *matcher) coversChange(f *finding.Finding) bool {
 	// A waiver for a whole subject must not hide its additions from the version bump.
-	coversSafe := w.Rule != "" || w.Path != nil || w.Cause != ""
-	return func(f *finding.Finding) bool {
-		return (coversSafe || f.Severity != finding.Safe) &&
-			(w.Rule == "" || w.Rule == f.Rule) &&
-			(w.Cause == "" || w.Cause == f.Cause) &&
-			(len(w.Fields) == 0 || endsInOneOf(f.Path, w.Fields)) &&
-			(w.SubjectKind == "" || w.SubjectKind == f.Subject.Kind) &&
-			(w.Direction == "" || w.Direction == config.DirectionOf(f)) &&
-			(w.Provider == "" || w.Provider == f.Subject.Provider) &&
-			(!w.Uncertain || f.Hit.IsUncertain()) &&
-			subject(f.Subject.Name) && path(f.Path.String()) && answer(f.Evidence.Answer) &&
-			(w.File+w.Address == "" || isUsersPlace(f)) &&
-			(w.Schema == "" || inSchema(schemaOf(cfg.Schemas, f))) &&
-			(w.Project == "" || cfg.IsAboutProject(w.Project, f.File))
-	}
+	coversSafe := m.Rule != "" || m.Path != nil || m.Cause != ""
+	return (coversSafe || f.Severity != finding.Safe) &&
+		(m.Rule == "" || m.Rule == f.Rule) &&
+		(m.Cause == "" || m.Cause == f.Cause) &&
+		(!m.Uncertain || f.Hit.IsUncertain()) &&
+		m.answer(f.Evidence.Answer)
+}
+
+// coversPlace checks the waiver's keys that say where in a schema the change is.
+func (m *matcher) coversPlace(f *finding.Finding) bool {
+	return (m.SubjectKind == "" || m.SubjectKind == f.Subject.Kind) &&
+		(m.Provider == "" || m.Provider == f.Subject.Provider) &&
+		(m.Direction == "" || m.Direction == config.DirectionOf(f)) &&
+		(len(m.Fields) == 0 || endsInOneOf(f.Path, m.Fields)) &&
+		m.subject(f.Subject.Name) &&
+		m.path(f.Path.String())
+}
+
+// coversSource checks the waiver's keys that say which schema, project or user's object a finding comes from.
+func (m *matcher) coversSource(f *finding.Finding) bool {
+	namesObject := m.File != "" || m.Address != ""
+	return (!namesObject || m.coversObject(f)) &&
+		(m.Schema == "" || m.schema(schemaOf(m.cfg.Schemas, f))) &&
+		(m.Project == "" || m.cfg.IsAboutProject(m.Project, f.File))
+}
+
+// coversObject reports whether a finding is in the user's object that the waiver names.
+// The waiver may write the file as the report shows it, or from the repository's root.
+func (m *matcher) coversObject(f *finding.Finding) bool {
+	return f.InUsersFile() && m.address(f.Hit.Address) && (m.file(f.File) || m.file(m.cfg.FromRoot(f.File)))
 }
 
 // endsInOneOf reports whether a path's last name is among a waiver's fields. Of a name
@@ -69,20 +114,25 @@ func endsInOneOf(path finding.Path, fields []string) bool {
 	return slices.Contains(fields, path.Leaf()) || slices.Contains(fields, afterLastDot)
 }
 
-// schemaOf is the schema of a finding. Where two files were compared, the finding's file tells it.
-func schemaOf(s config.Schemas, f *finding.Finding) string {
-	for _, listed := range s {
-		if f.Schema == "" && listed.Holds(f.File) {
+// schemaOf names a finding's schema. One from comparing two files has none of its
+// own, and gets that of the config's schema that holds its file, if there is one.
+func schemaOf(schemas config.Schemas, f *finding.Finding) string {
+	if f.Schema != "" {
+		return f.Schema
+	}
+	for _, listed := range schemas {
+		if listed.Holds(f.File) {
 			return listed.Name
 		}
 	}
-	return f.Schema
+	return ""
 }
 
+// globToken matches one character of a glob, together with the backslash that escapes it, if there is one.
 var globToken = regexp.MustCompile(`(?s)\\.|.`)
 
-// compileGlob reads "*" as any text, "?" as one character and "\" as an escape. Unlike
-// in a file glob "/" is not special, since tokens and API versions hold it.
+// compileGlob gives the test of whether a whole text matches a waiver's glob. It reads "*" as any text, "?" as one
+// character and "\" as an escape. Unlike in a file glob "/" is not special, since tokens and API versions hold it.
 func compileGlob(glob string) func(string) bool {
 	if glob == "*" {
 		return func(string) bool { return true }

@@ -16,6 +16,7 @@ import (
 // manyWaivers is a config for which the index is built.
 var manyWaivers = config.Config{Waivers: make([]config.Waiver, fewWaivers+1)}
 
+// waiverAt is a waiver for a subject and, unless that is nil, a path. Both may be globs.
 func waiverAt(subject string, path *string) config.Waiver {
 	return config.Waiver{WaivedPlace: config.WaivedPlace{Subject: subject, Path: path}}
 }
@@ -24,7 +25,8 @@ func TestTheIndexOffersEveryFindingThatAWaiverMatches(t *testing.T) {
 	textOf := func(pieces ...string) *rapid.Generator[string] {
 		return rapid.Map(rapid.SliceOfN(rapid.SampledFrom(pieces), 0, 3), func(drawn []string) string { return strings.Join(drawn, "") })
 	}
-	name, glob := textOf("a", "b", "*", `\`, "é", "\xff", "\x01"), textOf("a", "b", "*", "*", "?", `\`, "é", "\uFFFD")
+	name := textOf("a", "b", "*", `\`, "é", "\xff", "\x01")
+	glob := textOf("a", "b", "*", "*", "?", `\`, "é", "\uFFFD")
 	seeded.Check(t, func(t *rapid.T) {
 		findings := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) finding.Finding {
 			f := removal(name.Draw(t, "subject"), name.Draw(t, "path"))
@@ -36,9 +38,10 @@ func TestTheIndexOffersEveryFindingThatAWaiverMatches(t *testing.T) {
 			w := waiverAt(glob.Draw(t, "subject"), rapid.Ptr(glob, true).Draw(t, "path"))
 			w.File = rapid.OneOf(rapid.Just(""), glob).Draw(t, "file")
 			w.Fields = rapid.SliceOfN(name, 0, 2).Draw(t, "fields")
-			matches, offered := matcher(w, manyWaivers), candidates(w)
+			matcher := newMatcher(w, manyWaivers)
+			offered := candidates(w)
 			for i := range findings {
-				if matches(&findings[i]) && !slices.Contains(offered, i) {
+				if matcher.covers(&findings[i]) && !slices.Contains(offered, i) {
 					t.Fatalf("%s matches %q, which was not offered", w, findings[i].Address(finding.Bare))
 				}
 			}
