@@ -12,41 +12,50 @@ import (
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
+// The Actions runner reads a line such as "::error file=a.json,line=3::message" as a workflow command.
+// These escape the characters that have a meaning in its message, and in the value of a property.
 var (
 	commandMessage  = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
 	commandProperty = strings.NewReplacer("%", "%25", ":", "%3A", ",", "%2C")
-	commandLevels   = map[level]string{levelBreaking: "error", levelRisky: "warning", levelWaived: "notice"}
 )
+
+var commandLevels = map[level]string{levelBreaking: "error", levelRisky: "warning", levelWaived: "notice"}
 
 // Annotations is the verdict as lines for a GitHub Actions log, with a workflow command for
 // each cause that is not safe. The runner shows the first ten of a level, so the worst come first.
 func Annotations(verdict policy.Verdict) string {
 	w := &textWriter{}
 	w.opening(verdict)
+
 	for _, cause := range Annotated(verdict.Findings) {
-		f := cause.Lead()
-		command, ok := commandLevels[levelOf(f)]
-		if !ok {
-			continue
+		if levelOf(cause.Lead()) != levelSafe {
+			w.WriteString(annotationCommand(cause))
 		}
-		properties := ""
-		if f.File != "" {
-			properties = fmt.Sprintf("file=%s,line=%d,", commandProperty.Replace(text.Line(f.File)), max(f.Line, 1))
-		}
-		fmt.Fprintf(w, "::%s %stitle=%s::%s\n", command, properties,
-			commandProperty.Replace(text.Line(AnnotationTitle(f))), commandMessage.Replace(AnnotationMessage(cause)))
 	}
 	for _, warning := range verdict.Warnings {
 		fmt.Fprintf(w, "::warning::%s\n", commandMessage.Replace(text.Line(warning.String())))
 	}
-	w.list("", "Not checked", notChecked(verdict))
+
+	w.list(noColor, "Not checked", notChecked(verdict))
 	if verdict.Conclusion != "" {
-		w.line("", "%s", verdict.Conclusion)
+		w.line(noColor, "%s", verdict.Conclusion)
 	}
 	return w.String()
 }
 
-// Annotated lists what is shown on a line: each cause once or, in a user's files, each of its hits.
+// annotationCommand is the line of a log that has GitHub show a cause, on its line of a file if it has one.
+func annotationCommand(cause finding.Cause) string {
+	f := cause.Lead()
+
+	properties := "title=" + commandProperty.Replace(text.Line(AnnotationTitle(f)))
+	if f.File != "" {
+		file := commandProperty.Replace(text.Line(f.File))
+		properties = fmt.Sprintf("file=%s,line=%d,%s", file, max(f.Line, 1), properties)
+	}
+	return fmt.Sprintf("::%s %s::%s\n", commandLevels[levelOf(f)], properties, commandMessage.Replace(AnnotationMessage(cause)))
+}
+
+// Annotated lists what gets an annotation on a line of a file: each cause once or, in a user's files, each of its hits.
 // GitHub shows only the first few, so what hurts most comes first.
 func Annotated(findings []finding.Finding) []finding.Cause {
 	var shown []finding.Cause
@@ -55,8 +64,8 @@ func Annotated(findings []finding.Finding) []finding.Cause {
 			shown = append(shown, cause)
 			continue
 		}
-		for hit := range slices.Chunk(cause.Findings, 1) {
-			shown = append(shown, finding.Cause{Findings: hit})
+		for _, hit := range cause.Findings {
+			shown = append(shown, finding.Cause{Findings: []*finding.Finding{hit}})
 		}
 	}
 
@@ -73,7 +82,7 @@ func AnnotationTitle(f *finding.Finding) string {
 func AnnotationMessage(cause finding.Cause) string {
 	item := phrase.ItemOf(cause, phrase.ItemOptions{})
 	lines := append([]text.Rich{item.Headline}, item.Details...)
-	if at := levelOf(cause.Lead()); at == levelBreaking || at == levelRisky {
+	if levelOf(cause.Lead()).hurts() {
 		lines = append(lines, phrase.Explain(cause.Lead()).Sentences())
 	}
 	inert := lists.Map(lines, func(line text.Rich) string { return text.Line(line.String()) })

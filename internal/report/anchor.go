@@ -28,92 +28,119 @@ type Anchors struct {
 	Getenv      func(name string) string
 }
 
-// Apply is the verdict with each finding on a line that exists. What was removed goes to the top of the new file. What has
-// no file in the repository, such as a command's output, goes to the top of the config, or else of the running workflow or the README.
+// Apply returns the verdict with each finding moved to a line that exists, since GitHub drops an annotation on any other.
 func (a Anchors) Apply(ctx context.Context, verdict policy.Verdict) policy.Verdict {
 	if len(verdict.Findings) == 0 {
 		return verdict
 	}
-	f := newFinder(ctx, a)
-	home := cmp.Or(f.find(a.Config, false), f.find(config.File, true), f.find(a.workflow(), true), f.find("README.md", true))
+
+	files := newFileFinder(ctx, a)
+	fallback := cmp.Or(
+		files.fromWorkingDir(a.Config),
+		files.fromRoot(config.File),
+		files.fromRoot(a.workflow()),
+		files.fromRoot("README.md"),
+	)
+
 	verdict.Findings = slices.Clone(verdict.Findings)
 	for i := range verdict.Findings {
-		found := &verdict.Findings[i]
-		file := f.find(found.File, a.FromRoot)
-		if found.InOld {
-			file = cmp.Or(f.find(a.New, false), file)
-		}
-		switch {
-		case file != "" && !found.InOld && found.Line <= f.lines[file]:
-			found.File, found.Line = file, max(found.Line, 1)
-		case file == "" && a.workflow() == "" && !a.FromRoot && isOnDisk(ctx, a.Dir, found):
-			// Outside a workflow, the path of a file that is outside the repository serves an editor best.
-		default:
-			found.File, found.Line = cmp.Or(file, home), 1
-		}
+		f := &verdict.Findings[i]
+		f.File, f.Line = a.anchor(files, f.Position, fallback)
 	}
 	return verdict
 }
 
-func isOnDisk(ctx context.Context, dir string, f *finding.Finding) bool {
-	return f.File != "" && !f.InOld && tree.Disk(dir).Has(ctx, f.File)
+// anchor is the file and line that show a finding's position. What was removed goes to the top of the
+// new file. What has no file in the repository, such as a command's output, goes to the top of the fallback.
+func (a Anchors) anchor(files *fileFinder, at finding.Position, fallback string) (file string, line int) {
+	if a.FromRoot {
+		file = files.fromRoot(at.File)
+	} else {
+		file = files.fromWorkingDir(at.File)
+	}
+	if at.InOld {
+		return cmp.Or(files.fromWorkingDir(a.New), file, fallback), 1
+	}
+
+	if file != "" && at.Line <= files.lineCounts[file] {
+		return file, max(at.Line, 1)
+	}
+	// Outside a workflow, the path of a file that is outside the repository serves an editor best.
+	isOutsideRepository := file == "" && at.File != "" && !a.FromRoot
+	if isOutsideRepository && a.workflow() == "" && tree.Disk(a.Dir).Has(files.ctx, at.File) {
+		return at.File, at.Line
+	}
+	return cmp.Or(file, fallback), 1
 }
 
-// workflow is the file of the running workflow, from OWNER/NAME/PATH@REF.
+// workflow is the path of the running workflow's file, or "" outside one. GitHub gives it as OWNER/NAME/PATH@REF.
 func (a Anchors) workflow() string {
-	file, _, _ := strings.Cut(strings.TrimPrefix(a.Getenv("GITHUB_WORKFLOW_REF"), a.Getenv("GITHUB_REPOSITORY")+"/"), "@")
+	pathAndRef := strings.TrimPrefix(a.Getenv("GITHUB_WORKFLOW_REF"), a.Getenv("GITHUB_REPOSITORY")+"/")
+	file, _, _ := strings.Cut(pathAndRef, "@")
 	return file
 }
 
-// finder looks files up in a repository, each once.
-type finder struct {
-	ctx          context.Context
-	files        tree.Files
-	root, within string
-	// lines has the length of each path that was looked up, and 0 for one that is no file.
-	lines map[string]int
+// fileFinder turns the paths of files into paths from the repository's root. It reads each file once.
+type fileFinder struct {
+	ctx   context.Context
+	files tree.Files
+	// root is the repository's folder on disk, and workingDir the path from there to the working directory.
+	root, workingDir string
+	// lineCounts has the length of each path that was looked up, and 0 for one that is no file.
+	lineCounts map[string]int
 }
 
-func newFinder(ctx context.Context, a Anchors) *finder {
-	f := &finder{ctx: ctx, files: a.Files, lines: map[string]int{}}
-	f.root, f.within = tree.RootOf(ctx, a.Dir, a.Getenv("GITHUB_WORKSPACE"))
+// newFileFinder looks in the anchors' files or, if they have none, in the repository on disk.
+func newFileFinder(ctx context.Context, a Anchors) *fileFinder {
+	f := &fileFinder{ctx: ctx, files: a.Files, lineCounts: map[string]int{}}
+	f.root, f.workingDir = tree.RootOf(ctx, a.Dir, a.Getenv("GITHUB_WORKSPACE"))
 	if f.files == nil {
 		f.files = tree.Disk(f.root)
 	}
 	return f
 }
 
-// find is a file's path from the root, or "". One that is not under the working directory is tried at the root, where a git source's path starts.
-func (f *finder) find(file string, fromRoot bool) string {
-	candidates := []string{path.Join(f.within, filepath.ToSlash(file)), path.Clean(file)}
-	switch {
-	case file == "":
-		return ""
-	case filepath.IsAbs(file):
-		relative, _ := filepath.Rel(f.root, file) // On another drive it is empty, and so no valid path.
-		candidates = []string{filepath.ToSlash(relative)}
-	case fromRoot:
-		candidates = candidates[1:]
-	}
-	for _, candidate := range candidates {
-		if _, known := f.lines[candidate]; !known && fs.ValidPath(candidate) {
-			f.lines[candidate] = f.countLines(candidate)
-		}
-		if f.lines[candidate] > 0 {
-			return candidate
+// fromWorkingDir finds a file as the user named it, and gives its path from the root, or "". One that
+// is not under the working directory is tried at the root, where the path of a git source starts.
+func (f *fileFinder) fromWorkingDir(file string) string {
+	if file != "" && !filepath.IsAbs(file) {
+		if joined := path.Join(f.workingDir, filepath.ToSlash(file)); f.exists(joined) {
+			return joined
 		}
 	}
-	return ""
+	return f.fromRoot(file)
 }
 
-func (f *finder) countLines(file string) int {
-	// Counting would cost a request for each file.
-	if remote, ok := f.files.(*tree.Tree); ok && remote.IsRemote() {
+// fromRoot finds a file whose path is absolute or starts at the repository's root. It gives the path from the root, or "".
+func (f *fileFinder) fromRoot(file string) string {
+	if filepath.IsAbs(file) {
+		relative, _ := filepath.Rel(f.root, file) // On another drive it is empty, and so no file.
+		file = filepath.ToSlash(relative)
+	}
+	if file == "" || !f.exists(path.Clean(file)) {
+		return ""
+	}
+	return path.Clean(file)
+}
+
+// exists reports whether a path from the root is a file with at least one line, and records how many it has.
+func (f *fileFinder) exists(file string) bool {
+	if _, isKnown := f.lineCounts[file]; !isKnown && fs.ValidPath(file) {
+		f.lineCounts[file] = f.countLines(file)
+	}
+	return f.lineCounts[file] > 0
+}
+
+// countLines is the number of lines in a file, or 0 if it cannot be read.
+// A file on GitHub is taken to be long enough for any line, since to count would cost a request.
+func (f *fileFinder) countLines(file string) int {
+	if remote, isTree := f.files.(*tree.Tree); isTree && remote.IsRemote() {
 		if remote.Has(f.ctx, file) {
 			return tree.MaxBytes
 		}
 		return 0
 	}
+
 	content, _ := f.files.ReadFile(f.ctx, file) // What cannot be read has no line to show.
 	if len(content) == 0 {
 		return 0

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
@@ -23,22 +23,45 @@ type Additions struct {
 // Comment is the report as a pull request's comment: the verdict and its worst causes on one screen, and the rest in folds.
 // Like Markdown, it stays valid whatever it is cut to.
 func Comment(verdict policy.Verdict, more Additions, options MarkdownOptions) string {
+	// No part but the list of findings may take more than this share of the comment.
+	partBytes := options.MaxBytes / 8
+
 	groups := outline(verdict.Findings)
-	screen, shown := takeScreen(groups, options.MaxBytes/8)
+	screen, onScreen := takeScreen(groups, partBytes)
 	foldAll(groups)
-	page := layout{heading: markdownHeading(verdict) + more.Notices + screen, groups: groups, shown: shown, total: len(verdict.Findings)}
-	page.opening = []string{markdownOpening(verdict) + more.Sentence, more.Shown, Listed("Warnings", lists.Map(verdict.Warnings, text.Rich.Markdown), options.MaxBytes/8), paragraph(verdict.Conclusion)}
+
+	warnings := inMarkdown(verdict.Warnings)
+	gaps := inMarkdown(phrase.Gaps(verdict.Gaps))
+	page := layout{
+		heading: markdownHeading(verdict) + more.Notices + screen,
+		opening: []string{
+			markdownOpening(verdict) + more.Sentence,
+			more.Shown,
+			Listed("Warnings", warnings, partBytes),
+			paragraph(verdict.Conclusion),
+		},
+		groups: groups,
+		closing: []string{
+			markdownOffers(offersInComment(verdict, options), options.Overflow),
+			more.Folds,
+			Fold(fmt.Sprintf("Not checked (%d)", len(gaps)), Bullets(gaps, partBytes)),
+		},
+		total:     len(verdict.Findings),
+		inHeading: onScreen,
+	}
+
+	// A blank line between two folds would only take up the screen.
+	return strings.ReplaceAll(page.within(options), closeDetails+openDetails, closeDetails+strings.TrimPrefix(openDetails, "\n"))
+}
+
+// offersInComment are the verdict's offers, with a sentence in place of the waivers if those are too many for a comment.
+func offersInComment(verdict policy.Verdict, options MarkdownOptions) []offer {
 	offered := offers(verdict)
 	if !options.All && hasTooManyWaivers(verdict) {
+		// The waivers are the last offer.
 		offered[len(offered)-1] = offer{Lead: inPlaceOfWaivers(verdict) + " The waivers to paste are left out here."}
 	}
-	gaps := notCheckedInMarkdown(verdict)
-	page.closing = []string{
-		markdownOffers(offered, options.Overflow), more.Folds,
-		Fold(fmt.Sprintf("Not checked (%d)", len(gaps)), Bullets(gaps, options.MaxBytes/8)),
-	}
-	// A blank line between two folds would only take up the screen.
-	return strings.ReplaceAll(page.within(options), closeDetails+openDetails, closeDetails+openDetails[1:])
+	return offered
 }
 
 // hasTooManyWaivers reports whether the suggested waivers would take more of a comment than they are worth.
@@ -53,18 +76,22 @@ func hasTooManyWaivers(verdict policy.Verdict) bool {
 	return verdict.Causes.Breaking > waiversInComment || isLong(verdict.SuggestedWaivers)
 }
 
-// foldAll puts what is left of the breaking and risky causes in one fold, and the waived ones in another.
+// foldAll gives a comment's groups their folds: one for the breaking and risky causes that the
+// screen had no room for, and another for the waived ones. The safe ones have theirs already.
 func foldAll(groups []*group) {
 	counts := map[level]int{}
 	for _, g := range groups {
 		counts[g.level] += len(g.items)
 	}
+
 	var more []string
-	for _, at := range []level{levelBreaking, levelRisky} {
-		if counts[at] > 0 {
-			more = append(more, text.Count(counts[at], "more "+strings.ToLower(string(at))+" change"))
-		}
+	if counts[levelBreaking] > 0 {
+		more = append(more, text.Count(counts[levelBreaking], "more breaking change"))
 	}
+	if counts[levelRisky] > 0 {
+		more = append(more, text.Count(counts[levelRisky], "more risky change"))
+	}
+
 	for _, g := range groups {
 		switch g.level {
 		case levelBreaking, levelRisky:
@@ -73,35 +100,4 @@ func foldAll(groups []*group) {
 			g.fold = text.Count(counts[levelWaived], "waived change")
 		}
 	}
-}
-
-// Listed is lines of Markdown under a heading. All but the first few are folded.
-func Listed(heading string, lines []string, maxBytes int) string {
-	const shown = 3
-	switch {
-	case len(lines) == 0:
-		return ""
-	case len(lines) <= shown+1:
-		return "\n**" + heading + "**\n" + Bullets(lines, maxBytes)
-	}
-	return Listed(heading, lines[:shown], maxBytes/2) + Fold(fmt.Sprintf("%d more", len(lines)-shown), Bullets(lines[shown:], maxBytes/2))
-}
-
-// Bullets lists the lines of Markdown that fit, and counts the rest.
-func Bullets(lines []string, maxBytes int) string {
-	const rest = "- And %d more.\n"
-	var list strings.Builder
-	left := 0
-	for _, line := range lines {
-		// One long line must not hide those after it.
-		if item := "- " + line + "\n"; list.Len()+len(item)+2*len(rest) <= maxBytes {
-			list.WriteString(item)
-		} else {
-			left++
-		}
-	}
-	if left > 0 {
-		fmt.Fprintf(&list, rest, left)
-	}
-	return list.String()
 }

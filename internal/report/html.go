@@ -2,13 +2,13 @@ package report
 
 import (
 	"crypto/sha256"
-	"embed"
+	_ "embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
-	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
@@ -16,9 +16,16 @@ import (
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
 
-//go:embed page
-var pageFiles embed.FS
+var (
+	//go:embed page/report.html
+	pageLayout string
+	//go:embed page/report.css
+	pageStyle string
+	//go:embed page/report.js
+	pageScript string
+)
 
+// htmlPage is what the page's template is given.
 type htmlPage struct {
 	Verdict  policy.Verdict
 	Headline string
@@ -35,11 +42,13 @@ type htmlPage struct {
 	ScriptHash string
 }
 
+// htmlLevel counts the causes at one level.
 type htmlLevel struct {
 	Level level
 	Count int
 }
 
+// htmlGroup is the causes of one rule at one level.
 type htmlGroup struct {
 	Level level
 	Label string
@@ -55,6 +64,7 @@ type htmlRow struct {
 	Places              []htmlFinding
 }
 
+// htmlFinding is one place of a cause.
 type htmlFinding struct {
 	// Within is the subject, where the sentence leaves it out, and Hit tells of the user's object.
 	ID, Within, Hit, Position string
@@ -63,26 +73,27 @@ type htmlFinding struct {
 	Noun, Name, Predicate string
 }
 
+// writeHTML writes the report as one page that needs no other file.
 func writeHTML(w io.Writer, verdict policy.Verdict) error {
-	layout, err := template.New("report.html").Funcs(template.FuncMap{"visible": text.Line, "lines": text.Lines}).ParseFS(pageFiles, "page/report.html")
+	functions := template.FuncMap{"visible": text.Line, "lines": text.Lines}
+	layout, err := template.New("report").Funcs(functions).Parse(pageLayout)
 	if err != nil {
 		return err
 	}
-	css, err := pageFiles.ReadFile("page/report.css")
-	if err != nil {
-		return err
-	}
-	script, err := pageFiles.ReadFile("page/report.js")
-	if err != nil {
-		return err
-	}
-	hash, counts := sha256.Sum256(script), verdict.Causes
+
+	// The page's security policy lets only the script with this hash run.
+	scriptHash := sha256.Sum256([]byte(pageScript))
 	page := htmlPage{
-		Verdict: verdict, Headline: Headline(verdict), Tone: toneOf(verdict), Groups: htmlGroups(verdict.Findings), Offers: offers(verdict), NotChecked: notChecked(verdict),
-		Style: template.CSS(css), Script: template.JS(script), ScriptHash: base64.StdEncoding.EncodeToString(hash[:]),
-		Levels: slices.DeleteFunc(
-			[]htmlLevel{{levelBreaking, counts.Breaking}, {levelRisky, counts.Risky}, {levelWaived, counts.Waived}, {levelSafe, counts.Safe}},
-			func(l htmlLevel) bool { return l.Count == 0 }),
+		Verdict:    verdict,
+		Headline:   Headline(verdict),
+		Tone:       toneOf(verdict),
+		Levels:     htmlLevels(verdict.Causes),
+		Groups:     htmlGroups(verdict.Findings),
+		Offers:     offers(verdict),
+		NotChecked: notChecked(verdict),
+		Style:      template.CSS(pageStyle),
+		Script:     template.JS(pageScript),
+		ScriptHash: base64.StdEncoding.EncodeToString(scriptHash[:]),
 	}
 	if verdict.Release != nil {
 		page.Facts = text.Strings(releaseFacts(verdict.Release))
@@ -90,39 +101,73 @@ func writeHTML(w io.Writer, verdict policy.Verdict) error {
 	return layout.Execute(w, page)
 }
 
+// htmlLevels lists the levels that have causes, with their counts. The page has a filter for each.
+func htmlLevels(causes policy.Summary) []htmlLevel {
+	levels := []htmlLevel{
+		{levelBreaking, causes.Breaking},
+		{levelRisky, causes.Risky},
+		{levelWaived, causes.Waived},
+		{levelSafe, causes.Safe},
+	}
+	return lists.Filter(levels, func(l htmlLevel) bool { return l.Count > 0 })
+}
+
+// htmlGroups is the report's outline, as the page's template takes it.
 func htmlGroups(findings []finding.Finding) []htmlGroup {
-	var groups []htmlGroup
-	namesakes := map[string]int{}
-	shown := func(f *finding.Finding) htmlFinding {
-		// A link to a finding outlives the changes to the others.
-		words := phrase.WordsOf(f)
-		one := htmlFinding{ID: "f-" + fingerprint(f)[:12], Position: phrase.Position(f), Finding: wire.Of(f),
-			Noun: words.Noun, Name: words.Name, Predicate: words.Predicate().String()}
-		if namesakes[one.ID]++; namesakes[one.ID] > 1 {
-			one.ID = fmt.Sprintf("%s-%d", one.ID, namesakes[one.ID])
+	ids := htmlIDs{}
+	return lists.Map(outline(findings), func(g *group) htmlGroup {
+		return htmlGroup{
+			Level:       g.level,
+			Label:       g.label,
+			Rule:        g.rule,
+			Explanation: g.Explanation,
+			Rows:        lists.Map(g.items, func(it *item) htmlRow { return newHTMLRow(it.Cause, ids) }),
 		}
-		if phrase.LeavesSubjectOut(f) {
-			one.Within = phrase.SubjectAddress(f)
-		}
-		if f.IsHit() {
-			one.Hit = phrase.Hit(f).String()
-		}
-		return one
+	})
+}
+
+// newHTMLRow is a cause's row on the page. One with several places gets a sentence for the whole, and a line for each place.
+func newHTMLRow(cause finding.Cause, ids htmlIDs) htmlRow {
+	places := lists.Map(cause.Findings, func(f *finding.Finding) htmlFinding { return newHTMLFinding(f, ids.next(f)) })
+	row := htmlRow{htmlFinding: places[0], Languages: phrase.LanguageNames(finding.LanguagesOf(cause.Findings))}
+	if len(places) > 1 {
+		row.Headline = phrase.Summary(cause).String()
+		row.Places = places
+		row.Places[0].ID = "" // The row itself has the first finding's ID.
 	}
-	for _, g := range outline(findings) {
-		var rows []htmlRow
-		for _, it := range g.items {
-			row := htmlRow{htmlFinding: shown(it.Lead()), Languages: phrase.LanguageNames(finding.LanguagesOf(it.Findings))}
-			if len(it.Findings) > 1 {
-				row.Headline, row.Places = phrase.Summary(it.Cause).String(), []htmlFinding{row.htmlFinding}
-				row.Places[0].ID = ""
-				for _, f := range it.Findings[1:] {
-					row.Places = append(row.Places, shown(f))
-				}
-			}
-			rows = append(rows, row)
-		}
-		groups = append(groups, htmlGroup{g.level, g.label, g.rule, g.Explanation, rows})
+	return row
+}
+
+// newHTMLFinding words a finding for the page, where it has the given ID.
+func newHTMLFinding(f *finding.Finding, id string) htmlFinding {
+	words := phrase.WordsOf(f)
+	shown := htmlFinding{
+		ID:        id,
+		Position:  phrase.Position(f),
+		Finding:   wire.Of(f),
+		Noun:      words.Noun,
+		Name:      words.Name,
+		Predicate: words.Predicate().String(),
 	}
-	return groups
+	if phrase.LeavesSubjectOut(f) {
+		shown.Within = phrase.SubjectAddress(f)
+	}
+	if f.IsHit() {
+		shown.Hit = phrase.Hit(f).String()
+	}
+	return shown
+}
+
+// htmlIDs counts how often each element ID has been given out on a page.
+type htmlIDs map[string]int
+
+// next is a finding's element ID. It comes from the fingerprint, so that a link to the
+// finding still works when others come and go. Findings with one fingerprint are numbered.
+func (ids htmlIDs) next(f *finding.Finding) string {
+	id := "f-" + fingerprint(f)[:12]
+	ids[id]++
+	if ids[id] > 1 {
+		return fmt.Sprintf("%s-%d", id, ids[id])
+	}
+	return id
 }

@@ -19,16 +19,19 @@ import (
 // WriteJSON writes a value as indented JSON that is safe in a workflow log. The same value always gives the same bytes.
 func WriteJSON[T any](w io.Writer, value T) error {
 	out := bufio.NewWriter(w)
-	err := json.MarshalWrite(&inertJSON{to: out}, value, json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
+	err := json.MarshalWrite(&inertJSON{to: out}, value,
+		json.Deterministic(true), jsontext.WithIndent("  "), jsontext.AllowInvalidUTF8(true))
 	return errors.Join(err, out.WriteByte('\n'), out.Flush())
 }
 
 // inertJSON escapes the bracket of "##[", which the Actions runner obeys anywhere in a line.
 type inertJSON struct {
-	to     *bufio.Writer
+	to *bufio.Writer
+	// hashes counts the # signs that end what has been written, since a write may stop in the middle of "##[".
 	hashes int
 }
 
+// Write passes JSON on, with \u005b in place of each bracket that follows two # signs. That can only be inside a string.
 func (w *inertJSON) Write(data []byte) (int, error) {
 	done := 0
 	for i, char := range data {
@@ -36,10 +39,14 @@ func (w *inertJSON) Write(data []byte) (int, error) {
 			fmt.Fprintf(w.to, `%s\u005b`, data[done:i])
 			done = i + 1
 		}
-		if w.hashes++; char != '#' {
+
+		if char == '#' {
+			w.hashes++
+		} else {
 			w.hashes = 0
 		}
 	}
+
 	_, err := w.to.Write(data[done:])
 	return len(data), err
 }

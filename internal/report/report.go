@@ -4,6 +4,7 @@ package report
 import (
 	"io"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
@@ -23,7 +24,8 @@ const (
 
 // FormatNames lists the values of --format.
 func FormatNames() []string {
-	return []string{string(FormatText), string(FormatMarkdown), string(FormatJSON), string(FormatSARIF), string(FormatActions), string(FormatHTML)}
+	formats := []Format{FormatText, FormatMarkdown, FormatJSON, FormatSARIF, FormatActions, FormatHTML}
+	return lists.Map(formats, func(format Format) string { return string(format) })
 }
 
 // ParseFormat reads the value of --format.

@@ -7,12 +7,14 @@ import (
 	"strings"
 	"text/tabwriter"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
+// severityOf describes a rule's severity: "risky", "breaking, a defect" or "input safe, output breaking".
 func severityOf(rule finding.Rule) string {
 	if rule.ID.Is(finding.Defect) {
 		return string(rule.Input) + ", a defect"
@@ -23,14 +25,12 @@ func severityOf(rule finding.Rule) string {
 	return fmt.Sprintf("input %s, output %s", rule.Input, rule.Output)
 }
 
-func formatsOf(rule finding.Rule) string { return joined(rule.Formats) }
+// formatsOf lists the schema formats that a rule applies to.
+func formatsOf(rule finding.Rule) string { return withCommas(rule.Formats) }
 
-func joined[Name ~string](items []Name) string {
-	names := make([]string, len(items))
-	for i, item := range items {
-		names[i] = string(item)
-	}
-	return strings.Join(names, ", ")
+// withCommas joins names of any string type with commas.
+func withCommas[Name ~string](names []Name) string {
+	return strings.Join(lists.Map(names, func(name Name) string { return string(name) }), ", ")
 }
 
 // plain is a sentence of a rule's row without the backticks around its code.
@@ -67,11 +67,21 @@ type RuleRecord struct {
 
 // RuleRecords is the rule table for WriteJSON.
 func RuleRecords(proofs []rulecase.Proof) []RuleRecord {
-	records := make([]RuleRecord, len(proofs))
-	for i, p := range proofs {
-		records[i] = RuleRecord{p.ID, p.Title, p.Formats, p.Input, p.Output, p.ID.Is(finding.Defect), plain(p.Effect), plain(p.Advice), plain(p.Remedy), p.Engines, p.Unproved}
-	}
-	return records
+	return lists.Map(proofs, func(proof rulecase.Proof) RuleRecord {
+		return RuleRecord{
+			ID:       proof.ID,
+			Title:    proof.Title,
+			Formats:  proof.Formats,
+			Input:    proof.Input,
+			Output:   proof.Output,
+			Defect:   proof.ID.Is(finding.Defect),
+			Effect:   plain(proof.Effect),
+			Advice:   plain(proof.Advice),
+			Remedy:   plain(proof.Remedy),
+			ProvedBy: proof.Engines,
+			Unproved: proof.Unproved,
+		}
+	})
 }
 
 // engines gives each engine's name in a sentence, and the language of its witnesses.
@@ -82,14 +92,12 @@ var engines = map[rulecase.Engine]struct{ name, language string }{
 	rulecase.YAMLHost:  {"Pulumi YAML", "yaml"},
 }
 
-func standing(proof rulecase.Proof) string {
+// evidenceFor says which real engines prove a rule's verdict, or why none can.
+func evidenceFor(proof rulecase.Proof) string {
 	if len(proof.Engines) == 0 {
 		return "No engine proves it. " + proof.Unproved
 	}
-	names := make([]string, len(proof.Engines))
-	for i, engine := range proof.Engines {
-		names[i] = engines[engine].name
-	}
+	names := lists.Map(proof.Engines, func(engine rulecase.Engine) string { return engines[engine].name })
 	return "Proved by " + text.List(names, "and") + "."
 }
 
@@ -110,11 +118,13 @@ func guidanceByFormat(rule finding.Rule) []string {
 // passage is a line of an example, and the code that it leads to.
 type passage struct{ lead, language, code string }
 
+// exampleTitle heads a witness in a rule's explanation, with its schema format and its severity.
 func exampleTitle(w rulecase.Witness) string {
 	return fmt.Sprintf("Example (%s, %s)", w.Case.Format, w.Severity)
 }
 
-// example shows a witness, and what its engine makes of it after the change.
+// example shows a witness, which is a small program that worked under the old schema:
+// the change to the schema, the program, and what a real engine says of it after the change.
 func example(w rulecase.Witness) []passage {
 	engine := engines[w.Engine]
 	change := passage{"The change:", "diff", w.Case.Change}
@@ -130,17 +140,21 @@ func example(w rulecase.Witness) []passage {
 // Explanation is one rule as text, with its examples.
 func Explanation(proof rulecase.Proof) string {
 	var out strings.Builder
-	fmt.Fprintf(&out, "%s: %s\n\nSeverity: %s\nFormats:  %s\nEffect:   %s\n", proof.ID, proof.Title, severityOf(proof.Rule), formatsOf(proof.Rule), plain(proof.Effect))
+	fmt.Fprintf(&out, "%s: %s\n\n", proof.ID, proof.Title)
+	fmt.Fprintf(&out, "Severity: %s\n", severityOf(proof.Rule))
+	fmt.Fprintf(&out, "Formats:  %s\n", formatsOf(proof.Rule))
+	fmt.Fprintf(&out, "Effect:   %s\n", plain(proof.Effect))
 	if proof.Advice != "" {
 		fmt.Fprintf(&out, "To do:    %s\n", plain(proof.Advice))
 	}
 	if proof.Remedy != "" {
 		fmt.Fprintf(&out, "Users:    %s\n", plain(proof.Remedy))
 	}
-	fmt.Fprintf(&out, "Evidence: %s\n", standing(proof))
+	fmt.Fprintf(&out, "Evidence: %s\n", evidenceFor(proof))
 	for _, paragraph := range guidanceByFormat(proof.Rule) {
 		fmt.Fprintf(&out, "\n%s\n", plain(paragraph))
 	}
+
 	for _, w := range proof.Examples {
 		fmt.Fprintf(&out, "\n%s\n", exampleTitle(w))
 		for _, part := range example(w) {
@@ -161,21 +175,30 @@ func RuleReference(proofs []rulecase.Proof) string {
 	var out strings.Builder
 	out.WriteString(referenceIntro + "\n| Rule | Severity | Formats | Proved by |\n| --- | --- | --- | --- |\n")
 	for _, proof := range proofs {
-		fmt.Fprintf(&out, "| [%s](#%[1]s) | %s | %s | %s |\n", proof.ID, severityOf(proof.Rule), formatsOf(proof.Rule), cmp.Or(joined(proof.Engines), "none"))
+		provedBy := cmp.Or(withCommas(proof.Engines), "none")
+		fmt.Fprintf(&out, "| [%s](#%[1]s) | %s | %s | %s |\n", proof.ID, severityOf(proof.Rule), formatsOf(proof.Rule), provedBy)
 	}
+
 	for _, proof := range proofs {
-		fmt.Fprintf(&out, "\n## %s\n\n%s: **%s** (%s).\n\n%s\n\n%s\n", proof.ID, proof.Title, severityOf(proof.Rule), formatsOf(proof.Rule),
-			strings.TrimSpace(proof.Effect+" "+proof.Advice), standing(proof))
-		for _, paragraph := range guidanceByFormat(proof.Rule) {
-			fmt.Fprintf(&out, "\n%s\n", paragraph)
-		}
-		for _, w := range proof.Examples {
-			fmt.Fprintf(&out, "\n<details><summary>%s</summary>\n\n", exampleTitle(w))
-			for _, part := range example(w) {
-				fmt.Fprintf(&out, "%s\n%s", part.lead, text.Fenced(part.language, part.code))
-			}
-			out.WriteString("\n</details>\n")
-		}
+		out.WriteString(referenceSection(proof))
+	}
+	return out.String()
+}
+
+// referenceSection is one rule's section of the rule reference, with each of its examples in a fold.
+func referenceSection(proof rulecase.Proof) string {
+	var out strings.Builder
+	fmt.Fprintf(&out, "\n## %s\n", proof.ID)
+	fmt.Fprintf(&out, "\n%s: **%s** (%s).\n", proof.Title, severityOf(proof.Rule), formatsOf(proof.Rule))
+	fmt.Fprintf(&out, "\n%s\n", strings.TrimSpace(proof.Effect+" "+proof.Advice))
+	fmt.Fprintf(&out, "\n%s\n", evidenceFor(proof))
+	for _, paragraph := range guidanceByFormat(proof.Rule) {
+		fmt.Fprintf(&out, "\n%s\n", paragraph)
+	}
+
+	for _, w := range proof.Examples {
+		passages := lists.Map(example(w), func(p passage) string { return p.lead + "\n" + text.Fenced(p.language, p.code) })
+		out.WriteString(Fold(exampleTitle(w), strings.Join(passages, "")))
 	}
 	return out.String()
 }

@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"crypto/sha256"
 	"fmt"
 	"net/url"
 	"path/filepath"
@@ -16,6 +17,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
+
+// The types below are the part of SARIF 2.1.0 that code scanning reads.
 
 type sarifLog struct {
 	Schema  string     `json:"$schema"`
@@ -86,28 +89,32 @@ var (
 	sarifLiteral = strings.NewReplacer(`\`, `\\`, "[", `\[`, "]", `\]`)
 )
 
+// sarifLogOf is the verdict in SARIF, the format of GitHub's code scanning. It has a result for each finding, not for each cause.
 func sarifLogOf(verdict policy.Verdict) sarifLog {
 	var run sarifRun
-	driver, properties := &run.Tool.Driver, &run.Properties
-	driver.Name, driver.Version = "schemadiff", buildinfo.String()
-	properties.Verdict, properties.Bump, properties.Release = Headline(verdict), verdict.Bump, verdict.Release
-	properties.NotChecked, properties.Warnings = notChecked(verdict), text.Strings(verdict.Warnings)
-	seen := map[string]int{}
-	for _, f := range verdict.Findings {
-		index := slices.IndexFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == f.Rule })
-		if index < 0 {
-			rule := phrase.ExplainRule(&f)
-			index, driver.Rules = len(driver.Rules), append(driver.Rules, sarifRule{
-				ID: f.Rule, ShortDescription: sarifText{rule.Title}, FullDescription: sarifText{rule.Effect.String()},
-				Help: sarifText{rule.Sentences().String()},
-			})
+	run.Tool.Driver.Name = "schemadiff"
+	run.Tool.Driver.Version = buildinfo.String()
+	run.Properties.Verdict = Headline(verdict)
+	run.Properties.Bump = verdict.Bump
+	run.Properties.Release = verdict.Release
+	run.Properties.NotChecked = notChecked(verdict)
+	run.Properties.Warnings = text.Strings(verdict.Warnings)
+
+	timesSeen := map[string]int{}
+	for i := range verdict.Findings {
+		f := &verdict.Findings[i]
+		result := sarifResultOf(f, run.indexOfRule(f))
+
+		// Code scanning goes by primaryLocationLineHash alone, and would otherwise make one alert of a rule's results on one line.
+		id := fingerprint(f)
+		timesSeen[f.File+id]++
+		result.Fingerprints = map[string]string{
+			"schemadiff/v1":           id,
+			"primaryLocationLineHash": fmt.Sprintf("%.16s:%d", id, timesSeen[f.File+id]),
 		}
-		result, id := sarifResultOf(f, index), fingerprint(&f)
-		// Code scanning goes by this key alone, and would otherwise make one alert of a rule's results on one line.
-		seen[f.File+id]++
-		result.Fingerprints = map[string]string{"schemadiff/v1": id, "primaryLocationLineHash": fmt.Sprintf("%.16s:%d", id, seen[f.File+id])}
+
 		if f.IsWaived() {
-			properties.Waived = append(properties.Waived, result)
+			run.Properties.Waived = append(run.Properties.Waived, result)
 		} else {
 			run.Results = append(run.Results, result)
 		}
@@ -115,18 +122,49 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 	return sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}}
 }
 
-func sarifResultOf(f finding.Finding, ruleIndex int) sarifResult {
-	result := sarifResult{
-		RuleID: f.Rule, RuleIndex: ruleIndex, Level: sarifLevels[f.Severity],
-		Message:   sarifText{sarifLiteral.Replace(AnnotationMessage(finding.Cause{Findings: []*finding.Finding{&f}}))},
-		Locations: make([]sarifLocation, 1),
+// indexOfRule is the position of a finding's rule in the run's list of rules. A rule that is not there yet is added.
+func (run *sarifRun) indexOfRule(f *finding.Finding) int {
+	driver := &run.Tool.Driver
+	if index := slices.IndexFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == f.Rule }); index >= 0 {
+		return index
 	}
+
+	explanation := phrase.ExplainRule(f)
+	driver.Rules = append(driver.Rules, sarifRule{
+		ID:               f.Rule,
+		ShortDescription: sarifText{explanation.Title},
+		FullDescription:  sarifText{explanation.Effect.String()},
+		Help:             sarifText{explanation.Sentences().String()},
+	})
+	return len(driver.Rules) - 1
+}
+
+// sarifResultOf is a finding as a SARIF result, without its fingerprints.
+func sarifResultOf(f *finding.Finding, ruleIndex int) sarifResult {
 	// Code scanning refuses the whole file for one result without a location.
-	place := &result.Locations[0].Physical
-	place.Artifact.URI = (&url.URL{Path: filepath.ToSlash(cmp.Or(f.File, config.File))}).String()
-	place.Region.StartLine = max(f.Line, 1)
+	var location sarifLocation
+	location.Physical.Artifact.URI = (&url.URL{Path: filepath.ToSlash(cmp.Or(f.File, config.File))}).String()
+	location.Physical.Region.StartLine = max(f.Line, 1)
+
+	message := AnnotationMessage(finding.Cause{Findings: []*finding.Finding{f}})
+	result := sarifResult{
+		RuleID:    f.Rule,
+		RuleIndex: ruleIndex,
+		Level:     sarifLevels[f.Severity],
+		Message:   sarifText{sarifLiteral.Replace(message)},
+		Locations: []sarifLocation{location},
+	}
 	if f.IsWaived() {
 		result.Suppressions = []sarifSuppression{{Kind: "external", Justification: f.WaiverReason()}}
 	}
 	return result
+}
+
+// fingerprint identifies a finding from one run to the next, whatever its wording and its line.
+func fingerprint(f *finding.Finding) string {
+	identity := []string{f.Schema, string(f.Rule), string(f.Subject.Kind), f.Subject.Name, f.Path.String()}
+	if f.IsHit() {
+		identity = append(identity, f.File, f.Hit.Address, string(f.Hit.Use))
+	}
+	return fmt.Sprintf("%x", sha256.Sum256([]byte(strings.Join(identity, "\x00"))))
 }

@@ -38,7 +38,7 @@ type screenEntry struct {
 // takeScreen writes the first causes of the breaking and risky groups, and takes those that it
 // tells in full out of their groups. It returns the Markdown, and how many findings it took.
 func takeScreen(groups []*group, maxBytes int) (markdown string, taken int) {
-	hurting := lists.Filter(groups, func(g *group) bool { return g.level == levelBreaking || g.level == levelRisky })
+	hurting := lists.Filter(groups, func(g *group) bool { return g.level.hurts() })
 	entries := lists.Map(hurting, func(g *group) *screenEntry { return &screenEntry{group: g} })
 	fillScreen(entries, maxBytes)
 

@@ -14,8 +14,12 @@ import (
 // bidirectional characters become visible escapes, and no workflow command survives.
 func Line(s string) string {
 	s = strings.ReplaceAll(Visible(s), "##[", `##\[`)
-	if trimmed := strings.TrimLeftFunc(s, unicode.IsSpace); strings.HasPrefix(trimmed, "::") {
-		return s[:len(s)-len(trimmed)] + `\` + trimmed
+
+	// The runner takes a line that begins with "::" for a command, however it is indented.
+	content := strings.TrimLeftFunc(s, unicode.IsSpace)
+	if strings.HasPrefix(content, "::") {
+		indent := strings.TrimSuffix(s, content)
+		return indent + `\` + content
 	}
 	return s
 }
@@ -52,10 +56,14 @@ func Visible(s string) string {
 	return out.String()
 }
 
+// isHidden reports whether a character acts on the text around it, and is not shown itself:
+// a control character, a mark of writing direction, or a line or paragraph separator.
 func isHidden(r rune) bool {
-	return unicode.IsControl(r) || r >= '\u061c' && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
+	const firstDirectionMark = '\u061c' // Most text lies below it, and is spared the search.
+	return unicode.IsControl(r) || r >= firstDirectionMark && unicode.In(r, unicode.Bidi_Control, unicode.Zl, unicode.Zp)
 }
 
+// plainPath matches a path that a shell needs no quotes for, and that does not begin with a dash.
 var plainPath = regexp.MustCompile(`^[\w.][\w./-]*$`)
 
 // ShellPath is a path as one word of a command, which no program takes for an option.

@@ -7,22 +7,33 @@ import (
 
 // Code is s as a Markdown code span. It is not fit for a table cell: see CodeCell.
 func Code(s string) string {
+	// The Actions runner obeys "##[" anywhere in a log, so a zero-width space goes into it.
 	s = strings.ReplaceAll(Visible(s), "##[", "##\u200b[")
 	if s == "" {
 		return "` `"
 	}
+
+	// Markdown takes one space off each end of a span that has both, which lets the code begin or end with a backtick.
+	backticks := longestRunOfBackticks(s)
+	if backticks > 0 || strings.HasPrefix(s, " ") && strings.HasSuffix(s, " ") {
+		s = " " + s + " "
+	}
+	delimiter := strings.Repeat("`", backticks+1)
+	return delimiter + s + delimiter
+}
+
+// longestRunOfBackticks is the most backticks that stand together in s. A delimiter around s needs more than that.
+func longestRunOfBackticks(s string) int {
 	longest, run := 0, 0
 	for i := range len(s) {
-		if run++; s[i] != '`' {
+		if s[i] == '`' {
+			run++
+		} else {
 			run = 0
 		}
 		longest = max(longest, run)
 	}
-	if longest > 0 || s[0] == ' ' && s[len(s)-1] == ' ' {
-		s = " " + s + " "
-	}
-	fence := strings.Repeat("`", longest+1)
-	return fence + s + fence
+	return longest
 }
 
 // CodeCell is Code for a table cell, where a pipe ends the cell even inside a code span.
@@ -49,16 +60,13 @@ func Markdown(s string) string {
 // escapeBlockStart keeps a line from opening a list or underlining a heading, as one that begins with "-" or "1." would.
 func escapeBlockStart(line string) string { return markdownBlockStart.ReplaceAllString(line, `$1\$2`) }
 
-// inlineMarkdown escapes text that does not begin a line.
+// inlineMarkdown escapes text that does not begin a line, so that it makes no emphasis, link, mention or HTML.
 func inlineMarkdown(s string) string {
 	return markdownAutolink.ReplaceAllString(markdownPunctuation.Replace(s), "$1$3&#8203;$2$4")
 }
 
 // Fenced is s as a fenced code block that nothing in s can close.
 func Fenced(language, s string) string {
-	fence := "```"
-	for strings.Contains(s, fence) {
-		fence += "`"
-	}
+	fence := strings.Repeat("`", max(3, longestRunOfBackticks(s)+1))
 	return fence + language + "\n" + Lines(strings.TrimRight(s, "\n")) + "\n" + fence + "\n"
 }

@@ -1,0 +1,120 @@
+package report
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
+	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/versioning"
+)
+
+// Headline is the verdict and the bump in a sentence or two, as plain text.
+func Headline(verdict policy.Verdict) string {
+	defects := len(verdict.OpenDefects())
+	switch {
+	case verdict.Inspection:
+		return tally(verdict) + "."
+	case defects > 0:
+		// A bump would suggest that some version is enough.
+		return fmt.Sprintf("%s. No version may ship with %s.", tally(verdict), text.Count(defects, "defect"))
+	case verdict.Bump == versioning.BumpNone:
+		return tally(verdict) + ". No version bump is needed."
+	}
+	return fmt.Sprintf("%s. This needs a %s version bump.", tally(verdict), verdict.Bump)
+}
+
+// tally is the first sentence of a headline, without its full stop. It counts the causes,
+// and names what the schemas could not show, so that no report looks cleaner than is known.
+func tally(verdict policy.Verdict) string {
+	isEmpty := len(verdict.Findings) == 0
+	if isEmpty && verdict.Unseen != "" && verdict.Impact == nil {
+		return "No changes in the schema, but " + string(verdict.Unseen) + " were not seen"
+	}
+
+	var sentence string
+	switch {
+	case verdict.Impact != nil:
+		sentence = tallyOfHits(verdict)
+	case verdict.Inspection:
+		sentence = countCauses(verdict, "finding")
+	default:
+		sentence = countCauses(verdict, "change")
+	}
+
+	if verdict.Unseen != "" {
+		sentence += "; " + string(verdict.Unseen) + " were not seen"
+	}
+	return sentence
+}
+
+// tallyOfHits counts the changes of an upgrade that hit a user's files, or says that none does.
+func tallyOfHits(verdict policy.Verdict) string {
+	switch {
+	case len(verdict.Findings) > 0:
+		return "In these files: " + strings.ToLower(countCauses(verdict, "change"))
+	case verdict.Incomplete:
+		return "No change hits the files that could be read"
+	}
+	return "No change hits these files"
+}
+
+// countCauses counts a verdict's causes at each level with a noun: "2 breaking changes in 5 places, 1 risky, 3 safe".
+func countCauses(verdict policy.Verdict, noun string) string {
+	if len(verdict.Findings) == 0 {
+		return "No " + noun + "s"
+	}
+
+	causes := verdict.Causes
+	var places policy.Summary
+	for _, cause := range finding.Causes(verdict.Findings) {
+		places.Add(cause.Lead(), len(cause.Findings))
+	}
+
+	counted := "No breaking " + noun + "s"
+	if causes.Breaking > 0 {
+		counted = text.Count(causes.Breaking, "breaking "+noun) + inPlaces(causes.Breaking, places.Breaking)
+	}
+	if causes.Risky > 0 {
+		counted += fmt.Sprintf(", %d risky%s", causes.Risky, inPlaces(causes.Risky, places.Risky))
+	}
+	if causes.Safe > 0 {
+		counted += fmt.Sprintf(", %d safe", causes.Safe)
+	}
+	if causes.Waived > 0 {
+		counted += fmt.Sprintf(", %d waived%s", causes.Waived, inPlaces(causes.Waived, places.Waived))
+	}
+	return counted
+}
+
+// inPlaces is " in 5 places" to follow a count of causes, or nothing where each cause has only one place.
+func inPlaces(causes, places int) string {
+	if places <= causes {
+		return ""
+	}
+	return fmt.Sprintf(" in %d places", places)
+}
+
+// releaseFacts are the gate's details, one sentence each: why it is closed, what was compared with, and the next version.
+func releaseFacts(release *policy.Release) []text.Rich {
+	facts := slices.Clone(release.Failures)
+	facts = append(facts, text.Richf("Baseline: %s (%s).", cmp.Or(release.Baseline, "none"), release.BaselineReason))
+
+	isHigherThanNeeded := release.Passed && release.Version != "" && release.Version != release.NextVersion
+	switch {
+	case release.Planned:
+		facts = append(facts, text.Richf("Next version: %s, as the config plans.", release.NextVersion))
+	case isHigherThanNeeded:
+		facts = append(facts, text.Richf("The least version that the changes allow: %s.", release.NextVersion))
+	case release.NextVersion != "":
+		facts = append(facts, text.Richf("Next version: %s.", release.NextVersion))
+	}
+	return facts
+}
+
+// notChecked has a sentence of plain text for each of a verdict's gaps.
+func notChecked(verdict policy.Verdict) []string { return text.Strings(phrase.Gaps(verdict.Gaps)) }
