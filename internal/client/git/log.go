@@ -47,10 +47,13 @@ func (r Repo) Log(ctx context.Context, since, head string) ([]Commit, error) {
 // CommitAt returns the commit that ref names. If there is none, the error wraps ErrUnknownRef.
 func (r Repo) CommitAt(ctx context.Context, ref string) (Commit, error) {
 	commits, err := r.logCommits(ctx, append([]string{"--no-walk"}, rangeArgs("", ref)...))
-	if len(commits) == 0 {
+	if err != nil {
 		return Commit{}, fmt.Errorf("%w %q: %w", ErrUnknownRef, ref, err)
 	}
-	return commits[0], err
+	if len(commits) == 0 {
+		return Commit{}, fmt.Errorf("%w %q", ErrUnknownRef, ref)
+	}
+	return commits[0], nil
 }
 
 // logCommits runs "git log" with the given arguments, and parses the commits that it prints.
