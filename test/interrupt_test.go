@@ -66,7 +66,8 @@ func (g *generating) letGo(t *testing.T) {
 
 func (g *generating) endsClean(t *testing.T, status int) {
 	t.Helper()
-	if _ = g.Wait(); g.ProcessState.ExitCode() != status {
+	_ = g.Wait() // Its error only repeats the status.
+	if g.ProcessState.ExitCode() != status {
 		t.Errorf("%v, want the status %d\n%s", g.ProcessState, status, &g.stderr)
 	}
 	eventually.Holds(t, "the generator's processes have ended", func() bool { return running("NOTES="+g.notes) == 0 })
@@ -85,7 +86,8 @@ func TestEverySignalCleansUp(t *testing.T) {
 		for _, sent := range signals {
 			_ = g.Process.Signal(sent) // It may have ended at the first.
 		}
-		if g.endsClean(t, 2); g.stdout.Len() > 0 || !strings.HasSuffix(g.stderr.String(), ".\nschemadiff: interrupted\n") {
+		g.endsClean(t, 2)
+		if g.stdout.Len() > 0 || !strings.HasSuffix(g.stderr.String(), ".\nschemadiff: interrupted\n") {
 			t.Errorf("%v printed %q and %q", signals, &g.stdout, &g.stderr)
 		}
 	}
@@ -109,13 +111,15 @@ func TestAClosedPipeEndsTheRunQuietly(t *testing.T) {
 		}
 		defer writer.Close()
 		g := newGenerating(t)
-		if g.Stdout = writer; isStderr {
+		g.Stdout = writer
+		if isStderr {
 			g.Stderr = writer
 		}
 		g.start(t)
 		reader.Close()
 		g.letGo(t)
-		if g.endsClean(t, 141); strings.Contains(g.stderr.String(), "schemadiff:") {
+		g.endsClean(t, 141)
+		if strings.Contains(g.stderr.String(), "schemadiff:") {
 			t.Error(g.stderr.String())
 		}
 	}
@@ -126,16 +130,27 @@ func TestACommandThatDoesNotReturnIsInterrupted(t *testing.T) {
 	variables := environment(t)
 	cmd := exec.CommandContext(t.Context(), filepath.Join(binDir, "schemadiff"), "diff", "-", os.DevNull)
 	var printed bytes.Buffer
-	cmd.Dir, cmd.Env, cmd.Stdout, cmd.Stderr = t.TempDir(), variables, &printed, &printed
+	cmd.Dir = t.TempDir()
+	cmd.Env = variables
+	cmd.Stdout, cmd.Stderr = &printed, &printed
 	input, err := cmd.StdinPipe()
-	if err != nil || cmd.Start() != nil {
-		t.Fatal("it did not start")
+	if err != nil {
+		t.Fatal(err)
 	}
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+
 	// This is more than a pipe holds, so the command is reading when the write returns.
-	if _, err := input.Write(bytes.Repeat([]byte(" "), 4<<20)); err != nil || cmd.Process.Signal(os.Interrupt) != nil {
-		t.Fatal("it is not reading")
+	if _, err := input.Write(bytes.Repeat([]byte(" "), 4<<20)); err != nil {
+		t.Fatal(err)
 	}
-	if _ = cmd.Wait(); cmd.ProcessState.ExitCode() != 2 || printed.String() != "schemadiff: interrupted\n" {
+	if err := cmd.Process.Signal(os.Interrupt); err != nil {
+		t.Fatal(err)
+	}
+
+	_ = cmd.Wait() // Its error only repeats the status.
+	if cmd.ProcessState.ExitCode() != 2 || printed.String() != "schemadiff: interrupted\n" {
 		t.Errorf("%v: %q", cmd.ProcessState, &printed)
 	}
 }

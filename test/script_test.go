@@ -27,7 +27,8 @@ var binDir string
 func TestMain(m *testing.M) {
 	acme.Serve()
 	var err error
-	if binDir, err = os.MkdirTemp("", "schemarelease-bin-"); err != nil {
+	binDir, err = os.MkdirTemp("", "schemarelease-bin-")
+	if err != nil {
 		panic(err)
 	}
 	defer os.RemoveAll(binDir)

@@ -183,6 +183,7 @@ func keyOfFact(fact Fact) string {
 	return fmt.Sprint(fact)
 }
 
+// keyOfPaths is a list of fields as part of a key: "a and b", or "a or b" for alternatives.
 func keyOfPaths(paths Paths) string {
 	switch {
 	case paths.Shown > 0:
@@ -193,6 +194,7 @@ func keyOfPaths(paths Paths) string {
 	return text.List(paths.Dotted, "and")
 }
 
+// keyOfLimit is a bound as part of a key: "10", or "10 (exclusive)".
 func keyOfLimit(limit Limit) string {
 	key := strconv.FormatFloat(limit.Value, 'f', -1, 64)
 	if limit.IsExclusive {
@@ -201,6 +203,7 @@ func keyOfLimit(limit Limit) string {
 	return key
 }
 
+// keyOfTarget is what a reference leads to as part of a key: its kind, its name and any package.
 func keyOfTarget(target Target) string {
 	key := "the " + keyOfKind(target.Kind) + " " + target.Name
 	if target.Package != "" {
@@ -209,6 +212,7 @@ func keyOfTarget(target Target) string {
 	return key
 }
 
+// keyOfKind is a kind of subject as part of a key. It looks like the kind's noun, which may be reworded while this may not.
 func keyOfKind(kind schema.SubjectKind) string {
 	if kind == schema.KindCRD {
 		return "CRD"
@@ -222,6 +226,7 @@ type typeKey struct {
 	rest  string
 }
 
+// String is the whole key, with "list of " once for each list.
 func (k typeKey) String() string { return strings.Repeat("list of ", k.lists) + k.rest }
 
 var shapeKeys = map[schema.Shape]string{

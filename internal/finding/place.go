@@ -46,6 +46,7 @@ func (p Place) Format() schema.Format {
 	return schema.Terraform
 }
 
+// isPulumiToken reports whether a subject's name is one of Pulumi's, such as acme:index:Queue. No other format's hold a colon.
 func isPulumiToken(name string) bool { return strings.Contains(name, ":") }
 
 // PlaceInSchema is a place in one of a repository's schemas. It stays the same from one release to the next.

@@ -67,7 +67,8 @@ func TestAPrintedWaiverStaysInItsProject(t *testing.T) {
 		cfg := mustParse(t, projects+waivers)
 		if project != "" {
 			var err error
-			if cfg, err = cfg.ForProject(project, versioning.Tag{}); err != nil {
+			cfg, err = cfg.ForProject(project, versioning.Tag{})
+			if err != nil {
 				t.Fatal(err)
 			}
 		}

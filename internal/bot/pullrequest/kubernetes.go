@@ -34,6 +34,7 @@ func kubernetesSupport(findings []finding.Finding) []string {
 	return lines
 }
 
+// isAboutWholeKindOrResource reports whether a finding is about a Kubernetes kind or a resource itself, and not about a field of one.
 func isAboutWholeKindOrResource(f finding.Finding) bool {
 	return f.Path.IsEmpty() && (f.Subject.Kind == schema.KindKind || f.Subject.Kind == schema.KindResource)
 }

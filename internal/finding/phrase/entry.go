@@ -41,6 +41,7 @@ func (e Entry) Scope() string {
 	return scopes[0]
 }
 
+// places lists where users will find the entry's findings, each place once.
 func (e Entry) places() []finding.Place { return lists.Distinct(e.Findings, e.PlaceOf) }
 
 // AsNewSubjects announces resources, functions or kinds: "**New Resource:** `acme_queue`".
@@ -112,6 +113,7 @@ func (w Words) about(name string) string {
 	return WithFullStop(w.Sentence().Capitalised().Markdown())
 }
 
+// appliesTo is the sentence that lists the places of a change, to follow one that named none.
 func appliesTo(places []string) string {
 	return " This applies to " + entryList(places, MorePlace) + "."
 }

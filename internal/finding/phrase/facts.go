@@ -57,6 +57,7 @@ func paths(p finding.Paths) text.Rich {
 	return text.List(lists.Map(p.Dotted, text.AsCode), "and")
 }
 
+// limit is a bound as a sentence has it: "10", or "10 (exclusive)".
 func limit(l finding.Limit) text.Rich {
 	number := text.Plain(strconv.FormatFloat(l.Value, 'f', -1, 64))
 	if l.IsExclusive {

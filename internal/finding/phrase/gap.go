@@ -212,6 +212,7 @@ func undetermined(gap finding.Undetermined) text.Rich {
 	return text.Richf("Not determined in %s %s: %s (%s).", gap.Subject.Kind.Noun(), text.AsCode(gap.Subject.Name), what, reason)
 }
 
+// failedPlan names a resource that a probe could not plan, with the beginning of the provider's error.
 func failedPlan(plan finding.FailedPlan) text.Rich {
 	const longestError = 160
 	return text.Richf("%s (%s)", text.AsCode(plan.Resource), text.Brief(plan.Error, longestError))

@@ -64,6 +64,7 @@ func ItemOf(cause finding.Cause, options ItemOptions) Item {
 	return item
 }
 
+// add appends lines to the item's details.
 func (item *Item) add(details ...text.Rich) { item.Details = append(item.Details, details...) }
 
 // Summary is the sentence for a cause's main change, without its places.

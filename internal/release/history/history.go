@@ -105,6 +105,7 @@ type reviewer struct {
 	now time.Time
 }
 
+// newReviewer starts a review with no releases yet, of the series that begins with first.
 func newReviewer(first versioning.Tag, cfg config.Config, now time.Time) *reviewer {
 	return &reviewer{History: History{FormatVersion: wire.FormatVersion, First: first.Name}, cfg: cfg, now: now}
 }

@@ -23,6 +23,7 @@ type builds struct {
 	removeDir func()
 }
 
+// newBuilds is a set of provider builds with none made yet. The caller has to remove it.
 func newBuilds() *builds {
 	return &builds{ofWorkingTree: map[config.Schema]source.Set{}}
 }

@@ -17,6 +17,7 @@ var layers = []string{
 	"probe", "release", "impact", "report", "changelog", "guide", "dropin", "bot", "refkube", "testkit",
 }
 
+// layerOf is the position among the layers of the folder that holds a package.
 func layerOf(t *testing.T, importPath string) int {
 	t.Helper()
 	folder, _, _ := strings.Cut(strings.TrimPrefix(importPath, internal), "/")
@@ -27,6 +28,7 @@ func layerOf(t *testing.T, importPath string) int {
 	return layer
 }
 
+// list runs "go list" at the repository's root, and gives the lines that it prints.
 func list(t *testing.T, args ...string) []string {
 	t.Helper()
 	command := exec.Command("go", append([]string{"list"}, args...)...)
@@ -59,9 +61,15 @@ func TestNoTwoPackagesShareAName(t *testing.T) {
 	}
 }
 
-func TestTheToolsLinkNeitherHelmNorPulumi(t *testing.T) {
+func TestTheToolsLinkNeitherHelmNorPulumiNorAProviderSDK(t *testing.T) {
+	unwanted := []string{
+		"helm.sh/",
+		"github.com/pulumi/",
+		"github.com/hashicorp/terraform-plugin-sdk",
+		"github.com/hashicorp/terraform-plugin-framework",
+	}
 	for _, path := range list(t, "-deps", "./cmd/schemadiff", "./cmd/relbot") {
-		for _, heavy := range []string{"helm.sh/", "github.com/pulumi/"} {
+		for _, heavy := range unwanted {
 			if strings.HasPrefix(path, heavy) {
 				t.Errorf("%s is linked", path)
 			}
