@@ -38,7 +38,7 @@ func placeOf(f *finding.Finding) string {
 
 // elsewhere counts the places of a cause beside that of its lead.
 func elsewhere(cause finding.Cause) string {
-	if more := len(mention.PlacesOf(cause.Findings)) - 1; more > 0 {
+	if more := mention.CountPlaces(cause.Findings) - 1; more > 0 {
 		return " (and " + text.Count(more, phrase.MorePlace) + ")"
 	}
 	return ""

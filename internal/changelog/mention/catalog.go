@@ -9,55 +9,131 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// namesOf is a finding's subject, and that subject's new name if it has one.
-func (c *changes) namesOf(f *finding.Finding) []schema.Key {
-	if now, renamed := c.renamed[SubjectOf(f)]; renamed {
-		return []schema.Key{SubjectOf(f), now}
-	}
-	return []schema.Key{SubjectOf(f)}
+// catalog lists what a release has changed, so that a word of a note can be recognised as a subject or a field.
+type catalog struct {
+	// subjectsByKey has the subjects that changed, their new names, and the subjects that use a type that changed.
+	subjectsByKey map[nameKey][]schema.Key
+	// keysOf is the reverse of subjectsByKey.
+	keysOf map[schema.Key][]nameKey
+	// renames has the new name of each subject that was renamed.
+	renames map[schema.Key]schema.Key
+
+	// breaks is the set of places that have a breaking change.
+	breaks map[finding.Place]bool
+	// fieldNames is the set of the changed fields' own names, in lower case.
+	fieldNames map[string]bool
+	// providers is the set of words that Terraform's subjects begin with: "acme" for acme_queue.
+	providers map[string]bool
 }
 
-func usersOf(f *finding.Finding) []schema.Key {
-	users := make([]schema.Key, len(f.UsedBy))
-	for i, user := range f.UsedBy {
-		users[i].Name = user
-	}
-	return users
-}
+// nameKey finds a subject from the way a note refers to it. A note may call acme:storage:Queue "Queue" or
+// "storage.Queue", so that subject is listed under the stem of "Queue" with anyQualifier, with "storage", and so on.
+// A key only narrows the search, and isNamedBy decides.
+type nameKey struct{ stem, qualifier string }
 
-// calling is the singular of a word that a subject's name can end in, and any part of that name.
-type calling struct{ word, qualifier string }
-
+// anyQualifier is the qualifier of the key that lists every subject with a stem.
 const anyQualifier = "*"
 
-func (c *changes) learn(s schema.Key) {
-	if provider, _, isTerraform := strings.Cut(s.Name, "_"); isTerraform || s.Kind == schema.KindProvider {
+// usersID identifies a finding's list of users by the address of its first element. Thousands of findings
+// may share one long list, and with this it is gone through once and not once for each of them.
+type usersID *string
+
+// newCatalog lists the subjects and fields of all of a release's findings.
+func newCatalog(findings []finding.Finding) *catalog {
+	c := &catalog{
+		subjectsByKey: map[nameKey][]schema.Key{},
+		keysOf:        map[schema.Key][]nameKey{},
+		renames:       Renames(findings),
+		breaks:        map[finding.Place]bool{},
+		fieldNames:    map[string]bool{},
+		providers:     map[string]bool{},
+	}
+
+	addedUsers := map[usersID]bool{}
+	for i := range findings {
+		f := &findings[i]
+		c.fieldNames[strings.ToLower(f.Path.Leaf())] = true
+		if f.Severity == finding.Breaking {
+			c.breaks[PlaceOf(f)] = true
+		}
+
+		for _, subject := range c.oldAndNewSubject(f) {
+			c.add(subject)
+		}
+		if len(f.UsedBy) > 0 && !addedUsers[&f.UsedBy[0]] {
+			addedUsers[&f.UsedBy[0]] = true
+			for _, user := range usersOf(f) {
+				c.add(user)
+			}
+		}
+	}
+	return c
+}
+
+// oldAndNewSubject lists a finding's subject and, if the release renames it, the same subject under its new name.
+func (c *catalog) oldAndNewSubject(f *finding.Finding) []schema.Key {
+	subject := SubjectOf(f)
+	if renamed, ok := c.renames[subject]; ok {
+		return []schema.Key{subject, renamed}
+	}
+	return []schema.Key{subject}
+}
+
+// usersOf lists the subjects that use the shared type which a finding is in. A finding does not tell their kinds.
+func usersOf(f *finding.Finding) []schema.Key {
+	return lists.Map(f.UsedBy, func(name string) schema.Key { return schema.Key{Name: name} })
+}
+
+// add lists a subject under each key by which a note may refer to it, unless the catalog has it already.
+func (c *catalog) add(subject schema.Key) {
+	if c.keysOf[subject] != nil {
+		return
+	}
+
+	provider, _, hasProviderPrefix := strings.Cut(subject.Name, "_")
+	if hasProviderPrefix || subject.Kind == schema.KindProvider {
 		c.providers[provider] = true
 	}
-	words := []string{s.ShortName(), finding.PathOf(partsOf(s.Name)...).Leaf()}
-	if s.Kind == schema.KindProvider {
-		words = append(words, "provider")
-	}
-	qualifiers := lists.Union([]string{anyQualifier}, split(strings.ToLower(s.Name))...)
-	for _, word := range lists.Distinct(words, finding.Stem) {
-		for _, qualifier := range qualifiers {
-			called := calling{word, qualifier}
-			c.subjects[called], c.callings[s] = append(c.subjects[called], s), append(c.callings[s], called)
-		}
+
+	c.keysOf[subject] = nameKeysOf(subject)
+	for _, key := range c.keysOf[subject] {
+		c.subjectsByKey[key] = append(c.subjectsByKey[key], subject)
 	}
 }
 
-// callingIn is the rarest calling that the subjects with a name all have. It is zero if the release has no such subject.
-func (c *changes) callingIn(parts []string) calling {
-	rarest := calling{word: finding.Stem(parts[len(parts)-1]), qualifier: anyQualifier}
-	for _, part := range parts[:len(parts)-1] {
-		called := calling{rarest.word, strings.ToLower(part)}
-		if _, isKind := finding.KindWithPrefix(called.qualifier); !isKind && len(c.subjects[called]) < len(c.subjects[rarest]) {
-			rarest = called
+// nameKeysOf pairs each word that a note's name for a subject can end in with each part of the subject's own name.
+// The CRD policies.acme.io has two such words: a note may call it "policies", or write it in full and end in "io".
+func nameKeysOf(subject schema.Key) []nameKey {
+	lastWords := []string{subject.ShortName(), lastOf(partsOf(subject.Name))}
+	if subject.Kind == schema.KindProvider {
+		lastWords = append(lastWords, providerWord)
+	}
+	qualifiers := lists.Union([]string{anyQualifier}, splitName(strings.ToLower(subject.Name))...)
+
+	var keys []nameKey
+	for _, stem := range lists.Distinct(lastWords, finding.Stem) {
+		for _, qualifier := range qualifiers {
+			keys = append(keys, nameKey{stem, qualifier})
 		}
 	}
-	if !slices.ContainsFunc(c.subjects[rarest], func(s schema.Key) bool { return isNamedBy(s, parts) }) {
-		return calling{}
+	return keys
+}
+
+// lookUp reports whether the parts of a name, such as "storage" and "Queue", name a subject in the catalog.
+// Of the keys that lead to that subject, it returns the one with the fewest subjects, which is the quickest to search.
+func (c *catalog) lookUp(parts []string) (key nameKey, found bool) {
+	last := len(parts) - 1
+	key = nameKey{finding.Stem(parts[last]), anyQualifier}
+
+	for _, part := range parts[:last] {
+		qualified := nameKey{key.stem, strings.ToLower(part)}
+		// A prefix such as "resource" is no part of the subject's own name, so it is in none of its keys.
+		_, isKindPrefix := finding.KindWithPrefix(qualified.qualifier)
+		if !isKindPrefix && len(c.subjectsByKey[qualified]) < len(c.subjectsByKey[key]) {
+			key = qualified
+		}
 	}
-	return rarest
+
+	found = slices.ContainsFunc(c.subjectsByKey[key], func(subject schema.Key) bool { return isNamedBy(subject, parts) })
+	return key, found
 }

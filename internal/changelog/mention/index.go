@@ -10,134 +10,120 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// mention is a word that is said of a subject. The zero calling stands for no subject, and the empty word for the subject itself.
-type mention struct {
-	calling
-	word string
+// index finds the few passages that could name a finding, so that thousands of notes are not each held against
+// thousands of findings. It may offer a passage that does not name the finding, but never misses one that does.
+type index struct {
+	changed *catalog
+
+	// bySubject and byWord both have every passage that names a subject: under its subjects, and under its indexWords.
+	bySubject map[nameKey][]*passage
+	byWord    map[string][]*passage
+	// withoutSubject has the other passages, under their indexWords.
+	withoutSubject map[string][]*passage
+
+	// namedUsers keeps the results of namedUsersOf.
+	namedUsers map[usersID][]schema.Key
 }
 
-// mentions finds the passages that may name a finding, so that thousands of each take linear time. naming.go decides whether they do.
-type mentions struct {
-	// bySubject and byWord list each passage that has a subject under all that it names. homeless has the others, by their words.
-	bySubject        map[calling][]*passage
-	byWord, homeless map[string][]*passage
-	// namedUsers holds, for each list of a type's users, those that a passage may name.
-	namedUsers map[*string][]schema.Key
-}
+// wholeSubject takes the place of a field's name in the index, for a change to a subject itself.
+const wholeSubject = ""
 
-// mentionsIn reads notes for what they say of some topics.
-func (c *changes) mentionsIn(notes []note.Note, topics []Topic) mentions {
-	m := mentions{map[calling][]*passage{}, map[string][]*passage{}, map[string][]*passage{}, map[*string][]schema.Key{}}
-	if len(notes) == 0 {
-		return m
+// newIndex reads notes for what they may say of some topics.
+func newIndex(changed *catalog, notes []note.Note, topics []Topic) *index {
+	x := &index{
+		changed:        changed,
+		bySubject:      map[nameKey][]*passage{},
+		byWord:         map[string][]*passage{},
+		withoutSubject: map[string][]*passage{},
+		namedUsers:     map[usersID][]schema.Key{},
 	}
-	wanted := vocabularyOf(topics)
+
+	wanted := wantedBy(topics)
 	for _, n := range notes {
-		for _, p := range c.passagesOf(n) {
-			p.index(wanted)
-			m.add(p)
+		for _, p := range changed.passagesOf(n, wanted) {
+			x.add(p)
 		}
 	}
-	return m
+	return x
 }
 
-func (m mentions) add(p *passage) {
-	words, byWord := slices.Collect(maps.Keys(p.spelt)), m.byWord
+// add lists a passage under each of its words, and under each subject that it names.
+func (x *index) add(p *passage) {
 	if len(p.subjects) == 0 {
-		byWord = m.homeless
+		for _, word := range p.indexWords() {
+			x.withoutSubject[word] = append(x.withoutSubject[word], p)
+		}
+		return
 	}
-	if len(p.versions) > 0 || len(p.subjects) > 0 {
-		words = append(words, "")
+
+	for _, word := range p.indexWords() {
+		x.byWord[word] = append(x.byWord[word], p)
 	}
-	for said := range p.about {
-		words = append(words, said.word)
-	}
-	for _, word := range lists.Without(words, nil) {
-		byWord[word] = append(byWord[word], p)
-	}
-	for _, called := range lists.Distinct(p.subjects, func(n name) calling { return n.calls }) {
-		m.bySubject[called] = append(m.bySubject[called], p)
+	for _, key := range lists.Distinct(p.subjects, func(n name) nameKey { return n.subjectKey }) {
+		x.bySubject[key] = append(x.bySubject[key], p)
 	}
 }
 
-// of lists the passages that may name a finding: those without a subject, and either those of its words or those of its subjects, whichever are fewer.
-func (m mentions) of(w wanted) []*passage {
-	var homeless, byWord, bySubject [][]*passage
-	surplus := 0
-	for _, word := range w.words() {
-		homeless, byWord, surplus = append(homeless, m.homeless[word]), append(byWord, m.byWord[word]), surplus+len(m.byWord[word])
+// indexWords lists, each once, the fields and additions that a passage may name. It includes wholeSubject
+// if the passage has a subject, or an API version, which stands for all of its kinds.
+func (p *passage) indexWords() []string {
+	words := map[string]bool{}
+	maps.Copy(words, p.additions)
+	for field := range p.bareFields {
+		words[field] = true
 	}
-	for _, called := range w.callings {
-		bySubject, surplus = append(bySubject, m.bySubject[called]), surplus-len(m.bySubject[called])
+	for key := range p.joinedFields {
+		words[key.field] = true
 	}
-	if surplus > 0 {
-		byWord = bySubject
+	if len(p.subjects) > 0 || len(p.versions) > 0 {
+		words[wholeSubject] = true
 	}
-	return slices.Concat(append(homeless, byWord...)...)
+	return slices.Collect(maps.Keys(words))
 }
 
-// vocabulary is the words that matter to some topics.
-type vocabulary struct {
-	// steps are the parts of their paths, and additions the letters of what is new.
-	steps, additions map[string]bool
-	longestAddition  int
-}
+// candidatesFor lists the passages that could name a target. One with a subject has to have both the target's subject and
+// its word, so either list of those will do, and the shorter is taken. That is the one by subject where a field
+// was removed from a thousand resources, and the one by word where a thousand fields were removed from one resource.
+func (x *index) candidatesFor(t target) []*passage {
+	words := t.indexWords()
+	candidates := listedUnder(x.withoutSubject, words)
 
-func vocabularyOf(topics []Topic) vocabulary {
-	v := vocabulary{steps: map[string]bool{}, additions: map[string]bool{}}
-	for _, t := range topics {
-		for _, path := range lists.Distinct(t.Findings, func(f *finding.Finding) string { return f.Path.String() }) {
-			for _, step := range partsOf(path) {
-				v.steps[step] = true
-			}
-		}
-		for _, f := range t.Findings {
-			if letters := t.lettersOfNew(f); letters != "" {
-				v.additions[letters], v.longestAddition = true, max(v.longestAddition, len(letters))
-			}
-		}
+	if countUnder(x.bySubject, t.ownerKeys) < countUnder(x.byWord, words) {
+		return append(candidates, listedUnder(x.bySubject, t.ownerKeys)...)
 	}
-	return v
+	return append(candidates, listedUnder(x.byWord, words)...)
 }
 
-func (p *passage) index(wanted vocabulary) {
-	p.about, p.spelt = map[mention][]name{}, map[string]bool{}
-	for _, n := range p.names {
-		// The start of a path may look like a subject's name.
-		if alone := (mention{word: n.last()}); wanted.steps[n.last()] && (!n.hasSubject() || wanted.steps[n.parts[0]]) {
-			p.about[alone] = append(p.about[alone], n)
-		}
-		said := mention{n.calls, n.last()}
-		if n.isSubject() {
-			said.word = ""
-		}
-		if n.calls != (calling{}) {
-			p.about[said] = append(p.about[said], n)
-		}
+// listedUnder joins the lists of passages that a map has for some keys.
+func listedUnder[Key comparable](passages map[Key][]*passage, keys []Key) []*passage {
+	var listed []*passage
+	for _, key := range keys {
+		listed = append(listed, passages[key]...)
 	}
-	for letters := range p.spelling.runs(wanted.longestAddition) {
-		if wanted.additions[letters] {
-			p.spelt[letters] = true
-		}
+	return listed
+}
+
+// countUnder is the length of what listedUnder would give, without the time that it takes to copy the lists.
+func countUnder[Key comparable](passages map[Key][]*passage, keys []Key) int {
+	count := 0
+	for _, key := range keys {
+		count += len(passages[key])
 	}
+	return count
 }
 
-// says reports whether any of the names by which a passage may say a word of some subjects passes a test.
-func (p *passage) says(callings []calling, word string, passes func(name) bool) bool {
-	return slices.ContainsFunc(callings, func(called calling) bool { return slices.ContainsFunc(p.about[mention{called, word}], passes) })
-}
-
-// ownersOf lists the subjects by which the notes can place a field: its own, under either name, and those that use its type.
-func (c *changes) ownersOf(f *finding.Finding, m mentions) []schema.Key {
+// namedUsersOf lists the users of a finding's shared type that some passage may name. A type can have
+// thousands of users, and those that no note names need not be tried for each of its findings.
+func (x *index) namedUsersOf(f *finding.Finding) []schema.Key {
 	if len(f.UsedBy) == 0 {
-		return c.namesOf(f)
+		return nil
 	}
-	users, known := m.namedUsers[&f.UsedBy[0]]
-	if !known {
-		users = slices.DeleteFunc(usersOf(f), func(s schema.Key) bool {
-			return !slices.ContainsFunc(c.callings[s], func(called calling) bool { return m.bySubject[called] != nil })
-		})
-		m.namedUsers[&f.UsedBy[0]] = users
+	id := usersID(&f.UsedBy[0])
+	if named, isKnown := x.namedUsers[id]; isKnown {
+		return named
 	}
-	return append(c.namesOf(f), users...)
+
+	named := lists.Filter(usersOf(f), func(user schema.Key) bool { return countUnder(x.bySubject, x.changed.keysOf[user]) > 0 })
+	x.namedUsers[id] = named
+	return named
 }

@@ -3,198 +3,176 @@ package mention
 import (
 	"slices"
 	"strings"
-	"sync"
 
-	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// The rules by which a note names a change are all in docs/changelog-check.md. Add none that it does not state.
-
-// untold is the topics, less the findings that the notes tell of.
-func (c *changes) untold(topics []Topic, notes []note.Note) []Topic {
-	said := c.mentionsIn(notes, topics)
-	var left []Topic
-	for _, t := range topics {
-		if t.Findings = c.untoldOf(t, said); len(t.Findings) > 0 {
-			left = append(left, t)
-		}
-	}
-	return left
+// tellsOf reports whether a passage tells of a target: it names the target's place, in a note of the right kind.
+func (p *passage) tellsOf(t target, changed *catalog) bool {
+	return p.names(t, changed) && p.isOfKindFor(t)
 }
 
-func (c *changes) untoldOf(t Topic, said mentions) []*finding.Finding {
-	told, counts := map[*finding.Finding]bool{}, map[*passage]int{}
-	words := sync.OnceValue(t.words)
-	for _, f := range t.Findings {
-		w := wanted{Finding: f, owners: c.ownersOf(f, said), path: partsOf(f.Path.String()), added: t.lettersOfNew(f), ownWords: words}
-		for _, s := range w.owners {
-			w.callings = append(w.callings, c.callings[s]...)
-		}
-		for _, p := range said.of(w) {
-			if (!told[f] || p.count > 0) && c.names(p, w) && p.mayTell(f, t.Kind) {
-				told[f], counts[p] = true, p.count
-			}
-		}
-	}
-	left := slices.DeleteFunc(slices.Clone(t.Findings), func(f *finding.Finding) bool { return told[f] })
-	uncounted := len(PlacesOf(left))
-	if t.Kind == note.Enhancement {
-		// To tell of a new input once is enough.
-		causes := map[string]bool{}
-		for f := range told {
-			causes[f.Cause] = true
-		}
-		left = slices.DeleteFunc(left, func(f *finding.Finding) bool { return causes[f.Cause] })
-		uncounted = len(lists.Distinct(left, func(f *finding.Finding) string { return f.Cause }))
-	}
-	for _, count := range counts {
-		uncounted -= min(count, uncounted)
-	}
-	if uncounted == 0 {
-		return nil
-	}
-	return left
-}
-
-// mayTell reports whether the passage's note is of a kind that announces such a change.
-func (p *passage) mayTell(f *finding.Finding, kind note.Kind) bool {
-	switch kind {
+// isOfKindFor reports whether the passage's note is of a kind that can announce the target. A break needs a
+// breaking-change note, so "Fix max_size" does not announce the removal of max_size. Any note can announce an addition.
+func (p *passage) isOfKindFor(t target) bool {
+	switch t.kind {
 	case note.Breaking:
-		return p.note.Kind == note.Breaking
+		return p.note.IsBreaking()
 	case note.Notice:
-		// Not every style has a heading for notes, so an entry is also known by its words.
-		return p.note.Kind == note.Breaking || p.note.Kind == note.Notice && !p.note.Source.IsPlain() ||
-			p.quotes(phrase.WordsOf(f))
+		// A title or a commit gets this kind by reverting something, and not because its author meant to warn users.
+		isWrittenAsNotice := p.note.Kind == note.Notice && !p.note.Source.IsPlain()
+		return p.note.IsBreaking() || isWrittenAsNotice || p.repeatsSentenceOf(t.Finding)
 	case note.Deprecation:
 		return p.note.Kind == note.Deprecation || strings.Contains(strings.ToLower(p.note.Text), "deprecat")
 	}
 	return true
 }
 
-// quotes reports whether the passage has the words that an entry made from a finding would have.
-func (p *passage) quotes(words phrase.Words) bool {
-	return p.spelling.holds(spellingOf(words.Change.String())) || p.spelling.holds(spellingOf(words.Common.String()))
+// repeatsSentenceOf reports whether the passage holds what an entry would say of a finding, such as "now defaults to 3".
+// Not every changelog has a heading for notices, and under "Changed" only its words show that an entry is one.
+// The words are compared as a whole, by their letters and digits, so code spans and punctuation make no difference.
+func (p *passage) repeatsSentenceOf(f *finding.Finding) bool {
+	words := phrase.WordsOf(f)
+	return p.spelling.holds(words.Change.String()) || p.spelling.holds(words.Common.String())
 }
 
-// wanted is a finding that is looked for in the notes.
-type wanted struct {
-	*finding.Finding
-	owners   []schema.Key
-	callings []calling
-	path     []string
-	// added is the letters of what is new, if any spelling of them will do.
-	added string
-	// ownWords are those of its topic's sentences.
-	ownWords func() map[string]bool
-}
-
-func (w wanted) leaf() string {
-	if len(w.path) == 0 {
-		return ""
-	}
-	return w.path[len(w.path)-1]
-}
-
-// words are those of which a passage has to say one.
-func (w wanted) words() []string {
-	if w.added == "" || w.added == w.leaf() {
-		return []string{w.leaf()}
-	}
-	return []string{w.leaf(), w.added}
-}
-
-// names reports whether a passage names a finding.
-func (c *changes) names(p *passage, w wanted) bool {
-	switch {
-	case p.spelt[w.added] && (len(p.subjects) == 0 || len(w.path) > 0 && p.isHomeOf(w)):
+// names reports whether the passage names the place of a target, whatever it says of it.
+func (p *passage) names(t target, changed *catalog) bool {
+	if p.spellsAddition(t) {
 		return true
-	case len(w.path) == 0:
-		return p.namesItself(w)
 	}
-	return p.says(append(slices.Clip(w.callings), calling{}), w.leaf(), func(n name) bool { return c.namesField(p, n, w) })
-}
+	if !t.isField() {
+		return p.namesWholeSubject(t)
+	}
 
-// isNamedBy reports whether the parts end in the subject's name, with nothing in front that is not its own.
-func isNamedBy(s schema.Key, parts []string) bool {
-	last := len(parts) - 1
-	return (IsCalled(s, parts[last]) || endsWith(parts, partsOf(s.Name))) && owns(s, parts[:last])
-}
-
-func owns(s schema.Key, qualifiers []string) bool {
-	own := split(strings.ToLower(s.Name))
-	return !slices.ContainsFunc(qualifiers, func(qualifier string) bool {
-		kind, isKind := finding.KindWithPrefix(strings.ToLower(qualifier))
-		return !slices.Contains(own, strings.ToLower(qualifier)) && (!isKind || kind != s.Kind && s.Kind != "")
+	isTheField := func(n name) bool { return p.isNameOfField(n, t, changed) }
+	isJoinedToOwner := slices.ContainsFunc(t.ownerKeys, func(owner nameKey) bool {
+		return slices.ContainsFunc(p.joinedFields[fieldKey{owner, t.fieldName()}], isTheField)
 	})
+	return isJoinedToOwner || slices.ContainsFunc(p.bareFields[t.fieldName()], isTheField)
 }
 
-// namesakes are the kinds that share names in Terraform, which the words of a note tell apart.
-var namesakes = []schema.SubjectKind{schema.KindResource, schema.KindDataSource, schema.KindEphemeralResource, schema.KindListResource}
-
-// begins reports whether a name in the passage begins with that of one of the subjects.
-func (p *passage) begins(n name, subjects ...schema.Key) bool {
-	return n.subjectParts > 0 && slices.ContainsFunc(subjects, func(s schema.Key) bool {
-		otherKind := len(p.kinds) > 0 && slices.Contains(namesakes, s.Kind) && !slices.Contains(p.kinds, s.Kind)
-		return isNamedBy(s, n.parts[:n.subjectParts]) && (n.subjectParts > 1 || !otherKind) && p.allowsVersionOf(s)
-	})
+// spellsAddition reports whether the passage has the name of a new input or subject in any spelling, and is not about some
+// other subject. "Let users set the keep days" tells of a new keep_days in acme_queue, and "acme_topic: Add keepDays" does not.
+func (p *passage) spellsAddition(t target) bool {
+	if !p.additions[t.addition] {
+		return false
+	}
+	return len(p.subjects) == 0 || t.isField() && p.isAboutOwnerOf(t)
 }
 
-// allowsVersionOf reports whether the passage holds a kind's API version, or none at all.
-func (p *passage) allowsVersionOf(s schema.Key) bool {
-	return s.Kind != schema.KindKind || len(p.versions) == 0 || slices.ContainsFunc(p.versions, func(n name) bool { return isVersionedBy(s, n) })
-}
-
-func isVersionedBy(s schema.Key, n name) bool {
-	return s.Kind == schema.KindKind && n.isVersion() && owns(s, n.parts)
-}
-
-// isHomeOf reports whether the fields that stand alone in the passage can be those of one of a finding's owners.
-func (p *passage) isHomeOf(w wanted) bool {
+// namesWholeSubject reports whether the passage is about the target's subject itself, and not about a field in it.
+// "Remove acme_old" is, and "acme_old: Remove max_size" is not. With no subject, "batch/v1 is gone" is about all of its kinds.
+func (p *passage) namesWholeSubject(t target) bool {
+	subject := SubjectOf(t.Finding)
 	if len(p.subjects) == 0 {
-		return p.allowsVersionOf(w.owners[0])
+		return slices.ContainsFunc(p.versions, func(n name) bool { return isVersionOf(n, subject) && !p.hasFieldBeside(n, t) })
 	}
-	return p.says(w.callings, "", func(n name) bool { return p.begins(n, w.owners...) })
+	return p.anySubject(t.ownerKeys, func(n name) bool { return p.opensWith(n, subject) && !p.hasFieldBeside(n, t) })
 }
 
-// namesField reports whether a name is the end of a field's path, in a place that is the field's.
-func (c *changes) namesField(p *passage, n name, w wanted) bool {
-	f, path := w.Finding, w.path
+// hasFieldBeside reports whether the passage mentions a field in the sentence of a subject's name, or before it.
+// A field in an aside counts only if the subject is in one too. A word that the target's own entry would quote, such as
+// the subject's new name, does not count at all.
+func (p *passage) hasFieldBeside(subject name, t target) bool {
+	return slices.ContainsFunc(p.fields, func(field name) bool {
+		isInLaterSentence := field.sentence > subject.sentence
+		isOnlyAnAside := field.isAside && !subject.isAside
+		return !isInLaterSentence && !isOnlyAnAside && !t.quotedWords()[strings.ToLower(field.last())]
+	})
+}
+
+// isNameOfField reports whether a name in the passage stands for the target's field: it is the end of the field's path,
+// and it is joined to one of the field's owners, or stands in a passage that is about one.
+func (p *passage) isNameOfField(n name, t target, changed *catalog) bool {
+	// Without a subject beside it, the "name" of "The name of the binary changed" is only a word.
 	if n.isPlain() && len(n.parts) == 1 && len(p.subjects) == 0 {
 		return false
 	}
-	written := n.parts[n.subjectParts:]
-	if endsWith(path, n.parts) {
-		written = n.parts
+
+	// What seemed to be a subject at the start of the name may be a part of the path.
+	isBare := !n.hasSubject() || endsWith(t.pathParts, n.parts)
+	if isBare {
+		return changed.isPathOf(n.parts, t) && p.isAboutOwnerOf(t)
 	}
-	// A shared type goes by the name of whichever field holds it.
-	fits := len(written) > 0 && endsWith(path, written) || f.Subject.Kind == schema.KindType && endsWith(written, path)
-	switch {
-	case !fits, len(written) < len(path) && c.breaks[finding.Place{Subject: SubjectOf(f), Path: finding.PathOf(written...)}]:
+	return changed.isPathOf(n.parts[n.subjectParts:], t) && p.opensWithOwnerOf(n, t)
+}
+
+// isPathOf reports whether a path, as a note writes it, stands for the target's. Its end is enough, such as max_count for
+// retry.max_count, unless the subject has another break with just that path.
+func (c *catalog) isPathOf(written []string, t target) bool {
+	if len(written) == 0 {
 		return false
-	case len(written) < len(n.parts):
-		return p.begins(n, w.owners...)
 	}
-	return p.isHomeOf(w)
+	if len(written) < len(t.pathParts) {
+		other := finding.Place{Subject: SubjectOf(t.Finding), Path: finding.PathOf(written...)}
+		return endsWith(t.pathParts, written) && !c.breaks[other]
+	}
+
+	// People reach a shared type through whichever field holds it, so policy.maxAge stands for the maxAge of a type.
+	if t.Subject.Kind == schema.KindType {
+		return endsWith(written, t.pathParts)
+	}
+	return slices.Equal(written, t.pathParts)
 }
 
-func endsWith(parts, end []string) bool {
-	return len(end) <= len(parts) && slices.Equal(parts[len(parts)-len(end):], end)
-}
-
-// namesItself reports whether the passage is about a subject, and not about a field in it.
-func (p *passage) namesItself(w wanted) bool {
-	s := w.owners[0]
-	isAlone := func(n name) bool {
-		return !slices.ContainsFunc(p.fields, func(field name) bool {
-			return field.sentence <= n.sentence && (!field.isAside || n.isAside) && !w.ownWords()[strings.ToLower(field.last())]
-		})
-	}
+// isAboutOwnerOf reports whether a field that stands by itself in the passage can belong to one of the target's owners.
+// It can if the passage names such an owner. A passage that names no subject is about all, unless an API version narrows it.
+func (p *passage) isAboutOwnerOf(t target) bool {
 	if len(p.subjects) == 0 {
-		return slices.ContainsFunc(p.versions, func(n name) bool { return isVersionedBy(s, n) && isAlone(n) })
+		return p.allowsVersionOf(SubjectOf(t.Finding))
 	}
-	return p.says(w.callings, "", func(n name) bool { return p.begins(n, s) && isAlone(n) })
+	return p.anySubject(t.ownerKeys, func(n name) bool { return p.opensWithOwnerOf(n, t) })
+}
+
+// anySubject reports whether a test accepts any name in the passage that is a subject's alone, and has one of the keys.
+func (p *passage) anySubject(keys []nameKey, test func(name) bool) bool {
+	return slices.ContainsFunc(keys, func(key nameKey) bool { return slices.ContainsFunc(p.subjectsByKey[key], test) })
+}
+
+// opensWithOwnerOf reports whether a name in the passage begins with any of the subjects that a note may give for the target.
+func (p *passage) opensWithOwnerOf(n name, t target) bool {
+	return slices.ContainsFunc(t.owners, func(owner schema.Key) bool { return p.opensWith(n, owner) })
+}
+
+// opensWith reports whether a name in the passage begins with a given subject. Where several subjects have that name,
+// it means all of them, unless a prefix, the note's words or an API version in the passage narrow it.
+func (p *passage) opensWith(n name, subject schema.Key) bool {
+	if !n.hasSubject() || !isNamedBy(subject, n.parts[:n.subjectParts]) {
+		return false
+	}
+	// A prefix, as in resource/acme_queue, counts for more than the words elsewhere in the note.
+	hasPrefix := n.subjectParts > 1
+	return (hasPrefix || p.allowsKindOf(subject)) && p.allowsVersionOf(subject)
+}
+
+// kindsThatShareNames are the kinds of Terraform subject of which several often have one name.
+var kindsThatShareNames = []schema.SubjectKind{
+	schema.KindResource, schema.KindDataSource, schema.KindEphemeralResource, schema.KindListResource,
+}
+
+// allowsKindOf is false where the note's words speak only of other kinds than the subject's:
+// "Remove the acme_old data source" does not tell of the resource acme_old.
+func (p *passage) allowsKindOf(subject schema.Key) bool {
+	if len(p.kinds) == 0 || !slices.Contains(kindsThatShareNames, subject.Kind) {
+		return true
+	}
+	return slices.Contains(p.kinds, subject.Kind)
+}
+
+// allowsVersionOf is false where the subject is a Kubernetes kind, and the passage has only other API versions than its own:
+// "CronJob v2alpha1 is gone" does not tell of batch/v1beta1/CronJob.
+func (p *passage) allowsVersionOf(subject schema.Key) bool {
+	if subject.Kind != schema.KindKind || len(p.versions) == 0 {
+		return true
+	}
+	return slices.ContainsFunc(p.versions, func(version name) bool { return isVersionOf(version, subject) })
+}
+
+// isVersionOf reports whether an API version in a note, such as v1 or batch/v1, is that of a Kubernetes kind.
+func isVersionOf(version name, subject schema.Key) bool {
+	return subject.Kind == schema.KindKind && fitsQualifiers(subject, version.parts)
 }

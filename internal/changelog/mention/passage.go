@@ -5,177 +5,124 @@ import (
 	"slices"
 	"strconv"
 	"strings"
-	"unicode"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// name is a word of a note, or several that are joined: resource/acme_queue.retry.max_count.
-type name struct {
-	parts  []string
-	isCode bool
-	// subjectParts is how many of the parts, from the first, are a subject's name.
-	subjectParts int
-	// calls is set where that is one of the release's subjects.
-	calls calling
-	// sentence counts the sentences before the name.
-	sentence int
-	// isAside says that it stands in brackets or in a clause that was added on, and isScope that a colon follows it.
-	isAside, isScope bool
+// passage is a line of a note that names a subject, with the lines below it that name none. A field counts only for
+// the subjects of its own passage, so this note has two passages, and does not tell of a size in acme_topic:
+//
+//	acme_queue: Remove size
+//	acme_topic: Remove name
+type passage struct {
+	note note.Note
+	// kinds are the kinds of subject that the whole note speaks of in words, such as "data source".
+	kinds []schema.SubjectKind
+	// spelling is the passage's words, for what counts in any spelling.
+	spelling spelling
+	// unlisted is how many places the passage counts without naming them: 12 for "and 12 more places".
+	unlisted int
+
+	// subjects, versions and fields are the names that begin with a subject, are an API version, and are taken for a field.
+	subjects, versions, fields []name
+
+	// subjectsByKey has the names that are a changed subject's alone: acme_queue.
+	subjectsByKey map[nameKey][]name
+	// joinedFields has the names that join a field to a changed subject: acme_queue.retry.max_count.
+	joinedFields map[fieldKey][]name
+	// bareFields has, by their last part, the names that may be a wanted field without its subject: retry.max_count.
+	bareFields map[string][]name
+	// additions is the set of the wanted additions that the passage spells, each as lettersOfAddition gives it.
+	additions map[string]bool
 }
 
-func (n name) last() string { return n.parts[len(n.parts)-1] }
-
-func (n name) hasSubject() bool { return n.subjectParts > 0 }
-
-func (n name) isSubject() bool { return n.subjectParts == len(n.parts) }
-
-func (n name) isVersion() bool { return n.subjectParts == 0 && versionName.MatchString(n.last()) }
-
-// isPlain reports whether the name could be any English word.
-func (n name) isPlain() bool {
-	return !n.isCode && !strings.Contains(n.last(), "_") && !lowerCamel.MatchString(n.last())
-}
-
-// isField reports whether the name can only be a field's.
-func (n name) isField() bool {
-	return !n.isSubject() && !n.isVersion() && (n.subjectParts > 0 || !n.isPlain())
+// fieldKey finds a field by its subject and its own name.
+type fieldKey struct {
+	subject nameKey
+	field   string
 }
 
 var (
-	namePattern = regexp.MustCompile(`[\pL\pN_-]*[\pL\pN_](?:[.:/]+[\pL\pN_-]*[\pL\pN_])*`)
-	// tokens matches a sentence's end, or captures a name and the backticks that open it.
-	tokens = regexp.MustCompile("[.;]\\**(?:\\s|$)|(\\B`+)?(" + namePattern.String() + ")")
-	// asides matches what is in brackets, or captures a word after a comma and the rest of its clause.
-	asides = regexp.MustCompile(` \([^()]*\)|, (\p{Ll}+) (?:[^.;\n]|[.;]\S)*`)
-	// placing matches the opening of a sentence whose point comes after its first comma.
-	placing     = regexp.MustCompile(`(?i)(?:^|[.;:\n])\W*(?:in|on|for) [^,]*$`)
-	colon       = regexp.MustCompile("^[`*]*:")
-	listIndex   = regexp.MustCompile(`\[[\d*]*\]|\.[\d*]+(\.\pL)`)
-	versionName = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
-	lowerCamel  = regexp.MustCompile(`^\p{Ll}.*\p{Lu}`)
-	kindWords   = regexp.MustCompile(`(?i)(?:^|[\s*])(ephemeral resource|list resource|data source|resource)s?(?:$|[^\w/-])`)
-	countOfRest = regexp.MustCompile(`\b(\d+) (?:` + strings.Join(phrase.RestNouns(), "|") + `)`)
-	// unread matches what announces nothing: a web address, and advice up to the end of its sentence.
-	unread  = regexp.MustCompile("https?://[^\\s`]+|(?im:[,;.] +use\\b.*?(\\. |$))")
-	escapes = strings.NewReplacer(`\_`, "_", "&#8203;", "", "\u200b", "")
+	// markdownEscapes undoes what was put into names to keep Markdown and GitHub from interpreting them.
+	markdownEscapes = strings.NewReplacer(`\_`, "_", "&#8203;", "", "\u200b", "")
+	// addressOrAdvice matches a web address, or advice such as "; use name" to the end of its sentence, which it captures.
+	// The names in either are not what the note announces.
+	addressOrAdvice = regexp.MustCompile("https?://[^\\s`]+|(?im:[,;.] +use\\b.*?(\\. |$))")
 )
 
-// partsOf splits a schema's name as a note's are split. Of one with spaces or signs in it, the end counts.
-func partsOf(s string) []string {
-	words := namePattern.FindAllString(listIndex.ReplaceAllString(s, "$1"), -1)
-	if len(words) == 0 {
-		return nil
-	}
-	return split(words[len(words)-1])
-}
+// passagesOf reads a note as passages, each ready to be searched for the wanted words.
+func (c *catalog) passagesOf(n note.Note, wanted wantedWords) []*passage {
+	announced := addressOrAdvice.ReplaceAllString(markdownEscapes.Replace(n.Text), " $1")
+	kinds := kindsIn(announced)
 
-func split(joined string) []string {
-	return strings.FieldsFunc(joined, func(r rune) bool { return r == '.' || r == ':' || r == '/' })
-}
-
-// passage is a line that names a subject, with the lines below it that name none.
-type passage struct {
-	note     note.Note
-	text     string
-	spelling spelling
-	// subjects are those of the names that begin with a subject's, versions those of API versions, and fields those that can only be a field's.
-	names, subjects, versions, fields []name
-	// about indexes the names by what they may be saying, and spelt holds the additions that the words spell.
-	about map[mention][]name
-	spelt map[string]bool
-	// kinds are those that the note speaks of in words, and count is how many places the passage says that it does not list.
-	kinds []schema.SubjectKind
-	count int
-}
-
-// passagesOf divides a note. The lines above its first subject belong to every passage.
-func (c *changes) passagesOf(n note.Note) []*passage {
-	read := unread.ReplaceAllString(escapes.Replace(n.Text), " $1")
-	opening := &passage{}
-	var passages []*passage
-	current := opening
-	for line := range strings.Lines(read) {
-		if slices.ContainsFunc(c.namesIn(line), name.hasSubject) {
-			current = &passage{text: opening.text}
-			passages = append(passages, current)
-		}
-		current.text += line
-	}
-	if passages == nil {
-		passages = []*passage{opening}
-	}
-	kinds := kindsIn(read)
-	for _, p := range passages {
-		p.note, p.kinds, p.names, p.spelling = n, kinds, c.namesIn(p.text), spellingOf(p.text)
-		those := func(are func(name) bool) []name {
-			return slices.DeleteFunc(slices.Clone(p.names), func(n name) bool { return !are(n) })
-		}
-		p.subjects, p.versions, p.fields = those(name.hasSubject), those(name.isVersion), those(name.isField)
-		for _, match := range countOfRest.FindAllStringSubmatch(p.text, -1) {
-			count, _ := strconv.Atoi(match[1])
-			p.count += count
-		}
-	}
-	return passages
-}
-
-func kindsIn(text string) (kinds []schema.SubjectKind) {
-	for _, match := range kindWords.FindAllStringSubmatch(text, -1) {
-		kinds = append(kinds, schema.SubjectKind(strings.ReplaceAll(strings.ToLower(match[1]), " ", "-")))
-	}
-	return kinds
-}
-
-func (c *changes) namesIn(text string) []name {
-	var names []name
-	sentence := 0
-	text = listIndex.ReplaceAllString(text, "$1")
-	apart := slices.DeleteFunc(asides.FindAllStringSubmatchIndex(text, -1), func(at []int) bool {
-		return at[2] >= 0 && (slices.Contains([]string{"and", "or"}, text[at[2]:at[3]]) || placing.MatchString(lastClause(text[:at[0]])))
+	return lists.Map(c.divideAtSubjects(announced), func(text string) *passage {
+		p := &passage{note: n, kinds: kinds, spelling: spellingOf(text), unlisted: unlistedIn(text)}
+		p.additions = wanted.additionsIn(p.spelling)
+		p.setNames(c.namesIn(text), wanted)
+		return p
 	})
-	for _, token := range tokens.FindAllStringSubmatchIndex(text, -1) {
-		start, end := token[4], token[5]
-		if start < 0 {
-			sentence++
-			continue
-		}
-		n := name{parts: split(text[start:end]), isCode: token[2] >= 0, sentence: sentence, isScope: colon.MatchString(text[end:])}
-		for len(apart) > 0 && apart[0][1] <= start {
-			apart = apart[1:]
-		}
-		n.isAside = len(apart) > 0 && apart[0][0] <= start
-		n.subjectParts, n.calls = c.subjectIn(n)
-		names = append(names, n)
-	}
-	return names
 }
 
-// lastClause is enough of a text's end for placing to decide on: all since the last letter or digit before its last comma.
-func lastClause(text string) string {
-	comma := max(strings.LastIndexByte(text, ','), 0)
-	isWordByte := func(r rune) bool { return r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) }
-	return text[max(strings.LastIndexFunc(text[:comma], isWordByte), 0):]
-}
-
-// subjectIn finds the subject that a name begins with: one that changed, or else one that only looks like a subject.
-func (c *changes) subjectIn(n name) (parts int, calls calling) {
-	for end := len(n.parts); end > 0; end-- {
-		if calls = c.callingIn(n.parts[:end]); calls != (calling{}) {
-			return end, calls
-		}
-	}
-	for i, part := range n.parts {
-		prefix, _, joined := strings.Cut(part, "_")
+// divideAtSubjects cuts a note's text before each line that names a subject. The lines above the first of those are
+// repeated in every piece, since "Remove name from:" holds for each subject in the list below it.
+// A text that names no subject is one piece.
+func (c *catalog) divideAtSubjects(text string) []string {
+	var opening string
+	var pieces []string
+	for line := range strings.Lines(text) {
 		switch {
-		case n.isAside, c.fieldNames[strings.ToLower(part)]:
-			return 0, calling{}
-		case joined && c.providers[prefix], i == 0 && strings.EqualFold(part, "provider") && (n.isScope || len(n.parts) > 1),
-			n.isCode && unicode.IsUpper([]rune(part)[0]) && part != strings.ToUpper(part):
-			return i + 1, calling{}
+		case slices.ContainsFunc(c.namesIn(line), name.hasSubject):
+			pieces = append(pieces, opening+line)
+		case len(pieces) == 0:
+			opening += line
+		default:
+			pieces[len(pieces)-1] += line
 		}
 	}
-	return 0, calling{}
+
+	if len(pieces) == 0 {
+		return []string{opening}
+	}
+	return pieces
+}
+
+// setNames files a passage's names by what each may stand for, so that matching a finding need not go through them all.
+func (p *passage) setNames(names []name, wanted wantedWords) {
+	p.subjects = lists.Filter(names, name.hasSubject)
+	p.versions = lists.Filter(names, name.isVersion)
+	p.fields = lists.Filter(names, name.isField)
+
+	ofChangedSubjects := lists.Filter(p.subjects, func(n name) bool { return n.subjectKey != nameKey{} })
+	alone := lists.Filter(ofChangedSubjects, name.isSubject)
+	withField := lists.Reject(ofChangedSubjects, name.isSubject)
+	p.subjectsByKey = lists.ByKey(alone, func(n name) nameKey { return n.subjectKey })
+	p.joinedFields = lists.ByKey(withField, func(n name) fieldKey { return fieldKey{n.subjectKey, n.last()} })
+	p.bareFields = lists.ByKey(lists.Filter(names, wanted.mayBeField), name.last)
+}
+
+// kindWords captures the words for a kind of Terraform subject, where they are prose and no prefix such as "resource/".
+var kindWords = regexp.MustCompile(`(?i)(?:^|[\s*])(ephemeral resource|list resource|data source|resource)s?(?:$|[^\w/-])`)
+
+// kindsIn lists the kinds of subject that a text speaks of in words: a data source for "Remove the acme_old data source".
+func kindsIn(text string) []schema.SubjectKind {
+	return lists.Map(kindWords.FindAllStringSubmatch(text, -1), func(match []string) schema.SubjectKind {
+		return schema.SubjectKind(strings.ReplaceAll(strings.ToLower(match[1]), " ", "-"))
+	})
+}
+
+// countOfUnlisted captures the number in "12 more places", "12 more inputs" and their like.
+var countOfUnlisted = regexp.MustCompile(`\b(\d+) (?:` + strings.Join(phrase.RestNouns(), "|") + `)`)
+
+// unlistedIn adds up the places that a text counts without naming them, as in "acme_queue and 12 more places".
+func unlistedIn(text string) int {
+	total := 0
+	for _, match := range countOfUnlisted.FindAllStringSubmatch(text, -1) {
+		// The match is all digits, and one that is too large gives the largest int.
+		count, _ := strconv.Atoi(match[1])
+		total += count
+	}
+	return total
 }

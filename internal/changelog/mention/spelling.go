@@ -5,65 +5,53 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
-// spelling is the words of a text or of a name, in lower case.
+// spelling is the words of a text in lower case, however they were joined.
+// keep_days, KeepDays and "keep days" all have the spelling {"keep", "days"}.
 type spelling []string
 
+// wordPattern matches a word, which ends where a capital follows, or else a single letter, or a number.
 var wordPattern = regexp.MustCompile(`\p{Lu}?\p{Ll}+|\pL|\pN+`)
 
+// spellingOf divides a text or a name into its words.
 func spellingOf(text string) spelling {
-	words := wordPattern.FindAllString(text, -1)
-	for i, word := range words {
-		words[i] = strings.ToLower(word)
-	}
-	return words
+	return lists.Map(wordPattern.FindAllString(text, -1), strings.ToLower)
 }
 
+// letters is the words with nothing between them: "keepdays".
 func (s spelling) letters() string { return strings.Join(s, "") }
 
-// runs yields the letters of each run of the words, up to a length.
+// runs yields the letters of each run of neighbouring words that is no longer than some bytes. For "set keep days"
+// and a length of 8, those are "set", "setkeep", "keep", "keepdays" and "days".
 func (s spelling) runs(longest int) iter.Seq[string] {
 	return func(yield func(string) bool) {
-		rest := s.letters()
+		// Each run is a slice of this one string, so none has to be built.
+		fromFirst := s.letters()
 		for i, first := range s {
-			for end, j := 0, i; j < len(s) && end+len(s[j]) <= longest; j++ {
-				if end += len(s[j]); !yield(rest[:end]) {
+			length := 0
+			for _, word := range s[i:] {
+				length += len(word)
+				if length > longest {
+					break
+				}
+				if !yield(fromFirst[:length]) {
 					return
 				}
 			}
-			rest = rest[len(first):]
+			fromFirst = fromFirst[len(first):]
 		}
 	}
 }
 
-// holds reports whether a run of the words spells the other, however each joins them: keep_days, keepDays, "keep days".
-func (s spelling) holds(other spelling) bool {
-	wanted := other.letters()
+// holds reports whether some of the words in a row have the same letters and digits as a text. None hold an empty text.
+func (s spelling) holds(text string) bool {
+	wanted := spellingOf(text).letters()
 	for letters := range s.runs(len(wanted)) {
 		if letters == wanted {
 			return true
 		}
 	}
 	return false
-}
-
-// longTerraformName captures a name of several words, without its provider and its version.
-var longTerraformName = regexp.MustCompile(`^[a-z0-9]+_(\w+?_\w+?)(?:_v\d+(?:(?:alpha|beta)\d+)?)?$`)
-
-// lettersOfNew is what tells of an addition in any spelling: an input's name, or "endpoint slice" for kubernetes_endpoint_slice_v1.
-// It is empty for other changes, and for one word of a subject's name, which is too common.
-func (t Topic) lettersOfNew(f *finding.Finding) string {
-	if t.Kind != note.Feature && t.Kind != note.Enhancement {
-		return ""
-	}
-	if !f.Path.IsEmpty() {
-		return spellingOf(f.Path.Leaf()).letters()
-	}
-	if match := longTerraformName.FindStringSubmatch(f.Subject.Name); match != nil {
-		return spellingOf(match[1]).letters()
-	}
-	return ""
 }

@@ -1,0 +1,175 @@
+package mention
+
+import (
+	"regexp"
+	"strings"
+	"unicode"
+	"unicode/utf8"
+)
+
+// name is one word of a note, or several that are joined by dots, colons or slashes: resource/acme_queue.retry.max_count.
+// Every word is read as a name, since any may turn out to be a subject's or a field's.
+type name struct {
+	// parts are the joined words. There is at least one.
+	parts []string
+	// subjectParts is how many of the parts, from the first, name a subject. It is 2 in the example above.
+	subjectParts int
+	// subjectKey leads to that subject in the catalog. It is zero if the name only looks like a subject's.
+	subjectKey nameKey
+
+	// sentence is the number of sentences before the name.
+	sentence int
+	// isCode says that the name opens a code span.
+	isCode bool
+	// isAside says that it stands in an aside, as asidesIn finds them.
+	isAside bool
+	// isScope says that a colon follows it, as in "provider: Remove region".
+	isScope bool
+}
+
+// last is the name's last part, which for a field is the field's own name.
+func (n name) last() string { return lastOf(n.parts) }
+
+// hasSubject reports whether the name begins with a subject, as acme_queue and acme_queue.retry do.
+func (n name) hasSubject() bool { return n.subjectParts > 0 }
+
+// isSubject reports whether the name is a subject's alone, with no field joined to it.
+func (n name) isSubject() bool { return n.subjectParts == len(n.parts) }
+
+var apiVersion = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
+
+// isVersion reports whether the name is a Kubernetes API version, such as v1 or batch/v1beta1.
+func (n name) isVersion() bool { return !n.hasSubject() && apiVersion.MatchString(n.last()) }
+
+var lowerCamelCase = regexp.MustCompile(`^\p{Ll}.*\p{Lu}`)
+
+// isPlain reports whether the name could be an English word: it is not set as code, and not spelt like max_size or maxSize.
+func (n name) isPlain() bool {
+	return !n.isCode && !strings.Contains(n.last(), "_") && !lowerCamelCase.MatchString(n.last())
+}
+
+// isField reports whether the name is taken for a field's, whether or not such a field has changed.
+// It is if it is joined to a subject, or if it is spelt as code and is neither a subject nor an API version.
+func (n name) isField() bool {
+	if n.isSubject() || n.isVersion() {
+		return false
+	}
+	return n.hasSubject() || !n.isPlain()
+}
+
+var (
+	// namePattern matches a name: words of letters, digits, "_" and "-", which dots, colons or slashes may join.
+	namePattern = regexp.MustCompile(`[\pL\pN_-]*[\pL\pN_](?:[.:/]+[\pL\pN_-]*[\pL\pN_])*`)
+	// nameOrSentenceEnd matches the end of a sentence, or else captures the backticks that open a name, and the name.
+	nameOrSentenceEnd = regexp.MustCompile("[.;]\\**(?:\\s|$)|(\\B`+)?(" + namePattern.String() + ")")
+	// leadingColon matches a colon at the start of a text, after any marks that close a code span or bold type.
+	leadingColon = regexp.MustCompile("^[`*]*:")
+	// listIndex matches [0], [*] and the .0 of retry.0.count. It captures what follows the last, so that this can be put back.
+	listIndex = regexp.MustCompile(`\[[\d*]*\]|\.[\d*]+(\.\pL)`)
+)
+
+// namesIn reads a text as a list of names, and marks those that begin with a subject.
+func (c *catalog) namesIn(text string) []name {
+	text = withoutListIndexes(text)
+	asides := asidesIn(text)
+
+	var names []name
+	sentence := 0
+	for _, match := range nameOrSentenceEnd.FindAllStringSubmatchIndex(text, -1) {
+		backticks, word := submatch(match, 1), submatch(match, 2)
+		if !word.exists() {
+			sentence++
+			continue
+		}
+
+		// Names and asides are both in the order of the text, so an aside that has ended is not needed again.
+		for len(asides) > 0 && asides[0].end <= word.start {
+			asides = asides[1:]
+		}
+
+		n := name{
+			parts:    splitName(word.in(text)),
+			sentence: sentence,
+			isCode:   backticks.exists(),
+			isAside:  len(asides) > 0 && asides[0].start <= word.start,
+			isScope:  leadingColon.MatchString(text[word.end:]),
+		}
+		n.subjectParts, n.subjectKey = c.subjectOpening(n)
+		names = append(names, n)
+	}
+	return names
+}
+
+// subjectOpening finds the subject that a name begins with. It returns how many of the name's parts that takes, or 0,
+// and the subject's key. The longest match with a subject that changed comes first.
+//
+// A subject that did not change has no key, and is only guessed from its looks. It matters because
+// "acme_other: Remove max_size" must not be taken to tell of the max_size of acme_queue.
+func (c *catalog) subjectOpening(n name) (parts int, key nameKey) {
+	for end := len(n.parts); end > 0; end-- {
+		if key, found := c.lookUp(n.parts[:end]); found {
+			return end, key
+		}
+	}
+
+	if n.isAside {
+		return 0, nameKey{}
+	}
+	for i, part := range n.parts {
+		if c.fieldNames[strings.ToLower(part)] {
+			break
+		}
+		if c.looksLikeSubject(n, i) {
+			return i + 1, nameKey{}
+		}
+	}
+	return 0, nameKey{}
+}
+
+// looksLikeSubject guesses whether the part of a name at an index is a subject. It is for acme_other where the provider
+// is acme, for a capitalised word in a code span, and for "provider" in "provider: …" or provider.region.
+func (c *catalog) looksLikeSubject(n name, at int) bool {
+	part := n.parts[at]
+
+	prefix, _, hasPrefix := strings.Cut(part, "_")
+	if hasPrefix && c.providers[prefix] {
+		return true
+	}
+
+	// In "The provider no longer accepts max_size", the provider acts and is not what changed.
+	opensWithProvider := at == 0 && strings.EqualFold(part, providerWord)
+	if opensWithProvider && (n.isScope || len(n.parts) > 1) {
+		return true
+	}
+
+	// A word that is all capitals is more likely a value, or an environment variable.
+	initial, _ := utf8.DecodeRuneInString(part)
+	return n.isCode && unicode.IsUpper(initial) && part != strings.ToUpper(part)
+}
+
+// partsOf divides a subject's name or a field's path as it would be divided in a note, so that the two can be compared.
+// These are not always the names of a finding.Path: the one field "app.kubernetes.io/name" has four parts.
+// If spaces or other signs break the text into several names, only the last is used.
+func partsOf(written string) []string {
+	names := namePattern.FindAllString(withoutListIndexes(written), -1)
+	if len(names) == 0 {
+		return nil
+	}
+	return splitName(lastOf(names))
+}
+
+// splitName divides a name at its dots, colons and slashes.
+func splitName(joined string) []string {
+	return strings.FieldsFunc(joined, func(r rune) bool { return r == '.' || r == ':' || r == '/' })
+}
+
+// withoutListIndexes turns retry[0].count and retry.0.count into retry.count, since a finding's path has no indexes.
+func withoutListIndexes(text string) string { return listIndex.ReplaceAllString(text, "$1") }
+
+// lastOf is the last of the words, or "" if there are none.
+func lastOf(words []string) string {
+	if len(words) == 0 {
+		return ""
+	}
+	return words[len(words)-1]
+}
