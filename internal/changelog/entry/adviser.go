@@ -1,40 +1,16 @@
 package entry
 
-import (
-	"slices"
+import "github.com/schemarelease/schemarelease/internal/finding"
 
-	"github.com/schemarelease/schemarelease/internal/changelog/mention"
-	"github.com/schemarelease/schemarelease/internal/changelog/note"
-	"github.com/schemarelease/schemarelease/internal/finding"
-)
-
-// Adviser tells users what to do about each of an upgrade's findings, in the words of a changelog's entries.
+// Adviser tells users what to do about each finding of an upgrade. An upgrade guide uses it to give the same advice as the changelog.
 type Adviser struct{ changes *changes }
 
-// NewAdviser takes all the findings, since what stands in for one thing may be told by another.
+// NewAdviser makes the adviser for an upgrade. It needs all the findings, since one may add what takes the place of another's removal.
 func NewAdviser(findings []finding.Finding) Adviser { return Adviser{newChanges(findings)} }
 
-// Remedy is Markdown, and empty where the finding's own sentence says what to do.
-func (a Adviser) Remedy(f *finding.Finding) string {
-	return a.changes.remedy(mention.Topic{Kind: entryKind(f), Findings: []*finding.Finding{f}})
-}
+// Remedy says in Markdown what to do about a finding. It is empty where the finding's own sentence says so, or there is nothing to do.
+func (a Adviser) Remedy(f *finding.Finding) string { return a.changes.remedyFor(f) }
 
-// Namesake is the subject or the path that is new and may take the place of what a finding removes, or "".
-func (a Adviser) Namesake(f *finding.Finding) string { return a.changes.namesakeOf(f) }
-
-// Untold is the findings, less the breaking and risky causes that a release's notes tell all of.
-func Untold(findings []finding.Finding, notes []note.Note) []finding.Finding {
-	c := newChanges(findings)
-	topics, told := c.topics(), map[string]bool{}
-	for _, t := range topics {
-		for _, f := range t.Findings {
-			told[f.Cause] = true
-		}
-	}
-	for _, t := range mention.Untold(c.findings, topics, notes) {
-		for _, f := range t.Findings {
-			told[f.Cause] = false
-		}
-	}
-	return slices.DeleteFunc(c.findings, func(f finding.Finding) bool { return f.Severity != finding.Safe && told[f.Cause] })
-}
+// Namesake guesses, from names alone, the new subject or field that may take the place of what a finding removes:
+// "acme:mq:Queue" for acme:index:Queue, or "name" for queue_name. It is "" if there is none.
+func (a Adviser) Namesake(f *finding.Finding) string { return a.changes.successorOf(f) }

@@ -1,75 +1,94 @@
 package entry
 
 import (
-	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/mention"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
+	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// entry is findings as one entry tells of them, with each field of a renamed subject under the new name.
-func (c *changes) entry(findings []*finding.Finding) phrase.Entry {
-	return phrase.Entry{Findings: findings, PlaceOf: c.current}
+// entriesFor makes an entry for each topic, and several for the topic of new inputs.
+func (c *changes) entriesFor(topics []mention.Topic) []note.Note {
+	var entries []note.Note
+	for _, t := range topics {
+		if t.Kind == note.Enhancement {
+			entries = append(entries, c.entriesForInputs(t)...)
+		} else {
+			entries = append(entries, c.noteOf(t, c.describe(t)))
+		}
+	}
+	return entries
 }
 
-// describe is a topic's entry, as Markdown.
-func (c *changes) describe(t mention.Topic) string {
-	lead := t.Findings[0]
-	entry := c.entry(t.Findings)
-	if t.Kind == note.Feature && lead.Path.IsEmpty() && !c.isNewVersion(lead) {
-		return entry.AsNewSubjects()
+// entriesForInputs makes the entries for a release's new inputs: one for each set of subjects that gained the same ones,
+// and a last for whatever a large release has beyond those.
+func (c *changes) entriesForInputs(all mention.Topic) []note.Note {
+	topics, scattered := divideInputs(all)
+	entries := lists.Map(topics, func(t mention.Topic) note.Note { return c.noteOf(t, c.phraseOf(t.Findings).AsNewInputs()) })
+	if len(scattered) == 0 {
+		return entries
 	}
 
-	sentences := []string{entry.AsChanges()}
+	// The last entry gives one place of each input, which is enough to tell of it.
+	onePlaceEach := lists.Map(byCause(scattered), func(same []*finding.Finding) *finding.Finding { return same[0] })
+	rest := mention.Topic{Kind: all.Kind, Findings: scattered}
+	return append(entries, c.noteOf(rest, c.phraseOf(onePlaceEach).AsScatteredInputs()))
+}
+
+// noteOf makes the note for a topic whose entry has been worded. Its type is the ID of the lead finding's rule.
+// It has a scope only if the entry opens with one, since a style may move that scope, or set it in another form.
+func (c *changes) noteOf(t mention.Topic, markdown string) note.Note {
+	n := note.New(t.Kind, note.FromSchema, markdown)
+	n.Type = string(t.Lead().Rule)
+	n.Bump = policy.BumpFor(t.Lead())
+
+	scope := c.phraseOf(t.Findings).Scope()
+	if strings.HasPrefix(markdown, text.Code(scope)+": ") {
+		n.Scope = scope
+	}
+	return n
+}
+
+// phraseOf hands findings to package phrase to be worded as one entry, with each field of a renamed subject under the new name.
+func (c *changes) phraseOf(findings []*finding.Finding) phrase.Entry {
+	return phrase.Entry{Findings: findings, PlaceOf: c.placeAfterUpgrade}
+}
+
+// describe words the entry for any topic but that of new inputs, as Markdown: what changed and where, and what to do about it.
+func (c *changes) describe(t mention.Topic) string {
+	lead := t.Lead()
+	if t.Kind == note.Feature && lead.Path.IsEmpty() && !c.isNewVersionOfKind(lead) {
+		return c.phraseOf(t.Findings).AsNewSubjects()
+	}
+
+	sentences := []string{c.phraseOf(t.Findings).AsChanges()}
 	if only := phrase.OnlyLanguages(t.Findings); only != "" && t.Kind == note.Notice {
 		sentences = append(sentences, only)
 	}
-	if remedy := c.remedy(t); remedy != "" {
+	if remedy := c.remedyFor(lead); remedy != "" {
 		sentences = append(sentences, remedy)
 	}
 	return strings.Join(sentences, " ")
 }
 
-// remedy is what users should do about a topic, as Markdown, unless its sentences have said so.
-func (c *changes) remedy(t mention.Topic) string {
-	if t.Kind == note.Feature {
-		return ""
-	}
-	lead := t.Findings[0]
-	warning := note.Plain(strings.Join(strings.Fields(lead.Change.Deprecation), " "))
-	return phrase.ToDo(lead, phrase.Upgrading{Warning: warning, Successor: c.namesakeOf(lead)})
+// isNewVersionOfKind reports whether a Kubernetes kind that is newly served has another version that changed or went.
+// batch/v1/CronJob is not announced as a new kind by the release that deprecates batch/v1beta1/CronJob.
+func (c *changes) isNewVersionOfKind(added *finding.Finding) bool {
+	return added.Subject.Kind == schema.KindKind && c.changedKinds[added.Subject.ShortName()]
 }
 
-// namesakeOf is what the release adds under the name of something that it removes: in another module, group or block, or shortened.
-func (c *changes) namesakeOf(f *finding.Finding) string {
-	if !f.Rule.Is(finding.Gone) {
+// remedyFor tells users what to do about a finding, as Markdown. It is empty for a feature,
+// and where the finding's own sentence has said what to do.
+func (c *changes) remedyFor(f *finding.Finding) string {
+	if kindOf(f) == note.Feature {
 		return ""
 	}
-	s := mention.SubjectOf(f)
-	for _, added := range c.added[lastName(mention.PlaceOf(f))] {
-		sameKind := added.Subject.Kind == s.Kind || added.Subject.Kind == schema.KindKind && s.Kind == schema.KindCRD
-		switch {
-		case f.Path.IsEmpty() && sameKind && mention.IsCalled(s, mention.SubjectOf(added).ShortName()):
-			return added.Subject.Name
-		case !f.Path.IsEmpty() && added.Path != f.Path:
-			return added.Path.String()
-		}
-	}
-	// A sibling may have the name without its first words: name for queue_name.
-	for _, rest, more := strings.Cut(f.Path.Leaf(), "_"); more; _, rest, more = strings.Cut(rest, "_") {
-		shortened := f.Path.Parent().Child(rest)
-		if slices.ContainsFunc(c.added[finding.Place{Subject: s, Path: finding.PathOf(rest)}], func(added *finding.Finding) bool { return added.Path == shortened }) {
-			return shortened.String()
-		}
-	}
-	return ""
-}
-
-// isNewVersion reports whether a kind that is now served has another version that changed, and so is not new itself.
-func (c *changes) isNewVersion(added *finding.Finding) bool {
-	return added.Subject.Kind == schema.KindKind && c.changedKinds[mention.SubjectOf(added).ShortName()]
+	warningOnOneLine := strings.Join(strings.Fields(f.Change.Deprecation), " ")
+	return phrase.ToDo(f, phrase.Upgrading{Warning: note.Plain(warningOnOneLine), Successor: c.successorOf(f)})
 }

@@ -1,0 +1,98 @@
+package entry
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/changelog/mention"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/finding"
+)
+
+// These bounds keep a large release from drowning its changelog. Breaks, deprecations and new subjects have none.
+const (
+	// mostEntriesOfARisk is how many causes of one risky rule may each have an entry. More than that share one.
+	mostEntriesOfARisk = 5
+	// mostInputEntries is how many entries a release may have for its new inputs.
+	mostInputEntries = 8
+)
+
+// topics groups the findings that need an entry. Each cause is a topic, with two exceptions. All new inputs are one topic.
+// So are the causes of one risky rule that are about whole subjects, or all of its causes if there are many.
+func (c *changes) topics() []mention.Topic {
+	ofCauses := lists.Map(finding.CausesOf(c.findings, c.needsEntry), topicOf)
+
+	causesOfRisk := map[finding.RuleID]int{}
+	for _, t := range lists.Filter(ofCauses, isNotableRisk) {
+		causesOfRisk[t.Lead().Rule]++
+	}
+
+	// Topics with the same key are merged. Each key has one of its fields set.
+	type key struct {
+		isNewInput bool
+		risk       finding.RuleID
+		alone      *finding.Finding
+	}
+	return mergeBy(ofCauses, func(t mention.Topic) key {
+		lead := t.Lead()
+		switch {
+		case t.Kind == note.Enhancement:
+			return key{isNewInput: true}
+		case isNotableRisk(t) && (lead.Path.IsEmpty() || causesOfRisk[lead.Rule] > mostEntriesOfARisk):
+			return key{risk: lead.Rule}
+		}
+		return key{alone: lead}
+	})
+}
+
+// topicOf makes a topic of one cause. It keeps only the findings that call for the same kind of entry as the cause's lead,
+// so that what follows from a break, and hurts less, is not told beside it.
+func topicOf(cause finding.Cause) mention.Topic {
+	kind := kindOf(cause.Lead())
+	findings := lists.Filter(cause.Findings, func(f *finding.Finding) bool { return kindOf(f) == kind })
+	return mention.Topic{Kind: kind, Findings: findings}
+}
+
+// isNotableRisk reports whether a topic is a risky change whose rule always gets an entry, such as a changed default.
+func isNotableRisk(t mention.Topic) bool {
+	return t.Lead().Severity == finding.Risky && t.Lead().Rule.Is(finding.Notable)
+}
+
+// mergeBy makes one topic of those that have the same key. It stands where the first of them stood, and has its kind.
+func mergeBy[Key comparable](topics []mention.Topic, keyOf func(mention.Topic) Key) []mention.Topic {
+	return lists.Map(lists.Groups(topics, keyOf), func(same []mention.Topic) mention.Topic {
+		return mention.Topic{Kind: same[0].Kind, Findings: findingsOf(same)}
+	})
+}
+
+// findingsOf lists the findings of all the topics, in order.
+func findingsOf(topics []mention.Topic) []*finding.Finding {
+	var findings []*finding.Finding
+	for _, t := range topics {
+		findings = append(findings, t.Findings...)
+	}
+	return findings
+}
+
+// divideInputs divides the topic of all new inputs into one topic for each set of subjects that gained the same inputs.
+// If that gives too many, it keeps the largest, and returns the findings of the others as scattered, to share one last entry.
+func divideInputs(all mention.Topic) (topics []mention.Topic, scattered []*finding.Finding) {
+	ofInputs := lists.Map(byCause(all.Findings), func(findings []*finding.Finding) mention.Topic {
+		return mention.Topic{Kind: all.Kind, Findings: findings}
+	})
+	// A list cannot be a key, but its printed form can.
+	topics = mergeBy(ofInputs, func(t mention.Topic) string { return fmt.Sprint(lists.Distinct(t.Findings, mention.SubjectOf)) })
+	if len(topics) <= mostInputEntries {
+		return topics, nil
+	}
+
+	slices.SortStableFunc(topics, func(a, b mention.Topic) int { return len(b.Findings) - len(a.Findings) })
+	const kept = mostInputEntries - 1
+	return topics[:kept], findingsOf(topics[kept:])
+}
+
+// byCause groups findings by their causes, and keeps their order.
+func byCause(findings []*finding.Finding) [][]*finding.Finding {
+	return lists.Groups(findings, func(f *finding.Finding) string { return f.Cause })
+}
