@@ -14,9 +14,11 @@ type Result struct {
 	// Breaking counts the breaking findings that need a note.
 	Breaking int
 	// Unnamed lists those that no breaking-change note names.
-	Unnamed  []finding.Finding
+	Unnamed []finding.Finding
+	// Problems are the faults in the notes themselves, such as an unknown type.
 	Problems []note.Problem
-	// Missing are the notes that would name them.
+
+	// Missing are the notes that would name the unnamed findings.
 	Missing []note.Note
 	// Draft holds a release-note block for each missing note. It serves as a fragment, or in a pull request's body.
 	Draft string
@@ -24,6 +26,7 @@ type Result struct {
 	DraftPath string
 	// ForChangie says that the repository's fragments are changie's, which the draft is not.
 	ForChangie bool
+
 	// Uncompared says that no schemas were compared, so breaks were not looked for.
 	Uncompared bool
 }
@@ -31,20 +34,26 @@ type Result struct {
 // Passed reports whether every break is announced and every note is well formed.
 func (r Result) Passed() bool { return len(r.Unnamed) == 0 && len(r.Problems) == 0 }
 
-// Check holds findings against notes, and drafts what is missing. number is the pull request's, or 0.
+// Check finds the breaking changes that no note announces, and drafts notes for them. problems are the faults that were
+// found while reading the notes, which fail the check too. number is the pull request's, to name the draft after, or 0.
 func Check(reader note.Reader, findings []finding.Finding, notes []note.Note, problems []note.Problem, number int) Result {
-	result := Result{Problems: problems, ForChangie: reader.KeepsChangie()}
 	breaks := entry.CheckBreaks(findings, notes)
-	result.Breaking, result.Unnamed, result.Missing = breaks.Count, breaks.Unnamed, breaks.Missing
-	if len(result.Unnamed) == 0 {
-		return result
+	result := Result{
+		Breaking:   breaks.Count,
+		Unnamed:    breaks.Unnamed,
+		Problems:   problems,
+		Missing:    breaks.Missing,
+		ForChangie: reader.KeepsChangie(),
 	}
-	result.Draft = Draft(result.Missing)
-	result.DraftPath = path.Join(reader.FragmentDir(), DraftName(number)+".txt")
+
+	if len(breaks.Missing) > 0 {
+		result.Draft = Draft(breaks.Missing)
+		result.DraftPath = path.Join(reader.FragmentDir(), DraftName(number)+".txt")
+	}
 	return result
 }
 
-// JSON is a result as programs read it.
+// JSON is a Result as other programs read it.
 type JSON struct {
 	Breaking  int            `json:"breaking"`
 	Unnamed   []wire.Finding `json:"unnamed"`
@@ -53,7 +62,13 @@ type JSON struct {
 	DraftPath string         `json:"draftPath"`
 }
 
-// JSON gives the result its JSON form.
+// JSON gives the result its JSON form, in which the findings are as in a JSON report.
 func (r Result) JSON() JSON {
-	return JSON{Breaking: r.Breaking, Unnamed: wire.Encode(r.Unnamed), Problems: r.Problems, Draft: r.Draft, DraftPath: r.DraftPath}
+	return JSON{
+		Breaking:  r.Breaking,
+		Unnamed:   wire.Encode(r.Unnamed),
+		Problems:  r.Problems,
+		Draft:     r.Draft,
+		DraftPath: r.DraftPath,
+	}
 }

@@ -8,13 +8,15 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
-// TypeOf is the go-changelog type to write for a note.
-func TypeOf(n note.Note) string {
+// fragmentTypeOf is the type to give a note in a fragment, such as "bug": the one that its author wrote, or else that of
+// its kind. The type of an entry from the schemas is a rule's ID, which is not valid in a fragment.
+func fragmentTypeOf(n note.Note) string {
 	switch {
 	case n.Source != note.FromSchema && n.Type != "":
 		return n.Type
@@ -24,7 +26,7 @@ func TypeOf(n note.Note) string {
 	return string(n.Kind)
 }
 
-// DraftName names a pull request's fragment, with a placeholder where there is no number yet.
+// DraftName names a pull request's fragment after its number, or gives a placeholder for the number 0.
 func DraftName(number int) string {
 	if number > 0 {
 		return strconv.Itoa(number)
@@ -32,34 +34,47 @@ func DraftName(number int) string {
 	return "NUMBER"
 }
 
-// Draft is notes as one go-changelog fragment.
+// Draft writes notes as the text of one go-changelog fragment, with a release-note block for each.
 func Draft(notes []note.Note) string {
-	blocks := make([]string, len(notes))
-	for i, n := range notes {
-		blocks[i] = note.Fragment(TypeOf(n), n.Text)
-	}
+	blocks := lists.Map(notes, func(n note.Note) string { return note.Fragment(fragmentTypeOf(n), n.Text) })
 	return strings.Join(blocks, "\n")
 }
 
-// ChangieDrafts is notes as changie fragments, one each, named after stem. toFill has a sentence for each value that is left to the author.
-func ChangieDrafts(reader note.Reader, notes []note.Note, stem string, answers changie.Answers) (files []note.File, toFill []string, err error) {
-	files = make([]note.File, len(notes))
+// ChangieDrafts makes a changie fragment of each note, in a file such as STEM-20260115-093000-1.yaml. It writes nothing.
+// toFill has sentences that tell the author which values changie asks for and the fragments still lack.
+func ChangieDrafts(
+	reader note.Reader, notes []note.Note, stem string, answers changie.Answers,
+) (files []note.File, toFill []string, err error) {
 	for i, n := range notes {
-		fragment, err := reader.ChangieFragment(n, TypeOf(n), answers)
+		fragment, err := reader.ChangieFragment(n, fragmentTypeOf(n), answers)
 		if err != nil {
 			return nil, nil, err
 		}
-		files[i].Path = path.Join(reader.Changie.UnreleasedDir(), fmt.Sprintf("%s-%s-%d.yaml", stem, answers.Time.Format("20060102-150405"), i+1))
-		if files[i].Data, err = yaml.Marshal(fragment); err != nil {
+		data, err := yaml.Marshal(fragment)
+		if err != nil {
 			return nil, nil, err
 		}
-		needsComponent, keys := reader.Changie.Unanswered(fragment)
-		if needsComponent {
-			toFill = append(toFill, files[i].Path+" has no component. Add one, or give --component.")
-		}
-		if keys != nil {
-			toFill = append(toFill, fmt.Sprintf("%s leaves %s empty. Fill that in, or give --custom %s=VALUE.", files[i].Path, text.List(keys, "and"), keys[0]))
-		}
+
+		name := fmt.Sprintf("%s-%s-%d.yaml", stem, answers.Time.Format("20060102-150405"), i+1)
+		file := note.File{Path: path.Join(reader.Changie.UnreleasedDir(), name), Data: data}
+		files = append(files, file)
+		toFill = append(toFill, remindersFor(reader.Changie, fragment, file.Path)...)
 	}
 	return files, toFill, nil
+}
+
+// remindersFor tells the author of a drafted fragment, which is in a file, what changie would have asked for:
+// a component, and custom values such as an issue's number. It is empty if the fragment has them all.
+func remindersFor(tool *changie.Config, fragment changie.Fragment, file string) []string {
+	needsComponent, keys := tool.Unanswered(fragment)
+
+	var reminders []string
+	if needsComponent {
+		reminders = append(reminders, file+" has no component. Add one, or give --component.")
+	}
+	if len(keys) > 0 {
+		reminders = append(reminders,
+			fmt.Sprintf("%s leaves %s empty. Fill that in, or give --custom %s=VALUE.", file, text.List(keys, "and"), keys[0]))
+	}
+	return reminders
 }

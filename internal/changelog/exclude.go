@@ -5,48 +5,66 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/config"
 )
 
-// Change is a pull request or a commit, as far as changelog.exclude goes.
+// Change is the facts about a pull request or a commit by which the config's changelog.exclude can leave it out.
 type Change struct {
 	Title string
 	// Authors are the names that its author goes by: a login, and git's name and address.
-	Authors, Labels []string
+	Authors []string
+	Labels  []string
 	// Files are all that it touches.
 	Files []string
 }
 
-// ExcludedBy is the key of the list that excludes the change, or "".
+// ExcludedBy names the first list under changelog.exclude that leaves the change out, such as "labels". It is "" if none does.
 func (c Change) ExcludedBy(rules config.Exclusions) string {
-	isOutside := func(file string) bool {
-		return !slices.ContainsFunc(rules.Paths, func(p config.PathPattern) bool { return p.Matches(file) })
-	}
 	switch {
 	case Overlap(rules.Authors, c.Authors):
 		return "authors"
-	case slices.ContainsFunc(rules.Titles, func(p config.TitlePattern) bool {
-		return p.Matches(c.Title) || p.Matches(note.WithoutBackport(c.Title))
-	}):
+	case c.hasTitleLike(rules.Titles):
 		return "titles"
 	case Overlap(rules.Labels, c.Labels):
 		return "labels"
-	case len(c.Files) > 0 && !slices.ContainsFunc(c.Files, isOutside):
+	case c.touchesOnly(rules.Paths):
 		return "paths"
 	}
 	return ""
 }
 
+// hasTitleLike reports whether any of the patterns matches the change's title, with or without the marks of a backport.
+func (c Change) hasTitleLike(patterns []config.TitlePattern) bool {
+	return slices.ContainsFunc(patterns, func(p config.TitlePattern) bool {
+		return p.Matches(c.Title) || p.Matches(note.WithoutBackport(c.Title))
+	})
+}
+
+// touchesOnly reports whether each of the change's files matches one of the patterns. It is false if no file is known.
+func (c Change) touchesOnly(patterns []config.PathPattern) bool {
+	matchesAny := func(file string) bool {
+		return slices.ContainsFunc(patterns, func(p config.PathPattern) bool { return p.Matches(file) })
+	}
+	return len(c.Files) > 0 && lists.All(c.Files, matchesAny)
+}
+
 var botName = regexp.MustCompile(`(?i)(^|[ \[_-])bot\]?($|@)|^(renovate|dependabot)`)
 
-// IsBot tells a bot by its login, its name or its address.
+// IsBot guesses whether a login, a name or an address is a bot's: "github-actions[bot]", "Acme Bot" or "renovate", say.
 func IsBot(author string) bool { return botName.MatchString(author) }
 
-// Overlap compares names as GitHub does: without case, and "dependabot" is "dependabot[bot]".
+// Overlap reports whether any of the labels or authors that a config lists is among those that a change has.
+// It compares them as GitHub does: case does not count, and "dependabot" is also "@dependabot" and "dependabot[bot]".
 func Overlap(configured, actual []string) bool {
 	bare := func(name string) string { return strings.TrimPrefix(strings.TrimSuffix(name, "[bot]"), "@") }
-	return slices.ContainsFunc(configured, func(a string) bool {
-		return slices.ContainsFunc(actual, func(b string) bool { return b != "" && strings.EqualFold(bare(a), bare(b)) })
-	})
+	for _, wanted := range configured {
+		for _, name := range actual {
+			if name != "" && strings.EqualFold(bare(wanted), bare(name)) {
+				return true
+			}
+		}
+	}
+	return false
 }

@@ -5,28 +5,44 @@ import (
 	"strings"
 )
 
-// Forge is how a kind of host addresses the pages of a repository. Each path follows the repository's address.
+// Forge is how a kind of host, such as GitLab, addresses the pages of a repository. Each path follows the repository's address.
 type Forge struct {
 	// Sign stands before the number of a pull request.
 	Sign string
+	// Pull, Issue and Commit are followed by a number or a hash.
 	// Issue is empty where an issue and a pull request can have the same number.
 	Pull, Issue, Commit string
-	// compare has OLD and NEW for the two refs, and history NEW.
+	// compare is the page of the commits between the refs OLD and NEW, and history that of all commits up to NEW.
 	compare, history string
 }
 
 // The forges. Gitea's pages are where GitHub's are.
 var (
-	GitHub    = Forge{"#", "/pull/", "/issues/", "/commit/", "/compare/OLD...NEW", "/commits/NEW"}
-	GitLab    = Forge{"!", "/-/merge_requests/", "", "/-/commit/", "/-/compare/OLD...NEW", "/-/commits/NEW"}
-	Bitbucket = Forge{"#", "/pull-requests/", "", "/commits/", "/branches/compare/NEW%0DOLD", "/commits/tag/NEW"}
-	Azure     = Forge{"!", "/pullrequest/", "", "/commit/", "/branchCompare?baseVersion=GTOLD&targetVersion=GTNEW", "/commits?itemVersion=GTNEW"}
+	GitHub = Forge{
+		Sign: "#", Pull: "/pull/", Issue: "/issues/", Commit: "/commit/",
+		compare: "/compare/OLD...NEW", history: "/commits/NEW",
+	}
+	GitLab = Forge{
+		Sign: "!", Pull: "/-/merge_requests/", Commit: "/-/commit/",
+		compare: "/-/compare/OLD...NEW", history: "/-/commits/NEW",
+	}
+	Bitbucket = Forge{
+		Sign: "#", Pull: "/pull-requests/", Commit: "/commits/",
+		compare: "/branches/compare/NEW%0DOLD", history: "/commits/tag/NEW",
+	}
+	Azure = Forge{
+		Sign: "!", Pull: "/pullrequest/", Commit: "/commit/",
+		compare: "/branchCompare?baseVersion=GTOLD&targetVersion=GTNEW", history: "/commits?itemVersion=GTNEW",
+	}
 )
 
-// Host is the forge that the repository's address tells, or else its merge messages, or else GitHub.
+// Host is the forge that the release's links are written for: the one that the repository's address shows,
+// or else the one that its merge messages show, or else GitHub.
 func (r Release) Host() Forge {
-	_, host, _ := strings.Cut(r.Repository, "://")
-	switch host, _, _ = strings.Cut(host, "/"); {
+	_, withoutScheme, _ := strings.Cut(r.Repository, "://")
+	host, _, _ := strings.Cut(withoutScheme, "/")
+
+	switch {
 	case host == "github.com":
 		return GitHub
 	case strings.HasPrefix(host, "gitlab."):
@@ -39,18 +55,22 @@ func (r Release) Host() Forge {
 	return cmp.Or(r.Forge, GitHub)
 }
 
-// CompareURL is the page that lists the release's commits, or "" when the repository's address is not known.
+// CompareURL is the page that lists the release's commits, which for a first release are all so far.
+// It is "" when the repository's address is not known.
 func (r Release) CompareURL() string {
-	page := r.Host().compare
 	if r.Repository == "" {
 		return ""
-	} else if r.PreviousTag == "" {
+	}
+
+	page := r.Host().compare
+	if r.PreviousTag == "" {
 		page = r.Host().history
 	}
-	return r.Repository + strings.NewReplacer("OLD", EscapeRef(r.PreviousTag), "NEW", EscapeRef(r.Tag)).Replace(page)
+	refs := strings.NewReplacer("OLD", EscapeRef(r.PreviousTag), "NEW", EscapeRef(r.Tag))
+	return r.Repository + refs.Replace(page)
 }
 
 var refEscapes = strings.NewReplacer("%", "%25", "#", "%23", "(", "%28", ")", "%29", "<", "%3C", ">", "%3E", "`", "%60")
 
-// EscapeRef is a git ref as part of an address in Markdown.
+// EscapeRef escapes the characters of a git ref that would end or change a web address in a Markdown link.
 func EscapeRef(ref string) string { return refEscapes.Replace(ref) }

@@ -7,36 +7,52 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
-// Choose takes what the sources say of one change, the best source first, and keeps the first
-// that says anything. A break that only a lesser source declares is never lost with it.
+// Choose picks the notes for one change from its sources, such as its fragment, its description and its title.
+// The best source is given first, and the first that has any notes is chosen. The notes of the others are passed over,
+// except that a break is never lost: it makes a chosen note breaking, or is chosen as well.
 func Choose(sources ...[]note.Note) (chosen, passedOver []note.Note) {
-	for _, notes := range sources {
-		if len(chosen) == 0 {
-			chosen = slices.Clone(notes)
-		} else {
-			passedOver = append(passedOver, notes...)
-		}
+	best := slices.IndexFunc(sources, func(notes []note.Note) bool { return len(notes) > 0 })
+	if best < 0 {
+		return nil, nil
 	}
-	declaredByChosen := slices.ContainsFunc(chosen, note.Note.IsBreaking)
-	var dropped []note.Note
-	for _, n := range passedOver {
-		same := slices.IndexFunc(chosen, func(c note.Note) bool { return SameWords(c, n) })
-		switch {
-		case !n.IsBreaking(), n.Source.IsPlain() && declaredByChosen:
-			dropped = append(dropped, n)
-		case same >= 0:
-			chosen[same].Kind, chosen[same].Bump = note.Breaking, n.Bump
-		case n.Source.IsPlain() && len(chosen) == 1 && chosen[0].Kind != note.None:
-			chosen[0].Kind, chosen[0].Bump = note.Breaking, n.Bump
-			if _, footer, ok := strings.Cut(n.Text, "\n\n"); ok {
-				chosen[0].Text += "\n\n" + footer
-			}
-		default:
-			chosen = append(chosen, n)
+	chosen = slices.Clone(sources[best])
+
+	hasBreak := slices.ContainsFunc(chosen, note.Note.IsBreaking)
+	for _, n := range slices.Concat(sources[best+1:]...) {
+		// A title that is marked as breaking only says that the change has some break.
+		repeatsBreak := hasBreak && n.Source.IsPlain()
+		if !n.IsBreaking() || repeatsBreak {
+			passedOver = append(passedOver, n)
+			continue
 		}
-		declaredByChosen = declaredByChosen || n.IsBreaking()
+		chosen = withBreak(chosen, n)
+		hasBreak = true
 	}
-	return chosen, dropped
+	return chosen, passedOver
+}
+
+// withBreak makes the chosen notes of a change declare a break that only a lesser source has, and may alter them in place.
+// A note with the same words becomes breaking. So does the only note, if the break is from a title or a commit, whose
+// "BREAKING CHANGE" footer it then takes on. Otherwise the break is added as a note of its own.
+func withBreak(chosen []note.Note, breaking note.Note) []note.Note {
+	if same := slices.IndexFunc(chosen, func(n note.Note) bool { return SameWords(n, breaking) }); same >= 0 {
+		chosen[same].Kind = note.Breaking
+		chosen[same].Bump = breaking.Bump
+		return chosen
+	}
+
+	describesOnlyNote := breaking.Source.IsPlain() && len(chosen) == 1 && chosen[0].Kind != note.None
+	if !describesOnlyNote {
+		return append(chosen, breaking)
+	}
+
+	only := &chosen[0]
+	only.Kind = note.Breaking
+	only.Bump = breaking.Bump
+	if _, footer, ok := strings.Cut(breaking.Text, "\n\n"); ok {
+		only.Text += "\n\n" + footer
+	}
+	return chosen
 }
 
 // SameWords reports whether two notes differ only in case, punctuation and links.

@@ -8,48 +8,66 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
-// Pull is a pull request, as far as its notes go.
+// Pull is all the parts of a pull request that can hold a note, or excuse it from having one.
 type Pull struct {
 	Change
 	Number int
-	Body   string
+	// Body is its description.
+	Body string
 	// Fragments are those that it adds or changes.
 	Fragments []note.File
 	// ByHand are the entries that it adds to the changelog itself.
 	ByHand []note.Note
 }
 
-// notes are those that will reach the changelog, and those that say that none is needed.
-func (p Pull) notes(reader note.Reader) (notes []note.Note, problems []note.Problem) {
+// notes reads the pull request's notes as a release will: from its fragments, or else its description, or else its title.
+// They include its entries in the changelog, and any note which says that no entry is needed.
+func (p Pull) notes(reader note.Reader) ([]note.Note, []note.Problem) {
+	var fromFragments []note.Note
+	var problems []note.Problem
 	for _, file := range p.Fragments {
-		found, faults := reader.Read(file)
-		notes, problems = append(notes, found...), append(problems, faults...)
+		notes, faults := reader.Read(file)
+		fromFragments = append(fromFragments, notes...)
+		problems = append(problems, faults...)
 	}
-	body, faults := reader.ReadBody("the pull request's description", p.Body)
-	notes, _ = Choose(notes, WithLabels(body, p.Labels), reader.OfChange(p.Title, p.Body, p.Labels, true))
-	return append(notes, p.ByHand...), append(problems, faults...)
+
+	fromBody, faults := reader.ReadBody("the pull request's description", p.Body)
+	problems = append(problems, faults...)
+	fromTitle := reader.OfChange(p.Title, p.Body, p.Labels, true)
+
+	chosen, _ := Choose(fromFragments, WithLabels(fromBody, p.Labels), fromTitle)
+	return append(chosen, p.ByHand...), problems
 }
 
-// Check holds findings against the pull request's notes. It needs no repository.
+// Check finds the breaking changes that the pull request's notes do not announce. It needs no checkout of the repository.
 func (p Pull) Check(reader note.Reader, findings []finding.Finding) Result {
 	notes, problems := p.notes(reader)
 	return Check(reader, findings, notes, problems, p.Number)
 }
 
-// LacksNote reports whether the pull request has neither a note nor an excuse. A title is a note only if it declares its type.
+// LacksNote reports whether the pull request has no note, and neither its title, its labels nor the config excuse that.
+// A title counts as a note only if it declares its type, as "fix: a crash" does.
 func (p Pull) LacksNote(reader note.Reader, excluded config.Exclusions) bool {
 	notes, _ := p.notes(reader)
-	hasNote := slices.ContainsFunc(notes, func(n note.Note) bool { return n.Source != note.FromTitle && n.Source != note.FromSubject })
+	hasNote := slices.ContainsFunc(notes, func(n note.Note) bool {
+		return n.Source != note.FromTitle && n.Source != note.FromSubject
+	})
 	return !hasNote && !note.NeedsNoEntry(p.Title, p.Labels) && p.ExcludedBy(excluded) == ""
 }
 
-// WithLabels gives the notes that have no type the kind that their pull request's labels name.
+// WithLabels returns a copy of a pull request's notes, in which those that have no type take the kind that its labels name,
+// such as "bug". A label never overrides a break, or a note which says that no entry is needed.
 func WithLabels(notes []note.Note, labels []string) []note.Note {
-	kind, labelled := note.KindOfLabels(labels)
 	notes = slices.Clone(notes)
+	kind, isLabelled := note.KindOfLabels(labels)
+	if !isLabelled || kind == note.None {
+		return notes
+	}
+
 	for i, n := range notes {
-		if labelled && kind != note.None && n.Type == "" && n.Kind != note.None && n.Kind != note.Breaking {
-			notes[i].Kind, notes[i].Bump = kind, kind.Bump()
+		if n.Type == "" && n.Kind != note.None && n.Kind != note.Breaking {
+			notes[i].Kind = kind
+			notes[i].Bump = kind.Bump()
 		}
 	}
 	return notes

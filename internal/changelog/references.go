@@ -5,60 +5,76 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
 const (
-	target    = `\([^()\s]*\)`
+	// linkTarget matches the address of a Markdown link, with its brackets.
+	linkTarget = `\([^()\s]*\)`
+	// pullPages matches the part of an address that stands before the number of a pull request or an issue, on any forge.
 	pullPages = `/(?:pull|pulls|issues|merge_requests|pull-requests|pullrequest)/`
+	// zeroWidthSpace is put after the "#" or "@" in a title, so that GitHub makes no link of it and notifies nobody.
+	zeroWidthSpace = "&#8203;"
 )
 
-// These patterns match the ways in which entries name a pull request, a commit and an author. They capture nothing.
+// These patterns match the ways in which entries refer to a pull request, a commit and an author. They capture nothing.
 const (
-	NumberLink = `\[(?:GH-|PR ?#?|#|!)?\d+\]` + target + `|https?://[^\s()]+` + pullPages + `\d+|(?:GH-|#|!)\d+`
-	CommitLink = "\\[`?[0-9a-f]{7,40}`?\\]" + target + `|\b[0-9a-f]{7}\b`
-	AuthorLink = `\[@[\w-]+\]` + target + `|@[\w-]+(?:\[bot\])?`
+	NumberLink = `\[(?:GH-|PR ?#?|#|!)?\d+\]` + linkTarget + `|https?://[^\s()]+` + pullPages + `\d+|(?:GH-|#|!)\d+`
+	CommitLink = "\\[`?[0-9a-f]{7,40}`?\\]" + linkTarget + `|\b[0-9a-f]{7}\b`
+	AuthorLink = `\[@[\w-]+\]` + linkTarget + `|@[\w-]+(?:\[bot\])?`
 )
 
 var (
-	// references matches what the styles put around a note: links, authors and the mark of a break.
-	references = regexp.MustCompile(`(?:\bin )?\[?(?:` + NumberLink + `)\]?|\[[0-9a-f]{7,40}\]` + target + `|\([0-9a-f]{7}(?:, [0-9a-f]{7})*\)|` +
-		`\bby @\S+(?: and @\S+|, @\S+)* ?`)
-	referenceIDs = regexp.MustCompile(`(?:GH-|#|!|` + pullPages + `)(\d+)|\b([0-9a-f]{7})[0-9a-f]*\b`)
-	decoration   = regexp.MustCompile(`\*\*breaking:\*\*|&[a-z]+;|[^\pL\pN]+`)
+	// references matches the links that styles put after a note: "in #12", "[GH-12]", "(0123abc)" and "by @someone".
+	references = regexp.MustCompile(`(?:\bin )?\[?(?:` + NumberLink + `)\]?` +
+		`|\[[0-9a-f]{7,40}\]` + linkTarget + `|\([0-9a-f]{7}(?:, [0-9a-f]{7})*\)` +
+		`|\bby @\S+(?: and @\S+|, @\S+)* ?`)
+	// numberOrHash captures the number of a pull request in its first group, or a commit's short hash in its second.
+	numberOrHash = regexp.MustCompile(`(?:GH-|#|!|` + pullPages + `)(\d+)|\b([0-9a-f]{7})[0-9a-f]*\b`)
+	// decoration matches, in lower-case text, the mark of a break, an HTML entity, and all that is no letter or digit.
+	decoration = regexp.MustCompile(`\*\*breaking:\*\*|&[a-z]+;|[^\pL\pN]+`)
 )
 
-// BareText is an entry's letters and digits, without what a style adds to it.
+// BareText reduces an entry to its letters and digits in lower case, without the links and marks that a style adds.
+// A note and its entry have the same bare text in any style: "**Breaking:** Drop `max_size` (#12)" gives "dropmaxsize".
 func BareText(entry string) string {
-	return decoration.ReplaceAllString(strings.ToLower(references.ReplaceAllString(strings.ReplaceAll(entry, "&#8203;", ""), "")), "")
+	entry = strings.ReplaceAll(entry, zeroWidthSpace, "")
+	entry = references.ReplaceAllString(entry, "")
+	return decoration.ReplaceAllString(strings.ToLower(entry), "")
 }
 
-func idsIn(entry string) []string {
-	var ids []string
-	for _, match := range referenceIDs.FindAllStringSubmatch(strings.ReplaceAll(entry, "&#8203;", ""), -1) {
-		ids = append(ids, match[1]+match[2])
-	}
-	return ids
+// changeID identifies the change that a note or an entry is about. It is a pull request's number, or a commit's short hash.
+type changeID string
+
+// changesLinkedIn lists the pull requests and commits that a text refers to.
+func changesLinkedIn(text string) []changeID {
+	text = strings.ReplaceAll(text, zeroWidthSpace, "")
+	return lists.Map(numberOrHash.FindAllStringSubmatch(text, -1), func(match []string) changeID {
+		// Only one of the two groups has matched.
+		return changeID(match[1] + match[2])
+	})
 }
 
-func idsOf(n note.Note) []string {
-	var ids []string
+// changesOf lists the pull requests and commits that a note came from, any of which its entry may link.
+func changesOf(n note.Note) []changeID {
+	var ids []changeID
 	for _, number := range n.Numbers {
-		ids = append(ids, strconv.Itoa(number))
+		ids = append(ids, changeID(strconv.Itoa(number)))
 	}
 	for _, commit := range n.Commits {
-		ids = append(ids, ShortHash(commit))
+		ids = append(ids, changeID(ShortHash(commit)))
 	}
 	if n.Commit != "" && len(n.Commits) == 0 {
-		ids = append(ids, ShortHash(n.Commit))
+		ids = append(ids, changeID(ShortHash(n.Commit)))
 	}
 	return ids
 }
 
-// ShortHash is a commit's hash as entries show it.
+// ShortHash is the first seven characters of a commit's hash, as entries show it.
 func ShortHash(commit string) string { return commit[:min(7, len(commit))] }
 
-// NameOf is what messages call a note: its pull request, its commit or its first line.
+// NameOf is what a message to the user calls a note: by its pull request, or else its commit, or else its first line.
 func NameOf(n note.Note) string {
 	switch {
 	case len(n.Numbers) > 0:

@@ -1,14 +1,13 @@
-// Package changelog joins what contributors wrote with what the schema diff found.
+// Package changelog joins what contributors wrote with what the schema diff found. It has the Release that the styles
+// render, the check that every break has a note, and the comparison of a release with a section that exists already.
+//
+// It builds on note, which reads notes, on edit, which reads and changes the file, and on entry, which makes notes from
+// findings. Packages collect, style and workspace build on it in turn.
 package changelog
 
 import (
-	"fmt"
-	"slices"
-	"strings"
-
 	"github.com/Masterminds/semver/v3"
 
-	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/report"
@@ -72,58 +71,11 @@ func (r Release) SemVer() *semver.Version {
 	return version
 }
 
-// BumpOf is the largest step that any of the notes needs.
+// BumpOf is the largest version step that any of the notes needs.
 func BumpOf(notes []note.Note) versioning.Bump {
 	bump := versioning.BumpNone
 	for _, n := range notes {
 		bump = versioning.Larger(bump, n.Bump)
 	}
 	return bump
-}
-
-// handWritten reads the entries of a section as notes, each of the kind that its heading or its wording tells.
-func handWritten(body string) []note.Note {
-	var notes []note.Note
-	for _, entry := range edit.Entries(body) {
-		if !entry.Hidden {
-			notes = append(notes, noteOf(entry))
-		}
-	}
-	return notes
-}
-
-// noteOf reads an entry as a note. Only its heading, or a mark of a break, declares a step.
-func noteOf(entry edit.Entry) note.Note {
-	kind, known := note.KindOfHeading(entry.Heading)
-	guessed := note.Guess(strings.TrimSpace(references.ReplaceAllString(entry.Text, "")), note.Notice)
-	if !known || guessed == note.Breaking {
-		return note.Guessed(guessed, note.FromFragment, entry.Text)
-	}
-	return note.New(kind, note.FromFragment, entry.Text)
-}
-
-// AddedByHand lists the entries that one state of a changelog has and an earlier one lacks. Errors call the file name.
-func AddedByHand(name string, before, after []byte) ([]note.Note, error) {
-	var entries [2][]note.Note
-	for i, raw := range [][]byte{before, after} {
-		file, err := edit.Parse(raw)
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-		// A conflict in the earlier state may be what the later one mends.
-		if err := file.CheckConflicts(name); err != nil && i == 1 {
-			return nil, err
-		}
-		for _, section := range file.Sections() {
-			entries[i] = append(entries[i], handWritten(section.Body)...)
-		}
-	}
-	old := map[string]int{}
-	for _, n := range entries[0] {
-		old[string(n.Kind)+n.Text]++
-	}
-	return slices.DeleteFunc(entries[1], func(n note.Note) bool {
-		old[string(n.Kind)+n.Text]--
-		return old[string(n.Kind)+n.Text] >= 0
-	}), nil
 }

@@ -1,0 +1,87 @@
+package changelog
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/entry"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/finding"
+)
+
+// notesIn reads the entries of a changelog's section as notes. It passes over comments, which readers do not see.
+func notesIn(section string) []note.Note {
+	visible := lists.Reject(edit.Entries(section), func(e edit.Entry) bool { return e.Hidden })
+	return lists.Map(visible, noteOf)
+}
+
+// noteOf reads one entry of a changelog as a note, of the kind that its heading stands for. If the heading is
+// not known, or the entry is marked as a break, the kind is guessed from the entry's words.
+func noteOf(e edit.Entry) note.Note {
+	words := strings.TrimSpace(references.ReplaceAllString(e.Text, ""))
+	guessed := note.Guess(words, note.Notice)
+
+	kind, isKnownHeading := note.KindOfHeading(e.Heading)
+	if !isKnownHeading || guessed == note.Breaking {
+		return note.Guessed(guessed, note.FromFragment, e.Text)
+	}
+	return note.New(kind, note.FromFragment, e.Text)
+}
+
+// AddedByHand lists the entries that an edit has added to a changelog, given the file's content before and after.
+// An entry that was only moved is not listed, unless its kind has changed. name is what errors call the file.
+func AddedByHand(name string, before, after []byte) ([]note.Note, error) {
+	oldFile, err := edit.Parse(before)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	newFile, err := edit.Parse(after)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", name, err)
+	}
+	// The old file may have a merge conflict, since that can be what the edit mends.
+	if err := newFile.CheckConflicts(name); err != nil {
+		return nil, err
+	}
+
+	return notesBeyond(notesInFile(newFile), notesInFile(oldFile)), nil
+}
+
+// notesInFile reads the entries of all of a changelog's sections as notes.
+func notesInFile(file *edit.File) []note.Note {
+	var notes []note.Note
+	for _, section := range file.Sections() {
+		notes = append(notes, notesIn(section.Body)...)
+	}
+	return notes
+}
+
+// notesBeyond lists the notes that have no old note of the same kind and text. Each old note accounts for only one,
+// so a second "Update the SDK" is listed although an earlier release has those words too.
+func notesBeyond(notes, old []note.Note) []note.Note {
+	type key struct {
+		kind note.Kind
+		text string
+	}
+	unmatched := map[key]int{}
+	for _, n := range old {
+		unmatched[key{n.Kind, n.Text}]++
+	}
+
+	var added []note.Note
+	for _, n := range notes {
+		if same := (key{n.Kind, n.Text}); unmatched[same] > 0 {
+			unmatched[same]--
+		} else {
+			added = append(added, n)
+		}
+	}
+	return added
+}
+
+// Untold returns the findings without the breaking and risky changes that a release's notes, in Markdown, tell of in full.
+func Untold(findings []finding.Finding, markdown string) []finding.Finding {
+	return entry.Untold(findings, notesIn(markdown))
+}
