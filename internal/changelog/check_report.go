@@ -4,94 +4,111 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/mention"
+	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 )
 
-// Headline is the outcome in a sentence or two, as plain text.
+// Headline is the outcome of the check in a sentence or two, as plain text.
 func (r Result) Headline() string {
-	var parts []string
-	switch unnamed := len(r.Unnamed); {
-	case unnamed > 0:
-		parts = append(parts, fmt.Sprintf("A breaking-change note is missing for %d of %s.", unnamed, text.Count(r.Breaking, "breaking change")))
+	var sentences []string
+	switch {
+	case len(r.Unnamed) > 0:
+		all := text.Count(r.Breaking, "breaking change")
+		sentences = append(sentences, fmt.Sprintf("A breaking-change note is missing for %d of %s.", len(r.Unnamed), all))
 	case r.Breaking > 0:
-		parts = append(parts, fmt.Sprintf("The notes name every breaking change (%d).", r.Breaking))
+		sentences = append(sentences, fmt.Sprintf("The notes name every breaking change (%d).", r.Breaking))
 	case len(r.Problems) == 0 && r.Uncompared:
-		parts = append(parts, "The notes are well formed. No schemas were compared.")
+		sentences = append(sentences, "The notes are well formed. No schemas were compared.")
 	case len(r.Problems) == 0:
-		parts = append(parts, "The notes are well formed, and no breaking change needs one.")
+		sentences = append(sentences, "The notes are well formed, and no breaking change needs one.")
 	}
+
 	if len(r.Problems) > 0 {
-		parts = append(parts, "The notes have "+text.Count(len(r.Problems), "fault")+".")
+		sentences = append(sentences, "The notes have "+text.Count(len(r.Problems), "fault")+".")
 	}
-	return strings.Join(parts, " ")
+	return strings.Join(sentences, " ")
 }
 
-func placeOf(f *finding.Finding) string {
-	if f.Schema != "" {
-		return "(" + f.Schema + ") " + f.Whole().Address(finding.AsInChangelog)
-	}
-	return f.Whole().Address(finding.AsInChangelog)
-}
-
-// elsewhere counts the places of a cause beside that of its lead.
-func elsewhere(cause finding.Cause) string {
-	if more := mention.CountPlaces(cause.Findings) - 1; more > 0 {
-		return " (and " + text.Count(more, phrase.MorePlace) + ")"
-	}
-	return ""
-}
-
-// Text is the outcome for a terminal or a log.
+// Text is the outcome of the check for a terminal or a log: the headline, the faults in the notes,
+// a line for each cause that lacks a note, and a draft of the missing notes.
 func (r Result) Text() string {
-	out := r.Headline() + "\n"
+	paragraphs := []string{r.Headline() + "\n"}
 	if len(r.Problems) > 0 {
-		out += "\n"
+		paragraphs = append(paragraphs, indentedLines(lists.Map(r.Problems, note.Problem.String)))
 	}
-	for _, problem := range r.Problems {
-		out += text.Line("  "+problem.String()) + "\n"
+
+	if len(r.Unnamed) > 0 {
+		advice := "Add this to " + text.Line(r.DraftPath) + ", or run"
+		if r.ForChangie {
+			advice = "To write this as changie's fragments, run"
+		}
+		causes := indentedLines(lists.Map(finding.Causes(r.Unnamed), causeAsText))
+		paragraphs = append(paragraphs, causes, advice+": relbot changelog new\n", text.Lines(r.Draft))
 	}
-	if len(r.Unnamed) == 0 {
-		return out
-	}
-	out += "\n"
-	for _, cause := range finding.Causes(r.Unnamed) {
-		out += text.Line("  "+placeOf(cause.Lead())+": "+phrase.Message(cause.Lead())+elsewhere(cause)) + "\n"
-	}
-	advice := "Add this to " + text.Line(r.DraftPath) + ", or run"
-	if r.ForChangie {
-		advice = "To write this as changie's fragments, run"
-	}
-	return out + "\n" + advice + ": relbot changelog new\n\n" + text.Lines(r.Draft)
+	return strings.Join(paragraphs, "\n")
 }
 
-// Markdown is the outcome, with no heading.
+// indentedLines writes each item on an indented line of its own, with anything escaped that a terminal or a log would act on.
+func indentedLines(items []string) string {
+	var lines strings.Builder
+	for _, item := range items {
+		lines.WriteString(text.Line("  "+item) + "\n")
+	}
+	return lines.String()
+}
+
+// causeAsText is the line for a cause that lacks a note: "(acme) acme:index:Queue: input size was removed (and 2 more places)".
+// It opens with the schema's name only where the findings have one.
+func causeAsText(cause finding.Cause) string {
+	lead := cause.Lead()
+	subject := lead.Whole().Address(finding.AsInChangelog)
+	if lead.Schema != "" {
+		subject = "(" + lead.Schema + ") " + subject
+	}
+	return subject + ": " + phrase.Message(lead) + countOfOtherPlaces(cause)
+}
+
+// Markdown is the outcome of the check for a comment or a job's summary. It has the same parts as Text, and no heading.
 func (r Result) Markdown() string {
-	items := r.ProblemsInMarkdown()
-	for _, cause := range finding.Causes(r.Unnamed) {
-		items = append(items, text.Code(cause.Lead().Whole().Address(finding.AsInChangelog))+": "+phrase.WordsOf(cause.Lead()).Sentence().Markdown()+elsewhere(cause))
-	}
-	out := r.Headline() + "\n"
+	paragraphs := []string{r.Headline() + "\n"}
+	items := append(r.ProblemsInMarkdown(), lists.Map(finding.Causes(r.Unnamed), causeAsMarkdown)...)
 	if len(items) > 0 {
-		out += "\n- " + strings.Join(items, "\n- ") + "\n"
+		paragraphs = append(paragraphs, "- "+strings.Join(items, "\n- ")+"\n")
 	}
-	if r.Draft == "" {
-		return out
+
+	if r.Draft != "" {
+		advice := "Add this to " + text.Code(r.DraftPath) + " or to"
+		if r.ForChangie {
+			advice = "Run `relbot changelog new`, or add this to"
+		}
+		paragraphs = append(paragraphs, advice+" the pull request's description:\n", text.Fenced("text", r.Draft))
 	}
-	advice := "Add this to " + text.Code(r.DraftPath) + " or to"
-	if r.ForChangie {
-		advice = "Run `relbot changelog new`, or add this to"
-	}
-	return out + "\n" + advice + " the pull request's description:\n\n" + text.Fenced("text", r.Draft)
+	return strings.Join(paragraphs, "\n")
 }
 
-// ProblemsInMarkdown has a line for each fault of the notes.
+// ProblemsInMarkdown has a line of Markdown for each fault in the notes, which opens with the fault's file and line.
 func (r Result) ProblemsInMarkdown() []string {
-	lines := make([]string, len(r.Problems))
-	for i, problem := range r.Problems {
-		lines[i] = text.Code(problem.Place()) + ": " + text.Markdown(problem.Message)
+	return lists.Map(r.Problems, func(problem note.Problem) string {
+		return text.Code(problem.Place()) + ": " + text.Markdown(problem.Message)
+	})
+}
+
+// causeAsMarkdown is the list item, without its bullet, for a cause that lacks a note: its subject, and what changed there.
+func causeAsMarkdown(cause finding.Cause) string {
+	lead := cause.Lead()
+	subject := text.Code(lead.Whole().Address(finding.AsInChangelog))
+	return subject + ": " + phrase.WordsOf(lead).Sentence().Markdown() + countOfOtherPlaces(cause)
+}
+
+// countOfOtherPlaces ends the line for a cause, which names one place, with " (and 2 more places)". It is "" if there are no more.
+func countOfOtherPlaces(cause finding.Cause) string {
+	others := mention.CountPlaces(cause.Findings) - 1
+	if others == 0 {
+		return ""
 	}
-	return lines
+	return " (and " + text.Count(others, phrase.MorePlace) + ")"
 }

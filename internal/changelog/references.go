@@ -14,7 +14,7 @@ const (
 	linkTarget = `\([^()\s]*\)`
 	// pullPages matches the part of an address that stands before the number of a pull request or an issue, on any forge.
 	pullPages = `/(?:pull|pulls|issues|merge_requests|pull-requests|pullrequest)/`
-	// zeroWidthSpace is put after the "#" or "@" in a title, so that GitHub makes no link of it and notifies nobody.
+	// zeroWidthSpace is what escaping puts after a "#" or an "@", so that GitHub makes no link of it and notifies nobody.
 	zeroWidthSpace = "&#8203;"
 )
 
