@@ -16,41 +16,78 @@ import (
 )
 
 func TestTheDraftInMarkdownStaysClosed(t *testing.T) {
-	result := (Pull{Number: 7}).Check(note.Reader{}, []finding.Finding{findingtest.Removal("resource", "acme_queue", "```@org/team"), findingtest.Removal("resource", "b", "c")})
-	whole := result.Markdown()
+	findings := []finding.Finding{
+		findingtest.Removal("resource", "acme_queue", "```@org/team"),
+		findingtest.Removal("resource", "b", "c"),
+	}
+
+	whole := Pull{Number: 7}.Check(note.Reader{}, findings).Markdown()
 	if !strings.Contains(whole, "`.changelog/7.txt`") || !strings.HasSuffix(whole, "\n``````\n") {
 		t.Errorf("got\n%s", whole)
 	}
 }
 
-func mustPassWithItsDraft(t *testing.T, name string, result finding.Result, err error) {
+// mustAcceptOwnEntries fails the test unless the entries that are made from some findings are recognised as telling of them,
+// and the check passes with its own draft. It also tries the findings as a config could change them, and alters them to do so.
+func mustAcceptOwnEntries(t *testing.T, name string, findings []finding.Finding) {
 	t.Helper()
-	if err != nil {
-		t.Fatalf("%s: %v", name, err)
-	}
-	mustCoverItself(t, name, result.Findings)
+	mustNeedNoSecondEntry(t, name, findings)
+
 	// A config can make any rule breaking.
-	for i := range result.Findings {
-		if result.Findings[i].Severity == finding.Risky {
-			result.Findings[i].Severity = finding.Breaking
+	for i := range findings {
+		if findings[i].Severity == finding.Risky {
+			findings[i].Severity = finding.Breaking
 		}
 	}
-	mustCoverItself(t, name, result.Findings)
-	draft := (Pull{}).Check(note.Reader{}, result.Findings).Draft
-	if again := (Pull{Body: draft}).Check(note.Reader{}, result.Findings); !again.Passed() {
-		t.Errorf("%s: the draft does not pass:\n%.1500s", name, again.Text())
+	mustNeedNoSecondEntry(t, name+", all breaking", findings)
+
+	draft := Pull{}.Check(note.Reader{}, findings).Draft
+	withDraft := Pull{Body: draft}.Check(note.Reader{}, findings)
+	if !withDraft.Passed() {
+		t.Errorf("%s: the draft does not pass:\n%.1500s", name, withDraft.Text())
 	}
-	for i := range result.Findings {
-		result.Findings[i].Waiver = &finding.Waiver{}
+
+	for i := range findings {
+		findings[i].Waiver = &finding.Waiver{}
 	}
-	mustCoverItself(t, name+", waived", result.Findings)
+	mustNeedNoSecondEntry(t, name+", waived", findings)
 }
 
-func mustCoverItself(t *testing.T, name string, findings []finding.Finding) {
+// mustNeedNoSecondEntry fails the test if the findings still call for an entry once their own entries are given as notes.
+func mustNeedNoSecondEntry(t *testing.T, name string, findings []finding.Finding) {
 	t.Helper()
-	if left := entry.Missing(findings, entry.Missing(findings, nil)); len(left) > 0 {
-		t.Errorf("%s: an entry does not cover its own cause: %s", name, left[0].Text)
+	own := entry.Missing(findings, nil)
+	if again := entry.Missing(findings, own); len(again) > 0 {
+		t.Errorf("%s: an entry does not cover its own cause: %s", name, again[0].Text)
 	}
+}
+
+// findingsOfCase compares the two schemas of a rule's example.
+func findingsOfCase(t *testing.T, c rulecase.Case) []finding.Finding {
+	t.Helper()
+	setOf := func(content string) source.Set {
+		file, err := source.NewFile("schema", "schema", []byte(content))
+		if err != nil {
+			t.Fatalf("%s: %v", c.File, err)
+		}
+		return source.Set{Files: []source.File{file}}
+	}
+
+	result, err := compare.Sets(setOf(c.Before), setOf(c.After))
+	if err != nil {
+		t.Fatalf("%s: %v", c.File, err)
+	}
+	return result.Findings
+}
+
+// findingsBetween compares the schemas at two paths.
+func findingsBetween(t *testing.T, before, after string) []finding.Finding {
+	t.Helper()
+	result, err := compare.Sources(t.Context(), &source.Reader{}, before, after, compare.Schemas)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result.Findings
 }
 
 func TestTheDraftForEachRulePasses(t *testing.T) {
@@ -59,30 +96,20 @@ func TestTheDraftForEachRulePasses(t *testing.T) {
 		t.Fatal(err)
 	}
 	for _, c := range cases {
-		var sets [2]source.Set
-		for i, content := range []string{c.Before, c.After} {
-			file, err := source.NewFile("schema", "schema", []byte(content))
-			if err != nil {
-				t.Fatal(err)
-			}
-			sets[i].Files = []source.File{file}
-		}
-		result, err := compare.Sets(sets[0], sets[1])
-		mustPassWithItsDraft(t, c.File, result, err)
+		mustAcceptOwnEntries(t, c.File, findingsOfCase(t, c))
 	}
 }
 
 func TestTheDraftsForInventedReleasesPass(t *testing.T) {
 	for _, topic := range []string{"guide", "kubernetes", "verdicts"} {
 		corpus.EachTwin(t, "../../test/testdata/"+topic+"/*.txtar", func(t *testing.T, before, after string) {
-			result, err := compare.Sources(t.Context(), &source.Reader{}, before, after, compare.Schemas)
-			mustPassWithItsDraft(t, t.Name(), result, err)
+			mustAcceptOwnEntries(t, t.Name(), findingsBetween(t, before, after))
 		})
 	}
 }
 
 func TestTheDraftsForRealReleasesPass(t *testing.T) {
-	for _, pair := range [][2]string{
+	for _, pair := range []struct{ before, after string }{
 		{"terraform/aws-5.100.0.json", "terraform/aws-6.0.0.json"},
 		{"terraform/kubernetes-1.13.3.json", "terraform/kubernetes-2.0.1.json"},
 		{"pulumi/eks-v2.8.1.json", "pulumi/eks-v3.0.0.json"},
@@ -90,23 +117,25 @@ func TestTheDraftsForRealReleasesPass(t *testing.T) {
 		{"kubernetes/v1.21.json", "kubernetes/v1.22.json"},
 		{"crds/cert-manager/v1.5.5", "crds/cert-manager/v1.6.3"},
 	} {
-		result, err := compare.Sources(t.Context(), &source.Reader{}, corpus.Path(t, pair[0]), corpus.Path(t, pair[1]), compare.Schemas)
-		mustPassWithItsDraft(t, pair[1], result, err)
+		findings := findingsBetween(t, corpus.Path(t, pair.before), corpus.Path(t, pair.after))
+		mustAcceptOwnEntries(t, pair.after, findings)
 	}
 }
 
 func TestWhatTheRealNotesOfHelm3LeaveUnnamed(t *testing.T) {
-	result, err := compare.Sources(t.Context(), &source.Reader{}, corpus.Path(t, "terraform/helm-2.17.0.json"), corpus.Path(t, "terraform/helm-3.0.0.json"), compare.Schemas)
+	findings := findingsBetween(t, corpus.Path(t, "terraform/helm-2.17.0.json"), corpus.Path(t, "terraform/helm-3.0.0.json"))
+
+	const heading = "## 3.0.0 ("
+	whole := string(corpus.Read(t, "changelogs/terraform-provider-helm.CHANGELOG.md"))
+	_, fromHeading, _ := strings.Cut(whole, "\n"+heading)
+	section, _, _ := strings.Cut(fromHeading, "\n## ")
+	notes, err := AddedByHand("CHANGELOG.md", nil, []byte(heading+section))
 	if err != nil {
 		t.Fatal(err)
 	}
-	_, section, _ := strings.Cut(string(corpus.Read(t, "changelogs/terraform-provider-helm.CHANGELOG.md")), "\n## 3.0.0 (")
-	section, _, _ = strings.Cut(section, "\n## ")
-	notes, err := AddedByHand("CHANGELOG.md", nil, []byte("## 3.0.0 ("+section))
-	if err != nil {
-		t.Fatal(err)
-	}
-	outcome := Check(note.Reader{}, result.Findings, notes, nil, 0)
+
+	outcome := Check(note.Reader{}, findings, notes, nil, 0)
+
 	var got []string
 	for _, f := range outcome.Unnamed {
 		got = append(got, f.Whole().Address(finding.AsInChangelog)+" "+f.Path.String())

@@ -9,14 +9,17 @@ import (
 	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
 )
 
+// fragmentOf is the one fragment of a pull request, which has a note of some type about the removal of max_size.
 func fragmentOf(noteType string) []note.File {
 	return []note.File{{Path: ".changelog/7.txt", Data: []byte(note.Fragment(noteType, "Drop `max_size`"))}}
 }
 
+// titled is a pull request that has nothing but a title and labels.
 func titled(title string, labels ...string) Pull {
 	return Pull{Change: Change{Title: title, Labels: labels}}
 }
 
+// editing is a pull request that does nothing but edit the changelog, from one content to another.
 func editing(t *testing.T, before, after string) Pull {
 	t.Helper()
 	entries, err := AddedByHand("CHANGELOG.md", []byte(before), []byte(after))
@@ -27,8 +30,10 @@ func editing(t *testing.T, before, after string) Pull {
 }
 
 func TestAPullRequestNamesItsBreaks(t *testing.T) {
-	findings := []finding.Finding{findingtest.Removal("resource", "acme_queue", "max_size"), findingtest.Removal("resource", "acme_queue", "accepted")}
-	findings[1].Waiver = &finding.Waiver{}
+	waived := findingtest.Removal("resource", "acme_queue", "accepted")
+	waived.Waiver = &finding.Waiver{}
+	findings := []finding.Finding{findingtest.Removal("resource", "acme_queue", "max_size"), waived}
+
 	const entry = "### Removed\n- `max_size`\n"
 	for name, c := range map[string]struct {
 		pull   Pull
@@ -53,11 +58,18 @@ func TestAPullRequestNamesItsBreaks(t *testing.T) {
 }
 
 func TestAPullRequestNeedsANoteOrAnExcuse(t *testing.T) {
-	excluded := config.Exclusions{Authors: []string{"renovate"}, Titles: []config.TitlePattern{"^wip"}, Labels: []string{"internal"}, Paths: []config.PathPattern{"docs", "*.md"}}
+	excluded := config.Exclusions{
+		Authors: []string{"renovate"},
+		Titles:  []config.TitlePattern{"^wip"},
+		Labels:  []string{"internal"},
+		Paths:   []config.PathPattern{"docs", "*.md"},
+	}
 	touching := func(files ...string) Pull { return Pull{Change: Change{Title: "Explain it", Files: files}} }
+
 	for name, c := range map[string]struct {
-		pull                 Pull
-		lacks, withFragments bool
+		pull Pull
+		// The second answer is for a repository that keeps fragments, where a title or a description is no note.
+		lacks, lacksWithFragments bool
 	}{
 		"a plain title":       {titled("Fix a crash", "bug"), true, true},
 		"a typed title":       {titled("fix: a crash"), false, true},
@@ -77,7 +89,7 @@ func TestAPullRequestNeedsANoteOrAnExcuse(t *testing.T) {
 		if got := c.pull.LacksNote(note.Reader{}, excluded); got != c.lacks {
 			t.Errorf("%s: got %v", name, got)
 		}
-		if got := c.pull.LacksNote(note.Reader{KeepsFragments: true}, excluded); got != c.withFragments {
+		if got := c.pull.LacksNote(note.Reader{KeepsFragments: true}, excluded); got != c.lacksWithFragments {
 			t.Errorf("%s, where fragments are kept: got %v", name, got)
 		}
 	}
