@@ -20,6 +20,10 @@ type Rule struct {
 	Input, Output Severity
 	Marks         Marks
 	Concerns      Audience
+	// DecidedBy says how to tell who is in the audience. The audiences of an old shape, an old value and state need it.
+	DecidedBy Criterion
+	// Admission says how the API server shows the change. Each rule for CRDs that can be breaking or risky needs it.
+	Admission Admission
 
 	// Says is the words for what the rule usually finds, as a template for Fill: "is now an alias of {new}".
 	// It is empty for a rule whose findings all name a Form. Reword it freely, since no ID depends on it.
@@ -77,6 +81,41 @@ const (
 	WhoStoresIt
 	// WhoCompiles builds on an SDK, or a provider, that is generated from the schema.
 	WhoCompiles
+)
+
+// Criterion is the fact about a user's value or state that decides whether a change concerns that user.
+// Each belongs to one audience. A rule for WhoHasAnOldValue, for example, may be decided by an enum, or by a validator.
+type Criterion uint8
+
+// NoCriterion is for the rules whose audience says all there is to say, such as WhoLeavesItOut.
+const NoCriterion Criterion = 0
+
+// The criteria.
+const (
+	// These two are for WhoHasItsOldShape. ByType asks whether a value, or an expression that reads it, fits the new type.
+	ByType Criterion = iota + 1
+	// BySyntax asks whether it is written as blocks or as an attribute, whatever the value turns out to be.
+	BySyntax
+
+	// These four are for WhoHasAnOldValue. ByEnum asks whether the value is among those that the new schema lists.
+	ByEnum
+	// ByConstraint asks whether it meets some other limit that the schema states, such as a bound, a pattern or a constant.
+	ByConstraint
+	// ByBeingLiteral asks whether it is written out, and not computed when the program runs.
+	ByBeingLiteral
+	// ByValidator asks code that only an engine can run, such as a CEL rule or a provider's validator.
+	ByValidator
+
+	// These five are for WhoStoresIt. ByLaterVersion asks whether the stored state version is later than the new schema's.
+	ByLaterVersion
+	// ByEarlierVersion asks whether it is earlier than the new schema's.
+	ByEarlierVersion
+	// ByStoredType asks whether the provider still reads a stored value of the old type, which it may or may not.
+	ByStoredType
+	// ByUpgrader asks whether the provider's state upgrader fails on it, as it has been seen to on other state.
+	ByUpgrader
+	// ByAlias asks whether the resource is stored under a token that is no longer one of its aliases.
+	ByAlias
 )
 
 // Marks are the facts about a rule that other packages go by.

@@ -45,36 +45,27 @@ func (m *matcher) withdrawSchemaMatches() {
 		switch {
 		case h.change.Severity == finding.Safe:
 			deprecations = append(deprecations, h)
-		case !isValidated(h.change) && !h.change.Status:
+		case outcomeOf(h.change) != finding.Conclusive && !h.change.Status:
 			m.undecided[h.change] = finding.BeyondValidation
 		}
 	}
 	m.hits = deprecations
 }
 
-// isValidated reports whether creating an object shows if a change to one of its fields concerns it.
-// It does not for a removed field that a CRD still lets through.
-func isValidated(change *finding.Finding) bool {
-	switch change.Audience() {
-	case finding.WhoHasItsOldShape, finding.WhoHasAnOldValue:
-		return true
-	case finding.WhoLeavesItOut:
-		return change.Rule != finding.DefaultChanged
-	}
-	return change.Rule == finding.PruningEnabled
-}
+// outcomeOf returns what creating an object under the new CRD tells about a change.
+func outcomeOf(change *finding.Finding) finding.Outcome { return change.Rule.Row().Admission.Outcome }
 
 // judgeChangesToCRD holds the changes to a CRD itself and to its versions against one of its objects, and reports whether
 // the object is now refused whatever it holds. newVersion is the object's version in the new CRD, or nil if there is none.
 func (m *matcher) judgeChangesToCRD(object manifest.Manifest, crd schema.Key, newVersion *schema.Version) (isRefused bool) {
 	kind := keyOfManifest(object)
 	for _, change := range m.changes {
+		isToCRD := change.Subject == crd
 		switch {
-		case change.Subject == crd && m.refusesEveryVersion(change, newVersion),
-			change.Subject == kind && (change.Rule == finding.KindRemoved || change.Rule == finding.StorageVersionRemoved):
+		case isToCRD && m.refusesEveryVersion(change, newVersion), change.Subject == kind && refusesItsVersion(change):
 			m.addManifestHit(change, object, object.Head(), finding.Declares, finding.Evidence{})
 			isRefused = true
-		case change.Subject == crd, isToStorageOfKind(change, object.Kind):
+		case isToCRD, isVersionOf(change.Subject, object.Kind) && outcomeOf(change) == finding.VersionDropped:
 			m.undecided[change] = finding.BeyondValidation
 		}
 	}
@@ -94,7 +85,7 @@ func (m *matcher) judgeChangesToCRD(object manifest.Manifest, crd schema.Key, ne
 // refusesEveryVersion reports whether a change to a CRD leaves none of its objects acceptable as they are written.
 // newVersion is the version of one such object in the new CRD, and is nil if the new CRD does not have it.
 func (m *matcher) refusesEveryVersion(change *finding.Finding, newVersion *schema.Version) bool {
-	if change.Rule == finding.CRDRemoved || change.Rule == finding.CRDRefused || change.Rule == finding.ScopeChanged {
+	if outcomeOf(change) == finding.KindRefused {
 		return true
 	}
 
@@ -104,14 +95,17 @@ func (m *matcher) refusesEveryVersion(change *finding.Finding, newVersion *schem
 	return renamesKind && newVersion == nil
 }
 
-// isToStorageOfKind reports whether a change is to how any version of a kind is stored. It concerns
-// the users of the kind's other versions too, as a cluster may hold their objects in that version.
-func isToStorageOfKind(change *finding.Finding, kind schema.GroupVersionKind) bool {
-	if !change.Rule.Is(finding.AboutStorage) && change.Rule != finding.UnservedVersionRemoved {
-		return false
-	}
-	// The subject is named "group/version/Kind".
-	return strings.HasPrefix(change.Subject.Name, kind.Group+"/") && strings.HasSuffix(change.Subject.Name, "/"+kind.Kind)
+// refusesItsVersion reports whether a change to one version of a CRD has the API server refuse every object of that version.
+func refusesItsVersion(change *finding.Finding) bool {
+	outcome := outcomeOf(change)
+	return outcome == finding.VersionUnserved || outcome == finding.VersionDropped
+}
+
+// isVersionOf reports whether a subject, which is named "group/version/Kind", is the given kind in any of its versions.
+func isVersionOf(subject schema.Key, kind schema.GroupVersionKind) bool {
+	group, rest, _ := strings.Cut(subject.Name, "/")
+	_, name, _ := strings.Cut(rest, "/")
+	return group == kind.Group && name == kind.Kind
 }
 
 // validate has the API server's code create an object under the old and the new
@@ -142,7 +136,7 @@ func (m *matcher) validate(object manifest.Manifest, oldVersion, newVersion *sch
 // an object that the API server refuses for another reason first, after which it does not run those rules.
 func (m *matcher) leaveValidationRulesUndecided(kind schema.GroupVersionKind) {
 	for _, change := range m.changesReaching[kind.String()] {
-		if change.Rule == finding.ValidationChanged {
+		if criterionOf(change) == finding.ByValidator {
 			m.undecided[change] = finding.CELNotRun
 		}
 	}

@@ -215,20 +215,27 @@ func (m *matcher) takesScalar(shape schema.Shape, scalar *usage.Value) bool {
 // valueFit says whether a value meets the restriction that a change has put on its field, such as a shorter enum.
 // Where the schema does not spell the restriction out, or only an engine could apply it, the answer is mayFit.
 func (w *argumentWalk) valueFit(value *usage.Value, change fieldChange) fit {
-	newField := change.newField
-	scalarType := w.New.Inner(newField.Type)
-	limitsCount := newField.Terraform.MinItems > 0 || newField.Terraform.MaxItems > 0
-
-	switch {
-	case change.Rule == finding.ConstraintTightened && limitsCount:
-		return countFit(value, newField)
-	case change.Rule == finding.PlainEnabled:
+	switch criterionOf(change.Finding) {
+	case finding.ByEnum:
+		enum := w.New.Inner(change.newField.Type).Enum
+		return scalarsFit(value, func(literal string) bool { return schema.InEnum(enum, literal) })
+	case finding.ByBeingLiteral:
 		// Any literal will do. Only what is computed may not be known in time.
 		return scalarsFit(value, func(string) bool { return true })
-	case change.Rule == finding.EnumValueRemoved || change.Rule == finding.EnumIntroduced:
-		return scalarsFit(value, func(literal string) bool { return schema.InEnum(scalarType.Enum, literal) })
-	case scalarType.Const != "":
-		return scalarsFit(value, func(literal string) bool { return literal == scalarType.Const })
+	case finding.ByConstraint:
+		return w.constraintFit(value, change.newField)
+	}
+	return mayFit
+}
+
+// constraintFit says whether a value meets the constraints on a field of the new schema. It applies Terraform's
+// limits on the number of blocks, and Pulumi's constants. Kubernetes' bounds and patterns are left to the API server.
+func (m *matcher) constraintFit(value *usage.Value, newField *schema.Field) fit {
+	if newField.Terraform.MinItems > 0 || newField.Terraform.MaxItems > 0 {
+		return countFit(value, newField)
+	}
+	if constant := m.New.Inner(newField.Type).Const; constant != "" {
+		return scalarsFit(value, func(literal string) bool { return literal == constant })
 	}
 	return mayFit
 }

@@ -137,7 +137,7 @@ func (m *matcher) changesToWhole(object *usage.Object) []*finding.Finding {
 // reachesOtherSubjects reports whether a change can hit an object of another subject than its own, and so has to be held
 // against every object. A resource that loses an alias is such a change: it hits what is stored under the alias.
 func reachesOtherSubjects(change *finding.Finding) bool {
-	return isToWholeProvider(change) || change.Rule == finding.AliasRemoved
+	return isToWholeProvider(change) || criterionOf(change) == finding.ByAlias
 }
 
 // isToWholeProvider reports whether a change is to a package, a provider or a schema as a whole, and so to all that is in it.
@@ -145,9 +145,15 @@ func isToWholeProvider(change *finding.Finding) bool {
 	switch change.Subject.Kind {
 	case schema.KindPackage, schema.KindDependency, schema.KindSchema:
 		return true
+	case schema.KindProvider:
+		// Any other change to a provider is to its own block, and not to its resources.
+		return change.Path.IsEmpty() && change.Change.Form == finding.Removed
 	}
-	return change.Rule == finding.ProviderRemoved
+	return false
 }
+
+// criterionOf returns the fact about a user's value or state that decides whether a change concerns that user.
+func criterionOf(change *finding.Finding) finding.Criterion { return change.Rule.Row().DecidedBy }
 
 // affectsReadableCode reports whether a change can affect code of a sort that is read here.
 // That is false only of a change that breaks some of Pulumi's SDKs, and leaves Pulumi YAML alone.

@@ -95,27 +95,6 @@ func memberAtStartOf(serverPath string, holder document.Node) (longest document.
 	return longest, found
 }
 
-// rulesBehind lists the rules that can explain each kind of objection, the likeliest first.
-var rulesBehind = map[schema.ObjectionKind][]finding.RuleID{
-	schema.Pruned: {
-		finding.PropertyRemoved, finding.PropertyRenamed, finding.CardinalityChanged, finding.PruningEnabled, finding.TypeChanged,
-	},
-	schema.Missing: {
-		finding.RequiredInputAdded, finding.InputRequired, finding.PropertyRenamed, finding.CardinalityChanged,
-		finding.ConstraintTightened, finding.ValidationChanged,
-	},
-	schema.Mistyped: {
-		finding.TypeChanged, finding.TypeNarrowed, finding.CardinalityChanged, finding.ConstraintTightened, finding.ValidationChanged,
-	},
-	schema.NotInEnum:  {finding.EnumValueRemoved, finding.EnumIntroduced, finding.DefaultChanged},
-	schema.Repeated:   {finding.MergeChanged, finding.ConstraintTightened},
-	schema.BreaksRule: {finding.ValidationChanged, finding.RequiredInputAdded, finding.InputRequired, finding.DefaultChanged},
-	schema.Invalid: {
-		finding.PatternChanged, finding.ConstraintTightened, finding.ValidationChanged, finding.TypeChanged, finding.TypeNarrowed,
-		finding.DefaultChanged,
-	},
-}
-
 // explanation is a change that may be why the API server raises an objection.
 type explanation struct {
 	change *finding.Finding
@@ -140,7 +119,7 @@ func compareExplanations(a, b explanation) int {
 // bestExplanation returns the change that is most likely why the API server raises an objection at a place, or nil if
 // none can be. The server only says what is wrong with an object, so this is a heuristic for which change to list it under.
 func (m *matcher) bestExplanation(objection schema.Objection, at finding.Place) *finding.Finding {
-	rules := rulesBehind[objection.Kind]
+	rules := finding.RulesBehind(objection.Kind)
 
 	var explanations []explanation
 	for _, change := range m.changesReaching[at.Subject.Name] {

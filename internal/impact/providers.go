@@ -44,7 +44,7 @@ func (m *matcher) askProviders(ctx context.Context, options probe.Options, objec
 // hits that only foretold a failure, and records one with evidence if the upgrade does fail.
 func (m *matcher) askUpgrader(ctx context.Context, providers probe.Pair, object *usage.Object) error {
 	// Terraform refuses state of a later version by itself, and never hands it to the provider.
-	isTooNew := m.hasHit(object, func(h hit) bool { return h.change.Rule == finding.StateVersionLowered })
+	isTooNew := m.hasHit(object, func(h hit) bool { return criterionOf(h.change) == finding.ByLaterVersion })
 	if isTooNew {
 		return nil
 	}
@@ -61,7 +61,8 @@ func (m *matcher) askUpgrader(ctx context.Context, providers probe.Pair, object 
 	}
 
 	m.dropHits(object, func(h hit) bool {
-		return h.change.Rule == finding.StateUpgradeFails || h.change.Rule == finding.StoredTypeChanged
+		criterion := criterionOf(h.change)
+		return criterion == finding.ByUpgrader || criterion == finding.ByStoredType
 	})
 	if upgraded.Fails {
 		m.hits = append(m.hits, hit{
@@ -90,7 +91,7 @@ func (m *matcher) askValidators(ctx context.Context, providers probe.Pair, objec
 		return err
 	}
 
-	m.dropHits(object, func(h hit) bool { return h.change.Rule == finding.ValueRefused && h.isUnchecked })
+	m.dropHits(object, func(h hit) bool { return h.isUnchecked && criterionOf(h.change) == finding.ByValidator })
 
 	// If the configuration does not fit the new schema, most refusals only follow from that.
 	// Those are then left out, except where the probe has seen the attribute's validator change.

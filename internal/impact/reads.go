@@ -68,7 +68,8 @@ func (m *matcher) judgeChangesInside(whole finding.Place, read usage.Read) {
 				m.addReadHit(change, read.Site, "")
 			}
 		case finding.WhoUsesIt, finding.WhoReadsIt, finding.WhoHasItsOldShape:
-			if change.Rule != finding.SyntaxChanged {
+			// Blocks and an attribute are read alike.
+			if criterionOf(change) != finding.BySyntax {
 				m.undecided[change] = finding.HandedOnWhole
 			}
 		}

@@ -25,20 +25,20 @@ func (m *matcher) judgeChangeToState(change *finding.Finding, object *usage.Obje
 }
 
 // judgeStoredObject holds a change to how a resource is stored against an object in state. A change of the state version
-// spares an object that is already stored under a version which suits the new release. Any other change hits it.
+// hits it depending on the version that it is stored under. Where only the provider can tell, every object is hit.
 func (m *matcher) judgeStoredObject(change *finding.Finding, object *usage.Object) {
-	switch change.Rule {
-	case finding.StateVersionLowered:
+	switch criterionOf(change) {
+	case finding.ByLaterVersion:
 		if object.Stored.Version > m.newSubject(change).StateVersion {
 			m.addHit(change, object, object.Site, finding.Stores, "")
 		}
-	case finding.StateVersionRaised:
+	case finding.ByEarlierVersion:
 		if object.Stored.Version < m.newSubject(change).StateVersion {
 			m.addHit(change, object, object.Site, finding.Stores, "")
 		}
-	case finding.StoredTypeChanged:
+	case finding.ByStoredType:
 		m.addHit(change, object, object.Site, finding.Stores, doubtUpgraderNotAsked)
-	default:
+	case finding.ByUpgrader:
 		m.addHit(change, object, object.Site, finding.Stores, "")
 	}
 }

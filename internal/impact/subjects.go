@@ -24,7 +24,7 @@ func (m *matcher) judgeWholeObject(change *finding.Finding, object *usage.Object
 	switch {
 	case change.Subject.Kind == schema.KindSchema:
 		m.undecided[change] = finding.AudienceUnknown
-	case change.Rule == finding.AliasRemoved:
+	case criterionOf(change) == finding.ByAlias:
 		m.judgeLostAlias(change, object, hasState)
 	case audience == finding.WhoStoresIt:
 		m.judgeChangeToState(change, object, hasState)

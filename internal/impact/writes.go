@@ -155,7 +155,7 @@ func (w *argumentWalk) judgeFit(change fieldChange, value *usage.Value, verdict 
 		w.addUncheckedHit(change.Finding, w.object, value.Site, finding.Sets)
 	case verdict == mayFit:
 		w.addSetHit(change, value, firstDoubtIn(value))
-	case change.Rule == finding.SyntaxChanged:
+	case criterionOf(change.Finding) == finding.BySyntax:
 		// The wrong syntax is refused whatever the value turns out to be.
 		w.addSetHit(change, value, "")
 	default:
