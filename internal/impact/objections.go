@@ -16,10 +16,18 @@ import (
 // An objection in other words is not new if it is of the same kind and at the same place, as when a limit
 // that the object already broke has moved. Each old objection cancels only one, so a second at its place is new.
 func newObjections(after, before []schema.Objection) []schema.Objection {
+	// The server goes through an object's fields in random order, which must not show in a report.
+	after = slices.SortedFunc(slices.Values(after), compareObjections)
+
 	after, before = cancelPairs(after, before, func(a, b schema.Objection) bool { return a == b })
 	after, before = cancelPairs(after, before, func(a, b schema.Objection) bool { return a.Path == b.Path && a.Kind == b.Kind })
 
 	return lists.Reject(after, func(objection schema.Objection) bool { return wasPrunedWithParent(objection, before) })
+}
+
+// compareObjections orders the API server's objections by their place, and those at one place by their kind and their words.
+func compareObjections(a, b schema.Objection) int {
+	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Answer, b.Answer))
 }
 
 // cancelPairs pairs each objection of after with the first free one of before
