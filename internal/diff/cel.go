@@ -10,111 +10,159 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema/celrule"
 )
 
-// meaning is a CEL rule without its layout and its message.
-func meaning(rule schema.CELRule) string {
+// compareCELRules notes the CEL rules that a type has gained, lost or had edited. A new rule that
+// every old object is known to pass, such as one about a field that did not exist, makes no note.
+func (w *walker) compareCELRules(s site, before, after *schema.Type) {
+	was, is := before.Validation.Rules, after.Validation.Rules
+	if slices.Equal(was, is) {
+		return
+	}
+
+	isHarmless := func(rule schema.CELRule) bool { return celrule.Holds(rule.Rule, oldObjects{before, after}) }
+	gained := lists.Reject(rulesNotIn(is, was), isHarmless)
+	lost := rulesNotIn(was, is)
+
+	for _, rule := range gained {
+		source := strings.TrimSpace(rule.Rule)
+		earlier := indexOfEarlierVersion(rule, lost, len(gained))
+		switch {
+		case forbidsChange(rule):
+			w.note(s, finding.BecameImmutable)
+		case earlier >= 0:
+			w.note(s, finding.ValidationChanged).as(finding.CELRuleEdited).withTexts(strings.TrimSpace(lost[earlier].Rule), source)
+			lost = slices.Delete(lost, earlier, earlier+1)
+		default:
+			w.note(s, finding.ValidationChanged).as(finding.CELRuleAdded).withTexts("", source)
+		}
+	}
+
+	for _, rule := range lost {
+		w.note(s, finding.ConstraintLoosened).as(finding.CELRuleRemoved).withTexts(strings.TrimSpace(rule.Rule), "")
+	}
+}
+
+// rulesNotIn lists the CEL rules that have no equal among others. Layout and messages do not count.
+func rulesNotIn(rules, others []schema.CELRule) []schema.CELRule {
+	isAmongOthers := setOf(lists.Map(others, canonicalRule))
+	return lists.Reject(rules, func(rule schema.CELRule) bool { return isAmongOthers[canonicalRule(rule)] })
+}
+
+// canonicalRule is a text that two CEL rules share if they differ only in their layout and their messages.
+func canonicalRule(rule schema.CELRule) string {
 	if rule.OptionalOldSelf {
 		return celrule.Compact(rule.Rule) + " optionalOldSelf"
 	}
 	return celrule.Compact(rule.Rule)
 }
 
-func rulesNotIn(rules, others []schema.CELRule) []schema.CELRule {
-	known := map[string]bool{}
-	for _, other := range others {
-		known[meaning(other)] = true
-	}
-	return slices.DeleteFunc(slices.Clone(rules), func(rule schema.CELRule) bool { return known[meaning(rule)] })
+// forbidsChange reports whether a CEL rule is the usual one that makes a field immutable.
+func forbidsChange(rule schema.CELRule) bool {
+	canonical := canonicalRule(rule)
+	return canonical == "self==oldSelf" || canonical == "oldSelf==self"
 }
 
-func (w *walker) celRules(s site, before, after *schema.Type) {
-	if slices.Equal(before.Validation.Rules, after.Validation.Rules) {
-		return
+// indexOfEarlierVersion finds the lost CEL rule that a gained one is an edit of, or gives -1.
+// That is one with the same message or, if the type has lost just one rule and gained just one, the lost one.
+func indexOfEarlierVersion(gained schema.CELRule, lost []schema.CELRule, gainedCount int) int {
+	switch {
+	case len(lost) == 1 && gainedCount == 1:
+		return 0
+	case gained.Message == "":
+		return -1
 	}
-	lost, gained := rulesNotIn(before.Validation.Rules, after.Validation.Rules), rulesNotIn(after.Validation.Rules, before.Validation.Rules)
-	gained = slices.DeleteFunc(gained, func(rule schema.CELRule) bool { return celrule.Holds(rule.Rule, oldObjects{before, after}) })
-	for _, rule := range gained {
-		at := slices.IndexFunc(lost, func(other schema.CELRule) bool { return other.Message == rule.Message && rule.Message != "" })
-		if at < 0 && len(lost) == 1 && len(gained) == 1 {
-			at = 0
-		}
-		switch says := meaning(rule); {
-		case says == "self==oldSelf" || says == "oldSelf==self":
-			w.note(s, finding.BecameImmutable)
-		case at >= 0:
-			n := w.note(s, finding.ValidationChanged).as(finding.CELRuleEdited)
-			n.Change.Before, n.Change.After = strings.TrimSpace(lost[at].Rule), strings.TrimSpace(rule.Rule)
-			lost = slices.Delete(lost, at, at+1)
-		default:
-			w.note(s, finding.ValidationChanged).as(finding.CELRuleAdded).Change.After = strings.TrimSpace(rule.Rule)
-		}
-	}
-	for _, rule := range lost {
-		w.note(s, finding.ConstraintLoosened).as(finding.CELRuleRemoved).Change.Before = strings.TrimSpace(rule.Rule)
-	}
+	return slices.IndexFunc(lost, func(rule schema.CELRule) bool { return rule.Message == gained.Message })
 }
 
-// oldObjects are those that fitted the old type, as the server sees them under the new one.
+// oldObjects stands for all the objects that fitted the old type, as the server sees them under the new one.
+// It tells package celrule what is certain of them, so that it can show that a new rule refuses none.
 type oldObjects struct{ before, after *schema.Type }
 
+// Have reports whether every old object has a value other than null at a path. Each field on the way
+// has to have been required, or to have a default that the new type fills in too.
 func (o oldObjects) Have(path []string) bool {
-	was, is := o.before.FieldsAlong(path), o.after.FieldsAlong(path)
-	if was == nil || is == nil {
+	oldFields, newFields := o.before.FieldsAlong(path), o.after.FieldsAlong(path)
+	if oldFields == nil || newFields == nil {
 		return false
 	}
-	for i, field := range was {
-		if lostDefault := field.Default != "" && is[i].Default == ""; lostDefault || !field.IsAlwaysThere() || field.Type.IsNullable() {
+
+	for i, was := range oldFields {
+		hasLostDefault := was.Default != "" && newFields[i].Default == ""
+		if hasLostDefault || !was.IsAlwaysThere() || was.Type.IsNullable() {
 			return false
 		}
 	}
 	return true
 }
 
+// Lack reports whether every old object has the parent of the field at a path, and none has the field itself.
+// That is so for a new field without a default, if the server dropped unknown fields from its parent.
 func (o oldObjects) Lack(path []string) bool {
-	last, is := len(path)-1, o.after.FieldsAlong(path)
-	if is == nil || is[last].Default != "" || !o.Have(path[:last]) {
+	parentPath, name := path[:len(path)-1], path[len(path)-1]
+	newField := lastOf(o.after.FieldsAlong(path))
+	if newField == nil || newField.Default != "" || !o.Have(parentPath) {
 		return false
 	}
-	holder := o.before
-	if last > 0 {
-		holder = o.before.FieldsAlong(path[:last])[last-1].Type
+
+	oldParent := o.before
+	if len(parentPath) > 0 {
+		oldParent = lastOf(o.before.FieldsAlong(parentPath)).Type
 	}
-	return holder.Shape == schema.Object && !keepsUnknown(holder) && holder.Field(path[last]) == nil
+	return oldParent.Shape == schema.Object && !keepsUnknownFields(oldParent) && oldParent.Field(name) == nil
 }
 
+// NeverHold reports whether every old object has a value at a path, and none has the given text there.
+// That is so if the old field was an enum without that text, and no other default has taken the place of its own.
 func (o oldObjects) NeverHold(path []string, text string) bool {
 	if !o.Have(path) {
 		return false
 	}
-	was, is := o.before.FieldsAlong(path)[len(path)-1], o.after.FieldsAlong(path)[len(path)-1]
-	return (was.Default == "" || was.Default == is.Default) && len(was.Type.Enum) > 0 &&
-		!slices.ContainsFunc(was.Type.Enum, func(member schema.EnumValue) bool { return textOf(member) == text })
+
+	was, is := lastOf(o.before.FieldsAlong(path)), lastOf(o.after.FieldsAlong(path))
+	hasOtherDefault := was.Default != "" && was.Default != is.Default
+	if hasOtherDefault || len(was.Type.Enum) == 0 {
+		return false
+	}
+	return lists.All(was.Type.Enum, func(member schema.EnumValue) bool { return textOf(member) != text })
 }
 
-// excuses compares the objects that need not have a field which both sides require.
-func (w *walker) excuses(s site, before, after *schema.Field) {
-	var was, is []string
-	if before.Demand != nil {
-		was = before.Demand.Unless
+// lastOf is the field at the end of a path, given the fields along it. It is nil if there are none.
+func lastOf(fields []*schema.Field) *schema.Field {
+	if len(fields) == 0 {
+		return nil
 	}
-	if after.Demand != nil {
-		is = after.Demand.Unless
-	}
+	return fields[len(fields)-1]
+}
+
+// compareExceptions takes a field that both sides require, and compares the conditions under which
+// an object may do without it. Only a field that a CEL rule requires can have any.
+func (w *walker) compareExceptions(s site, before, after *schema.Field) {
+	was, is := exceptionsOf(before), exceptionsOf(after)
+	lost, gained := lostAndGained(was, is)
+
 	var n *note
 	switch {
-	case len(was) > 0 && len(is) == 0:
+	case len(lost) > 0 && len(is) == 0:
 		n = w.note(s, finding.InputRequired).as(finding.NowAlwaysRequired)
-	case len(lists.Without(was, is)) > 0:
+	case len(lost) > 0:
 		n = w.note(s, finding.ValidationChanged).as(finding.ExceptionsChanged)
-	case len(lists.Without(is, was)) > 0:
+	case len(gained) > 0:
 		n = w.note(s, finding.ConstraintLoosened).as(finding.ExceptionsAdded)
 	default:
 		return
 	}
-	n.Change.Before, n.Change.After = strings.Join(was, " || "), strings.Join(is, " || ")
+	n.withTexts(strings.Join(was, " || "), strings.Join(is, " || "))
 }
 
-// byRuleOf remarks that a CEL rule is what requires the field, where it is, since the schema's "required" does not show that.
-func (n *note) byRuleOf(field *schema.Field) *note {
+// exceptionsOf lists the CEL conditions under which an object may lack a required field.
+func exceptionsOf(field *schema.Field) []string {
+	if field.Demand == nil {
+		return nil
+	}
+	return field.Demand.Unless
+}
+
+// remarkOnCELRule adds a remark if a CEL rule is what requires a field, since readers would not find it in the "required" list.
+func (n *note) remarkOnCELRule(field *schema.Field) *note {
 	if field.Demand != nil {
 		n.remark(finding.Statement{Form: finding.ByCELRule})
 	}

@@ -1,16 +1,10 @@
-// Package diff finds the changes between two schemas, and judges each by the rule table.
 package diff
 
 import (
-	"bytes"
-	"maps"
-	"runtime"
 	"slices"
 	"sync"
-	"sync/atomic"
 
 	"github.com/schemarelease/schemarelease/internal/finding"
-	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -19,119 +13,89 @@ import (
 func Compare(before, after *schema.Schema) (finding.Result, error) {
 	c := newComparison(before, after)
 	c.result.Unseen = finding.UnseenIn(before.Format)
-	var err error
-	switch before.Format {
-	case schema.Pulumi:
-		err = c.comparePulumi()
-	case schema.Terraform:
-		err = c.compareTerraform()
-	case schema.Kubernetes:
-		err = c.compareSpecs()
-	case schema.CRD:
-		err = c.compareCRDs()
-	}
-	if err != nil {
+	if err := c.runDriver(); err != nil {
 		return finding.Result{}, err
 	}
-	c.notePassedOver(before.PassedOver, finding.OldSide)
-	c.notePassedOver(after.PassedOver, finding.NewSide)
+
+	c.addPassedOver(before.PassedOver, finding.OldSide)
+	c.addPassedOver(after.PassedOver, finding.NewSide)
 	finding.Sort(c.result.Findings)
 	return c.result, nil
 }
 
-// comparison is the state of one Compare. Walkers read it concurrently; only the driver writes.
+// comparison is the state of one call of Compare. Walkers read it concurrently, so only the driver writes to it.
 type comparison struct {
 	old, new *schema.Schema
 	result   finding.Result
 	// renamed maps the old keys of renamed subjects to their new ones.
 	renamed map[schema.Key]schema.Key
-	// respelt maps the old tokens of the Pulumi members that keep their names in every SDK to their new ones.
+	// respelt maps old Pulumi tokens to new ones, for those of the renamed subjects that keep their names in every SDK.
 	respelt map[string]string
-	// namesByLetters indexes the new side by loosely spelt names, when first asked.
-	namesByLetters func() map[schema.Key][]string
-	// One of two Kubernetes specs may be unable to show enums or defaults.
+	// newNamesByLetters is indexByLetters of the new side. It is built at the first call.
+	newNamesByLetters func() map[schema.Key][]string
+	// ignoreEnums and ignoreDefaults are set where only one of two Kubernetes specs can show such things.
 	ignoreEnums, ignoreDefaults bool
 }
 
+// newComparison starts a comparison that has no findings and knows of no renames.
 func newComparison(before, after *schema.Schema) *comparison {
 	return &comparison{
-		old: before, new: after, renamed: map[schema.Key]schema.Key{}, respelt: map[string]string{},
-		namesByLetters: sync.OnceValue(func() map[schema.Key][]string { return indexByLetters(after) }),
+		old:               before,
+		new:               after,
+		renamed:           map[schema.Key]schema.Key{},
+		respelt:           map[string]string{},
+		newNamesByLetters: sync.OnceValue(func() map[schema.Key][]string { return indexByLetters(after) }),
 	}
 }
 
-func (c *comparison) is(format schema.Format) bool { return c.old.Format == format }
+// runDriver fills in the result by the method of the schemas' format.
+func (c *comparison) runDriver() error {
+	switch c.old.Format {
+	case schema.Pulumi:
+		return c.comparePulumi()
+	case schema.Terraform:
+		return c.compareTerraform()
+	case schema.Kubernetes:
+		return c.compareSpecs()
+	case schema.CRD:
+		return c.compareCRDs()
+	}
+	return nil
+}
 
-func (c *comparison) isKubernetes() bool { return c.is(schema.Kubernetes) || c.is(schema.CRD) }
+// isFormat reports whether the two schemas are of a format.
+func (c *comparison) isFormat(format schema.Format) bool { return c.old.Format == format }
 
-// notChecked records something that the comparison could not look at.
-func (c *comparison) notChecked(gap finding.Gap) { c.result.Gaps = append(c.result.Gaps, gap) }
+// isSpecOrCRD reports whether the schemas describe Kubernetes objects, in either of the two formats that do.
+func (c *comparison) isSpecOrCRD() bool {
+	return c.isFormat(schema.Kubernetes) || c.isFormat(schema.CRD)
+}
 
-// notePassedOver records the documents beside a schema that are something else, if there are any.
-func (c *comparison) notePassedOver(count int, side finding.Side) {
+// addGap records something that the comparison could not check, so that a report does not show it as clean.
+func (c *comparison) addGap(gap finding.Gap) { c.result.Gaps = append(c.result.Gaps, gap) }
+
+// addPassedOver records a gap for the documents that were read with one side's schema and are no part of it, if there are any.
+func (c *comparison) addPassedOver(count int, side finding.Side) {
 	if count > 0 {
-		c.notChecked(finding.OtherDocuments{Count: count, Side: side, Format: c.old.Format})
+		c.addGap(finding.OtherDocuments{Count: count, Side: side, Format: c.old.Format})
 	}
 }
 
-// collect adds the findings of finished walkers to the result.
-func (c *comparison) collect(walkers ...*walker) error {
+// collect adds the findings of finished walkers to the result. If a walker met a malformed entry, it returns that error instead.
+func (c *comparison) collect(walkers []*walker) error {
 	for _, w := range walkers {
 		if w.err != nil {
 			return w.err
 		}
 	}
-	c.result.Findings = slices.Concat(append(inParallel(walkers, (*walker).findings), c.result.Findings)...)
+
+	batches := inParallel(walkers, (*walker).findings)
+	batches = append(batches, c.result.Findings)
+	c.result.Findings = slices.Concat(batches...)
 	return nil
 }
 
-// partition sorts the keys that differ. Entries with equal bytes, or that differ only in prose, are in none of the lists.
-func (c *comparison) partition() (changed, removed, added []schema.Key) {
-	keys := slices.Collect(maps.Keys(c.old.Entries))
-	for i, list := range inParallel(keys, func(key schema.Key) *[]schema.Key {
-		switch was, is := c.old.Entries[key], c.new.Entries[key]; {
-		case is == nil:
-			return &removed
-		case sameBytes(was, is), c.sameButForProse(was, is):
-			return nil
-		}
-		return &changed
-	}) {
-		if list != nil {
-			*list = append(*list, keys[i])
-		}
-	}
-	if len(c.new.Entries) > len(keys)-len(removed) {
-		added = slices.DeleteFunc(slices.Collect(maps.Keys(c.new.Entries)), func(key schema.Key) bool { return c.old.Entries[key] != nil })
-	}
-	for _, keys := range [][]schema.Key{changed, removed, added} {
-		slices.SortFunc(keys, schema.Key.Compare)
-	}
-	return changed, removed, added
-}
-
-// sameButForProse spares most of the decoding in a release that rewrites its documentation.
-func (c *comparison) sameButForProse(a, b *schema.Entry) bool {
-	return c.old.IsProse != nil && bytes.Equal(a.Annex.Raw, b.Annex.Raw) &&
-		document.EqualBut(a.Value, b.Value, func(path [][]byte) bool { return c.old.IsProse(a.Kind, path) })
-}
-
-func sameBytes(a, b *schema.Entry) bool {
-	return bytes.Equal(a.Value.Raw, b.Value.Raw) && bytes.Equal(a.Annex.Raw, b.Annex.Raw)
-}
-
-// inParallel maps items on all cores, and keeps their order.
-func inParallel[From, To any](items []From, convert func(From) To) []To {
-	results := make([]To, len(items))
-	var next atomic.Int64
-	var workers sync.WaitGroup
-	for range min(runtime.GOMAXPROCS(0), len(items)) {
-		workers.Go(func() {
-			for i := next.Add(1) - 1; i < int64(len(items)); i = next.Add(1) - 1 {
-				results[i] = convert(items[i])
-			}
-		})
-	}
-	workers.Wait()
-	return results
+// addFindingsOf adds one finished walker's findings to the result. It is for a walker that decodes nothing, and so cannot fail.
+func (c *comparison) addFindingsOf(w *walker) {
+	c.result.Findings = append(c.result.Findings, w.findings()...)
 }

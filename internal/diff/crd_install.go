@@ -6,51 +6,74 @@ import (
 
 	"k8s.io/apimachinery/pkg/api/validation"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// installation reports what newly keeps a CRD out of a cluster. For a new CRD, before is empty.
-func (w *walker) installation(before, after *schema.CustomResource, isNew bool) {
-	if after.IsBeta && !before.IsBeta && !isNew {
+// compareInstallation notes whatever keeps the new release of a CRD out of a cluster, and did not keep the old one out.
+func (w *walker) compareInstallation(before, after *schema.CustomResource) {
+	if after.IsBeta && !before.IsBeta {
 		w.note(site{}, finding.CRDRefused).as(finding.BackToBeta).to(finding.Name("apiextensions.k8s.io/v1beta1"))
 	}
-	refusals, known := after.Refusals(), map[string]bool{}
-	// A fault is the same one in whichever version it stands.
-	identity := func(r schema.Refusal) string {
-		return fmt.Sprint(r.Path, " ", finding.ParsePath(r.Setting).Leaf(), " ", firstClause(r.Answer))
+	w.noteRefusals(newRefusals(before, after))
+	w.compareAppliedSizes(before, after)
+}
+
+// newRefusals lists the API server's reasons to refuse the new release of a CRD that it did not have for the old one.
+func newRefusals(before, after *schema.CustomResource) []schema.Refusal {
+	refusals := after.Refusals()
+	if len(refusals) == 0 {
+		return nil // Validating a CRD is slow, so the old one is spared.
 	}
-	if len(refusals) > 0 && !isNew {
-		for _, refusal := range before.Refusals() {
-			known[identity(refusal)] = true
-		}
-	}
+
+	isKnown := setOf(lists.Map(before.Refusals(), faultOf))
+	return lists.Reject(refusals, func(refusal schema.Refusal) bool { return isKnown[faultOf(refusal)] })
+}
+
+// fault is what makes two refusals the same one, even in different releases or versions of a CRD.
+type fault struct {
+	// path is the custom resource's field, and keyword the setting of it that is refused.
+	path, keyword string
+	// reason is the first clause of the server's answer, such as "Invalid value". The rest quotes values.
+	reason string
+}
+
+// faultOf reduces a refusal to what stays the same when the CRD is edited elsewhere.
+func faultOf(refusal schema.Refusal) fault {
+	reason, _, _ := strings.Cut(refusal.Answer, ":")
+	return fault{path: refusal.Path, keyword: finding.ParsePath(refusal.Setting).Leaf(), reason: reason}
+}
+
+// noteRefusals makes a note for each of the API server's reasons not to install a CRD, with the server's answer as evidence.
+func (w *walker) noteRefusals(refusals []schema.Refusal) {
 	for _, refusal := range refusals {
-		if known[identity(refusal)] {
-			continue
-		}
 		n := w.note(site{at: refusal.At}, finding.CRDRefused)
 		n.Evidence = finding.Evidence{Input: refusal.Setting, Answer: refusal.Answer}
 		if refusal.Path != "" {
 			n.Path = finding.ParsePath(refusal.Path)
 			n.as(finding.FieldRefusesCRD)
 		}
+
+		// When CEL rules cost too much, the server objects to their total, and to each rule that adds most to it.
 		if strings.Contains(refusal.Answer, "estimated rule cost") {
-			n.because(string(finding.CRDRefused), w.subject.Name) // The server names the total, and each rule that adds most to it.
-		}
-	}
-	const limit = validation.TotalAnnotationSizeLimitB
-	if size := after.AppliedBytes(); size > limit && !isNew && before.AppliedBytes() <= limit {
-		n := w.note(site{}, finding.CRDTooLarge).because(string(finding.CRDTooLarge))
-		n.Evidence = finding.Evidence{
-			Input:  fmt.Sprintf("kubectl apply, which stores %d bytes of annotations", size),
-			Answer: fmt.Sprintf("metadata.annotations: Too long: may not be more than %d bytes", limit),
+			n.because(string(finding.CRDRefused), w.subject.Name)
 		}
 	}
 }
 
-// firstClause is the kind of a refusal, without the values that it quotes: "Invalid value".
-func firstClause(answer string) string {
-	clause, _, _ := strings.Cut(answer, ":")
-	return clause
+// compareAppliedSizes notes a CRD that has grown too large for kubectl apply,
+// which copies the whole manifest into an annotation. The API server limits the size of those.
+func (w *walker) compareAppliedSizes(before, after *schema.CustomResource) {
+	const limit = validation.TotalAnnotationSizeLimitB
+	size := after.AppliedBytes()
+	if size <= limit || before.AppliedBytes() > limit {
+		return
+	}
+
+	n := w.note(site{}, finding.CRDTooLarge).because(string(finding.CRDTooLarge))
+	n.Evidence = finding.Evidence{
+		Input:  fmt.Sprintf("kubectl apply, which stores %d bytes of annotations", size),
+		Answer: fmt.Sprintf("metadata.annotations: Too long: may not be more than %d bytes", limit),
+	}
 }

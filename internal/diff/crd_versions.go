@@ -1,88 +1,109 @@
 package diff
 
 import (
-	"maps"
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// Versions compares each version of every CRD with the next more mature one, which shows
-// what a conversion webhook has to translate. A finding's subject is the earlier version.
-func Versions(crds *schema.Schema) (finding.Result, error) {
-	c := newComparison(crds, crds)
-	var alone []string
-	for _, key := range crds.Keys() {
-		entry := crds.Entries[key]
-		subject, err := entry.Subject()
-		if err != nil {
-			return finding.Result{}, err
-		}
-		versions := subject.CRD.Versions
-		if len(versions) == 1 {
-			alone = append(alone, key.Name)
-		}
-		for i := 1; i < len(versions); i++ {
-			w := c.kindWalker(subject.CRD.KindAt(versions[i-1]), entry)
-			w.qualifier = &finding.Statement{Form: finding.BetweenVersions, Old: finding.Word(versions[i-1].Name), New: finding.Word(versions[i].Name)}
-			w.versions(versions[i-1], versions[i])
-			c.result.Findings = append(c.result.Findings, w.findings()...)
+// compareVersionLists is the last step for a CRD's own walker. It starts a walker for each version that the CRD had, and
+// for each that it newly serves, and checks that objects can be converted between the versions. An added CRD had none.
+func (w *walker) compareVersionLists(before, after *schema.CustomResource) crdOutcome {
+	outcome := crdOutcome{walkers: []*walker{w}}
+	for _, version := range before.Versions {
+		outcome.walkers = append(outcome.walkers, w.walkOldVersion(w.entry, before, after, version))
+	}
+
+	for _, version := range after.Versions {
+		earlier := before.Version(version.Name)
+		wasServed := earlier != nil && earlier.Served
+		if version.Served && !wasServed {
+			added := w.newKindWalker(after.KindAt(version), w.entry)
+			added.note(site{at: version.At}, finding.KindAdded)
+			outcome.walkers = append(outcome.walkers, added)
 		}
 	}
-	if len(alone) > 0 {
-		c.notChecked(finding.SingleVersion{CRDs: alone})
+
+	mismatches := w.newlyUnconverted(before, after)
+	if len(mismatches) > 0 && after.Conversion == "" {
+		// Packaging often patches a webhook into a CRD that names no strategy, so this is only a gap.
+		outcome.withoutConversion = w.entry.Name
+	} else {
+		w.noteMissingConversion(mismatches)
 	}
-	c.notePassedOver(crds.PassedOver, "")
-	finding.Sort(c.result.Findings)
-	return c.result, nil
+	return outcome
 }
 
-// conversion reports served versions that newly differ in shape with nothing to convert between them.
-// It returns true instead when the CRD names no strategy, since packaging often patches one in.
-func (w *walker) conversion(before, after *schema.CustomResource) (undeclared bool) {
-	if after.Conversion == "Webhook" {
-		return false
+// walkOldVersion returns a walker that has noted what became of one version of a CRD:
+// that it is no longer served, or else how it has changed. The entry is the new side's.
+func (c *comparison) walkOldVersion(entry *schema.Entry, before, after *schema.CustomResource, was *schema.Version) *walker {
+	kind := before.KindAt(was)
+	w := c.newKindWalker(kind, entry)
+
+	is := after.Version(was.Name)
+	isGone := is == nil
+	s := site{at: entryRoot.In("versions")}
+	if !isGone {
+		s.at = is.At
 	}
-	mismatches := w.mismatches(after)
-	if len(mismatches) > 0 && before.Conversion != "Webhook" {
-		for known := range w.mismatches(before) {
-			delete(mismatches, known)
-		}
+
+	replacement := replacementVersion(after, was.Name)
+	switch {
+	case isGone && was.Storage:
+		w.noteRemoval(s, finding.StorageVersionRemoved, was.Deprecation, replacement).sharingCauseOfVersion(kind)
+	case was.Served && (isGone || !is.Served):
+		w.noteRemoval(s, finding.KindRemoved, was.Deprecation, replacement).sharingCauseOfVersion(kind)
+	case isGone:
+		n := w.note(s, finding.UnservedVersionRemoved).because(string(finding.UnservedVersionRemoved), kind.APIVersion())
+		n.Change.WasDeprecated = was.Deprecation.Is
+	case isInUse(was):
+		w.compareDeprecations(s, was.Deprecation, is.Deprecation, replacement)
+		w.comparePruning(s, before.NeverPrunes, after.NeverPrunes)
+		w.compareVersions(was, is)
 	}
-	if len(mismatches) == 0 || after.Conversion == "" {
-		return len(mismatches) > 0
-	}
-	paths := map[typePair][]string{}
-	for mismatch := range mismatches {
-		paths[mismatch.versions] = append(paths[mismatch.versions], mismatch.path)
-	}
-	for _, pair := range slices.SortedFunc(maps.Keys(paths), func(a, b typePair) int { return schema.CompareVersions(a.old, b.old) }) {
-		slices.Sort(paths[pair])
-		w.note(site{at: top.In("conversion")}, finding.ConversionMissing).about(finding.Names(paths[pair])).from(finding.Name(pair.old)).to(finding.Name(pair.new))
-	}
-	return false
+	return w
 }
 
-// mismatch is a path at which a served version differs in shape from the next.
-type mismatch struct {
-	versions typePair
-	path     string
-}
+// isInUse reports whether there can be objects of a CRD's version: the server takes them, or stores others as such.
+func isInUse(version *schema.Version) bool { return version.Served || version.Storage }
 
-var shapeRules = []finding.RuleID{finding.PropertyAdded, finding.RequiredInputAdded, finding.PropertyRemoved, finding.PropertyRenamed, finding.TypeChanged, finding.TypeWidened, finding.TypeNarrowed, finding.CardinalityChanged}
-
-func (w *walker) mismatches(crd *schema.CustomResource) map[mismatch]bool {
-	found := map[mismatch]bool{}
-	live := slices.DeleteFunc(slices.Clone(crd.Versions), func(v *schema.Version) bool { return !v.Served && !v.Storage })
-	for i := 1; i < len(live); i++ {
-		trial := w.newWalker(w.subject, w.entry)
-		trial.versions(live[i-1], live[i])
-		for _, n := range trial.notes {
-			if slices.Contains(shapeRules, n.Rule) {
-				found[mismatch{typePair{live[i-1].Name, live[i].Name}, n.Path.String()}] = true
-			}
+// replacementVersion is the apiVersion to use in place of one version of a CRD: the most mature of the others
+// that it serves. It is "" if it serves no other.
+func replacementVersion(crd *schema.CustomResource, replaced string) string {
+	var others []schema.GroupVersionKind
+	for _, version := range crd.Versions {
+		if version.Served && version.Name != replaced {
+			others = append(others, crd.KindAt(version))
 		}
 	}
-	return found
+	return mostMatureAPIVersion(others)
+}
+
+// compareVersions compares what two versions of a CRD accept and offer.
+// They are one version in two releases, or two versions in one release.
+func (w *walker) compareVersions(before, after *schema.Version) {
+	s := site{at: after.At, direction: schema.Input}
+	w.compareTypes(s.withTypes(before.Type, after.Type), before.Type, after.Type)
+
+	w.compareFeatures(after.At, subresources, before.Subresources, after.Subresources)
+	w.compareFeatures(after.At, selectableFields, before.SelectableFields, after.SelectableFields)
+	if slices.Contains(before.Subresources, "scale") && slices.Contains(after.Subresources, "scale") {
+		w.compareScalePaths(site{at: after.At.In("subresources").In("scale")}, before.ScalePaths, after.ScalePaths)
+	}
+}
+
+// compareScalePaths notes each change to the settings of a CRD's scale subresource, such as specReplicasPath.
+func (w *walker) compareScalePaths(s site, before, after map[string]string) {
+	for _, setting := range keysOfEither(before, after) {
+		was, is := before[setting], after[setting]
+		switch {
+		case was == is:
+			continue
+		case was == "":
+			w.note(s, finding.FeatureAdded).as(finding.ScaleSettingAdded).about(finding.Name(setting))
+		default:
+			w.note(s, finding.UnexplainedChange).as(finding.ScaleSettingChanged).about(finding.Name(setting)).withTexts(was, is)
+		}
+	}
 }

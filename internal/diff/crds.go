@@ -2,226 +2,193 @@ package diff
 
 import (
 	"slices"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
-	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// crdPair holds a CRD's two entries. One is nil when the CRD came or went.
-type crdPair struct{ old, new *schema.Entry }
+// compareCRDs is the driver for sets of CRDs. Each CRD stands alone, so it only pairs them and gathers what their comparisons find.
+func (c *comparison) compareCRDs() error {
+	var walkers []*walker
+	var withoutConversion []string
+	for _, outcome := range inParallel(c.pairCRDs(), c.compareCRD) {
+		walkers = append(walkers, outcome.walkers...)
+		if outcome.withoutConversion != "" {
+			withoutConversion = append(withoutConversion, outcome.withoutConversion)
+		}
+	}
 
-// crdOutcome is what one CRD's comparison leaves for the driver.
-type crdOutcome struct {
-	walkers []*walker
-	// unconverted names the CRD if its versions newly differ in shape and it declares no conversion.
-	unconverted string
+	if len(withoutConversion) > 0 {
+		c.addGap(finding.ConversionUndeclared{CRDs: withoutConversion})
+	}
+	return c.collect(walkers)
 }
 
-func (c *comparison) compareCRDs() error {
+// crdPair holds a CRD's entries on the two sides. One is nil when the CRD was added or removed.
+type crdPair struct{ old, new *schema.Entry }
+
+// pairCRDs lists the CRDs that were changed, removed or added. A CRD is named after its plural, so one with a new plural
+// looks like another CRD. A removed one is therefore paired with an added one that defines the same kind in the same group.
+func (c *comparison) pairCRDs() []crdPair {
 	changed, removed, added := c.partition()
+
 	var pairs []crdPair
 	for _, key := range changed {
-		pairs = append(pairs, crdPair{c.old.Entries[key], c.new.Entries[key]})
+		pairs = append(pairs, crdPair{old: c.old.Entries[key], new: c.new.Entries[key]})
 	}
-	// A CRD is named after its plural, so a new plural looks like another CRD.
-	newcomers := lists.ByKey(added, func(key schema.Key) definedKind { return kindIn(c.new.Entries[key]) })
-	var taken []schema.Key
+
+	addedByKind := lists.ByKey(added, func(key schema.Key) groupKind { return groupKindOf(c.new.Entries[key]) })
+	var paired []schema.Key
 	for _, key := range removed {
 		pair := crdPair{old: c.old.Entries[key]}
-		if kind := kindIn(pair.old); len(newcomers[kind]) > 0 {
-			pair.new, taken, newcomers[kind] = c.new.Entries[newcomers[kind][0]], append(taken, newcomers[kind][0]), newcomers[kind][1:]
+		kind := groupKindOf(pair.old)
+		if successors := addedByKind[kind]; len(successors) > 0 {
+			pair.new = c.new.Entries[successors[0]]
+			paired = append(paired, successors[0])
+			addedByKind[kind] = successors[1:]
 		}
 		pairs = append(pairs, pair)
 	}
-	for _, key := range lists.Without(added, taken) {
+
+	for _, key := range lists.Without(added, paired) {
 		pairs = append(pairs, crdPair{new: c.new.Entries[key]})
 	}
-	var walkers []*walker
-	var unconverted []string
-	for _, outcome := range inParallel(pairs, c.compareCRD) {
-		walkers = append(walkers, outcome.walkers...)
-		if outcome.unconverted != "" {
-			unconverted = append(unconverted, outcome.unconverted)
-		}
-	}
-	if len(unconverted) > 0 {
-		c.notChecked(finding.ConversionUndeclared{CRDs: unconverted})
-	}
-	return c.collect(walkers...)
+	return pairs
 }
 
-type definedKind struct{ group, kind string }
+// groupKind is a Kubernetes kind without a version.
+type groupKind struct{ group, kind string }
 
-func kindIn(crd *schema.Entry) definedKind {
-	_, group, _ := strings.Cut(crd.Name, ".")
-	return definedKind{group, crd.Defines}
+// groupKindOf is the kind that a CRD defines. It is known without decoding the CRD.
+func groupKindOf(crd *schema.Entry) groupKind {
+	return groupKind{group: crd.Group(), kind: crd.Defines}
 }
 
+// crdOutcome is what one CRD's comparison leaves for the driver.
+type crdOutcome struct {
+	// walkers has one for the CRD itself, and one for each of its versions that needs any.
+	walkers []*walker
+	// withoutConversion is the CRD's name if its versions newly differ in shape and it names no conversion strategy.
+	withoutConversion string
+}
+
+// compareCRD finds the changes to one CRD, which may have been added or removed as a whole.
 func (c *comparison) compareCRD(pair crdPair) crdOutcome {
-	if pair.new == nil {
-		return crdOutcome{walkers: []*walker{c.crdRemoved(pair.old)}}
+	switch {
+	case pair.new == nil:
+		return crdOutcome{walkers: []*walker{c.walkRemovedCRD(pair.old)}}
+	case pair.old == nil:
+		return c.compareAddedCRD(pair.new)
 	}
-	w := c.newWalker(pair.new.Key, pair.new)
-	before, after := &schema.CustomResource{}, w.decode(pair.new).CRD
-	if pair.old != nil {
-		w.subject, before = pair.old.Key, w.decode(pair.old).CRD
-	}
-	outcome := crdOutcome{walkers: []*walker{w}}
-	if w.err != nil {
-		return outcome
-	}
-	if pair.old != nil {
-		w.crdNames(before, after)
-		w.storage(before, after)
-		w.unknown(site{}, w.decode(pair.old).Unknown, w.decode(pair.new).Unknown)
-		w.connectionKeys(before.ConnectionKeys, after.ConnectionKeys)
-	}
-	w.installation(before, after, pair.old == nil)
-	for _, version := range before.Versions {
-		outcome.walkers = append(outcome.walkers, c.compareVersion(pair.new, before, after, version))
-	}
-	for _, version := range after.Versions {
-		if was := before.Version(version.Name); version.Served && (was == nil || !was.Served) {
-			added := c.kindWalker(after.KindAt(version), pair.new)
-			added.note(site{at: version.At}, finding.KindAdded)
-			outcome.walkers = append(outcome.walkers, added)
-		}
-	}
-	if w.conversion(before, after) {
-		outcome.unconverted = pair.new.Name
-	}
-	return outcome
+	return c.compareKeptCRD(pair)
 }
 
-func (c *comparison) crdRemoved(entry *schema.Entry) *walker {
+// walkRemovedCRD returns a walker that has noted a CRD which only the old side has.
+// The CRD counts as deprecated if all its served versions were, and as an alpha if all its versions were.
+func (c *comparison) walkRemovedCRD(entry *schema.Entry) *walker {
 	w := c.newWalker(entry.Key, entry)
-	if crd := w.decode(entry).CRD; crd != nil {
-		warned := !slices.ContainsFunc(crd.Versions, func(v *schema.Version) bool { return v.Served && !v.Deprecation.Is })
-		if w.alpha = !slices.ContainsFunc(crd.Versions, func(v *schema.Version) bool { return !isAlpha(v.Name) }); w.alpha {
-			w.qualifier = inAlpha
-		}
-		w.noteRemoval(site{}, finding.CRDRemoved, schema.Deprecation{Is: warned}, "").as(finding.Removed).InOld = true
+	crd := w.decode(entry).CRD
+	if w.err != nil {
+		return w
 	}
+
+	if lists.All(crd.Versions, func(v *schema.Version) bool { return isAlpha(v.Name) }) {
+		w.markAlpha()
+	}
+	wasDeprecated := lists.All(crd.Versions, func(v *schema.Version) bool { return !v.Served || v.Deprecation.Is })
+	w.noteRemoval(site{}, finding.CRDRemoved, schema.Deprecation{Is: wasDeprecated}, "").as(finding.Removed).inOldFile()
 	return w
 }
 
-func (w *walker) crdNames(before, after *schema.CustomResource) {
-	names := top.In("names")
-	w.renamedTo("plural", before.Plural, after.Plural, names.In("plural"))
-	w.renamedTo("kind", before.Kind, after.Kind, names.In("kind"))
+// compareAddedCRD notes the versions of a CRD that only the new side has, and whatever would keep it from working.
+func (c *comparison) compareAddedCRD(entry *schema.Entry) crdOutcome {
+	w := c.newWalker(entry.Key, entry)
+	crd := w.decode(entry).CRD
+	if w.err != nil {
+		return crdOutcome{walkers: []*walker{w}}
+	}
+
+	w.noteRefusals(crd.Refusals())
+	return w.compareVersionLists(&schema.CustomResource{}, crd)
+}
+
+// compareKeptCRD compares a CRD that both sides have: its own settings, whether it can still be installed, and its versions.
+func (c *comparison) compareKeptCRD(pair crdPair) crdOutcome {
+	w := c.newWalker(pair.old.Key, pair.new)
+	after := w.decode(pair.new)
+	before := w.decode(pair.old)
+	if w.err != nil {
+		return crdOutcome{walkers: []*walker{w}}
+	}
+
+	w.compareCRDNames(before.CRD, after.CRD)
+	w.compareStorageVersions(before.CRD, after.CRD)
+	w.compareUnknownKeywords(site{}, before.Unknown, after.Unknown)
+	w.compareConnectionKeys(before.CRD.ConnectionKeys, after.CRD.ConnectionKeys)
+	w.compareInstallation(before.CRD, after.CRD)
+	return w.compareVersionLists(before.CRD, after.CRD)
+}
+
+// compareCRDNames compares the names by which users and kubectl address a CRD's objects, and whether those are namespaced.
+func (w *walker) compareCRDNames(before, after *schema.CustomResource) {
+	names := entryRoot.In("names")
+	w.compareAPIName(names.In("plural"), "plural", before.Plural, after.Plural)
+	w.compareAPIName(names.In("kind"), "kind", before.Kind, after.Kind)
+	// These two follow from the kind, so the finding on a new kind covers them.
 	if before.Kind == after.Kind {
-		w.renamedTo("list kind", before.ListKind, after.ListKind, names.In("listKind"))
-		w.renamedTo("singular", before.Singular, after.Singular, names.In("singular"))
+		w.compareAPIName(names.In("listKind"), "list kind", before.ListKind, after.ListKind)
+		w.compareAPIName(names.In("singular"), "singular", before.Singular, after.Singular)
 	}
-	if before.Scope != after.Scope {
-		w.scopeChanged(after.Scope == "Namespaced", top.In("scope"))
-	}
-	w.features("short name", finding.ShortNameRemoved, finding.KubectlNameAdded, before.ShortNames, after.ShortNames, names)
-	if lost := lists.Without(before.Categories, after.Categories); len(lost) > 0 {
+
+	w.compareScopes(entryRoot.In("scope"), before.Scope == "Namespaced", after.Scope == "Namespaced")
+	w.compareFeatures(names, shortNames, before.ShortNames, after.ShortNames)
+
+	lost, gained := lostAndGained(before.Categories, after.Categories)
+	if len(lost) > 0 {
 		w.note(site{at: names}, finding.CategoryRemoved).from(finding.Names(lost))
 	}
-	if gained := lists.Without(after.Categories, before.Categories); len(gained) > 0 {
+	if len(gained) > 0 {
 		w.note(site{at: names}, finding.KubectlNameAdded).as(finding.CategoriesAdded).to(finding.Names(gained))
 	}
 }
 
-func (w *walker) renamedTo(name, before, after string, at *document.Place) {
-	if before != after {
-		w.note(site{at: at}, finding.NamesChanged).as(finding.AspectChanged).about(finding.Word(name)).from(finding.Name(before)).to(finding.Name(after)).Change.Replacement = after
-	}
-}
-
-func (w *walker) scopeChanged(namespaced bool, at *document.Place) {
-	if namespaced {
-		w.note(site{at: at}, finding.ScopeChanged).as(finding.NowNamespaced)
-	} else {
-		w.note(site{at: at}, finding.ScopeChanged).as(finding.NowClusterScoped)
-	}
-}
-
-// features compares lists of things that an API offers, such as subresources.
-func (w *walker) features(noun string, removal, addition finding.RuleID, before, after []string, at *document.Place) {
-	if lost := lists.Without(before, after); len(lost) > 0 {
-		w.note(site{at: at}, removal).as(finding.ItemsLost).about(finding.Word(noun)).from(finding.Names(lost))
-	}
-	if gained := lists.Without(after, before); len(gained) > 0 {
-		w.note(site{at: at}, addition).as(finding.ItemsGained).about(finding.Word(noun)).to(finding.Names(gained))
-	}
-}
-
-func storageVersion(crd *schema.CustomResource) *schema.Version {
-	return crd.Versions[slices.IndexFunc(crd.Versions, func(v *schema.Version) bool { return v.Storage })]
-}
-
-func (w *walker) storage(before, after *schema.CustomResource) {
+// compareStorageVersions notes that a CRD stores its objects in another version. A version that the old
+// release did not have gets a rule of its own, since after a rollback nothing could read what was stored in it.
+func (w *walker) compareStorageVersions(before, after *schema.CustomResource) {
 	was, is := storageVersion(before), storageVersion(after)
-	switch earlier := before.Version(is.Name); {
-	case was.Name == is.Name:
-	case earlier == nil:
-		w.note(site{at: is.At}, finding.StorageVersionNew).to(finding.Name(is.Name)).because(string(finding.StorageVersionNew), after.KindAt(is).APIVersion())
-	default:
-		w.note(site{at: is.At}, finding.StorageVersionMoved).from(finding.Name(was.Name)).to(finding.Name(is.Name))
+	if was.Name == is.Name {
+		return
+	}
+
+	s := site{at: is.At}
+	if before.Version(is.Name) == nil {
+		n := w.note(s, finding.StorageVersionNew).to(finding.Name(is.Name))
+		n.because(string(finding.StorageVersionNew), after.KindAt(is).APIVersion())
+	} else {
+		w.note(s, finding.StorageVersionMoved).from(finding.Name(was.Name)).to(finding.Name(is.Name))
 	}
 }
 
-func (c *comparison) compareVersion(entry *schema.Entry, before, after *schema.CustomResource, was *schema.Version) *walker {
-	w := c.kindWalker(before.KindAt(was), entry)
-	is, s := after.Version(was.Name), site{at: top.In("versions")}
-	if is != nil {
-		s.at = is.At
-	}
-	var others []schema.GroupVersionKind
-	for _, version := range after.Versions {
-		if version.Served && version != is {
-			others = append(others, after.KindAt(version))
-		}
-	}
-	switch kind, replacement := before.KindAt(was), mostMature(others); {
-	case is == nil && was.Storage:
-		w.noteRemoval(s, finding.StorageVersionRemoved, was.Deprecation, replacement).withItsVersion(kind)
-	case was.Served && (is == nil || !is.Served):
-		w.noteRemoval(s, finding.KindRemoved, was.Deprecation, replacement).withItsVersion(kind)
-	case is == nil:
-		w.note(s, finding.UnservedVersionRemoved).because(string(finding.UnservedVersionRemoved), kind.APIVersion()).Change.WasDeprecated = was.Deprecation.Is
-	case was.Served || was.Storage:
-		w.deprecation(s, was.Deprecation, is.Deprecation, replacement)
-		w.pruning(s, before.NeverPrunes, after.NeverPrunes)
-		w.versions(was, is)
-	}
-	return w
+// storageVersion is the version in which a CRD's objects are stored. The loader has checked that there is exactly one.
+func storageVersion(crd *schema.CustomResource) *schema.Version {
+	at := slices.IndexFunc(crd.Versions, func(v *schema.Version) bool { return v.Storage })
+	return crd.Versions[at]
 }
 
-// versions compares what two versions of a CRD offer and accept.
-func (w *walker) versions(before, after *schema.Version) {
-	s := site{at: after.At, direction: schema.Input, before: before.Type, after: after.Type}
-	w.types(s, before.Type, after.Type)
-	w.features("subresource", finding.SubresourceRemoved, finding.FeatureAdded, before.Subresources, after.Subresources, after.At)
-	w.features("selectable field", finding.SelectableFieldRemoved, finding.FeatureAdded, before.SelectableFields, after.SelectableFields, after.At)
-	if slices.Contains(before.Subresources, "scale") && slices.Contains(after.Subresources, "scale") {
-		w.scale(site{at: after.At.In("subresources").In("scale")}, before.ScalePaths, after.ScalePaths)
+// compareConnectionKeys notes that a Crossplane composite publishes fewer keys in its connection secret.
+// An empty list lets every key through, so a first list is a restriction too.
+func (w *walker) compareConnectionKeys(before, after []string) {
+	if len(after) == 0 {
+		return
 	}
-}
 
-func (w *walker) scale(s site, before, after map[string]string) {
-	for _, setting := range keysOfBoth(before, after) {
-		if was, is := before[setting], after[setting]; was == "" && is != "" {
-			w.note(s, finding.FeatureAdded).as(finding.ScaleSettingAdded).about(finding.Name(setting))
-		} else if was != is {
-			n := w.note(s, finding.UnexplainedChange).as(finding.ScaleSettingChanged).about(finding.Name(setting))
-			n.Change.Before, n.Change.After = was, is
-		}
-	}
-}
-
-// connectionKeys compares what a Crossplane composite publishes. No list at all lets every key through.
-func (w *walker) connectionKeys(before, after []string) {
-	s := site{at: top.In("connectionSecretKeys")}
-	if lost := lists.Without(before, after); len(after) > 0 && len(lost) > 0 {
+	s := site{at: entryRoot.In("connectionSecretKeys")}
+	lost := lists.Without(before, after)
+	switch {
+	case len(lost) > 0:
 		w.note(s, finding.UnexplainedChange).as(finding.ConnectionKeysLost).from(finding.Names(lost))
-	} else if len(after) > 0 && len(before) == 0 {
+	case len(before) == 0:
 		w.note(s, finding.UnexplainedChange).as(finding.ConnectionKeysListed).to(finding.Names(after))
 	}
 }

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -17,14 +18,8 @@ func DefectsOf(added *schema.Schema) ([]finding.Finding, error) {
 			return nil, err
 		}
 	case schema.Pulumi, schema.Kubernetes:
-		c.brokenReferences(c.referrers(added.Keys()))
+		c.reportBrokenReferences(c.referrers(added.Keys()))
 	}
 
-	var defects []finding.Finding
-	for _, f := range c.result.Findings {
-		if f.Rule.Is(finding.Defect) {
-			defects = append(defects, f)
-		}
-	}
-	return defects, nil
+	return lists.Filter(c.result.Findings, func(f finding.Finding) bool { return f.Rule.Is(finding.Defect) }), nil
 }

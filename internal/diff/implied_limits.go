@@ -4,130 +4,211 @@ import (
 	"math"
 	"regexp"
 	"regexp/syntax"
-	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// span is the least and the most that a measure of a type's values can be.
-type span struct{ least, most float64 }
-
-var anySize = span{0, math.Inf(1)}
-
-// isImplied reports whether a type's other keywords already keep every value within a limit, which then refuses nothing.
-func isImplied(t *schema.Type, keyword string, bound finding.Limit) bool {
-	within := spanOf(t, keyword[len("min"):])
-	if strings.HasPrefix(keyword, "min") {
-		return within.least > bound.Value || within.least == bound.Value && !bound.IsExclusive
+// impliesLimit reports whether a type's other keywords already keep every value within a limit, which then refuses nothing.
+// Maintainers often add such limits to lower the estimated cost of their CEL rules: maxLength 5 to the enum of "Allow" and "Deny".
+func impliesLimit(t *schema.Type, keyword string, limit finding.Limit) bool {
+	possible := spanOf(t, keyword)
+	if isLowerBound(keyword) {
+		return possible.least > limit.Value || possible.least == limit.Value && !limit.IsExclusive
 	}
-	return within.most < bound.Value || within.most == bound.Value && !bound.IsExclusive
+	return possible.most < limit.Value || possible.most == limit.Value && !limit.IsExclusive
 }
 
-// spanOf takes the measure as it ends a keyword: Length, Items, Properties, or the "imum" of a number.
-func spanOf(t *schema.Type, measure string) span {
+// span is the least and the most that some measure of a type's values can be, such as the length of its strings.
+type span struct{ least, most float64 }
+
+var (
+	anySize   = span{0, math.Inf(1)}
+	anyNumber = span{math.Inf(-1), math.Inf(1)}
+	// emptySpan holds nothing, so that its union with another span is that span.
+	emptySpan = span{math.Inf(1), math.Inf(-1)}
+)
+
+// exactly is the span that holds one size and no other.
+func exactly(size float64) span { return span{size, size} }
+
+// union is the smallest span that holds both. It is that of a value which is either of two things.
+func (s span) union(other span) span {
+	return span{min(s.least, other.least), max(s.most, other.most)}
+}
+
+// plus is the span of the length of one text followed by another.
+func (s span) plus(other span) span { return span{s.least + other.least, s.most + other.most} }
+
+// spanOf is the span of the measure that a keyword limits, such as a string's length for maxLength.
+// It goes by all that the type says but its limits.
+func spanOf(t *schema.Type, keyword string) span {
+	switch keyword {
+	case "minimum", "maximum":
+		return numberSpan(t)
+	case "minLength", "maxLength":
+		return lengthSpan(t)
+	case "minItems", "maxItems":
+		return itemCountSpan(t)
+	case "minProperties", "maxProperties":
+		return fieldCountSpan(t)
+	}
+	return anySize
+}
+
+// numberSpan is how small and how large a type's numbers can be, by its enum or its format.
+func numberSpan(t *schema.Type) span {
 	switch {
-	case len(t.Enum) > 0 && (measure == "Length" || measure == "imum"):
-		return enumSpan(t.Enum, measure)
-	case measure == "Length":
-		lengths := patternSpan(t.Validation.Pattern)
-		if format := t.Validation.Format; format != "" && format != "byte" {
-			lengths.least = max(lengths.least, 1)
-		}
-		return lengths
-	case measure == "Items" && t.Elem != nil && len(t.Elem.Enum) > 0 && t.Validation.Merge.ListType == "set":
-		return span{0, float64(len(t.Elem.Enum))}
-	case measure == "Properties" && t.Shape == schema.Object:
-		return fieldSpan(t)
-	case measure != "imum":
-		return anySize
+	case len(t.Enum) > 0:
+		return enumNumberSpan(t.Enum)
 	case t.Validation.Format == "int32":
 		return span{math.MinInt32, math.MaxInt32}
 	}
-	return span{math.Inf(-1), math.Inf(1)}
+	return anyNumber
 }
 
-func enumSpan(enum []schema.EnumValue, measure string) span {
-	all := span{math.Inf(1), math.Inf(-1)}
+// enumNumberSpan is the span of an enum's numbers. Its other values do not count, since a minimum or a maximum passes over them.
+func enumNumberSpan(enum []schema.EnumValue) span {
+	numbers := emptySpan
 	for _, member := range enum {
-		// A limit passes over the values of other types.
-		size, err := strconv.ParseFloat(member.Value, 64)
-		if measure == "Length" && strings.HasPrefix(member.Value, `"`) {
-			size = float64(utf8.RuneCountInString(textOf(member)))
-		} else if measure == "Length" || err != nil {
-			continue
+		if number, err := strconv.ParseFloat(member.Value, 64); err == nil {
+			numbers = numbers.union(exactly(number))
 		}
-		all = span{min(all.least, size), max(all.most, size)}
 	}
-	return all
+	return numbers
 }
 
+// lengthSpan is how short and how long a type's strings can be, by its enum, or else by its pattern and its format.
+func lengthSpan(t *schema.Type) span {
+	if len(t.Enum) > 0 {
+		return enumLengthSpan(t.Enum)
+	}
+
+	lengths := patternSpan(t.Validation.Pattern)
+	// The empty string is no date, UUID or the like, but it is valid base64.
+	if format := t.Validation.Format; format != "" && format != "byte" {
+		lengths.least = max(lengths.least, 1)
+	}
+	return lengths
+}
+
+// enumLengthSpan is the span of the lengths of an enum's strings. Its other values do not count, since a limit on length
+// passes over them.
+func enumLengthSpan(enum []schema.EnumValue) span {
+	lengths := emptySpan
+	for _, member := range enum {
+		if strings.HasPrefix(member.Value, `"`) {
+			length := utf8.RuneCountInString(textOf(member))
+			lengths = lengths.union(exactly(float64(length)))
+		}
+	}
+	return lengths
+}
+
+// textOf is the string that an enum's member holds, without the quotes and escapes of JSON.
 func textOf(member schema.EnumValue) string { return document.Value{Raw: []byte(member.Value)}.Text() }
 
-func fieldSpan(object *schema.Type) span {
-	fields := anySize
-	if !keepsUnknown(object) && !object.Validation.EmbeddedResource {
-		fields.most = float64(len(object.Fields))
+// itemCountSpan is how many items a list can have. A set of an enum's values cannot have more than the enum does.
+func itemCountSpan(list *schema.Type) span {
+	if list.Elem != nil && len(list.Elem.Enum) > 0 && list.Validation.Merge.ListType == "set" {
+		return span{0, float64(len(list.Elem.Enum))}
 	}
-	for _, field := range object.Fields {
-		if field.IsAlwaysThere() {
-			fields.least++
-		}
-	}
-	return fields
+	return anySize
 }
 
-// patternSpan is how long a string that matches can be. Only a pattern that is tied to both ends sets a most.
+// fieldCountSpan is how many fields a stored object can have: at least those that are always there
+// and, if the server drops unknown ones, at most those that the schema lists.
+func fieldCountSpan(object *schema.Type) span {
+	counts := anySize
+	if object.Shape != schema.Object {
+		return counts
+	}
+
+	counts.least = float64(lists.Count(object.Fields, (*schema.Field).IsAlwaysThere))
+	if !keepsUnknownFields(object) && !object.Validation.EmbeddedResource {
+		counts.most = float64(len(object.Fields))
+	}
+	return counts
+}
+
+// patternSpan is how short and how long a string that matches a pattern can be: from 2 to 4 for ^[a-z]{2,4}$.
+// A pattern that is not anchored at both ends can match a part of a string of any length.
 func patternSpan(pattern string) span {
 	parsed, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
 		return anySize
 	}
+
 	lengths := matchSpan(parsed)
-	if parsed.Op != syntax.OpConcat || parsed.Sub[0].Op != syntax.OpBeginText || parsed.Sub[len(parsed.Sub)-1].Op != syntax.OpEndText {
+	if !isAnchored(parsed) {
 		lengths.most = anySize.most
 	}
 	return lengths
 }
 
-func matchSpan(re *syntax.Regexp) span {
-	var all span
-	for i, sub := range re.Sub {
-		if one := matchSpan(sub); re.Op == syntax.OpAlternate && i > 0 {
-			all = span{min(all.least, one.least), max(all.most, one.most)}
-		} else {
-			all = span{all.least + one.least, all.most + one.most}
-		}
+// isAnchored reports whether a regular expression begins with ^ and ends with $, and so has to match a whole string.
+func isAnchored(re *syntax.Regexp) bool {
+	if re.Op != syntax.OpConcat {
+		return false
 	}
+	first, last := re.Sub[0], re.Sub[len(re.Sub)-1]
+	return first.Op == syntax.OpBeginText && last.Op == syntax.OpEndText
+}
+
+// matchSpan is how few and how many characters a regular expression can match.
+func matchSpan(re *syntax.Regexp) span {
 	switch re.Op {
 	case syntax.OpLiteral:
-		return span{float64(len(re.Rune)), float64(len(re.Rune))}
+		return exactly(float64(len(re.Rune)))
 	case syntax.OpCharClass, syntax.OpAnyChar, syntax.OpAnyCharNotNL:
-		return span{1, 1}
+		return exactly(1)
 	case syntax.OpStar:
 		return anySize
 	case syntax.OpPlus:
-		return span{all.least, anySize.most}
+		return span{matchSpan(re.Sub[0]).least, anySize.most}
 	case syntax.OpQuest:
-		return span{0, all.most}
+		return span{0, matchSpan(re.Sub[0]).most}
 	case syntax.OpRepeat:
-		if re.Max <= 0 {
-			return span{all.least * float64(re.Min), anySize.most}
+		return matchSpan(re.Sub[0]).repeated(re.Min, re.Max)
+	case syntax.OpAlternate:
+		lengths := emptySpan
+		for _, alternative := range re.Sub {
+			lengths = lengths.union(matchSpan(alternative))
 		}
-		return span{all.least * float64(re.Min), all.most * float64(re.Max)}
+		return lengths
 	}
-	return all
+
+	// What is left is a sequence or a group, or something without parts that matches no character, such as an anchor.
+	lengths := exactly(0)
+	for _, part := range re.Sub {
+		lengths = lengths.plus(matchSpan(part))
+	}
+	return lengths
 }
 
-// matchesEveryValue reports whether all of an enum matches a pattern, which then refuses nothing.
-func matchesEveryValue(enum []schema.EnumValue, pattern string) bool {
+// repeated is the span of the length of a text that is repeated some number of times, as by {2,4} in a regular expression.
+// Unless mostTimes is positive, the length has no upper end.
+func (s span) repeated(leastTimes, mostTimes int) span {
+	least := s.least * float64(leastTimes)
+	if mostTimes <= 0 {
+		return span{least, anySize.most}
+	}
+	return span{least, s.most * float64(mostTimes)}
+}
+
+// matchesWholeEnum reports whether there is an enum, and a pattern matches every value of it. The pattern then refuses nothing.
+func matchesWholeEnum(pattern string, enum []schema.EnumValue) bool {
 	if len(enum) == 0 {
 		return false
 	}
 	compiled, err := regexp.Compile(pattern)
-	return err == nil && !slices.ContainsFunc(enum, func(member schema.EnumValue) bool { return !compiled.MatchString(textOf(member)) })
+	if err != nil {
+		return false
+	}
+	return lists.All(enum, func(member schema.EnumValue) bool { return compiled.MatchString(textOf(member)) })
 }

@@ -1,127 +1,87 @@
 package diff
 
 import (
-	"cmp"
-	"regexp"
-	"strings"
-
-	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// successors gives the added field that each removed one was renamed to, if any. The match has to be the only one.
-func (w *walker) successors(removed, added []*schema.Field) map[*schema.Field]*schema.Field {
+// findFieldRenames maps each of an object's removed fields to the added field that it was renamed to, if there is one.
+// Two signs are tried, and a match has to be the only one:
+//
+//   - The names have one stem and the types are alike: "rule" and "rules", or "max_size" and "maxSize".
+//   - Whatever their names, both hold objects with exactly the same fields, and enough of them to tell by.
+func (w *walker) findFieldRenames(removed, added []*schema.Field) map[*schema.Field]*schema.Field {
 	if len(removed) == 0 || len(added) == 0 {
 		return nil
 	}
-	found, taken := map[*schema.Field]*schema.Field{}, map[*schema.Field]bool{}
-	stemOf := func(field *schema.Field) []string { return []string{finding.Stem(field.Name)} }
-	shapeIn := func(side *schema.Schema) func(*schema.Field) []string {
-		return func(field *schema.Field) []string {
-			if body := w.bodyIn(side, element(field.Type)); body != nil {
-				return twinKeys(body.Fields, distinctive)
-			}
-			return nil
-		}
-	}
-	respelt := byKeys(removed, added, stemOf, stemOf, func(before, after *schema.Field) bool {
-		return !taken[after] && w.alike(element(before.Type), element(after.Type))
+
+	isTaken := map[*schema.Field]bool{}
+	stem := func(field *schema.Field) []string { return []string{finding.Stem(field.Name)} }
+	byStem := matchByKeys(removed, added, stem, stem, func(before, after *schema.Field) bool {
+		return !isTaken[after] && w.areAlike(itemType(before.Type), itemType(after.Type))
 	})
-	twins := byKeys(removed, added, shapeIn(w.old), shapeIn(w.new), func(_, after *schema.Field) bool { return !taken[after] })
+
+	oldContents := func(field *schema.Field) []string { return w.contentsFingerprint(w.old, field) }
+	newContents := func(field *schema.Field) []string { return w.contentsFingerprint(w.new, field) }
+	byContents := matchByKeys(removed, added, oldContents, newContents, func(_, after *schema.Field) bool { return !isTaken[after] })
+
+	renamedTo := map[*schema.Field]*schema.Field{}
 	for _, field := range removed {
-		for _, way := range []pairing[*schema.Field]{respelt, twins} {
-			if match, ok := way.onlyMatch(field); ok {
-				found[field], taken[match] = match, true
-				break
-			}
+		match, found := byStem.onlyMatch(field)
+		if !found {
+			match, found = byContents.onlyMatch(field)
+		}
+		if found {
+			renamedTo[field] = match
+			isTaken[match] = true
 		}
 	}
-	return found
+	return renamedTo
 }
 
-// distinctive is how many equal fields make two objects the same thing, whatever their names.
-const distinctive = 3
+// distinctiveFieldCount is how many equal fields make two objects the same thing, whatever their names.
+const distinctiveFieldCount = 3
 
-// twinKeys is one key that only objects with the same fields share, and none for an object with too few to tell.
-func twinKeys(fields []*schema.Field, least int) []string {
-	if len(fields) < least {
+// contentsFingerprint is the fieldsFingerprint of the object that a field holds, alone or in a list.
+func (w *walker) contentsFingerprint(side *schema.Schema, field *schema.Field) []string {
+	body := w.definitionIn(side, itemType(field.Type))
+	if body == nil {
 		return nil
 	}
+	return fieldsFingerprint(body.Fields, distinctiveFieldCount)
+}
+
+// fieldsFingerprint gives the keys by which a matcher pairs lists of fields with the same names and shapes.
+// That is one key, or none for a list of fewer than leastFields, which could be the same as another by chance.
+func fieldsFingerprint(fields []*schema.Field, leastFields int) []string {
+	if len(fields) < leastFields {
+		return nil
+	}
+
 	var key []byte
 	for _, field := range fields {
-		key = append(append(key, field.Name...), 0, byte(field.Type.Shape))
+		key = append(key, field.Name...)
+		key = append(key, 0, byte(field.Type.Shape))
 	}
 	return []string{string(key)}
 }
 
-// alike reports whether an old type and a new one could be the same thing, lightly edited.
-func (w *walker) alike(before, after *schema.Type) bool {
-	a, b := w.bodyIn(w.old, before), w.bodyIn(w.new, after)
+// areAlike reports whether an old type and a new one could be the same thing, lightly edited, whatever their names.
+// They have to have one shape, and two objects have to overlap in their fields.
+func (w *walker) areAlike(before, after *schema.Type) bool {
+	was, is := w.definitionIn(w.old, before), w.definitionIn(w.new, after)
+	// The element of a named collection is not followed, since it may lead back to that collection.
+	isNeitherNamed := was == before && is == after
+
 	switch {
-	case a == nil || b == nil || a.Shape != b.Shape:
+	case was == nil || is == nil || was.Shape != is.Shape:
 		return false
-	case a.Shape == schema.Object:
-		return overlap(a.Fields, b.Fields)
-	case a.Elem != nil && a == before && b == after:
-		return w.alike(a.Elem, b.Elem)
+	case was.Shape == schema.Object:
+		return fieldsOverlap(was.Fields, is.Fields)
+	case was.Elem != nil && isNeitherNamed:
+		return w.areAlike(was.Elem, is.Elem)
+	case was.Shape == schema.Opaque:
+		return w.sameTarget(was.Ref, is.Ref)
 	}
-	return a.Shape != schema.Opaque || w.sameTarget(a.Ref, b.Ref)
-}
-
-// overlap reports whether at least half of the smaller set of fields is in the other.
-func overlap(a, b []*schema.Field) bool {
-	stems, shared := countStems(a), 0
-	for _, field := range b {
-		if stems[finding.Stem(field.Name)] > 0 {
-			shared++
-		}
-	}
-	return 2*shared >= min(len(a), len(b))
-}
-
-// identifier is the name of an enum member in the SDKs, which capitalise it.
-func identifier(member schema.EnumValue) string {
-	return text.Capitalised(cmp.Or(member.Name, strings.Trim(member.Value, `"`)))
-}
-
-var (
-	recommendation = regexp.MustCompile(`(?i)\b(?:use|using|favou?r of|replaced (?:by|with)|superseded by|renamed to|migrate to)\b(.*)`)
-	nameInProse    = regexp.MustCompile(`[\w:/.-]*\w`)
-)
-
-// recommended is the first name that a deprecation message recommends and lookUp knows, or "".
-func recommended(warning schema.Deprecation, lookUp func(name string) string) string {
-	advice := recommendation.FindStringSubmatch(warning.Message)
-	if advice == nil {
-		return ""
-	}
-	const nearby = 4
-	for _, word := range nameInProse.FindAllString(advice[1], nearby) {
-		if name := lookUp(word); name != "" {
-			return name
-		}
-	}
-	return ""
-}
-
-// siblingIn is the other field of parent that a deprecation message recommends, or "".
-func (w *walker) siblingIn(warning schema.Deprecation, parent *schema.Type, own string) string {
-	// Bridged providers keep Terraform's spelling in their messages.
-	loosely := func(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }
-	return recommended(warning, func(word string) string {
-		if w.siblings == nil {
-			w.siblings = map[*schema.Type]map[string][]*schema.Field{}
-		}
-		if w.siblings[parent] == nil {
-			w.siblings[parent] = lists.ByKey(parent.Fields, func(field *schema.Field) string { return loosely(field.Name) })
-		}
-		for _, field := range w.siblings[parent][loosely(word)] {
-			if field.Name != own {
-				return field.Name
-			}
-		}
-		return ""
-	})
+	return true
 }

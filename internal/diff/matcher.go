@@ -1,122 +1,81 @@
 package diff
 
-import (
-	"iter"
-	"maps"
-	"slices"
+import "iter"
 
-	"github.com/schemarelease/schemarelease/internal/finding"
-	"github.com/schemarelease/schemarelease/internal/schema"
-)
-
-// pairing is one way to tell that something new is something that left, under another name.
-// It holds an item only against those that an index offers, since a major release may rename thousands.
-type pairing[T comparable] struct {
-	// newcomers offers every one that may match an item that left, and gone does the reverse. Both may offer others, and repeats.
-	newcomers, gone func(T) iter.Seq[T]
-	matches         func(before, after T) bool
+// matcher is one way to tell that an added item is a removed one under another name. The items are subjects or fields.
+// A major release may rename thousands, so an index offers a few candidates for each, and only those are tested.
+type matcher[T comparable] struct {
+	// addedCandidates yields every added item that may match a removed one, and removedCandidates does the reverse.
+	// Both may also yield items that do not match, and may repeat items.
+	addedCandidates, removedCandidates func(T) iter.Seq[T]
+	// matches decides whether a candidate is a match.
+	matches func(removed, added T) bool
 }
 
-// onlyMatch finds the one newcomer that matches item, provided that it matches nothing else that left.
-func (p pairing[T]) onlyMatch(item T) (found T, ok bool) {
-	for newcomer := range p.newcomers(item) {
-		if newcomer != found && p.matches(item, newcomer) {
-			if ok {
-				return found, false
-			}
-			found, ok = newcomer, true
+// onlyMatch finds the added item that a removed one was renamed to. The two have to match each other and nothing else,
+// since a wrong guess would mislead users more than a removal and an addition do.
+func (m matcher[T]) onlyMatch(removed T) (match T, found bool) {
+	var none T
+	for candidate := range m.addedCandidates(removed) {
+		if candidate == match || !m.matches(removed, candidate) {
+			continue
+		}
+		if found {
+			return none, false
+		}
+		match = candidate
+		found = true
+	}
+	if !found {
+		return none, false
+	}
+
+	for other := range m.removedCandidates(match) {
+		if other != removed && m.matches(other, match) {
+			return none, false
 		}
 	}
-	if !ok {
-		return found, false
-	}
-	for other := range p.gone(found) {
-		if other != item && p.matches(other, found) {
-			return found, false
-		}
-	}
-	return found, true
+	return match, true
 }
 
-// byKeys is the pairing in which only items that share a key can match.
-func byKeys[T comparable](gone, newcomers []T, oldKeys, newKeys func(T) []string, matches func(before, after T) bool) pairing[T] {
-	offer := func(items []T, ownKeys, askedKeys func(T) []string) func(T) iter.Seq[T] {
-		index := map[string][]T{}
-		for _, item := range items {
-			for _, key := range ownKeys(item) {
-				index[key] = append(index[key], item)
-			}
-		}
-		return func(asked T) iter.Seq[T] {
-			var runs [][]T
-			for _, key := range askedKeys(asked) {
-				runs = append(runs, index[key])
-			}
-			return chained(runs)
-		}
+// keysFunc lists the keys under which an item is indexed, such as a resource's aliases.
+type keysFunc[T any] func(T) []string
+
+// matchByKeys makes the matcher whose candidates for an item are those of the other side that share a key with it.
+// oldKeys gives the keys of a removed item, and newKeys those of an added one.
+func matchByKeys[T comparable](removed, added []T, oldKeys, newKeys keysFunc[T], matches func(removed, added T) bool) matcher[T] {
+	addedByKey := indexByKeys(added, newKeys)
+	removedByKey := indexByKeys(removed, oldKeys)
+	return matcher[T]{
+		addedCandidates:   func(item T) iter.Seq[T] { return addedByKey.withAnyOf(oldKeys(item)) },
+		removedCandidates: func(item T) iter.Seq[T] { return removedByKey.withAnyOf(newKeys(item)) },
+		matches:           matches,
 	}
-	return pairing[T]{offer(newcomers, newKeys, oldKeys), offer(gone, oldKeys, newKeys), matches}
 }
 
-func chained[T any](runs [][]T) iter.Seq[T] {
+// keyIndex lists the items that have each key.
+type keyIndex[T any] map[string][]T
+
+// indexByKeys lists each item under all of its keys.
+func indexByKeys[T any](items []T, keysOf keysFunc[T]) keyIndex[T] {
+	index := keyIndex[T]{}
+	for _, item := range items {
+		for _, key := range keysOf(item) {
+			index[key] = append(index[key], item)
+		}
+	}
+	return index
+}
+
+// withAnyOf yields the items that have one of the keys. An item that has several is yielded for each.
+func (index keyIndex[T]) withAnyOf(keys []string) iter.Seq[T] {
 	return func(yield func(T) bool) {
-		for _, run := range runs {
-			for _, item := range run {
+		for _, key := range keys {
+			for _, item := range index[key] {
 				if !yield(item) {
 					return
 				}
 			}
 		}
 	}
-}
-
-// namesakes are the subjects of one side with one stem and one number of fields.
-type namesakes struct {
-	all []*outline
-	// having lists those that have each stem among their fields, and mostOf is how often any one of them has it.
-	having map[string][]*outline
-	mostOf map[string]int
-}
-
-// offerOverlapping indexes subjects for those of the same stem whose fields overlap theirs. Thousands may share a stem,
-// and a field such as "name", so it leaves out the commonest fields for as long as those alone cannot make an overlap.
-func offerOverlapping(subjects []*outline) func(*outline) iter.Seq[*outline] {
-	index := map[string]map[int]*namesakes{}
-	for _, o := range subjects {
-		if index[o.stem] == nil {
-			index[o.stem] = map[int]*namesakes{}
-		}
-		if index[o.stem][len(o.fields)] == nil {
-			index[o.stem][len(o.fields)] = &namesakes{having: map[string][]*outline{}, mostOf: map[string]int{}}
-		}
-		same := index[o.stem][len(o.fields)]
-		same.all = append(same.all, o)
-		for name, count := range countStems(o.fields) {
-			same.having[name], same.mostOf[name] = append(same.having[name], o), max(same.mostOf[name], count)
-		}
-	}
-	return func(asked *outline) iter.Seq[*outline] {
-		var runs [][]*outline
-		counts := countStems(asked.fields)
-		for size, same := range index[asked.stem] {
-			smaller, leftOut := min(size, len(asked.fields)), 0
-			if smaller == 0 {
-				runs = append(runs, same.all)
-			}
-			for _, name := range slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return len(same.having[b]) - len(same.having[a]) }) {
-				if leftOut += max(counts[name], same.mostOf[name]); 2*leftOut >= smaller {
-					runs = append(runs, same.having[name])
-				}
-			}
-		}
-		return chained(runs)
-	}
-}
-
-func countStems(fields []*schema.Field) map[string]int {
-	counts := make(map[string]int, len(fields))
-	for _, field := range fields {
-		counts[finding.Stem(field.Name)]++
-	}
-	return counts
 }

@@ -3,7 +3,6 @@ package diff
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -12,136 +11,191 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// Pulumi's Go generator hands out names to resources, then to types, then to functions, and a member
-// whose name is taken gets another. It cannot be linked, so its method is restated here, and e2e holds the two together.
+// Pulumi's Go generator hands out names to resources, then to types, then to functions, and one whose name is taken gets
+// another. So adding the resource Queue turns the type Queue into QueueType, and the function GetQueue into LookupQueue.
+// The generator cannot be linked, so its method is restated here, and an end-to-end test holds the two together.
 
 var (
+	// goPrefixes and goSuffixes are all that the generator may add to a name.
 	goPrefixes = []string{"Get", "Lookup", "New", "Create"}
 	goSuffixes = []string{"Args", "Array", "Enum", "Input", "Map", "Output", "Res", "Resource", "Result", "State", "Typ", "Type"}
-	goOrder    = []schema.SubjectKind{schema.KindResource, schema.KindType, schema.KindFunction}
+	// goNamingOrder is the order in which the generator hands out names.
+	goNamingOrder = []schema.SubjectKind{schema.KindResource, schema.KindType, schema.KindFunction}
 )
 
-// goRoot is a member's name without all that the generator may add. Only members with one root can clash.
-func goRoot(key schema.Key) string {
-	root := text.Capitalised(memberName(key))
-	for was := ""; was != root; {
-		was = root
-		for _, prefix := range goPrefixes {
-			root = strings.TrimPrefix(root, prefix)
-		}
-		for _, suffix := range goSuffixes {
-			root = strings.TrimSuffix(root, suffix)
-		}
-	}
-	return root
-}
-
-// goNames reports the members that stay, and are called otherwise in Go because others came or went.
-func (c *comparison) goNames(cameOrWent []schema.Key) []*walker {
-	roots := map[string]bool{}
-	for _, key := range cameOrWent {
-		roots[goRoot(key)] = true
-	}
-	if len(roots) == 0 {
+// walkGoNames returns a walker for each resource, type or function that both sides have, and
+// whose name in the Go SDK changes because another was added or removed.
+func (c *comparison) walkGoNames(addedOrRemoved []schema.Key) []*walker {
+	if len(addedOrRemoved) == 0 {
 		return nil
 	}
+	roots := map[string]bool{}
+	for _, key := range addedOrRemoved {
+		roots[goRoot(key)] = true
+	}
+
 	before, after := goNamesIn(c.old, roots), goNamesIn(c.new, roots)
 	var walkers []*walker
-	for _, key := range slices.SortedFunc(maps.Keys(before), schema.Key.Compare) {
-		was, is := before[key], after[key]
-		if c.new.Entries[key] == nil || was.name == is.name {
-			continue
+	for _, key := range sortedKeys(before) {
+		entry := c.new.Entries[key]
+		if entry != nil && before[key].name != after[key].name {
+			w := c.newWalker(key, entry)
+			w.noteGoNameChanged(before[key], after[key])
+			walkers = append(walkers, w)
 		}
-		rival := is.yieldsTo
-		reason := finding.Statement{Form: finding.GoNameTaken, About: finding.Word(rival.Kind), New: finding.Name(memberName(rival))}
-		if rival == (schema.Key{}) {
-			rival = was.yieldsTo
-			reason = finding.Statement{Form: finding.GoNameFreed, About: finding.Word(rival.Kind), Old: finding.Name(memberName(rival))}
-		}
-		w := c.newWalker(key, c.new.Entries[key])
-		n := w.note(site{}, finding.GoNameChanged).from(finding.Name(was.name)).to(finding.Name(is.name)).remark(reason)
-		n.in(schema.Go).because(string(finding.GoNameChanged), rival.Name)
-		n.Change.Replacement = is.name
-		walkers = append(walkers, w)
 	}
 	return walkers
 }
 
-// goName is a member's name in Go. If that is not its own, yieldsTo took it first.
-type goName struct {
-	name     string
-	yieldsTo schema.Key
+// noteGoNameChanged notes a subject's new name in Go, with the reason: another subject has taken its name, or no longer holds it.
+// All the names that change because of one such subject are one cause.
+func (w *walker) noteGoNameChanged(was, is goName) {
+	holder := is.takenBy
+	reason := finding.Statement{Form: finding.GoNameTaken, About: finding.Word(holder.Kind), New: finding.Name(memberName(holder))}
+	if holder == (schema.Key{}) {
+		holder = was.takenBy
+		reason = finding.Statement{Form: finding.GoNameFreed, About: finding.Word(holder.Kind), Old: finding.Name(memberName(holder))}
+	}
+
+	n := w.note(site{}, finding.GoNameChanged).from(finding.Name(was.name)).to(finding.Name(is.name)).remark(reason)
+	n.replacedBy(is.name).inSDKs(schema.Go).because(string(finding.GoNameChanged), holder.Name)
 }
 
-// goNamesIn names the members that have one of the roots, and that may clash with another.
+// goRoot is a subject's name without anything that the Go generator may add: Queue for getQueueResult.
+// Only subjects with the same root can clash, so no others need to be decoded.
+func goRoot(key schema.Key) string {
+	root := preferredGoName(key)
+	for {
+		trimmed := root
+		for _, prefix := range goPrefixes {
+			trimmed = strings.TrimPrefix(trimmed, prefix)
+		}
+		for _, suffix := range goSuffixes {
+			trimmed = strings.TrimSuffix(trimmed, suffix)
+		}
+
+		if trimmed == root {
+			return root
+		}
+		root = trimmed
+	}
+}
+
+// preferredGoName is the name that a subject gets in Go when nothing clashes with it: GetQueue for acme:index:getQueue.
+func preferredGoName(key schema.Key) string { return text.Capitalised(memberName(key)) }
+
+// goName is a subject's name in the Go SDK.
+type goName struct {
+	name string
+	// takenBy is the subject that holds the preferred name, and zero if this one got it.
+	takenBy schema.Key
+}
+
+// goNamesIn works out the Go names of those subjects of one side that have one of the given roots.
 func goNamesIn(side *schema.Schema, roots map[string]bool) map[schema.Key]goName {
-	rivals := map[[2]string][]schema.Key{}
+	// Each module is a Go package, so names clash only within one.
+	type scope struct{ goPackage, root string }
+	mayClash := map[scope][]schema.Key{}
 	for key := range side.Entries {
-		if root := goRoot(key); roots[root] && key.Kind != schema.KindProvider {
-			scope := [2]string{strings.ToLower(moduleOf(side, key)), root}
-			rivals[scope] = append(rivals[scope], key)
+		root := goRoot(key)
+		if roots[root] && key.Kind != schema.KindProvider {
+			in := scope{goPackage: strings.ToLower(moduleOf(side, key)), root: root}
+			mayClash[in] = append(mayClash[in], key)
 		}
 	}
+
 	names := map[schema.Key]goName{}
-	for _, keys := range rivals {
+	for _, keys := range mayClash {
 		if len(keys) == 1 {
-			names[keys[0]] = goName{name: text.Capitalised(memberName(keys[0]))}
+			names[keys[0]] = goName{name: preferredGoName(keys[0])}
 			continue
 		}
-		slices.SortFunc(keys, func(a, b schema.Key) int {
-			return cmp.Or(slices.Index(goOrder, a.Kind)-slices.Index(goOrder, b.Kind), a.Compare(b))
-		})
-		owners := map[string]schema.Key{}
+
+		slices.SortFunc(keys, compareGoNamingOrder)
+		taken := goIdentifiers{}
 		for _, key := range keys {
 			// A malformed entry is reported when it is walked.
-			if subject, err := side.Entries[key].Subject(); err == nil {
-				names[key] = claimGoName(side, key, subject, owners)
+			if subject := side.Find(key); subject != nil {
+				names[key] = taken.claim(key, goNameChoices(key, subject), goIdentifierPatterns(side, key, subject))
 			}
 		}
 	}
 	return names
 }
 
-// claimGoName takes the first choice whose identifiers are all free, or else the last.
-func claimGoName(side *schema.Schema, key schema.Key, subject *schema.Subject, owners map[string]schema.Key) (claimed goName) {
-	choices, patterns := goChoices(side, key, subject)
-	for _, claimed.name = range choices {
-		at := slices.IndexFunc(patterns, func(pattern string) bool { return owners[fmt.Sprintf(pattern, claimed.name)] != schema.Key{} })
-		if at < 0 || len(choices) == 1 {
+// compareGoNamingOrder orders subjects as the Go generator names them: resources, types, functions, and each sort by token.
+func compareGoNamingOrder(a, b schema.Key) int {
+	return cmp.Or(cmp.Compare(slices.Index(goNamingOrder, a.Kind), slices.Index(goNamingOrder, b.Kind)), a.Compare(b))
+}
+
+// goIdentifiers maps the identifiers that are taken in one Go package to the subjects that they belong to.
+type goIdentifiers map[string]schema.Key
+
+// claim gives a subject the first of its choices of a name for which all its identifiers are free, or else the last.
+// It then records those identifiers as the subject's.
+func (taken goIdentifiers) claim(key schema.Key, choices, patterns []string) goName {
+	var claimed goName
+	for _, choice := range choices {
+		claimed.name = choice
+		holder, isTaken := taken.holderOfAny(choice, patterns)
+		if !isTaken || len(choices) == 1 {
 			break
 		}
-		claimed.yieldsTo = cmp.Or(claimed.yieldsTo, owners[fmt.Sprintf(patterns[at], claimed.name)])
+		claimed.takenBy = cmp.Or(claimed.takenBy, holder)
 	}
+
 	for _, pattern := range patterns {
-		owners[fmt.Sprintf(pattern, claimed.name)] = key
+		taken[fmt.Sprintf(pattern, claimed.name)] = key
 	}
 	return claimed
 }
 
-// goChoices lists the names that a member may get, best first, and the identifiers that are made from its name.
-func goChoices(side *schema.Schema, key schema.Key, subject *schema.Subject) (choices, patterns []string) {
-	name := text.Capitalised(memberName(key))
+// holderOfAny finds a subject that already has one of the identifiers which the patterns make of a name.
+func (taken goIdentifiers) holderOfAny(name string, patterns []string) (schema.Key, bool) {
+	for _, pattern := range patterns {
+		if holder, isTaken := taken[fmt.Sprintf(pattern, name)]; isTaken {
+			return holder, true
+		}
+	}
+	return schema.Key{}, false
+}
+
+// goNameChoices lists the names that the Go generator tries for a subject, best first.
+func goNameChoices(key schema.Key, subject *schema.Subject) []string {
+	name := preferredGoName(key)
+	switch {
+	case key.Kind == schema.KindResource:
+		return []string{name, name + "Resource", name + "Res"}
+	case key.Kind == schema.KindType && len(subject.Part(schema.Body).Enum) > 0:
+		return []string{name, name + "Enum"}
+	case key.Kind == schema.KindType:
+		return []string{name, name + "Type", name + "Typ"}
+	}
+
+	if rest, isGetter := strings.CutPrefix(name, "Get"); isGetter {
+		return []string{name, "Lookup" + rest}
+	}
+	if rest, isMaker := strings.CutPrefix(name, "New"); isMaker {
+		return []string{name, "Create" + rest}
+	}
+	return []string{name}
+}
+
+// goIdentifierPatterns lists the identifiers that the Go SDK declares for a subject, with %s in the place of its name.
+func goIdentifierPatterns(side *schema.Schema, key schema.Key, subject *schema.Subject) []string {
 	switch key.Kind {
-	case schema.KindResource:
-		patterns = []string{"%s", "%sInput", "%sOutput", "%sArgs", "New%s"}
-		if !subject.Resource.Component {
-			patterns = append(patterns, "%sState", "Get%s")
-		}
-		if side.Package.GoContainers {
-			patterns = append(patterns, "%sArray", "%sMap")
-		}
-		return []string{name, name + "Resource", name + "Res"}, patterns
 	case schema.KindType:
-		if choices = []string{name, name + "Type", name + "Typ"}; len(subject.Part(schema.Body).Enum) > 0 {
-			choices = []string{name, name + "Enum"}
-		}
-		return choices, []string{"%s", "%sInput", "%sOutput"}
+		return []string{"%s", "%sInput", "%sOutput"}
+	case schema.KindFunction:
+		return []string{"%s", "%sArgs", "%sResult"}
 	}
-	choices = []string{name}
-	if rest, ok := strings.CutPrefix(name, "Get"); ok {
-		choices = append(choices, "Lookup"+rest)
-	} else if rest, ok := strings.CutPrefix(name, "New"); ok {
-		choices = append(choices, "Create"+rest)
+
+	patterns := []string{"%s", "%sInput", "%sOutput", "%sArgs", "New%s"}
+	if !subject.Resource.Component {
+		patterns = append(patterns, "%sState", "Get%s")
 	}
-	return choices, []string{"%s", "%sArgs", "%sResult"}
+	if side.Package.GoContainers {
+		patterns = append(patterns, "%sArray", "%sMap")
+	}
+	return patterns
 }

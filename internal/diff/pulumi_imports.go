@@ -11,47 +11,65 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-var goMajor = regexp.MustCompile(`/v\d+/`)
-
-// imports compares the settings that decide what programs import. One that a side lacks has its default there.
-func (w *walker) imports() {
+// compareImports notes each change to the settings that decide what programs import, such as the Go import path or the npm name.
+func (w *walker) compareImports() {
 	before, after := w.old.Package, w.new.Package
-	type setting struct {
-		language     schema.Language
-		name, module string
-	}
-	sides := map[setting][2]schema.Import{}
-	var settings []setting
-	for side, imports := range [][]schema.Import{before.Imports, after.Imports} {
-		for _, one := range imports {
-			key := setting{one.Language, one.Setting, one.Module}
-			pair, known := sides[key]
-			if !known {
-				pair, settings = [2]schema.Import{one, one}, append(settings, key)
-				pair[1-side].Given = ""
-			}
-			pair[side] = one
-			sides[key] = pair
-		}
-	}
-	modules := sync.OnceValue(w.keptModules)
-	for _, key := range settings {
-		switch was, is := sides[key][0], sides[key][1]; {
-		case was.Value() == is.Value(), was.Given == "" && is.Given == "":
-		case was.Module != "" && !movesMembers(was, before.Name, modules()):
-		case (was.Given == "" || is.Given == "") && (before.Version == "" || after.Version == "") &&
-			goMajor.ReplaceAllString(was.Value(), "/") == goMajor.ReplaceAllString(is.Value(), "/"):
-			// Without a version, the major that a default Go path would hold is not known.
+	keptModules := sync.OnceValue(w.keptModules)
+
+	for _, pair := range pairImports(before.Imports, after.Imports) {
+		was, is := pair.was, pair.is
+		switch {
+		case was.Value() == is.Value():
+			continue
+		case was.Given == "" && is.Given == "":
+			// A default follows from the package's name, which has a finding of its own, and from its version.
+			continue
+		case was.Module != "" && !appliesToAny(was, before.Name, keptModules()):
+			continue
+		case w.mayDifferOnlyInGoMajor(was, is):
+			continue
 		case len(before.Languages) > 0 && !slices.Contains(before.Languages, was.Language):
-			// With settings for other languages only, there may have been no such SDK.
-			w.importChanged(finding.ImportPathDeclared, was, is)
+			// The old schema had settings for other languages only, so there may have been no such SDK.
+			w.noteImportChanged(finding.ImportPathDeclared, was, is)
 		default:
-			w.importChanged(finding.ImportPathChanged, was, is)
+			w.noteImportChanged(finding.ImportPathChanged, was, is)
 		}
 	}
 }
 
-// keptModules lists the modules of the members that both sides have.
+// importPair is one import setting on both sides.
+type importPair struct{ was, is schema.Import }
+
+// pairImports pairs the import settings of two Pulumi schemas. One that a side lacks has its default there.
+func pairImports(before, after []schema.Import) []*importPair {
+	type identity struct {
+		language        schema.Language
+		setting, module string
+	}
+
+	var pairs []*importPair
+	byIdentity := map[identity]*importPair{}
+	pairOf := func(setting schema.Import) *importPair {
+		id := identity{setting.Language, setting.Setting, setting.Module}
+		if byIdentity[id] == nil {
+			leftOut := setting
+			leftOut.Given = ""
+			byIdentity[id] = &importPair{was: leftOut, is: leftOut}
+			pairs = append(pairs, byIdentity[id])
+		}
+		return byIdentity[id]
+	}
+
+	for _, setting := range before {
+		pairOf(setting).was = setting
+	}
+	for _, setting := range after {
+		pairOf(setting).is = setting
+	}
+	return pairs
+}
+
+// keptModules lists the SDK modules that hold something which both sides have. Only there can a new import break old code.
 func (w *walker) keptModules() []string {
 	modules := map[string]bool{}
 	for key := range w.old.Entries {
@@ -62,27 +80,43 @@ func (w *walker) keptModules() []string {
 	return slices.Collect(maps.Keys(modules))
 }
 
-// movesMembers reports whether a key in a map of modules names one. C# looks up the package, and each part of a module.
-func movesMembers(setting schema.Import, pkg string, modules []string) bool {
+// appliesToAny reports whether a setting that gives one module another name in an SDK has an effect on any of the modules.
+// The C# generator looks up the package's name among such settings too, and each part of a module such as apps/v1.
+func appliesToAny(setting schema.Import, packageName string, modules []string) bool {
 	if setting.Language != schema.CSharp {
 		return slices.Contains(modules, setting.Module)
 	}
-	return setting.Module == pkg || slices.ContainsFunc(modules, func(module string) bool {
-		return strings.Contains("/"+module+"/", "/"+setting.Module+"/")
-	})
+
+	hasAsPart := func(module string) bool { return strings.Contains("/"+module+"/", "/"+setting.Module+"/") }
+	return setting.Module == packageName || slices.ContainsFunc(modules, hasAsPart)
 }
 
-func (w *walker) importChanged(rule finding.RuleID, was, is schema.Import) {
+// goMajor matches the major version in a Go import path.
+var goMajor = regexp.MustCompile(`/v\d+/`)
+
+// mayDifferOnlyInGoMajor reports whether a Go import path that one side spells out may well be the other side's default.
+// The default holds the package's major version, such as /v4/, which is not known for a schema without a version.
+func (w *walker) mayDifferOnlyInGoMajor(was, is schema.Import) bool {
+	isOneDefault := was.Given == "" || is.Given == ""
+	lacksVersion := w.old.Package.Version == "" || w.new.Package.Version == ""
+	if !isOneDefault || !lacksVersion {
+		return false
+	}
+	return goMajor.ReplaceAllString(was.Value(), "/") == goMajor.ReplaceAllString(is.Value(), "/")
+}
+
+// noteImportChanged notes that one language's programs have to import another name.
+// The note's path is that of the setting in the schema, such as language.go.importBasePath.
+func (w *walker) noteImportChanged(rule finding.RuleID, was, is schema.Import) {
 	language := string(was.Language)
 	path := finding.PathOf("language", language, was.Setting)
-	at := top.In("language").In(language).In(was.Setting)
+	at := entryRoot.In("language").In(language).In(was.Setting)
 	if was.Module != "" {
 		path = path.Child(was.Module)
 		at = at.In(was.Module)
 	}
 
-	n := w.note(site{element: finding.Setting, at: at}, rule).in(was.Language)
-	n.as(finding.ImportMoved).about(finding.Word(was.Label)).from(finding.Name(was.Value())).to(finding.Name(is.Value()))
+	n := w.note(site{element: finding.Setting, at: at}, rule).as(finding.ImportMoved).about(finding.Word(was.Label))
+	n.from(finding.Name(was.Value())).to(finding.Name(is.Value())).replacedBy(is.Value()).inSDKs(was.Language)
 	n.Path = path
-	n.Change.Replacement = is.Value()
 }

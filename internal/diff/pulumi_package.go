@@ -10,71 +10,108 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-func (c *comparison) packageWalker() *walker {
+// newPackageWalker makes a walker whose subject is the Pulumi package as a whole.
+func (c *comparison) newPackageWalker() *walker {
 	return c.newWalker(schema.Key{Kind: schema.KindPackage, Name: c.old.Package.Name}, nil)
 }
 
-func (p *pulumiComparison) comparePackages() {
+// reportPackageSettings adds the findings on what a Pulumi schema says of itself: its name, its modules and its import paths.
+func (p *pulumiComparison) reportPackageSettings() {
 	before, after := p.old.Package, p.new.Package
-	w := p.packageWalker()
-	if before.Name != after.Name {
-		w.note(site{at: top.In("name")}, finding.PackageRenamed).as(finding.Renamed).to(finding.Name(after.Name)).Change.Replacement = after.Name
+	w := p.newPackageWalker()
+
+	if p.isPackageRenamed() {
+		n := w.note(site{at: entryRoot.In("name")}, finding.PackageRenamed).as(finding.Renamed)
+		n.to(finding.Name(after.Name)).replacedBy(after.Name)
 	}
 	if before.ModuleFormat != after.ModuleFormat {
-		w.moduleFormats()
+		w.noteModuleFormatChanged()
 	}
-	w.imports()
-	w.unknown(site{}, before.Unknown, after.Unknown)
-	p.result.Findings = append(p.result.Findings, w.findings()...)
-	p.compareDependencies()
+	w.compareImports()
+	w.compareUnknownKeywords(site{}, before.Unknown, after.Unknown)
+
+	p.addFindingsOf(w)
 }
 
-// moduleFormats reports a new format. One that happens to move nothing is still a trap for later tokens.
-func (w *walker) moduleFormats() {
-	moved := 0
+// noteModuleFormatChanged notes a new pattern for finding the module in a token, with the number
+// of subjects that it moves to another module. Even one that moves none may do so with tokens that are added later.
+func (w *walker) noteModuleFormatChanged() {
+	before, after := w.old.Package, w.new.Package
+	movedCount := 0
 	for key := range w.old.Entries {
-		if key.Kind != schema.KindProvider && w.new.Entries[key] != nil && w.old.Package.Module(key.Name) != w.new.Package.Module(key.Name) {
-			moved++
+		isKept := key.Kind != schema.KindProvider && w.new.Entries[key] != nil
+		if isKept && before.Module(key.Name) != after.Module(key.Name) {
+			movedCount++
 		}
 	}
-	n := w.note(site{element: finding.Setting, at: top.In("meta").In("moduleFormat")}, finding.ModuleFormatChanged).to(finding.Count(moved))
+
+	s := site{element: finding.Setting, at: entryRoot.In("meta").In("moduleFormat")}
+	n := w.note(s, finding.ModuleFormatChanged).to(finding.Count(movedCount)).withTexts(before.ModuleFormat, after.ModuleFormat)
 	n.Path = finding.PathOf("meta", "moduleFormat")
-	n.Change.Before = w.old.Package.ModuleFormat
-	n.Change.After = w.new.Package.ModuleFormat
 }
 
-// compareDependencies gives one finding for each package that references or the declared list move to another version.
-func (p *pulumiComparison) compareDependencies() {
-	moves, references := map[string][]dependencyMove{}, map[string]int{}
+// dependencyMove is one place that names another version of another package: a reference, or the list of dependencies.
+type dependencyMove struct {
+	// name is the other package's, and from and to are its versions.
+	name, from, to string
+	// entry and site say where the reference is. The entry is nil for the list of dependencies.
+	entry *schema.Entry
+	site  site
+}
+
+// reportDependencies adds one finding for each other package that the schema has moved to another version of.
+// Hundreds of references may each name that version, so the walkers have only recorded them.
+func (p *pulumiComparison) reportDependencies() {
+	movesOf := map[string][]dependencyMove{}
+	referenceCount := map[string]int{}
 	for _, w := range p.walkers {
-		for _, move := range w.moves {
-			moves[move.name] = append(moves[move.name], move)
-			references[move.name]++
+		for _, move := range w.dependencyMoves {
+			movesOf[move.name] = append(movesOf[move.name], move)
+			referenceCount[move.name]++
 		}
 	}
+
 	for name, from := range p.old.Package.Dependencies {
-		if to := p.new.Package.Dependencies[name]; from != "" && to != "" && from != to {
-			moves[name] = append(moves[name], dependencyMove{
-				name: name, from: from, to: to, site: site{at: top.In("dependencies")},
-			})
+		to := p.new.Package.Dependencies[name]
+		if from != "" && to != "" && from != to {
+			declared := dependencyMove{name: name, from: from, to: to, site: site{at: entryRoot.In("dependencies")}}
+			movesOf[name] = append(movesOf[name], declared)
 		}
 	}
-	for _, name := range slices.Sorted(maps.Keys(moves)) {
-		move, rule := moves[name][0], finding.DependencyBumped
-		if at := slices.IndexFunc(moves[name], dependencyMove.isIncompatible); at >= 0 {
-			move, rule = moves[name][at], finding.DependencyIncompatible
-		}
-		w := p.newWalker(schema.Key{Kind: schema.KindDependency, Name: name}, move.entry)
-		n := w.note(move.site, rule).as(finding.DependencyMoved).from(finding.Word(move.from)).to(finding.Word(move.to))
-		if references[name] > 0 {
-			n.remark(finding.Statement{Form: finding.InReferences, New: finding.Count(references[name])})
-		}
-		p.result.Findings = append(p.result.Findings, w.findings()...)
+
+	for _, name := range slices.Sorted(maps.Keys(movesOf)) {
+		p.reportDependency(movesOf[name], referenceCount[name])
 	}
 }
 
+// reportDependency adds the finding for one other package, given all the places that move to another version of it.
+// The finding tells of the first incompatible move, or else of the first, and says how many references have moved.
+func (p *pulumiComparison) reportDependency(moves []dependencyMove, referenceCount int) {
+	shown := moves[0]
+	rule := finding.DependencyBumped
+	if at := slices.IndexFunc(moves, dependencyMove.isIncompatible); at >= 0 {
+		shown = moves[at]
+		rule = finding.DependencyIncompatible
+	}
+
+	w := p.newWalker(schema.Key{Kind: schema.KindDependency, Name: shown.name}, shown.entry)
+	n := w.note(shown.site, rule).as(finding.DependencyMoved).from(finding.Word(shown.from)).to(finding.Word(shown.to))
+	if referenceCount > 0 {
+		n.remark(finding.Statement{Form: finding.InReferences, New: finding.Count(referenceCount)})
+	}
+	p.addFindingsOf(w)
+}
+
+// isIncompatible reports whether semantic versioning allows the other package to break its users between the two versions:
+// the major differs or, below 1.0, the minor. Versions that cannot be read count as incompatible.
 func (m dependencyMove) isIncompatible() bool {
 	from, fromErr := semver.NewVersion(m.from)
 	to, toErr := semver.NewVersion(m.to)
-	return fromErr != nil || toErr != nil || from.Major() != to.Major() || from.Major() == 0 && from.Minor() != to.Minor()
+	switch {
+	case fromErr != nil || toErr != nil:
+		return true
+	case from.Major() != to.Major():
+		return true
+	}
+	return from.Major() == 0 && from.Minor() != to.Minor()
 }

@@ -6,18 +6,46 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// memberName is the last part of a token.
-func memberName(key schema.Key) string { return key.Name[strings.LastIndexByte(key.Name, ':')+1:] }
+// A token is the name of a Pulumi resource, function or type. It has three parts: package, module and name.
+// In aws:s3/bucket:Bucket, the package's module format reduces the second part to the SDK module s3.
 
-// moduleOf is the module of a member in the SDKs, and "" at their root.
+// memberName is the last part of a token: Bucket for aws:s3/bucket:Bucket. For a Terraform subject it is the whole name.
+func memberName(key schema.Key) string {
+	lastColon := strings.LastIndexByte(key.Name, ':')
+	return key.Name[lastColon+1:]
+}
+
+// rootModule is what tokens and findings call the module at the root of an SDK.
+const rootModule = "index"
+
+// moduleOf is the SDK module that holds a subject: s3 for aws:s3/bucket:Bucket.
+// It is "" at the root of the SDK, and for a subject whose name is no token.
 func moduleOf(side *schema.Schema, key schema.Key) string {
 	if key.Kind == schema.KindProvider || strings.Count(key.Name, ":") < 2 {
 		return ""
 	}
 	return side.Package.Module(key.Name)
+}
+
+// withoutPackage is a token without its package: s3/bucket:Bucket. It is "" for the provider, whose token names only the package.
+func withoutPackage(key schema.Key) string {
+	if key.Kind == schema.KindProvider {
+		return ""
+	}
+	_, rest, _ := strings.Cut(key.Name, ":")
+	return rest
+}
+
+// isPackageRenamed reports whether the two sides are Pulumi packages of different names.
+func (c *comparison) isPackageRenamed() bool { return c.old.Package.Name != c.new.Package.Name }
+
+// differOnlyInPackage reports whether two keys differ only because the Pulumi package has changed its name.
+func (c *comparison) differOnlyInPackage(before, after schema.Key) bool {
+	return c.isPackageRenamed() && withoutPackage(before) == withoutPackage(after)
 }
 
 // sdkName is all that the SDKs keep of a token.
@@ -26,58 +54,86 @@ type sdkName struct {
 	module, name string
 }
 
+// sdkNameOf is what programs call a subject of one side. Several spellings of a token give the same.
 func sdkNameOf(side *schema.Schema, key schema.Key) sdkName {
-	return sdkName{key.Kind, moduleOf(side, key), memberName(key)}
+	return sdkName{kind: key.Kind, module: moduleOf(side, key), name: memberName(key)}
 }
 
-// findRespellings pairs the tokens that differ only in what the SDKs drop, and returns the rest.
-// State holds a resource's token, so without an alias that one is renamed.
+// findRespellings pairs the removed and added tokens that differ only in what the SDKs drop, such as aws:s3/bucket:Bucket
+// and aws:s3/Bucket:Bucket. It records them in c.renamed, and in c.respelt too if users notice nothing. It returns the rest.
 func (c *comparison) findRespellings(removed, added []schema.Key) (stillRemoved, stillAdded []schema.Key) {
-	if c.old.Package.Name != c.new.Package.Name || len(removed) == 0 {
+	if c.isPackageRenamed() || len(removed) == 0 {
 		return removed, added
 	}
-	newcomers, taken := map[sdkName]schema.Key{}, map[schema.Key]bool{}
+
+	addedBySDKName := map[sdkName]schema.Key{}
 	for _, key := range added {
-		newcomers[sdkNameOf(c.new, key)] = key
+		addedBySDKName[sdkNameOf(c.new, key)] = key
 	}
+
+	isNewName := map[schema.Key]bool{}
 	for _, key := range removed {
-		successor, found := newcomers[sdkNameOf(c.old, key)]
-		if !found || taken[successor] {
+		successor, found := addedBySDKName[sdkNameOf(c.old, key)]
+		if !found || isNewName[successor] {
 			continue
 		}
-		c.renamed[key], taken[successor] = successor, true
-		// A malformed entry is reported when it is walked.
-		if subject, err := c.new.Entries[successor].Subject(); err == nil && (key.Kind != schema.KindResource || slices.Contains(subject.Resource.Aliases, key.Name)) {
+
+		c.renamed[key] = successor
+		isNewName[successor] = true
+		if c.isRespellingHarmless(key, successor) {
 			c.respelt[key.Name] = successor.Name
 		}
 	}
-	return slices.DeleteFunc(slices.Clone(removed), c.isRenamed), slices.DeleteFunc(slices.Clone(added), func(key schema.Key) bool { return taken[key] })
+	return lists.Reject(removed, c.isRenamed), lists.Reject(added, func(key schema.Key) bool { return isNewName[key] })
 }
 
-// moduleMove is a module that took another name, with the modules inside it.
+// isRespellingHarmless reports whether users notice nothing of a new token that gives the same names in the SDKs.
+// State holds a resource's token, so a resource needs its old one as an alias.
+func (c *comparison) isRespellingHarmless(before, after schema.Key) bool {
+	subject := c.new.Find(after)
+	if subject == nil {
+		return false // A malformed entry is reported when it is walked.
+	}
+	return before.Kind != schema.KindResource || slices.Contains(subject.Resource.Aliases, before.Name)
+}
+
+// isRespelt reports whether a subject of the old side has a new token that users notice nothing of.
+func (c *comparison) isRespelt(key schema.Key) bool {
+	newKey, isRenamed := c.renamed[key]
+	return isRenamed && c.respelt[key.Name] == newKey.Name
+}
+
+// moduleMove is a module that has taken another name, along with the modules inside it.
 type moduleMove struct{ from, to string }
 
-// moveBetween is the move that takes one member to the other. It is zero if their own names differ, or their modules do not.
+// noMove stands for a rename that is no move of a module.
+var noMove moduleMove
+
+// moveBetween is the move of a module that turns one token into another. It leaves off the inner modules that both have,
+// so from mq/v1:Queue to storage/v1:Queue is the move from mq to storage. It is noMove if the subject's own name differs.
 func (c *comparison) moveBetween(before, after schema.Key) moduleMove {
-	if !c.is(schema.Pulumi) || memberName(before) != memberName(after) {
-		return moduleMove{}
+	if !c.isFormat(schema.Pulumi) || memberName(before) != memberName(after) {
+		return noMove
 	}
+
 	from, to := moduleOf(c.old, before), moduleOf(c.new, after)
-	for path.Base(from) == path.Base(to) && strings.Contains(from, "/") && strings.Contains(to, "/") {
-		from, to = path.Dir(from), path.Dir(to)
+	for strings.Contains(from, "/") && strings.Contains(to, "/") && path.Base(from) == path.Base(to) {
+		from = path.Dir(from)
+		to = path.Dir(to)
 	}
 	if from == to {
-		return moduleMove{}
+		return noMove
 	}
-	return moduleMove{cmp.Or(from, "index"), cmp.Or(to, "index")}
+	return moduleMove{from: cmp.Or(from, rootModule), to: cmp.Or(to, rootModule)}
 }
 
-// moduleMoves lists the moves that the renames found so far show.
-func (c *comparison) moduleMoves() map[moduleMove]bool {
+// knownModuleMoves is the set of the moves of modules that the renames found so far show.
+func (c *comparison) knownModuleMoves() map[moduleMove]bool {
 	moves := map[moduleMove]bool{}
 	for before, after := range c.renamed {
-		moves[c.moveBetween(before, after)] = true
+		if move := c.moveBetween(before, after); move != noMove {
+			moves[move] = true
+		}
 	}
-	delete(moves, moduleMove{})
 	return moves
 }

@@ -8,16 +8,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// typeUses says who names each type of a schema, and in which direction. Only the entries that are asked about are decoded.
-type typeUses struct {
-	side        *schema.Schema
-	mentionedBy func() map[schema.Key]*mentions
-
-	lock  sync.Mutex
-	marks map[schema.Key]map[string]use
-}
-
-// use is the set of ways in which programs handle a value.
+// use is the set of ways in which Pulumi programs handle a value. A named type has all those of the places that refer to it.
 type use uint8
 
 const (
@@ -31,106 +22,158 @@ const (
 	asPlainValue
 )
 
-// direction takes a type that nothing reaches as used both ways, since it is still exported.
+// has reports whether the set holds one way of handling a value.
+func (u use) has(way use) bool { return u&way != 0 }
+
+// direction says whether programs write a value, read it, or both.
+// A type that nothing refers to counts as both, since the SDKs still export it.
 func (u use) direction() schema.Direction {
-	switch u & (asInput | asOutput) {
-	case asInput:
+	switch {
+	case u.has(asInput) && !u.has(asOutput):
 		return schema.Input
-	case asOutput:
+	case u.has(asOutput) && !u.has(asInput):
 		return schema.Output
 	}
 	return schema.Both
 }
 
-// useOf is the use of one part of a resource or a function.
-func useOf(kind schema.SubjectKind, subject *schema.Subject, role schema.Role) use {
+// useOf says how programs handle the values in one part of a resource or a function, such as its inputs.
+func useOf(kind schema.SubjectKind, member *schema.Subject, role schema.Role) use {
+	isFunction := kind == schema.KindFunction
 	switch {
-	case role == schema.Outputs && kind != schema.KindFunction:
-		return asOutput | asResourceOutput
-	case role == schema.Outputs, role == schema.StateInputs: // State inputs restate the outputs, so they make no type an input.
-		return asOutput
-	case role != schema.Inputs:
-		return asInput
-	case kind != schema.KindFunction:
+	case role == schema.Inputs && !isFunction:
 		return asInput | asResourceInput
-	case subject.Function.OutputOnly || subject.Part(role) == nil || subject.Part(role).Field(receiver) != nil:
-		return asInput
+	case role == schema.Inputs && takesPlainArguments(member):
+		return asInput | asPlainValue
+	case role == schema.Outputs && !isFunction:
+		return asOutput | asResourceOutput
+	case role == schema.Outputs:
+		return asOutput
+	case role == schema.StateInputs:
+		// State inputs restate the outputs, so they make no type an input.
+		return asOutput
 	}
-	return asInput | asPlainValue
+	return asInput
 }
 
-func newTypeUses(side *schema.Schema) *typeUses {
-	return &typeUses{side: side, marks: map[schema.Key]map[string]use{}, mentionedBy: sync.OnceValue(func() map[schema.Key]*mentions { return indexMentions(side) })}
+// takesPlainArguments reports whether the SDKs have a form of a function whose arguments are ordinary values, and not Inputs.
+// A method has none, and neither has a function that the schema gives only an Output form.
+func takesPlainArguments(function *schema.Subject) bool {
+	inputs := function.Part(schema.Inputs)
+	if inputs == nil || function.Function.OutputOnly {
+		return false
+	}
+	return inputs.Field(methodReceiver) == nil
 }
 
-// mentions are the entries that name a type.
-type mentions struct{ types, members []schema.Key }
+// typeUsers knows which entries of a Pulumi schema name each type, and how they use it. It feeds a usageGraph.
+// It finds the entries by a search of their bytes, and decodes only those that it is asked about. It is safe for concurrent use.
+type typeUsers struct {
+	side *schema.Schema
+	// index is built at the first call.
+	index func() map[schema.Key]*directUsers
 
-func indexMentions(side *schema.Schema) map[schema.Key]*mentions {
-	index := map[schema.Key]*mentions{}
+	lock sync.Mutex
+	// usesByMember is the cache of usesIn.
+	usesByMember map[schema.Key]map[string]use
+}
+
+// directUsers are the entries that name a type: other types, and members, which are resources and functions.
+type directUsers struct{ types, members []schema.Key }
+
+// newTypeUsers prepares to answer for one schema. It does no work until it is asked.
+func newTypeUsers(side *schema.Schema) *typeUsers {
+	return &typeUsers{
+		side:         side,
+		index:        sync.OnceValue(func() map[schema.Key]*directUsers { return indexDirectUsers(side) }),
+		usesByMember: map[schema.Key]map[string]use{},
+	}
+}
+
+// indexDirectUsers searches every entry of a schema for references, and lists the entries under what they refer to.
+func indexDirectUsers(side *schema.Schema) map[schema.Key]*directUsers {
 	entries := slices.Collect(maps.Values(side.Entries))
-	for i, targets := range inParallel(entries, side.Mentions) {
-		for _, target := range targets {
+	targetsOf := inParallel(entries, side.Mentions)
+
+	index := map[schema.Key]*directUsers{}
+	for i, entry := range entries {
+		for _, target := range targetsOf[i] {
 			if index[target] == nil {
-				index[target] = &mentions{}
+				index[target] = &directUsers{}
 			}
-			users := &index[target].members
-			if isType(entries[i].Key) {
-				users = &index[target].types
-			}
-			if len(*users) == 0 || (*users)[len(*users)-1] != entries[i].Key {
-				*users = append(*users, entries[i].Key)
-			}
+			index[target].add(entry.Key)
 		}
 	}
 	return index
 }
 
-func (u *typeUses) mentionsOf(key schema.Key) mentions {
-	if found := u.mentionedBy()[key]; found != nil {
-		return *found
+// add lists an entry among the users, once. An entry's references are added one after another, so a repeat is always the last.
+func (d *directUsers) add(user schema.Key) {
+	list := &d.members
+	if isType(user) {
+		list = &d.types
 	}
-	return mentions{}
+
+	isRepeat := len(*list) > 0 && (*list)[len(*list)-1] == user
+	if !isRepeat {
+		*list = append(*list, user)
+	}
 }
 
-// namers lists the entries that name a type, and above those of them that are types.
-func (u *typeUses) namers(key schema.Key) []schema.Key {
-	return slices.Concat(u.mentionsOf(key).types, u.mentionsOf(key).members)
+// of gives the entries that name a type.
+func (u *typeUsers) of(key schema.Key) directUsers {
+	if users := u.index()[key]; users != nil {
+		return *users
+	}
+	return directUsers{}
 }
 
-func (u *typeUses) above(key schema.Key) []schema.Key { return u.mentionsOf(key).types }
+// parentsOf lists the types that refer to a type. Whatever uses one of them uses that type too.
+func (u *typeUsers) parentsOf(key schema.Key) []schema.Key { return u.of(key).types }
 
-// own is the use of a type by the resources and functions that name it.
-func (u *typeUses) own(w *walker, key schema.Key) (found reach) {
-	for _, user := range u.mentionsOf(key).members {
-		found.users, found.use = append(found.users, user.Name), found.use|u.marksOf(w, user)[key.Name]
+// directUsage says which resources and functions name a type themselves, and how they use it.
+// The walker takes any error in decoding them.
+func (u *typeUsers) directUsage(w *walker, key schema.Key) usage {
+	var found usage
+	for _, member := range u.of(key).members {
+		found.users = append(found.users, member.Name)
+		found.use |= u.usesIn(w, member)[key.Name]
 	}
-	slices.Sort(found.users)
-	found.users = slices.Compact(found.users)
+	found.users = sortAndCompact(found.users)
 	return found
 }
 
-// marksOf says how a resource or a function uses each type that it names.
-func (u *typeUses) marksOf(w *walker, user schema.Key) map[string]use {
+// usesIn says how a resource or a function uses each type that it names, and keeps the answer for its other types.
+// The lock is not held while decoding, so two walkers may both work out the same answer.
+func (u *typeUsers) usesIn(w *walker, member schema.Key) map[string]use {
 	u.lock.Lock()
-	marks, known := u.marks[user]
+	uses, isKnown := u.usesByMember[member]
 	u.lock.Unlock()
-	if known {
-		return marks
+	if isKnown {
+		return uses
 	}
-	marks = map[string]use{}
-	subject := w.decodeOnce(u.side.Entries[user])
-	for _, part := range subject.Parts {
-		how := useOf(user.Kind, subject, part.Role)
-		part.Type.EachNamed(func(name string) { marks[name] |= how })
+
+	uses = usesOfTypes(member.Kind, w.decodeUncached(u.side.Entries[member]))
+
+	u.lock.Lock()
+	defer u.lock.Unlock()
+	u.usesByMember[member] = uses
+	return uses
+}
+
+// usesOfTypes maps the name of each type that a resource or a function refers to, to the ways in which it uses that type.
+// A type has the use of the parts that it is in, and is a plain value too where an input marks it as plain.
+func usesOfTypes(kind schema.SubjectKind, member *schema.Subject) map[string]use {
+	uses := map[string]use{}
+	for _, part := range member.Parts {
+		partUse := useOf(kind, member, part.Role)
+		part.Type.EachNamed(func(name string) { uses[name] |= partUse })
+
 		for _, field := range part.Type.Fields {
-			if how&asInput != 0 && field.Type.Innermost().Plain {
-				field.Type.EachNamed(func(name string) { marks[name] |= asPlainValue })
+			if partUse.has(asInput) && field.Type.Innermost().Plain {
+				field.Type.EachNamed(func(name string) { uses[name] |= asPlainValue })
 			}
 		}
 	}
-	u.lock.Lock()
-	defer u.lock.Unlock()
-	u.marks[user] = marks
-	return marks
+	return uses
 }

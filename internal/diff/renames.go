@@ -11,114 +11,148 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
+// findRenames finds the removed subjects that live on as added ones, records the pairs in c.renamed, and returns the rest.
+//
+// No schema declares a rename, so five signs are tried, the surest first. Each sees only what the earlier ones have left:
+//
+//	the package was renamed     acme:index:Queue   to  acme2:index:Queue
+//	an alias                    acme:index:Queue   to  acme:index:Topic, which has the old token as an alias
+//	the name, and some fields   acme:index:Queue   to  acme:storage:Queues, with at least half of the fields
+//	the module has moved        acme:mq:Policy     to  acme:storage:Policy, as others went from mq to storage
+//	all the fields              acme_queue         to  acme_topic, with exactly the same fields, and many
+func (c *comparison) findRenames(removed, added []schema.Key) (stillRemoved, stillAdded []schema.Key) {
+	if len(removed) == 0 || len(added) == 0 {
+		return removed, added
+	}
+
+	// A subject keeps its kind and its provider.
+	kindAndProvider := func(o *outline) schema.Key { return schema.Key{Kind: o.key.Kind, Provider: o.key.Provider} }
+	removedGroups := lists.ByKey(outlines(c.old, removed), kindAndProvider)
+	addedGroups := lists.ByKey(outlines(c.new, added), kindAndProvider)
+
+	isNewName := map[schema.Key]bool{}
+	signs := []renameSign{c.matchByPackage, matchByAlias, matchByStem, c.matchByModuleMove, matchByFields}
+	for _, newMatcher := range signs {
+		for group := range removedGroups {
+			unpairedOld := lists.Reject(removedGroups[group], func(o *outline) bool { return c.isRenamed(o.key) })
+			unpairedNew := lists.Reject(addedGroups[group], func(o *outline) bool { return isNewName[o.key] })
+
+			m := newMatcher(unpairedOld, unpairedNew)
+			for _, before := range unpairedOld {
+				if after, found := m.onlyMatch(before); found {
+					c.renamed[before.key] = after.key
+					isNewName[after.key] = true
+				}
+			}
+		}
+	}
+	return lists.Reject(removed, c.isRenamed), lists.Reject(added, func(key schema.Key) bool { return isNewName[key] })
+}
+
+// isRenamed reports whether a subject of the old side has been found under another key on the new side.
+func (c *comparison) isRenamed(key schema.Key) bool {
+	_, isRenamed := c.renamed[key]
+	return isRenamed
+}
+
 // outline is what a subject is recognised by when its name changes.
 type outline struct {
-	key     schema.Key
-	stem    string
+	key schema.Key
+	// stem is that of the subject's own name, without its package and module.
+	stem string
+	// fields are the top-level ones of all its parts.
 	fields  []*schema.Field
 	aliases []string
 }
 
+// outlines decodes some subjects of one side, and gives the outline of each.
 func outlines(side *schema.Schema, keys []schema.Key) []*outline {
 	return inParallel(keys, func(key schema.Key) *outline {
 		o := &outline{key: key, stem: finding.Stem(memberName(key))}
-		// A malformed entry is reported when it is walked.
-		if subject, err := side.Entries[key].Subject(); err == nil {
-			o.aliases = subject.Resource.Aliases
-			for _, part := range subject.Parts {
-				o.fields = append(o.fields, part.Type.Fields...)
-			}
+		subject := side.Find(key)
+		if subject == nil {
+			return o // A malformed entry is reported when it is walked.
+		}
+
+		o.aliases = subject.Resource.Aliases
+		for _, part := range subject.Parts {
+			o.fields = append(o.fields, part.Type.Fields...)
 		}
 		return o
 	})
 }
 
-// findRenames pairs removed subjects with added ones, records the pairs, and returns the rest.
-func (c *comparison) findRenames(removed, added []schema.Key) (stillRemoved, stillAdded []schema.Key) {
-	if len(removed) == 0 || len(added) == 0 {
-		return removed, added
-	}
-	// Only subjects of one kind, and of one provider, can be the same.
-	classOf := func(o *outline) schema.Key { return schema.Key{Kind: o.key.Kind, Provider: o.key.Provider} }
-	gone, newcomers := lists.ByKey(outlines(c.old, removed), classOf), lists.ByKey(outlines(c.new, added), classOf)
-	taken := map[schema.Key]bool{}
-	for _, way := range []func(gone, newcomers []*outline) pairing[*outline]{c.byPackage, byAlias, byStem, c.byNeighbours, byFields} {
-		for class := range gone {
-			p := way(gone[class], newcomers[class])
-			for _, before := range gone[class] {
-				if after, ok := p.onlyMatch(before); ok {
-					c.renamed[before.key], taken[after.key] = after.key, true
-				}
-			}
-			gone[class] = slices.DeleteFunc(gone[class], func(o *outline) bool { return c.isRenamed(o.key) })
-			newcomers[class] = slices.DeleteFunc(newcomers[class], func(o *outline) bool { return taken[o.key] })
-		}
-	}
-	return slices.DeleteFunc(removed, c.isRenamed), slices.DeleteFunc(added, func(key schema.Key) bool { return taken[key] })
+// renameSign makes the matcher that pairs removed subjects with added ones by one sign of a rename.
+type renameSign func(removed, added []*outline) matcher[*outline]
+
+// matchBySharedKey makes the matcher for which a removed subject and an added one match whenever they share a key.
+func matchBySharedKey(removed, added []*outline, oldKeys, newKeys keysFunc[*outline]) matcher[*outline] {
+	return matchByKeys(removed, added, oldKeys, newKeys, func(_, _ *outline) bool { return true })
 }
 
-// sharing pairs the subjects that share a key.
-func sharing(gone, newcomers []*outline, oldKeys, newKeys func(*outline) []string) pairing[*outline] {
-	return byKeys(gone, newcomers, oldKeys, newKeys, func(_, _ *outline) bool { return true })
-}
-
-func (c *comparison) byPackage(gone, newcomers []*outline) pairing[*outline] {
+// matchByPackage matches the members of a renamed Pulumi package by the rest of their tokens.
+// It matches nothing if the package keeps its name.
+func (c *comparison) matchByPackage(removed, added []*outline) matcher[*outline] {
 	keys := func(o *outline) []string {
-		if c.old.Package.Name == c.new.Package.Name {
+		if !c.isPackageRenamed() {
 			return nil
 		}
-		return []string{withinPackage(o.key)}
+		return []string{withoutPackage(o.key)}
 	}
-	return sharing(gone, newcomers, keys, keys)
+	return matchBySharedKey(removed, added, keys, keys)
 }
 
-func byAlias(gone, newcomers []*outline) pairing[*outline] {
-	return sharing(gone, newcomers, func(o *outline) []string { return []string{o.key.Name} }, func(o *outline) []string { return o.aliases })
+// matchByAlias matches a removed Pulumi resource with the added one that has its token as an alias.
+func matchByAlias(removed, added []*outline) matcher[*outline] {
+	token := func(o *outline) []string { return []string{o.key.Name} }
+	aliases := func(o *outline) []string { return o.aliases }
+	return matchBySharedKey(removed, added, token, aliases)
 }
 
-func byStem(gone, newcomers []*outline) pairing[*outline] {
-	return pairing[*outline]{offerOverlapping(newcomers), offerOverlapping(gone), func(before, after *outline) bool { return overlap(before.fields, after.fields) }}
+// matchByStem matches subjects whose fields overlap, and whose own names are the same but for case, separators and a plural.
+func matchByStem(removed, added []*outline) matcher[*outline] {
+	return matcher[*outline]{
+		addedCandidates:   newOverlapIndex(added).candidates,
+		removedCandidates: newOverlapIndex(removed).candidates,
+		matches:           func(before, after *outline) bool { return fieldsOverlap(before.fields, after.fields) },
+	}
 }
 
-// byNeighbours has namesakes in several modules go where the subjects that have been paired went.
-func (c *comparison) byNeighbours(gone, newcomers []*outline) pairing[*outline] {
-	moves := c.moduleMoves()
-	movesFrom := lists.ByKey(slices.Collect(maps.Keys(moves)), func(move moduleMove) string { return move.from })
-	oldKeys := func(o *outline) (keys []string) {
-		module := cmp.Or(moduleOf(c.old, o.key), "index")
-		for end := len(module); end > 0; end = strings.LastIndexByte(module[:end], '/') {
-			for _, move := range movesFrom[module[:end]] {
-				keys = append(keys, move.to+module[end:]+":"+memberName(o.key))
-			}
-		}
-		return keys
+// matchByModuleMove matches Pulumi members of one name by where the renames found so far have taken their modules.
+// Several modules may each have a Policy, so that the name does not tell which is which.
+// If mq:Queue is known to have become storage:Queue, then mq:Policy is taken to be storage:Policy.
+func (c *comparison) matchByModuleMove(removed, added []*outline) matcher[*outline] {
+	isKnownMove := c.knownModuleMoves()
+	movesFrom := lists.ByKey(slices.Collect(maps.Keys(isKnownMove)), func(move moduleMove) string { return move.from })
+
+	oldKeys := func(o *outline) []string {
+		destinations := possibleDestinations(cmp.Or(moduleOf(c.old, o.key), rootModule), movesFrom)
+		return lists.Map(destinations, func(module string) string { return module + ":" + memberName(o.key) })
 	}
 	newKeys := func(o *outline) []string {
-		return []string{cmp.Or(moduleOf(c.new, o.key), "index") + ":" + memberName(o.key)}
+		return []string{cmp.Or(moduleOf(c.new, o.key), rootModule) + ":" + memberName(o.key)}
 	}
-	return byKeys(gone, newcomers, oldKeys, newKeys, func(before, after *outline) bool { return moves[c.moveBetween(before.key, after.key)] })
+	followsKnownMove := func(before, after *outline) bool { return isKnownMove[c.moveBetween(before.key, after.key)] }
+	return matchByKeys(removed, added, oldKeys, newKeys, followsKnownMove)
 }
 
-func byFields(gone, newcomers []*outline) pairing[*outline] {
-	keys := func(o *outline) []string { return twinKeys(o.fields, 2*distinctive+1) }
-	return sharing(gone, newcomers, keys, keys)
-}
-
-func (c *comparison) isRenamed(key schema.Key) bool {
-	_, ok := c.renamed[key]
-	return ok
-}
-
-// samePackageMember reports whether two keys differ only because the Pulumi package changed its name.
-func (c *comparison) samePackageMember(before, after schema.Key) bool {
-	return c.old.Package.Name != c.new.Package.Name && withinPackage(before) == withinPackage(after)
-}
-
-// withinPackage is a token without its package. A provider's has nothing else.
-func withinPackage(key schema.Key) string {
-	if key.Kind == schema.KindProvider {
-		return ""
+// possibleDestinations lists where a module would be after each known move of itself, or of a module around it.
+// After a move from mq to storage, mq/v1 would be storage/v1.
+func possibleDestinations(module string, movesFrom map[string][]moduleMove) []string {
+	var destinations []string
+	for end := len(module); end > 0; end = strings.LastIndexByte(module[:end], '/') {
+		outer, rest := module[:end], module[end:]
+		for _, move := range movesFrom[outer] {
+			destinations = append(destinations, move.to+rest)
+		}
 	}
-	_, rest, _ := strings.Cut(key.Name, ":")
-	return rest
+	return destinations
+}
+
+// matchByFields matches subjects that have exactly the same fields, whatever they are called, if they have enough to tell by.
+func matchByFields(removed, added []*outline) matcher[*outline] {
+	// A resource's properties are counted among both its inputs and its outputs, so twice as many as in one object are too few.
+	const leastFields = 2*distinctiveFieldCount + 1
+	keys := func(o *outline) []string { return fieldsFingerprint(o.fields, leastFields) }
+	return matchBySharedKey(removed, added, keys, keys)
 }

@@ -1,214 +1,247 @@
 package diff
 
 import (
-	"maps"
 	"slices"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// specComparison walks out from the kinds that both Kubernetes specs serve, so that
-// definitions which only a removed or a new kind reaches are never reported.
+// specComparison is the state of the driver for Kubernetes OpenAPI specs.
 type specComparison struct {
 	*comparison
-	// reachedFrom maps each definition to the kinds and definitions that lead to it on both sides.
+	oldKinds, newKinds servedKinds
+	// groupsInV3 lists the API groups of the OpenAPI v3 side, where the other side is v2.
+	groupsInV3 []string
+
+	// kindOfDefinition maps the definition of a kind that both sides serve to that kind, under whose name it is reported.
+	kindOfDefinition map[schema.Key]schema.Key
+	// reachedFrom maps each definition or kind to the kinds and definitions that refer to it on both sides.
 	reachedFrom map[schema.Key][]schema.Key
-	// asKind maps the definition of a served kind to that kind, under whose name it is reported.
-	asKind  map[schema.Key]schema.Key
-	queue   []schema.Key
+	// walkers holds those that have notes or an error.
 	walkers []*walker
 }
 
+// compareSpecs is the driver for Kubernetes OpenAPI specs. It starts from the kinds that both serve, and follows their
+// references from one definition to the next: Deployment, DeploymentSpec, PodTemplateSpec and so on. Each definition is
+// compared once, however many kinds use it. One that only a removed or a new kind uses is never reached, and so not reported.
 func (c *comparison) compareSpecs() error {
-	s := &specComparison{comparison: c, reachedFrom: map[schema.Key][]schema.Key{}, asKind: map[schema.Key]schema.Key{}}
-	covers := s.allowForOrigins()
-	olds, news := servedKinds(c.old), servedKinds(c.new)
-	var kept []schema.Key
-	for _, key := range slices.SortedFunc(maps.Keys(olds), schema.Key.Compare) {
-		if kind := olds[key]; news[key] != nil {
-			kept = append(kept, key)
-			s.asKind[schema.TypeKey(kind.Definition)] = key
-		} else if covers(kind.Group) {
-			s.walkers = append(s.walkers, s.kindRemoved(key, kind, news))
-		}
+	s := &specComparison{
+		comparison:       c,
+		oldKinds:         servedKindsOf(c.old),
+		newKinds:         servedKindsOf(c.new),
+		kindOfDefinition: map[schema.Key]schema.Key{},
+		reachedFrom:      map[schema.Key][]schema.Key{},
 	}
-	for key, kind := range news {
-		if olds[key] == nil && covers(kind.Group) {
-			w := c.kindWalker(kind.GroupVersionKind, c.new.Entries[key])
-			w.note(site{}, finding.KindAdded)
-			s.walkers = append(s.walkers, w)
-		}
+	s.allowForOrigins()
+
+	kept := s.pairKinds()
+	reached := s.takeIn(inParallel(kept, s.walkKeptKind))
+	for len(reached) > 0 {
+		reached = s.takeIn(inParallel(reached, s.walkDefinition))
 	}
-	s.spread(inParallel(kept, func(key schema.Key) *walker { return s.kindPair(olds[key], news[key]) }))
-	for len(s.queue) > 0 {
-		level := s.queue
-		s.queue = nil
-		s.spread(inParallel(level, s.definitionPair))
-	}
-	s.attribute(olds)
-	definitions, _ := splitTypes(c.new.Keys())
-	c.brokenReferences(c.referrers(definitions))
-	return c.collect(s.walkers...)
+	s.nameUsersOfDefinitions()
+
+	definitions := lists.Filter(c.new.Keys(), isType)
+	c.reportBrokenReferences(c.referrers(definitions))
+	return c.collect(s.walkers)
 }
 
-func servedKinds(side *schema.Schema) map[schema.Key]*schema.ServedKind {
-	kinds := map[schema.Key]*schema.ServedKind{}
-	for key, entry := range side.Entries {
+// servedKinds holds the kinds that a spec serves, by their keys.
+type servedKinds map[schema.Key]*schema.ServedKind
+
+// servedKindsOf picks the kinds out of a spec's entries, the rest of which are definitions.
+func servedKindsOf(side *schema.Schema) servedKinds {
+	kinds := servedKinds{}
+	for key := range side.Entries {
 		if key.Kind != schema.KindKind {
 			continue
 		}
-		if subject, err := entry.Subject(); err == nil {
+		if subject := side.Find(key); subject != nil {
 			kinds[key] = subject.Kind
 		}
 	}
 	return kinds
 }
 
-// allowForOrigins switches off what only one of the specs can show, and says which groups both cover.
-func (s *specComparison) allowForOrigins() (covers func(group string) bool) {
-	was, is := s.old.Spec, s.new.Spec
-	covers = func(string) bool { return true }
-	s.ignoreEnums = (was.CheckedIn || was.DefinitionsOnly) != (is.CheckedIn || is.DefinitionsOnly)
-	s.ignoreDefaults = s.ignoreEnums || was.OpenAPI != is.OpenAPI
-	gap := finding.SpecsDiffer{Enums: s.ignoreEnums, Defaults: s.ignoreDefaults}
-	if was.OpenAPI != is.OpenAPI {
-		whole, partial := s.old, s.new
-		if was.OpenAPI == 3 {
-			whole, partial = partial, whole
-		}
-		groups := groupsOf(partial)
-		covers = func(group string) bool { return slices.Contains(groups, group) }
-		gap.Groups = lists.Without(groupsOf(whole), groups)
-	}
-	if gap.Enums || gap.Defaults {
-		s.notChecked(gap)
-	}
-	if was.DefinitionsOnly || is.DefinitionsOnly {
-		s.notChecked(finding.KindsInferred{})
-	}
-	return covers
-}
-
-func groupsOf(side *schema.Schema) []string {
+// groups lists the API groups of the kinds, in order.
+func (kinds servedKinds) groups() []string {
 	var groups []string
-	for _, kind := range servedKinds(side) {
+	for _, kind := range kinds {
 		groups = append(groups, kind.Group)
 	}
-	slices.Sort(groups)
-	return slices.Compact(groups)
+	return sortAndCompact(groups)
 }
 
-// inAlpha qualifies the changes that only alpha versions have.
-var inAlpha = &finding.Statement{Form: finding.InAlpha}
+// allowForOrigins switches off the comparison of what only one of the two specs can show, and records that as a gap.
+// Otherwise a server's spec against the one in Kubernetes' source tree would have every enum as a change.
+func (s *specComparison) allowForOrigins() {
+	was, is := s.old.Spec, s.new.Spec
+	s.ignoreEnums = showsEnums(was) != showsEnums(is)
+	s.ignoreDefaults = s.ignoreEnums || was.OpenAPI != is.OpenAPI
+	gap := finding.SpecsDiffer{Enums: s.ignoreEnums, Defaults: s.ignoreDefaults}
 
-func isAlpha(version string) bool { return strings.Contains(version, "alpha") }
-
-func (c *comparison) kindWalker(kind schema.GroupVersionKind, entry *schema.Entry) *walker {
-	w := c.newWalker(schema.Key{Kind: schema.KindKind, Name: kind.String()}, entry)
-	if w.alpha = isAlpha(kind.Version); w.alpha {
-		w.qualifier = inAlpha
+	// A v2 spec has every group. In v3 each group is a document of its own, and only some may have been given.
+	if was.OpenAPI != is.OpenAPI {
+		inV2, inV3 := s.oldKinds, s.newKinds
+		if was.OpenAPI == 3 {
+			inV2, inV3 = inV3, inV2
+		}
+		s.groupsInV3 = inV3.groups()
+		gap.Groups = lists.Without(inV2.groups(), s.groupsInV3)
 	}
-	return w
+
+	if gap.Enums || gap.Defaults {
+		s.addGap(gap)
+	}
+	if was.DefinitionsOnly || is.DefinitionsOnly {
+		s.addGap(finding.KindsInferred{})
+	}
 }
 
-func (s *specComparison) kindRemoved(key schema.Key, kind *schema.ServedKind, served map[schema.Key]*schema.ServedKind) *walker {
-	w := s.kindWalker(kind.GroupVersionKind, s.old.Entries[key])
-	var candidates []schema.GroupVersionKind
-	for _, other := range served {
-		// The kinds of "extensions" moved to groups of their own. Elsewhere a namesake is another thing.
-		if other.Kind == kind.Kind && (other.Group == kind.Group || kind.Group == "extensions") {
-			candidates = append(candidates, other.GroupVersionKind)
+// showsEnums reports whether a spec is of the sort that lists the values of enums, as only those from a running server do.
+func showsEnums(spec schema.Spec) bool { return !spec.CheckedIn && !spec.DefinitionsOnly }
+
+// bothCover reports whether both specs would show the kinds of an API group, so that a kind that one lacks is a change.
+func (s *specComparison) bothCover(group string) bool {
+	return s.old.Spec.OpenAPI == s.new.Spec.OpenAPI || slices.Contains(s.groupsInV3, group)
+}
+
+// pairKinds notes the kinds that only one of the specs serves, and returns those that both do, in order.
+func (s *specComparison) pairKinds() (kept []schema.Key) {
+	for _, key := range sortedKeys(s.oldKinds) {
+		kind := s.oldKinds[key]
+		switch {
+		case s.newKinds[key] != nil:
+			kept = append(kept, key)
+			s.kindOfDefinition[schema.TypeKey(kind.Definition)] = key
+		case s.bothCover(kind.Group):
+			s.walkers = append(s.walkers, s.walkRemovedKind(key))
 		}
 	}
-	var warning schema.Deprecation
+
+	for key, kind := range s.newKinds {
+		if s.oldKinds[key] == nil && s.bothCover(kind.Group) {
+			w := s.newKindWalker(kind.GroupVersionKind, s.new.Entries[key])
+			w.note(site{}, finding.KindAdded)
+			s.walkers = append(s.walkers, w)
+		}
+	}
+	return kept
+}
+
+// walkRemovedKind returns a walker that has noted a kind which the new spec no longer serves in one API version.
+func (s *specComparison) walkRemovedKind(key schema.Key) *walker {
+	kind := s.oldKinds[key]
+	w := s.newKindWalker(kind.GroupVersionKind, s.old.Entries[key])
+
+	var deprecation schema.Deprecation
 	if definition := s.old.Entries[schema.TypeKey(kind.Definition)]; definition != nil {
-		warning = w.decode(definition).Deprecation
+		deprecation = w.decode(definition).Deprecation
 	}
-	w.noteRemoval(site{}, finding.KindRemoved, warning, mostMature(candidates)).withItsVersion(kind.GroupVersionKind).InOld = true
+
+	n := w.noteRemoval(site{}, finding.KindRemoved, deprecation, s.replacementAPIVersion(kind))
+	n.sharingCauseOfVersion(kind.GroupVersionKind).inOldFile()
 	return w
 }
 
-// mostMature is the apiVersion to recommend among those that serve a kind, or "".
-func mostMature(kinds []schema.GroupVersionKind) string {
-	if len(kinds) == 0 {
-		return ""
-	}
-	return slices.MaxFunc(kinds, func(a, b schema.GroupVersionKind) int {
-		if order := schema.CompareVersions(a.Version, b.Version); order != 0 {
-			return order
+// replacementAPIVersion is the most mature apiVersion in which the new spec still serves a removed kind, or "".
+// A kind of the same name in another group is another thing, except that those of "extensions" moved to groups of their own.
+func (s *specComparison) replacementAPIVersion(removed *schema.ServedKind) string {
+	var candidates []schema.GroupVersionKind
+	for _, served := range s.newKinds {
+		if served.Kind == removed.Kind && (served.Group == removed.Group || removed.Group == "extensions") {
+			candidates = append(candidates, served.GroupVersionKind)
 		}
-		return strings.Compare(a.Group, b.Group)
-	}).APIVersion()
+	}
+	return mostMatureAPIVersion(candidates)
 }
 
-func (s *specComparison) kindPair(before, after *schema.ServedKind) *walker {
-	w := s.kindWalker(before.GroupVersionKind, s.new.Entries[schema.Key{Kind: schema.KindKind, Name: after.String()}])
+// walkKeptKind returns a walker that has compared a kind which both specs serve: its endpoints, and its own definition.
+func (s *specComparison) walkKeptKind(key schema.Key) *walker {
+	before, after := s.oldKinds[key], s.newKinds[key]
+	w := s.newKindWalker(before.GroupVersionKind, s.new.Entries[key])
+
+	// A spec without paths tells nothing of endpoints.
 	if before.Plural != "" && after.Plural != "" {
-		w.renamedTo("plural", before.Plural, after.Plural, nil)
-		if before.Namespaced != after.Namespaced {
-			w.scopeChanged(after.Namespaced, nil)
-		}
-		w.features("subresource", finding.SubresourceRemoved, finding.FeatureAdded, before.Subresources, after.Subresources, nil)
-		w.reached = lists.Without(before.Payloads, lists.Without(before.Payloads, after.Payloads))
+		w.compareAPIName(entryRoot, "plural", before.Plural, after.Plural)
+		w.compareScopes(entryRoot, before.Namespaced, after.Namespaced)
+		w.compareFeatures(entryRoot, subresources, before.Subresources, after.Subresources)
+		w.reachedTypes = inBoth(before.Payloads, after.Payloads)
 	}
-	w.definitions(s.old.Entries[schema.TypeKey(before.Definition)], s.new.Entries[schema.TypeKey(after.Definition)])
+
+	w.compareDefinitionEntries(s.old.Entries[schema.TypeKey(before.Definition)], s.new.Entries[schema.TypeKey(after.Definition)])
 	return w
 }
 
-func (s *specComparison) definitionPair(key schema.Key) *walker {
+// walkDefinition returns a walker that has compared a definition which kinds of both specs lead to.
+func (s *specComparison) walkDefinition(key schema.Key) *walker {
 	w := s.newWalker(key, s.new.Entries[key])
-	w.definitions(s.old.Entries[key], w.entry)
+	w.compareDefinitionEntries(s.old.Entries[key], w.entry)
 	return w
 }
 
-func (w *walker) definitions(before, after *schema.Entry) {
-	switch {
-	case before == nil || after == nil:
-	case sameBytes(before, after):
-		for _, key := range w.old.Mentions(before) {
-			w.reached = append(w.reached, key.Name)
-		}
-	default:
-		was, is := w.decode(before), w.decode(after)
-		w.part(site{role: schema.Body, direction: schema.Input}, was, is)
+// compareDefinitionEntries compares two definitions of Kubernetes specs, and records those that both lead on to.
+// Two that are written alike are not decoded. A missing one is left to the search for broken references.
+func (w *walker) compareDefinitionEntries(before, after *schema.Entry) {
+	if before == nil || after == nil {
+		return
 	}
+
+	if sameBytes(before, after) {
+		for _, key := range w.old.Mentions(before) {
+			w.reachedTypes = append(w.reachedTypes, key.Name)
+		}
+		return
+	}
+	w.comparePart(site{role: schema.Body, direction: schema.Input}, w.decode(before), w.decode(after))
 }
 
-// spread queues the definitions that finished walkers reached for the first time.
-func (s *specComparison) spread(walkers []*walker) {
+// takeIn keeps the finished walkers that have anything to report, and records what each has reached.
+// It returns the definitions that were reached for the first time, which are to be compared next.
+func (s *specComparison) takeIn(walkers []*walker) (firstReached []schema.Key) {
 	for _, w := range walkers {
 		if len(w.notes) > 0 || w.err != nil {
 			s.walkers = append(s.walkers, w)
 		}
-		for _, name := range w.reached {
+
+		for _, name := range w.reachedTypes {
 			key := schema.TypeKey(name)
-			if kind, ok := s.asKind[key]; ok {
-				key = kind
+			if kind, isKind := s.kindOfDefinition[key]; isKind {
+				key = kind // It has been compared already, as that kind.
 			} else if s.reachedFrom[key] == nil {
-				s.queue = append(s.queue, key)
+				firstReached = append(firstReached, key)
 			}
 			s.reachedFrom[key] = append(s.reachedFrom[key], w.subject)
 		}
 	}
+	return firstReached
 }
 
-// attribute names the kinds that reach each shared definition that has changed.
-func (s *specComparison) attribute(kinds map[schema.Key]*schema.ServedKind) {
-	shared := slices.DeleteFunc(slices.Clone(s.walkers), func(w *walker) bool { return !isType(w.subject) || len(w.notes) == 0 })
-	above := func(key schema.Key) []schema.Key { return s.reachedFrom[key] }
-	uses := newReaches(lists.Distinct(shared, func(w *walker) schema.Key { return w.subject }), above, func(_ *walker, key schema.Key) reach {
-		if kind := kinds[key]; kind != nil {
-			return reach{users: []string{key.Name}, stable: !isAlpha(kind.Version)}
-		}
-		return reach{}
-	})
-	for _, w := range shared {
-		found := uses.of(w, w.subject)
-		if w.usedBy, w.alpha = found.users, !found.stable; w.alpha {
-			w.qualifier = inAlpha
+// nameUsersOfDefinitions gives the walker of each changed definition the kinds that use it, at any depth.
+// If those are all alphas, so is the change.
+func (s *specComparison) nameUsersOfDefinitions() {
+	changed := lists.Filter(s.walkers, func(w *walker) bool { return isType(w.subject) && len(w.notes) > 0 })
+	keys := lists.Map(changed, func(w *walker) schema.Key { return w.subject })
+	parentsOf := func(key schema.Key) []schema.Key { return s.reachedFrom[key] }
+	graph := newUsageGraph(keys, parentsOf, s.directUsage)
+
+	for _, w := range changed {
+		found := graph.usageOf(w, w.subject)
+		w.usedBy = found.users
+		if !found.inStableKind {
+			w.markAlpha()
 		}
 	}
+}
+
+// directUsage is what one kind or definition adds to the usage of all that it leads to.
+// A kind counts as its own user, and a mere definition has none.
+func (s *specComparison) directUsage(_ *walker, key schema.Key) usage {
+	kind := s.oldKinds[key]
+	if kind == nil {
+		return usage{}
+	}
+	return usage{users: []string{key.Name}, inStableKind: !isAlpha(kind.Version)}
 }

@@ -1,11 +1,9 @@
 package diff
 
 import (
-	"regexp"
+	"cmp"
 	"slices"
-	"strings"
 
-	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -13,6 +11,7 @@ import (
 // subjectRules are the rules for a subject that comes, goes or changes its name.
 type subjectRules struct{ added, removed, renamed finding.RuleID }
 
+// rulesFor gives the rules for one kind of Pulumi or Terraform subject. Data sources and the like take those of resources.
 func rulesFor(kind schema.SubjectKind) subjectRules {
 	switch kind {
 	case schema.KindFunction:
@@ -22,179 +21,120 @@ func rulesFor(kind schema.SubjectKind) subjectRules {
 	case schema.KindProvider:
 		return subjectRules{finding.ProviderAdded, finding.ProviderRemoved, finding.ResourceRenamed}
 	case schema.KindSchema:
+		// This is a section of a Terraform dump that the loader does not know.
 		return subjectRules{finding.UnexplainedChange, finding.UnexplainedChange, finding.UnexplainedChange}
 	}
 	return subjectRules{finding.ResourceAdded, finding.ResourceRemoved, finding.ResourceRenamed}
 }
 
-func (c *comparison) subjectAdded(key schema.Key) *walker {
+// checkNewEntry returns a walker that has decoded an entry of the new side, only so that a malformed one fails the comparison.
+func (c *comparison) checkNewEntry(key schema.Key) *walker {
 	w := c.newWalker(key, c.new.Entries[key])
-	w.decodeOnce(w.entry)
+	w.decodeUncached(w.entry)
+	return w
+}
+
+// walkAdded returns a walker that has noted a Pulumi or Terraform subject which only the new side has.
+func (c *comparison) walkAdded(key schema.Key) *walker {
+	w := c.checkNewEntry(key)
 	w.note(site{}, rulesFor(key.Kind).added).as(finding.Added).because("added", family(c.new, key))
 	return w
 }
 
-func (c *comparison) subjectRemoved(key schema.Key) *walker {
+// walkRemoved returns a walker that has noted a Pulumi or Terraform subject which only the old side has.
+// The note accounts for the subject's types too.
+func (c *comparison) walkRemoved(key schema.Key) *walker {
 	w := c.newWalker(key, c.old.Entries[key])
 	subject := w.decode(w.entry)
 	for _, part := range subject.Parts {
-		w.explain(part.Type)
+		w.explainTypesIn(part.Type)
 	}
-	w.noteRemoval(site{}, rulesFor(key.Kind).removed, subject.Deprecation, w.replacementFor(key, subject.Deprecation)).as(finding.Removed).
-		because("removed", family(c.old, key)).InOld = true
+
+	replacement := w.replacementSubject(key, subject.Deprecation)
+	n := w.noteRemoval(site{}, rulesFor(key.Kind).removed, subject.Deprecation, replacement)
+	n.as(finding.Removed).inOldFile().because("removed", family(c.old, key))
 	return w
 }
 
-// walkPair compares what Pulumi's and Terraform's subjects have in common, and leaves the rest to the format.
-func (c *comparison) walkPair(key schema.Key, rest func(w *walker, before, after *schema.Subject, renamed bool)) *walker {
-	w, renamed := c.pairWalker(key)
-	before, after := w.decodeOnce(c.old.Entries[key]), w.decodeOnce(w.entry)
-	if w.err != nil {
-		return w
-	}
-	if before.Deprecation.Is != after.Deprecation.Is {
-		w.deprecation(site{}, before.Deprecation, after.Deprecation, w.replacementFor(w.subject, after.Deprecation))
-	}
-	w.unknown(site{}, before.Unknown, after.Unknown)
-	rest(w, before, after, renamed)
-	return w
-}
-
-// part compares a subject's two types in one role. A missing one counts as an object without fields.
-func (w *walker) part(s site, before, after *schema.Subject) {
-	s.before, s.after = before.Part(s.role), after.Part(s.role)
-	if s.before == nil {
-		s.before = schema.NewObject(nil)
-	}
-	if s.after == nil {
-		s.after = schema.NewObject(nil)
-	}
-	w.types(s, s.before, s.after)
-}
-
-var versionSuffix = regexp.MustCompile(`_v\d+$`)
-
-// replacementFor names the subject of the new side that a deprecation message recommends,
-// or else a twin such as kubernetes_service_v1 that is not deprecated itself.
-func (w *walker) replacementFor(key schema.Key, warning schema.Deprecation) string {
-	usable := func(name string) bool {
-		entry := w.new.Entries[schema.Key{Kind: key.Kind, Name: name, Provider: key.Provider}]
-		return entry != nil && name != key.Name && !w.decode(entry).Deprecation.Is
-	}
-	if name := recommended(warning, func(word string) string {
-		// Bridged providers write tokens as "pkg.module/name.Name", in any case.
-		for _, name := range w.namesLike(key, word) {
-			if usable(name) {
-				return name
-			}
-		}
-		return ""
-	}); name != "" || !w.is(schema.Terraform) {
-		return name
-	}
-	for _, suffix := range []string{"_v1", "_v2", "_v3"} {
-		for _, name := range w.namesLike(key, key.Name+suffix) {
-			if !versionSuffix.MatchString(key.Name) && usable(name) {
-				return name
-			}
-		}
-	}
-	return ""
-}
-
-var punctuation = strings.NewReplacer("_", "", ":", "", ".", "", "/", "")
-
-func letters(name string) string { return strings.ToLower(punctuation.Replace(name)) }
-
-// namesLike lists the new subjects of key's kind whose names differ from name only in case and punctuation.
-func (c *comparison) namesLike(key schema.Key, name string) []string {
-	return c.namesByLetters()[schema.Key{Kind: key.Kind, Name: letters(name), Provider: key.Provider}]
-}
-
-func indexByLetters(side *schema.Schema) map[schema.Key][]string {
-	names := map[schema.Key][]string{}
-	for _, key := range side.Keys() {
-		spelling := schema.Key{Kind: key.Kind, Name: letters(key.Name), Provider: key.Provider}
-		names[spelling] = append(names[spelling], key.Name)
-	}
-	return names
-}
-
-// pairWalker starts on a subject that both sides have, and notes its new name if it has one.
-func (c *comparison) pairWalker(key schema.Key) (w *walker, renamed bool) {
-	newKey, renamed := c.renamed[key]
-	if !renamed {
-		return c.newWalker(key, c.new.Entries[key]), false
-	}
+// beginPair starts the walk of a subject that both sides have, perhaps under different names. It decodes both versions and
+// compares what Pulumi and Terraform have in common: the name, the deprecation and unknown keywords.
+// The caller compares the rest, unless the walker has an error.
+func (c *comparison) beginPair(key schema.Key) (w *walker, before, after *schema.Subject) {
+	newKey := cmp.Or(c.renamed[key], key)
 	w = c.newWalker(key, c.new.Entries[newKey])
-	if c.samePackageMember(key, newKey) {
-		return w, true
+	if c.isRenamed(key) {
+		w.noteNewKey(newKey)
 	}
-	if c.respelt[key.Name] == newKey.Name {
-		w.note(site{}, finding.TokenRespelt).to(finding.Name(newKey.Name)).among(finding.Statement{Form: finding.TokensRespelt})
-		return w, false
+
+	before = w.decodeUncached(c.old.Entries[key])
+	after = w.decodeUncached(w.entry)
+	if w.err != nil {
+		return w, before, after
 	}
-	before, after := w.decode(c.old.Entries[key]), w.decode(w.entry)
-	n := w.note(site{}, rulesFor(key.Kind).renamed).as(finding.Renamed).to(finding.Name(newKey.Name))
+
+	if before.Deprecation.Is != after.Deprecation.Is {
+		w.compareDeprecations(site{}, before.Deprecation, after.Deprecation, w.replacementSubject(key, after.Deprecation))
+	}
+	w.compareUnknownKeywords(site{}, before.Unknown, after.Unknown)
+	return w, before, after
+}
+
+// noteNewKey notes that the walker's subject has another key on the new side, in the way that suits how much users notice.
+func (w *walker) noteNewKey(newKey schema.Key) {
 	switch {
-	case !c.is(schema.Pulumi) || key.Kind != schema.KindResource, before.Resource.Component != after.Resource.Component:
-	case slices.Contains(after.Resource.Aliases, key.Name):
-		n.remark(finding.Statement{Form: finding.WithAlias})
+	case w.differOnlyInPackage(w.subject, newKey):
+		// The finding on the package's new name stands for all its members.
+	case w.isRespelt(w.subject):
+		n := w.note(site{}, finding.TokenRespelt).to(finding.Name(newKey.Name))
+		n.sharingCause(finding.Statement{Form: finding.TokensRespelt})
 	default:
-		n.remark(finding.Statement{Form: finding.WithoutAlias})
+		w.noteSubjectRenamed(newKey)
 	}
-	n.Change.Replacement, n.Change.WasDeprecated = newKey.Name, before.Deprecation.Is
-	if move := c.moveBetween(key, newKey); move != (moduleMove{}) {
-		n.among(finding.Statement{Form: finding.ModuleMoved, Old: finding.Name(move.from), New: finding.Name(move.to)})
+}
+
+// noteSubjectRenamed notes that users have to call the walker's subject by a new name.
+// The subjects of a module that has moved share one cause, and so do those of a family that were renamed together.
+func (w *walker) noteSubjectRenamed(newKey schema.Key) {
+	oldKey := w.subject
+	before := w.decode(w.old.Entries[oldKey])
+	after := w.decode(w.entry)
+
+	n := w.note(site{}, rulesFor(oldKey.Kind).renamed).as(finding.Renamed).to(finding.Name(newKey.Name)).replacedBy(newKey.Name)
+	n.Change.WasDeprecated = before.Deprecation.Is
+
+	// An alias lets Pulumi find the resource in state, but not across a change between a component and a custom resource.
+	isPulumiResource := w.isFormat(schema.Pulumi) && oldKey.Kind == schema.KindResource
+	if isPulumiResource && before.Resource.Component == after.Resource.Component {
+		n.remark(aliasRemark(oldKey.Name, after.Resource))
+	}
+
+	if move := w.moveBetween(oldKey, newKey); move != noMove {
+		n.sharingCause(finding.Statement{Form: finding.ModuleMoved, Old: finding.Name(move.from), New: finding.Name(move.to)})
 	} else {
-		n.because("renamed", family(c.old, key), family(c.new, newKey))
+		n.because("renamed", family(w.old, oldKey), family(w.new, newKey))
 	}
-	return w, true
 }
 
-// referrer is an entry of the new side, and all that it refers to.
-type referrer struct {
-	key              schema.Key
-	targets, missing []schema.Key
+// aliasRemark says whether a renamed Pulumi resource has its old token as an alias. Without one, an upgrade replaces it.
+func aliasRemark(oldToken string, renamed schema.Resource) finding.Statement {
+	if slices.Contains(renamed.Aliases, oldToken) {
+		return finding.Statement{Form: finding.WithAlias}
+	}
+	return finding.Statement{Form: finding.WithoutAlias}
 }
 
-func (c *comparison) referrers(keys []schema.Key) []referrer {
-	return inParallel(keys, func(key schema.Key) referrer {
-		r := referrer{key: key, targets: c.new.Mentions(c.new.Entries[key])}
-		for _, target := range r.targets {
-			if c.new.Entries[target] == nil {
-				r.missing = append(r.missing, target)
-			}
-		}
-		return r
-	})
+// comparePart compares the two subjects' types in the site's role, such as their inputs.
+// A subject that has no such part counts as having an object without fields.
+func (w *walker) comparePart(s site, before, after *schema.Subject) {
+	was := partOrEmpty(before, s.role)
+	is := partOrEmpty(after, s.role)
+	w.compareTypes(s.withTypes(was, is), was, is)
 }
 
-// brokenReferences reports each target that the new side lacks. It passes over those that were missing before, and returns the ones that it reported.
-func (c *comparison) brokenReferences(referrers []referrer) map[schema.Key]bool {
-	wasMissing, users := map[schema.Key]bool{}, map[schema.Key][]schema.Key{}
-	for _, r := range referrers {
-		for _, target := range lists.Without(r.missing, nil) {
-			users[target] = append(users[target], r.key)
-		}
-		if before := c.old.Entries[r.key]; r.missing != nil && before != nil {
-			for _, target := range lists.Without(r.missing, lists.Without(r.missing, c.old.Mentions(before))) {
-				wasMissing[target] = wasMissing[target] || c.old.Entries[target] == nil
-			}
-		}
+// partOrEmpty is a subject's type in one role, or an object without fields if it has none.
+func partOrEmpty(subject *schema.Subject, role schema.Role) *schema.Type {
+	if part := subject.Part(role); part != nil {
+		return part
 	}
-	broken := map[schema.Key]bool{}
-	for target, keys := range users {
-		if wasMissing[target] || target.Kind != schema.KindType && c.old.Entries[target] != nil {
-			continue
-		}
-		slices.SortFunc(keys, schema.Key.Compare)
-		w := c.newWalker(target, c.new.Entries[keys[0]])
-		for _, key := range keys {
-			w.usedBy = append(w.usedBy, key.Name)
-		}
-		w.note(site{}, finding.ReferenceBroken)
-		c.result.Findings, broken[target] = append(c.result.Findings, w.findings()...), true
-	}
-	return broken
+	return schema.NewObject(nil)
 }

@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"cmp"
 	"maps"
 	"slices"
 	"strings"
@@ -11,105 +10,141 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
+// compareTerraform is the driver for Terraform schema dumps. Their subjects share no types,
+// so once renames are found, each subject is compared by itself.
 func (c *comparison) compareTerraform() error {
-	c.notChecked(finding.NotProbed{})
+	c.addGap(finding.NotProbed{})
+
 	changed, removed, added := c.partition()
-	removed, added = hideChildren(removed), hideChildren(added)
+	removed = withoutDependents(removed)
+	added = withoutDependents(added)
 	if c.new.Dump.OpenTofu && !c.old.Dump.OpenTofu {
-		removed = c.dropUnshown(removed, c.new, finding.NewSide)
+		removed = c.setAsideUnshown(removed, c.new.Dump, finding.NewSide)
 	}
 	if c.old.Dump.OpenTofu && !c.new.Dump.OpenTofu {
-		added = c.dropUnshown(added, c.old, finding.OldSide)
+		added = c.setAsideUnshown(added, c.old.Dump, finding.OldSide)
 	}
-	isWhole := func(key schema.Key) bool { return key.Kind == schema.KindProvider || key.Kind == schema.KindSchema }
-	c.findRenames(slices.DeleteFunc(slices.Clone(removed), isWhole), slices.Clone(added))
-	successors := slices.Collect(maps.Values(c.renamed))
+
+	_, added = c.findRenames(lists.Filter(removed, canBeRenamed), added)
+	removed = lists.Reject(removed, c.isRenamed)
+	kept := slices.Concat(changed, sortedKeys(c.renamed))
+
 	walkers := slices.Concat(
-		inParallel(slices.Concat(changed, slices.SortedFunc(maps.Keys(c.renamed), schema.Key.Compare)), c.terraformPair),
-		inParallel(slices.DeleteFunc(removed, c.isRenamed), c.terraformRemoved),
-		inParallel(lists.Without(added, successors), c.subjectAdded),
+		inParallel(kept, c.walkTerraformPair),
+		inParallel(removed, c.walkTerraformRemoved),
+		inParallel(added, c.walkAdded),
 	)
-	several := c.holdsSeveralProviders()
-	for _, w := range walkers {
-		// Two providers may share names, as google and google-beta do, and a function's name has no prefix.
-		if key := w.subject; several && key.Kind != schema.KindProvider && !strings.HasPrefix(key.Name, key.Provider+"_") {
-			w.qualifier = &finding.Statement{Form: finding.OfProvider, About: finding.Name(key.Provider)}
-		}
+	if holdsSeveralProviders(c.new) {
+		nameProviders(walkers)
 	}
-	if err := c.collect(walkers...); err != nil {
-		return err
-	}
-	if several {
-		for i := range c.result.Findings {
-			c.result.Findings[i].AmongProviders = true
-		}
-	}
-	return nil
+	return c.collect(walkers)
 }
 
-func (c *comparison) holdsSeveralProviders() bool {
+// canBeRenamed reports whether a Terraform subject may be paired with one of another name.
+// A provider may not, and neither may a section of the dump that the loader does not know.
+func canBeRenamed(key schema.Key) bool {
+	return key.Kind != schema.KindProvider && key.Kind != schema.KindSchema
+}
+
+// withoutDependents takes the removed subjects, or the added ones, and leaves out those that only went or came with
+// another in the list: all that belongs to a provider, and the identity of a resource.
+func withoutDependents(keys []schema.Key) []schema.Key {
+	isListed := setOf(keys)
+	return lists.Reject(keys, func(key schema.Key) bool {
+		provider := schema.Key{Kind: schema.KindProvider, Name: key.Provider, Provider: key.Provider}
+		resource := schema.Key{Kind: schema.KindResource, Name: key.Name, Provider: key.Provider}
+
+		isWithProvider := key.Kind != schema.KindProvider && isListed[provider]
+		isWithResource := key.Kind == schema.KindIdentity && isListed[resource]
+		return isWithProvider || isWithResource
+	})
+}
+
+// setAsideUnshown takes the subjects that Terraform's dump has and OpenTofu's lacks. Those of a sort that OpenTofu is not
+// known to print may well be there, so it records them as gaps on OpenTofu's side. It returns the rest, which are changes.
+func (c *comparison) setAsideUnshown(keys []schema.Key, openTofu schema.Dump, side finding.Side) []schema.Key {
+	var shown []schema.Key
+	unshown := map[schema.SubjectKind][]string{}
+	for _, key := range keys {
+		// Both programs print functions, and a section that the loader does not know is always reported.
+		if openTofu.Shows[key.Kind] || key.Kind == schema.KindFunction || key.Kind == schema.KindSchema {
+			shown = append(shown, key)
+		} else {
+			unshown[key.Kind] = append(unshown[key.Kind], key.Name)
+		}
+	}
+
+	for _, kind := range slices.Sorted(maps.Keys(unshown)) {
+		c.addGap(finding.SectionUnshown{Side: side, Kind: kind, Subjects: unshown[kind]})
+	}
+	return shown
+}
+
+// holdsSeveralProviders reports whether the subjects of a Terraform dump belong to more than one provider.
+func holdsSeveralProviders(dump *schema.Schema) bool {
 	first := ""
-	for key := range c.new.Entries {
-		if first = cmp.Or(first, key.Provider); key.Provider != first {
+	for key := range dump.Entries {
+		if first == "" {
+			first = key.Provider
+		}
+		if key.Provider != first {
 			return true
 		}
 	}
 	return false
 }
 
-// hideChildren drops what came or went with its provider, and identities that did so with their resource.
-func hideChildren(keys []schema.Key) []schema.Key {
-	listed := make(map[schema.Key]bool, len(keys))
-	for _, key := range keys {
-		listed[key] = true
+// nameProviders makes finished walkers' findings tell which of a dump's several providers they are in. Their sentences name
+// it only where the subject's name does not: google-beta's resources are called google_…, and a function's name has no prefix.
+func nameProviders(walkers []*walker) {
+	for _, w := range walkers {
+		for _, n := range w.notes {
+			n.AmongProviders = true
+		}
+
+		key := w.subject
+		if key.Kind != schema.KindProvider && !strings.HasPrefix(key.Name, key.Provider+"_") {
+			w.qualifier = &finding.Statement{Form: finding.OfProvider, About: finding.Name(key.Provider)}
+		}
 	}
-	return slices.DeleteFunc(keys, func(key schema.Key) bool {
-		return key.Kind != schema.KindProvider && listed[schema.Key{Kind: schema.KindProvider, Name: key.Provider, Provider: key.Provider}] ||
-			key.Kind == schema.KindIdentity && listed[schema.Key{Kind: schema.KindResource, Name: key.Name, Provider: key.Provider}]
-	})
 }
 
-// terraformRemoved reports what is gone. A section without members is left out of a dump, as is one that its program does not know.
-func (c *comparison) terraformRemoved(key schema.Key) *walker {
-	if c.new.Dump.Shows[key.Kind] || key.Kind == schema.KindSchema || c.old.Dump.Generated && c.new.Dump.Generated {
-		return c.subjectRemoved(key)
+// walkTerraformRemoved returns a walker that has noted a subject which the new dump lacks. If that dump has no section
+// for such subjects at all, an older Terraform may have made it that does not know them. The note then says only that.
+func (c *comparison) walkTerraformRemoved(key schema.Key) *walker {
+	areFromOneProgram := c.old.Dump.Generated && c.new.Dump.Generated
+	if c.new.Dump.Shows[key.Kind] || key.Kind == schema.KindSchema || areFromOneProgram {
+		return c.walkRemoved(key)
 	}
+
 	w := c.newWalker(key, c.old.Entries[key])
-	w.note(site{}, finding.SectionVanished).because(string(finding.SectionVanished), string(key.Kind)).InOld = true
+	w.note(site{}, finding.SectionVanished).inOldFile().because(string(finding.SectionVanished), string(key.Kind))
 	return w
 }
 
-// dropUnshown drops the keys of the sections that OpenTofu's dump lacks beside Terraform's. Both print functions.
-func (c *comparison) dropUnshown(keys []schema.Key, lacking *schema.Schema, side finding.Side) []schema.Key {
-	names := map[schema.SubjectKind][]string{}
-	keys = slices.DeleteFunc(keys, func(key schema.Key) bool {
-		if lacking.Dump.Shows[key.Kind] || key.Kind == schema.KindFunction || key.Kind == schema.KindSchema {
-			return false
-		}
-		names[key.Kind] = append(names[key.Kind], key.Name)
-		return true
-	})
-	for _, kind := range slices.Sorted(maps.Keys(names)) {
-		c.notChecked(finding.SectionUnshown{Side: side, Kind: kind, Subjects: names[kind]})
+// walkTerraformPair returns a walker that has compared a resource, function or other subject which both dumps have.
+func (c *comparison) walkTerraformPair(key schema.Key) *walker {
+	w, before, after := c.beginPair(key)
+	if w.err != nil {
+		return w
 	}
-	return keys
+
+	if key.Kind == schema.KindFunction {
+		w.compareTerraformFunction(before, after)
+		return w
+	}
+	w.comparePart(site{role: schema.Body, direction: schema.Input}, before, after)
+	if key.Kind == schema.KindResource || key.Kind == schema.KindIdentity {
+		w.compareStateVersions(before.StateVersion, after.StateVersion)
+	}
+	return w
 }
 
-func (c *comparison) terraformPair(key schema.Key) *walker { return c.walkPair(key, terraformSubjects) }
-
-func terraformSubjects(w *walker, before, after *schema.Subject, _ bool) {
-	if w.subject.Kind == schema.KindFunction {
-		w.terraformFunction(before, after)
-		return
-	}
-	w.part(site{role: schema.Body, direction: schema.Input}, before, after)
-	if w.subject.Kind == schema.KindResource || w.subject.Kind == schema.KindIdentity {
-		w.stateVersions(before.StateVersion, after.StateVersion)
-	}
-}
-
-func (w *walker) stateVersions(before, after uint64) {
-	switch s := (site{at: top.In("version")}); {
+// compareStateVersions notes a change to the version of a resource's stored state. If the version stays although the walk
+// has found attributes that are stored in another way, it notes that, since no state upgrader will run for them.
+func (w *walker) compareStateVersions(before, after uint64) {
+	s := site{at: entryRoot.In("version")}
+	switch {
 	case after < before:
 		w.note(s, finding.StateVersionLowered).from(finding.Count(before)).to(finding.Count(after))
 	case after > before:
@@ -117,38 +152,4 @@ func (w *walker) stateVersions(before, after uint64) {
 	case len(w.retypedInState) > 0:
 		w.note(s, finding.StoredTypeChanged).about(finding.Names(w.retypedInState)).to(finding.Count(after))
 	}
-}
-
-func (w *walker) terraformFunction(before, after *schema.Subject) {
-	result := site{role: schema.Outputs, direction: schema.Output, element: finding.FunctionResult, at: top.In("return_type")}
-	w.part(result, before, after)
-	was, is := before.Function, after.Function
-	if len(was.Parameters) != len(is.Parameters) {
-		w.note(site{direction: schema.Input}, finding.SignatureChanged).as(finding.ParametersChanged).from(finding.Count(len(was.Parameters))).to(finding.Count(len(is.Parameters)))
-		return
-	}
-	for i, parameter := range was.Parameters {
-		w.parameter(parameter, is.Parameters[i])
-	}
-	switch {
-	case was.Variadic != nil && is.Variadic != nil:
-		w.parameter(was.Variadic, is.Variadic)
-	case was.Variadic != nil:
-		w.note(site{direction: schema.Input}, finding.SignatureChanged).as(finding.VariadicRemoved).from(finding.Name(was.Variadic.Name))
-	case is.Variadic != nil:
-		w.note(site{direction: schema.Input}, finding.ConstraintLoosened).as(finding.VariadicAdded).to(finding.Name(is.Variadic.Name))
-	}
-}
-
-// parameter compares two parameters in the same position. Their names are only documentation.
-func (w *walker) parameter(before, after *schema.Field) {
-	s := site{direction: schema.Input, element: finding.Parameter, at: after.At, before: before.Type, after: after.Type}
-	w.within(before.Name, func() {
-		w.types(s, before.Type, after.Type)
-		if after.Required.IsInput() && !before.Required.IsInput() {
-			w.note(s, finding.ConstraintTightened).as(finding.NullRefused)
-		} else if before.Required.IsInput() && !after.Required.IsInput() {
-			w.note(s, finding.ConstraintLoosened).as(finding.NullAccepted)
-		}
-	})
 }

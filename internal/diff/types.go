@@ -1,138 +1,178 @@
 package diff
 
 import (
-	"slices"
-
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// types compares the two types of one place.
-func (w *walker) types(s site, before, after *schema.Type) {
+// compareTypes compares the old and the new type at one place, and everything inside them.
+func (w *walker) compareTypes(s site, before, after *schema.Type) {
+	// Bare scalars are shared, so most fields end here.
 	if before == after {
 		return
 	}
-	w.annotations(s, before, after)
+
+	w.comparePlainness(s, before.Plain, after.Plain)
+	w.compareConstants(s, before.Const, after.Const)
+	w.compareUnknownKeywords(s, before.Unknown, after.Unknown)
+
 	switch {
 	case before.Shape == schema.Named && after.Shape == schema.Named:
-		w.references(s, before, after)
+		w.compareReferences(s, before, after)
 	case before.Shape == schema.Union || after.Shape == schema.Union:
-		w.unions(s, before, after)
+		w.compareUnions(s, before, after)
 	case before.Shape == after.Shape:
-		w.sameShape(s, before, after)
+		w.compareSameShape(s, before, after)
 	default:
-		w.differentShapes(s, before, after)
+		w.compareDifferentShapes(s, before, after)
 	}
 }
 
-// annotations compares what a type says beside its shape.
-func (w *walker) annotations(s site, before, after *schema.Type) {
-	switch {
-	case before.Plain == after.Plain || !s.direction.IsInput():
-	case after.Plain:
+// comparePlainness notes a Pulumi input that has become plain, and so refuses the outputs of other resources.
+// One that ceases to be plain takes more, but in Go a string is no pulumi.StringInput, so that is noted too.
+func (w *walker) comparePlainness(s site, wasPlain, isPlain bool) {
+	if wasPlain == isPlain || !s.direction.IsInput() {
+		return
+	}
+	if isPlain {
 		w.note(s, finding.PlainEnabled)
-	default:
-		input := s
-		input.direction = schema.Input
-		w.note(input, finding.SDKTypeChanged).as(finding.NoLongerPlain).in(schema.Go)
+	} else {
+		w.note(s.withDirection(schema.Input), finding.SDKTypeChanged).as(finding.NoLongerPlain).inSDKs(schema.Go)
 	}
-	switch {
-	case before.Const == after.Const:
-	case after.Const == "":
-		w.note(s, finding.ConstraintLoosened).as(finding.ConstantRemoved).from(finding.Value(before.Const))
-	case before.Const == "":
-		w.note(s, finding.ConstraintTightened).as(finding.ConstantAdded).to(finding.Value(after.Const))
-	default:
-		w.note(s, finding.ConstChanged).from(finding.Value(before.Const)).to(finding.Value(after.Const))
-	}
-	w.unknown(s, before.Unknown, after.Unknown)
 }
 
-func (w *walker) sameShape(s site, before, after *schema.Type) {
-	w.enums(s, before.Enum, after.Enum)
-	w.validation(s, before, after)
+// compareConstants notes a change to the only value that a type admits. Each is canonical JSON, or empty for none.
+func (w *walker) compareConstants(s site, before, after string) {
+	switch {
+	case before == after:
+		return
+	case after == "":
+		w.note(s, finding.ConstraintLoosened).as(finding.ConstantRemoved).from(finding.Value(before))
+	case before == "":
+		w.note(s, finding.ConstraintTightened).as(finding.ConstantAdded).to(finding.Value(after))
+	default:
+		w.note(s, finding.ConstChanged).from(finding.Value(before)).to(finding.Value(after))
+	}
+}
+
+// compareConstraints compares what limits the values of two types beyond their shapes: enums, and the API server's checks.
+func (w *walker) compareConstraints(s site, before, after *schema.Type) {
+	w.compareEnums(s, before.Enum, after.Enum)
+	w.compareValidation(s, before, after)
+}
+
+// compareSameShape compares two types of one shape, such as two lists: their constraints, and then what they hold.
+func (w *walker) compareSameShape(s site, before, after *schema.Type) {
+	w.compareConstraints(s, before, after)
+
 	switch {
 	case before.Elem != nil:
-		w.types(s, before.Elem, after.Elem)
+		w.compareTypes(s, before.Elem, after.Elem)
 	case before.Shape == schema.Object:
-		w.objects(s, before, after)
+		w.compareObjects(s, before, after)
 	case before.Shape == schema.Opaque:
-		w.opaque(s, before.Ref, after.Ref)
-	case len(before.Members) != len(after.Members):
-		w.retyped(s, finding.TypeChanged)
-	default:
-		for i, member := range before.Members {
-			w.types(s, member, after.Members[i])
-		}
+		w.compareOpaque(s, before.Ref, after.Ref)
+	case before.Shape == schema.Tuple:
+		w.compareTuples(s, before.Members, after.Members)
 	}
 }
 
-func (w *walker) differentShapes(s site, before, after *schema.Type) {
-	oldBody, newBody := w.bodyIn(w.old, before), w.bodyIn(w.new, after)
+// compareTuples compares the members of two tuples by position. A tuple of another length is another type.
+func (w *walker) compareTuples(s site, before, after []*schema.Type) {
+	if len(before) != len(after) {
+		w.noteRetyping(s, finding.TypeChanged)
+		return
+	}
+	for i := range before {
+		w.compareTypes(s, before[i], after[i])
+	}
+}
+
+// compareDifferentShapes compares two types of different shapes, neither of which is a union. Where the new type
+// still holds what the old one did, as a list of objects does after a single object, it goes on to compare that.
+func (w *walker) compareDifferentShapes(s site, before, after *schema.Type) {
+	oldBody, newBody := w.definitionIn(w.old, before), w.definitionIn(w.new, after)
 	switch {
-	case oldBody == nil || newBody == nil:
-		// A reference that leads nowhere is reported once, by the driver.
-		if newBody != nil {
-			w.retyped(s, finding.TypeChanged)
-		}
-		w.explain(before)
-	case oldBody.Shape == newBody.Shape && (w.isKubernetes() || len(oldBody.Enum)+len(newBody.Enum) > 0):
-		w.enter(s, oldBody, newBody)
-	case w.is(schema.CRD) && before.Shape == schema.Object && after.Shape == schema.Map && !keepsUnknown(before):
-		w.widenedToMap(s, before, after)
-	case before.IsSequence() != after.IsSequence() && before.Shape != schema.Any && after.Shape != schema.Any && w.alike(element(before), element(after)):
-		w.note(s, finding.CardinalityChanged).as(cardinality(after))
-		w.explain(before)
-		s.absorbing = true
-		w.types(s, element(before), element(after))
-	case before.Elem != nil && after.Elem != nil && w.alike(before.Elem, after.Elem):
-		w.retyped(s, finding.TypeChanged)
-		s.absorbing = true
-		w.types(s, before.Elem, after.Elem)
-	case w.is(schema.Pulumi) && s.direction == schema.Input && oldBody.Shape == schema.Integer && after.Shape == schema.Number:
+	case newBody == nil:
+		// The driver reports a reference that leads nowhere, once for all its fields.
+		w.explainTypesIn(before)
+	case oldBody == nil:
+		w.noteRetyping(s, finding.TypeChanged)
+		w.explainTypesIn(before)
+
+	case w.isOnlyNamedOrInlined(oldBody, newBody):
+		w.compareDefinitions(s, oldBody, newBody)
+
+	case w.isFormat(schema.CRD) && before.Shape == schema.Object && after.Shape == schema.Map && !keepsUnknownFields(before):
+		w.compareObjectWithMap(s, before, after)
+
+	case w.changesOnlyCardinality(before, after):
+		w.note(s, finding.CardinalityChanged).as(cardinalityForm(after))
+		w.explainTypesIn(before)
+		s.ignoresTypeNames = true
+		w.compareTypes(s, itemType(before), itemType(after))
+
+	case before.Elem != nil && after.Elem != nil && w.areAlike(before.Elem, after.Elem):
+		// One sort of collection has given way to another, such as a list to a set.
+		w.noteRetyping(s, finding.TypeChanged)
+		s.ignoresTypeNames = true
+		w.compareTypes(s, before.Elem, after.Elem)
+
+	case w.isFormat(schema.Pulumi) && s.direction == schema.Input && oldBody.Shape == schema.Integer && after.Shape == schema.Number:
 		// Every value still fits, but Go does not take a pulumi.Int for a pulumi.Float64.
-		w.retyped(s, finding.SDKTypeChanged)
+		w.noteRetyping(s, finding.SDKTypeChanged)
+
 	default:
-		if !w.judgeRange(s, before, after) {
-			w.retyped(s, finding.TypeChanged)
-		}
-		// A wider type may come with a new limit.
-		if after.Shape == schema.Any || isNumeric(before) && isNumeric(after) {
-			w.enums(s, before.Enum, after.Enum)
-			w.validation(s, before, after)
-		}
+		w.compareByValues(s, before, after)
 	}
 }
 
-// widenedToMap compares each field of an object with the values of the map that took its place.
-func (w *walker) widenedToMap(s site, before, after *schema.Type) {
-	w.retyped(s, finding.TypeWidened)
-	w.validation(s, before, after)
-	for _, field := range before.Fields {
+// isOnlyNamedOrInlined takes the definitions of two types of which just one is a reference, and reports whether only
+// their contents matter. Kubernetes users never see a definition's name. In Pulumi it is so for a string that has become
+// an enum, or the reverse, which the rules for enums judge.
+func (w *walker) isOnlyNamedOrInlined(oldBody, newBody *schema.Type) bool {
+	if oldBody.Shape != newBody.Shape {
+		return false
+	}
+	return w.isSpecOrCRD() || len(oldBody.Enum) > 0 || len(newBody.Enum) > 0
+}
+
+// changesOnlyCardinality reports whether a single value has become a list or a set of much the same thing, or the reverse.
+func (w *walker) changesOnlyCardinality(before, after *schema.Type) bool {
+	if before.IsSequence() == after.IsSequence() || before.Shape == schema.Any || after.Shape == schema.Any {
+		return false
+	}
+	return w.areAlike(itemType(before), itemType(after))
+}
+
+// compareObjectWithMap compares an object in a CRD with the map that has taken its place. The map takes the names of
+// the old fields as keys, so each field is compared with the map's values, and loses any default that it had.
+func (w *walker) compareObjectWithMap(s site, object, newMap *schema.Type) {
+	w.noteRetyping(s, finding.TypeWidened)
+	w.compareValidation(s, object, newMap)
+
+	for _, field := range object.Fields {
 		w.within(field.Name, func() {
-			s.before, s.after = field.Type, after.Elem
-			w.defaults(s, field.Default, "")
-			w.types(s, field.Type, after.Elem)
+			inField := s.withTypes(field.Type, newMap.Elem)
+			w.compareDefaults(inField, field.Default, "")
+			w.compareTypes(inField, field.Type, newMap.Elem)
 		})
 	}
 }
 
-func isNumeric(t *schema.Type) bool { return t.Shape == schema.Integer || t.Shape == schema.Number }
-
-// judgeRange notes whether a type takes fewer values, more, or others. It reports whether it does.
-func (w *walker) judgeRange(s site, before, after *schema.Type) bool {
-	keepsAll, addsNone := w.admits(w.new, after, w.old, before), w.admits(w.old, before, w.new, after)
-	switch {
-	case keepsAll && addsNone:
-		return false
-	case keepsAll:
-		w.retyped(s, finding.TypeWidened)
-	case addsNone:
-		w.retyped(s, finding.TypeNarrowed)
-	default:
-		w.retyped(s, finding.TypeChanged)
+// compareByValues notes a change between two types that have no structure in common, such as an integer and a number.
+// The rule depends on whether the new type takes more values, fewer, or others.
+func (w *walker) compareByValues(s site, before, after *schema.Type) {
+	rule, differ := w.ruleForValues(before, after)
+	if !differ {
+		rule = finding.TypeChanged
 	}
-	return true
+	w.noteRetyping(s, rule)
+
+	// A wider type may come with a new limit, which refuses old values after all.
+	if after.Shape == schema.Any || isNumeric(before) && isNumeric(after) {
+		w.compareConstraints(s, before, after)
+	}
 }
 
 // retypingForms has the form of statement for each rule that tells of a change of type.
@@ -143,133 +183,36 @@ var retypingForms = map[finding.RuleID]finding.Form{
 	finding.SDKTypeChanged: finding.Widened,
 }
 
-// retyped notes that the whole type of the site's field has changed.
-func (w *walker) retyped(s site, rule finding.RuleID) {
+// noteRetyping notes that the site's field has another type. The rule is one of those in retypingForms.
+func (w *walker) noteRetyping(s site, rule finding.RuleID) {
 	n := w.note(s, rule)
 	n.Change.Statement = finding.Retyping(retypingForms[rule], s.before, s.after)
 	n.Cause = finding.RetypingCause(n.Change.Statement)
-	if n.retypedIn = w.retypedIn(s, rule); rule == finding.SDKTypeChanged {
-		n.in(schema.Go, schema.Java)
+	n.retypedIn = w.sdksRetypedBy(s, rule)
+	if rule == finding.SDKTypeChanged {
+		n.inSDKs(schema.Go, schema.Java)
 	}
-	if n.Severity == finding.Breaking || len(n.retypedIn) > 0 && s.direction.IsOutput() {
-		w.explain(s.before)
+
+	// Only a finding that breaks something can stand for the removal of the old type, which breaks code too.
+	breaksReaders := len(n.retypedIn) > 0 && s.direction.IsOutput()
+	if n.Severity == finding.Breaking || breaksReaders {
+		w.explainTypesIn(s.before)
 	}
 }
 
-func (w *walker) unions(s site, before, after *schema.Type) {
-	if !w.judgeRange(s, before, after) && !w.sameMembers(before, after) && w.is(schema.Pulumi) {
-		n := w.note(s, finding.ConstraintLoosened).as(finding.Redeclared).from(finding.Type{Type: s.before}).to(finding.Type{Type: s.after})
-		if s.direction.IsInput() && w.losesNamedMember(before, after) {
-			n.Direction, n.retypedIn = schema.Input, staticallyTyped // An enum's constants are no longer inputs.
-		}
-	}
-	for _, member := range members(before) {
-		at := slices.IndexFunc(members(after), func(other *schema.Type) bool { return w.sameType(member, other) })
-		switch {
-		case at < 0:
-		case before.Shape == after.Shape:
-			w.types(s, member, after.Members[at])
-		default:
-			w.joinsOrLeavesUnion(s, member, members(after)[at])
-		}
-	}
-	if before.Shape != schema.Named && after.Shape != schema.Named {
-		w.enums(s, before.Enum, after.Enum)
-		w.validation(s, before, after)
-	}
-	if before.Shape == after.Shape {
-		w.discriminators(s, before.Discriminator, after.Discriminator)
-	}
-}
+// isNumeric reports whether a type is an integer or a number.
+func isNumeric(t *schema.Type) bool { return t.Shape == schema.Integer || t.Shape == schema.Number }
 
-// joinsOrLeavesUnion compares a type with its twin in a union, which holds the rest of its keywords.
-func (w *walker) joinsOrLeavesUnion(s site, before, after *schema.Type) {
-	if after.Plain && !before.Plain && s.direction.IsInput() {
-		w.note(s, finding.PlainEnabled)
-	}
-	if was, is := before.Innermost(), after.Innermost(); was.Shape == schema.Opaque {
-		w.opaque(s, was.Ref, is.Ref)
-	}
-}
-
-func (w *walker) losesNamedMember(before, after *schema.Type) bool {
-	return slices.ContainsFunc(members(before), func(member *schema.Type) bool {
-		return member.Shape == schema.Named && !slices.ContainsFunc(members(after), func(other *schema.Type) bool { return w.sameType(member, other) })
-	})
-}
-
-func members(t *schema.Type) []*schema.Type {
-	if t.Shape == schema.Union {
-		return t.Members
-	}
-	return []*schema.Type{t}
-}
-
-func (w *walker) sameMembers(a, b *schema.Type) bool {
-	lacks := func(t *schema.Type) func(*schema.Type) bool {
-		return func(member *schema.Type) bool {
-			return !slices.ContainsFunc(members(t), func(other *schema.Type) bool { return w.sameType(member, other) })
-		}
-	}
-	return !slices.ContainsFunc(members(a), lacks(b)) && !slices.ContainsFunc(members(b), lacks(a))
-}
-
-// sameType compares shapes and the names of references, but not the fields of objects.
-func (w *walker) sameType(a, b *schema.Type) bool {
-	switch {
-	case a.Shape != b.Shape:
-		return false
-	case a.Ref != nil:
-		return w.sameTarget(a.Ref, b.Ref)
-	case a.Elem != nil:
-		return w.sameType(a.Elem, b.Elem)
-	}
-	return a.Shape != schema.Union || w.sameMembers(a, b)
-}
-
-func (w *walker) sameTarget(a, b *schema.Reference) bool {
-	return a.Kind == b.Kind && a.Package == b.Package && (a.Name == b.Name || w.respelt[a.Name] == b.Name || w.respelt[b.Name] == a.Name)
-}
-
-// admits reports whether every value of narrow is a value of wide. Each is read in its own schema.
-func (w *walker) admits(wideIn *schema.Schema, wide *schema.Type, narrowIn *schema.Schema, narrow *schema.Type) bool {
-	switch {
-	case wide.Shape == schema.Any:
-		return true
-	case narrow.Shape == schema.Union:
-		return !slices.ContainsFunc(narrow.Members, func(member *schema.Type) bool { return !w.admits(wideIn, wide, narrowIn, member) })
-	case wide.Shape == schema.Union:
-		return slices.ContainsFunc(wide.Members, func(member *schema.Type) bool { return w.admits(wideIn, member, narrowIn, narrow) })
-	case wide.Ref != nil && narrow.Ref != nil:
-		return w.sameTarget(wide.Ref, narrow.Ref)
-	case narrow.Shape == schema.Named:
-		body := w.bodyIn(narrowIn, narrow)
-		return body != nil && body.Elem == nil && body.Shape != schema.Object && w.admits(wideIn, wide, narrowIn, scalarsOf(body))
-	case wide.Shape == schema.Named:
-		body := w.bodyIn(wideIn, wide)
-		return w.isKubernetes() && body != nil && body.Elem == nil && w.admits(wideIn, scalarsOf(body), narrowIn, narrow)
-	case wide.Shape == schema.Object && narrow.Shape == schema.Map:
-		return len(wide.Fields) == 0 && keepsUnknown(wide)
-	case wide.Shape != narrow.Shape:
-		return wide.Shape == schema.Number && narrow.Shape == schema.Integer
-	}
-	return wide.Elem == nil || w.admits(wideIn, wide.Elem, narrowIn, narrow.Elem)
-}
-
-// scalarsOf is the body of a named type without what could lead back to that type.
-func scalarsOf(body *schema.Type) *schema.Type {
-	return &schema.Type{Shape: body.Shape, Members: body.Members}
-}
-
-// element is the element of a list or a set, and otherwise the type itself.
-func element(t *schema.Type) *schema.Type {
+// itemType is the type of the items of a list or a set. Any other type counts as its own single item.
+func itemType(t *schema.Type) *schema.Type {
 	if t.IsSequence() {
 		return t.Elem
 	}
 	return t
 }
 
-func cardinality(after *schema.Type) finding.Form {
+// cardinalityForm is the form of statement for a single value that became a list, or the reverse. The new type tells which.
+func cardinalityForm(after *schema.Type) finding.Form {
 	switch {
 	case after.IsSequence():
 		return finding.SingleToList

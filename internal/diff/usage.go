@@ -7,145 +7,196 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// reach is what leads to a shared type.
-type reach struct {
+// usage says who uses a shared type, directly or through other types, and how.
+type usage struct {
 	// users names the resources, functions or kinds, in order. Many types may share the list.
 	users []string
-	use   use
-	// stable says that one of them is a kind that is no alpha.
-	stable bool
+	// use is what Pulumi programs do with the type's values. It gives the type its direction.
+	use use
+	// inStableKind says that one of the users is a Kubernetes kind in a version that is no alpha.
+	inStableKind bool
 }
 
-// reaches works back from types to their users. Types that refer to one another in a circle have
-// the same ones, so each circle is worked out once. It is safe for concurrent use.
-type reaches struct {
-	// above lists the entries that a type is reached through, and own is what uses it directly.
-	above func(schema.Key) []schema.Key
-	own   func(*walker, schema.Key) reach
-	// asked holds the types that will be asked about. Only their answers are kept, as a long chain of them all would be quadratic.
-	asked map[schema.Key]bool
+// usageGraph finds the usage of shared types. A type is used by whatever names it directly, and by all the users of
+// its parents, which are the types that refer to it. Suppose that:
+//
+//	the resource Queue has an input of the type Policy,
+//	the function getTopic returns a Rule,
+//	and Policy refers to Rule.
+//
+// Then Policy is an input that Queue uses, and Rule is both an input and an output, which Queue and getTopic use.
+//
+// Types that refer to one another in a cycle have the same usage. So the graph groups types into strongly connected
+// components, and works out each once. It is safe for concurrent use.
+type usageGraph struct {
+	parentsOf func(schema.Key) []schema.Key
+	// directUsage is a type's usage without that of its parents. The walker takes any error in decoding a user.
+	directUsage func(*walker, schema.Key) usage
+	// isWanted holds the types that will be asked about. Only their whole usage is kept,
+	// since a list of users for every type on a long chain would take quadratic room.
+	isWanted map[schema.Key]bool
 
-	lock    sync.Mutex
-	circles map[schema.Key]*circle
+	lock        sync.Mutex
+	componentOf map[schema.Key]*component
 }
 
-// circle is a strongly connected component.
-type circle struct {
-	members []schema.Key
-	above   []*circle
-	isAsked bool
+// component is a set of types that all lead to one another, or a single type that is in no cycle.
+type component struct {
+	types   []schema.Key
+	parents []*component
+	// isWanted says that one of the types will be asked about.
+	isWanted bool
 
-	// own is the reach of its members by themselves.
-	ownOnce, once sync.Once
-	own, reach    reach
+	// direct is the usage of the types without that of the parents, and whole includes it. Each is worked out once.
+	direct, whole         usage
+	directOnce, wholeOnce sync.Once
 }
 
-func newReaches(asked []schema.Key, above func(schema.Key) []schema.Key, own func(*walker, schema.Key) reach) *reaches {
-	r := &reaches{above: above, own: own, asked: map[schema.Key]bool{}, circles: map[schema.Key]*circle{}}
-	for _, key := range asked {
-		r.asked[key] = true
+// newUsageGraph makes a graph that will be asked about the wanted types. It does no work until then.
+func newUsageGraph(
+	wanted []schema.Key,
+	parentsOf func(schema.Key) []schema.Key,
+	directUsage func(*walker, schema.Key) usage,
+) *usageGraph {
+	return &usageGraph{
+		parentsOf:   parentsOf,
+		directUsage: directUsage,
+		isWanted:    setOf(wanted),
+		componentOf: map[schema.Key]*component{},
 	}
-	return r
 }
 
-// of finds the reach of one type.
-func (r *reaches) of(w *walker, key schema.Key) reach { return r.ofCircle(w, r.circleOf(key)) }
+// usageOf finds who uses a type, and how. The walker takes any error in decoding a user.
+func (g *usageGraph) usageOf(w *walker, key schema.Key) usage {
+	return g.wholeUsageOf(w, g.findComponent(key))
+}
 
-func (r *reaches) ofCircle(w *walker, start *circle) reach {
-	start.once.Do(func() {
-		var parts []reach
-		seen := map[*circle]bool{start: true}
-		for queue := []*circle{start}; len(queue) > 0; queue = queue[1:] {
-			parts = append(parts, r.ownOf(w, queue[0]))
-			for _, next := range queue[0].above {
-				switch {
-				case seen[next]:
-				case next.isAsked:
-					parts = append(parts, r.ofCircle(w, next))
-				default:
-					queue = append(queue, next)
-				}
-				seen[next] = true
+// wholeUsageOf is the usage of a component's types, with that of all their ancestors. It is worked out at the first call.
+func (g *usageGraph) wholeUsageOf(w *walker, c *component) usage {
+	c.wholeOnce.Do(func() { c.whole = mergeUsages(g.usagesAtAndAbove(w, c)) })
+	return c.whole
+}
+
+// usagesAtAndAbove lists the direct usage of a component and of each of its ancestors. The search does not go past
+// a wanted ancestor. It takes that one's whole usage, which has to be worked out anyway.
+func (g *usageGraph) usagesAtAndAbove(w *walker, start *component) []usage {
+	var usages []usage
+	seen := map[*component]bool{start: true}
+	queue := []*component{start}
+	for len(queue) > 0 {
+		current := queue[0]
+		queue = queue[1:]
+		usages = append(usages, g.directUsageOf(w, current))
+
+		for _, parent := range current.parents {
+			if seen[parent] {
+				continue
+			}
+			seen[parent] = true
+			if parent.isWanted {
+				usages = append(usages, g.wholeUsageOf(w, parent))
+			} else {
+				queue = append(queue, parent)
 			}
 		}
-		start.reach = merged(parts)
+	}
+	return usages
+}
+
+// directUsageOf is the usage of a component's types by what names them directly. It is worked out at the first call.
+func (g *usageGraph) directUsageOf(w *walker, c *component) usage {
+	c.directOnce.Do(func() {
+		usages := make([]usage, len(c.types))
+		for i, key := range c.types {
+			usages[i] = g.directUsage(w, key)
+		}
+		c.direct = mergeUsages(usages)
 	})
-	return start.reach
+	return c.direct
 }
 
-func (r *reaches) ownOf(w *walker, c *circle) reach {
-	c.ownOnce.Do(func() {
-		parts := make([]reach, len(c.members))
-		for i, member := range c.members {
-			parts[i] = r.own(w, member)
+// mergeUsages joins several usages into one. If they have only one list of users between them, the result shares that list.
+// So the hundreds of types below one that a thousand resources use do not each get a copy.
+func mergeUsages(usages []usage) usage {
+	var merged usage
+	var userLists [][]string
+	// A shared list is known by the address of its first item.
+	isListed := map[*string]bool{}
+	for _, one := range usages {
+		merged.use |= one.use
+		merged.inStableKind = merged.inStableKind || one.inStableKind
+		if len(one.users) > 0 && !isListed[&one.users[0]] {
+			isListed[&one.users[0]] = true
+			userLists = append(userLists, one.users)
 		}
-		c.own = merged(parts)
-	})
-	return c.own
+	}
+
+	if len(userLists) == 1 {
+		merged.users = userLists[0]
+	} else {
+		merged.users = sortAndCompact(slices.Concat(userLists...))
+	}
+	return merged
 }
 
-// merged joins reaches, and shares their list of users if they have only one.
-func merged(parts []reach) (all reach) {
-	var lists [][]string
-	listed := map[*string]bool{}
-	for _, part := range parts {
-		if len(part.users) > 0 && !listed[&part.users[0]] {
-			lists, listed[&part.users[0]] = append(lists, part.users), true
-		}
-		all.use, all.stable = all.use|part.use, all.stable || part.stable
+// findComponent returns the component of a type. If that is not known yet, it finds it, along with those of its ancestors.
+func (g *usageGraph) findComponent(key schema.Key) *component {
+	g.lock.Lock()
+	defer g.lock.Unlock()
+
+	if g.componentOf[key] == nil {
+		search := componentSearch{graph: g, depthOf: map[schema.Key]int{}}
+		search.visit(key)
 	}
-	if len(lists) == 1 {
-		all.users = lists[0]
-		return all
-	}
-	all.users = slices.Concat(lists...)
-	slices.Sort(all.users)
-	all.users = slices.Compact(all.users)
-	return all
+	return g.componentOf[key]
 }
 
-// circleOf finds the circles at and above a type that are not known yet, by Tarjan's method.
-func (r *reaches) circleOf(key schema.Key) *circle {
-	r.lock.Lock()
-	defer r.lock.Unlock()
-	var open []schema.Key
-	depths := map[schema.Key]int{}
-	// visit gives the least depth, among the open types, that a type leads to.
-	var visit func(schema.Key) int
-	visit = func(key schema.Key) int {
-		depth := len(open)
-		least := depth
-		depths[key], open = depth, append(open, key)
-		for _, next := range r.above(key) {
-			switch at, visited := depths[next]; {
-			case r.circles[next] != nil:
-			case visited:
-				least = min(least, at)
-			default:
-				least = min(least, visit(next))
-			}
-		}
-		if least == depth {
-			r.close(slices.Clone(open[depth:]))
-			open = open[:depth]
-		}
-		return least
-	}
-	if r.circles[key] == nil {
-		visit(key)
-	}
-	return r.circles[key]
+// componentSearch is one run of Tarjan's algorithm for strongly connected components, from a type up through its parents.
+type componentSearch struct {
+	graph *usageGraph
+	// stack holds the visited types that have no component yet, and depthOf the position at which each was put there.
+	stack   []schema.Key
+	depthOf map[schema.Key]int
 }
 
-func (r *reaches) close(members []schema.Key) {
-	c := &circle{members: members}
-	for _, member := range members {
-		r.circles[member], c.isAsked = c, c.isAsked || r.asked[member]
+// visit searches a type and its ancestors, and returns the least depth in the stack that they lead back to.
+// If that is the type's own depth, no cycle leads further down, so the type and all above it in the stack are a component.
+func (s *componentSearch) visit(key schema.Key) int {
+	depth := len(s.stack)
+	s.depthOf[key] = depth
+	s.stack = append(s.stack, key)
+
+	leastDepth := depth
+	for _, parent := range s.graph.parentsOf(key) {
+		if s.graph.componentOf[parent] != nil {
+			continue
+		}
+		parentDepth, isInStack := s.depthOf[parent]
+		if !isInStack {
+			parentDepth = s.visit(parent)
+		}
+		leastDepth = min(leastDepth, parentDepth)
 	}
-	for _, member := range members {
-		for _, next := range r.above(member) {
-			if r.circles[next] != c {
-				c.above = append(c.above, r.circles[next])
+
+	if leastDepth == depth {
+		s.graph.addComponent(slices.Clone(s.stack[depth:]))
+		s.stack = s.stack[:depth]
+	}
+	return leastDepth
+}
+
+// addComponent records some types as one component, and links it to the components of their parents, which are known by then.
+func (g *usageGraph) addComponent(types []schema.Key) {
+	added := &component{types: types}
+	for _, key := range types {
+		g.componentOf[key] = added
+		added.isWanted = added.isWanted || g.isWanted[key]
+	}
+
+	for _, key := range types {
+		for _, parent := range g.parentsOf(key) {
+			if g.componentOf[parent] != added {
+				added.parents = append(added.parents, g.componentOf[parent])
 			}
 		}
 	}

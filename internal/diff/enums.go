@@ -1,0 +1,107 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// compareEnums compares the values that two types are limited to. An empty list stands for a type that is no enum.
+func (w *walker) compareEnums(s site, before, after []schema.EnumValue) {
+	wasEnum, isEnum := len(before) > 0, len(after) > 0
+	switch {
+	case w.ignoreEnums:
+		return
+	case wasEnum && isEnum:
+		w.compareEnumMembers(s, before, after)
+	case wasEnum:
+		w.noteEnumLifted(s)
+	case isEnum:
+		w.noteEnumIntroduced(s, lists.Map(after, valueOf))
+	}
+}
+
+// noteEnumLifted notes a type that is no longer limited to listed values. In Pulumi's SDKs that makes it another type.
+func (w *walker) noteEnumLifted(s site) {
+	if !w.isFormat(schema.Pulumi) {
+		w.note(s, finding.EnumLifted)
+		return
+	}
+
+	n := w.note(s, finding.SDKTypeChanged).as(finding.NoLongerEnum)
+	if n.Severity == finding.Breaking && s.before != nil {
+		w.explainTypesIn(s.before)
+	}
+}
+
+// noteEnumIntroduced notes a type that is newly limited to some values. A server's spec only
+// describes its checks, so there the limit may have held all along, and all such fields are one cause.
+func (w *walker) noteEnumIntroduced(s site, values finding.Values) {
+	if w.isFormat(schema.Kubernetes) {
+		w.note(s, finding.EnumDeclared).to(values).sharingCause(finding.Statement{Form: finding.FieldsListValues})
+		return
+	}
+
+	n := w.note(s, finding.EnumIntroduced).to(values)
+	n.retypedIn = w.sdksRetypedBy(s, finding.EnumIntroduced)
+}
+
+// compareEnumMembers notes the values that an enum has lost and gained, and compares the members whose values stay.
+func (w *walker) compareEnumMembers(s site, before, after []schema.EnumValue) {
+	// In Pulumi several members may have one value, under different names.
+	newMembersByValue := lists.ByKey(after, valueOf)
+
+	var removed []schema.EnumValue
+	hadValue := map[string]bool{}
+	for _, member := range before {
+		hadValue[member.Value] = true
+		if withValue := newMembersByValue[member.Value]; withValue != nil {
+			w.compareEnumMember(s, member, withValue)
+		} else {
+			removed = append(removed, member)
+		}
+	}
+	if len(removed) > 0 {
+		n := w.note(s, finding.EnumValueRemoved).from(finding.Values(lists.Map(removed, valueOf)))
+		n.Change.WasDeprecated = lists.All(removed, func(member schema.EnumValue) bool { return member.Deprecation.Is })
+	}
+
+	added := lists.Reject(after, func(member schema.EnumValue) bool { return hadValue[member.Value] })
+	if len(added) > 0 {
+		w.note(s, finding.EnumValueAdded).to(finding.Values(lists.Distinct(added, valueOf)))
+	}
+}
+
+// compareEnumMember compares an old member of an enum with the new members that have its value.
+// It notes that none of them has its name in the SDKs, or else a change in whether it is deprecated.
+func (w *walker) compareEnumMember(s site, before schema.EnumValue, withValue []schema.EnumValue) {
+	oldName := enumIdentifier(before)
+	at := slices.IndexFunc(withValue, func(member schema.EnumValue) bool { return enumIdentifier(member) == oldName })
+	if at < 0 {
+		n := w.note(s, finding.EnumNameChanged).about(finding.Values{before.Value})
+		n.from(finding.Name(oldName)).to(finding.Name(enumIdentifier(withValue[0])))
+		return
+	}
+
+	after := withValue[at]
+	switch {
+	case after.Deprecation.Is && !before.Deprecation.Is:
+		n := w.note(s, finding.Deprecated).as(finding.EnumValueDeprecated).about(finding.Values{before.Value})
+		n.Change.Deprecation = after.Deprecation.Message
+	case before.Deprecation.Is && !after.Deprecation.Is:
+		w.note(s, finding.DeprecationLifted).as(finding.EnumValueUndeprecated).about(finding.Values{before.Value})
+	}
+}
+
+// valueOf is an enum member's value, as canonical JSON.
+func valueOf(member schema.EnumValue) string { return member.Value }
+
+// enumIdentifier is what the SDKs call an enum's member: its name, or else its value, with a capital letter.
+func enumIdentifier(member schema.EnumValue) string {
+	return text.Capitalised(cmp.Or(member.Name, strings.Trim(member.Value, `"`)))
+}

@@ -1,0 +1,136 @@
+package diff
+
+import (
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// compareObjects compares the fields of two objects. It pairs them by name, looks for renames among
+// those that are left, and notes the rest as removed or added.
+func (w *walker) compareObjects(s site, before, after *schema.Type) {
+	removed, added := w.compareFieldsOfBoth(s, before, after)
+	renamedTo := w.findFieldRenames(removed, added)
+
+	for _, field := range removed {
+		w.within(field.Name, func() {
+			if successor := renamedTo[field]; successor != nil {
+				w.compareRenamedField(s, field, successor)
+			} else {
+				w.noteFieldRemoved(s, field, after)
+			}
+		})
+	}
+
+	if len(renamedTo) > 0 {
+		added = lists.Without(added, slices.Collect(maps.Values(renamedTo)))
+	}
+	isParentOpen := keepsUnknownFields(before) && keepsUnknownFields(after)
+	for _, field := range added {
+		w.within(field.Name, func() { w.noteFieldAdded(s, field, isParentOpen) })
+	}
+}
+
+// compareFieldsOfBoth compares the fields that two objects have under the same name, and returns those that only one has.
+// Fields are sorted by name, so one pass through both lists pairs them.
+func (w *walker) compareFieldsOfBoth(s site, before, after *schema.Type) (removed, added []*schema.Field) {
+	oldFields, newFields := before.Fields, after.Fields
+	for len(oldFields) > 0 && len(newFields) > 0 {
+		was, is := oldFields[0], newFields[0]
+		switch {
+		case was.Name == is.Name:
+			w.within(was.Name, func() { w.compareField(s, was, is, after) })
+			oldFields = oldFields[1:]
+			newFields = newFields[1:]
+		case was.Name < is.Name:
+			removed = append(removed, was)
+			oldFields = oldFields[1:]
+		default:
+			added = append(added, is)
+			newFields = newFields[1:]
+		}
+	}
+	return append(removed, oldFields...), append(added, newFields...)
+}
+
+// keepsUnknownFields reports whether the API server stores the fields of an object that its schema does not list.
+func keepsUnknownFields(t *schema.Type) bool {
+	return t.Validation != nil && t.Validation.PreserveUnknown
+}
+
+// noteFieldAdded notes a new field. That is safe unless users have to write it, its default replaces their resources,
+// or its parent is open: an object that keeps unknown fields, in which users may have stored any value under this name.
+func (w *walker) noteFieldAdded(parent site, field *schema.Field, isParentOpen bool) {
+	s := w.siteOfField(parent, field).pointingAt(field.At)
+	requiringSDKs := sdksRequiringOnly(field, nil, schema.Input)
+	forcesReplacement := field.Pulumi != nil && field.Pulumi.Replacement != schema.NoReplacement
+
+	switch {
+	case s.direction.IsInput() && len(requiringSDKs) > 0 && !w.serverSupplies(field):
+		w.noteRequiredFieldAdded(s.withDirection(schema.Input), field, requiringSDKs)
+	case s.use.has(asResourceInput) && field.Default != "" && forcesReplacement:
+		w.note(s.withDirection(schema.Input), finding.ReplacingInputAdded).to(finding.Value(field.Default))
+	case isParentOpen && w.isFormat(schema.CRD) && field.Type.Shape != schema.Any:
+		w.note(s, finding.ValidationChanged).as(finding.AddedUnderOpenField)
+	default:
+		w.note(s, finding.PropertyAdded).as(finding.Added)
+	}
+}
+
+// noteRequiredFieldAdded notes a new field that users have to write. Outside Pulumi, requiringSDKs is all the languages.
+func (w *walker) noteRequiredFieldAdded(s site, field *schema.Field, requiringSDKs []schema.Language) {
+	// Go leaves the check to the provider, and the Node.js SDK shows whether the provider requires the field.
+	if !slices.Contains(requiringSDKs, schema.NodeJS) {
+		requiringSDKs = lists.Without(requiringSDKs, onlyGo)
+	}
+
+	rule := s.ruleForRequiredInput(requiringSDKs, finding.RequiredInputAdded)
+	n := w.note(s, rule).as(finding.AddedAsRequired).remarkOnCELRule(field).inSDKs(requiringSDKs...)
+	n.because(string(finding.RequiredInputAdded), finding.Stem(field.Name))
+}
+
+// noteFieldRemoved notes a field that the new object lacks. An object that keeps unknown fields still stores it, unchecked.
+func (w *walker) noteFieldRemoved(parent site, field *schema.Field, newParent *schema.Type) {
+	s := w.siteOfField(parent, field)
+	if keepsUnknownFields(newParent) {
+		w.note(s, finding.PropertyUndeclared)
+		return
+	}
+
+	w.explainTypesIn(field.Type)
+	n := w.noteRemoval(s, finding.PropertyRemoved, field.Deprecation, w.replacementField(field, newParent)).as(finding.Removed)
+
+	// Removed fields with the same name, shapes and description are taken for copies of one, and so for one edit.
+	shapes := fmt.Sprint(field.Type.Shape, field.Type.Innermost().Shape)
+	n.because(string(finding.PropertyRemoved), finding.Stem(field.Name), shapes, field.Description)
+}
+
+// compareRenamedField notes a field's new name, and goes on to compare what the two fields hold.
+func (w *walker) compareRenamedField(parent site, before, after *schema.Field) {
+	s := w.siteOfField(parent, before).pointingAt(after.At).withTypes(before.Type, after.Type)
+	s.ignoresTypeNames = true
+
+	n := w.noteFieldRenamed(s, before, after).replacedBy(after.Name)
+	n.Change.WasDeprecated = before.Deprecation.Is
+
+	w.explainTypesIn(before.Type)
+	w.compareTypes(s, itemType(before.Type), itemType(after.Type))
+}
+
+// noteFieldRenamed notes a field's new name, along with any new form that users have to write it in:
+// a Terraform block may have become an attribute, and "rule" may have become the list "rules".
+func (w *walker) noteFieldRenamed(s site, before, after *schema.Field) *note {
+	switch {
+	case isBlock(before) && !isBlock(after):
+		n := w.note(s, finding.PropertyRenamed).as(finding.RenamedAndRewrite)
+		return n.from(finding.Name(howWritten(before))).to(finding.Name(howWritten(after)))
+	case before.Type.IsSequence() != after.Type.IsSequence():
+		n := w.note(s, finding.CardinalityChanged).as(cardinalityForm(after.Type))
+		return n.remark(finding.Statement{Form: finding.UnderNewName, New: finding.Name(after.Name)})
+	}
+	return w.note(s, finding.PropertyRenamed).as(finding.Renamed).to(finding.Name(after.Name))
+}

@@ -1,0 +1,31 @@
+package diff
+
+import (
+	"runtime"
+	"sync"
+	"sync/atomic"
+)
+
+// inParallel lists what convert gives for each item, in the items' order, and uses all cores to work it out.
+func inParallel[From, To any](items []From, convert func(From) To) []To {
+	results := make([]To, len(items))
+
+	// Items differ much in size, so each worker takes the next one as soon as it is free.
+	var taken atomic.Int64
+	work := func() {
+		for {
+			i := int(taken.Add(1)) - 1
+			if i >= len(items) {
+				return
+			}
+			results[i] = convert(items[i])
+		}
+	}
+
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(items)) {
+		workers.Go(work)
+	}
+	workers.Wait()
+	return results
+}
