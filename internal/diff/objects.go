@@ -10,10 +10,35 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// compareObjects compares the fields of two objects. It pairs them by name, looks for renames among
-// those that are left, and notes the rest as removed or added.
+// compareObjects compares the fields of two objects. Fields are sorted by name, so one pass through both lists
+// pairs those that keep their names, and leaves those that only one side has.
 func (w *walker) compareObjects(s site, before, after *schema.Type) {
-	removed, added := w.compareFieldsOfBoth(s, before, after)
+	var removed, added []*schema.Field
+	oldFields, newFields := before.Fields, after.Fields
+	for len(oldFields) > 0 && len(newFields) > 0 {
+		was, is := oldFields[0], newFields[0]
+		switch {
+		case was.Name == is.Name:
+			w.within(was.Name, func() { w.compareField(s, was, is, after) })
+			oldFields = oldFields[1:]
+			newFields = newFields[1:]
+		case was.Name < is.Name:
+			removed = append(removed, was)
+			oldFields = oldFields[1:]
+		default:
+			added = append(added, is)
+			newFields = newFields[1:]
+		}
+	}
+	removed = append(removed, oldFields...)
+	added = append(added, newFields...)
+
+	w.compareUnpairedFields(s, before, after, removed, added)
+}
+
+// compareUnpairedFields takes the fields that only one of two objects has by name.
+// It looks for renames among them, and notes the rest as removed or added.
+func (w *walker) compareUnpairedFields(s site, before, after *schema.Type, removed, added []*schema.Field) {
 	renamedTo := w.findFieldRenames(removed, added)
 
 	for _, field := range removed {
@@ -33,28 +58,6 @@ func (w *walker) compareObjects(s site, before, after *schema.Type) {
 	for _, field := range added {
 		w.within(field.Name, func() { w.noteFieldAdded(s, field, isParentOpen) })
 	}
-}
-
-// compareFieldsOfBoth compares the fields that two objects have under the same name, and returns those that only one has.
-// Fields are sorted by name, so one pass through both lists pairs them.
-func (w *walker) compareFieldsOfBoth(s site, before, after *schema.Type) (removed, added []*schema.Field) {
-	oldFields, newFields := before.Fields, after.Fields
-	for len(oldFields) > 0 && len(newFields) > 0 {
-		was, is := oldFields[0], newFields[0]
-		switch {
-		case was.Name == is.Name:
-			w.within(was.Name, func() { w.compareField(s, was, is, after) })
-			oldFields = oldFields[1:]
-			newFields = newFields[1:]
-		case was.Name < is.Name:
-			removed = append(removed, was)
-			oldFields = oldFields[1:]
-		default:
-			added = append(added, is)
-			newFields = newFields[1:]
-		}
-	}
-	return append(removed, oldFields...), append(added, newFields...)
 }
 
 // keepsUnknownFields reports whether the API server stores the fields of an object that its schema does not list.

@@ -1,7 +1,7 @@
 package schema
 
 // Direction says which way data flows through a type: from the user, to the user, or both.
-// It decides whom a change hurts. A new enum value is safe for those who write it, and a risk for those who read it.
+// It decides whom a change hurts. A field that becomes optional is safe for those who write it, and breaks those who read it.
 type Direction string
 
 // The directions. A change to a subject as a whole has none.
