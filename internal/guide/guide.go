@@ -1,4 +1,8 @@
-// Package guide writes the upgrade guide for a range of releases.
+// Package guide writes the upgrade guide for a range of releases, and updates one that people have edited.
+//
+// A guide is made in four steps. Each finding becomes a change for every owner that it concerns, such as a resource.
+// The changes are grouped into topics, and those into an outline. The outline is written as Markdown, with examples.
+// Last, that text is merged into the file that an earlier run wrote.
 package guide
 
 import (
@@ -21,52 +25,72 @@ import (
 
 // Guide is all that there is to tell the users of one upgrade.
 type Guide struct {
+	// From and To name the two releases for readers. Both are empty where the names of two sources hold no versions.
 	From, To string
 	Verdict  policy.Verdict
-	Notes    []changelog.Announcement
-	Stops    []history.Stop
+	// Notes are what the maintainers themselves announced as breaking.
+	Notes []changelog.Announcement
+	// Stops are the releases that an upgrade cannot skip.
+	Stops []history.Stop
 	// Warnings are for whoever publishes the guide.
 	Warnings []string
 	// Replaces lets the guide take over a file that was written for another range.
 	Replaces bool
 
 	span span
-	// releases are the repository's, and nil for two sources. endsAtHead says that no end of the range was named.
-	releases   *versioning.Releases
+	// releases are the repository's, and nil for two sources.
+	releases *versioning.Releases
+	// endsAtHead says that no end of the range was named.
 	endsAtHead bool
-	// sides holds both sides of each schema that may have changed, by its name.
-	sides        map[string][2]*schema.Schema
-	isUncompared bool
+	// schemas holds both sides of each schema that may have changed, by its name. That of two sources is "".
+	schemas map[string]schemaPair
+	// comparedNothing says that the repository has no schema, so that the guide has only notes.
+	comparedNothing bool
 }
 
-func (g *Guide) inspect(name string, before, after *schema.Schema) error {
-	g.sides[name] = [2]*schema.Schema{before, after}
-	return nil
-}
+// schemaPair is one schema before and after the upgrade.
+type schemaPair struct{ before, after *schema.Schema }
 
 // OfSources is the guide for two SOURCE arguments.
-func OfSources(ctx context.Context, reader *source.Reader, before, after string, comparer compare.Comparer, cfg config.Config, options policy.Options) (*Guide, error) {
-	g := &Guide{sides: map[string][2]*schema.Schema{}}
-	result, err := compare.Sources(ctx, reader, before, after, func(ctx context.Context, oldName, newName string, was, is *schema.Schema) (finding.Result, error) {
-		_ = g.inspect("", was, is)
+func OfSources(
+	ctx context.Context, reader *source.Reader, before, after string,
+	comparer compare.Comparer, cfg config.Config, options policy.Options,
+) (*Guide, error) {
+	// The examples are made from the schemas themselves, so they are kept as they pass to the comparer.
+	var pair schemaPair
+	keepAndCompare := func(ctx context.Context, oldName, newName string, was, is *schema.Schema) (finding.Result, error) {
+		pair = schemaPair{before: was, after: is}
 		return comparer(ctx, oldName, newName, was, is)
-	})
+	}
+	result, err := compare.Sources(ctx, reader, before, after, keepAndCompare)
 	if err != nil {
 		return nil, err
 	}
-	g.span = spanOfSources(before, after, g.sides[""][0])
-	// An address may hold a token, and a path is of no use to readers.
-	g.From, g.To, g.Verdict = history.VersionIn(before).Name, history.VersionIn(after).Name, policy.Judge(cfg, "", result, options)
-	if g.From == "" || g.To == "" || g.From == g.To {
-		g.From, g.To = "", ""
+
+	g := &Guide{
+		Verdict: policy.Judge(cfg, "", result, options),
+		span:    spanOfSources(before, after, pair.before),
+		schemas: map[string]schemaPair{"": pair},
+	}
+
+	// Only the versions are shown, since an address may hold a token, and a path is of no use to readers.
+	from := history.VersionIn(before).Name
+	to := history.VersionIn(after).Name
+	if from != "" && to != "" && from != to {
+		g.From = from
+		g.To = to
 	}
 	return g, nil
 }
 
-// OfReleases is the guide for a workspace's range.
+// OfReleases is the guide for the range of releases that a workspace was opened for.
 func OfReleases(ctx context.Context, w *workspace.Workspace) (*Guide, error) {
-	g, question := &Guide{sides: map[string][2]*schema.Schema{}}, w.Question()
-	question.Inspect = g.inspect
+	schemas := map[string]schemaPair{}
+	question := w.Question()
+	question.Inspect = func(name string, before, after *schema.Schema) error {
+		schemas[name] = schemaPair{before: before, after: after}
+		return nil
+	}
 	p, err := plan.ForReport(ctx, question)
 	if err != nil {
 		return nil, err
@@ -74,33 +98,59 @@ func OfReleases(ctx context.Context, w *workspace.Workspace) (*Guide, error) {
 	if p.Start.Commit == "" {
 		return nil, errors.New("there is no earlier release to upgrade from; name the start with --from")
 	}
-	if g.Notes, err = w.Announcements(ctx, p); err != nil {
+	notes, err := w.Announcements(ctx, p)
+	if err != nil {
 		return nil, err
 	}
-	g.From, g.To, g.Verdict, g.Warnings = p.Start.Name, p.Version.Name, p.Report(""), text.Strings(p.Verdict.Warnings)
-	g.span, g.releases, g.endsAtHead = spanOfReleases(p), p.Previous.Releases, w.To == ""
+
+	g := &Guide{
+		From:            p.Start.Name,
+		To:              p.Version.Name,
+		Verdict:         p.Report(""),
+		Notes:           notes,
+		Warnings:        text.Strings(p.Verdict.Warnings),
+		span:            spanOfReleases(p),
+		releases:        p.Previous.Releases,
+		endsAtHead:      w.To == "",
+		schemas:         schemas,
+		comparedNothing: p.Comparison.IsEmpty(),
+	}
 	if !p.Version.Exists() {
 		g.To = "the next release"
 	}
-	if g.isUncompared = p.Comparison.IsEmpty(); g.isUncompared {
+	if g.comparedNothing {
 		g.Warnings = append(g.Warnings, "No schema was compared. schemadiff init writes a config that can list one.")
 	}
-	if g.hasCRDs() {
-		var unread []string
-		g.Stops, unread, err = history.StopsOf(ctx, p, versioning.Release{Tag: versioning.Tag{Name: g.To}, Commit: p.Head})
-		if len(unread) > 0 {
-			g.Verdict.Gaps = append(g.Verdict.Gaps, finding.StorageUnknown{Releases: unread})
-			g.Warnings = append(g.Warnings, "The CRDs of "+text.Count(len(unread), "release")+" in the range could not be read. schemadiff history says why.")
-		}
+	if !g.hasCRDs() {
+		return g, nil
 	}
-	return g, err
+	return g, g.findStops(ctx, p)
 }
 
+// hasCRDs reports whether any of the compared schemas is a set of CRDs.
 func (g *Guide) hasCRDs() bool {
-	for _, sides := range g.sides {
-		if sides[0].Format == schema.CRD {
+	for _, pair := range g.schemas {
+		if pair.before.Format == schema.CRD {
 			return true
 		}
 	}
 	return false
+}
+
+// findStops looks through the releases in the range for those that users have to install on the way, to migrate
+// their stored objects. A release whose CRDs cannot be read may be one too, so both readers and the publisher are told.
+func (g *Guide) findStops(ctx context.Context, p *plan.Plan) error {
+	end := versioning.Release{Tag: versioning.Tag{Name: g.To}, Commit: p.Head}
+	stops, unread, err := history.StopsOf(ctx, p, end)
+	if err != nil {
+		return err
+	}
+	g.Stops = stops
+
+	if len(unread) > 0 {
+		g.Verdict.Gaps = append(g.Verdict.Gaps, finding.StorageUnknown{Releases: unread})
+		releases := text.Count(len(unread), "release")
+		g.Warnings = append(g.Warnings, "The CRDs of "+releases+" in the range could not be read. schemadiff history says why.")
+	}
+	return nil
 }

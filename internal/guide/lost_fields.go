@@ -1,45 +1,79 @@
 package guide
 
 import (
-	"strings"
-
 	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// inVersion is a kind under another apiVersion.
-func inVersion(kind schema.Key, apiVersion string) schema.Key {
-	kind.Name = apiVersion + kind.Name[strings.LastIndexByte(kind.Name, '/'):]
+// The limits of a search for lost fields. Thousands of kinds may share one web of
+// definitions, and each would otherwise search all of it. A Pod has about a thousand fields.
+const (
+	mostLostFields   = 50
+	mostSharedFields = 2000
+)
+
+// inAPIVersion is the key of a Kubernetes kind under another apiVersion: batch/v1/CronJob for batch/v1beta1/CronJob.
+func inAPIVersion(kind schema.Key, apiVersion string) schema.Key {
+	kind.Name = apiVersion + "/" + kind.ShortName()
 	return kind
 }
 
-// fieldsLeftBehind warns of what a manifest would lose if only its apiVersion were changed to the one that is recommended.
-func (c change) fieldsLeftBehind() string {
-	if c.Subject.Kind != schema.KindKind || c.Change.Replacement == "" || c.upgrade == nil || !c.losesItsOwner() {
+// warningOfLostFields is for a kind that is no longer served, and whose users are told to move to another version.
+// It names the fields that a manifest would lose if only its apiVersion were changed. It is "" if there are none.
+func (c change) warningOfLostFields() string {
+	if c.Subject.Kind != schema.KindKind || !c.removesOwner() || c.Change.Replacement == "" || c.upgrade == nil {
 		return ""
 	}
-	var lost []string
-	seen := map[[2]*schema.Type]bool{}
-	var walk func(path finding.Path, was, is *schema.Type)
-	walk = func(path finding.Path, was, is *schema.Type) {
-		was, is = c.upgrade.Old.Inner(was), c.upgrade.New.Inner(is)
-		if seen[[2]*schema.Type{was, is}] || len(is.Fields) == 0 {
+
+	successor := inAPIVersion(c.Subject, c.Change.Replacement)
+	search := lostFieldSearch{before: c.upgrade.Old, after: c.upgrade.New, compared: map[[2]*schema.Type]bool{}}
+	search.compare(finding.Path{}, search.before.Part(c.Subject, schema.Body), search.after.Part(successor, schema.Body), 0)
+	return phrase.LostFields(search.lost, search.isIncomplete)
+}
+
+// lostFieldSearch walks two versions of a kind side by side, to find the fields that only the old one has.
+type lostFieldSearch struct {
+	before, after *schema.Schema
+	// compared has the pairs of objects that were entered, so that a type which holds itself ends the walk.
+	compared map[[2]*schema.Type]bool
+	// sharedFields counts the fields that were looked at in named definitions, which other kinds may use too.
+	sharedFields int
+
+	// lost has the dotted paths of the fields that were found.
+	lost []string
+	// isIncomplete says that a limit kept some fields from being looked at.
+	isIncomplete bool
+}
+
+// compare collects the fields that the old type at a path has, at any depth, and the new one lacks. depth is the
+// length of the path. A new object without fields takes anything, and the status is not for users to write.
+func (s *lostFieldSearch) compare(path finding.Path, oldType, newType *schema.Type, depth int) {
+	was := s.before.Inner(oldType)
+	is := s.after.Inner(newType)
+	if len(is.Fields) == 0 || s.compared[[2]*schema.Type{was, is}] {
+		return
+	}
+	s.compared[[2]*schema.Type{was, is}] = true
+
+	isShared := oldType != nil && oldType.Innermost().Shape == schema.Named
+	for _, field := range was.Fields {
+		if depth == longestPath || len(s.lost) == mostLostFields || s.sharedFields > mostSharedFields {
+			s.isIncomplete = true
 			return
 		}
-		seen[[2]*schema.Type{was, is}] = true
-		for _, field := range was.Fields {
-			switch inner, kept := path.Child(field.Name), is.Field(field.Name); {
-			case inner == finding.PathOf("status"):
-			case kept == nil:
-				lost = append(lost, inner.String())
-			default:
-				walk(inner, field.Type, kept.Type)
-			}
+		if isShared {
+			s.sharedFields++
+		}
+		if depth == 0 && field.Name == "status" {
+			continue
+		}
+
+		kept := is.Field(field.Name)
+		if kept == nil {
+			s.lost = append(s.lost, path.Child(field.Name).String())
+		} else if !kept.Type.IsScalar() {
+			s.compare(path.Child(field.Name), field.Type, kept.Type, depth+1)
 		}
 	}
-	walk(finding.Path{}, c.upgrade.Old.Part(c.Subject, schema.Body), c.upgrade.New.Part(inVersion(c.Subject, c.Change.Replacement), schema.Body))
-	if len(lost) == 0 {
-		return ""
-	}
-	return "That version lacks " + codeList(lost) + ", so change more than the `apiVersion`."
 }

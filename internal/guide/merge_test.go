@@ -15,7 +15,7 @@ func removing(t *testing.T, version string, resources ...string) *Guide {
 		before += "  acme:index:" + name + ": {inputProperties: {old" + name + ": {type: string}}}\n"
 		after += "  acme:index:" + name + ": {}\n"
 	}
-	g := guideFor(t, write(t, "v1.0.0.yaml", before), write(t, version+".yaml", after))
+	g := guideFor(t, writeFile(t, "v1.0.0.yaml", before), writeFile(t, version+".yaml", after))
 	// These tests are about what a run keeps, whichever range it is for.
 	g.Replaces = true
 	return g

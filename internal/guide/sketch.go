@@ -11,167 +11,215 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// sketch is the least that a user would write for one object on one side, as the paths of its fields.
+// sketch is the least that a user would write for one subject on one side of the upgrade.
+// It says which fields are set and which outputs are read, and can then be written as HCL or as YAML.
 type sketch struct {
-	side *schema.Schema
+	side *fieldIndex
 	key  schema.Key
+	// role is the part of the subject that is written: its inputs, or a Pulumi provider's config.
 	role schema.Role
+	// root is the type of that part. It is nil if this side lacks the subject.
 	root *schema.Type
-	// fields is true for what is set, and false for what is to be left out.
-	fields map[finding.Path]bool
-	// literals has the JSON of the values that are not just placeholders.
-	literals map[finding.Path]string
+
+	// isSet has the paths of the fields that are set, and namesIn has their names by the path of the object that holds them.
+	isSet   map[finding.Path]bool
+	namesIn map[finding.Path][]string
+	// isLeftOut has the fields whose absence the sketch is to show, and which complete therefore does not add.
+	isLeftOut map[finding.Path]bool
+	// values has the JSON of the values that matter. Any other field gets a placeholder.
+	values map[finding.Path]string
 	// reads are the ways to the outputs that are read.
-	reads [][]*schema.Field
+	reads []way
 }
 
-func newSketch(side *schema.Schema, key schema.Key, role schema.Role) *sketch {
-	s := &sketch{side: side, key: key, role: role, root: side.Part(key, role), fields: map[finding.Path]bool{}, literals: map[finding.Path]string{}}
-	if s.root == nil && side.Find(key) != nil {
-		s.root = schema.NewObject(nil)
+// way lists the fields on a path, outermost first.
+type way []*schema.Field
+
+// newSketch is a sketch of a subject in which nothing is set yet.
+func newSketch(side *fieldIndex, key schema.Key, role schema.Role) *sketch {
+	root := side.Part(key, role)
+	if root == nil && side.Find(key) != nil {
+		// A subject without any inputs can still be declared.
+		root = schema.NewObject(nil)
 	}
-	return s
+	return &sketch{
+		side:      side,
+		key:       key,
+		role:      role,
+		root:      root,
+		isSet:     map[finding.Path]bool{},
+		namesIn:   map[finding.Path][]string{},
+		isLeftOut: map[finding.Path]bool{},
+		values:    map[finding.Path]string{},
+	}
 }
 
-func (s *sketch) way(root *schema.Type, path finding.Path) []*schema.Field {
-	return s.side.FieldsAlong(root, path.Names())
+// wayToInput lists the fields on the path to one that users write. It is nil if this side has no such field.
+func (s *sketch) wayToInput(path finding.Path) way { return s.side.FieldsAlong(s.root, path.Names()) }
+
+// wayToOutput lists the fields on the path to one that users read. It is nil if this side has no such field.
+func (s *sketch) wayToOutput(path finding.Path) way {
+	return s.side.FieldsAlong(s.side.Part(s.key, schema.Outputs), path.Names())
 }
 
-// typeAt is what a field that is there holds, without its lists and maps. Of a union it is the first member.
+// typeAtEnd is the type of the values in the last field of a way, with its lists and maps taken off.
+func (s *sketch) typeAtEnd(w way) *schema.Type {
+	whole := s.side.shownType(w[len(w)-1].Type)
+	return s.side.shownType(whole.Innermost())
+}
+
+// typeAt is the type of the values in the input at a path, with its lists and maps taken off. The input has to exist.
 func (s *sketch) typeAt(path finding.Path) *schema.Type {
 	if path.IsEmpty() {
 		return s.root
 	}
-	way := s.way(s.root, path)
-	return s.inner(way[len(way)-1].Type)
+	return s.typeAtEnd(s.wayToInput(path))
 }
 
-func (s *sketch) inner(t *schema.Type) *schema.Type { return s.chosen(s.chosen(t).Innermost()) }
-
-// chosen is the body of a type or, for a union, of its first object or else its first member.
-func (s *sketch) chosen(t *schema.Type) *schema.Type {
-	if t = s.side.Body(t); t.Shape != schema.Union || len(t.Members) == 0 {
-		return t
-	}
-	at := slices.IndexFunc(t.Members, func(member *schema.Type) bool { return s.side.Body(member).Shape == schema.Object })
-	return s.side.Body(t.Members[max(at, 0)])
-}
-
-// set adds a field, with those around it. It reports whether this side lets users write it.
-func (s *sketch) set(path finding.Path) bool {
-	way := s.way(s.root, path)
-	if way == nil || slices.ContainsFunc(way, func(field *schema.Field) bool { return field.Terraform.ReadOnly }) {
-		return false
-	}
-	for ; !path.IsEmpty(); path = path.Parent() {
-		s.fields[path] = true
-	}
-	return true
-}
-
-func (s *sketch) leaveOut(path finding.Path) {
-	if s.set(path.Parent()) && !s.fields[path] {
-		s.fields[path] = false
-	}
-}
-
-func (s *sketch) written() []finding.Path {
-	return slices.DeleteFunc(slices.SortedFunc(maps.Keys(s.fields), finding.Path.Compare), func(path finding.Path) bool { return !s.fields[path] })
-}
-
-// members lists the fields that are set in an object.
-func (s *sketch) members(path finding.Path) []*schema.Field {
-	return slices.DeleteFunc(slices.Clone(s.typeAt(path).Fields), func(field *schema.Field) bool { return !s.fields[path.Child(field.Name)] })
-}
-
-// complete adds what is required. With another side, it gives an object that would be empty one field that the upgrade leaves alone.
-func (s *sketch) complete(other *sketch) { s.fill(finding.Path{}, other) }
-
-func (s *sketch) fill(path finding.Path, other *sketch) {
-	const deepest = 8
-	if len(path.Names()) > deepest {
-		return
-	}
-	object := s.typeAt(path)
-	for _, field := range object.Fields {
-		isSpec := path.IsEmpty() && field.Name == "spec" && s.key.Kind == schema.KindKind
-		if _, isDecided := s.fields[path.Child(field.Name)]; !isDecided && (field.Required.IsInput() && field.Default == "" || isSpec && len(s.members(finding.Path{})) > 0) {
-			s.set(path.Child(field.Name))
-		}
-	}
-	if other != nil && !path.IsEmpty() && len(s.members(path)) == 0 {
-		if filler := s.sample(object, func(field *schema.Field) bool {
-			_, isDecided := s.fields[path.Child(field.Name)]
-			return !isDecided && !field.Terraform.ReadOnly && (other.way(other.root, path) == nil || other.way(other.root, path.Child(field.Name)) != nil)
-		}); filler != nil {
-			s.set(path.Child(filler.Name))
-		}
-	}
-	for _, field := range s.members(path) {
-		s.fill(path.Child(field.Name), other)
-	}
-}
-
-// sample picks a plain field of an object that suits, or gives nil.
-func (s *sketch) sample(object *schema.Type, suits func(*schema.Field) bool) *schema.Field {
-	plain := slices.DeleteFunc(slices.Clone(object.Fields), func(field *schema.Field) bool {
-		return !s.side.Body(field.Type).IsScalar() || field.Deprecation.Is || field.Secret || !suits(field)
-	})
-	if len(plain) == 0 {
-		return nil
-	}
-	return plain[max(slices.IndexFunc(plain, func(field *schema.Field) bool { return field.Name == "name" }), 0)]
-}
-
-// read has both sides read an output, down to a plain value where they share one. One that is gone is only read before.
-func (s *sketch) read(path finding.Path, other *sketch, otherPath finding.Path) {
-	was, is := s.way(s.side.Part(s.key, schema.Outputs), path), other.way(other.side.Part(other.key, schema.Outputs), otherPath)
-	if was == nil {
-		return
-	}
-	if is != nil {
-		newObject := other.inner(is[len(is)-1].Type)
-		if leaf := s.sample(s.inner(was[len(was)-1].Type), func(field *schema.Field) bool { return newObject.Field(field.Name) != nil }); leaf != nil {
-			was, is = append(was, leaf), append(is, newObject.Field(leaf.Name))
-		}
-		other.reads = append(other.reads, is)
-	}
-	s.reads = append(s.reads, was)
-}
-
+// enumAt lists the values that the input at a path takes. It is nil if this side has no such input, or it is no enum.
 func (s *sketch) enumAt(path finding.Path) []schema.EnumValue {
-	if s.way(s.root, path) == nil {
+	if s.wayToInput(path) == nil {
 		return nil
 	}
 	return s.typeAt(path).Enum
 }
 
-// literal is the JSON of a plain field's value, or of its one item.
-func (s *sketch) literal(path finding.Path) string {
-	switch t := s.typeAt(path); {
-	case s.literals[path] != "":
-		return s.literals[path]
+// canSet reports whether this side has a field at the path, and lets users write it and all the fields around it.
+func (s *sketch) canSet(path finding.Path) bool {
+	fields := s.wayToInput(path)
+	isReadOnly := func(field *schema.Field) bool { return field.Terraform.ReadOnly }
+	return fields != nil && !slices.ContainsFunc(fields, isReadOnly)
+}
+
+// set adds a field to the sketch, along with the fields around it. It does nothing if users cannot write the field.
+func (s *sketch) set(path finding.Path) {
+	if !s.canSet(path) {
+		return
+	}
+	for !path.IsEmpty() && !s.isSet[path] {
+		parent := path.Parent()
+		s.isSet[path] = true
+		s.namesIn[parent] = append(s.namesIn[parent], path.Leaf())
+		path = parent
+	}
+}
+
+// leaveOut has the sketch show that a field is not set, by writing the object that would hold it.
+func (s *sketch) leaveOut(path finding.Path) {
+	s.set(path.Parent())
+	s.isLeftOut[path] = true
+}
+
+// isUndecided reports whether a field is neither set nor left out on purpose.
+func (s *sketch) isUndecided(path finding.Path) bool { return !s.isSet[path] && !s.isLeftOut[path] }
+
+// setPaths lists the paths of all the fields that are set, in order.
+func (s *sketch) setPaths() []finding.Path {
+	return slices.SortedFunc(maps.Keys(s.isSet), finding.Path.Compare)
+}
+
+// setFieldsIn lists the fields that are set in the object at a path, by their names.
+// Of a union, only the member that is shown has any.
+func (s *sketch) setFieldsIn(path finding.Path) []*schema.Field {
+	object := s.typeAt(path)
+
+	var fields []*schema.Field
+	for _, name := range slices.Sorted(slices.Values(s.namesIn[path])) {
+		if field := object.Field(name); field != nil {
+			fields = append(fields, field)
+		}
+	}
+	return fields
+}
+
+// isTooLarge reports whether the sketch has outgrown any use as an example.
+// Types that each require several others would make one that grows exponentially with its depth.
+func (s *sketch) isTooLarge() bool {
+	const mostFields = 100
+	return len(s.isSet) > mostFields
+}
+
+// complete sets what the object at a path requires, and does the same in each object that is set in it. Given the sketch
+// for after the upgrade, it also sets a field in each object that would be empty, since an empty one looks like a mistake.
+func (s *sketch) complete(path finding.Path, after *sketch) {
+	const deepest = 8 // A type may require itself.
+	if len(path.Names()) > deepest || s.isTooLarge() {
+		return
+	}
+
+	s.setRequiredFields(path)
+	if after != nil && !path.IsEmpty() && len(s.setFieldsIn(path)) == 0 {
+		s.setFiller(path, after)
+	}
+	for _, field := range s.setFieldsIn(path) {
+		s.complete(path.Child(field.Name), after)
+	}
+}
+
+// setRequiredFields sets the fields that the object at a path requires, except those that are left out on purpose.
+// A Kubernetes object that sets anything gets its spec too, which schemas seldom mark as required.
+func (s *sketch) setRequiredFields(path finding.Path) {
+	for _, field := range s.side.requiredFields(s.typeAt(path)) {
+		if s.isTooLarge() {
+			return
+		}
+		if s.isUndecided(path.Child(field.Name)) {
+			s.set(path.Child(field.Name))
+		}
+	}
+
+	spec := finding.PathOf("spec")
+	if path.IsEmpty() && s.key.Kind == schema.KindKind && len(s.isSet) > 0 && s.isUndecided(spec) {
+		s.set(spec)
+	}
+}
+
+// setFiller sets one plain field in the object at a path. It picks one that the upgrade
+// leaves alone, so that it does not look like part of the change, unless the whole object is gone afterwards.
+func (s *sketch) setFiller(path finding.Path, after *sketch) {
+	isObjectGone := after.wayToInput(path) == nil
+	filler := s.side.pickPlainField(s.typeAt(path), func(field *schema.Field) bool {
+		inner := path.Child(field.Name)
+		return s.isUndecided(inner) && !field.Terraform.ReadOnly && (isObjectGone || after.wayToInput(inner) != nil)
+	})
+	if filler != nil {
+		s.set(path.Child(filler.Name))
+	}
+}
+
+// placeholder is the string that an example gives a field whose value does not matter. It is also the example's own name.
+const placeholder = "example"
+
+// valueAt is the JSON that the sketch writes for a plain field, or for the one item in a list or a map:
+// the value that it was given, or else one that its type accepts.
+func (s *sketch) valueAt(path finding.Path) string {
+	t := s.typeAt(path)
+	isNumber := t.Shape == schema.Integer || t.Shape == schema.Number
+	switch {
+	case s.values[path] != "":
+		return s.values[path]
 	case t.Const != "":
 		return t.Const
 	case len(t.Enum) > 0:
 		return t.Enum[0].Value
 	case t.Shape == schema.Boolean:
 		return "true"
-	case t.Shape != schema.Integer && t.Shape != schema.Number:
-		return `"example"`
-	case t.Validation != nil:
+	case isNumber && t.Validation != nil:
 		return strconv.FormatFloat(max(t.Validation.Bounds["minimum"], 1), 'f', -1, 64)
+	case isNumber:
+		return "1"
 	}
-	return "1"
+	return strconv.Quote(placeholder)
 }
 
-// keep gives a field the value that it had on the old side, where that fits or can be quoted to.
-func (s *sketch) keep(path finding.Path, old string) {
+// keepValue gives a field the JSON value that it had before the upgrade, if the field still takes that.
+// A field that has become a string takes the old value in quotes: "1" for 1.
+func (s *sketch) keepValue(path finding.Path, old string) {
 	t := s.typeAt(path)
 	switch {
 	case schema.InEnum(t.Enum, old):
-		s.literals[path] = old
+		s.values[path] = old
 	case len(t.Enum) == 0 && t.Shape == schema.String:
-		s.literals[path] = cmp.Or(t.Const, `"`+strings.Trim(old, `"`)+`"`)
+		s.values[path] = cmp.Or(t.Const, `"`+strings.Trim(old, `"`)+`"`)
 	}
 }

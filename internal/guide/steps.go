@@ -6,108 +6,151 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-func codeList(names []string) string { return text.List(lists.Distinct(names, text.Code), "and") }
-
-// name is what a change's sentence calls its place: in a section the whole path, and in a shared topic only its end.
-func (c change) name(isShared bool) string {
+// nameInSection is what the section of the change's owner calls the changed place. That is its
+// whole path in the owner, such as redrive.maxReceives, or its type's name and its own where no path is known.
+func (c change) nameInSection() string {
+	isInUnusedType := c.owner.isPackage() && c.Subject.Kind == schema.KindType
 	switch {
-	case c.isWhole():
-		return c.owner.address()
 	case c.Path.IsEmpty():
-		return c.Subject.Name
-	case isShared:
-		return c.Path.Leaf()
-	case c.isAdrift || c.owner.Kind == "" && c.Subject.Kind == schema.KindType:
+		return c.nameOfSubject()
+	case c.lacksPath, isInUnusedType:
 		return c.Address(finding.Bare)
 	}
 	return c.path().String()
 }
 
-// holder is the owner, or the field in it, that has the change's place.
+// nameInSharedTopic is what a topic with several owners calls the changed place.
+// That is only the last name of its path, since the rest differs from owner to owner.
+func (c change) nameInSharedTopic() string {
+	if c.Path.IsEmpty() {
+		return c.nameOfSubject()
+	}
+	return c.Path.Leaf()
+}
+
+// nameOfSubject names the subject of a change that is not to a field: an owner as users write it, and a type by its token.
+func (c change) nameOfSubject() string {
+	if c.isToWholeOwner() {
+		return c.owner.address()
+	}
+	return c.Subject.Name
+}
+
+// holder is the address of what has the changed field: acme_queue.retry for acme_queue.retry.count.
+// It is the owner's address where no path to a field is known.
 func (c change) holder() string {
-	if c.Path.IsEmpty() || c.isAdrift {
+	if c.Path.IsEmpty() || c.lacksPath {
 		return c.owner.address()
 	}
 	return finding.Place{Subject: c.owner.Key, Path: c.path().Parent()}.Address(finding.AsInCode)
 }
 
-func (t topic) holders() []string { return lists.Distinct(t, change.holder) }
-
-// whereabouts names every owner, but not every one of many paths in them.
-func (t topic) whereabouts() string {
-	const mostPaths = 6
-	holders, owners := t.holders(), lists.Distinct(t.owners(), owner.address)
-	if len(holders) <= mostPaths || slices.Equal(holders, owners) {
-		return codeList(holders)
+// whereabouts lists the owners of the topic's changes, and the objects in them that hold the changed fields.
+func (t topic) whereabouts() phrase.Whereabouts {
+	return phrase.Whereabouts{
+		Holders: lists.Distinct(t, change.holder),
+		Owners:  lists.Distinct(t.owners(), owner.address),
 	}
-	return fmt.Sprintf("%d places of %s, such as %s", len(holders), codeList(owners), text.Code(holders[0]))
 }
 
-// sayings groups the changes that one sentence tells of. In a shared topic, each of its names is in each of its holders.
-func (t topic) sayings() (sayings []topic) {
-	isShared := len(t.owners()) > 1
-	type identity struct {
+// groupByWording groups the changes that differ only in their places, so that one item can name several.
+func (t topic) groupByWording() [][]change {
+	type wording struct {
 		change                phrase.Key
 		severity              finding.Severity
 		remedy, before, after string
 	}
-	for _, alike := range lists.Groups(t, func(c change) identity {
-		return identity{phrase.KeyOf(c.Finding, phrase.InGuide), c.Severity, c.remedy, c.Change.Before, c.Change.After}
-	}) {
-		byName := lists.Groups(alike, func(c change) string { return c.name(isShared) })
-		for _, same := range lists.Groups(byName, func(named []change) string {
-			if !isShared || named[0].isWhole() {
-				return ""
-			}
-			return fmt.Sprint(slices.Sorted(slices.Values(topic(named).holders())))
-		}) {
-			sayings = append(sayings, slices.Concat(same...))
-		}
-	}
-	return sayings
+	return lists.Groups(t, func(c change) wording {
+		return wording{phrase.KeyOf(c.Finding, phrase.InGuide), c.Severity, c.remedy, c.Change.Before, c.Change.After}
+	})
 }
 
-// items words a topic as a list. Where all of a shared topic's items have the same holders, lead names those.
-func (t topic) items() (lead string, items []string) {
-	isShared, sayings := len(t.owners()) > 1, t.sayings()
-	namesHolders := isShared && !t[0].isWhole()
-	if namesHolders && !slices.ContainsFunc(sayings, func(same topic) bool { return len(same.holders()) != len(t.holders()) }) {
-		lead, namesHolders = "In "+t.whereabouts()+":", false
+// stepsInSection makes the list items for an owner's own changes, one for all that are worded alike.
+func (t topic) stepsInSection() []phrase.Step {
+	var steps []phrase.Step
+	for _, alike := range t.groupByWording() {
+		byName := lists.Groups(alike, change.nameInSection)
+		steps = append(steps, newStep(slices.Concat(byName...), change.nameInSection))
 	}
-	for _, same := range sayings {
-		step := phrase.Step{
-			Findings: lists.Distinct(same, func(c change) *finding.Finding { return c.Finding }),
-			Names:    lists.Distinct(same, func(c change) string { return c.name(isShared) }),
-			Remedy:   same[0].remedy,
-		}
-		if len(step.Names) == 1 && same[0].isWhole() {
-			// The sentence's noun tells the subject's kind, so its name needs no prefix.
-			step.Names[0] = same[0].Subject.Name
-		}
-		if namesHolders {
-			step.Where = same.whereabouts()
-		}
-		items = append(items, step.Markdown())
-	}
-	return lead, items
+	return steps
 }
 
-// title heads a shared topic: its rule, with its field or else its first owner. It holds no count, so that it stays as later releases add to the topic.
+// stepsInSharedTopic makes the list items for changes that several owners share. If all the items are
+// in the same places, those are given once, as common. Otherwise common is empty, and each item has its own.
+func (t topic) stepsInSharedTopic() (common phrase.Whereabouts, steps []phrase.Step) {
+	var groups []topic
+	for _, alike := range t.groupByWording() {
+		groups = append(groups, splitByHolders(alike)...)
+	}
+	for _, group := range groups {
+		steps = append(steps, newStep(group, change.nameInSharedTopic))
+	}
+	if t[0].isToWholeOwner() {
+		// The items' names are those of the owners, so there is no more to say of where they are.
+		return phrase.Whereabouts{}, steps
+	}
+
+	everywhere := t.whereabouts()
+	own := lists.Map(groups, topic.whereabouts)
+	if lists.All(own, func(where phrase.Whereabouts) bool { return len(where.Holders) == len(everywhere.Holders) }) {
+		return everywhere, steps
+	}
+	for i := range steps {
+		steps[i].Where = own[i]
+	}
+	return phrase.Whereabouts{}, steps
+}
+
+// splitByHolders divides like changes so that, in each group, every name is in every holder.
+// An item that says "Each of a and b was removed. This is in x and y." is then true of all four places.
+func splitByHolders(alike []change) []topic {
+	holdersOfName := func(sameName []change) string {
+		if sameName[0].isToWholeOwner() {
+			return ""
+		}
+		holders := lists.Distinct(sameName, change.holder)
+		slices.Sort(holders)
+		return fmt.Sprint(holders)
+	}
+
+	var groups []topic
+	byName := lists.Groups(alike, change.nameInSharedTopic)
+	for _, sameHolders := range lists.Groups(byName, holdersOfName) {
+		groups = append(groups, slices.Concat(sameHolders...))
+	}
+	return groups
+}
+
+// newStep makes one list item of changes that are worded alike, with their places named by nameOf.
+func newStep(alike []change, nameOf func(change) string) phrase.Step {
+	first := alike[0]
+	names := lists.Distinct(alike, nameOf)
+	if len(names) == 1 && first.isToWholeOwner() {
+		// The sentence opens with the subject's kind, as in "Data source acme_queue", so the name needs no prefix.
+		names[0] = first.Subject.Name
+	}
+	return phrase.Step{
+		Findings: lists.Distinct(alike, func(c change) *finding.Finding { return c.Finding }),
+		Names:    names,
+		Remedy:   first.remedy,
+	}
+}
+
+// title is the heading of a shared topic, in Markdown. It names the changed field if there is only one, and else the owners.
 func (t topic) title() string {
-	title := text.Markdown(phrase.Explain(t[0].Finding).Title)
-	switch names := lists.Distinct(t, func(c change) string { return cmp.Or(c.Path.Leaf(), c.Subject.Name) }); {
-	case t[0].isWhole():
-		return title
-	case len(names) == 1:
-		return title + ": " + text.Code(names[0])
-	case len(t.owners()) == 2:
-		return title + " in " + codeList(lists.Distinct(t.owners(), owner.address))
+	lead := t[0].Finding
+	if t[0].isToWholeOwner() {
+		return phrase.TitleOfRule(lead)
 	}
-	return title + " in " + text.Code(t[0].owner.address()) + " and others"
+
+	names := lists.Distinct(t, func(c change) string { return cmp.Or(c.Path.Leaf(), c.Subject.Name) })
+	if len(names) == 1 {
+		return phrase.TitleWithName(lead, names[0])
+	}
+	return phrase.TitleWithOwners(lead, lists.Map(t.owners(), owner.address))
 }

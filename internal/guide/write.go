@@ -3,7 +3,6 @@ package guide
 import (
 	"fmt"
 	"regexp"
-	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
@@ -13,116 +12,39 @@ import (
 	"github.com/schemarelease/schemarelease/internal/release/history"
 )
 
-// page is the guide below its table of contents, which it keeps as it goes.
-type page struct {
-	body, contents strings.Builder
-	// anchors counts the headings that want each anchor.
-	anchors map[string]int
-}
-
-var notInAnchors = regexp.MustCompile(`&#?\w+;|[^\pL\pN _-]`)
-
-// heading adds one at level 2 or 3, and gives a link to it. Its anchor is made as GitHub makes them.
-func (p *page) heading(level int, title string) (link string) {
-	anchor := strings.ReplaceAll(notInAnchors.ReplaceAllString(strings.ToLower(title), ""), " ", "-")
-	if p.anchors[anchor]++; p.anchors[anchor] > 1 {
-		anchor += fmt.Sprint("-", p.anchors[anchor]-1)
-	}
-	link = "[" + title + "](#" + anchor + ")"
-	p.contents.WriteString(strings.Repeat("  ", level-2) + "- " + link + "\n")
-	p.block(strings.Repeat("#", level) + " " + title)
-	return link
-}
-
-func (p *page) block(lines ...string) {
-	if len(lines) > 0 {
-		p.body.WriteString("\n" + strings.TrimRight(strings.Join(lines, "\n"), "\n") + "\n")
-	}
-}
-
-var listItem = regexp.MustCompile(`^[-*+] `)
-
-// notes adds the maintainers' blocks, with neighbouring items as one list.
-func (p *page) notes(notes []changelog.Announcement) {
-	var items []string
-	for _, n := range notes {
-		if listItem.MatchString(n.Markdown) {
-			items = append(items, "-"+n.Markdown[1:])
-			continue
-		}
-		p.block(items...)
-		p.block(n.Markdown)
-		items = nil
-	}
-	p.block(items...)
-}
-
-const beforeLabel, afterLabel = "Before:", "After:"
-
-func (p *page) changes(t topic) {
-	if len(t) == 0 {
-		return
-	}
-	lead, items := t.items()
-	if lead != "" {
-		p.block(lead)
-	}
-	p.block(items...)
-	if e, has := exampleOf(t); has {
-		p.block(beforeLabel)
-		p.block(text.Fenced(e.language, e.before))
-		p.block(afterLabel)
-		p.block(text.Fenced(e.language, e.after))
-	}
-}
-
-// Markdown is the guide as it is first written.
+// Markdown is the guide as it is generated, before it is merged with what people wrote.
 func (g *Guide) Markdown() string {
 	o := g.outline()
-	p := &page{anchors: map[string]int{"contents": 1}}
+	p := newPage()
+
 	if len(g.Stops) > 0 {
-		p.heading(2, "Releases that cannot be skipped")
-		p.block(g.stops()...)
+		p.addHeading(chapterLevel, "Releases that cannot be skipped")
+		p.addLines(stopItems(g.Stops)...)
 	}
 	if len(o.notes) > 0 {
-		p.heading(2, "Notes from the maintainers")
-		p.notes(o.notes)
+		p.addHeading(chapterLevel, "Notes from the maintainers")
+		p.addNotes(o.notes)
 	}
-	links := map[*change]string{}
-	for i, t := range o.shared {
-		if i == 0 {
-			p.heading(2, "Changes in several places")
-		}
-		links[&t[0]] = p.heading(3, t.title())
-		p.changes(t)
-	}
-	for i, s := range o.sections {
-		if chapter := chapterOf(s.Kind); i == 0 || chapter != chapterOf(o.sections[i-1].Kind) {
-			p.heading(2, chapters[chapter].title)
-		}
-		if s.Kind != "" {
-			p.heading(3, text.Code(s.address()))
-		}
-		p.changes(s.own)
-		if len(s.notes) > 0 {
-			p.block("From the maintainers:")
-			p.notes(s.notes)
-		}
-		if len(s.shared) > 0 {
-			p.block("Shared with others: " + text.List(lists.Distinct(s.shared, func(t topic) string { return links[&t[0]] }), "and") + ".")
+	if len(o.shared) > 0 {
+		p.addHeading(chapterLevel, "Changes in several places")
+		for _, t := range o.shared {
+			p.addSharedTopic(t)
 		}
 	}
-	if gaps := g.gaps(); len(gaps) > 0 {
-		p.heading(2, "What this guide does not cover")
-		p.block(gaps...)
+	p.addChapters(o.sortedSections())
+	if gaps := g.gapItems(); len(gaps) > 0 {
+		p.addHeading(chapterLevel, "What this guide does not cover")
+		p.addLines(gaps...)
 	}
-	if len(o.notes)+len(o.shared)+len(o.sections)+len(g.Stops) == 0 {
-		return g.opening() + p.body.String()
+
+	opening := titleOf(g.From, g.To) + "\n\n" + g.summary() + "\n"
+	if o.isEmpty() && len(g.Stops) == 0 {
+		return opening + p.body.String()
 	}
-	return g.opening() + "\n## Contents\n\n" + p.contents.String() + p.body.String()
+	return opening + "\n## Contents\n\n" + p.contents.String() + p.body.String()
 }
 
-// titleOf is a guide's first line. from is empty where the releases have no names.
+// titleOf is the first line of the guide from one release to another. Their names are empty where they are not known.
 func titleOf(from, to string) string {
 	if from == "" {
 		return "# Upgrade guide"
@@ -130,52 +52,133 @@ func titleOf(from, to string) string {
 	return "# " + text.Markdown("Upgrading from "+from+" to "+to)
 }
 
-func (g *Guide) opening() string {
-	// A waived break still happens to users.
+// summary is the guide's first paragraph, which counts the changes. Waived ones count too, since they still happen to users.
+func (g *Guide) summary() string {
 	counts := map[finding.Severity]int{}
 	for _, cause := range finding.Causes(g.Verdict.Findings) {
 		counts[cause.Lead().Severity]++
 	}
-	const howToRead = " Look up what you use below, or have `schemadiff impact` find the places in your own files."
-	var summary string
-	switch breaking, risky := text.Count(counts[finding.Breaking], "breaking change"), counts[finding.Risky]; {
-	case counts[finding.Breaking] > 0 && risky > 0:
-		summary = fmt.Sprintf("The schema has %s, and %d more that may affect you.%s", breaking, risky, howToRead)
-	case counts[finding.Breaking] > 0:
-		summary = "The schema has " + breaking + "." + howToRead
-	case risky > 0:
-		summary = "The schema has no breaking changes, but " + text.Count(risky, "change") + " that may affect you." + howToRead
-	case g.isUncompared:
-		summary = "No schema was compared, so this guide has only what the maintainers announced."
-	default:
-		summary = "The schema has no breaking changes."
+
+	breaking := counts[finding.Breaking]
+	risky := counts[finding.Risky]
+	if breaking == 0 && risky == 0 && g.comparedNothing {
+		return "No schema was compared, so this guide has only what the maintainers announced."
 	}
-	return titleOf(g.From, g.To) + "\n\n" + summary + "\n"
+	return phrase.GuideSummary(breaking, risky)
 }
 
-// stops has an item for the CRDs that share a way.
-func (g *Guide) stops() (items []string) {
-	for _, same := range lists.Groups(g.Stops, func(s history.Stop) string { return fmt.Sprint(s.Version, s.LastStoredIn, s.DroppedIn, s.Via) }) {
-		s, crds := same[0], codeList(lists.Distinct(same, func(s history.Stop) string { return s.CRD }))
-		facts := fmt.Sprintf("Until %s, the objects of %s were stored as %s, which %s drops.", text.Markdown(s.LastStoredIn), crds, text.Code(s.Version), text.Markdown(s.DroppedIn))
-		via := text.List(s.Via, "or")
-		if len(s.Via) > 3 {
-			via = "a release from " + s.Via[0] + " to " + s.Via[len(s.Via)-1]
-		}
-		if via == "" {
-			items = append(items, "- "+facts+" No release in between can migrate them: back them up, and create them again afterwards.")
-		} else {
-			items = append(items, "- **"+text.Markdown("Upgrade to "+via+" first,")+"** and migrate the stored objects there. "+facts)
-		}
+// addSharedTopic writes a topic that several owners share, and keeps the link by which their sections refer to it.
+func (p *page) addSharedTopic(t *sharedTopic) {
+	t.link = p.addHeading(sectionLevel, t.title())
+
+	common, steps := t.stepsInSharedTopic()
+	if !common.IsEmpty() {
+		p.addLines(common.AsLead())
 	}
-	return items
+	p.addLines(lists.Map(steps, phrase.Step.Markdown)...)
+	p.addExample(t.topic)
 }
 
-// gaps are the report's, less what only a maintainer could act on.
-func (g *Guide) gaps() (items []string) {
+// addChapters writes sorted sections, with a chapter's heading before the first section of each.
+func (p *page) addChapters(sections []*section) {
+	for _, inChapter := range lists.Groups(sections, func(s *section) int { return chapterOf(s.owner.Kind) }) {
+		p.addHeading(chapterLevel, chapters[chapterOf(inChapter[0].owner.Kind)].title)
+		for _, s := range inChapter {
+			p.addSection(s)
+		}
+	}
+}
+
+// addSection writes all that concerns one owner. The package as a whole has no heading but that of its chapter.
+func (p *page) addSection(s *section) {
+	if !s.owner.isPackage() {
+		p.addHeading(sectionLevel, text.Code(s.owner.address()))
+	}
+	if len(s.usedBy) > 0 {
+		p.addLines(phrase.UsedByMany(s.usedBy))
+	}
+
+	p.addLines(lists.Map(s.own.stepsInSection(), phrase.Step.Markdown)...)
+	p.addExample(s.own)
+
+	if len(s.notes) > 0 {
+		p.addLines("From the maintainers:")
+		p.addNotes(s.notes)
+	}
+	if len(s.shared) > 0 {
+		links := lists.Map(s.shared, func(t *sharedTopic) string { return t.link })
+		p.addLines("Shared with others: " + text.List(links, "and") + ".")
+	}
+}
+
+// The labels above the two halves of an example. They are part of the format of a guide's file, and must not change.
+const (
+	beforeLabel = "Before:"
+	afterLabel  = "After:"
+)
+
+// addExample writes a user's code before and after a topic's changes, if they call for an edit that can be shown.
+func (p *page) addExample(t topic) {
+	e := exampleOf(t)
+	if e == nil {
+		return
+	}
+	p.addLines(beforeLabel)
+	p.addLines(text.Fenced(e.language, e.before))
+	p.addLines(afterLabel)
+	p.addLines(text.Fenced(e.language, e.after))
+}
+
+// startOfItem matches the bullet of a note that is a list item.
+var startOfItem = regexp.MustCompile(`^[-*+] `)
+
+// addNotes writes the maintainers' notes as they are, except that neighbouring items get the same bullet, to form one list.
+func (p *page) addNotes(notes []changelog.Announcement) {
+	var items []string
+	for _, note := range notes {
+		if startOfItem.MatchString(note.Markdown) {
+			items = append(items, "-"+note.Markdown[1:])
+			continue
+		}
+		p.addLines(items...)
+		items = nil
+		p.addLines(note.Markdown)
+	}
+	p.addLines(items...)
+}
+
+// stopItems tells of the releases that cannot be skipped, with one list item for all the CRDs that need the same ones.
+func stopItems(stops []history.Stop) []string {
+	alike := lists.Groups(stops, func(s history.Stop) string { return fmt.Sprint(s.Version, s.LastStoredIn, s.DroppedIn, s.Via) })
+	return lists.Map(alike, stopItem)
+}
+
+// stopItem says which release to install on the way, and why, for stops that differ only in their CRDs.
+func stopItem(alike []history.Stop) string {
+	const mostListedReleases = 3
+
+	stop := alike[0]
+	crds := lists.Distinct(alike, func(s history.Stop) string { return text.Code(s.CRD) })
+	reason := fmt.Sprintf("Until %s, the objects of %s were stored as %s, which %s drops.",
+		text.Markdown(stop.LastStoredIn), text.List(crds, "and"), text.Code(stop.Version), text.Markdown(stop.DroppedIn))
+	if len(stop.Via) == 0 {
+		return "- " + reason + " No release in between can migrate them: back them up, and create them again afterwards."
+	}
+
+	releases := text.List(stop.Via, "or")
+	if len(stop.Via) > mostListedReleases {
+		releases = "a release from " + stop.Via[0] + " to " + stop.Via[len(stop.Via)-1]
+	}
+	return "- **" + text.Markdown("Upgrade to "+releases+" first,") + "** and migrate the stored objects there. " + reason
+}
+
+// gapItems lists what was not checked. It leaves out the gaps that only a maintainer could act on.
+func (g *Guide) gapItems() []string {
+	var items []string
 	if g.Verdict.Unseen != "" {
-		items = append(items, "- Changes to "+string(g.Verdict.Unseen)+", which the schema does not show. Read the plan before you apply.")
+		items = append(items, "- "+phrase.UnseenInGuide(g.Verdict.Unseen))
 	}
+
 	forUsers := lists.Reject(g.Verdict.Gaps, func(gap finding.Gap) bool {
 		return finding.IsGap[finding.NotProbed](gap) || finding.IsGap[finding.OtherDocuments](gap)
 	})

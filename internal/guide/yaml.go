@@ -1,194 +1,172 @@
 package guide
 
 import (
-	"fmt"
-	"slices"
+	"strconv"
 	"strings"
 
-	"github.com/hashicorp/hcl/v2/hclwrite"
 	"go.yaml.in/yaml/v3"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// hclBlocks gives the block that declares each kind of Terraform subject.
-var hclBlocks = map[schema.SubjectKind]string{
-	schema.KindResource: "resource", schema.KindDataSource: "data", schema.KindEphemeralResource: "ephemeral", schema.KindProvider: "provider",
+// yamlEntry is one key of a YAML mapping, with its value.
+type yamlEntry struct {
+	key   string
+	value *yaml.Node
 }
 
-// writerFor gives the writer of the language in which users declare a subject, or nil.
-func writerFor(format schema.Format, kind schema.SubjectKind) (write func(*sketch) string, language string) {
-	switch {
-	case format == schema.Terraform && hclBlocks[kind] != "":
-		return (*sketch).hcl, "hcl"
-	case format == schema.Pulumi && kind != "":
-		return (*sketch).pulumi, "yaml"
-	case kind == schema.KindKind:
-		return (*sketch).manifest, "yaml"
+// asPulumiYAML writes the sketch as a Pulumi YAML program that declares the resource or calls
+// the function, with an output for each value that is read. A provider's config is written as a stack's file.
+func (s *sketch) asPulumiYAML() string {
+	inputs := s.yamlEntries(finding.Path{})
+	if s.role == schema.Config {
+		for i := range inputs {
+			inputs[i].key = s.side.Package.Name + ":" + inputs[i].key
+		}
+		return encodeYAML(yamlObject("config", inputs...))
 	}
-	return nil, ""
+
+	program := []yamlEntry{s.pulumiDeclaration(inputs)}
+	var outputs []yamlEntry
+	for _, read := range s.reads {
+		outputs = append(outputs, pulumiOutput(read))
+	}
+	if len(outputs) > 0 {
+		program = append(program, yamlObject("outputs", outputs...))
+	}
+	return encodeYAML(program...)
 }
 
-func (s *sketch) hcl() string {
-	code := fmt.Sprintf("%s %q %q %s\n", hclBlocks[s.key.Kind], s.key.Name, "example", s.hclObject(finding.Path{}))
-	if s.key.Kind == schema.KindProvider {
-		return string(hclwrite.Format(fmt.Appendf(nil, "provider %q %s\n", s.key.Name, s.hclObject(finding.Path{}))))
+// pulumiDeclaration is the part of a Pulumi YAML program that calls the sketch's function, or declares its resource.
+func (s *sketch) pulumiDeclaration(inputs []yamlEntry) yamlEntry {
+	if s.key.Kind == schema.KindFunction {
+		call := []yamlEntry{{"function", yamlString(s.key.Name)}}
+		if len(inputs) > 0 {
+			call = append(call, yamlObject("arguments", inputs...))
+		}
+		return yamlObject("variables", yamlObject(placeholder, yamlObject("fn::invoke", call...)))
 	}
-	for _, way := range s.reads {
-		names, expression := []string{}, finding.Place{Subject: s.key}.Address(finding.AsInCode)+".example"
-		for i, field := range way {
-			names, expression = append(names, field.Name), expression+"."+field.Name
-			for t := field.Type; t.Elem != nil && i < len(way)-1; t = t.Elem {
-				expression = fmt.Sprintf(map[schema.Shape]string{schema.List: "%s[0]", schema.Set: "one(%s)", schema.Map: `%s["key"]`}[t.Shape], expression)
+
+	resource := []yamlEntry{{"type", yamlString(s.key.Name)}}
+	if len(inputs) > 0 {
+		resource = append(resource, yamlObject("properties", inputs...))
+	}
+	return yamlObject("resources", yamlObject(placeholder, resource...))
+}
+
+// pulumiOutput is an output of a program that reads the field at the end of a way: "count: ${example.retries[0].count}".
+func pulumiOutput(read way) yamlEntry {
+	expression := placeholder
+	last := len(read) - 1
+	for _, field := range read[:last] {
+		expression += "." + field.Name
+		for t := field.Type; t.Elem != nil; t = t.Elem {
+			if t.Shape == schema.Map {
+				expression += ".key"
+			} else {
+				expression += "[0]"
 			}
 		}
-		if slices.ContainsFunc(way, func(field *schema.Field) bool { return field.Secret }) {
-			expression += "\nsensitive = true"
-		}
-		code += fmt.Sprintf("\noutput %q {\nvalue = %s\n}\n", strings.Join(names, "_"), expression)
 	}
-	return string(hclwrite.Format([]byte(code)))
+
+	name := read[last].Name
+	return yamlEntry{name, yamlString("${" + expression + "." + name + "}")}
 }
 
-// hclObject has the plain attributes first, as people write them.
-func (s *sketch) hclObject(path finding.Path) string {
-	var plain, nested []string
-	// Two providers may share names, as google and google-beta do.
-	if usual, _, _ := strings.Cut(s.key.Name, "_"); path.IsEmpty() && usual != s.key.Provider && s.side.Find(schema.Key{Kind: s.key.Kind, Name: s.key.Name, Provider: usual}) != nil {
-		plain = append(plain, "provider = "+s.key.Provider)
-	}
-	for _, field := range s.members(path) {
-		switch inner := path.Child(field.Name); {
-		case field.Terraform.Syntax == schema.Block && field.Type.Shape == schema.Map:
-			nested = append(nested, field.Name+` "key" `+s.hclObject(inner))
-		case field.Terraform.Syntax == schema.Block:
-			nested = append(nested, slices.Repeat([]string{field.Name + " " + s.hclObject(inner)}, int(min(max(field.Terraform.MinItems, 1), 3)))...)
-		case field.Type.Innermost().Shape == schema.Object:
-			nested = append(nested, field.Name+" = "+s.hclValue(inner, field.Type))
+// asManifest writes the sketch as a Kubernetes manifest. That opens with its apiVersion, its kind and
+// its name, whatever the sketch sets, and has no status, which is for a controller to write.
+func (s *sketch) asManifest() string {
+	metadata := []yamlEntry{{"name", yamlString(placeholder)}}
+	var rest []yamlEntry
+	for _, entry := range s.yamlEntries(finding.Path{}) {
+		switch entry.key {
+		case "apiVersion", "kind", "status":
+		case "metadata":
+			metadata = append(metadata, s.metadataBesidesName()...)
 		default:
-			plain = append(plain, field.Name+" = "+s.hclValue(inner, field.Type))
+			rest = append(rest, entry)
 		}
 	}
-	if len(plain)+len(nested) == 0 {
-		return "{}"
+
+	opening := []yamlEntry{
+		{"apiVersion", yamlString(s.key.APIVersion())},
+		{"kind", yamlString(s.key.ShortName())},
+		yamlObject("metadata", metadata...),
 	}
-	if len(plain) > 0 {
-		nested = slices.Insert(nested, 0, strings.Join(plain, "\n"))
-	}
-	return "{\n" + strings.Join(nested, "\n\n") + "\n}"
+	return encodeYAML(append(opening, rest...)...)
 }
 
-func (s *sketch) hclValue(path finding.Path, t *schema.Type) string {
+// metadataBesidesName lists what the sketch sets in a Kubernetes object's metadata, less the name, which every manifest has anyway.
+func (s *sketch) metadataBesidesName() []yamlEntry {
+	entries := s.yamlEntries(finding.PathOf("metadata"))
+	return lists.Reject(entries, func(entry yamlEntry) bool { return entry.key == "name" })
+}
+
+// yamlEntries lists the fields that are set in the object at a path, with their values.
+func (s *sketch) yamlEntries(path finding.Path) []yamlEntry {
+	return lists.Map(s.setFieldsIn(path), func(field *schema.Field) yamlEntry {
+		return yamlEntry{field.Name, s.yamlValue(path.Child(field.Name), field.Type, 0)}
+	})
+}
+
+// yamlValue is a value of a type for the field at a path. A list or a map gets
+// one item, and depth counts those around the value, since a named list may hold itself.
+func (s *sketch) yamlValue(path finding.Path, declared *schema.Type, depth int) *yaml.Node {
+	const deepest = 4
+
+	t := s.side.shownType(declared)
 	switch {
-	case t.IsSequence():
-		return "[" + s.hclValue(path, t.Elem) + "]"
-	case t.Shape == schema.Map:
-		return "{ key = " + s.hclValue(path, t.Elem) + " }"
-	case t.Shape == schema.Object:
-		return s.hclObject(path)
-	}
-	return s.literal(path)
-}
-
-func scalar(value string) *yaml.Node {
-	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}
-}
-
-func mapping(key string, value *yaml.Node, more ...*yaml.Node) *yaml.Node {
-	return &yaml.Node{Kind: yaml.MappingNode, Content: append([]*yaml.Node{scalar(key), value}, more...)}
-}
-
-// unlessEmpty is a key with an object, or nothing.
-func unlessEmpty(key string, object *yaml.Node) []*yaml.Node {
-	if len(object.Content) == 0 {
-		return nil
-	}
-	return []*yaml.Node{scalar(key), object}
-}
-
-func (s *sketch) yamlObject(path finding.Path) *yaml.Node {
-	object := &yaml.Node{Kind: yaml.MappingNode}
-	for _, field := range s.members(path) {
-		object.Content = append(object.Content, scalar(field.Name), s.yamlValue(path.Child(field.Name), field.Type, 0))
-	}
-	return object
-}
-
-func (s *sketch) yamlValue(path finding.Path, t *schema.Type, depth int) *yaml.Node {
-	const deepest = 4 // A named list may hold itself.
-	switch t = s.chosen(t); {
 	case t.IsSequence() && depth < deepest:
 		return &yaml.Node{Kind: yaml.SequenceNode, Content: []*yaml.Node{s.yamlValue(path, t.Elem, depth+1)}}
 	case t.Shape == schema.Map && depth < deepest:
-		return mapping("key", s.yamlValue(path, t.Elem, depth+1))
+		return yamlMapping(yamlEntry{"key", s.yamlValue(path, t.Elem, depth+1)})
 	case t.Shape == schema.Object:
-		return s.yamlObject(path)
+		return yamlMapping(s.yamlEntries(path)...)
 	case t.Shape == schema.Opaque:
-		return scalar("${" + path.Leaf() + "}")
+		// Such a value, a resource or an asset for example, comes from elsewhere in the program.
+		return yamlString("${" + path.Leaf() + "}")
 	}
-	var document yaml.Node
-	if yaml.Unmarshal([]byte(s.literal(path)), &document) != nil {
-		return scalar("example")
-	}
-	value := document.Content[0]
-	if value.Value == "example" {
-		value.Style = 0
-	}
-	return value
+	return yamlOfJSON(s.valueAt(path))
 }
 
-func encoded(root *yaml.Node) string {
+// yamlOfJSON is a JSON value as YAML. It keeps the quotes of a string, except those of the placeholder.
+func yamlOfJSON(value string) *yaml.Node {
+	if value == strconv.Quote(placeholder) {
+		return yamlString(placeholder)
+	}
+	var document yaml.Node
+	if err := yaml.Unmarshal([]byte(value), &document); err != nil {
+		return yamlString(placeholder)
+	}
+	return document.Content[0]
+}
+
+// yamlString is a string that is written in quotes only if YAML would take it for something else.
+func yamlString(value string) *yaml.Node {
+	return &yaml.Node{Kind: yaml.ScalarNode, Tag: "!!str", Value: value}
+}
+
+// yamlMapping is a mapping that keeps the order of its entries.
+func yamlMapping(entries ...yamlEntry) *yaml.Node {
+	mapping := &yaml.Node{Kind: yaml.MappingNode}
+	for _, entry := range entries {
+		mapping.Content = append(mapping.Content, yamlString(entry.key), entry.value)
+	}
+	return mapping
+}
+
+// yamlObject is an entry whose value is a mapping of further entries.
+func yamlObject(key string, entries ...yamlEntry) yamlEntry {
+	return yamlEntry{key, yamlMapping(entries...)}
+}
+
+// encodeYAML writes a document with the given entries at its top level, indented by two spaces.
+func encodeYAML(entries ...yamlEntry) string {
 	var out strings.Builder
 	encoder := yaml.NewEncoder(&out)
 	encoder.SetIndent(2)
-	_ = encoder.Encode(root) // These nodes always encode.
+	_ = encoder.Encode(yamlMapping(entries...)) // The nodes that this file makes always encode.
 	return out.String()
-}
-
-func (s *sketch) pulumi() string {
-	var root *yaml.Node
-	switch arguments := s.yamlObject(finding.Path{}); {
-	case s.role == schema.Config:
-		for i := 0; i < len(arguments.Content); i += 2 {
-			arguments.Content[i].Value = s.side.Package.Name + ":" + arguments.Content[i].Value
-		}
-		return encoded(mapping("config", arguments))
-	case s.key.Kind == schema.KindFunction:
-		root = mapping("variables", mapping("example", mapping("fn::invoke", mapping("function", scalar(s.key.Name), unlessEmpty("arguments", arguments)...))))
-	default:
-		root = mapping("resources", mapping("example", mapping("type", scalar(s.key.Name), unlessEmpty("properties", arguments)...)))
-	}
-	outputs := &yaml.Node{Kind: yaml.MappingNode}
-	for _, way := range s.reads {
-		expression := "example"
-		for i, field := range way {
-			expression += "." + field.Name
-			for t := field.Type; t.Elem != nil && i < len(way)-1; t = t.Elem {
-				expression += map[schema.Shape]string{schema.List: "[0]", schema.Map: ".key"}[t.Shape]
-			}
-		}
-		outputs.Content = append(outputs.Content, scalar(way[len(way)-1].Name), scalar("${"+expression+"}"))
-	}
-	root.Content = append(root.Content, unlessEmpty("outputs", outputs)...)
-	return encoded(root)
-}
-
-func (s *sketch) manifest() string {
-	at := strings.LastIndexByte(s.key.Name, '/')
-	root := mapping("apiVersion", scalar(s.key.Name[:at]), scalar("kind"), scalar(s.key.Name[at+1:]), scalar("metadata"), mapping("name", scalar("example")))
-	for pair := range slices.Chunk(s.yamlObject(finding.Path{}).Content, 2) {
-		switch pair[0].Value {
-		case "apiVersion", "kind", "status":
-		case "metadata":
-			for own := range slices.Chunk(pair[1].Content, 2) {
-				if metadata := root.Content[5]; own[0].Value != "name" {
-					metadata.Content = append(metadata.Content, own...)
-				}
-			}
-		default:
-			root.Content = append(root.Content, pair...)
-		}
-	}
-	return encoded(root)
 }

@@ -1,6 +1,8 @@
 package phrase
 
 import (
+	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -14,8 +16,10 @@ type Step struct {
 	Findings Group
 	// Names are what the guide's readers call the findings' places.
 	Names []string
-	// Where, unless empty, lists in Markdown what holds those places. Remedy is Markdown too.
-	Where, Remedy string
+	// Where is empty if the item's heading, or a line above it, says where those places are.
+	Where Whereabouts
+	// Remedy is Markdown.
+	Remedy string
 }
 
 // Markdown is the step as an item of a list, with both sides of an edited text under it.
@@ -27,8 +31,8 @@ func (s Step) Markdown() string {
 		sentences = append(sentences, "*May affect you:*")
 	}
 	sentences = append(sentences, s.sentence())
-	if s.Where != "" {
-		sentences = append(sentences, "This is in "+s.Where+".")
+	if !s.Where.IsEmpty() {
+		sentences = append(sentences, "This is in "+s.Where.markdown()+".")
 	}
 	sentences = append(sentences, s.Remedy, OnlyLanguages(s.Findings))
 
@@ -53,4 +57,88 @@ func subitem(label, edited string) string {
 		return ""
 	}
 	return "\n  - " + label + ": " + text.Code(text.Brief(oneLine(edited), longest))
+}
+
+// Whereabouts is where the fields of a guide's items are.
+type Whereabouts struct {
+	// Holders are the addresses of the objects that have the fields, such as acme_queue.retry.
+	Holders []string
+	// Owners are the subjects that those objects are in, such as acme_queue.
+	Owners []string
+}
+
+// IsEmpty reports whether there is no place to name.
+func (w Whereabouts) IsEmpty() bool { return len(w.Holders) == 0 }
+
+// AsLead is the line of Markdown above a list whose items are all in these places.
+func (w Whereabouts) AsLead() string { return "In " + w.markdown() + ":" }
+
+// markdown names every owner, since readers search for theirs, but only one holder where there are many.
+func (w Whereabouts) markdown() string {
+	const mostHolders = 6
+	if len(w.Holders) <= mostHolders || slices.Equal(w.Holders, w.Owners) {
+		return codeSpans(w.Holders)
+	}
+	return fmt.Sprintf("%d places of %s, such as %s", len(w.Holders), codeSpans(w.Owners), text.Code(w.Holders[0]))
+}
+
+// codeSpans lists names in Markdown, each once and as code.
+func codeSpans(names []string) string { return text.List(lists.Distinct(names, text.Code), "and") }
+
+// TitleOfRule heads a guide's list of changes like this one, in Markdown: "Resources removed".
+func TitleOfRule(f *finding.Finding) string { return text.Markdown(Explain(f).Title) }
+
+// TitleWithName heads a change that several owners have in a field of one name: "Properties removed: region".
+func TitleWithName(f *finding.Finding, name string) string {
+	return TitleOfRule(f) + ": " + text.Code(name)
+}
+
+// TitleWithOwners heads the changes that several owners share: "Properties removed in acme_bus and others".
+// It holds no count, so that the heading and the links to it stay as later commits add owners.
+func TitleWithOwners(f *finding.Finding, owners []string) string {
+	if len(owners) == 2 {
+		return TitleOfRule(f) + " in " + codeSpans(owners)
+	}
+	return TitleOfRule(f) + " in " + text.Code(owners[0]) + " and others"
+}
+
+// UsedByMany opens the section of a type that has too many users to list, in Markdown. It names a few, and counts the rest.
+func UsedByMany(users []string) string {
+	const named = 3
+	return text.Richf("Used by %s.", text.SomeAsCode(users, named)).Markdown()
+}
+
+// LostFields warns, in Markdown, of the fields that a kind lacks in the version that users are told to move to.
+// isIncomplete says that not all fields were compared. It is "" if all were, and none is lost.
+func LostFields(paths []string, isIncomplete bool) string {
+	switch {
+	case len(paths) == 0 && isIncomplete:
+		return "The two versions are too large to compare in full, so check that the new one has the fields that you set."
+	case len(paths) == 0:
+		return ""
+	case isIncomplete:
+		return "That version lacks " + codeSpans(paths) + ", and perhaps other fields, so change more than the `apiVersion`."
+	}
+	return "That version lacks " + codeSpans(paths) + ", so change more than the `apiVersion`."
+}
+
+// GuideSummary is a guide's first paragraph, in Markdown, for the numbers of breaking and risky causes.
+func GuideSummary(breaking, risky int) string {
+	const howToRead = " Look up what you use below, or have `schemadiff impact` find the places in your own files."
+
+	breaks := text.Count(breaking, "breaking change")
+	switch {
+	case breaking > 0 && risky > 0:
+		return fmt.Sprintf("The schema has %s, and %d more that may affect you.", breaks, risky) + howToRead
+	case breaking > 0:
+		return "The schema has " + breaks + "." + howToRead
+	case risky > 0:
+		return "The schema has no breaking changes, but " + text.Count(risky, "change") + " that may affect you." + howToRead
+	}
+	return "The schema has no breaking changes."
+}
+
+// UnseenInGuide tells a guide's readers of the changes that no schema shows, and how to guard against them.
+func UnseenInGuide(unseen finding.Unseen) string {
+	return "Changes to " + string(unseen) + ", which the schema does not show. Read the plan before you apply."
 }

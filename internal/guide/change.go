@@ -1,0 +1,147 @@
+package guide
+
+import (
+	"cmp"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/changelog/entry"
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// mostListedUsers is the most users that a type's change is told for one by one. A type with more gets a section
+// of its own, which counts them. Otherwise the guide would grow with the number of types times that of their users.
+// The limit is above the number of kinds in a Kubernetes release, which all use ObjectMeta.
+const mostListedUsers = 100
+
+// change is a finding as the users of one owner meet it. A finding in a type that three resources use makes three changes.
+type change struct {
+	*finding.Finding
+	owner owner
+	// upgrade is nil where only one of the two releases has the finding's schema.
+	upgrade *upgrade
+	// remedy tells users what to do, in Markdown.
+	remedy string
+	// namesake is the path of a new field that may take the place of a removed one.
+	namesake string
+
+	// pathToType leads from the owner to the type that holds the finding. It is empty for a finding in the owner itself.
+	pathToType finding.Path
+	// lacksPath says that the owner uses the finding's type, but by no path that the guide can show.
+	lacksPath bool
+}
+
+// upgrade is both sides of one schema, with what the changes in that schema share.
+type upgrade struct {
+	*diff.Upgrade
+	routes               *routeFinder
+	oldFields, newFields *fieldIndex
+}
+
+// newUpgrade prepares a schema for the changes that are made of its findings.
+func newUpgrade(pair schemaPair, findings []finding.Finding) *upgrade {
+	return &upgrade{
+		Upgrade:   diff.NewUpgrade(pair.before, pair.after, findings),
+		routes:    newRouteFinder(pair, findings),
+		oldFields: newFieldIndex(pair.before),
+		newFields: newFieldIndex(pair.after),
+	}
+}
+
+// path leads from the owner to the changed field.
+func (c change) path() finding.Path { return c.pathToType.Join(c.Path) }
+
+// isToWholeOwner reports whether the change is to something that users declare, and not to one of its fields or types.
+func (c change) isToWholeOwner() bool {
+	return c.Path.IsEmpty() && c.Subject == c.owner.Key && !c.owner.isType()
+}
+
+// removesOwner reports whether the owner is gone, and not only renamed.
+func (c change) removesOwner() bool {
+	return c.isToWholeOwner() && c.Rule.Is(finding.Gone|finding.AboutStorage)
+}
+
+// changes turns the breaking and risky findings into changes, and keeps their order, which is worst first.
+func (g *Guide) changes() []change {
+	findings := g.Verdict.Findings
+	adviser := entry.NewAdviser(findings)
+
+	bySchema := lists.ByKey(findings, func(f finding.Finding) string { return f.Schema })
+	upgrades := map[string]*upgrade{}
+	for name, pair := range g.schemas {
+		upgrades[name] = newUpgrade(pair, bySchema[name])
+	}
+
+	var changes []change
+	for i := range findings {
+		f := &findings[i]
+		if f.Severity == finding.Safe {
+			continue
+		}
+		c := change{Finding: f, owner: owner{f.Schema, f.Subject}, upgrade: upgrades[f.Schema], namesake: adviser.Namesake(f)}
+		c.remedy = cmp.Or(c.warningOfLostFields(), adviser.Remedy(f))
+		changes = append(changes, c.forEachOwner()...)
+	}
+	return changes
+}
+
+// forEachOwner gives a change to the owners in whose sections readers will look for it. Nobody declares a type, so its
+// change goes to its users, unless they are too many. What has no section, such as an unused type, goes to the package.
+func (c change) forEachOwner() []change {
+	isInType := c.Subject.Kind == schema.KindType
+	hasUsers := isInType && len(c.UsedBy) > 0 && c.upgrade != nil
+
+	switch {
+	case hasUsers && len(c.UsedBy) <= mostListedUsers:
+		return c.forEachUser()
+	case hasUsers:
+		return []change{c}
+	case isInType, chapterOf(c.Subject.Kind) == generalChapter:
+		c.owner = owner{}
+	}
+	return []change{c}
+}
+
+// forEachUser repeats a type's change for the subjects that use the type in the change's direction: a new required
+// input does not concern a function that only returns the type. If no such subject is found, it is for all the users.
+func (c change) forEachUser() []change {
+	var all, concerned []change
+	for _, name := range c.UsedBy {
+		user := findSubject(c.upgrade.Old, schema.Key{Name: name})
+		route := c.upgrade.routes.from(user, c.Finding)
+
+		own := c.forUser(user, route)
+		all = append(all, own)
+		if route != nil {
+			concerned = append(concerned, own)
+		}
+	}
+
+	if len(concerned) == 0 {
+		return all
+	}
+	return concerned
+}
+
+// forUser is a type's change as one user of the type meets it. The route is nil where none was found.
+func (c change) forUser(user schema.Key, route *route) change {
+	c.owner.Key = user
+	c.lacksPath = route == nil || route.length > longestPath
+	if !c.lacksPath {
+		c.pathToType = route.path()
+	}
+	return c
+}
+
+// forExample is the change in an owner that users can declare. For one in a widely used type, that is the type's nearest user.
+func (c change) forExample() change {
+	if !c.owner.isType() {
+		return c
+	}
+	route := c.upgrade.routes.fromNearestUser(c.Finding)
+	if route == nil {
+		return c.forUser(schema.Key{}, nil)
+	}
+	return c.forUser(route.user, route)
+}

@@ -1,0 +1,58 @@
+package guide
+
+import (
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// The levels of the headings below the title.
+const (
+	chapterLevel = 2
+	sectionLevel = 3
+)
+
+// page collects the Markdown that stands below a guide's table of contents, and makes that table as it goes.
+type page struct {
+	body, contents strings.Builder
+	// anchors counts the headings so far that would have each anchor.
+	anchors map[string]int
+}
+
+// newPage is an empty page. The anchor of the table of contents is taken from the start.
+func newPage() *page { return &page{anchors: map[string]int{"contents": 1}} }
+
+// addHeading adds a heading and its line in the table of contents. It returns a Markdown link to the heading.
+func (p *page) addHeading(level int, title string) (link string) {
+	link = "[" + title + "](#" + p.newAnchor(title) + ")"
+	indent := strings.Repeat("  ", level-chapterLevel)
+	p.contents.WriteString(indent + "- " + link + "\n")
+
+	p.addLines(strings.Repeat("#", level) + " " + title)
+	return link
+}
+
+// notInAnchors matches what GitHub leaves out of a heading's anchor: entities and punctuation.
+var notInAnchors = regexp.MustCompile(`&#?\w+;|[^\pL\pN _-]`)
+
+// newAnchor is the anchor that GitHub gives the next heading with this title. One that is taken gets a number: "queue-1".
+func (p *page) newAnchor(title string) string {
+	anchor := notInAnchors.ReplaceAllString(strings.ToLower(title), "")
+	anchor = strings.ReplaceAll(anchor, " ", "-")
+
+	earlier := p.anchors[anchor]
+	p.anchors[anchor]++
+	if earlier == 0 {
+		return anchor
+	}
+	return fmt.Sprintf("%s-%d", anchor, earlier)
+}
+
+// addLines adds a paragraph, a code sample or the items of a list, after a blank line. With no lines it adds nothing.
+func (p *page) addLines(lines ...string) {
+	if len(lines) == 0 {
+		return
+	}
+	joined := strings.Join(lines, "\n")
+	p.body.WriteString("\n" + strings.TrimRight(joined, "\n") + "\n")
+}

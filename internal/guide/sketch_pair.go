@@ -1,0 +1,185 @@
+package guide
+
+import (
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// sketchPair is the sketches of one owner before and after the upgrade.
+type sketchPair struct {
+	before, after *sketch
+	upgrade       *upgrade
+	// renamed has the new paths of the fields that were renamed in a type, by their old paths.
+	// The upgrade knows such a field only by its type, and not by its path in the owner.
+	renamed map[finding.Path]finding.Path
+}
+
+// sketchChanges sketches an owner that has all the given changes, with whatever else it requires.
+// It is nil if the owner is gone without a successor, or requires too much to be shown.
+func sketchChanges(changes []change) *sketchPair {
+	successor, hasSuccessor := successorOfOwner(changes)
+	if !hasSuccessor {
+		return nil
+	}
+	role := schema.Inputs
+	if slices.ContainsFunc(changes, func(c change) bool { return c.Role == schema.Config }) {
+		role = schema.Config
+	}
+
+	u := changes[0].upgrade
+	p := &sketchPair{
+		before:  newSketch(u.oldFields, changes[0].owner.Key, role),
+		after:   newSketch(u.newFields, successor, role),
+		upgrade: u,
+		renamed: map[finding.Path]finding.Path{},
+	}
+	if p.before.root == nil || p.after.root == nil {
+		return nil
+	}
+
+	for _, c := range changes {
+		if !c.path().IsEmpty() {
+			p.show(c)
+		}
+	}
+	p.before.complete(finding.Path{}, p.after)
+	if p.before.isTooLarge() {
+		return nil
+	}
+
+	p.carryFieldsOver()
+	p.after.complete(finding.Path{}, nil)
+	if p.after.isTooLarge() {
+		return nil
+	}
+	return p
+}
+
+// successorOfOwner is what users declare after the upgrade, in place of the one owner of some changes:
+// the same subject, its new name, or the replacement for one that was removed. One that is gone may have none.
+func successorOfOwner(changes []change) (successor schema.Key, exists bool) {
+	key := changes[0].owner.Key
+	successor = changes[0].upgrade.Successor(finding.Place{Subject: key}).Subject
+
+	for _, c := range changes {
+		if !c.removesOwner() {
+			continue
+		}
+		switch {
+		case c.Change.Replacement == "":
+			return schema.Key{}, false
+		case key.Kind == schema.KindKind:
+			successor = inAPIVersion(key, c.Change.Replacement)
+		default:
+			successor.Name = c.Change.Replacement
+		}
+	}
+	return successor, true
+}
+
+// show adds a change of a field to both sketches, as the code of a user whom it concerns:
+// one who reads the field, leaves it out, gives it a value that is no longer taken, or just sets it.
+func (p *sketchPair) show(c change) {
+	oldPath := c.path()
+	isRenameInType := c.NewName() != "" && !c.pathToType.IsEmpty() && !c.Path.IsEmpty()
+	if isRenameInType {
+		p.renamed[oldPath] = p.newPath(oldPath.Parent()).Child(c.NewName())
+	}
+	newPath := p.pathToWriteInstead(c)
+
+	audience := c.Audience()
+	switch {
+	case c.Direction == schema.Output, c.Rule == finding.NestingChanged, audience == finding.WhoExposesIt:
+		p.showRead(oldPath, newPath)
+	case audience == finding.WhoLeavesItOut:
+		// Setting the field does not avert a harm that the upgrade itself does.
+		if !c.Rule.Is(finding.OnUpgrade) {
+			p.before.leaveOut(oldPath)
+			p.after.set(newPath)
+		}
+	case audience == finding.WhoHasAnOldValue:
+		p.showLostValue(oldPath, newPath)
+	case audience == finding.WhoReadsIt, audience == finding.WhoStoresIt:
+		// What these users write stays as it is.
+	case p.before.canSet(oldPath):
+		p.before.set(oldPath)
+		p.after.set(newPath)
+	}
+}
+
+// pathToWriteInstead is the field that takes the place of a changed one:
+// the replacement that the schema names, a new field of a like name, or else the field itself.
+func (p *sketchPair) pathToWriteInstead(c change) finding.Path {
+	own := p.newPath(c.path())
+	switch {
+	case c.Rule.Is(finding.Gone) && c.Change.Replacement != "":
+		return own.Parent().Child(c.Change.Replacement)
+	case c.namesake != "":
+		return c.pathToType.Join(finding.ParsePath(c.namesake))
+	}
+	return own
+}
+
+// newPath is a field's path after the upgrade, which differs from the old one where the field or one around it was renamed.
+func (p *sketchPair) newPath(old finding.Path) finding.Path {
+	for outer := old; !outer.IsEmpty(); outer = outer.Parent() {
+		if newOuter, isRenamed := p.renamed[outer]; isRenamed {
+			rest := old.Names()[len(outer.Names()):]
+			return newOuter.Join(finding.PathOf(rest...))
+		}
+	}
+	return p.upgrade.Successor(finding.Place{Subject: p.before.key, Path: old}).Path
+}
+
+// showRead has both sketches read an output. One that is gone is only read before. Where it is an object, they read
+// a plain field that it has on both sides, since only that shows a list turning into a single value: queue.retry[0].count.
+func (p *sketchPair) showRead(oldPath, newPath finding.Path) {
+	was := p.before.wayToOutput(oldPath)
+	is := p.after.wayToOutput(newPath)
+	if was == nil {
+		return
+	}
+	if is == nil {
+		p.before.reads = append(p.before.reads, was)
+		return
+	}
+
+	oldObject := p.before.typeAtEnd(was)
+	newObject := p.after.typeAtEnd(is)
+	common := p.before.side.pickPlainField(oldObject, func(field *schema.Field) bool { return newObject.Field(field.Name) != nil })
+	if common != nil {
+		was = append(was, common)
+		is = append(is, newObject.Field(common.Name))
+	}
+	p.before.reads = append(p.before.reads, was)
+	p.after.reads = append(p.after.reads, is)
+}
+
+// showLostValue sets a field, in the old sketch, to the first value that its enum has lost. It does nothing if there is none.
+func (p *sketchPair) showLostValue(oldPath, newPath finding.Path) {
+	newEnum := p.after.enumAt(newPath)
+	if len(newEnum) == 0 || !p.before.canSet(oldPath) {
+		return
+	}
+	for _, member := range p.before.enumAt(oldPath) {
+		if !schema.InEnum(newEnum, member.Value) {
+			p.before.set(oldPath)
+			p.before.values[oldPath] = member.Value
+			return
+		}
+	}
+}
+
+// carryFieldsOver sets in the new sketch whatever the old one sets and the new side
+// still takes, with the same values if they fit, so that the two differ only where they have to.
+func (p *sketchPair) carryFieldsOver() {
+	for _, oldPath := range p.before.setPaths() {
+		newPath := p.newPath(oldPath)
+		if p.after.canSet(newPath) {
+			p.after.set(newPath)
+			p.after.keepValue(newPath, p.before.valueAt(oldPath))
+		}
+	}
+}

@@ -1,0 +1,64 @@
+package guide
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+)
+
+// topic is the changes that are told together, as one list with one example:
+// those that several owners share, or those that only one owner has.
+type topic []change
+
+// owners lists the owners of the topic's changes, each once.
+func (t topic) owners() []owner { return lists.Distinct(t, func(c change) owner { return c.owner }) }
+
+// breaksWholeOwners reports whether the topic is of owners that break as a whole, such as removed resources.
+func (t topic) breaksWholeOwners() bool {
+	return t[0].isToWholeOwner() && t[0].Severity == finding.Breaking
+}
+
+// topicsOf groups changes into topics. Each cause is in one topic, along with the other causes
+// of its rule that concern just the same owners: two fields that are removed from the same three resources, for example.
+func topicsOf(changes []change) []topic {
+	var topics []topic
+	for _, causes := range lists.Groups(groupByCause(changes), topicKey) {
+		t := slices.Concat(causes...)
+		// The first owner is the one that the title and the example show, so a resource goes before its data source.
+		slices.SortStableFunc(t, func(a, b change) int {
+			return cmp.Compare(chapterOf(a.owner.Kind), chapterOf(b.owner.Kind))
+		})
+		topics = append(topics, t)
+	}
+	return topics
+}
+
+// groupByCause groups the changes that come of one edit. Where one rule befalls several owners as a whole, as when
+// ten resources are removed, those changes make one group too, since a list of them reads better than ten sections.
+func groupByCause(changes []change) [][]change {
+	const fewestInAList = 3
+
+	wholeOwners := map[finding.RuleID]int{}
+	for _, c := range changes {
+		if c.isToWholeOwner() {
+			wholeOwners[c.Rule]++
+		}
+	}
+
+	return lists.Groups(changes, func(c change) string {
+		if c.isToWholeOwner() && wholeOwners[c.Rule] >= fewestInAList {
+			return string(c.Rule)
+		}
+		return c.Cause
+	})
+}
+
+// topicKey is the same for the causes that belong in one topic, which are those with the same rule and the same owners.
+func topicKey(cause []change) string {
+	owners := topic(cause).owners()
+	slices.SortFunc(owners, owner.compare)
+	return fmt.Sprint(cause[0].Rule, cause[0].isToWholeOwner(), owners)
+}
