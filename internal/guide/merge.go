@@ -1,93 +1,17 @@
 package guide
 
 import (
-	"crypto/sha256"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 )
 
-// A guide ends in a record of the blocks that were generated. Whatever else is in the file is a person's,
-// so nobody has to keep to markers.
-const (
-	recordLead        = "<!-- schemarelease:guide "
-	recordExplanation = " Edit freely. This line tells relbot guide which parts it wrote: "
-)
-
-// record is the last line of a guide, and the IDs of the blocks that it lists.
-type record struct {
-	line string
-	ids  map[string]bool
-}
-
-var recordLine = regexp.MustCompile(`^<!-- schemarelease:guide [^>]*?:((?: [0-9a-f]+)*) *-->`)
-
-// block is a heading, a paragraph, a list item, a code sample or a whole example.
-type block struct {
-	text string
-	kind markdown.Kind
-	// above is the block that this one stood directly under, with no blank line.
-	above *block
-	// id is empty for what a person wrote. heading is the generated one that the block stands under, or is.
-	id      string
-	heading *block
-}
-
-func (b *block) isTitle() bool { return b.kind == markdown.Heading && strings.HasPrefix(b.text, "# ") }
-
-// withWholeExamples makes one block of each before and after, whose labels are the same everywhere.
-func withWholeExamples(lines []string, found []markdown.Block) (joined []markdown.Block) {
-	for ; len(found) > 0; found = found[1:] {
-		b := found[0]
-		if len(found) > 3 && lines[b.Start] == beforeLabel && lines[found[2].Start] == afterLabel {
-			b.End, found = found[3].End, found[3:]
-		}
-		joined = append(joined, b)
-	}
-	return joined
-}
-
-// blocksOf divides a guide, and gives an ID to each block that isGenerated takes for one of its own.
-func blocksOf(lines []string, isGenerated func(id string) bool) (blocks []*block) {
-	var heading *block
-	seen, end := map[string]int{}, -1
-	for _, found := range withWholeExamples(lines, markdown.Blocks(lines)) {
-		b := &block{text: strings.Join(lines[found.Start:found.End], "\n"), kind: found.Kind}
-		if found.Start == end {
-			b.above = blocks[len(blocks)-1]
-		}
-		// The title names the releases, which change, and so nothing stands under it.
-		opens, identity := b.kind == markdown.Heading && !b.isTitle(), b.words()
-		if !opens && heading != nil {
-			identity = heading.id + identity
-		}
-		id := fmt.Sprintf("%.4x", sha256.Sum256(fmt.Append(nil, identity, seen[identity])))
-		if seen[identity]++; isGenerated(id) {
-			b.id = id
-		}
-		if opens && b.id != "" {
-			heading = b
-		}
-		b.heading, blocks, end = heading, append(blocks, b), found.End
-	}
-	return blocks
-}
-
-var bullet = regexp.MustCompile(`(?m)^ *[*+] `)
-
-// words are a block's text, less what formatters change.
-func (b *block) words() string {
-	return strings.Join(strings.Fields(strings.NewReplacer("_", "*", `\`, "").Replace(bullet.ReplaceAllString(b.text, "- "))), " ")
-}
-
-// Into is an earlier guide with its generated parts brought up to date. What people added, edited
-// or moved stays as it is, and what they deleted stays out. The remarks say what they should look at.
-// It refuses the guide for another range.
+// Into merges the guide into the file of an earlier one, which may be empty, and returns the new content. The generated parts
+// are brought up to date. What people added, edited or moved stays as it is, and what they deleted stays out.
+// The remarks say what they should look at. It refuses a file that is the guide for another range, unless Replaces is set.
 func (g *Guide) Into(name string, earlier []byte) (merged []byte, remarks []string, err error) {
 	file, err := edit.Parse(earlier)
 	if err != nil {
@@ -96,127 +20,160 @@ func (g *Guide) Into(name string, earlier []byte) (merged []byte, remarks []stri
 	if err := file.CheckConflicts(name); err != nil {
 		return nil, nil, err
 	}
-	fresh := blocksOf(strings.Split(g.Markdown(), "\n"), func(string) bool { return true })
-	lines, recorded := withoutRecord(strings.Split(file.Text(), "\n"))
-	m := &merger{recorded: recorded.ids, isFresh: map[string]bool{}}
-	lastLine := recordLead + g.span.inRecord() + recordExplanation
-	for _, b := range fresh {
-		m.isFresh[b.id] = true
-		lastLine += b.id + " "
+
+	lines, recorded := cutRecord(strings.Split(file.Text(), "\n"))
+	fresh := parseBlocks(strings.Split(g.Markdown(), "\n"), func(string) bool { return true })
+	m := newMerger(lines, recorded.ids, fresh)
+	if m.hasObsoleteIDs() && !g.Replaces {
+		if err := g.requireSameSpan(name, recorded); err != nil {
+			return nil, nil, err
+		}
 	}
-	if err := g.requireSameSpan(name, recorded, m.isFresh); err != nil {
-		return nil, nil, err
-	}
-	m.blocks = blocksOf(lines, func(id string) bool { return m.recorded[id] || m.isFresh[id] })
-	m.addNew(fresh)
-	m.dropStale()
-	written, err := edit.Parse([]byte(joined(m.blocks) + "\n\n" + lastLine + "-->\n"))
+
+	m.addNewBlocks()
+	body := joinBlocks(m.withoutObsoleteBlocks())
+
+	written, err := edit.Parse([]byte(body + "\n\n" + recordLine(g.span, fresh) + "\n"))
 	if err != nil {
 		return nil, nil, err
 	}
 	written.SaveLike(file)
-	return written.Bytes(), m.remarks, nil
+	return written.Bytes(), lists.Without(m.remarks, nil), nil
 }
 
-func withoutRecord(lines []string) (rest []string, recorded record) {
-	recorded.ids = map[string]bool{}
-	for _, line := range lines {
-		if match := recordLine.FindStringSubmatch(line); match != nil {
-			recorded.line = match[0]
-			for _, id := range strings.Fields(match[1]) {
-				recorded.ids[id] = true
-			}
-			line = line[len(match[0]):]
-		}
-		rest = append(rest, line)
-	}
-	return rest, recorded
-}
-
-// merger edits a file's blocks.
+// merger brings the blocks of a file up to date. It is a three-way merge, of which the common ancestor is known only by its IDs.
 type merger struct {
-	blocks []*block
-	// recorded has the IDs that the last run generated, and isFresh those that this one does.
-	recorded, isFresh map[string]bool
-	remarks           []string
+	// fresh is the blocks that this run generates.
+	fresh []*block
+	// isFresh has their IDs, and isRecorded has those of the blocks that the last run generated.
+	isFresh, isRecorded map[string]bool
+
+	// top is an empty block above the file's first. The blocks are linked, so that adding one does not move the rest.
+	top *block
+	// inFile has the file's generated blocks by their IDs.
+	inFile map[string]*block
+
+	// remarks may hold one several times.
+	remarks []string
 }
 
-// find is the place of a block that the file has. Most stand soon after the last one that was found.
-func (m *merger) find(b *block, last int) int {
-	isIt := func(other *block) bool { return other.id == b.id }
-	if at := slices.IndexFunc(m.blocks[last+1:], isIt); at >= 0 {
-		return last + 1 + at
-	}
-	return slices.IndexFunc(m.blocks, isIt)
-}
-
-func (m *merger) isStale(b *block) bool { return b.id != "" && !m.isFresh[b.id] }
-
-func (m *merger) remark(format string, heading *block) {
-	m.remarks = lists.Union(m.remarks, fmt.Sprintf(format, strings.TrimLeft(heading.text, "# ")))
-}
-
-// addNew puts each block that was not generated before after the one that it follows.
-func (m *merger) addNew(fresh []*block) {
-	last, has := -1, map[string]bool{}
-	for _, b := range m.blocks {
-		has[b.id] = true
-	}
+// newMerger prepares to merge fresh blocks into the lines of a file, whose record lists the given IDs.
+func newMerger(lines []string, isRecorded map[string]bool, fresh []*block) *merger {
+	m := &merger{fresh: fresh, isFresh: map[string]bool{}, isRecorded: isRecorded, top: &block{}, inFile: map[string]*block{}}
 	for _, b := range fresh {
+		m.isFresh[b.id] = true
+	}
+
+	last := m.top
+	for _, b := range parseBlocks(lines, func(id string) bool { return m.isRecorded[id] || m.isFresh[id] }) {
+		m.insertAfter(last, b)
+		last = b
+	}
+	return m
+}
+
+// insertAfter adds a block to the file, directly after one that is in it.
+func (m *merger) insertAfter(previous, b *block) {
+	b.next = previous.next
+	previous.next = b
+	if b.isGenerated() {
+		m.inFile[b.id] = b
+	}
+}
+
+// blocks lists the file's blocks as they stand.
+func (m *merger) blocks() []*block {
+	var blocks []*block
+	for b := m.top.next; b != nil; b = b.next {
+		blocks = append(blocks, b)
+	}
+	return blocks
+}
+
+// isObsolete reports whether an ID is of a block that the last run generated, and this one does not.
+func (m *merger) isObsolete(id string) bool { return m.isRecorded[id] && !m.isFresh[id] }
+
+// hasObsoleteIDs reports whether the last run generated anything that this one does not. If not, the merge can lose nothing.
+func (m *merger) hasObsoleteIDs() bool {
+	for id := range m.isRecorded {
+		if m.isObsolete(id) {
+			return true
+		}
+	}
+	return false
+}
+
+// remarkf notes something that people should look at.
+func (m *merger) remarkf(format string, args ...any) {
+	m.remarks = append(m.remarks, fmt.Sprintf(format, args...))
+}
+
+// addNewBlocks adds the blocks that no run has generated before, each after the generated block that it follows in the guide.
+func (m *merger) addNewBlocks() {
+	previous := m.top
+	for _, b := range m.fresh {
 		switch {
-		case has[b.id]:
-			last = m.find(b, last)
-		case m.recorded[b.id]:
-		case b.heading != nil && b.heading != b && !has[b.heading.id]:
-			m.remark("The section %s was edited or deleted by hand, so what is new in it is left out.", b.heading)
-		case b.isTitle() && len(m.recorded) > 0 && !slices.ContainsFunc(m.blocks, func(old *block) bool { return old.isTitle() && old.id != "" }):
+		case m.inFile[b.id] != nil:
+			previous = m.inFile[b.id]
+		case m.isRecorded[b.id]:
+			// A person has edited or deleted it.
+		case b.isTitle() && m.hasLostItsTitle():
+			// A person has edited or deleted the title for an earlier version number.
+		case b.heading != nil && !b.opensSection() && m.inFile[b.heading.id] == nil:
+			m.remarkf("The section %s was edited or deleted by hand, so what is new in it is left out.", b.heading.headingText())
 		default:
-			last = m.placeFor(b, last)
-			m.blocks, has[b.id] = slices.Insert(m.blocks, last, b), true
+			m.insertAfter(m.placeFor(b, previous), b)
+			previous = b
 		}
 	}
 }
 
-// placeFor is behind the stale block that a new one replaces or, for a heading, at the end of the section. last is where the one before it is.
-func (m *merger) placeFor(b *block, last int) int {
-	opens, end := b.heading == b, last+1
-	for ; end < len(m.blocks); end++ {
-		if old := m.blocks[end]; opens && old.heading == old || !opens && old.id != "" {
-			break
-		}
+// hasLostItsTitle reports whether a run has written the file, and its generated title is no longer there.
+func (m *merger) hasLostItsTitle() bool {
+	isGeneratedTitle := func(b *block) bool { return b.isTitle() && b.isGenerated() }
+	return len(m.isRecorded) > 0 && !slices.ContainsFunc(m.blocks(), isGeneratedTitle)
+}
+
+// placeFor is the block of the file after which a new one goes. previous is the one that it follows in the generated guide.
+// The place is chosen so that what people wrote stays with the blocks that they wrote it for.
+func (m *merger) placeFor(b, previous *block) *block {
+	if b.opensSection() {
+		return lastBefore(previous, (*block).opensSection)
 	}
+
+	endOfTheirs := lastBefore(previous, (*block).isGenerated)
+	following := endOfTheirs.next
 	switch {
-	case !opens && end < len(m.blocks) && m.isStale(m.blocks[end]) && m.blocks[end].heading != m.blocks[end]:
-		return end + 1
-	case opens || last < 0:
-		return end // What people put at the top of the file stays there.
+	case following != nil && m.isObsolete(following.id) && !following.opensSection():
+		// The new block most likely replaces the obsolete one, so it takes that one's place.
+		return following
+	case previous == m.top:
+		// What people put at the top of the file stays there.
+		return endOfTheirs
 	}
-	return last + 1
+	return previous
 }
 
-// dropStale takes out what is no longer generated, except a heading that a person has written under.
-func (m *merger) dropStale() {
+// lastBefore goes down the file from a block, and gives the last one before the next that isEnd accepts, or else the file's last.
+func lastBefore(start *block, isEnd func(*block) bool) *block {
+	last := start
+	for last.next != nil && !isEnd(last.next) {
+		last = last.next
+	}
+	return last
+}
+
+// withoutObsoleteBlocks lists the file's blocks, less those that are no longer generated.
+// A heading under which a person has written stays, so that their words do not end up in the section above.
+func (m *merger) withoutObsoleteBlocks() []*block {
+	blocks := m.blocks()
+
 	isWrittenUnder := map[*block]bool{}
-	for _, b := range m.blocks {
-		if b.id == "" && b.heading != nil && m.isStale(b.heading) {
+	for _, b := range blocks {
+		if !b.isGenerated() && b.heading != nil && m.isObsolete(b.heading.id) {
 			isWrittenUnder[b.heading] = true
-			m.remark("The section %s is no longer generated. What was added to it is kept.", b.heading)
+			m.remarkf("The section %s is no longer generated. What was added to it is kept.", b.heading.headingText())
 		}
 	}
-	m.blocks = slices.DeleteFunc(m.blocks, func(b *block) bool { return m.isStale(b) && !isWrittenUnder[b] })
-}
-
-func joined(blocks []*block) string {
-	var out strings.Builder
-	for i, b := range blocks {
-		switch {
-		case i == 0:
-		case b.above == blocks[i-1], b.kind == markdown.Item && blocks[i-1].kind == markdown.Item && (b.id != "" || b.above != nil):
-			out.WriteString("\n")
-		default:
-			out.WriteString("\n\n")
-		}
-		out.WriteString(b.text)
-	}
-	return out.String()
+	return lists.Reject(blocks, func(b *block) bool { return m.isObsolete(b.id) && !isWrittenUnder[b] })
 }

@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"fmt"
-	"net/url"
-	"regexp"
 
 	"github.com/schemarelease/schemarelease/internal/release/history"
 	"github.com/schemarelease/schemarelease/internal/release/plan"
@@ -21,35 +19,7 @@ type span struct {
 	to string
 }
 
-// spanOfReleases is the range of a plan.
-func spanOfReleases(p *plan.Plan) span {
-	start, _ := versioning.ParseTag(p.Start.Name)
-	return span{from: cmp.Or(spelt(start), fmt.Sprintf("%.12s", p.Start.Commit)), to: spelt(p.Version)}
-}
-
-// spelt writes a version in one way, however its tag or its file does. It is empty for the zero Tag.
-func spelt(version versioning.Tag) string {
-	if !version.Exists() {
-		return ""
-	}
-	return "v" + version.Version.String()
-}
-
-// spanOfSources is the range between two SOURCE arguments. old is the schema in the first.
-func spanOfSources(before, after string, old *schema.Schema) span {
-	s := span{from: spelt(history.VersionIn(before)), to: spelt(history.VersionIn(after))}
-	if s.from != "" && s.from != s.to {
-		return s
-	}
-
-	hash := sha256.New()
-	for _, key := range old.Keys() {
-		hash.Write(old.Entries[key].Value.Raw)
-	}
-	s.from = fmt.Sprintf("%.6x", hash.Sum(nil))
-	return s
-}
-
+// String names the range in an error message.
 func (s span) String() string {
 	if s.to == "" {
 		return "the changes since " + s.from
@@ -57,77 +27,81 @@ func (s span) String() string {
 	return s.from + " to " + s.to
 }
 
-var recordedSpan = regexp.MustCompile(`^<!-- schemarelease:guide from=(\S+) to=(\S*) `)
-
-// inRecord is the span as the guide's last line holds it.
-func (s span) inRecord() string {
-	return "from=" + url.QueryEscape(s.from) + " to=" + url.QueryEscape(s.to)
+// spanOfReleases is the range of a plan. A start that is no release is named by its commit.
+func spanOfReleases(p *plan.Plan) span {
+	start, _ := versioning.ParseTag(p.Start.Name)
+	shortCommit := fmt.Sprintf("%.12s", p.Start.Commit)
+	return span{from: cmp.Or(canonicalVersion(start), shortCommit), to: canonicalVersion(p.Version)}
 }
 
-// spanIn reads the span in a guide's record, if that has one.
-func spanIn(record string) (s span, found bool) {
-	match := recordedSpan.FindStringSubmatch(record)
-	if match == nil {
-		return span{}, false
+// spanOfSources is the range between two SOURCE arguments, by the versions in their names.
+// Where those do not tell the start, it is named by a hash of old, the schema in the first source.
+func spanOfSources(before, after string, old *schema.Schema) span {
+	from := canonicalVersion(history.VersionIn(before))
+	to := canonicalVersion(history.VersionIn(after))
+	if from != "" && from != to {
+		return span{from: from, to: to}
 	}
-	// What a person has garbled reads as empty, and so as another range.
-	s.from, _ = url.QueryUnescape(match[1])
-	s.to, _ = url.QueryUnescape(match[2])
-	return s, true
+
+	hash := sha256.New()
+	for _, key := range old.Keys() {
+		hash.Write(old.Entries[key].Value.Raw)
+	}
+	return span{from: fmt.Sprintf("%.6x", hash.Sum(nil)), to: to}
 }
 
-// spanByTitle recovers the span of a record that lists only IDs, as those of format version 1 do. The title's ID
-// is among them even if the title has been edited since, so it tries each title that this guide could have had.
-func (g *Guide) spanByTitle(recorded map[string]bool) (s span, found bool) {
-	if g.From == "" {
-		return span{}, false // Such a title names no releases.
+// canonicalVersion writes a version as v1.2.3, however its tag or its file spells it. It is empty for the zero Tag.
+func canonicalVersion(version versioning.Tag) string {
+	if !version.Exists() {
+		return ""
 	}
-	ends := []string{g.To}
-	if start, isRelease := versioning.ParseTag(g.From); isRelease {
-		ends = append(ends, start.Next(versioning.BumpPatch).Name, start.Next(versioning.BumpMinor).Name, start.Next(versioning.BumpMajor).Name)
-	}
-	for _, end := range ends {
-		title := blocksOf([]string{titleOf(g.From, end)}, func(id string) bool { return recorded[id] })[0]
-		switch {
-		case title.id != "" && end == g.To:
-			return g.span, true
-		case title.id != "":
-			version, _ := versioning.ParseTag(end)
-			return span{from: g.span.from, to: spelt(version)}, true
-		}
-	}
-	return span{}, false
+	return "v" + version.Version.String()
 }
 
-// requireSameSpan refuses to update a file whose generated parts are for another range.
-// fresh has the IDs of the blocks that this guide generates.
-func (g *Guide) requireSameSpan(name string, earlier record, fresh map[string]bool) error {
-	losesNothing := true
-	for id := range earlier.ids {
-		losesNothing = losesNothing && fresh[id]
-	}
-	if losesNothing || g.Replaces {
-		return nil
-	}
+// requireSameSpan gives an error unless a file's record shows that it was written for this guide's range.
+func (g *Guide) requireSameSpan(name string, recorded record) error {
 	const waysOut = "Give this guide another --output, or add --replace to turn that file into it"
 
-	was, found := spanIn(earlier.line)
-	if !found {
-		was, found = g.spanByTitle(earlier.ids)
+	earlier := recorded.span
+	if earlier == nil {
+		earlier = g.spanByTitle(recorded.ids)
 	}
-	switch {
-	case !found:
+	if earlier == nil {
 		return fmt.Errorf("%s does not show that it is the guide for %s, and is left as it is. %s", name, g.span, waysOut)
-	case was.from != g.span.from, !g.takesThePlaceOf(was.to):
-		return fmt.Errorf("%s is the guide for %s, not for %s, and is left as it is. %s", name, was, g.span, waysOut)
+	}
+	if earlier.from != g.span.from || !g.endsAtSameRelease(earlier.to) {
+		return fmt.Errorf("%s is the guide for %s, not for %s, and is left as it is. %s", name, earlier, g.span, waysOut)
 	}
 	return nil
 }
 
-// takesThePlaceOf reports whether the guide's end is the release that an earlier run called by a version.
-// A release's number can change until it is tagged, and a candidate leads to its release.
-func (g *Guide) takesThePlaceOf(version string) bool {
-	was, hadVersion := versioning.ParseTag(version)
+// spanByTitle recovers the range of a record that lists only IDs, as those of earlier releases do. The title's ID is among
+// them even if the title has been edited since, so it tries each title that this guide could have had. It is nil if none fits.
+func (g *Guide) spanByTitle(isRecorded map[string]bool) *span {
+	if g.From == "" {
+		return nil // Such a title names no releases.
+	}
+	wasTitled := func(to string) bool { return isRecorded[blockID(wordsOf(titleOf(g.From, to)), 0)] }
+	if wasTitled(g.To) {
+		return &g.span
+	}
+
+	start, isRelease := versioning.ParseTag(g.From)
+	if !isRelease {
+		return nil
+	}
+	for _, bump := range []versioning.Bump{versioning.BumpPatch, versioning.BumpMinor, versioning.BumpMajor} {
+		if next := start.Next(bump); wasTitled(next.Name) {
+			return &span{from: g.span.from, to: canonicalVersion(next)}
+		}
+	}
+	return nil
+}
+
+// endsAtSameRelease reports whether the guide ends at the release for which an earlier run recorded a version.
+// The two versions may differ, since a release's number can change until it is tagged, and a candidate leads to its release.
+func (g *Guide) endsAtSameRelease(recordedVersion string) bool {
+	was, hadVersion := versioning.ParseTag(recordedVersion)
 	is, hasVersion := versioning.ParseTag(g.span.to)
 	switch {
 	case !hadVersion:
@@ -138,9 +112,14 @@ func (g *Guide) takesThePlaceOf(version string) bool {
 		return true
 	case was.IsPrerelease() && versioning.Core(was.Version).Equal(versioning.Core(is.Version)):
 		return was.Version.LessThan(is.Version)
-	case g.releases == nil || g.releases.Find(was.With(versioning.Core(was.Version))).Exists():
+	}
+
+	// Only a repository's tags can show that the earlier number was never released.
+	if g.releases == nil {
 		return false
 	}
-	// An untagged version may fall again when a break is undone. It does not fall to a release that is out.
-	return was.Version.LessThan(is.Version) || !g.releases.Find(is).Exists() || g.endsAtHead
+	wasReleased := g.releases.Find(was.With(versioning.Core(was.Version))).Exists()
+	// The number of an untagged release falls again when a break is undone, but not to that of a past release.
+	isPastRelease := !was.Version.LessThan(is.Version) && g.releases.Find(is).Exists() && !g.endsAtHead
+	return !wasReleased && !isPastRelease
 }

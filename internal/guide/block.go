@@ -1,0 +1,133 @@
+package guide
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"regexp"
+	"strconv"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/markdown"
+)
+
+// block is the unit in which a guide's file is updated: a heading, a paragraph, a list item, a code sample or a whole example.
+type block struct {
+	text string
+	kind markdown.Kind
+	// id is that of a block which was generated and is unedited. It is empty for what a person wrote or edited.
+	id string
+	// repeats counts the earlier blocks with the same words under the same heading. It keeps their IDs apart.
+	repeats int
+
+	// heading is the generated heading that the block stands under, or the block itself if it is one.
+	heading *block
+	// above is the block that this one stood directly below, with no blank line between them.
+	above *block
+	// next is the block that follows this one while a file is being merged.
+	next *block
+}
+
+// isGenerated reports whether the block is as some run wrote it, and so no person's.
+func (b *block) isGenerated() bool { return b.id != "" }
+
+// isTitle reports whether the block is a heading of the first level.
+func (b *block) isTitle() bool { return b.kind == markdown.Heading && strings.HasPrefix(b.text, "# ") }
+
+// opensSection reports whether the block is a generated heading below the title.
+func (b *block) opensSection() bool { return b.heading == b }
+
+// headingText is a heading without the marks that give its level.
+func (b *block) headingText() string { return strings.TrimLeft(b.text, "# ") }
+
+// parseBlocks divides the lines of a guide into blocks. A block is given its ID only if isGenerated accepts that ID.
+func parseBlocks(lines []string, isGenerated func(id string) bool) []*block {
+	var blocks []*block
+	var heading *block
+	counts := map[string]int{}
+
+	extents := joinExamples(lines, markdown.Blocks(lines))
+	for i, extent := range extents {
+		b := &block{text: strings.Join(lines[extent.Start:extent.End], "\n"), kind: extent.Kind}
+		if i > 0 && extents[i-1].End == extent.Start {
+			b.above = blocks[i-1]
+		}
+
+		// The title names the releases, which change from run to run, so nothing counts as standing under it.
+		isHeading := b.kind == markdown.Heading && !b.isTitle()
+		content := wordsOf(b.text)
+		if !isHeading && heading != nil {
+			content = heading.id + content
+		}
+		b.repeats = counts[content]
+		counts[content]++
+
+		if id := blockID(content, b.repeats); isGenerated(id) {
+			b.id = id
+		}
+		if isHeading && b.isGenerated() {
+			heading = b
+		}
+		b.heading = heading
+		blocks = append(blocks, b)
+	}
+	return blocks
+}
+
+// blockID is a short hash that stands for a block in a guide's record. The content is the block's words, after the ID
+// of its heading unless it is a heading itself. Released guides hold these IDs, so how they are made must not change.
+func blockID(content string, repeats int) string {
+	return fmt.Sprintf("%.4x", sha256.Sum256([]byte(content+strconv.Itoa(repeats))))
+}
+
+var (
+	otherBullets      = regexp.MustCompile(`(?m)^ *[*+] `)
+	emphasisAndEscape = strings.NewReplacer("_", "*", `\`, "")
+)
+
+// wordsOf is a block's text without what Markdown formatters change: bullets, marks of emphasis, escapes and line breaks.
+// A guide that has only been through a formatter therefore does not count as edited.
+func wordsOf(text string) string {
+	text = otherBullets.ReplaceAllString(text, "- ")
+	text = emphasisAndEscape.Replace(text)
+	return strings.Join(strings.Fields(text), " ")
+}
+
+// joinExamples makes one block of the four that each example consists of: two labels, each with its code.
+// The labels are the same in all examples, and half of an example is of no use, so it is kept or replaced as a whole.
+func joinExamples(lines []string, extents []markdown.Block) []markdown.Block {
+	const blocksInExample = 4
+
+	var joined []markdown.Block
+	for len(extents) > 0 {
+		length := 1
+		if len(extents) >= blocksInExample && lines[extents[0].Start] == beforeLabel && lines[extents[2].Start] == afterLabel {
+			length = blocksInExample
+		}
+		joined = append(joined, markdown.Block{Kind: extents[0].Kind, Start: extents[0].Start, End: extents[length-1].End})
+		extents = extents[length:]
+	}
+	return joined
+}
+
+// joinBlocks is the text of a list of blocks, with no line break at its end.
+func joinBlocks(blocks []*block) string {
+	var out strings.Builder
+	for i, b := range blocks {
+		if i > 0 {
+			out.WriteString(separator(blocks[i-1], b))
+		}
+		out.WriteString(b.text)
+	}
+	return out.String()
+}
+
+// separator is what stands between two blocks. That is a blank line, unless they had none
+// before or are items of one list. A person's item that had a blank line above it keeps that.
+func separator(first, second *block) string {
+	areItems := first.kind == markdown.Item && second.kind == markdown.Item
+	wasSetApart := !second.isGenerated() && second.above == nil
+	if second.above == first || areItems && !wasSetApart {
+		return "\n"
+	}
+	return "\n\n"
+}

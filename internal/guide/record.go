@@ -1,0 +1,65 @@
+package guide
+
+import (
+	"net/url"
+	"regexp"
+	"strings"
+)
+
+// record is the comment at the end of a guide's file, which lists the blocks that were generated.
+// Whatever else is in the file is a person's, so nobody has to keep their edits between markers.
+type record struct {
+	// ids are those of all the blocks that the last run generated, whether or not they are still in the file.
+	ids map[string]bool
+	// span is nil in a record from a release that did not write one.
+	span *span
+}
+
+// recordStart is how the line of a record begins.
+const recordStart = "<!-- schemarelease:guide "
+
+var (
+	recordedIDs  = regexp.MustCompile(`^` + recordStart + `[^>]*?:((?: [0-9a-f]+)*) *-->`)
+	recordedSpan = regexp.MustCompile(`^` + recordStart + `from=(\S+) to=(\S*) `)
+)
+
+// recordLine writes the record for a guide's range and its generated blocks.
+func recordLine(s span, generated []*block) string {
+	var line strings.Builder
+	line.WriteString(recordStart + "from=" + url.QueryEscape(s.from) + " to=" + url.QueryEscape(s.to))
+	line.WriteString(" Edit freely. This line tells relbot guide which parts it wrote: ")
+	for _, b := range generated {
+		line.WriteString(b.id + " ")
+	}
+	line.WriteString("-->")
+	return line.String()
+}
+
+// cutRecord takes the record out of a guide's lines, wherever it stands. A file without one has an empty record.
+func cutRecord(lines []string) (rest []string, found record) {
+	found.ids = map[string]bool{}
+	for _, line := range lines {
+		if match := recordedIDs.FindStringSubmatch(line); match != nil {
+			comment := match[0]
+			for _, id := range strings.Fields(match[1]) {
+				found.ids[id] = true
+			}
+			found.span = spanInRecord(comment)
+			line = strings.TrimPrefix(line, comment)
+		}
+		rest = append(rest, line)
+	}
+	return rest, found
+}
+
+// spanInRecord reads the range of releases in a record's comment. It is nil if the comment has none.
+func spanInRecord(comment string) *span {
+	match := recordedSpan.FindStringSubmatch(comment)
+	if match == nil {
+		return nil
+	}
+	// An end that a person has garbled reads as empty.
+	from, _ := url.QueryUnescape(match[1])
+	to, _ := url.QueryUnescape(match[2])
+	return &span{from: from, to: to}
+}
