@@ -63,7 +63,6 @@ func expectEachChangeNamed(t *testing.T, findings []finding.Finding, written str
 
 var (
 	headingLine = regexp.MustCompile(`(?m)^###? (.*)$`)
-	linkInPage  = regexp.MustCompile(`\]\(#([^)]*)\)`)
 	examplePair = regexp.MustCompile("(?s)Before:\n\n```\\w+\n(.*?)```\n\nAfter:\n\n```\\w+\n(.*?)```")
 )
 

@@ -2,6 +2,7 @@ package guide
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -24,6 +25,7 @@ func (g *Guide) Into(name string, earlier []byte) (merged []byte, remarks []stri
 	lines, recorded := cutRecord(strings.Split(file.Text(), "\n"))
 	fresh := parseBlocks(strings.Split(g.Markdown(), "\n"), func(string) bool { return true })
 	m := newMerger(lines, recorded.ids, fresh)
+	m.followRewording(g.Verdict.Findings)
 	if m.hasObsoleteIDs() && !g.Replaces {
 		if err := g.requireSameSpan(name, recorded); err != nil {
 			return nil, nil, err
@@ -59,7 +61,13 @@ type merger struct {
 
 // newMerger prepares to merge fresh blocks into the lines of a file, whose record lists the given IDs.
 func newMerger(lines []string, isRecorded map[string]bool, fresh []*block) *merger {
-	m := &merger{fresh: fresh, isFresh: map[string]bool{}, isRecorded: isRecorded, top: &block{}, inFile: map[string]*block{}}
+	m := &merger{
+		fresh:      fresh,
+		isFresh:    map[string]bool{},
+		isRecorded: maps.Clone(isRecorded),
+		top:        &block{},
+		inFile:     map[string]*block{},
+	}
 	for _, b := range fresh {
 		m.isFresh[b.id] = true
 	}

@@ -35,11 +35,15 @@ func (p *page) addHeading(level int, title string) (link string) {
 // notInAnchors matches what GitHub leaves out of a heading's anchor: entities and punctuation.
 var notInAnchors = regexp.MustCompile(`&#?\w+;|[^\pL\pN _-]`)
 
+// anchorOf is the anchor that GitHub gives the first heading with a title.
+func anchorOf(title string) string {
+	kept := notInAnchors.ReplaceAllString(strings.ToLower(title), "")
+	return strings.ReplaceAll(kept, " ", "-")
+}
+
 // newAnchor is the anchor that GitHub gives the next heading with this title. One that is taken gets a number: "queue-1".
 func (p *page) newAnchor(title string) string {
-	anchor := notInAnchors.ReplaceAllString(strings.ToLower(title), "")
-	anchor = strings.ReplaceAll(anchor, " ", "-")
-
+	anchor := anchorOf(title)
 	earlier := p.anchors[anchor]
 	p.anchors[anchor]++
 	if earlier == 0 {
