@@ -77,7 +77,20 @@ func (t topic) stepsInSection() []phrase.Step {
 		byName := lists.Groups(alike, change.nameInSection)
 		steps = append(steps, newStep(slices.Concat(byName...), change.nameInSection))
 	}
+
+	slices.SortStableFunc(steps, compareSteps)
 	return steps
+}
+
+// compareSteps orders the items of a section by how much they hurt. Harm to state comes first even where it is
+// only a risk, since users find the other breaks as soon as they try the upgrade, and can mend those by an edit.
+func compareSteps(a, b phrase.Step) int {
+	first := a.Findings[0]
+	second := b.Findings[0]
+	return cmp.Or(
+		finding.TrueFirst(first.Rule.Is(finding.HarmsState), second.Rule.Is(finding.HarmsState)),
+		finding.CompareHarm(first, second),
+	)
 }
 
 // stepsInSharedTopic makes the list items for changes that several owners share. If all the items are
