@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
@@ -18,11 +19,14 @@ type Result struct {
 	Summary []Category `json:"summary"`
 	// Changes holds the breaking changes, then the risky ones.
 	Changes []Change `json:"changes"`
-	// Grouped holds the changes by section, token and location.
-	Grouped      map[string]map[string]map[string][]Change `json:"grouped"`
-	NewResources []string                                  `json:"new_resources"`
-	NewFunctions []string                                  `json:"new_functions"`
+	// Grouped holds the same changes by the plural of their scope, such as "resources", and then by their token.
+	Grouped      map[string]map[string]changesByLocation `json:"grouped"`
+	NewResources []string                                `json:"new_resources"`
+	NewFunctions []string                                `json:"new_functions"`
 }
+
+// changesByLocation holds the changes of one subject under "inputs", "outputs", "properties" or "general".
+type changesByLocation map[string][]Change
 
 // Category counts the breaking changes of one kind.
 type Category struct {
@@ -30,88 +34,142 @@ type Category struct {
 	Count    int    `json:"count"`
 }
 
-// Change is one finding.
+// Change is one finding, in schema-tools' terms.
 type Change struct {
-	Scope    string         `json:"scope"`
-	Token    string         `json:"token"`
-	Location string         `json:"location"`
-	Path     string         `json:"path"`
-	Kind     string         `json:"kind"`
+	Scope scope `json:"scope"`
+	// Token is the Pulumi name of the finding's subject.
+	Token string `json:"token"`
+	// Location is the part of the subject that has the changed property. It is empty for the subject as a whole.
+	Location string `json:"location"`
+	Path     string `json:"path"`
+	Kind     string `json:"kind"`
+	// Severity is "error" for a breaking change, and "warn" for a risky one.
 	Severity string         `json:"severity"`
 	Breaking bool           `json:"breaking"`
 	Message  text.Rich      `json:"message"`
 	Rule     finding.RuleID `json:"rule"`
 }
 
-// NewResult restates a verdict. Waived findings are left out.
+// scope is schema-tools' word for the sort of subject that a change is in.
+type scope string
+
+// The scopes.
+const (
+	packageScope  scope = "package"
+	resourceScope scope = "resource"
+	functionScope scope = "function"
+	typeScope     scope = "type"
+)
+
+// NewResult restates a verdict as schema-tools would. Of the safe findings it has only
+// the new resources and functions, and waived findings are left out.
 func NewResult(verdict policy.Verdict) Result {
-	result := Result{Grouped: map[string]map[string]map[string][]Change{"resources": {}, "functions": {}, "types": {}}}
-	counts := map[string]int{}
-	for _, f := range verdict.Findings {
+	var result Result
+	for i := range verdict.Findings {
+		f := &verdict.Findings[i]
 		switch {
 		case f.Rule == finding.ResourceAdded:
 			result.NewResources = append(result.NewResources, shortName(f.Subject.Name))
 		case f.Rule == finding.FunctionAdded:
 			result.NewFunctions = append(result.NewFunctions, shortName(f.Subject.Name))
 		case f.Severity != finding.Safe && !f.IsWaived():
-			change := changeOf(f)
-			result.add(change)
-			if change.Breaking {
-				counts[change.Kind]++
-			}
+			result.Changes = append(result.Changes, changeOf(f))
 		}
 	}
-	for _, kind := range slices.Sorted(maps.Keys(counts)) {
-		result.Summary = append(result.Summary, Category{kind, counts[kind]})
-	}
+
+	result.Summary = countBreaksByKind(result.Changes)
+	result.Grouped = groupChanges(result.Changes)
 	return result
 }
 
-func (r *Result) add(change Change) {
-	r.Changes = append(r.Changes, change)
-	section := change.Scope + "s"
-	if r.Grouped[section] == nil {
-		r.Grouped[section] = map[string]map[string][]Change{}
+// countBreaksByKind makes a result's summary: the number of breaking changes of each kind, sorted by kind.
+func countBreaksByKind(changes []Change) []Category {
+	counts := map[string]int{}
+	for _, change := range changes {
+		if change.Breaking {
+			counts[change.Kind]++
+		}
 	}
-	if r.Grouped[section][change.Token] == nil {
-		r.Grouped[section][change.Token] = map[string][]Change{}
-	}
-	byLocation, location := r.Grouped[section][change.Token], cmp.Or(change.Location, "general")
-	byLocation[location] = append(byLocation[location], change)
+	kinds := slices.Sorted(maps.Keys(counts))
+	return lists.Map(kinds, func(kind string) Category { return Category{Category: kind, Count: counts[kind]} })
 }
 
-// shortName is a token without its package, with dots for colons.
+// groupChanges sorts changes by scope, token and location. The three
+// scopes that schema-tools has are there even when empty, since scripts index them.
+func groupChanges(changes []Change) map[string]map[string]changesByLocation {
+	grouped := map[string]map[string]changesByLocation{"resources": {}, "functions": {}, "types": {}}
+	for _, change := range changes {
+		section := string(change.Scope) + "s"
+		if grouped[section] == nil {
+			grouped[section] = map[string]changesByLocation{}
+		}
+		if grouped[section][change.Token] == nil {
+			grouped[section][change.Token] = changesByLocation{}
+		}
+
+		byLocation := grouped[section][change.Token]
+		location := cmp.Or(change.Location, "general")
+		byLocation[location] = append(byLocation[location], change)
+	}
+	return grouped
+}
+
+// shortName is a token as schema-tools lists what is new: storage.Queue for acme:storage:Queue.
 func shortName(token string) string {
-	_, rest, _ := strings.Cut(token, ":")
-	return strings.ReplaceAll(rest, ":", ".")
+	_, withoutPackage, _ := strings.Cut(token, ":")
+	return strings.ReplaceAll(withoutPackage, ":", ".")
 }
 
-var scopes = map[schema.SubjectKind]string{
-	schema.KindResource: "resource", schema.KindProvider: "resource", schema.KindFunction: "function", schema.KindType: "type",
+// changeOf restates a breaking or risky finding in schema-tools' terms.
+func changeOf(f *finding.Finding) Change {
+	isBreaking := f.Severity == finding.Breaking
+	severity := "warn"
+	if isBreaking {
+		severity = "error"
+	}
+	return Change{
+		Scope:    scopeOf(f),
+		Token:    f.Subject.Name,
+		Location: locationOf(f),
+		Path:     f.Path.String(),
+		Kind:     kindOf(f),
+		Severity: severity,
+		Breaking: isBreaking,
+		Message:  phrase.WordsOf(f).Sentence(),
+		Rule:     f.Rule,
+	}
 }
 
-func changeOf(f finding.Finding) Change {
-	change := Change{
-		Scope: cmp.Or(scopes[f.Subject.Kind], "package"), Token: f.Subject.Name, Path: f.Path.String(), Kind: kindOf(f),
-		Severity: "warn", Breaking: f.Severity == finding.Breaking, Message: phrase.WordsOf(&f).Sentence(), Rule: f.Rule,
+// scopeOf is the scope of a finding's subject. Pulumi declares a provider as a resource, so it counts as one.
+func scopeOf(f *finding.Finding) scope {
+	switch f.Subject.Kind {
+	case schema.KindResource, schema.KindProvider:
+		return resourceScope
+	case schema.KindFunction:
+		return functionScope
+	case schema.KindType:
+		return typeScope
 	}
-	if change.Breaking {
-		change.Severity = "error"
-	}
+	return packageScope
+}
+
+// locationOf names the part of a subject that holds a finding's property. As in a Pulumi schema, the outputs
+// of a resource and all the members of a type are "properties". It is "" for a finding that is not about a property.
+func locationOf(f *finding.Finding) string {
+	subject := scopeOf(f)
 	switch {
-	case f.Path.IsEmpty() || change.Scope == "package":
-	case change.Scope != "type" && f.Direction.IsInput():
-		change.Location = "inputs"
-	case change.Scope == "function":
-		change.Location = "outputs"
-	default:
-		change.Location = "properties"
+	case f.Path.IsEmpty(), subject == packageScope:
+		return ""
+	case subject != typeScope && f.Direction.IsInput():
+		return "inputs"
+	case subject == functionScope:
+		return "outputs"
 	}
-	return change
+	return "properties"
 }
 
 // kindOf gives schema-tools' name for a change that it knows, and the rule's ID for any other.
-func kindOf(f finding.Finding) string {
+func kindOf(f *finding.Finding) string {
 	switch f.Rule {
 	case finding.ResourceRemoved, finding.ResourceRenamed:
 		return "missing-resource"

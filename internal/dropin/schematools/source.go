@@ -16,44 +16,61 @@ import (
 // Repository is where a provider's schema is read from.
 type Repository struct {
 	// URL is github://HOST/ORG[/REPO], gitlab://HOST/OWNER[/REPO] or file:PATH.
-	URL      string
+	URL string
+	// Provider is the name of the Pulumi package, such as aws.
 	Provider string
 }
 
+// schemaPath is where a Pulumi provider's repository keeps its schema, by convention.
 func (r Repository) schemaPath() string {
 	return "provider/cmd/pulumi-resource-" + r.Provider + "/schema.json"
 }
 
-// Read reads the schema at a commit. The commit "--local-path=PATH" stands for a file, and "--local" for the working tree.
+// Read reads the schema at a commit. As in schema-tools, the commit
+// "--local-path=PATH" stands for a file, and "--local" for the working tree.
 func (r Repository) Read(ctx context.Context, reader *source.Reader, commit string) (source.Set, error) {
-	if path, ok := strings.CutPrefix(commit, "--local-path="); ok {
+	if path, isFile := strings.CutPrefix(commit, "--local-path="); isFile {
 		return reader.Read(ctx, path)
 	}
 	if commit == "--local" {
 		return reader.Read(ctx, r.schemaPath())
 	}
-	if path, ok := strings.CutPrefix(r.URL, "file:"); ok {
+	if path, isLocal := strings.CutPrefix(r.URL, "file:"); isLocal {
 		return r.readLocal(ctx, reader, strings.TrimPrefix(path, "//"), commit)
 	}
-	scheme, rest, _ := strings.Cut(r.URL, "://")
-	parts := strings.Split(strings.Trim(rest, "/"), "/")
-	if len(parts) == 2 {
-		parts = append(parts, "pulumi-"+r.Provider)
-	}
-	switch {
-	case scheme == "github" && len(parts) == 3:
-		return reader.ReadGitHub(ctx, "https://"+parts[0], parts[1]+"/"+parts[2], commit, r.schemaPath())
-	case scheme == "gitlab" && len(parts) >= 3:
-		return reader.ReadGitLab(ctx, "https://"+parts[0]+"/api/v4", strings.Join(parts[1:], "/"), commit, r.schemaPath())
-	}
-	return source.Set{}, fmt.Errorf("--repository takes github://HOST/ORG[/REPO], gitlab://HOST/OWNER[/REPO] or file:PATH, not %q", r.URL)
+	return r.readRemote(ctx, reader, commit)
 }
 
-// readLocal reads a schema file as it is, or the schema at a commit of a clone.
+// readLocal reads the schema at a commit if the path is a folder, which has to be a clone. Otherwise it reads the file as it is.
 func (r Repository) readLocal(ctx context.Context, reader *source.Reader, path, commit string) (source.Set, error) {
 	resolved := tree.Disk(reader.Dir).Path(path)
-	if info, err := os.Stat(filepath.Clean(resolved)); err == nil && info.IsDir() {
-		return (&source.Reader{Dir: resolved, Getenv: reader.Getenv}).Read(ctx, "git:"+commit+":"+r.schemaPath())
+	info, err := os.Stat(filepath.Clean(resolved))
+	if err != nil || !info.IsDir() {
+		return reader.Read(ctx, path)
 	}
-	return reader.Read(ctx, path)
+
+	inClone := &source.Reader{Dir: resolved, Getenv: reader.Getenv}
+	return inClone.Read(ctx, "git:"+commit+":"+r.schemaPath())
+}
+
+// readRemote downloads the schema at a commit from GitHub or GitLab.
+// A URL that ends at the organisation stands for its repository pulumi-PROVIDER.
+func (r Repository) readRemote(ctx context.Context, reader *source.Reader, commit string) (source.Set, error) {
+	scheme, address, _ := strings.Cut(r.URL, "://")
+	segments := strings.Split(strings.Trim(address, "/"), "/")
+	server := "https://" + segments[0]
+	names := segments[1:]
+	if len(names) == 1 {
+		names = append(names, "pulumi-"+r.Provider)
+	}
+	repository := strings.Join(names, "/")
+
+	switch {
+	case scheme == "github" && len(names) == 2:
+		return reader.ReadGitHub(ctx, server, repository, commit, r.schemaPath())
+	case scheme == "gitlab" && len(names) >= 2: // GitLab's groups may be nested.
+		return reader.ReadGitLab(ctx, server+"/api/v4", repository, commit, r.schemaPath())
+	}
+	const forms = "github://HOST/ORG[/REPO], gitlab://HOST/OWNER[/REPO] or file:PATH"
+	return source.Set{}, fmt.Errorf("--repository takes %s, not %q", forms, r.URL)
 }
