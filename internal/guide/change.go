@@ -2,6 +2,7 @@ package guide
 
 import (
 	"cmp"
+	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/entry"
@@ -37,15 +38,18 @@ type upgrade struct {
 	*diff.Upgrade
 	routes               *routeFinder
 	oldFields, newFields *fieldIndex
+	// editedTypes gives the names of the types that differ between the sides, or hold one that does. It works them out once.
+	editedTypes func() map[string]bool
 }
 
 // newUpgrade prepares a schema for the changes that are made of its findings.
 func newUpgrade(pair schemaPair, findings []finding.Finding) *upgrade {
 	return &upgrade{
-		Upgrade:   diff.NewUpgrade(pair.before, pair.after, findings),
-		routes:    newRouteFinder(pair, findings),
-		oldFields: newFieldIndex(pair.before),
-		newFields: newFieldIndex(pair.after),
+		Upgrade:     diff.NewUpgrade(pair.before, pair.after, findings),
+		routes:      newRouteFinder(pair, findings),
+		oldFields:   newFieldIndex(pair.before),
+		newFields:   newFieldIndex(pair.after),
+		editedTypes: sync.OnceValue(pair.editedTypes),
 	}
 }
 

@@ -23,6 +23,8 @@ type linkedTypes struct {
 	requiresLinks bool
 	// hadBeta says that each kind was also served as v1beta1 in the old release. It means nothing in a Pulumi schema.
 	hadBeta bool
+	// keepsFields says that the types lose nothing.
+	keepsFields bool
 }
 
 // inRing links each type to the next, and the last to the first.
@@ -83,7 +85,7 @@ func (l linkedTypes) definitions(count int, isOld bool, refPrefix, prefix string
 				required = append(required, field)
 			}
 		}
-		if isOld {
+		if isOld && !l.keepsFields {
 			properties[fmt.Sprint("gone", i)] = object{"type": "string"}
 		}
 		types[fmt.Sprint(prefix, i)] = object{"type": "object", "properties": properties, "required": required}
@@ -193,6 +195,13 @@ func TestASearchForLostFieldsThatIsCutShortSaysSo(t *testing.T) {
 	written := linkedTypes{links: inChain, hasOneUser: true, hadBeta: true}.guide(t, schema.Kubernetes, 2*longestPath).Markdown()
 
 	expectInOrder(t, written, "That version lacks `spec.gone0`, `spec.to1.gone1`", ", and perhaps other fields, so change more")
+}
+
+func TestASearchForLostFieldsSkipsDefinitionsThatWereNotEdited(t *testing.T) {
+	shape := linkedTypes{links: inChain, hasOneUser: true, hadBeta: true, keepsFields: true}
+	written := shape.guide(t, schema.Kubernetes, 2*longestPath).Markdown()
+
+	expectInOrder(t, written, "use `acme.com/v1`.\n")
 }
 
 // BenchmarkLinkedTypes writes guides for compared schemas of growing size. The time per type should stay level.

@@ -1,6 +1,8 @@
 package guide
 
 import (
+	"bytes"
+
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -27,14 +29,40 @@ func (c change) warningOfLostFields() string {
 	}
 
 	successor := inAPIVersion(c.Subject, c.Change.Replacement)
-	search := lostFieldSearch{before: c.upgrade.Old, after: c.upgrade.New, compared: map[[2]*schema.Type]bool{}}
+	search := lostFieldSearch{
+		before:   c.upgrade.Old,
+		after:    c.upgrade.New,
+		isEdited: c.upgrade.editedTypes(),
+		compared: map[[2]*schema.Type]bool{},
+	}
 	search.compare(finding.Path{}, search.before.Part(c.Subject, schema.Body), search.after.Part(successor, schema.Body), 0)
 	return phrase.LostFields(search.lost, search.isIncomplete)
+}
+
+// editedTypes is the set of the named types whose definitions are not byte for byte the same on both sides,
+// along with the types that refer to those at any depth. It decodes no definition.
+func (p schemaPair) editedTypes() map[string]bool {
+	var edited []string
+	holders := map[string][]string{}
+	for key, was := range p.before.Entries {
+		if key.Kind != schema.KindType {
+			continue
+		}
+		if is := p.after.Entries[key]; is == nil || !bytes.Equal(was.Value.Raw, is.Value.Raw) {
+			edited = append(edited, key.Name)
+		}
+		for _, held := range p.before.Mentions(was) {
+			holders[held.Name] = append(holders[held.Name], key.Name)
+		}
+	}
+	return withTheirHolders(edited, holders)
 }
 
 // lostFieldSearch walks two versions of a kind side by side, to find the fields that only the old one has.
 type lostFieldSearch struct {
 	before, after *schema.Schema
+	// isEdited has the names of the types in which, or below which, anything differs between the sides.
+	isEdited map[string]bool
 	// compared has the pairs of objects that were entered, so that a type which holds itself ends the walk.
 	compared map[[2]*schema.Type]bool
 	// sharedFields counts the fields that were looked at in named definitions, which other kinds may use too.
@@ -72,8 +100,19 @@ func (s *lostFieldSearch) compare(path finding.Path, oldType, newType *schema.Ty
 		kept := is.Field(field.Name)
 		if kept == nil {
 			s.lost = append(s.lost, path.Child(field.Name).String())
-		} else if !kept.Type.IsScalar() {
+		} else if s.mayLoseFields(field.Type, kept.Type) {
 			s.compare(path.Child(field.Name), field.Type, kept.Type, depth+1)
 		}
 	}
+}
+
+// mayLoseFields reports whether the old and the new type of a field are worth comparing. Two versions
+// of a kind mostly share their definitions, such as ObjectMeta, and one that was not edited loses nothing.
+func (s *lostFieldSearch) mayLoseFields(oldType, newType *schema.Type) bool {
+	was := oldType.Innermost()
+	is := newType.Innermost()
+	if was.Shape == schema.Named && is.Shape == schema.Named && was.Ref.Name == is.Ref.Name {
+		return s.isEdited[was.Ref.Name]
+	}
+	return !is.IsScalar()
 }
