@@ -38,7 +38,7 @@ func CheckBreaks(findings []finding.Finding, notes []note.Note) Breaks {
 	unnamed := lists.Map(findingsOf(untold), func(f *finding.Finding) finding.Finding { return *f })
 	finding.Sort(unnamed)
 
-	// A draft may be cut short, so what concerns a whole resource comes before what concerns a field.
+	// A draft may be cut short. Among breaks that do the same harm, one of a whole resource comes before one of a field.
 	slices.SortStableFunc(untold, func(a, b mention.Topic) int {
 		return finding.TrueFirst(a.Lead().Path.IsEmpty(), b.Lead().Path.IsEmpty())
 	})

@@ -166,6 +166,24 @@ func TestTheEntriesThatAreMissing(t *testing.T) {
 	}
 }
 
+func TestHarmToStateComesFirstAmongEntriesOfItsKind(t *testing.T) {
+	findings := []finding.Finding{
+		change(finding.InputRequired, "acme_a", "size", "is now required"),
+		change(finding.PropertyRemoved, "acme_a", "zone", "was removed", waived),
+		change(finding.CRDRemoved, "queues.acme.io", "", "was removed"),
+		change(finding.DefaultChanged, "acme_a", "delay", "now defaults to 3"),
+		change(finding.ReplacingInputAdded, "acme_c", "zone", "was added, and forces a replacement"),
+	}
+
+	got := lists.Map(Missing(findings, nil), func(n note.Note) finding.RuleID { return finding.RuleID(n.Type) })
+
+	wantBreaks := []finding.RuleID{finding.CRDRemoved, finding.InputRequired}
+	wantNotices := []finding.RuleID{finding.ReplacingInputAdded, finding.PropertyRemoved, finding.DefaultChanged}
+	if !slices.Equal(got, slices.Concat(wantBreaks, wantNotices)) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestACauseInManyPlacesIsOneShortEntry(t *testing.T) {
 	var findings []finding.Finding
 	for i := range 581 {

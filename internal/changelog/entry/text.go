@@ -13,10 +13,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// entriesFor makes an entry for each topic, and several for the topic of new inputs.
+// entriesFor makes an entry for each topic, and several for the topic of new inputs. The worst come first.
 func (c *changes) entriesFor(topics []mention.Topic) []note.Note {
 	var entries []note.Note
-	for _, t := range topics {
+	for _, t := range worstFirst(topics) {
 		if t.Kind == note.Enhancement {
 			entries = append(entries, c.entriesForInputs(t)...)
 		} else {

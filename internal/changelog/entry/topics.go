@@ -1,6 +1,7 @@
 package entry
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
@@ -57,6 +58,17 @@ func topicOf(cause finding.Cause) mention.Topic {
 // isNotableRisk reports whether a topic is a risky change whose rule always gets an entry, such as a changed default.
 func isNotableRisk(t mention.Topic) bool {
 	return t.Lead().Severity == finding.Risky && t.Lead().Rule.Is(finding.Notable)
+}
+
+// worstFirst orders topics for a reader who may stop early: the breaks before the rest, and within each, those that can
+// destroy or replace what users already have. It keeps the order otherwise. A style later sorts the entries into groups.
+func worstFirst(topics []mention.Topic) []mention.Topic {
+	return slices.SortedStableFunc(slices.Values(topics), func(a, b mention.Topic) int {
+		return cmp.Or(
+			finding.TrueFirst(a.Kind == note.Breaking, b.Kind == note.Breaking),
+			finding.TrueFirst(a.Lead().Rule.Is(finding.HarmsState), b.Lead().Rule.Is(finding.HarmsState)),
+		)
+	})
 }
 
 // mergeBy makes one topic of those that have the same key. It stands where the first of them stood, and has its kind.
