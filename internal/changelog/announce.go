@@ -38,7 +38,7 @@ func (r Release) Announcements(sections []string, findings []finding.Finding) []
 // generatedTexts is the set of the bare texts of the entries that the findings call for, with and without their scopes.
 func generatedTexts(findings []finding.Finding) map[string]bool {
 	texts := map[string]bool{}
-	for _, n := range entry.Missing(findings, nil) {
+	for _, n := range entry.InEveryWording(findings) {
 		texts[BareText(n.Markdown())] = true
 		texts[BareText(n.Unscoped().Markdown())] = true
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/mention"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -17,6 +18,23 @@ import (
 func Missing(findings []finding.Finding, written []note.Note) []note.Note {
 	c := newChanges(findings)
 	return c.entriesFor(mention.Untold(c.findings, c.topics(), written))
+}
+
+// InEveryWording makes all the entries that the findings call for, so that they can be told from what maintainers wrote.
+// Each break and notice comes a second time, with the remedy that its rule has for all formats, such as "Read the preview
+// or plan" for Terraform's "Read the plan". Changelogs keep the entries that earlier releases wrote in those words.
+func InEveryWording(findings []finding.Finding) []note.Note {
+	c := newChanges(findings)
+	topics := c.topics()
+
+	entries := c.entriesFor(topics)
+	for _, t := range topics {
+		if t.Kind == note.Breaking || t.Kind == note.Notice {
+			forAllFormats := text.Marked(t.Lead().Rule.Row().Remedy).Markdown()
+			entries = append(entries, c.noteOf(t, c.describeWith(t, forAllFormats)))
+		}
+	}
+	return entries
 }
 
 // Breaks says how well some notes announce the breaking changes of a release.

@@ -61,7 +61,10 @@ func (c *changes) phraseOf(findings []*finding.Finding) phrase.Entry {
 }
 
 // describe words the entry for any topic but that of new inputs, as Markdown: what changed and where, and what to do about it.
-func (c *changes) describe(t mention.Topic) string {
+func (c *changes) describe(t mention.Topic) string { return c.describeWith(t, c.remedyFor(t.Lead())) }
+
+// describeWith words a topic's entry with a given remedy, which is Markdown and may be empty.
+func (c *changes) describeWith(t mention.Topic, remedy string) string {
 	lead := t.Lead()
 	if t.Kind == note.Feature && lead.Path.IsEmpty() && !c.isNewVersionOfKind(lead) {
 		return c.phraseOf(t.Findings).AsNewSubjects()
@@ -71,7 +74,7 @@ func (c *changes) describe(t mention.Topic) string {
 	if only := phrase.OnlyLanguages(t.Findings); only != "" && t.Kind == note.Notice {
 		sentences = append(sentences, only)
 	}
-	if remedy := c.remedyFor(lead); remedy != "" {
+	if remedy != "" {
 		sentences = append(sentences, remedy)
 	}
 	return strings.Join(sentences, " ")
