@@ -124,7 +124,7 @@ func (c *Changie) changeOfNote(n note.Note, r changelog.Release, fallback Style)
 		if configured := c.Reader.Changie.Kinds; len(configured) > 0 {
 			kind = configured[0].Name()
 		} else {
-			kind = fallback.groups[fallback.groupOf(n)].title
+			kind = fallback.groupTitleOf(n)
 		}
 	}
 

@@ -138,6 +138,18 @@ func (s Style) groupOf(n note.Note) int {
 	return s.nearestGroupInUse(n)
 }
 
+// groupTitleOf returns the title of the group that a note stands under, such as "Bug Fixes". The github style goes by
+// labels and has no groups, so it borrows the common ones. It also lists chores, which go with the other changes.
+func (s Style) groupTitleOf(n note.Note) string {
+	if s.Name == GitHub {
+		s.grouping = headedBy("%s", commonGroups)
+		if n.Kind == note.None {
+			n.Kind = note.Other
+		}
+	}
+	return s.groups[s.groupOf(n)].title
+}
+
 // nearestGroupInUse returns the index of the group for a note's kind or, if an established changelog does not use that
 // heading, of the nearest one that it does use. Only a note that was written for the changelog brings in a new heading,
 // since its author asked for it.
