@@ -94,8 +94,13 @@ type Replacement struct {
 }
 
 // Replace runs the configured replacements, which put the newest of the versions into files such as package.json.
-// It writes nothing, and returns the new content of each file that changes, by its path.
+// It writes nothing, and returns the new content of each file that changes, by its path. Without a version, none does.
 func (c *Config) Replace(root fs.FS, versions []VersionFile) (map[string][]byte, error) {
+	if len(versions) == 0 {
+		return nil, nil
+	}
+	newest := newestFirst(versions)[0].Version
+
 	replacements := c.Replacements
 	if c.Project != nil {
 		replacements = c.Project.Replacements
@@ -103,7 +108,6 @@ func (c *Config) Replace(root fs.FS, versions []VersionFile) (map[string][]byte,
 
 	changed := map[string][]byte{}
 	for _, r := range replacements {
-		newest := newestFirst(versions)[0].Version
 		newText, err := execute(c, "replace", r.Replace, c.versionData(newest))
 		if err != nil {
 			return nil, err
