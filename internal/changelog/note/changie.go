@@ -24,8 +24,8 @@ func (r Reader) readChangie(file, content string) (notes []Note, problems []Prob
 		if err == nil {
 			err = document.DecodeYAML(file, root, fragment)
 		}
-		if fault, ok := errors.AsType[*document.YAMLFault](err); ok {
-			return notes, append(problems, Problem{File: file, Line: fault.Line, Message: fault.Cause, Unreadable: true})
+		if err != nil {
+			return notes, append(problems, unreadableYAML(file, err))
 		}
 
 		n, faults := r.changieNote(fragment)
@@ -45,6 +45,14 @@ func (r Reader) readChangie(file, content string) (notes []Note, problems []Prob
 		problems = append(problems, Problem{File: file, Message: "changie reads only names that end in .yaml"})
 	}
 	return notes, problems
+}
+
+// unreadableYAML is the problem of a fragment that could not be decoded. It has a line if the error tells one.
+func unreadableYAML(file string, err error) Problem {
+	if fault, ok := errors.AsType[*document.YAMLFault](err); ok {
+		return Problem{File: file, Line: fault.Line, Message: fault.Cause, Unreadable: true}
+	}
+	return Problem{File: file, Message: err.Error(), Unreadable: true}
 }
 
 // changieNote makes a note of one changie change, and lists what is wrong with the change.

@@ -1,6 +1,7 @@
 package note
 
 import (
+	"errors"
 	"fmt"
 	"strings"
 	"testing"
@@ -96,6 +97,13 @@ kinds:
   - {label: Dependencies, skipBody: true, auto: none}
 custom: [{key: Issue}]
 `
+
+func TestAnyErrorMakesAChangieFragmentUnreadable(t *testing.T) {
+	want := Problem{File: "a.yaml", Message: "it broke", Unreadable: true}
+	if got := unreadableYAML("a.yaml", errors.New("it broke")); got != want {
+		t.Errorf("got %+v", got)
+	}
+}
 
 func TestChangie(t *testing.T) {
 	config, err := changie.Parse(".changie.yaml", []byte(changieConfig), nil)
