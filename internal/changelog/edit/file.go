@@ -1,6 +1,10 @@
-// Package edit adds releases to a CHANGELOG.md. In doing so it inserts lines and keeps every byte of
-// the others, except for two placeholders that a release fills in: the word that
-// stands for the date in that version's heading, and the start of the Unreleased compare link.
+// Package edit reads and changes a changelog, or another text file, and keeps its encoding and its line ends.
+// It divides a changelog into sections and entries, adds releases to it, makes a three-way merge of two edits,
+// and prints an edit as a unified diff.
+//
+// To add a release is to insert lines. The others keep every byte, except that a last line gets a line end if text follows it,
+// and that two placeholders are filled in: the word for the date in that version's heading, and the start of the Unreleased link.
+// A caller can change existing lines too, but has to ask for that: see SetText, RewriteFrame, SaveLike and Combine.
 package edit
 
 import (
