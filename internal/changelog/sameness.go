@@ -13,6 +13,7 @@ type fingerprints struct {
 	changes map[changeID]bool
 }
 
+// newFingerprints makes fingerprints that nothing has been added to.
 func newFingerprints() fingerprints {
 	return fingerprints{texts: map[string]bool{}, changes: map[changeID]bool{}}
 }

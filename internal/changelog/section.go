@@ -47,6 +47,7 @@ func (r Release) Without(section string) (rest Release, reworded []note.Note) {
 	return rest, reworded
 }
 
+// isFromSchema reports whether a note was made from findings, and not written by a contributor.
 func isFromSchema(n note.Note) bool { return n.Source == note.FromSchema }
 
 // OnlyIn reads, as notes, the list items of a section that stand for none of the release's notes: those that someone

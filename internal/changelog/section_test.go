@@ -17,6 +17,11 @@ func changeAt(rule finding.RuleID, kind schema.SubjectKind, subject, path string
 	return finding.New(rule, place, finding.Input, schema.Input, finding.Change{Statement: what})
 }
 
+// additionAt is the finding that a subject has gained an optional input.
+func additionAt(kind schema.SubjectKind, subject, path string) finding.Finding {
+	return changeAt(finding.PropertyAdded, kind, subject, path, finding.Statement{})
+}
+
 // removalOf is the finding that a resource was removed.
 func removalOf(resource string) finding.Finding {
 	return changeAt(finding.ResourceRemoved, schema.KindResource, resource, "", finding.Statement{Form: finding.Removed})
@@ -26,8 +31,7 @@ func removalOf(resource string) finding.Finding {
 func TestEntriesInAnEarlierWordingAreNotAddedAgain(t *testing.T) {
 	var tenArguments []finding.Finding
 	for i := range 10 {
-		name := fmt.Sprint("a", i)
-		tenArguments = append(tenArguments, changeAt(finding.PropertyAdded, schema.KindResource, "acme_queue", name, finding.Statement{}))
+		tenArguments = append(tenArguments, additionAt(schema.KindResource, "acme_queue", fmt.Sprint("a", i)))
 	}
 
 	for _, c := range []struct {
@@ -46,7 +50,7 @@ func TestEntriesInAnEarlierWordingAreNotAddedAgain(t *testing.T) {
 		},
 		{
 			"`acme.io/v1/Queue`: Added the input `spec.delay`.",
-			[]finding.Finding{changeAt(finding.PropertyAdded, schema.KindKind, "acme.io/v1/Queue", "spec.delay", finding.Statement{})},
+			[]finding.Finding{additionAt(schema.KindKind, "acme.io/v1/Queue", "spec.delay")},
 		},
 		{
 			"**Breaking:** Resource `acme_old` was removed. Remove it from your code and your state before upgrading.",

@@ -42,6 +42,8 @@ func added(subject, path string, options ...option) finding.Finding {
 	return change(finding.PropertyAdded, subject, path, "was added", options...)
 }
 
+// These options waive a finding, lower it as a config can, and move it to an output or into an object's status.
+
 func waived(f *finding.Finding)   { f.Waiver = &finding.Waiver{} }
 func lowered(f *finding.Finding)  { f.Severity = finding.Risky }
 func asOutput(f *finding.Finding) { f.Direction = schema.Output }
@@ -74,7 +76,9 @@ func TestTheEntriesThatAreMissing(t *testing.T) {
 		"a risk beside a title": {
 			findings: newDefault,
 			written:  title("Document keepDays"),
-			want:     []string{"note: `acme:index:Queue`: Input `keepDays` now defaults to 3. Set it yourself to keep the old behaviour."},
+			want: []string{
+				"note: `acme:index:Queue`: Input `keepDays` now defaults to 3. Set it yourself to keep the old behaviour.",
+			},
 		},
 		"a risk in a note":    {findings: newDefault, written: fragment(note.Notice, "`keepDays` is shorter")},
 		"a risk in its words": {findings: newDefault, written: title("keepDays now defaults to 3")},
@@ -212,7 +216,8 @@ func TestALargeReleaseHasFewEntries(t *testing.T) {
 	for rule, want := range map[finding.RuleID]int{finding.PropertyAdded: mostInputEntries, finding.DefaultChanged: 1} {
 		var findings []finding.Finding
 		for i := range 100 {
-			findings = append(findings, change(rule, fmt.Sprint("acme_r", i), fmt.Sprint("field_", i), fmt.Sprint("changed in way ", i)))
+			f := change(rule, fmt.Sprint("acme_r", i), fmt.Sprint("field_", i), fmt.Sprint("changed in way ", i))
+			findings = append(findings, f)
 		}
 
 		entries := Missing(findings, nil)
