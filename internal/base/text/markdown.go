@@ -48,7 +48,9 @@ var (
 		// A zero-width space stops mentions, issue references and autolinks; a backslash does not.
 		"@", "@&#8203;", "#", `\#&#8203;`, "://", ":&#8203;//", "::", ":&#8203;:",
 	)
-	markdownAutolink   = regexp.MustCompile(`(?i)\b(?:(www)(\.\w)|(gh)(-\d))`)
+	markdownAutolink = regexp.MustCompile(`(?i)\b(?:(www)(\.\w)|(gh)(-\d))`)
+	// A # that ends a word, as in C#, means nothing to Markdown, and reads better in a changelog without its escape.
+	escapedSharp       = regexp.MustCompile(`(\pL)\\#&#8203;([ ,.]|$)`)
 	markdownBlockStart = regexp.MustCompile(`^(\d*)([-+=.)])`)
 )
 
@@ -62,7 +64,11 @@ func escapeBlockStart(line string) string { return markdownBlockStart.ReplaceAll
 
 // inlineMarkdown escapes text that does not begin a line, so that it makes no emphasis, link, mention or HTML.
 func inlineMarkdown(s string) string {
-	return markdownAutolink.ReplaceAllString(markdownPunctuation.Replace(s), "$1$3&#8203;$2$4")
+	escaped := markdownAutolink.ReplaceAllString(markdownPunctuation.Replace(s), "$1$3&#8203;$2$4")
+	if !strings.Contains(s, "#") {
+		return escaped
+	}
+	return escapedSharp.ReplaceAllString(escaped, "$1#$2")
 }
 
 // Fenced is s as a fenced code block that nothing in s can close.

@@ -16,6 +16,7 @@ func TestRichTextKnowsItsCode(t *testing.T) {
 		{Richf("failed: %v", errors.New("<b>")), "failed: <b>", "failed: &lt;b&gt;"},
 		{AsCode("a") + AsCode("b"), "ab", "`a` `b`"},
 		{AsCode(`"cut…`) + " instead of " + AsCode(`"old…`), `"cut… instead of "old…`, "`\"cut…` instead of `\"old…`"},
+		{Plain("in C#, not a#1"), "in C#, not a#1", `in C#, not a\#&#8203;1`},
 		{Plain("- no list"), "- no list", "\\- no list"},
 		{Plain("not \xffcode\xff"), "not \uFFFDcode\uFFFD", "not \uFFFDcode\uFFFD"},
 		{SomeAsCode([]string{"a", "b", "c", "d"}, 2), "a, b and 2 more", "`a`, `b` and 2 more"},

@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"cmp"
 	"strconv"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -19,7 +20,8 @@ const (
 func fact(f finding.Fact) text.Rich {
 	switch f := f.(type) {
 	case finding.Name:
-		return text.AsCode(string(f))
+		// An empty code span would look like a gap in the sentence.
+		return text.AsCode(cmp.Or(string(f), `""`))
 	case finding.Value:
 		return text.AsCode(text.Brief(string(f), longestValue))
 	case finding.Names:
