@@ -97,12 +97,13 @@ func (w *walker) compareVersions(before, after *schema.Version) {
 func (w *walker) compareScalePaths(s site, before, after map[string]string) {
 	for _, setting := range keysOfEither(before, after) {
 		was, is := before[setting], after[setting]
-		switch {
-		case was == is:
+		if was == is {
 			continue
-		case was == "":
+		}
+
+		if was == "" {
 			w.note(s, finding.FeatureAdded).as(finding.ScaleSettingAdded).about(finding.Name(setting))
-		default:
+		} else {
 			w.note(s, finding.UnexplainedChange).as(finding.ScaleSettingChanged).about(finding.Name(setting)).withTexts(was, is)
 		}
 	}

@@ -70,7 +70,7 @@ func (a *Assessment) Compare(
 	result := comparison
 	result.Findings = m.findings()
 	result.Gaps = slices.Concat(m.gapsInFiles(files, oldName), undecidedGaps, comparison.Gaps)
-	result.Details = append(undecidedDetails, comparison.Details...)
+	result.Details = slices.Concat(undecidedDetails, comparison.Details)
 	return result, ctx.Err()
 }
 

@@ -39,7 +39,7 @@ func (h helmReleaseHandler) check(
 		return failureOf("version", "only a chart from a repository takes a version"), nil
 	}
 	if err := setChartDigest(inputs); err != nil {
-		return failureOf("chart", err.Error()), nil //nolint:nilerr // It is reported as a failure of the property.
+		return failureOf("chart", err.Error()), nil
 	}
 
 	if inputs.ContainsUnknowns() {

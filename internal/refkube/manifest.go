@@ -58,7 +58,7 @@ func (manifestHandler) check(_ context.Context, c *call, inputs resource.Propert
 	setDefault(inputs, c.cluster.Namespace, "namespace")
 	objects, err := c.parseManifest(inputs)
 	if err != nil {
-		return failureOf("yaml", err.Error()), nil //nolint:nilerr // It is reported as a failure of the property.
+		return failureOf("yaml", err.Error()), nil
 	}
 
 	var seen inventory

@@ -228,7 +228,7 @@ func TestALargeReleaseHasFewEntries(t *testing.T) {
 			t.Errorf("%s: an entry does not cover its own cause: %s", rule, again[0].Text)
 		}
 
-		withOneMore := append(findings, change(rule, "acme_late", "zone", "changed"))
+		withOneMore := append(slices.Clone(findings), change(rule, "acme_late", "zone", "changed"))
 		if len(Missing(withOneMore, entries)) == 0 {
 			t.Errorf("%s: the count stood for a change that came after it", rule)
 		}

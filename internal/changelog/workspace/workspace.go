@@ -23,6 +23,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
+// Request says which repository and which release a command is about, and how it may reach GitHub.
 type Request struct {
 	// Dir is any directory in the repository, and Config a config file other than the repository's own.
 	Dir, Config string
