@@ -26,7 +26,9 @@ type changes struct {
 	changedKinds map[string]bool
 }
 
-// newChanges indexes the findings of a release. It leaves the given list as it is.
+// newChanges indexes a copy of a release's findings, for writing their changelog entries. The index is needed because
+// one finding's entry depends on the others: a removed field is not also called deprecated, and a new field may be
+// suggested in its place.
 func newChanges(findings []finding.Finding) *changes {
 	c := &changes{
 		findings:     slices.Clone(findings),
@@ -43,13 +45,16 @@ func newChanges(findings []finding.Finding) *changes {
 	return c
 }
 
-// index records what one finding means for the entries of the others.
+// index adds one finding to the lookup tables that are consulted when other findings' changelog entries are written.
+// They record which places were removed or renamed, which Kubernetes kinds changed, what was added (a possible successor
+// of something removed), and which fields are named as the replacement of another.
 func (c *changes) index(f *finding.Finding) {
 	place := mention.PlaceOf(f)
 	if f.Rule.Is(finding.Gone | finding.Rename) {
 		c.gone[place] = true
 	}
-	if f.Subject.Kind == schema.KindKind && !f.Rule.Is(finding.Feature) {
+	isKubernetesKind := f.Subject.Kind == schema.KindKind
+	if isKubernetesKind && !f.Rule.Is(finding.Feature) {
 		c.changedKinds[f.Subject.ShortName()] = true
 	}
 
@@ -62,8 +67,9 @@ func (c *changes) index(f *finding.Finding) {
 	}
 }
 
-// placeAfterUpgrade is a finding's place as users will find it: a field of a renamed subject is under the new name.
-// A change to a subject itself keeps the old name, since its entry has to say what was renamed.
+// placeAfterUpgrade returns the place that a finding's changelog entry should name. For a field of a subject that this
+// release renames, that is the field under the subject's new name, where users will find it. A change to the subject
+// itself keeps the old name, since its entry has to say what was renamed.
 func (c *changes) placeAfterUpgrade(f *finding.Finding) finding.Place {
 	place := mention.PlaceOf(f)
 	if renamed, ok := c.renames[place.Subject]; ok && !f.Path.IsEmpty() {

@@ -14,15 +14,19 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
-// Missing makes the entries that a release's findings call for, except for the changes that the written notes tell of.
+// Missing generates changelog entries for the findings that users should hear of, and that none of the notes written by
+// contributors describes.
 func Missing(findings []finding.Finding, written []note.Note) []note.Note {
 	c := newChanges(findings)
 	return c.entriesFor(mention.Untold(c.findings, c.topics(), written))
 }
 
-// InEveryWording makes all the entries that the findings call for, so that they can be told from what maintainers wrote.
-// Each break and notice comes a second time, with the remedy that its rule has for all formats, such as "Read the preview
-// or plan" for Terraform's "Read the plan". Changelogs keep the entries that earlier releases wrote in those words.
+// InEveryWording returns every entry that relbot may have generated for the findings, so that such entries can be
+// recognised in a changelog and told apart from what maintainers wrote.
+//
+// Each break and notice is returned twice: with the advice for its schema format, such as Terraform's "Read the plan",
+// and with the rule's generic advice, such as "Read the preview or plan". Earlier versions of relbot wrote the generic
+// advice, and changelogs still hold those entries.
 func InEveryWording(findings []finding.Finding) []note.Note {
 	c := newChanges(findings)
 	topics := c.topics()
@@ -56,20 +60,21 @@ func CheckBreaks(findings []finding.Finding, notes []note.Note) Breaks {
 	unnamed := lists.Map(findingsOf(untold), func(f *finding.Finding) finding.Finding { return *f })
 	finding.Sort(unnamed)
 
-	// A draft may be cut short. Among breaks that do the same harm, one of a whole resource comes before one of a field.
+	// A long draft may be truncated, so breaks of whole subjects (an empty path) go before breaks of single fields.
 	slices.SortStableFunc(untold, func(a, b mention.Topic) int {
 		return finding.TrueFirst(a.Lead().Path.IsEmpty(), b.Lead().Path.IsEmpty())
 	})
 	return Breaks{Count: len(findingsOf(breaking)), Unnamed: unnamed, Missing: c.entriesFor(untold)}
 }
 
-// Untold returns the findings without the breaking and risky ones of each cause that the notes tell of in full.
-// A report that stands beside the notes can list these, and not repeat what its reader has just read.
+// Untold returns the findings without the breaking and risky ones of each cause that the notes describe in full. A
+// schema report that is published beside the notes lists only these, so as not to repeat what its reader has just read.
 func Untold(findings []finding.Finding, notes []note.Note) []finding.Finding {
 	c := newChanges(findings)
 	topics := c.topics()
 
-	// A cause that calls for no entry is in no topic, and so never counts as told.
+	// Start with every cause that needs an entry, and remove those with a finding that no note describes.
+	// A cause that needs no entry is in no topic, and so never counts as told.
 	toldCauses := map[string]bool{}
 	for _, f := range findingsOf(topics) {
 		toldCauses[f.Cause] = true

@@ -9,21 +9,22 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// kindOf is the kind of entry that a finding calls for by itself, or note.None if users need not hear of it.
-// The first case that applies decides.
+// kindOf returns the kind of changelog entry that a finding needs, such as Breaking or Feature, or note.None if users
+// need not hear of it. It looks at this finding alone. A waived break is still reported, but as a notice.
 func kindOf(f *finding.Finding) note.Kind {
 	switch {
 	case f.Rule.Is(finding.Defect):
-		// A defect is to be mended. An entry would pass it off as a planned change.
+		// A defect has to be fixed. An entry would present it as a planned change.
 		return note.None
 	case f.Severity == finding.Breaking && !f.IsWaived():
 		return note.Breaking
 	case f.Severity == finding.Breaking, f.Rule.Is(finding.Announced):
+		// A rule with the mark Announced gets an entry whatever its severity.
 		return note.Notice
 	case f.Rule.Is(finding.Deprecation):
 		return note.Deprecation
 	case f.Subject.Kind == schema.KindIdentity, f.Status && !f.Rule.Is(finding.Removal):
-		// A provider fills in a resource's identity, and a controller an object's status.
+		// Users write neither a Terraform resource's identity nor a Kubernetes object's status.
 		return note.None
 	case isRiskForUsers(f):
 		return note.Notice
@@ -35,8 +36,9 @@ func kindOf(f *finding.Finding) note.Kind {
 	return note.None
 }
 
-// isRiskForUsers reports whether a finding is a risky change that users have to know of, and not one for maintainers
-// to judge. That includes a break which the config has lowered to risky, since it still happens to users.
+// isRiskForUsers reports whether a finding is a risky change that needs a changelog entry. Most risks are only for
+// maintainers to judge. Users have to know of those whose rule is marked Notable, such as a changed default, and of a
+// break that the config has lowered to risky, since it still happens to them.
 func isRiskForUsers(f *finding.Finding) bool {
 	if f.Severity != finding.Risky {
 		return false
@@ -44,15 +46,17 @@ func isRiskForUsers(f *finding.Finding) bool {
 	return f.Rule.Is(finding.Notable) || f.Rule.Row().Severity(f.Direction) == finding.Breaking
 }
 
-// isNewInput reports whether a finding adds an optional field that users can set. An OpenAPI spec does not mark what
-// only controllers write, so a field of a type such as PodStatus is ruled out by the convention for its name.
+// isNewInput reports whether a finding adds an optional field that users can set, which the changelog lists as an
+// enhancement. A Kubernetes OpenAPI spec does not mark the fields that only controllers write, so those of a type such
+// as PodStatus are ruled out by the "Status" at the end of its name.
 func isNewInput(f *finding.Finding) bool {
 	isInStatusType := f.Subject.Kind == schema.KindType && strings.HasSuffix(f.Subject.Name, "Status")
 	return f.Rule.Is(finding.Optional) && f.Direction.IsInput() && !isInStatusType
 }
 
-// needsEntry reports whether a finding calls for an entry that the release's other entries would not contradict or repeat.
-// What was removed or renamed is not also called deprecated, and the new name of a field is not called a new input.
+// needsEntry reports whether a finding should get a changelog entry, given the release's other findings. Two cases are
+// dropped because another entry covers them: a milder change, such as a deprecation, to something that was also removed
+// or renamed, and a new input that is only the new name of an old field.
 func (c *changes) needsEntry(f *finding.Finding) bool {
 	kind := kindOf(f)
 	place := mention.PlaceOf(f)

@@ -16,7 +16,9 @@ type additionKey struct {
 	name    string
 }
 
-// additionKeyOf is the key under which an addition at a place is listed, or a successor for that place is looked up.
+// additionKeyOf returns the key that matches something removed with the additions that may replace it. For a field, the
+// key is its subject and the last name in its path. For a whole subject (an empty path), it is the short name without
+// case or plural ending, so acme:index:Queue and acme:mq:Queue share a key.
 func additionKeyOf(place finding.Place) additionKey {
 	if place.Path.IsEmpty() {
 		return additionKey{name: finding.Stem(place.Subject.ShortName())}
@@ -24,8 +26,9 @@ func additionKeyOf(place finding.Place) additionKey {
 	return additionKey{subject: place.Subject, name: place.Path.Leaf()}
 }
 
-// successorOf guesses, from names alone, what the release adds in place of something that a finding removes.
-// It returns that subject's name or that field's path, and "" if there is none or the finding removes nothing.
+// successorOf guesses, from names alone, which addition of the release replaces the subject or field that a finding
+// removes, so that the entry can point users to it. It returns that subject's name or that field's path, and "" if there
+// is none or the finding removes nothing.
 func (c *changes) successorOf(f *finding.Finding) string {
 	if !f.Rule.Is(finding.Gone) {
 		return ""
@@ -41,8 +44,9 @@ func (c *changes) successorOf(f *finding.Finding) string {
 	return c.shortenedField(removed).String()
 }
 
-// movedSubject names a new subject of the same kind and short name as one that was removed, in another module or
-// API group: acme:mq:Queue for acme:index:Queue. A CRD may give way to a Kubernetes kind. It is "" if there is none.
+// movedSubject looks for the successor of a removed subject among the release's additions: a subject of the same sort
+// and short name in another module or API group, such as acme:mq:Queue for acme:index:Queue. The successor of a CRD may
+// also be a Kubernetes kind. It returns the successor's name, or "" if there is none.
 func (c *changes) movedSubject(removed schema.Key) string {
 	for _, added := range c.additions[additionKeyOf(finding.Place{Subject: removed})] {
 		isSameKind := added.Subject.Kind == removed.Kind
@@ -54,8 +58,9 @@ func (c *changes) movedSubject(removed schema.Key) string {
 	return ""
 }
 
-// movedField is the path of a new field with the name of one that was removed, elsewhere in the same subject:
-// retry.max_count for max_count. It is empty if there is none.
+// movedField looks for the successor of a removed field among the release's additions: a field with the same name
+// elsewhere in the same subject, such as retry.max_count for max_count. It returns that field's path, or an empty path
+// if there is none.
 func (c *changes) movedField(removed finding.Place) finding.Path {
 	for _, added := range c.additions[additionKeyOf(removed)] {
 		if added.Path != removed.Path {
@@ -65,8 +70,9 @@ func (c *changes) movedField(removed finding.Place) finding.Path {
 	return finding.Path{}
 }
 
-// shortenedField is the path of a new field beside one that was removed, whose name is that one's without its first words.
-// For queue_name_prefix it tries name_prefix, and then prefix. It is empty if there is none.
+// shortenedField looks for the successor of a removed field among the release's additions: a sibling field whose name
+// lacks the old name's first words. For queue_name_prefix it tries name_prefix, and then prefix. It returns that field's
+// path, or an empty path if there is none.
 func (c *changes) shortenedField(removed finding.Place) finding.Path {
 	words := strings.Split(removed.Path.Leaf(), "_")
 	for dropped := 1; dropped < len(words); dropped++ {

@@ -13,7 +13,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// entriesFor makes an entry for each topic, and several for the topic of new inputs. The worst come first.
+// entriesFor writes the changelog entries for some topics, the most harmful first. Each topic gets one entry, except the
+// topic of kind Enhancement. That holds all of the release's new inputs, and is split into several entries.
 func (c *changes) entriesFor(topics []mention.Topic) []note.Note {
 	var entries []note.Note
 	for _, t := range worstFirst(topics) {
@@ -26,8 +27,9 @@ func (c *changes) entriesFor(topics []mention.Topic) []note.Note {
 	return entries
 }
 
-// entriesForInputs makes the entries for a release's new inputs: one for each set of subjects that gained the same ones,
-// and a last for whatever a large release has beyond those.
+// entriesForInputs writes the changelog entries for the topic that holds all of a release's new inputs. Subjects that
+// gained the same inputs share one entry. The number of entries is limited, so in a large release the inputs that are
+// left over ("scattered") are summarised in one last entry.
 func (c *changes) entriesForInputs(all mention.Topic) []note.Note {
 	topics, scattered := divideInputs(all)
 	entries := lists.Map(topics, func(t mention.Topic) note.Note { return c.noteOf(t, c.phraseOf(t.Findings).AsNewInputs()) })
@@ -35,14 +37,16 @@ func (c *changes) entriesForInputs(all mention.Topic) []note.Note {
 		return entries
 	}
 
-	// The last entry gives one place of each input, which is enough to tell of it.
+	// An input that was added to several subjects is one cause. To stay short, the last entry names only one of them.
 	onePlaceEach := lists.Map(byCause(scattered), func(same []*finding.Finding) *finding.Finding { return same[0] })
 	rest := mention.Topic{Kind: all.Kind, Findings: scattered}
 	return append(entries, c.noteOf(rest, c.phraseOf(onePlaceEach).AsScatteredInputs()))
 }
 
-// noteOf makes the note for a topic whose entry has been worded. Its type is the ID of the lead finding's rule.
-// It has a scope only if the entry opens with one, since a style may move that scope, or set it in another form.
+// noteOf wraps the Markdown of a topic's generated entry in a Note, so that it can be listed among contributors' notes.
+// The note's type is the ID of the lead finding's rule, and its bump is the one that this finding needs. If the text
+// starts with a prefix such as "`acme_queue`: ", that is recorded as the note's scope, which a style may move or format
+// differently.
 func (c *changes) noteOf(t mention.Topic, markdown string) note.Note {
 	n := note.New(t.Kind, note.FromSchema, markdown)
 	n.Type = string(t.Lead().Rule)
@@ -55,18 +59,23 @@ func (c *changes) noteOf(t mention.Topic, markdown string) note.Note {
 	return n
 }
 
-// phraseOf hands findings to package phrase to be worded as one entry, with each field of a renamed subject under the new name.
+// phraseOf returns the value with which package phrase writes one changelog entry for some findings. It is set up to
+// name the fields of a renamed subject under the subject's new name.
 func (c *changes) phraseOf(findings []*finding.Finding) phrase.Entry {
 	return phrase.Entry{Findings: findings, PlaceOf: c.placeAfterUpgrade}
 }
 
-// describe words the entry for any topic but that of new inputs, as Markdown: what changed and where, and what to do about it.
+// describe returns the Markdown of a topic's changelog entry: what changed and where, and what users should do about it.
+// It is not for the topic of new inputs, which entriesForInputs writes.
 func (c *changes) describe(t mention.Topic) string { return c.describeWith(t, c.remedyFor(t.Lead())) }
 
-// describeWith words a topic's entry with a given remedy, which is Markdown and may be empty.
+// describeWith returns the Markdown of a topic's changelog entry: what changed, which SDK languages a notice is limited
+// to, and then remedy, the advice on what to do, which may be empty. An entry for new subjects, such as resources, only
+// announces them.
 func (c *changes) describeWith(t mention.Topic, remedy string) string {
 	lead := t.Lead()
-	if t.Kind == note.Feature && lead.Path.IsEmpty() && !c.isNewVersionOfKind(lead) {
+	addsSubjects := t.Kind == note.Feature && lead.Path.IsEmpty() && !c.isNewVersionOfKind(lead)
+	if addsSubjects {
 		return c.phraseOf(t.Findings).AsNewSubjects()
 	}
 
@@ -80,14 +89,16 @@ func (c *changes) describeWith(t mention.Topic, remedy string) string {
 	return strings.Join(sentences, " ")
 }
 
-// isNewVersionOfKind reports whether a Kubernetes kind that is newly served has another version that changed or went.
-// batch/v1/CronJob is not announced as a new kind by the release that deprecates batch/v1beta1/CronJob.
+// isNewVersionOfKind reports whether a newly served Kubernetes kind is only a new API version of an existing one,
+// judging by whether the release also changes or removes another version of it. The changelog should not announce
+// batch/v1/CronJob as a new kind in the release that deprecates batch/v1beta1/CronJob.
 func (c *changes) isNewVersionOfKind(added *finding.Finding) bool {
 	return added.Subject.Kind == schema.KindKind && c.changedKinds[added.Subject.ShortName()]
 }
 
-// remedyFor tells users what to do about a finding, as Markdown. It is empty for a feature,
-// and where the finding's own sentence has said what to do.
+// remedyFor returns advice, in Markdown, on what users should do about a finding. The advice can quote the schema's
+// deprecation message, or suggest an addition of the same release as the replacement. It is empty for a new feature, and
+// where the finding's own sentence already says what to do.
 func (c *changes) remedyFor(f *finding.Finding) string {
 	if kindOf(f) == note.Feature {
 		return ""

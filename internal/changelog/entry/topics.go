@@ -19,8 +19,9 @@ const (
 	mostInputEntries = 8
 )
 
-// topics groups the findings that need an entry. Each cause is a topic, with two exceptions. All new inputs are one topic.
-// So are the causes of one risky rule that are about whole subjects, or all of its causes if there are many.
+// topics groups the findings that need a changelog entry into topics. Normally each cause is one topic. To keep a large
+// release readable, some are merged: all new inputs form one topic, and so do the causes of one risky rule if they
+// concern whole subjects, or if the rule has more than mostEntriesOfARisk of them.
 func (c *changes) topics() []mention.Topic {
 	ofCauses := lists.Map(finding.CausesOf(c.findings, c.needsEntry), topicOf)
 
@@ -29,7 +30,8 @@ func (c *changes) topics() []mention.Topic {
 		causesOfRisk[t.Lead().Rule]++
 	}
 
-	// Topics with the same key are merged. Each key has one of its fields set.
+	// Topics with the same key are merged. Each key has just one of its fields set.
+	// The field alone is unique to a topic, and so keeps it from being merged.
 	type key struct {
 		isNewInput bool
 		risk       finding.RuleID
@@ -47,8 +49,9 @@ func (c *changes) topics() []mention.Topic {
 	})
 }
 
-// topicOf makes a topic of one cause. It keeps only the findings that call for the same kind of entry as the cause's lead,
-// so that what follows from a break, and hurts less, is not told beside it.
+// topicOf selects the findings of one cause that its changelog entry will describe. It keeps those that need the same
+// kind of entry as the cause's lead finding. So if one edit both breaks something and has milder side effects, the
+// breaking-change entry lists only the break.
 func topicOf(cause finding.Cause) mention.Topic {
 	kind := kindOf(cause.Lead())
 	findings := lists.Filter(cause.Findings, func(f *finding.Finding) bool { return kindOf(f) == kind })
@@ -56,6 +59,7 @@ func topicOf(cause finding.Cause) mention.Topic {
 }
 
 // isNotableRisk reports whether a topic is a risky change whose rule always gets an entry, such as a changed default.
+// Such topics may be merged by rule, so that a release with many of them does not flood the changelog.
 func isNotableRisk(t mention.Topic) bool {
 	return t.Lead().Severity == finding.Risky && t.Lead().Rule.Is(finding.Notable)
 }
@@ -71,7 +75,8 @@ func worstFirst(topics []mention.Topic) []mention.Topic {
 	})
 }
 
-// mergeBy makes one topic of those that have the same key. It stands where the first of them stood, and has its kind.
+// mergeBy merges the topics for which keyOf returns the same key, so that they share one changelog entry. A merged topic
+// has the position and the kind of the first of its parts.
 func mergeBy[Key comparable](topics []mention.Topic, keyOf func(mention.Topic) Key) []mention.Topic {
 	return lists.Map(lists.Groups(topics, keyOf), func(same []mention.Topic) mention.Topic {
 		return mention.Topic{Kind: same[0].Kind, Findings: findingsOf(same)}
@@ -87,13 +92,14 @@ func findingsOf(topics []mention.Topic) []*finding.Finding {
 	return findings
 }
 
-// divideInputs divides the topic of all new inputs into one topic for each set of subjects that gained the same inputs.
-// If that gives too many, it keeps the largest, and returns the findings of the others as scattered, to share one last entry.
+// divideInputs splits the topic that holds all of a release's new inputs into one topic for each changelog entry. Inputs
+// that were added to exactly the same subjects share an entry. If that would give more than mostInputEntries, it keeps
+// the largest topics, and returns the findings of the rest as scattered, to be summarised in one last entry.
 func divideInputs(all mention.Topic) (topics []mention.Topic, scattered []*finding.Finding) {
 	ofInputs := lists.Map(byCause(all.Findings), func(findings []*finding.Finding) mention.Topic {
 		return mention.Topic{Kind: all.Kind, Findings: findings}
 	})
-	// A list cannot be a key, but its printed form can.
+	// The key is the list of subjects that gained the input. It is printed because a slice cannot be a map key.
 	topics = mergeBy(ofInputs, func(t mention.Topic) string { return fmt.Sprint(lists.Distinct(t.Findings, mention.SubjectOf)) })
 	if len(topics) <= mostInputEntries {
 		return topics, nil
