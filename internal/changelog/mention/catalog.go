@@ -38,7 +38,9 @@ const anyQualifier = "*"
 // may share one long list, and with this it is gone through once and not once for each of them.
 type usersID *string
 
-// newCatalog lists the subjects and fields of all of a release's findings.
+// newCatalog indexes the subjects and fields that a release's findings concern, so that a word in a note can be
+// recognised as one of them. It includes the new names of renamed subjects and the users of changed shared types, since
+// a note may name those instead.
 func newCatalog(findings []finding.Finding) *catalog {
 	c := &catalog{
 		subjectsByKey: map[nameKey][]schema.Key{},
@@ -60,6 +62,7 @@ func newCatalog(findings []finding.Finding) *catalog {
 		for _, subject := range c.oldAndNewSubject(f) {
 			c.add(subject)
 		}
+		// Many findings share one long UsedBy slice. It is identified by the address of its first element, and added once.
 		if len(f.UsedBy) > 0 && !addedUsers[&f.UsedBy[0]] {
 			addedUsers[&f.UsedBy[0]] = true
 			for _, user := range usersOf(f) {
@@ -70,7 +73,8 @@ func newCatalog(findings []finding.Finding) *catalog {
 	return c
 }
 
-// oldAndNewSubject lists a finding's subject and, if the release renames it, the same subject under its new name.
+// oldAndNewSubject lists a finding's subject and, if the release renames it, the same subject under its new name. A note
+// may use either name.
 func (c *catalog) oldAndNewSubject(f *finding.Finding) []schema.Key {
 	subject := SubjectOf(f)
 	if renamed, ok := c.renames[subject]; ok {
@@ -79,12 +83,15 @@ func (c *catalog) oldAndNewSubject(f *finding.Finding) []schema.Key {
 	return []schema.Key{subject}
 }
 
-// usersOf lists the subjects that use the shared type which a finding is in. A finding does not tell their kinds.
+// usersOf returns the subjects that use the shared type which a finding is in, since a note may name one of those in
+// place of the type. The keys have no Kind, because a finding records only its users' names.
 func usersOf(f *finding.Finding) []schema.Key {
 	return lists.Map(f.UsedBy, func(name string) schema.Key { return schema.Key{Name: name} })
 }
 
-// add lists a subject under each key by which a note may refer to it, unless the catalog has it already.
+// add indexes a subject under each key by which a note may refer to it, unless it is indexed already. It also records
+// the provider prefix of a Terraform name ("acme" for acme_queue), by which the provider's unchanged subjects are
+// recognised in notes.
 func (c *catalog) add(subject schema.Key) {
 	if c.keysOf[subject] != nil {
 		return
@@ -101,8 +108,10 @@ func (c *catalog) add(subject schema.Key) {
 	}
 }
 
-// nameKeysOf pairs each word that a note's name for a subject can end in with each part of the subject's own name.
-// The CRD policies.acme.io has two such words: a note may call it "policies", or write it in full and end in "io".
+// nameKeysOf returns the index keys under which a subject can be found from a name in a note. A note may write
+// acme:storage:Queue as "Queue" or "storage.Queue". So each key pairs the stem of a possible last word ("Queue") with a
+// qualifier: one part of the full name ("storage"), or anyQualifier. Some subjects have several possible last words: the
+// CRD policies.acme.io may be written as "policies", or in full, ending in "io".
 func nameKeysOf(subject schema.Key) []nameKey {
 	lastWords := []string{subject.ShortName(), lastOf(partsOf(subject.Name))}
 	if subject.Kind == schema.KindProvider {
@@ -119,8 +128,9 @@ func nameKeysOf(subject schema.Key) []nameKey {
 	return keys
 }
 
-// lookUp reports whether the parts of a name, such as "storage" and "Queue", name a subject in the catalog.
-// Of the keys that lead to that subject, it returns the one with the fewest subjects, which is the quickest to search.
+// lookUp reports whether a name from a note, split into parts such as "storage" and "Queue", refers to a subject that
+// the release changed. It also returns an index key for that subject. Several keys may fit, one for each qualifying part
+// such as "storage", so it picks the one with the fewest subjects, which is the quickest to search.
 func (c *catalog) lookUp(parts []string) (key nameKey, found bool) {
 	last := len(parts) - 1
 	key = nameKey{finding.Stem(parts[last]), anyQualifier}

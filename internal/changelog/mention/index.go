@@ -28,7 +28,9 @@ type index struct {
 // wholeSubject takes the place of a field's name in the index, for a change to a subject itself.
 const wholeSubject = ""
 
-// newIndex reads notes for what they may say of some topics.
+// newIndex splits notes into passages (a line that names a subject, and the lines below it that name none), and indexes
+// those by the subjects and fields that they mention. Each finding of the topics then needs comparing with only a few
+// passages. changed lists the subjects and fields that the release changed.
 func newIndex(changed *catalog, notes []note.Note, topics []Topic) *index {
 	x := &index{
 		changed:        changed,
@@ -47,7 +49,8 @@ func newIndex(changed *catalog, notes []note.Note, topics []Topic) *index {
 	return x
 }
 
-// add lists a passage under each of its words, and under each subject that it names.
+// add indexes a passage of a note under the fields and the subjects that it mentions, so that candidatesFor can find it.
+// A passage that names no subject may be about any, and so goes into a separate map that is always searched.
 func (x *index) add(p *passage) {
 	if len(p.subjects) == 0 {
 		for _, word := range p.indexWords() {
@@ -64,8 +67,9 @@ func (x *index) add(p *passage) {
 	}
 }
 
-// indexWords lists, each once, the fields and additions that a passage may name. It includes wholeSubject
-// if the passage has a subject, or an API version, which stands for all of its kinds.
+// indexWords returns the words under which a passage of a note is indexed, each once: the names of the changed fields
+// that it may mention, and of the new inputs and subjects that it spells out. The special word wholeSubject is added if
+// it could describe a change to a subject itself, because it names a subject or a Kubernetes API version.
 func (p *passage) indexWords() []string {
 	words := map[string]bool{}
 	maps.Copy(words, p.additions)
@@ -81,9 +85,13 @@ func (p *passage) indexWords() []string {
 	return slices.Collect(maps.Keys(words))
 }
 
-// candidatesFor lists the passages that could name a target. One with a subject has to have both the target's subject and
-// its word, so either list of those will do, and the shorter is taken. That is the one by subject where a field
-// was removed from a thousand resources, and the one by word where a thousand fields were removed from one resource.
+// candidatesFor returns the passages of notes that could describe a finding (the target), so that only those need a full
+// comparison. They are the passages that mention its field and no subject, and those that mention both its field and its
+// subject.
+//
+// The second group can be looked up either by subject or by field name, so the shorter list is used. That is the one by
+// subject when a field was removed from a thousand resources, and the one by name when a thousand fields were removed
+// from one resource.
 func (x *index) candidatesFor(t target) []*passage {
 	words := t.indexWords()
 	candidates := listedUnder(x.withoutSubject, words)
@@ -94,7 +102,7 @@ func (x *index) candidatesFor(t target) []*passage {
 	return append(candidates, listedUnder(x.byWord, words)...)
 }
 
-// listedUnder joins the lists of passages that a map has for some keys.
+// listedUnder looks up several keys in an index of note passages, and returns all the passages found as one list.
 func listedUnder[Key comparable](passages map[Key][]*passage, keys []Key) []*passage {
 	var listed []*passage
 	for _, key := range keys {
@@ -103,7 +111,8 @@ func listedUnder[Key comparable](passages map[Key][]*passage, keys []Key) []*pas
 	return listed
 }
 
-// countUnder is the length of what listedUnder would give, without the time that it takes to copy the lists.
+// countUnder counts the note passages that an index has under some keys. It lets a caller pick the shorter of two
+// lookups without copying either.
 func countUnder[Key comparable](passages map[Key][]*passage, keys []Key) int {
 	count := 0
 	for _, key := range keys {
@@ -112,8 +121,9 @@ func countUnder[Key comparable](passages map[Key][]*passage, keys []Key) int {
 	return count
 }
 
-// namedUsersOf lists the users of a finding's shared type that some passage may name. A type can have
-// thousands of users, and those that no note names need not be tried for each of its findings.
+// namedUsersOf returns those users of a finding's shared type that some note may name. A type can have thousands of
+// users, and those that no note names need not be tried for each of its findings. The result is cached for each UsedBy
+// slice, which many findings share, under the address of the slice's first element.
 func (x *index) namedUsersOf(f *finding.Finding) []schema.Key {
 	if len(f.UsedBy) == 0 {
 		return nil

@@ -10,36 +10,42 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// tellsOf reports whether a passage tells of a target: it names the target's place, in a note of the right kind.
+// tellsOf reports whether a passage of a note announces a finding (the target), so that no entry has to be generated for
+// it. The passage must name the finding's place, and its note must be of a suitable kind, such as a breaking-change note
+// for a break.
 func (p *passage) tellsOf(t target, changed *catalog) bool {
 	return p.names(t, changed) && p.isOfKindFor(t)
 }
 
-// isOfKindFor reports whether the passage's note is of a kind that can announce the target. A break needs a
-// breaking-change note, so "Fix max_size" does not announce the removal of max_size. Any note can announce an addition.
+// isOfKindFor reports whether the note that a passage belongs to is of a kind that can announce a finding (the target).
+// t.kind is the kind of entry that the finding needs. A break needs a breaking-change note, so "Fix max_size" does not
+// announce the removal of max_size. Any note can announce an addition.
 func (p *passage) isOfKindFor(t target) bool {
 	switch t.kind {
 	case note.Breaking:
 		return p.note.IsBreaking()
 	case note.Notice:
-		// A title or a commit gets this kind by reverting something, and not because its author meant to warn users.
+		// A note from a title or a commit (a plain source) is only a Notice because it is a revert, which warns of nothing.
 		isWrittenAsNotice := p.note.Kind == note.Notice && !p.note.Source.IsPlain()
-		return p.note.IsBreaking() || isWrittenAsNotice || p.repeatsSentenceOf(t.Finding)
+		return p.note.IsBreaking() || isWrittenAsNotice || p.containsSentenceOf(t.Finding)
 	case note.Deprecation:
 		return p.note.Kind == note.Deprecation || strings.Contains(strings.ToLower(p.note.Text), "deprecat")
 	}
 	return true
 }
 
-// repeatsSentenceOf reports whether the passage holds what an entry would say of a finding, such as "now defaults to 3".
-// Not every changelog has a heading for notices, and under "Changed" only its words show that an entry is one.
-// The words are compared as a whole, by their letters and digits, so code spans and punctuation make no difference.
-func (p *passage) repeatsSentenceOf(f *finding.Finding) bool {
+// containsSentenceOf reports whether a passage of a note contains the wording that relbot would generate for a finding,
+// such as "now defaults to 3". Not every changelog has a heading for notices, so under "Changed" only this wording shows
+// that an entry is one. Only letters and digits are compared, so code spans and punctuation make no difference.
+func (p *passage) containsSentenceOf(f *finding.Finding) bool {
 	words := phrase.WordsOf(f)
+	// Change is the wording for one place, and Common the wording for the cause as a whole.
 	return p.spelling.holds(words.Change.String()) || p.spelling.holds(words.Common.String())
 }
 
-// names reports whether the passage names the place of a target, whatever it says of it.
+// names reports whether a passage of a note names the place of a finding (the target), whatever it says about it. A
+// field may be written joined to its subject, as in acme_queue.max_size, or by itself, as in
+// "acme_queue: Remove max_size". A note has to name a finding's place to count as announcing it.
 func (p *passage) names(t target, changed *catalog) bool {
 	if p.spellsAddition(t) {
 		return true
@@ -55,17 +61,20 @@ func (p *passage) names(t target, changed *catalog) bool {
 	return isJoinedToOwner || slices.ContainsFunc(p.bareFields[t.fieldName()], isTheField)
 }
 
-// spellsAddition reports whether the passage has the name of a new input or subject in any spelling, and is not about some
-// other subject. "Let users set the keep days" tells of a new keep_days in acme_queue, and "acme_topic: Add keepDays" does not.
+// spellsAddition reports whether a passage of a note mentions the new input or subject that a finding (the target) adds,
+// in any spelling, and is not about some other subject. Features are often announced in prose:
+// "Let users set the keep days" announces a new keep_days in acme_queue. "acme_topic: Add keepDays" does not.
 func (p *passage) spellsAddition(t target) bool {
+	// t.addition is the new name in a form such as "keepdays". It is "", which no passage has, if the finding adds nothing.
 	if !p.additions[t.addition] {
 		return false
 	}
 	return len(p.subjects) == 0 || t.isField() && p.isAboutOwnerOf(t)
 }
 
-// namesWholeSubject reports whether the passage is about the target's subject itself, and not about a field in it.
-// "Remove acme_old" is, and "acme_old: Remove max_size" is not. With no subject, "batch/v1 is gone" is about all of its kinds.
+// namesWholeSubject reports whether a passage of a note is about a finding's subject itself, and not about a field in
+// it. "Remove acme_old" announces that resource's removal, and "acme_old: Remove max_size" does not. A passage that
+// names only a Kubernetes API version, such as "batch/v1 is gone", is about all kinds of that version.
 func (p *passage) namesWholeSubject(t target) bool {
 	subject := SubjectOf(t.Finding)
 	if len(p.subjects) == 0 {
@@ -74,9 +83,11 @@ func (p *passage) namesWholeSubject(t target) bool {
 	return p.anySubject(t.ownerKeys, func(n name) bool { return p.opensWith(n, subject) && !p.hasFieldBeside(n, t) })
 }
 
-// hasFieldBeside reports whether the passage mentions a field in the sentence of a subject's name, or before it.
-// A field in an aside counts only if the subject is in one too. A word that the target's own entry would quote, such as
-// the subject's new name, does not count at all.
+// hasFieldBeside reports whether a passage of a note mentions a field in the same sentence as a subject's name, or in an
+// earlier one. If so, the note is about that field, and does not announce a change to the whole subject.
+//
+// A field in a side remark, such as text in brackets, counts only if the subject is in one too. A word that the
+// generated entry for the finding (t) would quote itself, such as the subject's new name, is not taken for a field.
 func (p *passage) hasFieldBeside(subject name, t target) bool {
 	return slices.ContainsFunc(p.fields, func(field name) bool {
 		isInLaterSentence := field.sentence > subject.sentence
@@ -85,15 +96,17 @@ func (p *passage) hasFieldBeside(subject name, t target) bool {
 	})
 }
 
-// isNameOfField reports whether a name in the passage stands for the target's field: it is the end of the field's path,
-// and it is joined to one of the field's owners, or stands in a passage that is about one.
+// isNameOfField reports whether a name in a passage of a note refers to the field that a finding (the target) changed.
+// The name must match the field's path, or the end of it. It must also belong to the right subject: either the name
+// starts with that subject, as acme_queue.max_size does, or the passage is about that subject, or about none in
+// particular.
 func (p *passage) isNameOfField(n name, t target, changed *catalog) bool {
 	// Without a subject beside it, the "name" of "The name of the binary changed" is only a word.
 	if n.isPlain() && len(n.parts) == 1 && len(p.subjects) == 0 {
 		return false
 	}
 
-	// What seemed to be a subject at the start of the name may be a part of the path.
+	// A bare name is a path with no subject in front. What looks like a subject may really be the start of the field's path.
 	isBare := !n.hasSubject() || endsWith(t.pathParts, n.parts)
 	if isBare {
 		return changed.isPathOf(n.parts, t) && p.isAboutOwnerOf(t)
@@ -101,8 +114,9 @@ func (p *passage) isNameOfField(n name, t target, changed *catalog) bool {
 	return changed.isPathOf(n.parts[n.subjectParts:], t) && p.opensWithOwnerOf(n, t)
 }
 
-// isPathOf reports whether a path, as a note writes it, stands for the target's. Its end is enough, such as max_count for
-// retry.max_count, unless the subject has another break with just that path.
+// isPathOf reports whether a field path that is written in a note refers to the field that a finding (the target)
+// changed. The end of the path is enough, such as max_count for retry.max_count. The exception is a subject that also
+// has a breaking change at exactly the written path, since the note then means that one.
 func (c *catalog) isPathOf(written []string, t target) bool {
 	if len(written) == 0 {
 		return false
@@ -119,8 +133,9 @@ func (c *catalog) isPathOf(written []string, t target) bool {
 	return slices.Equal(written, t.pathParts)
 }
 
-// isAboutOwnerOf reports whether a field that stands by itself in the passage can belong to one of the target's owners.
-// It can if the passage names such an owner. A passage that names no subject is about all, unless an API version narrows it.
+// isAboutOwnerOf reports whether a field that a passage of a note mentions by itself, such as max_size, can be a field
+// of a finding's subject. It can if the passage names an owner: that subject, its new name, or a user of the shared
+// type. A passage that names no subject may be about any, unless it names only other Kubernetes API versions.
 func (p *passage) isAboutOwnerOf(t target) bool {
 	if len(p.subjects) == 0 {
 		return p.allowsVersionOf(SubjectOf(t.Finding))
@@ -128,19 +143,24 @@ func (p *passage) isAboutOwnerOf(t target) bool {
 	return p.anySubject(t.ownerKeys, func(n name) bool { return p.opensWithOwnerOf(n, t) })
 }
 
-// anySubject reports whether a test accepts any name in the passage that is a subject's alone, and has one of the keys.
+// anySubject reports whether a passage of a note names a subject that passes a test. Only names that are just a subject
+// count: acme_queue, but not acme_queue.max_size. For speed, only those indexed under one of the keys are tried.
 func (p *passage) anySubject(keys []nameKey, test func(name) bool) bool {
 	return slices.ContainsFunc(keys, func(key nameKey) bool { return slices.ContainsFunc(p.subjectsByKey[key], test) })
 }
 
-// opensWithOwnerOf reports whether a name in the passage begins with any of the subjects that a note may give for the target.
+// opensWithOwnerOf reports whether a name in a note, such as acme_queue.max_size, starts with a subject under which the
+// note may report a finding (the target). Those owners are the finding's subject, its new name, and the users of its
+// shared type.
 func (p *passage) opensWithOwnerOf(n name, t target) bool {
 	return slices.ContainsFunc(t.owners, func(owner schema.Key) bool { return p.opensWith(n, owner) })
 }
 
-// opensWith reports whether a name in the passage begins with a given subject. Where several subjects have that name,
-// it means all of them, unless a prefix, the note's words or an API version in the passage narrow it.
+// opensWith reports whether a name in a passage of a note, such as acme_queue.max_size, starts with the given subject.
+// Several subjects may share a name, as a resource and a data source do. The name then means all of them, unless the
+// note narrows it with a prefix such as "resource/", words such as "data source", or a Kubernetes API version.
 func (p *passage) opensWith(n name, subject schema.Key) bool {
+	// n.subjectParts counts the leading parts of the name that are a subject's. The rest are a field's path.
 	if !n.hasSubject() || !isNamedBy(subject, n.parts[:n.subjectParts]) {
 		return false
 	}
@@ -154,8 +174,10 @@ var kindsThatShareNames = []schema.SubjectKind{
 	schema.KindResource, schema.KindDataSource, schema.KindEphemeralResource, schema.KindListResource,
 }
 
-// allowsKindOf is false where the note's words speak only of other kinds than the subject's:
-// "Remove the acme_old data source" does not tell of the resource acme_old.
+// allowsKindOf reports whether a passage's note can be about a subject, given the kinds of Terraform subject that the
+// note mentions in words (p.kinds). A resource and a data source often share a name, and
+// "Remove the acme_old data source" does not announce the removal of the resource acme_old. A note that mentions no kind
+// can be about any.
 func (p *passage) allowsKindOf(subject schema.Key) bool {
 	if len(p.kinds) == 0 || !slices.Contains(kindsThatShareNames, subject.Kind) {
 		return true
@@ -163,8 +185,9 @@ func (p *passage) allowsKindOf(subject schema.Key) bool {
 	return slices.Contains(p.kinds, subject.Kind)
 }
 
-// allowsVersionOf is false where the subject is a Kubernetes kind, and the passage has only other API versions than its own:
-// "CronJob v2alpha1 is gone" does not tell of batch/v1beta1/CronJob.
+// allowsVersionOf reports whether a passage of a note can be about a subject, given the Kubernetes API versions that it
+// mentions. "CronJob v2alpha1 is gone" is not about batch/v1beta1/CronJob. It is true if the passage mentions no
+// version, or if the subject is not a Kubernetes kind.
 func (p *passage) allowsVersionOf(subject schema.Key) bool {
 	if subject.Kind != schema.KindKind || len(p.versions) == 0 {
 		return true
@@ -172,7 +195,8 @@ func (p *passage) allowsVersionOf(subject schema.Key) bool {
 	return slices.ContainsFunc(p.versions, func(version name) bool { return isVersionOf(version, subject) })
 }
 
-// isVersionOf reports whether an API version in a note, such as v1 or batch/v1, is that of a Kubernetes kind.
+// isVersionOf reports whether an API version in a note, such as v1 or batch/v1, is the version of the given subject,
+// such as batch/v1/CronJob. It is false for a subject that is not a Kubernetes kind.
 func isVersionOf(version name, subject schema.Key) bool {
 	return subject.Kind == schema.KindKind && fitsQualifiers(subject, version.parts)
 }

@@ -28,11 +28,13 @@ type Topic struct {
 	Findings []*finding.Finding
 }
 
-// Lead is the finding that stands for the topic.
+// Lead returns the topic's first finding, which represents it: its rule decides the advice and the bump of the topic's
+// entry.
 func (t Topic) Lead() *finding.Finding { return t.Findings[0] }
 
-// Untold returns the topics without the findings that the notes tell of, and leaves out a topic that has none left.
-// all is every finding of the release, in a topic or not, since what a name means depends on all that changed.
+// Untold returns the parts of the topics that still need a changelog entry: each topic without the findings that the
+// notes already describe. A topic with no findings left is dropped. all must be every finding of the release, in a topic
+// or not, since what a name in a note refers to depends on everything that changed.
 func Untold(all []finding.Finding, topics []Topic, notes []note.Note) []Topic {
 	if len(notes) == 0 || len(topics) == 0 {
 		return topics
@@ -49,22 +51,24 @@ func Untold(all []finding.Finding, topics []Topic, notes []note.Note) []Topic {
 	return untold
 }
 
-// untoldOf lists the findings of a topic that no passage tells of. It lists none if the passages that tell of
-// the others count enough further places to stand for them, as in "acme_queue and 12 more places".
+// untoldOf returns the findings of a topic that no note describes. A note need not name every place:
+// "acme_queue and 12 more places" covers twelve unnamed ones. If such counts, in the notes that match the topic, cover
+// all the remaining findings, it returns nil.
 func (x *index) untoldOf(topic Topic) []*finding.Finding {
-	told, tellers := x.toldOf(topic)
+	told, matchingPassages := x.toldOf(topic)
 	untold := lists.Reject(topic.Findings, func(f *finding.Finding) bool { return told[f] })
 
 	var uncounted int
 	if topic.Kind == note.Enhancement {
-		// To tell of a new input in one place is enough, so what is left to count is inputs and not places.
+		// A new input is one cause, and naming it in one place is enough. So causes are counted, and not places.
 		untold = withoutCausesOf(told, untold)
 		uncounted = len(lists.Distinct(untold, func(f *finding.Finding) string { return f.Cause }))
 	} else {
 		uncounted = CountPlaces(untold)
 	}
 
-	for p := range tellers {
+	for p := range matchingPassages {
+		// p.unlisted is the 12 of "and 12 more places".
 		uncounted -= min(p.unlisted, uncounted)
 	}
 	if uncounted == 0 {
@@ -73,11 +77,12 @@ func (x *index) untoldOf(topic Topic) []*finding.Finding {
 	return untold
 }
 
-// toldOf returns the set of a topic's findings that some passage tells of, and a set of the passages that do so.
-// That set has every such passage which also counts places that it does not list.
-func (x *index) toldOf(topic Topic) (told map[*finding.Finding]bool, tellers map[*passage]bool) {
+// toldOf matches a topic's findings against the indexed passages of notes. It returns the set of findings that some
+// passage describes, and the passages that matched. The caller needs those passages only to add up counts such as
+// "and 12 more places" (p.unlisted), so a passage without such a count is skipped once its finding has matched.
+func (x *index) toldOf(topic Topic) (told map[*finding.Finding]bool, matchingPassages map[*passage]bool) {
 	told = map[*finding.Finding]bool{}
-	tellers = map[*passage]bool{}
+	matchingPassages = map[*passage]bool{}
 	quotedWords := sync.OnceValue(topic.quotedWords)
 
 	for _, f := range topic.Findings {
@@ -86,14 +91,15 @@ func (x *index) toldOf(topic Topic) (told map[*finding.Finding]bool, tellers map
 			addsNothing := told[f] && p.unlisted == 0
 			if !addsNothing && p.tellsOf(wanted, x.changed) {
 				told[f] = true
-				tellers[p] = true
+				matchingPassages[p] = true
 			}
 		}
 	}
-	return told, tellers
+	return told, matchingPassages
 }
 
-// withoutCausesOf lists the findings that share their cause with none of those in the set told.
+// withoutCausesOf drops each finding that has the same cause as one in the set told, which notes already describe. It is
+// used for new inputs, where a note that names one of the places announces the input in all of them.
 func withoutCausesOf(told map[*finding.Finding]bool, findings []*finding.Finding) []*finding.Finding {
 	toldCauses := map[string]bool{}
 	for f := range told {

@@ -27,13 +27,13 @@ type name struct {
 	isScope bool
 }
 
-// last is the name's last part, which for a field is the field's own name.
+// last returns the last part of a dotted name from a note: "max_count" for acme_queue.retry.max_count.
 func (n name) last() string { return lastOf(n.parts) }
 
 // hasSubject reports whether the name begins with a subject, as acme_queue and acme_queue.retry do.
 func (n name) hasSubject() bool { return n.subjectParts > 0 }
 
-// isSubject reports whether the name is a subject's alone, with no field joined to it.
+// isSubject reports whether a name in a note is just a subject, such as acme_queue, with no field's path after it.
 func (n name) isSubject() bool { return n.subjectParts == len(n.parts) }
 
 var apiVersion = regexp.MustCompile(`^v\d+((alpha|beta)\d+)?$`)
@@ -43,13 +43,15 @@ func (n name) isVersion() bool { return !n.hasSubject() && apiVersion.MatchStrin
 
 var lowerCamelCase = regexp.MustCompile(`^\p{Ll}.*\p{Lu}`)
 
-// isPlain reports whether the name could be an English word: it is not set as code, and not spelt like max_size or maxSize.
+// isPlain reports whether a name in a note could be an ordinary English word: it is not in a code span, and not spelt
+// like max_size or maxSize. Such a word is weak evidence that the note means a field.
 func (n name) isPlain() bool {
 	return !n.isCode && !strings.Contains(n.last(), "_") && !lowerCamelCase.MatchString(n.last())
 }
 
-// isField reports whether the name is taken for a field's, whether or not such a field has changed.
-// It is if it is joined to a subject, or if it is spelt as code and is neither a subject nor an API version.
+// isField reports whether a name in a note appears to refer to a field, whether or not such a field has changed. It does
+// if a path follows a subject, as in acme_queue.retry, or if it looks like code and is neither a subject nor an API
+// version. A note that mentions a field is not taken to announce a change to the whole subject.
 func (n name) isField() bool {
 	if n.isSubject() || n.isVersion() {
 		return false
@@ -68,7 +70,9 @@ var (
 	listIndex = regexp.MustCompile(`\[[\d*]*\]|\.[\d*]+(\.\pL)`)
 )
 
-// namesIn reads a text as a list of names, and marks those that begin with a subject.
+// namesIn splits a note's text into names, for matching with findings. Every word is a name, and so is a joined one such
+// as acme_queue.retry.max_count. Each records its context: its sentence, whether it is in a code span or a side remark,
+// whether a colon follows it, and which subject it starts with, if any.
 func (c *catalog) namesIn(text string) []name {
 	text = withoutListIndexes(text)
 	asides := asidesIn(text)
@@ -77,7 +81,7 @@ func (c *catalog) namesIn(text string) []name {
 	sentence := 0
 	for _, match := range nameOrSentenceEnd.FindAllStringSubmatchIndex(text, -1) {
 		backticks, word := submatch(match, 1), submatch(match, 2)
-		if !word.exists() {
+		if !word.exists() { // The match is the end of a sentence.
 			sentence++
 			continue
 		}
@@ -100,11 +104,12 @@ func (c *catalog) namesIn(text string) []name {
 	return names
 }
 
-// subjectOpening finds the subject that a name begins with. It returns how many of the name's parts that takes, or 0,
-// and the subject's key. The longest match with a subject that changed comes first.
+// subjectOpening finds the subject that a name in a note starts with, such as the acme_queue of acme_queue.retry. It
+// returns how many of the name's parts the subject takes (0 for none), and the subject's index key. It prefers the
+// longest match with a subject that the release changed.
 //
-// A subject that did not change has no key, and is only guessed from its looks. It matters because
-// "acme_other: Remove max_size" must not be taken to tell of the max_size of acme_queue.
+// Any other subject is only guessed from its spelling, and has the zero key. It has to be recognised too, because
+// "acme_other: Remove max_size" must not be taken to announce a change to the max_size of acme_queue.
 func (c *catalog) subjectOpening(n name) (parts int, key nameKey) {
 	for end := len(n.parts); end > 0; end-- {
 		if key, found := c.lookUp(n.parts[:end]); found {
@@ -112,12 +117,13 @@ func (c *catalog) subjectOpening(n name) (parts int, key nameKey) {
 		}
 	}
 
+	// A side remark, such as text in brackets, does not change which subject a note is about, so nothing is guessed there.
 	if n.isAside {
 		return 0, nameKey{}
 	}
 	for i, part := range n.parts {
 		if c.fieldNames[strings.ToLower(part)] {
-			break
+			break // This part is a changed field, and a subject cannot follow a field.
 		}
 		if c.looksLikeSubject(n, i) {
 			return i + 1, nameKey{}
@@ -126,8 +132,9 @@ func (c *catalog) subjectOpening(n name) (parts int, key nameKey) {
 	return 0, nameKey{}
 }
 
-// looksLikeSubject guesses whether the part of a name at an index is a subject. It is for acme_other where the provider
-// is acme, for a capitalised word in a code span, and for "provider" in "provider: …" or provider.region.
+// looksLikeSubject guesses whether n.parts[at], a word in a note, names a subject that the release did not change, so
+// that a note about that subject is not matched with another's findings. It accepts a word with the provider's prefix
+// (acme_other), a capitalised word in a code span (`Queue`), and the "provider" of "provider: …" or provider.region.
 func (c *catalog) looksLikeSubject(n name, at int) bool {
 	part := n.parts[at]
 
@@ -147,9 +154,9 @@ func (c *catalog) looksLikeSubject(n name, at int) bool {
 	return n.isCode && unicode.IsUpper(initial) && part != strings.ToUpper(part)
 }
 
-// partsOf divides a subject's name or a field's path as it would be divided in a note, so that the two can be compared.
-// These are not always the names of a finding.Path: the one field "app.kubernetes.io/name" has four parts.
-// If spaces or other signs break the text into several names, only the last is used.
+// partsOf splits a subject's name or a field's path in the way that names in notes are split, so that the two can be
+// compared. It splits at every dot, colon and slash, even inside one field's name: "app.kubernetes.io/name" has four
+// parts. If spaces or other signs break the text into several names, only the last is used.
 func partsOf(written string) []string {
 	names := namePattern.FindAllString(withoutListIndexes(written), -1)
 	if len(names) == 0 {

@@ -53,7 +53,10 @@ var (
 	addressOrAdvice = regexp.MustCompile("https?://[^\\s`]+|(?im:[,;.] +use\\b.*?(\\. |$))")
 )
 
-// passagesOf reads a note as passages, each ready to be searched for the wanted words.
+// passagesOf splits a note into passages, and parses each for matching with findings. A passage is a line that names a
+// subject, with the lines below it that name none, so that a field counts only for the subject that it is listed under.
+// URLs and advice such as "; use name" are removed first, since the names in them are not what changed. wanted holds the
+// field names and new names that are worth indexing.
 func (c *catalog) passagesOf(n note.Note, wanted wantedWords) []*passage {
 	announced := addressOrAdvice.ReplaceAllString(markdownEscapes.Replace(n.Text), " $1")
 	kinds := kindsIn(announced)
@@ -66,9 +69,9 @@ func (c *catalog) passagesOf(n note.Note, wanted wantedWords) []*passage {
 	})
 }
 
-// divideAtSubjects cuts a note's text before each line that names a subject. The lines above the first of those are
-// repeated in every piece, since "Remove name from:" holds for each subject in the list below it.
-// A text that names no subject is one piece.
+// divideAtSubjects splits a note's text before each line that names a subject, so that a field on one subject's line is
+// not attributed to another subject. The lines above the first such line are repeated in every piece, since
+// "Remove name from:" applies to each subject in the list below it. A text that names no subject is one piece.
 func (c *catalog) divideAtSubjects(text string) []string {
 	var opening string
 	var pieces []string
@@ -89,12 +92,15 @@ func (c *catalog) divideAtSubjects(text string) []string {
 	return pieces
 }
 
-// setNames files a passage's names by what each may stand for, so that matching a finding need not go through them all.
+// setNames stores the names found in a passage of a note, grouped by what each may refer to: a subject, an API version,
+// a field joined to its subject (acme_queue.max_size), or a bare field (max_size). Matching a finding is then a map
+// lookup, and not a scan of all the names.
 func (p *passage) setNames(names []name, wanted wantedWords) {
 	p.subjects = lists.Filter(names, name.hasSubject)
 	p.versions = lists.Filter(names, name.isVersion)
 	p.fields = lists.Filter(names, name.isField)
 
+	// Only a subject that the release changed has a key.
 	ofChangedSubjects := lists.Filter(p.subjects, func(n name) bool { return n.subjectKey != nameKey{} })
 	alone := lists.Filter(ofChangedSubjects, name.isSubject)
 	withField := lists.Reject(ofChangedSubjects, name.isSubject)
@@ -106,7 +112,8 @@ func (p *passage) setNames(names []name, wanted wantedWords) {
 // kindWords captures the words for a kind of Terraform subject, where they are prose and no prefix such as "resource/".
 var kindWords = regexp.MustCompile(`(?i)(?:^|[\s*])(ephemeral resource|list resource|data source|resource)s?(?:$|[^\w/-])`)
 
-// kindsIn lists the kinds of subject that a text speaks of in words: a data source for "Remove the acme_old data source".
+// kindsIn lists the kinds of Terraform subject that a note mentions in words: a data source for
+// "Remove the acme_old data source". They tell apart a resource and a data source that have the same name.
 func kindsIn(text string) []schema.SubjectKind {
 	return lists.Map(kindWords.FindAllStringSubmatch(text, -1), func(match []string) schema.SubjectKind {
 		return schema.SubjectKind(strings.ReplaceAll(strings.ToLower(match[1]), " ", "-"))
@@ -116,7 +123,8 @@ func kindsIn(text string) []schema.SubjectKind {
 // countOfUnlisted captures the number in "12 more places", "12 more inputs" and their like.
 var countOfUnlisted = regexp.MustCompile(`\b(\d+) (?:` + strings.Join(phrase.RestNouns(), "|") + `)`)
 
-// unlistedIn adds up the places that a text counts without naming them, as in "acme_queue and 12 more places".
+// unlistedIn adds up the places that a note counts without naming them: 12 for "acme_queue and 12 more places". relbot
+// shortens its own entries like that, and such an entry has to count as covering all of those places.
 func unlistedIn(text string) int {
 	total := 0
 	for _, match := range countOfUnlisted.FindAllStringSubmatch(text, -1) {

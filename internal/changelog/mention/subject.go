@@ -9,20 +9,24 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// SubjectOf is a finding's subject without its provider, since notes do not tell apart the providers of one Terraform dump.
+// SubjectOf returns a finding's subject as a note can name it: by kind and name only. A Terraform schema file may hold
+// several providers, but notes do not say which one they mean, so the key's provider is dropped.
 func SubjectOf(f *finding.Finding) schema.Key {
 	return schema.Key{Kind: f.Subject.Kind, Name: f.Subject.Name}
 }
 
-// PlaceOf is a finding's place as a note can name it: its path in the subject that SubjectOf gives.
+// PlaceOf returns a finding's place as a note can name it: the subject's kind and name, and the field's path. It leaves
+// out which of a Terraform schema file's providers the subject is in, since notes do not say.
 func PlaceOf(f *finding.Finding) finding.Place {
 	return finding.Place{Subject: SubjectOf(f), Path: f.Path}
 }
 
-// CountPlaces is the number of different places that the findings are in, as far as a note can tell them apart.
+// CountPlaces returns the number of different places (a subject and a path) that the findings are in. It is the count
+// behind phrases such as "and 2 more places".
 func CountPlaces(findings []*finding.Finding) int { return len(lists.Distinct(findings, PlaceOf)) }
 
-// Renames maps each subject that the findings rename to the same subject under its new name.
+// Renames maps the old key of each subject that the findings rename to its new key, so that notes and entries can refer
+// to the subject by its new name.
 func Renames(findings []finding.Finding) map[schema.Key]schema.Key {
 	renames := map[schema.Key]schema.Key{}
 	for i := range findings {
@@ -34,8 +38,9 @@ func Renames(findings []finding.Finding) map[schema.Key]schema.Key {
 	return renames
 }
 
-// IsCalled reports whether people use one word for a subject: "Queue" for acme:index:Queue, or "provider" for a provider.
-// A CRD goes by its plural and by its kind, so policies.acme.io is called both "policies" and "Policy".
+// IsCalled reports whether a single word is a usual short name for a subject: "Queue" for acme:index:Queue, or
+// "provider" for a provider. People call a CRD by either its plural or its kind, so both "policies" and "Policy" fit
+// policies.acme.io.
 func IsCalled(subject schema.Key, word string) bool {
 	switch {
 	case subject.Kind == schema.KindCRD:
@@ -49,16 +54,19 @@ func IsCalled(subject schema.Key, word string) bool {
 // providerWord is what notes call a provider, whatever its name.
 const providerWord = "provider"
 
-// isNamedBy reports whether the parts of a name end in a subject's name, and have nothing before it that belongs to
-// another subject. acme:mq/bus:Bus is named by "Bus" and by "mq.Bus", but not by "s3.Bus".
+// isNamedBy reports whether a name from a note, split into parts at its dots, colons and slashes, refers to a subject.
+// The name must end in the subject's short or full name, and any parts before that must fit the subject too.
+// acme:mq/bus:Bus is named by "Bus" and by "mq.Bus", but not by "s3.Bus".
 func isNamedBy(subject schema.Key, parts []string) bool {
 	last := len(parts) - 1
 	endsInName := IsCalled(subject, parts[last]) || endsWith(parts, partsOf(subject.Name))
 	return endsInName && fitsQualifiers(subject, parts[:last])
 }
 
-// fitsQualifiers reports whether each of the words is a part of the subject's name, such as its module, or a prefix
-// for its kind, such as "data-source". Case does not count. A subject of unknown kind takes any kind's prefix.
+// fitsQualifiers reports whether the words that a note puts before a subject's name, such as the "mq" of mq.Bus, all fit
+// the given subject. They tell apart subjects that share a short name. Each must be a part of the subject's full name,
+// such as its module, or a prefix for its kind, such as "data-source". Case is ignored, and a subject of unknown kind
+// accepts any kind's prefix.
 func fitsQualifiers(subject schema.Key, qualifiers []string) bool {
 	ownParts := splitName(strings.ToLower(subject.Name))
 	return lists.All(qualifiers, func(qualifier string) bool {
@@ -69,7 +77,7 @@ func fitsQualifiers(subject schema.Key, qualifiers []string) bool {
 	})
 }
 
-// endsWith reports whether the last of the parts are those of end.
+// endsWith reports whether the slice end is a suffix of parts.
 func endsWith(parts, end []string) bool {
 	return len(end) <= len(parts) && slices.Equal(parts[len(parts)-len(end):], end)
 }

@@ -26,7 +26,10 @@ type target struct {
 	quotedWords func() map[string]bool
 }
 
-// targetOf prepares a finding, which calls for an entry of some kind, to be looked for in the index's passages.
+// targetOf prepares a finding to be searched for in notes, by working out once the names that a note may use for it. Its
+// owners are the subjects under which a note may report it: its own subject, that subject's new name, and the users of
+// its shared type. kind is the kind of entry that the finding needs. quotedWords lazily returns the words that its
+// generated entry would quote.
 func (x *index) targetOf(f *finding.Finding, kind note.Kind, quotedWords func() map[string]bool) target {
 	t := target{
 		Finding:     f,
@@ -42,13 +45,16 @@ func (x *index) targetOf(f *finding.Finding, kind note.Kind, quotedWords func() 
 	return t
 }
 
-// isField reports whether the target is a change to a field, and not to a subject itself.
+// isField reports whether the finding that is searched for is a change to a field, and not to a whole subject.
 func (t target) isField() bool { return len(t.pathParts) > 0 }
 
-// fieldName is the last part of the target's path, or "" for a change to a subject itself.
+// fieldName returns the name of the field that the finding changed, without its parents: "max_count" for
+// retry.max_count. It is "" for a change to a whole subject.
 func (t target) fieldName() string { return lastOf(t.pathParts) }
 
-// indexWords lists the words under which the index has any passage that can name the target.
+// indexWords returns the words to look up in the index of notes, to find the passages that may describe this finding.
+// The first is the changed field's name, or the special word wholeSubject for a change to a subject itself. A new input
+// or subject may be announced in any spelling, so its normalised name (t.addition, such as "keepdays") is looked up too.
 func (t target) indexWords() []string {
 	word := wholeSubject
 	if t.isField() {
@@ -60,8 +66,9 @@ func (t target) indexWords() []string {
 	return []string{word, t.addition}
 }
 
-// quotedWords is the set of words, in lower case, in the names and values that the topic's findings hold: their places,
-// replacements, defaults and the like. In "acme_old was renamed to new_thing", it shows that new_thing is no field of acme_old.
+// quotedWords returns the set of lower-case words in the names and values of the topic's findings: their places,
+// replacements, defaults and the like. A note may quote these without meaning a field. In
+// "acme_old was renamed to new_thing", the set shows that new_thing is the new name, and not a field of acme_old.
 func (t Topic) quotedWords() map[string]bool {
 	quoted := map[string]bool{}
 	for _, f := range t.Findings {
@@ -84,9 +91,12 @@ func (t Topic) quotedWords() map[string]bool {
 // longTerraformName captures a subject's name of two words or more, without the provider before it or a version after it.
 var longTerraformName = regexp.MustCompile(`^[a-z0-9]+_(\w+?_\w+?)(?:_v\d+(?:(?:alpha|beta)\d+)?)?$`)
 
-// lettersOfAddition gives the letters by which a note can tell of something new in any spelling: "keepdays" for the input
-// keep_days, and "endpointslice" for kubernetes_endpoint_slice_v1. kind is that of the entry which the finding calls for.
-// The result is empty for any other change, and for a subject whose name is one word, which a note may hold by chance.
+// lettersOfAddition returns the name of the input or subject that a finding adds, as lower-case letters and digits, so
+// that it can be found in a note in any spelling: "keepdays" for keep_days, and "endpointslice" for
+// kubernetes_endpoint_slice_v1. kind is the kind of entry that the finding needs.
+//
+// It returns "" if the finding is no addition. It also does for a subject that lacks a Terraform name of two words or
+// more after the provider, since a note may contain a single word by chance.
 func lettersOfAddition(f *finding.Finding, kind note.Kind) string {
 	if kind != note.Feature && kind != note.Enhancement {
 		return ""

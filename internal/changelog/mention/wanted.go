@@ -14,7 +14,8 @@ type wantedWords struct {
 	longestAddition int
 }
 
-// wantedBy collects the words by which notes can name the fields and the additions of some topics.
+// wantedBy collects the words worth searching notes for: the parts of the changed fields' paths, and the normalised
+// names of new inputs and subjects. Only these words are indexed, which keeps the index of notes small.
 func wantedBy(topics []Topic) wantedWords {
 	wanted := wantedWords{pathParts: map[string]bool{}, additions: map[string]bool{}}
 	for _, topic := range topics {
@@ -34,13 +35,15 @@ func wantedBy(topics []Topic) wantedWords {
 	return wanted
 }
 
-// mayBeField reports whether a name, taken as a whole, could be the path of a wanted field. One that seems to begin with
-// a subject can be too, since a field may have a subject's name: policy.max_age, beside the CRD policies.acme.io.
+// mayBeField reports whether a whole name in a note could be the path of a changed field, and so is worth indexing. Its
+// last part must occur in a changed path. If it seems to start with a subject, its first part must too, since a field
+// may share a subject's name: policy.max_age may be a path although there is a CRD policies.acme.io.
 func (w wantedWords) mayBeField(n name) bool {
 	return w.pathParts[n.last()] && (!n.hasSubject() || w.pathParts[n.parts[0]])
 }
 
-// additionsIn is the set of the wanted additions that a text spells, with one word or with several in a row.
+// additionsIn returns the set of the release's new inputs and subjects whose names occur in a note's text, in any
+// spelling. "Set the keep days" gives "keepdays" if keep_days is new.
 func (w wantedWords) additionsIn(text spelling) map[string]bool {
 	spelt := map[string]bool{}
 	for letters := range text.runs(w.longestAddition) {
