@@ -57,10 +57,12 @@ func opensBlock(line string) bool {
 	return opens
 }
 
-// Blocks finds the release-note blocks in a text. stray numbers the lines outside them that are not blank, from 1.
+// Blocks finds the release-note blocks in a fragment or a pull request's description. stray holds the line numbers,
+// counted from 1, of the non-blank lines outside any block, so that callers can warn of text that would be lost.
 //
-// go-changelog does not parse Markdown, so real fragments have blocks that are not valid Markdown. To read those too,
-// a line such as "```release-note:bug" opens a block wherever it stands, and ends one that was left open.
+// go-changelog, whose format this is, does not parse Markdown, so real fragments have blocks that are not valid
+// Markdown. To read those too, a line such as "```release-note:bug" opens a block wherever it stands, and ends one that
+// was left open.
 func Blocks(content string) (blocks []Block, stray []int) {
 	lines := splitLines(content)
 	for i := 0; i < len(lines); i++ {
@@ -84,9 +86,11 @@ func Blocks(content string) (blocks []Block, stray []int) {
 	return blocks, stray
 }
 
+// isBlank reports whether a line is empty or holds only white space.
 func isBlank(line string) bool { return strings.TrimSpace(line) == "" }
 
-// upToNextBlock returns the lines above the first that opens a release-note block, or all of them if none does.
+// upToNextBlock returns the lines above the first that opens a release-note block, or all of them if none does. It keeps
+// a block that lacks its closing fence from swallowing the next one.
 func upToNextBlock(lines []string) []string {
 	next := slices.IndexFunc(lines, opensBlock)
 	if next < 0 {
@@ -103,9 +107,10 @@ type blockBody struct {
 	closed   bool
 }
 
-// readBlockBody reads a release-note block up to its closing fence, from the lines that follow its opener.
-// Unlike in Markdown, a code sample in the block may have a fence as long as the block's own,
-// and the block's own closing fence may stand at the end of a line of text.
+// readBlockBody reads the content of a release-note block, given the lines after its opening fence. It also returns how
+// many lines the block takes, and whether it is closed. It accepts two things that Markdown does not, because real
+// fragments have them: a code sample whose fence is as long as the block's own, and a closing fence at the end of a line
+// of text.
 func readBlockBody(lines []string, opener blockOpener) blockBody {
 	fences := markdown.Fences(strings.Join(lines, "\n"))
 	end := closingFenceLine(lines, fences, opener)
@@ -132,9 +137,12 @@ func readBlockBody(lines []string, opener blockOpener) blockBody {
 	return blockBody{lines: lines, consumed: len(lines)}
 }
 
-// closingFenceLine finds the index of the line of backticks that closes a release-note block, or gives len(lines).
-// The lines follow the block's opener, and fences is what Markdown makes of them by themselves. Read that way, the
-// block's closing fence seems to open a code block with no language, so it has to be told from the real samples.
+// closingFenceLine returns the index of the line of backticks that closes a release-note block, or len(lines) if there
+// is none. lines are those after the block's opening fence, and fences are the code blocks that a Markdown parser finds
+// in them.
+//
+// The parser has not seen the opening fence, so it takes the closing one for the start of a code block with no language.
+// The answer is therefore the start of the first such code block that is not a real code sample inside the note.
 func closingFenceLine(lines []string, fences []markdown.Fence, opener blockOpener) int {
 	for i, fence := range fences {
 		isBareBackticks := fence.Info == "" && fence.Marker[0] == '`'
@@ -151,10 +159,12 @@ func closingFenceLine(lines []string, fences []markdown.Fence, opener blockOpene
 	return len(lines)
 }
 
-// isCodeSample reports whether a closed fence with no language is a code sample inside a release-note block,
-// and not that block's end. A sample's first and last lines hold code, and after it
-// another bare fence, directly below some text, is left to close the release-note block.
+// isCodeSample guesses whether a fenced code block with no language is a code sample inside a release note. The
+// alternative is that its first fence really closes the release-note block. It counts as a sample if its first and last
+// lines are not blank, and if one of the later fences could close the release-note block instead: one with no language,
+// directly below some text.
 func isCodeSample(lines []string, fence markdown.Fence, later []markdown.Fence) bool {
+	// Start is the line of the opening fence, and End the line after the closing one.
 	firstInside, lastInside := lines[fence.Start+1], lines[fence.End-2]
 	if isBlank(firstInside) || isBlank(lastInside) {
 		return false
@@ -180,9 +190,12 @@ func withoutExampleBlocks(source string) string {
 	return strings.Join(lines, "\n")
 }
 
-// isExampleBlock reports whether the release-note block that opens at lines[index], which Markdown takes for code,
-// is only shown inside another code block. It is a real one if the code block around it is itself,
-// an earlier release-note block that was left open, or only seems to be a code block.
+// isExampleBlock reports whether the release-note block that opens at lines[index] is only an example, shown inside
+// other code as in a pull request template. An example must not become a note. The caller has found that Markdown treats
+// the line as code, and fences are the text's fenced code blocks.
+//
+// The block is real if the enclosing fence is its own, is an earlier release-note block that was left open, or is an
+// earlier block's closing fence that Markdown mistook for an opening one.
 func isExampleBlock(lines []string, fences []markdown.Fence, index int, opener blockOpener) bool {
 	around, isFenced := markdown.FenceAt(fences, index)
 	if !isFenced {

@@ -47,7 +47,8 @@ func (r Reader) readChangie(file, content string) (notes []Note, problems []Prob
 	return notes, problems
 }
 
-// unreadableYAML is the problem of a fragment that could not be decoded. It has a line if the error tells one.
+// unreadableYAML converts the error from decoding a changie fragment to a Problem, with the line number if the error has
+// one. The problem is marked Unreadable, which means that a changelog written now would lack the fragment's text.
 func unreadableYAML(file string, err error) Problem {
 	if fault, ok := errors.AsType[*document.YAMLFault](err); ok {
 		return Problem{File: file, Line: fault.Line, Message: fault.Cause, Unreadable: true}
@@ -55,8 +56,9 @@ func unreadableYAML(file string, err error) Problem {
 	return Problem{File: file, Message: err.Error(), Unreadable: true}
 }
 
-// changieNote makes a note of one changie change, and lists what is wrong with the change.
-// The note is empty if the change lacks a body that its kind needs.
+// changieNote converts a changie fragment to a note. It also returns a message for each fault, such as an unknown kind
+// or project, for the changelog check to report. A faulty fragment still gives a note, unless it lacks a body that its
+// kind requires: the note is then the zero value.
 func (r Reader) changieNote(fragment *changie.Fragment) (n Note, faults []string) {
 	configured, err := r.changieKindNamed(fragment.Kind)
 	if err != nil {
@@ -115,8 +117,8 @@ func (r Reader) checkChangieProject(key string) error {
 	return nil
 }
 
-// IsOfOtherProject reports whether a note comes from a changie fragment
-// of another project than the one that is being released.
+// IsOfOtherProject reports whether a note comes from a changie fragment for another project than the one being released.
+// changie keeps all projects' fragments in one folder, so those of the others have to be skipped.
 func (r Reader) IsOfOtherProject(n Note) bool {
 	if n.Changie == nil || r.Changie == nil || r.Changie.Project == nil {
 		return false
@@ -125,9 +127,10 @@ func (r Reader) IsOfOtherProject(n Note) bool {
 	return len(r.Changie.Projects) > 1 && r.Changie.ProjectNamed(n.Changie.Project) != r.Changie.Project
 }
 
-// changieKindNamed finds the kind that a changie fragment names, or gives an error that suggests a valid name.
-// Where no kinds are configured, any name that tells its meaning is valid, such as "Fixed".
-// Even with an error, the kind has the name as its label.
+// changieKindNamed looks up the kind that a changie fragment names in changie's configuration. For an unknown name it
+// returns an error that suggests a valid one, along with a kind that has the name as its label, so that the note can
+// still be listed. If no kinds are configured, it accepts any recognisable heading, such as "Fixed", and the note types
+// in relbot's config.
 func (r Reader) changieKindNamed(name string) (changie.Kind, error) {
 	if configured, ok := r.Changie.KindNamed(name); ok {
 		return configured, nil
@@ -138,10 +141,10 @@ func (r Reader) changieKindNamed(name string) (changie.Kind, error) {
 	if r.Changie != nil && len(r.Changie.Kinds) > 0 {
 		valid = lists.Distinct(r.Changie.Kinds, changie.Kind.Name)
 	} else {
-		_, tellsMeaning := KindOfHeading(name)
+		_, isKnownHeading := KindOfHeading(name)
 		_, isCustomType := r.Types[name]
 		needsNoKind := name == "" && r.Changie != nil
-		if tellsMeaning || isCustomType || needsNoKind {
+		if isKnownHeading || isCustomType || needsNoKind {
 			return unconfigured, nil
 		}
 	}
@@ -152,8 +155,9 @@ func (r Reader) changieKindNamed(name string) (changie.Kind, error) {
 	return unconfigured, fmt.Errorf("unknown kind %q%s", name, text.Suggest(name, valid))
 }
 
-// kindOfChangie translates one of changie's kinds, which are free text, into a note's kind. The repository's own note
-// types decide first. After those, a kind that changie gives a major bump is a break, and any other goes by its name.
+// kindOfChangie translates one of changie's kinds, which are free text, into a note's kind. A mapping in relbot's config
+// (r.Types) decides first. Otherwise a kind for which changie bumps the major version is Breaking, and any other is
+// recognised by its name, as "Fixed" is Bug. An unrecognised name gives Notice.
 func (r Reader) kindOfChangie(configured changie.Kind, bump versioning.Bump) Kind {
 	if kind, ok := r.Types[configured.Name()]; ok {
 		return kind
@@ -167,15 +171,17 @@ func (r Reader) kindOfChangie(configured changie.Kind, bump versioning.Bump) Kin
 	return Notice
 }
 
-// Understates reports whether the note of a changie fragment is a break although the fragment's own kind is not.
-// The break was then declared elsewhere: by the pull request's title, a footer or a label.
+// Understates reports whether the note of a changie fragment is a break although the fragment's own kind is not. The
+// break was then declared elsewhere: by the pull request's title, a footer or a label. Such a fragment cannot be
+// rendered under its own kind, which would hide the break. n must come from a changie fragment.
 func (r Reader) Understates(n Note) bool {
 	fromFragmentAlone, _ := r.changieNote(n.Changie)
 	return n.IsBreaking() && !fromFragmentAlone.IsBreaking()
 }
 
-// ChangieKindFor names the configured changie kind that is nearest in meaning to a note, or gives "".
-// exact says that it means the same.
+// ChangieKindFor picks the kind in changie's configuration under which to list a note from another source, such as a
+// finding. It tries the note's own kind and then similar ones, such as Bug for Security. exact reports that the note's
+// own kind was found. name is "" if no configured kind fits.
 func (r Reader) ChangieKindFor(n Note) (name string, exact bool) {
 	for _, wanted := range append([]Kind{n.Kind}, n.Kind.Near()...) {
 		name = r.changieKindMeaning(wanted, n)
@@ -186,8 +192,9 @@ func (r Reader) ChangieKindFor(n Note) (name string, exact bool) {
 	return "", false
 }
 
-// changieKindMeaning names the first configured changie kind that means wanted, or gives "". Several kinds may
-// be breaks, such as "Changed" and "Removed": the note then takes "Removed" if, and only if, it is a removal.
+// changieKindMeaning returns the name of the first kind in changie's configuration that translates to the note kind
+// wanted, or "" if there is none. Several may translate to Breaking, such as "Changed" and "Removed". The note n then
+// decides: a removal goes under a kind such as "Removed", and any other break under one of the others.
 func (r Reader) changieKindMeaning(wanted Kind, n Note) string {
 	name := ""
 	for _, configured := range r.Changie.Kinds {
@@ -202,11 +209,13 @@ func (r Reader) changieKindMeaning(wanted Kind, n Note) string {
 	return name
 }
 
-// ChangieFragment turns a note into a changie fragment. The fragment takes the kind that is called noteType,
-// or else the kind that is nearest in meaning to the note's. It fails if there is neither.
+// ChangieFragment converts a note to a changie fragment, for drafting a new fragment file. It uses the changie kind
+// named noteType if that is valid, or else the configured kind that is nearest in meaning to the note's. It fails if
+// there is neither, or if the note is a break and no configured kind means that. answers are the other values that
+// "changie new" would prompt for.
 func (r Reader) ChangieFragment(n Note, noteType string, answers changie.Answers) (changie.Fragment, error) {
-	_, unknownKind := r.changieKindNamed(noteType)
-	if unknownKind == nil {
+	_, unknownKindErr := r.changieKindNamed(noteType)
+	if unknownKindErr == nil {
 		return r.Changie.NewFragment(noteType, n.Text, answers)
 	}
 
@@ -214,7 +223,7 @@ func (r Reader) ChangieFragment(n Note, noteType string, answers changie.Answers
 	// Under a lesser kind, a break would not be read as one.
 	hidesBreak := n.IsBreaking() && !exact
 	if nearest == "" || hidesBreak {
-		return changie.Fragment{}, unknownKind
+		return changie.Fragment{}, unknownKindErr
 	}
 	return r.Changie.NewFragment(nearest, n.Text, answers)
 }

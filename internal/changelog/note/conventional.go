@@ -40,8 +40,9 @@ var conventionalTypes = map[string]Kind{
 	"refactor": None,
 }
 
-// WithCommitTypes returns a copy of the reader that accepts more types of Conventional Commit.
-// A type that has no meaning yet is of the kind Other.
+// WithCommitTypes returns a copy of the reader that also recognises the given Conventional Commit types, such as those
+// that a repository has configured for the tool release-please. Types that the reader already knows keep their kind, and
+// the new ones get the kind Other.
 func (r Reader) WithCommitTypes(types []string) Reader {
 	kinds := map[string]Kind{}
 	maps.Copy(kinds, r.Types)
@@ -55,7 +56,8 @@ func (r Reader) WithCommitTypes(types []string) Reader {
 	return r
 }
 
-// kindOfCommitType is the kind that a type of Conventional Commit stands for. The repository's own types come first.
+// kindOfCommitType returns the note kind for a Conventional Commit type, such as Bug for "fix". Types from the
+// repository's config override the built-in ones.
 func (r Reader) kindOfCommitType(commitType string) (kind Kind, known bool) {
 	if kind, ok := r.Types[commitType]; ok {
 		return kind, true
@@ -90,11 +92,13 @@ func parseConventionalSubject(subject string) (conventionalSubject, bool) {
 	}, true
 }
 
-// bareScope is the scope without any backticks.
+// bareScope returns the scope of a Conventional Commit without backticks, for comparing and grouping: "api" for
+// "feat(`api`): add x".
 func (s conventionalSubject) bareScope() string { return strings.ReplaceAll(s.scope, "`", "") }
 
-// onlyPreparesRelease reports whether a Conventional Commit whose type is of a given kind only prepares a release,
-// as "chore(release): 1.2.0" and "docs: update the changelog" do. A fix or a feature never does.
+// onlyPreparesRelease reports whether a Conventional Commit is only release bookkeeping, which needs no changelog entry:
+// "chore(release): 1.2.0" or "docs: update the changelog", say. kind is the note kind of the commit's type, and None for
+// a chore. A fix or a feature never counts.
 func (s conventionalSubject) onlyPreparesRelease(kind Kind) bool {
 	if (kind == None || kind == Docs) && isReleaseTitle(s.description) {
 		return true
@@ -103,9 +107,11 @@ func (s conventionalSubject) onlyPreparesRelease(kind Kind) bool {
 	return kind == None && saysRelease && versionInTitle.MatchString(s.description)
 }
 
-// Conventional makes a note of a Conventional Commit, and reports whether the commit is one. A BREAKING CHANGE footer
-// makes one of any subject. A prefix that is no known type, as in "helm_release: fix a crash",
-// makes one only when the commit is marked as breaking.
+// Conventional parses a commit message or a pull request as a Conventional Commit, such as "fix(api): a crash", and
+// returns its note. It reports false, and the note is to be ignored, if the message is not one.
+//
+// So that no declared break is lost, two more forms are accepted as breaking notes: any subject with a BREAKING CHANGE
+// footer in the body, and a subject with an unknown type that is marked as breaking, such as "helm_release!: drop x".
 func (r Reader) Conventional(subject, body string) (Note, bool) {
 	breakDetail, hasFooter := declaredBreak(body)
 	title := splitTitle(WithoutBackport(subject))
@@ -123,7 +129,7 @@ func (r Reader) Conventional(subject, body string) (Note, bool) {
 	case !isKnownType:
 		return Note{}, false
 	case parsed.onlyPreparesRelease(kind):
-		// Without its type, it is not listed even by a style that lists chores.
+		// Some styles list chores by their type. Clearing the type keeps this commit out of those too.
 		kind = None
 		commitType = ""
 	case strings.HasPrefix(parsed.bareScope(), "deps") && kind != Security && kind != Feature:
@@ -147,7 +153,7 @@ func (r Reader) Conventional(subject, body string) (Note, bool) {
 	n.Type = commitType
 	n.Scope = parsed.bareScope()
 	if commitType == "perf" && kind != Breaking {
-		// It is listed as an enhancement, but gives users nothing new to call.
+		// A speed-up is listed as an enhancement, but adds no feature, so it needs only a patch version.
 		n.Bump = Bug.Bump()
 	}
 	return n, true

@@ -11,8 +11,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
-// readFragment reads the notes of a go-changelog fragment, and gives them the number that the file is named after.
-// Text outside the blocks is a problem, but it becomes a note too, so that it is not lost.
+// readFragment reads the notes in a fragment file of go-changelog's format, which has fenced release-note blocks, and
+// reports the file's faults. A file name such as 123.txt gives each note its pull request's number. Text outside the
+// blocks is reported as a fault, but also becomes a note, so that it is not lost.
 func (r Reader) readFragment(file, content string) ([]Note, []Problem) {
 	blocks, stray := Blocks(content)
 	isTxt := path.Ext(file) == ".txt"
@@ -53,8 +54,9 @@ func (r Reader) readFragment(file, content string) ([]Note, []Problem) {
 
 var htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
 
-// textOutsideBlocks joins the lines of a fragment that are in no block, which stray numbers from 1.
-// It leaves out what cannot be meant as a note: comments, and lines that are only a fence, such as "```" or "```bug".
+// textOutsideBlocks returns the text of a fragment that is outside its release-note blocks, so that it can be rescued as
+// a note. stray holds the numbers of those lines, counted from 1. What cannot be meant as a note is left out: HTML
+// comments, and lines that are only a fence, such as "```" or "```bug".
 func textOutsideBlocks(content string, stray []int) string {
 	lines := splitLines(content)
 	var kept []string
@@ -68,9 +70,10 @@ func textOutsideBlocks(content string, stray []int) string {
 	return strings.TrimSpace(htmlComment.ReplaceAllString(strings.Join(kept, "\n"), ""))
 }
 
-// ReadBody reads the release-note blocks in a pull request's description or a commit's message, except those that
-// it quotes or shows as examples. Problems have name in place of a file's path.
-// If the repository takes no notes from descriptions, only the breaks are returned.
+// ReadBody reads the release-note blocks in a pull request's description or a commit's message, except those that it
+// quotes or shows as examples. name says where the text is from, for problem reports. If the repository is set up to
+// take no notes from descriptions, only breaking notes are returned, since a declared break is never dropped, and no
+// problems are.
 func (r Reader) ReadBody(name, body string) ([]Note, []Problem) {
 	if markdown.CountBacktickFences(body) == 0 {
 		return nil, nil
@@ -83,6 +86,7 @@ func (r Reader) ReadBody(name, body string) ([]Note, []Problem) {
 	})
 
 	notes, problems := r.notesOfBlocks(blocks, name, FromBody)
+	// name is not a path, so the notes keep no position in a file.
 	for i := range notes {
 		notes[i].File = ""
 		notes[i].Line = 0
@@ -93,8 +97,9 @@ func (r Reader) ReadBody(name, body string) ([]Note, []Problem) {
 	return r.withoutUnusedSources(notes), problems
 }
 
-// notesOfBlocks makes a note of each release-note block, and reports unknown types and blocks that are
-// unclosed or empty. Only an empty block gives no note, unless its type says that none is needed.
+// notesOfBlocks converts release-note blocks to notes, and reports unknown types and blocks that are unclosed or empty.
+// A faulty block still gives a note if it has text. An empty one gives a note only if its type is "none", which records
+// that the change needs no entry.
 func (r Reader) notesOfBlocks(blocks []Block, file string, from Source) (notes []Note, problems []Problem) {
 	for _, block := range blocks {
 		addProblem := func(message string) {

@@ -11,12 +11,14 @@ type clue struct {
 	kind    Kind
 }
 
-// newClue makes a clue to a kind from a pattern, which is matched without regard to case.
+// newClue makes a rule for guessing a note's kind: a text that matches the regular expression, ignoring case, is of that
+// kind.
 func newClue(kind Kind, pattern string) clue {
 	return clue{pattern: regexp.MustCompile(`(?i)` + pattern), kind: kind}
 }
 
-// kindByClues returns the kind of the first clue whose pattern matches a text.
+// kindByClues guesses a note's kind from a title, a label or a heading. Each clue pairs a regular expression with a
+// kind, and the first one that matches s decides.
 func kindByClues(clues []clue, s string) (kind Kind, found bool) {
 	for _, c := range clues {
 		if c.pattern.MatchString(s) {
@@ -56,20 +58,21 @@ var wordingClues = []clue{
 	newClue(Enhancement, atStart+`(improve[sd]?|allow(s|ed)?|enable[sd]?|expose[sd]?|extend(s|ed)?|speed up)\b`),
 }
 
-// IsUpkeep reports whether a title tells of work on the repository itself, such as its tests or workflows.
+// IsUpkeep guesses whether a title describes maintenance of the repository itself, such as "Fix flaky tests". Users are
+// not affected by such work, so a changelog may leave it out.
 func IsUpkeep(title string) bool { return upkeepClue.pattern.MatchString(title) }
 
-// IsUpdate reports whether a title tells of a dependency's update.
+// IsUpdate guesses whether a title describes a dependency update, such as "Bump yaml" or "Update yaml to v3.0.1".
 func IsUpdate(title string) bool { return dependencyClue.pattern.MatchString(title) }
 
-// Guess tells the kind of a note that has no type from the wording of its first line: "Fix a crash" is a bug.
-// It returns otherwise if the wording gives no clue.
-func Guess(wording string, otherwise Kind) Kind {
+// Guess returns the kind that the first line of a note's text suggests, for notes whose author gave no type: Bug for
+// "Fix a crash". It returns fallback if the wording suggests none.
+func Guess(wording string, fallback Kind) Kind {
 	firstLine, _, _ := strings.Cut(wording, "\n")
 	if kind, ok := kindByClues(wordingClues, firstLine); ok {
 		return kind
 	}
-	return otherwise
+	return fallback
 }
 
 // labelClues tell a kind from a pull request's label, which may have a prefix: "bug", "kind/bug" or "type: bug".
@@ -85,7 +88,8 @@ var labelClues = []clue{
 	newClue(Docs, `(^|/|: ?)(docs|documentation)$`),
 }
 
-// KindOfLabels is the most important kind that a pull request's labels name.
+// KindOfLabels returns the note kind that a pull request's labels declare, such as Bug for "kind/bug", or None for
+// "skip-changelog". If several labels declare one, the most important wins.
 func KindOfLabels(labels []string) (kind Kind, found bool) {
 	for _, label := range labels {
 		named, ok := kindByClues(labelClues, label)
@@ -129,7 +133,8 @@ var headingClues = []clue{
 	newClue(Other, `\b(others?|misc\w*|internal|chores?|maintenance)\b`),
 }
 
-// KindOfHeading is the kind that a changelog's heading, or a changie kind, stands for.
+// KindOfHeading returns the note kind that a changelog's heading or the name of a changie kind stands for, such as Bug
+// for "Bug fixes" or "Fixed". It reports false for a heading that it does not recognise.
 func KindOfHeading(heading string) (Kind, bool) {
 	return kindByClues(headingClues, strings.ReplaceAll(heading, "_", " "))
 }

@@ -27,7 +27,8 @@ const (
 	None Kind = "none"
 )
 
-// Rank orders the kinds by how much they matter to users. It is lower for the more important ones.
+// Rank returns the kind's position in the order of importance to users, for sorting notes: 0 for Breaking, and more for
+// the lesser kinds. The config's list of valid kinds is in that order.
 func (k Kind) Rank() int { return slices.Index(config.NoteKind(k).Choices(), string(k)) }
 
 var nearKinds = map[Kind][]Kind{
@@ -43,10 +44,11 @@ var nearKinds = map[Kind][]Kind{
 	Other:       {Enhancement},
 }
 
-// Near lists the kinds whose heading a note can stand under where its own kind has none, the nearest first.
+// Near lists similar kinds, the closest first. If a changelog has no heading for a note's own kind, the note goes under
+// the heading of one of these: a security fix under "Bug fixes", say.
 func (k Kind) Near() []Kind { return nearKinds[k] }
 
-// Bump is the version step that a change of this kind needs, from 1.0 on.
+// Bump returns the version bump that a change of this kind needs in a project at 1.0 or later.
 func (k Kind) Bump() versioning.Bump {
 	switch k {
 	case Breaking:

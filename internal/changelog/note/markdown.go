@@ -8,8 +8,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
-// Markdown is the note's text, fit to publish as a list item. A note that was written for the changelog keeps its
-// Markdown but not its HTML, which could hide the rest of the page. A title keeps only its code spans.
+// Markdown returns the note's text as Markdown that is safe to publish in a changelog's list item. Contributors write
+// notes, so nothing in one may affect the page around it: HTML and team mentions are escaped, large headings become bold
+// text, and an open code block is closed. Other Markdown is kept. A title or a commit's subject is plain text, so all of
+// its markup but code spans is escaped.
 func (n Note) Markdown() string {
 	lines := splitLines(markdown.Respaced(strings.ReplaceAll(n.Text, "\t", "    ")))
 	for i, line := range lines {
@@ -31,8 +33,8 @@ func (n Note) Markdown() string {
 	return text.Lines(markdown.SealSpans(escaped))
 }
 
-// withFencesClosed closes a code block that a note leaves open, which would swallow the rest of the changelog.
-// One in a list or a quote needs no fence, since it ends with those.
+// withFencesClosed appends a closing fence for a code block that a note leaves open, which would otherwise swallow the
+// rest of the changelog. A code block that is nested in a list or a quote needs none, since it ends where they do.
 func withFencesClosed(lines []string) []string {
 	for _, fence := range markdown.Fences(strings.Join(lines, "\n")) {
 		if !fence.Closed && !fence.Nested {
@@ -93,7 +95,8 @@ func escapeHTML(prose string) string {
 // Plain turns a line of plain text, such as a title, into Markdown that shows it as it is.
 // Code spans and issue numbers in it keep their meaning.
 func Plain(line string) string {
-	// After a word, nothing in the line can open a block. The word is only there while the line is parsed.
+	// The line is parsed to find its code spans. A dummy word in front keeps the parser from taking a line that starts
+	// with "```" for a code block. The word is removed again from the first stretch of prose.
 	const leadingWord = "x "
 	isFirstPart := true
 	escaped := markdown.OutsideCode(leadingWord+strings.TrimSpace(line), func(prose string) string {

@@ -13,9 +13,12 @@ import (
 // lines such as "Author: …", and the indentation of the subject.
 var squashedCommit = regexp.MustCompile(`(?m)^commit [0-9a-f]{40,64}\n(?:\w+: .*\n)+\n {4}`)
 
-// withoutQuotedText returns a commit's message or a pull request's description without its comments, quotes and
-// folded details: templates keep their examples in comments, and bots fold away other projects' release notes.
-// The commits that "git merge --squash" lists become items such as "* fix: a crash", as in GitHub's squashes.
+// withoutQuotedText removes the parts of a commit message or a pull request's description that must not be read as
+// release notes: HTML comments, blockquotes and <details> sections. Templates keep their examples in comments, and bots
+// put other projects' release notes in <details>.
+//
+// It also rewrites the commits that "git merge --squash" lists as items such as "* fix: a crash", so that later steps
+// need only know the form of GitHub's squashes.
 func withoutQuotedText(body string) string {
 	body = toLF.Replace(body)
 	if squashedCommit.MatchString(body) {
@@ -76,9 +79,9 @@ func breakingFooters(body string) []string {
 // It captures the bullet with any hash, which may both be absent, and then the subject.
 var listedCommit = regexp.MustCompile(`^( {0,3}[*-] +(?:[0-9a-f]{7,40} +)?)?(\S.*)$`)
 
-// listedBreaks returns a note for each commit that a squash's message lists and that is marked as a break,
-// such as "* feat!: drop x". An emoji such as ⚠️ counts as a mark only where the whole
-// message is a list of commits, since in a description it is a mere warning.
+// listedBreaks returns a note for each breaking commit that the message of a squash merge lists, such as
+// "* feat!: drop x". Without this, a break that only one of the squashed commits declared would be lost. An emoji such
+// as ⚠️ marks a break only if the message starts with a list of commits, since in a description it is just a warning.
 func (r Reader) listedBreaks(body string) []Note {
 	if !mayListBreaks(body) {
 		return nil
@@ -110,8 +113,9 @@ func (r Reader) listedBreaks(body string) []Note {
 	return notes
 }
 
-// mayListBreaks is a quick test that saves parsing most messages as Markdown.
-// A message that fails it has neither a Conventional Commit with a "!" nor a list of commits.
+// mayListBreaks is a quick test of whether a message could list a squashed commit that is breaking. It saves parsing
+// most messages as Markdown. It looks for the "!" of a Conventional Commit, as in "feat!:" or "feat!(api):", and for
+// signs of a list of commits.
 func mayListBreaks(body string) bool {
 	hasExclamationMark := strings.Contains(body, "!:") || strings.Contains(body, "!(")
 	return hasExclamationMark || strings.Contains(body, "* ") || strings.HasPrefix(body, "Squashed commit")
@@ -126,8 +130,9 @@ func opensWithCommitList(body string) bool {
 // trailingPullNumber matches the " (#12)" that ends a squash's subject.
 var trailingPullNumber = regexp.MustCompile(` *\(#\d+\)$`)
 
-// overrideNotes returns the notes of the Conventional Commits in a message's override block. With such a block,
-// release-please and releaser-pleaser let a message name the commits that take the place of the change's title.
+// overrideNotes returns a note for each Conventional Commit in the override block of a commit message or a pull
+// request's description. The tools release-please and releaser-pleaser let authors write such a block to replace the
+// note that the change's title would give. It returns nil if there is no such block.
 func (r Reader) overrideNotes(body string) []Note {
 	if !strings.Contains(body, "COMMIT_OVERRIDE") && !strings.Contains(body, "rp-commits") {
 		return nil
@@ -153,8 +158,9 @@ func (r Reader) overrideNotes(body string) []Note {
 // releasePleaseOverride captures the text between BEGIN_COMMIT_OVERRIDE and END_COMMIT_OVERRIDE.
 var releasePleaseOverride = regexp.MustCompile(`(?s)BEGIN_COMMIT_OVERRIDE\s(.*?)END_COMMIT_OVERRIDE`)
 
-// overrideBlock returns the content of a message's first override block, or "". That is either
-// release-please's, which BEGIN_COMMIT_OVERRIDE opens, or releaser-pleaser's, a code block in the language rp-commits.
+// overrideBlock returns the content of a message's first override block, or "" if it has none. In such a block, authors
+// list the commit messages to use for the changelog in place of the title. The tool release-please marks it with
+// BEGIN_COMMIT_OVERRIDE and END_COMMIT_OVERRIDE, and releaser-pleaser uses a code block in the language rp-commits.
 func overrideBlock(body string) string {
 	fenced, fencedAt, hasFenced := markdown.FindLooseBlock(body, "rp-commits")
 	match := releasePleaseOverride.FindStringSubmatchIndex(body)

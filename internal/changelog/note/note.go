@@ -61,7 +61,8 @@ const (
 	FromSchema       Source = "schema"
 )
 
-// IsPlain reports whether the source gives a line of plain text, not Markdown written for the changelog.
+// IsPlain reports whether notes from this source are plain text: a pull request's title or a commit's subject. The other
+// sources give Markdown that was written for the changelog. Plain text has to be escaped, and may be reworded or merged.
 func (s Source) IsPlain() bool {
 	return s == FromConventional || s == FromTitle || s == FromSubject
 }
@@ -71,8 +72,9 @@ func New(kind Kind, source Source, text string) Note {
 	return Note{Kind: kind, Source: source, Text: text, Bump: kind.Bump()}
 }
 
-// Guessed makes a note whose kind was guessed from its wording. A verb such as "Add" is enough to choose
-// the note's heading, but not to raise the version, so only a break needs more than the smallest bump.
+// Guessed makes a note whose kind was guessed from its wording. A verb such as "Add" is enough to choose the note's
+// heading, but not to raise the version. So unless it is a break, the note gets a patch bump, as a note of the kind
+// Other does.
 func Guessed(kind Kind, source Source, text string) Note {
 	n := New(kind, source, text)
 	if kind != Breaking {
@@ -81,8 +83,8 @@ func Guessed(kind Kind, source Source, text string) Note {
 	return n
 }
 
-// Unscoped returns the note without the scope that its text opens with: "api: add x" becomes "add x".
-// The scope may be written in backticks.
+// Unscoped returns the note without the scope prefix that its text starts with: "api: add x" becomes "add x". It is for
+// styles that format the scope themselves, and for comparing notes. The prefix may be written in backticks.
 func (n Note) Unscoped() Note {
 	if n.Scope == "" {
 		return n
@@ -103,8 +105,9 @@ func (n Note) Unscoped() Note {
 // newThingType matches a note type such as "new-data-source", and captures what follows "new-".
 var newThingType = regexp.MustCompile(`^new-([a-z-]+)$`)
 
-// NewThing says what sort of thing a note announces, if its text is only that thing's name:
-// "data source" for the text "acme_queue" with the type new-data-source. It is empty for any other note.
+// NewThing returns what sort of thing a note announces, if its text is only that thing's name: "data source" for the
+// text "acme_queue" with the type new-data-source. A style needs that to make a readable entry of the bare name. It
+// returns "" for any other note.
 func (n Note) NewThing() string {
 	match := newThingType.FindStringSubmatch(n.Type)
 	if match == nil || strings.ContainsAny(n.Text, " \n") {
@@ -116,8 +119,8 @@ func (n Note) NewThing() string {
 // removalWording matches a text that opens with "Remove" or "Drop", after any scope: "queue: Dropped max_size".
 var removalWording = regexp.MustCompile(`(?i)^(\S+: +)?(remov|drop)`)
 
-// IsRemoval reports whether the note says that something was removed:
-// by a type such as "Removed", or by being a break that opens with "Remove" or "Drop".
+// IsRemoval reports whether the note says that something was removed: by a type such as "Removed", or by being a break
+// that opens with "Remove" or "Drop". Some changelogs list those under a heading of their own.
 func (n Note) IsRemoval() bool {
 	if strings.HasSuffix(strings.ToLower(n.Type), "removed") {
 		return true
@@ -128,7 +131,8 @@ func (n Note) IsRemoval() bool {
 // IsBreaking reports whether the note announces a break.
 func (n Note) IsBreaking() bool { return n.Kind == Breaking }
 
-// IsChore reports whether the note is a Conventional Commit whose type says that users are not affected.
+// IsChore reports whether the note is a Conventional Commit whose type says that users are not affected, such as
+// "chore", "ci" or "test", and that is not marked as breaking. Only some styles list those.
 func (n Note) IsChore() bool {
 	return n.Source == FromConventional && conventionalTypes[n.Type] == None && n.Kind != Breaking
 }

@@ -58,8 +58,11 @@ var emojiKinds = map[string]Kind{
 	"📖": Docs, ":book:": Docs,
 }
 
-// splitTitle takes the emoji and the tags, such as "[ACME-12]", off the front of a title. The first emoji that has a
-// meaning declares the kind, unless another emoji or a tag declares a break. The title's last word is never taken.
+// splitTitle separates the leading emoji and tags of a title from its words, so that the words can be parsed.
+// "🐛 [ACME-12] Keep the order" gives the declared kind Bug, the tags "[ACME-12] " and the words "Keep the order".
+//
+// The first emoji with a known meaning declares the kind, but a later emoji or a tag such as "[breaking]" that declares
+// a break overrides it. An emoji or a tag that is all that is left of the title stays as its words.
 func splitTitle(title string) titleParts {
 	parts := titleParts{words: title}
 	for {

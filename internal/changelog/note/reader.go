@@ -43,9 +43,10 @@ type Reader struct {
 	KeepsFragments bool
 }
 
-// Uses reports whether notes are taken from a source. Unless the config lists the sources, a repository that
-// keeps fragments uses only those and the schema, and any other uses everything but plain commit subjects.
-// Callers take a declared break from any source, whatever this says.
+// Uses reports whether the repository takes release notes from a source, such as pull requests' titles. The config may
+// list the sources. By default, a repository that writes fragments uses only those and the schema's findings, and any
+// other uses everything but plain commit subjects. Callers accept a breaking note from any source, whatever this
+// returns.
 func (r Reader) Uses(from Source) bool {
 	switch {
 	case len(r.Sources) > 0:
@@ -59,7 +60,8 @@ func (r Reader) Uses(from Source) bool {
 // KeepsChangie reports whether the repository has changie's configuration, and takes notes from its fragments.
 func (r Reader) KeepsChangie() bool { return r.Changie != nil && r.Uses(FromChangie) }
 
-// withoutUnusedSources drops the notes whose source the repository does not use. A break is always kept.
+// withoutUnusedSources drops the notes that come from a source which the repository does not use, such as titles where
+// it writes fragments. A breaking note is always kept, so that the version is never too low for a declared break.
 func (r Reader) withoutUnusedSources(notes []Note) []Note {
 	return lists.Filter(notes, func(n Note) bool { return r.Uses(n.Source) || n.IsBreaking() })
 }
@@ -91,7 +93,8 @@ var builtInTypes = map[string]Kind{
 	"none":              None,
 }
 
-// KindOf is the kind that a go-changelog note type stands for.
+// KindOf returns the note kind for the type of a release-note block, such as Feature for "release-note:new-resource".
+// Types from the repository's config override the built-in ones. It reports false for an unknown type.
 func (r Reader) KindOf(noteType string) (Kind, bool) {
 	if kind, ok := r.Types[noteType]; ok {
 		return kind, true
@@ -100,27 +103,30 @@ func (r Reader) KindOf(noteType string) (Kind, bool) {
 	return kind, ok
 }
 
-// TypeNames lists the valid go-changelog note types.
+// TypeNames lists, sorted, the types that a release-note block may have: the built-in ones and those from the config.
+// They are suggested when a note has an unknown type.
 func (r Reader) TypeNames() []string {
 	all := maps.Clone(builtInTypes)
 	maps.Copy(all, r.Types)
 	return slices.Sorted(maps.Keys(all))
 }
 
-// FragmentDir is the folder of go-changelog fragments.
+// FragmentDir returns the folder of the fragments in go-changelog's format: the configured one, or else .changelog.
 func (r Reader) FragmentDir() string { return path.Clean(cmp.Or(r.Dir, DefaultDir)) }
 
-// Dirs lists the folders that hold fragments of either format.
+// Dirs lists the folders that may hold fragments: go-changelog's and changie's.
 func (r Reader) Dirs() []string { return []string{r.FragmentDir(), r.Changie.Dir()} }
 
 // housekeepingName matches names such as ".gitkeep", "README.md" and "changelog.tmpl".
 var housekeepingName = regexp.MustCompile(`(?i)^(\.|readme)|\.(tmpl|tpl|gotmpl)$`)
 
-// IsHousekeeping reports whether a file in a fragment folder is a template, a README or a hidden file.
+// IsHousekeeping reports whether a file in a fragment folder is a template, a README or a hidden file. Such a file holds
+// no notes, and is skipped without a warning.
 func IsHousekeeping(file string) bool { return housekeepingName.MatchString(path.Base(file)) }
 
-// IsFragment reports whether Read should be given the file. That includes one with the
-// wrong extension in a fragment folder, whose note would otherwise be lost unseen.
+// IsFragment reports whether a path is a fragment that should be read for notes: a file in a fragment folder that the
+// repository uses, other than a README, a template, a hidden file, or changie's header and footer. A file with the wrong
+// extension counts too, so that its note is reported and not silently lost.
 func (r Reader) IsFragment(file string) bool {
 	if IsHousekeeping(file) || !r.Uses(r.SourceOf(file)) {
 		return false
@@ -145,7 +151,8 @@ func (r Reader) SourceOf(file string) Source {
 	return FromChangie
 }
 
-// Read reads a fragment of either format. A faulty one still gives what text it has.
+// Read returns the notes in a fragment file, in go-changelog's format or changie's, and the faults found in it. A faulty
+// fragment still gives notes for whatever text can be recovered.
 func (r Reader) Read(file File) ([]Note, []Problem) {
 	content, problem := decode(file)
 	if problem != nil {

@@ -8,9 +8,12 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
-// OfChange returns the notes that a change's own title and message give: the title's note, if the repository uses
-// its source, and any breaks that the two declare. An override block in the message takes the title's place.
-// A subject that is no Conventional Commit counts as a title only when there is a pull request.
+// OfChange returns the notes that the title and message of a pull request or commit give, for when it has no better
+// source such as a fragment. isPull says which of the two it is. The result is the title's note, if the repository uses
+// that source, and any breaks that the title or the message declares, which are never dropped.
+//
+// If the message has an override block (BEGIN_COMMIT_OVERRIDE, from the tool release-please), the Conventional Commits
+// in that block replace the title.
 func (r Reader) OfChange(title, body string, labels []string, isPull bool) []Note {
 	title = WithoutBackport(title)
 	if title == "" {
@@ -37,6 +40,7 @@ func (r Reader) OfChange(title, body string, labels []string, isPull bool) []Not
 		return []Note{n}
 	}
 
+	// The message of a squash merge lists its commits, and one of those may be breaking although the title is not.
 	breaks := r.listedBreaks(body)
 	repeatsTitle := func(listed Note) bool { return strings.EqualFold(listed.Unscoped().Text, n.Unscoped().Text) }
 	if slices.ContainsFunc(breaks, repeatsTitle) {
@@ -52,13 +56,15 @@ func overruledByLabels(n Note, labels []string) Note {
 	if labelled == Breaking || (labelled == None && !n.IsBreaking()) {
 		n.Kind = labelled
 		n.Bump = labelled.Bump()
-		n.Type = ""
+		n.Type = "" // Some styles place a note by its commit type, which no longer fits.
 	}
 	return n
 }
 
-// plainTitleNote makes a note of a title that is not read as a Conventional Commit. It counts as a commit's
-// subject where there is no pull request, or where the repository takes notes from subjects but not from titles.
+// plainTitleNote makes a note of a title that is not read as a Conventional Commit, and sets its source, which decides
+// whether the repository uses it. The source is FromTitle for a pull request, and FromSubject for a commit outside one.
+// A repository that uses commit subjects but not titles gets FromSubject for both, so that its pull requests are not
+// dropped.
 func (r Reader) plainTitleNote(title string, labels []string, isPull bool) Note {
 	n := Title(title, labels)
 	usesOnlySubjects := r.Uses(FromSubject) && !r.Uses(FromTitle)
@@ -68,8 +74,9 @@ func (r Reader) plainTitleNote(title string, labels []string, isPull bool) Note 
 	return n
 }
 
-// Title makes a note of a pull request's title, without the emoji that open it.
-// The labels or an emoji such as 🐛 tell the kind, or else the wording does.
+// Title makes a note of a pull request's title, without its leading emoji. The kind comes from the first of these that
+// applies: an emoji or a tag that marks a break, the labels, a title that only prepares a release (None), an emoji such
+// as 🐛, and a guess from the wording. Wording that marks a break overrides the emoji.
 func Title(title string, labels []string) Note {
 	parts := splitTitle(title)
 	title = parts.tags + parts.words
@@ -91,8 +98,9 @@ func Title(title string, labels []string) Note {
 	return Guessed(guessed, FromTitle, title)
 }
 
-// OfPart returns the note of one commit inside a pull request.
-// Such a commit has one only if it is a Conventional Commit, or if its subject is marked as a break.
+// OfPart returns the note for one of the commits inside a pull request, and reports whether it has one. Only a
+// Conventional Commit does, or a commit whose subject is marked as a break. Other subjects there are usually work in
+// progress, and not meant for users.
 func (r Reader) OfPart(subject, body string) (Note, bool) {
 	if n, ok := r.Conventional(subject, body); ok {
 		return n, true
@@ -101,7 +109,8 @@ func (r Reader) OfPart(subject, body string) (Note, bool) {
 	return n, n.IsBreaking()
 }
 
-// NeedsNoEntry reports whether a label says that a change needs no entry, or its title that it only prepares a release.
+// NeedsNoEntry reports whether a pull request is excused from having a release note: it has a label such as
+// skip-changelog, or its title shows that it only prepares a release.
 func NeedsNoEntry(title string, labels []string) bool {
 	if labelled, _ := KindOfLabels(labels); labelled == None {
 		return true
@@ -134,9 +143,9 @@ var (
 		"for to the of and with skip ci pick merge back backport into main master branch label")
 )
 
-// isReleaseTitle reports whether a change only prepares a release: "Release/v1.2.0", "Bump version to 1.2.0" or
-// "Update CHANGELOG". Beside a version, any word that is not about releasing shows that the change does more,
-// as in "Release the lock of v1.2 queues".
+// isReleaseTitle guesses whether a title is that of a change which only prepares a release, and so needs no entry:
+// "Release/v1.2.0", "Bump version to 1.2.0" or "Update CHANGELOG". A title with a version counts only if all of its
+// other words are usual in such titles, so "Release the lock of v1.2 queues" does not.
 func isReleaseTitle(title string) bool {
 	if changelogUpdateTitle.MatchString(title) || prefixedReleaseTitle.MatchString(title) {
 		return true
