@@ -46,7 +46,9 @@ func (ch *change) label() string {
 	}
 }
 
-// title is the change's title as git recorded it, or else as GitHub has it, or else one that is made up from the merge.
+// title returns the title of a pull request or a lone commit, from which its note may be made. It prefers the title in
+// the merge or squash commit (ch.head), then the one from GitHub's API, and then one made up from the merged commit or
+// branch. A pull request that was merged by rebasing has no such commit, and so only GitHub's title.
 func (ch *change) title() string {
 	if ch.head == nil {
 		return ch.pull.Title
@@ -54,7 +56,8 @@ func (ch *change) title() string {
 	return cmp.Or(ch.head.title, ch.pull.Title, ch.head.fallbackTitle())
 }
 
-// author is the GitHub login of the change's author, or "" if neither GitHub nor the commit's email address tells it.
+// author returns the GitHub login of the change's author, for crediting them in the changelog. It comes from GitHub's
+// API, or else from a commit's users.noreply.github.com address. It is "" if neither has it.
 func (ch *change) author() string {
 	if ch.pull.Author == "" && ch.head != nil {
 		return ch.head.authorLogin()
@@ -71,10 +74,11 @@ func (ch *change) commits() []*commit {
 	return commits
 }
 
-// authorNames lists all that the change's author is known by: a GitHub login, and a name and an email address from git.
+// authorNames lists the names by which the change's author can be matched against changelog.exclude, or recognised as a
+// bot: the GitHub login, and the name and email address from git.
 func (ch *change) authorNames() []string {
 	names := []string{ch.author()}
-	// A merge's author only merged it, so the first of its commits tells.
+	// The author of a merge commit is whoever merged it, so the change's first commit is used.
 	if commits := ch.commits(); len(commits) > 0 {
 		names = append(names, commits[0].AuthorName, commits[0].AuthorEmail)
 	}
@@ -95,8 +99,9 @@ func (ch *change) isDependencyUpdateByBot() bool {
 	return note.IsUpdate(ch.title()) || strings.Contains(ch.title(), "(deps")
 }
 
-// withCredits returns a note with what its entry may link to or mention:
-// the change's pull request, or else its commit, and its author and labels.
+// withCredits returns a copy of a note with the details of the change that it came from, which its changelog entry may
+// link or mention: the pull request, or else the commit, and the author and labels. A note that already has a number, as
+// from its fragment's name, keeps it.
 func (ch *change) withCredits(n note.Note) note.Note {
 	if len(n.Numbers) == 0 {
 		if ch.number > 0 {
@@ -112,6 +117,7 @@ func (ch *change) withCredits(n note.Note) note.Note {
 		n.Authors = []string{author}
 	}
 	n.Labels = ch.pull.Labels
+	// A note made from a title is not needed if the change added its own entries to the changelog, so it carries those along.
 	if n.Source.IsPlain() {
 		n.Entries = ch.entries
 	}

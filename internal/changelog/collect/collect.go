@@ -135,8 +135,9 @@ func (c *collector) leaveOut(what, reason string) {
 // changeOfHash is the change that a commit belongs to. It is nil if the commit was left out, or is not in the range.
 func (c *collector) changeOfHash(hash string) *change { return c.changeOf[c.commitByHash[hash]] }
 
-// leaveOutOtherProjects drops the changes, and their pull requests, that touch none of the project's paths.
-// It does nothing unless the repository has several projects.
+// leaveOutOtherProjects drops the changes that belong to other projects of the repository, so that a project's changelog
+// lists only its own. A change is kept if it touches the project's paths, or has a fragment for the project. The pull
+// requests of the others are dropped from c.Pulls too. It does nothing unless the repository has several projects.
 func (c *collector) leaveOutOtherProjects(ctx context.Context) error {
 	if c.Config.Project == nil {
 		return nil
@@ -168,9 +169,9 @@ func (c *collector) leaveOutOtherProjects(ctx context.Context) error {
 	return nil
 }
 
-// isProjectsOwnFragment reports whether a fragment's note is the project's, whichever paths its change touches:
-// the file is in the project's own folder of fragments, or is changie's and names a project.
-// The fragments that name another project were set aside as they were read.
+// isProjectsOwnFragment reports whether a note comes from a fragment that is explicitly for the project being released,
+// so that its change is kept whichever paths it touches. That is so if the file is in the project's own fragment folder,
+// or is a changie fragment that names a project. Fragments that name another project were filtered out earlier.
 func (c *collector) isProjectsOwnFragment(n note.Note) bool {
 	folder := string(c.Config.Project.Fragments)
 	if folder != "" && tree.Within(folder, n.File) {

@@ -32,8 +32,9 @@ type commit struct {
 	restores *commit
 }
 
-// newCommit reads the title and the pull requests' numbers from a commit's message.
-// A host's merge message has them in a form of its own, and a squash has the numbers at the end of its subject.
+// newCommit parses a commit's message for its title and the numbers of the pull requests that it names. It understands a
+// host's merge message, such as "Merge pull request #12 from …", and a squash's subject, such as "Fix it (#12)". age is
+// the commit's position in the log, the newest being 0.
 func newCommit(raw git.Commit, age int) *commit {
 	c := &commit{Commit: raw, age: age, merge: parseMergeMessage(raw.Subject, raw.Body)}
 	if c.merge.number == 0 {
@@ -62,7 +63,8 @@ func cutPullNumbers(subject string) (title string, numbers []int) {
 	}
 }
 
-// number is the commit's own pull request, or 0.
+// number returns the number of the pull request that the commit merged, or 0 if its message names none. A backport such
+// as "Fix it (#12) (#34)" names the original first, so the last number is used.
 func (c *commit) number() int {
 	if len(c.numbers) == 0 {
 		return 0
@@ -78,13 +80,15 @@ func (c *commit) label() string {
 	return changelog.ShortHash(c.Hash)
 }
 
+// isMerge reports whether the commit is a merge commit, that is, has several parents.
 func (c *commit) isMerge() bool { return len(c.Parents) > 1 }
 
 // noReplyEmail matches an address such as "123+octocat@users.noreply.github.com", and captures the login.
 var noReplyEmail = regexp.MustCompile(`^(?:\d+\+)?([\w-]+(?:\[bot\])?)@users\.noreply\.github\.com$`)
 
-// authorLogin is the author's GitHub login, where the email address gives it away, and otherwise "".
-// A merge's author only merged it, so the first commit that it brought in is asked instead.
+// authorLogin returns the GitHub login of the commit's author if the email address contains it, as
+// 123+octocat@users.noreply.github.com does, and otherwise "". The author of a merge commit is whoever merged it, so for
+// a merged pull request the first of its commits (c.parts) is used.
 func (c *commit) authorLogin() string {
 	if len(c.parts) > 0 {
 		return c.parts[0].authorLogin()
@@ -96,8 +100,9 @@ func (c *commit) authorLogin() string {
 	return match[1]
 }
 
-// fallbackTitle stands in for the title that a merge's message lacks. It is the subject of
-// the only commit that was merged, or else the branch's name as words, or else the merge's own subject.
+// fallbackTitle makes up a title for a pull request whose merge commit has none, so that it can still get a note. It is
+// the subject of the only commit that was merged, or else the branch's name as words, or else the merge commit's own
+// subject.
 func (c *commit) fallbackTitle() string {
 	switch {
 	case len(c.parts) == 1:
@@ -124,9 +129,13 @@ func readCommits(log []git.Commit) []*commit {
 	return commits
 }
 
-// assignToMerges works out which pull request's merge brought in each commit of the branch that ends at tip.
-// pullMerge is the merge of that branch, or nil for the trunk. A commit that names no pull request of its own becomes
-// a part of pullMerge. The branches that were merged into this one are walked in the same way, oldest first.
+// assignToMerges works out which pull request each commit belongs to, so that a pull request's commits count as one
+// change. It walks the branch that ends at the hash tip, oldest commit first, and recurses into the branches merged into
+// it.
+//
+// pullMerge is the commit that merged this branch as a pull request, or nil for the trunk. Each commit that names no
+// pull request of its own gets that as its mergedBy and, unless it is a merge, is added to its parts. unvisited holds,
+// by hash, the commits not walked yet.
 func assignToMerges(tip string, pullMerge *commit, unvisited map[string]*commit) {
 	for _, c := range slices.Backward(takeFirstParents(tip, unvisited)) {
 		nearestPullMerge := c

@@ -12,8 +12,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/client/git"
 )
 
-// readHandWrittenEntries gives each change that has no fragment the list items that its commits added
-// to the changelog. Such a change has written its own entry, and should not get a second one from its title.
+// readHandWrittenEntries finds the list items that each change added directly to the changelog file, and stores them in
+// the change. Such a change has written its own entry, and should not get a second one from its title. Changes that have
+// a fragment are skipped, since their titles are not used.
 func (c *collector) readHandWrittenEntries(ctx context.Context) error {
 	// Each edit needs two copies of a file that may be large, so only a few are read at a time.
 	const maxBytes, editsAtOnce = 64 << 20, 8
@@ -53,8 +54,9 @@ func (c *collector) readHandWrittenEntries(ctx context.Context) error {
 // placeholder matches a list item that only keeps an empty group's place, such as "TODO", "None." or "Nothing yet".
 var placeholder = regexp.MustCompile(`(?i)^\W*(todo|tbd|none|n/a|nothing( yet)?)\b\W*($|[\[(#])`)
 
-// addedItems returns the first lines of the list items that an edit of the changelog added. Placeholders such as
-// "TODO" do not count. An edit that also takes some items away only rewords them, and gives none.
+// addedItems returns the first line of each list item that an edit added to the changelog, given the file before and
+// after. These are the entries that a change wrote by hand. Placeholders such as "TODO" do not count. If the edit also
+// removed items, it is taken to be rewording existing entries, and the result is nil.
 func addedItems(before, after []byte) []string {
 	before, after = withoutSharedEnd(before, after)
 	oldItems := lists.Reject(listItems(before), placeholder.MatchString)
@@ -70,8 +72,9 @@ func addedItems(before, after []byte) []string {
 	return lists.Reject(newItems, func(item string) bool { return isOld[item] })
 }
 
-// withoutSharedEnd cuts off the old releases that two states of a changelog share. They are most of the file,
-// so this saves most of the parsing. The cut is at a heading, which leaves every list item whole.
+// withoutSharedEnd removes the identical end from two versions of a changelog, before they are parsed and compared. That
+// end holds the old releases, which are most of the file, so this saves most of the parsing. The cut is made at a
+// heading, so that no list item is split.
 func withoutSharedEnd(before, after []byte) (cutBefore, cutAfter []byte) {
 	shared := 0
 	for shared < min(len(before), len(after)) && before[len(before)-1-shared] == after[len(after)-1-shared] {
@@ -86,7 +89,8 @@ func withoutSharedEnd(before, after []byte) (cutBefore, cutAfter []byte) {
 	return before[:len(before)-cut], after[:len(after)-cut]
 }
 
-// listItems returns the first line of each list item in a changelog. A file that is not text has none.
+// listItems returns the first line of each list item in a changelog. A file that is not text has none. Comparing these
+// before and after a commit shows which entries it added.
 func listItems(raw []byte) []string {
 	file, err := edit.Parse(raw)
 	if err != nil {

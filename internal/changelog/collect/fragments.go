@@ -21,8 +21,9 @@ type fragment struct {
 	isUncommitted bool
 }
 
-// readFragments reads the fragments of the range: those that are new at its end, those that were added
-// and then batched by changie within it, and the uncommitted ones, which take the place of any with the same path.
+// readFragments reads the fragment files that belong to the range of commits being released. They are those that exist
+// at its end but not at its start, those that were added within it and then consumed by "changie batch", and the
+// uncommitted ones. An uncommitted file replaces a committed one with the same path, and one with nil Data was deleted.
 func (c *collector) readFragments(ctx context.Context) ([]fragment, error) {
 	present, err := c.newFragmentFiles(ctx)
 	if err != nil {
@@ -59,7 +60,8 @@ func (c *collector) readFragments(ctx context.Context) ([]fragment, error) {
 	return fragments, nil
 }
 
-// addingCommits gives, by path, the hash of the last commit that added each file. The edits are newest first.
+// addingCommits maps each file's path to the hash of the last commit that added it, which links a fragment to its
+// change. The edits must be newest first. An edit with no old blob is one that created the file.
 func addingCommits(edits []git.FileChange) map[string]string {
 	addedBy := map[string]string{}
 	for _, edit := range slices.Backward(edits) {
@@ -70,8 +72,9 @@ func addingCommits(edits []git.FileChange) map[string]string {
 	return addedBy
 }
 
-// newFragmentFiles lists the fragments whose names are at the end of the range and not at its start.
-// One that was only edited belongs to an earlier release, and is recorded as left out, unless the options ask for it.
+// newFragmentFiles lists the fragment files that were added in the range of commits: they exist at its end but not at
+// its start. A fragment that was only edited belongs to an earlier release, and is recorded as left out, unless the
+// option WithEdited is set.
 func (c *collector) newFragmentFiles(ctx context.Context) ([]git.Entry, error) {
 	atEnd, err := c.repo.Files(ctx, c.To, c.Reader.Dirs()...)
 	if err != nil {
@@ -97,8 +100,9 @@ func (c *collector) newFragmentFiles(ctx context.Context) ([]git.Entry, error) {
 	return files, nil
 }
 
-// fragmentBlobsAtStart gives, by path, the blob ID of each file in the fragments' folders at the start of the range.
-// With the option WithWaiting it omits changie's, so that each counts as new for as long as it is not batched.
+// fragmentBlobsAtStart maps the path of each file in the fragment folders at the start of the range to its git blob ID,
+// for finding the fragments that are new or edited. With the option WithWaiting, changie's fragments are omitted so that
+// they all count as new, because changie releases every fragment that is still there, however old.
 func (c *collector) fragmentBlobsAtStart(ctx context.Context) (map[string]string, error) {
 	if c.From == "" {
 		return nil, nil
@@ -118,9 +122,13 @@ func (c *collector) fragmentBlobsAtStart(ctx context.Context) (map[string]string
 	return blobs, nil
 }
 
-// batchedFragmentFiles recovers the changie fragments that were added in the range and then deleted by
-// "changie batch", which shows as a commit that also writes a version's file. batchedIn gives that file for each,
-// by the fragment's path. A fragment is not recovered if one of the same name is present.
+// batchedFragmentFiles recovers from git's history the changie fragments that were added in the range and then deleted
+// by "changie batch", so that their notes still count for the release. A batch is recognised as a commit that deletes a
+// fragment and also writes a version's file.
+//
+// edits are the range's changes to the fragment folders, and addedBy has the paths that the range added. A path in
+// present still exists, and needs no recovery. batchedIn maps each recovered fragment's path to the version's file that
+// it went into.
 func (c *collector) batchedFragmentFiles(
 	edits []git.FileChange, addedBy map[string]string, present []git.Entry,
 ) (files []git.Entry, batchedIn map[string]string) {
@@ -145,8 +153,9 @@ func (c *collector) batchedFragmentFiles(
 	return files, batchedIn
 }
 
-// versionFilesByCommit gives, by hash, the file of a changie version that each commit wrote, such as
-// ".changes/v1.2.0.md". A commit that makes a version's file may also mend an old one, so a new file is preferred.
+// versionFilesByCommit maps each commit's hash to the changie version file that it wrote, such as ".changes/v1.2.0.md".
+// That identifies the commits that ran "changie batch". Such a commit may also correct an old version's file, so a newly
+// created file is preferred.
 func (c *collector) versionFilesByCommit(edits []git.FileChange) map[string]string {
 	versionFileOf := map[string]string{}
 	for _, edit := range edits {
@@ -167,7 +176,7 @@ func (c *collector) versionFilesByCommit(edits []git.FileChange) map[string]stri
 func (c *collector) attachFragment(f fragment) {
 	notes, problems := c.parseFragment(f)
 	if len(notes) > 0 && c.Reader.IsOfOtherProject(notes[0]) {
-		// Its change has been described, although not for this project.
+		// The change that added it remembers this, so that its title is not used as a note for this project.
 		adder := c.changeOfHash(f.addedBy)
 		if adder != nil && len(problems) == 0 {
 			adder.otherProjectNotes = append(adder.otherProjectNotes, notes...)
@@ -199,8 +208,9 @@ func (c *collector) attachFragment(f fragment) {
 	c.Problems = append(c.Problems, problems...)
 }
 
-// parseFragment reads a fragment's notes and problems. A fragment that changie has already batched
-// can no longer be corrected, so it has only the problems that would lose its text.
+// parseFragment reads a fragment's notes and problems. A fragment that "changie batch" has already consumed (f.batchedIn
+// names the version's file) can no longer be corrected. So only its problems that lose the note's text are returned, and
+// its notes record that file.
 func (c *collector) parseFragment(f fragment) ([]note.Note, []note.Problem) {
 	notes, problems := c.Reader.Read(f.File)
 	if f.batchedIn == "" {
@@ -212,8 +222,10 @@ func (c *collector) parseFragment(f fragment) ([]note.Note, []note.Problem) {
 	return notes, lists.Filter(problems, func(p note.Problem) bool { return p.Unreadable })
 }
 
-// commitDescribedBy finds the commit that a fragment is about, even if that was reverted: the commit of
-// the pull request whose number the fragment has, or else the commit that added the file, or else nil.
+// commitDescribedBy finds the commit that a fragment describes, so that the fragment can be attached to that change, or
+// dropped if it was reverted. That is the commit of the pull request with the given number, which comes from the
+// fragment and may be 0, or else the commit that added the file. It returns nil if neither is in the range. A commit
+// that only reapplies a reverted one is resolved to the original.
 func (c *collector) commitDescribedBy(f fragment, number int) *commit {
 	adder := c.commitByHash[f.addedBy].original()
 	named := c.commitByNumber[number].original()
@@ -223,15 +235,19 @@ func (c *collector) commitDescribedBy(f fragment, number int) *commit {
 
 	// A fragment that was added after the pull request's revert belongs to a second attempt.
 	revert := named.cancellingRevert()
-	if adder != nil && revert != nil && adder.age < revert.age {
+	isAddedAfterRevert := adder != nil && revert != nil && adder.age < revert.age
+	if isAddedAfterRevert {
 		return adder
 	}
 	return named
 }
 
-// stillKeepsFragments reports whether a repository that seems to write its notes in fragments really does. If not,
-// its titles and descriptions become the notes. It does not if the range's fragments gave no note, and their folder
-// either holds something else, which shows as problems, or has had no new file for a year.
+// stillKeepsFragments checks the guess that the repository writes its notes in fragments, which may rest only on a
+// folder's existence. If the guess is wrong, titles and descriptions have to be used as notes instead.
+//
+// It is wrong if changie is not configured, the range has no fragment with a note, and the folder either holds files
+// that are not valid fragments or has had no new file for a year. filesRead is the number of files that were read from
+// the folder for this range.
 func (c *collector) stillKeepsFragments(ctx context.Context, filesRead int) (bool, error) {
 	const abandonedAfter = 365 * 24 * time.Hour
 

@@ -32,7 +32,8 @@ func (c *collector) readChanges(ctx context.Context) error {
 
 	for _, commit := range commits {
 		c.indexCommit(commit)
-		// A commit inside a pull request goes with that one's merge. A merge of no pull request changes nothing.
+		// A commit inside a pull request is added along with the pull request's merge commit.
+		// A merge commit that names no pull request is not a change of its own.
 		if commit.mergedBy != nil || (commit.isMerge() && commit.number() == 0) {
 			continue
 		}
@@ -48,8 +49,9 @@ func (c *collector) readChanges(ctx context.Context) error {
 	return nil
 }
 
-// indexCommit lets a commit be found by its hash and by the pull requests that it names.
-// If a host wrote its message, it also notes that host as the repository's.
+// indexCommit records a commit under its hash and under the numbers of the pull requests that it names, so that
+// fragments can be matched with it. If the wording of its merge message shows the hosting service, such as GitLab, that
+// is recorded too, for writing links.
 func (c *collector) indexCommit(commit *commit) {
 	c.commitByHash[commit.Hash] = commit
 	for _, number := range commit.numbers {
@@ -65,8 +67,10 @@ type knownPulls struct {
 	byCommit map[string]github.MergedPull
 }
 
-// lookUpPulls asks GitHub for the pull requests of some commits: by number where the message has one, or else by hash.
-// It gives none when offline, and none but a warning if the server or the token does not allow the query.
+// lookUpPulls fetches from GitHub the pull requests of some commits, for their descriptions, labels and authors. It asks
+// by number where a commit's message has one, or else by hash. Reverted commits, and those inside a merged pull request,
+// are skipped. The result is empty when offline (c.GitHub is nil). It is also empty, with a warning, if the server or
+// the token does not allow the query.
 func (c *collector) lookUpPulls(ctx context.Context, commits []*commit) (knownPulls, error) {
 	if c.GitHub == nil {
 		return knownPulls{}, nil
@@ -101,8 +105,9 @@ func (c *collector) lookUpPulls(ctx context.Context, commits []*commit) (knownPu
 	return knownPulls{byNumber: byNumber, byCommit: byCommit}, nil
 }
 
-// backportedPulls finds the pull requests that the previous release already has, by their numbers. That release may be
-// on a branch of its own, so this reads the commits that only the start of the range has, less the reverted ones.
+// backportedPulls returns the numbers of the pull requests that were backported to the previous release, so that they
+// are not announced a second time. That release (c.From) may be on a release branch. So this reads the range in reverse,
+// which gives the commits that only that branch has, and skips the reverted ones.
 func (c *collector) backportedPulls(ctx context.Context) (map[int]bool, error) {
 	if c.From == "" {
 		return nil, nil
@@ -126,8 +131,10 @@ func (c *collector) backportedPulls(ctx context.Context) (map[int]bool, error) {
 	return backported, nil
 }
 
-// addToChange puts a commit, with any that it merged, into the change of its pull request. It starts
-// a new change for the first commit of a pull request, and for every commit that belongs to none.
+// addToChange adds a commit, and any commits that it merged, to the change for its pull request. It starts a new change
+// for the first commit of a pull request, and for every commit that belongs to none. A merge, a squash or a lone commit
+// becomes the change's head. A pull request that was merged by rebasing has no head: GitHub identifies its commits by
+// hash (pulls.byCommit), and each becomes one of the change's parts.
 func (c *collector) addToChange(commit *commit, pulls knownPulls) {
 	pull, wasRebased := pulls.byCommit[commit.Hash]
 	number := pull.Number

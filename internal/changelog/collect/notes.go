@@ -14,7 +14,8 @@ func (c *collector) addNotesOf(ch *change) {
 	chosen, passedOver := changelog.Choose(ch.fragmentNotes, c.bodyNotes(ch), c.titleNotes(ch))
 
 	if len(ch.otherProjectNotes) > 0 && len(ch.fragmentNotes) == 0 {
-		// The other project describes the change. But a break that its fragments do not declare may be this project's.
+		// The change has fragments only for another project of the repository, so it is left out here.
+		// The exception is a break that those fragments do not declare, which may be this project's.
 		chosen = lists.Filter(chosen, note.Note.IsBreaking)
 		if len(chosen) == 0 || slices.ContainsFunc(ch.otherProjectNotes, note.Note.IsBreaking) {
 			c.leaveOut(ch.label(), reasonOtherProject)
@@ -28,8 +29,9 @@ func (c *collector) addNotesOf(ch *change) {
 	c.addListedNotes(ch, chosen)
 }
 
-// losesDescription reports whether a note in a pull request's description was passed over,
-// although none of the chosen notes says the same. Its author may want to know.
+// losesDescription reports whether a release note in a pull request's description was dropped in favour of a fragment,
+// and none of the chosen notes has the same words. The caller then lists it as left out, so that it does not vanish
+// silently.
 func losesDescription(chosen, passedOver []note.Note) bool {
 	for _, n := range passedOver {
 		if n.Source != note.FromBody || n.Kind == note.None {
@@ -73,8 +75,9 @@ func (c *collector) addListedNotes(ch *change, notes []note.Note) {
 	}
 }
 
-// isListed reports whether the changelog has entries for notes like this one.
-// Unless the options say otherwise, it has them for all but the notes that say that none is needed.
+// isListed reports whether the changelog should have an entry for a note. The changelog's style decides through the
+// option Lists, since some styles include chores and some omit documentation. Without that option, every note is listed
+// except one of the kind None.
 func (c *collector) isListed(n note.Note) bool {
 	if c.Lists != nil {
 		return c.Lists(n)
@@ -82,7 +85,8 @@ func (c *collector) isListed(n note.Note) bool {
 	return n.Kind != note.None
 }
 
-// reasonForNoNote explains why a change has no note at all, in terms of the sources that the repository uses.
+// reasonForNoNote returns the explanation that the user is shown for a change with no note at all. It depends on where
+// the repository takes its notes from: the sources in the config, fragments only, or the default sources.
 func (c *collector) reasonForNoNote() string {
 	switch {
 	case len(c.Reader.Sources) > 0:
@@ -94,8 +98,9 @@ func (c *collector) reasonForNoNote() string {
 	}
 }
 
-// bodyNotes reads the release-note blocks in a pull request's description or, if that gives no note, in the messages
-// of its commits, which may keep a copy of it. It records the faults of those blocks.
+// bodyNotes reads the release-note blocks in a pull request's description. If that gives no note, as when offline, it
+// reads those in the change's commit messages, which may hold a copy of the description. Faults in the blocks are
+// recorded. A bot's dependency update gives no notes, since its description quotes another project's.
 func (c *collector) bodyNotes(ch *change) []note.Note {
 	if ch.isDependencyUpdateByBot() {
 		return nil
@@ -118,8 +123,9 @@ func (c *collector) bodyNotes(ch *change) []note.Note {
 	return changelog.WithLabels(notes, ch.pull.Labels)
 }
 
-// titleNotes returns the notes that a change's title gives. Where the title is no Conventional Commit
-// and the commits inside the pull request are, it returns theirs instead. A break in either is always kept.
+// titleNotes returns the notes that a change's title gives, which are used if it has no fragment or release-note block.
+// If the title is not a Conventional Commit, the Conventional Commits inside the pull request may be used instead, as
+// commitsReplaceTitle decides. A break that either declares is always kept.
 func (c *collector) titleNotes(ch *change) []note.Note {
 	// The commit's message and the description may differ, and either may have a BREAKING CHANGE footer.
 	var fromTitle []note.Note
@@ -138,8 +144,10 @@ func (c *collector) titleNotes(ch *change) []note.Note {
 	return chosen
 }
 
-// bodies lists the texts that go with a change's title: its commit's message, and then the pull request's description
-// if that differs. There is always one, but it is empty for a bot's update, whose texts are about another project.
+// bodies lists the texts to search for a BREAKING CHANGE footer and the like: the message of the change's merge, squash
+// or lone commit (ch.head), and the pull request's description if that differs. It always returns at least one, so that
+// the caller's loop reads the title. For a bot's dependency update that one is empty, since its texts quote another
+// project's notes.
 func (ch *change) bodies() []string {
 	switch {
 	case ch.isDependencyUpdateByBot():
@@ -175,9 +183,10 @@ func (c *collector) innerCommitNotes(ch *change) []note.Note {
 	return notes
 }
 
-// commitsReplaceTitle reports whether the notes of a pull request's commits describe it better than its title's note.
-// They do if the title is a plain one, which neither declares a break nor says that no entry is needed,
-// and one of them is at least as important as the title. A "fix: typo" inside "Add a resource" is not.
+// commitsReplaceTitle reports whether the notes from a pull request's commits should be listed in place of the note from
+// its title. The title must be an ordinary one: not a Conventional Commit, not breaking, and not marked as needing no
+// entry. One of the commits must also be of a kind at least as important (a lower Rank), so that "fix: typo" does not
+// replace "Add a resource".
 func commitsReplaceTitle(fromCommits []note.Note, title note.Note) bool {
 	if title.Source != note.FromTitle || title.Kind == note.None || title.IsBreaking() {
 		return false

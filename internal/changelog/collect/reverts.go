@@ -21,7 +21,9 @@ var (
 	revertedPull = regexp.MustCompile(`(?m)^Reverts (?:[\w.-]+/[\w.-]+)?#(\d+)\s*$`)
 )
 
-// cancellingRevert is the revert that cancels a commit, or the whole pull request that the commit is in, or nil.
+// cancellingRevert returns the revert, within the range being released, that undoes this commit or the whole pull
+// request that it was merged in. It returns nil if there is none. A revert that only undoes commits of the range is
+// recorded as cancelling itself, since it needs no entry either.
 func (c *commit) cancellingRevert() *commit {
 	if c.cancelledBy == nil && c.mergedBy != nil {
 		return c.mergedBy.cancelledBy
@@ -45,6 +47,7 @@ func cancelReverts(commits []*commit) {
 		reverted, revertsNothingElse := c.findReverted(olderThan(c))
 		for _, target := range reverted {
 			target.cancelledBy = c
+			// If the target is itself a revert, then c brings back the commit that the target had undone.
 			restored, _ := target.findReverted(olderThan(target))
 			if len(restored) > 0 {
 				c.restores = restored[0]
@@ -64,8 +67,10 @@ func cancelReverts(commits []*commit) {
 	}
 }
 
-// findReverted finds the commits among older ones that this commit reverts, if it is a revert and not a partial one.
-// revertsNothingElse says that it names no commit besides those, such as one from an earlier release.
+// findReverted returns the commits among older that this commit reverts, so that both can be left out of the changelog.
+// It returns none unless the title is that of a revert, and not of a partial one. revertsNothingElse is false if the
+// message also names a commit that was not found, such as one from an earlier release. The revert then still needs an
+// entry.
 func (c *commit) findReverted(older []*commit) (reverted []*commit, revertsNothingElse bool) {
 	title := revertTitle.FindStringSubmatch(c.title)
 	if title == nil || partialRevert.MatchString(c.title) {
@@ -83,7 +88,8 @@ func (c *commit) findReverted(older []*commit) (reverted []*commit, revertsNothi
 		return reverted, len(reverted) == len(hashes)
 	}
 
-	// A cherry-pick has another hash, and a squash may have lost it.
+	// No hash matched. The commit may have been cherry-picked under another hash, or a squash may have dropped the line
+	// "This reverts commit …". So it is looked for by its pull request or title.
 	target := c.findRevertedByName(older, title[1])
 	if target == nil {
 		return nil, false
@@ -123,8 +129,9 @@ func (c *commit) findRevertedByName(older []*commit, quoted string) *commit {
 	return c.firstRevertible(older, func(o *commit) bool { return strings.Trim(o.title, `"`) == title })
 }
 
-// firstRevertible returns the first of the older commits that matches and that this revert could cancel, or nil.
-// A revert cancels neither what is already cancelled nor a commit of its own pull request.
+// firstRevertible returns the first of the older commits for which matches is true and that this commit, a revert, could
+// have undone, or nil. It skips commits that another revert has already cancelled, and those inside the revert's own
+// pull request.
 func (c *commit) firstRevertible(older []*commit, matches func(*commit) bool) *commit {
 	for _, candidate := range older {
 		if !candidate.isCancelled() && candidate.mergedBy != c && matches(candidate) {
@@ -134,8 +141,9 @@ func (c *commit) firstRevertible(older []*commit, matches func(*commit) bool) *c
 	return nil
 }
 
-// original is the commit itself or, if it or its pull request only brings another back by reverting a revert,
-// that other one. The original of nil is nil.
+// original returns the commit that c reapplies, if c or its pull request is the revert of a revert, and otherwise c
+// itself. A fragment that comes back with such a commit is then credited to the change that first made it. It returns
+// nil for a nil commit.
 func (c *commit) original() *commit {
 	switch {
 	case c == nil:
