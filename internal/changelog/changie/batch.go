@@ -48,7 +48,8 @@ type Version struct {
 	Env                 map[string]string
 }
 
-// versionData is what a template is told of a version number, without the release's time or changes.
+// versionData returns the data that changie's templates receive for a version number, such as .Major and .Prerelease.
+// The release's time and changes are left unset.
 func (c *Config) versionData(v *semver.Version) Version {
 	return Version{
 		Version:         v.Original(),
@@ -72,7 +73,8 @@ type Batch struct {
 	Header, Footer string
 }
 
-// releaseData is what the templates of a release's file are given. As in changie, the first release follows v0.0.0.
+// releaseData returns the data that changie's templates receive when a release's file is rendered. As in changie, the
+// previous version of a first release is v0.0.0.
 func (c *Config) releaseData(b Batch) Version {
 	release := c.versionData(b.Version)
 	release.Time = b.Time
@@ -94,8 +96,9 @@ func (c *Config) PathOf(b Batch) (string, error) {
 	return path.Join(c.VersionDir(), name), err
 }
 
-// sortedChanges orders changes by component and kind, where those have headings, and then by time.
-// Changes that have no component come before the first component's heading.
+// sortedChanges returns the changes in the order in which changie lists them: by component, then by kind, each in the
+// configured order, and then by time. Component and kind count only if the configuration has a format for their
+// headings. Changes without a configured component sort first, so that they do not fall under another's heading.
 func (c *Config) sortedChanges(changes []Change) []Change {
 	componentIndex := func(change Change) int { return slices.Index(c.Components, change.Component) }
 	kindIndex := func(change Change) int {

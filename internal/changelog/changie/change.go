@@ -40,7 +40,9 @@ type Change struct {
 // source, such as a pull request's title, and lacks the values that changie would have asked its author for.
 func (c Change) isFragment() bool { return c.Filename != "" }
 
-// Change returns a fragment as templates are given it. file is "" for one that was made from a note of another source.
+// Change converts a fragment to the struct that changie's templates receive. file is the fragment's path, or "" if it
+// was made from another source, such as a pull request's title. changie offers the kind's name as both .Kind and
+// .KindKey.
 func (c *Config) Change(f Fragment, file string) Change {
 	kind, _ := c.KindNamed(f.Kind)
 	change := Change{
@@ -54,7 +56,8 @@ func (c *Config) Change(f Fragment, file string) Change {
 		Custom:    maps.Clone(f.Custom),
 		Env:       c.env,
 	}
-	// The time only orders the changes, so a note is not refused for a bad one.
+	// The YAML decoder parses the time, so that every form of timestamp that changie reads is accepted.
+	// An error is ignored, since the time only orders the changes.
 	_ = yaml.Unmarshal([]byte(f.Time), &change.Time)
 	return change
 }
@@ -81,8 +84,8 @@ func (c *Config) Bump(f Fragment) (versioning.Bump, error) {
 // numberKey matches the key of a custom value that holds a pull request or an issue: "PR", "Issues" or "pull_request".
 var numberKey = regexp.MustCompile(`(?i)^(pr|mr|issue|pull|github|gh)[-_ ]?(s|request|issue|number|id)?$`)
 
-// Numbers finds the pull requests or issues among a fragment's custom values, as in {Issue: "#12, #13"}.
-// The other custom values come back as "key: value".
+// Numbers returns the pull request or issue numbers among a fragment's custom values, so that its note can link them: 12
+// and 13 for {Issue: "#12, #13"}. others holds the remaining custom values, each as "key: value".
 func (f Fragment) Numbers() (numbers []int, others []string) {
 	isSeparator := func(r rune) bool { return r == ',' || r == ' ' || r == '#' }
 	for _, key := range slices.Sorted(maps.Keys(f.Custom)) {

@@ -96,8 +96,8 @@ type Project struct {
 	Replacements []Replacement `yaml:"replacements"`
 }
 
-// Parse reads changie's configuration. Its templates see the environment through getenv, and none if that is nil.
-// If the configuration has just one project, that one is chosen.
+// Parse reads changie's configuration file. Its templates read environment variables through getenv, and see none if
+// that is nil. If the configuration lists just one project, that is selected as the one being released.
 func Parse(file string, raw []byte, getenv func(string) string) (*Config, error) {
 	data, err := source.Decode(raw)
 	if err != nil {
@@ -178,8 +178,9 @@ func (c *Config) Changelog() string {
 	return path.Clean(file)
 }
 
-// Frame names the two files in the fragments' folder that are no fragments: their text becomes
-// the header and the footer of the next version. Either may be "".
+// Frame returns the paths of changie's optional header and footer files, whose text opens and closes the next version's
+// notes. They are kept in the folder of fragments, but must not be read as fragments. A path is "" if it is not
+// configured, or if c is nil.
 func (c *Config) Frame() (header, footer string) {
 	if c == nil {
 		return "", ""
@@ -193,7 +194,8 @@ func (c *Config) Frame() (header, footer string) {
 	return header, footer
 }
 
-// HasFormats reports whether the configuration says how a version looks.
+// HasFormats reports whether changie's configuration has a template for entries (changeFormat). Only then can a release
+// be rendered with changie's templates. It is false for a nil Config.
 func (c *Config) HasFormats() bool { return c != nil && c.ChangeFormat != "" }
 
 // KindNamed finds a configured kind by the name that fragments call it. A nil Config has none.
@@ -209,9 +211,9 @@ func (c *Config) KindNamed(name string) (Kind, bool) {
 	return Kind{}, false
 }
 
-// HeadsChanges reports whether changes stand under a heading of a version's file. Under any other heading is the
-// text of a header or a footer, such as a list of contributors. Changes stand under the innermost heading
-// that the configuration writes: their kind's, or else their component's, or else the version's.
+// HeadsChanges reports whether a heading in a version's file is one that changie lists changes under. It tells real
+// entries apart from lists in the file's header or footer, such as one of contributors. Changes are under the innermost
+// heading that the configuration writes: their kind's, or else their component's, or else the version's.
 func (c *Config) HeadsChanges(heading string, version *semver.Version) bool {
 	mentions := func(name string) bool { return strings.Contains(strings.ToLower(heading), strings.ToLower(name)) }
 	switch {
@@ -237,13 +239,15 @@ func (c *Config) ProjectNamed(name string) *Project {
 	return nil
 }
 
-// ProjectKeys lists the projects as prose: "a, b or c".
+// ProjectKeys lists the keys of the configured projects as "a, b or c", for error messages that ask the user to pick
+// one.
 func (c *Config) ProjectKeys() string {
 	keys := lists.Map(c.Projects, func(p Project) string { return p.Key })
 	return text.List(keys, "or")
 }
 
-// NeedsProject is an error if there are several projects, and none is chosen.
+// NeedsProject returns an error that asks for --project if changie's configuration lists several projects, and none has
+// been selected. Each has its own versions and changelog, so a release needs one.
 func (c *Config) NeedsProject() error {
 	if c == nil || c.Project != nil || len(c.Projects) == 0 {
 		return nil

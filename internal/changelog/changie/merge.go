@@ -21,7 +21,8 @@ type VersionFile struct {
 	Data    []byte
 }
 
-// Versions reads the files of the releases so far, newest first.
+// Versions reads the files that "changie batch" wrote for past releases, such as ".changes/v1.2.0.md", and returns them
+// newest first. The changelog is made by joining these files.
 func (c *Config) Versions(root fs.FS) ([]VersionFile, error) {
 	entries, err := fs.ReadDir(root, c.VersionDir())
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
@@ -119,8 +120,9 @@ func (c *Config) Replace(root fs.FS, versions []VersionFile) (map[string][]byte,
 	return changed, nil
 }
 
-// apply puts newText in place of each match in the replacement's files. changed holds the files' new contents
-// by path: apply starts from what earlier replacements left there, and adds its own results.
+// apply runs one of changie's replacements, which put a new version number into files such as package.json. It replaces
+// each match of the regular expression r.Find with newText, in the files that the glob r.Path matches. Nothing is
+// written: the new contents go into changed, by path, where a later replacement in the same file starts from them.
 func (r Replacement) apply(root fs.FS, newText string, changed map[string][]byte) error {
 	flags := cmp.Or(r.Flags, "m")
 	find, err := regexp.Compile("(?" + flags + ")" + r.Find)

@@ -21,8 +21,8 @@ type Answers struct {
 	Time      time.Time
 }
 
-// askedValues lists the custom values that "changie new" asks for in a change of some kind:
-// the global ones, unless the kind skips them, and then the kind's own.
+// askedValues lists the custom fields, such as an issue number, that "changie new" prompts for in a fragment of the
+// given kind: the global ones, unless the kind skips them, and then the kind's own.
 func (c *Config) askedValues(kindName string) []choice {
 	kind, _ := c.KindNamed(kindName)
 	if kind.SkipGlobalChoices {
@@ -31,8 +31,9 @@ func (c *Config) askedValues(kindName string) []choice {
 	return slices.Concat(c.Custom, kind.Choices)
 }
 
-// computedValues lists the custom values that "changie new" works out from the answers in a change of some kind,
-// which changie calls "post": the global ones, unless the kind skips them, and then the kind's own.
+// computedValues lists the custom fields that "changie new" fills in from templates, and does not prompt for, in a
+// fragment of the given kind. changie calls them "post". They are the global ones, unless the kind skips them, and then
+// the kind's own.
 func (c *Config) computedValues(kindName string) []choice {
 	kind, _ := c.KindNamed(kindName)
 	if kind.SkipGlobalPost {
@@ -41,8 +42,9 @@ func (c *Config) computedValues(kindName string) []choice {
 	return slices.Concat(c.Post, kind.Post)
 }
 
-// NewFragment makes the fragment that "changie new" would for the chosen project. Like changie's own, it has every
-// custom value, even those that are empty. Where only one component is configured, the fragment takes that one.
+// NewFragment builds the fragment that "changie new" would write, given the answers to its prompts, for the project
+// being released. Like changie's, it has every custom field, even an empty one. If only one component is configured,
+// that is the default.
 func (c *Config) NewFragment(kind, body string, answers Answers) (Fragment, error) {
 	fragment := Fragment{
 		Component: answers.Component,
@@ -81,8 +83,8 @@ func (c *Config) NewFragment(kind, body string, answers Answers) (Fragment, erro
 	return fragment, nil
 }
 
-// keyForNumber picks the custom value that takes a pull request's number:
-// the first with a key such as "Issue" or "PR", or else a new one that is called "PR".
+// keyForNumber returns the key of the custom field in which a new fragment records its pull request's number. It is the
+// first of the fields that changie prompts for with a key such as "Issue" or "PR", or else "PR".
 func keyForNumber(asked []choice) string {
 	for _, custom := range asked {
 		if numberKey.MatchString(custom.Key) {
@@ -92,8 +94,8 @@ func keyForNumber(asked []choice) string {
 	return "PR"
 }
 
-// Unanswered tells what "changie new" would have insisted on, and a fragment leaves empty:
-// its component, and the keys of the custom values that are not optional.
+// Unanswered reports what a fragment leaves empty although "changie new" would have required it: its component, and the
+// keys of the custom fields that are not optional. The author of a drafted fragment is reminded to fill these in.
 func (c *Config) Unanswered(f Fragment) (needsComponent bool, keys []string) {
 	for _, custom := range c.askedValues(f.Kind) {
 		if !custom.Optional && f.Custom[custom.Key] == "" {
@@ -104,8 +106,9 @@ func (c *Config) Unanswered(f Fragment) (needsComponent bool, keys []string) {
 	return needsComponent, keys
 }
 
-// Lacking lists the keys of the custom values that a fragment does not have at all, if "changie batch" would fail on
-// it. Many formats do without a missing value, so this renders a trial release, and gives nil if that works.
+// Lacking returns the keys of the custom fields that a fragment omits, if "changie batch" would fail on that fragment,
+// so that the changelog check can report it early. Many templates tolerate a missing field, so this renders a trial
+// release with just the fragment, and returns nil if that succeeds.
 func (c *Config) Lacking(f Fragment) []string {
 	if c == nil {
 		return nil

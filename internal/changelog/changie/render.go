@@ -13,7 +13,8 @@ import (
 func (c *Config) Render(b Batch) (string, error) {
 	release := c.releaseData(b)
 	changes := release.Changes
-	// A header or a footer may need values that only a fragment has, such as its author, so it sees no other changes.
+	// The templates of a header or a footer may need custom fields that only fragments have, such as an author.
+	// So they are not given the changes from other sources, such as titles and findings.
 	release.Changes = lists.Filter(changes, Change.isFragment)
 	if release.Changes == nil && changes != nil {
 		release.Changes = []Change{} // A template's toJson would print nil as null.
@@ -45,7 +46,9 @@ type versionWriter struct {
 	firstErr error
 }
 
-// write adds a rendered part with some line ends before and after it. err is the error from rendering it, if any.
+// write appends a rendered part, such as a heading or an entry, to a version's file, with the given numbers of newlines
+// before and after it. err is the error from rendering the part, if any. The first such error is kept, so that the
+// caller checks only once, at the end.
 func (w *versionWriter) write(part string, before, after int, err error) {
 	w.out.WriteString(lineEnds(before) + part + lineEnds(after))
 	if w.firstErr == nil {
@@ -63,8 +66,9 @@ func writePart[Data Version | heading](w *versionWriter, setting, format string,
 	w.write(part, before, after, err)
 }
 
-// writeChanges adds the entries of some sorted changes. Where the configuration has a format
-// for the heading of a component or a kind, it writes one wherever that changes.
+// writeChanges appends the entries for some changes, which must be sorted, to a version's file. If the configuration has
+// formats for the headings of components and kinds, it writes a heading before each entry whose component or kind
+// differs from the previous entry's.
 func (w *versionWriter) writeChanges(changes []Change) {
 	c, ends := w.config, w.config.Newlines
 	var lastComponent, lastKind string
@@ -88,8 +92,8 @@ func (w *versionWriter) writeChanges(changes []Change) {
 	}
 }
 
-// RenderChange writes one change's entry in the configured format, without its headings.
-// If that would show a gap, such as "[#<no value>]", it writes the change's bare entry instead.
+// RenderChange renders one change's entry with changie's template, without any heading. If the template prints a value
+// that the change lacks, as in "[#<no value>]", it returns a plain list item with the change's text instead.
 func (c *Config) RenderChange(change Change) (string, error) {
 	format := c.changeFormatOf(change.Kind)
 	if !change.isFragment() {
@@ -100,7 +104,7 @@ func (c *Config) RenderChange(change Change) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if showsGap(entry) {
+	if showsMissingValue(entry) {
 		return bareEntry(format, change), nil
 	}
 	return entry, nil
@@ -124,9 +128,10 @@ const (
 	unanswered = "\x00"
 )
 
-// renderNonFragment writes the entry of a change that was made from another source than a fragment, such as a title.
-// Nobody was asked for its component or its custom values, so those are filled with a marker. If the format
-// prints the marker, fails, or leaves out the body, it does not suit the change, which gets its bare entry.
+// renderNonFragment renders the entry of a change that did not come from a fragment, but from a title or a finding, say.
+// Such a change may lack the component and custom fields that changie's template (format) expects. To detect that, the
+// missing ones are set to a marker. If the template prints the marker, fails, or does not use the body, the result is a
+// plain list item with the change's text.
 func (c *Config) renderNonFragment(format string, change Change) string {
 	custom := map[string]string{}
 	maps.Copy(custom, change.Custom)
@@ -141,21 +146,23 @@ func (c *Config) renderNonFragment(format string, change Change) string {
 	}
 
 	entry, err := execute(c, "changeFormat", format, change)
-	if err != nil || showsGap(entry) || !strings.Contains(format, ".Body") {
+	if err != nil || showsMissingValue(entry) || !strings.Contains(format, ".Body") {
 		return bareEntry(format, change)
 	}
 	return entry
 }
 
-// showsGap reports whether a rendered entry printed a value that its change does not have.
-func showsGap(entry string) bool {
+// showsMissingValue reports whether a rendered entry printed a value that its change does not have. That shows as Go's
+// "<no value>", or as the marker that renderNonFragment puts in empty fields. Such an entry is not fit to publish.
+func showsMissingValue(entry string) bool {
 	return strings.Contains(entry, noValue) || strings.Contains(entry, unanswered)
 }
 
 // listMarker matches the bullet that opens a list item, with its indentation: "* " or "  - ".
 var listMarker = regexp.MustCompile(`(?m)^ *[*+-] `)
 
-// bareEntry is a change as a plain list item, for when the format does not suit it. It keeps the format's bullet.
+// bareEntry returns a change as a plain list item, for when changie's template (format) cannot render it properly. It
+// uses the template's bullet, so that the item matches the others in its list.
 func bareEntry(format string, change Change) string {
 	bullet := cmp.Or(listMarker.FindString(format), "- ")
 	return bullet + change.Bare

@@ -18,12 +18,14 @@ type templates struct {
 	parsed map[string]*template.Template
 }
 
+// newTemplates returns an empty cache of parsed templates. They read environment variables through getenv.
 func newTemplates(getenv func(string) string) templates {
 	return templates{getenv: getenv, parsed: map[string]*template.Template{}}
 }
 
-// functions returns what a format can call: sprig's functions and changie's own. A pull request from a fork can
-// change the formats, so no function reaches the network, and the environment is read only through getenv.
+// functions returns the functions that changie's templates can call: those of the sprig library, and changie's own. A
+// pull request from a fork can change the templates, so the one function that reaches the network is removed, and the
+// environment is read only through t.getenv.
 func (t templates) functions() template.FuncMap {
 	functions := sprig.TxtFuncMap()
 	delete(functions, "getHostByName")
@@ -61,7 +63,8 @@ type heading struct {
 	Env             map[string]string
 }
 
-// parse returns a format as a template, which it parses only the first time. Errors call the template name.
+// parse parses one of changie's formats as a Go template. The result is cached, since the same format is run for every
+// change. name identifies the template in error messages.
 func (t templates) parse(name, format string) (*template.Template, error) {
 	if parsed, ok := t.parsed[format]; ok {
 		return parsed, nil
