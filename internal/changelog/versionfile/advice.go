@@ -14,8 +14,9 @@ import (
 // placesShown is how many of the places that may hold the version get an entry of their own in an error.
 const placesShown = 10
 
-// ambiguityError is the error for a file in which any of the candidates may be the project's own version.
-// It shows the entry of release.versionFiles that picks each, for the user to copy. mentions are all of the file's.
+// ambiguityError returns the error for a file in which it is unclear which version number is the project's own. For each
+// of the candidates, it shows an entry for the config's release.versionFiles that would select it, for the user to copy.
+// mentions are all the version numbers in the file.
 func (v Versions) ambiguityError(name, content string, mentions, candidates []mention) error {
 	lines := []string{fmt.Sprintf("%s: it is not clear whether the version on %s is the project's own, "+
 		"so no file was changed. Put the right entry into release.versionFiles:", name, describeLines(candidates))}
@@ -36,8 +37,9 @@ func (v Versions) ambiguityError(name, content string, mentions, candidates []me
 	return errors.New(strings.Join(lines, "\n"))
 }
 
-// settingThatPicks writes the setting of release.versionFiles that picks one of a file's mentions and no other:
-// "keys: [image.tag]" if it has a key to itself, or else a pattern.
+// settingThatPicks returns a setting for release.versionFiles that selects one occurrence of a version in a file (m),
+// and none of the other mentions. It is suggested to the user in an error. It is "keys: [image.tag]" if no other version
+// is under that key, or else a pattern. found is false if neither can single it out.
 func (v Versions) settingThatPicks(m mention, mentions []mention, content string) (setting string, found bool) {
 	underSameKey := lists.Count(mentions, func(other mention) bool { return other.key == m.key })
 	if m.key != "" && underSameKey == 1 {
@@ -49,7 +51,7 @@ func (v Versions) settingThatPicks(m mention, mentions []mention, content string
 	return "", false
 }
 
-// describeLines says where some mentions are, for a message: "line 3", or "lines 3 and 7".
+// describeLines lists the lines on which some version numbers occur, for an error message: "line 3", or "lines 3 and 7".
 func describeLines(mentions []mention) string {
 	return Lines(lists.Distinct(mentions, func(m mention) int { return m.line }))
 }
@@ -73,9 +75,9 @@ func quoteYAML(s string) string {
 	return "'" + strings.ReplaceAll(s, "'", "''") + "'"
 }
 
-// patternThatPicks makes a regular expression whose group captures one mention of a version in a file, and no other.
-// It goes by what stands before the mention on its line. If that also fits another,
-// it takes in a few of the lines above, such as a table's heading.
+// patternThatPicks builds a regular expression whose group captures one occurrence of a version in a file (m), and no
+// other, to suggest for release.versionFiles. The pattern matches the text before the version on its line. While that is
+// ambiguous, it adds one more line from above, such as a TOML table's heading, and gives up after five lines.
 func (v Versions) patternThatPicks(m mention, content string) (pattern string, found bool) {
 	const mostLines = 5
 
@@ -109,8 +111,9 @@ func lineStart(content string, offset int) int {
 
 var spaces = regexp.MustCompile(`\s+`)
 
-// loosePattern makes a regular expression for a text that still matches when the text's spacing or versions change:
-// `acme\s+\S+?` for "acme 1.4.0". Bytes that are not UTF-8, which no pattern may hold, are treated like a version.
+// loosePattern converts a literal text to a regular expression that still matches when the text's spacing or version
+// numbers change: `acme\s+\S+?` for "acme 1.4.0". A pattern that is suggested for the config has to keep working in
+// later releases. Bytes that are not UTF-8, which no pattern may hold, become wildcards too.
 func loosePattern(literal string) string {
 	// The wildcard is a byte that QuoteMeta leaves alone.
 	const wildcard = "\x00"

@@ -46,9 +46,12 @@ const markerPrefix = "99999.99999."
 // marker matches a marker, and captures the mention's index.
 var marker = regexp.MustCompile(regexp.QuoteMeta(markerPrefix) + `(\d+)`)
 
-// mentionsWithKeys lists the versions in a file, each with its key such as "image.tag", and the keys of all the file's
-// values. Few parsers tell where a value stands, so each mention is replaced with a numbered marker, and
-// the markers are looked for in the parsed values. With an error, it still lists the mentions, but keys may be missing.
+// mentionsWithKeys lists the version numbers in a YAML, JSON, TOML or XML file, each with the key that it is under, such
+// as "image.tag". The key helps to tell the project's own version from a dependency's. keys lists the keys of all the
+// file's values. With an error, the versions are still listed, but keys may be missing.
+//
+// Few parsers report where a value is in the text. So each version is replaced with a numbered marker before parsing,
+// and the markers are then looked for in the parsed values.
 func (v Versions) mentionsWithKeys(name, text string) (mentions []mention, keys []string, err error) {
 	mentions = v.mentionsIn(text)
 	walk, hasKeys := walkers[strings.ToLower(path.Ext(name))]

@@ -22,7 +22,7 @@ type mention struct {
 	fillsSpan bool
 }
 
-// end is the offset just past the mention's version.
+// end returns the offset in the file's text just past this occurrence of a version number.
 func (m mention) end() int { return m.start + len(m.version) }
 
 // span is the bytes [start, end) of a text.
@@ -38,10 +38,11 @@ var (
 		`-(?:a|b|m|rc|alpha|beta|pre|preview|dev|devel|snapshot|nightly|next|canary)(?:[^a-z]|$))`)
 )
 
-// versionAtStart returns the version that a word begins with: "1.4.0" for "1.4.0-alpine", but all of "1.4.0-rc.2",
-// which is another release. numbers is the word's first three numbers.
+// versionAtStart decides how much of a word is the version, and so would be replaced in a release. For "1.4.0-alpine" it
+// returns "1.4.0", since the suffix only names a variant. For "1.4.0-rc.2" it returns the whole word, since that is a
+// different release. numbers is the word's leading "1.4.0".
 func (v Versions) versionAtStart(word, numbers string) string {
-	// A known pre-release is tried first, since its own suffix may be any word.
+	// The project's own pre-releases are tried first, since their suffixes may be any word, as in 1.4.0-mybranch.
 	for _, version := range slices.Concat([]string{v.Next, v.Previous}, v.Interim) {
 		rest, found := strings.CutPrefix(word, version)
 		hasSuffix := len(version) > len(numbers)
@@ -61,8 +62,8 @@ func (v Versions) mentionsIn(text string) []mention {
 	return v.mentionsWithin(text, []span{{start: 0, end: len(text)}})
 }
 
-// mentionsWithin lists the versions of three numbers, such as 1.4.0, in some spans of a text.
-// The spans have to be in order.
+// mentionsWithin finds the version numbers of three parts, such as 1.4.0, in some byte ranges of a text, with the offset
+// and line of each. They are the candidates for the project's own version. The ranges must be in order.
 func (v Versions) mentionsWithin(text string, spans []span) []mention {
 	var mentions []mention
 	line, countedUpTo := 1, 0
@@ -88,8 +89,9 @@ func (v Versions) mentionsWithin(text string, spans []span) []mention {
 	return mentions
 }
 
-// replaceMentions returns the text with something else in place of each of some mentions, which have to be in order.
-// replacement is given the mention's index in the list.
+// replaceMentions returns the text with each of the given occurrences of a version number replaced. replacement is
+// called with the occurrence's index in mentions, and returns its new text. The mentions must be in the order of the
+// text.
 func replaceMentions(text string, mentions []mention, replacement func(index int) string) string {
 	var out strings.Builder
 	copiedUpTo := 0
@@ -102,8 +104,9 @@ func replaceMentions(text string, mentions []mention, replacement func(index int
 	return out.String()
 }
 
-// ReplaceAll puts next in place of every mention of the version old.
-// It leaves alone a longer version, such as 1.4.0-rc.2 for 1.4.0.
+// ReplaceAll replaces every occurrence of the version old in a text with next, as when a changelog's section is
+// renumbered. Unlike strings.ReplaceAll, it leaves alone a different version that contains old, such as 1.4.0-rc.2 or
+// 11.4.0 for 1.4.0.
 func ReplaceAll(text, old, next string) string {
 	mentions := Versions{Previous: old}.mentionsIn(text)
 	ofOld := lists.Filter(mentions, func(m mention) bool { return m.version == old })

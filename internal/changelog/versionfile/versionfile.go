@@ -18,7 +18,8 @@ type Versions struct {
 	Interim []string
 }
 
-// includes reports whether a mention is of one of the project's versions: the previous, the next or an interim one.
+// includes reports whether a version number found in a file could be the project's own. It could if it is the previous
+// release, the next one, or one that was prepared or pre-released in between (v.Interim).
 func (v Versions) includes(m mention) bool {
 	return m.version == v.Previous || m.version == v.Next || slices.Contains(v.Interim, m.version)
 }
@@ -31,8 +32,9 @@ type Edit struct {
 	LeftAlone []int
 }
 
-// Set puts the next version in place of the project's own in a file's text.
-// It fails if it cannot tell which version in the text is the project's own.
+// Set returns the text of a file such as Chart.yaml with the project's own version replaced by versions.Next, for
+// preparing a release. It fails if it cannot tell which version number in the text is the project's own, and not a
+// dependency's.
 func Set(file config.VersionFile, text string, versions Versions) (Edit, error) {
 	own, err := findOwnVersion(file, text, versions)
 	if err != nil {
@@ -50,7 +52,8 @@ func Set(file config.VersionFile, text string, versions Versions) (Edit, error) 
 	return edit, nil
 }
 
-// Holds reports whether a file has a version in every place where it keeps the project's own.
+// Holds reports whether a file such as Chart.yaml has the given version everywhere that it states the project's own
+// version. It checks that the file was updated for a release, and is false if those places cannot be found.
 func Holds(file config.VersionFile, text, version string) bool {
 	own, err := findOwnVersion(file, text, Versions{Previous: version, Next: version})
 	return err == nil && lists.All(own, func(m mention) bool { return m.version == version })
@@ -70,9 +73,9 @@ func findOwnVersion(file config.VersionFile, text string, versions Versions) ([]
 	}
 }
 
-// findByKeys finds the project's version under each of the configured keys, such as "image.tag". Where a key has just
-// one version, it takes that whatever it is: the config says that it is the project's,
-// although a chart may have had numbers of its own until this release.
+// findByKeys finds the project's own version under each of the keys that the config gives for a file, such as
+// "image.tag". It prefers version numbers that are known to be the project's. If a key holds just one version, that is
+// taken whatever its number, since a Helm chart, say, may have been numbered separately until this release.
 func findByKeys(name string, keys []string, text string, versions Versions) ([]mention, error) {
 	mentions, _, err := versions.mentionsWithKeys(name, text)
 	if err != nil {
@@ -102,8 +105,9 @@ func findByKeys(name string, keys []string, text string, versions Versions) ([]m
 	return own, nil
 }
 
-// findByPattern finds the project's version in what the configured pattern's group captures.
-// It takes a version that is none of the project's only if the group is that one version and nothing else.
+// findByPattern finds the project's own version in the text that the group of a configured regular expression captures.
+// It prefers version numbers that are known to be the project's. It accepts another number only if there is just one,
+// and it is all that the group captured (fillsSpan), since the pattern then leaves no doubt.
 func findByPattern(name, pattern, text string, versions Versions) ([]mention, error) {
 	captured := versions.mentionsCapturedBy(pattern, text)
 	known := lists.Filter(captured, versions.includes)
@@ -120,8 +124,9 @@ func findByPattern(name, pattern, text string, versions Versions) ([]mention, er
 	}
 }
 
-// mentionsCapturedBy lists the versions in what a pattern's one group captures in a text.
-// The pattern has to be valid. In it, ^ and $ match at each line.
+// mentionsCapturedBy lists the version numbers in the text that a regular expression's first group captures. It applies
+// a pattern from release.versionFiles, which must already be known to compile. In the pattern, ^ and $ match at each
+// line.
 func (v Versions) mentionsCapturedBy(pattern, text string) []mention {
 	var captured []span
 	for _, match := range regexp.MustCompile("(?m)"+pattern).FindAllStringSubmatchIndex(text, -1) {
@@ -141,7 +146,7 @@ func guessOwnVersion(name, text string, versions Versions) ([]mention, error) {
 		return []mention{only}, nil
 	}
 
-	// A file that cannot be parsed, such as a template, is still text.
+	// The error is ignored, since a file that cannot be parsed, such as a template, can still be searched as text.
 	mentions, keys, _ := versions.mentionsWithKeys(name, text)
 	known := lists.Filter(mentions, versions.includes)
 	if len(known) == 0 {
@@ -154,7 +159,7 @@ func guessOwnVersion(name, text string, versions Versions) ([]mention, error) {
 		return own, nil
 	}
 	if slices.ContainsFunc(mentions, isUnderUsualKey) {
-		// The format has a place for the version, and has another one there, so the rest may all be dependencies'.
+		// The format's usual key holds some other version, so the matches elsewhere may all belong to dependencies.
 		return nil, versions.ambiguityError(name, text, mentions, known)
 	}
 
@@ -185,9 +190,10 @@ var (
 		`(?im)^[ \t]*(?:(?:const|var|export|arg|env)[ \t]+)?_*version_*(?:[ \t]+string)?[ \t]*[:?]?=`)
 )
 
-// mayBeDependency reports whether a file's only mention of the project's version may be the version of something else.
-// That is so if its key is a dependency's, or if the file has a likelier place for the project's version:
-// image.tag beside redis.image.tag, or VERSION beside KUSTOMIZE_VERSION. keys are all of the file's.
+// mayBeDependency reports whether the only version number in a file that equals the project's (m) may really belong to
+// something else, so that changing it would be unsafe. That is so if its key is a dependency's, or if the file has a
+// likelier place for the project's version: image.tag when m is under redis.image.tag, or "VERSION =" when m follows
+// "KUSTOMIZE_VERSION =". keys are all the file's keys, and m.key is "" in a file without keys, such as a Makefile.
 func mayBeDependency(m mention, keys []string, text string) bool {
 	if m.key != "" {
 		isLikelier := func(key string) bool { return key != "" && strings.HasSuffix(m.key, "."+key) }
