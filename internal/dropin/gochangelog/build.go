@@ -24,9 +24,9 @@ type Note struct {
 	Date        time.Time
 }
 
-// Entries reads the notes of the fragments that were added to a folder between two commits, as changelog-build does:
-// those whose names are in the commit to and not in from, which may be empty. dir is a path from the repository's root.
-// The warnings name what would otherwise be lost without a word.
+// Entries reads the notes of the fragments that were added to a folder between the commits from and to, as the tool
+// changelog-build does, for rendering with that tool's templates. An empty from selects all fragments. dir is a path
+// from the repository's root. The warnings name the fragments with text that will not appear in the output.
 func Entries(ctx context.Context, repo git.Repo, from, to, dir string) (notes []Note, warnings []string, err error) {
 	files, err := addedFiles(ctx, repo, from, to, dir)
 	if err != nil {
@@ -68,8 +68,8 @@ func Entries(ctx context.Context, repo git.Repo, from, to, dir string) (notes []
 	return sortNotes(notes), warnings, nil
 }
 
-// addedFiles lists the files in dir that the commit to has and the commit from, which may be empty, has not.
-// It leaves out templates, READMEs and hidden files.
+// addedFiles lists the fragment files in dir that exist at the commit to but not at the commit from. Those are the new
+// release's. An empty from selects all of them. Templates, READMEs and hidden files are left out.
 func addedFiles(ctx context.Context, repo git.Repo, from, to, dir string) ([]git.Entry, error) {
 	files, err := repo.Files(ctx, to, dir)
 	if err != nil {
@@ -95,7 +95,8 @@ func addedFiles(ctx context.Context, repo git.Repo, from, to, dir string) ([]git
 	}), nil
 }
 
-// lastChanges finds the newest change to each file in dir between two commits, by the file's path.
+// lastChanges finds the newest change to each file in dir between two commits, by the file's path. go-changelog's
+// templates can show that commit's hash and date with each note.
 func lastChanges(ctx context.Context, repo git.Repo, from, to, dir string) (map[string]git.FileChange, error) {
 	newestFirst, err := repo.FileChanges(ctx, from, to, dir)
 	if err != nil {

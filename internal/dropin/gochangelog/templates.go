@@ -13,7 +13,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
-// sortNotesByDate returns a copy of the notes, oldest first.
+// sortNotesByDate returns a copy of the notes, oldest first. Templates call it as sortByDate.
 func sortNotesByDate(notes []Note) []Note {
 	return slices.SortedStableFunc(slices.Values(notes), func(a, b Note) int { return a.Date.Compare(b.Date) })
 }
@@ -49,8 +49,8 @@ func parseFileInto(into *template.Template, file note.File) error {
 	return err
 }
 
-// Render runs the changelog template on the notes. It also returns the notes whose text is nowhere in the output,
-// as happens when the template has no section for their type.
+// Render runs the changelog template on the notes. It also returns the notes whose text is nowhere in the output, as
+// happens when the template has no section for their type. The caller can then warn that they are missing.
 func (t Templates) Render(notes []Note) (out string, unprinted []Note, err error) {
 	data := struct {
 		Notes       []Note

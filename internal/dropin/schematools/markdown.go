@@ -23,13 +23,16 @@ const allClear = "Looking good! No breaking changes found."
 // partOfAllClear matches the pairs of words by which workflows recognise the all-clear.
 var partOfAllClear = regexp.MustCompile(`(?i)(looking|no breaking) (good|changes)`)
 
-// listItem is a line of a list, for Markdown that holds a schema's own text. Such a text must
-// not pass for the all-clear, so any words of that are joined by a no-break space, which no search matches.
+// listItem formats Markdown that contains text from a schema as a line of a list. CI workflows search the comment for
+// "Looking good! No breaking changes found." to learn that nothing broke, so a schema must not be able to fake that.
+// Where the text has "looking good" or "no breaking changes", a space is replaced with a no-break space, which such a
+// search does not match.
 func listItem(markdown string) string {
 	return "- " + partOfAllClear.ReplaceAllString(markdown, "$1\u00a0$2") + "\n"
 }
 
-// Markdown is the comment that workflows post, with at most limit changes. A negative limit keeps all.
+// Markdown renders the result as the pull request comment that Pulumi's schema-tools writes, with at most limit changes.
+// A negative limit keeps all. Each list is also cut to a size in bytes, so that the whole fits in a GitHub comment.
 func (r Result) Markdown(limit int) string {
 	shown := r.Changes
 	if limit >= 0 {
@@ -61,8 +64,10 @@ var scopeHeadings = []struct {
 	{typeScope, "Types"},
 }
 
-// writeBreakingChanges writes the all-clear, or else as many of the given changes
-// as there is room for, by their scopes. total also counts the changes that a limit has left out.
+// writeBreakingChanges writes the breaking changes of a pull request comment under headings such as "Resources" and
+// "Functions", as many as fit in breakingRoom bytes. total is the number of all breaking changes, including those that
+// the caller has already left out. If it is 0, it writes schema-tools' "Looking good!" sentence, which workflows search
+// for.
 func writeBreakingChanges(out *strings.Builder, changes []Change, total int) {
 	if total == 0 {
 		out.WriteString(allClear + "\n")
@@ -101,7 +106,8 @@ func writeList(out *strings.Builder, heading string, items []string, room int) {
 	}
 }
 
-// itemsThatFit is the first items of a list, as many as take no more than room bytes together.
+// itemsThatFit is the first items of a list, as many as take no more than room bytes together. It keeps a comment within
+// GitHub's size limit.
 func itemsThatFit(items []string, room int) []string {
 	for i, item := range items {
 		room -= len(item)
@@ -112,7 +118,8 @@ func itemsThatFit(items []string, room int) []string {
 	return items
 }
 
-// asListItem is the change as a line of a comment, with its subject's token before its sentence.
+// asListItem formats the change as a line of a pull request comment: the Pulumi name (token) of its resource, function
+// or type, and then what changed.
 func (c Change) asListItem() string {
 	return listItem(text.Code(c.Token) + ": " + c.Message.Markdown())
 }
@@ -123,7 +130,8 @@ func namesAsListItems(names []string) []string {
 	return lists.Map(sorted, func(name string) string { return listItem(text.Code(name)) })
 }
 
-// SummaryText is what --summary prints: the count of breaking changes of each kind, or else the all-clear.
+// SummaryText returns what --summary prints: the number of breaking changes of each kind or, if there are none,
+// schema-tools' "Looking good!" sentence.
 func (r Result) SummaryText() string {
 	if len(r.Summary) == 0 {
 		return allClear + "\n"

@@ -94,8 +94,9 @@ func countBreaksByKind(changes []Change) []Category {
 	return lists.Map(kinds, func(kind string) Category { return Category{Category: kind, Count: counts[kind]} })
 }
 
-// groupChanges sorts changes by scope, token and location. The three
-// scopes that schema-tools has are there even when empty, since scripts index them.
+// groupChanges builds the "grouped" object of schema-tools' JSON output. It nests the changes by scope ("resources"),
+// then by the subject's Pulumi name, and then by location ("inputs", or "general" for the subject as a whole). The three
+// scopes that schema-tools has are present even when empty, since users' scripts index them.
 func groupChanges(changes []Change) map[string]map[string]changesByLocation {
 	grouped := map[string]map[string]changesByLocation{"resources": {}, "functions": {}, "types": {}}
 	for _, change := range changes {
@@ -114,7 +115,8 @@ func groupChanges(changes []Change) map[string]map[string]changesByLocation {
 	return grouped
 }
 
-// shortName is a token as schema-tools lists what is new: storage.Queue for acme:storage:Queue.
+// shortName converts a Pulumi token to the form in which schema-tools lists new resources and functions: storage.Queue
+// for acme:storage:Queue.
 func shortName(token string) string {
 	_, withoutPackage, _ := strings.Cut(token, ":")
 	return strings.ReplaceAll(withoutPackage, ":", ".")
@@ -140,7 +142,8 @@ func changeOf(f *finding.Finding) Change {
 	}
 }
 
-// scopeOf is the scope of a finding's subject. Pulumi declares a provider as a resource, so it counts as one.
+// scopeOf returns the category, which schema-tools calls the scope, under which that tool's output lists a finding:
+// resource, function, type or package. Pulumi declares a provider as a resource, so it counts as one.
 func scopeOf(f *finding.Finding) scope {
 	switch f.Subject.Kind {
 	case schema.KindResource, schema.KindProvider:
@@ -153,8 +156,9 @@ func scopeOf(f *finding.Finding) scope {
 	return packageScope
 }
 
-// locationOf names the part of a subject that holds a finding's property. As in a Pulumi schema, the outputs
-// of a resource and all the members of a type are "properties". It is "" for a finding that is not about a property.
+// locationOf returns the "location" of a finding in schema-tools' JSON output: the part of the subject that holds the
+// changed property. As in a Pulumi schema, the outputs of a resource and all the members of a type are "properties". It
+// is "" for a finding that is not about a property.
 func locationOf(f *finding.Finding) string {
 	subject := scopeOf(f)
 	switch {
@@ -168,7 +172,8 @@ func locationOf(f *finding.Finding) string {
 	return "properties"
 }
 
-// kindOf gives schema-tools' name for a change that it knows, and the rule's ID for any other.
+// kindOf returns the "kind" of a finding in schema-tools' JSON output, such as "missing-resource", so that scripts
+// written for that tool keep working. For a change that schema-tools has no name for, it returns the rule's ID.
 func kindOf(f *finding.Finding) string {
 	switch f.Rule {
 	case finding.ResourceRemoved, finding.ResourceRenamed:

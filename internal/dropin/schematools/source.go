@@ -41,7 +41,9 @@ func (r Repository) Read(ctx context.Context, reader *source.Reader, commit stri
 	return r.readRemote(ctx, reader, commit)
 }
 
-// readLocal reads the schema at a commit if the path is a folder, which has to be a clone. Otherwise it reads the file as it is.
+// readLocal reads the schema for a repository that is given as "file:PATH". If the path is a folder, it must be a git
+// clone, and the provider's schema is read from it at the commit. Otherwise the path is the schema file itself, and
+// commit is ignored.
 func (r Repository) readLocal(ctx context.Context, reader *source.Reader, path, commit string) (source.Set, error) {
 	resolved := tree.Disk(reader.Dir).Path(path)
 	info, err := os.Stat(filepath.Clean(resolved))
