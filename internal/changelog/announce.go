@@ -21,8 +21,9 @@ type Announcement struct {
 	Subject schema.Key
 }
 
-// Announcements lists what maintainers wrote about breaking changes: first in some sections of the changelog, and then
-// in those of the release's notes that the sections lack. It leaves out the entries that were made from the findings.
+// Announcements lists what maintainers wrote about breaking changes, so that an upgrade guide can quote it. It takes
+// first the entries in the given changelog sections, and then the release's breaking notes that those sections lack.
+// Entries that relbot generated from the findings are left out, since the guide describes the findings itself.
 func (r Release) Announcements(sections []string, findings []finding.Finding) []Announcement {
 	announcements, entries := announcementsIn(sections, generatedTexts(findings))
 
@@ -35,7 +36,9 @@ func (r Release) Announcements(sections []string, findings []finding.Finding) []
 	return announcements
 }
 
-// generatedTexts is the set of the bare texts of the entries that the findings call for, with and without their scopes.
+// generatedTexts returns the set of texts that relbot would write as changelog entries for the findings, so that
+// generated entries can be told apart from maintainers' own. Each is reduced to its letters and digits by BareText. It
+// is included both with and without its scope, a prefix such as "acme_queue: ", since a style may move that.
 func generatedTexts(findings []finding.Finding) map[string]bool {
 	texts := map[string]bool{}
 	for _, n := range entry.InEveryWording(findings) {
@@ -45,9 +48,11 @@ func generatedTexts(findings []finding.Finding) map[string]bool {
 	return texts
 }
 
-// announcementsIn lists the blocks of some sections that are about breaking changes, both as announcements and as notes.
-// It passes over comments, a published schema report, and any list item whose bare text is in the set seen.
-// It adds what it lists to that set, so that an item which several sections repeat is listed once.
+// announcementsIn lists the Markdown blocks in some changelog sections that are about breaking changes. It returns each
+// block twice: as an announcement for the upgrade guide to quote, and as a note, for comparing with the release's notes.
+//
+// It skips HTML comments, a schema report that relbot published there, and any list item whose BareText is in the set
+// seen. It adds each block to seen, so that an item which several sections repeat is listed once.
 func announcementsIn(sections []string, seen map[string]bool) (announcements []Announcement, entries []note.Note) {
 	for _, section := range sections {
 		var subject schema.Key
@@ -77,8 +82,9 @@ func announcementsIn(sections []string, seen map[string]bool) (announcements []A
 // It captures a first word that a slash follows, and the rest of the name.
 var openingScope = regexp.MustCompile("^(?:\\*\\*)?`?(?:([a-z_-]+)/)?([\\w./:-]*\\w)`?(?::\\*\\*|\\*\\*:|:) ")
 
-// subjectOpening reads the subject that a note's text opens with: the data source acme_queue for "data-source/acme_queue: …".
-// Without such a prefix the subject has no kind, and without a name and a colon it is zero.
+// subjectOpening returns the subject that a note's text starts with, so that a guide can quote the note beside that
+// subject's changes. "data-source/acme_queue: …" gives the data source acme_queue, and "acme_queue: …" gives that name
+// with no kind. A text that does not start with a name and a colon gives the zero Key.
 func subjectOpening(text string) schema.Key {
 	match := openingScope.FindStringSubmatch(text)
 	if match == nil {
@@ -113,7 +119,8 @@ func (r Release) asListItem(n note.Note) string {
 	return "- " + strings.ReplaceAll(indented, "\n  \n", "\n\n")
 }
 
-// linkToPull writes "#12" as the repository's forge does, and as a Markdown link if the repository's address is known.
+// linkToPull returns a reference to a pull request, as the repository's host writes it: "#12" on GitHub, or "!12" on
+// GitLab. It is a Markdown link if the repository's address is known.
 func (r Release) linkToPull(number int) string {
 	forge := r.Host()
 	label := forge.Sign + strconv.Itoa(number)

@@ -17,8 +17,10 @@ func notesIn(section string) []note.Note {
 	return lists.Map(visible, noteOf)
 }
 
-// noteOf reads one entry of a changelog as a note, of the kind that its heading stands for. If the heading is
-// not known, or the entry is marked as a break, the kind is guessed from the entry's words.
+// noteOf converts an entry of an existing changelog to a note, so that it can be compared with a release's notes and
+// findings. The note's kind is the one that the entry's heading stands for, such as Bug under "Bug fixes". If the
+// heading is not recognised, or the text has a mark such as "**Breaking:**", the kind is guessed from the text. The
+// source is given as FromFragment because the entry, like a fragment, is Markdown written for the changelog.
 func noteOf(e edit.Entry) note.Note {
 	words := strings.TrimSpace(references.ReplaceAllString(e.Text, ""))
 	guessed := note.Guess(words, note.Notice)
@@ -30,8 +32,9 @@ func noteOf(e edit.Entry) note.Note {
 	return note.New(kind, note.FromFragment, e.Text)
 }
 
-// AddedByHand lists the entries that an edit has added to a changelog, given the file's content before and after.
-// An entry that was only moved is not listed, unless its kind has changed. name is what errors call the file.
+// AddedByHand lists the entries that an edit has added to a changelog, given the file's content before and after. An
+// entry that was only moved is not listed, unless its kind has changed. name is what errors call the file. The changelog
+// check counts these entries as notes, since some projects edit the changelog directly.
 func AddedByHand(name string, before, after []byte) ([]note.Note, error) {
 	oldFile, err := edit.Parse(before)
 	if err != nil {
@@ -46,7 +49,7 @@ func AddedByHand(name string, before, after []byte) ([]note.Note, error) {
 		return nil, err
 	}
 
-	return notesBeyond(notesInFile(newFile), notesInFile(oldFile)), nil
+	return addedNotes(notesInFile(newFile), notesInFile(oldFile)), nil
 }
 
 // notesInFile reads the entries of all of a changelog's sections as notes.
@@ -58,9 +61,10 @@ func notesInFile(file *edit.File) []note.Note {
 	return notes
 }
 
-// notesBeyond lists the notes that have no old note of the same kind and text. Each old note accounts for only one,
-// so a second "Update the SDK" is listed although an earlier release has those words too.
-func notesBeyond(notes, old []note.Note) []note.Note {
+// addedNotes compares the entries of a changelog after an edit (notes) with those before it (old), and returns the new
+// ones. Entries match if they have the same kind and text. Each old entry matches only once, so a second
+// "Update the SDK" counts as new although an earlier release has those words too.
+func addedNotes(notes, old []note.Note) []note.Note {
 	type key struct {
 		kind note.Kind
 		text string
@@ -81,7 +85,8 @@ func notesBeyond(notes, old []note.Note) []note.Note {
 	return added
 }
 
-// Untold returns the findings without the breaking and risky changes that a release's notes, in Markdown, tell of in full.
+// Untold returns the findings without the breaking and risky changes that a release's notes, given as Markdown, already
+// describe in full. A schema report that is published below the notes lists only these, so as not to repeat the notes.
 func Untold(findings []finding.Finding, markdown string) []finding.Finding {
 	return entry.Untold(findings, notesIn(markdown))
 }

@@ -62,7 +62,8 @@ type JSON struct {
 	DraftPath string         `json:"draftPath"`
 }
 
-// JSON gives the result its JSON form, in which the findings are as in a JSON report.
+// JSON converts the result to the struct that is encoded for other programs to read. Its findings have the same form as
+// in a JSON report.
 func (r Result) JSON() JSON {
 	return JSON{
 		Breaking:  r.Breaking,

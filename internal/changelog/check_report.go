@@ -52,7 +52,8 @@ func (r Result) Text() string {
 	return strings.Join(paragraphs, "\n")
 }
 
-// indentedLines writes each item on an indented line of its own, with anything escaped that a terminal or a log would act on.
+// indentedLines writes each item on an indented line of its own. The items may hold text from notes and schemas, so
+// anything that a terminal or a CI log would interpret, such as a control character, is escaped.
 func indentedLines(items []string) string {
 	var lines strings.Builder
 	for _, item := range items {
@@ -104,7 +105,8 @@ func causeAsMarkdown(cause finding.Cause) string {
 	return subject + ": " + phrase.WordsOf(lead).Sentence().Markdown() + countOfOtherPlaces(cause)
 }
 
-// countOfOtherPlaces ends the line for a cause, which names one place, with " (and 2 more places)". It is "" if there are no more.
+// countOfOtherPlaces returns a suffix such as " (and 2 more places)" for a report's line about a cause. The line itself
+// names only one of the cause's places. The suffix is "" if there are no others.
 func countOfOtherPlaces(cause finding.Cause) string {
 	others := mention.CountPlaces(cause.Findings) - 1
 	if others == 0 {

@@ -17,19 +17,24 @@ type claims struct {
 	unclaimed map[changeID][]int
 }
 
-// newClaims indexes the entries of a section, with none of their links claimed.
+// newClaims indexes the entries of a changelog section by their text, and by the pull requests and commits that they
+// link. The index is used to pair a release's notes with existing entries, and so find the notes that still lack one. A
+// note that is paired "claims" the entry's link, so that a second note of the same pull request cannot use it too.
 func newClaims(entries []edit.Entry) claims {
 	c := claims{entryByText: map[string]int{}, unclaimed: map[changeID][]int{}}
 	for position, e := range entries {
 		c.entryByText[BareText(e.Text)] = position
-		for _, id := range lists.Without(changesLinkedIn(e.Text), nil) {
+		distinctChanges := lists.Without(changesLinkedIn(e.Text), nil)
+		for _, id := range distinctChanges {
 			c.unclaimed[id] = append(c.unclaimed[id], position)
 		}
 	}
 	return c
 }
 
-// claimByWords has each note claim the entry that has the same words. It returns the notes that found none.
+// claimByWords pairs each note with the changelog entry that has the same words, and returns the notes that have no such
+// entry. The entry's links to the note's pull requests and commits are marked as used ("claimed"), so that claimByLink
+// cannot pair a second note of the same pull request with that entry.
 func (c claims) claimByWords(notes []note.Note) (unmatched []note.Note) {
 	for _, n := range notes {
 		position, found := c.entryByText[BareText(n.Markdown())]
@@ -42,8 +47,9 @@ func (c claims) claimByWords(notes []note.Note) (unmatched []note.Note) {
 	return unmatched
 }
 
-// claimByLink has a note claim the first entry with an unclaimed link to one of the note's pull requests or commits.
-// It reports whether there was such an entry.
+// claimByLink pairs a note with the first changelog entry that links one of the note's pull requests or commits, and
+// reports whether there is one. This recognises an entry that someone has reworded. Each link can be used ("claimed") by
+// only one note, so a pull request with two notes needs two entries.
 func (c claims) claimByLink(n note.Note) bool {
 	changes := changesOf(n)
 
@@ -61,7 +67,9 @@ func (c claims) claimByLink(n note.Note) bool {
 	return true
 }
 
-// claim marks the links from the entry at a position to some changes as taken.
+// claim records that a note has been paired with the changelog entry at an index of the section. It removes that entry's
+// links to the note's pull requests and commits (changes) from the unclaimed ones, so that no other note is paired
+// through them.
 func (c claims) claim(position int, changes []changeID) {
 	for _, id := range changes {
 		if at, found := slices.BinarySearch(c.unclaimed[id], position); found {

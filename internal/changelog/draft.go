@@ -14,8 +14,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
-// fragmentTypeOf is the type to give a note in a fragment, such as "bug": the one that its author wrote, or else that of
-// its kind. The type of an entry from the schemas is a rule's ID, which is not valid in a fragment.
+// fragmentTypeOf returns the type to write for a note in a drafted fragment, such as the "bug" of "release-note:bug". It
+// is the type that the author wrote, or else the name of the note's kind. A note that was generated from a finding has a
+// rule's ID as its type, which is not valid in a fragment, so it uses its kind too.
 func fragmentTypeOf(n note.Note) string {
 	switch {
 	case n.Source != note.FromSchema && n.Type != "":
@@ -26,7 +27,8 @@ func fragmentTypeOf(n note.Note) string {
 	return string(n.Kind)
 }
 
-// DraftName names a pull request's fragment after its number, or gives a placeholder for the number 0.
+// DraftName returns the file name, without an extension, to suggest for a pull request's fragment: "12" for #12. If the
+// number is not known (0), it returns a placeholder for the author to replace.
 func DraftName(number int) string {
 	if number > 0 {
 		return strconv.Itoa(number)

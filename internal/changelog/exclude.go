@@ -35,14 +35,17 @@ func (c Change) ExcludedBy(rules config.Exclusions) string {
 	return ""
 }
 
-// hasTitleLike reports whether any of the patterns matches the change's title, with or without the marks of a backport.
+// hasTitleLike reports whether any of the patterns from changelog.exclude.titles matches the change's title. The title
+// is also tried without a backport's prefix, such as "[release/v1.8.x] ", so that a backport is excluded like its
+// original.
 func (c Change) hasTitleLike(patterns []config.TitlePattern) bool {
 	return slices.ContainsFunc(patterns, func(p config.TitlePattern) bool {
 		return p.Matches(c.Title) || p.Matches(note.WithoutBackport(c.Title))
 	})
 }
 
-// touchesOnly reports whether each of the change's files matches one of the patterns. It is false if no file is known.
+// touchesOnly reports whether every file that the change touches matches one of the patterns from
+// changelog.exclude.paths, as when a change only edits tests. It is false if the change's files are not known.
 func (c Change) touchesOnly(patterns []config.PathPattern) bool {
 	matchesAny := func(file string) bool {
 		return slices.ContainsFunc(patterns, func(p config.PathPattern) bool { return p.Matches(file) })
@@ -53,6 +56,7 @@ func (c Change) touchesOnly(patterns []config.PathPattern) bool {
 var botName = regexp.MustCompile(`(?i)(^|[ \[_-])bot\]?($|@)|^(renovate|dependabot)`)
 
 // IsBot guesses whether a login, a name or an address is a bot's: "github-actions[bot]", "Acme Bot" or "renovate", say.
+// It helps to recognise automated dependency updates.
 func IsBot(author string) bool { return botName.MatchString(author) }
 
 // Overlap reports whether any of the labels or authors that a config lists is among those that a change has.

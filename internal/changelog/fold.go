@@ -8,15 +8,18 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
-// Fold shortens a list of notes as FoldRepeats does, and also makes one note of the updates of three dependencies or more.
+// Fold merges notes to keep a changelog short. Like FoldRepeats, it merges duplicates and successive updates of one
+// dependency. If three or more dependencies were updated, it also replaces their notes with one, such as
+// "Update 3 dependencies: …". The result is sorted by kind, the most important first.
 func Fold(notes []note.Note) []note.Note {
 	folded := foldDependencies(FoldRepeats(notes))
 	sortByKind(folded)
 	return folded
 }
 
-// FoldRepeats makes one note of those that say the same, and of the updates of one dependency. That note has the links
-// of them all. The notes are given oldest first, and come back in the order of their kinds.
+// FoldRepeats merges notes that have the same kind and text, and notes that update the same dependency, so that a
+// changelog lists each once. A merged note links all the pull requests and commits of its parts. The notes must be given
+// oldest first. The result is sorted by kind, the most important first.
 func FoldRepeats(notes []note.Note) []note.Note {
 	folded := lists.Map(lists.Groups(notes, repeatKey), combineAll)
 	sortByKind(folded)
@@ -28,17 +31,20 @@ func sortByKind(notes []note.Note) {
 	slices.SortStableFunc(notes, func(a, b note.Note) int { return a.Kind.Rank() - b.Kind.Rank() })
 }
 
-// repeatKey is the same for the updates of one dependency, and for notes of one kind that differ only in spacing or a full stop.
+// repeatKey returns the key by which duplicate notes are grouped, to be merged into one entry. All updates of one
+// dependency share a key. So do notes of one kind whose texts differ only in spacing or a final full stop.
 func repeatKey(n note.Note) string {
 	if isUpdate(n) {
 		return "update " + dependencyOf(n)
 	}
 	words := strings.TrimSuffix(strings.Join(strings.Fields(n.Text), " "), ".")
-	// A new resource and a new data source often have one name, which is all the text of either note.
+	// The notes for a new resource and a new data source may both be just "acme_queue".
+	// NewThing, which is "resource" or "data source" for those, keeps them apart.
 	return string(n.Kind) + " " + n.NewThing() + " " + words
 }
 
-// combineAll makes one note of several, which are given oldest first. There has to be at least one.
+// combineAll merges duplicate notes, or dependency updates, into one note that has the links of them all. The notes must
+// be given oldest first, and there must be at least one.
 func combineAll(notes []note.Note) note.Note {
 	combined := notes[0]
 	for _, later := range notes[1:] {
@@ -47,8 +53,10 @@ func combineAll(notes []note.Note) note.Note {
 	return combined
 }
 
-// combine makes one note of two, with the links, authors and labels of both and the larger bump. It has the earlier note's
-// text, except that two updates of a dependency read as one. Those take the more important kind, such as a security fix.
+// combine merges two duplicate notes, or two dependency updates, into one changelog entry. The result has the links,
+// authors and labels of both, and the larger bump. It keeps the earlier note's text, except for updates:
+// "from 1.0 to 1.1" and "from 1.1 to 2.0" become "from 1.0 to 2.0", with the more important of the two kinds, so that a
+// security fix stays one.
 func combine(earlier, later note.Note) note.Note {
 	combined := earlier
 	if isUpdate(earlier) && isUpdate(later) {

@@ -36,8 +36,9 @@ var (
 	}
 )
 
-// Host is the forge that the release's links are written for: the one that the repository's address shows,
-// or else the one that its merge messages show, or else GitHub.
+// Host returns the URL conventions of the service that hosts the repository, such as GitHub or GitLab, for writing links
+// to pull requests and commits. It recognises the service by the repository's address. For any other address it uses
+// r.Forge, which was recognised from the wording of merge commits, and GitHub if that is unset too.
 func (r Release) Host() Forge {
 	_, withoutScheme, _ := strings.Cut(r.Repository, "://")
 	host, _, _ := strings.Cut(withoutScheme, "/")

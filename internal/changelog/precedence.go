@@ -19,8 +19,10 @@ func Choose(sources ...[]note.Note) (chosen, passedOver []note.Note) {
 
 	hasBreak := slices.ContainsFunc(chosen, note.Note.IsBreaking)
 	for _, n := range slices.Concat(sources[best+1:]...) {
-		// A title that is marked as breaking only says that the change has some break.
-		repeatsBreak := hasBreak && n.Source.IsPlain()
+		// A title or a commit that is marked as breaking only says that the change has some break,
+		// which adds nothing if a chosen note describes one.
+		isFromTitleOrCommit := n.Source.IsPlain()
+		repeatsBreak := hasBreak && isFromTitleOrCommit
 		if !n.IsBreaking() || repeatsBreak {
 			passedOver = append(passedOver, n)
 			continue
@@ -31,9 +33,13 @@ func Choose(sources ...[]note.Note) (chosen, passedOver []note.Note) {
 	return chosen, passedOver
 }
 
-// withBreak makes the chosen notes of a change declare a break that only a lesser source has, and may alter them in place.
-// A note with the same words becomes breaking. So does the only note, if the break is from a title or a commit, whose
-// "BREAKING CHANGE" footer it then takes on. Otherwise the break is added as a note of its own.
+// withBreak adds a breaking note from a lower-priority source, such as a pull request's title, to the notes that were
+// chosen for the change, such as its fragment's. Otherwise the break would be lost, and the version bump be too low. It
+// may modify chosen in place.
+//
+// To avoid a duplicate entry, a chosen note with the same words is marked as breaking instead. So is the only chosen
+// note, if the break comes from a title or a commit; the text of any "BREAKING CHANGE" footer is then appended to it. In
+// all other cases the breaking note is added to the list.
 func withBreak(chosen []note.Note, breaking note.Note) []note.Note {
 	if same := slices.IndexFunc(chosen, func(n note.Note) bool { return SameWords(n, breaking) }); same >= 0 {
 		chosen[same].Kind = note.Breaking
@@ -41,7 +47,8 @@ func withBreak(chosen []note.Note, breaking note.Note) []note.Note {
 		return chosen
 	}
 
-	describesOnlyNote := breaking.Source.IsPlain() && len(chosen) == 1 && chosen[0].Kind != note.None
+	isFromTitleOrCommit := breaking.Source.IsPlain()
+	describesOnlyNote := isFromTitleOrCommit && len(chosen) == 1 && chosen[0].Kind != note.None
 	if !describesOnlyNote {
 		return append(chosen, breaking)
 	}

@@ -20,8 +20,9 @@ type Pull struct {
 	ByHand []note.Note
 }
 
-// notes reads the pull request's notes as a release will: from its fragments, or else its description, or else its title.
-// They include its entries in the changelog, and any note which says that no entry is needed.
+// notes returns the pull request's notes, and the faults found in them. It picks the source as a release will: the
+// fragments, or else the description, or else the title. Entries that the pull request adds to the changelog by hand are
+// included, and so is a note such as "release-note:none", which says that no entry is needed.
 func (p Pull) notes(reader note.Reader) ([]note.Note, []note.Problem) {
 	var fromFragments []note.Note
 	var problems []note.Problem
@@ -33,7 +34,8 @@ func (p Pull) notes(reader note.Reader) ([]note.Note, []note.Problem) {
 
 	fromBody, faults := reader.ReadBody("the pull request's description", p.Body)
 	problems = append(problems, faults...)
-	fromTitle := reader.OfChange(p.Title, p.Body, p.Labels, true)
+	const isPull = true
+	fromTitle := reader.OfChange(p.Title, p.Body, p.Labels, isPull)
 
 	chosen, _ := Choose(fromFragments, WithLabels(fromBody, p.Labels), fromTitle)
 	return append(chosen, p.ByHand...), problems
@@ -45,8 +47,9 @@ func (p Pull) Check(reader note.Reader, findings []finding.Finding) Result {
 	return Check(reader, findings, notes, problems, p.Number)
 }
 
-// LacksNote reports whether the pull request has no note, and neither its title, its labels nor the config excuse that.
-// A title counts as a note only if it declares its type, as "fix: a crash" does.
+// LacksNote reports whether the pull request needs a release note and has none, for repositories that require one. It
+// needs none if a label such as skip-changelog says so, if its title shows that it only prepares a release, or if
+// changelog.exclude matches it. A title counts as a note only if it is a Conventional Commit, such as "fix: a crash".
 func (p Pull) LacksNote(reader note.Reader, excluded config.Exclusions) bool {
 	notes, _ := p.notes(reader)
 	hasNote := slices.ContainsFunc(notes, func(n note.Note) bool {

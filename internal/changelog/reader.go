@@ -12,8 +12,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
-// NewReader makes the reader of a repository's notes, or of those of the project that the config has chosen.
-// tool is changie's configuration as ReadChangie gives it, and nil where changie is not used.
+// NewReader makes the reader of a repository's notes from the config: where the fragments are, which note types exist,
+// and which sources count. In a repository of several projects, it is for the one that is being released (cfg.Project).
+// tool is changie's configuration, or nil where changie is not used.
 func NewReader(ctx context.Context, cfg config.Config, files tree.Files, tool *changie.Config) note.Reader {
 	reader := note.Reader{Dir: string(cfg.Changelog.Fragments), Types: map[string]note.Kind{}, Changie: tool}
 	for name, kind := range cfg.Changelog.Types {
@@ -35,32 +36,36 @@ func NewReader(ctx context.Context, cfg config.Config, files tree.Files, tool *c
 	return reader
 }
 
-// keepsFragments reports whether it is the repository's custom to describe changes in fragment files:
-// it configures changie, or it has a folder for fragments.
+// keepsFragments reports whether the repository writes its release notes in fragment files: it configures changie, or it
+// has a folder for fragments. Such a repository does not, by default, take notes from pull requests' titles and
+// descriptions.
 func keepsFragments(ctx context.Context, files tree.Files, reader note.Reader) bool {
 	if reader.Changie != nil {
 		return true
 	}
-	// release-please goes by commits, so beside it a fragment is the exception.
+	// The tool release-please takes its notes from commit messages, so its users rely on those even if they have fragments.
 	if UsesReleasePlease(ctx, files) {
 		return false
 	}
-	// Without a configuration, UnreleasedDir gives changie's usual folder.
+	// reader.Changie is nil here, for which UnreleasedDir returns changie's default folder.
 	return files.Has(ctx, reader.FragmentDir()) || files.Has(ctx, reader.Changie.UnreleasedDir())
 }
 
-// ReleasePleaseFiles lists the usual places of release-please's configuration.
+// ReleasePleaseFiles lists the usual paths of the configuration of release-please, another release tool. relbot follows
+// that configuration where a repository has one.
 func ReleasePleaseFiles() []string {
 	return []string{"release-please-config.json", ".release-please-config.json", ".github/release-please-config.json"}
 }
 
-// UsesReleasePlease reports whether the repository has a configuration for release-please in one of the usual places.
+// UsesReleasePlease reports whether the repository has a configuration for release-please, a release tool that takes its
+// notes from commit messages. Such a repository is not expected to write fragments.
 func UsesReleasePlease(ctx context.Context, files tree.Files) bool {
 	return slices.ContainsFunc(ReleasePleaseFiles(), func(file string) bool { return files.Has(ctx, file) })
 }
 
-// ReadChangie reads changie's configuration, and gives nil if there is none. Its templates see the environment
-// through getenv, which has to be nil where the files may come from a fork.
+// ReadChangie reads changie's configuration, and returns nil if the repository has none. The templates in it read
+// environment variables through getenv. That must be nil if the files may come from a fork, whose templates could
+// otherwise print secrets.
 func ReadChangie(ctx context.Context, files tree.Files, getenv func(string) string) (*changie.Config, error) {
 	file, err := FirstFile(ctx, files, changie.Files()...)
 	if file == nil {
@@ -69,8 +74,10 @@ func ReadChangie(ctx context.Context, files tree.Files, getenv func(string) stri
 	return changie.Parse(file.Path, file.Data, getenv)
 }
 
-// JoinChangie makes our config and changie's agree, and may alter both. Changie's is given the project that ours has chosen.
-// Ours is given the path of changie's changelog, unless it names one itself. tool is nil where changie is not used.
+// JoinChangie makes relbot's config (cfg) and changie's (tool) agree on the project and the changelog file, so that
+// users need not configure them twice. It may modify both. It selects in tool the project that cfg has selected, and
+// sets cfg's changelog path to changie's unless the user has set one. It does nothing if tool is nil, as where changie
+// is not used.
 func JoinChangie(cfg *config.Config, tool *changie.Config) {
 	if tool == nil {
 		return
@@ -79,16 +86,17 @@ func JoinChangie(cfg *config.Config, tool *changie.Config) {
 		tool.Project = project
 	}
 
-	// A project's changelog has a default path, which is not the config's own choice.
+	// For a project that names no changelog, cfg.Changelog.File holds a default path, which changie's may replace.
 	hasProjectDefault := tool.Project != nil && cfg.Project != nil && cfg.Project.Changelog == ""
-	leavesChoice := cfg.Changelog.File == "" || hasProjectDefault
-	if file := tool.Changelog(); leavesChoice && fs.ValidPath(file) {
+	isPathUnset := cfg.Changelog.File == "" || hasProjectDefault
+	if file := tool.Changelog(); isPathUnset && fs.ValidPath(file) {
 		cfg.Changelog.File = config.RootPath(file)
 	}
 }
 
-// changieProjectFor finds the project in changie's configuration that has the name of the one that our config has chosen,
-// or else its changelog. It is nil if there is none, or if no project is chosen.
+// changieProjectFor finds the project in changie's configuration that corresponds to the one being released
+// (cfg.Project). It matches by name, or else by the path of the changelog. It returns nil if none matches, or if no
+// project is selected.
 func changieProjectFor(cfg *config.Config, tool *changie.Config) *changie.Project {
 	if cfg.Project == nil {
 		return nil

@@ -47,7 +47,8 @@ func BareText(entry string) string {
 // changeID identifies the change that a note or an entry is about. It is a pull request's number, or a commit's short hash.
 type changeID string
 
-// changesLinkedIn lists the pull requests and commits that a text refers to.
+// changesLinkedIn lists the pull request numbers and short commit hashes in a text, such as "12" for "Fix it (#12)".
+// They show which note a changelog entry belongs to, even after it was reworded.
 func changesLinkedIn(text string) []changeID {
 	text = strings.ReplaceAll(text, zeroWidthSpace, "")
 	return lists.Map(numberOrHash.FindAllStringSubmatch(text, -1), func(match []string) changeID {
@@ -56,7 +57,8 @@ func changesLinkedIn(text string) []changeID {
 	})
 }
 
-// changesOf lists the pull requests and commits that a note came from, any of which its entry may link.
+// changesOf lists the numbers of the pull requests and the short hashes of the commits that a note came from. A
+// changelog entry that links any of them is taken to be the note's entry.
 func changesOf(n note.Note) []changeID {
 	var ids []changeID
 	for _, number := range n.Numbers {
@@ -65,6 +67,7 @@ func changesOf(n note.Note) []changeID {
 	for _, commit := range n.Commits {
 		ids = append(ids, changeID(ShortHash(commit)))
 	}
+	// The note of a pull request has no Commits, but some styles link the commit that merged it.
 	if n.Commit != "" && len(n.Commits) == 0 {
 		ids = append(ids, changeID(ShortHash(n.Commit)))
 	}

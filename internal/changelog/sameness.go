@@ -13,12 +13,14 @@ type fingerprints struct {
 	changes map[changeID]bool
 }
 
-// newFingerprints makes fingerprints that nothing has been added to.
+// newFingerprints returns an empty set of the texts and links of notes or changelog entries. The set is used to find out
+// whether a note and an entry describe the same change.
 func newFingerprints() fingerprints {
 	return fingerprints{texts: map[string]bool{}, changes: map[changeID]bool{}}
 }
 
-// add records the words of one note or entry, which are given in Markdown, and the changes that it is about.
+// add records the text of one note or changelog entry, and the pull requests and commits that it refers to, so that has
+// can recognise another note or entry for the same change.
 func (f fingerprints) add(markdown string, changes []changeID) {
 	f.texts[BareText(markdown)] = true
 	for _, id := range changes {
@@ -26,12 +28,15 @@ func (f fingerprints) add(markdown string, changes []changeID) {
 	}
 }
 
-// has reports whether anything that was added has the same words as some Markdown, or is about one of the changes.
+// has reports whether a note or a changelog entry describes the same change as one that was added to the set. It does if
+// it has the same words, ignoring case, punctuation and links. Since people reword entries, it also does if it refers to
+// one of the same pull requests or commits (changes).
 func (f fingerprints) has(markdown string, changes []changeID) bool {
 	return f.texts[BareText(markdown)] || slices.ContainsFunc(changes, func(id changeID) bool { return f.changes[id] })
 }
 
-// hasEntryAmong returns a test of whether a note has its entry among some that were read from a changelog.
+// hasEntryAmong returns a function that reports whether a note is already in the changelog, as one of the given entries.
+// An entry matches if it has the note's words, or links the note's pull request or commit.
 func hasEntryAmong(entries []note.Note) func(note.Note) bool {
 	written := newFingerprints()
 	for _, e := range entries {
@@ -40,7 +45,9 @@ func hasEntryAmong(entries []note.Note) func(note.Note) bool {
 	return func(n note.Note) bool { return written.has(n.Markdown(), changesOf(n)) }
 }
 
-// hasNoteAmong returns a test of whether an entry that was read from a changelog is that of one of some notes.
+// hasNoteAmong returns a function that reports whether a changelog entry corresponds to one of the given notes, by
+// having its words or linking its pull request or commit. An entry that matches none was written directly into the
+// changelog.
 func hasNoteAmong(notes []note.Note) func(entry note.Note) bool {
 	known := newFingerprints()
 	for _, n := range notes {
@@ -49,7 +56,8 @@ func hasNoteAmong(notes []note.Note) func(entry note.Note) bool {
 	return func(e note.Note) bool { return known.has(e.Text, changesLinkedIn(e.Text)) }
 }
 
-// ListedIn returns a test of whether the text of some sections links a note's pull request or commit, in whatever words.
+// ListedIn returns a function that reports whether some changelog text links a note's pull request or commit, whatever
+// the wording around the link. It shows, for example, that a fix was already listed in a patch release.
 func ListedIn(sections string) func(note.Note) bool {
 	linked := map[changeID]bool{}
 	for _, id := range changesLinkedIn(sections) {
@@ -60,9 +68,10 @@ func ListedIn(sections string) func(note.Note) bool {
 	}
 }
 
-// wroteOneOf returns a test of whether the change behind a title added one of some entries to the changelog by hand.
-// That entry then takes the title's place, except that only a breaking entry can take the place of a breaking title.
-func wroteOneOf(entries []note.Note) func(title note.Note) bool {
+// hasHandWrittenEntryAmong returns a function that reports, for a note made from a pull request's or a commit's title,
+// whether that same change also added one of the given entries to the changelog by hand. Such a change needs no second
+// entry from its title. A breaking title is only covered by a breaking entry, so that the break is not lost.
+func hasHandWrittenEntryAmong(entries []note.Note) func(title note.Note) bool {
 	isBreakByLine := map[string]bool{}
 	for _, e := range entries {
 		line := e.FirstLine()
@@ -70,6 +79,7 @@ func wroteOneOf(entries []note.Note) func(title note.Note) bool {
 	}
 
 	return func(title note.Note) bool {
+		// title.Entries holds the first line of each list item that the change added to the changelog.
 		return slices.ContainsFunc(title.Entries, func(line string) bool {
 			isBreak, found := isBreakByLine[line]
 			return found && (isBreak || !title.IsBreaking())

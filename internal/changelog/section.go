@@ -10,16 +10,19 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
-// Without returns the release less what a section of the changelog already says, so that writing it again adds only
-// what is missing. An entry stands for a note if it has the same words, if it links the same pull request or commit, or if
-// the note is the title of the change that wrote the entry. reworded lists the notes that were found in the last two ways.
+// Without returns a copy of the release without the notes and new contributors that an existing changelog section
+// already lists, so that writing the release again adds only what is missing.
+//
+// A note counts as listed if an entry has the same words. It also does if an entry links the same pull request or
+// commit, or if the note is a title and its change added an entry by hand. reworded lists the notes of those last two
+// cases, whose entries have other words, so that the user can be told.
 func (r Release) Without(section string) (rest Release, reworded []note.Note) {
 	entries := edit.Entries(section)
 	inSection := lists.Map(entries, noteOf)
 	written := lists.Reject(r.Notes, isFromSchema)
 
 	pairing := newClaims(entries)
-	wroteItsOwnEntry := wroteOneOf(lists.Reject(inSection, hasNoteAmong(r.Notes)))
+	wroteItsOwnEntry := hasHandWrittenEntryAmong(lists.Reject(inSection, hasNoteAmong(r.Notes)))
 
 	var missing []note.Note
 	for _, n := range pairing.claimByWords(written) {
@@ -33,7 +36,8 @@ func (r Release) Without(section string) (rest Release, reworded []note.Note) {
 		}
 	}
 
-	// Entries from the schemas link nothing. They are made afresh, for the findings that neither a note nor the section tells of.
+	// Notes that were generated from findings have no links to match by. So they are generated again,
+	// for only those findings that neither a contributor's note nor the section describes.
 	if r.Verdict != nil && slices.ContainsFunc(r.Notes, isFromSchema) {
 		generated := entry.Missing(r.Verdict.Findings, slices.Concat(written, inSection))
 		missing = append(missing, pairing.claimByWords(generated)...)
@@ -42,6 +46,7 @@ func (r Release) Without(section string) (rest Release, reworded []note.Note) {
 	rest = r
 	rest.Notes = missing
 	rest.NewContributors = lists.Reject(r.NewContributors, func(c Contributor) bool {
+		// The line for a new contributor reads "@login made their first contribution".
 		return strings.Contains(section, "@"+c.Login+" made")
 	})
 	return rest, reworded
@@ -50,8 +55,9 @@ func (r Release) Without(section string) (rest Release, reworded []note.Note) {
 // isFromSchema reports whether a note was made from findings, and not written by a contributor.
 func isFromSchema(n note.Note) bool { return n.Source == note.FromSchema }
 
-// OnlyIn reads, as notes, the list items of a section that stand for none of the release's notes: those that someone
-// wrote into the changelog itself. Each has its heading as its type, and only the bump that this heading clearly needs.
+// OnlyIn returns, as notes, the list items of a changelog section that match none of the release's notes. Someone wrote
+// those directly into the changelog, and they have to count as part of the release too. Each note's Type is the heading
+// that it stood under. Under a vague heading such as "Changed", it asks for no more than a patch version.
 func (r Release) OnlyIn(section string) []note.Note {
 	var items []note.Note
 	for _, e := range edit.Entries(section) {
@@ -61,25 +67,31 @@ func (r Release) OnlyIn(section string) []note.Note {
 
 		n := noteOf(e)
 		n.Type = e.Heading
-		if isOfUnknownSize(n, e.Heading) {
-			n.Bump = note.Other.Bump()
+		if impliesNoBump(n, e.Heading) {
+			n.Bump = note.Other.Bump() // The smallest bump that a note can have.
 		}
 		items = append(items, n)
 	}
 	return lists.Reject(items, hasNoteAmong(r.Notes))
 }
 
-// isOfUnknownSize reports whether an entry stands under a heading that holds changes of every size, and so tells nothing
-// of the next version. Such are "Changed" and "Improvements", and "Important" unless the entry is marked as a break.
-func isOfUnknownSize(n note.Note, heading string) bool {
+// impliesNoBump reports whether a changelog entry's heading is too vague to show which version bump the entry needs, so
+// that it must not raise the next version. That is so for "Changed" and "Improvements", whose entries are parsed as
+// Enhancement. It is also so for "Important", whose entries are parsed as Breaking, unless the text itself is marked as
+// a break.
+func impliesNoBump(n note.Note, heading string) bool {
 	if n.Kind == note.Enhancement {
 		return true
 	}
-	return strings.EqualFold(heading, "Important") && note.Guess(n.Text, note.Notice) != note.Breaking
+	if !strings.EqualFold(heading, "Important") {
+		return false
+	}
+	isMarkedAsBreak := note.Guess(n.Text, note.Notice) == note.Breaking
+	return !isMarkedAsBreak
 }
 
-// Understated lists the breaking changes among the contributors' notes that a section has, but not as breaking changes.
-// Their entries may have been moved under "Bug fixes", say.
+// Understated returns the contributors' breaking notes that a changelog section lists, but not as breaking changes:
+// someone may have moved the entry under "Bug fixes", say. relbot points these out, since readers would miss the break.
 func (r Release) Understated(section string) []note.Note {
 	entries := notesIn(section)
 	hasEntry := hasEntryAmong(entries)

@@ -29,10 +29,12 @@ var (
 		`(?i)^(?:bump|update|upgrade) (?:module |dependency )?(\S+)(?: digest| action)?(?: from \S+)? to (\S+?)\.?( in \S+)?$`)
 )
 
-// isUpdate guesses whether a note is the title of a change that updates a dependency.
-// A note that someone wrote for the changelog never counts as one, so that its words are kept.
+// isUpdate guesses whether a note is the title of a pull request or commit that updates a dependency, such as
+// "Bump acme from 1.0 to 1.1". Such notes may be merged and reworded to keep the changelog short. A note that someone
+// wrote for the changelog, as in a fragment, never counts as one, so that its words are kept.
 func isUpdate(n note.Note) bool {
-	if !n.Source.IsPlain() {
+	isFromTitleOrCommit := n.Source.IsPlain()
+	if !isFromTitleOrCommit {
 		return false
 	}
 
@@ -46,8 +48,8 @@ func isUpdate(n note.Note) bool {
 	return false
 }
 
-// dependencyOf reduces the title of an update to the letters and digits that tell its dependency from others:
-// "acmesdk" for both "Bump acme/sdk from 1.0 to 1.1" and "Update module acme/sdk to v1.2".
+// dependencyOf returns a key for the dependency that an update's title names, so that updates of the same dependency can
+// be merged. The key is "acmesdk" for both "Bump acme/sdk from 1.0 to 1.1" and "Update module acme/sdk to v1.2".
 func dependencyOf(update note.Note) string {
 	withoutVersions := versionStep.ReplaceAllString(update.Unscoped().Text, "")
 	return strings.ToLower(notTheDependency.ReplaceAllString(withoutVersions, ""))
@@ -66,7 +68,8 @@ func spanningUpdate(earlier, later string) string {
 	return strings.Replace(later, step, wholeStep, 1)
 }
 
-// versionStepIn finds the words "from 1.0 to 1.1" or their like in a title, and the old version in them. Each is "" if absent.
+// versionStepIn finds the version change in the title of a dependency update, so that successive updates can be merged.
+// For "Bump a from 1.0 to 1.1" it returns "from 1.0 to 1.1" and "1.0". Either result is "" if the title lacks it.
 func versionStepIn(title string) (step, oldVersion string) {
 	match := versionStep.FindStringSubmatch(title)
 	if match == nil {
@@ -97,7 +100,8 @@ func foldDependencies(notes []note.Note) []note.Note {
 	return append(lists.Reject(notes, isRoutineUpdate), folded)
 }
 
-// isRoutineUpdate reports whether a note says no more than that one dependency has a new version. A security fix says more.
+// isRoutineUpdate reports whether a note only says that one dependency has a new version, so that nothing is lost by
+// merging it into "Update 3 dependencies: …". A security update is not routine, and keeps its own entry.
 func isRoutineUpdate(n note.Note) bool {
 	return n.Kind != note.Security && isUpdate(n) && simpleUpdate.MatchString(n.Text)
 }
