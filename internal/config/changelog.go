@@ -36,8 +36,9 @@ const defaultChangelog = "CHANGELOG.md"
 // RootPath is a path inside the repository, written from its root.
 type RootPath string
 
-// Validate refuses a path that is absolute, leaves the repository or is its root.
-// It puts any other in its shortest form.
+// Validate checks a path in the config, which has to be relative to the repository's root. It refuses one that is
+// absolute, leaves the repository or is the root itself. It cleans any other in place, so that "./docs/" becomes
+// "docs".
 func (p *RootPath) Validate() error {
 	cleaned := path.Clean(string(*p))
 	if cleaned == "." || !fs.ValidPath(cleaned) {

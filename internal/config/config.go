@@ -48,8 +48,9 @@ type Config struct {
 // Name returns the config's file name for messages, or the usual name if the repository has no config yet.
 func (c Config) Name() string { return cmp.Or(c.File, File) }
 
-// FromRoot rewrites a path that the user gave so that it starts at the repository's root: in the folder
-// deploy, "crds" becomes "deploy/crds". A path outside the repository stays as it is, and so does "-".
+// FromRoot rewrites a path that the user gave so that it starts at the repository's root, as the paths in the config
+// do, and can be matched with them. In the folder deploy, "crds" becomes "deploy/crds". A path outside the repository
+// stays as it is, and so does "-" for standard input.
 func (c Config) FromRoot(file string) string {
 	if file == "-" || file == "" {
 		return file
@@ -75,8 +76,9 @@ func Parse(name string, raw []byte) (Config, error) {
 	return config, nil
 }
 
-// JSONSchema returns the JSON Schema of the config file, for editors. It is
-// derived from the Config type, and then told what the struct tags cannot say.
+// JSONSchema returns the JSON Schema of the config file, with which editors complete and check it. The schema is
+// derived from the Config type, and then amended where struct tags fall short: some keys are required, and the probe's
+// provider and seed blocks take any key.
 func JSONSchema() *jsonschema.Schema {
 	choices := func(t reflect.Type) []string { return choicesOf(reflect.New(t).Elem()) }
 	describer := jsonschema.Describer{Tag: "yaml", Input: true, Choices: choices}
@@ -101,7 +103,8 @@ func (Level) Choices() []string {
 	return []string{string(finding.Breaking), string(finding.Risky), string(finding.Safe), string(Off)}
 }
 
-// AtWorst caps a level at a limit, and so returns the milder of the two. An empty limit caps nothing.
+// AtWorst returns the milder of the level and a limit, so that "breaking" with the limit "risky" gives "risky". It
+// applies the config's "alpha" and "status" settings, which cap a finding's severity. An empty limit caps nothing.
 func (l Level) AtWorst(limit Level) Level {
 	worstFirst := l.Choices()
 	limitIsMilder := slices.Index(worstFirst, string(limit)) > slices.Index(worstFirst, string(l))

@@ -27,7 +27,9 @@ type TitlePattern string
 // meant as literal text, but as a regular expression it is a class of letters.
 var loneCharacterClass = regexp.MustCompile(`^\^?\[[\w ]{3,}\]$`)
 
-// Validate refuses a pattern that is malformed, or that would exclude nearly everything by mistake.
+// Validate checks one pattern of changelog.exclude.titles. It refuses a malformed regular expression, and two mistakes
+// that would exclude nearly every change: an empty pattern, and one such as "[skip ci]", whose brackets make a
+// character class.
 func (p TitlePattern) Validate() error {
 	if _, err := regexp.Compile(string(p)); err != nil {
 		return fmt.Errorf("a title is a regular expression: %w", err)
@@ -53,8 +55,8 @@ func (p TitlePattern) Matches(title string) bool {
 // A glob without a slash applies in every folder.
 type PathPattern string
 
-// Validate refuses a malformed glob, and a pattern that is empty or names the whole
-// repository. It puts any other in its shortest form, without a leading slash.
+// Validate checks one pattern of changelog.exclude.paths. It refuses a malformed glob, and a pattern that is empty or
+// names the whole repository. It cleans any other in place, so that "/docs/" becomes "docs".
 func (p *PathPattern) Validate() error {
 	cleaned := strings.TrimPrefix(path.Clean(string(*p)), "/")
 	if *p == "" || cleaned == "." || !doublestar.ValidatePattern(cleaned) {
@@ -64,8 +66,8 @@ func (p *PathPattern) Validate() error {
 	return nil
 }
 
-// Matches reports whether the pattern names a file, or a folder above it.
-// A glob without a slash, such as "*.md", applies in every folder.
+// Matches reports whether a pattern of changelog.exclude.paths matches a file, or a folder above it. A pattern with a
+// "*" and no slash, such as "*.md", applies in every folder.
 func (p PathPattern) Matches(file string) bool {
 	glob := string(p)
 	if strings.Contains(glob, "*") && !strings.Contains(glob, "/") {

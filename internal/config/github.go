@@ -21,8 +21,9 @@ type GitHub struct {
 	RequireEntry bool `yaml:"requireEntry"`
 }
 
-// Validate refuses an acceptLabel that could not work as meant: one without the
-// comment that records the accepted breaks, or one that the bot itself adds.
+// Validate checks github.acceptLabel, the label with which a maintainer lets a pull request's breaking changes pass.
+// That needs relbot's comment, which records the changes that the label was given for. It must also differ from the
+// labels that relbot adds itself, or breaking changes would be accepted automatically.
 func (c GitHub) Validate() error {
 	if c.AcceptLabel == "" {
 		return nil

@@ -52,15 +52,16 @@ func LoadFromDisk(ctx context.Context, dir, path string) (Config, error) {
 	return config, err
 }
 
-// ListedSchemas reads only the schemas of a tree's config. A mistake elsewhere in the config
-// of a past release cannot be corrected, so it must not stop a comparison.
+// ListedSchemas reads only the "schemas" section of the config among files, and returns nothing if there is no config.
+// It is for the config of a past release: a mistake in another section can no longer be corrected there, so it must not
+// stop a comparison.
 func ListedSchemas(ctx context.Context, files tree.Files) (Schemas, error) {
 	var config struct {
 		Schemas Schemas `yaml:"schemas"`
 	}
 	raw, err := files.ReadFile(ctx, File)
 	if raw != nil {
-		err = decodeKnown(files.Label(File), raw, &config)
+		err = decodeKnownKeys(files.Label(File), raw, &config)
 	}
 	return config.Schemas, err
 }

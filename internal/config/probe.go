@@ -25,8 +25,9 @@ type Argument struct {
 	Members map[string]Argument
 }
 
-// fillArgument fills target from a YAML node of any shape: a mapping, a list, a scalar or null.
-// A scalar is kept as text, since only the provider's schema tells which type it has.
+// fillArgument decodes a value under the config's "probe" section, which is an argument for a Terraform provider or
+// resource and can have any shape: a mapping, a list, a scalar or null. A scalar is kept as text, since only the
+// provider's schema tells its type. name is what error messages call the node.
 func (d *decoder) fillArgument(node *yaml.Node, name string, target *Argument) error {
 	target.Line = node.Line
 	switch {

@@ -102,8 +102,9 @@ func (p Projects) named(name string) *Project {
 	return nil
 }
 
-// withTag returns the project whose tag prefix a tag has, or nil. The zero Tag belongs to no project.
-func (p Projects) withTag(tag versioning.Tag) *Project {
+// byTagPrefix returns the project that a tag belongs to, judged by the tag's prefix: sdk/v1.2.0 belongs to the project
+// whose tagPrefix is "sdk/". It returns nil if there is none, and for the zero Tag.
+func (p Projects) byTagPrefix(tag versioning.Tag) *Project {
 	if !tag.Exists() {
 		return nil
 	}
@@ -153,7 +154,7 @@ func (c *Config) Validate() error {
 			return fmt.Errorf("release.versionFiles lists %s, which has to be in the paths of exactly one project", file.Path)
 		}
 	}
-	if c.Release.Next != "" && c.Projects.withTag(c.Release.Next.Tag()) == nil {
+	if c.Release.Next != "" && c.Projects.byTagPrefix(c.Release.Next.Tag()) == nil {
 		return fmt.Errorf("release.next is %s, which is no project's tag; "+
 			"write it with its prefix, or as next in the project's entry", c.Release.Next)
 	}
@@ -183,9 +184,10 @@ func (c *Config) checkProjectNames() error {
 	return nil
 }
 
-// ForProject returns the config as it applies to one of the repository's projects. That is the one with the
-// given name, or else the one with version's tag prefix, the one that the user's folder is in, or the only one.
-// A config that lists no projects is returned as it is.
+// ForProject returns the config as it applies to one of the repository's projects, which are parts that are released
+// separately. It chooses by the first of these that applies: name, the tag prefix of version, the folder that the user
+// is in, and being the only project. name may be empty, and version the zero Tag. A config that lists no projects is
+// returned as it is.
 func (c Config) ForProject(name string, version versioning.Tag) (Config, error) {
 	if len(c.Projects) == 0 && name == "" {
 		return c, nil
@@ -193,6 +195,7 @@ func (c Config) ForProject(name string, version versioning.Tag) (Config, error) 
 
 	if name == "" {
 		name = c.projectOfWorkingDir(version)
+		// At the root, the user may have meant the whole repository, so reports name the projects that were not checked.
 		if name != "" && c.workingDir == "." {
 			c.Unchosen = lists.Without(c.Projects.names(), []string{name})
 		}
@@ -205,14 +208,16 @@ func (c Config) ForProject(name string, version versioning.Tag) (Config, error) 
 	return c.withProject(project), nil
 }
 
-// projectOfWorkingDir names the project that the user means by running a command in its folder. It is empty if no
-// single project owns the folder, or if the version that the user gave is the better sign of which is meant.
+// projectOfWorkingDir returns the name of the project whose folder the user is in, so that --project can be left out
+// there. It returns "" if the folder does not belong to exactly one project, or if the version that the user gave
+// should choose the project instead, as sdk/v1.2.0 does by its prefix.
 func (c Config) projectOfWorkingDir(version versioning.Tag) string {
 	if version.Prefix != "" {
 		return ""
 	}
-	// Being at the root says little, so there a version without a prefix means the project whose tags have none.
-	if c.workingDir == "." && c.Projects.withTag(version) != nil {
+	// People run commands at the root for any project. So there, a version such as v1.2.0 chooses the project whose
+	// tags have no prefix, if there is one.
+	if c.workingDir == "." && c.Projects.byTagPrefix(version) != nil {
 		return ""
 	}
 
@@ -223,15 +228,16 @@ func (c Config) projectOfWorkingDir(version versioning.Tag) string {
 	return owners[0]
 }
 
-// chooseProject returns the project that has a name or, if name is empty, the only project or the one
-// whose tags look like version. It fails if there is none, or if the name and version's prefix disagree.
+// chooseProject picks the project that a command works on: the only one, or else the one with the given name, or else
+// the one whose tag prefix version has. name may be empty, and version the zero Tag. It fails if no project fits, or if
+// the name and the version's prefix point to different projects.
 func (c Config) chooseProject(name string, version versioning.Tag) (*Project, error) {
 	byName := c.Projects.named(name)
 	if name != "" && byName == nil {
 		return nil, fmt.Errorf("%s lists no project named %q%s", c.Name(), name, text.Suggest(name, c.Projects.names()))
 	}
 
-	byTag := c.Projects.withTag(version)
+	byTag := c.Projects.byTagPrefix(version)
 	if version.Prefix != "" {
 		if byTag == nil {
 			return nil, fmt.Errorf("no project in %s has the tag prefix of %s", c.Name(), version.Name)
@@ -252,16 +258,17 @@ func (c Config) chooseProject(name string, version versioning.Tag) (*Project, er
 	return nil, fmt.Errorf("%s lists several projects; give --project %s", c.Name(), text.List(c.Projects.names(), "or"))
 }
 
-// withProject returns a copy of the config in which one project's tag prefix,
-// planned version, changelog and fragments stand in place of the repository's.
+// withProject returns a copy of the config that is narrowed to one project, so that other code can read the usual
+// settings without knowing about projects. The project's tag prefix, planned release, changelog and folder of fragments
+// replace the repository's. By default, its changelog is CHANGELOG.md in the first of its paths.
 func (c Config) withProject(project *Project) Config {
 	c.Project = project
 	c.Release.TagPrefix = project.TagPrefix
 
-	nextIsAnotherProjects := len(c.Projects) > 1 && c.Projects.withTag(c.Release.Next.Tag()) != project
+	nextBelongsToOtherProject := len(c.Projects) > 1 && c.Projects.byTagPrefix(c.Release.Next.Tag()) != project
 	if project.Next != "" {
 		c.Release.Next = project.Next
-	} else if nextIsAnotherProjects {
+	} else if nextBelongsToOtherProject {
 		c.Release.Next = ""
 	}
 
@@ -276,13 +283,15 @@ func (c Config) withProject(project *Project) Config {
 	return c
 }
 
-// Owns reports whether a file belongs to the chosen project. Without projects, every file does.
+// Owns reports whether a file, given from the repository's root, belongs to the project that ForProject chose. If none
+// was chosen, every file does.
 func (c Config) Owns(file string) bool {
 	return c.Project == nil || slices.Contains(c.Projects.owners(file), c.Project.Name)
 }
 
-// IsAboutProject reports whether a finding in a file belongs to the named project. If the command has
-// chosen a project, all its findings belong to that. A command that chooses none, as diff does, goes by the file.
+// IsAboutProject reports whether a finding in file belongs to the named project, for waivers that are limited to one
+// project. If the command works on one project, all its findings belong to that. If it does not, as with "schemadiff
+// diff", the projects' paths decide. In a config without projects, every name matches.
 func (c Config) IsAboutProject(name, file string) bool {
 	if c.Project != nil {
 		return c.Project.Name == name
@@ -298,8 +307,9 @@ func (c Config) VersionFiles() []VersionFile {
 	})
 }
 
-// ProjectsOf names the projects that release a schema. That is the one that its entry names, or else the
-// one of the same name if a command generates the schema, or else those whose paths hold it.
+// ProjectsOf returns the names of the projects whose releases include a schema from the config. That is the project in
+// the schema's "project" key. Without that key, a schema that a command generates belongs to the project with the
+// schema's name, if there is one. Otherwise it belongs to the projects whose paths contain it.
 func (c Config) ProjectsOf(schema Schema) []string {
 	if schema.Project != "" {
 		return []string{schema.Project}

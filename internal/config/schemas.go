@@ -102,7 +102,9 @@ func (s Schema) Holds(file string) bool {
 	return s.Path != "" && tree.Within(s.Path, file)
 }
 
-// Overlaps reports whether two entries stand for the same schema: they have one name, or one's path holds the other's.
+// Overlaps reports whether two descriptions refer to the same schema: they have the same name, or the path of one
+// contains that of the other. Callers use it so that one schema is not counted twice, as when it is both listed in the
+// config and discovered.
 func (s Schema) Overlaps(other Schema) bool {
 	sameName := s.Name != "" && s.Name == other.Name
 	return sameName || s.Holds(other.Path) || other.Holds(s.Path)

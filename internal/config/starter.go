@@ -54,8 +54,9 @@ type Proposal struct {
 	Bridged bool
 }
 
-// Starter returns the text of a first config, which lists the proposed
-// schemas and shows the other common settings as commented examples.
+// Starter returns the text of the config that "schemadiff init" writes. It lists the schemas that were found, and shows
+// other common settings as commented examples. If one of the schemas is of a bridged provider (a Pulumi provider that
+// wraps a Terraform one), it also lowers the severity of a rule that such providers trigger in minor releases.
 func Starter(proposals []Proposal) (string, error) {
 	if len(proposals) == 0 {
 		return starterExample + rulesHeading + rulesExample + starterRest, nil

@@ -42,8 +42,9 @@ func decodeStrictly[T any](file string, raw []byte, target *T) error {
 	return d.decodeFile(raw, reflect.ValueOf(target).Elem())
 }
 
-// decodeKnown is decodeStrictly for a part of a config: it passes over the top-level keys that target does not have.
-func decodeKnown[T any](file string, raw []byte, target *T) error {
+// decodeKnownKeys fills target from the raw bytes of a config, and ignores the top-level keys that target does not
+// have. It is for reading one section alone. Within that section, an unknown key is still an error.
+func decodeKnownKeys[T any](file string, raw []byte, target *T) error {
 	d := decoder{file: file, lenientStruct: reflect.TypeFor[T]()}
 	return d.decodeFile(raw, reflect.ValueOf(target).Elem())
 }
@@ -94,8 +95,9 @@ func (d *decoder) resolveAlias(node *yaml.Node) (*yaml.Node, error) {
 	return node, nil
 }
 
-// decode fills one part of the config from a YAML node, and then lets that part validate itself.
-// A pointer stays nil for null. A waiver is also told its line, which reports point to.
+// decode fills target, which is any part of the config, from a YAML node, and then calls its Validate method if it has
+// one. name is what error messages call the node, such as "waivers". A pointer stays nil for null. A waiver also gets
+// its line number, which reports point to.
 func (d *decoder) decode(node *yaml.Node, name string, target reflect.Value) error {
 	node, err := d.resolveAlias(node)
 	if err != nil {
@@ -125,8 +127,9 @@ func (d *decoder) decode(node *yaml.Node, name string, target reflect.Value) err
 	return nil
 }
 
-// fill sets target from a YAML node in the way that target's type calls for. The types that have a form of their own
-// come first. Any other is filled by its kind: as a struct, a map, a list or a scalar.
+// fill sets target from a YAML node, choosing the method by target's Go type. Special types come first: strings with a
+// fixed set of choices, a probe's arguments, and types with their own UnmarshalYAML. Any other is filled as a struct, a
+// map, a list or a scalar. name is what error messages call the node.
 func (d *decoder) fill(node *yaml.Node, name string, target reflect.Value) error {
 	if choices := choicesOf(target); choices != nil {
 		return d.fillChoice(node, name, choices, target)
@@ -134,6 +137,7 @@ func (d *decoder) fill(node *yaml.Node, name string, target reflect.Value) error
 	if argument, ok := target.Addr().Interface().(*Argument); ok {
 		return d.fillArgument(node, name, argument)
 	}
+	// A top-level "probe: true" is a likely mistake, and gets an error that says where it belongs.
 	if target.Type() == reflect.TypeFor[Probe]() && node.ShortTag() == "!!bool" {
 		const misplaced = `"probe: %s" belongs to an item of schemas; here, probe takes providers and seeds`
 		return d.errorf(node, misplaced, node.Value)
@@ -147,6 +151,7 @@ func (d *decoder) fill(node *yaml.Node, name string, target reflect.Value) error
 		}
 		return nil
 	}
+	// Some structs may be written as one value, such as "Chart.yaml" for "path: Chart.yaml".
 	if short, ok := target.Interface().(jsonschema.ShortFormed); ok && node.Kind == yaml.ScalarNode {
 		node = longForm(short.ShortFormKey(), node)
 	}
@@ -162,13 +167,15 @@ func (d *decoder) fill(node *yaml.Node, name string, target reflect.Value) error
 	return d.fillScalar(node, name, target)
 }
 
-// longForm gives the mapping {key: scalar}, for a part of the config that was written as its main key's value alone.
+// longForm builds the YAML mapping {key: scalar}. It expands the config's shorthand, in which "Chart.yaml" stands for
+// "path: Chart.yaml", so that both spellings are decoded by the same code.
 func longForm(key string, scalar *yaml.Node) *yaml.Node {
 	keyNode := &yaml.Node{Kind: yaml.ScalarNode, Value: key, Line: scalar.Line}
 	return &yaml.Node{Kind: yaml.MappingNode, Content: []*yaml.Node{keyNode, scalar}, Line: scalar.Line}
 }
 
-// fillScalar sets a boolean, a number or a string from a YAML node, or says which of those the key takes.
+// fillScalar sets a boolean, a number or a string of the config from a YAML node. If the node does not fit, the error
+// says what the key called name takes, as in "checkRun takes true or false".
 func (d *decoder) fillScalar(node *yaml.Node, name string, target reflect.Value) error {
 	// The library would round 1.5 down to a whole number.
 	wouldBeRounded := node.ShortTag() == "!!float" && (target.CanInt() || target.CanUint())
@@ -195,7 +202,8 @@ func describeScalar(target reflect.Value) string {
 	return "text"
 }
 
-// choicesOf lists the values that a part of the config may take, or gives nil when it is free.
+// choicesOf returns the allowed values of a config field whose type takes only a fixed set, such as a severity or a
+// rule's ID. It returns nil for any other type. The decoder and the config's JSON Schema both use it.
 func choicesOf(target reflect.Value) []string {
 	switch typed := target.Addr().Interface().(type) {
 	case Chooser:
@@ -240,6 +248,7 @@ func (d *decoder) fillStruct(node *yaml.Node, name string, target reflect.Value)
 	for _, pair := range pairs {
 		key := pair.Key.Value
 		index, isKnown := fields[key]
+		// When only one section of the config is read, lenientStruct is the top level, whose other keys are skipped.
 		if !isKnown && target.Type() == d.lenientStruct {
 			continue
 		}
@@ -266,7 +275,8 @@ func fieldsByYAMLKey(structType reflect.Type) map[string][]int {
 	return fields
 }
 
-// fillMap sets a Go map from a YAML mapping. Its keys are decoded and checked as values are.
+// fillMap sets a Go map in the config from a YAML mapping. Keys go through the same decoding and validation as values,
+// so that an unknown rule under "rules" is an error. name is what error messages call the mapping.
 func (d *decoder) fillMap(node *yaml.Node, name string, target reflect.Value) error {
 	pairs, err := d.pairsOf(node, name)
 	if err != nil {
@@ -303,8 +313,9 @@ func (d *decoder) fillSlice(node *yaml.Node, name string, target reflect.Value) 
 	return nil
 }
 
-// pairsOf lists the pairs that "<<" merges into a mapping, and then its own, which therefore win.
-// It checks the mapping, and each one that is merged in.
+// pairsOf returns the key-value pairs of a YAML mapping, including those that YAML's merge key "<<" brings in. The
+// merged pairs come first, so that the mapping's own override them. It fails if the node, or one that is merged in, is
+// not a mapping or repeats a key. name is what error messages call the node.
 func (d *decoder) pairsOf(mapping *yaml.Node, name string) ([]document.YAMLPair, error) {
 	return document.YAMLPairs(mapping, func(node *yaml.Node) error { return d.checkMapping(node, name) })
 }

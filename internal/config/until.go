@@ -30,14 +30,16 @@ func (u Until) Validate() error {
 // dateWithYearLast matches a date such as 31.12.2030, which would pass for a version that never comes.
 var dateWithYearLast = regexp.MustCompile(`^\d\d?\.\d\d?\.20\d\d$`)
 
-// parseDate reads the end of a waiver as a date in one of package time's layouts, and reports whether it is one.
+// parseDate parses a waiver's "until" value as a date in the given layout of package time. It reports false if the
+// value is something else, such as a version.
 func (u Until) parseDate(layout string) (time.Time, bool) {
 	day, err := time.Parse(layout, string(u))
 	return day, err == nil
 }
 
-// Version returns the version at which the waiver ends, or nil if it names none. It demands three
-// numbers with dots, or else a mistyped date such as 2030-13-01 would be a version that never comes.
+// Version returns the version at which a waiver expires, or nil if its "until" value is not a version. Only the full
+// form with three numbers counts, such as v5.0.0. A laxer parser would read the mistyped date 2030-13-01 as version
+// 2030, and the waiver would never expire.
 func (u Until) Version() *semver.Version {
 	if tag, ok := versioning.ParseTag(string(u)); ok {
 		return tag.Version
@@ -45,8 +47,8 @@ func (u Until) Version() *semver.Version {
 	return nil
 }
 
-// Expired reports whether the waiver has ended: its last day is over at the time now,
-// or the version to be released has reached the one that it names. version may be nil.
+// Expired reports whether a waiver with this "until" value has expired. A date expires once that day is over at the
+// time now. A version expires once the version to be released has reached it. version is nil if that is not known.
 func (u Until) Expired(now time.Time, version *semver.Version) bool {
 	lastDay, isDate := u.parseDate(time.DateOnly)
 	// 2030.12.31 is a version only where releases are numbered by the calendar.

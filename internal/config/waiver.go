@@ -68,8 +68,9 @@ func (Direction) Choices() []string {
 	return []string{string(schema.Input), string(schema.Output), string(StateInput), string(ListInput)}
 }
 
-// DirectionOf returns the direction that a waiver has to name in order to match a finding.
-// It is empty for a change that is in both inputs and outputs, or in neither.
+// DirectionOf returns the value that a waiver's "direction" key needs in order to match a finding: input, output, or
+// one of the values for a Pulumi resource's state inputs and list inputs. It is empty for a change that is in both
+// inputs and outputs, or in neither.
 func DirectionOf(change *finding.Finding) Direction {
 	switch {
 	case change.Direction != schema.Input && change.Direction != schema.Output:
@@ -82,8 +83,9 @@ func DirectionOf(change *finding.Finding) Direction {
 	return Direction(change.Direction)
 }
 
-// ForEachPlace splits a waiver that lists places into one waiver for each place. Together they
-// match the same findings. Each takes the keys that its place leaves out from the original waiver.
+// ForEachPlace expands a waiver that has a "places" list into one simple waiver for each item, so that callers need
+// only handle one place at a time. A key that an item leaves out is inherited from the waiver. A waiver without the
+// list is returned alone.
 func (w Waiver) ForEachPlace() []Waiver {
 	if len(w.Places) == 0 {
 		return []Waiver{w}
@@ -122,11 +124,13 @@ func (w Waiver) Validate() error {
 	return nil
 }
 
-// name returns what messages call the waiver by: its subject, or else its address, or else its file.
+// name returns the text that identifies a waiver in messages: its subject or, for a waiver about a user's files, the
+// address of an object there, or else the file.
 func (w Waiver) name() string { return cmp.Or(w.Subject, w.Address, w.File) }
 
-// IsForUsersFiles reports whether the waiver is about a user's own manifests or configuration, as
-// the manifest scan and impact report them, and not about the changes of a release.
+// IsForUsersFiles reports whether the waiver is for hits in a user's own files, which "schemadiff impact" and
+// "schemadiff k8s scan" report, and not for changes to a schema. Each command warns of unused waivers only if they are
+// of the sort that it could have matched.
 func (w Waiver) IsForUsersFiles() bool {
 	return w.Rule.Is(finding.AboutManifests) || w.File != "" || w.Address != ""
 }
@@ -139,7 +143,7 @@ func (w Waiver) Identity() string {
 	return strings.Join(places, "\n")
 }
 
-// String is Label as plain text.
+// String describes the waiver in plain text, such as `widget (path "size", until v5.0.0)`, for messages.
 func (w Waiver) String() string { return w.Label().String() }
 
 // Label says what the waiver matches and for how long, as in `widget (path "size", until v5.0.0)`.
@@ -161,8 +165,9 @@ func (w Waiver) Label() text.Rich {
 	return name + " (" + text.JoinRich(limits, ", ") + ")"
 }
 
-// limits lists the keys that narrow the waiver, each with its value, such as
-// "until v5.0.0". It leaves out the key that messages call the waiver by.
+// limits lists the keys that narrow the waiver, each with its value, such as "until v5.0.0". Label shows them in
+// brackets after the waiver's name. That name is the subject, or else the address, or else the file, so whichever of
+// those serves as the name is left out here.
 func (w Waiver) limits() []text.Rich {
 	var limits []text.Rich
 	add := func(label, value string) {
@@ -181,7 +186,7 @@ func (w Waiver) limits() []text.Rich {
 	add("schema", w.Schema)
 	add("answer", w.Answer)
 	add("project", w.Project)
-	// Without a subject, the address or else the file is the name, and no limit.
+	// The file and the address are listed only if another key serves as the name.
 	if w.Subject != "" || w.Address != "" {
 		add("file", w.File)
 	}
