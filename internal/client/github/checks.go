@@ -37,8 +37,9 @@ type Annotation struct {
 	Title, Message string
 }
 
-// PutCheckRun makes run the commit's latest check of its name. GitHub takes only 50 annotations in a
-// request, so the rest follow as updates. If an earlier call was cut short, only what is missing is sent.
+// PutCheckRun shows a check run on its commit, and is safe to repeat: if GitHub has one with the same name and
+// ExternalID, no second one is created. GitHub takes only 50 annotations in a request, so the rest follow as updates.
+// If an earlier call was cut short, only the missing annotations are sent.
 func (c *Client) PutCheckRun(ctx context.Context, run CheckRun) error {
 	stored, err := c.findCheckRun(ctx, run)
 	if err != nil {
@@ -62,7 +63,8 @@ func (c *Client) PutCheckRun(ctx context.Context, run CheckRun) error {
 	return nil
 }
 
-// findCheckRun returns the check run that GitHub has for run's commit, name and external ID, or nil if it has none.
+// findCheckRun returns the check run that GitHub already has for run's commit, name and ExternalID, or nil if it has
+// none. The ExternalID identifies the content, so a match means that this run need not be created again.
 func (c *Client) findCheckRun(ctx context.Context, run CheckRun) (*gh.CheckRun, error) {
 	options := &gh.ListCheckRunsOptions{CheckName: &run.Name}
 	list, _, err := c.API.Checks.ListCheckRunsForRef(ctx, c.Owner, c.Name, run.HeadSHA, options)
@@ -78,7 +80,8 @@ func (c *Client) findCheckRun(ctx context.Context, run CheckRun) (*gh.CheckRun, 
 	return nil, nil
 }
 
-// createCheckRun creates a completed check run on GitHub, with as many of its annotations as one request takes.
+// createCheckRun creates a completed check run on GitHub, with as many of its annotations as one request takes. A
+// failed request may have been stored all the same, so it looks for the check run before it tries again.
 func (c *Client) createCheckRun(ctx context.Context, run CheckRun) (*gh.CheckRun, error) {
 	options := gh.CreateCheckRunOptions{
 		Name:       run.Name,
@@ -102,8 +105,9 @@ func (c *Client) createCheckRun(ctx context.Context, run CheckRun) (*gh.CheckRun
 	return created, err
 }
 
-// appendAnnotations adds one request's worth of annotations to a stored check run, starting at the index
-// first. GitHub appends them, so after a failure they are sent again only if its count has not grown.
+// appendAnnotations adds the next batch of run's annotations, starting at the index first, to the check run that GitHub
+// stores under id. GitHub appends whatever it is sent. So after a failed request, the batch is sent again only if
+// GitHub's count of annotations shows that it did not arrive.
 func (c *Client) appendAnnotations(ctx context.Context, id int64, run CheckRun, first int) error {
 	options := gh.UpdateCheckRunOptions{Name: run.Name, Output: run.output(first)}
 	send := func(ctx context.Context) error {

@@ -128,11 +128,12 @@ func parseAPIURL(address string) (*url.URL, error) {
 // Repository returns the repository's full name, OWNER/NAME.
 func (c *Client) Repository() string { return c.Owner + "/" + c.Name }
 
-// Site returns the root of the server's web pages and git repositories, such as "https://github.com/"
-// for the API at "https://api.github.com/". It is the only place besides the API that may see the token.
+// Site returns the root URL of the server's web pages and git repositories, such as "https://github.com/" for the API
+// at "https://api.github.com/". git is told to send the token only to this address.
 func (c *Client) Site() string {
 	base := c.transport.base
 	host := base.Host
+	// An API without a path has an "api." subdomain. One with a path, such as /api/v3/, shares the site's host.
 	if base.Path == "/" {
 		host = strings.TrimPrefix(host, "api.")
 	}
@@ -145,7 +146,7 @@ func (c *Client) GitHeader() string {
 	return "Authorization: Basic " + base64.StdEncoding.EncodeToString([]byte(credentials))
 }
 
-// HasToken reports whether requests are signed in.
+// HasToken reports whether the client has a token to authenticate with. Without one, it can only read public data.
 func (c *Client) HasToken() bool { return c.transport.token != "" }
 
 // call sends a request for which go-github has no fitting method. It encodes
@@ -177,8 +178,9 @@ func AllPages[T any](listPage func(gh.ListOptions) ([]T, *gh.Response, error)) (
 	}
 }
 
-// writeOnce sends a write that must not happen twice, such as a new comment. After a timeout or a server
-// error the write may have been stored all the same, so it asks wasStored before it sends the write again.
+// writeOnce sends a request that must not take effect twice, such as posting a comment, and retries it safely. After a
+// timeout or a server error, the server may have stored the write all the same. So it calls wasStored to look for the
+// result, and calls send again only if that is not there.
 func (c *Client) writeOnce(ctx context.Context, send func(context.Context) error, wasStored func() (bool, error)) error {
 	for attempt := 1; ; attempt++ {
 		sendErr := send(notRepeatable(ctx))

@@ -27,7 +27,8 @@ func newComment(comment *gh.IssueComment) Comment {
 	}
 }
 
-// Comments lists a pull request's comments that begin with prefix, oldest first.
+// Comments lists a pull request's comments whose text begins with prefix, oldest first. relbot finds its own comment in
+// this way, by the hidden marker on its first line.
 func (c *Client) Comments(ctx context.Context, number int, prefix string) ([]Comment, error) {
 	// For 0, go-github would list the comments of the whole repository.
 	if number <= 0 {

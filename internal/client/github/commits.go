@@ -27,7 +27,8 @@ func (c *Client) compare(ctx context.Context, base, head string) (*gh.CommitsCom
 	return comparison, err
 }
 
-// Lacks reports whether a commit is known not to descend from a tag. It is false on Gitea, which does not tell.
+// Lacks reports whether GitHub says that a tag is not among a commit's ancestors. It is for finding the previous
+// release when the clone is too shallow to tell. It returns false if the server cannot say, as Gitea cannot.
 func (c *Client) Lacks(ctx context.Context, commit, tag string) (bool, error) {
 	comparison, err := c.compare(ctx, tag, commit)
 	if IsNotFound(err) {

@@ -63,8 +63,9 @@ type connectionError struct{ error }
 
 func (e connectionError) Unwrap() error { return e.error }
 
-// newConnectionError wraps the error of a request that got no whole answer. If the
-// request was cancelled, it gives the reason for that, such as the server's silence.
+// newConnectionError marks err as the failure of a request that got no complete response, which makes it eligible for a
+// retry. If the request's context was cancelled, it wraps the cause instead, since "the server was silent for 30s" says
+// more than "context canceled".
 func newConnectionError(ctx context.Context, err error) error {
 	if cause := context.Cause(ctx); cause != nil {
 		return connectionError{cause}
@@ -72,8 +73,8 @@ func newConnectionError(ctx context.Context, err error) error {
 	return connectionError{err}
 }
 
-// isTransient reports whether err is a server error or a lost connection. Such a
-// failure may pass, and a write may have been stored in spite of it.
+// isTransient reports whether err is a server error (5xx, except 501 Not Implemented) or a lost connection. A retry may
+// succeed after such a failure, but a write may also have been stored in spite of it.
 func isTransient(err error) bool {
 	if answer, ok := errors.AsType[*Error](err); ok {
 		return answer.Status >= http.StatusInternalServerError && answer.Status != http.StatusNotImplemented
@@ -82,8 +83,9 @@ func isTransient(err error) bool {
 	return lostConnection
 }
 
-// checkResponse returns the error that a response stands for, or nil. Besides a status of 400 or above,
-// it catches a "successful" answer that cannot be the API's, such as a proxy's sign-in page.
+// checkResponse returns an error if a response is a failure, and otherwise nil. Besides a status of 400 or above, it
+// catches an error in a GraphQL result, and a "successful" answer that cannot be the API's, such as a proxy's sign-in
+// page. token is passed only so that it can be masked in the error's message.
 func checkResponse(request *http.Request, response *http.Response, body []byte, token string) error {
 	status := response.StatusCode
 	if status >= http.StatusBadRequest {

@@ -52,15 +52,15 @@ func (c *Client) filesUnder(ctx context.Context, folder, sha string) ([]git.Entr
 	return files, nil
 }
 
-// Blob downloads a file's content, up to 100 MB, by its object ID. Gitea ignores
-// the request for raw bytes and wraps them in JSON, which the caller has to allow for.
+// Blob downloads a file's content, up to 100 MB, by its git object ID. Gitea ignores the request for raw bytes and
+// answers with JSON that holds them. Blob returns that JSON as it is, for the caller to unwrap.
 func (c *Client) Blob(ctx context.Context, sha string) ([]byte, error) {
 	data, _, err := c.API.Git.GetBlobRaw(ctx, c.Owner, c.Name, url.PathEscape(sha))
 	return data, err
 }
 
-// File downloads the content of a file at a ref, up to 100 MB. It is meant for files
-// that cannot be empty, since an empty answer cannot be told from that of another kind of server.
+// File downloads the content of a file at a ref, up to 100 MB. An empty answer is an error, since it may also come from
+// a server that is not GitHub. So it is only for files that cannot be empty, such as schemas.
 func (c *Client) File(ctx context.Context, ref, path string) ([]byte, error) {
 	address := url.URL{
 		Path:     "repos/" + c.Repository() + "/contents/" + path,

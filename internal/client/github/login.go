@@ -7,8 +7,11 @@ import (
 // ActionsLogin is the author of what is written with a workflow's own token.
 const ActionsLogin = "github-actions[bot]"
 
-// Login returns the account that the token writes as, by which the bot recognises its own comments.
-// It asks GraphQL first if that endpoint is known to exist, and otherwise the REST API first.
+// Login returns the name of the account that the token writes as, by which relbot recognises its own comments.
+//
+// The REST API cannot name an app's token, such as a workflow's, and GraphQL can, but not every server has GraphQL. So
+// GraphQL is asked first if its URL was configured, and otherwise only after REST has refused. If neither can name the
+// token, it is taken to be a workflow's.
 func (c *Client) Login(ctx context.Context) (string, error) {
 	if c.graphQLIsKnown {
 		if login, ok := c.loginFromGraphQL(ctx); ok {

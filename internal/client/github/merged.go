@@ -58,8 +58,9 @@ func (n pullNode) toMergedPull() MergedPull {
 // commitHash matches a full SHA-1 or SHA-256 hash, and so nothing that could break out of a query.
 var commitHash = regexp.MustCompile(`^[0-9a-f]{40,64}$`)
 
-// MergedPulls looks up pull requests by number, and those that brought in commits, many to a
-// request. A number or a commit with no merged pull request in this repository is left out.
+// MergedPulls fetches merged pull requests for a changelog: those with the given numbers, and those that brought in the
+// given commits. It batches many look-ups into each GraphQL request. A number or a commit that has no merged pull
+// request in this repository is left out of the maps.
 func (c *Client) MergedPulls(
 	ctx context.Context, numbers []int, commits []string,
 ) (byNumber map[int]MergedPull, byCommit map[string]MergedPull, err error) {
@@ -76,6 +77,7 @@ func (c *Client) MergedPulls(
 			return nil, nil, err
 		}
 		for alias, node := range nodes {
+			// A node is a pull request, or a commit with its pull requests. A commit's alias is "c" and its hash.
 			if !node.MergedAt.IsZero() {
 				byNumber[node.Number] = node.toMergedPull()
 			} else if pull, ok := c.firstMerged(node.AssociatedPullRequests.Nodes); ok {
@@ -139,12 +141,12 @@ func (c *Client) firstMerged(pulls []pullNode) (MergedPull, bool) {
 	return first.toMergedPull(), true
 }
 
-// FirstPulls picks the pull requests that are their authors' first in the
-// repository, in the order of their merging. A changelog names those authors as new contributors.
+// FirstPulls returns those of pulls that are their author's first merged pull request in the repository, in the order
+// in which they were merged. A changelog names those authors as new contributors.
 func (c *Client) FirstPulls(ctx context.Context, pulls []MergedPull) ([]MergedPull, error) {
 	var firstPulls []MergedPull
 	for batch := range slices.Chunk(earliestOfEachAuthor(pulls), lookupsPerQuery/2) {
-		confirmed, err := c.withoutEarlierPulls(ctx, batch)
+		confirmed, err := c.keepFirstContributions(ctx, batch)
 		if err != nil {
 			return nil, err
 		}
@@ -153,8 +155,8 @@ func (c *Client) FirstPulls(ctx context.Context, pulls []MergedPull) ([]MergedPu
 	return firstPulls, nil
 }
 
-// earliestOfEachAuthor keeps the pull request that each author had merged
-// first, in the order of their merging. Those of deleted accounts are left out.
+// earliestOfEachAuthor returns each author's earliest pull request among pulls, sorted by the time of the merge. Only
+// these can be a new contributor's first. Pull requests of deleted accounts, which have no author, are left out.
 func earliestOfEachAuthor(pulls []MergedPull) []MergedPull {
 	byMergeTime := slices.Clone(pulls)
 	slices.SortStableFunc(byMergeTime, func(a, b MergedPull) int { return a.MergedAt.Compare(b.MergedAt) })
@@ -170,9 +172,9 @@ func earliestOfEachAuthor(pulls []MergedPull) []MergedPull {
 	return earliest
 }
 
-// withoutEarlierPulls keeps the pull requests whose authors had none merged into
-// the repository before. It sends one GraphQL query, which holds a search for each.
-func (c *Client) withoutEarlierPulls(ctx context.Context, pulls []MergedPull) ([]MergedPull, error) {
+// keepFirstContributions returns those of pulls whose author had no earlier pull request merged into the repository,
+// and so is a new contributor. It sends one GraphQL query, which holds a search for each pull request.
+func (c *Client) keepFirstContributions(ctx context.Context, pulls []MergedPull) ([]MergedPull, error) {
 	var aliases, parameters, searches []string
 	variables := map[string]string{}
 	for i, pull := range pulls {

@@ -88,12 +88,14 @@ func (c *Client) OpenPulls(ctx context.Context, head string) ([]Pull, error) {
 	return lists.Map(pulls, NewPull), err
 }
 
-// OpenPullFrom finds the open pull request from one of the repository's branches into another.
+// OpenPullFrom finds the open pull request from branch into base, and reports whether there is one. Pull requests from
+// forks do not count. relbot finds its release pull request in this way.
 func (c *Client) OpenPullFrom(ctx context.Context, branch, base string) (Pull, bool, error) {
 	return c.newestPull(ctx, "open", branch, base)
 }
 
-// LastMerged finds the newest pull request from one of the repository's branches that was merged into another.
+// LastMerged finds the newest merged pull request from branch into base, and reports whether there is one. Pull
+// requests from forks do not count. relbot finds its last release pull request in this way.
 func (c *Client) LastMerged(ctx context.Context, branch, base string) (Pull, bool, error) {
 	return c.newestPull(ctx, "closed", branch, base)
 }

@@ -53,10 +53,12 @@ func (c *Client) Releases(ctx context.Context) ([]Release, error) {
 	return lists.Map(releases, newRelease), err
 }
 
-// CreateRelease adds a release. After a failure it looks for the release before it tries again.
+// CreateRelease creates a GitHub release, and marks it as "Latest" if latest is set. A failed request may have been
+// stored all the same, so it looks for the release before it tries again.
 //
-// If GitHub lacks the release's tag, target is the commit to put it on. Otherwise target has to be
-// empty, because a workflow's token may not name a commit whose workflows differ from the default branch's.
+// If the tag does not exist on GitHub yet, target is the commit that GitHub should tag. Otherwise target has to be
+// empty, because GitHub refuses a workflow's token that names a commit whose workflow files differ from the default
+// branch's.
 func (c *Client) CreateRelease(ctx context.Context, release Release, target string, latest bool) (Release, error) {
 	request := release.toRequest(latest)
 	if target != "" {

@@ -41,7 +41,8 @@ func Repeatable(ctx context.Context) context.Context {
 	return context.WithValue(ctx, repeatableKey{}, true)
 }
 
-// notRepeatable returns a context under which no request is sent again after a failure that may have let it through.
+// notRepeatable returns a context under which the transport does not resend a request after a server error or a lost
+// connection. The server may have carried out such a request, so the caller checks that before it retries.
 func notRepeatable(ctx context.Context) context.Context {
 	return context.WithValue(ctx, repeatableKey{}, false)
 }
@@ -206,8 +207,8 @@ func (t *transport) copyWithToken(ctx context.Context, original *http.Request) (
 	return request, nil
 }
 
-// paceWrites delays a request that writes until a second has passed since the last one, which
-// keeps clear of GitHub's secondary rate limit. A server that has no rate limits is not waited for.
+// paceWrites delays a request that writes until a second has passed since the last write, to stay clear of GitHub's
+// secondary rate limit. It does not wait on a server that has sent no rate limit headers, such as Gitea.
 func (t *transport) paceWrites(request *http.Request) error {
 	if request.Method == http.MethodGet || isGraphQLQuery(request) {
 		return nil
@@ -244,8 +245,9 @@ func (t *transport) rateLimitDelay(header http.Header, attempt int) time.Duratio
 // backoff returns how long to wait after a failed attempt: one second after the first, then two, then four.
 func backoff(attempt int) time.Duration { return time.Second << (attempt - 1) }
 
-// waitToRetry logs why a request failed, and sleeps before it is sent again. If that
-// would take the client's total waiting past maxWaiting, it returns the cause instead.
+// waitToRetry logs cause, the reason why a request failed, and sleeps for delay before the caller sends the request
+// again. So that a run cannot hang, one client waits at most maxWaiting in all. If delay would exceed that, it returns
+// an error that wraps cause, and does not sleep.
 func (t *transport) waitToRetry(ctx context.Context, delay time.Duration, cause error) error {
 	t.mu.Lock()
 	allowed := delay <= maxWaiting-t.waited
