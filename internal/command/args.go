@@ -33,7 +33,7 @@ func flagsFirst(commands []*cli.Command, args []string) []string {
 			rest = nil
 		case arg == "-" || !strings.HasPrefix(arg, "-"):
 			positional = append(positional, arg)
-		case hasJoinedValue(cmd, arg):
+		case hasJoinedValue(cmd, arg): // "-m5" becomes "-m", "5".
 			front = append(front, arg[:2], arg[2:])
 		case !takesValue(cmd, strings.TrimLeft(arg, "-")):
 			front = append(front, arg)
@@ -105,8 +105,8 @@ func ProbeFlag() cli.Flag {
 	}
 }
 
-// FlagValue is a flag's value, whether it stood before the subcommand or after it.
-// It is empty for a flag that was not given.
+// FlagValue returns a flag's value as text, or "" if the user did not give the flag. It also looks at the parent
+// commands, so that "changelog --from v1 check" works like "changelog check --from v1".
 func FlagValue(c *cli.Context, name string) string {
 	for _, level := range c.Lineage() {
 		if level.Command != nil && level.IsSet(name) {

@@ -55,8 +55,9 @@ func Main(newApp func(Env) *cli.App) int {
 	return endInterrupted(program, context.Cause(ctx))
 }
 
-// orWriteError gives a command's error or, if the command ran to its end but lost some of its output, the error of
-// that write. Help, warnings and the like are written without a look at the error, so it is noticed only here.
+// orWriteError returns the error that the program should end with. That is commandErr, unless the command ran to its
+// end and a write to stdout or stderr failed, as on a full disk: then it is the write's error. Help and warnings are
+// printed without checking for errors, so lost output would otherwise go unnoticed.
 func orWriteError(commandErr error, stdout, stderr *stream) error {
 	writeErr := errors.Join(stdout.firstError(), stderr.firstError())
 	ranToEnd := commandErr == nil || errors.Is(commandErr, ErrFailed)
@@ -66,8 +67,8 @@ func orWriteError(commandErr error, stdout, stderr *stream) error {
 	return commandErr
 }
 
-// endInterrupted cleans up after a run that a signal or a closed pipe has cut short, and gives the exit status.
-// A closed pipe, as after "| head", ends it in silence.
+// endInterrupted cleans up after a run that a signal or a closed pipe has cut short, and returns the exit status. It
+// prints "interrupted" for a signal. It prints nothing for a closed pipe, which is normal after "| head".
 func endInterrupted(program string, cause error) int {
 	if errors.Is(cause, syscall.EPIPE) {
 		cleanUpAndSay("")
@@ -82,11 +83,12 @@ func endInterrupted(program string, cause error) int {
 	return ExitCouldNotRun
 }
 
-// untilSignal gives a context that ends at Ctrl-C, SIGTERM or the closing of the terminal. Later signals do nothing:
-// terminals and timeout(1) send two at once, and the second must not cut the cleaning up short.
+// untilSignal returns a context that is cancelled by Ctrl-C, SIGTERM or the closing of the terminal. Further signals
+// are ignored, because terminals and timeout(1) may send two at once, and the second must not kill the program while it
+// cleans up.
 func untilSignal() context.Context {
-	// Catching SIGPIPE, which would kill at once, turns it into an error of the write.
-	// Ignoring it would do that too, but child processes would inherit that.
+	// By default SIGPIPE kills the program before it can clean up. Once it is caught, a write to a closed pipe returns
+	// an error instead. signal.Ignore would have the same effect, but child processes would inherit it.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
 
 	signals := []os.Signal{os.Interrupt, syscall.SIGTERM}
@@ -97,8 +99,9 @@ func untilSignal() context.Context {
 	return ctx
 }
 
-// cleanUpAndSay cleans up behind a command that may still be computing, or blocked on a read, and then prints message
-// on standard error. Either step could hang, so it gives up after cleanupGrace.
+// cleanUpAndSay undoes the unfinished work of an interrupted command, such as its temporary files, after giving its
+// killed child processes time to exit. It then prints message, if any, on standard error. Either step could hang, so it
+// waits no longer than cleanupGrace before it lets the program exit.
 func cleanUpAndSay(message string) {
 	done := make(chan struct{})
 	go func() {
@@ -124,8 +127,9 @@ type stream struct {
 	writeErr atomic.Pointer[error]
 }
 
-// Write writes to the file, remembers the first error, and ends the run if the reader has closed the pipe.
-// Once the run has ended it writes nothing, as a command may then go on with parts of its answer missing.
+// Write writes to standard output or standard error. It remembers the first error for the exit status, and cancels the
+// run if the reader has closed the pipe. After the run is cancelled it writes nothing, since an interrupted command may
+// go on to print an incomplete report.
 func (s *stream) Write(data []byte) (int, error) {
 	if err := s.ctx.Err(); err != nil {
 		return 0, err

@@ -43,7 +43,8 @@ func Run(ctx context.Context, app *cli.App, env Env, args []string) int {
 	return reportError(app.Name, env, execute(ctx, app, env, args))
 }
 
-// execute sets urfave/cli up as both programs need it, runs the command that args name, and returns its error.
+// execute configures urfave/cli to use env's streams and to return errors without exiting, and then runs the command
+// that args name. It accepts flags after positional arguments, and --version for the "version" command.
 func execute(ctx context.Context, app *cli.App, env Env, args []string) error {
 	app.Reader = env.Stdin
 	app.Writer = env.Stdout
@@ -78,12 +79,14 @@ func reportError(program string, env Env, err error) int {
 	return ExitCouldNotRun
 }
 
-// UsageError words a bad flag or argument in one line, and keeps the help text off standard output.
+// UsageError turns an error about a flag or an argument into a one-line error that points to --help. It has the
+// signature of urfave/cli's OnUsageError, and replaces the library's default of printing the whole help on standard
+// output.
 func UsageError(c *cli.Context, err error, _ bool) error {
 	return fmt.Errorf("%w (see %s --help)", err, c.Command.HelpName)
 }
 
-// Usagef reports arguments that a command cannot use.
+// Usagef formats an error about a command's flags or arguments, and adds a pointer to that command's --help.
 func Usagef(c *cli.Context, format string, args ...any) error {
 	return UsageError(c, fmt.Errorf(format, args...), false)
 }
