@@ -45,10 +45,12 @@ type Event struct {
 	SHA string
 }
 
-// Privileged reports whether the run holds a write token and secrets even for a fork's pull request.
+// Privileged reports whether the event is one under which GitHub gives the workflow a write token and secrets, even for
+// a fork's pull request. Such a run must not run or trust anything that the pull request's author wrote.
 func (e Event) Privileged() bool { return e.Name == PullRequestTarget || e.Name == WorkflowRun }
 
-// ReadEvent reads the event that started the workflow. Outside a workflow it gives ErrNoPullRequest.
+// ReadEvent reads the GitHub Actions event that started the workflow, to learn which pull request the run is for. The
+// error is or wraps ErrNoPullRequest outside a workflow, and for an event such as push that has no pull request.
 func ReadEvent(getenv func(string) string) (Event, error) {
 	name := EventName(getenv("GITHUB_EVENT_NAME"))
 	if name == "" {
@@ -84,8 +86,9 @@ type eventPayload = struct {
 // commitHash matches a commit's hash of any length, such as "0123abc".
 var commitHash = regexp.MustCompile(`^[0-9a-f]+$`)
 
-// parseEvent reads what the JSON of a workflow's event says of its pull request. It fails if that names no head commit
-// or, for a pull request's own event, no number.
+// parseEvent extracts the pull request from the JSON payload of a workflow's event. A workflow_run event gives only the
+// head, and a merge_group event the merge queue's commits. It fails if the payload has no head commit or, under
+// pull_request and pull_request_target, no pull request number.
 func parseEvent(name EventName, data []byte) (Event, error) {
 	payload, err := decodePayload(data)
 	if err != nil {
@@ -102,6 +105,7 @@ func parseEvent(name EventName, data []byte) (Event, error) {
 		event.Pull = pullOfMergeGroup(payload.MergeGroup)
 	default:
 		event.Pull = github.NewPull(payload.PullRequest)
+		// The number may be in the pull request's object or at the top of the payload. A missing one is 0.
 		event.Pull.Number = max(event.Pull.Number, payload.Number)
 		if event.Pull.Number <= 0 {
 			return Event{}, fmt.Errorf("the %s event has no pull request number", name)
@@ -129,8 +133,9 @@ func decodePayload(raw []byte) (eventPayload, error) {
 // the pull request's number.
 var mergeQueueRef = regexp.MustCompile(`/pr-(\d{1,9})-[0-9a-f]+$`)
 
-// pullOfMergeGroup describes a group in a merge queue as a pull request. Only the name of the group's branch tells the
-// number, which is 0 if that name has another form.
+// pullOfMergeGroup converts a group in GitHub's merge queue to a Pull, so that it can be reviewed like a pull request.
+// The pull request's number is read from the group's branch, such as "gh-readonly-queue/main/pr-12-0123abc", and is 0
+// if that name has another form.
 func pullOfMergeGroup(group *gh.MergeGroup) github.Pull {
 	pull := github.Pull{
 		HeadSHA: group.GetHeadSHA(),

@@ -26,13 +26,15 @@ func (s Step) InWorkflow() bool {
 	return s.Getenv("GITHUB_ACTIONS") == "true" || s.Getenv("GITHUB_EVENT_NAME") != ""
 }
 
-// Say logs a line, escaped so that it cannot act as a workflow command.
+// Say logs an informational line. It is escaped, so that text from a pull request cannot be read by the GitHub Actions
+// runner as a workflow command such as "::error::".
 func (s Step) Say(message string) { fmt.Fprintln(s.Log, text.Line(message)) }
 
-// Warn logs lines that a workflow also shows on the run's page.
+// Warn logs each message as a warning. In a GitHub Actions workflow, the warnings also appear on the run's page.
 func (s Step) Warn(messages ...string) { s.annotate("warning", messages) }
 
-// Fail logs the reasons of a failure, which a workflow also shows as errors on the run's page.
+// Fail logs each message as an error. In a GitHub Actions workflow, the errors also appear on the run's page. It does
+// not end the program.
 func (s Step) Fail(messages ...string) { s.annotate("error", messages) }
 
 // annotate logs messages at a level, "warning" or "error". In a workflow each is a command such as "::warning::…",
@@ -65,8 +67,9 @@ func (s Step) SetOutputs(outputs ...Output) error {
 	return s.appendTo("GITHUB_OUTPUT", lines.String())
 }
 
-// Summarize adds Markdown to the job summary, if there is one. render makes it, and is told how many bytes are left.
-// If its text is empty or does not fit, a warning is logged in its place.
+// Summarize appends Markdown to the job summary, the page that GitHub Actions shows for a run. It does nothing outside
+// a workflow. The runner drops a summary that is too large, so render is told how many bytes are left. If its text is
+// empty or still does not fit, a warning is logged instead.
 func (s Step) Summarize(render func(maxBytes int) string) error {
 	const variable = "GITHUB_STEP_SUMMARY"
 	path := s.Getenv(variable)
