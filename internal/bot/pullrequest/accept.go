@@ -19,33 +19,35 @@ type acceptance int
 const (
 	notAccepted acceptance = iota
 	accepted
-	// lapsed is a label that was given for other breaks, or for breaks that nothing records.
+	// lapsed means that the label is there, but was added for other breaking changes, or for ones that nothing records.
 	lapsed
 )
 
-// acceptanceOf decides whether the accepting label lets the pull request's breaks pass. It does only for the breaks
-// that it was given for: those that the comment records, or those of the head that has just been labelled.
+// acceptanceOf decides whether the config's github.acceptLabel, which a maintainer adds to a pull request, lets its
+// breaking changes pass. The label covers only the changes that the maintainer saw. So it counts if the changes match
+// the hash that an earlier run stored in relbot's comment, or if it was added after the latest push. Otherwise it has
+// lapsed. The result is notAccepted if the label is absent or not needed.
 func (r *run) acceptanceOf(judged judgement, current state) acceptance {
 	label := string(r.cfg.GitHub.AcceptLabel)
 	if label == "" || !hasLabel(current.pull.Labels, label) {
 		return notAccepted
 	}
 	breaks := judged.breaksToAccept(r.FailOn)
-	if len(breaks) == 0 || judged.planned {
+	if len(breaks) == 0 || judged.allowedByPlannedRelease {
 		return notAccepted
 	}
 
-	if current.comment != nil && recordedDigest(current.comment.first().Body) == breaksDigest(breaks) {
+	if current.comment != nil && recordedDigest(current.comment.oldest().Body) == breaksDigest(breaks) {
 		return accepted
 	}
-	if !current.superseded && labelledAtHead(r.event, label) {
+	if !current.superseded && labelAddedAfterPush(r.event, label) {
 		return accepted
 	}
 	return lapsed
 }
 
-// breaksToAccept lists the findings that the accepting label is about: those
-// that reach --fail-on. With --fail-on never, it is still about the breaking ones.
+// breaksToAccept lists the findings that a maintainer accepts by adding the config's github.acceptLabel to the pull
+// request: those that are as severe as --fail-on. With --fail-on never, it lists the breaking ones.
 func (j judgement) breaksToAccept(failOn policy.FailOn) []finding.Finding {
 	if failOn == policy.FailNever {
 		failOn = policy.FailOnBreaking
@@ -53,9 +55,11 @@ func (j judgement) breaksToAccept(failOn policy.FailOn) []finding.Finding {
 	return lists.Filter(j.verdict.Findings, func(f finding.Finding) bool { return failOn.Catches(&f) })
 }
 
-// breaksDigest is a hash of some findings, in any order, by which a later run tells whether a label was given for the
-// same ones. Their lines are left out, since those move with edits elsewhere.
-// Comments on open pull requests hold these hashes, so a change to what is hashed makes their labels lapse.
+// breaksDigest returns a hash of a pull request's breaking findings, whatever their order. relbot stores it in its
+// comment, so that a later run can tell whether the findings are still those that a maintainer accepted with
+// github.acceptLabel. Line numbers are left out, since unrelated edits move them.
+//
+// Open pull requests hold these hashes, so any change to what is hashed invalidates their labels.
 func breaksDigest(breaks []finding.Finding) string {
 	keys := lists.Map(breaks, func(f finding.Finding) string {
 		facts := []string{
@@ -73,14 +77,16 @@ func sha256Hex(s string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(
 // It matches no findings.
 const digestOfNoKnownBreaks = "0"
 
-// digestLine is the hidden line in which a comment records the digest of the breaks that it shows.
+// digestLine returns the HTML comment that stores a hash of the breaking changes (see breaksDigest) invisibly in
+// relbot's pull request comment. The next run reads it back to see whether those changes are still the same.
 func digestLine(digest string) string { return "<!-- breaks:" + digest + " -->" }
 
 // digestLinePattern matches a comment whose second line is a digestLine, such as
 // "<!-- breaks:9f86d0 -->", and captures the digest. The first line is the comment's marker.
 var digestLinePattern = regexp.MustCompile(`\A.*\n<!-- breaks:([0-9a-f]+) -->`)
 
-// recordedDigest is the digest of the breaks that a comment of ours shows. It is empty if the comment records none.
+// recordedDigest extracts the hash of the breaking changes that an earlier run hid in relbot's pull request comment, or
+// returns "" if there is none. It shows which changes a maintainer saw when they accepted them with a label.
 func recordedDigest(comment string) string {
 	if match := digestLinePattern.FindStringSubmatch(comment); match != nil {
 		return match[1]
@@ -88,9 +94,11 @@ func recordedDigest(comment string) string {
 	return ""
 }
 
-// labelledAtHead reports whether the event shows that a label which is on the pull request now was put there since
-// its head was pushed. Whoever added the label has then seen this head's changes.
-func labelledAtHead(event actions.Event, label string) bool {
+// labelAddedAfterPush reports whether the workflow's event proves that a label was added after the pull request's
+// latest push, so that whoever added it saw the current changes. The caller has checked that the label is on the pull
+// request now. It counts if the pull request has just been opened, if this event added the label, or if the label was
+// not yet there when the event fired.
+func labelAddedAfterPush(event actions.Event, label string) bool {
 	if event.Name != actions.PullRequest && event.Name != actions.PullRequestTarget {
 		return false
 	}

@@ -24,9 +24,10 @@ type configEdits struct {
 	addedWaivers []config.Waiver
 }
 
-// readConfigEdits compares the config that the pull request is judged by with the one before it, so that reviewers
-// see it if the pull request waives its own breaks. It finds nothing
-// where the base branch's config applies, or where the config is not part of the repository.
+// readConfigEdits lists what the pull request changes in the config's waivers and in other settings that affect its own
+// verdict, so that reviewers notice if it waives its own breaking changes. The result is empty if the two commits were
+// not found, if the pull request is untrusted and so is judged by the base branch's config, or if --config is an
+// absolute path and so is not read from a commit.
 func (r *run) readConfigEdits(ctx context.Context) configEdits {
 	if !r.sides.known() || r.distrustsHead() || filepath.IsAbs(r.Config) {
 		return configEdits{}
@@ -50,19 +51,21 @@ func (r *run) readConfigEdits(ctx context.Context) configEdits {
 	for _, waiver := range waiversNotIn(before.Waivers, r.cfg.Waivers) {
 		lines = append(lines, "Removes the waiver for "+text.Code(waiver.String()))
 	}
-	lines = append(lines, settingChanges(judgingSettings(before), judgingSettings(r.cfg))...)
+	lines = append(lines, settingChanges(settingsAffectingVerdict(before), settingsAffectingVerdict(r.cfg))...)
 	return configEdits{lines: lines, addedWaivers: added}
 }
 
-// waiversNotIn lists those of waivers that others lacks.
+// waiversNotIn returns the waivers that have no equivalent in others, to show what a pull request adds to the config or
+// removes. Waivers that differ only in their reason count as equivalent.
 func waiversNotIn(waivers, others []config.Waiver) []config.Waiver {
 	known := lists.ByKey(others, config.Waiver.Identity)
 	return lists.Filter(waivers, func(waiver config.Waiver) bool { return known[waiver.Identity()] == nil })
 }
 
-// judgingSettings gives all in a config, beside its waivers, that can make a pull request pass. Each setting is text
-// under its dotted key, as in "release.next": "v2.0.0". One that has its default is empty or left out.
-func judgingSettings(cfg config.Config) map[string]string {
+// settingsAffectingVerdict flattens the settings that could make a pull request pass, apart from waivers, into a map
+// such as {"release.next": "v2.0.0"}. The maps of two configs are compared to show reviewers what a pull request
+// changes. A setting that has its default is empty or left out.
+func settingsAffectingVerdict(cfg config.Config) map[string]string {
 	excluded := cfg.Changelog.Exclude
 	values := map[string]string{
 		"alpha":                     string(cfg.Alpha),
@@ -104,7 +107,8 @@ func judgingSettings(cfg config.Config) map[string]string {
 	return values
 }
 
-// trueOrEmpty writes a setting that is off by default: "true" when it is on, and otherwise nothing.
+// trueOrEmpty formats a boolean setting for the comparison of two configs, in which "" means that a setting is not set.
+// It returns "true" or "".
 func trueOrEmpty(on bool) string {
 	if on {
 		return "true"
@@ -112,12 +116,13 @@ func trueOrEmpty(on bool) string {
 	return ""
 }
 
-// commaList writes a setting that is a list, with each value once: "a, b".
+// commaList formats a list setting as "a, b", without duplicates, for the comparison of two configs.
 func commaList[T ~string](values []T) string {
 	return strings.Join(lists.Distinct(values, func(value T) string { return string(value) }), ", ")
 }
 
-// settingChanges has a line of Markdown for each setting that differs between two configs, in the order of the keys.
+// settingChanges compares two configs, each flattened to a map from dotted key to value. It returns a line of Markdown
+// for each setting that differs, sorted by key, for the pull request comment.
 func settingChanges(before, after map[string]string) []string {
 	keys := lists.Union(slices.Collect(maps.Keys(before)), slices.Collect(maps.Keys(after))...)
 	slices.Sort(keys)

@@ -21,13 +21,14 @@ import (
 // draftWriter writes missing release notes as Markdown for the comment: the text to paste, and where to put it.
 type draftWriter func([]note.Note) (string, error)
 
-// writeWithin writes the draft of as many notes as fit in maxBytes, and says so if those are not all.
+// writeWithin formats the missing release notes as Markdown for the pull request comment, within maxBytes. If they do
+// not all fit, it finds by binary search how many of the first ones do, and adds a line that says so.
 func (write draftWriter) writeWithin(notes []note.Note, maxBytes int) string {
 	writeFirst := func(count int) string {
 		if count == 0 {
 			return ""
 		}
-		markdown, _ := write(notes[:count]) // This writer was chosen because it can write all of them.
+		markdown, _ := write(notes[:count]) // draftWriterFor has checked that writing these notes does not fail.
 		return markdown
 	}
 	if whole := writeFirst(len(notes)); len(whole) <= maxBytes {
@@ -42,12 +43,13 @@ func (write draftWriter) writeWithin(notes []note.Note, maxBytes int) string {
 	return writeFirst(fitting) + shortened
 }
 
-// draftWriterFor picks the form in which to draft the notes that a check found missing. That is the repository's
-// own form, if it has one that can hold them, and otherwise release-note blocks in the pull request's description.
+// draftWriterFor chooses how the pull request comment presents the missing release notes, as text for the author to
+// paste. It prefers the format that the repository already keeps its notes in. If there is none, or it cannot express
+// these notes, it falls back to release-note blocks for the pull request's description.
 func (r *run) draftWriterFor(
 	ctx context.Context, reader note.Reader, cfg config.Changelog, pull github.Pull, result changelog.Result,
 ) draftWriter {
-	if own := r.ownDraftWriter(ctx, reader, cfg, pull, result.DraftPath); own != nil {
+	if own := r.repositoryDraftWriter(ctx, reader, cfg, pull, result.DraftPath); own != nil {
 		if _, err := own(result.Missing); err == nil {
 			return own
 		}
@@ -55,9 +57,10 @@ func (r *run) draftWriterFor(
 	return blocksDraft("the pull request's description")
 }
 
-// ownDraftWriter drafts notes in the form that the repository keeps them in: changie's fragments, other fragments,
-// footers of Conventional Commits, or entries in the changelog itself. It is nil if the repository shows no such form.
-func (r *run) ownDraftWriter(
+// repositoryDraftWriter returns a function that formats missing release notes in the way that the repository keeps its
+// notes: as changie's fragments, as a fragment at fragmentPath, as Conventional Commit footers, or as entries in the
+// changelog itself. It returns nil if the repository shows no sign of any of these.
+func (r *run) repositoryDraftWriter(
 	ctx context.Context, reader note.Reader, cfg config.Changelog, pull github.Pull, fragmentPath string,
 ) draftWriter {
 	switch {
@@ -69,9 +72,10 @@ func (r *run) ownDraftWriter(
 		return footersDraft
 	}
 
-	// Entries under Unreleased show that people write there. If it has none, a title such as "fix: …" says more.
+	// An Unreleased section with entries shows that people edit the changelog by hand. An empty one is weaker evidence
+	// than a Conventional Commit title, such as "fix: …".
 	file := r.changelogAtHead(ctx, cfg.Path())
-	unreleased, hasUnreleased := file.Section(nil)
+	unreleased, hasUnreleased := file.Section(nil) // A nil version stands for Unreleased.
 	_, titleIsConventional := reader.Conventional(pull.Title, "")
 	if hasUnreleased && (unreleased.Body != "" || !titleIsConventional) {
 		return changelogDraft(file, cfg, pull.Number)
@@ -82,14 +86,16 @@ func (r *run) ownDraftWriter(
 	return nil
 }
 
-// keepsFragments reports whether the repository keeps its notes in fragment
-// files: it is seen to keep some, or its config names them among the changelog's sources.
+// keepsFragments reports whether the repository keeps its release notes in fragment files, so that an author should be
+// told to add one. Fragments have to be an enabled source of notes. As they are enabled by default, there must also be
+// evidence: fragments were found, or the config lists its sources explicitly.
 func keepsFragments(reader note.Reader) bool {
 	return reader.Uses(note.FromFragment) && (reader.KeepsFragments || len(reader.Sources) > 0)
 }
 
-// changelogAtHead is the changelog as the pull request leaves it. It is an empty file
-// if there is none, if it cannot be parsed, or if it is a symbolic link, which is not followed.
+// changelogAtHead parses the pull request's version of the changelog, so that suggested notes can follow its style. It
+// returns an empty file if there is no changelog, if it cannot be parsed, or if it is a symbolic link, which a pull
+// request could point anywhere.
 func (r *run) changelogAtHead(ctx context.Context, path string) *edit.File {
 	raw, _ := r.sides.after.Distrusted().ReadFile(ctx, path)
 	file, err := edit.Parse(raw)
@@ -99,22 +105,25 @@ func (r *run) changelogAtHead(ctx context.Context, path string) *edit.File {
 	return file
 }
 
-// blocksDraft drafts notes as release-note blocks. where names, in Markdown, the place to paste them.
+// blocksDraft returns a function that formats missing notes as go-changelog's "release-note" code blocks, with an
+// instruction to paste them. where names the place to paste them, in Markdown.
 func blocksDraft(where string) draftWriter {
 	return func(notes []note.Note) (string, error) {
 		return "Add this to " + where + ":\n\n" + text.Fenced("text", changelog.Draft(notes)), nil
 	}
 }
 
-// footersDraft drafts notes as the BREAKING CHANGE footers of a Conventional Commit.
+// footersDraft formats missing notes as "BREAKING CHANGE:" footers, with an instruction to paste them, for a repository
+// that takes its release notes from Conventional Commits.
 func footersDraft(notes []note.Note) (string, error) {
 	footers := lists.Map(notes, func(n note.Note) string { return "BREAKING CHANGE: " + n.Text })
 	return "End the pull request's description with this, and keep it in the message of the merge:\n\n" +
 		text.Fenced("text", strings.Join(footers, "\n")), nil
 }
 
-// changieDraft drafts notes as changie's fragment files, each shown with its path.
-// answers fills in what changie would ask for, as far as the pull request tells.
+// changieDraft returns a function that formats missing notes as changie fragment files, each shown with its path, for
+// the pull request's author to commit. answers holds the values that "changie new" would prompt for and that the pull
+// request supplies, such as its number.
 func changieDraft(reader note.Reader, answers changie.Answers) draftWriter {
 	name := changelog.DraftName(answers.Number)
 	return func(notes []note.Note) (string, error) {
@@ -136,13 +145,14 @@ func changieDraft(reader note.Reader, answers changie.Answers) draftWriter {
 	}
 }
 
-// changelogDraft drafts notes as entries for the changelog's unreleased section, in the configured
-// style or else in the one that the file has. They refer to the pull request by its number, unless that is 0.
+// changelogDraft returns a function that formats missing notes as entries to paste into the changelog's Unreleased
+// section. They are in the configured style, or else in the style of the file's existing sections. Each refers to the
+// pull request's number, unless that is 0.
 func changelogDraft(file *edit.File, cfg config.Changelog, number int) draftWriter {
 	form, styleErr := style.Named(cmp.Or(cfg.Style, style.KeepAChangelog))
 	if cfg.Style == "" {
-		noSectionIsDraft := func(edit.Section) bool { return false }
-		form = style.Learn(file, form, noSectionIsDraft)
+		skipNoSection := func(edit.Section) bool { return false }
+		form = style.Learn(file, form, skipNoSection)
 	}
 
 	return func(notes []note.Note) (string, error) {

@@ -22,12 +22,13 @@ type judgement struct {
 	// Either may be missing.
 	previous versioning.Baseline
 	next     versioning.Tag
-	// planned says that a planned release takes what would otherwise fail the run.
-	planned bool
+	// allowedByPlannedRelease says that the config's release.next allows findings that would otherwise fail the run.
+	allowedByPlannedRelease bool
 }
 
-// ownChanges are the findings, if they are changes that the pull request makes to the repository's own schemas.
-// A report from "schemadiff impact" is about a dependency's changes, and so gives none.
+// ownChanges returns the findings that may need release notes: the changes that the pull request makes to the
+// repository's own schemas. It returns none for a saved report of "schemadiff impact", which is about a dependency's
+// changes.
 func (j judgement) ownChanges() []finding.Finding {
 	if j.verdict.Impact != nil {
 		return nil
@@ -38,8 +39,11 @@ func (j judgement) ownChanges() []finding.Finding {
 // hasDefects reports whether a finding is a defect, which no version makes acceptable, and has no waiver.
 func (j judgement) hasDefects() bool { return len(j.verdict.OpenDefects()) > 0 }
 
-// judge gets the pull request's findings and judges them. They come from
-// a saved report, from two sources, or else from the repository's own schemas.
+// judge gets the pull request's findings, and applies the config to them. They come from the saved report of --report,
+// from comparing --old with --new, or else from the repository's own schemas. addedWaivers are the waivers that the
+// pull request adds to the config, which are reported if they match nothing.
+//
+// A privileged run, which may hold secrets, first refuses inputs that could make it run a program or follow a link.
 func (r *run) judge(ctx context.Context, addedWaivers []config.Waiver) (judgement, error) {
 	if r.privileged {
 		if err := r.refuseUnsafeSources(); err != nil {
@@ -61,8 +65,8 @@ func (r *run) judge(ctx context.Context, addedWaivers []config.Waiver) (judgemen
 	return r.judgeComparison(ctx, comparison, addedWaivers), nil
 }
 
-// compareSources compares the sources that --old and --new name.
-// They are none of the config's schemas, so only --probe has them probed.
+// compareSources compares the schemas that --old and --new name. Their providers are probed only with --probe, since
+// the config's "probe: true" applies only to the schemas that the config lists.
 func (r *run) compareSources(ctx context.Context) (plan.Comparison, error) {
 	comparer := probe.Options{Config: r.cfg, Log: r.Step.Log}.Comparer(r.Probe == probe.Always)
 	result, err := compare.Sources(ctx, r.Sources, r.Old, r.New, comparer)
@@ -72,8 +76,9 @@ func (r *run) compareSources(ctx context.Context) (plan.Comparison, error) {
 // compareRepository compares the repository's schemas without and with the pull request.
 // It fails if there is no schema, or if one belongs to no project, since changes would then pass unchecked.
 func (r *run) compareRepository(ctx context.Context) (plan.Comparison, error) {
-	before, after := r.sides.before, r.sides.current
+	before, after := r.sides.before, r.sides.afterWithDiskEdits
 	if r.distrustsHead() {
+		// These trees follow no symbolic links and enter no submodules, which the pull request could point anywhere.
 		before = before.Distrusted()
 		after = after.Distrusted()
 	}
@@ -98,7 +103,8 @@ func (r *run) compareRepository(ctx context.Context) (plan.Comparison, error) {
 	return comparison, nil
 }
 
-// judgeComparison applies the config's severities and waivers to findings that have not been judged yet.
+// judgeComparison applies the config's severities and waivers to the findings of a comparison, and works out the next
+// version. addedWaivers are the waivers that the pull request adds, which are reported if they match nothing.
 func (r *run) judgeComparison(ctx context.Context, comparison plan.Comparison, addedWaivers []config.Waiver) judgement {
 	p := r.planRelease(ctx, comparison, r.cfg, addedWaivers)
 	return r.newJudgement(p.Report(titleFor(comparison.Schemas)), p)
@@ -138,30 +144,32 @@ func (r *run) planRelease(
 	return p
 }
 
-// pullBase describes the commit that the pull request is to be merged into.
-// It is the zero value in a run that has not found the repository's commits.
+// pullBase describes the commit that the pull request is to be merged into, from which package plan finds the baseline
+// and the next version. It returns the zero value if the run has not found the repository's commits.
 func (r *run) pullBase(ctx context.Context) plan.PullBase {
 	if !r.sides.known() {
 		return plan.PullBase{}
 	}
 	history := r.history(ctx, r.pull.BaseSHA)
 
-	// Where GitHub has to answer for the clone's history, only its name tells whether a branch is a trunk.
+	// history.GitHub is set if the clone lacks the history. Only the branch's name can then tell whether it is a trunk.
 	branch := r.pull.BaseRef
 	mayBeTrunk := versioning.IsTrunkName(branch) || r.pull.DefaultBranch == "" || r.pull.DefaultBranch == branch
 	return plan.PullBase{Commit: r.pull.BaseSHA, History: history, OffTrunk: history.GitHub != nil && !mayBeTrunk}
 }
 
-// newJudgement joins the verdict to be shown with what a plan says of the next release.
+// newJudgement combines the verdict that the pull request's report will show with what plan p says about the next
+// release: the baseline, the next version, and whether a planned release lets the findings pass. The next version is
+// left unset if there is no baseline, or no bump is needed.
 func (r *run) newJudgement(verdict policy.Verdict, p *plan.Plan) judgement {
 	judged := judgement{verdict: verdict, previous: p.Previous}
-	// An inspection, such as a scan of manifests, compares no two releases and so leads to no version.
+	// Some reports, such as a scan of manifests, do not compare two releases, and so have no next version.
 	if verdict.Inspection {
 		return judged
 	}
 
-	// If findings reach --fail-on and the gate is open all the same, then release.next has opened it.
-	judged.planned = p.Verdict.Release.Passed && finding.Any(verdict.Findings, r.FailOn.Catches)
+	// Only a planned release can make the gate pass findings that are as severe as --fail-on.
+	judged.allowedByPlannedRelease = p.Verdict.Release.Passed && finding.Any(verdict.Findings, r.FailOn.Catches)
 	if p.Previous.Exists() && verdict.Bump != versioning.BumpNone {
 		judged.next = p.Version
 	}

@@ -12,8 +12,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// kubernetesSupport has a line of Markdown for each built-in Kubernetes API that the findings
-// drop or add, with the releases that serve it. Those that are dropped come first.
+// kubernetesSupport returns a line of Markdown for each built-in Kubernetes API that the pull request drops or adds,
+// with the Kubernetes releases that serve it. Reviewers see from this which cluster versions are affected. Dropped APIs
+// come first.
 func kubernetesSupport(findings []finding.Finding) []string {
 	var dropped, added []finding.Finding
 	for _, f := range lists.Filter(findings, isAboutWholeKindOrResource) {

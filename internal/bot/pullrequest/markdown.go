@@ -8,8 +8,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/report"
 )
 
-// commentBody is the whole text of the comment: its hidden marker, the digest of its breaks if a label can accept
-// them, and the review. It names no commit and no run, so that a push which changes nothing in the report makes no write.
+// commentBody returns the text of relbot's comment on the pull request. It has a hidden marker by which later runs find
+// the comment, and then the review. If the config has an acceptLabel, it also hides digest, the hash of the breaking
+// changes, by which later runs tell whether the label still applies. The text names no commit and no run, so that a
+// push which leaves the report the same causes no edit.
 func (r *run) commentBody(v review, digest string) string {
 	header := commentMarker(r.reportID) + "\n"
 	if v.settings.AcceptLabel != "" {
@@ -17,13 +19,14 @@ func (r *run) commentBody(v review, digest string) string {
 	}
 	header += "\n"
 
-	options := report.MarkdownOptions{MaxBytes: github.MaxCommentBytes - len(header), Overflow: r.whereFullReportIs()}
+	options := report.MarkdownOptions{MaxBytes: github.MaxCommentBytes - len(header), Overflow: r.fullReportHint()}
 	return header + v.markdown(options)
 }
 
-// whereFullReportIs is the sentence that ends a report which had to be cut to fit. It links to
-// the pull request's Checks tab, except in a privileged run, which GitHub may not list there.
-func (r *run) whereFullReportIs() string {
+// fullReportHint returns the sentence that tells readers where to find the whole report, for a comment or a check run
+// that had to be shortened. In a workflow that is the job summary, with a link to the pull request's Checks tab. The
+// link is left out of privileged runs, such as those of workflow_run, which GitHub may not list on that tab.
+func (r *run) fullReportHint() string {
 	if !r.Step.InWorkflow() {
 		return "For the full report, run `relbot pr --output FILE`."
 	}
@@ -36,8 +39,9 @@ func (r *run) whereFullReportIs() string {
 		server, r.Client.Repository(), r.pull.Number)
 }
 
-// markdown is the whole review, within options.MaxBytes. The config's changes, the changelog
-// check and the Kubernetes APIs each get up to a tenth of that, and the findings take the room that is left.
+// markdown renders the review of a pull request for its comment, check run or job summary, within options.MaxBytes. The
+// config changes, the changelog check and the list of Kubernetes APIs each get up to a tenth of that size, and the
+// findings get the rest.
 func (v review) markdown(options report.MarkdownOptions) string {
 	partBytes := options.MaxBytes / 10
 	apis := kubernetesSupport(v.ownChanges())
@@ -46,7 +50,7 @@ func (v review) markdown(options report.MarkdownOptions) string {
 		Notices:  v.notices(),
 		Sentence: v.versionSentence(),
 		Shown:    report.Listed("This pull request changes how it is judged", v.configChanges, partBytes),
-		Folds:    v.notesFold(partBytes) + apisFold,
+		Folds:    v.changelogCheckMarkdown(partBytes) + apisFold,
 	}
 
 	verdict := v.verdict
@@ -64,8 +68,9 @@ func (v review) markdown(options report.MarkdownOptions) string {
 	return warning + report.Comment(verdict, additions, options)
 }
 
-// notices are Markdown quotes that say what decides the run, beside the
-// findings: release notes that are required, and what accepts the breaks or could.
+// notices returns the Markdown blockquotes that go under the report's headline. They tell the author what else decides
+// whether the pull request passes: required release notes that are missing, and the label or planned release that
+// accepts the breaking changes, or could.
 func (v review) notices() string {
 	var sentences []string
 	if v.notes.missingEntry != "" {
@@ -86,14 +91,15 @@ func (v review) notices() string {
 	return quotes
 }
 
-// acceptanceSentence says what lets the pull request's breaks pass, or what the author can do about them.
-// It is empty if there is nothing to say. quote sets off a label or a version, for Markdown or for the log.
+// acceptanceSentence returns a sentence that tells the author why the pull request's breaking changes pass, or how to
+// make them pass: by the config's github.acceptLabel, or by a planned release. It is empty if there is nothing to say.
+// quote formats a label or a version: as code for Markdown, or in quotation marks for the log.
 func (v review) acceptanceSentence(quote func(string) string) string {
 	label := quote(string(v.settings.AcceptLabel))
 	switch {
 	case v.hasDefects():
 		return "Mend each defect, or waive it. No label or planned release accepts one."
-	case v.planned:
+	case v.allowedByPlannedRelease:
 		return "These changes pass, since the config plans " + quote(v.next.Name) + " as the next release."
 	case v.acceptance == accepted:
 		return "The label " + label + " accepts these changes. It lapses if they change."
@@ -106,8 +112,10 @@ func (v review) acceptanceSentence(quote func(string) string) string {
 	return ""
 }
 
-// versionSentence names, in Markdown, the least version that could ship the pull request. It is empty
-// if that is not known, and for a saved report of "schemadiff check", whose own decision names the version.
+// versionSentence returns the report's "Next version" line in Markdown, with the lowest version that could ship the
+// pull request. It adds a warning if that version is outside the base branch's line, such as 1.5.x. It is empty if the
+// version is not known, and for a saved report of "schemadiff check" (verdict.Release is set), which names the version
+// itself.
 func (v review) versionSentence() string {
 	if !v.next.Exists() || v.verdict.Release != nil {
 		return ""
@@ -119,9 +127,10 @@ func (v review) versionSentence() string {
 	return sentence + "\n"
 }
 
-// notesFold is the changelog check as Markdown. A failed check gets a collapsed section, with the faults of the notes
-// and a draft of those that are missing. One that passed gets a line, and only if there were breaks to write notes for.
-func (v review) notesFold(maxBytes int) string {
+// changelogCheckMarkdown renders the result of the changelog check for the pull request's report, within maxBytes. A
+// failed check gets a collapsed section, which lists the malformed notes and suggests text for the missing ones. A
+// passed check gets one line, and only if the pull request has breaking changes. It is empty if no check was made.
+func (v review) changelogCheckMarkdown(maxBytes int) string {
 	result := v.notes.result
 	if result == nil {
 		return ""

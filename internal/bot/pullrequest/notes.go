@@ -37,8 +37,9 @@ func requiresNotesCheck(settings config.GitHub) bool {
 	return settings.RequireNotes || settings.RequireEntry
 }
 
-// checkNotes checks that the pull request's release notes tell of its changes.
-// Unless the config requires notes, a check that cannot be made costs only a warning.
+// checkNotes checks that the pull request's release notes mention its breaking changes. It checks nothing if the pull
+// request's commits were not found. If the check cannot be made, that is an error when the config requires notes, and
+// otherwise only a warning in the result.
 func (r *run) checkNotes(ctx context.Context, changes []finding.Finding, pull github.Pull) (notesCheck, error) {
 	if !r.sides.known() {
 		return notesCheck{}, nil
@@ -53,12 +54,13 @@ func (r *run) checkNotes(ctx context.Context, changes []finding.Finding, pull gi
 // matchNotes reads the pull request's release notes and matches them with its changes. It drafts the notes
 // that are missing, and asks for one if github.requireEntry is set and the pull request has none at all.
 func (r *run) matchNotes(ctx context.Context, changes []finding.Finding, pull github.Pull) (notesCheck, error) {
+	// changie's templates get no access to the environment, since they may come from a fork.
 	changie, err := changelog.ReadChangie(ctx, r.sides.after, nil)
 	if err != nil {
 		return notesCheck{}, err
 	}
 	cfg := r.cfg
-	changelog.JoinChangie(&cfg, changie)
+	changelog.JoinChangie(&cfg, changie) // Both configs have to agree on the project and the changelog's path.
 	reader := changelog.NewReader(ctx, cfg, r.sides.after, changie)
 	written, err := r.readNotes(ctx, reader, cfg.Changelog.Path(), pull)
 	if err != nil {
@@ -78,7 +80,8 @@ func (r *run) matchNotes(ctx context.Context, changes []finding.Finding, pull gi
 	return check, nil
 }
 
-// howToAddNote tells an author, in Markdown, how this repository takes release notes.
+// howToAddNote returns the Markdown message for a pull request that has no release note, although the config requires
+// one. It lists the ways of adding a note that this repository accepts. number is the pull request's.
 func howToAddNote(reader note.Reader, number int) string {
 	way := "add an entry to the changelog"
 	if reader.KeepsChangie() || keepsFragments(reader) {
@@ -94,8 +97,9 @@ func howToAddNote(reader note.Reader, number int) string {
 		". If users need none, add the label `skip-changelog`."
 }
 
-// readNotes gathers all in a pull request that can hold a release note: its title and description, the fragments
-// that it adds or edits, and the entries that it adds to the changelog. It also lists the files that it touches.
+// readNotes collects every part of a pull request that can hold a release note, for the changelog check: its title and
+// description, the fragments that it adds or edits, and the entries that it adds to the changelog. It also lists the
+// files that the pull request touches, which decide whether it needs a note.
 func (r *run) readNotes(
 	ctx context.Context, reader note.Reader, changelogPath string, pull github.Pull,
 ) (changelog.Pull, error) {
@@ -136,7 +140,8 @@ func (r *run) readNotes(
 	return written, nil
 }
 
-// entriesAddedByHand lists the entries that the pull request's version of the changelog has, and the base's lacks.
+// entriesAddedByHand returns the entries that the pull request adds directly to the changelog, which count as its
+// release notes. edited is the content of the changelog with the pull request applied.
 func (r *run) entriesAddedByHand(ctx context.Context, changelogPath string, edited []byte) ([]note.Note, error) {
 	original, err := r.sides.before.ReadFile(ctx, changelogPath)
 	if err != nil {

@@ -26,13 +26,14 @@ const (
 	checksPermission       = "checks: write"
 )
 
-// publish brings the comment, the labels and the check run on GitHub in line with the review,
-// and gives the comment's address if there is one. What GitHub refuses costs only a warning.
+// publish writes the review to GitHub as a comment, labels and a check run, and returns the comment's URL if there is
+// one. A failed request only logs a warning, so that a read-only token does not fail the run. A dry run writes nothing.
 func (r *run) publish(ctx context.Context, v review, current state) (commentURL string) {
 	if r.DryRun {
 		return ""
 	}
 	// A merge queue's run is about the queue's own commit, so it makes only a check run.
+	// So does a run that could not read the pull request from GitHub, which leaves current.comment nil.
 	if current.comment != nil && r.event.Name != actions.MergeGroup {
 		commentURL = r.putCommentAndLabels(ctx, v, current)
 	}
@@ -40,8 +41,10 @@ func (r *run) publish(ctx context.Context, v review, current state) (commentURL 
 	return commentURL
 }
 
-// putCommentAndLabels takes off an accepting label that has lapsed, and then writes the comment and the other labels.
-// It leaves all of that to a newer run if the pull request has changed in the meantime.
+// putCommentAndLabels writes relbot's comment and labels on the pull request, and returns the comment's URL. It first
+// removes the config's github.acceptLabel if that has lapsed, which means that a maintainer added it for other breaking
+// changes than the present ones. If the pull request has a new head or base by now, it writes nothing, since a newer
+// run will.
 func (r *run) putCommentAndLabels(ctx context.Context, v review, current state) (commentURL string) {
 	if current.superseded {
 		r.Step.Say("The pull request has changed since this run began, so its comment and labels are left to the newer run.")
@@ -52,7 +55,7 @@ func (r *run) putCommentAndLabels(ctx context.Context, v review, current state) 
 	if v.acceptance == lapsed {
 		removed := r.removeLabel(ctx, string(v.settings.AcceptLabel))
 		if !removed {
-			// With the label still there, a record of these breaks would accept them on the next run.
+			// The next run accepts the changes if the label is there and the comment has their hash, so do not store that.
 			digest = digestOfNoKnownBreaks
 		}
 	}
@@ -71,14 +74,16 @@ func (v review) wantsComment(comment *stickyComment) bool {
 	case config.CommentNever:
 		return false
 	case config.CommentOnChanges:
-		return len(comment.ours) > 0 || !v.isQuiet()
+		return len(comment.botComments) > 0 || !v.hasNothingToReport()
 	default:
 		return true
 	}
 }
 
-// putComment posts or updates the comment, logs what that took, and gives its address. That is empty if it failed.
+// putComment posts or updates relbot's one comment on the pull request, logs what it did, and returns the comment's
+// URL. If that fails, it logs a warning and returns "".
 func (r *run) putComment(ctx context.Context, comment *stickyComment, body string) (url string) {
+	// If two runs post at once, the one for the pull request's current head wins.
 	isLatestRun := func() (bool, error) {
 		now, err := r.Client.Pull(ctx, r.pull.Number)
 		return !r.isSupersededBy(now), err
@@ -88,14 +93,14 @@ func (r *run) putComment(ctx context.Context, comment *stickyComment, body strin
 		r.warnOfFailure("The comment was not brought up to date", pullRequestsPermission, err)
 		return ""
 	}
-	r.Step.Say(outcome + ": " + comment.first().URL)
-	return comment.first().URL
+	r.Step.Say(outcome + ": " + comment.oldest().URL)
+	return comment.oldest().URL
 }
 
 // putLabels adds those of the config's labels that the verdict calls for, and removes
 // those that it does not. present are the labels that the pull request has now. It leaves any others alone.
 func (r *run) putLabels(ctx context.Context, v review, present []string) {
-	// What was not compared, or was compared by a fork, cannot vouch for a label or for its absence.
+	// A report that a fork's own workflow wrote, or that skipped a schema, is too unreliable to add or remove a label by.
 	if v.unverified || v.verdict.Incomplete {
 		return
 	}
@@ -115,8 +120,9 @@ func (r *run) putLabels(ctx context.Context, v review, present []string) {
 	}
 }
 
-// wantedLabels says of each configured label whether a verdict calls for it.
-// A label that the config gives for several cases is wanted if any of them applies.
+// wantedLabels maps each label under the config's github.labels to whether a pull request with this verdict should have
+// it. False means that it should be removed. A label that is configured for several cases, such as both "breaking" and
+// "major", is wanted if any of them applies.
 func wantedLabels(labels config.Labels, verdict policy.Verdict) map[string]bool {
 	wanted := map[string]bool{}
 	want := func(label config.Label, applies bool) {
@@ -146,20 +152,21 @@ func (r *run) putCheckRun(ctx context.Context, v review) {
 	if !v.settings.CheckRun {
 		return
 	}
-	// Not even a neutral check run is made, since that satisfies a required check.
+	// A report that a fork's own workflow wrote may be forged, so it must not satisfy a required check.
+	// Even a neutral check run would do that, so none is made.
 	if v.unverified && v.passed() {
 		r.Step.Say("A fork's own report cannot pass a check, so no check run is made.")
 		return
 	}
 
-	summary := report.MarkdownOptions{MaxBytes: github.MaxCheckSummaryBytes, Overflow: r.whereFullReportIs()}
+	summary := report.MarkdownOptions{MaxBytes: github.MaxCheckSummaryBytes, Overflow: r.fullReportHint()}
 	check := github.CheckRun{
 		Name:        checkRunName(r.reportID),
 		HeadSHA:     r.pull.HeadSHA,
 		Passed:      v.passed(),
 		Title:       report.Headline(v.verdict),
 		Summary:     v.markdown(summary),
-		Annotations: checkAnnotations(r.anchored(ctx, v.verdict).Findings),
+		Annotations: checkAnnotations(r.withAnnotationLines(ctx, v.verdict).Findings),
 	}
 	// The ID stands for the content, so that a repeated run makes no second check run.
 	check.ExternalID = sha256Hex(fmt.Sprint(check))
@@ -168,7 +175,8 @@ func (r *run) putCheckRun(ctx context.Context, v review) {
 	}
 }
 
-// checkRunName is "schemarelease", followed by the report's ID in brackets unless that is the default one.
+// checkRunName returns the name under which GitHub shows the check run: "schemarelease" or, for one of several reports
+// on a pull request, a name such as "schemarelease (sdk)".
 func checkRunName(reportID string) string {
 	if reportID == DefaultID {
 		return "schemarelease"
@@ -199,8 +207,9 @@ func checkAnnotations(findings []finding.Finding) []github.Annotation {
 	return annotations
 }
 
-// warnOfFailure warns of a request to GitHub that failed. what says what
-// did not happen, and permission is the one to name if GitHub refused the token.
+// warnOfFailure logs a warning for a GitHub request that failed. what says what did not happen, such as "The labels
+// were not added". If GitHub refused the token, the warning also names permission, such as "checks: write", as the one
+// that the workflow has to grant.
 func (r *run) warnOfFailure(what, permission string, err error) {
 	// GitHub's own answer is enough. The request's address, which the whole error has, would only bury it.
 	var answer *github.Error

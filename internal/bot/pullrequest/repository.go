@@ -14,8 +14,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// readRepository gets what a review needs from the repository: its files without and with
-// the pull request, and the config. How much of that it can do without depends on where the findings come from.
+// readRepository loads what the review of a pull request needs from the repository, and returns it as a run: the
+// config, and the files before and after the pull request. Those files are required if the repository's own schemas are
+// compared. They are optional if the findings come from --old and --new, or from --report.
 func (j job) readRepository(ctx context.Context) (*run, error) {
 	if j.comparesRepository() {
 		return j.readForComparing(ctx)
@@ -23,8 +24,8 @@ func (j job) readRepository(ctx context.Context) (*run, error) {
 	return j.readForGivenFindings(ctx)
 }
 
-// readForComparing prepares a run that compares the repository's own
-// schemas. That needs both sides, and the config of exactly one project.
+// readForComparing sets up a run that compares the repository's own schemas. It finds the files before and after the
+// pull request, loads the config, and narrows that to one project. It fails if any of those steps does.
 func (j job) readForComparing(ctx context.Context) (*run, error) {
 	found, err := j.findSides(ctx)
 	if err != nil {
@@ -41,8 +42,9 @@ func (j job) readForComparing(ctx context.Context) (*run, error) {
 	return &run{job: j, sides: found, cfg: cfg, reportID: j.reportIDFor(cfg)}, nil
 }
 
-// readForGivenFindings prepares a run whose findings come from --old and
-// --new, or from --report. That needs no project, and can usually do without the sides.
+// readForGivenFindings sets up a run whose findings come from --old and --new, or from --report, and not from the
+// repository's own schemas. It loads the config, and narrows it to a project only if --project is given. It also tries
+// to find the files before and after the pull request, which the changelog check needs.
 func (j job) readForGivenFindings(ctx context.Context) (*run, error) {
 	cfg, err := j.readConfig(ctx, sides{})
 	if err != nil {
@@ -61,9 +63,10 @@ func (j job) readForGivenFindings(ctx context.Context) (*run, error) {
 	return &run{job: j, sides: found, cfg: cfg, reportID: j.reportIDFor(cfg)}, nil
 }
 
-// findOptionalSides finds the sides for a run that compares something else, and wants them only for the changelog
-// check and the list of config changes. Unless the config requires notes, a failure costs only
-// a warning, and an ordinary job without a clone does not try.
+// findOptionalSides finds the repository's files before and after the pull request, for a run whose findings come from
+// elsewhere. Such a run needs them only to check the release notes and to list config changes. So unless the config
+// requires notes, a failure is only a warning, and a job that has no clone does not try. A privileged job (one that may
+// hold secrets) does try, since it reads the repository through GitHub anyway.
 func (j job) findOptionalSides(ctx context.Context, settings config.GitHub) (sides, error) {
 	required := requiresNotesCheck(settings)
 	worthTrying := required || j.clone.Head != "" || j.privileged
@@ -89,8 +92,8 @@ func (j job) reportIDFor(cfg config.Config) string {
 	return cmp.Or(j.ID, projectName, DefaultID)
 }
 
-// readConfig gives the config that the pull request is judged by, with --comment in place of its github.comment.
-// found may be the zero value.
+// readConfig returns the config that the pull request is judged by, with --comment overriding github.comment. found
+// holds the files before and after the pull request, and is the zero value if the run has not looked for them.
 func (j job) readConfig(ctx context.Context, found sides) (config.Config, error) {
 	cfg, err := j.loadConfig(ctx, found)
 	if err != nil {
@@ -103,20 +106,23 @@ func (j job) readConfig(ctx context.Context, found sides) (config.Config, error)
 	return cfg, nil
 }
 
-// loadConfig loads the base branch's config if the pull request's head is not trusted, and otherwise the head's own.
-// That comes from disk if --config names it, if the head is checked out, or if the sides are not known.
+// loadConfig loads the config that the pull request is judged by. An untrusted pull request gets the base branch's, so
+// that it cannot relax its own checks. Any other gets its own version. That is read from disk if --config names it, if
+// the pull request is checked out, or if its commits were not found, and otherwise from its commit.
 func (j job) loadConfig(ctx context.Context, found sides) (config.Config, error) {
 	if j.distrustsHead() {
 		return j.configOfBase(ctx)
 	}
-	if j.Config != "" || !found.known() || found.current.Commit == "" {
+	isCheckedOut := found.known() && found.afterWithDiskEdits.Commit == "" // The working tree has no commit.
+	if j.Config != "" || !found.known() || isCheckedOut {
 		return config.LoadFromDisk(ctx, j.Sources.Dir, j.Config)
 	}
 	return j.configIn(ctx, found.after)
 }
 
-// configOfBase loads the config at the tip of the base branch. The merge base will
-// not do, since the pull request's author could choose an old one for its laxer config.
+// configOfBase loads the config from the tip of the base branch, for judging an untrusted pull request. It does not use
+// the merge base, since the author could branch off an old commit that has a laxer config. If the base is not known, it
+// uses the commit that the workflow runs on.
 func (j job) configOfBase(ctx context.Context) (config.Config, error) {
 	base, err := j.clone.Tree(ctx, cmp.Or(j.pull.BaseSHA, j.event.SHA))
 	if err != nil {

@@ -18,7 +18,9 @@ type review struct {
 	unverified bool
 }
 
-// newReview puts the results of a run's steps together.
+// newReview gathers all that is reported about a pull request: the verdict, the pull request's edits to the config, the
+// result of the changelog check, and whether a label accepts the breaking changes. current is the pull request as
+// GitHub has it now.
 func (r *run) newReview(judged judgement, edits configEdits, notes notesCheck, current state) review {
 	if notes.warning != "" {
 		judged.verdict.Warnings = append(judged.verdict.Warnings, notes.warning)
@@ -34,8 +36,9 @@ func (r *run) newReview(judged judgement, edits configEdits, notes notesCheck, c
 	}
 }
 
-// passed reports whether the pull request passes the run. It fails for findings that reach --fail-on and that nothing
-// accepts, for a schema that was not compared, for a closed gate in a saved report, and for notes that it must have.
+// passed reports whether the pull request passes, which decides the exit status and the check run. It fails if it has
+// findings as severe as --fail-on that no label or planned release accepts, if a schema could not be compared, if a
+// saved report of "schemadiff check" says that the gate refused, or if it lacks release notes that the config requires.
 func (v review) passed() bool {
 	verdict := v.verdict
 	if v.acceptsFindings() {
@@ -46,18 +49,19 @@ func (v review) passed() bool {
 	return !verdict.Fails(v.failOn) && !gateClosed && !lacksNotes
 }
 
-// acceptsFindings reports whether the accepting label or a planned release lets the findings pass.
-// Both are for breaks that are meant, which a defect never is.
+// acceptsFindings reports whether the pull request's findings pass despite their severity, because a maintainer has
+// added the config's github.acceptLabel or a planned release allows them. Both are for intended breaking changes, so
+// neither applies while there is a defect.
 func (v review) acceptsFindings() bool {
-	return (v.acceptance == accepted || v.planned) && !v.hasDefects()
+	return (v.acceptance == accepted || v.allowedByPlannedRelease) && !v.hasDefects()
 }
 
 // lacksRequiredNotes reports whether the changelog check has failed, in a repository that sets github.requireNotes.
 func (v review) lacksRequiredNotes() bool { return v.settings.RequireNotes && v.notes.failed() }
 
-// isQuiet reports whether there is nothing to tell: the run passes,
-// without a finding, a warning, a change to the config or a fault in the notes.
-func (v review) isQuiet() bool {
+// hasNothingToReport reports whether the pull request passes without any finding, warning, config change or problem in
+// its release notes. With "comment: changes" in the config, such a pull request gets no comment.
+func (v review) hasNothingToReport() bool {
 	hasContent := len(v.verdict.Findings) > 0 || len(v.verdict.Warnings) > 0 || len(v.configChanges) > 0
 	return v.passed() && !hasContent && !v.notes.failed()
 }

@@ -75,17 +75,18 @@ type run struct {
 	reportID string
 }
 
-// Run reviews the pull request and reports on it. Once there is a verdict, nothing
-// that GitHub refuses or fails to do changes it.
+// Run is the whole of "relbot pr". It finds the pull request, judges its schema changes, checks its release notes, and
+// reports the result on GitHub and in the workflow's step. It returns whether the pull request passes. A failure to
+// write to GitHub is only a warning, and does not change that result.
 func Run(ctx context.Context, options Options) (passed bool, err error) {
 	clone := openClone(ctx, options)
 	target, err := findTarget(ctx, options, clone)
 	if err != nil {
 		return false, err
 	}
-	if target.movedOn {
+	if target.hasNoOpenPull {
 		options.Step.Say("No open pull request has this head any more, so nothing is posted.")
-		// Findings that were given can still be judged, for the exit status and the job summary.
+		// Findings from --report, or --old and --new, can still be judged for the exit status and the job summary.
 		if options.comparesRepository() {
 			return true, nil
 		}
@@ -98,8 +99,9 @@ func Run(ctx context.Context, options Options) (passed bool, err error) {
 	return r.reviewAndReport(ctx)
 }
 
-// openClone opens the working directory's clone, which a job need not have.
-// It warns if there is one that git refuses to read, since GitHub is then asked for everything.
+// openClone opens the git clone in the working directory. A job need not have one: clone.Head is then empty, and files
+// are fetched from GitHub instead. It warns if there is a clone that git refuses to read because another user owns it,
+// since the user would not expect that fallback.
 func openClone(ctx context.Context, options Options) *tree.Clone {
 	clone := tree.OpenClone(ctx, options.Sources.Dir, options.Client)
 	if clone.Head != "" {

@@ -19,9 +19,10 @@ const (
 	incompleteReport = "The run that made this report could not compare every schema."
 )
 
-// judgeSavedReport takes the findings from the JSON report that --report names. An ordinary run posts the report's
-// verdict as it is. A privileged run cannot trust that, since the pull request's own config
-// may have made it. It keeps only the findings, and judges them by the base branch's config.
+// judgeSavedReport takes the pull request's findings from the JSON report that --report names. An ordinary run keeps
+// the report's verdict. A privileged run, which may hold secrets and post for a fork, cannot trust that verdict, since
+// the pull request's own config may have produced it. It drops the report's waivers, and judges the findings again by
+// the base branch's config.
 func (r *run) judgeSavedReport(ctx context.Context, addedWaivers []config.Waiver) (judgement, error) {
 	saved, err := r.readSavedReport(ctx)
 	if err != nil {
@@ -29,14 +30,14 @@ func (r *run) judgeSavedReport(ctx context.Context, addedWaivers []config.Waiver
 	}
 	result := finding.Result{Findings: saved.Findings, Gaps: saved.Gaps, Unseen: saved.Unseen}
 	if !r.privileged {
-		return r.keepVerdict(ctx, saved, result), nil
+		return r.judgementFromVerdict(ctx, saved, result), nil
 	}
 
 	clearWaivers(result.Findings)
-	if saved.Impact != nil {
+	if saved.Impact != nil { // The report is from "schemadiff impact", and lists hits.
 		options := policy.Options{Now: r.Now, FailOn: r.FailOn}
 		verdict := policy.JudgeHits(r.cfg, impactTitle, result, *saved.Impact, saved.Incomplete, options)
-		return r.keepVerdict(ctx, verdict, result), nil
+		return r.judgementFromVerdict(ctx, verdict, result), nil
 	}
 
 	comparison := plan.Comparison{Result: result}
@@ -68,24 +69,26 @@ func (r *run) readSavedReport(ctx context.Context) (policy.Verdict, error) {
 	return saved, nil
 }
 
-// clearWaivers marks all the findings as not waived.
+// clearWaivers marks all the findings as not waived. It is for a saved report, whose waivers may come from an untrusted
+// pull request's own config.
 func clearWaivers(findings []finding.Finding) {
 	for i := range findings {
 		findings[i].Waiver = nil
 	}
 }
 
-// keepVerdict makes a judgement of a verdict that was reached already, and only works out
-// the version that its result leads to. The config's severities and waivers are not applied a second time.
-func (r *run) keepVerdict(ctx context.Context, verdict policy.Verdict, result finding.Result) judgement {
-	numberingOnly := r.cfg
-	numberingOnly.Rules = nil
-	numberingOnly.Alpha = ""
-	numberingOnly.Status = ""
-	numberingOnly.Waivers = nil
-	p := r.planRelease(ctx, plan.Comparison{Result: result}, numberingOnly, nil)
+// judgementFromVerdict adds the baseline and the next version to a verdict that is already final, such as that of a
+// saved report. result holds the same findings. The version is planned with a config that has no severities or waivers,
+// so that those are not applied a second time.
+func (r *run) judgementFromVerdict(ctx context.Context, verdict policy.Verdict, result finding.Result) judgement {
+	withoutPolicy := r.cfg
+	withoutPolicy.Rules = nil
+	withoutPolicy.Alpha = ""
+	withoutPolicy.Status = ""
+	withoutPolicy.Waivers = nil
+	p := r.planRelease(ctx, plan.Comparison{Result: result}, withoutPolicy, nil)
 
-	// The verdict's own run may not have known the previous release. Before 1.0, a break needs only a minor.
+	// Before 1.0, a breaking change needs only a minor bump. The run that made the verdict may not have known the baseline.
 	verdict.Bump = verdict.Bump.From(p.Previous.Version)
 	return r.newJudgement(verdict, p)
 }

@@ -13,14 +13,16 @@ import (
 // sides are the repository without and with the pull request.
 type sides struct {
 	before, after *tree.Tree
-	// current is after with what earlier steps have changed on disk, where that commit is checked out and trusted.
-	current *tree.Tree
+	// afterWithDiskEdits is the working tree, which has what earlier workflow steps generated, if the commit of after is
+	// checked out and trusted. Otherwise it is the same as after.
+	afterWithDiskEdits *tree.Tree
 }
 
 // known reports whether the repository's files without and with the pull request were found.
 func (s sides) known() bool { return s.before != nil }
 
-// findSides gets the repository's files without and with the pull request, from the clone or else from GitHub.
+// findSides gets the repository's files before and after the pull request, from the clone or else from GitHub. If the
+// pull request is checked out and trusted, it also reads the working tree, so that generated schemas are compared too.
 func (j job) findSides(ctx context.Context) (sides, error) {
 	beforeCommit, afterCommit, err := j.commitsToCompare(ctx)
 	if err != nil {
@@ -35,16 +37,17 @@ func (j job) findSides(ctx context.Context) (sides, error) {
 		return sides{}, err
 	}
 
-	found := sides{before: before, after: after, current: after}
+	found := sides{before: before, after: after, afterWithDiskEdits: after}
 	// An earlier step of the workflow may have generated a schema on disk.
 	if afterCommit == j.clone.Head && j.Head == "" && !j.distrustsHead() {
-		found.current, err = tree.Working(ctx, j.clone.Repo)
+		found.afterWithDiskEdits, err = tree.Working(ctx, j.clone.Repo)
 	}
 	return found, err
 }
 
-// commitsToCompare picks two commits that differ by the pull request alone. The base branch's tip
-// will not do against the head: all that the branch has gained since would seem to be removed.
+// commitsToCompare picks two commits that differ only by the pull request's changes. Comparing the head with the tip of
+// the base branch would be wrong, since everything that the base has gained meanwhile would look removed. So it uses a
+// merge queue's commits, or GitHub's test merge and its first parent, or else the merge base and the head.
 func (j job) commitsToCompare(ctx context.Context) (before, after string, err error) {
 	base, head := j.pull.BaseSHA, j.pull.HeadSHA
 	if base == "" || head == "" {
@@ -62,9 +65,10 @@ func (j job) commitsToCompare(ctx context.Context) (before, after string, err er
 	return mergeBase, head, err
 }
 
-// baseOfTestMerge gives the first parent of the test merge, which GitHub makes of the pull request and its
-// base branch for a pull_request event. It reports false if that merge is not to be compared: the job
-// has checked out the head itself or names another base, or the merge is gone or is of another head.
+// baseOfTestMerge returns the first parent of the test merge, the commit in which GitHub merges the pull request into
+// its base branch for a pull_request event. The two differ by exactly the pull request's changes. ok is false if the
+// test merge should not be used: the job has checked out the head itself, --base names another base, or the merge is
+// unavailable or is of another head.
 func (j job) baseOfTestMerge(ctx context.Context) (commit string, ok bool) {
 	hasTestMerge := j.event.Name == actions.PullRequest && j.event.SHA != ""
 	if !hasTestMerge || j.Base != "" || j.clone.Head == j.pull.HeadSHA {
@@ -85,14 +89,15 @@ func (j job) parents(ctx context.Context, commit string) ([]string, error) {
 	return j.Client.Parents(ctx, commit)
 }
 
-// history answers questions about commits and tags: from the clone,
-// if that has all that leads to the given commits, and otherwise from GitHub.
+// history returns an object that answers questions about ancestry and tags. It uses the clone if that has the full
+// history of the given commits, and otherwise GitHub, since a workflow's clone is usually shallow.
 func (j job) history(ctx context.Context, commits ...string) versioning.History {
 	return versioning.HistoryOf(ctx, j.clone.Repo, j.Client, commits...)
 }
 
-// mergeBase is the commit at which the pull request's head left its base branch. If the history cannot tell,
-// it takes the one that GitHub has on record for the pull request, provided that this is still about the same commits.
+// mergeBase returns the commit at which the pull request's head branched off its base branch. If neither the clone nor
+// the server's comparison can tell, it falls back to the merge base that Gitea records on the pull request. That is
+// valid only if --base was not given, and the pull request still has the head and base under review.
 func (j job) mergeBase(ctx context.Context) (string, error) {
 	base, head := j.pull.BaseSHA, j.pull.HeadSHA
 	commit, err := j.history(ctx, base, head).MergeBase(ctx, base, head)

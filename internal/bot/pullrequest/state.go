@@ -17,9 +17,10 @@ type state struct {
 	superseded bool
 }
 
-// readState asks GitHub for the pull request and our comment on it. It is called after the comparison, which can take
-// minutes, so that little can change before the writes. If GitHub cannot be asked, or does not
-// answer, the run goes on with the pull request as it was at the start, and without a comment.
+// readState fetches the pull request's current labels, description and head from GitHub, and relbot's comment on it. It
+// is called after the comparison, which can take minutes, so that the writes which follow act on fresh data. Without a
+// token or a pull request number, or if GitHub fails, it returns the pull request as it was at the start of the run,
+// with a nil comment.
 func (r *run) readState(ctx context.Context) state {
 	if r.pull.Number == 0 || r.Client == nil || !r.Client.HasToken() {
 		return state{pull: r.pull}
@@ -32,7 +33,8 @@ func (r *run) readState(ctx context.Context) state {
 	return current
 }
 
-// fetchState gets our comment from GitHub, unless the config turns comments off, and then the pull request itself.
+// fetchState fetches relbot's existing comment from GitHub, unless the config turns comments off, and then the pull
+// request. It also notes whether the pull request has a new head or base, in which case a newer run will report on it.
 func (r *run) fetchState(ctx context.Context) (state, error) {
 	comment := &stickyComment{client: r.Client, number: r.pull.Number, marker: commentMarker(r.reportID)}
 	if r.cfg.GitHub.Comment != config.CommentNever {

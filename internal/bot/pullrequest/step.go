@@ -29,10 +29,10 @@ func (r *run) finishStep(ctx context.Context, v review, commentURL string) error
 	return errors.Join(logErr, saveErr, summaryErr, outputsErr)
 }
 
-// stepOutputs are the values that later steps of the workflow can read.
+// stepOutputs returns the GitHub Actions outputs of "relbot pr", which later steps of the workflow can read.
 func (v review) stepOutputs(reportPath, commentURL string) []actions.Output {
 	nextVersion := v.next.Name
-	// A saved report of "schemadiff check" names its own.
+	// A saved report of "schemadiff check" has the gate's decision, which names the next version itself.
 	if v.verdict.Release != nil {
 		nextVersion = v.verdict.Release.NextVersion
 	}
@@ -50,9 +50,11 @@ func (v review) stepOutputs(reportPath, commentURL string) []actions.Output {
 	}
 }
 
-// anchored is a verdict with its findings moved to lines of the pull request's files, where GitHub can show annotations.
-// It looks for the lines on disk if the pull request's files are not known, or a trusted run was given --old and --new.
-func (r *run) anchored(ctx context.Context, verdict policy.Verdict) policy.Verdict {
+// withAnnotationLines returns the verdict with each finding pointing at a line in the pull request's version of the
+// files, which is where GitHub can show an annotation. The lines are looked up on disk if the pull request's commits
+// were not found, or if a trusted run compares --old and --new. An untrusted pull request's symbolic links are not
+// followed.
+func (r *run) withAnnotationLines(ctx context.Context, verdict policy.Verdict) policy.Verdict {
 	anchors := report.Anchors{
 		Dir:      r.Sources.Dir,
 		FromRoot: r.comparesRepository(),
@@ -62,14 +64,15 @@ func (r *run) anchored(ctx context.Context, verdict policy.Verdict) policy.Verdi
 	}
 	switch {
 	case r.sides.known() && r.distrustsHead():
-		anchors.Files = r.sides.current.Distrusted()
+		anchors.Files = r.sides.afterWithDiskEdits.Distrusted()
 	case r.sides.known() && r.Old == "":
-		anchors.Files = r.sides.current
+		anchors.Files = r.sides.afterWithDiskEdits
 	}
 	return anchors.Apply(ctx, verdict)
 }
 
-// logReview prints the findings, and then logs what else decides the run: the accepting label and the release notes.
+// logReview prints the findings, and then logs the other things that decide whether the pull request passes: a label or
+// a planned release that accepts its breaking changes, and missing release notes.
 func (r *run) logReview(ctx context.Context, v review) error {
 	if err := r.printFindings(ctx, v); err != nil {
 		return err
@@ -96,7 +99,7 @@ func (r *run) printFindings(ctx context.Context, v review) error {
 		out.WriteString(text.Lines(r.commentBody(v, digest)))
 	}
 	if r.Step.InWorkflow() {
-		out.WriteString(report.Annotations(r.anchored(ctx, v.verdict)))
+		out.WriteString(report.Annotations(r.withAnnotationLines(ctx, v.verdict)))
 	} else if !r.DryRun {
 		if err := report.Write(&out, report.FormatText, v.verdict, report.Options{}); err != nil {
 			return err

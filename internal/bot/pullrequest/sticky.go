@@ -16,16 +16,17 @@ type stickyComment struct {
 	marker string
 	// login owns the token. It is asked for only once a comment has the marker.
 	login string
-	// ours are the comments with the marker and that author, oldest first.
-	ours []github.Comment
+	// botComments are the comments with the marker and that author, oldest first.
+	botComments []github.Comment
 }
 
 // commentMarker is the hidden first line by which a run recognises the comment for its report.
 func commentMarker(reportID string) string { return "<!-- schemarelease:" + reportID + " -->" }
 
-// find asks GitHub for our comments on the pull request. Anyone can paste the marker, so the author has to match too.
+// find fetches relbot's comments on the pull request into s.botComments. Those begin with the hidden marker, and were
+// written by the token's own account. The author has to match because anyone can paste the marker.
 func (s *stickyComment) find(ctx context.Context) error {
-	s.ours = nil
+	s.botComments = nil
 	marked, err := s.client.Comments(ctx, s.number, s.marker)
 	if err != nil {
 		return err
@@ -36,22 +37,24 @@ func (s *stickyComment) find(ctx context.Context) error {
 			return err
 		}
 	}
-	s.ours = lists.Filter(marked, func(comment github.Comment) bool { return strings.EqualFold(comment.Author, s.login) })
+	s.botComments = lists.Filter(marked, func(comment github.Comment) bool { return strings.EqualFold(comment.Author, s.login) })
 	return nil
 }
 
-// first is the oldest of our comments, which is the one that is kept. It is the zero Comment if there is none.
-func (s *stickyComment) first() github.Comment {
-	if len(s.ours) == 0 {
+// oldest returns the oldest of relbot's comments on the pull request, or the zero Comment if there is none. If
+// concurrent runs have posted duplicates, this is the one that is kept.
+func (s *stickyComment) oldest() github.Comment {
+	if len(s.botComments) == 0 {
 		return github.Comment{}
 	}
-	return s.ours[0]
+	return s.botComments[0]
 }
 
-// put leaves the pull request with one comment of ours, which holds body, and says for the log what that took.
-// isLatestRun reports whether this run's head is still the pull request's. It decides if two runs post at once.
+// put makes sure that the pull request has exactly one comment from relbot, with the text body. It edits the existing
+// comment or posts a new one, and returns a sentence for the log that says which. If another run posts at the same
+// moment, it calls isLatestRun to learn whether this run is the one for the current head, whose text should win.
 func (s *stickyComment) put(ctx context.Context, body string, isLatestRun func() (bool, error)) (string, error) {
-	if len(s.ours) > 0 {
+	if len(s.botComments) > 0 {
 		outcome, err := s.update(ctx, body)
 		// A 404 means that someone has just deleted the comment.
 		if !github.IsNotFound(err) {
@@ -66,16 +69,17 @@ func (s *stickyComment) put(ctx context.Context, body string, isLatestRun func()
 	if s.collidesWithAnotherRun(ctx, body) {
 		return s.resolveCollision(ctx, created, body, isLatestRun)
 	}
-	s.ours = []github.Comment{created}
+	s.botComments = []github.Comment{created}
 	return "Posted the comment", nil
 }
 
-// create posts a new comment, and learns our login from it. A request can fail after
-// it has taken effect, so the client looks for the comment before it tries again.
+// create posts a new comment, and remembers its author as the token's login, which saves asking for that later. A
+// failed request may have been stored all the same, so the client is given a way to look for the comment before it
+// retries.
 func (s *stickyComment) create(ctx context.Context, body string) (github.Comment, error) {
 	findPosted := func() (github.Comment, bool, error) {
 		err := s.find(ctx)
-		return s.first(), len(s.ours) > 0, err
+		return s.oldest(), len(s.botComments) > 0, err
 	}
 	created, err := s.client.CreateComment(ctx, s.number, body, findPosted)
 	if err != nil {
@@ -85,18 +89,19 @@ func (s *stickyComment) create(ctx context.Context, body string) (github.Comment
 	return created, nil
 }
 
-// collidesWithAnotherRun reads the comments again after we have posted body, and reports whether another run has posted
-// too, because it found no comment at the same moment. If they cannot be read, it reports false: the next run tidies up.
+// collidesWithAnotherRun reads relbot's comments again just after this run has posted body, and reports whether a
+// concurrent run has posted one too: there are several, or the only one has another text. If they cannot be read, it
+// reports false, and leaves any duplicate for the next run to delete.
 func (s *stickyComment) collidesWithAnotherRun(ctx context.Context, body string) bool {
-	if err := s.find(ctx); err != nil || len(s.ours) == 0 {
+	if err := s.find(ctx); err != nil || len(s.botComments) == 0 {
 		return false
 	}
-	return len(s.ours) > 1 || !github.SameText(s.first().Body, body)
+	return len(s.botComments) > 1 || !github.SameText(s.oldest().Body, body)
 }
 
-// resolveCollision gets back to one comment after two runs have posted at once. The run for the latest head writes
-// its body into the oldest comment and deletes the rest. Any other run takes back the one that it created,
-// unless that is the oldest, which the latest run will write into.
+// resolveCollision reduces relbot's comments to one after two runs have posted at once, and returns a sentence for the
+// log. The run for the pull request's current head writes its body into the oldest comment, and deletes the rest. An
+// outdated run deletes the comment that it created, unless that is the oldest, which the other run will overwrite.
 func (s *stickyComment) resolveCollision(
 	ctx context.Context, created github.Comment, body string, isLatestRun func() (bool, error),
 ) (outcome string, err error) {
@@ -108,7 +113,7 @@ func (s *stickyComment) resolveCollision(
 		return s.update(ctx, body)
 	}
 
-	if created.ID != s.first().ID {
+	if created.ID != s.oldest().ID {
 		if err := s.client.DeleteComment(ctx, created.ID); err != nil {
 			return "", err
 		}
@@ -116,18 +121,18 @@ func (s *stickyComment) resolveCollision(
 	return "A newer run has posted the comment", nil
 }
 
-// update writes body into the oldest of our comments, unless
-// that has it already, and deletes the others. It says for the log what it did.
+// update writes body into the oldest of relbot's comments on the pull request, unless that has the text already, and
+// deletes any duplicates. It returns a sentence for the log that says what it did.
 func (s *stickyComment) update(ctx context.Context, body string) (outcome string, err error) {
 	outcome = "The comment is up to date"
-	if !github.SameText(s.first().Body, body) {
-		if err := s.client.EditComment(ctx, s.first().ID, body); err != nil {
+	if !github.SameText(s.oldest().Body, body) {
+		if err := s.client.EditComment(ctx, s.oldest().ID, body); err != nil {
 			return "", err
 		}
 		outcome = "Updated the comment"
 	}
 
-	for _, duplicate := range s.ours[1:] {
+	for _, duplicate := range s.botComments[1:] {
 		if err := s.client.DeleteComment(ctx, duplicate.ID); err != nil {
 			return "", err
 		}

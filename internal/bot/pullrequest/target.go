@@ -23,14 +23,15 @@ type target struct {
 	pull github.Pull
 	// privileged says that the run may hold secrets that the pull request's author must not reach.
 	privileged bool
-	// movedOn says that a workflow run's pull request has since been closed or pushed to. Only its head is known then.
-	movedOn bool
+	// hasNoOpenPull says that a workflow run's pull request has since been closed or pushed to. Only its head is known then.
+	hasNoOpenPull bool
 }
 
-// findTarget finds the pull request to review, and puts the refs of --base and --head in place of its own.
+// findTarget finds the pull request to review. If --base or --head is given, that ref replaces the pull request's own
+// base or head.
 func findTarget(ctx context.Context, options Options, clone *tree.Clone) (target, error) {
 	found, err := identifyTarget(ctx, options, clone)
-	if err != nil || found.movedOn {
+	if err != nil || found.hasNoOpenPull {
 		return found, err
 	}
 	found.pull, err = withGivenRefs(ctx, found.pull, options, clone.Repo)
@@ -62,8 +63,9 @@ func identifyTarget(ctx context.Context, options Options, clone *tree.Clone) (ta
 	return target{pull: github.Pull{HeadSHA: clone.Head}}, nil
 }
 
-// targetByNumber asks GitHub for the pull request that --pr names. In a workflow, the run counts as privileged
-// under every event but push and pull_request, since others such as issue_comment hold secrets too.
+// targetByNumber fetches the pull request that --pr names. In a workflow, it marks the run as privileged under every
+// event but push and pull_request. Other events, such as issue_comment, may give the run secrets although the pull
+// request is a fork's, so its code must not be trusted.
 func targetByNumber(ctx context.Context, options Options) (target, error) {
 	pull, err := options.Client.Pull(ctx, options.Number)
 	if err != nil {
@@ -74,8 +76,10 @@ func targetByNumber(ctx context.Context, options Options) (target, error) {
 	return target{pull: pull, privileged: privileged}, nil
 }
 
-// targetOfWorkflowRun finds the open pull request whose head a workflow_run event ran on. It has
-// to search, since the event lists no pull request for a fork, and an artifact of that run could name any.
+// targetOfWorkflowRun finds the pull request for a workflow_run event, which fires when another workflow has finished.
+// It searches the open pull requests for the commit that the other workflow ran on. The event itself lists no pull
+// request for a fork, and a number in that workflow's artifacts could be forged. If none matches, the pull request has
+// since been closed or pushed to, and the result has hasNoOpenPull set.
 func targetOfWorkflowRun(ctx context.Context, client *github.Client, event actions.Event) (target, error) {
 	if client == nil {
 		return target{}, errors.New("name the repository, with --repo or GITHUB_REPOSITORY")
@@ -96,7 +100,7 @@ func targetOfWorkflowRun(ctx context.Context, client *github.Client, event actio
 	})
 	switch len(pulls) {
 	case 0:
-		return target{event: event, pull: head, privileged: event.Privileged(), movedOn: true}, nil
+		return target{event: event, pull: head, privileged: event.Privileged(), hasNoOpenPull: true}, nil
 	case 1:
 		return target{event: event, pull: pulls[0], privileged: event.Privileged()}, nil
 	}

@@ -11,9 +11,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
-// distrustsHead reports whether the config must come from the base branch, and no command or link of the pull request's
-// head may be run or followed. That holds in a run that may have secrets. It also holds
-// for a pull request that was named by its number, and that the user has not chosen to check out.
+// distrustsHead reports whether the pull request's content must be treated as untrusted. If so, the config comes from
+// the base branch, none of the pull request's commands is run, and none of its symbolic links is followed. That applies
+// in a privileged run, which may hold secrets. It also applies to a pull request that --pr names, unless the user has
+// shown trust by checking it out or by giving --head.
 func (j job) distrustsHead() bool {
 	if j.privileged {
 		return true
@@ -33,8 +34,9 @@ func (j job) isFromFork() bool {
 	return j.Client == nil || !strings.EqualFold(j.pull.HeadRepository, j.Client.Repository())
 }
 
-// refuseUnsafeSources keeps a privileged run from starting a program, or following a link,
-// that a pull request may have put where --old, --new or --report points.
+// refuseUnsafeSources returns an error if --old, --new or --report names a provider binary, or a path with a symbolic
+// link. It is for runs that may hold secrets, where a pull request could have planted a program to run, or a link to a
+// secret file.
 func (j job) refuseUnsafeSources() error {
 	for _, spec := range []string{j.Old, j.New, j.Report} {
 		if spec == "" {
@@ -51,8 +53,9 @@ func (j job) refuseUnsafeSources() error {
 	return nil
 }
 
-// linkOnPath names a symbolic link that reading a path would follow: one on the way from dir to the path, the path
-// itself, or one below it. It is empty if there is none. Other faults are left for the reading to report.
+// linkOnPath returns a symbolic link that reading path would follow, or "" if there is none, so that a run with secrets
+// can refuse the path. It checks the folders between dir and path, path itself, and everything below it. It ignores
+// errors such as a missing file, which reading the path will report.
 func linkOnPath(dir, path string) string {
 	absolutePath, _ := filepath.Abs(tree.Disk(dir).Path(path))
 	absoluteDir, _ := filepath.Abs(dir)
