@@ -6,7 +6,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/command"
 )
 
-// newApp is relbot's command line: its own commands, and those that both programs have.
+// newApp builds relbot's command line: its own commands, and the version and completion commands that it shares with
+// schemadiff.
 func newApp(env command.Env) *cli.App {
 	commands := []*cli.Command{
 		changelogCommand(env),

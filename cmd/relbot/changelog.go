@@ -69,6 +69,7 @@ func runChangelog(c *cli.Context, env command.Env) error {
 			return nil
 		}
 	} else if notes.ByHand > 0 {
+		// ByHand counts the entries that people wrote straight into the changelog's Unreleased section.
 		printRemarks(env, "Not printed: "+text.Count(notes.ByHand, "item")+" under Unreleased in the changelog. "+
 			"--write makes those part of the release.")
 	}
@@ -93,6 +94,7 @@ func checkChangelogFlags(c *cli.Context) error {
 // printNotes writes a release's notes to standard output, as JSON or else as Markdown in the repository's style.
 func printNotes(env command.Env, notes workspace.Notes, format string) error {
 	if format == "json" {
+		// Fold merges repeated notes and dependency updates into single notes.
 		notes.Notes = changelog.Fold(notes.Notes)
 		return report.WriteJSON(env.Stdout, struct {
 			changelog.Release

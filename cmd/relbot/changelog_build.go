@@ -20,8 +20,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/dropin/gochangelog"
 )
 
-// changelogBuildCommand defines "relbot changelog-build". Like the program
-// that it stands in for, it exits 1 for every error, even one of usage.
+// changelogBuildCommand defines "relbot changelog-build", a drop-in replacement for the changelog-build program of
+// HashiCorp's go-changelog. Like that program, it exits 1 for every error, even a usage error.
 func changelogBuildCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:  "changelog-build",
@@ -50,8 +50,9 @@ func changelogBuildCommand(env command.Env) *cli.Command {
 	}
 }
 
-// runChangelogBuild prints the fragments that were added between two releases through go-changelog's templates.
-// It warns of each note that those templates leave out.
+// runChangelogBuild runs "relbot changelog-build". It reads the fragments that were added between two releases, renders
+// their notes with the user's go-changelog templates, and prints the result. It warns of each note that the templates
+// leave out, so that none is lost unnoticed.
 func runChangelogBuild(c *cli.Context, env command.Env) error {
 	if err := checkChangelogBuildFlags(c); err != nil {
 		return err
@@ -73,7 +74,7 @@ func runChangelogBuild(c *cli.Context, env command.Env) error {
 	if err != nil {
 		return err
 	}
-	notes, warnings, err := readEntries(c, git.Repo{Dir: env.Path(dir)})
+	notes, warnings, err := readAddedNotes(c, git.Repo{Dir: env.Path(dir)})
 	if err != nil {
 		return err
 	}
@@ -135,9 +136,9 @@ func repositoryFolder(gitDir string) (string, error) {
 	return folder, nil
 }
 
-// readEntries reads the notes in the fragments that were added between
-// -last-release and -this-release. A -last-release of "-" means the beginning.
-func readEntries(c *cli.Context, repo git.Repo) (notes []gochangelog.Note, warnings []string, err error) {
+// readAddedNotes reads the notes in the fragments that were added between the refs of -last-release and -this-release,
+// for "relbot changelog-build". A -last-release of "-" starts at the repository's first commit.
+func readAddedNotes(c *cli.Context, repo git.Repo) (notes []gochangelog.Note, warnings []string, err error) {
 	from := ""
 	if last := c.String("last-release"); last != "-" {
 		from, err = repo.Resolve(c.Context, last)
@@ -156,8 +157,9 @@ func readEntries(c *cli.Context, repo git.Repo) (notes []gochangelog.Note, warni
 	return gochangelog.Entries(c.Context, repo, from, to, dir)
 }
 
-// entriesDir is the folder of fragments, as a path from the repository's root. It comes
-// from -entries-dir, which scripts also give as an absolute path, or else from the config of -project.
+// entriesDir returns the folder of fragments for "relbot changelog-build", as a path from the repository's root, since
+// the fragments are read from commits. The folder is that of -entries-dir, which may be absolute or relative to
+// repo.Dir. Without that flag, it is the one that the config gives for -project.
 func entriesDir(c *cli.Context, repo git.Repo) (string, error) {
 	given := c.String("entries-dir")
 	if given == "" {
@@ -191,13 +193,13 @@ func relativeTo(dir, target string) (string, error) {
 	return filepath.Rel(base, target)
 }
 
-// projectFragmentDir is the folder of fragments of the project that -project names.
-// It only reads the repository's settings, so it needs neither GitHub nor the environment.
+// projectFragmentDir returns the folder of fragments of the project that -project names. It opens a workspace only to
+// read the repository's settings, so it gives that no access to GitHub or to environment variables.
 func projectFragmentDir(c *cli.Context, repo git.Repo) (string, error) {
 	w, err := workspace.Open(c.Context, workspace.Request{
 		Dir:          repo.Dir,
 		Project:      c.String("project"),
-		AllOfChangie: true,
+		AllOfChangie: true, // None of changie's own projects has to be chosen.
 		Offline:      true,
 		Getenv:       func(string) string { return "" },
 	})

@@ -28,8 +28,9 @@ func changelogCheckCommand(env command.Env) *cli.Command {
 	}
 }
 
-// runChangelogCheck matches a range's release notes with its schema changes, and prints
-// the result. It fails the command if a breaking change has no note, or a note is malformed.
+// runChangelogCheck runs "relbot changelog check". It matches the release notes of a range of commits with the schema
+// changes in that range, and prints the result. It fails the command if a breaking change has no note, or a note is
+// malformed.
 func runChangelogCheck(c *cli.Context, env command.Env) error {
 	format := command.FlagValue(c, "format")
 	if !slices.Contains([]string{"", "text", "markdown", "json"}, format) {
@@ -52,7 +53,8 @@ func runChangelogCheck(c *cli.Context, env command.Env) error {
 		printRemarks(env, "Checking the changes since "+pending.Since+".")
 	}
 
-	result := changelog.Check(w.Reader, pending.Findings, pending.Notes, pending.Problems, 0)
+	const noPullRequestNumber = 0
+	result := changelog.Check(w.Reader, pending.Findings, pending.Notes, pending.Problems, noPullRequestNumber)
 	result.Uncompared = !pending.Compared
 	if err := writeCheckResult(env.Stdout, result, format); err != nil {
 		return err

@@ -12,7 +12,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/probe"
 )
 
-// rangeFlags are the flags that the changelog commands share.
+// rangeFlags returns the flags that the changelog commands and "relbot guide" share. They choose the range of commits,
+// the config and the project, and whether GitHub is asked and providers are probed.
 func rangeFlags() []cli.Flag {
 	return []cli.Flag{
 		&cli.StringFlag{Name: "from", Usage: "start after `REF` (default: the previous release on this line)"},
@@ -24,10 +25,12 @@ func rangeFlags() []cli.Flag {
 	}
 }
 
+// offlineFlag defines --offline, which keeps a command from asking GitHub for the pull requests behind the commits.
 func offlineFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "offline", Usage: "take the notes from git alone, and look up no pull request"}
 }
 
+// baseFlag defines --base, which limits a command to the current branch's own commits, as a pull request would.
 func baseFlag() cli.Flag {
 	return &cli.StringFlag{Name: "base", Usage: "start where this branch left `REF`"}
 }
@@ -38,8 +41,11 @@ func probeChoice(c *cli.Context) probe.Choice { return probe.Choice(command.Flag
 // boolFlag reports whether a flag is on, whether it stood before the subcommand or after it.
 func boolFlag(c *cli.Context, name string) bool { return command.FlagValue(c, name) == "true" }
 
-// openWorkspace opens the repository for one of the changelog commands or for guide, with the range and the
-// style that their flags give. Only "changelog check" reads all of changie's projects together, if none is named.
+// openWorkspace opens the repository for a changelog command or for "relbot guide". The workspace holds the config, the
+// range of commits and the style that the flags choose, and makes notes and edits from them.
+//
+// changie can divide a repository into projects. If --project names none, "changelog check" reads the fragments of all
+// of them together.
 func openWorkspace(c *cli.Context, env command.Env) (*workspace.Workspace, error) {
 	request := workspace.Request{
 		Dir:          env.Dir,
@@ -67,7 +73,8 @@ func openWorkspace(c *cli.Context, env command.Env) (*workspace.Workspace, error
 	return workspace.Open(c.Context, request)
 }
 
-// printRemarks writes sentences to standard error, one on each line.
+// printRemarks writes informational messages to standard error, one on each line, so that they stay out of the
+// command's real output. text.Line escapes their control characters.
 func printRemarks(env command.Env, sentences ...string) {
 	for _, sentence := range sentences {
 		fmt.Fprintln(env.Stderr, text.Line(sentence))

@@ -71,8 +71,9 @@ func runChangelogNew(c *cli.Context, env command.Env) error {
 	return nil
 }
 
-// fragmentFromFlags reads what the user says of a new fragment: its name, and any note of their own.
-// A note needs a type and a body, except that the type "none" needs no body.
+// fragmentFromFlags reads the arguments of "relbot changelog new" that describe the fragment to write: its name, which
+// is usually a pull request's number, an optional note, and changie's extra values. A note needs both --type and
+// --body, except that the type "none", which declares that a change needs no note, has no body.
 func fragmentFromFlags(c *cli.Context) (workspace.NewFragment, error) {
 	if c.NArg() > 1 || (c.NArg() == 1 && c.IsSet("pr")) {
 		return workspace.NewFragment{}, command.Usagef(c, "give one number or name for the fragment")

@@ -36,11 +36,12 @@ func githubFlags() []cli.Flag {
 	}
 }
 
+// dryRunFlag defines --dry-run for the commands that write to GitHub.
 func dryRunFlag() cli.Flag {
 	return &cli.BoolFlag{Name: "dry-run", Usage: "print the text and write nothing to GitHub; this needs no token"}
 }
 
-// releaseFlags are the flags that prepare and release share.
+// releaseFlags returns the flags that "relbot prepare" and "relbot release" share.
 func releaseFlags() []cli.Flag {
 	flags := []cli.Flag{
 		&cli.BoolFlag{Name: "first-release", Usage: "accept that no earlier release is found"},
@@ -49,7 +50,9 @@ func releaseFlags() []cli.Flag {
 	return append(flags, githubFlags()...)
 }
 
-// releaseRequest turns the flags that prepare and release share into a request for a workspace. client may be nil.
+// releaseRequest turns the flags that "relbot prepare" and "relbot release" share into the options for opening the
+// repository with workspace.Open. client is for looking up pull requests. If it is nil, the workspace makes one from
+// the environment, provided that this has a token.
 func releaseRequest(c *cli.Context, env command.Env, client *github.Client) workspace.Request {
 	return workspace.Request{
 		Dir:          env.Dir,
@@ -65,12 +68,14 @@ func releaseRequest(c *cli.Context, env command.Env, client *github.Client) work
 	}
 }
 
-// reportRefusal prints why the gate refuses a release, and gives the error that fails the command.
-// In a workflow, the report has annotations on the lines of the schemas.
+// reportRefusal prints the report of a release that the gate has refused, and returns the error that makes the command
+// exit 1. In a GitHub Actions workflow, it prints the findings as annotations, which GitHub shows on the changed lines
+// of the schema files.
 func reportRefusal(c *cli.Context, env command.Env, p *plan.Plan) error {
 	format := report.FormatText
 	verdict := p.Verdict
-	if stepOf(env).InWorkflow() {
+	if actionsStep(env).InWorkflow() {
+		// Anchors finds each finding's line in p.End, the files that were to be released.
 		anchors := report.Anchors{Files: p.End, Dir: env.Dir, FromRoot: true, Config: c.String("config"), Getenv: env.Getenv}
 		format = report.FormatActions
 		verdict = anchors.Apply(c.Context, verdict)
@@ -82,12 +87,16 @@ func reportRefusal(c *cli.Context, env command.Env, p *plan.Plan) error {
 	return command.ErrFailed
 }
 
-// stepOf is the GitHub Actions step that the command runs in. Outside a workflow, it only logs to standard error.
-func stepOf(env command.Env) actions.Step { return actions.Step{Getenv: env.Getenv, Log: env.Stderr} }
+// actionsStep returns the GitHub Actions step that the command runs in, through which it logs messages and sets
+// outputs. Outside a workflow, the step only logs to standard error.
+func actionsStep(env command.Env) actions.Step {
+	return actions.Step{Getenv: env.Getenv, Log: env.Stderr}
+}
 
-// newGitHubClient makes a client from the environment, --repo and --api-url. A run that is to write needs
-// a repository and a token. One that is not, and that names no repository, gets a nil client and no error.
-func newGitHubClient(c *cli.Context, env command.Env, toWrite bool) (*github.Client, error) {
+// newGitHubClient makes a GitHub client from the environment, --repo and --api-url. If willWrite is set, it fails
+// without a repository and a token. Otherwise GitHub is optional, as in a dry run, and it returns a nil client and no
+// error when no repository is named.
+func newGitHubClient(c *cli.Context, env command.Env, willWrite bool) (*github.Client, error) {
 	options := github.OptionsFromEnv(env.Getenv)
 	options.Now = env.Now
 	options.Log = env.Stderr
@@ -99,11 +108,11 @@ func newGitHubClient(c *cli.Context, env command.Env, toWrite bool) (*github.Cli
 	}
 
 	switch {
-	case options.Repository == "" && !toWrite:
+	case options.Repository == "" && !willWrite:
 		return nil, nil
 	case options.Repository == "":
 		return nil, command.Usagef(c, "name the repository with --repo OWNER/NAME, or give --dry-run")
-	case options.Token == "" && toWrite:
+	case options.Token == "" && willWrite:
 		return nil, errors.New("set GITHUB_TOKEN or GH_TOKEN, or give --dry-run")
 	}
 	return github.New(options)

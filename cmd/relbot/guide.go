@@ -55,6 +55,7 @@ func runGuide(c *cli.Context, env command.Env) error {
 	if name != "" && name != "-" {
 		return writeGuideFile(c, env, g, name)
 	}
+	// Into merges the guide with an earlier version of its file, and standard output has none.
 	written, _, err := g.Into(name, nil)
 	if err != nil {
 		return err
@@ -109,7 +110,7 @@ func writeGuideFile(c *cli.Context, env command.Env, g *guide.Guide, name string
 		}
 	}
 
-	g.Replaces = c.Bool("replace")
+	g.Replaces = c.Bool("replace") // Without this, Into refuses a file that is the guide for other releases.
 	written, remarks, err := g.Into(name, earlier)
 	if err != nil {
 		return err

@@ -144,16 +144,17 @@ func pullRequestOptions(c *cli.Context, env command.Env) (pullrequest.Options, e
 		Output:  output,
 		DryRun:  c.Bool("dry-run"),
 		Client:  client,
-		Sources: sourcesAt(env, c.String("api-url")),
-		Step:    stepOf(env),
+		Sources: sourceReaderFor(env, c.String("api-url")),
+		Step:    actionsStep(env),
 		Stdout:  env.Stdout,
 		Now:     env.Now(),
 	}, nil
 }
 
-// sourcesAt is a reader of SOURCE arguments that asks the server at apiURL, unless that is empty, for github: sources.
-// Those take the token along, so they have to go to the same server as the command's other requests.
-func sourcesAt(env command.Env, apiURL string) *source.Reader {
+// sourceReaderFor returns the reader of SOURCE arguments, with apiURL in place of GITHUB_API_URL unless it is empty. A
+// source such as github:OWNER/REPO@REF:PATH is fetched with the token, so it has to go to the server that --api-url
+// names, like the command's other requests.
+func sourceReaderFor(env command.Env, apiURL string) *source.Reader {
 	reader := env.Sources()
 	reader.Getenv = func(name string) string {
 		if name == "GITHUB_API_URL" && apiURL != "" {

@@ -36,8 +36,9 @@ func prepareCommand(env command.Env) *cli.Command {
 	}
 }
 
-// runPrepare works out the next release's edits, and makes them in the working tree or in a release pull request.
-// It sets the step's outputs even if that fails. If the gate refuses the release, it prints why and fails the command.
+// runPrepare runs "relbot prepare". It works out the next release's edits to the changelog and the version files, and
+// makes them in the working tree or, with --pr, in a release pull request. It sets the GitHub Actions outputs even if
+// that fails. If the gate refuses the release, it prints why and fails the command.
 func runPrepare(c *cli.Context, env command.Env) error {
 	if c.Args().Present() {
 		return command.Usagef(c, "prepare takes only flags; name the version with --version")
@@ -54,8 +55,8 @@ func runPrepare(c *cli.Context, env command.Env) error {
 	}
 
 	// A pull request is made from HEAD, so edits in the working tree are no part of it.
-	withEdits := !c.Bool("pr")
-	prepared, err := w.Prepare(c.Context, withEdits)
+	includeUncommitted := !c.Bool("pr")
+	prepared, err := w.Prepare(c.Context, includeUncommitted)
 	if err != nil {
 		return err
 	}
@@ -64,12 +65,12 @@ func runPrepare(c *cli.Context, env command.Env) error {
 	var next release.Proposed
 	var editErr error
 	if proposesPullRequest(c) {
-		next, editErr = release.Propose(c.Context, w, prepared, client, stepOf(env))
-	} else if prepared.Writing != nil {
+		next, editErr = release.Propose(c.Context, w, prepared, client, actionsStep(env))
+	} else if prepared.Writing != nil { // It is nil if the gate refuses, or there is nothing to release.
 		next.Tag = prepared.Plan.Version.Name
 		editErr = writeEdits(env, prepared, c.Bool("dry-run"))
 	}
-	outputsErr := stepOf(env).SetOutputs(
+	outputsErr := actionsStep(env).SetOutputs(
 		actions.Output{Name: "next-version", Value: next.Tag},
 		actions.Output{Name: "pull-request-url", Value: next.URL},
 	)
@@ -83,8 +84,9 @@ func runPrepare(c *cli.Context, env command.Env) error {
 // proposesPullRequest reports whether "relbot prepare" is to write its edits to a release pull request on GitHub.
 func proposesPullRequest(c *cli.Context) bool { return c.Bool("pr") && !c.Bool("dry-run") }
 
-// clientForPrepare makes a client for GitHub if a pull request is to be written, or the flags name a repository or
-// a server. Otherwise it gives nil, and the workspace makes its own from the environment if it can.
+// clientForPrepare makes the GitHub client for "relbot prepare", if the command has to write a pull request, or if
+// --repo or --api-url is given. Otherwise it returns nil, which leaves it to workspace.Open to make a client if the
+// environment has a token.
 func clientForPrepare(c *cli.Context, env command.Env) (*github.Client, error) {
 	proposes := proposesPullRequest(c)
 	if !proposes && !c.IsSet("repo") && !c.IsSet("api-url") {
@@ -93,33 +95,35 @@ func clientForPrepare(c *cli.Context, env command.Env) (*github.Client, error) {
 	return newGitHubClient(c, env, proposes)
 }
 
-// writeEdits names the next release, unless it needs no edit, and makes its edits in the working tree.
-// A dry run prints them instead.
+// writeEdits applies a prepared release's edits to the working tree or, in a dry run, prints them as a diff. If there
+// are any edits, it first logs which version they are for.
 func writeEdits(env command.Env, prepared workspace.Preparation, dryRun bool) error {
 	if !prepared.Writing.IsEmpty() {
-		stepOf(env).Say("The next release is " + prepared.Plan.Version.Name + ".")
+		actionsStep(env).Say("The next release is " + prepared.Plan.Version.Name + ".")
 	}
 	return applyOrShow(env, prepared.Writing, dryRun)
 }
 
-// logPreparation logs the warnings and remarks of a prepared release, or why there is nothing to edit.
-// It says nothing of one that the gate refuses, since the gate's report does that.
+// logPreparation tells the maintainer what "relbot prepare" has found: it logs the warnings and other messages about
+// the next release, or why no file will change. It logs nothing if the gate refuses the release, since the gate's
+// report explains that.
 func logPreparation(env command.Env, w *workspace.Workspace, prepared workspace.Preparation) {
 	if prepared.Refused() {
 		return
 	}
-	step := stepOf(env)
+	step := actionsStep(env)
 	step.Warn(w.Warnings...)
 	printRemarks(env, prepared.Notes.Remarks()...)
 
 	const nothingToRelease = "so there is nothing to release. --version makes a release all the same."
 	previous := prepared.Plan.Previous
+	hasNoEntries := prepared.Writing == nil
 	switch {
-	case prepared.Writing == nil && previous.Exists():
+	case hasNoEntries && previous.Exists():
 		step.Say("Nothing since " + previous.Name + " needs an entry, " + nothingToRelease)
-	case prepared.Writing == nil:
+	case hasNoEntries:
 		step.Say("Nothing needs an entry yet, " + nothingToRelease)
-	case prepared.Writing.IsEmpty():
+	case prepared.Writing.IsEmpty(): // The files have all the edits already.
 		step.Say(prepared.Plan.Version.Name + " is prepared already, and only lacks its tag.")
 	default:
 		printRemarks(env, prepared.Writing.Remarks...)

@@ -40,8 +40,9 @@ func releaseCommand(env command.Env) *cli.Command {
 	}
 }
 
-// runRelease writes the GitHub release of the tag that --tag or the workflow's
-// event names. Without a tag, it releases what the last merged release pull request has prepared.
+// runRelease runs "relbot release", which creates or updates the GitHub release for the tag that --tag names, or whose
+// push started the workflow. Without such a tag, it looks for the last merged release pull request (see "relbot prepare
+// --pr"), and tags and releases that.
 func runRelease(c *cli.Context, env command.Env) error {
 	if c.Args().Present() {
 		return command.Usagef(c, "release takes only flags; name the tag with --tag")
@@ -70,8 +71,9 @@ func runRelease(c *cli.Context, env command.Env) error {
 	return releaseMerged(c, env, client, merged)
 }
 
-// releaseTag writes the release of a named tag. If the clone lacks the tag, HEAD stands in for it in a draft or a
-// dry run. Otherwise that is an error, unless a merged release pull request has prepared this very tag.
+// releaseTag creates or updates the GitHub release for a given tag. If the clone lacks the tag, a draft or a dry run
+// uses HEAD instead. Any other run then fails, unless a merged release pull request has prepared exactly this version,
+// in which case its merge is tagged and released.
 func releaseTag(c *cli.Context, env command.Env, request workspace.Request, tag versioning.Tag) error {
 	client := request.GitHub
 	allowUntagged := c.Bool("dry-run") || c.Bool("draft")
@@ -82,21 +84,23 @@ func releaseTag(c *cli.Context, env command.Env, request workspace.Request, tag 
 			return releaseMerged(c, env, client, merged)
 		}
 	}
-	stepOf(env).Warn(warnings...)
+	actionsStep(env).Warn(warnings...)
 	if err != nil {
 		return err
 	}
 
+	// If the tag's push started this workflow, there is no need to ask GitHub whether it has the tag.
 	composed.Pushed = env.Getenv("GITHUB_REF") == "refs/tags/"+tag.Name
 	return publish(c, env, client, composed)
 }
 
-// releaseMerged checks once more the release that a merged release pull request has prepared.
-// If it passes, the merge is tagged and its release is written. If not, the command says why and fails.
+// releaseMerged releases what a merged release pull request has prepared. It checks the release again, since the branch
+// may have changed before the merge. If the check passes, it tags the merge commit and writes the GitHub release, and
+// otherwise it prints why and fails the command. If merged.NothingToDo gives a reason to do nothing, it only logs that.
 func releaseMerged(c *cli.Context, env command.Env, client *github.Client, merged release.Merged) error {
-	step := stepOf(env)
-	if merged.Idle != "" {
-		step.Say(merged.Idle)
+	step := actionsStep(env)
+	if merged.NothingToDo != "" {
+		step.Say(merged.NothingToDo)
 		return nil
 	}
 
@@ -137,7 +141,7 @@ func publish(c *cli.Context, env command.Env, client *github.Client, composed re
 	if err != nil {
 		return err
 	}
-	step := stepOf(env)
+	step := actionsStep(env)
 	step.Say(outcome + ": " + written.URL)
 	return step.SetOutputs(
 		actions.Output{Name: "release-url", Value: written.URL},
@@ -157,8 +161,8 @@ func tagToRelease(c *cli.Context, env command.Env) (versioning.Tag, error) {
 	return versioning.Tag{}, nil
 }
 
-// releaseVisibility reads --draft, which has three states: it asks for a draft,
-// --draft=false publishes one, and without the flag a release stays as it is.
+// releaseVisibility reads --draft, which has three states. --draft makes a new release a draft, and --draft=false
+// publishes an existing draft. Without the flag, a new release is published and an existing draft stays a draft.
 func releaseVisibility(c *cli.Context) release.Visibility {
 	switch {
 	case c.Bool("draft"):

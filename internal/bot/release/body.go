@@ -23,8 +23,10 @@ type Content struct {
 	Report *policy.Verdict
 }
 
-// betweenMarkers puts relbot's text into the body of a release or a pull request, and keeps what people have written
-// around it. render makes that text, and is told how many of maxBytes are left for it. fits is false if too few are.
+// betweenMarkers returns the body of a GitHub release or pull request with relbot's text placed between two hidden
+// markers, so that a later run can replace that text and keep what people wrote around it. existing is the current
+// body. render makes relbot's text, and is told how many of maxBytes are left for it. fits is false if people's text
+// leaves too little room.
 func betweenMarkers(existing string, maxBytes int, render func(room int) string) (body string, fits bool) {
 	const leastRoom = 1000
 
@@ -50,12 +52,13 @@ func splitAtMarkers(body string) (before, after string) {
 	if start >= 0 && end > start {
 		return body[:start], body[end+len(endMarker):]
 	}
-	// A marker that has lost its partner must not pair with ours, and take the text between them.
+	// Remove a start marker that has no end marker. The next run would otherwise pair it with the end marker that is
+	// about to be added, and overwrite people's text in between.
 	return strings.ReplaceAll(body, startMarker, "") + "\n\n", ""
 }
 
-// markdown writes a release's notes and its schema report within maxBytes. If both do not fit, the notes get the room
-// that they need, except that up to a third is left for the report.
+// markdown renders the text of a GitHub release within maxBytes: the release notes, followed by a report of the schema
+// changes. If both do not fit, the notes have priority, but up to a third of the room is kept for the report.
 func (c Content) markdown(maxBytes int) string {
 	notes := strings.TrimSpace(strings.ReplaceAll(c.Notes, "\r\n", "\n")) + "\n"
 	// A section in the github style has a report already.
@@ -63,14 +66,15 @@ func (c Content) markdown(maxBytes int) string {
 		return shorten(notes, maxBytes)
 	}
 
-	// The report lists what the notes do not tell. What may be cut from them does not count as told.
+	// The report omits the changes that the notes already describe. Only the part of the notes that is sure to survive
+	// shortening counts for that, so that no change is left out of both.
 	reserved := maxBytes / 3
 	notesNeverCut := shorten(notes, maxBytes-reserved)
 
 	const heading = "\n## Schema changes\n\n"
 	reportRoom := max(reserved, maxBytes-len(notes)) - len(heading)
 	schemaReport := heading + report.Markdown(*c.Report, report.MarkdownOptions{
-		Published: true,
+		Published: true, // The readers are users, so advice for maintainers is left out.
 		Listed:    changelog.Untold(c.Report.Findings, notesNeverCut),
 		MaxBytes:  max(reportRoom, 1),
 		Overflow:  "`schemadiff check --all` lists them all at this tag.",
@@ -110,13 +114,16 @@ type openBlocks struct {
 	details int
 }
 
+// isEmpty reports whether no code block, HTML comment or <details> element is open, so that the Markdown can safely be
+// cut here.
 func (o *openBlocks) isEmpty() bool { return o.fence == "" && !o.inComment && o.details == 0 }
 
 // fenceLine matches a line that may open or close a code block, such as "```yaml" or "- ~~~".
 // It captures the fence, and what follows it.
 var fenceLine = regexp.MustCompile("^\\s*(?:[-*+] +)?(`{3,}|~{3,})(.*)")
 
-// read takes in the next line of the Markdown, and notes the code block, comment or <details> that it opens or closes.
+// read updates o with the next line of some Markdown, tracking whether a code block, an HTML comment or a <details>
+// element is open after it. shorten uses this to avoid cutting release notes inside one of those.
 func (o *openBlocks) read(line string) {
 	trimmed := strings.TrimSpace(line)
 	var fence, afterFence string

@@ -17,71 +17,75 @@ import (
 // each run merges a new commit of its own into the branch, and carries the person's edits over.
 type branch struct {
 	repo git.Repo
-	// head is the commit of the base branch that is to be released.
-	head string
+	// baseTip is the commit of the base branch that is to be released.
+	baseTip string
 	// tip is the branch's own newest commit, and empty while there is no branch.
 	tip string
-	// latest is relbot's newest commit on the branch, and the zero Commit if there is none.
-	latest git.Commit
+	// lastRelbotCommit is relbot's newest commit on the branch, and the zero Commit if there is none.
+	lastRelbotCommit git.Commit
 	// hasHumanCommits says that the branch has commits which are neither relbot's nor from the base.
 	hasHumanCommits bool
 }
 
-// inspectBranch reads the commits of a release pull request's branch, up to tip. It finds relbot's newest, and whether
-// people have added any. head is the commit to be released, and tip is empty if the branch does not exist.
-func inspectBranch(ctx context.Context, repo git.Repo, head, tip string) (branch, error) {
-	b := branch{repo: repo, head: head, tip: tip}
+// inspectBranch examines the commits of a release pull request's branch, to learn whether relbot may overwrite it. It
+// finds relbot's newest commit there, and whether people have added any of their own. baseTip is the commit of the base
+// branch that is to be released. tip is the newest commit of the pull request's branch, or "" if that does not exist.
+func inspectBranch(ctx context.Context, repo git.Repo, baseTip, tip string) (branch, error) {
+	b := branch{repo: repo, baseTip: baseTip, tip: tip}
 	if tip == "" {
 		return b, nil
 	}
 
-	log, err := repo.Log(ctx, head, tip)
+	log, err := repo.Log(ctx, baseTip, tip)
 	if err != nil {
 		return b, err
 	}
-	b.latest, err = b.latestOfRelbot(ctx, log)
+	b.lastRelbotCommit, err = b.findLastRelbotCommit(ctx, log)
 	if err != nil {
 		return b, err
 	}
-	// Below relbot's commit there is only the base, even where that has been rewritten since.
-	b.hasHumanCommits = len(log) > 0 && b.latest.Hash != tip
+	// relbot commits directly on the base branch. So if its commit is the tip, the rest of the log is not people's work
+	// on this branch, but commits that the base has lost in a force push.
+	b.hasHumanCommits = len(log) > 0 && b.lastRelbotCommit.Hash != tip
 	return b, nil
 }
 
-// latestOfRelbot finds relbot's newest commit in the log of a release pull request's branch, which is newest first.
-// It returns the zero Commit if there is none.
+// findLastRelbotCommit finds relbot's newest commit in the log of a release pull request's branch, or returns the zero
+// Commit if there is none. log is ordered newest first.
 //
-// relbot's commits do not descend from each other, so the log does not order them. The merges that bring them into the
-// branch do, and so the newest of those merges decides.
-func (b branch) latestOfRelbot(ctx context.Context, log []git.Commit) (latest git.Commit, err error) {
-	ofRelbot := map[string]git.Commit{}
+// relbot makes each of its commits directly on the base branch, so they do not descend from one another, and their
+// order in the log is unreliable. But all except the first were brought into the branch by a merge, as its second
+// parent. So the newest such merge names the answer and, without one, it is the first commit of relbot's.
+func (b branch) findLastRelbotCommit(ctx context.Context, log []git.Commit) (latest git.Commit, err error) {
+	relbotCommits := map[string]git.Commit{}
 	for _, commit := range log {
-		isRelbots, err := b.isRelbotCommit(ctx, commit)
+		byRelbot, err := b.isRelbotCommit(ctx, commit)
 		if err != nil {
 			return git.Commit{}, err
 		}
-		if isRelbots {
-			ofRelbot[commit.Hash] = commit
+		if byRelbot {
+			relbotCommits[commit.Hash] = commit
 		}
 	}
 
 	for _, commit := range slices.Backward(log) {
-		mergesRelbots := len(commit.Parents) > 1 && ofRelbot[commit.Parents[1]].Hash != ""
-		if mergesRelbots {
-			latest = ofRelbot[commit.Parents[1]]
+		mergesRelbotCommit := len(commit.Parents) > 1 && relbotCommits[commit.Parents[1]].Hash != ""
+		if mergesRelbotCommit {
+			latest = relbotCommits[commit.Parents[1]]
 		} else if latest.Hash == "" {
-			latest = ofRelbot[commit.Hash]
+			latest = relbotCommits[commit.Hash]
 		}
 	}
 	return latest, nil
 }
 
-// preparedFrom returns the commit of the base branch that relbot's latest edits were made for, or "" if it has none.
+// preparedFrom returns the commit of the base branch on which relbot made its newest commit for the release pull
+// request. The release notes cover the changes up to there. It returns "" if the branch has no commit of relbot's.
 func (b branch) preparedFrom() string {
-	if b.latest.Hash == "" {
+	if b.lastRelbotCommit.Hash == "" {
 		return ""
 	}
-	return b.latest.Parents[0]
+	return b.lastRelbotCommit.Parents[0]
 }
 
 // These open the trailers of relbot's commit: a checksum of its edits, and the commit that it was made on.
@@ -90,8 +94,9 @@ const (
 	baseKey     = "Relbot-Base: "
 )
 
-// checksumTrailer returns the trailer by which relbot knows its own commit. It holds a hash of the commit's subject
-// and edits, so that a commit which someone has amended counts as a person's.
+// checksumTrailer returns the "Relbot-Edits:" line for the message of relbot's commit on a release branch, by which
+// later runs recognise the commit as safe to replace. It holds a hash of the subject and the changed files, so that a
+// commit which someone has amended no longer matches, and is kept as a person's work.
 func checksumTrailer(subject string, edits []git.Entry) string {
 	lines := []string{subject}
 	for _, entry := range edits {
@@ -101,17 +106,19 @@ func checksumTrailer(subject string, edits []git.Entry) string {
 	return fmt.Sprintf("%s%.6x", checksumKey, sha256.Sum256([]byte(strings.Join(lines, "\n"))))
 }
 
-// isRelbotCommit reports whether relbot made a commit, and nobody has changed it since: its checksum trailer matches
-// its subject and edits, and it stands directly on the base branch.
+// isRelbotCommit reports whether a commit on the release pull request's branch was made by relbot and is unchanged, so
+// that it can be replaced without losing anyone's work. The checksum in its message has to match its subject and
+// changed files, and its parent has to be a commit of the base branch.
 func (b branch) isRelbotCommit(ctx context.Context, commit git.Commit) (bool, error) {
 	if len(commit.Parents) != 1 || !strings.HasPrefix(commit.Body, checksumKey) {
 		return false, nil
 	}
 
-	// It may be rebased onto a later commit of the base. Put on top of any other, it would hide a person's.
+	// The parent has to be the commit that the message records or, after a rebase, another commit of the base branch.
+	// Any other parent may be a person's commit, which would be lost if this one were replaced.
 	checksum, madeOn, _ := strings.Cut(strings.TrimSpace(commit.Body), "\n"+baseKey)
 	parent := commit.Parents[0]
-	if parent != madeOn && !b.repo.Reaches(ctx, b.head, parent) {
+	if parent != madeOn && !b.repo.Reaches(ctx, b.baseTip, parent) {
 		return false, nil
 	}
 
@@ -119,7 +126,8 @@ func (b branch) isRelbotCommit(ctx context.Context, commit git.Commit) (bool, er
 	return checksum == checksumTrailer(commit.Subject, edits), err
 }
 
-// editsOf lists the files that a commit changes. One that it deletes has no Blob.
+// editsOf lists the files that a commit changes from its first parent, each with the ID of its new content in Blob. A
+// deleted file has an empty Blob.
 func (b branch) editsOf(ctx context.Context, commit git.Commit) (edits []git.Entry, err error) {
 	changes, err := b.repo.FileChanges(ctx, commit.Parents[0], commit.Hash)
 	for _, change := range changes {
@@ -141,39 +149,40 @@ func (b branch) snapshotOf(ctx context.Context, commit string) (snapshot, error)
 	return files, err
 }
 
-// writeReleaseCommit makes relbot's commit on top of the commit to be released, from the files that the release edits,
-// and returns its hash. A file with nil Data is deleted. If the branch has that very commit already, it is reused, so
-// that nothing needs to be pushed. No ref is moved.
+// writeReleaseCommit creates relbot's commit for the release pull request, on top of the base branch's tip, and returns
+// its hash. files are those that the release edits, such as the changelog, and one with nil Data is deleted. If the
+// pull request's branch has an identical commit already, that is returned, so that nothing needs to be pushed. No ref
+// is moved.
 func (b branch) writeReleaseCommit(
 	ctx context.Context, subject string, files []note.File, author git.Person,
 ) (string, error) {
-	atHead, err := b.snapshotOf(ctx, b.head)
+	onBase, err := b.snapshotOf(ctx, b.baseTip)
 	if err != nil {
 		return "", err
 	}
 
 	var edits []git.Entry
 	for _, file := range files {
-		entry := git.Entry{Path: file.Path, Executable: atHead[file.Path].Executable}
+		entry := git.Entry{Path: file.Path, Executable: onBase[file.Path].Executable}
 		if file.Data != nil {
 			entry.Blob, err = b.repo.WriteBlob(ctx, file.Path, file.Data)
 			if err != nil {
 				return "", err
 			}
 		}
-		if entry.Blob != atHead[file.Path].Blob {
+		if entry.Blob != onBase[file.Path].Blob {
 			edits = append(edits, entry)
 		}
 	}
 
 	checksum := checksumTrailer(subject, edits)
-	if b.preparedFrom() == b.head && strings.HasPrefix(b.latest.Body, checksum) {
-		return b.latest.Hash, nil
+	if b.preparedFrom() == b.baseTip && strings.HasPrefix(b.lastRelbotCommit.Body, checksum) {
+		return b.lastRelbotCommit.Hash, nil
 	}
-	treeHash, err := b.repo.WriteTree(ctx, b.head, edits)
+	treeHash, err := b.repo.WriteTree(ctx, b.baseTip, edits)
 	if err != nil {
 		return "", err
 	}
-	message := subject + "\n\n" + checksum + "\n" + baseKey + b.head + "\n"
-	return b.repo.WriteCommit(ctx, treeHash, message, author, b.head)
+	message := subject + "\n\n" + checksum + "\n" + baseKey + b.baseTip + "\n"
+	return b.repo.WriteCommit(ctx, treeHash, message, author, b.baseTip)
 }

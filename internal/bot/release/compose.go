@@ -16,8 +16,8 @@ import (
 // ErrNoTag marks a release whose tag the clone lacks.
 var ErrNoTag = errors.New("no tag")
 
-// Compose works out the GitHub release for a tag from the clone, without publishing it.
-// allowUntagged lets HEAD stand in for a tag that does not exist yet.
+// Compose works out the content of the GitHub release for a tag, without publishing it: the commit, the release notes
+// and the schema report. If the clone lacks the tag, it fails with ErrNoTag or, with allowUntagged, uses HEAD instead.
 func Compose(
 	ctx context.Context, request workspace.Request, tag versioning.Tag, allowUntagged bool,
 ) (composed Composed, warnings []string, err error) {
@@ -44,8 +44,9 @@ func Compose(
 	return composed, w.Warnings, err
 }
 
-// openRelease opens the workspace for the release with a tag, whose range ends at ref. It fails if the tag is not the
-// chosen project's. The notes get no schema report of their own, since the release adds one.
+// openRelease opens the repository to make the notes of the release named tag, from the commits up to ref. It fails if
+// the tag's prefix is not that of the chosen project. The notes are made without a schema report, since the GitHub
+// release's text appends its own.
 func openRelease(
 	ctx context.Context, request workspace.Request, tag versioning.Tag, ref string,
 ) (*workspace.Workspace, error) {
@@ -64,12 +65,13 @@ func openRelease(
 	return w, nil
 }
 
-// composeFromPlan gathers what the GitHub release for a plan needs: its commit, its notes, its schema report, and the
-// repository's tags, which decide whether it is the latest.
+// composeFromPlan gathers the content of a GitHub release from its plan: the commit, the release notes and the schema
+// report. It adds the repository's tags, which decide whether the release is marked as Latest. untagged says whether to
+// warn of an earlier version that changie has batched and that was never tagged.
 func composeFromPlan(
 	ctx context.Context, w *workspace.Workspace, p *plan.Plan, tag versioning.Tag, untagged workspace.UntaggedBatches,
 ) (Composed, error) {
-	// The report is taken first, since making the notes may settle the plan's waivers again.
+	// The report is taken first, since making the notes can raise the plan's version, and so change which waivers apply.
 	content := Content{Report: schemaReportOf(p)}
 	tags, err := w.Repo().Tags(ctx)
 	if err != nil {

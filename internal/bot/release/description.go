@@ -23,8 +23,9 @@ type record struct {
 // the commit.
 var recordComment = regexp.MustCompile(`<!-- schemarelease:release (\S+) ([0-9a-f]*) -->`)
 
-// recordIn reads the tag and the base commit that relbot has hidden in a release pull request's description.
-// It returns the zero record if someone has edited that out.
+// recordIn reads the hidden HTML comment in which a release pull request's description records the tag to be made, and
+// the last commit of the base branch that its notes cover. "relbot release" needs both after the merge. It returns the
+// zero record if someone has edited the comment out.
 func recordIn(description string) record {
 	match := recordComment.FindStringSubmatch(description)
 	if match == nil {
@@ -34,7 +35,8 @@ func recordIn(description string) record {
 	return record{tag: tag, base: match[2]}
 }
 
-// comment writes the record as the HTML comment that hides it in a pull request's description, or "" if it has no tag.
+// comment returns the hidden HTML comment that records a release pull request's tag, and the last commit that its notes
+// cover, in its description. "relbot release" reads that back after the merge. It returns "" if there is no tag.
 func (r record) comment() string {
 	if !r.tag.Exists() {
 		return ""
@@ -52,13 +54,15 @@ type description struct {
 	content  Content
 }
 
-// insertInto returns a pull request's body with this description between relbot's markers, and with whatever people
-// have written around them.
+// insertInto returns the new body of a release pull request. relbot's part, which has an introduction, any warnings and
+// a preview of the release's text, replaces what is between its hidden markers. Text that people wrote outside them is
+// kept. It fails if that text leaves too little room.
 func (d description) insertInto(pull github.Pull) (string, error) {
 	const warningsRoom = 4000
 	warnings := report.Listed("Warnings", lists.Map(d.warnings, text.Markdown), warningsRoom)
 
-	// Inside <details>, the notes are not read as the pull request's own, where their headings would declare a break.
+	// Release notes are also collected from pull request descriptions, but not from inside <details>. Without that
+	// wrapper, a "Breaking changes" heading in the preview would be read as a breaking change of this pull request.
 	head := d.comment() + d.lead + "\n" + warnings + "\n<details open><summary>The release's text</summary>\n\n"
 	const foot = "\n</details>\n"
 
@@ -71,8 +75,9 @@ func (d description) insertInto(pull github.Pull) (string, error) {
 	return body, nil
 }
 
-// bodyOnHold returns a release pull request's body for as long as the gate refuses what is on its base branch:
-// a warning not to merge it, and the gate's report.
+// bodyOnHold returns the body for a release pull request whose release the gate now refuses, because of new commits on
+// the branch base. It has a warning not to merge, and the gate's report. The hidden comment that records the prepared
+// tag is kept.
 func bodyOnHold(pull github.Pull, base string, refused *plan.Plan) string {
 	lead := recordIn(pull.Body).comment() +
 		"> **Do not merge this yet.** The release gate refuses what is now on " + text.Code(base) +
@@ -84,8 +89,9 @@ func bodyOnHold(pull github.Pull, base string, refused *plan.Plan) string {
 	})
 }
 
-// bodyWithNotice returns a pull request's body with a notice in place of relbot's text, or the body as it is if people
-// have left no room. render makes the notice, and is told how many bytes it may take beyond the reserved ones.
+// bodyWithNotice returns a pull request's body with relbot's part replaced by a notice, such as why it is on hold or
+// closed. render makes the notice. It is told how many bytes it may use, in addition to reserved bytes that the caller
+// has set aside for fixed text. If people's own text leaves no room, the body is returned unchanged.
 func bodyWithNotice(pull github.Pull, reserved int, render func(room int) string) string {
 	if body, fits := betweenMarkers(pull.Body, github.MaxCommentBytes-reserved, render); fits {
 		return body

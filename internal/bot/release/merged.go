@@ -17,8 +17,8 @@ import (
 type Merged struct {
 	// Tag is the zero Tag when no such pull request was merged.
 	Tag versioning.Tag
-	// Idle, unless empty, is a sentence that says why there is nothing to do.
-	Idle string
+	// NothingToDo, unless empty, is a sentence that says why there is nothing to do.
+	NothingToDo string
 
 	target
 	request workspace.Request
@@ -29,8 +29,10 @@ type Merged struct {
 	tagInClone, tagOnServer bool
 }
 
-// FindMerged looks for the release that waits on the current branch, because its release pull request was merged.
-// named, unless it is the zero Tag, tells the project by its prefix.
+// FindMerged finds the last release pull request that was merged into the current branch, and works out the tag that it
+// calls for, so that "relbot release" can publish it. If there is no such pull request, or its release is done, the
+// result's NothingToDo says so in a sentence. named is the tag that the user gave, if any, whose prefix chooses the
+// project. visibility says whether a draft still has to be published.
 func FindMerged(
 	ctx context.Context, request workspace.Request, client *github.Client, named versioning.Tag, visibility Visibility,
 ) (m Merged, err error) {
@@ -49,7 +51,7 @@ func FindMerged(
 		return m, fmt.Errorf("looking for a merged release pull request: %w", github.Needing("pull-requests: read", err))
 	}
 	if !found {
-		m.Idle = "No release pull request has been merged into " + m.base +
+		m.NothingToDo = "No release pull request has been merged into " + m.base +
 			", so nothing is released. --tag names a release of your own."
 		return m, nil
 	}
@@ -58,7 +60,7 @@ func FindMerged(
 	m.record = recordIn(pull.Body)
 
 	if !m.repo.Reaches(ctx, "HEAD", m.commit) {
-		m.Idle = fmt.Sprintf(
+		m.NothingToDo = fmt.Sprintf(
 			"HEAD does not have the merge of the release pull request #%d, so that is left to a run that does.", pull.Number)
 		// In a shallow clone the merge may only be out of sight, and that is an error.
 		wanted := fmt.Sprintf("the merge of #%d", pull.Number)
@@ -73,13 +75,14 @@ func FindMerged(
 		return m, fmt.Errorf("#%d has left no section of a new release in %s; prepare the release again, or tag it yourself",
 			pull.Number, m.changelog)
 	}
-	m.Idle, err = m.checkProgress(ctx, visibility)
+	m.NothingToDo, err = m.checkProgress(ctx, visibility)
 	return m, err
 }
 
-// tagToMake returns the tag for the version in the merged changelog, or the zero Tag if that has no new release.
-// Its prefix and its "v" are as the pull request's description has them or, if someone has rewritten that, as the
-// previous release has.
+// tagToMake returns the tag for a merged release pull request, or the zero Tag if its changelog has no section for a
+// new release. The version comes from the changelog, since people may have changed it there. The tag's spelling, such
+// as "sdk/v" before the number, comes from the hidden record in the pull request's description (m.record). If someone
+// has removed that, it is copied from the previous release's tag.
 func (m Merged) tagToMake(ctx context.Context, w *workspace.Workspace) (versioning.Tag, error) {
 	tag, _, err := m.releaseAt(ctx, m.commit, m.record.tag)
 	if err != nil || !tag.Exists() || m.record.tag.Exists() {
@@ -95,9 +98,10 @@ func (m Merged) tagToMake(ctx context.Context, w *workspace.Workspace) (versioni
 	return previous.Spell(tag), err
 }
 
-// checkProgress finds out how far a merged release has come, and records where its tag exists. It returns a sentence
-// that says why there is nothing to do, or "" if this run has to take the release further.
-func (m *Merged) checkProgress(ctx context.Context, visibility Visibility) (whyIdle string, err error) {
+// checkProgress decides whether a merged release pull request still has to be tagged or released. It returns "" if so,
+// and otherwise a sentence for the log that says why there is nothing to do. It also sets m.tagInClone and
+// m.tagOnServer, so that later steps create only the tags that are missing.
+func (m *Merged) checkProgress(ctx context.Context, visibility Visibility) (nothingToDo string, err error) {
 	name := m.Tag.Name
 	tagged, _ := m.repo.Resolve(ctx, "refs/tags/"+name) // It is empty without the tag.
 	m.tagInClone = tagged != ""
@@ -122,18 +126,20 @@ func (m *Merged) checkProgress(ctx context.Context, visibility Visibility) (whyI
 		return "", nil
 	}
 
-	// A repeat of the merge's own run goes through all its steps again, since a later one may have failed.
+	// The tag exists. If this is a rerun of the workflow that the merge started, carry on all the same, since the first
+	// attempt may have failed after tagging.
 	event := m.request.Getenv("GITHUB_EVENT_NAME")
 	isRunOfMerge := head == m.commit && (event == "" || event == "push")
 	if m.tagInClone && isRunOfMerge {
 		return "", nil
 	}
-	return m.whyTaggedIsIdle(ctx, visibility)
+	return m.whyNothingToDoForTag(ctx, visibility)
 }
 
-// whyTaggedIsIdle returns a sentence that says why there is nothing to do for a release whose tag is on the server.
-// It is "" only if the release is still a draft, and this run is asked to publish it.
-func (m Merged) whyTaggedIsIdle(ctx context.Context, visibility Visibility) (string, error) {
+// whyNothingToDoForTag returns a sentence for the log that says why a merged release pull request, whose tag is on the
+// server already, needs no more work. It returns "" in the one case that does: the GitHub release is still a draft,
+// this run is asked to publish it, and the clone has the tag.
+func (m Merged) whyNothingToDoForTag(ctx context.Context, visibility Visibility) (string, error) {
 	releases, err := m.client.Releases(ctx)
 	if err != nil {
 		return "", err
@@ -188,9 +194,10 @@ func (m Merged) Review(ctx context.Context) (composed Composed, refusal *Refusal
 	return composed, nil, w.Warnings, err
 }
 
-// findRefusal returns why a merged release must not be tagged, or nil. It is refused if the gate fails, if a version
-// file lacks its version, or if its section lacks a late change that is breaking or needs a higher version.
-// Any other late change only adds a warning to w.
+// findRefusal returns the reasons why a merged release pull request must not be tagged, or nil if there are none. It is
+// refused if the gate fails, or if a version file does not hold the new version. It is also refused if its changelog
+// section misses a change that landed just before the merge, and that is breaking or needs a higher version. Any other
+// missed change only adds a warning to w.
 func (m Merged) findRefusal(ctx context.Context, w *workspace.Workspace, p *plan.Plan) (*Refusal, error) {
 	wayOut := m.Tag.Name + " is not tagged. Merge the next release pull request in its place, " +
 		"or push that tag on a commit of your choice and give it as --tag."
@@ -203,7 +210,7 @@ func (m Merged) findRefusal(ctx context.Context, w *workspace.Workspace, p *plan
 		return nil, err
 	}
 
-	late, err := m.lateNotes(ctx, p)
+	late, err := m.notesMissedBeforeMerge(ctx, p)
 	for _, n := range late {
 		sentence := fmt.Sprintf("The section of %s lacks a change that came before the merge: %s",
 			m.Tag.Name, text.Brief(n.FirstLine(), 200))
@@ -226,9 +233,11 @@ func (m Merged) findRefusal(ctx context.Context, w *workspace.Workspace, p *plan
 	return &Refusal{Sentences: append(reasons, wayOut)}, err
 }
 
-// lateNotes lists the changes that reached the base branch after the release pull request was last prepared, and that
-// its section of the changelog lacks. What came earlier and is missing, a person has taken out on purpose.
-func (m Merged) lateNotes(ctx context.Context, p *plan.Plan) ([]note.Note, error) {
+// notesMissedBeforeMerge lists the notes of changes that reached the base branch after relbot last updated the release
+// pull request, and that its changelog section therefore lacks. It starts at m.record.base, the last commit that the
+// pull request covered, since a missing note for an earlier change was removed by a person on purpose. If that commit
+// cannot be used, it checks the whole release.
+func (m Merged) notesMissedBeforeMerge(ctx context.Context, p *plan.Plan) ([]note.Note, error) {
 	request := m.request
 	if m.record.base != "" && p.Previous.Exists() && m.repo.Reaches(ctx, m.commit, m.record.base) {
 		request.From = m.record.base
@@ -240,8 +249,8 @@ func (m Merged) lateNotes(ctx context.Context, p *plan.Plan) ([]note.Note, error
 	return w.Untold(ctx)
 }
 
-// MakeTag tags the merge on the server, and in the clone for the steps that follow, where either lacks the tag.
-// It reports whether the server lacked it.
+// MakeTag tags the merge commit of a release pull request on GitHub, and also in the clone, where the workflow's later
+// steps may need it. It skips either place that has the tag already. made reports whether it created the tag on GitHub.
 func (m Merged) MakeTag(ctx context.Context) (made bool, err error) {
 	if !m.tagOnServer {
 		err := m.client.CreateTag(ctx, m.Tag.Name, m.commit)

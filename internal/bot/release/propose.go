@@ -63,9 +63,10 @@ func Propose(
 	return Proposed{URL: pull.URL, Tag: recordIn(pull.Body).tag.Name}, err
 }
 
-// attempt makes one try to bring the release pull request in line with the prepared release: it puts it on hold if the
-// gate refuses, closes it if there is nothing to release, and otherwise opens or updates it. It does nothing from a
-// clone that is behind the server. It returns the pull request that is open at its end.
+// attempt makes one try at bringing the release pull request in line with the prepared release. If the gate refuses the
+// release, it marks the pull request as not to be merged. If there is nothing to release, it closes it. Otherwise it
+// opens or updates it. It changes nothing if the clone is behind the server, and returns the pull request that is open
+// afterwards, if any.
 func (p proposal) attempt(ctx context.Context) (github.Pull, error) {
 	server, err := p.readServerRefs(ctx)
 	if err != nil {
@@ -83,7 +84,7 @@ func (p proposal) attempt(ctx context.Context) (github.Pull, error) {
 		}
 		return pull, fmt.Errorf("HEAD is not the tip of %s on %s; push or pull first", p.base, p.remote.Name)
 	}
-	// The section of a version that is out must not be written, or renamed.
+	// The server has tagged a version that the clone takes for unreleased. Its changelog section must not be edited.
 	if server.hasReleaseTag && p.hasEdits() {
 		return pull, fmt.Errorf(`%s has a release's tag that the clone lacks; run "git fetch --tags %[1]s"`, p.remote.Name)
 	}
@@ -116,6 +117,7 @@ func (p proposal) readServerRefs(ctx context.Context) (serverRefs, error) {
 	baseRef := "refs/heads/" + p.base
 	branchRef := "refs/heads/" + p.branch
 	tagRef := "refs/tags/" + p.Plan.Version.Name
+	// Supersedes is a version that was prepared earlier and seems untagged, whose changelog section this release takes over.
 	supersededRef := "refs/tags/" + cmp.Or(p.Notes.Supersedes, p.Plan.Version).Name
 
 	refs, err := p.remote.Refs(ctx, tagRef, supersededRef, baseRef, branchRef)
@@ -129,8 +131,9 @@ func (p proposal) readServerRefs(ctx context.Context) (serverRefs, error) {
 // hasEdits reports whether the prepared release changes any file.
 func (p proposal) hasEdits() bool { return p.Writing != nil && !p.Writing.IsEmpty() }
 
-// readBranch fetches the release pull request's branch at tip, if the clone lacks it, and finds out whose commits it
-// has. open is the pull request that is open for it, if any. People's commits do not count once they are merged.
+// readBranch fetches the release pull request's branch, whose newest commit is tip, and finds out whether people have
+// added commits that relbot must keep. tip is "" if there is no such branch, and open is the zero Pull if no pull
+// request is open. Commits that are left over from an earlier, merged release pull request need no keeping.
 func (p proposal) readBranch(ctx context.Context, tip string, open github.Pull) (branch, error) {
 	if tip != "" && !p.repo.Has(ctx, tip) {
 		if err := p.remote.Fetch(ctx, p.branch); err != nil {
@@ -142,8 +145,8 @@ func (p proposal) readBranch(ctx context.Context, tip string, open github.Pull) 
 		return b, err
 	}
 
-	// A squash merge leaves the branch with commits that the base seems to lack. They are merged if the branch is still
-	// where the last merged pull request had it.
+	// After a squash merge, the branch's commits are not ancestors of the base, and so look unmerged. They were merged
+	// if the branch has not moved since the last merged pull request.
 	merged, found, err := p.client.LastMerged(ctx, p.branch, p.base)
 	if !found {
 		return b, err
@@ -207,7 +210,7 @@ func (p proposal) update(ctx context.Context, pull github.Pull, b branch) (githu
 		outcome = "was opened"
 	case wanted.Title != pull.Title || !github.SameText(pull.Body, wanted.Body):
 		err = p.client.EditPull(ctx, wanted)
-	case next.tip == b.tip && next.whyBehind != "":
+	case next.tip == b.tip && next.whyBehind != "": // The new edits could not be combined with people's commits.
 		outcome = "was left as it is"
 	case next.tip == b.tip:
 		outcome = "is up to date"
@@ -235,15 +238,17 @@ func (p proposal) commitEdits(ctx context.Context, b branch, subject string) (br
 	if err != nil {
 		return branchUpdate{}, err
 	}
-	fresh, err := b.writeReleaseCommit(ctx, subject, files, author)
+	newCommit, err := b.writeReleaseCommit(ctx, subject, files, author)
 	if err != nil {
 		return branchUpdate{}, err
 	}
-	return b.updateWith(ctx, fresh, author)
+	return b.updateWith(ctx, newCommit, author)
 }
 
-// describe writes the release pull request's description. Its version and notes are read from the branch's next tip, so
-// that they show what people have edited there. It warns if that branch lacks relbot's newest edits.
+// describe builds the description of the release pull request. The version and the notes are read from the changelog at
+// next.tip, the commit that the branch is about to point to, so that they include people's edits. It logs and lists
+// problems, such as a version file with another version. If next.whyBehind says that relbot's newest edits could not be
+// applied to the branch, the description opens with a warning.
 func (p proposal) describe(ctx context.Context, pull github.Pull, b branch, next branchUpdate) (description, error) {
 	tag, notes, err := p.releaseAt(ctx, next.tip, p.Plan.Version)
 	if err != nil {
@@ -263,7 +268,7 @@ func (p proposal) describe(ctx context.Context, pull github.Pull, b branch, next
 	p.step.Warn(faults...)
 
 	d := description{
-		record: record{tag: tag, base: b.head},
+		record: record{tag: tag, base: b.baseTip},
 		lead: fmt.Sprintf("Merge this to release %s. relbot keeps it current with %s, and keeps any commit that you add.",
 			text.Code(tag.Name), text.Code(p.base)),
 		warnings: slices.Concat(faults, p.workspace.Warnings, p.Writing.Remarks),
@@ -276,16 +281,17 @@ func (p proposal) describe(ctx context.Context, pull github.Pull, b branch, next
 	if next.whyBehind != "" {
 		// The notes still only cover the commit that they were last prepared for.
 		d.base = cmp.Or(b.preparedFrom(), recordIn(pull.Body).base)
-		// With nothing new on the base, such a branch lacks nothing.
-		if !p.repo.Reaches(ctx, next.tip, b.head) {
+		// No warning is needed if the branch already contains the tip of the base branch.
+		if !p.repo.Reaches(ctx, next.tip, b.baseTip) {
 			d.lead = p.warnOfBeingBehind(next.whyBehind)
 		}
 	}
 	return d, nil
 }
 
-// warnOfBeingBehind logs that the release's branch could not be brought up to date, with the reason and the ways out.
-// It returns the same in Markdown, to open the pull request's description.
+// warnOfBeingBehind logs a warning that relbot could not update the release pull request's branch, with the reason why
+// and advice on how to fix that. It returns the same warning in Markdown, for the top of the pull request's
+// description.
 func (p proposal) warnOfBeingBehind(why string) string {
 	const advice = " Merge the base into it and run %s there, or delete the branch to start again."
 	behind := "The release's branch was not brought up to date, since " + why + "."
@@ -329,8 +335,9 @@ func (p proposal) close(ctx context.Context, pull github.Pull, b branch) error {
 	return p.pushBranch(ctx, b, "")
 }
 
-// titlePrefix returns what comes before the tag in the release's title and commit subject. It makes a Conventional
-// Commit where most of the latest commits are, since those repositories often check titles.
+// titlePrefix returns the words before the tag in the release pull request's title and commit subject. They are "chore:
+// release " if most recent commits are Conventional Commits, since such repositories often check titles, and otherwise
+// "Release ".
 func (p proposal) titlePrefix(ctx context.Context) string {
 	const latestCommits = 20
 	subjects, _ := p.repo.Subjects(ctx, p.Plan.Head, latestCommits) // Without any, the plain title serves.

@@ -63,16 +63,16 @@ func (c Composed) Publish(
 		wanted.Draft = visibility == Draft
 	}
 	if wanted == existing {
-		return existing, nameInMessages(existing) + " is up to date", nil
+		return existing, describeRelease(existing) + " is up to date", nil
 	}
 
 	isLatest := !wanted.Draft && !wanted.Prerelease && c.isHighest(releases)
 	if found {
 		release, err = client.EditRelease(ctx, wanted, isLatest)
-		outcome = nameInMessages(release) + " was updated"
+		outcome = describeRelease(release) + " was updated"
 	} else {
 		release, err = c.create(ctx, client, wanted, isLatest)
-		outcome = nameInMessages(release) + " was created"
+		outcome = describeRelease(release) + " was created"
 	}
 	if err != nil {
 		err = github.Needing("contents: write", err)
@@ -84,8 +84,9 @@ func (c Composed) Publish(
 	return release, outcome, nil
 }
 
-// applyTo returns a GitHub release with this tag and text. It keeps what people have set on the existing one: its name,
-// its mark as a pre-release, and the text around relbot's. existing is the zero Release if there is none yet.
+// applyTo returns the GitHub release as it should be: existing, with c's tag, notes and schema report. It keeps what
+// people have set on it: the name, the pre-release mark, and any text outside relbot's hidden markers. existing is the
+// zero Release if there is none yet.
 func (c Composed) applyTo(existing github.Release) (github.Release, error) {
 	body, fits := betweenMarkers(existing.Body, github.MaxReleaseBytes, c.markdown)
 	if !fits {
@@ -101,8 +102,9 @@ func (c Composed) applyTo(existing github.Release) (github.Release, error) {
 	return wanted, nil
 }
 
-// create makes a new release on GitHub. Only if the server lacks the tag does it name the commit, for GitHub to tag,
-// since a workflow's token may not name a commit whose workflows differ from the default branch's.
+// create creates the release on GitHub. If the server lacks the tag, it also passes the commit, so that GitHub creates
+// the tag there. Otherwise it leaves the commit out, because GitHub refuses a workflow's token that names a commit
+// whose workflow files differ from the default branch's.
 func (c Composed) create(
 	ctx context.Context, client *github.Client, wanted github.Release, isLatest bool,
 ) (github.Release, error) {
@@ -125,8 +127,8 @@ func (c Composed) create(
 	return release, err
 }
 
-// nameInMessages returns the words that open a sentence about a release, such as "The draft of v1.2.0".
-func nameInMessages(release github.Release) string {
+// describeRelease returns the words that open a sentence about a release, such as "The draft of v1.2.0".
+func describeRelease(release github.Release) string {
 	switch {
 	case release.Draft:
 		return "The draft of " + release.Tag
@@ -151,9 +153,9 @@ func releaseWithTag(tag string, releases []github.Release) (release github.Relea
 	return candidates[0], true
 }
 
-// isHighest reports whether no other tag or published release has a better claim to be marked as Latest. A higher
-// version with the same prefix has one. So has any version without a prefix, when this one is of a part of the
-// repository, such as sdk/v1.2.3. Pre-releases have none.
+// isHighest reports whether this release should be marked as Latest on GitHub, judging by the other tags and published
+// releases. It should not if there is a higher version with the same tag prefix, as for a backport. Nor should a
+// release with a prefix, such as sdk/v1.2.3, if the repository also has versions without one. Pre-releases are ignored.
 func (c Composed) isHighest(releases []github.Release) bool {
 	names := lists.Map(c.Tags, func(tag git.Tag) string { return tag.Name })
 	for _, release := range releases {

@@ -18,23 +18,24 @@ type branchUpdate struct {
 	whyBehind string
 }
 
-// updateWith works out the branch's next tip, so that it has relbot's new commit fresh. That is fresh itself if nobody
-// else has committed there, and otherwise a merge that keeps their edits. Where that cannot be had without the loss of
-// a person's work, the branch stays where it is, and the result says why.
-func (b branch) updateWith(ctx context.Context, fresh string, author git.Person) (branchUpdate, error) {
+// updateWith works out which commit the release pull request's branch should point to, so that it has newCommit,
+// relbot's latest edits. If nobody else has committed there, that is newCommit itself. Otherwise it creates a merge
+// commit that keeps people's edits too. If that is impossible without losing their work, the branch stays where it is,
+// and the result's whyBehind gives the reason.
+func (b branch) updateWith(ctx context.Context, newCommit string, author git.Person) (branchUpdate, error) {
 	stay := func(why string) branchUpdate { return branchUpdate{tip: b.tip, whyBehind: why} }
 	switch {
 	case !b.hasHumanCommits:
-		return branchUpdate{tip: fresh}, nil
-	case fresh == b.latest.Hash:
+		return branchUpdate{tip: newCommit}, nil
+	case newCommit == b.lastRelbotCommit.Hash:
 		return branchUpdate{tip: b.tip}, nil
-	case b.latest.Hash == "":
+	case b.lastRelbotCommit.Hash == "":
 		return stay("relbot's commit on it was amended or moved, so that its edits can no longer be told from yours"), nil
-	case !b.repo.Reaches(ctx, b.head, b.preparedFrom()):
+	case !b.repo.Reaches(ctx, b.baseTip, b.preparedFrom()):
 		return stay("the history that it starts from has been rewritten"), nil
 	}
 
-	edits, conflict, err := b.replayHumanEdits(ctx, fresh)
+	edits, conflict, err := b.replayHumanEdits(ctx, newCommit)
 	if err != nil {
 		return branchUpdate{}, err
 	}
@@ -42,18 +43,19 @@ func (b branch) updateWith(ctx context.Context, fresh string, author git.Person)
 		return stay("a commit on it and the new edits clash in " + conflict), nil
 	}
 
-	treeHash, err := b.repo.WriteTree(ctx, fresh, edits)
+	treeHash, err := b.repo.WriteTree(ctx, newCommit, edits)
 	if err != nil {
 		return branchUpdate{}, err
 	}
-	merge, err := b.repo.WriteCommit(ctx, treeHash, "Merge the release's latest edits\n", author, b.tip, fresh)
+	merge, err := b.repo.WriteCommit(ctx, treeHash, "Merge the release's latest edits\n", author, b.tip, newCommit)
 	return branchUpdate{tip: merge}, err
 }
 
-// replayHumanEdits works out the files to change in relbot's new commit fresh, so that it also has what people have
-// edited on the branch. That is whatever the branch has which is neither from the base nor from relbot's last commit.
-// conflict, unless empty, names a file in which their edits and the new ones clash.
-func (b branch) replayHumanEdits(ctx context.Context, fresh string) (edits []git.Entry, conflict string, err error) {
+// replayHumanEdits carries people's edits on the release pull request's branch over to newCommit, relbot's latest
+// commit, and returns the files that have to change in it. It makes a three-way merge of each file, in which the
+// ancestor is the branch as it would be without people's edits. conflict, unless empty, is the path of a file that
+// could not be merged.
+func (b branch) replayHumanEdits(ctx context.Context, newCommit string) (edits []git.Entry, conflict string, err error) {
 	untouched, conflict, err := b.withoutHumanEdits(ctx)
 	if err != nil || conflict != "" {
 		return nil, conflict, err
@@ -62,7 +64,7 @@ func (b branch) replayHumanEdits(ctx context.Context, fresh string) (edits []git
 	if err != nil {
 		return nil, "", err
 	}
-	inFresh, err := b.snapshotOf(ctx, fresh)
+	inNewCommit, err := b.snapshotOf(ctx, newCommit)
 	if err != nil {
 		return nil, "", err
 	}
@@ -70,11 +72,11 @@ func (b branch) replayHumanEdits(ctx context.Context, fresh string) (edits []git
 	paths := slices.AppendSeq(slices.Collect(maps.Keys(untouched)), maps.Keys(onBranch))
 	slices.Sort(paths)
 	for _, path := range slices.Compact(paths) {
-		merged, ok, err := b.mergeFile(ctx, untouched[path], onBranch[path], inFresh[path])
+		merged, ok, err := b.mergeFile(ctx, untouched[path], onBranch[path], inNewCommit[path])
 		if err != nil || !ok {
 			return nil, path, err
 		}
-		if merged != inFresh[path] {
+		if merged != inNewCommit[path] {
 			merged.Path = path
 			edits = append(edits, merged)
 		}
@@ -82,10 +84,12 @@ func (b branch) replayHumanEdits(ctx context.Context, fresh string) (edits []git
 	return edits, "", nil
 }
 
-// withoutHumanEdits works out the files that the branch would have if no person had edited it: those of the base as it
-// was last merged in, with the edits of relbot's last commit. conflict, unless empty, names a file in which those clash.
+// withoutHumanEdits reconstructs the files that the release pull request's branch would have if only relbot had worked
+// on it. Comparing those with the real branch reveals people's edits. It starts from the newest commit of the base that
+// the branch contains, and applies the edits of relbot's last commit. conflict, unless empty, is the path of a file to
+// which those edits do not apply.
 func (b branch) withoutHumanEdits(ctx context.Context) (files snapshot, conflict string, err error) {
-	mergeBase, err := b.repo.MergeBase(ctx, b.head, b.tip)
+	mergeBase, err := b.repo.MergeBase(ctx, b.baseTip, b.tip)
 	if err != nil {
 		return nil, "", err
 	}
@@ -98,11 +102,11 @@ func (b branch) withoutHumanEdits(ctx context.Context) (files snapshot, conflict
 	if err != nil {
 		return nil, "", err
 	}
-	afterRelbot, err := b.snapshotOf(ctx, b.latest.Hash)
+	afterRelbot, err := b.snapshotOf(ctx, b.lastRelbotCommit.Hash)
 	if err != nil {
 		return nil, "", err
 	}
-	relbotsEdits, err := b.editsOf(ctx, b.latest)
+	relbotsEdits, err := b.editsOf(ctx, b.lastRelbotCommit)
 	if err != nil {
 		return nil, "", err
 	}

@@ -30,8 +30,9 @@ type target struct {
 	changelog string
 }
 
-// targetOf works out the branches of the release pull request for the current branch and project. For main, that pull
-// request comes from "relbot/prepare/main" or, for a project sdk, from "relbot/prepare-sdk/main".
+// targetOf works out where the release pull request for the current branch and project goes: its base branch, its own
+// branch and the changelog that it edits. For main, its own branch is "relbot/prepare/main" or, for a project named
+// sdk, "relbot/prepare-sdk/main".
 func targetOf(ctx context.Context, w *workspace.Workspace, client *github.Client) (target, error) {
 	base, err := versioning.History{Repo: w.Repo()}.CurrentBranch(ctx, w.Getenv)
 	if err != nil {
@@ -51,9 +52,10 @@ func targetOf(ctx context.Context, w *workspace.Workspace, client *github.Client
 	return target{client: client, repo: w.Repo(), base: base, branch: prefix + "/" + base, changelog: w.ChangelogPath()}, nil
 }
 
-// releaseAt reads from the changelog at a commit which release that commit holds, and its notes. That is the one that
-// relbot has prepared, unless a person has given its section another version: then it is the newest section's.
-// The tag is the zero Tag if the changelog has no section of a new release.
+// releaseAt reads the changelog at a commit of a release pull request, and returns the tag and the notes of the release
+// that it prepares. prepared is the tag that relbot chose, or the zero Tag if that is not known. If the changelog has
+// no section for that version, a person may have changed the version, so the newest section is used. The result is the
+// zero Tag if there is no section for a new release.
 func (t target) releaseAt(
 	ctx context.Context, commit string, prepared versioning.Tag,
 ) (tag versioning.Tag, notes string, err error) {
@@ -72,8 +74,8 @@ func (t target) releaseAt(
 		return prepared, section.Body, nil
 	}
 
-	// A version that is tagged on another commit is an old release. Only a prepared tag tells the prefix, without
-	// which the name may be another project's.
+	// If the newest section's version is tagged on another commit, it is an old release. That test needs the tag's
+	// prefix, which comes from prepared: without it, a tag of this name may belong to another project.
 	tagged, resolveErr := t.repo.Resolve(ctx, "refs/tags/"+tag.Name)
 	if resolveErr == nil && tagged != commit && prepared.Exists() {
 		return versioning.Tag{}, "", nil
