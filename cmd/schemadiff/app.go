@@ -6,7 +6,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/command"
 )
 
-// newApp is schemadiff's command line: its own commands, and those that both programs have.
+// newApp builds schemadiff's command line: its own commands, and the version and completion commands that it shares
+// with relbot.
 func newApp(env command.Env) *cli.App {
 	commands := []*cli.Command{
 		diffCommand(env),

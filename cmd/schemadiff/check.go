@@ -37,8 +37,8 @@ func checkCommand(env command.Env) *cli.Command {
 	}
 }
 
-// gateReportFlags is reportFlags for "schemadiff check". There the version sets
-// a limit of its own and --fail-on only adds to that, so that flag's help is different.
+// gateReportFlags returns the usual report flags, with another help text for --fail-on. In "schemadiff check", the
+// version already decides which findings fail, and --fail-on can only make that stricter or switch the failure off.
 func gateReportFlags() []cli.Flag {
 	flags := reportFlags()
 	for _, flag := range flags {
@@ -78,7 +78,8 @@ func runCheck(c *cli.Context, env command.Env) error {
 	return nil
 }
 
-// checkRequest turns the flags of "schemadiff check" into the request for a plan of the working tree.
+// checkRequest turns the flags of "schemadiff check" into a request for package plan, which compares the working tree
+// with the baseline and asks the gate. out holds the values of --fail-on and --all.
 func checkRequest(c *cli.Context, env command.Env, out output) (plan.Request, error) {
 	if c.NArg() > 0 {
 		return plan.Request{}, command.Usagef(c, "check takes no arguments; name a version with --version")
@@ -95,7 +96,8 @@ func checkRequest(c *cli.Context, env command.Env, out output) (plan.Request, er
 		return plan.Request{}, err
 	}
 
-	// An empty --branch asks for no branch's rules, and "HEAD" is the name of none.
+	// An explicit --branch "" turns off the rules for release branches. The plan would take "" to mean the current
+	// branch, so it is given "HEAD", which is not the name of any branch.
 	branch := c.String("branch")
 	if c.IsSet("branch") && branch == "" {
 		branch = "HEAD"
@@ -118,8 +120,9 @@ func checkRequest(c *cli.Context, env command.Env, out output) (plan.Request, er
 	}, nil
 }
 
-// planOptions says how to compare the repository's schemas: by --probe, and
-// by the config of the project that --project or a version's prefix names.
+// planOptions loads the config, and returns the options for comparing the repository's own schemas. If the config lists
+// several projects, --project chooses one, or else the prefix of version does, as in sdk/v1.2.0, or else the working
+// directory. version may be the zero Tag.
 func planOptions(c *cli.Context, env command.Env, version versioning.Tag) (plan.Options, error) {
 	cfg, err := config.LoadForProject(c.Context, env.Dir, c.String("config"), c.String("project"), version)
 	if err != nil {

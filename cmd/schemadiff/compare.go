@@ -91,7 +91,8 @@ func readPathOrCommit(c *cli.Context, reader *source.Reader, path, commit string
 	return repository.Read(c.Context, reader, commit)
 }
 
-// writeCompareResult writes the result in the one of schema-tools' four forms that --json and --summary choose.
+// writeCompareResult prints the result of "schemadiff compare" in the format that schema-tools would use: JSON with
+// --json and otherwise Markdown, and only the counts with --summary.
 func writeCompareResult(c *cli.Context, out io.Writer, result schematools.Result) (err error) {
 	switch {
 	case c.Bool("json") && c.Bool("summary"):

@@ -52,12 +52,13 @@ func runDiff(c *cli.Context, env command.Env) error {
 		return err
 	}
 	verdict := policy.Judge(cfg, text.Richf("`%s` → `%s`", before, after), result, out.policyOptions(version))
-	out.anchors.New = after
-	return out.writeAndGate(c.Context, verdict)
+	out.anchors.New = after // Annotations go on the lines of the new side's files.
+	return out.writeAndApplyFailOn(c.Context, verdict)
 }
 
-// sourceComparer gives the function that compares the schemas of two SOURCE
-// arguments. They are none of the config's schemas, so only --probe has them probed.
+// sourceComparer returns the function that compares the schemas of two SOURCE arguments. With --probe, that function
+// also probes the two Terraform providers. The config's "probe: true" has no effect here, since it applies only to the
+// schemas that the config lists.
 func sourceComparer(c *cli.Context, env command.Env, cfg config.Config) compare.Comparer {
 	return probe.Options{Config: cfg, Log: env.Stderr}.Comparer(c.Bool("probe"))
 }

@@ -38,7 +38,9 @@ func historyCommand(env command.Env) *cli.Command {
 	}
 }
 
-// runHistory reviews a series of releases, and prints the review. Nothing that it finds fails the command.
+// runHistory runs "schemadiff history". It compares each release in a series with the one before it, and prints the
+// bump that each needed and got. The series is the SOURCE arguments or, without any, the repository's tags. Past
+// releases cannot be changed, so no finding fails the command.
 func runHistory(c *cli.Context, env command.Env) error {
 	format, err := text.OneOf[report.Format]("--format", c.String("format"), "text", "markdown", "json")
 	if err != nil {
@@ -68,7 +70,7 @@ func runHistory(c *cli.Context, env command.Env) error {
 	return err
 }
 
-// reviewSources reviews the command's arguments as a series, with one source for each release.
+// reviewSources builds the report of "schemadiff history SOURCE...", where each argument is the schema of one release.
 func reviewSources(c *cli.Context, env command.Env) (history.History, error) {
 	if c.IsSet("tags") {
 		return history.History{}, command.Usagef(c, "history takes sources or --tags, not both")
@@ -83,7 +85,8 @@ func reviewSources(c *cli.Context, env command.Env) (history.History, error) {
 	return history.OfSources(c.Context, env.Sources(), c.Args().Slice(), sourceComparer(c, env, cfg), cfg, env.Now())
 }
 
-// reviewTags reviews the repository's version tags: all of them, or the range that --tags gives.
+// reviewTags builds the report of "schemadiff history" from the repository's version tags: all of them, or the range
+// that --tags gives. A prefix in that range, as in "sdk/v4.0.0..", also chooses the project.
 func reviewTags(c *cli.Context, env command.Env) (history.History, error) {
 	within, err := history.ParseRange(c.String("tags"))
 	if err != nil {

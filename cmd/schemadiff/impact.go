@@ -58,8 +58,9 @@ func runImpact(c *cli.Context, env command.Env) error {
 	}
 
 	title := text.Richf("`%s` → `%s`, in %s", before, after, pathNames(assessment.Paths))
+	// assessment.Compare has set Unread to the errors in the user's files, and Rest to the count of changes without a hit.
 	incomplete := assessment.Unread != nil
 	verdict := policy.JudgeHits(cfg, title, hits, assessment.Rest, incomplete, out.policyOptions(versioning.Tag{}))
-	reportErr := out.writeAndGate(c.Context, verdict)
+	reportErr := out.writeAndApplyFailOn(c.Context, verdict)
 	return cmp.Or(assessment.Unread, reportErr)
 }

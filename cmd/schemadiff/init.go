@@ -28,8 +28,10 @@ func initCommand(env command.Env) *cli.Command {
 	}
 }
 
-// runInit searches the repository for schemas, and writes or prints a first config that lists them.
-// It then says what it passed over, and warns if the config will have to say which tags are releases.
+// runInit runs "schemadiff init". It searches the repository for schemas, and writes a starter config that lists them
+// or, with --dry-run, prints it. It then lists the candidate files that it left out, with the reasons. It also warns if
+// it cannot tell which tags are releases, as when they have several prefixes, since the user then has to configure
+// that.
 func runInit(c *cli.Context, env command.Env) error {
 	if c.NArg() > 0 {
 		return command.Usagef(c, "init takes no arguments")
@@ -66,7 +68,8 @@ func runInit(c *cli.Context, env command.Env) error {
 	for _, group := range passedOver {
 		fmt.Fprintln(env.Stderr, text.Line("Passed over ("+group.Reason+"): "+text.Some(group.Paths, 5)+"."))
 	}
-	if _, err := (versioning.History{Repo: repo}).Releases(c.Context, "", true); err != nil {
+	const guessTagPrefix = true
+	if _, err := (versioning.History{Repo: repo}).Releases(c.Context, "", guessTagPrefix); err != nil {
 		fmt.Fprintln(env.Stderr, text.Line("Still to do: "+err.Error()+"."))
 	}
 	return nil

@@ -121,8 +121,8 @@ func checkMatrixFlags(c *cli.Context, format matrix.Format) error {
 	return nil
 }
 
-// buildMatrix makes the matrix that the flags ask for: the supported
-// Kubernetes releases, or else kinds, fields or a provider's resources by release.
+// buildMatrix builds the table that "schemadiff k8s matrix" prints. With --supported, it lists Kubernetes releases and
+// their end-of-life dates. Otherwise it shows which releases serve each kind, field, or resource of a Pulumi provider.
 func buildMatrix(c *cli.Context, env command.Env) (matrix.Matrix, error) {
 	reader := env.Sources()
 	table, err := matrixTable(c, reader)
@@ -168,8 +168,9 @@ func providerFlag(c *cli.Context, reader *source.Reader) (*schema.Schema, error)
 	return provider, nil
 }
 
-// matrixTable gives the facts on what each Kubernetes release serves: the built-in table, or one built from the OpenAPI
-// specs that --spec names. It takes the arguments as more specs, which is what a shell makes of --spec specs/*.json.
+// matrixTable returns the data on which APIs each Kubernetes release serves: the built-in table, or one that is built
+// from the OpenAPI specs that --spec names. Positional arguments count as further specs, because a shell expands
+// "--spec specs/*.json" to one flag value followed by arguments.
 func matrixTable(c *cli.Context, reader *source.Reader) (*k8sversions.Table, error) {
 	if !c.IsSet("spec") {
 		return k8sversions.Embedded(), nil
@@ -185,8 +186,9 @@ func matrixTable(c *cli.Context, reader *source.Reader) (*k8sversions.Table, err
 	return k8sversions.Build(all)
 }
 
-// matrixReleases picks the Kubernetes releases to show. With --spec, those are the specs' own, as far as --versions
-// allows. Otherwise --latest or --versions names them, or else the config does, or else they are the newest few.
+// matrixReleases picks the Kubernetes releases that "schemadiff k8s matrix" shows. With --spec, those are the releases
+// of the given OpenAPI specs (table.Specs), narrowed to --versions if that is set. Otherwise the first of these
+// applies: --latest, --versions, the config's kubernetes.versions, and the newest few releases.
 func matrixReleases(c *cli.Context, env command.Env, table *k8sversions.Table) (k8sversions.Releases, error) {
 	asked, err := releasesFlag(c, "versions")
 	if err != nil {

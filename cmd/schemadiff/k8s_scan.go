@@ -76,7 +76,7 @@ func runScan(c *cli.Context, env command.Env) error {
 	verdict := policy.JudgeManifests(cfg, title, scanned.Result(), out.policyOptions(versioning.Tag{}))
 	verdict.Conclusion = text.Plain(scanned.Conclusion())
 	verdict.Incomplete = unread != nil
-	reportErr := out.writeAndGate(c.Context, verdict)
+	reportErr := out.writeAndApplyFailOn(c.Context, verdict)
 	return cmp.Or(unread, reportErr)
 }
 

@@ -33,6 +33,7 @@ func reportFlags() []cli.Flag {
 	}
 }
 
+// configFlag defines --config, which names a config file other than the repository's own.
 func configFlag() cli.Flag {
 	return &cli.StringFlag{
 		Name:        "config",
@@ -83,8 +84,9 @@ func newOutput(c *cli.Context, env command.Env) (output, error) {
 	return output{env: env, format: format, failOn: failOn, all: c.Bool("all"), anchors: anchors}, nil
 }
 
-// policyOptions are the options for judging findings today, by --fail-on and --all.
-// version is the one to be released, which can end waivers. It is the zero Tag if that is not known.
+// policyOptions returns the options with which package policy turns findings into a verdict: the current time and the
+// version to be released, either of which can make a waiver expire, and the values of --fail-on and --all. version is
+// the zero Tag if it is not known.
 func (o output) policyOptions(version versioning.Tag) policy.Options {
 	return policy.Options{Now: o.env.Now(), Version: version.Version, FailOn: o.failOn, All: o.all}
 }
@@ -98,8 +100,9 @@ func (o output) write(ctx context.Context, verdict policy.Verdict) error {
 	return report.Write(o.env.Stdout, o.format, verdict, report.Options{Color: o.env.Color(), All: o.all})
 }
 
-// writeAndGate prints the verdict, and fails the command if a finding reaches --fail-on or something was skipped.
-func (o output) writeAndGate(ctx context.Context, verdict policy.Verdict) error {
+// writeAndApplyFailOn prints the verdict, and returns the error that makes the command exit 1 if a finding is as severe
+// as --fail-on, or if some input could not be checked. With --fail-on never, neither fails the command.
+func (o output) writeAndApplyFailOn(ctx context.Context, verdict policy.Verdict) error {
 	if err := o.write(ctx, verdict); err != nil {
 		return err
 	}

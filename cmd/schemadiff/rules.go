@@ -26,7 +26,8 @@ func rulesCommand(env command.Env) *cli.Command {
 	}
 }
 
-// runRules prints all the rules: as a short list, or with the cases that prove them as Markdown or JSON.
+// runRules runs "schemadiff rules", which prints all the rules. The text format is a short list. Markdown and JSON also
+// give the evidence for each rule's severity, from its witnesses.
 func runRules(c *cli.Context, env command.Env) error {
 	if c.NArg() > 0 {
 		return command.Usagef(c, "rules takes no arguments; explain takes a rule")

@@ -24,8 +24,8 @@ func versionsCommand(env command.Env) *cli.Command {
 	}
 }
 
-// runVersions compares each version of a CRD with its next one, such as v1beta1 with v1,
-// and prints the report. That shows no bump, since no two releases are compared.
+// runVersions runs "schemadiff versions". It compares each API version inside a CRD with the next one, such as v1beta1
+// with v1, to show what a conversion webhook has to translate, and prints the report.
 func runVersions(c *cli.Context, env command.Env) error {
 	out, err := newOutput(c, env)
 	if err != nil {
@@ -53,6 +53,6 @@ func runVersions(c *cli.Context, env command.Env) error {
 	}
 
 	verdict := policy.Judge(cfg, "Each version against the next, in "+names, result, out.policyOptions(versioning.Tag{}))
-	verdict.Inspection = true
-	return out.writeAndGate(c.Context, verdict)
+	verdict.Inspection = true // No two releases are compared, so the report names no version bump.
+	return out.writeAndApplyFailOn(c.Context, verdict)
 }
