@@ -18,7 +18,8 @@ func Write(path string, data []byte) error {
 	return err
 }
 
-// IsStream reports whether path is a pipe or a device, such as /dev/stdout, which has no content to keep.
+// IsStream reports whether path is a pipe or a device, such as /dev/stdout. Those have to be written to directly, and
+// cannot be replaced by renaming a temporary file.
 func IsStream(path string) bool {
 	info, err := os.Stat(path)
 	return err == nil && !info.Mode().IsRegular() && !info.IsDir()
@@ -91,8 +92,8 @@ func Replace(path string, content io.Reader, mode fs.FileMode) error {
 	return err
 }
 
-// writeError words a failure to write path, and gives nil for no failure. It drops
-// the path that the system's error holds, since that may be a temporary file's and not the user's.
+// writeError wraps err as "writing PATH: …", and returns nil if err is nil. It drops the path that the system's error
+// holds, since that may be a temporary file's and not the user's.
 func writeError(path string, err error) error {
 	if err == nil {
 		return nil

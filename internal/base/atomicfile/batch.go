@@ -64,8 +64,8 @@ func permissionsToKeep(path string) (fs.FileMode, error) {
 	return info.Mode().Perm(), nil
 }
 
-// stageDeletion notes that a file is to be deleted. To find out early whether that will be allowed, it
-// creates a temporary file beside it: a folder that takes a new file also lets an old one go.
+// stageDeletion records that a file is to be deleted when the batch is committed. It creates a temporary file in the
+// same folder to check that the folder is writable, so that a lack of permission shows before any file is changed.
 func (b *batch) stageDeletion(path string) error {
 	trial, err := b.createTemporary(path)
 	if err != nil {
@@ -111,7 +111,8 @@ func (b *batch) createTemporary(path string) (*os.File, error) {
 	return os.OpenFile(temporary, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
 }
 
-// missingFolders lists the folders that have to be made for folder to exist, the outermost first.
+// missingFolders lists the folders that os.MkdirAll would create for folder, the outermost first, so that they can be
+// removed again if the write fails.
 func missingFolders(folder string) []string {
 	var missing []string
 	for dir := folder; dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
