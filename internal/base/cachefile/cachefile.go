@@ -14,8 +14,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/atomicfile"
 )
 
-// checksum returns the hash with which a cache file begins. It covers the file's
-// name as well as its compressed content, so that one entry never passes for another.
+// checksum returns the hash with which a cache file begins, by which Read detects damage. It covers the file's name as
+// well as its compressed content, so that a file copied to another name is rejected too.
 func checksum(path string, compressed []byte) []byte {
 	hash := sha256.New()
 	hash.Write([]byte(filepath.Base(path)))
