@@ -49,8 +49,9 @@ func Defer(undo func()) (undoNow func()) {
 	}
 }
 
-// Run is the last thing that a program does. It keeps new steps from passing Hold, and waits up to
-// patience for those under way. Then it calls whatever Defer still has registered, the newest first.
+// Run cleans up just before the program exits, as after Ctrl-C. It waits up to patience for the steps that Hold
+// protects to finish, and keeps new ones from starting. Then it calls the functions that were registered with Defer and
+// have not run yet, the newest first.
 func Run(patience time.Duration) {
 	stepsFinished := make(chan struct{})
 	go func() {
