@@ -75,8 +75,8 @@ func (d Describer) describe(t reflect.Type) *Schema {
 	return &Schema{Type: []string{"integer"}}
 }
 
-// containerTypes returns the JSON types that an "object" or an "array" may have.
-// What people write may also be null, since that is how YAML reads a key with nothing under it.
+// containerTypes returns the "type" list for a struct, map or slice, where name is "object" or "array". A file that
+// people write (d.Input) may also have null there, since that is how YAML reads a key with nothing under it.
 func (d Describer) containerTypes(name string) []string {
 	if d.Input {
 		return []string{name, "null"}
@@ -84,9 +84,10 @@ func (d Describer) containerTypes(name string) []string {
 	return []string{name}
 }
 
-// describeStruct returns the JSON Schema for a struct, with a property for each tagged field. In what
-// people write, unknown keys are errors. In what the programs write, a key is
-// required unless its tag has an option such as omitempty.
+// describeStruct returns the JSON Schema for a struct, with a property for each tagged field. In a file that people
+// write (d.Input), such as the config, every key is optional and unknown keys are errors. In a file that the programs
+// write, a key is required unless its tag has an option such as omitempty. A ShortFormed struct may also be written as
+// a single string.
 func (d Describer) describeStruct(t reflect.Type) *Schema {
 	object := &Schema{Type: d.containerTypes("object"), Properties: map[string]*Schema{}}
 	if d.Input {
