@@ -3,12 +3,12 @@ package lists
 
 import "slices"
 
-// Union is a copy of list, followed by those of more that it lacks, each once.
+// Union returns a copy of list, followed by the items of more that are not in it yet, each once.
 func Union[T comparable](list []T, more ...T) []T {
 	return append(slices.Clone(list), Without(more, list)...)
 }
 
-// Without lists the items of all that others lacks, each once.
+// Without returns the items of all that are not in others, in order and without duplicates.
 func Without[T comparable](all, others []T) []T {
 	if len(all) == 0 {
 		return nil
@@ -20,25 +20,28 @@ func Without[T comparable](all, others []T) []T {
 	}
 	for _, item := range all {
 		if !seen[item] {
-			seen[item], rest = true, append(rest, item)
+			seen[item] = true
+			rest = append(rest, item)
 		}
 	}
 	return rest
 }
 
-// Distinct lists what of gives for the items, each once, in order.
+// Distinct maps each item to a value, and returns the values without duplicates, in order of first appearance.
 func Distinct[Item any, T comparable](items []Item, of func(Item) T) []T {
 	var all []T
 	seen := map[T]bool{}
 	for _, item := range items {
 		if value := of(item); !seen[value] {
-			seen[value], all = true, append(all, value)
+			seen[value] = true
+			all = append(all, value)
 		}
 	}
 	return all
 }
 
-// Groups parts the items by their keys, and keeps their order.
+// Groups splits the items into groups with equal keys. Groups come in order of first appearance, and the items in each
+// keep their order.
 func Groups[Item any, Key comparable](items []Item, keyOf func(Item) Key) [][]Item {
 	var groups [][]Item
 	index := map[Key]int{}
@@ -46,7 +49,9 @@ func Groups[Item any, Key comparable](items []Item, keyOf func(Item) Key) [][]It
 		key := keyOf(item)
 		at, known := index[key]
 		if !known {
-			at, index[key], groups = len(groups), len(groups), append(groups, nil)
+			at = len(groups)
+			index[key] = at
+			groups = append(groups, nil)
 		}
 		groups[at] = append(groups[at], item)
 	}
