@@ -27,7 +27,8 @@ type Block struct {
 	Start, End int
 }
 
-// Blocks divides the lines of a text into its top-level blocks, in order.
+// Blocks divides the lines of a Markdown text into its top-level blocks, such as headings, paragraphs and bulleted
+// items, in order. It lets a changelog or a guide be edited block by block, with all other lines left as they are.
 func Blocks(lines []string) []Block {
 	doc := parseForgiving(blocksOnly, Respaced(strings.Join(lines, "\n")))
 
@@ -51,7 +52,8 @@ func Blocks(lines []string) []Block {
 	return blocks
 }
 
-// blockNodes lists the nodes at the top level of the text, with each bulleted list replaced by its items.
+// blockNodes lists the nodes at the top level of the text, with each bulleted list replaced by its items, since each
+// item of a changelog is an entry that is handled separately.
 func (d document) blockNodes() []ast.Node {
 	var nodes []ast.Node
 	for node := d.root.FirstChild(); node != nil; node = node.NextSibling() {
@@ -76,7 +78,7 @@ func kindOf(node ast.Node) Kind {
 		return Heading
 	case ast.KindListItem:
 		return Item
-	case ast.KindHTMLBlock: // The parser of Blocks knows no other HTML.
+	case ast.KindHTMLBlock: // Blocks parses no HTML but comments.
 		return Comment
 	case ast.KindLinkReferenceDefinition:
 		return Definition
@@ -84,7 +86,8 @@ func kindOf(node ast.Node) Kind {
 	return Other
 }
 
-// LeadLines counts the lines of the paragraph that a text opens with. It is 0 where something else opens it.
+// LeadLines returns the number of lines in the paragraph that a text begins with, or 0 if it begins with something
+// else, such as a list. It separates a changelog entry's first paragraph from the details below.
 func LeadLines(source string) int {
 	first := parse(withoutHTML, source).root.FirstChild()
 	if first == nil || first.Kind() != ast.KindParagraph {

@@ -10,7 +10,8 @@ import (
 // byteRange is the bytes [start, end) of a text.
 type byteRange struct{ start, end int }
 
-// codeRanges lists where the code spans and code blocks are, backticks and fences included, in order.
+// codeRanges returns the byte ranges of all code spans and code blocks, with their backticks and fences, in order.
+// Callers use them to leave code alone when they escape or search the prose.
 func (d document) codeRanges() []byteRange {
 	var ranges []byteRange
 	d.walk(func(node ast.Node) {
@@ -51,8 +52,8 @@ func (d document) codeSpanRange(node ast.Node) byteRange {
 // tagAtMargin matches a line break before what looks like an HTML tag, as in "\n  <div" or "\n> </p".
 var tagAtMargin = regexp.MustCompile(`\n[ >]*(<[A-Za-z/!?])`)
 
-// SealSpans keeps code spans that run over several lines from being broken up. A renderer takes a tag at the start
-// of a line for HTML, even inside a span, so such a line is joined to the one above.
+// SealSpans rewrites code spans that run over several lines, so that they still render as code. A renderer takes a tag
+// such as <div> at the start of a line for HTML, even inside a span, so such a line is joined to the one above.
 func SealSpans(source string) string {
 	doc := parse(withoutHTML, source)
 
@@ -70,7 +71,8 @@ func SealSpans(source string) string {
 	return out.String() + source[copied:]
 }
 
-// OutsideCode rewrites the parts of a text that are neither code spans nor code blocks.
+// OutsideCode applies rewrite to the prose of a Markdown text, and copies its code spans and code blocks unchanged. It
+// lets a note's HTML and @mentions be escaped without damage to its examples.
 func OutsideCode(source string, rewrite func(string) string) string {
 	var out strings.Builder
 	copied := 0
@@ -83,7 +85,8 @@ func OutsideCode(source string, rewrite func(string) string) string {
 	return out.String() + rewrite(source[copied:])
 }
 
-// CodeLines tells of each line of a text whether it begins inside a code block or a code span.
+// CodeLines reports for each line of a text whether it begins inside a code block or a code span, so that callers do
+// not mistake an example for a heading or a release note.
 func CodeLines(source string) []bool {
 	doc := parseForgiving(withoutHTML, source)
 

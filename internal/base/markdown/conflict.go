@@ -11,7 +11,8 @@ const ConflictMessage = "this line marks a merge conflict; resolve it first"
 // conflictMarker matches a line that opens or closes a merge conflict, such as "<<<<<<< HEAD".
 var conflictMarker = regexp.MustCompile(`(?m)^(<{7}|>{7})( [^>\s].*)?$`)
 
-// Conflict finds the first marker that git left of a merge conflict, even in code: a conflict can be anywhere.
+// Conflict returns the line, counted from 0, of the first merge conflict marker in a text, such as "<<<<<<< HEAD", so
+// that a half-merged file can be refused. It looks inside code blocks too, since git leaves markers anywhere.
 func Conflict(source string) (line int, found bool) {
 	match := conflictMarker.FindStringIndex(source)
 	if match == nil {

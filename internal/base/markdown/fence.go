@@ -56,7 +56,9 @@ func (d document) fence(node ast.Node) Fence {
 	return fence
 }
 
-// nextBlockStartsOn reports whether the first block after node, at any level of nesting, starts on the given line.
+// nextBlockStartsOn reports whether the first block after node, at any level of nesting, starts on the given line. It
+// is used to tell a code block's closing fence from the opening fence of the next block: code in a list item also ends
+// where the item does, so a "```" on the next line need not belong to it.
 func (d document) nextBlockStartsOn(node ast.Node, line int) bool {
 	for ; node != nil; node = node.Parent() {
 		if next := node.NextSibling(); next != nil {

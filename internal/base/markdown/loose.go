@@ -19,8 +19,9 @@ const (
 // A text with none has no code block in backticks, which is far cheaper to learn this way than by parsing.
 func CountBacktickFences(source string) int { return strings.Count(source, shortestFence) }
 
-// CutLeadingFence splits a line that starts with three or more backticks into those and what follows them.
-// Unlike in CommonMark, the line may be indented by any amount, and may hold more backticks.
+// CutLeadingFence splits a line such as "```release-note:bug" into its three or more backticks and the rest. It reads
+// fences as loosely as tools such as go-changelog do: unlike in CommonMark, the line may be indented by any amount, and
+// may hold more backticks.
 func CutLeadingFence(line string) (marker, rest string, found bool) {
 	line = strings.TrimLeft(line, asciiSpaces)
 	if !strings.HasPrefix(line, shortestFence) {
@@ -31,7 +32,8 @@ func CutLeadingFence(line string) (marker, rest string, found bool) {
 }
 
 // CutTrailingFence returns the text before the three or more backticks that end a line: "Fix it" for "Fix it ```".
-// In CommonMark, a closing fence needs a line of its own.
+// CommonMark wants a closing fence on a line of its own, but release notes that were written for other tools may end
+// like this.
 func CutTrailingFence(line string) (before string, found bool) {
 	line = strings.TrimRight(line, asciiSpaces)
 	if !strings.HasSuffix(line, shortestFence) {
@@ -40,8 +42,9 @@ func CutTrailingFence(line string) (before string, found bool) {
 	return strings.TrimRight(strings.TrimRight(line, "`"), asciiSpaces), true
 }
 
-// FindLooseBlock finds the first text that stands between "```language" and the next "```", and the offset of
-// its opening backticks. Unlike in CommonMark, either fence may share its line with other text.
+// FindLooseBlock returns the text between the first "```language" and the next "```", and the offset of its opening
+// backticks. It reads blocks that were written for tools which do not parse Markdown, so either fence may share its
+// line with other text.
 func FindLooseBlock(source, language string) (content string, offset int, found bool) {
 	opener := shortestFence + language
 	rest := source
@@ -64,7 +67,8 @@ func FindLooseBlock(source, language string) (content string, offset int, found 
 	}
 }
 
-// MarkerAround returns the shortest fence of backticks that nothing in content can close.
+// MarkerAround returns the backticks with which to fence content as a code block: three, or more if content itself
+// holds a run that would close the block early.
 func MarkerAround(content string) string {
 	marker := shortestFence
 	for strings.Contains(content, marker) {

@@ -36,7 +36,9 @@ var withHTML = parser.NewParser(
 	parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 )
 
-// newParser makes a goldmark parser that knows tables, the given inline syntax, and every standard block but HTML.
+// newParser makes a goldmark parser for tables, the given inline syntax, extraBlocks, and every standard block except
+// HTML. HTML is left out because a tag at the start of a line, such as an anchor above a changelog's heading, would
+// swallow the lines after it.
 func newParser(inlines []util.PrioritizedValue, extraBlocks ...util.PrioritizedValue) parser.Parser {
 	blocks := lists.Reject(parser.DefaultBlockParsers(), func(p util.PrioritizedValue) bool {
 		return p.Value == parser.NewHTMLBlockParser()
@@ -101,7 +103,8 @@ func parseForgiving(with parser.Parser, source string) document {
 	}
 }
 
-// isUnclosed reports whether node is a code block with no closing fence, or a comment with no "-->".
+// isUnclosed reports whether node is a code block with no closing fence, or a comment with no "-->". Such a block would
+// swallow the rest of the text, so parseForgiving reads it as prose instead.
 func (d document) isUnclosed(node ast.Node) bool {
 	switch node.Kind() {
 	case ast.KindFencedCodeBlock:

@@ -8,8 +8,9 @@ import (
 	"github.com/yuin/goldmark/ast"
 )
 
-// Unquoted is what the writer of a text says in their own voice: the text without its comments, its quotes and its
-// folded details. Code stays, and so do all line breaks, so that line numbers still hold.
+// Unquoted returns a Markdown text without its HTML comments, blockquotes and <details> elements. A pull request's
+// description may quote a template or another project's release notes there, and those must not be read as its own
+// notes. Code stays, and so do all line breaks, so that line numbers are unchanged.
 func Unquoted(source string) string {
 	doc := parseForgiving(withComments, source)
 	// A tag in code is only an example, and quotes nothing.
@@ -19,10 +20,12 @@ func Unquoted(source string) string {
 	return strings.ReplaceAll(string(zeroed(source, quoted)), "\x00", "")
 }
 
-// blockquoteLines lists where the lines of blockquotes are. A line with no ">" that only runs on from a quote
-// is left out: Markdown counts it to the quote, but it is the writer's own.
+// blockquoteLines returns the byte ranges of the lines that are quoted with ">", so that quoted text in a pull
+// request's description is not read as a release note. Markdown also counts an unmarked line directly below a quote as
+// part of it. Such a line is left out here, since it is usually the author's reply.
 func (d document) blockquoteLines() []byteRange {
-	hasQuoteMark := func(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, " \t*+-"), ">") }
+	const indentAndBullets = " \t*+-" // A quote may be inside a list item, as in "- > text".
+	hasQuoteMark := func(line string) bool { return strings.HasPrefix(strings.TrimLeft(line, indentAndBullets), ">") }
 
 	var ranges []byteRange
 	d.walk(func(node ast.Node) {
@@ -40,15 +43,17 @@ func (d document) blockquoteLines() []byteRange {
 // Its group is the slash of a closing tag, is empty for an opening one, and takes no part in a comment.
 var commentOrQuoteTag = regexp.MustCompile(`(?is)<!--.*?-->|<(/?)(?:details|blockquote)\b[^<>]*>`)
 
-// htmlQuotes lists where the comments of a text are, and the <details> and <blockquote> elements,
-// in which bots fold other projects' release notes. A tag that is never closed quotes nothing.
+// htmlQuotes returns the byte ranges of a text's HTML comments, and of its <details> and <blockquote> elements. Bots
+// put other projects' release notes in those, which must not be read as this project's. A tag that is never closed is
+// ignored.
 func htmlQuotes(text []byte) []byteRange {
 	var ranges []byteRange
 	var openTags []int
 	for _, match := range commentOrQuoteTag.FindAllSubmatchIndex(text, -1) {
 		start, end := match[0], match[1]
-		isComment := match[2] < 0
-		isClosingTag := match[3] > match[2]
+		slashStart, slashEnd := match[2], match[3] // These bound the optional "/" of a tag, and are -1 for a comment.
+		isComment := slashStart < 0
+		isClosingTag := slashEnd > slashStart
 
 		switch {
 		case isComment:
@@ -64,7 +69,8 @@ func htmlQuotes(text []byte) []byteRange {
 	return ranges
 }
 
-// zeroed is a copy of a text with zero bytes in the given ranges. Line breaks and all offsets stay as they are.
+// zeroed returns a copy of a text in which the given ranges are overwritten with zero bytes, except for line breaks.
+// That hides those parts from a search, while every offset and line number stays valid for the original.
 func zeroed(source string, ranges []byteRange) []byte {
 	text := []byte(source)
 	for _, r := range ranges {
