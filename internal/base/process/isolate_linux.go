@@ -10,8 +10,9 @@ import (
 	"syscall"
 )
 
-// isolate makes cmd die with this process. Where the user may make Linux namespaces, it also gives
-// cmd a network with no interfaces, and process IDs of its own, so that its children end with it.
+// isolate confines a program that is not trusted, such as a provider's binary. It makes cmd die with this process.
+// Where the user may make Linux namespaces, it also gives cmd a network with no interfaces, and process IDs of its own,
+// so that its children end with it.
 func isolate(cmd *exec.Cmd) {
 	cmd.SysProcAttr.Pdeathsig = syscall.SIGKILL
 	if addNamespaces, err := workingNamespaceSetup(); err == nil {

@@ -53,7 +53,7 @@ func (p Program) Run(ctx context.Context) error {
 
 	err := cmd.Run()
 	if cmd.Process != nil {
-		_ = cmd.Cancel() // It fails when no child is left, which is the aim.
+		_ = cmd.Cancel() // This kills the remaining children. An error only means that there were none.
 	}
 
 	if ctx.Err() != nil {
@@ -63,7 +63,7 @@ func (p Program) Run(ctx context.Context) error {
 	if err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 		return fmt.Errorf("%w%s", err, diagnostics.asMessageSuffix())
 	}
-	if p.Said != nil {
+	if p.Said != nil { // The caller wants the diagnostics of a successful run too.
 		p.Said.WriteString(diagnostics.asMessageSuffix())
 	}
 	return nil
@@ -81,8 +81,9 @@ func Without(environment []string, names ...string) []string {
 	return kept
 }
 
-// Confined prepares a program that has dir as its home and its temporary folder, and env as the rest of
-// its environment. Where Isolation allows, it has no network. The end of ctx kills it with its children.
+// Confined prepares a command for a program that should see neither the user's credentials nor the network, such as a
+// Terraform provider. The program gets dir as its working, home and temporary folder, and only env as the rest of its
+// environment. It has no network if the system allows that (see Isolation). The end of ctx kills it with its children.
 func Confined(ctx context.Context, path, dir string, env ...string) *exec.Cmd {
 	cmd := exec.CommandContext(ctx, path)
 	cmd.Dir = dir
@@ -102,8 +103,8 @@ type tail struct{ data []byte }
 // maxTailBytes is the most that a tail keeps.
 const maxTailBytes = 4 << 10
 
-// Write adds to the kept output, and drops the oldest of it beyond maxTailBytes.
-// It also drops the line that this cuts in half, unless nothing else would be left.
+// Write collects a program's output for an error message, and keeps only its last maxTailBytes. It also drops the line
+// that this limit cuts in half, unless nothing else would be left.
 func (t *tail) Write(data []byte) (int, error) {
 	t.data = append(t.data, data...)
 	if len(t.data) <= maxTailBytes {
