@@ -10,8 +10,9 @@ import (
 	"unicode/utf8"
 )
 
-// Line makes s safe as one line of a terminal or an Actions log. Control and
-// bidirectional characters become visible escapes, and no workflow command survives.
+// Line makes untrusted text safe to print as one line of a terminal or a GitHub Actions log. Control and bidirectional
+// characters become visible escapes. "##[" and a leading "::" get a backslash, since the Actions runner would take them
+// for commands.
 func Line(s string) string {
 	s = strings.ReplaceAll(Visible(s), "##[", `##\[`)
 
@@ -33,7 +34,8 @@ func Lines(s string) string {
 	return strings.Join(lines, "\n")
 }
 
-// Visible writes line breaks, other control characters, bidirectional marks and invalid bytes as escapes.
+// Visible replaces line breaks, other control characters and bidirectional marks with escapes such as \n, and invalid
+// bytes with U+FFFD. Text from a schema or a commit then cannot add lines to a report, or control the terminal.
 func Visible(s string) string {
 	if utf8.ValidString(s) && !strings.ContainsFunc(s, isHidden) {
 		return s
@@ -66,7 +68,8 @@ func isHidden(r rune) bool {
 // plainPath matches a path that a shell needs no quotes for, and that does not begin with a dash.
 var plainPath = regexp.MustCompile(`^[\w.][\w./-]*$`)
 
-// ShellPath is a path as one word of a command, which no program takes for an option.
+// ShellPath quotes a relative path for use in a shell command. A plain path such as charts/app is returned as it is.
+// Any other is single-quoted and gets "./" in front, so that a name such as "-x" is not taken for an option.
 func ShellPath(file string) string {
 	if plainPath.MatchString(file) {
 		return file

@@ -22,7 +22,8 @@ func Code(s string) string {
 	return delimiter + s + delimiter
 }
 
-// longestRunOfBackticks is the most backticks that stand together in s. A delimiter around s needs more than that.
+// longestRunOfBackticks returns the length of the longest run of backticks in s. A code span or fence around s needs a
+// longer one.
 func longestRunOfBackticks(s string) int {
 	longest, run := 0, 0
 	for i := range len(s) {
@@ -54,7 +55,7 @@ var (
 	markdownBlockStart = regexp.MustCompile(`^(\d*)([-+=.)])`)
 )
 
-// Markdown is s as literal text on one line of Markdown, table cells included.
+// Markdown escapes s so that it renders literally, on one line of Markdown or in a table cell.
 func Markdown(s string) string {
 	return escapeBlockStart(inlineMarkdown(strings.TrimSpace(Visible(s))))
 }

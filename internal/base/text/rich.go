@@ -15,13 +15,15 @@ type Rich string
 
 const codeMark = "\xff"
 
-// Plain is s as a rich text without any code.
+// Plain converts s to a Rich in which nothing is code. It replaces the byte that Rich uses to mark code, should s hold
+// it.
 func Plain(s string) Rich { return Rich(strings.ReplaceAll(s, codeMark, "\uFFFD")) }
 
 // AsCode is s as a rich text that is all code.
 func AsCode(s string) Rich { return codeMark + Plain(s) + codeMark }
 
-// Marked is one of our own sentences, in which the code stands between backticks. It is not for other people's text.
+// Marked converts a sentence with code between backticks, such as "Set `release.next`.", to a Rich. Use it only for the
+// program's own text, since a stray backtick in a user's text would be taken for the start of code.
 func Marked(sentence string) Rich { return Rich(strings.ReplaceAll(sentence, "`", codeMark)) }
 
 // Richf formats like fmt.Sprintf. What the format puts between backticks is code, and an argument
@@ -47,10 +49,11 @@ func Richf(format string, args ...any) Rich {
 	return Rich(fmt.Sprintf(string(Marked(format)), marked...))
 }
 
-// String is the text with nothing to set its code apart.
+// String returns the plain text, without the marks around its code.
 func (r Rich) String() string { return strings.ReplaceAll(string(r), codeMark, "") }
 
-// Parts divides the text into words and code by turns. The first part is words, and may be empty.
+// Parts splits the text into prose (at even indexes) and code (at odd ones). "Set `size` now" gives "Set ", "size" and
+// " now". The first part is empty if the text begins with code.
 func (r Rich) Parts() []string { return strings.Split(string(r), codeMark) }
 
 // Code lists the parts that are code.
@@ -64,7 +67,8 @@ func (r Rich) Code() []string {
 	return code
 }
 
-// FromParts is the rich text that Parts divides in that way.
+// FromParts is the inverse of Rich.Parts: it joins parts that are prose (at even indexes) and code (at odd ones). It
+// restores a Rich from a saved JSON report.
 func FromParts(parts []string) Rich {
 	var joined strings.Builder
 	for i, part := range parts {
@@ -107,7 +111,7 @@ func (r Rich) Markdown() string {
 	return out.String()
 }
 
-// MarshalText has JSON hold the plain text.
+// MarshalText encodes the text for JSON as a plain string, without the marks around its code.
 func (r Rich) MarshalText() ([]byte, error) { return []byte(r.String()), nil }
 
 // UnmarshalText reads plain text.

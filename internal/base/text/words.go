@@ -50,7 +50,8 @@ func Nearest(name string, valid []string) string {
 	return best
 }
 
-// Suggest ends an error about a misspelt name: `; the nearest is "x"`.
+// Suggest returns the end of an error about a misspelt name, such as `; the nearest is "size"`. It returns "" if there
+// are no valid names.
 func Suggest(name string, valid []string) string {
 	if nearest := Nearest(name, valid); nearest != "" {
 		return fmt.Sprintf("; the nearest is %q", nearest)
@@ -74,7 +75,7 @@ func Some[Text ~string](items []Text, shown int) Text {
 	return List(items, "and")
 }
 
-// Brief cuts a text that has more than some characters, and marks the cut.
+// Brief shortens s for a message: if it has more than most characters, the rest is replaced with "…".
 func Brief(s string, most int) string {
 	if runes := []rune(s); len(runes) > most {
 		return string(runes[:most]) + "…"
