@@ -16,8 +16,9 @@ func (r Repo) MainLine(ctx context.Context, since, tip string) ([]string, error)
 	return r.outputLines(ctx, "rev-list", "--first-parent", tip, "--not", parentsOfSince)
 }
 
-// MergeBase returns the best common ancestor of commit and of an imagined
-// merge of all the others. If there is none, the error is ErrNoMergeBase.
+// MergeBase returns the best common ancestor of commit and another commit. Given several others, it returns the best
+// ancestor that commit shares with any of them, as "git merge-base" does. If there is none, the error is
+// ErrNoMergeBase.
 func (r Repo) MergeBase(ctx context.Context, commit string, others ...string) (string, error) {
 	out, err := r.output(ctx, append([]string{"merge-base", "--end-of-options", commit}, others...)...)
 	if exitStatus(err) == statusNotFound {

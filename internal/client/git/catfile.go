@@ -54,7 +54,8 @@ func (c *catFile) stop() {
 	_ = c.cmd.Wait()
 }
 
-// read asks git for the object that each entry's Blob names, and returns the objects in order.
+// read asks the running "git cat-file --batch" for the object whose ID is each entry's Blob, and returns the objects in
+// order. It fails on an object of more than maxBytes.
 func (c *catFile) read(entries []Entry, maxBytes int64) ([]object, error) {
 	var request bytes.Buffer
 	for _, entry := range entries {

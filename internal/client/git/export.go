@@ -8,9 +8,9 @@ import (
 	"path/filepath"
 )
 
-// Export checks a commit out into dir, an empty directory, as a repository of its own that
-// borrows this one's objects and has its tags. Unlike "git worktree add" it records
-// nothing here and runs no hook, so a killed run leaves nothing to prune.
+// Export checks a commit out into dir, an empty directory, so that a build or a schema generator can run on it. The
+// result is a separate repository that shares this one's objects and has its tags. Unlike "git worktree add" it records
+// nothing in this repository and runs no hook, so a killed run leaves nothing to prune.
 func (r Repo) Export(ctx context.Context, commit, dir string) error {
 	if err := r.initBorrowingRepo(ctx, commit, dir); err != nil {
 		return err
@@ -29,8 +29,9 @@ func (r Repo) Export(ctx context.Context, commit, dir string) error {
 	return err
 }
 
-// initBorrowingRepo makes a repository in dir, with HEAD at commit and no files checked out. It reads
-// r's objects in place, as git's "alternates", and gets a copy of r's tags and of where its history is cut off.
+// initBorrowingRepo makes the repository for a temporary checkout in dir, with HEAD at commit and no files yet. To
+// avoid a clone, it reads r's objects in place, through git's "alternates". It gets a copy of r's tags and, if r is
+// shallow, of the list of commits at which r's history is cut off.
 func (r Repo) initBorrowingRepo(ctx context.Context, commit, dir string) error {
 	answers, err := r.outputLines(ctx,
 		"rev-parse", "--show-object-format", "--path-format=absolute", "--git-path", "objects", "--git-path", "shallow")

@@ -33,8 +33,8 @@ func (r Repo) Prefix(ctx context.Context) (string, error) {
 	return strings.TrimSuffix(string(out), "\n"), err
 }
 
-// TopOrSelf returns the same repository with Dir at the top of its working tree, so that
-// paths are taken from the root. A bare repository has no such top, and is returned as it is.
+// TopOrSelf returns the same repository with Dir at the root of its working tree, so that git reads paths as relative
+// to the root. It returns r itself if Dir is the root already, or if the repository is bare.
 func (r Repo) TopOrSelf(ctx context.Context) (Repo, error) {
 	prefix, err := r.Prefix(ctx)
 	if prefix == "" {

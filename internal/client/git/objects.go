@@ -47,8 +47,8 @@ func (o *Objects) ReadBlobs(ctx context.Context, entries []Entry, maxBytes int64
 	return lists.Map(blobs, func(blob object) []byte { return blob.data }), err
 }
 
-// Entries lists all the files and submodules of a commit. It reads
-// only the folders that differ from those of the commit listed before.
+// Entries lists all the files and submodules of a commit. To make a walk over many releases fast, it reuses the listing
+// of each folder that is unchanged since the previous call.
 func (o *Objects) Entries(ctx context.Context, commit string) ([]Entry, error) {
 	entries, err := o.listFolder(ctx, "", commit+"^{tree}")
 	return slices.Clone(entries), err

@@ -57,8 +57,9 @@ func (r Repo) RemoteURL(ctx context.Context, name string) (string, error) {
 	return strings.TrimSpace(string(out)), err
 }
 
-// outputSignedIn runs a git command that talks to the remote, with the header that signs it in.
-// The header goes through the environment, since other users of the machine can see arguments.
+// outputSignedIn runs a git command that talks to the remote, and returns its output. It has git send r.Header, the
+// HTTP authorization header, to addresses under r.Site. The header goes through the environment, since other users of
+// the machine can see arguments.
 func (r Remote) outputSignedIn(ctx context.Context, args ...string) (string, error) {
 	key := "http." + r.Site + ".extraHeader"
 	// The empty value drops a header that actions/checkout has left, since GitHub refuses two.

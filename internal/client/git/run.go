@@ -69,8 +69,8 @@ func run(cmd *exec.Cmd) ([]byte, error) {
 	return out, nil
 }
 
-// subcommandOf finds the subcommand among git's arguments, after any options
-// of git's own. In "-c core.fsmonitor=false read-tree -u" it is "read-tree".
+// subcommandOf finds the subcommand among git's arguments, so that an error can name it. It skips git's own options: in
+// "-c core.fsmonitor=false read-tree -u" it is "read-tree".
 func subcommandOf(args []string) string {
 	isSubcommand := func(arg string) bool { return !strings.HasPrefix(arg, "-") && !strings.Contains(arg, "=") }
 	return args[slices.IndexFunc(args, isSubcommand)]

@@ -43,7 +43,8 @@ func NewEntry(mode, id, path string) Entry {
 	}
 }
 
-// indexMode returns the mode under which "git update-index" is given the entry. An entry with no Blob is removed.
+// indexMode returns the file mode to pass to "git update-index" for the entry, such as "100644". For an entry with no
+// Blob it returns the mode that removes the path.
 func (e Entry) indexMode() string {
 	switch {
 	case e.Blob == "":

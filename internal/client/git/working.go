@@ -5,9 +5,9 @@ import (
 	"strings"
 )
 
-// WorkingFiles lists the tracked files and the untracked ones that are not ignored, whether
-// or not they are on disk. Blob is set only for submodules, and for what a sparse checkout leaves out.
-// Dir must be the repository's root.
+// WorkingFiles lists the tracked files, even those that were deleted from disk, and the untracked ones that are not
+// ignored. An entry's Blob (its object ID) is empty if the content should be read from disk. It is set only for
+// submodules, and for files that a sparse checkout leaves out. Dir must be the repository's root.
 func (r Repo) WorkingFiles(ctx context.Context) ([]Entry, error) {
 	out, err := r.output(ctx, "ls-files", "-z", "-t", "--stage", "--others", "--exclude-standard")
 	if err != nil {
