@@ -108,8 +108,8 @@ func explainStartFailure(err error, stderr string) error {
 
 var errHung = errors.New("the provider did not answer in time")
 
-// call sends a question to the provider's process, and returns its response. If none
-// comes within deadline, the error is errHung. After any error the process may be dead or stuck.
+// call sends one gRPC request to the provider's process, and returns its response. If none comes within deadline, the
+// error is errHung. After any error the process may be dead or stuck.
 func (in *instance) call(ctx context.Context, question Question, deadline time.Duration) (message, error) {
 	protocol := in.client.NegotiatedVersion()
 	method := question.Call.methodName(protocol)
@@ -125,7 +125,8 @@ func (in *instance) call(ctx context.Context, question Question, deadline time.D
 	}
 	question.fillRequest(request)
 
-	// A deadline in the context would reach the provider, which could then answer with an error of its own.
+	// A timer is used because gRPC sends a context's deadline to the provider. The provider
+	// could then answer with a timeout error of its own, which would not be recognised as a hang.
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
 	timer := time.AfterFunc(deadline, func() { cancel(errHung) })
@@ -186,7 +187,8 @@ func (s *stderrSummary) Write(line []byte) (int, error) {
 	return len(line), nil
 }
 
-// panicked reports whether the provider died of a Go panic, and not of a fatal error such as a lack of memory.
+// panicked reports whether the provider died of a Go panic. A panic is taken for a bug that would happen again, whereas
+// a fatal error, such as a lack of memory, may be the machine's fault.
 func (s *stderrSummary) panicked() bool { return strings.HasPrefix(s.crashLine, "panic: ") }
 
 // String returns the line that best explains why the provider ended: that of its crash, or else its last.

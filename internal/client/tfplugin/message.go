@@ -30,7 +30,8 @@ func (m message) field(name protoreflect.Name) protoreflect.FieldDescriptor {
 	return m.Descriptor().Fields().ByName(name)
 }
 
-// has reports whether this type of message has the field, and the field is set.
+// has reports whether the protobuf message has a field of this name, and it is set. The field may be missing
+// altogether, since the same code reads several types of message, in two versions of the protocol.
 func (m message) has(name protoreflect.Name) bool {
 	field := m.field(name)
 	return field != nil && m.Has(field)
@@ -83,14 +84,16 @@ func convertMap[T any](m message, name protoreflect.Name, convert func(message) 
 	return converted
 }
 
-// set fills a field. It does nothing if this type of message has no field of that name.
+// set sets a field of a protobuf message. It does nothing if this type of message has no field of that name, so that
+// one function can fill every kind of request.
 func (m message) set(name protoreflect.Name, value protoreflect.Value) {
 	if field := m.field(name); field != nil {
 		m.Set(field, value)
 	}
 }
 
-// setNested fills the field outer.inner. It does nothing if this type of message has no such field.
+// setNested sets the field inner of the nested message outer, such as config.msgpack. It does nothing if this type of
+// message has no such field, so that one function can fill every kind of request.
 func (m message) setNested(outer, inner protoreflect.Name, value protoreflect.Value) {
 	if field := m.field(outer); field != nil {
 		nested := message{m.Mutable(field).Message()}

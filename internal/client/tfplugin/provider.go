@@ -32,8 +32,10 @@ type Provider struct {
 // ErrNotConfigured marks a configuration that the provider did not take.
 var ErrNotConfigured = errors.New("it did not take its configuration")
 
-// Ask sends a question to one of the provider's processes. A crash and a hang are answers
-// too, and cost only that process. An error means that no question can be asked at all.
+// Ask sends a question, such as a request to validate or plan a resource, to one of the provider's processes. A crash
+// or a hang is reported in the Answer, and ends only that process. The Answer's Lasting says whether asking again would
+// give the same result, so a crash has it only after a panic. An error means that ctx ended, or that no process could
+// be started and configured.
 func (p *Provider) Ask(ctx context.Context, question Question) (Answer, error) {
 	in, err := p.acquire(ctx)
 	if err != nil {
