@@ -19,24 +19,27 @@ type Cursor struct {
 	err error
 }
 
-// Cursor starts reading the value.
+// Cursor returns a Cursor that reads this JSON value from its start.
 func (v Value) Cursor() *Cursor { return &Cursor{value: v} }
 
-// Err is the first fault that the cursor met, or that Fail was told of.
+// Err returns the first error in reading the JSON, such as a value of the wrong type, or one that was recorded with
+// Fail.
 func (c *Cursor) Err() error { return c.err }
 
-// Place is where the next value begins.
+// Place returns the position in the file at which the next JSON value begins, so that an error or a finding can later
+// name its line.
 func (c *Cursor) Place() *Place { return &Place{offset: c.value.offset + c.at} }
 
-// Fail records a fault at a place that this cursor gave. Only the first fault is kept.
+// Fail records an error at a position that Cursor.Place returned. Only the first error is kept, and after it the cursor
+// reads nothing more, so a loader needs to check Err only once, at the end.
 func (c *Cursor) Fail(at *Place, format string, args ...any) {
 	if c.err == nil {
 		c.err = c.value.file.errorAt(at.offset, fmt.Sprintf(format, args...))
 	}
 }
 
-// Peek is the first byte of the next value, which tells its type: '{' for an object, 'n' for null and so on.
-// An absent value reads as null, and so does everything after a fault.
+// Peek returns the first byte of the next JSON value, which shows its type: '{' for an object, 'n' for null and so on.
+// It also returns 'n' for an absent value, and after any error.
 func (c *Cursor) Peek() byte {
 	if c.err != nil || c.at >= len(c.value.Raw) {
 		return 'n'
@@ -47,8 +50,9 @@ func (c *Cursor) Peek() byte {
 // atNull reports whether the next value is null or absent.
 func (c *Cursor) atNull() bool { return c.Peek() == 'n' }
 
-// expect reports whether the next value is of the wanted type, that is, whether it begins with one of firstBytes.
-// If not, it records a fault such as "required must be a list". Null is no fault, and is left unread.
+// expect checks the type of the next JSON value, without reading it. It reports whether the value begins with one of
+// firstBytes, such as "tf" for a boolean. If not, it records an error such as "required must be a list", where typeName
+// is "a list". For null it returns false without an error, so that null counts as an absent value.
 func (c *Cursor) expect(firstBytes, typeName string) bool {
 	next := c.Peek()
 	for i := range len(firstBytes) {
@@ -73,7 +77,8 @@ func (c *Cursor) skipSeparators() {
 	c.at = at
 }
 
-// Value reads the next value without decoding it.
+// Value returns the next JSON value without decoding it, and moves past it. At the end, or after an error, it returns
+// the zero Value.
 func (c *Cursor) Value() Value {
 	raw, start := c.value.Raw, c.at
 	if c.err != nil || start >= len(raw) {
@@ -89,8 +94,8 @@ func (c *Cursor) enter() {
 	c.skipSeparators()
 }
 
-// leaveAtEnd steps out of the current object or list if the cursor is on its closing bracket.
-// It reports whether there is nothing more to read in it, which is also the case after a fault.
+// leaveAtEnd reports whether the current JSON object or list has no more items and, if so, moves past its closing
+// bracket. It is also true after an error, so that loops stop.
 func (c *Cursor) leaveAtEnd() bool {
 	if c.err != nil {
 		return true
@@ -103,8 +108,8 @@ func (c *Cursor) leaveAtEnd() bool {
 	return true
 }
 
-// advancePast moves on to the member or item after the value that begins at start.
-// The body of a loop over Members or Items may or may not have read that value.
+// advancePast moves to the next member or item, after one turn of a loop over Members or Items. start is where the
+// current value begins. If the cursor is still there, the loop's body did not read the value, so it is skipped first.
 func (c *Cursor) advancePast(start int) {
 	if c.at == start {
 		c.Value()
@@ -154,7 +159,8 @@ func (c *Cursor) Items() iter.Seq[int] {
 	}
 }
 
-// Word reads a string as bytes that are only to be compared, which spares a copy.
+// Word reads a JSON string, and returns its content as bytes. To avoid a copy, they usually share memory with the file,
+// so they must not be changed. It returns nil for null, and records an error for any other type.
 func (c *Cursor) Word() []byte {
 	if !c.expect(`"`, "a string") {
 		return nil
@@ -165,7 +171,8 @@ func (c *Cursor) Word() []byte {
 // Text reads a string.
 func (c *Cursor) Text() string { return string(c.Word()) }
 
-// Texts reads a list of strings. It gives nil only for null.
+// Texts reads a JSON list of strings. It returns nil for null, and an empty slice for [], so that callers can tell the
+// two apart.
 func (c *Cursor) Texts() []string {
 	if c.atNull() {
 		return nil
@@ -198,7 +205,8 @@ func (c *Cursor) Count() uint64 {
 	return count
 }
 
-// Canonical reads any value as canonical JSON, and null as "".
+// Canonical reads any JSON value, and returns it with normalised spacing, key order and numbers, so that two values can
+// be compared as strings. It returns "" for null.
 func (c *Cursor) Canonical() string {
 	if c.atNull() {
 		return ""
@@ -215,7 +223,8 @@ func (c *Cursor) Keep(unknown *map[string]string) {
 	(*unknown)[string(c.key)] = c.Canonical()
 }
 
-// Open indexes the members of an object or the items of a list, one level deep.
+// Open splits a JSON object or list into its direct members, without decoding them. A list's items are named "0", "1"
+// and so on. Any other value gives a Node with no members.
 func (v Value) Open() Node {
 	node := Node{Value: v}
 	cursor := v.Cursor()

@@ -79,7 +79,8 @@ func Canonical(raw []byte) string {
 	return string(value)
 }
 
-// Encode is the canonical JSON of something that was decoded from JSON.
+// Encode turns a decoded value back into JSON with normalised spacing, key order and numbers, so that values such as
+// two defaults can be compared as strings. If it cannot be encoded, it is formatted with fmt.Sprint.
 func Encode[T any](decoded T) string {
 	raw, err := json.Marshal(decoded, lenientText)
 	if err != nil {

@@ -2,9 +2,9 @@ package document
 
 import "bytes"
 
-// EqualBut reports whether two values are the same byte for byte, but for the strings at the places that mayDiffer
-// accepts. It lets a comparison skip an entry in which only descriptions changed, without decoding it.
-// A place is its keys as they are written, with nil for an item of a list.
+// EqualBut reports whether two JSON values are the same byte for byte, except for the strings whose paths mayDiffer
+// accepts. It lets a comparison skip a resource in which only descriptions changed, without decoding it. A path is the
+// keys that lead to a string, as they are written, with nil for an item of a list.
 func EqualBut(first, second Value, mayDiffer func(path [][]byte) bool) bool {
 	a, b := first.Raw, second.Raw
 	path := make([][]byte, 0, 8)

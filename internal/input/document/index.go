@@ -16,7 +16,8 @@ type Node struct {
 	Members []Node
 }
 
-// Get follows indexed members by name. It gives the zero Node when one is absent.
+// Get returns the member at a path of keys, such as Get("spec", "versions"), or the zero Node if there is none. It sees
+// only the members that Parse or Open has already listed, and decodes nothing.
 func (n Node) Get(path ...string) Node {
 	if len(path) == 0 {
 		return n
@@ -32,7 +33,8 @@ func (n Node) Get(path ...string) Node {
 // Descend chooses the objects to index, by their path from the root. The root always is.
 type Descend func(path []string) bool
 
-// RootOnly is the Descend that indexes only the root's own members, for a reader that opens the rest by itself.
+// RootOnly is an argument for Parse that has it list only the members of the top-level object, and none of those nested
+// in them. It is for callers that open nested values on demand.
 func RootOnly([]string) bool { return false }
 
 // errInvalid says only that the syntax is wrong. file.syntaxError then finds out where and why.
@@ -44,8 +46,9 @@ type indexer struct {
 	descend Descend
 }
 
-// index checks the syntax of a file's JSON, and gives a node for each top-level value in it.
-// The objects that descend chooses get their members too.
+// index checks the syntax of a file's JSON, and returns a Node for each top-level value in it. It records where the
+// members of the top-level objects are, and of the nested ones that descend selects, so that each can later be compared
+// or decoded without reading the rest.
 func index(f *file, descend Descend) ([]Node, error) {
 	x := indexer{file: f, descend: descend}
 
@@ -65,8 +68,9 @@ func index(f *file, descend Descend) ([]Node, error) {
 	return documents, nil
 }
 
-// indexValue makes the node of the value that begins at start, and that path leads to from the root.
-// Unless it is an object to descend into, its syntax is only checked, and it gets no members.
+// indexValue checks the syntax of the JSON value at offset start, and returns a Node that records where it is. path is
+// the keys that lead to it from the top. Only the top-level object, and those that x.descend selects, get a Node for
+// each member too. The error is errInvalid for bad syntax.
 func (x indexer) indexValue(start int, path []string) (Node, error) {
 	isObject := hasByteAt(x.file.data, start, '{')
 	if isObject && (len(path) == 0 || x.descend(path)) {
@@ -80,7 +84,9 @@ func (x indexer) indexValue(start int, path []string) (Node, error) {
 	return Node{Value: x.file.valueBetween(start, end)}, nil
 }
 
-// indexObject makes the node of the object that begins at start, with a node for each of its members.
+// indexObject checks the syntax of the JSON object at offset start, and returns its Node, with a Node for each member.
+// path is the keys that lead to it from the top. The error is errInvalid for bad syntax, and names the key if one is
+// repeated.
 func (x indexer) indexObject(start int, path []string) (Node, error) {
 	data := x.file.data
 	var members []Node
@@ -107,7 +113,7 @@ func (x indexer) indexObject(start int, path []string) (Node, error) {
 		return Node{}, errInvalid
 	}
 
-	// Keys are checked for repeats only where they are used.
+	// Objects that are only skipped over are not checked for repeated keys, since nothing looks up their members here.
 	return Node{Value: x.file.valueBetween(start, at+1), Members: members}, refuseRepeatedKeys(members)
 }
 

@@ -80,7 +80,8 @@ func (f *file) syntaxError() error {
 	return jsonSyntaxError{error: f.errorAt(offset, fmt.Sprintf("invalid JSON: %v", reason))}
 }
 
-// firstDecoderError has the JSON library read value after value until it fails. It is io.EOF if all are valid.
+// firstDecoderError returns the JSON library's error for the first invalid value in data, or io.EOF if all are valid.
+// This package's faster scanner only detects bad syntax, so the library is used to find its place and reason.
 func firstDecoderError(data []byte) error {
 	// The decoder reads a bytes.Buffer in place, with no copy.
 	decoder := jsontext.NewDecoder(bytes.NewBuffer(data), jsontext.AllowDuplicateNames(true), lenientText)
@@ -91,8 +92,9 @@ func firstDecoderError(data []byte) error {
 	}
 }
 
-// backToTrailingComma moves the offset of a syntax error back to the comma before it, if that is a trailing comma.
-// Inside a value that it skips, the decoder stops only after the comma.
+// backToTrailingComma takes the offset of a JSON syntax error, and returns the offset of the comma before it if that is
+// a trailing comma, as in "[1, ]". Otherwise it returns offset. The JSON library may point at the bracket, but the
+// message should point at the comma that has to be removed.
 func backToTrailingComma(data []byte, offset int) int {
 	previous := len(bytes.TrimRight(data[:offset], whitespace)) - 1
 	if hasByteAt(data, previous, ',') && commaBeforeBracket.Match(data[previous:]) {

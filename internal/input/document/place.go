@@ -8,7 +8,8 @@ type Place struct {
 	offset int
 }
 
-// In is the place of a member or list item inside p.
+// In returns the place of the member named key, or of the list item with that index, inside the JSON value at p. It
+// only records the key: a Locator looks it up later, if a finding needs its line number.
 func (p *Place) In(key string) *Place { return &Place{parent: p, key: key} }
 
 // Locator finds places inside one value, and opens each part of it at most once.
@@ -18,17 +19,20 @@ type Locator struct {
 	membersAt map[int]map[string]Value
 }
 
-// NewLocator makes a locator for the places inside root.
+// NewLocator returns a Locator for a JSON value. It looks up Places inside root, so that findings can give their line
+// numbers.
 func NewLocator(root Value) *Locator { return &Locator{root: root} }
 
-// Locator makes a locator that starts from the members that are already indexed.
+// Locator returns a Locator that looks up Places inside this node, so that findings can give their line numbers. It
+// reuses the node's list of members instead of scanning for them again.
 func (n Node) Locator() *Locator {
 	locator := NewLocator(n.Value)
 	locator.cacheMembers(n)
 	return locator
 }
 
-// cacheMembers stores a node's members by name, so that the node need not be opened again, and returns them.
+// cacheMembers returns the members of a JSON object or list by name, and caches them under the node's offset in the
+// file. Many findings may point into one object, which is then scanned only once.
 func (l *Locator) cacheMembers(node Node) map[string]Value {
 	members := make(map[string]Value, len(node.Members))
 	for _, member := range node.Members {
@@ -42,19 +46,21 @@ func (l *Locator) cacheMembers(node Node) map[string]Value {
 	return members
 }
 
-// Find is the value at a place, or the nearest one around it that exists.
+// Find returns the JSON value at a place, whose position gives a finding its line. If there is no such value, as for a
+// keyword that the schema leaves out, it returns the nearest enclosing value.
 func (l *Locator) Find(place *Place) Value {
 	value, _ := l.find(place)
 	return value
 }
 
-// find gives the value at a place and true. If the place does not exist, it gives the nearest value around it
-// and false.
+// find returns the JSON value at a place and true, or the nearest enclosing value and false if there is none. A place
+// is either a byte offset that a Cursor recorded, or a key inside a parent place. The nil place is the root.
 func (l *Locator) find(place *Place) (value Value, exists bool) {
 	if place == nil {
 		return l.root, true
 	}
-	if place.offset > 0 {
+	isFromCursor := place.offset > 0
+	if isFromCursor {
 		cursor := Cursor{value: l.root, at: place.offset - l.root.offset}
 		return cursor.Value(), true
 	}

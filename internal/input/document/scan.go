@@ -45,8 +45,9 @@ func skipSpace(data []byte, at int) int {
 	return at
 }
 
-// skipPlainText passes over the ordinary characters of a JSON string, eight at a time.
-// It gives the offset of the first quote, backslash or control character from at on, or len(data).
+// skipPlainText returns the offset of the first quote, backslash or control character from at on, or len(data). Those
+// are the only bytes in a JSON string that need checking. Most of a schema is long descriptions, so it tests eight
+// bytes at once, as one uint64. eachByte repeats a character in all eight.
 func skipPlainText(data []byte, at int) int {
 	for ; at+8 <= len(data); at += 8 {
 		eightBytes := binary.LittleEndian.Uint64(data[at:])
@@ -68,7 +69,8 @@ func skipPlainText(data []byte, at int) int {
 	return at
 }
 
-// scanString checks the JSON string that begins at start. It gives the offset after its closing quote, or invalid.
+// scanString checks the syntax of the JSON string at offset start. It returns the offset after its closing quote, or
+// invalid (-1).
 func scanString(data []byte, start int) int {
 	if !hasByteAt(data, start, '"') {
 		return invalid
@@ -104,8 +106,9 @@ func isValidEscape(afterBackslash []byte) bool {
 	return false
 }
 
-// scanValue checks the JSON value that begins at start, and may nest maxDepth levels deep.
-// It gives the offset after the value, or invalid. start may be invalid itself, so that calls can be chained.
+// scanValue checks the syntax of the JSON value at offset start, which may nest maxDepth levels deep. It returns the
+// offset after the value, or invalid (-1). start may itself be invalid, so that a caller can pass on an earlier result
+// unchecked.
 func scanValue(data []byte, start, maxDepth int) int {
 	if start == invalid || start == len(data) {
 		return invalid
@@ -121,8 +124,9 @@ func scanValue(data []byte, start, maxDepth int) int {
 	return scanLiteral(data, start)
 }
 
-// scanContainer checks the JSON object or list that begins at start, and has to end with the bracket closing.
-// It gives the offset after that bracket, or invalid.
+// scanContainer checks the syntax of the JSON object or list at offset start. closing is the bracket that must end it,
+// '}' or ']'. It returns the offset after that bracket, or invalid (-1) for bad syntax or more than maxDepth levels of
+// nesting.
 func scanContainer(data []byte, start int, closing byte, maxDepth int) int {
 	if maxDepth == 0 {
 		return invalid
@@ -146,19 +150,20 @@ func scanContainer(data []byte, start int, closing byte, maxDepth int) int {
 	return at + 1
 }
 
-// scanLiteral checks the number, true, false or null that begins at start. It gives the offset after it, or invalid.
+// scanLiteral checks the syntax of the JSON number, true, false or null at offset start. It returns the offset after
+// it, or invalid (-1).
 func scanLiteral(data []byte, start int) int {
 	end := literalEnd(data, start)
 	literal := data[start:end]
-	// The two commonest are spared the call into the library.
+	// Booleans are the most common literals in a schema, so they are tested before the slower call to the library.
 	if string(literal) == "true" || string(literal) == "false" || jsontext.Value(literal).IsValid() {
 		return end
 	}
 	return invalid
 }
 
-// afterColon is the offset of the value of an object's member, whose key ends at keyEnd.
-// It is invalid if keyEnd is, or if no colon follows the key.
+// afterColon skips the colon and white space after a JSON key that ends at keyEnd, and returns the offset of the
+// member's value. It returns invalid (-1) if there is no colon, or if keyEnd is invalid.
 func afterColon(data []byte, keyEnd int) int {
 	if keyEnd == invalid {
 		return invalid

@@ -15,8 +15,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
-// Parse checks the syntax of a JSON or YAML file and indexes each document in it, in one pass.
-// An empty file has no documents.
+// Parse checks the syntax of a JSON or YAML file, and returns a Node for each document in it, without decoding any
+// values. A Node lists the members of the top-level object, and of the nested objects that descend selects. An empty
+// file has no documents.
 func Parse(from source.File, descend Descend) ([]Node, error) {
 	if len(bytes.TrimSpace(from.Data)) == 0 {
 		return nil, nil
@@ -65,9 +66,10 @@ func looksLikeJSON(data []byte) bool {
 	return strings.IndexByte("{[/", first) >= 0 && jsonOpening.Match(data)
 }
 
-// isYAMLAfterAll decides whether to read a file as YAML that opens like JSON, but failed as JSON with jsonErr.
-// Much broken JSON is valid YAML with another meaning, and its mistake should be reported. So the file has to be
-// named as YAML, or to hold something that no writer of JSON puts in.
+// isYAMLAfterAll decides whether to retry as YAML a file that begins like JSON, but failed to parse with jsonErr. YAML
+// may begin that way too, as in {"a": 1, b: 2}. But much broken JSON is also valid YAML with another meaning, and then
+// the mistake should be reported. So it takes a clear sign of YAML: a "---" separator, a YAML file extension, a #
+// comment or an unquoted key.
 func isYAMLAfterAll(from source.File, jsonErr error) bool {
 	var syntax jsonSyntaxError
 	isSyntaxError := errors.As(jsonErr, &syntax)
@@ -82,7 +84,7 @@ func isYAMLAfterAll(from source.File, jsonErr error) bool {
 		return false
 	case extension == ".yaml", extension == ".yml", syntax.mistake == hashComment:
 		return true
-	case syntax.mistake != "":
+	case syntax.mistake != "": // This is another well-known JSON mistake, such as a trailing comma.
 		return false
 	}
 
@@ -95,7 +97,8 @@ func isYAMLAfterAll(from source.File, jsonErr error) bool {
 }
 
 // hasUnquotedKey reports whether a YAML node holds, at any depth, a key without quotes that has a value, as in {a: 1}.
-// A stray word in broken JSON, such as the b in {"a": 1, b}, is a key to YAML too, but it has no value.
+// That shows that a file which begins like JSON was meant as YAML. A stray word in broken JSON, such as the b in {"a":
+// 1, b}, is a key to YAML too, but has no value and so does not count.
 func hasUnquotedKey(node *yaml.Node) bool {
 	if node.Kind == yaml.MappingNode {
 		for pair := range slices.Chunk(node.Content, 2) {

@@ -12,8 +12,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
-// parseYAML rewrites each document of a YAML file as JSON with the same line numbers, and indexes that.
-// On an error it also returns the documents that came before.
+// parseYAML is Parse for a YAML file. It rewrites each document as JSON with the same line numbers, so that later steps
+// need to handle only JSON. On an error it also returns the documents that came before.
 func parseYAML(from source.File, descend Descend) ([]Node, error) {
 	var documents []Node
 	for measured, err := range measuredDocuments(from) {
@@ -37,8 +37,9 @@ func parseYAML(from source.File, descend Descend) ([]Node, error) {
 	return documents, nil
 }
 
-// YAMLDocuments gives the top node of each document in a file that is not empty. Each is within the limits on size
-// and depth, and has no alias that holds itself. An error is a *YAMLFault, and comes last.
+// YAMLDocuments parses a YAML file, and yields the top node of each document that is not empty. It refuses a document
+// that nests too deeply, or whose aliases expand too far or in a circle, so callers can follow aliases safely. An error
+// is a *YAMLFault, and ends the sequence.
 func YAMLDocuments(from source.File) iter.Seq2[*yaml.Node, error] {
 	return func(yield func(*yaml.Node, error) bool) {
 		for measured, err := range measuredDocuments(from) {
@@ -64,7 +65,8 @@ func UnmarshalYAML[T any](name string, raw []byte, target *T) error {
 	return nil
 }
 
-// DecodeYAML has the YAML library fill target from one of YAMLDocuments. An error is a *YAMLFault.
+// DecodeYAML decodes a YAML node, such as one from YAMLDocuments, into target. An error is a *YAMLFault that gives name
+// as the file.
 func DecodeYAML[T any](name string, node *yaml.Node, target *T) error {
 	if err := node.Decode(target); err != nil {
 		return libraryFault(name, err)
@@ -78,8 +80,9 @@ type measuredDocument struct {
 	expandedBytes int
 }
 
-// measuredDocuments parses a YAML file one document at a time, passes over the empty ones, and holds the others
-// to the limits on size and depth. An error comes last.
+// measuredDocuments parses a YAML file, and yields each document that is not empty, with the size that it will have
+// once its aliases are expanded. It refuses one that is too large or too deep, since a few lines of nested aliases
+// could fill all memory. An error ends the sequence.
 func measuredDocuments(from source.File) iter.Seq2[measuredDocument, error] {
 	return func(yield func(measuredDocument, error) bool) {
 		if err := refuseMergeConflict(from); err != nil {

@@ -40,7 +40,8 @@ const notYAML = "neither JSON nor valid YAML: "
 // libraryErrorPrefix matches how an error of the YAML library begins: "yaml: " or "yaml: line 12: ".
 var libraryErrorPrefix = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
-// libraryFault turns an error of the YAML library into a fault. The library has the line only in the error's text.
+// libraryFault converts an error of the YAML library, such as "yaml: line 12: …", into a YAMLFault with a file, a line
+// and a cause. The library gives the line number only in the text of the error.
 func libraryFault(fileName string, err error) *YAMLFault {
 	line := 0
 	cause := err.Error()
@@ -135,8 +136,9 @@ var (
 	blockScalarHeader = regexp.MustCompile(`[|>][-+0-9]*\s*$`)
 )
 
-// firstTabIndentedLine is the number of the first line of YAML, from fromLine on, that is indented with a tab.
-// It is 0 for none. If fromLine opens a block of text, a tab after that block's margin is text, and does not count.
+// firstTabIndentedLine returns the number of the first line of YAML, from fromLine on, that is indented with a tab, or
+// 0 if there is none. YAML forbids that, but its parser may name an earlier line in the error. If fromLine opens a
+// block of text, as "description: |" does, tabs after that block's indentation are part of the text and do not count.
 func firstTabIndentedLine(data []byte, fromLine int) int {
 	var blockMargin []byte
 	isFirstLineOfBlock := false

@@ -27,8 +27,9 @@ func yamlToJSON(top *yaml.Node, sizeHint int) []byte {
 	return writer.out
 }
 
-// isManifest reports whether a YAML document is a Kubernetes object: one with an apiVersion and a kind.
-// It is false where the kind is repeated. That is two manifests with no "---" between them, and must stay an error.
+// isManifest reports whether a YAML document is a Kubernetes object: one with an apiVersion and a kind. Such a document
+// is read by Kubernetes' rules, which allow repeated keys. It is false if "kind" itself is repeated: that means two
+// manifests with no "---" between them, which must be reported as an error.
 func isManifest(top *yaml.Node) bool {
 	if top.Kind != yaml.MappingNode {
 		return false
@@ -40,7 +41,8 @@ func isManifest(top *yaml.Node) bool {
 	return keyCounts["apiVersion"] > 0 && keyCounts["kind"] == 1
 }
 
-// advanceTo writes line breaks until the JSON has reached the given line of the YAML file.
+// advanceTo writes line breaks until the JSON output has reached the given line of the YAML file, so that line numbers
+// in the JSON are those of the user's file.
 func (w *jsonWriter) advanceTo(line int) {
 	for w.line < line {
 		w.out = append(w.out, '\n')
@@ -131,8 +133,9 @@ func (w *jsonWriter) jsonLiteral(node *yaml.Node) (string, bool) {
 	return "", false
 }
 
-// mayBeBoolean picks the scalars that are worth trying to decode as a boolean. In a Kubernetes manifest,
-// those include short unquoted words, since the YAML library then takes on, off, yes, no, y and n too.
+// mayBeBoolean reports whether a YAML scalar is worth trying to decode as a boolean. Besides true and false, Kubernetes
+// reads the unquoted words on, off, yes, no, y and n as booleans. So in a manifest, any short unquoted word with one of
+// those initials is tried too.
 func (w *jsonWriter) mayBeBoolean(node *yaml.Node) bool {
 	if node.ShortTag() == "!!bool" {
 		return true
@@ -153,9 +156,9 @@ func (w *jsonWriter) jsonName(key *yaml.Node) string {
 	return key.Value
 }
 
-// membersOf lists the pairs that a YAML mapping has as a JSON object, with those that "<<" merges in.
-// Of two pairs with one name, the last wins after a merge, and in a Kubernetes manifest. Elsewhere both stay,
-// so that the repeated key is reported.
+// membersOf returns the keys and values to write when a YAML mapping is converted to a JSON object, including those
+// that a merge ("<<: *base") brings in. If a key occurs twice, the last one wins in a mapping with a merge, and in a
+// Kubernetes manifest. Elsewhere both are kept, so that the repeated key is reported as an error.
 func (w *jsonWriter) membersOf(mapping *yaml.Node) []YAMLPair {
 	pairs := writtenPairs(mapping)
 	hasMerge := slices.ContainsFunc(pairs, YAMLPair.isMerge)
@@ -164,7 +167,7 @@ func (w *jsonWriter) membersOf(mapping *yaml.Node) []YAMLPair {
 		if w.asKubernetes {
 			reader.order = laterKeysWin
 		}
-		pairs, _ = reader.appendPairs(nil, mapping) // With no check there is no error.
+		pairs, _ = reader.appendPairs(nil, mapping) // Only a reader with a check function can fail.
 	}
 
 	for i, pair := range pairs {

@@ -28,13 +28,15 @@ type yamlMeter struct {
 	anchors map[*yaml.Node]extent
 }
 
-// newYAMLMeter makes a meter whose limit on the expanded size is in proportion to the file's own size.
+// newYAMLMeter returns a meter that limits how far the aliases in a YAML file may expand, since a few lines of nested
+// aliases could fill all memory. The limit is in proportion to the file's own size.
 func newYAMLMeter(from source.File) *yamlMeter {
 	limit := int(min(freeExpansion+maxExpansion*int64(len(from.Data)), source.MaxBytes))
 	return &yamlMeter{fileName: from.Name, limit: limit, remaining: limit}
 }
 
-// measureDocument measures the next document of the file, and counts its expanded size against the file's limit.
+// measureDocument works out the size of a YAML document with its aliases expanded, and subtracts it from the bytes that
+// the file may still expand to. It fails if the document is too large or too deep to expand safely.
 func (m *yamlMeter) measureDocument(top *yaml.Node) (measuredDocument, error) {
 	m.anchors = map[*yaml.Node]extent{}
 	size, err := m.measure(top, 0)
@@ -49,7 +51,7 @@ func (m *yamlMeter) measure(node *yaml.Node, level int) (extent, error) {
 		return m.measureAlias(node, level)
 	}
 	if node.Anchor != "" {
-		m.anchors[node] = extent{}
+		m.anchors[node] = extent{} // The zero extent marks it as being measured, so that an alias inside it is caught.
 	}
 
 	size := extent{bytes: len(node.Value) + len(`"",`)} // In JSON, a value may get quotes and a comma.
@@ -75,8 +77,8 @@ func (m *yamlMeter) measure(node *yaml.Node, level int) (extent, error) {
 	return size, nil
 }
 
-// measureAlias gives the extent of the node that an alias stands for, which is measured only once.
-// It refuses an alias inside its own anchor, as in "&a [*a]", which would expand for ever.
+// measureAlias returns the expanded size and depth of the node that a YAML alias refers to. Each such node is measured
+// only once. It refuses an alias inside its own anchor, as in "&a [*a]", which would expand for ever.
 func (m *yamlMeter) measureAlias(alias *yaml.Node, level int) (extent, error) {
 	size, isKnown := m.anchors[alias.Alias]
 	if !isKnown {

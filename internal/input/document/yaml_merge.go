@@ -33,17 +33,19 @@ type mergeReader struct {
 	check func(node *yaml.Node) error
 }
 
-// YAMLPairs lists the pairs that "<<" merges into a mapping from YAMLDocuments, and then the mapping's own.
-// So of two pairs with the same key, the later one wins.
+// YAMLPairs returns the keys and values of a YAML mapping, with merges ("<<: *base") expanded. The merged pairs come
+// first and the mapping's own last, so of two with the same key the later one wins. The mapping must come from
+// YAMLDocuments, which refuses circular aliases.
 //
-// check is called with the mapping and with everything that is merged into it, as it is written: an alias is not
-// resolved. An error from it ends the reading.
+// check lets the caller reject a node, such as a merged value that is not a mapping. It is called with the mapping and
+// with each node that is merged in, before any alias is resolved. Its first error is returned.
 func YAMLPairs(mapping *yaml.Node, check func(node *yaml.Node) error) ([]YAMLPair, error) {
 	return mergeReader{order: ownKeysWin, check: check}.appendPairs(nil, mapping)
 }
 
-// appendPairs appends a mapping's pairs to pairs, with each "<<" replaced by the pairs that it merges in.
-// A key may be listed more than once, and then the last pair wins.
+// appendPairs appends the keys and values of a YAML mapping to pairs, with each merge ("<<: *base") replaced by the
+// pairs that it brings in. A key may be listed more than once, and then the last pair wins. The only errors are those
+// of r.check, an optional test that the caller applies to each mapping.
 func (r mergeReader) appendPairs(pairs []YAMLPair, mapping *yaml.Node) ([]YAMLPair, error) {
 	if r.check != nil {
 		if err := r.check(mapping); err != nil {
@@ -67,8 +69,9 @@ func (r mergeReader) appendPairs(pairs []YAMLPair, mapping *yaml.Node) ([]YAMLPa
 	return pairs, nil
 }
 
-// appendMerged appends the pairs that the value of a "<<" brings in. That value is one mapping, or a list of them.
-// In a list the first mapping wins, so its pairs come last.
+// appendMerged appends the keys and values that a YAML merge brings in. value is what follows "<<": one mapping, or a
+// list such as [*a, *b]. In a list the first mapping wins, and later pairs override earlier ones, so the list is read
+// backwards.
 func (r mergeReader) appendMerged(pairs []YAMLPair, value *yaml.Node) ([]YAMLPair, error) {
 	mappings := []*yaml.Node{value}
 	if list := resolveAlias(value); list.Kind == yaml.SequenceNode {
@@ -85,8 +88,9 @@ func (r mergeReader) appendMerged(pairs []YAMLPair, value *yaml.Node) ([]YAMLPai
 	return pairs, nil
 }
 
-// weakestFirst orders the pairs of one mapping so that each overrides those before it. For Kubernetes that is the
-// order in which they are written. By YAML's specification the merges come first, and the first of them wins.
+// weakestFirst orders the pairs of one YAML mapping so that each overrides those before it. Kubernetes (laterKeysWin)
+// keeps the order in which they are written. In standard YAML, a mapping's own keys override its merges ("<<: *base")
+// and an earlier merge overrides a later one, so the merges go first, in reverse.
 func (r mergeReader) weakestFirst(written []YAMLPair) []YAMLPair {
 	if r.order == laterKeysWin || !slices.ContainsFunc(written, YAMLPair.isMerge) {
 		return written
