@@ -24,7 +24,8 @@ var ErrTooLarge = tree.ErrTooLarge
 // gzipMagic is how gzip data begins.
 var gzipMagic = []byte{0x1f, 0x8b}
 
-// Decode unzips raw if it is gzip, and returns its Text.
+// Decode turns a file's raw bytes into UTF-8 text. It unzips them first if they are gzip data, and then converts them
+// as the function Text does.
 func Decode(raw []byte) ([]byte, error) {
 	if !bytes.HasPrefix(raw, gzipMagic) {
 		return Text(raw)
@@ -43,8 +44,9 @@ func Decode(raw []byte) ([]byte, error) {
 // trustedSize is the most that gunzip allocates on the word of a gzip trailer.
 const trustedSize = 128 << 20
 
-// gunzip unzips raw, up to MaxBytes. Where the size that the gzip trailer claims is modest and proves right,
-// that takes one pass and one allocation.
+// gunzip decompresses gzip data, and refuses a result of more than MaxBytes. For speed, it allocates the size that the
+// gzip trailer states, and unzips in one pass. If that size is very large or proves too small, it measures the real
+// size first.
 func gunzip(raw []byte) ([]byte, error) {
 	unzipper, err := gzip.NewReader(bytes.NewReader(raw))
 	if err != nil {
@@ -92,8 +94,8 @@ func measureAndGunzip(raw []byte) ([]byte, error) {
 	return data, err
 }
 
-// fill reads until buffer is full or r ends, and gives the number of bytes read.
-// Unlike io.ReadFull, it tells a clean end, which is no error, from a cut-off stream.
+// fill reads until buffer is full or r ends, and returns the number of bytes read. io.ReadFull would not do, since it
+// returns the same error for a stream that is merely shorter than buffer as for gzip data that is cut off.
 func fill(r io.Reader, buffer []byte) (int, error) {
 	total := 0
 	for total < len(buffer) {
@@ -109,8 +111,9 @@ func fill(r io.Reader, buffer []byte) (int, error) {
 	return total, nil
 }
 
-// readAll reads r to its end, and refuses more than MaxBytes. It allocates once when sizeHint is right.
-// Otherwise it reads chunks of growing size, and joins them.
+// readAll is like io.ReadAll, but refuses more than MaxBytes, and avoids copying a large schema. sizeHint is the
+// expected size, or 0 or -1 if that is unknown. If it is right, one allocation is enough. Otherwise readAll reads
+// chunks of growing size, and joins them.
 func readAll(r io.Reader, sizeHint int64) ([]byte, error) {
 	const minChunkSize, maxChunkSize = 4096, 32 << 20
 	if sizeHint > MaxBytes {

@@ -135,8 +135,8 @@ func (r *Reader) httpGet(ctx context.Context, address string, header http.Header
 	return readAll(io.TeeReader(response.Body, meter), response.ContentLength)
 }
 
-// checkRedirect decides whether a download follows a redirect. It refuses one that gives up TLS,
-// and keeps the token from going to any host but the first.
+// checkRedirect decides whether a download follows a redirect. It refuses one from https to plain http, and removes the
+// Authorization header if the redirect leads to another host, so that the token does not leak.
 func checkRedirect(next *http.Request, via []*http.Request) error {
 	if len(via) >= maxRedirects {
 		return fmt.Errorf("more than %d redirects", maxRedirects)
@@ -153,7 +153,8 @@ func checkRedirect(next *http.Request, via []*http.Request) error {
 	return requireTLS(next.URL)
 }
 
-// requireTLS refuses plain HTTP beyond this machine: a verdict must not rest on bytes that anyone could alter.
+// requireTLS returns an error for a URL that is not https, unless its host is localhost or a loopback address. Anyone
+// on the network could alter a schema that is downloaded over plain http, and so change the verdict.
 func requireTLS(address *url.URL) error {
 	ip, err := netip.ParseAddr(address.Hostname())
 	isThisMachine := address.Hostname() == "localhost" || (err == nil && ip.IsLoopback())

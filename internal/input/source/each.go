@@ -8,9 +8,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
-// ReadEach is Read for callers that carry on past a bad file: it gives the files that can be read, each once,
-// and an error for each that cannot. Of a folder on disk it takes those whose names are wanted.
-// Each file says whether the user named it, and which named folders hold it.
+// ReadEach reads several sources, such as files, folders and URLs, for a command that should carry on past a bad file.
+// It returns the files that could be read, without duplicates, and an error for each that could not. In a folder on
+// disk it reads only the files whose names wanted accepts. Each File records whether the user named it directly
+// (IsNamed), and which of the named folders hold it (Folders).
 func (r *Reader) ReadEach(
 	ctx context.Context, specs []string, wanted func(name string) bool,
 ) (files []File, errs []error) {
@@ -37,8 +38,9 @@ func (r *Reader) ReadEach(
 	return files, errs
 }
 
-// readPastErrors reads one source. Of a folder on disk it gives the wanted files that can be read,
-// beside an error for each that cannot. Any other source is read whole or not at all.
+// readPastErrors reads one source for ReadEach. For a folder on disk, it returns the wanted files that could be read,
+// and an error for each that could not, so that one bad file does not hide the others. Any other source is read whole
+// or not at all.
 func (r *Reader) readPastErrors(ctx context.Context, spec string, wanted func(name string) bool) (Set, []error) {
 	info, err := os.Stat(r.diskPath(spec))
 	isFolder := err == nil && info.IsDir() && spec != "" && spec != "-"
@@ -54,8 +56,9 @@ func (r *Reader) readPastErrors(ctx context.Context, spec string, wanted func(na
 	return set, nil
 }
 
-// FoldersWithout lists the folders that the user named to ReadEach, and in which no file is usable to the caller.
-// The user expects such a folder to have been checked, so it must not pass in silence beside a good one.
+// FoldersWithout takes the files from ReadEach, and lists the folders that the user named in which isUsable accepts no
+// file, such as a folder with no manifest. The caller reports those, since the user would otherwise believe that they
+// were checked.
 func FoldersWithout(files []File, isUsable func(File) bool) []string {
 	var all, withUsableFile []string
 	for _, file := range files {

@@ -43,7 +43,8 @@ type folderWalk struct {
 	errs  []error
 }
 
-// visitFolder visits each entry of a folder that is not hidden. ancestors is the folder and those that led to it.
+// visitFolder reads the wanted files in a folder and its subfolders, and skips hidden ones. ancestors holds this folder
+// and those above it in the walk, so that a symbolic link back to one of them is noticed.
 func (w *folderWalk) visitFolder(folder string, ancestors []fs.FileInfo) {
 	entries, err := os.ReadDir(w.reader.diskPath(folder))
 	if err != nil {

@@ -42,8 +42,8 @@ func (r *Reader) readGit(ctx context.Context, spec string) (Set, error) {
 	return Set{}, fmt.Errorf("%s: %w in %s", spec, fs.ErrNotExist, ref)
 }
 
-// pathFromRoot turns the PATH of git:REF:PATH into a path from the repository's root. As in git, it starts there
-// already, unless it begins with "./" or "../", and so at the working directory.
+// pathFromRoot turns the PATH of a source git:REF:PATH into a path from the repository's root. As in git, a PATH that
+// begins with "./" or "../" is relative to the working directory, and any other is relative to the root.
 func pathFromRoot(ctx context.Context, repo git.Repo, given string) (string, error) {
 	first, _, _ := strings.Cut(given, "/")
 	if first != "." && first != ".." {
@@ -57,8 +57,9 @@ func pathFromRoot(ctx context.Context, repo git.Repo, given string) (string, err
 	return path.Clean(workingDir + given), nil
 }
 
-// FromTree reads the files that a tree has at target. A file that is among known, with the same path and contents,
-// is not read again: most files are the same on the two sides of a comparison.
+// FromTree reads the files that Tree.Locate found for target, a file or a folder, and returns them as a Set. known
+// holds files that were read earlier, such as the other side of a comparison. Most files are the same on both sides, so
+// one with the same path and git blob ID is reused instead of being read again.
 func FromTree(ctx context.Context, from *tree.Tree, target string, files []tree.File, known []File) (Set, error) {
 	knownByPath := lists.ByKey(known, func(file File) string { return file.Path })
 
@@ -66,7 +67,7 @@ func FromTree(ctx context.Context, from *tree.Tree, target string, files []tree.
 	var unread []tree.File
 	var unreadIndexes []int
 	for i, file := range files {
-		set.Folder = file.Shown != target
+		set.Folder = file.Shown != target // A file's path differs from target only if target is a folder above it.
 		set.Files[i] = File{Name: from.Label(file.Shown), Path: file.Shown, Blob: file.Blob}
 		if same, ok := findBlob(knownByPath[file.Shown], file.Blob); ok {
 			set.Files[i].Data = same.Data
@@ -91,8 +92,9 @@ func FromTree(ctx context.Context, from *tree.Tree, target string, files []tree.
 	return set, nil
 }
 
-// findBlob finds the file whose contents have the given git blob ID. A file that came from no commit has no ID,
-// so its contents are hashed.
+// findBlob finds the file whose contents have the given git blob ID, so that contents which are already in memory need
+// not be read again. A file that was not read from a commit has no ID, so its contents are hashed. An empty blob
+// matches nothing.
 func findBlob(files []File, blob string) (File, bool) {
 	if blob == "" {
 		return File{}, false

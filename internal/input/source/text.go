@@ -33,7 +33,7 @@ func decodeByByteOrderMark(raw []byte) ([]byte, error) {
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), raw)
 
-	// UTF-16 has two bytes to a unit, and the library turns a byte that is left over into a replacement character.
+	// UTF-16 with an odd number of bytes is truncated. The library reports no error, and only appends U+FFFD.
 	replacement := []byte("\uFFFD")
 	gainedReplacement := bytes.HasSuffix(text, replacement) && !bytes.HasSuffix(raw, replacement)
 	if gainedReplacement && len(raw)%2 != 0 {
