@@ -53,14 +53,15 @@ func (c *Clone) Tree(ctx context.Context, commit string) (*Tree, error) {
 		tree.Store = remoteStore{Clone: c, tree: tree}
 	}
 	if c.Head == "" {
-		tree.clone = nil
+		tree.clone = nil // There is no clone in which to look for submodules or Git LFS content.
 	}
 
 	c.trees[commit] = tree
 	return tree, nil
 }
 
-// checkedOutFiles lists the files of the commit that is checked out. Without a clone there are none.
+// checkedOutFiles lists the files of the commit that is checked out, or none if there is no clone. Files that another
+// commit shares with it need not be downloaded from GitHub.
 func (c *Clone) checkedOutFiles(ctx context.Context) ([]git.Entry, error) {
 	if c.Head == "" {
 		return nil, nil

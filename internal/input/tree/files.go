@@ -47,9 +47,9 @@ func (t *Tree) Has(ctx context.Context, path string) bool {
 // or not, and whether or not git ignores them. Empty means the working directory.
 type Disk string
 
-// RootOf finds the root of the repository that holds dir, by looking upwards for ".git", so it needs no
-// git program. It also returns dir's path from that root. Outside a repository, the root is
-// fallback if that is a folder above dir, and otherwise dir itself.
+// RootOf finds the root of the repository that holds dir, by looking upwards for ".git", so it needs no git program.
+// within is dir's path from that root. Outside a repository, the root is fallback if that is a folder above dir, and
+// otherwise dir itself.
 func RootOf(ctx context.Context, dir, fallback string) (root, within string) {
 	dir, _ = filepath.Abs(dir) // It fails only without a working directory, and then so does any read.
 

@@ -111,7 +111,8 @@ func (s remoteStore) Export(ctx context.Context, dir string) error {
 	return nil
 }
 
-// FilesNotIn lists the entries that others lacks, or has with another content or mode. It leaves out submodules.
+// FilesNotIn lists the entries that others lacks, or has with different content or a different mode. Given the listings
+// of two commits, those are the files that the first adds or changes. It leaves out submodules.
 func FilesNotIn(entries, others []git.Entry) []git.Entry {
 	inOthers := map[git.Entry]bool{}
 	for _, entry := range others {

@@ -149,8 +149,9 @@ func (t *Tree) Read(ctx context.Context, files []git.Entry) ([][]byte, error) {
 	return contents, nil
 }
 
-// readFromGitOrElse returns the contents of files, in order. Those that isInGit accepts are
-// read from the repository in one batch, and each of the rest is read by calling readOther.
+// readFromGitOrElse returns the contents of files, in order, for a tree that has only some of its files in the local
+// repository. Those for which isInGit is true are read from git in one batch. The rest are read one at a time by
+// readOther, which may use the disk or GitHub.
 func readFromGitOrElse(
 	ctx context.Context,
 	repo git.Repo,

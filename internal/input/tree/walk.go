@@ -23,8 +23,9 @@ func IsDocument(name string) bool {
 // folders such as ".git", and the side files of editors and archivers.
 func IsHidden(relative string) bool { return strings.Contains("/"+relative, "/.") }
 
-// MayHoldDocuments reports whether a symbolic link is named like a document or, having no
-// extension, like a folder. If such a link leads nowhere, a schema may be missing, so that is an error.
+// MayHoldDocuments guesses from its name whether a symbolic link was meant to lead to JSON or YAML files: it has such
+// an extension, or has none and so may be a folder. Callers report a broken link of that kind, since a schema may be
+// missing, and ignore other broken links.
 func MayHoldDocuments(link string) bool { return IsDocument(link) || path.Ext(link) == "" }
 
 // Within reports whether file is path itself, or lies in the folder at path. The path "." holds every file.
@@ -44,13 +45,16 @@ type File struct {
 // ErrUntrusted ends the errors about what is not done with code that anyone may have written.
 var ErrUntrusted = errors.New("untrusted code")
 
-// Locate finds the file at target, or the documents at any depth in the folder there. It follows
-// symbolic links and enters submodules. It finds no files, and gives no error, when nothing is there.
+// Locate finds the file at target or, if target is a folder, the JSON and YAML files at any depth in it. It follows
+// symbolic links and enters submodules. It returns no files and no error when nothing is there. ReadAll reads the
+// result.
 func (t *Tree) Locate(ctx context.Context, target string) ([]File, error) {
 	return t.locate(ctx, target, target, nil)
 }
 
-// ReadAll returns the contents of located files, in order. Neighbours from the same tree are read in one batch.
+// ReadAll returns the contents of the files that Locate found, in order. They may belong to different trees, because of
+// submodules, so each run of files from one tree is read in one batch. It fails on a submodule whose files the clone
+// lacks.
 func ReadAll(ctx context.Context, files []File) ([][]byte, error) {
 	var contents [][]byte
 	for len(files) > 0 {
@@ -96,8 +100,9 @@ func (t *Tree) entriesUnder(folder string) []git.Entry {
 	return t.entries[start:end]
 }
 
-// locate finds the file at target, or the documents in the folder there. shown is the path by which the
-// user knows target, which differs once a link or a submodule was passed. followed lists the links on the way.
+// locate does the work of Locate: it finds the file at target, or the JSON and YAML files in the folder there. shown is
+// the path to report to the user, which differs from target behind a symbolic link or in a submodule. followed lists
+// the links that were followed to get here, to detect loops.
 func (t *Tree) locate(ctx context.Context, target, shown string, followed []string) ([]File, error) {
 	if _, err := t.Entries(ctx); err != nil {
 		return nil, err
@@ -111,7 +116,7 @@ func (t *Tree) locate(ctx context.Context, target, shown string, followed []stri
 		}
 
 		entry := t.entries[index]
-		below := path.Clean("." + strings.TrimPrefix(target, ancestor))
+		below := path.Clean("." + strings.TrimPrefix(target, ancestor)) // This is target relative to ancestor, or ".".
 		switch {
 		case entry.Symlink:
 			return t.followLink(ctx, entry, below, shown, followed)
@@ -124,13 +129,14 @@ func (t *Tree) locate(ctx context.Context, target, shown string, followed []stri
 	return t.locateInFolder(ctx, target, shown, followed)
 }
 
-// locateInFolder finds the documents at any depth in a folder, also behind links and in submodules, and skips
-// hidden files. shown is the path by which the user knows the folder, and followed lists the links that led to it.
+// locateInFolder finds the JSON and YAML files at any depth in a folder, also behind symbolic links and in submodules,
+// and skips hidden files. A submodule that cannot be entered is listed itself, so that reading it gives an error. shown
+// is the folder's path as it is reported to the user, and followed lists the links that led to it, to detect loops.
 func (t *Tree) locateInFolder(ctx context.Context, folder, shown string, followed []string) ([]File, error) {
 	var files []File
 	for _, entry := range t.entriesUnder(folder) {
 		relative := strings.TrimPrefix(entry.Path, folder+"/")
-		// A link to a folder above itself is met again inside that folder.
+		// A link to one of its own parent folders turns up again in that folder, and is not followed twice.
 		isFolderLinkMetAgain := slices.Contains(followed, entry.Path) && !IsDocument(relative)
 		if IsHidden(relative) || isFolderLinkMetAgain {
 			continue
@@ -163,9 +169,10 @@ func (t *Tree) locateInFolder(ctx context.Context, folder, shown string, followe
 // maxLinks bounds the symbolic links on the way to one file.
 const maxLinks = 8
 
-// followLink locates the files behind a symbolic link. below is the rest of the wanted path after
-// the link, or "." for the link's own target. It refuses a link that leaves the repository or loops,
-// and one that leads nowhere although documents are expected there.
+// followLink finds the files behind a symbolic link. below is the rest of the wanted path after the link, or "." for
+// the link's own target. shown is the path to report to the user, and followed lists the links that led here. It fails
+// in an untrusted tree, and on a link that leaves the repository, loops, or is broken although its name suggests a
+// schema file or a folder.
 func (t *Tree) followLink(ctx context.Context, link git.Entry, below, shown string, followed []string) ([]File, error) {
 	if t.Untrusted {
 		return nil, fmt.Errorf("%s is a symbolic link, which is not followed in %w", link.Path, ErrUntrusted)
@@ -195,8 +202,9 @@ func (t *Tree) followLink(ctx context.Context, link git.Entry, below, shown stri
 	return files, nil
 }
 
-// enterSubmodule locates the files at the path below inside a submodule, where "." is the whole of it.
-// If the submodule's files cannot be had, it returns the submodule itself, so that reading it says what to fetch.
+// enterSubmodule finds the files at the path below inside a submodule, where "." is the whole submodule. shown is the
+// path to report to the user. If the clone lacks the submodule's commit, or the tree is untrusted, it returns the
+// submodule's own entry instead, so that an attempt to read it tells the user what to fetch.
 func (t *Tree) enterSubmodule(ctx context.Context, submodule git.Entry, below, shown string) ([]File, error) {
 	unavailable := []File{{Entry: submodule, Shown: shown, tree: t}}
 	if t.clone == nil || t.Untrusted {

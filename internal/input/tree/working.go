@@ -25,8 +25,9 @@ func workingTreeAt(root git.Repo) *Tree {
 // workingStore is the Store of a working tree. Its repo's Dir is the root.
 type workingStore struct{ repo git.Repo }
 
-// List lists the files that are on disk and not ignored, as they are there. It adds what is
-// known only by an object ID: submodules, and the files that a sparse checkout leaves out.
+// List lists the working tree's files that git does not ignore, and leaves out those that the user has deleted. A file
+// on disk gets an empty Blob, which tells Read to read it from there. Submodules, and files that a sparse checkout
+// leaves out, keep their git object IDs.
 func (s workingStore) List(ctx context.Context) ([]git.Entry, error) {
 	listed, err := s.repo.WorkingFiles(ctx)
 	if err != nil {
