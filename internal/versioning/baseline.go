@@ -37,9 +37,12 @@ type Baseline struct {
 	requested Tag
 }
 
-// Before finds the release that comes before a commit. It goes down the lines, such as 1.5.x and then
-// 1.4.x, that can precede the version to be released. It takes the highest release that the commit descends
-// from or, where a line branched off the commit's history and was tagged there, a release of that line.
+// Before finds the baseline for a commit: the previous release, which it is to be compared with. That is usually the
+// highest release that the commit descends from. But a higher release may count although it was tagged on another
+// branch, as v1.5.0 on release-1.5 does for later work on main.
+//
+// It fails if a shallow clone or missing tags make the answer doubtful. query.FirstRelease (--first-release) confirms
+// that finding no release is correct.
 func (r *Releases) Before(ctx context.Context, query Query) (Baseline, error) {
 	search := newSearch(r, query)
 	baseline, err := search.pickBaseline(ctx)
@@ -91,8 +94,10 @@ func (s *search) explain(baseline Baseline) string {
 	return "the highest release reachable from " + s.query.HeadName
 }
 
-// noteSkippedTags records on the baseline the tags that a user might have expected to count, and that did not.
-// A later patch of the baseline's line, made on another branch, becomes LaterPatch. The others become warnings.
+// noteSkippedTags records the tags that a user might have expected to be the baseline, so that the report can explain
+// why they were not. A later patch of the baseline's line that was made on another branch, such as v1.5.2 when the
+// baseline is v1.5.0, becomes baseline.LaterPatch. It adds warnings for any other unreachable later release, for tags
+// that could not be parsed, and if the requested version is already tagged on another commit.
 func (s *search) noteSkippedTags(baseline *Baseline) {
 	sameVersion := s.Find(s.query.Version)
 	if sameVersion.Exists() && !s.headRelease.Exists() {

@@ -25,8 +25,8 @@ func (b Bump) Exceeds(other Bump) bool {
 	return slices.Index(Bumps(), b) > slices.Index(Bumps(), other)
 }
 
-// From returns the bump that is needed after a version, which may be
-// nil. Before 1.0, a breaking change needs only a minor bump and not a major one.
+// From adjusts a bump for the version that it starts from. Before 1.0, a breaking change needs only a minor bump, so
+// major becomes minor. Otherwise, or if version is nil, it returns b.
 func (b Bump) From(version *semver.Version) Bump {
 	if b == BumpMajor && version != nil && version.Major() == 0 {
 		return BumpMinor

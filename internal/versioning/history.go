@@ -20,8 +20,8 @@ type History struct {
 	GitHub *github.Client
 }
 
-// HistoryOf returns a History that uses the clone alone if that is complete and
-// holds the given commits. Otherwise the History asks GitHub, unless client is nil.
+// HistoryOf chooses where questions about tags and ancestry are answered. It uses the clone alone if that is not
+// shallow and holds the given commits. Otherwise, as is usual in CI, the History asks GitHub, unless client is nil.
 func HistoryOf(ctx context.Context, repo git.Repo, client *github.Client, commits ...string) History {
 	// A shallow clone could name an ancestor that is not the best one, even if it holds the commits.
 	shallow, err := repo.IsShallow(ctx)

@@ -22,11 +22,12 @@ func (b Baseline) Spell(version Tag) Tag {
 	return tag
 }
 
-// Next returns the lowest version after the baseline that allows a bump and is not below floor, which may be
-// the zero Tag. On a release branch it is at least the first version of the branch's line. It skips versions
-// that are already tagged, except the one that the user asked to release.
-func (b Baseline) Next(bump Bump, floor Tag) Tag {
-	// A line that was tagged on its own branch has its patches made there, so other branches move on to the next minor.
+// Next returns the lowest version after the baseline that is enough for a bump. It is at least minimum, which may be
+// the zero Tag, and on a release branch at least the first version of that branch's line. It skips versions that are
+// already tagged, except the one that the user asked to release.
+func (b Baseline) Next(bump Bump, minimum Tag) Tag {
+	// If the baseline v1.5.0 was tagged on another branch, v1.5.1 belongs to that branch. So the next version
+	// here is at least v1.6.0, unless this is a branch such as release-1.5, or the user asked for a 1.5.x version.
 	onMinorLineBranch := b.Line != nil && !b.Line.WholeMajor
 	if b.Elsewhere && !onMinorLineBranch && !b.SharesLine(b.requested) {
 		bump = Larger(bump, BumpMinor)
@@ -36,8 +37,8 @@ func (b Baseline) Next(bump Bump, floor Tag) Tag {
 	if b.Line != nil && next.Version.LessThan(b.Line.First()) {
 		next = next.With(b.Line.First())
 	}
-	if next.Before(floor) {
-		next = b.Spell(floor)
+	if next.Before(minimum) {
+		next = b.Spell(minimum)
 	}
 
 	for b.Releases.Find(next).Exists() && !next.Is(b.requested) {

@@ -62,8 +62,9 @@ func (t Tag) MatchesPrefix(written string) bool {
 // versionLike matches the start of a name that was probably meant as a version: v1.2, V.1_2, 2026-01-15 or 20260115.
 var versionLike = regexp.MustCompile(`^(?i:v\.?)?(\d+[._-]\d|\d{6})`)
 
-// Releases reads the version tags that have a prefix. With no prefix given and guess set, it takes
-// the tags that have none or, when there are no such tags, those with the only prefix in use.
+// Releases lists the repository's version tags that have the given prefix, such as "sdk/" for sdk/v4.1.0, lowest first.
+// An empty prefix selects tags such as v4.1.0. If there are none of those and guess is set, it uses the one prefix that
+// the repository's tags have, and fails if they have several.
 func (h History) Releases(ctx context.Context, prefix string, guess bool) (*Releases, error) {
 	gitTags, err := h.tags(ctx)
 	if err != nil {
@@ -106,8 +107,10 @@ func groupByPrefix(gitTags []git.Tag) (byPrefix map[string][]Release, others []g
 	return byPrefix, others
 }
 
-// choosePrefix picks the tag prefix that the user means by written, among those that the repository's version
-// tags use. If nothing was written, guess is set and every tag has a prefix, only one prefix may be in use.
+// choosePrefix picks the tag prefix, such as "sdk/", that identifies the project's releases. inUse lists the prefixes
+// of the repository's version tags, and written is the one that the user configured, perhaps without its separator. If
+// the user configured none, every tag has a prefix and guess is set, it picks the only prefix in use, and fails if
+// there are several.
 func choosePrefix(inUse []string, written string, guess bool) (string, error) {
 	exact := Prefix(written)
 	if len(inUse) == 0 || slices.Contains(inUse, exact) {
@@ -131,14 +134,14 @@ func choosePrefix(inUse []string, written string, guess bool) (string, error) {
 	return exact, nil
 }
 
-// looksLikeRelease reports whether a tag that is no version of three numbers was probably meant as one
-// of these releases, so that the user should be told that it was passed over.
+// looksLikeRelease reports whether a tag that could not be parsed as a version, such as v1.2, was probably meant as a
+// release of this project. The user is warned that such tags are ignored.
 func (r *Releases) looksLikeRelease(tag git.Tag) bool {
 	rest, hasPrefix := strings.CutPrefix(tag.Name, r.prefix)
 	if !hasPrefix || !versionLike.MatchString(rest) {
 		return false
 	}
-	// A tag such as v1.2 that moves along with v1.2.3 is no release of its own.
+	// A tag such as v1.2 on the same commit as v1.2.3 is only an alias for that release.
 	return !r.At(tag.Commit).Exists()
 }
 
@@ -174,8 +177,9 @@ func (r *Releases) highest(matches func(Release) bool) Release {
 	return Release{}
 }
 
-// Unread returns a warning that names the tags, made since a release, which look
-// like versions but could not be read as such, as v1.3 cannot. It is empty if there are none.
+// Unread returns a warning about tags that look like releases but were ignored, because they are not versions of three
+// numbers (v1.3, for example). It names only those that are no older than the release since, and returns "" if there
+// are none.
 func (r *Releases) Unread(since Release) string {
 	var names []string
 	for _, tag := range r.unparsed {

@@ -24,7 +24,8 @@ type search struct {
 	sawUnrelatedRelease bool
 }
 
-// newSearch prepares to look for the release before the query's head commit.
+// newSearch prepares to look for the release before the query's head commit. If the head is already tagged with the
+// requested version, as in a workflow that a tag started, it keeps that tag as headRelease.
 func newSearch(releases *Releases, query Query) *search {
 	s := &search{
 		Releases:   releases,
@@ -60,8 +61,10 @@ func (s *search) canPrecede(release Release) bool {
 	return s.branchLine.Holds(release.Version) || release.Version.LessThan(s.branchLine.First())
 }
 
-// pickBaseline goes down the lines of releases, such as 1.5.x and then 1.4.x, until one holds the release before
-// the head commit. It fills in only Release and Elsewhere, and gives the zero Baseline if no line does.
+// pickBaseline finds the release before the head commit. It tries each line of releases, highest first (1.5.x, then
+// 1.4.x). It takes the line's highest release that the head descends from, or else one that was tagged on another
+// branch and still precedes the head, which it marks as Elsewhere. It returns the zero Baseline if no line has either.
+// The caller fills in the other fields.
 func (s *search) pickBaseline(ctx context.Context) (Baseline, error) {
 	remaining := s.candidates()
 	for len(remaining) > 0 {
@@ -75,8 +78,8 @@ func (s *search) pickBaseline(ctx context.Context) (Baseline, error) {
 			return Baseline{Release: ancestor}, err
 		}
 
-		// The line was tagged on another branch. Its later patches may be backports of any
-		// age, so its first release stands for it, unless this is to be another of its patches.
+		// The line was tagged on another branch. Its patches may hold backports of later work, so its first release
+		// is the one to compare with. The latest is used for the line's next patch, and among pre-releases.
 		representative := line[0]
 		if s.isPatchingLineOf(latest.Tag) || latest.IsPrerelease() {
 			representative = latest
@@ -123,8 +126,9 @@ func (s *search) highestAncestorIn(ctx context.Context, line []Release) (Release
 	return Release{}, nil
 }
 
-// headDescendsFrom reports whether a release is in the history of the commit that is to be released.
-// In a clone, a tag on git-flow's merge into main counts too, wherever the merged branch does.
+// headDescendsFrom reports whether a release is in the history of the head, the commit that is to be released. It also
+// allows for git-flow, which merges a release branch into both main and develop, and tags only the merge on main. Such
+// a tag counts if the head contains the merged branch, and the merge has the same files as that branch.
 func (s *search) headDescendsFrom(ctx context.Context, release Release) (bool, error) {
 	if s.GitHub != nil {
 		lacks, err := s.GitHub.Lacks(ctx, s.query.Head, release.Name)
@@ -142,7 +146,7 @@ func (s *search) headDescendsFrom(ctx context.Context, release Release) (bool, e
 		return false, nil
 	}
 
-	// git-flow tags the merge of a branch into main, and merges that same branch into develop.
+	// The second parent of a merge is the branch that was merged.
 	parents, err := s.Repo.Parents(ctx, release.Commit)
 	mergesBranchThatHeadHas := len(parents) == 2 && parents[1] == mergeBase
 	return mergesBranchThatHeadHas && s.Repo.SameFiles(ctx, release.Commit, mergeBase), err
@@ -164,10 +168,11 @@ func (s *search) mergeBaseWithHead(ctx context.Context, commit string) (string, 
 	return mergeBase, err
 }
 
-// precedesFromOtherBranch reports whether a release that the head commit does not descend from comes
-// before it all the same. For example, v1.5.0 is tagged on release-1.5, and still precedes the later work on main.
+// precedesFromOtherBranch reports whether a release can be the baseline although the head commit does not descend from
+// it. For example, v1.5.0 is tagged on release-1.5, and still precedes the later work on main. It does not precede an
+// old commit, or a branch that maintains 1.4.
 func (s *search) precedesFromOtherBranch(ctx context.Context, release Release) (bool, error) {
-	// GitHub is asked only about a pull request's base, which is a trunk or a release branch.
+	// GitHub is asked only about a pull request's base. That is a trunk or a release branch, so the release counts.
 	if s.GitHub != nil {
 		return true, nil
 	}
@@ -179,14 +184,15 @@ func (s *search) precedesFromOtherBranch(ctx context.Context, release Release) (
 
 	switch {
 	case s.isPatchingLineOf(release.Tag):
-		// A release branch that is only behind its last release goes on from where it is.
+		// The next patch follows the line's last one, unless the head is an older commit and no version was given.
 		return !headIsBehindRelease || s.query.Version.Exists(), nil
 
 	case s.headRelease.Exists():
+		// The head is already tagged, so only a release that was made before it counts.
 		if headIsBehindRelease || s.wasTaggedAfterHead(release) {
 			return false, nil
 		}
-		// Where the dates cannot tell, a line that set out from an older release's own commit is a backport to it.
+		// If the dates are equal, a release that branched off at an older release's commit is taken for a later backport.
 		isBackport := release.taggedAt == s.headRelease.taggedAt && s.hasStableRelease(mergeBase)
 		return !isBackport, nil
 
@@ -197,8 +203,9 @@ func (s *search) precedesFromOtherBranch(ctx context.Context, release Release) (
 	return s.headFollowsOnTrunk(ctx, release, mergeBase)
 }
 
-// wasTaggedAfterHead reports whether the head commit is already
-// tagged with the version in question, and a release was tagged later than that.
+// wasTaggedAfterHead reports whether a release was tagged later than the head commit was. When a past release is
+// checked, a later one cannot be its baseline, even with a lower version. It is false if the head is not yet tagged
+// with the requested version.
 func (s *search) wasTaggedAfterHead(release Release) bool {
 	return s.headRelease.Exists() && release.taggedAt > s.headRelease.taggedAt
 }
@@ -210,9 +217,10 @@ func (s *search) hasStableRelease(commit string) bool {
 	})
 }
 
-// headFollowsOnTrunk reports whether the head commit goes on from where a release's branch left the trunk. That holds
-// for the trunk and its topic branches, but not for a branch that lags behind or that maintains an older line.
-// mergeBase is the last commit that the release and the head share.
+// headFollowsOnTrunk decides whether a release that was tagged on its own branch can be the baseline of the head
+// commit. It can if the head contains the commit at which that branch left the trunk. So v1.5.0 on release-1.5 precedes
+// main and its topic branches, but not a branch that forked earlier, or that maintains 1.4. mergeBase is the last
+// commit that the release and the head share.
 func (s *search) headFollowsOnTrunk(ctx context.Context, release Release, mergeBase string) (bool, error) {
 	maintainsOlderLine, err := s.releasedLowerVersionSince(ctx, release, mergeBase)
 	if err != nil || maintainsOlderLine {
@@ -225,11 +233,11 @@ func (s *search) headFollowsOnTrunk(ctx context.Context, release Release, mergeB
 		return !headIsBehindRelease, err
 	}
 	if tips, isTrunk := trunks[s.query.Branch]; isTrunk {
-		trunks = trunkTips{s.query.Branch: tips}
+		trunks = trunkTips{s.query.Branch: tips} // The head is on a trunk, so the other trunks do not matter.
 	}
 
-	// Work may go on under a name that is not known as a trunk's. Then the
-	// head shares more with the release than any of the known trunks does.
+	// The real trunk may have an unusual name. That shows when the head
+	// shares more history with the release than any of the known trunks does.
 	leftAllTrunksAt, _ := s.Repo.MergeBase(ctx, release.Commit, trunks.all()...)
 	if leftAllTrunksAt != "" && leftAllTrunksAt != mergeBase && !headIsBehindRelease {
 		older, _ := s.Repo.MergeBase(ctx, leftAllTrunksAt, mergeBase)
@@ -239,7 +247,7 @@ func (s *search) headFollowsOnTrunk(ctx context.Context, release Release, mergeB
 	}
 
 	for _, tips := range trunks {
-		// A trunk that has nothing in common with the release has no say.
+		// The error for a trunk with no common history is ignored, since "" equals no merge base.
 		leftTrunkAt, _ := s.Repo.MergeBase(ctx, release.Commit, tips...)
 		if leftTrunkAt == mergeBase {
 			return true, nil

@@ -97,8 +97,8 @@ func (t Tag) With(version *semver.Version) Tag {
 	return Tag{Name: name, Prefix: t.Prefix, Version: version}
 }
 
-// padLike pads a number with zeros to the width of model, if model
-// has a leading zero. So "2" becomes "02" like "01", but stays "2" like "11".
+// padLike pads a number with zeros to the width of model, if model has a leading zero: "2" becomes "02" for the model
+// "01", but stays "2" for "11". This keeps the style of calendar versions such as 2026.01.0.
 func padLike(model, number string) string {
 	if model[0] != '0' || len(number) >= len(model) {
 		return number
@@ -106,8 +106,9 @@ func padLike(model, number string) string {
 	return strings.Repeat("0", len(model)-len(number)) + number
 }
 
-// Next returns the lowest version after t that allows a bump. Every release is at least a
-// patch, a pre-release leads to its own release, and the zero Tag leads to v0.1.0.
+// Next returns the version that follows t after a bump, written in the same style: v1.4.2 and a minor bump give v1.5.0.
+// BumpNone counts as a patch, and before 1.0 a major bump counts as a minor one. Whatever the bump, v2.0.0-rc.1 gives
+// v2.0.0, and the zero Tag gives v0.1.0.
 func (t Tag) Next(bump Bump) Tag {
 	if !t.Exists() {
 		return t.With(semver.New(0, 1, 0, "", ""))

@@ -52,8 +52,9 @@ func (s *search) requirePlausibleFirstRelease(ctx context.Context) error {
 		`run "git fetch --tags %s", or pass --first-release if there is none`, s.whyNoneWasFound(), s.remoteName(ctx))
 }
 
-// mayBeFirstRelease reports whether it is believable that there is no earlier release. A clone that lacks
-// its tags looks the same, so it is believed only where a missed release could not hide a breaking change.
+// mayBeFirstRelease reports whether to believe that this is the project's first release, after no earlier one was
+// found. A clone without its tags looks the same, and would let any breaking change pass. So it takes a version such as
+// 0.1.0 or 1.0.0, or evidence that no tags are missing: the clone has fetched some, or has no remote to fetch from.
 func (s *search) mayBeFirstRelease(ctx context.Context) bool {
 	hasRemote := s.Repo.Remote(ctx) != ""
 
@@ -75,7 +76,8 @@ func isUsualFirstVersion(version *semver.Version) bool {
 	return slices.Contains([]string{"0.0.0", "0.0.1", "0.1.0", "1.0.0"}, version.String())
 }
 
-// whyNoneWasFound words, for an error, why the repository's tags hold no release before the head.
+// whyNoneWasFound returns the reason for the error "no earlier release was found", which depends on the tags that the
+// repository does have.
 func (s *search) whyNoneWasFound() string {
 	switch {
 	case len(s.All) > 0:
