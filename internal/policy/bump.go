@@ -6,7 +6,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// BumpFor is the least bump that a finding needs, from 1.0 on. A waived finding needs only a patch.
+// BumpFor returns the smallest version bump that a finding needs in a project at 1.0 or later: major for a breaking
+// change, and otherwise minor. A patch is enough for a waived finding, and for a safe one whose rule is marked
+// FitsPatch.
 func BumpFor(f *finding.Finding) versioning.Bump {
 	switch {
 	case f.IsWaived(), f.Severity == finding.Safe && f.Rule.Is(finding.FitsPatch):
@@ -17,7 +19,9 @@ func BumpFor(f *finding.Finding) versioning.Bump {
 	return versioning.BumpMinor
 }
 
-// Needs is the least bump for findings that follow the previous release, in a release that is allowed a given bump.
+// Needs returns the smallest version bump that is enough for all the findings since the previous release. allowed is
+// the largest bump that the release may have. It matters because the config's release.patchAdditions lets safe changes
+// pass in a release that has to be a patch.
 func Needs(cfg config.Config, findings []finding.Finding, previous versioning.Tag, allowed versioning.Bump) versioning.Bump {
 	needed := versioning.BumpNone
 	for i := range findings {
@@ -26,11 +30,13 @@ func Needs(cfg config.Config, findings []finding.Finding, previous versioning.Ta
 	return needed
 }
 
-// neededBy is the least bump for one finding. It is less than BumpFor before 1.0, where a minor release may break.
+// neededBy returns the smallest version bump that one finding needs after the previous release. Before 1.0, a breaking
+// change needs only a minor bump. allowed is the largest bump that the release may have: if that is a patch, the
+// config's release.patchAdditions lets safe changes, such as a new field, count as a patch too.
 func neededBy(cfg config.Config, f *finding.Finding, previous versioning.Tag, allowed versioning.Bump) versioning.Bump {
 	switch {
 	case f.IsOpenDefect():
-		// A release comes only once its defects are mended or waived, and either fits a patch.
+		// A defect must be fixed or waived before the release ships, and neither needs more than a patch.
 		return versioning.BumpPatch
 	case f.Severity == finding.Safe && cfg.Release.PatchAdditions && allowed == versioning.BumpPatch:
 		return versioning.BumpPatch

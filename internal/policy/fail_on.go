@@ -25,7 +25,8 @@ func (f FailOn) Catches(found *finding.Finding) bool {
 	return f != FailNever && !found.IsWaived() && found.Severity.AtLeast(finding.Severity(f))
 }
 
-// Fails reports whether any finding fails the run, or some input was skipped. Under FailNever, nothing does.
+// Fails reports whether the command should exit with a failure: a finding that is not waived is at least as severe as
+// failOn, or some input could not be checked. With "--fail-on never" it is always false.
 func (v Verdict) Fails(failOn FailOn) bool {
 	if failOn == FailNever {
 		return false

@@ -31,8 +31,10 @@ type Options struct {
 	Expects func(config.Waiver) bool
 }
 
-// expects reports whether a waiver is meant for this sort of run, so that it deserves a warning if it matches nothing.
-func (o Options) expects(waiver config.Waiver) bool {
+// warnsIfUnmatched reports whether the user should be warned when a waiver matches nothing. One config serves several
+// commands, so each warns only about the waivers that it could have matched, which o.Expects selects. By default those
+// are the waivers for schema changes, and not those for a user's own manifests or configuration.
+func (o Options) warnsIfUnmatched(waiver config.Waiver) bool {
 	if o.Expects == nil {
 		return !waiver.IsForUsersFiles()
 	}
@@ -45,9 +47,11 @@ func (o Options) isForAnotherRelease(waiver config.Waiver) bool {
 	return waiver.After != "" && o.Follows.Exists() && !o.Follows.Is(waiver.After.Tag())
 }
 
-// Judge applies the config's severities and waivers to a result.
+// Judge turns the result of a comparison into a verdict. It applies the config's severities and waivers, warns about
+// settings that had no effect, and suggests waivers for the findings that fail. With options.All (--all), the gaps also
+// include result.Details, which lists what a probe left undetermined.
 func Judge(cfg config.Config, title text.Rich, result finding.Result, options Options) Verdict {
-	warnings := unheededSeverities(cfg, result.Findings)
+	warnings := ignoredSeverityWarnings(cfg, result.Findings)
 	result.Findings = withSeverities(cfg, result.Findings)
 	warnings = append(warnings, applyWaivers(cfg, result.Findings, options)...)
 	if options.All {
@@ -61,36 +65,40 @@ func Judge(cfg config.Config, title text.Rich, result finding.Result, options Op
 	return verdict
 }
 
-// applyWaivers marks each finding that a waiver in force covers. It returns a warning for each waiver that needs a look.
+// applyWaivers sets the Waiver of each finding that an unexpired waiver in the config matches. The first such waiver
+// supplies the reason. It returns warnings about waivers that the user should review, such as those that have expired
+// or match nothing.
 func applyWaivers(cfg config.Config, findings []finding.Finding, options Options) (warnings []text.Rich) {
 	candidates := candidatesAmong(findings, cfg)
 	for _, waiver := range cfg.Waivers {
 		positions := covered(waiver, cfg, findings, candidates)
 
-		// While it matches nothing, a waiver for another release is no news to the authors of pull requests.
-		hasExpired := waiver.Until.Expired(options.Now, options.Version) || len(positions) > 0 && options.isForAnotherRelease(waiver)
+		// A waiver for another release is reported as expired only if it matches, to spare pull requests the warning.
+		matchesInWrongRelease := len(positions) > 0 && options.isForAnotherRelease(waiver)
+		hasExpired := waiver.Until.Expired(options.Now, options.Version) || matchesInWrongRelease
 		for _, i := range positions {
 			if !hasExpired && !findings[i].IsWaived() {
 				findings[i].Waiver = &finding.Waiver{Reason: strings.TrimSpace(waiver.Reason)}
 			}
 		}
 
-		mayBeAnotherProjects := len(positions) == 0 && len(cfg.Projects) > 1
-		if problem := options.problemWith(waiver, len(positions), hasExpired); problem != "" && !mayBeAnotherProjects {
+		mayBeForOtherProject := len(positions) == 0 && len(cfg.Projects) > 1
+		if problem := options.problemWith(waiver, len(positions), hasExpired); problem != "" && !mayBeForOtherProject {
 			warnings = append(warnings, text.Richf("The waiver for %s at `%s:%d` %s.", waiver.Label(), cfg.Name(), waiver.Line, problem))
 		}
 	}
 	return warnings
 }
 
-// problemWith completes "The waiver …" for one that matches a number of findings. It is empty if nothing is amiss.
+// problemWith returns the end of a warning that begins "The waiver for …", such as "matches nothing", or "" if the
+// waiver needs no warning. matched is the number of findings that the waiver matches.
 func (o Options) problemWith(waiver config.Waiver, matched int, hasExpired bool) string {
 	switch {
 	case hasExpired && matched > 0:
 		return "has expired, and no longer covers " + text.Count(matched, "finding")
 	case hasExpired:
 		return "has expired, and can be deleted"
-	case matched == 0 && o.expects(waiver):
+	case matched == 0 && o.warnsIfUnmatched(waiver):
 		return "matches nothing"
 	case matched > 0 && o.Version == nil && waiver.Until.Version() != nil:
 		return "was applied, but with no version to go by it may have expired"
@@ -98,7 +106,8 @@ func (o Options) problemWith(waiver config.Waiver, matched int, hasExpired bool)
 	return ""
 }
 
-// JudgeManifests is Judge for a manifest scan. Only the waivers for its own rules get a warning if they match nothing.
+// JudgeManifests is Judge for a scan of a user's Kubernetes manifests. Only waivers for the scan's own rules get a
+// warning if they match nothing. The verdict is marked as an inspection, so that reports show no version bump.
 func JudgeManifests(cfg config.Config, title text.Rich, result finding.Result, options Options) Verdict {
 	options.Expects = func(waiver config.Waiver) bool { return waiver.Rule.Is(finding.AboutManifests) }
 	verdict := Judge(cfg, title, result, options)
@@ -106,8 +115,9 @@ func JudgeManifests(cfg config.Config, title text.Rich, result finding.Result, o
 	return verdict
 }
 
-// JudgeHits is Judge for the places in a user's files that an upgrade hits. rest counts
-// the changes that hit nothing, and incomplete says that some of the files could not be read.
+// JudgeHits is Judge for "schemadiff impact", whose findings are the hits in a user's files. The verdict has no version
+// bump, and ends with a sentence that counts the other changes. rest holds those counts, and incomplete says that some
+// of the files could not be read. Only waivers that name a user's file or object get a warning if they match nothing.
 func JudgeHits(cfg config.Config, title text.Rich, result finding.Result, rest Impact, incomplete bool, options Options) Verdict {
 	options.Expects = func(waiver config.Waiver) bool {
 		return waiver.IsForUsersFiles() && !waiver.Rule.Is(finding.AboutManifests)

@@ -27,7 +27,8 @@ type Release struct {
 	Planned     bool   `json:"planned,omitzero"`
 }
 
-// failures has a sentence for each reason that closes the gate, which names the first few causes that fail for it.
+// failures explains why the gate refuses a release, with one sentence for each reason that applies. Each names the
+// first few causes, as in "A minor release takes no breaking changes: X and Y." It is empty if the release may ship.
 func (d decider) failures(findings []finding.Finding) []text.Rich {
 	var failures []text.Rich
 	addIfAnyFails := func(fails func(*finding.Finding) bool, reason text.Rich) {
@@ -55,7 +56,8 @@ var changesOfSeverity = map[finding.Severity]text.Rich{
 	finding.Safe:     text.Marked("additions or deprecations, unless the config sets `release.patchAdditions`"),
 }
 
-// whySeverityFails gives the reason for the findings that close the gate by their severity alone.
+// whySeverityFails returns the reason that the report gives for findings that stop a release by their severity alone:
+// the user passed --fail-on, the planned release is too small for breaking changes, or no version is known.
 func (d decider) whySeverityFails() text.Rich {
 	switch {
 	case d.FailOn != "":
@@ -66,7 +68,8 @@ func (d decider) whySeverityFails() text.Rich {
 	return "With no version and no release branch to go by, breaking changes fail"
 }
 
-// firstPlacesOf names the first few causes, each by its first place and a count of its others.
+// firstPlacesOf lists the places of the first three causes for a sentence, and counts the rest. Each cause is named by
+// the place of its lead finding, as in "X (with 2 other places), Y, Z and 4 more".
 func firstPlacesOf(causes []finding.Cause) text.Rich {
 	const shown = 3
 
@@ -80,7 +83,9 @@ func firstPlacesOf(causes []finding.Cause) text.Rich {
 	return text.Some(slices.Compact(places), shown)
 }
 
-// decision is the gate's answer in one sentence. A refusal gives its weightiest reason.
+// decision returns the sentence that opens the gate's report, such as "v1.5.0 may ship." A refusal gives its most
+// important reason. The changes of a single branch or pull request (d.Partial) are not a whole release, so their
+// sentence names no next version.
 func (d decider) decision(release *Release, verdict Verdict) text.Rich {
 	switch {
 	case !release.Passed && d.Version.Exists():
@@ -108,45 +113,50 @@ func (d decider) refusalOfVersion(verdict Verdict) text.Rich {
 	return text.Richf("%s may not ship.", version)
 }
 
-// refusalOfChanges says why changes may not ship, where no version was asked about. next is the one that they lead to, or "".
+// refusalOfChanges returns the sentence that says why changes may not ship, for a run in which the user gave no
+// version. next is the version that the changes would need, or "" if that is not known.
 func (d decider) refusalOfChanges(verdict Verdict, next string) text.Rich {
 	defects := len(verdict.OpenDefects())
-	onlyLacksPlan := d.FailOn == "" && !d.OffTrunk && !finding.Any(verdict.Findings, d.lacksDeprecation)
+	plannedReleaseWouldPass := d.FailOn == "" && !d.OffTrunk && !finding.Any(verdict.Findings, d.lacksDeprecation)
 	switch {
 	case defects > 0:
 		return text.Richf("These changes may not ship under any version number: they have %s.", text.Count(defects, "defect"))
 	case d.needsLargerBump(verdict):
 		return text.Richf("These changes may not ship from `%s`: it allows a %s release, and they need a %s one.",
 			d.Previous.Line.Branch, d.allowed, verdict.Bump)
-	case onlyLacksPlan:
+	case plannedReleaseWouldPass:
 		return text.Richf("These changes break users. If that is meant, set `release.next` to %s, or pass that as `--version`.",
 			cmp.Or(next, "the next major version"))
 	}
 	return "These changes may not ship."
 }
 
-// needsLargerBump reports whether the findings need more than the version or the release branch allows.
+// needsLargerBump reports whether the findings need a larger bump than the given version or the release branch allows.
+// It is always false in a run where the version does not limit the changes (d.Unlimited), such as the review of a pull
+// request.
 func (d decider) needsLargerBump(verdict Verdict) bool {
 	return !d.Unlimited && verdict.Bump.Exceeds(d.allowed)
 }
 
-// planWarnings says why the config's planned release did not count, where a user may have expected it to.
+// planWarnings explains why the planned release (the config's release.next) was ignored, where a user may have expected
+// it to count: that version is already released, or the branch is not a trunk. passed is the gate's answer.
 func (d decider) planWarnings(passed bool) []text.Rich {
 	planned := d.cfg.Release.Next
 
 	var warnings []text.Rich
-	// The author of a pull request that passes has no need to hear of it.
-	if d.planHasLapsed && (!d.Partial || !passed) {
+	isPassingPullRequest := d.Partial && passed // Its author need not be told to tidy the config.
+	if d.planIsAlreadyReleased && !isPassingPullRequest {
 		warnings = append(warnings, text.Richf(
 			"The plan for %s in `%s` has lapsed, as that version or a later one is out. It can be deleted.", planned, d.cfg.Name()))
 	}
-	if planned != "" && !passed && d.OffTrunk && d.isOpenEnded() {
+	if planned != "" && !passed && d.OffTrunk && d.lacksVersionAndReleaseBranch() {
 		warnings = append(warnings, text.Richf("The plan for %s holds only for a trunk, and this branch is not one.", planned))
 	}
 	return warnings
 }
 
-// versionWarnings says what is odd about the version that was asked about: it is off the branch's line, or it skips another.
+// versionWarnings warns of likely mistakes in the version that the user gave: the release branch does not ship it, as
+// with v1.6.0 on release-1.5, or it skips a version that has no tag.
 func (d decider) versionWarnings() []text.Rich {
 	if !d.Version.Exists() {
 		return nil
@@ -162,8 +172,9 @@ func (d decider) versionWarnings() []text.Rich {
 	return warnings
 }
 
-// skippedVersion is the first untagged version between the previous release and the one that was asked about, such as
-// v1.3.0 between v1.2.0 and v1.4.0. It is the zero Tag if there is none, or if the versions are dates, which skip freely.
+// skippedVersion returns the first untagged version between the previous release and the one that the user gave, such
+// as v1.3.0 between v1.2.0 and v1.4.0. That suggests a typo, or a tag that was not fetched. It returns the zero Tag if
+// there is none, or if the versions are dates, which skip freely.
 func (d decider) skippedVersion() versioning.Tag {
 	previous := d.Previous
 	if !previous.Exists() || previous.IsPrerelease() || versioning.IsCalendar(previous.Version) {

@@ -23,10 +23,11 @@ func withSeverities(cfg config.Config, findings []finding.Finding) []finding.Fin
 	return kept
 }
 
-// levelOf is the severity that the config gives a finding, or Off. The setting for its rule comes
-// first. Those for alpha versions and for status fields can then only lower it.
+// levelOf returns the severity that the config gives a finding, or Off if the config switches it off. The setting for
+// the finding's rule replaces its default severity. The settings for Kubernetes alpha versions and status fields can
+// then only lower it.
 func levelOf(cfg config.Config, f *finding.Finding) config.Level {
-	// Only a waiver passes a defect, since that names the place and gives a reason.
+	// No setting lowers a defect. Only a waiver can accept one, since a waiver names the place and gives a reason.
 	if f.IsOpenDefect() {
 		return config.Level(finding.Breaking)
 	}
@@ -41,8 +42,9 @@ func levelOf(cfg config.Config, f *finding.Finding) config.Level {
 	return level
 }
 
-// unheededSeverities has a warning for each rule that the config tries to lower, and that has found a defect.
-func unheededSeverities(cfg config.Config, findings []finding.Finding) []text.Rich {
+// ignoredSeverityWarnings returns one warning for each rule that has found a defect, and whose severity the config
+// tries to lower. Such a setting is ignored, because only a waiver can accept a defect.
+func ignoredSeverityWarnings(cfg config.Config, findings []finding.Finding) []text.Rich {
 	var warnings []text.Rich
 	for i := range findings {
 		rule := findings[i].Rule

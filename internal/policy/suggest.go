@@ -20,8 +20,9 @@ import (
 // waiversShown keeps a major release's report from ending in pages of YAML.
 const waiversShown = 10
 
-// suggestWaivers is config text that waives the findings that fail, and nothing else: it holds no glob, and names every place.
-// Its reasons are empty, so it is refused until someone has written them.
+// suggestWaivers returns YAML for the user to paste into the config, with waivers for the findings that fails selects,
+// or "" if there are none. The waivers name every place exactly, so that they cannot hide other changes. Their reasons
+// are left empty, so the config is invalid until someone fills them in.
 func suggestWaivers(cfg config.Config, findings []finding.Finding, fails func(*finding.Finding) bool, options Options) string {
 	s := suggester{cfg: cfg, namesSchemas: options.SeveralSchemas || len(cfg.Schemas) > 1, follows: options.Follows}
 	groups := s.groups(finding.CausesOf(findings, fails))
@@ -45,7 +46,8 @@ func suggestWaivers(cfg config.Config, findings []finding.Finding, fails func(*f
 	return out.String()
 }
 
-// suggestPlan is config text that plans a release.
+// suggestPlan returns YAML for the user to paste into the config, which makes version the planned release. If the
+// config lists projects, the setting belongs in the current project's entry.
 func suggestPlan(cfg config.Config, version versioning.Tag) string {
 	if cfg.Project != nil {
 		return fmt.Sprintf("    # In the entry of the project %s:\n    next: %s\n", strconv.Quote(cfg.Project.Name), yamlScalar(version.Name))
@@ -62,8 +64,9 @@ type suggester struct {
 	follows versioning.Tag
 }
 
-// groups gives the findings that each waiver is for: those of a cause or, in a user's files, those of one object.
-// Defects come first, since nothing but a waiver passes them.
+// groups divides failing findings into groups, each of which gets one suggested waiver. A schema change has one group
+// for each cause. Findings in a user's files are grouped by object and place instead. Defects come first, since only a
+// waiver can accept them.
 func (s suggester) groups(causes []finding.Cause) [][]*finding.Finding {
 	var defects, changes [][]*finding.Finding
 	var inUsersFiles []*finding.Finding
@@ -79,7 +82,7 @@ func (s suggester) groups(causes []finding.Cause) [][]*finding.Finding {
 		}
 	}
 
-	// A certain hit is to be mended. Only the user can tell that an uncertain one is none.
+	// A certain hit should be fixed, so it gets no waiver. An uncertain one may be a false alarm, which the user can waive.
 	inUsersFiles = lists.Reject(inUsersFiles, func(f *finding.Finding) bool { return f.IsHit() && !f.Hit.IsUncertain() })
 	objects := lists.Groups(inUsersFiles, func(f *finding.Finding) string { return fmt.Sprint(s.placeOf(f), s.scopeOf(f)) })
 	return slices.Concat(defects, changes, objects)
@@ -88,18 +91,20 @@ func (s suggester) groups(causes []finding.Cause) [][]*finding.Finding {
 // setting is one key of a waiver, with its value as the config will hold it.
 type setting struct{ key, value string }
 
-// placeOf lists the keys that tell a finding from the others of its cause.
+// placeOf returns the keys and values by which a suggested waiver selects one finding: its subject, path and rule, and
+// any others that are needed to keep the waiver from matching a similar finding. The subject is always first. Values
+// that the config reads as globs are escaped.
 func (s suggester) placeOf(f *finding.Finding) []setting {
 	place := []setting{
 		{"subject", globEscaper.Replace(f.Subject.Name)},
 		{"path", globEscaper.Replace(f.Path.String())},
 		{"rule", string(f.Rule)},
 	}
-	// A resource may share its name with a data source or a type. Nothing shares that of a Kubernetes kind.
+	// A resource may have the same name as a data source or a type. The name of a Kubernetes kind is unique.
 	if f.Subject.Kind != "" && f.Subject.Kind != schema.KindKind {
 		place = append(place, setting{"subjectKind", string(f.Subject.Kind)})
 	}
-	if mayHaveTwin(f) {
+	if needsDirection(f) {
 		place = append(place, setting{"direction", string(config.DirectionOf(f))})
 	}
 	if f.ShownProvider() != "" {
@@ -108,20 +113,23 @@ func (s suggester) placeOf(f *finding.Finding) []setting {
 	if name := schemaOf(s.cfg.Schemas, f); s.namesSchemas && name != "" {
 		place = append(place, setting{"schema", globEscaper.Replace(name)})
 	}
-	// The API server's answer is all that tells one refusal from another. A probed provider's may vary from run to run.
+	// Two defects may differ only in the API server's error message, so the waiver quotes it.
+	// A probed provider's message (the OnUpgrade rules) is left out, since it may vary from run to run.
 	if f.IsOpenDefect() && f.Evidence.Answer != "" && !f.Rule.Is(finding.OnUpgrade) {
 		place = append(place, setting{"answer", globEscaper.Replace(f.Evidence.Answer)})
 	}
 	return place
 }
 
-// mayHaveTwin reports whether the finding is on an input that may have an output of the same name, or the reverse.
-// Only the resources, functions and providers of a Pulumi package, whose names are tokens, keep the two apart.
-func mayHaveTwin(f *finding.Finding) bool {
+// needsDirection reports whether a waiver for the finding has to say "input" or "output". A Pulumi resource, function
+// or provider lists its inputs and outputs separately, so one of each may have the same name. Shared types and the
+// other formats have a single list of fields.
+func needsDirection(f *finding.Finding) bool {
 	return config.DirectionOf(f) != "" && f.Subject.Kind != schema.KindType && f.Format() == schema.Pulumi
 }
 
-// scopeOf gives the lines of YAML that tie a waiver to a user's object or to a project, and to one edit.
+// scopeOf returns the lines of YAML that limit a suggested waiver beyond its place in the schema. Where they apply,
+// they name the user's file and object, the project, the previous release and, last, the ID of the cause.
 func (s suggester) scopeOf(f *finding.Finding) []string {
 	var lines []string
 	if f.InUsersFile() {
@@ -135,18 +143,19 @@ func (s suggester) scopeOf(f *finding.Finding) []string {
 	if s.cfg.Project != nil && len(s.cfg.Projects) > 1 {
 		lines = append(lines, "project: "+yamlScalar(s.cfg.Project.Name))
 	}
-	// A defect's cause says that an upgrade fails, but not why, so a later release's own defect could have the same one.
+	// A different defect in a later release could get the same cause ID, so the waiver is limited to this release.
 	if f.IsOpenDefect() && s.follows.Exists() {
 		lines = append(lines, "after: "+yamlScalar(s.follows.Name))
 	}
-	// The cause of a scan's finding holds its line, which moves with any edit above it.
+	// In a manifest scan the cause ID depends on the line number, so any edit above that line would break the waiver.
 	if !f.Rule.Is(finding.AboutManifests) {
 		lines = append(lines, "cause: "+strconv.Quote(f.Cause))
 	}
 	return lines
 }
 
-// waiverFor is one item of the list of waivers. What all its findings share stands once, and the rest under "places".
+// waiverFor returns the YAML of one suggested waiver that covers all the findings, as an item of the config's list.
+// Keys that are the same for every finding are written once, and the others are listed under "places".
 func (s suggester) waiverFor(findings []*finding.Finding) string {
 	places := lists.Map(findings, s.placeOf)
 	shared := sharedSettings(places)
@@ -171,8 +180,9 @@ func (s suggester) waiverFor(findings []*finding.Finding) string {
 	return "  - " + strings.Join(lines, "\n    ") + "\n"
 }
 
-// sharedSettings lists the settings that every place has. The subject is left to the places
-// if one of them would otherwise have no key of its own.
+// sharedSettings returns the keys and values that all the places of a suggested waiver have in common, so that they can
+// be written once. If that would leave one item under "places" empty while others are not, the subject is not counted
+// as shared, so that every item has a key.
 func sharedSettings(places [][]setting) []setting {
 	shared := lists.Filter(places[0], func(one setting) bool {
 		return lists.All(places, func(place []setting) bool { return slices.Contains(place, one) })
@@ -181,7 +191,7 @@ func sharedSettings(places [][]setting) []setting {
 	isAllShared := func(place []setting) bool { return len(place) == len(shared) }
 	hasMore := func(place []setting) bool { return len(place) > len(shared) }
 	if slices.ContainsFunc(places, isAllShared) && slices.ContainsFunc(places, hasMore) {
-		return shared[1:]
+		return shared[1:] // The subject is the first key of every place.
 	}
 	return shared
 }
@@ -198,7 +208,8 @@ func yamlScalar(value string) string {
 	return strings.TrimSuffix(string(scalar), "\n")
 }
 
-// yamlMapping is settings on one line of YAML, between braces. More characters have a meaning there, so every value is quoted.
+// yamlMapping formats settings as a YAML mapping on one line, such as {path: "size", rule: "x"}. Commas and brackets
+// are special between braces, so every value is quoted.
 func yamlMapping(settings []setting) string {
 	pairs := make([]string, len(settings))
 	for i, one := range settings {

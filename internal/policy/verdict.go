@@ -45,7 +45,8 @@ type Impact struct {
 	Undecided int `json:"undecided"`
 }
 
-// sentence closes an impact report by counting the changes that hit nothing. anyHit says that others were listed above it.
+// sentence returns the last sentence of an impact report, which counts the breaking and risky changes that hit nothing
+// in the user's files. anyHit says that the report lists hits above it, so these are called "other" changes.
 func (i Impact) sentence(anyHit bool) string {
 	noun := "breaking or risky change"
 	if anyHit {
@@ -100,7 +101,8 @@ func (s *Summary) Add(f *finding.Finding, n int) {
 	}
 }
 
-// NewVerdict sorts and counts findings whose severities and waivers are settled.
+// NewVerdict builds a verdict from findings that already have their final severities and waivers. It sorts them, counts
+// them and their causes, and works out the bump that they need from 1.0 on.
 func NewVerdict(title text.Rich, result finding.Result) Verdict {
 	verdict := Verdict{
 		Title:    title,

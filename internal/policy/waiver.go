@@ -10,7 +10,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
-// covered lists the findings that a waiver matches in any of its places, each once, by their positions.
+// covered returns the indexes of the findings that a waiver matches in any of its places, sorted and without
+// duplicates. candidates narrows down which findings have to be tested.
 func covered(waiver config.Waiver, cfg config.Config, findings []finding.Finding, candidates candidateFinder) []int {
 	var positions []int
 	for _, place := range waiver.ForEachPlace() {
@@ -28,7 +29,8 @@ func covered(waiver config.Waiver, cfg config.Config, findings []finding.Finding
 // identifiers are the texts by which a waiver picks findings. They hold either a finding's own texts, or a waiver's globs for them.
 type identifiers struct{ subject, path, cause, file, address string }
 
-// globsOf is a waiver's glob for each identifier. A key that the waiver leaves out matches anything.
+// globsOf returns the globs that a waiver has for a finding's subject, path, cause, file and address. A key that the
+// waiver leaves out becomes "*", which matches anything.
 func globsOf(w config.Waiver) identifiers {
 	globs := identifiers{
 		subject: cmp.Or(w.Subject, "*"),
@@ -52,7 +54,8 @@ type matcher struct {
 	subject, path, answer, schema, file, address func(string) bool
 }
 
-// newMatcher compiles a waiver that lists no places. One that does has a matcher for each.
+// newMatcher compiles a waiver's globs once, so that it can be tested against many findings. The waiver must be for a
+// single place: split one with a list of places by ForEachPlace first.
 func newMatcher(w config.Waiver, cfg config.Config) *matcher {
 	globs := globsOf(w)
 	return &matcher{
@@ -72,9 +75,10 @@ func (m *matcher) covers(f *finding.Finding) bool {
 	return m.coversChange(f) && m.coversPlace(f) && m.coversSource(f)
 }
 
-// coversChange checks the waiver's keys that say what happened.
+// coversChange reports whether a finding matches the waiver's keys for the kind of change: its rule, its cause, whether
+// it is an uncertain hit, and the engine's error message (answer). A key that the waiver leaves out matches anything.
 func (m *matcher) coversChange(f *finding.Finding) bool {
-	// A waiver for a whole subject must not hide its additions from the version bump.
+	// A waiver that names only a subject does not cover safe findings, so that new fields still need a minor bump.
 	coversSafe := m.Rule != "" || m.Path != nil || m.Cause != ""
 	return (coversSafe || f.Severity != finding.Safe) &&
 		(m.Rule == "" || m.Rule == f.Rule) &&
@@ -83,7 +87,8 @@ func (m *matcher) coversChange(f *finding.Finding) bool {
 		m.answer(f.Evidence.Answer)
 }
 
-// coversPlace checks the waiver's keys that say where in a schema the change is.
+// coversPlace reports whether a finding matches the waiver's keys that say where in a schema the change is, such as its
+// subject and path. A key that the waiver leaves out matches anything.
 func (m *matcher) coversPlace(f *finding.Finding) bool {
 	return (m.SubjectKind == "" || m.SubjectKind == f.Subject.Kind) &&
 		(m.Provider == "" || m.Provider == f.Subject.Provider) &&
@@ -114,8 +119,9 @@ func endsInOneOf(path finding.Path, fields []string) bool {
 	return slices.Contains(fields, path.Leaf()) || slices.Contains(fields, afterLastDot)
 }
 
-// schemaOf names a finding's schema. One from comparing two files has none of its
-// own, and gets that of the config's schema that holds its file, if there is one.
+// schemaOf returns the name of the schema that a finding belongs to, for a waiver's "schema" key. A finding from a
+// direct comparison of two files has no such name, so it gets the name of the configured schema that includes its file,
+// or "" if none does.
 func schemaOf(schemas config.Schemas, f *finding.Finding) string {
 	if f.Schema != "" {
 		return f.Schema
@@ -131,8 +137,9 @@ func schemaOf(schemas config.Schemas, f *finding.Finding) string {
 // globToken matches one character of a glob, together with the backslash that escapes it, if there is one.
 var globToken = regexp.MustCompile(`(?s)\\.|.`)
 
-// compileGlob gives the test of whether a whole text matches a waiver's glob. It reads "*" as any text, "?" as one
-// character and "\" as an escape. Unlike in a file glob "/" is not special, since tokens and API versions hold it.
+// compileGlob returns a function that reports whether a whole text matches a waiver's glob. "*" matches any text, "?"
+// matches one character, and "\" escapes the next. Unlike in a file glob, "/" is not special, since names such as
+// apps/v1 contain it.
 func compileGlob(glob string) func(string) bool {
 	if glob == "*" {
 		return func(string) bool { return true }

@@ -18,8 +18,9 @@ const fewWaivers = 32
 // It may offer too many, since a matcher then decides, but it never leaves one out.
 type candidateFinder func(config.Waiver) []int
 
-// candidatesAmong makes the finder for a config's waivers. A few waivers are offered every finding.
-// Many get an index, so that thousands of waivers and thousands of findings take linear time.
+// candidatesAmong returns a function that gives the indexes of the findings which a waiver may match. If the config has
+// few waivers, that is simply all findings. Otherwise it builds a text index to narrow them down, so that matching
+// thousands of waivers against thousands of findings does not take quadratic time.
 func candidatesAmong(findings []finding.Finding, cfg config.Config) candidateFinder {
 	all := make([]int, len(findings))
 	for i := range all {
@@ -51,7 +52,9 @@ type findingIndex struct {
 	ends []int
 }
 
-// newFindingIndex indexes the identifiers of findings.
+// newFindingIndex builds a substring index over the texts by which waivers select findings: subject, path, cause, file
+// and address. It lets a waiver find its few candidates without testing every finding. The texts are written one
+// finding after another, and ends records where each finding stops, so that a match can be traced back to it.
 func newFindingIndex(findings []finding.Finding, cfg config.Config) findingIndex {
 	var text []byte
 	ends := make([]int, len(findings))
@@ -71,16 +74,18 @@ func newFindingIndex(findings []finding.Finding, cfg config.Config) findingIndex
 	return findingIndex{text: suffixarray.New(text), ends: ends}
 }
 
-// candidates lists the positions of the findings that hold the rarest literal text of a waiver's globs.
-// isNarrowed is false if each of those texts is so common that the index would save nothing.
+// candidates returns the indexes of the findings that a waiver may match. A glob such as "acme_*_queue" can only match
+// a finding that contains both "acme_" and "_queue", so it looks up the rarest such literal. isNarrowed is false if
+// every literal is so common that the caller should test all findings instead.
 func (x findingIndex) candidates(waiver config.Waiver) (positions []int, isNarrowed bool) {
+	maxUsefulMatches := 2 * len(x.ends) // A finding is indexed at most twice.
 	for _, glob := range joinedGlobsOf(waiver) {
-		offsets, found := rarest(x.text, literalsOf(glob), 2*len(x.ends))
+		offsets, found := rarest(x.text, literalsOf(glob), maxUsefulMatches)
 		if !found {
 			return nil, false
 		}
 		for _, offset := range offsets {
-			position, _ := slices.BinarySearch(x.ends, offset)
+			position, _ := slices.BinarySearch(x.ends, offset) // This is the finding whose text holds the offset.
 			positions = append(positions, position)
 		}
 	}
@@ -88,8 +93,9 @@ func (x findingIndex) candidates(waiver config.Waiver) (positions []int, isNarro
 	return slices.Compact(positions), true
 }
 
-// joined writes the identifiers as one text, with another control character before and after each. Joined globs
-// get the same marks, so a literal such as "size" becomes "\x01size\x02", which is only found where it is a whole path.
+// joined concatenates a finding's texts, or a waiver's globs, for the substring index that matches the two. A different
+// control character separates each pair of fields. So a search for the path "size" looks for "\x01size\x02", and finds
+// neither the path "max_size" nor a subject named "size".
 func (n identifiers) joined() string {
 	return "\x00" + n.subject + "\x01" + n.path + endOfPath + n.cause + "\x03" + n.file + "\x04" + n.address + "\x05"
 }
@@ -97,8 +103,9 @@ func (n identifiers) joined() string {
 // endOfPath is the mark that follows the path in joined identifiers.
 const endOfPath = "\x02"
 
-// joinedGlobsOf gives a waiver's globs as one text to search the index by. A waiver
-// with a list of fields gets one text for each, which adds that the path ends in that field.
+// joinedGlobsOf returns the patterns to look up in the substring index of findings, to find a waiver's candidates.
+// Usually that is one: all the waiver's globs, joined in the same way as a finding's texts. A waiver with a "fields"
+// list gets one for each field, which also requires a path that ends in that field.
 func joinedGlobsOf(w config.Waiver) []string {
 	whole := globsOf(w).joined()
 	if len(w.Fields) == 0 {
@@ -107,16 +114,19 @@ func joinedGlobsOf(w config.Waiver) []string {
 	return lists.Map(w.Fields, func(field string) string { return whole + "*" + field + endOfPath })
 }
 
-// literalsOf lists the runs of a glob that stand for themselves: "acme_" and "_queue" for "acme_*_queue".
+// literalsOf returns the parts of a glob between its wildcards: "acme_" and "_queue" for "acme_*_queue". Any text that
+// matches the glob contains them all, so they can be looked up in a substring index.
 func literalsOf(glob string) []string {
-	// The replacement character may match any byte that is not UTF-8, and an escape is rare enough to end a run too.
+	// U+FFFD acts as a wildcard, since it matches any invalid byte. Splitting at a backslash only makes the parts shorter.
 	return strings.FieldsFunc(glob, func(r rune) bool { return r == '*' || r == '?' || r == '\\' || r == utf8.RuneError })
 }
 
-// rarest gives every offset of whichever of the texts occurs least often in the index, to within a factor of two. It doubles
-// a limit until one text stays under it, so a common text costs no more than the rare one. It gives up at about most offsets.
-func rarest(index *suffixarray.Index, texts []string, most int) (offsets []int, found bool) {
-	for limit := 2; limit <= 2*most+2; limit *= 2 {
+// rarest returns all the offsets in the index of whichever text occurs least often, to within a factor of two. The
+// rarest literal of a waiver's glob leaves the fewest findings to test. It doubles a limit on the number of matches
+// until one text stays under it, so that a common text is never listed in full. found is false if every text occurs
+// more than about maxMatches times.
+func rarest(index *suffixarray.Index, texts []string, maxMatches int) (offsets []int, found bool) {
+	for limit := 2; limit <= 2*maxMatches+2; limit *= 2 {
 		for _, text := range texts {
 			if offsets := index.Lookup([]byte(text), limit); len(offsets) < limit {
 				return offsets, true
