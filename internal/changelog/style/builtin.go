@@ -18,7 +18,7 @@ const (
 	GitHub         config.ChangelogStyle = "github"
 )
 
-// groupFor makes a group with a title, for notes of some kinds.
+// groupFor returns a group of changelog entries, such as "Bug Fixes", that lists the notes of the given kinds.
 func groupFor(title string, kinds ...note.Kind) group { return group{title: title, kinds: kinds} }
 
 // removedTitle heads what a release takes away, whatever the kind of its note.
@@ -76,7 +76,8 @@ var (
 	}
 )
 
-// headedBy makes a grouping that puts each group of a vocabulary under a heading of a format, such as "### %s".
+// headedBy returns a grouping in which each of the given groups has a heading, as in the built-in styles. format turns
+// a group's title into that heading: "### %s" gives "### Bug Fixes".
 func headedBy(format string, vocabulary []group) grouping {
 	headed := grouping{layout: layoutHeaded, format: format}
 	for _, one := range vocabulary {
@@ -110,7 +111,9 @@ var (
 	defaultReferences = []reference{numberInParentheses, commitInParentheses}
 )
 
-// Named returns the built-in style with a name.
+// Named returns the built-in changelog style with the given name, such as "keepachangelog", or an error that lists the
+// valid names. Each style is a few changes to common defaults. In the patterns, a slot is a placeholder that is filled
+// in for each release.
 func Named(name config.ChangelogStyle) (Style, error) {
 	s := Style{
 		Name: name,

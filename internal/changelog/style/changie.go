@@ -27,8 +27,9 @@ type Changie struct {
 	entriesOnly bool
 }
 
-// Batch describes a release as "changie batch" would be asked for it, without its changes. Its version has a leading
-// "v" if the newest earlier one has or, for the first, if its tag has.
+// Batch returns what changie's templates need to know of a release, apart from its changes: the version, the date, the
+// previous version, and the header and footer. The version gets a leading "v" if the newest existing version file has
+// one or, where there is no such file, if the release's tag has.
 func (c *Changie) Batch(r changelog.Release) changie.Batch {
 	batch := changie.Batch{Version: r.SemVer(), Header: c.Header, Footer: c.Footer}
 	batch.Time, _ = time.Parse(time.DateOnly, r.Date)
@@ -50,8 +51,9 @@ func (c *Changie) Batch(r changelog.Release) changie.Batch {
 	return batch
 }
 
-// Render returns the text of changie's file for a release. fallback gives what changie's formats leave open, such as
-// the heading of unreleased changes.
+// Render returns the text of changie's version file for a release, laid out by the formats in changie's configuration.
+// Unreleased changes have no version for those formats, and a file that exists has its header and footer already
+// (entriesOnly). In both cases only the entries are rendered, under a heading in the fallback style.
 func (c *Changie) Render(r changelog.Release, fallback Style) (string, error) {
 	if r.Version == "" || c.entriesOnly {
 		body, err := c.renderEntries(r, fallback)
@@ -62,14 +64,18 @@ func (c *Changie) Render(r changelog.Release, fallback Style) (string, error) {
 	return c.Reader.Changie.Render(batch)
 }
 
-// renderEntries returns a release's changes under their headings, without what opens and closes a version.
+// renderEntries renders a release's notes under their headings by changie's formats, without the version's heading,
+// header and footer. It is for adding entries to a section that exists. fallback supplies links that the formats do
+// not.
 func (c *Changie) renderEntries(r changelog.Release, fallback Style) (string, error) {
 	body, err := c.Reader.Changie.RenderChanges(c.changesOf(r, fallback))
 	return strings.Trim(body, "\n") + "\n", err
 }
 
-// changesOf turns a release's notes into the changes that changie's templates are given. A fragment is passed on as it
-// was written, unless its kind hides that it is breaking. That one and all other notes are folded and given a kind.
+// changesOf converts a release's notes to the changes that changie's templates receive. A changie fragment is passed on
+// as it was written, so that the output matches changie's own. Notes from other sources have their duplicates merged,
+// and are given one of changie's kinds. So is a fragment with a harmless kind whose pull request declared a breaking
+// change, since the break would otherwise not show.
 func (c *Changie) changesOf(r changelog.Release, fallback Style) []changie.Change {
 	var changes []changie.Change
 	var others []note.Note
@@ -86,8 +92,9 @@ func (c *Changie) changesOf(r changelog.Release, fallback Style) []changie.Chang
 	return changes
 }
 
-// escapeIfUnsafe returns a value of a fragment as it was written or, if it could act on the page as raw HTML can,
-// escaped. A value that escaping would only respace is kept, so that the result is the same as changie's own.
+// escapeIfUnsafe makes a value from a contributor's changie fragment safe to publish, by escaping markup such as raw
+// HTML. If escaping would change only white space, the value is returned as it was written, without carriage returns,
+// so that the output matches changie's own.
 func escapeIfUnsafe(value string) string {
 	trimmed := strings.TrimSpace(value)
 	escaped := note.Note{Text: trimmed}.Markdown()
@@ -97,12 +104,13 @@ func escapeIfUnsafe(value string) string {
 	return strings.ReplaceAll(value, "\r", "")
 }
 
-// changeOfFragment turns a note that was read from a changie fragment into a change for changie's templates, with its
-// values safe to publish.
+// changeOfFragment converts a note that was read from a changie fragment to the change that changie's templates
+// receive, and escapes unsafe markup in its values. It also sets Bare, the note's text with its links, which is printed
+// in place of changie's format if that format needs a value that the change lacks.
 func (c *Changie) changeOfFragment(n note.Note, r changelog.Release, fallback Style) changie.Change {
 	change := c.Reader.Changie.Change(*n.Changie, n.File)
-	// changie would fail on a fragment that lacks a custom value. Without its file, it counts as a note from another
-	// source, which is written as its Bare text where the format needs that value.
+	// changie would fail on a fragment that lacks a custom value. Only a change without a file name may fall back on
+	// its Bare text, so the name is cleared.
 	if c.Reader.Changie.Lacking(*n.Changie) != nil {
 		change.Filename = ""
 	}
@@ -116,8 +124,10 @@ func (c *Changie) changeOfFragment(n note.Note, r changelog.Release, fallback St
 	return change
 }
 
-// changeOfNote turns a note from another source, such as the schema diff, into a change for changie's templates.
-// It gets the nearest of the configured kinds, and a break is marked unless that kind or its text says so.
+// changeOfNote converts a note that is not a changie fragment, such as one about a schema change, to a change that
+// changie's templates can print. It gets the configured kind that is nearest in meaning, or else the first configured
+// kind, or else the fallback style's heading. A breaking change is prefixed with "**Breaking:**" unless its kind or its
+// text says so.
 func (c *Changie) changeOfNote(n note.Note, r changelog.Release, fallback Style) changie.Change {
 	kind, isExact := c.Reader.ChangieKindFor(n)
 	if kind == "" {
@@ -137,31 +147,32 @@ func (c *Changie) changeOfNote(n note.Note, r changelog.Release, fallback Style)
 	// changie sorts by time, so this puts the change after the fragments of its kind.
 	afterAllFragments := time.Date(9999, 1, 1, 0, 0, 0, 0, time.UTC)
 	answers := changie.Answers{Number: cmp.Or(n.Numbers...), Time: afterAllFragments}
-	// Where a value cannot be worked out, the change is written as its Bare text.
+	// A required custom value may be unknown. The change is then printed as Bare, which is just its text and links.
 	fragment, _ := c.Reader.Changie.NewFragment(kind, body, answers)
 	change := c.Reader.Changie.Change(fragment, "")
 	change.Bare = body + fallback.links(n, r)
 	return change
 }
 
-// VersionFile returns the text of the file that changie keeps for a release, in whatever style.
+// VersionFile returns the text of a new file for one release, such as .changes/v1.2.0.md, of which changie keeps one
+// for each version. It is laid out by changie's formats if they apply, and otherwise like a section of the changelog.
 func (s Style) VersionFile(r changelog.Release) (string, error) {
 	if s.usesChangie() {
 		return s.Changie.Render(r, s)
 	}
 	head, body, err := s.Section(r)
-	return head + "\n" + s.withGapAbove(body) + "\n", err
+	return head + "\n" + s.withBlankLinesAbove(body) + "\n", err
 }
 
-// Complete adds to changie's existing file for a version the entries that it lacks of the release.
-// The remarks are sentences for the user.
+// Complete returns the content of an existing changie version file, with the release's missing entries added. What the
+// file says already is kept, since people may have edited it. The remarks are sentences for the user.
 func (s Style) Complete(versionFile []byte, r changelog.Release) (data []byte, remarks []string, err error) {
 	file, err := edit.Parse(versionFile)
 	if err != nil {
 		return nil, nil, err
 	}
 
-	// changie's heading need not name the version. The file then gets one that does, for as long as it is edited.
+	// Write finds the section by the version in its heading. A file without such a heading gets a temporary one.
 	temporaryHeading := ""
 	if _, found := file.Section(r.SemVer()); !found {
 		temporaryHeading = "## " + r.Version + "\n"
@@ -190,8 +201,8 @@ func (s Style) forExistingVersionFile() Style {
 	return s
 }
 
-// previewVersionFile returns changie's file for a release as --write would leave it: the existing one, completed, or
-// else a new one.
+// previewVersionFile returns the text that changie's version file for a release would have after writing, so that a
+// preview shows the same: the existing file with its missing entries added, or else a new file. Nothing is written.
 func (s Style) previewVersionFile(r changelog.Release) (string, error) {
 	for _, file := range s.Changie.Versions {
 		if r.Version != "" && file.Version.Equal(r.SemVer()) {

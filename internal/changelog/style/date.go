@@ -20,7 +20,7 @@ type dateForm struct {
 // dayOfMonth matches a number of one or two digits, such as the "2" in "June 2, 2026".
 var dayOfMonth = regexp.MustCompile(`\b\d\d?\b`)
 
-// format writes a date that is given as YYYY-MM-DD.
+// format rewrites a date that is given as YYYY-MM-DD in the changelog's own format, such as "June 2nd, 2026".
 func (f dateForm) format(date string) string {
 	day, _ := time.Parse(time.DateOnly, date)
 	formatted := day.Format(f.layout)
@@ -83,8 +83,9 @@ func knownDateLayouts() []string {
 	return layouts
 }
 
-// learnDate finds the form of a changelog's dates, which are given newest first. The newest that can be read decides,
-// and older ones only settle what it leaves open, such as whether a day has a leading zero.
+// learnDate works out the format of a changelog's dates, which are given newest first, so that a new release's date
+// looks the same. The newest date that can be parsed decides. If it fits several layouts, older dates narrow the
+// choice: "May 12, 2026" does not show whether a day has a leading zero, but "May 02, 2026" does.
 func learnDate(dates []string) (form dateForm, found bool) {
 	candidates := dateLayouts
 	for _, date := range dates {

@@ -33,7 +33,8 @@ type exclusion struct {
 	Authors []string `yaml:"authors"`
 }
 
-// ParseCategories reads .github/release.yml.
+// ParseCategories parses .github/release.yml, in which GitHub's generated release notes are configured: which labels go
+// under which heading, and which pull requests are left out.
 func ParseCategories(file note.File) (Categories, error) {
 	var parsed struct {
 		Changelog Categories `yaml:"changelog"`
@@ -67,15 +68,18 @@ func (c Categories) Excludes(n note.Note) bool {
 	return hasLabelOfCategory && c.indexOf(n) < 0
 }
 
-// NeedsLabels reports whether the configuration depends on labels, which git does not hold.
+// NeedsLabels reports whether .github/release.yml sorts or excludes changes by pull request labels. Labels are not
+// stored in git, so the caller then warns if it has no GitHub token to read them with.
 func (c Categories) NeedsLabels() bool { return len(c.Exclude.Labels) > 0 || len(c.List) > 0 }
 
-// matchesLabels reports whether a note has one of a category's labels. The label "*" matches every note.
+// matchesLabels reports whether a note's pull request has one of the labels of a category in .github/release.yml. The
+// label "*" matches every note.
 func (c category) matchesLabels(n note.Note) bool {
 	return slices.Contains(c.Labels, "*") || changelog.Overlap(c.Labels, n.Labels)
 }
 
-// indexOf returns the index of the first category that has one of a note's labels and does not exclude it, or -1.
+// indexOf returns the index of the category in .github/release.yml that a note is listed under: the first that has one
+// of the note's labels and does not exclude it. It returns -1 if there is none.
 func (c Categories) indexOf(n note.Note) int {
 	return slices.IndexFunc(c.List, func(one category) bool { return one.matchesLabels(n) && !one.Exclude.matches(n) })
 }
@@ -88,8 +92,9 @@ const (
 	fullChangelog   = "**Full Changelog**: "
 )
 
-// gitHubBody lays a release out like the notes that GitHub generates, with the schema report on top.
-// marks opens its top headings: "##", say.
+// gitHubBody renders a release like the notes that GitHub generates: "What's Changed", "New Contributors" and a
+// "Full Changelog" link, with the report of the schema changes above them. marks is the "#" signs of those headings,
+// such as "##".
 func (s Style) gitHubBody(r changelog.Release, marks string) string {
 	parts := []string{s.schemaReport(r)}
 	if changes := s.changesByCategory(r, marks+"#"); changes != "" {
@@ -109,7 +114,7 @@ func (s Style) contributorList(r changelog.Release, heading string) string {
 		return ""
 	}
 	items := lists.Map(r.NewContributors, func(c changelog.Contributor) string {
-		pull := s.fill(pullSlot, r, numberSlot, strconv.Itoa(c.Number))
+		pull := s.fillSlots(pullSlot, r, numberSlot, strconv.Itoa(c.Number))
 		return s.entry.bullet + " @" + c.Login + " made their first contribution in " + pull + "\n"
 	})
 	return s.headedList(heading, items)
@@ -151,13 +156,14 @@ func (s Style) changesByCategory(r changelog.Release, marks string) string {
 	return paragraphs(append(parts, rest)...)
 }
 
-// gitHubRank returns the position of a heading among those of a section in the github style, or -1 if it is none of
-// them. The schema report comes first.
+// gitHubRank returns the position of a heading in a section of the github style, so that a heading that is added to an
+// existing section goes in the right order. The schema report comes first, at 0. An unknown heading gives -1.
 func (s Style) gitHubRank(title string) int {
 	if changelog.IsReportHeading(title) {
 		return 0
 	}
-	titles := []string{"", whatsChanged}
+	const placeholderForReport = ""
+	titles := []string{placeholderForReport, whatsChanged}
 	for _, one := range s.Categories.List {
 		titles = append(titles, note.Plain(one.Title))
 	}

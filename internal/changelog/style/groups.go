@@ -48,32 +48,42 @@ type group struct {
 	inUse bool
 }
 
-// Lists reports whether the style gives a note an entry. One that was written for the changelog always has one, and so
-// has a break. A mere title has none if it is a chore, or of a kind that this changelog never lists.
+// Lists reports whether a note gets an entry in a changelog of this style. Breaking changes and notes that were written
+// for the changelog do, unless the author declared that no note is needed. The title of a pull request or a commit is
+// left out if it is a chore, or of a kind that this changelog never lists, such as docs.
 func (s Style) Lists(n note.Note) bool {
+	isTitle := n.Source.IsPlain()
+	isChore := n.IsChore()
 	switch {
-	case n.Kind == note.None && !n.IsChore():
+	case n.Kind == note.None && !isChore:
+		// The author has declared that the change needs no note.
 		return false
-	case !n.Source.IsPlain(), n.Kind == note.Breaking, s.Name == GitHub:
+	case !isTitle, n.Kind == note.Breaking, s.Name == GitHub:
+		// The github style lists every pull request, as GitHub does.
 		return true
 	case s.isCustom():
+		// A template or changie's formats are given everything but chores.
 		return n.Kind != note.None
 	case s.groupOfType(n) >= 0:
+		// The changelog has a heading for this commit type, such as "Chores".
 		return true
 	case n.Kind == note.None, s.byCommitType:
+		// It is a chore without such a heading, or release-please's configuration has no section for its type.
 		return false
 	case n.Type == "fix":
-		// A fix is one whatever it touches, even docs or a dependency.
+		// A "fix:" commit is listed even if it only touches docs or a dependency.
 		return true
 	case n.Kind == note.Other && !note.IsUpkeep(n.Text):
+		// A title of no clear kind may matter to users, unless it is about upkeep such as tests or CI.
 		return true
 	default:
 		return !slices.Contains(s.unlisted, n.Kind)
 	}
 }
 
-// groupOfType returns the index of the group that takes a note by its type, such as "perf", or -1.
-// Entries from the schemas go by their kind alone.
+// groupOfType returns the index of the group whose heading is for a note's type, as "Performance Improvements" is for
+// the commit type "perf". It returns -1 if there is none, and for a note that was generated from a schema change, since
+// those are grouped by kind only.
 func (g grouping) groupOfType(n note.Note) int {
 	if n.Source == note.FromSchema {
 		return -1
@@ -81,7 +91,8 @@ func (g grouping) groupOfType(n note.Note) int {
 	return slices.IndexFunc(g.groups, func(one group) bool { return slices.Contains(one.types, n.Type) })
 }
 
-// groupOfKind returns the index of the group that takes the notes of a kind, or -1.
+// groupOfKind returns the index of the group that lists the notes of a kind, as "Bug Fixes" lists note.Bug, or -1 if
+// there is none.
 func (g grouping) groupOfKind(kind note.Kind) int {
 	return slices.IndexFunc(g.groups, func(one group) bool { return slices.Contains(one.kinds, kind) })
 }
@@ -92,8 +103,9 @@ type placedNote struct {
 	group int
 }
 
-// place says where a note is listed. That is under one group, except for a breaking Conventional Commit in
-// release-please's style: its footer stands under the breaking changes, and its subject under its own type.
+// place returns the groups that a note is listed under, each with the note as it is worded there. That is usually one
+// group. release-please lists a breaking Conventional Commit twice, and so does a style that follows it: the commit's
+// "BREAKING CHANGE" footer goes under the breaking changes, and its subject under its type, such as "Features".
 func (s Style) place(n note.Note) []placedNote {
 	ofType := s.groupOfType(n)
 	isListedTwice := s.byCommitType && n.Kind == note.Breaking && n.Source == note.FromConventional && ofType >= 0
@@ -113,8 +125,9 @@ func (s Style) place(n note.Note) []placedNote {
 	return []placedNote{{asBreak, s.groupOf(n)}, {asChange, ofType}}
 }
 
-// groupOf returns the index of the group that a note stands under. A removal goes under "Removed" if the style has
-// that, and a break under its kind. Any other note goes by its labels, or else by its type, or else by its kind.
+// groupOf returns the index of the group, such as "Bug Fixes", that a note is listed under. The first of these rules
+// that applies decides: a removal goes under "Removed" if the style has that heading; a breaking change goes with the
+// breaking changes; then the pull request's labels count, then the note's type, such as "perf", and last its kind.
 func (s Style) groupOf(n note.Note) int {
 	removals := slices.IndexFunc(s.groups, func(one group) bool { return strings.EqualFold(one.title, removedTitle) })
 	if removals >= 0 && n.IsRemoval() {
@@ -138,8 +151,9 @@ func (s Style) groupOf(n note.Note) int {
 	return s.nearestGroupInUse(n)
 }
 
-// groupTitleOf returns the title of the group that a note stands under, such as "Bug Fixes". The github style goes by
-// labels and has no groups, so it borrows the common ones. It also lists chores, which go with the other changes.
+// groupTitleOf returns the title of the group that a note is listed under, such as "Bug Fixes". It serves as the note's
+// changie kind where changie's configuration lists no kinds. The github style has no groups of its own, so common
+// titles are used for it, and its chores (note.None) go under "Other Changes".
 func (s Style) groupTitleOf(n note.Note) string {
 	if s.Name == GitHub {
 		s.grouping = headedBy("%s", commonGroups)
@@ -150,9 +164,10 @@ func (s Style) groupTitleOf(n note.Note) string {
 	return s.groups[s.groupOf(n)].title
 }
 
-// nearestGroupInUse returns the index of the group for a note's kind or, if an established changelog does not use that
-// heading, of the nearest one that it does use. Only a note that was written for the changelog brings in a new heading,
-// since its author asked for it.
+// nearestGroupInUse returns the index of the group to list a note under by its kind, without adding a heading that the
+// changelog does not normally have. If the changelog has enough releases to judge by (established), and its recent ones
+// lack the heading for that kind, the closest kind whose heading they do have is used. A note that someone wrote for
+// the changelog always gets its own kind's heading, since its author chose that kind.
 func (g grouping) nearestGroupInUse(n note.Note) int {
 	own := g.groupOfKind(n.Kind)
 	wasWrittenForChangelog := !n.Source.IsPlain() && n.Source != note.FromSchema
@@ -191,13 +206,15 @@ func sameTitle(a, b string) bool {
 	return essence(a) == essence(b)
 }
 
-// groupTitled returns the index of the group with a title, ignoring case, plurals and emoji, or -1.
+// groupTitled returns the index of the changelog group, such as "Bug Fixes", that has the given title, or -1 if there
+// is none. Case, plurals and emoji are ignored.
 func (g grouping) groupTitled(title string) int {
 	return slices.IndexFunc(g.groups, func(one group) bool { return sameTitle(one.title, title) })
 }
 
-// rank returns the position of a heading within a section, or -1 for one that the style does not know. Headings that
-// mean the same have one rank, so an existing "IMPROVEMENTS:" takes what would go under "ENHANCEMENTS:".
+// rank returns the position of a heading in the style's order of headings, or -1 for one that the style does not know.
+// It is used to merge new entries into an existing section. Headings that mean the same have the same rank, so entries
+// for "ENHANCEMENTS:" are added under an existing "IMPROVEMENTS:".
 func (s Style) rank(title string) int {
 	if s.Name == GitHub {
 		return s.gitHubRank(title)

@@ -58,8 +58,9 @@ var (
 
 const breakingMark = "**Breaking:** "
 
-// item writes a note as a list item of a group. Its links go with its first paragraph, and the rest is indented under
-// it. A break is marked, unless its group or its own words say so.
+// item renders a note as one Markdown list item, to be listed under the given group. Links to its pull request, commit
+// and authors go around its first paragraph, and any further lines are indented below. A breaking change is prefixed
+// with "**Breaking:**", unless the group's heading or the note's text says so.
 func (s Style) item(n note.Note, under group, r changelog.Release) string {
 	lead, rest := s.wording(n)
 
@@ -102,8 +103,9 @@ func (s Style) wording(n note.Note) (lead string, rest []string) {
 	return scope + lead, lines[leadLines:]
 }
 
-// writeScope writes a note's scope as it opens an entry, such as "**queue:** ". The scope is set as code where the
-// style does that, and also for a schema entry if the style has no other mark in front of a scope.
+// writeScope renders a note's scope, the part of the product that it is about, as the prefix of its entry:
+// "**queue:** ", for example. The scope is put in backticks if the style's scopes are. So is that of a note about a
+// schema change, which is an identifier, unless the style puts other markup before it.
 func (f entryForm) writeScope(n note.Note) string {
 	before, after, _ := strings.Cut(string(f.scope), scopeSlot)
 	asCode := strings.HasSuffix(before, "`") || (n.Source == note.FromSchema && before == "")
@@ -135,8 +137,9 @@ func indent(spaces int, s string) string {
 	return strings.Join(lines, "\n")
 }
 
-// links writes a note's pull requests, commits and authors as they would follow its text, with a space before.
-// A style that puts none after the text gives the default form, " ([#12](…))".
+// links renders the links to a note's pull requests, commits and authors, with a leading space, for a user's template
+// or a changie format to append to the note's text. A style that has no links after the text gives the default form,
+// " ([#12](…))".
 func (s Style) links(n note.Note, r changelog.Release) string {
 	if len(s.entry.trailing) == 0 {
 		return s.writeReferences(defaultReferences, n, r)
@@ -144,8 +147,9 @@ func (s Style) links(n note.Note, r changelog.Release) string {
 	return s.writeReferences(s.entry.trailing, n, r)
 }
 
-// writeReferences writes a note's pull requests, commits or authors in each of some forms. Several of one kind read
-// " by @a and @b", " (#1, #2)" or " in #1, #2". In any other form each is written by itself: " [GH-1] [GH-2]".
+// writeReferences renders the links from an entry to its note's pull requests, commits and authors. Each of forms says
+// how the style writes one of those three. Several links are joined where the form allows it, as in " by @a and @b",
+// " (#1, #2)" and " in #1, #2". Otherwise the form is repeated: " [GH-1] [GH-2]".
 func (s Style) writeReferences(forms []reference, n note.Note, r changelog.Release) string {
 	var out strings.Builder
 	for _, form := range forms {
@@ -167,13 +171,14 @@ func (s Style) writeReferences(forms []reference, n note.Note, r changelog.Relea
 	return out.String()
 }
 
-// linksInForm writes a link for each of a note's pull requests, commits or authors, whichever the form is for.
+// linksInForm returns a link, such as "[#12](…/pull/12)", for each of a note's pull requests, commits or authors. form
+// says which of the three are wanted, and has the pattern that each number, hash or login is put into.
 func (s Style) linksInForm(form reference, n note.Note, r changelog.Release) []string {
 	var links []string
 	switch form.kind {
 	case numberReference:
 		for _, number := range n.Numbers {
-			links = append(links, s.fill(form.link, r, numberSlot, strconv.Itoa(number)))
+			links = append(links, s.fillSlots(form.link, r, numberSlot, strconv.Itoa(number)))
 		}
 	case commitReference:
 		// n.Commits is only set where there was no pull request, and n.Commit in either case.
@@ -182,11 +187,11 @@ func (s Style) linksInForm(form reference, n note.Note, r changelog.Release) []s
 			commits = lists.Union(commits, n.Commit)
 		}
 		for _, hash := range commits {
-			links = append(links, s.fill(form.link, r, hashSlot, hash, shortHashSlot, changelog.ShortHash(hash)))
+			links = append(links, s.fillSlots(form.link, r, hashSlot, hash, shortHashSlot, changelog.ShortHash(hash)))
 		}
 	case authorReference:
 		for _, login := range n.Authors {
-			links = append(links, s.fill(form.link, r, authorSlot, login))
+			links = append(links, s.fillSlots(form.link, r, authorSlot, login))
 		}
 	}
 	return links

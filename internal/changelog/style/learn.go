@@ -19,8 +19,8 @@ const (
 	sectionsToEstablish = 4
 	// weightDecay is a section's weight against the next newer one's. At this rate, the two newest outvote all the rest.
 	weightDecay = 0.7
-	// maxGap is the most blank lines that a learnt style puts between two parts of a section.
-	maxGap = 2
+	// maxBlankLines is the most blank lines that a learnt style puts between two parts of a section.
+	maxBlankLines = 2
 )
 
 // sample is a section of a changelog to learn from.
@@ -32,9 +32,9 @@ type sample struct {
 	weight float64
 }
 
-// Learn works out the style of a changelog from its newest sections. base gives what they do not show.
-// A section for which isDraft holds counts only where there is no other, so that a run does not learn from what the
-// run before it wrote.
+// Learn works out the style of a changelog from its newest sections, so that a new section looks like them. base
+// supplies whatever they do not show. isDraft identifies sections that relbot may have written for the coming release.
+// They are used only if there are no others, so that a run does not learn from the output of the run before it.
 func Learn(file *edit.File, base Style, isDraft func(edit.Section) bool) Style {
 	if strings.Contains(strings.ToLower(file.Text()), "keepachangelog.com") {
 		base, _ = Named(KeepAChangelog)
@@ -52,7 +52,7 @@ func Learn(file *edit.File, base Style, isDraft func(edit.Section) bool) Style {
 	default:
 		learnt = learnBody(withEntries, base)
 	}
-	learnt.learnFrame(file, sections, samples)
+	learnt.learnHeadingAndClosing(file, sections, samples)
 	return learnt
 }
 
@@ -76,11 +76,13 @@ func samplesOf(all []edit.Section, isDraft func(edit.Section) bool) []sample {
 	return samples
 }
 
-// hasEntries reports whether a section shows how the changelog lists changes: by a list item, or by GitHub's headings.
+// hasEntries reports whether a section has anything to learn the style of entries from: a list item, or the headings of
+// the github style.
 func (s sample) hasEntries() bool {
 	return slices.ContainsFunc(s.parts, isItem) || s.isInGitHubStyle()
 }
 
+// isItem reports whether a part of a changelog's section is a list item, and not a heading or a paragraph.
 func isItem(part edit.Part) bool { return part.Bullet != "" }
 
 // isInGitHubStyle reports whether a section has GitHub's "What's Changed" heading, or the schema report that only the
@@ -91,10 +93,12 @@ func (s sample) isInGitHubStyle() bool {
 	})
 }
 
-// recent returns the newest samples, which show a changelog's habits.
+// recent returns the first few of a changelog's sampled sections, which are ordered newest first. Most points of style
+// are learnt only from those, since a project's style changes over time.
 func recent(samples []sample) []sample { return samples[:min(len(samples), recentSections)] }
 
-// learnBody learns how a changelog groups, words and spaces its entries. Each sample has some.
+// learnBody returns the style in which a changelog groups, words and spaces its entries. samples are its sections that
+// have entries, newest first, and base is the built-in style that the repository's other files suggest.
 func learnBody(samples []sample, base Style) Style {
 	for _, section := range recent(samples) {
 		for i, list := range section.lists {
@@ -106,15 +110,16 @@ func learnBody(samples []sample, base Style) Style {
 	s.learnEntries(samples)
 
 	isGroupHeading := func(part edit.Part) bool { return s.groupTitled(part.Title) >= 0 }
-	s.gaps.betweenGroups = learnGap(samples, 1, isItem, isGroupHeading)
-	s.gaps.belowGroupHeading = learnGap(samples, 1, isGroupHeading, isItem)
-	s.gaps.betweenItems = learnGap(samples, 0, isItem, isItem)
+	s.gaps.betweenGroups = learnBlankLines(samples, 1, isItem, isGroupHeading)
+	s.gaps.belowGroupHeading = learnBlankLines(samples, 1, isGroupHeading, isItem)
+	s.gaps.betweenItems = learnBlankLines(samples, 0, isItem, isItem)
 	return s
 }
 
-// learnGap returns the usual number of blank lines between two sorts of part, such as a heading and the list item
-// below it. It is fallback if the recent sections have no such pair.
-func learnGap(samples []sample, fallback int, isAbove, isBelow func(edit.Part) bool) int {
+// learnBlankLines returns the number of blank lines that a changelog's recent sections usually have between two
+// adjacent parts, such as a heading (isAbove) and a list item (isBelow), so that a new section is spaced alike. It
+// returns fallback if they have no such pair.
+func learnBlankLines(samples []sample, fallback int, isAbove, isBelow func(edit.Part) bool) int {
 	gap := vote(samples, fallback, func(section sample) (gaps []int) {
 		for i := 1; i < len(section.parts); i++ {
 			if isAbove(section.parts[i-1]) && isBelow(section.parts[i]) {
@@ -123,5 +128,5 @@ func learnGap(samples []sample, fallback int, isAbove, isBelow func(edit.Part) b
 		}
 		return gaps
 	})
-	return min(gap, maxGap)
+	return min(gap, maxBlankLines)
 }

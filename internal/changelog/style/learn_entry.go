@@ -11,8 +11,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 )
 
-// learnEntries learns how a changelog writes a list item: its bullet, its scope and its links and, once there are
-// enough releases to tell, its capital, its full stop and whether the items are sorted.
+// learnEntries sets the style's list items to look like those of a changelog's sampled sections: their bullet, their
+// scope prefix such as "**queue:**", and their links. If the changelog has enough releases to judge by (established),
+// it also learns whether entries start with a capital, end in a full stop, and are sorted.
 func (s *Style) learnEntries(samples []sample) {
 	s.entry.bullet = vote(samples, s.entry.bullet, sample.bullets)
 	s.entry.scope = vote(samples, "", perEntry(func(entry parsedEntry) (pattern, bool) {
@@ -57,11 +58,12 @@ func (s sample) listsAreSorted() []bool {
 	return answers
 }
 
-// learnLinks learns how a changelog's entries link to pull requests, commits and authors. If at least a fifth of them
-// name a pull request, only those vote, and otherwise all do.
+// learnLinks sets how the style's entries link to pull requests, commits and authors, to the form that is most common
+// in a changelog's recent sections. If at least a fifth of the entries link to a pull request, the others are ignored,
+// since they probably had none to link to.
 //
-// A changelog with few releases does not show what it leaves out. It keeps the style's links if it has none, and names
-// the commit of a change that had no pull request.
+// A changelog with few releases (not established) is no proof that links are unwanted. So if it has no links, the style
+// keeps its default ones. If it links only to pull requests, a change without one gets a link to its commit.
 func (s *Style) learnLinks(samples []sample) {
 	namesPull := poll(samples, perEntry(func(entry parsedEntry) (bool, bool) { return entry.has(numberReference), true }))
 	linksPulls := 4*namesPull.weights[true] >= namesPull.weights[false]

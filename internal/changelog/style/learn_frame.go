@@ -19,7 +19,9 @@ var (
 	word = regexp.MustCompile(`\pL+`)
 )
 
-// proseWords lists the words of a pattern's text, without those in web addresses, slots and HTML tags.
+// proseWords returns the words that a reader would see in a line of a changelog, leaving out web addresses, HTML tags
+// and the placeholders (slots) for a version or a date. It helps to tell a line that every release has from one
+// release's own text.
 func proseWords(s string) []string {
 	return word.FindAllString(notProse.ReplaceAllString(s, ""), -1)
 }
@@ -31,9 +33,10 @@ type generalised struct {
 	date, repository, tag string
 }
 
-// generalise turns a text of a release's section, such as its heading, into a pattern for any release. In
-// "## [1.2.0](https://…/compare/v1.1.0...v1.2.0) (2026-01-31)", the version, the repository, both tags and the date
-// become slots. ok says that no version or year is left in it, which would be true of this release alone.
+// generalise turns a text from a release's section, such as its heading, into a pattern from which the same text can be
+// made for a new release. In "## [1.2.0](https://…/compare/v1.1.0...v1.2.0) (2026-01-31)", the version, the repository,
+// both tags and the date become placeholders (slots). ok is false if a version or a year is left in the pattern, which
+// then fits only this release.
 func (s sample) generalise(original string) (result generalised, ok bool) {
 	version := s.Version.Original()
 	quoted := regexp.QuoteMeta(version)
@@ -64,16 +67,18 @@ func (s sample) generalise(original string) (result generalised, ok bool) {
 	return result, !versionOrYear.MatchString(line)
 }
 
-// wordsAfterVersion returns the words that follow the version in a heading, such as "YANKED" or a release's name.
+// wordsAfterVersion returns the words that follow the version in a release's heading, such as "YANKED" or a release's
+// name. Words that only one heading has must not be copied into the heading of a new release.
 func (g generalised) wordsAfterVersion() string {
 	heading := anchorAbove.ReplaceAllString(string(g.pattern), "")
 	_, after, _ := strings.Cut(heading, versionSlot)
 	return strings.Join(proseWords(after), " ")
 }
 
-// learnFrame learns what a changelog has around a release's entries: the heading and its link, the lines that each
-// release has above and below its entries, the form of its date, and the heading of the unreleased changes.
-func (s *Style) learnFrame(file *edit.File, all []edit.Section, samples []sample) {
+// learnHeadingAndClosing learns from a changelog what a new section needs around its entries: the heading and its link,
+// the lines that every release has above and below its entries, the format of the date, and the heading for unreleased
+// changes. all is every section of the file, and samples are those to learn from, newest first.
+func (s *Style) learnHeadingAndClosing(file *edit.File, all []edit.Section, samples []sample) {
 	released := lists.Filter(recent(samples), func(section sample) bool {
 		return section.Version != nil && !section.Unreleased
 	})
@@ -87,31 +92,33 @@ func (s *Style) learnFrame(file *edit.File, all []edit.Section, samples []sample
 		s.levels = learnHeadingLevels(released)
 
 		openingLines := s.learnRecurringLines(model.section)
-		s.gaps.belowHead = learnGapBelowHead(released, openingLines)
+		s.gaps.belowHead = learnBlankLinesBelowHead(released, openingLines)
 		if form, found := learnDate(datesOf(released, openingLines)); found {
 			s.date = form
 		}
 	}
 
-	if at := slices.IndexFunc(all, func(section edit.Section) bool { return section.Version == nil }); at >= 0 {
+	isUnreleased := func(section edit.Section) bool { return section.Version == nil }
+	if at := slices.IndexFunc(all, isUnreleased); at >= 0 {
 		s.unreleasedHead = all[at].Head
 	}
 }
 
-// learnGapBelowHead returns the usual number of blank lines above the body of a release's section. openingLines counts
+// learnBlankLinesBelowHead returns the usual number of blank lines above the body of a release's section. openingLines counts
 // the parts between the heading and the body, such as a line with the date.
-func learnGapBelowHead(released []sample, openingLines int) int {
+func learnBlankLinesBelowHead(released []sample, openingLines int) int {
 	gap := vote(released, 1, func(section sample) []int {
 		if len(section.parts) <= openingLines {
 			return nil
 		}
 		return []int{section.parts[openingLines].Gap}
 	})
-	return min(gap, maxGap)
+	return min(gap, maxBlankLines)
 }
 
-// datesOf returns each release's date as it is written in its heading, or in the openingLines parts below that.
-// It is "" for a release that has none.
+// datesOf returns each release's date as the changelog writes it, or "" if it has none, so that the format of dates can
+// be learnt. A date is looked for in the heading, and in the first openingLines paragraphs below it, such as
+// "Released on May 2, 2026".
 func datesOf(released []sample, openingLines int) []string {
 	return lists.Map(released, func(section sample) string {
 		head := section.Head
@@ -129,8 +136,9 @@ type headingModel struct {
 	head    generalised
 }
 
-// modelHeading picks the newest heading that any release could have, for new ones to copy. It passes over a heading
-// with words of its own, such as "[YANKED]", and one that lacks the date which the next two older ones have.
+// modelHeading picks the release whose heading new releases should copy: the newest one with an ordinary heading. It
+// skips a heading with words that no older one has, such as "[YANKED]", and one without a date if the next two older
+// ones have dates.
 func modelHeading(released []sample) (model headingModel, found bool) {
 	var candidates []headingModel
 	for _, section := range released {
@@ -164,7 +172,8 @@ func unreleasedHeadingLike(head pattern) string {
 }
 
 // learnLinkDefinition learns how a changelog defines the link of a heading such as "## [1.2.0]", from the newest
-// release that has a line "[1.2.0]: https://…". If none has, the style defines no links.
+// release that has a line "[1.2.0]: https://…". If none has, the style defines no links. A new release's definition is
+// then written in the same way.
 func (s *Style) learnLinkDefinition(file *edit.File, released []sample) {
 	s.linkLabel = ""
 	s.linkTarget = ""
@@ -182,9 +191,11 @@ func (s *Style) learnLinkDefinition(file *edit.File, released []sample) {
 		s.linkLabel = pattern(label)
 		s.linkTarget = compareSlot
 
-		// A first release has nothing to be compared with, so unless its link is a range, it is no model for the next.
+		// A first release often links to its own tag, for lack of an earlier one to compare with. Such a link is not
+		// copied, and the default, a link that compares two tags, stays.
 		target, ok := section.generalise(address)
-		if ok && (target.tag != "" || len(released) > 1) {
+		comparesTags := target.tag != ""
+		if ok && (comparesTags || len(released) > 1) {
 			s.linkTarget = target.pattern
 			s.repository = cmp.Or(s.repository, target.repository)
 		}
@@ -220,9 +231,10 @@ func learnHeadingLevels(released []sample) *headingLevels {
 	return nil
 }
 
-// learnRecurringLines learns the lines that every release would have, because they only give its date or a link.
-// Those that open the model's section, such as "Released on May 2, 2026", become part of the style's head. One that
-// closes it, such as "**Full Changelog**: …", becomes the foot. It returns the number of opening lines.
+// learnRecurringLines finds the lines of one release's section (model) that every release should have, because they
+// only give its date or a link. Those at the top, such as "Released on May 2, 2026", are appended to the style's
+// heading pattern. One at the end, such as "**Full Changelog**: …", becomes the style's closing line. It returns the
+// number of lines at the top.
 func (s *Style) learnRecurringLines(model sample) (openingLines int) {
 	for _, part := range model.parts {
 		line, ok := model.recurringLine(part)
@@ -245,14 +257,16 @@ func (s *Style) learnRecurringLines(model sample) (openingLines int) {
 	return openingLines
 }
 
-// rememberLinks keeps the repository and the tag that a line of the changelog links to, unless they are known already.
+// rememberLinks records the repository's address and the tag that a line of the changelog links to, unless they are
+// known already. They are the fallback for a new release's links, where git shows no remote or no previous tag.
 func (f *frame) rememberLinks(line generalised) {
 	f.repository = cmp.Or(f.repository, line.repository)
 	f.lastTag = cmp.Or(f.lastTag, line.tag)
 }
 
-// recurringLine makes a pattern of a part of a section, and reports whether every release would have that line: a
-// paragraph of a few words that gives the release's date, or links to its tag.
+// recurringLine reports whether a part of a section is a line that every release would have, such as
+// "Released on May 2, 2026": a paragraph of a few words that gives the release's date or links to its tag. It also
+// returns the line as a pattern, from which a new release's line can be made.
 func (s sample) recurringLine(part edit.Part) (generalised, bool) {
 	const mostWords = 4
 

@@ -12,8 +12,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/config"
 )
 
-// learnGrouping returns the built-in style that is nearest to a changelog's sections, with their groups in place of
-// its own. A kind of note for which they show no group gets one that fits in with theirs.
+// learnGrouping learns how a changelog groups its entries: under headings such as "### Bug Fixes", by tags such as
+// "[BUGFIX]", or not at all (flat). It returns the most similar built-in style, with the changelog's groups in place of
+// its own. Groups are added for the kinds of note that the changelog has not listed so far, so that every note has one.
 func learnGrouping(samples []sample, base Style) Style {
 	learnt := grouping{established: len(samples) >= sectionsToEstablish}
 	learnt.layout = vote(samples, layoutFlat, func(section sample) []layout { return []layout{section.layout()} })
@@ -32,14 +33,15 @@ func learnGrouping(samples []sample, base Style) Style {
 	learnt.learnOmissions(samples)
 
 	s, _ := Named(name)
-	s.Name = ""
+	s.Name = "" // Only a built-in style has a name.
 	s.grouping = learnt
 	s.learnExtraHeadings(samples)
 	return s
 }
 
-// layout returns how a section shows its groups. One with groups may have a plain list before them, but that does not
-// make it flat, so the layout that shows most wins.
+// layout returns how a section groups its entries: under headings, by tags such as "[BUGFIX]", or not at all (flat). A
+// section may have a plain list above its headed ones, so headings win over tags, and tags over flat. The constants are
+// in that order.
 func (s sample) layout() layout {
 	richest := layoutFlat
 	for _, list := range s.lists {
@@ -62,8 +64,9 @@ func (f *frame) learnExtraHeadings(samples []sample) {
 	}
 }
 
-// learnGroups collects the groups of a changelog's sections, in the order of the newest sections that have them.
-// Where several mean one kind of note, as "Improvements" and "Enhancements" do, the most used one takes that kind.
+// learnGroups fills g with the groups, such as "Bug Fixes", that a changelog's sampled sections have. Newer sections
+// decide their order. If several titles stand for one kind of note, as "Improvements" and "Enhancements" do, only the
+// most used one keeps that kind, so that new entries go under it.
 func (g *grouping) learnGroups(samples []sample) {
 	titlesByKind := map[note.Kind]*tally[string]{}
 	for age, section := range samples {
@@ -92,8 +95,9 @@ func (g *grouping) learnGroups(samples []sample) {
 	}
 }
 
-// indexBetween returns the index at which to insert a group that an older section shows: after the groups that stand
-// above it there, and before those below it. Within those bounds, the more important kinds come first.
+// indexBetween returns the index in g.groups at which to insert a group that was found in one of the changelog's
+// sections. above and below are the lists around it in that section, and it keeps that order with those that g has.
+// Where that leaves a choice, the more important kind of note comes first.
 func (g grouping) indexBetween(above, below []entryList, added group) int {
 	first := 0
 	for _, list := range above {
@@ -113,7 +117,8 @@ func (g grouping) indexBetween(above, below []entryList, added group) int {
 	return at
 }
 
-// kindRank is lower for a group of a more important kind of note. A group that takes no kind comes last.
+// kindRank returns a sort key that puts a changelog's groups in order of importance, with breaking changes first. A
+// group that is for no kind of note, such as "Chores", comes last.
 func (g group) kindRank() int {
 	if len(g.kinds) == 0 {
 		return note.None.Rank()
@@ -121,8 +126,9 @@ func (g group) kindRank() int {
 	return g.kinds[0].Rank()
 }
 
-// nearestBuiltIn tells from the titles of a changelog's groups which built-in style it is nearest to, and from which
-// vocabulary to take the groups that it lacks. base is the style that the repository's other files suggest.
+// nearestBuiltIn guesses from the titles of a changelog's groups which built-in style it most resembles. It also
+// returns a matching set of groups (vocabulary), from which to take those that the changelog lacks: a file with "Added"
+// should get "Fixed", not "BUG FIXES". base is the style that the repository's other files suggest.
 func (g grouping) nearestBuiltIn(base Style) (name config.ChangelogStyle, vocabulary []group) {
 	hasAny := func(titles ...string) bool {
 		return slices.ContainsFunc(titles, func(title string) bool { return g.groupTitled(title) >= 0 })
@@ -143,16 +149,17 @@ func (g grouping) nearestBuiltIn(base Style) (name config.ChangelogStyle, vocabu
 	}
 }
 
-// addMissingGroups makes sure that every kind of note has a group. A kind without one goes where a vocabulary puts it:
-// into the changelog's own group of that meaning if there is one, and otherwise into a new group.
+// addMissingGroups makes sure that every kind of note has a group to be listed under, even one that the changelog has
+// never listed. vocabulary is a complete set of groups, such as a built-in style's. A kind without a group joins the
+// changelog's equivalent of its group in vocabulary. If there is none, that group is added.
 func (g *grouping) addMissingGroups(vocabulary []group) {
 	capitalise := g.capitalisation()
 	for i, model := range vocabulary {
 		missing := lists.Filter(model.kinds, func(kind note.Kind) bool { return g.groupOfKind(kind) < 0 })
 
 		at := g.groupTitled(model.title)
-		// A changelog that has another title for its fixes still wants a hotfix among them.
-		// A group for breaks alone is not given other kinds in that way.
+		// The equivalent may have another title: hotfixes join the bugs, whether under "Bug Fixes" or "Fixed".
+		// Other kinds must not join the breaking changes in that way, since they would look breaking.
 		if at < 0 && len(model.kinds) > 0 && model.kinds[0] != note.Breaking {
 			at = g.groupOfKind(model.kinds[0])
 		}
@@ -160,6 +167,7 @@ func (g *grouping) addMissingGroups(vocabulary []group) {
 		if at >= 0 {
 			g.groups[at].kinds = slices.Concat(g.groups[at].kinds, missing)
 		} else if len(missing) > 0 || len(model.kinds) == 0 {
+			// A group without kinds is "Removed", which lists the removals of every kind.
 			title := capitalise(model.title)
 			added := group{title: title, line: fmt.Sprintf(g.format, title), kinds: missing}
 			g.groups = slices.Insert(g.groups, g.indexAfter(vocabulary[:i]), added)
@@ -167,8 +175,9 @@ func (g *grouping) addMissingGroups(vocabulary []group) {
 	}
 }
 
-// indexAfter returns the index just past the last group that has the title or the kind of one of a vocabulary's
-// earlier groups, or 0. A group that is inserted there keeps the vocabulary's order.
+// indexAfter returns the index in g.groups at which to insert a group that is borrowed from a built-in style, so that
+// it keeps that style's order. earlier are the groups that precede it there. The index is just past the last of g's
+// groups that has the title or the kind of one of them, or 0 if none has.
 func (g grouping) indexAfter(earlier []group) int {
 	for at, own := range slices.Backward(g.groups) {
 		meansTheSame := func(model group) bool {
@@ -202,8 +211,10 @@ func (g grouping) capitalisation() func(title string) string {
 	}
 }
 
-// learnOmissions finds which of docs, dependency updates and upkeep a changelog's recent sections never list, so that
-// new sections leave them out too. It also notes whether a section lists several updates one by one.
+// learnOmissions finds which optional kinds of change (docs, dependency updates, and upkeep such as tests) a
+// changelog's recent sections never list, so that new sections leave them out too. That needs enough releases to judge
+// by (established). It also records whether a section lists several dependency updates separately, in which case new
+// ones are not merged into one entry.
 func (g *grouping) learnOmissions(samples []sample) {
 	const severalUpdates = 3
 
@@ -215,7 +226,7 @@ func (g *grouping) learnOmissions(samples []sample) {
 				listed[kind] = true
 			}
 
-			// What stands among the fixes and features is there as one of those, whatever it is about.
+			// An entry such as "Fix the docs" under "Bug Fixes" does not show that the changelog lists docs changes.
 			isFixesOrFeatures := slices.Contains(list.kinds, note.Bug) || slices.Contains(list.kinds, note.Feature)
 			for _, entry := range list.entries {
 				kind := note.Guess(entry.words, note.None)

@@ -55,8 +55,9 @@ var (
 	atLogin = regexp.MustCompile(`@([\w-]+(?:\[bot\])?)`)
 )
 
-// parseEntry takes the first paragraph of a list item apart. "**queue:** add retries (#7)", for example, has a bold
-// scope, the words "add retries", and a trailing number in parentheses.
+// parseEntry splits the first paragraph of an existing changelog entry into its scope prefix, its words and its links,
+// so that new entries can copy its form. "**queue:** add retries (#7)", for example, has a bold scope, the words
+// "add retries", and a trailing number in parentheses.
 func parseEntry(item string) parsedEntry {
 	firstParagraph := strings.Split(item, "\n")[:markdown.LeadLines(item)]
 	entry := parsedEntry{words: strings.Join(firstParagraph, "\n")}
@@ -78,8 +79,9 @@ func parseEntry(item string) parsedEntry {
 	return entry
 }
 
-// cutTrailingReferences removes the links from the end of an entry's words. It returns their forms in the order in
-// which they stood, with at most one of each kind.
+// cutTrailingReferences removes links such as " (#12)" and " by @someone" from the end of an existing entry's words. It
+// returns how they were written, from left to right, for new entries to copy. There is at most one form each for a pull
+// request, a commit and an author.
 func (e *parsedEntry) cutTrailingReferences() []reference {
 	var forms []reference
 	for {
@@ -91,14 +93,15 @@ func (e *parsedEntry) cutTrailingReferences() []reference {
 
 		form := reference{before: match[1], open: match[2], close: match[9], after: match[10]}
 		form.kind, form.link = e.readLink(match[3:6])
-		if form.bracketsPair() && !hasKind(forms, form.kind) {
+		if form.bracketsPair() && !hasReferenceOfKind(forms, form.kind) {
 			forms = slices.Insert(forms, 0, form)
 		}
 	}
 }
 
-// cutLeadingReferences removes the links from the start of an entry's words. It returns their forms, with at most one
-// of each kind, and none of a kind that the entry also has among its trailing ones.
+// cutLeadingReferences removes links such as "[#12] " and "0123abc: " from the start of an existing entry's words. It
+// returns how they were written, for new entries to copy. There is at most one form each for a pull request, a commit
+// and an author, and none for what the entry also links at its end (trailing).
 func (e *parsedEntry) cutLeadingReferences(trailing []reference) []reference {
 	var forms []reference
 	for {
@@ -110,14 +113,15 @@ func (e *parsedEntry) cutLeadingReferences(trailing []reference) []reference {
 
 		form := reference{open: match[1], close: match[5], after: match[6]}
 		form.kind, form.link = e.readLink(match[2:5])
-		if form.bracketsPair() && !hasKind(forms, form.kind) && !hasKind(trailing, form.kind) {
+		if form.bracketsPair() && !hasReferenceOfKind(forms, form.kind) && !hasReferenceOfKind(trailing, form.kind) {
 			forms = append(forms, form)
 		}
 	}
 }
 
-// isScope reports whether the words that open an entry are a scope, as in "**queue:** ". They are not if the marks
-// around them do not pair, or if they are a label such as "**New Resource:**" or "Breaking: ".
+// isScope reports whether the prefix of a changelog entry names a scope, the part of the product that changed, as
+// "**queue:** " does. before and after are the markup around the name. It is no scope if that markup is unbalanced, or
+// if the name is a label such as "New Resource" or "Breaking".
 func isScope(before, name, after string) bool {
 	marks := before + after
 	marksPair := strings.Count(marks, "`")%2 == 0 &&
@@ -126,19 +130,23 @@ func isScope(before, name, after string) bool {
 	return marksPair && !strings.HasPrefix(name, "New ") && !saysBreaking.MatchString(name)
 }
 
-func hasKind(forms []reference, kind referenceKind) bool {
+// hasReferenceOfKind reports whether any of the ways in which an entry writes its links is for the given kind of link:
+// to a pull request, a commit or an author.
+func hasReferenceOfKind(forms []reference, kind referenceKind) bool {
 	return slices.ContainsFunc(forms, func(form reference) bool { return form.kind == kind })
 }
 
-// bracketsPair reports whether a reference has a matching pair of brackets around it, or none. A lone bracket belongs
-// to the entry's text, so such a reference is no model for others.
+// bracketsPair reports whether a link in an existing entry, such as "(#12)", has matching brackets around it, or none.
+// A lone bracket belongs to the entry's text, as in "(see #12)", so that form must not be copied into new entries.
 func (r reference) bracketsPair() bool {
 	brackets := r.open + r.close
 	return brackets == "" || brackets == "()" || brackets == "[]"
 }
 
-// readLink makes a pattern for other entries from one of this entry's links, and notes the repository that it names.
-// captures are the three groups of anyReference, of which only the one at the index of the link's kind is set.
+// readLink turns a link in an existing entry into a pattern for new entries, with placeholders (slots) for its number,
+// hash or login. It returns what the link points to, and records the repository's address in e. captures are a regular
+// expression's three groups for a pull request, a commit and an author, in the order of the referenceKind constants.
+// Only one is not empty.
 func (e *parsedEntry) readLink(captures []string) (referenceKind, pattern) {
 	kind := referenceKind(slices.IndexFunc(captures, func(capture string) bool { return capture != "" }))
 	link, repository := withRepositorySlot(captures[kind])
@@ -159,8 +167,8 @@ func (e *parsedEntry) readLink(captures []string) (referenceKind, pattern) {
 	}
 }
 
-// withNumberSlots makes a pattern of a link such as "[#12](…/pull/12)", with a slot wherever it has the pull request's
-// number. That is the last number in it.
+// withNumberSlots turns a link such as "[#12](…/pull/12)" into a pattern for new entries, by putting a placeholder
+// (slot) wherever it has the pull request's number. That is taken to be the last number in the link.
 func withNumberSlots(link string) pattern {
 	numbers := digits.FindAllString(link, -1)
 	ownNumber := regexp.MustCompile(`\b` + numbers[len(numbers)-1] + `\b`)
@@ -170,8 +178,9 @@ func withNumberSlots(link string) pattern {
 	return pattern(numberInLabel.ReplaceAllString(link, "${1}"+numberSlot+"]"))
 }
 
-// withHashSlots makes a pattern of a link such as "[0123abc](…/commit/0123abc…)", with a slot for each hash.
-// A hash that is complete, or that only the link's address has, stands for the full hash, and any other for the short.
+// withHashSlots turns a link such as "[0123abc](…/commit/0123abc…)" into a pattern for new entries, by putting a
+// placeholder (slot) in place of each commit hash. A hash of full length, or one that appears only in the link's
+// address, gets the slot for the full hash. Any other gets the slot for the short one.
 func withHashSlots(link string) pattern {
 	const fullLength = 40
 	return pattern(commitHash.ReplaceAllStringFunc(link, func(hash string) string {
@@ -183,12 +192,13 @@ func withHashSlots(link string) pattern {
 	}))
 }
 
-// usedReferences lists the references on one side of a linkForm, without its unused places.
+// usedReferences returns the forms of the links that an entry has on one side of its text. They are stored in a fixed
+// array so that they can be compared, and this drops its empty elements.
 func usedReferences(side [3]reference) []reference {
 	return lists.Filter(side[:], func(form reference) bool { return form.link != "" })
 }
 
 // has reports whether an entry in this form names a pull request, a commit or an author, on either side of its text.
 func (f linkForm) has(kind referenceKind) bool {
-	return hasKind(usedReferences(f.leading), kind) || hasKind(usedReferences(f.trailing), kind)
+	return hasReferenceOfKind(usedReferences(f.leading), kind) || hasReferenceOfKind(usedReferences(f.trailing), kind)
 }

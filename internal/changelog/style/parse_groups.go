@@ -17,13 +17,16 @@ type entryList struct {
 	entries []parsedEntry
 }
 
-// format returns the list's heading or tag as a format for any title: "### Bug Fixes" gives "### %s".
+// format returns the heading or tag of a list of entries as a Printf format, so that new groups can be headed in the
+// same way: "### Bug Fixes" gives "### %s".
 func (l entryList) format() string {
 	return strings.Replace(strings.ReplaceAll(l.line, "%", "%%"), l.title, "%s", 1)
 }
 
-// entryListsOf divides the list items of a changelog's section by group, which a heading above them or a tag in front
-// of each shows. Items under a heading that names no group, such as a feature's own heading, are passed over.
+// entryListsOf divides the list items of a changelog's section into one list for each group, so that the changelog's
+// grouping can be learnt. An item's group is given by a heading such as "### Bug Fixes" above it, or a tag such as
+// "[BUGFIX]" in front of it. Items with neither form a flat list. Items under any other heading, such as one about a
+// single feature, are skipped.
 func entryListsOf(parts []edit.Part) []entryList {
 	var found []entryList
 	current := entryList{layout: layoutFlat}
@@ -82,8 +85,10 @@ var typeTitles = map[string]*regexp.Regexp{
 // newDataSources matches a title such as "New Data Sources" or "NEW DATASOURCES".
 var newDataSources = regexp.MustCompile(`(?i)^\W*new data ?source`)
 
-// groupOfHeading returns the group that a changelog's heading stands for, with the types or the kind of note that it
-// takes. It returns the zero group for any other heading, such as a long one, or one with code or digits in it.
+// groupOfHeading works out which notes belong under an existing heading of a changelog: those of some types, as "perf"
+// commits under "Performance", or those of one kind, as bugs under "Fixed". title is the heading's words, and line the
+// whole heading. It returns the zero group if the heading names no category of change, as a long one or one with code
+// or digits does not.
 func groupOfHeading(title, line string) group {
 	const mostWords = 4
 	isLong := len(word.FindAllString(title, -1)) > mostWords

@@ -42,8 +42,9 @@ var (
 	linkToRepository = regexp.MustCompile(`\[([^\[\]]*)\]\(\x00@[^()]*\)`)
 )
 
-// withRepositorySlot puts a slot in place of the repository's web address in a text's links, and returns that address
-// too. It is "" if the text links to no page of a repository.
+// withRepositorySlot replaces the repository's web address in a text's links with a placeholder (slot), so that the
+// text can serve as a pattern for new links. It also returns that address, such as "https://github.com/acme/widgets",
+// or "" if the text links to no page of a repository.
 func withRepositorySlot(example string) (withSlot, repository string) {
 	if match := repositoryAddress.FindStringSubmatch(example); match != nil {
 		repository = match[1]
@@ -51,9 +52,11 @@ func withRepositorySlot(example string) (withSlot, repository string) {
 	return repositoryAddress.ReplaceAllString(example, repositorySlot+"$2"), repository
 }
 
-// fill puts a release's version, date, tags and addresses into the slots of a pattern. slotsAndValues gives further
-// slots and their values, in turn. Where the repository's address is not known, links become their text.
-func (s Style) fill(p pattern, r changelog.Release, slotsAndValues ...string) string {
+// fillSlots returns the text of a pattern, such as that of a heading or a link, for one release. It replaces the
+// pattern's placeholders (slots) with the release's version, date, tags and web addresses. slotsAndValues are further
+// pairs of a slot and its value, such as a pull request's number. If the repository's address is not known, a link is
+// reduced to its text.
+func (s Style) fillSlots(p pattern, r changelog.Release, slotsAndValues ...string) string {
 	forge := r.Host()
 	r.Repository = cmp.Or(r.Repository, s.repository)
 	r.PreviousTag = cmp.Or(r.PreviousTag, s.lastTag)
@@ -83,13 +86,14 @@ func (s Style) fill(p pattern, r changelog.Release, slotsAndValues ...string) st
 	return strings.NewReplacer(slotsAndValues...).Replace(filled)
 }
 
-// linkDefinition returns the parts of the line "[label]: target" that a heading such as "## [1.2.0]" refers to.
-// The target is empty where there is no link to define.
+// linkDefinition returns the label and the target of the line "[1.2.0]: https://…" that makes a release's heading
+// "## [1.2.0]" a link. Unreleased changes, which have no version, link to a comparison with the previous tag. The
+// target is "" if there is no link to define.
 func (s Style) linkDefinition(r changelog.Release) (label, target string) {
 	if r.Version == "" && s.linkTarget != "" {
-		return s.unreleasedLabel(), s.fill(compareSlot, r)
+		return s.unreleasedLabel(), s.fillSlots(compareSlot, r)
 	}
-	return s.fill(s.linkLabel, r), s.fill(s.linkTarget, r)
+	return s.fillSlots(s.linkLabel, r), s.fillSlots(s.linkTarget, r)
 }
 
 // bracketed matches a text in square brackets, such as "[Unreleased]", and captures the text.

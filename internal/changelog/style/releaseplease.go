@@ -28,8 +28,9 @@ var defaultReleasePleaseSections = []releasePleaseSection{
 	{Type: "revert", Section: "Reverts"},
 }
 
-// FollowReleasePlease makes the style group its entries as release-please's configuration says, for the package in a
-// folder. It returns the types of Conventional Commit that have a section.
+// FollowReleasePlease makes the style group its entries as the tool release-please would, so that a changelog which
+// that tool has kept goes on in the same form. file is its configuration, and folder picks one of the packages in it.
+// It returns the Conventional Commit types, such as "feat", that the configuration gives a heading.
 func (s *Style) FollowReleasePlease(file note.File, folder string) (types []string, err error) {
 	sections, err := releasePleaseSections(file, folder)
 	if err != nil {
@@ -38,7 +39,8 @@ func (s *Style) FollowReleasePlease(file note.File, folder string) (types []stri
 
 	// The form of the headings is kept only where it was learnt from the changelog.
 	format := "### %s"
-	if s.Name == "" && s.layout == layoutHeaded {
+	wasLearnt := s.Name == ""
+	if wasLearnt && s.layout == layoutHeaded {
 		format = s.format
 	}
 	g := grouping{layout: layoutHeaded, format: format, established: true, byCommitType: true, listsEachUpdate: true}
@@ -61,7 +63,7 @@ func (s *Style) FollowReleasePlease(file note.File, folder string) (types []stri
 	}
 	g.addMissingGroups(commonGroups)
 
-	s.Name = ""
+	s.Name = "" // It is no longer a built-in style.
 	s.grouping = g
 	s.entry.sorted = true
 	return types, nil

@@ -58,6 +58,7 @@ type headingLevels struct{ patch, other string }
 // gaps counts the blank lines between the parts of a section.
 type gaps struct{ belowHead, betweenGroups, belowGroupHeading, betweenItems int }
 
+// blankLines returns n empty lines, to put after text that ends in a newline.
 func blankLines(n int) string { return strings.Repeat("\n", n) }
 
 // isCustom reports whether the user's template or changie's formats lay the release out.
@@ -75,12 +76,14 @@ func (s Style) FollowsGitHub() bool {
 // headingMarks matches the "#" signs that open a Markdown heading, on any line.
 var headingMarks = regexp.MustCompile(`(?m)^#+`)
 
-// heading returns a release's heading, such as "## 1.2.0 (2026-01-31)", with the lines that go with it.
+// heading returns a release's heading, such as "## 1.2.0 (2026-01-31)", with any lines that the style always puts next
+// to it, such as a date. A release without a version gets the Unreleased heading. Some changelogs give patch releases a
+// smaller heading, and s.levels then has the "#" signs for each case.
 func (s Style) heading(r changelog.Release) string {
 	if r.Version == "" {
 		return s.unreleasedHead
 	}
-	heading := s.fill(s.head, r)
+	heading := s.fillSlots(s.head, r)
 	if s.levels == nil {
 		return heading
 	}
@@ -110,15 +113,15 @@ func (s Style) Render(r changelog.Release) (string, error) {
 
 	// An anchor is only for links into the file.
 	heading := anchorAbove.ReplaceAllString(s.heading(r), "")
-	out := heading + "\n" + s.withGapAbove(s.groupedBody(r))
+	out := heading + "\n" + s.withBlankLinesAbove(s.groupedBody(r))
 	if label, target := s.linkDefinition(r); target != "" {
 		out += "\n[" + label + "]: " + target + "\n"
 	}
 	return out, nil
 }
 
-// withGapAbove returns a section's body with the blank lines that part it from the heading. An empty body gets none.
-func (s Style) withGapAbove(body string) string {
+// withBlankLinesAbove returns a section's body with the blank lines that part it from the heading. An empty body gets none.
+func (s Style) withBlankLinesAbove(body string) string {
 	if body == "" {
 		return ""
 	}
@@ -146,13 +149,13 @@ func (s Style) groupedBody(r changelog.Release) string {
 
 	foot := ""
 	if s.foot != "" && r.Version != "" {
-		foot = s.fill(s.foot, r) + "\n"
+		foot = s.fillSlots(s.foot, r) + "\n"
 	}
 	return paragraphs(body, s.contributorList(r, s.contributorsHeading), foot)
 }
 
-// entryLists writes a release's notes as Markdown lists: one under its heading for each group that has any or, in a
-// style without group headings, a single list in the order of the groups.
+// entryLists renders a release's notes as Markdown lists: one for each group that has notes, under a heading such as
+// "### Bug Fixes". A style without such headings gets a single list, in the order of the groups.
 func (s Style) entryLists(r changelog.Release) []string {
 	itemsByGroup := make([][]string, len(s.groups))
 	for _, n := range s.foldAndSort(r.Notes) {
@@ -184,8 +187,9 @@ func (s Style) headedList(heading string, items []string) string {
 	return heading + "\n" + blankLines(s.gaps.belowGroupHeading) + strings.Join(items, blankLines(s.gaps.betweenItems))
 }
 
-// foldAndSort makes one note of those that say the same and, unless the style lists each, of a run of dependency
-// updates. It sorts the notes by their words if the style does.
+// foldAndSort prepares a release's notes for listing. It merges duplicate notes into one and, unless the style lists
+// each update, merges three or more dependency updates into one. It sorts the notes alphabetically if the style's
+// entries are sorted.
 func (s Style) foldAndSort(notes []note.Note) []note.Note {
 	if s.listsEachUpdate {
 		notes = changelog.FoldRepeats(notes)
@@ -200,6 +204,8 @@ func (s Style) foldAndSort(notes []note.Note) []note.Note {
 	return notes
 }
 
+// isKubernetesHeading reports whether a heading in a changelog is the one above the list of supported Kubernetes
+// versions.
 func isKubernetesHeading(title string) bool {
 	return strings.EqualFold(title, k8sversions.SupportedHeading)
 }

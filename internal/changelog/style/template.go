@@ -67,7 +67,8 @@ func (s Style) PrintedWhole(r changelog.Release) ([]note.Note, error) {
 	}), err
 }
 
-// containsEveryLine reports whether each line of wanted is somewhere in out, however it is indented.
+// containsEveryLine reports whether each line of wanted is somewhere in out, however it is indented. It checks that a
+// user's template has printed the whole of a note.
 func containsEveryLine(out, wanted string) bool {
 	for line := range strings.Lines(wanted) {
 		if !strings.Contains(out, strings.TrimSpace(line)) {
@@ -78,7 +79,7 @@ func containsEveryLine(out, wanted string) bool {
 }
 
 // Unprinted lists the notes that a user's template leaves out: those whose first line is not in its output, either as
-// it was written or as Markdown.
+// it was written or as Markdown. The user is warned of them.
 func (s Style) Unprinted(r changelog.Release) ([]note.Note, error) {
 	if s.Template == nil {
 		return nil, nil

@@ -7,8 +7,9 @@ type tally[T comparable] struct {
 	weights map[T]float64
 }
 
-// add counts a section's vote, which is shared equally among the examples that it shows. A section with three "-"
-// bullets and one "*" gives three quarters of its weight to "-".
+// add records one changelog section's vote on a point of style, such as which bullet to use. Its weight is shared
+// equally among the examples in it: a section with three "-" bullets and one "*" gives three quarters of its weight to
+// "-".
 func (t *tally[T]) add(weight float64, examples ...T) {
 	if t.weights == nil {
 		t.weights = map[T]float64{}
@@ -21,8 +22,8 @@ func (t *tally[T]) add(weight float64, examples ...T) {
 	}
 }
 
-// winner returns the choice with the most weight, or fallback if there was no vote. A tie goes to the choice that was
-// seen first, which is the newer.
+// winner returns the choice, such as a bullet, that got the most weight in a vote of a changelog's sections, or
+// fallback if there was no vote. A tie goes to the choice that was seen first, which is from the newer section.
 func (t *tally[T]) winner(fallback T) T {
 	if len(t.choices) == 0 {
 		return fallback
@@ -36,7 +37,8 @@ func (t *tally[T]) winner(fallback T) T {
 	return best
 }
 
-// poll has a changelog's recent sections vote on one point of style. examplesIn lists what a section shows of it.
+// poll counts how a changelog's recent sections handle one point of style, such as which bullet they use. examplesIn
+// returns what one section does, such as the bullet of each of its items. Newer sections have more weight.
 func poll[T comparable](samples []sample, examplesIn func(sample) []T) *tally[T] {
 	votes := &tally[T]{}
 	for _, section := range recent(samples) {
@@ -45,20 +47,24 @@ func poll[T comparable](samples []sample, examplesIn func(sample) []T) *tally[T]
 	return votes
 }
 
-// vote returns what a changelog's recent sections mostly do on one point of style, or fallback if none shows it.
-// examplesIn lists what a section shows of it.
+// vote returns the most common choice of a changelog's recent sections on one point of style, such as which bullet to
+// use, or fallback if they have no example of it. examplesIn returns one section's choices. Newer sections have more
+// weight.
 func vote[T comparable](samples []sample, fallback T, examplesIn func(sample) []T) T {
 	return poll(samples, examplesIn).winner(fallback)
 }
 
-// nearlyAlways reports whether a changelog's recent sections have a habit in more than four of five cases, by weight.
+// nearlyAlways reports whether a changelog's recent sections follow a convention, such as ending entries with a full
+// stop, in more than four of five cases. examplesIn returns whether each case in one section does. Newer sections have
+// more weight.
 func nearlyAlways(samples []sample, examplesIn func(sample) []bool) bool {
 	votes := poll(samples, examplesIn)
 	return votes.weights[true] > 4*votes.weights[false]
 }
 
-// perEntry turns a question about one entry into one that lists a whole section's answers, for poll and vote.
-// An entry for which ask returns shown as false has no vote.
+// perEntry adapts a function that inspects one changelog entry, such as "does it end in a full stop?", to return the
+// answers for all of a section's entries. That is the form that poll and vote need to find the most common answer. An
+// entry is skipped if ask returns false for shown, which means that it gives no evidence.
 func perEntry[T comparable](ask func(parsedEntry) (answer T, shown bool)) func(sample) []T {
 	return func(section sample) (answers []T) {
 		for _, list := range section.lists {

@@ -11,10 +11,11 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
-// addWaiting writes the entry of each changie fragment that is about to be deleted, unless the release's section has
-// that very entry. Other notes count as written if any entry links their pull request, but here that would lose a
-// second note for the same pull request.
-func (s Style) addWaiting(file *edit.File, r changelog.Release) error {
+// addWaitingFragments adds an entry to a release's existing section for each changie fragment that this run will delete
+// (Waiting), unless the section has exactly that entry. The usual merge skips a note if any entry links to its pull
+// request. That is not enough here: the text of a second fragment for the same pull request would be lost with its
+// file.
+func (s Style) addWaitingFragments(file *edit.File, r changelog.Release) error {
 	section, _ := file.Section(r.SemVer())
 	index := indexEntries(section.Body)
 	lacking := lists.Filter(r.Notes, func(n note.Note) bool { return n.Waiting && !s.hasOwnEntry(index, n, r) })
@@ -30,7 +31,8 @@ func (s Style) addWaiting(file *edit.File, r changelog.Release) error {
 	return nil
 }
 
-// bodyOf writes some of a release's notes under their headings, with as little else as the style allows.
+// bodyOf renders only the given notes of a release, under their group headings, so that they can be added to an
+// existing section or looked for in one. The Kubernetes versions, the contributors and the schema report are left out.
 func (s Style) bodyOf(notes []note.Note, r changelog.Release) (string, error) {
 	r.Notes = notes
 	r.Kubernetes = nil
@@ -43,9 +45,11 @@ func (s Style) bodyOf(notes []note.Note, r changelog.Release) (string, error) {
 	return body, err
 }
 
-// Finder returns a test of whether some text of a changelog has the entry of a changie fragment: either as changie's
-// format writes it, or in the fragment's words and with its link. A fragment that is about to be deleted has to be
-// there exactly. The test is false for a note from any other source.
+// Finder returns a function that reports whether sections, which is text from a changelog, already has the entry for a
+// note from a changie fragment. Callers use it to avoid listing a fragment twice. The entry may be as changie's format
+// renders it, or have the fragment's words and its pull request's link. For a fragment that is about to be deleted
+// (Waiting) the test is stricter, so that no text is lost. For a note that is not from changie, the function returns
+// false.
 func (s Style) Finder(sections string, r changelog.Release) func(note.Note) bool {
 	lines := "\n" + strings.ReplaceAll(sections, "\r", "") + "\n"
 	lazyIndex := sync.OnceValue(func() entryIndex { return indexEntries(sections) })
@@ -78,7 +82,7 @@ type entryIndex struct {
 }
 
 // indexEntries divides some text of a changelog into entries, and indexes each by every one of its lines, and by its
-// words without links and punctuation.
+// words without links and punctuation. Thousands of notes can then be looked up without each reading the whole text.
 func indexEntries(sections string) entryIndex {
 	index := entryIndex{entries: edit.Entries(sections), byLine: map[string][]int{}, byWords: map[string][]int{}}
 	for i, entry := range index.entries {
@@ -91,8 +95,9 @@ func indexEntries(sections string) entryIndex {
 	return index
 }
 
-// hasOwnEntry reports whether the indexed text has a note's own entry, under its own headings.
-// "Fix timeouts" under one component does not stand for the same words under another.
+// hasOwnEntry reports whether the indexed changelog text has a note's exact text, under the headings that the style
+// would put it under. It decides whether the note's changie fragment can be deleted without adding an entry, so it is
+// strict: "Fix timeouts" under the heading "Queues" does not count for the same words under "Topics".
 func (s Style) hasOwnEntry(index entryIndex, n note.Note, r changelog.Release) bool {
 	body, err := s.bodyOf([]note.Note{n}, r)
 	if err != nil {
@@ -117,7 +122,7 @@ func (s Style) hasOwnEntry(index entryIndex, n note.Note, r changelog.Release) b
 		}
 	}
 
-	// An entry in another format counts if it has the note's punctuation too.
+	// An entry that was written in another format counts if it has the note's text verbatim, and its link.
 	for _, at := range index.byWords[changelog.BareText(n.Text)] {
 		entry := index.entries[at]
 		if isInPlace(entry) && strings.Contains(entry.Text, n.Text) && linksNote(entry, n) {
@@ -127,15 +132,16 @@ func (s Style) hasOwnEntry(index entryIndex, n note.Note, r changelog.Release) b
 	return false
 }
 
-// hasAllTitles reports whether each of the wanted headings is among titles, in any case.
+// hasAllTitles reports whether each of the wanted heading titles is among titles, ignoring case. It checks that an
+// existing entry stands under the headings that a note belongs under.
 func hasAllTitles(titles, wanted []string) bool {
 	return lists.All(wanted, func(one string) bool {
 		return slices.ContainsFunc(titles, func(title string) bool { return strings.EqualFold(title, one) })
 	})
 }
 
-// beginsWith reports whether some entries open with all the parts of one note, such as an item and a code sample,
-// in their order.
+// beginsWith reports whether a run of a changelog's entries starts with all of parts, in order. One note may be
+// rendered as several parts, such as a list item and a code sample, and it counts as present only if all of them are.
 func beginsWith(entries, parts []edit.Entry) bool {
 	if len(entries) < len(parts) {
 		return false
@@ -150,7 +156,8 @@ func beginsWith(entries, parts []edit.Entry) bool {
 	return true
 }
 
-// linksNote reports whether an entry links a note's pull request. That is taken as true for a note that has none.
+// linksNote reports whether a changelog entry links to a note's pull request, which tells two changes with the same
+// words apart. It returns true for a note that has no pull request.
 func linksNote(entry edit.Entry, n note.Note) bool {
 	return len(n.Numbers) == 0 || changelog.ListedIn(entry.Text)(n)
 }

@@ -16,7 +16,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Section returns a release as it stands in a changelog: its heading with the lines that go with it, and what follows.
+// Section renders a release as a section of a changelog. head is its heading, with any lines that the style always puts
+// next to it, and body is the rest. They are separate because an existing section keeps its own heading.
 func (s Style) Section(r changelog.Release) (head, body string, err error) {
 	var whole string
 	switch {
@@ -42,7 +43,7 @@ func (s Style) Section(r changelog.Release) (head, body string, err error) {
 	return head, body, err
 }
 
-var errSwallowed = errors.New("a comment or a code sample above the release is never closed, and would swallow it")
+var errUnclosedBlock = errors.New("a comment or a code sample above the release is never closed, and would swallow it")
 
 // Write adds to a changelog whatever it lacks of a release, and keeps what people have written there. takeUnreleased
 // makes the entries under Unreleased part of the release. The remarks are sentences for the user.
@@ -57,7 +58,7 @@ func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 	err = openSection(file, edit.Opening{
 		Version:        r.SemVer(),
 		Head:           head,
-		Body:           s.withGapAbove(body),
+		Body:           s.withBlankLinesAbove(body),
 		Date:           s.date.format(r.Date),
 		TakeUnreleased: takeUnreleased,
 	})
@@ -65,7 +66,7 @@ func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 		return nil, err
 	}
 	if hadEntries {
-		if err := s.addWaiting(file, r); err != nil {
+		if err := s.addWaitingFragments(file, r); err != nil {
 			return nil, err
 		}
 	}
@@ -75,8 +76,8 @@ func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 		return nil, err
 	}
 	section, found := file.Section(r.SemVer())
-	if !found || s.isSwallowed(file, r, merged) {
-		return nil, errSwallowed
+	if !found || s.isInUnclosedCodeBlock(file, r, merged) {
+		return nil, errUnclosedBlock
 	}
 
 	// A template or changie's formats have links of their own, and may mark a break in a way of their own.
@@ -100,7 +101,8 @@ func (s Style) startChangelog(file *edit.File) {
 	}
 }
 
-// hasEntriesFor reports whether the release's section will start from entries that the file has already.
+// hasEntriesFor reports whether a changelog already has text for a release, which new entries have to be merged with:
+// in the release's own section or, if takeUnreleased is set, under Unreleased.
 func hasEntriesFor(file *edit.File, r changelog.Release, takeUnreleased bool) bool {
 	own, _ := file.Section(r.SemVer())
 	unreleased, _ := file.Section(nil)
@@ -114,14 +116,15 @@ func openSection(file *edit.File, opening edit.Opening) error {
 		return fmt.Errorf("the heading %q does not name the version, so it could not be found again", opening.Head)
 	}
 	if _, found := file.Section(opening.Version); !found {
-		return errSwallowed
+		return errUnclosedBlock
 	}
 	return nil
 }
 
-// mergeMissing adds to a release's section what it lacks of the release, whose full text is body. An empty section
-// gets all of that, and one with entries only gets the notes that it does not tell yet, in whatever words.
-// It returns the text that the section now has to hold, and remarks for the user.
+// mergeMissing adds to a release's section of the changelog whatever it still lacks. body is the release's complete
+// rendered text. An empty section gets all of it, and one with entries gets only the notes that it does not cover yet,
+// even in other words. It returns the text that was merged, so that the caller can check that it arrived, and remarks
+// for the user.
 func (s Style) mergeMissing(
 	file *edit.File, r changelog.Release, body string,
 ) (merged string, remarks []string, err error) {
@@ -150,14 +153,16 @@ func (s Style) holdsEveryLine(file *edit.File, r changelog.Release, body string)
 	return bytes.Equal(trial.Bytes(), file.Bytes())
 }
 
-// isSwallowed reports whether a code sample that was left open higher up in the changelog has taken in the text that
-// was just written. A fence in that text closes the sample, and the section then seems to lack what it was given.
-func (s Style) isSwallowed(file *edit.File, r changelog.Release, written string) bool {
+// isInUnclosedCodeBlock reports whether text that was just written to a release's section has landed in a code block
+// that was left open higher up in the changelog, so that the write can be refused. That shows when the text has a code
+// fence of its own: the fence closes the open block, and the section, when it is parsed again, lacks some of the text.
+func (s Style) isInUnclosedCodeBlock(file *edit.File, r changelog.Release, written string) bool {
 	return len(markdown.Fences(written)) > 0 && !s.holdsEveryLine(file, r, written)
 }
 
-// remarksOnStaleSections points out each section that an earlier run wrote for the same changes, before they needed a
-// higher version. Its version is between the previous release and this one, and has no tag.
+// remarksOnStaleSections returns a remark for each section that an earlier run probably wrote for the same changes
+// under a lower version, such as 1.3.0 before a break made the release 2.0.0, so that the user can delete it. Such a
+// section is between the previous release and this one, has no tag, and lists some of the release's notes.
 func remarksOnStaleSections(file *edit.File, r changelog.Release) []string {
 	previous, ok := versioning.ParseTag(r.PreviousTag)
 	version := r.SemVer()
@@ -183,8 +188,9 @@ func remarksOnStaleSections(file *edit.File, r changelog.Release) []string {
 	return remarks
 }
 
-// missingFrom writes the part of a release that its existing section does not say yet. The remarks name the entries
-// that people have reworded, and a schema report that is out of date. Both are kept as they are.
+// missingFrom renders the part of a release that its existing section does not cover yet, for the caller to merge in.
+// Entries that people have reworded, and a schema report that is out of date, are not replaced. The remarks tell the
+// user of those.
 func (s Style) missingFrom(section string, r changelog.Release) (body string, remarks []string, err error) {
 	rest, reworded := r.Without(section)
 	if s.usesChangie() {
@@ -213,7 +219,7 @@ func (s Style) missingFrom(section string, r changelog.Release) (body string, re
 		body, err = s.Changie.renderEntries(rest, s)
 		return body, remarks, err
 	}
-	_, body, err = s.withoutPartsIn(section, r).Section(rest)
+	_, body, err = s.withoutPartsAlreadyIn(section, r).Section(rest)
 	// The github style and templates write their "Full Changelog" line as part of the body.
 	if strings.Contains(section, fullChangelog) {
 		body = strings.TrimSuffix(body, fullChangelog+r.CompareURL()+"\n")
@@ -221,8 +227,9 @@ func (s Style) missingFrom(section string, r changelog.Release) (body string, re
 	return body, remarks, err
 }
 
-// reportHeadingIn returns the first line of the schema report that the github style has written into a section.
-// It is "" if there is none, and in any other style.
+// reportHeadingIn returns the first line of the report of schema changes that the github style has written into a
+// section, so that the report is not written twice, and one that is out of date can be noticed. It returns "" if there
+// is none, and in any other style.
 func (s Style) reportHeadingIn(section string) string {
 	if s.Name != GitHub || s.isCustom() {
 		return ""
@@ -230,13 +237,13 @@ func (s Style) reportHeadingIn(section string) string {
 	return changelog.ReportHeading.FindString(section)
 }
 
-// withoutPartsIn returns a copy of the style that leaves out the schema report and the closing line where a release's
+// withoutPartsAlreadyIn returns a copy of the style that leaves out the schema report and the closing line where a release's
 // section has them already, so that it does not get them twice.
-func (s Style) withoutPartsIn(section string, r changelog.Release) Style {
+func (s Style) withoutPartsAlreadyIn(section string, r changelog.Release) Style {
 	if s.reportHeadingIn(section) != "" {
 		s.WithoutReport = true
 	}
-	hasOwnFoot := s.foot != "" && strings.Contains(section, s.fill(s.foot, r))
+	hasOwnFoot := s.foot != "" && strings.Contains(section, s.fillSlots(s.foot, r))
 	if hasOwnFoot || strings.Contains(section, fullChangelog) {
 		s.foot = ""
 	}

@@ -124,7 +124,7 @@ func TestWritesKeepEveryOldLine(t *testing.T) {
 		}
 
 		file, _ := edit.Parse([]byte(old))
-		if _, err := s.Write(file, r, true); errors.Is(err, errSwallowed) && opensBlock.MatchString(old) {
+		if _, err := s.Write(file, r, true); errors.Is(err, errUnclosedBlock) && opensBlock.MatchString(old) {
 			return
 		}
 		first := write(t, s, []byte(old), r)
