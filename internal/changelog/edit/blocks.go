@@ -45,8 +45,9 @@ var (
 	linkDefinition = regexp.MustCompile(`^\[([^\]]+)\]:\s*(\S+)`)
 )
 
-// standaloneKind reports whether the line at an index is a block by itself in a changelog, although Markdown
-// may run it into the text above: an anchor, a link's definition, or a heading such as "##1.2.0" or "BUG FIXES:".
+// standaloneKind reports whether the line at an index counts as a block by itself in a changelog, and which kind: an
+// HTML anchor, a link definition, or an informal heading such as "##1.2.0" or "BUG FIXES:". Changelogs often have such
+// lines, which a Markdown parser would take as part of the paragraph or list item above.
 func standaloneKind(lines []line, at int) (kind blockKind, isStandalone bool) {
 	text := lines[at].text
 	switch {
@@ -75,6 +76,7 @@ func labelHeadsList(label string, below []line) bool {
 	return found && itemMarker.MatchString(next.text)
 }
 
+// firstNonBlank returns the first of the lines that is not blank, and whether there is one.
 func firstNonBlank(lines []line) (line, bool) {
 	for _, l := range lines {
 		if !l.blank() {
@@ -85,7 +87,8 @@ func firstNonBlank(lines []line) (line, bool) {
 }
 
 // blocksOf divides a changelog's lines into blocks, such as headings and list items. It follows Markdown, except that
-// lines such as "BUG FIXES:" are blocks by themselves. Those are shown to the parser as headings, so that it cuts there.
+// lines such as "BUG FIXES:" and link definitions are blocks by themselves. To make the Markdown parser split there, it
+// is given a copy in which those lines start with "# ".
 func blocksOf(lines []line) []block {
 	texts := textsOf(lines)
 	standalone := map[int]blockKind{}
@@ -107,8 +110,9 @@ func blocksOf(lines []line) []block {
 	return blocks
 }
 
-// kindOfMarkdownBlock tells what a block of Markdown is to a changelog. A heading counts only at the margin,
-// and only if it is one line with any underline: a longer one is a paragraph that happens to stand above a rule.
+// kindOfMarkdownBlock classifies a parsed Markdown block as a changelog's heading, list item, comment or paragraph. A
+// heading counts only if it is not indented, and is at most two lines: its text and an underline. Markdown also takes a
+// longer paragraph above "---" for a heading, but its author meant a horizontal rule.
 func kindOfMarkdownBlock(parsed markdown.Block, firstLine string) blockKind {
 	switch {
 	case parsed.Kind == markdown.Heading && firstLine[0] != ' ' && parsed.End-parsed.Start <= 2:
@@ -122,8 +126,8 @@ func kindOfMarkdownBlock(parsed markdown.Block, firstLine string) blockKind {
 	}
 }
 
-// content is a block's text without its list marker, comment marks or indentation.
-// An entry has the same content whichever bullet it has, and even when it is commented out.
+// content returns a block's text without its list marker, comment marks or indentation. Entries are compared by this
+// text, so that one is not added again because it has another bullet, or because someone commented it out.
 func (b block) content(lines []line) string {
 	texts := textsOf(lines[b.start:b.end])
 	for i := range texts {
@@ -142,7 +146,8 @@ func (b block) content(lines []line) string {
 // title is a heading's words: "Fixed" for "### Fixed" or "**Fixed:**".
 func (b block) title(lines []line) string { return strings.Trim(lines[b.start].text, "#*: \t") }
 
-// level is a heading's depth: 3 for "### Fixed". A label such as "**Fixed**" stands below every real heading.
+// level returns a heading's depth: 3 for "### Fixed". A heading without "#" signs, such as "**Fixed**", gets 7, which
+// is deeper than any of Markdown's six levels.
 func (b block) level(lines []line) int {
 	const labelLevel = 7
 	text := lines[b.start].text

@@ -12,9 +12,11 @@ type change struct {
 	lines    []line
 }
 
+// isInsertion reports whether a change only adds lines: the range of lines that it replaces is empty.
 func (c change) isInsertion() bool { return c.from == c.to }
 
-// changesBetween lists the changes that turn base into edited, in order. Each is one run of differing lines.
+// changesBetween lists the changes that turn base into edited, in order, for a three-way merge. Each replaces one run
+// of base's lines. In the diff, ' ' marks a line that was kept, '+' an added one and '-' a deleted one.
 func changesBetween(base, edited *File) []change {
 	var changes []change
 	baseIndex := 0
@@ -41,8 +43,9 @@ func changesBetween(base, edited *File) []change {
 	return changes
 }
 
-// Combine makes a three-way merge of two sides' edits of base, and fails where it would have to choose between them.
-// Unlike git's merge it takes edits of neighbouring lines, such as a new entry below one that was reworded.
+// Combine makes a three-way merge of two edited versions of base, such as relbot's new changelog and the one that
+// people edited in the release pull request. ok is false if they conflict. Unlike git's merge, it accepts edits of
+// neighbouring lines, such as a new entry below one that was reworded.
 func Combine(base, first, second *File) (combined *File, ok bool) {
 	byFirst := changesBetween(base, first)
 	bySecond := changesBetween(base, second)
@@ -68,8 +71,8 @@ func Combine(base, first, second *File) (combined *File, ok bool) {
 	return &File{lines: lines, eol: first.eol, bom: first.bom, encoding: first.encoding}, true
 }
 
-// interleaveChanges puts two sides' changes of one file into the order of its lines.
-// Where both change exactly the same place, it makes one change of the two, and fails if they conflict.
+// interleaveChanges is a step of a three-way merge: it sorts the changes that two edited versions made to one file by
+// line. Two changes of exactly the same lines are combined into one, and ok is false if they conflict.
 func interleaveChanges(byFirst, bySecond []change) (changes []change, ok bool) {
 	all := slices.Concat(byFirst, bySecond)
 	slices.SortStableFunc(all, func(a, b change) int { return cmp.Or(a.from-b.from, a.to-b.to) })
@@ -81,7 +84,7 @@ func interleaveChanges(byFirst, bySecond []change) (changes []change, ok bool) {
 			changes = append(changes, c)
 			continue
 		}
-		changes[last].lines, ok = combineAtOnePlace(changes[last], c)
+		changes[last].lines, ok = combineAtSameLines(changes[last], c)
 		if !ok {
 			return nil, false
 		}
@@ -89,8 +92,9 @@ func interleaveChanges(byFirst, bySecond []change) (changes []change, ok bool) {
 	return changes, true
 }
 
-// applyChanges returns the lines of base with some changes, which are in order. It fails if two of them replace
-// the same line. An insertion among lines that another change replaces goes after the replacement.
+// applyChanges returns the lines of base with the changes of a three-way merge applied, which must be sorted by line.
+// ok is false if two of them replace the same line, which is a conflict. An insertion among lines that another change
+// replaces goes after the replacement.
 func applyChanges(base []line, changes []change) (lines []line, ok bool) {
 	usedUpTo := 0
 	for _, c := range changes {
@@ -106,10 +110,11 @@ func applyChanges(base []line, changes []change) (lines []line, ok bool) {
 	return append(lines, base[usedUpTo:]...), true
 }
 
-// combineAtOnePlace returns the lines for a place that both sides have changed. Two replacements have to be the same.
-// Of two insertions, one that holds all of the other's lines stands for both. Otherwise both are kept,
-// unless they share some text, such as a new heading, which would then appear twice.
-func combineAtOnePlace(first, second change) (lines []line, ok bool) {
+// combineAtSameLines merges two changes that both versions in a three-way merge made at the same lines, and ok is false
+// if they conflict. Two replacements have to be identical. If one of two insertions has all of the other's lines, it is
+// taken alone. Otherwise both are kept, unless they share some text, such as a new heading, which would then appear
+// twice.
+func combineAtSameLines(first, second change) (lines []line, ok bool) {
 	if !first.isInsertion() {
 		return first.lines, slices.Equal(first.lines, second.lines)
 	}
@@ -126,7 +131,7 @@ func combineAtOnePlace(first, second change) (lines []line, ok bool) {
 	case shareText:
 		return nil, false
 	case first.lines[0].blank() && !second.lines[0].blank():
-		// The second goes on with the list above, which the first one's blank line ends.
+		// The second continues the list above, so it must come before the first one's blank line, which ends that list.
 		return slices.Concat(second.lines, first.lines), true
 	default:
 		return slices.Concat(first.lines, second.lines), true
@@ -136,12 +141,13 @@ func combineAtOnePlace(first, second change) (lines []line, ok bool) {
 // partOfList matches a line that can be part of a list: an item's first line, an indented line or an empty one.
 var partOfList = regexp.MustCompile(`^(\s|[-*+] |$)`)
 
-// mayBeHeading reports whether a line stands at the margin and is no list item. Without parsing the file,
-// that is the test for a line that can head a list: a heading, or a label such as "BUG FIXES:".
+// mayBeHeading reports whether a line is neither empty, indented nor a list item. It is a rough test, which needs no
+// parsing, for a line that is not part of an entry, such as a heading or a label like "BUG FIXES:".
 func (l line) mayBeHeading() bool { return !partOfList.MatchString(l.text) }
 
-// addsUnderRemovedHeading reports whether one side's changes of the file add entries under a heading
-// that the other side's take away. Combined, those entries would end up under the wrong heading.
+// addsUnderRemovedHeading reports whether, in a three-way merge of f, the changes of one version (adding) put entries
+// under a heading that those of the other (removing) delete. That is a conflict, since the entries would end up under
+// the wrong heading.
 func (f *File) addsUnderRemovedHeading(adding, removing []change) bool {
 	for _, added := range adding {
 		firstText, hasText := firstNonBlank(added.lines)

@@ -15,8 +15,9 @@ type group struct {
 	blocks []block
 }
 
-// groupsOf divides a section's body at its headings. The first group always
-// holds what stands above the first heading, even if that is nothing.
+// groupsOf divides a section's body into groups, each a heading such as "### Fixed" and the blocks below it. The first
+// group has no heading and holds what stands above the first one, even if that is nothing. A group under a larger
+// heading, such as "#### Fixed" under "### Queues", gets that heading's title as its parent.
 func groupsOf(lines []line) []group {
 	groups := []group{{}}
 	outerTitle, outerLevel := "", 0
@@ -73,9 +74,10 @@ func Entries(body string) []Entry {
 	return entries
 }
 
-// headingTrails lists, for each group, the titles of the larger headings above it and then its own:
-// ["Queues", "Bug fixes"]. Components and kinds may share a level, so the last heading
-// that had nothing under it but another heading counts as a larger one too.
+// headingTrails returns, for each group of a section, the titles of the headings that it is nested under and then its
+// own, such as ["Queues", "Bug fixes"]. They tell apart entries with the same words in different parts of a product.
+// Some changelogs give both headings the same level, so the latest heading that was directly followed by another also
+// counts as an outer one.
 func headingTrails(groups []group, lines []line) [][]string {
 	trails := make([][]string, len(groups))
 	var enclosing []group

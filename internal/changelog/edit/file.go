@@ -4,7 +4,7 @@
 //
 // To add a release is to insert lines. The others keep every byte, except that a last line gets a line end if text follows it,
 // and that two placeholders are filled in: the word for the date in that version's heading, and the start of the Unreleased link.
-// A caller can change existing lines too, but has to ask for that: see SetText, RewriteFrame, SaveLike and Combine.
+// A caller can change existing lines too, but has to ask for that: see SetText, RewriteVersionLines, SaveLike and Combine.
 package edit
 
 import (
@@ -116,7 +116,7 @@ func commonEOL(lines []line) string {
 	return commonest
 }
 
-// Bytes is the file in its own encoding.
+// Bytes returns the file's content as it is to be saved: in its own encoding, with its byte order mark and line ends.
 func (f *File) Bytes() []byte {
 	content := []byte(f.bom)
 	for _, l := range f.lines {
@@ -141,7 +141,7 @@ func (f *File) SaveLike(other *File) {
 	}
 }
 
-// Clone is a copy that later edits leave alone.
+// Clone returns a copy of the file. Editing either one does not change the other.
 func (f *File) Clone() *File {
 	clone := *f
 	clone.lines = slices.Clone(f.lines)
@@ -151,7 +151,8 @@ func (f *File) Clone() *File {
 // Text is the file's lines, with LF between them.
 func (f *File) Text() string { return joinLines(f.lines) }
 
-// CheckConflicts refuses a file that holds the markers of a merge conflict. The error calls it name.
+// CheckConflicts returns an error if the file holds the markers of a merge conflict, since it is not safe to edit then.
+// name is the file's name for the error message.
 func (f *File) CheckConflicts(name string) error {
 	if line, found := markdown.Conflict(f.Text()); found {
 		return fmt.Errorf("%s:%d: %s", name, line+1, markdown.ConflictMessage)
@@ -195,8 +196,9 @@ func (f *File) insert(at int, texts []string) {
 	f.parsed = nil
 }
 
-// readAsOneLine reports whether two lines would be read back as one:
-// the first ends in a lone CR, and the second is nothing but an LF, which together make a CRLF.
+// readAsOneLine reports whether two adjacent lines would become one when the file is saved and read again: the first
+// ends in a lone CR, and the second is nothing but an LF, which together make a CRLF. An insertion into a file with
+// mixed line ends has to avoid that.
 func readAsOneLine(first, second line) bool {
 	return first.eol == "\r" && second.text == "" && second.eol == "\n"
 }
@@ -212,7 +214,8 @@ func (f *File) insertApart(at int, texts []string) {
 	f.insert(at, texts)
 }
 
-// SetText gives the file an edited form of its Text, which has to have as many lines. Each keeps its line end.
+// SetText replaces the text of each line with the same line of edited, and keeps the file's line ends. It is for edits
+// within lines, such as a new version number: edited must be the result of Text, with as many lines.
 func (f *File) SetText(edited string) {
 	texts := strings.Split(edited, "\n")
 	for i := range f.lines {
@@ -221,10 +224,10 @@ func (f *File) SetText(edited string) {
 	f.parsed = nil
 }
 
-// RewriteFrame passes through replace the lines that may name a section's version, so that a release can be given
-// another number. Those are its heading, the lines such as "**Full Changelog**: URL" in it,
-// and the definitions of the releases' links at the end of the file. The section's entries stay as they are.
-func (f *File) RewriteFrame(section Section, replace func(line string) string) {
+// RewriteVersionLines applies replace to the lines that may name a section's version, so that an untagged release can
+// be given another number. Those are its heading, lines in it such as "**Full Changelog**: URL", and the definitions of
+// the releases' links at the end of the file. The section's entries are not changed.
+func (f *File) RewriteVersionLines(section Section, replace func(line string) string) {
 	footer := f.footerStart()
 	for i, l := range f.lines {
 		isLinkLine := section.bodyHas(i) && l.mayBeHeading() && strings.Contains(l.text, "://")
@@ -253,9 +256,10 @@ func textsOf(lines []line) []string {
 // joinLines is the lines as one text, with LF between them whichever line ends they have.
 func joinLines(lines []line) string { return strings.Join(textsOf(lines), "\n") }
 
-// FirstNotIn checks that replacing the file with another would lose no text. It gives the number, from 1, of the first
-// line that the other lacks or has out of order. Blank lines and indentation do not count.
-// A release takes over the unreleased section, so that one's entries may move, and its heading may go.
+// FirstNotIn checks that replacing the changelog with a regenerated one (other) would lose no text. It returns the
+// number, from 1, of the first line that other lacks or has out of order. Blank lines and indentation are ignored. A
+// release takes over the Unreleased section, so that section's entries may be anywhere in other, and its heading may be
+// missing.
 func (f *File) FirstNotIn(other *File) (number int, found bool) {
 	otherTexts := lists.Map(textsOf(other.lines), strings.TrimSpace)
 	unreleased, _ := f.Section(nil)

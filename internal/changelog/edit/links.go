@@ -9,11 +9,13 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Link defines the link of a heading such as "[1.2.0]" or "[Unreleased]", unless the file already does.
-// The definition goes above that of the first lower version, or else below those
-// of the other releases, or else at the end of the file.
+// Link adds the line "[label]: url" that makes a heading such as "[1.2.0]" or "[Unreleased]" a link, unless the file
+// has one for that label. To keep these lines newest first, it goes above that of the first lower version, or else
+// below those of the other releases, or else at the end of the file.
 func (f *File) Link(label, url string) {
 	version, _ := semver.NewVersion(label) // It is nil for "Unreleased", which goes above every version.
+
+	// These are indexes of lines, and -1 until such a line is found.
 	aboveLower, belowLast := -1, -1
 	for _, existing := range f.linkDefinitions() {
 		if strings.EqualFold(existing.label, label) {

@@ -21,14 +21,15 @@ const (
 	addRepeatedItems
 )
 
-// Merge adds to a version's section whatever it lacks of body, each item under its heading.
-// It does nothing unless the section is there: see Open. A nil version stands for the unreleased changes.
+// Merge adds to a version's section the list items and paragraphs of body that it lacks, each under its heading. rank
+// gives the order of headings, for placing new ones. A nil version means the Unreleased section. It does nothing if the
+// section does not exist, so call Open first.
 func (f *File) Merge(version *semver.Version, body string, rank Rank) {
 	f.merge(version, body, rank, skipRepeatedItems)
 }
 
-// Add is Merge for list items that the section is known to lack, although it may have their words
-// under another heading.
+// Add is like Merge, but adds every list item of body, even if the section has one with the same text. It is for a
+// caller that knows that the items are missing, and that any such text is another change's, under another heading.
 func (f *File) Add(version *semver.Version, body string, rank Rank) {
 	f.merge(version, body, rank, addRepeatedItems)
 }
@@ -115,7 +116,7 @@ func (m merger) insertionFor(g group) (in insertion, needed bool) {
 	}
 	if !hasHeading {
 		texts := m.textsOfNewBlocks(slices.Insert(missing, 0, *g.heading), "")
-		return insertion{at: m.placeOfHeading(g), kind: opensGroup, texts: texts}, true
+		return insertion{at: m.indexForHeading(g), kind: opensGroup, texts: texts}, true
 	}
 
 	if lastItem, hasList := existing.lastItem(); hasList && missing[0].kind == item {
@@ -125,7 +126,8 @@ func (m merger) insertionFor(g group) (in insertion, needed bool) {
 	return insertion{at: m.endOfGroup(existing), kind: continuesGroup, texts: m.textsOfNewBlocks(missing, "")}, true
 }
 
-// lastItem finds the last list item under a group's heading.
+// lastItem returns the last list item under a heading of a section, after which new items are added, and whether there
+// is one.
 func (g group) lastItem() (block, bool) {
 	for _, b := range slices.Backward(g.blocks) {
 		if b.kind == item {
@@ -135,9 +137,10 @@ func (g group) lastItem() (block, bool) {
 	return block{}, false
 }
 
-// matchingGroup finds the group of the existing section that a new group's blocks belong in: the one with
-// the same title, or else one whose title means the same, as "Fixed" and "Bug fixes" do.
-// Groups under different components do not match. The two groups that have no heading always do.
+// matchingGroup finds the heading of the existing section under which the entries of a new group belong: the one with
+// the same title, or else one of the same rank, which means the same, as "Fixed" and "Bug fixes" do. Headings under
+// different parent headings, such as "Queues" and "Topics", do not match. Text above the first heading matches the
+// section's first group, which has no heading either.
 func (m merger) matchingGroup(g group) (group, bool) {
 	if g.heading == nil {
 		return m.oldGroups[0], true
@@ -159,36 +162,38 @@ func (m merger) matchingGroup(g group) (group, bool) {
 	return group{}, false
 }
 
-// placeOfHeading is the index in the section's body at which a new group goes: above the first heading of its own
-// depth that the style puts later, or else at the end. A group under a component stays among that component's groups,
-// and if the component is new too, it goes where the component does.
-func (m merger) placeOfHeading(g group) int {
+// indexForHeading returns the index of the line, in an existing section's body, at which to insert a new heading with
+// its entries. To keep the style's order, that is before the first heading of the same depth that has a higher rank, or
+// else at the end, as it is for a heading that the style does not know (rank -1). A subheading stays under its parent
+// heading, such as "Queues". If the parent is new too, the subheading goes where the parent does.
+func (m merger) indexForHeading(g group) int {
 	neighbours := m.oldGroups
 	if g.parent != "" {
 		neighbours = lists.Filter(m.oldGroups, func(old group) bool {
-			component := cmp.Or(old.parent, old.title)
-			return strings.EqualFold(component, g.parent)
+			outerTitle := cmp.Or(old.parent, old.title)
+			return strings.EqualFold(outerTitle, g.parent)
 		})
 	}
 	if len(neighbours) == 0 {
-		return m.placeOfHeading(group{title: g.parent})
+		return m.indexForHeading(group{title: g.parent})
 	}
 
-	// The first neighbour is the section's introduction or the component's heading, and nothing goes above that.
+	// The first neighbour is the section's introduction, which always exists, or the parent heading. It stays first.
 	rank := m.rank(g.title)
-	above := neighbours[0]
+	preceding := neighbours[0]
 	for _, old := range neighbours[1:] {
 		isSameDepth := (old.parent == "") == (g.parent == "")
 		if rank >= 0 && m.rank(old.title) > rank && isSameDepth {
 			break
 		}
-		above = old
+		preceding = old
 	}
-	return m.endOfGroup(above)
+	return m.endOfGroup(preceding)
 }
 
-// endOfGroup is the index in the section's body just past one of its groups.
-// A "**Full Changelog**" link closes the whole section, so it is not counted, and new lines go above it.
+// endOfGroup returns the index of the line, in an existing section's body, just past a heading and the entries under
+// it, where new lines can be inserted. A "**Full Changelog**" link has to stay last in the section, so it does not
+// count as part of the group.
 func (m merger) endOfGroup(g group) int {
 	for _, b := range slices.Backward(g.blocks) {
 		if !strings.HasPrefix(m.oldLines[b.start].text, "**Full Changelog**") {
@@ -201,8 +206,9 @@ func (m merger) endOfGroup(g group) int {
 	return 0
 }
 
-// textsOfNewBlocks returns the lines of some blocks of the new text, with a blank line between two
-// where the text has one. Unless bullet is "", list items take it in place of their own, to match the list they join.
+// textsOfNewBlocks returns the lines to insert into a section for some blocks, such as list items, of the text that is
+// being merged in. Blank lines between the blocks are kept. Unless bullet is "", it replaces each item's own bullet, to
+// match the list that they join.
 func (m merger) textsOfNewBlocks(blocks []block, bullet string) []string {
 	var texts []string
 	for i, b := range blocks {
@@ -220,8 +226,9 @@ func (m merger) textsOfNewBlocks(blocks []block, bullet string) []string {
 	return texts
 }
 
-// needsBlankBetween reports whether two blocks of the new text are written with a blank line between them.
-// The blocks that stood between the two may have been left out, so a heading keeps the blank line that followed it.
+// needsBlankBetween reports whether to put a blank line between two blocks that are being inserted into a section. It
+// does if the lower one had a blank line above it in the text that they come from. Blocks between the two may have been
+// left out as duplicates, so it also does if the upper one is a heading that had a blank line below it.
 func (m merger) needsBlankBetween(above, below block) bool {
 	if m.newLines[below.start-1].blank() {
 		return true

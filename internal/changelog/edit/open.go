@@ -22,8 +22,8 @@ type Opening struct {
 	TakeUnreleased bool
 }
 
-// Open makes sure that the file has a section for a version, in its place by version order.
-// If the top section is that version's and is still marked as unreleased, it only fills in the date.
+// Open makes sure that the changelog has a section for a version, and inserts a new one in version order. An existing
+// section is left as it is, except that a top one such as "1.2.0 (Unreleased)" gets the date in place of "Unreleased".
 func (f *File) Open(o Opening) {
 	sections := f.Sections()
 	if existing, ok := f.Section(o.Version); ok {
@@ -34,7 +34,7 @@ func (f *File) Open(o Opening) {
 		return
 	}
 
-	at := f.placeOfSection(o, sections)
+	at := f.indexForSection(o, sections)
 	text := o.Head + "\n"
 	// Directly below the Unreleased heading, the new heading takes over the entries that are there.
 	takesEntries := len(sections) > 0 && at == sections[0].bodyStart && sections[0].Body != ""
@@ -44,9 +44,10 @@ func (f *File) Open(o Opening) {
 	f.insertApart(at, textsOf(splitLines(strings.TrimRight(text, "\n"))))
 }
 
-// placeOfSection is the index of the line before which a new section goes. The unreleased changes go at the top.
-// A release goes beside the highest version below its own, so that a backport lands among the releases of its line.
-func (f *File) placeOfSection(o Opening, sections []Section) int {
+// indexForSection returns the index of the line before which a new section goes. The Unreleased section, which has no
+// version, goes at the top. A release goes next to the highest version below its own, whether the file is ordered
+// newest or oldest first, so that a backport such as 1.4.3 lands beside 1.4.2.
+func (f *File) indexForSection(o Opening, sections []Section) int {
 	if len(sections) == 0 {
 		return f.endOfText(0, f.footerStart())
 	}
@@ -66,7 +67,7 @@ func (f *File) placeOfSection(o Opening, sections []Section) int {
 	isNewest := !slices.ContainsFunc(released, func(s Section) bool { return s.Version.GreaterThan(o.Version) })
 	switch {
 	case isNewest && o.TakeUnreleased && !sections[0].hasVersion():
-		// Between the Unreleased heading and its entries, which so become the release's.
+		// The new heading goes between the Unreleased heading and its entries, which thereby become the release's.
 		return sections[0].bodyStart
 	case isNewest && len(released) > 0:
 		return released[0].start
@@ -77,7 +78,8 @@ func (f *File) placeOfSection(o Opening, sections []Section) int {
 	}
 }
 
-// highestUpTo finds the section with the highest version that is not above a limit. All the sections have versions.
+// highestUpTo returns the section with the highest version that is not above limit, which is the one that a new section
+// for limit goes next to. Every section in released must have a version.
 func highestUpTo(released []Section, limit *semver.Version) (highest Section, found bool) {
 	for _, s := range released {
 		if s.Version.GreaterThan(limit) {

@@ -35,6 +35,7 @@ func (s Section) headHas(index int) bool { return s.start <= index && index < s.
 // bodyHas reports whether the file's line at an index is in the section, below its heading.
 func (s Section) bodyHas(index int) bool { return s.bodyStart <= index && index < s.end }
 
+// hasVersion reports whether the section's heading names a version, which a plain Unreleased heading does not.
 func (s Section) hasVersion() bool { return s.Version != nil }
 
 const (
@@ -140,8 +141,9 @@ func (f *File) sectionHeads() []Section {
 	return sections
 }
 
-// footerStart is the index of the first of the link definitions, such as "[1.2.0]: URL", that end the file.
-// Comments may stand among them. If there are none, it is the end of the file.
+// footerStart returns the index of the line at which the link definitions at the end of the file begin, such as
+// "[1.2.0]: URL". They belong to no section, so the last section ends there. Comments may stand among them. If there
+// are none, it returns the number of lines.
 func (f *File) footerStart() int {
 	start := len(f.lines)
 	for _, b := range slices.Backward(f.blocks()) {
@@ -154,8 +156,8 @@ func (f *File) footerStart() int {
 	return start
 }
 
-// Section finds a version's section. A nil version stands for the unreleased changes,
-// whose heading may have a version, as in "1.2.0 (Unreleased)", only at the top of the file.
+// Section returns a version's section of the changelog, and whether there is one. A nil version asks for the unreleased
+// changes. A heading with a version, such as "1.2.0 (Unreleased)", counts as those only if it is the first in the file.
 func (f *File) Section(version *semver.Version) (Section, bool) {
 	for i, s := range f.Sections() {
 		var matches bool
@@ -171,7 +173,8 @@ func (f *File) Section(version *semver.Version) (Section, bool) {
 	return Section{}, false
 }
 
-// IsOldestFirst reports whether a file has its newest release at the end: most versions are higher than the one above.
+// IsOldestFirst reports whether a changelog has its newest release at the end, so that new sections belong there. That
+// is so if most versions are higher than the one above them.
 func IsOldestFirst(sections []Section) bool {
 	released := lists.Filter(sections, Section.hasVersion)
 	rises := 0
@@ -184,8 +187,9 @@ func IsOldestFirst(sections []Section) bool {
 	return rises > 1 && 2*rises > len(released)
 }
 
-// SplitHead takes the heading of a version out of the text of its section, and returns it and all the other lines.
-// head is empty if the text has no heading for that version.
+// SplitHead splits the rendered text of a release into the heading that names its version, and all the other lines. It
+// is for the output of a user's template or of changie's formats, where the heading may be anywhere. head is "" if
+// there is no such heading.
 func SplitHead(text string, version *semver.Version) (head, rest string) {
 	f := &File{lines: splitLines(text)}
 	s, ok := f.Section(version)

@@ -47,8 +47,8 @@ func (f *File) diffSide(name string) (shownName string, lines []line) {
 	return name, lines
 }
 
-// textEdits turns a diff of lines into what udiff prints from: the old text, and one edit of its bytes
-// for each run of changed lines.
+// textEdits converts a diff of lines to the input of the library udiff, which prints unified diffs: the old text, and
+// one edit of its bytes for each run of changed lines. '-' marks a deleted line and '+' an added one.
 func textEdits(diff []diffLine) (oldText string, edits []udiff.Edit) {
 	var old, inserted strings.Builder
 	editStart := 0

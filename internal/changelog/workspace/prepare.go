@@ -23,8 +23,10 @@ type Preparation struct {
 // Refused reports whether the release gate refuses the release.
 func (p Preparation) Refused() bool { return !p.Plan.Verdict.Release.Passed }
 
-// Prepare runs the gate for the next release and, if it passes, works out the edits to the changelog and the version
-// files. It changes no file. withEdits has the gate read the schemas on disk, and not those of HEAD.
+// Prepare runs the gate for the next release and, if it passes, works out the edits to the changelog and to the files
+// that hold the project's version. It changes no file. The result has no Writing if the gate refuses, or if there is
+// nothing to release and the user named no version. withEdits makes the gate read the schemas in the working tree, and
+// not those of HEAD.
 func (w *Workspace) Prepare(ctx context.Context, withEdits bool) (Preparation, error) {
 	p, err := w.planNextRelease(ctx, withEdits)
 	if err != nil {
@@ -35,7 +37,8 @@ func (w *Workspace) Prepare(ctx context.Context, withEdits bool) (Preparation, e
 		return prepared, nil
 	}
 
-	// Notes can raise the version and so end a waiver, which closes the gate. They cannot open it.
+	// Notes can raise the version to one at which a waiver expires, so the gate is checked again.
+	// They can never make a refused release pass.
 	prepared.Notes, err = w.notesOfPlan(ctx, p, ExpectUntagged)
 	if err != nil || prepared.Refused() {
 		return prepared, err
@@ -81,8 +84,9 @@ func (w *Workspace) planNextRelease(ctx context.Context, withEdits bool) (*plan.
 	return p, nil
 }
 
-// supersededVersion finds a section of the changelog that was prepared for this release under another number, and
-// never tagged: 1.3.0, say, when a later break has made the release 2.0.0. It returns the zero Tag if there is none.
+// supersededVersion returns the version of a changelog section that was prepared for this release under another number,
+// and never tagged: 1.3.0, say, when a later break has made the release 2.0.0. The caller renumbers that section, so
+// that the changes are not listed twice. It returns the zero Tag unless there is exactly one untagged section.
 func supersededVersion(p *plan.Plan, sections []edit.Section) versioning.Tag {
 	untagged := lists.Filter(sections, func(section edit.Section) bool {
 		return section.Version != nil && isUpcoming(p, p.Version.With(section.Version))
@@ -91,13 +95,13 @@ func supersededVersion(p *plan.Plan, sections []edit.Section) versioning.Tag {
 		return versioning.Tag{}
 	}
 
-	// A pre-release such as 2.0.0-rc.1 leaves the section of 2.0.0 to wait.
+	// The release's own section needs no new number, and a pre-release such as 2.0.0-rc.1 must not take that of 2.0.0.
 	version := untagged[0].Version
 	if version.Equal(p.Version.Version) || version.Equal(versioning.Core(p.Version.Version)) {
 		return versioning.Tag{}
 	}
 
-	// A release branch may have been cut with the trunk's next section open.
+	// A release branch for 1.5.x may have inherited the trunk's section for 1.6.0, which is not this release's.
 	superseded := p.Version.With(version)
 	if line := p.Previous.Line; line != nil && !line.Holds(superseded.Version) {
 		return versioning.Tag{}
@@ -105,8 +109,9 @@ func supersededVersion(p *plan.Plan, sections []edit.Section) versioning.Tag {
 	return superseded
 }
 
-// renumberSuperseded returns a copy of a changelog in which the heading and links of the superseded version's section
-// have the release's version. It returns the file itself if there is no such section.
+// renumberSuperseded returns a copy of a changelog in which the section of a version that was prepared but never tagged
+// (n.Supersedes) has this release's version in its heading and links. That is needed when, say, a later break turns a
+// prepared 1.3.0 into 2.0.0. It returns the file itself if there is no such section.
 func (n Notes) renumberSuperseded(file *edit.File) *edit.File {
 	section, found := file.Section(n.Supersedes.Version)
 	if !found || !n.Supersedes.Exists() {
@@ -114,7 +119,7 @@ func (n Notes) renumberSuperseded(file *edit.File) *edit.File {
 	}
 
 	renumbered := file.Clone()
-	renumbered.RewriteFrame(section, func(line string) string {
+	renumbered.RewriteVersionLines(section, func(line string) string {
 		return versionfile.ReplaceAll(line, n.Supersedes.Number(), n.Version)
 	})
 	return renumbered
