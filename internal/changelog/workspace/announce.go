@@ -13,8 +13,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Announcements lists what the maintainers wrote about breaking changes in a plan's range, both in the changelog and
-// in notes. The range may span several releases.
+// Announcements lists what the maintainers wrote about breaking changes in a plan's range, both in the changelog and in
+// notes. The range may span several releases. The upgrade guide quotes them.
 func (w *Workspace) Announcements(ctx context.Context, p *plan.Plan) ([]changelog.Announcement, error) {
 	notes, err := w.notesOfPlan(ctx, p, WarnOfUntagged)
 	if err != nil {
@@ -24,10 +24,11 @@ func (w *Workspace) Announcements(ctx context.Context, p *plan.Plan) ([]changelo
 	return notes.Announcements(sections, p.Verdict.Findings), err
 }
 
-// sectionsInRange returns the text of the changelog's sections for a plan's range, oldest first. The Unreleased
-// section comes last, unless the plan's version has a section of its own.
+// sectionsInRange returns the text of the changelog's sections for the releases in a plan's range, oldest first. The
+// Unreleased section comes last, unless the plan's version has a section of its own.
 //
-// Today's changelog is preferred to the one at the end of the range, since many sections are written after their tag.
+// The changelog in the working tree is preferred to the one at the end of the range, since many sections are written
+// after their tag.
 func (w *Workspace) sectionsInRange(ctx context.Context, p *plan.Plan) ([]string, error) {
 	today, err := w.Changelog(ctx)
 	if err != nil {
@@ -57,6 +58,8 @@ func (w *Workspace) sectionsInRange(ctx context.Context, p *plan.Plan) ([]string
 	return bodies, nil
 }
 
+// hasVersion reports whether any of the changelog's sections is for the given version. Each of them must have a
+// version.
 func hasVersion(sections []edit.Section, version *semver.Version) bool {
 	return slices.ContainsFunc(sections, func(section edit.Section) bool { return section.Version.Equal(version) })
 }

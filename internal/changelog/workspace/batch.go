@@ -18,7 +18,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// isChangiesChangelog reports whether the changelog at a path is the one that "changie merge" writes.
+// isChangiesChangelog reports whether the changelog at a path is the one that "changie merge" writes. That file is
+// regenerated from changie's version files, so a release has to go into those too, or the next merge would erase it.
 func (w *Workspace) isChangiesChangelog(path string) bool {
 	if !w.Reader.KeepsChangie() {
 		return false
@@ -38,10 +39,13 @@ func (w *Workspace) addChangieEdits(ctx context.Context, writing *Writing, old C
 
 	at := indexOfVersion(versions, notes.SemVer())
 	isNew := at < 0
+	// superseded is the file of a version that was prepared, never tagged, and is replaced by this release.
+	// Its Data is nil if there is none.
 	var superseded changie.VersionFile
 	if isNew {
 		superseded, versions = takeVersionFile(versions, notes.Supersedes)
-		if superseded.Data == nil && notes.isEmpty() && w.Version == "" {
+		isVersionGiven := w.Version != ""
+		if superseded.Data == nil && notes.isEmpty() && !isVersionGiven {
 			writing.Remarks = []string{"There is nothing to batch. --version makes a release without entries."}
 			return nil
 		}
@@ -68,14 +72,15 @@ func (w *Workspace) addChangieEdits(ctx context.Context, writing *Writing, old C
 		return err
 	}
 
-	inputs, err := w.sortFragments(notes)
+	inputs, err := w.classifyFragments(notes)
 	if err != nil {
 		return err
 	}
+	// The superseded file is deleted like a fragment, since its text is in the new version's file.
 	writing.superseded = superseded.Path
 	inputs.written = append(inputs.written, note.File{Path: superseded.Path, Data: superseded.Data})
 	if isNew && superseded.Data == nil {
-		w.sortHeaderAndFooter(&inputs, notes, old, string(own.Data))
+		w.classifyHeaderAndFooter(&inputs, notes, old, string(own.Data))
 	}
 	return w.addDeletions(ctx, writing, inputs)
 }
@@ -95,6 +100,7 @@ func (w *Workspace) readVersionFiles() ([]changie.VersionFile, error) {
 	return versions, nil
 }
 
+// indexOfVersion returns the index of changie's file for a version, or -1 if that version has not been batched.
 func indexOfVersion(files []changie.VersionFile, version *semver.Version) int {
 	return slices.IndexFunc(files, func(file changie.VersionFile) bool { return file.Version.Equal(version) })
 }
@@ -130,14 +136,17 @@ func (w *Workspace) newVersionFile(
 	return file, nil
 }
 
-// hasEntriesIn reports whether the changelog has entries for the release already, in its section or under Unreleased.
+// hasEntriesIn reports whether the changelog already has entries for the release, which have to be kept and merged with
+// the generated ones. They are in the release's own section, or were written by hand under Unreleased. The latter count
+// only for a release of the commit that is checked out.
 func (n Notes) hasEntriesIn(old Changelog) bool {
 	section, _ := old.Section(n.SemVer())
 	return section.Body != "" || (n.ByHand > 0 && n.AtHead)
 }
 
 // versionFileContent returns what changie's file for a release should hold, with remarks for the user. A file that
-// exists keeps its text, and only gains the entries that it lacks.
+// exists, and so has Data, keeps its text and only gains the entries that it lacks. A new one is rendered from the
+// notes, together with any entries that the changelog already has for the release.
 func versionFileContent(file changie.VersionFile, old Changelog, notes Notes) (data []byte, remarks []string, err error) {
 	if file.Data != nil {
 		data, remarks, err = notes.Style.Complete(file.Data, notes.Release)

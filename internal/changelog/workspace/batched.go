@@ -37,9 +37,10 @@ func (w *Workspace) batchedSincePrevious(p *plan.Plan) ([]changie.VersionFile, e
 	}), nil
 }
 
-// adoptBatchedVersion raises the plan's version to the newest one that changie has batched, if that has no tag yet.
-// It returns the notes that may raise the version further. Whoever batched a note has chosen its version already,
-// so a note that is in that batch only counts if it is breaking.
+// adoptBatchedVersion raises the plan's version to the newest one that changie has a file for, if that has no tag yet:
+// whoever ran "changie batch" has chosen the next version. It returns the notes that may still raise the version
+// further, which are the breaking ones and those that are not in that file. It changes nothing if the user has named
+// the end of the range (w.To).
 func (w *Workspace) adoptBatchedVersion(
 	p *plan.Plan, batched []changie.VersionFile, chosen style.Style, r changelog.Release,
 ) []note.Note {
@@ -58,8 +59,9 @@ func (w *Workspace) adoptBatchedVersion(
 	return lists.Filter(r.Notes, func(n note.Note) bool { return n.Kind == note.Breaking || !isBatched(n) })
 }
 
-// batchedIn returns a test of whether a note's changie fragment went into a version's file. Git's history tells that
-// once the batch is committed. Until then, the file is searched for the note's text.
+// batchedIn returns a function that reports whether a note's changie fragment was batched into the given version file.
+// If the batch is committed, the note's BatchedIn names the file, from git's history. Otherwise the file is searched
+// for the note's text.
 func batchedIn(file changie.VersionFile, chosen style.Style, r changelog.Release) func(note.Note) bool {
 	isInText := chosen.Finder(string(file.Data), r)
 	return func(n note.Note) bool {
@@ -67,9 +69,10 @@ func batchedIn(file changie.VersionFile, chosen style.Style, r changelog.Release
 	}
 }
 
-// followBatched makes a release agree with the versions that changie has batched since the previous one. It adds the
-// entries that only the release's own file has and, as changie does, leaves out the notes that are in another
-// version's file. It returns the notes that it has left out.
+// followBatched makes a release agree with the version files that changie has batched since the previous release. From
+// the release's own file, it adds the entries that no note covers. The notes in any other version's file are left out,
+// as changie would, unless the user has named the start of the range (w.From). It returns the notes that it left out,
+// and can warn of a lower version that was batched but never tagged.
 func (w *Workspace) followBatched(
 	p *plan.Plan, batched []changie.VersionFile, chosen style.Style, r *changelog.Release, untagged UntaggedBatches,
 ) (leftOut []note.Note) {

@@ -13,8 +13,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Body returns a release's notes without their heading, for its page on GitHub. That is its section of the changelog
-// if it has one, and otherwise notes that are generated for it.
+// Body returns the description for a release's page on GitHub, without a heading. That is the release's section of the
+// changelog if it has one. Otherwise it is generated from the release's notes, together with any entries that people
+// wrote by hand under Unreleased.
 func (w *Workspace) Body(ctx context.Context, p *plan.Plan, untagged UntaggedBatches) (string, error) {
 	file, err := w.changelogAtEnd(ctx, p)
 	if err != nil {
@@ -42,9 +43,10 @@ func (w *Workspace) Body(ctx context.Context, p *plan.Plan, untagged UntaggedBat
 	}
 }
 
-// bodyWithUnreleased returns the release's notes merged with the entries that a changelog has under Unreleased.
-// At a tag those entries are that release's, whatever version their heading plans, so they are copied under a plain
-// heading before the release is written over them.
+// bodyWithUnreleased returns the text of a release's generated notes merged with the entries under the changelog's
+// Unreleased heading, for a release that has no section of its own. The merge is done in a scratch changelog with a
+// plain "## Unreleased" heading. The real heading may name another version, as "1.3.0 (Unreleased)" does, and its
+// entries would then not be taken.
 func (n Notes) bodyWithUnreleased(file *edit.File, version versioning.Tag) (string, error) {
 	unreleased, _ := file.Section(nil)
 	scratch, err := edit.Parse([]byte("## Unreleased\n\n" + unreleased.Body + "\n"))
@@ -58,8 +60,9 @@ func (n Notes) bodyWithUnreleased(file *edit.File, version versioning.Tag) (stri
 	return section.Body + "\n", err
 }
 
-// Untold lists the notes of the request's range that have no entry in the changelog's section for its version.
-// The request has to name the end of the range, since the changelog is read at that commit.
+// Untold lists the notes of the request's range that have no entry in the changelog's section for its version, such as
+// those of changes that were merged after the release was prepared. The request has to name the end of the range
+// (w.To), since the changelog is read at that commit.
 func (w *Workspace) Untold(ctx context.Context) ([]note.Note, error) {
 	notes, err := w.Notes(ctx)
 	if err != nil {

@@ -12,8 +12,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/release/plan"
 )
 
-// changieStyle reads what changie's formats need beside the changes: the files of the earlier versions and, unless
-// the release is tagged already, the header and footer that wait among the fragments.
+// changieStyle reads what is needed to lay out a release by the formats in changie's configuration: the files of the
+// earlier versions, and the optional header and footer files in the fragments' folder. Those two are meant for the next
+// release, so they are not read for one that is tagged already.
 func (w *Workspace) changieStyle(ctx context.Context, p *plan.Plan) (*style.Changie, error) {
 	versions, err := w.Reader.Changie.Versions(w.disk())
 	if err != nil {

@@ -27,8 +27,9 @@ type Pending struct {
 	empty bool
 }
 
-// Pending reads the findings and the notes of the request's range. Unless the request names the end of the range,
-// they include what is not committed yet.
+// Pending reads the schema findings and the release notes of the request's range, for the changelog check to compare.
+// Unless the request names the end of the range, they include what is not committed yet. If nothing has changed since
+// the last tag, and the user has not chosen the start of the range, it reads that tagged release instead.
 func (w *Workspace) Pending(ctx context.Context) (Pending, error) {
 	earlierWarnings := w.Warnings
 	pending, err := w.readPending(ctx, afterTag)
@@ -51,20 +52,22 @@ const (
 	upToTag
 )
 
-// readPending compares the schemas of the request's range, and collects its notes, including the entries that were
-// written straight into the changelog. side decides what the range is if its last commit is tagged.
+// readPending compares the schemas of the request's range and collects its notes, including entries that were written
+// directly into the changelog, so that the caller can find the schema changes that lack a note. If the range's last
+// commit is tagged, side chooses between that release and what follows it.
 func (w *Workspace) readPending(ctx context.Context, side tagSide) (Pending, error) {
 	question := w.Question()
 	question.Upcoming = side == afterTag
-	question.Uncommitted = w.To == ""
+	endsAtWorkingTree := w.To == ""
+	question.Uncommitted = endsAtWorkingTree
 	p, err := plan.ForReport(ctx, question)
 	if err != nil {
 		return Pending{}, err
 	}
 
 	options := w.collectOptions(p.Start.Commit, p.Head)
-	options.WithEdited = w.Base != ""
-	if w.To == "" {
+	options.WithEdited = w.Base != "" // A pull request, which has a base, may add its note to an existing fragment.
+	if endsAtWorkingTree {
 		options.Uncommitted, err = w.readUncommittedFragments(ctx)
 		if err != nil {
 			return Pending{}, err
@@ -95,7 +98,8 @@ func (w *Workspace) readPending(ctx context.Context, side tagSide) (Pending, err
 	return pending, err
 }
 
-// addedByHand lists the entries that the changelog has gained in a plan's range.
+// addedByHand returns, as notes, the entries that were added to the changelog file in a plan's range. Some projects
+// write there directly, and the changelog check accepts such an entry as a change's note.
 func (w *Workspace) addedByHand(ctx context.Context, p *plan.Plan) ([]note.Note, error) {
 	path := w.ChangelogPath()
 	after, err := w.filesAtEnd(p).ReadFile(ctx, path)

@@ -69,18 +69,21 @@ func (w *Workspace) releaseDate(ctx context.Context, p *plan.Plan) (time.Time, e
 	return commit.Committed.UTC(), err
 }
 
-// collectOptions asks for the notes between two commits, with the workspace's settings.
+// collectOptions returns the options with which package collect gathers the notes between two commits, filled in from
+// the workspace's settings.
 func (w *Workspace) collectOptions(from, to string) collect.Options {
 	return collect.Options{From: from, To: to, Reader: w.Reader, Config: w.cfg, GitHub: w.GitHub}
 }
 
-// collectNotes reads the written notes of a plan's range, and warns of whatever was not read. A fault in a fragment is
-// only a warning as long as its text is kept, and an error if the release would lack that text.
+// collectNotes reads the notes that people wrote in a plan's range, in fragments, pull requests and commits, and warns
+// of whatever was not read. A fragment with a problem gives a warning if its text can still be used, and an error if it
+// is unreadable, since the release would then lack its note.
 func (w *Workspace) collectNotes(
 	ctx context.Context, p *plan.Plan, chosen style.Style, uncommitted uncommittedFragments,
 ) (collect.Collected, error) {
 	options := w.collectOptions(p.Start.Commit, p.Head)
 	options.Lists = chosen.Lists
+	// changie takes every unbatched fragment into the next release, even one that is older than the range.
 	options.WithWaiting = w.Reader.KeepsChangie() && w.From == "" && !p.Tagged
 	options.Uncommitted = uncommitted.ofChangie
 	options.Changelog = w.ChangelogPath()

@@ -33,8 +33,9 @@ type NewFragment struct {
 // notInName matches a run of characters that a fragment's name may not have, such as the "/" in "fix/queue".
 var notInName = regexp.MustCompile(`[^\w.-]+`)
 
-// Draft returns the text to add to fragment files: the author's own note, and one for each schema change that has no
-// note yet. It returns nothing if all of that is written already.
+// Draft returns the text to add to fragment files for the current change: the author's own note, if one is given, and a
+// generated note for each schema change that has none yet. It returns nothing if all of that is written already, and
+// changes no file.
 func (w *Workspace) Draft(ctx context.Context, fragment NewFragment) ([]note.File, error) {
 	name, err := w.fragmentName(ctx, fragment.Name)
 	if err != nil {
@@ -61,6 +62,7 @@ func (w *Workspace) Draft(ctx context.Context, fragment NewFragment) ([]note.Fil
 	}
 
 	if len(w.Reader.Sources) == 0 && !w.Reader.KeepsFragments && !changelog.UsesReleasePlease(ctx, w.root) {
+		// Without configured sources, keeping fragments turns off the notes from titles and commits.
 		w.warn("This is the repository's first fragment, and where fragments are kept, titles and commits are no notes. " +
 			"To keep those, list them under changelog.sources.")
 	}
@@ -96,8 +98,9 @@ func (w *Workspace) notesToDraft(ctx context.Context, fragment NewFragment, name
 	return append(notes, entry.Missing(pending.Findings, slices.Concat(written, notes))...), nil
 }
 
-// kindOfType returns the kind of note that a type stands for, such as "bug" or "new-resource". An unknown type is an
-// error, except with changie, whose kinds are the repository's own words and are read as headings are.
+// kindOfType returns the kind of note for a type that the user gave for a new fragment, such as "bug" or
+// "new-resource". An unknown type is an error, except with changie. There each repository names its own kinds, so the
+// kind is guessed from the word, as for a heading: "Fixed" is a bug.
 func (w *Workspace) kindOfType(noteType string) (note.Kind, error) {
 	if kind, known := w.Reader.KindOf(noteType); known {
 		return kind, nil

@@ -15,11 +15,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// leaveOutOldFragments decides about the changie fragments that were already there at the previous release:
-//
-//   - One that a release has listed since it was added is dropped from the notes, and returned.
-//   - One that was reverted or excluded is dropped too, since it only stayed because the changelog lacks its text.
-//   - The rest came too late for that release, and count for this one.
+// leaveOutOldFragments handles the changie fragments that already existed at the previous release and were never
+// batched, so that a change is neither listed twice nor lost. A fragment whose entry an earlier release has in the
+// changelog is removed from r, and returned. One whose change was reverted or excluded is removed too. The rest missed
+// the previous release, and stay in this one.
 func (w *Workspace) leaveOutOldFragments(
 	ctx context.Context, p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release,
 ) (shipped []note.Note, err error) {
@@ -54,8 +53,9 @@ func (w *Workspace) leaveOutOldFragments(
 	return shipped, nil
 }
 
-// takeAddedAfter removes from paths the files that did not exist yet at a release, and returns them. Before the first
-// release, which the zero Baseline stands for, that is all of them.
+// takeAddedAfter removes from paths the files that did not exist yet at a release, and returns them. Called for ever
+// older releases, it finds when each leftover fragment was added. A release without a commit stands for the time before
+// the first release, and takes all the paths.
 func (w *Workspace) takeAddedAfter(
 	ctx context.Context, release versioning.Baseline, paths map[string]bool,
 ) map[string]bool {
@@ -74,7 +74,8 @@ func (w *Workspace) takeAddedAfter(
 	return added
 }
 
-// sectionsAfter returns the changelog's text for the releases after one, up to and including the plan's previous release.
+// sectionsAfter returns the changelog's text for the releases that are later than after, up to and including the plan's
+// previous release. Those are the releases that may already list a fragment which was added since after.
 func sectionsAfter(file *edit.File, after versioning.Tag, p *plan.Plan) string {
 	var bodies []string
 	for _, section := range file.Sections() {
@@ -86,9 +87,11 @@ func sectionsAfter(file *edit.File, after versioning.Tag, p *plan.Plan) string {
 	return strings.Join(bodies, "\n\n")
 }
 
-// leaveOutRevertedOrExcluded drops the notes of old fragments whose changes were reverted or excluded. The fragments
-// at paths were added after the release addedAfter, so it collects the notes again from there, and sees which get none.
-// A fragment that has been edited since the previous release is a new note, and stays.
+// leaveOutRevertedOrExcluded removes from a release the notes of leftover changie fragments whose changes were reverted
+// or excluded before the previous release, and so were never meant to be listed. The fragments at paths were added
+// after the release addedAfter. Collecting the notes again from there applies those reverts and exclusions, so a
+// fragment that then yields no note is dropped. One that was edited since the previous release counts as new, and
+// stays.
 func (w *Workspace) leaveOutRevertedOrExcluded(
 	ctx context.Context, p *plan.Plan, addedAfter versioning.Baseline, chosen style.Style,
 	paths map[string]bool, r *changelog.Release,

@@ -15,8 +15,8 @@ import (
 
 const reasonShipped = "an earlier release lists it"
 
-// leaveOut removes the notes that applies accepts from a release, and returns them. It records each in r.LeftOut with
-// the reason, so that the user is told.
+// leaveOut removes from a release the notes for which applies returns true, and returns them. It records each in
+// r.LeftOut with the reason, so that the user is told why it has no entry.
 func leaveOut(r *changelog.Release, reason string, applies func(note.Note) bool) (removed []note.Note) {
 	kept := r.Notes[:0]
 	for _, n := range r.Notes {
@@ -31,8 +31,9 @@ func leaveOut(r *changelog.Release, reason string, applies func(note.Note) bool)
 	return removed
 }
 
-// leaveOutReleased drops the notes that belong to earlier releases, unless the user has chosen the start of the range.
-// It returns the changie fragments among them that are still on disk, and that the changelog lists.
+// leaveOutReleased removes from a release the notes that earlier releases have listed, so that no change is listed
+// twice. It does nothing if the user has named the start of the range (w.From). It returns the removed notes whose
+// changie fragments were never batched, since those files can be deleted.
 func (w *Workspace) leaveOutReleased(
 	ctx context.Context, p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release,
 ) ([]note.Note, error) {
@@ -43,9 +44,9 @@ func (w *Workspace) leaveOutReleased(
 	return w.leaveOutOldFragments(ctx, p, file, chosen, r)
 }
 
-// leaveOutShipped drops the notes that the changelog has under another release: the title of a change that was
-// backported to a patch release on another branch, unless it is breaking, and a changie fragment that has been batched
-// into an earlier release.
+// leaveOutShipped removes from a release two sorts of note that the changelog already lists under another release. One
+// is the title of a change that was backported to a patch release on another branch, unless it is breaking. The other
+// is a changie fragment that was batched into an earlier release.
 func leaveOutShipped(p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release) {
 	var earlierReleases, laterPatches string
 	for _, section := range file.Sections() {
@@ -69,7 +70,8 @@ func leaveOutShipped(p *plan.Plan, file *edit.File, chosen style.Style, r *chang
 	})
 }
 
-// Remarks returns sentences that tell the user what has no entry, and what has set the version.
+// Remarks returns sentences for the user about a release's notes: which changes got no entry and why, whether no schema
+// was compared, and what raised the version.
 func (n Notes) Remarks() []string {
 	remarks := n.Omissions()
 	if n.uncompared {

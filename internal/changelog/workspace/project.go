@@ -17,8 +17,10 @@ import (
 // ChosenProject is the project that is being released, or nil where the repository is released as a whole.
 func (w *Workspace) ChosenProject() *config.Project { return w.cfg.Project }
 
-// chooseProject narrows the config, and changie's, to the project that the request names, or that the version's tag
-// prefix belongs to. Where the config lists no projects, changie's serve. tool is nil in a repository without changie.
+// chooseProject selects which project to release in a repository that has several, and narrows the config and changie's
+// configuration to it. That is the project that the request names, or the one that the version's tag prefix belongs to.
+// If the config lists no projects, those in changie's configuration are used. tool is that configuration, or nil
+// without changie.
 func (w *Workspace) chooseProject(ctx context.Context, tool *changie.Config, version versioning.Tag) (err error) {
 	onlyChangieHasProjects := tool != nil && len(tool.Projects) > 0 && len(w.cfg.Projects) == 0
 	if onlyChangieHasProjects {
@@ -34,8 +36,10 @@ func (w *Workspace) chooseProject(ctx context.Context, tool *changie.Config, ver
 	return nil
 }
 
-// chooseChangieProject gives the config the projects that changie's configuration lists, and narrows it to one of
-// them. It leaves the config as it is if there is only one, or if all of them are to be read together.
+// chooseChangieProject selects the project to release where only changie's configuration (tool) lists projects. It
+// copies them into the config, and narrows that to the one that the request or the version's tag prefix names. It
+// leaves the config unchanged if there is only one project, or if the request asks for all of them together
+// (AllOfChangie).
 func (w *Workspace) chooseChangieProject(ctx context.Context, tool *changie.Config, version versioning.Tag) error {
 	name := w.Project
 	if named := tool.ProjectNamed(name); named != nil {
@@ -63,8 +67,9 @@ func (w *Workspace) chooseChangieProject(ctx context.Context, tool *changie.Conf
 	return err
 }
 
-// projectsOfChangie describes changie's projects as the config would. Each owns the folder of its changelog. Its tags
-// begin with its key, as in "cli-v1.2.0", if the repository has any such tag, and otherwise it uses the repository's.
+// projectsOfChangie converts the projects in changie's configuration to the config's projects, so that they can be
+// released in the same way. Each covers the folder of its changelog. Its tags begin with its key, as in "cli-v1.2.0",
+// if the repository has any such tag, and otherwise with the configured prefix.
 func (w *Workspace) projectsOfChangie(ctx context.Context, tool *changie.Config) (config.Projects, error) {
 	tags, err := w.repo.Tags(ctx)
 	if err != nil {
@@ -83,6 +88,8 @@ func (w *Workspace) projectsOfChangie(ctx context.Context, tool *changie.Config)
 	return projects, nil
 }
 
+// hasVersionTagWithPrefix reports whether any of the tags is a version with the given prefix, as "cli-v1.2.0" is for
+// "cli-". That shows that a project has tags of its own.
 func hasVersionTagWithPrefix(tags []git.Tag, prefix string) bool {
 	return slices.ContainsFunc(tags, func(tag git.Tag) bool {
 		version, ok := versioning.ParseTag(tag.Name)

@@ -99,7 +99,7 @@ func (w *Workspace) makeNotes(
 	if err != nil {
 		return Notes{}, err
 	}
-	// The schema's entries that an earlier run wrote under Unreleased are not entries by hand.
+	// An earlier run may have written the notes for schema changes under Unreleased. They must not count as hand-written.
 	byHand, err := w.unreleasedByHand(ctx, p, file, w.withSchemaNotes(p, r))
 	if err != nil {
 		return Notes{}, err
@@ -109,7 +109,7 @@ func (w *Workspace) makeNotes(
 	raiseVersionToTopSection(p, file.Sections())
 	inOtherBatches := w.followBatched(p, batched, chosen, &r, untagged)
 
-	// A higher version may end a waiver, so the schema's own notes come last.
+	// A waiver may expire at the raised version, so the notes for schema changes are made after the version is final.
 	r = w.withSchemaNotes(p, r, inOtherBatches...)
 	w.Warnings = append(w.Warnings, text.Strings(p.Verdict.Warnings)...)
 	w.warnOfDefects(p)
@@ -132,8 +132,8 @@ func (w *Workspace) makeNotes(
 	}, nil
 }
 
-// warnOfDefects explains why a defect, which is a breaking finding that no version number makes acceptable, has no
-// entry and needs no note.
+// warnOfDefects warns of each defect in a plan that is not waived. A defect is a breaking finding that no version
+// number makes acceptable. It gets no release note, and the warning tells the user why.
 func (w *Workspace) warnOfDefects(p *plan.Plan) {
 	for _, defect := range p.Verdict.OpenDefects() {
 		lead := defect.Lead()
@@ -154,8 +154,9 @@ func (w *Workspace) warnOfUnprinted(chosen style.Style, r changelog.Release) err
 	return nil
 }
 
-// withSchemaNotes returns a release with its schema report, and with an entry for each schema change that no note
-// mentions: neither its own, nor those that another release lists.
+// withSchemaNotes returns a release with the report of its schema changes, and with a generated note for each change
+// that no written note mentions. Notes that another release lists (listedElsewhere) count as mentions too. The release
+// is returned unchanged if notes from schemas are turned off, no schema was compared, or there is no earlier release.
 func (w *Workspace) withSchemaNotes(p *plan.Plan, r changelog.Release, listedElsewhere ...note.Note) changelog.Release {
 	if !w.Reader.Uses(note.FromSchema) || p.Comparison.IsEmpty() || p.Start.Commit == "" {
 		return r
@@ -166,8 +167,9 @@ func (w *Workspace) withSchemaNotes(p *plan.Plan, r changelog.Release, listedEls
 	return r
 }
 
-// unreleasedByHand lists the entries that people have put under the changelog's Unreleased heading within a plan's
-// range, and that the release has no note for. An entry that was there at the start belongs to an earlier release.
+// unreleasedByHand returns, as notes, the entries that people added under the changelog's Unreleased heading within a
+// plan's range, and that none of the release's notes covers. They are part of the release, and may raise its version.
+// An entry that was already there at the start of the range belongs to an earlier release.
 func (w *Workspace) unreleasedByHand(
 	ctx context.Context, p *plan.Plan, file *edit.File, r changelog.Release,
 ) ([]note.Note, error) {

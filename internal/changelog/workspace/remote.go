@@ -67,8 +67,10 @@ func (w *Workspace) findRepository(ctx context.Context) (string, error) {
 	return "", nil
 }
 
-// connect finds the repository's address, and sets w.GitHub to the client that looks up its pull requests.
-// That is nil when the request is offline, or there is no token.
+// connect finds the repository's web address, and sets w.GitHub to the client that looks up its pull requests. A client
+// that came with the request is kept if it has a token, and otherwise one is made from the environment if none came.
+// w.GitHub ends up nil if the request is offline, there is no token, or the repository or its API's address is not
+// known.
 func (w *Workspace) connect(ctx context.Context) (err error) {
 	w.repository, err = w.findRepository(ctx)
 	if err != nil {

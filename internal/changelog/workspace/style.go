@@ -59,8 +59,8 @@ func (w *Workspace) readTemplate(ctx context.Context) (*template.Template, error
 	return style.ParseTemplate(*file)
 }
 
-// readCategories reads .github/release.yml, if there is one. It warns if that file goes by labels and there is no
-// token to read them with.
+// readCategories reads .github/release.yml, which sorts pull requests under headings, if there is one. It warns if that
+// file needs their labels and there is no GitHub token to read them with.
 func (w *Workspace) readCategories(ctx context.Context) (style.Categories, error) {
 	file, err := changelog.FirstFile(ctx, w.root, style.CategoryFiles()...)
 	if file == nil {
@@ -85,6 +85,7 @@ func (w *Workspace) repositoryStyle(ctx context.Context, p *plan.Plan) (style.St
 	if err != nil {
 		return base, err
 	}
+	// The sections of this release and of untagged ones may be relbot's own output, which is no model to learn from.
 	isDraft := func(section edit.Section) bool {
 		version := p.Version.With(section.Version)
 		return version.Is(p.Version) || isUpcoming(p, version)

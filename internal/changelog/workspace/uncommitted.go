@@ -15,8 +15,9 @@ type uncommittedFragments struct {
 	unread []note.File
 }
 
-// uncommittedByTool reads the fragments that differ from HEAD, and parts changie's from the others. There are none
-// if the request names the end of the range, since the working tree is then no part of it.
+// uncommittedByTool reads the fragments that differ from HEAD, and separates changie's from the others. changie's count
+// for a release as they are on disk, as they do for changie itself. The others (unread) count only once they are
+// committed. There are none if the request names the end of the range, since the working tree is then no part of it.
 func (w *Workspace) uncommittedByTool(ctx context.Context) (uncommittedFragments, error) {
 	var fragments uncommittedFragments
 	if w.To != "" {
@@ -34,8 +35,9 @@ func (w *Workspace) uncommittedByTool(ctx context.Context) (uncommittedFragments
 	return fragments, err
 }
 
-// readUncommittedFragments reads the fragments that differ from HEAD. One that was deleted has nil Data, unless a
-// changie batch has just moved it into a version's file: then it is left out, so that it counts as it was committed.
+// readUncommittedFragments reads the fragments in the working tree that differ from HEAD. One that was deleted is
+// returned with nil Data, which withdraws its note. The exception is a fragment that an uncommitted "changie batch" has
+// deleted: its note still belongs to the release, so it is not returned, and its committed text counts.
 func (w *Workspace) readUncommittedFragments(ctx context.Context) ([]note.File, error) {
 	paths, err := w.repo.ChangedPaths(ctx)
 	if err != nil {

@@ -23,8 +23,8 @@ func raiseVersionForNotes(p *plan.Plan, notes []note.Note) {
 	p.Declare(bump, fmt.Sprintf("the %s note %q", cause.Kind, cause.FirstLine()))
 }
 
-// raiseVersionToTopSection offers the plan the first version that the changelog names. A maintainer who has opened a
-// section such as "2.0.0 (Unreleased)" has chosen the next version.
+// raiseVersionToTopSection raises the plan's version to the first one that the changelog names, if that is higher and
+// not tagged yet. A maintainer who has started a section such as "2.0.0 (Unreleased)" has chosen the next version.
 func raiseVersionToTopSection(p *plan.Plan, sections []edit.Section) {
 	top := slices.IndexFunc(sections, func(section edit.Section) bool { return section.Version != nil })
 	if top < 0 {
@@ -39,7 +39,8 @@ func raiseVersionToTopSection(p *plan.Plan, sections []edit.Section) {
 	p.Open(version, "the changelog's top section")
 }
 
-// isUpcoming reports whether a version is above the previous release, and has no tag.
+// isUpcoming reports whether a version is still to be released: it is above the plan's previous release, and has no
+// tag.
 func isUpcoming(p *plan.Plan, version versioning.Tag) bool {
 	return p.Previous.Before(version) && !p.Previous.Releases.Find(version).Exists()
 }
@@ -64,12 +65,13 @@ func (w *Workspace) setVersionAndRange(p *plan.Plan, r *changelog.Release) {
 	r.Version = p.Version.Number()
 	r.Tag = p.Version.Name
 	r.RaisedBy = p.RaisedBy
-	w.warnOfUnfitVersion(p, r.Notes)
+	w.warnOfUnsuitableVersion(p, r.Notes)
 }
 
-// warnOfUnfitVersion warns if a version that was worked out is off the release branch's line, or if one that was given
-// is too small a step for the breaking changes in the schemas or the notes.
-func (w *Workspace) warnOfUnfitVersion(p *plan.Plan, notes []note.Note) {
+// warnOfUnsuitableVersion warns if the release's version looks wrong. One that relbot worked out may be outside the
+// line of the release branch, as 1.6.0 is on a branch for 1.5.x. One that the user gave may be too small a bump for the
+// breaking changes in the schemas or the notes.
+func (w *Workspace) warnOfUnsuitableVersion(p *plan.Plan, notes []note.Note) {
 	wasGiven := p.Verdict.Release.Version != ""
 	if !wasGiven {
 		if line := p.Previous.Line; line != nil && !line.Holds(p.Version.Version) {
@@ -79,6 +81,7 @@ func (w *Workspace) warnOfUnfitVersion(p *plan.Plan, notes []note.Note) {
 	}
 
 	previous := p.Previous.Tag
+	// Defects count as breaking causes, but no bump would make them acceptable.
 	schemasBreak := p.Verdict.Causes.Breaking > len(p.Verdict.OpenDefects())
 	hasBreaks := schemasBreak || changelog.BumpOf(notes) == versioning.BumpMajor
 	if hasBreaks && previous.Exists() && !versioning.TakesBreaks(previous.Version, p.Version.Version) {

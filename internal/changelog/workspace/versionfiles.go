@@ -16,7 +16,7 @@ import (
 // setVersions adds the edits that put the plan's version into the files that release.versionFiles lists.
 // Its error tells of every file in which that fails.
 func (w *Workspace) setVersions(ctx context.Context, writing *Writing, p *plan.Plan, sections []edit.Section) error {
-	versions := versionfile.Versions{Previous: "0.0.0", Next: p.Version.Number(), Interim: interimVersions(p, sections)}
+	versions := versionfile.Versions{Previous: "0.0.0", Next: p.Version.Number(), Interim: versionsSincePrevious(p, sections)}
 	if p.Previous.Exists() {
 		versions.Previous = p.Previous.Number()
 	}
@@ -28,8 +28,9 @@ func (w *Workspace) setVersions(ctx context.Context, writing *Writing, p *plan.P
 	return errors.Join(errs...)
 }
 
-// setVersion adds the edit that puts the next version into one file, such as Chart.yaml. It remarks on the lines that
-// keep the previous version because they are not where such a file has its own.
+// setVersion adds to writing the edit that puts the next version into one file, such as Chart.yaml. The previous
+// version's number may also appear on lines that are not the project's own version, such as a dependency's. Those are
+// left unchanged, with a remark for the user.
 func (w *Workspace) setVersion(
 	ctx context.Context, writing *Writing, file config.VersionFile, versions versionfile.Versions,
 ) error {
@@ -65,9 +66,10 @@ func (w *Workspace) setVersion(
 	return nil
 }
 
-// interimVersions lists the versions that a version file may hold in place of the previous release's: those that were
-// prepared since then and never tagged, and those that were tagged as pre-releases.
-func interimVersions(p *plan.Plan, sections []edit.Section) []string {
+// versionsSincePrevious lists the versions that a file such as Chart.yaml may hold in place of the previous release's,
+// so that they too are recognised and replaced with the next version. They are those that have a changelog section but
+// were never tagged, and the pre-releases that were tagged since.
+func versionsSincePrevious(p *plan.Plan, sections []edit.Section) []string {
 	var numbers []string
 	for _, section := range sections {
 		if section.Version == nil || section.Unreleased {
@@ -85,7 +87,9 @@ func interimVersions(p *plan.Plan, sections []edit.Section) []string {
 	return numbers
 }
 
-// StaleVersionFiles returns a sentence for each file of release.versionFiles that lacks a release's version at a commit.
+// StaleVersionFiles returns a sentence for the user about each file in the config's release.versionFiles, such as
+// Chart.yaml, that does not hold a release's version at a commit. It is checked before a release is tagged, so that
+// none ships with the wrong version in its files.
 func (w *Workspace) StaleVersionFiles(
 	ctx context.Context, commit string, tag versioning.Tag,
 ) (sentences []string, err error) {

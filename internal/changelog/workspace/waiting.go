@@ -31,9 +31,11 @@ type batchInputs struct {
 	written, omitted []note.File
 }
 
-// sortFragments sorts a release's changie fragments by whether the changelog will have their whole text, under this
-// release or another. One that was excluded, or that a template leaves out, must not be deleted.
-func (w *Workspace) sortFragments(notes Notes) (batchInputs, error) {
+// classifyFragments divides a release's changie fragments into those that may be deleted once the release is written
+// (written), and those that must be kept (omitted). A fragment may be deleted if it is blank, or if the changelog will
+// have its whole text, under this release or another. One that was excluded, or that a user's template leaves out, is
+// kept, so that no text is lost.
+func (w *Workspace) classifyFragments(notes Notes) (batchInputs, error) {
 	printed, err := notes.Style.PrintedWhole(notes.Release)
 	if err != nil {
 		return batchInputs{}, err
@@ -57,24 +59,29 @@ func (w *Workspace) sortFragments(notes Notes) (batchInputs, error) {
 	return inputs, nil
 }
 
+// fileOf returns the path of the fragment that a note was read from, as a key for grouping notes.
 func fileOf(n note.Note) string { return n.File }
 
-// sortHeaderAndFooter adds to inputs the two files among changie's fragments whose text opens and closes the next
-// version. Like a fragment, each counts as written, and so is deleted, only if its text went into the version's file.
-func (w *Workspace) sortHeaderAndFooter(inputs *batchInputs, notes Notes, old Changelog, versionFile string) {
+// classifyHeaderAndFooter decides whether changie's header and footer files may be deleted after a release, and adds
+// each to inputs as written (to delete) or omitted (to keep). They are optional files in the fragments' folder, whose
+// text opens and closes the next version. One is deleted only if its text went into the new version file, so that no
+// text is lost.
+func (w *Workspace) classifyHeaderAndFooter(inputs *batchInputs, notes Notes, old Changelog, versionFileText string) {
 	formats := notes.Style.Changie
 	if formats == nil || notes.Style.Template != nil {
+		// Only changie's own formats use the two files, and a user's template overrides those.
 		return
 	}
 
 	headerPath, footerPath := w.Reader.Changie.Frame()
 	header := note.File{Path: headerPath, Data: []byte(formats.Header)}
 	footer := note.File{Path: footerPath, Data: []byte(formats.Footer)}
+
+	// A version file that was rendered from scratch always includes both. One that was merged with the changelog's
+	// existing entries may not, so it is searched for their text.
+	isFromScratch := !notes.hasEntriesIn(old)
 	for _, file := range []note.File{header, footer} {
-		// Such a file is a template, whose words may change as it is rendered. So they are only looked for
-		// where changie's formats did not lay out the whole release.
-		isRenderedWhole := !notes.hasEntriesIn(old)
-		if isRenderedWhole || strings.Contains(versionFile, strings.TrimSpace(string(file.Data))) {
+		if isFromScratch || strings.Contains(versionFileText, strings.TrimSpace(string(file.Data))) {
 			inputs.written = append(inputs.written, file)
 		} else {
 			inputs.omitted = append(inputs.omitted, file)
@@ -82,8 +89,10 @@ func (w *Workspace) sortHeaderAndFooter(inputs *batchInputs, notes Notes, old Ch
 	}
 }
 
-// addDeletions adds the edits that delete the fragments whose text is now in the changelog, and warns of those that
-// stay because it is not. A file that has changed on disk since it was read is left alone.
+// addDeletions adds to writing the edits that delete the changie fragments whose text is in the changelog
+// (inputs.written), and warns of those that are kept because it is not (inputs.omitted). A file that has changed on
+// disk since it was read is left alone. An empty path stands for an optional file that does not exist, such as
+// changie's header.
 func (w *Workspace) addDeletions(ctx context.Context, writing *Writing, inputs batchInputs) error {
 	for _, file := range inputs.written {
 		if file.Path == "" {
@@ -109,8 +118,9 @@ func (w *Workspace) addDeletions(ctx context.Context, writing *Writing, inputs b
 	return nil
 }
 
-// compareWithDisk returns a file's content in the working tree, and whether that is the same as file.Data.
-// Line ends do not count, since git may convert them.
+// compareWithDisk returns a file's content in the working tree, and whether that is still the same as file.Data, so
+// that a fragment which someone has edited is not deleted or dropped. Line ends are ignored, since git may convert
+// them.
 func (w *Workspace) compareWithDisk(ctx context.Context, file note.File) (onDisk []byte, isSame bool) {
 	onDisk, _ = w.root.ReadFile(ctx, file.Path) // What cannot be read cannot be shown to be the same.
 	withoutCR := func(data []byte) []byte { return bytes.ReplaceAll(data, []byte("\r"), nil) }

@@ -112,7 +112,8 @@ func Open(ctx context.Context, request Request) (*Workspace, error) {
 // wantsUnreleased reports whether the request asks for the changes under the heading Unreleased, with no version.
 func (w *Workspace) wantsUnreleased() bool { return strings.EqualFold(w.Version, "unreleased") }
 
-// Question returns the request from which package plan makes the plan of the workspace's range.
+// Question converts the workspace's request, such as its range and version, to the request that package plan needs to
+// compare the schemas and work out the next version.
 func (w *Workspace) Question() plan.Request {
 	return plan.Request{
 		Options:      plan.Options{Config: w.cfg, Probe: w.Probe, Getenv: w.Getenv, Log: w.Log},
@@ -126,14 +127,14 @@ func (w *Workspace) Question() plan.Request {
 		Judging: policy.Options{
 			Now:    w.Now,
 			FailOn: policy.FailOnBreaking,
-			// It is for the gate to tell of a waiver that matches nothing.
+			// No waiver is expected to match, so that relbot does not warn of unused ones. schemadiff check does that.
 			Expects: func(config.Waiver) bool { return false },
 		},
 	}
 }
 
-// GateQuestion returns the request for a plan that runs the release gate on the workspace's range.
-// It leaves it to the config to say which findings fail the gate.
+// GateQuestion returns the request to package plan for running the release gate on the workspace's range. Unlike
+// Question, it sets no FailOn, so the config decides which findings fail the gate.
 func (w *Workspace) GateQuestion() plan.Request {
 	question := w.Question()
 	question.Judging.FailOn = ""

@@ -45,7 +45,7 @@ func (w *Writing) add(change fileEdit) {
 	}
 }
 
-// editOf returns the edit that is recorded for a file, or nil.
+// editOf returns the edit that is already planned for the named file, or nil, so that a further change can build on it.
 func (w *Writing) editOf(name string) *fileEdit {
 	for i := range w.edits {
 		if w.edits[i].name == name {
@@ -67,8 +67,8 @@ func (c Changelog) editTo(after *edit.File) fileEdit {
 	return change
 }
 
-// Writing works out the edits that put a release into the changelog and, with changie, into that tool's files.
-// The section of a release that is out is left alone, unless the request names its version.
+// Writing works out the edits that put a release into the changelog and, with changie, into that tool's files. It
+// changes no file. The section of a release that is already tagged is left alone, unless the request names its version.
 func (w *Workspace) Writing(ctx context.Context, notes Notes) (*Writing, error) {
 	old, err := w.Changelog(ctx)
 	if err != nil {
