@@ -27,19 +27,24 @@ type block struct {
 	next *block
 }
 
-// isGenerated reports whether the block is as some run wrote it, and so no person's.
+// isGenerated reports whether a block of the guide is still as relbot wrote it, so that an update may replace or remove
+// it. A block that a person wrote or edited has no ID.
 func (b *block) isGenerated() bool { return b.id != "" }
 
 // isTitle reports whether the block is a heading of the first level.
 func (b *block) isTitle() bool { return b.kind == markdown.Heading && strings.HasPrefix(b.text, "# ") }
 
-// opensSection reports whether the block is a generated heading below the title.
+// opensSection reports whether a block is a heading that relbot generated, other than the guide's title. Each block
+// points to the generated heading that it stands under, and such a heading points to itself.
 func (b *block) opensSection() bool { return b.heading == b }
 
 // headingText is a heading without the marks that give its level.
 func (b *block) headingText() string { return strings.TrimLeft(b.text, "# ") }
 
-// parseBlocks divides the lines of a guide into blocks. A block is given its ID only if isGenerated accepts that ID.
+// parseBlocks divides the lines of a guide into blocks, such as headings, paragraphs and list items, which are the
+// units in which it is updated. It computes each block's ID, a hash of its text and its heading, and keeps it only if
+// isGenerated says that relbot wrote a block with that ID. A block without an ID is therefore one that a person wrote
+// or edited.
 func parseBlocks(lines []string, isGenerated func(id string) bool) []*block {
 	var blocks []*block
 	var heading *block
@@ -54,7 +59,7 @@ func parseBlocks(lines []string, isGenerated func(id string) bool) []*block {
 
 		// The title names the releases, which change from run to run, so nothing counts as standing under it.
 		isHeading := b.kind == markdown.Heading && !b.isTitle()
-		content := wordsOf(b.text)
+		content := normalisedText(b.text)
 		if !isHeading && heading != nil {
 			content = heading.id + content
 		}
@@ -73,8 +78,10 @@ func parseBlocks(lines []string, isGenerated func(id string) bool) []*block {
 	return blocks
 }
 
-// blockID is a short hash that stands for a block in a guide's record. The content is the block's words, after the ID
-// of its heading unless it is a heading itself. Released guides hold these IDs, so how they are made must not change.
+// blockID returns the short hash by which a guide's last line records a block that relbot wrote, so that a later run
+// can tell it from what people wrote. content is the block's normalised text, preceded by its heading's ID unless it is
+// a heading itself. repeats counts the earlier blocks with the same content. Published guides hold these IDs, so the
+// formula must not change.
 func blockID(content string, repeats int) string {
 	return fmt.Sprintf("%.4x", sha256.Sum256([]byte(content+strconv.Itoa(repeats))))
 }
@@ -84,16 +91,18 @@ var (
 	emphasisAndEscape = strings.NewReplacer("_", "*", `\`, "")
 )
 
-// wordsOf is a block's text without what Markdown formatters change: bullets, marks of emphasis, escapes and line breaks.
-// A guide that has only been through a formatter therefore does not count as edited.
-func wordsOf(text string) string {
+// normalisedText returns a block's text without the differences that Markdown formatters make: in bullets, emphasis
+// marks, escapes and line breaks. Blocks are hashed in this form, so a guide that has only been through a formatter
+// does not count as edited.
+func normalisedText(text string) string {
 	text = otherBullets.ReplaceAllString(text, "- ")
 	text = emphasisAndEscape.Replace(text)
 	return strings.Join(strings.Fields(text), " ")
 }
 
-// joinExamples makes one block of the four that each example consists of: two labels, each with its code.
-// The labels are the same in all examples, and half of an example is of no use, so it is kept or replaced as a whole.
+// joinExamples merges the four Markdown blocks of each example in a guide into one: "Before:", its code, "After:" and
+// its code. extents are the blocks' ranges of lines. An update then keeps or replaces an example as a whole, since half
+// of one is of no use.
 func joinExamples(lines []string, extents []markdown.Block) []markdown.Block {
 	const blocksInExample = 4
 
@@ -121,8 +130,9 @@ func joinBlocks(blocks []*block) string {
 	return out.String()
 }
 
-// separator is what stands between two blocks. That is a blank line, unless they had none
-// before or are items of one list. A person's item that had a blank line above it keeps that.
+// separator returns the line breaks to write between two blocks of a guide. That is a blank line, unless the two were
+// directly adjacent when they were parsed, or are items of one list. An item that a person wrote with a blank line
+// above it keeps that line.
 func separator(first, second *block) string {
 	areItems := first.kind == markdown.Item && second.kind == markdown.Item
 	wasSetApart := !second.isGenerated() && second.above == nil

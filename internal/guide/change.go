@@ -42,7 +42,9 @@ type upgrade struct {
 	editedTypes func() map[string]bool
 }
 
-// newUpgrade prepares a schema for the changes that are made of its findings.
+// newUpgrade bundles the two sides of one schema with the indexes that the guide needs for its findings: what was
+// renamed, the paths from resources to changed types, and the fields to use in examples. All of the schema's changes
+// share them, so that each is built only once.
 func newUpgrade(pair schemaPair, findings []finding.Finding) *upgrade {
 	return &upgrade{
 		Upgrade:     diff.NewUpgrade(pair.before, pair.after, findings),
@@ -53,20 +55,24 @@ func newUpgrade(pair schemaPair, findings []finding.Finding) *upgrade {
 	}
 }
 
-// path leads from the owner to the changed field.
+// path returns the full path from the change's owner, such as a resource, to the changed field. For a finding in a
+// shared type, that is the path to the type followed by the path within it.
 func (c change) path() finding.Path { return c.pathToType.Join(c.Path) }
 
-// isToWholeOwner reports whether the change is to something that users declare, and not to one of its fields or types.
+// isToWholeOwner reports whether the change is to a whole resource, function or kind, as its removal or renaming is,
+// and not to one of its fields or to a shared type.
 func (c change) isToWholeOwner() bool {
 	return c.Path.IsEmpty() && c.Subject == c.owner.Key && !c.owner.isType()
 }
 
-// removesOwner reports whether the owner is gone, and not only renamed.
+// removesOwner reports whether the change takes away a whole resource, function or kind: its rule is marked as a
+// removal (Gone) or as being about a CRD's stored versions. A rename does not count.
 func (c change) removesOwner() bool {
 	return c.isToWholeOwner() && c.Rule.Is(finding.Gone|finding.AboutStorage)
 }
 
-// changes turns the breaking and risky findings into changes, and keeps their order, which is worst first.
+// changes turns the breaking and risky findings into the guide's changes: one for each resource, function or kind that
+// a finding affects, with advice on what to do. It keeps the findings' order, which is worst first.
 func (g *Guide) changes() []change {
 	findings := g.Verdict.Findings
 	adviser := entry.NewAdviser(findings)
@@ -85,14 +91,16 @@ func (g *Guide) changes() []change {
 		}
 		c := change{Finding: f, owner: owner{f.Schema, f.Subject}, upgrade: upgrades[f.Schema], namesake: adviser.Namesake(f)}
 		c.remedy = cmp.Or(c.warningOfLostFields(), adviser.Remedy(f))
-		changes = append(changes, c.forEachOwner()...)
+		changes = append(changes, c.assignToOwners()...)
 	}
 	return changes
 }
 
-// forEachOwner gives a change to the owners in whose sections readers will look for it. Nobody declares a type, so its
-// change goes to its users, unless they are too many. What has no section, such as an unused type, goes to the package.
-func (c change) forEachOwner() []change {
+// assignToOwners decides in which sections of the guide a change appears, and returns a copy for each section's owner.
+// Readers look for their resource, not for a shared type, so a type's change goes to each subject that uses the type.
+// If those are too many, the type keeps it and gets its own section. An unused type, or a subject of a kind that has no
+// chapter, goes under the general changes, for which the zero owner stands.
+func (c change) assignToOwners() []change {
 	isInType := c.Subject.Kind == schema.KindType
 	hasUsers := isInType && len(c.UsedBy) > 0 && c.upgrade != nil
 
@@ -128,7 +136,9 @@ func (c change) forEachUser() []change {
 	return concerned
 }
 
-// forUser is a type's change as one user of the type meets it. The route is nil where none was found.
+// forUser returns a copy of a shared type's change for one subject that uses the type, such as a resource, with the
+// path from that subject to the type. If route is nil because none was found, or is too long to show, the copy is
+// marked as lacking a path.
 func (c change) forUser(user schema.Key, route *route) change {
 	c.owner.Key = user
 	c.lacksPath = route == nil || route.length > longestPath
@@ -138,7 +148,9 @@ func (c change) forUser(user schema.Key, route *route) change {
 	return c
 }
 
-// forExample is the change in an owner that users can declare. For one in a widely used type, that is the type's nearest user.
+// forExample returns the change as an example can show it: in a resource or other subject that people declare in code.
+// Most changes already have such an owner. One that is listed under a widely used type is moved to the subject with the
+// shortest path to that type, or is marked as lacking a path if there is none.
 func (c change) forExample() change {
 	if !c.owner.isType() {
 		return c

@@ -11,9 +11,10 @@ import (
 // example is one small piece of a user's code, as it is before the upgrade and as it has to be afterwards.
 type example struct{ language, before, after string }
 
-// exampleOf shows a topic's changes in the first of its owners for which that can be done. It is nil if there is none.
+// exampleOf returns code before and after the upgrade that illustrates a topic's changes. It uses the first of the
+// affected resources or kinds for which an example can be written, and returns nil if there is none.
 func exampleOf(t topic) *example {
-	editable := lists.Map(lists.Filter(t, change.callsForEdit), change.forExample)
+	editable := lists.Map(lists.Filter(t, change.needsCodeEdit), change.forExample)
 	withPaths := lists.Reject(editable, func(c change) bool { return c.lacksPath })
 
 	for _, ofOneOwner := range lists.Groups(withPaths, func(c change) owner { return c.owner }) {
@@ -24,8 +25,11 @@ func exampleOf(t topic) *example {
 	return nil
 }
 
-// callsForEdit reports whether a change breaks what users declare in HCL or YAML, which is all that an example shows.
-func (c change) callsForEdit() bool {
+// needsCodeEdit reports whether a change forces users to edit their HCL or YAML, and so deserves an example in the
+// guide. That excludes changes that are not breaking, that break only SDK code, that are in parts which a declaration
+// does not set (status, and the inputs for lookups), that are broken references in the schema, or that Terraform
+// converts by itself.
+func (c change) needsCodeEdit() bool {
 	if c.Severity != finding.Breaking || c.upgrade == nil {
 		return false
 	}
@@ -43,8 +47,9 @@ func (c change) isConvertedByTerraform() bool {
 	return was != nil && is != nil && was.Type.IsScalar() && is.Type.Shape == schema.String
 }
 
-// shortExample shows the first few changes of one owner, and fewer of them until the example
-// is short. If none is short, it gives the shortest. It is nil where no edit can be shown.
+// shortExample returns a before-and-after example for the changes of one resource or kind that is short enough to read.
+// It starts with the first six changes, and drops them from the end until the code fits. If it never does, the one with
+// the fewest changes is returned. The result is nil if no edit can be shown.
 func shortExample(changes []change) *example {
 	const mostChanges, mostLines = 6, 30
 
@@ -62,7 +67,8 @@ func shortExample(changes []change) *example {
 	return shortest
 }
 
-// writeExample shows all the given changes of one owner. It is nil where the code would be the same on both sides, or cannot be written.
+// writeExample returns a user's code before and after the given changes, which are all to one resource or kind. It
+// returns nil if such code cannot be written, or would be the same on both sides.
 func writeExample(changes []change) *example {
 	write, language := writerFor(changes[0].upgrade.Old.Format, changes[0].owner.Kind)
 	if write == nil {
@@ -80,8 +86,9 @@ func writeExample(changes []change) *example {
 	return e
 }
 
-// writerFor gives the function that writes a sketch in the language in which users declare
-// subjects of a kind, and that language's name in Markdown. The function is nil for a kind that has no examples.
+// writerFor returns the function that renders an example's model (a sketch) as HCL, a Pulumi YAML program or a
+// Kubernetes manifest, whichever declares a subject of this format and kind. It also returns the language for the
+// Markdown code fence. The function is nil for a kind that has no examples.
 func writerFor(format schema.Format, kind schema.SubjectKind) (write func(*sketch) string, language string) {
 	switch {
 	case format == schema.Terraform && hclBlockTypes[kind] != "":

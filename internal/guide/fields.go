@@ -14,12 +14,14 @@ type fieldIndex struct {
 	required, plain map[*schema.Type][]*schema.Field
 }
 
-// newFieldIndex is an index of one side of a schema. It fills as it is asked.
+// newFieldIndex wraps one side of a schema with empty caches of each object's required fields and scalar fields, which
+// the guide's examples look up many times.
 func newFieldIndex(side *schema.Schema) *fieldIndex {
 	return &fieldIndex{Schema: side, required: map[*schema.Type][]*schema.Field{}, plain: map[*schema.Type][]*schema.Field{}}
 }
 
-// requiredFields lists the fields of an object that users have to set: the required inputs that have no default.
+// requiredFields lists the fields of an object that an example has to set to be valid: the required inputs that have no
+// default. The result is cached.
 func (x *fieldIndex) requiredFields(object *schema.Type) []*schema.Field {
 	if _, isKnown := x.required[object]; !isKnown {
 		x.required[object] = lists.Filter(object.Fields, func(field *schema.Field) bool {
@@ -44,7 +46,8 @@ func (x *fieldIndex) plainFields(object *schema.Type) []*schema.Field {
 	return x.plain[object]
 }
 
-// pickPlainField is the first of an object's plain fields that suits, or nil if none does.
+// pickPlainField returns a field for an example to set or read where any will do: the first of an object's scalar
+// fields, neither deprecated nor secret, for which suits returns true. It returns nil if there is none.
 func (x *fieldIndex) pickPlainField(object *schema.Type, suits func(*schema.Field) bool) *schema.Field {
 	for _, field := range x.plainFields(object) {
 		if suits(field) {
@@ -54,8 +57,8 @@ func (x *fieldIndex) pickPlainField(object *schema.Type, suits func(*schema.Fiel
 	return nil
 }
 
-// shownType is the type that an example writes a value of. That is the
-// body of a named type, and for a union its first object, or else its first member.
+// shownType returns the concrete type of the value that an example writes for a field of type t. A named type is
+// resolved to its definition. For a union, it picks the first member that is an object, or else the first member.
 func (x *fieldIndex) shownType(t *schema.Type) *schema.Type {
 	body := x.Body(t)
 	if body.Shape != schema.Union || len(body.Members) == 0 {

@@ -51,7 +51,8 @@ type Guide struct {
 // schemaPair is one schema before and after the upgrade.
 type schemaPair struct{ before, after *schema.Schema }
 
-// OfSources is the guide for two SOURCE arguments.
+// OfSources compares two schemas that the user names on the command line, such as files or URLs, and returns the guide
+// for upgrading from before to after.
 func OfSources(
 	ctx context.Context, reader *source.Reader, before, after string,
 	comparer compare.Comparer, cfg config.Config, options policy.Options,
@@ -83,7 +84,9 @@ func OfSources(
 	return g, nil
 }
 
-// OfReleases is the guide for the range of releases that a workspace was opened for.
+// OfReleases returns the upgrade guide for a range of a repository's releases, as the workspace's request gives it. It
+// gathers the schema changes, what the maintainers announced as breaking and, for CRDs, the releases that an upgrade
+// cannot skip.
 func OfReleases(ctx context.Context, w *workspace.Workspace) (*Guide, error) {
 	schemas := map[string]schemaPair{}
 	question := w.Question()
@@ -127,7 +130,8 @@ func OfReleases(ctx context.Context, w *workspace.Workspace) (*Guide, error) {
 	return g, g.findStops(ctx, p)
 }
 
-// hasCRDs reports whether any of the compared schemas is a set of CRDs.
+// hasCRDs reports whether any of the compared schemas is a set of CRDs. Only then can there be stored objects to
+// migrate, and so releases that an upgrade cannot skip.
 func (g *Guide) hasCRDs() bool {
 	for _, pair := range g.schemas {
 		if pair.before.Format == schema.CRD {
@@ -137,8 +141,9 @@ func (g *Guide) hasCRDs() bool {
 	return false
 }
 
-// findStops looks through the releases in the range for those that users have to install on the way, to migrate
-// their stored objects. A release whose CRDs cannot be read may be one too, so both readers and the publisher are told.
+// findStops fills g.Stops with the releases in the range that an upgrade cannot skip, because users have to migrate
+// their stored Kubernetes objects there before a later CRD drops the old version. A release whose CRDs cannot be read
+// might be one too, so it becomes a gap in the guide and a warning for the maintainer.
 func (g *Guide) findStops(ctx context.Context, p *plan.Plan) error {
 	end := versioning.Release{Tag: versioning.Tag{Name: g.To}, Commit: p.Head}
 	stops, unread, err := history.StopsOf(ctx, p, end)

@@ -20,7 +20,8 @@ var hclBlockTypes = map[schema.SubjectKind]string{
 	schema.KindProvider:          "provider",
 }
 
-// asHCL writes the sketch as a formatted Terraform configuration: the subject's block, and an output for each value that is read.
+// asHCL renders an example for the guide as formatted Terraform code: the block that declares the subject, and an
+// output block for each value that the example reads.
 func (s *sketch) asHCL() string {
 	body := s.hclObject(finding.Path{})
 	if s.key.Kind == schema.KindProvider {
@@ -36,9 +37,10 @@ func (s *sketch) asHCL() string {
 // formatHCL indents and aligns code as "terraform fmt" does.
 func formatHCL(code string) string { return string(hclwrite.Format([]byte(code))) }
 
-// hclOutput writes an output block that reads the field at the end of a way, such as acme_queue.example.retry[0].count.
-// Terraform demands that it is marked as sensitive if any field on the way is.
-func (s *sketch) hclOutput(read way) string {
+// hclOutput renders a Terraform output block for an example that reads a field, such as
+// acme_queue.example.retry[0].count. read lists the fields from the resource down to that one. Terraform demands that
+// the output is marked as sensitive if any of them is.
+func (s *sketch) hclOutput(read fieldChain) string {
 	expression := finding.Place{Subject: s.key}.Address(finding.AsInCode) + "." + placeholder
 	last := len(read) - 1
 	for _, field := range read[:last] {
@@ -53,7 +55,8 @@ func (s *sketch) hclOutput(read way) string {
 	return fmt.Sprintf("output %q {\n%s\n}\n", strings.Join(names, "_"), body)
 }
 
-// hclElement extends an expression of some type to one for a single value in it, through all its lists, sets and maps.
+// hclElement extends a Terraform expression of type t so that it selects a single element, through any nested lists,
+// sets and maps: "retry" becomes "retry[0]" for a list. An example needs that to read a field of the element.
 func hclElement(expression string, t *schema.Type) string {
 	switch t.Shape {
 	case schema.List:
@@ -66,8 +69,9 @@ func hclElement(expression string, t *schema.Type) string {
 	return expression
 }
 
-// hclObject writes the fields that are set in the object at a path, between braces. As people
-// write them, the plain attributes come first, and then each block or nested object after a blank line.
+// hclObject renders the fields that an example sets in the object at a path, as HCL between braces. The empty path is
+// the resource itself. As in hand-written code, the simple attributes come first, and then each block or nested object
+// after a blank line.
 func (s *sketch) hclObject(path finding.Path) string {
 	var plain, nested []string
 	if path.IsEmpty() && s.needsProviderArgument() {
@@ -96,15 +100,17 @@ func (s *sketch) hclObject(path finding.Path) string {
 	return "{\n" + strings.Join(paragraphs, "\n\n") + "\n}"
 }
 
-// needsProviderArgument reports whether Terraform would take the subject for another provider's. It goes by the
-// first word of a type's name, so a google_bucket of google-beta has to name its provider where google has one too.
+// needsProviderArgument reports whether an example's resource needs a "provider =" argument. Terraform infers the
+// provider from the first word of a resource type. So an example of google-beta's google_bucket has to name its
+// provider if the provider google has a google_bucket too.
 func (s *sketch) needsProviderArgument() bool {
 	implied, _, _ := strings.Cut(s.key.Name, "_")
 	inImplied := schema.Key{Kind: s.key.Kind, Name: s.key.Name, Provider: implied}
 	return implied != s.key.Provider && s.side.Find(inImplied) != nil
 }
 
-// hclBlocks writes the nested block at a path. A block that is required several times is repeated, up to three.
+// hclBlocks renders the nested block at a path of a Terraform example. A block that the schema requires several times
+// is repeated, up to three times. One in a map gets the label "key".
 func (s *sketch) hclBlocks(path finding.Path, field *schema.Field) []string {
 	const mostRepeats = 3
 
@@ -116,7 +122,8 @@ func (s *sketch) hclBlocks(path finding.Path, field *schema.Field) []string {
 	return slices.Repeat([]string{field.Name + " " + body}, int(repeats))
 }
 
-// hclValue writes a value of a type for the attribute at a path. A list, a set or a map gets one item.
+// hclValue renders the value of the attribute at a path of a Terraform example, as HCL of type t. A list, a set or a
+// map gets one item.
 func (s *sketch) hclValue(path finding.Path, t *schema.Type) string {
 	switch {
 	case t.IsSequence():

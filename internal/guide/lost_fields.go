@@ -21,8 +21,9 @@ func inAPIVersion(kind schema.Key, apiVersion string) schema.Key {
 	return kind
 }
 
-// warningOfLostFields is for a kind that is no longer served, and whose users are told to move to another version.
-// It names the fields that a manifest would lose if only its apiVersion were changed. It is "" if there are none.
+// warningOfLostFields returns advice for a change that removes a Kubernetes kind's API version in favour of another: a
+// sentence that names the fields which a manifest would lose if only its apiVersion were changed. It returns "" if
+// there are no such fields, and for any other change.
 func (c change) warningOfLostFields() string {
 	if c.Subject.Kind != schema.KindKind || !c.removesOwner() || c.Change.Replacement == "" || c.upgrade == nil {
 		return ""
@@ -39,8 +40,9 @@ func (c change) warningOfLostFields() string {
 	return phrase.LostFields(search.lost, search.isIncomplete)
 }
 
-// editedTypes is the set of the named types whose definitions are not byte for byte the same on both sides,
-// along with the types that refer to those at any depth. It decodes no definition.
+// editedTypes returns the names of the types whose definitions differ in any byte between the two sides, and of the
+// types that refer to those at any depth. The search for fields that a newer API version lacks can skip all other
+// types. To be fast, it decodes no definition.
 func (p schemaPair) editedTypes() map[string]bool {
 	var edited []string
 	holders := map[string][]string{}
@@ -74,8 +76,10 @@ type lostFieldSearch struct {
 	isIncomplete bool
 }
 
-// compare collects the fields that the old type at a path has, at any depth, and the new one lacks. depth is the
-// length of the path. A new object without fields takes anything, and the status is not for users to write.
+// compare walks the types at one path of a Kubernetes kind's old and new API version, and adds to s.lost each field, at
+// any depth, that only the old one has. depth is the length of the path. It skips a new object without declared fields,
+// which is taken to accept anything, and the status, which users do not write. If it reaches a limit on its work, it
+// sets s.isIncomplete.
 func (s *lostFieldSearch) compare(path finding.Path, oldType, newType *schema.Type, depth int) {
 	was := s.before.Inner(oldType)
 	is := s.after.Inner(newType)
@@ -106,8 +110,9 @@ func (s *lostFieldSearch) compare(path finding.Path, oldType, newType *schema.Ty
 	}
 }
 
-// mayLoseFields reports whether the old and the new type of a field are worth comparing. Two versions
-// of a kind mostly share their definitions, such as ObjectMeta, and one that was not edited loses nothing.
+// mayLoseFields reports whether a field's type in a kind's new API version might lack fields that its type in the old
+// one has, so that the search has to descend into it. The two versions mostly share their definitions, such as
+// ObjectMeta, and a shared one that was not edited loses nothing. A scalar is not descended into.
 func (s *lostFieldSearch) mayLoseFields(oldType, newType *schema.Type) bool {
 	was := oldType.Innermost()
 	is := newType.Innermost()

@@ -10,9 +10,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 )
 
-// Into merges the guide into the file of an earlier one, which may be empty, and returns the new content. The generated parts
-// are brought up to date. What people added, edited or moved stays as it is, and what they deleted stays out.
-// The remarks say what they should look at. It refuses a file that is the guide for another range, unless Replaces is set.
+// Into merges the guide into the content of an earlier guide's file, which may be empty, and returns the new content.
+// The generated parts are brought up to date. What people added, edited or moved stays as it is, and what they deleted
+// stays out. The remarks tell the user what to check. To protect a published guide, it refuses to replace text in a
+// file that was written for another range of releases, unless g.Replaces is set.
 func (g *Guide) Into(name string, earlier []byte) (merged []byte, remarks []string, err error) {
 	file, err := edit.Parse(earlier)
 	if err != nil {
@@ -59,7 +60,10 @@ type merger struct {
 	remarks []string
 }
 
-// newMerger prepares to merge fresh blocks into the lines of a file, whose record lists the given IDs.
+// newMerger prepares to update a guide's file, whose lines are given, with the blocks that this run generates (fresh).
+// isRecorded has the IDs that the file's last line lists, of the blocks that the last run wrote. The file is parsed
+// into a linked list of blocks, in which those with an ID from either run count as generated, and the rest as written
+// by people.
 func newMerger(lines []string, isRecorded map[string]bool, fresh []*block) *merger {
 	m := &merger{
 		fresh:      fresh,
@@ -80,7 +84,8 @@ func newMerger(lines []string, isRecorded map[string]bool, fresh []*block) *merg
 	return m
 }
 
-// insertAfter adds a block to the file, directly after one that is in it.
+// insertAfter links a block into the list of a guide's blocks, directly after previous. A block that relbot generated
+// is also indexed by its ID.
 func (m *merger) insertAfter(previous, b *block) {
 	b.next = previous.next
 	previous.next = b
@@ -89,7 +94,8 @@ func (m *merger) insertAfter(previous, b *block) {
 	}
 }
 
-// blocks lists the file's blocks as they stand.
+// blocks returns the blocks of the guide that is being updated, in their current order. m.top is a dummy head of the
+// linked list.
 func (m *merger) blocks() []*block {
 	var blocks []*block
 	for b := m.top.next; b != nil; b = b.next {
@@ -98,10 +104,12 @@ func (m *merger) blocks() []*block {
 	return blocks
 }
 
-// isObsolete reports whether an ID is of a block that the last run generated, and this one does not.
+// isObsolete reports whether an ID is that of a block which the last run wrote into the guide and this run no longer
+// generates, so that the update should remove it.
 func (m *merger) isObsolete(id string) bool { return m.isRecorded[id] && !m.isFresh[id] }
 
-// hasObsoleteIDs reports whether the last run generated anything that this one does not. If not, the merge can lose nothing.
+// hasObsoleteIDs reports whether the last run wrote any block into the guide that this run no longer generates. If not,
+// the update only adds text, and can lose nothing.
 func (m *merger) hasObsoleteIDs() bool {
 	for id := range m.isRecorded {
 		if m.isObsolete(id) {
@@ -111,12 +119,15 @@ func (m *merger) hasObsoleteIDs() bool {
 	return false
 }
 
-// remarkf notes something that people should look at.
+// remarkf adds a sentence for the user about something in the updated guide that they should check.
 func (m *merger) remarkf(format string, args ...any) {
 	m.remarks = append(m.remarks, fmt.Sprintf(format, args...))
 }
 
-// addNewBlocks adds the blocks that no run has generated before, each after the generated block that it follows in the guide.
+// addNewBlocks inserts into a guide's file the blocks that this run generates (m.fresh) and the last run did not. Each
+// goes after the block that precedes it in the generated guide. A block that the last run recorded but the file lacks
+// is not added again, since a person has edited or deleted it. Nor is a new block whose heading they have edited or
+// deleted.
 func (m *merger) addNewBlocks() {
 	previous := m.top
 	for _, b := range m.fresh {
@@ -125,44 +136,47 @@ func (m *merger) addNewBlocks() {
 			previous = m.inFile[b.id]
 		case m.isRecorded[b.id]:
 			// A person has edited or deleted it.
-		case b.isTitle() && m.hasLostItsTitle():
+		case b.isTitle() && m.isTitleEditedOrDeleted():
 			// A person has edited or deleted the title for an earlier version number.
 		case b.heading != nil && !b.opensSection() && m.inFile[b.heading.id] == nil:
 			m.remarkf("The section %s was edited or deleted by hand, so what is new in it is left out.", b.heading.headingText())
 		default:
-			m.insertAfter(m.placeFor(b, previous), b)
+			m.insertAfter(m.blockToInsertAfter(b, previous), b)
 			previous = b
 		}
 	}
 }
 
-// hasLostItsTitle reports whether a run has written the file, and its generated title is no longer there.
-func (m *merger) hasLostItsTitle() bool {
+// isTitleEditedOrDeleted reports whether relbot has written this guide before, and its generated title is no longer in
+// the file. A person has then edited or deleted the title, so an update must not add a new one.
+func (m *merger) isTitleEditedOrDeleted() bool {
 	isGeneratedTitle := func(b *block) bool { return b.isTitle() && b.isGenerated() }
 	return len(m.isRecorded) > 0 && !slices.ContainsFunc(m.blocks(), isGeneratedTitle)
 }
 
-// placeFor is the block of the file after which a new one goes. previous is the one that it follows in the generated guide.
-// The place is chosen so that what people wrote stays with the blocks that they wrote it for.
-func (m *merger) placeFor(b, previous *block) *block {
+// blockToInsertAfter returns the block of a guide's file after which to insert the new block b. previous is the block
+// that precedes b in the generated guide. The position keeps hand-written text next to the blocks that it was written
+// for: a new heading, for example, goes at the end of the previous section, below anything that people added there.
+func (m *merger) blockToInsertAfter(b, previous *block) *block {
 	if b.opensSection() {
 		return lastBefore(previous, (*block).opensSection)
 	}
 
-	endOfTheirs := lastBefore(previous, (*block).isGenerated)
-	following := endOfTheirs.next
+	endOfHandWritten := lastBefore(previous, (*block).isGenerated)
+	following := endOfHandWritten.next
 	switch {
 	case following != nil && m.isObsolete(following.id) && !following.opensSection():
 		// The new block most likely replaces the obsolete one, so it takes that one's place.
 		return following
 	case previous == m.top:
 		// What people put at the top of the file stays there.
-		return endOfTheirs
+		return endOfHandWritten
 	}
 	return previous
 }
 
-// lastBefore goes down the file from a block, and gives the last one before the next that isEnd accepts, or else the file's last.
+// lastBefore walks down a guide's blocks from start, and returns the one just before the first for which isEnd is true,
+// or the last block if there is none. It finds the end of a section, or of a run of hand-written blocks.
 func lastBefore(start *block, isEnd func(*block) bool) *block {
 	last := start
 	for last.next != nil && !isEnd(last.next) {

@@ -35,7 +35,9 @@ type section struct {
 	usedBy []string
 }
 
-// outline sorts the guide's changes and notes into shared topics and sections.
+// outline decides what goes where in the guide. A topic that affects several resources or kinds is described once, as a
+// shared topic. Every other change, and each maintainer's note that names a resource or kind, goes into the section for
+// that owner.
 func (g *Guide) outline() *outline {
 	o := &outline{sections: map[owner]*section{}}
 
@@ -65,8 +67,9 @@ func (o *outline) sectionFor(of owner) *section {
 	return o.sections[of]
 }
 
-// addTopic puts a topic in the section of its only owner, or else among the shared topics. Where a few owners share
-// a change to a field, each gets a section to refer to it, so that readers find their resource in the table of contents.
+// addTopic puts a topic into the guide's outline: in the section of the only resource or kind that it affects, or else
+// among the shared topics, which are described once. If a shared change to a field affects only a few owners, each also
+// gets a section that will link to it, so that readers find their resource in the table of contents.
 func (o *outline) addTopic(t topic) {
 	const mostReferringSections = 5
 
@@ -85,7 +88,8 @@ func (o *outline) addTopic(t topic) {
 	}
 }
 
-// addNotes puts each of the maintainers' notes in the section of the owner that it opens with, or else among the general notes.
+// addNotes puts each of the maintainers' notes into the guide's outline. A note that starts with the name of a resource
+// or kind, as in "resource/acme_queue: …", goes into that one's section, and any other among the general notes.
 func (o *outline) addNotes(notes []changelog.Announcement, owners ownerIndex) {
 	for _, note := range notes {
 		named, isKnown := owners.find(note.Subject)
@@ -98,7 +102,8 @@ func (o *outline) addNotes(notes []changelog.Announcement, owners ownerIndex) {
 	}
 }
 
-// referSectionsToSharedTopics has each section list the shared topics that concern its owner. It adds no sections.
+// referSectionsToSharedTopics gives each resource's or kind's section the list of shared topics that affect it, so that
+// it can link to them. Those topics are described once, elsewhere in the guide. It adds no sections.
 func (o *outline) referSectionsToSharedTopics() {
 	for _, t := range o.shared {
 		for _, one := range t.owners() {

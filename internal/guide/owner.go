@@ -20,10 +20,12 @@ type owner struct {
 // address is the owner as users write it in code: acme_queue, or data.acme_queue.
 func (o owner) address() string { return finding.Place{Subject: o.Key}.Address(finding.AsInCode) }
 
-// isPackage reports whether the owner stands for the package as a whole.
+// isPackage reports whether the owner is the zero owner, which stands for the provider as a whole. Its section holds
+// the changes that belong to no resource, function or kind.
 func (o owner) isPackage() bool { return o.Kind == "" }
 
-// isType reports whether the owner is a widely used type, which stands in for its users.
+// isType reports whether the owner of a section is a shared type. A type gets a section of its own only if too many
+// subjects use it to repeat its changes under each.
 func (o owner) isType() bool { return o.Kind == schema.KindType }
 
 // compare orders owners as their sections stand in the guide: by chapter, and then by name.
@@ -58,7 +60,8 @@ var chapters = []chapter{
 	{"Widely used types", []schema.SubjectKind{schema.KindType}},
 }
 
-// chapterOf is the position in chapters of the one that holds the subjects of a kind.
+// chapterOf returns the index of the guide's chapter, such as "Resources" or "Data sources", for the subjects of a
+// kind. A kind without a chapter of its own goes under the general changes.
 func chapterOf(kind schema.SubjectKind) int {
 	for i, chapter := range chapters {
 		if slices.Contains(chapter.kinds, kind) {
@@ -71,7 +74,9 @@ func chapterOf(kind schema.SubjectKind) int {
 // userKinds are the kinds of subject that can use a named type. Where two subjects have one name, the earlier kind is meant.
 var userKinds = []schema.SubjectKind{schema.KindResource, schema.KindFunction, schema.KindProvider, schema.KindKind}
 
-// findSubject completes the key of a subject of which only the name may be known. It gives the zero Key if the schema has none.
+// findSubject returns the full key of a subject in one side of a schema, or the zero Key if there is none. The given
+// key may have only a name, as in a finding's list of users or a maintainer's note. Each kind that can use a named type
+// is then tried in turn.
 func findSubject(side *schema.Schema, subject schema.Key) schema.Key {
 	kinds := userKinds
 	if subject.Kind != "" {
@@ -95,8 +100,10 @@ type ownerIndex struct {
 	terraformKeys map[owner]schema.Key
 }
 
-// newOwnerIndex indexes the subjects that users had before the upgrade. Where the providers of one
-// Terraform dump share a name, as google and google-beta do, a note is taken to mean the first.
+// newOwnerIndex builds the index that finds which resource or kind a maintainer's note names, so that the note can go
+// into that one's section. It covers the old side of each schema. A Terraform subject's key includes its provider,
+// which notes do not give, so those keys are indexed without it. If two providers have the same resource, as google and
+// google-beta do, the first wins.
 func newOwnerIndex(schemas map[string]schemaPair) ownerIndex {
 	terraformKeys := map[owner]schema.Key{}
 	for name, pair := range schemas {
@@ -114,7 +121,9 @@ func newOwnerIndex(schemas map[string]schemaPair) ownerIndex {
 	return ownerIndex{schemas: schemas, terraformKeys: terraformKeys}
 }
 
-// find gives the owner for the subject of a note, from the first schema that has one. The subject may lack its kind.
+// find returns the resource or kind that a maintainer's note names, so that the note can go into its section of the
+// guide. The schemas are tried in the order of their names. If the note gives no kind, a Terraform name is taken for
+// the provider or a resource.
 func (x ownerIndex) find(subject schema.Key) (found owner, isKnown bool) {
 	withoutKind := schema.Key{Name: subject.Name}
 	withKind := schema.Key{Kind: cmp.Or(subject.Kind, schema.KindResource), Name: subject.Name}

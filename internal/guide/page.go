@@ -19,7 +19,8 @@ type page struct {
 	anchors map[string]int
 }
 
-// newPage is an empty page. The anchor of the table of contents is taken from the start.
+// newPage returns an empty page to write a guide's Markdown into. The anchor "contents" is counted as used from the
+// start, since the heading of the table of contents has it.
 func newPage() *page { return &page{anchors: map[string]int{"contents": 1}} }
 
 // addHeading adds a heading and its line in the table of contents. It returns a Markdown link to the heading.
@@ -35,7 +36,8 @@ func (p *page) addHeading(level int, title string) (link string) {
 // notInAnchors matches what GitHub leaves out of a heading's anchor: entities and punctuation.
 var notInAnchors = regexp.MustCompile(`&#?\w+;|[^\pL\pN _-]`)
 
-// anchorOf is the anchor that GitHub gives the first heading with a title.
+// anchorOf returns the anchor that GitHub gives a heading, for links within the guide: "bug-fixes" for "Bug fixes". It
+// does not add the number that a repeated heading gets.
 func anchorOf(title string) string {
 	kept := notInAnchors.ReplaceAllString(strings.ToLower(title), "")
 	return strings.ReplaceAll(kept, " ", "-")

@@ -23,7 +23,8 @@ var (
 	recordedSpan = regexp.MustCompile(`^` + recordStart + `from=(\S+) to=(\S*) `)
 )
 
-// recordLine writes the record for a guide's range and its generated blocks.
+// recordLine returns the HTML comment that ends a guide's file. It records the range of releases that the guide is for,
+// and the ID of each generated block, so that the next run can tell relbot's text from what people wrote.
 func recordLine(s span, generated []*block) string {
 	var line strings.Builder
 	line.WriteString(recordStart + "from=" + url.QueryEscape(s.from) + " to=" + url.QueryEscape(s.to))
@@ -35,7 +36,9 @@ func recordLine(s span, generated []*block) string {
 	return line.String()
 }
 
-// cutRecord takes the record out of a guide's lines, wherever it stands. A file without one has an empty record.
+// cutRecord finds the HTML comment in which the last run recorded a guide's range of releases and the IDs of the blocks
+// that it wrote. It returns the lines without that comment, and the parsed record, which is empty if there is none. The
+// comment is looked for on every line, since people may have added text below it.
 func cutRecord(lines []string) (rest []string, found record) {
 	found.ids = map[string]bool{}
 	for _, line := range lines {
@@ -52,7 +55,8 @@ func cutRecord(lines []string) (rest []string, found record) {
 	return rest, found
 }
 
-// spanInRecord reads the range of releases in a record's comment. It is nil if the comment has none.
+// spanInRecord returns the range of releases, "from=… to=…", in the HTML comment that ends a guide's file. It returns
+// nil if the comment has none, as in files from older versions of relbot.
 func spanInRecord(comment string) *span {
 	match := recordedSpan.FindStringSubmatch(comment)
 	if match == nil {

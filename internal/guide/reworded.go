@@ -26,8 +26,10 @@ type rewording struct {
 	isTaken   map[string]bool
 }
 
-// followRewording updates the file's blocks that this run words differently, where they stand, and has
-// those that people edited or deleted count as recorded in their new words, so that they stay as people left them.
+// followRewording handles the blocks of a guide that this run words differently from the last, as after an upgrade of
+// relbot. A block's ID is a hash of its text, so a reworded block would otherwise look new, and come back although a
+// person had edited or deleted it. This finds each such block's former ID, replaces an unedited block in place, and
+// records the others under their new IDs, so that they stay as people left them.
 func (m *merger) followRewording(findings []finding.Finding) {
 	if !m.hasObsoleteIDs() {
 		return
@@ -52,8 +54,9 @@ func (m *merger) followRewording(findings []finding.Finding) {
 	}
 }
 
-// generalTerms replaces the titles and remedies that the findings' rules have for one format with the ones that they
-// have for all: "Attributes and blocks removed" with "Properties removed". It does so in the anchors of links too.
+// generalTerms returns a replacer that turns a guide's text back into the wording of older relbot versions, so that the
+// blocks which they wrote can be recognised. Those used the same titles and remedies for every schema format:
+// "Attributes and blocks removed", for example, was "Properties removed". The anchors in links are replaced too.
 func generalTerms(findings []finding.Finding) *strings.Replacer {
 	type ruleInFormat struct{ own, general finding.Guidance }
 	rules := lists.Distinct(findings, func(f finding.Finding) ruleInFormat {
@@ -79,8 +82,9 @@ func generalTerms(findings []finding.Finding) *strings.Replacer {
 // uncapitalised is one of the rule table's sentences with its first letter in lower case.
 func uncapitalised(sentence string) string { return strings.ToLower(sentence[:1]) + sentence[1:] }
 
-// match takes an ID for a fresh block's former one, and reports whether it could.
-// The ID has to be one that the last run generated and this one does not, and each block and each ID is matched only once.
+// match records that a newly generated block of the guide is a rewording of the one that the last run wrote with
+// formerID, and reports whether it did. It refuses if the last run wrote no such block, if this run still generates it,
+// or if the block or the ID is matched already.
 func (r *rewording) match(b *block, formerID string) bool {
 	if !r.isObsolete(formerID) || r.isTaken[formerID] || r.formerIDs[b] != "" {
 		return false
@@ -90,16 +94,18 @@ func (r *rewording) match(b *block, formerID string) bool {
 	return true
 }
 
-// matchByWords looks in the record for a fresh block under each wording that an earlier release may have given it. This needs
-// no text from the file, so it finds blocks that people have rewritten or deleted, and it never mistakes one change for another.
+// matchByWords finds out whether a newly generated block is one that the last run wrote in other words or under a
+// reworded heading, and records the match. It computes the ID of each wording that an older relbot may have used, and
+// looks for it among the IDs that the last run recorded. That needs no text from the file, so it also finds blocks that
+// people have rewritten or deleted.
 func (r *rewording) matchByWords(b *block) {
 	headingID := ""
 	if b.heading != nil && !b.opensSection() {
 		headingID = cmp.Or(r.formerIDs[b.heading], b.heading.id)
 	}
 
-	wordings := []string{wordsOf(b.text)}
-	general := wordsOf(r.toGeneralTerms.Replace(b.text))
+	wordings := []string{normalisedText(b.text)}
+	general := normalisedText(r.toGeneralTerms.Replace(b.text))
 	if b.kind == markdown.Item {
 		wordings = append(wordings, withOtherCodeSpans(general)...)
 	} else {
@@ -117,8 +123,9 @@ func (r *rewording) matchByWords(b *block) {
 // proper name that looks like code. In Markdown, a "#" may be followed by a zero-width space that keeps it from being a link.
 var maybeCode = regexp.MustCompile("`[^`]+`" + `|C#(&#8203;)?|Node\.js|OpenAPI|OpenTofu`)
 
-// withOtherCodeSpans lists an item's words as they are, and with each other choice of what is set as code. Earlier
-// releases set as code whatever looked like it: "changed type from Handler to `LifecycleHandler` in `C#`".
+// withOtherCodeSpans returns a list item's text, and its variants with backticks added or removed around each part that
+// may be code. Older versions of relbot chose differently what to put in backticks, as in "changed type from Handler to
+// `LifecycleHandler` in `C#`", and an item that they wrote is recognised by hashing each variant.
 func withOtherCodeSpans(words string) []string {
 	// Each part doubles the number of choices, so only those that look least like code are tried.
 	const mostParts = 8
@@ -141,7 +148,9 @@ func withOtherCodeSpans(words string) []string {
 	return choices
 }
 
-// toggleCode turns a code span into plain words, and a plain word into a code span.
+// toggleCode removes the backticks from a code span, or puts a plain word in backticks, to reproduce how an older
+// relbot may have written it in a guide. A zero-width space after "C#" is dropped, since it is needed only outside
+// code.
 func toggleCode(part string) string {
 	if strings.HasPrefix(part, "`") {
 		return strings.Trim(part, "`")
@@ -149,31 +158,35 @@ func toggleCode(part string) string {
 	return "`" + strings.TrimSuffix(part, "&#8203;") + "`"
 }
 
-// punctuationIn counts the characters of a text that are neither letters nor digits.
+// punctuationIn counts the characters of a text that are neither letters nor digits, as a measure of how much it looks
+// like code.
 func punctuationIn(s string) int {
 	return lists.Count([]rune(s), func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) })
 }
 
-// matchHeadingsByItems matches the new heading of a shared topic with an obsolete one that has one of the same items below it.
-// Such a heading changes as the topic grows: "Properties removed in a and b" becomes "Properties removed in a and others".
+// matchHeadingsByItems recognises the headings in a guide that this run has renamed, so that their sections are updated
+// in place. The heading of a topic that several resources share changes as it grows: "Properties removed in a and b"
+// becomes "Properties removed in a and others". A new heading is matched with an obsolete one if they have a list item
+// in common. unknown are the generated blocks that are neither in the file nor in the last run's record.
 func (r *rewording) matchHeadingsByItems(unknown []*block) {
 	headingOfItem := map[string]*block{}
 	for _, old := range r.blocks() {
 		if isItemOfSharedTopic(old) && r.isObsolete(old.heading.id) {
-			headingOfItem[wordsOf(old.text)] = old.heading
+			headingOfItem[normalisedText(old.text)] = old.heading
 		}
 	}
 
 	for _, b := range lists.Filter(unknown, isItemOfSharedTopic) {
 		isUnderNewHeading := !r.isRecorded[b.heading.id] && r.inFile[b.heading.id] == nil
-		if old := headingOfItem[wordsOf(b.text)]; old != nil && isUnderNewHeading {
+		if old := headingOfItem[normalisedText(b.text)]; old != nil && isUnderNewHeading {
 			r.match(b.heading, old.id)
 		}
 	}
 }
 
-// isItemOfSharedTopic reports whether a block is a generated item under the heading of a shared topic. The other
-// headings of that level are an owner's name as code, and like items under two of those do not make them one section.
+// isItemOfSharedTopic reports whether a block is a generated list item under the heading of a topic that several
+// resources share. Such an item can identify its section after the heading has changed. The other headings of that
+// level are a resource's or kind's name in backticks. Those do not count, since two resources may have identical items.
 func isItemOfSharedTopic(b *block) bool {
 	if b.kind != markdown.Item || !b.isGenerated() || b.heading == nil {
 		return false
@@ -185,7 +198,8 @@ func isItemOfSharedTopic(b *block) bool {
 // linkInPage matches the target of a link to a heading of the same page, and captures the anchor.
 var linkInPage = regexp.MustCompile(`\]\(#([^)]*)\)`)
 
-// anchorsLinkedByPeople is the set of the anchors that links lead to in what people wrote or edited.
+// anchorsLinkedByPeople returns the anchors of the guide's headings that hand-written text links to, so that the user
+// can be told when an update renames such a heading.
 func (m *merger) anchorsLinkedByPeople() map[string]bool {
 	anchors := map[string]bool{}
 	for _, b := range lists.Reject(m.blocks(), (*block).isGenerated) {
@@ -196,8 +210,9 @@ func (m *merger) anchorsLinkedByPeople() map[string]bool {
 	return anchors
 }
 
-// reword puts a fresh block in the place of its former self, in the record and, if it is still there, in the file.
-// A heading gets a new anchor with its new words, so people are told if its old anchor is among those that they link to.
+// reword replaces a block that the last run wrote under formerID with its new wording (fresh), in the set of recorded
+// IDs and, unless a person has edited or deleted it, in the file. A reworded heading gets a new anchor, so it adds a
+// remark if the old anchor is among those that hand-written text links to (linked).
 func (m *merger) reword(formerID string, fresh *block, linked map[string]bool) {
 	delete(m.isRecorded, formerID)
 	m.isRecorded[fresh.id] = true
@@ -211,7 +226,7 @@ func (m *merger) reword(formerID string, fresh *block, linked map[string]bool) {
 	}
 
 	// A block of which only the heading was reworded keeps the layout that a formatter may have given it.
-	if wordsOf(old.text) != wordsOf(fresh.text) {
+	if normalisedText(old.text) != normalisedText(fresh.text) {
 		old.text = fresh.text
 	}
 	old.id = fresh.id

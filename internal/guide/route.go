@@ -24,7 +24,8 @@ type route struct {
 	length int
 }
 
-// path spells out the fields on the route.
+// path returns the path of fields that leads from a subject, such as a resource, to a shared type. A route holds only
+// its last field, and points to the route before it.
 func (r *route) path() finding.Path {
 	if r.length == 0 {
 		return finding.Path{}
@@ -56,7 +57,10 @@ type searchStart struct {
 	direction schema.Direction
 }
 
-// newRouteFinder prepares to be asked about the findings of one schema.
+// newRouteFinder returns a finder of the paths from resources and other subjects to the shared types that one schema's
+// findings are in, so that the guide can name the full path of a changed field. To keep the searches small, it first
+// works out which types lead to a changed one. Safe findings, and types with too many users to list, are left out of
+// that.
 func newRouteFinder(pair schemaPair, findings []finding.Finding) *routeFinder {
 	var changedTypes []string
 	userNames := map[string]bool{}
@@ -83,8 +87,9 @@ func newRouteFinder(pair schemaPair, findings []finding.Finding) *routeFinder {
 	}
 }
 
-// from is the route from one of a finding's listed users to the finding's type.
-// It is nil if that user does not use the type in the finding's direction.
+// from returns the shortest path of fields from a subject that uses a finding's shared type, such as a resource, to
+// that type. It returns nil if the subject does not use the type in the finding's direction. One search from a subject
+// serves all findings, and is cached.
 func (r *routeFinder) from(user schema.Key, f *finding.Finding) *route {
 	start := searchStart{user: user, direction: f.Direction}
 	if r.fromOne[start] == nil {
@@ -94,7 +99,9 @@ func (r *routeFinder) from(user schema.Key, f *finding.Finding) *route {
 	return r.fromOne[start][f.Subject.Name]
 }
 
-// fromNearestUser is the shortest route to a finding's type from any subject that both releases have, or nil if there is none.
+// fromNearestUser returns the shortest path of fields to a finding's shared type from any subject that both sides have,
+// or nil if there is none. It picks the subject for the example of a widely used type. One search serves all findings
+// of a direction, and is cached.
 func (r *routeFinder) fromNearestUser(f *finding.Finding) *route {
 	if r.fromAll[f.Direction] == nil {
 		users := lists.Filter(r.before.Keys(), func(key schema.Key) bool {
@@ -112,8 +119,9 @@ func (r *routeFinder) fromNearestUser(f *finding.Finding) *route {
 // anyType lets searchRoutes enter every type.
 func anyType(string) bool { return true }
 
-// searchRoutes finds a shortest route from any of the users to each named type, by a breadth-first search.
-// It starts from their inputs, their outputs or both, as the direction says, and skips the types that mayEnter refuses.
+// searchRoutes finds a shortest path of fields to each named type from any of the given subjects (users), so that the
+// guide can say where in a resource a changed type is. It is a breadth-first search from their inputs, their outputs or
+// both, as direction says, and skips the types for which mayEnter is false.
 func searchRoutes(
 	side *schema.Schema, users []schema.Key, direction schema.Direction, mayEnter func(typeName string) bool,
 ) routesByType {
@@ -149,7 +157,8 @@ func searchRoutes(
 	return routes
 }
 
-// holdersOfTypes lists, for each type that the users reach, the named types that have a field of that type.
+// holdersOfTypes maps the name of each type that the given subjects use, at any depth, to the named types that have a
+// field of that type. Following the map upwards from a changed type gives all the types that lead to it.
 func holdersOfTypes(side *schema.Schema, users []schema.Key) map[string][]string {
 	holders := map[string][]string{}
 	for holder := range searchRoutes(side, users, schema.Both, anyType) {
@@ -160,7 +169,9 @@ func holdersOfTypes(side *schema.Schema, users []schema.Key) map[string][]string
 	return holders
 }
 
-// withTheirHolders is the set of some types, the types that hold them, those that hold these, and so on.
+// withTheirHolders returns the given type names, and those of all the types that contain them at any depth. holders
+// maps a type to the types that have a field of it. Given the changed types, the result is the only types that a search
+// for a change has to enter.
 func withTheirHolders(typeNames []string, holders map[string][]string) map[string]bool {
 	found := map[string]bool{}
 	queue := slices.Clone(typeNames)

@@ -28,14 +28,16 @@ type sketch struct {
 	isLeftOut map[finding.Path]bool
 	// values has the JSON of the values that matter. Any other field gets a placeholder.
 	values map[finding.Path]string
-	// reads are the ways to the outputs that are read.
-	reads []way
+	// reads has the chain of fields to each output that is read.
+	reads []fieldChain
 }
 
-// way lists the fields on a path, outermost first.
-type way []*schema.Field
+// fieldChain lists the fields on a path, outermost first.
+type fieldChain []*schema.Field
 
-// newSketch is a sketch of a subject in which nothing is set yet.
+// newSketch returns an empty sketch: a model of the code that an example shows for one subject, on one side of the
+// upgrade. role is the part of the subject that the code sets, usually its inputs. The sketch's root is nil if this
+// side lacks the subject.
 func newSketch(side *fieldIndex, key schema.Key, role schema.Role) *sketch {
 	root := side.Part(key, role)
 	if root == nil && side.Find(key) != nil {
@@ -54,44 +56,53 @@ func newSketch(side *fieldIndex, key schema.Key, role schema.Role) *sketch {
 	}
 }
 
-// wayToInput lists the fields on the path to one that users write. It is nil if this side has no such field.
-func (s *sketch) wayToInput(path finding.Path) way { return s.side.FieldsAlong(s.root, path.Names()) }
+// fieldsToInput returns the schema's fields along the path to an input of the example's subject, outermost first. It
+// returns nil if the example's side of the upgrade has no such input.
+func (s *sketch) fieldsToInput(path finding.Path) fieldChain {
+	return s.side.FieldsAlong(s.root, path.Names())
+}
 
-// wayToOutput lists the fields on the path to one that users read. It is nil if this side has no such field.
-func (s *sketch) wayToOutput(path finding.Path) way {
+// fieldsToOutput returns the schema's fields along the path to an output of the example's subject, outermost first. It
+// returns nil if the example's side of the upgrade has no such output.
+func (s *sketch) fieldsToOutput(path finding.Path) fieldChain {
 	return s.side.FieldsAlong(s.side.Part(s.key, schema.Outputs), path.Names())
 }
 
-// typeAtEnd is the type of the values in the last field of a way, with its lists and maps taken off.
-func (s *sketch) typeAtEnd(w way) *schema.Type {
-	whole := s.side.shownType(w[len(w)-1].Type)
+// typeAtEnd returns the type of the value that an example shows for the last of a chain of nested fields. For a list or
+// a map, that is the type of its elements.
+func (s *sketch) typeAtEnd(chain fieldChain) *schema.Type {
+	whole := s.side.shownType(chain[len(chain)-1].Type)
 	return s.side.shownType(whole.Innermost())
 }
 
-// typeAt is the type of the values in the input at a path, with its lists and maps taken off. The input has to exist.
+// typeAt returns the type of the value that an example writes for the input at a path, which has to exist. For a list
+// or a map, that is the type of its elements. The empty path gives the object of all the subject's inputs.
 func (s *sketch) typeAt(path finding.Path) *schema.Type {
 	if path.IsEmpty() {
 		return s.root
 	}
-	return s.typeAtEnd(s.wayToInput(path))
+	return s.typeAtEnd(s.fieldsToInput(path))
 }
 
-// enumAt lists the values that the input at a path takes. It is nil if this side has no such input, or it is no enum.
+// enumAt returns the allowed values of the input at a path, so that an example can show one that the upgrade removes.
+// It returns nil if the example's side of the upgrade has no such input, or it is not an enum.
 func (s *sketch) enumAt(path finding.Path) []schema.EnumValue {
-	if s.wayToInput(path) == nil {
+	if s.fieldsToInput(path) == nil {
 		return nil
 	}
 	return s.typeAt(path).Enum
 }
 
-// canSet reports whether this side has a field at the path, and lets users write it and all the fields around it.
+// canSet reports whether an example may set the field at a path: the field exists on the example's side of the upgrade,
+// and neither it nor any of its parents is read-only.
 func (s *sketch) canSet(path finding.Path) bool {
-	fields := s.wayToInput(path)
+	fields := s.fieldsToInput(path)
 	isReadOnly := func(field *schema.Field) bool { return field.Terraform.ReadOnly }
 	return fields != nil && !slices.ContainsFunc(fields, isReadOnly)
 }
 
-// set adds a field to the sketch, along with the fields around it. It does nothing if users cannot write the field.
+// set makes an example set the field at a path, and the parent fields that contain it. It does nothing if the field
+// does not exist or is read-only.
 func (s *sketch) set(path finding.Path) {
 	if !s.canSet(path) {
 		return
@@ -104,22 +115,24 @@ func (s *sketch) set(path finding.Path) {
 	}
 }
 
-// leaveOut has the sketch show that a field is not set, by writing the object that would hold it.
+// leaveOut makes an example show that a field is not set, as before an upgrade that makes it required. The field's
+// parent is written, and the field is marked so that it is not filled in later.
 func (s *sketch) leaveOut(path finding.Path) {
 	s.set(path.Parent())
 	s.isLeftOut[path] = true
 }
 
-// isUndecided reports whether a field is neither set nor left out on purpose.
+// isUndecided reports whether an example neither sets a field nor leaves it out on purpose, so that it is free to be
+// filled in.
 func (s *sketch) isUndecided(path finding.Path) bool { return !s.isSet[path] && !s.isLeftOut[path] }
 
-// setPaths lists the paths of all the fields that are set, in order.
+// setPaths returns the sorted paths of all the fields that an example sets.
 func (s *sketch) setPaths() []finding.Path {
 	return slices.SortedFunc(maps.Keys(s.isSet), finding.Path.Compare)
 }
 
-// setFieldsIn lists the fields that are set in the object at a path, by their names.
-// Of a union, only the member that is shown has any.
+// setFieldsIn returns the fields that an example sets in the object at a path, sorted by name. For a union, only the
+// fields of the member that the example shows are returned.
 func (s *sketch) setFieldsIn(path finding.Path) []*schema.Field {
 	object := s.typeAt(path)
 
@@ -132,15 +145,16 @@ func (s *sketch) setFieldsIn(path finding.Path) []*schema.Field {
 	return fields
 }
 
-// isTooLarge reports whether the sketch has outgrown any use as an example.
-// Types that each require several others would make one that grows exponentially with its depth.
+// isTooLarge reports whether an example sets too many fields to be of use to a reader. Without this limit, types that
+// each require several others would make it grow exponentially with its depth.
 func (s *sketch) isTooLarge() bool {
 	const mostFields = 100
 	return len(s.isSet) > mostFields
 }
 
-// complete sets what the object at a path requires, and does the same in each object that is set in it. Given the sketch
-// for after the upgrade, it also sets a field in each object that would be empty, since an empty one looks like a mistake.
+// complete makes an example valid by setting the required fields of the object at a path, and of each object that is
+// set within it. For the "before" example, after is its "after" counterpart, and an object that would be empty then
+// gets one field too, since an empty one looks like a mistake. For the "after" example, after is nil.
 func (s *sketch) complete(path finding.Path, after *sketch) {
 	const deepest = 8 // A type may require itself.
 	if len(path.Names()) > deepest || s.isTooLarge() {
@@ -156,8 +170,8 @@ func (s *sketch) complete(path finding.Path, after *sketch) {
 	}
 }
 
-// setRequiredFields sets the fields that the object at a path requires, except those that are left out on purpose.
-// A Kubernetes object that sets anything gets its spec too, which schemas seldom mark as required.
+// setRequiredFields makes an example set the required fields of the object at a path, except those that it leaves out
+// on purpose. A Kubernetes manifest that sets anything gets a spec too, which schemas seldom mark as required.
 func (s *sketch) setRequiredFields(path finding.Path) {
 	for _, field := range s.side.requiredFields(s.typeAt(path)) {
 		if s.isTooLarge() {
@@ -174,13 +188,14 @@ func (s *sketch) setRequiredFields(path finding.Path) {
 	}
 }
 
-// setFiller sets one plain field in the object at a path. It picks one that the upgrade
-// leaves alone, so that it does not look like part of the change, unless the whole object is gone afterwards.
+// setFiller sets one scalar field in an object of the "before" example that would otherwise be empty, and look like a
+// mistake. It picks a field that also exists after the upgrade, so that it does not seem to be part of the change. If
+// the whole object is removed, any field will do.
 func (s *sketch) setFiller(path finding.Path, after *sketch) {
-	isObjectGone := after.wayToInput(path) == nil
+	isObjectGone := after.fieldsToInput(path) == nil
 	filler := s.side.pickPlainField(s.typeAt(path), func(field *schema.Field) bool {
 		inner := path.Child(field.Name)
-		return s.isUndecided(inner) && !field.Terraform.ReadOnly && (isObjectGone || after.wayToInput(inner) != nil)
+		return s.isUndecided(inner) && !field.Terraform.ReadOnly && (isObjectGone || after.fieldsToInput(inner) != nil)
 	})
 	if filler != nil {
 		s.set(path.Child(filler.Name))
@@ -190,8 +205,9 @@ func (s *sketch) setFiller(path finding.Path, after *sketch) {
 // placeholder is the string that an example gives a field whose value does not matter. It is also the example's own name.
 const placeholder = "example"
 
-// valueAt is the JSON that the sketch writes for a plain field, or for the one item in a list or a map:
-// the value that it was given, or else one that its type accepts.
+// valueAt returns, as JSON, the value that an example writes for the scalar field at a path, or for the one item of a
+// list or a map there. That is the value that was chosen to show a change, or else a simple one that the field's type
+// accepts.
 func (s *sketch) valueAt(path finding.Path) string {
 	t := s.typeAt(path)
 	isNumber := t.Shape == schema.Integer || t.Shape == schema.Number
@@ -212,8 +228,9 @@ func (s *sketch) valueAt(path finding.Path) string {
 	return strconv.Quote(placeholder)
 }
 
-// keepValue gives a field the JSON value that it had before the upgrade, if the field still takes that.
-// A field that has become a string takes the old value in quotes: "1" for 1.
+// keepValue gives a field of the "after" example the JSON value that it has in the "before" example, so that the two do
+// not differ needlessly. It does so for an enum that still has the value, and for a string, which gets it in quotes:
+// "1" for 1. Any other field is left to get its usual example value.
 func (s *sketch) keepValue(path finding.Path, old string) {
 	t := s.typeAt(path)
 	switch {

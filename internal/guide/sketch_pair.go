@@ -16,8 +16,9 @@ type sketchPair struct {
 	renamed map[finding.Path]finding.Path
 }
 
-// sketchChanges sketches an owner that has all the given changes, with whatever else it requires.
-// It is nil if the owner is gone without a successor, or requires too much to be shown.
+// sketchChanges builds the models (sketches) of a before-and-after example for some changes to one resource or kind.
+// Each says which fields the code sets and reads: the changed ones, and whatever else is required. It returns nil if
+// the subject is removed without a replacement, or the example would be too large.
 func sketchChanges(changes []change) *sketchPair {
 	successor, hasSuccessor := successorOfOwner(changes)
 	if !hasSuccessor {
@@ -57,8 +58,9 @@ func sketchChanges(changes []change) *sketchPair {
 	return p
 }
 
-// successorOfOwner is what users declare after the upgrade, in place of the one owner of some changes:
-// the same subject, its new name, or the replacement for one that was removed. One that is gone may have none.
+// successorOfOwner returns the subject that the "after" half of an example declares, given changes that are all to one
+// resource or kind. That is the same subject, its new name, or the replacement for one that was removed. For a
+// Kubernetes kind, the replacement is another API version. exists is false if it was removed without one.
 func successorOfOwner(changes []change) (successor schema.Key, exists bool) {
 	key := changes[0].owner.Key
 	successor = changes[0].upgrade.Successor(finding.Place{Subject: key}).Subject
@@ -79,8 +81,9 @@ func successorOfOwner(changes []change) (successor schema.Key, exists bool) {
 	return successor, true
 }
 
-// show adds a change of a field to both sketches, as the code of a user whom it concerns:
-// one who reads the field, leaves it out, gives it a value that is no longer taken, or just sets it.
+// show adds one field's change to the "before" and "after" halves of an example. It writes the code of a user whom the
+// change affects, which the rule's audience gives: one who reads the field, leaves it out, gives it a value that is no
+// longer allowed, or just sets it.
 func (p *sketchPair) show(c change) {
 	oldPath := c.path()
 	isRenameInType := c.NewName() != "" && !c.pathToType.IsEmpty() && !c.Path.IsEmpty()
@@ -94,7 +97,7 @@ func (p *sketchPair) show(c change) {
 	case c.Direction == schema.Output, c.Rule == finding.NestingChanged, audience == finding.WhoExposesIt:
 		p.showRead(oldPath, newPath)
 	case audience == finding.WhoLeavesItOut:
-		// Setting the field does not avert a harm that the upgrade itself does.
+		// If the harm happens during the upgrade itself, setting the field does not help, so no edit is shown.
 		if !c.Rule.Is(finding.OnUpgrade) {
 			p.before.leaveOut(oldPath)
 			p.after.set(newPath)
@@ -109,8 +112,9 @@ func (p *sketchPair) show(c change) {
 	}
 }
 
-// pathToWriteInstead is the field that takes the place of a changed one:
-// the replacement that the schema names, a new field of a like name, or else the field itself.
+// pathToWriteInstead returns the path of the field that the "after" half of an example uses in place of a changed one.
+// That is the replacement that the finding names for a removed field, or a new field with a similar name (namesake), or
+// else the same field, under its new name if it was renamed.
 func (p *sketchPair) pathToWriteInstead(c change) finding.Path {
 	own := p.newPath(c.path())
 	switch {
@@ -133,11 +137,12 @@ func (p *sketchPair) newPath(old finding.Path) finding.Path {
 	return p.upgrade.Successor(finding.Place{Subject: p.before.key, Path: old}).Path
 }
 
-// showRead has both sketches read an output. One that is gone is only read before. Where it is an object, they read
-// a plain field that it has on both sides, since only that shows a list turning into a single value: queue.retry[0].count.
+// showRead makes both halves of an example read an output, to show how the expression for it changes. An output that is
+// removed is read only in the "before" half. For an object, they read a scalar field that it has on both sides, since
+// only that shows a list turning into a single value: retry[0].count becomes retry.count.
 func (p *sketchPair) showRead(oldPath, newPath finding.Path) {
-	was := p.before.wayToOutput(oldPath)
-	is := p.after.wayToOutput(newPath)
+	was := p.before.fieldsToOutput(oldPath)
+	is := p.after.fieldsToOutput(newPath)
 	if was == nil {
 		return
 	}
@@ -157,7 +162,8 @@ func (p *sketchPair) showRead(oldPath, newPath finding.Path) {
 	p.after.reads = append(p.after.reads, is)
 }
 
-// showLostValue sets a field, in the old sketch, to the first value that its enum has lost. It does nothing if there is none.
+// showLostValue makes the "before" half of an example set an enum field to the first value that the upgrade removes
+// from it. It does nothing if no value is removed, or the field cannot be set.
 func (p *sketchPair) showLostValue(oldPath, newPath finding.Path) {
 	newEnum := p.after.enumAt(newPath)
 	if len(newEnum) == 0 || !p.before.canSet(oldPath) {
@@ -172,8 +178,8 @@ func (p *sketchPair) showLostValue(oldPath, newPath finding.Path) {
 	}
 }
 
-// carryFieldsOver sets in the new sketch whatever the old one sets and the new side
-// still takes, with the same values if they fit, so that the two differ only where they have to.
+// carryFieldsOver copies to the "after" half of an example each field that the "before" half sets and the new schema
+// still accepts, with its value if that fits, so that the two halves differ only where the upgrade demands it.
 func (p *sketchPair) carryFieldsOver() {
 	for _, oldPath := range p.before.setPaths() {
 		newPath := p.newPath(oldPath)

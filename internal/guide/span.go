@@ -27,15 +27,17 @@ func (s span) String() string {
 	return s.from + " to " + s.to
 }
 
-// spanOfReleases is the range of a plan. A start that is no release is named by its commit.
+// spanOfReleases returns the range of versions that a plan covers, which a guide's file records so that a run for
+// another range does not overwrite it. If the start is not a version tag, its short commit hash is used.
 func spanOfReleases(p *plan.Plan) span {
 	start, _ := versioning.ParseTag(p.Start.Name)
 	shortCommit := fmt.Sprintf("%.12s", p.Start.Commit)
 	return span{from: cmp.Or(canonicalVersion(start), shortCommit), to: canonicalVersion(p.Version)}
 }
 
-// spanOfSources is the range between two SOURCE arguments, by the versions in their names.
-// Where those do not tell the start, it is named by a hash of old, the schema in the first source.
+// spanOfSources returns the range of versions for a guide between two schema files or URLs, which the guide's file
+// records so that a run for another range does not overwrite it. The versions come from the names before and after. If
+// before has none, or the same as after, a hash of the old schema identifies the start.
 func spanOfSources(before, after string, old *schema.Schema) span {
 	from := canonicalVersion(history.VersionIn(before))
 	to := canonicalVersion(history.VersionIn(after))
@@ -58,7 +60,8 @@ func canonicalVersion(version versioning.Tag) string {
 	return "v" + version.Version.String()
 }
 
-// requireSameSpan gives an error unless a file's record shows that it was written for this guide's range.
+// requireSameSpan returns an error unless the record in the last line of an existing guide shows that it was written
+// for the same range of releases as g. That keeps a run for v2 to v3 from overwriting the guide for v1 to v2.
 func (g *Guide) requireSameSpan(name string, recorded record) error {
 	const waysOut = "Give this guide another --output, or add --replace to turn that file into it"
 
@@ -75,13 +78,15 @@ func (g *Guide) requireSameSpan(name string, recorded record) error {
 	return nil
 }
 
-// spanByTitle recovers the range of a record that lists only IDs, as those of earlier releases do. The title's ID is among
-// them even if the title has been edited since, so it tries each title that this guide could have had. It is nil if none fits.
+// spanByTitle works out which range of releases an existing guide is for, if an older relbot wrote it and recorded only
+// the hashes of its blocks (isRecorded). The title names the range, and its hash is recorded even if it was edited
+// since. So this hashes the likely titles: from g's start to g's end, or to the next patch, minor or major version. It
+// returns nil if none is recorded.
 func (g *Guide) spanByTitle(isRecorded map[string]bool) *span {
 	if g.From == "" {
 		return nil // Such a title names no releases.
 	}
-	wasTitled := func(to string) bool { return isRecorded[blockID(wordsOf(titleOf(g.From, to)), 0)] }
+	wasTitled := func(to string) bool { return isRecorded[blockID(normalisedText(titleOf(g.From, to)), 0)] }
 	if wasTitled(g.To) {
 		return &g.span
 	}
@@ -98,8 +103,9 @@ func (g *Guide) spanByTitle(isRecorded map[string]bool) *span {
 	return nil
 }
 
-// endsAtSameRelease reports whether the guide ends at the release for which an earlier run recorded a version.
-// The two versions may differ, since a release's number can change until it is tagged, and a candidate leads to its release.
+// endsAtSameRelease reports whether this guide ends at the same release as an existing guide's file, which recorded
+// recordedVersion as its end, so that the file may be updated. The numbers may differ: a planned 1.3.0 can become 2.0.0
+// until it is tagged, and 2.0.0-rc.1 leads to 2.0.0. A file that recorded no version fits any end.
 func (g *Guide) endsAtSameRelease(recordedVersion string) bool {
 	was, hadVersion := versioning.ParseTag(recordedVersion)
 	is, hasVersion := versioning.ParseTag(g.span.to)
@@ -119,7 +125,8 @@ func (g *Guide) endsAtSameRelease(recordedVersion string) bool {
 		return false
 	}
 	wasReleased := g.releases.Find(was.With(versioning.Core(was.Version))).Exists()
-	// The number of an untagged release falls again when a break is undone, but not to that of a past release.
+	// The next version may also fall, as when a break is reverted. But a lower version that is tagged, and that the
+	// user has named as the end, is a different and earlier release.
 	isPastRelease := !was.Version.LessThan(is.Version) && g.releases.Find(is).Exists() && !g.endsAtHead
 	return !wasReleased && !isPastRelease
 }

@@ -11,8 +11,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// nameInSection is what the section of the change's owner calls the changed place. That is its
-// whole path in the owner, such as redrive.maxReceives, or its type's name and its own where no path is known.
+// nameInSection returns the name by which a resource's or kind's section of the guide refers to what changed. For a
+// field, that is its full path in the resource, such as redrive.maxReceives. If the field is in a shared type to which
+// no path is known, it is the type's name and the field's. A change that is not to a field gives the subject's name.
 func (c change) nameInSection() string {
 	isInUnusedType := c.owner.isPackage() && c.Subject.Kind == schema.KindType
 	switch {
@@ -24,8 +25,9 @@ func (c change) nameInSection() string {
 	return c.path().String()
 }
 
-// nameInSharedTopic is what a topic with several owners calls the changed place.
-// That is only the last name of its path, since the rest differs from owner to owner.
+// nameInSharedTopic returns the name by which the guide refers to what changed, in a topic that affects several
+// resources or kinds. For a field that is only the last name of its path, since the rest differs from one resource to
+// the next.
 func (c change) nameInSharedTopic() string {
 	if c.Path.IsEmpty() {
 		return c.nameOfSubject()
@@ -41,8 +43,9 @@ func (c change) nameOfSubject() string {
 	return c.Subject.Name
 }
 
-// holder is the address of what has the changed field: acme_queue.retry for acme_queue.retry.count.
-// It is the owner's address where no path to a field is known.
+// holder returns the address of the object that contains the changed field, by which the guide says where a change is:
+// acme_queue.retry for acme_queue.retry.count. If the change is not to a field, or no path to it is known, that is the
+// address of the resource or kind.
 func (c change) holder() string {
 	if c.Path.IsEmpty() || c.lacksPath {
 		return c.owner.address()
@@ -50,7 +53,8 @@ func (c change) holder() string {
 	return finding.Place{Subject: c.owner.Key, Path: c.path().Parent()}.Address(finding.AsInCode)
 }
 
-// whereabouts lists the owners of the topic's changes, and the objects in them that hold the changed fields.
+// whereabouts returns where a topic's changes are, for the guide's sentence "This is in …": the affected resources or
+// kinds (Owners), and the objects in them that contain the changed fields (Holders), such as acme_queue.retry.
 func (t topic) whereabouts() phrase.Whereabouts {
 	return phrase.Whereabouts{
 		Holders: lists.Distinct(t, change.holder),
@@ -70,7 +74,8 @@ func (t topic) groupByWording() [][]change {
 	})
 }
 
-// stepsInSection makes the list items for an owner's own changes, one for all that are worded alike.
+// stepsInSection returns the list items (steps) for the changes in one resource's or kind's section of the guide, the
+// most harmful first. Changes that differ only in their field share one item, which names all those fields.
 func (t topic) stepsInSection() []phrase.Step {
 	var steps []phrase.Step
 	for _, alike := range t.groupByWording() {
@@ -82,8 +87,9 @@ func (t topic) stepsInSection() []phrase.Step {
 	return steps
 }
 
-// compareSteps orders the items of a section by how much they hurt. Harm to state comes first even where it is
-// only a risk, since users find the other breaks as soon as they try the upgrade, and can mend those by an edit.
+// compareSteps orders the list items of a guide's section with the most harmful first. Harm to stored state comes first
+// even if it is only risky, since users notice the other breaks as soon as they try the upgrade, and can fix those by
+// editing their code.
 func compareSteps(a, b phrase.Step) int {
 	first := a.Findings[0]
 	second := b.Findings[0]
@@ -93,8 +99,9 @@ func compareSteps(a, b phrase.Step) int {
 	)
 }
 
-// stepsInSharedTopic makes the list items for changes that several owners share. If all the items are
-// in the same places, those are given once, as common. Otherwise common is empty, and each item has its own.
+// stepsInSharedTopic returns the list items (steps) for a topic that affects several resources or kinds, and says where
+// the changes are. If every item applies to the same objects, those are returned as common, to be named once above the
+// list. Otherwise common is empty, and each item names its own.
 func (t topic) stepsInSharedTopic() (common phrase.Whereabouts, steps []phrase.Step) {
 	var groups []topic
 	for _, alike := range t.groupByWording() {
@@ -119,8 +126,9 @@ func (t topic) stepsInSharedTopic() (common phrase.Whereabouts, steps []phrase.S
 	return phrase.Whereabouts{}, steps
 }
 
-// splitByHolders divides like changes so that, in each group, every name is in every holder.
-// An item that says "Each of a and b was removed. This is in x and y." is then true of all four places.
+// splitByHolders divides changes with the same wording into groups that can each be one list item of the guide. Fields
+// are grouped only if they changed in exactly the same containing objects (holders). An item that says "Each of a and b
+// was removed. This is in x and y." is then true of all four combinations.
 func splitByHolders(alike []change) []topic {
 	holdersOfName := func(sameName []change) string {
 		if sameName[0].isToWholeOwner() {
@@ -139,7 +147,8 @@ func splitByHolders(alike []change) []topic {
 	return groups
 }
 
-// newStep makes one list item of changes that are worded alike, with their places named by nameOf.
+// newStep returns one list item of the guide (a step) for changes that have the same wording and advice. nameOf gives
+// the name by which the item refers to each changed field or subject.
 func newStep(alike []change, nameOf func(change) string) phrase.Step {
 	first := alike[0]
 	names := lists.Distinct(alike, nameOf)
@@ -154,7 +163,9 @@ func newStep(alike []change, nameOf func(change) string) phrase.Step {
 	}
 }
 
-// title is the heading of a shared topic, in Markdown. It names the changed field if there is only one, and else the owners.
+// title returns the Markdown heading for a topic that affects several resources or kinds. If they are affected as a
+// whole, as by their removal, it is just the rule's title. Otherwise it also names the changed field if there is only
+// one, or else the resources.
 func (t topic) title() string {
 	lead := t[0].Finding
 	if t[0].isToWholeOwner() {

@@ -16,7 +16,9 @@ type topic []change
 // owners lists the owners of the topic's changes, each once.
 func (t topic) owners() []owner { return lists.Distinct(t, func(c change) owner { return c.owner }) }
 
-// breaksWholeOwners reports whether the topic is of owners that break as a whole, such as removed resources.
+// breaksWholeOwners reports whether a topic is about a breaking change to whole resources or kinds, such as their
+// removal, and not to their fields. Such topics come first in the guide. A shared topic's changes have one rule, so the
+// first stands for all.
 func (t topic) breaksWholeOwners() bool {
 	return t[0].isToWholeOwner() && t[0].Severity == finding.Breaking
 }
@@ -36,8 +38,9 @@ func topicsOf(changes []change) []topic {
 	return topics
 }
 
-// groupByCause groups the changes that come of one edit. Where one rule befalls several owners as a whole, as when
-// ten resources are removed, those changes make one group too, since a list of them reads better than ten sections.
+// groupByCause groups a guide's changes by their cause, the schema edit that they come from. As an exception, if one
+// rule applies to three or more whole resources or kinds, as when ten resources are removed, those changes form one
+// group, since one list reads better than ten sections.
 func groupByCause(changes []change) [][]change {
 	const fewestInAList = 3
 
@@ -56,7 +59,9 @@ func groupByCause(changes []change) [][]change {
 	})
 }
 
-// topicKey is the same for the causes that belong in one topic, which are those with the same rule and the same owners.
+// topicKey returns the key by which the changes of one cause are grouped with others into a topic of the guide. Causes
+// have the same key if they have the same rule, affect the same resources or kinds, and agree on whether they affect
+// those as a whole.
 func topicKey(cause []change) string {
 	owners := topic(cause).owners()
 	slices.SortFunc(owners, owner.compare)

@@ -67,7 +67,8 @@ func (g *Guide) summary() string {
 	return phrase.GuideSummary(breaking, risky)
 }
 
-// addSharedTopic writes a topic that several owners share, and keeps the link by which their sections refer to it.
+// addSharedTopic writes a topic that affects several resources or kinds: its heading, where the changes are, their list
+// and an example. It stores the link to the heading in t, for those resources' own sections to use.
 func (p *page) addSharedTopic(t *sharedTopic) {
 	t.link = p.addHeading(sectionLevel, t.title())
 
@@ -89,7 +90,9 @@ func (p *page) addChapters(sections []*section) {
 	}
 }
 
-// addSection writes all that concerns one owner. The package as a whole has no heading but that of its chapter.
+// addSection writes the guide's section for one resource, kind or widely used type: its own changes with an example,
+// the maintainers' notes on it, and links to the topics that it shares with others. The section for the provider as a
+// whole has no heading of its own, and stands directly under its chapter's.
 func (p *page) addSection(s *section) {
 	if !s.owner.isPackage() {
 		p.addHeading(sectionLevel, text.Code(s.owner.address()))
@@ -147,13 +150,16 @@ func (p *page) addNotes(notes []changelog.Announcement) {
 	p.addLines(items...)
 }
 
-// stopItems tells of the releases that cannot be skipped, with one list item for all the CRDs that need the same ones.
+// stopItems returns the guide's Markdown list items about the releases that an upgrade cannot skip (stops), because
+// stored Kubernetes objects have to be migrated there. CRDs that need the same releases share one item.
 func stopItems(stops []history.Stop) []string {
 	alike := lists.Groups(stops, func(s history.Stop) string { return fmt.Sprint(s.Version, s.LastStoredIn, s.DroppedIn, s.Via) })
 	return lists.Map(alike, stopItem)
 }
 
-// stopItem says which release to install on the way, and why, for stops that differ only in their CRDs.
+// stopItem returns the guide's list item that tells users which intermediate release to install, to migrate their
+// stored objects before a CRD drops the version that they are stored in. The stops differ only in their CRDs. Via lists
+// the releases that can do the migration.
 func stopItem(alike []history.Stop) string {
 	const mostListedReleases = 3
 

@@ -17,8 +17,9 @@ type yamlEntry struct {
 	value *yaml.Node
 }
 
-// asPulumiYAML writes the sketch as a Pulumi YAML program that declares the resource or calls
-// the function, with an output for each value that is read. A provider's config is written as a stack's file.
+// asPulumiYAML renders an example for the guide as a Pulumi YAML program that declares the resource or calls the
+// function, with an output for each value that it reads. An example of a provider's config is rendered as a stack's
+// config file instead.
 func (s *sketch) asPulumiYAML() string {
 	inputs := s.yamlEntries(finding.Path{})
 	if s.role == schema.Config {
@@ -39,7 +40,8 @@ func (s *sketch) asPulumiYAML() string {
 	return encodeYAML(program...)
 }
 
-// pulumiDeclaration is the part of a Pulumi YAML program that calls the sketch's function, or declares its resource.
+// pulumiDeclaration returns the top-level entry of an example's Pulumi YAML program that uses its subject with the
+// given inputs: "variables" with a call for a function, or else "resources".
 func (s *sketch) pulumiDeclaration(inputs []yamlEntry) yamlEntry {
 	if s.key.Kind == schema.KindFunction {
 		call := []yamlEntry{{"function", yamlString(s.key.Name)}}
@@ -56,8 +58,10 @@ func (s *sketch) pulumiDeclaration(inputs []yamlEntry) yamlEntry {
 	return yamlObject("resources", yamlObject(placeholder, resource...))
 }
 
-// pulumiOutput is an output of a program that reads the field at the end of a way: "count: ${example.retries[0].count}".
-func pulumiOutput(read way) yamlEntry {
+// pulumiOutput returns an output of an example's Pulumi YAML program that reads a field:
+// "count: ${example.retries[0].count}". read lists the fields from the resource down to that one. One element is
+// selected from each list or map on the way.
+func pulumiOutput(read fieldChain) yamlEntry {
 	expression := placeholder
 	last := len(read) - 1
 	for _, field := range read[:last] {
@@ -75,8 +79,8 @@ func pulumiOutput(read way) yamlEntry {
 	return yamlEntry{name, yamlString("${" + expression + "." + name + "}")}
 }
 
-// asManifest writes the sketch as a Kubernetes manifest. That opens with its apiVersion, its kind and
-// its name, whatever the sketch sets, and has no status, which is for a controller to write.
+// asManifest renders an example for the guide as a Kubernetes manifest. It always starts with apiVersion, kind and
+// metadata.name. It never has a status, which is for a controller to write.
 func (s *sketch) asManifest() string {
 	metadata := []yamlEntry{{"name", yamlString(placeholder)}}
 	var rest []yamlEntry
@@ -98,21 +102,23 @@ func (s *sketch) asManifest() string {
 	return encodeYAML(append(opening, rest...)...)
 }
 
-// metadataBesidesName lists what the sketch sets in a Kubernetes object's metadata, less the name, which every manifest has anyway.
+// metadataBesidesName returns the entries that an example sets in a Kubernetes object's metadata, except the name,
+// which the caller writes into every manifest.
 func (s *sketch) metadataBesidesName() []yamlEntry {
 	entries := s.yamlEntries(finding.PathOf("metadata"))
 	return lists.Reject(entries, func(entry yamlEntry) bool { return entry.key == "name" })
 }
 
-// yamlEntries lists the fields that are set in the object at a path, with their values.
+// yamlEntries returns the fields that an example sets in the object at a path, as YAML keys with their values.
 func (s *sketch) yamlEntries(path finding.Path) []yamlEntry {
 	return lists.Map(s.setFieldsIn(path), func(field *schema.Field) yamlEntry {
 		return yamlEntry{field.Name, s.yamlValue(path.Child(field.Name), field.Type, 0)}
 	})
 }
 
-// yamlValue is a value of a type for the field at a path. A list or a map gets
-// one item, and depth counts those around the value, since a named list may hold itself.
+// yamlValue returns the YAML value that an example gives the field at a path, which has the declared type. A list or a
+// map gets one item. depth counts the lists and maps entered so far, and is limited because a named list type may
+// contain itself.
 func (s *sketch) yamlValue(path finding.Path, declared *schema.Type, depth int) *yaml.Node {
 	const deepest = 4
 
@@ -131,7 +137,8 @@ func (s *sketch) yamlValue(path finding.Path, declared *schema.Type, depth int) 
 	return yamlOfJSON(s.valueAt(path))
 }
 
-// yamlOfJSON is a JSON value as YAML. It keeps the quotes of a string, except those of the placeholder.
+// yamlOfJSON converts a JSON value for an example to YAML. A string keeps its quotes, except the placeholder "example",
+// which reads better without. The placeholder also stands in for a value that cannot be parsed.
 func yamlOfJSON(value string) *yaml.Node {
 	if value == strconv.Quote(placeholder) {
 		return yamlString(placeholder)
