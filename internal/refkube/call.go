@@ -65,8 +65,9 @@ type call struct {
 	engineIsGone func() bool
 }
 
-// serve decodes one of the engine's requests about a resource, and passes it to run with the handler for the
-// resource's type. It stops run at the request's timeout or when the engine cancels, and keeps secrets out of its error.
+// serve does the work that all of the Pulumi engine's calls about a resource have in common. It decodes the request,
+// and calls run with the handler for the resource's type. The context of run ends at the request's timeout, or when the
+// engine calls Cancel, as it does on Ctrl-C. Secret values are blanked out of run's error.
 func (s *Server) serve(ctx context.Context, r request, run func(context.Context, handler, *call) error) error {
 	c, decodeErr := s.newCall(ctx, r)
 	h, handlerErr := s.handlerFor(c)
@@ -80,6 +81,7 @@ func (s *Server) serve(ctx context.Context, r request, run func(context.Context,
 
 	ctx, cancel := context.WithCancelCause(ctx)
 	defer cancel(nil)
+	// Cancel ends s.running, and that has to end this call too.
 	stopFollowingCancel := context.AfterFunc(s.running, func() { cancel(context.Cause(s.running)) })
 	defer stopFollowingCancel()
 
@@ -87,8 +89,9 @@ func (s *Server) serve(ctx context.Context, r request, run func(context.Context,
 	return c.secrets.redactError(err)
 }
 
-// newCall decodes a request's properties, and collects the secret values in them that messages must not show.
-// The context is that of the engine's connection. The call is returned even with an error.
+// newCall decodes the inputs and the state in one of the Pulumi engine's requests, and collects their secret values so
+// that messages can leave them out. connection is the context of the gRPC request, which ends if the engine dies. The
+// call is returned even with an error.
 func (s *Server) newCall(connection context.Context, r request) (*call, error) {
 	inputs, inputsErr := unmarshal(r.inputs)
 	oldInputs, oldInputsErr := unmarshal(r.oldInputs)
@@ -108,8 +111,9 @@ func (s *Server) newCall(connection context.Context, r request) (*call, error) {
 	return c, errors.Join(inputsErr, oldInputsErr, stateErr)
 }
 
-// handlerFor picks the lifecycle that serves a call, by the resource's Pulumi type.
-// For a typed resource, such as refkube:apps/v1:Deployment, the schema tells the apiVersion and the kind.
+// handlerFor returns the handler for the resource's Pulumi type: that of a Manifest, of a HelmRelease, or of a single
+// Kubernetes object. For a single object, such as refkube:apps/v1:Deployment, the handler needs the apiVersion and the
+// kind, which the provider's schema declares as constants.
 func (s *Server) handlerFor(c *call) (handler, error) {
 	token := string(c.urn.Type())
 	switch token {
@@ -136,7 +140,8 @@ func (s *Server) handlerFor(c *call) (handler, error) {
 // seconds converts a number of seconds, which is how Pulumi gives timeouts, to a duration.
 func seconds(count float64) time.Duration { return time.Duration(count * float64(time.Second)) }
 
-// timeoutIn returns the timeout property of a HelmRelease's inputs or outputs. It is 0 if they have none.
+// timeoutIn returns the "timeout" property in a resource's inputs or outputs, by which a user limits the wait for a
+// HelmRelease. It returns 0 if there is no such property, so that the caller can fall back on a default.
 func timeoutIn(properties resource.PropertyMap) time.Duration {
 	count, _ := valueAt(properties, "timeout").V.(float64)
 	return seconds(max(count, 0))
@@ -151,8 +156,8 @@ func (c *call) warn(message string) {
 	_ = c.host.Log(context.Background(), diag.Warning, c.urn, c.secrets.redact(message))
 }
 
-// progress shows the user a passing status of the resource, with secrets blanked out.
-// If the engine does not take the message, that is no reason to stop work on the cluster.
+// progress shows a temporary status beside the resource in Pulumi's display, such as what it is waiting for. Secrets
+// are blanked out. A failure to show the message is ignored, since it is no reason to stop work on the cluster.
 func (c *call) progress(message string) {
 	_ = c.host.LogStatus(context.Background(), diag.Info, c.urn, c.secrets.redact(message))
 }

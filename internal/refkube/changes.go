@@ -18,20 +18,27 @@ import (
 // changes maps property paths, such as "spec.replicas", to what happens to them.
 type changes map[string]plugin.PropertyDiff
 
-// inputChanges returns the edits that the program has made to the resource's inputs since they were recorded.
+// inputChanges returns the properties that the user's Pulumi program has changed since the last update, by comparing
+// the resource's new inputs with those in the state. It does not ask the cluster.
 func (c *call) inputChanges() changes {
-	return changesBetween(c.oldInputs, c.inputs, true)
+	const isInputDiff = true
+	return changesBetween(c.oldInputs, c.inputs, isInputDiff)
 }
 
-// changesBetweenObjects compares two Kubernetes objects in the fields that a user can set.
+// changesBetweenObjects returns the fields in which two Kubernetes objects differ. It ignores what only the server
+// writes, such as status and resourceVersion, since a change there is no reason for an update.
 func changesBetweenObjects(before, after *cluster.Object) changes {
 	declaredBefore := propertiesOf(cluster.WithoutServerFields(before))
 	declaredAfter := propertiesOf(cluster.WithoutServerFields(after))
-	return changesBetween(declaredBefore, declaredAfter, false)
+
+	const isInputDiff = false
+	return changesBetween(declaredBefore, declaredAfter, isInputDiff)
 }
 
-// changesBetween compares two sets of properties by value, whether or not they are secret. The result is never nil.
-// isInputDiff tells the engine to take the old values that it shows from the old inputs, not from the old outputs.
+// changesBetween returns the path of each property that was added, removed or updated, for Pulumi to show in its diff.
+// A value that only became secret is no change. The result is never nil, so callers can add to it.
+// isInputDiff tells the Pulumi engine to take the old values that it shows from the old inputs, not from the old
+// outputs.
 func changesBetween(before, after resource.PropertyMap, isInputDiff bool) changes {
 	objectDiff := unwrapSecrets(before).Diff(unwrapSecrets(after), resource.IsInternalPropertyKey)
 	found := changes{}
@@ -49,10 +56,12 @@ func (c changes) pathsTouching(paths ...string) []string {
 	})
 }
 
-// touches reports whether anything changes at, below or above any of the property paths.
+// touches reports whether anything changes at, below or above any of the property paths. For example, a change to
+// "spec.template.metadata" touches "spec.template", and so does the removal of all of "spec".
 func (c changes) touches(paths ...string) bool { return len(c.pathsTouching(paths...)) > 0 }
 
-// replaceOn marks each change at, below or above any of the property paths as one that replaces the resource.
+// replaceOn marks each change at, below or above any of the property paths as one that makes Pulumi replace the
+// resource. It is for fields that cannot be updated in place, such as "metadata.name".
 func (c changes) replaceOn(paths ...string) {
 	for _, changed := range c.pathsTouching(paths...) {
 		c[changed] = c[changed].ToReplace()
@@ -106,9 +115,9 @@ func (c changes) toResponse() *pulumirpc.DiffResponse {
 	return response
 }
 
-// ignoreInconclusive drops an error of a preview's request that the real update may not meet, and returns any other.
-// By the time of the update, a missing namespace, kind or cluster may have been created,
-// and the credentials may be stronger than those of a preview.
+// ignoreInconclusive returns nil for an error that should not fail a Pulumi preview, and returns any other unchanged.
+// It drops "not found", "forbidden" and "unreachable", because the real update may still succeed: an earlier step may
+// create the missing namespace, kind or cluster, and the update may run with stronger credentials.
 func ignoreInconclusive(err error) error {
 	if cluster.IsAbsent(err) || apierrors.IsForbidden(err) || errors.Is(err, cluster.ErrUnreachable) {
 		return nil

@@ -65,14 +65,15 @@ func (s *Server) CheckConfig(_ context.Context, req *pulumirpc.CheckRequest) (*p
 	return &pulumirpc.CheckResponse{Inputs: checked, Failures: failed}, err
 }
 
-// DiffConfig leaves the comparison to the engine, which never replaces a provider by itself.
-// A replacement would turn a mistyped address into the deletion of every object.
+// DiffConfig is Pulumi's question whether a changed provider configuration replaces the provider. The answer "unknown"
+// makes the engine compare the settings itself, and then it never replaces the provider. That is intended: replacing a
+// provider replaces all its resources, so a mistyped address would delete every object.
 func (s *Server) DiffConfig(context.Context, *pulumirpc.DiffRequest) (*pulumirpc.DiffResponse, error) {
 	return &pulumirpc.DiffResponse{Changes: pulumirpc.DiffResponse_DIFF_UNKNOWN}, nil
 }
 
-// Configure takes the provider's settings and reads the kubeconfig.
-// The cluster is first contacted when a resource needs it.
+// Configure is Pulumi's call to set the provider up, before any call about a resource. It stores the provider's
+// settings and ID, and reads the kubeconfig. The cluster is first contacted when a resource needs it.
 func (s *Server) Configure(_ context.Context, req *pulumirpc.ConfigureRequest) (*pulumirpc.ConfigureResponse, error) {
 	inputs, err := unmarshal(req.GetArgs())
 	if err != nil {

@@ -2,25 +2,27 @@ package refkube
 
 import "github.com/schemarelease/schemarelease/internal/refkube/cluster"
 
-// liveAsWritten returns the object that the program wrote, with the values that the cluster has now.
-// Comparing it with the written object shows drift, without the defaults and other managers' fields.
-// It keeps the written apiVersion, even if the live object was read in another.
+// liveAsWritten returns the live object, which is the cluster's copy, cut down to the fields of the written one, which
+// is the user's. Comparing the result with the written object shows what someone has changed in the cluster, without
+// the noise of server defaults and of fields that other tools set. It keeps the written apiVersion, even if the live
+// object was read in another.
 func liveAsWritten(live, written *cluster.Object) *cluster.Object {
 	object := &cluster.Object{Object: liveValuesOfWrittenFields(live, written)}
 	object.SetAPIVersion(written.GetAPIVersion())
 	return object
 }
 
-// liveValuesOfWrittenFields returns those fields of a live object that the program's object has too.
-// A Secret's values are in stringData where the program has them there.
+// liveValuesOfWrittenFields returns the cluster's current values for just the fields that the user's written object
+// sets, so that server defaults do not look like changes. The server stores a Secret's stringData in data, so those
+// values are first moved back to where the user wrote them.
 func liveValuesOfWrittenFields(live, written *cluster.Object) map[string]any {
 	restored := cluster.RestoreStringData(live, written)
 	return keepWrittenFields(restored.Object, written.Object).(map[string]any)
 }
 
-// keepWrittenFields cuts a live JSON value down to the fields that the written value has, at every depth.
-// For example, live {port: 81, protocol: TCP} and written {port: 80} give {port: 81}.
-// Lists are matched by position, and keep the items that someone else has added.
+// keepWrittenFields cuts a JSON value from the cluster down to the fields that the user wrote, at every depth, so that
+// the server's defaults do not look like changes. For example, live {port: 81, protocol: TCP} and written {port: 80}
+// give {port: 81}. Lists are matched by position, and keep the items that someone else has added.
 func keepWrittenFields(live, written any) any {
 	switch live := live.(type) {
 	case map[string]any:

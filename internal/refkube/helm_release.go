@@ -16,7 +16,9 @@ import (
 // helmReleaseHandler is the lifecycle of a HelmRelease. Its outputs are its inputs and what Helm recorded.
 type helmReleaseHandler struct{}
 
-// check fills in a HelmRelease's namespace, name and chart digest, and validates its timeout, version and chart.
+// check is a HelmRelease's part of Pulumi's Check call. It fills in the namespace, the name and the chart's checksum in
+// inputs, and returns a failure if the timeout, the version or the chart is invalid.
+// If the user gave no name, it takes that of a release which a killed run left behind, or generates one from seed.
 func (h helmReleaseHandler) check(
 	ctx context.Context, c *call, inputs resource.PropertyMap, seed []byte,
 ) (failures, error) {
@@ -24,7 +26,7 @@ func (h helmReleaseHandler) check(
 	findUnfinished := func() (string, error) {
 		namespace := stringAt(inputs, "namespace")
 		if namespace == "" {
-			return "", nil
+			return "", nil // The namespace comes from another resource, and is not known yet.
 		}
 		return helm.FindUnfinished(ctx, c.cluster, namespace, c.creator())
 	}
@@ -69,9 +71,9 @@ func setChartDigest(inputs resource.PropertyMap) error {
 	return nil
 }
 
-// checkRenderedChart renders a HelmRelease's chart, and checks that the cluster's Kubernetes release has
-// the apiVersions of its objects. A chart that does not render is only a warning,
-// because a template may look for something that an earlier step of this update creates.
+// checkRenderedChart renders a HelmRelease's chart, and checks that the cluster's Kubernetes release has the
+// apiVersions of its objects. A chart that does not render is only a warning, because a template may look for something
+// that an earlier step of this update creates. That catches a removed API before Helm installs anything.
 func (helmReleaseHandler) checkRenderedChart(
 	ctx context.Context, c *call, inputs resource.PropertyMap,
 ) (failures, error) {
@@ -88,14 +90,16 @@ func (helmReleaseHandler) checkRenderedChart(
 	return c.checkAPIVersions("chart", cluster.RefsOf(objects)...)
 }
 
-// diff returns the inputs of a HelmRelease that have changed. A new name or namespace replaces the release.
-// With unchanged inputs, it still asks for an update if the last run failed or was interrupted.
+// diff tells Pulumi which inputs of a HelmRelease have changed. A new name or namespace replaces the release. If no
+// input has changed but the last run failed or was killed, it reports "status" as changed, so that Pulumi runs the
+// upgrade again.
 func (helmReleaseHandler) diff(ctx context.Context, c *call) (changes, error) {
 	namespace, name := splitID(c.id, c.cluster.Namespace)
 	owned, err := inventoryIn(c.state)
 	if err != nil {
 		return nil, err
 	}
+	// The preview of a later create needs to know which resource holds these names.
 	c.rememberManaged(owned.Resources...)
 	c.rememberManaged(helm.RefOf(namespace, name))
 
@@ -113,8 +117,10 @@ func (helmReleaseHandler) diff(ctx context.Context, c *call) (changes, error) {
 	return edits, nil
 }
 
-// isLeftByInterruptedRun reports whether a release's latest revision comes from a run of refkube that did not finish:
-// it still has the mark of a create, or the state lacks it. That run's program may have differed from this one.
+// isLeftByInterruptedRun reports whether a Helm release's latest revision comes from a run of refkube that was killed:
+// it still has the creator's mark, or refkube began it but Pulumi's state has not recorded it. Such a release needs an
+// upgrade even if the inputs are unchanged, since the killed run may have deployed other inputs.
+// live is nil if the cluster has no such release.
 func (c *call) isLeftByInterruptedRun(live *helm.Release) bool {
 	if live == nil {
 		return false
@@ -122,7 +128,8 @@ func (c *call) isLeftByInterruptedRun(live *helm.Release) bool {
 	return live.IsUnfinished() || (live.BegunByProvider && !c.isRecordedRevision(live))
 }
 
-// isRecordedRevision reports whether a release's latest revision is the one that Pulumi's state has recorded.
+// isRecordedRevision reports whether a release's latest revision is the one that Pulumi's state has recorded. If it is
+// not, an install, upgrade or rollback has happened that Pulumi does not know of yet.
 func (c *call) isRecordedRevision(release *helm.Release) bool {
 	return valueAt(c.state, "revision").V == float64(release.Revision)
 }
@@ -138,8 +145,9 @@ func takeOwnershipOrDeleteAdvice(ref cluster.Ref) string {
 	return "To add it to the release, set `takeOwnership: true`. " + deleteAdvice(ref)
 }
 
-// preview predicts a HelmRelease's outputs, which are its inputs with Helm's results unknown. It returns the error
-// that the install or upgrade is sure to meet: the release's name or an object's is taken, or the release is locked.
+// preview predicts a HelmRelease's outputs for `pulumi preview`. They are its inputs, with the revision, status and
+// objects unknown. It returns an error if the real install or upgrade is sure to fail: the name of the release or of
+// one of its objects is taken, or another program has left the release pending.
 func (h helmReleaseHandler) preview(ctx context.Context, c *call) (resource.PropertyMap, error) {
 	outputs := unwrapSecrets(c.inputs)
 	delete(outputs, autonamedKey)
@@ -156,6 +164,8 @@ func (h helmReleaseHandler) preview(ctx context.Context, c *call) (resource.Prop
 	if c.isCreate() {
 		_, nameErr := helm.CheckName(ctx, c.cluster, namespace, name, c.creator())
 		err := c.previewCreate(ctx, helm.RefOf(namespace, name), nameErr, importOrUninstallAdvice)
+		// If nameErr was not fatal, the name is taken for now or could not be checked. The checks below
+		// would then look at the wrong release, or fail in the same way.
 		if err != nil || nameErr != nil {
 			return outputs, err
 		}
@@ -195,8 +205,9 @@ func (helmReleaseHandler) previewNewObjects(ctx context.Context, c *call) error 
 	return takenErrs
 }
 
-// apply installs or upgrades a HelmRelease, and waits for its objects.
-// A revision that failed is returned with the error, so that the state records it and the next run upgrades it.
+// apply is Pulumi's create or update of a HelmRelease: it installs or upgrades the release, and waits for its objects.
+// If Helm made a revision that failed, that is returned together with the error, so that Pulumi's state records it and
+// the next run upgrades it.
 func (h helmReleaseHandler) apply(ctx context.Context, c *call) (*outcome, error) {
 	var spec helm.Spec
 	if err := decode(c.inputs, &spec); err != nil {
@@ -212,7 +223,8 @@ func (h helmReleaseHandler) apply(ctx context.Context, c *call) (*outcome, error
 		return nil, err
 	}
 
-	// If the engine is gone, nothing will be recorded, so the creator's mark stays for the next run to find.
+	// A new release carries the creator's mark until it is reported to Pulumi. If the Pulumi engine has died,
+	// nothing will be recorded, so the mark stays for the next run to find.
 	if release.IsUnfinished() && !c.engineIsGone() {
 		err = errors.Join(err, helm.Unmark(c.cluster, spec.Namespace, spec.Name))
 	}

@@ -22,8 +22,8 @@ var immutableByKind = map[string][]string{
 	},
 }
 
-// immutableFields lists the fields of an existing object that only a replacement can change.
-// They include the data of a ConfigMap or Secret that is marked as immutable.
+// immutableFields returns the paths of an existing object's fields that the API server refuses to update, so that an
+// edit to one is planned as a replacement. They include the data of a ConfigMap or Secret that has "immutable: true".
 func immutableFields(existing *cluster.Object) []string {
 	kind := cluster.RefOf(existing).GroupKind()
 	if (kind == "ConfigMap" || kind == "Secret") && existing.Object["immutable"] == true {

@@ -12,8 +12,9 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 )
 
-// Check validates a resource's inputs, and fills in defaults such as its name and namespace.
-// The engine passes the returned inputs to every later step.
+// Check is Pulumi's first call for each resource. It validates the inputs, first against the provider's schema and then
+// with the resource's handler, which also fills in defaults such as the name and namespace. The engine passes the
+// returned inputs to every later call. Secret inputs stay secret, and no failure shows their values.
 func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulumirpc.CheckResponse, error) {
 	r := request{urn: req.GetUrn(), inputs: req.GetNews(), oldInputs: req.GetOlds()}
 	response := &pulumirpc.CheckResponse{Inputs: req.GetNews()}
@@ -23,7 +24,10 @@ func (s *Server) Check(ctx context.Context, req *pulumirpc.CheckRequest) (*pulum
 		if err != nil {
 			return err
 		}
-		inputs := restoreUnknowns(resource.NewProperty(unwrapSecrets(c.inputs))).ObjectValue()
+
+		// An input may hold the placeholder text that another resource's preview gave for an unknown output.
+		plainInputs := resource.NewProperty(unwrapSecrets(c.inputs))
+		inputs := restoreUnknowns(plainInputs).ObjectValue()
 
 		failed := validate(properties, inputs)
 		if len(failed) == 0 {
@@ -125,8 +129,9 @@ func (s *Server) createOrUpdate(
 	return id, outputs, withPartialState(err, id, r.inputs, outputs)
 }
 
-// withPartialState attaches to an error the resource that exists in spite of it. The engine records that
-// resource, and updates it on the next run. Without an ID there is no resource, and the error is unchanged.
+// withPartialState attaches a resource's ID, inputs and outputs to a gRPC error. That tells Pulumi that the resource
+// exists although the call failed, as when a Deployment was created but never became ready. Pulumi then records it, and
+// updates it on the next run. Without an ID there is no resource, and the error is returned unchanged.
 func withPartialState(err error, id string, inputs, outputs *structpb.Struct) error {
 	if err == nil || id == "" {
 		return err
@@ -140,8 +145,10 @@ func withPartialState(err error, id string, inputs, outputs *structpb.Struct) er
 	return rpcerror.WithDetails(rpcerror.New(codes.Unknown, err.Error()), partial)
 }
 
-// Read returns a resource as it is in the cluster, for a refresh or an import. An empty ID says that it is gone.
-// A resource that is not ready comes attached to an error, so that the next update waits for it again.
+// Read returns a resource as it is in the cluster, for `pulumi refresh` or an import. An empty ID in the answer tells
+// Pulumi that it is gone. Whatever was secret in the old inputs or outputs stays secret.
+// A resource that is not ready is returned inside an error. Pulumi then records it as not fully initialized, and the
+// next update waits for it again.
 func (s *Server) Read(ctx context.Context, req *pulumirpc.ReadRequest) (*pulumirpc.ReadResponse, error) {
 	r := request{
 		urn:            req.GetUrn(),

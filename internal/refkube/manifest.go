@@ -24,7 +24,8 @@ type inventory struct {
 // has reports whether the inventory lists an object, in whichever API version.
 func (i inventory) has(ref cluster.Ref) bool { return slices.ContainsFunc(i.Resources, ref.Is) }
 
-// inventoryIn reads the list of objects that a resource manages from its recorded outputs.
+// inventoryIn returns the Kubernetes objects that a Manifest or a HelmRelease manages, according to the "resources"
+// output in its Pulumi state. The list tells which objects are the resource's to update or delete.
 func inventoryIn(state resource.PropertyMap) (inventory, error) {
 	var owned inventory
 	err := decode(state, &owned)
@@ -39,7 +40,8 @@ func (c *call) parseManifest(inputs resource.PropertyMap) ([]*cluster.Object, er
 	return objects, err
 }
 
-// wantedAndOwned returns the objects in a Manifest's YAML, and those that the state says it has applied.
+// wantedAndOwned returns the objects that a Manifest's YAML asks for, and the list of those that earlier updates have
+// applied, from Pulumi's state. Comparing the two tells which objects to create, to update and to delete.
 func (c *call) wantedAndOwned() ([]*cluster.Object, inventory, error) {
 	wanted, parseErr := c.parseManifest(c.inputs)
 	owned, stateErr := inventoryIn(c.state)
@@ -52,8 +54,9 @@ func (c *call) resolveNamespace(ctx context.Context, object *cluster.Object) err
 	return c.cluster.ResolveNamespace(ctx, object, stringAt(c.inputs, "namespace"))
 }
 
-// check fills in a Manifest's namespace, and marks its YAML as secret if it holds a Secret. It fails YAML that
-// does not parse, that has an object twice, or that uses an apiVersion which the cluster's release lacks.
+// check is a Manifest's part of Pulumi's Check call. It fills in the default namespace, and marks the YAML as secret if
+// it holds a Kubernetes Secret. It returns a failure if the YAML does not parse, has the same object twice, or uses an
+// apiVersion that the cluster's Kubernetes version does not serve.
 func (manifestHandler) check(_ context.Context, c *call, inputs resource.PropertyMap, _ []byte) (failures, error) {
 	setDefault(inputs, c.cluster.Namespace, "namespace")
 	objects, err := c.parseManifest(inputs)
@@ -79,10 +82,12 @@ func (manifestHandler) check(_ context.Context, c *call, inputs resource.Propert
 	return c.checkAPIVersions("yaml", seen.Resources...)
 }
 
-// read refreshes a Manifest. Its outputs list the objects that still exist. If one has changed or is gone,
-// the yaml input is rewritten to what the cluster has, so that the next diff finds the drift.
+// read looks up a Manifest's objects in the cluster, for `pulumi refresh`. The outputs list those that still exist. If
+// someone has changed or deleted one, the recorded "yaml" input is replaced by what the cluster has. The user's YAML
+// then differs from the recorded one, so the next update restores the object.
 func (manifestHandler) read(ctx context.Context, c *call) (*outcome, error) {
-	if len(c.inputs) == 0 {
+	isImport := len(c.inputs) == 0
+	if isImport {
 		return nil, errors.New("a Manifest cannot be imported; import its objects as typed resources")
 	}
 	objects, owned, err := c.wantedAndOwned()
@@ -125,8 +130,10 @@ func (manifestHandler) read(ctx context.Context, c *call) (*outcome, error) {
 	return result, err
 }
 
-// findWritten returns the object in a Manifest's YAML that was applied as ref, or nil if the YAML has none.
-// It takes the kind's scope from ref, rather than asking a cluster that may no longer serve the apiVersion.
+// findWritten returns the object in a Manifest's YAML that was applied as ref, or nil if the YAML has none. A refresh
+// uses it to compare the cluster's copy with what the user wrote. An object without a namespace counts as being in
+// fallbackNamespace, unless its kind is cluster-scoped. An empty namespace in ref shows that, which spares asking a
+// cluster that may no longer serve the apiVersion.
 func findWritten(objects []*cluster.Object, ref cluster.Ref, fallbackNamespace string) *cluster.Object {
 	isClusterScoped := ref.Namespace == ""
 	for _, object := range objects {

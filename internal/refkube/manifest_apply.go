@@ -19,8 +19,10 @@ import (
 // crdLag is how long the server may take, after a CRD is established, to list its kind or to accept a new field.
 const crdLag = 5 * time.Second
 
-// apply writes all of a Manifest's objects, waits until they are ready, and only then prunes those that have left
-// the YAML. After a failure the outputs list both the old objects and the new, so that none is orphaned.
+// apply is Pulumi's create or update of a Manifest. It writes all of the YAML's objects, waits until they are ready,
+// and only then deletes those that the user has removed from the YAML. It also takes the creator's mark off new
+// objects. After a failure the outputs list both the old objects and the new, so that Pulumi's state loses track of
+// none.
 func (h manifestHandler) apply(ctx context.Context, c *call) (*outcome, error) {
 	objects, owned, err := c.wantedAndOwned()
 	if err != nil {
@@ -58,8 +60,9 @@ func (manifestHandler) awaitAndPrune(
 	return c.cluster.Delete(ctx, obsolete, c.progress)
 }
 
-// writeAll writes a Manifest's objects in order, and stops at the first error. It waits for each Namespace and CRD
-// at once, since the objects after it may need it. It returns the objects that it wrote, even with an error.
+// writeAll creates or updates a Manifest's objects in order, and stops at the first error. owned lists those that the
+// Manifest manages already. After a Namespace or CRD it waits until that is ready, since later objects may need it.
+// It returns the objects that it wrote, even with an error, so that Pulumi's state can record them.
 func (h manifestHandler) writeAll(
 	ctx context.Context, c *call, objects []*cluster.Object, owned inventory,
 ) ([]*cluster.Object, error) {
@@ -96,8 +99,9 @@ func (h manifestHandler) writeWithRetries(
 	return live, err
 }
 
-// mayComeFromOldCRDSchema reports whether the server refused a field that a CRD which was just written may declare.
-// The server goes on with a CRD's old schema for a moment, and nothing in the CRD's status tells when that is over.
+// mayComeFromOldCRDSchema reports whether a failed write is worth retrying: the server refused a field as undeclared,
+// and a CRD is among the objects that were just written. The server keeps validating with a CRD's old schema for a
+// moment after an update, and nothing in the CRD's status tells when that is over.
 func mayComeFromOldCRDSchema(err error, written []*cluster.Object) bool {
 	if err == nil || !strings.Contains(err.Error(), "field not declared in schema") {
 		return false

@@ -13,12 +13,12 @@ import (
 	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
 )
 
-// diff returns the inputs of a Manifest that have changed. An edit to the YAML that changes no object,
-// such as a new comment, is no change.
+// diff tells Pulumi which inputs of a Manifest have changed, and so whether it needs an update. An edit to the YAML
+// that changes no object in the cluster, such as a new comment, is reported as no change.
 func (h manifestHandler) diff(ctx context.Context, c *call) (changes, error) {
 	edits := c.inputChanges()
 	owned, err := inventoryIn(c.state)
-	c.rememberManaged(owned.Resources...)
+	c.rememberManaged(owned.Resources...) // The preview of a later create needs to know who holds these names.
 	if err != nil || c.inputs.ContainsUnknowns() {
 		return edits, err
 	}
@@ -29,7 +29,7 @@ func (h manifestHandler) diff(ctx context.Context, c *call) (changes, error) {
 
 	if len(objects) != len(owned.Resources) {
 		if len(edits) == 0 {
-			// A failed run left something unpruned, so ask for an update although the inputs are the same.
+			// A failed run did not create or delete some object, so ask for an update although the inputs are the same.
 			edits["resources"] = plugin.PropertyDiff{Kind: plugin.DiffUpdate}
 		}
 		return edits, nil
@@ -42,8 +42,9 @@ func (h manifestHandler) diff(ctx context.Context, c *call) (changes, error) {
 	return edits, nil
 }
 
-// isUpToDate reports whether a Manifest already owns an object in the same apiVersion,
-// and a dry run shows that applying it would change nothing. Any error counts as a change.
+// isUpToDate reports whether applying one of a Manifest's objects would do nothing: the Manifest manages it already, in
+// the same apiVersion, and a dry run gives the object that the cluster has. That lets a cosmetic edit to the YAML pass
+// without an update. After any error it reports false.
 func (manifestHandler) isUpToDate(ctx context.Context, c *call, object *cluster.Object, owned inventory) bool {
 	if err := c.resolveNamespace(ctx, object); err != nil {
 		return false
@@ -61,9 +62,9 @@ func (manifestHandler) isUpToDate(ctx context.Context, c *call, object *cluster.
 	return err == nil && len(changesBetweenObjects(live, updated)) == 0
 }
 
-// preview predicts the list of objects that a Manifest will manage, and returns the errors that applying it is sure
-// to meet: names that are taken, or an object that the server refuses. The list is unknown if an input is,
-// or if the cluster cannot yet tell the scope of some kind.
+// preview predicts a Manifest's output, the list of its objects, for `pulumi preview`. It returns an error if the real
+// update is sure to fail, because a name is taken or the server refuses an object in a dry run. The list is unknown if
+// an input is, or if the cluster cannot yet say whether some kind is namespaced, as when its CRD is not installed.
 func (h manifestHandler) preview(ctx context.Context, c *call) (resource.PropertyMap, error) {
 	unknownOutputs := resource.PropertyMap{"resources": unknown}
 	if c.inputs.ContainsUnknowns() {

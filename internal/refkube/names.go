@@ -20,12 +20,16 @@ const (
 // notAlphanumeric matches a run of anything but lower-case letters and digits, such as "_" in "my_app".
 var notAlphanumeric = regexp.MustCompile(`[^a-z0-9]+`)
 
-// isAutonamed reports whether refkube generated the name in a resource's inputs, because the program gave none.
+// isAutonamed reports whether refkube generated the name in a resource's inputs, because the program gave none. A
+// replacement then gets another name, and so can be created before the old object is deleted.
 func isAutonamed(inputs resource.PropertyMap) bool { return inputs[autonamedKey].V == true }
 
-// autoname gives inputs a name at path, if the program gave none. It keeps the name that was generated before.
-// Failing that, it takes the name of what an interrupted create left in the cluster, which findUnfinished looks up,
-// or else generates one. For a replacement the engine sends no old inputs, so the replacement gets a new name.
+// autoname sets a name at path in a resource's inputs, if the user's program gave none. It takes the first of these:
+// 1. the name that was generated in an earlier run, so that the name is stable;
+// 2. the name of an object that a killed create left in the cluster, which findUnfinished looks up;
+// 3. a new name, made of the Pulumi resource's name and a random suffix from seed.
+//
+// For a replacement, Pulumi sends no old inputs, so the replacement gets a new name.
 func (c *call) autoname(
 	inputs resource.PropertyMap, seed []byte, findUnfinished func() (string, error), path ...string,
 ) error {

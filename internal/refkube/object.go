@@ -16,11 +16,12 @@ import (
 // The resource's inputs and outputs are the Kubernetes object itself.
 type objectHandler struct{ kind cluster.Ref }
 
-// isNamespaced reports whether the kind's objects live in a namespace.
-// Of the kinds that have a typed resource, only Namespace itself is cluster-scoped.
+// isNamespaced reports whether objects of the handler's kind live in a namespace. It need not ask the cluster: of the
+// few kinds that have a Pulumi resource type of their own in refkube, only Namespace itself is cluster-scoped.
 func (h objectHandler) isNamespaced() bool { return h.kind.Kind != "Namespace" }
 
-// ref returns the Kubernetes object that the resource's ID names.
+// ref returns the apiVersion, kind, namespace and name of the Kubernetes object behind a Pulumi resource. The namespace
+// and name come from the resource's ID, such as "shop/web".
 func (h objectHandler) ref(c *call) cluster.Ref {
 	ref := h.kind
 	if h.isNamespaced() {
@@ -31,7 +32,8 @@ func (h objectHandler) ref(c *call) cluster.Ref {
 	return ref
 }
 
-// objectOf converts a typed resource's inputs or outputs to a Kubernetes object. They must hold no unknown value.
+// objectOf converts the Pulumi inputs or outputs of a single-object resource, such as a Deployment, to the Kubernetes
+// object that is sent to the cluster. The properties must hold no unknown value.
 func objectOf(properties resource.PropertyMap) (*cluster.Object, error) {
 	object := &cluster.Object{}
 	return object, decode(properties, &object.Object)
@@ -45,8 +47,10 @@ func propertiesOf(object *cluster.Object) resource.PropertyMap {
 	return properties
 }
 
-// check fills in a typed resource's apiVersion, kind, namespace and name, marks a Secret's data as secret,
-// and checks that the cluster's Kubernetes release has the apiVersion.
+// check is the part of Pulumi's Check call for a single Kubernetes object. It fills in the apiVersion, kind, namespace
+// and name in inputs, marks a Secret's data as secret, and checks that the cluster's Kubernetes version serves the
+// apiVersion.
+// If the user gave no name, it takes that of an object which a killed run left behind, or generates one from seed.
 func (h objectHandler) check(ctx context.Context, c *call, inputs resource.PropertyMap, seed []byte) (failures, error) {
 	setDefault(inputs, h.kind.APIVersion, "apiVersion")
 	setDefault(inputs, h.kind.Kind, "kind")
@@ -65,8 +69,9 @@ func (h objectHandler) check(ctx context.Context, c *call, inputs resource.Prope
 	return c.checkAPIVersions("apiVersion", h.kind)
 }
 
-// findUnfinished returns the name of the object that an interrupted create of this resource left in a namespace.
-// It returns "" if there is none, or if the namespace is not known yet.
+// findUnfinished returns the name of the object that a killed create of this Pulumi resource left in a namespace. A
+// resource with a generated name reuses it, so that it takes that object over instead of making a second one. The
+// result is "" if there is no such object, or if the namespace is not known yet.
 func (h objectHandler) findUnfinished(ctx context.Context, c *call, namespace string) (string, error) {
 	if namespace == "" && h.isNamespaced() {
 		return "", nil
@@ -81,9 +86,9 @@ func (h objectHandler) findUnfinished(ctx context.Context, c *call, namespace st
 	return unfinished[0].GetName(), nil
 }
 
-// diff returns the fields of a typed resource that an update would change.
+// diff tells Pulumi which fields of a single Kubernetes object an update would change.
 func (h objectHandler) diff(ctx context.Context, c *call) (changes, error) {
-	c.rememberManaged(h.ref(c))
+	c.rememberManaged(h.ref(c)) // The preview of a later create needs to know who holds this name.
 	recorded, err := objectOf(c.state)
 	if err != nil {
 		return nil, err
@@ -91,15 +96,16 @@ func (h objectHandler) diff(ctx context.Context, c *call) (changes, error) {
 
 	found, err := h.diffInputs(ctx, c, recorded)
 	if err == nil && len(found) == 0 && cluster.IsMarked(recorded) {
-		// The object was imported in the middle of its create. Ask for an update, which removes the mark.
+		// The user imported an object that a killed create left, so it still has the creator's mark.
+		// Report a change, because an update removes the mark.
 		found["metadata"] = plugin.PropertyDiff{Kind: plugin.DiffUpdate}
 	}
 	return found, err
 }
 
-// diffInputs works out what the program's edits to an object's inputs will do. A new name or namespace replaces
-// the object. Other edits are tried on the server, if it answers and every input is known.
-// Failing that, each edit counts as a change, and one to an immutable field as a replacement.
+// diffInputs works out what the user's edits to an object's inputs will do. recorded is the object in Pulumi's state. A
+// new name or namespace replaces the object. Other edits are tried in a dry run on the server, if it answers and every
+// input is known. Failing that, each edit counts as a change, and one to an immutable field as a replacement.
 func (h objectHandler) diffInputs(ctx context.Context, c *call, recorded *cluster.Object) (changes, error) {
 	edits := c.inputChanges()
 	if len(edits) == 0 {
@@ -120,9 +126,11 @@ func (h objectHandler) diffInputs(ctx context.Context, c *call, recorded *cluste
 	return h.diffOnServer(ctx, c, edits, recorded)
 }
 
-// diffOnServer compares the live object with the result of a dry run of the update, so that defaults and other
-// spellings of a value, such as 0.5 for 500m, are no change. If the object is gone or the server refuses the dry run,
-// it falls back on edits, the changes between the old and the new inputs.
+// diffOnServer returns the fields that an update would really change. It compares the object in the cluster with the
+// result of a dry run, so that defaults and other spellings of a value, such as 0.5 for 500m, are no change.
+//
+// edits are the differences between the old and the new inputs, and are the answer if the object is gone or the server
+// refuses the dry run. recorded is the object in Pulumi's state.
 func (h objectHandler) diffOnServer(
 	ctx context.Context, c *call, edits changes, recorded *cluster.Object,
 ) (changes, error) {
@@ -144,6 +152,8 @@ func (h objectHandler) diffOnServer(
 		}
 		return edits, ignoreInconclusive(err)
 	}
+
+	// The server keeps a Secret's stringData in data. Move it back, so that the diff names the keys that the user wrote.
 	updated = cluster.RestoreStringData(updated, previous, wanted)
 	found := changesBetweenObjects(cluster.RestoreStringData(live, previous, wanted), updated)
 
@@ -182,13 +192,15 @@ func (h objectHandler) objectToApply(ctx context.Context, c *call) (*cluster.Obj
 	return objectOf(inputs)
 }
 
-// importOrDeleteAdvice tells the user what to do when a typed resource's name is taken.
+// importOrDeleteAdvice returns the end of the error for a single-object resource whose name is taken in the cluster. It
+// tells the user how to import the existing object, or how to delete it.
 func importOrDeleteAdvice(ref cluster.Ref) string {
 	return fmt.Sprintf("To manage it here, set the option `import: %s`. %s", ref.ID(), deleteAdvice(ref))
 }
 
-// apply creates or updates a typed resource's object, and waits until it is ready.
-// If the wait fails, it still returns the object, so that the state records it.
+// apply is Pulumi's create or update of a single Kubernetes object. It writes the object, waits until it is ready, and
+// then removes the creator's mark, which a new object carries in case the run is killed. If the wait fails, it still
+// returns the object with the error, so that Pulumi's state records it.
 func (h objectHandler) apply(ctx context.Context, c *call) (*outcome, error) {
 	wanted, err := h.objectToApply(ctx, c)
 	if err != nil {
@@ -210,8 +222,10 @@ func (h objectHandler) apply(ctx context.Context, c *call) (*outcome, error) {
 	return &outcome{id: cluster.RefOf(live).ID(), outputs: propertiesOf(live)}, errors.Join(awaitErr, unmarkErr)
 }
 
-// read returns a typed resource's live object as its outputs, or nil if the object is gone. For a refresh, the inputs
-// are the live values of the fields that the program sets. An import has no inputs yet, and gets all that a user can set.
+// read looks up a resource's Kubernetes object for `pulumi refresh` or an import, and returns nil if it is gone. The
+// outputs are the whole object. For a refresh, the inputs are the cluster's values of the fields that the program sets,
+// so that the next diff shows what others have changed. An import has no inputs yet, and gets every field that a user
+// can set.
 func (h objectHandler) read(ctx context.Context, c *call) (*outcome, error) {
 	live, err := c.cluster.Get(ctx, h.ref(c))
 	if err != nil || live == nil {
@@ -240,7 +254,7 @@ func (h objectHandler) read(ctx context.Context, c *call) (*outcome, error) {
 	return result, nil
 }
 
-// delete removes a typed resource's object from the cluster, and waits until it is gone.
+// delete removes the Kubernetes object behind a Pulumi resource, and waits until it is gone.
 func (h objectHandler) delete(ctx context.Context, c *call) error {
 	return c.cluster.Delete(ctx, []cluster.Ref{h.ref(c)}, c.progress)
 }

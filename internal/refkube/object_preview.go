@@ -19,8 +19,10 @@ const revisionAnnotation = "deployment.kubernetes.io/revision"
 // after this one would seem to be replaced.
 const unknownText = "[unknown until refkube updates it]"
 
-// restoreUnknowns makes unknown each string that contains unknownText, the placeholder that another resource's
-// preview gave for an unknown output. It edits maps and lists in place, and returns the result.
+// restoreUnknowns turns each string that contains the placeholder unknownText back into a Pulumi unknown value. A
+// preview gives that placeholder for metadata such as resourceVersion, because some languages lose a whole output if
+// part of it is unknown. When it arrives as another resource's input, it must not be taken for real text. Maps and
+// lists are edited in place.
 func restoreUnknowns(value resource.PropertyValue) resource.PropertyValue {
 	switch {
 	case value.IsObject():
@@ -37,8 +39,9 @@ func restoreUnknowns(value resource.PropertyValue) resource.PropertyValue {
 	return value
 }
 
-// preview predicts a typed resource's outputs after a create or an update, and returns the error that the real
-// step is sure to meet, if any. What only the real step can tell, such as the status, is left unknown.
+// preview predicts the outputs of a single Kubernetes object for `pulumi preview`, from a dry run if possible. It
+// returns an error if the real create or update is sure to fail. What only the real step can tell, such as the status,
+// is left unknown.
 func (h objectHandler) preview(ctx context.Context, c *call) (resource.PropertyMap, error) {
 	if c.isCreate() {
 		return h.outputsFromInputs(c), h.dryRunCreate(ctx, c)
@@ -50,6 +53,8 @@ func (h objectHandler) preview(ctx context.Context, c *call) (resource.PropertyM
 		outputs = h.outputsFromInputsAndState(c, edits)
 	}
 
+	// The metadata gets a placeholder text in place of unknown values. Some languages lose a whole output
+	// if part of it is unknown, and dependent resources need the name.
 	outputs["status"] = unknown
 	if metadata := outputs["metadata"]; metadata.IsObject() {
 		metadata.ObjectValue()["resourceVersion"] = resource.NewProperty(unknownText)
@@ -62,8 +67,8 @@ func (h objectHandler) preview(ctx context.Context, c *call) (resource.PropertyM
 	return outputs, ignoreInconclusive(err)
 }
 
-// dryRunCreate returns the error that creating a typed resource's object is sure to meet: its name is taken,
-// or the server refuses it. It skips each check that needs an input which is not known yet.
+// dryRunCreate lets a Pulumi preview fail early if the create of a Kubernetes object is sure to fail, because its name
+// is taken or the server refuses it in a dry run. It skips each check that needs an input which is not known yet.
 func (h objectHandler) dryRunCreate(ctx context.Context, c *call) error {
 	ref := h.kind
 	ref.Name = stringAt(c.inputs, "metadata", "name")
@@ -89,8 +94,8 @@ func (h objectHandler) dryRunCreate(ctx context.Context, c *call) error {
 	return ignoreInconclusive(c.cluster.DryCreate(ctx, wanted))
 }
 
-// dryRunUpdate asks the server what an update would make of a typed resource's object, and returns that as outputs.
-// It returns nil outputs if an input is not known yet, or if the dry run fails.
+// dryRunUpdate returns the outputs for the preview of a Kubernetes object's update, by asking the server for a dry run.
+// The outputs are nil if an input is not known yet or the dry run fails, and the caller then has to predict them.
 func (h objectHandler) dryRunUpdate(ctx context.Context, c *call) (resource.PropertyMap, error) {
 	if c.inputs.ContainsUnknowns() {
 		return nil, nil
@@ -130,7 +135,8 @@ func makeNewAllocationsUnknown(outputs, inputs, state resource.PropertyMap) {
 	}
 }
 
-// allocatedPaths lists the places in a Service where the server may put a port or an address of its own choice.
+// allocatedPaths returns the paths of the node ports and cluster IPs in a Service, which the API server chooses if the
+// user does not. A dry run only makes such values up, so a preview must not show them as known.
 func allocatedPaths(service resource.PropertyMap) []resource.PropertyPath {
 	var paths []resource.PropertyPath
 	if ports := valueAt(service, "spec", "ports"); ports.IsArray() {
@@ -146,8 +152,8 @@ func allocatedPaths(service resource.PropertyMap) []resource.PropertyPath {
 	)
 }
 
-// outputsFromInputs predicts a typed resource's outputs for a preview, without asking the server.
-// They are the inputs, with everything unknown that the server fills in or changes.
+// outputsFromInputs predicts the outputs of a single Kubernetes object for a Pulumi preview, without asking the server.
+// They are a copy of the inputs, in which everything that the server fills in or changes is marked as unknown.
 func (h objectHandler) outputsFromInputs(c *call) resource.PropertyMap {
 	outputs := unwrapSecrets(c.inputs)
 	delete(outputs, autonamedKey)
@@ -165,8 +171,9 @@ func (h objectHandler) outputsFromInputs(c *call) resource.PropertyMap {
 	return outputs
 }
 
-// outputsFromInputsAndState predicts a typed resource's outputs for the preview of an update that has no dry run.
-// Whatever the edits to the inputs cannot change keeps its value from the state, and so stays known to dependents.
+// outputsFromInputsAndState predicts the outputs of a single Kubernetes object for the preview of an update, when no
+// dry run is possible. edits are the changes to the inputs. Whatever they cannot affect keeps its value from Pulumi's
+// state, so that resources which depend on it do not seem to change.
 func (h objectHandler) outputsFromInputsAndState(c *call, edits changes) resource.PropertyMap {
 	outputs := h.outputsFromInputs(c)
 	if !edits.touches("spec") {
@@ -183,8 +190,10 @@ func (h objectHandler) outputsFromInputsAndState(c *call, edits changes) resourc
 	return outputs
 }
 
-// predictMetadata completes the metadata in an update's preview from the metadata that the state has recorded.
-// The server's fields stay as they are, but for the generation, and other managers' labels and annotations stay too.
+// predictMetadata fills in metadata, in place, with what an object's metadata will be after an update. It is for a
+// preview that cannot make a dry run. Fields that the server writes, such as uid, are copied from recorded, the
+// metadata in Pulumi's state, and the generation goes up by one if the edits will raise it. Labels and annotations that
+// other tools have set are kept.
 func (h objectHandler) predictMetadata(c *call, edits changes, metadata, recorded resource.PropertyMap) {
 	for _, name := range cluster.ServerMetadata {
 		metadata[resource.PropertyKey(name)] = recorded[resource.PropertyKey(name)]
@@ -204,8 +213,9 @@ func (h objectHandler) predictMetadata(c *call, edits changes, metadata, recorde
 	}
 }
 
-// predictEntries returns an object's labels or annotations as a server-side apply will leave them. The entries
-// of the old input give way to those of the new input, and the other recorded entries, of other managers, stay.
+// predictEntries returns an object's labels or annotations as a server-side apply will leave them, for a preview. It
+// starts from those recorded in Pulumi's state, removes the keys of the old input, and adds the new input. So the keys
+// that other tools have set stay.
 func predictEntries(recorded, oldInput, newInput resource.PropertyValue) resource.PropertyValue {
 	entriesOf := func(value resource.PropertyValue) resource.PropertyMap {
 		entries, _ := value.V.(resource.PropertyMap)
@@ -218,6 +228,7 @@ func predictEntries(recorded, oldInput, newInput resource.PropertyValue) resourc
 	}
 	for key, value := range entriesOf(newInput) {
 		if value.IsComputed() {
+			// Some languages would lose all of the metadata to one unknown value, so a placeholder stands for it.
 			value = resource.NewProperty(unknownText)
 		}
 		merged[key] = value

@@ -21,7 +21,8 @@ type redactor []string
 // A shorter secret is blanked out only where it stands in quotes.
 const minSecretLength = 4
 
-// newRedactor returns a redactor for all of the Pulumi secrets in the given properties.
+// newRedactor collects all of the Pulumi secrets in the given properties, so that they can be blanked out of messages.
+// API servers and Helm templates quote the values that they refuse, and would otherwise leak them.
 func newRedactor(sources ...resource.PropertyMap) redactor {
 	var r redactor
 	for _, properties := range sources {

@@ -30,7 +30,8 @@ func markSecretData(kind cluster.Ref, properties resource.PropertyMap) {
 	}
 }
 
-// unwrapSecrets returns a deep copy of properties in which each Pulumi secret is replaced by its plain value.
+// unwrapSecrets returns a deep copy of properties in which each Pulumi secret is replaced by its plain value. Callers
+// can then read, compare and edit the values without unwrapping each, and without changing the original.
 func unwrapSecrets(properties resource.PropertyMap) resource.PropertyMap {
 	plain := make(resource.PropertyMap, len(properties))
 	for key, value := range properties {
@@ -56,9 +57,9 @@ func unwrapSecretsIn(value resource.PropertyValue) resource.PropertyValue {
 	return value
 }
 
-// markSecretsLike returns a copy of properties in which everything is secret that is secret at the same place
-// in model. That is how a secret input stays secret when it comes back from the cluster as an output.
-// A list that differs from its model is marked as a whole, since its secret items may have moved.
+// markSecretsLike returns a copy of properties in which a value is marked as a Pulumi secret if model has a secret at
+// the same path. That is how a secret input stays secret when it comes back from the cluster as a plain output. A list
+// that differs from the model's is marked as a whole, since its secret items may have moved.
 func markSecretsLike(properties, model resource.PropertyMap) resource.PropertyMap {
 	marked := properties.Copy()
 	for key, value := range properties {

@@ -49,8 +49,8 @@ func (f failures) hideAllValues(inputs resource.PropertyMap) {
 	}
 }
 
-// hideValue moves a failure's property name into its reason,
-// because the engine prints the value of any top-level property that a failure names.
+// hideValue keeps Pulumi from printing the value of an invalid input, which may be confidential. Pulumi prints the
+// value of any top-level property that a failure names, so the name is moved into the failure's text.
 func hideValue(failure *pulumirpc.CheckFailure) {
 	failure.Reason = failure.Property + ": " + failure.Reason
 	failure.Property = ""

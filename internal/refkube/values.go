@@ -23,11 +23,11 @@ func marshal(properties resource.PropertyMap) (*structpb.Struct, error) {
 	return plugin.MarshalProperties(properties, wireOptions)
 }
 
-// decode fills a Go value from Pulumi properties, by way of JSON. Secrets are unwrapped,
-// and whole numbers become integers, as in YAML. The properties that are read must not be unknown.
+// decode fills a Go value, such as a struct with JSON tags, from Pulumi properties. Secrets are unwrapped, and whole
+// numbers become integers, as in YAML. The properties that are read must not be unknown.
 func decode[T any](properties resource.PropertyMap, into *T) error {
 	known := unwrapSecrets(properties)
-	delete(known, autonamedKey)
+	delete(known, autonamedKey) // This is refkube's own note that the name was generated, and must not reach the cluster.
 	encoded, err := json.Marshal(known.Mappable())
 	if err != nil {
 		return err
@@ -35,7 +35,7 @@ func decode[T any](properties resource.PropertyMap, into *T) error {
 	return json.Unmarshal(encoded, into)
 }
 
-// encode converts a Go value to Pulumi properties, by way of JSON.
+// encode converts a Go value, such as a struct with JSON tags, to Pulumi properties for a resource's outputs.
 func encode[T any](value T) (resource.PropertyMap, error) {
 	encoded, err := json.Marshal(value)
 	if err != nil {

@@ -11,9 +11,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
 )
 
-// checkAPIVersions checks the apiVersions of kinds against the cluster's Kubernetes release. A deprecated one
-// gives a warning, and one that the release lacks gives a failure of the named input property.
-// Without a cluster to ask, nothing is checked.
+// checkAPIVersions tells the user of outdated apiVersions before anything is applied. It looks up each kind for the
+// cluster's Kubernetes version. A deprecated apiVersion gives a warning, and one that is not served gives a failure of
+// the named input property. Without a cluster to ask, nothing is checked.
 func (c *call) checkAPIVersions(property string, kinds ...cluster.Ref) (failures, error) {
 	info, err := c.cluster.Version()
 	if errors.Is(err, cluster.ErrUnreachable) {

@@ -26,7 +26,8 @@ type readinessTracker struct {
 	state readiness
 }
 
-// observe records a newer copy of the object. While the object is pending, it tells the user each new reason why.
+// observe records the newest copy of an object that is being waited for. If the object is still not ready, and the
+// reason has changed, it shows the user the new reason.
 func (t *readinessTracker) observe(live *Object) {
 	previous := t.state
 	t.live = live
@@ -106,7 +107,9 @@ func (c *Cluster) watchWhilePending(ctx context.Context, tracker *readinessTrack
 	}
 }
 
-// isTransient reports whether a wait should go on after an error, as it should while the API server restarts.
+// isTransient reports whether a failed request is worth repeating during a wait, as it is while the API server
+// restarts. Every error counts, except refused credentials, missing permissions, and a cluster that never answered at
+// all.
 func isTransient(err error) bool {
 	return !apierrors.IsForbidden(err) && !apierrors.IsUnauthorized(err) && !errors.Is(err, ErrUnreachable)
 }

@@ -20,11 +20,12 @@ type ExistsError struct {
 
 func (e *ExistsError) Error() string { return e.Ref.String() + " already exists" }
 
-// CheckName checks that creator may create an object under ref's name. It changes nothing.
+// CheckName checks whether an object may be created under ref's name. It changes nothing. creator is the ID of the
+// Pulumi resource that wants to create it, with which that resource marks its objects until their create is done.
 //
-// If the name is free, it returns nil. If an interrupted create by the same creator left an object, or a user
-// has marked one for adoption, it returns that object. Any other object is an ExistsError,
-// because an object that was adopted by accident would later be deleted with the resource.
+// If the name is free, CheckName returns nil. If the existing object has that creator's mark, because a run was killed,
+// or if the user has annotated it with refkube/adopt, it may be taken over, and is returned. Any other object is an
+// ExistsError, because an object that was taken over by accident would later be deleted with the resource.
 func (c *Cluster) CheckName(ctx context.Context, ref Ref, creator string) (*Object, error) {
 	existing, err := c.getWithBookkeeping(ctx, ref)
 	if err != nil || existing == nil {
@@ -36,7 +37,8 @@ func (c *Cluster) CheckName(ctx context.Context, ref Ref, creator string) (*Obje
 	return nil, &ExistsError{Ref: ref, MayBeOurs: mayBeMadeByRefkube(existing)}
 }
 
-// mayBeMadeByRefkube reports whether an object's field managers leave it possible that refkube created it.
+// mayBeMadeByRefkube reports whether refkube may have created an object, judging by the managers in its managedFields.
+// When a name is taken, that decides which advice the user gets, and whether a preview fails or only warns.
 func mayBeMadeByRefkube(object *Object) bool {
 	entries := object.GetManagedFields()
 	if len(entries) == 0 {
@@ -44,14 +46,16 @@ func mayBeMadeByRefkube(object *Object) bool {
 		return true
 	}
 	return slices.ContainsFunc(entries, func(entry metav1.ManagedFieldsEntry) bool {
-		// Helm's storage names no manager when it writes a revision, so the server goes by the program's name.
+		// Helm's storage names no manager when it writes a revision, so the server records the program's name.
 		return entry.Manager == FieldManager || strings.HasPrefix(entry.Manager, "pulumi-resource-"+FieldManager)
 	})
 }
 
-// Create applies a new object, marked with its creator until Unmark is called. It fails with an ExistsError
-// if the name is taken (see CheckName). The result resumed is true if an interrupted create
-// by the same creator had left the object behind.
+// Create applies a new object, and returns it as the cluster has it. The object is marked with creator, the ID of the
+// Pulumi resource, until Unmark is called, so that a later run can recognize it if this one is killed.
+//
+// If the name is taken, Create fails with an ExistsError, with two exceptions. An object that the user has annotated
+// with refkube/adopt is taken over. So is one that has this creator's mark from a killed run, and then resumed is true.
 func (c *Cluster) Create(
 	ctx context.Context, object *Object, creator string, progress Progress,
 ) (live *Object, resumed bool, err error) {
@@ -66,7 +70,7 @@ func (c *Cluster) Create(
 	}
 
 	if existing != nil && isMarkedForAdoption(existing) {
-		// An adopted object gets no creator's mark, so that it is never deleted to make room.
+		// An adopted object gets no creator's mark, so that a later run never deletes it as a leftover.
 		live, err = c.Apply(ctx, object)
 		return live, false, err
 	}

@@ -12,8 +12,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
-// Delete removes objects and waits until they are gone. An object that does not exist counts as deleted.
-// Namespaces and CRDs are deleted only once the other objects are gone.
+// Delete removes objects and waits until they are gone. An object that does not exist counts as deleted. Namespaces and
+// CRDs are deleted only once the other objects are gone, since those may still need them.
 func (c *Cluster) Delete(ctx context.Context, refs []Ref, progress Progress) error {
 	if err := c.deleteBatch(ctx, lists.Reject(refs, Ref.IsNamespaceOrCRD), progress); err != nil {
 		return err
@@ -21,7 +21,8 @@ func (c *Cluster) Delete(ctx context.Context, refs []Ref, progress Progress) err
 	return c.deleteBatch(ctx, lists.Filter(refs, Ref.IsNamespaceOrCRD), progress)
 }
 
-// deleteBatch asks the server to delete all of the objects, the last one first, and then waits for each to go.
+// deleteBatch asks the server to delete all of the objects, the last one first, and then waits for each to go. The
+// order undoes that of their creation, and asking for all before waiting lets them shut down at the same time.
 func (c *Cluster) deleteBatch(ctx context.Context, refs []Ref, progress Progress) error {
 	for _, ref := range slices.Backward(refs) {
 		if err := c.requestDeletion(ctx, ref); err != nil {

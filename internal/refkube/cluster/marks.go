@@ -27,10 +27,10 @@ const unmarkPatch = `{"metadata":{` +
 // AdoptCommand returns the kubectl command by which a user lets the next Create take over an existing object.
 func AdoptCommand(ref Ref) string { return Kubectl("annotate", ref) + " " + adoptMark + "=true" }
 
-// isMarkedByLabel reports whether objects of a kind carry the CreatingMark as a label, not as an annotation.
-// A label is preferred, since it can be searched for and starts no rollout. There are two exceptions.
-// A custom resource's operator may copy labels into a selector that can never change.
-// Jobs and ReplicationControllers take their pods' labels only if they have none of their own.
+// isMarkedByLabel reports whether objects of a kind carry the creator's mark, by which a later run recognizes what a
+// killed create left, as a label rather than as an annotation. A label is preferred, since it can be searched for and
+// starts no rollout. But it would do harm in two cases. A custom resource's operator may copy labels into a selector
+// that can never change. And a Job or ReplicationController inherits its pods' labels only if it has none itself.
 func isMarkedByLabel(kind Ref) bool {
 	if !kind.IsBuiltIn() {
 		return false
@@ -38,7 +38,9 @@ func isMarkedByLabel(kind Ref) bool {
 	return kind.GroupKind() != "Job.batch" && kind.GroupKind() != "ReplicationController"
 }
 
-// creatingMarkField names the field of an object's metadata that holds its CreatingMark.
+// creatingMarkField returns "labels" or "annotations": the field of an object's metadata that holds the creator's mark
+// while refkube is creating the object. It depends on the kind, because an extra label changes how some kinds behave,
+// such as Jobs and custom resources.
 func creatingMarkField(object *Object) string {
 	if isMarkedByLabel(RefOf(object)) {
 		return "labels"
@@ -46,7 +48,9 @@ func creatingMarkField(object *Object) string {
 	return "annotations"
 }
 
-// CreatorOf returns the creator that an object's CreatingMark names, or "" if no create of it is under way.
+// CreatorOf returns the ID of the Pulumi resource that began to create an object and has not finished, or "" if there
+// is none. refkube keeps that ID under the key refkube/creating until the create is done, so that a run can recognize
+// an object that a killed run left. The key is a label or an annotation, depending on the object's kind.
 func CreatorOf(object *Object) string {
 	creator, _, _ := unstructured.NestedString(object.Object, "metadata", creatingMarkField(object), CreatingMark)
 	return creator
@@ -55,10 +59,13 @@ func CreatorOf(object *Object) string {
 // isMarkedForAdoption reports whether a user has annotated an existing object to let refkube take it over.
 func isMarkedForAdoption(object *Object) bool { return object.GetAnnotations()[adoptMark] == "true" }
 
-// IsMarked reports whether an object has the mark of an unfinished create or of an adoption, which Unmark removes.
+// IsMarked reports whether an object still has one of refkube's temporary marks: refkube/creating, which a create sets
+// in case it is killed, or refkube/adopt, by which a user hands an existing object over. Both have to be removed once
+// Pulumi manages the object.
 func IsMarked(object *Object) bool { return CreatorOf(object) != "" || isMarkedForAdoption(object) }
 
-// withCreatingMark returns a copy of an object with the label or annotation that names who is creating it.
+// withCreatingMark returns a copy of an object with the label or annotation refkube/creating set to creator, the ID of
+// the Pulumi resource. If the run is killed after the object is written, the next run recognizes it by that mark.
 func withCreatingMark(object *Object, creator string) (*Object, error) {
 	marked := object.DeepCopy()
 	field := creatingMarkField(object)
@@ -75,7 +82,9 @@ func withCreatingMark(object *Object, creator string) (*Object, error) {
 	return marked, nil
 }
 
-// withoutMarks returns a copy of an object without the marks of an unfinished create and of an adoption.
+// withoutMarks returns a copy of an object without refkube's temporary marks: refkube/creating, which a create sets in
+// case it is killed, and refkube/adopt, by which a user hands an object over. They are no part of what the user's
+// program declares, so they must not show in its outputs or diffs.
 func withoutMarks(object *Object) *Object {
 	unmarked := object.DeepCopy()
 	removeMetadataEntry(unmarked, creatingMarkField(unmarked), CreatingMark)
@@ -94,8 +103,11 @@ func removeMetadataEntry(object *Object, field, key string) {
 	unstructured.RemoveNestedField(object.Object, "metadata", field, key)
 }
 
-// ListUnfinished lists the objects of a kind that creator began to create, and that still have its mark.
+// ListUnfinished returns the objects of a kind that a killed run left behind: those that still have the mark of
+// creator, the ID of the Pulumi resource that began to create them. It finds an object whose generated name was never
+// recorded.
 func (c *Cluster) ListUnfinished(ctx context.Context, kind Ref, creator string) ([]*Object, error) {
+	// The server can filter by a label. Where the mark is an annotation, all objects are listed and filtered here.
 	selector := ""
 	if isMarkedByLabel(kind) {
 		selector = CreatingMark + "=" + creator
@@ -107,8 +119,9 @@ func (c *Cluster) ListUnfinished(ctx context.Context, kind Ref, creator string) 
 	return lists.Filter(objects, func(object *Object) bool { return CreatorOf(object) == creator }), nil
 }
 
-// Unmark ends a create by removing the object's marks in the cluster, even if the context was cancelled.
-// It returns the object without the marks. With an error, it returns the object that it was given.
+// Unmark finishes a create. It removes from the object in the cluster the marks that let a run take it over:
+// refkube/creating and refkube/adopt. It does so even if the context was cancelled, because Pulumi still records the
+// object then. It returns the object without the marks or, with an error, the object that it was given.
 func (c *Cluster) Unmark(ctx context.Context, live *Object) (*Object, error) {
 	if !IsMarked(live) {
 		return live, nil

@@ -79,8 +79,9 @@ func stripBookkeeping(object *Object) *Object {
 	return object
 }
 
-// WithoutServerFields returns a copy of a live object with only what a user could have declared. It leaves out
-// the status, the metadata that only the server writes, and the marks of an unfinished create.
+// WithoutServerFields returns a copy of a live object with only what a user could have declared. It leaves out the
+// status, the metadata that only the server writes, and the marks of an unfinished create. The result is what a diff
+// compares, and what an import offers as the resource's inputs.
 func WithoutServerFields(live *Object) *Object {
 	declared := withoutMarks(live)
 	delete(declared.Object, "status")

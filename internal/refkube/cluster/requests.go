@@ -28,8 +28,8 @@ func (c *Cluster) Get(ctx context.Context, ref Ref) (*Object, error) {
 	return stripBookkeeping(live), nil
 }
 
-// getWithBookkeeping reads an object just as the server has it, with its managedFields, which Get strips.
-// It returns nil when there is no such object.
+// getWithBookkeeping reads an object exactly as the server has it. Unlike Get, it keeps managedFields, which show who
+// wrote the object. It returns nil when there is no such object.
 func (c *Cluster) getWithBookkeeping(ctx context.Context, ref Ref) (*Object, error) {
 	client, err := c.clientInAnyVersion(ctx, ref)
 	var live *Object

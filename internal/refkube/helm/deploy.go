@@ -16,8 +16,9 @@ import (
 // keptRevisions is how many revisions an upgrade leaves in a release's history.
 const keptRevisions = 10
 
-// Install makes a release and waits for its objects. It also resumes an interrupted install by the same creator
-// (see CheckName). If Helm recorded a revision, that is returned even with an error.
+// Install installs a Helm release and waits for its objects. The release is labelled with creator, the ID of the Pulumi
+// resource, so that if this run is killed, the next one can recognize the release and install it again. If Helm
+// recorded a revision, that is returned even with an error.
 func Install(
 	ctx context.Context, c *cluster.Cluster, spec Spec, creator string, progress cluster.Progress,
 ) (*Release, error) {
@@ -27,7 +28,8 @@ func Install(
 // Upgrade makes a new revision of a release that Pulumi's state has, and waits for its objects.
 // If Helm has a revision on record, that is returned even with an error.
 func Upgrade(ctx context.Context, c *cluster.Cluster, spec Spec, progress cluster.Progress) (*Release, error) {
-	return deploy(ctx, c, spec, "", progress)
+	const noCreator = "" // Only a release that is being created is marked with a creator.
+	return deploy(ctx, c, spec, noCreator, progress)
 }
 
 // revisionOptions are what Helm is told about a new revision, whether it comes from an install or an upgrade.
@@ -37,9 +39,13 @@ type revisionOptions struct {
 	timeout        time.Duration
 }
 
-// deploy makes the next revision of a release, by a Helm install or upgrade, and waits for its objects.
-// The creator is set only when the resource is being created, and is then recorded in a label.
-// While it works, it keeps up a heartbeat, by which a later run can tell whether this one has died.
+// deploy makes the next revision of a Helm release, by an install or an upgrade, and waits for its objects. creator is
+// the ID of the Pulumi resource if that is being created, and "" for an update. It is stored in a label, by which the
+// next run recognizes the release if this one is killed.
+//
+// While Helm works, deploy keeps changing a heartbeat label on the revision, so that other runs can tell that this one
+// is alive. If an earlier run left a revision pending, deploy first watches that heartbeat for 20 seconds, and goes on
+// only if it has stopped.
 func deploy(
 	ctx context.Context, c *cluster.Cluster, spec Spec, creator string, progress cluster.Progress,
 ) (*Release, error) {
@@ -52,7 +58,8 @@ func deploy(
 		return nil, err
 	}
 
-	// The timeout is read first, so that watching a pending revision, which may take longer, uses none of it.
+	// Helm gets the full timeout. Watching an earlier run's heartbeat must not count against it,
+	// so the time that is left is noted here, and the context's deadline is dropped.
 	timeout := timeLeft(ctx)
 	ctx, stop := withoutDeadline(ctx)
 	defer stop()
@@ -82,10 +89,11 @@ func deploy(
 	}
 
 	// An install that was cut short is done again, since an upgrade would leave out its install hooks.
-	_, notDeployedErr := config.Releases.Deployed(spec.Name)
-	if isCreate && notDeployedErr != nil {
+	_, err = config.Releases.Deployed(spec.Name)
+	hasDeployedRevision := err == nil
+	if isCreate && !hasDeployedRevision {
 		install := newInstall(ctx, config, spec, options)
-		install.Replace = last != nil
+		install.Replace = last != nil // This lets Helm reuse the name of the failed release.
 		_, err = install.RunWithContext(ctx, loaded, spec.Values)
 	} else {
 		_, err = newUpgrade(ctx, config, spec, options).RunWithContext(ctx, spec.Name, loaded, spec.Values)
@@ -135,8 +143,9 @@ func stopWaitingWith(ctx context.Context) []kube.WaitOption {
 	return []kube.WaitOption{kube.WithWaitContext(ctx)}
 }
 
-// readAfterDeploy reads the release that an install or upgrade left, even after cancellation,
-// so that it can be kept in Pulumi's state. If the action failed with deployErr, that is the error returned.
+// readAfterDeploy reads the Helm release that an install or upgrade left, even after cancellation, so that Pulumi's
+// state can record it. If Helm failed with deployErr, that error is returned together with the release. creator is the
+// ID with which an install labelled the release, and "" for an upgrade.
 func readAfterDeploy(
 	ctx context.Context, c *cluster.Cluster, spec Spec, creator string, deployErr error,
 ) (*Release, error) {

@@ -26,11 +26,14 @@ const (
 	deadAfter = 5 * heartbeatInterval
 )
 
-// heartbeatValue returns the value of the heartbeat label, such as "3.7" for the seventh beat of revision 3.
+// heartbeatValue returns the value of a Helm revision's heartbeat label, such as "3.7" for the seventh beat of revision
+// 3. refkube keeps raising the count while it works, so that another run can tell whether this one is alive. The
+// revision is included because Helm copies labels to later revisions.
 func heartbeatValue(revision, count int) string { return fmt.Sprintf("%d.%d", revision, count) }
 
-// hasOwnHeartbeat reports whether a revision's heartbeat label names that very revision, which shows that
-// the provider began it. A revision that the helm program begins only inherits an earlier revision's label.
+// hasOwnHeartbeat reports whether refkube, rather than the helm program, began a revision of a Helm release. refkube
+// gives its revisions a heartbeat label that starts with their number, such as "3.7" on revision 3. A revision that the
+// helm program begins has no such label, or one that it inherited with an earlier number.
 func hasOwnHeartbeat(labels map[string]string, revision int) bool {
 	return strings.HasPrefix(labels[heartbeatLabel], strconv.Itoa(revision)+".")
 }
@@ -85,8 +88,9 @@ func CheckNotLocked(c *cluster.Cluster, namespace, name string) error {
 	return checkNotPendingElsewhere(last)
 }
 
-// checkNotPendingElsewhere returns an error if a revision is pending and another program than refkube began it.
-// Such a revision has no heartbeat, so only the user can tell whether that program is still at work.
+// checkNotPendingElsewhere returns an error if a Helm release's last revision is pending, which locks the release, and
+// a program other than refkube began it. refkube's own revisions have a heartbeat label that shows whether their run is
+// alive. For any other, only the user can know, so the error says how to unlock the release.
 func checkNotPendingElsewhere(last *release.Release) error {
 	if last == nil || !last.Info.Status.IsPending() || hasOwnHeartbeat(last.Labels, last.Version) {
 		return nil
@@ -103,9 +107,12 @@ func checkNotPendingElsewhere(last *release.Release) error {
 		last.Namespace, last.Name, last.Info.Status, last.Version, remedy)
 }
 
-// awaitUnlocked returns a release's latest revision once it is not pending, or nil if there is no release.
-// It watches the heartbeat of a pending revision. If the heartbeat goes on, another run is at work, which is
-// an error. If it has stopped, that run has died, and the revision is marked as failed, as Helm would have on Ctrl-C.
+// awaitUnlocked makes sure that a Helm release can be changed, and returns its latest revision, or nil if there is no
+// release. Helm refuses to change a release while a revision is pending, even if the run that began it was killed.
+//
+// A live run of refkube keeps changing a heartbeat label on its pending revision, so awaitUnlocked watches that label.
+// If it changes, another run is at work, which is an error. If it stays the same for deadAfter, that run has died, and
+// the revision is marked as failed, as Helm would have done on Ctrl-C.
 func awaitUnlocked(
 	ctx context.Context, config *action.Configuration, name string, progress cluster.Progress,
 ) (*release.Release, error) {

@@ -28,7 +28,9 @@ type Release struct {
 	creator string
 }
 
-// IsUnfinished reports whether the release still has the mark that Install sets and Unmark removes.
+// IsUnfinished reports whether the Helm release still has its creator's mark: the label that refkube sets when it
+// begins an install, and removes just before it reports the release to Pulumi. On a release from an earlier run, the
+// mark means that that run was killed.
 func (r *Release) IsUnfinished() bool { return r.creator != "" }
 
 // Get reads the latest revision of a release. It returns nil when there is no such release.
@@ -97,15 +99,16 @@ func revisionSecret(namespace, name string, revision int) cluster.Ref {
 	}
 }
 
-// CheckName checks that creator may install a release under this name. It changes nothing.
-// The result resumed is true if an interrupted install by the same creator left such a release.
-// Any other release of that name is a cluster.ExistsError.
+// CheckName checks whether a Helm release may be installed under this name. It changes nothing. creator is the ID of
+// the Pulumi resource that wants to install it. If a release of that name has this creator's mark, a killed run left
+// it, so it may be installed again, and resumed is true. Any other release of that name is a cluster.ExistsError.
 func CheckName(ctx context.Context, c *cluster.Cluster, namespace, name, creator string) (resumed bool, err error) {
 	existing, err := Get(ctx, c, namespace, name)
 	if err != nil || existing == nil {
 		return false, err
 	}
 
+	// The mark is a label on the Secret in which Helm stores the revision.
 	_, err = c.CheckName(ctx, revisionSecret(namespace, name, existing.Revision), creator)
 	if taken, ok := errors.AsType[*cluster.ExistsError](err); ok {
 		taken.Ref = RefOf(namespace, name) // The message should name the release, not Helm's Secret.
@@ -113,8 +116,9 @@ func CheckName(ctx context.Context, c *cluster.Cluster, namespace, name, creator
 	return err == nil, err
 }
 
-// FindUnfinished returns the name of a release that creator began to install and that still has its mark,
-// or "" if the namespace has none.
+// FindUnfinished returns the name of a Helm release that a killed install left in a namespace, or "" if there is none.
+// The next run needs it to reuse a generated name that Pulumi never recorded. Helm stores each revision in a Secret, so
+// it looks for a Secret that is still marked with creator, the ID of the Pulumi resource.
 func FindUnfinished(ctx context.Context, c *cluster.Cluster, namespace, creator string) (string, error) {
 	secretKind := cluster.Ref{APIVersion: "v1", Kind: "Secret", Namespace: namespace}
 	revisions, err := c.ListUnfinished(ctx, secretKind, creator)
@@ -124,8 +128,9 @@ func FindUnfinished(ctx context.Context, c *cluster.Cluster, namespace, creator 
 	return revisions[0].GetLabels()["name"], nil
 }
 
-// Unmark ends an install by removing the creator's mark from every revision of a release.
-// It updates the revisions through Helm, because a user of Helm need not be allowed to patch Secrets.
+// Unmark finishes an install by removing the creator's mark from every revision of a Helm release, so that no later run
+// takes the release for the leftover of a killed one. It updates the revisions through Helm, because a user of Helm
+// need not be allowed to patch the Secrets that store them.
 func Unmark(c *cluster.Cluster, namespace, name string) error {
 	config, err := configure(c, namespace)
 	if err != nil {

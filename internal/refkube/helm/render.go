@@ -18,9 +18,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
 )
 
-// Render returns the objects that a chart's templates make for this cluster, without installing anything.
-// Helm's own dry runs will not do: the client's assumes API versions that the cluster lacks,
-// and the server's stops at the first kind that the cluster lacks.
+// Render returns the objects that a chart's templates make for this cluster, without installing anything. Helm's own
+// dry runs will not do: the client's assumes API versions that the cluster lacks, and the server's stops at the first
+// kind that the cluster lacks. Previews use the objects to find removed apiVersions and taken names.
 func Render(ctx context.Context, c *cluster.Cluster, spec Spec, isUpgrade bool) ([]*cluster.Object, error) {
 	capabilities, err := capabilitiesOf(c)
 	if err != nil {

@@ -102,8 +102,9 @@ func (g *generator) definition(name string) *schema.Type {
 	return g.subject(schema.TypeKey(name)).Part(schema.Body)
 }
 
-// addResource adds the typed resource for a kind, such as refkube:apps/v1:Deployment. It skips the kinds
-// that get no typed resource, and the versions that a newer spec has already added.
+// addResource adds the Pulumi resource for a Kubernetes kind, such as refkube:apps/v1:Deployment, to the schema. Its
+// inputs are the kind's fields without the status, and its outputs include the status. It skips the kinds that groupOf
+// does not list, since only a few get a resource type of their own, and the versions that a newer spec has added.
 func (g *generator) addResource(kind *schema.ServedKind) {
 	if group, isTyped := groupOf[kind.Kind]; !isTyped || group != kind.Group {
 		return
@@ -178,7 +179,8 @@ func (g *generator) addAliases() {
 	}
 }
 
-// checkComplete returns an error if some kind that should have a typed resource was in none of the specs.
+// checkComplete returns an error if none of the Kubernetes specs had one of the kinds in groupOf, each of which should
+// get a Pulumi resource type. Otherwise a partial spec would silently drop resources from refkube's schema.
 func (g *generator) checkComplete() error {
 	missing := maps.Clone(groupOf)
 	for _, kind := range g.kinds {

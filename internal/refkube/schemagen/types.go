@@ -34,7 +34,7 @@ func refTo(token string) pschema.TypeSpec { return pschema.TypeSpec{Ref: "#/type
 func (g *generator) objectType(from *schema.Type) pschema.ObjectTypeSpec {
 	object := pschema.ObjectTypeSpec{Type: "object", Properties: map[string]pschema.PropertySpec{}}
 	for _, field := range from.Fields {
-		// The provider neither sends nor records these.
+		// refkube strips managedFields from every object, so the schema leaves the field out.
 		if field.Name == "managedFields" {
 			continue
 		}
