@@ -32,8 +32,9 @@ const Address = "example.com/test/acme"
 // dumpVariable is the environment variable in which Script passes the dump to Serve.
 const dumpVariable = "ACME_DUMP"
 
-// Script returns a shell script that acts as a Terraform provider with the schema in dump, which is JSON or YAML.
-// The script runs the test's own binary, whose TestMain must call Serve.
+// Script returns a shell script that acts as a Terraform provider, so that a test need not compile one. dump is the
+// provider's schema, as `terraform providers schema -json` prints it, in JSON or YAML. The script runs the test's own
+// binary, whose TestMain must call Serve.
 func Script(dump string) string {
 	self, err := os.Executable()
 	panicOn(err)
@@ -41,7 +42,9 @@ func Script(dump string) string {
 	return fmt.Sprintf("#!/bin/sh\n%s=%s exec %s\n", dumpVariable, quoted(dump), quoted(self))
 }
 
-// Dump wraps the YAML of one provider's schemas in the header of a whole schema dump, under acme's address.
+// Dump returns a whole schema dump, in the form that `terraform providers schema -json` prints but as YAML, for the
+// test provider acme. A test gives only the provider's own part, such as its resource_schemas, and Dump adds the
+// header.
 func Dump(provider string) string {
 	indented := "    " + strings.ReplaceAll(strings.Trim(provider, "\n"), "\n", "\n    ")
 	return "format_version: \"1.0\"\nprovider_schemas:\n  " + Address + ":\n" + indented + "\n"
@@ -65,8 +68,9 @@ func WriteProgram(path, script string) error {
 	return errors.Join(os.MkdirAll(filepath.Dir(path), 0o755), os.WriteFile(path, []byte(script), 0o755))
 }
 
-// Serve is for TestMain. It returns at once, unless a Script has started this process.
-// Then the process acts as the Terraform provider for the script's dump, and Serve never returns.
+// Serve lets a test binary double as a Terraform provider, and is to be called first in TestMain. In an ordinary test
+// run it returns at once. If the shell script that Script returns has started the process, an environment variable
+// holds a schema dump. Serve then serves a provider with that schema, and never returns.
 func Serve() {
 	dump := os.Getenv(dumpVariable)
 	if dump == "" {
@@ -86,8 +90,9 @@ func Serve() {
 	os.Exit(0)
 }
 
-// newProvider makes the provider that a dump describes. It decodes the dump twice:
-// once for the schemas, and once for the "code" keys, which Terraform's own types do not have.
+// newProvider makes the test provider that a schema dump, in JSON or YAML, describes. Besides Terraform's schemas, a
+// test may put "code" keys in the dump, which script what a real provider would do in Go, such as defaults and
+// validation. Terraform's own types lack those keys, so the dump is decoded a second time for them.
 func newProvider(dump string) *provider {
 	data, err := yaml.YAMLToJSON([]byte(dump))
 	panicOn(err)
@@ -110,8 +115,9 @@ type Event struct {
 	Interfaces  int
 }
 
-// record appends an Event for a call to the file that the dump names, if it names one. By that file, a test can tell
-// which calls were made, and whether the provider could see the user's environment or the network.
+// record logs a call to the test provider, such as "plan", as a line of JSON in the file that the test has named in its
+// schema dump, if any. From that file a test can tell which calls were made, and whether the provider's process could
+// see the user's environment variables or the network.
 func (p *provider) record(call string) {
 	if p.Provider.Code.Record == "" {
 		return

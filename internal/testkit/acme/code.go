@@ -62,8 +62,9 @@ type code struct {
 	Upgrade, Plan, Update, Edit *fault
 }
 
-// validate returns an error for each limit in the resource's code that a configuration breaks.
-// It words them as the plugin framework's stock validators do.
+// validate acts as the validators of a test provider's resource. It returns an error for each limit that the test has
+// scripted and that the configuration breaks, such as a minimum or two conflicting attributes. The errors are worded as
+// the plugin framework's stock validators word them, since the probe reads such texts.
 func (c code) validate(config leaves) []*proto.Diagnostic {
 	var diagnostics []*proto.Diagnostic
 	refuse := func(path, format string, args ...any) {
@@ -107,8 +108,9 @@ func (c code) validate(config leaves) []*proto.Diagnostic {
 	return diagnostics
 }
 
-// invalidAttribute returns the validation error for the attribute at path. If the resource's code is Vague,
-// the error does not say which attribute it is about, as with some real providers.
+// invalidAttribute returns the test provider's validation error for the attribute at path. If the test has set Vague,
+// the error names neither the attribute nor its path. That imitates real providers whose errors the probe cannot tie to
+// a field.
 func (c code) invalidAttribute(config leaves, path, detail string) *proto.Diagnostic {
 	diagnostic := &proto.Diagnostic{Severity: proto.DiagnosticSeverityError, Summary: "Invalid Attribute"}
 	if c.Vague {
@@ -120,8 +122,9 @@ func (c code) invalidAttribute(config leaves, path, detail string) *proto.Diagno
 	return diagnostic
 }
 
-// upgrade acts as the resource's state upgrader. It fills in each null attribute that the code derives from
-// another, with that other's text up to the first comma.
+// upgrade acts as the state upgrader of a test provider's resource. The test scripts it with Derives, which maps an
+// attribute to the one that it is derived from. Where the first is null in the stored state, it is set to the other's
+// text up to the first comma: with Derives {zone: id}, the id "eu,42" gives the zone "eu".
 func (c code) upgrade(stored tftypes.Value) tftypes.Value {
 	for name, source := range c.Derives {
 		var attributes map[string]tftypes.Value
@@ -135,8 +138,9 @@ func (c code) upgrade(stored tftypes.Value) tftypes.Value {
 	return stored
 }
 
-// triggerPlanFaults sets off the faults that the resource's code has for a plan, and returns their errors.
-// The Plan fault is for every plan, Update for an object that exists, and Edit for one that also changes.
+// triggerPlanFaults makes a plan of the test provider fail in the ways that the test has scripted, by a panic, a hang
+// or the returned errors. The Plan fault applies to every plan, Update only to an object that exists already, and Edit
+// only to one that exists and also changes.
 func (c code) triggerPlanFaults(prior, proposed tftypes.Value, config leaves) []*proto.Diagnostic {
 	diagnostics := c.Plan.triggerFor(config)
 	if prior.IsNull() {
@@ -150,10 +154,11 @@ func (c code) triggerPlanFaults(prior, proposed tftypes.Value, config leaves) []
 	return diagnostics
 }
 
-// plan turns the state that Terraform proposes into the planned one, as a real provider's plan modifiers would.
-// Attributes that the configuration leaves out get their defaults, or become unknown if a change forgets them.
+// plan turns the state that Terraform proposes into the planned one, as a real provider's plan modifiers would. It
+// changes only attributes that the configuration leaves out. Those that the test lists in Forgets become unknown
+// whenever the object changes, and those in Defaults get their default.
 func (c code) plan(prior, proposed tftypes.Value, config leaves) tftypes.Value {
-	// The library cannot rebuild an object whose type has optional members, which some schemas without code have.
+	// tftypes.Transform cannot rebuild an object whose type has optional members, so it is not called without need.
 	if len(c.Defaults) == 0 && len(c.Forgets) == 0 {
 		return proposed
 	}
@@ -168,6 +173,7 @@ func (c code) plan(prior, proposed tftypes.Value, config leaves) tftypes.Value {
 		if !hasDefault || config.hasAtOrBelow(path) {
 			return value, nil
 		}
+		// In a default, $NAME stands for an environment variable or for another attribute's value.
 		expanded := os.Expand(string(defaultJSON), func(name string) string { return os.Getenv(name) + config.text(name) })
 		//nolint:staticcheck // It is the library's only parser of that form.
 		return tftypes.ValueFromJSON([]byte(expanded), value.Type())
@@ -177,8 +183,9 @@ func (c code) plan(prior, proposed tftypes.Value, config leaves) tftypes.Value {
 	return planned
 }
 
-// requiresReplace lists the attributes whose planned change replaces the resource, by the code's Replaces rules.
-// A rule is a path, such as "zone", "zone if pinned" or "size shrinks".
+// requiresReplace returns the attributes whose planned change makes the test provider replace a resource. The test
+// lists them in Replaces, in three forms: "zone" for any change, "zone if pinned" for a change while the attribute
+// pinned is true, and "size shrinks" for a number that falls.
 func (c code) requiresReplace(prior, planned tftypes.Value) []*tftypes.AttributePath {
 	if prior.IsNull() {
 		return nil
@@ -203,6 +210,7 @@ func (c code) requiresReplace(prior, planned tftypes.Value) []*tftypes.Attribute
 			}
 		}
 
+		// An attribute that is being removed has an exact path only in the prior state.
 		if after.has(path) {
 			paths = append(paths, after[path].path)
 		} else {

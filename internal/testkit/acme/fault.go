@@ -23,8 +23,9 @@ type fault struct {
 	Else *fault
 }
 
-// triggerFor sets off a fault if its conditions hold for an object, and otherwise tries its Else.
-// It returns the errors for the call's response. A nil fault does nothing.
+// triggerFor makes a call to the test provider fail as the test has scripted, if the resource object meets the fault's
+// conditions. If it does not, the alternative fault in Else is tried. It returns the errors for the call's response. A
+// nil fault does nothing.
 func (f *fault) triggerFor(object leaves) []*proto.Diagnostic {
 	if f == nil {
 		return nil
@@ -35,7 +36,9 @@ func (f *fault) triggerFor(object leaves) []*proto.Diagnostic {
 	return f.trigger(object.text(f.With))
 }
 
-// spares reports whether an object escapes the fault, by the fault's With, Without or Unless condition.
+// spares reports whether a scripted failure of the test provider does not apply to a resource object. That is so if the
+// object lacks the attribute that With names, has the one that Without names, or has a value at With that matches the
+// regular expression Unless.
 func (f *fault) spares(object leaves) bool {
 	if f.With != "" && !object.has(f.With) {
 		return true
@@ -46,8 +49,8 @@ func (f *fault) spares(object leaves) bool {
 	return f.Unless != "" && regexp.MustCompile(f.Unless).MatchString(object.text(f.With))
 }
 
-// trigger makes the provider hang, panic or return an error, as the fault says, with value in place of $VALUE.
-// A nil fault does nothing.
+// trigger makes the test provider hang, panic or return an error, as the test has scripted, so that the handling of
+// broken providers can be tested. value replaces $VALUE in the message. A nil fault does nothing.
 func (f *fault) trigger(value string) []*proto.Diagnostic {
 	if f == nil {
 		return nil

@@ -18,8 +18,8 @@ type leaf struct {
 	path *tftypes.AttributePath
 }
 
-// dottedPath writes a path with only its attribute names, so that rule[0].port becomes "rule.port".
-// That is how a dump's code refers to attributes.
+// dottedPath returns a Terraform path with only its attribute names, so that rule[0].port becomes "rule.port". That is
+// how a test names attributes when it scripts the provider's defaults, limits and failures.
 func dottedPath(path *tftypes.AttributePath) string {
 	var names []string
 	for _, step := range path.Steps() {
@@ -30,8 +30,9 @@ func dottedPath(path *tftypes.AttributePath) string {
 	return strings.Join(names, ".")
 }
 
-// leavesOf flattens a configuration or a state to its strings, numbers, booleans and unknown values,
-// by dotted path. Null values are left out.
+// leavesOf flattens a Terraform configuration or state to a map from dotted paths, such as "rule.port", to its strings,
+// numbers, booleans and unknown values. The test provider can then look an attribute up by the name that a test gives.
+// Null values are left out.
 func leavesOf(object tftypes.Value) leaves {
 	found := leaves{}
 	if object.Type() == nil {

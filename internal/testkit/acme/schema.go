@@ -8,7 +8,8 @@ import (
 	"github.com/hashicorp/terraform-plugin-go/tftypes"
 )
 
-// providerSchema turns a provider's part of a schema dump back into the protocol's response that it was made from.
+// providerSchema converts a provider's schemas, as `terraform providers schema -json` prints them, to the plugin
+// protocol's answer to GetProviderSchema. That lets the test provider serve whatever schema a test writes.
 func providerSchema(dump *tfjson.ProviderSchema) *proto.GetProviderSchemaResponse {
 	response := &proto.GetProviderSchemaResponse{
 		Provider:          &proto.Schema{Block: &proto.SchemaBlock{}},

@@ -31,14 +31,15 @@ func (*provider) GetResourceIdentitySchemas(
 	return &proto.GetResourceIdentitySchemasResponse{}, nil
 }
 
-// ValidateProviderConfig accepts any configuration, unless the dump has a fault for this call.
+// ValidateProviderConfig accepts any configuration of the test provider, unless the test has scripted a failure here.
 func (p *provider) ValidateProviderConfig(
 	context.Context, *proto.ValidateProviderConfigRequest,
 ) (*proto.ValidateProviderConfigResponse, error) {
 	return &proto.ValidateProviderConfigResponse{Diagnostics: p.Provider.Code.Validate.trigger("")}, nil
 }
 
-// ConfigureProvider notes that the provider was configured, and fails only if the dump has a fault for this call.
+// ConfigureProvider records that the test provider was configured, since a test may script plans to panic without that.
+// It fails only if the test has scripted a failure for this call.
 func (p *provider) ConfigureProvider(
 	context.Context, *proto.ConfigureProviderRequest,
 ) (*proto.ConfigureProviderResponse, error) {
@@ -47,7 +48,8 @@ func (p *provider) ConfigureProvider(
 	return &proto.ConfigureProviderResponse{Diagnostics: p.Provider.Code.Configure.trigger("")}, nil
 }
 
-// ValidateResourceConfig checks a resource's configuration against the limits in the dump's code for it.
+// ValidateResourceConfig checks a resource's configuration against the limits that the test has scripted for it, under
+// the "code" key of its schema.
 func (p *provider) ValidateResourceConfig(
 	_ context.Context, req *proto.ValidateResourceConfigRequest,
 ) (*proto.ValidateResourceConfigResponse, error) {
@@ -63,8 +65,9 @@ func (*provider) ValidateDataResourceConfig(
 	return &proto.ValidateDataResourceConfigResponse{}, nil
 }
 
-// UpgradeResourceState fits a stored state to the current schema. It drops removed attributes, as the plugin
-// framework does without an upgrader, and then applies the upgrade, or the fault, that the dump's code describes.
+// UpgradeResourceState fits a stored state to the test provider's current schema. It drops removed attributes, as the
+// plugin framework does without an upgrader. Then it fails or fills in attributes, if the test has scripted that under
+// the "code" key of the resource's schema.
 func (p *provider) UpgradeResourceState(
 	_ context.Context, req *proto.UpgradeResourceStateRequest,
 ) (*proto.UpgradeResourceStateResponse, error) {
@@ -91,8 +94,9 @@ func (p *provider) ReadResource(_ context.Context, req *proto.ReadResourceReques
 	return &proto.ReadResourceResponse{NewState: req.CurrentState}, nil
 }
 
-// PlanResourceChange plans a resource as the dump's code for it describes: its faults, its defaults, and the
-// attributes that force a replacement. Computed attributes get sample values, or stay unknown if the code is Late.
+// PlanResourceChange plans a resource as the test has scripted under the "code" key of its schema: with failures,
+// defaults, and attributes that force a replacement. Computed attributes get made-up values, or stay unknown if the
+// test has set Late. With Needed, a plan panics unless the provider was configured first.
 func (p *provider) PlanResourceChange(
 	_ context.Context, req *proto.PlanResourceChangeRequest,
 ) (*proto.PlanResourceChangeResponse, error) {

@@ -32,7 +32,8 @@ type Stage struct {
 	t testing.TB
 }
 
-// New commits files to main as v1.2.0, and opens a pull request that has no commits yet.
+// New sets up a test of the GitHub action: a fake GitHub with a private repository, whose main branch has the files and
+// the tag v1.2.0, and an open pull request that has no commits yet.
 func New(t testing.TB, files Files) *Stage {
 	t.Helper()
 	s := &Stage{Server: githubtest.New(t), Origin: gittest.New(t), t: t}
@@ -46,8 +47,8 @@ func New(t testing.TB, files Files) *Stage {
 	return s
 }
 
-// commit commits changes to files on the branch that Origin has checked out, and returns the commit's hash.
-// An empty content deletes its file.
+// commit commits files to the branch that is checked out in the fake GitHub's repository, and returns the commit's
+// hash. An empty content deletes its file.
 func (s *Stage) commit(files Files) string {
 	for path, content := range files {
 		if content == "" {
@@ -76,7 +77,7 @@ func (s *Stage) PushToMain(files Files) {
 	s.Pull.Base.SHA = s.commit(files)
 }
 
-// FromFork moves the pull request's branch to a fork.
+// FromFork makes the test's pull request come from a contributor's fork, rather than from the repository itself.
 func (s *Stage) FromFork() { s.Pull.Head.Repo = &githubtest.Repo{FullName: "contributor/widgets"} }
 
 // Event is a webhook's payload.
@@ -104,13 +105,15 @@ type Job struct {
 	t testing.TB
 }
 
-// PullRequest returns the job that a push to the pull request starts, with the test merge commit checked out.
+// PullRequest returns the workspace and variables of the GitHub Actions job that a push to the test's pull request
+// starts. As on GitHub, the job has the trial merge of the pull request into main checked out.
 func (s *Stage) PullRequest() Job {
 	event := Event{Name: "pull_request", Action: "synchronize", PullRequest: s.Pull}
 	return s.Job(event, s.Merge, s.Merge)
 }
 
-// Label adds a label to the pull request, and returns the job that this starts.
+// Label adds a label to the test's pull request. It returns the workspace and variables of the GitHub Actions job that
+// the "labeled" event starts.
 func (s *Stage) Label(name string) Job {
 	label := githubtest.Label{Name: name}
 	s.Pull.Labels = append(s.Pull.Labels, label)
@@ -119,14 +122,15 @@ func (s *Stage) Label(name string) Job {
 	return s.Job(event, s.Merge, s.Merge)
 }
 
-// PullRequestTarget returns the job of a pull_request_target event, which has the base branch checked out.
+// PullRequestTarget returns the workspace and variables of a GitHub Actions job for a pull_request_target event. As on
+// GitHub, the job has the base branch checked out, and not the pull request's code.
 func (s *Stage) PullRequestTarget() Job {
 	event := Event{Name: "pull_request_target", Action: "synchronize", PullRequest: s.Pull}
 	return s.Job(event, s.Pull.Base.SHA, s.Pull.Base.SHA)
 }
 
-// WorkflowRun returns the job of a workflow_run event, which follows the pull request's own workflow
-// and has nothing checked out.
+// WorkflowRun returns the workspace and variables of a GitHub Actions job for a workflow_run event, which GitHub sends
+// when the pull request's own workflow has ended. The job has nothing checked out.
 func (s *Stage) WorkflowRun() Job {
 	head := s.Pull.Head
 	run := &WorkflowRun{HeadSHA: head.SHA, HeadBranch: head.Ref, HeadRepository: head.Repo}

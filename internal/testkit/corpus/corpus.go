@@ -31,7 +31,8 @@ func Path(t testing.TB, name string) string {
 	return ""
 }
 
-// Read returns the content of a corpus file, unzipped.
+// Read returns the unzipped content of a file in the corpus, the folder of real schemas that SCHEMA_CORPUS names. It
+// skips the test if that variable is not set.
 func Read(t testing.TB, name string) []byte {
 	t.Helper()
 	raw, err := os.ReadFile(Path(t, name))

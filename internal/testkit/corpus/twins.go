@@ -9,9 +9,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 )
 
-// EachTwin runs a subtest for each test script that matches a glob pattern and holds an old.yaml and a new.yaml.
-// The subtest gets the paths of those two files. They are invented releases, which mix changes
-// as the corpus's real ones do, but are there when the corpus is not.
+// EachTwin runs a subtest for each "twin": an invented pair of an old and a new schema, which mixes changes as a real
+// release does. Twins let a test run where the corpus of real schemas is not available. They are the files old.yaml and
+// new.yaml in the txtar test scripts that match the glob pattern, and the subtest gets their paths.
 func EachTwin(t *testing.T, pattern string, test func(t *testing.T, before, after string)) {
 	t.Helper()
 	scripts, _ := filepath.Glob(pattern)

@@ -9,17 +9,19 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// At is a finding of a rule at a dotted path in a subject. It states nothing, which is enough for a test that reads no sentence.
+// At returns a test finding of a rule, at a dotted path such as "rule.port" in a subject. It has no statement of what
+// changed, so it suits only tests that do not read the finding's sentence.
 func At(rule finding.RuleID, severity finding.Severity, kind schema.SubjectKind, subject, path string) finding.Finding {
 	place := finding.Place{Subject: schema.Key{Kind: kind, Name: subject}, Path: finding.ParsePath(path)}
 	return finding.Finding{Rule: rule, Severity: severity, Place: place}
 }
 
-// Worded is a finding with a sentence of the test's own, as a saved report would give it.
+// Worded returns f with a sentence that the test chooses, made of the noun, the finding's name and the change, such as
+// "was removed". The words are stored as if read from a saved report, so the test does not depend on the real wording.
 func Worded(f finding.Finding, noun string, change text.Rich) finding.Finding {
 	f.Saved = &finding.Saved{Message: noun + " " + f.Name() + " " + change.String(), Noun: noun, Name: f.Name(), Change: change}
 	return f
 }
 
-// Sentences is gaps as a text report has them.
+// Sentences returns the plain sentences that a text report prints for some gaps, for a test to compare.
 func Sentences(gaps []finding.Gap) []string { return lists.Map(phrase.Gaps(gaps), text.Rich.String) }

@@ -5,8 +5,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// Removal is a breaking finding which says that the field at a dotted path was removed, or for an empty path
-// the subject itself. usedBy names the subjects that reach it, where it is in a shared type.
+// Removal returns a breaking test finding which says that the field at a dotted path was removed or, for an empty path,
+// the subject itself. If the subject is a shared type, usedBy names the resources that refer to it.
 func Removal(kind schema.SubjectKind, subject, path string, usedBy ...string) finding.Finding {
 	f := At(finding.PropertyRemoved, finding.Breaking, kind, subject, path)
 	f.UsedBy = usedBy

@@ -30,14 +30,15 @@ type Fault struct {
 	Before func()
 }
 
-// Inject makes the next requests that match a fault go wrong as it describes.
+// Inject makes the fake GitHub answer the next request that matches fault's method and path wrongly, for example with a
+// 502, so that a test can check retries and error messages. fault.Times makes it apply to more than one request.
 func (s *Server) Inject(fault Fault) {
 	fault.Times = cmp.Or(fault.Times, 1)
 	s.faults = append(s.faults, &fault)
 }
 
-// takeFault returns the first queued fault that matches a request, given as "METHOD PATH", and uses up one
-// of its times. It returns nil if there is none.
+// takeFault returns the first failure that a test has injected for a request, given as "METHOD PATH", and counts down
+// the number of requests that it still applies to. It returns nil if the request should be served as usual.
 func (s *Server) takeFault(request string) *Fault {
 	for _, fault := range s.faults {
 		matches := strings.HasPrefix(request, fault.Method) && strings.HasSuffix(request, fault.PathSuffix)
@@ -49,8 +50,8 @@ func (s *Server) takeFault(request string) *Fault {
 	return nil
 }
 
-// answerWithFault applies the fault that a test has queued for a request, if any.
-// It reports whether that has answered the request. If not, the request is to be served as usual.
+// answerWithFault makes a request to the fake GitHub fail, if a test has injected a failure for it. It reports whether
+// it has answered the request. If not, the request is to be served as usual.
 func (s *Server) answerWithFault(w http.ResponseWriter, r *http.Request, request string) bool {
 	fault := s.takeFault(request)
 	if fault == nil {
@@ -61,6 +62,7 @@ func (s *Server) answerWithFault(w http.ResponseWriter, r *http.Request, request
 		fault.Before()
 	}
 	if fault.Stored {
+		// The request takes effect, but the client never sees the real answer.
 		s.api.ServeHTTP(httptest.NewRecorder(), r)
 	}
 	for name, value := range fault.Header {
@@ -73,11 +75,12 @@ func (s *Server) answerWithFault(w http.ResponseWriter, r *http.Request, request
 		_, _ = io.Copy(io.Discard, r.Body)
 		<-r.Context().Done()
 	case fault.Status == http.StatusOK:
+		// GraphQL and proxies report some failures in the body of a successful response.
 		fmt.Fprint(w, fault.Body)
 	case fault.Status != 0:
 		Fail(w, fault.Status, fault.Message)
 	default:
-		return false
+		return false // The fault only adds headers, or runs Before.
 	}
 	return true
 }

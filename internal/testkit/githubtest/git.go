@@ -76,6 +76,7 @@ func (s *Server) createRef(w http.ResponseWriter, r *http.Request) {
 	}
 
 	branches, _ := s.tryGit("for-each-ref", "--format=%(refname)", "refs/heads")
+	// The "workflows" scope is needed only if the commit's workflow files differ from those of every branch.
 	needsScope := func(branch string) bool { return s.needsWorkflowsScope(branch, request.SHA) }
 	if lists.All(strings.Fields(branches), needsScope) {
 		Fail(w, http.StatusForbidden, notAccessible)

@@ -114,7 +114,7 @@ func (s *Server) createPull(w http.ResponseWriter, r *http.Request) {
 	if !decode(w, r, &request) {
 		return
 	}
-	number := len(s.Pulls) + 100
+	number := len(s.Pulls) + 100 // This stays clear of the low numbers that tests choose.
 	pull := &Pull{
 		Number: number,
 		State:  "open",

@@ -141,8 +141,9 @@ func (s *Server) Handle(pattern string, handler http.HandlerFunc) {
 	s.api.HandleFunc(method+" "+apiRoot+path, handler)
 }
 
-// route adds a route below the repository's path. It answers as GitHub does when the token lacks the scope:
-// a GET needs permission to read, and any other method needs permission to write.
+// route adds an endpoint below /repos/OWNER/NAME to the fake GitHub. The handler runs only if the token has the
+// workflow permission in scope, such as "contents": to read for a GET, and to write for any other method. Otherwise the
+// request is refused as on GitHub.
 func (s *Server) route(method, path string, scope Scope, handler http.HandlerFunc) {
 	s.Handle(method+" "+RepoPath+path, func(w http.ResponseWriter, r *http.Request) {
 		isAllowedRead := method == http.MethodGet && s.mayRead(scope)
@@ -160,12 +161,14 @@ func (s *Server) route(method, path string, scope Scope, handler http.HandlerFun
 // notAccessible is GitHub's message for a token that lacks a permission.
 const notAccessible = "Resource not accessible by integration"
 
-// mayRead reports whether the token may read what a scope covers. Anyone may read a public repository.
+// mayRead reports whether the fake GitHub's token has a workflow permission, such as "contents", for reading. Anyone
+// may read a public repository, and permission to write includes reading.
 func (s *Server) mayRead(scope Scope) bool {
 	return !s.Private || slices.Contains(s.Readable, scope) || slices.Contains(s.Writable, scope)
 }
 
-// mayWrite reports whether a request has the token, and the token may change what a scope covers.
+// mayWrite reports whether a request to the fake GitHub carries the token, and the token has a workflow permission,
+// such as "contents", for writing.
 func (s *Server) mayWrite(r *http.Request, scope Scope) bool {
 	return r.Header.Get("Authorization") != "" && slices.Contains(s.Writable, scope)
 }
@@ -173,7 +176,8 @@ func (s *Server) mayWrite(r *http.Request, scope Scope) bool {
 // isInstallationToken reports whether the token is a GitHub App's, as a workflow's is, rather than a person's.
 func (s *Server) isInstallationToken() bool { return strings.HasSuffix(s.Login, "[bot]") }
 
-// Writes lists the logged requests that could have changed something: all but GETs, GraphQL queries and git fetches.
+// Writes returns the requests to the fake GitHub that could have changed something: all but GETs, GraphQL queries and
+// git fetches. Tests use it to check what a run changed, or that it changed nothing.
 func (s *Server) Writes() []string {
 	return lists.Reject(s.Requests, func(request string) bool {
 		return strings.HasPrefix(request, "GET ") ||
