@@ -13,8 +13,9 @@ type Spec struct {
 	Schema  *schema.Schema
 }
 
-// Build makes a table of the kinds and fields that OpenAPI specs hold. Several specs of one release add up.
-// What the newest release has is taken to go on in all later ones.
+// Build makes the lifecycle table from the OpenAPI specs of some Kubernetes releases. The table records which releases
+// serve each kind, and which have each field. Several specs of one release add up. Whatever the newest release has is
+// assumed to stay in all later ones.
 func Build(specs []Spec) (*Table, error) {
 	table := &Table{types: map[string]definition{}}
 	for _, spec := range specs {
@@ -53,7 +54,8 @@ type specReader struct {
 	err error
 }
 
-// addKinds records in the table that each kind of the spec is served in the spec's releases, with all its fields.
+// addKinds records in the lifecycle table that every kind in one OpenAPI spec is served, with all its fields, in the
+// Kubernetes releases that the spec stands for. That is its own release, and for the newest spec all later ones too.
 func (r *specReader) addKinds() error {
 	for _, key := range r.spec.Keys() {
 		if key.Kind != schema.KindKind {
@@ -79,8 +81,10 @@ func (r *specReader) addKinds() error {
 	return r.err
 }
 
-// addDefinition records the fields of one of the spec's definitions, and of those that it reaches.
-// It returns the type's name in the table, or "" for a type that has no fixed set of fields to check.
+// addDefinition records in the lifecycle table the fields of one of an OpenAPI spec's definitions, and of the
+// definitions that it refers to, each only once. It returns the type's name in the table, such as "core.v1.Pod". It
+// returns "" for a type that has no fixed set of fields, since no key in it can be reported as unknown. A decoding
+// error is kept in r.err.
 func (r *specReader) addDefinition(name string) string {
 	entry := r.spec.Entries[schema.TypeKey(name)]
 	if entry == nil || r.err != nil || isFreeForm(name) {
@@ -104,7 +108,9 @@ func (r *specReader) addDefinition(name string) string {
 	return typeName
 }
 
-// addFields records in the table that a type has each of an object's fields in the spec's releases.
+// addFields records in the lifecycle table that the type typeName has each of an object's fields, in the Kubernetes
+// releases of the spec that is being read. Nested objects are recorded too. One that has no name of its own gets
+// "typeName/field".
 func (r *specReader) addFields(typeName string, object *schema.Type) {
 	for _, field := range object.Fields {
 		t := r.addFieldType(field.Type, typeName+"/"+field.Name)
@@ -112,8 +118,10 @@ func (r *specReader) addFields(typeName string, object *schema.Type) {
 	}
 }
 
-// addFieldType restates a field's type for the table, and records the object inside its lists and maps, if there is
-// one. An object that is written in place, as in a custom resource, has no name, and is recorded under inlineName.
+// addFieldType converts a field's type to the lifecycle table's form, and records the fields of the object that it
+// holds. That form has a mark for each list and map around the object, and the object's name: a list of containers is
+// "[" and "core.v1.Container". A type that holds no object with fixed fields, such as a string, gives the zero value.
+// An object that is written in place, as in a custom resource, has no name, and is recorded under inlineName.
 func (r *specReader) addFieldType(t *schema.Type, inlineName string) fieldType {
 	nesting := ""
 	for ; t.Elem != nil; t = t.Elem {
@@ -138,7 +146,8 @@ func (r *specReader) addFieldType(t *schema.Type, inlineName string) fieldType {
 	return fieldType{nesting: nesting, object: object}
 }
 
-// addField records that a type has a field, which holds the given type in the given releases.
+// addField records in the lifecycle table that, in some Kubernetes releases, the type typeName has a field of the type
+// holds. The releases are kept for each of a field's types, since its type may change from one release to another.
 func (t *Table) addField(typeName, field string, holds fieldType, releases Releases) {
 	if t.types[typeName] == nil {
 		t.types[typeName] = definition{}
@@ -150,7 +159,8 @@ func (t *Table) addField(typeName, field string, holds fieldType, releases Relea
 	releasesByType[holds] = releasesByType[holds].Or(releases)
 }
 
-// declaresAllFields reports whether a type is an object that lists its fields, and accepts no others.
+// declaresAllFields reports whether a type is an object that lists its fields, and accepts no others. Only in such an
+// object can a manifest's key be reported as an unknown field.
 func declaresAllFields(t *schema.Type) bool {
 	return len(t.Fields) > 0 && (t.Validation == nil || !t.Validation.PreserveUnknown)
 }

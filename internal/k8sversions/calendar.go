@@ -44,14 +44,16 @@ var calendar = [...]Support{
 // DefaultSupported is how many releases the Kubernetes project maintains at a time.
 const DefaultSupported = 3
 
-// Latest returns the newest releases in the calendar, count of them at most.
+// Latest returns the newest Kubernetes releases whose dates are built into the program, count of them at most. They are
+// the default columns of the supported-version matrix.
 func Latest(count int) Releases {
 	oldest := calendar[0].Release
 	newest := calendar[len(calendar)-1].Release
 	return Between(max(newest-Release(count)+1, oldest), newest)
 }
 
-// Supported returns the dates of each of the releases, newest first. One that the calendar lacks has no dates.
+// Supported returns the release date and the end of life of each of the Kubernetes releases, newest first, for the list
+// of supported versions in a changelog or a matrix. A release that the built-in calendar lacks has empty dates.
 func Supported(releases Releases) []Support {
 	var list []Support
 	for _, release := range slices.Backward(releases.List()) {

@@ -14,7 +14,9 @@ import (
 // between: "hostname" has no fields of its own, and "containers:[core.v1.Container" is a list of that type.
 type storedType map[Releases]string
 
-// Decode reads a table from the JSON that Encode writes.
+// Decode reads the lifecycle table, which says what each Kubernetes release serves, from the JSON that Encode writes
+// and that is embedded as table.json. There, a type's fields are grouped by the releases that have them, with spaces
+// between.
 func Decode(raw []byte) (*Table, error) {
 	var stored struct {
 		Specs Releases              `json:"specs"`
@@ -37,8 +39,9 @@ func Decode(raw []byte) (*Table, error) {
 	return table, nil
 }
 
-// parseStoredField takes apart a field as table.json has it: "containers:[core.v1.Container" is a list of that type,
-// and a bare "hostname" has no fields of its own.
+// parseStoredField splits a field, as the embedded table.json stores it, into its name and its type. After the colon,
+// "[" stands for a list and "{" for a map, so "containers:[core.v1.Container" is a list of that type. A bare "hostname"
+// is a value with no fields of its own.
 func parseStoredField(field string) (name string, t fieldType) {
 	name, typeText, _ := strings.Cut(field, ":")
 	object := strings.TrimLeft(typeText, listMark+mapMark)

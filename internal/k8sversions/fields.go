@@ -31,12 +31,14 @@ type Shape struct {
 	types map[fieldType]Releases
 }
 
-// emptyShape returns a place that exists in no release yet.
+// emptyShape returns a Shape, which describes one path in a kind across Kubernetes releases, that exists in no release.
+// Callers then add each type that the path has.
 func (t *Table) emptyShape() Shape {
 	return Shape{table: t, types: map[fieldType]Releases{}}
 }
 
-// Shape returns the top of an API's manifests, from which Member, Item and Field lead to the places inside.
+// Shape returns the description of a kind's top-level object in every Kubernetes release that serves it. From there,
+// Member, Item and Field step to the fields inside, to find out which releases have each.
 func (t *Table) Shape(api *API) Shape {
 	shape := t.emptyShape()
 	for name, releases := range api.Definitions {
@@ -45,14 +47,15 @@ func (t *Table) Shape(api *API) Shape {
 	return shape
 }
 
-// addType records that the place has a type in some releases, unless there are none.
+// addType records that the path which s describes, such as a Pod's spec.containers, has type t in some Kubernetes
+// releases. An empty set of releases is not recorded, so that every type in s exists in some release.
 func (s Shape) addType(t fieldType, releases Releases) {
 	if !releases.IsEmpty() {
 		s.types[t] = s.types[t].Or(releases)
 	}
 }
 
-// Releases returns the releases in which the place exists, with whatever type.
+// Releases returns the Kubernetes releases that have the field which s describes, with whatever type.
 func (s Shape) Releases() Releases {
 	var all Releases
 	for _, releases := range s.types {
@@ -61,9 +64,10 @@ func (s Shape) Releases() Releases {
 	return all
 }
 
-// Closed returns the releases in which the place is an object that has only the fields its type declares.
-// In those, any other key in a manifest is an unknown field.
-func (s Shape) Closed() Releases {
+// ReleasesWithFixedFields returns the Kubernetes releases in which the field that s describes is an object with a fixed
+// set of fields, rather than a map, a list or a scalar. Only in those releases can a manifest's key there be an unknown
+// field.
+func (s Shape) ReleasesWithFixedFields() Releases {
 	var closed Releases
 	for t, releases := range s.types {
 		if t.nesting == "" && t.object != "" {
@@ -73,7 +77,8 @@ func (s Shape) Closed() Releases {
 	return closed
 }
 
-// HasFields reports whether the place, or what its lists and maps hold, has declared fields in any release.
+// HasFields reports whether, in any Kubernetes release, the field that s describes holds an object with declared
+// fields, directly or inside lists and maps. If not, as for a ConfigMap's data, there is nothing inside it to check.
 func (s Shape) HasFields() bool {
 	for t := range s.types {
 		if t.object != "" {
@@ -83,13 +88,14 @@ func (s Shape) HasFields() bool {
 	return false
 }
 
-// Member returns the place under a key of a manifest. In the releases where s is a map, that is any of its entries.
-// In those where s is an object, it is the field of that name, if the object has one.
+// Member steps from the object or map that s describes to the value under one of its keys, as from a Pod's spec to
+// "containers". In the Kubernetes releases where s is a map, any key exists. In those where it is an object, the key
+// exists only if the object has a field of that name. The result's Releases says where that is.
 func (s Shape) Member(name string) Shape {
 	member := s.elementOf(mapMark)
 	for parentType, parentReleases := range s.types {
 		if parentType.nesting != "" {
-			continue
+			continue // A list or a map has no named fields.
 		}
 		for memberType, memberReleases := range s.table.types[parentType.object][name] {
 			member.addType(memberType, parentReleases.And(memberReleases))
@@ -98,11 +104,13 @@ func (s Shape) Member(name string) Shape {
 	return member
 }
 
-// Item returns the place of a list's items. It exists in the releases where s is a list.
+// Item steps from the list that s describes to its items, as from a Pod's spec.containers to one container. The result
+// exists only in the Kubernetes releases where s is a list.
 func (s Shape) Item() Shape { return s.elementOf(listMark) }
 
-// elementOf returns the place of a list's items if mark is listMark, or that of a map's values if it is mapMark.
-// It exists only in the releases where s is such a collection.
+// elementOf steps from the collection that s describes to what it holds: a list's items if mark is listMark, or a map's
+// values if it is mapMark. A type's nesting has one such mark for each list and map around its object, so the step
+// removes the first. The result exists only in the Kubernetes releases where s is that sort of collection.
 func (s Shape) elementOf(mark string) Shape {
 	element := s.table.emptyShape()
 	for t, releases := range s.types {
@@ -113,8 +121,8 @@ func (s Shape) elementOf(mark string) Shape {
 	return element
 }
 
-// innermost returns what the place holds inside all its lists and maps, which a dotted path such as
-// "spec.containers.image" passes through without naming them.
+// innermost steps through all the lists and maps of the field that s describes, to the object inside them. A dotted
+// path such as "spec.containers.image" needs that, since it does not mention that containers is a list.
 func (s Shape) innermost() Shape {
 	inner := s.table.emptyShape()
 	for t, releases := range s.types {
@@ -123,7 +131,8 @@ func (s Shape) innermost() Shape {
 	return inner
 }
 
-// Field follows a path such as "spec.containers.image", through lists and maps. The empty path is the place itself.
+// Field steps from s along a dotted path such as "spec.containers.image", through any lists and maps on the way. The
+// result tells which Kubernetes releases have that field. The empty path gives s itself.
 func (s Shape) Field(path string) Shape {
 	if path == "" {
 		return s
@@ -134,7 +143,8 @@ func (s Shape) Field(path string) Shape {
 	return s
 }
 
-// Names lists, in order, the fields that the place has in any release. It looks through lists and maps.
+// Names returns the sorted names of the fields inside the object that s describes, in any Kubernetes release that has
+// the object. For a list or a map, they are the fields of what it holds.
 func (s Shape) Names() []string {
 	names := map[string]bool{}
 	for parentType, parentReleases := range s.types {
@@ -149,20 +159,22 @@ func (s Shape) Names() []string {
 	return slices.Sorted(maps.Keys(names))
 }
 
-// Walk visits every field below the place, parents first, and goes into those for which visit is true.
-// It does not go into a type from inside that same type.
+// Walk calls visit for every field below s that any Kubernetes release has, with its dotted path, parents first. It
+// descends into a field only if visit returns true, and never into a type from inside that same type. The
+// supported-version matrix uses it to list a kind's fields.
 func (s Shape) Walk(visit func(path string, field, parent Shape) bool) { s.walk("", nil, visit) }
 
-// walk visits the fields below a place, whose path with a final dot is prefix. The types that enclose the place are in
-// enclosing, and meeting one again ends the walk, since a type such as JSONSchemaProps holds itself.
+// walk is the recursion of Walk: it calls visit for each field below s, and descends where visit returns true. prefix
+// is the path of s with a final dot, such as "spec.". enclosing names the types on the way to s. Meeting one of them
+// again ends the descent, since a type such as JSONSchemaProps holds itself.
 func (s Shape) walk(prefix string, enclosing []string, visit func(path string, field, parent Shape) bool) {
-	enclosingFields := slices.Clip(enclosing)
+	enclosingTypes := slices.Clip(enclosing)
 	for t := range s.types {
 		if slices.Contains(enclosing, t.object) {
 			return
 		}
 		if t.object != "" {
-			enclosingFields = append(enclosingFields, t.object)
+			enclosingTypes = append(enclosingTypes, t.object)
 		}
 	}
 
@@ -170,7 +182,7 @@ func (s Shape) walk(prefix string, enclosing []string, visit func(path string, f
 		field := s.innermost().Member(name)
 		goesInside := visit(prefix+name, field, s)
 		if goesInside {
-			field.walk(prefix+name+".", enclosingFields, visit)
+			field.walk(prefix+name+".", enclosingTypes, visit)
 		}
 	}
 }

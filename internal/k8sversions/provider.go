@@ -23,7 +23,9 @@ type Resource struct {
 	Tokens []string
 }
 
-// Provider matches the resources in a Pulumi schema with Kubernetes' built-in kinds, by their tokens.
+// Provider sorts the resources in a Pulumi provider's schema into those that stand for a built-in Kubernetes kind, such
+// as "kubernetes:apps/v1:Deployment", and the others. The supported-version matrix uses that to show which Kubernetes
+// releases the provider works with.
 func (t *Table) Provider(pulumi *schema.Schema) Provider {
 	var provider Provider
 	tokens := map[*API][]string{}
@@ -71,7 +73,8 @@ func (t *Table) APIOfToken(token string) *API {
 	return nil
 }
 
-// ServesAll returns the releases, among those given, that serve every one of the provider's resources.
+// ServesAll returns the Kubernetes releases, among those given, that serve the kind of every one of a Pulumi provider's
+// resources. Those are the releases on which the whole provider can be used.
 func (p Provider) ServesAll(among Releases) Releases {
 	for _, resource := range p.Resources {
 		among = among.And(resource.API.Served)
@@ -79,7 +82,8 @@ func (p Provider) ServesAll(among Releases) Releases {
 	return among
 }
 
-// Lacks lists the kinds that one of the given releases serves, and that the provider has no resource for.
+// Lacks returns the built-in kinds that one of the given Kubernetes releases serves, and that a Pulumi provider has no
+// resource for. The supported-version matrix lists them as missing from the provider.
 func (t *Table) Lacks(provider Provider, among Releases) []*API {
 	return lists.Filter(t.APIs, func(api *API) bool {
 		isServed := !api.Served.And(among).IsEmpty()

@@ -46,7 +46,7 @@ func (r *Release) UnmarshalText(raw []byte) (err error) {
 // Releases is a set of releases, kept as 128 bits in which bit 32 stands for 1.32. The zero value is empty.
 type Releases struct{ bits [2]uint64 }
 
-// Only returns the set of the given releases. The set has a bit for each release, in two words of 64.
+// Only returns the set of exactly the given Kubernetes releases. The set is two words of 64 bits, with bit 32 for 1.32.
 func Only(releases ...Release) Releases {
 	var set Releases
 	for _, r := range releases {
@@ -55,12 +55,14 @@ func Only(releases ...Release) Releases {
 	return set
 }
 
-// Between returns the releases from first to last, both included.
+// Between returns the set of Kubernetes releases from first to last, both included. Bit 0 of a set stands for no
+// release, so a first below 1 counts as 1.
 func Between(first, last Release) Releases {
 	return bitsBelow(last + 1).Without(bitsBelow(max(first, 1)))
 }
 
-// bitsBelow returns the set in which every bit lower than limit is set. That includes bit 0, which is no release.
+// bitsBelow returns the set of Kubernetes releases in which every bit lower than limit is set, including bit 0, which
+// stands for no release. Between subtracts one such set from another to make a range without a loop.
 func bitsBelow(limit Release) Releases {
 	// A shift by 64 or more gives 0, and subtracting 1 then fills the whole word.
 	low := uint64(1)<<max(limit, 0) - 1

@@ -21,7 +21,8 @@ const (
 	Unknown State = "unknown"
 )
 
-// Accepted reports whether a release in this state takes the kind or field.
+// Accepted reports whether a Kubernetes release accepts a kind or a field that is in this state. A deprecated one still
+// works.
 func (s State) Accepted() bool { return s == Served || s == Deprecated }
 
 // Status is what one release does with one kind.
@@ -58,8 +59,9 @@ func (t *Table) Status(apiVersion, kind string, at Release) Status {
 	return status
 }
 
-// StateOf returns an API's state in a release, and the release in which it was introduced, deprecated or removed,
-// whichever that state is about. The second result is zero when that is not known.
+// StateOf returns whether an API is served, deprecated, removed or not yet introduced in the Kubernetes release at. The
+// second result is the release that goes with that state, such as the one that removed it, or zero if that is not
+// known.
 func (t *Table) StateOf(api *API, at Release) (State, Release) {
 	state, since := t.StateIn(api.Served, at)
 	if state != Served {
@@ -76,8 +78,9 @@ func (a *API) isDeprecatedIn(release Release) bool {
 	return a.Deprecated != 0 && a.Deprecated <= release
 }
 
-// StateIn returns the state, in one release, of anything that is present in a set of releases, such as a field.
-// If it is absent there, the second result is the release that will introduce it, or the one that removed it.
+// StateIn returns whether a kind or a field is served, removed or not yet introduced in the Kubernetes release at,
+// given the releases in which it is present. If it is absent, the second result is the release that removed it or will
+// introduce it. The state is Unknown if the table has no data for that release, or if no release has the kind or field.
 func (t *Table) StateIn(present Releases, at Release) (State, Release) {
 	if !t.known().Has(at) || present.IsEmpty() {
 		return Unknown, 0
@@ -93,8 +96,10 @@ func (t *Table) StateIn(present Releases, at Release) (State, Release) {
 	return Removed, t.firstKnownAfter(earlier.Last())
 }
 
-// Replacement returns the API that users of a kind should move to: the best of its other versions and its successors
-// that every target release serves. It is nil if there is none, or if the kind is served there and is itself the best.
+// Replacement returns the API that users of a kind should move to, such as apps/v1 Deployment for extensions/v1beta1
+// Deployment. The candidates are the kind's versions and successors that every one of the target Kubernetes releases
+// serves. It prefers one that is on by default and not deprecated, then the most mature version, then the one
+// deprecated last. It returns nil if there is no candidate, or if the kind itself is the best.
 func (t *Table) Replacement(kind schema.GroupVersionKind, targets Releases) *API {
 	current := t.API(kind)
 	if current == nil {
@@ -131,7 +136,8 @@ const (
 	fullyUsable
 )
 
-// usabilityOf says whether an API is off by default, deprecated in the given release, or neither.
+// usabilityOf says whether an API is off by default, deprecated in the given release, or neither. The result ranks the
+// APIs that could be recommended as a replacement, and a higher one is better.
 func usabilityOf(api *API, at Release) usability {
 	switch {
 	case api.Default == Off:
@@ -142,8 +148,9 @@ func usabilityOf(api *API, at Release) usability {
 	return fullyUsable
 }
 
-// canReplace reports whether other can stand in for api. It can if it is any version of the same kind, its successor,
-// or the same kind in the group that it came from, as Ingress came to networking.k8s.io from extensions.
+// canReplace reports whether other may be recommended in place of api. That is so if it is any version of the same
+// kind, or its successor. It is also so of the same kind in the group that api came from, which helps on old clusters:
+// Ingress came to networking.k8s.io from extensions.
 func canReplace(api, other *API) bool {
 	apiKind := GroupKind{Group: api.Group, Kind: api.Kind}
 	otherKind := GroupKind{Group: other.Group, Kind: other.Kind}

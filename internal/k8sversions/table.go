@@ -16,7 +16,8 @@ import (
 //go:embed table.json
 var embedded []byte
 
-// Embedded returns the table that ships in the program. It is decoded on first use, and must not be changed.
+// Embedded returns the lifecycle table that ships in the program, which says what kinds and fields each Kubernetes
+// release serves. It is decoded on first use, and must not be changed.
 func Embedded() *Table { return decodeEmbedded() }
 
 var decodeEmbedded = sync.OnceValue(func() *Table {
@@ -117,11 +118,13 @@ func (t *Table) Removed(api *API) Release {
 	return t.firstKnownAfter(api.Served.Last())
 }
 
-// firstKnownAfter returns the next release that the table can speak of, or zero. That is not always the very next one,
-// since a table that is built from a user's specs may have gaps.
+// firstKnownAfter returns the first Kubernetes release after the given one that the table has data for, or zero.
+// Callers use it to name the release that removed something. That is not always the very next release, since a table
+// that is built from a user's specs may skip some.
 func (t *Table) firstKnownAfter(release Release) Release {
 	return t.known().And(From(release + 1)).First()
 }
 
-// known returns the releases that the table can speak of: those with a spec, and all that come after the newest.
+// known returns the Kubernetes releases that the table can answer questions about: those whose spec was read, and all
+// that come after the newest, for which it goes by plans.
 func (t *Table) known() Releases { return t.Specs.Or(From(t.Newest())) }

@@ -83,8 +83,9 @@ var corrections = []correction{
 	},
 }
 
-// applyCorrections overrides the table with the facts that are listed by hand.
-// A correction for a kind that no spec has is an error, since it is either misspelled or out of date.
+// applyCorrections overrides the Kubernetes lifecycle table with the hand-written list of corrections, which covers the
+// removals and deprecations that the specs and k8s.io/api get wrong or leave out. A correction for a kind that no spec
+// has is an error, since it is either misspelled or out of date.
 func applyCorrections(table *k8sversions.Table) error {
 	for _, c := range corrections {
 		for _, kind := range c.kinds {
@@ -98,7 +99,8 @@ func applyCorrections(table *k8sversions.Table) error {
 	return nil
 }
 
-// applyTo gives an API the removal, deprecation and successor that the correction states, and leaves the rest alone.
+// applyTo overrides an API's entry in the lifecycle table with a hand-written correction: the Kubernetes release that
+// removed or deprecated it, and what took its place. A zero field of the correction changes nothing.
 func (c correction) applyTo(api *k8sversions.API) {
 	if c.removed != 0 {
 		api.Served = api.Served.Without(k8sversions.From(c.removed))

@@ -85,8 +85,10 @@ func addLifecycles(table *k8sversions.Table) error {
 	return nil
 }
 
-// addUpcomingKinds adds the kinds that have a Go type, and arrive after the newest spec. A type that does not say when
-// it is introduced counts only if no spec has its apiVersion. Otherwise it is just a type that is not served.
+// addUpcomingKinds adds to the lifecycle table the kinds that will arrive after the newest Kubernetes release with a
+// spec, which only their Go types in k8s.io/api tell of. A type that does not say when it is introduced counts as
+// upcoming only if no spec has its apiVersion. If one does, the type is taken for one that is never served, such as a
+// request's body.
 func addUpcomingKinds(table *k8sversions.Table, lifecycles map[schema.GroupVersionKind]lifecycle) {
 	versionsInSpecs := map[string]bool{}
 	for _, api := range table.APIs {
@@ -103,8 +105,10 @@ func addUpcomingKinds(table *k8sversions.Table, lifecycles map[schema.GroupVersi
 	}
 }
 
-// applyTo adds a Go type's lifecycle to its API in the table, as far as the specs do not contradict it.
-// The release next is the first without a spec, and so the earliest in which a planned removal can take effect.
+// applyTo adds what a kind's Go type in k8s.io/api says of its introduction, deprecation, removal and replacement to
+// its entry in the lifecycle table. The OpenAPI specs show what was really served, so a claim that contradicts them is
+// ignored. next is the first release without a spec, and so the earliest in which a planned removal can take effect. A
+// release of zero means "not stated".
 func (l lifecycle) applyTo(api *k8sversions.API, next k8sversions.Release) {
 	if l.removed != 0 {
 		api.Served = api.Served.Without(k8sversions.From(max(l.removed, next)))
@@ -115,7 +119,7 @@ func (l lifecycle) applyTo(api *k8sversions.API, next k8sversions.Release) {
 	if l.deprecated <= api.Served.Last() {
 		api.Deprecated = l.deprecated
 	}
-	// Only the group is taken from a replacement: its version may be gone too, and one names a List kind.
+	// Only the group is taken from a replacement: its version may be gone too, and one type names a List kind by mistake.
 	if l.replacement.Kind != "" && l.replacement.Group != api.Group {
 		api.Successor = k8sversions.GroupKind{Group: l.replacement.Group, Kind: api.Kind}
 	}

@@ -79,8 +79,9 @@ func readSpecs(ctx context.Context, folder string) ([]k8sversions.Spec, error) {
 	return all, nil
 }
 
-// requireCompleteSpecs returns an error unless each release from the oldest to the newest has a spec with every API
-// turned on. Whatever a gap hides would look as if it had been removed.
+// requireCompleteSpecs returns an error unless each Kubernetes release, from the oldest to the newest, has an OpenAPI
+// spec from a server with every API turned on. Without one, the APIs that are off by default would look as if that
+// release had removed them.
 func requireCompleteSpecs(table *k8sversions.Table, all []k8sversions.Spec) error {
 	if len(all) == 0 {
 		return fmt.Errorf("it holds no OpenAPI v2 spec")
@@ -98,8 +99,9 @@ func requireCompleteSpecs(table *k8sversions.Table, all []k8sversions.Spec) erro
 	return nil
 }
 
-// hasEveryAPI tells the spec of a server with every API turned on from that of one with default settings,
-// which serves no alpha version.
+// hasEveryAPI reports whether an OpenAPI spec comes from a server with every API turned on, rather than from one with
+// default settings. The sign is an alpha version, which a default server never serves. Only such a spec shows all that
+// a release has, and only the other sort shows what is on by default.
 func hasEveryAPI(spec k8sversions.Spec) bool {
 	for key := range spec.Schema.Entries {
 		if key.Kind == schema.KindKind && strings.Contains(key.Name, "alpha") {

@@ -42,8 +42,9 @@ func (r revision) isMoreCurrentThan(other revision) bool {
 	return r.Version > other.Version
 }
 
-// helmObjects lists the objects in the current revision of each Helm release that is stored among a file's objects.
-// They are marked as confidential, since a release holds the values of Secrets.
+// helmObjects finds the Helm releases among the objects of a cluster's export, where Helm stores them as Secrets or
+// ConfigMaps, and returns the manifests of each one's current revision. Those need checking too, because `helm upgrade`
+// fails if they use a removed apiVersion. They are marked as confidential, since a release holds the values of Secrets.
 func helmObjects(live []Manifest) (objects []Manifest, errs []error) {
 	revisions, errs := currentRevisions(live)
 	for _, current := range revisions {
@@ -62,8 +63,9 @@ func helmObjects(live []Manifest) (objects []Manifest, errs []error) {
 	return objects, errs
 }
 
-// currentRevisions decodes the Helm releases that are stored among a file's objects, and returns the revision of each
-// that an upgrade would start from. The others are history.
+// currentRevisions decodes the Helm releases that are stored among the objects of a cluster's export, and returns the
+// revision of each that `helm upgrade` would start from. Older revisions are only history, so their apiVersions do not
+// matter.
 func currentRevisions(live []Manifest) (current []revision, errs []error) {
 	// Two Lists in one stream may be the exports of two clusters, each with a release of the same name.
 	type releaseInList struct {

@@ -36,7 +36,8 @@ type Manifest struct {
 // HasKind reports whether the document has both an apiVersion and a kind, and so is a manifest at all.
 func (m Manifest) HasKind() bool { return m.Kind.Version != "" && m.Kind.Kind != "" }
 
-// objectsIn returns a Manifest for each document, or for each of its items if it is a List or an array.
+// objectsIn returns the Kubernetes objects in some parsed documents: each document itself, or its items if it is a List
+// or an array. An item remembers the line of its list, by which the exports of two clusters in one file are told apart.
 func objectsIn(documents []Document) []Manifest {
 	var manifests []Manifest
 	for _, outer := range documents {
@@ -93,8 +94,9 @@ const LooksLikeTemplate = "this looks like a template; give what it renders to, 
 
 const noName = "(no name)"
 
-// Label names the object in a message: its quoted name, and where it came from,
-// as in `"nightly" from acme/templates/job.yaml in the Helm release shop/acme`.
+// Label names a Kubernetes object in a message: its quoted name, the Helm template that rendered it, if any, and the
+// annotation or Helm release that it was found in, if any. An example is `"nightly" from acme/templates/job.yaml in the
+// Helm release shop/acme`.
 func (m Manifest) Label() text.Rich {
 	label := text.Rich(noName)
 	if m.name != "" {
@@ -112,7 +114,8 @@ func (m Manifest) Label() text.Rich {
 // Address returns the object's "namespace/name", its name alone, or "(no name)".
 func (m Manifest) Address() string { return cmp.Or(m.name, noName) }
 
-// Position returns the file and line where a user finds a part of the object.
+// Position returns the file and line where a user finds a part of the object. For an object that was decoded from an
+// annotation or a stored Helm release, that is the line of the encoded text.
 func (m Manifest) Position(part document.Value) (file string, line int) {
 	return m.valueInFile(part).Position()
 }
@@ -122,8 +125,9 @@ func (m Manifest) Errorf(part document.Value, format string, args ...any) error 
 	return m.valueInFile(part).Errorf(format, args...)
 }
 
-// valueInFile returns the value in the user's file that stands for a part of the object. That is the part itself,
-// unless the object was decoded from a record such as a Helm release, of which the file only shows the whole.
+// valueInFile returns the value in the user's file whose line should be shown for a part of the object. That is usually
+// the part itself. But if the object was decoded from text inside another, such as a stored Helm release, the part has
+// no line in the file, so the value that holds the encoded text is returned. Via is set only for such objects.
 func (m Manifest) valueInFile(part document.Value) document.Value {
 	if m.Via != "" {
 		return m.record
@@ -131,8 +135,8 @@ func (m Manifest) valueInFile(part document.Value) document.Value {
 	return part
 }
 
-// Head returns the value that a finding about the whole object points at: its apiVersion or,
-// if it takes that from a list, the object itself.
+// Head returns the value whose line a finding about the whole object should show: its apiVersion. An item of a typed
+// list, such as a DeploymentList, may have none, and then it is the object itself.
 func (m Manifest) Head() document.Value {
 	if version := m.Root.Get("apiVersion"); version.Exists() {
 		return version.Value
@@ -140,8 +144,9 @@ func (m Manifest) Head() document.Value {
 	return m.Root.Value
 }
 
-// Place points a finding at a part of the object. It also says which object that is and, if it came from a record
-// that may be out of date, marks the finding as uncertain.
+// Place sets a finding's file and line to those of a part of the object, and sets its hit to the object's name. If the
+// object is only known from a cluster's record of it, such as managedFields, the hit names that record, and has a doubt
+// if the record may be out of date.
 func (m Manifest) Place(f *finding.Finding, part document.Value) {
 	f.File, f.Line = m.Position(part)
 	f.Hit = finding.Hit{Address: m.Address(), Via: m.Via, Doubt: m.Doubt}

@@ -27,8 +27,9 @@ var (
 	helmSource = []byte("# Source: ")
 )
 
-// sectionsOf splits a YAML stream at its "---" lines without parsing it, so it works on a stream with faults too.
-// There is always at least one section.
+// sectionsOf splits a YAML stream at its "---" lines without parsing it, so that the good documents can be parsed even
+// if one has a syntax error. For each section it notes the offsets, the first line, and the template in the "# Source:"
+// comment that `helm template` writes. There is always at least one section.
 func sectionsOf(data []byte) []section {
 	sections := []section{{line: 1}}
 	offset, lineNumber := 0, 0
@@ -57,14 +58,17 @@ func sectionsOf(data []byte) []section {
 	return sections
 }
 
-// sectionAt returns the section that holds a line of the file.
+// sectionAt returns the section of a YAML stream, the text between two "---" lines, that holds a line of the file. It
+// is how a parsed document finds the Helm template that it came from. The sections must be in order.
 func sectionAt(sections []section, line int) section {
 	next := sort.Search(len(sections), func(i int) bool { return sections[i].line > line })
 	return sections[next-1]
 }
 
-// parseSections parses every document that it can in a run of a file's sections. If the run has a fault, it tries
-// each half by itself, and so on down to single sections, so that a bad document hides no other.
+// parseSections parses every YAML document that it can in some consecutive sections of a file, where a section is the
+// text between two "---" lines. It first parses them all at once. After a syntax error it tries each half by itself,
+// and so on down to single sections, so that a bad document hides no other. It gives up after about errorsPerFile
+// errors.
 func parseSections(file source.File, sections []section) ([]document.Node, []error) {
 	documents, err := document.Parse(excerpt(file, sections), document.RootOnly)
 	if err == nil {
@@ -91,8 +95,9 @@ func parseSections(file source.File, sections []section) ([]document.Node, []err
 	return append(documents, laterDocuments...), append(errs, laterErrs...)
 }
 
-// excerpt returns a file that holds only a run of its sections. Blank lines stand in for the text before them,
-// so that positions and errors have the line numbers of the whole file.
+// excerpt returns a copy of a YAML file with only some consecutive documents, so that they can be parsed apart from a
+// broken one. Blank lines stand in for the text before them, so that positions and errors have the line numbers of the
+// whole file.
 func excerpt(file source.File, sections []section) source.File {
 	first := sections[0]
 	last := sections[len(sections)-1]

@@ -22,8 +22,9 @@ type Contents struct {
 	passedOver []string
 }
 
-// Read reads the Kubernetes objects in some files. A folder may hold other things too, as long as it has a manifest,
-// but a file that the user named has to be manifests throughout.
+// Read reads the Kubernetes objects in a user's files, and collects an error for whatever it cannot read. A file that
+// the user named has to hold only manifests. Files that were found in a folder may hold other things too, but a folder
+// without any manifest is an error, so that a wrong path does not pass as clean.
 func Read(files []source.File) Contents {
 	var contents Contents
 	hasManifests := map[string]bool{}
@@ -38,7 +39,9 @@ func Read(files []source.File) Contents {
 	return contents
 }
 
-// PassedOver returns the gap that the files leave which were not read as manifests, or nothing if there are none.
+// PassedOver returns a gap that names the files which were empty, or had documents that are not Kubernetes manifests,
+// such as a chart's values. A report lists it so that the user knows that they were not checked. It returns nil if
+// there are no such files.
 func (c Contents) PassedOver() []finding.Gap {
 	if len(c.passedOver) == 0 {
 		return nil
@@ -46,8 +49,9 @@ func (c Contents) PassedOver() []finding.Gap {
 	return []finding.Gap{finding.NoManifests{Files: c.passedOver}}
 }
 
-// addFile adds the objects, the other documents and the problems of one file. It reports whether the file counts as
-// one of manifests: it has some, or an empty List, or a fault that may hide some.
+// addFile reads one file, and adds its Kubernetes objects, its other documents and its errors to the contents. It
+// reports whether the file counts as a manifest file, since a folder without any is an error. A file counts if it has a
+// manifest, an empty List, or an error that may hide a manifest.
 func (c *Contents) addFile(file source.File) bool {
 	documents, problems := Documents(file)
 	if len(documents)+len(problems) == 0 && file.IsNamed {
@@ -55,6 +59,7 @@ func (c *Contents) addFile(file source.File) bool {
 			"%s: there is no Kubernetes manifest here, since it is empty; if a command made it, that may have failed", file.Name))
 	}
 
+	// A file that a command wrote may hold that command's error message.
 	var intact []Document
 	for _, doc := range documents {
 		if err := kube.CommandFailure(doc.Node); err != nil {
@@ -77,7 +82,8 @@ func (c *Contents) addFile(file source.File) bool {
 		}
 	}
 
-	// Each file's records stand for themselves, since another file may be another cluster's export.
+	// A cluster's export also has manifests inside annotations and stored Helm releases. They are read
+	// file by file, since another file may be another cluster's export.
 	recorded, faults := recordsIn(live)
 	problems = append(problems, faults...)
 
@@ -93,8 +99,9 @@ func (c *Contents) addFile(file source.File) bool {
 	return len(live)+len(problems) > 0 || !hasOtherThings
 }
 
-// isExpectedAmongManifests reports whether a document that is no manifest usually stands among them, and hides none:
-// a kustomization, which may leave out its kind, or the two lines that Helm prints first for a chart from an OCI registry.
+// isExpectedAmongManifests reports whether a document without an apiVersion or a kind is harmless, and so no error even
+// in a file that should hold only manifests. That is true of a kustomization, which may leave out its kind, and of the
+// two lines that Helm prints first for a chart from an OCI registry.
 func isExpectedAmongManifests(file source.File, m Manifest) bool {
 	name := path.Base(file.Path)
 	isKustomization := name == "kustomization.yaml" || name == "kustomization.yml"

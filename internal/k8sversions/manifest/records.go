@@ -12,9 +12,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema/kube"
 )
 
-// recordsIn lists what a cluster remembers of how its objects were written: kubectl's last-applied annotations,
-// managedFields and Helm releases. The server returns each object in a current apiVersion, so these records are
-// the only traces of an old one.
+// recordsIn returns the manifests that are recorded inside the objects of a cluster's export: in kubectl's last-applied
+// annotations, in managedFields and in stored Helm releases. The server exports each object in a current apiVersion, so
+// only these records show that a user's tools still write an old one.
 func recordsIn(live []Manifest) (recorded []Manifest, errs []error) {
 	for _, object := range live {
 		applied, err := object.lastApplied()
@@ -29,9 +29,9 @@ func recordsIn(live []Manifest) (recorded []Manifest, errs []error) {
 	return append(recorded, released...), append(errs, helmErrs...)
 }
 
-// objectsInRecord parses the manifests that a cluster keeps as text, in an annotation or a Helm release. The record is
-// where the user's file has that text, and via names it in messages. The error quotes nothing, since the text may be
-// a Secret's.
+// objectsInRecord parses manifests that a cluster keeps as text, in an annotation or a Helm release. record is the
+// value in the user's file that holds the text, and gives findings their line. via names it in messages, as in
+// "last-applied-configuration". The error quotes nothing, since the text may be a Secret's.
 func objectsInRecord(content string, record document.Value, via text.Rich) ([]Manifest, error) {
 	documents, errs := Documents(source.File{Data: []byte(content)})
 	manifests := objectsIn(documents)
@@ -46,8 +46,9 @@ func objectsInRecord(content string, record document.Value, via text.Rich) ([]Ma
 	return manifests, nil
 }
 
-// lastApplied returns the manifest that kubectl apply was last given for the object, which kubectl keeps in an
-// annotation. It returns nothing if that had the same apiVersion as the object itself.
+// lastApplied returns the manifest that `kubectl apply` was last given for an exported object, which kubectl keeps in
+// an annotation. It shows the apiVersion that the user's own file has. If that is the same as the object's, nothing is
+// returned, since the object itself is checked anyway.
 func (m Manifest) lastApplied() ([]Manifest, error) {
 	annotation := m.Root.Get("metadata").Open().Get("annotations").Open().Get(kube.LastApplied)
 	applied, err := objectsInRecord(annotation.Text(), annotation.Value, "last-applied-configuration")
@@ -57,8 +58,9 @@ func (m Manifest) lastApplied() ([]Manifest, error) {
 	return lists.Reject(applied, func(other Manifest) bool { return other.Kind == m.Kind }), err
 }
 
-// managedVersions returns a Manifest, with no content, for each entry of the object's managedFields in which a client
-// wrote through another apiVersion. It leaves out the versions in known, which another record has told of already.
+// managedVersions finds the clients that wrote an exported object through another apiVersion, since they will fail once
+// that is removed. For each such entry of managedFields, it returns a Manifest with only the apiVersion, kind and name.
+// It leaves out Kubernetes' own components, and the apiVersions of the manifests in known, which are reported already.
 func (m Manifest) managedVersions(known []Manifest) []Manifest {
 	var written []Manifest
 	for _, item := range m.Root.Get("metadata").Open().Get("managedFields").Open().Members {

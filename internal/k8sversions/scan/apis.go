@@ -9,12 +9,13 @@ import (
 	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
 )
 
-// checkAPI reports the worst that the targets have against a manifest's apiVersion. Some may be too old to serve it, and
-// some too new, and each of those is a finding. Only if all serve it does it matter that it is deprecated, or off by default.
+// checkAPI checks a manifest's apiVersion against the targets, the Kubernetes releases that the user wants to run on.
+// If some target does not serve it, that is reported. Otherwise it is reported if it is deprecated in the newest
+// target, or failing that, if it is off by default.
 func (s *Scan) checkAPI(m manifest.Manifest, api *k8sversions.API) {
-	refusing := s.targets.Without(api.Served)
-	if !refusing.IsEmpty() {
-		s.reportUnserved(m, api, refusing)
+	notServing := s.targets.Without(api.Served)
+	if !notServing.IsEmpty() {
+		s.reportUnserved(m, api, notServing)
 		return
 	}
 
@@ -27,25 +28,26 @@ func (s *Scan) checkAPI(m manifest.Manifest, api *k8sversions.API) {
 	}
 }
 
-// reportUnserved reports a manifest whose apiVersion the refusing targets do not serve:
-// once if some of them come before it arrived, and once if some come after it was removed.
-func (s *Scan) reportUnserved(m manifest.Manifest, api *k8sversions.API, refusing k8sversions.Releases) {
+// reportUnserved reports a manifest whose apiVersion some of the target Kubernetes releases, those in notServing, do
+// not serve. It adds one finding if some of them are older than the apiVersion, and one if some come after its removal.
+func (s *Scan) reportUnserved(m manifest.Manifest, api *k8sversions.API, notServing k8sversions.Releases) {
 	introduced := api.Served.First()
 
-	if tooOld := refusing.Without(k8sversions.From(introduced)); !tooOld.IsEmpty() {
+	if tooOld := notServing.Without(k8sversions.From(introduced)); !tooOld.IsEmpty() {
 		arrival := s.happensIn(introduced, finding.Arrives, finding.ArrivalPlanned)
 		s.reportAPI(finding.ManifestAPINotIntroduced, m, finding.Change{Statement: arrival}, tooOld.First())
 	}
 
-	if tooNew := refusing.And(k8sversions.From(introduced)); !tooNew.IsEmpty() {
+	if tooNew := notServing.And(k8sversions.From(introduced)); !tooNew.IsEmpty() {
 		_, removed := s.table.StateOf(api, tooNew.Last())
 		removal := s.happensIn(removed, finding.RemovedIn, finding.RemovalPlanned)
 		s.reportAPI(finding.ManifestAPIRemoved, m, finding.Change{Statement: removal}, tooNew.Last())
 	}
 }
 
-// happensIn states that something happens in a release. The statement has the form
-// asFact, or asPlan if the release is later than the table's newest spec, and so may yet turn out otherwise.
+// happensIn returns a finding's statement that an API arrives, is deprecated or is removed in a Kubernetes release. It
+// has the form asFact, such as RemovedIn, if the lifecycle table has that release's spec. For a later release it has
+// the form asPlan, such as RemovalPlanned, because plans can change.
 func (s *Scan) happensIn(release k8sversions.Release, asFact, asPlan finding.Form) finding.Statement {
 	form := asFact
 	if release > s.table.Newest() {
@@ -54,7 +56,8 @@ func (s *Scan) happensIn(release k8sversions.Release, asFact, asPlan finding.For
 	return finding.Statement{Form: form, New: finding.Word(release.String())}
 }
 
-// deprecationOf states when an apiVersion was deprecated, when it goes if that is known, and whether it is off by default.
+// deprecationOf returns the facts for a finding about a deprecated apiVersion: the Kubernetes release that deprecated
+// it, and a remark that gives the release that removes it, if known, and says whether clusters have it off by default.
 func (s *Scan) deprecationOf(api *k8sversions.API) finding.Change {
 	change := finding.Change{Statement: s.happensIn(api.Deprecated, finding.DeprecatedIn, finding.DeprecationPlanned)}
 
@@ -71,9 +74,10 @@ func (s *Scan) deprecationOf(api *k8sversions.API) finding.Change {
 	return change
 }
 
-// reportAPI reports a manifest's apiVersion, and adds what to use instead. That is a version which every target serves or,
-// failing that, one that worstTarget does, which is the target that is furthest from taking the manifest as it is.
-// A kind without any such version may have a successor of another sort, as PodSecurityPolicy has Pod Security Admission.
+// reportAPI adds a finding about a manifest's apiVersion, with advice on what to use instead. It prefers an apiVersion
+// that all of the target Kubernetes releases serve. Failing that, it takes one that worstTarget serves, which is the
+// target that the finding is about: the oldest for an API that is too new, and otherwise the newest. A kind without any
+// such version may have a successor that is not a kind, as PodSecurityPolicy has Pod Security Admission.
 func (s *Scan) reportAPI(rule finding.RuleID, m manifest.Manifest, change finding.Change, worstTarget k8sversions.Release) {
 	replacement := cmp.Or(s.table.Replacement(m.Kind, s.targets), s.table.Replacement(m.Kind, k8sversions.Only(worstTarget)))
 	successor := s.table.API(m.Kind).Instead
@@ -98,8 +102,9 @@ func (s *Scan) reportManifest(rule finding.RuleID, m manifest.Manifest, change f
 	s.report(rule, m, finding.Path{}, m.Head(), change)
 }
 
-// adviceToUse returns the remarks that tell a user to move a manifest to another API. They name its apiVersion,
-// and its kind if that differs. They also warn if only some of the targets serve it, or if it is off by default.
+// adviceToUse returns the remarks of a finding that tell a user to move a manifest to another API. They name its
+// apiVersion, and its kind if that differs. They also warn if only some of the Kubernetes releases that the scan
+// targets serve it, or if it is off by default.
 func (s *Scan) adviceToUse(replacement *k8sversions.API, m manifest.Manifest) []finding.Statement {
 	name := replacement.APIVersion()
 	if replacement.Kind != m.Kind.Kind {
@@ -120,8 +125,9 @@ func (s *Scan) adviceToUse(replacement *k8sversions.API, m manifest.Manifest) []
 	return []finding.Statement{use}
 }
 
-// checkUnknownAPI reports a manifest whose kind is meant as a built-in one, though no release in the table has it in that
-// version. If every target is later than the table, a built-in group may have gained it since, so it is only a gap.
+// checkUnknownAPI reports a manifest that looks like a built-in kind, but that no known Kubernetes release serves, such
+// as apps/v2 Deployment. It suggests the API that was probably meant. If all of the target releases are newer than the
+// lifecycle table, a built-in group may have gained the kind since, so it is recorded as a gap instead.
 func (s *Scan) checkUnknownAPI(m manifest.Manifest) {
 	if s.targets.First() > s.table.Newest() && s.table.HasGroup(m.Kind.Group) {
 		s.tooNew[m.Kind.String()] = true
@@ -136,8 +142,10 @@ func (s *Scan) checkUnknownAPI(m manifest.Manifest) {
 	s.reportManifest(finding.ManifestAPIUnknown, m, change)
 }
 
-// intendedAPI guesses which API a manifest of an unknown kind was meant for, or returns nil. That is a kind of the same name
-// which the targets serve: in the same group if there is one, and else in any group and any case, as for "v1 deployment".
+// intendedAPI guesses which API the author of a manifest with an unknown apiVersion or kind meant, so that the finding
+// can suggest it. It looks for a kind of the same name that all of the target Kubernetes releases serve: first in the
+// same group, and then in any group and ignoring case, so that "v1 deployment" gives apps/v1 Deployment. It returns nil
+// if there is none.
 func (s *Scan) intendedAPI(m manifest.Manifest) *k8sversions.API {
 	if inSameGroup := s.table.Replacement(m.Kind, s.targets); inSameGroup != nil {
 		return inSameGroup

@@ -4,8 +4,9 @@ import (
 	"fmt"
 )
 
-// Conclusion returns the sentences that end a scan's report. They name the releases that accept
-// every manifest, whether those were targets or not, after a warning if some of the input could not be read.
+// Conclusion returns the sentences that end the report of a manifest scan. They name all the known Kubernetes releases
+// that accept every manifest, not only those that the user asked about. A warning comes first if some input could not
+// be read.
 func (s *Scan) Conclusion() string {
 	if len(s.problems) > 0 {
 		return "The scan is incomplete: some input could not be read. " + s.describeAcceptingReleases()
@@ -13,8 +14,9 @@ func (s *Scan) Conclusion() string {
 	return s.describeAcceptingReleases()
 }
 
-// describeAcceptingReleases names the releases in the table that accept every manifest. If it is only fields that rule
-// some out, it also names those that serve every apiVersion, since a server may drop an unknown field and take the rest.
+// describeAcceptingReleases returns a sentence that names the known Kubernetes releases which serve the apiVersion and
+// have all the fields of every scanned manifest. If some releases fail only on fields, a second sentence names those
+// that serve every apiVersion, since a server may drop an unknown field and accept the rest.
 func (s *Scan) describeAcceptingReleases() string {
 	if s.builtInCount == 0 {
 		return "No manifest of a built-in kind was checked."
@@ -27,7 +29,7 @@ func (s *Scan) describeAcceptingReleases() string {
 		apiVersions = "its apiVersion"
 	}
 	if len(s.problems) > 0 || len(s.foreignCounts) > 0 {
-		manifests += " checked"
+		manifests += " checked" // Some input was unreadable or of other kinds, so "all" alone would claim too much.
 	}
 
 	serving := s.servingAllKinds.And(s.table.Specs)

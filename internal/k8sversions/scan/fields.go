@@ -13,12 +13,15 @@ import (
 	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
 )
 
-// checkFields reports each field of a manifest that some target lacks. That is usually a risk, since another release
-// takes the manifest. If no release that serves its apiVersion has all its fields, the findings are made breaking.
+// checkFields reports each field of a manifest that one of the target Kubernetes releases lacks. Such a finding is
+// usually only risky, since some other release accepts the manifest. If no release that serves its apiVersion has all
+// its fields, as with a misspelled one, the findings are made breaking.
 func (s *Scan) checkFields(m manifest.Manifest, api *k8sversions.API) {
 	earlierFindings := len(s.findings)
 	walk := fieldWalk{Scan: s, manifest: m}
 	walk.checkMembers(m.Root, s.table.Shape(api), finding.Path{})
+
+	// lackingAny has every known release that lacks one of the fields. The report's conclusion names the others.
 	s.havingAllFields = s.havingAllFields.Without(walk.lackingAny)
 
 	accepting := api.Served.And(s.table.Specs).Without(walk.lackingAny)
@@ -37,15 +40,18 @@ type fieldWalk struct {
 	lackingAny k8sversions.Releases
 }
 
-// checkValue checks the fields inside the value at a path. It passes over a scalar, and over anything that
-// holds no declared fields, such as a ConfigMap's data, without the cost of opening it.
+// checkValue checks that the Kubernetes releases have the fields inside one value of a manifest. shape says which
+// fields each release has at that path. It skips a scalar, and anything that holds no declared fields, such as a
+// ConfigMap's data, without the cost of parsing it.
 func (w *fieldWalk) checkValue(value document.Node, shape k8sversions.Shape, path finding.Path) {
 	if shape.HasFields() && (value.IsObject() || value.IsArray()) {
 		w.checkMembers(value.Open(), shape, path)
 	}
 }
 
-// checkMembers checks each key of an object, or the fields inside each item of a list. A list adds no step to the path.
+// checkMembers checks that the Kubernetes releases have each key of an object in a manifest, or the fields inside each
+// item of a list. shape says which fields each release has at that path. A list index is not added to the path, so a
+// finding names "spec.containers.image".
 func (w *fieldWalk) checkMembers(holder document.Node, shape k8sversions.Shape, path finding.Path) {
 	for _, member := range holder.Members {
 		if holder.IsObject() {
@@ -56,8 +62,10 @@ func (w *fieldWalk) checkMembers(holder document.Node, shape k8sversions.Shape, 
 	}
 }
 
-// checkKey checks that the releases have one key of an object, and then checks the fields inside its value. A key
-// counts as missing only in the releases that have its parent, so that a missing object is one finding, and not one a field.
+// checkKey reports one key of an object in a manifest if a target Kubernetes release has no such field, and then checks
+// the fields inside its value. parent says which fields each release has in that object. A key counts as missing only
+// in the releases that have the object itself, so that a missing object gives one finding, and not one for each of its
+// fields.
 func (w *fieldWalk) checkKey(member document.Node, parent k8sversions.Shape, parentPath finding.Path) {
 	// YAML reads "{{ .Values.x }}" as a member without a name.
 	if member.Name == "" {
@@ -67,12 +75,12 @@ func (w *fieldWalk) checkKey(member document.Node, parent k8sversions.Shape, par
 
 	// The keys of a map are the user's own, and are no part of a field's path.
 	path := parentPath
-	if !parent.Closed().IsEmpty() {
+	if !parent.ReleasesWithFixedFields().IsEmpty() {
 		path = parentPath.Child(member.Name)
 	}
 
 	shape := parent.Member(member.Name)
-	lacking := parent.Closed().Without(shape.Releases())
+	lacking := parent.ReleasesWithFixedFields().Without(shape.Releases())
 	isPatchDirective := strings.HasPrefix(member.Name, "$") // A strategic merge patch has keys such as $patch.
 	if !lacking.IsEmpty() && !isPatchDirective {
 		w.lackingAny = w.lackingAny.Or(lacking)
@@ -82,8 +90,9 @@ func (w *fieldWalk) checkKey(member document.Node, parent k8sversions.Shape, par
 	w.checkValue(member, shape, path)
 }
 
-// reportMissingField reports a field that the targets in lacking do not have, if there are any such targets.
-// A field that the table has never had is only a gap if those targets are all later than the table, since it may be new.
+// reportMissingField adds a finding for a manifest's field that some target Kubernetes releases, those in lacking, do
+// not have. If no known release has it, the finding suggests a similar name. But if those targets are also all newer
+// than the lifecycle table, the field may simply be new, so it is recorded as a gap instead.
 func (w *fieldWalk) reportMissingField(
 	member document.Node, path finding.Path, parent k8sversions.Shape, lacking k8sversions.Releases,
 ) {
@@ -107,8 +116,9 @@ func (w *fieldWalk) reportMissingField(
 	w.report(finding.ManifestFieldMissing, w.manifest, path, member.Value, change)
 }
 
-// whyMissing states why the targets in lacking do not have a field that the releases in having do:
-// it has never existed, it arrives after them, it was removed before them, or it exists only in between.
+// whyMissing returns a finding's statement of why some Kubernetes releases, those in lacking, do not have a field.
+// having is the releases that do have it. The field has never existed, arrives later, was removed earlier, or else
+// exists only in some other releases.
 func (s *Scan) whyMissing(having, lacking k8sversions.Releases) finding.Statement {
 	switch {
 	case having.IsEmpty():

@@ -38,12 +38,14 @@ type Scan struct {
 	servingAllKinds, havingAllFields k8sversions.Releases
 }
 
-// New starts a scan against some target releases. It fails if one of them is older than any in the table.
+// New starts a scan of manifests against the targets, the Kubernetes releases that the user wants to run on. It fails
+// if a target is older than any release in the lifecycle table.
 func New(table *k8sversions.Table, targets k8sversions.Releases) (*Scan, error) {
 	if targets.First() < table.Oldest() {
 		return nil, fmt.Errorf("nothing is known of Kubernetes %s: the table starts at %s", targets.First(), table.Oldest())
 	}
 
+	// Each manifest narrows these two sets down to the releases that accept it.
 	everyRelease := k8sversions.From(table.Oldest())
 	return &Scan{
 		table:           table,
@@ -55,7 +57,8 @@ func New(table *k8sversions.Table, targets k8sversions.Releases) (*Scan, error) 
 	}, nil
 }
 
-// Check reads the manifests in some files, and adds what the targets have against them to the scan.
+// Check reads the manifests in some files, and records a finding for each apiVersion or field that one of the target
+// Kubernetes releases lacks, and for each deprecated apiVersion. It may be called several times before Result.
 func (s *Scan) Check(files ...source.File) {
 	contents := manifest.Read(files)
 	s.Unreadable(contents.Problems...)
@@ -69,7 +72,8 @@ func (s *Scan) Check(files ...source.File) {
 	}
 }
 
-// Unreadable records faults in the input, each of which kept something from being checked.
+// Unreadable records errors in the scan's input, such as a file that is not valid YAML. Each kept something from being
+// checked, so the report lists them as gaps, and the scan does not pass.
 func (s *Scan) Unreadable(errs ...error) { s.problems = append(s.problems, errs...) }
 
 // Problems returns the faults in the input. A scan that has any has not passed, whatever its findings.
@@ -78,8 +82,9 @@ func (s *Scan) Problems() []error { return s.problems }
 // IsEmpty reports whether the scan has seen no manifest of any kind, built in or not.
 func (s *Scan) IsEmpty() bool { return s.builtInCount == 0 && len(s.foreignCounts) == 0 }
 
-// checkManifest checks the apiVersion and the fields of a manifest whose kind is in the table. Any other kind is either
-// a mistake, if only Kubernetes itself could serve it, or else foreign, like a custom resource, and then only counted.
+// checkManifest checks the apiVersion and the fields of a manifest whose kind is in the Kubernetes lifecycle table. A
+// kind that is not there is reported if it looks like a mistyped built-in one. Any other, such as a custom resource, is
+// only counted, so that the report can say that it was not checked.
 func (s *Scan) checkManifest(m manifest.Manifest) {
 	// A document without a kind gets this far only from inside a Helm release.
 	if !m.HasKind() {
@@ -109,10 +114,11 @@ var kindsWithoutEndpoint = []string{
 	"Config", "DeleteOptions", "EphemeralContainers", "Eviction", "List", "Scale", "Status", "TokenRequest",
 }
 
-// isMeantAsBuiltIn reports whether only Kubernetes itself could serve a kind that the table lacks, so that
-// it must be a mistake. That is so of any kind in a built-in group, such as apps/v2 Deployment. It is also so
-// of a well-known kind in a group without a dot, such as app/v1 Deployment, since a CRD's group has to have one.
+// isMeantAsBuiltIn reports whether a kind that no known Kubernetes release serves is a mistyped built-in one, rather
+// than a custom resource. That is so of any kind in a built-in group, such as apps/v2 Deployment. It is also so of a
+// well-known kind in a group without a dot, such as app/v1 Deployment, since a CRD's group has to have one.
 func (s *Scan) isMeantAsBuiltIn(kind schema.GroupVersionKind) bool {
+	// Lists, kubeconfigs and request bodies are valid, although the table has no entry for them.
 	if slices.Contains(kindsWithoutEndpoint, kind.Kind) || strings.HasSuffix(kind.Kind, "List") {
 		return false
 	}
@@ -134,8 +140,9 @@ func (s *Scan) hasKindNamed(name string) bool {
 	return slices.ContainsFunc(s.table.APIs, func(api *k8sversions.API) bool { return api.Kind == name })
 }
 
-// checkIncomplete looks at a document that lacks its apiVersion or its kind. If it has metadata, and the half that it
-// does have is built in, then it is a faulty manifest, and a problem. Anything else, such as a chart's values, is left alone.
+// checkIncomplete records an error for a document that lacks its apiVersion or its kind, but is clearly meant as a
+// manifest: it has metadata, and the kind or the apiVersion that it does have is a built-in one. Without the error, a
+// broken manifest would pass unchecked. Any other document, such as a chart's values, is left alone.
 func (s *Scan) checkIncomplete(m manifest.Manifest) {
 	if !m.Root.Get("metadata").IsObject() {
 		return
@@ -158,7 +165,9 @@ func (s *Scan) report(rule finding.RuleID, m manifest.Manifest, path finding.Pat
 	s.findings = append(s.findings, f)
 }
 
-// Result returns the findings so far, and a gap for each thing that the scan could not judge.
+// Result returns the scan's findings, and a gap for each thing that it could not check: unreadable input, target
+// releases that are newer than the lifecycle table, kinds and fields that only such releases might have, kinds that are
+// not built in, and documents that are not manifests.
 func (s *Scan) Result() finding.Result {
 	var gaps []finding.Gap
 	for _, problem := range s.problems {
