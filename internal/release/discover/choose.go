@@ -17,8 +17,9 @@ type PassedOver struct {
 	Paths  []string
 }
 
-// choose picks one source for each schema, since repositories often keep several copies of their CRDs, and says why
-// it passed over the rest. The sources in alreadyChosen count as picked. It sorts candidates in place, the best first.
+// choose picks one file or folder for each schema among the candidates, since repositories often keep several copies of
+// their CRDs. It also returns the rejected ones, grouped by reason, for "schemadiff init" to show. Copies of the sources
+// in alreadyChosen are rejected too. It sorts candidates in place, the best first.
 func (f *Finder) choose(
 	ctx context.Context, in *tree.Tree, candidates, alreadyChosen []Source,
 ) (chosen []Source, passed []PassedOver) {
@@ -34,8 +35,10 @@ func (f *Finder) choose(
 	return chosen, passed
 }
 
-// reasonToPassOver says why a source should not be compared beside the better ones that have been chosen,
-// or returns "" if it should be.
+// reasonToPassOver returns why a file or folder that holds a schema should be left out of the config, such as
+// "test fixtures" or "copies of config/crd", or "" if it should be in it. chosen has the better sources that were
+// picked already. A source's tier classifies its location: tierOwn is an ordinary folder, and tierAside is one
+// such as examples/ or docs/.
 func (s Source) reasonToPassOver(chosen []Source) string {
 	if !s.tier.canBeChosen() {
 		return passOverReasons[s.tier]
@@ -47,7 +50,8 @@ func (s Source) reasonToPassOver(chosen []Source) string {
 		return ""
 	}
 
-	// A source among examples or documents only counts if the best of all is there too, in the same folder.
+	// Some projects keep their only schemas among examples or documents. So such a source is kept
+	// if the best source is in the same folder.
 	best := chosen[0]
 	if best.tier == tierAside && path.Dir(best.Path) == path.Dir(s.Path) {
 		return ""
@@ -55,7 +59,8 @@ func (s Source) reasonToPassOver(chosen []Source) string {
 	return passOverReasons[s.tier]
 }
 
-// addPassedOver adds a path to the group that has the given reason, and starts that group if there is none.
+// addPassedOver records that a path was left out of the proposed config for a reason. Paths are grouped by reason, so
+// that the user is told each reason once.
 func addPassedOver(groups []PassedOver, reason, sourcePath string) []PassedOver {
 	for i := range groups {
 		if groups[i].Reason == reason {
@@ -66,9 +71,9 @@ func addPassedOver(groups []PassedOver, reason, sourcePath string) []PassedOver 
 	return append(groups, PassedOver{Reason: reason, Paths: []string{sourcePath}})
 }
 
-// sortBestFirst sorts sources by how likely each is to be the original of its schema, and not a copy.
-// Where their form does not tell, the one that was edited most often wins, since a copy that is made for each release
-// changes less often than its original. Without history, the shorter path wins.
+// sortBestFirst sorts sources by how likely each is to be the original of its schema, and not a copy. Their location and
+// layout decide first. Among equals, the one that recent commits edited most often wins, since a copy that is made for
+// each release changes less often than its original. Last, the shorter path wins.
 func (f *Finder) sortBestFirst(ctx context.Context, in *tree.Tree, sources []Source) {
 	const recentCommits = 500
 	editsByFile := sync.OnceValue(func() map[string]int {
@@ -78,7 +83,8 @@ func (f *Finder) sortBestFirst(ctx context.Context, in *tree.Tree, sources []Sou
 
 	hasOwn := slices.ContainsFunc(sources, func(s Source) bool { return s.tier == tierOwn })
 	edits := func(s Source) int {
-		// What cannot be chosen is not worth reading the history for.
+		// Reading git's history is slow, so it is skipped for a source that will be rejected anyway:
+		// a fixture, say, or an example where an ordinary folder has a schema too.
 		if !s.tier.canBeChosen() || s.tier == tierAside && hasOwn {
 			return 0
 		}
@@ -104,8 +110,10 @@ func (f *Finder) sortBestFirst(ctx context.Context, in *tree.Tree, sources []Sou
 // generatedFolder matches where controller-gen writes, such as config/crd/bases. Every other copy comes from there.
 var generatedFolder = regexp.MustCompile(`(?:^|/)crds?/(?:[^/]+/)?bases$`)
 
-// compareByForm orders two sources by the signs of being a schema's original, the strongest sign first: a better tier,
-// needing no rendering, being controller-gen's output, being no bundle, having more CRDs, and being in no chart.
+// compareByForm orders two sources so that the one that looks more like a schema's original comes first. From the
+// strongest sign down, an original is in an ordinary folder and not among examples or tests (its tier), needs no helm
+// command to render it, is where controller-gen writes, has one CRD to a file and is not a bundle of them, has more CRDs,
+// and is outside any Helm chart.
 func compareByForm(a, b Source) int {
 	return cmp.Or(
 		cmp.Compare(a.tier, b.tier),
@@ -128,9 +136,10 @@ func trueFirst(a, b bool) int {
 	return 1
 }
 
-// CopiedFrom returns the path of the first of the taken sources that this one is a copy of, or "" if it is none's.
-// A source is a copy if they have at least half of its CRDs. For a bundle or a chart one is enough,
-// since those may add other projects' CRDs to a copy.
+// CopiedFrom returns the path of the source among taken that this one is a copy of, or "" if it is not a copy. Copies are
+// left out so that no CRD is compared twice. A source is a copy if the taken ones have at least half of its CRDs. For a
+// file that bundles several CRDs, or a Helm chart (which has a Command), one shared CRD is enough, since those often add
+// other projects' CRDs to a copy.
 func (s Source) CopiedFrom(taken []Source) string {
 	original := ""
 	shared := map[string]bool{}

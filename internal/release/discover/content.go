@@ -51,8 +51,8 @@ type content struct {
 // unreadContent stands for a file whose bytes could not be had.
 var unreadContent = content{isBroken: true, isUnread: true}
 
-// contentsOf says what each of a tree's files holds, in the order of the files.
-// It reads only those whose git blob this Finder has not seen before.
+// contentsOf returns, for each of the files in order, which CRDs or Pulumi package it declares, if any. The answers are
+// cached by git blob ID, so that a search of many releases reads each version of a file once.
 func (f *Finder) contentsOf(ctx context.Context, in *tree.Tree, files []git.Entry) ([]content, error) {
 	contents := make([]content, len(files))
 	var unseen []int // These are indexes into files.
@@ -107,9 +107,9 @@ func readContents(ctx context.Context, in *tree.Tree, files []git.Entry) []conte
 	return contents
 }
 
-// contentOf works out whether a file holds CRDs or a Pulumi package, and whether it could be loaded.
-// A repository has many other documents, so a file is only parsed if its words show that it may be a schema,
-// or that it may be a template and so not valid.
+// contentOf works out whether a file holds CRDs or a Pulumi package, and whether it is broken, which would keep its
+// folder from being loaded as one schema. A repository has many other documents, so a file is parsed only if a text
+// search suggests that it is a schema, or a Helm template, which may not be valid YAML.
 func contentOf(raw []byte) content {
 	data, err := source.Decode(raw)
 	if err != nil || tree.IsLFSPointer(data) {
@@ -134,7 +134,7 @@ func contentOf(raw []byte) content {
 		found.isBroken = found.isBroken || err != nil
 	}
 
-	// A broken file that speaks of CRDs still counts as theirs, but which ones it has is not known.
+	// A broken file that mentions a CRD still counts as a CRD file, but the names in it are not known.
 	if found.isBroken && declaresCRD {
 		found.format = schema.CRD
 		found.members = nil
@@ -177,8 +177,9 @@ func parse(raw []byte) (documents []document.Node, isValid bool) {
 	return documents, err == nil
 }
 
-// LacksCRDs reports whether a file or a folder is there, and plainly declares no CRD, as when its CRDs have moved away.
-// It is false if anything there cannot be read.
+// LacksCRDs reports whether a file or folder exists in a tree and certainly declares no CRD. A review of past releases
+// asks this of the folder that has the CRDs today, which may once have held only other files. It returns false if
+// anything there cannot be read.
 func (f *Finder) LacksCRDs(ctx context.Context, in *tree.Tree, path string) bool {
 	files, err := in.Locate(ctx, path)
 	if err != nil || len(files) == 0 {

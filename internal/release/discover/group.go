@@ -32,8 +32,9 @@ func newFileGroups() *fileGroups {
 	}
 }
 
-// add puts a file into the group that its content calls for: its Helm chart, its folder of CRDs, or a source of its
-// own. It also notes which of the folders above can no longer be read as one schema.
+// add files one JSON or YAML file under the schema that it may be part of: its Helm chart, its folder of CRDs, or itself
+// alone. held says what the file declares, and fileTier ranks its location. It also marks the folders above as mixed if
+// this file keeps them from being loaded whole, as one schema.
 func (g *fileGroups) add(ctx context.Context, in *tree.Tree, file string, held content, fileTier tier) {
 	// Most documents are no schema, and it does not matter which chart they are in.
 	chartFolder := ""
@@ -60,6 +61,7 @@ func (g *fileGroups) add(ctx context.Context, in *tree.Tree, file string, held c
 		}
 		g.charts[chartFolder].addTemplate(single, held.template)
 	case held.isUnread, held.isBroken && held.format != "":
+		// A higher tier is a worse one, so an unreadable fixture stays a fixture.
 		single.tier = max(single.tier, tierUnreadable)
 		g.singles = append(g.singles, single)
 	case held.format == schema.Pulumi:
@@ -71,19 +73,22 @@ func (g *fileGroups) add(ctx context.Context, in *tree.Tree, file string, held c
 	if held.isBroken || isTemplate || held.format == schema.Pulumi {
 		g.markMixed(folder)
 	} else if held.format == schema.CRD {
+		// The file's own folder can be one schema, and then no folder above may include it.
 		g.markMixed(path.Dir(folder))
 	}
 }
 
-// markMixed notes that a folder, and each one above it, holds more than the CRD files that are directly in it.
+// markMixed records that a folder, and each one above it, cannot be listed as one schema of CRDs. A listed folder is
+// loaded with everything below it, and these also hold a broken file or another schema.
 func (g *fileGroups) markMixed(folder string) {
 	for ; folder != "."; folder = path.Dir(folder) {
 		g.mixedFolders[folder] = true
 	}
 }
 
-// sources returns the sources that the files make up: the single files, then the charts, then the folders of CRDs.
-// A folder that cannot be read as one schema gives a source for each of its files.
+// sources returns the candidate schemas that the added files make up: single files, then Helm charts, then folders of
+// CRDs. A folder that cannot be loaded as one schema, because it repeats a CRD or also holds other things, gives a
+// candidate for each of its files.
 func (g *fileGroups) sources(ctx context.Context, in *tree.Tree) []Source {
 	sources := slices.Clone(g.singles)
 	for _, folder := range slices.Sorted(maps.Keys(g.charts)) {
@@ -93,7 +98,8 @@ func (g *fileGroups) sources(ctx context.Context, in *tree.Tree) []Source {
 	for _, folder := range slices.Sorted(maps.Keys(g.crdsByFolder)) {
 		files := g.crdsByFolder[folder]
 		whole, hasRepeats := mergeCRDFiles(folder, files)
-		// A lone bundle gains the new CRDs itself, and what else its folder holds, or once held, is no part of it.
+		// If a folder's only CRD file bundles several, the file is the schema. New CRDs will be added to it,
+		// and the folder's other files have nothing to do with it.
 		isLoneBundle := len(files) == 1 && whole.isBundle
 		if hasRepeats || isLoneBundle || g.mixedFolders[folder] {
 			sources = append(sources, files...)
@@ -104,8 +110,9 @@ func (g *fileGroups) sources(ctx context.Context, in *tree.Tree) []Source {
 	return sources
 }
 
-// mergeCRDFiles makes one source, at a folder, of several files of CRDs. It is in the best tier of any of them.
-// The second result says that a CRD appears more than once among them.
+// mergeCRDFiles combines several CRD files into one candidate schema, whose path is their folder. Its tier, which ranks
+// its location, is the best (lowest) of theirs. hasRepeats reports that two files declare the same CRD, in which case the
+// folder cannot be loaded as one schema.
 func mergeCRDFiles(folder string, files []Source) (whole Source, hasRepeats bool) {
 	whole = Source{Path: folder, Format: schema.CRD, tier: files[0].tier, isInChart: files[0].isInChart}
 	var members []string

@@ -16,9 +16,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// Propose lists the schemas for a repository's first config, and the places that it passed over. Those in the usual
-// places come first, and then the best of those that it finds by content. A command is only ever proposed,
-// never assumed: it runs because a config says so.
+// Propose returns the schemas that "schemadiff init" writes into a repository's first config, and the paths that it found
+// and rejected. Schemas at conventional paths such as config/crd/bases come first, and then the best of those that a
+// search of all files finds. A proposal may include a command that generates the schema, but no command is run here.
 func (f *Finder) Propose(ctx context.Context, in *tree.Tree) ([]config.Proposal, []PassedOver, error) {
 	provider, err := terraformProvider(ctx, in)
 	if err != nil {
@@ -53,8 +53,8 @@ func (f *Finder) Propose(ctx context.Context, in *tree.Tree) ([]config.Proposal,
 	return proposals, passed, nil
 }
 
-// takeHeldBy merges into one source the candidates that are at or below the path of a config's entry,
-// and returns the other candidates as they are.
+// takeHeldBy splits the schemas that a search found into those at or below the path of a config entry, which it merges
+// into one source, and the others. That keeps the entry's own files from being proposed a second time.
 func takeHeldBy(entry config.Schema, candidates []Source) (held Source, others []Source) {
 	held = Source{Path: entry.Path}
 	for _, candidate := range candidates {
@@ -69,9 +69,9 @@ func takeHeldBy(entry config.Schema, candidates []Source) (held Source, others [
 	return held, others
 }
 
-// proposeUsual returns the config's entries for a schema in one of the usual places. That is one entry, unless a
-// command has to render the schema. A usual place is compared unless it is ignored, so then one entry ignores the
-// files, and a second has the command.
+// proposeUsual returns the config entries to propose for a schema at a conventional path, such as config/crd/bases. held
+// describes the files there. Normally that is one entry. If kustomize has to build the schema, it is two: one with the
+// command, and one that ignores the raw files, which would otherwise be compared too.
 func proposeUsual(ctx context.Context, in *tree.Tree, entry config.Schema, held Source) []config.Proposal {
 	proposal := proposeEntry(ctx, in, entry, held)
 	isRendered := proposal.Path == ""
@@ -79,7 +79,8 @@ func proposeUsual(ctx context.Context, in *tree.Tree, entry config.Schema, held 
 		return []config.Proposal{proposal}
 	}
 
-	// Under the usual name, it would be compared with the unrendered files of a release that had no config.
+	// Schemas are paired by name. With the usual one, the built CRDs would be compared with
+	// the raw files of an older release that had no config.
 	proposal.Name += "-rendered"
 	ignored := config.Proposal{
 		Schema: config.Schema{Path: entry.Path, Ignore: true},
@@ -139,8 +140,9 @@ func isBridged(ctx context.Context, in *tree.Tree, file string) bool {
 	return err == nil && loaded.Package.Bridged
 }
 
-// Name makes a config's entry for each source, with a name that differs from the others' and from those that are taken.
-// A Pulumi schema is named after its package, and CRDs after their folders. If that name is in use, the path serves.
+// Name returns a config entry for each source that a search found, with a name that no other source and no entry in taken
+// has. A Pulumi schema is named after its package. CRDs are named after their path, or just "crds" if they are the only
+// schema. If the name is in use, the whole path becomes the name.
 func Name(sources []Source, taken config.Schemas) config.Schemas {
 	all := slices.Clone(taken)
 	for _, s := range sources {
@@ -170,8 +172,8 @@ func Name(sources []Source, taken config.Schemas) config.Schemas {
 var genericFolder = regexp.MustCompile(
 	`^(?:config|crds?|bases|charts?|helm|deploy|manifests?|templates|install|pkg|apis?|cmd|\.)$`)
 
-// nameFromPath makes a name for the CRDs at a path from its telling parts, without a file's extension:
-// "operator-gateway" for operator/config/crd/gateway.yaml. If no part tells anything, the name is "crds".
+// nameFromPath makes a short name for the CRDs at a path, by dropping the extension and generic folders such as config
+// and crd: "operator-gateway" for operator/config/crd/gateway.yaml. If nothing is left, the name is "crds".
 func nameFromPath(sourcePath string) string {
 	parts := strings.Split(sourcePath, "/")
 	if tree.IsDocument(sourcePath) {

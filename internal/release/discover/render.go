@@ -33,7 +33,8 @@ type chart struct {
 	switches []string
 }
 
-// addTemplate adds a file that declares CRDs to the chart, with the names and conditions that its text shows.
+// addTemplate adds one of a Helm chart's templates that declares CRDs. It records their names, and the values that must
+// be true for them to be rendered, which the proposed helm command will set.
 func (c *chart) addTemplate(file Source, template *kube.Template) {
 	file.Members = template.CRDs
 	c.templates = append(c.templates, file)
@@ -78,9 +79,9 @@ type patchingKustomization struct {
 	listsAllFiles bool
 }
 
-// findPatchingKustomization looks, beside and above some files of CRDs, for the nearest kustomization that takes in any
-// of them and patches their versions. One that only adds conversion webhooks or labels does not count, since it changes
-// nothing that the files do not show.
+// findPatchingKustomization returns the nearest kustomization, in the folder of some CRD files or above it, that includes
+// any of them and patches their versions. If there is one, the files alone do not show the schema that is shipped. One
+// that only adds conversion webhooks or labels does not count, since it leaves the schema as it is.
 func findPatchingKustomization(ctx context.Context, in *tree.Tree, files []string) (patchingKustomization, bool) {
 	for folder := files[0]; folder != "."; {
 		folder = path.Dir(folder)

@@ -53,7 +53,8 @@ type Source struct {
 // Has reports whether the source declares the CRD or the Pulumi package of that name.
 func (s Source) Has(member string) bool { return slices.Contains(s.Members, member) }
 
-// IsAside reports whether the source is among examples, documents, tools or retired files.
+// IsAside reports whether the source is in a folder such as examples/, docs/, hack/ or legacy/, where a schema is usually
+// not the one that is shipped.
 func (s Source) IsAside() bool { return s.tier == tierAside }
 
 // Find returns the best places in a tree that have any of the wanted CRDs or Pulumi packages.
@@ -68,9 +69,10 @@ func (f *Finder) Find(ctx context.Context, in *tree.Tree, wanted []string, keep 
 	return chosen, nil
 }
 
-// FindAll returns the best place for every schema among the files that keep accepts, outside fixtures and other
-// projects' code. It adds the files that seem to be a schema and cannot be read, so that loading them reports why.
-// The second result names the submodules and linked folders, which it does not search.
+// FindAll searches the files that keep accepts, outside test fixtures and vendored code, and returns the best file
+// or folder for each schema. It includes unreadable files that may be schemas, so that loading them reports the
+// fault, unless they are among examples or look like templates. notSearched names the submodules and linked
+// folders, which it does not enter.
 func (f *Finder) FindAll(
 	ctx context.Context, in *tree.Tree, keep func(path string) bool,
 ) (found []Source, notSearched []string, err error) {
@@ -91,8 +93,9 @@ func (f *Finder) FindAll(
 	return found, notSearched, nil
 }
 
-// ownCandidates lists every place that holds a schema among the files that keep accepts,
-// without reading test fixtures or vendored code. A file that git does not track counts like any other.
+// ownCandidates lists every file, folder and chart that holds a schema among the files that keep accepts, without
+// reading test fixtures or vendored code. Passing tierOwn, the best rank, means that a file is not ranked lower
+// for being untracked by git.
 func (f *Finder) ownCandidates(ctx context.Context, in *tree.Tree, keep func(path string) bool) ([]Source, error) {
 	keepOwn := func(file string) bool { return f.tierOf(file).canBeChosen() && keep(file) }
 	return f.candidates(ctx, in, keepOwn, tierOwn)
@@ -105,8 +108,10 @@ var ErrTooManyDownloads = errors.New(
 // maxDownloads is the most files that are searched in a commit which has to be read from GitHub.
 const maxDownloads = 100
 
-// candidates lists every file, folder and chart that holds a schema, among the files that keep accepts,
-// and the submodules and linked folders that might. A file that git does not track is in untrackedTier at best.
+// candidates lists every file, folder and Helm chart that holds a schema, among the files that keep
+// accepts, and the submodules and linked folders that might. Each gets a tier, which ranks how likely its
+// location is to hold the repository's own schema, where lower is likelier. A file that git does not track
+// is ranked no better than untrackedTier.
 func (f *Finder) candidates(
 	ctx context.Context, in *tree.Tree, keep func(path string) bool, untrackedTier tier,
 ) ([]Source, error) {

@@ -22,7 +22,9 @@ const (
 	tierVendored
 )
 
-// canBeChosen reports whether a place in this tier may be taken for the repository's own schema.
+// canBeChosen reports whether a schema in this sort of location may be taken for the repository's own. Ordinary
+// folders qualify, and so do examples and documents (tierAside). The later tiers, such as test fixtures and
+// vendored code, never do.
 func (t tier) canBeChosen() bool { return t <= tierAside }
 
 // passOverReasons tells the user why the places in each tier are passed over.

@@ -30,8 +30,9 @@ var (
 // IsPulumiPlace reports whether a path is where Pulumi providers keep their schema.
 func IsPulumiPlace(file string) bool { return pulumiSchemaPath.MatchString(file) }
 
-// WithUsual returns the schemas that a config lists, followed by those that it leaves out and that are in one of the
-// usual places below a folder, such as config/crd/bases.
+// WithUsual returns the listed schemas, followed by any others at the conventional paths below a folder, such as
+// config/crd/bases. That lets most repositories work without a config. A schema that shares a name or a path with a
+// listed one is not added.
 func WithUsual(ctx context.Context, in *tree.Tree, folder string, listed config.Schemas) (config.Schemas, error) {
 	entries, err := in.Entries(ctx)
 	if err != nil {
@@ -85,14 +86,15 @@ func topLevelPulumiSchemas(ctx context.Context, in *tree.Tree, folder string, li
 	return found, nil
 }
 
-// kubernetesSchemas finds the usual places for CRDs and OpenAPI specs that a tree has below a folder.
+// kubernetesSchemas returns the schemas that a tree has below a folder at the conventional paths for CRDs and OpenAPI
+// specs, such as config/crd/bases. listed has the config's schemas, whose names are avoided.
 func kubernetesSchemas(ctx context.Context, in *tree.Tree, folder string, listed config.Schemas) config.Schemas {
 	var found config.Schemas
 	for _, place := range kubernetesPlaces {
 		place.Path = path.Join(folder, place.Path)
 
 		// Two entries of one name count as one schema. "crds" is a likely name for another folder
-		// in the config, which must not hide this one, so the place then goes by its path.
+		// in the config, which must not hide this one, so this one is then named by its path.
 		isNameTaken := slices.ContainsFunc(listed, func(s config.Schema) bool {
 			return s.Name == place.Name && s.Command == "" && !s.Ignore
 		})
@@ -107,8 +109,8 @@ func kubernetesSchemas(ctx context.Context, in *tree.Tree, folder string, listed
 	return found
 }
 
-// Offers reports whether a tree has a schema's files, or a command stands in for them.
-// What cannot be reached counts, so that reading it reports why.
+// Offers reports whether a tree has a schema: its files exist, or a command generates it. A path that cannot be looked up
+// counts as existing, so that the attempt to read it reports the error.
 func Offers(ctx context.Context, in *tree.Tree, schema config.Schema) bool {
 	if schema.Command != "" {
 		return true
@@ -117,9 +119,9 @@ func Offers(ctx context.Context, in *tree.Tree, schema config.Schema) bool {
 	return len(files) > 0 || err != nil
 }
 
-// pulumiPackageIn returns the name of the Pulumi package in a file called schema.json, which may be anything.
-// It returns "" only when the file is missing, or plainly something else. A file that cannot be read or parsed
-// goes by its path, so that it is compared, and the comparison reports the fault.
+// pulumiPackageIn returns the name of the Pulumi package in a file such as schema.json, or "" if the file is missing or
+// is clearly not a Pulumi schema. For a file that cannot be read or parsed, it returns the file's path as the name. The
+// file then still counts as a schema, and the comparison reports the fault.
 func pulumiPackageIn(ctx context.Context, in *tree.Tree, file string) (string, error) {
 	raw, err := in.ReadFile(ctx, file)
 	if errors.Is(err, tree.ErrUntrusted) {

@@ -32,7 +32,8 @@ type History struct {
 	undetermined []text.Rich
 }
 
-// InFull is the review for --all, which also lists as not checked each thing that the probes left undetermined.
+// InFull returns the review as --all shows it. Its "not checked" list then also names each thing that a probe could not
+// determine, which is too long a list to show by default.
 func (h History) InFull() History {
 	h.NotChecked = slices.Concat(h.NotChecked, h.undetermined)
 	return h
@@ -86,8 +87,9 @@ func newRecord(release versioning.Release, previous *releaseRecord) *releaseReco
 	}
 }
 
-// inspect looks at a schema before and after the release, for what its findings
-// do not tell: its format and, for CRDs, the changes to their storage versions.
+// inspect records what a review needs to know of a schema and cannot learn from its findings. That is its format, for
+// tracing deprecations, and any change to a CRD's storage versions, which can force users to stop at a release when they
+// upgrade. It is called with both sides of each schema that this release may have changed.
 func (r *releaseRecord) inspect(schemaName string, before, after *schema.Schema) error {
 	r.formats[schemaName] = after.Format
 	if after.Format != schema.CRD {
@@ -118,7 +120,8 @@ type releaseChanges struct {
 	notCompared []text.Rich
 }
 
-// add judges one release's changes by the config, and adds to the review its row, its stops, its removals and its gaps.
+// add adds one release to the review. It applies the config to the release's findings, and appends the release's row of
+// the table, the upgrades that cannot skip a release ("stops"), its removals and its gaps.
 func (r *reviewer) add(record *releaseRecord, changes releaseChanges) {
 	verdict := policy.Judge(r.cfg, "", changes.Result, policy.Options{
 		Now:     r.now,
@@ -129,7 +132,7 @@ func (r *reviewer) add(record *releaseRecord, changes releaseChanges) {
 	r.Releases = append(r.Releases, r.summarize(record, verdict, changes))
 	r.Stops = append(r.Stops, record.stops...)
 
-	// These are the findings as they were before the config, which may switch deprecations off.
+	// The raw findings are used here, since the config may switch off the rules for deprecations.
 	record.noteDeprecationsAndAdditions(changes.Findings)
 	for _, f := range lists.Filter(verdict.Findings, countsAsRemoval) {
 		r.Removals = append(r.Removals, record.removal(f))
@@ -139,6 +142,7 @@ func (r *reviewer) add(record *releaseRecord, changes releaseChanges) {
 }
 
 // summarize makes a release's row in the review: how many changes it had, the bump that they needed, and the one it got.
+// The needed bump is unknown if nothing was compared, or if no change was found and some schema was skipped.
 func (r *reviewer) summarize(record *releaseRecord, verdict policy.Verdict, changes releaseChanges) Release {
 	previous := record.previous.release.Tag
 	row := Release{
@@ -165,8 +169,9 @@ func (r *reviewer) summarize(record *releaseRecord, verdict policy.Verdict, chan
 	return row
 }
 
-// addNotChecked takes over what one release's comparison did not check. What any
-// comparison may say is listed once for the series, and what a probe says is put after the release's name.
+// addNotChecked adds the gaps of one release's comparison to the review. Ordinary gaps tend to repeat in every release,
+// so each is listed once. A probe's coverage and its undetermined details differ between releases, so they are prefixed
+// with the release's name. The details are kept apart, for --all.
 func (r *reviewer) addNotChecked(releaseName string, result finding.Result) {
 	inRelease := func(gap finding.Gap) text.Rich { return phrase.Gap(finding.InRelease{Release: releaseName, Gap: gap}) }
 	r.NotChecked = lists.Union(r.NotChecked, phrase.Gaps(result.Gaps)...)

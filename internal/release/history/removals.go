@@ -25,8 +25,9 @@ type Removal struct {
 	change *finding.Finding
 }
 
-// countsAsRemoval reports whether the review lists a finding among the removals. Beside true removals,
-// those are the findings whose rule has words of its own for that list, such as "No longer served from".
+// countsAsRemoval reports whether the review lists a finding among the removals. Besides rules that are marked as
+// removals, that includes any rule with an Event, which is a heading to use in place of "Removed in", such as
+// "No longer served from".
 func countsAsRemoval(f finding.Finding) bool {
 	return f.Rule.Is(finding.Removal) || f.Rule.Row().Event != ""
 }
@@ -43,8 +44,9 @@ func (r *releaseRecord) noteDeprecationsAndAdditions(findings []finding.Finding)
 	}
 }
 
-// removal describes a finding of this release as a removal. If what
-// it removes was deprecated, it looks back through the series for the release that did that.
+// removal turns one of this release's findings into an entry in the review's list of removals. If the removed thing was
+// deprecated, it searches the earlier releases for when that happened. It sets DeprecatedIn if it finds the exact
+// release, and otherwise DeprecatedBy, which means "in this release or earlier".
 func (r *releaseRecord) removal(f finding.Finding) Removal {
 	removal := Removal{
 		Schema:      f.Schema,
@@ -61,10 +63,11 @@ func (r *releaseRecord) removal(f finding.Finding) Removal {
 		return removal
 	}
 
+	// Some deprecations give no finding, and so cannot be traced through the records of earlier releases.
 	traceable := deprecationGivesFinding(r.formats[f.Schema], f)
 	oldest := r.previous
 	for earlier := r.previous; earlier != nil; earlier = earlier.previous {
-		// If no release since has deprecated it, the one that added it did so with the deprecation in place.
+		// Reaching the release that added it means that it was deprecated from the start.
 		if earlier.deprecated[f.PlaceInSchema()] || (traceable && earlier.hasAdded(f.PlaceInSchema())) {
 			removal.DeprecatedIn = earlier.release.Name
 			return removal
@@ -72,7 +75,8 @@ func (r *releaseRecord) removal(f finding.Finding) Removal {
 		oldest = earlier
 	}
 
-	// Without a finding for it, only the release just before this one is known to have had it deprecated.
+	// A traceable deprecation that was not found is older than the whole series. Any other is only
+	// known to have been there in the previous release.
 	removal.DeprecatedBy = r.previous.release.Name
 	if traceable {
 		removal.DeprecatedBy = oldest.release.Name
@@ -80,9 +84,9 @@ func (r *releaseRecord) removal(f finding.Finding) Removal {
 	return removal
 }
 
-// deprecationGivesFinding reports whether deprecating what a finding removes would have given a finding at the
-// same place. It would not in Kubernetes' own API, which deprecates in descriptions. Nor would it
-// for a CRD's field or a whole CRD, since a CRD is deprecated one version at a time.
+// deprecationGivesFinding reports whether the deprecation of a removed thing would have shown as a finding at the same
+// place, so that a review can find the release that deprecated it. It would not for Kubernetes' own API, which deprecates
+// only in descriptions. Nor would it for a CRD's field or a whole CRD, since a CRD is deprecated one version at a time.
 func deprecationGivesFinding(format schema.Format, removed finding.Finding) bool {
 	switch format {
 	case schema.Kubernetes:
@@ -94,7 +98,8 @@ func deprecationGivesFinding(format schema.Format, removed finding.Finding) bool
 	}
 }
 
-// hasAdded reports whether the release added a place, or one of its parents.
+// hasAdded reports whether the release added a place, or one of its parents. The search for the release that deprecated a
+// field ends at the one that added it.
 func (r *releaseRecord) hasAdded(place finding.PlaceInSchema) bool {
 	for !r.added[place] {
 		if place.Path.IsEmpty() {

@@ -17,8 +17,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// OfSources reviews a series that has one SOURCE argument for each release, and at least one. They are
-// taken in the order of the versions in their names or, unless each has a version of its own, in the order given.
+// OfSources reviews a series of releases that are given as schemas on the command line, such as aws-5.99.1.json and
+// aws-5.100.0.json. specs must not be empty. They are sorted by the versions in their names. If a name has no version, or
+// two have the same, the given order is kept.
 func OfSources(
 	ctx context.Context, reader *source.Reader, specs []string, comparer compare.Comparer, cfg config.Config, now time.Time,
 ) (History, error) {

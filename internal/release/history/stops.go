@@ -9,9 +9,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// StopsOf finds the releases that users cannot skip when they upgrade from the start of a plan to its end, because
-// stored objects of a CRD have to be migrated there. For that it compares each release
-// on the way with the last. unread names those whose schemas could not be read, which it passes over.
+// StopsOf finds the releases that users cannot skip when they upgrade from a plan's start to end, because stored objects
+// of a CRD have to be migrated there. The upgrade guide lists them. It compares each release on the way with the one
+// before it. Releases whose schemas could not be read are skipped, and named in unread.
 func StopsOf(ctx context.Context, p *plan.Plan, end versioning.Release) (stops []Stop, unread []string, err error) {
 	between, err := p.Between(ctx)
 	if err != nil {

@@ -23,8 +23,9 @@ type Stop struct {
 // crdVersion names one version of one CRD, in one of the repository's schemas.
 type crdVersion struct{ schema, crd, version string }
 
-// followStorage notes each CRD version that stops being the storage version in this release. It gives a stop for each
-// version that the release drops and that was once stored, since clusters may still hold objects in it.
+// followStorage compares the versions of each CRD before and after this release. It records those that stop being the
+// storage version, for later releases to look up. It returns a Stop, an upgrade that cannot be made in one step, for each
+// version that this release drops and that was once the storage version, since clusters may still hold objects in it.
 func (r *releaseRecord) followStorage(schemaName string, before, after *schema.Schema) ([]Stop, error) {
 	var stops []Stop
 	for _, key := range before.Keys() {
@@ -58,8 +59,10 @@ func (r *releaseRecord) followStorage(schemaName string, before, after *schema.S
 	return stops, nil
 }
 
-// stopFor looks back from this release, which drops a CRD version, to the last one that stored it. The releases
-// in between are those where users can migrate their objects. It reports false if no release in the series stored it.
+// stopFor describes the upgrade problem that this release causes by dropping a CRD version. It walks back to the
+// last release that stored objects in that version. The releases in between, listed in Via, have the version but
+// store another, so users must stop at one of them to migrate their objects. It reports false if no reviewed
+// release stored the version.
 func (r *releaseRecord) stopFor(dropped crdVersion) (stop Stop, wasStored bool) {
 	var via []string
 	for record := r; record.previous != nil; record = record.previous {

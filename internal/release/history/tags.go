@@ -82,8 +82,8 @@ type tagReviewer struct {
 	records map[string]*releaseRecord
 }
 
-// reviewSeries reviews each release of a series but the first, against the release that came before it.
-// To save time, git looks through the history for those while the schemas are being compared.
+// reviewSeries reviews each release of a series but the first, by comparing it with its previous release. Finding those
+// in git's history is slow, so a goroutine does that while the schemas are being compared.
 func (r *tagReviewer) reviewSeries(ctx context.Context, releases *versioning.Releases, series []versioning.Release) error {
 	previous := make(chan versioning.Release, len(series))
 	go func() {
@@ -101,9 +101,10 @@ func (r *tagReviewer) reviewSeries(ctx context.Context, releases *versioning.Rel
 	return nil
 }
 
-// releaseBefore picks the release to compare a release with. That is its previous release by git's history,
-// which for v1.3.0 may be v1.2.0 even if v1.2.1 exists. nextLower, the one under it in the series, stands in where
-// a history that was cut or begun again tells nothing, and where the range sets out from the release's own pre-release.
+// releaseBefore returns the release to compare a release with. Normally that is its baseline in git's history, which for
+// v1.3.0 may be v1.2.0 even if v1.2.1 exists. nextLower, the next lower version among those under review, is used in two
+// cases: if git finds no baseline, as in a shallow or restarted history, and if nextLower is the release's own
+// pre-release, as v2.0.0-rc.1 is of v2.0.0.
 func releaseBefore(
 	ctx context.Context, releases *versioning.Releases, release, nextLower versioning.Release,
 ) versioning.Release {
@@ -137,6 +138,7 @@ func (r *tagReviewer) compareWithReadable(
 	ctx context.Context, release versioning.Release, previous *releaseRecord,
 ) (*releaseRecord, plan.Comparison) {
 	record, comparison := r.comparer.compare(ctx, release, previous)
+	// NewUnread means that the release itself is broken, so an earlier one would not help.
 	if len(comparison.Skipped) == 0 || comparison.NewUnread {
 		return record, comparison
 	}
@@ -157,8 +159,8 @@ func (r *tagReviewer) compareWithReadable(
 	return record, comparison
 }
 
-// changesOf says how far a comparison of two releases got. The later release counts as compared if both
-// have a schema, or if it removes one. Otherwise the result always gives a reason why it was not.
+// changesOf converts the comparison of two releases into what the review shows: the findings, whether the later release
+// counts as compared, and if not, why not. It counts as compared if both releases have some schema, or if it removes one.
 func changesOf(comparison plan.Comparison) releaseChanges {
 	removesSchema := func(f finding.Finding) bool { return f.Rule == finding.SchemaRemoved }
 	changes := releaseChanges{
@@ -197,8 +199,9 @@ type tagComparer struct {
 	options plan.Options
 }
 
-// openTagComparer makes a comparer that looks in each release for the schemas of
-// the tree today, wherever they were kept then, and accepts their absence. The caller has to close it.
+// openTagComparer returns a comparer for a repository's past releases. today is the repository's current tree. Its
+// schemas are looked for in each release by content, since they may have been at other paths then, or may not have
+// existed yet. The caller must close the comparer.
 func openTagComparer(ctx context.Context, repo git.Repo, today *tree.Tree, options plan.Options) (*tagComparer, error) {
 	schemas, err := plan.ReadToday(ctx, today, options)
 	if err != nil {
@@ -213,15 +216,16 @@ func openTagComparer(ctx context.Context, repo git.Repo, today *tree.Tree, optio
 // close ends the git process that the comparer reads the releases through.
 func (c *tagComparer) close() { c.commits.Close() }
 
-// compare compares a release with an earlier one, and starts the release's record.
-// It does not fail: an error becomes the comparison's reason for having skipped the schemas.
+// compare compares a release with an earlier one, and returns a new record for the release along with the comparison. It
+// never fails, since one broken release must not end a review: an error is stored in the comparison's Skipped.
 func (c *tagComparer) compare(
 	ctx context.Context, release versioning.Release, previous *releaseRecord,
 ) (*releaseRecord, plan.Comparison) {
 	record := newRecord(release, previous)
 	options := c.options
 	options.Inspect = record.inspect
-	// An unchanged schema is only known to be readable if the earlier release was read, and without a fault.
+	// Unchanged files are normally not read. They have to be if the earlier release was broken, or is the first
+	// and so has not been read yet, or a broken schema would pass as unchanged.
 	options.Thorough = previous.unreadable || previous.previous == nil
 
 	before := c.commits.At(previous.release.Commit, previous.release.Name)

@@ -70,8 +70,9 @@ func (h History) namesOf(test func(Release) bool) []string {
 	return lists.Map(lists.Filter(h.Releases, test), func(release Release) string { return release.Name })
 }
 
-// bumpsSummary counts the releases, and says which needed a larger bump than they got.
-// It says that none did only of those that were compared in full, and only if their versions are known.
+// bumpsSummary returns the opening of the review, such as
+// "12 releases after v1.0.0. v1.3.0 needed a larger bump than it got." If no bump was too small it says so, but only of
+// releases that were compared in full, and only if their versions are known (Got is not empty).
 func (h History) bumpsSummary() string {
 	summary := text.Count(len(h.Releases), "release") + " after " + h.First + "."
 	incomplete := lists.Count(h.Releases, func(release Release) bool { return len(release.NotCompared) > 0 })
@@ -203,6 +204,7 @@ func (h History) removalSections(all bool) []section {
 // heading says when something was removed and when it had been deprecated, as in "Removed in v2.0.0, deprecated in
 // v1.4.0". It leaves the deprecation out for a change that breaks the upgrade itself, which no warning would help.
 func (r Removal) heading() string {
+	// Some rules have their own words in place of "Removed in", such as "No longer served from".
 	event := cmp.Or(r.Rule.Row().Event, "Removed in") + " " + r.RemovedIn
 	switch {
 	case r.Rule.Is(finding.OnUpgrade):
@@ -215,8 +217,9 @@ func (r Removal) heading() string {
 	return event + ", not marked deprecated"
 }
 
-// label names what was removed, for a list: its place after a noun such as "resource", which a Kubernetes kind does
-// without. If the list's heading does not tell what happened to it, the label does. withSchema puts the schema's name first.
+// label returns a removal's line in the review, such as "resource `acme_queue`". A Kubernetes kind needs no noun before
+// it. If the thing was not simply deleted, and the heading above does not say what happened, the change follows in
+// parentheses. withSchema puts the schema's name first.
 func (r Removal) label(withSchema bool) text.Rich {
 	label := text.AsCode(r.change.Address(finding.Bare))
 	if r.SubjectKind != schema.KindKind {

@@ -23,7 +23,8 @@ type builds struct {
 	removeDir func()
 }
 
-// newBuilds is a set of provider builds with none made yet. The caller has to remove it.
+// newBuilds returns an empty store for the schemas and provider binaries that the config's commands will generate. The
+// caller must call its remove method, which deletes the temporary files.
 func newBuilds() *builds {
 	return &builds{ofWorkingTree: map[config.Schema]source.Set{}}
 }
@@ -43,8 +44,9 @@ func (b *builds) remove() {
 	}
 }
 
-// placeForBinary is the path where a built provider stays for the probe, once its checkout is gone.
-// That is in the cache if the cache can hold it, and otherwise in a temporary folder.
+// placeForBinary returns the path at which to keep a Terraform provider that was built from a commit. The probe runs it
+// after the temporary checkout that it was built in has been deleted. The path is in the cache on disk if that is
+// writable, and otherwise in a temporary folder, as it always is for the working tree.
 func (c *comparer) placeForBinary(commit string, entry config.Schema) (string, error) {
 	slot := c.cacheSlot(commit, entry)
 	if slot != "" && isWritable(c.cacheDir()) {
@@ -58,8 +60,9 @@ func (c *comparer) placeForBinary(commit string, entry config.Schema) (string, e
 	return filepath.Join(dir, slotName(commit, entry)+binaryEnding), nil
 }
 
-// isWritable makes a folder if it is missing, and reports whether something can be created in it. It finds
-// that out by trying, and an interrupt waits for it, so that the trial leaves nothing behind.
+// isWritable creates a folder if it is missing, and reports whether files can be created in it, which a cache
+// needs. It tests that by creating and deleting a subfolder. cleanup.Hold delays Ctrl-C meanwhile, so that the
+// subfolder is never left behind.
 func isWritable(dir string) bool {
 	release := cleanup.Hold()
 	defer release()
@@ -73,7 +76,8 @@ func isWritable(dir string) bool {
 // trimming the cache removes it last. It reports whether the provider is there.
 func markUsed(binary string) bool { return os.Chtimes(binary, time.Time{}, time.Now()) == nil }
 
-// keepBinary copies a built provider to its lasting place, in such a way that another run never finds half of it.
+// keepBinary copies a built provider out of its temporary checkout to place, where the probe will run it. The copy is
+// atomic, so that another run which shares the cache never finds half a file.
 func keepBinary(built, place string) error {
 	from, err := os.Open(built)
 	if err != nil {
@@ -107,8 +111,8 @@ func (o Options) trimCache() {
 // cachedProviderName matches the name that the cache gives a provider: 64 hex digits and ".exe".
 var cachedProviderName = regexp.MustCompile(`^[0-9a-f]{64}\.exe$`)
 
-// cachedProviders lists the providers that the cache has put in a folder.
-// It goes by their names, since the folder may have other uses, and the user's own files must be safe.
+// cachedProviders lists the provider binaries in the cache's folder, so that old ones can be deleted. It lists only files
+// that are named as the cache names them, since the folder may also hold the user's own files.
 func cachedProviders(dir string) []os.FileInfo {
 	entries, _ := os.ReadDir(dir) // A folder that cannot be read has nothing to trim.
 	var providers []os.FileInfo

@@ -24,7 +24,8 @@ const (
 	answersEnding = ".answers"
 )
 
-// file is the path of the slot's file with an ending. It is empty for the slot that keeps nothing.
+// file returns the path of one of the files that are cached for a generated schema: the slot's path plus an ending such
+// as ".schema" or ".exe". The slot "" means that nothing is cached, and all its paths are "" too.
 func (s cacheSlot) file(ending string) string {
 	if s == "" {
 		return ""
@@ -32,8 +33,8 @@ func (s cacheSlot) file(ending string) string {
 	return string(s) + ending
 }
 
-// cacheSlot is where the cache keeps what a schema's command makes of a commit.
-// It is the empty slot if there is no cache, and for the working tree, which has no commit.
+// cacheSlot returns the path, without an ending, at which the cache keeps the output of a schema's command for a commit.
+// It returns "", which turns caching off, if there is no cache folder or if commit is "", as it is for the working tree.
 func (o Options) cacheSlot(commit string, entry config.Schema) cacheSlot {
 	dir := o.cacheDir()
 	if dir == "" || commit == "" {
@@ -76,13 +77,15 @@ type generated struct {
 	Binary string
 }
 
-// cameFrom reports whether the provider at a path is still the one that gave the cached schema.
+// cameFrom reports whether the provider binary at a path is still the one that this cached schema was read from. If it
+// has been replaced or damaged, the cached schema must not be used with it.
 func (g generated) cameFrom(binary string) bool {
 	return g.Binary != "" && g.Binary == fingerprint(binary)
 }
 
-// fingerprint is a text that changes with a file's content or permissions, and is empty for a file that cannot be read.
-// It uses a CRC and no slower hash, since a provider can be a gigabyte.
+// fingerprint returns a string that changes with a file's content or permissions, or "" if the file cannot be read. The
+// cache uses it to notice that a stored provider binary has been altered. It uses a CRC and not a slower hash, since a
+// provider can be a gigabyte.
 func fingerprint(path string) string {
 	file, err := os.Open(path)
 	if err != nil {
@@ -101,11 +104,12 @@ func fingerprint(path string) string {
 	return fmt.Sprint(info.Mode(), info.Size(), sum.Sum32())
 }
 
-// read gives the generated schema that the slot keeps, and reports whether it keeps one.
+// read returns the generated schema that an earlier run cached at this path, and reports whether there is one.
 func (s cacheSlot) read() (generated, bool) { return cachefile.Read[generated](s.file(schemaEnding)) }
 
-// write keeps a generated schema in the slot, with the fingerprint of the provider at binary if there is one.
-// Only a schema that loads is kept, or one bad run would fail every later one.
+// write caches a generated schema, so that later runs need not run its command again. binary is the path of the provider
+// that the schema came from, or "". A schema that does not load is not cached, or one bad run would fail every later one.
+// The slot "" means that caching is off.
 func (s cacheSlot) write(set source.Set, binary string) {
 	if s == "" {
 		return

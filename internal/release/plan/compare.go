@@ -47,7 +47,8 @@ func (o Options) Comparer(withProbe bool) compare.Comparer {
 	return probe.Options{Config: o.Config, Log: o.Log}.Comparer(withProbe)
 }
 
-// reviewsPast reports whether the trees are past releases, whose faults nobody can mend any more.
+// reviewsPast reports whether the comparison is part of a review of past releases, as in "schemadiff history". Nobody can
+// fix a broken schema in those, so such a schema is skipped and is not an error.
 func (o Options) reviewsPast() bool { return o.Past != nil }
 
 // Comparison is what changed in all the schemas of a repository.
@@ -83,8 +84,9 @@ type comparer struct {
 	oldSchemas, newSchemas config.Schemas
 }
 
-// compareTrees pairs the schemas of two trees, loads them, follows those that have moved, and compares each pair.
-// What their commands generate goes into built, so that further comparisons need not generate it again.
+// compareTrees compares all the schemas of two trees: it pairs them, loads them, looks for those that have moved
+// to other paths, and compares each pair. Schemas that a command generates are kept in built, so that further
+// comparisons need not generate them again.
 func compareTrees(ctx context.Context, before, after *tree.Tree, options Options, built *builds) (Comparison, error) {
 	c := &comparer{Options: options, built: built, before: before, after: after}
 	if err := c.listSchemas(ctx); err != nil {
@@ -120,7 +122,8 @@ func compareTrees(ctx context.Context, before, after *tree.Tree, options Options
 // probes reports whether the Terraform provider behind a pair's new schema is to be probed.
 func (c *comparer) probes(p *pair) bool { return c.Probe.Covers(p.new.Schema) }
 
-// comparePairs compares each loaded pair. One that fails is skipped where that is allowed, and otherwise ends it all.
+// comparePairs compares the old and the new side of each schema. If one fails, the comparison stops with that error,
+// unless maySkip allows the schema to be listed as not compared.
 func (c *comparer) comparePairs(ctx context.Context, pairs []*pair) error {
 	for _, p := range pairs {
 		err := c.comparePair(ctx, p)
@@ -135,8 +138,9 @@ func (c *comparer) comparePairs(ctx context.Context, pairs []*pair) error {
 	return nil
 }
 
-// comparePair records the findings for one schema, which may have been added, removed or changed.
-// A pair with neither side loaded has none: it is unchanged, or other pairs have taken over all that it had.
+// comparePair records the findings for one schema, which may have been added, removed or changed. If neither side
+// is loaded there is nothing to record: either its files are unchanged, or its content has moved and is compared
+// as part of another pair.
 func (c *comparer) comparePair(ctx context.Context, p *pair) error {
 	switch {
 	case p.isAdded():
@@ -149,7 +153,8 @@ func (c *comparer) comparePair(ctx context.Context, p *pair) error {
 	return nil
 }
 
-// recordAdded records a schema that only the new tree has, along with the defects that it comes with.
+// recordAdded records that a schema is new. There is no old side to compare it with, but it is still checked for defects,
+// such as a CRD that the API server would refuse.
 func (c *comparer) recordAdded(p *pair) error {
 	defects, err := diff.DefectsOf(p.new.loaded)
 	if err != nil {
@@ -160,8 +165,9 @@ func (c *comparer) recordAdded(p *pair) error {
 	return nil
 }
 
-// compareSides records what differs in a schema that both trees have, and shows both sides to Options.Inspect.
-// A provider is probed only if both trees build one.
+// compareSides compares the two sides of a schema that both trees have, and records the findings. It probes the Terraform
+// providers only if both trees build one. Last, it passes both sides to the optional Inspect callback, for callers that
+// need more of the schemas than the findings.
 func (c *comparer) compareSides(ctx context.Context, p *pair) error {
 	if p.new.probed && !p.old.probed {
 		c.warn("The schema `%s` was not probed, since %s does not build it as a provider.", p.name, c.before)

@@ -13,8 +13,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// checkOtherReleases gives the gate what only releases other than the previous one can tell:
-// what breaks for users of a later patch, and which removals were not deprecated for long enough.
+// checkOtherReleases adds the gate's two checks that need other releases than the baseline. It adds the findings that
+// break only the users of a later patch, such as v1.2.1 when the baseline is v1.2.0. And if the config sets
+// release.deprecatedFor, it tells the gate which removals were deprecated for fewer releases than that.
 func (p *Plan) checkOtherReleases(ctx context.Context) error {
 	if err := p.addBreaksSinceLaterPatch(ctx); err != nil {
 		return err
@@ -34,8 +35,10 @@ func (p *Plan) checkOtherReleases(ctx context.Context) error {
 	return nil
 }
 
-// countDeprecations counts, for each place that has changed, how many of the last releases marked it as
-// deprecated. It goes back from the previous release through at most limit releases, and stops at a pre-release.
+// countDeprecations counts, for each place that the new release changes, in how many of the latest releases it was marked
+// as deprecated. The gate needs that to enforce release.deprecatedFor. Each release is compared with the new one, and a
+// finding's WasDeprecated shows the mark. The search goes back from the previous release through at most limit releases,
+// and stops at a pre-release.
 func (p *Plan) countDeprecations(ctx context.Context, limit uint) (map[finding.PlaceInSchema]uint, error) {
 	wasDeprecated := func(f finding.Finding) bool { return f.Change.WasDeprecated }
 	counts := map[finding.PlaceInSchema]uint{}
@@ -49,7 +52,8 @@ func (p *Plan) countDeprecations(ctx context.Context, limit uint) (map[finding.P
 		if err != nil {
 			return nil, err
 		}
-		for _, place := range lists.Distinct(lists.Filter(findings, wasDeprecated), func(f finding.Finding) finding.PlaceInSchema { return f.PlaceInSchema() }) {
+		placeOf := func(f finding.Finding) finding.PlaceInSchema { return f.PlaceInSchema() }
+		for _, place := range lists.Distinct(lists.Filter(findings, wasDeprecated), placeOf) {
 			counts[place]++
 		}
 		if looked >= limit {
@@ -64,8 +68,9 @@ func (p *Plan) countDeprecations(ctx context.Context, limit uint) (map[finding.P
 	return counts, nil
 }
 
-// findingsSince compares a release with a later tree, beside the plan's own range.
-// It probes no provider, and accepts that the release may be older than a schema.
+// findingsSince returns the findings between a release and a later tree. It serves the extra comparisons that a plan
+// makes, with older releases and with later patches. So it probes no provider, and it is no error if a schema in the
+// config did not exist yet.
 func (p *Plan) findingsSince(ctx context.Context, release versioning.Release, end *tree.Tree) ([]finding.Finding, error) {
 	options := p.Options()
 	options.AllowAbsent = true
@@ -74,11 +79,14 @@ func (p *Plan) findingsSince(ctx context.Context, release versioning.Release, en
 	return comparison.Findings, err
 }
 
-// reportOnLaterPatch is addBreaksSinceLaterPatch for a plan that stops no release, where a patch that cannot be
-// compared costs only a warning. It also warns that the patch may have shipped some of the range's changes already.
+// reportOnLaterPatch handles a patch that was released from another branch after the baseline, such as v1.2.1
+// after v1.2.0, when the plan is for a changelog or a guide. It warns that the patch may have shipped some of the
+// same changes already, and adds the findings that break only the patch's users. Unlike for the gate, a failure to
+// compare is only a warning.
 func (p *Plan) reportOnLaterPatch(ctx context.Context) {
 	patch := p.Previous.LaterPatch
-	if patch.Exists() && !p.Previous.Elsewhere && p.request.startsAtPreviousRelease() {
+	descendsFromPrevious := !p.Previous.Elsewhere
+	if patch.Exists() && descendsFromPrevious && p.request.startsAtPreviousRelease() {
 		p.warn("%s is a later release, made on another branch, so these changes may repeat some of its own.", patch.Name)
 	}
 	if err := p.addBreaksSinceLaterPatch(ctx); err != nil {
@@ -113,8 +121,9 @@ func (p *Plan) addBreaksSinceLaterPatch(ctx context.Context) error {
 	return nil
 }
 
-// findingsSincePatch compares a later patch of the previous release with the end of the range.
-// It gives nothing if the patch changed no schema. That holds for most patches, and is known without reading a file.
+// findingsSincePatch returns the findings between a later patch of the baseline, such as v1.2.1 after v1.2.0, and the
+// files to be released. If the patch changed no schema it returns none, since they would repeat the baseline's. That
+// holds for most patches, and git's blob IDs show it without reading a file.
 func (p *Plan) findingsSincePatch(ctx context.Context, patch versioning.Release) ([]finding.Finding, error) {
 	inPatch, err := p.findingsSince(ctx, p.Previous.Release, p.treeOf(patch))
 	if err != nil || len(inPatch) == 0 {
@@ -123,8 +132,9 @@ func (p *Plan) findingsSincePatch(ctx context.Context, patch versioning.Release)
 	return p.findingsSince(ctx, patch, p.End)
 }
 
-// breaksNotIn lists the breaking findings that known lacks. Two findings are the same if both their place and their
-// cause are, since the users of one release may lose more in a place than those of another do.
+// breaksNotIn returns those breaking findings that are not in known, so that a second comparison adds no duplicates. A
+// duplicate has the same place and the same cause. The place alone is not enough: one enum may have lost a value since
+// v1.2.0, and two values since v1.2.1.
 func breaksNotIn(findings, known []finding.Finding) []finding.Finding {
 	type causeAt struct {
 		place finding.PlaceInSchema

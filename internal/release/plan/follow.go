@@ -12,9 +12,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// followMoves keeps a move from hiding what changed, or from looking like a removal. It searches each tree for the
-// CRDs and Pulumi packages that only the other one seems to have, and adds a pair for each place where it finds some.
-// Then it gives each old CRD or package to the pair that has it in the new tree.
+// followMoves makes sure that a schema which moved to another path is compared with its old self, and is not
+// reported as removed and added. It searches each tree for the CRDs and Pulumi packages that only the other tree
+// seems to have, and adds a pair for each path where it finds some. Then it moves each old CRD or package into the
+// pair that has it in the new tree.
 func (c *comparer) followMoves(ctx context.Context, pairs []*pair) ([]*pair, error) {
 	for _, search := range c.moveSearches(ctx) {
 		found, err := c.searchForMoved(ctx, pairs, search)
@@ -45,9 +46,10 @@ type moveSearch struct {
 	looksAt func(path string) bool
 }
 
-// moveSearches lists the searches for schemas that have moved, in the order to run them. A schema that moves leaves
-// a file that is edited or deleted, for one that is new. So those files are searched,
-// and a stale copy elsewhere cannot stand in for what was removed.
+// moveSearches returns the searches for CRDs and Pulumi packages that have moved, in the order to run them. A move edits
+// or deletes an old file and adds a new one. So the old tree's edited files are searched for where something came from,
+// and the new tree's added files for where it went. Unchanged files of the new tree are never searched, or a stale copy
+// there would hide a real removal.
 func (c *comparer) moveSearches(ctx context.Context) []moveSearch {
 	editedOldFiles := moveSearch{
 		in: c.before, thisSide: (*pair).oldSide, otherSide: (*pair).newSide,
@@ -65,8 +67,9 @@ func (c *comparer) moveSearches(ctx context.Context) []moveSearch {
 	return []moveSearch{editedOldFiles, allOldFiles, addedFiles}
 }
 
-// isEdited reports whether a file of the old tree is gone from the new one, or differs there.
-// A file that cannot be found or read counts as edited, since it may differ.
+// isEdited reports whether a file of the old tree is gone from the new one, or differs there. A file that
+// cannot be found or read counts as edited, since it may differ. Only such a file can be one that a schema
+// was moved out of or removed from.
 func (c *comparer) isEdited(ctx context.Context, path string) bool {
 	oldFiles, _ := c.before.Locate(ctx, path)
 	newFiles, _ := c.after.Locate(ctx, path)
@@ -92,7 +95,9 @@ type memberCensus struct {
 	ofMissingSchema map[string]bool
 }
 
-// census works out which members of the pairs' schemas the searched tree has, and which have to be searched for.
+// census prepares a search for moved schemas. It sorts their members, which are the names of CRDs and Pulumi packages,
+// into those that the searched tree has at known paths, and those that only the other tree has and that must be searched
+// for. thisSide is a pair's side in the searched tree.
 func (s moveSearch) census(pairs []*pair) memberCensus {
 	census := memberCensus{present: map[string]bool{}, ofMissingSchema: map[string]bool{}}
 	for _, p := range pairs {
@@ -116,14 +121,16 @@ func (s moveSearch) census(pairs []*pair) memberCensus {
 	return census
 }
 
-// anyPresent reports whether a source repeats a member that its tree has in a known place.
+// anyPresent reports whether a file or folder that a search found declares a CRD or Pulumi package that the same tree
+// also has at a known path. That suggests that it is a copy, and not the destination of a move.
 func (m memberCensus) anyPresent(source discover.Source) bool {
 	return slices.ContainsFunc(source.Members, func(member string) bool { return m.present[member] })
 }
 
-// dropUnrelatedCRDs takes out of a source that a search found the CRDs that have nothing to do with the move: those
-// that a known schema has, and those that only lie beside a single CRD that moved.
-// If a whole schema has moved, its other place keeps all the rest, since those were added or removed with the move.
+// dropUnrelatedCRDs deletes from loaded, which is what a search for moved CRDs found at source, the CRDs that are no part
+// of the move, so that they are not reported as added or removed. A CRD that the tree also has at a known path is always
+// deleted. If only some CRDs moved, their new or old neighbours are deleted too. If a whole schema moved they stay, since
+// they were added or removed with the move.
 func (m memberCensus) dropUnrelatedCRDs(source discover.Source, loaded *schema.Schema) {
 	if loaded.Format != schema.CRD {
 		return
@@ -137,9 +144,9 @@ func (m memberCensus) dropUnrelatedCRDs(source discover.Source, loaded *schema.S
 	}
 }
 
-// searchForMoved runs one search, and gives a pair for each place that has members which the known schemas
-// lack in that tree. Only the searched side of such a pair is loaded. If the search is cut short,
-// the error comes with what it found until then.
+// searchForMoved searches one tree for the CRDs and Pulumi packages that only the other tree has at known paths, since
+// they may have moved. It returns a new pair for each path where it finds some, with only the searched tree's side
+// loaded. If the search fails, the error comes with what was found until then.
 func (c *comparer) searchForMoved(ctx context.Context, pairs []*pair, search moveSearch) ([]*pair, error) {
 	census := search.census(pairs)
 	if len(census.missing) == 0 {
@@ -159,16 +166,17 @@ func (c *comparer) searchForMoved(ctx context.Context, pairs []*pair, search mov
 	return found, searchErr
 }
 
-// pairForMoved loads a place where a search found missing members, as one side of a new pair.
-// It gives nil if the place does not count as their other location, or cannot be loaded.
+// pairForMoved loads a file or folder in which a search found moved CRDs or a moved Pulumi package, as one side of a new
+// pair. It returns nil if the find does not count as a move, or cannot be loaded.
 func (c *comparer) pairForMoved(ctx context.Context, source discover.Source, search moveSearch, census memberCensus) *pair {
 	inNewTree := search.in == c.after
-	// What was put among the examples, or is in a new copy of the other CRDs, has been removed all the same.
+	// A CRD that is now only in a folder such as examples/, or in a copy of the known CRDs, still counts as removed.
 	if inNewTree && (source.IsAside() || census.anyPresent(source)) {
 		return nil
 	}
 	if needsRendering(source) {
-		// Only the search of the whole tree shows that there is nothing better than the chart.
+		// The CRDs are Helm templates, which cannot be loaded. That is reported only by the search for whole
+		// schemas, which looks at every file and so knows that the tree has no plain copy of them.
 		if search.wholeSchemasOnly {
 			c.noteUnrenderedChart(search.in, source)
 		}

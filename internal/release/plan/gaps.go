@@ -10,9 +10,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/release/discover"
 )
 
-// maySkip reports whether the comparison can go on without a schema that failed with err. It can in a review
-// of past releases, and when the schema is only out of reach: the code is untrusted, or there is no clone.
-// Any other fault is for the maintainers to mend, and an interrupted run never goes on.
+// maySkip reports whether a schema that failed with err may be listed as not compared, in place of failing the run. It
+// may in a review of past releases, which nobody can fix. It also may if the schema is only out of reach: its command
+// would run untrusted code, or there is no clone to run it in. Nothing is skipped once the run has been interrupted.
 func (c *comparer) maySkip(ctx context.Context, err error) bool {
 	if ctx.Err() != nil {
 		return false
@@ -37,8 +37,9 @@ func (c *comparer) noteUnreadableMove(err error) {
 	c.noteUnlistedNotCompared(text.Richf("A schema seems to have moved, and was not compared: %v.", err))
 }
 
-// noteUnlistedNotCompared tells of a schema that only a search found, and that could not be compared. That is only
-// a warning, except in a review of past releases, which relies on searches and so counts the schema as skipped.
+// noteUnlistedNotCompared records a sentence about a schema that the config does not list, that a search found, and that
+// could not be compared. Normally that is a warning. A review of past releases finds its schemas by such searches, so
+// there it marks the release as not fully compared.
 func (c *comparer) noteUnlistedNotCompared(sentence text.Rich) {
 	if c.reviewsPast() {
 		c.Skipped = append(c.Skipped, sentence)

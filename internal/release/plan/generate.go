@@ -25,8 +25,9 @@ import (
 
 var errCommandFailed = errors.New("the command failed")
 
-// generate gives the files that a schema's command makes of a tree, and runs the command only if
-// they are not kept from an earlier run. For a provider that is to be probed, the set also names its binary.
+// generate returns the schema files that a command in the config generates from a tree. It runs the command only if its
+// output is not cached from an earlier run. If the schema's Terraform provider is to be probed, the result also has the
+// paths of the built binary and of the file that caches the probe's answers.
 func (c *comparer) generate(ctx context.Context, in *tree.Tree, s side) (set source.Set, err error) {
 	if in.Untrusted {
 		return source.Set{}, fmt.Errorf("a command generates it, and commands are not run on %w", tree.ErrUntrusted)
@@ -58,8 +59,9 @@ func (c *comparer) generate(ctx context.Context, in *tree.Tree, s side) (set sou
 	return set, nil
 }
 
-// keptOutput gives what a schema's command made of a tree before, if that was kept. If binary
-// is not empty, the output counts only while the provider that gave it is still at that path.
+// keptOutput returns the cached output of a schema's command for a tree, and reports whether there is any. The working
+// tree has no commit, and its output is cached in memory, while a commit's is on disk. binary is the path of the provider
+// that the probe needs, or "". If that file is gone or altered, the command has to run again.
 func (c *comparer) keptOutput(in *tree.Tree, entry config.Schema, binary string) (set source.Set, isKept bool) {
 	if in.Commit == "" {
 		set, isKept = c.built.ofWorkingTree[entry]
@@ -83,8 +85,9 @@ func (c *comparer) keepOutput(in *tree.Tree, entry config.Schema, binary string,
 	c.cacheSlot(in.Commit, entry).write(set, binary)
 }
 
-// runGenerator runs a schema's command on a tree, and logs that first, since it can take long.
-// The command may produce nothing only in a tree that can be older than the schema.
+// runGenerator runs a schema's command on a tree, and logs that first, since it can take long. An empty result means that
+// the tree is older than the schema. That is an error if the tree must have the schema: it is the new tree and
+// AllowAbsent is not set, or its own config lists the schema.
 func (c *comparer) runGenerator(
 	ctx context.Context, in *tree.Tree, entry config.Schema, binary string,
 ) (source.Set, error) {
@@ -182,8 +185,9 @@ func writtenSet(ctx context.Context, dir string, entry config.Schema, keepBinary
 	return set, keepBinary(set.Binary, keepBinaryAt)
 }
 
-// withAdviceOnCommand adds advice to the old side's error, if a command failed there that the old tree's
-// config does not list. Such a command was probably written for the new tree alone. Other errors stay as they are.
+// withAdviceOnCommand adds advice to oldErr if it says that a schema's command failed on the old tree, and the old tree's
+// config does not list that schema. The command was then probably written with only the new tree in mind. Other errors
+// are returned unchanged, as are those in a review of past releases.
 func (c *comparer) withAdviceOnCommand(ctx context.Context, p *pair, oldErr error) error {
 	if !errors.Is(oldErr, errCommandFailed) || c.reviewsPast() || isListedIn(ctx, c.before, p.old.Name) {
 		return oldErr

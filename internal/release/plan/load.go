@@ -18,8 +18,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// loadPairs loads each pair, and gives those that had no fault. One that
-// has a fault is skipped where that is allowed, and otherwise ends the comparison.
+// loadPairs loads both sides of each schema, and returns the pairs that loaded. If one fails, the comparison stops with
+// that error, unless maySkip allows the schema to be listed as not compared.
 func (c *comparer) loadPairs(ctx context.Context, pairs []*pair) ([]*pair, error) {
 	var loaded []*pair
 	for _, p := range pairs {
@@ -36,8 +36,9 @@ func (c *comparer) loadPairs(ctx context.Context, pairs []*pair) ([]*pair, error
 	return loaded, nil
 }
 
-// loadPair finds, reads and loads both sides of a schema. If git's blob IDs show
-// that its files have not changed, it leaves the schema unloaded, and counts it as compared.
+// loadPair finds, reads and loads both sides of a schema. If git's blob IDs show that its files have not changed, it
+// counts the schema as compared without loading it, unless Thorough is set. It sets NewUnread if the new side is at
+// fault, which tells a review of releases that comparing with an older release would not help.
 func (c *comparer) loadPair(ctx context.Context, p *pair) error {
 	p.new.probed = c.probes(p)
 	p.old.probed = p.new.probed && p.old.Binary() != ""
@@ -86,9 +87,10 @@ func haveSameBlobs(before, after []tree.File) bool {
 	return len(after) > 0 && slices.EqualFunc(before, after, sameBlob)
 }
 
-// noteUnseen has the report say what a Terraform schema cannot show, even when the schema is unchanged and so
-// was not loaded. To tell its format cheaply, it reads only what may be a Terraform
-// dump: a single JSON file, outside the places where Pulumi providers keep their schema.
+// noteUnseen handles a schema that is unchanged, and so was not loaded. If it is a Terraform dump, the report's
+// headline must still say that changes to defaults and replacement were not seen, which setting c.Unseen does. To
+// learn the format cheaply, it reads only what may be a dump: a single JSON file, outside the paths where Pulumi
+// providers keep their schema.
 func (c *comparer) noteUnseen(ctx context.Context, p *pair, files []tree.File) {
 	isSingleJSON := len(files) == 1 && strings.Contains(path.Base(files[0].Path), ".json")
 	if c.Unseen != "" || !isSingleJSON || discover.IsPulumiPlace(p.new.Path) {
@@ -100,8 +102,9 @@ func (c *comparer) noteUnseen(ctx context.Context, p *pair, files []tree.File) {
 	}
 }
 
-// withoutSameSubmodules leaves out the submodules that the clone lacks, and that need not be read because
-// both sides pin the same commit. It never leaves out the last of the new files.
+// withoutSameSubmodules removes from a schema's old and new files each submodule that is not checked out and that both
+// sides pin to the same commit, and records it as a gap. It cannot have changed, and reading it would fail. The last of
+// the new files is never removed, or the schema would look deleted.
 func (c *comparer) withoutSameSubmodules(before, after []tree.File) ([]tree.File, []tree.File) {
 	for _, file := range slices.Clone(after) {
 		isSame := func(other tree.File) bool {
@@ -117,7 +120,8 @@ func (c *comparer) withoutSameSubmodules(before, after []tree.File) ([]tree.File
 }
 
 // readAndLoad reads both sides of a schema, and loads them into the pair. The new side is loaded even if the old one
-// cannot be read, since a fault there matters more, and advice on the old side depends on what the new one has.
+// cannot be read, since a fault there matters more, and advice on the old side depends on what the new one has. The
+// result has an error for each side.
 func (c *comparer) readAndLoad(ctx context.Context, p *pair, oldFiles, newFiles []tree.File) (oldErr, newErr error) {
 	newSet, newErr := c.read(ctx, c.after, p.new, newFiles, nil)
 	if newErr != nil {
@@ -128,6 +132,7 @@ func (c *comparer) readAndLoad(ctx context.Context, p *pair, oldFiles, newFiles 
 		return oldErr, c.load(&p.new, newSet)
 	}
 
+	// Inspect is shown whole schemas, the cache keeps them for later comparisons, and Thorough asks to check every file.
 	needsWholeSchemas := c.Thorough || c.Inspect != nil || c.Cache != nil
 	if !needsWholeSchemas && c.loadOnlyChangedCRDs(p, oldSet, newSet) {
 		return nil, nil
@@ -135,8 +140,9 @@ func (c *comparer) readAndLoad(ctx context.Context, p *pair, oldFiles, newFiles 
 	return c.loadBoth(p, oldSet, newSet)
 }
 
-// loadOnlyChangedCRDs saves time on a folder of CRDs, by loading no more than the names from the files that are
-// the same on both sides. It reports whether that worked. If it did not, the whole files have to be loaded.
+// loadOnlyChangedCRDs is a shortcut for loading a large folder of CRDs. Files that are the same on both sides can
+// give no finding, so only the names of their CRDs are loaded. It reports whether that worked. If not, the caller
+// has to load the whole files.
 func (c *comparer) loadOnlyChangedCRDs(p *pair, oldSet, newSet source.Set) bool {
 	oldAbridged, newAbridged, abridged := compare.AbridgeUnchanged(oldSet, newSet)
 	if !abridged {
@@ -146,7 +152,7 @@ func (c *comparer) loadOnlyChangedCRDs(p *pair, oldSet, newSet source.Set) bool 
 	if oldErr != nil || newErr != nil {
 		return false
 	}
-	// An OpenAPI spec may speak of CRDs too, and there an unchanged entry can refer to changed ones.
+	// The shortcut is only valid for CRDs. An OpenAPI spec can look like them, but its files refer to each other.
 	return p.old.loaded.Format == schema.CRD && p.new.loaded.Format == schema.CRD
 }
 

@@ -100,7 +100,8 @@ func ForGateWithOptionalSchemas(ctx context.Context, request Request) (*Plan, er
 	return p.finish(), nil
 }
 
-// newPlan is a plan of which nothing is known yet. The caller has to remove its builds.
+// newPlan returns an empty plan for a request. The caller must call p.builds.remove, which deletes the temporary files of
+// the providers that get built.
 func newPlan(request Request) *Plan {
 	request.Finder = discover.NewFinder(request.History.Repo)
 	return &Plan{
@@ -108,12 +109,14 @@ func newPlan(request Request) *Plan {
 		Bump:    versioning.BumpNone,
 		request: request,
 		builds:  newBuilds(),
-		gate:    policy.Gate{Options: request.Judging, Version: request.Version, Partial: request.Base != ""},
+		// With a base branch, the findings are those of one branch and not of a whole release.
+		gate: policy.Gate{Options: request.Judging, Version: request.Version, Partial: request.Base != ""},
 	}
 }
 
-// findRangeForReport finds both ends of the range for a plan that stops no release. Its version sets
-// no limit on the changes, and a schema that belongs to no project costs only a warning.
+// findRangeForReport finds the commits at which the comparison starts and ends, for a changelog or a guide. These only
+// describe a release and never refuse it. So the version sets no limit on the changes, and a schema that belongs to none
+// of the config's projects is only a warning.
 func (p *Plan) findRangeForReport(ctx context.Context) error {
 	p.gate.Unlimited = true
 
@@ -130,8 +133,9 @@ func (p *Plan) findRangeForReport(ctx context.Context) error {
 	return p.startAtRefOrRelease(ctx, trustTags)
 }
 
-// findRangeForGate finds both ends of the range for a plan that can stop a release. It fails where
-// a change could pass unchecked: a schema belongs to no project, or the clone may lack the previous release.
+// findRangeForGate finds the commits at which the comparison starts and ends, for the gate. It fails wherever a
+// change could pass unchecked: if a schema belongs to none of the config's projects, or if the clone may lack the
+// previous release's tag.
 func (p *Plan) findRangeForGate(ctx context.Context) error {
 	if err := p.findEnd(ctx); err != nil {
 		return err
@@ -149,9 +153,10 @@ func (p *Plan) findRangeForGate(ctx context.Context) error {
 	return p.checkMergeBaseForGate()
 }
 
-// checkMergeBaseForGate warns if a range that starts at a merge base covers only a part of the named version.
-// It fails if the previous release is not known and the gate has a limit to enforce. Without
-// a limit, the previous release only serves to name the next one.
+// checkMergeBaseForGate checks a gate that is run with --base, and so compares only with the merge base. It warns if a
+// version is given and the changes between the previous release and the merge base go unchecked. It fails if the previous
+// release was not found and the gate needs it, which it does to check a given version, a release branch or
+// release.deprecatedFor.
 func (p *Plan) checkMergeBaseForGate() error {
 	namesVersion := p.request.Version.Exists()
 	if namesVersion && p.Previous.Exists() && p.Previous.Commit != p.Start.Commit {
@@ -166,8 +171,9 @@ func (p *Plan) checkMergeBaseForGate() error {
 	return nil
 }
 
-// compareRange compares the schemas at the start of the range with those at its end. The config is that
-// of the working tree, so where the range ends at another commit, it may list schemas that neither end has.
+// compareRange compares the schemas at the plan's start with those at its end, and stores the result in the plan. The
+// config always comes from the working tree. So if the end is not the commit that is checked out, the config may list
+// schemas that did not exist then, and their absence is no error.
 func (p *Plan) compareRange(ctx context.Context) (err error) {
 	options := p.request.Options
 	checkedOut, _ := p.Repo().Resolve(ctx, "HEAD") // An unborn HEAD is not the end of the range.

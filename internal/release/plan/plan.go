@@ -44,7 +44,8 @@ type Request struct {
 // headName is the ref to be released, as the user would write it.
 func (r Request) headName() string { return cmp.Or(r.Head, "HEAD") }
 
-// startsAtPreviousRelease reports whether the request leaves the start of the range to the tags.
+// startsAtPreviousRelease reports whether the comparison starts at the previous release, as it does unless --from or
+// --base names another start.
 func (r Request) startsAtPreviousRelease() bool { return r.From == "" && r.Base == "" }
 
 // Plan is what is known of a release: its range of commits, its findings and its version.
@@ -83,7 +84,8 @@ type Plan struct {
 	warnings    []text.Rich
 }
 
-// finish takes the last step of every kind of plan: it hands the previous release and the findings to the gate.
+// finish is the last step in making any plan. It tells the gate the previous release and the line that the branch ships,
+// if it is a release branch, and then has the verdict and the version worked out.
 func (p *Plan) finish() *Plan {
 	p.Previous.Line = versioning.ParseLine(p.branch)
 	p.gate.Previous = p.Previous
@@ -92,8 +94,8 @@ func (p *Plan) finish() *Plan {
 	return p
 }
 
-// decide applies the waivers to the findings, and sets the plan's verdict, bump and version.
-// It runs again whenever a note raises the version, since a higher version can end a waiver.
+// decide applies the config to the findings, and sets the plan's verdict, bump and version. It runs again whenever a note
+// raises the version, since a waiver may expire at the higher version.
 func (p *Plan) decide() {
 	schemas := p.Comparison.Schemas
 	title := text.Richf("Compared %s: %s.", text.Count(len(schemas), "schema"), text.List(text.EachAsCode(schemas), "and"))
@@ -140,7 +142,8 @@ func (p *Plan) Options() Options {
 // Repo is the plan's repository.
 func (p *Plan) Repo() git.Repo { return p.request.History.Repo }
 
-// Report is the verdict under another title, without the gate's decision.
+// Report returns the plan's verdict with another title and without the gate's decision. It is for changelogs, guides and
+// comments, which list the changes and do not say whether they may ship.
 func (p *Plan) Report(title text.Rich) policy.Verdict {
 	report := p.Verdict
 	report.Title = title

@@ -7,8 +7,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Releases reads the tags of the config's project. If named has a prefix, as sdk/v4.1.0 does,
-// it reads the tags with that prefix instead.
+// Releases reads the release tags that a command is about. Those have the prefix of named, a version that the user gave
+// such as sdk/v4.1.0, or else the config's release.tagPrefix. Without either, the prefix may be guessed from the tags,
+// but not in a repository with several projects, where the guess could be another project's.
 func Releases(
 	ctx context.Context, history versioning.History, options Options, named versioning.Tag,
 ) (*versioning.Releases, error) {
@@ -38,8 +39,8 @@ func (r Request) releases(ctx context.Context) (*versioning.Releases, error) {
 	return Releases(ctx, r.History, r.Options, cmp.Or(r.Version, r.headVersion()))
 }
 
-// queryFor asks which release comes before a commit, which messages call name.
-// With --from the range needs no earlier release, so it is no error to find none.
+// queryFor builds the query that finds the release before a commit. name is what messages call that commit. FirstRelease
+// makes it no error to find none, which is also right with --from, where the comparison does not start at a release.
 func (p *Plan) queryFor(commit, name string) versioning.Query {
 	return versioning.Query{
 		Head:         commit,
@@ -50,21 +51,23 @@ func (p *Plan) queryFor(commit, name string) versioning.Query {
 	}
 }
 
-// findPreviousOfHead finds the release before the one that is planned. If a tag on the head
-// is the planned release, that tag becomes the plan's version, and the previous release is lower.
+// findPreviousOfHead finds the baseline for the commit to be released. If that commit already has the tag of the
+// release in question, the tag becomes the plan's version, and the baseline is the release before it. If there is
+// then no earlier tag, trustTags takes this for the first release, while doubtTags allows that the clone may have
+// fetched only the one tag.
 func (p *Plan) findPreviousOfHead(ctx context.Context, trust tagTrust) error {
 	releases, err := p.request.releases(ctx)
 	if err != nil {
 		return err
 	}
 	headRelease := p.releaseAtHead(releases)
-	isPlanned, err := p.isPlannedRelease(ctx, headRelease)
+	isTagged, err := p.isReleaseInQuestion(ctx, headRelease)
 	if err != nil {
 		return err
 	}
 
 	query := p.queryFor(p.Head, p.request.headName())
-	if isPlanned {
+	if isTagged {
 		query.Version = headRelease.Tag
 		query.FirstRelease = query.FirstRelease || trust == trustTags
 		p.gate.Version = headRelease.Tag
@@ -83,8 +86,9 @@ func (p *Plan) findPreviousOfBase(ctx context.Context, query versioning.Query) e
 	return p.findPrevious(ctx, releases, query)
 }
 
-// findPrevious sets the plan's previous release to the one that answers a query. It also records
-// why that one was chosen, whether the head has its version's tag already, and whether release.next applies.
+// findPrevious finds the baseline that a query asks for, and stores it in the plan. It also records why that
+// release was chosen, whether the head already has the version's tag, and whether the config's planned release
+// applies to this branch.
 func (p *Plan) findPrevious(ctx context.Context, releases *versioning.Releases, query versioning.Query) (err error) {
 	p.Previous, err = releases.Before(ctx, query)
 	if err != nil {
@@ -93,8 +97,8 @@ func (p *Plan) findPrevious(ctx context.Context, releases *versioning.Releases, 
 	p.startReason += p.Previous.Reason
 	p.Tagged = query.Version.Exists() && releases.Find(query.Version).Commit == p.Head
 
-	// release.next is about the trunk. A branch that goes on from a release
-	// which no trunk has keeps an old line, whatever its name.
+	// The planned release applies only to a trunk. If no trunk contains the baseline's commit,
+	// this branch maintains an older line, even if it is not named like a release branch.
 	descendsFromPrevious := p.Previous.Commit != "" && !p.Previous.Elsewhere
 	if p.request.Config.Release.Next != "" && descendsFromPrevious {
 		p.gate.OffTrunk, err = p.request.History.LeadsOffTrunk(ctx, p.Previous.Commit)
@@ -111,10 +115,10 @@ func (p *Plan) releaseAtHead(releases *versioning.Releases) versioning.Release {
 	return releases.At(p.Head)
 }
 
-// isPlannedRelease reports whether a tag on the head is the release in question, as it is right after tagging.
-// The tag is the previous release instead when the request asks about another version, when a
-// release branch has just been cut from it, or when a schema has been edited since.
-func (p *Plan) isPlannedRelease(ctx context.Context, headRelease versioning.Release) (bool, error) {
+// isReleaseInQuestion reports whether a tag on the head is the release to be checked, as it is right after tagging. The
+// alternative is that the tag is the baseline for a new release. That is so if the request names a version or asks about
+// the upcoming one, if a release branch has just been cut from the tag, or if uncommitted edits change a schema.
+func (p *Plan) isReleaseInQuestion(ctx context.Context, headRelease versioning.Release) (bool, error) {
 	if !headRelease.Exists() || p.request.Version.Exists() || p.request.Upcoming {
 		return false, nil
 	}

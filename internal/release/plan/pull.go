@@ -30,8 +30,8 @@ type PullBase struct {
 	OffTrunk bool
 }
 
-// ForPull judges a pull request's changes, and finds the least version that could hold them after the last
-// release of its base branch. It cannot fail: if that release is not found, the plan's PreviousErr says why.
+// ForPull applies the config to a pull request's findings, and works out the lowest version after its base branch's last
+// release that could ship them. It cannot fail: if that release is not found, the plan's PreviousErr says why.
 func ForPull(ctx context.Context, pull Pull) *Plan {
 	p := &Plan{
 		Start:      tree.Empty(),
@@ -39,12 +39,13 @@ func ForPull(ctx context.Context, pull Pull) *Plan {
 		Comparison: pull.Comparison,
 		request:    Request{Options: Options{Config: pull.Config}, History: pull.Base.History},
 		branch:     pull.Branch,
-		gate:       policy.Gate{Options: pull.Judging, Partial: true, Unlimited: true, OffTrunk: pull.Base.OffTrunk},
+		// The findings are only part of a release, and there is no version yet that could limit them.
+		gate: policy.Gate{Options: pull.Judging, Partial: true, Unlimited: true, OffTrunk: pull.Base.OffTrunk},
 	}
 	if pull.Base.Commit != "" {
 		query := versioning.Query{Head: pull.Base.Commit, HeadName: "HEAD", Branch: pull.Branch, FirstRelease: true}
 		p.PreviousErr = p.findPreviousOfBase(ctx, query)
-		// They are about the repository's tags, which are not the pull request's doing.
+		// These warnings are about the repository's tags, which the pull request's author cannot fix.
 		p.Previous.Warnings = nil
 	}
 	return p.finish()

@@ -6,8 +6,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Declare takes in the bump that a note declares. It raises the version as far towards that as it may go,
-// and applies the waivers again. cause names the note in messages, as in `the feature note "Add queues"`.
+// Declare raises the next version to match the bump that a release note declares: a feature note turns v1.4.1 into
+// v1.5.0, for example. If the branch cannot ship that version or it is tagged already, Declare warns, and tries the next
+// minor version. cause names the note in messages, as in `the feature note "Add queues"`.
 func (p *Plan) Declare(declared versioning.Bump, cause string) {
 	bump := declared.From(p.Previous.Version)
 	wanted := p.Previous.Spell(p.Previous.Tag.Next(bump))
@@ -28,8 +29,9 @@ func (p *Plan) Declare(declared versioning.Bump, cause string) {
 	p.Bump = versioning.Larger(p.Bump, bump)
 }
 
-// raiseToMinorIfAllowed does what it can for a note whose own bump is not allowed. On the branch
-// release-3.x, a breaking note cannot lead to v4.0.0, but it still leads to the next minor version.
+// raiseToMinorIfAllowed is the fallback for a note that asks for a version which the branch may not ship. On the branch
+// release-3.x, a breaking note cannot lead to v4.0.0, but it still raises the next version from a patch to a minor one.
+// cause names the note in messages.
 func (p *Plan) raiseToMinorIfAllowed(cause string) {
 	bump := versioning.BumpPatch
 	raised := p.Open(p.Previous.Tag.Next(versioning.BumpMinor), cause)
@@ -40,9 +42,9 @@ func (p *Plan) raiseToMinorIfAllowed(cause string) {
 	p.decide()
 }
 
-// Open raises the next version to one that is declared, as by a heading in the changelog. It does so only if that
-// is higher, on the branch's line and not tagged yet, and if neither the user nor a tag has fixed the version.
-// cause names what declared it.
+// Open raises the next version to the given one, as when the changelog's top section already names it, and reports
+// whether it did. It does not if the user or a tag has fixed the version, if the given one is not higher, if the branch's
+// line does not include it, or if it is tagged already. cause says in messages what asked for the version.
 func (p *Plan) Open(version versioning.Tag, cause string) (raised bool) {
 	if p.gate.Version.Exists() || !p.Version.Before(version) || p.obstacleTo(version) != "" {
 		return false

@@ -36,8 +36,9 @@ func (p *Plan) findEnd(ctx context.Context) (err error) {
 	return nil
 }
 
-// rulesBranch is the branch whose rules apply. Changes that are compared with a base branch
-// fall under that branch's rules, unless they are on a release branch themselves.
+// rulesBranch returns the branch whose name decides which versions may be released, as release-1.5 allows
+// only 1.5.x. With --base that is the base branch, which the changes will be merged into, unless they are
+// on a release branch themselves.
 func (r Request) rulesBranch(ctx context.Context) (string, error) {
 	branch, err := r.headBranch(ctx)
 	if err != nil {
@@ -87,7 +88,7 @@ func (p *Plan) startAtRef(ctx context.Context) error {
 	if tag, ok := versioning.ParseTag(ref); ok && !p.Previous.Exists() {
 		p.Previous.Tag = tag
 	}
-	// They are about a choice of start that the user has overruled.
+	// These warnings are about the choice of the baseline, which --from has replaced.
 	p.Previous.Warnings = nil
 
 	if err := history.RequireCommits(ctx, commit, p.Head, "the commits since "+ref); err != nil {
@@ -104,8 +105,9 @@ func (p *Plan) startAtRef(ctx context.Context) error {
 	return nil
 }
 
-// startAtMergeBase starts the range where the head left the branch that --base names.
-// The changes are numbered after that branch's last release, which the plan can do without.
+// startAtMergeBase starts the comparison at the commit where the head left the branch that --base names, so that only the
+// head's own changes count. It also looks up that branch's last release, to number the next version. Failing to find one
+// is not fatal, and is stored in PreviousErr.
 func (p *Plan) startAtMergeBase(ctx context.Context) error {
 	request := p.request
 	base, err := request.History.ResolveBase(ctx, request.Base)
@@ -140,7 +142,8 @@ func (p *Plan) Between(ctx context.Context) ([]versioning.Release, error) {
 	}), nil
 }
 
-// endsAfter reports whether a release comes before the end of the plan's range.
+// endsAfter reports whether a release is earlier than the one that the plan is for, so that users could install it on the
+// way there. If the plan's version is not known, every release but the head's own counts as earlier.
 func (p *Plan) endsAfter(release versioning.Release) bool {
 	if release.Commit == p.Head {
 		return false
@@ -148,8 +151,9 @@ func (p *Plan) endsAfter(release versioning.Release) bool {
 	return !p.Version.Exists() || release.Before(p.Version)
 }
 
-// startsBefore reports whether a release comes after the start of the plan's range.
-// If the start is a version's tag, the numbers tell. Otherwise the release has to descend from it.
+// startsBefore reports whether the plan's comparison starts before a release, so that an upgrade passes that
+// release. If the start is a version's tag, the version numbers are compared. Otherwise the release has to descend
+// from the start's commit.
 func (p *Plan) startsBefore(ctx context.Context, release versioning.Release) bool {
 	if start, ok := versioning.ParseTag(p.Start.Name); ok {
 		return start.Before(release.Tag)

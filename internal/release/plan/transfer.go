@@ -6,8 +6,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// transferMovedMembers gives the old CRDs or the old Pulumi package of one pair to the pairs that have
-// them in the new tree. Each is then compared with its new self, and not reported as removed here and added there.
+// transferMovedMembers handles CRDs, or a Pulumi package, that have moved out of the schema from. It moves their old
+// definitions into the pairs that have the new ones. Each is then compared with its new self, and is not reported as
+// removed from one schema and added to another.
 func transferMovedMembers(from *pair, pairs []*pair) {
 	switch {
 	case from.old.loaded == nil:
@@ -19,9 +20,9 @@ func transferMovedMembers(from *pair, pairs []*pair) {
 	}
 }
 
-// transferCRDs moves each old CRD that a pair has lost to the old side of the pair that has gained it.
-// If the pair's schema is gone altogether, the CRDs that nobody gained go to the first
-// pair that gained one, so that they are reported as removed from the schema that took its place.
+// transferCRDs finds the CRDs that have moved from one schema to another, and moves each one's old definition into the
+// pair that has the new one, so that the two are compared. If the schema from no longer exists at all, its remaining CRDs
+// go to the first such pair too, and are reported as removed from the schema that took its place.
 func transferCRDs(from *pair, pairs []*pair) {
 	old := from.old.loaded
 	var successor *pair
@@ -56,8 +57,8 @@ func transferPackage(from *pair, pairs []*pair) {
 	}
 }
 
-// pairThatGained is the first pair that has a CRD or a Pulumi package only in the new tree.
-// It is nil if there is none, or if from, the pair that had the member in the old tree, still has it.
+// pairThatGained finds where a CRD or a Pulumi package, named member, has moved to from the schema from. It returns the
+// first pair that has the member only on its new side. It returns nil if there is none, or if from still has the member.
 func pairThatGained(member string, format schema.Format, from *pair, pairs []*pair) *pair {
 	if from.new.declares(member, format) {
 		return nil
@@ -78,7 +79,8 @@ func (s *side) declares(member string, format schema.Format) bool {
 	return s.loaded.Package.Name == member || s.loaded.Entries[schema.Key{Kind: schema.KindCRD, Name: member}] != nil
 }
 
-// takeOldCRD moves one CRD from another pair's old side to this pair's, which it creates if there is none.
+// takeOldCRD moves the old definition of a CRD that has changed schemas out of the pair from and into this one, where it
+// is compared with the new definition. If this pair has no old side, it gets an empty one first.
 func (p *pair) takeOldCRD(from *pair, key schema.Key) {
 	p.takeName(from)
 
@@ -106,8 +108,8 @@ func (p *pair) takeName(from *pair) {
 	}
 }
 
-// pairOnlyAddedWithOnlyRemoved takes it as a move when exactly one schema
-// was added and exactly one was removed, and both have the same format.
+// pairOnlyAddedWithOnlyRemoved is the last resort for recognising a move. If exactly one schema was added and exactly one
+// was removed, and both have the same format, it joins them into one pair, so that they are compared with each other.
 func pairOnlyAddedWithOnlyRemoved(pairs []*pair) {
 	added := lists.Filter(pairs, (*pair).isAdded)
 	removed := lists.Filter(pairs, (*pair).isRemoved)

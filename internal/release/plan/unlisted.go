@@ -16,8 +16,9 @@ import (
 // the name of a CRD or of a Pulumi package, by which the schema can be recognised at any other path.
 type Today map[string][]string
 
-// ReadToday notes the members of each schema that a tree has as files, so that a review of
-// past releases can find those schemas wherever they were kept. It runs no command.
+// ReadToday returns the names of the CRDs or the Pulumi package in each schema of a repository's current tree. A review
+// of past releases uses those names to find the same schemas at whatever paths they had then. Schemas that a command
+// generates are left out.
 func ReadToday(ctx context.Context, in *tree.Tree, options Options) (Today, error) {
 	schemas, err := schemasIn(ctx, in, options.Config.Schemas, options.Config)
 	if err != nil {
@@ -42,8 +43,10 @@ func ReadToday(ctx context.Context, in *tree.Tree, options Options) (Today, erro
 	return today, nil
 }
 
-// addRelocated finds today's schemas in a past release that kept them at other paths, and adds those paths to the
-// new tree's schemas under today's names. It does nothing outside a review of past releases.
+// addRelocated serves a review of past releases, where a schema may have been at another path than today. It
+// searches the newer of the two compared trees for each of today's schemas that is not at today's path, and lists
+// what it finds under today's name. c.Past has the CRD or package names of each of today's schemas. Outside such a
+// review it is empty, and nothing happens.
 func (c *comparer) addRelocated(ctx context.Context) error {
 	missing := c.missingOfToday(ctx)
 	if len(missing) == 0 {
@@ -52,6 +55,7 @@ func (c *comparer) addRelocated(ctx context.Context) error {
 	found, err := c.findRelocated(ctx, missing)
 
 	for i, entry := range discover.Name(found, c.newSchemas) {
+		// The first find that shares a CRD or a package with a missing schema replaces that schema's entry.
 		at := slices.IndexFunc(missing, func(name string) bool { return slices.ContainsFunc(c.Past[name], found[i].Has) })
 		if at >= 0 {
 			entry.Name = missing[at]
@@ -63,7 +67,8 @@ func (c *comparer) addRelocated(ctx context.Context) error {
 	return err
 }
 
-// missingOfToday names, in order, those of today's schemas that the new tree does not have in their expected places.
+// missingOfToday serves a review of past releases. It returns the sorted names of the schemas that the repository has
+// today (the keys of c.Past), and that the newer of the two compared releases does not have at their expected paths.
 func (c *comparer) missingOfToday(ctx context.Context) []string {
 	return lists.Reject(slices.Sorted(maps.Keys(c.Past)), func(name string) bool {
 		return slices.ContainsFunc(c.newSchemas, func(entry config.Schema) bool {
@@ -72,8 +77,9 @@ func (c *comparer) missingOfToday(ctx context.Context) []string {
 	})
 }
 
-// findRelocated searches the new tree for the files that declare the members of some of today's schemas.
-// It leaves out the charts that would have to be rendered.
+// findRelocated searches a past release for schemas that were at other paths than today. It recognises them by the names
+// of their CRDs or Pulumi package, which c.Past has for each schema's name. Helm charts whose CRDs are templates are left
+// out, since they cannot be loaded.
 func (c *comparer) findRelocated(ctx context.Context, schemaNames []string) ([]discover.Source, error) {
 	var wanted []string
 	for _, name := range schemaNames {
@@ -99,7 +105,9 @@ func (c *comparer) findRelocated(ctx context.Context, schemaNames []string) ([]d
 // needsRendering reports whether a source is a Helm chart that has its CRDs only as templates.
 func needsRendering(source discover.Source) bool { return source.Command != "" }
 
-// addUnlisted searches both trees for schemas by their content, if nobody could have listed them.
+// addUnlisted searches all files of both trees for schemas, and adds what it finds to each tree's list. It
+// does so only where needsSearch says that the config and the conventional paths are not enough, as for a
+// project that lists no schemas.
 func (c *comparer) addUnlisted(ctx context.Context) error {
 	if !c.needsSearch() {
 		return nil
@@ -108,15 +116,16 @@ func (c *comparer) addUnlisted(ctx context.Context) error {
 		return err
 	}
 
-	// What only the old side has was removed.
+	// A schema that only the old tree has was removed, so it can only be in a file that was edited or deleted.
 	mayBeRemoved := func(path string) bool {
 		return c.isUnlisted(path) && !c.oldSchemas.Hold(path) && c.isEdited(ctx, strings.TrimSuffix(path, "/"))
 	}
 	return c.addFound(ctx, c.before, mayBeRemoved, &c.oldSchemas)
 }
 
-// needsSearch reports whether all schemas have to be looked for by content. That is so for a project that names only
-// its paths, and for past releases when today's tree has no schema to recognise. One listed schema rules it out.
+// needsSearch reports whether schemas have to be found by reading all the files of a tree. That is never needed if the
+// config lists a schema. Otherwise it is needed for a project, whose config then gives only its folders, and in a review
+// of past releases if today's tree has no schema that shows what to look for.
 func (c *comparer) needsSearch() bool {
 	isListed := func(entry config.Schema) bool { return !entry.Ignore && slices.Contains(c.Config.Schemas, entry) }
 	if slices.ContainsFunc(c.newSchemas, isListed) {
@@ -126,8 +135,9 @@ func (c *comparer) needsSearch() bool {
 	return c.Config.Project != nil || noneKnownToday
 }
 
-// addFound searches those files of a tree that keep accepts, and adds the schemas that it finds to a list.
-// It leaves out copies of those that the new tree is known to have, and notes what it could not search or read.
+// addFound searches those files of a tree that keep accepts for schemas, and appends them to into. It skips copies of
+// schemas that the new tree has at known paths, so that nothing is compared twice. Helm charts that would need rendering,
+// and submodules and links that were not entered, are reported as not checked.
 func (c *comparer) addFound(ctx context.Context, in *tree.Tree, keep func(path string) bool, into *config.Schemas) error {
 	found, notSearched, err := c.Finder.FindAll(ctx, in, keep)
 	if err != nil {

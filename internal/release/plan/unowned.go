@@ -11,15 +11,16 @@ import (
 	"github.com/schemarelease/schemarelease/internal/release/discover"
 )
 
-// RequireProjects fails for each schema that belongs to none of the config's projects, since no project's
-// check would ever compare it. It looks at the schemas that a repository without projects would have:
-// the listed ones, and those in the usual places.
+// RequireProjects returns an error for each schema that belongs to none of the config's projects, since no project's
+// check would ever compare it. It considers the schemas that the config lists, and those at conventional paths such as
+// config/crd/bases. A config without projects always passes.
 func RequireProjects(ctx context.Context, in *tree.Tree, cfg config.Config) error {
 	if cfg.Project == nil {
 		return nil
 	}
 
-	// A project's schema loses its name, so that it cannot hide one of the same name at the root.
+	// WithUsual skips a schema whose name is in the list. So the names of the projects' schemas are cleared,
+	// or one of them could hide an unowned schema of the same name.
 	var listed config.Schemas
 	for _, entry := range cfg.Schemas {
 		if projects := cfg.ProjectsOf(entry); !entry.Ignore && len(projects) > 0 {
