@@ -11,8 +11,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// askAPIServer has the API server's own code create each custom resource under the old and the new CRD. What it newly
-// refuses or drops takes the place of the hits so far. It returns a problem for each manifest that could not be tried.
+// askAPIServer checks the user's custom resources with the API server's own validation code, under the old and the new
+// CRD. That is more exact than matching against the schemas, so what the new CRD newly refuses or drops replaces the hits
+// found so far. It returns an error for each manifest that could not be validated.
 func (m *matcher) askAPIServer(manifests []manifest.Manifest) (problems []error) {
 	m.withdrawSchemaMatches()
 
@@ -24,7 +25,7 @@ func (m *matcher) askAPIServer(manifests []manifest.Manifest) (problems []error)
 		_, newVersion := m.New.CustomKind(object.Kind.String())
 
 		isRefused := m.judgeChangesToCRD(object, crd.Key, newVersion)
-		// A record of managed fields has an apiVersion, and no object to validate.
+		// An entry in an object's managedFields is read as a manifest too. It names an apiVersion, and has no body.
 		if isRefused || !object.Root.Exists() {
 			continue
 		}
@@ -36,9 +37,10 @@ func (m *matcher) askAPIServer(manifests []manifest.Manifest) (problems []error)
 	return problems
 }
 
-// withdrawSchemaMatches takes back the hits that were found from the schemas alone, so that the API server's code can
-// decide instead. Deprecations stay, since the server takes what is deprecated. A change that creating an object
-// does not settle is left undecided, unless it is in the status, which is the controller's to write and not the user's.
+// withdrawSchemaMatches removes the hits that were found from the schemas alone, so that the API server's code can
+// decide instead. Hits of safe changes, which are deprecations, stay, since the server accepts deprecated fields.
+// A change whose effect validation cannot show, such as a new default, is marked undecided, unless it is in the
+// status, which users do not write.
 func (m *matcher) withdrawSchemaMatches() {
 	var deprecations []hit
 	for _, h := range m.hits {
@@ -52,11 +54,14 @@ func (m *matcher) withdrawSchemaMatches() {
 	m.hits = deprecations
 }
 
-// outcomeOf returns what creating an object under the new CRD tells about a change.
+// outcomeOf returns what validating an object against the new CRD can show about a change, according to the change's
+// rule. It is conclusive for a lower maximum, for example, and inconclusive for a new default, which the server accepts.
 func outcomeOf(change *finding.Finding) finding.Outcome { return change.Rule.Row().Admission.Outcome }
 
-// judgeChangesToCRD holds the changes to a CRD itself and to its versions against one of its objects, and reports whether
-// the object is now refused whatever it holds. newVersion is the object's version in the new CRD, or nil if there is none.
+// judgeChangesToCRD checks one of the user's objects against the changes to its CRD as a whole and to the CRD's versions.
+// It records a hit for each change that makes the API server refuse the object whatever its fields are, such as its
+// version no longer being served, and reports whether the object is refused. Other such changes are marked undecided.
+// newVersion is the object's version in the new CRD, or nil if that is gone.
 func (m *matcher) judgeChangesToCRD(object manifest.Manifest, crd schema.Key, newVersion *schema.Version) (isRefused bool) {
 	kind := keyOfManifest(object)
 	for _, change := range m.changes {
@@ -82,14 +87,15 @@ func (m *matcher) judgeChangesToCRD(object manifest.Manifest, crd schema.Key, ne
 	return false
 }
 
-// refusesEveryVersion reports whether a change to a CRD leaves none of its objects acceptable as they are written.
-// newVersion is the version of one such object in the new CRD, and is nil if the new CRD does not have it.
+// refusesEveryVersion reports whether a change to a CRD makes the API server refuse all its existing manifests, in any
+// version. Some rules always mean that. A rename does if it renames the kind, so that the manifest's kind is not found in
+// the new schema, which a nil newVersion shows.
 func (m *matcher) refusesEveryVersion(change *finding.Finding, newVersion *schema.Version) bool {
 	if outcomeOf(change) == finding.KindRefused {
 		return true
 	}
 
-	// Of a CRD's names, only the kind is written in a manifest.
+	// A CRD's plural or short names may be renamed too, but only its kind (Defines) is written in a manifest.
 	newCRD := m.New.Entries[change.Subject]
 	renamesKind := newCRD != nil && change.Change.Replacement != "" && change.Change.Replacement == newCRD.Defines
 	return renamesKind && newVersion == nil
@@ -108,8 +114,8 @@ func isVersionOf(subject schema.Key, kind schema.GroupVersionKind) bool {
 	return group == kind.Group && name == kind.Kind
 }
 
-// validate has the API server's code create an object under the old and the new
-// version of its CRD, and records a hit for each objection that only the new one raises.
+// validate runs the API server's validation on one of the user's objects, under the old and the new version of its CRD.
+// It records a hit for each objection, meaning an error or a dropped field, that only the new version raises.
 func (m *matcher) validate(object manifest.Manifest, oldVersion, newVersion *schema.Version) error {
 	before, err := oldVersion.Admit(object.Root.Raw)
 	if err != nil {
@@ -132,8 +138,9 @@ func (m *matcher) validate(object manifest.Manifest, oldVersion, newVersion *sch
 	return nil
 }
 
-// leaveValidationRulesUndecided leaves the changes to a kind's CEL rules undecided. It is for
-// an object that the API server refuses for another reason first, after which it does not run those rules.
+// leaveValidationRulesUndecided marks the changes to a kind's CEL rules as undecided. It is called when the API
+// server refuses an object for another reason and so skips its CEL rules, which leaves it unknown whether the
+// object would pass them.
 func (m *matcher) leaveValidationRulesUndecided(kind schema.GroupVersionKind) {
 	for _, change := range m.changesReaching[kind.String()] {
 		if criterionOf(change) == finding.ByValidator {
@@ -142,8 +149,9 @@ func (m *matcher) leaveValidationRulesUndecided(kind schema.GroupVersionKind) {
 	}
 }
 
-// addObjection records a hit for what the API server has against a part of an object, which is the field at path.
-// The hit goes to the change that explains the objection best or, if none does, to an unexplained change at that field.
+// addObjection records a hit for one of the API server's objections to a manifest: a validation error, or a field that it
+// drops. part is the offending value, and path is its field. The hit is listed under the schema change that best explains
+// the objection or, if none does, under a new "unexplained change" finding.
 func (m *matcher) addObjection(object manifest.Manifest, part document.Value, path finding.Path, objection schema.Objection) {
 	use := finding.Refused
 	form := finding.NowRefused
@@ -160,8 +168,9 @@ func (m *matcher) addObjection(object manifest.Manifest, part document.Value, pa
 	m.addManifestHit(change, object, part, use, evidenceOfObjection(object, path, objection))
 }
 
-// evidenceOfObjection returns the API server's answer, and the field that it is about. Nothing in a Helm release may
-// be shown, so for an object from one it has only the answer's first words, and the field's path without the keys of maps.
+// evidenceOfObjection returns the evidence that a report shows for a hit: the field, and the API server's answer about
+// it. A confidential object, such as one from a Helm release, may hold secrets. For such an object the answer is cut to
+// its first words, and the field's path has no map keys.
 func evidenceOfObjection(object manifest.Manifest, path finding.Path, objection schema.Objection) finding.Evidence {
 	field := objection.Path
 	answer := objection.Answer
@@ -172,7 +181,9 @@ func evidenceOfObjection(object manifest.Manifest, path finding.Path, objection 
 	return finding.Evidence{Input: strings.TrimSpace(object.Kind.Kind + " " + field), Answer: answer}
 }
 
-// addManifestHit records that a change hits a part of a manifest. It is uncertain only if the manifest may be out of date.
+// addManifestHit records a hit of a change on a part of a Kubernetes manifest, with the API server's answer, if
+// any, as evidence. The hit is certain unless the manifest itself has a doubt, which it has if it came from a
+// stored copy that may be out of date.
 func (m *matcher) addManifestHit(
 	change *finding.Finding, object manifest.Manifest, part document.Value, use finding.Use, evidence finding.Evidence,
 ) {

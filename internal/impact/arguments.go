@@ -23,7 +23,9 @@ type argumentWalk struct {
 	typesSeen map[string]bool
 }
 
-// judgeArguments holds the changes to an object's fields against the values that the object sets or leaves out.
+// judgeArguments records the hits of changed fields on one of the user's objects, by walking the values that it
+// sets beside the old schema's types. It skips an object in state whose inputs were not recorded, such as a
+// resource that Pulumi only looks up.
 func (m *matcher) judgeArguments(object *usage.Object) {
 	// Working out the arguments takes time, and most objects are near no change.
 	if len(m.changesReaching[object.Key.Name]) == 0 {
@@ -41,8 +43,10 @@ func (m *matcher) judgeArguments(object *usage.Object) {
 	w.walk([]finding.Place{{Subject: object.Key}}, rootType, arguments, "")
 }
 
-// walk goes down through a value and its old type together, until it comes to objects, whose fields
-// it has judged. Lists and maps add no step to a path, so their elements are walked under the same places.
+// walk descends through a user's value and its old type together, to find the objects in it and check their fields
+// for hits. places has each name that findings may use for this value: its path in the subject, and its path in
+// each shared type on the way. Lists and maps add nothing to a path. doubt says why the value may be absent, as
+// inside a dynamic block, or is "".
 func (w *argumentWalk) walk(places []finding.Place, oldType *schema.Type, value *usage.Value, doubt text.Rich) {
 	if value.Form == usage.Null {
 		return
@@ -68,8 +72,10 @@ func (w *argumentWalk) walk(places []finding.Place, oldType *schema.Type, value 
 	}
 }
 
-// walkNamedType judges the changes to a named type as a whole, such as an enum's loss of a value, and walks on into its body.
-// An unknown value has no end and a type may hold itself, so each type is entered only once inside one unknown value.
+// walkNamedType checks a user's value against the changes to its named type as a whole, such as an enum's loss of
+// a value, and then walks into the type's definition. An unknown value, such as a variable, is taken to have every
+// field, so the walk of a recursive type would never end. typesSeen prevents that: each type is entered only once
+// inside one unknown value.
 func (w *argumentWalk) walkNamedType(places []finding.Place, named *schema.Type, value *usage.Value, doubt text.Rich) {
 	typeName := named.Ref.Name
 	if value.Form == usage.Unknown {
@@ -90,8 +96,9 @@ func (w *argumentWalk) walkNamedType(places []finding.Place, named *schema.Type,
 	w.walk(append(slices.Clip(places), typePlace), w.Old.Body(named), value, doubt)
 }
 
-// walkObject judges the changes to each field of an object type, whether
-// the value sets that field or not. It then walks into the fields that the value does set.
+// walkObject checks a user's value of an object type against the changes to each of the type's fields, and records the
+// hits. That includes fields that the value leaves out, which may have become required. It then walks into the fields
+// that the value sets. places has the names that findings may use for the object, in its subject and in shared types.
 func (w *argumentWalk) walkObject(places []finding.Place, oldType *schema.Type, value *usage.Value, doubt text.Rich) {
 	for _, place := range places {
 		for _, change := range w.changesInside[place] {
@@ -110,8 +117,9 @@ func (w *argumentWalk) walkObject(places []finding.Place, oldType *schema.Type, 
 	}
 }
 
-// memberOf returns what a value holds under a name, or nil if it leaves that out.
-// An unknown value may hold anything, so each of its members is unknown too, and may be null.
+// memberOf returns the member of a user's value that has the given name, or nil if the value leaves it out. An unknown
+// value, such as a variable, may hold anything. So its members are unknown too, may be null, and are marked Implied since
+// they are not written anywhere.
 func memberOf(holder *usage.Value, name string) *usage.Value {
 	if holder.Form == usage.Unknown {
 		return &usage.Value{Site: holder.Site, Form: usage.Unknown, Doubt: holder.Doubt, MayBeNull: true, Implied: true}
@@ -119,7 +127,8 @@ func memberOf(holder *usage.Value, name string) *usage.Value {
 	return holder.Members[name]
 }
 
-// possibleMembers lists the members of a union that a value may be meant as, so that it is not judged by the others.
+// possibleMembers returns the alternatives of a union type that a user's value could have been written for. Changes to
+// the other alternatives do not concern the value, and must not give hits.
 func (w *argumentWalk) possibleMembers(union *schema.Type, value *usage.Value) []*schema.Type {
 	discriminated := discriminatedType(union, value)
 	possible := lists.Filter(union.Members, func(member *schema.Type) bool {
@@ -150,8 +159,9 @@ func discriminatedType(union *schema.Type, value *usage.Value) string {
 	return union.Discriminator.Mapping[tag.Unquoted()]
 }
 
-// mayBeOfType reports whether a value may have been written for a type of
-// the old schema: it has the right shape and, if the type is an object, no member that the type lacks.
+// mayBeOfType reports whether a value may have been written for a type of the old schema: it has the right shape
+// and, if the type is an object, no member that the type lacks. That picks out the alternatives of a union that
+// the value could belong to.
 func (w *argumentWalk) mayBeOfType(value *usage.Value, oldType *schema.Type) bool {
 	if body := w.Old.Body(oldType); body.Shape == schema.Object {
 		for name := range value.Members {

@@ -40,8 +40,9 @@ func toCty(value *usage.Value, t *schema.Type) cty.Value {
 	return converted
 }
 
-// isSendable reports whether enough is known of a value's outermost form to build it for a provider. It is not if
-// the value is unknown or may not be there, if its number of items is open, or if it is blocks with labels, which are not kept.
+// isSendable reports whether enough is known of a user's value to pass it to a provider's validator, which otherwise gets
+// an unknown value. It is not enough if the value is unknown, if it may be absent, if a dynamic block or a for expression
+// (Repeats) leaves its length open, or if it is labelled blocks, whose labels are not recorded.
 func isSendable(value *usage.Value) bool {
 	mayNotBeThere := value.Doubt != "" && !value.Repeats
 	if value.Form == usage.Unknown || mayNotBeThere || value.Syntax == usage.LabelledBlocks {
@@ -50,8 +51,9 @@ func isSendable(value *usage.Value) bool {
 	return !slices.ContainsFunc(value.Items, repeats)
 }
 
-// toUnconvertedCty builds a value as HCL would before it converts that to type t: a tuple for any
-// list or set, and an object for any map. It reports false if the value has a form that t cannot take.
+// toUnconvertedCty builds the cty value that HCL would produce for a user's value, before Terraform converts it to the
+// field's type t: a tuple for any list or set, and an object for any map. It reports false if the value cannot be of type
+// t, as a list cannot be a string.
 func toUnconvertedCty(value *usage.Value, t *schema.Type) (cty.Value, bool) {
 	switch {
 	case value.Form == usage.Scalar:
@@ -89,8 +91,9 @@ func toCtyObject(record *usage.Value, objectType *schema.Type) cty.Value {
 	return cty.ObjectVal(attributes)
 }
 
-// valueWhenLeftOut returns what Terraform sends for a field that a configuration leaves out. That is
-// null, except that a collection of blocks is sent empty, and a group as a block without arguments.
+// valueWhenLeftOut returns what Terraform sends to a provider for a field that a configuration leaves out. That is
+// null, except that a list, set or map of blocks is sent empty, and a block with the nesting mode "group" is sent
+// as a block without arguments.
 func valueWhenLeftOut(field *schema.Field) *usage.Value {
 	isBlock := field.Terraform.Syntax == schema.Block
 	switch {

@@ -28,30 +28,31 @@ type userFiles struct {
 	accountedFor map[string]bool
 }
 
-// fileSort is the sort of files that the users of a format write.
-type fileSort struct {
+// fileKind is the kind of file that the users of a format write.
+type fileKind struct {
 	// name is what an error calls such a file.
 	name string
 	// mayBe picks, by their names, the files in a folder that are worth reading.
 	mayBe func(name string) bool
 }
 
-// fileSortOf returns the sort of files that use a schema of the given format.
-func fileSortOf(format schema.Format) fileSort {
+// fileKindOf returns the kind of file in which users use a schema of the given format: its name for error messages, and a
+// test that picks such files from a folder by name.
+func fileKindOf(format schema.Format) fileKind {
 	switch format {
 	case schema.Terraform:
-		return fileSort{name: "Terraform configuration or state", mayBe: mayBeTerraformFile}
+		return fileKind{name: "Terraform configuration or state", mayBe: mayBeTerraformFile}
 	case schema.Pulumi:
-		return fileSort{name: "Pulumi YAML program or stack export", mayBe: tree.IsDocument}
+		return fileKind{name: "Pulumi YAML program or stack export", mayBe: tree.IsDocument}
 	}
-	return fileSort{name: "Kubernetes manifest", mayBe: tree.IsDocument}
+	return fileKind{name: "Kubernetes manifest", mayBe: tree.IsDocument}
 }
 
 // readFiles reads the files at some paths that can use the schema old. It fails only if there is no such file at all.
 // Any other fault is among the result's Problems, so that one bad file does not hide the hits in the others.
 func readFiles(ctx context.Context, sources *source.Reader, paths []string, old *schema.Schema) (*userFiles, error) {
 	u := &userFiles{old: old, accountedFor: map[string]bool{}}
-	sought := fileSortOf(old.Format)
+	sought := fileKindOf(old.Format)
 
 	files, problems := sources.ReadEach(ctx, paths, sought.mayBe)
 	for _, problem := range problems {
@@ -80,9 +81,10 @@ func readFiles(ctx context.Context, sources *source.Reader, paths []string, old 
 	return u, nil
 }
 
-// noUsableFileError says why the paths gave nothing to check. That is their faults, if they have any. Otherwise it is
-// that they hold no file of the sort, followed by what was passed over, such as a Pulumi program in TypeScript.
-func (u *userFiles) noUsableFileError(paths []string, sought fileSort) error {
+// noUsableFileError returns the error for when none of the user's paths has a file that can be checked. If reading them
+// gave errors, it returns those. Otherwise it says what kind of file was sought, and lists what was skipped, such as a
+// Pulumi program in TypeScript.
+func (u *userFiles) noUsableFileError(paths []string, sought fileKind) error {
 	if len(u.Problems) > 0 {
 		return errors.Join(u.Problems...)
 	}
@@ -96,7 +98,7 @@ func (u *userFiles) noUsableFileError(paths []string, sought fileSort) error {
 
 // reportUnreadFolders adds a problem for each folder that the user named, and of which nothing was read.
 // The user expects it to have been checked, so it must not pass in silence beside a good one.
-func (u *userFiles) reportUnreadFolders(files []source.File, sought fileSort) {
+func (u *userFiles) reportUnreadFolders(files []source.File, sought fileKind) {
 	isAccountedFor := func(file source.File) bool { return u.accountedFor[file.Name] }
 	for _, folder := range source.FoldersWithout(files, isAccountedFor) {
 		u.addProblem("%s: there is no %s here", folder, sought.name)

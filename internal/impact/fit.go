@@ -29,8 +29,9 @@ func fitsIf(holds bool) fit {
 	return misfit
 }
 
-// shapeFit says whether a value that was written for oldField has a syntax and a type that newField takes.
-// It does not look at the fields of an object, since a change to one of those is a finding of its own.
+// shapeFit reports whether a user's value, written for oldField, still has a syntax (attribute or blocks) and a type that
+// newField accepts. The answer is fits, misfit, or mayFit if it cannot be known. The fields inside an object are not
+// checked, since a change to one of those is a finding of its own.
 func (w *argumentWalk) shapeFit(value *usage.Value, oldField, newField *schema.Field) fit {
 	wantsBlocks := newField.Terraform.Syntax == schema.Block
 
@@ -48,8 +49,9 @@ func (w *argumentWalk) shapeFit(value *usage.Value, oldField, newField *schema.F
 	return w.typeFit(value, oldField.Type, newField.Type, w.New)
 }
 
-// blocksFit says whether a field of the new schema takes a value that is written as Terraform blocks.
-// The field has to take blocks, with labels exactly if it is a map, and it has to take that many.
+// blocksFit reports whether a field of the new schema accepts a value that the user wrote as Terraform
+// blocks. The field must accept block syntax, the blocks must have labels exactly if the field is a map,
+// and their number must be within its limits.
 func (w *argumentWalk) blocksFit(blocks *usage.Value, newField *schema.Field) fit {
 	takesBlocks := newField.Terraform.Syntax == schema.Block || w.takesBlocksForAttribute(newField)
 	hasLabels := blocks.Syntax == usage.LabelledBlocks
@@ -61,8 +63,9 @@ func (w *argumentWalk) blocksFit(blocks *usage.Value, newField *schema.Field) fi
 	return countFit(blocks, newField)
 }
 
-// takesBlocksForAttribute reports whether Terraform lets an attribute of the new schema be written as blocks. It does for
-// a list or a set of objects, for the sake of SDKv2, and so only in a resource that has no attribute with a nested type.
+// takesBlocksForAttribute reports whether Terraform lets an attribute of the new schema be written with block syntax, so
+// that a user's blocks still work. For compatibility with SDKv2 it allows that for a list or a set of objects, but only
+// in a resource that has no attribute with a nested type.
 func (w *argumentWalk) takesBlocksForAttribute(attribute *schema.Field) bool {
 	if !attribute.Type.IsSequence() || attribute.Type.Elem.Shape != schema.Object {
 		return false
@@ -71,8 +74,9 @@ func (w *argumentWalk) takesBlocksForAttribute(attribute *schema.Field) bool {
 	return !hasNestedType(w.New.Part(resource, w.object.Role))
 }
 
-// hasNestedType reports whether a Terraform block, or any block inside it, has an attribute with a nested type.
-// The fields of such an attribute are attributes themselves, where those of a plain object type are only members.
+// hasNestedType reports whether a Terraform block, or any block inside it, has an attribute with a nested type. That
+// shows that the resource is not built on SDKv2, and so Terraform does not allow block syntax for its attributes. In our
+// model, the fields of a nested type have attribute syntax, while those of a plain object type have the syntax Member.
 func hasNestedType(block *schema.Type) bool {
 	return slices.ContainsFunc(block.Fields, func(field *schema.Field) bool {
 		inner := field.Type.Innermost()
@@ -83,7 +87,8 @@ func hasNestedType(block *schema.Type) bool {
 	})
 }
 
-// countFit says whether the number of blocks or items in a value is within the limits of a Terraform field.
+// countFit reports whether the number of blocks or items in a user's value is within the limits of a Terraform field. The
+// answer is mayFit if the number is not known, as with a dynamic block, and could break a limit.
 func countFit(value *usage.Value, field *schema.Field) fit {
 	minimum := field.Terraform.MinItems
 	maximum := field.Terraform.MaxItems
@@ -116,8 +121,9 @@ func countItems(value *usage.Value) (count uint64, mayBeMore bool) {
 	return uint64(len(value.Items) - repeating), repeating > 0 || value.Form == usage.Unknown
 }
 
-// typeFit says whether the type wanted, which belongs to the schema side, takes a value.
-// Whatever is unknown in the value is taken to have oldType, for which it was written.
+// typeFit reports whether a user's value is acceptable for the type wanted. side is the schema, old or new, in which
+// wanted's named types are looked up. Unknown parts of the value, such as variables, are assumed to have oldType, for
+// which they were written. The answers are ordered fits < mayFit < misfit, so min picks the best alternative of a union.
 func (m *matcher) typeFit(value *usage.Value, oldType, wanted *schema.Type, side *schema.Schema) fit {
 	oldType = m.Old.Body(oldType)
 	wanted = side.Body(wanted)
@@ -141,8 +147,9 @@ func (m *matcher) typeFit(value *usage.Value, oldType, wanted *schema.Type, side
 	return m.collectionFit(value, oldType, wanted, side)
 }
 
-// collectionFit is typeFit for a value that is a list or a record. A list, a set or a map fits as well as its
-// worst element does. A tuple only has to have the right length, and any record fits an object.
+// collectionFit reports whether a user's list or record is acceptable for the type wanted, which belongs to the schema
+// side. A list, set or map fits as well as its worst element, which max picks. A tuple needs only the right length. Any
+// record fits an object, since changes to its fields are checked separately.
 func (m *matcher) collectionFit(value *usage.Value, oldType, wanted *schema.Type, side *schema.Schema) fit {
 	isList := value.Form == usage.List
 
@@ -161,8 +168,9 @@ func (m *matcher) collectionFit(value *usage.Value, oldType, wanted *schema.Type
 	return misfit
 }
 
-// alwaysConverts reports whether the type wanted, which belongs to the schema side,
-// takes every value of oldType. A value then fits even though it is not known.
+// alwaysConverts reports whether every value of oldType is acceptable for the type wanted, as every integer
+// is for a number. If so, a user's value needs no hit even if it is unknown. side is the schema in which
+// wanted's named types are looked up.
 func (m *matcher) alwaysConverts(oldType, wanted *schema.Type, side *schema.Schema) bool {
 	oldType = m.Old.Body(oldType)
 	wanted = side.Body(wanted)
@@ -212,15 +220,16 @@ func (m *matcher) takesScalar(shape schema.Shape, scalar *usage.Value) bool {
 	return false
 }
 
-// valueFit says whether a value meets the restriction that a change has put on its field, such as a shorter enum.
-// Where the schema does not spell the restriction out, or only an engine could apply it, the answer is mayFit.
+// valueFit reports whether a user's value meets the restriction that a change has put on its field, such as a shorter
+// enum. The change's rule says which test applies. If the schema does not spell the restriction out, or only an engine
+// could apply it, the answer is mayFit.
 func (w *argumentWalk) valueFit(value *usage.Value, change fieldChange) fit {
 	switch criterionOf(change.Finding) {
 	case finding.ByEnum:
 		enum := w.New.Inner(change.newField.Type).Enum
 		return scalarsFit(value, func(literal string) bool { return schema.InEnum(enum, literal) })
 	case finding.ByBeingLiteral:
-		// Any literal will do. Only what is computed may not be known in time.
+		// The field must be written as a literal. Any scalar passes, and scalarsFit gives mayFit for an expression.
 		return scalarsFit(value, func(string) bool { return true })
 	case finding.ByConstraint:
 		return w.constraintFit(value, change.newField)
@@ -240,7 +249,9 @@ func (m *matcher) constraintFit(value *usage.Value, newField *schema.Field) fit 
 	return mayFit
 }
 
-// scalarsFit returns the worst fit of the scalars anywhere in a value. takes judges one by its JSON, and an unknown one may fit.
+// scalarsFit tests every string, number and boolean inside a user's value with takes, which is given its JSON, and
+// returns the worst result: misfit if any fails, mayFit if any part is unknown, and otherwise fits. It serves
+// restrictions such as an enum, which apply to each element of a list.
 func scalarsFit(value *usage.Value, takes func(literal string) bool) fit {
 	switch value.Form {
 	case usage.Unknown:

@@ -31,16 +31,18 @@ type hit struct {
 // isCertain reports whether the hit depends on nothing that the files do not show.
 func (h hit) isCertain() bool { return h.doubt == "" }
 
-// addHit records that a change hits an object at a site. The hit is uncertain if
-// a doubt is given, or if the object itself comes from a record that may be out of date.
+// addHit records that a change concerns one of the user's objects, at a file and line. use says how: the object sets the
+// field or omits it, for example. The hit is uncertain if doubt is not empty, or if the object has its own doubt because
+// it came from a stored copy that may be out of date.
 func (m *matcher) addHit(change *finding.Finding, object *usage.Object, at usage.Site, use finding.Use, doubt text.Rich) {
 	m.hits = append(m.hits, hit{
 		change: change, Site: at, use: use, object: object, via: object.Via, doubt: cmp.Or(doubt, object.Doubt),
 	})
 }
 
-// addUncheckedHit records an uncertain hit on a value of which the schemas do not tell whether it is still taken,
-// such as one whose validator has changed. It is marked so that the provider's own answer can take its place.
+// addUncheckedHit records an uncertain hit where the schemas cannot show whether the user's value is still
+// accepted, as when its validator has changed. The hit is marked isUnchecked, so that with --probe the provider's
+// own answer can replace it.
 func (m *matcher) addUncheckedHit(change *finding.Finding, object *usage.Object, at usage.Site, use finding.Use) {
 	m.hits = append(m.hits, hit{
 		change: change, Site: at, use: use, object: object, via: object.Via, doubt: doubtValueUnchecked, isUnchecked: true,
@@ -82,8 +84,9 @@ func (m *matcher) findings() []finding.Finding {
 // moduleCalls matches the calls that lead to a Terraform object: "module.app.module.db." in its address.
 var moduleCalls = regexp.MustCompile(`^(?:module\.[^.]+\.)+`)
 
-// compareAsRepresentative orders hits by how well each would stand for its duplicates: first one in a module
-// that was read by itself and not through a call, then a certain one, and then the one with the shortest address.
+// compareAsRepresentative orders hits so that the best of several duplicates comes first and is the one reported.
+// Duplicates arise when a Terraform module is reached through several calls. The best has an address without
+// "module.NAME.", then is certain, and then has the shortest address.
 func compareAsRepresentative(a, b hit) int {
 	return cmp.Or(
 		finding.TrueFirst(!moduleCalls.MatchString(a.Address), !moduleCalls.MatchString(b.Address)),
@@ -99,8 +102,9 @@ type hitIdentity struct {
 	evidence finding.Evidence
 }
 
-// identityOfHit returns what tells a hit from all but its duplicates. In Terraform code, the module calls
-// that led to a line make no difference. In state they do, since each call has stored objects of its own.
+// identityOfHit returns a key that is equal for duplicate hits, so that each is reported once. In Terraform code, a line
+// that is reached through two module calls needs one edit, so the calls are cut from the address. In state they are kept,
+// since each call has its own stored objects.
 func (m *matcher) identityOfHit(h hit) hitIdentity {
 	site := h.Site
 	isInCode := h.object == nil || h.object.IsInCode()
@@ -110,16 +114,17 @@ func (m *matcher) identityOfHit(h hit) hitIdentity {
 	return hitIdentity{change: h.change, site: site, evidence: h.evidence}
 }
 
-// asFinding returns a copy of the hit's change that points into the user's file, and says what the file does there.
+// asFinding converts a hit into a finding for the report: a copy of the schema change, with its position moved to the
+// user's file and the details of the hit attached.
 func (h hit) asFinding() finding.Finding {
 	f := *h.change
 	f.Position = finding.Position{File: h.File, Line: h.Line}
 	f.Hit = finding.Hit{Address: h.Address, Use: h.use, Via: h.via, Doubt: h.doubt}
 	f.Evidence = h.evidence
 
-	// A missing deprecation is for the maintainers to hear of. Users can do nothing about it.
+	// Unannounced would add "and had not been deprecated", which only the maintainers can act on.
 	f.Change.Unannounced = false
-	// A change that is only risky for users at large is breaking for one whose own file an engine has refused.
+	// An answer means that an engine refused this very file, so even a merely risky change breaks this user.
 	if h.evidence.Answer != "" {
 		f.Severity = finding.Breaking
 	}

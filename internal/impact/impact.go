@@ -31,8 +31,9 @@ type Assessment struct {
 	Unread error
 }
 
-// Compare compares two schemas, and returns a finding for each place in the user's files that a change hits.
-// It is a compare.Comparer. Files with faults do not make it fail as long as others can be read: see Unread.
+// Compare compares two schemas, and returns a finding for each place in the user's files that a change hits. It also sets
+// a.Rest to the counts of the changes that hit nothing, and a.Unread to the errors of any files that could not be read.
+// Those do not make it fail as long as other files can be read. It is a compare.Comparer.
 func (a *Assessment) Compare(
 	ctx context.Context, oldName, newName string, before, after *schema.Schema,
 ) (finding.Result, error) {

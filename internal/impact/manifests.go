@@ -38,8 +38,9 @@ func keyOfManifest(m manifest.Manifest) schema.Key {
 	return schema.Key{Kind: schema.KindKind, Name: m.Kind.String()}
 }
 
-// objectOfManifest returns a manifest as an object whose arguments are all that the manifest holds.
-// If it was decoded from a record, such as a Helm release, then all of those stand on the record's line.
+// objectOfManifest converts a Kubernetes manifest into the neutral form in which all users' objects are checked. Its
+// values are converted only on demand. If the manifest was decoded from inside something else (Via), such as a Helm
+// release, all of them get that thing's file and line.
 func objectOfManifest(m manifest.Manifest) *usage.Object {
 	site := siteInManifest(m, m.Head())
 	arguments := sync.OnceValue(func() *usage.Value {

@@ -28,7 +28,8 @@ type matcher struct {
 	undecided map[*finding.Finding]finding.Indecision
 }
 
-// newMatcher indexes those findings of a comparison that can concern a user. The matcher points into the given list.
+// newMatcher returns a matcher, which finds the hits of an upgrade's findings in a user's files. It indexes the findings
+// that can concern a user: the breaking and risky ones, and deprecations. It keeps pointers into the given slice.
 func newMatcher(before, after *schema.Schema, findings []finding.Finding) *matcher {
 	m := &matcher{
 		Upgrade:         diff.NewUpgrade(before, after, findings),
@@ -46,7 +47,9 @@ func newMatcher(before, after *schema.Schema, findings []finding.Finding) *match
 	return m
 }
 
-// index adds a change to the matcher's list, and to each map by which an object or a read looks its changes up.
+// index adds a schema change to the matcher's lookup tables, so that each of the user's objects is checked only against
+// the changes near it. The change is listed by its place, by the parent of its place, and by the name of its subject and
+// of each subject that uses its shared type.
 func (m *matcher) index(change *finding.Finding) {
 	m.changes = append(m.changes, change)
 	m.changesAt[change.Place] = append(m.changesAt[change.Place], change)
@@ -65,8 +68,9 @@ func (m *matcher) index(change *finding.Finding) {
 // hasFormat reports whether the schemas that are compared have the given format.
 func (m *matcher) hasFormat(format schema.Format) bool { return m.Old.Format == format }
 
-// isOnEitherSide reports whether the old or the new schema has an object's subject. It asks
-// for the subject's type too, since a Kubernetes kind is no entry by itself, but part of a CRD's.
+// isOnEitherSide reports whether a user's object is of a subject that the old or the new schema declares. If no object
+// is, the report warns that the files do not use this schema. A Kubernetes kind has no entry of its own, being part of a
+// CRD's, so it is found through Part.
 func (m *matcher) isOnEitherSide(object *usage.Object) bool {
 	if m.Old.Entries[object.Key] != nil || m.New.Entries[object.Key] != nil {
 		return true
@@ -74,10 +78,13 @@ func (m *matcher) isOnEitherSide(object *usage.Object) bool {
 	return m.Old.Part(object.Key, object.Role) != nil || m.New.Part(object.Key, object.Role) != nil
 }
 
-// match holds the changes against every object and every read in the user's files, going by the schemas alone.
+// match finds the hits that follow from the schemas alone, before any engine is asked. It checks each of the
+// user's objects against the changes to its subject and then against those to its fields, and then checks each
+// expression that reads a field.
 func (m *matcher) match(files *usage.Usage) {
 	inCode := identitiesOf(lists.Filter(files.Objects, (*usage.Object).IsInCode))
 	inState := identitiesOf(lists.Filter(files.Objects, (*usage.Object).IsInState))
+	// These changes, such as a renamed package, can hit an object of any subject.
 	general := lists.Filter(m.changes, reachesOtherSubjects)
 
 	for _, object := range files.Objects {
@@ -86,9 +93,10 @@ func (m *matcher) match(files *usage.Usage) {
 			m.judgeWholeObject(change, object, inState[identity])
 		}
 
-		// Where both were given, the code tells all that state could of the fields, and more.
-		isToldByCode := object.IsInState() && inCode[identity]
-		if object.Arguments == nil || isToldByCode {
+		// If the user gave both a resource's code and its state, the fields are checked only in the code,
+		// which shows more exactly what is set.
+		hasCodeToo := object.IsInState() && inCode[identity]
+		if object.Arguments == nil || hasCodeToo {
 			continue
 		}
 		m.judgeArguments(object)
@@ -123,8 +131,9 @@ func identitiesOf(objects []*usage.Object) map[objectIdentity]bool {
 	return identities
 }
 
-// changesToWhole lists the changes to an object's subject that are judged without looking at its arguments. Those are
-// the changes to the subject itself. The arguments of a Terraform function are not read, so its parameters' changes count too.
+// changesToWhole returns the changes to check against an object as a whole, without looking at its arguments, such as the
+// removal of its resource type. A call of a Terraform function has nil Arguments, since they are not read, so for it the
+// changes to its parameters are included too.
 func (m *matcher) changesToWhole(object *usage.Object) []*finding.Finding {
 	if object.Arguments != nil {
 		return m.changesAt[finding.Place{Subject: object.Key}]
@@ -134,8 +143,9 @@ func (m *matcher) changesToWhole(object *usage.Object) []*finding.Finding {
 	})
 }
 
-// reachesOtherSubjects reports whether a change can hit an object of another subject than its own, and so has to be held
-// against every object. A resource that loses an alias is such a change: it hits what is stored under the alias.
+// reachesOtherSubjects reports whether a change can hit objects of other subjects than its own, so that every object has
+// to be checked against it. A change to a whole provider can. So can a resource's loss of an alias, which hits whatever
+// is stored under the alias's token.
 func reachesOtherSubjects(change *finding.Finding) bool {
 	return isToWholeProvider(change) || criterionOf(change) == finding.ByAlias
 }
@@ -152,11 +162,12 @@ func isToWholeProvider(change *finding.Finding) bool {
 	return false
 }
 
-// criterionOf returns the fact about a user's value or state that decides whether a change concerns that user.
+// criterionOf returns the test, named in the change's rule, that decides whether the change concerns a user. For a
+// removed enum value, for example, it is ByEnum: is the user's value still in the list?
 func criterionOf(change *finding.Finding) finding.Criterion { return change.Rule.Row().DecidedBy }
 
-// affectsReadableCode reports whether a change can affect code of a sort that is read here.
-// That is false only of a change that breaks some of Pulumi's SDKs, and leaves Pulumi YAML alone.
+// affectsReadableCode reports whether a change can affect code in a language that this package reads: Terraform,
+// Kubernetes manifests or Pulumi YAML. It is false only for a change that is limited to other Pulumi SDKs, such as Go's.
 func affectsReadableCode(change *finding.Finding) bool {
 	return change.AffectsEverySDK() || slices.Contains(change.Languages, schema.YAML)
 }
@@ -170,8 +181,9 @@ func affectsLanguageOf(change *finding.Finding, object *usage.Object) bool {
 	return affectsReadableCode(change)
 }
 
-// findOrAddChange returns the finding of a rule at a place, for the hit that an engine's answer has shown there.
-// If the comparison of the schemas made no such finding, it makes one whose statement has the given form.
+// findOrAddChange returns the finding of a rule at a place, and creates it, with the given element and form of statement,
+// if the schema comparison made none. Every hit needs a finding to be listed under, and an engine may refuse a user's
+// object for a reason that the schemas do not show.
 func (m *matcher) findOrAddChange(
 	rule finding.RuleID, at finding.Place, element finding.Element, form finding.Form,
 ) *finding.Finding {

@@ -12,9 +12,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// newObjections lists what the API server has against an object after an upgrade, and did not have before it.
-// An objection in other words is not new if it is of the same kind and at the same place, as when a limit
-// that the object already broke has moved. Each old objection cancels only one, so a second at its place is new.
+// newObjections returns the API server's objections to an object, meaning its errors and dropped fields, that the upgrade
+// causes: those in after that were not in before. A reworded objection is not new if it has the same kind and path, as
+// when a limit that the object already broke has moved. Each old objection cancels at most one new one.
 func newObjections(after, before []schema.Objection) []schema.Objection {
 	// The server goes through an object's fields in random order, which must not show in a report.
 	after = slices.SortedFunc(slices.Values(after), compareObjections)
@@ -30,8 +30,8 @@ func compareObjections(a, b schema.Objection) int {
 	return cmp.Or(cmp.Compare(a.Path, b.Path), cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.Answer, b.Answer))
 }
 
-// cancelPairs pairs each objection of after with the first free one of before
-// that isSame accepts, and returns those of each list that are left without a partner.
+// cancelPairs removes matching pairs from the API server's objections after and before an upgrade, and returns what is
+// left of each list. Each objection in after is paired with the first unpaired one in before that isSame accepts.
 func cancelPairs(
 	after, before []schema.Objection, isSame func(a, b schema.Objection) bool,
 ) (restOfAfter, restOfBefore []schema.Objection) {
@@ -61,8 +61,9 @@ func wasPrunedWithParent(objection schema.Objection, before []schema.Objection) 
 // pathPunctuation stands between the keys of a path as the API server writes it: spec.ports[0].name.
 const pathPunctuation = ".[]"
 
-// locate follows a path as the API server writes it through an object and its type. It returns the nearest part that the
-// object has, and the path as a finding has it, without positions and keys of maps: spec.ports.name for spec.ports[0].name.
+// locate resolves a path from one of the API server's errors, such as spec.ports[0].name, in a user's object. It returns
+// the deepest value on the path that the object has, which gives the hit its line. It also returns the path as findings
+// write it, without list indexes and map keys (spec.ports.name), for which it needs the object's type.
 func locate(serverPath string, object document.Node, objectType *schema.Type) (document.Value, finding.Path) {
 	var path finding.Path
 	part := object
@@ -124,8 +125,10 @@ func compareExplanations(a, b explanation) int {
 	)
 }
 
-// bestExplanation returns the change that is most likely why the API server raises an objection at a place, or nil if
-// none can be. The server only says what is wrong with an object, so this is a heuristic for which change to list it under.
+// bestExplanation returns the schema change that most likely causes one of the API server's objections to a user's
+// object, or nil if none can. The server only says what is wrong with the object, so this is a heuristic for which
+// change to list the hit under. A candidate has a rule that can cause this kind of objection, and is at the field
+// or at one of its parents.
 func (m *matcher) bestExplanation(objection schema.Objection, at finding.Place) *finding.Finding {
 	rules := finding.RulesBehind(objection.Kind)
 
@@ -157,8 +160,9 @@ func (m *matcher) bestExplanation(objection schema.Objection, at finding.Place) 
 	return slices.MinFunc(explanations, compareExplanations).change
 }
 
-// quotesChange reports whether the API server's answer holds what a change brought in: its new limit,
-// as "should be less than or equal to 5" holds a maximum of 5, or else its new pattern or CEL rule.
+// quotesChange reports whether the API server's error message contains the value that a change introduced, which suggests
+// that this change caused the error. The value is a new limit, as "should be less than or equal to 5" contains a maximum
+// of 5, or else a new pattern or CEL rule.
 func quotesChange(answer string, change *finding.Finding) bool {
 	limit, isToLimit := change.Change.New.(finding.Limit)
 	if !isToLimit {

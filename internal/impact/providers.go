@@ -12,9 +12,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// askProviders starts the old and the new Terraform provider, and puts the user's own objects to them: each
-// configuration to their validators, and each resource in state to the new one's state upgrader.
-// Their answers take the place of the hits that the schemas alone left uncertain.
+// askProviders starts the old and the new Terraform provider, and tries the user's own objects on them. Each
+// configuration goes to both providers' validators, and each resource in state to the new provider's state upgrader.
+// Their answers replace the hits that the schemas alone left uncertain.
 func (m *matcher) askProviders(ctx context.Context, options probe.Options, objects []*usage.Object) error {
 	providers, err := options.Open(ctx, m.Old, m.New)
 	if err != nil {
@@ -40,8 +40,9 @@ func (m *matcher) askProviders(ctx context.Context, options probe.Options, objec
 	return nil
 }
 
-// askUpgrader has the new provider upgrade a resource in state. It takes back the
-// hits that only foretold a failure, and records one with evidence if the upgrade does fail.
+// askUpgrader has the new provider upgrade one resource from the user's state. The real answer replaces the hits that
+// only predicted a failed upgrade: those are removed, and if the upgrade does fail, a hit with evidence is recorded.
+// State from before Terraform 0.12 has no JSON attributes to send, and gets an uncertain hit.
 func (m *matcher) askUpgrader(ctx context.Context, providers probe.Pair, object *usage.Object) error {
 	// Terraform refuses state of a later version by itself, and never hands it to the provider.
 	isTooNew := m.hasHit(object, func(h hit) bool { return criterionOf(h.change) == finding.ByLaterVersion })
@@ -82,8 +83,9 @@ func evidenceOfFailure(upgraded probe.Upgraded) finding.Evidence {
 	return finding.Evidence{Input: "this state", Answer: outcome + ", whose text may quote the state; a plan prints it"}
 }
 
-// askValidators has both providers validate an object's configuration. It takes back the hits on
-// values that were only waiting for this check, and records one for each thing that only the new provider refuses.
+// askValidators has the old and the new provider validate one object of the user's configuration. Their real answer
+// replaces the uncertain hits about changed validators: those are removed, and a hit is recorded for each value that only
+// the new provider refuses.
 func (m *matcher) askValidators(ctx context.Context, providers probe.Pair, object *usage.Object) error {
 	configuration := func(t *schema.Type) cty.Value { return toCty(object.Arguments(), t) }
 	refusals, err := providers.NewlyRefused(ctx, object.Key, configuration)

@@ -44,14 +44,15 @@ func (u *userFiles) readPulumi(files []source.File) {
 	}
 }
 
-// looksLikePulumiFile reports whether a file that was found in a folder has
-// one of the names that Pulumi reads, or else holds a URN, as a stack's export does.
+// looksLikePulumiFile reports whether a file that was found in a folder has one of the names that Pulumi reads, or else
+// holds a URN, as a stack's export does. Other files there are the program's own data, and are skipped.
 func looksLikePulumiFile(file source.File) bool {
 	return pulumiFileName.MatchString(path.Base(file.Path)) || bytes.Contains(file.Data, []byte(`"urn:pulumi:`))
 }
 
-// readPulumiDocument tells by a document's keys whether it is a stack's state, a project or a stack's config, and reads
-// it as such. Of a project in another language than YAML, only the config can be read, and the report says so.
+// readPulumiDocument recognises by its keys whether a document is a Pulumi stack's state, a project or a stack's config,
+// and adds the objects in it. For a project in a language other than YAML, only the config is read, and a gap says so.
+// Anything else is an error if the user named the file, and is skipped if it was only found in a folder.
 func (u *userFiles) readPulumiDocument(file source.File, root document.Node) {
 	runtime := root.Get("runtime").Open()
 	// A project writes "runtime: yaml", or "runtime: {name: yaml, options: …}".

@@ -80,8 +80,9 @@ func objectInProgram(site usage.Site, key schema.Key, inputs document.Value) *us
 	return &usage.Object{Site: site, Key: key, Role: schema.Inputs, Arguments: arguments}
 }
 
-// declareVariables adds to the symbols each variable that only gives a name to a read. A variable
-// may refer to one that comes after it, so the list is gone through until that finds no more.
+// declareVariables records each variable of a Pulumi YAML program that is only another name for a resource's value or a
+// function's result, such as "retry: ${jobs.retry}". A later "${retry.count}" can then be traced to the resource. A
+// variable may refer to one further down, so the loop repeats until it finds no more.
 func (p program) declareVariables(variables []document.Node) {
 	for {
 		knownBefore := len(p.symbols)
@@ -96,8 +97,9 @@ func (p program) declareVariables(variables []document.Node) {
 	}
 }
 
-// variableAsRead returns the read that is a variable's whole value, and reports whether there is one. There is for
-// "${jobs.retry}" and for the call of a provider's function. There is not for "https://${jobs.host}", which is a new string.
+// variableAsRead reports whether a Pulumi YAML variable is only another name for a value of the provider's, and returns
+// the read that leads to that value. It is for "${jobs.retry}" and for the call of a provider's function. It is not for
+// "https://${jobs.host}", which builds a new string.
 func (p program) variableAsRead(name string, variable document.Node) (usage.Read, bool) {
 	site := usage.SiteOf(variable.Value, p.addressPrefix+name)
 
@@ -109,8 +111,9 @@ func (p program) variableAsRead(name string, variable document.Node) (usage.Read
 	return call.result, isCall
 }
 
-// resolve returns the read that an expression such as "jobs.retry[0].count" makes.
-// It reports false if the expression starts from a name that is not among the symbols, such as a config value.
+// resolve works out which subject and fields a Pulumi YAML expression reads: for "jobs.retry[0].count", the type
+// of the resource jobs and three steps into it. It reports false if the first name is not a known resource or
+// variable, as with a config value.
 func (p program) resolve(expression string, site usage.Site) (usage.Read, bool) {
 	steps := stepsIn(expression, site)
 	if len(steps) == 0 {
@@ -158,21 +161,25 @@ func (p program) asFunctionCall(part document.Node, site usage.Site) (functionCa
 	return call, strings.Contains(token, ":")
 }
 
-// addUsesOfVariable adds the function calls and the reads in a variable. If the variable is among the symbols, its
-// value is followed into the expressions that name it, so its own read does not count as taking that value whole.
+// addUsesOfVariable records the function calls and the reads in a variable of a Pulumi YAML program. A variable in
+// p.symbols, such as "retry: ${jobs.retry}", is traced into the expressions that use it, so exactly which fields are read
+// is known. Any other variable counts as using the whole of each value that it reads.
 func (p program) addUsesOfVariable(name string, variable document.Node) {
 	_, isFollowed := p.symbols[name]
 	p.addUses(variable, p.addressPrefix+name, !isFollowed)
 }
 
-// addUsesWithin adds the function calls and the reads anywhere in a part of the program, such as
-// a resource or an output. What is read there goes on to where it cannot be followed, so it is taken whole.
+// addUsesWithin records the function calls and the reads in a part of a Pulumi YAML program, such as a
+// resource or an output. A value that is read there cannot be traced any further, so it counts as used
+// whole: any field inside it may matter.
 func (p program) addUsesWithin(part document.Node, address string) {
 	p.addUses(part, address, true)
 }
 
-// addUses adds an object for each function call in a part of the program, and a read for each call's result and each
-// ${…} that names a symbol. isWhole is the usage.Read.Whole of the reads that the part itself makes, and not its members.
+// addUses searches a part of a Pulumi YAML program, at every depth, for uses of the provider. It adds an object
+// for each call of a provider's function, and a read for each call's result and each ${…} that names a resource or
+// a variable. isWhole says that the values which this part reads directly cannot be traced further, so that any
+// field inside them may matter.
 func (p program) addUses(part document.Node, address string, isWhole bool) {
 	site := usage.SiteOf(part.Value, address)
 

@@ -34,10 +34,12 @@ func (u *userFiles) readStack(deployment document.Node) {
 	}
 }
 
-// inputsInStack returns the inputs that the program gave a resource, as its stack has recorded them. They are
-// unknown for a resource that the program only looks up, and for a component of which the stack has recorded none.
+// inputsInStack returns the inputs that the program gave a resource, as its stack has recorded them. They are unknown for
+// a resource that the program only looks up, and for a component of which the stack has recorded none. Defaults that the
+// provider filled in are removed, so that they give no hits.
 func inputsInStack(resource document.Node, kind schema.SubjectKind, site usage.Site) *usage.Value {
 	inputs := resource.Get("inputs")
+	// A stack marks a resource that is only looked up as "external", and a provider's own resources as "custom".
 	isLookedUp := string(resource.Get("external").Raw) == "true"
 	isComponent := string(resource.Get("custom").Raw) != "true"
 

@@ -6,8 +6,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// judgeRead follows a read's steps through the old schema's types, and judges the changes to each field that
-// a step names. If the read takes the value at its end whole, it judges the changes inside that value too.
+// judgeRead records the hits on an expression that reads from a resource, such as acme_queue.jobs.retry[0].count. It
+// follows the expression's steps through the old schema's types, and checks the changes to each field that a step names.
+// If the final value is passed on whole, it checks the changes inside that value too.
 func (m *matcher) judgeRead(read usage.Read) {
 	if len(m.changesReaching[read.Key.Name]) == 0 {
 		return
@@ -53,8 +54,9 @@ func picksElement(step usage.Step, t *schema.Type) bool {
 	return step.Kind != usage.ByName || t.Shape == schema.Map
 }
 
-// judgeChangesInside judges the changes to the fields inside a place whose value a read hands on whole. Nothing shows which
-// of them are read further on, so those changes are undecided. One that turns sensitive is a hit if the whole is exposed.
+// judgeChangesInside handles an expression that passes a whole object on, as to a module's output. The files do not show
+// which of its fields are used there, so the changes to those fields are marked undecided. The exception is a field that
+// becomes sensitive: that is a hit if the value goes where Terraform forbids sensitive values (Exposed).
 func (m *matcher) judgeChangesInside(whole finding.Place, read usage.Read) {
 	for _, change := range m.changesReaching[whole.Subject.Name] {
 		isInside := change.Subject == whole.Subject && change.Path != whole.Path && change.Path.IsWithin(whole.Path)
@@ -68,7 +70,7 @@ func (m *matcher) judgeChangesInside(whole finding.Place, read usage.Read) {
 				m.addReadHit(change, read.Site, "")
 			}
 		case finding.WhoUsesIt, finding.WhoReadsIt, finding.WhoHasItsOldShape:
-			// Blocks and an attribute are read alike.
+			// A change between block and attribute syntax only affects how a field is written, and not how it is read.
 			if criterionOf(change) != finding.BySyntax {
 				m.undecided[change] = finding.HandedOnWhole
 			}
@@ -83,7 +85,10 @@ func (m *matcher) isToReadableField(change *finding.Finding) bool {
 	return isReadable && affectsReadableCode(change)
 }
 
-// judgeReadOfField holds a change to a field against a read whose step at stepIndex names that field.
+// judgeReadOfField records a hit if a change to a field concerns an expression that reads it. The step at stepIndex names
+// the field. The change's audience decides: a removal or a rename hits any read, a field that becomes sensitive hits a
+// read that exposes it, and a new type hits a read whose later steps no longer work. A portable read, such as
+// try(x.retry[0], x.retry), works with both types.
 func (m *matcher) judgeReadOfField(change *finding.Finding, read usage.Read, stepIndex int) {
 	if !m.isToReadableField(change) {
 		return
@@ -101,9 +106,10 @@ func (m *matcher) judgeReadOfField(change *finding.Finding, read usage.Read, ste
 	}
 }
 
-// judgeStepsIntoNewShape judges a field's change of shape by the steps that a read goes on to take into the field. It hits
-// the first step that the new type does not allow, such as the [0] in retry[0].count once retry is no longer a list.
-// If all are allowed and the read hands on a value whose type has changed, the hit is uncertain.
+// judgeStepsIntoNewShape checks an expression that reads a field whose type has changed. steps is the rest of the
+// expression after that field. It records a hit at the first step that the new type does not allow, such as the [0] in
+// retry[0].count once retry is no longer a list. If all are allowed, but the expression passes on a whole value whose
+// type has changed, the hit is uncertain.
 func (m *matcher) judgeStepsIntoNewShape(change *finding.Finding, read usage.Read, steps []usage.Step) {
 	oldField, newField := m.Fields(change.Place, schema.Outputs)
 	if oldField == nil || newField == nil {
@@ -118,7 +124,8 @@ func (m *matcher) judgeStepsIntoNewShape(change *finding.Finding, read usage.Rea
 			return
 		}
 
-		// A field further in has findings of its own, and a step that only the new type allows was written for that type.
+		// Stop at a step into an object's field, whose changes are separate findings. Stop too at a step that
+		// the old type did not allow, since the user has then already adapted the code.
 		isWrittenForNewType := !allowsStep(oldType, step.Kind, oldType)
 		if !picksElement(step, newType) || isWrittenForNewType {
 			return

@@ -8,15 +8,15 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// judgeChangeToState holds a change to how a resource is stored, such as a new state version, against an object.
-// Only state can settle it. Code whose state was not given gets an uncertain hit if the change is
-// breaking, and otherwise leaves it undecided. hasState says that the files hold the object's state.
+// judgeChangeToState checks one of the user's objects against a change to how its resource is stored, such as a new state
+// version. Only state can show whether that is a hit. hasState says that the user gave this resource's state. If not, its
+// code gets an uncertain hit for a breaking change, and any other change is marked undecided.
 func (m *matcher) judgeChangeToState(change *finding.Finding, object *usage.Object, hasState bool) {
 	switch {
 	case object.IsInState():
 		m.judgeStoredObject(change, object)
 	case hasState:
-		// The object in state is judged in its own turn.
+		// This is the resource's code. Its state is a separate object, which is checked by another call.
 	case change.Severity == finding.Breaking:
 		m.addHit(change, object, object.Site, finding.Declares, doubtStateNotGiven)
 	default:
@@ -24,8 +24,10 @@ func (m *matcher) judgeChangeToState(change *finding.Finding, object *usage.Obje
 	}
 }
 
-// judgeStoredObject holds a change to how a resource is stored against an object in state. A change of the state version
-// hits it depending on the version that it is stored under. Where only the provider can tell, every object is hit.
+// judgeStoredObject records a hit if a change to how a resource is stored concerns an object in the user's state. A
+// lowered state version hits state of a later version than the new one, and a raised one hits state of an earlier
+// version. A changed stored type is an uncertain hit, since only the provider knows whether it can read the old one. An
+// upgrader that is known to fail hits every object.
 func (m *matcher) judgeStoredObject(change *finding.Finding, object *usage.Object) {
 	switch criterionOf(change) {
 	case finding.ByLaterVersion:
@@ -48,8 +50,9 @@ func (m *matcher) newSubject(change *finding.Finding) *schema.Subject {
 	return m.New.Find(m.Successor(change.Place).Subject)
 }
 
-// judgeLostAlias holds a Pulumi resource's loss of an alias against an object of any subject. It hits what a stack still
-// stores under the lost token. Code that declares the resource leaves it undecided, unless hasState says that its stack was given.
+// judgeLostAlias checks one of the user's objects against a Pulumi resource's loss of an alias. It records a hit if a
+// stack still stores the object under the lost alias's token. Code cannot show that, so for code that declares the
+// resource the change is marked undecided, unless hasState says that the user gave its stack too.
 func (m *matcher) judgeLostAlias(change *finding.Finding, object *usage.Object, hasState bool) {
 	if object.IsInCode() {
 		if object.Key == change.Subject && !hasState {
@@ -65,8 +68,9 @@ func (m *matcher) judgeLostAlias(change *finding.Finding, object *usage.Object, 
 	}
 }
 
-// leaveUndecidedWithoutCode is for an object in state whose code was not given. It leaves undecided each change near the
-// object that only the code could rule out, such as a removed output. general lists the changes that can reach any subject.
+// leaveUndecidedWithoutCode handles an object for which the user gave state and no code. It marks as undecided each
+// change to the object's subject, shared types or provider that state cannot rule out, such as a removed output that the
+// code may read. general has the changes that can hit any subject, such as a renamed package.
 func (m *matcher) leaveUndecidedWithoutCode(object *usage.Object, general []*finding.Finding) {
 	if m.Old.Entries[object.Key] == nil {
 		return
@@ -81,8 +85,9 @@ func (m *matcher) leaveUndecidedWithoutCode(object *usage.Object, general []*fin
 	}
 }
 
-// isSettledByState reports whether an object in state is enough to tell if a change concerns its user.
-// A Pulumi stack has the inputs as the program gave them. Terraform's state tells neither what was set nor what is read.
+// isSettledByState reports whether an object in state, without its code, is enough to decide if a change concerns the
+// user. It is for a change to how the resource is stored. A Pulumi stack also settles changes to inputs, which it records
+// as the program gave them. Terraform's state shows neither what was set nor what is read.
 func (m *matcher) isSettledByState(change *finding.Finding, object *usage.Object) bool {
 	audience := change.Audience()
 	switch {

@@ -9,8 +9,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// judgeWholeObject holds a change against an object without looking at its arguments, as befits the removal of
-// a resource or the renaming of a package. hasState says that the files hold the object's state, be it this object or another.
+// judgeWholeObject checks one of the user's objects against a change that does not depend on its arguments, such as the
+// removal of its resource type or the renaming of its package. It records a hit, marks the change undecided, or does
+// nothing. hasState says that the user's files include this resource's state.
 func (m *matcher) judgeWholeObject(change *finding.Finding, object *usage.Object, hasState bool) {
 	if isToWholeProvider(change) && !m.belongsToProvider(object, change.Subject.Provider) {
 		return
@@ -33,7 +34,8 @@ func (m *matcher) judgeWholeObject(change *finding.Finding, object *usage.Object
 	case concernsEveryUser:
 		m.addHit(change, object, object.Site, finding.Declares, "")
 	case audience != finding.WhoCompiles && object.IsInCode():
-		// The change concerns only some who use the subject, and nothing here tells whether this is one of them.
+		// The change concerns only some users of the subject, and the files do not show whether this is one.
+		// WhoCompiles is excluded since it means users of a generated SDK, whose programs are not read.
 		m.addUncheckedHit(change, object, object.Site, finding.Declares)
 	}
 }
@@ -44,8 +46,9 @@ func (m *matcher) belongsToProvider(object *usage.Object, provider string) bool 
 	return object.Key.Provider == provider && m.Old.Entries[object.Key] != nil
 }
 
-// judgeUnconfiguredProviders judges the changes to the settings of each provider that the files do not declare.
-// Such a provider has no object whose arguments could be walked, or only Pulumi's config, which may be partial.
+// judgeUnconfiguredProviders checks the changes to a provider's settings when the user's files have no block or resource
+// that declares that provider. The usual walk over an object's arguments would miss those, such as a setting that is now
+// required. Pulumi's config does not count as a declaration, since it may hold only some of the settings.
 func (m *matcher) judgeUnconfiguredProviders(objects []*usage.Object) {
 	for _, change := range m.changes {
 		isToSetting := change.Subject.Kind == schema.KindProvider && !change.Path.IsEmpty()
@@ -62,8 +65,9 @@ func (m *matcher) judgeUnconfiguredProviders(objects []*usage.Object) {
 	}
 }
 
-// judgeUnconfiguredSetting judges a change to one setting of a provider that the files do not declare. If they use the
-// provider, a setting that is newly required is an uncertain hit on the first use: a calling module may well give it.
+// judgeUnconfiguredSetting checks a change to one setting of a provider that the user's files do not declare. If their
+// code uses the provider, a setting that is newly required gives a hit on the first object that does. The hit is
+// uncertain, since the provider may be configured elsewhere, as in a calling module.
 func (m *matcher) judgeUnconfiguredSetting(change *finding.Finding, objects []*usage.Object) {
 	users := lists.Filter(objects, func(object *usage.Object) bool {
 		return m.belongsToProvider(object, change.Subject.Provider)

@@ -92,9 +92,9 @@ func withoutShadowedFiles(configuration []source.File) []source.File {
 	})
 }
 
-// assignToSoleProvider rewrites the keys of the objects and reads to name the dump's provider, if it has just one.
-// The files may call that provider something else, since a binary is named as its builder liked,
-// and since google-beta has the resources of google. Without this, their keys would match no entry of the dump.
+// assignToSoleProvider makes the user's objects and reads refer to the schema's Terraform provider, if the schema has
+// only one. The files may know that provider by another name, since a local binary can be named anything, and since
+// google-beta has the resources of google. Without this, they would match no subject of the schema.
 func (u *userFiles) assignToSoleProvider() {
 	provider, isSole := soleProviderOf(u.old)
 	if !isSole {
@@ -136,9 +136,10 @@ func soleProviderOf(dump *schema.Schema) (soleProvider, bool) {
 	return soleProvider{name: names[0], prefixes: prefixes}, true
 }
 
-// adopt returns a key from the user's files as this provider's dump would have it. A resource of some other provider
-// still matches nothing afterwards, as its name differs. A provider block has only the provider's name to go by,
-// so it is adopted only if that fits the resources: "google-beta" fits google_sql_database, and "aws" does not.
+// adopt rewrites a subject's key from the user's files to name this provider, the only one in the schema, whatever the
+// files call it. That is harmless for another provider's resource, whose type still matches nothing. A provider block has
+// no type, so it is rewritten only if its name matches the prefix of the resources: "google-beta" matches
+// google_sql_database, and "aws" does not.
 func (p soleProvider) adopt(key schema.Key) schema.Key {
 	if key.Kind != schema.KindProvider {
 		key.Provider = p.name

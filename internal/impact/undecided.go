@@ -5,8 +5,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
-// causesWithoutHits sorts the breaking and risky causes that hit nothing into two. A cause is undecided if the files
-// cannot tell about any one of its changes, and the first such change stands for it. The others are unrelated to the files.
+// causesWithoutHits accounts for the breaking and risky causes that hit nothing in the user's files. A cause is undecided
+// if the files could not settle one of its findings, and that finding is returned for the report's gaps. The remaining
+// causes are unrelated to the files, and are only counted.
 func (m *matcher) causesWithoutHits() (undecided []finding.Undecided, unrelated int) {
 	isAccountedFor := map[string]bool{}
 	for _, h := range m.hits {

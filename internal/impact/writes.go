@@ -16,20 +16,24 @@ type fieldChange struct {
 	oldField, newField *schema.Field
 }
 
-// withFields looks up a change's field on both sides, in the part of the subject that the walk's object sets.
+// withFields returns a change together with the old and the new definition of its field, so that a user's value can be
+// checked against them. Either is nil if that schema lacks the field. They are looked up in the part of the subject that
+// the current object sets, such as a resource's inputs.
 func (w *argumentWalk) withFields(change *finding.Finding) fieldChange {
 	oldField, newField := w.Fields(change.Place, w.object.Role)
 	return fieldChange{Finding: change, oldField: oldField, newField: newField}
 }
 
-// judgeField holds a change against what an object writes for the changed field. value is that, or nil if the field
-// is left out. holder is the record or block around it, and doubt says why the holder may not be there.
+// judgeField records a hit if a change to a field concerns what the user's object writes for that field. value is what is
+// written, or nil if the field is left out. holder is the record or block around it. doubt says why the holder may be
+// absent, as a dynamic block may, or is "".
 func (w *argumentWalk) judgeField(f *finding.Finding, holder, value *usage.Value, doubt text.Rich) {
 	if !isToArguments(f) || !affectsLanguageOf(f, w.object) {
 		return
 	}
 
 	change := w.withFields(f)
+	// State that holds the old default does not show whether the user set it, so the value may have been left out.
 	if w.object.IsInState() && isOldDefault(value, change.oldField) {
 		value = &usage.Value{
 			Site: value.Site, Form: value.Form, Literal: value.Literal, MayBeNull: true, Doubt: doubtOldDefaultInStack,
@@ -43,8 +47,9 @@ func (w *argumentWalk) judgeField(f *finding.Finding, holder, value *usage.Value
 	}
 }
 
-// isToArguments reports whether a change is to something that an object's arguments can hold. That is an input, or a named
-// type as a whole unless it is only an output. The inputs for looking up or listing a Pulumi resource are not its arguments.
+// isToArguments reports whether a change is to something that users write in an object's arguments: an input field, or a
+// whole named type, such as an enum, that is not only an output. The inputs for looking up or listing a Pulumi resource
+// do not count, since a declared resource does not set them.
 func isToArguments(change *finding.Finding) bool {
 	switch {
 	case change.Role == schema.StateInputs, change.Role == schema.ListInputs:
@@ -61,8 +66,9 @@ func isOldDefault(value *usage.Value, oldField *schema.Field) bool {
 	return value != nil && oldField != nil && oldField.Default != "" && value.Literal == oldField.Default
 }
 
-// concernsOmission reports whether a change is to be judged by the field's being left out, and not by its value.
-// A tighter limit is such a change too, where it demands at least one block and the object has none.
+// concernsOmission reports whether a change hurts users who leave the field out, as a newly required field
+// does, and not users who set it to a certain value. A raised minimum number of blocks counts too, if the
+// user's value has no block at all.
 func concernsOmission(change fieldChange, value *usage.Value) bool {
 	switch change.Audience() {
 	case finding.WhoLeavesItOut:
@@ -73,13 +79,15 @@ func concernsOmission(change fieldChange, value *usage.Value) bool {
 	return false
 }
 
-// judgeOmission judges a change that concerns those who leave a field out, such as its becoming required.
-// It hits where the field is absent or null, and hits with a doubt where the value may turn out null.
+// judgeOmission records the hit, if any, of a change that concerns users who leave a field out, such as its
+// becoming required. value is what the user wrote for the field, or nil, and holder is the record around it. An
+// absent or null value is a hit, and one that may turn out null is an uncertain hit. A Partial holder is skipped,
+// since the field may be set elsewhere.
 func (w *argumentWalk) judgeOmission(change fieldChange, holder, value *usage.Value, doubt text.Rich) {
 	if change.newField == nil || holder.Partial {
 		return
 	}
-	// Terraform's state is too weak a sign of what was left out to raise a mere risk, such as a new default.
+	// Terraform's state does not show for sure what was left out, so only breaking changes are reported from it.
 	isBreaking := change.Severity == finding.Breaking
 	if w.isTerraformState() && !isBreaking {
 		return
@@ -100,8 +108,10 @@ func (w *argumentWalk) judgeOmission(change fieldChange, holder, value *usage.Va
 	}
 }
 
-// judgeWrittenValue judges a change that concerns those who set a field. The change's audience says what counts: setting
-// the field at all, or setting it in a shape or to a value that the new schema does not take. value may be nil.
+// judgeWrittenValue records the hit, if any, of a change that concerns users who set a field. value is what the user
+// wrote, or nil. If the field was removed or renamed, any value is a hit. Otherwise the change's audience says what is: a
+// value of the old type or syntax, a value that is no longer allowed, or any value. doubt says why the enclosing block
+// may be absent, or is "".
 func (w *argumentWalk) judgeWrittenValue(change fieldChange, value *usage.Value, doubt text.Rich) {
 	// Terraform refuses an unknown name or the wrong syntax wherever it is written, even for null or for no blocks at all.
 	isWrittenInHCL := value != nil && value.Syntax != usage.Either
@@ -127,8 +137,9 @@ func (w *argumentWalk) judgeWrittenValue(change fieldChange, value *usage.Value,
 	}
 }
 
-// judgeUnderNewName catches code that has followed a field's rename only halfway. Where
-// "rule" has become the list "rules", it hits a holder that sets "rules" to a single rule.
+// judgeUnderNewName catches code that has followed a field's rename only halfway. If "rule" has become the list
+// "rules", it records a hit on an object that sets "rules" to a single rule. For a change that is no rename,
+// NewName is "" and nothing happens.
 func (w *argumentWalk) judgeUnderNewName(f *finding.Finding, holder *usage.Value) {
 	value := holder.Members[f.NewName()]
 	if value == nil || w.object.IsInState() {
@@ -144,16 +155,17 @@ func (w *argumentWalk) judgeUnderNewName(f *finding.Finding, holder *usage.Value
 	}
 }
 
-// judgeFit records the hit, if any, that follows from how a value fits the new schema. A value that
-// may or may not fit is an uncertain hit. So is one that does not fit, if it or its holder may not be there.
-func (w *argumentWalk) judgeFit(change fieldChange, value *usage.Value, verdict fit, doubt text.Rich) {
+// judgeFit records the hit, if any, for a user's value, given the answer to whether it fits the new schema. A value that
+// fits gives none, and one that may fit gives an uncertain hit. A misfit gives a certain hit, unless the value or its
+// enclosing block may be absent, which doubt says. Hits in Terraform's state are always uncertain.
+func (w *argumentWalk) judgeFit(change fieldChange, value *usage.Value, answer fit, doubt text.Rich) {
 	switch {
-	case verdict == fits:
+	case answer == fits:
 	case w.isTerraformState():
 		w.addTerraformStateHit(change, value)
-	case verdict == mayFit && firstDoubtIn(value) == "":
+	case answer == mayFit && firstDoubtIn(value) == "":
 		w.addUncheckedHit(change.Finding, w.object, value.Site, finding.Sets)
-	case verdict == mayFit:
+	case answer == mayFit:
 		w.addSetHit(change, value, firstDoubtIn(value))
 	case criterionOf(change.Finding) == finding.BySyntax:
 		// The wrong syntax is refused whatever the value turns out to be.
@@ -206,7 +218,9 @@ func doubtOfPresence(value *usage.Value) text.Rich {
 // repeats reports whether an item of a list stands for any number of items, as a dynamic block or a for expression does.
 func repeats(item *usage.Value) bool { return item.Repeats }
 
-// firstDoubtIn returns the doubt of a value or, if it has none, the first one among its items at any depth.
+// firstDoubtIn returns the reason why a user's value is not fully known, such as "it depends on var.size",
+// for an uncertain hit to show. That is the value's own doubt, or else the first among its items at any
+// depth. It is "" if there is none.
 func firstDoubtIn(value *usage.Value) text.Rich {
 	doubt := value.Doubt
 	for _, item := range value.Items {

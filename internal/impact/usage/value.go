@@ -74,8 +74,8 @@ func (v *Value) Parts() []*Value {
 	return parts
 }
 
-// MoveTo gives a value, and all that is in it, one site. That is for a value whose own lines
-// are nowhere that a user could look, such as one that was decoded from a Helm release.
+// MoveTo sets the file and line of a value, and of everything inside it, to one site. Use it for a value that was decoded
+// from another format, such as a Helm release, whose own line numbers match no file that the user can open.
 func (v *Value) MoveTo(at Site) {
 	v.Site = at
 	for _, part := range v.Parts() {
@@ -87,8 +87,9 @@ func (v *Value) MoveTo(at Site) {
 // In a Pulumi program, for example, "${queue.id}" is an unknown value and not a string.
 type Override func(part document.Node) *Value
 
-// FromDocument converts a part of a JSON or YAML document, which belongs to the object at address.
-// override, unless nil, is asked first about that part and about each one inside it.
+// FromDocument converts a part of a JSON or YAML document into a Value, which records the file and line of everything in
+// it. address names the user's object that it belongs to. override, unless nil, is called first for each part and may
+// replace it, as when "${queue.id}" in a Pulumi program is an unknown value and not a string.
 func FromDocument(part document.Value, address string, override Override) *Value {
 	node := part.Open()
 	site := SiteOf(part, address)
