@@ -43,7 +43,8 @@ func Annotations(verdict policy.Verdict) string {
 	return w.String()
 }
 
-// annotationCommand is the line of a log that has GitHub show a cause, on its line of a file if it has one.
+// annotationCommand returns the workflow command, such as "::error file=a.json,line=3,title=…::message", that makes
+// GitHub Actions show a cause as an annotation. A cause without a file is shown on the run and not on a line.
 func annotationCommand(cause finding.Cause) string {
 	f := cause.Lead()
 
@@ -56,7 +57,7 @@ func annotationCommand(cause finding.Cause) string {
 }
 
 // Annotated lists what gets an annotation on a line of a file: each cause once or, in a user's files, each of its hits.
-// GitHub shows only the first few, so what hurts most comes first.
+// GitHub shows only the first few, so the most harmful come first.
 func Annotated(findings []finding.Finding) []finding.Cause {
 	var shown []finding.Cause
 	for _, cause := range finding.Causes(findings) {
@@ -73,18 +74,21 @@ func Annotated(findings []finding.Finding) []finding.Cause {
 	return shown
 }
 
-// AnnotationTitle heads a finding that is shown on its line.
+// AnnotationTitle returns the title of a finding's GitHub annotation: its severity, its rule's title, and its
+// rule's ID in parentheses.
 func AnnotationTitle(f *finding.Finding) string {
 	return fmt.Sprintf("%s: %s (%s)", labelOf(f), phrase.Explain(f).Title, f.Rule)
 }
 
-// AnnotationMessage is a cause on its own, with its effect and what to do, as inert lines of plain text.
+// AnnotationMessage returns the body of a cause's GitHub annotation: what changed and, for a breaking or risky
+// cause, its effect and what to do. It is plain text, escaped so that names from a schema cannot act as terminal
+// escapes or workflow commands.
 func AnnotationMessage(cause finding.Cause) string {
 	item := phrase.ItemOf(cause, phrase.ItemOptions{})
 	lines := append([]text.Rich{item.Headline}, item.Details...)
-	if levelOf(cause.Lead()).hurts() {
+	if levelOf(cause.Lead()).isBreakingOrRisky() {
 		lines = append(lines, phrase.Explain(cause.Lead()).Sentences())
 	}
-	inert := lists.Map(lines, func(line text.Rich) string { return text.Line(line.String()) })
-	return strings.Join(inert, "\n")
+	escaped := lists.Map(lines, func(line text.Rich) string { return text.Line(line.String()) })
+	return strings.Join(escaped, "\n")
 }

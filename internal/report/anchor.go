@@ -28,7 +28,9 @@ type Anchors struct {
 	Getenv      func(name string) string
 }
 
-// Apply returns the verdict with each finding moved to a line that exists, since GitHub drops an annotation on any other.
+// Apply returns a copy of the verdict in which each finding points at a file and line that exist in the repository, since
+// GitHub drops an annotation on any other. A finding without such a file is put on the first of these that exists: the
+// config, the running workflow, the README.
 func (a Anchors) Apply(ctx context.Context, verdict policy.Verdict) policy.Verdict {
 	if len(verdict.Findings) == 0 {
 		return verdict
@@ -50,8 +52,9 @@ func (a Anchors) Apply(ctx context.Context, verdict policy.Verdict) policy.Verdi
 	return verdict
 }
 
-// anchor is the file and line that show a finding's position. What was removed goes to the top of the
-// new file. What has no file in the repository, such as a command's output, goes to the top of the fallback.
+// anchor returns the file, relative to the repository's root, and the line at which GitHub should show a finding. A
+// position on the old side has no line in the new files, so it goes to the top of the new schema's file. One without a
+// file in the repository, as in a command's output, goes to the top of fallback.
 func (a Anchors) anchor(files *fileFinder, at finding.Position, fallback string) (file string, line int) {
 	if a.FromRoot {
 		file = files.fromRoot(at.File)
@@ -65,7 +68,7 @@ func (a Anchors) anchor(files *fileFinder, at finding.Position, fallback string)
 	if file != "" && at.Line <= files.lineCounts[file] {
 		return file, max(at.Line, 1)
 	}
-	// Outside a workflow, the path of a file that is outside the repository serves an editor best.
+	// When not running on GitHub, a file outside the repository keeps its own path, which an editor can open.
 	isOutsideRepository := file == "" && at.File != "" && !a.FromRoot
 	if isOutsideRepository && a.workflow() == "" && tree.Disk(a.Dir).Has(files.ctx, at.File) {
 		return at.File, at.Line
@@ -90,7 +93,8 @@ type fileFinder struct {
 	lineCounts map[string]int
 }
 
-// newFileFinder looks in the anchors' files or, if they have none, in the repository on disk.
+// newFileFinder returns a fileFinder, which checks that the files of findings exist and gives their paths from the
+// repository's root, as GitHub's annotations need. It looks in a.Files, or on disk if that is nil.
 func newFileFinder(ctx context.Context, a Anchors) *fileFinder {
 	f := &fileFinder{ctx: ctx, files: a.Files, lineCounts: map[string]int{}}
 	f.root, f.workingDir = tree.RootOf(ctx, a.Dir, a.Getenv("GITHUB_WORKSPACE"))
@@ -100,8 +104,9 @@ func newFileFinder(ctx context.Context, a Anchors) *fileFinder {
 	return f
 }
 
-// fromWorkingDir finds a file as the user named it, and gives its path from the root, or "". One that
-// is not under the working directory is tried at the root, where the path of a git source starts.
+// fromWorkingDir converts a path as the user gave it into a path from the repository's root, or returns "" if
+// there is no such file. It tries the path from the working directory first, and then from the root, where the
+// path of a git:REF:PATH source starts.
 func (f *fileFinder) fromWorkingDir(file string) string {
 	if file != "" && !filepath.IsAbs(file) {
 		if joined := path.Join(f.workingDir, filepath.ToSlash(file)); f.exists(joined) {
@@ -131,8 +136,8 @@ func (f *fileFinder) exists(file string) bool {
 	return f.lineCounts[file] > 0
 }
 
-// countLines is the number of lines in a file, or 0 if it cannot be read.
-// A file on GitHub is taken to be long enough for any line, since to count would cost a request.
+// countLines returns the number of lines in a file, or 0 if it cannot be read, so that no annotation is put beyond its
+// end. For a file on GitHub it returns a huge number, tree.MaxBytes, since counting would cost a download.
 func (f *fileFinder) countLines(file string) int {
 	if remote, isTree := f.files.(*tree.Tree); isTree && remote.IsRemote() {
 		if remote.Has(f.ctx, file) {

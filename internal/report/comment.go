@@ -20,8 +20,10 @@ type Additions struct {
 	Shown, Folds string
 }
 
-// Comment is the report as a pull request's comment: the verdict and its worst causes on one screen, and the rest in folds.
-// Like Markdown, it stays valid whatever it is cut to.
+// Comment renders a verdict as a pull request's comment. The headline and the worst causes come first and fit on
+// one screen. Everything else is in folds, which are collapsed <details> sections. more has the Markdown that the
+// caller wants added. If the comment would exceed options.MaxBytes, which must be set, whole findings are left
+// out, the least harmful first.
 func Comment(verdict policy.Verdict, more Additions, options MarkdownOptions) string {
 	// No part but the list of findings may take more than this share of the comment.
 	partBytes := options.MaxBytes / 8
@@ -54,7 +56,9 @@ func Comment(verdict policy.Verdict, more Additions, options MarkdownOptions) st
 	return strings.ReplaceAll(page.within(options), closeDetails+openDetails, closeDetails+strings.TrimPrefix(openDetails, "\n"))
 }
 
-// offersInComment are the verdict's offers, with a sentence in place of the waivers if those are too many for a comment.
+// offersInComment returns the config snippets that a pull request's comment suggests for accepting its breaks,
+// such as a planned release or waivers. If the waivers would be too long for a comment, a sentence replaces them,
+// unless options.All is set.
 func offersInComment(verdict policy.Verdict, options MarkdownOptions) []offer {
 	offered := offers(verdict)
 	if !options.All && hasTooManyWaivers(verdict) {
@@ -64,8 +68,9 @@ func offersInComment(verdict policy.Verdict, options MarkdownOptions) []offer {
 	return offered
 }
 
-// hasTooManyWaivers reports whether the suggested waivers would take more of a comment than they are worth.
-// Those for defects and for a user's uncertain hits are the only way past them, so a few of those always stay.
+// hasTooManyWaivers reports whether the suggested waivers are too long to include in a pull request's comment. They are
+// if they take very many lines, or if there are more than a few breaking causes. The second limit does not apply to
+// defects or to hits in a user's files, where a waiver is the only way to pass.
 func hasTooManyWaivers(verdict policy.Verdict) bool {
 	switch {
 	case verdict.SuggestedWaivers == "":
@@ -76,8 +81,9 @@ func hasTooManyWaivers(verdict policy.Verdict) bool {
 	return verdict.Causes.Breaking > waiversInComment || isLong(verdict.SuggestedWaivers)
 }
 
-// foldAll gives a comment's groups their folds: one for the breaking and risky causes that the
-// screen had no room for, and another for the waived ones. The safe ones have theirs already.
+// foldAll assigns each group of a pull request's comment to a fold, a collapsed section, by setting the fold's summary
+// line. The breaking and risky causes that did not fit at the top of the comment share one fold, such as
+// "3 more breaking changes", and the waived ones share another. Safe groups already have theirs.
 func foldAll(groups []*group) {
 	counts := map[level]int{}
 	for _, g := range groups {

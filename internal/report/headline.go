@@ -13,7 +13,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// Headline is the verdict and the bump in a sentence or two, as plain text.
+// Headline returns a report's first line as plain text, such as
+// "2 breaking changes, 3 safe. This needs a major version bump." An inspection, such as a scan of manifests, compares no
+// two releases, and so gets no bump.
 func Headline(verdict policy.Verdict) string {
 	defects := len(verdict.OpenDefects())
 	switch {
@@ -28,8 +30,9 @@ func Headline(verdict policy.Verdict) string {
 	return fmt.Sprintf("%s. This needs a %s version bump.", tally(verdict), verdict.Bump)
 }
 
-// tally is the first sentence of a headline, without its full stop. It counts the causes,
-// and names what the schemas could not show, so that no report looks cleaner than is known.
+// tally returns the first sentence of a report's headline without its full stop, such as "2 breaking changes, 3 safe". It
+// counts hits if the report is about a user's files, and "findings" if no two releases were compared. If the schemas
+// cannot show some changes (Unseen), it says so, as in "; defaults and replacement were not seen".
 func tally(verdict policy.Verdict) string {
 	isEmpty := len(verdict.Findings) == 0
 	if isEmpty && verdict.Unseen != "" && verdict.Impact == nil {
@@ -99,7 +102,8 @@ func inPlaces(causes, places int) string {
 	return fmt.Sprintf(" in %d places", places)
 }
 
-// releaseFacts are the gate's details, one sentence each: why it is closed, what was compared with, and the next version.
+// releaseFacts returns the sentences that a report prints under the gate's decision: each reason why the release may not
+// ship, the baseline and why it was chosen, and the next version.
 func releaseFacts(release *policy.Release) []text.Rich {
 	facts := slices.Clone(release.Failures)
 	facts = append(facts, text.Richf("Baseline: %s (%s).", cmp.Or(release.Baseline, "none"), release.BaselineReason))

@@ -112,7 +112,8 @@ func htmlLevels(causes policy.Summary) []htmlLevel {
 	return lists.Filter(levels, func(l htmlLevel) bool { return l.Count > 0 })
 }
 
-// htmlGroups is the report's outline, as the page's template takes it.
+// htmlGroups groups findings by severity and rule, the worst first, and converts them into the data for the HTML report's
+// template. Each finding gets an element ID that is unique on the page.
 func htmlGroups(findings []finding.Finding) []htmlGroup {
 	ids := htmlIDs{}
 	return lists.Map(outline(findings), func(g *group) htmlGroup {

@@ -31,7 +31,9 @@ type inertJSON struct {
 	hashes int
 }
 
-// Write passes JSON on, with \u005b in place of each bracket that follows two # signs. That can only be inside a string.
+// Write passes JSON on, but writes the bracket in "##[" as \u005b. The GitHub Actions runner obeys "##[" anywhere in a
+// log line as a command, and a schema's text must not be able to issue one. The sequence can only occur inside a JSON
+// string, where the escape means the same.
 func (w *inertJSON) Write(data []byte) (int, error) {
 	done := 0
 	for i, char := range data {
@@ -51,7 +53,8 @@ func (w *inertJSON) Write(data []byte) (int, error) {
 	return len(data), err
 }
 
-// JSONSchema describes the JSON report. It is open, since later releases may add fields and rules.
+// JSONSchema returns the JSON Schema of the report that --format json writes. It allows unknown fields and rules, since
+// later releases may add some.
 func JSONSchema() *jsonschema.Schema {
 	choices := map[reflect.Type][]string{
 		reflect.TypeFor[finding.Severity](): jsonschema.Names(finding.Severities()...),

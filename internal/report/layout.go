@@ -17,7 +17,8 @@ type layout struct {
 	total, inHeading int
 }
 
-// within writes the whole report if that fits in the options' MaxBytes, and otherwise a shortened one.
+// within returns the Markdown report, shortened if it would exceed options.MaxBytes, as it may for GitHub's limits on
+// comments and summaries. A MaxBytes of 0 means no limit.
 func (l layout) within(options MarkdownOptions) string {
 	findings, _ := markdownFindings(l.groups, options.All, math.MaxInt)
 	whole := l.heading + strings.Join(l.opening, "") + findings + strings.Join(l.closing, "")
@@ -27,11 +28,14 @@ func (l layout) within(options MarkdownOptions) string {
 	return l.shortened(options)
 }
 
-// shortened writes the heading, the short ones among the other parts, the worst findings, and a notice that there is more.
+// shortened returns a Markdown report that has been cut to options.MaxBytes. It keeps the heading, those opening and
+// closing parts that are short, as many of the worst findings as fit, and a notice that there is more. If not even the
+// heading fits, it returns "".
 func (l layout) shortened(options MarkdownOptions) string {
 	if len(l.heading) > options.MaxBytes {
 		return ""
 	}
+	// Room is reserved for the longer of the notice's two wordings: with findings left out, and without.
 	longestNotice := max(len(l.notice(l.total-1, options.Overflow)), len(l.notice(l.total, options.Overflow)))
 	room := options.MaxBytes - len(l.heading) - longestNotice
 	if room < 0 {
@@ -56,7 +60,8 @@ func (l layout) notice(shown int, overflow string) string {
 	return "\n" + strings.TrimSpace(sentence+" "+overflow) + "\n"
 }
 
-// shortParts joins those parts that each take no more than a quarter of the room that is left, so that none crowds out the findings.
+// shortParts picks the opening or closing parts to keep in a report that has to be shortened, and joins them. A part is
+// kept if it takes at most a quarter of the remaining room, in bytes, so that most of the room is left for findings.
 func shortParts(parts []string, room int) string {
 	var kept strings.Builder
 	for _, part := range parts {
@@ -67,8 +72,9 @@ func shortParts(parts []string, room int) string {
 	return kept.String()
 }
 
-// markdownFindings writes the groups' items, each whole, until the next would not fit in room bytes.
-// It closes any fold that it has opened, and counts the findings that it wrote.
+// markdownFindings renders the groups' causes as Markdown lists, and stops before the first cause that would not fit in
+// room bytes. It closes any <details> section (a fold) that it has opened, so the result is valid wherever it stops.
+// shown counts the findings that it wrote. With all set, each cause lists all its places.
 func markdownFindings(groups []*group, all bool, room int) (markdown string, shown int) {
 	var out strings.Builder
 	openFold := ""
@@ -91,7 +97,8 @@ func markdownFindings(groups []*group, all bool, room int) (markdown string, sho
 	return out.String() + changeFold(openFold, ""), shown
 }
 
-// changeFold is the HTML that leads from one fold to another, each known by its summary. "" stands for none.
+// changeFold returns the HTML that closes one collapsed <details> section (a fold) and opens the next. from and to are
+// their summary lines, and "" means outside any fold. If they are equal, the same fold goes on and nothing is needed.
 func changeFold(from, to string) string {
 	if from == to {
 		return ""

@@ -27,7 +27,12 @@ type MarkdownOptions struct {
 	Listed []finding.Finding
 }
 
-// Markdown is the report as GitHub-flavoured Markdown. It stays valid whatever it is cut to.
+// Markdown renders a verdict as GitHub-flavoured Markdown. If the report would exceed options.MaxBytes, whole findings
+// are left out, the least harmful first.
+//
+// options.Published is for a report that users read, as in a release's description. It omits what only maintainers need:
+// the required bump, the warnings, and the advice on avoiding each break. options.Listed, unless nil, limits the list to
+// those findings, for when release notes that are printed above the report already cover the rest.
 func Markdown(verdict policy.Verdict, options MarkdownOptions) string {
 	opening := markdownOpening(verdict)
 	listed := verdict.Findings
@@ -76,7 +81,9 @@ func markdownClosing(verdict policy.Verdict) []string {
 	}
 }
 
-// markdownOffers puts the offers in one fold. An offer whose config was left out ends in elsewhere, which says where to find it.
+// markdownOffers renders the config snippets that would accept a run's failures, such as waivers, in one collapsed
+// section. If a snippet was left out for its length, its introduction is followed by the sentence elsewhere, which
+// says where to find it.
 func markdownOffers(offered []offer, elsewhere string) string {
 	parts := lists.Map(offered, func(o offer) string {
 		if o.Config == "" {
@@ -98,7 +105,8 @@ func markdownList(heading string, sentences []text.Rich) string {
 // inMarkdown is each sentence as a line of Markdown.
 func inMarkdown(sentences []text.Rich) []string { return lists.Map(sentences, text.Rich.Markdown) }
 
-// inMarkdown is the item's headline, and then each of its details. The headline of a scan's item ends in its file and line.
+// inMarkdown returns a cause as lines of Markdown: its headline, and then each detail. With all set, every place is
+// listed. For a scan of a user's manifests, the headline ends with the file and line to fix.
 func (it *item) inMarkdown(all bool) []string {
 	worded := it.worded(all)
 
@@ -109,7 +117,9 @@ func (it *item) inMarkdown(all bool) []string {
 	return append([]string{headline}, inMarkdown(worded.Details)...)
 }
 
-// markdownHeading opens a group with its rule's title. Breaking and risky groups add the effect and the advice, once in a report.
+// markdownHeading returns the Markdown above the causes of one rule. Safe causes get a plain line with the rule's title,
+// and the others a heading. Breaking and risky ones also get the rule's effect and advice, unless the top of the comment
+// has already given those (explained).
 func (g *group) markdownHeading() string {
 	title := fmt.Sprintf("%s (%s)", g.Title, text.Code(string(g.rule)))
 	switch {

@@ -13,7 +13,8 @@ const (
 	closeDetails = "\n</details>\n"
 )
 
-// Fold is Markdown behind a summary, or nothing for no Markdown. The summary is HTML, so it must hold no text of a user's.
+// Fold wraps Markdown in a collapsed <details> section with the given summary line. It returns "" for empty Markdown. The
+// summary is not escaped, so it must not hold text from a schema or a user.
 func Fold(summary, markdown string) string {
 	if markdown == "" {
 		return ""

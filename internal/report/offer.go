@@ -17,21 +17,24 @@ type offer struct {
 
 const waiveWithCare = "Waive only what is really harmless, since it then ships in any release."
 
-// offers lists the ways to accept a verdict's failures. The plan comes first and the
-// waivers last, since a waiver also takes a break out of the version and the notes.
+// offers returns the config snippets that a report suggests for accepting its failures: planning a major release,
+// lowering a rule to risky, and waivers. Those that do not apply are left out. Waivers come last as the least desirable,
+// since a waived break no longer counts for the version or the notes.
 func offers(verdict policy.Verdict) []offer {
 	all := []offer{planOffer(verdict), loweringOffer(verdict), waiversOffer(verdict)}
 	return lists.Filter(all, func(o offer) bool { return o.Config != "" })
 }
 
-// planOffer offers to plan the release that takes the breaks. It has no config where no plan would help.
+// planOffer returns the suggestion to set release.next in the config, so that intended breaks pass until that release.
+// Its Config is empty if that would not help.
 func planOffer(verdict policy.Verdict) offer {
 	const lead = "If these breaks are meant, plan the release that takes them in `%s`. They then pass, and stay breaking:"
 	return offer{Lead: text.Richf(lead, config.File), Config: verdict.SuggestedPlan}
 }
 
-// loweringOffer offers to lower a rule to risky in the config, if the verdict has a break of a rule
-// that some teams cannot keep to, as a bridged provider cannot for optional outputs. Otherwise it is empty.
+// loweringOffer returns the suggestion to lower a rule from breaking to risky in the config. It is made only if the run
+// fails on a rule that has a Lenience: a sentence that says why some providers cannot avoid such changes, as a bridged
+// provider cannot avoid optional outputs. Otherwise, and in a report on a user's files, the result is empty.
 func loweringOffer(verdict policy.Verdict) offer {
 	if verdict.SuggestedWaivers == "" || verdict.Impact != nil {
 		return offer{}
@@ -47,7 +50,9 @@ func loweringOffer(verdict policy.Verdict) offer {
 	return offer{}
 }
 
-// waiversOffer offers the suggested waivers. After the offer of a plan, it warns against taking them lightly.
+// waiversOffer returns the suggested waivers to paste into the config, with a sentence that introduces them. If the
+// report also suggests planning a release, which is the better way, that sentence warns against waiving lightly. In a
+// report on a user's files, waivers are for uncertain hits.
 func waiversOffer(verdict policy.Verdict) offer {
 	waivers := offer{Config: verdict.SuggestedWaivers}
 	switch {
@@ -67,7 +72,8 @@ func isLong(configText string) bool {
 	return strings.Count(configText, "\n") > mostLines
 }
 
-// inPlaceOfWaivers is what a report says of waivers where it has no room for them.
+// inPlaceOfWaivers returns the advice on waivers that a report prints when the suggested ones are too long to show. A
+// report on a user's files (Impact) has its own advice, since there a waiver dismisses an uncertain hit.
 func inPlaceOfWaivers(verdict policy.Verdict) text.Rich {
 	if verdict.Impact != nil {
 		return "An uncertain place that is not hit can be waived."

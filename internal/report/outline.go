@@ -34,10 +34,12 @@ func levelOf(f *finding.Finding) level {
 	return levelSafe
 }
 
-// hurts reports whether the level is breaking or risky, so that a report says what happens and what to do.
-func (l level) hurts() bool { return l == levelBreaking || l == levelRisky }
+// isBreakingOrRisky reports whether the findings in this part of a report can harm users. Only for those does a report
+// explain the effect and what to do.
+func (l level) isBreakingOrRisky() bool { return l == levelBreaking || l == levelRisky }
 
-// labelOf is the word that heads a finding: its level or, for a breaking change that no version takes, "Defect".
+// labelOf returns the word that a report prints before a finding's title: "Breaking", "Risky", "Waived" or "Safe", or
+// "Defect" for a defect that is not waived.
 func labelOf(f *finding.Finding) string {
 	if f.IsOpenDefect() {
 		return "Defect"
@@ -45,7 +47,8 @@ func labelOf(f *finding.Finding) string {
 	return string(levelOf(f))
 }
 
-// toneOf is the level whose colour a report opens in. A gate's decision counts for more than the findings do.
+// toneOf returns the severity whose colour a report's headline gets. If there is a gate, its decision counts: safe if it
+// passed, and breaking if not. Otherwise the worst finding does.
 func toneOf(verdict policy.Verdict) level {
 	gate := verdict.Release
 	switch {
@@ -84,12 +87,15 @@ type item struct {
 	namesSchemas bool
 }
 
-// worded is the item's sentences. all has them list every place.
+// worded returns the headline and the detail lines that a report prints for this cause. With all set, they list every
+// place and not only the first few.
 func (it *item) worded(all bool) phrase.Item {
 	return phrase.ItemOf(it.Cause, phrase.ItemOptions{All: all, NamesSchemas: it.namesSchemas})
 }
 
-// outline arranges sorted findings as people read them: a group for each rule at each level, with what hurts most first.
+// outline groups sorted findings for a report. There is one group for each rule at each level (breaking, risky,
+// waived or safe), holding that rule's causes, and the most harmful groups come first. All the report formats for
+// people share this order.
 func outline(findings []finding.Finding) []*group {
 	type levelAndRule struct {
 		level level
@@ -103,7 +109,7 @@ func outline(findings []finding.Finding) []*group {
 	severalSchemas := finding.Any(findings, func(f *finding.Finding) bool { return f.Schema != findings[0].Schema })
 	groups := lists.Map(byRule, func(same []finding.Cause) *group { return newGroup(same, severalSchemas) })
 
-	// All the safe groups share one fold.
+	// In Markdown, all the safe groups share one collapsed section, and this is its summary line.
 	safe := lists.Count(causes, func(cause finding.Cause) bool { return levelOf(cause.Lead()) == levelSafe })
 	for _, g := range groups {
 		if g.level == levelSafe {
@@ -115,7 +121,8 @@ func outline(findings []finding.Finding) []*group {
 	return groups
 }
 
-// newGroup makes a group of causes that have one rule and one level.
+// newGroup returns the part of a report that lists causes with the same rule and severity, under one title and
+// explanation. namesSchemas has each cause name its schema, for a report that covers several.
 func newGroup(causes []finding.Cause, namesSchemas bool) *group {
 	leads := lists.Map(causes, finding.Cause.Lead)
 	return &group{

@@ -101,7 +101,8 @@ func evidenceFor(proof rulecase.Proof) string {
 	return "Proved by " + text.List(names, "and") + "."
 }
 
-// guidanceByFormat has a paragraph for each format whose maintainers get an effect or advice of their own.
+// guidanceByFormat returns the paragraphs, such as "In Terraform: …", that a rule's documentation adds for each schema
+// format in which the rule has a different effect or advice.
 func guidanceByFormat(rule finding.Rule) []string {
 	names := map[schema.Format]string{schema.Pulumi: "Pulumi", schema.Terraform: "Terraform", schema.Kubernetes: "Kubernetes"}
 

@@ -105,7 +105,8 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 		f := &verdict.Findings[i]
 		result := sarifResultOf(f, run.indexOfRule(f))
 
-		// Code scanning goes by primaryLocationLineHash alone, and would otherwise make one alert of a rule's results on one line.
+		// GitHub's code scanning tells alerts apart only by primaryLocationLineHash. Without a distinct one
+		// for each finding, it would merge a rule's results on the same line into one alert.
 		id := fingerprint(f)
 		timesSeen[f.File+id]++
 		result.Fingerprints = map[string]string{

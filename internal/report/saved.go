@@ -83,7 +83,8 @@ func ReadJSON(file source.File) (policy.Verdict, error) {
 	return saved.verdict(), nil
 }
 
-// verdict is what a saved report holds. Its counts and its bump are worked out again from its findings, which someone may have edited.
+// verdict converts a saved JSON report back into a verdict, so that it can be shown in another format. The counts, and
+// normally the bump, are recomputed from the findings, which someone may have edited.
 func (j JSON) verdict() policy.Verdict {
 	verdict := policy.NewVerdict(text.Plain(j.Title), finding.Result{
 		Findings: lists.Map(j.Findings, wire.Finding.Decode),
@@ -99,7 +100,8 @@ func (j JSON) verdict() policy.Verdict {
 	verdict.Incomplete = j.Incomplete
 	verdict.Impact = j.Impact
 
-	// Before 1.0 the gate asks for less than the findings alone would, and a scan asks for nothing.
+	// The saved bump is kept where the findings do not determine it. Before 1.0 the gate needs only
+	// a minor bump for a break, and a scan of manifests (an inspection) needs none.
 	hasOwnBump := j.Release != nil || j.Inspection
 	if hasOwnBump && slices.Contains(versioning.Bumps(), j.Bump) {
 		verdict.Bump = j.Bump

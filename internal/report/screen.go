@@ -35,11 +35,12 @@ type screenEntry struct {
 	told []*item
 }
 
-// takeScreen writes the first causes of the breaking and risky groups, and takes those that it
-// tells in full out of their groups. It returns the Markdown, and how many findings it took.
+// takeScreen renders the "screen": the top of a pull request's comment, which shows the first few breaking and risky
+// causes without the reader opening anything. Causes that it shows in full are removed from their groups, so that the
+// collapsed sections below do not repeat them. It returns the Markdown, and the number of findings in the removed causes.
 func takeScreen(groups []*group, maxBytes int) (markdown string, taken int) {
-	hurting := lists.Filter(groups, func(g *group) bool { return g.level.hurts() })
-	entries := lists.Map(hurting, func(g *group) *screenEntry { return &screenEntry{group: g} })
+	harmful := lists.Filter(groups, func(g *group) bool { return g.level.isBreakingOrRisky() })
+	entries := lists.Map(harmful, func(g *group) *screenEntry { return &screenEntry{group: g} })
 	fillScreen(entries, maxBytes)
 
 	for _, entry := range entries {
@@ -60,7 +61,9 @@ func takeScreen(groups []*group, maxBytes int) (markdown string, taken int) {
 	return "\n" + markdown, taken
 }
 
-// fillScreen gives each rule one cause before any gets a second. In each round, the rules that must be seen go first.
+// fillScreen chooses the causes to show at the top of a pull request's comment, where lines and bytes are limited, and
+// adds them to the entries, of which each rule has one. Every rule gets one cause before any gets a second, so that one
+// noisy rule cannot hide the others. In each round, rules about defects or harm to state go first.
 func fillScreen(entries []*screenEntry, maxBytes int) {
 	inTurn := slices.SortedStableFunc(slices.Values(entries), func(a, b *screenEntry) int {
 		return finding.TrueFirst(a.mustBeSeen(), b.mustBeSeen())
@@ -77,10 +80,14 @@ func fillScreen(entries []*screenEntry, maxBytes int) {
 	}
 }
 
-// mustBeSeen reports whether the rule finds defects or harm to state, which a comment never folds away for lack of lines.
+// mustBeSeen reports whether the rule finds defects or harm to users' state. Such causes are shown at the top of a pull
+// request's comment even when its limit on lines has been reached.
 func (e *screenEntry) mustBeSeen() bool { return e.lead().IsDefect() || e.rule.Is(finding.HarmsState) }
 
-// addIfItFits adds a cause to its rule's entry, under the rule's heading if it is the first, unless there is no room for that.
+// addIfItFits adds one cause to its rule's entry at the top of a pull request's comment, with the rule's heading if it is
+// the first, and deducts the room that it takes. It does nothing if too few lines or bytes are left. Defects and harm to
+// state (mustBeSeen) count only against the bytes. A cause that is shown with all its details is recorded in entry.told,
+// so that it is not listed again below.
 func (s *screen) addIfItFits(entry *screenEntry, it *item) {
 	line, isWhole := it.onOneLine()
 
@@ -108,9 +115,11 @@ func (s *screen) addIfItFits(entry *screenEntry, it *item) {
 	}
 }
 
-// countOfRest is a line that counts the causes that are only in the fold, for a rule that must be seen. Others get none.
+// countOfRest returns the line "And 3 more like these, in the fold below" for a rule whose causes did not all fit
+// at the top of a pull request's comment. Only rules about defects or harm to state (mustBeSeen) get one, since no
+// reader may overlook those.
 func (e *screenEntry) countOfRest() string {
-	causesShown := len(e.lines) - 1
+	causesShown := len(e.lines) - 1 // The first line is the rule's heading.
 	rest := len(e.items) - causesShown
 	if rest == 0 || !e.mustBeSeen() {
 		return ""
@@ -118,7 +127,8 @@ func (e *screenEntry) countOfRest() string {
 	return fmt.Sprintf("  - And %d more like these, in the fold below\n", rest)
 }
 
-// onOneLine is an item with its details or, if those are long, its headline alone. isWhole says that it has the details.
+// onOneLine returns a cause as one line of Markdown, for the top of a pull request's comment. The line has the headline
+// and the details or, if that is too long, the headline alone. isWhole reports that the details are included.
 func (it *item) onOneLine() (line string, isWhole bool) {
 	lines := it.inMarkdown(false)
 	if whole := strings.Join(lines, ". "); len(whole) <= longestLine {

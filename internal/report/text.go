@@ -102,7 +102,7 @@ func (w *textWriter) group(g *group) {
 		w.item(it)
 	}
 
-	if !g.level.hurts() {
+	if !g.level.isBreakingOrRisky() {
 		return
 	}
 	w.line(faint, "  Effect: %s", g.Effect)
@@ -135,7 +135,8 @@ func (w *textWriter) item(it *item) {
 	}
 }
 
-// offers writes the ways to accept the failures, each with its config text. Very long waivers need --all.
+// offers writes the config snippets, such as waivers, that would accept the run's failures, each after its introduction.
+// Very long waivers are printed only with --all.
 func (w *textWriter) offers(verdict policy.Verdict) {
 	for _, offer := range offers(verdict) {
 		w.WriteString("\n")

@@ -59,8 +59,9 @@ func Build(table *k8sversions.Table, query Query) (Matrix, error) {
 	return matrix, err
 }
 
-// chosenAPIs lists the kinds, each in one apiVersion, that may get rows. If the query names kinds, those are all the
-// versions that they ever had. Otherwise they are whatever the query's releases serve or, for a provider, everything.
+// chosenAPIs returns the APIs, each a kind in one apiVersion, that the matrix may have rows for. If the query names
+// kinds, that is every version those kinds ever had. Otherwise it is every API that one of the query's releases serves.
+// With a provider it is all APIs, since the provider's resources narrow them down later.
 func (b builder) chosenAPIs() ([]*k8sversions.API, error) {
 	if err := b.checkKindsExist(); err != nil {
 		return nil, err
@@ -153,8 +154,8 @@ type fieldMatch struct {
 	field, parent k8sversions.Shape
 }
 
-// differsFromParent reports whether some release in the matrix has the field's parent, but not the field.
-// A field that only comes and goes with its parent is no change of its own.
+// differsFromParent reports whether some release in the matrix has a field's parent but not the field. When only changed
+// rows are wanted, that leaves out the many fields that merely appear and disappear with their parent.
 func (b builder) differsFromParent(match fieldMatch) bool {
 	return b.anyColumnIn(match.parent.Releases().Without(match.field.Releases()))
 }

@@ -14,8 +14,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
-// Update lists the lines that the Markdown file at path must lose ("-") and gain ("+") to hold
-// the matrix. With write it also makes the change, whole or not at all. Errors call the file name.
+// Update brings the matrix in the Markdown file at path up to date, and returns the lines that this removes ("- …") and
+// adds ("+ …"). Unless write is set, the file is left alone, so that a caller can check whether it is current. name is
+// what errors call the file.
 func (m Matrix) Update(name, path string, write bool) ([]string, error) {
 	if atomicfile.IsStream(path) {
 		return nil, fmt.Errorf("%s: it is not a regular file", name)
@@ -69,11 +70,11 @@ func (m Matrix) markers() (opening, closing string) {
 	return "<!-- " + name + " -->", "<!-- /" + name + " -->"
 }
 
-// Into gives a Markdown document with the matrix between its markers, and every other byte as it was.
-// Errors call the document name.
+// Into returns a Markdown document with the text between its two marker comments replaced by the matrix. Everything else,
+// including line endings and a byte order mark, stays as it was. name is what errors call the document.
 func (m Matrix) Into(name, document string) (string, error) {
 	decoded, err := source.Text([]byte(document))
-	// Of UTF-8, decoding takes away at most a byte order mark.
+	// Decoding UTF-8 removes at most a byte order mark. If more changed, the file has another encoding.
 	byteOrderMark, isUTF8 := strings.CutSuffix(document, string(decoded))
 	if err != nil || !isUTF8 || strings.ContainsRune(document, 0) {
 		return "", fmt.Errorf("%s: only a UTF-8 file can be updated", name)

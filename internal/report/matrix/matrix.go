@@ -61,7 +61,8 @@ type Row struct {
 	History string `json:"history"`
 }
 
-// Changes reports whether the row differs from one column to another. Unknown states do not count.
+// Changes reports whether the state of the row's kind or field, such as served or removed, differs between any two of the
+// matrix's releases. Unknown states do not count. A query can ask for only such rows.
 func (r Row) Changes() bool {
 	var seen k8sversions.State
 	for _, state := range r.States {

@@ -34,7 +34,8 @@ func (b builder) addProvider(matrix *Matrix, chosen []*k8sversions.API) error {
 	return nil
 }
 
-// providerNotes say which releases serve every kind that a provider has, and which of its resources are no kind.
+// providerNotes returns the sentences under a provider's matrix. They say which Kubernetes releases serve every kind that
+// the provider has a resource for, or why none does, and name the resources that match no Kubernetes kind.
 func (b builder) providerNotes(provider k8sversions.Provider) []text.Rich {
 	unservedKinds, foreignTokens := splitUnmatchedTokens(provider.Others)
 	servingAll := provider.ServesAll(b.table.Specs)
@@ -56,8 +57,9 @@ func (b builder) providerNotes(provider k8sversions.Provider) []text.Rich {
 	return notes
 }
 
-// splitUnmatchedTokens sorts out the resources of a provider that match no kind in the table. Some stand for built-in
-// kinds that the user's own specs lack altogether, so that none of those serves them. The rest are not Kubernetes'.
+// splitUnmatchedTokens divides the tokens of a provider's resources that match no kind in the matrix's table, which may
+// have been built from the user's own specs. builtInKinds names those that the embedded table does know, so the user's
+// specs just lack them. foreignTokens are the rest, which are not Kubernetes kinds at all.
 func splitUnmatchedTokens(tokens []string) (builtInKinds, foreignTokens []string) {
 	for _, token := range tokens {
 		api := k8sversions.Embedded().APIOfToken(token)

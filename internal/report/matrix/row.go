@@ -61,7 +61,7 @@ func (b builder) fieldRow(api *k8sversions.API, path string, present k8sversions
 		row.Introduced = present.First()
 	}
 	if !present.IsOpen() {
-		// The state at a release without the field comes with the release since which it has been gone.
+		// The field has been removed. Asked about a later release, StateIn also returns the one that removed it.
 		afterRemoval := max(present.Last()+1, b.table.Newest())
 		_, row.Removed = b.table.StateIn(present, afterRemoval)
 	}
@@ -77,8 +77,10 @@ type lifecycleEvent struct {
 	vagueName string
 }
 
-// withHistory gives a row its history in words, such as "deprecated in 1.21, removed in 1.25, use batch/v1", which
-// ends with the advice. An event past the newest spec is only planned: it gets a star, and is listed in Planned.
+// withHistory returns the row with its History column filled in, such as
+// "deprecated in 1.21, removed in 1.25, use batch/v1", where the last part is the advice. An event after the newest
+// release with a spec is only planned, so it gets a star and is listed in Planned. The user's own specs may skip
+// releases, so with those the wording is vaguer, as in "gone by 1.25".
 func (b builder) withHistory(row Row, advice ...string) Row {
 	var events []lifecycleEvent
 	if row.Introduced > b.table.Oldest() {
