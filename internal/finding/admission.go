@@ -37,8 +37,9 @@ const (
 	KindRefused
 )
 
-// RulesBehind lists the rules whose changes can lead the API server to raise a kind of objection, the likeliest first:
-// those that usually do, and then those that sometimes do, each in the order of the table. The list must not be changed.
+// RulesBehind returns the rules whose changes can make the API server raise a kind of objection to an object, such as a
+// missing field. Package impact uses them to trace an objection to a change. The likeliest come first: those that usually
+// cause it, and then those that sometimes do. The caller must not modify the slice.
 func RulesBehind(kind schema.ObjectionKind) []RuleID { return rulesByObjection()[kind] }
 
 // rulesByObjection has the answers of RulesBehind, which it works out from the table once.

@@ -23,7 +23,9 @@ func Causes(findings []Finding) []Cause {
 	return CausesOf(findings, func(*Finding) bool { return true })
 }
 
-// CausesOf is Causes for only those findings that pass a test.
+// CausesOf groups the findings that pass a test into causes, in order. Findings of one edit share a cause ID, but those
+// that the config has waived or made safe form separate causes, since reports list them in other sections. The causes
+// point into the given slice.
 func CausesOf(findings []Finding, passes func(*Finding) bool) []Cause {
 	var passing []*Finding
 	for i := range findings {
@@ -52,7 +54,8 @@ func Any(findings []Finding, passes func(*Finding) bool) bool {
 	return false
 }
 
-// withLeadFirst makes a cause of one edit's findings. It moves the best lead to the front of the list.
+// withLeadFirst returns the Cause for one edit's findings. It picks the lead, the finding that best stands for the edit,
+// and moves it to the front of the slice. The others keep their order.
 func withLeadFirst(findings []*Finding) Cause {
 	lead := slices.MinFunc(findings, compareAsLead)
 	at := slices.Index(findings, lead)

@@ -44,8 +44,9 @@ type Statement struct {
 	Old, New Fact
 }
 
-// Fill puts a statement's facts into a template, each as write gives it. A template has {about}, {old} and {new}
-// for the facts, and {s} for a plural ending that agrees with the new fact, or else with the old one.
+// Fill replaces the slots {about}, {old} and {new} in a template with a statement's facts, each formatted by write. The
+// slot {s} becomes a plural "s" if the new fact, or else the old one, is plural. For example, "lost the value{s} {old}"
+// may become "lost the values a and b". Both sentences and keys are made this way.
 func Fill[Text ~string](s Statement, template string, write func(Fact) Text) Text {
 	var filled Text
 	for {
@@ -87,7 +88,9 @@ func isPlural(fact Fact) bool {
 	return false
 }
 
-// Quoted lists the names and values that a finding's statements hold, such as a new name or a default.
+// Quoted returns the names and values that a finding's sentence mentions, such as a new name or a default. The changelog
+// check uses them to recognise the words of a note that describes the finding. For a finding from a saved report, they
+// are the code spans of its saved words.
 func (f *Finding) Quoted() []string {
 	if f.Saved != nil {
 		return slices.Concat(f.Saved.Qualifier.Code(), f.Saved.Change.Code(), f.Saved.Common.Code())
@@ -130,8 +133,8 @@ func quotedIn(fact Fact) []string {
 	return nil
 }
 
-// Instead is the replacement, where the finding's statement does not hold it already.
-// A rename has it as its new name, and a manifest scan as a remark.
+// Instead returns the replacement for something that was removed or deprecated, which a sentence appends as "; use NAME".
+// It returns "" if there is none, or if the sentence already names it, as that of a rename does.
 func (f *Finding) Instead() string {
 	switch {
 	case f.Saved != nil:
@@ -199,7 +202,8 @@ func (Values) isFact()    {}
 func (Languages) isFact() {}
 func (Paths) isFact()     {}
 
-// DefaultChange is the statement for one default that gave way to another. Each is JSON, or empty for none.
+// DefaultChange returns the statement that a field's default was added, removed or replaced. before and after are the
+// defaults as JSON, and "" means no default.
 func DefaultChange(before, after string) Statement {
 	switch {
 	case before == "":
@@ -210,8 +214,9 @@ func DefaultChange(before, after string) Statement {
 	return Statement{Form: DefaultReplaced, Old: Value(before), New: Value(after)}
 }
 
-// Retyping is the statement for one type that gave way to another. Where both refer to things of one
-// short name, it holds what does tell those apart: their whole tokens, or else their kinds and packages.
+// Retyping returns the statement that a field's type changed from before to after. If both refer to named types with the
+// same short name, that would read "from Rule to Rule". The statement then holds what does differ: their full tokens, or
+// else their kinds and packages.
 func Retyping(form Form, before, after *schema.Type) Statement {
 	was := before.Innermost().Ref
 	is := after.Innermost().Ref

@@ -35,8 +35,8 @@ type Finding struct {
 	Saved *Saved
 }
 
-// New is a finding with the severity that its rule gives in a direction. Its place is a subject
-// as a whole, or else an element of the given sort.
+// New returns a finding with the severity that its rule gives for the direction. element says what sort of field is at
+// the place, such as an input or a block, and is ignored if the place is a whole subject.
 func New(rule RuleID, at Place, element Element, direction schema.Direction, change Change) Finding {
 	if at.Path.IsEmpty() {
 		element = WholeSubject
@@ -106,7 +106,8 @@ func (f *Finding) IsDefect() bool {
 // A hit in a user's files is never one, since the user has no release to hold back.
 func (f *Finding) IsOpenDefect() bool { return f.IsDefect() && !f.IsWaived() && !f.IsHit() }
 
-// Audience is the users whom the finding concerns: those that its rule names, unless a probe has seen better.
+// Audience returns which users the finding concerns, such as those who set the field or those who leave it out. Normally
+// the rule says. A probe's evidence overrides that, where the provider's answer showed it more exactly.
 func (f *Finding) Audience() Audience {
 	if f.Evidence.Concerns != NoAudience {
 		return f.Evidence.Concerns
@@ -114,8 +115,8 @@ func (f *Finding) Audience() Audience {
 	return f.Rule.Row().Concerns
 }
 
-// NewName is the name that the finding gives its place, and empty where the place keeps its own.
-// A field that turns into a list may take a plural name at the same time.
+// NewName returns the new name of the finding's subject or field if the change renames it, and "" otherwise. Besides the
+// rename rules, that covers a change between a single value and a list, where "rule" may become "rules".
 func (f *Finding) NewName() string {
 	if f.Rule.Is(Rename) || f.Rule == CardinalityChanged {
 		return f.Change.Replacement

@@ -6,7 +6,8 @@ import "github.com/schemarelease/schemarelease/internal/schema"
 // It has one of the types in this file, and package phrase has a sentence for each.
 type Gap interface{ isGap() }
 
-// IsGap reports whether a gap has the type G.
+// IsGap reports whether a gap has the type G. It is a function so that it can be a filter, as in
+// lists.Reject(gaps, IsGap[NotProbed]).
 func IsGap[G Gap](gap Gap) bool {
 	_, is := gap.(G)
 	return is

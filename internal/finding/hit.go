@@ -31,7 +31,8 @@ const (
 	Dropped  Use = "dropped"
 )
 
-// IsHit reports whether the finding is a change of an upgrade, at a place in a user's files that it hits.
+// IsHit reports whether the finding is a hit: a change of an upgrade, located at a place in a user's own files that it
+// concerns. Only hits have a Use, which says what the file does there.
 func (f *Finding) IsHit() bool { return f.Hit.Use != "" }
 
 // InUsersFile reports whether the finding is a hit, or comes from a scan of a user's manifests.

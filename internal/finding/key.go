@@ -17,14 +17,16 @@ import (
 // Users' waivers and the bot's comments hold hashes of them, so nothing here may change what it gives.
 // Nobody reads a key. The words that people read are in package phrase.
 
-// CauseID is the ID of the edit that the parts describe.
+// CauseID hashes the parts that describe an edit into a short ID, which all of the edit's findings share. Users' waivers
+// hold these IDs, so the hash must never change.
 func CauseID(parts ...string) string {
 	sum := sha256.Sum256([]byte(strings.Join(parts, "\x00")))
 	return hex.EncodeToString(sum[:6])
 }
 
-// EnsureCause gives a finding that has no cause yet the one that its rule and its facts imply.
-// The same change to fields of the same name is then one cause, in however many subjects it is made.
+// EnsureCause sets the finding's cause ID, if it has none, to a hash of its rule, its field's name and its
+// facts. The subject is left out for a field, so the same change to a field of the same name is one cause
+// in however many subjects it is made.
 func (f *Finding) EnsureCause() {
 	if f.Cause != "" {
 		return
@@ -32,13 +34,15 @@ func (f *Finding) EnsureCause() {
 
 	qualifier := f.QualifierKey()
 	if qualifier == string(InAlpha) {
-		// One edit reaches an alpha version and a stable one alike.
+		// The mark "(alpha)" is ignored, so that the same edit in an alpha and a stable version is one cause.
 		qualifier = ""
 	}
 	f.Cause = CauseID(string(f.Rule), f.placeKey(), qualifier, f.ChangeKey(), f.Change.Before, f.Change.After)
 }
 
-// placeKey is as much of a finding's place as tells its cause from others with the same change.
+// placeKey returns the part of a finding's place that goes into its cause ID. For a field that is only the stem of its
+// own name, so that the same edit to "tag" and "tags" in many subjects is one cause. For a whole subject it is the
+// subject's name. A rule marked AnyName ignores names altogether.
 func (f *Finding) placeKey() string {
 	switch {
 	case f.Rule.Is(AboutManifests):
@@ -49,12 +53,13 @@ func (f *Finding) placeKey() string {
 	case f.Path.IsEmpty():
 		return f.Subject.Name
 	}
-	// A key takes a dot inside a name for the start of another name.
+	// Reparsing splits a name that contains dots, as in "app.kubernetes.io/name". Released IDs depend on that.
 	return Stem(ParsePath(f.Path.String()).Leaf())
 }
 
-// RetypingCause is the cause of a change from one type to another. It leaves out the rule, which differs between
-// inputs and outputs, and the lists around both types, since a list of a type changes when the type does.
+// RetypingCause returns the cause ID for a change of type, so that all the fields that went from one type to the same
+// other are one cause. The ID leaves out the rule, which differs between inputs and outputs. It also leaves out lists
+// around both types: "list of A" to "list of B" is the same cause as A to B.
 func RetypingCause(retyping Statement) string {
 	was, isType := retyping.Old.(Type)
 	is, _ := retyping.New.(Type)
@@ -70,7 +75,9 @@ func RetypingCause(retyping Statement) string {
 	return CauseID("retyped", before.String(), after.String())
 }
 
-// ChangeKey is the same for findings whose statements and remarks are the same, wherever they are.
+// ChangeKey returns a string that identifies what changed, regardless of where and of how it is worded. It is part of the
+// cause ID, and findings with equal keys can share one sentence. It covers the statement and its remarks, which are added
+// clauses such as ", after being deprecated". A finding from a saved report has only its words, so those serve.
 func (f *Finding) ChangeKey() string {
 	if f.Saved != nil {
 		return f.Saved.Change.String()
@@ -86,7 +93,9 @@ func (f *Finding) ChangeKey() string {
 	return key
 }
 
-// usualKey is the key of a statement without a form, which tells of what the finding's rule usually finds.
+// usualKey returns the key of a finding whose statement has no form, which means that it is the one change that its rule
+// normally finds. Older rules have a frozen template in releasedKeys, since users' waivers depend on it. For newer rules
+// the key is the rule's ID and the facts.
 func (f *Finding) usualKey() string {
 	if template, isReleased := releasedKeys[f.Rule]; isReleased {
 		return Fill(f.Change.Statement, template, keyOfFact)
@@ -94,7 +103,9 @@ func (f *Finding) usualKey() string {
 	return Fill(f.Change.Statement, string(f.Rule)+"\x00{about}\x00{old}\x00{new}", keyOfFact)
 }
 
-// CommonKey is the same for findings that have the same common statement, and empty for one that has none.
+// CommonKey returns the key of the finding's common statement, or "" if it has none. A common statement describes a whole
+// cause whose findings each say something different: each renames one resource, say, and the common statement is that
+// their module moved. Findings with equal keys can share that one sentence.
 func (f *Finding) CommonKey() string {
 	switch {
 	case f.Saved != nil:
@@ -110,7 +121,8 @@ func (f *Finding) CommonKey() string {
 	return key
 }
 
-// QualifierKey is the key of the finding's qualifier, or "" if it has none.
+// QualifierKey returns a string that identifies the finding's qualifier regardless of its wording, or "" if it has none.
+// A qualifier tells a place from others of the same name, as "(alpha)" or "(provider aws)" does.
 func (f *Finding) QualifierKey() string {
 	switch {
 	case f.Saved != nil:
@@ -121,8 +133,9 @@ func (f *Finding) QualifierKey() string {
 	return f.Change.Qualifier.Key()
 }
 
-// Signature stands for all that a finding's sentence tells, however that is worded.
-// It orders findings that are otherwise equal, and the bot records it for the breaks that a label accepts.
+// Signature returns a string that holds all the facts in a finding's sentence. It reads like that sentence, but is
+// frozen, and stays the same when messages are reworded. Sort uses it to break ties, and the bot records it to remember
+// which breaks a pull request's label has accepted.
 func (f *Finding) Signature() string {
 	if f.Saved != nil {
 		return f.Saved.Message
@@ -152,10 +165,12 @@ func (s Statement) Key() string { return Fill(s, string(s.Form), keyOfFact) }
 // longestValue is how many characters of a value go into a key.
 const longestValue = 80
 
-// IsLong reports whether a key holds only the beginning of the value, so that the change needs the whole in Before or After.
+// IsLong reports whether a value is too long to go into a cause's key whole. Two such values could then give the same
+// cause ID, so the caller must also store them in the change's Before and After, which are hashed in full.
 func (v Value) IsLong() bool { return utf8.RuneCountInString(string(v)) > longestValue }
 
-// keyOfFact is a fact as part of a key. Long values and lists are cut, so only their beginnings tell them apart.
+// keyOfFact formats a fact for a statement's key, from which cause IDs are hashed. Users' waivers hold those IDs, so the
+// result must never change. Long values and lists are cut to their beginnings.
 func keyOfFact(fact Fact) string {
 	const mostItems = 8
 	switch fact := fact.(type) {
@@ -212,7 +227,8 @@ func keyOfTarget(target Target) string {
 	return key
 }
 
-// keyOfKind is a kind of subject as part of a key. It looks like the kind's noun, which may be reworded while this may not.
+// keyOfKind formats a kind of subject for a key, as in "data source". It does not call kind.Noun, which looks the same,
+// since that may be reworded and keys are frozen.
 func keyOfKind(kind schema.SubjectKind) string {
 	if kind == schema.KindCRD {
 		return "CRD"
@@ -234,13 +250,16 @@ var shapeKeys = map[schema.Shape]string{
 	schema.Boolean: "boolean", schema.Set: "set", schema.Map: "map", schema.Object: "object",
 }
 
-// keyOfType tells types apart by their shapes and by the names of what they refer to, but not by the fields of objects.
+// keyOfType formats a type for a statement's key, as in "list of map of string". Named types appear by their short names,
+// and the fields of objects are left out. The leading "list of"s are returned as a count, so that RetypingCause can drop
+// those that two types share. The result is hashed into cause IDs, and must never change.
 func keyOfType(t *schema.Type) typeKey {
 	members := lists.Map(t.Members, func(member *schema.Type) string { return keyOfType(member).String() })
 	switch {
 	case t.Ref != nil:
 		return typeKey{rest: t.Ref.ShortName()}
 	case t.Shape == schema.Union && len(members) > 0:
+		// A union's text begins with that of its first member, so that member's lists are the leading ones.
 		first := keyOfType(t.Members[0])
 		members[0] = first.rest
 		return typeKey{first.lists, strings.Join(members, " or ")}

@@ -18,7 +18,8 @@ func OnlyIn(languages ...schema.Language) []schema.Language {
 	return slices.Sorted(slices.Values(languages))
 }
 
-// EitherLanguages joins the Reach.Languages of two findings, where nil stands for every SDK.
+// EitherLanguages returns the Pulumi SDKs that are in either of two lists, for merging two findings. In the arguments and
+// the result, nil stands for every SDK.
 func EitherLanguages(a, b []schema.Language) []schema.Language {
 	if a == nil || b == nil {
 		return nil

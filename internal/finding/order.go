@@ -58,7 +58,8 @@ func compare(a, b *Finding) int {
 	)
 }
 
-// CompareHarm orders findings by how much they hurt: by severity, and within one, defects and then harm to state first.
+// CompareHarm orders findings so that the most harmful come first, for reports with limited room. Severity decides first.
+// Within a severity, defects come first, and then changes that can destroy or replace what users have deployed.
 func CompareHarm(a, b *Finding) int {
 	return cmp.Or(
 		a.Severity.Compare(b.Severity),
@@ -67,7 +68,7 @@ func CompareHarm(a, b *Finding) int {
 	)
 }
 
-// TrueFirst orders two answers to a question so that a yes comes before a no.
+// TrueFirst compares two booleans for sorting, and puts true before false.
 func TrueFirst(a, b bool) int {
 	switch {
 	case a == b:

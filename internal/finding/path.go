@@ -73,7 +73,8 @@ func (p Path) Names() []string {
 	return names
 }
 
-// IsWithin reports whether p is outer, or leads to a field somewhere inside it.
+// IsWithin reports whether p equals the path outer, or leads to a field inside it. For example, spec.ports.name is within
+// spec.ports. Every path is within the empty one.
 func (p Path) IsWithin(outer Path) bool {
 	return outer.IsEmpty() || p == outer || strings.HasPrefix(p.joined, outer.joined+".")
 }
@@ -81,5 +82,6 @@ func (p Path) IsWithin(outer Path) bool {
 // Compare orders paths as their strings.
 func (p Path) Compare(other Path) int { return strings.Compare(p.String(), other.String()) }
 
-// Equal is ==. The comparisons of tests look for this method.
+// Equal reports whether two paths are the same, as == does. It exists for go-cmp in tests, which cannot
+// compare the unexported field.
 func (p Path) Equal(other Path) bool { return p == other }

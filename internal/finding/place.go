@@ -30,8 +30,9 @@ func (p Place) Name() string {
 	return p.Path.String()
 }
 
-// Format is that of the schemas which have such a subject, or "" for a schema as a whole.
-// The subject alone tells it, since only Pulumi's names hold colons, and so it is known for a saved finding too.
+// Format returns the format of the schema that the place is in, so that messages can use that format's terms. It is ""
+// for a schema as a whole. The format is inferred from the subject's kind and name (only Pulumi's names hold colons), so
+// it is also known for a finding from a saved report.
 func (p Place) Format() schema.Format {
 	kind := p.Subject.Kind
 	switch {
@@ -93,7 +94,9 @@ func (p Place) Address(notation Notation) string {
 	return address + "." + p.Path.String()
 }
 
-// prefix is what a notation puts before the name of a Terraform subject. No other format's names need one.
+// prefix returns what is written before a Terraform subject's name to show its kind: "data." in code, or "data-source/"
+// in a changelog. Terraform needs that since a resource and a data source may share a name. It returns "" for other
+// formats and for the Bare notation.
 func (p Place) prefix(notation Notation) string {
 	inCode, isTerraformKind := codePrefixes[p.Subject.Kind]
 	switch {

@@ -27,7 +27,9 @@ func (r *Result) Add(other Result) {
 	r.Unseen = cmp.Or(r.Unseen, other.Unseen)
 }
 
-// AddProbe adds what two Terraform providers themselves said, in place of the gap that a dump leaves.
+// AddProbe merges the result of a probe into that of a schema comparison. The probe has asked the providers about
+// defaults, validators and replacement, so the gap and the headline's caveat (Unseen) which say that those were
+// not checked are removed.
 func (r *Result) AddProbe(probed Result) {
 	r.Gaps = lists.Reject(r.Gaps, IsGap[NotProbed])
 	r.Unseen = ""
@@ -39,7 +41,8 @@ func (r *Result) AddProbe(probed Result) {
 // The JSON report holds its value.
 type Unseen string
 
-// UnseenIn is what the schemas of a format do not show, or "".
+// UnseenIn returns the words for the important changes that schemas of a format cannot show, or "" if there are none. A
+// report's headline includes them, so that "no changes" does not promise too much.
 func UnseenIn(format schema.Format) Unseen {
 	if format == schema.Terraform {
 		return "defaults and replacement"

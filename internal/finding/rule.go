@@ -162,7 +162,8 @@ func (id RuleID) Is(marks Marks) bool {
 	return isKnown && rule.Marks&marks != 0
 }
 
-// Row is the rule's row. A saved report may name a rule of a later release, which has none.
+// Row returns the rule's row in the rule table. A saved report from a later release may name a rule that this one lacks,
+// which gets a placeholder row with the title "Other changes".
 func (id RuleID) Row() Rule {
 	if rule, known := rulesByID()[id]; known {
 		return *rule
@@ -185,12 +186,15 @@ const (
 	unprovedManifest = "The rule judges a manifest, not a change to a schema, so it has no witness. Instead, make e2e compares the scan with what kube-apiserver says of sample manifests."
 )
 
-// Severity judges the rule for a direction. A value used both ways takes the worse verdict.
+// Severity returns the rule's severity for a field that users write (Input) or read (Output). For a field that is both,
+// or that has no direction, it returns the worse of the two.
 func (r Rule) Severity(direction schema.Direction) Severity {
 	switch {
 	case direction == schema.Output:
 		return r.Output
-	case direction == schema.Input, r.Input.AtLeast(r.Output):
+	case direction == schema.Input:
+		return r.Input
+	case r.Input.AtLeast(r.Output):
 		return r.Input
 	}
 	return r.Output

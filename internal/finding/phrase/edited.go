@@ -18,7 +18,8 @@ func editedText(change finding.Change) []text.Rich {
 // oneLine is s with one space in place of each run of white space.
 func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
-// aroundTheEdit cuts the long runs that two texts share, so that the reader sees where they differ.
+// aroundTheEdit shortens the old and the new version of a long text, such as a CEL rule, for a report. Long stretches
+// that both share are replaced by " … ", so that the reader sees where they differ.
 func aroundTheEdit(before, after string) (string, string) {
 	const (
 		// context is how many characters stay on each side of an edit.
@@ -51,7 +52,8 @@ func aroundTheEdit(before, after string) (string, string) {
 	return was.String(), is.String()
 }
 
-// withoutMiddle keeps some characters at each end of s, if more than as many again stand between them.
+// withoutMiddle shortens a long string to its first and last keep characters, with " … " between them. A string of up to
+// three times keep is returned whole, since cutting would save little.
 func withoutMiddle(s string, keep int) string {
 	runes := []rune(s)
 	if len(runes) <= 3*keep {

@@ -20,10 +20,13 @@ type Entry struct {
 // MorePlace is the noun with which an entry counts the places that it does not list: "and 3 more places".
 const MorePlace = "more place"
 
-// RestNouns lists all the nouns of such counts. People write them too, and the changelog check credits them.
+// RestNouns returns the phrases with which a changelog entry counts the places that it does not list, as in
+// "and 3 more places". The changelog check looks for them, so that such an entry also covers the unlisted findings.
 func RestNouns() []string { return []string{MorePlace, "more input", "more argument", "more field"} }
 
-// Scope is what the entry opens with: the one subject of its fields, or the one API version of its kinds. It is "" if there is none such.
+// Scope returns the name that a changelog entry starts with, as in "resource/acme_queue: …". That is the subject,
+// if all the findings are fields of one subject, or the API version, if they are several Kubernetes kinds of one
+// version. Otherwise it is "".
 func (e Entry) Scope() string {
 	places := e.places()
 	scopes := lists.Distinct(places, func(p finding.Place) string {
@@ -51,7 +54,9 @@ func (e Entry) AsNewSubjects() string {
 	return "**New " + text.List(nouns, "and") + ":** " + entryList(names, MorePlace)
 }
 
-// AsChanges says what changed and where, with a sentence or two for each of the first few changes.
+// AsChanges returns the text of a changelog entry that describes changes, in Markdown. It starts with the subject or API
+// version that all the findings share, if any. The first few distinct changes get a sentence or two each, and the places
+// of the rest are only listed. For one place in a shared type, it ends with the subjects that use the type.
 func (e Entry) AsChanges() string {
 	const changesShown = 3
 
@@ -76,7 +81,8 @@ func (e Entry) AsChanges() string {
 	return strings.Join(sentences, " ")
 }
 
-// change words one change in all of its places, which are written as seen from the entry's scope.
+// change returns the Markdown sentences of a changelog entry for one change, which the findings in g have in one or more
+// places. scope is the subject or API version that the entry has already named and that the places omit, or "".
 func (e Entry) change(g Group, scope string) string {
 	first := g[0]
 	words := g.words(InChangelog)
@@ -86,11 +92,13 @@ func (e Entry) change(g Group, scope string) string {
 
 	switch {
 	case words.Noun == "":
-		// A saved report may hold only the message.
+		// A finding from one of the oldest saved reports has only a whole message, with no name to replace.
 		return WithFullStop(words.Predicate().Markdown()) + appliesTo(places)
 	case len(places) > 1 && words.Common != "":
+		// One sentence describes the whole cause, such as that a module moved.
 		return WithFullStop(words.Common.Capitalised().Markdown()) + appliesTo(places)
 	case len(places) > 1 && scope == "" && isOneFieldName:
+		// Several subjects have a field of this name. If it is at the top level of each, naming the subjects is enough.
 		if g.allAt(finding.PathOf(field)) {
 			places = e.subjects(g)
 		}
@@ -107,7 +115,8 @@ func (e Entry) change(g Group, scope string) string {
 	return sentences
 }
 
-// about is the words as a whole sentence of Markdown, with another name for the place.
+// about returns a finding's sentence in Markdown, with a capital and a full stop, and with name as the name of its place:
+// "Input `name` was removed." Changelogs and guides name places differently than reports do.
 func (w Words) about(name string) string {
 	w.Name = name
 	return WithFullStop(w.Sentence().Capitalised().Markdown())
@@ -118,7 +127,8 @@ func appliesTo(places []string) string {
 	return " This applies to " + entryList(places, MorePlace) + "."
 }
 
-// addresses lists the places of findings. Inside a scope, each leaves out what the scope has said.
+// addresses returns the distinct places of some findings, as a changelog entry writes them. If scope is not empty, the
+// entry has already named their subject or API version, so only the field's path or the kind's short name is given.
 func (e Entry) addresses(findings []*finding.Finding, scope string) []string {
 	return lists.Distinct(findings, func(f *finding.Finding) string {
 		place := e.PlaceOf(f)
@@ -134,7 +144,9 @@ func (e Entry) subjects(findings []*finding.Finding) []string {
 	return lists.Distinct(findings, func(f *finding.Finding) string { return e.PlaceOf(f).Whole().Address(finding.AsInChangelog) })
 }
 
-// AsNewInputs lists the inputs that the same subjects have all gained. Each cause is one input.
+// AsNewInputs returns the text of a changelog entry for new inputs that the same subjects have all gained, such as "Added
+// the inputs `a` and `b` to `acme:index:Bus` and `acme:index:Queue`." Each cause is one input. It is named by its path if
+// that is the same in every subject, and otherwise by its last name.
 func (e Entry) AsNewInputs() string {
 	var names []string
 	for _, same := range lists.Groups(e.Findings, func(f *finding.Finding) string { return f.Cause }) {
@@ -153,12 +165,14 @@ func (e Entry) AsNewInputs() string {
 	return added + " to " + entryList(subjects, "other") + "."
 }
 
-// AsScatteredInputs lists new inputs of unrelated subjects, each by its address.
+// AsScatteredInputs returns the text of one changelog entry for new inputs that belong to different subjects. Each input
+// is named in full, with its subject.
 func (e Entry) AsScatteredInputs() string {
 	return e.addedInputs(e.addresses(e.Findings, "")) + "."
 }
 
-// addedInputs begins the sentence for new inputs.
+// addedInputs returns the start of a changelog entry for new inputs, such as "Added the arguments `a` and `b`". The noun
+// is the one that the schema's format uses: input, argument or field.
 func (e Entry) addedInputs(names []string) string {
 	noun := termsOf(e.Findings).input
 	list := entryList(names, "more "+noun)
@@ -170,7 +184,7 @@ func (e Entry) addedInputs(names []string) string {
 
 // entryList lists the names that fit in about two lines as code, and counts the rest with a noun.
 func entryList(names []string, rest string) string {
-	shown := fitting(names, itemsShown)
+	shown := countThatFit(names, itemsShown)
 	if shown == len(names)-1 {
 		// To count one more would take as much room as to name it.
 		shown++

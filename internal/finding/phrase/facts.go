@@ -16,7 +16,8 @@ const (
 	itemsShown   = 8
 )
 
-// fact is a fact as a sentence has it. Names and values are code. Numbers and terms are words.
+// fact formats one fact of a statement, such as a name, a limit or a type, for a finding's sentence. Names and values are
+// marked as code, and long ones and long lists are shortened. A nil fact is "none".
 func fact(f finding.Fact) text.Rich {
 	switch f := f.(type) {
 	case finding.Name:

@@ -31,7 +31,8 @@ func Gap(gap finding.Gap) text.Rich {
 	panic(fmt.Sprintf("the gap %T has no sentence", gap))
 }
 
-// gapInSchemas words a gap in a comparison of two schemas, and is empty for any other.
+// gapInSchemas returns the sentence for a gap in the comparison of two schemas. It returns "" for any other sort of gap,
+// so that Gap tries the next function.
 func gapInSchemas(gap finding.Gap) text.Rich {
 	switch gap := gap.(type) {
 	case finding.OtherDocuments:
@@ -178,8 +179,9 @@ var probeTopics = [finding.ProbeTopics]string{
 	finding.OfValues:      "accepted values",
 }
 
-// probeCoverage says how far a probe got with each topic. The first topic that counts
-// resources names those, as does the first that counts attributes.
+// probeCoverage returns the sentence that says how many of its questions a probe got answered, as in "The probe of acme
+// determined the state upgrade for 9 of 10 resources, replacement by the upgrade for 8 of 10, …". The first two questions
+// count resources and the rest count attributes, and only the first of each sort spells the noun out.
 func probeCoverage(coverage finding.ProbeCoverage) text.Rich {
 	var parts []string
 	for topic := range finding.ProbeTopics {
@@ -200,7 +202,8 @@ func probeCoverage(coverage finding.ProbeCoverage) text.Rich {
 	return sentence
 }
 
-// undetermined names a topic that a probe left open for one subject, with the attributes that it concerns and the reason.
+// undetermined returns the sentence for a question, such as what the defaults are, that a probe could not answer for one
+// subject. It names the attributes concerned, if any, and the reason.
 func undetermined(gap finding.Undetermined) text.Rich {
 	const pathsShown = 30
 
@@ -218,7 +221,8 @@ func failedPlan(plan finding.FailedPlan) text.Rich {
 	return text.Richf("%s (%s)", text.AsCode(plan.Resource), text.Brief(plan.Error, longestError))
 }
 
-// seedUnused says where the config has a setting that the probe had no use for, and what may have been meant.
+// seedUnused returns the sentence for an entry in the config's probe settings, such as sample values (a seed), that names
+// a resource or provider which does not exist. It gives the file and line, and suggests the most similar valid name.
 func seedUnused(gap finding.SeedUnused) text.Rich {
 	place := fmt.Sprintf("%s:%d", gap.File, gap.Line)
 	sentence := text.Richf("%s: the probe of %s has no %s %s",

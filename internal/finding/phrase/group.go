@@ -27,7 +27,10 @@ type Key struct {
 	isUnannounced   bool
 }
 
-// KeyOf is the key by which findings are grouped in a medium. It is made of their facts, and not of their words.
+// KeyOf returns a key that is equal for findings that can share one sentence in a report, a changelog or a guide
+// (the medium). Normally those have the same change and the same replacement. Findings with a common statement for
+// their whole cause, such as that a module moved, share that, except in a guide, which spells each change out.
+// Only reports mention a missing deprecation.
 func KeyOf(f *finding.Finding, medium Medium) Key {
 	if common := f.CommonKey(); common != "" && medium != InGuide {
 		return Key{common: common}
@@ -42,13 +45,16 @@ func KeyOf(f *finding.Finding, medium Medium) Key {
 // Group is the findings that one sentence tells of: the same change, in one place or in many.
 type Group []*finding.Finding
 
-// groups divides findings by their keys, and keeps their order.
+// groups divides findings into groups that can each be described by one sentence in a report, a changelog or a guide (the
+// medium). It keeps their order.
 func groups(findings []*finding.Finding, medium Medium) []Group {
 	byKey := lists.Groups(findings, func(f *finding.Finding) Key { return KeyOf(f, medium) })
 	return lists.Map(byKey, func(same []*finding.Finding) Group { return same })
 }
 
-// words are the first finding's, less what is not true of all of the group or is not for the medium.
+// words returns the parts of one sentence that describes all the findings in the group. It starts from the first
+// finding's words, drops a qualifier such as "(alpha)" that not all share, and uses a general noun such as "property" if
+// their nouns differ. Only reports, which are for maintainers, keep the remark that a removal had not been deprecated.
 func (g Group) words(medium Medium) Words {
 	first := g[0]
 	words := WordsOf(first)
@@ -74,9 +80,10 @@ func (g Group) allAt(path finding.Path) bool {
 	return lists.All(g, func(f *finding.Finding) bool { return f.Path == path })
 }
 
-// fitting is how many of the first names take no more than about two lines, since long paths
-// would bury what follows them. It is no more than most, and no fewer than two.
-func fitting(names []string, most int) int {
+// countThatFit returns how many of the first names to list before the rest are only counted. That is as many as
+// fit in about two lines, since long paths would bury the text after them. It never exceeds most, and length alone
+// never cuts the list below two.
+func countThatFit(names []string, most int) int {
 	const fewest, room = 2, 200
 
 	length := 0

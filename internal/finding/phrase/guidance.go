@@ -16,14 +16,14 @@ type Explanation struct {
 	Effect, ToDo text.Rich
 }
 
-// Explain words the rule of some findings, which all have the same one. What to do is for users
-// where the findings are in their files, and otherwise for maintainers.
+// Explain returns the title, effect and advice that a report prints once for findings that all have the same rule. The
+// advice is for users if the findings are hits in their files, and otherwise for maintainers.
 func Explain(findings ...*finding.Finding) Explanation {
 	first := findings[0]
 	guidance := guidanceOn(findings...)
 	explanation := Explanation{Title: guidance.Title, Effect: text.Marked(guidance.Effect)}
 
-	// What is stored stays, however long users were warned.
+	// A deprecation prepares users for a removal, unless the removal strands data that is already stored.
 	allowsWarning := first.Rule.Is(finding.Removal) && !first.Rule.Is(finding.AboutStorage)
 	wereDeprecated := lists.All(findings, func(f *finding.Finding) bool { return f.Change.WasDeprecated })
 	switch {
@@ -37,7 +37,9 @@ func Explain(findings ...*finding.Finding) Explanation {
 	return explanation
 }
 
-// ExplainRule words a finding's rule in general, for a text that has to hold for any other finding of the rule.
+// ExplainRule returns the title, effect and advice of a finding's rule, without adapting them to the finding's schema
+// format or facts. SARIF needs that, since it describes each rule once for all its results. A hit gets the advice for
+// users, and any other finding that for maintainers.
 func ExplainRule(f *finding.Finding) Explanation {
 	rule := f.Rule.Row()
 	toDo := rule.Advice
@@ -77,20 +79,22 @@ type Upgrading struct {
 	Successor string
 }
 
-// ToDo tells users what to do about a finding, in Markdown. It is empty where the
-// finding's own sentence has said so, by naming a replacement, or where there is nothing to do.
+// ToDo returns the advice that a changelog or a guide gives users about a finding, in Markdown. It prefers the schema's
+// deprecation message, then a likely successor, and then the rule's remedy or effect. It returns "" if the finding's
+// sentence already names a replacement, for a deprecation without a message, and for a Kubernetes status field that was
+// not removed, since users do not write those.
 func ToDo(f *finding.Finding, known Upgrading) string {
 	isOnlyWarning := f.Rule.Is(finding.Deprecation) && f.Severity != finding.Breaking
-	isControllersOwn := f.Status && !f.Rule.Is(finding.Removal)
+	isWrittenByController := f.Status && !f.Rule.Is(finding.Removal)
 	advice := remedy(f)
 
 	switch {
-	case f.Change.Replacement != "", isControllersOwn, isOnlyWarning && known.Warning == "":
+	case f.Change.Replacement != "", isWrittenByController, isOnlyWarning && known.Warning == "":
 		return ""
 	case isOnlyWarning:
 		return WithFullStop(known.Warning)
 	case known.Warning != "":
-		// It speaks of a removal that was still to come.
+		// The message was written before the removal, so it is quoted as a thing of the past.
 		return "Its deprecation said: " + WithFullStop(known.Warning)
 	case known.Successor != "":
 		return "The new " + text.Code(known.Successor) + " may take its place."

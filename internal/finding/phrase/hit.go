@@ -12,11 +12,12 @@ import (
 // hitsShown is how many places in a user's files are listed for one change.
 const hitsShown = 50
 
-// itemOfHits words a change of an upgrade, and then each place in a user's files that it hits.
+// itemOfHits returns a report's item for a cause whose findings are hits in a user's files. The headline says what
+// changed in the schema, and the details have a line for each hit.
 func itemOfHits(cause finding.Cause, options ItemOptions) Item {
 	var changes []text.Rich
 	for _, hits := range groups(cause.Findings, InReport) {
-		// Many hits are of one place in the schema, which the headline tells of once.
+		// Several hits may be about the same place in the schema, which the headline should name only once.
 		places := slices.CompactFunc(hits, func(a, b *finding.Finding) bool { return a.Place == b.Place })
 		changes = append(changes, places.inReportWithSubject())
 	}
@@ -31,7 +32,8 @@ func itemOfHits(cause finding.Cause, options ItemOptions) Item {
 	return item
 }
 
-// hitLines has a line for each hit, in the order of their files and lines.
+// hitLines returns a line for each hit, such as "main.tf:12: helm_release.web sets it", sorted by file and line. If the
+// hits are about different fields, each line names its field in place of "it". Without options.All, a long list is cut.
 func hitLines(hits []*finding.Finding, options ItemOptions) []text.Rich {
 	hits = slices.SortedStableFunc(slices.Values(hits), func(a, b *finding.Finding) int {
 		return cmp.Or(cmp.Compare(a.File, b.File), cmp.Compare(a.Line, b.Line))
@@ -66,14 +68,15 @@ var usePhrases = map[finding.Use]string{
 	finding.Dropped:  "loses %s",
 }
 
-// hitSentence is Hit with other words for the thing that has changed.
+// hitSentence returns what a user's object does with a changed field, as in "helm_release.web sets it", where what is
+// "it" or the field's name. An engine's answer and the reason for any doubt follow.
 func hitSentence(f *finding.Finding, what text.Rich) text.Rich {
 	sentence := text.AsCode(f.Hit.Address)
 	if f.Hit.Via != "" {
 		sentence += " (in " + f.Hit.Via + ")"
 	}
 
-	// A saved report may hold a use of a later release.
+	// A report that a later release saved may have a Use that is unknown here.
 	use := cmp.Or(usePhrases[f.Hit.Use], usePhrases[finding.Declares])
 	sentence += " " + text.Richf(use, what)
 

@@ -33,7 +33,9 @@ const (
 	namesShown = 3
 )
 
-// ItemOf words a cause for a report.
+// ItemOf returns the headline and the detail lines that a report prints for a cause. The headline describes the lead's
+// change. The details give its places, the cause's other changes, the affected SDKs, an edited text, an engine's evidence
+// and the reasons of waivers, where there are any.
 func ItemOf(cause finding.Cause, options ItemOptions) Item {
 	lead := cause.Lead()
 	if lead.IsHit() {
@@ -72,7 +74,8 @@ func Summary(cause finding.Cause) text.Rich {
 	return groups(cause.Findings, InReport)[0].inReport()
 }
 
-// headline tells of a cause's main change, which is its lead's, and counts the places that have it.
+// headline returns the first line of a cause in a report. main has the findings that share the lead's sentence. If the
+// cause has several places, the line counts them, as in "input `size` was removed, in 3 of 5 places".
 func headline(cause finding.Cause, main Group, options ItemOptions) text.Rich {
 	var line text.Rich
 	switch places := len(cause.Findings); {
@@ -91,7 +94,8 @@ func headline(cause finding.Cause, main Group, options ItemOptions) text.Rich {
 	return line
 }
 
-// otherChanges has a line for each further way in which a cause shows, such as an output that changed with its input.
+// otherChanges returns an "Also …" line for each group of a cause's findings that the headline does not describe, such as
+// an output that changed along with its input. Without options.All, a long list is cut.
 func otherChanges(others []Group, options ItemOptions) []text.Rich {
 	var lines []text.Rich
 	for i, other := range others {
@@ -132,11 +136,12 @@ func (o ItemOptions) list(names []string) text.Rich {
 	if o.All {
 		return text.SomeAsCode(names, len(names))
 	}
-	return text.SomeAsCode(names, fitting(names, placesShown))
+	return text.SomeAsCode(names, countThatFit(names, placesShown))
 }
 
-// inReport is the group's sentence. A change to fields of one name gives that name and not their paths,
-// and one to several names lists the first of those.
+// inReport returns the one sentence with which a report describes a group of findings that have the same change. If the
+// cause has a common statement, such as that a module moved, that is the sentence. Findings with different names give
+// "`a` and `b`: each was removed". Fields with the same name in several places are called by that name, without a path.
 func (g Group) inReport() text.Rich {
 	words := g.words(InReport)
 	names := lists.Distinct(g, func(f *finding.Finding) string { return cmp.Or(f.Path.Leaf(), SubjectAddress(f)) })
@@ -145,6 +150,7 @@ func (g Group) inReport() text.Rich {
 	case len(g) > 1 && words.Common != "":
 		return words.Common
 	case words.Name == "":
+		// A finding from one of the oldest saved reports has only a whole message.
 		return words.Predicate()
 	case len(names) > 1:
 		return text.SomeAsCode(names, namesShown) + ": each " + words.Predicate()
@@ -154,7 +160,8 @@ func (g Group) inReport() text.Rich {
 	return words.Sentence()
 }
 
-// inReportWithSubject is inReport. For a single finding it begins with the subject, where the sentence would not name that.
+// inReportWithSubject returns a report's sentence for a group of findings. If the group is one finding about a field, the
+// subject is put first, as in "`acme_queue`: attribute `size` was removed", since no list of places will follow.
 func (g Group) inReportWithSubject() text.Rich {
 	if len(g) == 1 && LeavesSubjectOut(g[0]) {
 		return text.AsCode(SubjectAddress(g[0])) + ": " + g.inReport()
@@ -162,13 +169,16 @@ func (g Group) inReportWithSubject() text.Rich {
 	return g.inReport()
 }
 
-// namesItsPlaces reports whether the group's sentence lists all its places, which are then a few whole subjects.
+// namesItsPlaces reports whether a report's sentence for the group already names all its places, so that no list of them
+// has to follow. It does if they are a few whole subjects, unless the sentence is a common one for the whole cause, such
+// as that a module moved.
 func (g Group) namesItsPlaces() bool {
 	isToldAsCommon := len(g) > 1 && g[0].CommonKey() != ""
 	return !LeavesSubjectOut(g[0]) && !isToldAsCommon && len(g) <= namesShown
 }
 
-// places lists the addresses at which a group's change is. Where the sentence gives the field, only its subjects are left to name.
+// places returns the addresses that a report lists under the sentence for a group of findings. If they are all the same
+// top-level field, which the sentence names, the addresses are only those of the subjects.
 func (g Group) places() []string {
 	first := g[0]
 	if len(g) > 1 && first.CommonKey() == "" && !first.Path.IsNested() && g.allAt(first.Path) {
@@ -177,7 +187,8 @@ func (g Group) places() []string {
 	return lists.Distinct(g, func(f *finding.Finding) string { return f.Address(finding.AsInCode) })
 }
 
-// LeavesSubjectOut reports whether a finding's sentence does not name its subject, as that for a field does not.
+// LeavesSubjectOut reports whether a finding's sentence does not name its subject, so that a report has to add it. The
+// sentence for a field, such as "input size was removed", does not. Nor does a saved sentence that names something else.
 func LeavesSubjectOut(f *finding.Finding) bool {
 	return !f.Path.IsEmpty() || f.Saved != nil && f.Saved.Name != f.Subject.Name
 }
@@ -185,7 +196,8 @@ func LeavesSubjectOut(f *finding.Finding) bool {
 // SubjectAddress is a finding's subject as reports write it.
 func SubjectAddress(f *finding.Finding) string { return f.Whole().Address(finding.AsInCode) }
 
-// Position is a finding's "file:line", or "" where that would not help: line 1 is where everything is in minified JSON.
+// Position returns a finding's "file:line" for a report, or "" if it has no file. It also returns "" for line 1 of a
+// schema, since in minified JSON everything is there. A position in a user's own files is always given.
 func Position(f *finding.Finding) string {
 	if f.File == "" || f.Line <= 1 && !f.InUsersFile() {
 		return ""
@@ -193,7 +205,8 @@ func Position(f *finding.Finding) string {
 	return fmt.Sprintf("%s:%d", f.File, f.Line)
 }
 
-// CommonChange is the words that tell of every one of some findings, whatever their places, or "" if there are none such.
+// CommonChange returns words that describe all the findings whatever their places, such as "was removed", or "" if their
+// changes differ. A suggested waiver uses them to say what it covers.
 func CommonChange(findings []*finding.Finding) text.Rich {
 	keyOf := func(f *finding.Finding) string { return cmp.Or(f.CommonKey(), f.ChangeKey()) }
 	first := keyOf(findings[0])

@@ -40,7 +40,8 @@ func (s Step) Markdown() string {
 	return item + subitem("Was", first.Change.Before) + subitem("Now", first.Change.After)
 }
 
-// sentence says what changed, of the one name or of each of several.
+// sentence returns the sentence that says what changed in one item of an upgrade guide, in Markdown:
+// "Input `a` was removed." for one name, or "Each of `a` and `b` was removed." for several.
 func (s Step) sentence() string {
 	words := s.Findings.words(InGuide)
 	if len(s.Names) == 1 {
@@ -50,7 +51,8 @@ func (s Step) sentence() string {
 	return WithFullStop(text.Richf("Each of %s %s", names, words.Predicate()).Markdown())
 }
 
-// subitem is one side of an edited text on a line of its own, or "" for a side that has none.
+// subitem returns a nested list item for an upgrade guide that shows the old or the new version of an edited text, such
+// as a pattern, after a label such as "Was". It returns "" if the text is empty.
 func subitem(label, edited string) string {
 	const longest = 400
 	if edited == "" {
@@ -73,7 +75,9 @@ func (w Whereabouts) IsEmpty() bool { return len(w.Holders) == 0 }
 // AsLead is the line of Markdown above a list whose items are all in these places.
 func (w Whereabouts) AsLead() string { return "In " + w.markdown() + ":" }
 
-// markdown names every owner, since readers search for theirs, but only one holder where there are many.
+// markdown lists, for an upgrade guide, the objects that hold some changed fields, such as `acme_queue.retry`. If there
+// are many, it counts them, gives one as an example, and names all the subjects that they are in (the owners), since
+// readers search the guide for the resources that they use.
 func (w Whereabouts) markdown() string {
 	const mostHolders = 6
 	if len(w.Holders) <= mostHolders || slices.Equal(w.Holders, w.Owners) {

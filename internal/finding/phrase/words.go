@@ -23,7 +23,9 @@ type Words struct {
 	Common text.Rich
 }
 
-// WordsOf words a finding. One from a saved report keeps the words that it was saved with.
+// WordsOf returns the parts of a finding's sentence, such as the noun "input", the name "size" and the
+// change "was removed", so that callers can recombine them. A finding from a saved report keeps the words
+// that it was saved with.
 func WordsOf(f *finding.Finding) Words {
 	words := Words{Unannounced: f.Change.Unannounced, Instead: f.Instead()}
 	if saved := f.Saved; saved != nil {
@@ -68,7 +70,8 @@ func (w Words) Sentence() text.Rich {
 	return text.Richf("%s `%s` %s", w.Noun, w.Name, w.Predicate())
 }
 
-// Predicate is all of the sentence that follows the name.
+// Predicate returns the part of a finding's sentence that follows the name, such as
+// "(alpha) was removed, and had not been deprecated; use `size`".
 func (w Words) Predicate() text.Rich {
 	predicate := w.Change
 	if w.Qualifier != "" {
@@ -94,7 +97,9 @@ func Noun(f *finding.Finding) string {
 	return string(f.Element)
 }
 
-// statement fills in the words for a statement's form, or those in the rule's row for a statement without one.
+// statement returns the words for a statement, such as "changed its maximum from 10 to 5", by filling its
+// form's template with its facts. A statement without a form is the change that its rule normally finds,
+// whose template is in the rule's row.
 func statement(s finding.Statement, rule finding.RuleID) text.Rich {
 	template := wordings[s.Form]
 	if s.Form == "" {

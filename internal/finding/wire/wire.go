@@ -72,7 +72,8 @@ type Parts struct {
 	Common    []string `json:"common,omitempty"`
 }
 
-// partsOf divides a text into words and code, and is nil for one without code.
+// partsOf splits a text into alternating plain and code parts, such as ["was renamed to ", "size", ""], so that a saved
+// report can be shown with its code spans again. It returns nil for a text without code, which needs no such field.
 func partsOf(rich text.Rich) []string {
 	if len(rich.Code()) == 0 {
 		return nil
@@ -80,8 +81,8 @@ func partsOf(rich text.Rich) []string {
 	return rich.Parts()
 }
 
-// withCode is a saved text, with the code that its parts show. It has
-// none if the parts are missing, or if someone has edited only the text.
+// withCode restores the code spans of a text from a saved report. parts has the same text as alternating plain and code
+// pieces. If parts is missing, or no longer matches because someone edited the text, the text is returned as plain.
 func withCode(saved string, parts []string) text.Rich {
 	if rich := text.FromParts(parts); rich.String() == saved {
 		return rich
