@@ -33,7 +33,7 @@ type Refusal struct {
 	At      *document.Place
 }
 
-// Version finds one of the CRD's versions by name, or gives nil.
+// Version finds one of the CRD's versions by name, or returns nil.
 func (c *CustomResource) Version(name string) *Version {
 	for _, candidate := range c.Versions {
 		if candidate.Name == name {
@@ -43,7 +43,7 @@ func (c *CustomResource) Version(name string) *Version {
 	return nil
 }
 
-// KindAt identifies the CRD's kind in one of its versions.
+// KindAt returns the group, version and kind of the CRD's objects in one of its versions.
 func (c *CustomResource) KindAt(v *Version) GroupVersionKind {
 	return GroupVersionKind{Group: c.Group, Version: v.Name, Kind: c.Kind}
 }

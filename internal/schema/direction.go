@@ -12,7 +12,8 @@ const (
 	Both        Direction = "both"
 )
 
-// With is the direction of something that is used both as d and as other. Input with Output gives Both.
+// With combines two directions, for a value that is used in both ways. Input with Output gives Both, and NoDirection
+// adds nothing.
 func (d Direction) With(other Direction) Direction {
 	switch {
 	case d == NoDirection:

@@ -29,10 +29,12 @@ type Field struct {
 	Terraform TerraformField
 }
 
-// compareFieldNames is the order of an object's fields.
+// compareFieldNames orders fields by name. An object keeps its fields in this order, so that they can be found by
+// binary search.
 func compareFieldNames(a, b *Field) int { return cmp.Compare(a.Name, b.Name) }
 
-// SortFields sorts an object's fields in place and returns them. If two have one name, it fails the cursor that read them.
+// SortFields sorts an object's fields by name in place, as Type.Fields requires, and returns them. If two have the same
+// name, it records an error in cursor, which must be the one that read them.
 func SortFields(fields []*Field, cursor *document.Cursor) []*Field {
 	slices.SortFunc(fields, compareFieldNames)
 	for i := 1; i < len(fields); i++ {
@@ -49,8 +51,8 @@ type Demand struct {
 	Unless []string
 }
 
-// IsAlwaysThere reports whether every object that the API server has accepted has the field:
-// the server fills in a default, or requires the field without exception.
+// IsAlwaysThere reports whether every object that the Kubernetes API server has accepted has the field, because it has
+// a default or is required. A field that a CEL rule requires only under some conditions (Demand.Unless) does not count.
 func (f *Field) IsAlwaysThere() bool {
 	if f.Default != "" {
 		return true
@@ -91,8 +93,8 @@ func (f *Field) EnsurePulumi() *PulumiField {
 	return f.Pulumi
 }
 
-// RequiredIn reports whether one language's SDK has the field as always present, as an input or as an output.
-// Only the Node.js SDK can differ from the others.
+// RequiredIn reports whether a field is required in one language's Pulumi SDK, as an input or as an output. Only
+// Node.js can differ from the other SDKs, because a schema may give it separate lists of required properties.
 func (f *Field) RequiredIn(language Language, direction Direction) bool {
 	isRequired := f.Required.Includes(direction)
 	if language == NodeJS && f.Pulumi != nil && f.Pulumi.OtherwiseInNode.Includes(direction) {

@@ -13,10 +13,11 @@ type Key struct {
 	Provider string
 }
 
-// TypeKey is the key of a named Pulumi type, or of a definition in a Kubernetes spec.
+// TypeKey returns the key of a named Pulumi type, or of a definition in a Kubernetes spec.
 func TypeKey(name string) Key { return Key{Kind: KindType, Name: name} }
 
-// ShortName is the name that people use: Cluster for eks:index:Cluster, CronJob for batch/v1/CronJob, and a CRD's plural.
+// ShortName returns the name that people use for a subject: Cluster for eks:index:Cluster, CronJob for
+// batch/v1/CronJob, and certificates for the CRD certificates.cert-manager.io.
 func (k Key) ShortName() string {
 	if k.Kind == KindCRD {
 		plural, _, _ := strings.Cut(k.Name, ".")
@@ -26,7 +27,8 @@ func (k Key) ShortName() string {
 	return k.Name[lastSeparator+1:]
 }
 
-// APIVersion is that of a Kubernetes kind: batch/v1 for batch/v1/CronJob. It is empty for any other subject.
+// APIVersion returns the apiVersion of a subject that is a Kubernetes kind (KindKind): batch/v1 for batch/v1/CronJob.
+// It returns "" for any other subject.
 func (k Key) APIVersion() string {
 	if k.Kind != KindKind {
 		return ""

@@ -36,7 +36,7 @@ func KindOf(apiVersion, kind string) GroupVersionKind {
 	return GroupVersionKind{Group: group, Version: version, Kind: kind}
 }
 
-// APIVersion is the apiVersion of a manifest: "apps/v1", or "v1".
+// APIVersion returns the apiVersion of a manifest: "apps/v1", or "v1".
 func (k GroupVersionKind) APIVersion() string {
 	if k.Group == "" {
 		return k.Version
@@ -44,7 +44,7 @@ func (k GroupVersionKind) APIVersion() string {
 	return k.Group + "/" + k.Version
 }
 
-// String is the kind's name in keys and findings: "apps/v1/Deployment".
+// String returns the kind's name in keys and findings: "apps/v1/Deployment".
 func (k GroupVersionKind) String() string { return k.APIVersion() + "/" + k.Kind }
 
 // CompareVersions orders API versions as Kubernetes does: alphas, betas, then stable ones, each by number.

@@ -26,7 +26,7 @@ var languageNames = map[Language]string{
 	YAML:   "YAML",
 }
 
-// Name is what people call the language: "C#" for csharp. One that is not known here keeps the schema's spelling.
+// Name returns what people call the language: "C#" for csharp. One that is not known here keeps the schema's spelling.
 func (l Language) Name() string {
 	if name, known := languageNames[l]; known {
 		return name

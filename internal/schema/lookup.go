@@ -2,8 +2,8 @@ package schema
 
 import "strings"
 
-// Find is the decoded entry of a key, or nil if the schema lacks it or it is malformed.
-// It is for use after a comparison, which has reported the malformed entries that matter.
+// Find returns the decoded subject with the given key, or nil if the schema lacks it or it is malformed. It drops the
+// decoding error, so it is for callers that can rely on a comparison to report malformed entries.
 func (s *Schema) Find(key Key) *Subject {
 	entry := s.Entries[key]
 	if entry == nil {
@@ -16,8 +16,10 @@ func (s *Schema) Find(key Key) *Subject {
 	return subject
 }
 
-// Part is the type at which the paths of a subject's findings begin: its part in the given role, or else its body.
-// For a Kubernetes kind that is the type of its objects. It is nil for what the schema lacks or cannot decode.
+// Part returns the type of one part of a subject, such as a Pulumi resource's inputs, which is where the path of a
+// finding starts. A subject without a part in that role gives its Body, the only part of a named type or a Terraform
+// resource. For a Kubernetes kind it returns the type of its objects. It returns nil if the subject is missing or
+// malformed.
 func (s *Schema) Part(key Key, role Role) *Type {
 	if s.Format == CRD {
 		_, version := s.CustomKind(key.Name)
@@ -31,7 +33,7 @@ func (s *Schema) Part(key Key, role Role) *Type {
 	switch {
 	case subject == nil:
 		return nil
-	case subject.Kind != nil:
+	case subject.Kind != nil: // A kind in an OpenAPI spec gets its type from a named definition.
 		return s.Part(TypeKey(subject.Kind.Definition), Body)
 	case subject.Part(role) != nil:
 		return subject.Part(role)
@@ -56,14 +58,14 @@ func (s *Schema) CustomKind(name string) (*Entry, *Version) {
 	return nil, nil
 }
 
-// Group is the API group of a CRD's entry: cert-manager.io for certificates.cert-manager.io.
+// Group returns the API group of a CRD's entry: cert-manager.io for certificates.cert-manager.io.
 func (e *Entry) Group() string {
 	_, group, _ := strings.Cut(e.Name, ".")
 	return group
 }
 
-// Body follows a named type to its definition, and gives any other type as it is.
-// A reference that leads nowhere, or round in a circle, counts as a type that takes anything.
+// Body resolves a reference to a named type to that type's definition, and returns any other type unchanged. For nil, a
+// broken reference or a cycle of references it returns the type Any, so that callers never get nil.
 func (s *Schema) Body(t *Type) *Type {
 	for hops := 0; t != nil && t.Shape == Named; hops++ {
 		if hops > len(s.Entries) {
@@ -77,12 +79,13 @@ func (s *Schema) Body(t *Type) *Type {
 	return t
 }
 
-// Inner is the definition of what a type holds, with its lists, sets and maps taken off.
-// For a list of Tags it is the object that defines Tag.
+// Inner returns the type of the values inside a type's lists, sets and maps, with references resolved. For a list of
+// references to Tag, it returns the object that defines Tag.
 func (s *Schema) Inner(t *Type) *Type { return s.Body(s.Body(t).Innermost()) }
 
-// Member is the field of that name in the objects that a type holds, or nil.
-// In a union it is the field of the first alternative that has one.
+// Member returns the field with the given name in an object type, or nil if there is none. It looks through references,
+// lists, sets and maps, so a list of ports has the field "name" if a port does. In a union it returns the field of the
+// first alternative that has one.
 func (s *Schema) Member(t *Type, name string) *Field {
 	inner := s.Inner(t)
 	for _, alternative := range inner.Members {
@@ -93,7 +96,7 @@ func (s *Schema) Member(t *Type, name string) *Field {
 	return inner.Field(name)
 }
 
-// FieldsAlong lists the field for each name on a path from a root type, or gives nil if one is missing.
+// FieldsAlong lists the field for each name on a path from a root type, or returns nil if one is missing.
 // It looks through lists, maps and named types, which add no name to a path: spec, ports, name leads into a list of ports.
 func (s *Schema) FieldsAlong(root *Type, path []string) []*Field {
 	fields := make([]*Field, len(path))

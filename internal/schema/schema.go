@@ -38,8 +38,9 @@ func (s *Schema) Keys() []Key {
 	return slices.SortedFunc(maps.Keys(s.Entries), Key.Compare)
 }
 
-// Mentions lists the keys that an entry refers to with "$ref", once for each reference.
-// It searches the entry's bytes, which is much faster than decoding them.
+// Mentions returns the keys of the entries of this schema that an entry refers to with "$ref", once for each reference.
+// It searches the entry's bytes, including its second part (Annex), which is much faster than decoding them. It returns
+// nil in a format that has no references.
 func (s *Schema) Mentions(entry *Entry) []Key {
 	if s.Resolve == nil {
 		return nil

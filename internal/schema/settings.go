@@ -37,7 +37,7 @@ type Import struct {
 	Given, Default string
 }
 
-// Value is the name that the SDK gets: the one that the schema gives, or else the default.
+// Value returns the name that the SDK gets: the one that the schema gives, or else the default.
 func (i Import) Value() string { return cmp.Or(i.Given, i.Default) }
 
 // Dump is what is known of the program, Terraform or OpenTofu, that printed a provider's schema.

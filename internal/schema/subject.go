@@ -17,7 +17,8 @@ type Subject struct {
 	CRD          *CustomResource
 }
 
-// Part is the subject's type in one role, such as the object that holds its inputs. It is nil if there is no such part.
+// Part returns the subject's type in one role, such as the object that holds its inputs. It returns nil if there is no
+// such part.
 func (s *Subject) Part(role Role) *Type {
 	for _, part := range s.Parts {
 		if part.Role == role {
@@ -57,7 +58,7 @@ type Deprecation struct {
 	InProse bool
 }
 
-// DeprecatedBy is the deprecation that a deprecation message declares. An empty message declares none.
+// DeprecatedBy returns the deprecation that a deprecation message declares. An empty message declares none.
 func DeprecatedBy(message string) Deprecation {
 	return Deprecation{Is: message != "", Message: message}
 }

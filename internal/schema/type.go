@@ -60,8 +60,8 @@ type Reference struct {
 	Package, Version string
 }
 
-// ShortName is the last part of the target's name, such as Tag for acme:index:Tag.
-// For a target in another package it is the whole name.
+// ShortName returns the last part of the name that a reference points to, such as Tag for acme:index:Tag. For a target
+// in another package it returns the whole name.
 func (r *Reference) ShortName() string {
 	if r.Package != "" {
 		return r.Name
@@ -91,7 +91,8 @@ type Discriminator struct {
 
 var scalars = [...]Type{{Shape: Any}, {Shape: String}, {Shape: Integer}, {Shape: Number}, {Shape: Boolean}}
 
-// Scalar is the bare type of a shape from Any to Boolean. All callers share it to save memory, so it must not be changed.
+// Scalar returns the unconstrained type of a shape, which must be Any, String, Integer, Number or Boolean. All callers
+// share the same value to save memory, so it must not be changed.
 func Scalar(shape Shape) *Type { return &scalars[shape] }
 
 // NewObject makes an object type. It sorts fields in place.
@@ -100,7 +101,7 @@ func NewObject(fields []*Field) *Type {
 	return &Type{Shape: Object, Fields: fields}
 }
 
-// Field finds one of an object's own fields by name, or gives nil.
+// Field finds one of an object's own fields by name, or returns nil.
 func (t *Type) Field(name string) *Field {
 	at, found := slices.BinarySearchFunc(t.Fields, name, func(f *Field, name string) int { return cmp.Compare(f.Name, name) })
 	if !found {
@@ -109,7 +110,7 @@ func (t *Type) Field(name string) *Field {
 	return t.Fields[at]
 }
 
-// FieldsAlong lists the field for each name on a path through nested objects, or gives nil if one is missing.
+// FieldsAlong lists the field for each name on a path through nested objects, or returns nil if one is missing.
 // Unlike the schema's method of this name, it does not look into lists, maps or named types.
 func (t *Type) FieldsAlong(path []string) []*Field {
 	fields := make([]*Field, len(path))
@@ -130,8 +131,9 @@ func (t *Type) IsScalar() bool { return t.Shape >= String && t.Shape <= Boolean 
 // IsSequence reports whether the type is a list or a set.
 func (t *Type) IsSequence() bool { return t.Shape == List || t.Shape == Set }
 
-// IsWrittenLike reports whether Terraform's state and configurations write values of two types the same way.
-// A list of strings is written like a set of strings, since both are arrays there. The fields of objects are not compared.
+// IsWrittenLike reports whether values of two types have the same form in Terraform's state and configurations, so that
+// existing values still fit after a change from one to the other. Lists and sets count as the same, since both are
+// written as arrays. The fields of objects are not compared.
 func (t *Type) IsWrittenLike(other *Type) bool {
 	areBothArrays := t.IsSequence() && other.IsSequence()
 	if t.Shape != other.Shape && !areBothArrays {
@@ -143,7 +145,7 @@ func (t *Type) IsWrittenLike(other *Type) bool {
 // IsNullable reports whether the API server takes null for the type.
 func (t *Type) IsNullable() bool { return t.Validation != nil && t.Validation.Nullable }
 
-// Innermost is the type with its lists, sets and maps taken off: string, for a map of lists of strings.
+// Innermost returns the type with its lists, sets and maps taken off: string, for a map of lists of strings.
 func (t *Type) Innermost() *Type {
 	for t.Elem != nil {
 		t = t.Elem

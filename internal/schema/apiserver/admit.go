@@ -67,6 +67,8 @@ func NewAdmitter(version Version) (*Admitter, error) {
 	}
 
 	admitter := &Admitter{version: version, validator: validator}
+
+	// A v1beta1 CRD may have a schema that is not structural. It then gets no pruning, defaults or CEL rules.
 	if structural, err := structuralschema.NewStructural(&props); err == nil {
 		admitter.structural = structural
 		admitter.rules = cel.NewValidator(structural, true, celconfig.PerCallLimit)
@@ -82,6 +84,8 @@ func (a *Admitter) Admit(manifest []byte) ([]schema.Objection, error) {
 		// The syntax has been checked, so only a number can be at fault. The decoder's own error would quote it.
 		return nil, errors.New("it holds a number that is out of range")
 	}
+
+	// With a status subresource, which every Crossplane composite has, the server ignores a new object's status.
 	if a.version.HasStatusSubresource || a.version.IsComposite {
 		delete(object, "status")
 	}
@@ -133,7 +137,8 @@ func (a *Admitter) checkSchema(object map[string]any) field.ErrorList {
 	return append(faults, listtype.ValidateListSetsAndMaps(nil, a.structural, object)...)
 }
 
-// preventsRules reports whether a fault is one of those after which the server runs no CEL rule.
+// preventsRules reports whether a validation error makes the API server skip an object's CEL rules, as a missing field
+// or a wrong type does. Admit has to skip them in the same cases.
 func preventsRules(fault *field.Error) bool {
 	switch fault.Type {
 	case field.ErrorTypeNotSupported, field.ErrorTypeRequired, field.ErrorTypeTypeInvalid,
@@ -151,8 +156,8 @@ var objectionKinds = map[field.ErrorType]schema.ObjectionKind{
 	field.ErrorTypeDuplicate:    schema.Repeated,
 }
 
-// objectionOf restates one of the server's errors about an object. It leaves out the refused value,
-// which may be a whole object, and which the user can see on the reported line.
+// objectionOf converts one of the API server's validation errors for an object into an Objection. It leaves the refused
+// value out of the message, since that may be a whole object, and the user can see it on the reported line.
 func objectionOf(fault *field.Error, kind schema.ObjectionKind) schema.Objection {
 	fault.BadValue = field.OmitValueType{}
 

@@ -10,7 +10,8 @@ type Composite struct {
 	Storage []bool
 }
 
-// applyTo turns an XRD's spec, decoded as if it were a CRD's, into the spec of the CRD that Crossplane makes.
+// applyTo edits the spec of a Crossplane CompositeResourceDefinition (XRD), decoded as if it were a CRD's, into the
+// spec of the CRD that Crossplane generates from it, so that the API server's code can validate that CRD.
 func (c *Composite) applyTo(spec *v1.CustomResourceDefinitionSpec) {
 	spec.Scope = v1.ResourceScope(c.Scope)
 	for i := range spec.Versions {
@@ -24,7 +25,8 @@ func (c *Composite) applyTo(spec *v1.CustomResourceDefinitionSpec) {
 	}
 }
 
-// compositeSchema returns the part of an XRD's schema that Crossplane puts into the CRD: spec and status, as objects.
+// compositeSchema returns the schema of the CRD that Crossplane generates from a CompositeResourceDefinition with the
+// given schema. Crossplane copies only the spec and status properties, and makes both of them objects.
 func compositeSchema(written v1.JSONSchemaProps) v1.JSONSchemaProps {
 	root := v1.JSONSchemaProps{Type: "object", Properties: map[string]v1.JSONSchemaProps{}}
 	for _, name := range []string{"spec", "status"} {

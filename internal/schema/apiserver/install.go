@@ -16,8 +16,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// Refusals lists the reasons for which the server would refuse to install a v1 CRD.
-// If the manifest is a Crossplane XRD, composite says what CRD Crossplane makes of it. For a CRD it is nil.
+// Refusals runs the API server's validation on a v1 CRD, and returns the reasons for which the server would refuse to
+// install it. composite is nil for an ordinary CRD. For a Crossplane CompositeResourceDefinition (XRD), it has the
+// settings of the CRD that Crossplane generates, and that CRD is validated.
 func Refusals(manifest document.Node, composite *Composite) []schema.Refusal {
 	crd, err := submittedCRD(manifest, composite)
 	if err != nil {
@@ -26,7 +27,7 @@ func Refusals(manifest document.Node, composite *Composite) []schema.Refusal {
 
 	var refusals []schema.Refusal
 	for _, fault := range validation.ValidateCustomResourceDefinition(context.Background(), crd) {
-		// An XRD's rules may name the fields that Crossplane adds.
+		// An XRD's CEL rules may use fields that Crossplane adds to the CRD, and that are missing here.
 		if composite != nil && strings.Contains(fault.Detail, "undefined field") {
 			continue
 		}
@@ -70,7 +71,8 @@ func submittedCRD(manifest document.Node, composite *Composite) (*apiextensions.
 	return &internal, err
 }
 
-// refusalOf restates one of the server's errors about a CRD, and finds the place in the CRD's spec that it is about.
+// refusalOf converts one of the API server's validation errors for a CRD into a Refusal. It locates the faulty setting
+// in the CRD's spec, so that a finding can show its line.
 func refusalOf(fault *field.Error) schema.Refusal {
 	if !isScalar(fault.BadValue) {
 		fault.BadValue = field.OmitValueType{} // It may be a whole schema.

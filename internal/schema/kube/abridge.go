@@ -2,9 +2,10 @@ package kube
 
 import "bytes"
 
-// Abridged returns a YAML file of CRDs without the blocks that hold their schemas, which are nearly all of its bytes.
-// Each "versions:" or "validation:" block becomes "[{}]". What is left is quick to parse and names the same CRDs,
-// but they cannot be decoded. The result is nil if the file has no such block.
+// Abridged returns a YAML file of CRDs with each "versions:" or "validation:" block replaced by "[{}]". Those blocks
+// hold the schemas, which are nearly all of the bytes. It is for files that are the same in both releases, where only
+// the CRDs' names matter: the result is quick to parse, but its CRDs cannot be decoded. It returns nil if the file has
+// no such block.
 func Abridged(data []byte) []byte {
 	var short []byte
 	foundBlock := false
@@ -22,7 +23,7 @@ func Abridged(data []byte) []byte {
 		if indent > 0 && (key == "versions:" || key == "validation:") {
 			blockIndent = indent
 			foundBlock = true
-			line = append(line[:indent:indent], key+" [{}]\n"...)
+			line = append(line[:indent:indent], key+" [{}]\n"...) // The capped slice keeps append from overwriting data.
 		}
 		short = append(short, line...)
 	}

@@ -44,8 +44,9 @@ func flattenAllOf(from *spec.Schema) *spec.Schema {
 	return &whole
 }
 
-// moveUnlessConflicting moves a keyword such as "pattern" from an allOf branch to the whole schema,
-// unless the whole schema has another value for it.
+// moveUnlessConflicting moves the value of a keyword such as "pattern" from an allOf branch to the enclosing schema
+// (whole), as a step in flattening the allOf. If whole has a different value, both are left as they are. "" means that
+// the keyword is not set.
 func moveUnlessConflicting(whole, branch *string) {
 	if *whole == "" || *whole == *branch {
 		*whole = *branch
@@ -53,8 +54,9 @@ func moveUnlessConflicting(whole, branch *string) {
 	}
 }
 
-// moveBounds moves the limits on numbers and sizes from an allOf branch to the whole schema, which keeps the
-// stricter of each pair. A minimum or a maximum stays in the branch if either of the two is exclusive.
+// moveBounds moves the limits on numbers and sizes from an allOf branch to the enclosing schema (whole), as a step in
+// flattening the allOf. The stricter of each pair is kept. A minimum or a maximum stays in the branch if either of the
+// two is exclusive, since their values alone do not show which is stricter.
 func moveBounds(whole, branch *spec.Schema) {
 	if !whole.ExclusiveMinimum && !branch.ExclusiveMinimum {
 		moveLowerBound(&whole.Minimum, &branch.Minimum)
@@ -70,8 +72,8 @@ func moveBounds(whole, branch *spec.Schema) {
 	moveUpperBound(&whole.MaxProperties, &branch.MaxProperties)
 }
 
-// moveLowerBound takes a minimum off an allOf branch, and leaves the whole schema with the higher of the two.
-// A nil bound is no limit.
+// moveLowerBound clears a minimum in an allOf branch, and leaves the enclosing schema (whole) with the higher of the
+// two, since a value has to satisfy both. A nil bound is no limit.
 func moveLowerBound[T int64 | float64](whole, branch **T) {
 	if *branch != nil && (*whole == nil || **branch > **whole) {
 		*whole = *branch
@@ -79,8 +81,8 @@ func moveLowerBound[T int64 | float64](whole, branch **T) {
 	*branch = nil
 }
 
-// moveUpperBound takes a maximum off an allOf branch, and leaves the whole schema with the lower of the two.
-// A nil bound is no limit.
+// moveUpperBound clears a maximum in an allOf branch, and leaves the enclosing schema (whole) with the lower of the
+// two, since a value has to satisfy both. A nil bound is no limit.
 func moveUpperBound[T int64 | float64](whole, branch **T) {
 	if *branch != nil && (*whole == nil || **branch < **whole) {
 		*whole = *branch
@@ -88,10 +90,11 @@ func moveUpperBound[T int64 | float64](whole, branch **T) {
 	*branch = nil
 }
 
-// moveEnum narrows the whole schema's enum to the values that an allOf branch allows too. If they have no value in
-// common, the branch keeps its enum, because an empty one would allow everything.
+// moveEnum moves an allOf branch's enum into the enclosing schema (whole), as a step in flattening the allOf. Only the
+// values that both allow are kept. If they have none in common, both are left as they are, because an empty enum would
+// allow everything.
 func moveEnum(whole, branch *spec.Schema) {
-	common := branch.Enum[:0:0]
+	var common []any
 	for _, value := range branch.Enum {
 		isAllowed := len(whole.Enum) == 0
 		for _, other := range whole.Enum {
@@ -108,7 +111,8 @@ func moveEnum(whole, branch *spec.Schema) {
 	}
 }
 
-// moveRules moves the CEL rules of an allOf branch to the end of the whole schema's.
+// moveRules moves the CEL rules of an allOf branch to the end of those of the enclosing schema (whole), as a step in
+// flattening the allOf.
 func moveRules(whole, branch *spec.Schema) {
 	rules, ok := branch.Extensions[rulesKey].([]any)
 	if !ok {
@@ -121,8 +125,10 @@ func moveRules(whole, branch *spec.Schema) {
 	delete(branch.Extensions, rulesKey)
 }
 
-// moveNestedSchemas hands what an allOf branch says of a property, or of a list's items, to the whole schema's own
-// property or items. It becomes an allOf branch there, and is flattened when that schema is converted.
+// moveNestedSchemas moves an allOf branch's constraints on properties and list items down to the matching property or
+// items of the enclosing schema (whole), as a step in flattening the allOf. For example, {properties: {a: X}, allOf:
+// [{properties: {a: Y}}]} becomes {properties: {a: X with allOf: [Y]}}. That inner allOf is flattened when the property
+// is converted.
 func moveNestedSchemas(whole, branch *spec.Schema) {
 	branch.Properties = maps.Clone(branch.Properties) // The original schema shares the map.
 	for name, constraint := range branch.Properties {

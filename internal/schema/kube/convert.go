@@ -23,7 +23,8 @@ type converter struct {
 	err error
 }
 
-// fail records an error at a place in the entry, unless there is one already.
+// fail records a conversion error with the file and line of a place in the entry, for the caller to check once the
+// conversion is over. Only the first error is kept.
 func (c *converter) fail(at *document.Place, format, detail string) {
 	if c.err == nil {
 		c.err = document.NewLocator(c.value).Find(at).Errorf(format, detail)
@@ -35,8 +36,8 @@ var scalars = map[string]schema.Shape{
 	"string": schema.String, "integer": schema.Integer, "number": schema.Number, "boolean": schema.Boolean,
 }
 
-// typeOf converts an OpenAPI schema, and all that is nested in it, into a type of the model.
-// The place is where the schema stands in its entry.
+// typeOf converts an OpenAPI schema, and everything nested in it, into a type of the neutral model. at is the schema's
+// location in its entry, which gives errors and findings their lines.
 func (c *converter) typeOf(from *spec.Schema, at *document.Place) *schema.Type {
 	from = flattenAllOf(from)
 
@@ -54,7 +55,7 @@ func (c *converter) typeOf(from *spec.Schema, at *document.Place) *schema.Type {
 // union, and what it holds. The caller adds its enum and its validation. After an error, the result is "any".
 func (c *converter) shapeOf(from *spec.Schema, at *document.Place) *schema.Type {
 	if ref := referenceOf(from); ref != "" {
-		if !c.builtIn {
+		if !c.builtIn { // Only the definitions of a Kubernetes OpenAPI spec may refer to one another.
 			c.fail(at, "a CRD's schema cannot hold a $ref (%s)", ref)
 			return &schema.Type{}
 		}

@@ -89,7 +89,8 @@ func LoadCRDs(documents []document.Node) (*schema.Schema, error) {
 	return loaded, nil
 }
 
-// checkAPIVersion returns an error if the manifest's apiVersion is not one that a CRD or an XRD can have.
+// checkAPIVersion returns an error if the manifest's apiVersion is not valid for a CRD or, if it is one, for a
+// Crossplane CompositeResourceDefinition (XRD).
 func (m crdManifest) checkAPIVersion() error {
 	apiVersion := m.root.Get("apiVersion").Text()
 	switch {
@@ -101,8 +102,9 @@ func (m crdManifest) checkAPIVersion() error {
 	return nil
 }
 
-// addTo adds an entry for the kind that the manifest defines. The same CRD may appear twice, as it does in a folder
-// that also has a bundle, but only if both have the same spec.
+// addTo adds a CRD to the schema as an entry named "plural.group", without decoding its versions. It returns an error
+// if the CRD lacks its names or versions. The same CRD may appear twice, as in a folder that has both single files and
+// a bundle of them all, but only if both copies have the same spec.
 func (m crdManifest) addTo(loaded *schema.Schema, spec document.Node) error {
 	group := spec.Get("group").Text()
 	names := spec.Get(m.namesKey).Open()

@@ -51,8 +51,8 @@ type versionSpec struct {
 	} `json:"selectableFields"`
 }
 
-// decode reads the whole of a CRD into the model: its names, its settings, and each version with its schema.
-// An XRD is read as the CRD that Crossplane makes of it.
+// decode reads a whole CRD into the neutral model: its names, its settings, and each version with its schema. A
+// Crossplane CompositeResourceDefinition (XRD) is read as the CRD that Crossplane generates from it.
 func (m crdManifest) decode(entry *schema.Entry) (*schema.Subject, error) {
 	var spec crdSpec
 	if err := document.Decode(entry.Value, &spec); err != nil {
@@ -98,7 +98,7 @@ func (m crdManifest) decode(entry *schema.Entry) (*schema.Subject, error) {
 // settingsOf returns the model of a CRD without its versions. It fills in the API server's defaults,
 // so that spelling one out is no change.
 func (m crdManifest) settingsOf(spec crdSpec) *schema.CustomResource {
-	neverPrunes := m.isBeta()
+	neverPrunes := m.isBeta() // preserveUnknownFields defaults to true in v1beta1, and to false in v1.
 	if spec.PreserveUnknown != nil {
 		neverPrunes = *spec.PreserveUnknown
 	}
@@ -120,7 +120,8 @@ func (m crdManifest) settingsOf(spec crdSpec) *schema.CustomResource {
 	}
 }
 
-// checkStorageVersion returns an error unless a CRD has exactly one storage version, which an XRD calls referenceable.
+// checkStorageVersion returns an error unless a CRD has exactly one storage version, as the API server requires. A
+// Crossplane CompositeResourceDefinition (XRD) calls that version "referenceable".
 func (m crdManifest) checkStorageVersion(entry *schema.Entry, crd *schema.CustomResource) error {
 	count := lists.Count(crd.Versions, func(version *schema.Version) bool { return version.Storage })
 	if count == 1 {

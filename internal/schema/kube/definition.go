@@ -55,8 +55,9 @@ type commonKeywords struct {
 	MaxItems   int64                     `json:"maxItems"`
 }
 
-// invalidSchemaError words the error for a schema that an OpenAPI library refused. The libraries do not say where the
-// fault is, so this decodes the common keywords again to find its line. If they are fine, it quotes the cause.
+// invalidSchemaError returns an error with a file and line for a schema that an OpenAPI library refused. The libraries
+// do not say where the problem is, so this decodes the commonly mistyped keywords again to find the line. If those are
+// fine, it quotes the library's error, cause.
 func invalidSchemaError(value document.Value, cause error) error {
 	if err := document.Decode(value, &commonKeywords{}); err != nil {
 		return err
@@ -64,8 +65,9 @@ func invalidSchemaError(value document.Value, cause error) error {
 	return value.Errorf("this is not a valid OpenAPI schema: %v", cause)
 }
 
-// convertDefinition turns a definition of a Kubernetes OpenAPI spec into a named type of the model.
-// It evens out two things that specs of the same API write differently.
+// convertDefinition converts a definition of a Kubernetes OpenAPI spec into a named type of the neutral model. It
+// normalises quantities and the "kind" field, which different specs of the same API write differently, so that those
+// are not reported as changes.
 func convertDefinition(entry *schema.Entry, definition *spec.Schema) (*schema.Subject, error) {
 	c := converter{value: entry.Value, builtIn: true}
 	body := c.typeOf(definition, nil)

@@ -37,8 +37,12 @@ func markFieldsRequiredByRules(object *schema.Type) {
 	object.Validation.Rules = otherRules
 }
 
-// demandsOf turns the requirements of one CEL rule into a demand for each field on their paths: "has(self.a.b)"
-// requires both a and a.b. It returns false if there are no requirements, or if demands cannot say all that they do.
+// demandsOf works out which fields of an object one CEL rule requires, so that the rule can be compared like a
+// "required" list. Each field maps to a Demand, which lists the conditions under which it may be left out. Every field
+// on a path counts: "has(self.a.b)" requires both a and a.b.
+//
+// It returns false if the rule has no requirements, or if marking fields as required would not express them exactly.
+// The caller then keeps the rule as it is.
 func demandsOf(object *schema.Type, requirements []celrule.Requirement) (map[*schema.Field]*schema.Demand, bool) {
 	demands := map[*schema.Field]*schema.Demand{}
 	for _, requirement := range requirements {
@@ -51,6 +55,7 @@ func demandsOf(object *schema.Type, requirements []celrule.Requirement) (map[*sc
 			if field.Type.IsNullable() {
 				return nil, false // A null satisfies "required", but not has().
 			}
+			// earlier is what this rule, or a previous one, already demands of the field.
 			earlier := demands[field]
 			if earlier == nil {
 				earlier = field.Demand
@@ -69,8 +74,9 @@ func demandsOf(object *schema.Type, requirements []celrule.Requirement) (map[*sc
 	return demands, len(requirements) > 0
 }
 
-// isRequiredWithoutException reports whether every object has to have a field: by the demand that a CEL rule makes
-// of it or, if the demand is nil, by the schema's "required" list.
+// isRequiredWithoutException reports whether a field is already required unconditionally, so that another CEL rule that
+// requires it adds nothing. demand describes the CEL rule that requires the field, with its exceptions in Unless. If it
+// is nil, the schema's "required" list decides.
 func isRequiredWithoutException(field *schema.Field, demand *schema.Demand) bool {
 	if demand == nil {
 		return field.Required.IsInput()

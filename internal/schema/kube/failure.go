@@ -10,9 +10,9 @@ import (
 // such as "Error from server (Forbidden)".
 var failureOpening = regexp.MustCompile(`^(?:[Ee]rror(?: from server.*)?|Unable to connect to the server)$`)
 
-// CommandFailure returns an error for a document that a failed command left in place of its output, and otherwise nil.
-// Such text is often valid YAML: "error: You must be logged in" is a mapping. The error does not quote the text,
-// since it may hold a credential.
+// CommandFailure returns an error if a document is not a manifest but the error message of a failed command, such as
+// kubectl or helm, and otherwise nil. Such text is often valid YAML ("error: You must be logged in" is a mapping), and
+// would be taken for a file without CRDs. The error does not quote the text, since it may hold a credential.
 func CommandFailure(root document.Node) error {
 	const cause = "this looks like a command's error message, so its output is missing or incomplete; " +
 		"run that command again"

@@ -12,8 +12,9 @@ import (
 // declaredKinds maps each kind that a document's definitions declare to its definition.
 type declaredKinds map[schema.GroupVersionKind]document.Node
 
-// addKinds adds an entry for each kind that an OpenAPI document serves. The paths tell which those are.
-// If the document has none, they are inferred from the definitions. An entry's bytes are its definition's.
+// addKinds adds an entry to the schema for each kind that a Kubernetes OpenAPI document serves, such as
+// apps/v1/Deployment. It reads the kinds from the document's API paths or, if it has none, infers them from the
+// definitions. Each entry points at its kind's definition, so that findings show that line.
 func addKinds(loaded *schema.Schema, root document.Node) error {
 	declared, err := declaredKindsOf(root)
 	if err != nil {
@@ -33,7 +34,7 @@ func addKinds(loaded *schema.Schema, root document.Node) error {
 	for _, kind := range served {
 		definition, ok := declared[kind.GroupVersionKind]
 		if !ok {
-			definition = root
+			definition = root // The kind has no definition, so its findings point at the document.
 		}
 		kind.Definition = definition.Name
 
@@ -44,7 +45,8 @@ func addKinds(loaded *schema.Schema, root document.Node) error {
 	return nil
 }
 
-// declaredKindsOf finds the definitions of an OpenAPI document that say which kinds they define.
+// declaredKindsOf maps each kind in a Kubernetes OpenAPI document to the definition that gives its schema. A definition
+// names its kinds in the extension x-kubernetes-group-version-kind.
 func declaredKindsOf(root document.Node) (declaredKinds, error) {
 	declared := declaredKinds{}
 	for _, definition := range definitionsOf(root) {
@@ -72,8 +74,10 @@ type route struct {
 	kind schema.GroupVersionKind
 }
 
-// readRoute takes apart a member of a spec's paths. The route has no kind if none of its operations names one,
-// or if it is a path under /watch/, which only repeats another.
+// readRoute parses one API path of a Kubernetes spec, such as
+// /apis/apps/v1/namespaces/{namespace}/deployments/{name}/scale, into its resource, subresource and scope, and reads
+// the kind from its operations. The kind is empty if no operation names one, or for a path under /watch/, which only
+// repeats another.
 func readRoute(item document.Node) (route, error) {
 	path := item.Name
 	before, after, namespaced := strings.Cut(path, "/namespaces/{namespace}/")
@@ -138,8 +142,9 @@ func kindsFromPaths(paths []document.Node, declared declaredKinds) ([]*schema.Se
 	return served, nil
 }
 
-// addSubresource records a subresource of a served kind, once. If the subresource takes another kind, as
-// a Deployment's "scale" takes a Scale, that kind's definition is recorded as one of the parent's payloads.
+// addSubresource records a subresource, such as "status", on its parent kind, unless it is already there. If the
+// subresource takes another kind, as a Deployment's "scale" takes a Scale, that kind's definition is added to
+// parent.Payloads, so that it is compared too.
 func addSubresource(parent *schema.ServedKind, route route, declared declaredKinds) {
 	if slices.Contains(parent.Subresources, route.subresource) {
 		return

@@ -14,8 +14,9 @@ import (
 // gvkKey is the extension by which a definition or an operation names the kinds that it is about.
 const gvkKey = "x-kubernetes-group-version-kind"
 
-// Descends tells document.Parse which objects of an OpenAPI spec to index the members of: the definitions,
-// which v3 keeps in components.schemas, and the paths, down to the keys of each operation.
+// Descends reports whether document.Parse should list the members of the object at a path of keys in an OpenAPI spec,
+// instead of leaving it as raw bytes. The loader needs that for the definitions, which v3 keeps in components.schemas,
+// and for the API paths, down to the keys of each operation.
 func Descends(path []string) bool {
 	switch path[0] {
 	case "definitions":
@@ -50,7 +51,7 @@ func RecognisesSpec(root document.Node) bool {
 // That is either one v2 document, or any number of v3 documents, since v3 has one for each API group.
 func LoadSpec(documents []document.Node) (*schema.Schema, error) {
 	loaded := &schema.Schema{Format: schema.Kubernetes, Entries: map[schema.Key]*schema.Entry{}, Resolve: resolveReference}
-	loaded.Spec.DefinitionsOnly = true
+	loaded.Spec.DefinitionsOnly = true // This holds until a document with API paths is found.
 
 	for i, root := range documents {
 		version := 2
@@ -62,6 +63,7 @@ func LoadSpec(documents []document.Node) (*schema.Schema, error) {
 		}
 
 		loaded.Spec.OpenAPI = version
+		// The specs in Kubernetes' source tree have this version, whereas a running server gives its own.
 		loaded.Spec.CheckedIn = root.Get("info").Open().Get("version").Text() == "unversioned"
 		if len(root.Get("paths").Members) > 0 {
 			loaded.Spec.DefinitionsOnly = false

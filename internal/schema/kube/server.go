@@ -13,8 +13,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema/apiserver"
 )
 
-// admission returns the function that asks the API server's code whether a version accepts an object.
-// Building the validators is slow and most comparisons need none, so that waits for the first object.
+// admission returns a function that validates an object against one version of a CRD with the API server's own code.
+// body is the version's openAPIV3Schema. Building the validators is slow and most comparisons need none, so that is put
+// off until the first call.
 func (r *versionReader) admission(version *schema.Version, body document.Value) func([]byte) ([]schema.Objection, error) {
 	settings := apiserver.Version{
 		Schema:               body.Raw,
@@ -33,8 +34,9 @@ func (r *versionReader) admission(version *schema.Version, body document.Value) 
 	}
 }
 
-// refusals lists the reasons for which the API server would refuse to install the CRD.
-// A v1beta1 CRD is not checked, because no server that has the check still takes that version.
+// refusals returns the reasons for which the API server would refuse to install the CRD or, for a Crossplane
+// CompositeResourceDefinition (XRD), the CRD that is generated from it. A v1beta1 CRD is not checked, because the
+// linked server code no longer accepts that version at all.
 func (m crdManifest) refusals(spec crdSpec) []schema.Refusal {
 	if m.isBeta() {
 		return nil

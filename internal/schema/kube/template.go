@@ -26,8 +26,9 @@ var (
 	valueReference = regexp.MustCompile(`(not \(?)?\$?\.Values\.([\w.]+)`)
 )
 
-// TemplateOf finds the CRDs in a Helm template, and the values that the conditions above the first of them test.
-// It returns nil for a file that declares no CRD, or has no template's braces.
+// TemplateOf inspects a Helm template, which cannot be parsed until it is rendered. It returns the names of the CRDs in
+// it, and the chart values that switch them on, such as "crds.enabled". Those are taken from the {{ if }} conditions
+// above the first CRD. It returns nil if the file is no template or declares no CRD.
 func TemplateOf(data []byte) *Template {
 	if !bytes.Contains(data, []byte("{{")) || !DeclaresCRD(data) {
 		return nil
@@ -38,7 +39,7 @@ func TemplateOf(data []byte) *Template {
 		template.CRDs = append(template.CRDs, string(match[1]))
 	}
 
-	beforeFirstCRD := data[:crdKind.FindIndex(data)[0]]
+	beforeFirstCRD := data[:crdKind.FindIndex(data)[0]] // DeclaresCRD has shown that there is a match.
 	for _, match := range ifAction.FindAllSubmatch(beforeFirstCRD, -1) {
 		template.Switches = append(template.Switches, valuesToEnable(string(match[1]))...)
 	}
@@ -63,7 +64,8 @@ func valuesToEnable(condition string) []string {
 	return names
 }
 
-// RenderCommand returns the shell command that prints a chart's manifests, with some of its values set to true.
+// RenderCommand returns the "helm template" command that prints a chart's manifests, for users to run or to put in the
+// config. switches are the chart values to set to true so that its CRDs are included, such as "crds.enabled".
 func RenderCommand(chart string, switches []string) string {
 	command := "helm template release " + text.ShellPath(chart)
 	for _, name := range slices.Compact(slices.Sorted(slices.Values(switches))) {

@@ -12,8 +12,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// validationOf collects what the API server checks of a value beyond its shape, and how it merges the value.
-// The type t is the shape that the schema has already been converted to.
+// validationOf collects a schema's validation keywords, such as limits, patterns and CEL rules, and its settings for
+// merging lists and maps. t is the type that the schema was converted to, whose shape decides which keywords apply.
 func (c *converter) validationOf(from *spec.Schema, t *schema.Type, at *document.Place) *schema.Validation {
 	validation := &schema.Validation{
 		Bounds:           boundsOf(from),
@@ -28,7 +28,7 @@ func (c *converter) validationOf(from *spec.Schema, t *schema.Type, at *document
 		Branches:         branchesOf(from, t.Shape),
 		Merge:            c.mergeOf(from, t.Shape),
 	}
-	// In a built-in type, the default of an element is only the zero value of its Go type.
+	// In Kubernetes' own types, unlike in CRDs, the default of an element is only the zero value of its Go type.
 	if !c.builtIn {
 		validation.ElementDefault = elementDefault(from, t.Shape)
 	}
@@ -120,8 +120,9 @@ func checkedFormat(format string, shape schema.Shape) string {
 	return ""
 }
 
-// branchesOf maps allOf, anyOf, oneOf and not to the canonical JSON of their branches. It leaves out the branches that
-// the shape already stands for: the wrapper around a reference, and those that only name the members of a union.
+// branchesOf returns the subschemas under a schema's allOf, anyOf, oneOf and not, by keyword and as canonical JSON, so
+// that they can be compared as text. It leaves out those that the converted type already expresses: the allOf around a
+// reference, and branches that only name the types of a union. It returns nil if the schema has no branches.
 func branchesOf(from *spec.Schema, shape schema.Shape) map[string][]string {
 	var branches map[string][]string
 	add := func(keyword string, schemas ...spec.Schema) {
@@ -152,8 +153,9 @@ func branchesOf(from *spec.Schema, shape schema.Shape) map[string][]string {
 	return branches
 }
 
-// onlyNamesTypes reports whether a branch, given as canonical JSON, says nothing but a type, like {"type":"string"},
-// or is the anyOf with which CRDs spell out an int-or-string.
+// onlyNamesTypes reports whether a branch, given as canonical JSON, says nothing but a type, like {"type":"string"}, or
+// is the anyOf with which CRDs spell out an int-or-string. Such a branch is already expressed by the union type that it
+// was converted to, and need not be compared again.
 func onlyNamesTypes(branch string) bool {
 	const intOrString = `{"anyOf":[{"type":"integer"},{"type":"string"}]}`
 	isOneType := strings.HasPrefix(branch, `{"type":`) && !strings.Contains(branch, ",")
@@ -166,8 +168,9 @@ func canonicalBranch(branch spec.Schema) string {
 	return document.Encode(onlyConstraints(branch))
 }
 
-// onlyConstraints returns a copy of a schema without what has no effect on validation: titles, descriptions,
-// the order of the required names, and properties of which nothing is demanded.
+// onlyConstraints returns a copy of a schema without what has no effect on validation: titles, descriptions, the order
+// of the required names, and properties of which nothing is demanded. Two schemas that accept the same values but
+// differ in those ways then compare as equal.
 func onlyConstraints(from spec.Schema) spec.Schema {
 	from.Description = ""
 	from.Title = ""

@@ -29,8 +29,9 @@ type xrdSpec struct {
 	UpdatePolicy        string         `json:"defaultCompositionUpdatePolicy"`
 }
 
-// applyTo turns the spec of a Crossplane XRD, decoded as if it were a CRD's, into that of the CRD which Crossplane
-// makes: the referenceable version is stored, a claim is namespaced, and a composite of Crossplane v1 is not.
+// applyTo edits the spec of a Crossplane CompositeResourceDefinition (XRD), decoded as if it were a CRD's, into that of
+// the CRD which Crossplane generates. The XRD's referenceable version becomes the storage version. An XRD can define
+// two kinds: its claim is always namespaced, and its composite is cluster-scoped in Crossplane v1.
 func (x xrdSpec) applyTo(crd *crdSpec, manifest crdManifest) {
 	for i, version := range x.Versions {
 		crd.Versions[i].Storage = version.Referenceable
@@ -47,8 +48,9 @@ func (x xrdSpec) applyTo(crd *crdSpec, manifest crdManifest) {
 	}
 }
 
-// policies returns the settings of an XRD that decide what Crossplane does with an object, with Crossplane's
-// defaults filled in. The model has no place for them, so they are compared as unknown keywords.
+// policies returns the composition and deletion settings of a Crossplane CompositeResourceDefinition (XRD), with
+// Crossplane's defaults filled in. The neutral model has no fields for them, so they are stored as unknown keywords, in
+// which any change is reported.
 func (x xrdSpec) policies() map[string]string {
 	return map[string]string{
 		"defaultCompositionRef":          document.Canonical(x.DefaultComposition),
@@ -58,8 +60,9 @@ func (x xrdSpec) policies() map[string]string {
 	}
 }
 
-// addCompositeFields changes an XRD's schema as Crossplane does: spec and status are always there,
-// they are objects, and spec is required.
+// addCompositeFields edits the schema of a Crossplane CompositeResourceDefinition (XRD) as Crossplane does when it
+// generates the CRD, so that the comparison sees what users get: spec and status are always declared as objects, and
+// spec is required.
 func addCompositeFields(root *spec.Schema) {
 	for _, name := range []string{"spec", "status"} {
 		part := root.Properties[name]

@@ -14,8 +14,9 @@ import (
 // They are compared as unknown keywords.
 var reshapingSettings = []string{"disableFunctionOutputVersions", "generics", "liftSingleValueMethodReturns"}
 
-// loadLanguages adds to a package what its "language" section says: which SDKs it has settings for,
-// whether it is bridged from Terraform, and the names by which programs import each SDK.
+// loadLanguages reads a Pulumi schema's "language" section into pkg: which SDKs it has settings for, whether it is
+// generated from a Terraform provider (bridged), and the names by which programs import each SDK. namespace is the
+// schema's top-level "namespace", which default import names start with, or "" for "pulumi".
 func loadLanguages(pkg *schema.Package, languages document.Node, namespace string) {
 	byLanguage := map[schema.Language]document.Node{}
 	for _, member := range languages.Members {
@@ -27,6 +28,7 @@ func loadLanguages(pkg *schema.Package, languages document.Node, namespace strin
 		if settings.Get("compatibility").Text() == "tfbridge20" {
 			pkg.Bridged = true
 		}
+		// No rule covers these settings, so they are kept as unknown keywords, in which any change is reported.
 		for _, name := range reshapingSettings {
 			if setting := settings.Get(name); setting.Exists() && string(setting.Raw) != "false" {
 				pkg.Unknown["language."+member.Name+"."+name] = document.Canonical(setting.Raw)
@@ -45,8 +47,9 @@ func loadLanguages(pkg *schema.Package, languages document.Node, namespace strin
 	pkg.Imports = append(pkg.Imports, moduleImports(byLanguage)...)
 }
 
-// packageImports lists the settings that name a whole SDK, each with the value that Pulumi's generator uses
-// when the schema leaves it out.
+// packageImports returns the settings that decide the name by which each language imports a Pulumi SDK, such as the npm
+// package name. Each has the default that Pulumi's generator uses, so that spelling a default out is not reported as a
+// change. goImportPath is the schema's importBasePath, or "" if it has none.
 func packageImports(pkg *schema.Package, namespace, goImportPath string) []schema.Import {
 	return []schema.Import{
 		{
@@ -88,8 +91,9 @@ var moduleSettings = []schema.Import{
 	{Language: schema.Java, Label: "Java package", Setting: "packages"},
 }
 
-// moduleImports lists each module that a language's settings rename, with the name that is given and the one that it
-// would have by default. All SDKs but C#'s put a module's name in lower case.
+// moduleImports returns the modules that a Pulumi schema's language settings rename in an SDK, each with its given name
+// and its default name, so that a change in what programs import can be found. All SDKs but C#'s put a module's name in
+// lower case.
 func moduleImports(byLanguage map[schema.Language]document.Node) []schema.Import {
 	var imports []schema.Import
 	for _, setting := range moduleSettings {

@@ -9,14 +9,16 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// Descends tells document.Parse which objects of a Pulumi schema to index the members of:
-// its resources, functions and types.
+// Descends reports whether document.Parse should list the members of the object at a path of keys in a Pulumi schema,
+// instead of leaving it as raw bytes. The loader needs that for the resources, functions and types, whose members are
+// the entries.
 func Descends(path []string) bool {
 	return len(path) == 1 && (path[0] == "resources" || path[0] == "functions" || path[0] == "types")
 }
 
-// Recognises reports whether a document is a Pulumi package schema. A name alone is not enough:
-// a package.json has one too, and so has a Pulumi program, which is told by its runtime.
+// Recognises reports whether a document is a Pulumi package schema: it has a name, and one of a schema's sections. A
+// name alone is not enough, since a package.json has one too. A document with a "runtime" is a Pulumi program, and not
+// a schema.
 func Recognises(root document.Node) bool {
 	if root.Get("name").Text() == "" || root.Get("runtime").Exists() {
 		return false
@@ -64,13 +66,14 @@ func Load(root document.Node) (*schema.Schema, error) {
 	entries[provider] = &schema.Entry{
 		Key:    provider,
 		Value:  root.Get("provider").Value,
-		Annex:  root.Get("config").Value,
+		Annex:  root.Get("config").Value, // The config variables belong to the provider, but are declared apart from it.
 		Decode: l.decodeProvider,
 	}
 	return &schema.Schema{Format: schema.Pulumi, Entries: entries, Package: pkg, Resolve: l.resolve, IsProse: isProse}, nil
 }
 
-// addTo adds an entry for each resource, function or type in the section, and checks that its name is a token.
+// addTo adds an undecoded entry for each member of one section of a Pulumi schema: its resources, functions or types.
+// It returns an error unless each is an object with a name of the form package:module:name.
 func (s section) addTo(entries map[schema.Key]*schema.Entry) error {
 	if s.node.Exists() && !s.node.IsObject() {
 		return s.node.Errorf("%s must be an object", s.node.Name)

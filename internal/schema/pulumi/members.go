@@ -18,12 +18,12 @@ type decoder struct {
 	subject *schema.Subject
 }
 
-// newDecoder starts to read a resource, function or type into an empty subject.
+// newDecoder returns a decoder that reads the JSON of one Pulumi resource, function or type into a new subject.
 func (l *loader) newDecoder(value document.Value) decoder {
 	return decoder{loader: l, Cursor: value.Cursor(), subject: &schema.Subject{}}
 }
 
-// finish returns the subject that has been read, or the first fault that the cursor met.
+// finish returns the decoded subject, or the first error that occurred while reading its JSON.
 func (d decoder) finish() (*schema.Subject, error) {
 	if err := d.Err(); err != nil {
 		return nil, err
@@ -31,7 +31,8 @@ func (d decoder) finish() (*schema.Subject, error) {
 	return d.subject, nil
 }
 
-// addPart gives the subject its inputs, its outputs or another part. A nil type is a part that it does not have.
+// addPart adds a group of properties, such as the inputs or the outputs, to the subject being decoded. It does nothing
+// if t is nil, which means that the schema does not declare that group.
 func (d decoder) addPart(role schema.Role, t *schema.Type) {
 	if t != nil {
 		d.subject.Parts = append(d.subject.Parts, schema.Part{Role: role, Type: t})
@@ -42,7 +43,8 @@ func (d decoder) addPart(role schema.Role, t *schema.Type) {
 // as in `<span pulumi-lang-python="max_size">maxSize</span>`. It captures the name between the tags.
 var languageSpan = regexp.MustCompile(`<span pulumi-lang-[^>]*>([^<]*)</span>`)
 
-// readDeprecation reads a deprecationMessage, and takes out the markup that the Terraform bridge puts around names.
+// readDeprecation reads a deprecationMessage. It removes the <span> tags that Pulumi's Terraform bridge puts around
+// property names, so that the message can be shown in findings.
 func (d decoder) readDeprecation() schema.Deprecation {
 	return schema.DeprecatedBy(languageSpan.ReplaceAllString(d.Text(), "$1"))
 }
@@ -148,8 +150,8 @@ func (d decoder) readMethods() map[string]string {
 	return tokens
 }
 
-// decodeProvider reads a package's provider into the model. That is a resource like any other,
-// together with the package's "config" section, which the entry holds as its annex.
+// decodeProvider reads a Pulumi package's provider into the neutral model. The provider is declared like any other
+// resource, and also gets the variables of the schema's "config" section, whose JSON is in entry.Annex.
 func (l *loader) decodeProvider(entry *schema.Entry) (*schema.Subject, error) {
 	subject, err := l.decodeResource(entry)
 	if err != nil {
@@ -185,7 +187,7 @@ func (l *loader) decodeFunction(entry *schema.Entry) (*schema.Subject, error) {
 			result = d.readResult()
 		case "multiArgumentInputs":
 			d.subject.Function.Positional = d.Texts()
-		case "plain": // Only an explicit false leaves the function without its plain form.
+		case "plain": // An explicit false means that the SDKs have only the form that returns an Output.
 			d.subject.Function.OutputOnly = !d.isAtNull() && !d.Bool()
 		default:
 			d.readCommonKeyword(key)
@@ -226,7 +228,8 @@ func (d decoder) readResult() *schema.Type {
 		inline.Unknown = spec.unknown
 		return inline
 	}
-	if spec.name == nil && spec.ref == "" && spec.members == nil {
+	declaresNoType := spec.name == nil && spec.ref == "" && spec.members == nil
+	if declaresNoType {
 		return nil
 	}
 	return d.buildType(&spec)

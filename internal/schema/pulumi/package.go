@@ -30,12 +30,14 @@ func loadPackage(root document.Node) (schema.Package, error) {
 		return schema.Package{}, languages.Errorf("language must be an object")
 	}
 
+	// Pulumi's Terraform bridge credits the provider that it generated the schema from.
+	isFromTerraform := strings.Contains(root.Get("attribution").Text(), "Terraform Provider")
 	pkg := schema.Package{
 		Name:                root.Get("name").Text(),
 		Version:             strings.TrimPrefix(root.Get("version").Text(), "v"),
 		ModuleFormat:        moduleFormat.String(),
 		Module:              func(token string) string { return moduleOf(token, moduleFormat) },
-		Bridged:             strings.Contains(root.Get("attribution").Text(), "Terraform Provider"),
+		Bridged:             isFromTerraform,
 		DeclaresReplacement: sync.OnceValue(func() bool { return declaredReplacement.Match(root.Raw) }),
 		Dependencies:        dependencies,
 		Unknown:             unknownPackageKeys(root),

@@ -26,9 +26,9 @@ func (o objectSpec) toType() *schema.Type {
 	return object
 }
 
-// markNodeRequiredness marks the fields that the Node.js SDK requires where the other SDKs do not, or the reverse.
-// A bridged type can list its requiredInputs and requiredOutputs, each of which replaces "required" for one direction,
-// and only the Node.js generator reads those lists.
+// markNodeRequiredness marks the fields of a Pulumi object type that the Node.js SDK requires and the other SDKs do
+// not, or the reverse. list is the type's language.nodejs.requiredInputs or requiredOutputs, which Pulumi's Terraform
+// bridge writes. If it is present, it replaces "required" for that direction in Node.js only.
 func markNodeRequiredness(object *schema.Type, direction schema.Direction, list document.Node) {
 	requiredInNode := list.Cursor().Texts()
 	if requiredInNode == nil {
@@ -77,8 +77,8 @@ func (d decoder) readProperties() []*schema.Field {
 	return schema.SortFields(fields, d.Cursor)
 }
 
-// newField makes a field that knows its place. A large schema has hundreds of thousands of fields,
-// so the field and its place share one allocation.
+// newField returns a field with its name and its location in the file. A large schema has hundreds of thousands of
+// fields, so the field and the location that it points to share one allocation.
 func newField(name string, at document.Place) *schema.Field {
 	both := &struct {
 		field schema.Field
@@ -232,8 +232,9 @@ func (d decoder) buildType(spec *typeSpec) *schema.Type {
 	return t
 }
 
-// setReference makes t the type that a "$ref" names. A comparison looks into the types of this package only.
-// Anything else, such as a resource, an asset or another package's type, is opaque.
+// setReference makes t the type that a Pulumi "$ref" names. A type of this package becomes Named, and a comparison
+// follows it. Anything else, such as a resource, an asset or another package's type, becomes Opaque, and is compared
+// only by name. The built-in pulumi.json#/Any becomes Any.
 func (d decoder) setReference(t *schema.Type, ref string) {
 	target := d.parseReference(ref)
 	switch {

@@ -27,7 +27,7 @@ func (d decoder) readType() *schema.Type {
 		case i == 1:
 			t = d.readCompoundType(name)
 		case t != nil:
-			markOptional(t, d.Texts())
+			markOptional(t, d.Texts()) // The third item lists an object's optional attributes.
 		}
 	}
 

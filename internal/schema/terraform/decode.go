@@ -12,7 +12,9 @@ import (
 // and the cursor keeps the first fault for finish to return.
 type decoder struct{ *document.Cursor }
 
-// finish gives a subject its only part and returns it, or returns the first fault that the cursor met.
+// finish completes the decoding of a Terraform subject. It stores part as the subject's only type, under the given
+// role: Body for a resource's fields, or Outputs for a function's result. If reading the JSON failed, it returns the
+// first error instead.
 func (d decoder) finish(subject *schema.Subject, role schema.Role, part *schema.Type) (*schema.Subject, error) {
 	if err := d.Err(); err != nil {
 		return nil, err
@@ -67,8 +69,9 @@ func (d decoder) objectOf(fields []*schema.Field) *schema.Type {
 	return &schema.Type{Shape: schema.Object, Fields: schema.SortFields(fields, d.Cursor)}
 }
 
-// readBlock reads a block, and returns its attributes and nested blocks as one list of fields.
-// The block's own deprecation and unknown keywords go to the arguments, which belong to what has the block.
+// readBlock reads a Terraform block, and returns its attributes and nested blocks as one list of fields. It stores the
+// block's deprecation and unknown keywords through the two pointers, since they belong to the resource or field that
+// contains the block.
 func (d decoder) readBlock(deprecation *schema.Deprecation, unknown *map[string]string) []*schema.Field {
 	var fields []*schema.Field
 	for key := range d.Members() {
@@ -94,8 +97,8 @@ func (d decoder) readNestedBlock(name string) *schema.Field {
 	return field
 }
 
-// readNestedType reads the type of a nested block, or the nested_type of an attribute. By its nesting mode, that is
-// an object, or a list, set or map of objects. The limits on its items and its deprecation are recorded on the field.
+// readNestedType reads the type of a nested block, or the nested_type of an attribute. Depending on its nesting_mode,
+// that is an object, or a list, set or map of objects. It stores min_items, max_items and any deprecation on field.
 func (d decoder) readNestedType(field *schema.Field) *schema.Type {
 	var mode []byte
 	var fields []*schema.Field
@@ -160,7 +163,7 @@ func (d decoder) readAttribute(name string) *schema.Field {
 			field.Secret = d.Bool()
 		case "write_only":
 			flags.WriteOnly = d.Bool()
-		case "description": // No other attribute's description is worth the time that reading it takes.
+		case "description": // Only the description of "id" is needed, below. The others are skipped for speed.
 			isDescribedID = name == "id" && d.Text() != ""
 		default:
 			d.readCommonKeyword(key, &field.Deprecation, &unknown)
@@ -181,7 +184,8 @@ func (d decoder) readAttribute(name string) *schema.Field {
 	return field
 }
 
-// requireType returns t if a type was read. If t is nil, it records a fault, and returns "any" so that reading goes on.
+// requireType returns t, the type that was read for an attribute, a parameter or a result. If t is nil, the dump
+// declared no type: it then records an error at the given place, and returns the type Any so that reading can go on.
 func (d decoder) requireType(t *schema.Type, at *document.Place) *schema.Type {
 	if t == nil {
 		d.Fail(at, "the type is missing")

@@ -32,8 +32,9 @@ var sections = []section{
 	{"state_store_schemas", schema.KindStateStore, decodeBlock},
 }
 
-// Descends tells document.Parse which objects of a dump to index the members of: provider_schemas, each provider in
-// it, and each of a provider's sections. The section "provider" is a single subject, so it is left whole.
+// Descends reports whether document.Parse should list the members of the object at a path of keys in a Terraform dump,
+// instead of leaving it as raw bytes. The loader needs that for provider_schemas, each provider in it, and each of a
+// provider's sections, such as resource_schemas. The section "provider" is a single subject, so it is left whole.
 func Descends(path []string) bool {
 	if path[0] != "provider_schemas" {
 		return false
@@ -41,8 +42,8 @@ func Descends(path []string) bool {
 	return len(path) < 3 || len(path) == 3 && path[2] != "provider"
 }
 
-// Recognises reports whether a document is a schema dump. A dump of no providers has only its format_version,
-// whereas plans and states, which have that key too, have more.
+// Recognises reports whether a document is the output of "terraform providers schema -json". A dump of no providers has
+// only a format_version. Plans and states have that key too, but they also have others.
 func Recognises(root document.Node) bool {
 	isEmptyDump := root.Get("format_version").Exists() && len(root.Members) == 1
 	return root.Get("provider_schemas").Exists() || isEmptyDump
@@ -76,12 +77,13 @@ func Load(root document.Node) (*schema.Schema, error) {
 	return loaded, nil
 }
 
-// MatchProviderName renames the provider in before to the name that it has in after, so that their subjects pair up.
-// It is for the dumps of two binaries. Each has only one provider, which is named after its file.
+// MatchProviderName renames the Terraform provider in before to the name that it has in after, so that their subjects
+// are compared with each other. It is for schemas that were read from two provider binaries. Each has only one
+// provider, which is named after its file, and the two files may have different names.
 func MatchProviderName(before, after *schema.Schema) {
 	name := ""
 	for key := range after.Entries {
-		name = key.Provider
+		name = key.Provider // All the entries have the same provider.
 	}
 
 	renamed := make(map[schema.Key]*schema.Entry, len(before.Entries))
@@ -127,7 +129,8 @@ func addProvider(loaded *schema.Schema, provider document.Node, name string) err
 			continue
 		}
 		index := slices.IndexFunc(sections, func(s section) bool { return s.key == node.Name })
-		if index < 0 {
+		isUnknownSection := index < 0
+		if isUnknownSection {
 			add(schema.KindSchema, node.Name, node.Value, decodeUnknownSection)
 			continue
 		}
@@ -135,7 +138,8 @@ func addProvider(loaded *schema.Schema, provider document.Node, name string) err
 			return node.Errorf("%s must be an object", node.Name)
 		}
 
-		// A Terraform that prints one section can also print all the older ones.
+		// Record which kinds of subject this Terraform can print, so that a missing section can be told from an unsupported
+		// one. sections is ordered by age, and a Terraform that prints one section can print all the older ones.
 		for _, printed := range sections[:index+1] {
 			loaded.Dump.Shows[printed.kind] = true
 		}
