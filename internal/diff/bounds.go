@@ -8,8 +8,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// compareBound notes a change to one limit, such as maxLength or minimum, that at least one of two types has.
-// A change that refuses and admits just the same values as before makes no note.
+// compareBound notes a change to one limit, such as maxLength or minimum, that at least one of two types has. It
+// reports nothing if the same values are accepted as before, as when "more than 0" becomes "at least 1" for an integer,
+// or when the old type's enum or pattern already implied the new limit.
 func (w *walker) compareBound(s site, keyword string, before, after *schema.Type) {
 	was, hadLimit := limitOf(before.Validation, keyword)
 	is, hasLimit := limitOf(after.Validation, keyword)
@@ -37,7 +38,7 @@ func (w *walker) compareBound(s site, keyword string, before, after *schema.Type
 	}
 }
 
-// limitOf gives the limit that a keyword such as maxLength sets, and reports whether the type has that keyword.
+// limitOf returns the limit that a keyword such as maxLength sets, and reports whether the type has that keyword.
 // Only a minimum and a maximum can be exclusive.
 func limitOf(validation *schema.Validation, keyword string) (finding.Limit, bool) {
 	value, isSet := validation.Bounds[keyword]
@@ -54,7 +55,8 @@ func limitOf(validation *schema.Validation, keyword string) (finding.Limit, bool
 // isLowerBound reports whether a keyword sets a least value, as minimum and minItems do, and not a greatest one.
 func isLowerBound(keyword string) bool { return strings.HasPrefix(keyword, "min") }
 
-// isTighter reports whether a limit refuses more values than another, different one of the same keyword.
+// isTighter reports whether a limit refuses more values than another one of the same keyword, such as "maximum". The
+// two limits must differ, so if their values are equal, the exclusive one is the tighter.
 func isTighter(limit, other finding.Limit, keyword string) bool {
 	switch {
 	case limit.Value == other.Value:
@@ -65,7 +67,7 @@ func isTighter(limit, other finding.Limit, keyword string) bool {
 	return limit.Value < other.Value
 }
 
-// lastIntegerWithin is the least integer that a minimum admits, or the greatest that a maximum does.
+// lastIntegerWithin returns the least integer that a minimum admits, or the greatest that a maximum does.
 // It shows that "more than 0" and "at least 1" are the same limit on integers.
 func lastIntegerWithin(limit finding.Limit, keyword string) float64 {
 	switch {
@@ -79,7 +81,8 @@ func lastIntegerWithin(limit finding.Limit, keyword string) float64 {
 	return math.Floor(limit.Value)
 }
 
-// fitsInt32 reports whether a number's minimum and maximum keep it within the range of the format int32.
+// fitsInt32 reports whether a number's minimum and maximum keep it within the range of the format int32. Declaring that
+// format then refuses no more values.
 func fitsInt32(bounds map[string]float64) bool {
 	least, hasLeast := bounds["minimum"]
 	most, hasMost := bounds["maximum"]

@@ -16,7 +16,9 @@ type referrer struct {
 	missing []schema.Key
 }
 
-// referrers finds what each of some entries of the new side refers to, without decoding them.
+// referrers returns, for each of the given entries of the new side, the targets of its "$ref"s and which of those the
+// new side lacks. That is the input for finding broken references. It searches the entries' bytes, and does not decode
+// them.
 func (c *comparison) referrers(keys []schema.Key) []referrer {
 	isMissing := func(target schema.Key) bool { return c.new.Entries[target] == nil }
 	return inParallel(keys, func(key schema.Key) referrer {
@@ -25,8 +27,9 @@ func (c *comparison) referrers(keys []schema.Key) []referrer {
 	})
 }
 
-// reportBrokenReferences adds a finding for each target that entries of the new side refer to and the new side lacks,
-// and returns those targets. It passes over references that led nowhere before, since this release did not break them.
+// reportBrokenReferences adds a finding for each "$ref" target that the new side refers to but does not define, and
+// returns the set of targets that it reported. It skips references that were already broken on the old side, since this
+// release did not break them.
 func (c *comparison) reportBrokenReferences(referrers []referrer) map[schema.Key]bool {
 	referrersOf := map[schema.Key][]schema.Key{}
 	for _, r := range referrers {
@@ -48,7 +51,8 @@ func (c *comparison) reportBrokenReferences(referrers []referrer) map[schema.Key
 	return reported
 }
 
-// targetsBrokenBefore finds the missing targets that the old side lacked too, although one of the same entries referred to them.
+// targetsBrokenBefore returns the missing "$ref" targets that were already missing on the old side, where the same
+// entry referred to them. Those are not reported, since the new release did not break them.
 func (c *comparison) targetsBrokenBefore(referrers []referrer) map[schema.Key]bool {
 	broken := map[schema.Key]bool{}
 	for _, r := range referrers {
@@ -65,11 +69,12 @@ func (c *comparison) targetsBrokenBefore(referrers []referrer) map[schema.Key]bo
 	return broken
 }
 
-// reportBrokenReference adds the finding for one missing target. It names all the entries that refer to it, and points at the first.
+// reportBrokenReference adds the finding for one "$ref" target that the new side does not define. The finding lists all
+// the entries that refer to the target, and shows the line of the first.
 func (c *comparison) reportBrokenReference(target schema.Key, referrers []schema.Key) {
 	slices.SortFunc(referrers, schema.Key.Compare)
 	w := c.newWalker(target, c.new.Entries[referrers[0]])
 	w.usedBy = lists.Map(referrers, func(key schema.Key) string { return key.Name })
-	w.note(site{}, finding.ReferenceBroken)
+	w.note(wholeSubject, finding.ReferenceBroken)
 	c.addFindingsOf(w)
 }

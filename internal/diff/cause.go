@@ -9,37 +9,40 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// because names the note's cause, in place of the one that its rule, place and facts would give. Notes with the same
-// parts share a cause, whichever walkers made them. A removed resource and its removed data source are one cause so:
+// because sets the finding's cause to a hash of parts, instead of the default that its rule, place and facts give.
+// Findings with equal parts share a cause, even in different subjects. For example, this makes a removed resource and
+// its removed data source count as one edit:
 //
-//	n.because("removed", family(side, key))
+//	d.because("removed", resourceFamily(side, key))
 //
 // Waivers hold a hash of the parts, so those must not change.
-func (n *note) because(parts ...string) *note {
-	n.Cause = finding.CauseID(parts...)
-	return n
+func (d *draft) because(parts ...string) *draft {
+	d.Cause = finding.CauseID(parts...)
+	return d
 }
 
-// sharingCause makes one cause of all the notes that a statement is true of, and keeps the statement to describe it.
-// Fifty notes may each say that a resource was renamed, and share the statement that their module moved.
-func (n *note) sharingCause(common finding.Statement) {
-	n.Change.Common = &common
-	n.because(common.Key())
+// sharingCause groups this finding into one cause with all others that are given the same statement, and keeps the
+// statement as the description of that cause. For example, fifty findings of renamed resources may share the statement
+// that their module moved.
+func (d *draft) sharingCause(common finding.Statement) {
+	d.Change.Common = &common
+	d.because(common.Key())
 }
 
-// sharingCauseOfVersion makes one cause of all the kinds that leave an API version and live on in another, since dropping
-// that version is one edit. A kind that has no replacement is a loss of its own, and keeps its own cause.
-func (n *note) sharingCauseOfVersion(kind schema.GroupVersionKind) *note {
-	if n.Change.Replacement == "" {
-		return n
+// sharingCauseOfVersion groups the finding on a removed Kubernetes kind into one cause with the other kinds that were
+// removed from the same API version, since dropping a version is one edit. That applies only if another version still
+// serves the kind. A kind with no replacement is a separate loss, and keeps a separate cause.
+func (d *draft) sharingCauseOfVersion(kind schema.GroupVersionKind) *draft {
+	if d.Change.Replacement == "" {
+		return d
 	}
-	return n.because(string(n.Rule), kind.APIVersion())
+	return d.because(string(d.Rule), kind.APIVersion())
 }
 
-// family is a key that a resource shares with the data source or function that reads it, and with their types.
-// Maintainers edit those together. In Terraform they have one name. In Pulumi,
-// acme:storage/queue:Queue and acme:storage/getQueue:getQueue both give "storage queue".
-func family(side *schema.Schema, key schema.Key) string {
+// resourceFamily returns a key that is the same for a resource and for the data source or function that reads it. Maintainers
+// edit those together, so the key is used to group their findings into one cause. In Terraform they have the same name.
+// In Pulumi, acme:storage/queue:Queue and acme:storage/getQueue:getQueue both give "storage queue".
+func resourceFamily(side *schema.Schema, key schema.Key) string {
 	if side.Format != schema.Pulumi {
 		return key.Provider + " " + key.Name
 	}
@@ -48,7 +51,7 @@ func family(side *schema.Schema, key schema.Key) string {
 	if key.Kind != schema.KindResource {
 		name = strings.TrimPrefix(name, "get")
 	}
-	return moduleOf(side, key) + " " + letters(name)
+	return moduleOf(side, key) + " " + normalisedName(name)
 }
 
 // presenceEdit is a property that became required, or optional, somewhere in a family of Pulumi subjects.
@@ -57,8 +60,9 @@ type presenceEdit struct {
 	presence             presenceChange
 }
 
-// shareCausesOfPresence gives an output that became required or optional the cause of the input of its name that changed
-// the same way in its family. When Queue requires the input "size" and getQueue always returns it, that is one edit.
+// shareCausesOfPresence makes one cause of a Pulumi input and an output of the same name that both became required, or
+// both optional, in a resource or in the function that reads it. For example, if Queue starts to require the input
+// "size" and getQueue starts to always return it, that is one edit. The output's finding takes the input's cause.
 func (c *comparison) shareCausesOfPresence(walkers []*walker) {
 	causeOfInput := map[presenceEdit]string{}
 	for edit, input := range c.presenceEdits(walkers, schema.Input) {
@@ -69,21 +73,23 @@ func (c *comparison) shareCausesOfPresence(walkers []*walker) {
 	}
 }
 
-// presenceEdits yields the notes on inputs, or on outputs, that became required or optional, each with the edit that it shows.
-// It leaves out the rule input-optional, which hurts nobody and so lends its cause to nothing.
-func (c *comparison) presenceEdits(walkers []*walker, direction schema.Direction) iter.Seq2[presenceEdit, *note] {
-	return func(yield func(presenceEdit, *note) bool) {
+// presenceEdits yields the draft findings on Pulumi properties that became required or optional in the given direction.
+// Each comes with a key that is equal for the same edit to a resource and to the function that reads it, so that the
+// caller can give them one cause. Findings of the rule input-optional are skipped: they are harmless, and a breaking
+// change should not take their cause.
+func (c *comparison) presenceEdits(walkers []*walker, direction schema.Direction) iter.Seq2[presenceEdit, *draft] {
+	return func(yield func(presenceEdit, *draft) bool) {
 		for _, w := range walkers {
-			for _, n := range w.notes {
-				if n.presence == noPresenceChange || n.Direction != direction || n.Rule == finding.InputOptional {
+			for _, d := range w.drafts {
+				if d.presence == noPresenceChange || d.Direction != direction || d.Rule == finding.InputOptional {
 					continue
 				}
 				edit := presenceEdit{
-					family:       family(c.old, w.subject),
-					propertyStem: finding.Stem(n.Path.Leaf()),
-					presence:     n.presence,
+					family:       resourceFamily(c.old, w.subject),
+					propertyStem: finding.Stem(d.Path.Leaf()),
+					presence:     d.presence,
 				}
-				if !yield(edit, n) {
+				if !yield(edit, d) {
 					return
 				}
 			}

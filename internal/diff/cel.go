@@ -10,8 +10,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema/celrule"
 )
 
-// compareCELRules notes the CEL rules that a type has gained, lost or had edited. A new rule that
-// every old object is known to pass, such as one about a field that did not exist, makes no note.
+// compareCELRules notes the CEL validation rules that a Kubernetes type has gained, lost or had edited. A new rule is
+// not reported if every existing object is known to pass it, such as a rule about a field that did not exist.
 func (w *walker) compareCELRules(s site, before, after *schema.Type) {
 	was, is := before.Validation.Rules, after.Validation.Rules
 	if slices.Equal(was, is) {
@@ -25,10 +25,11 @@ func (w *walker) compareCELRules(s site, before, after *schema.Type) {
 	for _, rule := range gained {
 		source := strings.TrimSpace(rule.Rule)
 		earlier := indexOfEarlierVersion(rule, lost, len(gained))
+		isEdit := earlier >= 0
 		switch {
 		case forbidsChange(rule):
 			w.note(s, finding.BecameImmutable)
-		case earlier >= 0:
+		case isEdit:
 			w.note(s, finding.ValidationChanged).as(finding.CELRuleEdited).withTexts(strings.TrimSpace(lost[earlier].Rule), source)
 			lost = slices.Delete(lost, earlier, earlier+1)
 		default:
@@ -47,7 +48,8 @@ func rulesNotIn(rules, others []schema.CELRule) []schema.CELRule {
 	return lists.Reject(rules, func(rule schema.CELRule) bool { return isAmongOthers[canonicalRule(rule)] })
 }
 
-// canonicalRule is a text that two CEL rules share if they differ only in their layout and their messages.
+// canonicalRule returns a key for comparing CEL rules, which is equal for two rules that differ only in whitespace or
+// in their error messages. The setting optionalOldSelf is part of the key, since it changes when a rule runs.
 func canonicalRule(rule schema.CELRule) string {
 	if rule.OptionalOldSelf {
 		return celrule.Compact(rule.Rule) + " optionalOldSelf"
@@ -61,8 +63,9 @@ func forbidsChange(rule schema.CELRule) bool {
 	return canonical == "self==oldSelf" || canonical == "oldSelf==self"
 }
 
-// indexOfEarlierVersion finds the lost CEL rule that a gained one is an edit of, or gives -1.
-// That is one with the same message or, if the type has lost just one rule and gained just one, the lost one.
+// indexOfEarlierVersion returns the index of the removed CEL rule that an added one is probably an edit of, or -1 if
+// there is none. The pair is then reported as one edit. It picks the rule with the same error message or, if the type
+// lost exactly one rule and gained exactly one, that rule.
 func indexOfEarlierVersion(gained schema.CELRule, lost []schema.CELRule, gainedCount int) int {
 	switch {
 	case len(lost) == 1 && gainedCount == 1:
@@ -77,8 +80,9 @@ func indexOfEarlierVersion(gained schema.CELRule, lost []schema.CELRule, gainedC
 // It tells package celrule what is certain of them, so that it can show that a new rule refuses none.
 type oldObjects struct{ before, after *schema.Type }
 
-// Have reports whether every old object has a value other than null at a path. Each field on the way
-// has to have been required, or to have a default that the new type fills in too.
+// Have reports whether every object that was valid under the old schema has a non-null value at a path. Package celrule
+// asks this to prove that a new rule, such as has(self.size), refuses no existing object. Each field on the path must
+// have been required, or have a default on both sides.
 func (o oldObjects) Have(path []string) bool {
 	oldFields, newFields := o.before.FieldsAlong(path), o.after.FieldsAlong(path)
 	if oldFields == nil || newFields == nil {
@@ -94,8 +98,9 @@ func (o oldObjects) Have(path []string) bool {
 	return true
 }
 
-// Lack reports whether every old object has the parent of the field at a path, and none has the field itself.
-// That is so for a new field without a default, if the server dropped unknown fields from its parent.
+// Lack reports whether every object that was valid under the old schema has the parent of the field at a path, but not
+// the field itself. Package celrule asks this to prove that a new rule about a new field refuses no existing object. It
+// is true for a new field without a default, if the server dropped unknown fields from its parent.
 func (o oldObjects) Lack(path []string) bool {
 	parentPath, name := path[:len(path)-1], path[len(path)-1]
 	newField := lastOf(o.after.FieldsAlong(path))
@@ -110,8 +115,10 @@ func (o oldObjects) Lack(path []string) bool {
 	return oldParent.Shape == schema.Object && !keepsUnknownFields(oldParent) && oldParent.Field(name) == nil
 }
 
-// NeverHold reports whether every old object has a value at a path, and none has the given text there.
-// That is so if the old field was an enum without that text, and no other default has taken the place of its own.
+// NeverHold reports whether every object that was valid under the old schema has a value at a path, and that value is
+// never the given text. Package celrule asks this to prove that a new rule, such as self.mode != "Fast", refuses no
+// existing object. It is true if the old field was an enum without that text, and any default of the field is
+// unchanged.
 func (o oldObjects) NeverHold(path []string, text string) bool {
 	if !o.Have(path) {
 		return false
@@ -125,7 +132,7 @@ func (o oldObjects) NeverHold(path []string, text string) bool {
 	return lists.All(was.Type.Enum, func(member schema.EnumValue) bool { return textOf(member) != text })
 }
 
-// lastOf is the field at the end of a path, given the fields along it. It is nil if there are none.
+// lastOf returns the field at the end of a path, given the fields along it. It returns nil if there are none.
 func lastOf(fields []*schema.Field) *schema.Field {
 	if len(fields) == 0 {
 		return nil
@@ -133,27 +140,29 @@ func lastOf(fields []*schema.Field) *schema.Field {
 	return fields[len(fields)-1]
 }
 
-// compareExceptions takes a field that both sides require, and compares the conditions under which
-// an object may do without it. Only a field that a CEL rule requires can have any.
+// compareExceptions notes a change in the conditions under which a required Kubernetes field may be left out. Only a
+// field that a CEL rule requires can have any: with "self.mode == 'Off' || has(self.size)", size is required unless the
+// mode is Off. Losing an exception may refuse existing objects, and gaining one is safe.
 func (w *walker) compareExceptions(s site, before, after *schema.Field) {
 	was, is := exceptionsOf(before), exceptionsOf(after)
 	lost, gained := lostAndGained(was, is)
 
-	var n *note
+	var d *draft
 	switch {
 	case len(lost) > 0 && len(is) == 0:
-		n = w.note(s, finding.InputRequired).as(finding.NowAlwaysRequired)
+		d = w.note(s, finding.InputRequired).as(finding.NowAlwaysRequired)
 	case len(lost) > 0:
-		n = w.note(s, finding.ValidationChanged).as(finding.ExceptionsChanged)
+		d = w.note(s, finding.ValidationChanged).as(finding.ExceptionsChanged)
 	case len(gained) > 0:
-		n = w.note(s, finding.ConstraintLoosened).as(finding.ExceptionsAdded)
+		d = w.note(s, finding.ConstraintLoosened).as(finding.ExceptionsAdded)
 	default:
 		return
 	}
-	n.withTexts(strings.Join(was, " || "), strings.Join(is, " || "))
+	d.withTexts(strings.Join(was, " || "), strings.Join(is, " || "))
 }
 
-// exceptionsOf lists the CEL conditions under which an object may lack a required field.
+// exceptionsOf returns the CEL conditions under which an object may leave out a required field, such as "self.mode ==
+// 'Off'". It returns nil if no CEL rule requires the field, in which case its Demand is nil.
 func exceptionsOf(field *schema.Field) []string {
 	if field.Demand == nil {
 		return nil
@@ -161,10 +170,11 @@ func exceptionsOf(field *schema.Field) []string {
 	return field.Demand.Unless
 }
 
-// remarkOnCELRule adds a remark if a CEL rule is what requires a field, since readers would not find it in the "required" list.
-func (n *note) remarkOnCELRule(field *schema.Field) *note {
+// remarkOnCELRule adds to a finding on a newly required field that a CEL rule is what requires it, if that is so (the
+// field then has a Demand). Readers would otherwise look for the field in the schema's "required" list in vain.
+func (d *draft) remarkOnCELRule(field *schema.Field) *draft {
 	if field.Demand != nil {
-		n.remark(finding.Statement{Form: finding.ByCELRule})
+		d.remark(finding.Statement{Form: finding.ByCELRule})
 	}
-	return n
+	return d
 }

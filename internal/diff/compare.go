@@ -8,8 +8,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// Compare finds the changes between two schemas of one format. It fails when an entry
-// that it has to look into is malformed.
+// Compare finds the changes between two schemas of the same format, and returns them as sorted findings, along with the
+// gaps in what was checked. It returns an error if an entry that it has to decode is malformed.
 func Compare(before, after *schema.Schema) (finding.Result, error) {
 	c := newComparison(before, after)
 	c.result.Unseen = finding.UnseenIn(before.Format)
@@ -31,8 +31,8 @@ type comparison struct {
 	renamed map[schema.Key]schema.Key
 	// respelt maps old Pulumi tokens to new ones, for those of the renamed subjects that keep their names in every SDK.
 	respelt map[string]string
-	// newNamesByLetters is indexByLetters of the new side. It is built at the first call.
-	newNamesByLetters func() map[schema.Key][]string
+	// newNamesBySpelling is indexByNormalisedName of the new side. It is built at the first call.
+	newNamesBySpelling func() map[schema.Key][]string
 	// ignoreEnums and ignoreDefaults are set where only one of two Kubernetes specs can show such things.
 	ignoreEnums, ignoreDefaults bool
 }
@@ -40,15 +40,15 @@ type comparison struct {
 // newComparison starts a comparison that has no findings and knows of no renames.
 func newComparison(before, after *schema.Schema) *comparison {
 	return &comparison{
-		old:               before,
-		new:               after,
-		renamed:           map[schema.Key]schema.Key{},
-		respelt:           map[string]string{},
-		newNamesByLetters: sync.OnceValue(func() map[schema.Key][]string { return indexByLetters(after) }),
+		old:                before,
+		new:                after,
+		renamed:            map[schema.Key]schema.Key{},
+		respelt:            map[string]string{},
+		newNamesBySpelling: sync.OnceValue(func() map[schema.Key][]string { return indexByNormalisedName(after) }),
 	}
 }
 
-// runDriver fills in the result by the method of the schemas' format.
+// runDriver runs the comparison that is specific to the schemas' format, which adds its findings and gaps to c.result.
 func (c *comparison) runDriver() error {
 	switch c.old.Format {
 	case schema.Pulumi:
@@ -74,14 +74,16 @@ func (c *comparison) isSpecOrCRD() bool {
 // addGap records something that the comparison could not check, so that a report does not show it as clean.
 func (c *comparison) addGap(gap finding.Gap) { c.result.Gaps = append(c.result.Gaps, gap) }
 
-// addPassedOver records a gap for the documents that were read with one side's schema and are no part of it, if there are any.
+// addPassedOver records a gap if one side's files held documents that are no schema, such as a Deployment in a folder
+// of CRDs, so that the report says that they were not compared. count is the number of such documents.
 func (c *comparison) addPassedOver(count int, side finding.Side) {
 	if count > 0 {
 		c.addGap(finding.OtherDocuments{Count: count, Side: side, Format: c.old.Format})
 	}
 }
 
-// collect adds the findings of finished walkers to the result. If a walker met a malformed entry, it returns that error instead.
+// collect adds the findings of finished walkers to the result. If a walker met a malformed entry, it returns that error
+// instead.
 func (c *comparison) collect(walkers []*walker) error {
 	for _, w := range walkers {
 		if w.err != nil {
@@ -90,7 +92,7 @@ func (c *comparison) collect(walkers []*walker) error {
 	}
 
 	batches := inParallel(walkers, (*walker).findings)
-	batches = append(batches, c.result.Findings)
+	batches = append(batches, c.result.Findings) // Keep the findings that the driver has already added.
 	c.result.Findings = slices.Concat(batches...)
 	return nil
 }

@@ -30,7 +30,7 @@ func Versions(crds *schema.Schema) (finding.Result, error) {
 	if len(withOneVersion) > 0 {
 		c.addGap(finding.SingleVersion{CRDs: withOneVersion})
 	}
-	c.addPassedOver(crds.PassedOver, "")
+	c.addPassedOver(crds.PassedOver, "") // There is only one schema, so the gap names no side.
 	finding.Sort(c.result.Findings)
 	return c.result, nil
 }
@@ -56,8 +56,9 @@ type mismatch struct {
 	path     string
 }
 
-// newlyUnconverted finds the differences in shape between a CRD's versions that no webhook converts. Without one, the server
-// only relabels an object, and drops what does not fit. Differences that the old release left unconverted too are left out.
+// newlyUnconverted returns the fields that differ between neighbouring versions of a CRD that has no conversion
+// webhook. Such differences lose data, because the server then only changes an object's apiVersion, and drops the
+// fields that do not fit. Differences that the old release already had without a webhook are left out.
 func (w *walker) newlyUnconverted(before, after *schema.CustomResource) map[mismatch]bool {
 	if after.Conversion == "Webhook" {
 		return nil
@@ -78,8 +79,9 @@ var shapeRules = []finding.RuleID{
 	finding.TypeChanged, finding.TypeWidened, finding.TypeNarrowed, finding.CardinalityChanged,
 }
 
-// mismatchesIn finds the paths at which each version of a CRD that is in use differs in shape from the next.
-// It compares them with walkers of its own, whose notes become no findings.
+// mismatchesIn returns the paths of the fields that are added, removed or retyped from each served or stored version of
+// a CRD to the next, which a conversion webhook would have to translate. It compares the versions with temporary
+// walkers, whose findings are not reported.
 func (w *walker) mismatchesIn(crd *schema.CustomResource) map[mismatch]bool {
 	found := map[mismatch]bool{}
 	versions := lists.Filter(crd.Versions, isInUse)
@@ -88,17 +90,17 @@ func (w *walker) mismatchesIn(crd *schema.CustomResource) map[mismatch]bool {
 		trial := w.newWalker(w.subject, w.entry)
 		trial.compareVersions(earlier, later)
 
-		for _, n := range trial.notes {
-			if slices.Contains(shapeRules, n.Rule) {
-				found[mismatch{versions: namePair{earlier.Name, later.Name}, path: n.Path.String()}] = true
+		for _, d := range trial.drafts {
+			if slices.Contains(shapeRules, d.Rule) {
+				found[mismatch{versions: namePair{earlier.Name, later.Name}, path: d.Path.String()}] = true
 			}
 		}
 	}
 	return found
 }
 
-// noteMissingConversion makes one note for each pair of versions that differ with nothing to convert between them.
-// The note lists the paths at which they differ.
+// noteMissingConversion notes one finding for each pair of a CRD's versions whose fields differ while no webhook
+// converts between them. The finding lists the paths of those fields.
 func (w *walker) noteMissingConversion(mismatches map[mismatch]bool) {
 	pathsOf := map[namePair][]string{}
 	for m := range mismatches {
@@ -110,7 +112,7 @@ func (w *walker) noteMissingConversion(mismatches map[mismatch]bool) {
 		paths := pathsOf[versions]
 		slices.Sort(paths)
 
-		n := w.note(site{at: entryRoot.In("conversion")}, finding.ConversionMissing).about(finding.Names(paths))
-		n.from(finding.Name(versions.old)).to(finding.Name(versions.new))
+		d := w.note(site{at: entryRoot.In("conversion")}, finding.ConversionMissing).about(finding.Names(paths))
+		d.from(finding.Name(versions.old)).to(finding.Name(versions.new))
 	}
 }

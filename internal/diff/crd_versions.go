@@ -7,8 +7,11 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// compareVersionLists is the last step for a CRD's own walker. It starts a walker for each version that the CRD had, and
-// for each that it newly serves, and checks that objects can be converted between the versions. An added CRD had none.
+// compareVersionLists compares the versions of a CRD between two releases, and checks that objects can still be
+// converted between the new release's versions. For an added CRD, before has no versions.
+//
+// Each version is a separate subject, so the outcome holds w, which is the walker of the CRD as a whole, and one more
+// walker for each old version and each newly served one.
 func (w *walker) compareVersionLists(before, after *schema.CustomResource) crdOutcome {
 	outcome := crdOutcome{walkers: []*walker{w}}
 	for _, version := range before.Versions {
@@ -35,8 +38,8 @@ func (w *walker) compareVersionLists(before, after *schema.CustomResource) crdOu
 	return outcome
 }
 
-// walkOldVersion returns a walker that has noted what became of one version of a CRD:
-// that it is no longer served, or else how it has changed. The entry is the new side's.
+// walkOldVersion returns a walker with the findings on one version of the old release of a CRD: that it was removed or
+// is no longer served, or else how it changed. entry is the new release of the CRD, whose lines the findings show.
 func (c *comparison) walkOldVersion(entry *schema.Entry, before, after *schema.CustomResource, was *schema.Version) *walker {
 	kind := before.KindAt(was)
 	w := c.newKindWalker(kind, entry)
@@ -55,8 +58,8 @@ func (c *comparison) walkOldVersion(entry *schema.Entry, before, after *schema.C
 	case was.Served && (isGone || !is.Served):
 		w.noteRemoval(s, finding.KindRemoved, was.Deprecation, replacement).sharingCauseOfVersion(kind)
 	case isGone:
-		n := w.note(s, finding.UnservedVersionRemoved).because(string(finding.UnservedVersionRemoved), kind.APIVersion())
-		n.Change.WasDeprecated = was.Deprecation.Is
+		d := w.note(s, finding.UnservedVersionRemoved).because(string(finding.UnservedVersionRemoved), kind.APIVersion())
+		d.Change.WasDeprecated = was.Deprecation.Is
 	case isInUse(was):
 		w.compareDeprecations(s, was.Deprecation, is.Deprecation, replacement)
 		w.comparePruning(s, before.NeverPrunes, after.NeverPrunes)
@@ -65,11 +68,12 @@ func (c *comparison) walkOldVersion(entry *schema.Entry, before, after *schema.C
 	return w
 }
 
-// isInUse reports whether there can be objects of a CRD's version: the server takes them, or stores others as such.
+// isInUse reports whether objects can exist in a CRD's version, because the server either serves it or stores objects
+// in it.
 func isInUse(version *schema.Version) bool { return version.Served || version.Storage }
 
-// replacementVersion is the apiVersion to use in place of one version of a CRD: the most mature of the others
-// that it serves. It is "" if it serves no other.
+// replacementVersion returns the apiVersion to recommend in place of a CRD's removed or deprecated version: the most
+// mature of the other served versions, such as example.com/v1. It returns "" if no other is served.
 func replacementVersion(crd *schema.CustomResource, replaced string) string {
 	var others []schema.GroupVersionKind
 	for _, version := range crd.Versions {
@@ -80,8 +84,8 @@ func replacementVersion(crd *schema.CustomResource, replaced string) string {
 	return mostMatureAPIVersion(others)
 }
 
-// compareVersions compares what two versions of a CRD accept and offer.
-// They are one version in two releases, or two versions in one release.
+// compareVersions compares the schemas, subresources and selectable fields of two versions of a CRD. They are either
+// the same version in two releases, or two versions in one release, such as v1beta1 and v1.
 func (w *walker) compareVersions(before, after *schema.Version) {
 	s := site{at: after.At, direction: schema.Input}
 	w.compareTypes(s.withTypes(before.Type, after.Type), before.Type, after.Type)

@@ -8,7 +8,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// compareCRDs is the driver for sets of CRDs. Each CRD stands alone, so it only pairs them and gathers what their comparisons find.
+// compareCRDs is the driver for sets of CRDs. CRDs share no types, so it compares each pair independently and collects
+// the findings. It records one gap for the CRDs whose versions newly differ but that declare no conversion strategy,
+// since a webhook may be patched in when they are packaged.
 func (c *comparison) compareCRDs() error {
 	var walkers []*walker
 	var withoutConversion []string
@@ -60,7 +62,7 @@ func (c *comparison) pairCRDs() []crdPair {
 // groupKind is a Kubernetes kind without a version.
 type groupKind struct{ group, kind string }
 
-// groupKindOf is the kind that a CRD defines. It is known without decoding the CRD.
+// groupKindOf returns the kind that a CRD defines. It is known without decoding the CRD.
 func groupKindOf(crd *schema.Entry) groupKind {
 	return groupKind{group: crd.Group(), kind: crd.Defines}
 }
@@ -84,7 +86,7 @@ func (c *comparison) compareCRD(pair crdPair) crdOutcome {
 	return c.compareKeptCRD(pair)
 }
 
-// walkRemovedCRD returns a walker that has noted a CRD which only the old side has.
+// walkRemovedCRD returns a walker with the finding on a CRD which only the old side has.
 // The CRD counts as deprecated if all its served versions were, and as an alpha if all its versions were.
 func (c *comparison) walkRemovedCRD(entry *schema.Entry) *walker {
 	w := c.newWalker(entry.Key, entry)
@@ -97,11 +99,12 @@ func (c *comparison) walkRemovedCRD(entry *schema.Entry) *walker {
 		w.markAlpha()
 	}
 	wasDeprecated := lists.All(crd.Versions, func(v *schema.Version) bool { return !v.Served || v.Deprecation.Is })
-	w.noteRemoval(site{}, finding.CRDRemoved, schema.Deprecation{Is: wasDeprecated}, "").as(finding.Removed).inOldFile()
+	w.noteRemoval(wholeSubject, finding.CRDRemoved, schema.Deprecation{Is: wasDeprecated}, "").as(finding.Removed).inOldFile()
 	return w
 }
 
-// compareAddedCRD notes the versions of a CRD that only the new side has, and whatever would keep it from working.
+// compareAddedCRD notes the served versions of a CRD that only the new side has, any reasons for which the API server
+// would refuse it, and any missing conversion between its versions.
 func (c *comparison) compareAddedCRD(entry *schema.Entry) crdOutcome {
 	w := c.newWalker(entry.Key, entry)
 	crd := w.decode(entry).CRD
@@ -110,7 +113,8 @@ func (c *comparison) compareAddedCRD(entry *schema.Entry) crdOutcome {
 	}
 
 	w.noteRefusals(crd.Refusals())
-	return w.compareVersionLists(&schema.CustomResource{}, crd)
+	noVersions := &schema.CustomResource{}
+	return w.compareVersionLists(noVersions, crd)
 }
 
 // compareKeptCRD compares a CRD that both sides have: its own settings, whether it can still be installed, and its versions.
@@ -124,7 +128,7 @@ func (c *comparison) compareKeptCRD(pair crdPair) crdOutcome {
 
 	w.compareCRDNames(before.CRD, after.CRD)
 	w.compareStorageVersions(before.CRD, after.CRD)
-	w.compareUnknownKeywords(site{}, before.Unknown, after.Unknown)
+	w.compareUnknownKeywords(wholeSubject, before.Unknown, after.Unknown)
 	w.compareConnectionKeys(before.CRD.ConnectionKeys, after.CRD.ConnectionKeys)
 	w.compareInstallation(before.CRD, after.CRD)
 	return w.compareVersionLists(before.CRD, after.CRD)
@@ -163,14 +167,14 @@ func (w *walker) compareStorageVersions(before, after *schema.CustomResource) {
 
 	s := site{at: is.At}
 	if before.Version(is.Name) == nil {
-		n := w.note(s, finding.StorageVersionNew).to(finding.Name(is.Name))
-		n.because(string(finding.StorageVersionNew), after.KindAt(is).APIVersion())
+		d := w.note(s, finding.StorageVersionNew).to(finding.Name(is.Name))
+		d.because(string(finding.StorageVersionNew), after.KindAt(is).APIVersion())
 	} else {
 		w.note(s, finding.StorageVersionMoved).from(finding.Name(was.Name)).to(finding.Name(is.Name))
 	}
 }
 
-// storageVersion is the version in which a CRD's objects are stored. The loader has checked that there is exactly one.
+// storageVersion returns the version in which a CRD's objects are stored. The loader has checked that there is exactly one.
 func storageVersion(crd *schema.CustomResource) *schema.Version {
 	at := slices.IndexFunc(crd.Versions, func(v *schema.Version) bool { return v.Storage })
 	return crd.Versions[at]

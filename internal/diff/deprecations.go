@@ -9,8 +9,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// compareDeprecations notes that a subject or a field has been deprecated, or no longer is.
-// The replacement is what to use instead, or "". A deprecation that only a description tells of makes no note.
+// compareDeprecations notes that a subject or a field has been deprecated, or no longer is. replacement is what to use
+// instead, or "" if that is not known. A deprecation that was only inferred from a description (InProse) is not
+// reported, since edits to descriptions are not findings.
 func (w *walker) compareDeprecations(s site, before, after schema.Deprecation, replacement string) {
 	if before.Is == after.Is || before.InProse || after.InProse {
 		return
@@ -20,21 +21,23 @@ func (w *walker) compareDeprecations(s site, before, after schema.Deprecation, r
 		return
 	}
 
-	n := w.note(s, finding.Deprecated).replacedBy(replacement)
-	n.Change.Deprecation = after.Message
+	d := w.note(s, finding.Deprecated).replacedBy(replacement)
+	d.Change.Deprecation = after.Message
 }
 
-// noteRemoval notes that something is gone, whether the old side had deprecated it, and what users can use instead.
-func (w *walker) noteRemoval(s site, rule finding.RuleID, deprecation schema.Deprecation, replacement string) *note {
-	n := w.note(s, rule).replacedBy(replacement)
-	n.Change.WasDeprecated = deprecation.Is
-	n.Change.Deprecation = deprecation.Message
+// noteRemoval notes that a subject or a field was removed, and records whether the old side had deprecated it, so that
+// reports can point out removals without warning. replacement is what users can use instead, or "" if that is not
+// known.
+func (w *walker) noteRemoval(s site, rule finding.RuleID, deprecation schema.Deprecation, replacement string) *draft {
+	d := w.note(s, rule).replacedBy(replacement)
+	d.Change.WasDeprecated = deprecation.Is
+	d.Change.Deprecation = deprecation.Message
 	if deprecation.Is {
-		n.remark(finding.Statement{Form: finding.AfterDeprecation})
+		d.remark(finding.Statement{Form: finding.AfterDeprecation})
 	} else {
-		n.Change.Unannounced = w.couldHaveDeprecated(rule)
+		d.Change.Unannounced = w.couldHaveDeprecated(rule)
 	}
-	return n
+	return d
 }
 
 // couldHaveDeprecated reports whether the schema has a way to deprecate what was removed at the walker's place.
@@ -45,7 +48,8 @@ func (w *walker) couldHaveDeprecated(removal finding.RuleID) bool {
 	case removal == finding.TypeRemoved, w.isFormat(schema.Kubernetes):
 		return false
 	case w.isFormat(schema.CRD):
-		return len(w.path) == 0
+		isField := len(w.path) > 0
+		return !isField
 	}
 	return true
 }
@@ -69,8 +73,9 @@ func recommendedWords(deprecation schema.Deprecation) []string {
 	return nameInProse.FindAllString(match[1], mostWords)
 }
 
-// replacementSubject names the subject of the new side to use in place of a deprecated or removed one, or is "".
-// That is the one which the deprecation message recommends or else, in Terraform, a twin with a version in its name.
+// replacementSubject returns the name of the subject to recommend in place of a deprecated or removed one, or "" if
+// none is found. That is the one which the deprecation message names, as in "Use acme_topic instead", or else, in
+// Terraform, one with the same name and a version suffix, such as acme_queue_v2.
 func (w *walker) replacementSubject(key schema.Key, deprecation schema.Deprecation) string {
 	for _, word := range recommendedWords(deprecation) {
 		if name := w.usableSubjectNamedLike(key, word); name != "" {
@@ -85,8 +90,9 @@ func (w *walker) replacementSubject(key schema.Key, deprecation schema.Deprecati
 
 var versionSuffix = regexp.MustCompile(`_v\d+$`)
 
-// versionedTwin names the Terraform subject that is called like another with a version added, such as
-// kubernetes_service_v1 for kubernetes_service. It is "" if the new side has none that is not deprecated.
+// versionedTwin returns the name of the Terraform subject that has the given one's name plus a version suffix, such as
+// kubernetes_service_v1 for kubernetes_service. Providers name replacements that way. It returns "" if the new side has
+// no such subject that is not deprecated.
 func (w *walker) versionedTwin(key schema.Key) string {
 	if versionSuffix.MatchString(key.Name) {
 		return ""
@@ -99,12 +105,13 @@ func (w *walker) versionedTwin(key schema.Key) string {
 	return ""
 }
 
-// usableSubjectNamedLike finds a subject that could replace the given one, and that is spelt like a word, or gives "".
-// It has to be another of the same kind and provider on the new side, and not deprecated itself. Case and punctuation
-// do not count, since the messages of bridged providers write a token as "pkg.module/name.Name".
+// usableSubjectNamedLike returns the name of the new side's subject that a word refers to, if it can be recommended in
+// place of the replaced one, and otherwise "". It must be a different subject of the same kind and provider, and not
+// deprecated itself. Case and punctuation are ignored, since deprecation messages may write the Pulumi token
+// pkg:module/name:Name as "pkg.module/name.Name".
 func (w *walker) usableSubjectNamedLike(replaced schema.Key, word string) string {
-	spelling := schema.Key{Kind: replaced.Kind, Name: letters(word), Provider: replaced.Provider}
-	for _, name := range w.newNamesByLetters()[spelling] {
+	spelling := schema.Key{Kind: replaced.Kind, Name: normalisedName(word), Provider: replaced.Provider}
+	for _, name := range w.newNamesBySpelling()[spelling] {
 		if name == replaced.Name {
 			continue
 		}
@@ -118,22 +125,23 @@ func (w *walker) usableSubjectNamedLike(replaced schema.Key, word string) string
 
 var punctuation = strings.NewReplacer("_", "", ":", "", ".", "", "/", "")
 
-// letters is a name in lower case and without its separators: "acmeindexqueue" for acme:index:Queue.
-// Cause IDs are made from it, so it must not change.
-func letters(name string) string { return strings.ToLower(punctuation.Replace(name)) }
+// normalisedName returns a name in lower case and without its separators, so that different spellings compare equal:
+// "acmeindexqueue" for both acme:index:Queue and acme.index.Queue. Cause IDs are made from it, so it must not change.
+func normalisedName(name string) string { return strings.ToLower(punctuation.Replace(name)) }
 
-// indexByLetters lists the names of a schema's subjects under their keys with the names reduced to letters,
-// so that a subject can be found from a loose spelling.
-func indexByLetters(side *schema.Schema) map[schema.Key][]string {
+// indexByNormalisedName indexes the names of a schema's subjects by kind, provider and name without case or separators. The
+// index finds the subject that a deprecation message recommends, even if the message spells its name differently.
+func indexByNormalisedName(side *schema.Schema) map[schema.Key][]string {
 	names := map[schema.Key][]string{}
 	for _, key := range side.Keys() {
-		spelling := schema.Key{Kind: key.Kind, Name: letters(key.Name), Provider: key.Provider}
+		spelling := schema.Key{Kind: key.Kind, Name: normalisedName(key.Name), Provider: key.Provider}
 		names[spelling] = append(names[spelling], key.Name)
 	}
 	return names
 }
 
-// replacementField names the other field of the new object that a field's deprecation message recommends, or is "".
+// replacementField returns the name of the field that a deprecated field's message recommends, such as "size" for "Use
+// size instead". It returns "" if the message names no other field of newParent, the enclosing object on the new side.
 func (w *walker) replacementField(deprecated *schema.Field, newParent *schema.Type) string {
 	for _, word := range recommendedWords(deprecated.Deprecation) {
 		for _, sibling := range w.fieldsNamedLike(newParent, word) {
@@ -145,8 +153,8 @@ func (w *walker) replacementField(deprecated *schema.Field, newParent *schema.Ty
 	return ""
 }
 
-// fieldsNamedLike lists an object's fields whose names are the word but for case and underscores.
-// It indexes each object once, since every field of a large one may be deprecated.
+// fieldsNamedLike returns the fields of an object whose names equal a word from a deprecation message, ignoring case
+// and underscores. It indexes each object once, since every field of a large one may be deprecated.
 func (w *walker) fieldsNamedLike(object *schema.Type, word string) []*schema.Field {
 	if w.fieldsByLooseName == nil {
 		w.fieldsByLooseName = map[*schema.Type]map[string][]*schema.Field{}
@@ -157,5 +165,6 @@ func (w *walker) fieldsNamedLike(object *schema.Type, word string) []*schema.Fie
 	return w.fieldsByLooseName[object][looseName(word)]
 }
 
-// looseName is the same for max_size and maxSize. The messages of bridged Pulumi providers keep Terraform's spelling.
+// looseName returns a field's name in lower case and without underscores, so that max_size matches maxSize. Pulumi
+// providers that are generated from Terraform ones keep Terraform's spelling in their deprecation messages.
 func looseName(name string) string { return strings.ToLower(strings.ReplaceAll(name, "_", "")) }

@@ -16,7 +16,7 @@
 //	        compareTypes     string against integer
 //	          note           the rule type-changed applies at this path, as an input
 //
-// The walker makes the same note in the outputs. At the end, notes on the same change at one path are merged into one
+// That makes a draft finding, and the outputs get another. At the end, drafts of one change at one path are merged into one
 // finding, which here has both directions. The rule's row gives the severity for that direction.
 //
 // # Causes

@@ -26,29 +26,32 @@ func (w *walker) compareEnums(s site, before, after []schema.EnumValue) {
 	}
 }
 
-// noteEnumLifted notes a type that is no longer limited to listed values. In Pulumi's SDKs that makes it another type.
+// noteEnumLifted notes that a type is no longer an enum, and so accepts any value of its base type. In Pulumi that is
+// reported as a change of SDK type, since the SDKs generate a separate type for each enum.
 func (w *walker) noteEnumLifted(s site) {
 	if !w.isFormat(schema.Pulumi) {
 		w.note(s, finding.EnumLifted)
 		return
 	}
 
-	n := w.note(s, finding.SDKTypeChanged).as(finding.NoLongerEnum)
-	if n.Severity == finding.Breaking && s.before != nil {
-		w.explainTypesIn(s.before)
+	d := w.note(s, finding.SDKTypeChanged).as(finding.NoLongerEnum)
+	if d.Severity == finding.Breaking && s.oldFieldType != nil {
+		// This finding also explains why the enum's named type is gone.
+		w.suppressRemovalOfTypesIn(s.oldFieldType)
 	}
 }
 
-// noteEnumIntroduced notes a type that is newly limited to some values. A server's spec only
-// describes its checks, so there the limit may have held all along, and all such fields are one cause.
+// noteEnumIntroduced notes that a type has become an enum of the given values. A Kubernetes OpenAPI spec only documents
+// what the server checks, so there the limit may have applied all along. Such fields get a separate rule, and share one
+// cause.
 func (w *walker) noteEnumIntroduced(s site, values finding.Values) {
 	if w.isFormat(schema.Kubernetes) {
 		w.note(s, finding.EnumDeclared).to(values).sharingCause(finding.Statement{Form: finding.FieldsListValues})
 		return
 	}
 
-	n := w.note(s, finding.EnumIntroduced).to(values)
-	n.retypedIn = w.sdksRetypedBy(s, finding.EnumIntroduced)
+	d := w.note(s, finding.EnumIntroduced).to(values)
+	d.retypedIn = w.sdksRetypedBy(s, finding.EnumIntroduced)
 }
 
 // compareEnumMembers notes the values that an enum has lost and gained, and compares the members whose values stay.
@@ -67,8 +70,8 @@ func (w *walker) compareEnumMembers(s site, before, after []schema.EnumValue) {
 		}
 	}
 	if len(removed) > 0 {
-		n := w.note(s, finding.EnumValueRemoved).from(finding.Values(lists.Map(removed, valueOf)))
-		n.Change.WasDeprecated = lists.All(removed, func(member schema.EnumValue) bool { return member.Deprecation.Is })
+		d := w.note(s, finding.EnumValueRemoved).from(finding.Values(lists.Map(removed, valueOf)))
+		d.Change.WasDeprecated = lists.All(removed, func(member schema.EnumValue) bool { return member.Deprecation.Is })
 	}
 
 	added := lists.Reject(after, func(member schema.EnumValue) bool { return hadValue[member.Value] })
@@ -77,31 +80,32 @@ func (w *walker) compareEnumMembers(s site, before, after []schema.EnumValue) {
 	}
 }
 
-// compareEnumMember compares an old member of an enum with the new members that have its value.
-// It notes that none of them has its name in the SDKs, or else a change in whether it is deprecated.
+// compareEnumMember compares an old member of an enum with the new members that have the same value, of which Pulumi
+// allows several. If none of them has the old member's name, it notes that the SDKs' constant was renamed. Otherwise it
+// notes any change in the member's deprecation.
 func (w *walker) compareEnumMember(s site, before schema.EnumValue, withValue []schema.EnumValue) {
 	oldName := enumIdentifier(before)
 	at := slices.IndexFunc(withValue, func(member schema.EnumValue) bool { return enumIdentifier(member) == oldName })
 	if at < 0 {
-		n := w.note(s, finding.EnumNameChanged).about(finding.Values{before.Value})
-		n.from(finding.Name(oldName)).to(finding.Name(enumIdentifier(withValue[0])))
+		d := w.note(s, finding.EnumNameChanged).about(finding.Values{before.Value})
+		d.from(finding.Name(oldName)).to(finding.Name(enumIdentifier(withValue[0])))
 		return
 	}
 
 	after := withValue[at]
 	switch {
 	case after.Deprecation.Is && !before.Deprecation.Is:
-		n := w.note(s, finding.Deprecated).as(finding.EnumValueDeprecated).about(finding.Values{before.Value})
-		n.Change.Deprecation = after.Deprecation.Message
+		d := w.note(s, finding.Deprecated).as(finding.EnumValueDeprecated).about(finding.Values{before.Value})
+		d.Change.Deprecation = after.Deprecation.Message
 	case before.Deprecation.Is && !after.Deprecation.Is:
 		w.note(s, finding.DeprecationLifted).as(finding.EnumValueUndeprecated).about(finding.Values{before.Value})
 	}
 }
 
-// valueOf is an enum member's value, as canonical JSON.
+// valueOf returns an enum member's value, as canonical JSON.
 func valueOf(member schema.EnumValue) string { return member.Value }
 
-// enumIdentifier is what the SDKs call an enum's member: its name, or else its value, with a capital letter.
+// enumIdentifier returns what the SDKs call an enum's member: its name, or else its value, with a capital letter.
 func enumIdentifier(member schema.EnumValue) string {
 	return text.Capitalised(cmp.Or(member.Name, strings.Trim(member.Value, `"`)))
 }

@@ -29,11 +29,11 @@ func (w *walker) compareField(parent site, before, after *schema.Field, newParen
 	}
 }
 
-// siteOfField is the site of a field, given that of the object which holds it.
-// A field has its parent's direction, except in Terraform, where an attribute's own flags decide.
+// siteOfField returns the context for findings on a field, given that of the enclosing object: what to call the field,
+// and its direction. A field has its parent's direction, except in Terraform, where an attribute's flags decide.
 func (w *walker) siteOfField(parent site, field *schema.Field) site {
 	s := parent
-	s.element = finding.WholeSubject
+	s.element = finding.WholeSubject // This clears the parent's element, so that elementOf picks one later.
 	if w.isFormat(schema.Terraform) {
 		s.element = terraformElement(field)
 		s.direction = terraformDirection(field, parent.direction)
@@ -41,7 +41,8 @@ func (w *walker) siteOfField(parent site, field *schema.Field) site {
 	return s
 }
 
-// comparePresence notes whether users newly have to write a Terraform or Kubernetes field, or no longer have to.
+// comparePresence notes a Terraform or Kubernetes field that has become required, or optional. If both sides require
+// it, it compares the conditions under which a CEL rule lets it be left out.
 func (w *walker) comparePresence(s site, before, after *schema.Field) {
 	wasNeeded, isNeeded := w.mustSupply(before), w.mustSupply(after)
 	switch {
@@ -73,13 +74,13 @@ func (w *walker) compareDefaults(s site, before, after string) {
 		return
 	}
 
-	n := w.note(s, finding.DefaultChanged)
-	n.Change.Statement = finding.DefaultChange(before, after)
+	d := w.note(s, finding.DefaultChanged)
+	d.Change.Statement = finding.DefaultChange(before, after)
 
 	// A sentence shows only the beginning of a long value, and two of them may begin alike.
 	isReplaced := before != "" && after != ""
 	if isReplaced && (finding.Value(before).IsLong() || finding.Value(after).IsLong()) {
-		n.withTexts(before, after)
+		d.withTexts(before, after)
 	}
 }
 
@@ -107,8 +108,8 @@ func (w *walker) compareSecrecy(s site, wasSecret, isSecret bool) {
 func (w *walker) compareUnknownKeywords(s site, before, after map[string]string) {
 	for _, keyword := range keysOfEither(before, after) {
 		if before[keyword] != after[keyword] {
-			n := w.note(s, finding.UnexplainedChange).as(finding.KeywordChanged).about(finding.Name(keyword))
-			n.withTexts(before[keyword], after[keyword])
+			d := w.note(s, finding.UnexplainedChange).as(finding.KeywordChanged).about(finding.Name(keyword))
+			d.withTexts(before[keyword], after[keyword])
 		}
 	}
 }

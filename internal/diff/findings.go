@@ -10,124 +10,134 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// findings turns a finished walker's notes into findings, one for each change, with their causes and lines.
+// findings turns a finished walker's drafts into findings. It merges the drafts that describe the same change, and
+// gives each finding its subject, its cause, and the file and line to show.
 func (w *walker) findings() []finding.Finding {
-	if len(w.notes) == 0 {
+	if len(w.drafts) == 0 {
 		return nil
 	}
 
-	merged := mergeNotes(w.notes)
+	merged := mergeDrafts(w.drafts)
 	inValue, inAnnex := w.locators()
 	findings := make([]finding.Finding, len(merged))
-	for i, n := range merged {
-		n.judgeBySDKs()
-		findings[i] = w.findingOf(n)
+	for i, d := range merged {
+		d.adjustForSDKs()
+		findings[i] = w.findingOf(d)
 
 		locator := inValue
-		if n.site.role == schema.Config {
-			locator = inAnnex
+		if d.site.role == schema.Config {
+			locator = inAnnex // A Pulumi provider's config is in a separate section of the file.
 		}
-		w.setPosition(&findings[i], locator.Find(n.site.at))
+		w.setPosition(&findings[i], locator.Find(d.site.at))
 	}
 	return findings
 }
 
-// mergeNotes leaves one note for each change. A Pulumi property is declared in its resource's inputs, outputs and
-// state inputs, so removing it makes three notes, and users should read one. The earliest note takes in the later ones.
-func mergeNotes(notes []*note) []*note {
+// mergeDrafts merges the draft findings that describe the same change into the earliest of them. A Pulumi property is
+// declared in its resource's inputs, outputs and state inputs, so removing it makes three drafts, but users should read
+// only one finding.
+func mergeDrafts(notes []*draft) []*draft {
 	type change struct {
-		path  finding.Path
-		topic string
+		path     finding.Path
+		mergeKey string
 		// The arguments for listing resources are not the resource's properties, even where they have the same names.
 		isListInput bool
 	}
 
-	var merged []*note
-	firstOn := map[change]*note{}
-	for _, n := range notes {
-		key := change{path: n.Path, topic: n.topic(), isListInput: n.site.role == schema.ListInputs}
+	var merged []*draft
+	firstOn := map[change]*draft{}
+	for _, d := range notes {
+		key := change{path: d.Path, mergeKey: d.mergeKey(), isListInput: d.site.role == schema.ListInputs}
 		if first := firstOn[key]; first != nil {
-			first.merge(n)
+			first.merge(d)
 			continue
 		}
-		firstOn[key] = n
-		merged = append(merged, n)
+		firstOn[key] = d
+		merged = append(merged, d)
 	}
 	return merged
 }
 
-// topic is the same for the notes at one path that tell of one change. Their rules may differ:
-// a new property may be required-input-added among the inputs, and property-added among the outputs.
-func (n *note) topic() string {
-	if n.presence != noPresenceChange {
+// mergeKey returns a key that is equal for the draft findings at one path that describe the same change, so that they can
+// be merged into one. Their rules may differ: a new Pulumi property may be required-input-added among the inputs, and
+// property-added among the outputs. By default, drafts merge only if their rule and all their facts are equal.
+func (d *draft) mergeKey() string {
+	if d.presence != noPresenceChange {
 		return "presence"
 	}
 
-	switch n.Rule {
+	switch d.Rule {
 	case finding.PropertyAdded, finding.RequiredInputAdded, finding.ReplacingInputAdded,
 		finding.InputRequired, finding.InputOptional, finding.OutputRequired, finding.OutputOptional:
 		return "presence"
 	case finding.TypeChanged, finding.TypeWidened, finding.TypeNarrowed, finding.SDKTypeChanged, finding.CardinalityChanged:
 		return "type"
 	case finding.PropertyRemoved, finding.PropertyRenamed, finding.Deprecated:
-		return string(n.Rule)
+		return string(d.Rule)
 	case finding.CRDRefused:
 		// Each refusal is a finding, or a waiver for the first would hide the second.
-		// Only the refusals for the cost of CEL rules have a cause by now. They share it, and so are one.
-		return string(n.Rule) + n.ChangeKey() + cmp.Or(n.Cause, n.Evidence.Answer)
+		// The exception is refusals for the cost of CEL rules. Only those already have a cause, and they merge by it.
+		return string(d.Rule) + d.ChangeKey() + cmp.Or(d.Cause, d.Evidence.Answer)
 	}
-	return string(n.Rule) + n.ChangeKey() + n.Change.Replacement + n.Change.Before + n.Change.After
+	return string(d.Rule) + d.ChangeKey() + d.Change.Replacement + d.Change.Before + d.Change.After
 }
 
-// merge makes n stand for a later note on the same change too. Under one rule, their directions and
-// SDKs are joined. Under different rules, the worse note is the one that stays.
-func (n *note) merge(later *note) {
+// merge combines a later draft finding on the same change into this one, such as the drafts for a Pulumi property as an
+// input and as an output. If both have the same rule, their directions and affected SDKs are joined. Otherwise the more
+// severe draft is kept.
+func (d *draft) merge(later *draft) {
 	switch {
-	case later.onlyMirrorsInState(n):
+	case later.onlyMirrorsInState(d):
 		return
-	case later.Rule == n.Rule:
-		n.Direction = n.Direction.With(later.Direction)
-		n.Severity = n.Rule.Row().Severity(n.Direction)
-		n.Languages = finding.EitherLanguages(n.Languages, later.Languages)
-		n.retypedIn = lists.Union(n.retypedIn, later.retypedIn...)
-	case later.Rule == finding.OutputOptional && (n.Rule == finding.InputOptional || n.Rule == finding.SDKTypeChanged):
+	case later.Rule == d.Rule:
+		d.Direction = d.Direction.With(later.Direction)
+		d.Severity = d.Rule.Row().Severity(d.Direction)
+		d.Languages = finding.EitherLanguages(d.Languages, later.Languages)
+		d.retypedIn = lists.Union(d.retypedIn, later.retypedIn...)
+	case later.Rule == finding.OutputOptional && (d.Rule == finding.InputOptional || d.Rule == finding.SDKTypeChanged):
 		// A property became optional both ways. That hurts those who read it, and the input tells why it happened.
-		*n = *later
-		n.remark(finding.Statement{Form: finding.AsInputIsOptional})
-	case !n.Severity.AtLeast(later.Severity):
-		*n = *later
+		*d = *later
+		d.remark(finding.Statement{Form: finding.AsInputIsOptional})
+	case !d.Severity.AtLeast(later.Severity):
+		*d = *later
 	}
 }
 
-// onlyMirrorsInState reports whether n is a note on a Pulumi resource's state inputs that adds nothing to an earlier
-// note on another part. State inputs restate the outputs, so a change there does not make the property an input.
-func (n *note) onlyMirrorsInState(earlier *note) bool {
-	if n.site.role != schema.StateInputs || earlier.site.role == schema.StateInputs {
+// onlyMirrorsInState reports whether this draft finding is about a Pulumi resource's state inputs (the arguments of its
+// get function), and only repeats an earlier draft on its inputs or outputs. State inputs are a copy of the outputs, so
+// such a draft is dropped: merging it would wrongly make an output count as an input too.
+func (d *draft) onlyMirrorsInState(earlier *draft) bool {
+	if d.site.role != schema.StateInputs || earlier.site.role == schema.StateInputs {
 		return false
 	}
-	return earlier.Rule == n.Rule || earlier.Rule == finding.OutputRequired
+
+	// An output that became required may show under another rule in the state inputs.
+	return earlier.Rule == d.Rule || earlier.Rule == finding.OutputRequired
 }
 
 // statusPath leads to the part of a Kubernetes object that its controller writes.
 var statusPath = finding.PathOf("status")
 
-// findingOf completes a merged note with what is true of the walker's whole subject, and with a cause if it has none.
-func (w *walker) findingOf(n *note) finding.Finding {
-	f := n.Finding
+// findingOf turns a draft into a finding. It adds what the walker knows of the whole subject, such as its name and its
+// users, marks a finding in a custom resource's status, and sets the default cause if the draft has none.
+func (w *walker) findingOf(d *draft) finding.Finding {
+	f := d.Finding
 	f.Subject = w.subject
-	f.Element = w.elementOf(n)
+	f.Element = w.elementOf(d)
 	f.Change.Qualifier = w.qualifier
 	f.Alpha = w.isAlpha
 	f.UsedBy = slices.Clip(w.usedBy)
 
 	isCustomKind := w.isFormat(schema.CRD) && w.subject.Kind != schema.KindCRD
-	f.Status = isCustomKind && n.Path.IsWithin(statusPath)
+	f.Status = isCustomKind && d.Path.IsWithin(statusPath)
 
 	f.EnsureCause()
 	return f
 }
 
-// locators returns what finds places in the two parts of the walker's entry. Without an entry, places are in the new schema's root.
+// locators returns the locators that find the file and line of a finding in the walker's entry. inValue searches the
+// entry's main JSON, and inAnnex its second part, such as a Pulumi provider's "config" section. A walker without an
+// entry is about the whole schema: inValue then searches the new side's root, and inAnnex is nil.
 func (w *walker) locators() (inValue, inAnnex *document.Locator) {
 	if w.entry == nil {
 		return w.new.Root.Locator(), nil
@@ -135,7 +145,8 @@ func (w *walker) locators() (inValue, inAnnex *document.Locator) {
 	return document.NewLocator(w.entry.Value), document.NewLocator(w.entry.Annex)
 }
 
-// setPosition gives a finding the file and line of a value. If the value has none, the finding points at the top of the new schema.
+// setPosition gives a finding the file and line of a value. If the value has none, the finding points at the top of
+// the new schema.
 func (w *walker) setPosition(f *finding.Finding, value document.Value) {
 	f.File, f.Line = value.Position()
 	if f.Line == 0 {
@@ -151,21 +162,21 @@ var roleElements = map[schema.Role]finding.Element{
 	schema.Config:      finding.ConfigVariable,
 }
 
-// elementOf is the sort of thing that stands at a note's place: an attribute, a field, an input and so on.
-// It is asked after notes are merged, since only then is it known whether a Pulumi input is an output too.
-func (w *walker) elementOf(n *note) finding.Element {
+// elementOf returns what a finding's sentence calls the thing that changed: an attribute, a field, an input and so on.
+// Call it after drafts are merged, since only then is it known whether a Pulumi input is an output too.
+func (w *walker) elementOf(d *draft) finding.Element {
 	switch {
-	case n.site.element != finding.WholeSubject:
-		return n.site.element
-	case n.Path.IsEmpty():
+	case d.site.element != finding.WholeSubject:
+		return d.site.element // The walker has already chosen one, such as a Terraform block.
+	case d.Path.IsEmpty():
 		return finding.WholeSubject
 	case w.isSpecOrCRD():
 		return finding.Field
-	case roleElements[n.site.role] != "":
-		return roleElements[n.site.role]
-	case n.Direction == schema.Input:
+	case roleElements[d.site.role] != "":
+		return roleElements[d.site.role]
+	case d.Direction == schema.Input:
 		return finding.Input
-	case n.Direction == schema.Output:
+	case d.Direction == schema.Output:
 		return finding.Output
 	}
 	return finding.Property

@@ -14,8 +14,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// impliesLimit reports whether a type's other keywords already keep every value within a limit, which then refuses nothing.
-// Maintainers often add such limits to lower the estimated cost of their CEL rules: maxLength 5 to the enum of "Allow" and "Deny".
+// impliesLimit reports whether a type's other keywords already keep every value within a limit, which then refuses
+// nothing. Maintainers often add such limits to lower the estimated cost of their CEL rules: maxLength 5 to the enum of
+// "Allow" and "Deny".
 func impliesLimit(t *schema.Type, keyword string, limit finding.Limit) bool {
 	possible := spanOf(t, keyword)
 	if isLowerBound(keyword) {
@@ -34,19 +35,21 @@ var (
 	emptySpan = span{math.Inf(1), math.Inf(-1)}
 )
 
-// exactly is the span that holds one size and no other.
+// exactly returns the range that holds only the given number, such as the length of a literal string.
 func exactly(size float64) span { return span{size, size} }
 
-// union is the smallest span that holds both. It is that of a value which is either of two things.
+// union returns the smallest range that covers both ranges. For example, the lengths that the pattern a|bcd can match
+// are the union of 1 to 1 and 3 to 3, which is 1 to 3.
 func (s span) union(other span) span {
 	return span{min(s.least, other.least), max(s.most, other.most)}
 }
 
-// plus is the span of the length of one text followed by another.
+// plus adds two ranges of lengths, which gives the possible lengths of one text followed by another.
 func (s span) plus(other span) span { return span{s.least + other.least, s.most + other.most} }
 
-// spanOf is the span of the measure that a keyword limits, such as a string's length for maxLength.
-// It goes by all that the type says but its limits.
+// spanOf returns the range of possible values of the quantity that a keyword limits, such as a string's length for
+// maxLength. It infers the range from the type's enum, pattern, format or fields, and not from its limits, so that the
+// caller can tell whether a new limit refuses anything.
 func spanOf(t *schema.Type, keyword string) span {
 	switch keyword {
 	case "minimum", "maximum":
@@ -61,7 +64,8 @@ func spanOf(t *schema.Type, keyword string) span {
 	return anySize
 }
 
-// numberSpan is how small and how large a type's numbers can be, by its enum or its format.
+// numberSpan returns the smallest and largest number that a type's enum or int32 format allows. A new minimum or
+// maximum outside that range refuses nothing.
 func numberSpan(t *schema.Type) span {
 	switch {
 	case len(t.Enum) > 0:
@@ -72,7 +76,9 @@ func numberSpan(t *schema.Type) span {
 	return anyNumber
 }
 
-// enumNumberSpan is the span of an enum's numbers. Its other values do not count, since a minimum or a maximum passes over them.
+// enumNumberSpan returns the range from the smallest to the largest number in an enum, for telling whether a new
+// minimum or maximum refuses any of them. Values that are not numbers are skipped, since those limits do not apply to
+// them.
 func enumNumberSpan(enum []schema.EnumValue) span {
 	numbers := emptySpan
 	for _, member := range enum {
@@ -83,7 +89,8 @@ func enumNumberSpan(enum []schema.EnumValue) span {
 	return numbers
 }
 
-// lengthSpan is how short and how long a type's strings can be, by its enum, or else by its pattern and its format.
+// lengthSpan returns the shortest and longest length that a string type's enum allows, or else its pattern and format.
+// A new minLength or maxLength outside that range refuses nothing.
 func lengthSpan(t *schema.Type) span {
 	if len(t.Enum) > 0 {
 		return enumLengthSpan(t.Enum)
@@ -97,8 +104,9 @@ func lengthSpan(t *schema.Type) span {
 	return lengths
 }
 
-// enumLengthSpan is the span of the lengths of an enum's strings. Its other values do not count, since a limit on length
-// passes over them.
+// enumLengthSpan returns the range from the shortest to the longest string in an enum, for telling whether a new
+// minLength or maxLength refuses any of them. Values that are not strings are skipped, since those limits do not apply
+// to them.
 func enumLengthSpan(enum []schema.EnumValue) span {
 	lengths := emptySpan
 	for _, member := range enum {
@@ -110,10 +118,11 @@ func enumLengthSpan(enum []schema.EnumValue) span {
 	return lengths
 }
 
-// textOf is the string that an enum's member holds, without the quotes and escapes of JSON.
+// textOf returns the string that an enum's member holds, without the quotes and escapes of JSON.
 func textOf(member schema.EnumValue) string { return document.Value{Raw: []byte(member.Value)}.Text() }
 
-// itemCountSpan is how many items a list can have. A set of an enum's values cannot have more than the enum does.
+// itemCountSpan returns the range of how many items a list can have, for telling whether a new maxItems refuses
+// anything. A set of enum values cannot have more items than the enum has values. Any other list can have any number.
 func itemCountSpan(list *schema.Type) span {
 	if list.Elem != nil && len(list.Elem.Enum) > 0 && list.Validation.Merge.ListType == "set" {
 		return span{0, float64(len(list.Elem.Enum))}
@@ -121,8 +130,9 @@ func itemCountSpan(list *schema.Type) span {
 	return anySize
 }
 
-// fieldCountSpan is how many fields a stored object can have: at least those that are always there
-// and, if the server drops unknown ones, at most those that the schema lists.
+// fieldCountSpan returns the range of how many fields a stored object can have, for telling whether a new minProperties
+// or maxProperties refuses anything. It has at least its required and defaulted fields and, if the server drops unknown
+// fields, at most those that the schema lists.
 func fieldCountSpan(object *schema.Type) span {
 	counts := anySize
 	if object.Shape != schema.Object {
@@ -136,8 +146,9 @@ func fieldCountSpan(object *schema.Type) span {
 	return counts
 }
 
-// patternSpan is how short and how long a string that matches a pattern can be: from 2 to 4 for ^[a-z]{2,4}$.
-// A pattern that is not anchored at both ends can match a part of a string of any length.
+// patternSpan returns the range of lengths of the strings that match a pattern: 2 to 4 for ^[a-z]{2,4}$. A new limit on
+// length outside that range refuses nothing. A pattern that is not anchored at both ends has no maximum, since it can
+// match part of a longer string.
 func patternSpan(pattern string) span {
 	parsed, err := syntax.Parse(pattern, syntax.Perl)
 	if err != nil {
@@ -160,7 +171,8 @@ func isAnchored(re *syntax.Regexp) bool {
 	return first.Op == syntax.OpBeginText && last.Op == syntax.OpEndText
 }
 
-// matchSpan is how few and how many characters a regular expression can match.
+// matchSpan returns the fewest and the most characters that a regular expression can match, for telling whether a
+// pattern already implies a limit on length. The range may be wider than the true one, but never narrower.
 func matchSpan(re *syntax.Regexp) span {
 	switch re.Op {
 	case syntax.OpLiteral:
@@ -191,8 +203,9 @@ func matchSpan(re *syntax.Regexp) span {
 	return lengths
 }
 
-// repeated is the span of the length of a text that is repeated some number of times, as by {2,4} in a regular expression.
-// Unless mostTimes is positive, the length has no upper end.
+// repeated returns the range of lengths of a repetition, such as {2,4} in a regular expression, given the range s for
+// one occurrence. regexp/syntax sets mostTimes to -1 for an open end, as in {2,}. That has no maximum, and {0} is
+// treated the same way.
 func (s span) repeated(leastTimes, mostTimes int) span {
 	least := s.least * float64(leastTimes)
 	if mostTimes <= 0 {

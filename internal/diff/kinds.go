@@ -12,7 +12,8 @@ import (
 
 // This file has what the drivers for Kubernetes specs and for CRDs both need.
 
-// newKindWalker makes a walker whose subject is a kind in one API version, such as batch/v1/CronJob.
+// newKindWalker returns a walker for a Kubernetes kind in one API version, such as batch/v1/CronJob. Its findings show
+// the lines of entry, and say so if the version is an alpha.
 func (c *comparison) newKindWalker(kind schema.GroupVersionKind, entry *schema.Entry) *walker {
 	w := c.newWalker(schema.Key{Kind: schema.KindKind, Name: kind.String()}, entry)
 	if isAlpha(kind.Version) {
@@ -24,8 +25,8 @@ func (c *comparison) newKindWalker(kind schema.GroupVersionKind, entry *schema.E
 // isAlpha reports whether an API version is an alpha, such as v1alpha2.
 func isAlpha(version string) bool { return strings.Contains(version, "alpha") }
 
-// mostMatureAPIVersion is the apiVersion to recommend among those that serve a kind, such as batch/v1
-// before batch/v1beta1. It is "" if there are none.
+// mostMatureAPIVersion returns the apiVersion to recommend among those that serve a kind, such as batch/v1
+// before batch/v1beta1. It returns "" if there are none.
 func mostMatureAPIVersion(kinds []schema.GroupVersionKind) string {
 	if len(kinds) == 0 {
 		return ""
@@ -39,8 +40,8 @@ func mostMatureAPIVersion(kinds []schema.GroupVersionKind) string {
 // compareAPIName notes a change to one of the names of a kind. The noun says which, such as "plural".
 func (w *walker) compareAPIName(at *document.Place, noun finding.Word, before, after string) {
 	if before != after {
-		n := w.note(site{at: at}, finding.NamesChanged).as(finding.AspectChanged).about(noun)
-		n.from(finding.Name(before)).to(finding.Name(after)).replacedBy(after)
+		d := w.note(site{at: at}, finding.NamesChanged).as(finding.AspectChanged).about(noun)
+		d.from(finding.Name(before)).to(finding.Name(after)).replacedBy(after)
 	}
 }
 
@@ -66,8 +67,9 @@ var (
 	selectableFields = feature{noun: "selectable field", removed: finding.SelectableFieldRemoved, added: finding.FeatureAdded}
 )
 
-// compareFeatures compares two lists of things that a kind offers, such as its subresources.
-// It makes one note for all that were lost, and one for all that were gained.
+// compareFeatures compares two lists of things that a Kubernetes kind offers, such as its subresources or its short
+// names. It notes one finding for all that were removed, and one for all that were added. sort supplies the noun and
+// the rules.
 func (w *walker) compareFeatures(at *document.Place, sort feature, before, after []string) {
 	lost, gained := lostAndGained(before, after)
 	if len(lost) > 0 {

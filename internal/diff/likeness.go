@@ -8,8 +8,8 @@ import (
 // findFieldRenames maps each of an object's removed fields to the added field that it was renamed to, if there is one.
 // Two signs are tried, and a match has to be the only one:
 //
-//   - The names have one stem and the types are alike: "rule" and "rules", or "max_size" and "maxSize".
-//   - Whatever their names, both hold objects with exactly the same fields, and enough of them to tell by.
+//   - The types are alike, and the names differ only in case, separators or a plural, as "max_size" and "maxSizes" do.
+//   - Whatever their names, both hold objects with exactly the same fields, and too many for a coincidence.
 func (w *walker) findFieldRenames(removed, added []*schema.Field) map[*schema.Field]*schema.Field {
 	if len(removed) == 0 || len(added) == 0 {
 		return nil
@@ -42,7 +42,9 @@ func (w *walker) findFieldRenames(removed, added []*schema.Field) map[*schema.Fi
 // distinctiveFieldCount is how many equal fields make two objects the same thing, whatever their names.
 const distinctiveFieldCount = 3
 
-// contentsFingerprint is the fieldsFingerprint of the object that a field holds, alone or in a list.
+// contentsFingerprint returns a key made of the field names and shapes of the object that a field holds, alone or in a
+// list. A removed and an added field with equal keys are taken for a rename. The result is a list of one key, as a
+// matcher needs, or nil if the field holds no object with enough fields to be distinctive.
 func (w *walker) contentsFingerprint(side *schema.Schema, field *schema.Field) []string {
 	body := w.definitionIn(side, itemType(field.Type))
 	if body == nil {
@@ -51,8 +53,9 @@ func (w *walker) contentsFingerprint(side *schema.Schema, field *schema.Field) [
 	return fieldsFingerprint(body.Fields, distinctiveFieldCount)
 }
 
-// fieldsFingerprint gives the keys by which a matcher pairs lists of fields with the same names and shapes.
-// That is one key, or none for a list of fewer than leastFields, which could be the same as another by chance.
+// fieldsFingerprint returns a key made of the names and shapes of some fields, for recognising a renamed subject or
+// object by its contents. The result is a list of one key, as a matcher needs. It returns nil for fewer than leastFields
+// fields, which could match others by chance.
 func fieldsFingerprint(fields []*schema.Field, leastFields int) []string {
 	if len(fields) < leastFields {
 		return nil
@@ -61,13 +64,14 @@ func fieldsFingerprint(fields []*schema.Field, leastFields int) []string {
 	var key []byte
 	for _, field := range fields {
 		key = append(key, field.Name...)
-		key = append(key, 0, byte(field.Type.Shape))
+		key = append(key, 0, byte(field.Type.Shape)) // The zero byte ends the name.
 	}
 	return []string{string(key)}
 }
 
-// areAlike reports whether an old type and a new one could be the same thing, lightly edited, whatever their names.
-// They have to have one shape, and two objects have to overlap in their fields.
+// areAlike reports whether a new type could be a lightly edited version of an old one, whatever their names. It is used
+// to tell a rename from a replacement. The types must have the same shape, such as list or object, and two objects must
+// share at least half of the smaller one's fields.
 func (w *walker) areAlike(before, after *schema.Type) bool {
 	was, is := w.definitionIn(w.old, before), w.definitionIn(w.new, after)
 	// The element of a named collection is not followed, since it may lead back to that collection.

@@ -41,8 +41,9 @@ func (m matcher[T]) onlyMatch(removed T) (match T, found bool) {
 // keysFunc lists the keys under which an item is indexed, such as a resource's aliases.
 type keysFunc[T any] func(T) []string
 
-// matchByKeys makes the matcher whose candidates for an item are those of the other side that share a key with it.
-// oldKeys gives the keys of a removed item, and newKeys those of an added one.
+// matchByKeys returns a matcher for detecting renames without testing every removed item against every added one. It
+// calls matches only for pairs that share a key, such as a name or an alias. oldKeys returns the keys of a removed
+// item, and newKeys those of an added one.
 func matchByKeys[T comparable](removed, added []T, oldKeys, newKeys keysFunc[T], matches func(removed, added T) bool) matcher[T] {
 	addedByKey := indexByKeys(added, newKeys)
 	removedByKey := indexByKeys(removed, oldKeys)

@@ -28,17 +28,17 @@ func (w *walker) compareMergeSettings(s site, before, after schema.Merge) {
 			continue
 		}
 
-		n := w.note(s, finding.MergeChanged).as(finding.AspectChanged).about(finding.Word(setting.name))
-		n.from(nameOrNone(setting.was)).to(nameOrNone(setting.is))
-		n.because(string(finding.MergeChanged), setting.name, setting.was, setting.is)
+		d := w.note(s, finding.MergeChanged).as(finding.AspectChanged).about(finding.Word(setting.name))
+		d.from(nameOrNone(setting.was)).to(nameOrNone(setting.is))
+		d.because(string(finding.MergeChanged), setting.name, setting.was, setting.is)
 		if w.isFormat(schema.CRD) {
-			n.remarkOnDuplicates(before, after)
+			d.remarkOnDuplicates(before, after)
 		}
 		return
 	}
 }
 
-// nameOrNone is a setting's value as a fact for a statement, or nil where the setting has no value.
+// nameOrNone returns a setting's value as a fact for a statement, or nil where the setting has no value.
 func nameOrNone(value string) finding.Fact {
 	if value == "" {
 		return nil
@@ -46,16 +46,17 @@ func nameOrNone(value string) finding.Fact {
 	return finding.Name(value)
 }
 
-// remarkOnDuplicates adds a remark if new merge settings make a custom resource's list refuse items that it took.
-// A set refuses equal items, and a list of type map refuses items with the same keys, all the more with fewer keys.
-func (n *note) remarkOnDuplicates(before, after schema.Merge) {
+// remarkOnDuplicates adds a remark to the finding on a CRD list's new x-kubernetes-list-type or list-map-keys, if the
+// server will then refuse lists that it used to accept. A "set" refuses equal items. A "map" list refuses items with
+// equal keys, so removing one of its keys makes more items collide.
+func (d *draft) remarkOnDuplicates(before, after schema.Merge) {
 	keys := strings.Split(after.MapKeys, ",")
 	lostKeys := lists.Without(strings.Split(before.MapKeys, ","), keys)
 
 	switch {
 	case after.ListType == "set" && before.ListType == "atomic":
-		n.remark(finding.Statement{Form: finding.RefusesDuplicates})
+		d.remark(finding.Statement{Form: finding.RefusesDuplicates})
 	case after.ListType == "map" && (before.ListType != "map" || len(lostKeys) > 0):
-		n.remark(finding.Statement{Form: finding.RefusesSameKeys, New: finding.Paths{Dotted: keys}})
+		d.remark(finding.Statement{Form: finding.RefusesSameKeys, New: finding.Paths{Dotted: keys}})
 	}
 }

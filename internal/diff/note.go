@@ -5,9 +5,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// note is a change seen in one part of a subject, such as its inputs. It is a finding in the making:
-// when the walk is over, the notes on the same change in several parts are merged into one.
-type note struct {
+// draft is an unfinished finding: a change seen in one part of a subject, such as its inputs.
+// When the walk is over, the drafts of the same change in several parts are merged into one.
+type draft struct {
 	finding.Finding
 	site site
 	// presence is set where a Pulumi property became required or optional, whichever rule judges that.
@@ -25,78 +25,80 @@ const (
 	becameOptional
 )
 
-// note records that a rule applies at the place that the walker has come to. By itself it tells of what the
-// rule usually finds, as the rule's row words that. The note's methods add facts, or choose another form:
+// note records a draft finding of a rule at the walker's current path, with the rule's severity for the direction in s.
+// Its sentence has the rule's default form. It returns the draft, whose methods add facts or choose another form:
 //
 //	w.note(s, finding.AliasAdded).to(finding.Names(gained))
-func (w *walker) note(s site, rule finding.RuleID) *note {
-	// The note must not keep the decoded types in memory.
-	s.before = nil
-	s.after = nil
-	s.entered = nil
+func (w *walker) note(s site, rule finding.RuleID) *draft {
+	// The draft must not keep the decoded types in memory.
+	s.oldFieldType = nil
+	s.newFieldType = nil
+	s.visitedDefinitions = nil
 
-	n := &note{site: s}
-	n.Rule = rule
-	n.Severity = rule.Row().Severity(s.direction)
-	n.Path = finding.PathOf(w.path...)
-	n.Direction = s.direction
-	n.Role = s.role
-	w.notes = append(w.notes, n)
-	return n
+	d := &draft{site: s}
+	d.Rule = rule
+	d.Severity = rule.Row().Severity(s.direction)
+	d.Path = finding.PathOf(w.path...)
+	d.Direction = s.direction
+	d.Role = s.role
+	w.drafts = append(w.drafts, d)
+	return d
 }
 
-// as chooses the form of the note's statement, where it is not the one that its rule usually makes.
-func (n *note) as(form finding.Form) *note {
-	n.Change.Form = form
-	return n
+// as sets the form of the finding's statement, which selects its wording, in place of the rule's default form.
+func (d *draft) as(form finding.Form) *draft {
+	d.Change.Form = form
+	return d
 }
 
-// about says which aspect of the place has changed, such as its maximum.
-func (n *note) about(aspect finding.Fact) *note {
-	n.Change.About = aspect
-	return n
+// about records which aspect of a field or subject changed, such as its maximum, for the finding's sentence.
+func (d *draft) about(aspect finding.Fact) *draft {
+	d.Change.About = aspect
+	return d
 }
 
-// from gives the note's statement what the old side had, such as the earlier limit.
-func (n *note) from(before finding.Fact) *note {
-	n.Change.Old = before
-	return n
+// from records the old value for the finding's sentence, such as the 10 in "from 10 to 5".
+func (d *draft) from(before finding.Fact) *draft {
+	d.Change.Old = before
+	return d
 }
 
-// to gives the note's statement what the new side has, such as the new name.
-func (n *note) to(after finding.Fact) *note {
-	n.Change.New = after
-	return n
+// to records the new value for the finding's sentence, such as the 5 in "from 10 to 5".
+func (d *draft) to(after finding.Fact) *draft {
+	d.Change.New = after
+	return d
 }
 
-// remark adds something that follows from the note's statement, such as that a renamed resource has an alias.
-func (n *note) remark(remark finding.Statement) *note {
-	n.Change.Remarks = append(n.Change.Remarks, remark)
-	return n
+// remark adds a further statement to the finding's message, such as that a renamed resource has an alias.
+func (d *draft) remark(remark finding.Statement) *draft {
+	d.Change.Remarks = append(d.Change.Remarks, remark)
+	return d
 }
 
-// withTexts gives the note two versions of a text that is too long for a sentence, such as a pattern or a CEL rule.
-// One is empty where its side has no such text.
-func (n *note) withTexts(before, after string) *note {
-	n.Change.Before = before
-	n.Change.After = after
-	return n
+// withTexts attaches the old and new versions of a text that is too long for the finding's sentence, such as a pattern
+// or a CEL rule. A version is "" if its side has no such text.
+func (d *draft) withTexts(before, after string) *draft {
+	d.Change.Before = before
+	d.Change.After = after
+	return d
 }
 
-// replacedBy says what users should write in place of what has gone or changed. An empty name says that nothing is known.
-func (n *note) replacedBy(name string) *note {
-	n.Change.Replacement = name
-	return n
+// replacedBy records what users should write in place of what was removed or changed. An empty name means that no
+// replacement is known.
+func (d *draft) replacedBy(name string) *draft {
+	d.Change.Replacement = name
+	return d
 }
 
-// inSDKs limits the note to some of Pulumi's languages. All of them together are no limit.
-func (n *note) inSDKs(languages ...schema.Language) *note {
-	n.Languages = finding.OnlyIn(languages...)
-	return n
+// inSDKs records that the finding affects only the Pulumi SDKs of these languages. Passing every language marks it as
+// affecting all users.
+func (d *draft) inSDKs(languages ...schema.Language) *draft {
+	d.Languages = finding.OnlyIn(languages...)
+	return d
 }
 
-// inOldFile says that the note's line is in the old side's file, as for a subject that the new side lacks.
-func (n *note) inOldFile() *note {
-	n.InOld = true
-	return n
+// inOldFile records that the finding's line is in the old side's file, as for a subject that the new side lacks.
+func (d *draft) inOldFile() *draft {
+	d.InOld = true
+	return d
 }

@@ -65,10 +65,12 @@ func keepsUnknownFields(t *schema.Type) bool {
 	return t.Validation != nil && t.Validation.PreserveUnknown
 }
 
-// noteFieldAdded notes a new field. That is safe unless users have to write it, its default replaces their resources,
-// or its parent is open: an object that keeps unknown fields, in which users may have stored any value under this name.
+// noteFieldAdded notes a field that only the new side has. That is safe, except in three cases: users have to set it,
+// its default makes Pulumi replace existing resources, or isParentOpen. The last means that the enclosing CRD object
+// keeps unknown fields, so users may already have stored a value of another type under this name.
 func (w *walker) noteFieldAdded(parent site, field *schema.Field, isParentOpen bool) {
 	s := w.siteOfField(parent, field).pointingAt(field.At)
+	// Outside Pulumi this lists every language if the field is required, and none otherwise.
 	requiringSDKs := sdksRequiringOnly(field, nil, schema.Input)
 	forcesReplacement := field.Pulumi != nil && field.Pulumi.Replacement != schema.NoReplacement
 
@@ -84,19 +86,22 @@ func (w *walker) noteFieldAdded(parent site, field *schema.Field, isParentOpen b
 	}
 }
 
-// noteRequiredFieldAdded notes a new field that users have to write. Outside Pulumi, requiringSDKs is all the languages.
+// noteRequiredFieldAdded notes a new field that users have to set. requiringSDKs lists the Pulumi SDKs that declare it
+// as required, which are the ones that the finding affects. In other formats it lists all the languages.
 func (w *walker) noteRequiredFieldAdded(s site, field *schema.Field, requiringSDKs []schema.Language) {
-	// Go leaves the check to the provider, and the Node.js SDK shows whether the provider requires the field.
+	// Go code compiles without a required field, so it breaks only if the provider really needs the field.
+	// The Node.js SDK has its own list of required fields, which shows whether it does.
 	if !slices.Contains(requiringSDKs, schema.NodeJS) {
 		requiringSDKs = lists.Without(requiringSDKs, onlyGo)
 	}
 
 	rule := s.ruleForRequiredInput(requiringSDKs, finding.RequiredInputAdded)
-	n := w.note(s, rule).as(finding.AddedAsRequired).remarkOnCELRule(field).inSDKs(requiringSDKs...)
-	n.because(string(finding.RequiredInputAdded), finding.Stem(field.Name))
+	d := w.note(s, rule).as(finding.AddedAsRequired).remarkOnCELRule(field).inSDKs(requiringSDKs...)
+	d.because(string(finding.RequiredInputAdded), finding.Stem(field.Name))
 }
 
-// noteFieldRemoved notes a field that the new object lacks. An object that keeps unknown fields still stores it, unchecked.
+// noteFieldRemoved notes a field that the new side lacks. If the enclosing Kubernetes object keeps unknown fields, the
+// server still stores the field and only stops validating it, which is reported under a milder rule.
 func (w *walker) noteFieldRemoved(parent site, field *schema.Field, newParent *schema.Type) {
 	s := w.siteOfField(parent, field)
 	if keepsUnknownFields(newParent) {
@@ -104,36 +109,36 @@ func (w *walker) noteFieldRemoved(parent site, field *schema.Field, newParent *s
 		return
 	}
 
-	w.explainTypesIn(field.Type)
-	n := w.noteRemoval(s, finding.PropertyRemoved, field.Deprecation, w.replacementField(field, newParent)).as(finding.Removed)
+	w.suppressRemovalOfTypesIn(field.Type)
+	d := w.noteRemoval(s, finding.PropertyRemoved, field.Deprecation, w.replacementField(field, newParent)).as(finding.Removed)
 
 	// Removed fields with the same name, shapes and description are taken for copies of one, and so for one edit.
 	shapes := fmt.Sprint(field.Type.Shape, field.Type.Innermost().Shape)
-	n.because(string(finding.PropertyRemoved), finding.Stem(field.Name), shapes, field.Description)
+	d.because(string(finding.PropertyRemoved), finding.Stem(field.Name), shapes, field.Description)
 }
 
 // compareRenamedField notes a field's new name, and goes on to compare what the two fields hold.
 func (w *walker) compareRenamedField(parent site, before, after *schema.Field) {
 	s := w.siteOfField(parent, before).pointingAt(after.At).withTypes(before.Type, after.Type)
-	s.ignoresTypeNames = true
+	s.ignoresTypeNames = true // A field's types are usually renamed with it, which needs no further finding.
 
-	n := w.noteFieldRenamed(s, before, after).replacedBy(after.Name)
-	n.Change.WasDeprecated = before.Deprecation.Is
+	d := w.noteFieldRenamed(s, before, after).replacedBy(after.Name)
+	d.Change.WasDeprecated = before.Deprecation.Is
 
-	w.explainTypesIn(before.Type)
+	w.suppressRemovalOfTypesIn(before.Type)
 	w.compareTypes(s, itemType(before.Type), itemType(after.Type))
 }
 
 // noteFieldRenamed notes a field's new name, along with any new form that users have to write it in:
 // a Terraform block may have become an attribute, and "rule" may have become the list "rules".
-func (w *walker) noteFieldRenamed(s site, before, after *schema.Field) *note {
+func (w *walker) noteFieldRenamed(s site, before, after *schema.Field) *draft {
 	switch {
 	case isBlock(before) && !isBlock(after):
-		n := w.note(s, finding.PropertyRenamed).as(finding.RenamedAndRewrite)
-		return n.from(finding.Name(howWritten(before))).to(finding.Name(howWritten(after)))
+		d := w.note(s, finding.PropertyRenamed).as(finding.RenamedAndRewrite)
+		return d.from(finding.Name(howWritten(before))).to(finding.Name(howWritten(after)))
 	case before.Type.IsSequence() != after.Type.IsSequence():
-		n := w.note(s, finding.CardinalityChanged).as(cardinalityForm(after.Type))
-		return n.remark(finding.Statement{Form: finding.UnderNewName, New: finding.Name(after.Name)})
+		d := w.note(s, finding.CardinalityChanged).as(cardinalityForm(after.Type))
+		return d.remark(finding.Statement{Form: finding.UnderNewName, New: finding.Name(after.Name)})
 	}
 	return w.note(s, finding.PropertyRenamed).as(finding.Renamed).to(finding.Name(after.Name))
 }

@@ -9,8 +9,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// fieldsOverlap reports whether two lists of fields have enough in common to belong to one thing: at least half as many
-// names as the shorter list has. Names are compared by their stems, so "rule" counts for "Rules".
+// fieldsOverlap reports whether two lists of fields are similar enough to be the same object or subject after a rename:
+// they must share at least half of the names in the shorter list. Case, separators and plural endings are ignored, so
+// "rule" matches "Rules".
 func fieldsOverlap(before, after []*schema.Field) bool {
 	oldStems := countStems(before)
 	shared := 0
@@ -22,10 +23,13 @@ func fieldsOverlap(before, after []*schema.Field) bool {
 	return isEnoughOverlap(shared, min(len(before), len(after)))
 }
 
-// isEnoughOverlap reports whether a number of shared fields is at least half of the shorter of two lists.
+// isEnoughOverlap reports whether two lists of fields share enough names to suggest a rename, which is at least half of
+// the shorter list.
 func isEnoughOverlap(shared, shorterLength int) bool { return 2*shared >= shorterLength }
 
-// countStems counts the fields by the stems of their names. A stem repeats where a property is both an input and an output.
+// countStems counts fields by their stems, which are their names without case, separators or plural endings. Rename
+// detection uses the counts to measure how many fields two subjects share. A stem occurs twice if a Pulumi property is
+// both an input and an output.
 func countStems(fields []*schema.Field) map[string]int {
 	counts := make(map[string]int, len(fields))
 	for _, field := range fields {
@@ -48,7 +52,9 @@ type overlapGroup struct {
 	mostRepeats map[string]int
 }
 
-// newOverlapIndex indexes the removed subjects, or the added ones.
+// newOverlapIndex indexes removed or added subjects so that rename detection can find those with a similar name and
+// similar fields without testing every pair. Subjects are grouped by name and number of fields, and then listed under
+// the stem of each field: its name without case, separators or plural ending.
 func newOverlapIndex(subjects []*outline) overlapIndex {
 	index := overlapIndex{}
 	for _, subject := range subjects {
@@ -62,7 +68,8 @@ func newOverlapIndex(subjects []*outline) overlapIndex {
 	return index
 }
 
-// groupFor returns the group that a subject belongs in, and adds it to the index if it is the first there.
+// groupFor returns the index's group for the subjects that have this one's number of fields and the stem of its name
+// (the name without case, separators or plural ending). It creates the group if there is none yet.
 func (index overlapIndex) groupFor(subject *outline) *overlapGroup {
 	if index[subject.stem] == nil {
 		index[subject.stem] = map[int]*overlapGroup{}
@@ -76,7 +83,9 @@ func (index overlapIndex) groupFor(subject *outline) *overlapGroup {
 	return bySize[size]
 }
 
-// candidates yields every indexed subject that has the asked one's stem and overlaps it in fields. It may yield others too.
+// candidates yields the indexed subjects that may be the asked one before or after a rename. They include every subject
+// with the same name, ignoring case, separators and plurals, that shares enough fields for fieldsOverlap. Some may not
+// share enough, so the caller has to test each.
 func (index overlapIndex) candidates(asked *outline) iter.Seq[*outline] {
 	askedStems := countStems(asked.fields)
 	return func(yield func(*outline) bool) {
@@ -90,11 +99,13 @@ func (index overlapIndex) candidates(asked *outline) iter.Seq[*outline] {
 	}
 }
 
-// candidates yields the group's subjects that may overlap one whose fields have the given stems. shorterLength is the
-// lesser of its number of fields and theirs.
+// candidates yields the group's subjects that may share at least half of their fields with a given subject, as
+// candidates for a rename. askedStems counts that subject's fields by normalised name. shorterLength is its number of
+// fields or that of the group's subjects, whichever is smaller.
 //
-// It skips the commonest fields for as long as those together are too few to make an overlap. Of six fields, three have to be
-// shared. So "name" and "tags", which every subject has, can be skipped: whatever overlaps has one of the other four too.
+// To keep the candidates few, it does not look up the commonest fields, as long as those alone are too few for a match.
+// For example, with six fields, three must be shared. So "name" and "tags", which every subject has, can be skipped: a
+// match must also have one of the other four.
 func (g *overlapGroup) candidates(askedStems map[string]int, shorterLength int) iter.Seq[*outline] {
 	// A subject without fields overlaps any other.
 	if shorterLength == 0 {
@@ -104,6 +115,7 @@ func (g *overlapGroup) candidates(askedStems map[string]int, shorterLength int) 
 	commonestFirst := func(a, b string) int { return len(g.byField[b]) - len(g.byField[a]) }
 	stems := slices.SortedFunc(maps.Keys(askedStems), commonestFirst)
 
+	// mostShared is the most fields that a subject could share through the stems seen so far.
 	mostShared := 0
 	for i, stem := range stems {
 		mostShared += max(askedStems[stem], g.mostRepeats[stem])
@@ -111,5 +123,5 @@ func (g *overlapGroup) candidates(askedStems map[string]int, shorterLength int) 
 			return g.byField.withAnyOf(stems[i:])
 		}
 	}
-	return g.byField.withAnyOf(nil)
+	return g.byField.withAnyOf(nil) // No subject can share enough, so this yields nothing.
 }

@@ -6,7 +6,7 @@ import (
 	"sync/atomic"
 )
 
-// inParallel lists what convert gives for each item, in the items' order, and uses all cores to work it out.
+// inParallel calls convert for each item on all cores, and returns the results in the items' order.
 func inParallel[From, To any](items []From, convert func(From) To) []To {
 	results := make([]To, len(items))
 

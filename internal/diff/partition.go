@@ -32,7 +32,8 @@ func (c *comparison) partition() (changed, removed, added []schema.Key) {
 	}
 
 	keptCount := len(oldKeys) - len(removed)
-	if len(c.new.Entries) > keptCount {
+	hasAdditions := len(c.new.Entries) > keptCount
+	if hasAdditions {
 		for key := range c.new.Entries {
 			if c.old.Entries[key] == nil {
 				added = append(added, key)
@@ -46,7 +47,9 @@ func (c *comparison) partition() (changed, removed, added []schema.Key) {
 	return changed, removed, added
 }
 
-// statusOf tells from the bytes alone what has become of an entry of the old side. New documentation is no change.
+// statusOf reports whether an entry of the old side is unchanged, changed or removed on the new side. It compares
+// bytes, so that unchanged entries need no decoding. An entry that differs only in its descriptions counts as
+// unchanged.
 func (c *comparison) statusOf(key schema.Key) entryStatus {
 	was, is := c.old.Entries[key], c.new.Entries[key]
 	switch {
@@ -58,13 +61,15 @@ func (c *comparison) statusOf(key schema.Key) entryStatus {
 	return entryChanged
 }
 
-// sameBytes reports whether two entries are written exactly alike, so that neither has to be decoded.
+// sameBytes reports whether two entries are byte for byte the same, so that neither has to be decoded. That includes
+// the Annex, an entry's second part elsewhere in the file, such as a Pulumi provider's config.
 func sameBytes(a, b *schema.Entry) bool {
 	return bytes.Equal(a.Value.Raw, b.Value.Raw) && bytes.Equal(a.Annex.Raw, b.Annex.Raw)
 }
 
-// sameButForProse reports whether two entries differ only in their descriptions.
-// Asking that spares most of the decoding in a release that rewrites its documentation.
+// sameButForProse reports whether two entries differ only in their descriptions, which saves decoding most entries in a
+// release that rewrites its documentation. It is always false in a format that has no IsProse function to say where
+// descriptions are, and if the entries' second parts (a Pulumi provider's config) differ at all.
 func (c *comparison) sameButForProse(a, b *schema.Entry) bool {
 	if c.old.IsProse == nil || !bytes.Equal(a.Annex.Raw, b.Annex.Raw) {
 		return false
@@ -75,7 +80,7 @@ func (c *comparison) sameButForProse(a, b *schema.Entry) bool {
 // isType reports whether a key is that of a named Pulumi type, or of a definition in a Kubernetes spec.
 func isType(key schema.Key) bool { return key.Kind == schema.KindType }
 
-// splitTypes parts the keys of named types from the others, and keeps their order.
+// splitTypes separates the keys of named types from those of other subjects, such as resources, and keeps their order.
 func splitTypes(keys []schema.Key) (types, others []schema.Key) {
 	for _, key := range keys {
 		if isType(key) {

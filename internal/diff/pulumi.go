@@ -19,15 +19,16 @@ type pulumiComparison struct {
 	walkers []*walker
 }
 
-// comparePulumi is the driver for Pulumi package schemas. It compares the members and the types that stay, and
-// reports the members that come and go. Only then does it turn to the types that come and go,
-// since most of them do so with a member or a property, and need no finding of their own.
+// comparePulumi is the driver for Pulumi package schemas. It first compares the subjects that both sides have, and
+// reports the added and removed members, which are the resources and functions. Added and removed types come
+// afterwards, since most of them come or go with a member or a property, and then need no separate finding. The
+// package's own settings and dependencies come last.
 func (c *comparison) comparePulumi() error {
 	changed, removed, added := c.partition()
 	p := &pulumiComparison{comparison: c, oldUsers: newTypeUsers(c.old)}
 	p.oldUsage = newUsageGraph(slices.Concat(changed, removed), p.oldUsers.parentsOf, p.oldUsers.directUsage)
 
-	// The names in Go depend on nothing that follows, so they are worked out meanwhile.
+	// Changes to names in the Go SDK do not depend on the steps below, so they are found concurrently.
 	goNameWalkers := make(chan []*walker, 1)
 	go func() { goNameWalkers <- c.walkGoNames(slices.Concat(removed, added)) }()
 
@@ -35,6 +36,7 @@ func (c *comparison) comparePulumi() error {
 	unchanged := c.referrers(p.unchangedUsersOfRemovedTypes(changed, removed))
 	isBroken := c.reportBrokenReferences(slices.Concat(changedOrAdded, unchanged))
 
+	// Pair the removed and added subjects that are really renames.
 	stillRemoved, stillAdded := c.findRespellings(removed, added)
 	removedTypes, removedMembers := splitTypes(stillRemoved)
 	addedTypes, addedMembers := splitTypes(stillAdded)
@@ -59,8 +61,8 @@ func (c *comparison) comparePulumi() error {
 	return nil
 }
 
-// unchangedUsersOfRemovedTypes lists the entries that name a removed type and have not changed themselves.
-// Nothing else looks at them, and their references are broken.
+// unchangedUsersOfRemovedTypes returns the unchanged entries that refer to a removed type. Their references are broken
+// in the new schema, and would otherwise be missed, because unchanged entries are not compared.
 func (p *pulumiComparison) unchangedUsersOfRemovedTypes(changed, removed []schema.Key) []schema.Key {
 	var users []schema.Key
 	for _, key := range lists.Filter(removed, isType) {
@@ -76,8 +78,9 @@ func (p *pulumiComparison) walkEach(keys []schema.Key, walk func(schema.Key) *wa
 	p.walkers = append(p.walkers, inParallel(keys, walk)...)
 }
 
-// walkPair returns a walker that has compared a member or a type which both sides have, perhaps under different names.
-// A type has no direction of its own, and takes that in which the old side's members use it.
+// walkPair compares a Pulumi resource, function or named type that both sides have, perhaps under different names, and
+// returns the walker with the findings. key is its old name. A named type counts as an input, an output or both,
+// according to how the old side's resources and functions use it.
 func (p *pulumiComparison) walkPair(key schema.Key) *walker {
 	w, before, after := p.beginPair(key)
 	if w.err != nil {
@@ -85,7 +88,7 @@ func (p *pulumiComparison) walkPair(key schema.Key) *walker {
 	}
 	w.compareOverlays(before.Overlay, after.Overlay)
 
-	// The types of a subject are named after it, so a new name for it covers theirs.
+	// A subject's types are named after it. If users see it renamed, the new names of those types need no findings.
 	s := site{ignoresTypeNames: p.isRenamed(key) && !p.isRespelt(key)}
 	switch key.Kind {
 	case schema.KindType:
@@ -103,29 +106,30 @@ func (p *pulumiComparison) walkPair(key schema.Key) *walker {
 	return w
 }
 
-// walkRemovedMember returns a walker that has noted a resource or a function which only the old side has.
-// The function behind a method that is gone gets no note, since the finding on the method tells of it.
+// walkRemovedMember returns a walker with the finding on a Pulumi resource or function that only the old side has. A
+// function that implemented a removed method gets no finding, since the resource already has one for the method.
 func (p *pulumiComparison) walkRemovedMember(key schema.Key) *walker {
 	w := p.walkRemoved(key)
 	if w.isMethod(p.old, key) && !w.isMethod(p.new, key) {
-		w.notes = nil
+		w.drafts = nil
 	}
 	return w
 }
 
-// walkAddedMember returns a walker that has noted a resource or a function which only the new side has.
-// The function behind a new method gets no note, since the finding on the method tells of it.
+// walkAddedMember returns a walker with the finding on a Pulumi resource or function that only the new side has. A
+// function that implements a new method gets no finding, since the resource already has one for the method.
 func (p *pulumiComparison) walkAddedMember(key schema.Key) *walker {
 	w := p.walkAdded(key)
 	if w.isMethod(p.new, key) && !w.isMethod(p.old, key) {
-		w.notes = nil
+		w.drafts = nil
 	}
 	return w
 }
 
-// sumUpFirstReplacementMarks deals with a schema that marked no property as willReplaceOnChanges, and now marks several.
-// Its generator has then begun to tell what the provider always did, so one note on the package takes the place of
-// those on the properties. A single mark is taken as a change that someone meant.
+// sumUpFirstReplacementMarks replaces the findings on properties that gained willReplaceOnChanges with one finding on
+// the package, if there are several and the old schema never used that keyword. It then most likely means that the
+// schema's generator has started to document what the provider always did. A single new mark is taken as a real change,
+// and keeps its finding.
 func (p *pulumiComparison) sumUpFirstReplacementMarks() {
 	markCount := 0
 	for _, w := range p.walkers {
@@ -136,9 +140,9 @@ func (p *pulumiComparison) sumUpFirstReplacementMarks() {
 	}
 
 	for _, w := range p.walkers {
-		w.notes = lists.Without(w.notes, w.replacementMarks)
+		w.drafts = lists.Without(w.drafts, w.replacementMarks)
 	}
 	summary := p.newPackageWalker()
-	summary.note(site{}, finding.ReplacementDeclared).to(finding.Count(markCount))
+	summary.note(wholeSubject, finding.ReplacementDeclared).to(finding.Count(markCount))
 	p.walkers = append(p.walkers, summary)
 }

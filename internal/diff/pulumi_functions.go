@@ -8,7 +8,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// comparePulumiFunction compares two versions of a function: its arguments, the forms in which it can be called, and its result.
+// comparePulumiFunction compares two versions of a function: its arguments, the forms in which it can be called, and
+// its result.
 func (w *walker) comparePulumiFunction(s site, before, after *schema.Subject) {
 	inputs := s.withDirection(schema.Input)
 	inputs.at = entryRoot.In("inputs")
@@ -34,7 +35,7 @@ func (w *walker) compareArguments(s site, before, after *schema.Subject) {
 		w.note(s, finding.SignatureChanged).as(finding.ArgumentsAdded).to(finding.Names(is))
 	case len(was) > 0 && len(is) == 0:
 		w.note(s, finding.SignatureChanged).as(finding.ArgumentsRemoved).from(finding.Names(was))
-		w.explainTypesIn(before.Part(schema.Inputs))
+		w.suppressRemovalOfTypesIn(before.Part(schema.Inputs))
 	default:
 		w.comparePart(s, before, after)
 		w.comparePositional(s, before.Function.Positional, after.Function.Positional)
@@ -70,23 +71,26 @@ func (w *walker) comparePositional(s site, before, after []string) {
 	case len(before) > 0 && len(after) == 0:
 		w.note(s, finding.SignatureChanged).as(finding.ArgumentsNowObject)
 	case !slices.Equal(kept, after[:len(kept)]):
-		n := w.note(s, finding.SignatureChanged).as(finding.ArgumentsReordered)
-		n.from(finding.Name(strings.Join(before, ", "))).to(finding.Name(strings.Join(after, ", ")))
+		d := w.note(s, finding.SignatureChanged).as(finding.ArgumentsReordered)
+		d.from(finding.Name(strings.Join(before, ", "))).to(finding.Name(strings.Join(after, ", ")))
 	}
 }
 
-// compareOutputOnly notes that the SDKs have lost or gained the plain form of a function, such as getQueue beside getQueueOutput.
+// compareOutputOnly notes that the SDKs have lost or gained the plain form of a Pulumi function. A function normally
+// has two forms: getQueue, which takes and returns plain values, and getQueueOutput, which works with Pulumi's Outputs.
+// An output-only function has just the second.
 func (w *walker) compareOutputOnly(wasOutputOnly, isOutputOnly bool) {
 	switch {
 	case isOutputOnly && !wasOutputOnly:
-		w.note(site{}, finding.SignatureChanged).as(finding.PlainFormRemoved)
+		w.note(wholeSubject, finding.SignatureChanged).as(finding.PlainFormRemoved)
 	case wasOutputOnly && !isOutputOnly:
-		w.note(site{}, finding.ConstraintLoosened).as(finding.PlainFormAdded)
+		w.note(wholeSubject, finding.ConstraintLoosened).as(finding.PlainFormAdded)
 	}
 }
 
-// compareResults compares what a Pulumi function returns: an object of outputs, a single value, or nil for nothing.
-// A change from one of those to another is one of the signature.
+// compareResults compares what a Pulumi function returns: an object of outputs, a single value, or nothing (nil).
+// Switching between those three changes the function's signature in the SDKs. So does switching between a plain result
+// and one that is wrapped in an Output.
 func (w *walker) compareResults(s site, before, after *schema.Type) {
 	switch {
 	case before == nil && after == nil:
@@ -95,10 +99,10 @@ func (w *walker) compareResults(s site, before, after *schema.Type) {
 		w.note(s, finding.SignatureChanged).as(finding.ResultAdded)
 	case after == nil:
 		w.note(s, finding.SignatureChanged).as(finding.ResultRemoved)
-		w.explainTypesIn(before)
+		w.suppressRemovalOfTypesIn(before)
 	case (before.Shape == schema.Object) != (after.Shape == schema.Object):
 		w.note(s, finding.SignatureChanged).as(finding.ResultRetyped).from(finding.Type{Type: before}).to(finding.Type{Type: after})
-		w.explainTypesIn(before)
+		w.suppressRemovalOfTypesIn(before)
 	default:
 		if before.Plain != after.Plain {
 			w.note(s, finding.SignatureChanged).as(finding.ResultPlainToggled)

@@ -23,12 +23,14 @@ var (
 	goNamingOrder = []schema.SubjectKind{schema.KindResource, schema.KindType, schema.KindFunction}
 )
 
-// walkGoNames returns a walker for each resource, type or function that both sides have, and
-// whose name in the Go SDK changes because another was added or removed.
+// walkGoNames finds the Pulumi subjects whose name in the Go SDK changes only because another subject was added or
+// removed, and returns a walker with the finding for each. For example, adding the resource Queue makes the generator
+// rename the type Queue to QueueType, which breaks Go programs.
 func (c *comparison) walkGoNames(addedOrRemoved []schema.Key) []*walker {
 	if len(addedOrRemoved) == 0 {
 		return nil
 	}
+	// Only names that are equal without the generator's prefixes and suffixes can clash.
 	roots := map[string]bool{}
 	for _, key := range addedOrRemoved {
 		roots[goRoot(key)] = true
@@ -47,22 +49,23 @@ func (c *comparison) walkGoNames(addedOrRemoved []schema.Key) []*walker {
 	return walkers
 }
 
-// noteGoNameChanged notes a subject's new name in Go, with the reason: another subject has taken its name, or no longer holds it.
-// All the names that change because of one such subject are one cause.
+// noteGoNameChanged notes that a subject has a new name in Pulumi's Go SDK, with the reason: another subject has taken
+// its preferred name, or has stopped using it. All the renames that one such subject brings about share a cause.
 func (w *walker) noteGoNameChanged(was, is goName) {
 	holder := is.takenBy
 	reason := finding.Statement{Form: finding.GoNameTaken, About: finding.Word(holder.Kind), New: finding.Name(memberName(holder))}
-	if holder == (schema.Key{}) {
+	hasPreferredName := holder == schema.Key{}
+	if hasPreferredName {
 		holder = was.takenBy
 		reason = finding.Statement{Form: finding.GoNameFreed, About: finding.Word(holder.Kind), Old: finding.Name(memberName(holder))}
 	}
 
-	n := w.note(site{}, finding.GoNameChanged).from(finding.Name(was.name)).to(finding.Name(is.name)).remark(reason)
-	n.replacedBy(is.name).inSDKs(schema.Go).because(string(finding.GoNameChanged), holder.Name)
+	d := w.note(wholeSubject, finding.GoNameChanged).from(finding.Name(was.name)).to(finding.Name(is.name)).remark(reason)
+	d.replacedBy(is.name).inSDKs(schema.Go).because(string(finding.GoNameChanged), holder.Name)
 }
 
-// goRoot is a subject's name without anything that the Go generator may add: Queue for getQueueResult.
-// Only subjects with the same root can clash, so no others need to be decoded.
+// goRoot returns a Pulumi subject's name without the prefixes and suffixes that the Go SDK generator may add: Queue for
+// getQueueResult. Only subjects with the same root can clash in the Go SDK, so no others need to be decoded.
 func goRoot(key schema.Key) string {
 	root := preferredGoName(key)
 	for {
@@ -81,7 +84,7 @@ func goRoot(key schema.Key) string {
 	}
 }
 
-// preferredGoName is the name that a subject gets in Go when nothing clashes with it: GetQueue for acme:index:getQueue.
+// preferredGoName returns the name that a subject gets in Go when nothing clashes with it: GetQueue for acme:index:getQueue.
 func preferredGoName(key schema.Key) string { return text.Capitalised(memberName(key)) }
 
 // goName is a subject's name in the Go SDK.
@@ -91,7 +94,9 @@ type goName struct {
 	takenBy schema.Key
 }
 
-// goNamesIn works out the Go names of those subjects of one side that have one of the given roots.
+// goNamesIn returns the names that Pulumi's Go SDK generator gives to one side's subjects. The generator renames a
+// subject whose name clashes with another's, so this replays its choices in its order. To save time it covers only the
+// subjects whose goRoot, the name without generated prefixes and suffixes, is in roots.
 func goNamesIn(side *schema.Schema, roots map[string]bool) map[schema.Key]goName {
 	// Each module is a Go package, so names clash only within one.
 	type scope struct{ goPackage, root string }
@@ -131,8 +136,10 @@ func compareGoNamingOrder(a, b schema.Key) int {
 // goIdentifiers maps the identifiers that are taken in one Go package to the subjects that they belong to.
 type goIdentifiers map[string]schema.Key
 
-// claim gives a subject the first of its choices of a name for which all its identifiers are free, or else the last.
-// It then records those identifiers as the subject's.
+// claim picks a subject's name as Pulumi's Go SDK generator does, and marks that name's identifiers as taken. choices
+// are the names to try in order, such as Queue and QueueType, and patterns make the identifiers for a name, such as
+// "%sArgs". It picks the first choice whose identifiers are all free, or else the last. If the preferred name was
+// refused, the result also says which subject had taken it.
 func (taken goIdentifiers) claim(key schema.Key, choices, patterns []string) goName {
 	var claimed goName
 	for _, choice := range choices {
@@ -150,7 +157,8 @@ func (taken goIdentifiers) claim(key schema.Key, choices, patterns []string) goN
 	return claimed
 }
 
-// holderOfAny finds a subject that already has one of the identifiers which the patterns make of a name.
+// holderOfAny reports whether a name would clash in Pulumi's Go SDK, and with which subject. The patterns, such as
+// "%sArgs", make the identifiers that the SDK would declare for the name, and it clashes if any of them is taken.
 func (taken goIdentifiers) holderOfAny(name string, patterns []string) (schema.Key, bool) {
 	for _, pattern := range patterns {
 		if holder, isTaken := taken[fmt.Sprintf(pattern, name)]; isTaken {
@@ -160,7 +168,9 @@ func (taken goIdentifiers) holderOfAny(name string, patterns []string) (schema.K
 	return schema.Key{}, false
 }
 
-// goNameChoices lists the names that the Go generator tries for a subject, best first.
+// goNameChoices returns the names that Pulumi's Go SDK generator tries for a subject, best first. It moves to the next
+// when a name clashes with another subject's: the type Queue becomes QueueType, and the function GetQueue becomes
+// LookupQueue.
 func goNameChoices(key schema.Key, subject *schema.Subject) []string {
 	name := preferredGoName(key)
 	switch {
@@ -182,6 +192,7 @@ func goNameChoices(key schema.Key, subject *schema.Subject) []string {
 }
 
 // goIdentifierPatterns lists the identifiers that the Go SDK declares for a subject, with %s in the place of its name.
+// If another subject has taken any of them, Pulumi's generator gives this subject a different name.
 func goIdentifierPatterns(side *schema.Schema, key schema.Key, subject *schema.Subject) []string {
 	switch key.Kind {
 	case schema.KindType:

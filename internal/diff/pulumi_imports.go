@@ -11,7 +11,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// compareImports notes each change to the settings that decide what programs import, such as the Go import path or the npm name.
+// compareImports notes each change to the Pulumi settings that decide what programs import, such as the Go import path
+// or the npm package name. A setting's Given is empty if the schema leaves it out, and its default then applies.
 func (w *walker) compareImports() {
 	before, after := w.old.Package, w.new.Package
 	keptModules := sync.OnceValue(w.keptModules)
@@ -22,9 +23,10 @@ func (w *walker) compareImports() {
 		case was.Value() == is.Value():
 			continue
 		case was.Given == "" && is.Given == "":
-			// A default follows from the package's name, which has a finding of its own, and from its version.
+			// Defaults change only with the package's version or name, and a new name is reported separately.
 			continue
 		case was.Module != "" && !appliesToAny(was, before.Name, keptModules()):
+			// The setting renames a module that no existing program can be using on both sides.
 			continue
 		case w.mayDifferOnlyInGoMajor(was, is):
 			continue
@@ -40,7 +42,9 @@ func (w *walker) compareImports() {
 // importPair is one import setting on both sides.
 type importPair struct{ was, is schema.Import }
 
-// pairImports pairs the import settings of two Pulumi schemas. One that a side lacks has its default there.
+// pairImports pairs the old and new value of each Pulumi setting that decides an import path, so that they can be
+// compared. If only one side has a setting, the other side gets a copy with no Given value, which stands for the
+// default.
 func pairImports(before, after []schema.Import) []*importPair {
 	type identity struct {
 		language        schema.Language
@@ -69,7 +73,8 @@ func pairImports(before, after []schema.Import) []*importPair {
 	return pairs
 }
 
-// keptModules lists the SDK modules that hold something which both sides have. Only there can a new import break old code.
+// keptModules returns the Pulumi SDK modules that contain a subject which both sides have. A changed import path can
+// break existing programs only for those modules.
 func (w *walker) keptModules() []string {
 	modules := map[string]bool{}
 	for key := range w.old.Entries {
@@ -94,8 +99,9 @@ func appliesToAny(setting schema.Import, packageName string, modules []string) b
 // goMajor matches the major version in a Go import path.
 var goMajor = regexp.MustCompile(`/v\d+/`)
 
-// mayDifferOnlyInGoMajor reports whether a Go import path that one side spells out may well be the other side's default.
-// The default holds the package's major version, such as /v4/, which is not known for a schema without a version.
+// mayDifferOnlyInGoMajor reports whether two Go import paths should be treated as equal although their major versions,
+// such as /v4/, differ. That is so if one side uses the default path and a schema has no version: the default contains
+// the package's major version, which is then unknown, and reporting a change could be a false alarm.
 func (w *walker) mayDifferOnlyInGoMajor(was, is schema.Import) bool {
 	isOneDefault := was.Given == "" || is.Given == ""
 	lacksVersion := w.old.Package.Version == "" || w.new.Package.Version == ""
@@ -105,10 +111,12 @@ func (w *walker) mayDifferOnlyInGoMajor(was, is schema.Import) bool {
 	return goMajor.ReplaceAllString(was.Value(), "/") == goMajor.ReplaceAllString(is.Value(), "/")
 }
 
-// noteImportChanged notes that one language's programs have to import another name.
-// The note's path is that of the setting in the schema, such as language.go.importBasePath.
+// noteImportChanged notes that the programs in one language have to import a Pulumi SDK, or one of its modules, by
+// another name.
 func (w *walker) noteImportChanged(rule finding.RuleID, was, is schema.Import) {
 	language := string(was.Language)
+
+	// Both name the setting, such as language.go.importBasePath: path is shown to users, and at finds the line.
 	path := finding.PathOf("language", language, was.Setting)
 	at := entryRoot.In("language").In(language).In(was.Setting)
 	if was.Module != "" {
@@ -116,7 +124,7 @@ func (w *walker) noteImportChanged(rule finding.RuleID, was, is schema.Import) {
 		at = at.In(was.Module)
 	}
 
-	n := w.note(site{element: finding.Setting, at: at}, rule).as(finding.ImportMoved).about(finding.Word(was.Label))
-	n.from(finding.Name(was.Value())).to(finding.Name(is.Value())).replacedBy(is.Value()).inSDKs(was.Language)
-	n.Path = path
+	d := w.note(site{element: finding.Setting, at: at}, rule).as(finding.ImportMoved).about(finding.Word(was.Label))
+	d.from(finding.Name(was.Value())).to(finding.Name(is.Value())).replacedBy(is.Value()).inSDKs(was.Language)
+	d.Path = path // The default is the path of the current field, and a setting is not a field.
 }

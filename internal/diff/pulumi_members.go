@@ -12,7 +12,7 @@ import (
 )
 
 // resourceParts lists the parts of a Pulumi resource, each with its key in the schema.
-// When notes on several parts are merged, the one on the earliest part takes in the others.
+// When the drafts of one change in several parts are merged, they are merged into that of the earliest part.
 var resourceParts = []struct {
 	role      schema.Role
 	direction schema.Direction
@@ -25,7 +25,8 @@ var resourceParts = []struct {
 	{schema.StateInputs, schema.Input, "stateInputs"},
 }
 
-// comparePulumiResource compares two versions of a resource, or of the provider: each of its parts, its aliases and its methods.
+// comparePulumiResource compares two versions of a Pulumi resource, or of the provider: its inputs, outputs and other
+// groups of properties, then its aliases, whether it is a component, and its methods.
 func (w *walker) comparePulumiResource(s site, before, after *schema.Subject) {
 	for _, part := range resourceParts {
 		s.at = entryRoot.In(part.key)
@@ -33,7 +34,8 @@ func (w *walker) comparePulumiResource(s site, before, after *schema.Subject) {
 		s.direction = part.direction
 		s.use = useOf(w.subject.Kind, before, part.role)
 
-		// Nobody calls a get or a list that did not exist, so even the required inputs of a new part are safe.
+		// A new part holds the arguments for getting or listing the resource. No existing program makes that call,
+		// so even required arguments are safe.
 		isNewPart := before.Part(part.role) == nil && after.Part(part.role) != nil
 		if !isNewPart {
 			w.comparePart(s, before, after)
@@ -67,9 +69,9 @@ func (w *walker) compareAliases(before, after []string) {
 func (w *walker) compareComponents(wasComponent, isComponent bool) {
 	switch {
 	case isComponent && !wasComponent:
-		w.note(site{}, finding.ComponentChanged).as(finding.NowComponent)
+		w.note(wholeSubject, finding.ComponentChanged).as(finding.NowComponent)
 	case wasComponent && !isComponent:
-		w.note(site{}, finding.ComponentChanged).as(finding.NoLongerComponent)
+		w.note(wholeSubject, finding.ComponentChanged).as(finding.NoLongerComponent)
 	}
 }
 
@@ -89,7 +91,8 @@ func (w *walker) compareMethods(before, after map[string]string) {
 	}
 }
 
-// oldDeprecationOfFunction says whether the old side had deprecated the function with a token. That is how a method is deprecated.
+// oldDeprecationOfFunction returns the deprecation of the Pulumi function with the given token on the old side, or none
+// if there is no such function. A resource's method is deprecated through the function that implements it.
 func (w *walker) oldDeprecationOfFunction(token string) schema.Deprecation {
 	entry := w.old.Entries[schema.Key{Kind: schema.KindFunction, Name: token}]
 	if entry == nil {
@@ -98,8 +101,9 @@ func (w *walker) oldDeprecationOfFunction(token string) schema.Deprecation {
 	return w.decode(entry).Deprecation
 }
 
-// isMethod reports whether, on one side, a resource or the provider lists a function among its methods.
-// Such a function's token is its owner's with a name added: acme:index:Queue/purge.
+// isMethod reports whether a Pulumi function implements a method of a resource or of the provider in the given schema.
+// Adding or removing such a function is reported as a change of the method instead. Its token is the resource's
+// followed by the method's name, as in acme:index:Queue/purge.
 func (w *walker) isMethod(side *schema.Schema, function schema.Key) bool {
 	if function.Kind != schema.KindFunction || !strings.Contains(memberName(function), "/") {
 		return false
@@ -118,8 +122,9 @@ func (w *walker) isMethod(side *schema.Schema, function schema.Key) bool {
 	return slices.Contains(methodTokens, function.Name)
 }
 
-// compareOverlays compares the languages that have a resource, function or type. One that the schema marks as an overlay
-// is written by hand for each SDK, and may be missing from some. It makes at most one note, on what matters most.
+// compareOverlays notes a change in which languages offer a Pulumi resource, function or type. One that the schema
+// marks as an overlay is written by hand for each SDK, and may be missing from some. Only the most serious change is
+// reported.
 func (w *walker) compareOverlays(before, after schema.Overlay) {
 	if !before.Is && !after.Is {
 		return
@@ -128,11 +133,11 @@ func (w *walker) compareOverlays(before, after schema.Overlay) {
 	lost, gained := lostAndGained(languagesWith(before), languagesWith(after))
 	switch {
 	case len(lost) > 0:
-		w.note(site{}, finding.LanguageDropped).from(finding.Languages(lost)).inSDKs(lost...)
+		w.note(wholeSubject, finding.LanguageDropped).from(finding.Languages(lost)).inSDKs(lost...)
 	case before.Is != after.Is:
-		w.note(site{}, finding.UnexplainedChange).as(finding.OverlayToggled)
+		w.note(wholeSubject, finding.UnexplainedChange).as(finding.OverlayToggled)
 	case len(gained) > 0:
-		w.note(site{}, finding.ConstraintLoosened).as(finding.LanguagesAdded).to(finding.Languages(gained))
+		w.note(wholeSubject, finding.ConstraintLoosened).as(finding.LanguagesAdded).to(finding.Languages(gained))
 	}
 }
 

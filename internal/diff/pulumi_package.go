@@ -21,20 +21,21 @@ func (p *pulumiComparison) reportPackageSettings() {
 	w := p.newPackageWalker()
 
 	if p.isPackageRenamed() {
-		n := w.note(site{at: entryRoot.In("name")}, finding.PackageRenamed).as(finding.Renamed)
-		n.to(finding.Name(after.Name)).replacedBy(after.Name)
+		d := w.note(site{at: entryRoot.In("name")}, finding.PackageRenamed).as(finding.Renamed)
+		d.to(finding.Name(after.Name)).replacedBy(after.Name)
 	}
 	if before.ModuleFormat != after.ModuleFormat {
 		w.noteModuleFormatChanged()
 	}
 	w.compareImports()
-	w.compareUnknownKeywords(site{}, before.Unknown, after.Unknown)
+	w.compareUnknownKeywords(wholeSubject, before.Unknown, after.Unknown)
 
 	p.addFindingsOf(w)
 }
 
-// noteModuleFormatChanged notes a new pattern for finding the module in a token, with the number
-// of subjects that it moves to another module. Even one that moves none may do so with tokens that are added later.
+// noteModuleFormatChanged notes a change to a Pulumi schema's moduleFormat, the regular expression that extracts the
+// SDK module from a token, and counts the subjects that end up in another module. It is reported even if that count is
+// zero, since it may affect tokens that are added later.
 func (w *walker) noteModuleFormatChanged() {
 	before, after := w.old.Package, w.new.Package
 	movedCount := 0
@@ -46,8 +47,8 @@ func (w *walker) noteModuleFormatChanged() {
 	}
 
 	s := site{element: finding.Setting, at: entryRoot.In("meta").In("moduleFormat")}
-	n := w.note(s, finding.ModuleFormatChanged).to(finding.Count(movedCount)).withTexts(before.ModuleFormat, after.ModuleFormat)
-	n.Path = finding.PathOf("meta", "moduleFormat")
+	d := w.note(s, finding.ModuleFormatChanged).to(finding.Count(movedCount)).withTexts(before.ModuleFormat, after.ModuleFormat)
+	d.Path = finding.PathOf("meta", "moduleFormat")
 }
 
 // dependencyMove is one place that names another version of another package: a reference, or the list of dependencies.
@@ -59,8 +60,9 @@ type dependencyMove struct {
 	site  site
 }
 
-// reportDependencies adds one finding for each other package that the schema has moved to another version of.
-// Hundreds of references may each name that version, so the walkers have only recorded them.
+// reportDependencies adds one finding for each Pulumi package that the schema depends on at a different version than
+// before. A version appears in the "dependencies" list and in every reference to that package's types. There may be
+// hundreds of those, so the walkers only record them, and they are summed up here.
 func (p *pulumiComparison) reportDependencies() {
 	movesOf := map[string][]dependencyMove{}
 	referenceCount := map[string]int{}
@@ -84,8 +86,9 @@ func (p *pulumiComparison) reportDependencies() {
 	}
 }
 
-// reportDependency adds the finding for one other package, given all the places that move to another version of it.
-// The finding tells of the first incompatible move, or else of the first, and says how many references have moved.
+// reportDependency adds the finding for one Pulumi dependency whose version changed. moves has every place where the
+// version differs, and referenceCount is how many of those are references to its types or resources. The finding shows
+// the first incompatible change of version, or the first of all if each is compatible.
 func (p *pulumiComparison) reportDependency(moves []dependencyMove, referenceCount int) {
 	shown := moves[0]
 	rule := finding.DependencyBumped
@@ -95,15 +98,16 @@ func (p *pulumiComparison) reportDependency(moves []dependencyMove, referenceCou
 	}
 
 	w := p.newWalker(schema.Key{Kind: schema.KindDependency, Name: shown.name}, shown.entry)
-	n := w.note(shown.site, rule).as(finding.DependencyMoved).from(finding.Word(shown.from)).to(finding.Word(shown.to))
+	d := w.note(shown.site, rule).as(finding.DependencyMoved).from(finding.Word(shown.from)).to(finding.Word(shown.to))
 	if referenceCount > 0 {
-		n.remark(finding.Statement{Form: finding.InReferences, New: finding.Count(referenceCount)})
+		d.remark(finding.Statement{Form: finding.InReferences, New: finding.Count(referenceCount)})
 	}
 	p.addFindingsOf(w)
 }
 
-// isIncompatible reports whether semantic versioning allows the other package to break its users between the two versions:
-// the major differs or, below 1.0, the minor. Versions that cannot be read count as incompatible.
+// isIncompatible reports whether semantic versioning allows breaking changes between a dependency's old and new
+// versions: the major version differs or, below 1.0, the minor one. Versions that cannot be parsed count as
+// incompatible.
 func (m dependencyMove) isIncompatible() bool {
 	from, fromErr := semver.NewVersion(m.from)
 	to, toErr := semver.NewVersion(m.to)

@@ -33,23 +33,26 @@ func (w *walker) comparePulumiSettings(s site, before, after *schema.Field) {
 	}
 }
 
-// compareReplacement notes a property whose change newly replaces its resource, or no longer does.
-// A new mark that only describes the provider is also kept for sumUpFirstReplacementMarks.
+// compareReplacement notes that editing a Pulumi property now replaces its resource, or no longer does. A finding that
+// comes from willReplaceOnChanges (ByProvider) is also recorded in w.replacementMarks, so that the driver can sum up
+// many of them if the schema has only just started to use that keyword.
 func (w *walker) compareReplacement(s site, before, after schema.Replacement) {
 	replaced, replaces := s.isReplacedBy(before), s.isReplacedBy(after)
 	switch {
 	case replaced && !replaces:
 		w.note(s, finding.ConstraintLoosened).as(finding.NoLongerReplaces)
 	case replaces && !replaced:
-		n := w.note(s, finding.ReplacementForced)
+		d := w.note(s, finding.ReplacementForced)
 		if after == schema.ByProvider {
-			w.replacementMarks = append(w.replacementMarks, n)
+			w.replacementMarks = append(w.replacementMarks, d)
 		}
 	}
 }
 
-// isReplacedBy reports whether a mark of replacement has an effect at the site. Any mark does on a resource's input.
-// The SDKs also collect replaceOnChanges from the named types of a resource's outputs, and apply it to the inputs of the same path.
+// isReplacedBy reports whether a Pulumi property's replaceOnChanges (BySDK) or willReplaceOnChanges (ByProvider) has an
+// effect, given how the property is used. On a resource's input, both do. In a named type that is only among a
+// resource's outputs, replaceOnChanges still does, because the SDKs collect it there and apply it to the input at the
+// same path.
 func (s site) isReplacedBy(mark schema.Replacement) bool {
 	if s.use.has(asResourceInput) {
 		return mark != schema.NoReplacement
@@ -87,8 +90,8 @@ func (w *walker) comparePulumiPresence(s site, before, after *schema.Field) {
 	}
 }
 
-// compareInputPresence notes a Pulumi input that has become required or optional. The latter
-// is safe, except where Go programs write the input as a plain value, which then turns into a pointer.
+// compareInputPresence notes a Pulumi input that has become required or optional. Becoming optional is safe, except
+// where Go programs pass the input as a plain value: its type then changes, as from string to *string.
 func (w *walker) compareInputPresence(s site, before, after *schema.Field) {
 	if nowRequiring := sdksRequiringOnly(after, before, schema.Input); len(nowRequiring) > 0 {
 		rule := s.ruleForRequiredInput(nowRequiring, finding.InputRequired)
@@ -99,7 +102,7 @@ func (w *walker) compareInputPresence(s site, before, after *schema.Field) {
 	nowOptional := sdksRequiringOnly(before, after, schema.Input)
 	staysPlain := s.isPlainInGo() && before.Type.Plain == after.Type.Plain
 	switch {
-	case staysPlain && slices.Contains(w.sdksShowingAbsence(nowOptional, after.Type), schema.Go):
+	case staysPlain && slices.Contains(w.sdksWithOptionalType(nowOptional, after.Type), schema.Go):
 		w.notePresence(s, finding.SDKTypeChanged, after, becameOptional).as(finding.NowPointer).inSDKs(schema.Go)
 	case len(nowOptional) > 0:
 		w.notePresence(s, finding.InputOptional, after, becameOptional)
@@ -109,7 +112,7 @@ func (w *walker) compareInputPresence(s site, before, after *schema.Field) {
 // compareOutputPresence notes a Pulumi output that may now be absent, or is now always there.
 // Either way, code breaks only in the SDKs that give an optional output another type.
 func (w *walker) compareOutputPresence(s site, before, after *schema.Field) {
-	nowOptional := w.sdksShowingAbsence(sdksRequiringOnly(before, after, schema.Output), after.Type)
+	nowOptional := w.sdksWithOptionalType(sdksRequiringOnly(before, after, schema.Output), after.Type)
 	// Python's types are only hints, so it is never the only one to break.
 	if slices.ContainsFunc(nowOptional, func(language schema.Language) bool { return language != schema.Python }) {
 		w.notePresence(s, finding.OutputOptional, after, becameOptional).inSDKs(nowOptional...)
@@ -122,7 +125,7 @@ func (w *walker) compareOutputPresence(s site, before, after *schema.Field) {
 	}
 
 	// In Node.js and Python, code that allows for an absent value works just as well when the value is always there.
-	broken := lists.Filter(w.sdksShowingAbsence(nowPresent, after.Type), isStaticallyTyped)
+	broken := lists.Filter(w.sdksWithOptionalType(nowPresent, after.Type), isStaticallyTyped)
 	if len(broken) > 0 {
 		w.notePresence(s, finding.OutputRequired, after, becameRequired).as(finding.NowAlwaysPresent).inSDKs(broken...)
 	} else {
@@ -130,18 +133,19 @@ func (w *walker) compareOutputPresence(s site, before, after *schema.Field) {
 	}
 }
 
-// notePresence notes under a rule that a Pulumi property has become required or optional in the site's direction.
-// Properties of one name that change the same way are one cause, whichever rule judges each.
-func (w *walker) notePresence(s site, rule finding.RuleID, property *schema.Field, change presenceChange) *note {
-	n := w.note(s, rule)
-	n.presence = change
+// notePresence notes a finding of the given rule on a Pulumi property that has become required or optional. Properties
+// with the same name that change in the same way and direction share a cause, even if their rules differ.
+func (w *walker) notePresence(s site, rule finding.RuleID, property *schema.Field, change presenceChange) *draft {
+	d := w.note(s, rule)
+	d.presence = change
 
 	edit := fmt.Sprintf("%s required: %t", s.direction, change == becameRequired)
-	return n.because(edit, finding.Stem(property.Name))
+	return d.because(edit, finding.Stem(property.Name))
 }
 
-// sdksRequiringOnly lists the SDKs that require a field in a direction, and do not require the other, which may be nil.
-// With the new and the old version of a field, those are the SDKs in which it has become required.
+// sdksRequiringOnly returns the Pulumi SDKs in which field is required in a direction and other is not. Given a field's
+// new and old versions, those are the SDKs in which it became required. Given them in reverse, they are those in which
+// it became optional. A nil other stands for a field that does not exist.
 func sdksRequiringOnly(field, other *schema.Field, direction schema.Direction) []schema.Language {
 	var languages []schema.Language
 	for _, language := range schema.SDKLanguages() {
@@ -153,9 +157,12 @@ func sdksRequiringOnly(field, other *schema.Field, direction schema.Direction) [
 	return languages
 }
 
-// ruleForRequiredInput is the rule for an input that some SDKs newly require. That is the usual one, but for one case.
-// The Terraform bridge uses one type for a function's arguments and its result, and marks what the result always has as
-// required, except in Node.js. The provider needs no such argument, and only the SDKs' types have changed.
+// ruleForRequiredInput returns the rule for a Pulumi input that some SDKs newly require. That is usual, except for a
+// function's argument that stays optional in Node.js, which gets sdk-type-changed.
+//
+// The reason is that Pulumi's Terraform bridge uses one type for a function's arguments and its result. It marks the
+// fields that the result always has as required, except in Node.js. The provider does not need such an argument, so
+// only the SDKs' types have changed.
 func (s site) ruleForRequiredInput(requiringSDKs []schema.Language, usual finding.RuleID) finding.RuleID {
 	isOnlyArgument := s.use.has(asPlainValue) && !s.use.has(asResourceInput)
 	if isOnlyArgument && !slices.Contains(requiringSDKs, schema.NodeJS) {

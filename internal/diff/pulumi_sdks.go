@@ -22,35 +22,39 @@ func isStaticallyTyped(language schema.Language) bool {
 	return slices.Contains(staticallyTyped, language)
 }
 
-// judgeBySDKs corrects a merged note for the SDKs in which its change stops code compiling. A change that is safe for every
-// value becomes sdk-type-changed in those SDKs. An output that has become an enum is limited to them, as it harms no others.
-func (n *note) judgeBySDKs() {
-	if len(n.retypedIn) == 0 {
+// adjustForSDKs adjusts a draft finding whose change stops code from compiling in some Pulumi SDKs, which retypedIn
+// lists. If its rule calls the change safe, as for an output that narrows from number to integer, the rule becomes
+// sdk-type-changed for those SDKs. A finding on an output that became an enum is limited to those SDKs, since it harms
+// no others.
+func (d *draft) adjustForSDKs() {
+	if len(d.retypedIn) == 0 {
 		return
 	}
 
 	switch {
-	case n.Severity == finding.Safe:
-		n.Rule = finding.SDKTypeChanged
-		n.Severity = n.Rule.Row().Severity(n.Direction)
-		n.inSDKs(n.retypedIn...)
-	case n.Rule == finding.EnumIntroduced && n.Direction == schema.Output:
-		n.inSDKs(n.retypedIn...)
+	case d.Severity == finding.Safe:
+		d.Rule = finding.SDKTypeChanged
+		d.Severity = d.Rule.Row().Severity(d.Direction)
+		d.inSDKs(d.retypedIn...)
+	case d.Rule == finding.EnumIntroduced && d.Direction == schema.Output:
+		d.inSDKs(d.retypedIn...)
 	}
 }
 
-// sdksRetypedBy lists the Pulumi SDKs whose users have to edit code after a change of type that its rule may call safe.
-// An output that narrows from number to integer gives only values that were possible before, but a Go float64 has become an int.
+// sdksRetypedBy returns the Pulumi SDKs in which a change of type stops code from compiling, even if the rule considers
+// every value compatible. For example, an output that narrows from number to integer has no new values, but in Go it
+// turns from float64 into int. It returns nil for other formats, and where s has no field types.
 func (w *walker) sdksRetypedBy(s site, rule finding.RuleID) []schema.Language {
-	if !w.isFormat(schema.Pulumi) || s.before == nil {
+	if !w.isFormat(schema.Pulumi) || s.oldFieldType == nil {
 		return nil
 	}
-	oldInGo, newInGo := w.goTypeKey(w.old, s.before), w.goTypeKey(w.new, s.after)
+	oldInGo, newInGo := w.goTypeKey(w.old, s.oldFieldType), w.goTypeKey(w.new, s.newFieldType)
 
 	switch rule {
 	case finding.TypeWidened:
-		// A single Input still fits a wider one, and anything fits interface{}. But a pulumi.StringMap is no pulumi.MapInput.
-		needsExactType := s.before.Elem != nil || s.isPlainInGo()
+		// Go accepts a scalar Input where a wider one is wanted, and anything as interface{}. But collections and
+		// plain values need the exact type: a pulumi.StringMap is not a pulumi.MapInput.
+		needsExactType := s.oldFieldType.Elem != nil || s.isPlainInGo()
 		if oldInGo != newInGo && newInGo != goAny && needsExactType {
 			return onlyGo
 		}
@@ -66,7 +70,8 @@ func (w *walker) sdksRetypedBy(s site, rule finding.RuleID) []schema.Language {
 // goAny is the Go type that takes every value.
 const goAny = "interface{}"
 
-// goTypeKey is a text that two types share if the Go SDK gives them the same type. It is not that type's real name.
+// goTypeKey returns a key that is equal for two Pulumi types if the Go SDK gives them the same Go type, for telling
+// whether a change of type affects Go programs. The key is not the Go type's real name.
 func (w *walker) goTypeKey(side *schema.Schema, t *schema.Type) string {
 	switch {
 	case t.Elem != nil:
@@ -88,19 +93,24 @@ func (w *walker) goTypeKey(side *schema.Schema, t *schema.Type) string {
 	return goAny
 }
 
-// isPlainInGo reports whether Go programs write the site's value as an ordinary one, such as a string, and not as a pulumi.Input.
+// isPlainInGo reports whether Go programs pass the current Pulumi property as an ordinary value, such as a string, and
+// not as a pulumi.Input. That is so for a function's arguments and for properties marked "plain". Such values must have
+// exactly the declared type, so more changes break them.
 func (s site) isPlainInGo() bool {
-	return s.use.has(asPlainValue) || s.after != nil && s.after.Plain
+	return s.use.has(asPlainValue) || s.newFieldType != nil && s.newFieldType.Plain
 }
 
-// sdksShowingAbsence picks, from some SDKs, those in which a property of the given new type has another type when it is optional.
-func (w *walker) sdksShowingAbsence(languages []schema.Language, t *schema.Type) []schema.Language {
-	return lists.Filter(languages, func(language schema.Language) bool { return w.showsAbsence(language, t) })
+// sdksWithOptionalType returns those of the given Pulumi SDKs in which a property of type t has a different type when it
+// is optional, as Go has *string for string. Only there does switching between required and optional change the SDK's
+// types. t belongs to the new side.
+func (w *walker) sdksWithOptionalType(languages []schema.Language, t *schema.Type) []schema.Language {
+	return lists.Filter(languages, func(language schema.Language) bool { return w.hasOptionalType(language, t) })
 }
 
-// showsAbsence reports whether an SDK gives the property that the walker is at another type when it is optional,
-// as Go has *string for string. The given type is the property's on the new side.
-func (w *walker) showsAbsence(language schema.Language, t *schema.Type) bool {
+// hasOptionalType reports whether a Pulumi SDK gives the current property a different type when it is optional, as Go has
+// *string for string. If so, switching between required and optional can break code in that language. t is the
+// property's type on the new side.
+func (w *walker) hasOptionalType(language schema.Language, t *schema.Type) bool {
 	isCollection := t.Elem != nil
 	switch language {
 	case schema.Go:

@@ -13,7 +13,7 @@ import (
 // A token is the name of a Pulumi resource, function or type. It has three parts: package, module and name.
 // In aws:s3/bucket:Bucket, the package's module format reduces the second part to the SDK module s3.
 
-// memberName is the last part of a token: Bucket for aws:s3/bucket:Bucket. For a Terraform subject it is the whole name.
+// memberName returns the last part of a token: Bucket for aws:s3/bucket:Bucket. For a Terraform subject it is the whole name.
 func memberName(key schema.Key) string {
 	lastColon := strings.LastIndexByte(key.Name, ':')
 	return key.Name[lastColon+1:]
@@ -22,8 +22,8 @@ func memberName(key schema.Key) string {
 // rootModule is what tokens and findings call the module at the root of an SDK.
 const rootModule = "index"
 
-// moduleOf is the SDK module that holds a subject: s3 for aws:s3/bucket:Bucket.
-// It is "" at the root of the SDK, and for a subject whose name is no token.
+// moduleOf returns the SDK module that holds a subject: s3 for aws:s3/bucket:Bucket.
+// It returns "" at the root of the SDK, and for a subject whose name is no token.
 func moduleOf(side *schema.Schema, key schema.Key) string {
 	if key.Kind == schema.KindProvider || strings.Count(key.Name, ":") < 2 {
 		return ""
@@ -31,7 +31,8 @@ func moduleOf(side *schema.Schema, key schema.Key) string {
 	return side.Package.Module(key.Name)
 }
 
-// withoutPackage is a token without its package: s3/bucket:Bucket. It is "" for the provider, whose token names only the package.
+// withoutPackage returns a Pulumi token without its package, for matching subjects after the package is renamed:
+// s3/bucket:Bucket for aws:s3/bucket:Bucket. It returns "" for the provider, whose token names only the package.
 func withoutPackage(key schema.Key) string {
 	if key.Kind == schema.KindProvider {
 		return ""
@@ -54,13 +55,16 @@ type sdkName struct {
 	module, name string
 }
 
-// sdkNameOf is what programs call a subject of one side. Several spellings of a token give the same.
+// sdkNameOf returns the module and the name by which programs refer to a Pulumi subject. Different tokens can give the
+// same result, as aws:s3/bucket:Bucket and aws:s3/Bucket:Bucket do, and changing between those breaks no code.
 func sdkNameOf(side *schema.Schema, key schema.Key) sdkName {
 	return sdkName{kind: key.Kind, module: moduleOf(side, key), name: memberName(key)}
 }
 
-// findRespellings pairs the removed and added tokens that differ only in what the SDKs drop, such as aws:s3/bucket:Bucket
-// and aws:s3/Bucket:Bucket. It records them in c.renamed, and in c.respelt too if users notice nothing. It returns the rest.
+// findRespellings pairs removed and added Pulumi tokens that give the same name in the SDKs, such as
+// aws:s3/bucket:Bucket and aws:s3/Bucket:Bucket, so that they are not reported as a removal and an addition. It records
+// each pair in c.renamed, and also in c.respelt if the change is harmless to users. It returns the keys that are left
+// unpaired.
 func (c *comparison) findRespellings(removed, added []schema.Key) (stillRemoved, stillAdded []schema.Key) {
 	if c.isPackageRenamed() || len(removed) == 0 {
 		return removed, added
@@ -87,8 +91,9 @@ func (c *comparison) findRespellings(removed, added []schema.Key) (stillRemoved,
 	return lists.Reject(removed, c.isRenamed), lists.Reject(added, func(key schema.Key) bool { return isNewName[key] })
 }
 
-// isRespellingHarmless reports whether users notice nothing of a new token that gives the same names in the SDKs.
-// State holds a resource's token, so a resource needs its old one as an alias.
+// isRespellingHarmless takes two Pulumi tokens that give the same name in the SDKs, and reports whether changing from
+// one to the other is invisible to users. It always is for a function or a type. A resource's token is also stored in
+// state, so the resource must have the old token as an alias.
 func (c *comparison) isRespellingHarmless(before, after schema.Key) bool {
 	subject := c.new.Find(after)
 	if subject == nil {
@@ -97,7 +102,8 @@ func (c *comparison) isRespellingHarmless(before, after schema.Key) bool {
 	return before.Kind != schema.KindResource || slices.Contains(subject.Resource.Aliases, before.Name)
 }
 
-// isRespelt reports whether a subject of the old side has a new token that users notice nothing of.
+// isRespelt reports whether an old Pulumi subject has a new token that differs only in a way that is invisible to
+// users, such as aws:s3/Bucket:Bucket for aws:s3/bucket:Bucket.
 func (c *comparison) isRespelt(key schema.Key) bool {
 	newKey, isRenamed := c.renamed[key]
 	return isRenamed && c.respelt[key.Name] == newKey.Name
@@ -109,8 +115,10 @@ type moduleMove struct{ from, to string }
 // noMove stands for a rename that is no move of a module.
 var noMove moduleMove
 
-// moveBetween is the move of a module that turns one token into another. It leaves off the inner modules that both have,
-// so from mq/v1:Queue to storage/v1:Queue is the move from mq to storage. It is noMove if the subject's own name differs.
+// moveBetween returns the module rename that explains a Pulumi subject's new token, so that all the subjects of a moved
+// module can be matched and share a cause. Inner modules that both tokens have are left off: mq/v1:Queue to
+// storage/v1:Queue is a move from mq to storage. It returns noMove if the module is the same, or if the subject's own
+// name changed.
 func (c *comparison) moveBetween(before, after schema.Key) moduleMove {
 	if !c.isFormat(schema.Pulumi) || memberName(before) != memberName(after) {
 		return noMove
@@ -127,7 +135,8 @@ func (c *comparison) moveBetween(before, after schema.Key) moduleMove {
 	return moduleMove{from: cmp.Or(from, rootModule), to: cmp.Or(to, rootModule)}
 }
 
-// knownModuleMoves is the set of the moves of modules that the renames found so far show.
+// knownModuleMoves returns the Pulumi module renames, such as mq to storage, that the subjects matched so far reveal.
+// They help to match the other subjects of the same modules.
 func (c *comparison) knownModuleMoves() map[moduleMove]bool {
 	moves := map[moduleMove]bool{}
 	for before, after := range c.renamed {

@@ -8,8 +8,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// walkRemovedAndAddedTypes reports the types whose coming or going no other finding accounts for. When a property goes, and
-// with it its type and the types inside that, users read only of the property. It runs after all members have been walked.
+// walkRemovedAndAddedTypes reports the added, removed and renamed Pulumi types that no other finding explains. For
+// example, when a property is removed along with its type, users are told only of the property. It must run after all
+// resources and functions have been compared, since their findings decide which types are explained.
 func (p *pulumiComparison) walkRemovedAndAddedTypes(removed, added []schema.Key, changedOrAdded []referrer) {
 	p.walkTypesRenamedInFields()
 	removed = p.unexplainedRemovals(removed)
@@ -24,8 +25,9 @@ func (p *pulumiComparison) walkRemovedAndAddedTypes(removed, added []schema.Key,
 	p.walkEach(stillAdded, p.walkAdded)
 }
 
-// walkTypesRenamedInFields records the renames of types that walkers saw when a field came to refer to a new name, and compares
-// each such type with its successor. One that was split, so that its fields refer to several new types, is compared with each.
+// walkTypesRenamedInFields compares each renamed Pulumi type with its successor. It uses the renames that the walkers
+// recorded on seeing a field refer to a similar type under a new name, and adds them to p.renamed. A type that was
+// split, so that different fields now refer to different new types, is compared with each of them.
 func (p *pulumiComparison) walkTypesRenamedInFields() {
 	var renamed []schema.Key
 	var furtherSuccessors []namePair
@@ -51,8 +53,9 @@ func (p *pulumiComparison) walkTypesRenamedInFields() {
 	}
 }
 
-// unexplainedRemovals lists the removed types that need a finding of their own. It leaves out those that were renamed,
-// those that a finding on a member or a field accounts for, and those that only went with another type.
+// unexplainedRemovals returns the removed Pulumi types that need a separate finding. It leaves out those that were
+// renamed, those that a finding on a resource, function or field already explains, and those that another removed type
+// refers to.
 func (p *pulumiComparison) unexplainedRemovals(removed []schema.Key) []schema.Key {
 	var explained []schema.Key
 	for _, w := range p.walkers {
@@ -63,8 +66,9 @@ func (p *pulumiComparison) unexplainedRemovals(removed []schema.Key) []schema.Ke
 	return outermostTypes(p.old, lists.Reject(removed, p.isRenamed), explained)
 }
 
-// unexplainedAdditions lists the added types that need a finding of their own. It leaves out those that are an old type
-// under a new name, those that a member or an old type has come to use, and those that only came with another type.
+// unexplainedAdditions returns the added Pulumi types that need a separate finding. It leaves out those that are an old
+// type under a new name, those that a resource, function or existing type refers to, and those that another added type
+// refers to. changedOrAdded has the references of each changed or added entry.
 func (p *pulumiComparison) unexplainedAdditions(added []schema.Key, changedOrAdded []referrer) []schema.Key {
 	if len(added) == 0 {
 		return nil
@@ -83,12 +87,14 @@ func (p *pulumiComparison) unexplainedAdditions(added []schema.Key, changedOrAdd
 	return outermostTypes(p.new, newTypes, explained)
 }
 
-// outermostTypes takes types that came or went together, and lists those that stand for the rest. It drops the explained
-// ones, and any that another of the types leads to: if Policy refers to Rule, only Policy stays. Of a cycle, one stays.
+// outermostTypes reduces a list of added or removed types to those worth reporting. It drops the explained ones, which
+// other findings cover, and any type that another in the list refers to: if Policy refers to Rule, only Policy stays.
+// Of types that refer to one another in a cycle, one stays.
 func outermostTypes(side *schema.Schema, types, explained []schema.Key) []schema.Key {
 	stays := setOf(types)
 
-	// drop removes some types and all that they lead to, but never the spared one, which a cycle may lead back to.
+	// drop removes types and all that they refer to. It never removes spared, the type that a search started from,
+	// which a cycle may lead back to. The zero key spares nothing.
 	var drop func(keys []schema.Key, spared schema.Key)
 	drop = func(keys []schema.Key, spared schema.Key) {
 		for _, key := range keys {
@@ -108,7 +114,8 @@ func outermostTypes(side *schema.Schema, types, explained []schema.Key) []schema
 	return lists.Filter(types, func(key schema.Key) bool { return stays[key] })
 }
 
-// walkRemovedType returns a walker that has noted a type which only the old side has, and names the members that used it.
+// walkRemovedType returns a walker with the finding on a Pulumi type that only the old side has. The finding lists the
+// resources and functions that used the type.
 func (p *pulumiComparison) walkRemovedType(key schema.Key) *walker {
 	w := p.walkRemoved(key)
 	w.usedBy = p.oldUsage.usageOf(w, key).users

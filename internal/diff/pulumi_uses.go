@@ -22,7 +22,7 @@ const (
 	asPlainValue
 )
 
-// has reports whether the set holds one way of handling a value.
+// has reports whether this set of flags includes one way of using a Pulumi value, such as asInput.
 func (u use) has(way use) bool { return u&way != 0 }
 
 // direction says whether programs write a value, read it, or both.
@@ -37,7 +37,9 @@ func (u use) direction() schema.Direction {
 	return schema.Both
 }
 
-// useOf says how programs handle the values in one part of a resource or a function, such as its inputs.
+// useOf returns how Pulumi programs use the values in one part of a resource or function (the member), such as its
+// inputs or its outputs. The flags decide whom a change to those values affects, and whether it can replace a resource
+// or break Go code.
 func useOf(kind schema.SubjectKind, member *schema.Subject, role schema.Role) use {
 	isFunction := kind == schema.KindFunction
 	switch {
@@ -81,7 +83,8 @@ type typeUsers struct {
 // directUsers are the entries that name a type: other types, and members, which are resources and functions.
 type directUsers struct{ types, members []schema.Key }
 
-// newTypeUsers prepares to answer for one schema. It does no work until it is asked.
+// newTypeUsers returns an index of which entries of a Pulumi schema refer to each named type. Building it means
+// searching the whole schema, so that is put off until the first lookup.
 func newTypeUsers(side *schema.Schema) *typeUsers {
 	return &typeUsers{
 		side:         side,
@@ -90,7 +93,8 @@ func newTypeUsers(side *schema.Schema) *typeUsers {
 	}
 }
 
-// indexDirectUsers searches every entry of a schema for references, and lists the entries under what they refer to.
+// indexDirectUsers maps each "$ref" target in a Pulumi schema to the entries that refer to it directly, from which a
+// shared type's users and direction are worked out. It searches the entries' bytes, and does not decode them.
 func indexDirectUsers(side *schema.Schema) map[schema.Key]*directUsers {
 	entries := slices.Collect(maps.Values(side.Entries))
 	targetsOf := inParallel(entries, side.Mentions)
@@ -107,7 +111,9 @@ func indexDirectUsers(side *schema.Schema) map[schema.Key]*directUsers {
 	return index
 }
 
-// add lists an entry among the users, once. An entry's references are added one after another, so a repeat is always the last.
+// add records an entry that refers to a type, in d.types if the entry is itself a type, and otherwise in d.members,
+// with the resources and functions. It skips repeats. All of an entry's references are added in a row, so only the last
+// item can be the same entry.
 func (d *directUsers) add(user schema.Key) {
 	list := &d.members
 	if isType(user) {
@@ -120,7 +126,7 @@ func (d *directUsers) add(user schema.Key) {
 	}
 }
 
-// of gives the entries that name a type.
+// of returns the types, resources and functions that refer directly to the given type.
 func (u *typeUsers) of(key schema.Key) directUsers {
 	if users := u.index()[key]; users != nil {
 		return *users
@@ -131,8 +137,8 @@ func (u *typeUsers) of(key schema.Key) directUsers {
 // parentsOf lists the types that refer to a type. Whatever uses one of them uses that type too.
 func (u *typeUsers) parentsOf(key schema.Key) []schema.Key { return u.of(key).types }
 
-// directUsage says which resources and functions name a type themselves, and how they use it.
-// The walker takes any error in decoding them.
+// directUsage returns the resources and functions that refer directly to a Pulumi type, and how they use it, such as
+// for input or output. An error in decoding one of them is recorded in w.
 func (u *typeUsers) directUsage(w *walker, key schema.Key) usage {
 	var found usage
 	for _, member := range u.of(key).members {
@@ -143,8 +149,9 @@ func (u *typeUsers) directUsage(w *walker, key schema.Key) usage {
 	return found
 }
 
-// usesIn says how a resource or a function uses each type that it names, and keeps the answer for its other types.
-// The lock is not held while decoding, so two walkers may both work out the same answer.
+// usesIn returns how a Pulumi resource or function uses each named type that it refers to, such as for input or output.
+// The result is cached, since it is asked for once for each of those types. The lock is not held while decoding, so two
+// walkers may both compute the same result. A decoding error is recorded in w.
 func (u *typeUsers) usesIn(w *walker, member schema.Key) map[string]use {
 	u.lock.Lock()
 	uses, isKnown := u.usesByMember[member]
@@ -161,8 +168,9 @@ func (u *typeUsers) usesIn(w *walker, member schema.Key) map[string]use {
 	return uses
 }
 
-// usesOfTypes maps the name of each type that a resource or a function refers to, to the ways in which it uses that type.
-// A type has the use of the parts that it is in, and is a plain value too where an input marks it as plain.
+// usesOfTypes maps the name of each type that a Pulumi resource or function refers to directly to how it is used, which
+// decides the type's direction. A type in the inputs is an input, one in the outputs is an output, and one in an input
+// that is marked "plain" is also passed as a plain value.
 func usesOfTypes(kind schema.SubjectKind, member *schema.Subject) map[string]use {
 	uses := map[string]use{}
 	for _, part := range member.Parts {

@@ -5,8 +5,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// definitionIn follows a named type to its definition in one side's schema, and gives any other type as it is.
-// It gives nil for a reference that leads nowhere, or round in a circle.
+// definitionIn follows a named type to its definition in one side's schema, and returns any other type as it is.
+// It returns nil for a reference that leads nowhere, or round in a circle.
 func (w *walker) definitionIn(side *schema.Schema, t *schema.Type) *schema.Type {
 	for hops := 0; t != nil && t.Shape == schema.Named; hops++ {
 		entry := side.Entries[schema.TypeKey(t.Ref.Name)]
@@ -18,9 +18,10 @@ func (w *walker) definitionIn(side *schema.Schema, t *schema.Type) *schema.Type 
 	return t
 }
 
-// compareReferences compares two references to named types. If both lead to the same type, the walker stops here: the
-// driver compares that type once, however many fields use it. If the field has come to refer to another type,
-// the differences between the two belong to the field.
+// compareReferences compares a field's old and new references to named types. If both name the same type, it only
+// records that in w.reachedTypes, because the driver compares a shared type once, however many fields use it. If the
+// field now refers to another type, the differences between the two types are reported on the field, unless a Pulumi
+// type was merely renamed.
 func (w *walker) compareReferences(s site, before, after *schema.Type) {
 	w.compareValidation(s, before, after)
 	if w.sameTarget(before.Ref, after.Ref) {
@@ -32,18 +33,19 @@ func (w *walker) compareReferences(s site, before, after *schema.Type) {
 	switch {
 	case oldBody == nil || newBody == nil:
 		// The driver reports a reference that leads nowhere, once for all its fields.
-		w.explainTypesIn(before)
+		w.suppressRemovalOfTypesIn(before)
 	case !w.isFormat(schema.Pulumi):
 		// Kubernetes users never see the name of a definition.
 		w.compareDefinitions(s, oldBody, newBody)
 	case s.ignoresTypeNames:
-		w.explainTypesIn(before)
+		// A finding on the enclosing field or subject, such as its rename, already covers the type's new name.
+		w.suppressRemovalOfTypesIn(before)
 		w.compareDefinitions(s, oldBody, newBody)
 	case w.isTypeRename(before, after):
 		w.typeRenames = append(w.typeRenames, namePair{before.Ref.Name, after.Ref.Name})
 	default:
 		w.noteRetyping(s, finding.TypeChanged)
-		w.explainTypesIn(before)
+		w.suppressRemovalOfTypesIn(before)
 		if w.areAlike(before, after) {
 			s.ignoresTypeNames = true
 			w.compareDefinitions(s, oldBody, newBody)
@@ -59,23 +61,25 @@ func (w *walker) isTypeRename(before, after *schema.Type) bool {
 	return isOldNameGone && isNewNameNew && w.areAlike(before, after)
 }
 
-// compareDefinitions compares the definitions that a field's references lead to, as if they stood in the field.
-// Below one field it enters each pair only once, so that the walk ends for types that refer to themselves.
+// compareDefinitions compares the definitions of two named types that a field refers to, and reports their differences
+// as if they were written in the field itself. It visits each pair only once below one field, so that the walk ends for
+// recursive types.
 func (w *walker) compareDefinitions(s site, before, after *schema.Type) {
 	pair := [2]*schema.Type{before, after}
-	if s.entered[pair] {
+	if s.visitedDefinitions[pair] {
 		return
 	}
 
-	if s.entered == nil {
-		s.entered = map[[2]*schema.Type]bool{}
+	if s.visitedDefinitions == nil {
+		s.visitedDefinitions = map[[2]*schema.Type]bool{}
 	}
-	s.entered[pair] = true
+	s.visitedDefinitions[pair] = true
 	w.compareTypes(s, before, after)
 }
 
-// compareOpaque compares two references to things whose inside is not compared: resources, assets, and the types
-// of other packages. One to another version of the same package is left for the driver, which reports each package once.
+// compareOpaque compares two references to Pulumi things whose contents are not compared: resources, assets, and the
+// types of other packages. A different target is a change of type. A different version of the same package is only
+// recorded, so that the driver can report each dependency once.
 func (w *walker) compareOpaque(s site, before, after *schema.Reference) {
 	oldKey := schema.Key{Kind: before.Kind, Name: before.Name}
 	newKey := schema.Key{Kind: after.Kind, Name: after.Name}

@@ -13,7 +13,7 @@ import (
 
 // findRenames finds the removed subjects that live on as added ones, records the pairs in c.renamed, and returns the rest.
 //
-// No schema declares a rename, so five signs are tried, the surest first. Each sees only what the earlier ones have left:
+// Schemas do not declare renames, so five heuristics are tried, the surest first, each on the subjects still unpaired:
 //
 //	the package was renamed     acme:index:Queue   to  acme2:index:Queue
 //	an alias                    acme:index:Queue   to  acme:index:Topic, which has the old token as an alias
@@ -65,7 +65,8 @@ type outline struct {
 	aliases []string
 }
 
-// outlines decodes some subjects of one side, and gives the outline of each.
+// outlines decodes some subjects of one side, and returns for each what rename detection compares: its name without
+// case, separators or plural ending, its aliases and its top-level fields.
 func outlines(side *schema.Schema, keys []schema.Key) []*outline {
 	return inParallel(keys, func(key schema.Key) *outline {
 		o := &outline{key: key, stem: finding.Stem(memberName(key))}
@@ -85,13 +86,15 @@ func outlines(side *schema.Schema, keys []schema.Key) []*outline {
 // renameSign makes the matcher that pairs removed subjects with added ones by one sign of a rename.
 type renameSign func(removed, added []*outline) matcher[*outline]
 
-// matchBySharedKey makes the matcher for which a removed subject and an added one match whenever they share a key.
+// matchBySharedKey returns a rename matcher that pairs a removed subject with an added one whenever they share a key,
+// with no further test. oldKeys returns the keys of a removed subject, such as its token, and newKeys those of an added
+// one, such as its aliases.
 func matchBySharedKey(removed, added []*outline, oldKeys, newKeys keysFunc[*outline]) matcher[*outline] {
 	return matchByKeys(removed, added, oldKeys, newKeys, func(_, _ *outline) bool { return true })
 }
 
-// matchByPackage matches the members of a renamed Pulumi package by the rest of their tokens.
-// It matches nothing if the package keeps its name.
+// matchByPackage returns a rename matcher for the subjects of a renamed Pulumi package, which pairs tokens that differ
+// only in the package: acme:index:Queue and acme2:index:Queue. It matches nothing if the package keeps its name.
 func (c *comparison) matchByPackage(removed, added []*outline) matcher[*outline] {
 	keys := func(o *outline) []string {
 		if !c.isPackageRenamed() {
@@ -102,14 +105,16 @@ func (c *comparison) matchByPackage(removed, added []*outline) matcher[*outline]
 	return matchBySharedKey(removed, added, keys, keys)
 }
 
-// matchByAlias matches a removed Pulumi resource with the added one that has its token as an alias.
+// matchByAlias returns a rename matcher that pairs a removed Pulumi resource with the added one that lists its token as
+// an alias.
 func matchByAlias(removed, added []*outline) matcher[*outline] {
 	token := func(o *outline) []string { return []string{o.key.Name} }
 	aliases := func(o *outline) []string { return o.aliases }
 	return matchBySharedKey(removed, added, token, aliases)
 }
 
-// matchByStem matches subjects whose fields overlap, and whose own names are the same but for case, separators and a plural.
+// matchByStem returns a rename matcher that pairs subjects whose names differ only in module, case, separators or a
+// plural ending, and that share at least half of their fields. An example is acme:index:Queue and acme:storage:Queues.
 func matchByStem(removed, added []*outline) matcher[*outline] {
 	return matcher[*outline]{
 		addedCandidates:   newOverlapIndex(added).candidates,
@@ -118,9 +123,9 @@ func matchByStem(removed, added []*outline) matcher[*outline] {
 	}
 }
 
-// matchByModuleMove matches Pulumi members of one name by where the renames found so far have taken their modules.
-// Several modules may each have a Policy, so that the name does not tell which is which.
-// If mq:Queue is known to have become storage:Queue, then mq:Policy is taken to be storage:Policy.
+// matchByModuleMove returns a rename matcher that pairs Pulumi subjects of the same name whose module is known to have
+// moved. Several modules may each have a Policy, so the name alone is ambiguous. But if mq:Queue has already been
+// matched with storage:Queue, then mq:Policy is taken to be storage:Policy.
 func (c *comparison) matchByModuleMove(removed, added []*outline) matcher[*outline] {
 	isKnownMove := c.knownModuleMoves()
 	movesFrom := lists.ByKey(slices.Collect(maps.Keys(isKnownMove)), func(move moduleMove) string { return move.from })
@@ -136,10 +141,13 @@ func (c *comparison) matchByModuleMove(removed, added []*outline) matcher[*outli
 	return matchByKeys(removed, added, oldKeys, newKeys, followsKnownMove)
 }
 
-// possibleDestinations lists where a module would be after each known move of itself, or of a module around it.
-// After a move from mq to storage, mq/v1 would be storage/v1.
+// possibleDestinations returns the names that a Pulumi module may have on the new side, given the known module renames,
+// which movesFrom indexes by their old names. Renames of enclosing modules count too: after a move from mq to storage,
+// mq/v1 would be storage/v1.
 func possibleDestinations(module string, movesFrom map[string][]moduleMove) []string {
 	var destinations []string
+
+	// Try the module and each one around it: a/b/c, then a/b, then a.
 	for end := len(module); end > 0; end = strings.LastIndexByte(module[:end], '/') {
 		outer, rest := module[:end], module[end:]
 		for _, move := range movesFrom[outer] {
@@ -149,9 +157,10 @@ func possibleDestinations(module string, movesFrom map[string][]moduleMove) []st
 	return destinations
 }
 
-// matchByFields matches subjects that have exactly the same fields, whatever they are called, if they have enough to tell by.
+// matchByFields returns a rename matcher that pairs subjects with exactly the same fields, whatever their names.
+// Subjects with few fields are not matched, since they could be equal by chance.
 func matchByFields(removed, added []*outline) matcher[*outline] {
-	// A resource's properties are counted among both its inputs and its outputs, so twice as many as in one object are too few.
+	// A Pulumi property usually counts twice, as an input and as an output, so the threshold for one object is more than doubled.
 	const leastFields = 2*distinctiveFieldCount + 1
 	keys := func(o *outline) []string { return fieldsFingerprint(o.fields, leastFields) }
 	return matchBySharedKey(removed, added, keys, keys)

@@ -20,7 +20,9 @@ func inBoth[T comparable](a, b []T) []T {
 }
 
 // withoutRepeats lists each item once, in the order in which they first appear.
-func withoutRepeats[T comparable](items []T) []T { return lists.Without(items, nil) }
+func withoutRepeats[T comparable](items []T) []T {
+	return lists.Without(items, nil) // Without drops repeats even when there is nothing to remove.
+}
 
 // setOf makes a set of the items.
 func setOf[T comparable](items []T) map[T]bool {
@@ -31,7 +33,7 @@ func setOf[T comparable](items []T) map[T]bool {
 	return set
 }
 
-// keysOfEither lists, in order, the keys that one map has or the other.
+// keysOfEither returns the keys that are in either map, sorted and without repeats.
 func keysOfEither[V any](a, b map[string]V) []string {
 	if len(a) == 0 && len(b) == 0 {
 		return nil
@@ -46,7 +48,7 @@ func sortAndCompact(names []string) []string {
 	return slices.Compact(names)
 }
 
-// sortedKeys lists the subjects of a map in order.
+// sortedKeys returns the keys of a map of subjects, sorted so that results do not depend on the map's order.
 func sortedKeys[V any](bySubject map[schema.Key]V) []schema.Key {
 	return slices.SortedFunc(maps.Keys(bySubject), schema.Key.Compare)
 }

@@ -15,39 +15,45 @@ type site struct {
 	role      schema.Role
 	// element is the sort of thing at the place. Where it is not set, the format and the direction decide.
 	element finding.Element
-	// before and after are the whole types of the field. When a list's items change from strings
+	// oldFieldType and newFieldType are the whole types of the field. When a list's items change from strings
 	// to integers, the walker compares the items, and the finding speaks of the two lists.
-	before, after *schema.Type
+	oldFieldType, newFieldType *schema.Type
 	// use is what Pulumi programs do with the place.
 	use use
 	// ignoresTypeNames says that a finding further out covers any new names of the types inside.
 	// A renamed resource's types are renamed with it, and only their contents are then compared.
 	ignoresTypeNames bool
-	// entered holds the pairs of definitions that the walker has followed references into. It is nil in its own entry.
-	entered map[[2]*schema.Type]bool
+	// visitedDefinitions holds the pairs of definitions that the walker has followed references into. It is nil in its own entry.
+	visitedDefinitions map[[2]*schema.Type]bool
 }
+
+// wholeSubject is the site of a finding on a subject as a whole, and not on one of its fields. It must not be changed.
+var wholeSubject site
 
 // entryRoot is the place of a whole entry, from which In leads to its keys: entryRoot.In("aliases").
 var entryRoot *document.Place
 
-// pointingAt is the site with its findings pointing at a place, if that is known. Inside a definition that a
-// reference led to, the place belongs to another entry, so findings go on pointing at the field with the reference.
+// pointingAt returns a copy of the walker's context whose findings show the line of the given place in the entry. It
+// keeps the current line if at is nil, or if the walker has followed a reference into a named type: at is then in
+// another entry, so findings go on showing the field that has the reference.
 func (s site) pointingAt(at *document.Place) site {
-	if s.entered == nil && at != nil {
+	if s.visitedDefinitions == nil && at != nil {
 		s.at = at
 	}
 	return s
 }
 
-// withDirection is the site for a change that concerns only those who write the value, or only those who read it.
+// withDirection returns a copy of the walker's context with another direction, for a change that concerns only those
+// who write a value, or only those who read it.
 func (s site) withDirection(direction schema.Direction) site {
 	s.direction = direction
 	return s
 }
 
-// withTypes is the site with the field's whole old and new types, which findings about a change of type speak of.
+// withTypes returns a copy of the walker's context that records a field's complete old and new types. A finding on a
+// change of type shows those, such as "list of strings", even if only the items' type changed.
 func (s site) withTypes(before, after *schema.Type) site {
-	s.before = before
-	s.after = after
+	s.oldFieldType = before
+	s.newFieldType = after
 	return s
 }

@@ -19,7 +19,7 @@ type specComparison struct {
 	kindOfDefinition map[schema.Key]schema.Key
 	// reachedFrom maps each definition or kind to the kinds and definitions that refer to it on both sides.
 	reachedFrom map[schema.Key][]schema.Key
-	// walkers holds those that have notes or an error.
+	// walkers holds those that have drafts or an error.
 	walkers []*walker
 }
 
@@ -34,12 +34,14 @@ func (c *comparison) compareSpecs() error {
 		kindOfDefinition: map[schema.Key]schema.Key{},
 		reachedFrom:      map[schema.Key][]schema.Key{},
 	}
-	s.allowForOrigins()
+	s.skipWhatOneSpecLacks()
 
 	kept := s.pairKinds()
-	reached := s.takeIn(inParallel(kept, s.walkKeptKind))
+
+	// Each round compares the definitions that the previous round referred to for the first time.
+	reached := s.recordRound(inParallel(kept, s.walkKeptKind))
 	for len(reached) > 0 {
-		reached = s.takeIn(inParallel(reached, s.walkDefinition))
+		reached = s.recordRound(inParallel(reached, s.walkDefinition))
 	}
 	s.nameUsersOfDefinitions()
 
@@ -74,9 +76,11 @@ func (kinds servedKinds) groups() []string {
 	return sortAndCompact(groups)
 }
 
-// allowForOrigins switches off the comparison of what only one of the two specs can show, and records that as a gap.
-// Otherwise a server's spec against the one in Kubernetes' source tree would have every enum as a change.
-func (s *specComparison) allowForOrigins() {
+// skipWhatOneSpecLacks turns off the comparison of what only one of two Kubernetes specs can show, and records that as a
+// gap. What a spec shows depends on its origin: the one in Kubernetes' source tree has no enums, and OpenAPI v2 and v3
+// differ in their defaults and in the API groups that they cover. Comparing those would report changes that never
+// happened.
+func (s *specComparison) skipWhatOneSpecLacks() {
 	was, is := s.old.Spec, s.new.Spec
 	s.ignoreEnums = showsEnums(was) != showsEnums(is)
 	s.ignoreDefaults = s.ignoreEnums || was.OpenAPI != is.OpenAPI
@@ -100,11 +104,14 @@ func (s *specComparison) allowForOrigins() {
 	}
 }
 
-// showsEnums reports whether a spec is of the sort that lists the values of enums, as only those from a running server do.
+// showsEnums reports whether a Kubernetes spec lists the values of enums. Only a full spec from a running server does:
+// not one that is checked in to Kubernetes' source tree, nor one that has only definitions.
 func showsEnums(spec schema.Spec) bool { return !spec.CheckedIn && !spec.DefinitionsOnly }
 
-// bothCover reports whether both specs would show the kinds of an API group, so that a kind that one lacks is a change.
-func (s *specComparison) bothCover(group string) bool {
+// bothCoverGroup reports whether both Kubernetes specs are expected to include an API group, so that a kind which only one
+// has is a real change. A v2 spec has all groups, but v3 has a document for each, and only some may have been given. So
+// between a v2 and a v3 spec, only the groups of the v3 one count.
+func (s *specComparison) bothCoverGroup(group string) bool {
 	return s.old.Spec.OpenAPI == s.new.Spec.OpenAPI || slices.Contains(s.groupsInV3, group)
 }
 
@@ -116,22 +123,22 @@ func (s *specComparison) pairKinds() (kept []schema.Key) {
 		case s.newKinds[key] != nil:
 			kept = append(kept, key)
 			s.kindOfDefinition[schema.TypeKey(kind.Definition)] = key
-		case s.bothCover(kind.Group):
+		case s.bothCoverGroup(kind.Group):
 			s.walkers = append(s.walkers, s.walkRemovedKind(key))
 		}
 	}
 
 	for key, kind := range s.newKinds {
-		if s.oldKinds[key] == nil && s.bothCover(kind.Group) {
+		if s.oldKinds[key] == nil && s.bothCoverGroup(kind.Group) {
 			w := s.newKindWalker(kind.GroupVersionKind, s.new.Entries[key])
-			w.note(site{}, finding.KindAdded)
+			w.note(wholeSubject, finding.KindAdded)
 			s.walkers = append(s.walkers, w)
 		}
 	}
 	return kept
 }
 
-// walkRemovedKind returns a walker that has noted a kind which the new spec no longer serves in one API version.
+// walkRemovedKind returns a walker with the finding on a kind which the new spec no longer serves in one API version.
 func (s *specComparison) walkRemovedKind(key schema.Key) *walker {
 	kind := s.oldKinds[key]
 	w := s.newKindWalker(kind.GroupVersionKind, s.old.Entries[key])
@@ -141,13 +148,14 @@ func (s *specComparison) walkRemovedKind(key schema.Key) *walker {
 		deprecation = w.decode(definition).Deprecation
 	}
 
-	n := w.noteRemoval(site{}, finding.KindRemoved, deprecation, s.replacementAPIVersion(kind))
-	n.sharingCauseOfVersion(kind.GroupVersionKind).inOldFile()
+	d := w.noteRemoval(wholeSubject, finding.KindRemoved, deprecation, s.replacementAPIVersion(kind))
+	d.sharingCauseOfVersion(kind.GroupVersionKind).inOldFile()
 	return w
 }
 
-// replacementAPIVersion is the most mature apiVersion in which the new spec still serves a removed kind, or "".
-// A kind of the same name in another group is another thing, except that those of "extensions" moved to groups of their own.
+// replacementAPIVersion returns the apiVersion to recommend for a removed Kubernetes kind: the most mature one in which
+// the new spec still serves it, or "" if there is none. It looks only in the same API group, except for the kinds of
+// the "extensions" group, which Kubernetes moved to other groups.
 func (s *specComparison) replacementAPIVersion(removed *schema.ServedKind) string {
 	var candidates []schema.GroupVersionKind
 	for _, served := range s.newKinds {
@@ -168,6 +176,8 @@ func (s *specComparison) walkKeptKind(key schema.Key) *walker {
 		w.compareAPIName(entryRoot, "plural", before.Plural, after.Plural)
 		w.compareScopes(entryRoot, before.Namespaced, after.Namespaced)
 		w.compareFeatures(entryRoot, subresources, before.Subresources, after.Subresources)
+
+		// The definitions that subresources take, such as Scale, are queued for comparison too.
 		w.reachedTypes = inBoth(before.Payloads, after.Payloads)
 	}
 
@@ -175,15 +185,17 @@ func (s *specComparison) walkKeptKind(key schema.Key) *walker {
 	return w
 }
 
-// walkDefinition returns a walker that has compared a definition which kinds of both specs lead to.
+// walkDefinition compares a definition that the kinds of both Kubernetes specs refer to, such as PodSpec, and returns
+// the walker with the findings.
 func (s *specComparison) walkDefinition(key schema.Key) *walker {
 	w := s.newWalker(key, s.new.Entries[key])
 	w.compareDefinitionEntries(s.old.Entries[key], w.entry)
 	return w
 }
 
-// compareDefinitionEntries compares two definitions of Kubernetes specs, and records those that both lead on to.
-// Two that are written alike are not decoded. A missing one is left to the search for broken references.
+// compareDefinitionEntries compares the old and new versions of a definition in a Kubernetes spec, and records in
+// w.reachedTypes the definitions that both refer to, which the driver compares next. Identical entries are not decoded.
+// A nil entry is skipped, since a missing definition is reported as a broken reference.
 func (w *walker) compareDefinitionEntries(before, after *schema.Entry) {
 	if before == nil || after == nil {
 		return
@@ -198,11 +210,12 @@ func (w *walker) compareDefinitionEntries(before, after *schema.Entry) {
 	w.comparePart(site{role: schema.Body, direction: schema.Input}, w.decode(before), w.decode(after))
 }
 
-// takeIn keeps the finished walkers that have anything to report, and records what each has reached.
-// It returns the definitions that were reached for the first time, which are to be compared next.
-func (s *specComparison) takeIn(walkers []*walker) (firstReached []schema.Key) {
+// recordRound records the results of one round of comparing Kubernetes kinds or definitions. It keeps the walkers that have
+// findings or an error, and records which definitions each walker's subject refers to. It returns the definitions that
+// were referred to for the first time, which the next round compares.
+func (s *specComparison) recordRound(walkers []*walker) (firstReached []schema.Key) {
 	for _, w := range walkers {
-		if len(w.notes) > 0 || w.err != nil {
+		if len(w.drafts) > 0 || w.err != nil {
 			s.walkers = append(s.walkers, w)
 		}
 
@@ -219,10 +232,10 @@ func (s *specComparison) takeIn(walkers []*walker) (firstReached []schema.Key) {
 	return firstReached
 }
 
-// nameUsersOfDefinitions gives the walker of each changed definition the kinds that use it, at any depth.
-// If those are all alphas, so is the change.
+// nameUsersOfDefinitions records, for each changed definition of a Kubernetes spec, the kinds that use it directly or
+// indirectly, so that its findings can list them. If all those kinds are in alpha versions, the findings say so.
 func (s *specComparison) nameUsersOfDefinitions() {
-	changed := lists.Filter(s.walkers, func(w *walker) bool { return isType(w.subject) && len(w.notes) > 0 })
+	changed := lists.Filter(s.walkers, func(w *walker) bool { return isType(w.subject) && len(w.drafts) > 0 })
 	keys := lists.Map(changed, func(w *walker) schema.Key { return w.subject })
 	parentsOf := func(key schema.Key) []schema.Key { return s.reachedFrom[key] }
 	graph := newUsageGraph(keys, parentsOf, s.directUsage)
@@ -236,8 +249,9 @@ func (s *specComparison) nameUsersOfDefinitions() {
 	}
 }
 
-// directUsage is what one kind or definition adds to the usage of all that it leads to.
-// A kind counts as its own user, and a mere definition has none.
+// directUsage tells the usage graph which subjects of a Kubernetes spec count as users of the definitions that they
+// refer to. For a kind, it returns that kind as the only user, and whether its version is past alpha. For a definition
+// it returns no users, since findings list only kinds.
 func (s *specComparison) directUsage(_ *walker, key schema.Key) usage {
 	kind := s.oldKinds[key]
 	if kind == nil {

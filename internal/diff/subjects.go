@@ -11,7 +11,8 @@ import (
 // subjectRules are the rules for a subject that comes, goes or changes its name.
 type subjectRules struct{ added, removed, renamed finding.RuleID }
 
-// rulesFor gives the rules for one kind of Pulumi or Terraform subject. Data sources and the like take those of resources.
+// rulesFor returns the rules for adding, removing and renaming one kind of Pulumi or Terraform subject. Data sources
+// and other kinds without specific rules use those of resources.
 func rulesFor(kind schema.SubjectKind) subjectRules {
 	switch kind {
 	case schema.KindFunction:
@@ -34,25 +35,25 @@ func (c *comparison) checkNewEntry(key schema.Key) *walker {
 	return w
 }
 
-// walkAdded returns a walker that has noted a Pulumi or Terraform subject which only the new side has.
+// walkAdded returns a walker with the finding on a Pulumi or Terraform subject which only the new side has.
 func (c *comparison) walkAdded(key schema.Key) *walker {
 	w := c.checkNewEntry(key)
-	w.note(site{}, rulesFor(key.Kind).added).as(finding.Added).because("added", family(c.new, key))
+	w.note(wholeSubject, rulesFor(key.Kind).added).as(finding.Added).because("added", resourceFamily(c.new, key))
 	return w
 }
 
-// walkRemoved returns a walker that has noted a Pulumi or Terraform subject which only the old side has.
-// The note accounts for the subject's types too.
+// walkRemoved returns a walker with the finding on a Pulumi or Terraform subject that only the old side has, including
+// a replacement if one is known. Named types that were removed along with the subject get no separate findings.
 func (c *comparison) walkRemoved(key schema.Key) *walker {
 	w := c.newWalker(key, c.old.Entries[key])
 	subject := w.decode(w.entry)
 	for _, part := range subject.Parts {
-		w.explainTypesIn(part.Type)
+		w.suppressRemovalOfTypesIn(part.Type)
 	}
 
 	replacement := w.replacementSubject(key, subject.Deprecation)
-	n := w.noteRemoval(site{}, rulesFor(key.Kind).removed, subject.Deprecation, replacement)
-	n.as(finding.Removed).inOldFile().because("removed", family(c.old, key))
+	d := w.noteRemoval(wholeSubject, rulesFor(key.Kind).removed, subject.Deprecation, replacement)
+	d.as(finding.Removed).inOldFile().because("removed", resourceFamily(c.old, key))
 	return w
 }
 
@@ -73,45 +74,48 @@ func (c *comparison) beginPair(key schema.Key) (w *walker, before, after *schema
 	}
 
 	if before.Deprecation.Is != after.Deprecation.Is {
-		w.compareDeprecations(site{}, before.Deprecation, after.Deprecation, w.replacementSubject(key, after.Deprecation))
+		w.compareDeprecations(wholeSubject, before.Deprecation, after.Deprecation, w.replacementSubject(key, after.Deprecation))
 	}
-	w.compareUnknownKeywords(site{}, before.Unknown, after.Unknown)
+	w.compareUnknownKeywords(wholeSubject, before.Unknown, after.Unknown)
 	return w, before, after
 }
 
-// noteNewKey notes that the walker's subject has another key on the new side, in the way that suits how much users notice.
+// noteNewKey notes that the walker's subject has a different name on the new side. It reports nothing if only the
+// Pulumi package was renamed, a harmless finding if the token changed in a way that the SDKs do not show, and otherwise
+// a rename.
 func (w *walker) noteNewKey(newKey schema.Key) {
 	switch {
 	case w.differOnlyInPackage(w.subject, newKey):
 		// The finding on the package's new name stands for all its members.
 	case w.isRespelt(w.subject):
-		n := w.note(site{}, finding.TokenRespelt).to(finding.Name(newKey.Name))
-		n.sharingCause(finding.Statement{Form: finding.TokensRespelt})
+		d := w.note(wholeSubject, finding.TokenRespelt).to(finding.Name(newKey.Name))
+		d.sharingCause(finding.Statement{Form: finding.TokensRespelt})
 	default:
 		w.noteSubjectRenamed(newKey)
 	}
 }
 
-// noteSubjectRenamed notes that users have to call the walker's subject by a new name.
-// The subjects of a module that has moved share one cause, and so do those of a family that were renamed together.
+// noteSubjectRenamed notes that users have to call the walker's subject by a new name. All the subjects of a moved
+// Pulumi module share one cause. So do a resource and the data source or function that reads it, if they were renamed
+// together.
 func (w *walker) noteSubjectRenamed(newKey schema.Key) {
 	oldKey := w.subject
 	before := w.decode(w.old.Entries[oldKey])
 	after := w.decode(w.entry)
 
-	n := w.note(site{}, rulesFor(oldKey.Kind).renamed).as(finding.Renamed).to(finding.Name(newKey.Name)).replacedBy(newKey.Name)
-	n.Change.WasDeprecated = before.Deprecation.Is
+	d := w.note(wholeSubject, rulesFor(oldKey.Kind).renamed).as(finding.Renamed).to(finding.Name(newKey.Name)).replacedBy(newKey.Name)
+	d.Change.WasDeprecated = before.Deprecation.Is
 
 	// An alias lets Pulumi find the resource in state, but not across a change between a component and a custom resource.
 	isPulumiResource := w.isFormat(schema.Pulumi) && oldKey.Kind == schema.KindResource
 	if isPulumiResource && before.Resource.Component == after.Resource.Component {
-		n.remark(aliasRemark(oldKey.Name, after.Resource))
+		d.remark(aliasRemark(oldKey.Name, after.Resource))
 	}
 
 	if move := w.moveBetween(oldKey, newKey); move != noMove {
-		n.sharingCause(finding.Statement{Form: finding.ModuleMoved, Old: finding.Name(move.from), New: finding.Name(move.to)})
+		d.sharingCause(finding.Statement{Form: finding.ModuleMoved, Old: finding.Name(move.from), New: finding.Name(move.to)})
 	} else {
-		n.because("renamed", family(w.old, oldKey), family(w.new, newKey))
+		d.because("renamed", resourceFamily(w.old, oldKey), resourceFamily(w.new, newKey))
 	}
 }
 
@@ -123,15 +127,16 @@ func aliasRemark(oldToken string, renamed schema.Resource) finding.Statement {
 	return finding.Statement{Form: finding.WithoutAlias}
 }
 
-// comparePart compares the two subjects' types in the site's role, such as their inputs.
-// A subject that has no such part counts as having an object without fields.
+// comparePart compares one part of two versions of a subject, such as their inputs or their outputs. s.role says which
+// part. A missing part counts as an object without fields, so that its fields are reported as added or removed.
 func (w *walker) comparePart(s site, before, after *schema.Subject) {
 	was := partOrEmpty(before, s.role)
 	is := partOrEmpty(after, s.role)
 	w.compareTypes(s.withTypes(was, is), was, is)
 }
 
-// partOrEmpty is a subject's type in one role, or an object without fields if it has none.
+// partOrEmpty returns the type of one part of a subject, such as its inputs. For a missing part it returns an object
+// without fields, so that it can be compared like any other.
 func partOrEmpty(subject *schema.Subject, role schema.Role) *schema.Type {
 	if part := subject.Part(role); part != nil {
 		return part

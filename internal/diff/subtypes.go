@@ -8,8 +8,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// ruleForValues gives the rule for a type that takes more values than it did, fewer, or others. From integer to number
-// is type-widened, for example. It reports false if both types take the same values, as far as their shapes tell.
+// ruleForValues classifies a change of type by the values that each type accepts: type-widened if the new type accepts
+// more, as from integer to number, type-narrowed if fewer, and otherwise type-changed. differ is false if both accept
+// the same values, ignoring fields, enums and limits.
 func (w *walker) ruleForValues(before, after *schema.Type) (rule finding.RuleID, differ bool) {
 	was := typeInSchema{before, w.old}
 	is := typeInSchema{after, w.new}
@@ -33,7 +34,8 @@ type typeInSchema struct {
 	side *schema.Schema
 }
 
-// with is another type of the same schema, such as the element of a list.
+// with pairs another type, such as a list's element, with t's schema, so that its references are looked up on the same
+// side.
 func (t typeInSchema) with(other *schema.Type) typeInSchema { return typeInSchema{other, t.side} }
 
 // admits reports whether every value of narrow is a value of wide, as an integer is one of "number or string".
@@ -53,6 +55,7 @@ func (w *walker) admits(wide, narrow typeInSchema) bool {
 	case wide.Shape == schema.Named:
 		return w.namedAdmits(wide, narrow)
 	case wide.Shape == schema.Object && narrow.Shape == schema.Map:
+		// Only a free-form Kubernetes object accepts every map.
 		return len(wide.Fields) == 0 && keepsUnknownFields(wide.Type)
 	case wide.Shape != narrow.Shape:
 		return wide.Shape == schema.Number && narrow.Shape == schema.Integer
@@ -60,8 +63,8 @@ func (w *walker) admits(wide, narrow typeInSchema) bool {
 	return wide.Elem == nil || w.admits(wide.with(wide.Elem), narrow.with(narrow.Elem))
 }
 
-// admitsNamed reports whether a type takes every value of a named type, as a string does those of an enum of strings.
-// It is never so for a named object or collection.
+// admitsNamed reports whether the type wide accepts every value of a named type, as a string accepts those of an enum
+// of strings. That tells a widened type from a changed one. It is always false for a named object or collection.
 func (w *walker) admitsNamed(wide, named typeInSchema) bool {
 	body := w.definitionIn(named.side, named.Type)
 	if body == nil || body.Elem != nil || body.Shape == schema.Object {
@@ -70,8 +73,9 @@ func (w *walker) admitsNamed(wide, named typeInSchema) bool {
 	return w.admits(wide, named.with(bareShape(body)))
 }
 
-// namedAdmits reports whether a named type takes every value of one that has no name, as Kubernetes' IntOrString takes
-// a string. It is never so in Pulumi, whose SDKs make a type of their own for each name.
+// namedAdmits reports whether a named type accepts every value of the unnamed type narrow, as Kubernetes' IntOrString
+// accepts any string. That tells a widened type from a changed one. It is always false in Pulumi, whose SDKs generate a
+// distinct type for each name.
 func (w *walker) namedAdmits(named, narrow typeInSchema) bool {
 	body := w.definitionIn(named.side, named.Type)
 	if !w.isSpecOrCRD() || body == nil || body.Elem != nil {
@@ -80,12 +84,14 @@ func (w *walker) namedAdmits(named, narrow typeInSchema) bool {
 	return w.admits(named.with(bareShape(body)), narrow)
 }
 
-// bareShape is a named type's definition without its fields or its element, which could lead back to that type.
+// bareShape returns a copy of a named type's definition with only its shape and union members. Its fields and its
+// element are left out because they could refer back to the type, and a recursive comparison would never end.
 func bareShape(body *schema.Type) *schema.Type {
 	return &schema.Type{Shape: body.Shape, Members: body.Members}
 }
 
-// sameType reports whether two types have the same shapes and refer to the same things. It does not look at the fields of objects.
+// sameType reports whether two types have the same shapes and refer to the same things. It does not look at the fields
+// of objects.
 func (w *walker) sameType(a, b *schema.Type) bool {
 	switch {
 	case a.Shape != b.Shape:
@@ -100,8 +106,8 @@ func (w *walker) sameType(a, b *schema.Type) bool {
 	return true
 }
 
-// sameTarget reports whether two references, one from each side, lead to the same thing.
-// The version of another package does not count, and neither does a new spelling of a token that the SDKs do not show.
+// sameTarget reports whether two references, one from each side, name the same type or resource. It ignores the version
+// of an external package, and the changes of Pulumi tokens in w.respelt, which are invisible in the SDKs.
 func (w *walker) sameTarget(a, b *schema.Reference) bool {
 	if a.Kind != b.Kind || a.Package != b.Package {
 		return false

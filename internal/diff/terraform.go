@@ -18,11 +18,12 @@ func (c *comparison) compareTerraform() error {
 	changed, removed, added := c.partition()
 	removed = withoutDependents(removed)
 	added = withoutDependents(added)
+	// OpenTofu prints fewer kinds of subject than Terraform, which must not look like removals or additions.
 	if c.new.Dump.OpenTofu && !c.old.Dump.OpenTofu {
-		removed = c.setAsideUnshown(removed, c.new.Dump, finding.NewSide)
+		removed = c.dropKindsOpenTofuOmits(removed, c.new.Dump, finding.NewSide)
 	}
 	if c.old.Dump.OpenTofu && !c.new.Dump.OpenTofu {
-		added = c.setAsideUnshown(added, c.old.Dump, finding.OldSide)
+		added = c.dropKindsOpenTofuOmits(added, c.old.Dump, finding.OldSide)
 	}
 
 	_, added = c.findRenames(lists.Filter(removed, canBeRenamed), added)
@@ -40,14 +41,15 @@ func (c *comparison) compareTerraform() error {
 	return c.collect(walkers)
 }
 
-// canBeRenamed reports whether a Terraform subject may be paired with one of another name.
-// A provider may not, and neither may a section of the dump that the loader does not know.
+// canBeRenamed reports whether rename detection should consider a Terraform subject. It excludes providers, and
+// sections of the dump that the loader does not know, which have the kind KindSchema.
 func canBeRenamed(key schema.Key) bool {
 	return key.Kind != schema.KindProvider && key.Kind != schema.KindSchema
 }
 
-// withoutDependents takes the removed subjects, or the added ones, and leaves out those that only went or came with
-// another in the list: all that belongs to a provider, and the identity of a resource.
+// withoutDependents filters a list of removed, or of added, Terraform subjects down to those worth reporting. If a
+// whole provider is in the list, its resources and other subjects are dropped. If a resource is, its identity schema is
+// dropped.
 func withoutDependents(keys []schema.Key) []schema.Key {
 	isListed := setOf(keys)
 	return lists.Reject(keys, func(key schema.Key) bool {
@@ -60,9 +62,10 @@ func withoutDependents(keys []schema.Key) []schema.Key {
 	})
 }
 
-// setAsideUnshown takes the subjects that Terraform's dump has and OpenTofu's lacks. Those of a sort that OpenTofu is not
-// known to print may well be there, so it records them as gaps on OpenTofu's side. It returns the rest, which are changes.
-func (c *comparison) setAsideUnshown(keys []schema.Key, openTofu schema.Dump, side finding.Side) []schema.Key {
+// dropKindsOpenTofuOmits filters the subjects that a dump made by Terraform has and one made by OpenTofu lacks. OpenTofu does
+// not print every kind of subject, so one of a kind that it is not known to print may still exist. Those are recorded
+// as gaps for side, which is OpenTofu's. It returns the rest, which really were added or removed.
+func (c *comparison) dropKindsOpenTofuOmits(keys []schema.Key, openTofu schema.Dump, side finding.Side) []schema.Key {
 	var shown []schema.Key
 	unshown := map[schema.SubjectKind][]string{}
 	for _, key := range keys {
@@ -80,7 +83,8 @@ func (c *comparison) setAsideUnshown(keys []schema.Key, openTofu schema.Dump, si
 	return shown
 }
 
-// holdsSeveralProviders reports whether the subjects of a Terraform dump belong to more than one provider.
+// holdsSeveralProviders reports whether the subjects of a Terraform dump belong to more than one provider. If so,
+// findings have to say which provider they are about.
 func holdsSeveralProviders(dump *schema.Schema) bool {
 	first := ""
 	for key := range dump.Entries {
@@ -94,12 +98,13 @@ func holdsSeveralProviders(dump *schema.Schema) bool {
 	return false
 }
 
-// nameProviders makes finished walkers' findings tell which of a dump's several providers they are in. Their sentences name
-// it only where the subject's name does not: google-beta's resources are called google_…, and a function's name has no prefix.
+// nameProviders marks findings as coming from a Terraform dump with several providers, so that reports and waivers name
+// the provider. It also adds the provider to a finding's sentence if the subject's name does not start with it:
+// google-beta's resources are called google_…, and a function's name has no prefix.
 func nameProviders(walkers []*walker) {
 	for _, w := range walkers {
-		for _, n := range w.notes {
-			n.AmongProviders = true
+		for _, d := range w.drafts {
+			d.AmongProviders = true
 		}
 
 		key := w.subject
@@ -109,8 +114,9 @@ func nameProviders(walkers []*walker) {
 	}
 }
 
-// walkTerraformRemoved returns a walker that has noted a subject which the new dump lacks. If that dump has no section
-// for such subjects at all, an older Terraform may have made it that does not know them. The note then says only that.
+// walkTerraformRemoved returns a walker with the finding on a subject that the new Terraform dump lacks. If that dump
+// has no section for this kind of subject at all, it may have been made by an older Terraform that cannot print one.
+// The finding then says only that the section vanished, and not that the subject was removed.
 func (c *comparison) walkTerraformRemoved(key schema.Key) *walker {
 	areFromOneProgram := c.old.Dump.Generated && c.new.Dump.Generated
 	if c.new.Dump.Shows[key.Kind] || key.Kind == schema.KindSchema || areFromOneProgram {
@@ -118,7 +124,7 @@ func (c *comparison) walkTerraformRemoved(key schema.Key) *walker {
 	}
 
 	w := c.newWalker(key, c.old.Entries[key])
-	w.note(site{}, finding.SectionVanished).inOldFile().because(string(finding.SectionVanished), string(key.Kind))
+	w.note(wholeSubject, finding.SectionVanished).inOldFile().because(string(finding.SectionVanished), string(key.Kind))
 	return w
 }
 
@@ -140,8 +146,9 @@ func (c *comparison) walkTerraformPair(key schema.Key) *walker {
 	return w
 }
 
-// compareStateVersions notes a change to the version of a resource's stored state. If the version stays although the walk
-// has found attributes that are stored in another way, it notes that, since no state upgrader will run for them.
+// compareStateVersions notes a change to the schema version of a Terraform resource's stored state. It also notes an
+// unchanged version if some attributes are now stored as another type, since Terraform runs a state upgrader only when
+// the version rises. Call it after comparing the fields, which lists those attributes in w.retypedInState.
 func (w *walker) compareStateVersions(before, after uint64) {
 	s := site{at: entryRoot.In("version")}
 	switch {

@@ -10,7 +10,7 @@ import (
 // isBlock reports whether a field is a nested block in Terraform, written as name { … } and not as name = ….
 func isBlock(field *schema.Field) bool { return field.Terraform.Syntax == schema.Block }
 
-// terraformElement is what findings call a Terraform field: a block, or else an attribute.
+// terraformElement returns what findings call a Terraform field: a block, or else an attribute.
 func terraformElement(field *schema.Field) finding.Element {
 	if isBlock(field) {
 		return finding.Block
@@ -45,6 +45,7 @@ func (w *walker) compareTerraformField(s site, ofParent schema.Direction, before
 	w.compareWriteOnly(s, before.Terraform.WriteOnly, after.Terraform.WriteOnly)
 
 	if !before.Type.IsWrittenLike(after.Type) {
+		// Existing state no longer fits, so the resource's state version is checked later.
 		w.retypedInState = append(w.retypedInState, strings.Join(w.path, "."))
 	}
 
@@ -64,8 +65,8 @@ func (w *walker) compareTerraformField(s site, ofParent schema.Direction, before
 	}
 }
 
-// compareSettability notes a change in whether users may, must or cannot set a Terraform field,
-// and in whether the provider fills it in when they do not. It makes at most one note, on what matters most.
+// compareSettability notes a change in whether users may, must or cannot set a Terraform field, or in whether the
+// provider computes it when they do not. Only the most serious of those changes is reported.
 func (w *walker) compareSettability(s site, before, after *schema.Field) {
 	if w.isOnlyInjectedID(before, after) {
 		return
@@ -78,7 +79,7 @@ func (w *walker) compareSettability(s site, before, after *schema.Field) {
 	case is.ReadOnly && !was.ReadOnly:
 		w.note(forWriters, finding.BecameReadOnly)
 	case max(was.MinItems, is.MinItems) > 1 && haveComparableLimits(before, after):
-		// The note on min_items says how many are needed, which tells more than that any are.
+		// compareMinItems reports how many items are needed, which says more than "required" would.
 	case before.Required != after.Required:
 		w.comparePresence(forWriters, before, after)
 	case was.ReadOnly && !is.ReadOnly && (is.Computed || is.Syntax != schema.Attribute):
@@ -90,11 +91,13 @@ func (w *walker) compareSettability(s site, before, after *schema.Field) {
 	}
 }
 
-// isOnlyInjectedID reports whether the walker is at an id that is read-only on one side, and on the other is the one that
-// SDKv2 adds to every resource and data source. That one looks settable and is not, so moving to another SDK changes nothing.
+// isOnlyInjectedID reports whether the only change is between the "id" attribute that Terraform's SDKv2 adds to every
+// resource and data source, and an explicit read-only "id". SDKv2's id is declared as optional but cannot really be
+// set, so this change, which comes from migrating to another SDK, should not be reported.
 func (w *walker) isOnlyInjectedID(before, after *schema.Field) bool {
 	getsID := w.subject.Kind == schema.KindResource || w.subject.Kind == schema.KindDataSource
-	if !getsID || len(w.path) != 1 {
+	isTopLevel := len(w.path) == 1
+	if !getsID || !isTopLevel {
 		return false
 	}
 
@@ -126,16 +129,17 @@ func (w *walker) noteSyntaxChanged(s site, before, after *schema.Field) {
 // noteNestingChanged notes a block with another nesting mode, such as a list that has become a set.
 // If expressions have to read it in another way, a remark shows how.
 func (w *walker) noteNestingChanged(s site, before, after *schema.Field) {
-	n := w.note(s, finding.NestingChanged).as(finding.AspectChanged).about(finding.Word("nesting"))
-	n.from(nestingMode(before)).to(nestingMode(after))
+	d := w.note(s, finding.NestingChanged).as(finding.AspectChanged).about(finding.Word("nesting"))
+	d.from(nestingMode(before)).to(nestingMode(after))
 
 	if was, is := howRead(before), howRead(after); was != is {
-		n.remark(finding.Statement{Form: finding.ReadDifferently, Old: finding.Name(was), New: finding.Name(is)})
+		d.remark(finding.Statement{Form: finding.ReadDifferently, Old: finding.Name(was), New: finding.Name(is)})
 	}
 }
 
-// compareInnermostObjects compares the fields of the objects that two types hold, if both hold objects.
-// It passes over the lists, sets and maps around them, since a note on the field's syntax or nesting covers those.
+// compareInnermostObjects compares the fields of the objects inside two Terraform types, if both hold objects. It
+// ignores the lists, sets and maps around them, because the caller has already reported the change in syntax or
+// nesting.
 func (w *walker) compareInnermostObjects(s site, before, after *schema.Type) {
 	was, is := before.Innermost(), after.Innermost()
 	if was.Shape == schema.Object && is.Shape == schema.Object {
@@ -143,7 +147,8 @@ func (w *walker) compareInnermostObjects(s site, before, after *schema.Type) {
 	}
 }
 
-// haveComparableLimits reports whether min_items and max_items mean the same for two fields: they have one shape and one syntax.
+// haveComparableLimits reports whether min_items and max_items mean the same for two fields: they have one shape and
+// one syntax.
 func haveComparableLimits(before, after *schema.Field) bool {
 	return before.Type.Shape == after.Type.Shape && before.Terraform.Syntax == after.Terraform.Syntax
 }
@@ -154,8 +159,8 @@ const (
 	maxItems = finding.Name("max_items")
 )
 
-// compareMinItems notes a change to the least number of blocks or items. One between 0 and 1
-// is left to compareSettability, which tells of it as a field that has become required or optional.
+// compareMinItems notes a change to a Terraform field's min_items. A change between 0 and 1 is skipped, because
+// compareSettability reports it as the field becoming required or optional.
 func (w *walker) compareMinItems(s site, before, after uint64) {
 	if before == after || max(before, after) <= 1 {
 		return
@@ -169,10 +174,11 @@ func (w *walker) compareMinItems(s site, before, after uint64) {
 	}
 }
 
-// compareMaxItems notes a change to the greatest number of blocks or items in a collection, which is 0 where there is no limit.
-// Lifting a limit of 1 has its own rule, since tools that are built on the provider turn such a list into a single value.
+// compareMaxItems notes a change to the max_items of a Terraform list, set or map, where 0 means no limit. Lifting a
+// limit of 1 has a separate rule, because tools built on the provider, such as Pulumi's bridge, present a one-item list
+// as a single value, and their type then changes.
 func (w *walker) compareMaxItems(s site, before, after uint64) {
-	if before == after || s.before.Elem == nil {
+	if before == after || s.oldFieldType.Elem == nil { // Only a collection has an element type.
 		return
 	}
 
@@ -191,7 +197,8 @@ func (w *walker) compareMaxItems(s site, before, after uint64) {
 	}
 }
 
-// nestingMode says how many of a block there may be and how they are held, in the word of a dump's nesting_mode.
+// nestingMode returns a Terraform block's nesting_mode as a dump spells it, such as "list" or "single", for comparing
+// two blocks and for the finding's sentence.
 func nestingMode(block *schema.Field) finding.Word {
 	switch {
 	case block.Terraform.Group:
@@ -207,6 +214,7 @@ func nestingMode(block *schema.Field) finding.Word {
 }
 
 // howWritten shows how a configuration sets a field: rule { … } for a block, and rule = [{ … }] for a list of objects.
+// Findings use it to show Terraform users how to rewrite the field.
 func howWritten(field *schema.Field) string {
 	switch {
 	case isBlock(field) && field.Type.Shape == schema.Map:
@@ -223,7 +231,8 @@ func howWritten(field *schema.Field) string {
 	return field.Name + " = { … }"
 }
 
-// howRead shows how an expression gets at one of a field's blocks: rule[0] in a list, and one(rule) in a set.
+// howRead returns the Terraform expression that reads a nested block: rule[0] for a list, and one(rule) for a set.
+// Findings use it to show how references must change when the nesting mode does.
 func howRead(block *schema.Field) string {
 	switch block.Type.Shape {
 	case schema.List:

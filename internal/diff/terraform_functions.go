@@ -5,8 +5,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// compareTerraformFunction compares the result and the parameters of a provider's function.
-// Parameters are paired by position, so a change in their number is all that is noted of them.
+// compareTerraformFunction compares the result and the parameters of a Terraform provider's function. Parameters are
+// paired by position. If their number changed, only that is reported, and they are not compared one by one.
 func (w *walker) compareTerraformFunction(before, after *schema.Subject) {
 	result := site{
 		at:        entryRoot.In("return_type"),
@@ -18,8 +18,8 @@ func (w *walker) compareTerraformFunction(before, after *schema.Subject) {
 
 	was, is := before.Function, after.Function
 	if len(was.Parameters) != len(is.Parameters) {
-		n := w.note(site{direction: schema.Input}, finding.SignatureChanged).as(finding.ParametersChanged)
-		n.from(finding.Count(len(was.Parameters))).to(finding.Count(len(is.Parameters)))
+		d := w.note(site{direction: schema.Input}, finding.SignatureChanged).as(finding.ParametersChanged)
+		d.from(finding.Count(len(was.Parameters))).to(finding.Count(len(is.Parameters)))
 		return
 	}
 

@@ -7,7 +7,7 @@ import (
 
 // compareTypes compares the old and the new type at one place, and everything inside them.
 func (w *walker) compareTypes(s site, before, after *schema.Type) {
-	// Bare scalars are shared, so most fields end here.
+	// Simple types such as string are shared by pointer, so most unchanged fields stop here.
 	if before == after {
 		return
 	}
@@ -28,8 +28,9 @@ func (w *walker) compareTypes(s site, before, after *schema.Type) {
 	}
 }
 
-// comparePlainness notes a Pulumi input that has become plain, and so refuses the outputs of other resources.
-// One that ceases to be plain takes more, but in Go a string is no pulumi.StringInput, so that is noted too.
+// comparePlainness notes a Pulumi input that has gained or lost the "plain" flag. A plain input accepts only ordinary
+// values, and not the outputs of other resources. Losing the flag accepts more, but still breaks Go code, where a
+// string is not a pulumi.StringInput.
 func (w *walker) comparePlainness(s site, wasPlain, isPlain bool) {
 	if wasPlain == isPlain || !s.direction.IsInput() {
 		return
@@ -95,10 +96,10 @@ func (w *walker) compareDifferentShapes(s site, before, after *schema.Type) {
 	switch {
 	case newBody == nil:
 		// The driver reports a reference that leads nowhere, once for all its fields.
-		w.explainTypesIn(before)
+		w.suppressRemovalOfTypesIn(before)
 	case oldBody == nil:
 		w.noteRetyping(s, finding.TypeChanged)
-		w.explainTypesIn(before)
+		w.suppressRemovalOfTypesIn(before)
 
 	case w.isOnlyNamedOrInlined(oldBody, newBody):
 		w.compareDefinitions(s, oldBody, newBody)
@@ -108,7 +109,7 @@ func (w *walker) compareDifferentShapes(s site, before, after *schema.Type) {
 
 	case w.changesOnlyCardinality(before, after):
 		w.note(s, finding.CardinalityChanged).as(cardinalityForm(after))
-		w.explainTypesIn(before)
+		w.suppressRemovalOfTypesIn(before)
 		s.ignoresTypeNames = true
 		w.compareTypes(s, itemType(before), itemType(after))
 
@@ -127,9 +128,9 @@ func (w *walker) compareDifferentShapes(s site, before, after *schema.Type) {
 	}
 }
 
-// isOnlyNamedOrInlined takes the definitions of two types of which just one is a reference, and reports whether only
-// their contents matter. Kubernetes users never see a definition's name. In Pulumi it is so for a string that has become
-// an enum, or the reverse, which the rules for enums judge.
+// isOnlyNamedOrInlined reports whether a change between an inline type and a reference to a named type should be judged
+// only by the two definitions, and not reported as a change of type. That is so in Kubernetes, whose users never see a
+// definition's name. In Pulumi it is so when a scalar becomes an enum or the reverse, which the rules for enums cover.
 func (w *walker) isOnlyNamedOrInlined(oldBody, newBody *schema.Type) bool {
 	if oldBody.Shape != newBody.Shape {
 		return false
@@ -160,8 +161,8 @@ func (w *walker) compareObjectWithMap(s site, object, newMap *schema.Type) {
 	}
 }
 
-// compareByValues notes a change between two types that have no structure in common, such as an integer and a number.
-// The rule depends on whether the new type takes more values, fewer, or others.
+// compareByValues notes a change between two types of unrelated shapes, such as an integer and a number. It reports the
+// type as widened if it accepts more values, as narrowed if fewer, and otherwise as changed.
 func (w *walker) compareByValues(s site, before, after *schema.Type) {
 	rule, differ := w.ruleForValues(before, after)
 	if !differ {
@@ -183,27 +184,29 @@ var retypingForms = map[finding.RuleID]finding.Form{
 	finding.SDKTypeChanged: finding.Widened,
 }
 
-// noteRetyping notes that the site's field has another type. The rule is one of those in retypingForms.
+// noteRetyping notes that the current field's type has changed, and in which Pulumi SDKs that stops code from
+// compiling. rule is type-changed, type-widened, type-narrowed or sdk-type-changed.
 func (w *walker) noteRetyping(s site, rule finding.RuleID) {
-	n := w.note(s, rule)
-	n.Change.Statement = finding.Retyping(retypingForms[rule], s.before, s.after)
-	n.Cause = finding.RetypingCause(n.Change.Statement)
-	n.retypedIn = w.sdksRetypedBy(s, rule)
+	d := w.note(s, rule)
+	d.Change.Statement = finding.Retyping(retypingForms[rule], s.oldFieldType, s.newFieldType)
+	d.Cause = finding.RetypingCause(d.Change.Statement)
+	d.retypedIn = w.sdksRetypedBy(s, rule)
 	if rule == finding.SDKTypeChanged {
-		n.inSDKs(schema.Go, schema.Java)
+		d.inSDKs(schema.Go, schema.Java)
 	}
 
-	// Only a finding that breaks something can stand for the removal of the old type, which breaks code too.
-	breaksReaders := len(n.retypedIn) > 0 && s.direction.IsOutput()
-	if n.Severity == finding.Breaking || breaksReaders {
-		w.explainTypesIn(s.before)
+	// Removing a named type breaks code, so only a finding that breaks something may replace the finding on that removal.
+	breaksReaders := len(d.retypedIn) > 0 && s.direction.IsOutput()
+	if d.Severity == finding.Breaking || breaksReaders {
+		w.suppressRemovalOfTypesIn(s.oldFieldType)
 	}
 }
 
 // isNumeric reports whether a type is an integer or a number.
 func isNumeric(t *schema.Type) bool { return t.Shape == schema.Integer || t.Shape == schema.Number }
 
-// itemType is the type of the items of a list or a set. Any other type counts as its own single item.
+// itemType returns the element type of a list or a set, and any other type unchanged. That lets a single value be
+// compared with the items of the list that replaced it.
 func itemType(t *schema.Type) *schema.Type {
 	if t.IsSequence() {
 		return t.Elem
@@ -211,7 +214,8 @@ func itemType(t *schema.Type) *schema.Type {
 	return t
 }
 
-// cardinalityForm is the form of statement for a single value that became a list, or the reverse. The new type tells which.
+// cardinalityForm chooses the wording for a finding on a single value that became a list, or a list that became a
+// single value or object. after is the field's new type.
 func cardinalityForm(after *schema.Type) finding.Form {
 	switch {
 	case after.IsSequence():

@@ -41,21 +41,24 @@ func (w *walker) compareUnions(s site, before, after *schema.Type) {
 	}
 }
 
-// noteRedeclared notes a Pulumi type that has other alternatives and yet takes the same values, as when "string or Color"
-// becomes "string". An input that loses an enum so no longer takes the enum's constants in the statically typed SDKs.
+// noteRedeclared notes a Pulumi union whose alternatives changed although it accepts the same values, as when "string
+// or Color" becomes "string". That is safe, unless an input loses a named type such as the enum Color: code in C#, Go
+// and Java that passes the enum's constants then stops compiling.
 func (w *walker) noteRedeclared(s site, before, after *schema.Type) {
-	n := w.note(s, finding.ConstraintLoosened).as(finding.Redeclared)
-	n.from(finding.Type{Type: s.before}).to(finding.Type{Type: s.after})
+	d := w.note(s, finding.ConstraintLoosened).as(finding.Redeclared)
+	d.from(finding.Type{Type: s.oldFieldType}).to(finding.Type{Type: s.newFieldType})
 
 	isLostName := func(was *schema.Type) bool { return was.Shape == schema.Named && w.findAlternative(after, was) == nil }
 	if s.direction.IsInput() && slices.ContainsFunc(alternatives(before), isLostName) {
-		n.Direction = schema.Input
-		n.retypedIn = staticallyTyped
+		d.Direction = schema.Input
+		d.retypedIn = staticallyTyped
 	}
 }
 
-// compareWithAlternative compares a type that stands alone on one side with its like among a union's alternatives on the
-// other. Most keywords then stand on the union and not on the alternative, so only plainness and the target are compared.
+// compareWithAlternative handles a Pulumi or Kubernetes type that became one alternative of a union, or the reverse, as
+// from "string" to "string or integer". before and after are that type on each side. Constraints are usually written on
+// the union and not on the alternative, so it compares only Pulumi's "plain" flag and references to resources or other
+// packages.
 func (w *walker) compareWithAlternative(s site, before, after *schema.Type) {
 	if after.Plain && !before.Plain && s.direction.IsInput() {
 		w.note(s, finding.PlainEnabled)
@@ -75,7 +78,7 @@ func alternatives(t *schema.Type) []*schema.Type {
 	return []*schema.Type{t}
 }
 
-// findAlternative finds the first of a union's alternatives that is the same type as one from the other side, or gives nil.
+// findAlternative finds the first of a union's alternatives that is the same type as one from the other side, or returns nil.
 func (w *walker) findAlternative(union, wanted *schema.Type) *schema.Type {
 	for _, alternative := range alternatives(union) {
 		if w.sameType(wanted, alternative) {
@@ -102,18 +105,19 @@ func (w *walker) compareDiscriminators(s site, before, after *schema.Discriminat
 	case after == nil:
 		w.note(s, finding.DiscriminatorChanged).as(finding.DiscriminatorRemoved).from(finding.Name(before.Property))
 	case before.Property != after.Property:
-		n := w.note(s, finding.DiscriminatorChanged).as(finding.DiscriminatorReplaced)
-		n.from(finding.Name(before.Property)).to(finding.Name(after.Property))
+		d := w.note(s, finding.DiscriminatorChanged).as(finding.DiscriminatorReplaced)
+		d.from(finding.Name(before.Property)).to(finding.Name(after.Property))
 	default:
 		w.compareDiscriminatorMappings(s, before.Mapping, after.Mapping)
 	}
 }
 
-// compareDiscriminatorMappings notes each value of a discriminator that selects another type than it did, or none.
-// A value that comes or goes together with its type is covered by the finding on the union.
+// compareDiscriminatorMappings compares the mappings of a Pulumi union's discriminator, the property whose value
+// selects one of the union's types. It notes each value that now selects another type, or none. A value whose type has
+// left the union is skipped, since the finding on the union covers it.
 func (w *walker) compareDiscriminatorMappings(s site, before, after map[string]string) {
 	isStillInUnion := map[string]bool{}
-	s.after.EachNamed(func(name string) { isStillInUnion[name] = true })
+	s.newFieldType.EachNamed(func(name string) { isStillInUnion[name] = true })
 
 	for _, value := range slices.Sorted(maps.Keys(before)) {
 		oldType, newType := before[value], after[value]
@@ -121,11 +125,11 @@ func (w *walker) compareDiscriminatorMappings(s site, before, after map[string]s
 			continue
 		}
 
-		n := w.note(s, finding.DiscriminatorChanged).about(finding.Values{strconv.Quote(value)}).from(finding.Name(oldType))
+		d := w.note(s, finding.DiscriminatorChanged).about(finding.Values{strconv.Quote(value)}).from(finding.Name(oldType))
 		if newType == "" {
-			n.as(finding.DiscriminatorUnmapped)
+			d.as(finding.DiscriminatorUnmapped)
 		} else {
-			n.as(finding.DiscriminatorRemapped).to(finding.Name(newType))
+			d.as(finding.DiscriminatorRemapped).to(finding.Name(newType))
 		}
 	}
 }

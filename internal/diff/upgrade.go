@@ -14,7 +14,8 @@ type Upgrade struct {
 	newNames map[finding.Place]string
 }
 
-// NewUpgrade joins two schemas with the renames that the findings of their comparison tell of.
+// NewUpgrade returns an Upgrade for two schemas and the findings of their comparison. It indexes the renames among the
+// findings, so that impact analysis and the upgrade guide can look up an old field under its new name.
 func NewUpgrade(before, after *schema.Schema, findings []finding.Finding) *Upgrade {
 	u := &Upgrade{Old: before, New: after, newNames: map[finding.Place]string{}}
 	for i := range findings {
@@ -25,8 +26,8 @@ func NewUpgrade(before, after *schema.Schema, findings []finding.Finding) *Upgra
 	return u
 }
 
-// Successor is a place of the old side as the new side names it. The subject, and any field on the way, may have been
-// renamed: acme_queue.rule.size may have become acme_topic.rules.size.
+// Successor translates a place from its old names to its new ones. The subject, and any field on the path, may have
+// been renamed: acme_queue.rule.size may have become acme_topic.rules.size.
 func (u *Upgrade) Successor(old finding.Place) finding.Place {
 	was := old.Whole()
 	is := was
@@ -39,12 +40,14 @@ func (u *Upgrade) Successor(old finding.Place) finding.Place {
 	return is
 }
 
-// Fields gives the field at a place of the old side, and the same field on the new side. Each is nil where its side lacks it.
+// Fields returns the old and new versions of the field at a place, which is given by its old names, and follows any
+// renames. role says which part of the subject to look in, such as its inputs. A result is nil if its side lacks the
+// field.
 func (u *Upgrade) Fields(at finding.Place, role schema.Role) (was, is *schema.Field) {
 	return fieldAt(u.Old, at, role), fieldAt(u.New, u.Successor(at), role)
 }
 
-// fieldAt finds the field at a place in one schema, or gives nil. The role says in which part of the subject to look.
+// fieldAt finds the field at a place in one schema, or returns nil. The role says in which part of the subject to look.
 // A subject as a whole is given as a field without a name.
 func fieldAt(side *schema.Schema, at finding.Place, role schema.Role) *schema.Field {
 	root := side.Part(at.Subject, role)

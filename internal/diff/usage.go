@@ -52,7 +52,9 @@ type component struct {
 	directOnce, wholeOnce sync.Once
 }
 
-// newUsageGraph makes a graph that will be asked about the wanted types. It does no work until then.
+// newUsageGraph returns a graph that finds which subjects use a shared type, directly or through other types. wanted
+// lists the types that will be looked up, whose results are cached. parentsOf returns the types that refer to a type,
+// and directUsage the subjects that do. No work is done until the first lookup.
 func newUsageGraph(
 	wanted []schema.Key,
 	parentsOf func(schema.Key) []schema.Key,
@@ -66,19 +68,23 @@ func newUsageGraph(
 	}
 }
 
-// usageOf finds who uses a type, and how. The walker takes any error in decoding a user.
+// usageOf returns the subjects that use a shared type, directly or through other types, and how they use it. An error
+// in decoding one of them is recorded in w.
 func (g *usageGraph) usageOf(w *walker, key schema.Key) usage {
 	return g.wholeUsageOf(w, g.findComponent(key))
 }
 
-// wholeUsageOf is the usage of a component's types, with that of all their ancestors. It is worked out at the first call.
+// wholeUsageOf returns the subjects that use a component's types, directly or through other types, and caches the
+// result. A component is one shared type, or several that refer to one another in a cycle and so have the same users.
 func (g *usageGraph) wholeUsageOf(w *walker, c *component) usage {
 	c.wholeOnce.Do(func() { c.whole = mergeUsages(g.usagesAtAndAbove(w, c)) })
 	return c.whole
 }
 
-// usagesAtAndAbove lists the direct usage of a component and of each of its ancestors. The search does not go past
-// a wanted ancestor. It takes that one's whole usage, which has to be worked out anyway.
+// usagesAtAndAbove collects the users of a component (a shared type, or a cycle of them) and of every type that refers
+// to it, directly or indirectly, for the caller to merge. It searches breadth first. At a type that is itself going to
+// be looked up (isWanted), it takes that type's cached complete result instead of searching further, to avoid repeating
+// the work.
 func (g *usageGraph) usagesAtAndAbove(w *walker, start *component) []usage {
 	var usages []usage
 	seen := map[*component]bool{start: true}
@@ -103,7 +109,8 @@ func (g *usageGraph) usagesAtAndAbove(w *walker, start *component) []usage {
 	return usages
 }
 
-// directUsageOf is the usage of a component's types by what names them directly. It is worked out at the first call.
+// directUsageOf returns the subjects that refer directly to any type in a component, and caches the result. A component
+// is one shared type, or several that refer to one another in a cycle.
 func (g *usageGraph) directUsageOf(w *walker, c *component) usage {
 	c.directOnce.Do(func() {
 		usages := make([]usage, len(c.types))
@@ -115,8 +122,9 @@ func (g *usageGraph) directUsageOf(w *walker, c *component) usage {
 	return c.direct
 }
 
-// mergeUsages joins several usages into one. If they have only one list of users between them, the result shares that list.
-// So the hundreds of types below one that a thousand resources use do not each get a copy.
+// mergeUsages combines several records of who uses a shared type, and how, into one. If they all have the same list of
+// users, the result shares that list instead of copying it. That saves memory when a thousand resources use one type,
+// and through it hundreds of others.
 func mergeUsages(usages []usage) usage {
 	var merged usage
 	var userLists [][]string
@@ -139,7 +147,9 @@ func mergeUsages(usages []usage) usage {
 	return merged
 }
 
-// findComponent returns the component of a type. If that is not known yet, it finds it, along with those of its ancestors.
+// findComponent returns the strongly connected component of a shared type: the type, and all those that are in a cycle
+// of references with it. Such types have the same users, which are then worked out only once. The first call also finds
+// the components of all the types that refer to this one.
 func (g *usageGraph) findComponent(key schema.Key) *component {
 	g.lock.Lock()
 	defer g.lock.Unlock()
@@ -159,8 +169,9 @@ type componentSearch struct {
 	depthOf map[schema.Key]int
 }
 
-// visit searches a type and its ancestors, and returns the least depth in the stack that they lead back to.
-// If that is the type's own depth, no cycle leads further down, so the type and all above it in the stack are a component.
+// visit returns the recursive step of Tarjan's algorithm, which groups the shared types that refer to one another in a cycle
+// into components. It searches a type and the types that refer to it, and returns the lowest stack position that they
+// lead back to. If that is the type's own position, it and everything pushed after it form one component.
 func (s *componentSearch) visit(key schema.Key) int {
 	depth := len(s.stack)
 	s.depthOf[key] = depth
@@ -185,7 +196,9 @@ func (s *componentSearch) visit(key schema.Key) int {
 	return leastDepth
 }
 
-// addComponent records some types as one component, and links it to the components of their parents, which are known by then.
+// addComponent records a set of types that refer to one another in a cycle, or a single type, as one node of the usage
+// graph. It links the node to the components of the types that refer to them, which Tarjan's algorithm has always found
+// first.
 func (g *usageGraph) addComponent(types []schema.Key) {
 	added := &component{types: types}
 	for _, key := range types {

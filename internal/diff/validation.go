@@ -40,8 +40,8 @@ func (w *walker) compareValidation(s site, before, after *schema.Type) {
 	w.compareMergeSettings(s, was.Merge, is.Merge)
 }
 
-// compareRestriction notes that a restriction which is either on or off, such as "no repeated items",
-// has been imposed or lifted. The two forms say which restriction it is.
+// compareRestriction notes that an on-or-off restriction, such as uniqueItems, was turned on or off. imposed and lifted
+// are the finding's wording for each case.
 func (w *walker) compareRestriction(s site, wasOn, isOn bool, imposed, lifted finding.Form) {
 	switch {
 	case isOn && !wasOn:
@@ -51,8 +51,8 @@ func (w *walker) compareRestriction(s site, wasOn, isOn bool, imposed, lifted fi
 	}
 }
 
-// comparePatterns notes a change to the regular expression that a string has to match.
-// A pattern that every value of the old type's enum matches refuses nothing, and makes no note.
+// comparePatterns notes a change to the regular expression that a string has to match. A new pattern that matches every
+// value of the old type's enum refuses nothing, and is not reported.
 func (w *walker) comparePatterns(s site, before, after *schema.Type) {
 	was, is := before.Validation.Pattern, after.Validation.Pattern
 	switch {
@@ -101,9 +101,9 @@ func (w *walker) compareEmbedding(s site, wasEmbedded, isEmbedded bool) {
 	}
 }
 
-// compareBranches compares the subschemas under one of allOf, anyOf, oneOf and not, each as a whole text.
-// Another branch makes allOf and not stricter, and anyOf and oneOf more lenient.
-// Whether an edited branch is stricter cannot be told in general, so that is only noted as a change.
+// compareBranches compares the subschemas (branches) under one keyword: allOf, anyOf, oneOf or not. Each is compared as
+// a whole, by its JSON. Adding a branch makes "allOf" and "not" stricter, and an existing "anyOf" or "oneOf" more
+// lenient. Whether an edited branch is stricter cannot be decided in general, so that is only reported as a change.
 func (w *walker) compareBranches(s site, keyword string, before, after *schema.Type) {
 	was, is := before.Validation.Branches[keyword], after.Validation.Branches[keyword]
 	lost, gained := lostAndGained(was, is)
@@ -115,21 +115,21 @@ func (w *walker) compareBranches(s site, keyword string, before, after *schema.T
 	eachBranchRestricts := keyword == "allOf" || keyword == "not"
 	mayMatchOldValue := func(branch string) bool { return !requiresNewField(branch, before) }
 
-	var n *note
+	var d *draft
 	switch {
 	case len(lost) > 0 && len(gained) > 0:
-		n = w.note(s, finding.ValidationChanged).as(finding.BranchesEdited).withTexts(lostText, gainedText)
+		d = w.note(s, finding.ValidationChanged).as(finding.BranchesEdited).withTexts(lostText, gainedText)
 	case len(was) == 0, eachBranchRestricts && len(gained) > 0:
-		n = w.note(s, finding.ConstraintTightened).as(finding.BranchesAdded).withTexts("", gainedText)
+		d = w.note(s, finding.ConstraintTightened).as(finding.BranchesAdded).withTexts("", gainedText)
 	case !eachBranchRestricts && len(lost) > 0 && len(is) > 0:
-		n = w.note(s, finding.ConstraintTightened).as(finding.BranchesFewer).withTexts(lostText, "")
+		d = w.note(s, finding.ConstraintTightened).as(finding.BranchesFewer).withTexts(lostText, "")
 	case keyword == "oneOf" && slices.ContainsFunc(gained, mayMatchOldValue):
 		// An old value that matches the new branch as well as its own is refused.
-		n = w.note(s, finding.ValidationChanged).as(finding.BranchesOverlapping).withTexts("", gainedText)
+		d = w.note(s, finding.ValidationChanged).as(finding.BranchesOverlapping).withTexts("", gainedText)
 	default:
-		n = w.note(s, finding.ConstraintLoosened).as(finding.BranchesLoosened)
+		d = w.note(s, finding.ConstraintLoosened).as(finding.BranchesLoosened)
 	}
-	n.about(finding.Name(keyword))
+	d.about(finding.Name(keyword))
 }
 
 // requiresNewField reports whether a branch of oneOf, given as JSON, requires a field that no value of the old type can have.

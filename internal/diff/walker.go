@@ -8,7 +8,7 @@ import (
 )
 
 // walker compares one subject with its counterpart on the other side, and notes each change that it meets.
-// The package's comment follows one walk from the subject down to a note.
+// The package's comment follows one walk from the subject down to a finding.
 type walker struct {
 	*comparison
 	// subject is the one that the findings are about. After a rename it has the old name.
@@ -16,8 +16,8 @@ type walker struct {
 	// entry is the one whose lines the findings point at. Nil stands for the new side as a whole.
 	entry *schema.Entry
 	// path has the names of the fields that lead from the subject to where the walker is.
-	path  []string
-	notes []*note
+	path   []string
+	drafts []*draft
 	// err is the first failure to decode an entry. The walk goes on, and the driver then fails.
 	err error
 
@@ -38,8 +38,8 @@ type walker struct {
 	typeRenames []namePair
 	// dependencyMoves has the references that name another version of another package.
 	dependencyMoves []dependencyMove
-	// replacementMarks has the notes on properties that newly say that the provider replaces their resource.
-	replacementMarks []*note
+	// replacementMarks has the drafts on properties that newly say that the provider replaces their resource.
+	replacementMarks []*draft
 
 	// retypedInState lists the paths whose values Terraform's state stores in another way.
 	retypedInState []string
@@ -50,24 +50,26 @@ type walker struct {
 // namePair is an earlier name and a later one, of a type or of a CRD's version.
 type namePair struct{ old, new string }
 
-// newWalker makes a walker whose findings are about a subject, and point at the lines of an entry.
+// newWalker returns a walker for one subject. Its findings show the file and lines of entry, or of the new schema's
+// root if entry is nil.
 func (c *comparison) newWalker(subject schema.Key, entry *schema.Entry) *walker {
 	return &walker{comparison: c, subject: subject, entry: entry}
 }
 
-// decode gives an entry's subject, which the entry keeps for later callers. A malformed entry gives an empty
-// subject, and the walker keeps the error.
+// decode returns the decoded form of an entry, which the entry caches. If the entry is malformed, it records the error
+// in the walker and returns an empty subject, so that callers need no error handling.
 func (w *walker) decode(entry *schema.Entry) *schema.Subject {
 	return w.subjectOrEmpty(entry.Subject())
 }
 
-// decodeUncached is decode for an entry that nothing is likely to need again. Not keeping its subject saves memory.
+// decodeUncached decodes an entry like decode, but does not cache the result. That saves memory for an entry that is
+// unlikely to be needed again.
 func (w *walker) decodeUncached(entry *schema.Entry) *schema.Subject {
 	return w.subjectOrEmpty(entry.Decode(entry))
 }
 
-// subjectOrEmpty takes the outcome of decoding an entry. After a failure it keeps the error for the driver,
-// and gives an empty subject, so that the steps of a walk need no error handling.
+// subjectOrEmpty returns the result of decoding an entry. If decoding failed, it records the walker's first error for
+// the driver to return, and returns an empty subject, so that the steps of a walk need no error handling.
 func (w *walker) subjectOrEmpty(subject *schema.Subject, err error) *schema.Subject {
 	if err != nil {
 		w.err = cmp.Or(w.err, err)
@@ -76,16 +78,17 @@ func (w *walker) subjectOrEmpty(subject *schema.Subject, err error) *schema.Subj
 	return subject
 }
 
-// within runs visit with a field's name added to the walker's path, so that the notes it makes are about that field.
+// within calls visit with a field's name appended to the walker's path, so that the findings noted meanwhile are about
+// that field.
 func (w *walker) within(name string, visit func()) {
 	w.path = append(w.path, name)
 	visit()
 	w.path = w.path[:len(w.path)-1]
 }
 
-// explainTypesIn records that the named types which an old type refers to need no finding of their own if they are gone.
-// When a property is removed along with its type, users are told only of the property.
-func (w *walker) explainTypesIn(t *schema.Type) {
+// suppressRemovalOfTypesIn records that the named types which an old type refers to need no separate finding if they were
+// removed. For example, when a property is removed along with its type, users are told only of the property.
+func (w *walker) suppressRemovalOfTypesIn(t *schema.Type) {
 	t.EachNamed(func(name string) { w.explainedTypes = append(w.explainedTypes, name) })
 }
 

@@ -40,9 +40,11 @@ func (c *Cache) Files() []source.File {
 	return files
 }
 
-// Load indexes the schema in a source, and reuses the files that earlier sources had too.
-// A cached file bears the name of the release that it first came from, which would be wrong in an error.
-// So after a fault, the source is loaded again without the cache.
+// Load returns the schema in a source, like the function Load, but reuses the files that were parsed for earlier
+// releases. A nil Cache reuses nothing.
+//
+// A cached file is labelled with the release that it first came from, so an error in it would name the wrong release.
+// After an error, the source is therefore loaded again without the cache.
 func (c *Cache) Load(set source.Set) (*schema.Schema, error) {
 	if c == nil {
 		return Load(set)
@@ -99,8 +101,9 @@ func (c *Cache) cachedFiles(set source.Set) map[string]*parsedFile {
 	return cached
 }
 
-// store puts the parsed files of a schema into the cache, and lets its CRDs share their decoding with other releases.
-// A file without a git blob, such as a command's output, cannot be recognised again, and is left out.
+// store adds a schema's parsed files to the cache for later releases to reuse. For CRDs it also arranges that each is
+// decoded only once for all the releases that have the same file. A file without a git blob ID, such as a command's
+// output, could not be recognised again, and is left out.
 func (c *Cache) store(files []*parsedFile, loaded *schema.Schema) {
 	c.lock.Lock()
 	defer c.lock.Unlock()

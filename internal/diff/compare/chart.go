@@ -22,7 +22,8 @@ type charts struct {
 	folders []string
 }
 
-// chartsIn finds the Helm charts in a source, by their Chart.yaml files.
+// chartsIn finds the Helm charts in a source, by their Chart.yaml files. Charts need special handling, because their
+// templates are not valid YAML until they are rendered.
 func chartsIn(set source.Set) charts {
 	found := charts{files: set.Files}
 	for _, file := range set.Files {
@@ -68,7 +69,8 @@ func (c charts) withRenderHint(err error) error {
 	return fmt.Errorf("%w\n%s\n  %s --include-crds", err, hint, kube.RenderCommand(chart, switches))
 }
 
-// fileOfError finds the file that an error of a parser or a loader is about.
+// fileOfError finds the file that an error of a parser or a loader is about. It reports false if the error names none
+// of the source's files.
 func (c charts) fileOfError(err error) (source.File, bool) {
 	inFile, isAboutFile := errors.AsType[document.FileError](err)
 	if !isAboutFile {
@@ -82,9 +84,10 @@ func (c charts) fileOfError(err error) (source.File, bool) {
 	return source.File{}, false
 }
 
-// chartOfTemplate returns the folder of the Helm chart that a file with template braces belongs to, or the placeholder
-// "CHART" if the source does not show it. A file only counts as a template if it is in a templates folder or declares
-// a CRD, since the braces in any other may be plain text.
+// chartOfTemplate takes a file that contains "{{", and reports whether it is a Helm template and which chart folder it
+// belongs to, for an error that suggests a "helm template" command. The folder is the placeholder "CHART" if it is not
+// known. A file counts as a template only if it is in a templates folder or declares a CRD, since braces in any other
+// may be plain text.
 func (c charts) chartOfTemplate(file source.File) (chart string, isTemplate bool) {
 	if above, _, found := strings.Cut("./"+file.Path, "/templates/"); found {
 		return path.Clean(strings.TrimPrefix(above, "./")), true
@@ -100,8 +103,9 @@ func (c charts) chartOfTemplate(file source.File) (chart string, isTemplate bool
 	return "CHART", true
 }
 
-// addRenderHintToDecoding makes each CRD add the command that renders its chart to an error in decoding it.
-// A Helm template can be valid YAML, and its fault then only shows when the CRD is looked into.
+// addRenderHintToDecoding wraps the Decode function of each CRD, so that a decoding error in a Helm template also
+// suggests the command that renders the chart. A template can be valid YAML, and then fails only when its CRD is
+// decoded, and not when the file is parsed.
 func (c charts) addRenderHintToDecoding(loaded *schema.Schema) {
 	for _, entry := range loaded.Entries {
 		decode := entry.Decode

@@ -31,7 +31,8 @@ func Schemas(_ context.Context, oldName, newName string, before, after *schema.S
 	return Loaded(oldName, newName, before, after)
 }
 
-// Sources reads the schemas that two SOURCE arguments of a command name, and hands them to a comparer.
+// Sources reads and loads the schemas that two command-line arguments name, such as files, folders or URLs, and returns
+// what the comparer finds between them.
 func Sources(ctx context.Context, reader *source.Reader, before, after string, comparer Comparer) (finding.Result, error) {
 	readAndLoad := func(argument string) (*schema.Schema, error) {
 		set, err := reader.Read(ctx, argument)
@@ -64,7 +65,8 @@ func loadBoth[Side any](
 	return oldSchema, newSchema, newErr
 }
 
-// Loaded compares two schemas, which must be of one format. The names stand for them in the error.
+// Loaded compares two schemas that are already loaded. It returns an error if their formats differ, and uses oldName
+// and newName only for that message.
 func Loaded(oldName, newName string, before, after *schema.Schema) (finding.Result, error) {
 	if before.Format != after.Format {
 		return finding.Result{}, fmt.Errorf("%s is %s and %s is %s; different formats cannot be compared",

@@ -44,8 +44,9 @@ func loaderFor(root document.Node) *loader {
 	return nil
 }
 
-// descendsInAnyFormat tells document.Parse which objects to index the members of.
-// A file is parsed before its format is known, so those are the objects that any of the loaders needs.
+// descendsInAnyFormat reports whether document.Parse should list the members of the object at a path of keys, such as
+// ["resources"], instead of leaving it as raw bytes. A file is parsed before its format is known, so this is true of
+// any object in which one of the formats keeps its entries.
 func descendsInAnyFormat(path []string) bool {
 	return pulumi.Descends(path) || terraform.Descends(path) || kube.Descends(path)
 }
@@ -62,14 +63,15 @@ func singleDocument(load func(document.Node) (*schema.Schema, error)) func([]doc
 	}
 }
 
-// Load indexes the schema in a source, whose format it tells from the content.
-// Documents of no known format beside the schema are passed over and counted.
+// Load detects the format of the schema in a source from its content, and returns the schema with its entries not yet
+// decoded. Other documents beside the schema are skipped, and counted so that they can be reported as a gap.
 func Load(set source.Set) (*schema.Schema, error) {
 	loaded, _, err := loadReusing(set, nil)
 	return loaded, err
 }
 
-// LoadAll reads several SOURCE arguments of a command, and loads all their files as one schema.
+// LoadAll reads the sources that several command-line arguments name, and loads all their files as one schema, such as
+// one set of CRDs from several folders.
 func LoadAll(ctx context.Context, reader *source.Reader, arguments []string) (*schema.Schema, error) {
 	all := source.Set{Name: strings.Join(arguments, ", ")}
 	for _, argument := range arguments {
@@ -100,8 +102,8 @@ func loadReusing(set source.Set, alreadyParsed map[string]*parsedFile) (*schema.
 	return loaded, files, err
 }
 
-// loadDocuments hands a source's documents to the loader of their format, and counts those that are no schema.
-// It is an error if the source has schemas of two formats, or none.
+// loadDocuments loads a source's parsed documents as one schema, with the loader that recognises them, and counts the
+// documents that are no schema. It returns an error if the source has schemas of two formats, or none.
 func loadDocuments(set source.Set, documents []document.Node, charts charts) (*schema.Schema, error) {
 	var chosen *loader
 	var recognised []document.Node
@@ -131,6 +133,8 @@ func loadDocuments(set source.Set, documents []document.Node, charts charts) (*s
 
 	loaded.Root = recognised[0]
 	loaded.PassedOver = len(documents) - len(recognised)
+
+	// These are set only for a Terraform schema that was read from a built provider.
 	loaded.Dump.Generated = set.Generated
 	loaded.Dump.Binary = set.Binary
 	loaded.Dump.Answers = set.Answers

@@ -21,7 +21,8 @@ type Proof struct {
 // unprovedRisk says why a rule that is only ever risky has no witness.
 const unprovedRisk = "Its effect depends on the provider, the controller or stored data, and not on the schema alone."
 
-// Proofs returns the evidence for every rule, in the order of the rule table.
+// Proofs returns every rule with the witnesses and engines that prove its severity, in the order of the rule table. The
+// rule reference is written from them.
 func Proofs() ([]Proof, error) {
 	witnesses, err := Witnesses()
 	if err != nil {
@@ -43,8 +44,9 @@ func (w Witness) readingEffort() int {
 	return strings.Count(w.Case.File, ".")*variantPenalty + len(w.Case.Change) + len(w.Program)
 }
 
-// proofOf gathers the evidence for a rule from the witnesses of all rules, which are sorted with the plainest first:
-// an example for each severity and format, and the engines that judge its witnesses.
+// proofOf collects the evidence that the rule reference shows for one rule: an example witness for each severity and
+// format, and the engines that run its witnesses. all has the witnesses of every rule, sorted so that the best examples
+// come first. A rule that is always risky and has no witness gets a standard explanation.
 func proofOf(rule finding.Rule, all []Witness) Proof {
 	proof := Proof{Rule: rule}
 	witnesses := lists.Filter(all, func(w Witness) bool { return w.Rule == rule.ID })

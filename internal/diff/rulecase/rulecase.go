@@ -79,7 +79,8 @@ const (
 	builtProvider = "built provider"
 )
 
-// IsProbed reports whether the case is about two builds of a provider, and not about their schemas.
+// IsProbed reports whether the case needs the probe, because its change shows only in the behaviour of two built
+// Terraform providers, and not in their schemas. The first section of such a case is named "built" or "built provider".
 func (c Case) IsProbed() bool { return strings.HasPrefix(c.Archive.Files[0].Name, built) }
 
 // frames holds the frame for each name that a case's first section may have.
@@ -119,8 +120,9 @@ const (
 	inBoth    = ' '
 )
 
-// schemaFor returns the whole schema on one side of a case: the frame's head, and the lines of the change that the
-// side has, without their marks. The side is onlyInOld or onlyInNew.
+// schemaFor builds the complete old or new schema of a rule's test case. A case holds only a fragment of YAML, written
+// like a diff with "-" and "+" marks. This puts the boilerplate in f.head first, and then the fragment's lines for one
+// side, indented and without their marks. side is onlyInOld or onlyInNew.
 func (f frame) schemaFor(change string, side byte) string {
 	var out strings.Builder
 	out.WriteString(f.head)
@@ -132,7 +134,7 @@ func (f frame) schemaFor(change string, side byte) string {
 	return out.String()
 }
 
-// All reads every case, in the order of their files' names.
+// All returns the before-and-after test cases of all rules, in the order of their file names.
 func All() ([]Case, error) {
 	names, err := fs.Glob(files, "*/*.txtar")
 	if err != nil {
@@ -160,6 +162,8 @@ func readCase(name string) (Case, error) {
 		return Case{}, fmt.Errorf("%s: the case has no sections", name)
 	}
 	first := archive.Files[0]
+
+	// The first section's name, such as "resource", selects the boilerplate that completes its YAML into a schema.
 	frame, ok := frames[first.Name]
 	if !ok {
 		return Case{}, fmt.Errorf("%s: %q is not a part of a schema", name, first.Name)

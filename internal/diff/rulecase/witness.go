@@ -83,8 +83,9 @@ func (c Case) witnesses() ([]Witness, error) {
 	return found, nil
 }
 
-// newWitness makes a witness for a rule. It belongs to the case's change if that raises the rule,
-// and otherwise to the same change run backwards.
+// newWitness returns a witness for a rule, with the severity that the case expects of that rule. A case tests its
+// change in both directions, such as adding and removing a field, so the witness gets the direction that raises the
+// rule. It is an error if neither does.
 func (c Case) newWitness(rule finding.RuleID, engine Engine, program string) (Witness, error) {
 	if c.Verdicts()[rule] == "" {
 		c = c.reverse()
@@ -96,8 +97,9 @@ func (c Case) newWitness(rule finding.RuleID, engine Engine, program string) (Wi
 	return Witness{Case: c, Rule: rule, Severity: severity, Engine: engine, Program: program}, nil
 }
 
-// Verdicts returns the worst severity of each rule that the case expects its change to raise.
-// The case records a line for each finding, which begins with the severity and the rule, the worst first.
+// Verdicts returns the worst severity that a test case expects for each rule that its change raises. It reads them from
+// the case's "findings" section, or from "reversed" if the case is run backwards. Those have a line for each finding,
+// worst first, which starts with the severity and the rule, as in "breaking property-removed".
 func (c Case) Verdicts() map[finding.RuleID]finding.Severity {
 	section := "findings"
 	if c.Reversed {
@@ -118,7 +120,8 @@ func (c Case) Verdicts() map[finding.RuleID]finding.Severity {
 	return verdicts
 }
 
-// reverse returns the case run backwards, from its new schema to its old one.
+// reverse returns a rule's test case with its old and new schemas swapped, so that a case which adds a field also tests
+// removing it.
 func (c Case) reverse() Case {
 	c.Change = reverseChange(c.Change)
 	c.Before, c.After = c.After, c.Before
@@ -126,8 +129,8 @@ func (c Case) reverse() Case {
 	return c
 }
 
-// reverseChange swaps the "-" and "+" marks on the lines of a case's change.
-// It keeps removed lines above the added ones that replace them, as a diff has them.
+// reverseChange swaps the "-" and "+" marks in a test case's diff, to show the case run backwards. It also reorders
+// each hunk so that removed lines stay above added ones, as in any diff.
 func reverseChange(change string) string {
 	var out strings.Builder
 	added := "" // These lines wait until the removed lines of their hunk have been written.
