@@ -137,12 +137,12 @@ func (c *comparison) compareKeptCRD(pair crdPair) crdOutcome {
 // compareCRDNames compares the names by which users and kubectl address a CRD's objects, and whether those are namespaced.
 func (w *walker) compareCRDNames(before, after *schema.CustomResource) {
 	names := entryRoot.In("names")
-	w.compareAPIName(names.In("plural"), "plural", before.Plural, after.Plural)
-	w.compareAPIName(names.In("kind"), "kind", before.Kind, after.Kind)
+	w.compareAPIName(names.In("plural"), finding.PluralName, before.Plural, after.Plural)
+	w.compareAPIName(names.In("kind"), finding.KindName, before.Kind, after.Kind)
 	// These two follow from the kind, so the finding on a new kind covers them.
 	if before.Kind == after.Kind {
-		w.compareAPIName(names.In("listKind"), "list kind", before.ListKind, after.ListKind)
-		w.compareAPIName(names.In("singular"), "singular", before.Singular, after.Singular)
+		w.compareAPIName(names.In("listKind"), finding.ListKindName, before.ListKind, after.ListKind)
+		w.compareAPIName(names.In("singular"), finding.SingularName, before.Singular, after.Singular)
 	}
 
 	w.compareScopes(entryRoot.In("scope"), before.Scope == "Namespaced", after.Scope == "Namespaced")

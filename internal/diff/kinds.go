@@ -38,7 +38,7 @@ func mostMatureAPIVersion(kinds []schema.GroupVersionKind) string {
 }
 
 // compareAPIName notes a change to one of the names of a kind. The noun says which, such as "plural".
-func (w *walker) compareAPIName(at *document.Place, noun finding.Word, before, after string) {
+func (w *walker) compareAPIName(at *document.Place, noun finding.Term, before, after string) {
 	if before != after {
 		d := w.note(site{at: at}, finding.NamesChanged).as(finding.AspectChanged).about(noun)
 		d.from(finding.Name(before)).to(finding.Name(after)).replacedBy(after)
@@ -57,14 +57,14 @@ func (w *walker) compareScopes(at *document.Place, wasNamespaced, isNamespaced b
 
 // feature is a sort of thing that a kind offers a list of, with the rules for losing and gaining one.
 type feature struct {
-	noun           finding.Word
+	noun           finding.Term
 	removed, added finding.RuleID
 }
 
 var (
-	shortNames       = feature{noun: "short name", removed: finding.ShortNameRemoved, added: finding.KubectlNameAdded}
-	subresources     = feature{noun: "subresource", removed: finding.SubresourceRemoved, added: finding.FeatureAdded}
-	selectableFields = feature{noun: "selectable field", removed: finding.SelectableFieldRemoved, added: finding.FeatureAdded}
+	shortNames       = feature{noun: finding.ShortName, removed: finding.ShortNameRemoved, added: finding.KubectlNameAdded}
+	subresources     = feature{noun: finding.Subresource, removed: finding.SubresourceRemoved, added: finding.FeatureAdded}
+	selectableFields = feature{noun: finding.SelectableField, removed: finding.SelectableFieldRemoved, added: finding.FeatureAdded}
 )
 
 // compareFeatures compares two lists of things that a Kubernetes kind offers, such as its subresources or its short

@@ -15,22 +15,24 @@ func (w *walker) compareMergeSettings(s site, before, after schema.Merge) {
 		return
 	}
 
-	// The names go into cause IDs, so they must not change.
-	settings := []struct{ name, was, is string }{
-		{"list type", before.ListType, after.ListType},
-		{"list map keys", before.MapKeys, after.MapKeys},
-		{"map type", before.MapType, after.MapType},
-		{"patch strategy", before.PatchStrategy, after.PatchStrategy},
-		{"patch merge key", before.PatchKey, after.PatchKey},
+	settings := []struct {
+		term    finding.Term
+		was, is string
+	}{
+		{finding.ListType, before.ListType, after.ListType},
+		{finding.ListMapKeys, before.MapKeys, after.MapKeys},
+		{finding.MapType, before.MapType, after.MapType},
+		{finding.PatchStrategy, before.PatchStrategy, after.PatchStrategy},
+		{finding.PatchMergeKey, before.PatchKey, after.PatchKey},
 	}
 	for _, setting := range settings {
 		if setting.was == setting.is {
 			continue
 		}
 
-		d := w.note(s, finding.MergeChanged).as(finding.AspectChanged).about(finding.Word(setting.name))
+		d := w.note(s, finding.MergeChanged).as(finding.AspectChanged).about(setting.term)
 		d.from(nameOrNone(setting.was)).to(nameOrNone(setting.is))
-		d.because(string(finding.MergeChanged), setting.name, setting.was, setting.is)
+		d.because(string(finding.MergeChanged), string(setting.term), setting.was, setting.is)
 		if w.isFormat(schema.CRD) {
 			d.remarkOnDuplicates(before, after)
 		}

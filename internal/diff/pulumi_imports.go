@@ -124,7 +124,7 @@ func (w *walker) noteImportChanged(rule finding.RuleID, was, is schema.Import) {
 		at = at.In(was.Module)
 	}
 
-	d := w.note(site{element: finding.Setting, at: at}, rule).as(finding.ImportMoved).about(finding.Word(was.Label))
+	d := w.note(site{element: finding.Setting, at: at}, rule).as(finding.ImportMoved).about(finding.TermOfImport(was))
 	d.from(finding.Name(was.Value())).to(finding.Name(is.Value())).replacedBy(is.Value()).inSDKs(was.Language)
 	d.Path = path // The default is the path of the current field, and a setting is not a field.
 }

@@ -173,7 +173,7 @@ func (s *specComparison) walkKeptKind(key schema.Key) *walker {
 
 	// A spec without paths tells nothing of endpoints.
 	if before.Plural != "" && after.Plural != "" {
-		w.compareAPIName(entryRoot, "plural", before.Plural, after.Plural)
+		w.compareAPIName(entryRoot, finding.PluralName, before.Plural, after.Plural)
 		w.compareScopes(entryRoot, before.Namespaced, after.Namespaced)
 		w.compareFeatures(entryRoot, subresources, before.Subresources, after.Subresources)
 

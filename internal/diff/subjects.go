@@ -109,7 +109,7 @@ func (w *walker) noteSubjectRenamed(newKey schema.Key) {
 	// An alias lets Pulumi find the resource in state, but not across a change between a component and a custom resource.
 	isPulumiResource := w.isFormat(schema.Pulumi) && oldKey.Kind == schema.KindResource
 	if isPulumiResource && before.Resource.Component == after.Resource.Component {
-		d.remark(aliasRemark(oldKey.Name, after.Resource))
+		d.remarkOnAlias(oldKey.Name, after.Resource)
 	}
 
 	if move := w.moveBetween(oldKey, newKey); move != noMove {
@@ -119,12 +119,14 @@ func (w *walker) noteSubjectRenamed(newKey schema.Key) {
 	}
 }
 
-// aliasRemark says whether a renamed Pulumi resource has its old token as an alias. Without one, an upgrade replaces it.
-func aliasRemark(oldToken string, renamed schema.Resource) finding.Statement {
+// remarkOnAlias adds to a Pulumi resource's rename whether it has its old token as an alias. Without one, an upgrade replaces it.
+func (d *draft) remarkOnAlias(oldToken string, renamed schema.Resource) {
 	if slices.Contains(renamed.Aliases, oldToken) {
-		return finding.Statement{Form: finding.WithAlias}
+		d.remark(finding.Statement{Form: finding.WithAlias})
+		return
 	}
-	return finding.Statement{Form: finding.WithoutAlias}
+	d.remark(finding.Statement{Form: finding.WithoutAlias})
+	d.Change.LosesState = true
 }
 
 // comparePart compares one part of two versions of a subject, such as their inputs or their outputs. s.role says which

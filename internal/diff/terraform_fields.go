@@ -129,7 +129,7 @@ func (w *walker) noteSyntaxChanged(s site, before, after *schema.Field) {
 // noteNestingChanged notes a block with another nesting mode, such as a list that has become a set.
 // If expressions have to read it in another way, a remark shows how.
 func (w *walker) noteNestingChanged(s site, before, after *schema.Field) {
-	d := w.note(s, finding.NestingChanged).as(finding.AspectChanged).about(finding.Word("nesting"))
+	d := w.note(s, finding.NestingChanged).as(finding.AspectChanged).about(finding.Nesting)
 	d.from(nestingMode(before)).to(nestingMode(after))
 
 	if was, is := howRead(before), howRead(after); was != is {

@@ -68,7 +68,7 @@ func withLeadFirst(findings []*Finding) Cause {
 // the worst, then one that affects every SDK, then a resource before its functions and data sources.
 func compareAsLead(a, b *Finding) int {
 	return cmp.Or(
-		a.Severity.Compare(b.Severity),
+		CompareHarm(a, b),
 		TrueFirst(a.AffectsEverySDK(), b.AffectsEverySDK()),
 		TrueFirst(a.Subject.Kind == schema.KindResource, b.Subject.Kind == schema.KindResource),
 	)

@@ -30,11 +30,13 @@ type Change struct {
 	WasDeprecated bool
 	// Unannounced says that the schema could have deprecated what it removed, and had not.
 	Unannounced bool
+	// LosesState says that this change harms state although its rule need not, as a rename without an alias does.
+	LosesState bool
 }
 
 // Statement is one thing that is true of a change, as a form and the facts that fill it in:
 //
-//	Statement{Form: LimitChanged, About: Word("maximum"), Old: Limit{Value: 10}, New: Limit{Value: 5}}
+//	Statement{Form: LimitLowered, About: Name("maximum"), Old: Limit{Value: 10}, New: Limit{Value: 5}}
 type Statement struct {
 	// Form is empty for what the finding's rule usually finds, which the rule's row words.
 	Form Form
@@ -152,7 +154,7 @@ type Fact interface{ isFact() }
 type (
 	// Name is an identifier, or another scrap of code: a field, a token, an API version.
 	Name string
-	// Word is a term of the format that is no code: "short name", "Go import path".
+	// Word is a value of the schema that a sentence does not set as code: a version, a release, or a nesting mode.
 	Word string
 	// Value is canonical JSON, such as a default.
 	Value string
@@ -165,8 +167,13 @@ type (
 	}
 	// Type is the whole type of a field.
 	Type struct{ *schema.Type }
-	// Label tells one of a user's objects from the others: its name, and the template or record that it comes from.
-	Label text.Rich
+	// Label tells one of a user's Kubernetes objects from the others.
+	Label struct {
+		// Name is the object's namespace/name, and Template the Helm template that rendered it. Either may be empty.
+		Name, Template string
+		// Via is as in Hit.
+		Via text.Rich
+	}
 	// Target is what a reference leads to, where its name alone would not tell it from another.
 	Target schema.Reference
 )
@@ -190,6 +197,7 @@ type (
 )
 
 func (Name) isFact()      {}
+func (Term) isFact()      {}
 func (Word) isFact()      {}
 func (Value) isFact()     {}
 func (Count) isFact()     {}

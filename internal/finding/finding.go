@@ -102,6 +102,9 @@ func (f *Finding) IsDefect() bool {
 	return f.Rule.Is(Defect) || f.Saved != nil && f.Saved.IsDefect
 }
 
+// HarmsState reports whether the change can destroy, replace or strand what users already have. Reports show such findings first.
+func (f *Finding) HarmsState() bool { return f.Rule.Is(HarmsState) || f.Change.LosesState }
+
 // IsOpenDefect reports whether the finding is a defect that has not been waived, and so closes the release gate.
 // A hit in a user's files is never one, since the user has no release to hold back.
 func (f *Finding) IsOpenDefect() bool { return f.IsDefect() && !f.IsWaived() && !f.IsHit() }

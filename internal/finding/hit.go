@@ -8,7 +8,7 @@ type Hit struct {
 	Address string
 	// Use says how the change meets the object. A manifest scan leaves it empty.
 	Use Use
-	// Via is the record that the object was found in, such as a Helm release.
+	// Via is the record that the object was found in, such as a Helm release. The JSON report and cause IDs hold it, so it must not be reworded.
 	Via text.Rich
 	// Doubt says what the hit depends on that the files do not show, such as a variable. It is empty for a certain hit.
 	Doubt text.Rich

@@ -191,7 +191,7 @@ func keyOfFact(fact Fact) string {
 	case Type:
 		return keyOfType(fact.Type).String()
 	case Label:
-		return text.Rich(fact).String()
+		return keyOfLabel(fact)
 	case Target:
 		return keyOfTarget(fact)
 	}
@@ -207,6 +207,21 @@ func keyOfPaths(paths Paths) string {
 		return text.List(paths.Dotted, "or")
 	}
 	return text.List(paths.Dotted, "and")
+}
+
+// keyOfLabel is a user's object as part of a key: its quoted name, and the template and the record that it comes from.
+func keyOfLabel(label Label) string {
+	key := "(no name)"
+	if label.Name != "" {
+		key = strconv.Quote(label.Name)
+	}
+	if label.Template != "" {
+		key += " from " + label.Template
+	}
+	if label.Via != "" {
+		key += " in " + label.Via.String()
+	}
+	return key
 }
 
 // keyOfLimit is a bound as part of a key: "10", or "10 (exclusive)".

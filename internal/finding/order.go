@@ -64,7 +64,7 @@ func CompareHarm(a, b *Finding) int {
 	return cmp.Or(
 		a.Severity.Compare(b.Severity),
 		TrueFirst(a.IsDefect(), b.IsDefect()),
-		TrueFirst(a.Rule.Is(HarmsState), b.Rule.Is(HarmsState)),
+		TrueFirst(a.HarmsState(), b.HarmsState()),
 	)
 }
 

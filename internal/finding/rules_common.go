@@ -98,7 +98,7 @@ var commonRules = []Rule{
 				Effect: "Programs that declare it fail, and what is in state can no longer be managed.",
 			},
 			schema.Terraform: {
-				Effect: "Configurations that declare it fail, and what is in state can no longer be managed.",
+				Effect: "Configurations that declare it fail, and a resource that is in state can no longer be managed.",
 				Remedy: "Remove it from your configuration and your state before upgrading.",
 			},
 		},
@@ -434,7 +434,7 @@ var commonRules = []Rule{
 				Advice: "For an argument, keep taking the old values until the next major version.",
 			},
 			schema.Kubernetes: {
-				Effect: "Some values that a field took are refused. A field of the status only becomes more precise.",
+				Effect: "Manifests that hold a value of the old type may be refused.",
 				Advice: "Keep taking the old values until the next major version.",
 			},
 		},
@@ -502,7 +502,7 @@ var commonRules = []Rule{
 		},
 		In: map[schema.Format]Guidance{
 			schema.Kubernetes: {
-				Effect: "Manifests that hold the value are refused. A field of the status only becomes more precise, but clients may still expect the value.",
+				Effect: "Manifests that hold the value are refused, and clients that expect it no longer get it.",
 			},
 		},
 	},
@@ -525,7 +525,7 @@ var commonRules = []Rule{
 		In: map[schema.Format]Guidance{
 			schema.Pulumi: {
 				Effect: "An input that holds any other value is refused. An output gets another type, so code that reads it stops compiling.",
-				Advice: "Keep taking other values: offer the enum in a union with its base type.",
+				Advice: "Offer the enum in a union with its base type, so that other values are still taken.",
 			},
 			schema.Kubernetes: {
 				Effect: "Objects that hold any other value are refused.",

@@ -94,7 +94,7 @@ func compareSteps(a, b phrase.Step) int {
 	first := a.Findings[0]
 	second := b.Findings[0]
 	return cmp.Or(
-		finding.TrueFirst(first.Rule.Is(finding.HarmsState), second.Rule.Is(finding.HarmsState)),
+		finding.TrueFirst(first.HarmsState(), second.HarmsState()),
 		finding.CompareHarm(first, second),
 	)
 }

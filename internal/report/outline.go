@@ -124,6 +124,9 @@ func outline(findings []finding.Finding) []*group {
 // newGroup returns the part of a report that lists causes with the same rule and severity, under one title and
 // explanation. namesSchemas has each cause name its schema, for a report that covers several.
 func newGroup(causes []finding.Cause, namesSchemas bool) *group {
+	// Causes of one rule can differ in harm, as renames with and without an alias do.
+	slices.SortStableFunc(causes, func(a, b finding.Cause) int { return finding.CompareHarm(a.Lead(), b.Lead()) })
+
 	leads := lists.Map(causes, finding.Cause.Lead)
 	return &group{
 		level:       levelOf(leads[0]),

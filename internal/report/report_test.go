@@ -102,6 +102,25 @@ func TestACommentNeverFoldsAwayHarmToState(t *testing.T) {
 	}
 }
 
+func TestARenameThatLosesStateLeadsThoseThatKeepIt(t *testing.T) {
+	var findings []finding.Finding
+	for _, subject := range strings.Fields("acme:a:A acme:b:B acme:c:C acme:d:D acme:e:E acme:z:Lost") {
+		findings = append(findings, inputChange(finding.ResourceRenamed, finding.Breaking, subject, "", "was renamed"))
+	}
+	findings[len(findings)-1].Change.LosesState = true
+
+	saved := written(t, report.FormatJSON, verdictOf(findings...), report.Options{})
+	verdict, err := report.ReadJSON(source.File{Name: "report.json", Data: []byte(saved)})
+	if err != nil {
+		t.Fatal(err)
+	}
+
+	comment := report.Comment(verdict, report.Additions{}, report.MarkdownOptions{MaxBytes: 65535})
+	if first := regexp.MustCompile(`acme:\w+:\w+`).FindString(comment); first != "acme:z:Lost" {
+		t.Errorf("the comment begins with %s:\n%s", first, comment)
+	}
+}
+
 func TestLongEditsShowWhatDiffers(t *testing.T) {
 	edit := inputChange(finding.PatternChanged, finding.Risky, "a", "name", "has an edited pattern")
 	shared := strings.Repeat("x", 300)

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/buildinfo"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -94,6 +95,7 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 	var run sarifRun
 	run.Tool.Driver.Name = "schemadiff"
 	run.Tool.Driver.Version = buildinfo.String()
+	run.Tool.Driver.Rules = sarifRules(verdict.Findings)
 	run.Properties.Verdict = Headline(verdict)
 	run.Properties.Bump = verdict.Bump
 	run.Properties.Release = verdict.Release
@@ -103,7 +105,8 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 	timesSeen := map[string]int{}
 	for i := range verdict.Findings {
 		f := &verdict.Findings[i]
-		result := sarifResultOf(f, run.indexOfRule(f))
+		ruleIndex := slices.IndexFunc(run.Tool.Driver.Rules, func(rule sarifRule) bool { return rule.ID == f.Rule })
+		result := sarifResultOf(f, ruleIndex)
 
 		// GitHub's code scanning tells alerts apart only by primaryLocationLineHash. Without a distinct one
 		// for each finding, it would merge a rule's results on the same line into one alert.
@@ -123,21 +126,23 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 	return sarifLog{Schema: "https://json.schemastore.org/sarif-2.1.0.json", Version: "2.1.0", Runs: []sarifRun{run}}
 }
 
-// indexOfRule is the position of a finding's rule in the run's list of rules. A rule that is not there yet is added.
-func (run *sarifRun) indexOfRule(f *finding.Finding) int {
-	driver := &run.Tool.Driver
-	if index := slices.IndexFunc(driver.Rules, func(rule sarifRule) bool { return rule.ID == f.Rule }); index >= 0 {
-		return index
+// sarifRules describes each rule that the findings have, once, in the order in which they first appear.
+func sarifRules(findings []finding.Finding) []sarifRule {
+	all := make([]*finding.Finding, len(findings))
+	for i := range findings {
+		all[i] = &findings[i]
 	}
 
-	explanation := phrase.ExplainRule(f)
-	driver.Rules = append(driver.Rules, sarifRule{
-		ID:               f.Rule,
-		ShortDescription: sarifText{explanation.Title},
-		FullDescription:  sarifText{explanation.Effect.String()},
-		Help:             sarifText{explanation.Sentences().String()},
+	byRule := lists.Groups(all, func(f *finding.Finding) finding.RuleID { return f.Rule })
+	return lists.Map(byRule, func(same []*finding.Finding) sarifRule {
+		explanation := phrase.ExplainRule(same...)
+		return sarifRule{
+			ID:               same[0].Rule,
+			ShortDescription: sarifText{explanation.Title},
+			FullDescription:  sarifText{explanation.Effect.String()},
+			Help:             sarifText{explanation.Sentences().String()},
+		}
 	})
-	return len(driver.Rules) - 1
 }
 
 // sarifResultOf is a finding as a SARIF result, without its fingerprints.

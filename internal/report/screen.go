@@ -66,7 +66,7 @@ func takeScreen(groups []*group, maxBytes int) (markdown string, taken int) {
 // noisy rule cannot hide the others. In each round, rules about defects or harm to state go first.
 func fillScreen(entries []*screenEntry, maxBytes int) {
 	inTurn := slices.SortedStableFunc(slices.Values(entries), func(a, b *screenEntry) int {
-		return finding.TrueFirst(a.mustBeSeen(), b.mustBeSeen())
+		return finding.TrueFirst(a.items[0].mustBeSeen(), b.items[0].mustBeSeen())
 	})
 
 	room := screen{linesLeft: screenLines, bytesLeft: maxBytes}
@@ -80,9 +80,9 @@ func fillScreen(entries []*screenEntry, maxBytes int) {
 	}
 }
 
-// mustBeSeen reports whether the rule finds defects or harm to users' state. Such causes are shown at the top of a pull
+// mustBeSeen reports whether a cause is a defect or harms users' state. Such causes are shown at the top of a pull
 // request's comment even when its limit on lines has been reached.
-func (e *screenEntry) mustBeSeen() bool { return e.lead().IsDefect() || e.rule.Is(finding.HarmsState) }
+func (it *item) mustBeSeen() bool { return it.Lead().IsDefect() || it.Lead().HarmsState() }
 
 // addIfItFits adds one cause to its rule's entry at the top of a pull request's comment, with the rule's heading if it is
 // the first, and deducts the room that it takes. It does nothing if too few lines or bytes are left. Defects and harm to
@@ -99,7 +99,7 @@ func (s *screen) addIfItFits(entry *screenEntry, it *item) {
 	added = append(added, "  - "+line+"\n")
 
 	lines := len(added)
-	if entry.mustBeSeen() {
+	if it.mustBeSeen() {
 		lines = 0
 	}
 	size := len(strings.Join(added, ""))
@@ -116,12 +116,12 @@ func (s *screen) addIfItFits(entry *screenEntry, it *item) {
 }
 
 // countOfRest returns the line "And 3 more like these, in the fold below" for a rule whose causes did not all fit
-// at the top of a pull request's comment. Only rules about defects or harm to state (mustBeSeen) get one, since no
+// at the top of a pull request's comment. It counts only defects and harm to state (mustBeSeen), since no
 // reader may overlook those.
 func (e *screenEntry) countOfRest() string {
 	causesShown := len(e.lines) - 1 // The first line is the rule's heading.
-	rest := len(e.items) - causesShown
-	if rest == 0 || !e.mustBeSeen() {
+	rest := lists.Count(e.items, (*item).mustBeSeen) - causesShown
+	if rest <= 0 {
 		return ""
 	}
 	return fmt.Sprintf("  - And %d more like these, in the fold below\n", rest)

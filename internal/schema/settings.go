@@ -29,8 +29,6 @@ type Package struct {
 // Import is one setting of a Pulumi schema that decides an import path or a namespace.
 type Import struct {
 	Language Language
-	// Label is what people call the setting: "Go import path".
-	Label string
 	// Setting is the key in the language's block. Where that holds a map of modules, Module is the key in the map.
 	Setting, Module string
 	// Given is empty where the schema leaves the setting out, and Default then applies.

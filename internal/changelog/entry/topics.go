@@ -70,7 +70,7 @@ func worstFirst(topics []mention.Topic) []mention.Topic {
 	return slices.SortedStableFunc(slices.Values(topics), func(a, b mention.Topic) int {
 		return cmp.Or(
 			finding.TrueFirst(a.Kind == note.Breaking, b.Kind == note.Breaking),
-			finding.TrueFirst(a.Lead().Rule.Is(finding.HarmsState), b.Lead().Rule.Is(finding.HarmsState)),
+			finding.TrueFirst(a.Lead().HarmsState(), b.Lead().HarmsState()),
 		)
 	})
 }

@@ -101,6 +101,9 @@ func TestEachCaseForwardsReversedAndAgainstItself(t *testing.T) {
 				if rule := f.Rule.Row(); !slices.Contains(rule.Formats, c.Format) {
 					t.Errorf("%s does not list the format %s", f.Rule, c.Format)
 				}
+				if f.Change.Form == "" && f.Rule.Row().Says == "" {
+					t.Errorf("%s has no sentence: give its row a Says, or the walker's call a form", f.Rule)
+				}
 				if !c.IsProbed() && (f.File == "" || f.Line == 0) {
 					t.Errorf("%q has no place", phrase.Message(&f))
 				}
@@ -116,16 +119,19 @@ func TestEachCaseForwardsReversedAndAgainstItself(t *testing.T) {
 }
 
 func TestEveryRuleHasACase(t *testing.T) {
-	shown := ""
+	isRaised := map[finding.RuleID]bool{}
 	for _, c := range allCases(t) {
-		shown += c.Section("findings") + c.Section("reversed")
+		for _, f := range slices.Concat(findingsOf(t, c, c.Before, c.After), findingsOf(t, c, c.After, c.Before)) {
+			isRaised[f.Rule] = true
+		}
 	}
+
 	for _, rule := range finding.Rules() {
 		// These come from a repository's list of schemas or from manifests, not from two schemas.
 		if rule.ID == finding.SchemaAdded || rule.ID == finding.SchemaRemoved || rule.ID.Is(finding.AboutManifests) {
 			continue
 		}
-		if !strings.Contains(shown, " "+string(rule.ID)+" [") {
+		if !isRaised[rule.ID] {
 			t.Errorf("no case raises %s", rule.ID)
 		}
 	}

@@ -34,7 +34,9 @@ func fact(f finding.Fact) text.Rich {
 	case finding.Word:
 		return text.Plain(string(f))
 	case finding.Label:
-		return text.Rich(f)
+		return Label(f)
+	case finding.Term:
+		return termWordings[f]
 	case finding.Count:
 		return text.Richf("%d", f)
 	case finding.Limit:
@@ -99,6 +101,22 @@ func TypeName(t *schema.Type) text.Rich {
 		return shapeNames[t.Shape] + " of " + TypeName(t.Elem)
 	}
 	return shapeNames[t.Shape]
+}
+
+// Label names a user's Kubernetes object in a sentence: its quoted name, and any Helm template and record that
+// it comes from. An example is `"nightly" from acme/templates/job.yaml in the Helm release shop/acme`.
+func Label(object finding.Label) text.Rich {
+	label := text.Rich("(no name)")
+	if object.Name != "" {
+		label = text.AsCode(strconv.Quote(object.Name))
+	}
+	if object.Template != "" {
+		label += " from " + text.AsCode(object.Template)
+	}
+	if object.Via != "" {
+		label += " in " + object.Via
+	}
+	return label
 }
 
 // LanguageNames lists languages in a sentence: "C#, Go and Java".

@@ -37,16 +37,16 @@ func Explain(findings ...*finding.Finding) Explanation {
 	return explanation
 }
 
-// ExplainRule returns the title, effect and advice of a finding's rule, without adapting them to the finding's schema
-// format or facts. SARIF needs that, since it describes each rule once for all its results. A hit gets the advice for
-// users, and any other finding that for maintainers.
-func ExplainRule(f *finding.Finding) Explanation {
-	rule := f.Rule.Row()
-	toDo := rule.Advice
-	if f.IsHit() {
-		toDo = rule.Remedy
+// ExplainRule returns the title, effect and advice for findings of one rule, in the terms of their format, but without
+// regard to their facts. SARIF needs that, since it describes each rule once for all its results, in this run and in
+// later ones. Hits get the advice for users, and other findings that for maintainers.
+func ExplainRule(findings ...*finding.Finding) Explanation {
+	guidance := guidanceOn(findings...)
+	toDo := guidance.Advice
+	if findings[0].IsHit() {
+		toDo = guidance.Remedy
 	}
-	return Explanation{Title: rule.Title, Effect: text.Marked(rule.Effect), ToDo: text.Marked(toDo)}
+	return Explanation{Title: guidance.Title, Effect: text.Marked(guidance.Effect), ToDo: text.Marked(toDo)}
 }
 
 // Sentences is the effect, and then what to do.

@@ -1,6 +1,9 @@
 package phrase
 
-import "github.com/schemarelease/schemarelease/internal/finding"
+import (
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
+)
 
 // wordings has the words for each form of statement, as a template for finding.Fill. The words for what a
 // rule usually finds are in its row. Reword any of them freely: no ID and no code depends on them.
@@ -186,4 +189,34 @@ var wordings = map[finding.Form]string{
 	finding.TokensRespelt:    "tokens were respelt, and keep their names in every SDK",
 	finding.FieldsRequired:   "fields are now marked required",
 	finding.FieldsListValues: "fields now list their values",
+}
+
+// termWordings has the words for each term. They can be reworded as freely as those above.
+var termWordings = map[finding.Term]text.Rich{
+	finding.Nesting: "nesting",
+
+	finding.PluralName:      "plural",
+	finding.SingularName:    "singular",
+	finding.KindName:        "kind",
+	finding.ListKindName:    "list kind",
+	finding.ShortName:       "short name",
+	finding.Subresource:     "subresource",
+	finding.SelectableField: "selectable field",
+	finding.ListType:        "list type",
+	finding.ListMapKeys:     "list map keys",
+	finding.MapType:         "map type",
+	finding.PatchStrategy:   "patch strategy",
+	finding.PatchMergeKey:   "patch merge key",
+
+	finding.GoImportPath:        "Go import path",
+	finding.GoPackageName:       "Go package name",
+	finding.GoPackage:           "Go package",
+	finding.NodePackageName:     "Node.js package name",
+	finding.NodeModule:          "Node.js module",
+	finding.PythonPackageName:   "Python package name",
+	finding.PythonModule:        "Python module",
+	finding.CSharpRootNamespace: "C# root namespace",
+	finding.CSharpNamespace:     "C# namespace",
+	finding.JavaBasePackage:     "Java base package",
+	finding.JavaPackage:         "Java package",
 }

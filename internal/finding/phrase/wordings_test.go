@@ -1,56 +1,48 @@
 package phrase
 
 import (
-	"go/ast"
-	"go/parser"
-	"go/token"
 	"regexp"
 	"slices"
-	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 )
 
-// declaredForms reads the values of the Form constants from their source, since Go cannot list a type's constants.
-func declaredForms(t *testing.T) []finding.Form {
-	t.Helper()
-	file, err := parser.ParseFile(token.NewFileSet(), "../forms.go", nil, 0)
-	if err != nil {
-		t.Fatal(err)
-	}
+// slot matches what a template holds between braces.
+var slot = regexp.MustCompile(`\{[^}]*\}`)
 
-	var forms []finding.Form
-	for node := range ast.Preorder(file) {
-		constant, isValue := node.(*ast.ValueSpec)
-		if !isValue || constant.Type == nil {
-			continue
+// checkSlots fails the test if a template has a slot other than the plural ending and those of the given facts.
+func checkSlots(t *testing.T, template string, facts []string) {
+	t.Helper()
+	for _, used := range slot.FindAllString(template, -1) {
+		if used != "{s}" && !slices.Contains(facts, used) {
+			t.Errorf("%q has the slot %s, and its facts are only %s", template, used, strings.Join(facts, ", "))
 		}
-		value, err := strconv.Unquote(constant.Values[0].(*ast.BasicLit).Value)
-		if err != nil {
-			t.Fatal(err)
-		}
-		forms = append(forms, finding.Form(value))
 	}
-	return forms
 }
 
 func TestEveryFormHasWordsThatUseOnlyItsFacts(t *testing.T) {
-	slot := regexp.MustCompile(`\{(about|old|new)\}`)
-
-	forms := declaredForms(t)
-	if len(forms) != len(wordings) {
-		t.Errorf("there are %d forms, and words for %d", len(forms), len(wordings))
+	for name, form := range filetest.Constants(t, "../forms.go") {
+		words := wordings[finding.Form(form)]
+		if words == "" {
+			t.Errorf("the form %s has no words", name)
+		}
+		checkSlots(t, words, slot.FindAllString(form, -1))
 	}
-	for _, form := range forms {
-		if wordings[form] == "" {
-			t.Errorf("the form %q has no words", form)
+}
+
+func TestEveryTermHasWords(t *testing.T) {
+	for name, term := range filetest.Constants(t, "../terms.go") {
+		if termWordings[finding.Term(term)] == "" {
+			t.Errorf("the term %s has no words", name)
 		}
-		facts := slot.FindAllString(string(form), -1)
-		for _, used := range slot.FindAllString(wordings[form], -1) {
-			if !slices.Contains(facts, used) {
-				t.Errorf("the words for %q use %s, which the form does not have", form, used)
-			}
-		}
+	}
+}
+
+func TestEveryRuleSaysOnlyWhatAStatementCanHold(t *testing.T) {
+	for _, rule := range finding.Rules() {
+		checkSlots(t, rule.Says, []string{"{about}", "{old}", "{new}"})
 	}
 }

@@ -1,6 +1,7 @@
 package phrase
 
 import (
+	"regexp"
 	"strings"
 	"testing"
 
@@ -20,11 +21,12 @@ func TestEachFactIsOneCodeSpan(t *testing.T) {
 	long := `"` + strings.Repeat("x", 100) + `"`
 	cut := "`" + long[:longestValue] + "…`"
 	for want, statement := range map[string]finding.Statement{
-		"now defaults to " + cut + " instead of " + cut: finding.DefaultChange(long, long),
-		"was renamed to `a`":                            {Form: finding.Renamed, New: finding.Name("a")},
-		"was renamed to `\"\"`":                         {Form: finding.Renamed, New: finding.Name("")},
+		cut + " " + cut: finding.DefaultChange(long, long),
+		"`a`":           {Form: finding.Renamed, New: finding.Name("a")},
+		"`\"\"`":        {Form: finding.Renamed, New: finding.Name("")},
 	} {
-		got := WordsOf(changeOfSize(finding.DefaultChanged, statement)).Change.Markdown()
+		markdown := WordsOf(changeOfSize(finding.DefaultChanged, statement)).Change.Markdown()
+		got := strings.Join(regexp.MustCompile("`[^`]*`").FindAllString(markdown, -1), " ")
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)
 		}

@@ -20,6 +20,7 @@ type Finding struct {
 	Rule        finding.RuleID     `json:"rule"`
 	Severity    finding.Severity   `json:"severity"`
 	Defect      bool               `json:"defect,omitzero"`
+	HarmsState  bool               `json:"harmsState,omitzero"`
 	Waived      bool               `json:"waived"`
 	SubjectKind schema.SubjectKind `json:"subjectKind"`
 	Subject     string             `json:"subject"`
@@ -112,6 +113,7 @@ func Of(f *finding.Finding) Finding {
 		Rule:        f.Rule,
 		Severity:    f.Severity,
 		Defect:      f.IsDefect(),
+		HarmsState:  f.HarmsState(),
 		Waived:      f.IsWaived(),
 		SubjectKind: f.Subject.Kind,
 		Subject:     f.Subject.Name,
@@ -179,6 +181,7 @@ func (w Finding) Decode() finding.Finding {
 			Replacement:   w.Replacement,
 			Deprecation:   w.Deprecation,
 			WasDeprecated: w.WasDeprecated,
+			LosesState:    w.HarmsState,
 			Unannounced:   w.Wording != nil && w.Wording.Unannounced,
 		},
 		Reach: finding.Reach{

@@ -4,11 +4,11 @@ package manifest
 
 import (
 	"cmp"
-	"strconv"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/schema/kube"
@@ -94,22 +94,13 @@ const LooksLikeTemplate = "this looks like a template; give what it renders to, 
 
 const noName = "(no name)"
 
-// Label names a Kubernetes object in a message: its quoted name, the Helm template that rendered it, if any, and the
-// annotation or Helm release that it was found in, if any. An example is `"nightly" from acme/templates/job.yaml in the
-// Helm release shop/acme`.
-func (m Manifest) Label() text.Rich {
-	label := text.Rich(noName)
-	if m.name != "" {
-		label = text.AsCode(strconv.Quote(m.name))
-	}
-	if m.template != "" {
-		label += " from " + text.AsCode(m.template)
-	}
-	if m.Via != "" {
-		label += " in " + m.Via
-	}
-	return label
+// Identity returns what tells the object from the user's others, as a fact for a finding.
+func (m Manifest) Identity() finding.Label {
+	return finding.Label{Name: m.name, Template: m.template, Via: m.Via}
 }
+
+// Label names the object in an error message, in the words that a finding's sentence has for it.
+func (m Manifest) Label() text.Rich { return phrase.Label(m.Identity()) }
 
 // Address returns the object's "namespace/name", its name alone, or "(no name)".
 func (m Manifest) Address() string { return cmp.Or(m.name, noName) }

@@ -98,7 +98,7 @@ func (s *Scan) reportAPI(rule finding.RuleID, m manifest.Manifest, change findin
 
 // reportManifest adds a finding on a manifest as a whole, which names the object and points at its apiVersion.
 func (s *Scan) reportManifest(rule finding.RuleID, m manifest.Manifest, change finding.Change) {
-	change.Qualifier = &finding.Statement{Form: finding.TheManifest, About: finding.Label(m.Label())}
+	change.Qualifier = &finding.Statement{Form: finding.TheManifest, About: m.Identity()}
 	s.report(rule, m, finding.Path{}, m.Head(), change)
 }
 

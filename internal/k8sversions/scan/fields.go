@@ -108,7 +108,7 @@ func (w *fieldWalk) reportMissingField(
 
 	change := finding.Change{
 		Statement: w.whyMissing(having, lacking),
-		Qualifier: &finding.Statement{Form: finding.OfManifest, About: finding.Label(w.manifest.Label())},
+		Qualifier: &finding.Statement{Form: finding.OfManifest, About: w.manifest.Identity()},
 	}
 	if having.IsEmpty() {
 		change.Remarks = suggestSpelling(member.Name, parent.Names())

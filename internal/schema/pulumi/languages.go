@@ -53,23 +53,23 @@ func loadLanguages(pkg *schema.Package, languages document.Node, namespace strin
 func packageImports(pkg *schema.Package, namespace, goImportPath string) []schema.Import {
 	return []schema.Import{
 		{
-			Language: schema.Go, Label: "Go import path", Setting: "importBasePath",
+			Language: schema.Go, Setting: "importBasePath",
 			Default: "github.com/" + namespace + "/pulumi-" + pkg.Name + "/sdk" + goMajorSuffix(pkg.Version) + "/go/" + pkg.Name,
 		},
 		{
-			Language: schema.Go, Label: "Go package name", Setting: "rootPackageName",
+			Language: schema.Go, Setting: "rootPackageName",
 			Default: strings.ReplaceAll(path.Base(cmp.Or(goImportPath, pkg.Name)), "-", ""),
 		},
 		{
-			Language: schema.NodeJS, Label: "Node.js package name", Setting: "packageName",
+			Language: schema.NodeJS, Setting: "packageName",
 			Default: "@" + namespace + "/" + pkg.Name,
 		},
 		{
-			Language: schema.Python, Label: "Python package name", Setting: "packageName",
+			Language: schema.Python, Setting: "packageName",
 			Default: strings.ReplaceAll(namespace+"_"+pkg.Name, "-", "_"),
 		},
-		{Language: schema.CSharp, Label: "C# root namespace", Setting: "rootNamespace", Default: csharpName(namespace)},
-		{Language: schema.Java, Label: "Java base package", Setting: "basePackage", Default: "com." + namespace},
+		{Language: schema.CSharp, Setting: "rootNamespace", Default: csharpName(namespace)},
+		{Language: schema.Java, Setting: "basePackage", Default: "com." + namespace},
 	}
 }
 
@@ -84,11 +84,11 @@ func goMajorSuffix(version string) string {
 
 // moduleSettings are the settings that map each module to its name in an SDK.
 var moduleSettings = []schema.Import{
-	{Language: schema.Go, Label: "Go package", Setting: "moduleToPackage"},
-	{Language: schema.NodeJS, Label: "Node.js module", Setting: "moduleToPackage"},
-	{Language: schema.Python, Label: "Python module", Setting: "moduleNameOverrides"},
-	{Language: schema.CSharp, Label: "C# namespace", Setting: "namespaces"},
-	{Language: schema.Java, Label: "Java package", Setting: "packages"},
+	{Language: schema.Go, Setting: "moduleToPackage"},
+	{Language: schema.NodeJS, Setting: "moduleToPackage"},
+	{Language: schema.Python, Setting: "moduleNameOverrides"},
+	{Language: schema.CSharp, Setting: "namespaces"},
+	{Language: schema.Java, Setting: "packages"},
 }
 
 // moduleImports returns the modules that a Pulumi schema's language settings rename in an SDK, each with its given name
