@@ -23,7 +23,7 @@ func notesIn(section string) []note.Note {
 // source is given as FromFragment because the entry, like a fragment, is Markdown written for the changelog.
 func noteOf(e edit.Entry) note.Note {
 	words := strings.TrimSpace(references.ReplaceAllString(e.Text, ""))
-	guessed := note.Guess(words, note.Notice)
+	guessed := note.GuessKind(words, note.Notice)
 
 	kind, isKnownHeading := note.KindOfHeading(e.Heading)
 	if !isKnownHeading || guessed == note.Breaking {

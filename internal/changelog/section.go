@@ -86,7 +86,7 @@ func impliesNoBump(n note.Note, heading string) bool {
 	if !strings.EqualFold(heading, "Important") {
 		return false
 	}
-	isMarkedAsBreak := note.Guess(n.Text, note.Notice) == note.Breaking
+	isMarkedAsBreak := note.GuessKind(n.Text, note.Notice) == note.Breaking
 	return !isMarkedAsBreak
 }
 

@@ -37,7 +37,7 @@ func (w *walker) comparePulumiSettings(s site, before, after *schema.Field) {
 // comes from willReplaceOnChanges (ByProvider) is also recorded in w.replacementMarks, so that the driver can sum up
 // many of them if the schema has only just started to use that keyword.
 func (w *walker) compareReplacement(s site, before, after schema.Replacement) {
-	replaced, replaces := s.isReplacedBy(before), s.isReplacedBy(after)
+	replaced, replaces := s.editReplacesResource(before), s.editReplacesResource(after)
 	switch {
 	case replaced && !replaces:
 		w.note(s, finding.ConstraintLoosened).as(finding.NoLongerReplaces)
@@ -49,16 +49,20 @@ func (w *walker) compareReplacement(s site, before, after schema.Replacement) {
 	}
 }
 
-// isReplacedBy reports whether a Pulumi property's replaceOnChanges (BySDK) or willReplaceOnChanges (ByProvider) has an
-// effect, given how the property is used. On a resource's input, both do. In a named type that is only among a
-// resource's outputs, replaceOnChanges still does, because the SDKs collect it there and apply it to the input at the
-// same path.
-func (s site) isReplacedBy(mark schema.Replacement) bool {
+// editReplacesResource reports whether Pulumi replaces a resource when a user edits the property at this site. keyword
+// is what the schema says of the property: replaceOnChanges (BySDK), willReplaceOnChanges (ByProvider) or neither.
+//
+// On an input, both keywords count. replaceOnChanges also counts inside a named type that only outputs use. If the
+// output disk has the type Disk, and Disk.size has that keyword, the SDKs tell the engine to replace the resource when
+// the input disk.size changes.
+func (s site) editReplacesResource(keyword schema.Replacement) bool {
 	if s.use.has(asResourceInput) {
-		return mark != schema.NoReplacement
+		return keyword != schema.NoReplacement
 	}
-	isInTypeOfOutput := s.use.has(asResourceOutput) && s.role == schema.Body
-	return isInTypeOfOutput && mark == schema.BySDK
+
+	// Of Pulumi's subjects, only a named type has a body. Resources and functions have inputs and outputs.
+	isInNamedType := s.role == schema.Body
+	return isInNamedType && s.use.has(asResourceOutput) && keyword == schema.BySDK
 }
 
 // compareEnvironment compares the environment variables that supply a property's default.

@@ -115,7 +115,9 @@ func (s *specComparison) bothCoverGroup(group string) bool {
 	return s.old.Spec.OpenAPI == s.new.Spec.OpenAPI || slices.Contains(s.groupsInV3, group)
 }
 
-// pairKinds notes the kinds that only one of the specs serves, and returns those that both do, in order.
+// pairKinds returns the kinds that both specs serve, in order, and records which definition describes each, so that
+// changes to that definition are reported under the kind's name. It notes every other kind as added or removed, unless
+// its API group was left out of one side. That happens with OpenAPI v3, which has a separate document for each group.
 func (s *specComparison) pairKinds() (kept []schema.Key) {
 	for _, key := range sortedKeys(s.oldKinds) {
 		kind := s.oldKinds[key]

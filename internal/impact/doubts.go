@@ -7,6 +7,9 @@ import (
 // These are the reasons for which a hit is uncertain. A report prints one after the hit: "(uncertain: it is a secret)".
 // They are only for people to read. Code may ask whether a hit has a doubt, but never which.
 const (
+	// noDoubt marks a hit that is certain.
+	noDoubt text.Rich = ""
+
 	doubtValueUnchecked      text.Rich = "the value is not checked"
 	doubtTakenWhole          text.Rich = "it takes the whole value, whose type has changed"
 	doubtConfiguredElsewhere text.Rich = "the provider may be configured elsewhere"

@@ -67,7 +67,7 @@ func (m *matcher) judgeChangesInside(whole finding.Place, read usage.Read) {
 		switch change.Audience() {
 		case finding.WhoExposesIt:
 			if read.Exposed {
-				m.addReadHit(change, read.Site, "")
+				m.addReadHit(change, read.Site, noDoubt)
 			}
 		case finding.WhoUsesIt, finding.WhoReadsIt, finding.WhoHasItsOldShape:
 			// A change between block and attribute syntax only affects how a field is written, and not how it is read.
@@ -98,9 +98,9 @@ func (m *matcher) judgeReadOfField(change *finding.Finding, read usage.Read, ste
 	isSafeForReaders := change.Rule.Row().Output == finding.Safe
 	switch {
 	case audience == finding.WhoUsesIt, audience == finding.WhoReadsIt, change.NewName() != "":
-		m.addReadHit(change, read.Steps[stepIndex].Site, "")
+		m.addReadHit(change, read.Steps[stepIndex].Site, noDoubt)
 	case audience == finding.WhoExposesIt && read.Exposed:
-		m.addReadHit(change, read.Site, "")
+		m.addReadHit(change, read.Site, noDoubt)
 	case audience == finding.WhoHasItsOldShape && !isSafeForReaders && !read.IsPortable:
 		m.judgeStepsIntoNewShape(change, read, read.Steps[stepIndex+1:])
 	}
@@ -120,7 +120,7 @@ func (m *matcher) judgeStepsIntoNewShape(change *finding.Finding, read usage.Rea
 	newType := m.New.Body(newField.Type)
 	for _, step := range steps {
 		if !allowsStep(newType, step.Kind, oldType) {
-			m.addReadHit(change, step.Site, "")
+			m.addReadHit(change, step.Site, noDoubt)
 			return
 		}
 

@@ -32,16 +32,16 @@ func (m *matcher) judgeStoredObject(change *finding.Finding, object *usage.Objec
 	switch criterionOf(change) {
 	case finding.ByLaterVersion:
 		if object.Stored.Version > m.newSubject(change).StateVersion {
-			m.addHit(change, object, object.Site, finding.Stores, "")
+			m.addHit(change, object, object.Site, finding.Stores, noDoubt)
 		}
 	case finding.ByEarlierVersion:
 		if object.Stored.Version < m.newSubject(change).StateVersion {
-			m.addHit(change, object, object.Site, finding.Stores, "")
+			m.addHit(change, object, object.Site, finding.Stores, noDoubt)
 		}
 	case finding.ByStoredType:
 		m.addHit(change, object, object.Site, finding.Stores, doubtUpgraderNotAsked)
 	case finding.ByUpgrader:
-		m.addHit(change, object, object.Site, finding.Stores, "")
+		m.addHit(change, object, object.Site, finding.Stores, noDoubt)
 	}
 }
 
@@ -64,7 +64,7 @@ func (m *matcher) judgeLostAlias(change *finding.Finding, object *usage.Object, 
 	token := object.Key.Name
 	wasAlias := slices.Contains(m.Old.Find(change.Subject).Resource.Aliases, token)
 	if wasAlias && !slices.Contains(m.newSubject(change).Resource.Aliases, token) {
-		m.addHit(change, object, object.Site, finding.Stores, "")
+		m.addHit(change, object, object.Site, finding.Stores, noDoubt)
 	}
 }
 

@@ -24,17 +24,21 @@ func (m *matcher) judgeWholeObject(change *finding.Finding, object *usage.Object
 	concernsEveryUser := audience == finding.WhoUsesIt && change.Path.IsEmpty()
 	switch {
 	case change.Subject.Kind == schema.KindSchema:
+		// The change is to a schema as a whole, or to a section that the loader does not know. Nothing says who uses that.
 		m.undecided[change] = finding.AudienceUnknown
 	case criterionOf(change) == finding.ByAlias:
+		// A Pulumi resource has lost an alias, which matters only if the user's state has it under that old name.
 		m.judgeLostAlias(change, object, hasState)
 	case audience == finding.WhoStoresIt:
+		// The change concerns what is already in a user's state, whatever their code says.
 		m.judgeChangeToState(change, object, hasState)
 	case concernsEveryUser && object.IsInState():
-		m.addHit(change, object, object.Site, finding.Stores, "")
+		m.addHit(change, object, object.Site, finding.Stores, noDoubt)
 	case concernsEveryUser:
-		m.addHit(change, object, object.Site, finding.Declares, "")
+		m.addHit(change, object, object.Site, finding.Declares, noDoubt)
 	case audience != finding.WhoCompiles && object.IsInCode():
-		// The change concerns only some users of the subject, and the files do not show whether this is one.
+		// The change concerns only some users of the subject, and the files do not show whether this is one. So the
+		// hit is recorded with a doubt, which the probe may settle later.
 		// WhoCompiles is excluded since it means users of a generated SDK, whose programs are not read.
 		m.addUncheckedHit(change, object, object.Site, finding.Declares)
 	}

@@ -98,7 +98,7 @@ func (w *argumentWalk) judgeOmission(change fieldChange, holder, value *usage.Va
 		w.addHit(change.Finding, w.object, holder.Site, finding.Omits, doubtEmptyInState)
 	case value == nil && holder.Repeats && isBreaking:
 		// Terraform validates a dynamic block even if it makes no block, so there is no doubt that it fails.
-		w.addHit(change.Finding, w.object, holder.Site, finding.Omits, "")
+		w.addHit(change.Finding, w.object, holder.Site, finding.Omits, noDoubt)
 	case value == nil:
 		w.addHit(change.Finding, w.object, holder.Site, finding.Omits, doubt)
 	case value.Form == usage.Null:

@@ -17,15 +17,15 @@ type Gate struct {
 	// Previous is the release before this one, and Version this one. Either may be missing.
 	Previous versioning.Baseline
 	Version  versioning.Tag
-	// Floor, unless it is the zero Tag, is a version that release notes or the changelog declare. The next is no lower.
-	Floor versioning.Tag
-	// Partial says that the findings are those of one branch, not of a whole release.
-	Partial bool
+	// DeclaredVersion, unless it is the zero Tag, is a version that release notes or the changelog declare. The next is no lower.
+	DeclaredVersion versioning.Tag
+	// OneBranch says that the findings are those of one branch, not of a whole release.
+	OneBranch bool
 	// OffTrunk says that the changes are for another branch than a trunk, so release.next is not about them.
 	OffTrunk bool
-	// Unlimited says that the version sets no limit on the changes, so that only FailOn closes the gate.
+	// AnyBumpAllowed says that the version sets no limit on the changes, so that only FailOn closes the gate.
 	// A planned release then lets breaks pass even where FailOn names them.
-	Unlimited bool
+	AnyBumpAllowed bool
 	// Undeprecated, when not nil, picks the removals that were not deprecated for long enough.
 	Undeprecated func(*finding.Finding) bool
 }
@@ -151,8 +151,8 @@ func (d decider) judge(title text.Rich, result finding.Result) Verdict {
 }
 
 // nextVersion returns the lowest version after the previous release that is enough for a bump. It is never lower than
-// the planned release (the config's release.next), or than d.Floor, a version that the release notes or the changelog's
-// top heading declare.
+// the planned release (the config's release.next), or than d.DeclaredVersion, a version that the release notes or the
+// changelog's top heading declare.
 //
 // If no previous release was found, it returns the version that the user gave, if any. It returns the zero Tag if the
 // tags may just be missing from the clone.
@@ -163,13 +163,13 @@ func (d decider) nextVersion(bump versioning.Bump) versioning.Tag {
 
 	// A pull request's clone may lack the tags, so this need not be a first release.
 	// On a release branch, the branch's name still gives a version.
-	isPullRequest := d.Partial
+	isPullRequest := d.OneBranch
 	onReleaseBranch := d.Previous.Line != nil
 	if !d.Previous.Exists() && isPullRequest && !onReleaseBranch {
 		return versioning.Tag{}
 	}
 
-	minimum := d.Floor
+	minimum := d.DeclaredVersion
 	if minimum.Before(d.planned) {
 		minimum = d.planned
 	}
@@ -186,14 +186,14 @@ func (d decider) lacksVersionAndReleaseBranch() bool {
 // may after v1.4.0. It is false if a given version or a release branch decides that instead.
 func (d decider) planAllowsBreaks() bool {
 	hasPlan := d.planned.Exists() && d.lacksVersionAndReleaseBranch() && d.Previous.Exists()
-	return hasPlan && versioning.TakesBreaks(d.Previous.Version, d.planned.Version)
+	return hasPlan && versioning.AllowsBreakingChanges(d.Previous.Version, d.planned.Version)
 }
 
 // planOverridesFailOn reports whether a planned major release may let breaking changes through the gate. It may if the
 // user did not pass --fail-on. An explicit --fail-on wins over the plan, except for "breaking" in a run where the
-// version does not limit the changes (d.Unlimited), such as the review of a pull request.
+// version does not limit the changes (d.AnyBumpAllowed), such as the review of a pull request.
 func (d decider) planOverridesFailOn() bool {
-	return d.FailOn == "" || (d.Unlimited && d.FailOn == FailOnBreaking)
+	return d.FailOn == "" || (d.AnyBumpAllowed && d.FailOn == FailOnBreaking)
 }
 
 // fails reports whether a finding stops the release. It does if it is a defect that is not waived, needs a larger bump
@@ -203,10 +203,10 @@ func (d decider) fails(f *finding.Finding) bool {
 }
 
 // exceedsVersion reports whether a finding needs a larger bump than the release may have, as a breaking change does in
-// a minor release. It is always false in a run where the version does not limit the changes (d.Unlimited), such as the
+// a minor release. It is always false in a run where the version does not limit the changes (d.AnyBumpAllowed), such as the
 // review of a pull request.
 func (d decider) exceedsVersion(f *finding.Finding) bool {
-	return !d.Unlimited && neededBy(d.cfg, f, d.Previous.Tag, d.allowed).Exceeds(d.allowed)
+	return !d.AnyBumpAllowed && neededBy(d.cfg, f, d.Previous.Tag, d.allowed).Exceeds(d.allowed)
 }
 
 // reachesFailOn reports whether a finding stops the release by its severity alone, as --fail-on asks. Without that

@@ -84,7 +84,7 @@ func firstPlacesOf(causes []finding.Cause) text.Rich {
 }
 
 // decision returns the sentence that opens the gate's report, such as "v1.5.0 may ship." A refusal gives its most
-// important reason. The changes of a single branch or pull request (d.Partial) are not a whole release, so their
+// important reason. The changes of a single branch or pull request (d.OneBranch) are not a whole release, so their
 // sentence names no next version.
 func (d decider) decision(release *Release, verdict Verdict) text.Rich {
 	switch {
@@ -94,7 +94,7 @@ func (d decider) decision(release *Release, verdict Verdict) text.Rich {
 		return d.refusalOfChanges(verdict, release.NextVersion)
 	case d.Version.Exists():
 		return text.Richf("%s may ship.", d.Version.Name)
-	case d.Partial:
+	case d.OneBranch:
 		return "These changes may ship."
 	}
 	return text.Richf("These changes may ship as %s.", release.NextVersion)
@@ -132,10 +132,10 @@ func (d decider) refusalOfChanges(verdict Verdict, next string) text.Rich {
 }
 
 // needsLargerBump reports whether the findings need a larger bump than the given version or the release branch allows.
-// It is always false in a run where the version does not limit the changes (d.Unlimited), such as the review of a pull
+// It is always false in a run where the version does not limit the changes (d.AnyBumpAllowed), such as the review of a pull
 // request.
 func (d decider) needsLargerBump(verdict Verdict) bool {
-	return !d.Unlimited && verdict.Bump.Exceeds(d.allowed)
+	return !d.AnyBumpAllowed && verdict.Bump.Exceeds(d.allowed)
 }
 
 // planWarnings explains why the planned release (the config's release.next) was ignored, where a user may have expected
@@ -144,7 +144,7 @@ func (d decider) planWarnings(passed bool) []text.Rich {
 	planned := d.cfg.Release.Next
 
 	var warnings []text.Rich
-	isPassingPullRequest := d.Partial && passed // Its author need not be told to tidy the config.
+	isPassingPullRequest := d.OneBranch && passed // Its author need not be told to tidy the config.
 	if d.planIsAlreadyReleased && !isPassingPullRequest {
 		warnings = append(warnings, text.Richf(
 			"The plan for %s in `%s` has lapsed, as that version or a later one is out. It can be deleted.", planned, d.cfg.Name()))

@@ -49,6 +49,7 @@ func (k Key) Compare(other Key) int {
 type SubjectKind string
 
 // The kinds of subject. KindKind is a Kubernetes kind in one API version, such as batch/v1/CronJob.
+// KindSchema is a schema as a whole, or a section of one that its loader does not know.
 const (
 	KindSchema            SubjectKind = "schema"
 	KindPackage           SubjectKind = "package"

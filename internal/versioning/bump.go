@@ -48,9 +48,9 @@ func Step(from, to *semver.Version) Bump {
 	return BumpPatch
 }
 
-// TakesBreaks reports whether the step between two versions is large
+// AllowsBreakingChanges reports whether the step between two versions is large
 // enough for breaking changes: a major bump, or a minor one before 1.0.
-func TakesBreaks(from, to *semver.Version) bool {
+func AllowsBreakingChanges(from, to *semver.Version) bool {
 	needed := BumpMajor.From(from)
 	return !needed.Exceeds(Step(from, to))
 }

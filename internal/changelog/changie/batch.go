@@ -69,7 +69,7 @@ type Batch struct {
 	Version, Previous *semver.Version
 	Time              time.Time
 	Changes           []Change
-	// Header and Footer are the contents of the files that Frame names.
+	// Header and Footer are the contents of the files that HeaderAndFooterPaths names.
 	Header, Footer string
 }
 

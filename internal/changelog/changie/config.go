@@ -178,10 +178,10 @@ func (c *Config) Changelog() string {
 	return path.Clean(file)
 }
 
-// Frame returns the paths of changie's optional header and footer files, whose text opens and closes the next version's
-// notes. They are kept in the folder of fragments, but must not be read as fragments. A path is "" if it is not
-// configured, or if c is nil.
-func (c *Config) Frame() (header, footer string) {
+// HeaderAndFooterPaths returns the paths of changie's optional header and footer files, whose text opens and closes the
+// next version's notes. They are kept in the folder of fragments, but must not be read as fragments. A path is "" if it
+// is not configured, or if c is nil.
+func (c *Config) HeaderAndFooterPaths() (header, footer string) {
 	if c == nil {
 		return "", ""
 	}

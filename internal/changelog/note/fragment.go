@@ -146,7 +146,7 @@ func (r Reader) noteOfBlock(block Block, from Source) (n Note, isKnownType bool)
 	case block.Type == "" && saysActionRequired.MatchString(body):
 		return New(Breaking, from, actionRequiredPrefix.ReplaceAllString(body, "")), true
 	case block.Type == "":
-		return Guessed(Guess(body, Notice), from, body), true
+		return Guessed(GuessKind(body, Notice), from, body), true
 	}
 
 	kind, isKnownType := r.KindOf(block.Type)

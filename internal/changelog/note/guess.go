@@ -65,9 +65,9 @@ func IsUpkeep(title string) bool { return upkeepClue.pattern.MatchString(title) 
 // IsUpdate guesses whether a title describes a dependency update, such as "Bump yaml" or "Update yaml to v3.0.1".
 func IsUpdate(title string) bool { return dependencyClue.pattern.MatchString(title) }
 
-// Guess returns the kind that the first line of a note's text suggests, for notes whose author gave no type: Bug for
+// GuessKind returns the kind that the first line of a note's text suggests, for notes whose author gave no type: Bug for
 // "Fix a crash". It returns fallback if the wording suggests none.
-func Guess(wording string, fallback Kind) Kind {
+func GuessKind(wording string, fallback Kind) Kind {
 	firstLine, _, _ := strings.Cut(wording, "\n")
 	if kind, ok := kindByClues(wordingClues, firstLine); ok {
 		return kind

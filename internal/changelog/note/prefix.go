@@ -82,7 +82,7 @@ func splitTitle(title string) titleParts {
 		}
 		parts.tags += tag
 		parts.words = strings.TrimPrefix(parts.words, tag)
-		if Guess(tag, Other) == Breaking {
+		if GuessKind(tag, Other) == Breaking {
 			parts.declared = Breaking
 		}
 	}

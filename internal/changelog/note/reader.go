@@ -131,7 +131,7 @@ func (r Reader) IsFragment(file string) bool {
 	if IsHousekeeping(file) || !r.Uses(r.SourceOf(file)) {
 		return false
 	}
-	header, footer := r.Changie.Frame()
+	header, footer := r.Changie.HeaderAndFooterPaths()
 	if file == header || file == footer {
 		return false
 	}

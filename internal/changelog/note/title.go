@@ -91,7 +91,7 @@ func Title(title string, labels []string) Note {
 	}
 
 	// A tag such as "[security]" can tell the kind, but tags can also hide the verb that follows them.
-	guessed := Guess(title, Guess(parts.words, Other))
+	guessed := GuessKind(title, GuessKind(parts.words, Other))
 	if parts.declared != "" && guessed != Breaking {
 		return New(parts.declared, FromTitle, title)
 	}

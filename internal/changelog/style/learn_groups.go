@@ -229,7 +229,7 @@ func (g *grouping) learnOmissions(samples []sample) {
 			// An entry such as "Fix the docs" under "Bug Fixes" does not show that the changelog lists docs changes.
 			isFixesOrFeatures := slices.Contains(list.kinds, note.Bug) || slices.Contains(list.kinds, note.Feature)
 			for _, entry := range list.entries {
-				kind := note.Guess(entry.words, note.None)
+				kind := note.GuessKind(entry.words, note.None)
 				if kind == note.Dependency {
 					updates++
 				}

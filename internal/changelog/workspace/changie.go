@@ -25,7 +25,7 @@ func (w *Workspace) changieStyle(ctx context.Context, p *plan.Plan) (*style.Chan
 		return formats, nil
 	}
 
-	headerPath, footerPath := w.Reader.Changie.Frame()
+	headerPath, footerPath := w.Reader.Changie.HeaderAndFooterPaths()
 	formats.Header, err = w.readTextAtEnd(ctx, p, headerPath)
 	if err != nil {
 		return nil, err

@@ -84,7 +84,7 @@ func (w *Workspace) warnOfUnsuitableVersion(p *plan.Plan, notes []note.Note) {
 	// Defects count as breaking causes, but no bump would make them acceptable.
 	schemasBreak := p.Verdict.Causes.Breaking > len(p.Verdict.OpenDefects())
 	hasBreaks := schemasBreak || changelog.BumpOf(notes) == versioning.BumpMajor
-	if hasBreaks && previous.Exists() && !versioning.TakesBreaks(previous.Version, p.Version.Version) {
+	if hasBreaks && previous.Exists() && !versioning.AllowsBreakingChanges(previous.Version, p.Version.Version) {
 		w.warn("%s has breaking changes, which need %s.", p.Version.Name, previous.Next(versioning.BumpMajor).Name)
 	}
 }

@@ -73,7 +73,7 @@ func (w *Workspace) classifyHeaderAndFooter(inputs *batchInputs, notes Notes, ol
 		return
 	}
 
-	headerPath, footerPath := w.Reader.Changie.Frame()
+	headerPath, footerPath := w.Reader.Changie.HeaderAndFooterPaths()
 	header := note.File{Path: headerPath, Data: []byte(formats.Header)}
 	footer := note.File{Path: footerPath, Data: []byte(formats.Footer)}
 

@@ -60,10 +60,13 @@ func UnmarshalJSON[T any](name string, raw []byte, target *T) error {
 // and not YAML's {a: 1}. It also takes comments and curly quotes, which JSON lacks, so that an error can name them.
 var jsonOpening = regexp.MustCompile(`^(?:[ \t\r\n]|//.*\n|/\*(?s:.*?)\*/)*(?:\[|\{[ \t\r\n]*(?:["“‘}]|/[/*]|$))`)
 
-// looksLikeJSON tells JSON from YAML, whose flow style may also open with a brace. data must not be blank.
+// looksLikeJSON decides which parser a file goes to first. YAML may open with a brace too, so the first key settles it:
+// {"a": 1} is JSON, and {a: 1} is YAML. JSON that opens with a // comment still counts as JSON, so that the error can
+// name the comment as the mistake. data must not be blank.
 func looksLikeJSON(data []byte) bool {
 	first := bytes.TrimLeft(data, whitespace)[0]
-	return strings.IndexByte("{[/", first) >= 0 && jsonOpening.Match(data)
+	opensValueOrComment := first == '{' || first == '[' || first == '/'
+	return opensValueOrComment && jsonOpening.Match(data)
 }
 
 // isYAMLAfterAll decides whether to retry as YAML a file that begins like JSON, but failed to parse with jsonErr. YAML

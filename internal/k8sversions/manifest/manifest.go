@@ -135,9 +135,9 @@ func (m Manifest) Head() document.Value {
 	return m.Root.Value
 }
 
-// Place sets a finding's file and line to those of a part of the object, and sets its hit to the object's name. If the
-// object is only known from a cluster's record of it, such as managedFields, the hit names that record, and has a doubt
-// if the record may be out of date.
+// Place points a finding at a part of the object, so that the user can find it: its file, its line and the object's name.
+// Via and Doubt are set only for an object that is known from a cluster's record of it, such as managedFields. They
+// name that record, and say whether it may be out of date.
 func (m Manifest) Place(f *finding.Finding, part document.Value) {
 	f.File, f.Line = m.Position(part)
 	f.Hit = finding.Hit{Address: m.Address(), Via: m.Via, Doubt: m.Doubt}

@@ -110,7 +110,7 @@ func newPlan(request Request) *Plan {
 		request: request,
 		builds:  newBuilds(),
 		// With a base branch, the findings are those of one branch and not of a whole release.
-		gate: policy.Gate{Options: request.Judging, Version: request.Version, Partial: request.Base != ""},
+		gate: policy.Gate{Options: request.Judging, Version: request.Version, OneBranch: request.Base != ""},
 	}
 }
 
@@ -118,7 +118,7 @@ func newPlan(request Request) *Plan {
 // describe a release and never refuse it. So the version sets no limit on the changes, and a schema that belongs to none
 // of the config's projects is only a warning.
 func (p *Plan) findRangeForReport(ctx context.Context) error {
-	p.gate.Unlimited = true
+	p.gate.AnyBumpAllowed = true
 
 	if err := p.findEnd(ctx); err != nil {
 		return err

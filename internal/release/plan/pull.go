@@ -40,7 +40,7 @@ func ForPull(ctx context.Context, pull Pull) *Plan {
 		request:    Request{Options: Options{Config: pull.Config}, History: pull.Base.History},
 		branch:     pull.Branch,
 		// The findings are only part of a release, and there is no version yet that could limit them.
-		gate: policy.Gate{Options: pull.Judging, Partial: true, Unlimited: true, OffTrunk: pull.Base.OffTrunk},
+		gate: policy.Gate{Options: pull.Judging, OneBranch: true, AnyBumpAllowed: true, OffTrunk: pull.Base.OffTrunk},
 	}
 	if pull.Base.Commit != "" {
 		query := versioning.Query{Head: pull.Base.Commit, HeadName: "HEAD", Branch: pull.Branch, FirstRelease: true}

@@ -49,7 +49,7 @@ func (p *Plan) Open(version versioning.Tag, cause string) (raised bool) {
 	if p.gate.Version.Exists() || !p.Version.Before(version) || p.obstacleTo(version) != "" {
 		return false
 	}
-	p.gate.Floor = version
+	p.gate.DeclaredVersion = version
 	p.decide()
 	p.RaisedBy = cause
 	return true
