@@ -26,7 +26,7 @@ func Text(raw []byte) ([]byte, error) {
 
 // decodeByByteOrderMark converts raw to UTF-8 from the encoding that its byte order mark names, and drops the mark.
 func decodeByByteOrderMark(raw []byte) ([]byte, error) {
-	// The library would copy a large schema only to leave it as it is. Not calling it saves 28% of the time
+	// The library would copy a large schema only to leave it as it is. Not calling it saves 31% of the time
 	// of the benchmark "Pulumi, a dozen inputs removed" (docs/benchmarks.md).
 	if !hasByteOrderMark(raw) {
 		return raw, nil
