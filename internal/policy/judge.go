@@ -58,7 +58,7 @@ func Judge(cfg config.Config, title text.Rich, result finding.Result, options Op
 		result.Gaps = slices.Concat(result.Gaps, result.Details)
 	}
 
-	verdict := NewVerdict(title, result)
+	verdict := newVerdictInPlace(title, result) // The findings are a copy already.
 	verdict.Warnings = warnings
 	failOn := cmp.Or(options.FailOn, FailOnBreaking)
 	verdict.SuggestedWaivers = suggestWaivers(cfg, verdict.Findings, failOn.Catches, options)

@@ -104,10 +104,17 @@ func (s *Summary) Add(f *finding.Finding, n int) {
 // NewVerdict builds a verdict from findings that already have their final severities and waivers. It sorts them, counts
 // them and their causes, and works out the bump that they need from 1.0 on.
 func NewVerdict(title text.Rich, result finding.Result) Verdict {
+	result.Findings = slices.Clone(result.Findings)
+	return newVerdictInPlace(title, result)
+}
+
+// newVerdictInPlace is NewVerdict for a caller whose list of findings nobody else holds. It sorts that list and keeps
+// it, since copying thousands of findings takes a noticeable part of a run.
+func newVerdictInPlace(title text.Rich, result finding.Result) Verdict {
 	verdict := Verdict{
 		Title:    title,
 		Bump:     versioning.BumpNone,
-		Findings: slices.Clone(result.Findings),
+		Findings: result.Findings,
 		Gaps:     slices.Concat(result.Coverage, result.Gaps),
 		Unseen:   result.Unseen,
 	}

@@ -44,7 +44,7 @@ func Distinct[Item any, T comparable](items []Item, of func(Item) T) []T {
 // keep their order.
 func Groups[Item any, Key comparable](items []Item, keyOf func(Item) Key) [][]Item {
 	var groups [][]Item
-	index := map[Key]int{}
+	index := make(map[Key]int, len(items))
 	for _, item := range items {
 		key := keyOf(item)
 		at, known := index[key]
