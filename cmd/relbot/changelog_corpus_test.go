@@ -86,7 +86,7 @@ func TestChangelogCheckOfHelm3(t *testing.T) {
 	r := newCorpusRepo(t, "v2.17.0", "terraform/helm-2.17.0.json", "terraform/helm-3.0.0.json")
 	r.Write(".changelog/1.txt", note.Fragment("breaking-change", "The provider's `kubernetes`, `exec`, `registry` and `experiments` blocks are attributes now.")+
 		note.Fragment("breaking-change", "So are `set`, `set_list`, `set_sensitive` and `postrender`, in `helm_release` and `helm_template`."))
-	outcome := r.changelog("check").Expect(t, 1, "missing for 3 of 15", "`resource/helm_release`: Attribute `upgrade_install` was removed.")
+	outcome := r.changelog("check").Expect(t, 1, "missing for 3 of 11", "`resource/helm_release`: Attribute `upgrade_install` was removed.")
 	mustLack(t, outcome.Stdout, "is now an attribute")
 }
 

@@ -13,6 +13,8 @@ import (
 type Result struct {
 	// Breaking counts the breaking findings that need a note.
 	Breaking int
+	// BreakingCauses counts their causes, which is what the headline of a schema report counts too.
+	BreakingCauses int
 	// Unnamed lists those that no breaking-change note names.
 	Unnamed []finding.Finding
 	// Problems are the faults in the notes themselves, such as an unknown type.
@@ -39,11 +41,12 @@ func (r Result) Passed() bool { return len(r.Unnamed) == 0 && len(r.Problems) ==
 func Check(reader note.Reader, findings []finding.Finding, notes []note.Note, problems []note.Problem, number int) Result {
 	breaks := entry.CheckBreaks(findings, notes)
 	result := Result{
-		Breaking:   breaks.Count,
-		Unnamed:    breaks.Unnamed,
-		Problems:   problems,
-		Missing:    breaks.Missing,
-		ForChangie: reader.KeepsChangie(),
+		Breaking:       breaks.Count,
+		BreakingCauses: breaks.Causes,
+		Unnamed:        breaks.Unnamed,
+		Problems:       problems,
+		Missing:        breaks.Missing,
+		ForChangie:     reader.KeepsChangie(),
 	}
 
 	if len(breaks.Missing) > 0 {

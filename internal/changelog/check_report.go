@@ -17,10 +17,11 @@ func (r Result) Headline() string {
 	var sentences []string
 	switch {
 	case len(r.Unnamed) > 0:
-		all := text.Count(r.Breaking, "breaking change")
-		sentences = append(sentences, fmt.Sprintf("A breaking-change note is missing for %d of %s.", len(r.Unnamed), all))
+		unnamed := len(finding.Causes(r.Unnamed))
+		all := text.Count(r.BreakingCauses, "breaking change")
+		sentences = append(sentences, fmt.Sprintf("A breaking-change note is missing for %d of %s.", unnamed, all))
 	case r.Breaking > 0:
-		sentences = append(sentences, fmt.Sprintf("The notes name every breaking change (%d).", r.Breaking))
+		sentences = append(sentences, fmt.Sprintf("The notes name every breaking change (%d).", r.BreakingCauses))
 	case len(r.Problems) == 0 && r.Uncompared:
 		sentences = append(sentences, "The notes are well formed. No schemas were compared.")
 	case len(r.Problems) == 0:

@@ -111,6 +111,10 @@ func (w *walker) noteSubjectRenamed(newKey schema.Key) {
 	if isPulumiResource && before.Resource.Component == after.Resource.Component {
 		d.remarkOnAlias(oldKey.Name, after.Resource)
 	}
+	// Terraform has no aliases. It recreates a resource under its new type, unless the user moves the state.
+	if w.isFormat(schema.Terraform) && oldKey.Kind == schema.KindResource {
+		d.Change.LosesState = true
+	}
 
 	if move := w.moveBetween(oldKey, newKey); move != noMove {
 		d.sharingCause(finding.Statement{Form: finding.ModuleMoved, Old: finding.Name(move.from), New: finding.Name(move.to)})

@@ -325,7 +325,7 @@ var commonRules = []Rule{
 			},
 			schema.Kubernetes: {
 				Title:  "Fields now required",
-				Effect: "Manifests that leave the field out are refused.",
+				Effect: "Objects that leave the field out are refused.",
 			},
 		},
 	},
@@ -434,7 +434,7 @@ var commonRules = []Rule{
 				Advice: "For an argument, keep taking the old values until the next major version.",
 			},
 			schema.Kubernetes: {
-				Effect: "Manifests that hold a value of the old type may be refused.",
+				Effect: "Objects that hold a value of the old type may be refused.",
 				Advice: "Keep taking the old values until the next major version.",
 			},
 		},
@@ -502,7 +502,7 @@ var commonRules = []Rule{
 		},
 		In: map[schema.Format]Guidance{
 			schema.Kubernetes: {
-				Effect: "Manifests that hold the value are refused, and clients that expect it no longer get it.",
+				Effect: "Objects that hold the value are refused, and clients that expect it no longer get it.",
 			},
 		},
 	},

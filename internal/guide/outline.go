@@ -1,6 +1,7 @@
 package guide
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -20,6 +21,8 @@ type outline struct {
 // sharedTopic is a topic with several owners, and so with a heading of its own.
 type sharedTopic struct {
 	topic
+	// harmsState says that one of the topic's changes does, so that the topic goes ahead of the others.
+	harmsState bool
 	// link leads to the topic's heading. It is set when that is written.
 	link string
 }
@@ -54,7 +57,10 @@ func (g *Guide) outline() *outline {
 	o.referSectionsToSharedTopics()
 
 	slices.SortStableFunc(o.shared, func(a, b *sharedTopic) int {
-		return finding.TrueFirst(a.breaksWholeOwners(), b.breaksWholeOwners())
+		return cmp.Or(
+			finding.TrueFirst(a.harmsState, b.harmsState),
+			finding.TrueFirst(a.breaksWholeOwners(), b.breaksWholeOwners()),
+		)
 	})
 	return o
 }
@@ -80,7 +86,8 @@ func (o *outline) addTopic(t topic) {
 		return
 	}
 
-	o.shared = append(o.shared, &sharedTopic{topic: t})
+	harmsState := slices.ContainsFunc(t, change.HarmsState)
+	o.shared = append(o.shared, &sharedTopic{topic: t, harmsState: harmsState})
 	if len(owners) <= mostReferringSections && !t[0].isToWholeOwner() {
 		for _, one := range owners {
 			o.sectionFor(one)

@@ -83,19 +83,17 @@ func (t topic) stepsInSection() []phrase.Step {
 		steps = append(steps, newStep(slices.Concat(byName...), change.nameInSection))
 	}
 
-	slices.SortStableFunc(steps, compareSteps)
+	slices.SortStableFunc(steps, func(a, b phrase.Step) int { return compareByHarm(a.Findings[0], b.Findings[0]) })
 	return steps
 }
 
-// compareSteps orders the list items of a guide's section with the most harmful first. Harm to stored state comes first
+// compareByHarm orders the findings of a list in the guide with the most harmful first. Harm to stored state comes first
 // even if it is only risky, since users notice the other breaks as soon as they try the upgrade, and can fix those by
 // editing their code.
-func compareSteps(a, b phrase.Step) int {
-	first := a.Findings[0]
-	second := b.Findings[0]
+func compareByHarm(a, b *finding.Finding) int {
 	return cmp.Or(
-		finding.TrueFirst(first.HarmsState(), second.HarmsState()),
-		finding.CompareHarm(first, second),
+		finding.TrueFirst(a.HarmsState(), b.HarmsState()),
+		finding.CompareHarm(a, b),
 	)
 }
 
@@ -107,6 +105,8 @@ func (t topic) stepsInSharedTopic() (common phrase.Whereabouts, steps []phrase.S
 	for _, alike := range t.groupByWording() {
 		groups = append(groups, splitByHolders(alike)...)
 	}
+	slices.SortStableFunc(groups, func(a, b topic) int { return compareByHarm(a[0].Finding, b[0].Finding) })
+
 	for _, group := range groups {
 		steps = append(steps, newStep(group, change.nameInSharedTopic))
 	}

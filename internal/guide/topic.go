@@ -17,8 +17,8 @@ type topic []change
 func (t topic) owners() []owner { return lists.Distinct(t, func(c change) owner { return c.owner }) }
 
 // breaksWholeOwners reports whether a topic is about a breaking change to whole resources or kinds, such as their
-// removal, and not to their fields. Such topics come first in the guide. A shared topic's changes have one rule, so the
-// first stands for all.
+// removal, and not to their fields. In the guide, only topics that harm state come before these. A shared topic's
+// changes have one rule, so the first stands for all.
 func (t topic) breaksWholeOwners() bool {
 	return t[0].isToWholeOwner() && t[0].Severity == finding.Breaking
 }

@@ -45,6 +45,8 @@ func InEveryWording(findings []finding.Finding) []note.Note {
 type Breaks struct {
 	// Count is the number of findings that need a breaking-change note.
 	Count int
+	// Causes is the number of edits that those findings come from.
+	Causes int
 	// Unnamed lists, in the order of a report, those of them that no such note names.
 	Unnamed []finding.Finding
 	// Missing has the entries that would name them.
@@ -64,7 +66,10 @@ func CheckBreaks(findings []finding.Finding, notes []note.Note) Breaks {
 	slices.SortStableFunc(untold, func(a, b mention.Topic) int {
 		return finding.TrueFirst(a.Lead().Path.IsEmpty(), b.Lead().Path.IsEmpty())
 	})
-	return Breaks{Count: len(findingsOf(breaking)), Unnamed: unnamed, Missing: c.entriesFor(untold)}
+
+	all := findingsOf(breaking)
+	causes := lists.Distinct(all, func(f *finding.Finding) string { return f.Cause })
+	return Breaks{Count: len(all), Causes: len(causes), Unnamed: unnamed, Missing: c.entriesFor(untold)}
 }
 
 // Untold returns the findings without the breaking and risky ones of each cause that the notes describe in full. A
