@@ -17,8 +17,8 @@ import (
 )
 
 var (
-	inputs   = flag.String("inputs", "", "the `folder` that bench/inputs wrote")
-	released = flag.String("released", "", "the `folder` with the programs of an earlier release, named after it")
+	inputs   = flag.String("inputs", "", "the absolute path of the `folder` that bench/inputs wrote")
+	released = flag.String("released", "", "the absolute path of a `folder` with an earlier release's programs, named after it")
 	only     = flag.String("only", "", "a `pattern` for the names of the rows to run")
 )
 
@@ -141,7 +141,8 @@ func timeComparisons(wanted *regexp.Regexp) {
 		}
 		onInputs := func(factor int, program ...string) command {
 			files := []string{inputPath(job.before, factor), inputPath(job.after, factor)}
-			return command{args: slices.Concat(program, files)}
+			// In this clone, schemadiff would read the project's own config, which the earlier release may refuse.
+			return command{dir: os.TempDir(), args: slices.Concat(program, files)}
 		}
 		normal := onInputs(1, "schemadiff", "diff")
 		tenfold := onInputs(10, "schemadiff", "diff")

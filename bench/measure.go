@@ -85,7 +85,7 @@ func (c command) run() cost {
 
 	state := process.ProcessState
 	if err != nil && !spent.cutOff && !c.isVerdict(state.ExitCode()) {
-		log.Fatalf("%s in %s: %v\n%s", c.args, cmp.Or(c.dir, "."), err, &stderr)
+		log.Fatalf("%s in %s: %v\n%s", c.args, c.dir, err, &stderr)
 	}
 	spent.cpu = state.UserTime() + state.SystemTime()
 	spent.megabytes = float64(state.SysUsage().(*syscall.Rusage).Maxrss) / 1024
