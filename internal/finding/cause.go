@@ -69,7 +69,7 @@ func withLeadFirst(findings []*Finding) Cause {
 func compareAsLead(a, b *Finding) int {
 	return cmp.Or(
 		CompareHarm(a, b),
-		TrueFirst(a.AffectsEverySDK(), b.AffectsEverySDK()),
-		TrueFirst(a.Subject.Kind == schema.KindResource, b.Subject.Kind == schema.KindResource),
+		lists.TrueFirst(a.AffectsEverySDK(), b.AffectsEverySDK()),
+		lists.TrueFirst(a.Subject.Kind == schema.KindResource, b.Subject.Kind == schema.KindResource),
 	)
 }

@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // Sort orders findings by severity, subject and path, and by the rest where those are equal.
@@ -63,18 +65,7 @@ func compare(a, b *Finding) int {
 func CompareHarm(a, b *Finding) int {
 	return cmp.Or(
 		a.Severity.Compare(b.Severity),
-		TrueFirst(a.IsDefect(), b.IsDefect()),
-		TrueFirst(a.HarmsState(), b.HarmsState()),
+		lists.TrueFirst(a.IsDefect(), b.IsDefect()),
+		lists.TrueFirst(a.HarmsState(), b.HarmsState()),
 	)
-}
-
-// TrueFirst compares two booleans for sorting, and puts true before false.
-func TrueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
 }

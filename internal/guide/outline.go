@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
-	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // outline is what goes where in the guide.
@@ -58,8 +58,8 @@ func (g *Guide) outline() *outline {
 
 	slices.SortStableFunc(o.shared, func(a, b *sharedTopic) int {
 		return cmp.Or(
-			finding.TrueFirst(a.harmsState, b.harmsState),
-			finding.TrueFirst(a.breaksWholeOwners(), b.breaksWholeOwners()),
+			lists.TrueFirst(a.harmsState, b.harmsState),
+			lists.TrueFirst(a.breaksWholeOwners(), b.breaksWholeOwners()),
 		)
 	})
 	return o

@@ -109,7 +109,7 @@ func (r *routeFinder) fromNearestUser(f *finding.Finding) *route {
 		})
 		// Of users that are equally near, a resource makes a better example than a function.
 		slices.SortStableFunc(users, func(a, b schema.Key) int {
-			return finding.TrueFirst(a.Kind == schema.KindResource, b.Kind == schema.KindResource)
+			return lists.TrueFirst(a.Kind == schema.KindResource, b.Kind == schema.KindResource)
 		})
 		r.fromAll[f.Direction] = searchRoutes(r.before, users, f.Direction, anyType)
 	}

@@ -92,7 +92,7 @@ func (t topic) stepsInSection() []phrase.Step {
 // editing their code.
 func compareByHarm(a, b *finding.Finding) int {
 	return cmp.Or(
-		finding.TrueFirst(a.HarmsState(), b.HarmsState()),
+		lists.TrueFirst(a.HarmsState(), b.HarmsState()),
 		finding.CompareHarm(a, b),
 	)
 }

@@ -5,6 +5,7 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/impact/usage"
@@ -89,8 +90,8 @@ var moduleCalls = regexp.MustCompile(`^(?:module\.[^.]+\.)+`)
 // "module.NAME.", then is certain, and then has the shortest address.
 func compareAsRepresentative(a, b hit) int {
 	return cmp.Or(
-		finding.TrueFirst(!moduleCalls.MatchString(a.Address), !moduleCalls.MatchString(b.Address)),
-		finding.TrueFirst(a.isCertain(), b.isCertain()),
+		lists.TrueFirst(!moduleCalls.MatchString(a.Address), !moduleCalls.MatchString(b.Address)),
+		lists.TrueFirst(a.isCertain(), b.isCertain()),
 		cmp.Compare(len(a.Address), len(b.Address)),
 	)
 }

@@ -120,7 +120,7 @@ type explanation struct {
 func compareExplanations(a, b explanation) int {
 	return cmp.Or(
 		cmp.Compare(b.depth, a.depth),
-		finding.TrueFirst(a.isQuoted, b.isQuoted),
+		lists.TrueFirst(a.isQuoted, b.isQuoted),
 		cmp.Compare(a.rank, b.rank),
 	)
 }

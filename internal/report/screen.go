@@ -7,7 +7,6 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // The screen is the part of a pull request's comment that stands above the folds. It lists the worst rules,
@@ -66,7 +65,7 @@ func takeScreen(groups []*group, maxBytes int) (markdown string, taken int) {
 // noisy rule cannot hide the others. In each round, rules about defects or harm to state go first.
 func fillScreen(entries []*screenEntry, maxBytes int) {
 	inTurn := slices.SortedStableFunc(slices.Values(entries), func(a, b *screenEntry) int {
-		return finding.TrueFirst(a.items[0].mustBeSeen(), b.items[0].mustBeSeen())
+		return lists.TrueFirst(a.items[0].mustBeSeen(), b.items[0].mustBeSeen())
 	})
 
 	room := screen{linesLeft: screenLines, bytesLeft: maxBytes}

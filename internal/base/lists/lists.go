@@ -113,3 +113,14 @@ func Count[Item any](items []Item, test func(Item) bool) int {
 	}
 	return count
 }
+
+// TrueFirst compares two booleans for sorting, and puts true before false.
+func TrueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}

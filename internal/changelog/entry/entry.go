@@ -64,7 +64,7 @@ func CheckBreaks(findings []finding.Finding, notes []note.Note) Breaks {
 
 	// A long draft may be truncated, so breaks of whole subjects (an empty path) go before breaks of single fields.
 	slices.SortStableFunc(untold, func(a, b mention.Topic) int {
-		return finding.TrueFirst(a.Lead().Path.IsEmpty(), b.Lead().Path.IsEmpty())
+		return lists.TrueFirst(a.Lead().Path.IsEmpty(), b.Lead().Path.IsEmpty())
 	})
 
 	all := findingsOf(breaking)

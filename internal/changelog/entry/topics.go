@@ -69,8 +69,8 @@ func isNotableRisk(t mention.Topic) bool {
 func worstFirst(topics []mention.Topic) []mention.Topic {
 	return slices.SortedStableFunc(slices.Values(topics), func(a, b mention.Topic) int {
 		return cmp.Or(
-			finding.TrueFirst(a.Kind == note.Breaking, b.Kind == note.Breaking),
-			finding.TrueFirst(a.Lead().HarmsState(), b.Lead().HarmsState()),
+			lists.TrueFirst(a.Kind == note.Breaking, b.Kind == note.Breaking),
+			lists.TrueFirst(a.Lead().HarmsState(), b.Lead().HarmsState()),
 		)
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 )
 
@@ -117,23 +118,12 @@ var generatedFolder = regexp.MustCompile(`(?:^|/)crds?/(?:[^/]+/)?bases$`)
 func compareByForm(a, b Source) int {
 	return cmp.Or(
 		cmp.Compare(a.tier, b.tier),
-		trueFirst(a.Command == "", b.Command == ""),
-		trueFirst(generatedFolder.MatchString(a.Path), generatedFolder.MatchString(b.Path)),
-		trueFirst(!a.isBundle, !b.isBundle),
+		lists.TrueFirst(a.Command == "", b.Command == ""),
+		lists.TrueFirst(generatedFolder.MatchString(a.Path), generatedFolder.MatchString(b.Path)),
+		lists.TrueFirst(!a.isBundle, !b.isBundle),
 		cmp.Compare(len(b.Members), len(a.Members)),
-		trueFirst(!a.isInChart, !b.isInChart),
+		lists.TrueFirst(!a.isInChart, !b.isInChart),
 	)
-}
-
-// trueFirst compares two booleans for sorting, and puts true before false.
-func trueFirst(a, b bool) int {
-	switch {
-	case a == b:
-		return 0
-	case a:
-		return -1
-	}
-	return 1
 }
 
 // CopiedFrom returns the path of the source among taken that this one is a copy of, or "" if it is not a copy. Copies are
