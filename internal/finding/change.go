@@ -21,6 +21,8 @@ type Change struct {
 
 	// Before and After hold a long text that was edited, such as a pattern or a CEL rule.
 	Before, After string
+	// RuleMessage is what a new or edited CEL rule tells those whom it refuses. It is empty if the rule has no fixed message.
+	RuleMessage string
 
 	// Replacement is what to use instead of something that was removed, renamed or deprecated.
 	Replacement string

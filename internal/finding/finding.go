@@ -21,12 +21,19 @@ type Finding struct {
 	Change   Change
 	// Cause is an opaque ID that the findings of one edit share. It depends on the edit alone.
 	Cause string
+	// OtherCauses are further IDs by which a waiver may name the finding. Where several edits count as one cause,
+	// they hold the ID of the single edit, which is what released waivers have.
+	OtherCauses []string
+	// Upstream is the Kubernetes release, such as "1.31", that made this change to a type which a CRD embeds.
+	Upstream string
 
 	Reach
 	Position
 
 	// Evidence is set where a probed provider or the API server's code has shown the change.
 	Evidence Evidence
+	// Proof says how a change to a CRD's validation was decided.
+	Proof Proof
 	// Hit is set where the finding is in a user's own files. Position is then in those files too.
 	Hit Hit
 	// Waiver is nil unless a waiver in the config covers the finding.
@@ -172,6 +179,10 @@ func (s Severity) rank() int {
 type Evidence struct {
 	Input  string
 	Answer string
+	// Request is set where Input is a whole manifest, as one line of JSON, that the old CRD accepts and the new one refuses.
+	Request Request
+	// Stored is the manifest of the object that an update replaces, in the same form. It is empty for a create.
+	Stored string
 	// Concerns takes the place of the rule's audience, where the answer shows more than the rule tells.
 	Concerns Audience
 }
