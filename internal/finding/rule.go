@@ -154,6 +154,8 @@ const (
 	AboutManifests
 	// Defect is a fault that nobody plans, such as a state upgrader that crashes. No version number makes it acceptable.
 	Defect
+	// Provable is a change of validation. In a CRD, a Proof decides the severity, and the row's holds only where none is found.
+	Provable
 )
 
 // Is reports whether the rule has any of the marks.

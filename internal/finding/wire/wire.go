@@ -30,8 +30,11 @@ type Finding struct {
 	Message     string             `json:"message"`
 	Wording     *Wording           `json:"wording,omitzero"`
 	Cause       string             `json:"cause,omitempty"`
+	OtherCauses []string           `json:"otherCauses,omitempty"`
+	Upstream    string             `json:"upstream,omitempty"`
 	Languages   []schema.Language  `json:"languages,omitempty"`
 	Evidence    Evidence           `json:"evidence,omitzero"`
+	Proof       Proof              `json:"proof,omitzero"`
 	UsedBy      []string           `json:"usedBy"`
 	File        string             `json:"file"`
 	Line        int                `json:"line"`
@@ -50,6 +53,7 @@ type Finding struct {
 	Status        bool   `json:"status,omitzero"`
 	Before        string `json:"before,omitempty"`
 	After         string `json:"after,omitempty"`
+	RuleMessage   string `json:"ruleMessage,omitempty"`
 	WaiverReason  string `json:"waiverReason,omitempty"`
 }
 
@@ -95,6 +99,17 @@ func withCode(saved string, parts []string) text.Rich {
 type Evidence struct {
 	Input  string `json:"input"`
 	Answer string `json:"answer"`
+	// Request is set where Input is a whole manifest, and Stored where the request is an update.
+	Request finding.Request `json:"request,omitempty"`
+	Stored  string          `json:"stored,omitempty"`
+}
+
+func encodeEvidence(evidence finding.Evidence) Evidence {
+	return Evidence{Input: evidence.Input, Answer: evidence.Answer, Request: evidence.Request, Stored: evidence.Stored}
+}
+
+func (e Evidence) decode() finding.Evidence {
+	return finding.Evidence{Input: e.Input, Answer: e.Answer, Request: e.Request, Stored: e.Stored}
 }
 
 // Encode gives findings their JSON form, which includes their sentences.
@@ -123,8 +138,11 @@ func Of(f *finding.Finding) Finding {
 		Message:     phrase.Message(f),
 		Wording:     encodeWords(phrase.WordsOf(f)),
 		Cause:       f.Cause,
+		OtherCauses: f.OtherCauses,
+		Upstream:    f.Upstream,
 		Languages:   f.Languages,
-		Evidence:    Evidence{Input: f.Evidence.Input, Answer: f.Evidence.Answer},
+		Evidence:    encodeEvidence(f.Evidence),
+		Proof:       encodeProof(f.Proof),
 		UsedBy:      f.UsedBy,
 		File:        f.File,
 		Line:        f.Line,
@@ -143,6 +161,7 @@ func Of(f *finding.Finding) Finding {
 		Status:        f.Status,
 		Before:        f.Change.Before,
 		After:         f.Change.After,
+		RuleMessage:   f.Change.RuleMessage,
 		WaiverReason:  f.WaiverReason(),
 	}
 }
@@ -172,12 +191,15 @@ func (w Finding) Decode() finding.Finding {
 			Subject: schema.Key{Kind: w.SubjectKind, Name: w.Subject, Provider: w.Provider},
 			Path:    finding.ParsePath(w.Path),
 		},
-		Rule:     w.Rule,
-		Severity: w.Severity,
-		Cause:    w.Cause,
+		Rule:        w.Rule,
+		Severity:    w.Severity,
+		Cause:       w.Cause,
+		OtherCauses: w.OtherCauses,
+		Upstream:    w.Upstream,
 		Change: finding.Change{
 			Before:        w.Before,
 			After:         w.After,
+			RuleMessage:   w.RuleMessage,
 			Replacement:   w.Replacement,
 			Deprecation:   w.Deprecation,
 			WasDeprecated: w.WasDeprecated,
@@ -193,7 +215,8 @@ func (w Finding) Decode() finding.Finding {
 			AmongProviders: w.Provider != "",
 		},
 		Position: finding.Position{File: w.File, Line: w.Line, InOld: w.InOld},
-		Evidence: finding.Evidence{Input: w.Evidence.Input, Answer: w.Evidence.Answer},
+		Evidence: w.Evidence.decode(),
+		Proof:    w.Proof.decode(),
 		Hit:      finding.Hit{Address: w.Address, Use: w.Use, Via: text.Plain(w.Via)},
 		Saved:    w.savedSentence(),
 	}
