@@ -9,6 +9,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/schema/pulumi"
 )
 
 // compareImports notes each change to the Pulumi settings that decide what programs import, such as the Go import path
@@ -22,8 +23,7 @@ func (w *walker) compareImports() {
 		switch {
 		case was.Value() == is.Value():
 			continue
-		case was.Given == "" && is.Given == "":
-			// Defaults change only with the package's version or name, and a new name is reported separately.
+		case w.followsReportedChange(was, is):
 			continue
 		case was.Module != "" && !appliesToAny(was, before.Name, keptModules()):
 			// The setting renames a module that no existing program can be using on both sides.
@@ -37,6 +37,15 @@ func (w *walker) compareImports() {
 			w.noteImportChanged(finding.ImportPathChanged, was, is)
 		}
 	}
+}
+
+// followsReportedChange reports whether a setting that both sides leave out has another default only because of a change
+// that has its own finding. All defaults follow the package's name, and the Go package's name follows the import path.
+func (w *walker) followsReportedChange(was, is schema.Import) bool {
+	if was.Given != "" || is.Given != "" {
+		return false
+	}
+	return w.old.Package.Name != w.new.Package.Name || finding.TermOfImport(was) == finding.GoPackageName
 }
 
 // importPair is one import setting on both sides.
@@ -127,4 +136,23 @@ func (w *walker) noteImportChanged(rule finding.RuleID, was, is schema.Import) {
 	d := w.note(site{element: finding.Setting, at: at}, rule).as(finding.ImportMoved).about(finding.TermOfImport(was))
 	d.from(finding.Name(was.Value())).to(finding.Name(is.Value())).replacedBy(is.Value()).inSDKs(was.Language)
 	d.Path = path // The default is the path of the current field, and a setting is not a field.
+
+	if finding.TermOfImport(was) == finding.GoImportPath {
+		w.setGoImportCause(d)
+	}
+}
+
+// setGoImportCause gives a move of the Go import path the cause ID that released waivers hold for it, which is made from
+// the paths' frozen keys. Those keys do not tell all default paths apart, so other moves get their ID as any finding does.
+func (w *walker) setGoImportCause(d *draft) {
+	oldKey, newKey := pulumi.GoImportKey(w.old.Package), pulumi.GoImportKey(w.new.Package)
+	if oldKey == newKey {
+		return
+	}
+
+	keyed := d.Finding
+	keyed.Change.Old = finding.Name(oldKey)
+	keyed.Change.New = finding.Name(newKey)
+	keyed.EnsureCause()
+	d.Cause = keyed.Cause
 }

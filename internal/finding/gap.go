@@ -57,6 +57,11 @@ type (
 	SubmoduleUnread struct{ Path string }
 	// FolderUnsearched is a submodule or a linked folder, which may hold schemas.
 	FolderUnsearched struct{ Path string }
+	// GoModuleUnread is a go.mod that may hold the SDK of a Pulumi schema, and has a fault.
+	GoModuleUnread struct {
+		Schema  string
+		Problem error
+	}
 	// OtherProjects are those of the repository that the run was not about.
 	OtherProjects struct {
 		Checked string
@@ -209,6 +214,7 @@ func (ConversionUndeclared) isGap() {}
 func (SingleVersion) isGap()        {}
 func (SubmoduleUnread) isGap()      {}
 func (FolderUnsearched) isGap()     {}
+func (GoModuleUnread) isGap()       {}
 func (OtherProjects) isGap()        {}
 func (StorageUnknown) isGap()       {}
 func (InRelease) isGap()            {}

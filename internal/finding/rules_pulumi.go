@@ -7,6 +7,8 @@ const (
 	PackageRenamed          RuleID = "package-renamed"
 	ImportPathChanged       RuleID = "import-path-changed"
 	ImportPathDeclared      RuleID = "import-path-declared"
+	GoModuleMismatched      RuleID = "go-module-mismatched"
+	GoModuleWrongMajor      RuleID = "go-module-wrong-major"
 	GoNameChanged           RuleID = "go-name-changed"
 	TokenRespelt            RuleID = "token-respelt"
 	ModuleFormatChanged     RuleID = "module-format-changed"
@@ -31,6 +33,9 @@ const (
 	SecretAdded             RuleID = "secret-added"
 	EnvironmentDefaultAdded RuleID = "environment-default-added"
 )
+
+const unprovedGoModule = "The rule judges a repository's go.mod, not a change to a schema, so it has no witness. " +
+	"Instead, a test has the go command fetch sample releases, and compares its answers with the rule's."
 
 var pulumiRules = []Rule{
 	{
@@ -97,6 +102,38 @@ var pulumiRules = []Rule{
 			Advice: "If that SDK was published, keep its name until the next major version.",
 			Remedy: newImports,
 		},
+	},
+	{
+		ID:       GoModuleMismatched,
+		Formats:  onlyPulumi,
+		Input:    Breaking,
+		Output:   Breaking,
+		Marks:    Defect,
+		Concerns: WhoCompiles,
+		Says:     "has the Go import path {new}, but {about} declares the module {old}",
+		Guidance: Guidance{
+			Title:  "Go modules that disagree with the import path",
+			Effect: "Go programs cannot fetch the SDK by its import path.",
+			Advice: "Change the `module` line of the SDK's `go.mod` and `language.go.importBasePath` together.",
+			Remedy: awaitFix,
+		},
+		Unproved: unprovedGoModule,
+	},
+	{
+		ID:       GoModuleWrongMajor,
+		Formats:  onlyPulumi,
+		Input:    Breaking,
+		Output:   Breaking,
+		Marks:    Defect,
+		Concerns: WhoCompiles,
+		Says:     "needs the Go module {new} for this major version, but {about} declares {old}",
+		Guidance: Guidance{
+			Title:  "Go modules of another major version",
+			Effect: "Go programs cannot fetch the release, since from v2 on a module's path has to end in its major version.",
+			Advice: "Give the `module` line of the SDK's `go.mod`, and `language.go.importBasePath`, the release's major version.",
+			Remedy: awaitFix,
+		},
+		Unproved: unprovedGoModule,
 	},
 	{
 		ID:       GoNameChanged,

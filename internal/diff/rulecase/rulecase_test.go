@@ -127,8 +127,9 @@ func TestEveryRuleHasACase(t *testing.T) {
 	}
 
 	for _, rule := range finding.Rules() {
-		// These come from a repository's list of schemas or from manifests, not from two schemas.
-		if rule.ID == finding.SchemaAdded || rule.ID == finding.SchemaRemoved || rule.ID.Is(finding.AboutManifests) {
+		// These come from a repository's list of schemas, its go.mod or manifests, not from two schemas.
+		ofRepository := []finding.RuleID{finding.SchemaAdded, finding.SchemaRemoved, finding.GoModuleMismatched, finding.GoModuleWrongMajor}
+		if slices.Contains(ofRepository, rule.ID) || rule.ID.Is(finding.AboutManifests) {
 			continue
 		}
 		if !isRaised[rule.ID] {

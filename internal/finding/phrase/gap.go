@@ -84,6 +84,8 @@ func gapInRepository(gap finding.Gap) text.Rich {
 		return text.Richf("The submodule %s was not read. It is at the same commit on both sides.", text.AsCode(gap.Path))
 	case finding.FolderUnsearched:
 		return text.Richf("The submodule or linked folder %s was not searched for schemas. The config can list a path in it.", text.AsCode(gap.Path))
+	case finding.GoModuleUnread:
+		return text.Richf("Whether Go users can fetch the SDK of `%s`: %v.", gap.Schema, gap.Problem)
 	case finding.OtherProjects:
 		return text.Richf("Every project but %s. Give --project %s.", text.AsCode(gap.Checked), text.List(lists.Map(gap.Others, text.AsCode), "or"))
 	case finding.StorageUnknown:

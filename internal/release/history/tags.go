@@ -209,6 +209,7 @@ func openTagComparer(ctx context.Context, repo git.Repo, today *tree.Tree, optio
 	}
 	options.Past = schemas
 	options.AllowAbsent = true
+	options.WholeRelease = true
 	options.Cache = compare.NewCache()
 	return &tagComparer{commits: tree.OpenCommits(repo), options: options}, nil
 }
@@ -234,5 +235,5 @@ func (c *tagComparer) compare(
 	if err != nil {
 		comparison.Skipped = []text.Rich{text.Richf(comparisonFailed, err)}
 	}
-	return record, comparison
+	return record, comparison.AsRelease(previous.release.Tag, release.Tag)
 }

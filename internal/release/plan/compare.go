@@ -30,6 +30,9 @@ type Options struct {
 	Past Today
 	// Thorough reads even what is the same on both sides, to learn whether it can be read.
 	Thorough bool
+	// WholeRelease says that the new tree will be judged under a version number. A Go SDK can be wrong for that number
+	// without any change, so SDKs are then read even where nothing has changed.
+	WholeRelease bool
 	// Cache, unless nil, spares a series of comparisons the files that it has loaded before.
 	Cache *compare.Cache
 	// Probe overrides the config on which Terraform providers are probed.
@@ -62,6 +65,9 @@ type Comparison struct {
 	// NewUnread says that one was skipped for a fault that is known to be on the new side.
 	NewUnread bool
 	Warnings  []text.Rich
+
+	// goSDKs are those of the Pulumi packages. What is wrong with one depends on the version, so AsRelease judges them.
+	goSDKs []goSDKPair
 }
 
 // IsEmpty reports whether neither side has a schema, not even one that was skipped.
@@ -109,6 +115,9 @@ func compareTrees(ctx context.Context, before, after *tree.Tree, options Options
 		return Comparison{}, err
 	}
 	if err := c.comparePairs(ctx, pairs); err != nil {
+		return Comparison{}, err
+	}
+	if err := c.readGoSDKs(ctx, pairs); err != nil {
 		return Comparison{}, err
 	}
 

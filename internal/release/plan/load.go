@@ -54,6 +54,7 @@ func (c *comparer) loadPair(ctx context.Context, p *pair) error {
 	}
 
 	if !c.Thorough && haveSameBlobs(oldFiles, newFiles) {
+		p.isUnchanged = true
 		c.Schemas = append(c.Schemas, p.name)
 		c.Paired++
 		c.noteUnseen(ctx, p, newFiles)

@@ -176,6 +176,7 @@ func (p *Plan) checkMergeBaseForGate() error {
 // schemas that did not exist then, and their absence is no error.
 func (p *Plan) compareRange(ctx context.Context) (err error) {
 	options := p.request.Options
+	options.WholeRelease = !p.gate.OneBranch || p.gate.Version.Exists()
 	checkedOut, _ := p.Repo().Resolve(ctx, "HEAD") // An unborn HEAD is not the end of the range.
 	if checkedOut != p.Head {
 		options.AllowAbsent = true

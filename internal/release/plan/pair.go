@@ -15,6 +15,8 @@ import (
 type pair struct {
 	name     string
 	old, new side
+	// isUnchanged says that both trees have the same files, which were therefore not loaded.
+	isUnchanged bool
 }
 
 // side says where a tree has a schema. One that lacks it has the zero Schema.

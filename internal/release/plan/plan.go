@@ -99,19 +99,49 @@ func (p *Plan) finish() *Plan {
 func (p *Plan) decide() {
 	schemas := p.Comparison.Schemas
 	title := text.Richf("Compared %s: %s.", text.Count(len(schemas), "schema"), text.List(text.EachAsCode(schemas), "and"))
-	verdict, next := policy.Decide(p.request.Config, title, p.Comparison.Result, p.gate)
+	verdict, next, warnings := p.askGate(title)
 
 	verdict.Release.BaselineReason = p.startReason
 	if p.Start.Commit != "" {
 		verdict.Release.Baseline = p.Start.Name
 	}
 	aboutTags := lists.Map(p.Previous.Warnings, text.Plain)
-	verdict.Warnings = slices.Concat(p.Comparison.Warnings, aboutTags, p.warnings, verdict.Warnings)
+	verdict.Warnings = slices.Concat(warnings, aboutTags, p.warnings, verdict.Warnings)
 	verdict.Skip(p.Comparison.Skipped)
 
 	p.Verdict = verdict
 	p.Bump = versioning.Larger(p.Bump, verdict.Bump)
 	p.Version = p.asTag(cmp.Or(p.gate.Version, next))
+}
+
+// askGate judges the comparison, with the defects of its Go SDKs, and returns the comparison's warnings too. Those
+// defects depend on the major version, and without a given one only the verdict tells which comes next. The SDKs are
+// held to that version if the release would otherwise ship under it. A pull request is no release, and a refused release
+// may yet get another version, so those get only a reminder.
+func (p *Plan) askGate(title text.Rich) (verdict policy.Verdict, next versioning.Tag, warnings []text.Rich) {
+	comparison := p.Comparison.AsRelease(p.startVersion(), p.gate.Version)
+	verdict, next = policy.Decide(p.request.Config, title, comparison.Result, p.gate)
+	if p.gate.Version.Exists() {
+		return verdict, next, comparison.Warnings
+	}
+	if p.gate.OneBranch || !verdict.Release.Passed {
+		return verdict, next, slices.Concat(comparison.Warnings, p.Comparison.goSDKReminders(next, verdict.Bump))
+	}
+
+	asNext := p.Comparison.AsRelease(p.startVersion(), next)
+	hasMoreDefects := len(asNext.Findings) > len(comparison.Findings)
+	if hasMoreDefects {
+		verdict, next = policy.Decide(p.request.Config, title, asNext.Result, p.gate)
+	}
+	return verdict, next, asNext.Warnings
+}
+
+// startVersion is the version that the files at the plan's start were released as, or else the last one before them.
+func (p *Plan) startVersion() versioning.Tag {
+	if tag, isTag := versioning.ParseTag(p.request.From); isTag {
+		return tag
+	}
+	return p.Previous.Tag
 }
 
 // asTag writes the release's version as its tag is written, or would be. In a repository

@@ -15,11 +15,11 @@ import (
 var reshapingSettings = []string{"disableFunctionOutputVersions", "generics", "liftSingleValueMethodReturns"}
 
 // loadLanguages reads a Pulumi schema's "language" section into pkg: which SDKs it has settings for, whether it is
-// generated from a Terraform provider (bridged), and the names by which programs import each SDK. namespace is the
-// schema's top-level "namespace", which default import names start with, or "" for "pulumi".
-func loadLanguages(pkg *schema.Package, languages document.Node, namespace string) {
+// generated from a Terraform provider (bridged), and the names by which programs import each SDK. root is the
+// whole schema, since the default names depend on its namespace and its repository.
+func loadLanguages(pkg *schema.Package, root document.Node) {
 	byLanguage := map[schema.Language]document.Node{}
-	for _, member := range languages.Members {
+	for _, member := range root.Get("language").Open().Members {
 		language := schema.Language(member.Name)
 		settings := member.Open()
 		byLanguage[language] = settings
@@ -39,8 +39,7 @@ func loadLanguages(pkg *schema.Package, languages document.Node, namespace strin
 	goSettings := byLanguage[schema.Go]
 	pkg.GoContainers = string(goSettings.Get("generateResourceContainerTypes").Raw) == "true"
 
-	goImportPath := goSettings.Get("importBasePath").Text()
-	for _, setting := range packageImports(pkg, cmp.Or(namespace, "pulumi"), goImportPath) {
+	for _, setting := range packageImports(pkg, root, goSettings) {
 		setting.Given = byLanguage[setting.Language].Get(setting.Setting).Text()
 		pkg.Imports = append(pkg.Imports, setting)
 	}
@@ -49,13 +48,12 @@ func loadLanguages(pkg *schema.Package, languages document.Node, namespace strin
 
 // packageImports returns the settings that decide the name by which each language imports a Pulumi SDK, such as the npm
 // package name. Each has the default that Pulumi's generator uses, so that spelling a default out is not reported as a
-// change. goImportPath is the schema's importBasePath, or "" if it has none.
-func packageImports(pkg *schema.Package, namespace, goImportPath string) []schema.Import {
+// change.
+func packageImports(pkg *schema.Package, root, goSettings document.Node) []schema.Import {
+	namespace := cmp.Or(root.Get("namespace").Text(), "pulumi")
+	goImportPath := goSettings.Get("importBasePath").Text()
 	return []schema.Import{
-		{
-			Language: schema.Go, Setting: "importBasePath",
-			Default: "github.com/" + namespace + "/pulumi-" + pkg.Name + "/sdk" + goMajorSuffix(pkg.Version) + "/go/" + pkg.Name,
-		},
+		{Language: schema.Go, Setting: "importBasePath", Default: defaultGoImportPath(pkg, root, goSettings)},
 		{
 			Language: schema.Go, Setting: "rootPackageName",
 			Default: strings.ReplaceAll(path.Base(cmp.Or(goImportPath, pkg.Name)), "-", ""),
@@ -71,15 +69,6 @@ func packageImports(pkg *schema.Package, namespace, goImportPath string) []schem
 		{Language: schema.CSharp, Setting: "rootNamespace", Default: csharpName(namespace)},
 		{Language: schema.Java, Setting: "basePackage", Default: "com." + namespace},
 	}
-}
-
-// goMajorSuffix returns what a Go module's path ends in at a version: "/v3" for 3.1.0, and nothing before 2.0.0.
-func goMajorSuffix(version string) string {
-	major, _, _ := strings.Cut(version, ".")
-	if major == "" || major == "0" || major == "1" {
-		return ""
-	}
-	return "/v" + major
 }
 
 // moduleSettings are the settings that map each module to its name in an SDK.

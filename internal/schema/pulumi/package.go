@@ -42,7 +42,7 @@ func loadPackage(root document.Node) (schema.Package, error) {
 		Dependencies:        dependencies,
 		Unknown:             unknownPackageKeys(root),
 	}
-	loadLanguages(&pkg, languages.Open(), root.Get("namespace").Text())
+	loadLanguages(&pkg, root)
 	return pkg, nil
 }
 

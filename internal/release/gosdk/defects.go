@@ -1,0 +1,101 @@
+package gosdk
+
+import (
+	"fmt"
+	"strings"
+
+	"golang.org/x/mod/module"
+
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning"
+)
+
+// Defects returns each reason why Go users could not fetch the SDK if it were released under a version. Given the zero
+// Tag, it returns only those that hold under every version. A nil SDK has none.
+func (s *SDK) Defects(version versioning.Tag) []finding.Finding {
+	if s == nil {
+		return nil
+	}
+
+	var defects []finding.Finding
+	// A default import path depends on the generator's release and on the version that a build gives it.
+	// The repository shows neither, so only a path that the schema states can disagree with the module.
+	if stated := s.importPath.Given; stated != "" && stated != s.offeredPath {
+		defects = append(defects, s.defect(finding.GoModuleMismatched, stated))
+	}
+	if needed := s.ModuleFor(version); needed != s.Module {
+		defects = append(defects, s.defect(finding.GoModuleWrongMajor, needed))
+	}
+	return defects
+}
+
+// ModuleFor returns the path that the SDK's module needs for Go to fetch it at a version: one that ends in /v3 for
+// v3.1.0 and v3.0.0-rc.1, and in no major version before v2. Go cannot use a calendar version such as 2026.1.0, which
+// therefore asks for no other path, and neither does the zero Tag.
+func (s *SDK) ModuleFor(version versioning.Tag) string {
+	if !version.Exists() || versioning.IsCalendar(version.Version) {
+		return s.Module
+	}
+	major := version.Version.Major()
+
+	prefix, suffix, isValid := module.SplitPathVersion(s.Module)
+	if isValid && module.CheckPathMajor(fmt.Sprintf("v%d.0.0", major), suffix) == nil {
+		return s.Module
+	}
+	if !isValid {
+		prefix = withoutMajor(s.Module) // The path ends in something like /v1, which no version takes.
+	}
+
+	switch {
+	case strings.HasPrefix(prefix, "gopkg.in/"):
+		return fmt.Sprintf("%s.v%d", prefix, major)
+	case major < 2:
+		return prefix
+	}
+	return fmt.Sprintf("%s/v%d", prefix, major)
+}
+
+// Mends reports whether the SDK only gets the major version that an earlier one should have had when it was released
+// under a version. Its import path may then have moved, but nobody could fetch that release by the old one.
+func (s *SDK) Mends(earlier *SDK, version versioning.Tag) bool {
+	if len(earlier.Defects(version)) == 0 || len(s.Defects(version)) > 0 {
+		return false
+	}
+	return withoutMajor(s.importPath.Value()) == withoutMajor(earlier.importPath.Value())
+}
+
+// MoveOfDefaultPath returns the finding that the SDK has another import path than an earlier one, which may be nil, if
+// neither schema states that path. Most schemas leave out their version too, so only the module shows a new major one.
+func (s *SDK) MoveOfDefaultPath(earlier *SDK) (move finding.Finding, hasMoved bool) {
+	if earlier == nil || earlier.importPath.Given != "" || s.importPath.Given != "" || earlier.offeredPath == s.offeredPath {
+		return finding.Finding{}, false
+	}
+
+	change := finding.Change{Replacement: s.offeredPath}
+	change.Statement = finding.Statement{
+		Form:  finding.ImportMoved,
+		About: finding.GoImportPath,
+		Old:   finding.Name(earlier.offeredPath),
+		New:   finding.Name(s.offeredPath),
+	}
+	setting := finding.PathOf("language", string(s.importPath.Language), s.importPath.Setting)
+	return s.atModuleLine(finding.ImportPathChanged, setting, change), true
+}
+
+// defect returns a finding that the SDK's module disagrees with a wanted path.
+func (s *SDK) defect(rule finding.RuleID, wanted string) finding.Finding {
+	statement := finding.Statement{About: finding.Name(s.File), Old: finding.Name(s.Module), New: finding.Name(wanted)}
+	return s.atModuleLine(rule, finding.PathOf(), finding.Change{Statement: statement})
+}
+
+// atModuleLine returns a finding about one of the package's settings, or with an empty path about the whole package.
+// Its position is the module line of the SDK's go.mod.
+func (s *SDK) atModuleLine(rule finding.RuleID, setting finding.Path, change finding.Change) finding.Finding {
+	place := finding.Place{Subject: schema.Key{Kind: schema.KindPackage, Name: s.packageName}, Path: setting}
+	f := finding.New(rule, place, finding.Setting, schema.NoDirection, change)
+	f.Position = finding.Position{File: s.File, Line: s.line}
+	f.Languages = finding.OnlyIn(schema.Go)
+	f.EnsureCause()
+	return f
+}
