@@ -47,6 +47,7 @@ type promisedWaiver struct {
 // reportedFinding is read from the JSON report, so these tests depend only on what users see.
 type reportedFinding struct {
 	Rule, SubjectKind, Subject, Path, Address, Cause string
+	OtherCauses                                      []string
 	Waived                                           bool
 }
 
@@ -63,12 +64,15 @@ func (f reportedFinding) name() string {
 }
 
 // Users' configs hold the IDs of causes, so each finding has to keep the one that a release gave it.
+// Where several causes have become one, it is among the finding's other causes.
 func TestPromisedCausesKeepTheirIDs(t *testing.T) {
 	t.Parallel()
 	eachPromisedRun(t, func(t *testing.T, dir string, run promisedRun) {
 		var causes []string
 		for _, f := range reportedFindings(t, dir, run.Command) {
-			causes = append(causes, f.Cause+" "+f.name())
+			for _, cause := range append(f.OtherCauses, f.Cause) {
+				causes = append(causes, cause+" "+f.name())
+			}
 		}
 		for _, promised := range run.Causes {
 			if !slices.Contains(causes, promised) {

@@ -17,6 +17,7 @@ func Compare(before, after *schema.Schema) (finding.Result, error) {
 		return finding.Result{}, err
 	}
 
+	c.mergeCausesOfWholeEdits()
 	c.addPassedOver(before.PassedOver, finding.OldSide)
 	c.addPassedOver(after.PassedOver, finding.NewSide)
 	finding.Sort(c.result.Findings)

@@ -18,6 +18,30 @@ type Cause struct {
 // Lead is the finding that stands for the cause.
 func (c Cause) Lead() *Finding { return c.Findings[0] }
 
+// CauseIDs lists every ID by which a waiver may name the finding's cause, with the one that reports show first.
+func (f *Finding) CauseIDs() []string { return append([]string{f.Cause}, f.OtherCauses...) }
+
+// HasCause reports whether an ID is that of the finding's cause, or one of its other causes.
+func (f *Finding) HasCause(id string) bool {
+	return f.Cause == id || slices.Contains(f.OtherCauses, id)
+}
+
+// AddOtherCause lets a waiver name the finding by a further ID.
+func (f *Finding) AddOtherCause(id string) {
+	if !f.HasCause(id) {
+		// Copies of a finding share the list, so it must not grow in place.
+		f.OtherCauses = append(slices.Clip(f.OtherCauses), id)
+	}
+}
+
+// JoinCause makes the finding a part of a larger edit, whose ID is whole. The ID that it had becomes one of its other
+// causes, so that the waivers which hold that ID go on matching.
+func (f *Finding) JoinCause(whole string) {
+	single := f.Cause
+	f.Cause = whole
+	f.AddOtherCause(single)
+}
+
 // Causes groups sorted findings, and keeps their order. The causes point into the given list.
 func Causes(findings []Finding) []Cause {
 	return CausesOf(findings, func(*Finding) bool { return true })

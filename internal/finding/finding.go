@@ -19,7 +19,7 @@ type Finding struct {
 	Rule     RuleID
 	Severity Severity
 	Change   Change
-	// Cause is an opaque ID that the findings of one edit share. It depends on the edit alone.
+	// Cause is an opaque ID that the findings of one edit share.
 	Cause string
 	// OtherCauses are further IDs by which a waiver may name the finding. Where several edits count as one cause,
 	// they hold the ID of the single edit, which is what released waivers have.

@@ -221,6 +221,8 @@ const (
 	TokensRespelt    Form = "tokens were respelt, and keep their names in every SDK"
 	FieldsRequired   Form = "fields are now marked required"
 	FieldsListValues Form = "fields now list their values"
+	ObjectEmptied    Form = "{about} emptied"
+	ObjectSchemaless Form = "{about} schemaless"
 )
 
 // releasedKeys has the frozen key of each rule's usual statement, for the rules whose keys began as sentences.

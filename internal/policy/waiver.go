@@ -82,7 +82,7 @@ func (m *matcher) coversChange(f *finding.Finding) bool {
 	coversSafe := m.Rule != "" || m.Path != nil || m.Cause != ""
 	return (coversSafe || f.Severity != finding.Safe) &&
 		(m.Rule == "" || m.Rule == f.Rule) &&
-		(m.Cause == "" || m.Cause == f.Cause) &&
+		(m.Cause == "" || f.HasCause(m.Cause)) &&
 		(!m.Uncertain || f.Hit.IsUncertain()) &&
 		m.answer(f.Evidence.Answer)
 }

@@ -55,20 +55,23 @@ type findingIndex struct {
 // newFindingIndex builds a substring index over the texts by which waivers select findings: subject, path, cause, file
 // and address. It lets a waiver find its few candidates without testing every finding. The texts are written one
 // finding after another, and ends records where each finding stops, so that a match can be traced back to it.
+// A finding is written once for each ID of its cause.
 func newFindingIndex(findings []finding.Finding, cfg config.Config) findingIndex {
 	var text []byte
 	ends := make([]int, len(findings))
 	for i := range findings {
 		f := &findings[i]
-		own := identifiers{subject: f.Subject.Name, path: f.Path.String(), cause: f.Cause}
-		if f.InUsersFile() {
-			// A waiver may write the file from the repository's root, or as the report shows it, so both are indexed.
-			own.address = f.Hit.Address
-			own.file = cfg.FromRoot(f.File)
+		for _, cause := range f.CauseIDs() {
+			own := identifiers{subject: f.Subject.Name, path: f.Path.String(), cause: cause}
+			if f.InUsersFile() {
+				// A waiver may write the file from the repository's root, or as the report shows it, so both are indexed.
+				own.address = f.Hit.Address
+				own.file = cfg.FromRoot(f.File)
+				text = append(text, own.joined()...)
+				own.file = f.File
+			}
 			text = append(text, own.joined()...)
-			own.file = f.File
 		}
-		text = append(text, own.joined()...)
 		ends[i] = len(text) - 1
 	}
 	return findingIndex{text: suffixarray.New(text), ends: ends}
@@ -78,7 +81,7 @@ func newFindingIndex(findings []finding.Finding, cfg config.Config) findingIndex
 // a finding that contains both "acme_" and "_queue", so it looks up the rarest such literal. isNarrowed is false if
 // every literal is so common that the caller should test all findings instead.
 func (x findingIndex) candidates(waiver config.Waiver) (positions []int, isNarrowed bool) {
-	maxUsefulMatches := 2 * len(x.ends) // A finding is indexed at most twice.
+	maxUsefulMatches := 2 * len(x.ends) // Most findings are indexed once or twice. Beyond that, testing them all costs no more.
 	for _, glob := range joinedGlobsOf(waiver) {
 		offsets, found := rarest(x.text, literalsOf(glob), maxUsefulMatches)
 		if !found {

@@ -27,10 +27,12 @@ func TestTheIndexOffersEveryFindingThatAWaiverMatches(t *testing.T) {
 	}
 	name := textOf("a", "b", "*", `\`, "é", "\xff", "\x01")
 	glob := textOf("a", "b", "*", "*", "?", `\`, "é", "\uFFFD")
+	cause := rapid.SampledFrom([]string{"c1", "c2", "c3"})
 	seeded.Check(t, func(t *rapid.T) {
 		findings := rapid.SliceOfN(rapid.Custom(func(t *rapid.T) finding.Finding {
 			f := removal(name.Draw(t, "subject"), name.Draw(t, "path"))
 			f.File, f.Hit.Use = name.Draw(t, "file"), rapid.SampledFrom([]finding.Use{"", finding.Sets}).Draw(t, "use")
+			f.Cause, f.OtherCauses = cause.Draw(t, "cause"), rapid.SliceOfN(cause, 0, 2).Draw(t, "other causes")
 			return f
 		}), 0, 20).Draw(t, "findings")
 		candidates := candidatesAmong(findings, manyWaivers)
@@ -38,6 +40,7 @@ func TestTheIndexOffersEveryFindingThatAWaiverMatches(t *testing.T) {
 			w := waiverAt(glob.Draw(t, "subject"), rapid.Ptr(glob, true).Draw(t, "path"))
 			w.File = rapid.OneOf(rapid.Just(""), glob).Draw(t, "file")
 			w.Fields = rapid.SliceOfN(name, 0, 2).Draw(t, "fields")
+			w.Cause = rapid.OneOf(rapid.Just(""), cause).Draw(t, "cause")
 			matcher := newMatcher(w, manyWaivers)
 			offered := candidates(w)
 			for i := range findings {

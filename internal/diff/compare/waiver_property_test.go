@@ -90,7 +90,9 @@ func TestPrintedWaiversPassTheirPairAndNoFurtherBreak(t *testing.T) {
 		// The further breaks come in the same release, and then in the next one.
 		for _, further := range []policy.Verdict{judge(cfg, first, third), judge(cfg, second, third)} {
 			for _, f := range further.Findings {
-				if f.IsWaived() && !printedFor[editAt{f.PlaceInSchema(), f.Cause}] {
+				// A further break may join an edit that was waived, as the detail of a type swap does.
+				wasPrinted := func(cause string) bool { return printedFor[editAt{f.PlaceInSchema(), cause}] }
+				if f.IsWaived() && !slices.ContainsFunc(f.CauseIDs(), wasPrinted) {
 					t.Fatalf("%s: %s is waived by\n%s", f.Subject.Name, phrase.Message(&f), pasted)
 				}
 			}

@@ -148,8 +148,11 @@ func TestCausesKeepTheirIDs(t *testing.T) {
 	var current []string
 	for _, c := range allCases(t) {
 		for _, f := range findingsOf(t, c, c.Before, c.After) {
-			if f.Severity != finding.Safe {
-				current = append(current, fmt.Sprintln(c.File, f.Rule, f.Cause))
+			if f.Severity == finding.Safe {
+				continue
+			}
+			for _, cause := range f.CauseIDs() {
+				current = append(current, fmt.Sprintln(c.File, f.Rule, cause))
 			}
 		}
 	}

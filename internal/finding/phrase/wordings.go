@@ -189,6 +189,8 @@ var wordings = map[finding.Form]string{
 	finding.TokensRespelt:    "tokens were respelt, and keep their names in every SDK",
 	finding.FieldsRequired:   "fields are now marked required",
 	finding.FieldsListValues: "fields now list their values",
+	finding.ObjectEmptied:    "the fields of {about} were all removed",
+	finding.ObjectSchemaless: "the fields of {about} left the schema, and are now kept as unknown fields",
 }
 
 // termWordings has the words for each term. They can be reworded as freely as those above.

@@ -1,0 +1,252 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// A walker gives each finding the cause that one place shows. Some edits can only be seen whole once all the findings
+// are there, such as an object that lost every field. This file gives each of those one cause.
+// Waivers hold the IDs that it makes, so their parts must not change.
+
+// mergeCausesOfWholeEdits joins the causes that come from one edit. It must run after the driver has found everything.
+func (c *comparison) mergeCausesOfWholeEdits() {
+	var findings []*finding.Finding
+	for i := range c.result.Findings {
+		f := &c.result.Findings[i]
+		// A defect is waived by itself, and Kubernetes' own changes already share a cause.
+		if !f.IsDefect() && f.Upstream == "" {
+			findings = append(findings, f)
+		}
+	}
+
+	c.mergeEmptiedObjects(findings)
+	if c.isFormat(schema.Pulumi) {
+		c.mergeRetypingsOfCopies(findings)
+		mergeAbsentOutputs(findings)
+		mergeAlwaysPresentOutputs(findings)
+	}
+	mergeTypeSwaps(findings)
+	mergeCauses(ofRule(findings, finding.PruningEnabled), finding.CauseID("whole", string(finding.PruningEnabled)))
+	mergeRaisedStateVersions(ofRule(findings, finding.StateVersionRaised))
+}
+
+// mergeCauses makes one cause of the findings, with the ID whole. If they are one cause already, that keeps its ID.
+// A waiver can name either ID in both cases, so it goes on working when a release gains or loses a part of the edit.
+func mergeCauses(findings []*finding.Finding, whole string) {
+	isOneCause := lists.All(findings, func(f *finding.Finding) bool { return f.Cause == findings[0].Cause })
+	for _, f := range findings {
+		if isOneCause {
+			f.AddOtherCause(whole)
+		} else {
+			f.JoinCause(whole)
+		}
+	}
+}
+
+// ofRule returns the findings of one rule.
+func ofRule(findings []*finding.Finding, rule finding.RuleID) []*finding.Finding {
+	return lists.Filter(findings, func(f *finding.Finding) bool { return f.Rule == rule })
+}
+
+// causeOf returns the ID of a finding's cause.
+func causeOf(f *finding.Finding) string { return f.Cause }
+
+// mergeEmptiedObjects makes one cause of the fields that left an object together, because it became schemaless or lost
+// every field that it had. Copies of the object, which lose the same fields, have the same cause.
+func (c *comparison) mergeEmptiedObjects(findings []*finding.Finding) {
+	newlyKeepsUnknown := map[finding.Place]bool{}
+	var removals []*finding.Finding
+	for _, f := range findings {
+		switch {
+		case f.Change.Form == finding.NowKeepsUnknown:
+			newlyKeepsUnknown[f.Place] = true
+		case f.Rule == finding.PropertyRemoved, f.Rule == finding.PropertyUndeclared:
+			removals = append(removals, f)
+		}
+	}
+
+	byWhole := map[string][]*finding.Finding{}
+	for _, lost := range lists.Groups(removals, (*finding.Finding).Parent) {
+		object := lost[0].Parent()
+		names := lists.Distinct(lost, func(f *finding.Finding) string { return f.Path.Leaf() })
+		if len(names) < 2 {
+			continue
+		}
+		if newlyKeepsUnknown[object] || c.areAllFieldsOf(object, lost[0].Role, names) {
+			slices.Sort(names)
+			whole := finding.CauseID("whole", string(lost[0].Rule), strings.Join(names, " "))
+			byWhole[whole] = append(byWhole[whole], lost...)
+		}
+	}
+
+	for whole, lost := range byWhole {
+		objects := lists.Distinct(lost, func(f *finding.Finding) string { return cmp.Or(f.Path.Parent().Leaf(), f.Subject.Name) })
+		common := finding.Statement{Form: finding.ObjectEmptied, About: finding.Names(objects)}
+		if lost[0].Rule == finding.PropertyUndeclared {
+			common.Form = finding.ObjectSchemaless
+		}
+		for _, f := range lost {
+			f.Change.Common = &common
+			f.JoinCause(whole)
+		}
+	}
+}
+
+// areAllFieldsOf reports whether the names are those of every field that an object has on the old side.
+// A resource or a function is no such object, since each of its arguments is a feature of its own.
+func (c *comparison) areAllFieldsOf(object finding.Place, role schema.Role, names []string) bool {
+	if object.Path.IsEmpty() && object.Subject.Kind != schema.KindType {
+		return false
+	}
+	holder := fieldAt(c.old, object, role)
+	return holder != nil && len(c.old.Inner(holder.Type).Fields) == len(names)
+}
+
+// mergeRetypingsOfCopies makes one cause of the changes of type that differ only in the names of Pulumi object types.
+// A generator gives a resource and its function separate copies of a type, such as QueueRule and getQueueRule, so one
+// edit shows as a change to each.
+func (c *comparison) mergeRetypingsOfCopies(findings []*finding.Finding) {
+	var retypings []*finding.Finding
+	for _, f := range findings {
+		was, isRetyping := f.Change.Old.(finding.Type)
+		is, _ := f.Change.New.(finding.Type)
+		if isRetyping && isTypeSwap(f) && (was.Innermost().Shape == schema.Named || is.Innermost().Shape == schema.Named) {
+			retypings = append(retypings, f)
+		}
+	}
+
+	// The findings of one cause have the same two types, so the first stands for them all.
+	wholeOf := func(cause []*finding.Finding) string {
+		was, is := cause[0].Change.Old.(finding.Type), cause[0].Change.New.(finding.Type)
+		return finding.CauseID("whole", "retyped", namelessKey(c.old, was.Type), namelessKey(c.new, is.Type))
+	}
+	for whole, causes := range lists.ByKey(lists.Groups(retypings, causeOf), wholeOf) {
+		mergeCauses(slices.Concat(causes...), whole)
+	}
+}
+
+// namelessKey returns a key that is equal for two types that differ only in the name of the object that they hold.
+func namelessKey(side *schema.Schema, t *schema.Type) string {
+	if t.Elem != nil {
+		return string(rune(t.Shape)) + namelessKey(side, t.Elem)
+	}
+	if fingerprint := fieldsFingerprint(side.Body(t).Fields, 1); fingerprint != nil {
+		return fingerprint[0]
+	}
+	return finding.Statement{Form: finding.Retyped, New: finding.Type{Type: t}}.Key()
+}
+
+// mergeAbsentOutputs makes one cause of the Pulumi outputs of one name that may now be absent. They mostly are one
+// already. But where a copy of their type is an input too, that copy has the cause of the input.
+func mergeAbsentOutputs(findings []*finding.Finding) {
+	absent := ofRule(findings, finding.OutputOptional)
+	if len(absent) == 0 {
+		return
+	}
+
+	byCause := lists.ByKey(findings, causeOf)
+	for stem, outputs := range lists.ByKey(absent, func(f *finding.Finding) string { return finding.Stem(f.Path.Leaf()) }) {
+		causes := lists.Distinct(outputs, causeOf)
+		if len(causes) == 1 {
+			continue
+		}
+		var parts []*finding.Finding
+		for _, cause := range causes {
+			parts = append(parts, byCause[cause]...)
+		}
+		mergeCauses(parts, finding.CauseID("whole", string(finding.OutputOptional), stem))
+	}
+}
+
+// mergeAlwaysPresentOutputs makes one cause of the Pulumi outputs that a release now always sets, which a new generator
+// or provider SDK does to many at once. An output that follows a newly required input stays with that input.
+func mergeAlwaysPresentOutputs(findings []*finding.Finding) {
+	outputs := ofRule(findings, finding.OutputRequired)
+	if len(outputs) == 0 {
+		return
+	}
+
+	isCauseOfInput := map[string]bool{}
+	for _, f := range findings {
+		if f.Change.Form == finding.NowRequired {
+			isCauseOfInput[f.Cause] = true
+		}
+	}
+	outputs = lists.Reject(outputs, func(f *finding.Finding) bool { return isCauseOfInput[f.Cause] })
+	mergeCauses(outputs, finding.CauseID("whole", string(finding.OutputRequired)))
+}
+
+// isTypeSwap reports whether a finding says that a field has another type.
+func isTypeSwap(f *finding.Finding) bool {
+	switch f.Change.Form {
+	case finding.Retyped, finding.Widened, finding.Narrowed:
+		return true
+	}
+	return f.Rule == finding.CardinalityChanged
+}
+
+// mergeTypeSwaps makes one cause of a field's change of type and its details: the other breaks and risks at that field
+// and inside it, such as a default that went with the old type, or a field that the new type lacks.
+func mergeTypeSwaps(findings []*finding.Finding) {
+	swaps := lists.Filter(findings, func(f *finding.Finding) bool { return isTypeSwap(f) && !f.Path.IsEmpty() })
+	if len(swaps) == 0 {
+		return
+	}
+	swapAt := map[finding.Place]*finding.Finding{}
+	for _, swap := range swaps {
+		swapAt[swap.Place] = swap
+	}
+
+	// The key of both maps is the cause of a swap.
+	details := map[string][]*finding.Finding{}
+	outermost := map[string][]*finding.Finding{}
+	for _, f := range findings {
+		swap := outermostSwap(swapAt, f.Place)
+		switch {
+		case swap == nil, f.Severity == finding.Safe:
+			continue
+		case swap == f:
+			outermost[f.Cause] = append(outermost[f.Cause], f)
+		default:
+			details[swap.Cause] = append(details[swap.Cause], f)
+		}
+	}
+
+	for cause, ofSwap := range details {
+		mergeCauses(slices.Concat(outermost[cause], ofSwap), finding.CauseID("whole", cause))
+	}
+}
+
+// outermostSwap returns the change of type at a place or around it that is nearest to the subject, or nil.
+// It looks no further out than a change between a list and a single value, since each of those is an edit of its own.
+func outermostSwap(swapAt map[finding.Place]*finding.Finding, at finding.Place) *finding.Finding {
+	var outermost *finding.Finding
+	for ; !at.Path.IsEmpty(); at = at.Parent() {
+		outermost = cmp.Or(swapAt[at], outermost)
+		if outermost != nil && outermost.Rule == finding.CardinalityChanged {
+			break
+		}
+	}
+	return outermost
+}
+
+// mergeRaisedStateVersions makes one cause of the state versions that a Terraform provider raises in one release.
+// The ID holds the steps, such as from 0 to 1, so that a waiver does not cover a later release's next step too.
+func mergeRaisedStateVersions(raised []*finding.Finding) {
+	idOf := func(steps ...string) string { return finding.CauseID("whole", strings.Join(steps, "\x00")) }
+
+	steps := lists.Distinct(raised, (*finding.Finding).ChangeKey)
+	slices.Sort(steps)
+	mergeCauses(raised, idOf(steps...))
+
+	// A waiver that was printed for one step still holds after another resource has taken a different one.
+	for _, f := range raised {
+		f.AddOtherCause(idOf(f.ChangeKey()))
+	}
+}
