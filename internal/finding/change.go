@@ -23,6 +23,8 @@ type Change struct {
 	Before, After string
 	// RuleMessage is what a new or edited CEL rule tells those whom it refuses. It is empty if the rule has no fixed message.
 	RuleMessage string
+	// Migration, unless nil, says how a CRD's new stored version differs from the old one. Only changelogs and guides ask for it.
+	Migration *Migration
 
 	// Replacement is what to use instead of something that was removed, renamed or deprecated.
 	Replacement string
@@ -34,6 +36,13 @@ type Change struct {
 	Unannounced bool
 	// LosesState says that this change harms state although its rule need not, as a rename without an alias does.
 	LosesState bool
+}
+
+// Migration is what users have to mind when they move their manifests from one version of a CRD to another.
+type Migration struct {
+	From, To string
+	// Differences is never empty. They are not among the release's findings, and count for nothing.
+	Differences []*Finding
 }
 
 // Statement is one thing that is true of a change, as a form and the facts that fill it in:

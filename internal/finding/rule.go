@@ -202,6 +202,14 @@ func (r Rule) Severity(direction schema.Direction) Severity {
 	return r.Output
 }
 
+// IsBreakingByRule reports whether the finding's rule calls it breaking, whatever a proof or the config has made of it.
+func (f *Finding) IsBreakingByRule() bool { return f.Rule.Row().Severity(f.Direction) == Breaking }
+
+// IsBreakingByProof reports whether a refused object shows the finding to be a break, where its rule alone does not.
+func (f *Finding) IsBreakingByProof() bool {
+	return f.Proof.Result == ProvedBreaking && !f.IsBreakingByRule()
+}
+
 // Rules is the whole table, in the order of the rule reference.
 func Rules() []Rule {
 	return slices.Concat(commonRules, pulumiRules, terraformRules, kubernetesRules, manifestRules)

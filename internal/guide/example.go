@@ -30,7 +30,8 @@ func exampleOf(t topic) *example {
 // does not set (status, and the inputs for lookups), that are broken references in the schema, or that Terraform
 // converts by itself.
 func (c change) needsCodeEdit() bool {
-	if c.Severity != finding.Breaking || c.upgrade == nil {
+	// No edit is known for a break that only a proof shows. Its item has the refused object instead.
+	if c.Severity != finding.Breaking || c.IsBreakingByProof() || c.upgrade == nil {
 		return false
 	}
 	onlyBreaksSDKs := c.Audience() == finding.WhoCompiles || c.Languages != nil

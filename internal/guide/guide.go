@@ -13,6 +13,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/diff"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -81,7 +82,17 @@ func OfSources(
 		g.From = from
 		g.To = to
 	}
-	return g, nil
+	return g, g.addMigrations()
+}
+
+// addMigrations tells the findings that move a CRD's storage how the new version differs from the old one.
+func (g *Guide) addMigrations() error {
+	for name, pair := range g.schemas {
+		if err := diff.AddMigrations(g.Verdict.Findings, name, pair.before, pair.after); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // OfReleases returns the upgrade guide for a range of a repository's releases, as the workspace's request gives it. It
@@ -126,6 +137,9 @@ func OfReleases(ctx context.Context, w *workspace.Workspace) (*Guide, error) {
 	}
 	if !g.hasCRDs() {
 		return g, nil
+	}
+	if err := g.addMigrations(); err != nil {
+		return nil, err
 	}
 	return g, g.findStops(ctx, p)
 }

@@ -24,9 +24,10 @@ func (g *Guide) Into(name string, earlier []byte) (merged []byte, remarks []stri
 	}
 
 	lines, recorded := cutRecord(strings.Split(file.Text(), "\n"))
-	fresh := parseBlocks(strings.Split(g.Markdown(), "\n"), func(string) bool { return true })
+	generated := newPage()
+	fresh := parseBlocks(strings.Split(g.writeOn(generated), "\n"), func(string) bool { return true })
 	m := newMerger(lines, recorded.ids, fresh)
-	m.followRewording(g.Verdict.Findings)
+	m.followRewording(g.Verdict.Findings, generated.formerWords)
 	if m.hasObsoleteIDs() && !g.Replaces {
 		if err := g.requireSameSpan(name, recorded); err != nil {
 			return nil, nil, err

@@ -7,6 +7,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
 // outline is what goes where in the guide.
@@ -36,6 +37,8 @@ type section struct {
 	notes  []changelog.Announcement
 	// usedBy lists the users of an owner that is a widely used type.
 	usedBy []string
+	// migration is nil unless the owner is a CRD whose new stored version differs from the old one.
+	migration *finding.Migration
 }
 
 // outline decides what goes where in the guide. A topic that affects several resources or kinds is described once, as a
@@ -51,6 +54,11 @@ func (g *Guide) outline() *outline {
 	for _, c := range changes {
 		if c.owner.isType() {
 			o.sectionFor(c.owner).usedBy = c.UsedBy
+		}
+	}
+	for _, f := range g.Verdict.Findings {
+		if f.Change.Migration != nil {
+			o.sectionFor(owner{f.Schema, f.Subject}).migration = f.Change.Migration
 		}
 	}
 	o.addNotes(g.Notes, newOwnerIndex(g.schemas))
@@ -80,7 +88,8 @@ func (o *outline) addTopic(t topic) {
 	const mostReferringSections = 5
 
 	owners := t.owners()
-	if len(owners) == 1 {
+	// What Kubernetes itself changed has a heading of its own, so that it does not bury what the maintainers changed.
+	if len(owners) == 1 && !t.isUpstream() {
 		s := o.sectionFor(owners[0])
 		s.own = append(s.own, t...)
 		return

@@ -17,11 +17,15 @@ type page struct {
 	body, contents strings.Builder
 	// anchors counts the headings so far that would have each anchor.
 	anchors map[string]int
+	// formerWords has, by an item's text, what an earlier relbot wrote for the same change, where that differs.
+	formerWords map[string]string
 }
 
 // newPage returns an empty page to write a guide's Markdown into. The anchor "contents" is counted as used from the
 // start, since the heading of the table of contents has it.
-func newPage() *page { return &page{anchors: map[string]int{"contents": 1}} }
+func newPage() *page {
+	return &page{anchors: map[string]int{"contents": 1}, formerWords: map[string]string{}}
+}
 
 // addHeading adds a heading and its line in the table of contents. It returns a Markdown link to the heading.
 func (p *page) addHeading(level int, title string) (link string) {

@@ -21,6 +21,8 @@ type rewording struct {
 	*merger
 	// toGeneralTerms turns fresh text into that of the releases which had the same titles and remedies for all formats.
 	toGeneralTerms *strings.Replacer
+	// formerWords is as in page.
+	formerWords map[string]string
 	// formerIDs has the IDs that the last run gave to fresh blocks, and isTaken has the same IDs as a set.
 	formerIDs map[*block]string
 	isTaken   map[string]bool
@@ -30,11 +32,17 @@ type rewording struct {
 // relbot. A block's ID is a hash of its text, so a reworded block would otherwise look new, and come back although a
 // person had edited or deleted it. This finds each such block's former ID, replaces an unedited block in place, and
 // records the others under their new IDs, so that they stay as people left them.
-func (m *merger) followRewording(findings []finding.Finding) {
+func (m *merger) followRewording(findings []finding.Finding, formerWords map[string]string) {
 	if !m.hasObsoleteIDs() {
 		return
 	}
-	r := &rewording{merger: m, toGeneralTerms: generalTerms(findings), formerIDs: map[*block]string{}, isTaken: map[string]bool{}}
+	r := &rewording{
+		merger:         m,
+		toGeneralTerms: generalTerms(findings),
+		formerWords:    formerWords,
+		formerIDs:      map[*block]string{},
+		isTaken:        map[string]bool{},
+	}
 
 	// The headings go first, since the IDs of the other blocks depend on theirs.
 	unknown := lists.Reject(m.fresh, func(b *block) bool { return m.isRecorded[b.id] || m.inFile[b.id] != nil })
@@ -104,8 +112,9 @@ func (r *rewording) matchByWords(b *block) {
 		headingID = cmp.Or(r.formerIDs[b.heading], b.heading.id)
 	}
 
-	wordings := []string{normalisedText(b.text)}
-	general := normalisedText(r.toGeneralTerms.Replace(b.text))
+	former := cmp.Or(r.formerWords[b.text], b.text)
+	wordings := []string{normalisedText(b.text), normalisedText(former)}
+	general := normalisedText(r.toGeneralTerms.Replace(former))
 	if b.kind == markdown.Item {
 		wordings = append(wordings, withOtherCodeSpans(general)...)
 	} else {

@@ -68,9 +68,11 @@ func (t topic) groupByWording() [][]change {
 		change                phrase.Key
 		severity              finding.Severity
 		remedy, before, after string
+		ruleMessage           string
 	}
 	return lists.Groups(t, func(c change) wording {
-		return wording{phrase.KeyOf(c.Finding, phrase.InGuide), c.Severity, c.remedy, c.Change.Before, c.Change.After}
+		key := phrase.KeyOf(c.Finding, phrase.InGuide)
+		return wording{key, c.Severity, c.remedy, c.Change.Before, c.Change.After, c.Change.RuleMessage}
 	})
 }
 
@@ -168,6 +170,9 @@ func newStep(alike []change, nameOf func(change) string) phrase.Step {
 // one, or else the resources.
 func (t topic) title() string {
 	lead := t[0].Finding
+	if t.isUpstream() {
+		return phrase.TitleOfUpstream(lead)
+	}
 	if t[0].isToWholeOwner() {
 		return phrase.TitleOfRule(lead)
 	}

@@ -23,6 +23,9 @@ func (t topic) breaksWholeOwners() bool {
 	return t[0].isToWholeOwner() && t[0].Severity == finding.Breaking
 }
 
+// isUpstream reports whether a topic is about what Kubernetes itself changed in the types that CRDs embed.
+func (t topic) isUpstream() bool { return t[0].Upstream != "" }
+
 // topicsOf groups changes into topics. Each cause is in one topic, along with the other causes
 // of its rule that concern just the same owners: two fields that are removed from the same three resources, for example.
 func topicsOf(changes []change) []topic {
@@ -61,8 +64,12 @@ func groupByCause(changes []change) [][]change {
 
 // topicKey returns the key by which the changes of one cause are grouped with others into a topic of the guide. Causes
 // have the same key if they have the same rule, affect the same resources or kinds, and agree on whether they affect
-// those as a whole.
+// those as a whole. The changes that one release of Kubernetes made are one topic, whatever their rules and owners.
 func topicKey(cause []change) string {
+	if topic(cause).isUpstream() {
+		return cause[0].Upstream
+	}
+
 	owners := topic(cause).owners()
 	slices.SortFunc(owners, owner.compare)
 	return fmt.Sprint(cause[0].Rule, cause[0].isToWholeOwner(), owners)

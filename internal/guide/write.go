@@ -13,9 +13,11 @@ import (
 )
 
 // Markdown is the guide as it is generated, before it is merged with what people wrote.
-func (g *Guide) Markdown() string {
+func (g *Guide) Markdown() string { return g.writeOn(newPage()) }
+
+// writeOn fills an empty page, and returns the whole guide.
+func (g *Guide) writeOn(p *page) string {
 	o := g.outline()
-	p := newPage()
 
 	if len(g.Stops) > 0 {
 		p.addHeading(chapterLevel, "Releases that cannot be skipped")
@@ -76,7 +78,7 @@ func (p *page) addSharedTopic(t *sharedTopic) {
 	if !common.IsEmpty() {
 		p.addLines(common.AsLead())
 	}
-	p.addLines(lists.Map(steps, phrase.Step.Markdown)...)
+	p.addSteps(steps)
 	p.addExample(t.topic)
 }
 
@@ -101,8 +103,12 @@ func (p *page) addSection(s *section) {
 		p.addLines(phrase.UsedByMany(s.usedBy))
 	}
 
-	p.addLines(lists.Map(s.own.stepsInSection(), phrase.Step.Markdown)...)
+	p.addSteps(s.own.stepsInSection())
 	p.addExample(s.own)
+	if s.migration != nil {
+		p.addLines(phrase.MigrationLead(s.migration))
+		p.addLines(phrase.MigrationItems(s.migration)...)
+	}
 
 	if len(s.notes) > 0 {
 		p.addLines("From the maintainers:")
@@ -112,6 +118,17 @@ func (p *page) addSection(s *section) {
 		links := lists.Map(s.shared, func(t *sharedTopic) string { return t.link })
 		p.addLines("Shared with others: " + text.List(links, "and") + ".")
 	}
+}
+
+// addSteps writes a list of changes, and remembers the words that an earlier relbot had for each that it now words otherwise.
+func (p *page) addSteps(steps []phrase.Step) {
+	items := lists.Map(steps, phrase.Step.Markdown)
+	for i, step := range steps {
+		if former := step.WithoutProof(); former != items[i] {
+			p.formerWords[items[i]] = former
+		}
+	}
+	p.addLines(items...)
 }
 
 // The labels above the two halves of an example. They are part of the format of a guide's file, and must not change.

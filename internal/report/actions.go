@@ -84,11 +84,16 @@ func AnnotationTitle(f *finding.Finding) string {
 // cause, its effect and what to do. It is plain text, escaped so that names from a schema cannot act as terminal
 // escapes or workflow commands.
 func AnnotationMessage(cause finding.Cause) string {
-	item := phrase.ItemOf(cause, phrase.ItemOptions{})
-	lines := append([]text.Rich{item.Headline}, item.Details...)
-	if levelOf(cause.Lead()).isBreakingOrRisky() {
-		lines = append(lines, phrase.Explain(cause.Lead()).Sentences())
+	return messageOf(cause.Lead(), phrase.ItemOf(cause, phrase.ItemOptions{}))
+}
+
+// messageOf writes an item as the body of an annotation or a SARIF result. The refused object comes last, since GitHub
+// cuts the end off a long message.
+func messageOf(lead *finding.Finding, item phrase.Item) string {
+	sentences := append([]text.Rich{item.Headline}, item.Details...)
+	if levelOf(lead).isBreakingOrRisky() {
+		sentences = append(sentences, phrase.Explain(lead).Sentences())
 	}
-	escaped := lists.Map(lines, func(line text.Rich) string { return text.Line(line.String()) })
-	return strings.Join(escaped, "\n")
+	lines := append(text.Strings(sentences), item.Counterexample.Lines()...)
+	return strings.Join(lists.Map(lines, text.Line), "\n")
 }

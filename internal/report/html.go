@@ -62,6 +62,11 @@ type htmlRow struct {
 	htmlFinding
 	Headline, Languages string
 	Places              []htmlFinding
+
+	ProofLines     []string
+	Counterexample phrase.Counterexample
+	// FoldsCounterexample says that the sentence tells all that the refused object would.
+	FoldsCounterexample bool
 }
 
 // htmlFinding is one place of a cause.
@@ -130,8 +135,14 @@ func htmlGroups(findings []finding.Finding) []htmlGroup {
 // newHTMLRow is a cause's row on the page. One with several places gets a sentence for the whole, and a line for each place.
 func newHTMLRow(cause finding.Cause, ids htmlIDs) htmlRow {
 	places := lists.Map(cause.Findings, func(f *finding.Finding) htmlFinding { return newHTMLFinding(f, ids.next(f)) })
-	row := htmlRow{htmlFinding: places[0], Languages: phrase.LanguageNames(finding.LanguagesOf(cause.Findings))}
-	if len(places) > 1 {
+	row := htmlRow{
+		htmlFinding:         places[0],
+		Languages:           phrase.LanguageNames(finding.LanguagesOf(cause.Findings)),
+		ProofLines:          text.Strings(phrase.ProofLines(cause)),
+		Counterexample:      phrase.CounterexampleOf(cause.Findings, true),
+		FoldsCounterexample: len(phrase.CounterexampleOf(cause.Findings, false)) == 0,
+	}
+	if len(places) > 1 || cause.Lead().Upstream != "" {
 		row.Headline = phrase.Summary(cause).String()
 		row.Places = places
 		row.Places[0].ID = "" // The row itself has the first finding's ID.

@@ -81,7 +81,7 @@ func markdownFindings(groups []*group, all bool, room int) (markdown string, sho
 	for _, g := range groups {
 		for i, it := range g.items {
 			// A group's heading goes with its first item, so that a cut never leaves it alone.
-			piece := "- " + strings.Join(it.inMarkdown(all), "\n  - ") + "\n"
+			piece := it.asListItem(all)
 			if i == 0 {
 				piece = changeFold(openFold, g.fold) + g.markdownHeading() + piece
 			}

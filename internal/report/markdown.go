@@ -105,11 +105,16 @@ func markdownList(heading string, sentences []text.Rich) string {
 // inMarkdown is each sentence as a line of Markdown.
 func inMarkdown(sentences []text.Rich) []string { return lists.Map(sentences, text.Rich.Markdown) }
 
-// inMarkdown returns a cause as lines of Markdown: its headline, and then each detail. With all set, every place is
-// listed. For a scan of a user's manifests, the headline ends with the file and line to fix.
-func (it *item) inMarkdown(all bool) []string {
+// asListItem returns a cause as an item of a Markdown list, with its details and its refused object in a list under it.
+// With all set, every place is listed.
+func (it *item) asListItem(all bool) string {
 	worded := it.worded(all)
+	return "- " + strings.Join(it.inMarkdown(worded), "\n  - ") + "\n" + worded.Counterexample.Markdown(len("- "))
+}
 
+// inMarkdown returns a cause's words as lines of Markdown: its headline, and then each detail. For a scan of a user's
+// manifests, the headline ends with the file and line to fix.
+func (it *item) inMarkdown(worded phrase.Item) []string {
 	headline := worded.Headline.Markdown()
 	if position := phrase.Position(it.Lead()); position != "" && it.Lead().Rule.Is(finding.AboutManifests) {
 		headline += " (" + text.Code(position) + ")"

@@ -100,10 +100,13 @@ func outline(findings []finding.Finding) []*group {
 	type levelAndRule struct {
 		level level
 		rule  finding.RuleID
+		// What Kubernetes itself changed has an explanation of its own.
+		isUpstream bool
 	}
 	causes := finding.Causes(findings)
 	byRule := lists.Groups(causes, func(cause finding.Cause) levelAndRule {
-		return levelAndRule{levelOf(cause.Lead()), cause.Lead().Rule}
+		lead := cause.Lead()
+		return levelAndRule{levelOf(lead), lead.Rule, lead.Upstream != ""}
 	})
 
 	severalSchemas := finding.Any(findings, func(f *finding.Finding) bool { return f.Schema != findings[0].Schema })

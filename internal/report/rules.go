@@ -19,11 +19,20 @@ func severityOf(rule finding.Rule) string {
 	if rule.ID.Is(finding.Defect) {
 		return string(rule.Input) + ", a defect"
 	}
+
+	severity := fmt.Sprintf("input %s, output %s", rule.Input, rule.Output)
 	if rule.Input == rule.Output {
-		return string(rule.Input)
+		severity = string(rule.Input)
 	}
-	return fmt.Sprintf("input %s, output %s", rule.Input, rule.Output)
+	if rule.ID.Is(finding.Provable) {
+		severity += ", or by proof"
+	}
+	return severity
 }
+
+// decidedByProof is the paragraph that a provable rule's explanation has about its severity.
+const decidedByProof = "In a CRD, a proof can decide the severity: an object that the old CRD accepts and the new one refuses " +
+	"makes the change breaking, and a proof that there is none can make it safe."
 
 // formatsOf lists the schema formats that a rule applies to.
 func formatsOf(rule finding.Rule) string { return withCommas(rule.Formats) }
@@ -56,10 +65,12 @@ type RuleRecord struct {
 	Input   finding.Severity `json:"input"`
 	Output  finding.Severity `json:"output"`
 	// Defect says that no version number makes the rule's findings acceptable.
-	Defect bool   `json:"defect"`
-	Effect string `json:"effect"`
-	Advice string `json:"advice"`
-	Remedy string `json:"remedy"`
+	Defect bool `json:"defect"`
+	// Provable says that in a CRD, a proof can decide a finding's severity.
+	Provable bool   `json:"provable"`
+	Effect   string `json:"effect"`
+	Advice   string `json:"advice"`
+	Remedy   string `json:"remedy"`
 	// ProvedBy lists the engines that judge the rule's witnesses. If it is empty, Unproved says why.
 	ProvedBy []rulecase.Engine `json:"provedBy"`
 	Unproved string            `json:"unproved"`
@@ -75,6 +86,7 @@ func RuleRecords(proofs []rulecase.Proof) []RuleRecord {
 			Input:    proof.Input,
 			Output:   proof.Output,
 			Defect:   proof.ID.Is(finding.Defect),
+			Provable: proof.ID.Is(finding.Provable),
 			Effect:   plain(proof.Effect),
 			Advice:   plain(proof.Advice),
 			Remedy:   plain(proof.Remedy),
@@ -102,7 +114,7 @@ func evidenceFor(proof rulecase.Proof) string {
 }
 
 // guidanceByFormat returns the paragraphs, such as "In Terraform: …", that a rule's documentation adds for each schema
-// format in which the rule has a different effect or advice.
+// format in which the rule has a different effect, advice or severity.
 func guidanceByFormat(rule finding.Rule) []string {
 	names := map[schema.Format]string{schema.Pulumi: "Pulumi", schema.Terraform: "Terraform", schema.Kubernetes: "Kubernetes"}
 
@@ -112,6 +124,9 @@ func guidanceByFormat(rule finding.Rule) []string {
 		if sentences := strings.TrimSpace(own.Effect + " " + own.Advice); sentences != "" {
 			paragraphs = append(paragraphs, "In "+names[format]+": "+sentences)
 		}
+	}
+	if rule.ID.Is(finding.Provable) {
+		paragraphs = append(paragraphs, decidedByProof)
 	}
 	return paragraphs
 }

@@ -103,10 +103,19 @@ func sarifLogOf(verdict policy.Verdict) sarifLog {
 	run.Properties.Warnings = text.Strings(verdict.Warnings)
 
 	timesSeen := map[string]int{}
+	hasShownObject := map[string]bool{}
 	for i := range verdict.Findings {
 		f := &verdict.Findings[i]
 		ruleIndex := slices.IndexFunc(run.Tool.Driver.Rules, func(rule sarifRule) bool { return rule.ID == f.Rule })
-		result := sarifResultOf(f, ruleIndex)
+
+		// Only the first result of a cause shows a refused object.
+		item := phrase.ItemOf(finding.Cause{Findings: []*finding.Finding{f}}, phrase.ItemOptions{})
+		if hasShownObject[f.Cause] {
+			item.Counterexample = item.Counterexample.OnlyAnswer()
+		} else if len(item.Counterexample) > 0 && !f.IsWaived() {
+			hasShownObject[f.Cause] = true
+		}
+		result := sarifResultOf(f, ruleIndex, messageOf(f, item))
 
 		// GitHub's code scanning tells alerts apart only by primaryLocationLineHash. Without a distinct one
 		// for each finding, it would merge a rule's results on the same line into one alert.
@@ -146,13 +155,12 @@ func sarifRules(findings []finding.Finding) []sarifRule {
 }
 
 // sarifResultOf is a finding as a SARIF result, without its fingerprints.
-func sarifResultOf(f *finding.Finding, ruleIndex int) sarifResult {
+func sarifResultOf(f *finding.Finding, ruleIndex int, message string) sarifResult {
 	// Code scanning refuses the whole file for one result without a location.
 	var location sarifLocation
 	location.Physical.Artifact.URI = (&url.URL{Path: filepath.ToSlash(cmp.Or(f.File, config.File))}).String()
 	location.Physical.Region.StartLine = max(f.Line, 1)
 
-	message := AnnotationMessage(finding.Cause{Findings: []*finding.Finding{f}})
 	result := sarifResult{
 		RuleID:    f.Rule,
 		RuleIndex: ruleIndex,

@@ -7,6 +7,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 )
 
 // The screen is the part of a pull request's comment that stands above the folds. It lists the worst rules,
@@ -88,14 +89,22 @@ func (it *item) mustBeSeen() bool { return it.Lead().IsDefect() || it.Lead().Har
 // state (mustBeSeen) count only against the bytes. A cause that is shown with all its details is recorded in entry.told,
 // so that it is not listed again below.
 func (s *screen) addIfItFits(entry *screenEntry, it *item) {
-	line, isWhole := it.onOneLine()
+	worded := it.worded(false)
+	line, isWhole := it.onOneLine(worded)
+
+	// A refused object that would crowd out other causes is left to the list below.
+	fold := foldedUnderLine(worded.Counterexample)
+	if !isWhole || len(fold) > s.bytesLeft/4 {
+		isWhole = isWhole && fold == ""
+		fold = ""
+	}
 
 	var added []string
 	if len(entry.lines) == 0 {
 		heading := fmt.Sprintf("- **%s: %s** (%s). %s\n", entry.label, entry.Title, text.Code(string(entry.rule)), entry.Sentences().Markdown())
 		added = append(added, heading)
 	}
-	added = append(added, "  - "+line+"\n")
+	added = append(added, "  - "+line+"\n"+fold)
 
 	lines := len(added)
 	if it.mustBeSeen() {
@@ -128,10 +137,22 @@ func (e *screenEntry) countOfRest() string {
 
 // onOneLine returns a cause as one line of Markdown, for the top of a pull request's comment. The line has the headline
 // and the details or, if that is too long, the headline alone. isWhole reports that the details are included.
-func (it *item) onOneLine() (line string, isWhole bool) {
-	lines := it.inMarkdown(false)
+func (it *item) onOneLine(worded phrase.Item) (line string, isWhole bool) {
+	lines := it.inMarkdown(worded)
 	if whole := strings.Join(lines, ". "); len(whole) <= longestLine {
 		return whole, true
 	}
 	return lines[0], false
+}
+
+// foldedUnderLine returns a cause's refused object in a fold, indented to stand under the cause's line on the screen.
+// It returns "" if there is none.
+func foldedUnderLine(counterexample phrase.Counterexample) string {
+	const indent = "    "
+	if len(counterexample) == 0 {
+		return ""
+	}
+	return indent + "<details><summary>What is refused</summary>\n\n" +
+		counterexample.Markdown(len(indent)) + "\n" +
+		indent + "</details>\n"
 }

@@ -4,7 +4,9 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/policy"
 )
@@ -38,7 +40,7 @@ func plainText(verdict policy.Verdict, options Options) string {
 	var safeCounts []string
 	for _, g := range outline(verdict.Findings) {
 		if g.level == levelSafe && countsSafe {
-			safeCounts = append(safeCounts, fmt.Sprintf("%s: %d", g.Title, len(g.items)))
+			safeCounts = append(safeCounts, g.count())
 		} else {
 			w.group(g)
 		}
@@ -53,6 +55,15 @@ func plainText(verdict policy.Verdict, options Options) string {
 		w.line(bold, "%s", verdict.Conclusion)
 	}
 	return w.String()
+}
+
+// count is the line that stands for a group of safe changes which are not listed.
+func (g *group) count() string {
+	line := fmt.Sprintf("%s: %d", g.Title, len(g.items))
+	if lists.All(g.items, func(it *item) bool { return it.Lead().Proof.Result == finding.ProvedSafe }) {
+		line += ". " + phrase.RefusesNothingNew
+	}
+	return line
 }
 
 // line writes one line with its control characters made visible, in a colour if the options allow colours.
@@ -132,6 +143,9 @@ func (w *textWriter) item(it *item) {
 
 	for _, detail := range worded.Details {
 		w.line(detailColor, "      %s", detail)
+	}
+	for _, line := range worded.Counterexample.Lines() {
+		w.line(noColor, "      %s", line)
 	}
 }
 

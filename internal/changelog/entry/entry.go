@@ -26,7 +26,7 @@ func Missing(findings []finding.Finding, written []note.Note) []note.Note {
 //
 // Each break and notice is returned twice: with the advice for its schema format, such as Terraform's "Read the plan",
 // and with the rule's generic advice, such as "Read the preview or plan". Earlier versions of relbot wrote the generic
-// advice, and changelogs still hold those entries.
+// advice and quoted no rule, and changelogs still hold those entries.
 func InEveryWording(findings []finding.Finding) []note.Note {
 	c := newChanges(findings)
 	topics := c.topics()

@@ -21,6 +21,8 @@ func kindOf(f *finding.Finding) note.Kind {
 	case f.Severity == finding.Breaking, f.Rule.Is(finding.Announced):
 		// A rule with the mark Announced gets an entry whatever its severity.
 		return note.Notice
+	case f.Change.Migration != nil:
+		return note.Notice
 	case f.Rule.Is(finding.Deprecation):
 		return note.Deprecation
 	case f.Subject.Kind == schema.KindIdentity, f.Status && !f.Rule.Is(finding.Removal):
@@ -43,7 +45,7 @@ func isRiskForUsers(f *finding.Finding) bool {
 	if f.Severity != finding.Risky {
 		return false
 	}
-	return f.Rule.Is(finding.Notable) || f.Rule.Row().Severity(f.Direction) == finding.Breaking
+	return f.Rule.Is(finding.Notable) || f.IsBreakingByRule() || f.IsBreakingByProof()
 }
 
 // isNewInput reports whether a finding adds an optional field that users can set, which the changelog lists as an

@@ -18,7 +18,7 @@ import (
 func (c *changes) entriesFor(topics []mention.Topic) []note.Note {
 	var entries []note.Note
 	for _, t := range worstFirst(topics) {
-		if t.Kind == note.Enhancement {
+		if t.Kind == note.Enhancement && !isUpstream(t) {
 			entries = append(entries, c.entriesForInputs(t)...)
 		} else {
 			entries = append(entries, c.noteOf(t, c.describe(t)))
@@ -67,7 +67,15 @@ func (c *changes) phraseOf(findings []*finding.Finding) phrase.Entry {
 
 // describe returns the Markdown of a topic's changelog entry: what changed and where, and what users should do about it.
 // It is not for the topic of new inputs, which entriesForInputs writes.
-func (c *changes) describe(t mention.Topic) string { return c.describeWith(t, c.remedyFor(t.Lead())) }
+func (c *changes) describe(t mention.Topic) string {
+	words := c.phraseOf(t.Findings)
+	if isUpstream(t) {
+		return words.AsUpstream()
+	}
+
+	advice := []string{words.Demand(), c.remedyFor(t.Lead()), words.Migrations()}
+	return c.describeWith(t, strings.Join(lists.Without(advice, []string{""}), " "))
+}
 
 // describeWith returns the Markdown of a topic's changelog entry: what changed, which SDK languages a notice is limited
 // to, and then remedy, the advice on what to do, which may be empty. An entry for new subjects, such as resources, only

@@ -23,7 +23,7 @@ const (
 // release readable, some are merged: all new inputs form one topic, and so do the causes of one risky rule if they
 // concern whole subjects, or if the rule has more than mostEntriesOfARisk of them.
 func (c *changes) topics() []mention.Topic {
-	ofCauses := lists.Map(finding.CausesOf(c.findings, c.needsEntry), topicOf)
+	ofCauses := withOneUpstream(lists.Map(finding.CausesOf(c.findings, c.needsEntry), topicOf))
 
 	causesOfRisk := map[finding.RuleID]int{}
 	for _, t := range lists.Filter(ofCauses, isNotableRisk) {
@@ -40,6 +40,8 @@ func (c *changes) topics() []mention.Topic {
 	return mergeBy(ofCauses, func(t mention.Topic) key {
 		lead := t.Lead()
 		switch {
+		case isUpstream(t):
+			return key{alone: lead}
 		case t.Kind == note.Enhancement:
 			return key{isNewInput: true}
 		case isNotableRisk(t) && (lead.Path.IsEmpty() || causesOfRisk[lead.Rule] > mostEntriesOfARisk):
@@ -48,6 +50,20 @@ func (c *changes) topics() []mention.Topic {
 		return key{alone: lead}
 	})
 }
+
+// withOneUpstream leaves one topic for all that Kubernetes itself changed in the types that CRDs embed, since that is
+// one update of a library. Like the topic of a cause, it tells only of the changes that need the gravest kind of entry.
+func withOneUpstream(topics []mention.Topic) []mention.Topic {
+	findings := findingsOf(lists.Filter(topics, isUpstream))
+	if len(findings) == 0 {
+		return topics
+	}
+	slices.SortStableFunc(findings, finding.CompareHarm)
+	return append(lists.Reject(topics, isUpstream), topicOf(finding.Cause{Findings: findings}))
+}
+
+// isUpstream reports whether a topic is about changes that Kubernetes itself made.
+func isUpstream(t mention.Topic) bool { return t.Lead().Upstream != "" }
 
 // topicOf selects the findings of one cause that its changelog entry will describe. It keeps those that need the same
 // kind of entry as the cause's lead finding. So if one edit both breaks something and has milder side effects, the
@@ -61,7 +77,7 @@ func topicOf(cause finding.Cause) mention.Topic {
 // isNotableRisk reports whether a topic is a risky change whose rule always gets an entry, such as a changed default.
 // Such topics may be merged by rule, so that a release with many of them does not flood the changelog.
 func isNotableRisk(t mention.Topic) bool {
-	return t.Lead().Severity == finding.Risky && t.Lead().Rule.Is(finding.Notable)
+	return t.Lead().Severity == finding.Risky && t.Lead().Rule.Is(finding.Notable) && !isUpstream(t)
 }
 
 // worstFirst orders topics for a reader who may stop early: the breaks before the rest, and within each, those that can

@@ -20,6 +20,10 @@ type index struct {
 	byWord    map[string][]*passage
 	// withoutSubject has the other passages, under their indexWords.
 	withoutSubject map[string][]*passage
+	// byMessageWord has the passages that hold a key word of a rule's message, under each such word.
+	byMessageWord map[string][]*passage
+	// all has every passage. Only an update of embedded types is looked for there, and a release has at most one.
+	all []*passage
 
 	// namedUsers keeps the results of namedUsersOf.
 	namedUsers map[usersID][]schema.Key
@@ -37,6 +41,7 @@ func newIndex(changed *catalog, notes []note.Note, topics []Topic) *index {
 		bySubject:      map[nameKey][]*passage{},
 		byWord:         map[string][]*passage{},
 		withoutSubject: map[string][]*passage{},
+		byMessageWord:  map[string][]*passage{},
 		namedUsers:     map[usersID][]schema.Key{},
 	}
 
@@ -52,6 +57,11 @@ func newIndex(changed *catalog, notes []note.Note, topics []Topic) *index {
 // add indexes a passage of a note under the fields and the subjects that it mentions, so that candidatesFor can find it.
 // A passage that names no subject may be about any, and so goes into a separate map that is always searched.
 func (x *index) add(p *passage) {
+	x.all = append(x.all, p)
+	for word := range p.messageWords {
+		x.byMessageWord[word] = append(x.byMessageWord[word], p)
+	}
+
 	if len(p.subjects) == 0 {
 		for _, word := range p.indexWords() {
 			x.withoutSubject[word] = append(x.withoutSubject[word], p)

@@ -11,10 +11,10 @@ import (
 )
 
 // tellsOf reports whether a passage of a note announces a finding (the target), so that no entry has to be generated for
-// it. The passage must name the finding's place, and its note must be of a suitable kind, such as a breaking-change note
-// for a break.
+// it. The passage must name the finding's place or restate its rule's message, and its note must be of a suitable kind,
+// such as a breaking-change note for a break.
 func (p *passage) tellsOf(t target, changed *catalog) bool {
-	return p.names(t, changed) && p.isOfKindFor(t)
+	return (p.names(t, changed) || p.restatesMessageOf(t)) && p.isOfKindFor(t)
 }
 
 // isOfKindFor reports whether the note that a passage belongs to is of a kind that can announce a finding (the target).

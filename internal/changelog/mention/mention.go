@@ -56,6 +56,10 @@ func Untold(all []finding.Finding, topics []Topic, notes []note.Note) []Topic {
 // all the remaining findings, it returns nil.
 func (x *index) untoldOf(topic Topic) []*finding.Finding {
 	told, matchingPassages := x.toldOf(topic)
+	// An update of a library is one event, so a note that names it, or any one of its places, tells of all.
+	if topic.isUpstream() && (len(told) > 0 || x.tellsOfUpdate(topic)) {
+		return nil
+	}
 	untold := lists.Reject(topic.Findings, func(f *finding.Finding) bool { return told[f] })
 
 	var uncounted int
@@ -87,7 +91,7 @@ func (x *index) toldOf(topic Topic) (told map[*finding.Finding]bool, matchingPas
 
 	for _, f := range topic.Findings {
 		wanted := x.targetOf(f, topic.Kind, quotedWords)
-		for _, p := range x.candidatesFor(wanted) {
+		for _, p := range append(x.candidatesFor(wanted), x.candidatesByMessage(wanted)...) {
 			addsNothing := told[f] && p.unlisted == 0
 			if !addsNothing && p.tellsOf(wanted, x.changed) {
 				told[f] = true

@@ -37,6 +37,8 @@ type passage struct {
 	bareFields map[string][]name
 	// additions is the set of the wanted additions that the passage spells, each as lettersOfAddition gives it.
 	additions map[string]bool
+	// messageWords is the set of the wanted key words of rules' messages that the passage holds.
+	messageWords map[string]bool
 }
 
 // fieldKey finds a field by its subject and its own name.
@@ -53,17 +55,23 @@ var (
 	addressOrAdvice = regexp.MustCompile("https?://[^\\s`]+|(?im:[,;.] +use\\b.*?(\\. |$))")
 )
 
+// withoutAddressesAndAdvice drops the parts of a text that addressOrAdvice matches.
+func withoutAddressesAndAdvice(text string) string {
+	return addressOrAdvice.ReplaceAllString(text, " $1")
+}
+
 // passagesOf splits a note into passages, and parses each for matching with findings. A passage is a line that names a
 // subject, with the lines below it that name none, so that a field counts only for the subject that it is listed under.
 // URLs and advice such as "; use name" are removed first, since the names in them are not what changed. wanted holds the
 // field names and new names that are worth indexing.
 func (c *catalog) passagesOf(n note.Note, wanted wantedWords) []*passage {
-	announced := addressOrAdvice.ReplaceAllString(markdownEscapes.Replace(n.Text), " $1")
+	announced := withoutAddressesAndAdvice(markdownEscapes.Replace(n.Text))
 	kinds := kindsIn(announced)
 
 	return lists.Map(c.divideAtSubjects(announced), func(text string) *passage {
 		p := &passage{note: n, kinds: kinds, spelling: spellingOf(text), unlisted: unlistedIn(text)}
 		p.additions = wanted.additionsIn(p.spelling)
+		p.messageWords = wanted.messageWordsIn(p.spelling)
 		p.setNames(c.namesIn(text), wanted)
 		return p
 	})

@@ -22,6 +22,8 @@ type target struct {
 	pathParts []string
 	// addition is what lettersOfAddition gives for it.
 	addition string
+	// messageWords is what keyWordsOfMessage gives for it.
+	messageWords []string
 	// quotedWords gives Topic.quotedWords for its topic. Few findings need that, so it is worked out on demand.
 	quotedWords func() map[string]bool
 }
@@ -32,12 +34,13 @@ type target struct {
 // generated entry would quote.
 func (x *index) targetOf(f *finding.Finding, kind note.Kind, quotedWords func() map[string]bool) target {
 	t := target{
-		Finding:     f,
-		kind:        kind,
-		owners:      append(x.changed.oldAndNewSubject(f), x.namedUsersOf(f)...),
-		pathParts:   partsOf(f.Path.String()),
-		addition:    lettersOfAddition(f, kind),
-		quotedWords: quotedWords,
+		Finding:      f,
+		kind:         kind,
+		owners:       append(x.changed.oldAndNewSubject(f), x.namedUsersOf(f)...),
+		pathParts:    partsOf(f.Path.String()),
+		addition:     lettersOfAddition(f, kind),
+		messageWords: keyWordsOfMessage(f),
+		quotedWords:  quotedWords,
 	}
 	for _, owner := range t.owners {
 		t.ownerKeys = append(t.ownerKeys, x.changed.keysOf[owner]...)

@@ -12,12 +12,14 @@ type wantedWords struct {
 	// additions is the set of what lettersOfAddition gives for the findings, and longestAddition the length of the longest.
 	additions       map[string]bool
 	longestAddition int
+	// messageWords is the set of the key words in the messages of the findings' CEL rules.
+	messageWords map[string]bool
 }
 
 // wantedBy collects the words worth searching notes for: the parts of the changed fields' paths, and the normalised
 // names of new inputs and subjects. Only these words are indexed, which keeps the index of notes small.
 func wantedBy(topics []Topic) wantedWords {
-	wanted := wantedWords{pathParts: map[string]bool{}, additions: map[string]bool{}}
+	wanted := wantedWords{pathParts: map[string]bool{}, additions: map[string]bool{}, messageWords: map[string]bool{}}
 	for _, topic := range topics {
 		for _, path := range lists.Distinct(topic.Findings, func(f *finding.Finding) finding.Path { return f.Path }) {
 			for _, part := range partsOf(path.String()) {
@@ -29,6 +31,9 @@ func wantedBy(topics []Topic) wantedWords {
 			if letters := lettersOfAddition(f, topic.Kind); letters != "" {
 				wanted.additions[letters] = true
 				wanted.longestAddition = max(wanted.longestAddition, len(letters))
+			}
+			for _, word := range keyWordsOfMessage(f) {
+				wanted.messageWords[word] = true
 			}
 		}
 	}
@@ -52,4 +57,18 @@ func (w wantedWords) additionsIn(text spelling) map[string]bool {
 		}
 	}
 	return spelt
+}
+
+// messageWordsIn returns the set of the key words of rules' messages that occur in a note's text.
+func (w wantedWords) messageWordsIn(text spelling) map[string]bool {
+	if len(w.messageWords) == 0 {
+		return nil
+	}
+	found := map[string]bool{}
+	for _, word := range keyWordsOf(text) {
+		if w.messageWords[word] {
+			found[word] = true
+		}
+	}
+	return found
 }

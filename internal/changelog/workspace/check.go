@@ -64,6 +64,9 @@ func (w *Workspace) readPending(ctx context.Context, side tagSide) (Pending, err
 	if err != nil {
 		return Pending{}, err
 	}
+	if err := addMigrations(ctx, p); err != nil {
+		return Pending{}, err
+	}
 
 	options := w.collectOptions(p.Start.Commit, p.Head)
 	options.WithEdited = w.Base != "" // A pull request, which has a base, may add its note to an existing fragment.

@@ -78,6 +78,9 @@ func (w *Workspace) notesOfPlan(ctx context.Context, p *plan.Plan, untagged Unta
 func (w *Workspace) makeNotes(
 	ctx context.Context, p *plan.Plan, uncommitted uncommittedFragments, untagged UntaggedBatches,
 ) (Notes, error) {
+	if err := addMigrations(ctx, p); err != nil {
+		return Notes{}, err
+	}
 	chosen, err := w.chooseStyle(ctx, p)
 	if err != nil {
 		return Notes{}, err

@@ -58,14 +58,25 @@ func (e Entry) AsNewSubjects() string {
 // version that all the findings share, if any. The first few distinct changes get a sentence or two each, and the places
 // of the rest are only listed. For one place in a shared type, it ends with the subjects that use the type.
 func (e Entry) AsChanges() string {
-	const changesShown = 3
-
 	var sentences []string
 	scope := e.Scope()
 	if scope != "" {
 		sentences = append(sentences, text.Code(scope)+":")
 	}
+	sentences = append(sentences, e.changes(scope))
 
+	if users := e.Findings[0].UsedBy; len(users) > 0 && len(e.places()) == 1 {
+		sentences = append(sentences, "This affects "+entryList(users, "other")+".")
+	}
+	return strings.Join(sentences, " ")
+}
+
+// changes returns the sentences for the entry's first few changes, and one that lists the places of the rest.
+// scope is the subject or API version that the entry has already named, or "".
+func (e Entry) changes(scope string) string {
+	const changesShown = 3
+
+	var sentences []string
 	changes := groups(e.Findings, InChangelog)
 	for _, change := range changes[:min(changesShown, len(changes))] {
 		sentences = append(sentences, e.change(change, scope))
@@ -74,11 +85,30 @@ func (e Entry) AsChanges() string {
 		rest := e.addresses(slices.Concat(changes[changesShown:]...), scope)
 		sentences = append(sentences, "Similar changes apply to "+entryList(rest, MorePlace)+".")
 	}
-
-	if users := e.Findings[0].UsedBy; len(users) > 0 && len(e.places()) == 1 {
-		sentences = append(sentences, "This affects "+entryList(users, "other")+".")
-	}
 	return strings.Join(sentences, " ")
+}
+
+// Demand returns the sentence of a changelog entry, in Markdown, that says what a new or edited rule or pattern demands.
+// It quotes the rule's message, or else its source. It is "" for other changes, and for an entry with several causes.
+func (e Entry) Demand() string {
+	const longestSource = 200
+
+	lead := e.Findings[0]
+	source := oneLine(lead.Change.After)
+	isPattern := lead.Rule == finding.PatternChanged || lead.Change.Form == finding.PatternAdded
+	switch {
+	case !lists.All(e.Findings, func(f *finding.Finding) bool { return f.Cause == lead.Cause }):
+		return ""
+	case lead.Change.RuleMessage != "":
+		return ruleSays(lead)
+	case source == "" || len(source) > longestSource:
+		return ""
+	case isPattern:
+		return "The pattern is now " + text.Code(lead.Change.After) + "."
+	case isAboutCELRule(lead):
+		return "The rule is now " + text.Code(source) + "."
+	}
+	return ""
 }
 
 // change returns the Markdown sentences of a changelog entry for one change, which the findings in g have in one or more
@@ -199,3 +229,8 @@ func entryList(names []string, rest string) string {
 
 // WithFullStop is s, ending in a full stop.
 func WithFullStop(s string) string { return strings.TrimSuffix(s, ".") + "." }
+
+// joinSentences puts a space between those sentences that are not empty.
+func joinSentences(sentences ...string) string {
+	return strings.Join(lists.Reject(sentences, func(sentence string) bool { return sentence == "" }), " ")
+}

@@ -20,11 +20,11 @@ type Explanation struct {
 // advice is for users if the findings are hits in their files, and otherwise for maintainers.
 func Explain(findings ...*finding.Finding) Explanation {
 	first := findings[0]
-	guidance := guidanceOn(findings...)
+	guidance := guidanceByFacts(findings...)
 	explanation := Explanation{Title: guidance.Title, Effect: text.Marked(guidance.Effect)}
 
 	// A deprecation prepares users for a removal, unless the removal strands data that is already stored.
-	allowsWarning := first.Rule.Is(finding.Removal) && !first.Rule.Is(finding.AboutStorage)
+	allowsWarning := first.Rule.Is(finding.Removal) && !first.Rule.Is(finding.AboutStorage) && first.Upstream == ""
 	wereDeprecated := lists.All(findings, func(f *finding.Finding) bool { return f.Change.WasDeprecated })
 	switch {
 	case first.IsHit():
@@ -62,13 +62,13 @@ func guidanceOn(findings ...*finding.Finding) finding.Guidance {
 	return findings[0].Rule.Row().GuidanceIn(formatOf(findings))
 }
 
-// remedy is what users have to do about a finding, as its rule has it.
+// remedy is what users have to do about a finding.
 func remedy(f *finding.Finding) text.Rich {
 	if f.Rule == finding.ResourceRemoved && f.Subject.Kind != schema.KindResource {
 		// Only a resource is kept in state. A data source or an action goes as a function does.
 		return text.Marked(finding.FunctionRemoved.Row().Remedy)
 	}
-	return text.Marked(guidanceOn(f).Remedy)
+	return text.Marked(guidanceByFacts(f).Remedy)
 }
 
 // Upgrading is what a changelog or a guide knows of a finding, beyond the finding itself.
@@ -98,6 +98,8 @@ func ToDo(f *finding.Finding, known Upgrading) string {
 		return "Its deprecation said: " + WithFullStop(known.Warning)
 	case known.Successor != "":
 		return "The new " + text.Code(known.Successor) + " may take its place."
+	case advice == "" && f.Severity == finding.Safe:
+		return ""
 	case advice == "":
 		return Explain(f).Effect.Markdown()
 	case f.IsWaived() && f.Severity == finding.Breaking:

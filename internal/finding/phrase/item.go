@@ -16,11 +16,13 @@ type Item struct {
 	// Headline says what changed, and each of the details is a further line about it.
 	Headline text.Rich
 	Details  []text.Rich
+	// Counterexample follows the details.
+	Counterexample Counterexample
 }
 
 // ItemOptions say how much an item tells.
 type ItemOptions struct {
-	// All lists every place of the change, however many there are.
+	// All lists every place of the change, however many there are, and shows any refused object.
 	All bool
 	// NamesSchemas is for a report whose findings are in several schemas.
 	NamesSchemas bool
@@ -35,11 +37,14 @@ const (
 
 // ItemOf returns the headline and the detail lines that a report prints for a cause. The headline describes the lead's
 // change. The details give its places, the cause's other changes, the affected SDKs, an edited text, an engine's evidence
-// and the reasons of waivers, where there are any.
+// or a proof, and the reasons of waivers, where there are any.
 func ItemOf(cause finding.Cause, options ItemOptions) Item {
 	lead := cause.Lead()
 	if lead.IsHit() {
 		return itemOfHits(cause, options)
+	}
+	if lead.Upstream != "" {
+		return upstreamItem(cause, options)
 	}
 
 	changes := groups(cause.Findings, InReport)
@@ -60,9 +65,13 @@ func ItemOf(cause finding.Cause, options ItemOptions) Item {
 		item.add("Uncertain: " + lead.Hit.Doubt)
 	}
 	item.add(editedText(lead.Change)...)
-	item.add(labelled("Tried:  ", lead.Evidence.Input)...)
-	item.add(labelled("Answer: ", lead.Evidence.Answer)...)
+	if !hasCounterexample(lead) {
+		item.add(labelled("Tried:  ", lead.Evidence.Input)...)
+		item.add(labelled("Answer: ", lead.Evidence.Answer)...)
+	}
+	item.add(ProofLines(cause)...)
 	item.add(waiverReasons(cause)...)
+	item.Counterexample = CounterexampleOf(cause.Findings, options.All)
 	return item
 }
 
@@ -71,6 +80,9 @@ func (item *Item) add(details ...text.Rich) { item.Details = append(item.Details
 
 // Summary is the sentence for a cause's main change, without its places.
 func Summary(cause finding.Cause) text.Rich {
+	if cause.Lead().Upstream != "" {
+		return upstreamSummary(cause)
+	}
 	return groups(cause.Findings, InReport)[0].inReport()
 }
 
@@ -86,12 +98,16 @@ func headline(cause finding.Cause, main Group, options ItemOptions) text.Rich {
 	default:
 		line = text.Richf("%s, in %d of %d places", main.inReport(), len(main), places)
 	}
+	return options.withSchemas(cause, line)
+}
 
-	if options.NamesSchemas {
-		schemas := distinctTexts(cause, func(f *finding.Finding) string { return f.Schema })
-		line = text.Richf("(%s) %s", strings.Join(schemas, ", "), line)
+// withSchemas puts the names of a cause's schemas before its headline, if the report covers several.
+func (o ItemOptions) withSchemas(cause finding.Cause, headline text.Rich) text.Rich {
+	if !o.NamesSchemas {
+		return headline
 	}
-	return line
+	schemas := distinctTexts(cause, func(f *finding.Finding) string { return f.Schema })
+	return text.Richf("(%s) %s", strings.Join(schemas, ", "), headline)
 }
 
 // otherChanges returns an "Also …" line for each group of a cause's findings that the headline does not describe, such as
@@ -173,15 +189,15 @@ func (g Group) inReportWithSubject() text.Rich {
 // has to follow. It does if they are a few whole subjects, unless the sentence is a common one for the whole cause, such
 // as that a module moved.
 func (g Group) namesItsPlaces() bool {
-	isToldAsCommon := len(g) > 1 && g[0].CommonKey() != ""
-	return !LeavesSubjectOut(g[0]) && !isToldAsCommon && len(g) <= namesShown
+	hasCommonSentence := len(g) > 1 && isToldAsCommon(g[0])
+	return !LeavesSubjectOut(g[0]) && !hasCommonSentence && len(g) <= namesShown
 }
 
 // places returns the addresses that a report lists under the sentence for a group of findings. If they are all the same
 // top-level field, which the sentence names, the addresses are only those of the subjects.
 func (g Group) places() []string {
 	first := g[0]
-	if len(g) > 1 && first.CommonKey() == "" && !first.Path.IsNested() && g.allAt(first.Path) {
+	if len(g) > 1 && !isToldAsCommon(first) && !first.Path.IsNested() && g.allAt(first.Path) {
 		return lists.Distinct(g, SubjectAddress)
 	}
 	return lists.Distinct(g, func(f *finding.Finding) string { return f.Address(finding.AsInCode) })

@@ -22,22 +22,51 @@ type Step struct {
 	Remedy string
 }
 
-// Markdown is the step as an item of a list, with both sides of an edited text under it.
+// Markdown is the step as an item of a list. It quotes the message of a CEL rule, and has the edited text and the refused
+// object under it.
 func (s Step) Markdown() string {
-	first := s.Findings[0]
+	item := s.firstLine(ruleSays(s.Findings[0]))
+	counterexample := CounterexampleOf(s.Findings, false)
+	if len(counterexample) == 0 {
+		return item + s.editedTexts()
+	}
 
+	// The server's answer has the rule's own words, or else its source.
+	if !isAboutCELRule(s.Findings[0]) {
+		item += s.editedTexts()
+	}
+	return item + "\n" + strings.TrimSuffix(counterexample.Markdown(len("- ")), "\n")
+}
+
+// WithoutProof is the item as relbot wrote it before it knew of rules' messages and refused objects. Guides still hold those.
+func (s Step) WithoutProof() string { return s.firstLine("") + bothSides(s.Findings[0].Change) }
+
+// firstLine is the item without what stands under it. quotation, unless empty, follows the sentence that says what changed.
+func (s Step) firstLine(quotation string) string {
 	sentences := []string{"-"}
-	if first.Severity != finding.Breaking {
+	if s.Findings[0].Severity != finding.Breaking {
 		sentences = append(sentences, "*May affect you:*")
 	}
 	sentences = append(sentences, s.sentence())
 	if !s.Where.IsEmpty() {
 		sentences = append(sentences, "This is in "+s.Where.markdown()+".")
 	}
-	sentences = append(sentences, s.Remedy, OnlyLanguages(s.Findings))
+	sentences = append(sentences, quotation, s.Remedy, OnlyLanguages(s.Findings))
+	return joinSentences(sentences...)
+}
 
-	item := strings.Join(lists.Reject(sentences, func(sentence string) bool { return sentence == "" }), " ")
-	return item + subitem("Was", first.Change.Before) + subitem("Now", first.Change.After)
+// editedTexts is both sides of the step's edited text, unless that is a CEL rule whose message tells users more.
+func (s Step) editedTexts() string {
+	change := s.Findings[0].Change
+	if change.RuleMessage != "" {
+		return ""
+	}
+	return bothSides(change)
+}
+
+// bothSides is the nested items with the old and the new version of an edited text.
+func bothSides(change finding.Change) string {
+	return subitem("Was", change.Before) + subitem("Now", change.After)
 }
 
 // sentence returns the sentence that says what changed in one item of an upgrade guide, in Markdown:

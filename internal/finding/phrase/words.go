@@ -27,7 +27,8 @@ type Words struct {
 // change "was removed", so that callers can recombine them. A finding from a saved report keeps the words
 // that it was saved with.
 func WordsOf(f *finding.Finding) Words {
-	words := Words{Unannounced: f.Change.Unannounced, Instead: f.Instead()}
+	// Maintainers cannot deprecate a field of a type that Kubernetes defines.
+	words := Words{Unannounced: f.Change.Unannounced && f.Upstream == "", Instead: f.Instead()}
 	if saved := f.Saved; saved != nil {
 		words.Noun = saved.Noun
 		words.Name = saved.Name

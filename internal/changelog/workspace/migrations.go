@@ -1,0 +1,32 @@
+package workspace
+
+import (
+	"context"
+	"errors"
+
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/probe"
+	"github.com/schemarelease/schemarelease/internal/release/plan"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// addMigrations tells the findings of a plan that move a CRD's storage how the new version differs from the old one.
+// That needs the whole schemas, which a plan neither loads nor keeps. Few releases move storage, so only those read them again.
+func addMigrations(ctx context.Context, p *plan.Plan) error {
+	if p.End == nil || !finding.Any(p.Comparison.Findings, diff.MovesStorage) {
+		return nil
+	}
+
+	options := p.Options()
+	options.Probe = probe.Never
+	options.Inspect = func(name string, before, after *schema.Schema) error {
+		// The verdict is made anew from the comparison whenever a note raises the version, so both need them.
+		return errors.Join(
+			diff.AddMigrations(p.Comparison.Findings, name, before, after),
+			diff.AddMigrations(p.Verdict.Findings, name, before, after),
+		)
+	}
+	_, err := plan.Compare(ctx, p.Start, p.End, options)
+	return err
+}

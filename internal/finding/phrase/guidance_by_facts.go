@@ -1,0 +1,81 @@
+package phrase
+
+import (
+	"cmp"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+)
+
+// A rule's row speaks of what the rule usually finds. This file has the texts that take its place where a finding is
+// known to be otherwise: where a proof has decided it, or where Kubernetes itself made the change.
+
+// guidanceByFacts is the rule's guidance for some findings, with those texts replaced that all of them would contradict.
+func guidanceByFacts(findings ...*finding.Finding) finding.Guidance {
+	usual := guidanceOn(findings...)
+	isUpstream := func(f *finding.Finding) bool { return f.Upstream != "" }
+	isSafe := func(f *finding.Finding) bool { return f.Severity == finding.Safe }
+	isProvedSafe := func(f *finding.Finding) bool { return isSafe(f) && f.Proof.Result == finding.ProvedSafe }
+
+	switch {
+	case lists.All(findings, isUpstream) && lists.All(findings, isSafe):
+		return finding.Guidance{
+			Title:  upstreamTitle,
+			Effect: "A type that the CRD embeds gained fields in Kubernetes, or now writes out what Kubernetes always did.",
+		}
+	case lists.All(findings, isUpstream):
+		return finding.Guidance{
+			Title:  upstreamTitle,
+			Effect: "Kubernetes itself changed a type that the CRD embeds, so manifests that rely on the old one may have to change.",
+			Advice: "Name the Kubernetes release in the changelog.",
+			Remedy: usual.Remedy,
+		}
+	case lists.All(findings, isProvedSafe):
+		return finding.Guidance{Title: usual.Title, Effect: "Every object that was accepted still is."}
+	case lists.All(findings, (*finding.Finding).IsBreakingByProof):
+		return guidanceOnRefusal(findings, usual)
+	}
+	return usual
+}
+
+const upstreamTitle = "Changes that follow Kubernetes"
+
+// onceProved has, for the rules that need their own, the texts that hold once an object is known to be refused.
+var onceProved = map[finding.RuleID]finding.Guidance{
+	finding.DefaultChanged: {
+		Effect: "Some objects that leave the value out are now refused.",
+		Advice: "Keep the old default until the next major version.",
+		Remedy: "Set it yourself wherever it is missing.",
+	},
+	finding.MergeChanged: {
+		Effect: "Lists with duplicates are now refused, and server-side apply and patches merge the value differently.",
+		Advice: "Keep the old list type until the next major version.",
+		Remedy: "Remove any duplicates, and check the patches and server-side applies that touch it.",
+	},
+	finding.BecameImmutable: {
+		Effect: finding.BecameImmutable.Row().Effect,
+		Advice: "Let it be changed until the next major version.",
+		Remedy: finding.BecameImmutable.Row().Remedy,
+	},
+}
+
+// guidanceOnRefusal is the guidance for findings whose rule says that objects may be refused, and whose proofs show that some are.
+func guidanceOnRefusal(findings []*finding.Finding, usual finding.Guidance) finding.Guidance {
+	general := finding.Guidance{
+		Effect: "Some objects that were valid are now refused.",
+		Advice: "Keep accepting them until the next major version.",
+		Remedy: "Correct any manifest that does not meet it before upgrading.",
+	}
+	if lists.All(findings, func(f *finding.Finding) bool { return f.Evidence.Request == finding.UpdateRequest }) {
+		general.Effect = "Some updates that were valid are now refused."
+		general.Remedy = "Recreate the object to make a change that it refuses."
+	}
+
+	own := onceProved[findings[0].Rule]
+	return finding.Guidance{
+		Title:  usual.Title,
+		Effect: cmp.Or(own.Effect, general.Effect),
+		Advice: cmp.Or(own.Advice, general.Advice),
+		Remedy: cmp.Or(own.Remedy, general.Remedy),
+	}
+}

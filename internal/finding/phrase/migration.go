@@ -1,0 +1,55 @@
+package phrase
+
+import (
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
+)
+
+// MigrationLead is the line of Markdown above a guide's list of the differences between two versions of a CRD.
+func MigrationLead(m *finding.Migration) string {
+	return text.Richf("Objects are now stored as `%s`. When you move a manifest there from `%s`, mind these differences:", m.To, m.From).Markdown()
+}
+
+// MigrationItems lists the differences between two versions of a CRD for a guide, as items in Markdown.
+func MigrationItems(m *finding.Migration) []string {
+	return lists.Map(migrationSteps(m), func(s Step) string {
+		return "- " + joinSentences(s.sentence(), ruleSays(s.Findings[0])) + s.editedTexts()
+	})
+}
+
+// migrationSteps groups the differences that one sentence can tell of.
+func migrationSteps(m *finding.Migration) []Step {
+	type wording struct {
+		change        Key
+		before, after string
+	}
+	alike := lists.Groups(m.Differences, func(f *finding.Finding) wording {
+		return wording{KeyOf(f, InGuide), f.Change.Before, f.Change.After}
+	})
+	return lists.Map(alike, func(same []*finding.Finding) Step {
+		return Step{Findings: same, Names: lists.Distinct(same, (*finding.Finding).Name)}
+	})
+}
+
+// Migrations returns the sentences of a changelog entry, in Markdown, that say how the new stored versions of its CRDs
+// differ from the old ones. It is "" if they do not.
+func (e Entry) Migrations() string {
+	const kindsShown = 3
+
+	migrating := lists.Filter(e.Findings, func(f *finding.Finding) bool { return f.Change.Migration != nil })
+	var sentences []string
+	for _, f := range migrating[:min(kindsShown, len(migrating))] {
+		m := f.Change.Migration
+		differences := Entry{Findings: m.Differences, PlaceOf: func(f *finding.Finding) finding.Place { return f.Place }}
+		kind := m.Differences[0].Subject.ShortName()
+		opening := text.Richf("In `%s`, from `%s` to `%s`:", kind, m.From, m.To).Markdown()
+		sentences = append(sentences, opening, differences.changes(kind))
+	}
+
+	if len(migrating) > kindsShown {
+		rest := e.subjects(migrating[kindsShown:])
+		sentences = append(sentences, "The versions of "+entryList(rest, "other")+" differ too.")
+	}
+	return joinSentences(sentences...)
+}

@@ -1,0 +1,91 @@
+package phrase
+
+import (
+	"cmp"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
+)
+
+// This file words the changes that Kubernetes itself made to the types which a CRD embeds, such as a PodSpec.
+// They reach the CRD with an update of a library, and are told as that one event.
+
+// followsKubernetes is what all the findings of such an update have in common: "follows Kubernetes 1.31".
+func followsKubernetes(f *finding.Finding) text.Rich {
+	return cmp.Or(WordsOf(f).Common, text.Richf("follows Kubernetes %s", f.Upstream))
+}
+
+// upstreamSummary is a report's sentence for an update of embedded types. It names the kinds that embed them.
+func upstreamSummary(cause finding.Cause) text.Rich {
+	kinds := lists.Distinct(cause.Findings, SubjectAddress)
+	if len(kinds) == 1 {
+		return text.AsCode(kinds[0]) + " " + followsKubernetes(cause.Lead())
+	}
+	return text.SomeAsCode(kinds, namesShown) + ": each " + followsKubernetes(cause.Lead())
+}
+
+// upstreamItem returns a report's item for an update of embedded types, with a line for each distinct change.
+// The paths are long and alike, so a line gives only one of them, unless options.All is set.
+func upstreamItem(cause finding.Cause, options ItemOptions) Item {
+	headline := text.Richf("%s, in %s", upstreamSummary(cause), text.Count(len(cause.Findings), "place"))
+	item := Item{Headline: options.withSchemas(cause, headline)}
+
+	changes := groups(cause.Findings, InReport)
+	for i, change := range changes {
+		if i == placesShown && !options.All {
+			item.add(text.Richf("And %d more like these", len(changes)-i))
+			break
+		}
+
+		places := change.places()
+		switch {
+		case len(change) == 1:
+			item.add(change.inReportWithSubject())
+		case options.All:
+			item.add(change.inReport() + ": " + options.list(places))
+		default:
+			item.add(text.Richf("%s, in %d places such as `%s`", change.inReport(), len(change), places[0]))
+		}
+	}
+	item.add(waiverReasons(cause)...)
+	return item
+}
+
+// AsUpstream returns the text of the one changelog entry for an update of embedded types. It names the kinds, and then
+// the first few changes by their fields' own names.
+func (e Entry) AsUpstream() string {
+	const changesShown = 3
+
+	kinds := e.subjects(e.Findings)
+	follows := followsKubernetes(e.Findings[0]).Markdown()
+	sentences := entryList(kinds, "other") + " " + follows + " in the types that it embeds."
+	if len(kinds) > 1 {
+		sentences = "Each of " + sentences
+	}
+
+	changes := groups(e.Findings, InChangelog)
+	for _, change := range changes[:min(changesShown, len(changes))] {
+		sentences += " " + WithFullStop(change.withFieldNames().Capitalised().Markdown())
+	}
+	if rest := len(changes) - changesShown; rest > 0 {
+		sentences += " That brings " + text.Count(rest, "more change") + "."
+	}
+	return sentences
+}
+
+// withFieldNames is the sentence for a group's change, which calls its fields by their own names without their paths.
+func (g Group) withFieldNames() text.Rich {
+	words := g.words(InChangelog)
+	names := lists.Distinct(g, func(f *finding.Finding) string { return cmp.Or(f.Path.Leaf(), f.Subject.Name) })
+	if len(names) > 1 {
+		return "each of " + text.SomeAsCode(names, itemsShown) + " " + words.Predicate()
+	}
+	words.Name = names[0]
+	return words.Sentence()
+}
+
+// TitleOfUpstream heads a guide's list of the changes that an update of embedded types brings, in Markdown.
+func TitleOfUpstream(f *finding.Finding) string {
+	return text.Markdown("Changes that follow Kubernetes " + f.Upstream)
+}
