@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -13,8 +14,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/input/tree"
-	"github.com/schemarelease/schemarelease/internal/release/discover"
+	"github.com/schemarelease/schemarelease/internal/release/starter"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
@@ -22,16 +22,15 @@ import (
 func initCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:   "init",
-		Usage:  "write " + config.File + " from the schemas that are found in this repository",
+		Usage:  "write " + config.File + " from this repository's schemas and recent releases",
 		Flags:  []cli.Flag{&cli.BoolFlag{Name: "dry-run", Usage: "print the config instead of writing it"}},
 		Action: func(c *cli.Context) error { return runInit(c, env) },
 	}
 }
 
-// runInit runs "schemadiff init". It searches the repository for schemas, and writes a starter config that lists them
-// or, with --dry-run, prints it. It then lists the candidate files that it left out, with the reasons. It also warns if
-// it cannot tell which tags are releases, as when they have several prefixes, since the user then has to configure
-// that.
+// runInit runs "schemadiff init". It searches the repository for schemas, learns its policy from its releases, and writes
+// a starter config with both or, with --dry-run, prints it. It then lists the candidate files that it left out, with the
+// reasons, and what the user still has to do.
 func runInit(c *cli.Context, env command.Env) error {
 	if c.NArg() > 0 {
 		return command.Usagef(c, "init takes no arguments")
@@ -41,53 +40,66 @@ func runInit(c *cli.Context, env command.Env) error {
 		return err
 	}
 	repo := git.Repo{Dir: root}
-	working, err := tree.Working(c.Context, repo)
+	path := filepath.Join(root, config.File)
+	isDryRun := c.Bool("dry-run")
+	if _, err := os.Lstat(path); err == nil && !isDryRun {
+		return fmt.Errorf("%s already exists, and was left as it is; --dry-run prints what init would write", config.File)
+	}
+
+	found, err := starter.For(c.Context, repo)
 	if err != nil {
 		return err
 	}
-	proposals, passedOver, err := discover.NewFinder(repo).Propose(c.Context, working)
-	if err != nil {
-		return err
-	}
-	starter, err := config.Starter(proposals)
+	content, err := config.Starter(found.Schemas, found.Policy)
 	if err != nil {
 		return err
 	}
 
-	if c.Bool("dry-run") {
-		if _, err := fmt.Fprint(env.Stdout, starter); err != nil {
+	if isDryRun {
+		if _, err := fmt.Fprint(env.Stdout, content); err != nil {
 			return err
 		}
 	} else {
-		if err := createConfig(filepath.Join(root, config.File), starter); err != nil {
+		if err := atomicfile.Write(path, []byte(content)); err != nil {
 			return err
 		}
-		announceConfig(env, proposals)
+		announceConfig(env, found.Schemas)
 	}
 
-	for _, group := range passedOver {
+	for _, group := range found.PassedOver {
 		fmt.Fprintln(env.Stderr, text.Line("Passed over ("+group.Reason+"): "+text.Some(group.Paths, 5)+"."))
 	}
-	const guessTagPrefix = true
-	if _, err := (versioning.History{Repo: repo}).Releases(c.Context, "", guessTagPrefix); err != nil {
-		fmt.Fprintln(env.Stderr, text.Line("Still to do: "+err.Error()+"."))
+	if found.Learnt != "" {
+		fmt.Fprintln(env.Stderr, text.Line(found.Learnt))
 	}
+	announceToDo(c.Context, env, repo, found.Schemas)
 	return nil
 }
 
-// createConfig writes a new config file. It refuses to replace one that exists.
-func createConfig(path, content string) error {
-	if _, err := os.Lstat(path); err == nil {
-		return fmt.Errorf("%s already exists, and was left as it is; --dry-run prints what init would write", config.File)
+// announceToDo tells the user of each schema whose command failed. It also warns if it is not clear which tags are
+// releases, as when they have several prefixes, since the user then has to configure that.
+func announceToDo(ctx context.Context, env command.Env, repo git.Repo, proposals []config.Proposal) {
+	for _, proposal := range proposals {
+		if proposal.Disabled {
+			fmt.Fprintln(env.Stderr, text.Line("Still to do: the schema "+proposal.Name+" is only a comment. "+proposal.Remark))
+		}
 	}
-	return atomicfile.Write(path, []byte(content))
+
+	const guessTagPrefix = true
+	if _, err := (versioning.History{Repo: repo}).Releases(ctx, "", guessTagPrefix); err != nil {
+		fmt.Fprintln(env.Stderr, text.Line("Still to do: "+err.Error()+"."))
+	}
 }
 
-// announceConfig tells the user that the config was written, and which schemas it lists, apart from the ignored ones.
+// announceConfig tells the user that the config was written, and which schemas it lists, apart from those not in use.
 func announceConfig(env command.Env, proposals []config.Proposal) {
-	listed := lists.Reject(proposals, func(proposal config.Proposal) bool { return proposal.Ignore })
-	if len(listed) == 0 {
+	listed := lists.Reject(proposals, func(proposal config.Proposal) bool { return proposal.Ignore || proposal.Disabled })
+	switch {
+	case len(proposals) == 0:
 		fmt.Fprintf(env.Stderr, "Wrote %s. No schema was found, so list yours there.\n", config.File)
+		return
+	case len(listed) == 0:
+		fmt.Fprintf(env.Stderr, "Wrote %s.\n", config.File)
 		return
 	}
 

@@ -33,10 +33,10 @@ func TestInitRendersAChartWithHelm(t *testing.T) {
 	harness.Tool(t, "helm")
 	repo := gittest.New(t)
 	write := func(crd string) {
-		repo.Write("chart/templates/crd.yaml", "{{- if .Values.installCRDs }}\n"+crd+"{{- end }}\n")
+		repo.Write("chart/templates/crd.yaml", "{{- if and .Values.installCRDs (eq .Values.track \"steady\") }}\n"+crd+"{{- end }}\n")
 	}
 	repo.Write("chart/Chart.yaml", "apiVersion: v2\nname: acme\nversion: 1.0.0\n")
-	repo.Write("chart/values.yaml", "installCRDs: false\n")
+	repo.Write("chart/values.yaml", "installCRDs: false\ntrack: preview\n")
 	write(withColour)
 	expectColourGone(t, repo, "helm template", func() { write(withoutColour) })
 }

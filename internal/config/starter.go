@@ -27,15 +27,14 @@ const (
   # which it does in minor releases. Typed programs that read one still need an edit, so it stays in the report.
   output-optional: risky
 `
-	starterRest = `
+	starterGitHub = `
 github:
   # Most pull requests touch no schema, so comment only where there is something to say.
   comment: changes
 
-# A planned major release. Until it is tagged, breaking changes pass on the trunk.
-# release:
-#   next: v5.0.0
-
+`
+	plannedComment = "A planned major release. Until it is tagged, breaking changes pass on the trunk."
+	starterWaivers = `
 # Changes that are really harmless. A failing report prints the waiver to paste here.
 # waivers:
 #   - subject: example_widget
@@ -52,16 +51,25 @@ type Proposal struct {
 	Remark string
 	// Bridged says that it is the schema of a Pulumi provider that wraps a Terraform one.
 	Bridged bool
+	// Disabled has the entry written as a comment, since it does not work yet.
+	Disabled bool
 }
 
-// Starter returns the text of the config that "schemadiff init" writes. It lists the schemas that were found, and shows
-// other common settings as commented examples. If one of the schemas is of a bridged provider (a Pulumi provider that
-// wraps a Terraform one), it also lowers the severity of a rule that such providers trigger in minor releases.
-func Starter(proposals []Proposal) (string, error) {
-	if len(proposals) == 0 {
-		return starterExample + rulesHeading + rulesExample + starterRest, nil
-	}
+// Policy is the settings of a first config that follow from a repository's history.
+type Policy struct{ PatchAdditions, Alpha, Status Habit }
 
+// Habit is a liberty that a repository's releases take. The zero Habit is one that they do not.
+type Habit struct {
+	// Allowed says that the config is to allow it, and Reason why or why not, in lines for a comment.
+	Allowed bool
+	Reason  string
+}
+
+// Starter returns the text of the config that "schemadiff init" writes. It lists the schemas that were found, has the
+// policy with its reasons, and shows other common settings as commented examples. If one of the schemas is of a bridged
+// provider (a Pulumi provider that wraps a Terraform one), it also lowers the severity of a rule that such providers
+// trigger in minor releases.
+func Starter(proposals []Proposal, policy Policy) (string, error) {
 	schemas, err := schemasSection(proposals)
 	if err != nil {
 		return "", err
@@ -70,22 +78,64 @@ func Starter(proposals []Proposal) (string, error) {
 	if slices.ContainsFunc(proposals, func(proposal Proposal) bool { return proposal.Bridged }) {
 		rules = rulesWhenBridged
 	}
-	return schemas + rulesHeading + rules + starterRest, nil
+	caps := capSection("alpha", policy.Alpha) + capSection("status", policy.Status)
+	return schemas + rulesHeading + rules + caps + starterGitHub + releaseSection(policy.PatchAdditions) + starterWaivers, nil
+}
+
+// capSection writes the setting that makes the breaks in one part of an API risky, if it is allowed, below its reason.
+// A first config never goes below risky, so that every break stays in the report.
+func capSection(key string, habit Habit) string {
+	switch {
+	case habit.Allowed:
+		return "\n" + asComment("", habit.Reason) + key + ": risky\n"
+	case habit.Reason != "":
+		return "\n" + asComment("", habit.Reason)
+	}
+	return ""
+}
+
+// releaseSection writes the "release" section, in which a planned release is only an example.
+func releaseSection(patchAdditions Habit) string {
+	if !patchAdditions.Allowed {
+		return asComment("", plannedComment+"\nrelease:\n  next: v5.0.0")
+	}
+	return "release:\n" +
+		asComment("  ", patchAdditions.Reason) + "  patchAdditions: true\n" +
+		asComment("  ", plannedComment+"\nnext: v5.0.0")
 }
 
 // schemasSection writes the "schemas" section of a first config as YAML, with each remark as a comment above its entry.
 func schemasSection(proposals []Proposal) (string, error) {
-	entries := make([]yaml.Node, len(proposals))
-	for i, proposal := range proposals {
-		if err := entries[i].Encode(proposal.Schema); err != nil {
-			return "", err
-		}
-		entries[i].HeadComment = text.Visible(proposal.Remark)
+	if len(proposals) == 0 {
+		return starterExample, nil
 	}
 
-	var section strings.Builder
-	encoder := yaml.NewEncoder(&section)
-	encoder.SetIndent(2)
-	err := encoder.Encode(map[string][]yaml.Node{"schemas": entries})
-	return section.String(), err
+	section := "schemas:\n"
+	for _, proposal := range proposals {
+		var entry strings.Builder
+		encoder := yaml.NewEncoder(&entry)
+		encoder.SetIndent(2)
+		if err := encoder.Encode([]Schema{proposal.Schema}); err != nil {
+			return "", err
+		}
+
+		section += asComment("  ", text.Visible(proposal.Remark))
+		if proposal.Disabled {
+			section += asComment("  ", entry.String())
+			continue
+		}
+		for line := range strings.Lines(entry.String()) {
+			section += "  " + line
+		}
+	}
+	return section, nil
+}
+
+// asComment writes lines as a YAML comment.
+func asComment(indent, lines string) string {
+	comment := ""
+	for line := range strings.Lines(lines) {
+		comment += indent + "# " + text.Visible(strings.TrimSuffix(line, "\n")) + "\n"
+	}
+	return comment
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/schema/chart"
 	"github.com/schemarelease/schemarelease/internal/schema/kube"
 	"github.com/schemarelease/schemarelease/internal/schema/pulumi"
 )
@@ -46,6 +47,8 @@ type content struct {
 	isBroken, isUnread bool
 	// template is set where the file declares CRDs and has a template's braces.
 	template *kube.Template
+	// needs are what such a template asks of its chart's values before it renders the CRDs.
+	needs []chart.Need
 }
 
 // unreadContent stands for a file whose bytes could not be had.
@@ -124,6 +127,9 @@ func contentOf(raw []byte) content {
 
 	documents, isValid := parse(data)
 	found := content{isBroken: !isValid, template: kube.TemplateOf(data)}
+	if found.template != nil {
+		found.needs = chart.NeedsOf(data)
+	}
 	if len(documents) == 1 && isPulumiPackage(documents[0]) {
 		found.format = schema.Pulumi
 		found.members = []string{documents[0].Get("name").Text()}

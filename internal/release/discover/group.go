@@ -17,7 +17,7 @@ type fileGroups struct {
 	// crdsByFolder holds the files of CRDs that are directly in each folder.
 	crdsByFolder map[string][]Source
 	// charts holds the templates that declare CRDs, by the folder of their chart.
-	charts map[string]*chart
+	charts map[string]*Chart
 	// mixedFolders cannot stand for their CRD files. A folder is read with all that is below it, and these also have
 	// something that does not load, or another schema. The top of the repository is always one of them.
 	mixedFolders map[string]bool
@@ -27,7 +27,7 @@ type fileGroups struct {
 func newFileGroups() *fileGroups {
 	return &fileGroups{
 		crdsByFolder: map[string][]Source{},
-		charts:       map[string]*chart{},
+		charts:       map[string]*Chart{},
 		mixedFolders: map[string]bool{".": true},
 	}
 }
@@ -57,9 +57,9 @@ func (g *fileGroups) add(ctx context.Context, in *tree.Tree, file string, held c
 	switch {
 	case isTemplate:
 		if g.charts[chartFolder] == nil {
-			g.charts[chartFolder] = &chart{folder: chartFolder}
+			g.charts[chartFolder] = &Chart{folder: chartFolder}
 		}
-		g.charts[chartFolder].addTemplate(single, held.template)
+		g.charts[chartFolder].addTemplate(single, held)
 	case held.isUnread, held.isBroken && held.format != "":
 		// A higher tier is a worse one, so an unreadable fixture stays a fixture.
 		single.tier = max(single.tier, tierUnreadable)

@@ -16,10 +16,20 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
+// Proposal is a schema for a first config.
+type Proposal struct {
+	config.Proposal
+	// Chart is nil unless the entry's command renders a chart.
+	Chart *Chart
+	// PlainPaths are the files and folders that have the CRDs of the entry's command in a form that can be read as it is.
+	PlainPaths []string
+}
+
 // Propose returns the schemas that "schemadiff init" writes into a repository's first config, and the paths that it found
 // and rejected. Schemas at conventional paths such as config/crd/bases come first, and then the best of those that a
-// search of all files finds. A proposal may include a command that generates the schema, but no command is run here.
-func (f *Finder) Propose(ctx context.Context, in *tree.Tree) ([]config.Proposal, []PassedOver, error) {
+// search of all files finds, and last the Pulumi components without a schema file.
+// A proposal may include a command that generates the schema, but no command is run here.
+func (f *Finder) Propose(ctx context.Context, in *tree.Tree) ([]Proposal, []PassedOver, error) {
 	provider, err := terraformProvider(ctx, in)
 	if err != nil {
 		return nil, nil, err
@@ -33,7 +43,7 @@ func (f *Finder) Propose(ctx context.Context, in *tree.Tree) ([]config.Proposal,
 		return nil, nil, err
 	}
 
-	var proposals []config.Proposal
+	var proposals []Proposal
 	var usualSources []Source
 	for _, entry := range usual {
 		var held Source
@@ -44,13 +54,31 @@ func (f *Finder) Propose(ctx context.Context, in *tree.Tree) ([]config.Proposal,
 
 	chosen, passed := f.choose(ctx, in, candidates, usualSources)
 	for i, entry := range Name(chosen, usual) {
-		proposals = append(proposals, proposeEntry(ctx, in, entry, chosen[i]))
+		proposal := proposeEntry(ctx, in, entry, chosen[i])
+		if proposal.Chart != nil {
+			proposal.PlainPaths = f.plainCopiesOf(ctx, in, chosen[i], candidates)
+		}
+		proposals = append(proposals, proposal)
 	}
 
-	for i := range proposals {
-		proposals[i].Bridged = isBridged(ctx, in, proposals[i].Path)
+	var pulumiFiles []string
+	for i, proposal := range proposals {
+		if pkg, isPulumi := pulumiPackageAt(ctx, in, proposal.Path); isPulumi {
+			proposals[i].Bridged = pkg.Bridged
+			pulumiFiles = append(pulumiFiles, proposal.Path)
+		}
 	}
-	return proposals, passed, nil
+	components, err := f.proposeComponents(ctx, in, pulumiFiles, proposals)
+	return append(proposals, components...), passed, err
+}
+
+// plainCopiesOf returns the paths of the best candidates that have some of a chart's CRDs, and need no rendering.
+func (f *Finder) plainCopiesOf(ctx context.Context, in *tree.Tree, rendered Source, candidates []Source) []string {
+	copies := lists.Filter(candidates, func(s Source) bool {
+		return s.chart == nil && slices.ContainsFunc(rendered.Members, s.Has)
+	})
+	best, _ := f.choose(ctx, in, copies, nil)
+	return lists.Map(best, func(s Source) string { return s.Path })
 }
 
 // takeHeldBy splits the schemas that a search found into those at or below the path of a config entry, which it merges
@@ -72,11 +100,11 @@ func takeHeldBy(entry config.Schema, candidates []Source) (held Source, others [
 // proposeUsual returns the config entries to propose for a schema at a conventional path, such as config/crd/bases. held
 // describes the files there. Normally that is one entry. If kustomize has to build the schema, it is two: one with the
 // command, and one that ignores the raw files, which would otherwise be compared too.
-func proposeUsual(ctx context.Context, in *tree.Tree, entry config.Schema, held Source) []config.Proposal {
+func proposeUsual(ctx context.Context, in *tree.Tree, entry config.Schema, held Source) []Proposal {
 	proposal := proposeEntry(ctx, in, entry, held)
 	isRendered := proposal.Path == ""
 	if !isRendered {
-		return []config.Proposal{proposal}
+		return []Proposal{proposal}
 	}
 
 	// Schemas are paired by name. With the usual one, the built CRDs would be compared with
@@ -86,14 +114,14 @@ func proposeUsual(ctx context.Context, in *tree.Tree, entry config.Schema, held 
 		Schema: config.Schema{Path: entry.Path, Ignore: true},
 		Remark: "These are compared as the next entry renders them.",
 	}
-	return []config.Proposal{ignored, proposal}
+	return []Proposal{{Proposal: ignored}, proposal}
 }
 
 // proposeEntry returns a config's entry for a source. If a kustomization patches the source's CRDs, the files do not
 // show what is shipped, so the entry gets a command that builds the kustomization. Where that cannot be done,
 // the entry keeps its path, and gets a remark that says why.
-func proposeEntry(ctx context.Context, in *tree.Tree, entry config.Schema, s Source) config.Proposal {
-	proposal := config.Proposal{Schema: entry}
+func proposeEntry(ctx context.Context, in *tree.Tree, entry config.Schema, s Source) Proposal {
+	proposal := Proposal{Proposal: config.Proposal{Schema: entry}, Chart: s.chart}
 	if s.Format != schema.CRD || len(s.files) == 0 || entry.Command != "" {
 		return proposal
 	}
@@ -113,7 +141,9 @@ func proposeEntry(ctx context.Context, in *tree.Tree, entry config.Schema, s Sou
 		proposal.Remark = notCompared + "With kustomize installed, init writes: kustomize build " + folder
 		return proposal
 	}
-	return config.Proposal{Schema: config.Schema{Name: entry.Name, Command: build + " " + folder}}
+	proposal.Schema = config.Schema{Name: entry.Name, Command: build + " " + folder}
+	proposal.PlainPaths = []string{entry.Path}
+	return proposal
 }
 
 // installedKustomizeCommand returns the command that builds a kustomization on this machine,
@@ -128,16 +158,19 @@ func installedKustomizeCommand() string {
 	return ""
 }
 
-// isBridged reports whether a file is the schema of a Pulumi package that is made from a Terraform provider.
-// It is false for a file that cannot be read, which the first comparison reports.
-func isBridged(ctx context.Context, in *tree.Tree, file string) bool {
+// pulumiPackageAt returns the Pulumi package in a file, and reports whether it holds one. A file that cannot be read
+// holds none, and the first comparison reports its fault.
+func pulumiPackageAt(ctx context.Context, in *tree.Tree, file string) (pkg schema.Package, isPulumi bool) {
 	if !tree.IsDocument(file) {
-		return false
+		return schema.Package{}, false
 	}
 	raw, _ := in.ReadFile(ctx, file)
 	decoded, _ := source.NewFile(file, file, raw)
 	loaded, err := compare.Load(source.Set{Files: []source.File{decoded}})
-	return err == nil && loaded.Package.Bridged
+	if err != nil {
+		return schema.Package{}, false
+	}
+	return loaded.Package, loaded.Format == schema.Pulumi
 }
 
 // Name returns a config entry for each source that a search found, with a name that no other source and no entry in taken

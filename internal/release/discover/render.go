@@ -10,7 +10,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
-	"github.com/schemarelease/schemarelease/internal/schema/kube"
+	"github.com/schemarelease/schemarelease/internal/schema/chart"
 )
 
 // chartOf returns the folder of the Helm chart that a file is in, which is the nearest above it with a Chart.yaml.
@@ -25,36 +25,49 @@ func chartOf(ctx context.Context, in *tree.Tree, file string) string {
 	return ""
 }
 
-// chart is the templates of one Helm chart that declare CRDs.
-type chart struct {
+// Chart is the templates of one Helm chart that declare CRDs.
+type Chart struct {
+	// Flags are those that helm seems to need to render the CRDs, such as "--set crds.enabled=true".
+	Flags []string
+
 	folder    string
 	templates []Source
-	// switches are the values that have to be true for the CRDs to be rendered.
-	switches []string
+	needs     []chart.Need
+	// lacksDependencies says that the chart depends on others, which are not checked in.
+	lacksDependencies bool
 }
 
-// addTemplate adds one of a Helm chart's templates that declares CRDs. It records their names, and the values that must
-// be true for them to be rendered, which the proposed helm command will set.
-func (c *chart) addTemplate(file Source, template *kube.Template) {
-	file.Members = template.CRDs
+// addTemplate adds one of a Helm chart's templates that declares CRDs. It records their names, and what they need of the
+// chart's values to be rendered.
+func (c *Chart) addTemplate(file Source, held content) {
+	file.Members = held.template.CRDs
 	c.templates = append(c.templates, file)
-	c.switches = append(c.switches, template.Switches...)
+	c.needs = append(c.needs, held.needs...)
 }
 
 // chartDependencies matches a "dependencies:" list in a Chart.yaml that has at least one item.
 var chartDependencies = regexp.MustCompile(`(?m)^dependencies:\s*\n\s*- `)
 
 // asSource returns the chart as one source, with the helm command that prints its CRDs.
-// If the chart has dependencies that are not checked in, the command fetches those first.
-func (c *chart) asSource(ctx context.Context, in *tree.Tree) Source {
-	whole, _ := mergeCRDFiles(c.folder, c.templates)
-	whole.Command = kube.RenderCommand(c.folder, c.switches)
-
+func (c *Chart) asSource(ctx context.Context, in *tree.Tree) Source {
 	chartFile, _ := in.ReadFile(ctx, path.Join(c.folder, "Chart.yaml"))
-	if chartDependencies.Match(chartFile) && !in.Has(ctx, path.Join(c.folder, "charts")) {
-		whole.Command = "helm dependency update " + text.ShellPath(c.folder) + " >&2 && " + whole.Command
-	}
+	c.lacksDependencies = chartDependencies.Match(chartFile) && !in.Has(ctx, path.Join(c.folder, "charts"))
+	valuesFile, _ := in.ReadFile(ctx, path.Join(c.folder, "values.yaml"))
+	c.Flags = chart.Flags(c.needs, valuesFile)
+
+	whole, _ := mergeCRDFiles(c.folder, c.templates)
+	whole.Command = c.CommandWith(c.Flags)
+	whole.chart = c
 	return whole
+}
+
+// CommandWith returns the shell command that renders the chart with some flags, after fetching the dependencies it lacks.
+func (c *Chart) CommandWith(flags []string) string {
+	render := chart.Command(c.folder, flags)
+	if c.lacksDependencies {
+		return "helm dependency update " + text.ShellPath(c.folder) + " >&2 && " + render
+	}
+	return render
 }
 
 // kustomization is the part of a kustomization.yaml that says which files it takes in, and how it patches them.

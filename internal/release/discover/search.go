@@ -41,6 +41,8 @@ type Source struct {
 	// Command renders a chart's templates. It is empty for what can be read as it is.
 	Command string
 
+	// chart is nil unless the source is a chart's templates.
+	chart *Chart
 	files []string
 	tier  tier
 	// isBundle says that one file has several CRDs, as the manifests that are made for installing do.

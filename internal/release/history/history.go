@@ -27,6 +27,8 @@ type History struct {
 	Stops      []Stop      `json:"requiredStops"`
 	NotChecked []text.Rich `json:"notChecked"`
 	Warnings   []text.Rich `json:"warnings,omitempty"`
+	// Habits is for "schemadiff init", and no part of the report.
+	Habits Habits `json:"-"`
 
 	// undetermined has a sentence for each thing that a probe could not settle.
 	undetermined []text.Rich
@@ -131,6 +133,9 @@ func (r *reviewer) add(record *releaseRecord, changes releaseChanges) {
 	})
 	r.Releases = append(r.Releases, r.summarize(record, verdict, changes))
 	r.Stops = append(r.Stops, record.stops...)
+	if changes.compared {
+		r.Habits.add(record.previous.release.Tag, record.release.Tag, verdict.Findings)
+	}
 
 	// The raw findings are used here, since the config may switch off the rules for deprecations.
 	record.noteDeprecationsAndAdditions(changes.Findings)

@@ -33,6 +33,8 @@ type Options struct {
 	// WholeRelease says that the new tree will be judged under a version number. A Go SDK can be wrong for that number
 	// without any change, so SDKs are then read even where nothing has changed.
 	WholeRelease bool
+	// SkipCommands lists a schema that a command generates as not compared, even if only an old release's config has it.
+	SkipCommands bool
 	// Cache, unless nil, spares a series of comparisons the files that it has loaded before.
 	Cache *compare.Cache
 	// Probe overrides the config on which Terraform providers are probed.

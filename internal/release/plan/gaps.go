@@ -12,12 +12,12 @@ import (
 
 // maySkip reports whether a schema that failed with err may be listed as not compared, in place of failing the run. It
 // may in a review of past releases, which nobody can fix. It also may if the schema is only out of reach: its command
-// would run untrusted code, or there is no clone to run it in. Nothing is skipped once the run has been interrupted.
+// would run untrusted code, is not to be run, or has no clone to run in. Nothing is skipped once the run is interrupted.
 func (c *comparer) maySkip(ctx context.Context, err error) bool {
 	if ctx.Err() != nil {
 		return false
 	}
-	return c.reviewsPast() || errors.Is(err, tree.ErrUntrusted) || errors.Is(err, tree.ErrNoClone)
+	return c.reviewsPast() || errors.Is(err, errCommandSkipped) || errors.Is(err, tree.ErrUntrusted) || errors.Is(err, tree.ErrNoClone)
 }
 
 // noteSkipped records that a schema was not compared, and why.

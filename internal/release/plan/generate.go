@@ -23,7 +23,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/release/discover"
 )
 
-var errCommandFailed = errors.New("the command failed")
+var (
+	errCommandFailed  = errors.New("the command failed")
+	errCommandSkipped = errors.New("a command generates it, and none was to be run")
+)
 
 // generate returns the schema files that a command in the config generates from a tree. It runs the command only if its
 // output is not cached from an earlier run. If the schema's Terraform provider is to be probed, the result also has the
@@ -31,6 +34,9 @@ var errCommandFailed = errors.New("the command failed")
 func (c *comparer) generate(ctx context.Context, in *tree.Tree, s side) (set source.Set, err error) {
 	if in.Untrusted {
 		return source.Set{}, fmt.Errorf("a command generates it, and commands are not run on %w", tree.ErrUntrusted)
+	}
+	if c.SkipCommands {
+		return source.Set{}, errCommandSkipped
 	}
 	binary := ""
 	if s.probed {

@@ -104,7 +104,9 @@ func (c Comparison) AsRelease(previous, version versioning.Tag) Comparison {
 // the previous release, since it would otherwise need the next major version, and with that yet another path. A move
 // is added if only the module shows it.
 func (p goSDKPair) withMoveOfImportPath(findings []finding.Finding, previous versioning.Tag) []finding.Finding {
-	isMove := func(f finding.Finding) bool { return f.Schema == p.schemaName && f.Change.About == finding.GoImportPath }
+	isMove := func(f finding.Finding) bool {
+		return f.Schema == p.schemaName && f.Change.About == finding.GoImportPath
+	}
 	if p.new.Mends(p.old, previous) {
 		return lists.Reject(findings, isMove)
 	}

@@ -10,6 +10,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -17,6 +18,17 @@ import (
 	"github.com/schemarelease/schemarelease/internal/release/discover"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
+
+// Load reads one schema of a tree as a comparison would, and so runs its command, if it has one, in a temporary checkout.
+// It returns nil if that gives no file.
+func Load(ctx context.Context, in *tree.Tree, entry config.Schema) (*schema.Schema, error) {
+	c := &comparer{Options: Options{AllowAbsent: true}, built: newBuilds(), after: in}
+	defer c.built.remove()
+
+	only := side{Schema: entry}
+	err := c.loadSide(ctx, in, &only)
+	return only.loaded, err
+}
 
 // loadPairs loads both sides of each schema, and returns the pairs that loaded. If one fails, the comparison stops with
 // that error, unless maySkip allows the schema to be listed as not compared.

@@ -7,8 +7,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
+	"github.com/schemarelease/schemarelease/internal/release/discover"
 )
 
 // NoSchemas is the error for a tree in which no schema is listed or in a usual place.
@@ -25,6 +25,6 @@ func NoSchemas(ctx context.Context, in *tree.Tree, options Options) error {
 		return errors.New(cause + "; list yours in the config that schemadiff init starts, " +
 			"with the command that makes it if it is not committed")
 	}
-	places := lists.Map(proposals, config.Proposal.Where)
+	places := lists.Map(proposals, discover.Proposal.Where)
 	return fmt.Errorf(`%s; run "schemadiff init", which would list %s`, cause, text.Some(places, 5))
 }

@@ -1,0 +1,168 @@
+package starter
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/client/git"
+	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
+	"github.com/schemarelease/schemarelease/internal/release/discover"
+	"github.com/schemarelease/schemarelease/internal/release/history"
+	"github.com/schemarelease/schemarelease/internal/release/plan"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning"
+)
+
+// recentReleases is how many releases the policy is learnt from, however many tags there are.
+const recentReleases = 30
+
+// isHabit reports whether releases did something often enough to be meant: at least twice, and one time in five.
+func isHabit(tally history.Tally) bool { return tally.Did >= 2 && 5*tally.Did >= tally.Of }
+
+// learnPolicy returns the settings for the habits that a repository's recent releases show, and a sentence on what they
+// were learnt from. A history that cannot be read shows no habit, and the sentence then says why.
+func learnPolicy(
+	ctx context.Context, repo git.Repo, working *tree.Tree, proposals []discover.Proposal,
+) (policy config.Policy, learnt string) {
+	if len(proposals) == 0 {
+		return config.Policy{}, ""
+	}
+	schemas := committedSchemas(proposals)
+	review, err := reviewRecent(ctx, repo, schemas)
+	if err != nil {
+		return config.Policy{}, fmt.Sprintf("No release policy was learnt: %v.", err)
+	}
+
+	compared := lists.Filter(review.Releases, func(release history.Release) bool { return release.Compared })
+	span := fmt.Sprintf("from %s to %s", compared[0].Name, compared[len(compared)-1].Name)
+	habits := review.Habits
+
+	if tally := habits.PatchAdditions; isHabit(tally) {
+		policy.PatchAdditions = config.Habit{Allowed: true, Reason: fmt.Sprintf(
+			"%d of the %d patch releases %s added to a schema.\n"+
+				"So a patch may hold safe changes. Risky and breaking ones still stop it.", tally.Did, tally.Of, span)}
+	}
+	if tally := habits.StatusBreaks; isHabit(tally) {
+		policy.Status = config.Habit{Allowed: true, Reason: fmt.Sprintf(
+			"%d of the %d minor and patch releases %s that changed a status broke it.\n"+
+				"So such a break is only risky: it stays in the report, and stops only a patch.", tally.Did, tally.Of, span)}
+	}
+	if tally := habits.AlphaBreaks; isHabit(tally) {
+		evidence := fmt.Sprintf("%d of the %d minor and patch releases %s that changed an alpha version broke it.\n", tally.Did, tally.Of, span)
+		policy.Alpha = alphaHabit(ctx, working, schemas, evidence)
+	}
+
+	return policy, fmt.Sprintf(
+		"Compared %s %s: %d of %d patches added to a schema, %d broke a status and %d an alpha version.",
+		text.Count(len(compared), "release"), span,
+		habits.PatchAdditions.Did, habits.PatchAdditions.Of, habits.StatusBreaks.Did, habits.AlphaBreaks.Did)
+}
+
+// committedSchemas returns the proposed schemas that can be read at a tag without running anything. Where a command
+// generates one, its plain files stand in for it, if the repository has any.
+func committedSchemas(proposals []discover.Proposal) config.Schemas {
+	var schemas config.Schemas
+	for _, proposal := range proposals {
+		if proposal.Command == "" && !proposal.Ignore {
+			schemas = append(schemas, proposal.Schema)
+		}
+		for _, path := range proposal.PlainPaths {
+			schemas = append(schemas, config.Schema{Name: path, Path: path})
+		}
+	}
+	return schemas
+}
+
+// reviewRecent reviews the highest releases of a repository. It fails unless at least one could be compared.
+func reviewRecent(ctx context.Context, repo git.Repo, schemas config.Schemas) (history.History, error) {
+	if len(schemas) == 0 {
+		return history.History{}, errors.New("only commands make the schemas, and init runs none on past releases")
+	}
+	// With some of the tags, a release would be compared with another than its previous one.
+	if isShallow, _ := repo.IsShallow(ctx); isShallow {
+		return history.History{}, errors.New(`the clone is shallow; run "git fetch --unshallow --tags" first`)
+	}
+
+	options := plan.Options{Config: config.Config{Schemas: schemas}, SkipCommands: true}
+	tags, err := plan.Releases(ctx, versioning.History{Repo: repo}, options, versioning.Tag{})
+	if err != nil {
+		return history.History{}, errors.New("it is not known which tags are releases")
+	}
+	releases := lists.Reject(tags.All, versioning.Release.IsPrerelease)
+	if len(releases) < 2 {
+		return history.History{}, errors.New("that takes two release tags")
+	}
+
+	start := releases[max(0, len(releases)-1-recentReleases)]
+	// The date only decides which waivers have expired, and there are none.
+	review, err := history.OfTags(ctx, repo, history.Range{From: start.Tag}, options, time.Time{})
+	if err != nil || !slices.ContainsFunc(review.Releases, func(release history.Release) bool { return release.Compared }) {
+		return history.History{}, errors.New("no recent release could be compared")
+	}
+	return review, nil
+}
+
+// alphaHabit returns the setting for a repository that often breaks its alpha versions. That setting covers their spec
+// too. So it is left out where an API group has nothing but alpha versions, since those are then no preview, but what
+// all its users write.
+func alphaHabit(ctx context.Context, working *tree.Tree, schemas config.Schemas, evidence string) config.Habit {
+	const leftOut = `The setting "alpha" is left out all the same, `
+	groups, err := alphaOnlyGroups(ctx, working, schemas)
+	switch {
+	case err != nil:
+		return config.Habit{Reason: evidence + leftOut + "since today's CRDs could not be read."}
+	case len(groups) > 0:
+		return config.Habit{Reason: evidence + leftOut + "since it would pass every break in the spec of\n" +
+			text.Some(groups, 3) + ", where only alpha versions are served."}
+	}
+	return config.Habit{
+		Allowed: true,
+		Reason:  evidence + "So such a break is only risky: it stays in the report, and stops only a patch.",
+	}
+}
+
+// alphaOnlyGroups lists the API groups in which a tree's CRDs serve no beta or stable version.
+func alphaOnlyGroups(ctx context.Context, working *tree.Tree, schemas config.Schemas) ([]string, error) {
+	var crds []*schema.CustomResource
+	for _, entry := range schemas {
+		inEntry, err := loadCRDs(ctx, working, entry)
+		if err != nil {
+			return nil, err
+		}
+		crds = append(crds, inEntry...)
+	}
+
+	isPastAlpha := func(version *schema.Version) bool { return version.Served && !strings.Contains(version.Name, "alpha") }
+	byGroup := lists.ByKey(crds, func(crd *schema.CustomResource) string { return crd.Group })
+	return lists.Reject(slices.Sorted(maps.Keys(byGroup)), func(group string) bool {
+		return slices.ContainsFunc(byGroup[group], func(crd *schema.CustomResource) bool {
+			return slices.ContainsFunc(crd.Versions, isPastAlpha)
+		})
+	}), nil
+}
+
+// loadCRDs returns the CRDs of one schema in a tree. A schema of another format has none.
+func loadCRDs(ctx context.Context, working *tree.Tree, entry config.Schema) ([]*schema.CustomResource, error) {
+	loaded, err := plan.Load(ctx, working, entry)
+	if loaded == nil || loaded.Format != schema.CRD {
+		return nil, err
+	}
+
+	var crds []*schema.CustomResource
+	for _, key := range loaded.Keys() {
+		subject, err := loaded.Entries[key].Subject()
+		if err != nil {
+			return nil, err
+		}
+		crds = append(crds, subject.CRD)
+	}
+	return crds, nil
+}

@@ -1,0 +1,67 @@
+package chart
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+)
+
+// Flags returns the flags of helm that meet the needs of a chart's CRDs, such as "--set crds.enabled=true", in the order
+// of their values' names. valuesFile is the content of the chart's values.yaml, which shows the type of each value.
+func Flags(needs []Need, valuesFile []byte) []string {
+	var defaults map[string]any
+	_ = document.UnmarshalYAML("values.yaml", valuesFile, &defaults) // A file that does not parse shows no types.
+
+	byValue := lists.ByKey(needs, func(need Need) string { return need.value })
+	var flags []string
+	for _, name := range slices.Sorted(maps.Keys(byValue)) {
+		isMapOfOthers := slices.ContainsFunc(needs, func(need Need) bool { return strings.HasPrefix(need.value, name+".") })
+		if flag := flagFor(name, byValue[name], lookUp(defaults, name)); flag != "" && !isMapOfOthers {
+			flags = append(flags, flag)
+		}
+	}
+	return flags
+}
+
+// plainText matches a string that means only itself, both to a shell and in a flag of helm.
+var plainText = regexp.MustCompile(`^[\w./-]+$`)
+
+// flagFor returns the flag that meets the needs of one value, or "" if the value is best left as it is. A switch is set
+// even where its default is true, since the same command has to serve releases in which that was false.
+func flagFor(name string, needs []Need, byDefault any) string {
+	comparisons := lists.Filter(needs, func(need Need) bool { return need.kind == isEqual })
+	if len(comparisons) > 0 {
+		isMetByDefault := slices.ContainsFunc(comparisons, func(need Need) bool { return byDefault == any(need.text) })
+		if isMetByDefault || !plainText.MatchString(comparisons[0].text) {
+			return ""
+		}
+		return "--set-string " + name + "=" + comparisons[0].text
+	}
+
+	_, isBoolean := byDefault.(bool)
+	isCondition := slices.ContainsFunc(needs, func(need Need) bool { return need.kind == isTruthy })
+	if isBoolean || byDefault == nil && isCondition {
+		return "--set " + name + "=true"
+	}
+	return ""
+}
+
+// lookUp returns the value with a dotted name, or nil if there is none.
+func lookUp(values map[string]any, name string) any {
+	var found any = values
+	for key := range strings.SplitSeq(name, ".") {
+		object, _ := found.(map[string]any)
+		found = object[key]
+	}
+	return found
+}
+
+// Command returns the "helm template" command that prints the manifests of the chart in a folder.
+func Command(folder string, flags []string) string {
+	return strings.Join(slices.Concat([]string{"helm template release", text.ShellPath(folder)}, flags), " ")
+}
