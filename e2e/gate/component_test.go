@@ -15,6 +15,8 @@ func TestInitGetsAComponentsSchemaFromPulumi(t *testing.T) {
 	harness.Tool(t, "pulumi")
 	harness.Tool(t, "pulumi-language-yaml")
 	repo := gittest.New(t)
+	// The pinned YAML host looks for a program even in a plugin's folder.
+	repo.Write("Main.yaml", "resources: {}\n")
 	release := func(inputs, tag string) {
 		repo.Write("PulumiPlugin.yaml", "name: acme\nruntime: yaml\ncomponents:\n  Queue:\n    inputs: {"+inputs+"}\n")
 		repo.Commit("Release " + tag)
