@@ -118,6 +118,7 @@ func (c *comparison) compareAddedCRD(entry *schema.Entry) crdOutcome {
 }
 
 // compareKeptCRD compares a CRD that both sides have: its own settings, whether it can still be installed, and its versions.
+// It marks the changes that come from the Kubernetes types which the CRD embeds.
 func (c *comparison) compareKeptCRD(pair crdPair) crdOutcome {
 	w := c.newWalker(pair.old.Key, pair.new)
 	after := w.decode(pair.new)
@@ -131,7 +132,10 @@ func (c *comparison) compareKeptCRD(pair crdPair) crdOutcome {
 	w.compareUnknownKeywords(wholeSubject, before.Unknown, after.Unknown)
 	w.compareConnectionKeys(before.CRD.ConnectionKeys, after.CRD.ConnectionKeys)
 	w.compareInstallation(before.CRD, after.CRD)
-	return w.compareVersionLists(before.CRD, after.CRD)
+
+	outcome := w.compareVersionLists(before.CRD, after.CRD)
+	markUpstreamChanges(outcome.walkers, before.CRD, after.CRD)
+	return outcome
 }
 
 // compareCRDNames compares the names by which users and kubectl address a CRD's objects, and whether those are namespaced.

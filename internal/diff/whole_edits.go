@@ -16,15 +16,18 @@ import (
 
 // mergeCausesOfWholeEdits joins the causes that come from one edit. It must run after the driver has found everything.
 func (c *comparison) mergeCausesOfWholeEdits() {
-	var findings []*finding.Finding
+	var upstream, findings []*finding.Finding
 	for i := range c.result.Findings {
 		f := &c.result.Findings[i]
-		// A defect is waived by itself, and Kubernetes' own changes already share a cause.
-		if !f.IsDefect() && f.Upstream == "" {
+		switch {
+		case f.Upstream != "":
+			upstream = append(upstream, f)
+		case !f.IsDefect(): // A defect is read and waived by itself.
 			findings = append(findings, f)
 		}
 	}
 
+	mergeUpstreamChanges(upstream)
 	c.mergeEmptiedObjects(findings)
 	if c.isFormat(schema.Pulumi) {
 		c.mergeRetypingsOfCopies(findings)

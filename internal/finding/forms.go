@@ -217,12 +217,13 @@ const (
 
 // The forms of what is common to a whole cause.
 const (
-	ModuleMoved      Form = "members of the module {old} moved to {new}"
-	TokensRespelt    Form = "tokens were respelt, and keep their names in every SDK"
-	FieldsRequired   Form = "fields are now marked required"
-	FieldsListValues Form = "fields now list their values"
-	ObjectEmptied    Form = "{about} emptied"
-	ObjectSchemaless Form = "{about} schemaless"
+	ModuleMoved       Form = "members of the module {old} moved to {new}"
+	TokensRespelt     Form = "tokens were respelt, and keep their names in every SDK"
+	FieldsRequired    Form = "fields are now marked required"
+	FieldsListValues  Form = "fields now list their values"
+	ObjectEmptied     Form = "{about} emptied"
+	ObjectSchemaless  Form = "{about} schemaless"
+	FollowsKubernetes Form = "follows Kubernetes {new}"
 )
 
 // releasedKeys has the frozen key of each rule's usual statement, for the rules whose keys began as sentences.

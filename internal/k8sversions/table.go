@@ -11,7 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-//go:generate go run ./maketable -o table.json $SCHEMA_CORPUS/kubernetes
+//go:generate go run ./maketable -o table.json -types ../diff/kubetypes/types.json $SCHEMA_CORPUS/kubernetes
 
 //go:embed table.json
 var embedded []byte

@@ -185,12 +185,13 @@ var wordings = map[finding.Form]string{
 	finding.OfManifest:      "of {about}",
 
 	// For what is common to a whole cause.
-	finding.ModuleMoved:      "members of the module {old} moved to {new}",
-	finding.TokensRespelt:    "tokens were respelt, and keep their names in every SDK",
-	finding.FieldsRequired:   "fields are now marked required",
-	finding.FieldsListValues: "fields now list their values",
-	finding.ObjectEmptied:    "the fields of {about} were all removed",
-	finding.ObjectSchemaless: "the fields of {about} left the schema, and are now kept as unknown fields",
+	finding.ModuleMoved:       "members of the module {old} moved to {new}",
+	finding.TokensRespelt:     "tokens were respelt, and keep their names in every SDK",
+	finding.FieldsRequired:    "fields are now marked required",
+	finding.FieldsListValues:  "fields now list their values",
+	finding.ObjectEmptied:     "the fields of {about} were all removed",
+	finding.ObjectSchemaless:  "the fields of {about} left the schema, and are now kept as unknown fields",
+	finding.FollowsKubernetes: "follows Kubernetes {new}",
 }
 
 // termWordings has the words for each term. They can be reworded as freely as those above.

@@ -1,12 +1,14 @@
-// Command maketable makes the embedded Kubernetes table from a folder of OpenAPI v2 specs
-// and the lifecycle methods of k8s.io/api.
+// Command maketable makes the two embedded tables about Kubernetes from a folder of OpenAPI v2 specs and from k8s.io/api.
+// One says what each release serves, and the other has the history of the types that CRDs embed.
 package main
 
 import (
 	"context"
 	"flag"
 	"fmt"
+	"maps"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -17,30 +19,62 @@ import (
 )
 
 func main() {
-	output := flag.String("o", "internal/k8sversions/table.json", "write the table to `FILE`")
+	tablePath := flag.String("o", "internal/k8sversions/table.json", "write the lifecycle table to `FILE`")
+	typesPath := flag.String("types", "internal/diff/kubetypes/types.json", "write the table of types to `FILE`")
 	flag.Parse()
 	if flag.NArg() != 1 {
-		fmt.Fprintln(os.Stderr, "usage: maketable [-o FILE] FOLDER-OF-SPECS")
+		fmt.Fprintln(os.Stderr, "usage: maketable [-o FILE] [-types FILE] FOLDER-OF-SPECS")
 		os.Exit(2)
 	}
 
-	table, err := generate(context.Background(), flag.Arg(0))
-	if err == nil {
-		err = os.WriteFile(*output, table, 0o644)
-	}
-	if err != nil {
+	if err := writeTables(context.Background(), flag.Arg(0), *tablePath, *typesPath); err != nil {
 		fmt.Fprintln(os.Stderr, "maketable:", err)
 		os.Exit(2)
 	}
 }
 
-// generate makes the text of table.json. It starts from what the specs in a folder serve, and adds the lifecycles of
-// Kubernetes' Go types, the corrections that are listed by hand, and whether each API is on by default.
-func generate(ctx context.Context, folder string) ([]byte, error) {
-	all, err := readSpecs(ctx, folder)
+// writeTables makes both tables from the specs in a folder. It writes neither unless both could be made.
+func writeTables(ctx context.Context, folder, tablePath, typesPath string) error {
+	files, err := readSpecs(ctx, folder)
+	if err != nil {
+		return err
+	}
+	table, err := generate(folder, files)
+	if err != nil {
+		return err
+	}
+	types, err := generateTypes(files)
+	if err != nil {
+		return err
+	}
+
+	if err := os.WriteFile(tablePath, table, 0o644); err != nil {
+		return err
+	}
+	return os.WriteFile(typesPath, types, 0o644)
+}
+
+// generateTypes makes the text of types.json from the specs, the linked Go types and the markers that are listed by hand.
+// generate has checked that no release is missing.
+func generateTypes(files []specFile) ([]byte, error) {
+	byRelease, err := readDefinitions(files)
 	if err != nil {
 		return nil, err
 	}
+	newest := slices.Max(slices.Collect(maps.Keys(byRelease)))
+	byRelease[newest+1] = withLinkedFields(byRelease[newest])
+
+	table := typeTable(byRelease)
+	if err := addMarkers(table); err != nil {
+		return nil, err
+	}
+	return table.Encode()
+}
+
+// generate makes the text of table.json. It starts from what the specs of a folder serve, and adds the lifecycles of
+// Kubernetes' Go types, the corrections that are listed by hand, and whether each API is on by default.
+func generate(folder string, files []specFile) ([]byte, error) {
+	all := lists.Map(files, func(file specFile) k8sversions.Spec { return file.Spec })
 	table, err := k8sversions.Build(all)
 	if err != nil {
 		return nil, err
@@ -59,21 +93,27 @@ func generate(ctx context.Context, folder string) ([]byte, error) {
 	return table.Encode()
 }
 
+// specFile is a spec, with the file that it was loaded from.
+type specFile struct {
+	k8sversions.Spec
+	file source.File
+}
+
 // readSpecs loads each OpenAPI v2 spec in a folder. It passes over v3 documents, each of which holds only one group.
-func readSpecs(ctx context.Context, folder string) ([]k8sversions.Spec, error) {
+func readSpecs(ctx context.Context, folder string) ([]specFile, error) {
 	set, err := new(source.Reader).Read(ctx, folder)
 	if err != nil {
 		return nil, err
 	}
 
-	var all []k8sversions.Spec
+	var all []specFile
 	for _, file := range set.Files {
 		spec, err := specs.Load(source.Set{Name: file.Name, Files: []source.File{file}}, 0)
 		if err != nil {
 			return nil, err
 		}
 		if spec.Schema.Spec.OpenAPI == 2 {
-			all = append(all, spec)
+			all = append(all, specFile{Spec: spec, file: file})
 		}
 	}
 	return all, nil

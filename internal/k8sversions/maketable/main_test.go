@@ -3,26 +3,38 @@ package main
 import (
 	"bytes"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/txtar"
 
-	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 )
 
-func TestCommittedTableIsCurrent(t *testing.T) {
-	made, err := generate(t.Context(), corpus.Path(t, "kubernetes"))
+func TestCommittedTablesAreCurrent(t *testing.T) {
+	table, types := filepath.Join(t.TempDir(), "table.json"), filepath.Join(t.TempDir(), "types.json")
+	if err := writeTables(t.Context(), corpus.Path(t, "kubernetes"), table, types); err != nil {
+		t.Fatal(err)
+	}
+	for made, committed := range map[string]string{table: "../table.json", types: "../../diff/kubetypes/types.json"} {
+		if filetest.Read(t, made) != filetest.Read(t, committed) {
+			t.Errorf("%s is out of date: run go generate ./internal/k8sversions", committed)
+		}
+	}
+}
+
+// specsOf reads the specs among some files, which are given by their names.
+func specsOf(t *testing.T, files map[string]string) []specFile {
+	t.Helper()
+	read, err := readSpecs(t.Context(), filetest.Folder(t, files))
 	if err != nil {
 		t.Fatal(err)
 	}
-	if committed, err := k8sversions.Embedded().Encode(); err != nil || !bytes.Equal(made, committed) {
-		t.Errorf("table.json is out of date: run go generate ./internal/k8sversions (%v)", err)
-	}
+	return read
 }
 
 // specOf is a spec that serves kinds, which have no fields.
@@ -51,7 +63,7 @@ func TestATableOfInventedSpecs(t *testing.T) {
 	for _, file := range archive.Files {
 		files[file.Name] = string(file.Data)
 	}
-	made, err := generate(t.Context(), filetest.Folder(t, files))
+	made, err := generate("specs", specsOf(t, files))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -71,7 +83,7 @@ func TestRefusesSpecsWithGaps(t *testing.T) {
 		"every API turned on for 1.31 to 1.32":                                  {"v1.30.yaml": alpha, "v1.31.yaml": stable, "v1.33.yaml": alpha},
 		"no spec has extensions/v1beta1 DaemonSet, which has a correction from": {"v1.30.yaml": alpha},
 	} {
-		if _, err := generate(t.Context(), filetest.Folder(t, files)); err == nil || !strings.Contains(err.Error(), want) {
+		if _, err := generate("specs", specsOf(t, files)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("got %v, want %s", err, want)
 		}
 	}

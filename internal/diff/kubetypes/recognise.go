@@ -1,0 +1,245 @@
+package kubetypes
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
+)
+
+// Object is an object in two releases of a CRD, with the types of Kubernetes that it may be a copy of.
+type Object struct {
+	before, after *schema.Type
+	// candidates is empty for a type of the maintainers' own. It has several where Kubernetes' types are alike.
+	candidates []*Type
+	// isDoubtful says that the object is so small, like {name}, that it may have the shape of a candidate by chance.
+	isDoubtful bool
+}
+
+// Root returns the Object for a whole custom resource, which is always the maintainers' own.
+func Root(before, after *schema.Type) Object { return Object{before: before, after: after} }
+
+// Inside returns the Object that one of o's fields holds, itself or in lists and maps. It is the zero Object, of which
+// nothing is known, if either side lacks the field.
+func (o Object) Inside(name string) Object {
+	was, is := o.fields(name)
+	if was == nil || is == nil {
+		return Object{}
+	}
+
+	inner := Object{before: was.Type.Innermost(), after: is.Type.Innermost()}
+	if len(inner.before.Fields) == 0 {
+		return inner
+	}
+
+	// The place says more than the shape does. The resources of a volume claim looked just like those of a container,
+	// until Kubernetes gave them a type of their own.
+	for _, holder := range o.candidates {
+		if held := holder.typeHeldIn(was); held != nil && !o.isDoubtful {
+			inner.candidates = append(inner.candidates, held)
+		}
+	}
+	if len(inner.candidates) == 0 {
+		inner.candidates, inner.isDoubtful = inner.typesByShape(name)
+		return inner
+	}
+
+	// A hand-written copy of the holder may keep a type that Kubernetes has replaced there, and that goes on to gain fields.
+	hasEveryField := func(t *Type) bool { return t.likenessOf(inner.after).foreign == 0 }
+	if !slices.ContainsFunc(inner.candidates, hasEveryField) {
+		if byShape, isDoubtful := inner.typesByShape(name); !isDoubtful {
+			inner.candidates = append(inner.candidates, lists.Filter(byShape, hasEveryField)...)
+		}
+	}
+	return inner
+}
+
+// fields returns the old and the new version of one of the object's fields. Each is nil if its side lacks the field.
+func (o Object) fields(name string) (was, is *schema.Field) {
+	if o.before == nil {
+		return nil, nil
+	}
+	return o.before.Field(name), o.after.Field(name)
+}
+
+// typeHeldIn returns the history of the object in one of the type's fields, which may have been of different types over
+// the releases. It returns nil if the type has no such object, or if the CRD's field holds something else.
+func (t *Type) typeHeldIn(copied *schema.Field) *Type {
+	if t.weigh(copied) == 0 {
+		return nil
+	}
+
+	held := NewType()
+	for content, releases := range t.Fields[copied.Name].Holds {
+		if inRelease := known().types[content.innermost()]; inRelease != nil {
+			held.Add(inRelease, releases)
+		}
+	}
+	if len(held.Fields) == 0 {
+		return nil
+	}
+	return held
+}
+
+// The evidence for a type is the number of an object's fields, and of the fields directly inside those, that the type has too.
+const (
+	// evidenceOfName is added where the object stands under the same name as the type does in Kubernetes.
+	evidenceOfName = 2
+	// evidenceForWhole is needed to be sure of an object that has exactly the type's fields.
+	evidenceForWhole = 3
+	// evidenceForAltered is needed for an object that has more fields than the type, or fewer.
+	evidenceForAltered = 6
+)
+
+// typesByShape finds the types that the object is a copy of. name is that of the field that holds it.
+// Copies with exactly a type's fields go before those that the maintainers have extended or cut down.
+func (o Object) typesByShape(name string) (types []*Type, isDoubtful bool) {
+	var whole, doubtful, altered []*Type
+	for _, candidate := range typesSharingFieldsWith(o.before) {
+		old := candidate.likenessOf(o.before)
+		// A small type is surer if it has changed as Kubernetes' did, as when {limits, requests} gains claims.
+		evidence := max(old.evidence, candidate.likenessOf(o.after).evidence)
+		// Every custom resource has a spec and a status, so those names say nothing.
+		if name != "spec" && name != "status" && slices.Contains(known().heldAs[name], candidate) {
+			evidence += evidenceOfName
+		}
+
+		isComplete := !candidate.releasesCopiedBy(o.before).IsEmpty()
+		switch {
+		case isComplete && old.foreign == 0 && evidence >= evidenceForWhole:
+			whole = append(whole, candidate)
+		case isComplete && old.foreign == 0:
+			doubtful = append(doubtful, candidate)
+		case evidence >= evidenceForAltered && (isComplete && old.isExtension() || old.isExcerptOf(candidate)):
+			altered = append(altered, candidate)
+		}
+	}
+
+	switch {
+	case len(whole) > 0:
+		return whole, false
+	case len(altered) > 0:
+		return altered, false
+	}
+	return doubtful, true
+}
+
+// typesSharingFieldsWith returns the types that have at least half of an object's field names, in no particular order.
+func typesSharingFieldsWith(object *schema.Type) []*Type {
+	shared := map[*Type]int{}
+	for _, field := range object.Fields {
+		for _, t := range known().withField[field.Name] {
+			shared[t]++
+		}
+	}
+
+	var types []*Type
+	for t, count := range shared {
+		if 2*count >= len(object.Fields) {
+			types = append(types, t)
+		}
+	}
+	return types
+}
+
+// likeness is how an object compares with a type.
+type likeness struct {
+	// shared counts the object's fields that the type has had in the same shape, and foreign the others.
+	shared, foreign int
+	evidence        int
+}
+
+// likenessOf compares an object with the type.
+func (t *Type) likenessOf(object *schema.Type) likeness {
+	var l likeness
+	for _, field := range object.Fields {
+		weight := t.weigh(field)
+		l.evidence += weight
+		if weight > 0 {
+			l.shared++
+		} else {
+			l.foreign++
+		}
+	}
+	return l
+}
+
+// isExtension reports whether an object that has all of a type's fields is that type with a few more, as when a Go struct
+// inlines a Container. Any object might have the one or two fields of a smaller type.
+func (l likeness) isExtension() bool { return l.shared >= 3 && l.shared >= l.foreign }
+
+// isExcerptOf reports whether an object is a type with fields left out. It has no field of its own, since an operator's
+// spec often borrows a dozen fields from PodSpec, and it has five of the type's fields or a third of them.
+func (l likeness) isExcerptOf(t *Type) bool {
+	return l.foreign == 0 && (l.shared >= 5 || 3*l.shared >= len(t.Fields))
+}
+
+// weigh returns the evidence that a CRD's field gives for the type. It is zero if the type never had that field in that shape.
+func (t *Type) weigh(copied *schema.Field) int {
+	field := t.Fields[copied.Name]
+	if field == nil {
+		return 0
+	}
+
+	best := 0
+	for content := range field.Holds {
+		best = max(best, content.weigh(copied.Type))
+	}
+	return best
+}
+
+// scalarShapes has the shapes of OpenAPI's scalar types.
+var scalarShapes = map[Content]schema.Shape{
+	"string": schema.String, "integer": schema.Integer, "number": schema.Number, "boolean": schema.Boolean,
+}
+
+// weigh returns the evidence that a CRD's type gives for being this content: zero if it has another shape, and otherwise
+// one, and one more for each field that two objects share. Objects are alike if half of the CRD's fields are shared.
+func (c Content) weigh(copied *schema.Type) int {
+	for mark, shape := range map[Content]schema.Shape{ListOf: schema.List, MapOf: schema.Map} {
+		if inner, isCollection := strings.CutPrefix(string(c), string(mark)); isCollection && copied.Shape == shape {
+			return Content(inner).weigh(copied.Elem)
+		}
+	}
+
+	object := known().types[string(c)]
+	shape, isScalar := scalarShapes[c]
+	switch {
+	case c == Anything, isScalar && copied.Shape == shape:
+		return 1
+	case object == nil || copied.Shape != schema.Object:
+		return 0
+	}
+
+	shared := lists.Count(copied.Fields, func(field *schema.Field) bool { return object.Fields[field.Name] != nil })
+	if 2*shared < len(copied.Fields) {
+		return 0
+	}
+	return 1 + shared
+}
+
+// releasesCopiedBy returns the releases of whose type an object is a complete copy, whatever fields of its own it has too.
+// One field in ten may be missing, as a volume's name is where a CRD embeds only the source.
+func (t *Type) releasesCopiedBy(object *schema.Type) kuberelease.Releases {
+	possible := t.releases()
+	var missing []kuberelease.Releases
+	for name, field := range t.Fields {
+		if copied := object.Field(name); copied != nil && t.weigh(copied) > 0 {
+			possible = possible.And(field.releases())
+		} else {
+			missing = append(missing, field.releases())
+		}
+	}
+
+	shared := len(t.Fields) - len(missing)
+	var complete kuberelease.Releases
+	for _, release := range possible.List() {
+		missed := lists.Count(missing, func(releases kuberelease.Releases) bool { return releases.Has(release) })
+		if 10*missed <= shared+missed {
+			complete = complete.Or(kuberelease.Only(release))
+		}
+	}
+	return complete
+}

@@ -1,0 +1,123 @@
+package diff
+
+import (
+	"github.com/schemarelease/schemarelease/internal/diff/kubetypes"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
+)
+
+// A CRD has a copy of each Kubernetes type that it embeds, such as a PodSpec, so an update of k8s.io/api changes the CRD.
+// This file tells those changes, which are called upstream, from the ones that the maintainers made.
+
+// markUpstreamChanges marks the drafts that follow Kubernetes, in the walkers of the versions that two releases of a CRD share.
+func markUpstreamChanges(walkers []*walker, before, after *schema.CustomResource) {
+	roots := map[string]kubetypes.Object{}
+	for _, was := range before.Versions {
+		if is := after.Version(was.Name); is != nil {
+			roots[before.KindAt(was).String()] = kubetypes.Root(was.Type, is.Type)
+		}
+	}
+
+	for _, w := range walkers {
+		root, isKept := roots[w.subject.Name]
+		if !isKept {
+			continue
+		}
+		objects := embeddedObjects{finding.Path{}: root}
+		for _, d := range w.drafts {
+			if !d.Path.IsEmpty() {
+				d.markIfUpstream(objects)
+			}
+		}
+	}
+}
+
+// embeddedObjects holds the objects of one version of a CRD that have been recognised so far, by their paths.
+// It always has the root.
+type embeddedObjects map[finding.Path]kubetypes.Object
+
+// at returns the object at a path. Only the objects on the way to a change are ever looked at, and each only once.
+func (objects embeddedObjects) at(path finding.Path) kubetypes.Object {
+	object, isKnown := objects[path]
+	if !isKnown {
+		object = objects.at(path.Parent()).Inside(path.Leaf())
+		objects[path] = object
+	}
+	return object
+}
+
+// markIfUpstream gives the draft its upstream release if Kubernetes made the same change, and lowers its severity.
+// A change that only writes out what Kubernetes always did is safe. One that takes something away is at most risky,
+// since manifests may still have it, though Kubernetes itself no longer takes it.
+func (d *draft) markIfUpstream(objects embeddedObjects) {
+	name := d.Path.Leaf()
+	holder := func() kubetypes.Object { return objects.at(d.Path.Parent()) }
+
+	var release kuberelease.Release
+	worst := finding.Safe
+	switch d.Rule {
+	case finding.PropertyAdded:
+		release = holder().Added(name)
+	case finding.InputRequired:
+		release = holder().Required(name)
+	case finding.InputOptional:
+		release = holder().Optional(name)
+	case finding.DefaultChanged:
+		release = holder().Defaulted(name)
+	case finding.MergeChanged:
+		release = d.upstreamOfMerge(holder())
+
+	case finding.RequiredInputAdded:
+		release = holder().Added(name)
+		worst = finding.Risky
+	case finding.PropertyRemoved, finding.PropertyRenamed, finding.PropertyUndeclared:
+		release = holder().Dropped(name)
+		worst = finding.Risky
+	case finding.TypeChanged, finding.TypeNarrowed, finding.TypeWidened, finding.CardinalityChanged:
+		// A field that became a list may have taken a plural name too.
+		release = max(holder().Retyped(name), holder().Dropped(name))
+		worst = finding.Risky
+	}
+
+	if release == 0 {
+		return
+	}
+	d.Upstream = release.String()
+	if d.Severity.AtLeast(worst) {
+		d.Severity = worst
+	}
+}
+
+// upstreamOfMerge returns the release in which Kubernetes made the draft's change to how a field is merged, or zero.
+func (d *draft) upstreamOfMerge(holder kubetypes.Object) kuberelease.Release {
+	switch d.Change.About {
+	case finding.ListType, finding.ListMapKeys:
+		return holder.ListMerged(d.Path.Leaf())
+	case finding.MapType:
+		return holder.MapMerged(d.Path.Leaf(), d.Change.New == finding.Name("atomic"))
+	}
+	return 0
+}
+
+// mergeUpstreamChanges makes one cause of all the changes that follow Kubernetes, since one update of the library brings
+// them. The cause is named after the newest release among them.
+func mergeUpstreamChanges(upstream []*finding.Finding) {
+	var newest kuberelease.Release
+	for _, f := range upstream {
+		release, _ := kuberelease.ParseRelease(f.Upstream) // markIfUpstream wrote it.
+		newest = max(newest, release)
+	}
+
+	idOf := func(release string) string { return finding.CauseID("whole", "upstream", release) }
+	common := finding.Statement{Form: finding.FollowsKubernetes, New: finding.Word(newest.String())}
+	for _, f := range upstream {
+		// A remark is told after the common statement too, where it would seem to be about the whole update.
+		if len(f.Change.Remarks) == 0 {
+			f.Change.Common = &common
+		}
+		f.JoinCause(idOf(newest.String()))
+		// A waiver that was printed for this release still holds after the library has moved on to the next.
+		f.AddOtherCause(idOf(f.Upstream))
+	}
+}

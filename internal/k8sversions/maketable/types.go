@@ -1,0 +1,137 @@
+package main
+
+import (
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/diff/kubetypes"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/k8sversions"
+)
+
+// This file makes the table by which package kubetypes recognises the types that CRDs embed. It reads the specs'
+// own keywords, and not the neutral model. The model fills in a list's type from its patch strategy, and so hides the
+// release that first wrote the type out, which is when CRDs got it.
+
+// definition is the part of an OpenAPI schema that the table needs.
+type definition struct {
+	Type       string                 `json:"type"`
+	Ref        string                 `json:"$ref"`
+	Items      *definition            `json:"items"`
+	Values     *definition            `json:"additionalProperties"`
+	Properties map[string]*definition `json:"properties"`
+	Required   []string               `json:"required"`
+	ListType   string                 `json:"x-kubernetes-list-type"`
+	MapKeys    []string               `json:"x-kubernetes-list-map-keys"`
+	MapType    string                 `json:"x-kubernetes-map-type"`
+}
+
+// definitions holds those of one release, by their full names.
+type definitions map[string]*definition
+
+// readDefinitions returns the definitions of each release, from its first spec that has every API.
+func readDefinitions(all []specFile) (map[k8sversions.Release]definitions, error) {
+	byRelease := map[k8sversions.Release]definitions{}
+	for _, spec := range all {
+		if byRelease[spec.Release] != nil || !hasEveryAPI(spec.Spec) {
+			continue
+		}
+
+		documents, err := document.Parse(spec.file, document.RootOnly)
+		if err != nil {
+			return nil, err
+		}
+		var read definitions
+		if err := document.Decode(documents[0].Get("definitions").Value, &read); err != nil {
+			return nil, err
+		}
+		byRelease[spec.Release] = read
+	}
+	return byRelease, nil
+}
+
+// typeTable makes the table from the definitions of consecutive releases. What the newest has is assumed to stay.
+func typeTable(byRelease map[k8sversions.Release]definitions) kubetypes.Table {
+	table := kubetypes.Table{}
+	for release, all := range byRelease {
+		releases := k8sversions.Only(release)
+		if byRelease[release+1] == nil {
+			releases = k8sversions.From(release)
+		}
+
+		for fullName, object := range all {
+			name := all.nameInTable(fullName)
+			if name == "" {
+				continue
+			}
+			if table[name] == nil {
+				table[name] = kubetypes.NewType()
+			}
+			table[name].Add(all.typeOf(object), releases)
+		}
+	}
+	return table
+}
+
+// stableType captures the "core.v1.Pod" in the name of a type that belongs to a stable API version, or to every API.
+var stableType = regexp.MustCompile(`^io\.k8s\.(?:api\.(\w+\.v\d+\.\w+)|apimachinery\.pkg\.apis\.(meta\.v1\.\w+))$`)
+
+// nameInTable returns the name that a definition has in the table. It returns "" for one that CRDs do not embed: a type
+// of an alpha or beta version, one without fields, or a list of objects such as PodList.
+func (all definitions) nameInTable(fullName string) string {
+	match := stableType.FindStringSubmatch(fullName)
+	object := all[fullName]
+	if match == nil || object == nil || len(object.Properties) == 0 {
+		return ""
+	}
+	if strings.HasSuffix(fullName, "List") && object.Properties["items"] != nil {
+		return ""
+	}
+	return match[1] + match[2]
+}
+
+// typeOf converts one release's definition of an object into a history in which it holds for every release.
+func (all definitions) typeOf(object *definition) *kubetypes.Type {
+	always := k8sversions.From(1)
+	t := kubetypes.NewType()
+	if object.MapType == "atomic" {
+		t.Atomic = always
+	}
+
+	for name, property := range object.Properties {
+		field := &kubetypes.Field{Holds: map[kubetypes.Content]k8sversions.Releases{all.contentOf(property): always}}
+		if slices.Contains(object.Required, name) {
+			field.Required = always
+		}
+
+		merge := kubetypes.ListMerge(property.ListType, strings.Join(slices.Sorted(slices.Values(property.MapKeys)), ","))
+		if property.MapType == "atomic" {
+			merge = kubetypes.AtomicMap
+		}
+		if merge != "" {
+			field.Merges = map[kubetypes.Merge]k8sversions.Releases{merge: always}
+		}
+		t.Fields[name] = field
+	}
+	return t
+}
+
+// contentOf returns what a property holds.
+func (all definitions) contentOf(property *definition) kubetypes.Content {
+	name := all.nameInTable(strings.TrimPrefix(property.Ref, refPrefix))
+	switch {
+	case name != "":
+		return kubetypes.Content(name)
+	case property.Items != nil:
+		return kubetypes.ListOf + all.contentOf(property.Items)
+	case property.Values != nil:
+		return kubetypes.MapOf + all.contentOf(property.Values)
+	case property.Type == "", property.Type == "object":
+		return kubetypes.Anything
+	}
+	return kubetypes.Content(property.Type)
+}
+
+// refPrefix stands before a definition's name in a reference to it.
+const refPrefix = "#/definitions/"
