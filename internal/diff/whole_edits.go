@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/diff/kubetypes"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -33,6 +34,9 @@ func (c *comparison) mergeCausesOfWholeEdits() {
 		c.mergeRetypingsOfCopies(findings)
 		mergeAbsentOutputs(findings)
 		mergeAlwaysPresentOutputs(findings)
+	}
+	if c.isFormat(schema.CRD) {
+		c.mergeSwapsOfEmbeddedTypes(findings)
 	}
 	mergeTypeSwaps(findings)
 	mergeCauses(ofRule(findings, finding.PruningEnabled), finding.CauseID("whole", string(finding.PruningEnabled)))
@@ -77,13 +81,12 @@ func (c *comparison) mergeEmptiedObjects(findings []*finding.Finding) {
 	byWhole := map[string][]*finding.Finding{}
 	for _, lost := range lists.Groups(removals, (*finding.Finding).Parent) {
 		object := lost[0].Parent()
-		names := lists.Distinct(lost, func(f *finding.Finding) string { return f.Path.Leaf() })
+		names := fieldNamesOf(lost)
 		if len(names) < 2 {
 			continue
 		}
 		if newlyKeepsUnknown[object] || c.areAllFieldsOf(object, lost[0].Role, names) {
-			slices.Sort(names)
-			whole := finding.CauseID("whole", string(lost[0].Rule), strings.Join(names, " "))
+			whole := causeOfLosing(lost)
 			byWhole[whole] = append(byWhole[whole], lost...)
 		}
 	}
@@ -99,6 +102,18 @@ func (c *comparison) mergeEmptiedObjects(findings []*finding.Finding) {
 			f.JoinCause(whole)
 		}
 	}
+}
+
+// fieldNamesOf lists the names of the findings' fields, sorted and each once.
+func fieldNamesOf(findings []*finding.Finding) []string {
+	names := lists.Distinct(findings, func(f *finding.Finding) string { return f.Path.Leaf() })
+	slices.Sort(names)
+	return names
+}
+
+// causeOfLosing returns the ID of the edit that took several fields from one object. It leaves the object's place out.
+func causeOfLosing(lost []*finding.Finding) string {
+	return finding.CauseID("whole", string(lost[0].Rule), strings.Join(fieldNamesOf(lost), " "))
 }
 
 // areAllFieldsOf reports whether the names are those of every field that an object has on the old side.
@@ -223,6 +238,21 @@ func mergeTypeSwaps(findings []*finding.Finding) {
 
 	for cause, ofSwap := range details {
 		mergeCauses(slices.Concat(outermost[cause], ofSwap), finding.CauseID("whole", cause))
+	}
+}
+
+// mergeSwapsOfEmbeddedTypes makes one cause of the fields that an object in a CRD lost because its maintainers now embed
+// another of Kubernetes' types there. A CRD does not name its types, so no finding tells of the swap itself.
+func (c *comparison) mergeSwapsOfEmbeddedTypes(findings []*finding.Finding) {
+	for _, lost := range lists.Groups(ofRule(findings, finding.PropertyRemoved), (*finding.Finding).Parent) {
+		if len(lists.Distinct(lost, causeOf)) < 2 {
+			continue
+		}
+		object := lost[0].Parent()
+		was, is := fieldAt(c.old, object, schema.Body), fieldAt(c.new, object, schema.Body)
+		if was != nil && is != nil && kubetypes.IsSwap(was.Type.Innermost(), is.Type.Innermost()) {
+			mergeCauses(lost, causeOfLosing(lost))
+		}
 	}
 }
 

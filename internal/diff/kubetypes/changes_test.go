@@ -9,6 +9,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
@@ -151,6 +152,26 @@ func TestWhichChangesAreKubernetesOwn(t *testing.T) {
 	} {
 		if got := findingsOn(t, field); len(got) != 1 || strings.HasPrefix(got[0], "safe") {
 			t.Errorf("%s: got %q, want one finding that is not safe", name, got)
+		}
+	}
+}
+
+func TestAnotherEmbeddedTypeIsOneBreak(t *testing.T) {
+	const flag = "{type: boolean}"
+	for want, field := range map[int]string{
+		// An ObjectReference gives way to a TypedLocalObjectReference.
+		1: object("kind", "name", "<apiVersion|apiGroup>: {type: string}", "<fieldPath: {type: string}, namespace: {type: string}, resourceVersion: {type: string}, uid: {type: string}|>"),
+		// A VolumeMount only loses two fields.
+		2: object("name", "mountPath", "mountPropagation", "subPath", "<subPathExpr: {type: string}, readOnly: "+flag+"|>"),
+	} {
+		spec := object("target: " + field)
+		result, err := compare.Sets(crdOf(spec, "$1"), crdOf(spec, "$2"))
+		if err != nil {
+			t.Fatal(err)
+		}
+		breaks := finding.CausesOf(result.Findings, func(f *finding.Finding) bool { return f.Severity == finding.Breaking })
+		if len(breaks) != want {
+			t.Errorf("got %d breaks, want %d, for %s", len(breaks), want, field)
 		}
 	}
 }

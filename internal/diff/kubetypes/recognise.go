@@ -126,6 +126,21 @@ func (o Object) typesByShape(name string) (types []*Type, isDoubtful bool) {
 	return doubtful, true
 }
 
+// IsSwap reports whether an object is a whole copy of one of Kubernetes' types on each side, and the two types are not the
+// same, as when a PodSecurityContext gives way to a container's SecurityContext.
+func IsSwap(before, after *schema.Type) bool {
+	was, is := typesCopiedBy(before), typesCopiedBy(after)
+	return len(was) > 0 && len(is) > 0 && len(lists.Without(was, is)) == len(was)
+}
+
+// typesCopiedBy returns the types that had exactly an object's fields in some release, if that is no coincidence.
+func typesCopiedBy(object *schema.Type) []*Type {
+	return lists.Filter(typesSharingFieldsWith(object), func(t *Type) bool {
+		l := t.likenessOf(object)
+		return l.foreign == 0 && l.evidence >= evidenceForWhole && !t.releasesCopiedBy(object).IsEmpty()
+	})
+}
+
 // typesSharingFieldsWith returns the types that have at least half of an object's field names, in no particular order.
 func typesSharingFieldsWith(object *schema.Type) []*Type {
 	shared := map[*Type]int{}
