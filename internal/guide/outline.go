@@ -97,7 +97,7 @@ func (o *outline) addTopic(t topic) {
 
 	harmsState := slices.ContainsFunc(t, change.HarmsState)
 	o.shared = append(o.shared, &sharedTopic{topic: t, harmsState: harmsState})
-	if len(owners) <= mostReferringSections && !t[0].isToWholeOwner() {
+	if len(owners) > 1 && len(owners) <= mostReferringSections && !t[0].isToWholeOwner() {
 		for _, one := range owners {
 			o.sectionFor(one)
 		}

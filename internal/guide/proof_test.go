@@ -65,7 +65,7 @@ func TestKubernetesOwnChangesAreOneTopic(t *testing.T) {
 		findingtest.FromKubernetes(finding.InputRequired, finding.Safe, "spec.pod.ip", finding.NowRequired),
 	).Markdown()
 
-	expectInOrder(t, written, "### Changes that follow Kubernetes 1.31", "Field `source` was removed.")
+	expectInOrder(t, written, "### Changes that follow Kubernetes\n", "follows Kubernetes 1.31", "Field `source` was removed.")
 	expectLinksToLeadSomewhere(t, written)
 	if strings.Contains(written, "required") {
 		t.Errorf("a safe change asks something of users:\n%s", written)

@@ -166,14 +166,11 @@ func newStep(alike []change, nameOf func(change) string) phrase.Step {
 }
 
 // title returns the Markdown heading for a topic that affects several resources or kinds. If they are affected as a
-// whole, as by their removal, it is just the rule's title. Otherwise it also names the changed field if there is only
-// one, or else the resources.
+// whole, as by their removal, or by Kubernetes itself, it is just the title that a report has. Otherwise it also names
+// the changed field if there is only one, or else the resources.
 func (t topic) title() string {
 	lead := t[0].Finding
-	if t.isUpstream() {
-		return phrase.TitleOfUpstream(lead)
-	}
-	if t[0].isToWholeOwner() {
+	if t[0].isToWholeOwner() || t.isUpstream() {
 		return phrase.TitleOfRule(lead)
 	}
 

@@ -64,10 +64,10 @@ func groupByCause(changes []change) [][]change {
 
 // topicKey returns the key by which the changes of one cause are grouped with others into a topic of the guide. Causes
 // have the same key if they have the same rule, affect the same resources or kinds, and agree on whether they affect
-// those as a whole. The changes that one release of Kubernetes made are one topic, whatever their rules and owners.
+// those as a whole. The changes that Kubernetes itself made are one topic, whatever their rules and owners.
 func topicKey(cause []change) string {
 	if topic(cause).isUpstream() {
-		return cause[0].Upstream
+		return "upstream"
 	}
 
 	owners := topic(cause).owners()

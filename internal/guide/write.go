@@ -73,6 +73,9 @@ func (g *Guide) summary() string {
 // and an example. It stores the link to the heading in t, for those resources' own sections to use.
 func (p *page) addSharedTopic(t *sharedTopic) {
 	t.link = p.addHeading(sectionLevel, t.title())
+	if t.isUpstream() {
+		p.addLines(phrase.UpstreamLead(lists.Map(t.topic, func(c change) *finding.Finding { return c.Finding })))
+	}
 
 	common, steps := t.stepsInSharedTopic()
 	if !common.IsEmpty() {
@@ -114,9 +117,15 @@ func (p *page) addSection(s *section) {
 		p.addLines("From the maintainers:")
 		p.addNotes(s.notes)
 	}
-	if len(s.shared) > 0 {
-		links := lists.Map(s.shared, func(t *sharedTopic) string { return t.link })
-		p.addLines("Shared with others: " + text.List(links, "and") + ".")
+	p.addLinks("Shared with others", lists.Reject(s.shared, (*sharedTopic).isUpstream))
+	p.addLinks("See also", lists.Filter(s.shared, (*sharedTopic).isUpstream))
+}
+
+// addLinks writes a line that leads to some shared topics, or nothing if there are none.
+func (p *page) addLinks(label string, topics []*sharedTopic) {
+	if len(topics) > 0 {
+		links := lists.Map(topics, func(t *sharedTopic) string { return t.link })
+		p.addLines(label + ": " + text.List(links, "and") + ".")
 	}
 }
 

@@ -11,18 +11,24 @@ import (
 // This file words the changes that Kubernetes itself made to the types which a CRD embeds, such as a PodSpec.
 // They reach the CRD with an update of a library, and are told as that one event.
 
-// followsKubernetes is what all the findings of such an update have in common: "follows Kubernetes 1.31".
-func followsKubernetes(f *finding.Finding) text.Rich {
-	return cmp.Or(WordsOf(f).Common, text.Richf("follows Kubernetes %s", f.Upstream))
+// followsKubernetes is what all the findings of such an update have in common: "follows Kubernetes 1.31". That names
+// the newest release of the update, where a finding's own may be an earlier one.
+func followsKubernetes(findings []*finding.Finding) text.Rich {
+	for _, f := range findings {
+		if f.CommonKey() != "" {
+			return WordsOf(f).Common
+		}
+	}
+	return text.Richf("follows Kubernetes %s", findings[0].Upstream)
 }
 
 // upstreamSummary is a report's sentence for an update of embedded types. It names the kinds that embed them.
 func upstreamSummary(cause finding.Cause) text.Rich {
 	kinds := lists.Distinct(cause.Findings, SubjectAddress)
 	if len(kinds) == 1 {
-		return text.AsCode(kinds[0]) + " " + followsKubernetes(cause.Lead())
+		return text.AsCode(kinds[0]) + " " + followsKubernetes(cause.Findings)
 	}
-	return text.SomeAsCode(kinds, namesShown) + ": each " + followsKubernetes(cause.Lead())
+	return text.SomeAsCode(kinds, namesShown) + ": each " + followsKubernetes(cause.Findings)
 }
 
 // upstreamItem returns a report's item for an update of embedded types, with a line for each distinct change.
@@ -31,6 +37,15 @@ func upstreamItem(cause finding.Cause, options ItemOptions) Item {
 	headline := text.Richf("%s, in %s", upstreamSummary(cause), text.Count(len(cause.Findings), "place"))
 	item := Item{Headline: options.withSchemas(cause, headline)}
 
+	// The headline has named the kind, so where there is only one, its name is left out of the places.
+	isOneKind := len(lists.Distinct(cause.Findings, SubjectAddress)) == 1
+	placeOf := func(f *finding.Finding) string {
+		if isOneKind {
+			return f.Name()
+		}
+		return f.Address(finding.AsInCode)
+	}
+
 	changes := groups(cause.Findings, InReport)
 	for i, change := range changes {
 		if i == placesShown && !options.All {
@@ -38,8 +53,10 @@ func upstreamItem(cause finding.Cause, options ItemOptions) Item {
 			break
 		}
 
-		places := change.places()
+		places := lists.Distinct(change, placeOf)
 		switch {
+		case len(change) == 1 && isOneKind:
+			item.add(change.inReport())
 		case len(change) == 1:
 			item.add(change.inReportWithSubject())
 		case options.All:
@@ -52,24 +69,29 @@ func upstreamItem(cause finding.Cause, options ItemOptions) Item {
 	return item
 }
 
+// UpstreamLead is the sentence, in Markdown, with which a changelog or a guide opens an update of embedded types.
+// It names the kinds that embed them, and the release of Kubernetes.
+func UpstreamLead(findings []*finding.Finding) string {
+	kinds := lists.Distinct(findings, SubjectAddress)
+	sentence := entryList(kinds, "other") + " " + followsKubernetes(findings).Markdown() + " in the types that it embeds."
+	if len(kinds) > 1 {
+		return "Each of " + sentence
+	}
+	return sentence
+}
+
 // AsUpstream returns the text of the one changelog entry for an update of embedded types. It names the kinds, and then
 // the first few changes by their fields' own names.
 func (e Entry) AsUpstream() string {
 	const changesShown = 3
 
-	kinds := e.subjects(e.Findings)
-	follows := followsKubernetes(e.Findings[0]).Markdown()
-	sentences := entryList(kinds, "other") + " " + follows + " in the types that it embeds."
-	if len(kinds) > 1 {
-		sentences = "Each of " + sentences
-	}
-
+	sentences := UpstreamLead(e.Findings)
 	changes := groups(e.Findings, InChangelog)
 	for _, change := range changes[:min(changesShown, len(changes))] {
 		sentences += " " + WithFullStop(change.withFieldNames().Capitalised().Markdown())
 	}
 	if rest := len(changes) - changesShown; rest > 0 {
-		sentences += " That brings " + text.Count(rest, "more change") + "."
+		sentences += " The update brings " + text.Count(rest, "more change") + "."
 	}
 	return sentences
 }
@@ -83,9 +105,4 @@ func (g Group) withFieldNames() text.Rich {
 	}
 	words.Name = names[0]
 	return words.Sentence()
-}
-
-// TitleOfUpstream heads a guide's list of the changes that an update of embedded types brings, in Markdown.
-func TitleOfUpstream(f *finding.Finding) string {
-	return text.Markdown("Changes that follow Kubernetes " + f.Upstream)
 }

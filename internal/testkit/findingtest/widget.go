@@ -34,12 +34,13 @@ func Refusing(f finding.Finding, spec, answer string) finding.Finding {
 	return f
 }
 
-// FromKubernetes returns a test finding on the widget's field at a path, which Kubernetes 1.31 changed in an embedded type.
-// All such findings have one cause.
+// FromKubernetes returns a test finding on the widget's field at a path, which Kubernetes 1.29 changed in an embedded type.
+// All such findings have one cause, an update to Kubernetes 1.31.
 func FromKubernetes(rule finding.RuleID, severity finding.Severity, path string, form finding.Form) finding.Finding {
 	f := InWidget(rule, path, finding.Change{Statement: finding.Statement{Form: form}, Unannounced: rule.Is(finding.Removal)})
 	f.Severity = severity
-	f.Upstream = "1.31"
+	f.Upstream = "1.29"
+	f.Change.Common = &finding.Statement{Form: finding.FollowsKubernetes, New: finding.Word("1.31")}
 	f.Cause = "upstream"
 	return f
 }
