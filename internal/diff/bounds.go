@@ -4,13 +4,13 @@ import (
 	"math"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/diff/decide"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // compareBound notes a change to one limit, such as maxLength or minimum, that at least one of two types has. It
-// reports nothing if the same values are accepted as before, as when "more than 0" becomes "at least 1" for an integer,
-// or when the old type's enum or pattern already implied the new limit.
+// reports nothing if the same values are accepted as before, as when "at least 1" becomes "more than 0" for an integer.
 func (w *walker) compareBound(s site, keyword string, before, after *schema.Type) {
 	was, hadLimit := limitOf(before.Validation, keyword)
 	is, hasLimit := limitOf(after.Validation, keyword)
@@ -21,18 +21,17 @@ func (w *walker) compareBound(s site, keyword string, before, after *schema.Type
 			return
 		}
 	}
-	if hasLimit && impliesLimit(before, keyword, is) {
-		return
-	}
 
 	about := finding.Name(keyword)
 	switch {
 	case !hadLimit:
-		w.note(s, finding.ConstraintTightened).as(finding.LimitAdded).about(about).to(is)
+		d := w.note(s, finding.ConstraintTightened).as(finding.LimitAdded).about(about).to(is)
+		w.ask(d, restriction, decide.Keyword(keyword), before, after)
 	case !hasLimit:
 		w.note(s, finding.ConstraintLoosened).as(finding.LimitRemoved).about(about).from(was)
 	case isTighter(is, was, keyword):
-		w.note(s, finding.ConstraintTightened).as(finding.AspectChanged).about(about).from(was).to(is)
+		d := w.note(s, finding.ConstraintTightened).as(finding.AspectChanged).about(about).from(was).to(is)
+		w.ask(d, restriction, decide.Keyword(keyword), before, after)
 	default:
 		w.note(s, finding.ConstraintLoosened).as(finding.AspectChanged).about(about).from(was).to(is)
 	}
@@ -81,29 +80,17 @@ func lastIntegerWithin(limit finding.Limit, keyword string) float64 {
 	return math.Floor(limit.Value)
 }
 
-// fitsInt32 reports whether a number's minimum and maximum keep it within the range of the format int32. Declaring that
-// format then refuses no more values.
-func fitsInt32(bounds map[string]float64) bool {
-	least, hasLeast := bounds["minimum"]
-	most, hasMost := bounds["maximum"]
-	return hasLeast && hasMost && least >= math.MinInt32 && most <= math.MaxInt32
-}
-
 // compareMultiples notes a change to multipleOf, which is 0 where a side has none.
 // From 10 to 5 is looser, since every old value is a multiple of the new factor too. From 10 to 4 is tighter.
-func (w *walker) compareMultiples(s site, before, after float64) {
+func (w *walker) compareMultiples(s site, before, after *schema.Type) {
+	was, is := before.Validation.MultipleOf, after.Validation.MultipleOf
 	switch {
-	case before == after:
+	case was == is:
 		return
-	case after == 0, before != 0 && isMultipleOf(before, after):
-		w.note(s, finding.ConstraintLoosened).as(finding.MultipleRemoved).from(finding.Limit{Value: before})
+	case is == 0, was != 0 && schema.IsMultipleOf(was, is):
+		w.note(s, finding.ConstraintLoosened).as(finding.MultipleRemoved).from(finding.Limit{Value: was})
 	default:
-		w.note(s, finding.ConstraintTightened).as(finding.MultipleAdded).to(finding.Limit{Value: after})
+		d := w.note(s, finding.ConstraintTightened).as(finding.MultipleAdded).to(finding.Limit{Value: is})
+		w.ask(d, restriction, decide.MultipleOf, before, after)
 	}
-}
-
-// isMultipleOf reports whether a number is a whole multiple of a factor. It allows for rounding, so that 0.3 is one of 0.1.
-func isMultipleOf(number, factor float64) bool {
-	const tolerance = 1e-9
-	return math.Abs(math.Remainder(number, factor)) < tolerance
 }

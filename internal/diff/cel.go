@@ -1,143 +1,153 @@
 package diff
 
 import (
+	"cmp"
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/diff/decide"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/schema/celrule"
 )
 
-// compareCELRules notes the CEL validation rules that a Kubernetes type has gained, lost or had edited. A new rule is
-// not reported if every existing object is known to pass it, such as a rule about a field that did not exist.
+// compareCELRules notes the CEL validation rules that a Kubernetes type has gained, lost or had edited. The rules that
+// only require fields are left out, since those fields count as required.
 func (w *walker) compareCELRules(s site, before, after *schema.Type) {
-	was, is := before.Validation.Rules, after.Validation.Rules
-	if slices.Equal(was, is) {
+	if slices.Equal(before.Validation.Rules, after.Validation.Rules) {
 		return
 	}
+	gained := rulesNotIn(after.Validation.Rules, before.Validation.Rules)
+	lost := rulesNotIn(before.Validation.Rules, after.Validation.Rules)
+	earlierVersions := pairEditedRules(lists.Reject(gained, forbidsChange), lost)
 
-	isHarmless := func(rule schema.CELRule) bool { return celrule.Holds(rule.Rule, oldObjects{before, after}) }
-	gained := lists.Reject(rulesNotIn(is, was), isHarmless)
-	lost := rulesNotIn(was, is)
-
+	isEdited := map[schema.CELRule]bool{}
 	for _, rule := range gained {
-		source := strings.TrimSpace(rule.Rule)
-		earlier := indexOfEarlierVersion(rule, lost, len(gained))
-		isEdit := earlier >= 0
+		earlier, isEdit := earlierVersions[rule]
+
+		var d *draft
+		change := restriction
 		switch {
 		case forbidsChange(rule):
-			w.note(s, finding.BecameImmutable)
+			d = w.note(s, finding.BecameImmutable)
 		case isEdit:
-			w.note(s, finding.ValidationChanged).as(finding.CELRuleEdited).withTexts(strings.TrimSpace(lost[earlier].Rule), source)
-			lost = slices.Delete(lost, earlier, earlier+1)
+			d = w.note(s, finding.ValidationChanged).as(finding.CELRuleEdited).withTexts(sourceOf(earlier), sourceOf(rule))
+			change = edit
+			isEdited[earlier] = true
 		default:
-			w.note(s, finding.ValidationChanged).as(finding.CELRuleAdded).withTexts("", source)
+			d = w.note(s, finding.ValidationChanged).as(finding.CELRuleAdded).withTexts("", sourceOf(rule))
 		}
+		d.Change.RuleMessage = strings.TrimSpace(rule.Message)
+		d.OtherCauses = w.otherCausesOfRule(d, rule, lost)
+
+		w.ask(d, change, decide.Rule, before, after)
+		d.question.Rule = rule
+		d.question.earlierRule = earlier
 	}
 
 	for _, rule := range lost {
-		w.note(s, finding.ConstraintLoosened).as(finding.CELRuleRemoved).withTexts(strings.TrimSpace(rule.Rule), "")
+		if !isEdited[rule] {
+			w.note(s, finding.ConstraintLoosened).as(finding.CELRuleRemoved).withTexts(sourceOf(rule), "")
+		}
 	}
 }
 
-// rulesNotIn lists the CEL rules that have no equal among others. Layout and messages do not count.
+// sourceOf returns a CEL rule's expression as a finding shows it.
+func sourceOf(rule schema.CELRule) string { return strings.TrimSpace(rule.Rule) }
+
+// rulesNotIn lists the CEL rules that have no equal among others, and that do more than require fields.
+// Layout and messages do not count.
 func rulesNotIn(rules, others []schema.CELRule) []schema.CELRule {
-	isAmongOthers := setOf(lists.Map(others, canonicalRule))
-	return lists.Reject(rules, func(rule schema.CELRule) bool { return isAmongOthers[canonicalRule(rule)] })
-}
-
-// canonicalRule returns a key for comparing CEL rules, which is equal for two rules that differ only in whitespace or
-// in their error messages. The setting optionalOldSelf is part of the key, since it changes when a rule runs.
-func canonicalRule(rule schema.CELRule) string {
-	if rule.OptionalOldSelf {
-		return celrule.Compact(rule.Rule) + " optionalOldSelf"
-	}
-	return celrule.Compact(rule.Rule)
+	isAmongOthers := setOf(lists.Map(others, schema.CELRule.Key))
+	return lists.Reject(rules, func(rule schema.CELRule) bool { return rule.IsDemand || isAmongOthers[rule.Key()] })
 }
 
 // forbidsChange reports whether a CEL rule is the usual one that makes a field immutable.
 func forbidsChange(rule schema.CELRule) bool {
-	canonical := canonicalRule(rule)
-	return canonical == "self==oldSelf" || canonical == "oldSelf==self"
+	return rule.Key() == "self==oldSelf" || rule.Key() == "oldSelf==self"
 }
 
-// indexOfEarlierVersion returns the index of the removed CEL rule that an added one is probably an edit of, or -1 if
-// there is none. The pair is then reported as one edit. It picks the rule with the same error message or, if the type
-// lost exactly one rule and gained exactly one, that rule.
-func indexOfEarlierVersion(gained schema.CELRule, lost []schema.CELRule, gainedCount int) int {
-	switch {
-	case len(lost) == 1 && gainedCount == 1:
-		return 0
-	case gained.Message == "":
-		return -1
-	}
-	return slices.IndexFunc(lost, func(rule schema.CELRule) bool { return rule.Message == gained.Message })
-}
-
-// oldObjects stands for all the objects that fitted the old type, as the server sees them under the new one.
-// It tells package celrule what is certain of them, so that it can show that a new rule refuses none.
-type oldObjects struct{ before, after *schema.Type }
-
-// Have reports whether every object that was valid under the old schema has a non-null value at a path. Package celrule
-// asks this to prove that a new rule, such as has(self.size), refuses no existing object. Each field on the path must
-// have been required, or have a default on both sides.
-func (o oldObjects) Have(path []string) bool {
-	oldFields, newFields := o.before.FieldsAlong(path), o.after.FieldsAlong(path)
-	if oldFields == nil || newFields == nil {
-		return false
+// pairEditedRules returns, for each gained rule that is probably an edit, the lost rule that it is an edit of. Two rules
+// pair if they have the same message, if most of their words are the same, or if they are the only two. That decides only
+// how the change is shown. Each gained rule is judged against all of the old schema.
+func pairEditedRules(gained, lost []schema.CELRule) map[schema.CELRule]schema.CELRule {
+	if len(gained) == 1 && len(lost) == 1 {
+		return map[schema.CELRule]schema.CELRule{gained[0]: lost[0]}
 	}
 
-	for i, was := range oldFields {
-		hasLostDefault := was.Default != "" && newFields[i].Default == ""
-		if hasLostDefault || !was.IsAlwaysThere() || was.Type.IsNullable() {
-			return false
+	type pair struct {
+		gained, lost schema.CELRule
+		likeness     float64
+	}
+	const leastLikeness = 0.6
+
+	var pairs []pair
+	lostWords := lists.Map(lost, wordsOfRule)
+	for _, is := range gained {
+		words := wordsOfRule(is)
+		for i, was := range lost {
+			likeness := shareInCommon(words, lostWords[i])
+			if is.Message != "" && is.Message == was.Message {
+				likeness++
+			}
+			if likeness >= leastLikeness {
+				pairs = append(pairs, pair{gained: is, lost: was, likeness: likeness})
+			}
 		}
 	}
-	return true
+	slices.SortStableFunc(pairs, func(a, b pair) int { return cmp.Compare(b.likeness, a.likeness) })
+
+	earlierVersions := map[schema.CELRule]schema.CELRule{}
+	isPaired := map[schema.CELRule]bool{}
+	for _, p := range pairs {
+		if !isPaired[p.gained] && !isPaired[p.lost] {
+			earlierVersions[p.gained] = p.lost
+			isPaired[p.gained] = true
+			isPaired[p.lost] = true
+		}
+	}
+	return earlierVersions
 }
 
-// Lack reports whether every object that was valid under the old schema has the parent of the field at a path, but not
-// the field itself. Package celrule asks this to prove that a new rule about a new field refuses no existing object. It
-// is true for a new field without a default, if the server dropped unknown fields from its parent.
-func (o oldObjects) Lack(path []string) bool {
-	parentPath, name := path[:len(path)-1], path[len(path)-1]
-	newField := lastOf(o.after.FieldsAlong(path))
-	if newField == nil || newField.Default != "" || !o.Have(parentPath) {
-		return false
-	}
+// ruleWord matches a name or a number in a CEL rule.
+var ruleWord = regexp.MustCompile(`\w+`)
 
-	oldParent := o.before
-	if len(parentPath) > 0 {
-		oldParent = lastOf(o.before.FieldsAlong(parentPath)).Type
-	}
-	return oldParent.Shape == schema.Object && !keepsUnknownFields(oldParent) && oldParent.Field(name) == nil
+// wordsOfRule returns the set of names and numbers in a rule.
+func wordsOfRule(rule schema.CELRule) map[string]bool {
+	return setOf(ruleWord.FindAllString(rule.Rule, -1))
 }
 
-// NeverHold reports whether every object that was valid under the old schema has a value at a path, and that value is
-// never the given text. Package celrule asks this to prove that a new rule, such as self.mode != "Fast", refuses no
-// existing object. It is true if the old field was an enum without that text, and any default of the field is
-// unchanged.
-func (o oldObjects) NeverHold(path []string, text string) bool {
-	if !o.Have(path) {
-		return false
+// shareInCommon returns how many of the words in either of two sets are in both, from 0 to 1.
+func shareInCommon(a, b map[string]bool) float64 {
+	common := 0
+	for word := range a {
+		if b[word] {
+			common++
+		}
 	}
-
-	was, is := lastOf(o.before.FieldsAlong(path)), lastOf(o.after.FieldsAlong(path))
-	hasOtherDefault := was.Default != "" && was.Default != is.Default
-	if hasOtherDefault || len(was.Type.Enum) == 0 {
-		return false
-	}
-	return lists.All(was.Type.Enum, func(member schema.EnumValue) bool { return textOf(member) != text })
+	return float64(common) / float64(max(len(a)+len(b)-common, 1))
 }
 
-// lastOf returns the field at the end of a path, given the fields along it. It returns nil if there are none.
-func lastOf(fields []*schema.Field) *schema.Field {
-	if len(fields) == 0 {
+// otherCausesOfRule returns the other cause IDs by which a waiver may name the draft on a gained rule. The ID depends on
+// which lost rule it is taken for an edit of, which is a guess, so a waiver that was printed for another guess counts too:
+// that it is a new rule, an edit of the only lost one, or an edit of one with its message.
+func (w *walker) otherCausesOfRule(d *draft, gained schema.CELRule, lost []schema.CELRule) []string {
+	if d.Rule != finding.ValidationChanged {
 		return nil
 	}
-	return fields[len(fields)-1]
+	causeAs := func(form finding.Form, earlier string) string {
+		guess := *d
+		return w.findingOf(guess.as(form).withTexts(earlier, sourceOf(gained))).Cause
+	}
+
+	causes := []string{causeAs(finding.CELRuleAdded, "")}
+	for _, earlier := range lost {
+		if len(lost) == 1 || gained.Message != "" && gained.Message == earlier.Message {
+			causes = append(causes, causeAs(finding.CELRuleEdited, sourceOf(earlier)))
+		}
+	}
+	return lists.Without(causes, []string{w.findingOf(d).Cause})
 }
 
 // compareExceptions notes a change in the conditions under which a required Kubernetes field may be left out. Only a
@@ -151,8 +161,10 @@ func (w *walker) compareExceptions(s site, before, after *schema.Field) {
 	switch {
 	case len(lost) > 0 && len(is) == 0:
 		d = w.note(s, finding.InputRequired).as(finding.NowAlwaysRequired)
+		w.askWhetherRequired(d, declaration, before.Type, after)
 	case len(lost) > 0:
 		d = w.note(s, finding.ValidationChanged).as(finding.ExceptionsChanged)
+		w.askWhetherRequired(d, restriction, before.Type, after)
 	case len(gained) > 0:
 		d = w.note(s, finding.ConstraintLoosened).as(finding.ExceptionsAdded)
 	default:

@@ -3,6 +3,7 @@ package diff
 import (
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/diff/decide"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -64,6 +65,11 @@ func (c *comparison) walkOldVersion(entry *schema.Entry, before, after *schema.C
 		w.compareDeprecations(s, was.Deprecation, is.Deprecation, replacement)
 		w.comparePruning(s, before.NeverPrunes, after.NeverPrunes)
 		w.compareVersions(was, is)
+		w.release = &release{
+			kind: kind,
+			old:  decide.Side{Version: was, NeverPrunes: before.NeverPrunes},
+			new:  decide.Side{Version: is, NeverPrunes: after.NeverPrunes},
+		}
 	}
 	return w
 }

@@ -14,6 +14,8 @@ type draft struct {
 	presence presenceChange
 	// retypedIn lists the SDKs in which code stops compiling, even if the rule finds that every value still fits.
 	retypedIn []schema.Language
+	// question, unless nil, has yet to be decided, and may change the severity.
+	question *question
 }
 
 // presenceChange says whether a property became required or optional.

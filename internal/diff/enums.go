@@ -7,13 +7,14 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/diff/decide"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// compareEnums compares the values that two types are limited to. An empty list stands for a type that is no enum.
-func (w *walker) compareEnums(s site, before, after []schema.EnumValue) {
-	wasEnum, isEnum := len(before) > 0, len(after) > 0
+// compareEnums compares the values that two types are limited to, if either is an enum.
+func (w *walker) compareEnums(s site, before, after *schema.Type) {
+	wasEnum, isEnum := len(before.Enum) > 0, len(after.Enum) > 0
 	switch {
 	case w.ignoreEnums:
 		return
@@ -22,7 +23,7 @@ func (w *walker) compareEnums(s site, before, after []schema.EnumValue) {
 	case wasEnum:
 		w.noteEnumLifted(s)
 	case isEnum:
-		w.noteEnumIntroduced(s, lists.Map(after, valueOf))
+		w.noteEnumIntroduced(s, before, after)
 	}
 }
 
@@ -41,10 +42,11 @@ func (w *walker) noteEnumLifted(s site) {
 	}
 }
 
-// noteEnumIntroduced notes that a type has become an enum of the given values. A Kubernetes OpenAPI spec only documents
+// noteEnumIntroduced notes that a type has become an enum. A Kubernetes OpenAPI spec only documents
 // what the server checks, so there the limit may have applied all along. Such fields get a separate rule, and share one
 // cause.
-func (w *walker) noteEnumIntroduced(s site, values finding.Values) {
+func (w *walker) noteEnumIntroduced(s site, before, after *schema.Type) {
+	values := finding.Values(lists.Map(after.Enum, valueOf))
 	if w.isFormat(schema.Kubernetes) {
 		w.note(s, finding.EnumDeclared).to(values).sharingCause(finding.Statement{Form: finding.FieldsListValues})
 		return
@@ -52,16 +54,17 @@ func (w *walker) noteEnumIntroduced(s site, values finding.Values) {
 
 	d := w.note(s, finding.EnumIntroduced).to(values)
 	d.retypedIn = w.sdksRetypedBy(s, finding.EnumIntroduced)
+	w.ask(d, declaration, decide.Enum, before, after)
 }
 
 // compareEnumMembers notes the values that an enum has lost and gained, and compares the members whose values stay.
-func (w *walker) compareEnumMembers(s site, before, after []schema.EnumValue) {
+func (w *walker) compareEnumMembers(s site, before, after *schema.Type) {
 	// In Pulumi several members may have one value, under different names.
-	newMembersByValue := lists.ByKey(after, valueOf)
+	newMembersByValue := lists.ByKey(after.Enum, valueOf)
 
 	var removed []schema.EnumValue
 	hadValue := map[string]bool{}
-	for _, member := range before {
+	for _, member := range before.Enum {
 		hadValue[member.Value] = true
 		if withValue := newMembersByValue[member.Value]; withValue != nil {
 			w.compareEnumMember(s, member, withValue)
@@ -72,9 +75,10 @@ func (w *walker) compareEnumMembers(s site, before, after []schema.EnumValue) {
 	if len(removed) > 0 {
 		d := w.note(s, finding.EnumValueRemoved).from(finding.Values(lists.Map(removed, valueOf)))
 		d.Change.WasDeprecated = lists.All(removed, func(member schema.EnumValue) bool { return member.Deprecation.Is })
+		w.ask(d, declaration, decide.Enum, before, after)
 	}
 
-	added := lists.Reject(after, func(member schema.EnumValue) bool { return hadValue[member.Value] })
+	added := lists.Reject(after.Enum, func(member schema.EnumValue) bool { return hadValue[member.Value] })
 	if len(added) > 0 {
 		w.note(s, finding.EnumValueAdded).to(finding.Values(lists.Distinct(added, valueOf)))
 	}

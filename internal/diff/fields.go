@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"github.com/schemarelease/schemarelease/internal/diff/decide"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -19,7 +20,10 @@ func (w *walker) compareField(parent site, before, after *schema.Field, newParen
 		w.compareTypes(s, before.Type, after.Type)
 	default:
 		w.comparePresence(s, before, after)
-		w.compareDefaults(s, before.Default, after.Default)
+		onDefault := w.compareDefaults(s, before.Default, after.Default)
+		if onDefault != nil {
+			w.ask(onDefault, otherChange, decide.Default, before.Type, after.Type)
+		}
 		w.compareTypes(s, before.Type, after.Type)
 	}
 
@@ -54,7 +58,8 @@ func (w *walker) comparePresence(s site, before, after *schema.Field) {
 		// A server's spec only describes its checks, so the server may have required the field all along.
 		w.note(s, finding.RequiredDeclared).sharingCause(finding.Statement{Form: finding.FieldsRequired})
 	case isNeeded:
-		w.note(s, finding.InputRequired).as(finding.NowRequired).remarkOnCELRule(after)
+		d := w.note(s, finding.InputRequired).as(finding.NowRequired).remarkOnCELRule(after)
+		w.askWhetherRequired(d, declaration, before.Type, after)
 	}
 }
 
@@ -69,9 +74,10 @@ func (w *walker) serverSupplies(field *schema.Field) bool {
 }
 
 // compareDefaults notes a default that was added, removed or changed. Each is canonical JSON, or empty for none.
-func (w *walker) compareDefaults(s site, before, after string) {
+// It returns the draft, or nil if there is no change.
+func (w *walker) compareDefaults(s site, before, after string) *draft {
 	if before == after || w.ignoreDefaults {
-		return
+		return nil
 	}
 
 	d := w.note(s, finding.DefaultChanged)
@@ -82,6 +88,7 @@ func (w *walker) compareDefaults(s site, before, after string) {
 	if isReplaced && (finding.Value(before).IsLong() || finding.Value(after).IsLong()) {
 		d.withTexts(before, after)
 	}
+	return d
 }
 
 // compareSecrecy notes a field that has become secret, which Terraform calls sensitive, or has ceased to be.

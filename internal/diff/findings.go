@@ -10,9 +10,10 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// findings turns a finished walker's drafts into findings. It merges the drafts that describe the same change, and
-// gives each finding its subject, its cause, and the file and line to show.
+// findings turns a finished walker's drafts into findings. It decides the changes of validation, merges the drafts that
+// describe the same change, and gives each finding its subject, its cause, and the file and line to show.
 func (w *walker) findings() []finding.Finding {
+	w.decideDrafts()
 	if len(w.drafts) == 0 {
 		return nil
 	}

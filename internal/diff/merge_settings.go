@@ -4,13 +4,15 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/diff/decide"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // compareMergeSettings notes a change in how the API server merges a list or a map when it is applied or patched.
 // Only the first setting that differs is noted, since the later ones mostly follow from it.
-func (w *walker) compareMergeSettings(s site, before, after schema.Merge) {
+func (w *walker) compareMergeSettings(s site, oldType, newType *schema.Type) {
+	before, after := oldType.Validation.Merge, newType.Validation.Merge
 	if before == after {
 		return
 	}
@@ -35,6 +37,9 @@ func (w *walker) compareMergeSettings(s site, before, after schema.Merge) {
 		d.because(string(finding.MergeChanged), string(setting.term), setting.was, setting.is)
 		if w.isFormat(schema.CRD) {
 			d.remarkOnDuplicates(before, after)
+		}
+		if after.ListType == "set" || after.ListType == "map" {
+			w.ask(d, otherChange, decide.Unique, oldType, newType)
 		}
 		return
 	}

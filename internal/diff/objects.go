@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/diff/decide"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -80,7 +81,12 @@ func (w *walker) noteFieldAdded(parent site, field *schema.Field, isParentOpen b
 	case s.use.has(asResourceInput) && field.Default != "" && forcesReplacement:
 		w.note(s.withDirection(schema.Input), finding.ReplacingInputAdded).to(finding.Value(field.Default))
 	case isParentOpen && w.isFormat(schema.CRD) && field.Type.Shape != schema.Any:
-		w.note(s, finding.ValidationChanged).as(finding.AddedUnderOpenField)
+		d := w.note(s, finding.ValidationChanged).as(finding.AddedUnderOpenField)
+		w.ask(d, otherChange, decide.Type, nil, field.Type)
+	case w.serverSupplies(field):
+		d := w.note(s, finding.PropertyAdded).as(finding.Added)
+		w.ask(d, defaultOfNewField, decide.Default, nil, field.Type)
+		d.question.defaultValue = field.Default
 	default:
 		w.note(s, finding.PropertyAdded).as(finding.Added)
 	}
@@ -98,6 +104,7 @@ func (w *walker) noteRequiredFieldAdded(s site, field *schema.Field, requiringSD
 	rule := s.ruleForRequiredInput(requiringSDKs, finding.RequiredInputAdded)
 	d := w.note(s, rule).as(finding.AddedAsRequired).remarkOnCELRule(field).inSDKs(requiringSDKs...)
 	d.because(string(finding.RequiredInputAdded), finding.Stem(field.Name))
+	w.askWhetherRequired(d, otherChange, nil, field)
 }
 
 // noteFieldRemoved notes a field that the new side lacks. If the enclosing Kubernetes object keeps unknown fields, the

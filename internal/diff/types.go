@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"github.com/schemarelease/schemarelease/internal/diff/decide"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -58,7 +59,7 @@ func (w *walker) compareConstants(s site, before, after string) {
 
 // compareConstraints compares what limits the values of two types beyond their shapes: enums, and the API server's checks.
 func (w *walker) compareConstraints(s site, before, after *schema.Type) {
-	w.compareEnums(s, before.Enum, after.Enum)
+	w.compareEnums(s, before, after)
 	w.compareValidation(s, before, after)
 }
 
@@ -108,7 +109,7 @@ func (w *walker) compareDifferentShapes(s site, before, after *schema.Type) {
 		w.compareObjectWithMap(s, before, after)
 
 	case w.changesOnlyCardinality(before, after):
-		w.note(s, finding.CardinalityChanged).as(cardinalityForm(after))
+		w.askAboutType(w.note(s, finding.CardinalityChanged).as(cardinalityForm(after)), s)
 		w.suppressRemovalOfTypesIn(before)
 		s.ignoresTypeNames = true
 		w.compareTypes(s, itemType(before), itemType(after))
@@ -194,12 +195,29 @@ func (w *walker) noteRetyping(s site, rule finding.RuleID) {
 	if rule == finding.SDKTypeChanged {
 		d.inSDKs(schema.Go, schema.Java)
 	}
+	if rule != finding.TypeWidened {
+		w.askAboutType(d, s)
+	}
 
 	// Removing a named type breaks code, so only a finding that breaks something may replace the finding on that removal.
 	breaksReaders := len(d.retypedIn) > 0 && s.direction.IsOutput()
 	if d.Severity == finding.Breaking || breaksReaders {
 		w.suppressRemovalOfTypesIn(s.oldFieldType)
 	}
+}
+
+// askAboutType has a draft on a field's new type given an object that the server refuses for it, if there is one.
+func (w *walker) askAboutType(d *draft, s site) {
+	if !w.isFormat(schema.CRD) {
+		return
+	}
+
+	// In two lists, or two maps, it is the items whose type has changed.
+	was, is := s.oldFieldType, s.newFieldType
+	for was.Elem != nil && was.Shape == is.Shape {
+		was, is = was.Elem, is.Elem
+	}
+	w.ask(d, otherChange, decide.Type, was, is)
 }
 
 // isNumeric reports whether a type is an integer or a number.

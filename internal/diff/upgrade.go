@@ -59,3 +59,11 @@ func fieldAt(side *schema.Schema, at finding.Place, role schema.Role) *schema.Fi
 	}
 	return lastOf(side.FieldsAlong(root, at.Path.Names()))
 }
+
+// lastOf returns the field at the end of a path, given the fields along it. It returns nil if there are none.
+func lastOf(fields []*schema.Field) *schema.Field {
+	if len(fields) == 0 {
+		return nil
+	}
+	return fields[len(fields)-1]
+}

@@ -1,10 +1,9 @@
 package diff
 
 import (
-	"encoding/json"
-	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/diff/decide"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -20,11 +19,11 @@ func (w *walker) compareValidation(s site, before, after *schema.Type) {
 	for _, keyword := range keysOfEither(was.Bounds, is.Bounds) {
 		w.compareBound(s, keyword, before, after)
 	}
-	w.compareMultiples(s, was.MultipleOf, is.MultipleOf)
+	w.compareMultiples(s, before, after)
 	w.comparePatterns(s, before, after)
-	w.compareRestriction(s, !was.Nullable, !is.Nullable, finding.NullRefused, finding.NullAccepted)
-	w.compareRestriction(s, was.UniqueItems, is.UniqueItems, finding.RepeatsRefused, finding.RepeatsAccepted)
-	w.compareFormats(s, was, is)
+	w.compareNullability(s, before, after)
+	w.compareUniqueness(s, before, after)
+	w.compareFormats(s, before, after)
 	for _, keyword := range keysOfEither(was.Branches, is.Branches) {
 		w.compareBranches(s, keyword, before, after)
 	}
@@ -35,48 +34,69 @@ func (w *walker) compareValidation(s site, before, after *schema.Type) {
 		return
 	}
 	w.comparePruning(s, was.PreserveUnknown, is.PreserveUnknown)
-	w.compareEmbedding(s, was.EmbeddedResource, is.EmbeddedResource)
+	w.compareEmbedding(s, before, after)
 	w.compareDefaults(s, was.ElementDefault, is.ElementDefault)
-	w.compareMergeSettings(s, was.Merge, is.Merge)
+	w.compareMergeSettings(s, before, after)
 }
 
 // compareRestriction notes that an on-or-off restriction, such as uniqueItems, was turned on or off. imposed and lifted
-// are the finding's wording for each case.
-func (w *walker) compareRestriction(s site, wasOn, isOn bool, imposed, lifted finding.Form) {
+// are the finding's wording for each case. It returns the draft if the restriction was turned on, and otherwise nil.
+func (w *walker) compareRestriction(s site, wasOn, isOn bool, imposed, lifted finding.Form) *draft {
 	switch {
 	case isOn && !wasOn:
-		w.note(s, finding.ConstraintTightened).as(imposed)
+		return w.note(s, finding.ConstraintTightened).as(imposed)
 	case wasOn && !isOn:
 		w.note(s, finding.ConstraintLoosened).as(lifted)
 	}
+	return nil
 }
 
-// comparePatterns notes a change to the regular expression that a string has to match. A new pattern that matches every
-// value of the old type's enum refuses nothing, and is not reported.
-func (w *walker) comparePatterns(s site, before, after *schema.Type) {
-	was, is := before.Validation.Pattern, after.Validation.Pattern
-	switch {
-	case was == is, matchesWholeEnum(is, before.Enum):
-		return
-	case was == "":
-		w.note(s, finding.ConstraintTightened).as(finding.PatternAdded).withTexts("", is)
-	case is == "":
-		w.note(s, finding.ConstraintLoosened).as(finding.PatternRemoved)
-	default:
-		w.note(s, finding.PatternChanged).withTexts(was, is)
+// compareNullability notes that a type has begun or ceased to take null. Where the server does not refuse a null that is no
+// longer taken, it drops it, so that change stays a break either way.
+func (w *walker) compareNullability(s site, before, after *schema.Type) {
+	imposed := w.compareRestriction(s, !before.IsNullable(), !after.IsNullable(), finding.NullRefused, finding.NullAccepted)
+	if imposed != nil {
+		w.ask(imposed, otherChange, decide.Nullable, before, after)
 	}
 }
 
-// compareFormats notes a change to a format such as date-time or int32. Any new format counts as stricter,
-// except int32 on a number whose limits already keep it in that range.
-func (w *walker) compareFormats(s site, was, is *schema.Validation) {
+// compareUniqueness notes that uniqueItems was turned on or off.
+func (w *walker) compareUniqueness(s site, before, after *schema.Type) {
+	wasUnique, isUnique := before.Validation.UniqueItems, after.Validation.UniqueItems
+	imposed := w.compareRestriction(s, wasUnique, isUnique, finding.RepeatsRefused, finding.RepeatsAccepted)
+	if imposed != nil {
+		w.ask(imposed, restriction, decide.Unique, before, after)
+	}
+}
+
+// comparePatterns notes a change to the regular expression that a string has to match.
+func (w *walker) comparePatterns(s site, before, after *schema.Type) {
+	was, is := before.Validation.Pattern, after.Validation.Pattern
 	switch {
-	case was.Format == is.Format, is.Format == "int32" && fitsInt32(is.Bounds):
+	case was == is:
 		return
-	case is.Format == "":
-		w.note(s, finding.ConstraintLoosened).as(finding.FormatRemoved).from(finding.Name(was.Format))
+	case was == "":
+		d := w.note(s, finding.ConstraintTightened).as(finding.PatternAdded).withTexts("", is)
+		w.ask(d, restriction, decide.Pattern, before, after)
+	case is == "":
+		w.note(s, finding.ConstraintLoosened).as(finding.PatternRemoved)
 	default:
-		w.note(s, finding.ConstraintTightened).as(finding.FormatAdded).to(finding.Name(is.Format))
+		d := w.note(s, finding.PatternChanged).withTexts(was, is)
+		w.ask(d, edit, decide.Pattern, before, after)
+	}
+}
+
+// compareFormats notes a change to a format such as date-time or int32.
+func (w *walker) compareFormats(s site, before, after *schema.Type) {
+	was, is := before.Validation.Format, after.Validation.Format
+	switch {
+	case was == is:
+		return
+	case is == "":
+		w.note(s, finding.ConstraintLoosened).as(finding.FormatRemoved).from(finding.Name(was))
+	default:
+		d := w.note(s, finding.ConstraintTightened).as(finding.FormatAdded).to(finding.Name(is))
+		w.ask(d, restriction, decide.Format, before, after)
 	}
 }
 
@@ -92,18 +112,20 @@ func (w *walker) comparePruning(s site, keptUnknown, keepsUnknown bool) {
 
 // compareEmbedding notes a change to x-kubernetes-embedded-resource, under which a value
 // has to be a whole Kubernetes object, with an apiVersion and a kind.
-func (w *walker) compareEmbedding(s site, wasEmbedded, isEmbedded bool) {
+func (w *walker) compareEmbedding(s site, before, after *schema.Type) {
+	wasEmbedded, isEmbedded := before.Validation.EmbeddedResource, after.Validation.EmbeddedResource
 	switch {
 	case wasEmbedded && !isEmbedded:
 		w.note(s, finding.UnexplainedChange).as(finding.NoLongerEmbedded)
 	case isEmbedded && !wasEmbedded:
-		w.note(s, finding.ConstraintTightened).as(finding.NowEmbedded)
+		d := w.note(s, finding.ConstraintTightened).as(finding.NowEmbedded)
+		w.ask(d, otherChange, decide.Embedded, before, after)
 	}
 }
 
 // compareBranches compares the subschemas (branches) under one keyword: allOf, anyOf, oneOf or not. Each is compared as
-// a whole, by its JSON. Adding a branch makes "allOf" and "not" stricter, and an existing "anyOf" or "oneOf" more
-// lenient. Whether an edited branch is stricter cannot be decided in general, so that is only reported as a change.
+// a whole, by its JSON. A further branch of an anyOf only accepts more. One of a oneOf may not, since an old value
+// that fits it as well as its own branch is refused.
 func (w *walker) compareBranches(s site, keyword string, before, after *schema.Type) {
 	was, is := before.Validation.Branches[keyword], after.Validation.Branches[keyword]
 	lost, gained := lostAndGained(was, is)
@@ -113,35 +135,24 @@ func (w *walker) compareBranches(s site, keyword string, before, after *schema.T
 
 	lostText, gainedText := strings.Join(lost, ", "), strings.Join(gained, ", ")
 	eachBranchRestricts := keyword == "allOf" || keyword == "not"
-	mayMatchOldValue := func(branch string) bool { return !requiresNewField(branch, before) }
 
 	var d *draft
+	change := declaration
 	switch {
 	case len(lost) > 0 && len(gained) > 0:
 		d = w.note(s, finding.ValidationChanged).as(finding.BranchesEdited).withTexts(lostText, gainedText)
+		change = edit
 	case len(was) == 0, eachBranchRestricts && len(gained) > 0:
 		d = w.note(s, finding.ConstraintTightened).as(finding.BranchesAdded).withTexts("", gainedText)
 	case !eachBranchRestricts && len(lost) > 0 && len(is) > 0:
 		d = w.note(s, finding.ConstraintTightened).as(finding.BranchesFewer).withTexts(lostText, "")
-	case keyword == "oneOf" && slices.ContainsFunc(gained, mayMatchOldValue):
-		// An old value that matches the new branch as well as its own is refused.
+	case keyword == "oneOf" && len(gained) > 0:
 		d = w.note(s, finding.ValidationChanged).as(finding.BranchesOverlapping).withTexts("", gainedText)
+		change = edit
 	default:
-		d = w.note(s, finding.ConstraintLoosened).as(finding.BranchesLoosened)
+		w.note(s, finding.ConstraintLoosened).as(finding.BranchesLoosened).about(finding.Name(keyword))
+		return
 	}
 	d.about(finding.Name(keyword))
-}
-
-// requiresNewField reports whether a branch of oneOf, given as JSON, requires a field that no value of the old type can have.
-// No old value can then match that branch.
-func requiresNewField(branch string, oldType *schema.Type) bool {
-	if oldType.Shape != schema.Object || keepsUnknownFields(oldType) {
-		return false
-	}
-
-	var subschema struct{ Required []string }
-	if err := json.Unmarshal([]byte(branch), &subschema); err != nil {
-		return false
-	}
-	return slices.ContainsFunc(subschema.Required, func(name string) bool { return oldType.Field(name) == nil })
+	w.ask(d, change, decide.Keyword(keyword), before, after)
 }

@@ -27,6 +27,8 @@ type walker struct {
 	qualifier *finding.Statement
 	// isAlpha says that only alpha API versions have the subject.
 	isAlpha bool
+	// release is set where the subject is a version of a CRD that both sides have.
+	release *release
 
 	// The next five concern other subjects too, so the walker leaves them for the driver.
 

@@ -117,21 +117,22 @@ func isVersionOf(subject schema.Key, kind schema.GroupVersionKind) bool {
 // validate runs the API server's validation on one of the user's objects, under the old and the new version of its CRD.
 // It records a hit for each objection, meaning an error or a dropped field, that only the new version raises.
 func (m *matcher) validate(object manifest.Manifest, oldVersion, newVersion *schema.Version) error {
-	before, err := oldVersion.Admit(object.Root.Raw)
+	create := schema.Request{Object: object.Root.Raw}
+	before, err := oldVersion.Admit(create)
 	if err != nil {
 		return err
 	}
-	after, err := newVersion.Admit(object.Root.Raw)
+	after, err := newVersion.Admit(create)
 	if err != nil {
 		return err
 	}
 
 	saysRulesNotRun := func(objection schema.Objection) bool { return objection.Kind == schema.RulesNotRun }
-	if slices.ContainsFunc(after, saysRulesNotRun) {
+	if slices.ContainsFunc(after.Objections, saysRulesNotRun) {
 		m.leaveValidationRulesUndecided(object.Kind)
 	}
 
-	for _, objection := range newObjections(lists.Reject(after, saysRulesNotRun), before) {
+	for _, objection := range newObjections(lists.Reject(after.Objections, saysRulesNotRun), before.Objections) {
 		part, path := locate(objection.Path, object.Root, oldVersion.Type)
 		m.addObjection(object, part, path, objection)
 	}

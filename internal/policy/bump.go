@@ -9,14 +9,14 @@ import (
 // BumpFor returns the smallest version bump that a finding needs in a project at 1.0 or later: major for a breaking
 // change, and otherwise minor. A patch is enough for a waived finding, and for a safe one whose rule is marked
 // FitsPatch. It is also enough for what Kubernetes changed in a type that a CRD embeds, since patch releases update
-// their libraries too.
+// their libraries too, and for a restriction that is proved to refuse nothing, since users gain nothing by it either.
 func BumpFor(f *finding.Finding) versioning.Bump {
 	switch {
 	case f.IsWaived(), f.Severity == finding.Safe && f.Rule.Is(finding.FitsPatch):
 		return versioning.BumpPatch
 	case f.Severity == finding.Breaking:
 		return versioning.BumpMajor
-	case f.Upstream != "":
+	case f.Upstream != "", f.Proof.Result == finding.ProvedSafe && f.IsBreakingByRule():
 		return versioning.BumpPatch
 	}
 	return versioning.BumpMinor

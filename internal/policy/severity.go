@@ -24,8 +24,8 @@ func withSeverities(cfg config.Config, findings []finding.Finding) []finding.Fin
 }
 
 // levelOf returns the severity that the config gives a finding, or Off if the config switches it off. The setting for
-// the finding's rule replaces its default severity. The settings for Kubernetes alpha versions and status fields can
-// then only lower it.
+// the finding's rule replaces its default severity, but cannot raise a change that is proved safe. The settings for
+// Kubernetes alpha versions and status fields can then only lower it.
 func levelOf(cfg config.Config, f *finding.Finding) config.Level {
 	// No setting lowers a defect. Only a waiver can accept one, since a waiver names the place and gives a reason.
 	if f.IsOpenDefect() {
@@ -33,6 +33,9 @@ func levelOf(cfg config.Config, f *finding.Finding) config.Level {
 	}
 
 	level := cmp.Or(cfg.Rules[f.Rule], config.Level(f.Severity))
+	if f.Proof.Result == finding.ProvedSafe {
+		level = level.AtWorst(config.Level(finding.Safe))
+	}
 	if f.Alpha {
 		level = level.AtWorst(cfg.Alpha)
 	}

@@ -54,13 +54,33 @@ type Version struct {
 	Served, Storage bool
 	Deprecation     Deprecation
 	Subresources    []string
+	// SetsStatusApart says that the status is a subresource: one that is declared, or that Crossplane adds.
+	SetsStatusApart bool
 	// ScalePaths are the scale subresource's settings, such as specReplicasPath.
 	ScalePaths       map[string]string
 	SelectableFields []string
 	Type             *Type
 	At               *document.Place
-	// Admit asks the API server's own code what it would refuse in a new object, or drop from it. The object is JSON.
-	Admit func(object []byte) ([]Objection, error)
+	// Admit asks the API server's own code what it would make of a request to write an object.
+	Admit func(Request) (Response, error)
+}
+
+// Request asks the API server to create an object, or to update a stored one.
+type Request struct {
+	// Object is the manifest, as JSON.
+	Object []byte
+	// Stored is the object that an update replaces, as an earlier Response gave it. It is nil for a create.
+	Stored map[string]any
+	// IsForStatus says that the update goes to the status subresource, which takes nothing but the object's status.
+	IsForStatus bool
+}
+
+// Response is what the API server makes of a request.
+type Response struct {
+	// Objections lists what it refuses in the object, or drops from it.
+	Objections []Objection
+	// Object is what it stores if it refuses nothing: the object after pruning, with its defaults.
+	Object map[string]any
 }
 
 // Objection is something that the API server refuses in an object, or drops from it.

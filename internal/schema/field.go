@@ -49,16 +49,10 @@ func SortFields(fields []*Field, cursor *document.Cursor) []*Field {
 type Demand struct {
 	// Unless lists the conditions under which an object may do without the field.
 	Unless []string
-}
-
-// IsAlwaysThere reports whether every object that the Kubernetes API server has accepted has the field, because it has
-// a default or is required. A field that a CEL rule requires only under some conditions (Demand.Unless) does not count.
-func (f *Field) IsAlwaysThere() bool {
-	if f.Default != "" {
-		return true
-	}
-	hasExceptions := f.Demand != nil && len(f.Demand.Unless) > 0
-	return f.Required.IsInput() && !hasExceptions
+	// Rule is the rule, and Owner the object that has it. Depth is how many names lead from that object to the field.
+	Rule  CELRule
+	Owner *Type
+	Depth int
 }
 
 // PulumiField holds what only Pulumi properties have.

@@ -1,5 +1,11 @@
 package schema
 
+import (
+	"math"
+	"regexp"
+	"strings"
+)
+
 // Validation is what the API server checks and how it merges, beyond a type's shape.
 type Validation struct {
 	// Bounds maps keywords such as maxLength to their values.
@@ -13,8 +19,17 @@ type Validation struct {
 	ElementDefault string
 	// Branches maps allOf, anyOf, oneOf and not to the canonical JSON of their branches.
 	Branches map[string][]string
-	Rules    []CELRule
-	Merge    Merge
+	// BranchTypes has, for the same keywords, what each branch demands of a value. Such a type has the shape Any unless
+	// the branch names a type, and it has only the fields and the items that the branch says something about.
+	BranchTypes map[string][]*Type
+	Rules       []CELRule
+	Merge       Merge
+}
+
+// IsMultipleOf reports whether a number is a whole multiple of a factor. It allows for rounding, so that 0.3 is one of 0.1.
+func IsMultipleOf(number, factor float64) bool {
+	const tolerance = 1e-9
+	return math.Abs(math.Remainder(number, factor)) < tolerance
 }
 
 // CELRule is one of x-kubernetes-validations.
@@ -22,6 +37,23 @@ type CELRule struct {
 	Rule            string `json:"rule"`
 	Message         string `json:"message"`
 	OptionalOldSelf bool   `json:"optionalOldSelf"`
+	// MessageExpression, unless empty, computes the message that takes the place of Message.
+	MessageExpression string `json:"messageExpression"`
+	// IsDemand says that the rule does nothing but require fields, which each have a Demand for it if they need one.
+	IsDemand bool `json:"-"`
+}
+
+// celToken matches a string literal of CEL, or any other character that is not white space.
+var celToken = regexp.MustCompile(`"(?:\\.|[^"\\])*"|'(?:\\.|[^'\\])*'|\S`)
+
+// Key is equal for two rules that differ only in their layout or their messages.
+// The setting optionalOldSelf is part of it, since that changes when a rule runs.
+func (r CELRule) Key() string {
+	key := strings.Join(celToken.FindAllString(r.Rule, -1), "")
+	if r.OptionalOldSelf {
+		key += " optionalOldSelf"
+	}
+	return key
 }
 
 // Merge holds the effective settings for server-side apply and strategic merge.

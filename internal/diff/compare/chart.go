@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/schema/chart"
 	"github.com/schemarelease/schemarelease/internal/schema/kube"
 )
 
@@ -52,21 +53,25 @@ func (c charts) withRenderHint(err error) error {
 	if !found || !bytes.Contains(file.Data, []byte("{{")) {
 		return err
 	}
-	chart, isTemplate := c.chartOfTemplate(file)
+	folder, isTemplate := c.chartOfTemplate(file)
 	if !isTemplate {
 		return err
 	}
 
-	var switches []string
+	var needs []chart.Need
+	var valuesFile []byte
 	for _, other := range c.files {
-		isInChart := other.Path == file.Path || tree.Within(chart, other.Path)
-		if template := kube.TemplateOf(other.Data); template != nil && isInChart {
-			switches = append(switches, template.Switches...)
+		isInChart := other.Path == file.Path || tree.Within(folder, other.Path)
+		if isInChart && kube.DeclaresCRD(other.Data) {
+			needs = append(needs, chart.NeedsOf(other.Data)...)
+		}
+		if path.Clean(other.Path) == path.Join(folder, "values.yaml") {
+			valuesFile = other.Data
 		}
 	}
 
 	const hint = "The file is a template. Compare what this prints, or make it the schema's command in the config:"
-	return fmt.Errorf("%w\n%s\n  %s --include-crds", err, hint, kube.RenderCommand(chart, switches))
+	return fmt.Errorf("%w\n%s\n  %s --include-crds", err, hint, chart.Command(folder, chart.Flags(needs, valuesFile)))
 }
 
 // fileOfError finds the file that an error of a parser or a loader is about. It reports false if the error names none

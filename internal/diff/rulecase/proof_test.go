@@ -32,6 +32,10 @@ func TestEveryVerdictHasAWitnessOrAReason(t *testing.T) {
 			continue
 		}
 		for _, severity := range []finding.Severity{proof.Input, proof.Output} {
+			// A change that was left risky has no witness, or it would have been proved.
+			if proof.ID.Is(finding.Provable) {
+				severity = finding.Breaking
+			}
 			if !slices.ContainsFunc(witnesses, func(w rulecase.Witness) bool {
 				return w.Rule == proof.ID && w.Severity == severity && w.Engine != rulecase.NoEngine
 			}) {

@@ -142,9 +142,13 @@ func breaksNotIn(findings, known []finding.Finding) []finding.Finding {
 	}
 	isKnown := map[causeAt]bool{}
 	for _, f := range known {
-		isKnown[causeAt{f.PlaceInSchema(), f.Cause}] = true
+		for _, cause := range f.CauseIDs() {
+			isKnown[causeAt{f.PlaceInSchema(), cause}] = true
+		}
 	}
 	return lists.Filter(findings, func(f finding.Finding) bool {
-		return f.Severity == finding.Breaking && !isKnown[causeAt{f.PlaceInSchema(), f.Cause}]
+		// An edit may be part of a larger cause in only one of the two comparisons.
+		isKnownAs := func(cause string) bool { return isKnown[causeAt{f.PlaceInSchema(), cause}] }
+		return f.Severity == finding.Breaking && !slices.ContainsFunc(f.CauseIDs(), isKnownAs)
 	})
 }

@@ -1,24 +1,21 @@
 // Package apiserver runs the Kubernetes API server's own code, without a cluster. It answers two questions:
-// would the server install this CRD, and would it accept this object?
+// would the server install this CRD, and would it accept this object? It also lends out the server's CEL.
 package apiserver
 
 import (
 	"context"
 	"errors"
-	"slices"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/defaulting"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/listtype"
-	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/objectmeta"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/pruning"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	"k8s.io/apimachinery/pkg/apis/meta/v1/unstructured"
+	"k8s.io/apimachinery/pkg/runtime"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
-	"k8s.io/apimachinery/pkg/util/validation/field"
-	celconfig "k8s.io/apiserver/pkg/apis/cel"
+	"k8s.io/apiserver/pkg/storage/names"
 
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -31,21 +28,24 @@ type Version struct {
 	IsComposite bool
 	// Prunes says that the server drops the fields that the schema does not list.
 	Prunes bool
-	// HasStatusSubresource says that the server ignores the status of an object that is being created.
+	// HasStatusSubresource says that an object's status can be written only through that subresource.
 	HasStatusSubresource bool
+	// ScalePaths are the scale subresource's settings, such as specReplicasPath. It is nil without that subresource.
+	ScalePaths map[string]string
 }
 
 // Admitter checks objects against one version of a CRD, with the validators that the server builds for it.
+// It is safe for concurrent use.
 type Admitter struct {
 	version   Version
+	props     *apiextensions.JSONSchemaProps
 	validator validation.SchemaValidator
-	// structural is nil if the schema is not structural, which a v1beta1 CRD allows.
+	// structural and rules are nil if the schema is not structural, which a v1beta1 CRD allows.
 	structural *structuralschema.Structural
-	// rules is nil if the schema has no CEL rules.
-	rules *cel.Validator
+	rules      *ruleSet
 }
 
-// NewAdmitter builds the validators for a version of a CRD. That compiles its CEL rules, so it is slow.
+// NewAdmitter builds the validators for a version of a CRD.
 func NewAdmitter(version Version) (*Admitter, error) {
 	var written v1.JSONSchemaProps
 	if len(version.Schema) > 0 {
@@ -66,46 +66,54 @@ func NewAdmitter(version Version) (*Admitter, error) {
 		return nil, err
 	}
 
-	admitter := &Admitter{version: version, validator: validator}
+	admitter := &Admitter{version: version, props: &props, validator: validator}
 
 	// A v1beta1 CRD may have a schema that is not structural. It then gets no pruning, defaults or CEL rules.
 	if structural, err := structuralschema.NewStructural(&props); err == nil {
 		admitter.structural = structural
-		admitter.rules = cel.NewValidator(structural, true, celconfig.PerCallLimit)
+		admitter.rules = newRuleSet(structural)
 	}
 	return admitter, nil
 }
 
-// Admit lists what the server would object to if it were asked to create the object, which is given as valid JSON.
-// It takes the server's steps in the server's order: pruning, defaulting, the schema's checks, and the CEL rules.
-func (a *Admitter) Admit(manifest []byte) ([]schema.Objection, error) {
+// Admit returns what the server would make of a request, whose object has to be valid JSON. It takes the server's steps
+// in the server's order: pruning, defaults, setting the status aside, making a name, and then validation.
+func (a *Admitter) Admit(request schema.Request) (schema.Response, error) {
 	var object map[string]any
-	if err := kubejson.Unmarshal(manifest, &object); err != nil {
+	if err := kubejson.Unmarshal(request.Object, &object); err != nil {
 		// The syntax has been checked, so only a number can be at fault. The decoder's own error would quote it.
-		return nil, errors.New("it holds a number that is out of range")
+		return schema.Response{}, errors.New("it holds a number that is out of range")
 	}
 
-	// With a status subresource, which every Crossplane composite has, the server ignores a new object's status.
-	if a.version.HasStatusSubresource || a.version.IsComposite {
-		delete(object, "status")
+	// What a status that is not written loses by pruning is of no interest, so it goes first, as well as later.
+	stored := a.read(request.Stored)
+	if !request.IsForStatus {
+		a.keepStoredStatus(object, nil)
 	}
-
-	objections := a.prune(object)
+	pruned := a.prune(object)
 	defaulting.Default(object, a.structural)
 
-	faults := a.checkSchema(object)
-	for _, fault := range faults {
-		objections = append(objections, objectionOf(fault, objectionKinds[fault.Type]))
+	if request.IsForStatus {
+		object = withStatusOf(stored, object)
+	} else {
+		a.keepStoredStatus(object, stored)
 	}
-	if slices.ContainsFunc(faults, preventsRules) {
-		return append(objections, schema.Objection{Kind: schema.RulesNotRun}), nil
-	}
+	generateName(object)
 
-	broken, _ := a.rules.Validate(context.Background(), nil, a.structural, object, nil, celconfig.RuntimeCELCostBudget)
-	for _, fault := range broken {
-		objections = append(objections, objectionOf(fault, schema.BreaksRule))
+	refused, err := a.validate(context.Background(), object, stored, request.IsForStatus)
+	return schema.Response{Objections: append(pruned, refused...), Object: object}, err
+}
+
+// read returns a stored object as the server reads it, which is under this version's schema whatever schema wrote it.
+// It returns nil for no object.
+func (a *Admitter) read(stored map[string]any) map[string]any {
+	if stored == nil {
+		return nil
 	}
-	return objections, nil
+	object := runtime.DeepCopyJSON(stored)
+	a.prune(object)
+	defaulting.Default(object, a.structural)
+	return object
 }
 
 // prune removes what the server would drop from the object: unknown fields, and nulls that the schema does not allow.
@@ -126,45 +134,37 @@ func (a *Admitter) prune(object map[string]any) []schema.Objection {
 	return objections
 }
 
-// checkSchema runs all of the server's checks but the CEL rules: the OpenAPI keywords, the metadata of embedded
-// objects, and that the items of sets and the keys of map lists are unique.
-func (a *Admitter) checkSchema(object map[string]any) field.ErrorList {
-	faults := validation.ValidateCustomResource(nil, object, a.validator)
-	if a.structural == nil {
-		return faults
+// keepStoredStatus gives an object the status of the stored one, or none if there is none. The server does so when the
+// status is a subresource, which only a request of its own can write.
+func (a *Admitter) keepStoredStatus(object, stored map[string]any) {
+	if a.version.HasStatusSubresource {
+		copyStatus(object, stored)
 	}
-	faults = append(faults, objectmeta.Validate(context.Background(), nil, object, a.structural, false)...)
-	return append(faults, listtype.ValidateListSetsAndMaps(nil, a.structural, object)...)
 }
 
-// preventsRules reports whether a validation error makes the API server skip an object's CEL rules, as a missing field
-// or a wrong type does. Admit has to skip them in the same cases.
-func preventsRules(fault *field.Error) bool {
-	switch fault.Type {
-	case field.ErrorTypeNotSupported, field.ErrorTypeRequired, field.ErrorTypeTypeInvalid,
-		field.ErrorTypeTooLong, field.ErrorTypeTooMany:
-		return true
-	}
-	return false
+// withStatusOf returns a copy of a stored object that has the status of another, as a write to the status subresource makes it.
+func withStatusOf(stored, written map[string]any) map[string]any {
+	object := runtime.DeepCopyJSON(stored)
+	copyStatus(object, written)
+	return object
 }
 
-// objectionKinds holds the server's types of error that have a kind of their own in the model.
-var objectionKinds = map[field.ErrorType]schema.ObjectionKind{
-	field.ErrorTypeRequired:     schema.Missing,
-	field.ErrorTypeTypeInvalid:  schema.Mistyped,
-	field.ErrorTypeNotSupported: schema.NotInEnum,
-	field.ErrorTypeDuplicate:    schema.Repeated,
+// copyStatus sets or deletes the status of one object, so that it is the same as that of another.
+func copyStatus(to, from map[string]any) {
+	status, hasStatus := from["status"]
+	if hasStatus {
+		to["status"] = status
+	} else {
+		delete(to, "status")
+	}
 }
 
-// objectionOf converts one of the API server's validation errors for an object into an Objection. It leaves the refused
-// value out of the message, since that may be a whole object, and the user can see it on the reported line.
-func objectionOf(fault *field.Error, kind schema.ObjectionKind) schema.Objection {
-	fault.BadValue = field.OmitValueType{}
-
-	// The server prints the path of the object itself as "<nil>".
-	var root *field.Path
-	if fault.Field == root.String() {
-		fault.Field = ""
+// generateName gives an object that has only a generateName the name that the server would make from it. The server
+// adds five random characters. These are fixed, so that two runs give the same answer.
+func generateName(object map[string]any) {
+	resource := unstructured.Unstructured{Object: object}
+	prefix := resource.GetGenerateName()
+	if resource.GetName() == "" && prefix != "" {
+		resource.SetName(prefix[:min(len(prefix), names.MaxGeneratedNameLength)] + "xxxxx")
 	}
-	return schema.Objection{Path: fault.Field, Kind: kind, Answer: fault.ErrorBody(), Summary: fault.Type.String()}
 }

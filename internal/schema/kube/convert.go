@@ -42,13 +42,21 @@ func (c *converter) typeOf(from *spec.Schema, at *document.Place) *schema.Type {
 	from = flattenAllOf(from)
 
 	t := c.shapeOf(from, at)
-	for _, value := range from.Enum {
-		t.Enum = append(t.Enum, schema.EnumValue{Value: document.Encode(value)})
-	}
+	t.Enum = enumOf(from)
 	t.Validation = c.validationOf(from, t, at)
 	t.Unknown = unknownKeywords(from)
+	passUnknownFieldsToItems(t)
 	markFieldsRequiredByRules(t)
 	return t
+}
+
+// enumOf returns the values that a schema is limited to, or nil if it has no enum.
+func enumOf(from *spec.Schema) []schema.EnumValue {
+	var enum []schema.EnumValue
+	for _, value := range from.Enum {
+		enum = append(enum, schema.EnumValue{Value: document.Encode(value)})
+	}
+	return enum
 }
 
 // shapeOf converts the structure of an OpenAPI schema: whether it is a reference, a scalar, a list, an object or a

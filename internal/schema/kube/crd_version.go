@@ -1,6 +1,7 @@
 package kube
 
 import (
+	"slices"
 	"strconv"
 
 	"github.com/go-json-experiment/json"
@@ -80,6 +81,7 @@ func (r *versionReader) addSubresources(version *schema.Version, declared map[st
 	if status := declared["status"]; status.Kind() == '{' {
 		version.Subresources = append(version.Subresources, "status")
 	}
+	version.SetsStatusApart = r.isXRD || slices.Contains(version.Subresources, "status")
 	return nil
 }
 

@@ -4,12 +4,11 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/schema"
-	"github.com/schemarelease/schemarelease/internal/schema/celrule"
 )
 
-// markFieldsRequiredByRules replaces each of an object's CEL rules that does nothing but require fields, such as
-// "has(self.size)", with marks on those fields. A schema that moves between such a rule and "required: [size]" then
-// compares as unchanged.
+// markFieldsRequiredByRules finds each of an object's CEL rules that does nothing but require fields, such as
+// "has(self.size)", and marks those fields as required. A report can then say that size is now required, and a schema
+// that moves between such a rule and "required: [size]" compares as unchanged.
 func markFieldsRequiredByRules(object *schema.Type) {
 	if object.Shape != schema.Object || len(object.Validation.Rules) == 0 {
 		return
@@ -22,19 +21,17 @@ func markFieldsRequiredByRules(object *schema.Type) {
 		}
 	}
 
-	otherRules := object.Validation.Rules[:0]
-	for _, rule := range object.Validation.Rules {
-		demands, ok := demandsOf(object, celrule.Requirements(rule.Rule, defaults))
+	for i, rule := range object.Validation.Rules {
+		demands, ok := demandsOf(object, rule, requirementsOf(rule.Rule, defaults))
 		if !ok {
-			otherRules = append(otherRules, rule)
 			continue
 		}
+		object.Validation.Rules[i].IsDemand = true
 		for field, demand := range demands {
 			field.Required = schema.Input
 			field.Demand = demand
 		}
 	}
-	object.Validation.Rules = otherRules
 }
 
 // demandsOf works out which fields of an object one CEL rule requires, so that the rule can be compared like a
@@ -43,15 +40,15 @@ func markFieldsRequiredByRules(object *schema.Type) {
 //
 // It returns false if the rule has no requirements, or if marking fields as required would not express them exactly.
 // The caller then keeps the rule as it is.
-func demandsOf(object *schema.Type, requirements []celrule.Requirement) (map[*schema.Field]*schema.Demand, bool) {
+func demandsOf(object *schema.Type, rule schema.CELRule, requirements []requirement) (map[*schema.Field]*schema.Demand, bool) {
 	demands := map[*schema.Field]*schema.Demand{}
 	for _, requirement := range requirements {
-		fields := object.FieldsAlong(requirement.Path)
+		fields := object.FieldsAlong(requirement.path)
 		if fields == nil {
 			return nil, false
 		}
 
-		for _, field := range fields {
+		for i, field := range fields {
 			if field.Type.IsNullable() {
 				return nil, false // A null satisfies "required", but not has().
 			}
@@ -64,9 +61,9 @@ func demandsOf(object *schema.Type, requirements []celrule.Requirement) (map[*sc
 				continue
 			}
 
-			if earlier == nil || len(requirement.Unless) == 0 {
-				demands[field] = &schema.Demand{Unless: requirement.Unless}
-			} else if !slices.Equal(earlier.Unless, requirement.Unless) {
+			if earlier == nil || len(requirement.unless) == 0 {
+				demands[field] = &schema.Demand{Unless: requirement.unless, Rule: rule, Owner: object, Depth: i + 1}
+			} else if !slices.Equal(earlier.Unless, requirement.unless) {
 				return nil, false // A demand holds only one set of exceptions.
 			}
 		}

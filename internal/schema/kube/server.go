@@ -2,7 +2,6 @@ package kube
 
 import (
 	"cmp"
-	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -16,21 +15,22 @@ import (
 // admission returns a function that validates an object against one version of a CRD with the API server's own code.
 // body is the version's openAPIV3Schema. Building the validators is slow and most comparisons need none, so that is put
 // off until the first call.
-func (r *versionReader) admission(version *schema.Version, body document.Value) func([]byte) ([]schema.Objection, error) {
+func (r *versionReader) admission(version *schema.Version, body document.Value) func(schema.Request) (schema.Response, error) {
 	settings := apiserver.Version{
 		Schema:               body.Raw,
 		IsComposite:          r.isXRD,
 		Prunes:               r.prunes,
-		HasStatusSubresource: slices.Contains(version.Subresources, "status"),
+		HasStatusSubresource: version.SetsStatusApart,
+		ScalePaths:           version.ScalePaths,
 	}
 	buildAdmitter := sync.OnceValues(func() (*apiserver.Admitter, error) { return apiserver.NewAdmitter(settings) })
 
-	return func(object []byte) ([]schema.Objection, error) {
+	return func(request schema.Request) (schema.Response, error) {
 		admitter, err := buildAdmitter()
 		if err != nil {
-			return nil, invalidSchemaError(body, err)
+			return schema.Response{}, invalidSchemaError(body, err)
 		}
-		return admitter.Admit(object)
+		return admitter.Admit(request)
 	}
 }
 

@@ -15,25 +15,18 @@ import (
 // validationOf collects a schema's validation keywords, such as limits, patterns and CEL rules, and its settings for
 // merging lists and maps. t is the type that the schema was converted to, whose shape decides which keywords apply.
 func (c *converter) validationOf(from *spec.Schema, t *schema.Type, at *document.Place) *schema.Validation {
-	validation := &schema.Validation{
-		Bounds:           boundsOf(from),
-		ExclusiveMinimum: from.ExclusiveMinimum,
-		ExclusiveMaximum: from.ExclusiveMaximum,
-		Pattern:          from.Pattern,
-		Format:           checkedFormat(from.Format, t.Shape),
-		Nullable:         from.Nullable || slices.Contains(from.Type, "null"),
-		UniqueItems:      from.UniqueItems,
-		EmbeddedResource: isExtensionTrue(from, "x-kubernetes-embedded-resource"),
-		PreserveUnknown:  keepsUnknownFields(from, t.Shape),
-		Branches:         branchesOf(from, t.Shape),
-		Merge:            c.mergeOf(from, t.Shape),
+	validation := limitsOf(from)
+	validation.Format = checkedFormat(from.Format, t.Shape)
+	validation.EmbeddedResource = isExtensionTrue(from, "x-kubernetes-embedded-resource")
+	validation.PreserveUnknown = keepsUnknownFields(from, t.Shape)
+	validation.Merge = c.mergeOf(from, t.Shape)
+	validation.Branches = branchesOf(from, t.Shape)
+	if validation.Branches != nil {
+		validation.BranchTypes = branchTypesOf(from, t.Shape != schema.Object)
 	}
 	// In Kubernetes' own types, unlike in CRDs, the default of an element is only the zero value of its Go type.
 	if !c.builtIn {
 		validation.ElementDefault = elementDefault(from, t.Shape)
-	}
-	if from.MultipleOf != nil {
-		validation.MultipleOf = *from.MultipleOf
 	}
 	if rules := from.Extensions[rulesKey]; rules != nil {
 		if err := json.Unmarshal([]byte(document.Encode(rules)), &validation.Rules); err != nil {
@@ -43,14 +36,45 @@ func (c *converter) validationOf(from *spec.Schema, t *schema.Type, at *document
 	return validation
 }
 
+// limitsOf collects the keywords that mean the same in a field's schema and in a branch of it.
+func limitsOf(from *spec.Schema) *schema.Validation {
+	limits := &schema.Validation{
+		Bounds:           boundsOf(from),
+		ExclusiveMinimum: from.ExclusiveMinimum,
+		ExclusiveMaximum: from.ExclusiveMaximum,
+		Pattern:          from.Pattern,
+		Nullable:         from.Nullable || slices.Contains(from.Type, "null"),
+		UniqueItems:      from.UniqueItems,
+	}
+	if from.MultipleOf != nil {
+		limits.MultipleOf = *from.MultipleOf
+	}
+	return limits
+}
+
 // keepsUnknownFields reports whether the server keeps the fields that a schema does not declare. A schema can say
 // so with Kubernetes' extension or, for an object, with "additionalProperties: true".
 func keepsUnknownFields(from *spec.Schema, shape schema.Shape) bool {
 	if isExtensionTrue(from, "x-kubernetes-preserve-unknown-fields") {
-		return true
+		return shape == schema.Object || shape == schema.Map || shape == schema.List || shape == schema.Any
 	}
 	extra := from.AdditionalProperties
 	return shape == schema.Object && extra != nil && extra.Allows && extra.Schema == nil
+}
+
+// passUnknownFieldsToItems moves x-kubernetes-preserve-unknown-fields from a list to its items. A list has no fields,
+// and the server keeps those of each item instead, so the two places for the mark mean the same.
+func passUnknownFieldsToItems(list *schema.Type) {
+	if list.Shape != schema.List || !list.Validation.PreserveUnknown {
+		return
+	}
+	list.Validation.PreserveUnknown = false
+
+	items := list.Elem
+	if items.Validation != nil && !items.IsScalar() && items.Shape != schema.Union {
+		items.Validation.PreserveUnknown = true
+		passUnknownFieldsToItems(items)
+	}
 }
 
 // elementDefault returns the default for a list's items or a map's values as canonical JSON, or "" if there is none.
@@ -118,73 +142,6 @@ func checkedFormat(format string, shape schema.Shape) string {
 		return format
 	}
 	return ""
-}
-
-// branchesOf returns the subschemas under a schema's allOf, anyOf, oneOf and not, by keyword and as canonical JSON, so
-// that they can be compared as text. It leaves out those that the converted type already expresses: the allOf around a
-// reference, and branches that only name the types of a union. It returns nil if the schema has no branches.
-func branchesOf(from *spec.Schema, shape schema.Shape) map[string][]string {
-	var branches map[string][]string
-	add := func(keyword string, schemas ...spec.Schema) {
-		for _, branch := range schemas {
-			if branches == nil {
-				branches = map[string][]string{}
-			}
-			canonical := canonicalBranch(branch)
-			isInShape := shape == schema.Named || shape == schema.Union && onlyNamesTypes(canonical)
-			if !isInShape {
-				branches[keyword] = append(branches[keyword], canonical)
-			}
-		}
-	}
-
-	add("allOf", from.AllOf...)
-	add("anyOf", from.AnyOf...)
-	add("oneOf", from.OneOf...)
-	if shape != schema.Object {
-		// Only an object has fields to mark as required, so elsewhere the requirement is kept as a branch.
-		for _, name := range from.Required {
-			add("allOf", spec.Schema{SchemaProps: spec.SchemaProps{Required: []string{name}}})
-		}
-	}
-	if from.Not != nil {
-		add("not", *from.Not)
-	}
-	return branches
-}
-
-// onlyNamesTypes reports whether a branch, given as canonical JSON, says nothing but a type, like {"type":"string"}, or
-// is the anyOf with which CRDs spell out an int-or-string. Such a branch is already expressed by the union type that it
-// was converted to, and need not be compared again.
-func onlyNamesTypes(branch string) bool {
-	const intOrString = `{"anyOf":[{"type":"integer"},{"type":"string"}]}`
-	isOneType := strings.HasPrefix(branch, `{"type":`) && !strings.Contains(branch, ",")
-	return isOneType || branch == intOrString
-}
-
-// canonicalBranch writes a branch of an allOf, anyOf, oneOf or not as JSON that is the same for two branches
-// which differ only in their descriptions or their order.
-func canonicalBranch(branch spec.Schema) string {
-	return document.Encode(onlyConstraints(branch))
-}
-
-// onlyConstraints returns a copy of a schema without what has no effect on validation: titles, descriptions, the order
-// of the required names, and properties of which nothing is demanded. Two schemas that accept the same values but
-// differ in those ways then compare as equal.
-func onlyConstraints(from spec.Schema) spec.Schema {
-	from.Description = ""
-	from.Title = ""
-	from.Required = slices.Sorted(slices.Values(from.Required))
-
-	properties := make(map[string]spec.Schema, len(from.Properties))
-	for name, property := range from.Properties {
-		constraints := onlyConstraints(property)
-		if document.Encode(constraints) != "{}" {
-			properties[name] = constraints
-		}
-	}
-	from.Properties = properties
-	return from
 }
 
 // mergeOf reads how server-side apply and strategic merge patches combine a value. It fills in the server's defaults,

@@ -1,0 +1,176 @@
+// Package automata lists the cases that some regular expressions and limits on length can tell apart, with a shortest
+// string for each. Whatever holds for those few strings holds for all, so trying them is a proof.
+package automata
+
+import (
+	"encoding/binary"
+	"errors"
+	"regexp/syntax"
+	"slices"
+)
+
+// maxSteps bounds the work on one set of patterns, whose automaton can be exponentially larger than they are.
+const maxSteps = 4_000_000
+
+// ErrTooManyCases says that the patterns' automaton is too large to go through.
+var ErrTooManyCases = errors.New("the patterns tell too many cases apart")
+
+// Examples returns strings, the shortest first, among which every string has a like one: a string that the same patterns
+// match, and whose length is below, at or above each of the limits as its own is. Patterns are RE2 and are not
+// anchored, and lengths are counted in characters, as in Kubernetes.
+//
+// For the pattern ^a+$ and the limit 2, they are "", "a", "b", "aa", "ab", "aaa" and "aab".
+func Examples(patterns []string, limits []int) ([]string, error) {
+	programs := make([]*syntax.Prog, len(patterns))
+	for i, pattern := range patterns {
+		parsed, err := syntax.Parse(pattern, syntax.Perl)
+		if err != nil {
+			return nil, err
+		}
+		programs[i], err = syntax.Compile(parsed.Simplify())
+		if err != nil {
+			return nil, err
+		}
+	}
+
+	automaton := newProduct(programs)
+	if automaton == nil {
+		return nil, ErrTooManyCases
+	}
+
+	// Each stretch of lengths that the limits treat alike is searched by itself.
+	starts := []int{0}
+	for _, limit := range limits {
+		starts = append(starts, max(limit, 0), max(limit+1, 0))
+	}
+	slices.Sort(starts)
+	starts = slices.Compact(starts)
+
+	search := newLengthSearch(automaton, starts[len(starts)-1])
+	if search == nil {
+		return nil, ErrTooManyCases
+	}
+
+	var examples []string
+	for i, start := range starts {
+		end := start + len(automaton.states) // No shortest way on to another state is longer than this.
+		if i+1 < len(starts) {
+			end = min(end, starts[i+1])
+		}
+		examples = append(examples, search.examplesBetween(start, end)...)
+	}
+	return examples, nil
+}
+
+// arrival is a state that a text of some length reaches, with the way there.
+type arrival struct {
+	state int
+	// from is the position, among the arrivals one character earlier, of the text that character was added to.
+	from      int
+	character rune
+}
+
+// lengthSearch finds texts of given lengths in an automaton.
+type lengthSearch struct {
+	*product
+	// layers has the arrivals for each length from 0 on. There are only so many sets of states, so the layers come to
+	// repeat: after the last, they go on with the one at repeatsFrom.
+	layers      [][]arrival
+	repeatsFrom int
+	verdicts    []string
+}
+
+// newLengthSearch works out the layers up to a length, or until they repeat. It returns nil if that takes too many steps.
+func newLengthSearch(automaton *product, maxLength int) *lengthSearch {
+	search := &lengthSearch{product: automaton, layers: [][]arrival{{{state: 0}}}}
+	for _, s := range automaton.states {
+		search.verdicts = append(search.verdicts, automaton.verdictOf(s))
+	}
+
+	lengthOf := map[string]int{}
+	for len(search.layers) <= maxLength {
+		layer := search.extend(search.layers[len(search.layers)-1], map[int]bool{})
+		if search.steps > maxSteps {
+			return nil
+		}
+		search.layers = append(search.layers, layer)
+
+		var key []byte
+		for _, a := range layer {
+			key = binary.AppendUvarint(key, uint64(a.state))
+		}
+		if earlier, isRepeat := lengthOf[string(key)]; isRepeat {
+			search.repeatsFrom = earlier + 1
+			break
+		}
+		lengthOf[string(key)] = len(search.layers) - 1
+	}
+	return search
+}
+
+// extend returns the states that one more character leads to, each by its most readable way. It leaves out the states
+// in isReached, and adds the others to it.
+func (s *lengthSearch) extend(layer []arrival, isReached map[int]bool) []arrival {
+	var extended []arrival
+	for position, a := range layer {
+		for i, next := range s.states[a.state].next {
+			if !isReached[next] {
+				isReached[next] = true
+				extended = append(extended, arrival{state: next, from: position, character: s.alphabet[i]})
+			}
+		}
+	}
+	s.steps += len(layer) * len(s.alphabet)
+	return extended
+}
+
+// layerAt returns the arrivals of the texts of one length.
+func (s *lengthSearch) layerAt(length int) []arrival {
+	if length < len(s.layers) {
+		return s.layers[length]
+	}
+	period := len(s.layers) - s.repeatsFrom
+	return s.layers[s.repeatsFrom+(length-s.repeatsFrom)%period]
+}
+
+// examplesBetween returns a shortest text for each verdict that a text can have whose length is at least start, and
+// less than end.
+func (s *lengthSearch) examplesBetween(start, end int) []string {
+	// Past the start, a state is worth visiting only once, since a later visit could lead to nothing shorter.
+	isReached := map[int]bool{}
+	for _, a := range s.layerAt(start) {
+		isReached[a.state] = true
+	}
+
+	var examples []string
+	hasExample := map[string]bool{}
+	further := [][]arrival{s.layerAt(start)}
+	for length := start; length < end; length++ {
+		layer := further[len(further)-1]
+		for position, a := range layer {
+			if verdict := s.verdicts[a.state]; !hasExample[verdict] {
+				hasExample[verdict] = true
+				examples = append(examples, s.spell(start, further, position))
+			}
+		}
+		further = append(further, s.extend(layer, isReached))
+	}
+	return examples
+}
+
+// spell follows an arrival back to the empty text, and returns the characters on the way. further has the layers from
+// the length start on, and position is that of the arrival in the last of them.
+func (s *lengthSearch) spell(start int, further [][]arrival, position int) string {
+	text := make([]rune, start+len(further)-1)
+	for length := len(text); length > 0; length-- {
+		var layer []arrival
+		if length >= start {
+			layer = further[length-start]
+		} else {
+			layer = s.layerAt(length)
+		}
+		text[length-1] = layer[position].character
+		position = layer[position].from
+	}
+	return string(text)
+}

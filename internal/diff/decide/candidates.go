@@ -1,0 +1,219 @@
+package decide
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+	"time"
+
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/diff/decide/automata"
+)
+
+// The largest string and list that an example may hold. A limit beyond these gets a stand-in.
+const (
+	maxExampleLength = 1 << 16
+	maxExampleItems  = 1 << 12
+)
+
+// chooseCandidates gives a scalar a candidate for each case that its checks can tell apart, and its samples.
+func (p *problem) chooseCandidates(s *scalar) {
+	if s.isCurrent || p.IsExhausted() {
+		return
+	}
+	s.isCurrent = true
+
+	s.candidates = p.casesOf(s)
+	if s.only == nil {
+		s.candidates = append(s.candidates, p.samplesOf(s)...)
+	}
+	if s.preferred != nil && s.only == nil {
+		s.candidates = slices.Insert(s.candidates, 0, s.preferred)
+	}
+	s.candidates = withoutRepeats(s.candidates)
+
+	s.variable.Costs = make([]int, len(s.candidates))
+	if s.costPerItem > 0 {
+		p.priceSizes(s)
+	}
+	for _, table := range s.checks {
+		table.results = lists.Map(s.candidates, table.holds)
+		p.Spend(len(s.candidates))
+	}
+}
+
+// withoutRepeats returns the first of each set of equal values, in their order.
+func withoutRepeats(values []ref.Val) []ref.Val {
+	groups := lists.Groups(values, func(v ref.Val) string { return constant{v}.id() })
+	return lists.Map(groups, func(equals []ref.Val) ref.Val { return equals[0] })
+}
+
+// priceSizes keeps those candidates of a collection's size that can be one, and makes each cost what its items do.
+func (p *problem) priceSizes(s *scalar) {
+	s.candidates = lists.Reject(s.candidates, func(size ref.Val) bool {
+		return size.(types.Int) < 0 || !p.isProving && size.(types.Int) > maxExampleItems+1
+	})
+	slices.SortFunc(s.candidates, func(a, b ref.Val) int { return cmp.Compare(a.(types.Int), b.(types.Int)) })
+
+	s.variable.Costs = lists.Map(s.candidates, func(size ref.Val) int {
+		return int(min(size.(types.Int), maxExampleItems+1)) * s.costPerItem
+	})
+}
+
+// casesOf returns values, the plainest first, among which every value of a scalar has one that passes the same checks.
+func (p *problem) casesOf(s *scalar) []ref.Val {
+	if s.only != nil {
+		return slices.Clone(s.only)
+	}
+
+	var pivots []ref.Val
+	for _, c := range s.checks {
+		if c.pivot != nil {
+			pivots = append(pivots, c.pivot)
+		}
+	}
+
+	var cases []ref.Val
+	for _, sort := range s.sorts {
+		switch sort {
+		case stringSort:
+			cases = append(cases, p.stringCases(s)...)
+		case intSort:
+			cases = append(cases, intCases(pivots)...)
+		case doubleSort:
+			cases = append(cases, doubleCases(pivots)...)
+		case durationSort:
+			cases = append(cases, durationCases(pivots)...)
+		case boolSort:
+			cases = append(cases, types.False, types.True)
+		case otherSort:
+			cases = append(cases, types.DefaultTypeAdapter.NativeToValue(map[string]any{}))
+		}
+	}
+	return cases
+}
+
+// intCases returns 0, 1, and the integers at and beside each pivot.
+func intCases(pivots []ref.Val) []ref.Val {
+	numbers := []int64{1, 0}
+	for _, pivot := range pivots {
+		var nearest int64
+		switch pivot := pivot.(type) {
+		case types.Int:
+			nearest = int64(pivot)
+		case types.Double:
+			const limit = float64(math.MaxInt64 - 1024) // This is the largest double that fits an int64.
+			nearest = int64(max(-limit, min(limit, math.Floor(float64(pivot)))))
+			numbers = append(numbers, math.MaxInt64*int64(math.Copysign(1, float64(pivot))))
+		default:
+			continue
+		}
+		// At the ends of the range these wrap around, which only adds a case.
+		numbers = append(numbers, nearest-1, nearest, nearest+1)
+	}
+
+	slices.SortStableFunc(numbers, func(a, b int64) int { return comparePlainness(float64(a), float64(b)) })
+	return lists.Map(numbers, func(n int64) ref.Val { return types.Int(n) })
+}
+
+// doubleCases returns a fraction, each pivot, and a number in each gap that the pivots leave.
+func doubleCases(pivots []ref.Val) []ref.Val {
+	edges := []float64{0, 1}
+	for _, pivot := range pivots {
+		if sortOfValue(pivot).isNumeric() {
+			edges = append(edges, asFloat(pivot))
+		}
+	}
+	slices.Sort(edges)
+
+	least, most := edges[0], edges[len(edges)-1]
+	numbers := append(slices.Clone(edges), min(least-1, 2*least), max(most+1, 2*most))
+	for i := 1; i < len(edges); i++ {
+		numbers = append(numbers, edges[i-1]/2+edges[i]/2)
+	}
+	numbers = lists.Reject(numbers, func(n float64) bool { return math.IsInf(n, 0) })
+
+	slices.SortStableFunc(numbers, comparePlainness)
+	return lists.Map(numbers, func(n float64) ref.Val { return types.Double(n) })
+}
+
+// asFloat returns an integer or a double as a float64.
+func asFloat(number ref.Val) float64 {
+	return float64(number.ConvertToType(types.DoubleType).(types.Double))
+}
+
+// comparePlainness orders numbers by how well they suit an example: whole before fractional, and then the nearest to 1.
+func comparePlainness(a, b float64) int {
+	return cmp.Or(
+		lists.TrueFirst(a == math.Trunc(a), b == math.Trunc(b)),
+		cmp.Compare(math.Abs(a-1), math.Abs(b-1)),
+	)
+}
+
+// durationCases returns the durations at and beside each pivot.
+func durationCases(pivots []ref.Val) []ref.Val {
+	cases := []ref.Val{types.Duration{}}
+	for _, pivot := range pivots {
+		if duration, isDuration := pivot.(types.Duration); isDuration {
+			for _, offset := range []time.Duration{-1, 0, 1} {
+				cases = append(cases, types.Duration{Duration: duration.Duration + offset})
+			}
+		}
+	}
+	return cases
+}
+
+// stringCases returns a shortest string for each case that a scalar's patterns, constants and lengths tell apart.
+func (p *problem) stringCases(s *scalar) []ref.Val {
+	var patterns, constants []string
+	lengths := append([]int{0}, s.sampleLengths...)
+	for _, c := range s.checks {
+		switch pivot := c.pivot.(type) {
+		case types.String:
+			constants = append(constants, string(pivot))
+		case nil:
+			if c.pattern != "" {
+				patterns = append(patterns, c.pattern)
+			}
+			if c.lengthPivot != nil {
+				lengths = append(lengths, int(asFloat(c.lengthPivot)))
+			}
+		}
+	}
+
+	texts := slices.Clone(p.examplesOf(patterns, constants, lengths))
+	// The empty string is the shortest, but where no pattern is in question it makes an example that looks like a mistake.
+	if len(patterns) == 0 && len(texts) > 1 {
+		texts[0], texts[1] = texts[1], texts[0]
+	}
+	return lists.Map(append(texts, constants...), func(text string) ref.Val { return types.String(text) })
+}
+
+// examplesOf returns the automata's examples, the shortest first, and remembers them. Together with the constants they
+// cover every case. If there are too many cases, the problem is given up.
+func (p *problem) examplesOf(patterns, constants []string, lengths []int) []string {
+	// Each constant is a case by itself. One pattern for them all makes the examples include strings that are none of them.
+	if len(constants) > 0 {
+		anyConstant := ""
+		for _, text := range constants {
+			anyConstant += "|" + regexp.QuoteMeta(text)
+		}
+		patterns = append(patterns, "^(?:"+anyConstant[1:]+")$")
+	}
+
+	key := fmt.Sprintf("%q %d", patterns, lengths)
+	examples, isKnown := p.examples[key]
+	if !isKnown {
+		examples, _ = automata.Examples(patterns, lengths) // An error leaves no examples.
+		p.examples[key] = examples
+	}
+	if examples == nil {
+		p.LimitSteps(0)
+	}
+	return examples
+}

@@ -1,0 +1,180 @@
+package decide
+
+import (
+	"cmp"
+	"math"
+
+	"github.com/schemarelease/schemarelease/internal/diff/decide/logic"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// The limits of a search. Changing one changes verdicts.
+const (
+	// stepsPerSearch is what one attempt to prove, or to find, may take.
+	stepsPerSearch = 2_000_000
+	// stepsToShrink is what the search for a smaller object may take, once there is one.
+	stepsToShrink = 100_000
+)
+
+// itemCounts says how many items of each list are told apart, in one attempt after the other.
+var itemCounts = []int{1, 2, 4}
+
+// Side is one release of a CRD's version.
+type Side struct {
+	*schema.Version
+	// NeverPrunes says that the server keeps unknown fields everywhere, as it does for a v1beta1 CRD.
+	NeverPrunes bool
+}
+
+// Decider answers the questions about one version of a CRD. It is not safe for concurrent use.
+type Decider struct {
+	kind     schema.GroupVersionKind
+	old, new Side
+
+	// These remember work that many questions share.
+	rules    map[string]*parsedRule
+	examples map[string][]string
+	differs  map[[2]*schema.Type]bool
+}
+
+// New returns a decider for the change from one release of a CRD's version to the next.
+func New(kind schema.GroupVersionKind, before, after Side) *Decider {
+	decider := WithoutServer()
+	decider.kind = kind
+	decider.old = before
+	decider.new = after
+	return decider
+}
+
+// WithoutServer returns a decider that knows only the two types in each question, as for a Kubernetes OpenAPI spec.
+// It can prove a change safe, but it has no server to confirm a refusal.
+func WithoutServer() *Decider {
+	return &Decider{
+		rules:    map[string]*parsedRule{},
+		examples: map[string][]string{},
+		differs:  map[[2]*schema.Type]bool{},
+	}
+}
+
+// provedSafe is the answer for a change that refuses nothing.
+var provedSafe = Answer{Proof: finding.Proof{Result: finding.ProvedSafe}}
+
+// Decide proves a change safe or breaking, or says what is in the way. The answer is empty if the change is not safe, and
+// there is no server to ask.
+func (d *Decider) Decide(question Question) Answer {
+	route, hasRoute := d.route(question)
+	switch {
+	case !hasRoute && d.IsSafe(question):
+		return provedSafe
+	case !hasRoute:
+		return Answer{}
+	}
+
+	var obstacle finding.Obstacle
+	for _, items := range itemCounts {
+		proof := d.newProblem(question, route, attempt{isProving: true, items: items})
+		outcome := proof.solve(math.MaxInt)
+		if outcome == logic.Impossible {
+			return provedSafe
+		}
+
+		found := d.find(question, route, items)
+		if found.Result == finding.ProvedBreaking {
+			return found
+		}
+
+		obstacle = cmp.Or(proof.obstacle(outcome), found.Obstacle)
+		if !proof.hasItems {
+			break
+		}
+	}
+	return Answer{Proof: finding.Proof{Result: finding.ProofOpen, Obstacle: obstacle}}
+}
+
+// FindRefused looks for a refused object, and tries no proof. It is for changes that matter even if they refuse nothing,
+// such as a new default. The answer is empty unless there is such an object.
+func (d *Decider) FindRefused(question Question) Answer {
+	route, hasRoute := d.route(question)
+	if !hasRoute || question.Keyword == Default && !d.isDefaultRead(route) {
+		return Answer{}
+	}
+
+	for _, items := range itemCounts {
+		if found := d.find(question, route, items); found.Result == finding.ProvedBreaking {
+			return found
+		}
+	}
+	return Answer{}
+}
+
+// route returns the way from the root of the CRD's objects to a question's place, if there is a CRD and such a way.
+func (d *Decider) route(question Question) ([]step, bool) {
+	if d.old.Version == nil {
+		return nil, false
+	}
+	return routeTo(question, d.old.Type, d.new.Type)
+}
+
+// IsSafe reports whether a change can be proved safe, and looks for no refused object. Where there is no route to the
+// place, it goes by the two types there, whatever surrounds them.
+func (d *Decider) IsSafe(question Question) bool {
+	route, hasRoute := d.route(question)
+	if !hasRoute && (question.Old == nil || question.Keyword == Required) {
+		return false
+	}
+
+	for _, items := range itemCounts {
+		proof := d.newProblem(question, route, attempt{isProving: true, isAlone: !hasRoute, items: items})
+		if proof.solve(math.MaxInt) == logic.Impossible {
+			return true
+		}
+		if !proof.hasItems {
+			break
+		}
+	}
+	return false
+}
+
+// find looks for the smallest object that answers a question, and has the server's code confirm it.
+func (d *Decider) find(question Question, route []step, items int) Answer {
+	found, isHidden := d.findOnce(question, route, attempt{items: items})
+	if !isHidden {
+		return found
+	}
+
+	// Another change refuses that object before the server runs its CEL rules. One that only the rule refuses says more.
+	better, _ := d.findOnce(question, route, attempt{items: items, meetsNewKeywords: true})
+	if better.Result == finding.ProvedBreaking {
+		return better
+	}
+	return found
+}
+
+// findOnce makes one attempt to find a refused object. isHidden says that the server refuses the object for another
+// reason, and so never gets to the rule in question.
+func (d *Decider) findOnce(question Question, route []step, how attempt) (found Answer, isHidden bool) {
+	failed := func(kind finding.ObstacleKind) Answer {
+		return Answer{Proof: finding.Proof{Result: finding.ProofOpen, Obstacle: finding.Obstacle{Kind: kind}}}
+	}
+
+	p := d.newProblem(question, route, how)
+	switch p.solve(math.MaxInt) {
+	case logic.Impossible:
+		return failed(finding.NoValidObject), false
+	case logic.OutOfSteps:
+		return failed(finding.TooManyCases), false
+	}
+
+	smallest := p.shrink()
+	evidence, objections, err := d.submit(smallest, question)
+	if err != nil {
+		return failed(finding.SchemaUnreadable), false
+	}
+
+	evidence.Answer, isHidden = answerTo(question, objections)
+	if evidence.Answer == "" || isHidden && smallest.isGuessed {
+		return failed(finding.NoValidObject), isHidden
+	}
+	return Answer{Proof: finding.Proof{Result: finding.ProvedBreaking}, Evidence: evidence}, isHidden
+}

@@ -1,0 +1,251 @@
+package decide
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/traits"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/diff/decide/logic"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/schema/apiserver"
+)
+
+// listing is a list or a map as a rule goes through it. It may be one of the object's, one that the rule writes out,
+// or what is left of either after filter or map.
+type listing struct {
+	elements []element
+	// others is nil if elements are all that there can be.
+	others *otherElements
+	// size is the number of all elements, or nil if they have to be counted.
+	size  term
+	isMap bool
+}
+
+// element is one member of a listing.
+type element struct {
+	// when says that the listing has the element, and fails that a loop's body gave an error for it.
+	when, fails formula
+	// key is the index in a list, or the key in a map.
+	key   term
+	value value
+	// item is the slot that the element comes from, or nil.
+	item *slot
+}
+
+// otherElements are those that a listing may have beyond its slots.
+type otherElements struct {
+	exist formula
+	// typical stands for any of them. Two loops that give the same formula for it agree on all of them.
+	typical element
+	// source names the list that they come from, and collection is its slot, or nil if it was calculated.
+	source     string
+	collection *slot
+}
+
+func (l listing) id() string {
+	elements := l.elements
+	source := ""
+	if l.others != nil {
+		elements = append(slices.Clone(elements), l.others.typical)
+		source = l.others.source
+	}
+
+	var id strings.Builder
+	for _, e := range elements {
+		fmt.Fprint(&id, "(", e.when)
+		for _, a := range e.value {
+			fmt.Fprint(&id, " ", a.when, " ", a.term.id())
+		}
+		id.WriteString(")")
+	}
+	return source + "[" + id.String() + "]"
+}
+
+// listingOf returns a term as a listing, and reports whether it is a list or a map whose elements can be named.
+func (p *problem) listingOf(t term) (listing, bool) {
+	switch t := t.(type) {
+	case listing:
+		return t, true
+	case container:
+		return p.listingOfSlot(t.slot, t.view), t.shape().Shape != schema.Object
+	case constant:
+		if known, isList := t.Val.(traits.Lister); isList {
+			return listingOfConstant(known), true
+		}
+	case calculation:
+		if t.name == "split" || t.name == "findAll" {
+			return p.listingOfCalculation(t), true
+		}
+	}
+	return listing{}, false
+}
+
+// listingOfSlot returns the listing of the list or the map in a slot.
+func (p *problem) listingOfSlot(s *slot, v view) listing {
+	if s.shape().Elem == nil {
+		return listing{}
+	}
+
+	elementOf := func(item *slot) element {
+		e := element{when: p.isThere(item), key: item.key, value: p.readItem(item, v), item: item}
+		if e.key == nil {
+			e.key = p.indexOf(item)
+		}
+		return e
+	}
+
+	list := listing{elements: lists.Map(p.itemsOf(s), elementOf), size: p.sizeOf(s), isMap: s.shape().Shape == schema.Map}
+	if exist := p.hasOtherItems(s); exist != logic.False {
+		// Nested loops over one list must not take their variables for the same item.
+		typical := p.otherItem(s, fmt.Sprint("loop ", p.loops))
+		list.others = &otherElements{exist: exist, typical: elementOf(typical), source: fmt.Sprint("slot", s.id), collection: s}
+	}
+	return list
+}
+
+// indexOf returns the term for the index of a list's item. A proof does not know it, since its slots are in no order.
+func (p *problem) indexOf(item *slot) term {
+	if p.hasOtherItems(item.parent) == logic.False {
+		return constant{types.Int(item.position)}
+	}
+	return calculation{name: operators.Index, key: fmt.Sprint("index of ", item.id)}
+}
+
+// listingOfConstant returns the listing of a list that is known.
+func listingOfConstant(known traits.Lister) listing {
+	var list listing
+	for i := range known.Size().(types.Int) {
+		list.elements = append(list.elements, element{when: logic.True, key: constant{i}, value: always(constant{known.Get(i)})})
+	}
+	return list
+}
+
+// listingOfCalculation returns the listing of a list that a function returns, such as the parts of a split string.
+func (p *problem) listingOfCalculation(t calculation) listing {
+	p.hasItems = true
+	size := lengthOf(t)
+	hasMoreThan := func(count int) formula { return p.satisfies(size, comparedWith(operators.Greater, types.Int(count))) }
+
+	list := listing{size: size}
+	for i := range p.items {
+		index := constant{types.Int(i)}
+		item := calculate(operators.Index, apiserver.Function{Name: operators.Index}.Call, t, index)
+		list.elements = append(list.elements, element{when: hasMoreThan(i), key: index, value: always(item)})
+	}
+
+	if p.isProving {
+		index := calculation{name: operators.Index, key: fmt.Sprint("loop ", p.loops)}
+		typical := element{when: logic.True, key: index, value: always(calculate(t.name, nil, t, index))}
+		list.others = &otherElements{exist: hasMoreThan(p.items), typical: typical, source: t.key}
+	}
+	return list
+}
+
+// transform returns a listing in which each element has been changed by the body of a loop.
+func (p *problem) transform(list listing, change func(element) element) listing {
+	changeBound := func(e element) element {
+		if e.when == logic.False {
+			e.fails = logic.False
+			return e
+		}
+
+		// An element that comes from no slot may still depend on one that is not settled.
+		item := e.item
+		if item == nil && list.others != nil {
+			item = p.otherItem(p.root, "any element")
+		}
+		if item != nil {
+			defer p.bind(item)()
+		}
+		return change(e)
+	}
+
+	p.loops++
+	defer func() { p.loops-- }()
+
+	list.elements = lists.Map(list.elements, changeBound)
+	if list.others != nil {
+		// A filtered list that is kept in a variable could be gone through inside a loop over itself.
+		if typical := list.others.typical.item; typical != nil && slices.Contains(p.bound, typical) {
+			p.LimitSteps(0)
+		}
+		others := *list.others
+		others.typical = changeBound(others.typical)
+		list.others = &others
+	}
+	return list
+}
+
+// anyFails returns the formula for a loop's body failing for some element.
+func (p *problem) anyFails(list listing) formula {
+	return p.anyElement(list, func(e element) formula { return e.fails })
+}
+
+// anyElement returns the formula for something holding of some element of a listing, be it one of the others.
+func (p *problem) anyElement(list listing, holds func(element) formula) formula {
+	matches := lists.Map(list.elements, holds)
+	anyMatches := p.Or(matches...)
+	if list.others == nil {
+		return anyMatches
+	}
+
+	// What holds of every element, or of none, shows in the first.
+	typical := holds(list.others.typical)
+	if typical == logic.True || typical == logic.False {
+		return anyMatches
+	}
+
+	purpose := fmt.Sprint("some ", typical)
+	if count := p.reserveIn(list, purpose); count > 0 {
+		p.Require(p.Implies(anyMatches, p.Or(matches[:count]...)))
+		return anyMatches
+	}
+	return p.Or(anyMatches, p.And(list.others.exist, p.forOtherItems(list.others.source+purpose)))
+}
+
+// reserveIn is reserve for a listing that has other elements.
+func (p *problem) reserveIn(list listing, purpose string) int {
+	if list.others.collection == nil {
+		return 0
+	}
+	return p.reserve(list.others.collection, purpose)
+}
+
+// count returns the number of a listing's elements.
+func (p *problem) count(list listing) value {
+	if list.size != nil {
+		return always(list.size)
+	}
+
+	isListed := func(e element) formula { return e.when }
+	atLeast := p.AtLeast(lists.Map(list.elements, isListed))
+	var counts value
+	for n := range atLeast {
+		counts = append(counts, alternative{p.exactly(n, atLeast), constant{types.Int(n)}})
+	}
+	if list.others == nil || list.others.typical.when == logic.False {
+		return p.merged(counts)
+	}
+
+	// If some of the other elements count too, the total is a stand-in that is greater than the count of the slots.
+	purpose := fmt.Sprint("count ", list.others.typical.when)
+	countsOthers := p.And(list.others.exist, p.forOtherItems(list.others.source+purpose))
+	total := leaf{p.standInFor(list.others.source+purpose, intSort, finding.Obstacle{Kind: finding.TooManyCases}), intSort}
+	for n := range atLeast {
+		p.Require(p.Implies(p.And(countsOthers, atLeast[n]), p.satisfies(total, comparedWith(operators.Greater, types.Int(n)))))
+	}
+
+	// Rules mostly ask for none, one or more, so the first two elements that count get a slot if there are enough.
+	hasAny := p.anyElement(list, isListed)
+	p.Require(p.Same(hasAny, p.Or(atLeast[1], countsOthers)))
+	if list.others.typical.when != logic.True && p.reserveIn(list, "a second to "+purpose) > 1 {
+		p.Require(p.Implies(countsOthers, atLeast[2]))
+	}
+	return p.merged(append(p.onlyIf(logic.Not(countsOthers), counts), alternative{countsOthers, total}))
+}

@@ -1,0 +1,209 @@
+// Package logic finds choices for some variables that make a set of formulas true, or shows that there are none.
+// It knows nothing of schemas. Its work is counted in steps and not in time, so every machine gives the same answer.
+package logic
+
+import "slices"
+
+// Formula is a statement about the variables of one System. Formulas that were built in the same way are equal,
+// so == can tell that a rule says the same under two schemas.
+type Formula int32
+
+// The two constant formulas. Any other is the index of a gate, and is negative if the gate is negated.
+const (
+	True  Formula = 1
+	False Formula = -True
+)
+
+// Constant returns True or False.
+func Constant(holds bool) Formula {
+	if holds {
+		return True
+	}
+	return False
+}
+
+// Not returns the opposite of a formula.
+func Not(f Formula) Formula { return -f }
+
+// Variable is something for which the search chooses one of several options.
+type Variable struct {
+	// Costs has the cost of each option. The search tries them in this order, and the first is the one that a variable
+	// has when nothing depends on it. The options may be changed between two searches.
+	Costs []int
+
+	choice    int
+	isDecided bool
+	// constraints are those that mention the variable.
+	constraints []Formula
+}
+
+// Choice returns the index of the option that the variable has now.
+func (v *Variable) Choice() int { return v.choice }
+
+// IsDecided reports whether the last search had to choose for the variable. If not, any option would do.
+func (v *Variable) IsDecided() bool { return v.isDecided }
+
+// gate is either an atom, which has a test, or the conjunction of two formulas.
+type gate struct {
+	left, right Formula
+
+	test      func() bool
+	variables []*Variable
+
+	// truth is the gate's value, as long as the system's epoch is this one.
+	truth truth
+	epoch int
+}
+
+// System holds formulas, and the constraints among them that a search has to make true.
+type System struct {
+	gates        []gate
+	conjunctions map[[2]Formula]Formula
+	constraints  []Formula
+	isRequired   map[Formula]bool
+
+	// decided lists the variables that have a choice, in the order in which they got it.
+	decided []*Variable
+	// epoch goes up whenever a choice changes, which outdates the values that the gates remember.
+	epoch     int
+	stepsLeft int
+}
+
+// NewSystem returns a system without constraints, which may take the given number of steps in all.
+func NewSystem(steps int) *System {
+	return &System{
+		gates:        make([]gate, True+1),
+		conjunctions: map[[2]Formula]Formula{},
+		isRequired:   map[Formula]bool{},
+		epoch:        1,
+		stepsLeft:    steps,
+	}
+}
+
+// Spend counts steps of work, so that the caller's own work shares the system's limit.
+func (s *System) Spend(steps int) { s.stepsLeft -= steps }
+
+// LimitSteps lowers the number of steps that the system may still take.
+func (s *System) LimitSteps(steps int) { s.stepsLeft = min(s.stepsLeft, steps) }
+
+// IsExhausted reports whether the steps have run out. Every search then ends with OutOfSteps.
+func (s *System) IsExhausted() bool { return s.stepsLeft <= 0 }
+
+// Atom returns a formula that holds when the test does. The test may read the choices of the given variables only.
+func (s *System) Atom(test func() bool, variables ...*Variable) Formula {
+	return s.add(gate{test: test, variables: variables})
+}
+
+// add stores a gate, and returns its formula.
+func (s *System) add(g gate) Formula {
+	// A gate costs more than a visit to one, since it also takes memory.
+	const stepsPerGate = 10
+	s.Spend(stepsPerGate)
+
+	s.gates = append(s.gates, g)
+	return Formula(len(s.gates) - 1)
+}
+
+// And returns a formula that holds when all the parts do.
+func (s *System) And(parts ...Formula) Formula {
+	whole := True
+	for _, part := range parts {
+		whole = s.both(whole, part)
+	}
+	return whole
+}
+
+// Or returns a formula that holds when one of the parts does.
+func (s *System) Or(parts ...Formula) Formula {
+	none := True
+	for _, part := range parts {
+		none = s.both(none, Not(part))
+	}
+	return Not(none)
+}
+
+// Implies returns a formula that holds unless the condition does and the consequence does not.
+func (s *System) Implies(condition, consequence Formula) Formula {
+	return s.Or(Not(condition), consequence)
+}
+
+// Same returns a formula that holds when both formulas do, or neither.
+func (s *System) Same(a, b Formula) Formula {
+	return s.And(s.Implies(a, b), s.Implies(b, a))
+}
+
+// AtLeast returns, at each index n up to the number of parts, a formula that holds when n or more of the parts do.
+func (s *System) AtLeast(parts []Formula) []Formula {
+	atLeast := slices.Repeat([]Formula{False}, len(parts)+1)
+	atLeast[0] = True
+	for seen, part := range parts {
+		for n := seen + 1; n > 0 && !s.IsExhausted(); n-- {
+			atLeast[n] = s.Or(atLeast[n], s.And(atLeast[n-1], part))
+		}
+	}
+	return atLeast
+}
+
+// both returns the conjunction of two formulas. It reuses an equal one, and makes none where the result is plain.
+func (s *System) both(a, b Formula) Formula {
+	switch {
+	case a == False, b == False, a == Not(b):
+		return False
+	case a == True, a == b:
+		return b
+	case b == True:
+		return a
+	}
+
+	key := [2]Formula{min(a, b), max(a, b)}
+	conjunction, exists := s.conjunctions[key]
+	if !exists {
+		conjunction = s.add(gate{left: a, right: b})
+		s.conjunctions[key] = conjunction
+	}
+	return conjunction
+}
+
+// gateOf returns the gate of a formula that is not constant, whether or not the formula negates it.
+func (s *System) gateOf(f Formula) *gate { return &s.gates[max(f, -f)] }
+
+// Require adds a constraint. The search settles constraints in the order in which they were added.
+func (s *System) Require(f Formula) {
+	if f == True || s.isRequired[f] {
+		return
+	}
+	s.isRequired[f] = true
+
+	// The halves of a conjunction are kept apart, so that a choice rechecks only the half that it concerns.
+	if f > True && s.gateOf(f).test == nil {
+		halves := *s.gateOf(f)
+		s.Require(halves.left)
+		s.Require(halves.right)
+		return
+	}
+
+	s.constraints = append(s.constraints, f)
+	s.eachVariable(f, map[*gate]bool{}, func(v *Variable) {
+		if len(v.constraints) == 0 || v.constraints[len(v.constraints)-1] != f {
+			v.constraints = append(v.constraints, f)
+		}
+	})
+}
+
+// eachVariable calls visit for the variables that a formula mentions, perhaps more than once for each.
+func (s *System) eachVariable(f Formula, seen map[*gate]bool, visit func(*Variable)) {
+	if f == True || f == False || seen[s.gateOf(f)] {
+		return
+	}
+	g := s.gateOf(f)
+	seen[g] = true
+	s.Spend(1)
+
+	if g.test == nil {
+		s.eachVariable(g.left, seen, visit)
+		s.eachVariable(g.right, seen, visit)
+	}
+	for _, v := range g.variables {
+		visit(v)
+	}
+}

@@ -1,0 +1,155 @@
+package decide
+
+import (
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/common/types"
+
+	"github.com/schemarelease/schemarelease/internal/diff/decide/logic"
+)
+
+// loop is a call of one of CEL's macros that bind variables, such as "all(x, x > 0)".
+type loop struct {
+	macro string
+	// names has one variable, or two for an index or key and its value.
+	names []string
+	// condition and result are the macro's expressions. Either may be nil.
+	condition, result ast.Expr
+	variables         scope
+}
+
+// loopOf reads a call as a loop, and reports whether it is one.
+func loopOf(call ast.CallExpr, variables scope) (loop, bool) {
+	arguments := call.Args()
+	if !call.IsMemberFunction() || len(arguments) < 2 {
+		return loop{}, false
+	}
+	l := loop{macro: call.FunctionName(), variables: variables}
+	last := len(arguments) - 1
+
+	names := arguments[:last]
+	switch l.macro {
+	case operators.All, operators.Exists, operators.ExistsOne, "existsOne", operators.Filter:
+		l.condition = arguments[last]
+	case operators.Map, "optMap", "optFlatMap":
+		names = arguments[:1]
+		l.result = arguments[last]
+		if last == 2 {
+			l.condition = arguments[1]
+		}
+	case "transformList", "transformMap", "transformMapEntry", "sortBy":
+		return l, true
+	default:
+		return loop{}, false
+	}
+
+	for _, name := range names {
+		l.names = append(l.names, name.AsIdent())
+	}
+	return l, true
+}
+
+// scopeFor returns the variables of a loop's expressions for one element. A single variable takes a map's key.
+func (l loop) scopeFor(e element, isMap bool) scope {
+	switch {
+	case len(l.names) > 1:
+		return l.variables.with(l.names[0], always(e.key)).with(l.names[1], e.value)
+	case isMap:
+		return l.variables.with(l.names[0], always(e.key))
+	}
+	return l.variables.with(l.names[0], e.value)
+}
+
+// translateLoop returns the value of a loop over a term.
+func (p *problem) translateLoop(l loop, over term) value {
+	if l.macro == "optMap" || l.macro == "optFlatMap" {
+		return p.translateOptionalLoop(l, over)
+	}
+	list, isList := p.listingOf(over)
+	if !isList || l.names == nil {
+		return p.mayFail(p.unknowable(l.macro))
+	}
+
+	switch l.macro {
+	case operators.All:
+		return p.translateAll(l, list)
+	case operators.Exists:
+		return p.translateExists(l, list)
+	case operators.Filter, operators.Map:
+		return p.translateFilter(l, list)
+	}
+
+	one := always(constant{types.IntOne})
+	return p.then(p.translateFilter(l, list), func(matches term) value {
+		return boolean(p.areEqual(p.count(matches.(listing)), one))
+	})
+}
+
+// conditionsOf returns a listing whose values are those of a loop's condition.
+func (p *problem) conditionsOf(l loop, list listing) listing {
+	return p.transform(list, func(e element) element {
+		e.value = p.translate(l.condition, l.scopeFor(e, list.isMap))
+		return e
+	})
+}
+
+// translateAll translates the macro all. One element that is false decides it, even if another fails.
+func (p *problem) translateAll(l loop, list listing) value {
+	conditions := p.conditionsOf(l, list)
+	anyNotTrue := p.anyElement(conditions, func(e element) formula { return p.And(e.when, logic.Not(p.isTrue(e.value))) })
+	anyFalse := p.anyElement(conditions, func(e element) formula { return p.And(e.when, p.isFalse(e.value)) })
+	return truthValue(logic.Not(anyNotTrue), p.And(anyNotTrue, anyFalse))
+}
+
+// translateExists translates the macro exists. One element that is true decides it, even if another fails.
+func (p *problem) translateExists(l loop, list listing) value {
+	conditions := p.conditionsOf(l, list)
+	anyTrue := p.anyElement(conditions, func(e element) formula { return p.And(e.when, p.isTrue(e.value)) })
+	anyNotFalse := p.anyElement(conditions, func(e element) formula { return p.And(e.when, logic.Not(p.isFalse(e.value))) })
+	return truthValue(p.And(anyNotFalse, anyTrue), logic.Not(anyNotFalse))
+}
+
+// translateFilter translates the macros filter and map, which fail if an expression does for any element.
+func (p *problem) translateFilter(l loop, list listing) value {
+	result := p.transform(list, func(e element) element {
+		variables := l.scopeFor(e, list.isMap)
+		e.value = variables[l.names[len(l.names)-1]]
+		e.fails = logic.False
+		if l.condition != nil {
+			condition := p.translate(l.condition, variables)
+			e.fails = p.And(e.when, logic.Not(p.isDefined(condition)))
+			e.when = p.And(e.when, p.isTrue(condition))
+		}
+		if l.result != nil {
+			e.value = p.translate(l.result, variables)
+			e.fails = p.Or(e.fails, p.And(e.when, logic.Not(p.isDefined(e.value))))
+		}
+		if l.condition != nil || list.isMap {
+			e.key = p.unknowable(operators.Index) // The element has another index in the result.
+		}
+		return e
+	})
+
+	result.isMap = false
+	if l.condition != nil {
+		result.size = nil
+	}
+	return value{{logic.Not(p.anyFails(result)), result}}
+}
+
+// translateOptionalLoop translates optMap and optFlatMap, which do something with the value that an optional holds.
+func (p *problem) translateOptionalLoop(l loop, over term) value {
+	wrapped, isOptional := over.(optional)
+	switch {
+	case !isOptional:
+		return p.mayFail(p.unknowable(l.macro))
+	case wrapped.term == nil:
+		return always(wrapped)
+	}
+
+	result := p.translate(l.result, l.variables.with(l.names[0], always(wrapped.term)))
+	if l.macro == "optFlatMap" {
+		return result
+	}
+	return p.then(result, func(t term) value { return always(optional{t}) })
+}

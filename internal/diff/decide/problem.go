@@ -1,0 +1,146 @@
+package decide
+
+import (
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/diff/decide/logic"
+	"github.com/schemarelease/schemarelease/internal/finding"
+)
+
+// formula is a statement about the unknown object.
+type formula = logic.Formula
+
+// attempt says how a question is put.
+type attempt struct {
+	// isProving allows more objects than exist, and otherwise fewer are allowed. See the package's comment.
+	isProving bool
+	// items is how many items of each list, and entries of each map, are told apart.
+	items int
+	// isAlone says that the root is the question's own place, and not a whole Kubernetes object.
+	isAlone bool
+	// meetsNewKeywords asks for an object that the new schema refuses by its CEL rules alone.
+	meetsNewKeywords bool
+}
+
+// problem is one attempt at a question: the unknown object, and what is demanded of it.
+type problem struct {
+	*logic.System
+	*Decider
+	attempt
+
+	root *slot
+	// storedRoot is the object that the root replaces in an update. It is nil unless the rule in question reads oldSelf.
+	storedRoot *slot
+	slots      []*slot
+	scalars    []*scalar
+	// hasItems says that some list or map has a part in the problem, so that telling more items apart may help.
+	hasItems bool
+
+	// standIns has the stand-ins in the order of their making, and standInsByKey finds them again.
+	standIns      []standIn
+	standInsByKey map[string]*scalar
+	// computedAtoms has the formulas that run the server's CEL, so that equal ones are made once.
+	computedAtoms map[string]formula
+	// unknowables counts the terms of which nothing is known.
+	unknowables int
+	// comparisons has the result of each comparison of objects or lists, and postponed those that are not spelt out yet.
+	comparisons map[string]*scalar
+	postponed   []comparison
+
+	// bound has the slots that the expression in translation depends on: self, and the variables of its loops.
+	bound []*slot
+	// loops is how many loops surround that expression.
+	loops int
+}
+
+// newProblem returns the problem of finding an object that the keyword or the rule in question refuses.
+func (d *Decider) newProblem(question Question, route []step, how attempt) *problem {
+	p := &problem{
+		System:        logic.NewSystem(stepsPerSearch),
+		Decider:       d,
+		attempt:       how,
+		standInsByKey: map[string]*scalar{},
+		computedAtoms: map[string]formula{},
+		comparisons:   map[string]*scalar{},
+	}
+
+	if how.isAlone {
+		p.root = p.newSlot(&slot{old: question.Old, new: question.New, isSet: logic.True})
+	} else {
+		p.root = p.newSlot(&slot{old: d.old.Type, new: d.new.Type, isSet: logic.True, isResource: true})
+	}
+	p.requireViolation(question, route)
+	return p
+}
+
+// solve searches for an object that costs at most maxCost. Each time that it finds one, it adds what the old schema
+// demands of the parts that this object has, and searches again until nothing is left to add.
+func (p *problem) solve(maxCost int) logic.Outcome {
+	for {
+		for _, s := range p.scalars {
+			p.chooseCandidates(s)
+		}
+		if p.IsExhausted() {
+			return logic.OutOfSteps
+		}
+
+		outcome := p.Search(maxCost)
+		if outcome != logic.Found || !p.refine() {
+			return outcome
+		}
+	}
+}
+
+// refine adds the constraints that matter for the object just found, and reports whether there were any.
+func (p *problem) refine() bool {
+	var comparisons, unneeded []comparison
+	for _, c := range p.postponed {
+		if c.result.variable.IsDecided() {
+			comparisons = append(comparisons, c)
+		} else {
+			unneeded = append(unneeded, c)
+		}
+	}
+	p.postponed = unneeded
+
+	var reached []*slot
+	for _, s := range p.slots {
+		if !s.isConstrained && p.Holds(s.exists) {
+			reached = append(reached, s)
+		}
+	}
+
+	// The inner slots go first, since their rules are the likeliest to rule the object out.
+	for _, s := range slices.Backward(reached) {
+		p.constrain(s)
+	}
+	for _, c := range comparisons {
+		p.spellOut(c)
+	}
+	return len(reached) > 0 || len(comparisons) > 0
+}
+
+// shrink returns the smallest object that the search can find, after it has found one.
+func (p *problem) shrink() example {
+	p.LimitSteps(stepsToShrink)
+	for {
+		cost := p.Cost()
+		smallest := p.example()
+		if cost == 0 || p.solve(cost-1) != logic.Found {
+			return smallest
+		}
+	}
+}
+
+// obstacle returns what kept a proof from succeeding, given how its search ended. It is empty if no stand-in is to blame.
+func (p *problem) obstacle(outcome logic.Outcome) finding.Obstacle {
+	if outcome == logic.OutOfSteps {
+		return finding.Obstacle{Kind: finding.TooManyCases}
+	}
+	for _, s := range p.standIns {
+		if s.variable.IsDecided() {
+			return s.obstacle
+		}
+	}
+	return finding.Obstacle{}
+}

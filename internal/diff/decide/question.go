@@ -1,0 +1,95 @@
+package decide
+
+import (
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// Question names one thing that the new schema demands.
+type Question struct {
+	// Path has the names of the fields that lead to the place. Lists and maps add no name.
+	Path []string
+	// Old and New are the types at the place, which tells a list from its items. Old is nil for a new field.
+	Old, New *schema.Type
+	Keyword  Keyword
+	// Rule is the CEL rule in question, if the keyword is Rule.
+	Rule schema.CELRule
+}
+
+// Keyword is a part of a schema that can refuse a value. Besides the constants, it can be the name of a limit,
+// such as maxLength, or one of allOf, anyOf, oneOf and not.
+type Keyword string
+
+// The keywords.
+const (
+	Rule       Keyword = "x-kubernetes-validations"
+	Type       Keyword = "type"
+	Enum       Keyword = "enum"
+	Pattern    Keyword = "pattern"
+	Format     Keyword = "format"
+	MultipleOf Keyword = "multipleOf"
+	Nullable   Keyword = "nullable"
+	Embedded   Keyword = "x-kubernetes-embedded-resource"
+	// Unique stands for what keeps a list's items apart: uniqueItems, or the list type set or map.
+	Unique Keyword = "x-kubernetes-list-type"
+	// Required asks about the field at the path, and not about the fields inside it.
+	Required Keyword = "required"
+	// Default asks whether another default for the field at the path makes an object fail a rule that has not changed.
+	Default Keyword = "default"
+)
+
+// Answer is what came of a question. It has evidence if the change was proved breaking.
+type Answer struct {
+	finding.Proof
+	finding.Evidence
+}
+
+// step leads from a value to one of its fields, or else to its items.
+type step struct {
+	name      string
+	isToItems bool
+}
+
+// routeTo returns the steps from the root of an object to a question's place. It reports false if the two schemas do not
+// have the same lists and maps on the way, or if the new one has another name for a field.
+func routeTo(question Question, oldRoot, newRoot *schema.Type) ([]step, bool) {
+	var route []step
+	was, is := oldRoot, newRoot
+	enterItems := func() bool {
+		if is.Elem == nil || was == nil || was.Shape != is.Shape {
+			return false
+		}
+		route = append(route, step{isToItems: true})
+		was, is = was.Elem, is.Elem
+		return true
+	}
+
+	for _, name := range question.Path {
+		for enterItems() {
+			// A name belongs to the innermost object.
+		}
+		route = append(route, step{name: name})
+		was, is = memberType(was, name), memberType(is, name)
+		if is == nil {
+			return nil, false
+		}
+	}
+
+	for is != question.New {
+		if !enterItems() {
+			return nil, false
+		}
+	}
+	return route, true
+}
+
+// memberType returns the type that an object or a map has for a name, or nil if it has none.
+func memberType(t *schema.Type, name string) *schema.Type {
+	if t != nil && t.Shape == schema.Map {
+		return t.Elem
+	}
+	if field := fieldOf(t, name); field != nil {
+		return field.Type
+	}
+	return nil
+}

@@ -1,0 +1,174 @@
+package decide
+
+import (
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+)
+
+// sampling is the part of a scalar that serves calculations, whose cases cannot be listed. Unless the scalar has few
+// values, it gets samples that are likely to make a difference. They can find a refused object, but prove nothing.
+type sampling struct {
+	// isCalculated says that some calculation reads the scalar.
+	isCalculated bool
+	// isFormatted says that the scalar has a format, which a variant of its value would not have.
+	isFormatted bool
+	samples     []ref.Val
+	// sampleLengths are lengths that a string should be tried at.
+	sampleLengths []int
+	// peers are the scalars that this one is compared with, and so may have to equal.
+	peers []*scalar
+}
+
+// sampleTexts has strings that some function of CEL parses, or does not.
+var sampleTexts = []string{
+	"1", "0", "-1", "A", "a.b", "a/b", "a b", "1s", "0s", "1ms", "1m", "1h", "9999h", "1Gi", "100m", "1%", "1.0.0",
+	"192.0.2.1", "192.0.2.0/24", "2001:db8::1", "2001:db8::/32", "https://example.com", "http://example.com", "/",
+}
+
+// formatSamples has valid strings for each format that the server checks. A format's dashes do not count.
+var formatSamples = map[string][]string{
+	"bsonobjectid": {"000000000000000000000001"},
+	"byte":         {"YQ==", "Yg=="},
+	"cidr":         {"192.0.2.0/24", "2001:db8::/32"},
+	"creditcard":   {"4111111111111111"},
+	"date":         {"2000-01-01", "2000-01-02"},
+	"datetime":     {"2000-01-01T00:00:00Z", "2000-01-02T00:00:00Z"},
+	"duration":     {"1s", "0s", "1h"},
+	"email":        {"a@example.com", "b@example.com"},
+	"hexcolor":     {"#000000"},
+	"hostname":     {"example.com"},
+	"ipv4":         {"192.0.2.1", "192.0.2.2"},
+	"ipv6":         {"2001:db8::1", "2001:db8::2"},
+	"isbn":         {"0000000000"},
+	"isbn10":       {"0000000000"},
+	"isbn13":       {"0000000000000"},
+	"mac":          {"00:00:5e:00:53:01"},
+	"rgbcolor":     {"rgb(0,0,0)"},
+	"ssn":          {"000-00-0000"},
+	"uri":          {"https://example.com", "https://example.org"},
+	"uuid":         {"00000000-0000-4000-8000-000000000000", "00000000-0000-4000-8000-000000000001"},
+	"uuid3":        {"00000000-0000-3000-8000-000000000000"},
+	"uuid4":        {"00000000-0000-4000-8000-000000000000"},
+	"uuid5":        {"00000000-0000-5000-8000-000000000000"},
+}
+
+// suggest gives a scalar samples for a calculation that reads it. hints are the constants in that calculation, and
+// inputs are all the scalars in it.
+func (s *scalar) suggest(hints []ref.Val, inputs []*scalar) {
+	s.isCurrent = false
+	s.isCalculated = true
+	s.peers = lists.Union(s.peers, lists.Without(inputs, []*scalar{s})...)
+
+	for _, hint := range hints {
+		s.samples = append(s.samples, samplesNear(hint)...)
+		if length, isInt := hint.(types.Int); isInt && length > 0 && length <= maxExampleItems {
+			s.sampleLengths = lists.Union(s.sampleLengths, int(length))
+		}
+	}
+}
+
+// suggestTexts gives a scalar some strings as samples.
+func (s *scalar) suggestTexts(texts []string) {
+	s.isCurrent = false
+	for _, text := range texts {
+		s.samples = append(s.samples, types.String(text))
+	}
+}
+
+// samplesNear returns values of any sort for which a calculation with a constant may give different results.
+func samplesNear(hint ref.Val) []ref.Val {
+	switch hint := hint.(type) {
+	case types.String:
+		return []ref.Val{hint, hint + "a", "a" + hint, "a" + hint + "a", types.String(strings.ToUpper(string(hint)))}
+	case types.Int:
+		var samples []ref.Val
+		for _, n := range []types.Int{hint, hint + 1, hint - 1, hint * 2} {
+			samples = append(samples, n, types.Double(n), types.String(strconv.FormatInt(int64(n), 10)))
+		}
+		return samples
+	case types.Double:
+		return []ref.Val{hint, hint * 2, hint / 2, types.Int(hint), types.Int(hint) + 1}
+	case types.Duration:
+		half, double := hint.Duration/2, hint.Duration*2
+		return []ref.Val{types.String(hint.Duration.String()), types.String(half.String()), types.String(double.String())}
+	}
+	return nil
+}
+
+// samplesOf returns the candidates that a scalar needs for the calculations that read it.
+func (p *problem) samplesOf(s *scalar) []ref.Val {
+	if !s.isCalculated {
+		return nil
+	}
+	if s.fewIntegers != nil {
+		return s.fewIntegers
+	}
+
+	samples := slices.Clone(s.samples)
+	if len(s.peers) > 0 {
+		// Values that have to differ need several of each case, and those that have to be equal need each other's.
+		for _, value := range p.casesOf(s) {
+			samples = append(samples, s.variantsOf(value, p.items+1)...)
+		}
+		for _, peer := range s.peers {
+			samples = append(samples, p.casesOf(peer)...)
+		}
+	}
+	return lists.Filter(samples, func(v ref.Val) bool { return slices.Contains(s.sorts, sortOfValue(v)) })
+}
+
+// variantsOf returns up to count other values that pass the same checks of a scalar as the given one.
+func (s *scalar) variantsOf(value ref.Val, count int) []ref.Val {
+	const extraTries = 36
+
+	var variants []ref.Val
+	isTaken := map[ref.Val]bool{}
+	for n := 1; n <= 4*count+extraTries && len(variants) < count; n++ {
+		for _, variant := range editsOf(value, n) {
+			isAlike := lists.All(s.checks, func(c *tabulated) bool { return c.holds(variant) == c.holds(value) })
+			if isAlike && variant != value && !isTaken[variant] {
+				isTaken[variant] = true
+				variants = append(variants, variant)
+				break
+			}
+		}
+	}
+	return variants
+}
+
+// editsOf returns small changes to a string or a number, which differ from those for any other n.
+func editsOf(value ref.Val, n int) []ref.Val {
+	switch value := value.(type) {
+	case types.Int:
+		return []ref.Val{value + types.Int(n), value - types.Int(n)}
+	case types.Double:
+		return []ref.Val{value + types.Double(n), value - types.Double(n)}
+	case types.String:
+		var edits []ref.Val
+		text := []rune(string(value))
+		for _, mark := range []string{inLetters(n), strconv.Itoa(n), strings.ToUpper(inLetters(n))} {
+			kept := max(len(text)-len(mark), 0)
+			atEnd := string(text[:kept]) + mark
+			atStart := mark + string(text[len(text)-kept:])
+			edits = append(edits, types.String(atEnd), types.String(atStart), value+types.String(mark))
+		}
+		return edits
+	}
+	return nil
+}
+
+// inLetters writes a number with the digits a to z.
+func inLetters(n int) string {
+	const letters = 26
+	last := string(rune('a' + n%letters))
+	if n < letters {
+		return last
+	}
+	return inLetters(n/letters) + last
+}

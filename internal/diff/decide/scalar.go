@@ -1,0 +1,260 @@
+package decide
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"unicode/utf8"
+
+	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+	"github.com/google/cel-go/common/types/traits"
+
+	"github.com/schemarelease/schemarelease/internal/diff/decide/logic"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// sort is a type of CEL that holds no other values.
+type sort uint8
+
+// The sorts.
+const (
+	// otherSort is any other type, or one that is not known.
+	otherSort sort = iota
+	stringSort
+	intSort
+	doubleSort
+	boolSort
+	durationSort
+)
+
+// isNumeric reports whether a sort is one of the two that CEL compares as numbers.
+func (s sort) isNumeric() bool { return s == intSort || s == doubleSort }
+
+// sortOfValue returns the sort of a value.
+func sortOfValue(value ref.Val) sort {
+	switch value.(type) {
+	case types.String:
+		return stringSort
+	case types.Int:
+		return intSort
+	case types.Double:
+		return doubleSort
+	case types.Bool:
+		return boolSort
+	case types.Duration:
+		return durationSort
+	}
+	return otherSort
+}
+
+// sortsOf lists the sorts that the values of a type can have. It is empty for an object, a list or a map.
+func sortsOf(t *schema.Type) []sort {
+	switch t.Shape {
+	case schema.String:
+		return []sort{stringSort}
+	case schema.Integer:
+		return []sort{intSort}
+	case schema.Number:
+		return []sort{doubleSort}
+	case schema.Boolean:
+		return []sort{boolSort}
+	case schema.Object, schema.List, schema.Map:
+		return nil
+	case schema.Union:
+		var sorts []sort
+		for _, member := range t.Members {
+			sorts = append(sorts, sortsOf(member)...)
+		}
+		return sorts
+	}
+	return []sort{stringSort, intSort, doubleSort, boolSort, otherSort}
+}
+
+// scalar is an unknown string, number or boolean. The search gives it one of a few candidates, which are worked out from
+// the checks that formulas make on it.
+type scalar struct {
+	id       int
+	sorts    []sort
+	variable *logic.Variable
+	// only has all the values that the scalar can have, if the old schema lists them.
+	only []ref.Val
+	// fewIntegers has all the values of an integer whose limits are close together. Only a calculation needs them.
+	fewIntegers []ref.Val
+	// costPerItem is set if the scalar is the size of a collection.
+	costPerItem int
+	// preferred, unless nil, is the candidate to try first.
+	preferred ref.Val
+
+	checks []*tabulated
+	atoms  map[string]formula
+	sampling
+
+	candidates []ref.Val
+	// isCurrent says that the candidates take all the checks and samples into account.
+	isCurrent bool
+}
+
+// tabulated is a check with its result for each of a scalar's candidates.
+type tabulated struct {
+	check
+	results []bool
+}
+
+// newScalar adds an unknown value of some sorts to the problem.
+func (p *problem) newScalar(sorts ...sort) *scalar {
+	s := &scalar{id: len(p.scalars), sorts: sorts, variable: &logic.Variable{}, atoms: map[string]formula{}}
+	if len(sorts) == 1 && sorts[0] == boolSort {
+		s.only = []ref.Val{types.False, types.True}
+	}
+	p.scalars = append(p.scalars, s)
+	return s
+}
+
+// valueOf returns the unknown value in a slot that holds neither an object, a list nor a map.
+func (p *problem) valueOf(s *slot) *scalar {
+	if s.value != nil {
+		return s.value
+	}
+
+	s.value = p.newScalar(sortsOf(s.shape())...)
+	if s.old != nil && len(s.old.Enum) > 0 {
+		s.value.only = enumValuesOf(s.old)
+	}
+	least, hasLeast := validationOf(s.old).Bounds["minimum"]
+	most, hasMost := validationOf(s.old).Bounds["maximum"]
+	if hasLeast && hasMost && s.shape().Shape == schema.Integer {
+		s.value.limitTo(least, most)
+	}
+	return s.value
+}
+
+// limitTo records the limits of an integer, if they leave it few enough values to try each.
+func (s *scalar) limitTo(least, most float64) {
+	const maxSpan = 128
+	if most-least > maxSpan || math.Abs(least) > math.MaxInt32 {
+		return
+	}
+	for n := math.Floor(least); n <= most; n++ {
+		s.fewIntegers = append(s.fewIntegers, types.Int(n))
+	}
+}
+
+// isFinite reports whether the scalar has so few values that each can be a candidate.
+func (s *scalar) isFinite() bool { return s.only != nil || s.fewIntegers != nil }
+
+// chosen returns the candidate that the search has given the scalar.
+func (s *scalar) chosen() ref.Val { return s.candidates[s.variable.Choice()] }
+
+// enumValuesOf returns the values of a type's enum, but for null.
+func enumValuesOf(t *schema.Type) []ref.Val {
+	values := []ref.Val{}
+	for _, member := range t.Enum {
+		if decoded := decodeJSON(member.Value); decoded != nil {
+			values = append(values, asValue(decoded, t))
+		}
+	}
+	return values
+}
+
+// asValue converts decoded JSON of a type. A whole number is a double there if the type says "number".
+func asValue(decoded any, t *schema.Type) ref.Val {
+	if whole, isWhole := decoded.(int64); isWhole && t.Shape == schema.Number {
+		return types.Double(whole)
+	}
+	return types.DefaultTypeAdapter.NativeToValue(decoded)
+}
+
+// test returns the formula for a scalar passing a check.
+func (p *problem) test(s *scalar, c check) formula {
+	if atom, isKnown := s.atoms[c.id]; isKnown {
+		return atom
+	}
+
+	table := &tabulated{check: c}
+	s.checks = append(s.checks, table)
+	s.isCurrent = false
+	s.atoms[c.id] = p.Atom(func() bool { return table.results[s.variable.Choice()] }, s.variable)
+	return s.atoms[c.id]
+}
+
+// check is a test of one value, together with what it takes to list the cases that the test tells apart.
+type check struct {
+	// id is equal for two checks only if they are the same test.
+	id    string
+	holds func(ref.Val) bool
+	// sort is that of the values which can pass.
+	sort sort
+
+	// At most one of these is set. The result can change only at the value pivot, or at a string's length of lengthPivot,
+	// or it is whether a string matches pattern.
+	pivot, lengthPivot ref.Val
+	pattern            string
+}
+
+// isTrueCheck passes the boolean true.
+var isTrueCheck = comparedWith(operators.Equals, types.True)
+
+// comparedWith returns the check that an operator of CEL, such as "less than", holds between a value and a constant.
+func comparedWith(operator string, pivot ref.Val) check {
+	holds := func(value ref.Val) bool {
+		switch operator {
+		case operators.Equals:
+			return value.Equal(pivot) == types.True
+		case operators.NotEquals:
+			return value.Equal(pivot) != types.True
+		}
+
+		order, isOrdered := orderOf(value, pivot).(types.Int)
+		switch operator {
+		case operators.Less:
+			return isOrdered && order < 0
+		case operators.LessEquals:
+			return isOrdered && order <= 0
+		case operators.Greater:
+			return isOrdered && order > 0
+		}
+		return isOrdered && order >= 0
+	}
+	return check{id: operator + constant{pivot}.id(), holds: holds, sort: sortOfValue(pivot), pivot: pivot}
+}
+
+// orderOf returns -1, 0 or 1 as one value is less than, equal to or greater than another, or else an error value.
+func orderOf(a, b ref.Val) ref.Val {
+	comparer, isOrdered := a.(traits.Comparer)
+	if !isOrdered {
+		return types.NoSuchOverloadErr()
+	}
+	return comparer.Compare(b)
+}
+
+// matching returns the check that a string matches a pattern, which has to be a valid one.
+func matching(pattern string) check {
+	var compiled *regexp.Regexp
+	holds := func(value ref.Val) bool {
+		if compiled == nil {
+			compiled = regexp.MustCompile(pattern)
+		}
+		text, isText := value.(types.String)
+		return isText && compiled.MatchString(string(text))
+	}
+	// The empty pattern matches everything, and has to be told from no pattern.
+	return check{id: "matches " + pattern, holds: holds, sort: stringSort, pattern: cmp.Or(pattern, "(?:)")}
+}
+
+// ofLength turns a comparison of numbers into a check of a string, which compares its length in characters.
+func ofLength(c check) check {
+	holds := func(value ref.Val) bool {
+		text, isText := value.(types.String)
+		return isText && c.holds(types.Int(utf8.RuneCountInString(string(text))))
+	}
+	return check{id: "length " + c.id, holds: holds, sort: stringSort, lengthPivot: c.pivot}
+}
+
+// ofSort returns the check that a value has a sort.
+func ofSort(wanted sort) check {
+	holds := func(value ref.Val) bool { return sortOfValue(value) == wanted }
+	return check{id: fmt.Sprint("sort ", wanted), holds: holds, sort: wanted}
+}

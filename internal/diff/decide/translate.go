@@ -1,0 +1,189 @@
+package decide
+
+import (
+	"maps"
+
+	"github.com/google/cel-go/common/ast"
+	"github.com/google/cel-go/common/operators"
+	"github.com/google/cel-go/common/types"
+	"github.com/google/cel-go/common/types/ref"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/diff/decide/logic"
+	"github.com/schemarelease/schemarelease/internal/schema/apiserver"
+)
+
+// scope has the values of a CEL expression's variables by name.
+type scope map[string]value
+
+// with returns a copy of the scope that has one more variable.
+func (s scope) with(name string, v value) scope {
+	inner := maps.Clone(s)
+	inner[name] = v
+	return inner
+}
+
+// typeNames has the names that a rule can compare the result of type() with.
+var typeNames = map[string]ref.Val{
+	"string": types.StringType, "int": types.IntType, "double": types.DoubleType, "bool": types.BoolType,
+}
+
+// translate returns what a CEL expression gives for the unknown object.
+func (p *problem) translate(e ast.Expr, variables scope) value {
+	const stepsPerExpression = 20
+	p.Spend(stepsPerExpression)
+	if p.IsExhausted() {
+		return nil
+	}
+
+	switch e.Kind() {
+	case ast.LiteralKind:
+		return always(constant{e.AsLiteral()})
+	case ast.IdentKind:
+		return p.translateName(e.AsIdent(), variables)
+	case ast.SelectKind:
+		operand := p.translate(e.AsSelect().Operand(), variables)
+		return p.then(operand, func(t term) value { return p.selectField(t, e.AsSelect().FieldName()) })
+	case ast.ListKind:
+		return p.translateList(e.AsList(), variables)
+	case ast.MapKind:
+		return p.translateMap(e.AsMap(), variables)
+	case ast.CallKind:
+		return p.translateCall(e.AsCall(), variables)
+	}
+	return p.mayFail(p.unknowable(""))
+}
+
+// translateName returns the value of a variable, or of a type's name.
+func (p *problem) translateName(name string, variables scope) value {
+	if v, isVariable := variables[name]; isVariable {
+		return v
+	}
+	if celType, isType := typeNames[name]; isType {
+		return always(constant{celType})
+	}
+	return p.mayFail(p.unknowable(name))
+}
+
+// translateList returns the value of a list that a rule writes out. It fails if one of its items does.
+func (p *problem) translateList(list ast.ListExpr, variables scope) value {
+	if len(list.OptionalIndices()) > 0 {
+		return p.mayFail(p.unknowable("?"))
+	}
+
+	var written listing
+	isDefined := logic.True
+	for i, item := range list.Elements() {
+		v := p.translate(item, variables)
+		isDefined = p.And(isDefined, p.isDefined(v))
+		written.elements = append(written.elements, element{when: logic.True, key: constant{types.Int(i)}, value: v})
+	}
+	return value{{isDefined, written}}
+}
+
+// translateMap returns the value of a map that a rule writes out.
+func (p *problem) translateMap(written ast.MapExpr, variables scope) value {
+	var keysAndValues []value
+	for _, entry := range written.Entries() {
+		if entry.AsMapEntry().IsOptional() {
+			return p.mayFail(p.unknowable("?"))
+		}
+		keysAndValues = append(keysAndValues, p.translate(entry.AsMapEntry().Key(), variables), p.translate(entry.AsMapEntry().Value(), variables))
+	}
+
+	makeMap := func(arguments ...ref.Val) ref.Val {
+		entries := map[ref.Val]ref.Val{}
+		for i := 0; i < len(arguments); i += 2 {
+			if sortOfValue(arguments[i]) == otherSort {
+				return types.NoSuchOverloadErr()
+			}
+			entries[arguments[i]] = arguments[i+1]
+		}
+		return types.NewRefValMap(types.DefaultTypeAdapter, entries)
+	}
+	return p.thenAll(lists.Map(keysAndValues, p.flattened), func(terms []term) value {
+		return p.applied(calculate("{}", makeMap, terms...))
+	})
+}
+
+// translateCall returns the value of an operator, a macro or a function.
+func (p *problem) translateCall(call ast.CallExpr, variables scope) value {
+	name, arguments := call.FunctionName(), call.Args()
+	argument := func(i int) value { return p.translate(arguments[i], variables) }
+
+	// These do not need all of their arguments to succeed.
+	switch {
+	case name == operators.LogicalAnd:
+		a, b := argument(0), argument(1)
+		return truthValue(p.And(p.isTrue(a), p.isTrue(b)), p.Or(p.isFalse(a), p.isFalse(b)))
+	case name == operators.LogicalOr:
+		a, b := argument(0), argument(1)
+		return truthValue(p.Or(p.isTrue(a), p.isTrue(b)), p.And(p.isFalse(a), p.isFalse(b)))
+	case name == operators.LogicalNot:
+		a := argument(0)
+		return truthValue(p.isFalse(a), p.isTrue(a))
+	case name == operators.Conditional:
+		condition := argument(0)
+		return p.merged(append(p.onlyIf(p.isTrue(condition), argument(1)), p.onlyIf(p.isFalse(condition), argument(2))...))
+	case name == operators.Has && len(arguments) == 1 && arguments[0].Kind() == ast.SelectKind:
+		return p.translateHas(arguments[0].AsSelect(), variables)
+	case call.IsMemberFunction() && (name == "or" || name == "orValue") && len(arguments) == 1:
+		return p.translateOr(name, p.translate(call.Target(), variables), argument(0))
+	}
+	if loop, isLoop := loopOf(call, variables); isLoop {
+		return p.then(p.translate(call.Target(), variables), func(t term) value { return p.translateLoop(loop, t) })
+	}
+
+	function := apiserver.Function{Name: name}
+	if namespace, hasNamespace := namespaceOf(call, variables); hasNamespace {
+		function.Name = namespace + "." + name
+	} else if call.IsMemberFunction() {
+		function.IsMethod = true
+		arguments = append([]ast.Expr{call.Target()}, arguments...)
+	}
+
+	values := lists.Map(arguments, func(e ast.Expr) value { return p.translate(e, variables) })
+	return p.thenAll(values, func(terms []term) value { return p.translateFunction(function, terms) })
+}
+
+// namespaceOf returns "sets" for a call of sets.contains, which the parser takes for a method of a variable.
+func namespaceOf(call ast.CallExpr, variables scope) (string, bool) {
+	if !call.IsMemberFunction() || call.Target().Kind() != ast.IdentKind {
+		return "", false
+	}
+	name := call.Target().AsIdent()
+	_, isVariable := variables[name]
+	return name, !isVariable
+}
+
+// translateHas returns the value of has(a.b). It fails if a does.
+func (p *problem) translateHas(selection ast.SelectExpr, variables scope) value {
+	return p.then(p.translate(selection.Operand(), variables), func(t term) value {
+		if wrapped, isOptional := t.(optional); isOptional {
+			t = wrapped.term
+		}
+		if t == nil {
+			return boolean(logic.False)
+		}
+		if known, isKnown := t.(constant); isKnown && known.Val == types.NullValue {
+			return p.mayFail(p.unknowable(operators.Has))
+		}
+		return boolean(p.isDefined(p.selectField(t, selection.FieldName())))
+	})
+}
+
+// translateOr returns the value of "a.or(b)" or "a.orValue(b)", which need b only if a holds nothing.
+func (p *problem) translateOr(name string, a, b value) value {
+	return p.then(a, func(t term) value {
+		wrapped, isOptional := t.(optional)
+		switch {
+		case !isOptional:
+			return p.mayFail(p.unknowable(name))
+		case wrapped.term == nil:
+			return b
+		case name == "or":
+			return always(wrapped)
+		}
+		return always(wrapped.term)
+	})
+}

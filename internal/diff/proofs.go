@@ -1,0 +1,150 @@
+package diff
+
+import (
+	"github.com/schemarelease/schemarelease/internal/diff/decide"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// The walker only describes a change of validation. It leaves a question on the draft, and once the walk is over,
+// package decide says whether the change refuses an object. The draft keeps its rule and its cause whatever the answer is,
+// since waivers hold those.
+
+// question is what has to be decided before a draft becomes a finding.
+type question struct {
+	decide.Question
+	change changeSort
+	// earlierRule is the CEL rule that the one in question is an edit of.
+	earlierRule schema.CELRule
+	// defaultValue is that of a new field, as JSON.
+	defaultValue string
+}
+
+// changeSort says what becomes of a draft whose change refuses no object. One that refuses some is always breaking.
+type changeSort uint8
+
+const (
+	// restriction does nothing but refuse, as a new limit does. If it refuses nothing, there is nothing to report.
+	restriction changeSort = iota
+	// declaration is a restriction that generated clients see too, as they do a required field or an enum.
+	// If it refuses nothing, it is safe.
+	declaration
+	// edit may accept more as well, as another pattern does. If it refuses nothing it is safe, and if it accepts nothing
+	// more either, there is nothing to report.
+	edit
+	// otherChange matters whether or not it refuses anything, as another type or default does.
+	otherChange
+	// defaultOfNewField is the default that a new field brings. It is reported only if it makes the server refuse an object.
+	defaultOfNewField
+)
+
+// ask leaves a question on a draft: does this keyword of the new type refuse an object that was valid?
+// It does nothing outside Kubernetes, where no schema says all that is accepted.
+func (w *walker) ask(d *draft, change changeSort, keyword decide.Keyword, before, after *schema.Type) {
+	if w.isSpecOrCRD() {
+		asked := decide.Question{Path: d.Path.Names(), Old: before, New: after, Keyword: keyword}
+		d.question = &question{Question: asked, change: change}
+	}
+}
+
+// askWhetherRequired leaves a question on a draft about a required field: did some valid object leave it out?
+// before is nil for a new field.
+func (w *walker) askWhetherRequired(d *draft, change changeSort, before *schema.Type, after *schema.Field) {
+	w.ask(d, change, decide.Required, before, after.Type)
+
+	// A rule that requires the field stands on an object further out.
+	if demand := after.Demand; demand != nil && d.question != nil {
+		pathOfRule := d.question.Path[:len(d.question.Path)-demand.Depth]
+		d.question.Question = decide.Question{Path: pathOfRule, New: demand.Owner, Keyword: decide.Rule, Rule: demand.Rule}
+		d.Change.RuleMessage = demand.Rule.Message
+	}
+}
+
+// release is the two releases of one version of a CRD that a walker compares.
+type release struct {
+	kind     schema.GroupVersionKind
+	old, new decide.Side
+}
+
+// deciders returns what answers the walker's questions, and what answers them for the change in reverse.
+func (w *walker) deciders() (forwards, backwards *decide.Decider) {
+	if w.release == nil {
+		return decide.WithoutServer(), decide.WithoutServer()
+	}
+	r := w.release
+	return decide.New(r.kind, r.old, r.new), decide.New(r.kind, r.new, r.old)
+}
+
+// decideDrafts answers the questions on the walker's drafts. It sets their severities by the answers, and drops those
+// that turn out to change nothing. A change that Kubernetes made has been judged already.
+func (w *walker) decideDrafts() {
+	if !w.isSpecOrCRD() {
+		return
+	}
+	forwards, backwards := w.deciders()
+
+	var kept []*draft
+	for _, d := range w.drafts {
+		if d.question == nil || d.Upstream != "" {
+			kept = append(kept, d)
+		} else {
+			kept = append(kept, d.decided(forwards, backwards)...)
+		}
+	}
+	w.drafts = kept
+}
+
+// decided answers a draft's question, and returns the drafts that take its place.
+func (d *draft) decided(forwards, backwards *decide.Decider) []*draft {
+	asked := d.question
+	switch asked.change {
+	case otherChange:
+		d.takeAnswer(forwards.FindRefused(asked.Question))
+		return []*draft{d}
+	case defaultOfNewField:
+		return d.withRefusingDefault(forwards.FindRefused(asked.Question))
+	}
+
+	d.takeAnswer(forwards.Decide(asked.Question))
+	if d.Proof.Result != finding.ProvedSafe {
+		return []*draft{d}
+	}
+	if asked.change == restriction || asked.change == edit && backwards.IsSafe(asked.reversed()) {
+		return nil
+	}
+
+	d.Severity = finding.Safe
+	if d.Change.Form == finding.BranchesOverlapping {
+		// No old value fits the new choice, so the oneOf only accepts more.
+		d.Rule = finding.ConstraintLoosened
+		d.as(finding.BranchesLoosened).withTexts("", "")
+	}
+	return []*draft{d}
+}
+
+// takeAnswer records the answer to a draft's question.
+func (d *draft) takeAnswer(answer decide.Answer) {
+	d.Proof = answer.Proof
+	if answer.Result == finding.ProvedBreaking {
+		d.Severity = finding.Breaking
+		d.Evidence = answer.Evidence
+	}
+}
+
+// withRefusingDefault returns the draft on a new field, and one more on its default if the answer shows that to refuse an object.
+func (d *draft) withRefusingDefault(answer decide.Answer) []*draft {
+	if answer.Result != finding.ProvedBreaking {
+		return []*draft{d}
+	}
+
+	onDefault := *d
+	onDefault.Rule = finding.DefaultChanged
+	onDefault.Change = finding.Change{Statement: finding.DefaultChange("", d.question.defaultValue)}
+	onDefault.takeAnswer(answer)
+	return []*draft{d, &onDefault}
+}
+
+// reversed returns the question whether the old keyword or rule refuses an object that the new schema accepts.
+func (q *question) reversed() decide.Question {
+	return decide.Question{Path: q.Path, Old: q.New, New: q.Old, Keyword: q.Keyword, Rule: q.earlierRule}
+}

@@ -1,0 +1,104 @@
+package apiserver
+
+import (
+	"context"
+	"sync"
+
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+	celconfig "k8s.io/apiserver/pkg/apis/cel"
+)
+
+// ruleSet runs the CEL rules of one version of a CRD. The server compiles all of them at once, which for a large CRD takes
+// most of a second. An object reaches only a few, so a field's rules are compiled when the first object has that field.
+type ruleSet struct {
+	schema *structuralschema.Structural
+
+	mutex sync.Mutex
+	// root is the server's tree of validators. It has a branch for each field that some object has had.
+	root *cel.Validator
+}
+
+// newRuleSet returns the rules of a schema, none of which is compiled yet.
+func newRuleSet(schema *structuralschema.Structural) *ruleSet { return &ruleSet{schema: schema} }
+
+// check returns the faults that the rules find in an object. stored is the object that it replaces, or nil.
+func (r *ruleSet) check(ctx context.Context, object, stored map[string]any, options ...cel.Option) field.ErrorList {
+	r.mutex.Lock()
+	defer r.mutex.Unlock()
+
+	r.root = grown(r.root, r.schema, true, object)
+	faults, _ := r.root.Validate(ctx, nil, r.schema, object, stored, celconfig.RuntimeCELCostBudget, options...)
+	return faults
+}
+
+// grown returns a validator that has the rules of every part of a value. It adds to the given one, which may be nil.
+// isResource says that the value is a whole Kubernetes object, whose rules can also read its kind and its name.
+func grown(validator *cel.Validator, schema *structuralschema.Structural, isResource bool, value any) *cel.Validator {
+	if validator == nil {
+		validator = ownValidator(schema, isResource)
+	}
+
+	switch value := value.(type) {
+	case []any:
+		for _, item := range value {
+			if items := schema.Items; items != nil {
+				validator.Items = grown(validator.Items, items, items.XEmbeddedResource, item)
+			}
+		}
+	case map[string]any:
+		for name, member := range value {
+			growMember(validator, schema, name, member)
+		}
+	}
+	return validator
+}
+
+// growMember gives the validator of an object or a map the rules of every part of one of its members.
+func growMember(validator *cel.Validator, schema *structuralschema.Structural, name string, member any) {
+	if property, isDeclared := schema.Properties[name]; isDeclared {
+		var earlier *cel.Validator
+		if known, isKnown := validator.Properties[name]; isKnown {
+			earlier = &known
+		}
+		validator.Properties[name] = *grown(earlier, &property, property.XEmbeddedResource, member)
+		return
+	}
+
+	if schema.AdditionalProperties != nil && schema.AdditionalProperties.Structural != nil {
+		values := schema.AdditionalProperties.Structural
+		validator.AdditionalProperties = grown(validator.AdditionalProperties, values, values.XEmbeddedResource, member)
+	}
+}
+
+// ownValidator compiles the rules of one schema, without those of its fields and items.
+func ownValidator(schema *structuralschema.Structural, isResource bool) *cel.Validator {
+	validator := &cel.Validator{Schema: schema}
+	if len(schema.XValidations) > 0 {
+		own := withoutRules(schema)
+		own.XValidations = schema.XValidations
+		validator = cel.NewValidator(own, isResource, celconfig.PerCallLimit)
+	}
+	validator.Properties = map[string]cel.Validator{}
+	return validator
+}
+
+// withoutRules returns a copy of a schema that has no CEL rules at any depth.
+func withoutRules(schema *structuralschema.Structural) *structuralschema.Structural {
+	bare := *schema
+	bare.XValidations = nil
+	if schema.Items != nil {
+		bare.Items = withoutRules(schema.Items)
+	}
+	if extra := schema.AdditionalProperties; extra != nil && extra.Structural != nil {
+		bare.AdditionalProperties = &structuralschema.StructuralOrBool{Bool: extra.Bool, Structural: withoutRules(extra.Structural)}
+	}
+	if schema.Properties != nil {
+		bare.Properties = make(map[string]structuralschema.Structural, len(schema.Properties))
+		for name, property := range schema.Properties {
+			bare.Properties[name] = *withoutRules(&property)
+		}
+	}
+	return &bare
+}
