@@ -56,6 +56,9 @@ func newSketch(side *fieldIndex, key schema.Key, role schema.Role) *sketch {
 	}
 }
 
+// isEmpty reports whether the sketch neither sets nor reads any field yet.
+func (s *sketch) isEmpty() bool { return len(s.isSet) == 0 && len(s.reads) == 0 }
+
 // fieldsToInput returns the schema's fields along the path to an input of the example's subject, outermost first. It
 // returns nil if the example's side of the upgrade has no such input.
 func (s *sketch) fieldsToInput(path finding.Path) fieldChain {

@@ -18,7 +18,7 @@ type sketchPair struct {
 
 // sketchChanges builds the models (sketches) of a before-and-after example for some changes to one resource or kind.
 // Each says which fields the code sets and reads: the changed ones, and whatever else is required. It returns nil if
-// the subject is removed without a replacement, or the example would be too large.
+// the subject is removed without a replacement, if no change calls for an edit, or if the example would be too large.
 func sketchChanges(changes []change) *sketchPair {
 	successor, hasSuccessor := successorOfOwner(changes)
 	if !hasSuccessor {
@@ -45,6 +45,11 @@ func sketchChanges(changes []change) *sketchPair {
 			p.show(c)
 		}
 	}
+	// With nothing to show, the halves could only differ by what other changes require, which would mislead.
+	if p.before.isEmpty() && p.after.isEmpty() && !slices.ContainsFunc(changes, change.isToWholeOwner) {
+		return nil
+	}
+
 	p.before.complete(finding.Path{}, p.after)
 	if p.before.isTooLarge() {
 		return nil

@@ -27,7 +27,7 @@ func libraryUpdate(rule finding.RuleID, severity finding.Severity, field string,
 
 func TestEntriesForProofsAndKubernetesOwnChanges(t *testing.T) {
 	const ofRule = "`acme.example/v1/Widget`: Field `spec.output` has a new CEL rule. "
-	const remedy = " Correct any manifest that does not meet it before upgrading."
+	const remedy = " Correct any manifest that it refuses."
 	const follows = "`acme.example/v1/Widget` follows Kubernetes 1.31 in the types that it embeds."
 
 	loweredRule := refusingRule("no <b>buffer</b>.")
@@ -46,7 +46,7 @@ func TestEntriesForProofsAndKubernetesOwnChanges(t *testing.T) {
 		},
 		"a rule without": {
 			findings: []finding.Finding{refusingRule("")},
-			want:     []string{"breaking: " + ofRule + "The rule is now `!has(self.buffer)`." + remedy},
+			want:     []string{"breaking: " + ofRule + "The new rule is `!has(self.buffer)`." + remedy},
 		},
 		"a proved break that the config lowers": {
 			findings: []finding.Finding{loweredRule},

@@ -104,9 +104,9 @@ func (e Entry) Demand() string {
 	case source == "" || len(source) > longestSource:
 		return ""
 	case isPattern:
-		return "The pattern is now " + text.Code(lead.Change.After) + "."
+		return "The new pattern is " + text.Code(lead.Change.After) + "."
 	case isAboutCELRule(lead):
-		return "The rule is now " + text.Code(source) + "."
+		return "The new rule is " + text.Code(source) + "."
 	}
 	return ""
 }

@@ -64,11 +64,11 @@ func guidanceOnRefusal(findings []*finding.Finding, usual finding.Guidance) find
 	general := finding.Guidance{
 		Effect: "Some objects that were valid are now refused.",
 		Advice: "Keep accepting them until the next major version.",
-		Remedy: "Correct any manifest that does not meet it before upgrading.",
+		Remedy: "Correct any manifest that it refuses.",
 	}
 	if lists.All(findings, func(f *finding.Finding) bool { return f.Evidence.Request == finding.UpdateRequest }) {
 		general.Effect = "Some updates that were valid are now refused."
-		general.Remedy = "Recreate the object to make a change that it refuses."
+		general.Remedy = "Recreate the object to make a change that the rule refuses."
 	}
 
 	own := onceProved[findings[0].Rule]
