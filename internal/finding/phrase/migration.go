@@ -8,7 +8,8 @@ import (
 
 // MigrationLead is the line of Markdown above a guide's list of the differences between two versions of a CRD.
 func MigrationLead(m *finding.Migration) string {
-	return text.Richf("Objects are now stored as `%s`. When you move a manifest there from `%s`, mind these differences:", m.To, m.From).Markdown()
+	const lead = "Objects are now stored as `%s`. When you move a manifest there from `%s`, mind these differences:"
+	return text.Richf(lead, m.To, m.From).Markdown()
 }
 
 // MigrationItems lists the differences between two versions of a CRD for a guide, as items in Markdown.
