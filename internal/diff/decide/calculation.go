@@ -82,6 +82,9 @@ func (p *problem) computed(t calculation, c check) formula {
 	if c.pivot != nil && t.name != orderName {
 		parts.hints = append(parts.hints, c.pivot)
 	}
+	if c.pattern != "" {
+		parts.hints = append(parts.hints, p.matchesOf(c.pattern)...)
+	}
 	for _, input := range parts.inputs {
 		input.suggest(parts.hints, parts.inputs)
 	}

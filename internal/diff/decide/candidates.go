@@ -6,6 +6,7 @@ import (
 	"math"
 	"regexp"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/google/cel-go/common/types"
@@ -36,20 +37,23 @@ func (p *problem) chooseCandidates(s *scalar) {
 		s.candidates = slices.Insert(s.candidates, 0, s.preferred)
 	}
 	s.candidates = withoutRepeats(s.candidates)
+	p.Spend(len(s.candidates) * len(s.checks))
 
-	s.variable.Costs = make([]int, len(s.candidates))
 	if s.costPerItem > 0 {
 		p.priceSizes(s)
-	}
-	for _, table := range s.checks {
-		table.results = lists.Map(s.candidates, table.holds)
-		p.Spend(len(s.candidates))
+	} else {
+		s.variable.SetOptions(make([]int, len(s.candidates)))
 	}
 }
 
 // withoutRepeats returns the first of each set of equal values, in their order.
 func withoutRepeats(values []ref.Val) []ref.Val {
-	groups := lists.Groups(values, func(v ref.Val) string { return constant{v}.id() })
+	groups := lists.Groups(values, func(v ref.Val) any {
+		if sortOfValue(v) == otherSort {
+			return constant{v}.id() // Such a value may not be comparable.
+		}
+		return v
+	})
 	return lists.Map(groups, func(equals []ref.Val) ref.Val { return equals[0] })
 }
 
@@ -60,9 +64,9 @@ func (p *problem) priceSizes(s *scalar) {
 	})
 	slices.SortFunc(s.candidates, func(a, b ref.Val) int { return cmp.Compare(a.(types.Int), b.(types.Int)) })
 
-	s.variable.Costs = lists.Map(s.candidates, func(size ref.Val) int {
+	s.variable.SetOptions(lists.Map(s.candidates, func(size ref.Val) int {
 		return int(min(size.(types.Int), maxExampleItems+1)) * s.costPerItem
-	})
+	}))
 }
 
 // casesOf returns values, the plainest first, among which every value of a scalar has one that passes the same checks.
@@ -170,50 +174,55 @@ func durationCases(pivots []ref.Val) []ref.Val {
 
 // stringCases returns a shortest string for each case that a scalar's patterns, constants and lengths tell apart.
 func (p *problem) stringCases(s *scalar) []ref.Val {
-	var patterns, constants []string
-	lengths := append([]int{0}, s.sampleLengths...)
-	for _, c := range s.checks {
-		switch pivot := c.pivot.(type) {
-		case types.String:
-			constants = append(constants, string(pivot))
-		case nil:
-			if c.pattern != "" {
-				patterns = append(patterns, c.pattern)
-			}
-			if c.lengthPivot != nil {
-				lengths = append(lengths, int(asFloat(c.lengthPivot)))
-			}
-		}
+	patterns, constants, lengths := s.stringTests()
+	found := p.examplesOf(withAnyOf(patterns, constants), append(lengths, s.sampleLengths...))
+	texts := slices.Concat(found.Texts, constants)
+	if !found.IsComplete {
+		p.lacksCases = true
+		texts = append(texts, sampleTexts...)
 	}
 
-	texts := slices.Clone(p.examplesOf(patterns, constants, lengths))
 	// The empty string is the shortest, but where no pattern is in question it makes an example that looks like a mistake.
 	if len(patterns) == 0 && len(texts) > 1 {
 		texts[0], texts[1] = texts[1], texts[0]
 	}
-	return lists.Map(append(texts, constants...), func(text string) ref.Val { return types.String(text) })
+	return lists.Map(texts, func(text string) ref.Val { return types.String(text) })
 }
 
-// examplesOf returns the automata's examples, the shortest first, and remembers them. Together with the constants they
-// cover every case. If there are too many cases, the problem is given up.
-func (p *problem) examplesOf(patterns, constants []string, lengths []int) []string {
-	// Each constant is a case by itself. One pattern for them all makes the examples include strings that are none of them.
-	if len(constants) > 0 {
-		anyConstant := ""
-		for _, text := range constants {
-			anyConstant += "|" + regexp.QuoteMeta(text)
+// stringTests returns what a scalar's checks compare a string with.
+func (s *scalar) stringTests() (patterns, constants []string, lengths []int) {
+	lengths = []int{0}
+	for _, c := range s.checks {
+		text, isText := c.pivot.(types.String)
+		switch {
+		case isText:
+			constants = append(constants, string(text))
+		case c.pattern != "":
+			patterns = append(patterns, c.pattern)
+		case c.lengthPivot != nil:
+			lengths = append(lengths, int(asFloat(c.lengthPivot)))
 		}
-		patterns = append(patterns, "^(?:"+anyConstant[1:]+")$")
 	}
+	return patterns, constants, lengths
+}
 
-	key := fmt.Sprintf("%q %d", patterns, lengths)
-	examples, isKnown := p.examples[key]
-	if !isKnown {
-		examples, _ = automata.Examples(patterns, lengths) // An error leaves no examples.
-		p.examples[key] = examples
+// withAnyOf returns some patterns and one more, which matches just the given strings. Each of those is a case by itself,
+// and that pattern makes the examples include strings that are none of them.
+func withAnyOf(patterns, constants []string) []string {
+	if len(constants) == 0 {
+		return patterns
 	}
-	if examples == nil {
-		p.LimitSteps(0)
+	anyConstant := strings.Join(lists.Map(constants, regexp.QuoteMeta), "|")
+	return append(slices.Clone(patterns), "^(?:"+anyConstant+")$")
+}
+
+// examplesOf returns the automata's examples for some patterns and limits on length, and remembers them.
+func (d *Decider) examplesOf(patterns []string, lengths []int) automata.Examples {
+	key := fmt.Sprintf("%q %d", patterns, lengths)
+	examples, isKnown := d.examples[key]
+	if !isKnown {
+		examples = automata.ExamplesOf(patterns, lengths)
+		d.examples[key] = examples
 	}
 	return examples
 }

@@ -1,6 +1,8 @@
 package decide
 
 import (
+	"slices"
+
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
@@ -83,7 +85,30 @@ func (p *problem) equalToLeaf(a leaf, b term) formula {
 	if !areComparable(a.sort, sortOf(b)) {
 		return logic.False
 	}
-	return p.inOrder(operators.Equals, a, b)
+
+	areEqual := p.inOrder(operators.Equals, a, b)
+	if p.isProving {
+		p.equalScalars = lists.Union(p.equalScalars, scalarEquality{a.scalar, b.(leaf).scalar, areEqual})
+	}
+	return areEqual
+}
+
+// scalarEquality is the formula for two scalars being equal.
+type scalarEquality struct {
+	a, b  *scalar
+	holds formula
+}
+
+// carryChecksAcrossEquals tells a proof that equal scalars compare alike with every constant. It would not know that,
+// since a stand-in says whether they are equal.
+func (p *problem) carryChecksAcrossEquals() {
+	for _, equality := range p.equalScalars {
+		for _, c := range slices.Concat(equality.a.checks, equality.b.checks) {
+			if c.pivot != nil {
+				p.Require(p.Implies(equality.holds, p.Same(p.test(equality.a, c), p.test(equality.b, c))))
+			}
+		}
+	}
 }
 
 // areComparable reports whether values of two known sorts can be equal, or be put in order.

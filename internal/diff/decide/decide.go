@@ -2,8 +2,8 @@ package decide
 
 import (
 	"cmp"
-	"math"
 
+	"github.com/schemarelease/schemarelease/internal/diff/decide/automata"
 	"github.com/schemarelease/schemarelease/internal/diff/decide/logic"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -34,7 +34,7 @@ type Decider struct {
 
 	// These remember work that many questions share.
 	rules    map[string]*parsedRule
-	examples map[string][]string
+	examples map[string]automata.Examples
 	differs  map[[2]*schema.Type]bool
 }
 
@@ -52,7 +52,7 @@ func New(kind schema.GroupVersionKind, before, after Side) *Decider {
 func WithoutServer() *Decider {
 	return &Decider{
 		rules:    map[string]*parsedRule{},
-		examples: map[string][]string{},
+		examples: map[string]automata.Examples{},
 		differs:  map[[2]*schema.Type]bool{},
 	}
 }
@@ -74,7 +74,7 @@ func (d *Decider) Decide(question Question) Answer {
 	var obstacle finding.Obstacle
 	for _, items := range itemCounts {
 		proof := d.newProblem(question, route, attempt{isProving: true, items: items})
-		outcome := proof.solve(math.MaxInt)
+		outcome := proof.solve(logic.Unlimited)
 		if outcome == logic.Impossible {
 			return provedSafe
 		}
@@ -126,7 +126,7 @@ func (d *Decider) IsSafe(question Question) bool {
 
 	for _, items := range itemCounts {
 		proof := d.newProblem(question, route, attempt{isProving: true, isAlone: !hasRoute, items: items})
-		if proof.solve(math.MaxInt) == logic.Impossible {
+		if proof.solve(logic.Unlimited) == logic.Impossible {
 			return true
 		}
 		if !proof.hasItems {
@@ -159,7 +159,7 @@ func (d *Decider) findOnce(question Question, route []step, how attempt) (found 
 	}
 
 	p := d.newProblem(question, route, how)
-	switch p.solve(math.MaxInt) {
+	switch p.solve(logic.Unlimited) {
 	case logic.Impossible:
 		return failed(finding.NoValidObject), false
 	case logic.OutOfSteps:

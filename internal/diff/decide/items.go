@@ -216,25 +216,36 @@ func (p *problem) findItem(s *slot, purpose string, passes func(item *slot) form
 
 // entriesAt returns the slots that may be a map's entry with a key.
 func (p *problem) entriesAt(s *slot, key term) []occupant {
-	if _, isConstant := key.(constant); !isConstant {
-		// The key may come from an item that is not settled. Depending on such an item keeps any from being reserved.
-		defer p.bind(p.otherItem(s, "any key"))()
-	}
+	defer p.bindUnlessConstant(s, key)()
 	return p.findItem(s, "key "+key.id(), func(entry *slot) formula { return p.equal(entry.key, key) })
 }
 
 // itemsAt returns the slots that may be a list's item at an index.
-func (p *problem) itemsAt(s *slot, index types.Int) []occupant {
-	purpose := fmt.Sprint("index ", index)
+func (p *problem) itemsAt(s *slot, index term) []occupant {
+	defer p.bindUnlessConstant(s, index)()
+
+	purpose := "index " + index.id()
 	if p.hasOtherItems(s) == logic.False {
-		return p.findItem(s, purpose, func(item *slot) formula { return logic.Constant(item.position == int(index)) })
+		return p.findItem(s, purpose, func(item *slot) formula { return p.equal(p.indexOf(item), index) })
 	}
 
 	// In a proof the slots are in no order, so any of them may be the one.
 	candidates := p.findItem(s, purpose, func(item *slot) formula { return p.forOtherItems(fmt.Sprint(item.id, purpose)) })
-	isInRange := p.And(logic.Constant(index >= 0), p.hasMoreThan(s, int(index)))
-	p.Require(p.Same(isInRange, p.anyOccupant(candidates)))
+	if known, isKnown := index.(constant); isKnown && sortOf(known) == intSort {
+		position := int(known.Val.(types.Int))
+		isInRange := p.And(logic.Constant(position >= 0), p.hasMoreThan(s, position))
+		p.Require(p.Same(isInRange, p.anyOccupant(candidates)))
+	}
 	return candidates
+}
+
+// bindUnlessConstant keeps any item from being reserved while a collection is searched for a key or an index that is not
+// a constant, since that may come from an item which is not settled. It returns the function that ends this.
+func (p *problem) bindUnlessConstant(s *slot, key term) (release func()) {
+	if _, isConstant := key.(constant); isConstant {
+		return func() {}
+	}
+	return p.bind(p.otherItem(s, "any key"))
 }
 
 // anyOccupant returns the formula for one of some slots supplying the value.

@@ -56,15 +56,8 @@ func (l listing) id() string {
 		source = l.others.source
 	}
 
-	var id strings.Builder
-	for _, e := range elements {
-		fmt.Fprint(&id, "(", e.when)
-		for _, a := range e.value {
-			fmt.Fprint(&id, " ", a.when, " ", a.term.id())
-		}
-		id.WriteString(")")
-	}
-	return source + "[" + id.String() + "]"
+	ids := lists.Map(elements, func(e element) string { return fmt.Sprint("(", e.when, " ", e.value.id(), ")") })
+	return source + "[" + strings.Join(ids, "") + "]"
 }
 
 // listingOf returns a term as a listing, and reports whether it is a list or a map whose elements can be named.

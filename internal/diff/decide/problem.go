@@ -35,14 +35,20 @@ type problem struct {
 	scalars    []*scalar
 	// hasItems says that some list or map has a part in the problem, so that telling more items apart may help.
 	hasItems bool
+	// lacksCases says that the patterns of some string tell more cases apart than could be listed.
+	lacksCases bool
 
 	// standIns has the stand-ins in the order of their making, and standInsByKey finds them again.
 	standIns      []standIn
 	standInsByKey map[string]*scalar
 	// computedAtoms has the formulas that run the server's CEL, so that equal ones are made once.
 	computedAtoms map[string]formula
+	// equalScalars has the comparisons of two scalars in a proof.
+	equalScalars []scalarEquality
 	// unknowables counts the terms of which nothing is known.
 	unknowables int
+	// collapsed has a short name for each value that had too many alternatives.
+	collapsed map[string]calculation
 	// comparisons has the result of each comparison of objects or lists, and postponed those that are not spelt out yet.
 	comparisons map[string]*scalar
 	postponed   []comparison
@@ -61,6 +67,7 @@ func (d *Decider) newProblem(question Question, route []step, how attempt) *prob
 		attempt:       how,
 		standInsByKey: map[string]*scalar{},
 		computedAtoms: map[string]formula{},
+		collapsed:     map[string]calculation{},
 		comparisons:   map[string]*scalar{},
 	}
 
@@ -77,6 +84,7 @@ func (d *Decider) newProblem(question Question, route []step, how attempt) *prob
 // demands of the parts that this object has, and searches again until nothing is left to add.
 func (p *problem) solve(maxCost int) logic.Outcome {
 	for {
+		p.carryChecksAcrossEquals()
 		for _, s := range p.scalars {
 			p.chooseCandidates(s)
 		}
@@ -85,6 +93,9 @@ func (p *problem) solve(maxCost int) logic.Outcome {
 		}
 
 		outcome := p.Search(maxCost)
+		if outcome == logic.Impossible && p.lacksCases {
+			return logic.OutOfSteps
+		}
 		if outcome != logic.Found || !p.refine() {
 			return outcome
 		}
@@ -124,6 +135,7 @@ func (p *problem) refine() bool {
 func (p *problem) shrink() example {
 	p.LimitSteps(stepsToShrink)
 	for {
+		p.PreferEarlyOptions()
 		cost := p.Cost()
 		smallest := p.example()
 		if cost == 0 || p.solve(cost-1) != logic.Found {

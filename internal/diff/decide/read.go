@@ -115,13 +115,11 @@ func (p *problem) index(t, key term) value {
 
 // indexContainer returns a list's item at an index, or a map's entry with a key.
 func (p *problem) indexContainer(whole container, key term) value {
-	known, _ := key.(constant)
-	position, isPosition := known.Val.(types.Int)
-	switch {
-	case whole.shape().Shape == schema.Map:
+	switch whole.shape().Shape {
+	case schema.Map:
 		return p.readAll(p.entriesAt(whole.slot, key), whole.view)
-	case whole.shape().Shape == schema.List && isPosition:
-		return p.readAll(p.itemsAt(whole.slot, position), whole.view)
+	case schema.List:
+		return p.readAll(p.itemsAt(whole.slot, key), whole.view)
 	}
 	return p.mayFail(calculate(operators.Index, nil, whole, key))
 }

@@ -43,8 +43,9 @@ func (p *problem) allowUpdateFor(rule schema.CELRule) {
 		return
 	}
 
-	const create, update = 0, 1
-	request := &logic.Variable{Costs: []int{create: 0, update: weightOf(p.root.shape())}}
+	// A create costs nothing, and an update a second object.
+	const update = 1
+	request := logic.NewVariable(0, weightOf(p.root.shape()))
 	isUpdate := p.Atom(func() bool { return request.Choice() == update }, request)
 	p.storedRoot = p.newSlot(&slot{old: p.root.old, new: p.root.new, isSet: isUpdate, isResource: p.root.isResource, isStored: true})
 }

@@ -1,6 +1,7 @@
 package decide
 
 import (
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,6 +20,8 @@ type sampling struct {
 	// isFormatted says that the scalar has a format, which a variant of its value would not have.
 	isFormatted bool
 	samples     []ref.Val
+	// sampleParts are texts that a string should be tried with, at its start, at its end and inside it.
+	sampleParts []string
 	// sampleLengths are lengths that a string should be tried at.
 	sampleLengths []int
 	// peers are the scalars that this one is compared with, and so may have to equal.
@@ -39,7 +42,7 @@ var formatSamples = map[string][]string{
 	"creditcard":   {"4111111111111111"},
 	"date":         {"2000-01-01", "2000-01-02"},
 	"datetime":     {"2000-01-01T00:00:00Z", "2000-01-02T00:00:00Z"},
-	"duration":     {"1s", "0s", "1h"},
+	"duration":     {"1s", "0s", "1h", "1.5s", "1us", "1d"},
 	"email":        {"a@example.com", "b@example.com"},
 	"hexcolor":     {"#000000"},
 	"hostname":     {"example.com"},
@@ -67,6 +70,9 @@ func (s *scalar) suggest(hints []ref.Val, inputs []*scalar) {
 
 	for _, hint := range hints {
 		s.samples = append(s.samples, samplesNear(hint)...)
+		if text, isText := hint.(types.String); isText && text != "" {
+			s.sampleParts = lists.Union(s.sampleParts, string(text))
+		}
 		if length, isInt := hint.(types.Int); isInt && length > 0 && length <= maxExampleItems {
 			s.sampleLengths = lists.Union(s.sampleLengths, int(length))
 		}
@@ -110,7 +116,7 @@ func (p *problem) samplesOf(s *scalar) []ref.Val {
 		return s.fewIntegers
 	}
 
-	samples := slices.Clone(s.samples)
+	samples := append(slices.Clone(s.samples), p.samplesWithParts(s)...)
 	if len(s.peers) > 0 {
 		// Values that have to differ need several of each case, and those that have to be equal need each other's.
 		for _, value := range p.casesOf(s) {
@@ -123,6 +129,35 @@ func (p *problem) samplesOf(s *scalar) []ref.Val {
 	return lists.Filter(samples, func(v ref.Val) bool { return slices.Contains(s.sorts, sortOfValue(v)) })
 }
 
+// samplesWithParts returns strings that match a scalar's patterns, and that hold one of its sample parts. For a field
+// that has to be written as family@version, and a rule that looks for "windows" in it, that is "windows@a".
+func (p *problem) samplesWithParts(s *scalar) []ref.Val {
+	const maxParts, stepsPerPart = 24, 2000
+
+	patterns, _, _ := s.stringTests()
+	if len(patterns) == 0 {
+		return nil // The plain samples serve.
+	}
+
+	var samples []ref.Val
+	for _, part := range s.sampleParts[:min(len(s.sampleParts), maxParts)] {
+		p.Spend(stepsPerPart)
+		quoted := regexp.QuoteMeta(part)
+		for _, text := range p.examplesOf(append(slices.Clone(patterns), "^"+quoted, quoted), nil).Texts {
+			if strings.Contains(text, part) {
+				samples = append(samples, types.String(text))
+			}
+		}
+	}
+	return samples
+}
+
+// matchesOf returns a shortest string that a pattern matches, if one can be found.
+func (d *Decider) matchesOf(pattern string) []ref.Val {
+	texts := lists.Map(d.examplesOf([]string{pattern}, nil).Texts, func(text string) ref.Val { return types.String(text) })
+	return lists.Filter(texts, matching(pattern).holds)
+}
+
 // variantsOf returns up to count other values that pass the same checks of a scalar as the given one.
 func (s *scalar) variantsOf(value ref.Val, count int) []ref.Val {
 	const extraTries = 36
@@ -131,7 +166,7 @@ func (s *scalar) variantsOf(value ref.Val, count int) []ref.Val {
 	isTaken := map[ref.Val]bool{}
 	for n := 1; n <= 4*count+extraTries && len(variants) < count; n++ {
 		for _, variant := range editsOf(value, n) {
-			isAlike := lists.All(s.checks, func(c *tabulated) bool { return c.holds(variant) == c.holds(value) })
+			isAlike := lists.All(s.checks, func(c check) bool { return c.holds(variant) == c.holds(value) })
 			if isAlike && variant != value && !isTaken[variant] {
 				isTaken[variant] = true
 				variants = append(variants, variant)

@@ -88,7 +88,7 @@ type scalar struct {
 	// preferred, unless nil, is the candidate to try first.
 	preferred ref.Val
 
-	checks []*tabulated
+	checks []check
 	atoms  map[string]formula
 	sampling
 
@@ -97,15 +97,9 @@ type scalar struct {
 	isCurrent bool
 }
 
-// tabulated is a check with its result for each of a scalar's candidates.
-type tabulated struct {
-	check
-	results []bool
-}
-
 // newScalar adds an unknown value of some sorts to the problem.
 func (p *problem) newScalar(sorts ...sort) *scalar {
-	s := &scalar{id: len(p.scalars), sorts: sorts, variable: &logic.Variable{}, atoms: map[string]formula{}}
+	s := &scalar{id: len(p.scalars), sorts: sorts, variable: logic.NewVariable(), atoms: map[string]formula{}}
 	if len(sorts) == 1 && sorts[0] == boolSort {
 		s.only = []ref.Val{types.False, types.True}
 	}
@@ -173,10 +167,9 @@ func (p *problem) test(s *scalar, c check) formula {
 		return atom
 	}
 
-	table := &tabulated{check: c}
-	s.checks = append(s.checks, table)
+	s.checks = append(s.checks, c)
 	s.isCurrent = false
-	s.atoms[c.id] = p.Atom(func() bool { return table.results[s.variable.Choice()] }, s.variable)
+	s.atoms[c.id] = p.Atom(func() bool { return c.holds(s.chosen()) }, s.variable)
 	return s.atoms[c.id]
 }
 

@@ -149,10 +149,13 @@ func (p *problem) chooseWhetherSet(s *slot, declared *schema.Field) {
 		return
 	}
 
-	state := &logic.Variable{Costs: []int{leftOut: 0, set: weightOf(s.shape())}}
+	costs := []int{leftOut: 0, set: weightOf(s.shape())}
+	if mayBeNull {
+		costs = append(costs, costs[set]+1)
+	}
+	state := logic.NewVariable(costs...)
 	s.isSet = p.Atom(func() bool { return state.Choice() == set }, state)
 	if mayBeNull {
-		state.Costs = append(state.Costs, state.Costs[set]+1)
 		s.isNull = p.Atom(func() bool { return state.Choice() == null }, state)
 	}
 }

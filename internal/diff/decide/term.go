@@ -2,6 +2,7 @@ package decide
 
 import (
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/google/cel-go/common/types"
@@ -55,12 +56,16 @@ type (
 	optional struct{ term term }
 )
 
-func (c constant) id() string    { return fmt.Sprintf("%s(%q)", c.Type().TypeName(), types.Format(c.Val)) }
-func (l leaf) id() string        { return fmt.Sprint("scalar", l.scalar.id) }
+func (c constant) id() string    { return c.Type().TypeName() + " " + types.Format(c.Val) }
+func (l leaf) id() string        { return "scalar" + strconv.Itoa(l.scalar.id) }
 func (c calculation) id() string { return c.key }
 
 func (c container) id() string {
 	return fmt.Sprint("slot", c.slot.id, c.isViewed && c.view == underNew)
+}
+
+func (v value) id() string {
+	return strings.Join(lists.Map(v, func(a alternative) string { return fmt.Sprint(a.when, " ", a.term.id()) }), " ")
 }
 
 func (o optional) id() string {
@@ -164,7 +169,22 @@ func (p *problem) then(v value, next func(term) value) value {
 			result = append(result, p.onlyIf(a.when, next(a.term))...)
 		}
 	}
-	return p.merged(result)
+	return p.collapsedIfLarge(p.merged(result))
+}
+
+// collapsedIfLarge replaces the alternatives of a value by one term of which nothing is known, if there are too many.
+// A sum of sixteen sizes that may each be missing would otherwise have 65,536.
+func (p *problem) collapsedIfLarge(v value) value {
+	const maxCalculations = 16
+	if lists.Count(v, func(a alternative) bool { return sortOf(a.term) == otherSort }) <= maxCalculations {
+		return v
+	}
+
+	key := v.id()
+	if _, isKnown := p.collapsed[key]; !isKnown {
+		p.collapsed[key] = p.unknowable("")
+	}
+	return value{{p.isDefined(v), p.collapsed[key]}}
 }
 
 // thenAll is like then, for an expression that needs the results of several others.

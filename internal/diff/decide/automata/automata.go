@@ -4,39 +4,38 @@ package automata
 
 import (
 	"encoding/binary"
-	"errors"
 	"regexp/syntax"
 	"slices"
 )
 
-// maxSteps bounds the work on one set of patterns, whose automaton can be exponentially larger than they are.
-const maxSteps = 4_000_000
+// maxSteps bounds each of the two stages of the work. An automaton can be exponentially larger than its patterns.
+const maxSteps = 1_000_000
 
-// ErrTooManyCases says that the patterns' automaton is too large to go through.
-var ErrTooManyCases = errors.New("the patterns tell too many cases apart")
+// Examples are strings, the shortest first, that differ in which patterns they match or in their lengths.
+type Examples struct {
+	Texts []string
+	// IsComplete says that every string has a like one among them: one that the same patterns match, and whose length is
+	// below, at or above each of the limits as its own is. It is false if there were too many cases to go through.
+	IsComplete bool
+}
 
-// Examples returns strings, the shortest first, among which every string has a like one: a string that the same patterns
-// match, and whose length is below, at or above each of the limits as its own is. Patterns are RE2 and are not
-// anchored, and lengths are counted in characters, as in Kubernetes.
+// ExamplesOf returns the examples for some patterns and limits on length. As in Kubernetes, patterns are RE2 and are not
+// anchored, and lengths are counted in characters. There are none if a pattern is not valid.
 //
-// For the pattern ^a+$ and the limit 2, they are "", "a", "b", "aa", "ab", "aaa" and "aab".
-func Examples(patterns []string, limits []int) ([]string, error) {
+// For the pattern ^a+$ and the limit 2, they are "", "a", "aa", "ab", "aaa" and "aab".
+func ExamplesOf(patterns []string, limits []int) Examples {
 	programs := make([]*syntax.Prog, len(patterns))
 	for i, pattern := range patterns {
 		parsed, err := syntax.Parse(pattern, syntax.Perl)
 		if err != nil {
-			return nil, err
+			return Examples{}
 		}
 		programs[i], err = syntax.Compile(parsed.Simplify())
 		if err != nil {
-			return nil, err
+			return Examples{}
 		}
 	}
-
-	automaton := newProduct(programs)
-	if automaton == nil {
-		return nil, ErrTooManyCases
-	}
+	automaton, isComplete := newProduct(programs)
 
 	// Each stretch of lengths that the limits treat alike is searched by itself.
 	starts := []int{0}
@@ -47,19 +46,19 @@ func Examples(patterns []string, limits []int) ([]string, error) {
 	starts = slices.Compact(starts)
 
 	search := newLengthSearch(automaton, starts[len(starts)-1])
-	if search == nil {
-		return nil, ErrTooManyCases
-	}
-
-	var examples []string
+	examples := Examples{IsComplete: isComplete}
 	for i, start := range starts {
+		if !search.reaches(start) {
+			examples.IsComplete = false
+			break
+		}
 		end := start + len(automaton.states) // No shortest way on to another state is longer than this.
 		if i+1 < len(starts) {
 			end = min(end, starts[i+1])
 		}
-		examples = append(examples, search.examplesBetween(start, end)...)
+		examples.Texts = append(examples.Texts, search.examplesBetween(start, end)...)
 	}
-	return examples, nil
+	return examples
 }
 
 // arrival is a state that a text of some length reaches, with the way there.
@@ -74,13 +73,13 @@ type arrival struct {
 type lengthSearch struct {
 	*product
 	// layers has the arrivals for each length from 0 on. There are only so many sets of states, so the layers come to
-	// repeat: after the last, they go on with the one at repeatsFrom.
+	// repeat: after the last, they go on with the one at repeatsFrom. That is 0 if no repeat has been seen.
 	layers      [][]arrival
 	repeatsFrom int
 	verdicts    []string
 }
 
-// newLengthSearch works out the layers up to a length, or until they repeat. It returns nil if that takes too many steps.
+// newLengthSearch works out the layers up to a length, or until they repeat. It stops early if that takes too many steps.
 func newLengthSearch(automaton *product, maxLength int) *lengthSearch {
 	search := &lengthSearch{product: automaton, layers: [][]arrival{{{state: 0}}}}
 	for _, s := range automaton.states {
@@ -88,11 +87,9 @@ func newLengthSearch(automaton *product, maxLength int) *lengthSearch {
 	}
 
 	lengthOf := map[string]int{}
-	for len(search.layers) <= maxLength {
+	search.steps = 0
+	for len(search.layers) <= maxLength && search.steps <= maxSteps {
 		layer := search.extend(search.layers[len(search.layers)-1], map[int]bool{})
-		if search.steps > maxSteps {
-			return nil
-		}
 		search.layers = append(search.layers, layer)
 
 		var key []byte
@@ -107,6 +104,9 @@ func newLengthSearch(automaton *product, maxLength int) *lengthSearch {
 	}
 	return search
 }
+
+// reaches reports whether the layer for a length is known.
+func (s *lengthSearch) reaches(length int) bool { return length < len(s.layers) || s.repeatsFrom > 0 }
 
 // extend returns the states that one more character leads to, each by its most readable way. It leaves out the states
 // in isReached, and adds the others to it.
@@ -145,7 +145,7 @@ func (s *lengthSearch) examplesBetween(start, end int) []string {
 	var examples []string
 	hasExample := map[string]bool{}
 	further := [][]arrival{s.layerAt(start)}
-	for length := start; length < end; length++ {
+	for length := start; length < end && len(further[len(further)-1]) > 0; length++ {
 		layer := further[len(further)-1]
 		for position, a := range layer {
 			if verdict := s.verdicts[a.state]; !hasExample[verdict] {

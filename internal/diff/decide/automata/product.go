@@ -35,18 +35,19 @@ type product struct {
 	steps int
 }
 
-// newProduct builds all the states that some text reaches. It returns nil if that takes more than maxSteps.
-func newProduct(programs []*syntax.Prog) *product {
-	p := &product{programs: programs, alphabet: alphabetOf(programs), indexOf: map[string]int{}}
+// newProduct builds the states that some text reaches, those of the shorter texts first. If that takes more than maxSteps,
+// the last states lead nowhere, and isComplete is false.
+func newProduct(programs []*syntax.Prog) (p *product, isComplete bool) {
+	p = &product{programs: programs, alphabet: alphabetOf(programs), indexOf: map[string]int{}}
 	p.intern(&state{previous: edgeOfText, patterns: make([]progress, len(programs))})
 
 	for i := 0; i < len(p.states); i++ {
-		p.addTransitions(p.states[i])
 		if p.steps > maxSteps {
-			return nil
+			return p, false
 		}
+		p.addTransitions(p.states[i])
 	}
-	return p
+	return p, true
 }
 
 // addTransitions works out where each character leads from a state.

@@ -2,7 +2,10 @@
 // It knows nothing of schemas. Its work is counted in steps and not in time, so every machine gives the same answer.
 package logic
 
-import "slices"
+import (
+	"math"
+	"slices"
+)
 
 // Formula is a statement about the variables of one System. Formulas that were built in the same way are equal,
 // so == can tell that a rule says the same under two schemas.
@@ -25,16 +28,27 @@ func Constant(holds bool) Formula {
 // Not returns the opposite of a formula.
 func Not(f Formula) Formula { return -f }
 
+// Unlimited is a limit on cost that any choices keep to.
+const Unlimited = math.MaxInt
+
 // Variable is something for which the search chooses one of several options.
 type Variable struct {
-	// Costs has the cost of each option. The search tries them in this order, and the first is the one that a variable
-	// has when nothing depends on it. The options may be changed between two searches.
-	Costs []int
+	costs []int
+	// revision counts the times that the options have been set.
+	revision int
 
 	choice    int
 	isDecided bool
-	// constraints are those that mention the variable.
-	constraints []Formula
+}
+
+// NewVariable returns a variable with options that cost so much.
+func NewVariable(costs ...int) *Variable { return &Variable{costs: costs} }
+
+// SetOptions replaces a variable's options, between two searches, by ones that cost so much. A search prefers the earlier
+// options, and the first is the one that a variable has when nothing depends on it.
+func (v *Variable) SetOptions(costs []int) {
+	v.costs = costs
+	v.revision++
 }
 
 // Choice returns the index of the option that the variable has now.
@@ -49,6 +63,8 @@ type gate struct {
 
 	test      func() bool
 	variables []*Variable
+	// results has what the test has given so far. See resultsOf.
+	results map[string][]bool
 
 	// truth is the gate's value, as long as the system's epoch is this one.
 	truth truth
@@ -89,7 +105,8 @@ func (s *System) LimitSteps(steps int) { s.stepsLeft = min(s.stepsLeft, steps) }
 // IsExhausted reports whether the steps have run out. Every search then ends with OutOfSteps.
 func (s *System) IsExhausted() bool { return s.stepsLeft <= 0 }
 
-// Atom returns a formula that holds when the test does. The test may read the choices of the given variables only.
+// Atom returns a formula that holds when the test does. The test may read the choices of the given variables only,
+// of which there has to be one at least.
 func (s *System) Atom(test func() bool, variables ...*Variable) Formula {
 	return s.add(gate{test: test, variables: variables})
 }
@@ -167,43 +184,10 @@ func (s *System) both(a, b Formula) Formula {
 // gateOf returns the gate of a formula that is not constant, whether or not the formula negates it.
 func (s *System) gateOf(f Formula) *gate { return &s.gates[max(f, -f)] }
 
-// Require adds a constraint. The search settles constraints in the order in which they were added.
+// Require adds a constraint.
 func (s *System) Require(f Formula) {
-	if f == True || s.isRequired[f] {
-		return
-	}
-	s.isRequired[f] = true
-
-	// The halves of a conjunction are kept apart, so that a choice rechecks only the half that it concerns.
-	if f > True && s.gateOf(f).test == nil {
-		halves := *s.gateOf(f)
-		s.Require(halves.left)
-		s.Require(halves.right)
-		return
-	}
-
-	s.constraints = append(s.constraints, f)
-	s.eachVariable(f, map[*gate]bool{}, func(v *Variable) {
-		if len(v.constraints) == 0 || v.constraints[len(v.constraints)-1] != f {
-			v.constraints = append(v.constraints, f)
-		}
-	})
-}
-
-// eachVariable calls visit for the variables that a formula mentions, perhaps more than once for each.
-func (s *System) eachVariable(f Formula, seen map[*gate]bool, visit func(*Variable)) {
-	if f == True || f == False || seen[s.gateOf(f)] {
-		return
-	}
-	g := s.gateOf(f)
-	seen[g] = true
-	s.Spend(1)
-
-	if g.test == nil {
-		s.eachVariable(g.left, seen, visit)
-		s.eachVariable(g.right, seen, visit)
-	}
-	for _, v := range g.variables {
-		visit(v)
+	if f != True && !s.isRequired[f] {
+		s.isRequired[f] = true
+		s.constraints = append(s.constraints, f)
 	}
 }

@@ -1,7 +1,8 @@
 package logic
 
 import (
-	"maps"
+	"cmp"
+	"fmt"
 	"slices"
 )
 
@@ -18,206 +19,257 @@ const (
 	OutOfSteps
 )
 
-// truth is a formula's value while some variables have no choice yet. Its opposite is its negative.
-type truth int8
+// conflictsPerRestart is how often a search starts over, to guess first at what its conflicts have been about.
+const conflictsPerRestart = 32
 
-const (
-	no      truth = -1
-	unknown truth = 0
-	yes     truth = 1
-)
+// search is one call of Search. It gives the solver an unknown for each gate, and one for each option of each variable.
+type search struct {
+	*System
+	solver
 
-// conflict holds variables whose present choices cannot all be part of a solution.
-type conflict map[*Variable]bool
+	literalOf map[*gate]literal
+	// variables are those that the constraints mention, and optionsOf has the literals that say which option each has.
+	// Several may be true, and the first of those counts.
+	variables []*Variable
+	optionsOf map[*Variable][]literal
+	// ownerOf has, by unknown, the variable that it is an option of, or nil.
+	ownerOf []*Variable
+	// joint has the atoms that read several variables. The solver is told of their results only as it runs into them.
+	joint []*gate
+
+	// order has the unknowns in the order in which to guess them. All those before next have a value.
+	order []int
+	next  int
+}
 
 // Search looks for choices that make every constraint true, and that cost at most maxCost together.
-//
-// It decides one variable at a time, and backs up when a constraint turns false. It then skips the variables that had no
-// part in the conflict, since no other choice for them could mend it. Unrelated rules thus do not multiply the work.
+// It prefers early options, but finds the cheapest choices only if maxCost leaves it no others.
 func (s *System) Search(maxCost int) Outcome {
-	for len(s.decided) > 0 {
-		s.undoLast()
+	s.forgetChoices()
+	one := &search{
+		System:    s,
+		solver:    solver{spend: s.Spend, bump: 1},
+		literalOf: map[*gate]literal{},
+		optionsOf: map[*Variable][]literal{},
+	}
+	for _, constraint := range s.constraints {
+		if constraint == False {
+			return Impossible
+		}
+		one.solver.add(one.encode(constraint))
 	}
 
-	isFound, _ := s.searchFrom(0, maxCost)
-	switch {
-	case s.IsExhausted():
-		return OutOfSteps
-	case isFound:
-		return Found
+	outcome := one.run(maxCost)
+	if outcome == Found {
+		s.keepNeededChoices()
+	}
+	return outcome
+}
+
+// encode returns the literal for a formula that is not constant, and adds the clauses that give it its meaning.
+func (s *search) encode(f Formula) literal {
+	if f < 0 {
+		return s.encode(-f).opposite()
+	}
+	g := s.gateOf(f)
+	if known, isKnown := s.literalOf[g]; isKnown {
+		return known
+	}
+
+	if g.test == nil {
+		left, right := s.encode(g.left), s.encode(g.right)
+		both := s.newOwnedUnknown(nil)
+		s.solver.add(both.opposite(), left)
+		s.solver.add(both.opposite(), right)
+		s.solver.add(both, left.opposite(), right.opposite())
+		s.literalOf[g] = both
+		return both
+	}
+
+	for _, v := range g.variables {
+		s.encodeVariable(v)
+	}
+	s.literalOf[g] = s.newOwnedUnknown(nil)
+	if len(g.variables) == 1 {
+		s.addResults(g)
+	} else {
+		s.joint = append(s.joint, g)
+	}
+	return s.literalOf[g]
+}
+
+// encodeVariable adds an unknown for each of a variable's options, of which one has to be true.
+func (s *search) encodeVariable(v *Variable) {
+	if _, isKnown := s.optionsOf[v]; isKnown {
+		return
+	}
+
+	options := make([]literal, len(v.costs))
+	for i := range options {
+		options[i] = s.newOwnedUnknown(v)
+	}
+	s.variables = append(s.variables, v)
+	s.optionsOf[v] = options
+	s.solver.add(slices.Clone(options)...)
+}
+
+// newOwnedUnknown adds an unknown, which is an option of a variable unless that is nil.
+func (s *search) newOwnedUnknown(owner *Variable) literal {
+	l := s.newUnknown()
+	s.ownerOf = append(s.ownerOf, owner)
+	s.order = append(s.order, l.unknown())
+	return l
+}
+
+// addResults tells the solver an atom's result for each option of its last variable, given the choices for the others.
+func (s *search) addResults(atom *gate) {
+	others, last := atom.variables[:len(atom.variables)-1], atom.variables[len(atom.variables)-1]
+	var unlessOtherChoice clause
+	for _, v := range others {
+		unlessOtherChoice = append(unlessOtherChoice, s.optionsOf[v][v.choice].opposite())
+	}
+
+	for option, holds := range resultsOf(atom) {
+		result := s.literalOf[atom]
+		if !holds {
+			result = result.opposite()
+		}
+		s.solver.add(append(slices.Clone(unlessOtherChoice), s.optionsOf[last][option].opposite(), result)...)
+	}
+}
+
+// resultsOf returns an atom's result for each option of its last variable, given the choices for the others.
+// A test may be slow, so the atom remembers them.
+func resultsOf(atom *gate) []bool {
+	last := atom.variables[len(atom.variables)-1]
+	key := fmt.Sprint(last.revision)
+	for _, v := range atom.variables[:len(atom.variables)-1] {
+		key += fmt.Sprint(" ", v.revision, v.choice)
+	}
+	if known, isKnown := atom.results[key]; isKnown {
+		return known
+	}
+
+	chosen := last.choice
+	results := make([]bool, len(last.costs))
+	for option := range results {
+		last.choice = option
+		results[option] = atom.test()
+	}
+	last.choice = chosen
+
+	if atom.results == nil {
+		atom.results = map[string][]bool{}
+	}
+	atom.results[key] = results
+	return results
+}
+
+// run guesses and learns until every unknown has a value, or the clauses are refuted.
+func (s *search) run(maxCost int) Outcome {
+	for !s.isRefuted {
+		if s.IsExhausted() {
+			return OutOfSteps
+		}
+
+		conflict := s.propagate()
+		if conflict == nil {
+			conflict = s.tooCostly(maxCost)
+		}
+		if conflict != nil {
+			s.learnFrom(conflict)
+			s.next = 0
+			if s.conflicts%conflictsPerRestart == 0 {
+				s.restart()
+			}
+			continue
+		}
+
+		if !s.guessNext() && s.areJointAtomsRight() {
+			return Found
+		}
 	}
 	return Impossible
 }
 
-// searchFrom makes the constraints from one index on true, given that the earlier ones already are. costLeft is what
-// the further choices may cost. If that fails, it returns the earlier choices that are to blame.
-func (s *System) searchFrom(index, costLeft int) (isFound bool, blamed conflict) {
-	for index < len(s.constraints) && s.evaluate(s.constraints[index]) == yes {
-		index++
+// tooCostly returns a clause against the options that are true now, if they cost more than the limit. Otherwise it returns nil.
+func (s *search) tooCostly(maxCost int) clause {
+	if maxCost == Unlimited {
+		return nil
 	}
-	if index == len(s.constraints) {
-		return true, nil
-	}
-	if s.evaluate(s.constraints[index]) == no {
-		return false, s.reasonsFor(s.constraints[index])
-	}
+	s.Spend(len(s.variables))
 
-	v := s.undecidedIn(s.constraints[index])
-	blamed = conflict{}
-	for option, cost := range v.Costs {
-		s.decide(v, option)
-		reasons := s.conflictAfter(v, costLeft-cost)
-		if reasons == nil {
-			isFound, reasons = s.searchFrom(index, costLeft-cost)
-		}
-		if isFound {
-			return true, nil
-		}
-		s.undoLast()
-
-		if !reasons[v] || s.IsExhausted() {
-			return false, reasons
-		}
-		maps.Copy(blamed, reasons)
-	}
-	delete(blamed, v)
-	return false, blamed
-}
-
-// decide gives a variable an option.
-func (s *System) decide(v *Variable, option int) {
-	v.choice = option
-	v.isDecided = true
-	s.decided = append(s.decided, v)
-	s.epoch++
-}
-
-// undoLast takes back the latest choice.
-func (s *System) undoLast() {
-	v := s.decided[len(s.decided)-1]
-	v.choice = 0
-	v.isDecided = false
-	s.decided = s.decided[:len(s.decided)-1]
-	s.epoch++
-}
-
-// conflictAfter returns the conflict that the latest choice, that for v, has led to. It returns nil if there is none.
-func (s *System) conflictAfter(v *Variable, costLeft int) conflict {
-	if costLeft < 0 {
-		s.Spend(len(s.decided))
-		costly := conflict{}
-		for _, other := range s.decided {
-			if other.Costs[other.choice] > 0 {
-				costly[other] = true
-			}
-		}
-		return costly
-	}
-
-	for _, constraint := range v.constraints {
-		if s.evaluate(constraint) == no {
-			return s.reasonsFor(constraint)
+	against := clause{}
+	cost := 0
+	for _, v := range s.variables {
+		if option := s.chosenOption(v); option >= 0 && v.costs[option] > 0 {
+			against = append(against, s.optionsOf[v][option].opposite())
+			cost += v.costs[option]
 		}
 	}
-	return nil
+	if cost <= maxCost {
+		return nil
+	}
+	return against
 }
 
-// evaluate returns a formula's value under the choices made so far.
-func (s *System) evaluate(f Formula) truth {
-	switch {
-	case f == True:
-		return yes
-	case f < 0:
-		return -s.evaluate(-f)
-	}
-
-	s.Spend(1)
-	g := s.gateOf(f)
-	if g.epoch != s.epoch {
-		g.truth = s.evaluateGate(g)
-		g.epoch = s.epoch
-	}
-	return g.truth
+// chosenOption returns the first of a variable's options that is true, or -1.
+func (s *search) chosenOption(v *Variable) int {
+	return slices.IndexFunc(s.optionsOf[v], func(l literal) bool { return s.truths[l] == yes })
 }
 
-// evaluateGate works out a gate's value afresh.
-func (s *System) evaluateGate(g *gate) truth {
-	if g.test == nil {
-		left := s.evaluate(g.left)
-		if left == no {
-			return no
+// restart takes back all guesses, and puts the unknowns first that have had the most to do with conflicts.
+func (s *search) restart() {
+	s.backUpTo(0)
+	s.Spend(len(s.order))
+	slices.SortStableFunc(s.order, func(a, b int) int { return cmp.Compare(s.assignments[b].activity, s.assignments[a].activity) })
+}
+
+// guessNext gives a value to the next unknown that has none, and reports whether there was one.
+func (s *search) guessNext() bool {
+	for ; s.next < len(s.order); s.next++ {
+		l := literal(2 * s.order[s.next])
+		if s.truths[l] != undetermined {
+			continue
 		}
-		return min(left, s.evaluate(g.right))
-	}
 
-	switch {
-	case slices.ContainsFunc(g.variables, isUndecided):
-		return unknown
-	case g.test():
-		return yes
-	}
-	return no
-}
-
-// isUndecided reports whether a variable has no choice yet.
-func isUndecided(v *Variable) bool { return !v.isDecided }
-
-// undecidedIn returns the first variable that a formula of unknown value is waiting for.
-func (s *System) undecidedIn(f Formula) *Variable {
-	g := s.gateOf(f)
-	switch {
-	case g.test != nil:
-		return g.variables[slices.IndexFunc(g.variables, isUndecided)]
-	case s.evaluate(g.left) == unknown:
-		return s.undecidedIn(g.left)
-	}
-	return s.undecidedIn(g.right)
-}
-
-// reasonsFor returns variables whose choices are enough to give a formula the value that it has.
-func (s *System) reasonsFor(f Formula) conflict {
-	reasons := conflict{}
-	seen := map[*gate]bool{}
-
-	var explain func(Formula)
-	explain = func(f Formula) {
-		if f == True || f == False || seen[s.gateOf(f)] {
-			return
+		// A variable without a choice gets its first option that is still open. Anything else is guessed to be false.
+		owner := s.ownerOf[l.unknown()]
+		if owner == nil || s.chosenOption(owner) >= 0 {
+			s.guess(l.opposite())
+		} else {
+			options := s.optionsOf[owner]
+			s.guess(options[slices.IndexFunc(options, func(option literal) bool { return s.truths[option] == undetermined })])
 		}
-		g := s.gateOf(f)
-		seen[g] = true
+		return true
+	}
+	return false
+}
 
-		switch {
-		case g.test != nil:
-			for _, v := range g.variables {
-				reasons[v] = true
-			}
-		case s.evaluate(g.left) == no:
-			explain(g.left)
-		case s.evaluate(g.right) == no:
-			explain(g.right)
-		default:
-			explain(g.left)
-			explain(g.right)
+// areJointAtomsRight gives the variables their choices, now that every unknown has a value. It reports whether the atoms
+// that read several variables then have the values that the solver took them to have, as far as that matters.
+// If not, it tells the solver their results, and has it start over.
+func (s *search) areJointAtomsRight() bool {
+	for _, v := range s.variables {
+		s.decide(v, s.chosenOption(v))
+	}
+	if s.allHold(s.constraints) {
+		return true
+	}
+
+	var wrong []*gate
+	for _, atom := range s.joint {
+		last := atom.variables[len(atom.variables)-1]
+		if resultsOf(atom)[last.choice] != (s.truths[s.literalOf[atom]] == yes) {
+			wrong = append(wrong, atom)
 		}
 	}
-	explain(f)
-	return reasons
-}
 
-// Cost returns what the choices of the last successful search cost together.
-func (s *System) Cost() int {
-	total := 0
-	for _, v := range s.decided {
-		total += v.Costs[v.choice]
+	s.backUpTo(0)
+	s.next = 0
+	for _, atom := range wrong {
+		s.addResults(atom)
 	}
-	return total
-}
-
-// Holds reports whether a formula is true after a successful search, in which undecided variables have their first option.
-func (s *System) Holds(f Formula) bool {
-	for s.evaluate(f) == unknown {
-		s.decide(s.undecidedIn(f), 0)
-	}
-	return s.evaluate(f) == yes
+	s.forgetChoices()
+	return false
 }

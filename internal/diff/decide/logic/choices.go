@@ -1,0 +1,161 @@
+package logic
+
+import "slices"
+
+// truth is a value that may not be known yet. Its opposite is its negative.
+type truth int8
+
+const (
+	no           truth = -1
+	undetermined truth = 0
+	yes          truth = 1
+)
+
+// decide gives a variable an option.
+func (s *System) decide(v *Variable, option int) {
+	if !v.isDecided {
+		s.decided = append(s.decided, v)
+	}
+	v.choice = option
+	v.isDecided = true
+	s.epoch++
+}
+
+// forgetChoices leaves every variable without a choice.
+func (s *System) forgetChoices() {
+	for _, v := range s.decided {
+		v.choice = 0
+		v.isDecided = false
+	}
+	s.decided = nil
+	s.epoch++
+}
+
+// keepNeededChoices forgets the choices that the constraints hold without.
+func (s *System) keepNeededChoices() {
+	isNeeded := map[*Variable]bool{}
+	isSeen := map[*gate]bool{}
+	for _, constraint := range s.constraints {
+		s.collectReasons(constraint, isSeen, isNeeded)
+	}
+
+	s.decided = slices.DeleteFunc(s.decided, func(v *Variable) bool {
+		if !isNeeded[v] {
+			v.choice = 0
+			v.isDecided = false
+		}
+		return !isNeeded[v]
+	})
+	s.epoch++
+}
+
+// collectReasons adds variables to a set whose choices are enough to give a formula the value that it has.
+func (s *System) collectReasons(f Formula, isSeen map[*gate]bool, reasons map[*Variable]bool) {
+	g := s.gateOf(f)
+	if isSeen[g] {
+		return
+	}
+	isSeen[g] = true
+
+	switch {
+	case g.test != nil:
+		for _, v := range g.variables {
+			reasons[v] = true
+		}
+	case s.evaluate(g.left) == no:
+		s.collectReasons(g.left, isSeen, reasons)
+	case s.evaluate(g.right) == no:
+		s.collectReasons(g.right, isSeen, reasons)
+	default:
+		s.collectReasons(g.left, isSeen, reasons)
+		s.collectReasons(g.right, isSeen, reasons)
+	}
+}
+
+// PreferEarlyOptions moves each variable, after a successful search, to the earliest option with which all constraints
+// still hold, and which costs no more.
+func (s *System) PreferEarlyOptions() {
+	for _, v := range s.decided {
+		found := v.choice
+		for option := range found + 1 {
+			s.decide(v, option)
+			if option == found || v.costs[option] <= v.costs[found] && s.allHold(s.constraints) {
+				break
+			}
+		}
+	}
+}
+
+// allHold reports whether some formulas are all true under the choices made so far.
+func (s *System) allHold(formulas []Formula) bool {
+	return !slices.ContainsFunc(formulas, func(f Formula) bool { return s.evaluate(f) != yes })
+}
+
+// evaluate returns a formula's value under the choices made so far.
+func (s *System) evaluate(f Formula) truth {
+	switch {
+	case f == True:
+		return yes
+	case f < 0:
+		return -s.evaluate(-f)
+	}
+
+	s.Spend(1)
+	g := s.gateOf(f)
+	if g.epoch != s.epoch {
+		g.truth = s.evaluateGate(g)
+		g.epoch = s.epoch
+	}
+	return g.truth
+}
+
+// evaluateGate works out a gate's value afresh.
+func (s *System) evaluateGate(g *gate) truth {
+	if g.test == nil {
+		left := s.evaluate(g.left)
+		if left == no {
+			return no
+		}
+		return min(left, s.evaluate(g.right))
+	}
+
+	switch {
+	case slices.ContainsFunc(g.variables, isUndecided):
+		return undetermined
+	case g.test():
+		return yes
+	}
+	return no
+}
+
+// isUndecided reports whether a variable has no choice.
+func isUndecided(v *Variable) bool { return !v.isDecided }
+
+// undecidedIn returns the first variable that a formula without a value is waiting for.
+func (s *System) undecidedIn(f Formula) *Variable {
+	g := s.gateOf(f)
+	switch {
+	case g.test != nil:
+		return g.variables[slices.IndexFunc(g.variables, isUndecided)]
+	case s.evaluate(g.left) == undetermined:
+		return s.undecidedIn(g.left)
+	}
+	return s.undecidedIn(g.right)
+}
+
+// Cost returns what the choices of the last successful search cost together.
+func (s *System) Cost() int {
+	total := 0
+	for _, v := range s.decided {
+		total += v.costs[v.choice]
+	}
+	return total
+}
+
+// Holds reports whether a formula is true after a successful search, in which undecided variables have their first option.
+func (s *System) Holds(f Formula) bool {
+	for s.evaluate(f) == undetermined {
+		s.decide(s.undecidedIn(f), 0)
+	}
+	return s.evaluate(f) == yes
+}

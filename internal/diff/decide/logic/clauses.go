@@ -1,0 +1,248 @@
+package logic
+
+import (
+	"cmp"
+	"slices"
+)
+
+// This file is a SAT solver that learns a clause from each conflict, which is known as CDCL. The solvers that exist for Go
+// can be stopped only after some time, and not after some steps, so their answers would depend on the machine.
+
+// literal is a boolean unknown or its opposite. Unknown n is 2n, and its opposite 2n+1.
+type literal int32
+
+// opposite returns the literal that is true when this one is false.
+func (l literal) opposite() literal { return l ^ 1 }
+
+// unknown returns the number of the literal's unknown.
+func (l literal) unknown() int { return int(l >> 1) }
+
+// clause holds when one of its literals does. The solver watches the first two, and keeps them from being false if it can.
+type clause []literal
+
+// assignment is what the solver knows of one unknown.
+type assignment struct {
+	// level is the number of guesses that had been made when the unknown got its value.
+	level int
+	// reason is the clause that forced the value, or nil for a guess.
+	reason clause
+	// activity is higher the more, and the more lately, the unknown had a part in conflicts.
+	activity float64
+}
+
+// solver looks for values of its unknowns that make all its clauses hold.
+type solver struct {
+	spend func(steps int)
+
+	// truths and watchers are by literal, and assignments by unknown.
+	truths      []truth
+	watchers    [][]clause
+	assignments []assignment
+
+	// trail has the true literals in the order in which they became so, and guessedAt the position of each guess in it.
+	trail     []literal
+	guessedAt []int
+	// propagated is how many literals of the trail have had their consequences drawn.
+	propagated int
+	// isRefuted says that the clauses contradict one another.
+	isRefuted bool
+
+	conflicts int
+	// bump is what a conflict adds to an activity. It grows, so that recent conflicts count for more.
+	bump float64
+}
+
+// newUnknown adds an unknown, and returns the literal that says it is true.
+func (s *solver) newUnknown() literal {
+	s.spend(1)
+	s.truths = append(s.truths, undetermined, undetermined)
+	s.watchers = append(s.watchers, nil, nil)
+	s.assignments = append(s.assignments, assignment{})
+	return literal(len(s.truths) - 2)
+}
+
+// add adds a clause. There must be no guesses.
+func (s *solver) add(literals ...literal) {
+	s.spend(len(literals))
+	if slices.ContainsFunc(literals, func(l literal) bool { return s.truths[l] == yes }) {
+		return
+	}
+
+	open := slices.DeleteFunc(literals, func(l literal) bool { return s.truths[l] == no })
+	switch len(open) {
+	case 0:
+		s.isRefuted = true
+	case 1:
+		s.assign(open[0], nil)
+	default:
+		s.watch(open)
+	}
+}
+
+// watch has a clause looked at whenever one of its first two literals turns false.
+func (s *solver) watch(c clause) {
+	s.watchers[c[0]] = append(s.watchers[c[0]], c)
+	s.watchers[c[1]] = append(s.watchers[c[1]], c)
+}
+
+// assign makes a literal true.
+func (s *solver) assign(l literal, reason clause) {
+	s.truths[l] = yes
+	s.truths[l.opposite()] = no
+	s.assignments[l.unknown()].level = len(s.guessedAt)
+	s.assignments[l.unknown()].reason = reason
+	s.trail = append(s.trail, l)
+}
+
+// guess makes a literal true although nothing forces that.
+func (s *solver) guess(l literal) {
+	s.guessedAt = append(s.guessedAt, len(s.trail))
+	s.assign(l, nil)
+}
+
+// backUpTo takes back all but a number of guesses, and what followed from them.
+func (s *solver) backUpTo(level int) {
+	if level >= len(s.guessedAt) {
+		return
+	}
+	kept := s.guessedAt[level]
+	for _, l := range s.trail[kept:] {
+		s.truths[l] = undetermined
+		s.truths[l.opposite()] = undetermined
+	}
+	s.trail = s.trail[:kept]
+	s.guessedAt = s.guessedAt[:level]
+	s.propagated = kept
+}
+
+// propagate makes every literal true that is the last hope of some clause. It returns a clause that has none left, or nil.
+func (s *solver) propagate() clause {
+	for s.propagated < len(s.trail) {
+		falsified := s.trail[s.propagated].opposite()
+		s.propagated++
+		if conflict := s.visitWatchers(falsified); conflict != nil {
+			return conflict
+		}
+	}
+	return nil
+}
+
+// visitWatchers looks at the clauses that watch a literal which has just turned false, as a step of propagate.
+func (s *solver) visitWatchers(falsified literal) (conflict clause) {
+	watchers := s.watchers[falsified]
+	s.spend(1 + len(watchers))
+
+	stillWatching := watchers[:0]
+	for _, c := range watchers {
+		if c[0] == falsified {
+			c[0], c[1] = c[1], c[0]
+		}
+		if conflict == nil && s.truths[c[0]] != yes && s.watchAnother(c) {
+			continue
+		}
+
+		stillWatching = append(stillWatching, c)
+		switch {
+		case conflict != nil, s.truths[c[0]] == yes:
+		case s.truths[c[0]] == no:
+			conflict = c
+		default:
+			s.assign(c[0], c)
+		}
+	}
+	s.watchers[falsified] = stillWatching
+	return conflict
+}
+
+// watchAnother replaces a clause's second literal, which is false, by one that is not. It reports whether there is one.
+func (s *solver) watchAnother(c clause) bool {
+	for i := 2; i < len(c); i++ {
+		if s.truths[c[i]] != no {
+			c[1], c[i] = c[i], c[1]
+			s.watchers[c[1]] = append(s.watchers[c[1]], c)
+			return true
+		}
+	}
+	return false
+}
+
+// learnFrom takes a clause whose literals are all false. It adds a clause that keeps the same conflict from coming back,
+// and backs up to the guess at which that one has a literal to force.
+func (s *solver) learnFrom(conflict clause) {
+	level := 0
+	for _, l := range conflict {
+		level = max(level, s.assignments[l.unknown()].level)
+	}
+	if level == 0 {
+		s.isRefuted = true
+		return
+	}
+	s.backUpTo(level)
+
+	learnt := s.explain(conflict)
+	s.countConflict()
+	if len(learnt) == 1 {
+		s.backUpTo(0)
+		s.assign(learnt[0], nil)
+		return
+	}
+
+	// The second literal has to be the one that turned false last.
+	slices.SortStableFunc(learnt[1:], func(a, b literal) int {
+		return cmp.Compare(s.assignments[b.unknown()].level, s.assignments[a.unknown()].level)
+	})
+	s.backUpTo(s.assignments[learnt[1].unknown()].level)
+	s.watch(learnt)
+	s.assign(learnt[0], learnt)
+}
+
+// explain replaces the literals of a conflict by their reasons, the latest first, until only one is left that depends on
+// the latest guess. It returns the resulting clause, with that literal first.
+func (s *solver) explain(conflict clause) clause {
+	learnt := clause{0}
+	isSeen := map[int]bool{}
+	latestOnes := 0
+	position := len(s.trail)
+
+	for reason := conflict; ; reason = s.assignments[s.trail[position].unknown()].reason {
+		s.spend(len(reason))
+		for _, l := range reason {
+			a := &s.assignments[l.unknown()]
+			if isSeen[l.unknown()] || a.level == 0 {
+				continue
+			}
+			isSeen[l.unknown()] = true
+			a.activity += s.bump
+			if a.level == len(s.guessedAt) {
+				latestOnes++
+			} else {
+				learnt = append(learnt, l)
+			}
+		}
+
+		position--
+		for !isSeen[s.trail[position].unknown()] {
+			position--
+		}
+		latestOnes--
+		if latestOnes == 0 {
+			learnt[0] = s.trail[position].opposite()
+			return learnt
+		}
+	}
+}
+
+// countConflict lets the next conflict count for more than those before it.
+func (s *solver) countConflict() {
+	const growth, tooLarge = 1.05, 1e100
+
+	s.conflicts++
+	// The conversion keeps a compiler from fusing this with an addition, which would round differently on some machines.
+	s.bump = float64(s.bump * growth)
+	if s.bump > tooLarge {
+		s.bump /= tooLarge
+		for i := range s.assignments {
+			s.assignments[i].activity /= tooLarge
+		}
+	}
+}
