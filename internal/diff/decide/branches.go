@@ -74,8 +74,8 @@ func (p *problem) itemsFitBranch(s *slot, branch *schema.Type, v view) formula {
 		failsAsNull := p.And(e.item.isNull, logic.Not(p.nullFitsBranch(branch)))
 		e.fails = p.Or(failsAsNull, p.And(e.item.isSet, logic.Not(p.fitsBranch(e.item, branch, v))))
 		return e
-	})
-	return logic.Not(p.anyFails(judged))
+	}, fails)
+	return logic.Not(p.anyElement(judged, fails))
 }
 
 // nullFitsBranch returns whether null meets a branch. The server holds it only to the branch's type and its enum.

@@ -18,7 +18,7 @@ const (
 )
 
 // itemCounts says how many items of each list are told apart, in one attempt after the other.
-var itemCounts = []int{1, 2, 4}
+var itemCounts = []int{1, 2, 5}
 
 // Side is one release of a CRD's version.
 type Side struct {
@@ -71,15 +71,23 @@ func (d *Decider) Decide(question Question) Answer {
 		return Answer{}
 	}
 
+	// Most refused objects are small, and finding one costs less than a proof that fails.
+	found := d.find(question, route, itemCounts[0])
+	if found.Result == finding.ProvedBreaking {
+		return found
+	}
+
 	var obstacle finding.Obstacle
-	for _, items := range itemCounts {
+	for i, items := range itemCounts {
 		proof := d.newProblem(question, route, attempt{isProving: true, items: items})
 		outcome := proof.solve(logic.Unlimited)
 		if outcome == logic.Impossible {
 			return provedSafe
 		}
 
-		found := d.find(question, route, items)
+		if i > 0 {
+			found = d.find(question, route, items)
+		}
 		if found.Result == finding.ProvedBreaking {
 			return found
 		}

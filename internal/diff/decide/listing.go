@@ -140,8 +140,9 @@ func (p *problem) listingOfCalculation(t calculation) listing {
 	return list
 }
 
-// transform returns a listing in which each element has been changed by the body of a loop.
-func (p *problem) transform(list listing, change func(element) element) listing {
+// transform returns a listing in which each element has been changed by the body of a loop. isSought tells the
+// element that decides the loop. A slot is reserved for it first, so that loops inside the body can reserve theirs for it.
+func (p *problem) transform(list listing, change func(element) element, isSought func(element) formula) listing {
 	changeBound := func(e element) element {
 		if e.when == logic.False {
 			e.fails = logic.False
@@ -162,7 +163,6 @@ func (p *problem) transform(list listing, change func(element) element) listing 
 	p.loops++
 	defer func() { p.loops-- }()
 
-	list.elements = lists.Map(list.elements, changeBound)
 	if list.others != nil {
 		// A filtered list that is kept in a variable could be gone through inside a loop over itself.
 		if typical := list.others.typical.item; typical != nil && slices.Contains(p.bound, typical) {
@@ -171,14 +171,17 @@ func (p *problem) transform(list listing, change func(element) element) listing 
 		others := *list.others
 		others.typical = changeBound(others.typical)
 		list.others = &others
+		p.reserveForSome(list, isSought(others.typical))
 	}
+	list.elements = lists.Map(list.elements, changeBound)
 	return list
 }
 
-// anyFails returns the formula for a loop's body failing for some element.
-func (p *problem) anyFails(list listing) formula {
-	return p.anyElement(list, func(e element) formula { return e.fails })
-}
+// isListed returns the formula for a listing having an element.
+func isListed(e element) formula { return e.when }
+
+// fails returns the formula for a loop's body giving an error for an element.
+func fails(e element) formula { return e.fails }
 
 // anyElement returns the formula for something holding of some element of a listing, be it one of the others.
 func (p *problem) anyElement(list listing, holds func(element) formula) formula {
@@ -194,12 +197,20 @@ func (p *problem) anyElement(list listing, holds func(element) formula) formula 
 		return anyMatches
 	}
 
-	purpose := fmt.Sprint("some ", typical)
-	if count := p.reserveIn(list, purpose); count > 0 {
+	count := p.reserveForSome(list, typical)
+	if count > 0 {
 		p.Require(p.Implies(anyMatches, p.Or(matches[:count]...)))
 		return anyMatches
 	}
-	return p.Or(anyMatches, p.And(list.others.exist, p.forOtherItems(list.others.source+purpose)))
+	return p.Or(anyMatches, p.And(list.others.exist, p.forOtherItems(fmt.Sprint(list.others.source, " some ", typical))))
+}
+
+// reserveForSome reserves a slot for an element of which something holds, given the formula for that of the typical one.
+func (p *problem) reserveForSome(list listing, typical formula) int {
+	if typical == logic.True || typical == logic.False {
+		return 0
+	}
+	return p.reserveIn(list, fmt.Sprint("some ", typical))
 }
 
 // reserveIn is reserve for a listing that has other elements.
@@ -216,7 +227,6 @@ func (p *problem) count(list listing) value {
 		return always(list.size)
 	}
 
-	isListed := func(e element) formula { return e.when }
 	atLeast := p.AtLeast(lists.Map(list.elements, isListed))
 	var counts value
 	for n := range atLeast {

@@ -86,25 +86,27 @@ func (p *problem) translateLoop(l loop, over term) value {
 }
 
 // conditionsOf returns a listing whose values are those of a loop's condition.
-func (p *problem) conditionsOf(l loop, list listing) listing {
+func (p *problem) conditionsOf(l loop, list listing, isSought func(element) formula) listing {
 	return p.transform(list, func(e element) element {
 		e.value = p.translate(l.condition, l.scopeFor(e, list.isMap))
 		return e
-	})
+	}, isSought)
 }
 
 // translateAll translates the macro all. One element that is false decides it, even if another fails.
 func (p *problem) translateAll(l loop, list listing) value {
-	conditions := p.conditionsOf(l, list)
-	anyNotTrue := p.anyElement(conditions, func(e element) formula { return p.And(e.when, logic.Not(p.isTrue(e.value))) })
+	isNotTrue := func(e element) formula { return p.And(e.when, logic.Not(p.isTrue(e.value))) }
+	conditions := p.conditionsOf(l, list, isNotTrue)
+	anyNotTrue := p.anyElement(conditions, isNotTrue)
 	anyFalse := p.anyElement(conditions, func(e element) formula { return p.And(e.when, p.isFalse(e.value)) })
 	return truthValue(logic.Not(anyNotTrue), p.And(anyNotTrue, anyFalse))
 }
 
 // translateExists translates the macro exists. One element that is true decides it, even if another fails.
 func (p *problem) translateExists(l loop, list listing) value {
-	conditions := p.conditionsOf(l, list)
-	anyTrue := p.anyElement(conditions, func(e element) formula { return p.And(e.when, p.isTrue(e.value)) })
+	isTrue := func(e element) formula { return p.And(e.when, p.isTrue(e.value)) }
+	conditions := p.conditionsOf(l, list, isTrue)
+	anyTrue := p.anyElement(conditions, isTrue)
 	anyNotFalse := p.anyElement(conditions, func(e element) formula { return p.And(e.when, logic.Not(p.isFalse(e.value))) })
 	return truthValue(p.And(anyNotFalse, anyTrue), logic.Not(anyNotFalse))
 }
@@ -128,13 +130,13 @@ func (p *problem) translateFilter(l loop, list listing) value {
 			e.key = p.unknowable(operators.Index) // The element has another index in the result.
 		}
 		return e
-	})
+	}, isListed)
 
 	result.isMap = false
 	if l.condition != nil {
 		result.size = nil
 	}
-	return value{{logic.Not(p.anyFails(result)), result}}
+	return value{{logic.Not(p.anyElement(result, fails)), result}}
 }
 
 // translateOptionalLoop translates optMap and optFlatMap, which do something with the value that an optional holds.

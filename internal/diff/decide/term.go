@@ -2,7 +2,6 @@ package decide
 
 import (
 	"fmt"
-	"strconv"
 	"strings"
 
 	"github.com/google/cel-go/common/types"
@@ -57,7 +56,7 @@ type (
 )
 
 func (c constant) id() string    { return c.Type().TypeName() + " " + types.Format(c.Val) }
-func (l leaf) id() string        { return "scalar" + strconv.Itoa(l.scalar.id) }
+func (l leaf) id() string        { return fmt.Sprint("scalar", l.scalar.id, "/", l.sort) }
 func (c calculation) id() string { return c.key }
 
 func (c container) id() string {

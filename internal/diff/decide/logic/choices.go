@@ -31,47 +31,6 @@ func (s *System) forgetChoices() {
 	s.epoch++
 }
 
-// keepNeededChoices forgets the choices that the constraints hold without.
-func (s *System) keepNeededChoices() {
-	isNeeded := map[*Variable]bool{}
-	isSeen := map[*gate]bool{}
-	for _, constraint := range s.constraints {
-		s.collectReasons(constraint, isSeen, isNeeded)
-	}
-
-	s.decided = slices.DeleteFunc(s.decided, func(v *Variable) bool {
-		if !isNeeded[v] {
-			v.choice = 0
-			v.isDecided = false
-		}
-		return !isNeeded[v]
-	})
-	s.epoch++
-}
-
-// collectReasons adds variables to a set whose choices are enough to give a formula the value that it has.
-func (s *System) collectReasons(f Formula, isSeen map[*gate]bool, reasons map[*Variable]bool) {
-	g := s.gateOf(f)
-	if isSeen[g] {
-		return
-	}
-	isSeen[g] = true
-
-	switch {
-	case g.test != nil:
-		for _, v := range g.variables {
-			reasons[v] = true
-		}
-	case s.evaluate(g.left) == no:
-		s.collectReasons(g.left, isSeen, reasons)
-	case s.evaluate(g.right) == no:
-		s.collectReasons(g.right, isSeen, reasons)
-	default:
-		s.collectReasons(g.left, isSeen, reasons)
-		s.collectReasons(g.right, isSeen, reasons)
-	}
-}
-
 // PreferEarlyOptions moves each variable, after a successful search, to the earliest option with which all constraints
 // still hold, and which costs no more.
 func (s *System) PreferEarlyOptions() {

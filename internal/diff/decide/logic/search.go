@@ -34,8 +34,6 @@ type search struct {
 	optionsOf map[*Variable][]literal
 	// ownerOf has, by unknown, the variable that it is an option of, or nil.
 	ownerOf []*Variable
-	// joint has the atoms that read several variables. The solver is told of their results only as it runs into them.
-	joint []*gate
 
 	// order has the unknowns in the order in which to guess them. All those before next have a value.
 	order []int
@@ -58,12 +56,7 @@ func (s *System) Search(maxCost int) Outcome {
 		}
 		one.solver.add(one.encode(constraint))
 	}
-
-	outcome := one.run(maxCost)
-	if outcome == Found {
-		s.keepNeededChoices()
-	}
-	return outcome
+	return one.run(maxCost)
 }
 
 // encode returns the literal for a formula that is not constant, and adds the clauses that give it its meaning.
@@ -92,8 +85,6 @@ func (s *search) encode(f Formula) literal {
 	s.literalOf[g] = s.newOwnedUnknown(nil)
 	if len(g.variables) == 1 {
 		s.addResults(g)
-	} else {
-		s.joint = append(s.joint, g)
 	}
 	return s.literalOf[g]
 }
@@ -185,7 +176,7 @@ func (s *search) run(maxCost int) Outcome {
 			continue
 		}
 
-		if !s.guessNext() && s.areJointAtomsRight() {
+		if !s.guessNext() && s.takeChoices() {
 			return Found
 		}
 	}
@@ -246,23 +237,22 @@ func (s *search) guessNext() bool {
 	return false
 }
 
-// areJointAtomsRight gives the variables their choices, now that every unknown has a value. It reports whether the atoms
-// that read several variables then have the values that the solver took them to have, as far as that matters.
-// If not, it tells the solver their results, and has it start over.
-func (s *search) areJointAtomsRight() bool {
-	for _, v := range s.variables {
-		s.decide(v, s.chosenOption(v))
-	}
-	if s.allHold(s.constraints) {
-		return true
-	}
-
+// takeChoices is called once every unknown has a value. It gives a choice to each variable that the constraints depend on,
+// and reports whether they then hold. They may not, since the solver is told the results of an atom that reads several
+// variables only as it runs into them. It is then told, and starts over.
+func (s *search) takeChoices() bool {
 	var wrong []*gate
-	for _, atom := range s.joint {
+	for _, atom := range s.neededAtoms() {
+		for _, v := range atom.variables {
+			s.decide(v, s.chosenOption(v))
+		}
 		last := atom.variables[len(atom.variables)-1]
 		if resultsOf(atom)[last.choice] != (s.truths[s.literalOf[atom]] == yes) {
 			wrong = append(wrong, atom)
 		}
+	}
+	if len(wrong) == 0 {
+		return true
 	}
 
 	s.backUpTo(0)
@@ -272,4 +262,36 @@ func (s *search) areJointAtomsRight() bool {
 	}
 	s.forgetChoices()
 	return false
+}
+
+// neededAtoms returns atoms whose values in the solver are enough to make all constraints true.
+func (s *search) neededAtoms() []*gate {
+	var atoms []*gate
+	isSeen := map[*gate]bool{}
+
+	var visit func(f Formula)
+	visit = func(f Formula) {
+		g := s.gateOf(f)
+		if isSeen[g] {
+			return
+		}
+		isSeen[g] = true
+		s.Spend(1)
+
+		switch {
+		case g.test != nil:
+			atoms = append(atoms, g)
+		case s.truths[s.encode(g.left)] == no:
+			visit(g.left)
+		case s.truths[s.encode(g.right)] == no:
+			visit(g.right)
+		default:
+			visit(g.left)
+			visit(g.right)
+		}
+	}
+	for _, constraint := range s.constraints {
+		visit(constraint)
+	}
+	return atoms
 }
