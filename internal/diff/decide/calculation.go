@@ -2,6 +2,8 @@ package decide
 
 import (
 	"fmt"
+	"strings"
+	"unicode"
 
 	"github.com/google/cel-go/common/overloads"
 	"github.com/google/cel-go/common/types"
@@ -52,7 +54,11 @@ func (p *problem) resultSatisfies(t calculation, c check) formula {
 	if sort == intSort && t.name != overloads.Size {
 		sort = doubleSort
 	}
-	return p.test(p.standInFor(t.key, sort, casesUnknown(t.name)), c)
+	obstacle := casesUnknown(t.name)
+	if t.name == orderName {
+		obstacle = casesUnknown(c.operator)
+	}
+	return p.test(p.standInFor(t.key, sort, obstacle), c)
 }
 
 // succeeds returns the formula for a calculation giving a result, and not an error.
@@ -153,6 +159,9 @@ type standIn struct {
 	// obstacle is what to report if a proof fails because of it.
 	obstacle finding.Obstacle
 }
+
+// isForFunction reports whether the stand-in takes the place of something that has a name, and not of an operator.
+func (s standIn) isForFunction() bool { return strings.ContainsFunc(s.obstacle.Expression, unicode.IsLetter) }
 
 // casesUnknown is the obstacle that a function or a keyword puts in the way of a proof.
 func casesUnknown(name string) finding.Obstacle {

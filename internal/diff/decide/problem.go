@@ -3,6 +3,7 @@ package decide
 import (
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/diff/decide/logic"
 	"github.com/schemarelease/schemarelease/internal/finding"
 )
@@ -149,10 +150,12 @@ func (p *problem) obstacle(outcome logic.Outcome) finding.Obstacle {
 	if outcome == logic.OutOfSteps {
 		return finding.Obstacle{Kind: finding.TooManyCases}
 	}
-	for _, s := range p.standIns {
-		if s.variable.IsDecided() {
-			return s.obstacle
-		}
+
+	// A comparison or a long list is in most proofs, and is seldom what spoils one. A function is more to the point.
+	decided := lists.Filter(p.standIns, func(s standIn) bool { return s.variable.IsDecided() })
+	slices.SortStableFunc(decided, func(a, b standIn) int { return lists.TrueFirst(a.isForFunction(), b.isForFunction()) })
+	if len(decided) == 0 {
+		return finding.Obstacle{}
 	}
-	return finding.Obstacle{}
+	return decided[0].obstacle
 }

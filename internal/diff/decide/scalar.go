@@ -180,6 +180,8 @@ type check struct {
 	holds func(ref.Val) bool
 	// sort is that of the values which can pass.
 	sort sort
+	// operator is that of a comparison.
+	operator string
 
 	// At most one of these is set. The result can change only at the value pivot, or at a string's length of lengthPivot,
 	// or it is whether a string matches pattern.
@@ -211,7 +213,7 @@ func comparedWith(operator string, pivot ref.Val) check {
 		}
 		return isOrdered && order >= 0
 	}
-	return check{id: operator + constant{pivot}.id(), holds: holds, sort: sortOfValue(pivot), pivot: pivot}
+	return check{id: operator + constant{pivot}.id(), holds: holds, sort: sortOfValue(pivot), operator: operator, pivot: pivot}
 }
 
 // orderOf returns -1, 0 or 1 as one value is less than, equal to or greater than another, or else an error value.

@@ -62,6 +62,9 @@ func (g Generator) Edit() Edit {
 	oldRule := g.condition(2)
 	newRule := g.edited(oldRule)
 	keptRule := oneOf(g, "", "", g.condition(1).String())
+	if keptRule == oldRule.String() || keptRule == newRule.String() {
+		keptRule = "" // A CRD cannot be applied with the same rule twice.
+	}
 
 	edit := Edit{
 		Old: inSpec(declare(before), oldKeyword, rules(oldRule.String(), keptRule)),
