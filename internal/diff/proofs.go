@@ -76,7 +76,7 @@ func (w *walker) deciders() (forwards, backwards *decide.Decider) {
 }
 
 // decideDrafts answers the questions on the walker's drafts. It sets their severities by the answers, and drops those
-// that turn out to change nothing. A change that Kubernetes made has been judged already.
+// that turn out to change nothing.
 func (w *walker) decideDrafts() {
 	if !w.isSpecOrCRD() {
 		return
@@ -85,7 +85,8 @@ func (w *walker) decideDrafts() {
 
 	var kept []*draft
 	for _, d := range w.drafts {
-		if d.question == nil || d.Upstream != "" {
+		// A change that Kubernetes made has been judged already, but its default may still trip a rule of the maintainers'.
+		if d.question == nil || d.Upstream != "" && d.question.Keyword != decide.Default {
 			kept = append(kept, d)
 		} else {
 			kept = append(kept, d.decided(forwards, backwards)...)
@@ -128,6 +129,7 @@ func (d *draft) takeAnswer(answer decide.Answer) {
 	if answer.Result == finding.ProvedBreaking {
 		d.Severity = finding.Breaking
 		d.Evidence = answer.Evidence
+		d.Upstream = ""
 	}
 }
 

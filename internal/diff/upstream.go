@@ -112,10 +112,7 @@ func mergeUpstreamChanges(upstream []*finding.Finding) {
 	idOf := func(release string) string { return finding.CauseID("whole", "upstream", release) }
 	common := finding.Statement{Form: finding.FollowsKubernetes, New: finding.Word(newest.String())}
 	for _, f := range upstream {
-		// A remark is told after the common statement too, where it would seem to be about the whole update.
-		if len(f.Change.Remarks) == 0 {
-			f.Change.Common = &common
-		}
+		f.Change.Common = &common
 		f.JoinCause(idOf(newest.String()))
 		// A waiver that was printed for this release still holds after the library has moved on to the next.
 		f.AddOtherCause(idOf(f.Upstream))

@@ -146,6 +146,10 @@ func quotedIn(fact Fact) []string {
 	return nil
 }
 
+// RemarksOnCommon reports whether the finding's remarks follow its common statement too, as "with an alias" follows
+// "the module moved". After "follows Kubernetes 1.31", a remark on one field would seem to be about the whole update.
+func (f *Finding) RemarksOnCommon() bool { return f.Change.Common != nil && f.Upstream == "" }
+
 // Instead returns the replacement for something that was removed or deprecated, which a sentence appends as "; use NAME".
 // It returns "" if there is none, or if the sentence already names it, as that of a rename does.
 func (f *Finding) Instead() string {

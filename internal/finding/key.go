@@ -115,6 +115,9 @@ func (f *Finding) CommonKey() string {
 	}
 
 	key := f.Change.Common.Key()
+	if !f.RemarksOnCommon() {
+		return key
+	}
 	for _, remark := range f.Change.Remarks {
 		key += remark.Key()
 	}

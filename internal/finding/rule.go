@@ -32,6 +32,8 @@ type Rule struct {
 	// such as "argument" and "plan" for Terraform's. Those for schema.Kubernetes serve CRDs too.
 	Guidance
 	In map[schema.Format]Guidance
+	// OnceProved has the texts that hold once an object is known to be refused, where the general ones for that do not fit.
+	OnceProved Guidance
 	// Event has a review of releases list the finding among the removals, under these words: "No longer served from".
 	Event string
 	// Lenience says who may do well to lower the rule to risky.

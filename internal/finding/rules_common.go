@@ -306,6 +306,7 @@ var commonRules = []Rule{
 		Formats:  everyFormat,
 		Input:    Breaking,
 		Output:   Breaking,
+		Marks:    Provable,
 		Concerns: WhoLeavesItOut,
 		Admission: Admission{
 			Outcome:   Conclusive,
@@ -489,7 +490,7 @@ var commonRules = []Rule{
 		Formats:   withValues,
 		Input:     Breaking,
 		Output:    Risky,
-		Marks:     Removal,
+		Marks:     Removal | Provable,
 		Concerns:  WhoHasAnOldValue,
 		DecidedBy: ByEnum,
 		Admission: Admission{Outcome: Conclusive, Usually: objections{schema.NotInEnum}},
@@ -511,7 +512,7 @@ var commonRules = []Rule{
 		Formats:   withValues,
 		Input:     Breaking,
 		Output:    Breaking,
-		Marks:     AnyName,
+		Marks:     AnyName | Provable,
 		Concerns:  WhoHasAnOldValue,
 		DecidedBy: ByEnum,
 		Admission: Admission{Outcome: Conclusive, Usually: objections{schema.NotInEnum}},
@@ -549,7 +550,7 @@ var commonRules = []Rule{
 		Formats:   everyFormat,
 		Input:     Breaking,
 		Output:    Safe,
-		Marks:     AnyName,
+		Marks:     AnyName | Provable,
 		Concerns:  WhoHasAnOldValue,
 		DecidedBy: ByConstraint,
 		Admission: Admission{
@@ -581,7 +582,7 @@ var commonRules = []Rule{
 		Formats:  everyFormat,
 		Input:    Risky,
 		Output:   Risky,
-		Marks:    Notable,
+		Marks:    Notable | Provable,
 		Concerns: WhoLeavesItOut,
 		Admission: Admission{
 			Outcome:   Inconclusive,
@@ -592,6 +593,11 @@ var commonRules = []Rule{
 			Effect: "Users who leave the value out may get other behaviour, or see a diff that they did not cause.",
 			Advice: "Keep the old default, or say in the changelog how to get the old behaviour.",
 			Remedy: "Set it yourself to keep the old behaviour.",
+		},
+		OnceProved: Guidance{
+			Effect: "Some objects that leave the value out are now refused.",
+			Advice: "Keep the old default until the next major version.",
+			Remedy: "Set it yourself wherever it is missing.",
 		},
 	},
 	{

@@ -412,6 +412,11 @@ var kubernetesRules = []Rule{
 			Advice: "Keep taking such updates until the next major version.",
 			Remedy: "Recreate the object to change it.",
 		},
+		OnceProved: Guidance{
+			Effect: "Updates that change the field are refused, so the object has to be recreated.",
+			Advice: "Let it be changed until the next major version.",
+			Remedy: "Recreate the object to change it.",
+		},
 	},
 	{
 		ID:        MergeChanged,
@@ -426,6 +431,11 @@ var kubernetesRules = []Rule{
 			Effect: "Server-side apply and patches merge the value differently, which can drop entries or cause conflicts. A set or a map also refuses duplicates.",
 			Advice: "Check it with two field managers, and mention it in the changelog.",
 			Remedy: "Check the patches and server-side applies that touch it.",
+		},
+		OnceProved: Guidance{
+			Effect: "Lists with duplicates are now refused, and server-side apply and patches merge the value differently.",
+			Advice: "Keep the old list type until the next major version.",
+			Remedy: "Remove any duplicates, and check the patches and server-side applies that touch it.",
 		},
 	},
 }

@@ -128,6 +128,9 @@ func (h hit) asFinding() finding.Finding {
 	// An answer means that an engine refused this very file, so even a merely risky change breaks this user.
 	if h.evidence.Answer != "" {
 		f.Severity = finding.Breaking
+		if f.Proof.Result == finding.ProofOpen {
+			f.Proof = finding.Proof{}
+		}
 	}
 	return f
 }

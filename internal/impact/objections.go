@@ -162,11 +162,12 @@ func (m *matcher) bestExplanation(objection schema.Objection, at finding.Place) 
 
 // quotesChange reports whether the API server's error message contains the value that a change introduced, which suggests
 // that this change caused the error. The value is a new limit, as "should be less than or equal to 5" contains a maximum
-// of 5, or else a new pattern or CEL rule.
+// of 5, or else a new pattern, or a CEL rule or its message.
 func quotesChange(answer string, change *finding.Finding) bool {
 	limit, isToLimit := change.Change.New.(finding.Limit)
 	if !isToLimit {
-		return change.Change.After != "" && strings.Contains(answer, change.Change.After)
+		quoted := cmp.Or(change.Change.RuleMessage, change.Change.After)
+		return quoted != "" && strings.Contains(answer, quoted)
 	}
 
 	return slices.ContainsFunc(strings.Fields(answer), func(word string) bool {

@@ -29,15 +29,8 @@ func (p *problem) meetsBranches(s *slot, keyword Keyword, branches []*schema.Typ
 	case "not":
 		return logic.Not(p.Or(fits...))
 	}
-	return p.exactly(1, p.AtLeast(fits))
-}
-
-// exactly returns the formula for a count being n, given the result of AtLeast.
-func (p *problem) exactly(n int, atLeast []formula) formula {
-	if n+1 < len(atLeast) {
-		return p.And(atLeast[n], logic.Not(atLeast[n+1]))
-	}
-	return atLeast[n]
+	atLeast := p.AtLeast(fits, 2)
+	return p.And(atLeast[1], logic.Not(atLeast[2]))
 }
 
 // fitsBranch returns the formula for the value in a slot meeting all that a branch demands, of its fields and items too.

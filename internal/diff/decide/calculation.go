@@ -161,7 +161,9 @@ type standIn struct {
 }
 
 // isForFunction reports whether the stand-in takes the place of something that has a name, and not of an operator.
-func (s standIn) isForFunction() bool { return strings.ContainsFunc(s.obstacle.Expression, unicode.IsLetter) }
+func (s standIn) isForFunction() bool {
+	return strings.ContainsFunc(s.obstacle.Expression, unicode.IsLetter)
+}
 
 // casesUnknown is the obstacle that a function or a keyword puts in the way of a proof.
 func casesUnknown(name string) finding.Obstacle {

@@ -75,13 +75,7 @@ func (p *problem) casesOf(s *scalar) []ref.Val {
 		return slices.Clone(s.only)
 	}
 
-	var pivots []ref.Val
-	for _, c := range s.checks {
-		if c.pivot != nil {
-			pivots = append(pivots, c.pivot)
-		}
-	}
-
+	pivots := s.pivots()
 	var cases []ref.Val
 	for _, sort := range s.sorts {
 		switch sort {
@@ -192,11 +186,13 @@ func (p *problem) stringCases(s *scalar) []ref.Val {
 // stringTests returns what a scalar's checks compare a string with.
 func (s *scalar) stringTests() (patterns, constants []string, lengths []int) {
 	lengths = []int{0}
-	for _, c := range s.checks {
-		text, isText := c.pivot.(types.String)
-		switch {
-		case isText:
+	for _, pivot := range s.pivots() {
+		if text, isText := pivot.(types.String); isText {
 			constants = append(constants, string(text))
+		}
+	}
+	for _, c := range s.checks {
+		switch {
 		case c.pattern != "":
 			patterns = append(patterns, c.pattern)
 		case c.lengthPivot != nil:

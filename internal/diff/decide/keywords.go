@@ -167,16 +167,11 @@ func (p *problem) isInEnum(s *slot, t *schema.Type) formula {
 	}
 	// The candidates are the values of the old enum, so that one needs no formula.
 	if t == s.old && !s.isDefault {
-		return logic.Constant(len(p.valueOf(s).only) > 0)
+		return logic.Constant(p.valueOf(s).only != nil)
 	}
 
-	return p.forSome(p.scalarIn(s), func(held term) formula {
-		isListed := logic.False
-		for _, member := range enumValuesOf(t) {
-			isListed = p.Or(isListed, p.equal(held, constant{member}))
-		}
-		return isListed
-	})
+	isListed := among(enumValuesOf(t))
+	return p.forSome(p.scalarIn(s), func(held term) formula { return p.satisfies(held, isListed) })
 }
 
 // hasRequired returns the formula for the object in a slot having the fields that a type requires.
@@ -307,7 +302,10 @@ func asNumber(limit float64) ref.Val {
 
 // hasFieldsAtLeast returns the formula for the object or the map in a slot having a number of members, or more.
 func (p *problem) hasFieldsAtLeast(s *slot, count int, v view) formula {
-	if s.shape().Shape == schema.Map {
+	switch {
+	case count <= 0:
+		return logic.True
+	case s.shape().Shape == schema.Map:
 		return p.hasMoreThan(s, count-1)
 	}
 
@@ -319,7 +317,7 @@ func (p *problem) hasFieldsAtLeast(s *slot, count int, v view) formula {
 	hasUnknown := p.keepsUnknownFields(s, underOld) && p.keepsUnknownFields(s, v) || isRootMetadata(s)
 
 	hasEnough := logic.False
-	for known, hasKnown := range p.AtLeast(hasField) {
+	for known, hasKnown := range p.AtLeast(hasField, min(count, len(hasField))) {
 		switch {
 		case known >= count:
 			return p.Or(hasEnough, hasKnown)

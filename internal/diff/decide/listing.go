@@ -227,10 +227,10 @@ func (p *problem) count(list listing) value {
 		return always(list.size)
 	}
 
-	atLeast := p.AtLeast(lists.Map(list.elements, isListed))
+	atLeast := p.AtLeast(lists.Map(list.elements, isListed), len(list.elements)+1)
 	var counts value
-	for n := range atLeast {
-		counts = append(counts, alternative{p.exactly(n, atLeast), constant{types.Int(n)}})
+	for n := range len(list.elements) + 1 {
+		counts = append(counts, alternative{p.And(atLeast[n], logic.Not(atLeast[n+1])), constant{types.Int(n)}})
 	}
 	if list.others == nil || list.others.typical.when == logic.False {
 		return p.merged(counts)

@@ -33,7 +33,7 @@ func TestEveryVerdictHasAWitnessOrAReason(t *testing.T) {
 		}
 		for _, severity := range []finding.Severity{proof.Input, proof.Output} {
 			// A change that was left risky has no witness, or it would have been proved.
-			if proof.ID.Is(finding.Provable) {
+			if proof.ID.Is(finding.Provable) && proof.Input == finding.Risky {
 				severity = finding.Breaking
 			}
 			if !slices.ContainsFunc(witnesses, func(w rulecase.Witness) bool {

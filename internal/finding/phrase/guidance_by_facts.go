@@ -40,25 +40,6 @@ func guidanceByFacts(findings ...*finding.Finding) finding.Guidance {
 
 const upstreamTitle = "Changes that follow Kubernetes"
 
-// onceProved has, for the rules that need their own, the texts that hold once an object is known to be refused.
-var onceProved = map[finding.RuleID]finding.Guidance{
-	finding.DefaultChanged: {
-		Effect: "Some objects that leave the value out are now refused.",
-		Advice: "Keep the old default until the next major version.",
-		Remedy: "Set it yourself wherever it is missing.",
-	},
-	finding.MergeChanged: {
-		Effect: "Lists with duplicates are now refused, and server-side apply and patches merge the value differently.",
-		Advice: "Keep the old list type until the next major version.",
-		Remedy: "Remove any duplicates, and check the patches and server-side applies that touch it.",
-	},
-	finding.BecameImmutable: {
-		Effect: finding.BecameImmutable.Row().Effect,
-		Advice: "Let it be changed until the next major version.",
-		Remedy: finding.BecameImmutable.Row().Remedy,
-	},
-}
-
 // guidanceOnRefusal is the guidance for findings whose rule says that objects may be refused, and whose proofs show that some are.
 func guidanceOnRefusal(findings []*finding.Finding, usual finding.Guidance) finding.Guidance {
 	general := finding.Guidance{
@@ -71,7 +52,7 @@ func guidanceOnRefusal(findings []*finding.Finding, usual finding.Guidance) find
 		general.Remedy = "Recreate the object to make a change that the rule refuses."
 	}
 
-	own := onceProved[findings[0].Rule]
+	own := findings[0].Rule.Row().OnceProved
 	return finding.Guidance{
 		Title:  usual.Title,
 		Effect: cmp.Or(own.Effect, general.Effect),

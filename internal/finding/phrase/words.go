@@ -50,7 +50,10 @@ func WordsOf(f *finding.Finding) Words {
 		words.Qualifier = statement(*f.Change.Qualifier, f.Rule)
 	}
 	if f.Change.Common != nil {
-		words.Common = statement(*f.Change.Common, f.Rule) + remarks
+		words.Common = statement(*f.Change.Common, f.Rule)
+	}
+	if f.RemarksOnCommon() {
+		words.Common += remarks
 	}
 	return words
 }

@@ -149,12 +149,12 @@ func (s *System) Same(a, b Formula) Formula {
 	return s.And(s.Implies(a, b), s.Implies(b, a))
 }
 
-// AtLeast returns, at each index n up to the number of parts, a formula that holds when n or more of the parts do.
-func (s *System) AtLeast(parts []Formula) []Formula {
-	atLeast := slices.Repeat([]Formula{False}, len(parts)+1)
+// AtLeast returns, at each index n from 0 to most, a formula that holds when n or more of the parts do.
+func (s *System) AtLeast(parts []Formula, most int) []Formula {
+	atLeast := slices.Repeat([]Formula{False}, most+1)
 	atLeast[0] = True
 	for seen, part := range parts {
-		for n := seen + 1; n > 0 && !s.IsExhausted(); n-- {
+		for n := min(seen+1, most); n > 0 && !s.IsExhausted(); n-- {
 			atLeast[n] = s.Or(atLeast[n], s.And(atLeast[n-1], part))
 		}
 	}

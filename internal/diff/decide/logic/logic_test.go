@@ -37,7 +37,7 @@ func drawStatement(t *rapid.T, system *logic.System, variables []*logic.Variable
 		{system.Or(a.formula, b.formula), func(c []int) bool { return a.holds(c) || b.holds(c) }},
 		{logic.Not(system.And(a.formula, b.formula)), func(c []int) bool { return !a.holds(c) || !b.holds(c) }},
 		{system.Same(a.formula, b.formula), func(c []int) bool { return a.holds(c) == b.holds(c) }},
-		{system.AtLeast([]logic.Formula{a.formula, b.formula})[2], func(c []int) bool { return a.holds(c) && b.holds(c) }},
+		{system.AtLeast([]logic.Formula{a.formula, b.formula}, 2)[2], func(c []int) bool { return a.holds(c) && b.holds(c) }},
 	}).Draw(t, "operator")
 }
 
