@@ -104,7 +104,7 @@ func (w *walker) noteRequiredFieldAdded(s site, field *schema.Field, requiringSD
 	rule := s.ruleForRequiredInput(requiringSDKs, finding.RequiredInputAdded)
 	d := w.note(s, rule).as(finding.AddedAsRequired).remarkOnCELRule(field).inSDKs(requiringSDKs...)
 	d.because(string(finding.RequiredInputAdded), finding.Stem(field.Name))
-	w.askWhetherRequired(d, otherChange, nil, field)
+	w.askWhetherRequired(d, declaration, nil, field)
 }
 
 // noteFieldRemoved notes a field that the new side lacks. If the enclosing Kubernetes object keeps unknown fields, the

@@ -7,8 +7,8 @@ import (
 )
 
 // The walker only describes a change of validation. It leaves a question on the draft, and once the walk is over,
-// package decide says whether the change refuses an object. The draft keeps its rule and its cause whatever the answer is,
-// since waivers hold those.
+// package decide says whether the change refuses an object. The answer sets the severity. The rule and the cause stay
+// wherever they can, since waivers hold those.
 
 // question is what has to be decided before a draft becomes a finding.
 type question struct {
@@ -114,13 +114,25 @@ func (d *draft) decided(forwards, backwards *decide.Decider) []*draft {
 		return nil
 	}
 
+	d.makeSafe()
+	return []*draft{d}
+}
+
+// makeSafe lowers a draft whose change refuses nothing. Where its sentence would then be untrue, it gets another rule.
+func (d *draft) makeSafe() {
 	d.Severity = finding.Safe
-	if d.Change.Form == finding.BranchesOverlapping {
+	switch d.Change.Form {
+	case finding.BranchesOverlapping:
 		// No old value fits the new choice, so the oneOf only accepts more.
 		d.Rule = finding.ConstraintLoosened
 		d.as(finding.BranchesLoosened).withTexts("", "")
+	case finding.AddedAsRequired:
+		// A rule such as "has(self.token) || has(self.user) && has(self.password)" only offers an alternative.
+		d.Rule = finding.PropertyAdded
+		d.Change = finding.Change{Statement: finding.Statement{Form: finding.Added}}
+		d.Proof = finding.Proof{}
+		d.Cause = ""
 	}
-	return []*draft{d}
 }
 
 // takeAnswer records the answer to a draft's question.

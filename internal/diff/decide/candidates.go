@@ -173,6 +173,7 @@ func (p *problem) stringCases(s *scalar) []ref.Val {
 	texts := slices.Concat(found.Texts, constants)
 	if !found.IsComplete {
 		p.lacksCases = true
+		p.hardPatterns = append(p.hardPatterns, patterns...)
 		texts = append(texts, sampleTexts...)
 	}
 

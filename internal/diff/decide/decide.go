@@ -79,8 +79,7 @@ func (d *Decider) Decide(question Question) Answer {
 
 	var obstacle finding.Obstacle
 	for i, items := range itemCounts {
-		proof := d.newProblem(question, route, attempt{isProving: true, items: items})
-		outcome := proof.solve(logic.Unlimited)
+		proof, outcome := d.prove(question, route, attempt{items: items})
 		if outcome == logic.Impossible {
 			return provedSafe
 		}
@@ -133,8 +132,8 @@ func (d *Decider) IsSafe(question Question) bool {
 	}
 
 	for _, items := range itemCounts {
-		proof := d.newProblem(question, route, attempt{isProving: true, isAlone: !hasRoute, items: items})
-		if proof.solve(logic.Unlimited) == logic.Impossible {
+		proof, outcome := d.prove(question, route, attempt{isAlone: !hasRoute, items: items})
+		if outcome == logic.Impossible {
 			return true
 		}
 		if !proof.hasItems {
@@ -142,6 +141,21 @@ func (d *Decider) IsSafe(question Question) bool {
 		}
 	}
 	return false
+}
+
+// prove makes one attempt at a proof, which succeeds if the outcome is that no refused object is possible.
+func (d *Decider) prove(question Question, route []step, how attempt) (*problem, logic.Outcome) {
+	how.isProving = true
+	proof := d.newProblem(question, route, how)
+	outcome := proof.solve(logic.Unlimited)
+	if outcome != logic.OutOfSteps || len(proof.hardPatterns) == 0 {
+		return proof, outcome
+	}
+
+	// A pattern with too many cases has often not changed, and the proof may well do without knowing what it matches.
+	how.unreadPatterns = proof.hardPatterns
+	proof = d.newProblem(question, route, how)
+	return proof, proof.solve(logic.Unlimited)
 }
 
 // find looks for the smallest object that answers a question, and has the server's code confirm it.

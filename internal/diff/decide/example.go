@@ -149,7 +149,7 @@ func (w writer) writeItem(item *slot, nth int) any {
 // writeScalar returns the value that the search has given a scalar or, in a copy, another that passes the same checks.
 func (w writer) writeScalar(s *scalar, nth int) any {
 	chosen := s.chosen()
-	if nth == 0 || s.only != nil || s.isFormatted {
+	if nth == 0 || s.only != nil || s.formatted != "" {
 		return chosen.Value()
 	}
 

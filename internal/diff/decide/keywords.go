@@ -221,14 +221,19 @@ func (p *problem) hasFormat(s *slot, format string) formula {
 		return isBetween(types.Double(-math.MaxFloat32), types.Double(math.MaxFloat32))
 	}
 
+	if pattern := apiserver.PatternOfFormat(format); pattern != "" {
+		return p.matchesPattern(s, pattern)
+	}
+
 	validate := func(arguments ...ref.Val) ref.Val {
 		text, isText := arguments[0].(types.String)
 		return types.Bool(isText && apiserver.HasFormat(string(text), format))
 	}
 	return p.forSort(s, stringSort, func(text term) formula {
-		if unknown, isLeaf := text.(leaf); isLeaf {
-			unknown.isFormatted = true
-			unknown.suggestTexts(formatSamples[strings.ReplaceAll(format, "-", "")])
+		samples := formatSamples[strings.ReplaceAll(format, "-", "")]
+		if unknown, isLeaf := text.(leaf); isLeaf && len(samples) > 0 {
+			unknown.formatted = samples[0]
+			unknown.suggestTexts(samples)
 		}
 		isValid := p.isTrue(p.applied(calculate("format: "+format, validate, text)))
 		if apiserver.HasFormat("", format) {

@@ -21,6 +21,8 @@ type attempt struct {
 	isAlone bool
 	// meetsNewKeywords asks for an object that the new schema refuses by its CEL rules alone.
 	meetsNewKeywords bool
+	// unreadPatterns are those that get a stand-in, since an earlier attempt could not list their cases.
+	unreadPatterns []string
 }
 
 // problem is one attempt at a question: the unknown object, and what is demanded of it.
@@ -36,8 +38,9 @@ type problem struct {
 	scalars    []*scalar
 	// hasItems says that some list or map has a part in the problem, so that telling more items apart may help.
 	hasItems bool
-	// lacksCases says that the patterns of some string tell more cases apart than could be listed.
-	lacksCases bool
+	// lacksCases says that some string has more cases than could be listed. hardPatterns are the patterns of such strings.
+	lacksCases   bool
+	hardPatterns []string
 
 	// standIns has the stand-ins in the order of their making, and standInsByKey finds them again.
 	standIns      []standIn

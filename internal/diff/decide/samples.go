@@ -17,9 +17,9 @@ import (
 type sampling struct {
 	// isCalculated says that some calculation reads the scalar.
 	isCalculated bool
-	// isFormatted says that the scalar has a format, which a variant of its value would not have.
-	isFormatted bool
-	samples     []ref.Val
+	// formatted is a sample of the scalar's format, if it has one. A variant of its value would not have that format.
+	formatted string
+	samples   []ref.Val
 	// sampleParts are texts that a string should be tried with, at its start, at its end and inside it.
 	sampleParts []string
 	// sampleLengths are lengths that a string should be tried at.
@@ -34,10 +34,11 @@ var sampleTexts = []string{
 	"192.0.2.1", "192.0.2.0/24", "2001:db8::1", "2001:db8::/32", "https://example.com", "http://example.com", "/",
 }
 
-// formatSamples has valid strings for each format that the server checks. A format's dashes do not count.
+// formatSamples has valid strings for each format that the server checks with more than a pattern.
+// A format's dashes do not count.
 var formatSamples = map[string][]string{
 	"bsonobjectid": {"000000000000000000000001"},
-	"byte":         {"YQ==", "Yg=="},
+	"byte":         {"YWFh", "YQ=="},
 	"cidr":         {"192.0.2.0/24", "2001:db8::/32"},
 	"creditcard":   {"4111111111111111"},
 	"date":         {"2000-01-01", "2000-01-02"},
@@ -54,11 +55,7 @@ var formatSamples = map[string][]string{
 	"mac":          {"00:00:5e:00:53:01"},
 	"rgbcolor":     {"rgb(0,0,0)"},
 	"ssn":          {"000-00-0000"},
-	"uri":          {"https://example.com", "https://example.org"},
-	"uuid":         {"00000000-0000-4000-8000-000000000000", "00000000-0000-4000-8000-000000000001"},
-	"uuid3":        {"00000000-0000-3000-8000-000000000000"},
-	"uuid4":        {"00000000-0000-4000-8000-000000000000"},
-	"uuid5":        {"00000000-0000-5000-8000-000000000000"},
+	"uri":          {"https://example.com/", "https://example.org/"},
 }
 
 // suggest gives a scalar samples for a calculation that reads it. hints are the constants in that calculation, and
@@ -117,6 +114,9 @@ func (p *problem) samplesOf(s *scalar) []ref.Val {
 	}
 
 	samples := append(slices.Clone(s.samples), p.samplesWithParts(s)...)
+	if s.formatted != "" {
+		samples = append(samples, s.lengthenedSamples()...)
+	}
 	if len(s.peers) > 0 {
 		// Values that have to differ need several of each case, and those that have to be equal need each other's.
 		for _, value := range p.casesOf(s) {
@@ -127,6 +127,21 @@ func (p *problem) samplesOf(s *scalar) []ref.Val {
 		}
 	}
 	return lists.Filter(samples, func(v ref.Val) bool { return slices.Contains(s.sorts, sortOfValue(v)) })
+}
+
+// lengthenedSamples returns a scalar's sample of its format, padded to just beyond each limit on its length. That keeps a
+// URI valid and, for one of four lengths in a row, base64 too.
+func (s *scalar) lengthenedSamples() []ref.Val {
+	const lengthsInARow = 4
+
+	var lengthened []ref.Val
+	_, _, limits := s.stringTests()
+	for _, limit := range limits {
+		for length := max(limit, len(s.formatted)) + 1; length <= limit+lengthsInARow; length++ {
+			lengthened = append(lengthened, types.String(s.formatted+strings.Repeat("a", length-len(s.formatted))))
+		}
+	}
+	return lengthened
 }
 
 // samplesWithParts returns strings that match a scalar's patterns, and that hold one of its sample parts. For a field

@@ -1,12 +1,15 @@
 package decide
 
 import (
+	"fmt"
 	"math"
+	"slices"
 
 	"github.com/google/cel-go/common/types"
 	"github.com/google/cel-go/common/types/ref"
 
 	"github.com/schemarelease/schemarelease/internal/diff/decide/logic"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -159,6 +162,10 @@ func asValue(decoded any, t *schema.Type) ref.Val {
 func (p *problem) test(s *scalar, c check) formula {
 	if atom, isKnown := s.atoms[c.id]; isKnown {
 		return atom
+	}
+
+	if slices.Contains(p.unreadPatterns, c.pattern) && s.only == nil {
+		return p.unknownTruth(fmt.Sprint(s.id, c.id), finding.Obstacle{Kind: finding.TooManyCases})
 	}
 
 	s.checks = append(s.checks, c)

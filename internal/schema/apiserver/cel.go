@@ -130,3 +130,11 @@ func Convert(text, format string) ref.Val {
 
 // HasFormat reports whether the server takes a string for one of a format, such as uuid.
 func HasFormat(text, format string) bool { return strfmt.Default.Validates(format, text) }
+
+// formatPatterns has the formats that the server checks with nothing but a pattern.
+var formatPatterns = map[string]string{
+	"uuid": strfmt.UUIDPattern, "uuid3": strfmt.UUID3Pattern, "uuid4": strfmt.UUID4Pattern, "uuid5": strfmt.UUID5Pattern,
+}
+
+// PatternOfFormat returns the pattern that matches just the strings of a format, or "" if there is none.
+func PatternOfFormat(format string) string { return formatPatterns[format] }

@@ -91,7 +91,10 @@ func toKeywords() []Written {
 			`type: number, minimum: 0.5`, `type: number, minimum: 0.5, exclusiveMinimum: true`), `{spec: {a: 0.5}}`),
 		breaking(ofField("a number has to be whole", `type: number`, `type: integer`), `{spec: {a: 0.5}}`),
 		breaking(ofField("a number has to be even", `type: integer`, `type: integer, multipleOf: 2`), `{spec: {a: 1}}`),
-		breaking(ofField("a format is added", `type: string`, `type: string, format: uuid`), `{spec: {a: a}}`),
+		breaking(ofField("a format is added", `type: string`, `type: string, format: ipv4`), `{spec: {a: a}}`),
+		safe(ofField("a limit follows from a format", `type: string, format: uuid`, `type: string, format: uuid, maxLength: 36`)),
+		breaking(ofField("a URI is cut short", `type: string, format: uri`, `type: string, format: uri, maxLength: 21`),
+			`{spec: {a: "https://example.com/aa"}}`),
 		breaking(ofField("a long keyed list is cut short", strings.Replace(keyedPorts, "8", "64", 1), strings.Replace(keyedPorts, "8", "40", 1)), ""),
 		breaking(ofField("a list gets keys", ports, keyedPorts), `{spec: {a: [{name: a}, {name: a}]}}`),
 		safe(ofField("a set of an enum gets a limit",
@@ -170,6 +173,7 @@ func toUpdates() []Written {
 	keyed := func(rule string) string {
 		return inSpec(fields("a: {" + strings.Replace(keyedPorts, "required:", rules(rule)+", required:", 1) + "}"))
 	}
+	const hardPattern = "type: string, maxLength: 50, pattern: 'a[ab]{40}$', "
 	optional := "type: integer, x-kubernetes-validations: [{optionalOldSelf: true, rule: 'oldSelf.hasValue() || self > 0'}]"
 
 	return []Written{
@@ -178,6 +182,8 @@ func toUpdates() []Written {
 		safe(ofField("an immutable field may grow", "type: integer, "+rules("self == oldSelf"), "type: integer, "+rules("self >= oldSelf"))),
 		breaking(ofField("a rule holds for new objects only", "type: integer", optional), `{spec: {a: 0}}`),
 		safe(Edit{Name: "immutability moves to the only field", Old: inner("self == oldSelf", ""), New: inner("", "self == oldSelf")}),
+		safe(ofField("a field with a hard pattern may stay as it is or be emptied",
+			hardPattern+rules("self == oldSelf"), hardPattern+rules("self == oldSelf || self == ''"))),
 		safe(Edit{Name: "immutability moves to the whole object", Old: inner("", "self == oldSelf"), New: inner("self == oldSelf", "")}),
 		breaking(Edit{Name: "the items of a keyed list become immutable", Old: keyed(""), New: keyed("self == oldSelf")}, ""),
 		breaking(ofField("an immutable field has another default",
@@ -215,6 +221,11 @@ func toWholeSchemas() []Written {
 			Old:  inSpec("x-kubernetes-preserve-unknown-fields: true"),
 			New:  inSpec("x-kubernetes-preserve-unknown-fields: true", fields("b: "+text), rules("!has(self.b)")),
 		}, ""),
+		safe(Edit{
+			Name: "two required fields gain an alternative by a rule",
+			Old:  inSpec("required: [a, b]", fields("a: "+text, "b: "+text)),
+			New:  inSpec(fields("a: "+text, "b: "+text, "c: "+text), rules("has(self.c) || has(self.a) && has(self.b)")),
+		}),
 		safe(Edit{
 			Name: "a rule further out forbade the value already",
 			Old:  inSpec(fields("a: "+number), rules("!has(self.a) || self.a < 5")),
