@@ -42,6 +42,7 @@ var repositories = []struct {
 	command     []string
 }{
 	{"`check`, one of 1,000 CRDs changed", "crds", check},
+	{"`check`, 100 CRDs with ten edited rules and patterns each", "edited-rules", check},
 	{"`changelog`, a field gone from 3,000 resources", "field-gone", []string{"relbot", "changelog"}},
 	{"`changelog check`, the same", "field-gone", []string{"relbot", "changelog", "check"}},
 	{"`check`, 5,000 subjects renamed or replaced", "renamed-subjects", check},

@@ -13,6 +13,7 @@ import (
 // invented are the inputs that need no corpus. Each is a repository with the release v1.0.0 and one commit after it.
 var invented = []input{
 	{"crds", repository(1000, crds)},
+	{"edited-rules", repository(100, editedRules)},
 	{"field-gone", repository(3000, fieldGone)},
 	{"renamed-subjects", repository(5000, renamedSubjects)},
 	{"renamed-fields", repository(5000, renamedFields)},
@@ -228,4 +229,25 @@ spec:
                 type: object
 `, i, number)
 	})
+}
+
+// editedRules is the scenario in which each CRD has five patterns that were widened, and five CEL rules that now refuse more.
+func editedRules(size int) (before, after files) {
+	const (
+		layout = `{"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition",
+"metadata": {"name": "queue%[1]ds.example.com"}, "spec": {"group": "example.com", "scope": "Namespaced",
+"names": {"kind": "Queue%[1]d", "plural": "queue%[1]ds"}, "versions": [{"name": "v1", "served": true, "storage": true,
+"schema": {"openAPIV3Schema": {"type": "object", "properties": {"spec": {"type": "object", "properties": {%[2]s}}}}}}]}}`
+		field = `"retry%[1]d": {"type": "object", "x-kubernetes-validations": [{"rule": "%[2]s"}], "properties": {
+"count": {"type": "integer"}, "delay": {"type": "string", "pattern": "^[0-9]{1,%[1]d}(%[3]s)$"}}}`
+	)
+	crdsWith := func(rule, units string) files {
+		fields := joinNumbered(5, ",\n", func(i int) string { return fmt.Sprintf(field, i+1, rule, units) })
+		crds := files{}
+		for i := range size {
+			crds[fmt.Sprintf("config/crd/bases/queue%d.json", i)] = fmt.Sprintf(layout, i, fields)
+		}
+		return crds
+	}
+	return crdsWith("!(has(self.count) && has(self.delay))", "s|m"), crdsWith("has(self.count) != has(self.delay)", "s|m|h")
 }

@@ -19,6 +19,9 @@
 // That makes a draft finding, and the outputs get another. At the end, drafts of one change at one path are merged into one
 // finding, which here has both directions. The rule's row gives the severity for that direction.
 //
+// In Kubernetes, a draft on a change of validation also has a question, which package decide answers before the drafts
+// are merged: see proofs.go.
+//
 // # Causes
 //
 // One edit by a maintainer often shows in many places, and its findings then share a cause. By default a cause is a hash

@@ -37,6 +37,7 @@ func (c *comparison) mergeCausesOfWholeEdits() {
 	}
 	if c.isFormat(schema.CRD) {
 		c.mergeSwapsOfEmbeddedTypes(findings)
+		mergeSweepOfSizeLimits(findings)
 	}
 	mergeTypeSwaps(findings)
 	mergeCauses(ofRule(findings, finding.PruningEnabled), finding.CauseID("whole", string(finding.PruningEnabled)))
@@ -253,6 +254,20 @@ func (c *comparison) mergeSwapsOfEmbeddedTypes(findings []*finding.Finding) {
 		if was != nil && is != nil && kubetypes.IsSwap(was.Type.Innermost(), is.Type.Innermost()) {
 			mergeCauses(lost, causeOfLosing(lost))
 		}
+	}
+}
+
+// mergeSweepOfSizeLimits makes one cause of the first limits on length and size, if a release has many different ones.
+// Maintainers add them to every field at once, since a linter asks for that, or so that CEL rules are cheap enough.
+func mergeSweepOfSizeLimits(findings []*finding.Finding) {
+	const leastCauses = 8
+
+	limits := lists.Filter(findings, func(f *finding.Finding) bool {
+		isOnValue := f.Change.About == finding.Name("minimum") || f.Change.About == finding.Name("maximum")
+		return f.Change.Form == finding.LimitAdded && !isOnValue
+	})
+	if len(lists.Distinct(limits, causeOf)) >= leastCauses {
+		mergeCauses(limits, finding.CauseID("whole", string(finding.LimitAdded)))
 	}
 }
 

@@ -118,11 +118,11 @@ func isVersionOf(subject schema.Key, kind schema.GroupVersionKind) bool {
 // It records a hit for each objection, meaning an error or a dropped field, that only the new version raises.
 func (m *matcher) validate(object manifest.Manifest, oldVersion, newVersion *schema.Version) error {
 	create := schema.Request{Object: object.Root.Raw}
-	before, err := oldVersion.Admit(create)
+	before, err := m.serverOf(oldVersion)(create)
 	if err != nil {
 		return err
 	}
-	after, err := newVersion.Admit(create)
+	after, err := m.serverOf(newVersion)(create)
 	if err != nil {
 		return err
 	}
@@ -137,6 +137,14 @@ func (m *matcher) validate(object manifest.Manifest, oldVersion, newVersion *sch
 		m.addObjection(object, part, path, objection)
 	}
 	return nil
+}
+
+// serverOf returns the server for a version of a CRD, which all objects of that version share.
+func (m *matcher) serverOf(version *schema.Version) schema.Server {
+	if m.servers[version] == nil {
+		m.servers[version] = version.NewServer()
+	}
+	return m.servers[version]
 }
 
 // leaveValidationRulesUndecided marks the changes to a kind's CEL rules as undecided. It is called when the API

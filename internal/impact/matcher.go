@@ -26,6 +26,8 @@ type matcher struct {
 	hits []hit
 	// undecided says, of a change that may concern the user, why the files cannot tell. A hit elsewhere overrules it.
 	undecided map[*finding.Finding]finding.Indecision
+	// servers has one for each version of a CRD that an object has been tried on.
+	servers map[*schema.Version]schema.Server
 }
 
 // newMatcher returns a matcher, which finds the hits of an upgrade's findings in a user's files. It indexes the findings
@@ -36,6 +38,7 @@ func newMatcher(before, after *schema.Schema, findings []finding.Finding) *match
 		changesAt:       map[finding.Place][]*finding.Finding{},
 		changesInside:   map[finding.Place][]*finding.Finding{},
 		changesReaching: map[string][]*finding.Finding{},
+		servers:         map[*schema.Version]schema.Server{},
 		undecided:       map[*finding.Finding]finding.Indecision{},
 	}
 	for i := range findings {

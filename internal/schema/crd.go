@@ -61,9 +61,13 @@ type Version struct {
 	SelectableFields []string
 	Type             *Type
 	At               *document.Place
-	// Admit asks the API server's own code what it would make of a request to write an object.
-	Admit func(Request) (Response, error)
+	// NewServer returns a server for this version. That builds its validators at the first request and keeps them,
+	// and they take megabytes, so a caller should hold it just as long as it has requests.
+	NewServer func() Server
 }
+
+// Server asks the API server's own code what it would make of a request to write an object. It is not safe for concurrent use.
+type Server func(Request) (Response, error)
 
 // Request asks the API server to create an object, or to update a stored one.
 type Request struct {

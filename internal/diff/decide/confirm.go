@@ -25,11 +25,11 @@ func (d *Decider) submit(found example, question Question) (finding.Evidence, []
 		request.Stored = stored.Object
 	}
 
-	underOld, err := d.old.Admit(request)
+	underOld, err := d.oldServer(request)
 	if err != nil || len(underOld.Objections) > 0 {
 		return evidence, nil, err
 	}
-	underNew, err := d.new.Admit(request)
+	underNew, err := d.newServer(request)
 	return evidence, underNew.Objections, err
 }
 
@@ -58,11 +58,11 @@ func (d *Decider) requestFor(found example, question Question) finding.Evidence 
 
 // store creates an object under the old CRD, and then writes its status if that takes a request of its own.
 func (d *Decider) store(manifest string) (schema.Response, error) {
-	created, err := d.old.Admit(schema.Request{Object: []byte(manifest)})
+	created, err := d.oldServer(schema.Request{Object: []byte(manifest)})
 	if err != nil || len(created.Objections) > 0 || !d.old.SetsStatusApart {
 		return created, err
 	}
-	return d.old.Admit(schema.Request{Object: []byte(manifest), Stored: created.Object, IsForStatus: true})
+	return d.oldServer(schema.Request{Object: []byte(manifest), Stored: created.Object, IsForStatus: true})
 }
 
 // answerTo returns the server's words for why the keyword or rule in question refuses an object, or "" if it does not.

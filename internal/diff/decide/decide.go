@@ -29,8 +29,9 @@ type Side struct {
 
 // Decider answers the questions about one version of a CRD. It is not safe for concurrent use.
 type Decider struct {
-	kind     schema.GroupVersionKind
-	old, new Side
+	kind                 schema.GroupVersionKind
+	old, new             Side
+	oldServer, newServer schema.Server
 
 	// These remember work that many questions share.
 	rules    map[string]*parsedRule
@@ -44,6 +45,8 @@ func New(kind schema.GroupVersionKind, before, after Side) *Decider {
 	decider.kind = kind
 	decider.old = before
 	decider.new = after
+	decider.oldServer = before.NewServer()
+	decider.newServer = after.NewServer()
 	return decider
 }
 

@@ -114,7 +114,7 @@ func TestNoObjectIsRefusedWhereAnEditWasCalledSafe(t *testing.T) {
 		}
 		safe++
 
-		before, after := versionsOf(t, edit)
+		before, after := serversOf(t, edit)
 		var stored, lastValid map[string]any
 		for range objectsPerEdit {
 			spec := generator.SpecNear(lastValid)
@@ -139,16 +139,16 @@ func TestNoObjectIsRefusedWhereAnEditWasCalledSafe(t *testing.T) {
 	}
 }
 
-// versionsOf loads the two releases of an edit's CRD.
-func versionsOf(t *testing.T, edit crdedit.Edit) (before, after *schema.Version) {
+// serversOf returns a server for each release of an edit's CRD.
+func serversOf(t *testing.T, edit crdedit.Edit) (before, after schema.Server) {
 	t.Helper()
-	load := func(crd []byte) *schema.Version {
+	load := func(crd []byte) schema.Server {
 		loaded, err := compare.Load(crdedit.SetOf(crd))
 		if err != nil {
 			t.Fatal(err)
 		}
 		_, version := loaded.CustomKind(crdedit.Group + "/v1/Queue")
-		return version
+		return version.NewServer()
 	}
 
 	oldCRD, newCRD, err := edit.CRDs(crdedit.Group)
@@ -169,9 +169,9 @@ func manifestWith(t *testing.T, spec map[string]any) []byte {
 	return manifest
 }
 
-func admit(t *testing.T, version *schema.Version, request schema.Request) schema.Response {
+func admit(t *testing.T, server schema.Server, request schema.Request) schema.Response {
 	t.Helper()
-	response, err := version.Admit(request)
+	response, err := server(request)
 	if err != nil {
 		t.Fatal(err)
 	}

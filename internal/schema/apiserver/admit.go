@@ -35,7 +35,7 @@ type Version struct {
 }
 
 // Admitter checks objects against one version of a CRD, with the validators that the server builds for it.
-// It is safe for concurrent use.
+// It is not safe for concurrent use.
 type Admitter struct {
 	version   Version
 	props     *apiextensions.JSONSchemaProps

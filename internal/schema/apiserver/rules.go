@@ -2,7 +2,6 @@ package apiserver
 
 import (
 	"context"
-	"sync"
 
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
@@ -14,8 +13,6 @@ import (
 // most of a second. An object reaches only a few, so a field's rules are compiled when the first object has that field.
 type ruleSet struct {
 	schema *structuralschema.Structural
-
-	mutex sync.Mutex
 	// root is the server's tree of validators. It has a branch for each field that some object has had.
 	root *cel.Validator
 }
@@ -25,9 +22,6 @@ func newRuleSet(schema *structuralschema.Structural) *ruleSet { return &ruleSet{
 
 // check returns the faults that the rules find in an object. stored is the object that it replaces, or nil.
 func (r *ruleSet) check(ctx context.Context, object, stored map[string]any, options ...cel.Option) field.ErrorList {
-	r.mutex.Lock()
-	defer r.mutex.Unlock()
-
 	r.root = grown(r.root, r.schema, true, object)
 	faults, _ := r.root.Validate(ctx, nil, r.schema, object, stored, celconfig.RuntimeCELCostBudget, options...)
 	return faults

@@ -59,7 +59,7 @@ func (r *versionReader) readVersion(from versionSpec, at *document.Place) (*sche
 	}
 
 	body, bodyAt := r.findSchema(version)
-	version.Admit = r.admission(version, body)
+	version.NewServer = r.serverMaker(version, body)
 
 	var err error
 	version.Type, err = r.convertSchema(version, body, bodyAt)

@@ -12,10 +12,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema/apiserver"
 )
 
-// admission returns a function that validates an object against one version of a CRD with the API server's own code.
-// body is the version's openAPIV3Schema. Building the validators is slow and most comparisons need none, so that is put
-// off until the first call.
-func (r *versionReader) admission(version *schema.Version, body document.Value) func(schema.Request) (schema.Response, error) {
+// serverMaker returns the function that makes a server for one version of a CRD. body is the version's openAPIV3Schema.
+func (r *versionReader) serverMaker(version *schema.Version, body document.Value) func() schema.Server {
 	settings := apiserver.Version{
 		Schema:               body.Raw,
 		IsComposite:          r.isXRD,
@@ -23,14 +21,16 @@ func (r *versionReader) admission(version *schema.Version, body document.Value) 
 		HasStatusSubresource: version.SetsStatusApart,
 		ScalePaths:           version.ScalePaths,
 	}
-	buildAdmitter := sync.OnceValues(func() (*apiserver.Admitter, error) { return apiserver.NewAdmitter(settings) })
 
-	return func(request schema.Request) (schema.Response, error) {
-		admitter, err := buildAdmitter()
-		if err != nil {
-			return schema.Response{}, invalidSchemaError(body, err)
+	return func() schema.Server {
+		buildAdmitter := sync.OnceValues(func() (*apiserver.Admitter, error) { return apiserver.NewAdmitter(settings) })
+		return func(request schema.Request) (schema.Response, error) {
+			admitter, err := buildAdmitter()
+			if err != nil {
+				return schema.Response{}, invalidSchemaError(body, err)
+			}
+			return admitter.Admit(request)
 		}
-		return admitter.Admit(request)
 	}
 }
 
