@@ -99,7 +99,7 @@ func samplesNear(hint ref.Val) []ref.Val {
 		return []ref.Val{hint, hint * 2, hint / 2, types.Int(hint), types.Int(hint) + 1}
 	case types.Duration:
 		half, double := hint.Duration/2, hint.Duration*2
-		return []ref.Val{types.String(hint.Duration.String()), types.String(half.String()), types.String(double.String())}
+		return []ref.Val{types.String(hint.String()), types.String(half.String()), types.String(double.String())}
 	}
 	return nil
 }
