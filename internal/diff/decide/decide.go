@@ -67,10 +67,11 @@ var provedSafe = Answer{Proof: finding.Proof{Result: finding.ProvedSafe}}
 // there is no server to ask.
 func (d *Decider) Decide(question Question) Answer {
 	route, hasRoute := d.route(question)
+	canConfirm := hasRoute && !question.isAboutNumberFormat()
 	switch {
-	case !hasRoute && d.IsSafe(question):
+	case !canConfirm && d.IsSafe(question):
 		return provedSafe
-	case !hasRoute:
+	case !canConfirm:
 		return Answer{}
 	}
 

@@ -3,6 +3,7 @@ package decide_test
 import (
 	"encoding/json"
 	"flag"
+	"fmt"
 	"slices"
 	"testing"
 
@@ -79,6 +80,14 @@ func checkEvidence(t *testing.T, f finding.Finding, wanted string) {
 	}
 	if difference := cmp.Diff(want, got); difference != "" {
 		t.Errorf("the refused object differs (-want +got):\n%s", difference)
+	}
+}
+
+func TestANumbersFormatIsABreakWithoutAnExample(t *testing.T) {
+	const layout = "{type: object, properties: {size: {type: integer, format: %s}}}"
+	findings := findingsOf(t, crdedit.Edit{Old: fmt.Sprintf(layout, "int64"), New: fmt.Sprintf(layout, "int32")})
+	if len(findings) != 1 || findings[0].Severity != finding.Breaking || findings[0].Evidence.Input != "" {
+		t.Errorf("got %+v, want one break without evidence", findings)
 	}
 }
 

@@ -16,6 +16,12 @@ type Question struct {
 	Rule schema.CELRule
 }
 
+// isAboutNumberFormat reports whether the question is about a format such as int32. The linked API server's code checks
+// those, but Kubernetes 1.34 does not, so a refused object would not be refused on every cluster.
+func (q Question) isAboutNumberFormat() bool {
+	return q.Keyword == Format && q.New.Shape != schema.String
+}
+
 // Keyword is a part of a schema that can refuse a value. Besides the constants, it can be the name of a limit,
 // such as maxLength, or one of allOf, anyOf, oneOf and not.
 type Keyword string
