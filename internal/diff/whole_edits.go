@@ -38,6 +38,7 @@ func (c *comparison) mergeCausesOfWholeEdits() {
 	if c.isFormat(schema.CRD) {
 		c.mergeSwapsOfEmbeddedTypes(findings)
 		mergeSweepOfSizeLimits(findings)
+		mergeLeftCategories(ofRule(findings, finding.CategoryRemoved))
 	}
 	mergeTypeSwaps(findings)
 	mergeCauses(ofRule(findings, finding.PruningEnabled), finding.CauseID("whole", string(finding.PruningEnabled)))
@@ -268,6 +269,13 @@ func mergeSweepOfSizeLimits(findings []*finding.Finding) {
 	})
 	if len(lists.Distinct(limits, causeOf)) >= leastCauses {
 		mergeCauses(limits, finding.CauseID("whole", string(finding.LimitAdded)))
+	}
+}
+
+// mergeLeftCategories makes one cause of the CRDs that leave the same categories, such as "all".
+func mergeLeftCategories(left []*finding.Finding) {
+	for categories, findings := range lists.ByKey(left, (*finding.Finding).ChangeKey) {
+		mergeCauses(findings, finding.CauseID("whole", string(finding.CategoryRemoved), categories))
 	}
 }
 
