@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"slices"
+
 	"github.com/schemarelease/schemarelease/internal/diff/decide"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -42,7 +44,7 @@ const (
 // It does nothing outside Kubernetes, where no schema says all that is accepted.
 func (w *walker) ask(d *draft, change changeSort, keyword decide.Keyword, before, after *schema.Type) {
 	if w.isSpecOrCRD() {
-		asked := decide.Question{Path: d.Path.Names(), Old: before, New: after, Keyword: keyword}
+		asked := decide.Question{Path: slices.Clone(w.path), Old: before, New: after, Keyword: keyword}
 		d.question = &question{Question: asked, change: change}
 	}
 }
