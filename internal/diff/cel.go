@@ -162,7 +162,8 @@ func (w *walker) compareExceptions(s site, before, after *schema.Field) {
 	case len(lost) > 0 && len(is) == 0:
 		d = w.note(s, finding.InputRequired).as(finding.NowAlwaysRequired)
 		w.askWhetherRequired(d, declaration, before.Type, after)
-	case len(lost) > 0:
+	case len(lost) > 0, len(was) > 0 && len(is) > 0 && before.Demand.Depth != after.Demand.Depth:
+		// The same condition means something else in a rule on another object.
 		d = w.note(s, finding.ValidationChanged).as(finding.ExceptionsChanged)
 		w.askWhetherRequired(d, restriction, before.Type, after)
 	case len(gained) > 0:

@@ -95,7 +95,7 @@ func (c *comparison) walkRemovedCRD(entry *schema.Entry) *walker {
 		return w
 	}
 
-	if lists.All(crd.Versions, func(v *schema.Version) bool { return isAlpha(v.Name) }) {
+	if lists.All(crd.Versions, func(v *schema.Version) bool { return schema.IsAlpha(v.Name) }) {
 		w.markAlpha()
 	}
 	wasDeprecated := lists.All(crd.Versions, func(v *schema.Version) bool { return !v.Served || v.Deprecation.Is })

@@ -19,6 +19,7 @@ func (w *walker) compareField(parent site, before, after *schema.Field, newParen
 		w.comparePulumiSettings(s, before, after)
 		w.compareTypes(s, before.Type, after.Type)
 	default:
+		s.isEmbeddedMetadata = after.Name == "metadata" && newParent.Validation != nil && newParent.Validation.EmbeddedResource
 		w.comparePresence(s, before, after)
 		onDefault := w.compareDefaults(s, before.Default, after.Default)
 		if onDefault != nil {

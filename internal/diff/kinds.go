@@ -16,14 +16,11 @@ import (
 // the lines of entry, and say so if the version is an alpha.
 func (c *comparison) newKindWalker(kind schema.GroupVersionKind, entry *schema.Entry) *walker {
 	w := c.newWalker(schema.Key{Kind: schema.KindKind, Name: kind.String()}, entry)
-	if isAlpha(kind.Version) {
+	if schema.IsAlpha(kind.Version) {
 		w.markAlpha()
 	}
 	return w
 }
-
-// isAlpha reports whether an API version is an alpha, such as v1alpha2.
-func isAlpha(version string) bool { return strings.Contains(version, "alpha") }
 
 // mostMatureAPIVersion returns the apiVersion to recommend among those that serve a kind, such as batch/v1
 // before batch/v1beta1. It returns "" if there are none.

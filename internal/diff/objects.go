@@ -83,6 +83,10 @@ func (w *walker) noteFieldAdded(parent site, field *schema.Field, isParentOpen b
 	case isParentOpen && w.isFormat(schema.CRD) && field.Type.Shape != schema.Any:
 		d := w.note(s, finding.ValidationChanged).as(finding.AddedUnderOpenField)
 		w.ask(d, otherChange, decide.Type, nil, field.Type)
+	case (isParentOpen || parent.isEmbeddedMetadata) && w.isFormat(schema.CRD):
+		// The field takes every type that was stored under its name, but its limits may still refuse a value.
+		d := w.note(s, finding.ValidationChanged).as(finding.AddedUnderOpenField)
+		w.ask(d, declaration, decide.AllKeywords, nil, field.Type)
 	case w.serverSupplies(field):
 		d := w.note(s, finding.PropertyAdded).as(finding.Added)
 		w.ask(d, defaultOfNewField, decide.Default, nil, field.Type)

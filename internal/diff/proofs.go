@@ -34,6 +34,9 @@ const (
 	// edit may accept more as well, as another pattern does. If it refuses nothing it is safe, and if it accepts nothing
 	// more either, there is nothing to report.
 	edit
+	// loosening takes more than before, but has the same manifest read in another way, as a lost format does. It is safe
+	// unless an unchanged rule reads the value, and is then at best risky without a proof.
+	loosening
 	// otherChange matters whether or not it refuses anything, as another type or default does.
 	otherChange
 	// defaultOfNewField is the default that a new field brings. It is reported only if it makes the server refuse an object.
@@ -109,6 +112,9 @@ func (d *draft) decided(forwards, backwards *decide.Decider) []*draft {
 	}
 
 	d.takeAnswer(forwards.Decide(asked.Question))
+	if asked.change == loosening && d.Proof.Result == finding.ProofOpen {
+		d.Severity = finding.Risky
+	}
 	if d.Proof.Result != finding.ProvedSafe {
 		return []*draft{d}
 	}
@@ -128,8 +134,9 @@ func (d *draft) makeSafe() {
 		// No old value fits the new choice, so the oneOf only accepts more.
 		d.Rule = finding.ConstraintLoosened
 		d.as(finding.BranchesLoosened).withTexts("", "")
-	case finding.AddedAsRequired:
-		// A rule such as "has(self.token) || has(self.user) && has(self.password)" only offers an alternative.
+	case finding.AddedAsRequired, finding.AddedUnderOpenField:
+		// It is a field like any other. A rule such as "has(self.token) || has(self.user) && has(self.password)" looks as
+		// if it required the token, and only offers an alternative.
 		d.Rule = finding.PropertyAdded
 		d.Change = finding.Change{Statement: finding.Statement{Form: finding.Added}}
 		d.Proof = finding.Proof{}

@@ -23,6 +23,8 @@ type site struct {
 	// ignoresTypeNames says that a finding further out covers any new names of the types inside.
 	// A renamed resource's types are renamed with it, and only their contents are then compared.
 	ignoresTypeNames bool
+	// isEmbeddedMetadata says that the place is the metadata of an embedded object, whose unknown fields the server keeps.
+	isEmbeddedMetadata bool
 	// visitedDefinitions holds the pairs of definitions that the walker has followed references into. It is nil in its own entry.
 	visitedDefinitions map[[2]*schema.Type]bool
 }

@@ -259,5 +259,5 @@ func (s *specComparison) directUsage(_ *walker, key schema.Key) usage {
 	if kind == nil {
 		return usage{}
 	}
-	return usage{users: []string{key.Name}, inStableKind: !isAlpha(kind.Version)}
+	return usage{users: []string{key.Name}, inStableKind: !schema.IsAlpha(kind.Version)}
 }

@@ -195,9 +195,7 @@ func (w *walker) noteRetyping(s site, rule finding.RuleID) {
 	if rule == finding.SDKTypeChanged {
 		d.inSDKs(schema.Go, schema.Java)
 	}
-	if rule != finding.TypeWidened {
-		w.askAboutType(d, s)
-	}
+	w.askAboutType(d, s)
 
 	// Removing a named type breaks code, so only a finding that breaks something may replace the finding on that removal.
 	breaksReaders := len(d.retypedIn) > 0 && s.direction.IsOutput()
@@ -217,7 +215,12 @@ func (w *walker) askAboutType(d *draft, s site) {
 	for was.Elem != nil && was.Shape == is.Shape {
 		was, is = was.Elem, is.Elem
 	}
-	w.ask(d, otherChange, decide.Type, was, is)
+
+	if d.Rule == finding.TypeWidened {
+		w.ask(d, loosening, decide.Reading, was, is)
+	} else {
+		w.ask(d, otherChange, decide.Type, was, is)
+	}
 }
 
 // isNumeric reports whether a type is an integer or a number.

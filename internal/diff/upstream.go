@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"slices"
+
 	"github.com/schemarelease/schemarelease/internal/diff/kubetypes"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -67,6 +69,9 @@ func (d *draft) markIfUpstream(objects embeddedObjects) {
 		release = holder().Defaulted(name)
 	case finding.MergeChanged:
 		release = d.upstreamOfMerge(holder())
+		if d.refusesToleratedDuplicates() {
+			worst = finding.Risky
+		}
 
 	case finding.RequiredInputAdded:
 		release = holder().Added(name)
@@ -98,6 +103,16 @@ func (d *draft) upstreamOfMerge(holder kubetypes.Object) kuberelease.Release {
 		return holder.MapMerged(d.Path.Leaf(), d.Change.New == finding.Name("atomic"))
 	}
 	return 0
+}
+
+// listsWithDuplicates are those of a Pod in which Kubernetes only warns of two items with the same key.
+var listsWithDuplicates = []string{"env", "hostAliases", "imagePullSecrets"}
+
+// refusesToleratedDuplicates reports whether the draft is on a list that a CRD now holds to more than Kubernetes does.
+// A CRD refuses duplicates in every list that has keys, so there the keys do not only write out what Kubernetes always did.
+func (d *draft) refusesToleratedDuplicates() bool {
+	refusesSameKeys := func(remark finding.Statement) bool { return remark.Form == finding.RefusesSameKeys }
+	return slices.Contains(listsWithDuplicates, d.Path.Leaf()) && slices.ContainsFunc(d.Change.Remarks, refusesSameKeys)
 }
 
 // mergeUpstreamChanges makes one cause of all the changes that follow Kubernetes, since one update of the library brings

@@ -40,13 +40,13 @@ func (w *walker) compareValidation(s site, before, after *schema.Type) {
 }
 
 // compareRestriction notes that an on-or-off restriction, such as uniqueItems, was turned on or off. imposed and lifted
-// are the finding's wording for each case. It returns the draft if the restriction was turned on, and otherwise nil.
+// are the finding's wording for each case. It returns the draft, or nil if there is no change.
 func (w *walker) compareRestriction(s site, wasOn, isOn bool, imposed, lifted finding.Form) *draft {
 	switch {
 	case isOn && !wasOn:
 		return w.note(s, finding.ConstraintTightened).as(imposed)
 	case wasOn && !isOn:
-		w.note(s, finding.ConstraintLoosened).as(lifted)
+		return w.note(s, finding.ConstraintLoosened).as(lifted)
 	}
 	return nil
 }
@@ -54,18 +54,22 @@ func (w *walker) compareRestriction(s site, wasOn, isOn bool, imposed, lifted fi
 // compareNullability notes that a type has begun or ceased to take null. Where the server does not refuse a null that is no
 // longer taken, it drops it, so that change stays a break either way.
 func (w *walker) compareNullability(s site, before, after *schema.Type) {
-	imposed := w.compareRestriction(s, !before.IsNullable(), !after.IsNullable(), finding.NullRefused, finding.NullAccepted)
-	if imposed != nil {
-		w.ask(imposed, otherChange, decide.Nullable, before, after)
+	d := w.compareRestriction(s, !before.IsNullable(), !after.IsNullable(), finding.NullRefused, finding.NullAccepted)
+	switch {
+	case d == nil:
+	case after.IsNullable():
+		w.ask(d, loosening, decide.Reading, before, after)
+	default:
+		w.ask(d, otherChange, decide.Nullable, before, after)
 	}
 }
 
 // compareUniqueness notes that uniqueItems was turned on or off.
 func (w *walker) compareUniqueness(s site, before, after *schema.Type) {
 	wasUnique, isUnique := before.Validation.UniqueItems, after.Validation.UniqueItems
-	imposed := w.compareRestriction(s, wasUnique, isUnique, finding.RepeatsRefused, finding.RepeatsAccepted)
-	if imposed != nil {
-		w.ask(imposed, restriction, decide.Unique, before, after)
+	d := w.compareRestriction(s, wasUnique, isUnique, finding.RepeatsRefused, finding.RepeatsAccepted)
+	if isUnique && !wasUnique {
+		w.ask(d, restriction, decide.Unique, before, after)
 	}
 }
 
@@ -93,7 +97,8 @@ func (w *walker) compareFormats(s site, before, after *schema.Type) {
 	case was == is:
 		return
 	case is == "":
-		w.note(s, finding.ConstraintLoosened).as(finding.FormatRemoved).from(finding.Name(was))
+		d := w.note(s, finding.ConstraintLoosened).as(finding.FormatRemoved).from(finding.Name(was))
+		w.ask(d, loosening, decide.Reading, before, after)
 	default:
 		d := w.note(s, finding.ConstraintTightened).as(finding.FormatAdded).to(finding.Name(is))
 		w.ask(d, restriction, decide.Format, before, after)

@@ -47,6 +47,9 @@ func (k GroupVersionKind) APIVersion() string {
 // String returns the kind's name in keys and findings: "apps/v1/Deployment".
 func (k GroupVersionKind) String() string { return k.APIVersion() + "/" + k.Kind }
 
+// IsAlpha reports whether an API version is an alpha, such as v1alpha2.
+func IsAlpha(version string) bool { return strings.Contains(version, "alpha") }
+
 // CompareVersions orders API versions as Kubernetes does: alphas, betas, then stable ones, each by number.
 // It returns -1, 0 or 1.
 func CompareVersions(a, b string) int {

@@ -40,10 +40,14 @@ func lengthOf(text term) term {
 // resultSatisfies returns the formula for the result of a calculation passing a check.
 func (p *problem) resultSatisfies(t calculation, c check) formula {
 	// The cases of a string's length can be listed after all.
-	if t.name == overloads.Size && c.sort.isNumeric() && asFloat(c.pivot) <= maxExampleLength {
+	if t.name == overloads.Size && len(t.arguments) == 1 && c.sort.isNumeric() && asFloat(c.pivot) <= maxExampleLength {
 		if text, isLeaf := t.arguments[0].(leaf); isLeaf && text.sort == stringSort {
 			return p.test(text.scalar, ofLength(c))
 		}
+	}
+	// An integer compares as the double that it is converted to.
+	if t.name == overloads.TypeConvertDouble && len(t.arguments) == 1 && c.sort.isNumeric() && sortOf(t.arguments[0]) == intSort {
+		return p.satisfies(t.arguments[0], c)
 	}
 	if p.canCompute(t) {
 		return p.computed(t, c)

@@ -22,7 +22,7 @@ func (p *problem) areEqual(a, b value) formula {
 
 // equal returns the formula for two terms being equal. In CEL, values of different types are simply not.
 func (p *problem) equal(a, b term) formula {
-	if _, isConstant := a.(constant); isConstant {
+	if isConstant(a) {
 		a, b = b, a
 	}
 	if a.id() == b.id() {
@@ -53,7 +53,11 @@ func (p *problem) equal(a, b term) formula {
 
 	equals := func(arguments ...ref.Val) ref.Val { return types.Equal(arguments[0], arguments[1]) }
 	return p.isTrue(p.thenAll([]value{p.flattened(always(a)), p.flattened(always(b))}, func(terms []term) value {
-		first, second, _ := inFixedOrder(terms[0], terms[1])
+		// A set equals a list of its items in any order, but that list does not equal the set. Only scalars can change sides.
+		first, second := terms[0], terms[1]
+		if sortOf(first) != otherSort || sortOf(second) != otherSort {
+			first, second, _ = inFixedOrder(first, second)
+		}
 		return p.applied(calculate(operators.Equals, equals, first, second))
 	}))
 }
@@ -125,14 +129,14 @@ var mirrored = map[string]string{
 
 // order translates an operator such as "less than", and reports whether it could.
 func (p *problem) order(operator string, a, b term) (value, bool) {
-	if _, isConstant := a.(constant); isConstant {
+	if isConstant(a) {
 		a, b, operator = b, a, mirrored[operator]
 	}
 	_, areBothKnown := a.(constant)
 	known, isOneKnown := b.(constant)
 
 	switch {
-	case areBothKnown:
+	case areBothKnown, mayBeOfOtherSort(a, b), mayBeOfOtherSort(b, a):
 		return nil, false
 	case sortOf(a) != otherSort && sortOf(b) != otherSort && !areComparable(sortOf(a), sortOf(b)):
 		return nil, true
@@ -140,6 +144,13 @@ func (p *problem) order(operator string, a, b term) (value, bool) {
 		return boolean(p.satisfies(a, comparedWith(operator, known.Val))), true
 	}
 	return boolean(p.inOrder(operator, a, b)), true
+}
+
+// mayBeOfOtherSort reports whether putting two terms in order may fail, since the first is an int-or-string, and the sort
+// of the second is not known.
+func mayBeOfOtherSort(a, b term) bool {
+	either, isLeaf := a.(leaf)
+	return isLeaf && len(either.sorts) > 1 && sortOf(b) == otherSort
 }
 
 // orderName names the calculation that compares two values.
@@ -192,7 +203,11 @@ type comparison struct {
 
 // postpone returns the formula for two containers being equal, which says nothing until it is spelt out.
 func (p *problem) postpone(a, b container) formula {
-	first, second, _ := inFixedOrder(a, b)
+	// The left side's list type decides whether order counts, so only two of one type can change sides.
+	var first, second term = a, b
+	if a.shape() == b.shape() {
+		first, second, _ = inFixedOrder(a, b)
+	}
 	key := first.id() + " == " + second.id()
 	if p.comparisons[key] == nil {
 		p.comparisons[key] = p.newScalar(boolSort)

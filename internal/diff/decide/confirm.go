@@ -74,7 +74,7 @@ func answerTo(question Question, objections []schema.Objection) (answer string, 
 	skippedRules := slices.ContainsFunc(objections, func(o schema.Objection) bool { return o.Kind == schema.RulesNotRun })
 
 	relevant := lists.Filter(refusals, func(o schema.Objection) bool { return isAbout(question, o) })
-	isForRules := question.Keyword == Rule || question.Keyword == Default
+	isForRules := question.Keyword == Rule || question.isAboutReading()
 	switch {
 	case len(relevant) > 0:
 		return inServersWords(relevant), false
@@ -89,7 +89,7 @@ func answerTo(question Question, objections []schema.Objection) (answer string, 
 // isAbout reports whether an objection names the rule in question, or else the field in question.
 func isAbout(question Question, objection schema.Objection) bool {
 	if question.Keyword != Rule {
-		isOnKeyword := objection.Kind != schema.BreaksRule || question.Keyword == Default
+		isOnKeyword := objection.Kind != schema.BreaksRule || question.isAboutReading()
 		return isOnKeyword && len(question.Path) > 0 && strings.Contains(objection.Path+objection.Answer, question.Path[len(question.Path)-1])
 	}
 

@@ -63,10 +63,14 @@ func WithoutServer() *Decider {
 // provedSafe is the answer for a change that refuses nothing.
 var provedSafe = Answer{Proof: finding.Proof{Result: finding.ProvedSafe}}
 
-// Decide proves a change safe or breaking, or says what is in the way. The answer is empty if the change is not safe, and
-// there is no server to ask.
+// Decide proves a change safe or breaking, or says what is in the way. The answer is empty if the change is not safe and
+// there is no server to ask, or if it is to how a value is read, and nothing reads it.
 func (d *Decider) Decide(question Question) Answer {
 	route, hasRoute := d.route(question)
+	if question.isAboutReading() && (!hasRoute || !d.mayBeRead(question, route)) {
+		return Answer{}
+	}
+
 	canConfirm := hasRoute && !question.isAboutNumberFormat()
 	switch {
 	case !canConfirm && d.IsSafe(question):
@@ -107,7 +111,7 @@ func (d *Decider) Decide(question Question) Answer {
 // such as a new default. The answer is empty unless there is such an object.
 func (d *Decider) FindRefused(question Question) Answer {
 	route, hasRoute := d.route(question)
-	if !hasRoute || question.Keyword == Default && !d.isDefaultRead(route) {
+	if !hasRoute || question.isAboutReading() && !d.mayBeRead(question, route) {
 		return Answer{}
 	}
 
@@ -193,6 +197,9 @@ func (d *Decider) findOnce(question Question, route []step, how attempt) (found 
 	}
 
 	smallest := p.shrink()
+	if smallest.isTooLarge {
+		return failed(finding.TooManyCases), false
+	}
 	evidence, objections, err := d.submit(smallest, question)
 	if err != nil {
 		return failed(finding.SchemaUnreadable), false

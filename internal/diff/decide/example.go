@@ -19,7 +19,12 @@ type example struct {
 	object, stored map[string]any
 	// isGuessed says that the search went by a stand-in, so that only the server can tell whether the example is right.
 	isGuessed bool
+	// isTooLarge says that the object was not written out, since lists inside lists would make it huge.
+	isTooLarge bool
 }
+
+// maxExampleValues is how many values an example may hold in all.
+const maxExampleValues = 4 * maxExampleItems
 
 // prepareForExample makes the parts of a slot that a manifest needs, even if no formula mentions them.
 func (p *problem) prepareForExample(s *slot) {
@@ -54,11 +59,12 @@ func (p *problem) requireDistinctKeys(entries []*slot) {
 func (p *problem) example() example {
 	found := example{isGuessed: slices.ContainsFunc(p.standIns, func(s standIn) bool { return s.variable.IsDecided() })}
 
-	w := writer{problem: p, variants: map[*scalar][]ref.Val{}}
+	w := writer{problem: p, variants: map[*scalar][]ref.Val{}, written: new(int)}
 	found.object, _ = w.write(p.root, 0).(map[string]any)
 	if p.storedRoot != nil && p.Holds(p.storedRoot.isSet) {
 		found.stored, _ = w.write(p.storedRoot, 0).(map[string]any)
 	}
+	found.isTooLarge = *w.written > maxExampleValues
 	return found
 }
 
@@ -69,12 +75,17 @@ type writer struct {
 	variants map[*scalar][]ref.Val
 	// copies is the number of copies that the list being written needs.
 	copies int
+	// written counts the values so far.
+	written *int
 }
 
 // write returns the value in a slot that is set. A list that is longer than its slots is filled up with copies of the
 // last item, which differ in their scalars in case the list has to be unique. nth numbers those from 1, and is 0 otherwise.
 func (w writer) write(s *slot, nth int) any {
+	*w.written++
 	switch {
+	case *w.written > maxExampleValues:
+		return nil
 	case s.isMistyped && slices.Contains(sortsOf(s.new), stringSort):
 		return true
 	case s.isMistyped:

@@ -171,10 +171,6 @@ func (p *problem) call(function apiserver.Function, terms ...term) value {
 
 // applied returns the value of a calculation that gives a result for all its inputs. It is computed at once if they are known.
 func (p *problem) applied(t calculation) value {
-	isConstant := func(argument term) bool {
-		_, is := argument.(constant)
-		return is
-	}
 	if t.apply == nil || !lists.All(t.arguments, isConstant) {
 		return always(t)
 	}

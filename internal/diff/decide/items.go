@@ -115,12 +115,20 @@ func (p *problem) newItem(parent *slot, position int, isThere formula) *slot {
 		s.key = leaf{p.newScalar(stringSort), stringSort}
 	}
 
-	if takesNull(s.old) {
+	// The old CRD drops a map's null entry, which a proof cannot follow. See keepsNewNulls.
+	if takesNull(s.old) || keepsNewNulls(parent) && !p.isProving {
 		isNull := p.satisfies(leaf{p.newScalar(boolSort), boolSort}, isTrueCheck)
 		s.isSet = p.And(isThere, logic.Not(isNull))
 		s.isNull = p.And(isThere, isNull)
 	}
 	return p.newSlot(s)
+}
+
+// keepsNewNulls reports whether a slot's list or map has nulls under the new schema that the old one accepted, but dropped
+// or replaced by a default. A rule that goes through it then sees items that no old rule saw.
+func keepsNewNulls(s *slot) bool {
+	wasAccepted := s.shape().Shape == schema.Map || validationOf(s.old).ElementDefault != ""
+	return wasAccepted && validationOf(elementOf(s.new)).Nullable && !validationOf(elementOf(s.old)).Nullable
 }
 
 // isThere returns the formula for a collection having an item, be it null or not.
@@ -155,10 +163,9 @@ func (p *problem) otherItem(s *slot, purpose string) *slot {
 // It returns the number of items up to and including that one, or 0 if none can be reserved.
 func (p *problem) reserve(s *slot, purpose string) int {
 	// Which item fits the purpose may depend on the loop variables around it, so those have to be chosen already.
-	for _, dependency := range p.bound {
-		if !isSettledFor(dependency, s) {
-			return 0
-		}
+	isOpen := func(dependency *slot) bool { return !isSettledFor(dependency, s) }
+	if p.isReservingStopped || slices.ContainsFunc(p.bound, isOpen) {
+		return 0
 	}
 
 	if s.reserved == nil {
@@ -172,6 +179,9 @@ func (p *problem) reserve(s *slot, purpose string) int {
 
 // isSettledFor reports whether it is settled which real item a slot lies in, by the time that the items of a collection
 // are chosen. It is if that item has been reserved, or if the collection lies in it too.
+//
+// In "a.all(x, b.exists(y, y == x))", a slot of b can be set aside for "the item that equals x" only once x is one
+// particular item of a. In "a.all(x, x.ports.exists(…))", each x has ports of its own, so any x will do.
 func isSettledFor(s, collection *slot) bool {
 	for at := s; at != nil; at = at.parent {
 		if isInside(collection, at) {
@@ -216,13 +226,17 @@ func (p *problem) findItem(s *slot, purpose string, passes func(item *slot) form
 
 // entriesAt returns the slots that may be a map's entry with a key.
 func (p *problem) entriesAt(s *slot, key term) []occupant {
-	defer p.bindUnlessConstant(s, key)()
+	if !isConstant(key) {
+		defer p.stopReserving()() // The key may come from an item that is not settled.
+	}
 	return p.findItem(s, "key "+key.id(), func(entry *slot) formula { return p.equal(entry.key, key) })
 }
 
 // itemsAt returns the slots that may be a list's item at an index.
 func (p *problem) itemsAt(s *slot, index term) []occupant {
-	defer p.bindUnlessConstant(s, index)()
+	if !isConstant(index) {
+		defer p.stopReserving()() // The index may come from an item that is not settled.
+	}
 
 	purpose := "index " + index.id()
 	if p.hasOtherItems(s) == logic.False {
@@ -239,15 +253,6 @@ func (p *problem) itemsAt(s *slot, index term) []occupant {
 	return candidates
 }
 
-// bindUnlessConstant keeps any item from being reserved while a collection is searched for a key or an index that is not
-// a constant, since that may come from an item which is not settled. It returns the function that ends this.
-func (p *problem) bindUnlessConstant(s *slot, key term) (release func()) {
-	if _, isConstant := key.(constant); isConstant {
-		return func() {}
-	}
-	return p.bind(p.otherItem(s, "any key"))
-}
-
 // anyOccupant returns the formula for one of some slots supplying the value.
 func (p *problem) anyOccupant(occupants []occupant) formula {
 	isSupplied := logic.False
@@ -261,4 +266,11 @@ func (p *problem) anyOccupant(occupants []occupant) formula {
 func (p *problem) bind(s *slot) (release func()) {
 	p.bound = append(p.bound, s)
 	return func() { p.bound = p.bound[:len(p.bound)-1] }
+}
+
+// stopReserving keeps any item from being reserved, until the function that it returns is called.
+func (p *problem) stopReserving() (resume func()) {
+	wasStopped := p.isReservingStopped
+	p.isReservingStopped = true
+	return func() { p.isReservingStopped = wasStopped }
 }

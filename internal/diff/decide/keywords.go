@@ -253,7 +253,7 @@ func (p *problem) isMultiple(s *slot, factor float64) formula {
 		return types.Bool(sortOfValue(arguments[0]).isNumeric() && schema.IsMultipleOf(asFloat(arguments[0]), factor))
 	}
 	return p.forSort(s, intSort, func(n term) formula {
-		if sortOf(n) == intSort && schema.IsMultipleOf(1, factor) {
+		if sortOf(n) == intSort && factor == 1 {
 			return logic.True
 		}
 		return p.isTrue(p.applied(calculate(string(MultipleOf), divides, n, constant{types.Double(factor)})))
@@ -318,8 +318,7 @@ func (p *problem) hasFieldsAtLeast(s *slot, count int, v view) formula {
 	for _, name := range s.fieldNames() {
 		hasField = append(hasField, p.hasMember(s, name, v))
 	}
-	// The server gives every resource metadata that no schema declares.
-	hasUnknown := p.keepsUnknownFields(s, underOld) && p.keepsUnknownFields(s, v) || isRootMetadata(s)
+	hasUnknown := p.keepsUnknownFields(s, underOld) && p.keepsUnknownFields(s, v)
 
 	hasEnough := logic.False
 	for known, hasKnown := range p.AtLeast(hasField, min(count, len(hasField))) {

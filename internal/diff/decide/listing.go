@@ -85,19 +85,22 @@ func (p *problem) listingOfSlot(s *slot, v view) listing {
 		return listing{}
 	}
 
-	elementOf := func(item *slot) element {
+	asElement := func(item *slot) element {
 		e := element{when: p.isThere(item), key: item.key, value: p.readItem(item, v), item: item}
+		if !validationOf(item.typeIn(v)).Nullable {
+			e.when = item.isSet
+		}
 		if e.key == nil {
 			e.key = p.indexOf(item)
 		}
 		return e
 	}
 
-	list := listing{elements: lists.Map(p.itemsOf(s), elementOf), size: p.sizeOf(s), isMap: s.shape().Shape == schema.Map}
+	list := listing{elements: lists.Map(p.itemsOf(s), asElement), size: p.sizeOf(s), isMap: s.shape().Shape == schema.Map}
 	if exist := p.hasOtherItems(s); exist != logic.False {
 		// Nested loops over one list must not take their variables for the same item.
 		typical := p.otherItem(s, fmt.Sprint("loop ", p.loops))
-		list.others = &otherElements{exist: exist, typical: elementOf(typical), source: fmt.Sprint("slot", s.id), collection: s}
+		list.others = &otherElements{exist: exist, typical: asElement(typical), source: fmt.Sprint("slot", s.id), collection: s}
 	}
 	return list
 }
@@ -149,13 +152,11 @@ func (p *problem) transform(list listing, change func(element) element, isSought
 			return e
 		}
 
-		// An element that comes from no slot may still depend on one that is not settled.
-		item := e.item
-		if item == nil && list.others != nil {
-			item = p.otherItem(p.root, "any element")
-		}
-		if item != nil {
-			defer p.bind(item)()
+		switch {
+		case e.item != nil:
+			defer p.bind(e.item)()
+		case list.others != nil:
+			defer p.stopReserving()() // The element is calculated, perhaps from an item that is not settled.
 		}
 		return change(e)
 	}
@@ -166,7 +167,7 @@ func (p *problem) transform(list listing, change func(element) element, isSought
 	if list.others != nil {
 		// A filtered list that is kept in a variable could be gone through inside a loop over itself.
 		if typical := list.others.typical.item; typical != nil && slices.Contains(p.bound, typical) {
-			p.LimitSteps(0)
+			p.giveUp()
 		}
 		others := *list.others
 		others.typical = changeBound(others.typical)
@@ -236,19 +237,29 @@ func (p *problem) count(list listing) value {
 		return p.merged(counts)
 	}
 
-	// If some of the other elements count too, the total is a stand-in that is greater than the count of the slots.
+	withOthers := p.countWithOthers(list, atLeast)
+	return p.merged(append(p.onlyIf(logic.Not(withOthers.when), counts), withOthers))
+}
+
+// countWithOthers returns the number of a listing's elements for the case that some of them have no slot. That number is a
+// stand-in, and this demands of it all that is known. atLeast counts the elements that do have a slot.
+func (p *problem) countWithOthers(list listing, atLeast []formula) alternative {
 	purpose := fmt.Sprint("count ", list.others.typical.when)
-	countsOthers := p.And(list.others.exist, p.forOtherItems(list.others.source+purpose))
-	total := leaf{p.standInFor(list.others.source+purpose, intSort, finding.Obstacle{Kind: finding.TooManyCases}), intSort}
+	key := list.others.source + purpose
+	hasOthers := p.And(list.others.exist, p.forOtherItems(key))
+	total := leaf{p.standInFor(key, intSort, finding.Obstacle{Kind: finding.TooManyCases}), intSort}
+
+	// The total is greater than the count of the slots.
 	for n := range atLeast {
-		p.Require(p.Implies(p.And(countsOthers, atLeast[n]), p.satisfies(total, comparedWith(operators.Greater, types.Int(n)))))
+		p.Require(p.Implies(p.And(hasOthers, atLeast[n]), p.satisfies(total, comparedWith(operators.Greater, types.Int(n)))))
 	}
 
-	// Rules mostly ask for none, one or more, so the first two elements that count get a slot if there are enough.
-	hasAny := p.anyElement(list, isListed)
-	p.Require(p.Same(hasAny, p.Or(atLeast[1], countsOthers)))
+	// It is zero just when a rule that asks for some element finds none.
+	p.Require(p.Same(p.anyElement(list, isListed), p.Or(atLeast[1], hasOthers)))
+
+	// Rules mostly ask for none, one or more. So a second element gets a slot too, and the others come only after both.
 	if list.others.typical.when != logic.True && p.reserveIn(list, "a second to "+purpose) > 1 {
-		p.Require(p.Implies(countsOthers, atLeast[2]))
+		p.Require(p.Implies(hasOthers, atLeast[2]))
 	}
-	return p.merged(append(p.onlyIf(logic.Not(countsOthers), counts), alternative{countsOthers, total}))
+	return alternative{hasOthers, total}
 }

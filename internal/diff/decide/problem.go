@@ -59,6 +59,8 @@ type problem struct {
 
 	// bound has the slots that the expression in translation depends on: self, and the variables of its loops.
 	bound []*slot
+	// isReservingStopped says that it may depend on other slots too, which are not known.
+	isReservingStopped bool
 	// loops is how many loops surround that expression.
 	loops int
 }
@@ -105,6 +107,9 @@ func (p *problem) solve(maxCost int) logic.Outcome {
 		}
 	}
 }
+
+// giveUp has every search end as if it had run out of steps, which leaves the question open.
+func (p *problem) giveUp() { p.LimitSteps(0) }
 
 // refine adds the constraints that matter for the object just found, and reports whether there were any.
 func (p *problem) refine() bool {

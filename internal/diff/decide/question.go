@@ -16,6 +16,9 @@ type Question struct {
 	Rule schema.CELRule
 }
 
+// isAboutReading reports whether the question is about what a change does to the rules that have not changed.
+func (q Question) isAboutReading() bool { return q.Keyword == Default || q.Keyword == Reading }
+
 // isAboutNumberFormat reports whether the question is about a format such as int32. The linked API server's code checks
 // those, but Kubernetes 1.34 does not, so a refused object would not be refused on every cluster.
 func (q Question) isAboutNumberFormat() bool {
@@ -42,6 +45,11 @@ const (
 	Required Keyword = "required"
 	// Default asks whether another default for the field at the path makes an object fail a rule that has not changed.
 	Default Keyword = "default"
+	// Reading asks the same of a type that takes more than before, and so is read in another way: one that takes null,
+	// has lost its format, or is wider.
+	Reading Keyword = "reading"
+	// AllKeywords stands for all of a type's own keywords together.
+	AllKeywords Keyword = "all"
 )
 
 // Answer is what came of a question. It has evidence if the change was proved breaking.

@@ -24,6 +24,8 @@ func (p *problem) read(s *slot, v view) value {
 	switch {
 	case seen == nil, !canHold(seen, held):
 		return always(p.unknowable(string(Type)))
+	case p.isProving && v == underNew && keepsNewNulls(s):
+		return always(p.unknowable(string(Nullable)))
 	case len(sortsOf(held)) == 0:
 		return always(p.containerOf(s, v))
 	}
@@ -36,7 +38,11 @@ func (p *problem) read(s *slot, v view) value {
 				text, _ := arguments[0].(types.String)
 				return apiserver.Convert(string(text), format)
 			}
-			return p.applied(calculate("format "+format, convert, t))
+			converted := calculate("format "+format, convert, t)
+			if apiserver.MayFailToConvert(format) {
+				return p.mayFail(converted)
+			}
+			return p.applied(converted)
 		case sortOf(t) == intSort && seen.Shape == schema.Number:
 			return p.applied(calculate(overloads.TypeConvertDouble, apiserver.Function{Name: overloads.TypeConvertDouble}.Call, t))
 		}
@@ -96,8 +102,8 @@ func (p *problem) selectField(t term, name string) value {
 
 	// A rule that reads an undeclared field does not compile, unless Crossplane adds the field to the CRD.
 	name = apiserver.FieldName(name)
-	if memberType(whole.typeIn(whole.view), name) == nil {
-		return p.mayFail(p.unknowable(name))
+	if typeOfField(whole.slot, name, whole.view) == nil {
+		return p.mayFail(p.unknowable(""))
 	}
 	return p.readField(whole, name)
 }

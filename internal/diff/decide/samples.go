@@ -38,11 +38,11 @@ var sampleTexts = []string{
 // A format's dashes do not count.
 var formatSamples = map[string][]string{
 	"bsonobjectid": {"000000000000000000000001"},
-	"byte":         {"YWFh", "YQ=="},
+	"byte":         {"YWFh", "YQ==", "+/+/"},
 	"cidr":         {"192.0.2.0/24", "2001:db8::/32"},
 	"creditcard":   {"4111111111111111"},
 	"date":         {"2000-01-01", "2000-01-02"},
-	"datetime":     {"2000-01-01T00:00:00Z", "2000-01-02T00:00:00Z"},
+	"datetime":     {"2000-01-01T00:00:00Z", "2000-01-02T00:00:00Z", "2000-01-01t00:00:00z"},
 	"duration":     {"1s", "0s", "1h", "1.5s", "1us", "1d"},
 	"email":        {"a@example.com", "b@example.com"},
 	"hexcolor":     {"#000000"},

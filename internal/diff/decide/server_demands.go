@@ -51,6 +51,21 @@ func isDemandedByServer(object *slot, name string) bool {
 	return slices.Contains(demandedFields(object), name)
 }
 
+// isMetadata reports whether a slot holds the metadata of the custom resource, or of an object that is embedded in it.
+// The server keeps the fields of those, whatever the schema declares.
+func isMetadata(s *slot) bool {
+	return isRootMetadata(s) || s.name == "metadata" && s.parent != nil && validationOf(s.parent.old).EmbeddedResource
+}
+
+// typeOfField returns the type that one schema gives a field of a slot's object, or nil. Metadata has its name in any case.
+func typeOfField(object *slot, name string, v view) *schema.Type {
+	declared := memberType(object.typeIn(v), name)
+	if declared == nil && isMetadata(object) {
+		return memberType(memberType(embeddedResource, "metadata"), name)
+	}
+	return declared
+}
+
 // isRootMetadata reports whether a slot holds the metadata of the custom resource itself.
 func isRootMetadata(s *slot) bool {
 	return s.name == "metadata" && s.parent != nil && s.parent.isResource

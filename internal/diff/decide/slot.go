@@ -100,7 +100,7 @@ func (s *slot) shape() *schema.Type {
 func (p *problem) keepsUnknownFields(s *slot, v view) bool {
 	t := s.typeIn(v)
 	neverPrunes := v == underOld && p.old.NeverPrunes || v == underNew && p.new.NeverPrunes
-	return neverPrunes || t == nil || t.Shape != schema.Object || validationOf(t).PreserveUnknown
+	return neverPrunes || t == nil || t.Shape != schema.Object || validationOf(t).PreserveUnknown || isMetadata(s)
 }
 
 // field returns the slot for what the unknown object has written in a field of an object.
@@ -109,7 +109,7 @@ func (p *problem) field(object *slot, name string) *slot {
 		return known
 	}
 
-	s := &slot{parent: object, name: name, old: memberType(object.old, name), new: memberType(object.new, name)}
+	s := &slot{parent: object, name: name, old: typeOfField(object, name, underOld), new: typeOfField(object, name, underNew)}
 	switch {
 	case object.isDefault:
 		members, _ := object.defaultValue.(map[string]any)
@@ -143,7 +143,7 @@ func (p *problem) chooseWhetherSet(s *slot, declared *schema.Field) {
 	const leftOut, set, null = 0, 1, 2
 
 	// Where the old schema does not take null, the server drops it, and so such an object is accepted too.
-	mayBeNull := takesNull(s.old) || takesNull(s.new) && !validationOf(s.old).Nullable
+	mayBeNull := takesNull(s.old) || validationOf(s.new).Nullable && !validationOf(s.old).Nullable
 	if declared != nil && isRequiredByKeyword(declared) && declared.Default == "" && !takesNull(s.old) {
 		s.isSet = logic.True
 		return
@@ -261,6 +261,9 @@ func (s *slot) fieldNames() []string {
 		}
 		for _, field := range t.Fields {
 			names = append(names, field.Name)
+		}
+		if validationOf(t).EmbeddedResource {
+			names = append(names, "apiVersion", "kind", "metadata")
 		}
 	}
 	slices.Sort(names)

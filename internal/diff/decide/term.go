@@ -86,6 +86,12 @@ func (p *problem) unknowable(name string) calculation {
 	return calculation{name: name, key: fmt.Sprint("unknowable", p.unknowables)}
 }
 
+// isConstant reports whether a term is known.
+func isConstant(t term) bool {
+	_, is := t.(constant)
+	return is
+}
+
 // sortOf returns the sort of a term, or otherSort if that is not known.
 func sortOf(t term) sort {
 	switch t := t.(type) {

@@ -10,6 +10,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/diff/decide/logic"
+	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/schema/apiserver"
 )
 
@@ -168,7 +169,14 @@ func (p *problem) translateHas(selection ast.SelectExpr, variables scope) value 
 		if known, isKnown := t.(constant); isKnown && known.Val == types.NullValue {
 			return p.mayFail(p.unknowable(operators.Has))
 		}
-		return boolean(p.isDefined(p.selectField(t, selection.FieldName())))
+
+		// The server reads the field to test it, so has fails on a value that cannot be converted.
+		isRead := p.isDefined(p.selectField(t, selection.FieldName()))
+		if object, isContainer := t.(container); isContainer && object.shape().Shape == schema.Object {
+			occupants, _ := p.members(object.slot, apiserver.FieldName(selection.FieldName()), object.view)
+			return truthValue(isRead, p.And(logic.Not(isRead), logic.Not(p.anyOccupant(occupants))))
+		}
+		return boolean(isRead)
 	})
 }
 

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -61,7 +60,7 @@ func learnPolicy(
 	}
 
 	return policy, fmt.Sprintf(
-		"Compared %s %s: %d of %d patches added to a schema, %d broke a status and %d an alpha version.",
+		"Compared %s %s: %d of %d patches added to a schema. Of all those releases, %d broke a status and %d an alpha version.",
 		text.Count(len(compared), "release"), span,
 		habits.PatchAdditions.Did, habits.PatchAdditions.Of, habits.StatusBreaks.Did, habits.AlphaBreaks.Did)
 }
@@ -140,7 +139,7 @@ func alphaOnlyGroups(ctx context.Context, working *tree.Tree, schemas config.Sch
 		crds = append(crds, inEntry...)
 	}
 
-	isPastAlpha := func(version *schema.Version) bool { return version.Served && !strings.Contains(version.Name, "alpha") }
+	isPastAlpha := func(version *schema.Version) bool { return version.Served && !schema.IsAlpha(version.Name) }
 	byGroup := lists.ByKey(crds, func(crd *schema.CustomResource) string { return crd.Group })
 	return lists.Reject(slices.Sorted(maps.Keys(byGroup)), func(group string) bool {
 		return slices.ContainsFunc(byGroup[group], func(crd *schema.CustomResource) bool {

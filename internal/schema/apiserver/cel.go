@@ -120,6 +120,10 @@ func IsConverted(format string) bool {
 	return format == "duration" || format == "date" || format == "date-time" || format == "byte"
 }
 
+// MayFailToConvert reports whether some string has a format, and yet makes a rule fail that reads it. The server checks
+// these two formats with other code than it converts them with.
+func MayFailToConvert(format string) bool { return format == "byte" || format == "date-time" }
+
 // Convert returns what a rule sees in a field that holds a string of a format.
 func Convert(text, format string) ref.Val {
 	return crdcel.UnstructuredToVal(text, &structuralschema.Structural{

@@ -10,7 +10,8 @@ import (
 	"github.com/google/cel-go/common/operators"
 	"github.com/google/cel-go/common/types"
 	kubejson "k8s.io/apimachinery/pkg/util/json"
-	kubecel "k8s.io/apiserver/pkg/cel"
+
+	"github.com/schemarelease/schemarelease/internal/schema/apiserver"
 )
 
 // This file recognises the CEL rules that only require fields. That decides how a change to one is worded, and not
@@ -105,8 +106,7 @@ func testedPath(e ast.Expr) []string {
 
 	var path []string
 	for e.Kind() == ast.SelectKind {
-		name, _ := kubecel.Unescape(e.AsSelect().FieldName())
-		path = slices.Insert(path, 0, name)
+		path = slices.Insert(path, 0, apiserver.FieldName(e.AsSelect().FieldName()))
 		e = e.AsSelect().Operand()
 	}
 	if e.Kind() != ast.IdentKind || e.AsIdent() != "self" {

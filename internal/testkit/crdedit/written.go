@@ -61,7 +61,7 @@ const (
 // AllWritten lists the edits whose verdicts are known.
 func AllWritten() []Written {
 	var all []Written
-	for _, list := range [][]Written{toKeywords(), toRules(), toLists(), toUpdates(), toWholeSchemas()} {
+	for _, list := range [][]Written{toKeywords(), toRules(), toLists(), toUpdates(), toReadings(), toWholeSchemas()} {
 		all = append(all, list...)
 	}
 	return all
@@ -188,6 +188,42 @@ func toUpdates() []Written {
 		breaking(Edit{Name: "the items of a keyed list become immutable", Old: keyed(""), New: keyed("self == oldSelf")}, ""),
 		breaking(ofField("an immutable field has another default",
 			"type: string, default: a, "+rules("self == oldSelf"), "type: string, default: b, "+rules("self == oldSelf")), `{spec: {}}`),
+	}
+}
+
+// toReadings lists edits whose verdict depends on how the server reads a manifest.
+func toReadings() []Written {
+	positive := rules("self > 0")
+	table := func(values, rule string) string {
+		return "type: object, maxProperties: 4, additionalProperties: {type: string, maxLength: 4" + values + "}, " + rules(rule)
+	}
+	const noneEmpty = "self.all(k, self[k].size() > 0)"
+	const embedded = "type: object, x-kubernetes-embedded-resource: true, properties: {size: {type: integer}}"
+	const open = "x-kubernetes-preserve-unknown-fields: true"
+	const set = "{type: array, maxItems: 4, x-kubernetes-list-type: set, items: " + text + "}"
+
+	return []Written{
+		breaking(ofField("an enum takes null, which it then refuses", "type: string, enum: [a]", "type: string, enum: [a], nullable: true"), `{spec: {a: null}}`),
+		breaking(ofField("a map keeps a null that an unchanged rule reads", table("", noneEmpty), table(", nullable: true", noneEmpty)), `{spec: {a: {a: null}}}`),
+		safe(ofField("an integer becomes a number under an unchanged rule", "type: integer, "+positive, "type: number, "+positive)),
+		undecided(ofField("a rule counts characters where it counted bytes",
+			"type: string, maxLength: 99, format: byte, "+rules("self.size() != 7"), "type: string, maxLength: 99, "+rules("self.size() != 7"))),
+		breaking(ofField("a rule reads bytes that cannot be converted", "type: string, maxLength: 8, format: byte",
+			"type: string, maxLength: 8, format: byte, "+rules("self == self")), `{spec: {a: +/+/}}`),
+		breaking(ofField("an embedded object has metadata that it does not declare", embedded, embedded+", maxProperties: 3"), ""),
+		breaking(ofField("a field of any type gets a limit, where unknown ones were kept", "type: object, "+open,
+			"type: object, "+open+", "+fields("b: {"+open+", maxLength: 2}")), `{spec: {a: {b: aaa}}}`),
+		undecided(ofRule("a set and a list change sides", "required: [a, b], "+fields("a: "+set, "b: "+texts), "self.a == self.b", "self.b == self.a")),
+		undecided(ofField("an example would be huge",
+			"type: array, items: {type: array, minItems: 200, items: {type: array, minItems: 200, items: {type: string}}}",
+			"type: array, items: {type: array, minItems: 200, items: {type: array, minItems: 200, items: {type: string}}}, "+rules("self.size() == 0"))),
+		breaking(Edit{
+			Name: "a rule that requires a field moves outwards, with the same exception",
+			Old: inSpec("required: [a]", fields("mode: {type: string, default: x}",
+				"a: {type: object, "+rules("self.mode == 'z' || has(self.b)")+", "+fields("b: "+text, "mode: {type: string, default: x}")+"}")),
+			New: inSpec("required: [a]", rules("self.mode == 'z' || has(self.a.b)"), fields("mode: {type: string, default: x}",
+				"a: {type: object, "+fields("b: "+text, "mode: {type: string, default: x}")+"}")),
+		}, `{spec: {a: {mode: z}}}`),
 	}
 }
 
