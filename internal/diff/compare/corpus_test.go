@@ -153,7 +153,11 @@ func TestCRDVersionsThatStopBeingServed(t *testing.T) {
 	result := corpusDiff(t, "crds/cert-manager/v*", "1.5.5", "1.6.3")
 	expectCount(t, named(result, finding.Breaking), 18)
 	expectCount(t, named(result, finding.KindRemoved), 18)
-	expectNames(t, named(corpusDiff(t, "crds/gateway-api/v*", "1.0.0", "1.1.0"), finding.Breaking), "kind-removed gateway.networking.k8s.io/v1alpha2/ReferenceGrant")
+	// That release also has a rule that refuses an HTTPS listener which passes TLS through.
+	expectNames(t, named(corpusDiff(t, "crds/gateway-api/v*", "1.0.0", "1.1.0"), finding.Breaking),
+		"kind-removed gateway.networking.k8s.io/v1alpha2/ReferenceGrant",
+		"validation-changed gateway.networking.k8s.io/v1/Gateway spec.listeners",
+		"validation-changed gateway.networking.k8s.io/v1beta1/Gateway spec.listeners")
 	expectCount(t, named(corpusDiff(t, "crds/provider-upjet-gcp/v*", "1.1.0", "1.2.0"), finding.KindAdded), 5)
 }
 
