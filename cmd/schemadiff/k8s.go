@@ -6,7 +6,7 @@ import (
 	"github.com/urfave/cli/v2"
 
 	"github.com/schemarelease/schemarelease/internal/command"
-	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // kubernetesCommand defines "schemadiff k8s", which only holds the subcommands matrix and scan.
@@ -20,10 +20,10 @@ func kubernetesCommand(env command.Env) *cli.Command {
 
 // releasesFlag reads a flag that names Kubernetes releases, such as 1.32 or 1.32-1.36, and may be repeated.
 // It gives all that are named, and the empty set when the flag was not given.
-func releasesFlag(c *cli.Context, name string) (k8sversions.Releases, error) {
-	var all k8sversions.Releases
+func releasesFlag(c *cli.Context, name string) (kuberelease.Releases, error) {
+	var all kuberelease.Releases
 	for _, value := range c.StringSlice(name) {
-		releases, err := k8sversions.ParseReleases(value)
+		releases, err := kuberelease.ParseReleases(value)
 		if err != nil {
 			return all, fmt.Errorf("--%s: %w", name, err)
 		}

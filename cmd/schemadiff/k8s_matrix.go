@@ -16,6 +16,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/k8sversions/specs"
 	"github.com/schemarelease/schemarelease/internal/report/matrix"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // defaultColumns is as many releases as fit a terminal beside the names.
@@ -189,7 +190,7 @@ func matrixTable(c *cli.Context, reader *source.Reader) (*k8sversions.Table, err
 // matrixReleases picks the Kubernetes releases that "schemadiff k8s matrix" shows. With --spec, those are the releases
 // of the given OpenAPI specs (table.Specs), narrowed to --versions if that is set. Otherwise the first of these
 // applies: --latest, --versions, the config's kubernetes.versions, and the newest few releases.
-func matrixReleases(c *cli.Context, env command.Env, table *k8sversions.Table) (k8sversions.Releases, error) {
+func matrixReleases(c *cli.Context, env command.Env, table *k8sversions.Table) (kuberelease.Releases, error) {
 	asked, err := releasesFlag(c, "versions")
 	if err != nil {
 		return asked, err

@@ -15,6 +15,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/k8sversions/scan"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/versioning"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // scanCommand defines "schemadiff k8s scan".
@@ -57,7 +58,7 @@ func runScan(c *cli.Context, env command.Env) error {
 	}
 
 	table := k8sversions.Embedded()
-	targets = cmp.Or(targets, cfg.Kubernetes.Versions.Releases, k8sversions.Only(table.Newest()))
+	targets = cmp.Or(targets, cfg.Kubernetes.Versions.Releases, kuberelease.Only(table.Newest()))
 	scanned, err := scan.New(table, targets)
 	if err != nil {
 		return err

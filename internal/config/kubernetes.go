@@ -5,7 +5,7 @@ import (
 
 	"go.yaml.in/yaml/v3"
 
-	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // Kubernetes is the section "kubernetes" of the config, for schemadiff k8s.
@@ -15,7 +15,7 @@ type Kubernetes struct {
 }
 
 // KubernetesVersions is a set of releases in the config: one, a range, or a list of either.
-type KubernetesVersions struct{ k8sversions.Releases }
+type KubernetesVersions struct{ kuberelease.Releases }
 
 // UnmarshalYAML reads a Kubernetes release, a range or a list of them. It
 // takes each as the text that was written, since to YAML 1.30 is the number 1.3.
@@ -29,7 +29,7 @@ func (v *KubernetesVersions) UnmarshalYAML(node *yaml.Node) error {
 		if item.Kind != yaml.ScalarNode {
 			return errors.New("versions takes a release such as 1.32, a range such as 1.32-1.34, or a list of them")
 		}
-		releases, err := k8sversions.ParseReleases(item.Value)
+		releases, err := kuberelease.ParseReleases(item.Value)
 		if err != nil {
 			return err
 		}

@@ -5,11 +5,12 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // Spec is the OpenAPI spec of one release.
 type Spec struct {
-	Release Release
+	Release kuberelease.Release
 	Schema  *schema.Schema
 }
 
@@ -19,13 +20,13 @@ type Spec struct {
 func Build(specs []Spec) (*Table, error) {
 	table := &Table{types: map[string]definition{}}
 	for _, spec := range specs {
-		table.Specs = table.Specs.Or(Only(spec.Release))
+		table.Specs = table.Specs.Or(kuberelease.Only(spec.Release))
 	}
 
 	for _, spec := range specs {
-		releases := Only(spec.Release)
+		releases := kuberelease.Only(spec.Release)
 		if spec.Release == table.Newest() {
-			releases = From(spec.Release)
+			releases = kuberelease.From(spec.Release)
 		}
 		reader := specReader{table: table, spec: spec.Schema, releases: releases, seen: map[string]bool{}}
 		if err := reader.addKinds(); err != nil {
@@ -47,7 +48,7 @@ type specReader struct {
 	table *Table
 	spec  *schema.Schema
 	// releases are those that the spec speaks for.
-	releases Releases
+	releases kuberelease.Releases
 	// seen holds the definitions whose fields have been added.
 	seen map[string]bool
 	// err is the first definition that could not be decoded.
@@ -68,7 +69,7 @@ func (r *specReader) addKinds() error {
 
 		api := r.table.API(subject.Kind.GroupVersionKind)
 		if api == nil {
-			api = &API{GroupVersionKind: subject.Kind.GroupVersionKind, Definitions: map[string]Releases{}}
+			api = &API{GroupVersionKind: subject.Kind.GroupVersionKind, Definitions: map[string]kuberelease.Releases{}}
 			r.table.Add(api)
 		}
 		api.Served = api.Served.Or(r.releases)
@@ -148,12 +149,12 @@ func (r *specReader) addFieldType(t *schema.Type, inlineName string) fieldType {
 
 // addField records in the lifecycle table that, in some Kubernetes releases, the type typeName has a field of the type
 // holds. The releases are kept for each of a field's types, since its type may change from one release to another.
-func (t *Table) addField(typeName, field string, holds fieldType, releases Releases) {
+func (t *Table) addField(typeName, field string, holds fieldType, releases kuberelease.Releases) {
 	if t.types[typeName] == nil {
 		t.types[typeName] = definition{}
 	}
 	if t.types[typeName][field] == nil {
-		t.types[typeName][field] = map[fieldType]Releases{}
+		t.types[typeName][field] = map[fieldType]kuberelease.Releases{}
 	}
 	releasesByType := t.types[typeName][field]
 	releasesByType[holds] = releasesByType[holds].Or(releases)

@@ -4,13 +4,15 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // Support is the time for which the Kubernetes project maintains a release.
 // Dates are YYYY-MM-DD, or empty when not known.
 type Support struct {
-	Release  Release `json:"release"`
-	Released string  `json:"released,omitempty"`
+	Release  kuberelease.Release `json:"release"`
+	Released string              `json:"released,omitempty"`
 	// EndOfLife is as scheduled for recent releases, and can slip.
 	EndOfLife string `json:"endOfLife,omitempty"`
 }
@@ -46,15 +48,15 @@ const DefaultSupported = 3
 
 // Latest returns the newest Kubernetes releases whose dates are built into the program, count of them at most. They are
 // the default columns of the supported-version matrix.
-func Latest(count int) Releases {
+func Latest(count int) kuberelease.Releases {
 	oldest := calendar[0].Release
 	newest := calendar[len(calendar)-1].Release
-	return Between(max(newest-Release(count)+1, oldest), newest)
+	return kuberelease.Between(max(newest-kuberelease.Release(count)+1, oldest), newest)
 }
 
 // Supported returns the release date and the end of life of each of the Kubernetes releases, newest first, for the list
 // of supported versions in a changelog or a matrix. A release that the built-in calendar lacks has empty dates.
-func Supported(releases Releases) []Support {
+func Supported(releases kuberelease.Releases) []Support {
 	var list []Support
 	for _, release := range slices.Backward(releases.List()) {
 		support := Support{Release: release}
@@ -79,7 +81,7 @@ const SupportedHeading = "Supported Kubernetes versions"
 
 // SupportedList writes the releases and their ends of life as Markdown bullets for a changelog,
 // newest first, each ending in a newline.
-func SupportedList(releases Releases) string {
+func SupportedList(releases kuberelease.Releases) string {
 	var list strings.Builder
 	for _, support := range Supported(releases) {
 		fmt.Fprintf(&list, "- %s\n", support)

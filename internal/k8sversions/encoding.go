@@ -8,18 +8,20 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
+
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // storedType is a type as table.json has it. It lists the fields under the releases that have them, with spaces
 // between: "hostname" has no fields of its own, and "containers:[core.v1.Container" is a list of that type.
-type storedType map[Releases]string
+type storedType map[kuberelease.Releases]string
 
 // Decode reads the lifecycle table, which says what each Kubernetes release serves, from the JSON that Encode writes
 // and that is embedded as table.json. There, a type's fields are grouped by the releases that have them, with spaces
 // between.
 func Decode(raw []byte) (*Table, error) {
 	var stored struct {
-		Specs Releases              `json:"specs"`
+		Specs kuberelease.Releases  `json:"specs"`
 		APIs  []*API                `json:"apis"`
 		Types map[string]storedType `json:"types"`
 	}
@@ -82,7 +84,7 @@ func (t *Table) Encode() ([]byte, error) {
 // toStored puts a type in the compact form of table.json, which groups its fields by the releases that have them:
 // {"1.14+": "containers:[core.v1.Container hostname"}.
 func (d definition) toStored() storedType {
-	fieldsByReleases := map[Releases][]string{}
+	fieldsByReleases := map[kuberelease.Releases][]string{}
 	for name, types := range d {
 		for t, releases := range types {
 			field := strings.TrimSuffix(name+":"+t.nesting+t.object, ":")

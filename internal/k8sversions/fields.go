@@ -4,10 +4,12 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // definition holds the fields of one type: for each field's name, its types, and the releases in which it has each.
-type definition map[string]map[fieldType]Releases
+type definition map[string]map[fieldType]kuberelease.Releases
 
 // fieldType is what a field holds. The zero fieldType is a value with no fields to check, such as a string.
 type fieldType struct {
@@ -28,13 +30,13 @@ const (
 type Shape struct {
 	table *Table
 	// types holds each type that the place has, with the releases in which it has it.
-	types map[fieldType]Releases
+	types map[fieldType]kuberelease.Releases
 }
 
 // emptyShape returns a Shape, which describes one path in a kind across Kubernetes releases, that exists in no release.
 // Callers then add each type that the path has.
 func (t *Table) emptyShape() Shape {
-	return Shape{table: t, types: map[fieldType]Releases{}}
+	return Shape{table: t, types: map[fieldType]kuberelease.Releases{}}
 }
 
 // Shape returns the description of a kind's top-level object in every Kubernetes release that serves it. From there,
@@ -49,15 +51,15 @@ func (t *Table) Shape(api *API) Shape {
 
 // addType records that the path which s describes, such as a Pod's spec.containers, has type t in some Kubernetes
 // releases. An empty set of releases is not recorded, so that every type in s exists in some release.
-func (s Shape) addType(t fieldType, releases Releases) {
+func (s Shape) addType(t fieldType, releases kuberelease.Releases) {
 	if !releases.IsEmpty() {
 		s.types[t] = s.types[t].Or(releases)
 	}
 }
 
 // Releases returns the Kubernetes releases that have the field which s describes, with whatever type.
-func (s Shape) Releases() Releases {
-	var all Releases
+func (s Shape) Releases() kuberelease.Releases {
+	var all kuberelease.Releases
 	for _, releases := range s.types {
 		all = all.Or(releases)
 	}
@@ -67,8 +69,8 @@ func (s Shape) Releases() Releases {
 // ReleasesWithFixedFields returns the Kubernetes releases in which the field that s describes is an object with a fixed
 // set of fields, rather than a map, a list or a scalar. Only in those releases can a manifest's key there be an unknown
 // field.
-func (s Shape) ReleasesWithFixedFields() Releases {
-	var closed Releases
+func (s Shape) ReleasesWithFixedFields() kuberelease.Releases {
+	var closed kuberelease.Releases
 	for t, releases := range s.types {
 		if t.nesting == "" && t.object != "" {
 			closed = closed.Or(releases)

@@ -6,6 +6,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // Provider is the resources of a Pulumi provider, matched with Kubernetes' kinds.
@@ -75,7 +76,7 @@ func (t *Table) APIOfToken(token string) *API {
 
 // ServesAll returns the Kubernetes releases, among those given, that serve the kind of every one of a Pulumi provider's
 // resources. Those are the releases on which the whole provider can be used.
-func (p Provider) ServesAll(among Releases) Releases {
+func (p Provider) ServesAll(among kuberelease.Releases) kuberelease.Releases {
 	for _, resource := range p.Resources {
 		among = among.And(resource.API.Served)
 	}
@@ -84,7 +85,7 @@ func (p Provider) ServesAll(among Releases) Releases {
 
 // Lacks returns the built-in kinds that one of the given Kubernetes releases serves, and that a Pulumi provider has no
 // resource for. The supported-version matrix lists them as missing from the provider.
-func (t *Table) Lacks(provider Provider, among Releases) []*API {
+func (t *Table) Lacks(provider Provider, among kuberelease.Releases) []*API {
 	return lists.Filter(t.APIs, func(api *API) bool {
 		isServed := !api.Served.And(among).IsEmpty()
 		return isServed && !slices.ContainsFunc(provider.Resources, func(r Resource) bool { return r.API == api })

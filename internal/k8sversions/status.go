@@ -6,6 +6,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // State is where a kind or a field stands in one release.
@@ -29,9 +30,9 @@ func (s State) Accepted() bool { return s == Served || s == Deprecated }
 type Status struct {
 	State State
 	// Release is when that state began, or, for NotYetIntroduced, when the kind arrives. Zero when not known.
-	Release Release
+	Release kuberelease.Release
 	// Removal is when a kind that is still served goes, or zero.
-	Removal Release
+	Removal kuberelease.Release
 	// Planned says that the release asked about is past the newest spec, so the answer rests on plans.
 	Planned bool
 	// OffByDefault says that the kind is served only by clusters that turn it on.
@@ -41,7 +42,7 @@ type Status struct {
 }
 
 // Status says whether a Kubernetes release serves a kind in an apiVersion, when that changes, and what to use instead.
-func (t *Table) Status(apiVersion, kind string, at Release) Status {
+func (t *Table) Status(apiVersion, kind string, at kuberelease.Release) Status {
 	status := Status{State: Unknown, Planned: at > t.Newest()}
 	api := t.API(schema.KindOf(apiVersion, kind))
 	if api == nil {
@@ -54,7 +55,7 @@ func (t *Table) Status(apiVersion, kind string, at Release) Status {
 		status.OffByDefault = api.Default == Off
 	}
 	if status.State != Served && status.State != Unknown {
-		status.Replacement = t.Replacement(api.GroupVersionKind, Only(at))
+		status.Replacement = t.Replacement(api.GroupVersionKind, kuberelease.Only(at))
 	}
 	return status
 }
@@ -62,7 +63,7 @@ func (t *Table) Status(apiVersion, kind string, at Release) Status {
 // StateOf returns whether an API is served, deprecated, removed or not yet introduced in the Kubernetes release at. The
 // second result is the release that goes with that state, such as the one that removed it, or zero if that is not
 // known.
-func (t *Table) StateOf(api *API, at Release) (State, Release) {
+func (t *Table) StateOf(api *API, at kuberelease.Release) (State, kuberelease.Release) {
 	state, since := t.StateIn(api.Served, at)
 	if state != Served {
 		return state, since
@@ -74,14 +75,14 @@ func (t *Table) StateOf(api *API, at Release) (State, Release) {
 }
 
 // isDeprecatedIn reports whether the API was deprecated in the given release or before it.
-func (a *API) isDeprecatedIn(release Release) bool {
+func (a *API) isDeprecatedIn(release kuberelease.Release) bool {
 	return a.Deprecated != 0 && a.Deprecated <= release
 }
 
 // StateIn returns whether a kind or a field is served, removed or not yet introduced in the Kubernetes release at,
 // given the releases in which it is present. If it is absent, the second result is the release that removed it or will
 // introduce it. The state is Unknown if the table has no data for that release, or if no release has the kind or field.
-func (t *Table) StateIn(present Releases, at Release) (State, Release) {
+func (t *Table) StateIn(present kuberelease.Releases, at kuberelease.Release) (State, kuberelease.Release) {
 	if !t.known().Has(at) || present.IsEmpty() {
 		return Unknown, 0
 	}
@@ -89,7 +90,7 @@ func (t *Table) StateIn(present Releases, at Release) (State, Release) {
 		return Served, 0
 	}
 
-	earlier := present.And(Between(1, at))
+	earlier := present.And(kuberelease.Between(1, at))
 	if earlier.IsEmpty() {
 		return NotYetIntroduced, present.First()
 	}
@@ -100,7 +101,7 @@ func (t *Table) StateIn(present Releases, at Release) (State, Release) {
 // Deployment. The candidates are the kind's versions and successors that every one of the target Kubernetes releases
 // serves. It prefers one that is on by default and not deprecated, then the most mature version, then the one
 // deprecated last. It returns nil if there is no candidate, or if the kind itself is the best.
-func (t *Table) Replacement(kind schema.GroupVersionKind, targets Releases) *API {
+func (t *Table) Replacement(kind schema.GroupVersionKind, targets kuberelease.Releases) *API {
 	current := t.API(kind)
 	if current == nil {
 		current = &API{GroupVersionKind: kind}
@@ -138,7 +139,7 @@ const (
 
 // usabilityOf says whether an API is off by default, deprecated in the given release, or neither. The result ranks the
 // APIs that could be recommended as a replacement, and a higher one is better.
-func usabilityOf(api *API, at Release) usability {
+func usabilityOf(api *API, at kuberelease.Release) usability {
 	switch {
 	case api.Default == Off:
 		return needsEnabling

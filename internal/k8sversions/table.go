@@ -9,6 +9,7 @@ import (
 	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 //go:generate go run ./maketable -o table.json -types ../diff/kubetypes/types.json $SCHEMA_CORPUS/kubernetes
@@ -31,7 +32,7 @@ var decodeEmbedded = sync.OnceValue(func() *Table {
 // Table holds the kinds and fields of a series of releases.
 type Table struct {
 	// Specs are the releases whose spec was read. What the table says of a later one is a plan.
-	Specs Releases
+	Specs kuberelease.Releases
 	// APIs are sorted by group, kind and version.
 	APIs []*API
 
@@ -43,10 +44,10 @@ type Table struct {
 type API struct {
 	schema.GroupVersionKind
 	// Served has no end until a removal is known or planned.
-	Served Releases `json:"served"`
+	Served kuberelease.Releases `json:"served"`
 	// Introduced is zero when it came before the oldest spec, at a release that is not known.
-	Introduced Release `json:"introduced,omitzero"`
-	Deprecated Release `json:"deprecated,omitzero"`
+	Introduced kuberelease.Release `json:"introduced,omitzero"`
+	Deprecated kuberelease.Release `json:"deprecated,omitzero"`
 	// Default says whether a cluster serves it without being told to.
 	Default Default `json:"default,omitempty"`
 	// Successor is where it went, if that is another group or kind.
@@ -54,7 +55,7 @@ type API struct {
 	// Instead names what took its place, when that is not a kind.
 	Instead string `json:"instead,omitempty"`
 	// Definitions names its type, by release.
-	Definitions map[string]Releases `json:"definitions,omitempty"`
+	Definitions map[string]kuberelease.Releases `json:"definitions,omitempty"`
 }
 
 // GroupKind is a kind in all its versions.
@@ -73,10 +74,10 @@ const (
 )
 
 // Oldest is the first release that the table has a spec for.
-func (t *Table) Oldest() Release { return t.Specs.First() }
+func (t *Table) Oldest() kuberelease.Release { return t.Specs.First() }
 
 // Newest is the last release that the table has a spec for.
-func (t *Table) Newest() Release { return t.Specs.Last() }
+func (t *Table) Newest() kuberelease.Release { return t.Specs.Last() }
 
 // API finds a kind in one apiVersion. It returns nil if the table lacks it.
 func (t *Table) API(kind schema.GroupVersionKind) *API {
@@ -114,17 +115,17 @@ func (t *Table) HasGroup(group string) bool {
 }
 
 // Removed returns the first release that no longer serves the API, or zero if no removal is known or planned.
-func (t *Table) Removed(api *API) Release {
+func (t *Table) Removed(api *API) kuberelease.Release {
 	return t.firstKnownAfter(api.Served.Last())
 }
 
 // firstKnownAfter returns the first Kubernetes release after the given one that the table has data for, or zero.
 // Callers use it to name the release that removed something. That is not always the very next release, since a table
 // that is built from a user's specs may skip some.
-func (t *Table) firstKnownAfter(release Release) Release {
-	return t.known().And(From(release + 1)).First()
+func (t *Table) firstKnownAfter(release kuberelease.Release) kuberelease.Release {
+	return t.known().And(kuberelease.From(release + 1)).First()
 }
 
 // known returns the Kubernetes releases that the table can answer questions about: those whose spec was read, and all
 // that come after the newest, for which it goes by plans.
-func (t *Table) known() Releases { return t.Specs.Or(From(t.Newest())) }
+func (t *Table) known() kuberelease.Releases { return t.Specs.Or(kuberelease.From(t.Newest())) }

@@ -7,12 +7,13 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 func TestStatus(t *testing.T) {
 	for _, test := range []struct {
 		apiVersion, kind string
-		at               Release
+		at               kuberelease.Release
 		want             string
 	}{
 		{"extensions/v1beta1", "Deployment", 15, "deprecated 1.8, goes in 1.16, use apps/v1/Deployment"},
@@ -58,7 +59,7 @@ func TestStatus(t *testing.T) {
 func TestEveryReplacementExistsAtItsTarget(t *testing.T) {
 	table := Embedded()
 	for _, api := range table.APIs {
-		for _, at := range Between(table.Oldest(), table.Newest()+8).List() {
+		for _, at := range kuberelease.Between(table.Oldest(), table.Newest()+8).List() {
 			if other := table.Status(api.APIVersion(), api.Kind, at).Replacement; other != nil && (other == api || !other.Served.Has(at)) {
 				t.Errorf("%s at %s is sent to %s", api, at, other)
 			}
@@ -107,10 +108,10 @@ func TestProvider(t *testing.T) {
 	if want := []string{"p:helm.sh/v3:Release", "p:index:Service"}; !slices.Equal(provider.Others, want) {
 		t.Errorf("others: %v", provider.Others)
 	}
-	if got := provider.ServesAll(table.Specs); got != Between(26, 31) {
+	if got := provider.ServesAll(table.Specs); got != kuberelease.Between(26, 31) {
 		t.Errorf("all are served by %s", got)
 	}
-	lacks := table.Lacks(provider, Only(30))
+	lacks := table.Lacks(provider, kuberelease.Only(30))
 	for kind, want := range map[schema.GroupVersionKind]bool{
 		schema.KindOf("v1", "Pod"): true, schema.KindOf("v1", "Service"): false, schema.KindOf("batch/v1beta1", "CronJob"): false,
 	} {

@@ -17,8 +17,8 @@ import (
 	"google.golang.org/protobuf/types/known/structpb"
 	"sigs.k8s.io/yaml"
 
-	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 const (
@@ -239,7 +239,7 @@ func TestRefreshKeepsOnlyWhatWasWritten(t *testing.T) {
 func TestVersionNotices(t *testing.T) {
 	for _, c := range []struct {
 		apiVersion, kind string
-		release          k8sversions.Release
+		release          kuberelease.Release
 		want             string
 		refused          bool
 	}{

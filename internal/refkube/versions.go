@@ -9,6 +9,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/refkube/cluster"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // checkAPIVersions tells the user of outdated apiVersions before anything is applied. It looks up each kind for the
@@ -23,7 +24,7 @@ func (c *call) checkAPIVersions(property string, kinds ...cluster.Ref) (failures
 	if err != nil {
 		return nil, err
 	}
-	release, err := k8sversions.ParseRelease(info.GitVersion)
+	release, err := kuberelease.ParseRelease(info.GitVersion)
 	if err != nil {
 		c.warn("apiVersions are not checked: " + err.Error())
 		return nil, nil //nolint:nilerr // A server with an odd version still works.
@@ -57,7 +58,7 @@ func (s *Server) warnOnceOfUnreachableCluster(cause error) {
 
 // versionNotice returns a message for the user if a kind's apiVersion is deprecated, removed or not yet introduced
 // in a Kubernetes release, and otherwise "". The result refused is true if the release is known not to serve it.
-func versionNotice(kind cluster.Ref, release k8sversions.Release) (message string, refused bool) {
+func versionNotice(kind cluster.Ref, release kuberelease.Release) (message string, refused bool) {
 	status := k8sversions.Embedded().Status(kind.APIVersion, kind.Kind, release)
 	message = kind.APIVersion + " " + kind.Kind
 

@@ -10,6 +10,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // kubernetesSupport returns a line of Markdown for each built-in Kubernetes API that the pull request drops or adds,
@@ -73,7 +74,7 @@ func describeSupport(api *k8sversions.API) string {
 	if removedIn == 0 {
 		return served
 	}
-	replacement := table.Replacement(api.GroupVersionKind, k8sversions.Only(removedIn))
+	replacement := table.Replacement(api.GroupVersionKind, kuberelease.Only(removedIn))
 	if replacement == nil {
 		return served
 	}

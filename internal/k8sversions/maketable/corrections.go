@@ -6,13 +6,14 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // correction overrides the specs and k8s.io/api where they mislead or are silent. Zero fields change nothing.
 type correction struct {
 	apiVersion          string
 	kinds               []string
-	deprecated, removed k8sversions.Release
+	deprecated, removed kuberelease.Release
 	successor           k8sversions.GroupKind
 	instead             string
 	// source says where the facts come from.
@@ -103,7 +104,7 @@ func applyCorrections(table *k8sversions.Table) error {
 // removed or deprecated it, and what took its place. A zero field of the correction changes nothing.
 func (c correction) applyTo(api *k8sversions.API) {
 	if c.removed != 0 {
-		api.Served = api.Served.Without(k8sversions.From(c.removed))
+		api.Served = api.Served.Without(kuberelease.From(c.removed))
 	}
 	api.Deprecated = cmp.Or(c.deprecated, api.Deprecated)
 	api.Successor = cmp.Or(c.successor, api.Successor)

@@ -12,6 +12,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // aggregatorGroup has its Go types in k8s.io/kube-aggregator, so their absence here means nothing.
@@ -19,14 +20,14 @@ const aggregatorGroup = "apiregistration.k8s.io"
 
 // lifecycle is what the APILifecycle methods of a kind's Go type say. A type may lack any of them.
 type lifecycle struct {
-	introduced, deprecated, removed k8sversions.Release
+	introduced, deprecated, removed kuberelease.Release
 	replacement                     kubeschema.GroupVersionKind
 }
 
 // lifecycleOf asks a Go type of k8s.io/api in which releases it is introduced, deprecated and removed,
 // and what replaces it. The answer to a method that the type lacks is zero.
 func lifecycleOf(object metav1.Object) lifecycle {
-	minor := func(_, minor int) k8sversions.Release { return k8sversions.Release(minor) }
+	minor := func(_, minor int) kuberelease.Release { return kuberelease.Release(minor) }
 	var life lifecycle
 	if o, ok := object.(interface{ APILifecycleIntroduced() (int, int) }); ok {
 		life.introduced = minor(o.APILifecycleIntroduced())
@@ -100,7 +101,7 @@ func addUpcomingKinds(table *k8sversions.Table, lifecycles map[schema.GroupVersi
 		isUpcoming := life.introduced >= next || life.introduced == 0 && !versionsInSpecs[kind.APIVersion()]
 		if isUpcoming && table.API(kind) == nil {
 			first := max(life.introduced, next)
-			table.Add(&k8sversions.API{GroupVersionKind: kind, Served: k8sversions.From(first), Introduced: first})
+			table.Add(&k8sversions.API{GroupVersionKind: kind, Served: kuberelease.From(first), Introduced: first})
 		}
 	}
 }
@@ -109,9 +110,9 @@ func addUpcomingKinds(table *k8sversions.Table, lifecycles map[schema.GroupVersi
 // its entry in the lifecycle table. The OpenAPI specs show what was really served, so a claim that contradicts them is
 // ignored. next is the first release without a spec, and so the earliest in which a planned removal can take effect. A
 // release of zero means "not stated".
-func (l lifecycle) applyTo(api *k8sversions.API, next k8sversions.Release) {
+func (l lifecycle) applyTo(api *k8sversions.API, next kuberelease.Release) {
 	if l.removed != 0 {
-		api.Served = api.Served.Without(k8sversions.From(max(l.removed, next)))
+		api.Served = api.Served.Without(kuberelease.From(max(l.removed, next)))
 	}
 	if api.Introduced == 0 && l.introduced <= api.Served.First() {
 		api.Introduced = l.introduced

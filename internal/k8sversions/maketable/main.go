@@ -16,6 +16,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/specs"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 func main() {
@@ -127,10 +128,10 @@ func requireCompleteSpecs(table *k8sversions.Table, all []k8sversions.Spec) erro
 		return fmt.Errorf("it holds no OpenAPI v2 spec")
 	}
 
-	missing := k8sversions.Between(table.Oldest(), table.Newest())
+	missing := kuberelease.Between(table.Oldest(), table.Newest())
 	for _, spec := range all {
 		if hasEveryAPI(spec) {
-			missing = missing.Without(k8sversions.Only(spec.Release))
+			missing = missing.Without(kuberelease.Only(spec.Release))
 		}
 	}
 	if !missing.IsEmpty() {

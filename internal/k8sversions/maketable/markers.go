@@ -4,7 +4,7 @@ import (
 	"fmt"
 
 	"github.com/schemarelease/schemarelease/internal/diff/kubetypes"
-	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // declaredDefault is a "+default" marker in k8s.io/api, which generators copy into CRDs.
@@ -13,7 +13,7 @@ type declaredDefault struct {
 	// value is canonical JSON.
 	value string
 	// since is the release that added the marker. Kubernetes itself applied the default before that too.
-	since k8sversions.Release
+	since kuberelease.Release
 }
 
 // declaredDefaults is kept by hand, since OpenAPI v2 specs have no defaults.
@@ -68,7 +68,7 @@ func addMarkers(table kubetypes.Table) error {
 		if table[name] == nil {
 			return fmt.Errorf("no spec has %s, which inlines %s", name, localReference)
 		}
-		table[name].Add(table[localReference], k8sversions.From(1))
+		table[name].Add(table[localReference], kuberelease.From(1))
 	}
 	return nil
 }

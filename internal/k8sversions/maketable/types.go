@@ -7,7 +7,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/diff/kubetypes"
 	"github.com/schemarelease/schemarelease/internal/input/document"
-	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // This file makes the table by which package kubetypes recognises the types that CRDs embed. It reads the specs'
@@ -31,8 +31,8 @@ type definition struct {
 type definitions map[string]*definition
 
 // readDefinitions returns the definitions of each release, from its first spec that has every API.
-func readDefinitions(all []specFile) (map[k8sversions.Release]definitions, error) {
-	byRelease := map[k8sversions.Release]definitions{}
+func readDefinitions(all []specFile) (map[kuberelease.Release]definitions, error) {
+	byRelease := map[kuberelease.Release]definitions{}
 	for _, spec := range all {
 		if byRelease[spec.Release] != nil || !hasEveryAPI(spec.Spec) {
 			continue
@@ -52,12 +52,12 @@ func readDefinitions(all []specFile) (map[k8sversions.Release]definitions, error
 }
 
 // typeTable makes the table from the definitions of consecutive releases. What the newest has is assumed to stay.
-func typeTable(byRelease map[k8sversions.Release]definitions) kubetypes.Table {
+func typeTable(byRelease map[kuberelease.Release]definitions) kubetypes.Table {
 	table := kubetypes.Table{}
 	for release, all := range byRelease {
-		releases := k8sversions.Only(release)
+		releases := kuberelease.Only(release)
 		if byRelease[release+1] == nil {
-			releases = k8sversions.From(release)
+			releases = kuberelease.From(release)
 		}
 
 		for fullName, object := range all {
@@ -93,14 +93,14 @@ func (all definitions) nameInTable(fullName string) string {
 
 // typeOf converts one release's definition of an object into a history in which it holds for every release.
 func (all definitions) typeOf(object *definition) *kubetypes.Type {
-	always := k8sversions.From(1)
+	always := kuberelease.From(1)
 	t := kubetypes.NewType()
 	if object.MapType == "atomic" {
 		t.Atomic = always
 	}
 
 	for name, property := range object.Properties {
-		field := &kubetypes.Field{Holds: map[kubetypes.Content]k8sversions.Releases{all.contentOf(property): always}}
+		field := &kubetypes.Field{Holds: map[kubetypes.Content]kuberelease.Releases{all.contentOf(property): always}}
 		if slices.Contains(object.Required, name) {
 			field.Required = always
 		}
@@ -110,7 +110,7 @@ func (all definitions) typeOf(object *definition) *kubetypes.Type {
 			merge = kubetypes.AtomicMap
 		}
 		if merge != "" {
-			field.Merges = map[kubetypes.Merge]k8sversions.Releases{merge: always}
+			field.Merges = map[kubetypes.Merge]kuberelease.Releases{merge: always}
 		}
 		t.Fields[name] = field
 	}

@@ -10,8 +10,8 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 
-	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 func TestTheHistoryOfInventedTypes(t *testing.T) {
@@ -59,7 +59,7 @@ func TestTheLinkedTypesGiveTheNextReleasesFields(t *testing.T) {
 		Required:   []string{"target"},
 		Properties: map[string]*definition{"legacy": {Type: "string"}, "target": {Ref: refPrefix + "io.k8s.api.core.v1.ObjectReference"}},
 	}}
-	table := typeTable(map[k8sversions.Release]definitions{30: newest, 31: withLinkedFields(newest)})
+	table := typeTable(map[kuberelease.Release]definitions{30: newest, 31: withLinkedFields(newest)})
 
 	fields := table["core.v1.Binding"].Fields
 	got := []string{fields["legacy"].Holds["string"].String(), fields["kind"].Holds["string"].String(), fields["target"].Required.String()}

@@ -7,6 +7,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // checkAPI checks a manifest's apiVersion against the targets, the Kubernetes releases that the user wants to run on.
@@ -30,15 +31,15 @@ func (s *Scan) checkAPI(m manifest.Manifest, api *k8sversions.API) {
 
 // reportUnserved reports a manifest whose apiVersion some of the target Kubernetes releases, those in notServing, do
 // not serve. It adds one finding if some of them are older than the apiVersion, and one if some come after its removal.
-func (s *Scan) reportUnserved(m manifest.Manifest, api *k8sversions.API, notServing k8sversions.Releases) {
+func (s *Scan) reportUnserved(m manifest.Manifest, api *k8sversions.API, notServing kuberelease.Releases) {
 	introduced := api.Served.First()
 
-	if tooOld := notServing.Without(k8sversions.From(introduced)); !tooOld.IsEmpty() {
+	if tooOld := notServing.Without(kuberelease.From(introduced)); !tooOld.IsEmpty() {
 		arrival := s.happensIn(introduced, finding.Arrives, finding.ArrivalPlanned)
 		s.reportAPI(finding.ManifestAPINotIntroduced, m, finding.Change{Statement: arrival}, tooOld.First())
 	}
 
-	if tooNew := notServing.And(k8sversions.From(introduced)); !tooNew.IsEmpty() {
+	if tooNew := notServing.And(kuberelease.From(introduced)); !tooNew.IsEmpty() {
 		_, removed := s.table.StateOf(api, tooNew.Last())
 		removal := s.happensIn(removed, finding.RemovedIn, finding.RemovalPlanned)
 		s.reportAPI(finding.ManifestAPIRemoved, m, finding.Change{Statement: removal}, tooNew.Last())
@@ -48,7 +49,7 @@ func (s *Scan) reportUnserved(m manifest.Manifest, api *k8sversions.API, notServ
 // happensIn returns a finding's statement that an API arrives, is deprecated or is removed in a Kubernetes release. It
 // has the form asFact, such as RemovedIn, if the lifecycle table has that release's spec. For a later release it has
 // the form asPlan, such as RemovalPlanned, because plans can change.
-func (s *Scan) happensIn(release k8sversions.Release, asFact, asPlan finding.Form) finding.Statement {
+func (s *Scan) happensIn(release kuberelease.Release, asFact, asPlan finding.Form) finding.Statement {
 	form := asFact
 	if release > s.table.Newest() {
 		form = asPlan
@@ -78,8 +79,8 @@ func (s *Scan) deprecationOf(api *k8sversions.API) finding.Change {
 // that all of the target Kubernetes releases serve. Failing that, it takes one that worstTarget serves, which is the
 // target that the finding is about: the oldest for an API that is too new, and otherwise the newest. A kind without any
 // such version may have a successor that is not a kind, as PodSecurityPolicy has Pod Security Admission.
-func (s *Scan) reportAPI(rule finding.RuleID, m manifest.Manifest, change finding.Change, worstTarget k8sversions.Release) {
-	replacement := cmp.Or(s.table.Replacement(m.Kind, s.targets), s.table.Replacement(m.Kind, k8sversions.Only(worstTarget)))
+func (s *Scan) reportAPI(rule finding.RuleID, m manifest.Manifest, change finding.Change, worstTarget kuberelease.Release) {
+	replacement := cmp.Or(s.table.Replacement(m.Kind, s.targets), s.table.Replacement(m.Kind, kuberelease.Only(worstTarget)))
 	successor := s.table.API(m.Kind).Instead
 
 	switch {

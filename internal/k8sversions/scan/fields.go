@@ -11,6 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // checkFields reports each field of a manifest that one of the target Kubernetes releases lacks. Such a finding is
@@ -37,7 +38,7 @@ type fieldWalk struct {
 	*Scan
 	manifest manifest.Manifest
 	// lackingAny collects the releases, targets or not, that lack any of the manifest's fields.
-	lackingAny k8sversions.Releases
+	lackingAny kuberelease.Releases
 }
 
 // checkValue checks that the Kubernetes releases have the fields inside one value of a manifest. shape says which
@@ -94,7 +95,7 @@ func (w *fieldWalk) checkKey(member document.Node, parent k8sversions.Shape, par
 // not have. If no known release has it, the finding suggests a similar name. But if those targets are also all newer
 // than the lifecycle table, the field may simply be new, so it is recorded as a gap instead.
 func (w *fieldWalk) reportMissingField(
-	member document.Node, path finding.Path, parent k8sversions.Shape, lacking k8sversions.Releases,
+	member document.Node, path finding.Path, parent k8sversions.Shape, lacking kuberelease.Releases,
 ) {
 	if lacking.IsEmpty() {
 		return
@@ -119,7 +120,7 @@ func (w *fieldWalk) reportMissingField(
 // whyMissing returns a finding's statement of why some Kubernetes releases, those in lacking, do not have a field.
 // having is the releases that do have it. The field has never existed, arrives later, was removed earlier, or else
 // exists only in some other releases.
-func (s *Scan) whyMissing(having, lacking k8sversions.Releases) finding.Statement {
+func (s *Scan) whyMissing(having, lacking kuberelease.Releases) finding.Statement {
 	switch {
 	case having.IsEmpty():
 		return finding.Statement{Form: finding.NeverExisted, About: finding.Word(s.table.Newest().String())}

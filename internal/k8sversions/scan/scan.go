@@ -14,12 +14,13 @@ import (
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // Scan collects what the target releases make of the files that are given to Check.
 type Scan struct {
 	table   *k8sversions.Table
-	targets k8sversions.Releases
+	targets kuberelease.Releases
 
 	findings []finding.Finding
 	problems []error
@@ -35,18 +36,18 @@ type Scan struct {
 
 	// servingAllKinds are the releases, targets or not, that serve the apiVersion of every manifest so far.
 	// havingAllFields are those that lack none of their fields.
-	servingAllKinds, havingAllFields k8sversions.Releases
+	servingAllKinds, havingAllFields kuberelease.Releases
 }
 
 // New starts a scan of manifests against the targets, the Kubernetes releases that the user wants to run on. It fails
 // if a target is older than any release in the lifecycle table.
-func New(table *k8sversions.Table, targets k8sversions.Releases) (*Scan, error) {
+func New(table *k8sversions.Table, targets kuberelease.Releases) (*Scan, error) {
 	if targets.First() < table.Oldest() {
 		return nil, fmt.Errorf("nothing is known of Kubernetes %s: the table starts at %s", targets.First(), table.Oldest())
 	}
 
 	// Each manifest narrows these two sets down to the releases that accept it.
-	everyRelease := k8sversions.From(table.Oldest())
+	everyRelease := kuberelease.From(table.Oldest())
 	return &Scan{
 		table:           table,
 		targets:         targets,
@@ -102,7 +103,7 @@ func (s *Scan) checkManifest(m manifest.Manifest) {
 	case s.isMeantAsBuiltIn(m.Kind):
 		s.builtInCount++
 		// Only a release that is later than the table could serve it.
-		s.servingAllKinds = s.servingAllKinds.And(k8sversions.From(s.table.Newest() + 1))
+		s.servingAllKinds = s.servingAllKinds.And(kuberelease.From(s.table.Newest() + 1))
 		s.checkUnknownAPI(m)
 	default:
 		s.foreignCounts[m.Kind.String()]++

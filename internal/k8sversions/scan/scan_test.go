@@ -13,12 +13,13 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // scanOf scans one file, m.yaml, against targets such as "1.25" or "1.20-1.25", with the table that is built in.
 func scanOf(t *testing.T, targets, content string) *Scan {
 	t.Helper()
-	releases, err := k8sversions.ParseReleases(targets)
+	releases, err := kuberelease.ParseReleases(targets)
 	if err != nil {
 		t.Fatal(err)
 	}

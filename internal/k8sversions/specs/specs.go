@@ -14,14 +14,15 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // Read loads the Kubernetes OpenAPI spec that a command-line argument names. The argument is a SOURCE,
 // or RELEASE=SOURCE, as in "1.32=swagger.json", for a spec that does not tell its own release.
 func Read(ctx context.Context, reader *source.Reader, argument string) (k8sversions.Spec, error) {
-	var release k8sversions.Release
+	var release kuberelease.Release
 	if label, rest, ok := strings.Cut(argument, "="); ok {
-		if named, err := k8sversions.ParseRelease(label); err == nil {
+		if named, err := kuberelease.ParseRelease(label); err == nil {
 			release = named
 			argument = rest
 		}
@@ -36,7 +37,7 @@ func Read(ctx context.Context, reader *source.Reader, argument string) (k8sversi
 
 // Load loads one Kubernetes OpenAPI spec. When release is zero, it is taken from info.version,
 // or else from the source's name.
-func Load(set source.Set, release k8sversions.Release) (k8sversions.Spec, error) {
+func Load(set source.Set, release kuberelease.Release) (k8sversions.Spec, error) {
 	loaded, err := compare.Load(set)
 	if err != nil {
 		return k8sversions.Spec{}, err
@@ -61,12 +62,12 @@ func Load(set source.Set, release k8sversions.Release) (k8sversions.Spec, error)
 
 // releaseFromInfo returns the Kubernetes release that an OpenAPI spec gives as its info.version, or zero.
 // The specs in Kubernetes' source tree say "unversioned".
-func releaseFromInfo(file source.File) k8sversions.Release {
+func releaseFromInfo(file source.File) kuberelease.Release {
 	documents, err := document.Parse(file, document.RootOnly)
 	if err != nil || len(documents) == 0 {
 		return 0
 	}
-	release, _ := k8sversions.ParseRelease(documents[0].Get("info").Open().Get("version").Text())
+	release, _ := kuberelease.ParseRelease(documents[0].Get("info").Open().Get("version").Text())
 	return release
 }
 
@@ -75,10 +76,10 @@ var releaseInName = regexp.MustCompile(`(?:^|[^\d.])(1\.\d+)`)
 
 // releaseFromName returns the Kubernetes release in a path such as "v1.27.0/swagger.json", or zero.
 // It prefers the file's own name, then the nearest folder or git ref.
-func releaseFromName(name string) k8sversions.Release {
+func releaseFromName(name string) kuberelease.Release {
 	for rest := filepath.ToSlash(name); rest != path.Dir(rest); rest = path.Dir(rest) {
 		if match := releaseInName.FindStringSubmatch(path.Base(rest)); match != nil {
-			release, _ := k8sversions.ParseRelease(match[1])
+			release, _ := kuberelease.ParseRelease(match[1])
 			return release
 		}
 	}

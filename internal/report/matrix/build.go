@@ -12,11 +12,12 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // Query chooses a matrix's columns and rows.
 type Query struct {
-	Releases k8sversions.Releases
+	Releases kuberelease.Releases
 	// Kinds are each a kind in any case, with or without its group or apiVersion: "cronjob", "batch/v1/CronJob".
 	Kinds []string
 	// Fields are dotted paths, in which * stands for any text. With any, the rows are fields.
@@ -33,7 +34,7 @@ type Query struct {
 type builder struct {
 	Query
 	table   *k8sversions.Table
-	columns []k8sversions.Release
+	columns []kuberelease.Release
 }
 
 // Build makes the matrix that a query asks for, from the table of what each Kubernetes release serves.
@@ -101,7 +102,7 @@ func isNamed(api *k8sversions.API, name string) bool {
 }
 
 // anyColumnIn reports whether any release that the matrix shows is among the given ones.
-func (b builder) anyColumnIn(releases k8sversions.Releases) bool {
+func (b builder) anyColumnIn(releases kuberelease.Releases) bool {
 	return !releases.And(b.Releases).IsEmpty()
 }
 

@@ -6,7 +6,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
-	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // csvRecords is the matrix as CSV, with a line of headings. The leading columns are the same for every query,
@@ -48,7 +48,7 @@ func (m Matrix) csvRecord(row Row) []string {
 }
 
 // releaseOrBlank is a release as text, such as "1.25", or "" for the zero that stands for none.
-func releaseOrBlank(release k8sversions.Release) string {
+func releaseOrBlank(release kuberelease.Release) string {
 	if release == 0 {
 		return ""
 	}

@@ -5,6 +5,7 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 const (
@@ -14,7 +15,7 @@ const (
 )
 
 func into(document string) (string, error) {
-	return Supported(k8sversions.Embedded(), k8sversions.Only(33)).Into("README.md", document)
+	return Supported(k8sversions.Embedded(), kuberelease.Only(33)).Into("README.md", document)
 }
 
 func TestIntoChangesOnlyWhatIsBetweenTheMarkers(t *testing.T) {

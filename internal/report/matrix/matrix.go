@@ -7,6 +7,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding/wire"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // Matrix is a table of states. Its JSON form is what programs read.
@@ -47,11 +48,11 @@ type Row struct {
 	Field      string `json:"field,omitempty"`
 	// Resources are the provider's tokens for the kind.
 	Resources []string                                  `json:"resources,omitempty"`
-	States    map[k8sversions.Release]k8sversions.State `json:"states"`
+	States    map[kuberelease.Release]k8sversions.State `json:"states"`
 
-	Introduced k8sversions.Release `json:"introduced,omitzero"`
-	Deprecated k8sversions.Release `json:"deprecated,omitzero"`
-	Removed    k8sversions.Release `json:"removed,omitzero"`
+	Introduced kuberelease.Release `json:"introduced,omitzero"`
+	Deprecated kuberelease.Release `json:"deprecated,omitzero"`
+	Removed    kuberelease.Release `json:"removed,omitzero"`
 	// Planned names those of "introduced", "deprecated" and "removed" that are past the newest spec.
 	Planned []string            `json:"planned,omitempty"`
 	Default k8sversions.Default `json:"default,omitempty"`
@@ -81,14 +82,14 @@ func (r Row) Changes() bool {
 func (m Matrix) HasFields() bool { return len(m.Rows) > 0 && m.Rows[0].Field != "" }
 
 // Supported is the list of supported versions, as a matrix without rows.
-func Supported(table *k8sversions.Table, releases k8sversions.Releases) Matrix {
+func Supported(table *k8sversions.Table, releases kuberelease.Releases) Matrix {
 	matrix := newMatrix(k8sversions.SupportedHeading, table, releases)
 	matrix.ListOnly = true
 	return matrix
 }
 
 // newMatrix makes a matrix with no rows yet, and a column for each release, oldest first.
-func newMatrix(title string, table *k8sversions.Table, releases k8sversions.Releases) Matrix {
+func newMatrix(title string, table *k8sversions.Table, releases kuberelease.Releases) Matrix {
 	matrix := Matrix{FormatVersion: wire.FormatVersion, Title: title}
 	for _, support := range slices.Backward(k8sversions.Supported(releases)) {
 		column := Column{Support: support, Planned: support.Release > table.Newest()}
@@ -98,10 +99,10 @@ func newMatrix(title string, table *k8sversions.Table, releases k8sversions.Rele
 }
 
 // releaseSet is the releases of the matrix's columns, as a set.
-func (m Matrix) releaseSet() k8sversions.Releases {
-	var releases k8sversions.Releases
+func (m Matrix) releaseSet() kuberelease.Releases {
+	var releases kuberelease.Releases
 	for _, column := range m.Releases {
-		releases = releases.Or(k8sversions.Only(column.Release))
+		releases = releases.Or(kuberelease.Only(column.Release))
 	}
 	return releases
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // kindRow makes the row of one kind in one apiVersion: its state in each release, its history,
@@ -13,7 +14,7 @@ func (b builder) kindRow(api *k8sversions.API) Row {
 	row := Row{
 		APIVersion: api.APIVersion(),
 		Kind:       api.Kind,
-		States:     map[k8sversions.Release]k8sversions.State{},
+		States:     map[kuberelease.Release]k8sversions.State{},
 		Introduced: api.Introduced,
 		Deprecated: api.Deprecated,
 		Removed:    b.table.Removed(api),
@@ -42,12 +43,12 @@ func (b builder) kindRow(api *k8sversions.API) Row {
 
 // fieldRow makes the row of one field of a kind, from the releases in which the field is present.
 // Past the newest spec its state is unknown, since Kubernetes' plans cover kinds only.
-func (b builder) fieldRow(api *k8sversions.API, path string, present k8sversions.Releases) Row {
+func (b builder) fieldRow(api *k8sversions.API, path string, present kuberelease.Releases) Row {
 	row := Row{
 		APIVersion: api.APIVersion(),
 		Kind:       api.Kind,
 		Field:      path,
-		States:     map[k8sversions.Release]k8sversions.State{},
+		States:     map[kuberelease.Release]k8sversions.State{},
 	}
 	for _, release := range b.columns {
 		row.States[release], _ = b.table.StateIn(present, release)
@@ -70,7 +71,7 @@ func (b builder) fieldRow(api *k8sversions.API, path string, present k8sversions
 
 // lifecycleEvent is the introduction, deprecation or removal of a kind or a field.
 type lifecycleEvent struct {
-	release k8sversions.Release
+	release kuberelease.Release
 	// name words the event where its release is exact, as in "removed in 1.25".
 	name string
 	// vagueName words it for the user's own specs, which may skip releases, as in "gone by 1.25".
