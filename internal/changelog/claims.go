@@ -24,7 +24,7 @@ func newClaims(entries []edit.Entry) claims {
 	c := claims{entryByText: map[string]int{}, unclaimed: map[changeID][]int{}}
 	for position, e := range entries {
 		c.entryByText[BareText(e.Text)] = position
-		distinctChanges := lists.Without(changesLinkedIn(e.Text), nil)
+		distinctChanges := lists.WithoutRepeats(changesLinkedIn(e.Text))
 		for _, id := range distinctChanges {
 			c.unclaimed[id] = append(c.unclaimed[id], position)
 		}

@@ -4,9 +4,8 @@ import (
 	"slices"
 	"strings"
 
-	"go.yaml.in/yaml/v3"
-
 	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/input/document"
 )
 
 const (
@@ -112,20 +111,16 @@ func schemasSection(proposals []Proposal) (string, error) {
 
 	section := "schemas:\n"
 	for _, proposal := range proposals {
-		var entry strings.Builder
-		encoder := yaml.NewEncoder(&entry)
-		encoder.SetIndent(2)
-		if err := encoder.Encode([]Schema{proposal.Schema}); err != nil {
+		entry, err := document.EncodeYAML([]Schema{proposal.Schema})
+		if err != nil {
 			return "", err
 		}
 
 		section += asComment("  ", text.Visible(proposal.Remark))
 		if proposal.Disabled {
-			section += asComment("  ", entry.String())
-			continue
-		}
-		for line := range strings.Lines(entry.String()) {
-			section += "  " + line
+			section += asComment("  ", entry)
+		} else {
+			section += text.Indented(entry, 2)
 		}
 	}
 	return section, nil

@@ -23,7 +23,7 @@ func (c *comparison) referrers(keys []schema.Key) []referrer {
 	isMissing := func(target schema.Key) bool { return c.new.Entries[target] == nil }
 	return inParallel(keys, func(key schema.Key) referrer {
 		targets := c.new.Mentions(c.new.Entries[key])
-		return referrer{key: key, targets: targets, missing: withoutRepeats(lists.Filter(targets, isMissing))}
+		return referrer{key: key, targets: targets, missing: lists.WithoutRepeats(lists.Filter(targets, isMissing))}
 	})
 }
 

@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/testkit/seeded"
 )
@@ -63,7 +64,7 @@ func TestAFieldThatAllSubjectsHaveOffersNone(t *testing.T) {
 		subjects = append(subjects, numbered(number))
 	}
 
-	offered := withoutRepeats(slices.Collect(newOverlapIndex(subjects).candidates(numbered(7))))
+	offered := lists.WithoutRepeats(slices.Collect(newOverlapIndex(subjects).candidates(numbered(7))))
 	if !slices.Equal(offered, subjects[7:8]) {
 		t.Errorf("%d subjects were offered, want only the one with the same fields", len(offered))
 	}

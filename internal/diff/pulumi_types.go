@@ -46,7 +46,7 @@ func (p *pulumiComparison) walkTypesRenamedInFields() {
 	p.walkEach(renamed, p.walkPair)
 
 	// A walker finds its counterpart in p.renamed, which holds one for each type. So these are walked one after another.
-	for _, rename := range withoutRepeats(furtherSuccessors) {
+	for _, rename := range lists.WithoutRepeats(furtherSuccessors) {
 		key := schema.TypeKey(rename.old)
 		p.renamed[key] = schema.TypeKey(rename.new)
 		p.walkers = append(p.walkers, p.walkPair(key))

@@ -19,11 +19,6 @@ func inBoth[T comparable](a, b []T) []T {
 	return lists.Without(a, onlyInA)
 }
 
-// withoutRepeats lists each item once, in the order in which they first appear.
-func withoutRepeats[T comparable](items []T) []T {
-	return lists.Without(items, nil) // Without drops repeats even when there is nothing to remove.
-}
-
 // setOf makes a set of the items.
 func setOf[T comparable](items []T) map[T]bool {
 	set := make(map[T]bool, len(items))

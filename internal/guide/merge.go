@@ -42,7 +42,7 @@ func (g *Guide) Into(name string, earlier []byte) (merged []byte, remarks []stri
 		return nil, nil, err
 	}
 	written.SaveLike(file)
-	return written.Bytes(), lists.Without(m.remarks, nil), nil
+	return written.Bytes(), lists.WithoutRepeats(m.remarks), nil
 }
 
 // merger brings the blocks of a file up to date. It is a three-way merge, of which the common ancestor is known only by its IDs.

@@ -2,12 +2,12 @@ package guide
 
 import (
 	"strconv"
-	"strings"
 
 	"go.yaml.in/yaml/v3"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -171,9 +171,6 @@ func yamlObject(key string, entries ...yamlEntry) yamlEntry {
 
 // encodeYAML writes a document with the given entries at its top level, indented by two spaces.
 func encodeYAML(entries ...yamlEntry) string {
-	var out strings.Builder
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	_ = encoder.Encode(yamlMapping(entries...)) // The nodes that this file makes always encode.
-	return out.String()
+	encoded, _ := document.EncodeYAML(yamlMapping(entries...)) // The nodes that this file makes always encode.
+	return encoded
 }

@@ -27,6 +27,9 @@ func Without[T comparable](all, others []T) []T {
 	return rest
 }
 
+// WithoutRepeats returns each item once, in order of first appearance.
+func WithoutRepeats[T comparable](items []T) []T { return Without(items, nil) }
+
 // Distinct maps each item to a value, and returns the values without duplicates, in order of first appearance.
 func Distinct[Item any, T comparable](items []Item, of func(Item) T) []T {
 	var all []T

@@ -100,3 +100,12 @@ func TitleCase(s string) string {
 	}
 	return strings.Join(words, " ")
 }
+
+// Indented puts spaces before each line of s.
+func Indented(s string, spaces int) string {
+	var out strings.Builder
+	for line := range strings.Lines(s) {
+		out.WriteString(strings.Repeat(" ", spaces) + line)
+	}
+	return out.String()
+}

@@ -73,8 +73,8 @@ func (c *changes) describe(t mention.Topic) string {
 		return words.AsUpstream()
 	}
 
-	advice := []string{words.Demand(), c.remedyFor(t.Lead()), words.Migrations()}
-	return c.describeWith(t, strings.Join(lists.Without(advice, []string{""}), " "))
+	advice := phrase.JoinSentences(words.Demand(), c.remedyFor(t.Lead()), words.Migrations())
+	return c.describeWith(t, advice)
 }
 
 // describeWith returns the Markdown of a topic's changelog entry: what changed, which SDK languages a notice is limited

@@ -32,7 +32,7 @@ func (t Topic) namesOfUpdate() []string {
 	}
 
 	names := []string{"k8s.io/api"}
-	for _, release := range lists.Without(releases, nil) {
+	for _, release := range lists.WithoutRepeats(releases) {
 		names = append(names, "Kubernetes "+release, "Kubernetes v"+release, "k8s "+release, "k8s v"+release)
 	}
 	return names

@@ -83,7 +83,7 @@ func findByKeys(name string, keys []string, text string, versions Versions) ([]m
 	}
 
 	var own []mention
-	distinctKeys := lists.Without(keys, nil)
+	distinctKeys := lists.WithoutRepeats(keys)
 	for _, key := range distinctKeys {
 		underKey := lists.Filter(mentions, func(m mention) bool { return m.key == key })
 		known := lists.Filter(underKey, versions.includes)

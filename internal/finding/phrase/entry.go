@@ -230,7 +230,7 @@ func entryList(names []string, rest string) string {
 // WithFullStop is s, ending in a full stop.
 func WithFullStop(s string) string { return strings.TrimSuffix(s, ".") + "." }
 
-// joinSentences puts a space between those sentences that are not empty.
-func joinSentences(sentences ...string) string {
+// JoinSentences puts a space between those sentences that are not empty.
+func JoinSentences(sentences ...string) string {
 	return strings.Join(lists.Reject(sentences, func(sentence string) bool { return sentence == "" }), " ")
 }

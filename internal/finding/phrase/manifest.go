@@ -11,6 +11,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/input/document"
 )
 
 // manifestYAML rewrites an object in JSON as a manifest that kubectl reads as the same object. If that takes more than
@@ -97,14 +98,11 @@ func putHeadFirst(root *yaml.Node) {
 
 // encodeNode writes a YAML document, indented by two spaces.
 func encodeNode(root *yaml.Node) string {
-	var out strings.Builder
-	encoder := yaml.NewEncoder(&out)
-	encoder.SetIndent(2)
-	_ = encoder.Encode(root) // The nodes that readNode makes always encode.
+	encoded, _ := document.EncodeYAML(root) // The nodes that readNode makes always encode.
 
 	// Reports break up "##[", which the Actions runner obeys, and that would change the string. It can only stand in
 	// double quotes here, where an escape for the bracket means the same.
-	return strings.ReplaceAll(out.String(), "##[", `##\x5B`)
+	return strings.ReplaceAll(encoded, "##[", `##\x5B`)
 }
 
 // shortenValues cuts the long strings, lists and maps in a node and below it, and notes their real sizes in comments.

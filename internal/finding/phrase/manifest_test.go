@@ -34,7 +34,7 @@ func TestKubernetesReadsAManifestBackAsTheSameObject(t *testing.T) {
 
 		manifest, _ := manifestYAML(string(want), 1<<30)
 		// Every report escapes its lines like this.
-		printed := text.Lines(indented(manifest, 8))
+		printed := text.Lines(text.Indented(manifest, 8))
 		got, err := yaml.YAMLToJSON([]byte(printed))
 		if difference := cmp.Diff(string(want), string(got)); err != nil || difference != "" {
 			t.Fatalf("%v\n%s\n%s", err, difference, printed)

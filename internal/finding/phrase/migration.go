@@ -15,7 +15,7 @@ func MigrationLead(m *finding.Migration) string {
 // MigrationItems lists the differences between two versions of a CRD for a guide, as items in Markdown.
 func MigrationItems(m *finding.Migration) []string {
 	return lists.Map(migrationSteps(m), func(s Step) string {
-		return "- " + joinSentences(s.sentence(), ruleSays(s.Findings[0])) + s.editedTexts()
+		return "- " + JoinSentences(s.sentence(), ruleSays(s.Findings[0])) + s.editedTexts()
 	})
 }
 
@@ -52,5 +52,5 @@ func (e Entry) Migrations() string {
 		rest := e.subjects(migrating[kindsShown:])
 		sentences = append(sentences, "The versions of "+entryList(rest, "other")+" differ too.")
 	}
-	return joinSentences(sentences...)
+	return JoinSentences(sentences...)
 }

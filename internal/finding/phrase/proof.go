@@ -90,10 +90,10 @@ func (c Counterexample) Markdown(indent int) string {
 	for _, exhibit := range c {
 		items += "- " + exhibit.Line.Markdown() + "\n"
 		if exhibit.Manifest != "" {
-			items += indented(text.Fenced("yaml", exhibit.Manifest), len("- "))
+			items += text.Indented(text.Fenced("yaml", exhibit.Manifest), len("- "))
 		}
 	}
-	return indented(items, indent)
+	return text.Indented(items, indent)
 }
 
 // Lines is the counterexample as plain text, with its manifests indented. The lines are not yet escaped.
@@ -101,20 +101,11 @@ func (c Counterexample) Lines() []string {
 	var lines []string
 	for _, exhibit := range c {
 		lines = append(lines, exhibit.Line.String())
-		for line := range strings.Lines(indented(exhibit.Manifest, 2)) {
+		for line := range strings.Lines(text.Indented(exhibit.Manifest, 2)) {
 			lines = append(lines, strings.TrimSuffix(line, "\n"))
 		}
 	}
 	return lines
-}
-
-// indented puts spaces before each line of s.
-func indented(s string, spaces int) string {
-	var out strings.Builder
-	for line := range strings.Lines(s) {
-		out.WriteString(strings.Repeat(" ", spaces) + line)
-	}
-	return out.String()
 }
 
 // RefusesNothingNew is what reports say of a change that was proved safe.

@@ -52,7 +52,7 @@ func (s Step) firstLine(quotation string) string {
 		sentences = append(sentences, "This is in "+s.Where.markdown()+".")
 	}
 	sentences = append(sentences, quotation, s.Remedy, OnlyLanguages(s.Findings))
-	return joinSentences(sentences...)
+	return JoinSentences(sentences...)
 }
 
 // editedTexts is both sides of the step's edited text, unless that is a CEL rule whose message tells users more.

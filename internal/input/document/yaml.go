@@ -65,6 +65,15 @@ func UnmarshalYAML[T any](name string, raw []byte, target *T) error {
 	return nil
 }
 
+// EncodeYAML writes a value or a node as a YAML document, indented by two spaces.
+func EncodeYAML[T any](value T) (string, error) {
+	var out bytes.Buffer
+	encoder := yaml.NewEncoder(&out)
+	encoder.SetIndent(2)
+	err := encoder.Encode(value)
+	return out.String(), err
+}
+
 // DecodeYAML decodes a YAML node, such as one from YAMLDocuments, into target. An error is a *YAMLFault that gives name
 // as the file.
 func DecodeYAML[T any](name string, node *yaml.Node, target *T) error {
