@@ -91,7 +91,7 @@ func (w *walker) decideDrafts() {
 	var kept []*draft
 	for _, d := range w.drafts {
 		// A change that Kubernetes made has been judged already, but its default may still trip a rule of the maintainers'.
-		if d.question == nil || d.Upstream != "" && d.question.Keyword != decide.Default {
+		if d.question == nil || d.IsUpstream() && d.question.Keyword != decide.Default {
 			kept = append(kept, d)
 		} else {
 			kept = append(kept, d.decided(forwards, backwards)...)

@@ -21,7 +21,7 @@ func (c *comparison) mergeCausesOfWholeEdits() {
 	for i := range c.result.Findings {
 		f := &c.result.Findings[i]
 		switch {
-		case f.Upstream != "":
+		case f.IsUpstream():
 			upstream = append(upstream, f)
 		case !f.IsDefect(): // A defect is read and waived by itself.
 			findings = append(findings, f)

@@ -146,9 +146,21 @@ func quotedIn(fact Fact) []string {
 	return nil
 }
 
-// RemarksOnCommon reports whether the finding's remarks follow its common statement too, as "with an alias" follows
-// "the module moved". After "follows Kubernetes 1.31", a remark on one field would seem to be about the whole update.
-func (f *Finding) RemarksOnCommon() bool { return f.Change.Common != nil && f.Upstream == "" }
+// IsUpstream reports whether Kubernetes itself made the change, to a type that a CRD embeds.
+func (f *Finding) IsUpstream() bool { return f.Upstream != "" }
+
+// IsToldAsCommon reports whether the statement that the finding's cause has in common takes the place of its own, and so
+// takes its remarks too: "the module moved, with an alias". "Follows Kubernetes 1.31" does not say what changed, so it
+// only heads the findings' own sentences.
+func (f *Finding) IsToldAsCommon() bool {
+	switch {
+	case f.IsUpstream():
+		return false
+	case f.Saved != nil:
+		return f.Saved.Common.String() != ""
+	}
+	return f.Change.Common != nil
+}
 
 // Instead returns the replacement for something that was removed or deprecated, which a sentence appends as "; use NAME".
 // It returns "" if there is none, or if the sentence already names it, as that of a rename does.

@@ -115,7 +115,7 @@ func (f *Finding) CommonKey() string {
 	}
 
 	key := f.Change.Common.Key()
-	if !f.RemarksOnCommon() {
+	if !f.IsToldAsCommon() {
 		return key
 	}
 	for _, remark := range f.Change.Remarks {

@@ -24,7 +24,7 @@ func (t topic) breaksWholeOwners() bool {
 }
 
 // isUpstream reports whether a topic is about what Kubernetes itself changed in the types that CRDs embed.
-func (t topic) isUpstream() bool { return t[0].Upstream != "" }
+func (t topic) isUpstream() bool { return t[0].IsUpstream() }
 
 // topicsOf groups changes into topics. Each cause is in one topic, along with the other causes
 // of its rule that concern just the same owners: two fields that are removed from the same three resources, for example.

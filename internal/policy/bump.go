@@ -16,7 +16,7 @@ func BumpFor(f *finding.Finding) versioning.Bump {
 		return versioning.BumpPatch
 	case f.Severity == finding.Breaking:
 		return versioning.BumpMajor
-	case f.Upstream != "", f.Proof.Result == finding.ProvedSafe && f.IsBreakingByRule():
+	case f.IsUpstream(), f.Proof.Result == finding.ProvedSafe && f.IsBreakingByRule():
 		return versioning.BumpPatch
 	}
 	return versioning.BumpMinor

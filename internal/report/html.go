@@ -142,7 +142,7 @@ func newHTMLRow(cause finding.Cause, ids htmlIDs) htmlRow {
 		Counterexample:      phrase.CounterexampleOf(cause.Findings, true),
 		FoldsCounterexample: len(phrase.CounterexampleOf(cause.Findings, false)) == 0,
 	}
-	if len(places) > 1 || cause.Lead().Upstream != "" {
+	if len(places) > 1 || cause.Lead().IsUpstream() {
 		row.Headline = phrase.Summary(cause).String()
 		row.Places = places
 		row.Places[0].ID = "" // The row itself has the first finding's ID.

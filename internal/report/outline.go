@@ -106,7 +106,7 @@ func outline(findings []finding.Finding) []*group {
 	causes := finding.Causes(findings)
 	byRule := lists.Groups(causes, func(cause finding.Cause) levelAndRule {
 		lead := cause.Lead()
-		return levelAndRule{levelOf(lead), lead.Rule, lead.Upstream != ""}
+		return levelAndRule{levelOf(lead), lead.Rule, lead.IsUpstream()}
 	})
 
 	severalSchemas := finding.Any(findings, func(f *finding.Finding) bool { return f.Schema != findings[0].Schema })

@@ -18,7 +18,7 @@ import (
 func (c *changes) entriesFor(topics []mention.Topic) []note.Note {
 	var entries []note.Note
 	for _, t := range worstFirst(topics) {
-		if t.Kind == note.Enhancement && !isUpstream(t) {
+		if t.Kind == note.Enhancement && !t.IsUpstream() {
 			entries = append(entries, c.entriesForInputs(t)...)
 		} else {
 			entries = append(entries, c.noteOf(t, c.describe(t)))
@@ -69,7 +69,7 @@ func (c *changes) phraseOf(findings []*finding.Finding) phrase.Entry {
 // It is not for the topic of new inputs, which entriesForInputs writes.
 func (c *changes) describe(t mention.Topic) string {
 	words := c.phraseOf(t.Findings)
-	if isUpstream(t) {
+	if t.IsUpstream() {
 		return words.AsUpstream()
 	}
 

@@ -40,7 +40,7 @@ func (c *changes) topics() []mention.Topic {
 	return mergeBy(ofCauses, func(t mention.Topic) key {
 		lead := t.Lead()
 		switch {
-		case isUpstream(t):
+		case t.IsUpstream():
 			return key{alone: lead}
 		case t.Kind == note.Enhancement:
 			return key{isNewInput: true}
@@ -54,16 +54,13 @@ func (c *changes) topics() []mention.Topic {
 // withOneUpstream leaves one topic for all that Kubernetes itself changed in the types that CRDs embed, since that is
 // one update of a library. Like the topic of a cause, it tells only of the changes that need the gravest kind of entry.
 func withOneUpstream(topics []mention.Topic) []mention.Topic {
-	findings := findingsOf(lists.Filter(topics, isUpstream))
+	findings := findingsOf(lists.Filter(topics, mention.Topic.IsUpstream))
 	if len(findings) == 0 {
 		return topics
 	}
 	slices.SortStableFunc(findings, finding.CompareHarm)
-	return append(lists.Reject(topics, isUpstream), topicOf(finding.Cause{Findings: findings}))
+	return append(lists.Reject(topics, mention.Topic.IsUpstream), topicOf(finding.Cause{Findings: findings}))
 }
-
-// isUpstream reports whether a topic is about changes that Kubernetes itself made.
-func isUpstream(t mention.Topic) bool { return t.Lead().Upstream != "" }
 
 // topicOf selects the findings of one cause that its changelog entry will describe. It keeps those that need the same
 // kind of entry as the cause's lead finding. So if one edit both breaks something and has milder side effects, the
@@ -77,7 +74,7 @@ func topicOf(cause finding.Cause) mention.Topic {
 // isNotableRisk reports whether a topic is a risky change whose rule always gets an entry, such as a changed default.
 // Such topics may be merged by rule, so that a release with many of them does not flood the changelog.
 func isNotableRisk(t mention.Topic) bool {
-	return t.Lead().Severity == finding.Risky && t.Lead().Rule.Is(finding.Notable) && !isUpstream(t)
+	return t.Lead().Severity == finding.Risky && t.Lead().Rule.Is(finding.Notable) && !t.IsUpstream()
 }
 
 // worstFirst orders topics for a reader who may stop early: the breaks before the rest, and within each, those that can

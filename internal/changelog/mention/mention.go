@@ -57,7 +57,7 @@ func Untold(all []finding.Finding, topics []Topic, notes []note.Note) []Topic {
 func (x *index) untoldOf(topic Topic) []*finding.Finding {
 	told, matchingPassages := x.toldOf(topic)
 	// An update of a library is one event, so a note that names it, or any one of its places, tells of all.
-	if topic.isUpstream() && (len(told) > 0 || x.tellsOfUpdate(topic)) {
+	if topic.IsUpstream() && (len(told) > 0 || x.tellsOfUpdate(topic)) {
 		return nil
 	}
 	untold := lists.Reject(topic.Findings, func(f *finding.Finding) bool { return told[f] })

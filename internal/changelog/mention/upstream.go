@@ -7,8 +7,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
-// isUpstream reports whether a topic is an update of the Kubernetes types that CRDs embed.
-func (t Topic) isUpstream() bool { return t.Lead().Upstream != "" }
+// IsUpstream reports whether a topic is an update of the Kubernetes types that CRDs embed.
+func (t Topic) IsUpstream() bool { return t.Lead().IsUpstream() }
 
 // tellsOfUpdate reports whether a note of the right kind names the update of embedded types that a topic is about.
 func (x *index) tellsOfUpdate(topic Topic) bool {

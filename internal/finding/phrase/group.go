@@ -32,7 +32,7 @@ type Key struct {
 // their whole cause, such as that a module moved, share that, except in a guide, which spells each change out.
 // Only reports mention a missing deprecation.
 func KeyOf(f *finding.Finding, medium Medium) Key {
-	if isToldAsCommon(f) && medium != InGuide {
+	if f.IsToldAsCommon() && medium != InGuide {
 		return Key{common: f.CommonKey()}
 	}
 	return Key{
@@ -41,10 +41,6 @@ func KeyOf(f *finding.Finding, medium Medium) Key {
 		isUnannounced: f.Change.Unannounced && medium == InReport,
 	}
 }
-
-// isToldAsCommon reports whether the statement that a finding's cause has in common takes the place of its own.
-// "Follows Kubernetes 1.31" does not say what changed, so it only heads the findings' own sentences.
-func isToldAsCommon(f *finding.Finding) bool { return f.CommonKey() != "" && f.Upstream == "" }
 
 // Group is the findings that one sentence tells of: the same change, in one place or in many.
 type Group []*finding.Finding
@@ -65,7 +61,7 @@ func (g Group) words(medium Medium) Words {
 	if medium != InReport {
 		words.Unannounced = false
 	}
-	if !isToldAsCommon(first) {
+	if !first.IsToldAsCommon() {
 		words.Common = ""
 	}
 

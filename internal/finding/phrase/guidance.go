@@ -24,7 +24,7 @@ func Explain(findings ...*finding.Finding) Explanation {
 	explanation := Explanation{Title: guidance.Title, Effect: text.Marked(guidance.Effect)}
 
 	// A deprecation prepares users for a removal, unless the removal strands data that is already stored.
-	allowsWarning := first.Rule.Is(finding.Removal) && !first.Rule.Is(finding.AboutStorage) && first.Upstream == ""
+	allowsWarning := first.Rule.Is(finding.Removal) && !first.Rule.Is(finding.AboutStorage) && !first.IsUpstream()
 	wereDeprecated := lists.All(findings, func(f *finding.Finding) bool { return f.Change.WasDeprecated })
 	switch {
 	case first.IsHit():

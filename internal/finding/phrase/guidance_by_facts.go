@@ -13,17 +13,17 @@ import (
 // guidanceByFacts is the rule's guidance for some findings, with those texts replaced that all of them would contradict.
 func guidanceByFacts(findings ...*finding.Finding) finding.Guidance {
 	usual := guidanceOn(findings...)
-	isUpstream := func(f *finding.Finding) bool { return f.Upstream != "" }
+	areUpstream := lists.All(findings, (*finding.Finding).IsUpstream)
 	isSafe := func(f *finding.Finding) bool { return f.Severity == finding.Safe }
 	isProvedSafe := func(f *finding.Finding) bool { return isSafe(f) && f.Proof.Result == finding.ProvedSafe }
 
 	switch {
-	case lists.All(findings, isUpstream) && lists.All(findings, isSafe):
+	case areUpstream && lists.All(findings, isSafe):
 		return finding.Guidance{
 			Title:  upstreamTitle,
 			Effect: "A type that the CRD embeds gained fields in Kubernetes, or now writes out what Kubernetes always did.",
 		}
-	case lists.All(findings, isUpstream):
+	case areUpstream:
 		return finding.Guidance{
 			Title:  upstreamTitle,
 			Effect: "Kubernetes itself changed a type that the CRD embeds, so manifests that rely on the old one may have to change.",

@@ -43,7 +43,7 @@ func ItemOf(cause finding.Cause, options ItemOptions) Item {
 	if lead.IsHit() {
 		return itemOfHits(cause, options)
 	}
-	if lead.Upstream != "" {
+	if lead.IsUpstream() {
 		return upstreamItem(cause, options)
 	}
 
@@ -80,7 +80,7 @@ func (item *Item) add(details ...text.Rich) { item.Details = append(item.Details
 
 // Summary is the sentence for a cause's main change, without its places.
 func Summary(cause finding.Cause) text.Rich {
-	if cause.Lead().Upstream != "" {
+	if cause.Lead().IsUpstream() {
 		return upstreamSummary(cause)
 	}
 	return groups(cause.Findings, InReport)[0].inReport()
@@ -189,7 +189,7 @@ func (g Group) inReportWithSubject() text.Rich {
 // has to follow. It does if they are a few whole subjects, unless the sentence is a common one for the whole cause, such
 // as that a module moved.
 func (g Group) namesItsPlaces() bool {
-	hasCommonSentence := len(g) > 1 && isToldAsCommon(g[0])
+	hasCommonSentence := len(g) > 1 && g[0].IsToldAsCommon()
 	return !LeavesSubjectOut(g[0]) && !hasCommonSentence && len(g) <= namesShown
 }
 
@@ -197,7 +197,7 @@ func (g Group) namesItsPlaces() bool {
 // top-level field, which the sentence names, the addresses are only those of the subjects.
 func (g Group) places() []string {
 	first := g[0]
-	if len(g) > 1 && !isToldAsCommon(first) && !first.Path.IsNested() && g.allAt(first.Path) {
+	if len(g) > 1 && !first.IsToldAsCommon() && !first.Path.IsNested() && g.allAt(first.Path) {
 		return lists.Distinct(g, SubjectAddress)
 	}
 	return lists.Distinct(g, func(f *finding.Finding) string { return f.Address(finding.AsInCode) })

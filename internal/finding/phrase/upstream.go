@@ -19,6 +19,7 @@ func followsKubernetes(findings []*finding.Finding) text.Rich {
 			return WordsOf(f).Common
 		}
 	}
+	// A saved report need not have the parts of its sentences.
 	return text.Richf("follows Kubernetes %s", findings[0].Upstream)
 }
 

@@ -28,7 +28,7 @@ type Words struct {
 // that it was saved with.
 func WordsOf(f *finding.Finding) Words {
 	// Maintainers cannot deprecate a field of a type that Kubernetes defines.
-	words := Words{Unannounced: f.Change.Unannounced && f.Upstream == "", Instead: f.Instead()}
+	words := Words{Unannounced: f.Change.Unannounced && !f.IsUpstream(), Instead: f.Instead()}
 	if saved := f.Saved; saved != nil {
 		words.Noun = saved.Noun
 		words.Name = saved.Name
@@ -52,7 +52,7 @@ func WordsOf(f *finding.Finding) Words {
 	if f.Change.Common != nil {
 		words.Common = statement(*f.Change.Common, f.Rule)
 	}
-	if f.RemarksOnCommon() {
+	if f.IsToldAsCommon() {
 		words.Common += remarks
 	}
 	return words

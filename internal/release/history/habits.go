@@ -36,7 +36,7 @@ func (h *Habits) add(previous, release versioning.Tag, findings []finding.Findin
 	if !previous.Exists() || !release.Exists() {
 		return
 	}
-	chosen := lists.Reject(findings, func(f finding.Finding) bool { return f.Upstream != "" || f.IsDefect() })
+	chosen := lists.Reject(findings, func(f finding.Finding) bool { return f.IsUpstream() || f.IsDefect() })
 
 	if versioning.Step(previous.Version, release.Version) == versioning.BumpPatch {
 		isAddition := func(f *finding.Finding) bool {
