@@ -85,8 +85,9 @@ func (a *Admitter) Admit(request schema.Request) (schema.Response, error) {
 		return schema.Response{}, errors.New("it holds a number that is out of range")
 	}
 
-	// What a status that is not written loses by pruning is of no interest, so it goes first, as well as later.
 	stored := a.read(request.Stored)
+
+	// What a status that is not written loses by pruning is of no interest, so it goes first, as well as later.
 	if !request.IsForStatus {
 		a.keepStoredStatus(object, nil)
 	}

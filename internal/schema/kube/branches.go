@@ -12,35 +12,44 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
+// eachBranch calls visit for each subschema under a schema's allOf, anyOf, oneOf and not.
+func eachBranch(from *spec.Schema, visit func(keyword string, branch spec.Schema)) {
+	for _, branch := range from.AllOf {
+		visit("allOf", branch)
+	}
+	for _, branch := range from.AnyOf {
+		visit("anyOf", branch)
+	}
+	for _, branch := range from.OneOf {
+		visit("oneOf", branch)
+	}
+	if from.Not != nil {
+		visit("not", *from.Not)
+	}
+}
+
 // branchesOf returns the subschemas under a schema's allOf, anyOf, oneOf and not, by keyword and as canonical JSON, so
 // that they can be compared as text. It leaves out those that the converted type already expresses: the allOf around a
 // reference, and branches that only name the types of a union. It returns nil if the schema has no branches.
 func branchesOf(from *spec.Schema, shape schema.Shape) map[string][]string {
 	var branches map[string][]string
-	add := func(keyword string, schemas ...spec.Schema) {
-		for _, branch := range schemas {
-			if branches == nil {
-				branches = map[string][]string{}
-			}
-			canonical := canonicalBranch(branch)
-			isInShape := shape == schema.Named || shape == schema.Union && onlyNamesTypes(canonical)
-			if !isInShape {
-				branches[keyword] = append(branches[keyword], canonical)
-			}
+	add := func(keyword string, branch spec.Schema) {
+		if branches == nil {
+			branches = map[string][]string{}
+		}
+		canonical := canonicalBranch(branch)
+		isInShape := shape == schema.Named || shape == schema.Union && onlyNamesTypes(canonical)
+		if !isInShape {
+			branches[keyword] = append(branches[keyword], canonical)
 		}
 	}
 
-	add("allOf", from.AllOf...)
-	add("anyOf", from.AnyOf...)
-	add("oneOf", from.OneOf...)
+	eachBranch(from, add)
 	if shape != schema.Object {
 		// Only an object has fields to mark as required, so elsewhere the requirement is kept as a branch.
 		for _, name := range from.Required {
 			add("allOf", spec.Schema{SchemaProps: spec.SchemaProps{Required: []string{name}}})
 		}
-	}
-	if from.Not != nil {
-		add("not", *from.Not)
 	}
 	return branches
 }
@@ -83,20 +92,13 @@ func onlyConstraints(from spec.Schema) spec.Schema {
 // the schema's "required" list counts as one more branch of its allOf, as it does in branchesOf.
 func branchTypesOf(from *spec.Schema, withRequired bool) map[string][]*schema.Type {
 	branches := map[string][]*schema.Type{}
-	add := func(keyword string, schemas ...spec.Schema) {
-		for _, branch := range schemas {
-			branches[keyword] = append(branches[keyword], branchTypeOf(&branch))
-		}
+	add := func(keyword string, branch spec.Schema) {
+		branches[keyword] = append(branches[keyword], branchTypeOf(&branch))
 	}
 
-	add("allOf", from.AllOf...)
-	add("anyOf", from.AnyOf...)
-	add("oneOf", from.OneOf...)
+	eachBranch(from, add)
 	if withRequired && len(from.Required) > 0 {
 		add("allOf", spec.Schema{SchemaProps: spec.SchemaProps{Required: from.Required}})
-	}
-	if from.Not != nil {
-		add("not", *from.Not)
 	}
 	return branches
 }
