@@ -65,7 +65,8 @@ func rulesNotIn(rules, others []schema.CELRule) []schema.CELRule {
 
 // forbidsChange reports whether a CEL rule is the usual one that makes a field immutable.
 func forbidsChange(rule schema.CELRule) bool {
-	return rule.Key() == "self==oldSelf" || rule.Key() == "oldSelf==self"
+	key := rule.Key()
+	return key == "self==oldSelf" || key == "oldSelf==self"
 }
 
 // pairEditedRules returns, for each gained rule that is probably an edit, the lost rule that it is an edit of. Two rules

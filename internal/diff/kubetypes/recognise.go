@@ -213,10 +213,11 @@ var scalarShapes = map[Content]schema.Shape{
 // weigh returns the evidence that a CRD's type gives for being this content: zero if it has another shape, and otherwise
 // one, and one more for each field that two objects share. Objects are alike if half of the CRD's fields are shared.
 func (c Content) weigh(copied *schema.Type) int {
-	for mark, shape := range map[Content]schema.Shape{ListOf: schema.List, MapOf: schema.Map} {
-		if inner, isCollection := strings.CutPrefix(string(c), string(mark)); isCollection && copied.Shape == shape {
-			return Content(inner).weigh(copied.Elem)
-		}
+	if items, isList := strings.CutPrefix(string(c), string(ListOf)); isList && copied.Shape == schema.List {
+		return Content(items).weigh(copied.Elem)
+	}
+	if values, isMap := strings.CutPrefix(string(c), string(MapOf)); isMap && copied.Shape == schema.Map {
+		return Content(values).weigh(copied.Elem)
 	}
 
 	object := known().types[string(c)]

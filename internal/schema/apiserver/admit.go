@@ -5,6 +5,7 @@ package apiserver
 import (
 	"context"
 	"errors"
+	"sync"
 
 	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
 	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
@@ -38,8 +39,9 @@ type Version struct {
 // It is not safe for concurrent use.
 type Admitter struct {
 	version   Version
-	props     *apiextensions.JSONSchemaProps
 	validator validation.SchemaValidator
+	// statusValidator builds the validator for writes to the status when it is first called, since most uses need none.
+	statusValidator func() (validation.SchemaValidator, error)
 	// structural and rules are nil if the schema is not structural, which a v1beta1 CRD allows.
 	structural *structuralschema.Structural
 	rules      *ruleSet
@@ -66,7 +68,12 @@ func NewAdmitter(version Version) (*Admitter, error) {
 		return nil, err
 	}
 
-	admitter := &Admitter{version: version, props: &props, validator: validator}
+	admitter := &Admitter{version: version, validator: validator}
+	admitter.statusValidator = sync.OnceValues(func() (validation.SchemaValidator, error) {
+		statusSchema := props.Properties["status"]
+		statusValidator, _, err := validation.NewSchemaValidator(&statusSchema)
+		return statusValidator, err
+	})
 
 	// A v1beta1 CRD may have a schema that is not structural. It then gets no pruning, defaults or CEL rules.
 	if structural, err := structuralschema.NewStructural(&props); err == nil {

@@ -68,8 +68,7 @@ func (a *Admitter) checkKeywords(
 	if !hasStatus {
 		return nil, nil
 	}
-	statusSchema := a.props.Properties["status"]
-	validator, _, err := validation.NewSchemaValidator(&statusSchema)
+	validator, err := a.statusValidator()
 	if err != nil {
 		return nil, err
 	}
