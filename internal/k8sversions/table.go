@@ -31,7 +31,8 @@ var decodeEmbedded = sync.OnceValue(func() *Table {
 
 // Table holds the kinds and fields of a series of releases.
 type Table struct {
-	// Specs are the releases whose spec was read. What the table says of a later one is a plan.
+	// Specs are the releases whose spec was read, or was made from their Go types. What the table says of a later one
+	// is a plan.
 	Specs kuberelease.Releases
 	// APIs are sorted by group, kind and version.
 	APIs []*API

@@ -5,21 +5,47 @@ import (
 	"reflect"
 	"strings"
 
+	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	apiextensionsv1beta1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1beta1"
+	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
+	"k8s.io/apimachinery/pkg/runtime"
 	clientscheme "k8s.io/client-go/kubernetes/scheme"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// The linked k8s.io/api may be one release ahead of the newest spec, and operators take it up just as early.
-// This file reads that release's fields from its Go types.
+// This file reads the kinds and fields of the Go types that are linked into the program.
 
-// withLinkedFields returns the definitions of the linked k8s.io/api. Go types do not show their markers, so those are
-// taken from newest, the definitions of the newest spec. If the two are the same release, the result says the same as newest.
-func withLinkedFields(newest definitions) definitions {
-	linked := linkedReader{all: maps.Clone(newest), isRead: map[reflect.Type]bool{}}
-	for _, goType := range clientscheme.Scheme.AllKnownTypes() {
-		// The scheme also has the options of requests, which no spec defines.
-		if newest[definitionName(goType)] != nil {
-			linked.describe(goType)
+// kindTypes holds the Go type of each of some kinds.
+type kindTypes map[schema.GroupVersionKind]reflect.Type
+
+// linkedKinds returns every built-in kind that has a Go type with an object's metadata, served or not.
+// client-go's scheme lists those of k8s.io/api, and the types of CRDs themselves are added to it.
+func linkedKinds() (kindTypes, error) {
+	scheme := runtime.NewScheme()
+	builder := runtime.NewSchemeBuilder(
+		clientscheme.AddToScheme, apiextensionsv1.AddToScheme, apiextensionsv1beta1.AddToScheme,
+	)
+	if err := builder.AddToScheme(scheme); err != nil {
+		return nil, err
+	}
+
+	kinds := kindTypes{}
+	for kind, goType := range scheme.AllKnownTypes() {
+		if reflect.PointerTo(goType).Implements(reflect.TypeFor[metav1.Object]()) {
+			kinds[schema.GroupVersionKind(kind)] = goType
 		}
+	}
+	return kinds, nil
+}
+
+// withLinkedFields returns an earlier release's definitions, brought up to date with some Go types and all that they
+// hold. Go types do not show their markers, so those stay as they were.
+func withLinkedFields(earlier definitions, goTypes []reflect.Type) definitions {
+	linked := linkedReader{all: maps.Clone(earlier), isRead: map[reflect.Type]bool{}}
+	for _, goType := range goTypes {
+		linked.describe(goType)
 	}
 	return linked.all
 }
@@ -84,6 +110,8 @@ func (r linkedReader) updateDefinition(goType reflect.Type) {
 		}
 	}
 	updated.Properties = properties
+	// A field that is still listed as required would count as present.
+	updated.Required = lists.Filter(updated.Required, func(field string) bool { return properties[field] != nil })
 	r.all[name] = &updated
 }
 

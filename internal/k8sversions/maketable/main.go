@@ -6,9 +6,7 @@ import (
 	"context"
 	"flag"
 	"fmt"
-	"maps"
 	"os"
-	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -40,6 +38,11 @@ func writeTables(ctx context.Context, folder, tablePath, typesPath string) error
 	if err != nil {
 		return err
 	}
+	files, err = withLinkedSpec(files)
+	if err != nil {
+		return err
+	}
+
 	table, err := generate(folder, files)
 	if err != nil {
 		return err
@@ -55,15 +58,13 @@ func writeTables(ctx context.Context, folder, tablePath, typesPath string) error
 	return os.WriteFile(typesPath, types, 0o644)
 }
 
-// generateTypes makes the text of types.json from the specs, the linked Go types and the markers that are listed by hand.
+// generateTypes makes the text of types.json from the specs and the markers that are listed by hand.
 // generate has checked that no release is missing.
 func generateTypes(files []specFile) ([]byte, error) {
 	byRelease, err := readDefinitions(files)
 	if err != nil {
 		return nil, err
 	}
-	newest := slices.Max(slices.Collect(maps.Keys(byRelease)))
-	byRelease[newest+1] = withLinkedFields(byRelease[newest])
 
 	table := typeTable(byRelease)
 	if err := addMarkers(table); err != nil {

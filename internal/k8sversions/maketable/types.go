@@ -7,6 +7,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/diff/kubetypes"
 	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
@@ -14,17 +15,18 @@ import (
 // own keywords, and not the neutral model. The model fills in a list's type from its patch strategy, and so hides the
 // release that first wrote the type out, which is when CRDs got it.
 
-// definition is the part of an OpenAPI schema that the table needs.
+// definition is the part of an OpenAPI schema that the tables need.
 type definition struct {
-	Type       string                 `json:"type"`
-	Ref        string                 `json:"$ref"`
-	Items      *definition            `json:"items"`
-	Values     *definition            `json:"additionalProperties"`
-	Properties map[string]*definition `json:"properties"`
-	Required   []string               `json:"required"`
-	ListType   string                 `json:"x-kubernetes-list-type"`
-	MapKeys    []string               `json:"x-kubernetes-list-map-keys"`
-	MapType    string                 `json:"x-kubernetes-map-type"`
+	Type       string                    `json:"type,omitempty"`
+	Ref        string                    `json:"$ref,omitempty"`
+	Items      *definition               `json:"items,omitzero"`
+	Values     *definition               `json:"additionalProperties,omitzero"`
+	Properties map[string]*definition    `json:"properties,omitempty"`
+	Required   []string                  `json:"required,omitempty"`
+	ListType   string                    `json:"x-kubernetes-list-type,omitempty"`
+	MapKeys    []string                  `json:"x-kubernetes-list-map-keys,omitempty"`
+	MapType    string                    `json:"x-kubernetes-map-type,omitempty"`
+	Kinds      []schema.GroupVersionKind `json:"x-kubernetes-group-version-kind,omitempty"`
 }
 
 // definitions holds those of one release, by their full names.
@@ -38,17 +40,24 @@ func readDefinitions(all []specFile) (map[kuberelease.Release]definitions, error
 			continue
 		}
 
-		documents, err := document.Parse(spec.file, document.RootOnly)
+		read, err := definitionsOf(spec)
 		if err != nil {
-			return nil, err
-		}
-		var read definitions
-		if err := document.Decode(documents[0].Get("definitions").Value, &read); err != nil {
 			return nil, err
 		}
 		byRelease[spec.Release] = read
 	}
 	return byRelease, nil
+}
+
+// definitionsOf decodes the definitions of one spec.
+func definitionsOf(spec specFile) (definitions, error) {
+	documents, err := document.Parse(spec.file, document.RootOnly)
+	if err != nil {
+		return nil, err
+	}
+	var read definitions
+	err = document.Decode(documents[0].Get("definitions").Value, &read)
+	return read, err
 }
 
 // typeTable makes the table from the definitions of consecutive releases. What the newest has is assumed to stay.

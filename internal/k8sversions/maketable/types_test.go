@@ -3,12 +3,14 @@ package main
 import (
 	"os/exec"
 	"path/filepath"
+	"reflect"
 	"regexp"
 	"slices"
 	"strings"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	corev1 "k8s.io/api/core/v1"
 
 	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
@@ -59,7 +61,8 @@ func TestTheLinkedTypesGiveTheNextReleasesFields(t *testing.T) {
 		Required:   []string{"target"},
 		Properties: map[string]*definition{"legacy": {Type: "string"}, "target": {Ref: refPrefix + "io.k8s.api.core.v1.ObjectReference"}},
 	}}
-	table := typeTable(map[kuberelease.Release]definitions{30: newest, 31: withLinkedFields(newest)})
+	linked := withLinkedFields(newest, []reflect.Type{reflect.TypeFor[corev1.Binding]()})
+	table := typeTable(map[kuberelease.Release]definitions{30: newest, 31: linked})
 
 	fields := table["core.v1.Binding"].Fields
 	got := []string{fields["legacy"].Holds["string"].String(), fields["kind"].Holds["string"].String(), fields["target"].Required.String()}
