@@ -169,6 +169,16 @@ const (
 	DeprecationPlanned Form = "is planned to be deprecated in {new}"
 	NeverExisted       Form = "exists in no release up to {about}"
 	ExistsOnlyIn       Form = "exists only in {about}"
+
+	OffOn           Form = "off on {about}"
+	ValueOffOn      Form = "value off on {about}"
+	UnusableOn      Form = "unusable on {about}"
+	ValueUnusableOn Form = "value unusable on {about}"
+
+	ReferentArrives        Form = "referent {about} arrives in {new}"
+	ReferentArrivalPlanned Form = "referent {about} planned to arrive in {new}"
+	ReferentRemoved        Form = "referent {about} removed in {new}"
+	ReferentRemovalPlanned Form = "referent {about} planned to be removed in {new}"
 )
 
 // The forms of remarks, which go on from the end of a statement.
@@ -204,6 +214,9 @@ const (
 	ServedOnlyOnAndOff      Form = " (only on {about}; off by default)"
 	ServedButOff            Form = " (off by default)"
 	NearestName             Form = "; the nearest is {new}"
+	BehindGates             Form = ", gates {new}"
+	WorksFrom               Form = ", works from {new}"
+	WorksNowhere            Form = ", works nowhere up to {about}"
 )
 
 // The forms of qualifiers.

@@ -2,12 +2,14 @@ package finding
 
 // The rules of the manifest scan.
 const (
-	ManifestAPIRemoved       RuleID = "manifest-api-removed"
-	ManifestAPINotIntroduced RuleID = "manifest-api-not-introduced"
-	ManifestAPIUnknown       RuleID = "manifest-api-unknown"
-	ManifestAPIDeprecated    RuleID = "manifest-api-deprecated"
-	ManifestAPIOffByDefault  RuleID = "manifest-api-off-by-default"
-	ManifestFieldMissing     RuleID = "manifest-field-missing"
+	ManifestAPIRemoved        RuleID = "manifest-api-removed"
+	ManifestAPINotIntroduced  RuleID = "manifest-api-not-introduced"
+	ManifestAPIUnknown        RuleID = "manifest-api-unknown"
+	ManifestAPIDeprecated     RuleID = "manifest-api-deprecated"
+	ManifestAPIOffByDefault   RuleID = "manifest-api-off-by-default"
+	ManifestFieldMissing      RuleID = "manifest-field-missing"
+	ManifestFieldOffByDefault RuleID = "manifest-field-off-by-default"
+	ManifestReferenceUnserved RuleID = "manifest-reference-unserved"
 )
 
 // manifestRules judge a manifest against a Kubernetes release.
@@ -98,4 +100,35 @@ var manifestRules = []Rule{
 		},
 		Unproved: unprovedManifest,
 	},
+	{
+		ID:       ManifestFieldOffByDefault,
+		Formats:  onlySpecs,
+		Input:    Risky,
+		Output:   Risky,
+		Marks:    AboutManifests,
+		Concerns: WhoUsesIt,
+		Guidance: Guidance{
+			Title:  "Fields that are off by default on the target",
+			Effect: "Unless the cluster turns the feature gate on, it drops the field without a warning, or refuses the manifest.",
+			Advice: "Remove the field, target the releases on which it works, or waive this where your clusters turn the gate on.",
+		},
+		Unproved: unprovedManifest,
+	},
+	{
+		ID:       ManifestReferenceUnserved,
+		Formats:  onlySpecs,
+		Input:    Risky,
+		Output:   Risky,
+		Marks:    AboutManifests,
+		Concerns: WhoUsesIt,
+		Guidance: Guidance{
+			Title:  "References to an apiVersion that the target does not serve",
+			Effect: "The cluster takes the manifest, but cannot find what it refers to. An autoscaler then scales nothing, and an owned object is never collected.",
+			Advice: "Refer to a version that the target serves.",
+		},
+		Unproved: unprovedReference,
+	},
 }
+
+// unprovedReference says why the rule about references has no witness.
+const unprovedReference = "The rule judges a manifest, not a change to a schema, so it has no witness. It follows how Kubernetes' controllers look up each reference."

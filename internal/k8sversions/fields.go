@@ -19,6 +19,9 @@ type fieldType struct {
 	object string
 }
 
+// goName returns the name of the object's Go type, without its group and version: "Container" for "core.v1.Container".
+func (t fieldType) goName() string { return t.object[strings.LastIndexByte(t.object, '.')+1:] }
+
 // These are the marks in a fieldType's nesting.
 const (
 	listMark = "["
@@ -31,6 +34,8 @@ type Shape struct {
 	table *Table
 	// types holds each type that the place has, with the releases in which it has it.
 	types map[fieldType]kuberelease.Releases
+	// gates holds the feature gates of this place, and those whose paths lead through it.
+	gates []GateUse
 }
 
 // emptyShape returns a Shape, which describes one path in a kind across Kubernetes releases, that exists in no release.
@@ -90,11 +95,23 @@ func (s Shape) HasFields() bool {
 	return false
 }
 
+// Is reports whether, in any Kubernetes release, s describes an object of the Go type with the given name, such as
+// "Container", in whichever group and version.
+func (s Shape) Is(goName string) bool {
+	for t := range s.types {
+		if t.nesting == "" && t.goName() == goName {
+			return true
+		}
+	}
+	return false
+}
+
 // Member steps from the object or map that s describes to the value under one of its keys, as from a Pod's spec to
 // "containers". In the Kubernetes releases where s is a map, any key exists. In those where it is an object, the key
 // exists only if the object has a field of that name. The result's Releases says where that is.
 func (s Shape) Member(name string) Shape {
 	member := s.elementOf(mapMark)
+	member.gates = s.gatesUnder(name)
 	for parentType, parentReleases := range s.types {
 		if parentType.nesting != "" {
 			continue // A list or a map has no named fields.
@@ -115,6 +132,7 @@ func (s Shape) Item() Shape { return s.elementOf(listMark) }
 // removes the first. The result exists only in the Kubernetes releases where s is that sort of collection.
 func (s Shape) elementOf(mark string) Shape {
 	element := s.table.emptyShape()
+	element.gates = s.gates
 	for t, releases := range s.types {
 		if rest, ok := strings.CutPrefix(t.nesting, mark); ok {
 			element.addType(fieldType{nesting: rest, object: t.object}, releases)
@@ -127,6 +145,7 @@ func (s Shape) elementOf(mark string) Shape {
 // path such as "spec.containers.image" needs that, since it does not mention that containers is a list.
 func (s Shape) innermost() Shape {
 	inner := s.table.emptyShape()
+	inner.gates = s.gates
 	for t, releases := range s.types {
 		inner.addType(fieldType{object: t.object}, releases)
 	}

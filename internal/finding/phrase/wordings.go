@@ -146,6 +146,16 @@ var wordings = map[finding.Form]string{
 	finding.NeverExisted:       "exists in no release up to {about}",
 	finding.ExistsOnlyIn:       "exists only in {about}",
 
+	finding.OffOn:           "is off by default on {about}",
+	finding.ValueOffOn:      "has a value that is off by default on {about}",
+	finding.UnusableOn:      "cannot be used on {about}",
+	finding.ValueUnusableOn: "has a value that cannot be used on {about}",
+
+	finding.ReferentArrives:        "refers to {about}, which arrives in {new}",
+	finding.ReferentArrivalPlanned: "refers to {about}, which is planned to arrive in {new}",
+	finding.ReferentRemoved:        "refers to {about}, which was removed in {new}",
+	finding.ReferentRemovalPlanned: "refers to {about}, which is planned to be removed in {new}",
+
 	// For remarks, which go on from the end of a statement.
 	finding.AfterDeprecation:        ", after being deprecated",
 	finding.ByCELRule:               ", by a CEL rule",
@@ -176,6 +186,9 @@ var wordings = map[finding.Form]string{
 	finding.ServedOnlyOnAndOff:      " (only on {about}; off by default)",
 	finding.ServedButOff:            " (off by default)",
 	finding.NearestName:             "; the nearest is {new}",
+	finding.BehindGates:             " (feature gate{s} {new})",
+	finding.WorksFrom:               "; it works by default from {new}",
+	finding.WorksNowhere:            "; no release up to {about} has it on by default",
 
 	// For qualifiers.
 	finding.InAlpha:         "(alpha)",

@@ -5,6 +5,7 @@ import (
 	"reflect"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	apiextensionsv1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
 	apiextensionsv1beta1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1beta1"
 	metav1 "k8s.io/apimachinery/pkg/apis/meta/v1"
@@ -89,16 +90,15 @@ func (r linkedReader) describe(goType reflect.Type) *definition {
 
 // updateDefinition gives a struct's definition the fields that the struct has, with the markers that they had.
 func (r linkedReader) updateDefinition(goType reflect.Type) {
-	name := definitionName(goType)
-	earlier := r.all[name]
-	// A struct whose definition has no fields is written in a way of its own, as a time or a quantity is.
-	if r.isRead[goType] || earlier != nil && len(earlier.Properties) == 0 {
+	// A struct that writes its own JSON, as a time or a quantity does, shows none of its fields.
+	if r.isRead[goType] || reflect.PointerTo(goType).Implements(reflect.TypeFor[json.Marshaler]()) {
 		return
 	}
 	r.isRead[goType] = true
 
+	name := definitionName(goType)
 	var updated definition
-	if earlier != nil {
+	if earlier := r.all[name]; earlier != nil {
 		updated = *earlier
 	}
 	properties := r.propertiesOf(goType)

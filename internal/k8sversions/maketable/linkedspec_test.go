@@ -134,8 +134,14 @@ func TestTheLinkedReleasesFieldsAreThoseOfClientGosSchema(t *testing.T) {
 	}
 	types := readMergeTypes(t)
 
+	isCompared := map[string]bool{}
 	var compare func(shape k8sversions.Shape, path, typeName string)
 	compare = func(shape k8sversions.Shape, path, typeName string) {
+		if isCompared[typeName] {
+			return // Some types hold themselves.
+		}
+		isCompared[typeName] = true
+
 		var want []string
 		if object := types[typeName].Map; object != nil {
 			for _, field := range object.Fields {

@@ -7,6 +7,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
+	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
@@ -32,18 +33,23 @@ func (s *Scan) checkAPI(m manifest.Manifest, api *k8sversions.API) {
 // reportUnserved reports a manifest whose apiVersion some of the target Kubernetes releases, those in notServing, do
 // not serve. It adds one finding if some of them are older than the apiVersion, and one if some come after its removal.
 func (s *Scan) reportUnserved(m manifest.Manifest, api *k8sversions.API, notServing kuberelease.Releases) {
-	introduced := api.Served.First()
-
-	if tooOld := notServing.Without(kuberelease.From(introduced)); !tooOld.IsEmpty() {
-		arrival := s.happensIn(introduced, finding.Arrives, finding.ArrivalPlanned)
+	tooOld, tooNew := splitAtIntroduction(api, notServing)
+	if !tooOld.IsEmpty() {
+		arrival := s.happensIn(api.Served.First(), finding.Arrives, finding.ArrivalPlanned)
 		s.reportAPI(finding.ManifestAPINotIntroduced, m, finding.Change{Statement: arrival}, tooOld.First())
 	}
-
-	if tooNew := notServing.And(kuberelease.From(introduced)); !tooNew.IsEmpty() {
+	if !tooNew.IsEmpty() {
 		_, removed := s.table.StateOf(api, tooNew.Last())
 		removal := s.happensIn(removed, finding.RemovedIn, finding.RemovalPlanned)
 		s.reportAPI(finding.ManifestAPIRemoved, m, finding.Change{Statement: removal}, tooNew.Last())
 	}
+}
+
+// splitAtIntroduction divides some releases that do not serve an API into those that are older than it, and those that
+// come after its removal.
+func splitAtIntroduction(api *k8sversions.API, notServing kuberelease.Releases) (tooOld, tooNew kuberelease.Releases) {
+	sinceIntroduction := kuberelease.From(api.Served.First())
+	return notServing.Without(sinceIntroduction), notServing.And(sinceIntroduction)
 }
 
 // happensIn returns a finding's statement that an API arrives, is deprecated or is removed in a Kubernetes release. It
@@ -75,26 +81,32 @@ func (s *Scan) deprecationOf(api *k8sversions.API) finding.Change {
 	return change
 }
 
-// reportAPI adds a finding about a manifest's apiVersion, with advice on what to use instead. It prefers an apiVersion
-// that all of the target Kubernetes releases serve. Failing that, it takes one that worstTarget serves, which is the
-// target that the finding is about: the oldest for an API that is too new, and otherwise the newest. A kind without any
-// such version may have a successor that is not a kind, as PodSecurityPolicy has Pod Security Admission.
+// reportAPI adds a finding about a manifest's apiVersion, with advice on what to use instead. worstTarget is the target
+// that the finding is about: the oldest for an API that is too new, and otherwise the newest.
 func (s *Scan) reportAPI(rule finding.RuleID, m manifest.Manifest, change finding.Change, worstTarget kuberelease.Release) {
-	replacement := cmp.Or(s.table.Replacement(m.Kind, s.targets), s.table.Replacement(m.Kind, kuberelease.Only(worstTarget)))
-	successor := s.table.API(m.Kind).Instead
+	s.adviseReplacement(&change, s.table.API(m.Kind), worstTarget)
+	s.reportManifest(rule, m, change)
+}
+
+// adviseReplacement adds to a finding what to use instead of an API. It prefers an apiVersion that all of the target
+// Kubernetes releases serve. Failing that, it takes one that worstTarget serves. A kind without any such version may
+// have a successor that is not a kind, as PodSecurityPolicy has Pod Security Admission.
+func (s *Scan) adviseReplacement(change *finding.Change, api *k8sversions.API, worstTarget kuberelease.Release) {
+	kind := api.GroupVersionKind
+	replacement := cmp.Or(s.table.Replacement(kind, s.targets), s.table.Replacement(kind, kuberelease.Only(worstTarget)))
+	state, _ := s.table.StateOf(api, worstTarget)
 
 	switch {
 	case replacement != nil:
-		change.Remarks = append(change.Remarks, s.adviceToUse(replacement, m)...)
+		change.Remarks = append(change.Remarks, s.adviceToUse(replacement, kind)...)
 		change.Replacement = replacement.String()
-	case successor != "" && rule != finding.ManifestAPINotIntroduced:
-		change.Remarks = append(change.Remarks, finding.Statement{Form: finding.UseInstead, New: finding.Word(successor)})
-		change.Replacement = successor
-	case rule == finding.ManifestAPIRemoved:
+	case api.Instead != "" && state != k8sversions.NotYetIntroduced:
+		change.Remarks = append(change.Remarks, finding.Statement{Form: finding.UseInstead, New: finding.Word(api.Instead)})
+		change.Replacement = api.Instead
+	case state == k8sversions.Removed:
 		noOther := finding.Statement{Form: finding.AndNoOtherVersion, About: finding.Word(worstTarget.String())}
 		change.Remarks = append(change.Remarks, noOther)
 	}
-	s.reportManifest(rule, m, change)
 }
 
 // reportManifest adds a finding on a manifest as a whole, which names the object and points at its apiVersion.
@@ -103,12 +115,12 @@ func (s *Scan) reportManifest(rule finding.RuleID, m manifest.Manifest, change f
 	s.report(rule, m, finding.Path{}, m.Head(), change)
 }
 
-// adviceToUse returns the remarks of a finding that tell a user to move a manifest to another API. They name its
+// adviceToUse returns the remarks of a finding that tell a user to move from a kind to another API. They name its
 // apiVersion, and its kind if that differs. They also warn if only some of the Kubernetes releases that the scan
 // targets serve it, or if it is off by default.
-func (s *Scan) adviceToUse(replacement *k8sversions.API, m manifest.Manifest) []finding.Statement {
+func (s *Scan) adviceToUse(replacement *k8sversions.API, from schema.GroupVersionKind) []finding.Statement {
 	name := replacement.APIVersion()
-	if replacement.Kind != m.Kind.Kind {
+	if replacement.Kind != from.Kind {
 		name += " " + replacement.Kind
 	}
 	use := finding.Statement{Form: finding.UseInstead, New: finding.Name(name)}
@@ -137,7 +149,7 @@ func (s *Scan) checkUnknownAPI(m manifest.Manifest) {
 
 	change := finding.Change{Statement: finding.Statement{About: finding.Word(s.table.Specs.String())}}
 	if intended := s.intendedAPI(m); intended != nil {
-		change.Remarks = s.adviceToUse(intended, m)
+		change.Remarks = s.adviceToUse(intended, m.Kind)
 		change.Replacement = intended.String()
 	}
 	s.reportManifest(finding.ManifestAPIUnknown, m, change)

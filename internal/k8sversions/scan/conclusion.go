@@ -16,7 +16,8 @@ func (s *Scan) Conclusion() string {
 
 // describeAcceptingReleases returns a sentence that names the known Kubernetes releases which serve the apiVersion and
 // have all the fields of every scanned manifest. If some releases fail only on fields, a second sentence names those
-// that serve every apiVersion, since a server may drop an unknown field and accept the rest.
+// that serve every apiVersion, since a server may drop an unknown field and accept the rest. A last one names the
+// releases on which all the fields work by default, if those are fewer than accept the manifests.
 func (s *Scan) describeAcceptingReleases() string {
 	if s.builtInCount == 0 {
 		return "No manifest of a built-in kind was checked."
@@ -46,6 +47,15 @@ func (s *Scan) describeAcceptingReleases() string {
 	}
 	if accepting != serving {
 		description += fmt.Sprintf(" Fields aside, those that serve %s: %s.", apiVersions, serving)
+	}
+
+	working := accepting.And(s.applyingAllFields)
+	switch {
+	case working == accepting:
+	case working.IsEmpty():
+		description += " On none do all the fields work by default."
+	default:
+		description += fmt.Sprintf(" All the fields work by default on %s.", working)
 	}
 	return description
 }

@@ -14,107 +14,135 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
-// checkFields reports each field of a manifest that one of the target Kubernetes releases lacks. Such a finding is
-// usually only risky, since some other release accepts the manifest. If no release that serves its apiVersion has all
-// its fields, as with a misspelled one, the findings are made breaking.
+// checkFields reports each field of a manifest that one of the target Kubernetes releases lacks, or has off by default.
+// A missing field is usually only risky, since some other release accepts the manifest. If no release that serves its
+// apiVersion has all its fields, as with a misspelled one, those findings are made breaking.
 func (s *Scan) checkFields(m manifest.Manifest, api *k8sversions.API) {
-	earlierFindings := len(s.findings)
-	walk := fieldWalk{Scan: s, manifest: m}
-	walk.checkMembers(m.Root, s.table.Shape(api), finding.Path{})
+	if s.roots[api] == nil {
+		s.roots[api] = newPlace(finding.Path{}, s.table.Shape(api), false)
+	}
+	walk := fieldWalk{Scan: s, manifest: m, cursor: m.Root.Cursor()}
+	walk.checkValue(s.roots[api], kuberelease.Releases{})
 
 	// lackingAny has every known release that lacks one of the fields. The report's conclusion names the others.
 	s.havingAllFields = s.havingAllFields.Without(walk.lackingAny)
 
 	accepting := api.Served.And(s.table.Specs).Without(walk.lackingAny)
 	if accepting.IsEmpty() {
-		for i := earlierFindings; i < len(s.findings); i++ {
-			s.findings[i].Severity = finding.Breaking
+		for _, index := range walk.refusals {
+			s.findings[index].Severity = finding.Breaking
 		}
 	}
 }
 
-// fieldWalk goes through one manifest beside the shape that its kind has in each release.
+// fieldWalk goes once through the text of one manifest, beside the shape that its kind has in each release.
 type fieldWalk struct {
 	*Scan
 	manifest manifest.Manifest
-	// lackingAny collects the releases, targets or not, that lack any of the manifest's fields.
+	cursor   *document.Cursor
+	// lackingAny collects the releases, targets or not, that refuse one of the manifest's fields as unknown.
 	lackingAny kuberelease.Releases
+	// refusals has the indexes of the findings about such fields.
+	refusals []int
 }
 
-// checkValue checks that the Kubernetes releases have the fields inside one value of a manifest. shape says which
-// fields each release has at that path. It skips a scalar, and anything that holds no declared fields, such as a
-// ConfigMap's data, without the cost of parsing it.
-func (w *fieldWalk) checkValue(value document.Node, shape k8sversions.Shape, path finding.Path) {
-	if shape.HasFields() && (value.IsObject() || value.IsArray()) {
-		w.checkMembers(value.Open(), shape, path)
+// checkValue checks the fields inside the value that the cursor is on. It passes over a scalar, and anything that holds
+// no declared fields, such as a ConfigMap's data. offAbove are the releases that have a field around the value off by
+// default, and for which that field has had its finding.
+func (w *fieldWalk) checkValue(at *place, offAbove kuberelease.Releases) {
+	if !at.hasFields {
+		return
 	}
-}
 
-// checkMembers checks that the Kubernetes releases have each key of an object in a manifest, or the fields inside each
-// item of a list. shape says which fields each release has at that path. A list index is not added to the path, so a
-// finding names "spec.containers.image".
-func (w *fieldWalk) checkMembers(holder document.Node, shape k8sversions.Shape, path finding.Path) {
-	for _, member := range holder.Members {
-		if holder.IsObject() {
-			w.checkKey(member, shape, path)
-		} else {
-			w.checkValue(member, shape.Item(), path)
+	switch w.cursor.Peek() {
+	case '{':
+		for key := range w.cursor.Members() {
+			w.checkMember(at, key, offAbove)
+		}
+	case '[':
+		for range w.cursor.Items() {
+			w.checkValue(at.item(), offAbove)
 		}
 	}
 }
 
-// checkKey reports one key of an object in a manifest if a target Kubernetes release has no such field, and then checks
-// the fields inside its value. parent says which fields each release has in that object. A key counts as missing only
-// in the releases that have the object itself, so that a missing object gives one finding, and not one for each of its
-// fields.
-func (w *fieldWalk) checkKey(member document.Node, parent k8sversions.Shape, parentPath finding.Path) {
+// checkMember checks the member of an object or a map whose value the cursor is on, and then the fields inside it.
+func (w *fieldWalk) checkMember(parent *place, key []byte, offAbove kuberelease.Releases) {
 	// YAML reads "{{ .Values.x }}" as a member without a name.
-	if member.Name == "" {
-		w.Unreadable(w.manifest.Errorf(member.Value, "%s", manifest.LooksLikeTemplate))
+	if len(key) == 0 {
+		w.Unreadable(w.manifest.Errorf(w.cursor.Value(), "%s", manifest.LooksLikeTemplate))
 		return
 	}
 
-	// The keys of a map are the user's own, and are no part of a field's path.
-	path := parentPath
-	if !parent.ReleasesWithFixedFields().IsEmpty() {
-		path = parentPath.Child(member.Name)
+	member := parent.member(key)
+	if !member.lacking.IsEmpty() || len(member.gates) > 0 {
+		offAbove = w.checkField(member, parent, offAbove)
 	}
-
-	shape := parent.Member(member.Name)
-	lacking := parent.ReleasesWithFixedFields().Without(shape.Releases())
-	isPatchDirective := strings.HasPrefix(member.Name, "$") // A strategic merge patch has keys such as $patch.
-	if !lacking.IsEmpty() && !isPatchDirective {
-		w.lackingAny = w.lackingAny.Or(lacking)
-		w.reportMissingField(member, path, parent, lacking.And(w.targets))
-	}
-
-	w.checkValue(member, shape, path)
+	w.checkValue(member, offAbove)
 }
 
-// reportMissingField adds a finding for a manifest's field that some target Kubernetes releases, those in lacking, do
-// not have. If no known release has it, the finding suggests a similar name. But if those targets are also all newer
-// than the lifecycle table, the field may simply be new, so it is recorded as a gap instead.
-func (w *fieldWalk) reportMissingField(
-	member document.Node, path finding.Path, parent k8sversions.Shape, lacking kuberelease.Releases,
-) {
+// checkField reports the field whose value the cursor is on, if a target lacks it or has it off by default. It returns
+// the releases in which this field, or one around it, is off.
+func (w *fieldWalk) checkField(field, parent *place, offAbove kuberelease.Releases) kuberelease.Releases {
+	// A copy reads the value, so that the walk can still go inside it.
+	lookahead := *w.cursor
+	value := lookahead.Value()
+
+	gates := gatesNeededAt(field, value)
+	off := gates.notWorking().And(field.having)
+	working := field.having.Without(off).Without(offAbove)
+	w.applyingAllFields = w.applyingAllFields.Without(off)
+
+	if offTargets := off.Without(offAbove).And(w.targets); !offTargets.IsEmpty() {
+		w.reportGatedField(field, value, gates, offTargets, working)
+	}
+	w.checkPresence(field, parent, value, working)
+	return offAbove.Or(off)
+}
+
+// checkPresence notes the releases that lack a field, and reports it if a target is among them. If no known release has
+// it, and those targets are all newer than the lifecycle table, it may simply be new, so it is recorded as a gap instead.
+// working are the releases in which the field works by default.
+func (w *fieldWalk) checkPresence(field, parent *place, value document.Value, working kuberelease.Releases) {
+	isPatchDirective := strings.HasPrefix(field.path.Leaf(), "$") // A strategic merge patch has keys such as $patch.
+	isIgnoredByAll := field.isLenient && field.having.IsEmpty()
+	if isPatchDirective || isIgnoredByAll {
+		return
+	}
+
+	if field.isLenient {
+		w.applyingAllFields = w.applyingAllFields.Without(field.lacking)
+	} else {
+		w.lackingAny = w.lackingAny.Or(field.lacking)
+	}
+
+	lacking := field.lacking.And(w.targets)
 	if lacking.IsEmpty() {
 		return
 	}
-
-	having := parent.Member(member.Name).Releases()
-	if having.IsEmpty() && lacking.First() > w.table.Newest() {
-		w.tooNew[w.manifest.Kind.String()+" "+path.String()] = true
+	if field.having.IsEmpty() && lacking.First() > w.table.Newest() {
+		w.tooNew[w.manifest.Kind.String()+" "+field.path.String()] = true
 		return
 	}
 
-	change := finding.Change{
-		Statement: w.whyMissing(having, lacking),
-		Qualifier: &finding.Statement{Form: finding.OfManifest, About: w.manifest.Identity()},
+	change := finding.Change{Statement: w.whyMissing(field.having, lacking)}
+	switch {
+	case field.having.IsEmpty():
+		change.Remarks = suggestSpelling(field.path.Leaf(), parent.shape.Names())
+	case lacking.First() < field.having.First() && working.First() != field.having.First():
+		// Moving to the release that brings the field would not be enough.
+		change.Remarks = []finding.Statement{w.whenItWorks(working)}
 	}
-	if having.IsEmpty() {
-		change.Remarks = suggestSpelling(member.Name, parent.Names())
+	if !field.isLenient {
+		w.refusals = append(w.refusals, len(w.findings))
 	}
-	w.report(finding.ManifestFieldMissing, w.manifest, path, member.Value, change)
+	w.reportField(finding.ManifestFieldMissing, w.manifest, field.path, value, change)
+}
+
+// reportField adds a finding on the field at a path in a manifest, which names the object and points at a value.
+func (s *Scan) reportField(rule finding.RuleID, m manifest.Manifest, path finding.Path, value document.Value, change finding.Change) {
+	change.Qualifier = &finding.Statement{Form: finding.OfManifest, About: m.Identity()}
+	s.report(rule, m, path, value, change)
 }
 
 // whyMissing returns a finding's statement of why some Kubernetes releases, those in lacking, do not have a field.

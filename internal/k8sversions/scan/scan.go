@@ -1,5 +1,6 @@
 // Package scan checks a user's manifests against some Kubernetes releases, the targets: whether each target serves
-// a manifest's apiVersion, and has its fields. It goes by the table in package k8sversions, and needs no cluster.
+// a manifest's apiVersion and those that it refers to, and has its fields on by default. It goes by the table in package
+// k8sversions, and needs no cluster.
 package scan
 
 import (
@@ -21,6 +22,8 @@ import (
 type Scan struct {
 	table   *k8sversions.Table
 	targets kuberelease.Releases
+	// roots has the place of the whole object, for each kind that has been seen.
+	roots map[*k8sversions.API]*place
 
 	findings []finding.Finding
 	problems []error
@@ -37,6 +40,8 @@ type Scan struct {
 	// servingAllKinds are the releases, targets or not, that serve the apiVersion of every manifest so far.
 	// havingAllFields are those that lack none of their fields.
 	servingAllKinds, havingAllFields kuberelease.Releases
+	// applyingAllFields are those that have none of the fields off by default, and drop none without complaint.
+	applyingAllFields kuberelease.Releases
 }
 
 // New starts a scan of manifests against the targets, the Kubernetes releases that the user wants to run on. It fails
@@ -46,15 +51,17 @@ func New(table *k8sversions.Table, targets kuberelease.Releases) (*Scan, error) 
 		return nil, fmt.Errorf("nothing is known of Kubernetes %s: the table starts at %s", targets.First(), table.Oldest())
 	}
 
-	// Each manifest narrows these two sets down to the releases that accept it.
+	// Each manifest narrows these three sets down to the releases that accept it.
 	everyRelease := kuberelease.From(table.Oldest())
 	return &Scan{
-		table:           table,
-		targets:         targets,
-		foreignCounts:   map[string]int{},
-		tooNew:          map[string]bool{},
-		servingAllKinds: everyRelease,
-		havingAllFields: everyRelease,
+		table:             table,
+		targets:           targets,
+		roots:             map[*k8sversions.API]*place{},
+		foreignCounts:     map[string]int{},
+		tooNew:            map[string]bool{},
+		servingAllKinds:   everyRelease,
+		havingAllFields:   everyRelease,
+		applyingAllFields: everyRelease,
 	}, nil
 }
 
@@ -84,8 +91,8 @@ func (s *Scan) Problems() []error { return s.problems }
 func (s *Scan) IsEmpty() bool { return s.builtInCount == 0 && len(s.foreignCounts) == 0 }
 
 // checkManifest checks the apiVersion and the fields of a manifest whose kind is in the Kubernetes lifecycle table. A
-// kind that is not there is reported if it looks like a mistyped built-in one. Any other, such as a custom resource, is
-// only counted, so that the report can say that it was not checked.
+// kind that is not there is reported if it looks like a mistyped built-in one. Any other, such as a custom resource, has
+// only its references checked, and is counted so that the report can say so.
 func (s *Scan) checkManifest(m manifest.Manifest) {
 	// A document without a kind gets this far only from inside a Helm release.
 	if !m.HasKind() {
@@ -100,6 +107,7 @@ func (s *Scan) checkManifest(m manifest.Manifest) {
 		s.servingAllKinds = s.servingAllKinds.And(api.Served)
 		s.checkAPI(m, api)
 		s.checkFields(m, api)
+		s.checkBuiltInReferences(m)
 	case s.isMeantAsBuiltIn(m.Kind):
 		s.builtInCount++
 		// Only a release that is later than the table could serve it.
@@ -107,6 +115,7 @@ func (s *Scan) checkManifest(m manifest.Manifest) {
 		s.checkUnknownAPI(m)
 	default:
 		s.foreignCounts[m.Kind.String()]++
+		s.checkCustomReferences(m)
 	}
 }
 

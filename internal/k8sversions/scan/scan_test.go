@@ -50,11 +50,16 @@ func describe(f finding.Finding) string {
 	return fmt.Sprintf("%d %s %s: %s", f.Line, f.Severity, rule, phrase.Message(&f))
 }
 
-// findingCases each have a file, the releases that it is scanned against, and all the findings that this gives.
-var findingCases = map[string]struct {
+// neverOn ends a finding about a field whose feature gate every release has off.
+const neverOn = "; no release up to 1.37 has it on by default"
+
+// findingCase has a file, the releases that it is scanned against, and all the findings that this gives.
+type findingCase struct {
 	targets, content string
 	want             []string
-}{
+}
+
+var findingCases = map[string]findingCase{
 	"removed": {
 		targets: "1.16",
 		content: object("extensions/v1beta1", "Deployment"),
@@ -119,14 +124,14 @@ var findingCases = map[string]struct {
 		targets: "1.30",
 		content: object("v1", "Deployment"),
 		want: []string{
-			`1 breaking api-unknown: kind v1/Deployment "x" is served by no release from 1.14 to 1.36, use apps/v1`,
+			`1 breaking api-unknown: kind v1/Deployment "x" is served by no release from 1.14 to 1.37, use apps/v1`,
 		},
 	},
 	"wrong case": {
 		targets: "1.30",
 		content: object("apps/v1", "deployment"),
 		want: []string{
-			`1 breaking api-unknown: kind apps/v1/deployment "x" is served by no release from 1.14 to 1.36, use apps/v1 Deployment`,
+			`1 breaking api-unknown: kind apps/v1/deployment "x" is served by no release from 1.14 to 1.37, use apps/v1 Deployment`,
 		},
 	},
 	"field too new": {
@@ -147,14 +152,15 @@ var findingCases = map[string]struct {
 		targets: "1.34-1.36",
 		content: object("v1", "Pod", "spec: {workloadRef: {}}"),
 		want: []string{
-			`4 risky field-missing: field spec.workloadRef of "x" exists only in 1.35`,
+			`4 risky field-off-by-default: field spec.workloadRef of "x" is off by default on 1.35 (feature gate GenericWorkload)` + neverOn,
+			`4 risky field-missing: field spec.workloadRef of "x" exists only in 1.35` + neverOn,
 		},
 	},
 	"misspelt field in a list": {
 		targets: "1.30",
 		content: object("v1", "Pod", "spec:", "  containers:", "  - name: a", "  - imag: b"),
 		want: []string{
-			`7 breaking field-missing: field spec.containers.imag of "x" exists in no release up to 1.36; the nearest is "image"`,
+			`7 breaking field-missing: field spec.containers.imag of "x" exists in no release up to 1.37; the nearest is "image"`,
 		},
 	},
 	"fields that no one release has": {
@@ -164,9 +170,9 @@ var findingCases = map[string]struct {
 			"apiVersion: v1\nkind: Pod\nmetadata: {name: z, clusterName: c}\nspec: {workloadRef: {}}",
 		),
 		want: []string{
-			`4 risky field-missing: field spec.workloadRef of "x" arrives in 1.35`,
+			`4 risky field-missing: field spec.workloadRef of "x" arrives in 1.35` + neverOn,
 			`9 breaking field-missing: field metadata.clusterName of "z" was removed in 1.25`,
-			`10 breaking field-missing: field spec.workloadRef of "z" arrives in 1.35`,
+			`10 breaking field-missing: field spec.workloadRef of "z" arrives in 1.35` + neverOn,
 		},
 	},
 	"field under a map": {
@@ -174,11 +180,11 @@ var findingCases = map[string]struct {
 		content: object("apiextensions.k8s.io/v1", "CustomResourceDefinition",
 			"spec: {versions: [{schema: {openAPIV3Schema: {properties: {anything: {type: string, colour: red}}}}}]}"),
 		want: []string{
-			`4 breaking field-missing: field spec.versions.schema.openAPIV3Schema.properties.colour of "x" exists in no release up to 1.36`,
+			`4 breaking field-missing: field spec.versions.schema.openAPIV3Schema.properties.colour of "x" exists in no release up to 1.37`,
 		},
 	},
 	"free-form values": {
-		targets: "1.14-1.36",
+		targets: "1.14-1.37",
 		content: stream(
 			object("v1", "ConfigMap", "data: {any.key: v}"),
 			object("apps/v1", "ControllerRevision", "data: {spec: {a: b}}"),
@@ -219,9 +225,11 @@ var findingCases = map[string]struct {
 	},
 }
 
-// Each of findingCases gives exactly its findings, and has no fault in its input.
-func TestFindings(t *testing.T) {
-	for name, test := range findingCases {
+func TestFindings(t *testing.T) { checkCases(t, findingCases) }
+
+// checkCases checks that each case gives exactly its findings, and has no fault in its input.
+func checkCases(t *testing.T, cases map[string]findingCase) {
+	for name, test := range cases {
 		t.Run(name, func(t *testing.T) {
 			s := scanOf(t, test.targets, test.content)
 
@@ -246,12 +254,31 @@ func TestConclusion(t *testing.T) {
 		},
 		{
 			content: stream(cronJob, object("extensions/v1beta1", "Deployment")),
-			want:    "No Kubernetes release from 1.14 to 1.36 accepts all 2 manifests.",
+			want:    "No Kubernetes release from 1.14 to 1.37 accepts all 2 manifests.",
 		},
 		{
 			content: stream(cronJob, object("v1", "Service", "spec: {trafficDistribution: PreferClose}")),
-			want: "Kubernetes releases that accept all 2 manifests: 1.30 to 1.36, where the table ends. " +
-				"Fields aside, those that serve their apiVersions: 1.21 to 1.36.",
+			want: "Kubernetes releases that accept all 2 manifests: 1.30 to 1.37, where the table ends. " +
+				"Fields aside, those that serve their apiVersions: 1.21 to 1.37.",
+		},
+		{
+			content: object("v1", "Pod", "spec: {hostUsers: false}"),
+			want: "Kubernetes releases that accept the manifest: 1.25 to 1.37, where the table ends. " +
+				"Fields aside, those that serve its apiVersion: 1.14 to 1.37. All the fields work by default on 1.33 to 1.37.",
+		},
+		{
+			content: object("v1", "Pod", "spec: {tolerations: [{operator: Gt}]}"),
+			want: "Kubernetes releases that accept the manifest: 1.14 to 1.37, where the table ends. " +
+				"On none do all the fields work by default.",
+		},
+		{
+			content: crdWith("{items: {x-kubernetes-validations: [{rule: a}]}}"),
+			want: "Kubernetes releases that accept the manifest: 1.16 to 1.37, where the table ends. " +
+				"All the fields work by default on 1.25 to 1.37.",
+		},
+		{
+			content: autoscalerOf("extensions/v1beta1", "Deployment"),
+			want:    "Kubernetes releases that accept the manifest: 1.14 to 1.37, where the table ends.",
 		},
 		{
 			content: object("example.com/v1", "Widget"),
@@ -322,6 +349,7 @@ func TestAFileOfFaultsIsGivenUpOn(t *testing.T) {
 // Whatever a file holds, scanning it does not panic, and each finding and each problem says where in the file it is.
 func FuzzScan(f *testing.F) {
 	f.Add(object("v1", "Pod", "spec: {containers: [{a: 1}]}") + "---\n# Source: a\nb: [\n---\r\n{}")
+	f.Add(object("a.b/v1", "C", "spec: {d: [{apiVersion: apps/v1beta1, kind: Deployment}]}"))
 	f.Add(`{"kind": "PodList", "apiVersion": "v1", "items": [1, null, {"spec": []}]}`)
 
 	f.Fuzz(func(t *testing.T, content string) {

@@ -1,0 +1,87 @@
+package scan
+
+import (
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
+)
+
+// place holds what the table says of one path in a kind, such as a Pod's spec.containers. A large CRD has the same few
+// paths many thousand times, so each place is worked out once, when a manifest first reaches it.
+type place struct {
+	path  finding.Path
+	shape k8sversions.Shape
+	// having are the releases that have the field. lacking are those that have the object around it, but not the field,
+	// so that a missing object gives one finding, and not one for each of its fields.
+	having, lacking kuberelease.Releases
+	// gates are the feature gates that the field may need.
+	gates []k8sversions.GateUse
+	// hasFields says that there are declared fields to check inside the value, and hasFixedKeys that it is an object
+	// of such fields, rather than a map or a list.
+	hasFields, hasFixedKeys bool
+	// isLenient says that a server drops an unknown field here without complaint, even under strict validation.
+	isLenient bool
+
+	// fields, mapValue and listItem are the places inside this one that have been reached so far.
+	fields             map[string]*place
+	mapValue, listItem *place
+}
+
+// newPlace returns the place at a path, whose value has the given shape.
+func newPlace(path finding.Path, shape k8sversions.Shape, isLenient bool) *place {
+	return &place{
+		path:         path,
+		shape:        shape,
+		having:       shape.Releases(),
+		hasFields:    shape.HasFields(),
+		hasFixedKeys: !shape.ReleasesWithFixedFields().IsEmpty(),
+		isLenient:    isLenient,
+		fields:       map[string]*place{},
+	}
+}
+
+// item returns the place of a list's items. An index is no part of a path, so a finding names "spec.containers.image".
+func (p *place) item() *place {
+	if p.listItem == nil {
+		p.listItem = newPlace(p.path, p.shape.Item(), p.isLenient)
+	}
+	return p.listItem
+}
+
+// member returns the place of the value under a key of an object or a map.
+func (p *place) member(key []byte) *place {
+	// The keys of a map are the user's own, and are no part of a field's path.
+	if !p.hasFixedKeys {
+		if p.mapValue == nil {
+			p.mapValue = newPlace(p.path, p.shape.Member(string(key)), p.isLenient)
+		}
+		return p.mapValue
+	}
+
+	field := p.fields[string(key)]
+	if field == nil {
+		field = p.newField(string(key))
+		p.fields[string(key)] = field
+	}
+	return field
+}
+
+// nestedSchemaKeywords are the keywords of a CRD's schema that hold another schema, although Kubernetes' specs leave
+// their type open, since they may also hold a list or a boolean. A server decodes them leniently.
+var nestedSchemaKeywords = []string{"items", "additionalProperties"}
+
+// newField works out the place of one of an object's fields.
+func (p *place) newField(name string) *place {
+	path := p.path.Child(name)
+	if p.shape.Is("JSONSchemaProps") && slices.Contains(nestedSchemaKeywords, name) {
+		return newPlace(path, p.shape, true)
+	}
+
+	shape := p.shape.Member(name)
+	field := newPlace(path, shape, p.isLenient)
+	field.lacking = p.shape.ReleasesWithFixedFields().Without(field.having)
+	field.gates = shape.Gates()
+	return field
+}
