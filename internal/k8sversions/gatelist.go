@@ -187,7 +187,6 @@ var volumeGates = []*Gate{
 	}},
 	{Name: "AnyVolumeDataSource", Off: kuberelease.Between(18, 23), fields: []gatedField{
 		{in: claimSpec, path: "dataSourceRef"},
-		{in: claimSpec, path: "dataSource.kind", except: []string{`"PersistentVolumeClaim"`, `"VolumeSnapshot"`}},
 	}},
 	{Name: "GenericEphemeralVolume", Off: kuberelease.Between(19, 20), fields: []gatedField{
 		{in: "Volume", path: "ephemeral"},
