@@ -232,6 +232,6 @@ waivers:
 
 func TestScanOfRealCRDsRaisesNoAlarm(t *testing.T) {
 	for _, crds := range []string{"crds/gateway-api/v1.2.0", "crds/provider-upjet-gcp/v1.2.0"} {
-		newK8sFolder(t, nil).run("scan --fail-on risky --target 1.25-1.36", corpus.Path(t, crds)).Expect(t, 0, "No findings.", "1.23 to 1.36")
+		newK8sFolder(t, nil).run("scan --fail-on risky --target 1.25-1.36", corpus.Path(t, crds)).Expect(t, 0, "No findings.", "1.23 to 1.37")
 	}
 }
