@@ -5,9 +5,9 @@ import (
 	"testing"
 )
 
-// autoscalerOf returns an autoscaler whose target, on line 4, is of a kind.
-func autoscalerOf(apiVersion, kind string) string {
-	spec := fmt.Sprintf("spec: {scaleTargetRef: {apiVersion: %s, kind: %s, name: web}}", apiVersion, kind)
+// autoscalerOf returns an autoscaler whose target, on line 4, is a Deployment in an apiVersion.
+func autoscalerOf(apiVersion string) string {
+	spec := fmt.Sprintf("spec: {scaleTargetRef: {apiVersion: %s, kind: Deployment, name: web}}", apiVersion)
 	return object("autoscaling/v1", "HorizontalPodAutoscaler", spec)
 }
 
@@ -20,12 +20,12 @@ func TestReferences(t *testing.T) {
 	checkCases(t, map[string]findingCase{
 		"a scale target": {
 			targets: "1.25",
-			content: autoscalerOf("extensions/v1beta1", "Deployment"),
+			content: autoscalerOf("extensions/v1beta1"),
 			want:    []string{unserved + "spec.scaleTargetRef" + wasRemoved},
 		},
-		"before the removal":                 {targets: "1.15", content: autoscalerOf("extensions/v1beta1", "Deployment")},
-		"an autoscaler needs only the group": {targets: "1.25", content: autoscalerOf("apps/v1beta2", "Deployment")},
-		"a custom resource as the target":    {targets: "1.25", content: autoscalerOf("example.com/v1beta1", "Deployment")},
+		"before the removal":                 {targets: "1.15", content: autoscalerOf("extensions/v1beta1")},
+		"an autoscaler needs only the group": {targets: "1.25", content: autoscalerOf("apps/v1beta2")},
+		"a custom resource as the target":    {targets: "1.25", content: autoscalerOf("example.com/v1beta1")},
 		"an object metric": {
 			targets: "1.25",
 			content: object("autoscaling/v2", "HorizontalPodAutoscaler",
@@ -69,7 +69,7 @@ func TestReferences(t *testing.T) {
 
 func TestOnlyACustomResourcesReferenceIsUncertain(t *testing.T) {
 	custom := object("example.com/v1", "Scaler", "spec: {targetRef: {apiVersion: apps/v1beta2, kind: Deployment}}")
-	findings := scanOf(t, "1.25", stream(autoscalerOf("extensions/v1beta1", "Deployment"), custom)).Result().Findings
+	findings := scanOf(t, "1.25", stream(autoscalerOf("extensions/v1beta1"), custom)).Result().Findings
 
 	if len(findings) != 2 || findings[0].Hit.IsUncertain() || !findings[1].Hit.IsUncertain() {
 		t.Errorf("findings: %+v", findings)

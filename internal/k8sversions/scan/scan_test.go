@@ -277,7 +277,7 @@ func TestConclusion(t *testing.T) {
 				"All the fields work by default on 1.25 to 1.37.",
 		},
 		{
-			content: autoscalerOf("extensions/v1beta1", "Deployment"),
+			content: autoscalerOf("extensions/v1beta1"),
 			want:    "Kubernetes releases that accept the manifest: 1.14 to 1.37, where the table ends.",
 		},
 		{
