@@ -4,7 +4,12 @@ import (
 	"github.com/google/cel-go/common/types/ref"
 	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
 	crdcel "k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/validation"
+	"k8s.io/kube-openapi/pkg/validation/spec"
 	"k8s.io/kube-openapi/pkg/validation/strfmt"
+
+	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // This file has what the server makes of a string's format: which strings it takes, and what a CEL rule sees in them.
@@ -36,3 +41,40 @@ var formatPatterns = map[string]string{
 
 // PatternOfFormat returns the pattern that matches just the strings of a format, or "" if there is none.
 func PatternOfFormat(format string) string { return formatPatterns[format] }
+
+// LateFormat is a string's format that only the newer Kubernetes releases check. The others install the CRD, and take any string.
+type LateFormat struct {
+	Format      string
+	CheckedFrom kuberelease.Release
+	// Path is the field of the custom resource, and At the place of its format in the CRD's spec.
+	Path string
+	At   *document.Place
+}
+
+// LateFormats returns the CRD's strings whose format some Kubernetes releases check, and older ones do not.
+func (c *CRD) LateFormats() []LateFormat {
+	var formats []LateFormat
+	for _, root := range c.schemas() {
+		root.walk(func(n schemaNode) {
+			if n.schema.Type != "string" || n.schema.Format == "" {
+				return
+			}
+			if first := firstChecking(n.schema.Format); first > firstWithRules {
+				at, path := locateSetting(n.path.Child("format").String())
+				formats = append(formats, LateFormat{Format: n.schema.Format, CheckedFrom: first, Path: path, At: at})
+			}
+		})
+	}
+	return formats
+}
+
+// firstChecking returns the first Kubernetes release that checks a string's format, or zero if none does. No format is
+// younger than CRDs and older than their rules, so the search starts at the first release with those.
+func firstChecking(format string) kuberelease.Release {
+	for release := firstWithRules; release <= linkedRelease(); release++ {
+		if len(validation.GetUnrecognizedFormats(spec.StrFmtProperty(format), compatibilityVersion(release))) == 0 {
+			return release
+		}
+	}
+	return 0
+}

@@ -14,21 +14,29 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
-// Refusals runs the API server's validation on a v1 CRD, and returns the reasons for which the server would refuse to
-// install it. composite is nil for an ordinary CRD. For a Crossplane CompositeResourceDefinition (XRD), it has the
-// settings of the CRD that Crossplane generates, and that CRD is validated.
-func Refusals(manifest document.Node, composite *Composite) []schema.Refusal {
-	crd, err := submittedCRD(manifest, composite)
-	if err != nil {
-		return []schema.Refusal{{Setting: "spec", Answer: err.Error()}}
-	}
+// CRD is a v1 CustomResourceDefinition, as the API server gets it.
+type CRD struct {
+	submitted *apiextensions.CustomResourceDefinition
+	// isComposite says that Crossplane generates it, and adds fields that are missing here.
+	isComposite bool
+}
 
+// DecodeCRD reads the manifest of a v1 CRD. composite is nil for an ordinary one. For a Crossplane
+// CompositeResourceDefinition (XRD), it has the settings of the CRD that Crossplane generates, which is then the result.
+func DecodeCRD(manifest document.Node, composite *Composite) (*CRD, error) {
+	submitted, err := submittedCRD(manifest, composite)
+	return &CRD{submitted: submitted, isComposite: composite != nil}, err
+}
+
+// Refusals runs the linked API server's validation, and returns the reasons for which it would refuse to install the CRD.
+func (c *CRD) Refusals() []schema.Refusal {
 	var refusals []schema.Refusal
-	for _, fault := range validation.ValidateCustomResourceDefinition(context.Background(), crd) {
-		// An XRD's CEL rules may use fields that Crossplane adds to the CRD, and that are missing here.
-		if composite != nil && strings.Contains(fault.Detail, "undefined field") {
+	for _, fault := range validation.ValidateCustomResourceDefinition(context.Background(), c.submitted) {
+		// An XRD's CEL rules may use the fields that Crossplane adds.
+		if c.isComposite && strings.Contains(fault.Detail, "undefined field") {
 			continue
 		}
 		refusals = append(refusals, refusalOf(fault))
@@ -39,6 +47,38 @@ func Refusals(manifest document.Node, composite *Composite) []schema.Refusal {
 		return strings.Compare(a.Setting+a.Answer, b.Setting+b.Answer)
 	})
 	return refusals
+}
+
+// DatedRefusal is a reason for which some Kubernetes releases do not install a CRD.
+type DatedRefusal struct {
+	// Refusal has the answer of the newest of those releases.
+	schema.Refusal
+	Releases kuberelease.Releases
+	// Rule is the CEL expression at fault, if one is.
+	Rule string
+}
+
+var (
+	// aboutCompiling matches the server's answers to a CEL rule that does not compile, or that costs too much.
+	aboutCompiling = regexp.MustCompile(
+		`compilation failed|instantiation failed|must evaluate to a (?:bool|string)|estimated (?:rule|messageExpression) cost`)
+	// aboutListItems matches its answers to a list of type map or set whose keys or items may be absent.
+	aboutListItems = regexp.MustCompile(`this property is in x-kubernetes-list-map-keys|cannot be nullable when`)
+)
+
+// OtherRefusals returns the reasons not to install the CRD that RuleRefusals leaves out, such as a field without a type.
+// Nearly all of them hold in every release.
+func (c *CRD) OtherRefusals() []DatedRefusal {
+	var dated []DatedRefusal
+	for _, refusal := range c.Refusals() {
+		switch {
+		case aboutListItems.MatchString(refusal.Answer):
+			dated = append(dated, DatedRefusal{Refusal: refusal, Releases: kuberelease.From(firstCheckingListItems)})
+		case !aboutCompiling.MatchString(refusal.Answer):
+			dated = append(dated, DatedRefusal{Refusal: refusal, Releases: kuberelease.From(1)})
+		}
+	}
+	return dated
 }
 
 // submittedCRD decodes a manifest into the CRD that the server would validate, with its defaults filled in.
@@ -71,19 +111,18 @@ func submittedCRD(manifest document.Node, composite *Composite) (*apiextensions.
 	return &internal, err
 }
 
-// refusalOf converts one of the API server's validation errors for a CRD into a Refusal. It locates the faulty setting
-// in the CRD's spec, so that a finding can show its line.
+// refusalOf converts one of the API server's validation errors for a CRD into a Refusal.
 func refusalOf(fault *field.Error) schema.Refusal {
 	if !isScalar(fault.BadValue) {
 		fault.BadValue = field.OmitValueType{} // It may be a whole schema.
 	}
-	refusal := schema.Refusal{Setting: fault.Field, Answer: fault.ErrorBody()}
+	return refusalAt(fault.Field, fault.ErrorBody())
+}
 
-	// When all versions have the same schema, the server moves it to spec.validation, which the file does not have.
-	setting := strings.Replace(fault.Field, "spec.validation.", "spec.versions[0].schema.", 1)
-	if inSpec, ok := strings.CutPrefix(setting, "spec."); ok {
-		refusal.At, refusal.Path = locateSetting(inSpec)
-	}
+// refusalAt returns the refusal of a setting, with its place in the CRD's spec, so that a finding can show its line.
+func refusalAt(setting, answer string) schema.Refusal {
+	refusal := schema.Refusal{Setting: setting, Answer: answer}
+	refusal.At, refusal.Path = locateSetting(setting)
 	return refusal
 }
 
@@ -100,9 +139,17 @@ func isScalar(value any) bool {
 // either an index or key in brackets (group 1), or a keyword between dots (group 2).
 var settingStep = regexp.MustCompile(`\[([^\]]*)\]|([^.\[]+)`)
 
-// locateSetting turns the server's path to a setting in a CRD's spec into a place in the document, and the path of
-// the property that the setting belongs to. For "….properties[spec].properties[size].default", that is "spec.size".
+// locateSetting turns the server's path to a setting in a CRD into a place in the CRD's spec, and the path of the
+// property that the setting belongs to. For "….properties[spec].properties[size].default", that is "spec.size".
+// A setting outside the spec has neither.
 func locateSetting(setting string) (at *document.Place, propertyPath string) {
+	// When all versions have the same schema, the server moves it to spec.validation, which the file does not have.
+	setting = strings.Replace(setting, "spec.validation.", "spec.versions[0].schema.", 1)
+	setting, isInSpec := strings.CutPrefix(setting, "spec.")
+	if !isInSpec {
+		return nil, ""
+	}
+
 	var properties []string
 	previousKeyword := ""
 	for _, step := range settingStep.FindAllStringSubmatch(setting, -1) {

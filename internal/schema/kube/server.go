@@ -41,13 +41,19 @@ func (m crdManifest) refusals(spec crdSpec) []schema.Refusal {
 	if m.isBeta() {
 		return nil
 	}
-	if !m.isXRD() {
-		return apiserver.Refusals(m.root, nil)
+
+	var composite *apiserver.Composite
+	if m.isXRD() {
+		composite = &apiserver.Composite{
+			Scope:   cmp.Or(spec.Scope, "Namespaced"),
+			Storage: lists.Map(spec.Versions, func(version versionSpec) bool { return version.Storage }),
+		}
 	}
-	return apiserver.Refusals(m.root, &apiserver.Composite{
-		Scope:   cmp.Or(spec.Scope, "Namespaced"),
-		Storage: lists.Map(spec.Versions, func(version versionSpec) bool { return version.Storage }),
-	})
+	crd, err := apiserver.DecodeCRD(m.root, composite)
+	if err != nil {
+		return []schema.Refusal{{Setting: "spec", Answer: err.Error()}}
+	}
+	return crd.Refusals()
 }
 
 // LastApplied is the annotation in which kubectl apply keeps what it was given.

@@ -1,0 +1,138 @@
+package apiserver
+
+import (
+	"fmt"
+	"math"
+	"math/bits"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/validation"
+	"k8s.io/apimachinery/pkg/util/validation/field"
+
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
+)
+
+// RuleRefusals compiles the CRD's CEL rules as each Kubernetes release does, and returns those that some release refuses:
+// because it lacks what the rule uses, or because it estimates that the rule costs too much.
+//
+// The releases before rules were turned on take any, and drop them. They count as refusing a rule that the first release
+// with rules refuses, so that a CRD which needs 1.31 is not said to install on 1.24 as well.
+func (c *CRD) RuleRefusals() []DatedRefusal {
+	var refusals []DatedRefusal
+	for _, root := range c.schemas() {
+		total := validationCost{}
+		root.walk(func(n schemaNode) {
+			if len(n.schema.XValidations) > 0 {
+				refusals = append(refusals, n.ruleRefusals(total)...)
+			}
+		})
+		refusals = append(refusals, total.refusals(root)...)
+	}
+	return refusals
+}
+
+// ruleRefusals returns the refusals of the node's own rules, and adds the costs of the rest to total.
+func (n schemaNode) ruleRefusals(total validationCost) []DatedRefusal {
+	compiled := scopeOf(n.schema, n.isRoot).compileEverywhere()
+
+	var refusals []DatedRefusal
+	for i, rule := range n.schema.XValidations {
+		ruleAnswers, messageAnswers := answers{}, answers{}
+		for release, rules := range compiled {
+			if rules == nil {
+				continue
+			}
+			runs := rules[i].mostRuns
+			if n.context.MaxCardinality != nil {
+				runs = *n.context.MaxCardinality
+			}
+			ruleAnswers[release] = total.admit(release, rules[i].rule, runs)
+			// The server counts a message once, however often its rule may run.
+			messageAnswers[release] = total.admit(release, rules[i].message, 1)
+		}
+
+		path := n.path.Child("x-kubernetes-validations").Index(i)
+		refusals = append(refusals, ruleAnswers.refusals(path.Child("rule"), rule.Rule)...)
+		refusals = append(refusals, messageAnswers.refusals(path.Child("messageExpression"), rule.MessageExpression)...)
+	}
+	return refusals
+}
+
+// validationCost adds up what each release estimates that the rules of one version of a CRD cost.
+type validationCost map[kuberelease.Release]uint64
+
+// admit returns a release's reason to refuse an expression that may run a number of times. If there is none, it returns
+// "", and adds the expression's cost to the total.
+func (v validationCost) admit(release kuberelease.Release, expression compiledExpression, runs uint64) string {
+	overflow, cost := bits.Mul64(expression.cost, runs)
+	if overflow > 0 {
+		cost = math.MaxUint64
+	}
+
+	switch {
+	case expression.problem != "":
+		return expression.problem
+	case cost > validation.StaticEstimatedCostLimit:
+		return "its estimated cost is " + timesTheLimit(cost, validation.StaticEstimatedCostLimit)
+	}
+
+	v[release] += cost
+	return ""
+}
+
+// refusals returns a refusal if, in some releases, rules that each pass cost too much together.
+func (v validationCost) refusals(root schemaNode) []DatedRefusal {
+	tooCostly := answers{}
+	for release, cost := range v {
+		if cost > validation.StaticEstimatedCRDCostLimit {
+			tooCostly[release] = "the estimated cost of all its rules is " + timesTheLimit(cost, validation.StaticEstimatedCRDCostLimit)
+		}
+	}
+	return tooCostly.refusals(root.path, "")
+}
+
+// timesTheLimit says how far a cost is over a limit. As in the server's answers, a huge factor is not spelt out.
+func timesTheLimit(cost, limit uint64) string {
+	const hugeFactor = 100
+	factor := float64(cost) / float64(limit)
+	if factor > hugeFactor {
+		return fmt.Sprintf("over %d times the limit", hugeFactor)
+	}
+	return fmt.Sprintf("%.3g times the limit", factor)
+}
+
+// answers holds each release's reason to refuse one setting. It is "" or absent for a release that takes the setting.
+type answers map[kuberelease.Release]string
+
+// refusals returns a refusal for each unbroken run of releases that refuse the setting at a path. A rule has two if old
+// releases lack its function, and new ones think it too costly.
+func (a answers) refusals(path *field.Path, rule string) []DatedRefusal {
+	var refusals []DatedRefusal
+	for first := firstWithRules; first <= linkedRelease(); first++ {
+		startsRun := a[first] != "" && a[first-1] == ""
+		if !startsRun {
+			continue
+		}
+		last := first
+		for a[last+1] != "" {
+			last++
+		}
+		refusals = append(refusals, DatedRefusal{
+			Refusal:  refusalAt(path.String(), a[last]),
+			Releases: widenedAtTheEnds(first, last),
+			Rule:     rule,
+		})
+	}
+	return refusals
+}
+
+// widenedAtTheEnds returns the releases from first to last. If those reach an end of the ones that compile rules here, it
+// adds all beyond that end.
+func widenedAtTheEnds(first, last kuberelease.Release) kuberelease.Releases {
+	if first == firstWithRules {
+		first = 1
+	}
+	if last == linkedRelease() {
+		return kuberelease.From(first)
+	}
+	return kuberelease.Between(first, last)
+}

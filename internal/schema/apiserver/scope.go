@@ -1,0 +1,161 @@
+package apiserver
+
+import (
+	"regexp"
+	"slices"
+
+	"k8s.io/apiextensions-apiserver/pkg/apis/apiextensions"
+	v1 "k8s.io/apiextensions-apiserver/pkg/apis/apiextensions/v1"
+	structuralschema "k8s.io/apiextensions-apiserver/pkg/apiserver/schema"
+	"k8s.io/apiextensions-apiserver/pkg/apiserver/schema/cel/model"
+
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
+)
+
+// scope is the rules of one field of a CRD, with as much of the field's schema as decides whether they compile, and what
+// they cost. Leaving the rest out makes compiling faster, and gives the same scope again after an edit to other fields.
+type scope struct {
+	Rules v1.ValidationRules
+	Self  *scopeType
+}
+
+// scopeType is the type of a value that a rule can see.
+type scopeType struct {
+	Type, Format  string `json:",omitzero"`
+	IsIntOrString bool   `json:",omitzero"`
+	// IsResource says that the value is a whole Kubernetes object, whose rules can also read its kind and its name.
+	IsResource bool `json:",omitzero"`
+
+	MaxLength, MaxItems, MaxProperties *int64                  `json:",omitzero"`
+	Enum                               []structuralschema.JSON `json:",omitzero"`
+
+	// Demanded names the fields that each object has to write out. They decide how many objects fit into a request.
+	Demanded      []string              `json:",omitzero"`
+	Fields        map[string]*scopeType `json:",omitzero"`
+	Items, Values *scopeType            `json:",omitzero"`
+}
+
+// identifier matches each word of a CEL expression that could be the name of a field.
+var identifier = regexp.MustCompile(`[A-Za-z_]\w*`)
+
+// scopeOf returns the scope of the rules that a schema has itself. isRoot says that it is that of a whole object.
+func scopeOf(schema *apiextensions.JSONSchemaProps, isRoot bool) scope {
+	// The server takes an object's name as it is declared only if all of these are.
+	isNamed := map[string]bool{"apiVersion": true, "kind": true, "metadata": true, "name": true, "generateName": true}
+	var rules v1.ValidationRules
+	for _, rule := range schema.XValidations {
+		rules = append(rules, v1.ValidationRule{
+			Rule: rule.Rule, MessageExpression: rule.MessageExpression, OptionalOldSelf: rule.OptionalOldSelf,
+		})
+		for _, word := range identifier.FindAllString(rule.Rule+" "+rule.MessageExpression, -1) {
+			isNamed[FieldName(word)] = true
+		}
+	}
+
+	self := scopeTypeOf(schema, isNamed)
+	self.IsResource = self.IsResource || isRoot
+	return scope{Rules: rules, Self: self}
+}
+
+// scopeTypeOf returns the type of a schema's values, with only the fields that are named or demanded.
+func scopeTypeOf(schema *apiextensions.JSONSchemaProps, isNamed map[string]bool) *scopeType {
+	t := &scopeType{
+		Type:          schema.Type,
+		Format:        schema.Format,
+		IsIntOrString: schema.XIntOrString,
+		IsResource:    schema.XEmbeddedResource,
+		MaxLength:     schema.MaxLength,
+		MaxItems:      schema.MaxItems,
+		MaxProperties: schema.MaxProperties,
+		Fields:        map[string]*scopeType{},
+	}
+	for _, value := range schema.Enum {
+		t.Enum = append(t.Enum, structuralschema.JSON{Object: value})
+	}
+
+	for _, name := range schema.Required {
+		if field, isDeclared := schema.Properties[name]; isDeclared && field.Default == nil {
+			t.Demanded = append(t.Demanded, name)
+		}
+	}
+	for name := range schema.Properties {
+		if isNamed[name] || slices.Contains(t.Demanded, name) {
+			t.Fields[name] = scopeTypeOf(new(schema.Properties[name]), isNamed)
+		}
+	}
+
+	if items := schema.Items; items != nil && items.Schema != nil {
+		t.Items = scopeTypeOf(items.Schema, isNamed)
+	}
+	if values := schema.AdditionalProperties; values != nil && values.Schema != nil {
+		t.Values = scopeTypeOf(values.Schema, isNamed)
+	}
+	return t
+}
+
+// schemaIn returns the scope as a schema, without what a Kubernetes release would drop from it or not go by.
+func (s scope) schemaIn(release kuberelease.Release) *structuralschema.Structural {
+	schema := s.Self.schemaIn(release)
+	for _, rule := range s.Rules {
+		if release < firstWithMessageExpressions {
+			rule.MessageExpression = ""
+		}
+		if release < firstWithOptionalOldSelf {
+			rule.OptionalOldSelf = nil
+		}
+		schema.XValidations = append(schema.XValidations, rule)
+	}
+	return schema
+}
+
+// schemaIn returns the type as a schema, with only the limits by which a Kubernetes release estimates costs.
+func (t *scopeType) schemaIn(release kuberelease.Release) *structuralschema.Structural {
+	limits := &structuralschema.ValueValidation{
+		Format:        t.Format,
+		MaxItems:      t.MaxItems,
+		MaxProperties: t.MaxProperties,
+		Required:      t.Demanded,
+	}
+	if !t.IsIntOrString || release >= firstSizingIntOrString {
+		limits.MaxLength = t.MaxLength
+	}
+	if release >= firstSizingEnums {
+		limits.Enum = t.Enum
+	}
+
+	schema := &structuralschema.Structural{
+		Generic:         structuralschema.Generic{Type: t.Type},
+		Extensions:      structuralschema.Extensions{XIntOrString: t.IsIntOrString, XEmbeddedResource: t.IsResource},
+		ValueValidation: limits,
+		Properties:      map[string]structuralschema.Structural{},
+	}
+	for name, field := range t.Fields {
+		schema.Properties[name] = *field.schemaIn(release)
+	}
+	if t.Items != nil {
+		schema.Items = t.Items.schemaIn(release)
+	}
+	if t.Values != nil {
+		schema.AdditionalProperties = &structuralschema.StructuralOrBool{Bool: true, Structural: t.Values.schemaIn(release)}
+	}
+
+	if t.IsResource && release < firstSizingNames {
+		return withUnsizedName(schema)
+	}
+	return schema
+}
+
+// withUnsizedName gives the schema of a whole object the fields that the server would add, but without the limits that
+// the linked one puts on the name. A schema that declares all those fields itself stays as it is.
+func withUnsizedName(schema *structuralschema.Structural) *structuralschema.Structural {
+	completed := model.WithTypeAndObjectMeta(schema)
+	if completed == schema {
+		return schema
+	}
+
+	names := completed.Properties["metadata"].Properties
+	for name := range names {
+		names[name] = structuralschema.Structural{Generic: structuralschema.Generic{Type: "string"}}
+	}
+	return completed
+}
