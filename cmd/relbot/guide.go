@@ -10,6 +10,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/probe"
+	"github.com/schemarelease/schemarelease/internal/release/install"
 )
 
 // guideCommand defines "relbot guide".
@@ -96,6 +97,7 @@ func makeGuide(c *cli.Context, env command.Env) (*guide.Guide, error) {
 	before := c.String("old")
 	after := c.String("new")
 	comparer := probe.Options{Config: cfg, Log: env.Stderr}.Comparer(c.Bool("probe"))
+	comparer = install.Comparer(comparer, cfg.Kubernetes.Versions.Releases)
 	return guide.OfSources(c.Context, env.Sources(), before, after, comparer, cfg, policy.Options{Now: env.Now()})
 }
 

@@ -18,7 +18,8 @@ func prepareCommand(env command.Env) *cli.Command {
 		Name:  "prepare",
 		Usage: "make the next release's edits, in the working tree or in a pull request that stays current",
 		Description: "It writes the changelog's section, batches changie's fragments, " +
-			"and puts the version into release.versionFiles.\n" +
+			"puts the version into release.versionFiles,\n" +
+			"and refreshes each table of schemadiff k8s support. " +
 			"It exits 1, and edits nothing, for a release that schemadiff check would refuse.",
 		Flags: append([]cli.Flag{
 			&cli.StringFlag{

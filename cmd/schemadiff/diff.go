@@ -9,6 +9,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/probe"
+	"github.com/schemarelease/schemarelease/internal/release/install"
 )
 
 // diffCommand defines "schemadiff diff".
@@ -47,7 +48,8 @@ func runDiff(c *cli.Context, env command.Env) error {
 
 	before := c.Args().Get(0)
 	after := c.Args().Get(1)
-	result, err := compare.Sources(c.Context, env.Sources(), before, after, sourceComparer(c, env, cfg))
+	comparer := install.Comparer(sourceComparer(c, env, cfg), cfg.Kubernetes.Versions.Releases)
+	result, err := compare.Sources(c.Context, env.Sources(), before, after, comparer)
 	if err != nil {
 		return err
 	}

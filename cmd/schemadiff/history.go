@@ -9,7 +9,9 @@ import (
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/release/history"
+	"github.com/schemarelease/schemarelease/internal/release/install"
 	"github.com/schemarelease/schemarelease/internal/report"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
 // historyCommand defines "schemadiff history".
@@ -82,7 +84,9 @@ func reviewSources(c *cli.Context, env command.Env) (history.History, error) {
 	if err != nil {
 		return history.History{}, err
 	}
-	return history.OfSources(c.Context, env.Sources(), c.Args().Slice(), sourceComparer(c, env, cfg), cfg, env.Now())
+	// Today's kubernetes.versions says nothing of what those releases supported.
+	comparer := install.Comparer(sourceComparer(c, env, cfg), kuberelease.Releases{})
+	return history.OfSources(c.Context, env.Sources(), c.Args().Slice(), comparer, cfg, env.Now())
 }
 
 // reviewTags builds the report of "schemadiff history" from the repository's version tags: all of them, or the range

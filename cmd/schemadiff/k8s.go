@@ -9,12 +9,12 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
 )
 
-// kubernetesCommand defines "schemadiff k8s", which only holds the subcommands matrix and scan.
+// kubernetesCommand defines "schemadiff k8s", which only holds the subcommands matrix, scan and support.
 func kubernetesCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:        "k8s",
-		Usage:       "see what each Kubernetes release serves, and check manifests against it",
-		Subcommands: []*cli.Command{matrixCommand(env), scanCommand(env)},
+		Usage:       "see what each Kubernetes release serves, and check manifests or this project's releases against it",
+		Subcommands: []*cli.Command{matrixCommand(env), scanCommand(env), supportCommand(env)},
 	}
 }
 

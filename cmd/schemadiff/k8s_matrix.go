@@ -8,7 +8,6 @@ import (
 
 	"github.com/urfave/cli/v2"
 
-	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/command"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -27,7 +26,7 @@ func matrixCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:  "matrix",
 		Usage: "show kinds or fields by Kubernetes release",
-		Flags: []cli.Flag{
+		Flags: append([]cli.Flag{
 			&cli.StringSliceFlag{
 				Name:  "versions",
 				Usage: "show `RELEASES`, such as 1.32-1.37 (default: the config's, or the newest six)",
@@ -54,15 +53,8 @@ func matrixCommand(env command.Env) *cli.Command {
 				Name:  "supported",
 				Usage: "list the supported releases, by default the newest three, with their end-of-life dates",
 			},
-			&cli.StringFlag{
-				Name:  "format",
-				Value: string(matrix.FormatText),
-				Usage: "write the matrix as `FORMAT`: " + text.List(matrix.FormatNames(), "or"),
-			},
-			&cli.StringFlag{Name: "update", Usage: "write it between the markers in the Markdown `FILE`"},
-			&cli.BoolFlag{Name: "check", Usage: "with --update, change nothing and exit 1 if the file is out of date"},
 			configFlag(),
-		},
+		}, tableFlags()...),
 		Action: func(c *cli.Context) error { return runMatrix(c, env) },
 	}
 }
@@ -70,11 +62,11 @@ func matrixCommand(env command.Env) *cli.Command {
 // runMatrix builds the table of what each Kubernetes release serves.
 // It prints that or, with --update, writes it into a Markdown file.
 func runMatrix(c *cli.Context, env command.Env) error {
-	format, err := matrix.ParseFormat(c.String("format"))
+	format, err := tableFormat(c)
 	if err != nil {
 		return err
 	}
-	if err := checkMatrixFlags(c, format); err != nil {
+	if err := checkMatrixFlags(c); err != nil {
 		return err
 	}
 	built, err := buildMatrix(c, env)
@@ -82,10 +74,14 @@ func runMatrix(c *cli.Context, env command.Env) error {
 		return err
 	}
 
-	if c.IsSet("update") {
-		return updateMatrixInFile(c, env, built)
+	if !c.IsSet("update") {
+		return built.Write(env.Stdout, format, env.Color())
 	}
-	return built.Write(env.Stdout, format, env.Color())
+	document, err := documentToUpdate(c, env, built.Block())
+	if err != nil {
+		return err
+	}
+	return updateDocument(c, env, document, built.Markdown())
 }
 
 // conflictingMatrixFlags are the pairs of flags that "schemadiff k8s matrix" does not take together.
@@ -101,7 +97,7 @@ var conflictingMatrixFlags = []struct{ first, second string }{
 }
 
 // checkMatrixFlags gives a usage error for arguments and flags that "schemadiff k8s matrix" does not take.
-func checkMatrixFlags(c *cli.Context, format matrix.Format) error {
+func checkMatrixFlags(c *cli.Context) error {
 	for _, pair := range conflictingMatrixFlags {
 		if c.IsSet(pair.first) && c.IsSet(pair.second) {
 			return command.Usagef(c, "--%s and --%s cannot be used together", pair.first, pair.second)
@@ -114,10 +110,6 @@ func checkMatrixFlags(c *cli.Context, format matrix.Format) error {
 			c.Args().First())
 	case c.IsSet("latest") && c.Int("latest") < 1:
 		return command.Usagef(c, "--latest takes a number from 1 up")
-	case c.Bool("check") && !c.IsSet("update"):
-		return command.Usagef(c, "--check needs --update FILE")
-	case c.IsSet("update") && c.IsSet("format") && format != matrix.FormatMarkdown:
-		return command.Usagef(c, "--update writes Markdown, not %s", format)
 	}
 	return nil
 }
@@ -220,29 +212,4 @@ func matrixReleases(c *cli.Context, env command.Env, table *k8sversions.Table) (
 // splitCommas splits the values of a repeated flag at commas and spaces, so that "a,b" and "c" give a, b and c.
 func splitCommas(values []string) []string {
 	return strings.FieldsFunc(strings.Join(values, ","), func(r rune) bool { return r == ',' || r == ' ' })
-}
-
-// updateMatrixInFile writes the matrix between the markers in the Markdown file that --update names.
-// With --check it changes nothing, and if the file is out of date, it lists the changes and fails the command.
-func updateMatrixInFile(c *cli.Context, env command.Env, built matrix.Matrix) error {
-	name := c.String("update")
-	onlyCheck := c.Bool("check")
-	changes, err := built.Update(name, env.Path(name), !onlyCheck)
-	if err != nil {
-		return err
-	}
-
-	if len(changes) == 0 {
-		fmt.Fprintln(env.Stderr, text.Line(name+" is up to date."))
-		return nil
-	}
-	if !onlyCheck {
-		fmt.Fprintln(env.Stderr, text.Line("Updated "+name+"."))
-		return nil
-	}
-	fmt.Fprintln(env.Stdout, text.Line(name+" is out of date. Run this command without --check to make these changes:"))
-	for _, change := range changes {
-		fmt.Fprintln(env.Stdout, text.Line(change))
-	}
-	return command.ErrFailed
 }

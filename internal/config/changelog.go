@@ -26,6 +26,8 @@ type Changelog struct {
 	Types map[string]NoteKind `yaml:"types"`
 	// Repository is the address that links begin with.
 	Repository WebAddress `yaml:"repository"`
+	// KubernetesRange has each release's notes state the Kubernetes releases that it installs on.
+	KubernetesRange bool `yaml:"kubernetesRange"`
 }
 
 // Path returns the changelog's path from the repository's root. It is CHANGELOG.md unless the config names another.

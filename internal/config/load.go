@@ -59,11 +59,18 @@ func ListedSchemas(ctx context.Context, files tree.Files) (Schemas, error) {
 	var config struct {
 		Schemas Schemas `yaml:"schemas"`
 	}
-	raw, err := files.ReadFile(ctx, File)
-	if raw != nil {
-		err = decodeKnownKeys(files.Label(File), raw, &config)
-	}
+	err := decodeSections(ctx, files, &config)
 	return config.Schemas, err
+}
+
+// decodeSections reads those sections of the config among files that target has fields for. Without a config, it leaves
+// target alone.
+func decodeSections[T any](ctx context.Context, files tree.Files, target *T) error {
+	raw, err := files.ReadFile(ctx, File)
+	if raw == nil {
+		return err
+	}
+	return decodeKnownKeys(files.Label(File), raw, target)
 }
 
 // LoadForProject reads the config from disk, and returns it as it applies to one

@@ -21,7 +21,7 @@ type referrer struct {
 // them.
 func (c *comparison) referrers(keys []schema.Key) []referrer {
 	isMissing := func(target schema.Key) bool { return c.new.Entries[target] == nil }
-	return inParallel(keys, func(key schema.Key) referrer {
+	return lists.MapInParallel(keys, func(key schema.Key) referrer {
 		targets := c.new.Mentions(c.new.Entries[key])
 		return referrer{key: key, targets: targets, missing: lists.WithoutRepeats(lists.Filter(targets, isMissing))}
 	})

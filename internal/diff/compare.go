@@ -4,6 +4,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -92,7 +93,7 @@ func (c *comparison) collect(walkers []*walker) error {
 		}
 	}
 
-	batches := inParallel(walkers, (*walker).findings)
+	batches := lists.MapInParallel(walkers, (*walker).findings)
 	batches = append(batches, c.result.Findings) // Keep the findings that the driver has already added.
 	c.result.Findings = slices.Concat(batches...)
 	return nil

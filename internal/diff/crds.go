@@ -14,7 +14,7 @@ import (
 func (c *comparison) compareCRDs() error {
 	var walkers []*walker
 	var withoutConversion []string
-	for _, outcome := range inParallel(c.pairCRDs(), c.compareCRD) {
+	for _, outcome := range lists.MapInParallel(c.pairCRDs(), c.compareCRD) {
 		walkers = append(walkers, outcome.walkers...)
 		if outcome.withoutConversion != "" {
 			withoutConversion = append(withoutConversion, outcome.withoutConversion)

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -22,7 +23,7 @@ const (
 // new side has. It decodes nothing. Most entries of a release are in none of the lists, and need no more work.
 func (c *comparison) partition() (changed, removed, added []schema.Key) {
 	oldKeys := slices.Collect(maps.Keys(c.old.Entries))
-	for i, status := range inParallel(oldKeys, c.statusOf) {
+	for i, status := range lists.MapInParallel(oldKeys, c.statusOf) {
 		switch status {
 		case entryChanged:
 			changed = append(changed, oldKeys[i])

@@ -75,7 +75,7 @@ func (p *pulumiComparison) unchangedUsersOfRemovedTypes(changed, removed []schem
 
 // walkEach runs a walk for each key, on all cores, and keeps the finished walkers.
 func (p *pulumiComparison) walkEach(keys []schema.Key, walk func(schema.Key) *walker) {
-	p.walkers = append(p.walkers, inParallel(keys, walk)...)
+	p.walkers = append(p.walkers, lists.MapInParallel(keys, walk)...)
 }
 
 // walkPair compares a Pulumi resource, function or named type that both sides have, perhaps under different names, and

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -97,7 +98,7 @@ func newTypeUsers(side *schema.Schema) *typeUsers {
 // shared type's users and direction are worked out. It searches the entries' bytes, and does not decode them.
 func indexDirectUsers(side *schema.Schema) map[schema.Key]*directUsers {
 	entries := slices.Collect(maps.Values(side.Entries))
-	targetsOf := inParallel(entries, side.Mentions)
+	targetsOf := lists.MapInParallel(entries, side.Mentions)
 
 	index := map[schema.Key]*directUsers{}
 	for i, entry := range entries {

@@ -68,7 +68,7 @@ type outline struct {
 // outlines decodes some subjects of one side, and returns for each what rename detection compares: its name without
 // case, separators or plural ending, its aliases and its top-level fields.
 func outlines(side *schema.Schema, keys []schema.Key) []*outline {
-	return inParallel(keys, func(key schema.Key) *outline {
+	return lists.MapInParallel(keys, func(key schema.Key) *outline {
 		o := &outline{key: key, stem: finding.Stem(memberName(key))}
 		subject := side.Find(key)
 		if subject == nil {

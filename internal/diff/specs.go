@@ -39,9 +39,9 @@ func (c *comparison) compareSpecs() error {
 	kept := s.pairKinds()
 
 	// Each round compares the definitions that the previous round referred to for the first time.
-	reached := s.recordRound(inParallel(kept, s.walkKeptKind))
+	reached := s.recordRound(lists.MapInParallel(kept, s.walkKeptKind))
 	for len(reached) > 0 {
-		reached = s.recordRound(inParallel(reached, s.walkDefinition))
+		reached = s.recordRound(lists.MapInParallel(reached, s.walkDefinition))
 	}
 	s.nameUsersOfDefinitions()
 

@@ -31,9 +31,9 @@ func (c *comparison) compareTerraform() error {
 	kept := slices.Concat(changed, sortedKeys(c.renamed))
 
 	walkers := slices.Concat(
-		inParallel(kept, c.walkTerraformPair),
-		inParallel(removed, c.walkTerraformRemoved),
-		inParallel(added, c.walkAdded),
+		lists.MapInParallel(kept, c.walkTerraformPair),
+		lists.MapInParallel(removed, c.walkTerraformRemoved),
+		lists.MapInParallel(added, c.walkAdded),
 	)
 	if holdsSeveralProviders(c.new) {
 		nameProviders(walkers)

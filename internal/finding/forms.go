@@ -175,6 +175,11 @@ const (
 	UnusableOn      Form = "unusable on {about}"
 	ValueUnusableOn Form = "value unusable on {about}"
 
+	NeedsKubernetes Form = "needs {new}"
+	RefusedAfter    Form = "refused after {new}"
+	TakenOnlyBy     Form = "taken only by {new}"
+	RefusedByAll    Form = "refused by all"
+
 	ReferentArrives        Form = "referent {about} arrives in {new}"
 	ReferentArrivalPlanned Form = "referent {about} planned to arrive in {new}"
 	ReferentRemoved        Form = "referent {about} removed in {new}"
@@ -217,6 +222,13 @@ const (
 	BehindGates             Form = ", gates {new}"
 	WorksFrom               Form = ", works from {new}"
 	WorksNowhere            Form = ", works nowhere up to {about}"
+
+	// A server's answer is no part of these keys, since its wording and its figures change.
+	BecauseOfAPIVersion Form = ", for apiVersion {about}"
+	BecauseOfField      Form = ", for field {about}"
+	BecauseOfRule       Form = ", for a rule"
+	BecauseOfRuleOn     Form = ", for a rule on {about}"
+	BecauseOfSetting    Form = ", for setting {about}"
 )
 
 // The forms of qualifiers.

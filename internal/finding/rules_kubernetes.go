@@ -9,6 +9,8 @@ const (
 	CRDRemoved             RuleID = "crd-removed"
 	CRDRefused             RuleID = "crd-refused"
 	CRDTooLarge            RuleID = "crd-too-large"
+	KubernetesUnsupported  RuleID = "kubernetes-version-refuses"
+	KubernetesRaised       RuleID = "kubernetes-minimum-raised"
 	UnservedVersionRemoved RuleID = "unserved-version-removed"
 	StorageVersionRemoved  RuleID = "storage-version-removed"
 	StorageVersionNew      RuleID = "storage-version-new"
@@ -108,6 +110,40 @@ var kubernetesRules = []Rule{
 			Advice: "Shorten the descriptions, or tell users to apply it with `--server-side`.",
 			Remedy: "Apply the CRD with `--server-side`.",
 		},
+	},
+	{
+		ID:        KubernetesUnsupported,
+		Formats:   onlyCRDs,
+		Input:     Breaking,
+		Output:    Breaking,
+		Marks:     Defect | Announced,
+		Concerns:  WhoUsesIt,
+		Admission: Admission{Outcome: Inconclusive},
+		Says:      "does not install on the supported Kubernetes {new}",
+		Guidance: Guidance{
+			Title:  "Supported Kubernetes versions that refuse the release",
+			Effect: "The upgrade fails on clusters that `kubernetes.versions` says are supported.",
+			Advice: "Do without what those versions lack, or take them out of `kubernetes.versions`.",
+			Remedy: "Stay on the old release while your cluster runs such a version.",
+		},
+		Unproved: unprovedInstallation,
+	},
+	{
+		ID:        KubernetesRaised,
+		Formats:   onlyCRDs,
+		Input:     Risky,
+		Output:    Risky,
+		Marks:     Notable,
+		Concerns:  WhoUsesIt,
+		Admission: Admission{Outcome: Inconclusive},
+		Says:      "makes the release need Kubernetes {new} instead of {old}",
+		Guidance: Guidance{
+			Title:  "Raised minimum of Kubernetes",
+			Effect: "The upgrade fails on older clusters.",
+			Advice: "Do without what those lack, or say which versions you support in `kubernetes.versions`.",
+			Remedy: "Upgrade an older cluster first.",
+		},
+		Unproved: unprovedInstallation,
 	},
 	{
 		ID:        UnservedVersionRemoved,

@@ -10,6 +10,8 @@ const (
 	ManifestFieldMissing      RuleID = "manifest-field-missing"
 	ManifestFieldOffByDefault RuleID = "manifest-field-off-by-default"
 	ManifestReferenceUnserved RuleID = "manifest-reference-unserved"
+	ManifestCRDRefused        RuleID = "manifest-crd-refused"
+	ManifestFormatUnchecked   RuleID = "manifest-format-unchecked"
 )
 
 // manifestRules judge a manifest against a Kubernetes release.
@@ -127,6 +129,35 @@ var manifestRules = []Rule{
 			Advice: "Refer to a version that the target serves.",
 		},
 		Unproved: unprovedReference,
+	},
+	{
+		ID:       ManifestCRDRefused,
+		Formats:  onlySpecs,
+		Input:    Breaking,
+		Output:   Breaking,
+		Marks:    AboutManifests,
+		Concerns: WhoUsesIt,
+		Guidance: Guidance{
+			Title:  "CRDs that the target does not install",
+			Effect: "The cluster refuses the whole CRD.",
+			Advice: "Do without what the target lacks, limit the sizes in a rule that costs too much, or target other releases.",
+		},
+		Unproved: unprovedManifest,
+	},
+	{
+		ID:       ManifestFormatUnchecked,
+		Formats:  onlySpecs,
+		Input:    Risky,
+		Output:   Risky,
+		Marks:    AboutManifests,
+		Concerns: WhoUsesIt,
+		Says:     "has the format {about}, which is not checked before {new}",
+		Guidance: Guidance{
+			Title:  "Formats that the target does not check",
+			Effect: "The cluster installs the CRD, and takes any string in the field.",
+			Advice: "Add a pattern that says the same, or target the releases that check the format.",
+		},
+		Unproved: unprovedManifest,
 	},
 }
 

@@ -26,6 +26,8 @@ type Schema struct {
 	IsProse func(kind SubjectKind, path [][]byte) bool
 	// PassedOver counts the documents that were read with the schema and are no part of it.
 	PassedOver int
+	// Files are those that the schema was read from, with all their documents.
+	Files []document.Parsed
 
 	// Only the one of these that belongs to the format is filled in.
 	Package Package // Pulumi

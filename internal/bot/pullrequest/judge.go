@@ -11,6 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/release/discover"
+	"github.com/schemarelease/schemarelease/internal/release/install"
 	"github.com/schemarelease/schemarelease/internal/release/plan"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -69,6 +70,7 @@ func (r *run) judge(ctx context.Context, addedWaivers []config.Waiver) (judgemen
 // the config's "probe: true" applies only to the schemas that the config lists.
 func (r *run) compareSources(ctx context.Context) (plan.Comparison, error) {
 	comparer := probe.Options{Config: r.cfg, Log: r.Step.Log}.Comparer(r.Probe == probe.Always)
+	comparer = install.Comparer(comparer, r.cfg.Kubernetes.Versions.Releases)
 	result, err := compare.Sources(ctx, r.Sources, r.Old, r.New, comparer)
 	return plan.Comparison{Result: result}, err
 }

@@ -214,10 +214,21 @@ func (f *File) insertApart(at int, texts []string) {
 	f.insert(at, texts)
 }
 
-// SetText replaces the text of each line with the same line of edited, and keeps the file's line ends. It is for edits
-// within lines, such as a new version number: edited must be the result of Text, with as many lines.
+// SetText replaces the file's text with an edited result of Text, and keeps its line ends. Where the number of lines
+// differs, the edit has to be one run of lines before the last, such as a table between two markers.
 func (f *File) SetText(edited string) {
 	texts := strings.Split(edited, "\n")
+
+	firstChanged := 0
+	for firstChanged < min(len(texts), len(f.lines))-1 && texts[firstChanged] == f.lines[firstChanged].text {
+		firstChanged++
+	}
+	if added := len(texts) - len(f.lines); added < 0 {
+		f.lines = slices.Delete(f.lines, firstChanged, firstChanged-added)
+	} else if len(f.lines) > 0 {
+		f.lines = slices.Insert(f.lines, firstChanged, slices.Repeat([]line{{eol: f.eol}}, added)...)
+	}
+
 	for i := range f.lines {
 		f.lines[i].text = texts[i]
 	}

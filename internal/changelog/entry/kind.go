@@ -13,10 +13,9 @@ import (
 // need not hear of it. It looks at this finding alone. A waived break is still reported, but as a notice.
 func kindOf(f *finding.Finding) note.Kind {
 	switch {
-	case f.Rule.Is(finding.Defect):
-		// A defect has to be fixed. An entry would present it as a planned change.
+	case f.IsUnannouncedDefect():
 		return note.None
-	case f.Severity == finding.Breaking && !f.IsWaived():
+	case f.Severity == finding.Breaking && !f.IsWaived() && !f.IsDefect():
 		return note.Breaking
 	case f.Severity == finding.Breaking, f.Rule.Is(finding.Announced):
 		// A rule with the mark Announced gets an entry whatever its severity.

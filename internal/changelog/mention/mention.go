@@ -57,8 +57,15 @@ func Untold(all []finding.Finding, topics []Topic, notes []note.Note) []Topic {
 func (x *index) untoldOf(topic Topic) []*finding.Finding {
 	told, matchingPassages := x.toldOf(topic)
 	// An update of a library is one event, so a note that names it, or any one of its places, tells of all.
-	if topic.IsUpstream() && (len(told) > 0 || x.tellsOfUpdate(topic)) {
+	if topic.IsUpstream() && (len(told) > 0 || x.tellsOfAny(topic, topic.namesOfUpdate())) {
 		return nil
+	}
+	// A note on a CRD may be about anything else in it, so only one that names the new minimum tells of that.
+	if minimum, isRaise := topic.raisedMinimum(); isRaise {
+		if x.tellsOfAny(topic, namesOfRelease(minimum)) {
+			return nil
+		}
+		return topic.Findings
 	}
 	untold := lists.Reject(topic.Findings, func(f *finding.Finding) bool { return told[f] })
 

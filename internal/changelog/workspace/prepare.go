@@ -23,8 +23,8 @@ type Preparation struct {
 // Refused reports whether the release gate refuses the release.
 func (p Preparation) Refused() bool { return !p.Plan.Verdict.Release.Passed }
 
-// Prepare runs the gate for the next release and, if it passes, works out the edits to the changelog and to the files
-// that hold the project's version. It changes no file. The result has no Writing if the gate refuses, or if there is
+// Prepare runs the gate for the next release and, if it passes, works out the edits to the changelog, to the files that
+// hold the project's version, and to its tables of Kubernetes versions. It changes no file. The result has no Writing if the gate refuses, or if there is
 // nothing to release and the user named no version. withEdits makes the gate read the schemas in the working tree, and
 // not those of HEAD.
 func (w *Workspace) Prepare(ctx context.Context, withEdits bool) (Preparation, error) {
@@ -60,7 +60,10 @@ func (w *Workspace) Prepare(ctx context.Context, withEdits bool) (Preparation, e
 		return prepared, err
 	}
 	w.Warnings = append(w.Warnings, prepared.Writing.Warnings...)
-	return prepared, w.setVersions(ctx, prepared.Writing, p, old.Sections())
+	if err := w.setVersions(ctx, prepared.Writing, p, old.Sections()); err != nil {
+		return prepared, err
+	}
+	return prepared, w.refreshSupportTables(ctx, prepared.Writing, p)
 }
 
 // planNextRelease makes the gate's plan for the release that follows the last tag, even if that tag is on HEAD.

@@ -114,6 +114,14 @@ func (w *Workspace) makeNotes(
 
 	// A waiver may expire at the raised version, so the notes for schema changes are made after the version is final.
 	r = w.withSchemaNotes(p, r, inOtherBatches...)
+	// The range is no change, so it is not stated where there is nothing else to release.
+	if w.cfg.Changelog.KubernetesRange && len(r.Notes)+len(byHand) > 0 {
+		ranges, err := w.rangeNote(ctx, p)
+		if err != nil {
+			return Notes{}, err
+		}
+		r.Notes = append(r.Notes, ranges...)
+	}
 	w.Warnings = append(w.Warnings, text.Strings(p.Verdict.Warnings)...)
 	w.warnOfDefects(p)
 	w.setVersionAndRange(p, &r)
@@ -136,12 +144,16 @@ func (w *Workspace) makeNotes(
 }
 
 // warnOfDefects warns of each defect in a plan that is not waived. A defect is a breaking finding that no version
-// number makes acceptable. It gets no release note, and the warning tells the user why.
+// number makes acceptable. Most get no release note, and the warning tells the user why.
 func (w *Workspace) warnOfDefects(p *plan.Plan) {
 	for _, defect := range p.Verdict.OpenDefects() {
 		lead := defect.Lead()
-		w.warn("%s has a defect (%s), which gets no release note. "+
-			"schemadiff check refuses every version until it is mended or waived.", lead.Address(finding.Bare), lead.Rule)
+		lacksNote := ""
+		if lead.IsUnannouncedDefect() {
+			lacksNote = ", which gets no release note"
+		}
+		w.warn("%s has a defect (%s)%s. schemadiff check refuses every version until it is mended or waived.",
+			lead.Address(finding.Bare), lead.Rule, lacksNote)
 	}
 }
 

@@ -38,32 +38,16 @@ func (w *Workspace) setVersion(
 	if !w.root.Has(ctx, name) {
 		return fmt.Errorf("%s: release.versionFiles lists %s, and there is no such file", w.cfg.Name(), name)
 	}
-	before, err := parseFile(ctx, w.root, name)
-	if err != nil {
-		return err
-	}
 
-	// changie's replacements, or another entry for the same file, may have edited it first. That edit is continued.
-	after := before.Clone()
-	earlier := writing.editOf(name)
-	if earlier != nil && earlier.after != nil {
-		after = earlier.after
-	}
-	edited, err := versionfile.Set(file, after.Text(), versions)
-	if err != nil {
-		return err
-	}
-	after.SetText(edited.Text)
-
-	if earlier == nil {
-		writing.add(fileEdit{name: name, path: w.root.Path(name), before: before, after: after})
-	}
-	if len(edited.LeftAlone) > 0 {
-		writing.Remarks = append(writing.Remarks, fmt.Sprintf(
-			"%s keeps %s on %s, which is not where such a file has its own version.",
-			name, versions.Previous, versionfile.Lines(edited.LeftAlone)))
-	}
-	return nil
+	return w.editText(ctx, writing, name, func(content string) (string, error) {
+		edited, err := versionfile.Set(file, content, versions)
+		if len(edited.LeftAlone) > 0 {
+			writing.Remarks = append(writing.Remarks, fmt.Sprintf(
+				"%s keeps %s on %s, which is not where such a file has its own version.",
+				name, versions.Previous, versionfile.Lines(edited.LeftAlone)))
+		}
+		return edited.Text, err
+	})
 }
 
 // versionsSincePrevious lists the versions that a file such as Chart.yaml may hold in place of the previous release's,

@@ -55,6 +55,30 @@ func (w *Writing) editOf(name string) *fileEdit {
 	return nil
 }
 
+// editText adds to writing the edit that gives one of the repository's files the text that rewrite makes of it.
+// changie's replacements, or another step of the release, may have edited the file first. That edit is continued.
+func (w *Workspace) editText(ctx context.Context, writing *Writing, name string, rewrite func(string) (string, error)) error {
+	before, err := parseFile(ctx, w.root, name)
+	if err != nil {
+		return err
+	}
+	after := before.Clone()
+	earlier := writing.editOf(name)
+	if earlier != nil && earlier.after != nil {
+		after = earlier.after
+	}
+
+	rewritten, err := rewrite(after.Text())
+	if err != nil {
+		return err
+	}
+	after.SetText(rewritten)
+	if earlier == nil {
+		writing.add(fileEdit{name: name, path: w.root.Path(name), before: before, after: after})
+	}
+	return nil
+}
+
 // IsEmpty reports that no file would change.
 func (w *Writing) IsEmpty() bool { return len(w.edits) == 0 }
 

@@ -96,10 +96,14 @@ func loadReusing(set source.Set, alreadyParsed map[string]*parsedFile) (*schema.
 
 	var documents []document.Node
 	for _, file := range files {
-		documents = append(documents, file.documents...)
+		documents = append(documents, file.Documents...)
 	}
 	loaded, err := loadDocuments(set, documents, charts)
-	return loaded, files, err
+	if err != nil {
+		return nil, nil, err
+	}
+	loaded.Files = lists.Map(files, func(file *parsedFile) document.Parsed { return file.Parsed })
+	return loaded, files, nil
 }
 
 // loadDocuments loads a source's parsed documents as one schema, with the loader that recognises them, and counts the
@@ -143,8 +147,7 @@ func loadDocuments(set source.Set, documents []document.Node, charts charts) (*s
 
 // parsedFile is a file with its documents, among which each Kubernetes List has been replaced with its items.
 type parsedFile struct {
-	source.File
-	documents []document.Node
+	document.Parsed
 	// crds is filled by a Cache. It holds the entries that the file defines, each of which keeps what it has decoded.
 	crds map[schema.Key]*schema.Entry
 }
@@ -192,7 +195,8 @@ func parseFile(file source.File) (*parsedFile, error) {
 			return nil, err
 		}
 	}
-	return &parsedFile{File: file, documents: kube.Manifests(documents), crds: map[schema.Key]*schema.Entry{}}, nil
+	parsed := document.Parsed{File: file, Documents: kube.Manifests(documents)}
+	return &parsedFile{Parsed: parsed, crds: map[schema.Key]*schema.Entry{}}, nil
 }
 
 const knownFormats = "a Pulumi package schema, a Terraform schema dump, a Kubernetes OpenAPI spec or a CRD"

@@ -127,8 +127,11 @@ func TestEveryRuleHasACase(t *testing.T) {
 	}
 
 	for _, rule := range finding.Rules() {
-		// These come from a repository's list of schemas, its go.mod or manifests, not from two schemas.
-		ofRepository := []finding.RuleID{finding.SchemaAdded, finding.SchemaRemoved, finding.GoModuleMismatched, finding.GoModuleWrongMajor}
+		// These come from a repository's list of schemas, its go.mod, its config or manifests, not from two schemas alone.
+		ofRepository := []finding.RuleID{
+			finding.SchemaAdded, finding.SchemaRemoved, finding.GoModuleMismatched, finding.GoModuleWrongMajor,
+			finding.KubernetesUnsupported, finding.KubernetesRaised,
+		}
 		if slices.Contains(ofRepository, rule.ID) || rule.ID.Is(finding.AboutManifests) {
 			continue
 		}

@@ -151,6 +151,11 @@ var wordings = map[finding.Form]string{
 	finding.UnusableOn:      "cannot be used on {about}",
 	finding.ValueUnusableOn: "has a value that cannot be used on {about}",
 
+	finding.NeedsKubernetes: "needs Kubernetes {new} or later",
+	finding.RefusedAfter:    "needs Kubernetes {new} or older",
+	finding.TakenOnlyBy:     "needs one of Kubernetes {new}",
+	finding.RefusedByAll:    "installs on no release of Kubernetes",
+
 	finding.ReferentArrives:        "refers to {about}, which arrives in {new}",
 	finding.ReferentArrivalPlanned: "refers to {about}, which is planned to arrive in {new}",
 	finding.ReferentRemoved:        "refers to {about}, which was removed in {new}",
@@ -189,6 +194,11 @@ var wordings = map[finding.Form]string{
 	finding.BehindGates:             " (feature gate{s} {new})",
 	finding.WorksFrom:               "; it works by default from {new}",
 	finding.WorksNowhere:            "; no release up to {about} has it on by default",
+	finding.BecauseOfAPIVersion:     ", because of the apiVersion {about}",
+	finding.BecauseOfField:          ", because of the field {about}",
+	finding.BecauseOfRule:           ", because of its CEL rules ({new})",
+	finding.BecauseOfRuleOn:         ", because of a CEL rule on {about} ({new})",
+	finding.BecauseOfSetting:        ", because of {about} ({new})",
 
 	// For qualifiers.
 	finding.InAlpha:         "(alpha)",

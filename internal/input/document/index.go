@@ -30,6 +30,12 @@ func (n Node) Get(path ...string) Node {
 	return Node{}
 }
 
+// Parsed is a file with the documents that it holds.
+type Parsed struct {
+	source.File
+	Documents []Node
+}
+
 // Descend chooses the objects to index, by their path from the root. The root always is.
 type Descend func(path []string) bool
 

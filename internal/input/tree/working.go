@@ -17,6 +17,15 @@ func Working(ctx context.Context, repo git.Repo) (*Tree, error) {
 	return workingTreeAt(git.Repo{Dir: root}), err
 }
 
+// Current returns the working tree or, in a bare repository, which has none, the files of HEAD.
+func Current(ctx context.Context, repo git.Repo) *Tree {
+	working, err := Working(ctx, repo)
+	if err != nil {
+		return At(repo, "HEAD", "HEAD")
+	}
+	return working
+}
+
 // workingTreeAt returns the working tree of a repository whose Dir is already its root.
 func workingTreeAt(root git.Repo) *Tree {
 	return &Tree{Store: workingStore{repo: root}, clone: &localClone{Repo: root}}

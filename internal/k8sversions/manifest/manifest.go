@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
@@ -35,6 +36,11 @@ type Manifest struct {
 
 // HasKind reports whether the document has both an apiVersion and a kind, and so is a manifest at all.
 func (m Manifest) HasKind() bool { return m.Kind.Version != "" && m.Kind.Kind != "" }
+
+// In returns the Kubernetes objects in a file that has been parsed already.
+func In(file document.Parsed) []Manifest {
+	return lists.Filter(objectsIn(withTemplates(file.Documents, sectionsOf(file.Data))), Manifest.HasKind)
+}
 
 // objectsIn returns the Kubernetes objects in some parsed documents: each document itself, or its items if it is a List
 // or an array. An item remembers the line of its list, by which the exports of two clusters in one file are told apart.

@@ -135,11 +135,15 @@ func Documents(file source.File) ([]Document, []error) {
 	if len(errs) >= errorsPerFile {
 		errs = append(errs, fmt.Errorf("%s: there are too many faults to be sure that the rest was read", file.Name))
 	}
+	return withTemplates(roots, sections), errs
+}
 
+// withTemplates gives each of a file's documents the Helm template that its section names.
+func withTemplates(roots []document.Node, sections []section) []Document {
 	documents := make([]Document, len(roots))
 	for i, root := range roots {
 		_, line := root.Position()
 		documents[i] = Document{Node: root, template: sectionAt(sections, line).template}
 	}
-	return documents, errs
+	return documents
 }

@@ -15,9 +15,9 @@ func (s *Scan) Conclusion() string {
 }
 
 // describeAcceptingReleases returns a sentence that names the known Kubernetes releases which serve the apiVersion and
-// have all the fields of every scanned manifest. If some releases fail only on fields, a second sentence names those
-// that serve every apiVersion, since a server may drop an unknown field and accept the rest. A last one names the
-// releases on which all the fields work by default, if those are fewer than accept the manifests.
+// have all the fields of every scanned manifest, and install each CRD. If some releases fail only on fields, a second
+// sentence adds those, since a server may drop an unknown field and accept the rest. A last one names the releases on
+// which all the fields work by default, if those are fewer than accept the manifests.
 func (s *Scan) describeAcceptingReleases() string {
 	if s.builtInCount == 0 {
 		return "No manifest of a built-in kind was checked."
@@ -34,7 +34,8 @@ func (s *Scan) describeAcceptingReleases() string {
 	}
 
 	serving := s.servingAllKinds.And(s.table.Specs)
-	accepting := serving.And(s.havingAllFields)
+	installing := serving.And(s.installingAllCRDs)
+	accepting := installing.And(s.havingAllFields)
 
 	var description string
 	switch {
@@ -45,8 +46,12 @@ func (s *Scan) describeAcceptingReleases() string {
 	default:
 		description = fmt.Sprintf("Kubernetes releases that accept %s: %s.", manifests, accepting)
 	}
-	if accepting != serving {
+	switch {
+	case accepting == installing:
+	case installing == serving:
 		description += fmt.Sprintf(" Fields aside, those that serve %s: %s.", apiVersions, serving)
+	default:
+		description += fmt.Sprintf(" Fields aside, those that serve %s and install the CRDs: %s.", apiVersions, installing)
 	}
 
 	working := accepting.And(s.applyingAllFields)

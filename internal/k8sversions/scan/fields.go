@@ -114,6 +114,7 @@ func (w *fieldWalk) checkPresence(field, parent *place, value document.Value, wo
 		w.applyingAllFields = w.applyingAllFields.Without(field.lacking)
 	} else {
 		w.lackingAny = w.lackingAny.Or(field.lacking)
+		w.noteLimit(w.manifest, value, field.lacking, finding.Statement{Form: finding.BecauseOfField, About: finding.Name(field.shortName())})
 	}
 
 	lacking := field.lacking.And(w.targets)

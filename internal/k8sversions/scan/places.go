@@ -42,6 +42,14 @@ func newPlace(path finding.Path, shape k8sversions.Shape, isLenient bool) *place
 	}
 }
 
+// shortName returns the field's path, or only its name in a CRD's schema, where the path is a long run of "properties".
+func (p *place) shortName() string {
+	if slices.Contains(p.path.Names(), "openAPIV3Schema") {
+		return p.path.Leaf()
+	}
+	return p.path.String()
+}
+
 // item returns the place of a list's items. An index is no part of a path, so a finding names "spec.containers.image".
 func (p *place) item() *place {
 	if p.listItem == nil {

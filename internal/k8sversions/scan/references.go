@@ -100,15 +100,15 @@ func (s *Scan) checkReference(m manifest.Manifest, field referenceField, apiVers
 		return
 	}
 
-	served := api.Served
-	if field.ignoresVersion {
-		served = s.servingAnyVersionOf(api)
-	}
-	if field.doubt != "" {
+	notServing := s.targets.Without(api.Served)
+	switch {
+	case field.doubt != "":
 		m.Doubt = field.doubt
+	case field.ignoresVersion && notServing.Without(s.servingAnyVersionOf(api)).IsEmpty():
+		m.Doubt = "the autoscaler looks the kind up by its group alone, which still serves it"
 	}
 
-	tooOld, tooNew := splitAtIntroduction(api, s.targets.Without(served))
+	tooOld, tooNew := splitAtIntroduction(api, notServing)
 	report := func(statement finding.Statement, worstTarget kuberelease.Release) {
 		statement.About = finding.Name(api.String())
 		change := finding.Change{Statement: statement}

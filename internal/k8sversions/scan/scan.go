@@ -1,6 +1,6 @@
 // Package scan checks a user's manifests against some Kubernetes releases, the targets: whether each target serves
-// a manifest's apiVersion and those that it refers to, and has its fields on by default. It goes by the table in package
-// k8sversions, and needs no cluster.
+// a manifest's apiVersion and those that it refers to, has its fields on by default, and installs it if it is a CRD. It
+// goes by the table in package k8sversions and by the API server's own code, and needs no cluster.
 package scan
 
 import (
@@ -22,6 +22,7 @@ import (
 type Scan struct {
 	table   *k8sversions.Table
 	targets kuberelease.Releases
+	depth   Depth
 	// roots has the place of the whole object, for each kind that has been seen.
 	roots map[*k8sversions.API]*place
 
@@ -40,8 +41,14 @@ type Scan struct {
 	// servingAllKinds are the releases, targets or not, that serve the apiVersion of every manifest so far.
 	// havingAllFields are those that lack none of their fields.
 	servingAllKinds, havingAllFields kuberelease.Releases
+	// installingAllCRDs are those whose validation every CRD passes.
+	installingAllCRDs kuberelease.Releases
 	// applyingAllFields are those that have none of the fields off by default, and drop none without complaint.
 	applyingAllFields kuberelease.Releases
+
+	// limits has the reasons for which releases refuse a manifest, if keepsLimits asks for them.
+	limits      []Limit
+	keepsLimits bool
 }
 
 // New starts a scan of manifests against the targets, the Kubernetes releases that the user wants to run on. It fails
@@ -50,19 +57,25 @@ func New(table *k8sversions.Table, targets kuberelease.Releases) (*Scan, error) 
 	if targets.First() < table.Oldest() {
 		return nil, fmt.Errorf("nothing is known of Kubernetes %s: the table starts at %s", targets.First(), table.Oldest())
 	}
+	return newScan(table, targets), nil
+}
 
-	// Each manifest narrows these three sets down to the releases that accept it.
+// newScan starts a scan against targets that the table knows.
+func newScan(table *k8sversions.Table, targets kuberelease.Releases) *Scan {
+	// Each manifest narrows these sets down to the releases that accept it.
 	everyRelease := kuberelease.From(table.Oldest())
 	return &Scan{
 		table:             table,
 		targets:           targets,
+		depth:             EveryFault,
 		roots:             map[*k8sversions.API]*place{},
 		foreignCounts:     map[string]int{},
 		tooNew:            map[string]bool{},
 		servingAllKinds:   everyRelease,
 		havingAllFields:   everyRelease,
+		installingAllCRDs: everyRelease,
 		applyingAllFields: everyRelease,
-	}, nil
+	}
 }
 
 // Check reads the manifests in some files, and records a finding for each apiVersion or field that one of the target
@@ -104,19 +117,29 @@ func (s *Scan) checkManifest(m manifest.Manifest) {
 	switch {
 	case api != nil:
 		s.builtInCount++
-		s.servingAllKinds = s.servingAllKinds.And(api.Served)
+		s.noteServing(m, api.Served)
 		s.checkAPI(m, api)
 		s.checkFields(m, api)
 		s.checkBuiltInReferences(m)
+		if m.Kind.Kind == crdKind {
+			s.checkCRD(m)
+		}
 	case s.isMeantAsBuiltIn(m.Kind):
 		s.builtInCount++
 		// Only a release that is later than the table could serve it.
-		s.servingAllKinds = s.servingAllKinds.And(kuberelease.From(s.table.Newest() + 1))
+		s.noteServing(m, kuberelease.From(s.table.Newest()+1))
 		s.checkUnknownAPI(m)
 	default:
 		s.foreignCounts[m.Kind.String()]++
 		s.checkCustomReferences(m)
 	}
+}
+
+// noteServing notes which releases serve a manifest's apiVersion.
+func (s *Scan) noteServing(m manifest.Manifest, serving kuberelease.Releases) {
+	s.servingAllKinds = s.servingAllKinds.And(serving)
+	because := finding.Statement{Form: finding.BecauseOfAPIVersion, About: finding.Name(m.Kind.APIVersion())}
+	s.noteLimit(m, m.Head(), kuberelease.From(1).Without(serving), because)
 }
 
 // kindsWithoutEndpoint are in built-in groups, but are never stored by themselves: a kubeconfig, or the body of a request.

@@ -57,6 +57,15 @@ var (
 			`hack|dev(?:[_-][^/]*)?|scripts|tools|archived?|deprecated|legacy|charts/[^/]+/charts`)
 )
 
+// IsOwn reports whether a file is in none of the folders of examples, tools, tests or other projects' code.
+func (f *Finder) IsOwn(file string) bool { return f.tierOf(file) == tierOwn }
+
+// IsForeign reports whether a file is a test's fixture, or in a folder of other projects' code.
+func (f *Finder) IsForeign(file string) bool { return !f.tierOf(file).canBeChosen() }
+
+// IsVendored reports whether a file is in a folder of other projects' code.
+func (f *Finder) IsVendored(file string) bool { return f.tierOf(file) == tierVendored }
+
 // tierOf ranks a file by the names of the folders above it: vendored code, test fixtures, examples and the like, or
 // the repository's own. The answer is remembered, since every release has much the same folders.
 func (f *Finder) tierOf(file string) tier {

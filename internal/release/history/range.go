@@ -50,8 +50,8 @@ func (r Range) Prefixed() versioning.Tag {
 	return cmp.Or(r.To, r.From)
 }
 
-// holds reports whether a release is in the range. A pre-release is only if it is one of the ends.
-func (r Range) holds(release versioning.Release) bool {
+// Holds reports whether a release is in the range. A pre-release is only if it is one of the ends.
+func (r Range) Holds(release versioning.Release) bool {
 	if release.Is(r.From) || release.Is(r.To) {
 		return true
 	}

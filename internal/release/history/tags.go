@@ -11,7 +11,6 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/git"
-	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/release/discover"
@@ -32,7 +31,7 @@ func OfTags(ctx context.Context, repo git.Repo, within Range, options plan.Optio
 	if err != nil {
 		return History{}, err
 	}
-	series := lists.Filter(releases.All, within.holds)
+	series := lists.Filter(releases.All, within.Holds)
 	unreadTags := releases.Unread(versioning.Release{})
 	if len(series) < 2 {
 		problem := fmt.Sprintf(`history needs two releases, and found %s; if tags are missing, run "git fetch --tags"`,
@@ -41,7 +40,7 @@ func OfTags(ctx context.Context, repo git.Repo, within Range, options plan.Optio
 	}
 
 	options.Finder = discover.NewFinder(repo)
-	today := currentFiles(ctx, repo)
+	today := tree.Current(ctx, repo)
 	comparer, err := openTagComparer(ctx, repo, today, options)
 	if err != nil {
 		return History{}, err
@@ -63,15 +62,6 @@ func OfTags(ctx context.Context, repo git.Repo, within Range, options plan.Optio
 		r.Warnings = append(r.Warnings, text.Plain(unreadTags))
 	}
 	return r.History, nil
-}
-
-// currentFiles is the working tree or, in a bare repository, which has none, the files of HEAD.
-func currentFiles(ctx context.Context, repo git.Repo) *tree.Tree {
-	working, err := tree.Working(ctx, repo)
-	if err != nil {
-		return tree.At(repo, "HEAD", "HEAD")
-	}
-	return working
 }
 
 // tagReviewer reviews the tagged releases of a repository.
@@ -199,18 +189,13 @@ type tagComparer struct {
 	options plan.Options
 }
 
-// openTagComparer returns a comparer for a repository's past releases. today is the repository's current tree. Its
-// schemas are looked for in each release by content, since they may have been at other paths then, or may not have
-// existed yet. The caller must close the comparer.
+// openTagComparer returns a comparer for a repository's past releases. today is the repository's current tree. The
+// caller must close the comparer.
 func openTagComparer(ctx context.Context, repo git.Repo, today *tree.Tree, options plan.Options) (*tagComparer, error) {
-	schemas, err := plan.ReadToday(ctx, today, options)
+	options, err := options.ForPast(ctx, today)
 	if err != nil {
 		return nil, err
 	}
-	options.Past = schemas
-	options.AllowAbsent = true
-	options.WholeRelease = true
-	options.Cache = compare.NewCache()
 	return &tagComparer{commits: tree.OpenCommits(repo), options: options}, nil
 }
 

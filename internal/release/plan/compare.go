@@ -15,6 +15,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/release/discover"
+	"github.com/schemarelease/schemarelease/internal/release/install"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -37,6 +38,8 @@ type Options struct {
 	SkipCommands bool
 	// Cache, unless nil, spares a series of comparisons the files that it has loaded before.
 	Cache *compare.Cache
+	// Installs, unless nil, spares such a series the files of which it knows what Kubernetes releases install them.
+	Installs *install.Reader
 	// Probe overrides the config on which Terraform providers are probed.
 	Probe probe.Choice
 	// Getenv locates the cache of generated schemas. Nil means no cache.
@@ -120,6 +123,9 @@ func compareTrees(ctx context.Context, before, after *tree.Tree, options Options
 		return Comparison{}, err
 	}
 	if err := c.readGoSDKs(ctx, pairs); err != nil {
+		return Comparison{}, err
+	}
+	if err := c.compareInstallation(ctx, pairs); err != nil {
 		return Comparison{}, err
 	}
 

@@ -40,7 +40,7 @@ func (c *comparer) readGoSDKs(ctx context.Context, pairs []*pair) error {
 	for _, p := range pairs {
 		before, after := p.old.loaded, p.new.loaded
 		if p.isUnchanged && needsUnchanged && mayHaveGoSDK(p.new, hasSDKFolder) {
-			after = c.loadUnchanged(ctx, p.new)
+			after = c.loadUnchanged(ctx, c.after, p.new)
 			before = after
 		}
 
@@ -60,15 +60,6 @@ func (c *comparer) readGoSDKs(ctx context.Context, pairs []*pair) error {
 // which has a go.mod too, the loading of CRDs that have not changed.
 func mayHaveGoSDK(s side, hasSDKFolder bool) bool {
 	return tree.IsDocument(s.Path) && (hasSDKFolder || strings.HasPrefix(path.Base(s.Path), "schema."))
-}
-
-// loadUnchanged loads a schema that both trees have alike, and that the comparison has therefore not loaded. It returns
-// nil if that fails, since a fault in such a file is reported only when the file next changes.
-func (c *comparer) loadUnchanged(ctx context.Context, s side) *schema.Schema {
-	if err := c.loadSide(ctx, c.after, &s); err != nil {
-		return nil
-	}
-	return s.loaded
 }
 
 // goSDKOf returns the Go SDK that a tree has for a schema, or nil if there is none or the schema is no Pulumi package.

@@ -148,6 +148,7 @@ func (c *comparer) readAndLoad(ctx context.Context, p *pair, oldFiles, newFiles 
 	// Inspect is shown whole schemas, the cache keeps them for later comparisons, and Thorough asks to check every file.
 	needsWholeSchemas := c.Thorough || c.Inspect != nil || c.Cache != nil
 	if !needsWholeSchemas && c.loadOnlyChangedCRDs(p, oldSet, newSet) {
+		p.isAbridged = true
 		return nil, nil
 	}
 	return c.loadBoth(p, oldSet, newSet)
@@ -197,6 +198,15 @@ func (c *comparer) load(s *side, set source.Set) (err error) {
 	s.file = set.Files[0].Path
 	s.loaded, err = c.Cache.Load(set)
 	return err
+}
+
+// loadUnchanged loads a schema that both trees have alike, and that the comparison has therefore not loaded. It returns
+// nil if that fails, since a fault in such a file is reported only when the file next changes.
+func (c *comparer) loadUnchanged(ctx context.Context, in *tree.Tree, s side) *schema.Schema {
+	if err := c.loadSide(ctx, in, &s); err != nil {
+		return nil
+	}
+	return s.loaded
 }
 
 // isFolderBeforeSchema reports whether the old side failed to load only because its

@@ -17,6 +17,8 @@ type pair struct {
 	old, new side
 	// isUnchanged says that both trees have the same files, which were therefore not loaded.
 	isUnchanged bool
+	// isAbridged says that the files which both trees have alike were cut down to the names of their CRDs.
+	isAbridged bool
 }
 
 // side says where a tree has a schema. One that lacks it has the zero Schema.

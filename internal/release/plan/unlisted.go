@@ -8,18 +8,32 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/release/discover"
+	"github.com/schemarelease/schemarelease/internal/release/install"
 )
 
 // Today gives the members of each schema that a repository has now, by the schema's name. A member is
 // the name of a CRD or of a Pulumi package, by which the schema can be recognised at any other path.
 type Today map[string][]string
 
-// ReadToday returns the names of the CRDs or the Pulumi package in each schema of a repository's current tree. A review
+// ForPast returns the options for reading a series of past releases. today is the repository's current tree. Its schemas
+// are looked for in each release by content, since they may have been at other paths then, or may not have existed yet.
+func (o Options) ForPast(ctx context.Context, today *tree.Tree) (Options, error) {
+	schemas, err := readToday(ctx, today, o)
+	o.Past = schemas
+	o.AllowAbsent = true
+	o.WholeRelease = true
+	o.Cache = compare.NewCache()
+	o.Installs = &install.Reader{}
+	return o, err
+}
+
+// readToday returns the names of the CRDs or the Pulumi package in each schema of a repository's current tree. A review
 // of past releases uses those names to find the same schemas at whatever paths they had then. Schemas that a command
 // generates are left out.
-func ReadToday(ctx context.Context, in *tree.Tree, options Options) (Today, error) {
+func readToday(ctx context.Context, in *tree.Tree, options Options) (Today, error) {
 	schemas, err := schemasIn(ctx, in, options.Config.Schemas, options.Config)
 	if err != nil {
 		return nil, err

@@ -1,7 +1,7 @@
 package matrix
 
 import (
-	_ "embed"
+	"embed"
 	"html/template"
 	"io"
 
@@ -9,8 +9,18 @@ import (
 	"github.com/schemarelease/schemarelease/internal/k8sversions"
 )
 
-//go:embed page.html
-var pageTemplate string
+//go:embed frame.html page.html support.html
+var templates embed.FS
+
+// writePage fills in one of the pages, whose head and script are in frame.html.
+func writePage(w io.Writer, name string, content any) error {
+	functions := template.FuncMap{"mark": markOf, "visible": text.Visible}
+	parsed, err := template.New(name).Funcs(functions).ParseFS(templates, "frame.html", name)
+	if err != nil {
+		return err
+	}
+	return parsed.Execute(w, content)
+}
 
 // page is the data that page.html shows.
 type page struct {
@@ -28,12 +38,6 @@ type pageGrid struct {
 
 // writeHTML writes the matrix as a web page that needs no other file, and in which the rows can be searched.
 func (m Matrix) writeHTML(w io.Writer) error {
-	functions := template.FuncMap{"mark": markOf, "visible": text.Visible}
-	parsed, err := template.New("page").Funcs(functions).Parse(pageTemplate)
-	if err != nil {
-		return err
-	}
-
 	content := page{Matrix: m, Legend: m.legend()}
 	if m.ListOnly {
 		content.Supported = k8sversions.Supported(m.releaseSet())
@@ -43,5 +47,5 @@ func (m Matrix) writeHTML(w io.Writer) error {
 	if len(m.Lacks) > 0 {
 		content.Grids = append(content.Grids, pageGrid{ID: "lacks", Heading: lacksHeading, Rows: m.Lacks})
 	}
-	return parsed.Execute(w, content)
+	return writePage(w, "page.html", content)
 }

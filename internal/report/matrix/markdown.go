@@ -17,9 +17,8 @@ func (m Matrix) Markdown() string {
 	}
 
 	paragraphs := []string{m.markdownTable(m.Rows)}
-	legend := lists.Map(m.legend(), func(m mark) string { return m.emoji + " " + m.Meaning })
-	if len(legend) > 0 {
-		paragraphs = append(paragraphs, strings.Join(legend, " · ")+"\n")
+	if legend := m.legend(); len(legend) > 0 {
+		paragraphs = append(paragraphs, markdownLegend(legend))
 	}
 	paragraphs = append(paragraphs, lists.Map(m.Notes, func(note text.Rich) string { return note.Markdown() + "\n" })...)
 
@@ -30,29 +29,33 @@ func (m Matrix) Markdown() string {
 	return strings.Join(paragraphs, "\n")
 }
 
+// markdownLegend explains some marks in one line.
+func markdownLegend(marks []mark) string {
+	return strings.Join(lists.Map(marks, func(m mark) string { return m.emoji + " " + m.Meaning }), " · ") + "\n"
+}
+
 // markdownTable is rows as a Markdown table, with names as code, and states as emoji in centred columns.
 func (m Matrix) markdownTable(rows []Row) string {
 	if len(rows) == 0 {
 		return noRows + "\n"
 	}
 
-	grid := m.grid(rows, text.CodeCell, func(m mark) string { return m.emoji })
+	grid := m.grid(rows, text.CodeCell, text.Markdown, func(m mark) string { return m.emoji })
 	// The star of a planned release is not to start emphasis.
-	headings := lists.Map(grid[0], func(heading string) string { return strings.ReplaceAll(heading, "*", `\*`) })
+	grid[0] = lists.Map(grid[0], func(heading string) string { return strings.ReplaceAll(heading, "*", `\*`) })
 	alignments := slices.Concat(
 		slices.Repeat([]string{"---"}, len(m.nameHeadings())),
 		slices.Repeat([]string{":-:"}, len(m.Releases)),
 		[]string{"---"},
 	)
+	return markdownGrid(grid, alignments)
+}
 
+// markdownGrid writes cells that are Markdown already as a table, whose first line has the headings.
+func markdownGrid(grid [][]string, alignments []string) string {
 	var table strings.Builder
-	writeLine := func(cells []string) { table.WriteString("| " + strings.Join(cells, " | ") + " |\n") }
-	writeLine(headings)
-	writeLine(alignments)
-	for _, cells := range grid[1:] {
-		historyColumn := len(cells) - 1
-		cells[historyColumn] = text.Markdown(cells[historyColumn])
-		writeLine(cells)
+	for _, cells := range slices.Insert(slices.Clone(grid), 1, alignments) {
+		table.WriteString("| " + strings.Join(cells, " | ") + " |\n")
 	}
 	return table.String()
 }

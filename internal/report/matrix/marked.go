@@ -14,28 +14,86 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
-// Update brings the matrix in the Markdown file at path up to date, and returns the lines that this removes ("- …") and
-// adds ("+ …"). Unless write is set, the file is left alone, so that a caller can check whether it is current. name is
-// what errors call the file.
-func (m Matrix) Update(name, path string, write bool) ([]string, error) {
-	if atomicfile.IsStream(path) {
-		return nil, fmt.Errorf("%s: it is not a regular file", name)
+// Block names a part of a Markdown document that a command keeps current. It lies between two marker comments.
+type Block string
+
+// The blocks. A document can hold one of each.
+const (
+	kindsBlock     Block = "schemadiff:k8s-matrix"
+	supportedBlock Block = "schemadiff:k8s-supported"
+	// SupportBlock holds the table of a project's releases.
+	SupportBlock Block = "schemadiff:k8s-support"
+)
+
+// Block returns the part of a document in which the matrix belongs.
+func (m Matrix) Block() Block {
+	if m.ListOnly {
+		return supportedBlock
 	}
-	before, err := os.ReadFile(path)
+	return kindsBlock
+}
+
+// Document is a Markdown file that has a block.
+type Document struct {
+	// head ends with the line of the opening marker, and tail begins with that of the closing one.
+	head, tail string
+	// Content is what is between those lines now.
+	Content string
+}
+
+// ReadFile reads the Markdown file at path, which has to have the block. name is what errors call the file.
+func (b Block) ReadFile(name, path string) (Document, error) {
+	if atomicfile.IsStream(path) {
+		return Document{}, fmt.Errorf("%s: it is not a regular file", name)
+	}
+	content, err := os.ReadFile(path)
 	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+		return Document{}, fmt.Errorf("%s: %w", name, errors.Unwrap(err))
+	}
+	return b.Parse(name, string(content))
+}
+
+// IsIn reports whether a Markdown document has the block's opening marker, outside any example.
+func (b Block) IsIn(document string) bool {
+	opening, _ := b.markers()
+	return strings.Contains(document, opening) && len(markerLines(document, opening)) > 0
+}
+
+// Parse finds the block in a Markdown document. name is what errors call the document.
+func (b Block) Parse(name, document string) (Document, error) {
+	decoded, err := source.Text([]byte(document))
+	// Decoding UTF-8 removes at most a byte order mark. If more changed, the file has another encoding.
+	byteOrderMark, isUTF8 := strings.CutSuffix(document, string(decoded))
+	if err != nil || !isUTF8 || strings.ContainsRune(document, 0) {
+		return Document{}, fmt.Errorf("%s: only a UTF-8 file can be updated", name)
 	}
 
-	after, err := m.Into(name, string(before))
-	if err != nil || after == string(before) {
-		return nil, err
+	body := string(decoded)
+	openingLine, closingLine, err := b.findMarkers(name, body)
+	if err != nil {
+		return Document{}, err
 	}
-	if write {
-		if err := atomicfile.Write(path, []byte(after)); err != nil {
-			return nil, err
-		}
+	lines := strings.SplitAfter(body, "\n")
+	return Document{
+		head:    byteOrderMark + strings.Join(lines[:openingLine+1], ""),
+		Content: strings.Join(lines[openingLine+1:closingLine], ""),
+		tail:    strings.Join(lines[closingLine:], ""),
+	}, nil
+}
+
+// With returns the whole document with other Markdown in its block. Everything else, including line endings and a byte
+// order mark, stays as it was.
+func (d Document) With(markdown string) string {
+	content := "\n" + markdown + "\n"
+	if strings.HasSuffix(d.head, "\r\n") {
+		content = strings.ReplaceAll(content, "\n", "\r\n")
 	}
-	return changedLines(string(before), after), nil
+	return d.head + content + d.tail
+}
+
+// Changes returns the lines that putting some Markdown into the block removes ("- …") and adds ("+ …").
+func (d Document) Changes(markdown string) []string {
+	return changedLines(d.head+d.Content+d.tail, d.With(markdown))
 }
 
 // changedLines lists the lines that one text loses, each after "- ", and gains, each after "+ ", to become another.
@@ -61,45 +119,15 @@ func changedLines(before, after string) []string {
 	return changes
 }
 
-// markers are the two comments between which a Markdown document keeps the matrix.
-func (m Matrix) markers() (opening, closing string) {
-	name := "schemadiff:k8s-matrix"
-	if m.ListOnly {
-		name = "schemadiff:k8s-supported"
-	}
-	return "<!-- " + name + " -->", "<!-- /" + name + " -->"
+// markers are the two comments between which a Markdown document keeps the block.
+func (b Block) markers() (opening, closing string) {
+	return "<!-- " + string(b) + " -->", "<!-- /" + string(b) + " -->"
 }
 
-// Into returns a Markdown document with the text between its two marker comments replaced by the matrix. Everything else,
-// including line endings and a byte order mark, stays as it was. name is what errors call the document.
-func (m Matrix) Into(name, document string) (string, error) {
-	decoded, err := source.Text([]byte(document))
-	// Decoding UTF-8 removes at most a byte order mark. If more changed, the file has another encoding.
-	byteOrderMark, isUTF8 := strings.CutSuffix(document, string(decoded))
-	if err != nil || !isUTF8 || strings.ContainsRune(document, 0) {
-		return "", fmt.Errorf("%s: only a UTF-8 file can be updated", name)
-	}
-
-	body := string(decoded)
-	openingLine, closingLine, err := m.findMarkers(name, body)
-	if err != nil {
-		return "", err
-	}
-	lines := strings.SplitAfter(body, "\n")
-	head := strings.Join(lines[:openingLine+1], "")
-	tail := strings.Join(lines[closingLine:], "")
-
-	content := "\n" + m.Markdown() + "\n"
-	if strings.HasSuffix(head, "\r\n") {
-		content = strings.ReplaceAll(content, "\n", "\r\n")
-	}
-	return byteOrderMark + head + content + tail, nil
-}
-
-// findMarkers gives the lines, counted from 0, of the two comments between which a Markdown document keeps the matrix.
+// findMarkers gives the lines, counted from 0, of the two comments between which a Markdown document keeps the block.
 // There has to be exactly one of each, in the right order.
-func (m Matrix) findMarkers(name, document string) (openingLine, closingLine int, err error) {
-	opening, closing := m.markers()
+func (b Block) findMarkers(name, document string) (openingLine, closingLine int, err error) {
+	opening, closing := b.markers()
 	openings := markerLines(document, opening)
 	closings := markerLines(document, closing)
 

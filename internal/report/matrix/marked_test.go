@@ -15,7 +15,12 @@ const (
 )
 
 func into(document string) (string, error) {
-	return Supported(k8sversions.Embedded(), kuberelease.Only(33)).Into("README.md", document)
+	list := Supported(k8sversions.Embedded(), kuberelease.Only(33))
+	parsed, err := list.Block().Parse("README.md", document)
+	if err != nil {
+		return "", err
+	}
+	return parsed.With(list.Markdown()), nil
 }
 
 func TestIntoChangesOnlyWhatIsBetweenTheMarkers(t *testing.T) {

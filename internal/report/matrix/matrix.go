@@ -1,4 +1,4 @@
-// Package matrix lays out kinds or fields by Kubernetes release.
+// Package matrix lays out tables whose columns are Kubernetes releases. Their rows are kinds, fields, or a project's releases.
 package matrix
 
 import (

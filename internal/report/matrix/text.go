@@ -32,28 +32,31 @@ func (m Matrix) terminalText(color bool) string {
 }
 
 // textTable is rows as a table with aligned columns, for a terminal.
-// It pads the cells by itself, because text/tabwriter would count the colour codes.
 func (m Matrix) textTable(rows []Row, color bool) string {
 	if len(rows) == 0 {
 		return noRows + "\n"
 	}
 
-	plain := m.grid(rows, text.Line, func(m mark) string { return m.Word })
+	plain := m.grid(rows, text.Line, text.Line, func(m mark) string { return m.Word })
 	shown := plain
 	if color {
-		shown = m.grid(rows, text.Line, mark.coloredWord)
+		shown = m.grid(rows, text.Line, text.Line, mark.coloredWord)
 	}
+	return aligned(plain, shown)
+}
+
+// aligned lays out the cells of shown in columns. plain has the same cells without colours, and tells their widths. It
+// pads the cells by itself, because text/tabwriter would count the colour codes.
+func aligned(plain, shown [][]string) string {
 	widths := columnWidths(plain)
-	historyColumn := len(widths) - 1
 
 	var table strings.Builder
 	for i, cells := range shown {
 		var line strings.Builder
-		for column, cell := range cells[:historyColumn] {
+		for column, cell := range cells {
 			padding := widths[column] - utf8.RuneCountInString(plain[i][column])
 			line.WriteString(cell + strings.Repeat(" ", padding) + "  ")
 		}
-		line.WriteString(text.Line(cells[historyColumn]))
 		table.WriteString(strings.TrimRight(line.String(), " ") + "\n")
 	}
 	return table.String()

@@ -54,7 +54,8 @@ func (m Matrix) Write(w io.Writer, format Format, color bool) error {
 
 // mark is how each format shows a state.
 type mark struct {
-	State k8sversions.State
+	// State is the state's name in JSON and CSV, and its class in HTML.
+	State string
 	// Meaning is for the legend, Word for text, and Glyph for HTML.
 	Meaning, Word, Glyph string
 	// emoji is for Markdown, and ansi is the code of a terminal's colour.
@@ -62,16 +63,16 @@ type mark struct {
 }
 
 var marks = []mark{
-	{k8sversions.Served, "served", "yes", "✓", "✅", "32"},
-	{k8sversions.Deprecated, "deprecated", "depr", "!", "⚠️", "33"},
-	{k8sversions.Removed, "removed", "gone", "✕", "❌", "31"},
-	{k8sversions.NotYetIntroduced, "not yet introduced", "-", "–", "–", "2"},
-	{k8sversions.Unknown, "not known", "?", "?", "?", "2"},
+	{string(k8sversions.Served), "served", "yes", "✓", "✅", "32"},
+	{string(k8sversions.Deprecated), "deprecated", "depr", "!", "⚠️", "33"},
+	{string(k8sversions.Removed), "removed", "gone", "✕", "❌", "31"},
+	{string(k8sversions.NotYetIntroduced), "not yet introduced", "-", "–", "–", "2"},
+	{string(k8sversions.Unknown), "not known", "?", "?", "?", "2"},
 }
 
 // markOf finds the words and symbols that show a state, such as served or removed, in a cell of the matrix.
 func markOf(state k8sversions.State) mark {
-	return marks[slices.IndexFunc(marks, func(m mark) bool { return m.State == state })]
+	return marks[slices.IndexFunc(marks, func(m mark) bool { return m.State == string(state) })]
 }
 
 // legend lists the marks that appear in the matrix, so that only those are explained under it.
@@ -82,7 +83,7 @@ func (m Matrix) legend() []mark {
 			used[state] = true
 		}
 	}
-	return lists.Filter(marks, func(m mark) bool { return used[m.State] })
+	return lists.Filter(marks, func(m mark) bool { return used[k8sversions.State(m.State)] })
 }
 
 const (
@@ -99,8 +100,8 @@ func (m Matrix) nameHeadings() []string {
 }
 
 // grid lays rows out as the cells of a text or Markdown table, under a line of headings. Each line has the row's names,
-// its state in each release, and its history. showName and showState give the cells in the format's own way.
-func (m Matrix) grid(rows []Row, showName func(string) string, showState func(mark) string) [][]string {
+// its state in each release, and its history. The three functions give the cells in the format's own way.
+func (m Matrix) grid(rows []Row, showName, showHistory func(string) string, showState func(mark) string) [][]string {
 	headings := slices.Concat(m.nameHeadings(), lists.Map(m.Releases, Column.Label), []string{"History"})
 
 	grid := [][]string{headings}
@@ -112,7 +113,7 @@ func (m Matrix) grid(rows []Row, showName func(string) string, showState func(ma
 		for _, column := range m.Releases {
 			cells = append(cells, showState(markOf(row.States[column.Release])))
 		}
-		grid = append(grid, append(cells, row.History))
+		grid = append(grid, append(cells, showHistory(row.History)))
 	}
 	return grid
 }

@@ -49,7 +49,7 @@ func (s scope) compileEverywhere() compiledScope {
 // compileByHalving compiles the rules as the oldest and the newest release do. Where two releases agree, those between
 // them are taken to agree too, and otherwise the one in the middle is tried. Most rules thus take two tries.
 func (s scope) compileByHalving() compiledScope {
-	oldest, newest := firstWithRules, linkedRelease()
+	oldest, newest := FirstWithRules, linkedRelease()
 	compiled := compiledScope{oldest: s.compileIn(oldest), newest: s.compileIn(newest)}
 
 	var fillBetween func(older, newer kuberelease.Release)

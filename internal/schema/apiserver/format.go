@@ -59,7 +59,7 @@ func (c *CRD) LateFormats() []LateFormat {
 			if n.schema.Type != "string" || n.schema.Format == "" {
 				return
 			}
-			if first := firstChecking(n.schema.Format); first > firstWithRules {
+			if first := firstChecking(n.schema.Format); first > FirstWithRules {
 				at, path := locateSetting(n.path.Child("format").String())
 				formats = append(formats, LateFormat{Format: n.schema.Format, CheckedFrom: first, Path: path, At: at})
 			}
@@ -71,7 +71,7 @@ func (c *CRD) LateFormats() []LateFormat {
 // firstChecking returns the first Kubernetes release that checks a string's format, or zero if none does. No format is
 // younger than CRDs and older than their rules, so the search starts at the first release with those.
 func firstChecking(format string) kuberelease.Release {
-	for release := firstWithRules; release <= linkedRelease(); release++ {
+	for release := FirstWithRules; release <= linkedRelease(); release++ {
 		if len(validation.GetUnrecognizedFormats(spec.StrFmtProperty(format), compatibilityVersion(release))) == 0 {
 			return release
 		}

@@ -54,8 +54,8 @@ type DatedRefusal struct {
 	// Refusal has the answer of the newest of those releases.
 	schema.Refusal
 	Releases kuberelease.Releases
-	// Rule is the CEL expression at fault, if one is.
-	Rule string
+	// IsOfRule says that a CEL rule is at fault, or several together.
+	IsOfRule bool
 }
 
 var (

@@ -25,8 +25,8 @@ import (
 const (
 	// firstCheckingListItems refuses a list of type map or set whose keys or items may be absent.
 	firstCheckingListItems kuberelease.Release = 18
-	// firstWithRules compiles a CRD's rules. The two releases before it accept them, and drop them.
-	firstWithRules kuberelease.Release = 25
+	// FirstWithRules compiles a CRD's rules. The two releases before it accept them, and drop them.
+	FirstWithRules kuberelease.Release = 25
 	// firstWithMessageExpressions compiles a rule's messageExpression too.
 	firstWithMessageExpressions kuberelease.Release = 27
 	// firstSizingResults knows that the result of filter or map is no longer than its input.

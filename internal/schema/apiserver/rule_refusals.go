@@ -35,7 +35,7 @@ func (n schemaNode) ruleRefusals(total validationCost) []DatedRefusal {
 	compiled := scopeOf(n.schema, n.isRoot).compileEverywhere()
 
 	var refusals []DatedRefusal
-	for i, rule := range n.schema.XValidations {
+	for i := range n.schema.XValidations {
 		ruleAnswers, messageAnswers := answers{}, answers{}
 		for release, rules := range compiled {
 			if rules == nil {
@@ -51,8 +51,8 @@ func (n schemaNode) ruleRefusals(total validationCost) []DatedRefusal {
 		}
 
 		path := n.path.Child("x-kubernetes-validations").Index(i)
-		refusals = append(refusals, ruleAnswers.refusals(path.Child("rule"), rule.Rule)...)
-		refusals = append(refusals, messageAnswers.refusals(path.Child("messageExpression"), rule.MessageExpression)...)
+		refusals = append(refusals, ruleAnswers.refusals(path.Child("rule"))...)
+		refusals = append(refusals, messageAnswers.refusals(path.Child("messageExpression"))...)
 	}
 	return refusals
 }
@@ -87,7 +87,7 @@ func (v validationCost) refusals(root schemaNode) []DatedRefusal {
 			tooCostly[release] = "the estimated cost of all its rules is " + timesTheLimit(cost, validation.StaticEstimatedCRDCostLimit)
 		}
 	}
-	return tooCostly.refusals(root.path, "")
+	return tooCostly.refusals(root.path)
 }
 
 // timesTheLimit says how far a cost is over a limit. As in the server's answers, a huge factor is not spelt out.
@@ -105,9 +105,9 @@ type answers map[kuberelease.Release]string
 
 // refusals returns a refusal for each unbroken run of releases that refuse the setting at a path. A rule has two if old
 // releases lack its function, and new ones think it too costly.
-func (a answers) refusals(path *field.Path, rule string) []DatedRefusal {
+func (a answers) refusals(path *field.Path) []DatedRefusal {
 	var refusals []DatedRefusal
-	for first := firstWithRules; first <= linkedRelease(); first++ {
+	for first := FirstWithRules; first <= linkedRelease(); first++ {
 		startsRun := a[first] != "" && a[first-1] == ""
 		if !startsRun {
 			continue
@@ -119,7 +119,7 @@ func (a answers) refusals(path *field.Path, rule string) []DatedRefusal {
 		refusals = append(refusals, DatedRefusal{
 			Refusal:  refusalAt(path.String(), a[last]),
 			Releases: widenedAtTheEnds(first, last),
-			Rule:     rule,
+			IsOfRule: true,
 		})
 	}
 	return refusals
@@ -128,7 +128,7 @@ func (a answers) refusals(path *field.Path, rule string) []DatedRefusal {
 // widenedAtTheEnds returns the releases from first to last. If those reach an end of the ones that compile rules here, it
 // adds all beyond that end.
 func widenedAtTheEnds(first, last kuberelease.Release) kuberelease.Releases {
-	if first == firstWithRules {
+	if first == FirstWithRules {
 		first = 1
 	}
 	if last == linkedRelease() {

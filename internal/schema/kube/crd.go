@@ -29,6 +29,11 @@ func RecognisesCRD(root document.Node) bool {
 	return !isKubebuilderPatch(root)
 }
 
+// IsCRDPatch reports whether a manifest has the kind of a CRD, and is only a patch that kustomize applies to one.
+func IsCRDPatch(root document.Node) bool {
+	return root.Get("kind").Text() == "CustomResourceDefinition" && isKubebuilderPatch(root)
+}
+
 // isKubebuilderPatch reports whether a manifest of kind CustomResourceDefinition is one of the two patches that
 // kubebuilder writes: for the conversion webhook, or for injecting a CA. The lack of a group and names is not enough,
 // because a CRD that was cut short after its metadata must be reported, and not passed over as a patch.

@@ -1,4 +1,4 @@
-package diff
+package lists
 
 import (
 	"runtime"
@@ -6,8 +6,8 @@ import (
 	"sync/atomic"
 )
 
-// inParallel calls convert for each item on all cores, and returns the results in the items' order.
-func inParallel[From, To any](items []From, convert func(From) To) []To {
+// MapInParallel calls convert for each item on all cores, and returns the results in the items' order.
+func MapInParallel[From, To any](items []From, convert func(From) To) []To {
 	results := make([]To, len(items))
 
 	// Items differ much in size, so each worker takes the next one as soon as it is free.

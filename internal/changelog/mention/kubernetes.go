@@ -10,10 +10,15 @@ import (
 // IsUpstream reports whether a topic is an update of the Kubernetes types that CRDs embed.
 func (t Topic) IsUpstream() bool { return t.Lead().IsUpstream() }
 
-// tellsOfUpdate reports whether a note of the right kind names the update of embedded types that a topic is about.
-func (x *index) tellsOfUpdate(topic Topic) bool {
+// raisedMinimum returns the oldest Kubernetes that a release now installs on, if the topic is that this has risen.
+func (t Topic) raisedMinimum() (release string, isRaise bool) {
+	minimum, _ := t.Lead().Change.New.(finding.Word)
+	return string(minimum), t.Lead().Rule == finding.KubernetesRaised
+}
+
+// tellsOfAny reports whether a note of the right kind for a topic has any of some names.
+func (x *index) tellsOfAny(topic Topic, names []string) bool {
 	lead := target{Finding: topic.Lead(), kind: topic.Kind}
-	names := topic.namesOfUpdate()
 	return slices.ContainsFunc(x.all, func(p *passage) bool {
 		return slices.ContainsFunc(names, p.spelling.holds) && p.isOfKindFor(lead)
 	})
@@ -33,7 +38,12 @@ func (t Topic) namesOfUpdate() []string {
 
 	names := []string{"k8s.io/api"}
 	for _, release := range lists.WithoutRepeats(releases) {
-		names = append(names, "Kubernetes "+release, "Kubernetes v"+release, "k8s "+release, "k8s v"+release)
+		names = append(names, namesOfRelease(release)...)
 	}
 	return names
+}
+
+// namesOfRelease lists what a note may call a release of Kubernetes.
+func namesOfRelease(release string) []string {
+	return []string{"Kubernetes " + release, "Kubernetes v" + release, "k8s " + release, "k8s v" + release}
 }

@@ -1,0 +1,106 @@
+package scan
+
+import (
+	"bytes"
+	"cmp"
+
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
+	"github.com/schemarelease/schemarelease/internal/schema/apiserver"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
+)
+
+const crdKind = "CustomResourceDefinition"
+
+// checkCRD reports what keeps a target Kubernetes release from installing a CRD, or from checking one of its formats. It
+// passes over a patch, which is no whole CRD, and a v1beta1 CRD, which the linked server no longer takes.
+func (s *Scan) checkCRD(m manifest.Manifest) {
+	spec := m.Root.Get("spec")
+	hasRules := bytes.Contains(spec.Raw, []byte(`"x-kubernetes-validations"`))
+	if m.Kind.Version != "v1" || s.depth == DatedFaults && !hasRules {
+		return
+	}
+	if spec = spec.Open(); !spec.Get("group").Exists() || !spec.Get("names").Exists() {
+		return
+	}
+
+	locator := spec.Locator()
+	crd, err := apiserver.DecodeCRD(m.Root, nil)
+	if err != nil {
+		undecodable := apiserver.DatedRefusal{Releases: kuberelease.From(1)}
+		undecodable.Answer = err.Error()
+		s.noteRefusal(m, spec.Value, undecodable)
+		return
+	}
+
+	refusals := crd.RuleRefusals()
+	// A cluster keeps the CRDs that it has through any upgrade, even those that it would no longer install.
+	isStored := m.Via != "" || m.Root.Get("metadata").Open().Get("uid").Exists()
+	if s.depth == EveryFault && !isStored {
+		refusals = append(refusals, crd.OtherRefusals()...)
+	}
+	for _, refusal := range refusals {
+		s.noteRefusal(m, locator.Find(refusal.At), refusal)
+	}
+
+	if !s.keepsLimits {
+		for _, format := range crd.LateFormats() {
+			s.noteLateFormat(m, locator.Find(format.At), format)
+		}
+	}
+}
+
+// noteRefusal notes that some releases do not install a CRD, and reports that if a target is among them.
+func (s *Scan) noteRefusal(m manifest.Manifest, setting document.Value, refusal apiserver.DatedRefusal) {
+	because := reasonFor(refusal, m.IsConfidential)
+	s.installingAllCRDs = s.installingAllCRDs.Without(refusal.Releases)
+	s.noteLimit(m, setting, refusal.Releases, because)
+
+	refusingTargets := refusal.Releases.And(s.targets)
+	if refusal.IsOfRule {
+		// An older target has had a finding that it lacks rules, or drops them.
+		refusingTargets = refusingTargets.And(kuberelease.From(apiserver.FirstWithRules))
+	}
+	if refusingTargets.IsEmpty() {
+		return
+	}
+	change := finding.Change{
+		Statement: Refusal(s.table, refusal.Releases),
+		Remarks:   []finding.Statement{because},
+		Qualifier: &finding.Statement{Form: finding.TheManifest, About: m.Identity()},
+	}
+	s.report(finding.ManifestCRDRefused, m, finding.Path{}, setting, change)
+}
+
+// reasonFor returns the remark that says what a server refuses in a CRD. The server's answer may quote a value, so it is
+// left out for a CRD that comes from a Secret.
+func reasonFor(refusal apiserver.DatedRefusal, isConfidential bool) finding.Statement {
+	const longestAnswer = 200
+	answer := finding.Word(text.Brief(refusal.Answer, longestAnswer))
+	if isConfidential {
+		answer = "the answer is not shown, since it may quote a value"
+	}
+
+	switch {
+	case refusal.IsOfRule && refusal.Path != "":
+		return finding.Statement{Form: finding.BecauseOfRuleOn, About: finding.Name(refusal.Path), New: answer}
+	case refusal.IsOfRule:
+		return finding.Statement{Form: finding.BecauseOfRule, New: answer}
+	}
+	place := cmp.Or(refusal.Path, refusal.Setting, "spec")
+	return finding.Statement{Form: finding.BecauseOfSetting, About: finding.Name(place), New: answer}
+}
+
+// noteLateFormat notes that older releases do not check a format in a CRD, and reports that if a target is among them.
+func (s *Scan) noteLateFormat(m manifest.Manifest, setting document.Value, format apiserver.LateFormat) {
+	checking := kuberelease.From(format.CheckedFrom)
+	s.applyingAllFields = s.applyingAllFields.And(checking)
+	if s.targets.Without(checking).IsEmpty() {
+		return
+	}
+
+	statement := finding.Statement{About: finding.Name(format.Format), New: finding.Word(format.CheckedFrom.String())}
+	s.reportField(finding.ManifestFormatUnchecked, m, finding.ParsePath(format.Path), setting, finding.Change{Statement: statement})
+}

@@ -1,0 +1,116 @@
+package scan
+
+import (
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/k8sversions"
+	"github.com/schemarelease/schemarelease/internal/k8sversions/manifest"
+	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
+)
+
+// Acceptance says which Kubernetes releases accept one manifest. It is what a scan's last line rests on, whatever its targets.
+type Acceptance struct {
+	// IsChecked is false for a custom resource, which any release takes if it has the CRD.
+	IsChecked bool
+	// Limits has the first reason for each set of releases that refuse the manifest.
+	Limits []Limit
+	// IsOffByDefault says that only the clusters which turn its API on serve it.
+	IsOffByDefault bool
+	// Problems has an error for each part that could not be read.
+	Problems []error
+}
+
+// Limit is a reason for which some Kubernetes releases refuse a manifest.
+type Limit struct {
+	Object
+	finding.Position
+	Refusing kuberelease.Releases
+	// Because is a remark that gives the reason. It has no form where the subject itself is the reason.
+	Because finding.Statement
+}
+
+// Object says whose limit it is. The subject of a CRD is the CRD itself, and that of any other manifest is its kind.
+type Object struct {
+	Subject schema.Key
+	Label   finding.Label
+}
+
+// Depth says how much of a CRD is checked.
+type Depth int
+
+const (
+	// DatedFaults are those of its rules, which set one Kubernetes release apart from another.
+	DatedFaults Depth = iota
+	// EveryFault adds the API server's whole validation, which takes far longer.
+	EveryFault
+)
+
+// AcceptanceOf checks one manifest against every Kubernetes release.
+func AcceptanceOf(table *k8sversions.Table, m manifest.Manifest, depth Depth) Acceptance {
+	// The limits do not depend on the target, and the newest release gives the fewest findings to throw away.
+	s := newScan(table, kuberelease.Only(table.Newest()))
+	s.depth = depth
+	s.keepsLimits = true
+	s.checkManifest(m)
+
+	api := table.API(m.Kind)
+	return Acceptance{
+		IsChecked:      s.builtInCount > 0,
+		Limits:         s.limits,
+		IsOffByDefault: api != nil && api.Default == k8sversions.Off,
+		Problems:       s.problems,
+	}
+}
+
+// noteLimit records that some releases refuse a manifest for the sake of one of its parts, if the scan keeps limits.
+func (s *Scan) noteLimit(m manifest.Manifest, part document.Value, refusing kuberelease.Releases, because finding.Statement) {
+	refusing = refusing.And(kuberelease.From(s.table.Oldest()))
+	isKnown := slices.ContainsFunc(s.limits, func(limit Limit) bool { return limit.Refusing == refusing })
+	if !s.keepsLimits || refusing.IsEmpty() || isKnown {
+		return
+	}
+
+	subject := schema.Key{Kind: schema.KindKind, Name: m.Kind.String()}
+	if m.Kind.Kind == crdKind {
+		subject = schema.Key{Kind: schema.KindCRD, Name: m.Root.Get("metadata").Open().Get("name").Text()}
+	}
+	limit := Limit{Object: Object{Subject: subject, Label: m.Identity()}, Refusing: refusing, Because: because}
+	// What a command printed has no lines that users could look up.
+	if file, line := m.Position(part); file != "" {
+		limit.Position = finding.Position{File: file, Line: line}
+	}
+	s.limits = append(s.limits, limit)
+}
+
+// Finding returns a finding of a rule about the limit's manifest, which gives the limit as the reason for a statement.
+func (l Limit) Finding(rule finding.RuleID, statement finding.Statement) finding.Finding {
+	change := finding.Change{Statement: statement}
+	if l.Because.Form != "" {
+		change.Remarks = []finding.Statement{l.Because}
+	}
+	if l.Subject.Kind == schema.KindKind {
+		change.Qualifier = &finding.Statement{Form: finding.TheManifest, About: l.Label}
+	}
+
+	f := finding.New(rule, finding.Place{Subject: l.Subject}, finding.WholeSubject, schema.NoDirection, change)
+	f.Position = l.Position
+	return f
+}
+
+// Refusal returns the statement that some releases refuse a manifest, in the words that fit the set: all before one
+// release, all after one, or some others.
+func Refusal(table *k8sversions.Table, refusing kuberelease.Releases) finding.Statement {
+	accepting := table.Specs.Without(refusing)
+	switch accepting {
+	case kuberelease.Releases{}:
+		return finding.Statement{Form: finding.RefusedByAll}
+	case kuberelease.Between(accepting.First(), table.Newest()):
+		return finding.Statement{Form: finding.NeedsKubernetes, New: finding.Word(accepting.First().String())}
+	case kuberelease.Between(table.Oldest(), accepting.Last()):
+		return finding.Statement{Form: finding.RefusedAfter, New: finding.Word(accepting.Last().String())}
+	}
+	return finding.Statement{Form: finding.TakenOnlyBy, New: finding.Word(accepting.String())}
+}

@@ -1,0 +1,157 @@
+package plan
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
+	"github.com/schemarelease/schemarelease/internal/release/discover"
+	"github.com/schemarelease/schemarelease/internal/release/install"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// Shipped is what one release puts into a cluster, or manages there.
+type Shipped struct {
+	// Files are its CRDs, and the manifests that the config lists or renders.
+	Files []install.File
+	// Providers are its Pulumi schemas.
+	Providers []*schema.Schema
+	// Kubernetes is that section of the release's config.
+	Kubernetes config.Kubernetes
+	// Skipped has a sentence for each schema or set of manifests that could not be read.
+	Skipped []text.Rich
+}
+
+// ReadShipped finds and loads the schemas and the manifests of a tree. The options have to come from ForPast.
+func ReadShipped(ctx context.Context, in *tree.Tree, options Options) (Shipped, error) {
+	c := &comparer{Options: options, built: newBuilds(), before: tree.Empty(), after: in}
+	defer c.built.remove()
+	if err := c.listSchemas(ctx); err != nil {
+		return Shipped{}, err
+	}
+
+	shipped := Shipped{Kubernetes: c.kubernetesOf(ctx, in)}
+	for _, p := range c.pairSchemas(ctx) {
+		// A provider's binary takes long to build, and tells nothing of Kubernetes' releases.
+		if p.new.Binary() != "" {
+			continue
+		}
+		if err := c.loadSide(ctx, in, &p.new); err != nil {
+			c.Skipped = append(c.Skipped, text.Richf("The schema `%s` could not be read: %v.", p.name, err))
+			continue
+		}
+		shipped.Files = append(shipped.Files, install.FilesOf(p.name, p.new.loaded)...)
+		if p.new.loaded != nil && p.new.loaded.Format == schema.Pulumi {
+			shipped.Providers = append(shipped.Providers, p.new.loaded)
+		}
+	}
+
+	manifests, err := c.readManifests(ctx, in, shipped.Kubernetes)
+	if err != nil {
+		c.Skipped = append(c.Skipped, text.Richf("The manifests could not be read: %v.", err))
+	}
+	shipped.Files = append(shipped.Files, manifests...)
+	shipped.Skipped = c.Skipped
+	return shipped, ctx.Err()
+}
+
+// compareInstallation adds the findings on which Kubernetes releases install all that the new tree ships.
+func (c *comparer) compareInstallation(ctx context.Context, pairs []*pair) error {
+	oldSettings, newSettings := c.kubernetesOf(ctx, c.before), c.kubernetesOf(ctx, c.after)
+	newManifests, err := c.readManifests(ctx, c.after, newSettings)
+	if err != nil && !c.maySkip(ctx, err) {
+		return err
+	}
+	if err != nil {
+		c.warn("It was not checked which Kubernetes releases install the manifests: %v.", err)
+	}
+
+	before := install.Side{Supported: oldSettings.Versions.Releases}
+	after := install.Side{Supported: newSettings.Versions.Releases, Changed: newManifests}
+	for _, p := range pairs {
+		before.Changed = append(before.Changed, install.FilesOf(p.name, p.old.loaded)...)
+		after.Changed = append(after.Changed, install.FilesOf(p.name, p.new.loaded)...)
+	}
+	before.All = func() ([]install.File, error) {
+		oldManifests, err := c.readManifests(ctx, c.before, oldSettings)
+		return append(c.allSchemaFiles(ctx, c.before, pairs, (*pair).oldSide), oldManifests...), err
+	}
+	after.All = func() ([]install.File, error) {
+		return append(c.allSchemaFiles(ctx, c.after, pairs, (*pair).newSide), newManifests...), nil
+	}
+
+	if c.Installs == nil {
+		c.Installs = &install.Reader{}
+	}
+	findings, err := c.Installs.Compare(install.Comparison{Old: before, New: after, IsRelease: c.WholeRelease})
+	if err != nil && c.maySkip(ctx, err) {
+		c.warn("It was not checked which Kubernetes releases install %s: %v.", c.after, err)
+		return nil
+	}
+	c.Findings = append(c.Findings, findings...)
+	return err
+}
+
+// kubernetesOf returns the "kubernetes" section that holds for one of the two trees. Today's config speaks for the files
+// that are checked out, and any other tree is held to its own. If that lists no manifests, it may be older than the list,
+// so today's is tried.
+func (c *comparer) kubernetesOf(ctx context.Context, in *tree.Tree) config.Kubernetes {
+	isToday := in.Store != nil && in.Commit == "" || in == c.after && !c.AllowAbsent
+	if isToday {
+		return c.Config.Kubernetes
+	}
+
+	own, _ := config.KubernetesIn(ctx, in) // A config that cannot be read gives no word that could be kept.
+	if len(own.Manifests) == 0 {
+		own.Manifests = c.Config.Kubernetes.Manifests
+	}
+	return own
+}
+
+// readManifests reads or renders the manifests that the settings list for the chosen project. A path that today's files
+// lack is an error, and one that a past release lacks is not.
+func (c *comparer) readManifests(ctx context.Context, in *tree.Tree, settings config.Kubernetes) ([]install.File, error) {
+	if in.Store == nil {
+		return nil, nil // Before a first release, there are no files.
+	}
+	isOwn := func(entry config.Manifests) bool { return entry.Path == "" || c.Config.Owns(string(entry.Path)) }
+
+	var files []install.File
+	for _, entry := range lists.Filter(settings.Manifests, isOwn) {
+		listed := side{Schema: entry.AsSchema()}
+		located, err := locate(ctx, in, listed)
+		if err != nil {
+			return nil, err
+		}
+		set, err := c.read(ctx, in, listed, located, nil)
+		if err != nil {
+			return nil, err
+		}
+		if len(set.Files) == 0 && in == c.after && !c.AllowAbsent {
+			return nil, fmt.Errorf("%s: kubernetes.manifests lists %s, and %s has no manifest there", c.Config.Name(), listed.Where(), in)
+		}
+		files = append(files, install.ManifestFiles(set)...)
+	}
+	return files, nil
+}
+
+// allSchemaFiles returns the files of all the CRDs that a tree has. It loads what the comparison could do without. An
+// unchanged schema that fails to load is left out, since a fault in such a file is reported only when it next changes.
+func (c *comparer) allSchemaFiles(ctx context.Context, in *tree.Tree, pairs []*pair, sideOf func(*pair) *side) []install.File {
+	var files []install.File
+	for _, p := range pairs {
+		s := *sideOf(p)
+		if p.isAbridged || p.isUnchanged && mayHoldCRDs(s) {
+			s.loaded = c.loadUnchanged(ctx, in, s)
+		}
+		files = append(files, install.FilesOf(p.name, s.loaded)...)
+	}
+	return files
+}
+
+// mayHoldCRDs tells from its path whether a schema could be a set of CRDs. That spares a Pulumi provider the loading of
+// a large schema that has not changed.
+func mayHoldCRDs(s side) bool { return !discover.IsPulumiPlace(s.Path) }

@@ -1,0 +1,213 @@
+// Package support makes the table of a project's releases against Kubernetes' releases. For each of the project's, it
+// tells two things apart: where it installs, which follows from its files, and what its repository says of itself.
+package support
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/client/git"
+	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
+	"github.com/schemarelease/schemarelease/internal/k8sversions/scan"
+	"github.com/schemarelease/schemarelease/internal/release/discover"
+	"github.com/schemarelease/schemarelease/internal/release/history"
+	"github.com/schemarelease/schemarelease/internal/release/install"
+	"github.com/schemarelease/schemarelease/internal/release/plan"
+	"github.com/schemarelease/schemarelease/internal/versioning"
+)
+
+// recentLines is how many lines of releases the table shows, unless a range of tags is given.
+const recentLines = 6
+
+// Request says which releases the table is to have.
+type Request struct {
+	Repo    git.Repo
+	Options plan.Options
+	// Tags, unless nil, asks for every release in a range, and not for the last patch of each recent line.
+	Tags *history.Range
+	// Head is the files that will be released next. Nil means the working tree.
+	Head *tree.Tree
+	// Upcoming is the version that Head is about to be released as, or the zero Tag.
+	Upcoming versioning.Tag
+	// Listed names the rows of an earlier table that this one replaces.
+	Listed []string
+}
+
+// Rows returns a row for each release that the request asks for, newest first. Without a range of tags, the head has a
+// row too if it differs from the newest release in where it installs or in what it declares.
+func Rows(ctx context.Context, request Request) ([]Row, error) {
+	var named versioning.Tag
+	if request.Tags != nil {
+		named = request.Tags.Prefixed()
+	}
+	releases, err := plan.Releases(ctx, versioning.History{Repo: request.Repo}, request.Options, named)
+	if err != nil {
+		return nil, err
+	}
+	if request.Head == nil {
+		request.Head = tree.Current(ctx, request.Repo)
+	}
+	if !request.Upcoming.Exists() {
+		request.Upcoming, err = preparedAmong(request.Listed, releases)
+		if err != nil {
+			return nil, err
+		}
+	}
+
+	reader, err := newReader(ctx, request.Repo, request.Head, request.Options)
+	if err != nil {
+		return nil, err
+	}
+	rows, err := reader.rowsOf(ctx, request, request.chosenAmong(releases.All))
+	if err != nil {
+		return nil, err
+	}
+	slices.Reverse(rows)
+	return rows, request.requireSomeRange(rows)
+}
+
+// RowOf returns the row of one tree, such as that of the release whose notes are being written.
+func RowOf(ctx context.Context, repo git.Repo, in *tree.Tree, options plan.Options) (Row, error) {
+	reader, err := newReader(ctx, repo, in, options)
+	if err != nil {
+		return Row{}, err
+	}
+	return reader.rowOf(ctx, in, in.String())
+}
+
+// preparedAmong finds, among the rows of an earlier table, the version that was prepared and has no tag yet. Its row is
+// kept, so that the table is current both before and after the release. It fails if the clone lacks the tag of any other
+// row, since an update would then drop that row.
+func preparedAmong(listed []string, releases *versioning.Releases) (versioning.Tag, error) {
+	var untagged []versioning.Tag
+	for _, name := range listed {
+		if tag, isVersion := versioning.ParseTag(name); isVersion && !releases.Find(tag).Exists() {
+			untagged = append(untagged, tag)
+		}
+	}
+	if len(untagged) == 0 {
+		return versioning.Tag{}, nil
+	}
+
+	isOvertaken := slices.ContainsFunc(releases.All, func(release versioning.Release) bool {
+		return release.SharesLine(untagged[0]) && untagged[0].Before(release.Tag)
+	})
+	switch {
+	case len(untagged) > 1:
+		names := lists.Map(untagged, func(tag versioning.Tag) string { return tag.Name })
+		return versioning.Tag{}, fmt.Errorf(`the table has rows for %s, which this clone has no tags for; run "git fetch --tags"`,
+			text.Some(names, 3))
+	case isOvertaken:
+		return versioning.Tag{}, nil
+	}
+	return untagged[0], nil
+}
+
+// chosenAmong returns the releases that get a row, lowest first. The upcoming one is among them, without a commit.
+func (r Request) chosenAmong(tagged []versioning.Release) []versioning.Release {
+	all := slices.Clone(tagged)
+	if r.Upcoming.Exists() {
+		at := lists.Count(all, func(release versioning.Release) bool { return release.Before(r.Upcoming) })
+		all = slices.Insert(all, at, versioning.Release{Tag: r.Upcoming})
+	}
+	if r.Tags != nil {
+		return lists.Filter(all, r.Tags.Holds)
+	}
+
+	var lastPatches []versioning.Release
+	for _, release := range lists.Reject(all, versioning.Release.IsPrerelease) {
+		if last := len(lastPatches) - 1; last >= 0 && lastPatches[last].SharesLine(release.Tag) {
+			lastPatches = lastPatches[:last]
+		}
+		lastPatches = append(lastPatches, release)
+	}
+	return lastPatches[max(len(lastPatches)-recentLines, 0):]
+}
+
+// requireSomeRange fails if no row says where its release installs, since the table would then be of no use.
+func (r Request) requireSomeRange(rows []Row) error {
+	if len(rows) == 0 {
+		return errors.New(`no release tag is in that range; if tags are missing, run "git fetch --tags"`)
+	}
+	if slices.ContainsFunc(rows, Row.IsKnown) {
+		return nil
+	}
+	for _, row := range rows {
+		if len(row.NotChecked) > 0 && row.NotChecked[0] != nothingShipped {
+			return fmt.Errorf("no release could be checked. %s: %s", row.Name, row.NotChecked[0])
+		}
+	}
+	return fmt.Errorf("no release has a CRD, a manifest or a Pulumi provider of Kubernetes kinds; "+
+		"list them under schemas or kubernetes.manifests in %s", config.File)
+}
+
+// reader makes the rows of a repository's releases. It reads and checks each version of a file once.
+type reader struct {
+	options  plan.Options
+	installs *install.Reader
+	claims   *claimReader
+}
+
+// newReader returns a reader that looks in each release for the schemas that today's files have.
+func newReader(ctx context.Context, repo git.Repo, today *tree.Tree, options plan.Options) (*reader, error) {
+	options.Finder = discover.NewFinder(repo)
+	options, err := options.ForPast(ctx, today)
+	return &reader{
+		options:  options,
+		installs: &install.Reader{Depth: scan.EveryFault},
+		claims:   newClaimReader(options.Config, options.Finder),
+	}, err
+}
+
+// rowsOf returns the rows of the chosen releases, lowest first, and then that of the head, if it needs one.
+func (r *reader) rowsOf(ctx context.Context, request Request, chosen []versioning.Release) ([]Row, error) {
+	commits := tree.OpenCommits(request.Repo)
+	defer commits.Close()
+
+	var rows []Row
+	for _, release := range chosen {
+		files := request.Head
+		if release.Commit != "" {
+			files = commits.At(release.Commit, release.Name)
+		}
+		row, err := r.rowOf(ctx, files, release.Name)
+		if err != nil {
+			return nil, err
+		}
+		rows = append(rows, row)
+	}
+	if request.Tags != nil || request.Upcoming.Exists() {
+		return rows, nil
+	}
+
+	head, err := r.rowOf(ctx, request.Head, HeadName)
+	if len(rows) == 0 || head.differsFrom(rows[len(rows)-1]) {
+		rows = append(rows, head)
+	}
+	return rows, err
+}
+
+// rowOf returns the row of the release that has the given files.
+func (r *reader) rowOf(ctx context.Context, in *tree.Tree, name string) (Row, error) {
+	shipped, err := plan.ReadShipped(ctx, in, r.options)
+	if err != nil {
+		return Row{}, err
+	}
+	claims, err := r.claims.read(ctx, in, shipped.Kubernetes)
+	if err != nil {
+		return Row{}, err
+	}
+
+	installs := r.installs.RangeOf(shipped.Files)
+	row := Row{Name: name, Claims: claims, NotChecked: shipped.Skipped, IsOfProvider: installs.Checked == 0}
+	if row.IsOfProvider {
+		installs.Add(rangeOfProviders(shipped.Providers))
+	}
+	row.setRange(installs)
+	return row, nil
+}

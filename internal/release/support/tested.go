@@ -1,0 +1,144 @@
+package support
+
+import (
+	"bytes"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
+)
+
+// No format says which Kubernetes releases a project tests with. This file looks for the two usual tools, kind and
+// envtest, in workflows, Makefiles and scripts. It reads lines and runs nothing, so it misses a version that is computed.
+
+var (
+	// setupFile matches the paths of workflows, Makefiles and scripts, and of files that are named after kind.
+	setupFile = regexp.MustCompile(
+		`^\.(?:github|circleci|gitlab-ci\.yml)|(?:^|/)(?:(?:Makefile|Taskfile|[Jj]ustfile)[^/]*|[^/]*\.(?:mk|sh|env))$|` +
+			`(?:^|[/_-])kind(?:[_-][^/]*)?\.(?:ya?ml|json)$`)
+	// sampleFolder matches the folders whose scripts are for readers, and test nothing.
+	sampleFolder = regexp.MustCompile(`(?i)(?:^|/)(?:_?examples?|samples?|demos?|docs?|site|website|testdata)/`)
+	// versionList matches the name of a file that holds nothing but kind's versions, such as kind_versions.json.
+	versionList = regexp.MustCompile(`^kind[_-]?versions\.`)
+
+	// versionUse matches kind's node image, or envtest's command, and captures what stands for the version.
+	versionUse = regexp.MustCompile(
+		`(?:kindest/node:|(?i:envtest)[)}"]* +use +(?:-\S+ +(?:env |path )?)*)["']?v?(1\.\d\d[\w.]*|\$[({ ]*[\w.-]+)`)
+	// assignment matches a line that gives a name a value in YAML, make or a shell, and captures both.
+	assignment = regexp.MustCompile(`^\s*(?:- +|export +)?"?([\w-]+)"?\s*(?:[?:]?=|:)\s*(.*)$`)
+	// toolSetting matches the names that hold one of the tools' Kubernetes versions, such as ENVTEST_K8S_VERSION.
+	toolSetting = regexp.MustCompile(`(?i)(?:envtest|kubebuilder_assets|(?:^|[_-])kind)\w*?[_-]?(?:k8s|kube|node|image|version|tag)`)
+	// kubernetesVersion matches a Kubernetes version in a value, and captures it.
+	kubernetesVersion = regexp.MustCompile(`(?:^|[^\w.])v?(1\.\d\d(?:\.(?:\d+|x))?)\b`)
+)
+
+// mayRunTests reports whether a file's path suggests that it sets up a cluster for tests.
+func mayRunTests(file string) bool {
+	return setupFile.MatchString(file) && !sampleFolder.MatchString(file) && path.Ext(file) != ".md"
+}
+
+// readTestSetup finds the Kubernetes versions that a file gives to kind or envtest. One may stand where the tool is used,
+// in a variable of the same file that stands there, or in a variable that is named after the tool.
+func readTestSetup(file source.File) fileClaims {
+	lowerCase := bytes.ToLower(file.Data)
+	isList := versionList.MatchString(path.Base(file.Path))
+	mentionsTool := slices.ContainsFunc([]string{"kind", "envtest", "kubebuilder"}, func(tool string) bool {
+		return bytes.Contains(lowerCase, []byte(tool))
+	})
+	if !mentionsTool && !isList {
+		return fileClaims{}
+	}
+
+	setup := testSetup{path: file.Path, lines: withoutComments(string(file.Data)), isVariable: map[string]bool{}}
+	for i, line := range setup.lines {
+		if isList {
+			setup.addVersionsIn(line, i)
+		} else {
+			setup.readUses(line, i)
+		}
+	}
+	for i := range setup.lines {
+		setup.readAssignment(i)
+	}
+	return setup.found
+}
+
+// withoutComments splits a file into lines, and cuts off what follows a "#" that begins a word.
+func withoutComments(content string) []string {
+	lines := strings.Split(content, "\n")
+	for i, line := range lines {
+		code, _, _ := strings.Cut(" "+strings.ReplaceAll(line, "\t", " "), " #")
+		lines[i] = strings.TrimSpace(code)
+	}
+	return lines
+}
+
+// testSetup is one file that is being searched.
+type testSetup struct {
+	path  string
+	lines []string
+	// isVariable has the variables that stand where a tool is given its version.
+	isVariable map[string]bool
+	found      fileClaims
+}
+
+// readUses notes the version, or the variable, that a line gives to kind's image or to envtest's command.
+func (s *testSetup) readUses(line string, index int) {
+	if !strings.Contains(line, "kindest/") && !strings.Contains(line, " use ") {
+		return
+	}
+	for _, match := range versionUse.FindAllStringSubmatch(line, -1) {
+		reference, isReference := strings.CutPrefix(match[1], "$")
+		if !isReference {
+			s.addVersionsIn(match[1], index)
+			continue
+		}
+		// A workflow writes "${{ matrix.version }}", and sets "version".
+		parts := strings.Split(strings.TrimLeft(reference, "({ "), ".")
+		s.isVariable[parts[len(parts)-1]] = true
+	}
+}
+
+// readAssignment notes the versions that a line gives to a variable of one of the tools. In YAML, they may be the items
+// of a list on the lines below.
+func (s *testSetup) readAssignment(index int) {
+	line := s.lines[index]
+	mayHaveVersion := strings.HasSuffix(line, ":") || strings.Contains(line, "1.")
+	if !mayHaveVersion {
+		return
+	}
+	match := assignment.FindStringSubmatch(line)
+	if match == nil || !s.isVariable[match[1]] && !toolSetting.MatchString(match[1]) {
+		return
+	}
+
+	value := match[2]
+	if strings.Contains(value, "k8s.io/api") {
+		s.found.testsWithAPI = finding.Position{File: s.path, Line: index + 1}
+		return
+	}
+	s.addVersionsIn(value, index)
+	for below := index + 1; value == "" && below < len(s.lines); below++ {
+		item := s.lines[below]
+		if item != "" && !strings.HasPrefix(item, "- ") {
+			return
+		}
+		s.addVersionsIn(item, below)
+	}
+}
+
+// addVersionsIn adds a claim for each Kubernetes version in some text of a line, unless the line has made it already.
+func (s *testSetup) addVersionsIn(value string, index int) {
+	for _, match := range kubernetesVersion.FindAllStringSubmatch(value, -1) {
+		minor, _ := kuberelease.ParseRelease(match[1]) // The pattern allows only releases.
+		position := finding.Position{File: s.path, Line: index + 1}
+		claim := Claim{Releases: kuberelease.Only(minor), Position: position, Written: match[1]}
+		if !slices.Contains(s.found.tested, claim) {
+			s.found.tested = append(s.found.tested, claim)
+		}
+	}
+}

@@ -1,0 +1,75 @@
+package matrix
+
+import (
+	"context"
+	"fmt"
+	"regexp"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/schemarelease/schemarelease/internal/release/history"
+	"github.com/schemarelease/schemarelease/internal/release/support"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
+)
+
+// SupportLayout holds the flags that shape the table of a project's releases. A document keeps them in a comment above
+// the table, so that relbot can refresh it in the same shape.
+type SupportLayout struct {
+	// Tags is the range of releases as the user wrote it, or "" for the last patch of each recent line.
+	Tags string `json:"tags,omitzero"`
+	// Grid asks for a column for each Kubernetes release, in place of ranges.
+	Grid bool `json:"grid,omitzero"`
+	// Versions are the columns of the grid. Empty leaves them to the rows.
+	Versions kuberelease.Releases `json:"versions,omitzero"`
+}
+
+var (
+	// layoutComment matches the comment that holds a layout, and captures its JSON.
+	layoutComment = regexp.MustCompile(`(?m)^<!-- layout: (\{.*\}) -->\r?$`)
+	// rowName matches the first cell of a table's row, and captures the release that it names.
+	rowName = regexp.MustCompile("(?m)^\\| *`([^`]+)` *\\|")
+)
+
+// BuildSupport makes the table of a project's releases. earlier is the block of a document that it is to replace, or "".
+func BuildSupport(ctx context.Context, request support.Request, layout SupportLayout, earlier string) (Support, error) {
+	if layout.Tags != "" {
+		tags, err := history.ParseRange(layout.Tags)
+		if err != nil {
+			return Support{}, err
+		}
+		request.Tags = &tags
+	}
+	for _, match := range rowName.FindAllStringSubmatch(earlier, -1) {
+		request.Listed = append(request.Listed, match[1])
+	}
+
+	rows, err := support.Rows(ctx, request)
+	return Support{Rows: rows, Layout: layout}, err
+}
+
+// LayoutIn returns the layout with which a document's block was made.
+func LayoutIn(block string) (SupportLayout, error) {
+	var layout SupportLayout
+	match := layoutComment.FindStringSubmatch(block)
+	if match == nil {
+		return layout, nil
+	}
+	if err := json.Unmarshal([]byte(match[1]), &layout); err != nil {
+		return layout, fmt.Errorf("the comment on the table's layout cannot be read; "+
+			"run schemadiff k8s support --update again: %w", err)
+	}
+	return layout, nil
+}
+
+// BlockMarkdown is the table as a document keeps it. It names no lines, which most edits to a CRD would move.
+func (s Support) BlockMarkdown() string {
+	const withLines = false
+	table := s.markdown(withLines)
+	if s.Layout == (SupportLayout{}) {
+		return table
+	}
+	// The escaping keeps a tag's name from ending the comment. A layout always encodes.
+	layout, _ := json.Marshal(s.Layout, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
+	return fmt.Sprintf("<!-- layout: %s -->\n\n%s", layout, table)
+}

@@ -1,0 +1,159 @@
+package matrix
+
+import (
+	"encoding/csv"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/release/support"
+	"github.com/schemarelease/schemarelease/internal/report"
+	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
+)
+
+const reasonsHeading = "What sets each range"
+
+// Write writes the table in a format. Only text is coloured.
+func (s Support) Write(w io.Writer, format Format, color bool) error {
+	var err error
+	switch format {
+	case FormatJSON:
+		err = report.WriteJSON(w, s.asJSON())
+	case FormatCSV:
+		err = csv.NewWriter(w).WriteAll(s.csvRecords())
+	case FormatHTML:
+		err = writePage(w, "support.html", s.page())
+	case FormatMarkdown:
+		const withLines = true
+		_, err = io.WriteString(w, s.markdown(withLines))
+	case FormatText:
+		_, err = io.WriteString(w, s.terminalText(color))
+	}
+	return err
+}
+
+// cells lays the table out under a line of headings, as the ranges or as the grid. showName and showMark give the cells
+// in the format's own way.
+func (s Support) cells(showName func(string) string, showMark func(mark) string) [][]string {
+	columns := s.rangeColumns()
+	headings := rangeHeadings(columns)
+	cellsOf := func(row support.Row) []string { return rangeCells(row, columns) }
+	if s.Layout.Grid {
+		headings = lists.Map(s.columns(), kuberelease.Release.String)
+		cellsOf = func(row support.Row) []string { return lists.Map(s.marksOf(row), showMark) }
+	}
+
+	lines := [][]string{append([]string{"Release"}, headings...)}
+	for _, row := range s.Rows {
+		lines = append(lines, append([]string{showName(row.Name)}, cellsOf(row)...))
+	}
+	return lines
+}
+
+// terminalText is the table as plain text, with its reasons and its warnings below.
+func (s Support) terminalText(color bool) string {
+	plain := s.cells(text.Line, func(m mark) string { return m.Word })
+	shown := plain
+	if color {
+		shown = s.cells(text.Line, mark.coloredWord)
+	}
+	paragraphs := []string{supportTitle + "\n", aligned(plain, shown)}
+
+	if s.Layout.Grid {
+		paragraphs = append(paragraphs, strings.Join(lists.Map(s.legend(), func(m mark) string { return m.Word + " = " + m.Meaning + "\n" }), ""))
+	}
+	const withLines = true
+	if explanations := s.explanations(withLines); len(explanations) > 0 {
+		paragraphs = append(paragraphs, reasonsHeading+":\n"+textLines("  ", explanations))
+	}
+	paragraphs = append(paragraphs, textLines("Warning: ", s.Warnings())+textLines("", s.notes()))
+	return strings.Join(paragraphs, "\n")
+}
+
+// textLines puts each sentence on a line of its own, after a prefix.
+func textLines(prefix string, sentences []text.Rich) string {
+	return strings.Join(lists.Map(sentences, func(sentence text.Rich) string { return prefix + text.Line(sentence.String()) + "\n" }), "")
+}
+
+// markdown is the table without a heading, so that it fits under one of the reader's own.
+func (s Support) markdown(withLines bool) string {
+	cells := s.cells(text.CodeCell, func(m mark) string { return m.emoji })
+	alignment := "---"
+	if s.Layout.Grid {
+		alignment = ":-:"
+	}
+	alignments := append([]string{"---"}, slices.Repeat([]string{alignment}, len(cells[0])-1)...)
+	paragraphs := []string{markdownGrid(cells, alignments)}
+
+	if s.Layout.Grid {
+		paragraphs = append(paragraphs, markdownLegend(s.legend()))
+	}
+	for _, sentence := range slices.Concat(s.Warnings(), s.notes()) {
+		paragraphs = append(paragraphs, sentence.Markdown()+"\n")
+	}
+	if explanations := s.explanations(withLines); len(explanations) > 0 {
+		items := lists.Map(explanations, func(sentence text.Rich) string { return "- " + sentence.Markdown() + "\n" })
+		paragraphs = append(paragraphs, "<details><summary>"+reasonsHeading+"</summary>\n", strings.Join(items, ""), "</details>\n")
+	}
+	return strings.Join(paragraphs, "\n")
+}
+
+// csvRecords is the table as CSV, with a line of headings. A column for each release of the grid follows the ranges.
+func (s Support) csvRecords() [][]string {
+	asList := func(releases kuberelease.Releases) string {
+		list, _ := releases.MarshalText() // It cannot fail.
+		return string(list)
+	}
+
+	headings := []string{"name", "installsFrom", "installsTo", "declared", "tested", "builtWith", "reasons"}
+	records := [][]string{append(headings, lists.Map(s.columns(), kuberelease.Release.String)...)}
+	for _, row := range s.Rows {
+		const withLines = true
+		record := []string{
+			row.Name, releaseOrBlank(row.From), releaseOrBlank(row.To),
+			asList(row.Declared.Releases), asList(row.TestedReleases()), asList(row.BuiltWith.Releases),
+			text.JoinRich(explanationsOf(row, withLines), " ").String(),
+		}
+		record = append(record, lists.Map(s.marksOf(row), func(m mark) string { return m.State })...)
+		records = append(records, lists.Map(record, spreadsheetText))
+	}
+	return records
+}
+
+// supportPage is the data that support.html shows. It has both the grid and the ranges.
+type supportPage struct {
+	Title           string
+	Legend          []mark
+	Warnings, Notes []text.Rich
+	Columns         []kuberelease.Release
+	Headings        []string
+	Rows            []supportPageRow
+}
+
+// supportPageRow is one release on the page.
+type supportPageRow struct {
+	Name    string
+	Marks   []mark
+	Ranges  []string
+	Reasons []text.Rich
+}
+
+// page returns the data for support.html.
+func (s Support) page() supportPage {
+	columns := s.rangeColumns()
+	rows := lists.Map(s.Rows, func(row support.Row) supportPageRow {
+		const withLines = true
+		return supportPageRow{Name: row.Name, Marks: s.marksOf(row), Ranges: rangeCells(row, columns), Reasons: explanationsOf(row, withLines)}
+	})
+	return supportPage{
+		Title:    supportTitle,
+		Legend:   s.legend(),
+		Warnings: s.Warnings(),
+		Notes:    s.notes(),
+		Columns:  s.columns(),
+		Headings: rangeHeadings(columns),
+		Rows:     rows,
+	}
+}
