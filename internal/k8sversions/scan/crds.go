@@ -45,7 +45,7 @@ func (s *Scan) checkCRD(m manifest.Manifest) {
 		s.noteRefusal(m, locator.Find(refusal.At), refusal)
 	}
 
-	if !s.keepsLimits {
+	if s.depth == EveryFault {
 		for _, format := range crd.LateFormats() {
 			s.noteLateFormat(m, locator.Find(format.At), format)
 		}

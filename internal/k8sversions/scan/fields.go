@@ -19,7 +19,7 @@ import (
 // apiVersion has all its fields, as with a misspelled one, those findings are made breaking.
 func (s *Scan) checkFields(m manifest.Manifest, api *k8sversions.API) {
 	if s.roots[api] == nil {
-		s.roots[api] = newPlace(finding.Path{}, s.table.Shape(api), false)
+		s.roots[api] = rootPlace(s.table, api)
 	}
 	walk := fieldWalk{Scan: s, manifest: m, cursor: m.Root.Cursor()}
 	walk.checkValue(s.roots[api], kuberelease.Releases{})
@@ -114,7 +114,8 @@ func (w *fieldWalk) checkPresence(field, parent *place, value document.Value, wo
 		w.applyingAllFields = w.applyingAllFields.Without(field.lacking)
 	} else {
 		w.lackingAny = w.lackingAny.Or(field.lacking)
-		w.noteLimit(w.manifest, value, field.lacking, finding.Statement{Form: finding.BecauseOfField, About: finding.Name(field.shortName())})
+		because := finding.Statement{Form: finding.BecauseOfField, About: finding.Name(field.shortName())}
+		w.noteLimit(w.manifest, value, field.refusing, because)
 	}
 
 	lacking := field.lacking.And(w.targets)

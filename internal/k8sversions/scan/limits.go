@@ -17,6 +17,8 @@ type Acceptance struct {
 	IsChecked bool
 	// Limits has the first reason for each set of releases that refuse the manifest.
 	Limits []Limit
+	// Dropping are the releases that have some of its fields off by default, or ignore them.
+	Dropping kuberelease.Releases
 	// IsOffByDefault says that only the clusters which turn its API on serve it.
 	IsOffByDefault bool
 	// Problems has an error for each part that could not be read.
@@ -44,7 +46,7 @@ type Depth int
 const (
 	// DatedFaults are those of its rules, which set one Kubernetes release apart from another.
 	DatedFaults Depth = iota
-	// EveryFault adds the API server's whole validation, which takes far longer.
+	// EveryFault adds its formats and the API server's whole validation, which takes far longer.
 	EveryFault
 )
 
@@ -60,6 +62,7 @@ func AcceptanceOf(table *k8sversions.Table, m manifest.Manifest, depth Depth) Ac
 	return Acceptance{
 		IsChecked:      s.builtInCount > 0,
 		Limits:         s.limits,
+		Dropping:       table.Specs.Without(s.applyingAllFields),
 		IsOffByDefault: api != nil && api.Default == k8sversions.Off,
 		Problems:       s.problems,
 	}

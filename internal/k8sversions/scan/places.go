@@ -16,6 +16,8 @@ type place struct {
 	// having are the releases that have the field. lacking are those that have the object around it, but not the field,
 	// so that a missing object gives one finding, and not one for each of its fields.
 	having, lacking kuberelease.Releases
+	// refusing are those that do not serve the kind, or that lack this field or one around it.
+	refusing kuberelease.Releases
 	// gates are the feature gates that the field may need.
 	gates []k8sversions.GateUse
 	// hasFields says that there are declared fields to check inside the value, and hasFixedKeys that it is an object
@@ -29,15 +31,22 @@ type place struct {
 	mapValue, listItem *place
 }
 
-// newPlace returns the place at a path, whose value has the given shape.
-func newPlace(path finding.Path, shape k8sversions.Shape, isLenient bool) *place {
+// rootPlace returns the place of a whole object of a kind.
+func rootPlace(table *k8sversions.Table, api *k8sversions.API) *place {
+	outside := &place{refusing: kuberelease.From(1).Without(api.Served)}
+	return outside.inner(finding.Path{}, table.Shape(api))
+}
+
+// inner returns a new place inside p, which is at a path and whose value has the given shape.
+func (p *place) inner(path finding.Path, shape k8sversions.Shape) *place {
 	return &place{
 		path:         path,
 		shape:        shape,
 		having:       shape.Releases(),
+		refusing:     p.refusing,
 		hasFields:    shape.HasFields(),
 		hasFixedKeys: !shape.ReleasesWithFixedFields().IsEmpty(),
-		isLenient:    isLenient,
+		isLenient:    p.isLenient,
 		fields:       map[string]*place{},
 	}
 }
@@ -53,7 +62,7 @@ func (p *place) shortName() string {
 // item returns the place of a list's items. An index is no part of a path, so a finding names "spec.containers.image".
 func (p *place) item() *place {
 	if p.listItem == nil {
-		p.listItem = newPlace(p.path, p.shape.Item(), p.isLenient)
+		p.listItem = p.inner(p.path, p.shape.Item())
 	}
 	return p.listItem
 }
@@ -63,7 +72,7 @@ func (p *place) member(key []byte) *place {
 	// The keys of a map are the user's own, and are no part of a field's path.
 	if !p.hasFixedKeys {
 		if p.mapValue == nil {
-			p.mapValue = newPlace(p.path, p.shape.Member(string(key)), p.isLenient)
+			p.mapValue = p.inner(p.path, p.shape.Member(string(key)))
 		}
 		return p.mapValue
 	}
@@ -84,12 +93,15 @@ var nestedSchemaKeywords = []string{"items", "additionalProperties"}
 func (p *place) newField(name string) *place {
 	path := p.path.Child(name)
 	if p.shape.Is("JSONSchemaProps") && slices.Contains(nestedSchemaKeywords, name) {
-		return newPlace(path, p.shape, true)
+		nested := p.inner(path, p.shape)
+		nested.isLenient = true
+		return nested
 	}
 
 	shape := p.shape.Member(name)
-	field := newPlace(path, shape, p.isLenient)
+	field := p.inner(path, shape)
 	field.lacking = p.shape.ReleasesWithFixedFields().Without(field.having)
+	field.refusing = p.refusing.Or(field.lacking)
 	field.gates = shape.Gates()
 	return field
 }

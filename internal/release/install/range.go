@@ -17,6 +17,8 @@ import (
 // Range is what the Kubernetes releases make of all the files that a release ships.
 type Range struct {
 	Limits []Limit
+	// Dropping are the releases that have some field off by default, and so may install a manifest without it.
+	Dropping kuberelease.Releases
 	// Checked counts the manifests of built-in kinds. Without any, the range says nothing.
 	Checked int
 	// OffByDefault names the kinds among them that only some clusters turn on.
@@ -35,6 +37,7 @@ type Limit struct {
 // Add takes in the range of further files.
 func (r *Range) Add(other Range) {
 	r.Limits = append(r.Limits, other.Limits...)
+	r.Dropping = r.Dropping.Or(other.Dropping)
 	r.Checked += other.Checked
 	r.OffByDefault = lists.Union(r.OffByDefault, other.OffByDefault...)
 	r.Problems = append(r.Problems, other.Problems...)

@@ -86,6 +86,7 @@ func (r *Reader) rangeOfFile(file File) Range {
 
 	ofFile := Range{Problems: problems}
 	for i, acceptance := range acceptances {
+		ofFile.Dropping = ofFile.Dropping.Or(acceptance.Dropping)
 		if acceptance.IsChecked {
 			ofFile.Checked++
 		}

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -148,13 +149,16 @@ func (r *claimReader) rememberedReaderFor(file string) fileReader {
 	return reader
 }
 
+// chartFile matches the name of a Chart.yaml, or of a file that one is made from, such as Chart.template.yaml.
+var chartFile = regexp.MustCompile(`^Chart(?:\.\w+)?\.yaml$`)
+
 // readerFor returns the function that finds the claims in a file, or nil if a file at that path has none that count.
 // Workflows serve the whole repository, and any other file only the project that has it.
 func (r *claimReader) readerFor(file string) fileReader {
 	isOfProject := r.config.Owns(file)
 	name := path.Base(file)
 	switch {
-	case name == "Chart.yaml" && isOfProject && r.finder.IsOwn(file):
+	case chartFile.MatchString(name) && isOfProject && r.finder.IsOwn(file):
 		return readChart
 	case name == "go.mod" && (isOfProject || file == name) && r.finder.IsOwn(file):
 		return readGoModule

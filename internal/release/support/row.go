@@ -30,6 +30,8 @@ type Row struct {
 	Installs kuberelease.Releases
 	From, To kuberelease.Release
 	Reasons  []Reason
+	// Dropping are those from From to To that have some of its fields off by default.
+	Dropping kuberelease.Releases
 	// IsOfProvider says that the release installs nothing, and that the range is where a provider's kinds are served.
 	IsOfProvider bool
 	// OffByDefault names the kinds in it that only some clusters turn on.
@@ -98,6 +100,7 @@ func (r *Row) setRange(installs install.Range) {
 
 	r.Installs = installs.Releases()
 	r.From, r.To = installs.Ends()
+	r.Dropping = installs.Dropping.And(r.Range())
 	r.OffByDefault = installs.OffByDefault
 	if r.From == 0 {
 		r.Reasons = reasonsForNone(installs)

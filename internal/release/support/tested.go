@@ -27,11 +27,13 @@ var (
 
 	// versionUse matches kind's node image, or envtest's command, and captures what stands for the version.
 	versionUse = regexp.MustCompile(
-		`(?:kindest/node:|(?i:envtest)[)}"]* +use +(?:-\S+ +(?:env |path )?)*)["']?v?(1\.\d\d[\w.]*|\$[({ ]*[\w.-]+)`)
+		`(?:kindest/node:|(?i:envtest)[)}"]* +use +(?:-\S+ +(?:env |path )?)*)["']?v?(1\.\d\d\.[\dx]+|1\.\d\d(?:$|[ "')])|\$[({ ]*[\w.-]+)`)
 	// assignment matches a line that gives a name a value in YAML, make or a shell, and captures both.
 	assignment = regexp.MustCompile(`^\s*(?:- +|export +)?"?([\w-]+)"?\s*(?:[?:]?=|:)\s*(.*)$`)
 	// toolSetting matches the names that hold one of the tools' Kubernetes versions, such as ENVTEST_K8S_VERSION.
 	toolSetting = regexp.MustCompile(`(?i)(?:envtest|kubebuilder_assets|(?:^|[_-])kind)\w*?[_-]?(?:k8s|kube|node|image|version|tag)`)
+	// workflowSetting matches the names that hold a Kubernetes version in a workflow, whichever tool it starts: k8s_version.
+	workflowSetting = regexp.MustCompile(`(?i)^(?:k8s|kube|kubernetes)(?:[_-]?versions?)?$`)
 	// kubernetesVersion matches a Kubernetes version in a value, and captures it.
 	kubernetesVersion = regexp.MustCompile(`(?:^|[^\w.])v?(1\.\d\d(?:\.(?:\d+|x))?)\b`)
 )
@@ -42,18 +44,25 @@ func mayRunTests(file string) bool {
 }
 
 // readTestSetup finds the Kubernetes versions that a file gives to kind or envtest. One may stand where the tool is used,
-// in a variable of the same file that stands there, or in a variable that is named after the tool.
+// in a variable of the same file that stands there, or in a variable that is named after the tool or,
+// in a workflow, after Kubernetes.
 func readTestSetup(file source.File) fileClaims {
 	lowerCase := bytes.ToLower(file.Data)
 	isList := versionList.MatchString(path.Base(file.Path))
 	mentionsTool := slices.ContainsFunc([]string{"kind", "envtest", "kubebuilder"}, func(tool string) bool {
 		return bytes.Contains(lowerCase, []byte(tool))
 	})
-	if !mentionsTool && !isList {
+	isWorkflow := strings.HasPrefix(file.Path, ".github/workflows/")
+	if !mentionsTool && !isList && !isWorkflow {
 		return fileClaims{}
 	}
 
-	setup := testSetup{path: file.Path, lines: withoutComments(string(file.Data)), isVariable: map[string]bool{}}
+	setup := testSetup{
+		path:       file.Path,
+		lines:      withoutComments(string(file.Data)),
+		isWorkflow: isWorkflow,
+		isVariable: map[string]bool{},
+	}
 	for i, line := range setup.lines {
 		if isList {
 			setup.addVersionsIn(line, i)
@@ -79,8 +88,9 @@ func withoutComments(content string) []string {
 
 // testSetup is one file that is being searched.
 type testSetup struct {
-	path  string
-	lines []string
+	path       string
+	lines      []string
+	isWorkflow bool
 	// isVariable has the variables that stand where a tool is given its version.
 	isVariable map[string]bool
 	found      fileClaims
@@ -112,7 +122,7 @@ func (s *testSetup) readAssignment(index int) {
 		return
 	}
 	match := assignment.FindStringSubmatch(line)
-	if match == nil || !s.isVariable[match[1]] && !toolSetting.MatchString(match[1]) {
+	if match == nil || !s.holdsVersion(match[1]) {
 		return
 	}
 
@@ -129,6 +139,11 @@ func (s *testSetup) readAssignment(index int) {
 		}
 		s.addVersionsIn(item, below)
 	}
+}
+
+// holdsVersion reports whether a variable of this name has a version of Kubernetes that is tested with.
+func (s *testSetup) holdsVersion(name string) bool {
+	return s.isVariable[name] || toolSetting.MatchString(name) || s.isWorkflow && workflowSetting.MatchString(name)
 }
 
 // addVersionsIn adds a claim for each Kubernetes version in some text of a line, unless the line has made it already.

@@ -189,21 +189,27 @@ func explanationsOf(row support.Row, withLines bool) []text.Rich {
 	byEnd := lists.Groups(row.Reasons, func(reason support.Reason) support.Reason {
 		return support.Reason{End: reason.End, Kubernetes: reason.Kubernetes}
 	})
-	return lists.Map(byEnd, func(reasons []support.Reason) text.Rich {
-		reason := reasons[0]
-		sentence := reason.Message.Capitalised()
-		switch {
-		case reason.File == "":
-			return sentence + "."
-		case withLines && reason.Line > 0:
-			return text.Richf("%s, at `%s:%d`.", sentence, reason.File, reason.Line)
-		}
-		return text.Richf("%s, in `%s`.", sentence, reason.File)
-	})
+	sentences := lists.Map(byEnd, func(reasons []support.Reason) text.Rich { return sentenceOf(reasons[0], withLines) })
+	if !row.Dropping.IsEmpty() {
+		sentences = append(sentences, text.Richf("On %s, some of its fields do not work by default.", row.Dropping))
+	}
+	return sentences
 }
 
-// explanations returns the sentences of all rows, each after the releases that it holds for. Releases that follow one
-// another share a sentence where it is the same.
+// sentenceOf returns a reason as a sentence that ends in its file, and in the line too if withLines is set.
+func sentenceOf(reason support.Reason, withLines bool) text.Rich {
+	sentence := reason.Message.Capitalised()
+	switch {
+	case reason.File == "":
+		return sentence + "."
+	case withLines && reason.Line > 0:
+		return text.Richf("%s, at `%s:%d`.", sentence, reason.File, reason.Line)
+	}
+	return text.Richf("%s, in `%s`.", sentence, reason.File)
+}
+
+// explanations returns each row's sentences, after its name. Releases that follow one another share theirs, where those
+// are the same.
 func (s Support) explanations(withLines bool) []text.Rich {
 	var sentences []text.Rich
 	for first := 0; first < len(s.Rows); {
@@ -217,8 +223,8 @@ func (s Support) explanations(withLines bool) []text.Rich {
 		if last > first {
 			names = text.AsCode(s.Rows[last].Name) + " to " + names
 		}
-		for _, sentence := range ofFirst {
-			sentences = append(sentences, names+": "+sentence)
+		if len(ofFirst) > 0 {
+			sentences = append(sentences, names+": "+text.JoinRich(ofFirst, " "))
 		}
 		first = last + 1
 	}

@@ -24,7 +24,9 @@ type releaseJSON struct {
 	InstallsFrom kuberelease.Release `json:"installsFrom,omitzero"`
 	InstallsTo   kuberelease.Release `json:"installsTo,omitzero"`
 	Reasons      []reasonJSON        `json:"reasons"`
-	NotChecked   []text.Rich         `json:"notChecked,omitempty"`
+	// FieldsOff are the releases in the range on which some of its fields do not work by default.
+	FieldsOff  []kuberelease.Release `json:"fieldsOff,omitempty"`
+	NotChecked []text.Rich           `json:"notChecked,omitempty"`
 
 	Declared  []kuberelease.Release `json:"declared,omitempty"`
 	Tested    []kuberelease.Release `json:"tested,omitempty"`
@@ -74,6 +76,7 @@ func releaseAsJSON(row support.Row) releaseJSON {
 		Name:         row.Name,
 		InstallsFrom: row.From,
 		InstallsTo:   row.To,
+		FieldsOff:    row.Dropping.List(),
 		NotChecked:   row.NotChecked,
 		Declared:     declared.List(),
 		Tested:       row.TestedReleases().List(),

@@ -19,7 +19,7 @@ import (
 )
 
 // The linked server is that of one Kubernetes release. It knows which CEL libraries each earlier release had, but not
-// how those estimated the cost of a rule. This file has the differences, which are in the servers' own source.
+// how those estimated the cost of a rule, nor what their own version of CEL lacked. This file has those differences.
 
 // These are the first releases that do each thing by default.
 const (
@@ -29,18 +29,20 @@ const (
 	FirstWithRules kuberelease.Release = 25
 	// firstWithMessageExpressions compiles a rule's messageExpression too.
 	firstWithMessageExpressions kuberelease.Release = 27
-	// firstSizingResults knows that the result of filter or map is no longer than its input.
-	firstSizingResults kuberelease.Release = 29
+	// firstWithMatchesFunction takes matches(text, pattern), and not only text.matches(pattern).
+	firstWithMatchesFunction kuberelease.Release = 28
 	// firstSizingEnums knows that a string is no longer than the longest value of its enum.
 	firstSizingEnums kuberelease.Release = 29
+	// firstSizingResults knows that the result of filter or map is no longer than its input.
+	firstSizingResults kuberelease.Release = 30
+	// firstChargingForQuantities counts the length of a string that a rule parses as a quantity.
+	firstChargingForQuantities kuberelease.Release = 30
 	// firstWithOptionalOldSelf keeps a rule's optionalOldSelf, which gives oldSelf another type.
 	firstWithOptionalOldSelf kuberelease.Release = 30
 	// firstComparingCheaply knows that two addresses, quantities or URLs are cheap to compare.
 	firstComparingCheaply kuberelease.Release = 32
 	// firstSizingIntOrString goes by the maxLength of an x-kubernetes-int-or-string.
 	firstSizingIntOrString kuberelease.Release = 34
-	// firstChargingForParsing counts the length of a string that a rule parses as an address or a quantity.
-	firstChargingForParsing kuberelease.Release = 34
 	// firstChargingForMatches counts the lengths in matches(text, pattern), as all releases do in text.matches(pattern).
 	firstChargingForMatches kuberelease.Release = 37
 	// firstSizingNames knows how long an object's name can be.
@@ -68,14 +70,17 @@ func environmentOf(release kuberelease.Release) (*environment.EnvSet, error) {
 	}
 
 	var options []cel.EnvOption
+	if release < firstWithMatchesFunction {
+		options = append(options, withoutMatchesFunction())
+	}
 	if release < firstSizingResults {
 		options = append(options, unsizedResults()...)
 	}
 	if release < firstComparingCheaply {
 		options = append(options, cel.CostEstimatorOptions(checker.OverloadCostEstimate(overloads.Equals, unboundedComparison)))
 	}
-	if release < firstChargingForParsing {
-		options = append(options, flatCostFor(parsingOverloads...))
+	if release < firstChargingForQuantities {
+		options = append(options, flatCostFor("is_quantity_string", "string_to_quantity"))
 	}
 	if release < firstChargingForMatches {
 		options = append(options, flatCostFor(overloads.Matches))
@@ -87,6 +92,14 @@ func environmentOf(release kuberelease.Release) (*environment.EnvSet, error) {
 		environments.Store(release, extended)
 	}
 	return extended, err
+}
+
+// withoutMatchesFunction returns the option under which a call of matches(text, pattern) does not compile.
+func withoutMatchesFunction() cel.EnvOption {
+	refuse := func(helper cel.MacroExprFactory, _ ast.Expr, arguments []ast.Expr) (ast.Expr, *common.Error) {
+		return nil, helper.NewError(arguments[0].ID(), "found no matching overload for 'matches' applied to two arguments")
+	}
+	return cel.Macros(cel.GlobalMacro(overloads.Matches, 2, refuse))
 }
 
 // unsizedResults returns the options that hide the size of what filter and map return. They pass each such result
@@ -124,11 +137,6 @@ func unboundedComparison(_ checker.CostEstimator, _ *checker.AstNode, operands [
 		return &checker.CallEstimate{CostEstimate: cost}
 	}
 	return nil
-}
-
-// parsingOverloads are the functions that parse a string as an address or a quantity.
-var parsingOverloads = []string{
-	"is_ip", "string_to_ip", "ip_is_canonical", "is_cidr", "string_to_cidr", "is_quantity_string", "string_to_quantity",
 }
 
 // flatCostFor returns the option under which some overloads of functions cost the same for any argument.

@@ -89,8 +89,8 @@ var Cases = []Case{
 	withValidation("optionalOldSelf", `rule: "!oldSelf.hasValue() || self.size > 0", optionalOldSelf: true`, "1.30+"),
 
 	// These differ in their estimated cost.
-	withRule("self.tags.filter(tag, tag != '').all(tag, tag != 'a')", "1.29+"),
-	withRule("self.tags.map(tag, size(tag)).exists(length, length > 1)", "1.29+"),
+	withRule("self.tags.filter(tag, tag != '').all(tag, tag != 'a')", "1.30+"),
+	withRule("self.tags.map(tag, size(tag)).exists(length, length > 1)", "1.30+"),
 	withRule("self.tags.filter(tag, tag != '').size() < 5", "1.23+"),
 	withRule("quantity(self.host) == quantity('1Gi')", "1.32+"),
 	withRule("ip(self.host) == ip('10.0.0.1')", "1.32+"),
@@ -98,8 +98,8 @@ var Cases = []Case{
 	withItems("the length of an enum", 1000, "type: string, enum: [a, b]", "self.contains('a')", "1.29+"),
 	withItems("the length of an int-or-string", 1000,
 		"x-kubernetes-int-or-string: true, maxLength: 9", "type(self) == int || self.contains('%')", "1.34+"),
-	withItems("parsing a string of any length", 1000, "type: string", "isQuantity(self)", "1.29-1.33"),
-	withItems("matches as a function", 1000, "type: string", "matches(self, 'a')", "1.23-1.36"),
+	withItems("parsing a string of any length", 1000, "type: string", "isQuantity(self)", "1.29"),
+	withItems("matches as a function", 1000, "type: string", "matches(self, 'a')", "1.28-1.36"),
 	{
 		Name: "the length of a name", Spec: "{type: object}", Installs: "1.37+",
 		OnRoot: `x-kubernetes-validations: [{rule: "self.metadata.name.contains(self.metadata.name)"}],`,
