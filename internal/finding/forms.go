@@ -223,12 +223,12 @@ const (
 	WorksFrom               Form = ", works from {new}"
 	WorksNowhere            Form = ", works nowhere up to {about}"
 
-	// A server's answer is no part of these keys, since its wording and its figures change.
+	// These say why a Kubernetes release refuses a manifest. The new fact is its answer.
 	BecauseOfAPIVersion Form = ", for apiVersion {about}"
 	BecauseOfField      Form = ", for field {about}"
-	BecauseOfRule       Form = ", for a rule"
-	BecauseOfRuleOn     Form = ", for a rule on {about}"
-	BecauseOfSetting    Form = ", for setting {about}"
+	BecauseOfRule       Form = ", for a rule: {new}"
+	BecauseOfRuleOn     Form = ", for a rule on {about}: {new}"
+	BecauseOfSetting    Form = ", for setting {about}: {new}"
 )
 
 // The forms of qualifiers.

@@ -24,7 +24,6 @@ func TestReferences(t *testing.T) {
 			want:    []string{unserved + "spec.scaleTargetRef" + wasRemoved},
 		},
 		"before the removal":                 {targets: "1.15", content: autoscalerOf("extensions/v1beta1")},
-		"an autoscaler needs only the group": {targets: "1.25", content: autoscalerOf("apps/v1beta2")},
 		"a custom resource as the target":    {targets: "1.25", content: autoscalerOf("example.com/v1beta1")},
 		"an object metric": {
 			targets: "1.25",
@@ -73,5 +72,14 @@ func TestOnlyACustomResourcesReferenceIsUncertain(t *testing.T) {
 
 	if len(findings) != 2 || findings[0].Hit.IsUncertain() || !findings[1].Hit.IsUncertain() {
 		t.Errorf("findings: %+v", findings)
+	}
+}
+
+func TestAnAutoscalersTargetIsUncertainWhileItsGroupServesTheKind(t *testing.T) {
+	for apiVersion, isUncertain := range map[string]bool{"apps/v1beta2": true, "extensions/v1beta1": false} {
+		findings := scanOf(t, "1.25", autoscalerOf(apiVersion)).Result().Findings
+		if len(findings) != 1 || findings[0].Hit.IsUncertain() != isUncertain {
+			t.Errorf("%s gives %+v", apiVersion, findings)
+		}
 	}
 }

@@ -78,7 +78,6 @@ var Cases = []Case{
 	withRule("isSemver(self.host)", "1.34+"),
 	withRule("self.tags.distinct().size() == self.tags.size()", "1.35+"),
 	withRule("self.tags.sort() == self.tags", "1.35+"),
-	withRule("duration('soon') > duration('1s')", "1.23-1.29"),
 	withRule("self.sise > 0", ""),
 
 	// These use the other keys of a rule.
