@@ -24,6 +24,7 @@ lint:
 	go build ./...
 	go vet -tags e2e ./...
 	golangci-lint run
+	go run ./cmd/schemadiff k8s support --update README.md --check
 	actionlint $(wildcard .github/workflows/*.yml examples/workflows/*.yml)
 
 e2e:
@@ -34,6 +35,7 @@ docs:
 	go run ./cmd/schemadiff rules --format markdown >docs/rules.md
 	go run ./cmd/schemadiff json-schema config >docs/schemas/config.schema.json
 	go run ./cmd/schemadiff json-schema report >docs/schemas/report.schema.json
+	go run ./cmd/schemadiff k8s support --update README.md
 
 FUZZTIME ?= 2m
 

@@ -103,11 +103,11 @@ func printHeadings(headings ...string) {
 // command line. It prints them as a table, beside the earlier release and an input ten times as large.
 func timeRepositories(wanted *regexp.Regexp) {
 	printHeadings("Work", "Now", filepath.Base(*released), "Speed", "Ten times the size")
-	timeRow := func(name string, normal, tenfold command) {
+	timeRow := func(name string, normal, released, tenfold command) {
 		if !wanted.MatchString(name) {
 			return
 		}
-		costs := medianCosts(normal, withEarlierRelease(normal), tenfold)
+		costs := medianCosts(normal, released, tenfold)
 		now, earlier, large := costs[0], costs[1], costs[2]
 		printRow(name, now.timeAndCPU(), earlier.timeAndCPU(), earlier.ratioTo(now), large.ratioTo(now))
 	}
@@ -115,11 +115,18 @@ func timeRepositories(wanted *regexp.Regexp) {
 	for _, job := range repositories {
 		normal := command{dir: inputPath(job.input, 1), args: job.command}
 		tenfold := command{dir: inputPath(job.input, 10), args: job.command}
-		timeRow(job.name, normal, tenfold)
+		timeRow(job.name, normal, withEarlierRelease(normal), tenfold)
 	}
+
+	// The earlier release has no such command.
+	supportOf := func(factor int) command {
+		return command{dir: inputPath("releases", factor), args: []string{"schemadiff", "k8s", "support", "--tags", ".."}}
+	}
+	timeRow("`k8s support`, 100 releases", supportOf(1), command{}, supportOf(10))
+
 	for _, clone := range flag.Args() {
 		history := command{dir: clone, args: []string{"schemadiff", "history"}}
-		timeRow("`history` of "+filepath.Base(clone), history, command{})
+		timeRow("`history` of "+filepath.Base(clone), history, withEarlierRelease(history), command{})
 	}
 	if flag.NArg() == 0 {
 		log.Print("history is not timed, since CLONES names no clone of a real repository.")

@@ -10,7 +10,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
-// invented are the inputs that need no corpus. Each is a repository with the release v1.0.0 and one commit after it.
+// invented are the inputs that need no corpus. Each is a repository, and most have the release v1.0.0 and one commit
+// after it.
 var invented = []input{
 	{"crds", repository(1000, crds)},
 	{"edited-rules", repository(100, editedRules)},
@@ -20,6 +21,7 @@ var invented = []input{
 	{"exact-waivers", repository(5000, waivers("acme:index:Queue%d"))},
 	{"glob-waivers", repository(5000, waivers("acme:*:Queue%d"))},
 	{"ring", repository(5000, ring)},
+	{"releases", series(100)},
 }
 
 // files are contents by their paths.
@@ -43,6 +45,36 @@ func repository(size int, makeFiles scenario) writeFunc {
 			return err
 		}
 		return writeAndRun(dir, after, commitChange)
+	}
+}
+
+// series makes an input that is a git repository with many releases of ten large CRDs. Each release gives three of them
+// another CEL rule.
+func series(releases int) writeFunc {
+	const (
+		crdCount, changedCount, fields = 10, 3, 600
+
+		rule = `              limit%[1]d:
+                type: string
+                maxLength: 60
+                x-kubernetes-validations:
+                - rule: isIP(self) || self.size() < %[1]d
+`
+		commitRelease = "git init -q -b main && git config gc.auto 0 && git add -A && git commit -qm release && git tag v1.%d.0"
+	)
+	return func(dir string, factor int) error {
+		for release := range releases * factor {
+			changed := files{}
+			for i := range crdCount {
+				if release == 0 || (i+release)%crdCount < changedCount {
+					changed[fmt.Sprintf("config/crd/bases/queue%d.yaml", i)] = crd(i, fields) + fmt.Sprintf(rule, release)
+				}
+			}
+			if err := writeAndRun(dir, changed, fmt.Sprintf(commitRelease, release)); err != nil {
+				return err
+			}
+		}
+		return writeAndRun(dir, nil, "git gc -q")
 	}
 }
 

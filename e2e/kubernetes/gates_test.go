@@ -3,11 +3,8 @@
 package kubernetes
 
 import (
-	"bytes"
 	"encoding/json"
-	"flag"
 	"maps"
-	"os/exec"
 	"strings"
 	"testing"
 
@@ -21,14 +18,12 @@ import (
 	"github.com/schemarelease/schemarelease/e2e/harness"
 )
 
-var gateServers = flag.String("gate-servers", "1.24.3,1.34.3", "try the feature gates on kube-apiserver-`VERSIONS` from PATH")
-
 const crdKind = "CustomResourceDefinition"
 
 // The scan has no finding for a probe exactly where a server with default gates takes it and keeps all its fields.
 func TestScanKnowsWhichFieldsRealServersKeep(t *testing.T) {
 	schemadiff := harness.Build(t, "schemadiff")
-	for version := range strings.SplitSeq(*gateServers, ",") {
+	for version := range strings.SplitSeq(*servers, ",") {
 		t.Run(version, func(t *testing.T) {
 			plane, err := controlplane.Start(t.Context(), version, "--allow-privileged")
 			if err != nil {
@@ -133,12 +128,6 @@ func scanObject(t *testing.T, schemadiff, version string, object *unstructured.U
 	if err != nil {
 		t.Fatal(err)
 	}
-	scan := exec.Command(schemadiff, "k8s", "scan", "-", "--target", version, "--fail-on", "never")
-	scan.Dir = t.TempDir()
-	scan.Stdin = bytes.NewReader(manifest)
-	output, err := scan.Output()
-	if err != nil {
-		t.Fatal(err)
-	}
-	return string(output), bytes.Contains(output, []byte("(manifest-"))
+	report = scanManifest(t, schemadiff, version, string(manifest))
+	return report, strings.Contains(report, "(manifest-")
 }

@@ -74,7 +74,7 @@ func serve(t *testing.T, spec string) *controlplane.ControlPlane {
 
 // fateUnder is what a server does with an object: it is accepted, not served, refused or dropped in part.
 func fateUnder(t *testing.T, plane *controlplane.ControlPlane, r customResource) string {
-	switch said := dryRun(t, plane.Config, r.apiVersion, r.plural, r.manifest()); said {
+	switch said := dryRun(t, plane.Config, collectionOf(r.apiVersion, r.plural), r.manifest()); said {
 	case "accepted", "deprecated":
 		return "accepted"
 	case "not served":

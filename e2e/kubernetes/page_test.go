@@ -13,6 +13,8 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
+
+	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
 )
 
 func TestMatrixPage(t *testing.T) {
@@ -76,5 +78,38 @@ func TestMatrixPage(t *testing.T) {
 	open("--spec", spec)
 	if got := shown(); !slices.Equal(got, []string{"v1 " + kind}) {
 		t.Errorf("markup in a name is shown as %v", got)
+	}
+}
+
+func TestSupportPage(t *testing.T) {
+	schemadiff, browser := harness.Build(t, "schemadiff"), harness.NewBrowser(t)
+	dir := filetest.Folder(t, map[string]string{
+		".schemarelease.yaml": "kubernetes: {versions: 1.20-1.22, manifests: [budget.yaml]}\n",
+		"budget.yaml":         "apiVersion: policy/v1\nkind: PodDisruptionBudget\nmetadata: {name: <b>bold</b>}\n",
+	})
+	cmd := exec.Command("sh", "-c", `git init -q && "$0" k8s support --format html --versions 1.19-1.23`, schemadiff)
+	cmd.Dir = dir
+	page, err := cmd.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	browser.Open(page)
+	browser.Screenshot("support")
+
+	colours := harness.Evaluate[[]string](browser,
+		`["refuses", "overstated", "supported", "installs"].map((state) => getComputedStyle(document.querySelector("td." + state)).backgroundColor)`)
+	if len(slices.Compact(slices.Sorted(slices.Values(colours)))) != len(colours) {
+		t.Errorf("the states do not each have a colour: %v", colours)
+	}
+	body := harness.Evaluate[string](browser, "document.body.innerText")
+	for _, want := range []string{"1 of 1 rows", `"<b>bold</b>" needs Kubernetes 1.21 or later`, "declares Kubernetes 1.20 as supported"} {
+		if !strings.Contains(body, want) {
+			t.Errorf("the page lacks %q:\n%s", want, body)
+		}
+	}
+
+	browser.Do(chromedp.SendKeys(chromedp.CSS("#search"), "zz"))
+	if body := harness.Evaluate[string](browser, "document.body.innerText"); !strings.Contains(body, "Nothing to show.") {
+		t.Errorf("a search that finds nothing shows %q", body)
 	}
 }

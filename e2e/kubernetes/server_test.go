@@ -3,6 +3,7 @@
 package kubernetes
 
 import (
+	"flag"
 	"fmt"
 	"io"
 	"net/http"
@@ -15,6 +16,8 @@ import (
 	"github.com/schemarelease/schemarelease/e2e/controlplane"
 	"github.com/schemarelease/schemarelease/e2e/harness"
 )
+
+var servers = flag.String("servers", "1.24.3,1.34.3", "try feature gates and dated CRDs on kube-apiserver-`VERSIONS` from PATH")
 
 // TestScanAgreesWithRealServers sends each manifest to a server as a dry run, and asks the scan what that release will say.
 func TestScanAgreesWithRealServers(t *testing.T) {
@@ -31,27 +34,53 @@ func TestScanAgreesWithRealServers(t *testing.T) {
 		{"v1", "Service", "services", "spec: {ports: [{port: 80, speed: high}]}"},
 	}
 	schemadiff := harness.Build(t, "schemadiff")
-	for version, flags := range map[string][]string{"1.24.3": {"--feature-gates=ServerSideFieldValidation=true"}, "1.34.3": nil} {
+	for _, version := range []string{"1.24.3", "1.34.3"} {
 		t.Run(version, func(t *testing.T) {
-			plane, err := controlplane.Start(t.Context(), version, flags...)
+			plane, err := controlplane.Start(t.Context(), version, strictValidationFlags(version)...)
 			if err != nil {
 				t.Fatal(err)
 			}
 			defer plane.Stop()
 			for _, m := range manifests {
 				manifest := fmt.Sprintf("apiVersion: %s\nkind: %s\nmetadata: {name: x}\n%s\n", m.apiVersion, m.kind, m.rest)
-				scan := exec.Command(schemadiff, "k8s", "scan", "-", "--target", version, "--fail-on", "never")
-				scan.Dir, scan.Stdin = t.TempDir(), strings.NewReader(manifest)
-				report, err := scan.Output()
-				if err != nil {
-					t.Fatal(err)
-				}
-				if got, want := predicted(string(report)), dryRun(t, plane.Config, m.apiVersion, m.plural, manifest); got != want {
+				got := predicted(scanManifest(t, schemadiff, version, manifest))
+				if want := dryRun(t, plane.Config, collectionOf(m.apiVersion, m.plural), manifest); got != want {
 					t.Errorf("the scan expects %q, and the server says %q, of\n%s", got, want, manifest)
 				}
 			}
 		})
 	}
+}
+
+// strictValidationFlags returns the flags with which a server refuses unknown fields, as kubectl's own validation did for
+// the releases before 1.25.
+func strictValidationFlags(version string) []string {
+	if strings.HasPrefix(version, "1.24.") {
+		return []string{"--feature-gates=ServerSideFieldValidation=true"}
+	}
+	return nil
+}
+
+// scanManifest returns the scan's report on a manifest, with a server's version as its target.
+func scanManifest(t *testing.T, schemadiff, version, manifest string) string {
+	t.Helper()
+	scan := exec.Command(schemadiff, "k8s", "scan", "-", "--target", version, "--fail-on", "never")
+	scan.Dir = t.TempDir()
+	scan.Stdin = strings.NewReader(manifest)
+	report, err := scan.Output()
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(report)
+}
+
+// collectionOf returns the path at which a server takes the objects of a namespaced kind.
+func collectionOf(apiVersion, plural string) string {
+	root := "/apis/"
+	if apiVersion == "v1" {
+		root = "/api/"
+	}
+	return root + apiVersion + "/namespaces/kube-system/" + plural
 }
 
 func predicted(report string) string {
@@ -66,17 +95,13 @@ func predicted(report string) string {
 	return "accepted"
 }
 
-func dryRun(t *testing.T, config *rest.Config, apiVersion, plural, manifest string) string {
+func dryRun(t *testing.T, config *rest.Config, collection, manifest string) string {
 	t.Helper()
 	client, err := rest.HTTPClientFor(config)
 	if err != nil {
 		t.Fatal(err)
 	}
-	root := "/apis/"
-	if apiVersion == "v1" {
-		root = "/api/"
-	}
-	address := config.Host + root + apiVersion + "/namespaces/kube-system/" + plural + "?dryRun=All&fieldValidation=Strict"
+	address := config.Host + collection + "?dryRun=All&fieldValidation=Strict"
 	response, err := client.Post(address, "application/yaml", strings.NewReader(manifest))
 	if err != nil {
 		t.Fatal(err)

@@ -11,6 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // entriesFor writes the changelog entries for some topics, the most harmful first. Each topic gets one entry, except the
@@ -51,6 +52,9 @@ func (c *changes) noteOf(t mention.Topic, markdown string) note.Note {
 	n := note.New(t.Kind, note.FromSchema, markdown)
 	n.Type = string(t.Lead().Rule)
 	n.Bump = policy.BumpFor(t.Lead())
+	if t.Lead().IsOpenDefect() {
+		n.Bump = versioning.BumpNone // No version makes it acceptable, so it must not raise one.
+	}
 
 	scope := c.phraseOf(t.Findings).Scope()
 	if strings.HasPrefix(markdown, text.Code(scope)+": ") {

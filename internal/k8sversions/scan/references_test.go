@@ -23,8 +23,8 @@ func TestReferences(t *testing.T) {
 			content: autoscalerOf("extensions/v1beta1"),
 			want:    []string{unserved + "spec.scaleTargetRef" + wasRemoved},
 		},
-		"before the removal":                 {targets: "1.15", content: autoscalerOf("extensions/v1beta1")},
-		"a custom resource as the target":    {targets: "1.25", content: autoscalerOf("example.com/v1beta1")},
+		"before the removal":              {targets: "1.15", content: autoscalerOf("extensions/v1beta1")},
+		"a custom resource as the target": {targets: "1.25", content: autoscalerOf("example.com/v1beta1")},
 		"an object metric": {
 			targets: "1.25",
 			content: object("autoscaling/v2", "HorizontalPodAutoscaler",

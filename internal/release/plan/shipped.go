@@ -3,6 +3,7 @@ package plan
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
@@ -31,6 +32,13 @@ func ReadShipped(ctx context.Context, in *tree.Tree, options Options) (Shipped, 
 	defer c.built.remove()
 	if err := c.listSchemas(ctx); err != nil {
 		return Shipped{}, err
+	}
+	// A release from before a rewrite has none of today's schemas, and may have others.
+	hasSchema := func(entry config.Schema) bool { return !entry.Ignore && c.hasSchema(ctx, in, entry) }
+	if !slices.ContainsFunc(c.newSchemas, hasSchema) && !c.needsSearch() {
+		if err := c.addFound(ctx, in, c.isUnlisted, &c.newSchemas); err != nil {
+			return Shipped{}, err
+		}
 	}
 
 	shipped := Shipped{Kubernetes: c.kubernetesOf(ctx, in)}

@@ -13,10 +13,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
-	"github.com/schemarelease/schemarelease/internal/k8sversions/scan"
-	"github.com/schemarelease/schemarelease/internal/release/discover"
 	"github.com/schemarelease/schemarelease/internal/release/history"
-	"github.com/schemarelease/schemarelease/internal/release/install"
 	"github.com/schemarelease/schemarelease/internal/release/plan"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -144,70 +141,4 @@ func (r Request) requireSomeRange(rows []Row) error {
 	}
 	return fmt.Errorf("no release has a CRD, a manifest or a Pulumi provider of Kubernetes kinds; "+
 		"list them under schemas or kubernetes.manifests in %s", config.File)
-}
-
-// reader makes the rows of a repository's releases. It reads and checks each version of a file once.
-type reader struct {
-	options  plan.Options
-	installs *install.Reader
-	claims   *claimReader
-}
-
-// newReader returns a reader that looks in each release for the schemas that today's files have.
-func newReader(ctx context.Context, repo git.Repo, today *tree.Tree, options plan.Options) (*reader, error) {
-	options.Finder = discover.NewFinder(repo)
-	options, err := options.ForPast(ctx, today)
-	return &reader{
-		options:  options,
-		installs: &install.Reader{Depth: scan.EveryFault},
-		claims:   newClaimReader(options.Config, options.Finder),
-	}, err
-}
-
-// rowsOf returns the rows of the chosen releases, lowest first, and then that of the head, if it needs one.
-func (r *reader) rowsOf(ctx context.Context, request Request, chosen []versioning.Release) ([]Row, error) {
-	commits := tree.OpenCommits(request.Repo)
-	defer commits.Close()
-
-	var rows []Row
-	for _, release := range chosen {
-		files := request.Head
-		if release.Commit != "" {
-			files = commits.At(release.Commit, release.Name)
-		}
-		row, err := r.rowOf(ctx, files, release.Name)
-		if err != nil {
-			return nil, err
-		}
-		rows = append(rows, row)
-	}
-	if request.Tags != nil || request.Upcoming.Exists() {
-		return rows, nil
-	}
-
-	head, err := r.rowOf(ctx, request.Head, HeadName)
-	if len(rows) == 0 || head.differsFrom(rows[len(rows)-1]) {
-		rows = append(rows, head)
-	}
-	return rows, err
-}
-
-// rowOf returns the row of the release that has the given files.
-func (r *reader) rowOf(ctx context.Context, in *tree.Tree, name string) (Row, error) {
-	shipped, err := plan.ReadShipped(ctx, in, r.options)
-	if err != nil {
-		return Row{}, err
-	}
-	claims, err := r.claims.read(ctx, in, shipped.Kubernetes)
-	if err != nil {
-		return Row{}, err
-	}
-
-	installs := r.installs.RangeOf(shipped.Files)
-	row := Row{Name: name, Claims: claims, NotChecked: shipped.Skipped, IsOfProvider: installs.Checked == 0}
-	if row.IsOfProvider {
-		installs.Add(rangeOfProviders(shipped.Providers))
-	}
-	row.setRange(installs)
-	return row, nil
 }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -64,6 +65,12 @@ func LayoutIn(block string) (SupportLayout, error) {
 
 // BlockMarkdown is the table as a document keeps it. It names no lines, which most edits to a CRD would move.
 func (s Support) BlockMarkdown() string {
+	// The document's readers have no working tree.
+	s.Rows = slices.Clone(s.Rows)
+	if len(s.Rows) > 0 && s.Rows[0].Name == support.HeadName {
+		s.Rows[0].Name = "unreleased"
+	}
+
 	const withLines = false
 	table := s.markdown(withLines)
 	if s.Layout == (SupportLayout{}) {
