@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"path"
+	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -85,7 +86,8 @@ func (w *Workspace) rangeNote(ctx context.Context, p *plan.Plan) ([]note.Note, e
 		return nil, err
 	}
 	if row.From == 0 {
-		why := append(row.NotChecked, lists.Map(row.Reasons, func(r support.Reason) text.Rich { return r.Message.Capitalised() + "." })...)
+		refusals := lists.Map(row.Reasons, func(reason support.Reason) text.Rich { return reason.Message.Capitalised() + "." })
+		why := slices.Concat(row.NotChecked, refusals)
 		w.warn("The notes state no range of Kubernetes versions. %s", text.JoinRich(why, " "))
 		return nil, nil
 	}

@@ -61,7 +61,7 @@ func (r *Reader) Compare(c Comparison) ([]finding.Finding, error) {
 	before, err := r.wholeRangeOf(c.Old)
 	if err != nil {
 		// Nobody can mend the old side. It is taken to have installed everywhere, and has no minimum to be raised.
-		return unsupportedFindings(after, broken), nil
+		before = Range{}
 	}
 	inherited := c.Old.Supported.Without(before.Releases())
 	if broken = broken.Without(inherited); !broken.IsEmpty() {

@@ -49,10 +49,10 @@ func withValidation(name, keys, installs string) Case {
 	return Case{Name: name, Spec: spec, Installs: installs}
 }
 
-// withItems returns the case of a spec that is a list, whose items have the given keys and one CEL rule.
-func withItems(name string, maxItems int, keys, rule, installs string) Case {
-	const spec = "{type: array, maxItems: %d, items: {%s, x-kubernetes-validations: [{rule: %q}]}}"
-	return Case{Name: name, Spec: fmt.Sprintf(spec, maxItems, keys, rule), Installs: installs}
+// withItems returns the case of a spec that is a long list, whose items have the given keys and one CEL rule.
+func withItems(name, keys, rule, installs string) Case {
+	const spec = "{type: array, maxItems: 1000, items: {%s, x-kubernetes-validations: [{rule: %q}]}}"
+	return Case{Name: name, Spec: fmt.Sprintf(spec, keys, rule), Installs: installs}
 }
 
 // Cases lists them all.
@@ -94,11 +94,11 @@ var Cases = []Case{
 	withRule("quantity(self.host) == quantity('1Gi')", "1.32+"),
 	withRule("ip(self.host) == ip('10.0.0.1')", "1.32+"),
 	withRule("self.text.contains(self.text)", ""),
-	withItems("the length of an enum", 1000, "type: string, enum: [a, b]", "self.contains('a')", "1.29+"),
-	withItems("the length of an int-or-string", 1000,
+	withItems("the length of an enum", "type: string, enum: [a, b]", "self.contains('a')", "1.29+"),
+	withItems("the length of an int-or-string",
 		"x-kubernetes-int-or-string: true, maxLength: 9", "type(self) == int || self.contains('%')", "1.34+"),
-	withItems("parsing a string of any length", 1000, "type: string", "isQuantity(self)", "1.29"),
-	withItems("matches as a function", 1000, "type: string", "matches(self, 'a')", "1.28-1.36"),
+	withItems("parsing a string of any length", "type: string", "isQuantity(self)", "1.29"),
+	withItems("matches as a function", "type: string", "matches(self, 'a')", "1.28-1.36"),
 	{
 		Name: "the length of a name", Spec: "{type: object}", Installs: "1.37+",
 		OnRoot: `x-kubernetes-validations: [{rule: "self.metadata.name.contains(self.metadata.name)"}],`,
