@@ -2,6 +2,7 @@ package main
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/urfave/cli/v2"
 
@@ -50,6 +51,10 @@ func runSupport(c *cli.Context, env command.Env) error {
 		return err
 	}
 
+	if isShallow, _ := request.Repo.IsShallow(c.Context); isShallow { // Outside a repository, the next step says so.
+		fmt.Fprintln(env.Stderr, `Warning: the clone is shallow, so releases may be missing. "git fetch --tags" brings them.`)
+	}
+
 	if !c.IsSet("update") {
 		table, err := matrix.BuildSupport(c.Context, request, layout, "")
 		if err != nil {
@@ -66,7 +71,7 @@ func runSupport(c *cli.Context, env command.Env) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", c.String("update"), err)
 	}
-	for _, warning := range table.Warnings() {
+	for _, warning := range slices.Concat(table.Warnings(), table.Unchecked()) {
 		fmt.Fprintln(env.Stderr, text.Line("Warning: "+warning.String()))
 	}
 	return updateDocument(c, env, document, table.BlockMarkdown())

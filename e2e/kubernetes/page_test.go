@@ -102,7 +102,7 @@ func TestSupportPage(t *testing.T) {
 		t.Errorf("the states do not each have a colour: %v", colours)
 	}
 	body := harness.Evaluate[string](browser, "document.body.innerText")
-	for _, want := range []string{"1 of 1 rows", `"<b>bold</b>" needs Kubernetes 1.21 or later`, "declares Kubernetes 1.20 as supported"} {
+	for _, want := range []string{"1 of 1 rows", `"<b>bold</b>" needs Kubernetes 1.21 or later`, "Kubernetes 1.20 is declared as supported"} {
 		if !strings.Contains(body, want) {
 			t.Errorf("the page lacks %q:\n%s", want, body)
 		}

@@ -25,6 +25,8 @@ type Manifests struct {
 	Path RootPath `yaml:"path"`
 	// Command is a shell command that makes Path or, without one, prints the manifests.
 	Command string `yaml:"command"`
+	// Project names the project that ships them, where their path does not tell.
+	Project string `yaml:"project"`
 }
 
 // ShortFormKey lets the config write a bare "deploy", in place of "path: deploy".
@@ -40,7 +42,8 @@ func (m Manifests) Validate() error {
 
 // AsSchema returns the entry in the form in which a schema is read or generated.
 func (m Manifests) AsSchema() Schema {
-	return Schema{Name: cmp.Or(string(m.Path), m.Command), Path: string(m.Path), Command: m.Command}
+	name := cmp.Or(string(m.Path), m.Command)
+	return Schema{Name: name, Path: string(m.Path), Command: m.Command, Project: m.Project, isManifests: true}
 }
 
 // KubernetesIn reads only the "kubernetes" section of the config among files. Like ListedSchemas, it is for the config of

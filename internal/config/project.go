@@ -154,6 +154,13 @@ func (c *Config) Validate() error {
 			return fmt.Errorf("release.versionFiles lists %s, which has to be in the paths of exactly one project", file.Path)
 		}
 	}
+	for _, manifests := range c.Kubernetes.Manifests {
+		owners := c.ProjectsOf(manifests.AsSchema())
+		if len(owners) == 0 || c.Projects.named(owners[0]) == nil {
+			return fmt.Errorf("kubernetes.manifests lists %s, which belongs to no project; name one with the key project",
+				manifests.AsSchema().Where())
+		}
+	}
 	if c.Release.Next != "" && c.Projects.byTagPrefix(c.Release.Next.Tag()) == nil {
 		return fmt.Errorf("release.next is %s, which is no project's tag; "+
 			"write it with its prefix, or as next in the project's entry", c.Release.Next)

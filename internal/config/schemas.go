@@ -6,6 +6,7 @@ import (
 	"io/fs"
 	"path"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -40,6 +41,9 @@ type Schema struct {
 	Probe bool `yaml:"probe,omitempty"`
 	// Ignore leaves out a schema that would otherwise be found.
 	Ignore bool `yaml:"ignore,omitempty"`
+
+	// isManifests says that this is an entry of kubernetes.manifests, which is read as a schema is.
+	isManifests bool
 }
 
 // Validate checks one entry under "schemas" in the config, and cleans its path.
@@ -113,6 +117,14 @@ func (s Schema) Overlaps(other Schema) bool {
 // Hold reports whether file is one of the schemas' files, or is in one of their folders.
 func (s Schemas) Hold(file string) bool {
 	return slices.ContainsFunc(s, func(schema Schema) bool { return schema.Holds(file) })
+}
+
+// Describe names the schema in a sentence: "the schema acme".
+func (s Schema) Describe() string {
+	if s.isManifests {
+		return "the manifests of " + strconv.Quote(s.Name)
+	}
+	return "the schema " + s.Name
 }
 
 // Where says, for messages, where the schema comes from: its path or, without one, its command.

@@ -140,6 +140,8 @@ const (
 	FieldRefusesCRD      Form = "makes the API server refuse the CRD"
 	ScaleSettingAdded    Form = "gained a {about} in its scale subresource"
 	ScaleSettingChanged  Form = "changed the {about} of its scale subresource"
+	KubernetesLost       Form = "lost Kubernetes {new}"
+	NeedsAPITurnedOn     Form = "needs {new} turned on"
 	ConnectionKeysLost   Form = "no longer publishes the connection secret key{s} {old}"
 	ConnectionKeysListed Form = "now publishes only the connection secret key{s} {new}"
 )

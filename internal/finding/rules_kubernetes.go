@@ -10,7 +10,7 @@ const (
 	CRDRefused             RuleID = "crd-refused"
 	CRDTooLarge            RuleID = "crd-too-large"
 	KubernetesUnsupported  RuleID = "kubernetes-version-refuses"
-	KubernetesRaised       RuleID = "kubernetes-minimum-raised"
+	KubernetesNarrowed     RuleID = "kubernetes-range-narrowed"
 	UnservedVersionRemoved RuleID = "unserved-version-removed"
 	StorageVersionRemoved  RuleID = "storage-version-removed"
 	StorageVersionNew      RuleID = "storage-version-new"
@@ -129,7 +129,7 @@ var kubernetesRules = []Rule{
 		Unproved: unprovedInstallation,
 	},
 	{
-		ID:        KubernetesRaised,
+		ID:        KubernetesNarrowed,
 		Formats:   onlyCRDs,
 		Input:     Risky,
 		Output:    Risky,
@@ -138,10 +138,10 @@ var kubernetesRules = []Rule{
 		Admission: Admission{Outcome: Inconclusive},
 		Says:      "makes the release need Kubernetes {new} instead of {old}",
 		Guidance: Guidance{
-			Title:  "Raised minimum of Kubernetes",
-			Effect: "The upgrade fails on older clusters.",
-			Advice: "Do without what those lack, or say which versions you support in `kubernetes.versions`.",
-			Remedy: "Upgrade an older cluster first.",
+			Title:  "Clusters that no longer install the release",
+			Effect: "The upgrade fails on clusters that took the last release.",
+			Advice: "Do without what they lack, or tell users in a release that is no patch.",
+			Remedy: "Check your cluster before upgrading.",
 		},
 		Unproved: unprovedInstallation,
 	},

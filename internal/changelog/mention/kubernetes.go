@@ -12,8 +12,9 @@ func (t Topic) IsUpstream() bool { return t.Lead().IsUpstream() }
 
 // raisedMinimum returns the oldest Kubernetes that a release now installs on, if the topic is that this has risen.
 func (t Topic) raisedMinimum() (release string, isRaise bool) {
-	minimum, _ := t.Lead().Change.New.(finding.Word)
-	return string(minimum), t.Lead().Rule == finding.KubernetesRaised
+	lead := t.Lead()
+	minimum, _ := lead.Change.New.(finding.Word)
+	return string(minimum), lead.Rule == finding.KubernetesNarrowed && lead.Change.Form == ""
 }
 
 // tellsOfAny reports whether a note of the right kind for a topic has any of some names.

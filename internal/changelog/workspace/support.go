@@ -96,8 +96,8 @@ func (w *Workspace) rangeNote(ctx context.Context, p *plan.Plan) ([]note.Note, e
 	if row.IsOfProvider {
 		sentence = fmt.Sprintf("This release's kinds are served by Kubernetes %s.", row.Range())
 	}
-	if declared := row.Declared.Releases; !declared.IsEmpty() {
-		sentence += fmt.Sprintf(" The supported versions are %s.", declared)
+	if !row.Declared.Releases.IsEmpty() {
+		sentence += fmt.Sprintf(" Supported versions: %s.", row.Declared)
 	}
 
 	n := note.New(note.Notice, note.FromSchema, sentence)

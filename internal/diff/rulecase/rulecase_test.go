@@ -130,7 +130,7 @@ func TestEveryRuleHasACase(t *testing.T) {
 		// These come from a repository's list of schemas, its go.mod, its config or manifests, not from two schemas alone.
 		ofRepository := []finding.RuleID{
 			finding.SchemaAdded, finding.SchemaRemoved, finding.GoModuleMismatched, finding.GoModuleWrongMajor,
-			finding.KubernetesUnsupported, finding.KubernetesRaised,
+			finding.KubernetesUnsupported, finding.KubernetesNarrowed,
 		}
 		if slices.Contains(ofRepository, rule.ID) || rule.ID.Is(finding.AboutManifests) {
 			continue

@@ -120,6 +120,8 @@ var wordings = map[finding.Form]string{
 	finding.FieldRefusesCRD:      "makes the API server refuse the CRD",
 	finding.ScaleSettingAdded:    "gained a {about} in its scale subresource",
 	finding.ScaleSettingChanged:  "changed the {about} of its scale subresource",
+	finding.KubernetesLost:       "keeps the release from installing on Kubernetes {new}",
+	finding.NeedsAPITurnedOn:     "makes the release need a cluster that turns on {new}, which is off by default",
 	finding.ConnectionKeysLost:   "no longer publishes the connection secret key{s} {old}",
 	finding.ConnectionKeysListed: "now publishes only the connection secret key{s} {new}",
 

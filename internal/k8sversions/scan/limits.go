@@ -19,8 +19,8 @@ type Acceptance struct {
 	Limits []Limit
 	// Dropping are the releases that have some of its fields off by default, or ignore them.
 	Dropping kuberelease.Releases
-	// IsOffByDefault says that only the clusters which turn its API on serve it.
-	IsOffByDefault bool
+	// OffByDefault has a limit if only the clusters which turn its API on serve it. No release as such refuses that.
+	OffByDefault []Limit
 	// Problems has an error for each part that could not be read.
 	Problems []error
 }
@@ -58,14 +58,16 @@ func AcceptanceOf(table *k8sversions.Table, m manifest.Manifest, depth Depth) Ac
 	s.keepsLimits = true
 	s.checkManifest(m)
 
-	api := table.API(m.Kind)
-	return Acceptance{
-		IsChecked:      s.builtInCount > 0,
-		Limits:         s.limits,
-		Dropping:       table.Specs.Without(s.applyingAllFields),
-		IsOffByDefault: api != nil && api.Default == k8sversions.Off,
-		Problems:       s.problems,
+	acceptance := Acceptance{
+		IsChecked: s.builtInCount > 0,
+		Limits:    s.limits,
+		Dropping:  table.Specs.Without(s.applyingAllFields),
+		Problems:  s.problems,
 	}
+	if api := table.API(m.Kind); api != nil && api.Default == k8sversions.Off {
+		acceptance.OffByDefault = []Limit{limitAt(m, m.Head())}
+	}
+	return acceptance
 }
 
 // noteLimit records that some releases refuse a manifest for the sake of one of its parts, if the scan keeps limits.
@@ -76,16 +78,25 @@ func (s *Scan) noteLimit(m manifest.Manifest, part document.Value, refusing kube
 		return
 	}
 
+	limit := limitAt(m, part)
+	limit.Refusing = refusing
+	limit.Because = because
+	s.limits = append(s.limits, limit)
+}
+
+// limitAt returns a limit that so far says only which manifest it is about, and where its part is.
+func limitAt(m manifest.Manifest, part document.Value) Limit {
 	subject := schema.Key{Kind: schema.KindKind, Name: m.Kind.String()}
 	if m.Kind.Kind == crdKind {
 		subject = schema.Key{Kind: schema.KindCRD, Name: m.Root.Get("metadata").Open().Get("name").Text()}
 	}
-	limit := Limit{Object: Object{Subject: subject, Label: m.Identity()}, Refusing: refusing, Because: because}
+
+	limit := Limit{Object: Object{Subject: subject, Label: m.Identity()}}
 	// What a command printed has no lines that users could look up.
 	if file, line := m.Position(part); file != "" {
 		limit.Position = finding.Position{File: file, Line: line}
 	}
-	s.limits = append(s.limits, limit)
+	return limit
 }
 
 // Finding returns a finding of a rule about the limit's manifest, which gives the limit as the reason for a statement.

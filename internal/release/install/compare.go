@@ -3,6 +3,8 @@ package install
 import (
 	"context"
 	"errors"
+	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -23,7 +25,7 @@ type Side struct {
 	// Changed has at least the files that the other side lacks or has otherwise. The old side may leave some out.
 	Changed []File
 	// All returns every file. That can mean reading many, so it is called only if the changed ones leave a doubt.
-	All func() ([]File, error)
+	All func() []File
 	// Supported is kubernetes.versions, and empty without that setting.
 	Supported kuberelease.Releases
 }
@@ -31,43 +33,41 @@ type Side struct {
 // Comparison asks how the range changes from one release to the next.
 type Comparison struct {
 	Old, New Side
-	// IsRelease says that the new side is about to ship, and so has to keep its word even where the old one did not.
-	// A pull request answers only for its own changes.
+	// IsRelease says that the new side is about to ship, and so has to install on each supported Kubernetes release even
+	// where the old side did not. A pull request answers only for its own changes.
 	IsRelease bool
 }
 
 // Compare returns a defect for each manifest that does not install on a supported Kubernetes release. Without any, it
-// returns a finding for each that raises the oldest release, if that takes a release from somebody.
+// returns a risky finding for each that keeps out clusters which took the old side. It fails if a manifest of the new side
+// cannot be read.
 func (r *Reader) Compare(c Comparison) ([]finding.Finding, error) {
-	supported := c.New.Supported
-	hasWordToCheck := !supported.IsEmpty() && (c.IsRelease || supported != c.Old.Supported)
-	if !hasWordToCheck && !r.changesLoseRelease(c) {
+	if !c.mustCheckUnchanged() && !r.changesMayNarrow(c) {
+		return nil, nil
+	}
+	after := r.judgedRangeOf(c.New.All())
+	if len(after.Problems) > 0 {
+		return nil, errors.Join(after.Problems...)
+	}
+	if !c.mayBeNarrower(after) {
 		return nil, nil
 	}
 
-	after, err := r.wholeRangeOf(c.New)
-	if err != nil {
-		return nil, err
+	// Nobody can mend what the old side has, so a manifest there that cannot be read just sets no limit.
+	before := r.judgedRangeOf(c.Old.All())
+	if refusing := c.supportedButRefusing(before, after); !refusing.IsEmpty() {
+		return unsupportedFindings(after, refusing), nil
 	}
-	broken := supported.And(knownOrPlanned()).Without(after.Releases())
-	keepsOldWord := broken.IsEmpty() && !supported.IsEmpty() && c.Old.Supported.Without(after.Releases()).IsEmpty()
-	if keepsOldWord {
-		return nil, nil
+	if before.Checked == 0 {
+		return nil, nil // Nobody has installed anything yet.
 	}
-	if !broken.IsEmpty() && c.IsRelease {
-		return unsupportedFindings(after, broken), nil
-	}
+	return append(c.lostReleaseFindings(before, after), newAPIFindings(before, after)...), nil
+}
 
-	before, err := r.wholeRangeOf(c.Old)
-	if err != nil {
-		// Nobody can mend the old side. It is taken to have installed everywhere, and has no minimum to be raised.
-		before = Range{}
-	}
-	inherited := c.Old.Supported.Without(before.Releases())
-	if broken = broken.Without(inherited); !broken.IsEmpty() {
-		return unsupportedFindings(after, broken), nil
-	}
-	return c.raisedFindings(before, after), nil
+// mustCheckUnchanged reports whether even the files that did not change can give a defect. They can in a release, and
+// where kubernetes.versions itself has changed.
+func (c Comparison) mustCheckUnchanged() bool {
+	return !c.New.Supported.IsEmpty() && (c.IsRelease || c.New.Supported != c.Old.Supported)
 }
 
 // knownOrPlanned returns the releases of which anything can be said.
@@ -78,38 +78,47 @@ func (c Comparison) watched() kuberelease.Releases {
 	if c.New.Supported.IsEmpty() {
 		return kuberelease.Between(oldestThatMatters, k8sversions.Embedded().Newest())
 	}
-	return c.New.Supported.Or(c.Old.Supported)
+	return c.New.Supported.Or(c.Old.Supported).And(knownOrPlanned())
 }
 
-// changesLoseRelease reports whether a watched release installs the old versions of the changed files, and not the new.
-// If none does, the unchanged files cannot matter.
-func (r *Reader) changesLoseRelease(c Comparison) bool {
+// mayBeNarrower reports whether some new files keep out any cluster that is watched. If not, the old ones cannot matter.
+func (c Comparison) mayBeNarrower(after Range) bool {
+	return !c.watched().Without(after.Releases()).IsEmpty() || len(after.OffByDefault) > 0
+}
+
+// changesMayNarrow reports whether the changed files keep out a cluster that their old versions did not. If not, the
+// unchanged files cannot matter.
+func (r *Reader) changesMayNarrow(c Comparison) bool {
 	after := r.judgedRangeOf(withoutCopies(c.New.Changed, c.Old.Changed))
 	if len(after.Problems) > 0 {
 		return true
 	}
-	refusing := c.watched().Without(after.Releases())
-	if refusing.IsEmpty() {
+	if !c.mayBeNarrower(after) {
 		return false
 	}
 	before := r.judgedRangeOf(withoutCopies(c.Old.Changed, c.New.Changed))
-	return !refusing.And(before.Releases()).IsEmpty()
+	return !c.lost(before, after).IsEmpty() || len(after.OffByDefault) > 0
+}
+
+// lost returns the watched releases that install the old files, and not the new.
+func (c Comparison) lost(before, after Range) kuberelease.Releases {
+	return c.watched().And(before.Releases()).Without(after.Releases())
+}
+
+// supportedButRefusing returns the supported releases that refuse the new side, and that it answers for.
+func (c Comparison) supportedButRefusing(before, after Range) kuberelease.Releases {
+	refusing := c.New.Supported.And(knownOrPlanned()).Without(after.Releases())
+	if c.IsRelease {
+		return refusing
+	}
+	inherited := c.Old.Supported.Without(before.Releases())
+	return refusing.Without(inherited)
 }
 
 // withoutCopies returns the files whose content none of the others has.
 func withoutCopies(files, others []File) []File {
 	byHash := lists.ByKey(others, File.hash)
 	return lists.Filter(files, func(file File) bool { return byHash[file.hash()] == nil })
-}
-
-// wholeRangeOf returns the range of all that a side ships. It fails if any of that cannot be read.
-func (r *Reader) wholeRangeOf(side Side) (Range, error) {
-	files, err := side.All()
-	if err != nil {
-		return Range{}, err
-	}
-	whole := r.judgedRangeOf(files)
-	return whole, errors.Join(whole.Problems...)
 }
 
 // judgedRangeOf returns the range of some files without the faults of a CRD that every release refuses. Those have
@@ -122,41 +131,58 @@ func (r *Reader) judgedRangeOf(files []File) Range {
 	return judged
 }
 
-// unsupportedFindings returns a defect for each manifest that any of the broken releases refuses. The manifests that fail
+// unsupportedFindings returns a defect for each manifest that any of some supported releases refuses. The manifests that fail
 // on the same releases share a cause.
-func unsupportedFindings(after Range, broken kuberelease.Releases) []finding.Finding {
-	return lists.Map(after.LimitsOn(broken), func(limit Limit) finding.Finding {
-		refusing := finding.Word(limit.Refusing.And(broken).String())
+func unsupportedFindings(after Range, supported kuberelease.Releases) []finding.Finding {
+	return lists.Map(after.LimitsOn(supported), func(limit Limit) finding.Finding {
+		refusing := finding.Word(limit.Refusing.And(supported).String())
 		return limit.finding(finding.KubernetesUnsupported, finding.Statement{New: refusing})
 	})
 }
 
-// raisedFindings returns a finding for each manifest that sets a higher minimum than the old release had, if the releases
-// that are lost include a watched one.
-func (c Comparison) raisedFindings(before, after Range) []finding.Finding {
-	oldMinimum, _ := before.Ends()
-	newMinimum, _ := after.Ends()
-	if before.Checked == 0 || oldMinimum == 0 {
-		return nil
-	}
-	lost := kuberelease.From(oldMinimum).Without(kuberelease.From(newMinimum)).And(c.watched())
+// lostReleaseFindings returns a finding for each manifest that costs the project a watched Kubernetes release. Usually that
+// raises the minimum, and only the manifests that set the new one are named.
+func (c Comparison) lostReleaseFindings(before, after Range) []finding.Finding {
+	lost := c.lost(before, after)
 	if lost.IsEmpty() {
 		return nil
 	}
 
-	raise := finding.Statement{Old: finding.Word(oldMinimum.String()), New: finding.Word(newMinimum.String())}
-	return lists.Map(after.LimitsOn(kuberelease.Only(newMinimum-1)), func(limit Limit) finding.Finding {
-		return limit.finding(finding.KubernetesRaised, raise)
+	oldMinimum, _ := before.Ends()
+	newMinimum, _ := after.Ends()
+	if lost.Last() < newMinimum && oldMinimum <= lost.First() {
+		raise := finding.Statement{Old: finding.Word(oldMinimum.String()), New: finding.Word(newMinimum.String())}
+		return lists.Map(after.LimitsOn(kuberelease.Only(newMinimum-1)), func(limit Limit) finding.Finding {
+			return limit.finding(finding.KubernetesNarrowed, raise)
+		})
+	}
+	return lists.Map(after.LimitsOn(lost), func(limit Limit) finding.Finding {
+		loss := finding.Statement{Form: finding.KubernetesLost, New: finding.Word(limit.Refusing.And(lost).String())}
+		return limit.finding(finding.KubernetesNarrowed, loss)
 	})
 }
 
+// newAPIFindings returns a finding for each manifest whose API is off by default, unless the old side needed that API too.
+// It is no defect, since a project may well be made for the clusters that turn it on.
+func newAPIFindings(before, after Range) []finding.Finding {
+	neededBefore := before.APIsToTurnOn()
+
+	var findings []finding.Finding
+	for _, limit := range after.OffByDefault {
+		if api := limit.Subject.APIVersion(); !slices.Contains(neededBefore, api) {
+			need := finding.Statement{Form: finding.NeedsAPITurnedOn, New: finding.Name(api)}
+			findings = append(findings, limit.finding(finding.KubernetesNarrowed, need))
+		}
+	}
+	return findings
+}
+
 // finding returns a finding about the limit's manifest, which gives the limit as the reason for a statement. Its cause
-// depends only on the releases that the statement names as new.
+// depends only on the statement's form and on what it names as new, so that all the manifests with one effect share it.
 func (l Limit) finding(rule finding.RuleID, statement finding.Statement) finding.Finding {
 	f := l.Finding(rule, statement)
 	f.Schema = l.Schema
-	releases, _ := statement.New.(finding.Word)
-	f.Cause = finding.CauseID(string(rule), string(releases))
+	f.Cause = finding.CauseID(string(rule), string(statement.Form), fmt.Sprint(statement.New))
 	return f
 }
 
@@ -165,7 +191,7 @@ func (l Limit) finding(rule finding.RuleID, statement finding.Statement) finding
 func Comparer(inner compare.Comparer, supported kuberelease.Releases) compare.Comparer {
 	sideOf := func(loaded *schema.Schema) Side {
 		files := FilesOf("", loaded)
-		return Side{Changed: files, All: func() ([]File, error) { return files, nil }, Supported: supported}
+		return Side{Changed: files, All: func() []File { return files }, Supported: supported}
 	}
 
 	reader := &Reader{}

@@ -21,8 +21,8 @@ type Range struct {
 	Dropping kuberelease.Releases
 	// Checked counts the manifests of built-in kinds. Without any, the range says nothing.
 	Checked int
-	// OffByDefault names the kinds among them that only some clusters turn on.
-	OffByDefault []string
+	// OffByDefault has those among them whose API only some clusters turn on.
+	OffByDefault []Limit
 	// Problems has an error for each thing that could not be read.
 	Problems []error
 }
@@ -39,7 +39,7 @@ func (r *Range) Add(other Range) {
 	r.Limits = append(r.Limits, other.Limits...)
 	r.Dropping = r.Dropping.Or(other.Dropping)
 	r.Checked += other.Checked
-	r.OffByDefault = lists.Union(r.OffByDefault, other.OffByDefault...)
+	r.OffByDefault = append(r.OffByDefault, other.OffByDefault...)
 	r.Problems = append(r.Problems, other.Problems...)
 }
 
@@ -50,6 +50,11 @@ func (r Range) Releases() kuberelease.Releases {
 		releases = releases.Without(limit.Refusing)
 	}
 	return releases
+}
+
+// APIsToTurnOn lists the apiVersions that a cluster has to turn on.
+func (r Range) APIsToTurnOn() []string {
+	return lists.Distinct(r.OffByDefault, func(limit Limit) string { return limit.Subject.APIVersion() })
 }
 
 // Ends returns the first and the last release of the newest unbroken run that installs everything. last is zero if that

@@ -84,18 +84,15 @@ func (r *Reader) rangeOfFile(file File) Range {
 		return scan.AcceptanceOf(k8sversions.Embedded(), m, r.Depth)
 	})
 
+	inSchema := func(limit scan.Limit) Limit { return Limit{Limit: limit, Schema: file.Schema} }
 	ofFile := Range{Problems: problems}
-	for i, acceptance := range acceptances {
+	for _, acceptance := range acceptances {
 		ofFile.Dropping = ofFile.Dropping.Or(acceptance.Dropping)
 		if acceptance.IsChecked {
 			ofFile.Checked++
 		}
-		if acceptance.IsOffByDefault {
-			ofFile.OffByDefault = lists.Union(ofFile.OffByDefault, manifests[i].Kind.String())
-		}
-		for _, limit := range acceptance.Limits {
-			ofFile.Limits = append(ofFile.Limits, Limit{Limit: limit, Schema: file.Schema})
-		}
+		ofFile.Limits = append(ofFile.Limits, lists.Map(acceptance.Limits, inSchema)...)
+		ofFile.OffByDefault = append(ofFile.OffByDefault, lists.Map(acceptance.OffByDefault, inSchema)...)
 		// A schema has loaded already, so a placeholder in one of its labels is no reason to doubt it.
 		if file.Documents == nil {
 			ofFile.Problems = append(ofFile.Problems, acceptance.Problems...)

@@ -98,12 +98,12 @@ func (c *comparer) runGenerator(
 	ctx context.Context, in *tree.Tree, entry config.Schema, binary string,
 ) (source.Set, error) {
 	if c.Log != nil {
-		fmt.Fprintln(c.Log, text.Line(fmt.Sprintf("Generating the schema %s from %s.", entry.Name, in)))
+		fmt.Fprintln(c.Log, text.Line(fmt.Sprintf("Generating %s from %s.", entry.Describe(), in)))
 	}
 	var diagnostics strings.Builder
 	set, err := runInCheckout(ctx, in, entry, binary, &diagnostics)
 	if err != nil {
-		return source.Set{}, fmt.Errorf("generating the schema %s from %s: %w", entry.Name, in, err)
+		return source.Set{}, fmt.Errorf("generating %s from %s: %w", entry.Describe(), in, err)
 	}
 	if len(set.Files) > 0 {
 		return set, nil
@@ -111,8 +111,8 @@ func (c *comparer) runGenerator(
 
 	mustHaveSchema := (in == c.after && !c.AllowAbsent) || isListedIn(ctx, in, entry.Name)
 	if mustHaveSchema {
-		return source.Set{}, fmt.Errorf("the command for the schema %s succeeded in %s, but did not produce %s%s",
-			entry.Name, in, cmp.Or(entry.Path, "any output"), &diagnostics)
+		return source.Set{}, fmt.Errorf("the command for %s succeeded in %s, but did not produce %s%s",
+			entry.Describe(), in, cmp.Or(entry.Path, "any output"), &diagnostics)
 	}
 	return set, nil
 }

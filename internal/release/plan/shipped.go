@@ -83,12 +83,15 @@ func (c *comparer) compareInstallation(ctx context.Context, pairs []*pair) error
 		before.Changed = append(before.Changed, install.FilesOf(p.name, p.old.loaded)...)
 		after.Changed = append(after.Changed, install.FilesOf(p.name, p.new.loaded)...)
 	}
-	before.All = func() ([]install.File, error) {
+	before.All = func() []install.File {
 		oldManifests, err := c.readManifests(ctx, c.before, oldSettings)
-		return append(c.allSchemaFiles(ctx, c.before, pairs, (*pair).oldSide), oldManifests...), err
+		if err != nil {
+			c.warn("The manifests of %s could not be read, so only its schemas tell where it installed: %v.", c.before, err)
+		}
+		return append(c.allSchemaFiles(ctx, c.before, pairs, (*pair).oldSide), oldManifests...)
 	}
-	after.All = func() ([]install.File, error) {
-		return append(c.allSchemaFiles(ctx, c.after, pairs, (*pair).newSide), newManifests...), nil
+	after.All = func() []install.File {
+		return append(c.allSchemaFiles(ctx, c.after, pairs, (*pair).newSide), newManifests...)
 	}
 
 	if c.Installs == nil {
@@ -103,16 +106,24 @@ func (c *comparer) compareInstallation(ctx context.Context, pairs []*pair) error
 	return err
 }
 
+// isCheckedOut reports whether one of the two trees has today's files: the working tree, or the commit that it is on. Any
+// other may be older than what the config lists, which is why AllowAbsent is set for it.
+func (c *comparer) isCheckedOut(in *tree.Tree) bool {
+	if isWorkingTree := in.Store != nil && in.Commit == ""; isWorkingTree {
+		return true
+	}
+	return in == c.after && !c.AllowAbsent
+}
+
 // kubernetesOf returns the "kubernetes" section that holds for one of the two trees. Today's config speaks for the files
 // that are checked out, and any other tree is held to its own. If that lists no manifests, it may be older than the list,
 // so today's is tried.
 func (c *comparer) kubernetesOf(ctx context.Context, in *tree.Tree) config.Kubernetes {
-	isToday := in.Store != nil && in.Commit == "" || in == c.after && !c.AllowAbsent
-	if isToday {
+	if c.isCheckedOut(in) {
 		return c.Config.Kubernetes
 	}
 
-	own, _ := config.KubernetesIn(ctx, in) // A config that cannot be read gives no word that could be kept.
+	own, _ := config.KubernetesIn(ctx, in) // A config that cannot be read promises nothing.
 	if len(own.Manifests) == 0 {
 		own.Manifests = c.Config.Kubernetes.Manifests
 	}
@@ -125,7 +136,9 @@ func (c *comparer) readManifests(ctx context.Context, in *tree.Tree, settings co
 	if in.Store == nil {
 		return nil, nil // Before a first release, there are no files.
 	}
-	isOwn := func(entry config.Manifests) bool { return entry.Path == "" || c.Config.Owns(string(entry.Path)) }
+	isOwn := func(entry config.Manifests) bool {
+		return c.Config.Project == nil || slices.Contains(c.Config.ProjectsOf(entry.AsSchema()), c.Config.Project.Name)
+	}
 
 	var files []install.File
 	for _, entry := range lists.Filter(settings.Manifests, isOwn) {
@@ -138,7 +151,7 @@ func (c *comparer) readManifests(ctx context.Context, in *tree.Tree, settings co
 		if err != nil {
 			return nil, err
 		}
-		if len(set.Files) == 0 && in == c.after && !c.AllowAbsent {
+		if len(set.Files) == 0 && c.isCheckedOut(in) {
 			return nil, fmt.Errorf("%s: kubernetes.manifests lists %s, and %s has no manifest there", c.Config.Name(), listed.Where(), in)
 		}
 		files = append(files, install.ManifestFiles(set)...)

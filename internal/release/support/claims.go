@@ -40,6 +40,17 @@ type Claim struct {
 	Written string
 }
 
+// String words the claim's releases. A chart's "< 1.30" has no start, and so gets none here.
+func (c Claim) String() string {
+	switch {
+	case c.Releases == kuberelease.From(1):
+		return "any"
+	case !c.Releases.IsEmpty() && c.Releases == kuberelease.Between(1, c.Releases.Last()):
+		return "up to " + c.Releases.Last().String()
+	}
+	return c.Releases.String()
+}
+
 // TestedReleases returns all the releases that the repository tests with.
 func (c Claims) TestedReleases() kuberelease.Releases {
 	var all kuberelease.Releases

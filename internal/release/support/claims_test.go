@@ -20,6 +20,8 @@ func TestTheVersionsThatAFileTestsWith(t *testing.T) {
 		},
 		{"a matrix on one line", workflow, "k8s_version: [v1.34.1, '1.32']\nkubectl_version: 1.20.0", "1.32 and 1.34"},
 		{"a file of versions", ".github/kind_versions.json", `["v1.30.1",` + "\n" + `"v1.31.2"]`, "1.30 to 1.31"},
+		{"the versions of a test", "hack/test.mk", "E2E_K8S_VERSIONS ?= 1.34.8 1.35.5\nK8S_VERSION = 1.20", "1.34 to 1.35"},
+		{"a step's output", workflow, `echo "min_k8s_version=v1.31.14" >> $GITHUB_OUTPUT`, "1.31"},
 		{"kind's own version", workflow, "KIND_VERSION: v0.24.0", ""},
 		{"a comment", "Makefile", "# ENVTEST_K8S_VERSION = 1.25\nA = b # kindest/node:v1.26.0", ""},
 		{"a manifest's kind", "kind.yaml", "kind: Cluster\nversion: 1.25", ""},
@@ -45,12 +47,13 @@ func TestAChartsKubeVersion(t *testing.T) {
 		`">= 1.22.0-0"`:        "1.22 and later",
 		`">=1.25.3 <1.30.0-0"`: "1.25 to 1.29",
 		`1.30.x || 1.32.x`:     "1.30 and 1.32",
+		`"<1.30.0-0"`:          "up to 1.29",
 		`1.30`:                 "1.30",
 		`"{{ .Version }}"`:     "",
 		`""`:                   "",
 	} {
 		claim := readChart(source.File{Data: []byte("name: acme\nkubeVersion: " + constraint)}).kubeVersion
-		if got := claim.Releases.String(); got != want || want != "" && claim.Line != 2 {
+		if got := claim.String(); got != want || want != "" && claim.Line != 2 {
 			t.Errorf("%s gives %q on line %d, want %q", constraint, got, claim.Line, want)
 		}
 	}

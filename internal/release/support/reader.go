@@ -2,6 +2,7 @@ package support
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/client/git"
@@ -53,15 +54,30 @@ func (r *reader) rowsOf(ctx context.Context, request Request, chosen []versionin
 		checking.Go(func() { rows[i] = r.check(release.Name, contents) })
 	}
 	checking.Wait()
-	if request.Tags != nil || request.Upcoming.Exists() {
+	isUpcoming := func(release versioning.Release) bool { return release.Commit == "" }
+	if request.Tags != nil || slices.ContainsFunc(chosen, isUpcoming) {
 		return rows, nil
 	}
 
 	head, err := r.rowOf(ctx, request.Head, HeadName)
-	if len(rows) == 0 || head.differsFrom(rows[len(rows)-1]) {
+	if isNews(ctx, request.Repo, head, chosen, rows) {
 		rows = append(rows, head)
 	}
 	return rows, err
+}
+
+// isNews reports whether the head's row differs both from that of the newest release, and from that of the last release
+// that HEAD descends from. The two are not the same on a release branch. rows are those of the releases, lowest first.
+func isNews(ctx context.Context, repo git.Repo, head Row, releases []versioning.Release, rows []Row) bool {
+	if len(rows) > 0 && !head.differsFrom(rows[len(rows)-1]) {
+		return false
+	}
+	for i, release := range slices.Backward(releases) {
+		if repo.Reaches(ctx, "HEAD", release.Commit) {
+			return head.differsFrom(rows[i])
+		}
+	}
+	return true
 }
 
 // rowOf returns the row of the release that has the given files.

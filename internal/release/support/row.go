@@ -34,7 +34,7 @@ type Row struct {
 	Dropping kuberelease.Releases
 	// IsOfProvider says that the release installs nothing, and that the range is where a provider's kinds are served.
 	IsOfProvider bool
-	// OffByDefault names the kinds in it that only some clusters turn on.
+	// OffByDefault names the apiVersions in it that only some clusters turn on.
 	OffByDefault []string
 	// NotChecked has a sentence for each thing that could not be read. A row with any has no range.
 	NotChecked []text.Rich
@@ -101,7 +101,7 @@ func (r *Row) setRange(installs install.Range) {
 	r.Installs = installs.Releases()
 	r.From, r.To = installs.Ends()
 	r.Dropping = installs.Dropping.And(r.Range())
-	r.OffByDefault = installs.OffByDefault
+	r.OffByDefault = installs.APIsToTurnOn()
 	if r.From == 0 {
 		r.Reasons = reasonsForNone(installs)
 		return
@@ -130,7 +130,7 @@ func reasonsForNone(installs install.Range) []Reason {
 func reasonsFor(end End, release kuberelease.Release, limits []install.Limit) []Reason {
 	var reasons []Reason
 	for _, limit := range limits[:min(len(limits), mostReasons)] {
-		f := limit.Finding(finding.KubernetesRaised, scan.Refusal(k8sversions.Embedded(), limit.Refusing))
+		f := limit.Finding(finding.KubernetesNarrowed, scan.Refusal(k8sversions.Embedded(), limit.Refusing))
 		reason := Reason{End: end, Kubernetes: release, Position: limit.Position, Message: phrase.WordsOf(&f).Sentence()}
 		// What a chart renders to has no file of its own, so its template is the nearest place.
 		reason.File = cmp.Or(reason.File, limit.Label.Template)

@@ -3,6 +3,7 @@
 package support
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -36,7 +37,7 @@ type Request struct {
 }
 
 // Rows returns a row for each release that the request asks for, newest first. Without a range of tags, the head has a
-// row too if it differs from the newest release in where it installs or in what it declares.
+// row too if it differs from the releases in where it installs or in what it declares.
 func Rows(ctx context.Context, request Request) ([]Row, error) {
 	var named versioning.Tag
 	if request.Tags != nil {
@@ -49,12 +50,11 @@ func Rows(ctx context.Context, request Request) ([]Row, error) {
 	if request.Head == nil {
 		request.Head = tree.Current(ctx, request.Repo)
 	}
-	if !request.Upcoming.Exists() {
-		request.Upcoming, err = preparedAmong(request.Listed, releases)
-		if err != nil {
-			return nil, err
-		}
+	prepared, err := preparedAmong(request.Listed, releases)
+	if err != nil {
+		return nil, err
 	}
+	request.Upcoming = cmp.Or(request.Upcoming, prepared)
 
 	reader, err := newReader(ctx, request.Repo, request.Head, request.Options)
 	if err != nil {
@@ -78,8 +78,8 @@ func RowOf(ctx context.Context, repo git.Repo, in *tree.Tree, options plan.Optio
 }
 
 // preparedAmong finds, among the rows of an earlier table, the version that was prepared and has no tag yet. Its row is
-// kept, so that the table is current both before and after the release. It fails if the clone lacks the tag of any other
-// row, since an update would then drop that row.
+// kept, so that the table is current both before and after the release. It fails if the clone seems to lack the tag of a
+// row, since an update would then drop that row, or fill it from the wrong files.
 func preparedAmong(listed []string, releases *versioning.Releases) (versioning.Tag, error) {
 	var untagged []versioning.Tag
 	for _, name := range listed {
@@ -87,22 +87,26 @@ func preparedAmong(listed []string, releases *versioning.Releases) (versioning.T
 			untagged = append(untagged, tag)
 		}
 	}
-	if len(untagged) == 0 {
-		return versioning.Tag{}, nil
-	}
 
-	isOvertaken := slices.ContainsFunc(releases.All, func(release versioning.Release) bool {
-		return release.SharesLine(untagged[0]) && untagged[0].Before(release.Tag)
-	})
 	switch {
-	case len(untagged) > 1:
-		names := lists.Map(untagged, func(tag versioning.Tag) string { return tag.Name })
-		return versioning.Tag{}, fmt.Errorf(`the table has rows for %s, which this clone has no tags for; run "git fetch --tags"`,
-			text.Some(names, 3))
-	case isOvertaken:
+	case len(untagged) == 0:
 		return versioning.Tag{}, nil
+	case len(untagged) == 1 && couldComeNext(untagged[0], releases.All):
+		return untagged[0], nil
 	}
-	return untagged[0], nil
+	const namesShown = 3
+	names := lists.Map(untagged, func(tag versioning.Tag) string { return tag.Name })
+	return versioning.Tag{}, fmt.Errorf(`the table lists %s, which this clone has no tag for; `+
+		`run "git fetch --tags", or delete the row of what was never released`, text.Some(names, namesShown))
+}
+
+// couldComeNext reports whether a version is higher than every release, or else than every one of its own line.
+func couldComeNext(version versioning.Tag, tagged []versioning.Release) bool {
+	earlier := lists.Filter(tagged, func(release versioning.Release) bool { return release.SharesLine(version) })
+	if len(earlier) == 0 {
+		earlier = tagged
+	}
+	return lists.All(earlier, func(release versioning.Release) bool { return release.Before(version) })
 }
 
 // chosenAmong returns the releases that get a row, lowest first. The upcoming one is among them, without a commit.

@@ -29,11 +29,13 @@ var (
 	versionUse = regexp.MustCompile(
 		`(?:kindest/node:|(?i:envtest)[)}"]* +use +(?:-\S+ +(?:env |path )?)*)["']?v?(1\.\d\d\.[\dx]+|1\.\d\d(?:$|[ "')])|\$[({ ]*[\w.-]+)`)
 	// assignment matches a line that gives a name a value in YAML, make or a shell, and captures both.
-	assignment = regexp.MustCompile(`^\s*(?:- +|export +)?"?([\w-]+)"?\s*(?:[?:]?=|:)\s*(.*)$`)
+	assignment = regexp.MustCompile(`^\s*(?:- +|export +|echo +)?"?([\w-]+)"?\s*(?:[?:]?=|:)\s*(.*)$`)
 	// toolSetting matches the names that hold one of the tools' Kubernetes versions, such as ENVTEST_K8S_VERSION.
 	toolSetting = regexp.MustCompile(`(?i)(?:envtest|kubebuilder_assets|(?:^|[_-])kind)\w*?[_-]?(?:k8s|kube|node|image|version|tag)`)
+	// testSetting matches the names that hold one for a test of any sort, such as E2E_K8S_VERSIONS.
+	testSetting = regexp.MustCompile(`(?i)(?:^|[_-])(?:e2e|test)[_-](?:k8s|kube|kubernetes)[_-]versions?$`)
 	// workflowSetting matches the names that hold a Kubernetes version in a workflow, whichever tool it starts: k8s_version.
-	workflowSetting = regexp.MustCompile(`(?i)^(?:k8s|kube|kubernetes)(?:[_-]?versions?)?$`)
+	workflowSetting = regexp.MustCompile(`(?i)^(?:(?:min|max|oldest|latest)[_-])?(?:k8s|kube|kubernetes)(?:[_-]?versions?)?$`)
 	// kubernetesVersion matches a Kubernetes version in a value, and captures it.
 	kubernetesVersion = regexp.MustCompile(`(?:^|[^\w.])v?(1\.\d\d(?:\.(?:\d+|x))?)\b`)
 )
@@ -49,7 +51,7 @@ func mayRunTests(file string) bool {
 func readTestSetup(file source.File) fileClaims {
 	lowerCase := bytes.ToLower(file.Data)
 	isList := versionList.MatchString(path.Base(file.Path))
-	mentionsTool := slices.ContainsFunc([]string{"kind", "envtest", "kubebuilder"}, func(tool string) bool {
+	mentionsTool := slices.ContainsFunc([]string{"kind", "envtest", "kubebuilder", "e2e"}, func(tool string) bool {
 		return bytes.Contains(lowerCase, []byte(tool))
 	})
 	isWorkflow := strings.HasPrefix(file.Path, ".github/workflows/")
@@ -143,7 +145,10 @@ func (s *testSetup) readAssignment(index int) {
 
 // holdsVersion reports whether a variable of this name has a version of Kubernetes that is tested with.
 func (s *testSetup) holdsVersion(name string) bool {
-	return s.isVariable[name] || toolSetting.MatchString(name) || s.isWorkflow && workflowSetting.MatchString(name)
+	if s.isWorkflow && workflowSetting.MatchString(name) {
+		return true
+	}
+	return s.isVariable[name] || toolSetting.MatchString(name) || testSetting.MatchString(name)
 }
 
 // addVersionsIn adds a claim for each Kubernetes version in some text of a line, unless the line has made it already.

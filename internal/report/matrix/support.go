@@ -94,7 +94,7 @@ func (s Support) rangeColumns() []rangeColumn {
 	}
 	all := []rangeColumn{
 		{installs, installsCell},
-		{"Declared as supported", func(row support.Row) string { return declaredCell(row.Declared.Releases) }},
+		{"Declared as supported", func(row support.Row) string { return row.Declared.String() }},
 		{"Tested on", func(row support.Row) string { return row.TestedReleases().String() }},
 		{"Built with client-go for", func(row support.Row) string { return row.BuiltWith.Releases.String() }},
 	}
@@ -124,47 +124,35 @@ func installsCell(row support.Row) string {
 	return row.Range().String()
 }
 
-// declaredCell words the declared releases. A chart's "< 1.30" has no start, and so gets none here.
-func declaredCell(declared kuberelease.Releases) string {
-	switch {
-	case declared == kuberelease.From(1):
-		return "any"
-	case declared == kuberelease.Between(1, declared.Last()) && !declared.IsEmpty():
-		return "up to " + declared.Last().String()
-	}
-	return declared.String()
-}
-
 // isOfProvider reports whether the ranges are those of a Pulumi provider, which is not installed in a cluster.
 func (s Support) isOfProvider() bool {
 	known := lists.Filter(s.Rows, support.Row.IsKnown)
 	return len(known) > 0 && lists.All(known, func(row support.Row) bool { return row.IsOfProvider })
 }
 
-// Warnings returns a sentence for each release that declares more than it installs on, or that needs an API turned on.
-func (s Support) Warnings() []text.Rich {
-	var warnings []text.Rich
-	for _, row := range s.Rows {
-		warnings = append(warnings, warningsOf(row)...)
-	}
-	return warnings
+// Warnings returns a sentence about the releases that declare more than they install on, or that need an API turned on.
+func (s Support) Warnings() []text.Rich { return s.inRuns(warningsOf) }
+
+// Unchecked returns a sentence about the releases that have no range because something could not be read.
+func (s Support) Unchecked() []text.Rich {
+	return s.inRuns(func(row support.Row) []text.Rich { return row.NotChecked })
 }
 
-// warningsOf returns the warnings about one release.
+// warningsOf returns the warnings about one release, which follow its name.
 func warningsOf(row support.Row) []text.Rich {
 	var warnings []text.Rich
 	if overstated := row.Overstated(); !overstated.IsEmpty() {
-		fault := "does not install there"
+		fault := "the release does not install there"
 		if row.IsOfProvider {
-			fault = "has kinds that are not served there"
+			fault = "some of the provider's kinds are not served there"
 		}
-		warnings = append(warnings, text.Richf("`%s` declares Kubernetes %s as supported, in `%s`, but %s.",
-			row.Name, overstated, row.Declared.File, fault))
+		warnings = append(warnings, text.Richf("Kubernetes %s is declared as supported, in `%s`, but %s.",
+			overstated, row.Declared.File, fault))
 	}
 	if len(row.OffByDefault) > 0 {
-		const kindsShown = 3
-		warnings = append(warnings, text.Richf("`%s` installs only where the cluster turns on %s.",
-			row.Name, text.SomeAsCode(row.OffByDefault, kindsShown)))
+		const apisShown = 3
+		warnings = append(warnings, text.Richf("It installs only where the cluster turns on %s.",
+			text.SomeAsCode(row.OffByDefault, apisShown)))
 	}
 	return warnings
 }
@@ -185,11 +173,11 @@ func explanationsOf(row support.Row, withLines bool) []text.Rich {
 		return row.NotChecked
 	}
 
-	// Several manifests may set one end, and the first stands for them.
+	// Several manifests may set one end, and the first stands for them. One manifest may set both ends.
 	byEnd := lists.Groups(row.Reasons, func(reason support.Reason) support.Reason {
 		return support.Reason{End: reason.End, Kubernetes: reason.Kubernetes}
 	})
-	sentences := lists.Map(byEnd, func(reasons []support.Reason) text.Rich { return sentenceOf(reasons[0], withLines) })
+	sentences := lists.Distinct(byEnd, func(reasons []support.Reason) text.Rich { return sentenceOf(reasons[0], withLines) })
 	if !row.Dropping.IsEmpty() {
 		sentences = append(sentences, text.Richf("On %s, some of its fields do not work by default.", row.Dropping))
 	}
@@ -208,14 +196,20 @@ func sentenceOf(reason support.Reason, withLines bool) text.Rich {
 	return text.Richf("%s, in `%s`.", sentence, reason.File)
 }
 
-// explanations returns each row's sentences, after its name. Releases that follow one another share theirs, where those
-// are the same.
+// explanations returns the sentences that say what sets the range of each release.
 func (s Support) explanations(withLines bool) []text.Rich {
-	var sentences []text.Rich
-	for first := 0; first < len(s.Rows); {
-		ofFirst := explanationsOf(s.Rows[first], withLines)
+	return s.inRuns(func(row support.Row) []text.Rich { return explanationsOf(row, withLines) })
+}
+
+// inRuns returns what sentencesOf says of each row, after the row's name. Releases that follow one another are named
+// together where it says the same of them.
+func (s Support) inRuns(sentencesOf func(support.Row) []text.Rich) []text.Rich {
+	ofRows := lists.Map(s.Rows, func(row support.Row) text.Rich { return text.JoinRich(sentencesOf(row), " ") })
+
+	var runs []text.Rich
+	for first := 0; first < len(ofRows); {
 		last := first
-		for last+1 < len(s.Rows) && slices.Equal(explanationsOf(s.Rows[last+1], withLines), ofFirst) {
+		for last+1 < len(ofRows) && ofRows[last+1] == ofRows[first] {
 			last++
 		}
 
@@ -223,10 +217,10 @@ func (s Support) explanations(withLines bool) []text.Rich {
 		if last > first {
 			names = text.AsCode(s.Rows[last].Name) + " to " + names
 		}
-		if len(ofFirst) > 0 {
-			sentences = append(sentences, names+": "+text.JoinRich(ofFirst, " "))
+		if ofRows[first] != "" {
+			runs = append(runs, names+": "+ofRows[first])
 		}
 		first = last + 1
 	}
-	return sentences
+	return runs
 }

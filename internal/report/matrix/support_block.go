@@ -4,11 +4,12 @@ import (
 	"context"
 	"fmt"
 	"regexp"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/release/history"
 	"github.com/schemarelease/schemarelease/internal/release/support"
 	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
@@ -65,11 +66,7 @@ func LayoutIn(block string) (SupportLayout, error) {
 
 // BlockMarkdown is the table as a document keeps it. It names no lines, which most edits to a CRD would move.
 func (s Support) BlockMarkdown() string {
-	// The document's readers have no working tree.
-	s.Rows = slices.Clone(s.Rows)
-	if len(s.Rows) > 0 && s.Rows[0].Name == support.HeadName {
-		s.Rows[0].Name = "unreleased"
-	}
+	s.Rows = lists.Map(s.Rows, forReaders)
 
 	const withLines = false
 	table := s.markdown(withLines)
@@ -79,4 +76,16 @@ func (s Support) BlockMarkdown() string {
 	// The escaping keeps a tag's name from ending the comment. A layout always encodes.
 	layout, _ := json.Marshal(s.Layout, jsontext.EscapeForHTML(true), jsontext.AllowInvalidUTF8(true))
 	return fmt.Sprintf("<!-- layout: %s -->\n\n%s", layout, table)
+}
+
+// forReaders returns a row as a document's readers should see it. They have no working tree, and an error's text is of no
+// use to them, and may differ from one machine to the next.
+func forReaders(row support.Row) support.Row {
+	if row.Name == support.HeadName {
+		row.Name = "unreleased"
+	}
+	if !row.IsKnown() {
+		row.NotChecked = []text.Rich{"What it ships could not be found, or could not be read."}
+	}
+	return row
 }

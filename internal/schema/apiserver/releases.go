@@ -29,8 +29,6 @@ const (
 	FirstWithRules kuberelease.Release = 25
 	// firstWithMessageExpressions compiles a rule's messageExpression too.
 	firstWithMessageExpressions kuberelease.Release = 27
-	// firstWithMatchesFunction takes matches(text, pattern), and not only text.matches(pattern).
-	firstWithMatchesFunction kuberelease.Release = 28
 	// firstSizingEnums knows that a string is no longer than the longest value of its enum.
 	firstSizingEnums kuberelease.Release = 29
 	// firstSizingResults knows that the result of filter or map is no longer than its input.
@@ -69,10 +67,7 @@ func environmentOf(release kuberelease.Release) (*environment.EnvSet, error) {
 		return known.(*environment.EnvSet), nil
 	}
 
-	var options []cel.EnvOption
-	if release < firstWithMatchesFunction {
-		options = append(options, withoutMatchesFunction())
-	}
+	options := withoutLateFunctions(release)
 	if release < firstSizingResults {
 		options = append(options, unsizedResults()...)
 	}
@@ -94,12 +89,37 @@ func environmentOf(release kuberelease.Release) (*environment.EnvSet, error) {
 	return extended, err
 }
 
-// withoutMatchesFunction returns the option under which a call of matches(text, pattern) does not compile.
-func withoutMatchesFunction() cel.EnvOption {
-	refuse := func(helper cel.MacroExprFactory, _ ast.Expr, arguments []ast.Expr) (ast.Expr, *common.Error) {
-		return nil, helper.NewError(arguments[0].ID(), "found no matching overload for 'matches' applied to two arguments")
+// lateFunctions came with a newer version of CEL itself, so the linked server offers them to every earlier release too.
+var lateFunctions = []struct {
+	Function
+	arguments int
+	first     kuberelease.Release
+}{
+	{Function{Name: "matches"}, 2, 28},
+	{Function{Name: "first", IsMethod: true}, 0, 33},
+	{Function{Name: "last", IsMethod: true}, 0, 33},
+	{Function{Name: "unwrapOpt", IsMethod: true}, 0, 33},
+	// The parser reads optional.unwrap(list) as a method of "optional".
+	{Function{Name: "unwrap", IsMethod: true}, 1, 33},
+}
+
+// withoutLateFunctions returns the options under which a rule does not compile if it calls a function that a release lacks.
+func withoutLateFunctions(release kuberelease.Release) []cel.EnvOption {
+	var options []cel.EnvOption
+	for _, late := range lateFunctions {
+		if release >= late.first {
+			continue
+		}
+		refuse := func(cel.MacroExprFactory, ast.Expr, []ast.Expr) (ast.Expr, *common.Error) {
+			return nil, &common.Error{Message: "undeclared reference to '" + late.Name + "'"}
+		}
+		macro := cel.GlobalMacro(late.Name, late.arguments, refuse)
+		if late.IsMethod {
+			macro = cel.ReceiverMacro(late.Name, late.arguments, refuse)
+		}
+		options = append(options, cel.Macros(macro))
 	}
-	return cel.Macros(cel.GlobalMacro(overloads.Matches, 2, refuse))
+	return options
 }
 
 // unsizedResults returns the options that hide the size of what filter and map return. They pass each such result

@@ -45,9 +45,12 @@ func (n schemaNode) ruleRefusals(total validationCost) []DatedRefusal {
 			if n.context.MaxCardinality != nil {
 				runs = *n.context.MaxCardinality
 			}
-			ruleAnswers[release] = total.admit(release, rules[i].rule, runs)
+			ruleAnswers[release] = rules[i].rule.objection(runs)
+			total[release] += rules[i].rule.acceptedCost(runs)
+
 			// The server counts a message once, however often its rule may run.
-			messageAnswers[release] = total.admit(release, rules[i].message, 1)
+			messageAnswers[release] = rules[i].message.objection(1)
+			total[release] += rules[i].message.acceptedCost(1)
 		}
 
 		path := n.path.Child("x-kubernetes-validations").Index(i)
@@ -57,27 +60,34 @@ func (n schemaNode) ruleRefusals(total validationCost) []DatedRefusal {
 	return refusals
 }
 
-// validationCost adds up what each release estimates that the rules of one version of a CRD cost.
-type validationCost map[kuberelease.Release]uint64
-
-// admit returns a release's reason to refuse an expression that may run a number of times. If there is none, it returns
-// "", and adds the expression's cost to the total.
-func (v validationCost) admit(release kuberelease.Release, expression compiledExpression, runs uint64) string {
-	overflow, cost := bits.Mul64(expression.cost, runs)
-	if overflow > 0 {
-		cost = math.MaxUint64
-	}
-
-	switch {
-	case expression.problem != "":
-		return expression.problem
-	case cost > validation.StaticEstimatedCostLimit:
+// objection returns a release's reason to refuse an expression that may run a number of times, or "" if it has none.
+func (e compiledExpression) objection(runs uint64) string {
+	if cost := e.costOf(runs); e.problem == "" && cost > validation.StaticEstimatedCostLimit {
 		return "its estimated cost is " + timesTheLimit(cost, validation.StaticEstimatedCostLimit)
 	}
-
-	v[release] += cost
-	return ""
+	return e.problem
 }
+
+// acceptedCost returns what an expression adds to the cost of all rules. One that is refused by itself adds nothing, so
+// that it is not reported twice.
+func (e compiledExpression) acceptedCost(runs uint64) uint64 {
+	if e.objection(runs) != "" {
+		return 0
+	}
+	return e.costOf(runs)
+}
+
+// costOf returns the estimate for a number of runs, or the largest number if that overflows.
+func (e compiledExpression) costOf(runs uint64) uint64 {
+	overflow, cost := bits.Mul64(e.cost, runs)
+	if overflow > 0 {
+		return math.MaxUint64
+	}
+	return cost
+}
+
+// validationCost adds up what each release estimates that the rules of one version of a CRD cost.
+type validationCost map[kuberelease.Release]uint64
 
 // refusals returns a refusal if, in some releases, rules that each pass cost too much together.
 func (v validationCost) refusals(root schemaNode) []DatedRefusal {
