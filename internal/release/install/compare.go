@@ -70,9 +70,6 @@ func (c Comparison) mustCheckUnchanged() bool {
 	return !c.New.Supported.IsEmpty() && (c.IsRelease || c.New.Supported != c.Old.Supported)
 }
 
-// knownOrPlanned returns the releases of which anything can be said.
-func knownOrPlanned() kuberelease.Releases { return kuberelease.From(k8sversions.Embedded().Oldest()) }
-
 // watched returns the Kubernetes releases whose loss may give a finding.
 func (c Comparison) watched() kuberelease.Releases {
 	if c.New.Supported.IsEmpty() {
@@ -89,6 +86,10 @@ func (c Comparison) mayBeNarrower(after Range) bool {
 // changesMayNarrow reports whether the changed files keep out a cluster that their old versions did not. If not, the
 // unchanged files cannot matter.
 func (r *Reader) changesMayNarrow(c Comparison) bool {
+	if len(c.New.Changed) == 0 {
+		return false // Most providers ship no manifest, and need not wait for the lifecycle table to be decoded.
+	}
+
 	after := r.judgedRangeOf(withoutCopies(c.New.Changed, c.Old.Changed))
 	if len(after.Problems) > 0 {
 		return true

@@ -43,9 +43,12 @@ func (r *Range) Add(other Range) {
 	r.Problems = append(r.Problems, other.Problems...)
 }
 
+// knownOrPlanned returns the releases of which anything can be said.
+func knownOrPlanned() kuberelease.Releases { return kuberelease.From(k8sversions.Embedded().Oldest()) }
+
 // Releases returns those that install everything. Past the built-in table, it goes by Kubernetes' plans.
 func (r Range) Releases() kuberelease.Releases {
-	releases := kuberelease.From(k8sversions.Embedded().Oldest())
+	releases := knownOrPlanned()
 	for _, limit := range r.Limits {
 		releases = releases.Without(limit.Refusing)
 	}
@@ -61,7 +64,7 @@ func (r Range) APIsToTurnOn() []string {
 // run reaches the end of the built-in table, and both are if no release in the table installs everything.
 func (r Range) Ends() (first, last kuberelease.Release) {
 	table := k8sversions.Embedded()
-	known := r.Releases().And(kuberelease.Between(table.Oldest(), table.Newest()))
+	known := r.Releases().And(table.Specs)
 
 	last = known.Last()
 	first = last
