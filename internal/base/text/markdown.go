@@ -2,6 +2,7 @@ package text
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -40,6 +41,16 @@ func longestRunOfBackticks(s string) int {
 // CodeCell is Code for a table cell, where a pipe ends the cell even inside a code span.
 func CodeCell(s string) string {
 	return strings.ReplaceAll(Code(s), "|", `\|`)
+}
+
+// MarkdownTable writes cells that are Markdown already as a table, whose first line has the headings. Each column has
+// an alignment, such as "---" or ":-:".
+func MarkdownTable(lines [][]string, alignments []string) string {
+	var table strings.Builder
+	for _, cells := range slices.Insert(slices.Clone(lines), 1, alignments) {
+		table.WriteString("| " + strings.Join(cells, " | ") + " |\n")
+	}
+	return table.String()
 }
 
 var (

@@ -40,12 +40,9 @@ func (h History) Markdown(all bool) string {
 	var out strings.Builder
 	out.WriteString("### " + text.Markdown(h.headline()) + "\n\n")
 
-	for i, row := range h.table(text.Markdown) {
-		out.WriteString("| " + strings.Join(row, " | ") + " |\n")
-		if i == 0 {
-			out.WriteString(strings.Repeat("| --- ", len(row)) + "|\n")
-		}
-	}
+	table := h.table(text.Markdown)
+	alignments := slices.Repeat([]string{"---"}, len(table[0]))
+	out.WriteString(text.MarkdownTable(table, alignments))
 
 	for _, section := range h.sections(all) {
 		out.WriteString("\n#### " + text.Markdown(section.heading) + "\n\n")

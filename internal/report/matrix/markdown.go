@@ -48,14 +48,5 @@ func (m Matrix) markdownTable(rows []Row) string {
 		slices.Repeat([]string{":-:"}, len(m.Releases)),
 		[]string{"---"},
 	)
-	return markdownGrid(grid, alignments)
-}
-
-// markdownGrid writes cells that are Markdown already as a table, whose first line has the headings.
-func markdownGrid(grid [][]string, alignments []string) string {
-	var table strings.Builder
-	for _, cells := range slices.Insert(slices.Clone(grid), 1, alignments) {
-		table.WriteString("| " + strings.Join(cells, " | ") + " |\n")
-	}
-	return table.String()
+	return text.MarkdownTable(grid, alignments)
 }

@@ -67,14 +67,19 @@ func markIn(row support.Row, release kuberelease.Release) mark {
 	return refusesMark
 }
 
-// marksOf returns a row's cells in the grid.
-func (s Support) marksOf(row support.Row) []mark {
-	return lists.Map(s.columns(), func(release kuberelease.Release) mark { return markIn(row, release) })
+// marksOf returns a row's cells in a grid that has a column for each of some releases.
+func marksOf(row support.Row, releases []kuberelease.Release) []mark {
+	return lists.Map(releases, func(release kuberelease.Release) mark { return markIn(row, release) })
 }
 
 // legend lists the marks that appear in the grid.
 func (s Support) legend() []mark {
-	used := slices.Concat(lists.Map(s.Rows, s.marksOf)...)
+	releases := s.columns()
+	var used []mark
+	for _, row := range s.Rows {
+		used = append(used, marksOf(row, releases)...)
+	}
+
 	all := []mark{supportedMark, installsMark, overstatedMark, refusesMark, unknownMark}
 	return lists.Filter(all, func(m mark) bool { return slices.Contains(used, m) })
 }

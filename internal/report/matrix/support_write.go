@@ -41,8 +41,9 @@ func (s Support) cells(showName func(string) string, showMark func(mark) string)
 	headings := rangeHeadings(columns)
 	cellsOf := func(row support.Row) []string { return rangeCells(row, columns) }
 	if s.Layout.Grid {
-		headings = lists.Map(s.columns(), kuberelease.Release.String)
-		cellsOf = func(row support.Row) []string { return lists.Map(s.marksOf(row), showMark) }
+		releases := s.columns()
+		headings = lists.Map(releases, kuberelease.Release.String)
+		cellsOf = func(row support.Row) []string { return lists.Map(marksOf(row, releases), showMark) }
 	}
 
 	lines := [][]string{append([]string{"Release"}, headings...)}
@@ -85,7 +86,7 @@ func (s Support) markdown(withLines bool) string {
 		alignment = ":-:"
 	}
 	alignments := append([]string{"---"}, slices.Repeat([]string{alignment}, len(cells[0])-1)...)
-	paragraphs := []string{markdownGrid(cells, alignments)}
+	paragraphs := []string{text.MarkdownTable(cells, alignments)}
 
 	if s.Layout.Grid {
 		paragraphs = append(paragraphs, markdownLegend(s.legend()))
@@ -102,13 +103,14 @@ func (s Support) markdown(withLines bool) string {
 
 // csvRecords is the table as CSV, with a line of headings. A column for each release of the grid follows the ranges.
 func (s Support) csvRecords() [][]string {
-	asList := func(releases kuberelease.Releases) string {
-		list, _ := releases.MarshalText() // It cannot fail.
+	asList := func(set kuberelease.Releases) string {
+		list, _ := set.MarshalText() // It cannot fail.
 		return string(list)
 	}
 
 	headings := []string{"name", "installsFrom", "installsTo", "declared", "tested", "builtWith", "reasons"}
-	records := [][]string{append(headings, lists.Map(s.columns(), kuberelease.Release.String)...)}
+	releases := s.columns()
+	records := [][]string{append(headings, lists.Map(releases, kuberelease.Release.String)...)}
 	for _, row := range s.Rows {
 		const withLines = true
 		record := []string{
@@ -116,7 +118,7 @@ func (s Support) csvRecords() [][]string {
 			asList(row.Declared.Releases), asList(row.TestedReleases()), asList(row.BuiltWith.Releases),
 			text.JoinRich(explanationsOf(row, withLines), " ").String(),
 		}
-		record = append(record, lists.Map(s.marksOf(row), func(m mark) string { return m.State })...)
+		record = append(record, lists.Map(marksOf(row, releases), func(m mark) string { return m.State })...)
 		records = append(records, lists.Map(record, spreadsheetText))
 	}
 	return records
@@ -143,16 +145,17 @@ type supportPageRow struct {
 // page returns the data for support.html.
 func (s Support) page() supportPage {
 	columns := s.rangeColumns()
+	releases := s.columns()
 	rows := lists.Map(s.Rows, func(row support.Row) supportPageRow {
 		const withLines = true
-		return supportPageRow{Name: row.Name, Marks: s.marksOf(row), Ranges: rangeCells(row, columns), Reasons: explanationsOf(row, withLines)}
+		return supportPageRow{Name: row.Name, Marks: marksOf(row, releases), Ranges: rangeCells(row, columns), Reasons: explanationsOf(row, withLines)}
 	})
 	return supportPage{
 		Title:    supportTitle,
 		Legend:   s.legend(),
 		Warnings: s.Warnings(),
 		Notes:    s.notes(),
-		Columns:  s.columns(),
+		Columns:  releases,
 		Headings: rangeHeadings(columns),
 		Rows:     rows,
 	}
