@@ -5,10 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/input/document"
@@ -155,27 +152,24 @@ type parsedFile struct {
 // parseFiles parses files on all cores, apart from those that alreadyParsed holds by their paths.
 // If several fail, the error is that of the first in the list, so that it is the same on every run.
 func parseFiles(files []source.File, alreadyParsed map[string]*parsedFile) ([]*parsedFile, error) {
-	parsed := make([]*parsedFile, len(files))
-	errs := make([]error, len(files))
-
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i, file := range files {
-		if known := alreadyParsed[file.Path]; known != nil {
-			parsed[i] = known
-			continue
-		}
-		group.Go(func() error {
-			parsed[i], errs[i] = parseFile(file)
-			return nil
-		})
+	type outcome struct {
+		file *parsedFile
+		err  error
 	}
-	_ = group.Wait() // The errors are in errs.
-
-	for _, err := range errs {
-		if err != nil {
-			return nil, err
+	outcomes := lists.MapInParallel(files, func(file source.File) outcome {
+		if known := alreadyParsed[file.Path]; known != nil {
+			return outcome{file: known}
 		}
+		parsed, err := parseFile(file)
+		return outcome{file: parsed, err: err}
+	})
+
+	parsed := make([]*parsedFile, len(files))
+	for i, result := range outcomes {
+		if result.err != nil {
+			return nil, result.err
+		}
+		parsed[i] = result.file
 	}
 	return parsed, nil
 }

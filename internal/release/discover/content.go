@@ -3,11 +3,8 @@ package discover
 import (
 	"bytes"
 	"context"
-	"runtime"
 	"slices"
 	"strings"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/git"
@@ -96,18 +93,7 @@ func readContents(ctx context.Context, in *tree.Tree, files []git.Entry) []conte
 			return contentOf(alone[0])
 		})
 	}
-
-	contents := make([]content, len(files))
-	var group errgroup.Group
-	group.SetLimit(runtime.GOMAXPROCS(0))
-	for i := range files {
-		group.Go(func() error {
-			contents[i] = contentOf(raws[i])
-			return nil
-		})
-	}
-	_ = group.Wait() // None of them fails.
-	return contents
+	return lists.MapInParallel(raws, contentOf)
 }
 
 // contentOf works out whether a file holds CRDs or a Pulumi package, and whether it is broken, which would keep its
