@@ -6,7 +6,6 @@ import (
 	"reflect"
 	"runtime/debug"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -51,7 +50,7 @@ func linkedRelease() (kuberelease.Release, error) {
 	if ok {
 		for _, module := range build.Deps {
 			if module.Path == "k8s.io/api" {
-				return kuberelease.ParseRelease(strings.Replace(module.Version, "v0.", "v1.", 1))
+				return kuberelease.OfLibrary(module.Version)
 			}
 		}
 	}

@@ -227,9 +227,8 @@ func libraryOf(module *modfile.File, library string) Claim {
 		}
 	}
 
-	rest, isOfRelease := strings.CutPrefix(version, "v0.")
-	release, err := kuberelease.ParseRelease("1." + rest)
-	if !isOfRelease || err != nil {
+	release, err := kuberelease.OfLibrary(version)
+	if err != nil {
 		return Claim{}
 	}
 	position := finding.Position{File: module.Syntax.Name, Line: line}

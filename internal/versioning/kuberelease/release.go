@@ -32,6 +32,16 @@ func ParseRelease(version string) (Release, error) {
 	return 0, fmt.Errorf("%q is not a Kubernetes release such as 1.32", version)
 }
 
+// OfLibrary returns the release that a version of k8s.io/client-go or its siblings belongs to: v0.31.2 is that of 1.31.
+func OfLibrary(version string) (Release, error) {
+	minorAndPatch, isOfRelease := strings.CutPrefix(version, "v0.")
+	release, err := ParseRelease("1." + minorAndPatch)
+	if !isOfRelease || err != nil {
+		return 0, fmt.Errorf("the library version %q belongs to no Kubernetes release", version)
+	}
+	return release, nil
+}
+
 // String returns the release as "1.32".
 func (r Release) String() string { return "1." + strconv.Itoa(int(r)) }
 

@@ -19,6 +19,19 @@ func TestParseReleases(t *testing.T) {
 	}
 }
 
+func TestOfLibrary(t *testing.T) {
+	for version, want := range map[string]Release{"v0.31.2": 31, "v0.34.0-rc.1": 34} {
+		if got, err := OfLibrary(version); err != nil || got != want {
+			t.Errorf("OfLibrary(%q) = %s, %v; want %s", version, got, err, want)
+		}
+	}
+	for _, version := range []string{"", "v1.5.2", "v12.0.0+incompatible", "v0.0.0-20190620084959-7cf5895f2711"} {
+		if got, err := OfLibrary(version); err == nil {
+			t.Errorf("OfLibrary(%q) = %s, want an error", version, got)
+		}
+	}
+}
+
 func FuzzReleasesSurviveTheirText(f *testing.F) {
 	for _, seed := range []string{"1.32", "1.14-1.20,1.30+", "v1.30.4-eks-1", "1.127", "1.1..1.9"} {
 		f.Add(seed)
