@@ -72,9 +72,12 @@ func AcceptanceOf(table *k8sversions.Table, m manifest.Manifest, depth Depth) Ac
 
 // noteLimit records that some releases refuse a manifest for the sake of one of its parts, if the scan keeps limits.
 func (s *Scan) noteLimit(m manifest.Manifest, part document.Value, refusing kuberelease.Releases, because finding.Statement) {
+	if !s.keepsLimits {
+		return
+	}
 	refusing = refusing.And(kuberelease.From(s.table.Oldest()))
 	isKnown := slices.ContainsFunc(s.limits, func(limit Limit) bool { return limit.Refusing == refusing })
-	if !s.keepsLimits || refusing.IsEmpty() || isKnown {
+	if refusing.IsEmpty() || isKnown {
 		return
 	}
 
