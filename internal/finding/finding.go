@@ -109,8 +109,8 @@ func (f *Finding) IsDefect() bool {
 	return f.Rule.Is(Defect) || f.Saved != nil && f.Saved.IsDefect
 }
 
-// IsUnannouncedDefect reports whether the finding is a defect that gets no changelog entry. Few do, since a defect has to
-// be fixed, and an entry would present it as a planned change.
+// IsUnannouncedDefect reports whether the finding is a defect that gets no changelog entry. Most get none, since a
+// defect has to be fixed, and an entry would present it as a planned change.
 func (f *Finding) IsUnannouncedDefect() bool { return f.Rule.Is(Defect) && !f.Rule.Is(Announced) }
 
 // HarmsState reports whether the change can destroy, replace or strand what users already have. Reports show such findings first.

@@ -189,6 +189,7 @@ const (
 	unprovedSpec         = "A server's own spec only describes its validation, so no server can be given another."
 	unprovedInstallation = "A witness has one server, and the rule is about several. Instead, make e2e sends a CRD with each dated feature to an old kube-apiserver and to a new one."
 	unprovedManifest     = "The rule judges a manifest, not a change to a schema, so it has no witness. Instead, make e2e compares the scan with what kube-apiserver says of sample manifests."
+	unprovedReference    = "The rule judges a manifest, not a change to a schema, so it has no witness. It follows how Kubernetes' controllers look up each reference."
 )
 
 // Severity returns the rule's severity for a field that users write (Input) or read (Output). For a field that is both,

@@ -160,6 +160,3 @@ var manifestRules = []Rule{
 		Unproved: unprovedManifest,
 	},
 }
-
-// unprovedReference says why the rule about references has no witness.
-const unprovedReference = "The rule judges a manifest, not a change to a schema, so it has no witness. It follows how Kubernetes' controllers look up each reference."

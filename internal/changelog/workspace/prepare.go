@@ -24,9 +24,9 @@ type Preparation struct {
 func (p Preparation) Refused() bool { return !p.Plan.Verdict.Release.Passed }
 
 // Prepare runs the gate for the next release and, if it passes, works out the edits to the changelog, to the files that
-// hold the project's version, and to its tables of Kubernetes versions. It changes no file. The result has no Writing if the gate refuses, or if there is
-// nothing to release and the user named no version. withEdits makes the gate read the schemas in the working tree, and
-// not those of HEAD.
+// hold the project's version, and to its tables of Kubernetes versions. It changes no file. The result has no Writing if
+// the gate refuses, or if there is nothing to release and the user named no version. withEdits makes the gate read the
+// schemas in the working tree, and not those of HEAD.
 func (w *Workspace) Prepare(ctx context.Context, withEdits bool) (Preparation, error) {
 	p, err := w.planNextRelease(ctx, withEdits)
 	if err != nil {

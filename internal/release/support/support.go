@@ -65,7 +65,7 @@ func Rows(ctx context.Context, request Request) ([]Row, error) {
 		return nil, err
 	}
 	slices.Reverse(rows)
-	return rows, request.requireSomeRange(rows)
+	return rows, requireSomeRange(rows)
 }
 
 // RowOf returns the row of one tree, such as that of the release whose notes are being written.
@@ -131,7 +131,7 @@ func (r Request) chosenAmong(tagged []versioning.Release) []versioning.Release {
 }
 
 // requireSomeRange fails if no row says where its release installs, since the table would then be of no use.
-func (r Request) requireSomeRange(rows []Row) error {
+func requireSomeRange(rows []Row) error {
 	if len(rows) == 0 {
 		return errors.New(`no release tag is in that range; if tags are missing, run "git fetch --tags"`)
 	}

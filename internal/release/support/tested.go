@@ -46,8 +46,8 @@ func mayRunTests(file string) bool {
 }
 
 // readTestSetup finds the Kubernetes versions that a file gives to kind or envtest. One may stand where the tool is used,
-// in a variable of the same file that stands there, or in a variable that is named after the tool or,
-// in a workflow, after Kubernetes.
+// in a variable of the same file that stands there, or in a variable that is named after the tool or, in a workflow, after
+// Kubernetes.
 func readTestSetup(file source.File) fileClaims {
 	lowerCase := bytes.ToLower(file.Data)
 	isList := versionList.MatchString(path.Base(file.Path))
