@@ -13,6 +13,12 @@ func TestTheVersionsThatAFileTestsWith(t *testing.T) {
 		{"kubebuilder's variable", "Makefile", "ENVTEST_K8S_VERSION ?= 1.30.0\r\nGO_VERSION = 1.24\r\n", "1.30"},
 		{"envtest's command", "Makefile", "\tsetup-envtest use -p path 1.29.x", "1.29"},
 		{"any variable that is used", "Makefile", "CLUSTER = 1.33\nOTHER = 1.20\ntest:\n\t$(ENVTEST) use $(CLUSTER)", "1.33"},
+		{"a leftover variable", "Makefile", "ENVTEST_BIN_VERSION ?= 1.24.0\nK8S ?= latest\ntest:\n\t$(ENVTEST) use $(K8S)", ""},
+		{"a variable behind another", "Makefile", "ENVTEST_K8S = 1.30\nK8S = $(ENVTEST_K8S)\ntest:\n\t$(ENVTEST) use $(K8S)", "1.30"},
+		{"an exported variable", "Makefile", "export ENVTEST_K8S = 1.30\nK8S = 1.31\ntest:\n\t$(ENVTEST) use $(K8S)", "1.30 to 1.31"},
+		{"a part of a Makefile", "kube.mk", "ENVTEST_VERSION = 1.30\nK8S = 1.31\ntest:\n\t$(ENVTEST) use $(K8S)", "1.30 to 1.31"},
+		{"a Makefile with parts", "Makefile", "ENVTEST_VERSION = 1.30\n-include a.mk\ntest:\n\t$(ENVTEST) use $(K8S)", "1.30"},
+		{"the other tool's variable", "Makefile", "KIND_NODE = 1.30\nK8S = 1.31\ntest:\n\t$(ENVTEST) use $(K8S)", "1.30 to 1.31"},
 		{"a default in a shell", "hack/up.sh", `TAG=${TAG:-"v1.32.1"}` + "\n" + `kind --image "kindest/node:${TAG}"`, "1.32"},
 		{
 			"a matrix on lines", workflow,

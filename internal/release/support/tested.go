@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/versioning/kuberelease"
@@ -30,6 +31,8 @@ var (
 		`(?:kindest/node:|(?i:envtest)[)}"]* +use +(?:-\S+ +(?:env |path )?)*)["']?v?(1\.\d\d\.[\dx]+|1\.\d\d(?:$|[ "')])|\$[({ ]*[\w.-]+)`)
 	// assignment matches a line that gives a name a value in YAML, make or a shell, and captures both.
 	assignment = regexp.MustCompile(`^\s*(?:- +|export +|echo +)?"?([\w-]+)"?\s*(?:[?:]?=|:)\s*(.*)$`)
+	// inclusion matches a line by which a Makefile reads another.
+	inclusion = regexp.MustCompile(`^[-s]?include\s`)
 	// toolSetting matches the names that hold one of the tools' Kubernetes versions, such as ENVTEST_K8S_VERSION.
 	toolSetting = regexp.MustCompile(`(?i)(?:envtest|kubebuilder_assets|(?:^|[_-])kind)\w*?[_-]?(?:k8s|kube|node|image|version|tag)`)
 	// testSetting matches the names that hold one for a test of any sort, such as E2E_K8S_VERSIONS.
@@ -93,6 +96,8 @@ type testSetup struct {
 	path       string
 	lines      []string
 	isWorkflow bool
+	// runsEnvtest says that the file has envtest's command, and so shows which version that gets.
+	runsEnvtest bool
 	// isVariable has the variables that stand where a tool is given its version.
 	isVariable map[string]bool
 	found      fileClaims
@@ -104,6 +109,9 @@ func (s *testSetup) readUses(line string, index int) {
 		return
 	}
 	for _, match := range versionUse.FindAllStringSubmatch(line, -1) {
+		if !strings.HasPrefix(match[0], "kindest/") {
+			s.runsEnvtest = true
+		}
 		reference, isReference := strings.CutPrefix(match[1], "$")
 		if !isReference {
 			s.addVersionsIn(match[1], index)
@@ -124,7 +132,7 @@ func (s *testSetup) readAssignment(index int) {
 		return
 	}
 	match := assignment.FindStringSubmatch(line)
-	if match == nil || !s.holdsVersion(match[1]) {
+	if match == nil || !s.holdsVersion(match[1]) || s.isLeftover(match[1], line) {
 		return
 	}
 
@@ -149,6 +157,21 @@ func (s *testSetup) holdsVersion(name string) bool {
 		return true
 	}
 	return s.isVariable[name] || toolSetting.MatchString(name) || testSetting.MatchString(name)
+}
+
+// isLeftover reports whether a line sets a variable that is named after envtest but never reaches it. That is so if a
+// Makefile runs envtest, neither mentions the variable again nor exports it, and shares it with no other file.
+func (s *testSetup) isLeftover(name, line string) bool {
+	isNamedAfterEnvtest := strings.Contains(strings.ToLower(name), "envtest")
+	isExported := strings.HasPrefix(line, "export ")
+	if !s.runsEnvtest || !isNamedAfterEnvtest || isExported {
+		return false
+	}
+	if path.Base(s.path) != "Makefile" || slices.ContainsFunc(s.lines, inclusion.MatchString) {
+		return false
+	}
+	mentions := lists.Count(s.lines, func(other string) bool { return strings.Contains(other, name) })
+	return mentions == 1
 }
 
 // addVersionsIn adds a claim for each Kubernetes version in some text of a line, unless the line has made it already.
