@@ -68,7 +68,7 @@ func TestTheSchemaEqualsThatOfTofuAndTerraform(t *testing.T) {
 	later := []string{"resource_identity_schemas", "list_resource_schemas", "action_schemas", "state_store_schemas"}
 	for _, release := range []string{"helm 2.17.0", "helm 3.0.0", "kubernetes 3.0.0", "tls 3.1.0", "tls 4.0.4", "local 2.9.0"} {
 		provider, version, _ := strings.Cut(release, " ")
-		own, err := tfplugin.Dump(t.Context(), binary(t, provider, version))
+		own, _, err := tfplugin.Dump(t.Context(), binary(t, provider, version))
 		if err != nil {
 			t.Fatal(err)
 		}

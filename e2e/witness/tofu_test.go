@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/e2e/harness"
 	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
 	"github.com/schemarelease/schemarelease/internal/testkit/acme"
+	"github.com/schemarelease/schemarelease/internal/testkit/goprovider"
 )
 
 func TestMain(m *testing.M) {
@@ -19,14 +20,24 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
-func tofuTrial(*testing.T, []rulecase.Witness) trial {
+func tofuTrial(t *testing.T, witnesses []rulecase.Witness) trial {
+	var scraps []string
+	for _, w := range witnesses {
+		if w.Case.IsGo() {
+			scraps = append(scraps, w.Case.Before, w.Case.After)
+		}
+	}
+	builtFromGo := goprovider.Build(t, scraps...)
+
 	return func(t *testing.T, w rulecase.Witness) (underOld, underNew error) {
 		dir := t.TempDir()
 		write(t, filepath.Join(dir, "main.tf"), w.Program)
 		under := func(dump string, args ...string) error {
 			// A provider is installed when the dump holds it, and required when the witness uses it.
 			installed, required := map[string]string{}, ""
-			if strings.Contains(dump, acme.Address) {
+			if w.Case.IsGo() {
+				installed[acme.Address] = builtFromGo[dump].Binary
+			} else if strings.Contains(dump, acme.Address) {
 				installed[acme.Address] = acme.Build(t, dump)
 			}
 			if strings.Contains(w.Program, "acme") {
@@ -35,11 +46,16 @@ func tofuTrial(*testing.T, []rulecase.Witness) trial {
 			write(t, filepath.Join(dir, "providers.tf"), "terraform {\nrequired_providers {\n"+required+"\n}\n}\n")
 			return run(harness.Terraform(t, "tofu", dir, installed, args...))
 		}
+		firstLine, _, _ := strings.Cut(w.Program, "\n")
+		if command, hasCommand := strings.CutPrefix(firstLine, "# tofu "); hasCommand {
+			return under(w.Case.Before, strings.Fields(command)...), under(w.Case.After, strings.Fields(command)...)
+		}
+
 		underOld = under(w.Case.Before, "apply", "-auto-approve")
-		if !w.Case.IsProbed() {
+		if !w.Case.IsProbed() && !w.Case.IsGo() {
 			return underOld, under(w.Case.After, "apply", "-auto-approve")
 		}
-		// What the probe finds is in a second plan, so the old release has to pass one too.
+		// What a schema does not show is in a second plan, so the old release has to pass one too.
 		return errors.Join(underOld, under(w.Case.Before, "plan")), under(w.Case.After, "plan")
 	}
 }
@@ -56,6 +72,22 @@ func TestBothProviderSDKsRefuseAReadOnlyAttribute(t *testing.T) {
 		err := run(harness.Terraform(t, "tofu", dir, map[string]string{"hashicorp/helm": harness.Tool(t, "terraform-provider-helm-"+version)}, "validate"))
 		if err == nil || !strings.Contains(err.Error(), refusal) {
 			t.Errorf("helm %s: want %q, got %v", version, refusal, err)
+		}
+	}
+}
+
+// tofu speaks both versions of the plugin protocol, so it takes an older program to show what protocol-raised warns of.
+func TestAnOldTerraformRefusesProtocol6(t *testing.T) {
+	for protocol, refusal := range map[int]string{5: "", 6: "Incompatible API version with plugin"} {
+		dir := t.TempDir()
+		write(t, filepath.Join(dir, "main.tf"), `resource "acme_queue" "jobs" {}`)
+		// Terraform 0.12 takes a provider from its working directory.
+		dump := acme.Dump(fmt.Sprintf("provider: {block: {}, code: {protocol: %d}}\nresource_schemas: {acme_queue: {block: {}}}", protocol))
+		must(t, acme.WriteProgram(filepath.Join(dir, "terraform-provider-acme"), acme.Script(dump)))
+
+		err := errors.Join(run(harness.Terraform(t, "terraform-0.12.31", dir, nil, "init")), run(harness.Terraform(t, "terraform-0.12.31", dir, nil, "plan")))
+		if (err == nil) != (refusal == "") || err != nil && !strings.Contains(err.Error(), refusal) {
+			t.Errorf("protocol %d: want %q, got %v", protocol, refusal, err)
 		}
 	}
 }

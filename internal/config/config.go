@@ -28,6 +28,7 @@ type Config struct {
 	// Status is the worst severity of a finding in the status of a Kubernetes object.
 	Status     Level      `yaml:"status"`
 	Waivers    []Waiver   `yaml:"waivers"`
+	Renames    []Rename   `yaml:"renames"`
 	Release    Release    `yaml:"release"`
 	Probe      Probe      `yaml:"probe"`
 	Changelog  Changelog  `yaml:"changelog"`
@@ -85,6 +86,7 @@ func JSONSchema() *jsonschema.Schema {
 	root := describer.Document(File, reflect.TypeFor[Config]())
 
 	root.Properties["waivers"].Items.Required = []string{"reason"}
+	root.Properties["renames"].Items.Required = []string{"subject", "to"}
 	root.Properties["projects"].Items.Required = []string{"name", "paths"}
 	for _, blocks := range root.Properties["probe"].Properties {
 		blocks.Values.Open = nil // Only the provider knows its arguments.

@@ -116,8 +116,11 @@ func (d *decoder) decode(node *yaml.Node, name string, target reflect.Value) err
 	}
 
 	filled := target.Addr().Interface()
-	if waiver, ok := filled.(*Waiver); ok {
-		waiver.Line = node.Line
+	switch entry := filled.(type) {
+	case *Waiver:
+		entry.Line = node.Line
+	case *Rename:
+		entry.Line = node.Line
 	}
 	if validator, ok := filled.(Validator); ok {
 		if err := validator.Validate(); err != nil {

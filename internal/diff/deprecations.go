@@ -55,22 +55,23 @@ func (w *walker) couldHaveDeprecated(removal finding.RuleID) bool {
 }
 
 var (
-	// recommendation matches the words that introduce a replacement in a deprecation message, and captures what follows them.
+	// recommendation matches the words that introduce a replacement in a deprecation message.
 	recommendation = regexp.MustCompile(
-		`(?i)\b(?:use|using|favou?r of|replaced (?:by|with)|superseded by|renamed to|migrate to)\b(.*)`)
+		`(?i)\b(?:use|using|favou?r of|(?:replaced|super[sc]eded|deprecated) (?:by|with)|(?:renamed|migrate|moved?|switch) to)\b`)
 	// nameInProse matches a word or a token, without the full stop that may follow it.
 	nameInProse = regexp.MustCompile(`[\w:/.-]*\w`)
 )
 
-// recommendedWords lists the words of a deprecation message that may name a replacement: the first few after a phrase
+// recommendedWords lists the words of a deprecation message that may name a replacement: the first few after each phrase
 // such as "use" or "replaced by". For "Please use the acme_topic resource." they are "the", "acme_topic" and "resource".
 func recommendedWords(deprecation schema.Deprecation) []string {
 	const mostWords = 4
-	match := recommendation.FindStringSubmatch(deprecation.Message)
-	if match == nil {
-		return nil
+	var words []string
+	for _, phrase := range recommendation.FindAllStringIndex(deprecation.Message, -1) {
+		rest, _, _ := strings.Cut(deprecation.Message[phrase[1]:], "\n")
+		words = append(words, nameInProse.FindAllString(rest, mostWords)...)
 	}
-	return nameInProse.FindAllString(match[1], mostWords)
+	return words
 }
 
 // replacementSubject returns the name of the subject to recommend in place of a deprecated or removed one, or "" if

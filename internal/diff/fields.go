@@ -12,6 +12,7 @@ func (w *walker) compareField(parent site, before, after *schema.Field, newParen
 
 	switch w.old.Format {
 	case schema.Terraform:
+		s.declared = parent.declared.inside(before.Name, after.Name)
 		w.compareTerraformField(s, parent.direction, before, after)
 	case schema.Pulumi:
 		w.comparePulumiPresence(s, before, after)
@@ -100,6 +101,9 @@ func (w *walker) compareSecrecy(s site, wasSecret, isSecret bool) {
 
 	isTerraform := w.isFormat(schema.Terraform)
 	switch {
+	case isTerraform && isSecret && w.subject.Kind == schema.KindProvider:
+		// No output or for_each can refer to an argument of the provider block.
+		w.note(s, finding.SensitiveAdded).Severity = finding.Safe
 	case isTerraform && isSecret:
 		w.note(s, finding.SensitiveAdded)
 	case isTerraform:

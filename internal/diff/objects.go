@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/client/declared"
 	"github.com/schemarelease/schemarelease/internal/diff/decide"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -67,19 +68,19 @@ func keepsUnknownFields(t *schema.Type) bool {
 }
 
 // noteFieldAdded notes a field that only the new side has. That is safe, except in three cases: users have to set it,
-// its default makes Pulumi replace existing resources, or isParentOpen. The last means that the enclosing CRD object
+// its default replaces existing resources, or isParentOpen. The last means that the enclosing CRD object
 // keeps unknown fields, so users may already have stored a value of another type under this name.
 func (w *walker) noteFieldAdded(parent site, field *schema.Field, isParentOpen bool) {
 	s := w.siteOfField(parent, field).pointingAt(field.At)
 	// Outside Pulumi this lists every language if the field is required, and none otherwise.
 	requiringSDKs := sdksRequiringOnly(field, nil, schema.Input)
-	forcesReplacement := field.Pulumi != nil && field.Pulumi.Replacement != schema.NoReplacement
+	replacingDefault := w.replacingDefault(s, field)
 
 	switch {
 	case s.direction.IsInput() && len(requiringSDKs) > 0 && !w.serverSupplies(field):
 		w.noteRequiredFieldAdded(s.withDirection(schema.Input), field, requiringSDKs)
-	case s.use.has(asResourceInput) && field.Default != "" && forcesReplacement:
-		w.note(s.withDirection(schema.Input), finding.ReplacingInputAdded).to(finding.Value(field.Default))
+	case replacingDefault != "":
+		w.note(s.withDirection(schema.Input), finding.ReplacingInputAdded).to(finding.Value(replacingDefault))
 	case isParentOpen && w.isFormat(schema.CRD) && field.Type.Shape != schema.Any:
 		d := w.note(s, finding.ValidationChanged).as(finding.AddedUnderOpenField)
 		w.ask(d, otherChange, decide.Type, nil, field.Type)
@@ -94,6 +95,24 @@ func (w *walker) noteFieldAdded(parent site, field *schema.Field, isParentOpen b
 	default:
 		w.note(s, finding.PropertyAdded).as(finding.Added)
 	}
+}
+
+// replacingDefault returns the default of a new field if that forces the replacement of its resource, and otherwise "".
+// s has the declarations of the object that holds the field.
+func (w *walker) replacingDefault(s site, field *schema.Field) string {
+	if s.use.has(asResourceInput) && field.Pulumi != nil && field.Pulumi.Replacement != schema.NoReplacement {
+		return field.Default
+	}
+
+	// A Terraform state upgrader may store the default, which only a probe can tell.
+	if !s.declared.areKnown() || w.subject.Kind != schema.KindResource || w.isUpgraded {
+		return ""
+	}
+	added := s.declared.new.Child(field.Name)
+	if added.Replacement != declared.AlwaysReplaces {
+		return ""
+	}
+	return effectiveDefault(added, w.newDeclarations)
 }
 
 // noteRequiredFieldAdded notes a new field that users have to set. requiringSDKs lists the Pulumi SDKs that declare it
@@ -131,6 +150,7 @@ func (w *walker) noteFieldRemoved(parent site, field *schema.Field, newParent *s
 // compareRenamedField notes a field's new name, and goes on to compare what the two fields hold.
 func (w *walker) compareRenamedField(parent site, before, after *schema.Field) {
 	s := w.siteOfField(parent, before).pointingAt(after.At).withTypes(before.Type, after.Type)
+	s.declared = parent.declared.inside(before.Name, after.Name)
 	s.ignoresTypeNames = true // A field's types are usually renamed with it, which needs no further finding.
 
 	d := w.noteFieldRenamed(s, before, after).replacedBy(after.Name)

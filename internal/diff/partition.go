@@ -56,6 +56,8 @@ func (c *comparison) statusOf(key schema.Key) entryStatus {
 	switch {
 	case is == nil:
 		return entryRemoved
+	case c.areDeclaredDifferently(key):
+		return entryChanged
 	case sameBytes(was, is), c.sameButForProse(was, is):
 		return entryUnchanged
 	}

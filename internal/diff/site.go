@@ -25,6 +25,8 @@ type site struct {
 	ignoresTypeNames bool
 	// isEmbeddedMetadata says that the place is the metadata of an embedded object, whose unknown fields the server keeps.
 	isEmbeddedMetadata bool
+	// declared is what the sources of two Terraform providers declare of the field, or of the subject as a whole.
+	declared declaredFields
 	// visitedDefinitions holds the pairs of definitions that the walker has followed references into. It is nil in its own entry.
 	visitedDefinitions map[[2]*schema.Type]bool
 }

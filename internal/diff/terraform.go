@@ -13,7 +13,7 @@ import (
 // compareTerraform is the driver for Terraform schema dumps. Their subjects share no types,
 // so once renames are found, each subject is compared by itself.
 func (c *comparison) compareTerraform() error {
-	c.addGap(finding.NotProbed{})
+	c.addGapsInDeclarations()
 
 	changed, removed, added := c.partition()
 	removed = withoutDependents(removed)
@@ -34,6 +34,7 @@ func (c *comparison) compareTerraform() error {
 		lists.MapInParallel(kept, c.walkTerraformPair),
 		lists.MapInParallel(removed, c.walkTerraformRemoved),
 		lists.MapInParallel(added, c.walkAdded),
+		c.compareProtocols(),
 	)
 	if holdsSeveralProviders(c.new) {
 		nameProviders(walkers)
@@ -139,11 +140,31 @@ func (c *comparison) walkTerraformPair(key schema.Key) *walker {
 		w.compareTerraformFunction(before, after)
 		return w
 	}
-	w.comparePart(site{role: schema.Body, direction: schema.Input}, before, after)
+	w.isUpgraded = after.StateVersion > before.StateVersion
+	body := site{role: schema.Body, direction: schema.Input, declared: w.findDeclarations()}
+	w.comparePart(body, before, after)
+	if body.declared.areKnown() {
+		w.compareTies(before, after)
+		w.compareOperations()
+	}
 	if key.Kind == schema.KindResource || key.Kind == schema.KindIdentity {
 		w.compareStateVersions(before.StateVersion, after.StateVersion)
 	}
 	return w
+}
+
+// compareProtocols returns a walker with the finding that a built provider speaks a later version of the plugin
+// protocol, if it does. A dump does not tell the version.
+func (c *comparison) compareProtocols() []*walker {
+	was, is := c.old.Dump.Protocol, c.new.Dump.Protocol
+	if was == 0 || is <= was {
+		return nil
+	}
+
+	key := c.new.ProviderBlock()
+	w := c.newWalker(key, c.new.Entries[key])
+	w.note(wholeSubject, finding.ProtocolRaised).from(finding.Count(was)).to(finding.Count(is))
+	return []*walker{w}
 }
 
 // compareStateVersions notes a change to the schema version of a Terraform resource's stored state. It also notes an
@@ -156,6 +177,9 @@ func (w *walker) compareStateVersions(before, after uint64) {
 		w.note(s, finding.StateVersionLowered).from(finding.Count(before)).to(finding.Count(after))
 	case after > before:
 		w.note(s, finding.StateVersionRaised).from(finding.Count(before)).to(finding.Count(after))
+		if w.lacksUpgraderFrom(before) {
+			w.note(s, finding.UpgraderMissing).from(finding.Count(before))
+		}
 	case len(w.retypedInState) > 0:
 		w.note(s, finding.StoredTypeChanged).about(finding.Names(w.retypedInState)).to(finding.Count(after))
 	}

@@ -1,6 +1,7 @@
 package diff
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -43,6 +44,12 @@ func (w *walker) compareTerraformField(s site, ofParent schema.Direction, before
 		s.direction = schema.Output
 	}
 	w.compareWriteOnly(s, before.Terraform.WriteOnly, after.Terraform.WriteOnly)
+	if s.declared.areKnown() {
+		w.compareDeclarations(s, before, after)
+		if !s.declared.isReplacementNoted {
+			s.declared.isReplacementNoted = w.compareDeclaredReplacement(s)
+		}
+	}
 
 	if !before.Type.IsWrittenLike(after.Type) {
 		// Existing state no longer fits, so the resource's state version is checked later.
@@ -59,8 +66,7 @@ func (w *walker) compareTerraformField(s site, ofParent schema.Direction, before
 	default:
 		w.compareTypes(s, before.Type, after.Type)
 		if haveComparableLimits(before, after) {
-			w.compareMinItems(s, before.Terraform.MinItems, after.Terraform.MinItems)
-			w.compareMaxItems(s, before.Terraform.MaxItems, after.Terraform.MaxItems)
+			w.compareItemLimits(s, before, after)
 		}
 	}
 }
@@ -133,7 +139,7 @@ func (w *walker) noteNestingChanged(s site, before, after *schema.Field) {
 	d.from(nestingMode(before)).to(nestingMode(after))
 
 	if was, is := howRead(before), howRead(after); was != is {
-		d.remark(finding.Statement{Form: finding.ReadDifferently, Old: finding.Name(was), New: finding.Name(is)})
+		d.remark(finding.Statement{Form: finding.ReadDifferently, Old: was, New: is})
 	}
 }
 
@@ -159,10 +165,25 @@ const (
 	maxItems = finding.Name("max_items")
 )
 
-// compareMinItems notes a change to a Terraform field's min_items. A change between 0 and 1 is skipped, because
-// compareSettability reports it as the field becoming required or optional.
+// compareItemLimits compares how few and how many items a Terraform field may have. A schema has the limits of
+// SDKv2's blocks. Those of attributes, and the framework's, are only in the provider's declarations.
+func (w *walker) compareItemLimits(s site, before, after *schema.Field) {
+	was, is := before.Terraform, after.Terraform
+	if s.declared.areKnown() && s.direction.IsInput() {
+		was.MinItems, was.MaxItems = max(was.MinItems, s.declared.old.MinItems), cmp.Or(was.MaxItems, s.declared.old.MaxItems)
+		is.MinItems, is.MaxItems = max(is.MinItems, s.declared.new.MinItems), cmp.Or(is.MaxItems, s.declared.new.MaxItems)
+	}
+
+	// A block that needs one item is a required one, which compareSettability reports. An attribute can be set and empty.
+	if !isBlock(after) || max(was.MinItems, is.MinItems) > 1 {
+		w.compareMinItems(s, was.MinItems, is.MinItems)
+	}
+	w.compareMaxItems(s, was.MaxItems, is.MaxItems)
+}
+
+// compareMinItems notes a change to a Terraform field's min_items.
 func (w *walker) compareMinItems(s site, before, after uint64) {
-	if before == after || max(before, after) <= 1 {
+	if before == after {
 		return
 	}
 
@@ -231,16 +252,21 @@ func howWritten(field *schema.Field) string {
 	return field.Name + " = { … }"
 }
 
-// howRead returns the Terraform expression that reads a nested block: rule[0] for a list, and one(rule) for a set.
+// howRead returns the Terraform expression that reads a nested block: rule[0] for a list, and one(rule) for a set of
+// at most one. A larger set has no order, and one() fails on it, so it is read as tolist(rule)[0].
 // Findings use it to show how references must change when the nesting mode does.
-func howRead(block *schema.Field) string {
+func howRead(block *schema.Field) finding.Fact {
 	switch block.Type.Shape {
 	case schema.List:
-		return block.Name + "[0]"
+		return finding.Name(block.Name + "[0]")
 	case schema.Set:
-		return "one(" + block.Name + ")"
+		one := "one(" + block.Name + ")"
+		if block.Terraform.MaxItems == 1 {
+			return finding.Name(one)
+		}
+		return finding.Reworded{Key: one, Name: "tolist(" + block.Name + ")[0]"}
 	case schema.Map:
-		return block.Name + `["key"]`
+		return finding.Name(block.Name + `["key"]`)
 	}
-	return block.Name
+	return finding.Name(block.Name)
 }

@@ -3,6 +3,7 @@ package diff
 import (
 	"cmp"
 
+	"github.com/schemarelease/schemarelease/internal/client/declared"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -43,6 +44,10 @@ type walker struct {
 	// replacementMarks has the drafts on properties that newly say that the provider replaces their resource.
 	replacementMarks []*draft
 
+	// These are the declarations of the subject in two Terraform providers' sources. Either is nil where it is not known.
+	oldDeclarations, newDeclarations *declared.Subject
+	// isUpgraded says that a state upgrader runs on the way from the old release to the new.
+	isUpgraded bool
 	// retypedInState lists the paths whose values Terraform's state stores in another way.
 	retypedInState []string
 	// fieldsByLooseName is the cache of fieldsNamedLike.

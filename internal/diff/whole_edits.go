@@ -41,21 +41,8 @@ func (c *comparison) mergeCausesOfWholeEdits() {
 		mergeLeftCategories(ofRule(findings, finding.CategoryRemoved))
 	}
 	mergeTypeSwaps(findings)
-	mergeCauses(ofRule(findings, finding.PruningEnabled), finding.CauseID("whole", string(finding.PruningEnabled)))
+	finding.MergeCauses(ofRule(findings, finding.PruningEnabled), finding.CauseID("whole", string(finding.PruningEnabled)))
 	mergeRaisedStateVersions(ofRule(findings, finding.StateVersionRaised))
-}
-
-// mergeCauses makes one cause of the findings, with the ID whole. If they are one cause already, that keeps its ID.
-// A waiver can name either ID in both cases, so it goes on working when a release gains or loses a part of the edit.
-func mergeCauses(findings []*finding.Finding, whole string) {
-	isOneCause := lists.All(findings, func(f *finding.Finding) bool { return f.Cause == findings[0].Cause })
-	for _, f := range findings {
-		if isOneCause {
-			f.AddOtherCause(whole)
-		} else {
-			f.JoinCause(whole)
-		}
-	}
 }
 
 // ofRule returns the findings of one rule.
@@ -147,7 +134,7 @@ func (c *comparison) mergeRetypingsOfCopies(findings []*finding.Finding) {
 		return finding.CauseID("whole", "retyped", namelessKey(c.old, was.Type), namelessKey(c.new, is.Type))
 	}
 	for whole, causes := range lists.ByKey(lists.Groups(retypings, causeOf), wholeOf) {
-		mergeCauses(slices.Concat(causes...), whole)
+		finding.MergeCauses(slices.Concat(causes...), whole)
 	}
 }
 
@@ -180,7 +167,7 @@ func mergeAbsentOutputs(findings []*finding.Finding) {
 		for _, cause := range causes {
 			parts = append(parts, byCause[cause]...)
 		}
-		mergeCauses(parts, finding.CauseID("whole", string(finding.OutputOptional), stem))
+		finding.MergeCauses(parts, finding.CauseID("whole", string(finding.OutputOptional), stem))
 	}
 }
 
@@ -199,7 +186,7 @@ func mergeAlwaysPresentOutputs(findings []*finding.Finding) {
 		}
 	}
 	outputs = lists.Reject(outputs, func(f *finding.Finding) bool { return isCauseOfInput[f.Cause] })
-	mergeCauses(outputs, finding.CauseID("whole", string(finding.OutputRequired)))
+	finding.MergeCauses(outputs, finding.CauseID("whole", string(finding.OutputRequired)))
 }
 
 // isTypeSwap reports whether a finding says that a field has another type.
@@ -239,7 +226,7 @@ func mergeTypeSwaps(findings []*finding.Finding) {
 	}
 
 	for cause, ofSwap := range details {
-		mergeCauses(slices.Concat(outermost[cause], ofSwap), finding.CauseID("whole", cause))
+		finding.MergeCauses(slices.Concat(outermost[cause], ofSwap), finding.CauseID("whole", cause))
 	}
 }
 
@@ -253,7 +240,7 @@ func (c *comparison) mergeSwapsOfEmbeddedTypes(findings []*finding.Finding) {
 		object := lost[0].Parent()
 		was, is := fieldAt(c.old, object, schema.Body), fieldAt(c.new, object, schema.Body)
 		if was != nil && is != nil && kubetypes.IsSwap(was.Type.Innermost(), is.Type.Innermost()) {
-			mergeCauses(lost, causeOfLosing(lost))
+			finding.MergeCauses(lost, causeOfLosing(lost))
 		}
 	}
 }
@@ -268,14 +255,14 @@ func mergeSweepOfSizeLimits(findings []*finding.Finding) {
 		return f.Change.Form == finding.LimitAdded && !isOnValue
 	})
 	if len(lists.Distinct(limits, causeOf)) >= leastCauses {
-		mergeCauses(limits, finding.CauseID("whole", string(finding.LimitAdded)))
+		finding.MergeCauses(limits, finding.CauseID("whole", string(finding.LimitAdded)))
 	}
 }
 
 // mergeLeftCategories makes one cause of the CRDs that leave the same categories, such as "all".
 func mergeLeftCategories(left []*finding.Finding) {
 	for categories, findings := range lists.ByKey(left, (*finding.Finding).ChangeKey) {
-		mergeCauses(findings, finding.CauseID("whole", string(finding.CategoryRemoved), categories))
+		finding.MergeCauses(findings, finding.CauseID("whole", string(finding.CategoryRemoved), categories))
 	}
 }
 
@@ -299,7 +286,7 @@ func mergeRaisedStateVersions(raised []*finding.Finding) {
 
 	steps := lists.Distinct(raised, (*finding.Finding).ChangeKey)
 	slices.Sort(steps)
-	mergeCauses(raised, idOf(steps...))
+	finding.MergeCauses(raised, idOf(steps...))
 
 	// A waiver that was printed for one step still holds after another resource has taken a different one.
 	for _, f := range raised {

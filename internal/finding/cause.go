@@ -42,6 +42,19 @@ func (f *Finding) JoinCause(whole string) {
 	f.AddOtherCause(single)
 }
 
+// MergeCauses makes one cause of the findings, with the ID whole. If they are one cause already, that keeps its ID.
+// A waiver can name either ID in both cases, so it goes on working when a release gains or loses a part of the edit.
+func MergeCauses(findings []*Finding, whole string) {
+	isOneCause := lists.All(findings, func(f *Finding) bool { return f.Cause == findings[0].Cause })
+	for _, f := range findings {
+		if isOneCause {
+			f.AddOtherCause(whole)
+		} else {
+			f.JoinCause(whole)
+		}
+	}
+}
+
 // Causes groups sorted findings, and keeps their order. The causes point into the given list.
 func Causes(findings []Finding) []Cause {
 	return CausesOf(findings, func(*Finding) bool { return true })

@@ -3,6 +3,7 @@ package finding
 import (
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -36,6 +37,8 @@ type Change struct {
 	Unannounced bool
 	// LosesState says that this change harms state although its rule need not, as a rename without an alias does.
 	LosesState bool
+	// WasUnchecked says that a Terraform attribute which is now validated took any value before.
+	WasUnchecked bool
 }
 
 // Migration is what users have to mind when they move their manifests from one version of a CRD to another.
@@ -128,12 +131,16 @@ func quotedIn(fact Fact) []string {
 	switch fact := fact.(type) {
 	case Name:
 		return []string{string(fact)}
+	case Reworded:
+		return []string{fact.Name}
 	case Value:
 		return []string{string(fact)}
 	case Names:
 		return fact
 	case Values:
 		return fact
+	case Choices:
+		return fact.Values
 	case Paths:
 		return fact.Dotted
 	case Target:
@@ -181,12 +188,16 @@ type Fact interface{ isFact() }
 type (
 	// Name is an identifier, or another scrap of code: a field, a token, an API version.
 	Name string
+	// Reworded is a scrap of code that people now read otherwise than the Key which released cause IDs hold.
+	Reworded struct{ Key, Name string }
 	// Word is a value of the schema that a sentence does not set as code: a version, a release, or a nesting mode.
 	Word string
 	// Value is canonical JSON, such as a default.
 	Value string
 	// Count is a whole number, such as a state version.
 	Count uint64
+	// Duration is a length of time, such as a timeout.
+	Duration time.Duration
 	// Limit is a bound on a number or a length. An exclusive one does not admit its own value.
 	Limit struct {
 		Value       float64
@@ -211,6 +222,11 @@ type (
 	Names []string
 	// Values lists values in canonical JSON, such as those of an enum.
 	Values []string
+	// Choices is Values for a list that is told whole, however long it is. IsAny says that one of them is meant.
+	Choices struct {
+		Values []string
+		IsAny  bool
+	}
 	// Languages lists Pulumi SDKs.
 	Languages []schema.Language
 	// Paths lists the fields that a provider's answer depends on.
@@ -224,16 +240,19 @@ type (
 )
 
 func (Name) isFact()      {}
+func (Reworded) isFact()  {}
 func (Term) isFact()      {}
 func (Word) isFact()      {}
 func (Value) isFact()     {}
 func (Count) isFact()     {}
+func (Duration) isFact()  {}
 func (Limit) isFact()     {}
 func (Type) isFact()      {}
 func (Label) isFact()     {}
 func (Target) isFact()    {}
 func (Names) isFact()     {}
 func (Values) isFact()    {}
+func (Choices) isFact()   {}
 func (Languages) isFact() {}
 func (Paths) isFact()     {}
 

@@ -24,6 +24,8 @@ type Finding struct {
 	// OtherCauses are further IDs by which a waiver may name the finding. Where several edits count as one cause,
 	// they hold the ID of the single edit, which is what released waivers have.
 	OtherCauses []string
+	// OtherRule, unless empty, is a further rule by which a waiver may name the finding. A probe alone would have used it.
+	OtherRule RuleID
 	// Upstream is the Kubernetes release, such as "1.31", that made this change to a type which a CRD embeds.
 	Upstream string
 

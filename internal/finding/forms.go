@@ -148,17 +148,34 @@ const (
 
 // The forms for what a probed provider, or the API server's code, has shown.
 const (
-	UpgraderCrashes    Form = "crashes the provider when its state is upgraded"
-	DefaultReplaces    Form = "is new, and its default replaces existing resources unless a refresh stores that value"
-	CombinationRefused Form = "is now refused where it was accepted"
-	NowConflicts       Form = "can no longer be set together with {new}"
-	NowNeeds           Form = "now needs {new}"
-	ItemsRefused       Form = "no longer takes {old} item{s}"
-	LengthRefused      Form = "no longer takes a text of {old} character{s}"
-	LikeValuesRefused  Form = "no longer takes values such as {old}"
-	OwnValueRefused    Form = "no longer takes what is written"
-	NowRefused         Form = "is now refused"
-	NowDropped         Form = "is now dropped"
+	UpgraderCrashes      Form = "crashes the provider when its state is upgraded"
+	IdentityUpgradeFails Form = "fails to upgrade its identity"
+	DefaultReplaces      Form = "is new, and its default replaces existing resources unless a refresh stores that value"
+	CombinationRefused   Form = "is now refused where it was accepted"
+	NowConflicts         Form = "can no longer be set together with {new}"
+	NowNeeds             Form = "now needs {new}"
+	ItemsRefused         Form = "no longer takes {old} item{s}"
+	LengthRefused        Form = "no longer takes a text of {old} character{s}"
+	LikeValuesRefused    Form = "no longer takes values such as {old}"
+	OwnValueRefused      Form = "no longer takes what is written"
+	NowRefused           Form = "is now refused"
+	NowDropped           Form = "is now dropped"
+)
+
+// The forms for what a Terraform provider's validators demand.
+const (
+	ChoicesRequired  Form = "choices {new}"
+	ChoicesLost      Form = "choices lost {old}"
+	NowCaseSensitive Form = "case-sensitive {new}"
+	LengthLimited    Form = "length at most {new}"
+	LengthRequired   Form = "length at least {new}"
+	NumberLimited    Form = "number at most {new}"
+	NumberRequired   Form = "number at least {new}"
+	ItemsLimited     Form = "items at most {new}"
+	ItemsRequired    Form = "items at least {new}"
+	EmptyRefused     Form = "not empty"
+	OtherDemand      Form = "must {new}"
+	NewlyValidated   Form = "validated"
 )
 
 // The forms of a manifest scan. Their facts are Kubernetes releases.
@@ -209,6 +226,11 @@ const (
 	WhenAdded        Form = " when it is added"
 	ForSomeChanges   Form = " for some changes"
 	WhenRemoved      Form = " when it is removed"
+	UnlessRefreshed  Form = ", unless refreshed"
+	ButFromVariables Form = ", but from {new}"
+	StateMoves       Form = ", state moves"
+	StateStays       Form = ", state stays"
+	StateMayMove     Form = ", state may move"
 
 	AndRemovedIn            Form = " and is removed in {new}"
 	AndRemovalPlanned       Form = " and is planned to be removed in {new}"

@@ -47,6 +47,13 @@ type (
 	KindsInferred struct{}
 	// ConversionUndeclared is the CRDs whose versions newly differ in shape, and that name no conversion.
 	ConversionUndeclared struct{ CRDs []string }
+	// SuccessorMissing is a successor that the config states, and that the new schema lacks.
+	SuccessorMissing struct {
+		File string
+		Line int
+		Of   Place
+		Name string
+	}
 	// SingleVersion is the CRDs that have no two versions to compare.
 	SingleVersion struct{ CRDs []string }
 )
@@ -147,12 +154,31 @@ type (
 	}
 )
 
-// The gaps in a probe.
+// The gaps in what a Terraform provider's source and its probe tell.
 type (
+	// SourceCoverage counts the attributes that both releases have, and those of them whose declarations were compared.
+	SourceCoverage struct {
+		Provider             string
+		Compared, Attributes int
+		// Undeclared names the subjects whose declarations one release lacks.
+		Undeclared []string
+	}
+	// SourceUnread says why a provider that a command built did not tell its declarations.
+	SourceUnread struct {
+		Provider string
+		Side     Side
+		Why      string
+	}
+	// CodeNotRun says that a provider's declarations were compared, and that no probe ran its code.
+	CodeNotRun struct{}
+	// OperationsUnseen is what neither declarations nor plans show, such as what Read does.
+	OperationsUnseen struct{}
 	// ProbeCoverage counts, for each topic, the resources or attributes that a probe asked about and got an answer for.
 	ProbeCoverage struct {
 		Provider          string
 		Determined, Asked [ProbeTopics]int
+		// IsBeyondSource says that the probe left out what the provider's declarations had settled.
+		IsBeyondSource bool
 		// HasDetails says that the result's details name what was not determined.
 		HasDetails bool
 	}
@@ -211,6 +237,7 @@ func (SectionUnshown) isGap()       {}
 func (SpecsDiffer) isGap()          {}
 func (KindsInferred) isGap()        {}
 func (ConversionUndeclared) isGap() {}
+func (SuccessorMissing) isGap()     {}
 func (SingleVersion) isGap()        {}
 func (SubmoduleUnread) isGap()      {}
 func (FolderUnsearched) isGap()     {}
@@ -229,6 +256,10 @@ func (MoreUndecided) isGap()        {}
 func (PastTheTable) isGap()         {}
 func (TooNew) isGap()               {}
 func (ForeignKinds) isGap()         {}
+func (SourceCoverage) isGap()       {}
+func (SourceUnread) isGap()         {}
+func (CodeNotRun) isGap()           {}
+func (OperationsUnseen) isGap()     {}
 func (ProbeCoverage) isGap()        {}
 func (Undetermined) isGap()         {}
 func (UpgradeDoubted) isGap()       {}

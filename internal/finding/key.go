@@ -179,12 +179,16 @@ func keyOfFact(fact Fact) string {
 	switch fact := fact.(type) {
 	case nil:
 		return "none"
+	case Reworded:
+		return fact.Key
 	case Value:
 		return text.Brief(string(fact), longestValue)
 	case Names:
 		return text.Some(fact, mostItems)
 	case Values:
 		return text.Some(fact, mostItems)
+	case Choices:
+		return strings.Join(fact.Values, " ")
 	case Paths:
 		return keyOfPaths(fact)
 	case Languages:

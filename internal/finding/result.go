@@ -3,7 +3,6 @@ package finding
 import (
 	"cmp"
 
-	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -25,16 +24,6 @@ func (r *Result) Add(other Result) {
 	r.Gaps = append(r.Gaps, other.Gaps...)
 	r.Details = append(r.Details, other.Details...)
 	r.Unseen = cmp.Or(r.Unseen, other.Unseen)
-}
-
-// AddProbe merges the result of a probe into that of a schema comparison. The probe has asked the providers about
-// defaults, validators and replacement, so the gap and the headline's caveat (Unseen) which say that those were
-// not checked are removed.
-func (r *Result) AddProbe(probed Result) {
-	r.Gaps = lists.Reject(r.Gaps, IsGap[NotProbed])
-	r.Unseen = ""
-	r.Add(probed)
-	Sort(r.Findings)
 }
 
 // Unseen names what can change in a release, and matters, but that no schema of a format shows.

@@ -216,7 +216,7 @@ func (f *Finding) IsBreakingByProof() bool {
 
 // Rules is the whole table, in the order of the rule reference.
 func Rules() []Rule {
-	return slices.Concat(commonRules, pulumiRules, terraformRules, kubernetesRules, manifestRules)
+	return slices.Concat(commonRules, pulumiRules, terraformRules, terraformCodeRules, kubernetesRules, manifestRules)
 }
 
 var rulesByID = sync.OnceValue(func() map[RuleID]*Rule {

@@ -474,7 +474,7 @@ var commonRules = []Rule{
 	},
 	{
 		ID:       EnumValueAdded,
-		Formats:  withValues,
+		Formats:  everyFormat,
 		Input:    Safe,
 		Output:   Safe,
 		Marks:    AnyName,
@@ -484,10 +484,13 @@ var commonRules = []Rule{
 			Title:  "New enum values",
 			Effect: "There is a new value.",
 		},
+		In: map[schema.Format]Guidance{
+			schema.Terraform: {Title: "New choices"},
+		},
 	},
 	{
 		ID:        EnumValueRemoved,
-		Formats:   withValues,
+		Formats:   everyFormat,
 		Input:     Breaking,
 		Output:    Risky,
 		Marks:     Removal | Provable,
@@ -502,6 +505,11 @@ var commonRules = []Rule{
 			Remedy: checkValues,
 		},
 		In: map[schema.Format]Guidance{
+			schema.Terraform: {
+				Title:  "Choices removed",
+				Effect: "Configurations that hold the value are refused.",
+				Advice: "Keep taking the value, with a warning, until the next major version.",
+			},
 			schema.Kubernetes: {
 				Effect: "Objects that hold the value are refused, and clients that expect it no longer get it.",
 			},

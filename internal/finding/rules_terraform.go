@@ -1,6 +1,6 @@
 package finding
 
-// The rules for Terraform providers. Only a probe of the binaries raises the last three.
+// The rules for what the schemas of Terraform providers show.
 const (
 	ProviderAdded         RuleID = "provider-added"
 	ProviderRemoved       RuleID = "provider-removed"
@@ -17,9 +17,6 @@ const (
 	StateVersionLowered   RuleID = "state-version-lowered"
 	StateVersionRaised    RuleID = "state-version-raised"
 	StoredTypeChanged     RuleID = "stored-type-changed"
-	StateUpgradeFails     RuleID = "state-upgrade-fails"
-	ReplacedOnUpgrade     RuleID = "replaced-on-upgrade"
-	ValueRefused          RuleID = "value-refused"
 )
 
 var terraformRules = []Rule{
@@ -235,55 +232,6 @@ var terraformRules = []Rule{
 			Effect: "State written by the old release may no longer be readable.",
 			Advice: "Raise the state version, and add an upgrader.",
 			Remedy: "Back up your state, and run a plan before you apply.",
-		},
-	},
-	{
-		ID:        StateUpgradeFails,
-		Formats:   onlyTerraform,
-		Input:     Breaking,
-		Output:    Breaking,
-		Marks:     OnUpgrade | Defect | HarmsState,
-		Concerns:  WhoStoresIt,
-		DecidedBy: ByUpgrader,
-		Says:      "fails to upgrade its state",
-		Guidance: Guidance{
-			Title:  "State no longer upgrades",
-			Effect: "Every plan fails for users who have such a resource in state, until they go back to the old release.",
-			Advice: "Mend the state upgrader, or add one, and test it on the state that was tried. If no real state is like that, give real values under `probe.seeds`.",
-			Remedy: reimport,
-		},
-		Event: "State fails to upgrade to",
-	},
-	{
-		ID:       ReplacedOnUpgrade,
-		Formats:  onlyTerraform,
-		Input:    Breaking,
-		Output:   Breaking,
-		Marks:    OnUpgrade | HarmsState,
-		Concerns: WhoLeavesItOut,
-		Says:     "replaces the resource after the upgrade, with no change to its configuration",
-		Guidance: Guidance{
-			Title:  "Resources replaced by the upgrade",
-			Effect: "The first apply after the upgrade destroys and recreates the resource, though its configuration is the same.",
-			Advice: "Plan the value that is in state, or have a state upgrader store the new one.",
-			Remedy: "Read the plan before you apply. Setting the attribute to its stored value, or `ignore_changes`, keeps the resource.",
-		},
-		Event: "Replaced by the upgrade to",
-	},
-	{
-		ID:        ValueRefused,
-		Formats:   onlyTerraform,
-		Input:     Risky,
-		Output:    Risky,
-		Marks:     Notable,
-		Concerns:  WhoHasAnOldValue,
-		DecidedBy: ByValidator,
-		Says:      "no longer takes {old}",
-		Guidance: Guidance{
-			Title:  "Values now refused",
-			Effect: "Configurations that hold such a value fail validation. The service may have refused it all along.",
-			Advice: "If the value ever worked, warn about it until the next major version.",
-			Remedy: checkValues,
 		},
 	},
 }

@@ -80,7 +80,8 @@ func TestWhatAnEngineRefusesIsHitAndNothingElseBreaks(t *testing.T) {
 		t.Fatal(err)
 	}
 
-	readable := lists.Filter(witnesses, func(w rulecase.Witness) bool { return witnessFileNames[w.Engine] != "" })
+	// impact takes schemas and binaries, and neither has what a provider's Go source declares.
+	readable := lists.Filter(witnesses, func(w rulecase.Witness) bool { return witnessFileNames[w.Engine] != "" && !w.Case.IsGo() })
 	for _, witness := range readable {
 		t.Run(fmt.Sprintf("%s@%s", witness.Rule, witness.Case.File), func(t *testing.T) {
 			t.Parallel()

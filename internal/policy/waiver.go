@@ -81,7 +81,7 @@ func (m *matcher) coversChange(f *finding.Finding) bool {
 	// A waiver that names only a subject does not cover safe findings, so that new fields still need a minor bump.
 	coversSafe := m.Rule != "" || m.Path != nil || m.Cause != ""
 	return (coversSafe || f.Severity != finding.Safe) &&
-		(m.Rule == "" || m.Rule == f.Rule) &&
+		(m.Rule == "" || m.Rule == f.Rule || m.Rule == f.OtherRule) &&
 		(m.Cause == "" || f.HasCause(m.Cause)) &&
 		(!m.Uncertain || f.Hit.IsUncertain()) &&
 		m.answer(f.Evidence.Answer)

@@ -19,14 +19,14 @@ type answers struct {
 }
 
 // answersFormat has to rise when a tfplugin.Question or Answer comes to mean something else.
-const answersFormat = 1
+const answersFormat = 2
 
 type questionKey [sha256.Size]byte
 
 func keyOf(providerConfig []byte, q tfplugin.Question) questionKey {
 	hash := sha256.New()
-	fmt.Fprintln(hash, answersFormat, q.Call, q.TypeName, q.Version, providerConfig != nil)
-	for _, part := range [][]byte{providerConfig, q.Config, q.Prior, q.Proposed, q.State} {
+	fmt.Fprintln(hash, answersFormat, q.Call, q.TypeName, q.Version, q.SourceProvider, q.SourceType, providerConfig != nil)
+	for _, part := range [][]byte{providerConfig, q.Config, q.Prior, q.Proposed, q.Private, q.State} {
 		fmt.Fprintln(hash, len(part))
 		hash.Write(part)
 	}

@@ -79,10 +79,11 @@ func (t *tally) add(other tally) {
 // account tells how far the probe got, and what would take it further.
 func (p *prober) account(sum tally, mayConfigure bool) finding.Result {
 	coverage := finding.ProbeCoverage{Provider: p.name(), Determined: sum.determined, Asked: sum.asked, HasDetails: len(sum.undetermined) > 0}
+	coverage.IsBeyondSource = p.old.schema.Dump.Declared != nil && p.new.schema.Dump.Declared != nil
 	result := finding.Result{Coverage: []finding.Gap{coverage}, Details: sum.undetermined}
 
 	resources := sum.asked[finding.OfReplay]
-	if sum.planned == 0 && resources > 0 {
+	if sum.planned == 0 && resources > 0 && !coverage.IsBeyondSource {
 		result.Unseen = finding.UnseenIn(schema.Terraform)
 	}
 	if len(sum.doubted) > 0 {
@@ -94,5 +95,6 @@ func (p *prober) account(sum tally, mayConfigure bool) finding.Result {
 	if plannedTooFew := 3*sum.planned < 2*resources; mayConfigure && plannedTooFew {
 		result.Gaps = append(result.Gaps, finding.Unplanned{Count: resources - sum.planned, IsConfigured: p.new.isConfigured()})
 	}
+	result.Gaps = append(result.Gaps, finding.OperationsUnseen{})
 	return result
 }

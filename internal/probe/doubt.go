@@ -10,7 +10,7 @@ import (
 
 var (
 	// aboutShape matches what the SDKs and Go say of a state that has another form than the code expects.
-	aboutShape = regexp.MustCompile(`(?i)unsupported (?:type|attribute)|invalid JSON, expected|missing expected [\[{]|cannot unmarshal \w+ into|interface conversion|UpgradeState\(\)|UpgradeResourceState\(\)|` +
+	aboutShape = regexp.MustCompile(`(?i)unsupported (?:type|attribute)|invalid JSON, expected|missing expected [\[{]|cannot unmarshal \w+ into|interface conversion|UpgradeState\(\)|UpgradeResourceState\(\)|UpgradeIdentity\(\)|` +
 		`Value Conversion Error|Missing Upgraded Resource State|nil pointer dereference|\[0\] with length 0|assignment to entry in nil map|` + misfit)
 	aboutValue = regexp.MustCompile(`(?i)\b(?:pars(?:e|ing)|decod\w+|(?:in)?valid|malformed|format|unmarshal\w*|expected|unknown|unrecogni[sz]ed|out of range|must|not an?)\b`)
 	// A provider that lacks its configuration panics in one of these ways, or uses one of these words.
@@ -23,6 +23,14 @@ var (
 func (t *trial) doubt(failure outcome, state sample, whole wholeState) string {
 	said := failure.Said()
 	echoes := func(f *field) bool { return quotes(said, state[f.path]) }
+	return t.doubtAbout(failure, func() bool {
+		return len(where(t.old.fields, isIn(state), (*field).isInvented, echoes)) > 0 || t.namesAnOutput(said) || t.followsValues(failure, whole)
+	})
+}
+
+// doubtAbout is doubt, given a test of whether the failure comes from a value, for an error whose words do not tell.
+func (t *trial) doubtAbout(failure outcome, comesFromValue func() bool) string {
+	said := failure.Said()
 	switch {
 	case failure.ok():
 		return "it failed only once"
@@ -32,7 +40,7 @@ func (t *trial) doubt(failure outcome, state sample, whole wholeState) string {
 		return "the upgrader may need a configured provider: " + said
 	case aboutShape.MatchString(said):
 		return ""
-	case aboutValue.MatchString(said), len(where(t.old.fields, isIn(state), (*field).isInvented, echoes)) > 0, t.namesAnOutput(said), t.followsValues(failure, whole):
+	case aboutValue.MatchString(said), comesFromValue():
 		return "the upgrader refuses an invented value: " + said
 	}
 	return ""
@@ -69,7 +77,7 @@ func (t *trial) namesAnOutput(said string) bool {
 }
 
 // wholeState is a failing state before it was cut down, as it was tried and with its texts lengthened.
-type wholeState struct{ tried, lengthened cty.Value }
+type wholeState struct{ tried, lengthened object }
 
 // lengthened puts a long text in place of each placeholder, and of each output's invented text.
 func lengthened(valueOf func(*field) cty.Value) func(*field) cty.Value {

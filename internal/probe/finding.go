@@ -9,7 +9,13 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
+// report keeps a finding at a field, with what the provider was given and what it answered.
 func (t *trial) report(rule finding.RuleID, f *field, change finding.Change, input, answer string) {
+	t.add(t.newFinding(rule, f, change, input, answer))
+}
+
+// newFinding returns a finding at a field, with its cause and its evidence.
+func (t *trial) newFinding(rule finding.RuleID, f *field, change finding.Change, input, answer string) finding.Finding {
 	direction := schema.NoDirection
 	if f.parent != nil {
 		direction = schema.Input
@@ -18,15 +24,19 @@ func (t *trial) report(rule finding.RuleID, f *field, change finding.Change, inp
 	found := finding.New(rule, at, f.element(), direction, change)
 	found.Evidence = finding.Evidence{Input: withoutLongText(input), Answer: brief(answer)}
 	found.EnsureCause()
-	t.add(found)
+	return found
 }
 
 // stating is a change of one statement.
 func stating(statement finding.Statement) finding.Change { return finding.Change{Statement: statement} }
 
-// add keeps a finding, unless its rule has one at that place.
+// add keeps a finding, unless its rule has one at that place. A value's case is told apart from whatever else is refused.
 func (t *trial) add(f finding.Finding) {
-	if !slices.ContainsFunc(t.findings, func(known finding.Finding) bool { return known.Rule == f.Rule && known.Path == f.Path }) {
+	isAboutCase := func(f finding.Finding) bool { return f.Change.Form == finding.NowCaseSensitive }
+	isRepeat := func(known finding.Finding) bool {
+		return known.Rule == f.Rule && known.Path == f.Path && isAboutCase(known) == isAboutCase(f)
+	}
+	if !slices.ContainsFunc(t.findings, isRepeat) {
 		t.findings = append(t.findings, f)
 	}
 }

@@ -24,6 +24,8 @@ func formOf(words, first, second string) form { return form{words, [2]string{fir
 // placeholders are the texts for a leaf whose form nothing has told.
 var placeholders = [2]string{"probe", "sample"}
 
+var uuids = [2]string{"11111111-1111-4111-8111-111111111111", "22222222-2222-4222-8222-222222222222"}
+
 // forms begins with the one for a name that suggests nothing. Hosts and addresses are those that are kept for examples.
 var forms = []form{
 	{"name", placeholders},
@@ -35,7 +37,7 @@ var forms = []form{
 	formOf("cidr range", "192.0.2.0/24", "198.51.100.0/24"),
 	formOf("ip ipv4 address", "192.0.2.1", "192.0.2.2"),
 	formOf("time timestamp date at rfc3339", "2099-01-02T03:04:05Z", "2099-02-03T04:05:06Z"),
-	formOf("uuid guid", "11111111-1111-4111-8111-111111111111", "22222222-2222-4222-8222-222222222222"),
+	{"uuid guid", uuids},
 	formOf("email", "probe@example.com", "sample@example.com"),
 	formOf("domain hostname fqdn", "probe.example.com", "sample.example.com"),
 	formOf("account", "123456789012", "210987654321"),

@@ -44,8 +44,7 @@ func (p Pair) Upgrade(ctx context.Context, key schema.Key, version uint64, state
 	if err != nil {
 		return Upgraded{}, err
 	}
-	question := tfplugin.Question{Call: tfplugin.Upgrade, State: state, Version: version}
-	outcome := t.new.again().stateFor(question)
+	outcome := t.new.again().upgradeJSON(state, version)
 	upgraded := Upgraded{Fails: !outcome.ok(), Crashes: outcome.Crashed}
 	switch {
 	case outcome.ok():
@@ -53,7 +52,7 @@ func (p Pair) Upgrade(ctx context.Context, key schema.Key, version uint64, state
 		upgraded.Doubt = "the upgrader hangs, or needs the network"
 	case t.new.release.mayLackSetUp(outcome.Said()):
 		upgraded.Doubt = "the upgrader may need a configured provider"
-	case !t.old.again().stateFor(question).ok():
+	case !t.old.again().upgradeJSON(state, version).ok():
 		upgraded.Doubt = "the old release refuses this state too"
 	}
 	return upgraded, t.err

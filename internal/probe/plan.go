@@ -13,6 +13,13 @@ import (
 
 // This file does Terraform's own part of a plan.
 
+// object is a resource as Terraform stores it.
+type object struct {
+	state cty.Value
+	// private is the provider's own data, which Terraform hands back with each plan.
+	private []byte
+}
+
 // change is a plan for an object that exists.
 type change struct {
 	outcome
@@ -23,21 +30,22 @@ type change struct {
 
 // create plans a new object.
 func (s side) create(config sample) outcome {
-	return s.update(cty.NullVal(s.root.valueType), config).outcome
+	return s.update(object{state: cty.NullVal(s.root.valueType)}, config).outcome
 }
 
 // update plans a configuration against a state.
-func (s side) update(prior cty.Value, config sample) change {
+func (s side) update(stored object, config sample) change {
+	prior := stored.state
 	configured := s.root.valueFrom(config, first)
 	c := change{prior: prior, outcome: s.stateFor(tfplugin.Question{
-		Call: tfplugin.Plan, Prior: s.encode(prior), Config: s.encode(configured), Proposed: s.encode(s.root.proposed(prior, configured)),
+		Call: tfplugin.Plan, Prior: s.encode(prior), Private: stored.private, Config: s.encode(configured), Proposed: s.encode(s.root.proposed(prior, configured)),
 	})}
 	if !c.ok() || prior.IsNull() {
 		return c
 	}
 	for _, path := range c.Replace {
-		// Terraform heeds only the paths whose values change.
-		if f := s.byPath[path]; f != nil && c.alters(f) && !slices.Contains(c.replacing, f) {
+		// Terraform heeds only the paths whose values change, and those that are write-only, whose values it does not know.
+		if f := s.byPath[path]; f != nil && (c.alters(f) || f.Terraform.WriteOnly) && !slices.Contains(c.replacing, f) {
 			c.replacing = append(c.replacing, f)
 		}
 	}
@@ -94,13 +102,13 @@ func (f *field) hasOwnFields() bool {
 	return len(f.children) > 0 && f.children[0].Terraform.Syntax != schema.Member
 }
 
-// applied is the state that a plan might lead to, with invented values for those that it leaves unknown.
-func (s side) applied(planned cty.Value, valueOf func(*field) cty.Value) cty.Value {
+// applied is the object that a plan might lead to, with invented values for those that it leaves unknown.
+func (s side) applied(plan outcome, valueOf func(*field) cty.Value) object {
 	valueOf = s.trial.stored(valueOf)
-	if planned.IsWhollyKnown() {
-		return planned
+	if plan.state.IsWhollyKnown() {
+		return plan.object()
 	}
-	state, _ := cty.Transform(planned, func(steps cty.Path, value cty.Value) (cty.Value, error) { // Only this function could fail it.
+	state, _ := cty.Transform(plan.state, func(steps cty.Path, value cty.Value) (cty.Value, error) { // Only this function could fail it.
 		if value.IsKnown() {
 			return value, nil
 		}
@@ -118,5 +126,5 @@ func (s side) applied(planned cty.Value, valueOf func(*field) cty.Value) cty.Val
 		}
 		return empty(value.Type()), nil
 	})
-	return state
+	return object{state, plan.Private}
 }

@@ -9,7 +9,6 @@ package probe
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"io"
 	"runtime"
 	"slices"
@@ -19,9 +18,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/process"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/finding"
-	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
@@ -39,32 +36,6 @@ type Options struct {
 }
 
 const defaultDeadline = 10 * time.Second
-
-// Comparer compares schemas and, if that is wanted, probes their providers too.
-func (o Options) Comparer(wanted bool) compare.Comparer {
-	if wanted {
-		return o.compare
-	}
-	return compare.Schemas
-}
-
-func (o Options) compare(ctx context.Context, oldName, newName string, before, after *schema.Schema) (finding.Result, error) {
-	result, err := compare.Loaded(oldName, newName, before, after)
-	if err != nil {
-		return result, err
-	}
-	if before.Dump.Binary == "" || after.Dump.Binary == "" {
-		return result, fmt.Errorf("a probe needs two built providers, so %s and %s both have to be %sBINARY", oldName, newName, source.ProviderScheme)
-	}
-	p := o.newProber(before, after)
-	defer p.close()
-	probed, err := p.run(ctx)
-	if err != nil {
-		return result, fmt.Errorf("probing the provider %s: %w", p.name(), err)
-	}
-	result.AddProbe(probed)
-	return result, nil
-}
 
 // prober is one probe of two releases.
 type prober struct {

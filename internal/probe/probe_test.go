@@ -214,19 +214,49 @@ func TestWhatIsFoundAndWhatIsLeft(t *testing.T) {
 		},
 
 		"a length that fell": {
-			before: `longest: {name: 64}`, after: `longest: {name: 32}`, want: []string{"value-refused: attribute name no longer takes a text of 33 characters"},
+			before: `longest: {name: 64}`, after: `longest: {name: 32}`, want: []string{"value-refused: attribute name is now limited to 32 characters"},
 		},
-		"a first limit": {after: `atLeast: {size: 8}`, want: []string{"value-refused: attribute size no longer takes values such as 7"}},
+		"several choices that are gone": {
+			before: `oneOf: {mode: [a, b, c, d, e, f, g, h, i, j, k]}`, after: `oneOf: {mode: [a]}`,
+			want: []string{`value-refused: attribute mode no longer takes "b", "c", "d", "e", "f", "g", "h", "i", "j" or "k"`},
+		},
+		"choices for what was free text": {
+			after: `oneOf: {mode: [fast, slow]}`, want: []string{`value-refused: attribute mode must now be one of "fast" or "slow"`},
+		},
+		"choices that become case-sensitive": {
+			before: `oneOf: {mode: [Fast, Slow]}, ignoresCase: true`, after: `oneOf: {mode: [Fast, Slow]}`,
+			want: []string{`value-refused: attribute mode is now case-sensitive, and must be written as "Fast" or "Slow"`},
+		},
+		"a validator that does not say its rule": {
+			after: `matches: {mode: "^(1|2|)$"}`, want: []string{"value-refused: attribute mode is now validated more strictly"},
+		},
+		"an upgrader that leaves a value unknown": {
+			after: `leavesUnknown: [arn]`, want: []string{"state-upgrade-fails: resource acme_queue fails to upgrade its state"},
+		},
+		"an identity without an upgrader": {
+			before: `identity: {version: 0}`, after: `identity: {version: 1, upgrade: {error: "there is no way from version 0"}}`,
+			want: []string{"state-upgrade-fails: resource acme_queue fails to upgrade its identity"},
+		},
+		"an identity with an upgrader": {before: `identity: {version: 0}`, after: `identity: {version: 1}`},
+		"an identity whose upgrader wants a real value": {
+			before: `identity: {version: 0}`, after: `identity: {version: 1, upgrade: {error: "cannot parse the name"}}`,
+			undetermined: "for its identity, the upgrader refuses an invented value",
+		},
+		"a plan that needs its private data": {
+			before: `needsPrivate: true`, after: `needsPrivate: true, replaces: [mode]`,
+			want: []string{"replacement-forced: attribute mode now forces replacement"},
+		},
+		"a first limit": {after: `atLeast: {size: 8}`, want: []string{"value-refused: attribute size must now be at least 8"}},
 		"a choice that is gone": {
 			before: `oneOf: {mode: [a, b, c, d]}`, after: `oneOf: {mode: [a, b, d]}`, want: []string{`value-refused: attribute mode no longer takes "c"`},
 		},
 		"a choice that is new": {before: `oneOf: {mode: [a, b]}`, after: `oneOf: {mode: [a, b, c]}`},
 		"a limit that rose": {
-			before: `atLeast: {rule.port: 300}`, after: `atLeast: {rule.port: 301}`, want: []string{"value-refused: attribute rule.port no longer takes values such as 300"},
+			before: `atLeast: {rule.port: 300}`, after: `atLeast: {rule.port: 301}`, want: []string{"value-refused: attribute rule.port must now be at least 301"},
 		},
 		"errors that name no attribute": {
 			before: `vague: true, matches: {name: "^[a-z]+$"}`, after: `vague: true, matches: {name: "^[a-z]+$", rule.match.header.key: "."}`,
-			want: []string{`value-refused: attribute rule.match.header.key no longer takes ""`},
+			want: []string{`value-refused: attribute rule.match.header.key may no longer be empty`},
 		},
 		"a form that no example has": {
 			before: `matches: {mode: "^q-"}`, after: `matches: {mode: "^q-[0-9]"}`, undetermined: "accepted values for mode (no value was found",
@@ -330,7 +360,7 @@ func TestSeedsGetPastWhatCannotBeInvented(t *testing.T) {
 func TestASeedHidesNothing(t *testing.T) {
 	options := configured(t, "probe: {seeds: {acme_queue: {zone: north, size: 5}}}")
 	result := options.must(t, queue("replaces: [zone], defaults: {zone: north}"), queue("replaces: [zone], defaults: {zone: south}, atLeast: {size: 6}"))
-	expect(t, result, "", "replaced-on-upgrade: attribute zone"+replaced, "value-refused: attribute size no longer takes 5")
+	expect(t, result, "", "replaced-on-upgrade: attribute zone"+replaced, "value-refused: attribute size must now be at least 6")
 	if _, err := options.try(t, queue("atLeast: {size: 6}"), queue("atLeast: {size: 6}")); err == nil || !strings.Contains(err.Error(), "c.yaml:1: neither release takes this size of acme_queue") {
 		t.Error(err)
 	}

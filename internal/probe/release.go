@@ -24,13 +24,8 @@ type release struct {
 
 func newRelease(loaded *schema.Schema, cfg config.Config, deadline time.Duration) *release {
 	r := &release{
-		schema: loaded, config: cfg, answers: readAnswers(loaded.Dump.Answers),
+		schema: loaded, provider: loaded.ProviderBlock(), config: cfg, answers: readAnswers(loaded.Dump.Answers),
 		usual: &tfplugin.Provider{Binary: loaded.Dump.Binary, Deadline: deadline}, other: &tfplugin.Provider{Binary: loaded.Dump.Binary, Deadline: deadline},
-	}
-	for key := range loaded.Entries {
-		if key.Kind == schema.KindProvider {
-			r.provider = key
-		}
 	}
 	return r
 }

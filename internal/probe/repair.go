@@ -1,10 +1,13 @@
 package probe
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/zclconf/go-cty/cty"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // mending is other stored values for some leaves: one sample in place of their first values, and one of their second.
@@ -45,6 +48,48 @@ func (t *trial) repairID(failed change, works func() bool) bool {
 	}
 	t.triedIDs = true
 	return t.repair([]*field{id}, failed.Said(), works)
+}
+
+var (
+	// idTemplate matches the form of an id in an error, such as "{objectId}/{type}/{subId}".
+	idTemplate = regexp.MustCompile(`(?:[\w/]*/)?\{\w+\}(?:[\w/:|,]+\{\w+\})+`)
+	// idPart matches one of the parts that such a form leaves open.
+	idPart = regexp.MustCompile(`\{\w+\}`)
+	// plainWord matches a word of an error that could be one of those parts.
+	plainWord = regexp.MustCompile(`[A-Za-z]{3,}`)
+)
+
+// repairIDByTemplate looks for an id of the form that a failing upgrade names, and keeps it. Each part gets a UUID.
+// One part may have to be a fixed word, which the next error then has.
+func (t *trial) repairIDByTemplate(upgrade func() outcome) bool {
+	id, template := t.old.id(), idTemplate.FindString(upgrade().Said())
+	if id == nil || !id.isInvented() || template == "" {
+		return false
+	}
+
+	before := t.repaired
+	tryWith := func(template string) outcome {
+		for which, uuid := range uuids {
+			t.repaired[which] = before[which].with(sample{id.path: cty.StringVal(idPart.ReplaceAllString(template, uuid))})
+		}
+		return upgrade()
+	}
+	withUUIDs := tryWith(template)
+	if withUUIDs.ok() {
+		return true
+	}
+
+	const mostWords = 40
+	words := lists.WithoutRepeats(plainWord.FindAllString(withUUIDs.Said(), mostWords))
+	for _, part := range idPart.FindAllString(template, -1) {
+		for _, word := range words {
+			if tryWith(strings.Replace(template, part, word, 1)).ok() {
+				return true
+			}
+		}
+	}
+	t.repaired = before
+	return false
 }
 
 // mendings lists what to try: the values that an error offers, then each form of text, and then the forms of the id alone.

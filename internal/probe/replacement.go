@@ -54,7 +54,7 @@ func (s side) edited(from, to sample, valueOf func(*field) cty.Value) change {
 	if !created.ok() {
 		return change{outcome: created}
 	}
-	return s.update(s.applied(created.state, valueOf), to)
+	return s.update(s.applied(created, valueOf), to)
 }
 
 // editTogether makes an edit to many fields at once, and then alone to each that the new release names.
@@ -68,8 +68,8 @@ func (t *trial) editTogether(e edit, around selection, fields []*field) (shown [
 	var after change
 	plan := func() bool {
 		// An upgrade is far cheaper than a second plan.
-		if upgraded := t.new.upgrade(t.old.applied(created.state, first)); upgraded.ok() {
-			after = t.new.update(upgraded.state, to)
+		if upgraded := t.new.upgrade(t.old.applied(created, first)); upgraded.ok() {
+			after = t.new.update(upgraded.object(), to)
 		} else {
 			after = t.new.edited(from, to, first)
 		}

@@ -14,7 +14,7 @@ type replay struct {
 	change
 	config sample
 	// stored is the old release's state.
-	stored cty.Value
+	stored object
 	// obstacle says why it got no further.
 	obstacle string
 	// causes are the fields that replace the object. Those in doubt do so with a value that the probe invented.
@@ -28,13 +28,13 @@ func (t *trial) replay(before, after side, s selection, valueOf func(*field) cty
 		r.obstacle = "the old release does not plan it: " + created.Said()
 		return r
 	}
-	r.stored = before.applied(created.state, valueOf)
+	r.stored = before.applied(created, valueOf)
 	upgraded := after.upgrade(r.stored)
 	if !upgraded.ok() {
 		r.obstacle = "its state was not upgraded: " + upgraded.Said()
 		return r
 	}
-	if r.change = after.update(upgraded.state, r.config); !r.ok() {
+	if r.change = after.update(upgraded.object(), r.config); !r.ok() {
 		r.obstacle = "the new release does not plan it: " + r.Said()
 	}
 	if len(r.replacing) == 0 {
@@ -45,6 +45,9 @@ func (t *trial) replay(before, after side, s selection, valueOf func(*field) cty
 		return r
 	}
 	for _, named := range r.replacing {
+		if named.Terraform.WriteOnly {
+			r.causes = append(r.causes, named)
+		}
 		for _, f := range r.altered(named) {
 			if t.isInDoubt(f, created, r.change) {
 				r.inDoubt = append(r.inDoubt, f)
@@ -156,11 +159,25 @@ func (t *trial) confirmReplay(cause *field, fields []*field) {
 		// One without settings has no service, and an attribute can get into a shared block without anyone writing code for it.
 		t.report(finding.ReplacingInputAdded, cause, stating(finding.Statement{Form: finding.DefaultReplaces}), t.configuration(r.config), r.account(cause))
 	default:
-		t.report(finding.ReplacedOnUpgrade, cause, finding.Change{}, t.configuration(r.config), r.account(cause))
-		if last := &t.findings[len(t.findings)-1]; isIn(r.config)(cause) && last.Path.String() == cause.path {
-			last.Evidence.Concerns = finding.WhoSetsIt
-		}
+		t.reportReplacedOnUpgrade(cause, r)
 	}
+}
+
+// reportReplacedOnUpgrade reports a field for which the upgrade alone replaces the resource.
+func (t *trial) reportReplacedOnUpgrade(cause *field, r replay) {
+	found := t.newFinding(finding.ReplacedOnUpgrade, cause, finding.Change{}, t.configuration(r.config), r.account(cause))
+	if isIn(r.config)(cause) {
+		found.Evidence.Concerns = finding.WhoSetsIt
+	}
+
+	// A real plan follows a refresh. Read has code for an attribute that the old release had, and may store the new
+	// value. It cannot if the provider has no service to read from, or if the value is never stored.
+	isReadFromService := t.old.byPath[cause.path] != nil && t.old.release.hasSettings() && !cause.Terraform.WriteOnly
+	if isReadFromService {
+		found.Severity = finding.Risky
+		found.Change.Remarks = []finding.Statement{{Form: finding.UnlessRefreshed}}
+	}
+	t.add(found)
 }
 
 // followsOutputs reports whether a leaf's upgraded or planned value changes when only the invented outputs do,
@@ -186,11 +203,14 @@ func (t *trial) mayHaveStored(cause *field, r replay) bool {
 	if !refreshed.ok() {
 		return false
 	}
-	kept := t.old.update(t.old.applied(refreshed.state, first), r.config)
+	kept := t.old.update(t.old.applied(refreshed, first), r.config)
 	return kept.ok() && !kept.alters(f) && f.in(kept.prior).RawEquals(cause.in(r.state))
 }
 
 // account tells how a plan changes the field that it replaces the object for.
 func (c change) account(f *field) string {
+	if f.Terraform.WriteOnly {
+		return "plans to replace it for the write-only " + f.path
+	}
 	return "plans to replace it: " + cmp.Or(f.path, "the object") + " goes from " + literal(f.in(c.prior)) + " to " + c.planned(f)
 }

@@ -73,6 +73,9 @@ type outcome struct {
 
 func (o outcome) ok() bool { return len(o.Errors) == 0 }
 
+// object is the state in the answer, as Terraform would store it.
+func (o outcome) object() object { return object{o.state, o.Private} }
+
 // misfit begins the error for a state that Terraform itself would refuse.
 const misfit = "the state in the answer does not fit the schema"
 
@@ -92,14 +95,4 @@ func (s side) stateFor(q tfplugin.Question) outcome {
 		o.Errors = []tfplugin.Error{{Text: misfit + ": it is null"}}
 	}
 	return o
-}
-
-// upgrade hands over state that the old release stored.
-func (s side) upgrade(state cty.Value) outcome {
-	old := s.trial.old
-	stored, err := ctyjson.Marshal(state, old.root.valueType)
-	if err != nil {
-		return outcome{Answer: tfplugin.Answer{Errors: []tfplugin.Error{{Text: "invalid state: " + err.Error()}}}}
-	}
-	return s.stateFor(tfplugin.Question{Call: tfplugin.Upgrade, State: stored, Version: old.version})
 }

@@ -25,6 +25,8 @@ type supply struct {
 	nextExample   int
 	// lookedUp and pushed say that the values in its description, and its extremes, have had their turn.
 	lookedUp, pushed bool
+	// oldRefusal is the first thing that the old release said against one of its values, and empty if it took them all.
+	oldRefusal string
 	// unnamed says that its errors do not tell that they are its own, so it is tried alone.
 	unnamed bool
 }
@@ -41,7 +43,7 @@ type candidate struct {
 
 // isOrdinary reports whether the value will do in a plan. SDKv2 takes a zero value for none.
 func (c candidate) isOrdinary() bool {
-	return c.origin == fromSeed || c.origin == fromExamples || c.origin != fromExtremes && c.origin != fromNewLimit && !isZero(item(c.value))
+	return c.origin == fromSeed || c.origin == fromExamples || c.origin != fromExtremes && c.origin != fromNewLimit && c.origin != fromOtherCase && !isZero(item(c.value))
 }
 
 // origin is where a value came from. The earlier it is here, the likelier that users have the value.
@@ -54,6 +56,8 @@ const (
 	fromExamples
 	fromExtremes
 	fromElsewhere
+	// fromOtherCase is one of the old release's choices, in upper or in lower case.
+	fromOtherCase
 )
 
 func candidates(origin origin, values []cty.Value) []candidate {
@@ -153,6 +157,10 @@ func (f *field) heard(c candidate, oldSaid, newSaid string) {
 		if f.accepted = append(f.accepted, c.value); c.sibling != "" {
 			f.tests = append(candidates(fromExamples, f.parse(c.sibling)), f.tests...)
 		}
+	}
+	if f.oldRefusal == "" && oldSaid != "" {
+		f.oldRefusal = oldSaid
+		f.tests = append(f.tests, candidates(fromOtherCase, f.parse(inOtherCase(oldSaid, newSaid)...))...)
 	}
 	if oldSaid == newSaid && (len(f.accepted) > 1 || oldSaid == "") {
 		return

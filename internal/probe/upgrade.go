@@ -20,6 +20,8 @@ func (t *trial) probeUpgrade() {
 		// Only a plan tells what is null in a state, since defaults are not.
 		t.tryPlanned()
 	}
+	t.probeID()
+	t.probeIdentity()
 }
 
 // state is a sample with the id, the required fields and some others.
@@ -31,7 +33,7 @@ func (t *trial) state(fields []*field, valueOf func(*field) cty.Value) sample {
 }
 
 func (s side) upgradeSample(state sample) outcome {
-	return s.upgrade(s.trial.old.root.valueFrom(state, first))
+	return s.upgrade(object{state: s.trial.old.root.valueFrom(state, first)})
 }
 
 // tryFull upgrades a state that has all the fields, and reports whether that went well.
@@ -50,8 +52,11 @@ func (t *trial) tryFull(fields []*field, valueOf func(*field) cty.Value) bool {
 		state := t.state(culprits, valueOf)
 		if rivals := where(culprits, func(f *field) bool { return len(where(f.rivals, isIn(state))) > 0 }); len(rivals) > 0 {
 			fields = where(fields, func(f *field) bool { return !rivals[0].holds(f) })
-		} else if !t.repair(where(t.old.fields, isIn(state)), failure.Said(), func() bool { return t.new.upgradeSample(t.state(culprits, valueOf)).ok() }) {
-			built := func(s sample) cty.Value { return t.old.root.valueFrom(s, first) }
+			continue
+		}
+		again := func() outcome { return t.new.upgradeSample(t.state(culprits, valueOf)) }
+		if !t.repair(where(t.old.fields, isIn(state)), failure.Said(), func() bool { return again().ok() }) && !t.repairIDByTemplate(again) {
+			built := func(s sample) object { return object{state: t.old.root.valueFrom(s, first)} }
 			t.judge(built(state), state, culprits, wholeState{built(t.state(fields, valueOf)), built(t.state(fields, lengthened(valueOf)))})
 			return false
 		}
@@ -73,7 +78,7 @@ func (t *trial) tryPlanned() {
 	if !created.ok() {
 		return
 	}
-	state := t.old.applied(created.state, first)
+	state := t.old.applied(created, first)
 	// A block that the plan left unknown is empty only for want of anything better.
 	isEmptied := func(f *field) bool { return f.nested && f.settable && !f.in(created.state).IsKnown() }
 	switch failure := t.new.upgrade(state); {
@@ -81,12 +86,12 @@ func (t *trial) tryPlanned() {
 	case slices.ContainsFunc(t.old.fields, isEmptied):
 		t.leave(finding.OfUpgrade, "it fails where computed blocks are empty: "+failure.Said(), t.old.root)
 	default:
-		t.judge(state, config, nil, wholeState{state, t.old.applied(created.state, lengthened(first))})
+		t.judge(state, config, nil, wholeState{state, t.old.applied(created, lengthened(first))})
 	}
 }
 
 // judge reports a state that fails, unless the probe may have caused that.
-func (t *trial) judge(state cty.Value, shown sample, culprits []*field, whole wholeState) {
+func (t *trial) judge(state object, shown sample, culprits []*field, whole wholeState) {
 	failure := t.new.again().upgrade(state)
 	doubt := t.doubt(failure, shown, whole)
 	if control := t.old.again().upgrade(state); !control.ok() && !failure.Hung {

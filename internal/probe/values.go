@@ -3,11 +3,9 @@ package probe
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/zclconf/go-cty/cty"
 
-	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -28,7 +26,7 @@ func (t *trial) probeValues() {
 		default:
 			t.settle(finding.OfValues, f)
 		}
-		t.confirmRefusal(f)
+		t.confirmRefusals(f)
 	}
 	t.probeCombinations()
 }
@@ -72,42 +70,6 @@ func (t *trial) search(leaves []*field) {
 			}
 		}
 	}
-}
-
-// confirmRefusal tries each of a leaf's suspects alone, and reports the most ordinary one that only the new release refuses.
-func (t *trial) confirmRefusal(f *field) {
-	slices.SortStableFunc(f.suspects, func(a, b candidate) int { return cmp.Compare(a.origin, b.origin) })
-	for _, c := range f.suspects {
-		config := t.complete(f).sample(orUnknown(first)).with(sample{f.path: c.value})
-		if c.oldRefused && len(t.old.validate(config).Errors) > 0 {
-			continue
-		}
-		control := config.with(sample{f.path: orUnknown(first)(f)})
-		refusal := tfplugin.Answer{Errors: besides(t.new.again().validate(config).Errors, t.new.validate(control).Errors)}
-		if len(refusal.Errors) == 0 || t.hangs[validations[t.key.Kind]].Hung {
-			continue
-		}
-		if control := t.old.again().validate(config); len(control.Errors) > 0 {
-			t.leave(finding.OfValues, "the old release refuses the configuration around it: "+control.Said(), f)
-			continue
-		}
-		t.settle(finding.OfValues, f)
-		t.report(finding.ValueRefused, f, stating(c.refusal()), t.configuration(config), refusal.Said())
-		return
-	}
-}
-
-// describe is the value for a sentence. One that the probe made up stands for others like it.
-func (c candidate) refusal() finding.Statement {
-	switch written := textOf(c.value); {
-	case c.value.Type().IsCollectionType() && c.value.LengthInt() > 1:
-		return finding.Statement{Form: finding.ItemsRefused, Old: finding.Count(c.value.LengthInt())}
-	case written != "" && strings.Trim(written, "x") == "":
-		return finding.Statement{Form: finding.LengthRefused, Old: finding.Count(len(written))}
-	case c.origin > fromOldRelease && !isZero(item(c.value)):
-		return finding.Statement{Form: finding.LikeValuesRefused, Old: finding.Name(literal(c.value))}
-	}
-	return finding.Statement{Old: finding.Name(literal(c.value))}
 }
 
 // orUnknown gives the leaves that have no valid value an unknown one, which validators pass over.

@@ -1,6 +1,10 @@
 package schema
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/client/declared"
+)
 
 // Find returns the decoded subject with the given key, or nil if the schema lacks it or it is malformed. It drops the
 // decoding error, so it is for callers that can rely on a comparison to report malformed entries.
@@ -14,6 +18,29 @@ func (s *Schema) Find(key Key) *Subject {
 		return nil
 	}
 	return subject
+}
+
+// ProviderBlock returns the key of a Terraform provider's own configuration, in a schema that holds one provider.
+func (s *Schema) ProviderBlock() Key {
+	for key := range s.Entries {
+		return Key{Kind: KindProvider, Name: key.Provider, Provider: key.Provider}
+	}
+	return Key{}
+}
+
+// Declarations returns what a Terraform provider's source declares of a subject, or nil if that is not known.
+// Those of a resource's identity are the resource's.
+func (s *Schema) Declarations(key Key) *declared.Subject {
+	if s.Dump.Declared == nil {
+		return nil
+	}
+	switch key.Kind {
+	case KindProvider:
+		key.Name = ""
+	case KindIdentity:
+		key.Kind = KindResource
+	}
+	return s.Dump.Declared.Subjects[declared.Kind(key.Kind)][key.Name]
 }
 
 // Part returns the type of one part of a subject, such as a Pulumi resource's inputs, which is where the path of a

@@ -1,6 +1,10 @@
 package schema
 
-import "cmp"
+import (
+	"cmp"
+
+	"github.com/schemarelease/schemarelease/internal/input/source"
+)
 
 // Package is what a Pulumi schema says of itself as a whole.
 type Package struct {
@@ -43,8 +47,8 @@ type Dump struct {
 	OpenTofu bool
 	// Generated says that schemarelease made the dump from a provider. Two such dumps come from one program.
 	Generated bool
-	// Binary and Answers are those of the source that the dump was read from, where a provider is at hand.
-	Binary, Answers string
+	// Provider is that of the source that the dump was read from.
+	source.Provider
 	// Shows holds the kinds of subject that the program is known to print. An older one leaves out those that it does not know.
 	Shows map[SubjectKind]bool
 }

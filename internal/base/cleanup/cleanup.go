@@ -3,10 +3,12 @@
 package cleanup
 
 import (
+	"errors"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
+	"strconv"
 	"sync"
 	"time"
 )
@@ -75,6 +77,27 @@ func Run(patience time.Duration) {
 // TempDir makes a temporary folder, and returns its absolute path and a function
 // that removes it. The folder is also removed if the program is interrupted first.
 func TempDir(prefix string) (path string, remove func(), err error) {
+	return makeTempDir(func(parent string) (string, error) { return os.MkdirTemp(parent, prefix) })
+}
+
+// NumberedTempDir is TempDir for a folder that should have the same path in each run: the prefix, and the lowest
+// number that is free. A compiler's cache goes by the paths of the files, so it would know nothing of a new one.
+func NumberedTempDir(prefix string) (path string, remove func(), err error) {
+	return makeTempDir(func(parent string) (string, error) {
+		for number := 1; ; number++ {
+			dir := filepath.Join(parent, prefix+strconv.Itoa(number))
+			switch err := os.Mkdir(dir, 0o700); {
+			case err == nil:
+				return dir, nil
+			case !errors.Is(err, fs.ErrExist):
+				return "", err
+			}
+		}
+	})
+}
+
+// makeTempDir has a function make a new folder among the temporary ones, and sees to its removal.
+func makeTempDir(makeIn func(parent string) (string, error)) (path string, remove func(), err error) {
 	parent, err := filepath.Abs(os.TempDir())
 	if err != nil {
 		return "", nil, err
@@ -86,7 +109,7 @@ func TempDir(prefix string) (path string, remove func(), err error) {
 
 	release := Hold()
 	defer release()
-	dir, err = os.MkdirTemp(parent, prefix)
+	dir, err = makeIn(parent)
 	return dir, remove, err
 }
 

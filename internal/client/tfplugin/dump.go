@@ -17,16 +17,17 @@ import (
 
 // Dump starts a provider's binary, and returns its schema as "terraform providers schema -json" prints it.
 // Empty sections are kept, so that a reader can tell them from sections that an older Terraform did not know.
-func Dump(ctx context.Context, binary string) ([]byte, error) {
+// protocol is the version of the plugin protocol that the provider chose.
+func Dump(ctx context.Context, binary string) (encoded []byte, protocol int, err error) {
 	running, err := startInstance(ctx, binary)
 	if err != nil {
-		return nil, err
+		return nil, 0, err
 	}
 	defer running.stop()
 
 	response, err := running.callOrFail(ctx, Question{Call: getSchema})
 	if err != nil {
-		return nil, fmt.Errorf("the provider did not give its schema: %w", err)
+		return nil, 0, fmt.Errorf("the provider did not give its schema: %w", err)
 	}
 	provider := convertProvider(response)
 
@@ -35,12 +36,13 @@ func Dump(ctx context.Context, binary string) ([]byte, error) {
 	if err == nil {
 		provider.Identities = convertMap(identities, "identity_schemas", convertIdentity)
 	} else if status.Code(err) != codes.Unimplemented {
-		return nil, fmt.Errorf("the provider did not give its identity schemas: %w", err)
+		return nil, 0, fmt.Errorf("the provider did not give its identity schemas: %w", err)
 	}
 
 	address := "local/" + provider.guessName(binary)
 	document := dump{FormatVersion: "1.0", Providers: map[string]providerSchema{address: provider}}
-	return json.Marshal(document, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	encoded, err = json.Marshal(document, json.Deterministic(true), jsontext.AllowInvalidUTF8(true))
+	return encoded, running.client.NegotiatedVersion(), err
 }
 
 // providerFileName matches the file name of a provider's binary, and captures

@@ -57,7 +57,8 @@ func (p *Provider) Ask(ctx context.Context, question Question) (Answer, error) {
 
 	p.release(in)
 	if err != nil {
-		return Answer{Errors: []Error{{Text: status.Convert(err).Message()}}}, nil
+		refusal := status.Convert(err)
+		return Answer{Errors: []Error{{Text: refusal.Message()}}, Unimplemented: refusal.Code() == codes.Unimplemented}, nil
 	}
 	return parseAnswer(response), nil
 }

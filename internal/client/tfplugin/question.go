@@ -18,6 +18,8 @@ const (
 	ValidateDataSource
 	ValidateEphemeralResource
 	Upgrade
+	UpgradeIdentity
+	Move
 	Plan
 	configure
 	getSchema
@@ -31,6 +33,8 @@ var methodNames = map[Call]struct{ v5, v6 string }{
 	ValidateDataSource:        {"ValidateDataSourceConfig", "ValidateDataResourceConfig"},
 	ValidateEphemeralResource: {"ValidateEphemeralResourceConfig", "ValidateEphemeralResourceConfig"},
 	Upgrade:                   {"UpgradeResourceState", "UpgradeResourceState"},
+	UpgradeIdentity:           {"UpgradeResourceIdentity", "UpgradeResourceIdentity"},
+	Move:                      {"MoveResourceState", "MoveResourceState"},
 	Plan:                      {"PlanResourceChange", "PlanResourceChange"},
 	configure:                 {"Configure", "ConfigureProvider"},
 	getSchema:                 {"GetSchema", "GetProviderSchema"},
@@ -54,9 +58,13 @@ type Question struct {
 	TypeName string
 	// Config, Prior and Proposed are values in MessagePack.
 	Config, Prior, Proposed []byte
-	// State is stored JSON, and Version the version that it was stored under.
+	// Private is what the provider has stored for itself beside Prior.
+	Private []byte
+	// State is a stored state or identity as JSON, and Version the version that it was stored under.
 	State   []byte
 	Version uint64
+	// SourceProvider and SourceType say whose State is to be moved to TypeName.
+	SourceProvider, SourceType string
 }
 
 // fillRequest copies the question's arguments into a request of the plugin protocol.
@@ -67,21 +75,33 @@ func (q Question) fillRequest(request message) {
 	request.set("terraform_version", protoreflect.ValueOfString(terraformVersion))
 	request.setNested("client_capabilities", "write_only_attributes_allowed", protoreflect.ValueOfBool(true))
 	request.setNested("raw_state", "json", protoreflect.ValueOfBytes(q.State))
+	request.setNested("raw_identity", "json", protoreflect.ValueOfBytes(q.State))
+	request.set("prior_private", protoreflect.ValueOfBytes(q.Private))
 	request.setNested("config", "msgpack", protoreflect.ValueOfBytes(q.Config))
 	request.setNested("prior_state", "msgpack", protoreflect.ValueOfBytes(q.Prior))
 	request.setNested("proposed_new_state", "msgpack", protoreflect.ValueOfBytes(q.Proposed))
+
+	request.set("target_type_name", protoreflect.ValueOfString(q.TypeName))
+	request.set("source_provider_address", protoreflect.ValueOfString(q.SourceProvider))
+	request.set("source_type_name", protoreflect.ValueOfString(q.SourceType))
+	request.set("source_schema_version", protoreflect.ValueOfInt64(int64(q.Version)))
+	request.setNested("source_state", "json", protoreflect.ValueOfBytes(q.State))
 }
 
 // Answer is what a provider made of a question.
 type Answer struct {
-	// State is the upgraded or planned state, in MessagePack or, from the few providers that answer so, in JSON.
+	// State is the upgraded, moved or planned state, in MessagePack or, from the few providers that answer so, in JSON.
 	State  []byte
 	IsJSON bool
+	// Private is what a plan wants to have stored beside the state.
+	Private []byte
 	// Replace lists the paths that the provider would replace the resource for.
 	Replace []Path
 	// Legacy says that the plan is from SDKv2 or older, which takes null and the zero value for the same.
-	Legacy bool
-	Errors []Error
+	Legacy           bool
+	Errors, Warnings []Error
+	// Unimplemented says that the provider is from before the call.
+	Unimplemented bool
 	// Crashed and Hung say that the process gave no answer. The one error then tells how.
 	Crashed, Hung bool
 	// Lasting says that the provider would say the same again.
@@ -92,7 +112,7 @@ type Answer struct {
 // Path is attribute names joined by dots, without indexes and keys.
 type Path = string
 
-// Error is one of a provider's complaints.
+// Error is one of a provider's errors or warnings.
 type Error struct {
 	Path Path
 	// Text is the summary and the detail, on one line.
@@ -112,11 +132,11 @@ func (a Answer) Said() string {
 const maxErrorBytes = 8 << 10
 
 // parseAnswer reads a provider's response to any kind of call: the state that it
-// planned or upgraded, the paths that force a replacement, and its errors. Warnings are dropped.
+// planned or upgraded, the paths that force a replacement, and its errors and warnings.
 func parseAnswer(response message) Answer {
 	answer := Answer{Legacy: response.getBool("legacy_type_system"), Lasting: true}
 
-	for _, field := range []protoreflect.Name{"upgraded_state", "planned_state"} {
+	for _, field := range []protoreflect.Name{"upgraded_state", "target_state", "planned_state"} {
 		if !response.has(field) {
 			continue
 		}
@@ -129,6 +149,9 @@ func parseAnswer(response message) Answer {
 		}
 	}
 
+	if response.has("planned_private") {
+		answer.Private = response.get("planned_private").Bytes()
+	}
 	if response.has("requires_replace") {
 		for path := range response.eachMessage("requires_replace") {
 			answer.Replace = append(answer.Replace, parsePath(path))
@@ -138,14 +161,16 @@ func parseAnswer(response message) Answer {
 	for diagnostic := range response.eachMessage("diagnostics") {
 		if diagnostic.getEnumName("severity") == "ERROR" {
 			answer.Errors = append(answer.Errors, parseError(diagnostic))
+		} else {
+			answer.Warnings = append(answer.Warnings, parseError(diagnostic))
 		}
 	}
 
-	// The SDKs walk their maps, and so give both lists in a new order each time.
+	// The SDKs walk their maps, and so give these lists in a new order each time.
+	byText := func(a, b Error) int { return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Path, b.Path)) }
 	slices.Sort(answer.Replace)
-	slices.SortFunc(answer.Errors, func(a, b Error) int {
-		return cmp.Or(cmp.Compare(a.Text, b.Text), cmp.Compare(a.Path, b.Path))
-	})
+	slices.SortFunc(answer.Errors, byText)
+	slices.SortFunc(answer.Warnings, byText)
 	return answer
 }
 

@@ -74,7 +74,7 @@ func Loaded(oldName, newName string, before, after *schema.Schema) (finding.Resu
 	}
 
 	// Two binaries are builds of the same Terraform provider, whatever their files are called.
-	if before.Dump.Binary != "" && after.Dump.Binary != "" {
+	if before.Dump.Protocol != 0 && after.Dump.Protocol != 0 {
 		terraform.MatchProviderName(before, after)
 	}
 	return diff.Compare(before, after)

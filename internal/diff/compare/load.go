@@ -137,8 +137,7 @@ func loadDocuments(set source.Set, documents []document.Node, charts charts) (*s
 
 	// These are set only for a Terraform schema that was read from a built provider.
 	loaded.Dump.Generated = set.Generated
-	loaded.Dump.Binary = set.Binary
-	loaded.Dump.Answers = set.Answers
+	loaded.Dump.Provider = set.Provider
 	return loaded, nil
 }
 

@@ -83,6 +83,18 @@ const (
 // Terraform providers, and not in their schemas. The first section of such a case is named "built" or "built provider".
 func (c Case) IsProbed() bool { return strings.HasPrefix(c.Archive.Files[0].Name, built) }
 
+// These frames hold Go: the fields of a resource on SDKv2, or of its schema on the plugin framework.
+const (
+	onSDK       = "sdk"
+	onFramework = "framework"
+)
+
+// IsGo reports whether the case's change shows only in what a Terraform provider's source declares.
+// Before and After are then scraps of Go, which the tests build into providers.
+func (c Case) IsGo() bool {
+	return c.Archive.Files[0].Name == onSDK || c.Archive.Files[0].Name == onFramework
+}
+
 // frames holds the frame for each name that a case's first section may have.
 var frames = map[string]frame{
 	"whole":    {},
@@ -94,6 +106,9 @@ var frames = map[string]frame{
 	built:         {terraformHead + "    resource_schemas:\n      acme_queue:\n", 8},
 	builtProvider: {terraformHead, 4},
 	"block":       {terraformHead + "    resource_schemas:\n      acme_queue:\n        version: 0\n        block:\n", 10},
+
+	onSDK:       {"// sdk\n", 0},
+	onFramework: {"// framework\n", 0},
 
 	"openapi":     {specHead, 0},
 	"definitions": {specKind, 2},

@@ -18,6 +18,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/testkit/acme"
+	"github.com/schemarelease/schemarelease/internal/testkit/goprovider"
 )
 
 var update = flag.Bool("update", false, "rewrite the findings in the cases")
@@ -36,6 +37,24 @@ func TestMain(m *testing.M) {
 	m.Run()
 }
 
+// builtFromGo keeps the result of goProviders for the tests that follow. They need no binary, so it may outlive its test.
+var builtFromGo map[string]source.Set
+
+// goProviders returns the schemas and declarations of the providers that the cases in Go describe, by their scraps.
+func goProviders(t *testing.T) map[string]source.Set {
+	t.Helper()
+	if builtFromGo == nil {
+		var scraps []string
+		for _, c := range allCases(t) {
+			if c.IsGo() {
+				scraps = append(scraps, c.Before, c.After)
+			}
+		}
+		builtFromGo = goprovider.Build(t, scraps...)
+	}
+	return builtFromGo
+}
+
 func findingsOf(t *testing.T, c rulecase.Case, before, after string) []finding.Finding {
 	t.Helper()
 	set := func(name, text string) source.Set {
@@ -43,9 +62,14 @@ func findingsOf(t *testing.T, c rulecase.Case, before, after string) []finding.F
 	}
 	var result finding.Result
 	var err error
-	if c.IsProbed() {
+	switch {
+	case c.IsGo():
+		// Blank lines mean nothing to Go.
+		built := goProviders(t)
+		result, err = compare.Sets(built[strings.ReplaceAll(before, "\n\n", "\n")], built[strings.ReplaceAll(after, "\n\n", "\n")])
+	case c.IsProbed():
 		result, err = compare.Sources(t.Context(), &source.Reader{}, source.ProviderScheme+acme.Build(t, before), source.ProviderScheme+acme.Build(t, after), probe.Options{}.Comparer(true))
-	} else {
+	default:
 		result, err = compare.Sets(set("old.yaml", before), set("new.yaml", after))
 	}
 	if err != nil {
@@ -104,7 +128,7 @@ func TestEachCaseForwardsReversedAndAgainstItself(t *testing.T) {
 				if f.Change.Form == "" && f.Rule.Row().Says == "" {
 					t.Errorf("%s has no sentence: give its row a Says, or the walker's call a form", f.Rule)
 				}
-				if !c.IsProbed() && (f.File == "" || f.Line == 0) {
+				if !c.IsProbed() && !c.IsGo() && (f.File == "" || f.Line == 0) {
 					t.Errorf("%q has no place", phrase.Message(&f))
 				}
 			}

@@ -13,6 +13,7 @@ type Engine string
 // The engines. The tests in e2e/witness drive them.
 const (
 	// Tofu applies a configuration, and applies it again to the same state under the new schema.
+	// If its first line is a comment that starts with "tofu", that command is run under each instead.
 	Tofu Engine = "tofu"
 	// APIServer takes a manifest from kubectl. Its comments that start with "kubectl" are run next.
 	APIServer Engine = "kube-apiserver"

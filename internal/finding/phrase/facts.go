@@ -3,6 +3,7 @@ package phrase
 import (
 	"cmp"
 	"strconv"
+	"time"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
@@ -23,12 +24,16 @@ func fact(f finding.Fact) text.Rich {
 	case finding.Name:
 		// An empty code span would look like a gap in the sentence.
 		return text.AsCode(cmp.Or(string(f), `""`))
+	case finding.Reworded:
+		return text.AsCode(f.Name)
 	case finding.Value:
 		return text.AsCode(text.Brief(string(f), longestValue))
 	case finding.Names:
 		return text.SomeAsCode(f, itemsShown)
 	case finding.Values:
 		return text.SomeAsCode(f, itemsShown)
+	case finding.Choices:
+		return wholeList(f.Values, f.IsAny)
 	case finding.Paths:
 		return paths(f)
 	case finding.Word:
@@ -39,6 +44,8 @@ func fact(f finding.Fact) text.Rich {
 		return termWordings[f]
 	case finding.Count:
 		return text.Richf("%d", f)
+	case finding.Duration:
+		return duration(time.Duration(f))
 	case finding.Limit:
 		return limit(f)
 	case finding.Languages:
@@ -53,13 +60,29 @@ func fact(f finding.Fact) text.Rich {
 
 // paths lists fields: "a and b", or "a or b" for alternatives.
 func paths(p finding.Paths) text.Rich {
-	switch {
-	case p.Shown > 0:
+	if p.Shown > 0 {
 		return text.SomeAsCode(p.Dotted, p.Shown)
-	case p.IsAny:
-		return text.List(lists.Map(p.Dotted, text.AsCode), "or")
 	}
-	return text.List(lists.Map(p.Dotted, text.AsCode), "and")
+	return wholeList(p.Dotted, p.IsAny)
+}
+
+// wholeList names every item as code: "a and b", or "a or b" if any one is meant.
+func wholeList(items []string, isAny bool) text.Rich {
+	if isAny {
+		return text.List(lists.Map(items, text.AsCode), "or")
+	}
+	return text.List(lists.Map(items, text.AsCode), "and")
+}
+
+// duration is a length of time in words, if it is a whole number of minutes or seconds: "20 minutes".
+func duration(length time.Duration) text.Rich {
+	switch {
+	case length%time.Minute == 0:
+		return text.Plain(text.Count(int(length/time.Minute), "minute"))
+	case length%time.Second == 0:
+		return text.Plain(text.Count(int(length/time.Second), "second"))
+	}
+	return text.Plain(length.String())
 }
 
 // limit is a bound as a sentence has it: "10", or "10 (exclusive)".

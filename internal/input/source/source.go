@@ -21,11 +21,9 @@ type Set struct {
 	Folder bool
 	// Generated says that a program on this machine made the files, rather than someone saving them.
 	Generated bool
-	// Binary is the Terraform provider that gave the one file, and otherwise empty.
-	Binary string
-	// Answers is a file in which a probe may keep what that provider says.
-	Answers string
-	Files   []File
+	Files     []File
+	// Provider is set where a built Terraform provider gave the one file.
+	Provider
 }
 
 // File is one file of a source, as UTF-8 with no byte order mark.

@@ -220,26 +220,3 @@ func nameFromPath(sourcePath string) string {
 	}
 	return name
 }
-
-// providerModule matches the line of a go.mod such as "module github.com/acme/terraform-provider-acme/v2",
-// and captures the provider's name.
-var providerModule = regexp.MustCompile(`(?m)^module\s+"?(?:\S*/)?terraform-provider-([a-z0-9-]+)(?:/v\d+)?"?\s*$`)
-
-// terraformProvider returns the config's entry that builds and probes the Terraform provider in a repository whose
-// Go module is one. For any other repository it returns no entry.
-func terraformProvider(ctx context.Context, in *tree.Tree) (config.Schemas, error) {
-	goMod, err := in.ReadFile(ctx, "go.mod")
-	match := providerModule.FindSubmatch(goMod)
-	if match == nil {
-		return nil, err
-	}
-
-	name := string(match[1])
-	binary := "bin/terraform-provider-" + name
-	return config.Schemas{{
-		Name:    name,
-		Path:    source.ProviderScheme + binary,
-		Command: "go build -o " + binary + " .",
-		Probe:   true,
-	}}, nil
-}

@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/probe/gosource"
 )
 
 // cacheSlot is the path, less its ending, of the files that keep one generated schema. The empty slot keeps nothing.
@@ -43,10 +44,10 @@ func (o Options) cacheSlot(commit string, entry config.Schema) cacheSlot {
 	return cacheSlot(filepath.Join(dir, slotName(commit, entry)))
 }
 
-// slotName is a file name for a generated schema: a hash of the commit, the command and
-// the path, which decide what is generated. The leading 1 is the version of the cache's format.
+// slotName is a file name for a generated schema: a hash of the commit, the command, the path and the hook that reads
+// a provider's declarations, which decide what is generated. The leading 2 is the version of the cache's format.
 func slotName(commit string, entry config.Schema) string {
-	key := fmt.Appendf(nil, "1 %q %q %q", commit, entry.Command, entry.Path)
+	key := fmt.Appendf(nil, "2 %q %q %q %s", commit, entry.Command, entry.Path, gosource.HookVersion())
 	return fmt.Sprintf("%x", sha256.Sum256(key))
 }
 

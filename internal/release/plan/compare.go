@@ -197,6 +197,9 @@ func (c *comparer) compareSides(ctx context.Context, p *pair) error {
 	if err != nil {
 		return err
 	}
+	if err := c.pointAtSource(ctx, p, result.Findings); err != nil {
+		return err
+	}
 	c.record(p.name, result)
 	c.Paired++
 

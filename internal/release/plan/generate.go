@@ -124,20 +124,51 @@ func isListedIn(ctx context.Context, in *tree.Tree, schemaName string) bool {
 }
 
 // runInCheckout runs a schema's command in a temporary checkout of a tree, so that nothing it writes reaches the user's
-// own, and reads what it made. The command gets no GitHub token. A provider that it builds
-// is copied to keepBinaryAt, unless that is empty. diagnostics receives the end of the command's messages.
+// own, and reads what it made. A provider that it builds is copied to keepBinaryAt, unless that is empty.
+// diagnostics receives the end of the command's messages.
 func runInCheckout(
 	ctx context.Context, in *tree.Tree, entry config.Schema, keepBinaryAt string, diagnostics *strings.Builder,
 ) (source.Set, error) {
-	dir, remove, err := cleanup.TempDir("schemarelease-")
+	if entry.Binary() != "" {
+		return providerBuild{in, entry, keepBinaryAt, diagnostics}.run(ctx)
+	}
+
+	dir, remove, err := checkOut(ctx, in)
 	if err != nil {
 		return source.Set{}, err
 	}
 	defer remove()
-	if err := in.Store.Export(ctx, dir); err != nil {
-		return source.Set{}, err
-	}
 
+	printed, err := runCommand(ctx, dir, entry, diagnostics)
+	switch {
+	case err != nil:
+		return source.Set{}, err
+	case entry.Path == "":
+		return printedSet(entry.Name, printed)
+	case isAbsent(dir, entry.Path):
+		return source.Set{}, nil
+	}
+	// "./" keeps a path from being read as another kind of source.
+	return (&source.Reader{Dir: dir}).Read(ctx, "./"+entry.Path)
+}
+
+// checkOut writes a tree into a temporary folder. The folder has the same path each time, so that Go compiles only the
+// packages that differ from those of the last checkout.
+func checkOut(ctx context.Context, in *tree.Tree) (dir string, remove func(), err error) {
+	dir, remove, err = cleanup.NumberedTempDir("schemarelease-build-")
+	if err != nil {
+		return "", nil, err
+	}
+	if err := in.Store.Export(ctx, dir); err != nil {
+		remove()
+		return "", nil, err
+	}
+	return dir, remove, nil
+}
+
+// runCommand runs a schema's command in a checkout, with no GitHub token. It returns what the command printed if the
+// schema has no path, and so is that output.
+func runCommand(ctx context.Context, dir string, entry config.Schema, diagnostics *strings.Builder) ([]byte, error) {
 	shell := process.Program{
 		Path: "sh",
 		Args: []string{"-e", "-c", entry.Command},
@@ -145,19 +176,20 @@ func runInCheckout(
 		Env:  github.WithoutToken(git.WithoutRepository(os.Environ())),
 		Said: diagnostics,
 	}
-	printsSchema := entry.Path == ""
 	var printed bytes.Buffer
-	if printsSchema {
+	if entry.Path == "" {
 		shell.Stdout = &printed
 	}
 	if err := shell.Run(ctx); err != nil {
-		return source.Set{}, fmt.Errorf("%w: %w", errCommandFailed, err)
+		return nil, fmt.Errorf("%w: %w", errCommandFailed, err)
 	}
+	return printed.Bytes(), nil
+}
 
-	if printsSchema {
-		return printedSet(entry.Name, printed.Bytes())
-	}
-	return writtenSet(ctx, dir, entry, keepBinaryAt)
+// isAbsent reports whether a command has left nothing at a path in its checkout.
+func isAbsent(dir, path string) bool {
+	_, err := os.Lstat(filepath.Join(dir, path))
+	return errors.Is(err, fs.ErrNotExist)
 }
 
 // printedSet takes what a command printed as the one file of a schema. If it printed only white space, the set is empty.
@@ -168,27 +200,6 @@ func printedSet(schemaName string, printed []byte) (source.Set, error) {
 	name := "the output of the command for " + schemaName
 	file, err := source.NewFile(name, "", printed)
 	return source.Set{Name: name, Files: []source.File{file}}, err
-}
-
-// writtenSet reads the file, folder or Terraform provider that a schema's command left in the checkout dir.
-// If nothing is at the schema's path, the set is empty. A provider is copied to keepBinaryAt, unless that is empty.
-func writtenSet(ctx context.Context, dir string, entry config.Schema, keepBinaryAt string) (source.Set, error) {
-	// "./" keeps a path from being read as another kind of source.
-	spec := "./" + entry.Path
-	file := entry.Path
-	if entry.Binary() != "" {
-		spec = entry.Path
-		file = entry.Binary()
-	}
-	if _, err := os.Lstat(filepath.Join(dir, file)); errors.Is(err, fs.ErrNotExist) {
-		return source.Set{}, nil
-	}
-
-	set, err := (&source.Reader{Dir: dir}).Read(ctx, spec)
-	if err != nil || keepBinaryAt == "" {
-		return set, err
-	}
-	return set, keepBinary(set.Binary, keepBinaryAt)
 }
 
 // withAdviceOnCommand adds advice to oldErr if it says that a schema's command failed on the old tree, and the old tree's

@@ -48,8 +48,8 @@ func (c *comparer) loadPairs(ctx context.Context, pairs []*pair) ([]*pair, error
 	return loaded, nil
 }
 
-// loadPair finds, reads and loads both sides of a schema. If git's blob IDs show that its files have not changed, it
-// counts the schema as compared without loading it, unless Thorough is set. It sets NewUnread if the new side is at
+// loadPair finds, reads and loads both sides of a schema. If its files have not changed, or those that its provider is
+// built from, it counts the schema as compared without loading it, unless Thorough is set. It sets NewUnread if the new side is at
 // fault, which tells a review of releases that comparing with an older release would not help.
 func (c *comparer) loadPair(ctx context.Context, p *pair) error {
 	p.new.probed = c.probes(p)
@@ -65,7 +65,7 @@ func (c *comparer) loadPair(ctx context.Context, p *pair) error {
 		return err
 	}
 
-	if !c.Thorough && haveSameBlobs(oldFiles, newFiles) {
+	if !c.Thorough && (haveSameBlobs(oldFiles, newFiles) || c.buildsAlike(ctx, p)) {
 		p.isUnchanged = true
 		c.Schemas = append(c.Schemas, p.name)
 		c.Paired++

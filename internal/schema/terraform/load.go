@@ -81,11 +81,7 @@ func Load(root document.Node) (*schema.Schema, error) {
 // are compared with each other. It is for schemas that were read from two provider binaries. Each has only one
 // provider, which is named after its file, and the two files may have different names.
 func MatchProviderName(before, after *schema.Schema) {
-	name := ""
-	for key := range after.Entries {
-		name = key.Provider // All the entries have the same provider.
-	}
-
+	name := after.ProviderBlock().Name
 	renamed := make(map[schema.Key]*schema.Entry, len(before.Entries))
 	for _, entry := range before.Entries {
 		entry.Provider = name

@@ -37,6 +37,10 @@ type code struct {
 	// Replaces lists the attributes whose change replaces the resource.
 	// "a if b" does so only where b is true, and "a shrinks" only when the number falls.
 	Replaces []string
+	// ReplacesIfSet lists the attributes that replace the resource whenever a configuration has them.
+	ReplacesIfSet []string
+	// NeedsPrivate makes the plan of an existing object fail without the private data that its first plan gave.
+	NeedsPrivate bool
 	// Late leaves computed attributes unknown in a plan.
 	Late bool
 	// Forgets lists the computed attributes that any update makes unknown.
@@ -47,6 +51,10 @@ type code struct {
 	Longest map[string]int
 	OneOf   map[string][]string
 	Matches map[string]string
+	// IgnoresCase makes OneOf take its choices in any case.
+	IgnoresCase bool
+	// Warns has the deprecation message of each attribute, and under "" that of the resource.
+	Warns map[string]string
 	// Conflicts and Needs give the other attribute that may not, or has to, be set beside one.
 	Conflicts, Needs map[string]string
 	// AtLeastOne lists attributes of which one has to be set.
@@ -57,6 +65,19 @@ type code struct {
 	// Derives maps an attribute to another. Where the first is null, a state upgrade sets it
 	// to the first comma-separated part of the other.
 	Derives map[string]string
+	// Prefixes has a text for some attributes, which the upgrade of an earlier version puts before their values.
+	Prefixes map[string]string
+	// LeavesUnknown lists the attributes that a state upgrade gives no value yet.
+	LeavesUnknown []string
+	// Strict makes a state upgrade refuse an attribute that the schema lacks.
+	Strict bool
+	// MovesFrom is the type of resource whose state can be moved to this one.
+	MovesFrom string
+	// Identity, unless nil, gives the resource an identity with one attribute, "name".
+	Identity *struct {
+		Version int64
+		Upgrade *fault
+	}
 	// Upgrade is a fault of the state upgrade, and the others are faults of a plan. Plan looks at the configuration.
 	// Update looks at the state of an object that exists, and Edit at the state of one that changes.
 	Upgrade, Plan, Update, Edit *fault
@@ -82,7 +103,10 @@ func (c code) validate(config leaves) []*proto.Diagnostic {
 		}
 	}
 	for path, choices := range c.OneOf {
-		if config.isKnown(path) && !slices.Contains(choices, config.text(path)) {
+		isChosen := func(choice string) bool {
+			return choice == config.text(path) || c.IgnoresCase && strings.EqualFold(choice, config.text(path))
+		}
+		if config.isKnown(path) && !slices.ContainsFunc(choices, isChosen) {
 			refuse(path, "Attribute %s value must be one of: %q, got: %q", path, choices, config.text(path))
 		}
 	}
@@ -105,6 +129,14 @@ func (c code) validate(config leaves) []*proto.Diagnostic {
 	if len(c.AtLeastOne) > 0 && !slices.ContainsFunc(c.AtLeastOne, config.has) {
 		refuse("", "At least one of these attributes must be configured: [%s]", strings.Join(c.AtLeastOne, ","))
 	}
+
+	for path, message := range c.Warns {
+		if path == "" || config.has(path) {
+			diagnostics = append(diagnostics, &proto.Diagnostic{
+				Severity: proto.DiagnosticSeverityWarning, Summary: "Deprecated", Detail: message, Attribute: config[path].path,
+			})
+		}
+	}
 	return diagnostics
 }
 
@@ -125,17 +157,30 @@ func (c code) invalidAttribute(config leaves, path, detail string) *proto.Diagno
 // upgrade acts as the state upgrader of a test provider's resource. The test scripts it with Derives, which maps an
 // attribute to the one that it is derived from. Where the first is null in the stored state, it is set to the other's
 // text up to the first comma: with Derives {zone: id}, the id "eu,42" gives the zone "eu".
-func (c code) upgrade(stored tftypes.Value) tftypes.Value {
+// isOfEarlierVersion says that the state is of another version than the schema, and so gets the Prefixes.
+func (c code) upgrade(stored tftypes.Value, isOfEarlierVersion bool) tftypes.Value {
+	if len(c.Derives) == 0 && len(c.Prefixes) == 0 && len(c.LeavesUnknown) == 0 {
+		return stored
+	}
+	var attributes map[string]tftypes.Value
+	panicOn(stored.As(&attributes))
+	values := leavesOf(stored)
+
 	for name, source := range c.Derives {
-		var attributes map[string]tftypes.Value
-		panicOn(stored.As(&attributes))
 		if attributes[name].IsNull() {
-			firstPart, _, _ := strings.Cut(leavesOf(stored).text(source), ",")
+			firstPart, _, _ := strings.Cut(values.text(source), ",")
 			attributes[name] = tftypes.NewValue(tftypes.String, firstPart)
 		}
-		stored = tftypes.NewValue(stored.Type(), attributes)
 	}
-	return stored
+	for name, prefix := range c.Prefixes {
+		if isOfEarlierVersion {
+			attributes[name] = tftypes.NewValue(tftypes.String, prefix+values.text(name))
+		}
+	}
+	for _, name := range c.LeavesUnknown {
+		attributes[name] = unknownValue(attributes[name].Type())
+	}
+	return tftypes.NewValue(stored.Type(), attributes)
 }
 
 // triggerPlanFaults makes a plan of the test provider fail in the ways that the test has scripted, by a panic, a hang
@@ -186,7 +231,7 @@ func (c code) plan(prior, proposed tftypes.Value, config leaves) tftypes.Value {
 // requiresReplace returns the attributes whose planned change makes the test provider replace a resource. The test
 // lists them in Replaces, in three forms: "zone" for any change, "zone if pinned" for a change while the attribute
 // pinned is true, and "size shrinks" for a number that falls.
-func (c code) requiresReplace(prior, planned tftypes.Value) []*tftypes.AttributePath {
+func (c code) requiresReplace(prior, planned tftypes.Value, config leaves) []*tftypes.AttributePath {
 	if prior.IsNull() {
 		return nil
 	}
@@ -194,6 +239,11 @@ func (c code) requiresReplace(prior, planned tftypes.Value) []*tftypes.Attribute
 	after := leavesOf(planned)
 
 	var paths []*tftypes.AttributePath
+	for _, path := range c.ReplacesIfSet {
+		if config.has(path) {
+			paths = append(paths, config[path].path)
+		}
+	}
 	for _, rule := range c.Replaces {
 		rule, onlyIfShrinks := strings.CutSuffix(rule, " shrinks")
 		path, condition, _ := strings.Cut(rule, " if ")

@@ -24,11 +24,36 @@ func (p *provider) GetProviderSchema(
 	return p.schema, nil
 }
 
-// GetResourceIdentitySchemas tells Terraform that no resource of the test provider has an identity schema.
-func (*provider) GetResourceIdentitySchemas(
+// GetResourceIdentitySchemas gives Terraform the identities of the resources whose code has one.
+func (p *provider) GetResourceIdentitySchemas(
 	context.Context, *proto.GetResourceIdentitySchemasRequest,
 ) (*proto.GetResourceIdentitySchemasResponse, error) {
-	return &proto.GetResourceIdentitySchemasResponse{}, nil
+	identities := map[string]*proto.ResourceIdentitySchema{}
+	for name, resource := range p.Resources {
+		if identity := resource.Code.Identity; identity != nil {
+			attribute := &proto.ResourceIdentitySchemaAttribute{Name: "name", Type: tftypes.String, RequiredForImport: true}
+			identities[name] = &proto.ResourceIdentitySchema{Version: identity.Version, IdentityAttributes: []*proto.ResourceIdentitySchemaAttribute{attribute}}
+		}
+	}
+	return &proto.GetResourceIdentitySchemasResponse{IdentitySchemas: identities}, nil
+}
+
+// UpgradeResourceIdentity fails only if the test has scripted a failure for this call.
+func (p *provider) UpgradeResourceIdentity(
+	_ context.Context, req *proto.UpgradeResourceIdentityRequest,
+) (*proto.UpgradeResourceIdentityResponse, error) {
+	return &proto.UpgradeResourceIdentityResponse{Diagnostics: p.Resources[req.TypeName].Code.Identity.Upgrade.trigger("")}, nil
+}
+
+// MoveResourceState takes the state of the type that the test has named in MovesFrom, and refuses any other in the framework's words.
+func (p *provider) MoveResourceState(_ context.Context, req *proto.MoveResourceStateRequest) (*proto.MoveResourceStateResponse, error) {
+	if p.Resources[req.TargetTypeName].Code.MovesFrom != req.SourceTypeName {
+		refusal := fault{Error: "The target resource implementation does not include support for the given source resource."}
+		return &proto.MoveResourceStateResponse{Diagnostics: refusal.trigger("")}, nil
+	}
+	schema := p.schema.ResourceSchemas[req.TargetTypeName]
+	state, err := encodeState(schema, sampleValue(schema.ValueType()), sampleValue)
+	return &proto.MoveResourceStateResponse{TargetState: state}, err
 }
 
 // ValidateProviderConfig accepts any configuration of the test provider, unless the test has scripted a failure here.
@@ -75,7 +100,7 @@ func (p *provider) UpgradeResourceState(
 	code := p.Resources[req.TypeName].Code
 
 	stored, err := req.RawState.UnmarshalWithOpts(schema.ValueType(), proto.UnmarshalOpts{
-		ValueFromJSONOpts: tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: true},
+		ValueFromJSONOpts: tftypes.ValueFromJSONOpts{IgnoreUndefinedAttributes: !code.Strict},
 	})
 	if err != nil {
 		return nil, err
@@ -84,7 +109,7 @@ func (p *provider) UpgradeResourceState(
 		return &proto.UpgradeResourceStateResponse{Diagnostics: diagnostics}, nil
 	}
 
-	state, err := encodeState(schema, code.upgrade(stored), sampleValue)
+	state, err := encodeState(schema, code.upgrade(stored, req.Version != schema.Version), sampleValue)
 	return &proto.UpgradeResourceStateResponse{UpgradedState: state}, err
 }
 
@@ -119,8 +144,15 @@ func (p *provider) PlanResourceChange(
 		return &proto.PlanResourceChangeResponse{Diagnostics: diagnostics}, nil
 	}
 
+	if code.NeedsPrivate && !prior.IsNull() && len(req.PriorPrivate) == 0 {
+		return nil, errors.New("the private data is missing")
+	}
+
 	planned := code.plan(prior, proposed, leavesOf(config))
-	response := &proto.PlanResourceChangeResponse{RequiresReplace: code.requiresReplace(prior, planned)}
+	response := &proto.PlanResourceChangeResponse{RequiresReplace: code.requiresReplace(prior, planned, leavesOf(config))}
+	if code.NeedsPrivate {
+		response.PlannedPrivate = []byte("{}")
+	}
 	computedValue := sampleValue
 	if code.Late {
 		computedValue = unknownValue

@@ -1,0 +1,233 @@
+package diff
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// A successor is what users should take in place of something that was removed or deprecated. Unlike a rename, it may
+// work in another way, so the finding keeps its rule and only names it.
+
+// StatedSuccessor is a successor that the maintainers have named. Its fields are those of an entry under "renames" in the config.
+type StatedSuccessor struct {
+	Subject, Path, To string
+	Line              int
+}
+
+// LinkSuccessors names the successors in a comparison's result. It goes by what the maintainers state in the config file,
+// then by a Terraform provider's deprecation messages, and then by what the same release adds. It is apart from Compare,
+// since a built provider has to be asked for those messages in between.
+func LinkSuccessors(before, after *schema.Schema, result *finding.Result, configFile string, stated []StatedSuccessor) {
+	c := newComparison(before, after)
+	l := linker{comparison: c, upgrade: NewUpgrade(before, after, result.Findings)}
+	for i := range result.Findings {
+		f := &result.Findings[i]
+		switch {
+		case f.Rule.Is(finding.Gone | finding.Deprecation):
+			l.going = append(l.going, f)
+		case f.Rule.Is(finding.Addition):
+			l.added = append(l.added, f)
+		}
+	}
+
+	if c.isFormat(schema.Terraform) {
+		l.linkByMessages()
+	}
+	result.Gaps = append(result.Gaps, l.linkAsStated(configFile, stated)...)
+	if c.isFormat(schema.Terraform) {
+		l.linkLikeFields()
+		l.linkLikeSubjects()
+	}
+	l.joinRequiredSuccessors()
+}
+
+// linker holds the findings among which successors are looked for.
+type linker struct {
+	*comparison
+	upgrade *Upgrade
+	// going has the findings on what was removed or deprecated, and added those on what is new.
+	going, added []*finding.Finding
+}
+
+// linkAsStated names the successors that the config states. It returns a gap for each that the new schema lacks.
+// An entry that is about no finding is passed over, since it may be for an earlier release.
+func (l linker) linkAsStated(configFile string, stated []StatedSuccessor) []finding.Gap {
+	type address struct{ subject, path string }
+	// A resource and a data source may have the same address.
+	byAddress := lists.ByKey(l.going, func(f *finding.Finding) address { return address{f.Subject.Name, f.Path.String()} })
+
+	var gaps []finding.Gap
+	for _, entry := range stated {
+		findings := byAddress[address{entry.Subject, entry.Path}]
+		isLinked := false
+		for _, f := range findings {
+			if name := l.existingSuccessor(f, entry.To); name != "" {
+				f.Change.Replacement = name
+				isLinked = true
+			}
+		}
+		if len(findings) > 0 && !isLinked {
+			gaps = append(gaps, finding.SuccessorMissing{File: configFile, Line: entry.Line, Of: findings[0].Place, Name: entry.To})
+		}
+	}
+	return gaps
+}
+
+// existingSuccessor returns a name as the successor of a finding's place, or "" if the new schema has nothing of that name.
+// For a field, the name may be that of one beside it, a path from the subject, or the name of another subject.
+func (l linker) existingSuccessor(f *finding.Finding, name string) string {
+	if !f.Path.IsEmpty() {
+		parent := l.upgrade.Successor(f.Parent())
+		for _, from := range []finding.Path{parent.Path, {}} {
+			at := finding.Place{Subject: parent.Subject, Path: from.Join(finding.ParsePath(name))}
+			switch {
+			case at.Path == f.Path || fieldAt(l.new, at, f.Role) == nil:
+				continue
+			case at.Path.Parent() == parent.Path:
+				return at.Path.Leaf()
+			}
+			return at.Path.String()
+		}
+	}
+
+	other := f.Subject
+	other.Name = name
+	if other == f.Subject || l.new.Part(other, f.Role) == nil {
+		return ""
+	}
+	return name
+}
+
+// blockIndex matches the position of a block in a path as SDKv2 writes it, such as the ".0" in "rule.0.port".
+var blockIndex = regexp.MustCompile(`\.\d+\b`)
+
+// linkByMessages gives findings the deprecation messages that the providers' sources declare, and names the successor
+// that a message recommends.
+func (l linker) linkByMessages() {
+	for _, f := range l.going {
+		f.Change.Deprecation = cmp.Or(f.Change.Deprecation, l.declaredMessage(f))
+
+		var recommended []string
+		for _, word := range recommendedWords(schema.DeprecatedBy(f.Change.Deprecation)) {
+			recommended = append(recommended, l.existingSuccessor(f, blockIndex.ReplaceAllString(word, "")))
+		}
+		recommended = lists.Without(recommended, []string{""})
+		switch {
+		case len(recommended) == 1:
+			f.Change.Replacement = recommended[0]
+		case len(recommended) > 1:
+			// Which one to take depends on the user. Changelogs and guides then quote the message.
+			f.Change.Replacement = ""
+		}
+	}
+}
+
+// declaredMessage returns the deprecation message that a provider's source has for a finding's place, or "".
+func (l linker) declaredMessage(f *finding.Finding) string {
+	side, at := l.old, f.Place
+	if f.Rule.Is(finding.Deprecation) {
+		side, at = l.new, l.upgrade.Successor(f.Place)
+	}
+	subject := side.Declarations(at.Subject)
+	if subject == nil {
+		return ""
+	}
+
+	field := &subject.Body
+	for _, name := range at.Path.Names() {
+		field = field.Child(name)
+	}
+	return field.Deprecation
+}
+
+// unlinked lists the removals under a rule that have no successor yet.
+func (l linker) unlinked(rule finding.RuleID) []*finding.Finding {
+	return lists.Filter(l.going, func(f *finding.Finding) bool { return f.Rule == rule && f.Change.Replacement == "" })
+}
+
+// linkLikeFields links a removed attribute with a new one beside it that takes the same values, and whose name has
+// the same words but for some more or some fewer: tenant_id with tenant, and enable_tls with tls_enabled.
+func (l linker) linkLikeFields() {
+	keys := func(f *finding.Finding) []string {
+		parent := string(f.Subject.Kind) + " " + f.Parent().Address(finding.Bare) + " "
+		return lists.Map(wordsOf(f.Path.Leaf()), func(word string) string { return parent + word })
+	}
+	isSuccessor := func(removed, added *finding.Finding) bool {
+		was, _ := l.upgrade.Fields(removed.Place, schema.Body)
+		_, is := l.upgrade.Fields(added.Place, schema.Body)
+		oldWords, newWords := wordsOf(removed.Path.Leaf()), wordsOf(added.Path.Leaf())
+		hasLikeName := len(lists.Without(oldWords, newWords)) == 0 || len(lists.Without(newWords, oldWords)) == 0
+		return hasLikeName && was != nil && is != nil && takeSameValues(was, is)
+	}
+
+	removed := l.unlinked(finding.PropertyRemoved)
+	m := matchByKeys(removed, l.added, keys, keys, isSuccessor)
+	for _, f := range removed {
+		if successor, isFound := m.onlyMatch(f); isFound {
+			f.Change.Replacement = successor.Path.Leaf()
+		}
+	}
+}
+
+// takeSameValues reports whether two Terraform fields are alike in their types, and in whether they can and must be set.
+func takeSameValues(a, b *schema.Field) bool {
+	objectA, objectB := a.Type.Innermost(), b.Type.Innermost()
+	haveLikeFields := objectA.Shape != schema.Object || fieldsOverlap(objectA.Fields, objectB.Fields)
+	return a.Type.IsWrittenLike(b.Type) && haveLikeFields && a.Required == b.Required && a.Terraform.ReadOnly == b.Terraform.ReadOnly
+}
+
+// wordsOf returns the stems of the words in a Terraform name.
+func wordsOf(name string) []string {
+	words := strings.FieldsFunc(strings.ReplaceAll(name, "enabled", "enable"), func(r rune) bool { return r == '_' })
+	return lists.Map(words, finding.Stem)
+}
+
+// linkLikeSubjects links a removed resource with a new one that has the same fields, where those are too few to make
+// a rename by themselves, and the names have a word in common.
+func (l linker) linkLikeSubjects() {
+	subjectOf := func(f *finding.Finding) schema.Key { return f.Subject }
+	removals := l.unlinked(finding.ResourceRemoved)
+	if len(removals) == 0 {
+		return
+	}
+	removed := outlines(l.old, lists.Map(removals, subjectOf))
+	added := outlines(l.new, lists.Map(ofRule(l.added, finding.ResourceAdded), subjectOf))
+
+	fingerprint := func(o *outline) []string { return fieldsFingerprint(o.fields, distinctiveFieldCount) }
+	// The first word is the provider's name.
+	ownWords := func(o *outline) []string {
+		_, rest, _ := strings.Cut(o.key.Name, "_")
+		return wordsOf(rest)
+	}
+	m := matchByKeys(removed, added, fingerprint, fingerprint, func(before, after *outline) bool {
+		isSameSort := before.key.Kind == after.key.Kind && before.key.Provider == after.key.Provider
+		return isSameSort && slices.ContainsFunc(ownWords(before), func(word string) bool { return slices.Contains(ownWords(after), word) })
+	})
+	for i, before := range removed {
+		if successor, isFound := m.onlyMatch(before); isFound {
+			removals[i].Change.Replacement = successor.key.Name
+		}
+	}
+}
+
+// joinRequiredSuccessors makes one cause of a removed field and its successor, where that is new and required.
+// Whoever writes the new name has mended both.
+func (l linker) joinRequiredSuccessors() {
+	removalBySuccessor := map[finding.Place]*finding.Finding{}
+	for _, f := range ofRule(l.going, finding.PropertyRemoved) {
+		if f.Change.Replacement != "" {
+			removalBySuccessor[f.Parent().In(f.Change.Replacement)] = f
+		}
+	}
+	for _, f := range ofRule(l.added, finding.RequiredInputAdded) {
+		if removal := removalBySuccessor[f.Place]; removal != nil {
+			f.JoinCause(removal.Cause)
+		}
+	}
+}

@@ -1,0 +1,129 @@
+package gosource
+
+import (
+	"go/ast"
+	"slices"
+)
+
+// Both libraries declare attributes in maps by name, as "port": {…} or as attributes["port"] = …. A schema is often put
+// together from helpers and variables, so the search for an attribute follows those, the nearest first.
+
+// attribute is the declaration of an attribute or a block.
+type attribute struct {
+	// key is its name, and value its schema.
+	key, value code
+}
+
+// object is what the code of a resource or a block declares.
+type object struct {
+	attributes map[string]attribute
+	// declaration is the function or the variable with the first schema.Resource or the like. Its Node is nil if there is none.
+	declaration code
+}
+
+// schemaFields are the fields of the libraries' structs that lead to further attributes. The others hold
+// validators and operations, whose code has maps with the same keys.
+var schemaFields = []string{"Schema", "SchemaFunc", "Elem", "Attributes", "Blocks", "NestedObject"}
+
+// schemaTypes are the libraries' types that stand for a whole resource, data source or provider.
+var schemaTypes = []string{"Resource", "Provider", "Schema"}
+
+// mostPieces bounds how many functions and variables the search for one object's attributes goes through.
+const mostPieces = 60
+
+// objectAt finds the attributes that some code declares at its top level.
+func (p *program) objectAt(roots []code) *object {
+	found := &object{attributes: map[string]attribute{}}
+	queue := slices.Clone(roots)
+	for i := 0; i < len(queue) && i < mostPieces; i++ {
+		for _, next := range p.collect(queue[i], found) {
+			if !slices.Contains(queue, next) {
+				queue = append(queue, next)
+			}
+		}
+	}
+	return found
+}
+
+// collect adds the attributes that are written in a piece of code to an object, and returns the code that it refers to.
+func (p *program) collect(piece code, into *object) (referred []code) {
+	var visit func(node ast.Node) bool
+	visit = func(node ast.Node) bool {
+		switch node := node.(type) {
+		case *ast.FuncDecl:
+			// What a function returns comes first, since its variables may be the schemas of nested blocks.
+			for _, part := range resultsFirst(node) {
+				ast.Inspect(part, visit)
+			}
+			return false
+
+		case *ast.CompositeLit:
+			if into.declaration.Node == nil && isSchemaType(node.Type) {
+				into.declaration = declarationAround(piece)
+			}
+			for _, element := range node.Elts {
+				ast.Inspect(element, visit)
+			}
+			return false
+
+		case *ast.KeyValueExpr:
+			if name, isName := node.Key.(*ast.Ident); isName && slices.Contains(schemaFields, name.Name) {
+				ast.Inspect(node.Value, visit)
+			} else {
+				p.addAttribute(into, piece.part(node.Key), piece.part(node.Value))
+			}
+			return false
+
+		case *ast.AssignStmt:
+			element, isElement := node.Lhs[0].(*ast.IndexExpr)
+			return !isElement || !p.addAttribute(into, piece.part(element.Index), piece.part(node.Rhs[0]))
+
+		case *ast.SelectorExpr:
+			referred = append(referred, p.resolve(piece.part(node))...)
+			// The part before the dot may be a call, as in resourceQueue().Schema.
+			_, isName := node.X.(*ast.Ident)
+			if !isName {
+				ast.Inspect(node.X, visit)
+			}
+			return false
+
+		case *ast.Ident:
+			referred = append(referred, p.resolve(piece.part(node))...)
+		}
+		return true
+	}
+	ast.Inspect(piece.Node, visit)
+	return referred
+}
+
+// addAttribute adds an entry of a map to an object's attributes, unless one of that name has been found before.
+// It reports whether the entry's key is a text, as an attribute's name is.
+func (p *program) addAttribute(into *object, key, value code) bool {
+	name, isText := p.textOf(key)
+	if _, isKnown := into.attributes[name]; isText && !isKnown {
+		into.attributes[name] = attribute{key, value}
+	}
+	return isText
+}
+
+// resultsFirst lists what a function's last statement returns or assigns, and then its whole body.
+func resultsFirst(function *ast.FuncDecl) []ast.Node {
+	if function.Body == nil || len(function.Body.List) == 0 {
+		return nil
+	}
+	return []ast.Node{function.Body.List[len(function.Body.List)-1], function.Body}
+}
+
+// isSchemaType reports whether the type of a composite literal is one such as schema.Resource.
+func isSchemaType(literalType ast.Expr) bool {
+	qualified, isQualified := literalType.(*ast.SelectorExpr)
+	return isQualified && slices.Contains(schemaTypes, qualified.Sel.Name)
+}
+
+// declarationAround returns the function that holds a piece of code, or the piece itself outside any.
+func declarationAround(piece code) code {
+	if piece.function == nil {
+		return piece
+	}
+	return piece.part(piece.function)
+}

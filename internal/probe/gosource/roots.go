@@ -1,0 +1,146 @@
+package gosource
+
+import (
+	"go/ast"
+	"path"
+	"slices"
+	"strconv"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+)
+
+// This file goes from a mention of a subject's name to the code in which its schema begins.
+
+// schemaMethods are those in which a type declares a subject's attributes: on the framework, and in the
+// typed layer that some providers have put over SDKv2.
+var schemaMethods = []string{"Schema", "Arguments", "Attributes"}
+
+// mention is a quoted word in a file.
+type mention struct {
+	code
+	// around lists the nodes that hold it, the innermost last.
+	around []ast.Node
+}
+
+// mentionsIn returns the string literals of a file, by their values. A provider may register a thousand
+// subjects in one file, so they are gathered once.
+func (l *locator) mentionsIn(file *goFile) map[string][]mention {
+	if l.mentions[file] != nil {
+		return l.mentions[file]
+	}
+
+	mentions := map[string][]mention{}
+	for _, declaration := range l.declarationsIn(file) {
+		ast.PreorderStack(declaration.Node, nil, func(node ast.Node, around []ast.Node) bool {
+			if literal, isLiteral := node.(*ast.BasicLit); isLiteral {
+				word, _ := strconv.Unquote(literal.Value) // A number is no word.
+				if l.filesNaming[word] != nil {
+					mentions[word] = append(mentions[word], mention{declaration.part(literal), slices.Clone(around)})
+				}
+			}
+			return true
+		})
+	}
+	l.mentions[file] = mentions
+	return mentions
+}
+
+// rootsByName lists the code in which a subject's schema may begin, going by each place where a file has its name.
+func (l *locator) rootsByName(file *goFile, name string) [][]code {
+	var roots [][]code
+	for _, found := range l.mentionsIn(file)[name] {
+		if registered := found.registered(); registered != nil {
+			roots = append(roots, registered)
+			continue
+		}
+		// The framework's Metadata method has the name, and the same type's Schema method has the attributes.
+		if methods := l.schemaMethodsBeside(found.code); methods != nil {
+			roots = append(roots, methods)
+			continue
+		}
+		roots = append(roots, l.schemasIn(file)...)
+		// Where no schema is found, the file as a whole is the best guess, and the name's own line stands for the subject.
+		roots = append(roots, append([]code{found.code}, l.declarationsIn(file)...))
+	}
+	return roots
+}
+
+// registered returns the code that a mention registers under its name, or nil. These are the ways:
+//
+//	"acme_queue": resourceQueue(),
+//	resources["acme_queue"] = resourceQueue()
+//	{TypeName: "acme_queue", Factory: resourceQueue}
+//	register("acme_queue", resourceQueue)
+func (m mention) registered() []code {
+	parent := m.around[len(m.around)-1]
+	grandparent := m.around[max(len(m.around)-2, 0)]
+
+	var values []ast.Expr
+	switch parent := parent.(type) {
+	case *ast.KeyValueExpr:
+		values = []ast.Expr{parent.Value}
+		if literal, isLiteral := grandparent.(*ast.CompositeLit); isLiteral && parent.Value == m.Node {
+			values = lists.Map(literal.Elts, valueOfElement)
+		}
+	case *ast.IndexExpr:
+		if assignment, isAssignment := grandparent.(*ast.AssignStmt); isAssignment {
+			values = assignment.Rhs
+		}
+	case *ast.CallExpr:
+		if m.function == nil || m.function.Recv == nil {
+			values = parent.Args
+		}
+	}
+
+	var registered []code
+	for _, value := range values {
+		if _, isLiteral := value.(*ast.BasicLit); !isLiteral {
+			registered = append(registered, m.part(value))
+		}
+	}
+	return registered
+}
+
+// valueOfElement returns an element of a composite literal without its key.
+func valueOfElement(element ast.Expr) ast.Expr {
+	if pair, hasKey := element.(*ast.KeyValueExpr); hasKey {
+		return pair.Value
+	}
+	return element
+}
+
+// schemaMethodsBeside returns the methods that declare attributes, of the type that has the method around some code.
+func (l *locator) schemaMethodsBeside(piece code) []code {
+	_, typeName := receiverOf(piece.function)
+	if typeName == "" {
+		return nil
+	}
+	var methods []code
+	for _, method := range schemaMethods {
+		methods = append(methods, l.lookUp(qualifiedName{path.Dir(piece.file.path), typeName + "." + method}, piece.file)...)
+	}
+	return methods
+}
+
+// schemasIn lists the functions and variables of a file that hold a schema. Each item is one candidate for a subject.
+func (l *locator) schemasIn(file *goFile) [][]code {
+	var roots [][]code
+	for _, declaration := range l.declarationsIn(file) {
+		if declaration.function != nil && slices.Contains(schemaMethods, declaration.function.Name.Name) {
+			roots = append(roots, append([]code{declaration}, l.schemaMethodsBeside(declaration)...))
+		} else if holdsSchema(declaration) {
+			roots = append(roots, []code{declaration})
+		}
+	}
+	return roots
+}
+
+// holdsSchema reports whether a literal of a type such as schema.Resource is written in some code.
+func holdsSchema(piece code) bool {
+	for node := range ast.Preorder(piece.Node) {
+		if literal, isLiteral := node.(*ast.CompositeLit); isLiteral && isSchemaType(literal.Type) {
+			return true
+		}
+	}
+	return false
+}

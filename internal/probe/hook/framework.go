@@ -1,0 +1,82 @@
+//go:build go1.21
+
+package hook
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/client/declared"
+)
+
+// frameworkLists has the method by which a provider on the plugin framework lists each kind of subject.
+var frameworkLists = map[declared.Kind]string{
+	declared.Resource:          "Resources",
+	declared.DataSource:        "DataSources",
+	declared.EphemeralResource: "EphemeralResources",
+}
+
+// readFrameworkProvider reads a provider.Provider, with all its subjects.
+func (r *reader) readFrameworkProvider(provider reflect.Value) {
+	survives(func() { r.add(declared.ProviderBlock, "", readFrameworkSubject(provider)) })
+
+	ofProvider := map[string]string{"ProviderTypeName": textOf(field(ask(provider, "Metadata", nil), "TypeName"))}
+	for kind, list := range frameworkLists {
+		for _, constructor := range items(call(provider, list)) {
+			survives(func() {
+				subject := constructor.Call(nil)[0]
+				name := textOf(field(ask(subject, "Metadata", ofProvider), "TypeName"))
+				r.add(kind, name, readFrameworkSubject(subject))
+			})
+		}
+	}
+}
+
+// readFrameworkSubject reads a resource, a data source, an ephemeral resource or the provider's own block.
+// Each optional feature is a method that the value has or lacks.
+func readFrameworkSubject(value reflect.Value) *declared.Subject {
+	subject := &declared.Subject{
+		Library:           declared.Framework,
+		File:              fileOfMethod(value, "Schema"),
+		HasImporter:       hasMethods(value, "ImportState"),
+		HasStateMover:     len(items(call(value, "MoveState"))) > 0,
+		StateUpgraders:    versionKeys(call(value, "UpgradeState")),
+		IdentityUpgraders: versionKeys(call(value, "UpgradeIdentity")),
+		HasPlanCode:       hasMethods(value, "ModifyPlan"),
+		HasValidationCode: hasMethods(value, "ValidateConfig"),
+	}
+
+	schema := field(ask(value, "Schema", nil), "Schema")
+	root := place{subject: subject, field: &subject.Body}
+	subject.Body.Deprecation = textOf(field(schema, "DeprecationMessage"))
+	root.readFields(schema)
+	for _, validator := range items(call(value, "ConfigValidators")) {
+		root.readConfigValidator(validator)
+	}
+	return subject
+}
+
+// versionKeys lists, in order, the versions in a map of upgraders.
+func versionKeys(upgraders reflect.Value) []int64 {
+	if isNil(upgraders) {
+		return nil
+	}
+	var versions []int64
+	for _, key := range upgraders.MapKeys() {
+		versions = append(versions, key.Int())
+	}
+	slices.Sort(versions)
+	return versions
+}
+
+// fileOfMethod returns the path of the Go file that has a method's code, or "".
+func fileOfMethod(of reflect.Value, name string) string {
+	// Where a pointer has the method only through its target, the pointer's version is the compiler's own.
+	target := concrete(of).Type()
+	for _, receiver := range []reflect.Type{target, reflect.PointerTo(target)} {
+		if found, exists := receiver.MethodByName(name); exists {
+			return fileOf(found.Func)
+		}
+	}
+	return ""
+}

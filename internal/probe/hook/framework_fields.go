@@ -1,0 +1,195 @@
+//go:build go1.21
+
+package hook
+
+import (
+	"path"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/client/declared"
+)
+
+// frameworkModule begins the import paths of the plugin framework, and those of its makers' validators and timeouts.
+const frameworkModule = "github.com/hashicorp/terraform-plugin-framework"
+
+// isFrameworkType reports whether a value is of a type that comes with the framework, and so is not the provider's own code.
+func isFrameworkType(value reflect.Value) bool {
+	return strings.HasPrefix(concrete(value).Type().PkgPath(), frameworkModule)
+}
+
+// place is a field of a subject on the framework, while it is being read.
+type place struct {
+	subject *declared.Subject
+	field   *declared.Field
+	// steps leads from the subject to the field. It has anyElement for each collection on the way, since
+	// a validator's relative path counts those too.
+	steps []string
+}
+
+// anyElement is the step from a list, a set or a map to one of its elements.
+const anyElement = "*"
+
+// step returns the same field's place, one step further in.
+func (p place) step(name string) place {
+	p.steps = append(slices.Clip(p.steps), name)
+	return p
+}
+
+// dotted writes steps as a path, such as "rule.port".
+func dotted(steps []string) string {
+	names := slices.DeleteFunc(slices.Clone(steps), func(step string) bool { return step == anyElement })
+	return strings.Join(names, ".")
+}
+
+// readFields reads the attributes and the blocks of a schema, or of a nested object.
+func (p place) readFields(object reflect.Value) {
+	for _, sort := range []string{"Attributes", "Blocks"} {
+		for name, attribute := range members(field(object, sort)) {
+			child := p.step(name)
+			// Whatever replaces the resource for an object does so for each of its fields.
+			child.field = &declared.Field{Replacement: p.field.Replacement}
+			child.readField(attribute)
+
+			if p.field.Fields == nil {
+				p.field.Fields = map[string]*declared.Field{}
+			}
+			p.field.Fields[name] = child.field
+		}
+	}
+}
+
+// readField reads an attribute or a block, with all that it nests.
+func (p place) readField(attribute reflect.Value) {
+	p.field.Deprecation = textOf(field(attribute, "DeprecationMessage"))
+	p.readDefault(field(attribute, "Default"))
+	p.readObject(attribute)
+
+	// A single nested object has its fields in the attribute itself, and a collection has them in its NestedObject.
+	if element := field(attribute, "NestedObject"); element.IsValid() {
+		p.step(anyElement).readObject(element)
+	}
+}
+
+// readObject reads the settings that an attribute and the nested object of a collection have in common.
+func (p place) readObject(object reflect.Value) {
+	for _, modifier := range items(field(object, "PlanModifiers")) {
+		p.readPlanModifier(modifier)
+	}
+	for _, validator := range items(field(object, "Validators")) {
+		p.readValidator(validator)
+	}
+	p.readCustomType(field(object, "CustomType"))
+	p.readFields(object)
+}
+
+// readCustomType notes what the values of a custom type do by themselves.
+func (p place) readCustomType(customType reflect.Value) {
+	if isNil(customType) {
+		return
+	}
+	value := call(customType, "ValueType")
+	p.field.HasValidator = p.field.HasValidator || hasMethods(customType, "Validate") || hasMethods(value, "ValidateAttribute")
+	p.field.SuppressesDiff = p.field.SuppressesDiff || methodLike(value, "", "SemanticEquals") != ""
+}
+
+// methodLike returns the name of a value's method that has a prefix and a suffix, or "". The framework names some
+// methods after the attribute's type, as with DefaultString and DefaultBool.
+func methodLike(of reflect.Value, prefix, suffix string) string {
+	t := reflect.TypeOf(of.Interface())
+	for i := 0; t != nil && i < t.NumMethod(); i++ {
+		if name := t.Method(i).Name; strings.HasPrefix(name, prefix) && strings.HasSuffix(name, suffix) {
+			return name
+		}
+	}
+	return ""
+}
+
+// readPlanModifier notes what one of the framework's own plan modifiers does, and counts any other.
+func (p place) readPlanModifier(modifier reflect.Value) {
+	name := concrete(modifier).Type().Name()
+	switch {
+	case isFrameworkType(modifier) && name == "requiresReplaceIfModifier":
+		p.readCondition(field(modifier, "ifFunc"))
+	case isFrameworkType(modifier) && strings.HasPrefix(name, "use") && strings.Contains(name, "StateForUnknown"):
+		p.field.KeepsState = true
+	default:
+		p.field.OwnModifiers++
+		p.subject.HasPlanCode = true
+	}
+}
+
+// stockConditions has the files of the framework in which RequiresReplace and RequiresReplaceIfConfigured give
+// RequiresReplaceIf its condition. All three have one type, and the names of closures change between builds.
+var stockConditions = map[string]declared.Replacement{
+	"requires_replace.go":               declared.AlwaysReplaces,
+	"requires_replace_if_configured.go": declared.ReplacesIfConfigured,
+}
+
+// readCondition notes when RequiresReplaceIf, with that condition, replaces the resource.
+func (p place) readCondition(condition reflect.Value) {
+	file := fileOf(condition)
+	replacement, isStock := stockConditions[path.Base(file)]
+	if !isStock || !strings.Contains(file, frameworkModule) {
+		replacement = declared.SometimesReplaces
+		p.subject.HasPlanCode = true
+	}
+	p.field.Replacement = max(p.field.Replacement, replacement)
+}
+
+// readDefault asks one of the framework's static defaults for its value. Any other default is code, which a plan runs.
+func (p place) readDefault(source reflect.Value) {
+	switch {
+	case isNil(source):
+	case isFrameworkType(source):
+		response := ask(source, methodLike(source, "Default", ""), nil)
+		if value := plainValue(field(response, "PlanValue")); value != nil {
+			p.field.Default = asJSON(value)
+		}
+	default:
+		p.field.DefaultVaries = true
+		p.subject.HasPlanCode = true
+	}
+}
+
+// plainValue turns one of the framework's values into Go's own types. It returns nil for one that is null or unknown.
+func plainValue(value reflect.Value) any {
+	if call(value, "IsNull").Bool() || call(value, "IsUnknown").Bool() {
+		return nil
+	}
+
+	for _, accessor := range []string{"ValueString", "ValueBool", "ValueInt64", "ValueInt32", "ValueFloat64", "ValueFloat32"} {
+		if hasMethods(value, accessor) {
+			return call(value, accessor).Interface()
+		}
+	}
+	switch {
+	case hasMethods(value, "ValueBigFloat"):
+		return call(call(value, "ValueBigFloat"), "Float64").Interface()
+	case hasMethods(value, "UnderlyingValue"):
+		return plainValue(call(value, "UnderlyingValue"))
+	case hasMethods(value, "Attributes"):
+		return plainCollection(call(value, "Attributes"))
+	}
+	return plainCollection(call(value, "Elements"))
+}
+
+// plainCollection turns a slice or a map of the framework's values into Go's own types. A map loses its null members.
+func plainCollection(collection reflect.Value) any {
+	if collection.Kind() == reflect.Slice {
+		list := []any{}
+		for _, item := range items(collection) {
+			list = append(list, plainValue(item))
+		}
+		return list
+	}
+
+	object := map[string]any{}
+	for name, member := range members(collection) {
+		if plain := plainValue(member); plain != nil {
+			object[name] = plain
+		}
+	}
+	return object
+}

@@ -1,0 +1,94 @@
+//go:build go1.21
+
+package hook
+
+import (
+	"os"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/schemarelease/schemarelease/internal/client/declared"
+)
+
+// defaultFunc is a field's DefaultFunc.
+type defaultFunc struct {
+	field    *declared.Field
+	function reflect.Value
+	// usual is what it returns while no variable is set.
+	usual string
+}
+
+// result returns what the function gives now: a value as JSON, "" for none, or a text that stands for any failure.
+func (d defaultFunc) result() string {
+	result := failed
+	survives(func() {
+		results := d.function.Call(nil)
+		switch {
+		case !results[1].IsNil():
+		case results[0].IsNil():
+			result = ""
+		default:
+			result = asJSON(results[0].Interface())
+		}
+	})
+	return result
+}
+
+// failed is the result of a DefaultFunc that returns an error, or panics. It is no JSON.
+const failed = "failed"
+
+// readSDKDefault reads the Default or the DefaultFunc of a schema.Schema.
+func (r *reader) readSDKDefault(into *declared.Field, schema reflect.Value) {
+	if isSet(schema, "Default") {
+		into.Default = asJSON(field(schema, "Default").Interface())
+		return
+	}
+	if !isSet(schema, "DefaultFunc") {
+		return
+	}
+
+	source := defaultFunc{field: into, function: field(schema, "DefaultFunc")}
+	source.usual = source.result()
+	if source.usual != source.result() {
+		into.DefaultVaries = true
+		return
+	}
+	r.defaultFuncs = append(r.defaultFuncs, source)
+
+	// The two releases may be read days apart, and each has a temporary home.
+	hasDate := strings.Contains(source.usual, strconv.Itoa(time.Now().Year()))
+	home := os.Getenv("HOME")
+	switch {
+	case source.usual == failed, hasDate:
+		into.DefaultVaries = true
+	case home != "":
+		into.Default = strings.ReplaceAll(source.usual, home, "~")
+	default:
+		into.Default = source.usual
+	}
+}
+
+// findEnvironments learns which environment variables each DefaultFunc reads. A closure does not tell the name that
+// it holds, so each variable is set in turn, and counts for the functions whose result then changes.
+func findEnvironments(functions []defaultFunc, variables []string) {
+	for _, variable := range variables {
+		if _, isTaken := os.LookupEnv(variable); isTaken {
+			continue
+		}
+		for _, source := range functions {
+			// Both values are a valid text, number and boolean, and the usual result can equal only one of them.
+			if source.changesWith(variable, "1") || source.changesWith(variable, "0") {
+				source.field.Environment = append(source.field.Environment, variable)
+			}
+		}
+		os.Unsetenv(variable)
+	}
+}
+
+// changesWith sets an environment variable, and reports whether the function then gives another result than usual.
+func (d defaultFunc) changesWith(variable, value string) bool {
+	os.Setenv(variable, value)
+	return d.result() != d.usual
+}

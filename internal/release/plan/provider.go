@@ -1,0 +1,125 @@
+package plan
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"strings"
+	"sync"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/client/declared"
+	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/diff"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
+	"github.com/schemarelease/schemarelease/internal/probe/gosource"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// This file has what a comparison does with the Go source of a Terraform provider.
+
+// providerBuild is one run of the command that builds a provider.
+type providerBuild struct {
+	in    *tree.Tree
+	entry config.Schema
+	// keepBinaryAt, unless empty, is where the binary is copied to.
+	keepBinaryAt string
+	diagnostics  *strings.Builder
+}
+
+// errHookFailed marks a build that may succeed in a checkout without the hook.
+var errHookFailed = errors.New("the command fails once the code that reads the declarations is added, which needs Go 1.21 or later")
+
+// run builds the provider, and returns its schema with what its source declares. If the declarations cannot be had, the
+// result says why, and has the schema alone.
+func (b providerBuild) run(ctx context.Context) (source.Set, error) {
+	set, err := b.attempt(ctx, gosource.Inject)
+	if errors.Is(err, errHookFailed) && ctx.Err() == nil {
+		return b.attempt(ctx, func(string) (*gosource.Checkout, error) { return nil, errHookFailed })
+	}
+	return set, err
+}
+
+// attempt builds the provider in a new checkout, to which inject may first add the hook.
+func (b providerBuild) attempt(ctx context.Context, inject func(dir string) (*gosource.Checkout, error)) (source.Set, error) {
+	dir, remove, err := checkOut(ctx, b.in)
+	if err != nil {
+		return source.Set{}, err
+	}
+	defer remove()
+
+	hooked, whyUndeclared := inject(dir)
+	_, err = runCommand(ctx, dir, b.entry, b.diagnostics)
+	switch {
+	case err != nil && hooked != nil:
+		return source.Set{}, errors.Join(errHookFailed, err)
+	case err != nil || isAbsent(dir, b.entry.Binary()):
+		return source.Set{}, err
+	}
+
+	var declarations *declared.Provider
+	var reading sync.WaitGroup
+	if hooked != nil {
+		reading.Go(func() { declarations, whyUndeclared = hooked.Read(ctx, filepath.Join(dir, b.entry.Binary())) })
+	}
+	set, err := (&source.Reader{Dir: dir}).Read(ctx, b.entry.Path)
+	if err == nil && b.keepBinaryAt != "" {
+		err = keepBinary(set.Binary, b.keepBinaryAt)
+	}
+	reading.Wait()
+
+	set.Declared = declarations
+	if whyUndeclared != nil && !errors.Is(whyUndeclared, gosource.ErrNoGoSource) {
+		set.WhyUndeclared = whyUndeclared.Error()
+	}
+	// A read that was interrupted must not be cached as one that failed.
+	return set, errors.Join(err, ctx.Err())
+}
+
+// buildsAlike reports whether both trees are sure to build the same provider, so that neither has to be built.
+func (c *comparer) buildsAlike(ctx context.Context, p *pair) bool {
+	isSameBuild := p.new.Binary() != "" && p.old.Path == p.new.Path && p.old.Command == p.new.Command
+	if !isSameBuild {
+		return false
+	}
+	areAlike, _ := gosource.BuildsAlike(ctx, p.new.Command, c.before, c.after) // If a tree cannot be read, its build says so.
+	return areAlike
+}
+
+// pointAtSource gives each finding on a generated Terraform schema the line of Go that declares its place. The
+// schema's own lines are nowhere that a maintainer could look.
+func (c *comparer) pointAtSource(ctx context.Context, p *pair, findings []finding.Finding) error {
+	if p.new.Command == "" || p.new.loaded.Format != schema.Terraform {
+		return nil
+	}
+
+	var inOld, inNew []*finding.Finding
+	for i := range findings {
+		if findings[i].InOld {
+			inOld = append(inOld, &findings[i])
+		} else {
+			inNew = append(inNew, &findings[i])
+		}
+	}
+
+	upgrade := diff.NewUpgrade(p.old.loaded, p.new.loaded, findings)
+	return errors.Join(
+		pointAt(ctx, c.before, p.old.loaded, inOld, func(f *finding.Finding) finding.Place { return f.Place }),
+		pointAt(ctx, c.after, p.new.loaded, inNew, func(f *finding.Finding) finding.Place { return upgrade.Successor(f.Place) }),
+	)
+}
+
+// pointAt moves findings to the lines of one tree's Go source. placeOf gives a finding's place by that tree's names.
+func pointAt(
+	ctx context.Context, in *tree.Tree, loaded *schema.Schema, findings []*finding.Finding, placeOf func(*finding.Finding) finding.Place,
+) error {
+	positions, err := gosource.Locate(ctx, in, loaded, lists.Map(findings, placeOf))
+	for _, f := range findings {
+		if position, isFound := positions[placeOf(f)]; isFound {
+			f.File, f.Line = position.File, position.Line
+		}
+	}
+	return err
+}
