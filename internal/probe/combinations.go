@@ -8,7 +8,7 @@ import (
 
 // probeCombinations looks for configurations that only the new release refuses, though it takes each of their values.
 func (t *trial) probeCombinations() {
-	if !t.canKeep(t.old.root) {
+	if !t.canKeep(t.old.root) || t.sourceSettlesCombinations() {
 		return
 	}
 	kept := where(t.shared, t.canKeep)

@@ -5,7 +5,6 @@ import (
 	"context"
 	"slices"
 
-	"github.com/schemarelease/schemarelease/internal/client/declared"
 	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -62,7 +61,7 @@ func (p *prober) newTrial(ctx context.Context, key schema.Key, seeded bool) (*tr
 	tooDeep := where(before.fields, (*field).hasTwin, (*field).isLeaf, func(f *field) bool { return !isWithin(f) })
 	const reason = "it is nested too deep"
 	t.leave(finding.OfValues, reason, tooDeep...)
-	if key.Kind == schema.KindResource && !t.isSettledBySource() {
+	if key.Kind == schema.KindResource && !t.sourceSettlesPlans() {
 		t.leave(finding.OfReplacement, reason, tooDeep...)
 	}
 	return t, nil
@@ -83,28 +82,10 @@ func (t *trial) run(noPlans string) {
 	} else {
 		t.leave(finding.OfReplay, t.whyNoPlans, t.old.root)
 	}
-	if !t.isSettledBySource() {
+	if !t.sourceSettlesPlans() {
 		t.probeDefaults()
 		t.probeReplacement()
 	}
-}
-
-// isSettledBySource reports whether the declarations of both releases tell all about the resource's defaults and about
-// what replaces it. They do not if the provider's own code takes part in a plan. Where they have changed, a plan is
-// still wanted as evidence.
-func (t *trial) isSettledBySource() bool {
-	before, after := t.old.release.schema.Declarations(t.key), t.new.release.schema.Declarations(t.key)
-	return before != nil && after != nil && !before.HasPlanCode && !after.HasPlanCode && plansAlike(&before.Body, &after.Body)
-}
-
-// plansAlike reports whether a field, and each in it that both releases declare, has kept its default and its replacement.
-func plansAlike(before, after *declared.Field) bool {
-	for name, child := range before.Fields {
-		if counterpart := after.Fields[name]; counterpart != nil && !plansAlike(child, counterpart) {
-			return false
-		}
-	}
-	return before.Default == after.Default && before.Replacement == after.Replacement && before.KeepsState == after.KeepsState
 }
 
 func (t *trial) canPlan() bool { return t.key.Kind == schema.KindResource && t.whyNoPlans == "" }

@@ -48,6 +48,8 @@ const noValue = "no value was found that the provider takes"
 func (t *trial) search(leaves []*field) {
 	for _, f := range leaves {
 		f.beginSearch()
+		// The extremes are only there to be refused.
+		f.pushed = !t.mayRefuse(f)
 	}
 	for len(leaves) > 0 {
 		round, values := map[*field]candidate{}, sample{}
@@ -61,7 +63,7 @@ func (t *trial) search(leaves []*field) {
 		together := where(leaves, func(f *field) bool { return !f.unnamed })
 		parts := append(slices.Collect(slices.Chunk(where(leaves, func(f *field) bool { return f.unnamed }), 1)), together)
 		for _, part := range parts {
-			oldSaid, newSaid := t.old.objections(part, values), t.new.objections(part, values)
+			oldSaid, newSaid := t.old.objections(part, values), t.new.objections(where(part, t.mayRefuse), values)
 			if t.whyNoMoreValidation() != "" {
 				return
 			}

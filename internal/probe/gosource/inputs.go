@@ -1,7 +1,10 @@
 package gosource
 
 import (
+	"bytes"
 	"context"
+	"crypto/sha256"
+	"fmt"
 	"path"
 	"regexp"
 	"slices"
@@ -19,23 +22,50 @@ var (
 	widensTheBuild = regexp.MustCompile(`-(?:overlay|toolexec|modfile|pgo)\b`)
 )
 
-// BuildsAlike reports whether a command is sure to build the same provider from two trees. That is known of a plain
-// "go build", if the trees differ only in files that it does not read. Any other command may read any file.
-func BuildsAlike(ctx context.Context, command string, before, after *tree.Tree) (bool, error) {
+// Inputs tells which of a repository's files a provider's build reads.
+type Inputs struct {
+	// embedded has the patterns of the go:embed directives, from the repository's root.
+	embedded []string
+}
+
+// ReadInputs returns the inputs of the command that builds a tree's provider, or nil if they are not known. They are
+// known of a plain "go build". Any other command may read any file.
+func ReadInputs(ctx context.Context, command string, in *tree.Tree) (*Inputs, error) {
 	if !plainBuild.MatchString(command) || widensTheBuild.MatchString(command) {
-		return false, nil
+		return nil, nil
 	}
-	changed, err := tree.Changed(ctx, before, after)
-	if err != nil || slices.ContainsFunc(changed, mayBeCompiled) {
-		return false, err
+	entries, err := in.Entries(ctx)
+	if err != nil {
+		return nil, err
+	}
+	files := lists.Filter(entries, func(file git.Entry) bool { return mayBeCompiled(file) && !file.Submodule })
+	contents, err := in.Read(ctx, files)
+	if err != nil {
+		return nil, err
 	}
 
-	// No Go file has changed, so either tree tells what is embedded.
-	patterns, err := embedPatterns(ctx, after, changed)
-	if err != nil {
-		return false, err
+	inputs := &Inputs{}
+	for i, file := range files {
+		if slices.Contains(moduleFiles, path.Base(file.Path)) && outsideFolder.Match(contents[i]) {
+			return nil, nil
+		}
+		inputs.embedded = append(inputs.embedded, embedPatterns(file.Path, contents[i])...)
 	}
-	return !slices.ContainsFunc(changed, func(file git.Entry) bool { return isEmbedded(file.Path, patterns) }), nil
+	return inputs, nil
+}
+
+// outsideFolder matches a line of a go.mod or a go.work that takes a module from an absolute path.
+var outsideFolder = regexp.MustCompile(`(?m)(?:=>|^\s*use|^)\s*"?(?:/[^/]|[A-Z]:[/\\])`)
+
+// Key returns a text that is the same for two trees only if they build the same provider. One of the two has to be the
+// tree that the inputs were read from. The other then has the same Go files, and so embeds by the same patterns.
+func (i *Inputs) Key(ctx context.Context, of *tree.Tree) (string, error) {
+	files, err := of.Identify(ctx, func(file git.Entry) bool { return mayBeCompiled(file) || isEmbedded(file.Path, i.embedded) })
+	hash := sha256.New()
+	for _, file := range files {
+		fmt.Fprintf(hash, "%q %s\n", file.Path, file.Blob)
+	}
+	return fmt.Sprintf("inputs %x", hash.Sum(nil)), err
 }
 
 // The files that Go reads, by their endings and by their whole names.
@@ -57,37 +87,21 @@ var (
 	embedPattern = regexp.MustCompile("\"[^\"]*\"|`[^`]*`|\\S+")
 )
 
-// embedPatterns lists, from the repository's root, the patterns of the go:embed directives that could cover some
-// files. A directive reaches only what is in its own folder or below.
-func embedPatterns(ctx context.Context, in *tree.Tree, files []git.Entry) ([]string, error) {
-	isAbove := map[string]bool{}
-	for _, file := range files {
-		for folder := range foldersAbove(file.Path) {
-			isAbove[folder] = true
-		}
-	}
-	entries, err := in.Entries(ctx)
-	if err != nil {
-		return nil, err
-	}
-	embedders := lists.Filter(entries, func(entry git.Entry) bool {
-		return path.Ext(entry.Path) == ".go" && mayBeCompiled(entry) && isAbove[path.Dir(entry.Path)]
-	})
-	contents, err := in.Read(ctx, embedders)
-	if err != nil {
-		return nil, err
+// embedPatterns lists the patterns of a Go file's go:embed directives, from the repository's root.
+func embedPatterns(file string, code []byte) []string {
+	// This test is many times faster than the pattern, and nearly all files fail it.
+	if !bytes.Contains(code, []byte("//go:embed")) {
+		return nil
 	}
 
 	var patterns []string
-	for i, code := range contents {
-		for _, directive := range embedDirective.FindAllSubmatch(code, -1) {
-			for _, pattern := range embedPattern.FindAllString(string(directive[1]), -1) {
-				pattern = strings.TrimPrefix(strings.Trim(pattern, "\"`"), "all:")
-				patterns = append(patterns, path.Join(path.Dir(embedders[i].Path), pattern))
-			}
+	for _, directive := range embedDirective.FindAllSubmatch(code, -1) {
+		for _, pattern := range embedPattern.FindAllString(string(directive[1]), -1) {
+			pattern = strings.TrimPrefix(strings.Trim(pattern, "\"`"), "all:")
+			patterns = append(patterns, path.Join(path.Dir(file), pattern))
 		}
 	}
-	return patterns, nil
+	return patterns
 }
 
 // isEmbedded reports whether one of the patterns matches a file, or a folder that holds it.

@@ -44,11 +44,11 @@ func (b *builds) remove() {
 	}
 }
 
-// placeForBinary returns the path at which to keep a Terraform provider that was built from a commit. The probe runs it
+// placeForBinary returns the path at which to keep a Terraform provider that was built from a revision. The probe runs it
 // after the temporary checkout that it was built in has been deleted. The path is in the cache on disk if that is
-// writable, and otherwise in a temporary folder, as it always is for the working tree.
-func (c *comparer) placeForBinary(commit string, entry config.Schema) (string, error) {
-	slot := c.cacheSlot(commit, entry)
+// writable, and otherwise in a temporary folder, as it always is without a revision.
+func (c *comparer) placeForBinary(revision string, entry config.Schema) (string, error) {
+	slot := c.cacheSlot(revision, entry)
 	if slot != "" && isWritable(c.cacheDir()) {
 		return filepath.Abs(slot.file(binaryEnding))
 	}
@@ -57,7 +57,7 @@ func (c *comparer) placeForBinary(commit string, entry config.Schema) (string, e
 	if err != nil {
 		return "", err
 	}
-	return filepath.Join(dir, slotName(commit, entry)+binaryEnding), nil
+	return filepath.Join(dir, slotName(revision, entry)+binaryEnding), nil
 }
 
 // isWritable creates a folder if it is missing, and reports whether files can be created in it, which a cache

@@ -34,20 +34,20 @@ func (s cacheSlot) file(ending string) string {
 	return string(s) + ending
 }
 
-// cacheSlot returns the path, without an ending, at which the cache keeps the output of a schema's command for a commit.
-// It returns "", which turns caching off, if there is no cache folder or if commit is "", as it is for the working tree.
-func (o Options) cacheSlot(commit string, entry config.Schema) cacheSlot {
+// cacheSlot returns the path, without an ending, at which the cache keeps the output of a schema's command for a
+// revision: a commit, or the key of a build's inputs. It returns "", which turns caching off, without a cache folder or a revision.
+func (o Options) cacheSlot(revision string, entry config.Schema) cacheSlot {
 	dir := o.cacheDir()
-	if dir == "" || commit == "" {
+	if dir == "" || revision == "" {
 		return ""
 	}
-	return cacheSlot(filepath.Join(dir, slotName(commit, entry)))
+	return cacheSlot(filepath.Join(dir, slotName(revision, entry)))
 }
 
-// slotName is a file name for a generated schema: a hash of the commit, the command, the path and the hook that reads
+// slotName is a file name for a generated schema: a hash of the revision, the command, the path and the hook that reads
 // a provider's declarations, which decide what is generated. The leading 2 is the version of the cache's format.
-func slotName(commit string, entry config.Schema) string {
-	key := fmt.Appendf(nil, "2 %q %q %q %s", commit, entry.Command, entry.Path, gosource.HookVersion())
+func slotName(revision string, entry config.Schema) string {
+	key := fmt.Appendf(nil, "2 %q %q %q %s", revision, entry.Command, entry.Path, gosource.HookVersion())
 	return fmt.Sprintf("%x", sha256.Sum256(key))
 }
 

@@ -38,57 +38,59 @@ func (c *comparer) generate(ctx context.Context, in *tree.Tree, s side) (set sou
 	if c.SkipCommands {
 		return source.Set{}, errCommandSkipped
 	}
+	// The working tree has no commit, so what it makes is cached only if it is known what that depends on.
+	revision := cmp.Or(in.Commit, s.inputsKey)
 	binary := ""
 	if s.probed {
-		binary, err = c.placeForBinary(in.Commit, s.Schema)
+		binary, err = c.placeForBinary(revision, s.Schema)
 		if err != nil {
 			return source.Set{}, err
 		}
 	}
 
-	set, isKept := c.keptOutput(in, s.Schema, binary)
+	set, isKept := c.keptOutput(revision, s.Schema, binary)
 	if !isKept {
 		set, err = c.runGenerator(ctx, in, s.Schema, binary)
 		if err != nil {
 			return source.Set{}, err
 		}
-		c.keepOutput(in, s.Schema, binary, set)
+		c.keepOutput(revision, s.Schema, binary, set)
 	}
 
 	set.Name = in.Label(set.Name)
 	set.Generated = true
 	set.Binary = binary
-	set.Answers = c.cacheSlot(in.Commit, s.Schema).file(answersEnding)
+	set.Answers = c.cacheSlot(revision, s.Schema).file(answersEnding)
 	for i := range set.Files {
 		set.Files[i].Name = in.Label(set.Files[i].Name)
 	}
 	return set, nil
 }
 
-// keptOutput returns the cached output of a schema's command for a tree, and reports whether there is any. The working
-// tree has no commit, and its output is cached in memory, while a commit's is on disk. binary is the path of the provider
+// keptOutput returns the cached output of a schema's command for a revision, and reports whether there is any. A working
+// tree may have no revision, and its output is then cached in memory, and not on disk. binary is the path of the provider
 // that the probe needs, or "". If that file is gone or altered, the command has to run again.
-func (c *comparer) keptOutput(in *tree.Tree, entry config.Schema, binary string) (set source.Set, isKept bool) {
-	if in.Commit == "" {
+func (c *comparer) keptOutput(revision string, entry config.Schema, binary string) (set source.Set, isKept bool) {
+	if revision == "" {
 		set, isKept = c.built.ofWorkingTree[entry]
 		return set, isKept && (binary == "" || markUsed(binary))
 	}
 
-	kept, isKept := c.cacheSlot(in.Commit, entry).read()
+	kept, isKept := c.cacheSlot(revision, entry).read()
 	if isKept && binary != "" {
 		isKept = markUsed(binary) && kept.cameFrom(binary)
 	}
 	return kept.Set, isKept
 }
 
-// keepOutput saves what a schema's command has made. A commit's output goes into the cache on disk.
-// The working tree can change, so its output is kept only for the rest of this plan or comparison.
-func (c *comparer) keepOutput(in *tree.Tree, entry config.Schema, binary string, set source.Set) {
-	if in.Commit == "" {
+// keepOutput saves what a schema's command has made. A revision's output goes into the cache on disk.
+// A working tree without one can change unseen, so its output is kept only for the rest of this plan or comparison.
+func (c *comparer) keepOutput(revision string, entry config.Schema, binary string, set source.Set) {
+	if revision == "" {
 		c.built.ofWorkingTree[entry] = set
 		return
 	}
-	c.cacheSlot(in.Commit, entry).write(set, binary)
+	c.cacheSlot(revision, entry).write(set, binary)
 }
 
 // runGenerator runs a schema's command on a tree, and logs that first, since it can take long. An empty result means that
@@ -167,13 +169,13 @@ func checkOut(ctx context.Context, in *tree.Tree) (dir string, remove func(), er
 }
 
 // runCommand runs a schema's command in a checkout, with no GitHub token. It returns what the command printed if the
-// schema has no path, and so is that output.
-func runCommand(ctx context.Context, dir string, entry config.Schema, diagnostics *strings.Builder) ([]byte, error) {
+// schema has no path, and so is that output. variables are added to its environment.
+func runCommand(ctx context.Context, dir string, entry config.Schema, diagnostics *strings.Builder, variables ...string) ([]byte, error) {
 	shell := process.Program{
 		Path: "sh",
 		Args: []string{"-e", "-c", entry.Command},
 		Dir:  dir,
-		Env:  github.WithoutToken(git.WithoutRepository(os.Environ())),
+		Env:  append(github.WithoutToken(git.WithoutRepository(os.Environ())), variables...),
 		Said: diagnostics,
 	}
 	var printed bytes.Buffer

@@ -29,6 +29,8 @@ type side struct {
 	file   string
 	// probed says that the provider's binary is needed, beside its schema.
 	probed bool
+	// inputsKey, unless empty, stands for all the files that the provider is built from.
+	inputsKey string
 }
 
 // oldSide returns the schema as the old tree has it. It is a method so that a search can be told which side to work on.

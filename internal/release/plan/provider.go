@@ -3,6 +3,7 @@ package plan
 import (
 	"context"
 	"errors"
+	"os/exec"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -51,7 +52,11 @@ func (b providerBuild) attempt(ctx context.Context, inject func(dir string) (*go
 	defer remove()
 
 	hooked, whyUndeclared := inject(dir)
-	_, err = runCommand(ctx, dir, b.entry, b.diagnostics)
+	var environment []string
+	if hooked != nil {
+		environment = []string{withQuickLink(ctx)}
+	}
+	_, err = runCommand(ctx, dir, b.entry, b.diagnostics, environment...)
 	switch {
 	case err != nil && hooked != nil:
 		return source.Set{}, errors.Join(errHookFailed, err)
@@ -79,13 +84,37 @@ func (b providerBuild) attempt(ctx context.Context, inject func(dir string) (*go
 }
 
 // buildsAlike reports whether both trees are sure to build the same provider, so that neither has to be built.
+// On the way it learns what the working tree's provider is built from, by which that can be cached as a commit's is.
+//
+// A tree that cannot be read gives no key. Its build then reports the fault.
 func (c *comparer) buildsAlike(ctx context.Context, p *pair) bool {
-	isSameBuild := p.new.Binary() != "" && p.old.Path == p.new.Path && p.old.Command == p.new.Command
-	if !isSameBuild {
+	// To read all the Go files of a commit that only GitHub has would take a request for each.
+	if p.new.Binary() == "" || c.after.IsRemote() {
 		return false
 	}
-	areAlike, _ := gosource.BuildsAlike(ctx, p.new.Command, c.before, c.after) // If a tree cannot be read, its build says so.
-	return areAlike
+	inputs, _ := gosource.ReadInputs(ctx, p.new.Command, c.after)
+	if inputs == nil {
+		return false
+	}
+	newKey, err := inputs.Key(ctx, c.after)
+	if err != nil {
+		return false
+	}
+	p.new.inputsKey = newKey
+
+	oldKey, err := inputs.Key(ctx, c.before)
+	return err == nil && oldKey == newKey && p.old.Path == p.new.Path && p.old.Command == p.new.Command
+}
+
+// quickLinkFlags spare the linker the debugging information, which is about half of its work. Go lets later flags,
+// and those of the command itself, overrule them.
+const quickLinkFlags = "-ldflags=-w"
+
+// withQuickLink returns the setting of GOFLAGS under which a provider is built: quickLinkFlags, and then the user's own.
+func withQuickLink(ctx context.Context) string {
+	// The user's flags may be in Go's own settings, which the variable would hide.
+	own, _ := exec.CommandContext(ctx, "go", "env", "GOFLAGS").Output() // Without Go, the command does not build with it.
+	return "GOFLAGS=" + quickLinkFlags + " " + strings.TrimSpace(string(own))
 }
 
 // pointAtSource gives each finding on a generated Terraform schema the line of Go that declares its place. The
@@ -115,6 +144,10 @@ func (c *comparer) pointAtSource(ctx context.Context, p *pair, findings []findin
 func pointAt(
 	ctx context.Context, in *tree.Tree, loaded *schema.Schema, findings []*finding.Finding, placeOf func(*finding.Finding) finding.Place,
 ) error {
+	// As above, a commit that only GitHub has is not read.
+	if in.IsRemote() {
+		return nil
+	}
 	positions, err := gosource.Locate(ctx, in, loaded, lists.Map(findings, placeOf))
 	for _, f := range findings {
 		if position, isFound := positions[placeOf(f)]; isFound {

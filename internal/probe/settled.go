@@ -1,0 +1,74 @@
+package probe
+
+import (
+	"reflect"
+	"slices"
+
+	"github.com/schemarelease/schemarelease/internal/client/declared"
+	"github.com/schemarelease/schemarelease/internal/finding"
+)
+
+// Where both providers were built from their source, their declarations answer some of the probe's questions.
+// This file says which, so that those are not asked. A declaration that has changed is still tried, for the evidence.
+
+// declarations returns what each release's source declares of the trial's subject, and reports whether both are known.
+func (t *trial) declarations() (before, after *declared.Subject, areKnown bool) {
+	before = t.old.release.schema.Declarations(t.key)
+	after = t.new.release.schema.Declarations(t.key)
+	return before, after, before != nil && after != nil
+}
+
+// sourceSettlesPlans reports whether the declarations tell all about the resource's defaults, and about what replaces it.
+// They do not if the provider's own code takes part in a plan.
+func (t *trial) sourceSettlesPlans() bool {
+	before, after, areKnown := t.declarations()
+	return areKnown && !before.HasPlanCode && !after.HasPlanCode && plansAlike(&before.Body, &after.Body)
+}
+
+// plansAlike reports whether a field, and each in it that both releases declare, has kept its default and its replacement.
+func plansAlike(before, after *declared.Field) bool {
+	for name, child := range before.Fields {
+		if counterpart := after.Fields[name]; counterpart != nil && !plansAlike(child, counterpart) {
+			return false
+		}
+	}
+	return before.Default == after.Default && before.Replacement == after.Replacement && before.KeepsState == after.KeepsState
+}
+
+// sourceSettlesCombinations reports whether the declarations show that the same fields go together in both releases.
+func (t *trial) sourceSettlesCombinations() bool {
+	before, after, areKnown := t.declarations()
+	if !areKnown || after.HasValidationCode || after.Library != declared.SDKv2 && hasValidator(&after.Body) {
+		// A validator on the framework can look at other attributes than its own.
+		return false
+	}
+	return slices.Equal(before.Conflicts, after.Conflicts) && reflect.DeepEqual(before.Needs, after.Needs)
+}
+
+// hasValidator reports whether a field, or any field in it, has a validator.
+func hasValidator(f *declared.Field) bool {
+	for _, child := range f.Fields {
+		if hasValidator(child) {
+			return true
+		}
+	}
+	return f.HasValidator
+}
+
+// mayRefuse reports whether the new release may refuse a value of a leaf. It cannot if its source has no code that looks at it.
+func (t *trial) mayRefuse(leaf *field) bool {
+	_, after, areKnown := t.declarations()
+	if !areKnown || after.HasValidationCode {
+		return true
+	}
+
+	// A validator of a block sees all that is in it.
+	declaration := &after.Body
+	for _, name := range finding.ParsePath(leaf.path).Names() {
+		declaration = declaration.Child(name)
+		if declaration.HasValidator {
+			return true
+		}
+	}
+	return declaration.MinItems > 0 || declaration.MaxItems > 0
+}
