@@ -64,14 +64,14 @@ func (w *walker) compareOperations() {
 			shortened = append(shortened, &d.Finding)
 		}
 	}
-	w.makeOneCause(shortened)
+	makeOneCause(shortened)
 }
 
-// makeOneCause makes one cause of some drafts on the walker's subject, and on the data source or resource of the same name.
-func (w *walker) makeOneCause(drafts []*finding.Finding) {
-	parts := []string{resourceFamily(w.old, w.subject)}
+// makeOneCause makes one cause of some drafts on a subject, and of the same drafts on any other subject.
+func makeOneCause(drafts []*finding.Finding) {
+	var parts []string
 	for _, d := range drafts {
-		parts = append(parts, d.Path.String(), d.ChangeKey())
+		parts = append(parts, string(d.Rule), d.Path.String(), d.ChangeKey())
 	}
 	for _, d := range drafts {
 		d.Cause = finding.CauseID(parts...)

@@ -36,7 +36,7 @@ func (w *walker) compareTies(before, after *schema.Subject) {
 		if field := lastOf(t.new.fieldsOn(path)); field != nil {
 			s.element = terraformElement(field)
 		}
-		d := w.note(s, finding.ConstraintTightened).as(form).to(others)
+		d := w.noteTie(s).as(form).to(others)
 		d.Path = path
 		drafts = append(drafts, &d.Finding)
 	}
@@ -49,7 +49,19 @@ func (w *walker) compareTies(before, after *schema.Subject) {
 	for _, need := range lists.Filter(w.newDeclarations.Needs, t.isNewNeed) {
 		note(need.When, finding.NowNeeds, finding.Paths{Dotted: need.AnyOf, IsAny: true})
 	}
-	w.makeOneCause(drafts)
+	makeOneCause(drafts)
+}
+
+// noteTie notes a new conflict or need. If code that looked at whole configurations has gone with the same release,
+// the rule has probably only moved from there, and is no certain break.
+func (w *walker) noteTie(s site) *draft {
+	before, after := w.oldDeclarations, w.newDeclarations
+	lostValidation := before.HasValidationCode && !after.HasValidationCode
+	lostCustomizeDiff := isOnSDK(before) && before.HasPlanCode && !after.HasPlanCode
+	if lostValidation || lostCustomizeDiff {
+		return w.note(s, finding.ValueRefused).remark(finding.Statement{Form: finding.PerhapsFromCode})
+	}
+	return w.note(s, finding.ConstraintTightened)
 }
 
 // addConflict notes that two fields are known not to go together.

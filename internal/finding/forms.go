@@ -227,6 +227,7 @@ const (
 	ForSomeChanges   Form = " for some changes"
 	WhenRemoved      Form = " when it is removed"
 	UnlessRefreshed  Form = ", unless refreshed"
+	PerhapsFromCode  Form = ", perhaps from code"
 	ButFromVariables Form = ", but from {new}"
 	StateMoves       Form = ", state moves"
 	StateStays       Form = ", state stays"

@@ -187,6 +187,7 @@ var wordings = map[finding.Form]string{
 	finding.GoNameTaken:             ", as the {about} {new} takes that name",
 	finding.GoNameFreed:             ", as the {about} {old} no longer takes that name",
 	finding.UnlessRefreshed:         ", unless a refresh stores the new value first",
+	finding.PerhapsFromCode:         ", which code that is now gone may have demanded already",
 	finding.ButFromVariables:        ", but from {new}",
 	finding.StateMoves:              " (a moved block can carry its state over)",
 	finding.StateStays:              " (the provider cannot move its state)",

@@ -51,6 +51,9 @@ func (p *program) collect(piece code, into *object) (referred []code) {
 	visit = func(node ast.Node) bool {
 		switch node := node.(type) {
 		case *ast.FuncDecl:
+			if into.declaration.Node == nil && makesOneSubject(node) {
+				into.declaration = piece
+			}
 			// What a function returns comes first, since its variables may be the schemas of nested blocks.
 			for _, part := range resultsFirst(node) {
 				ast.Inspect(part, visit)
@@ -114,9 +117,19 @@ func resultsFirst(function *ast.FuncDecl) []ast.Node {
 	return []ast.Node{function.Body.List[len(function.Body.List)-1], function.Body}
 }
 
-// isSchemaType reports whether the type of a composite literal is one such as schema.Resource.
-func isSchemaType(literalType ast.Expr) bool {
-	qualified, isQualified := literalType.(*ast.SelectorExpr)
+// makesOneSubject reports whether a function takes nothing, and returns a pointer to a type such as schema.Resource.
+func makesOneSubject(function *ast.FuncDecl) bool {
+	signature := function.Type
+	if signature.Params.NumFields() > 0 || signature.Results.NumFields() != 1 {
+		return false
+	}
+	pointer, isPointer := signature.Results.List[0].Type.(*ast.StarExpr)
+	return isPointer && isSchemaType(pointer.X)
+}
+
+// isSchemaType reports whether a type is one such as schema.Resource.
+func isSchemaType(written ast.Expr) bool {
+	qualified, isQualified := written.(*ast.SelectorExpr)
 	return isQualified && slices.Contains(schemaTypes, qualified.Sel.Name)
 }
 
