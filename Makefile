@@ -68,6 +68,7 @@ $(BENCH_DIR)/$(BENCH_RELEASE):
 bench-probe:
 	scripts/install-tools $(addprefix terraform-provider-,kubernetes-2.38.0 kubernetes-3.0.0 google-6.49.2 google-7.0.0)
 	go test ./internal/probe -run '^$$' -bench . -benchtime 1x -count 3 -timeout 30m
+	$(if $(PROVIDER),PROVIDER=$(abspath $(PROVIDER)) go test ./internal/probe/gosource -run '^$$' -bench . -benchtime 3x -timeout 30m)
 
 package:
 	scripts/install-tools goreleaser

@@ -211,7 +211,9 @@ func (w *walker) compareChoices(s site) {
 
 	lost := choicesRefusedBy(is, was.Choices)
 	if len(lost) > 0 {
-		w.note(s, finding.EnumValueRemoved).as(finding.ChoicesLost).from(finding.Choices{Values: lost, IsAny: true})
+		d := w.note(s, finding.EnumValueRemoved).as(finding.ChoicesLost).from(finding.Choices{Values: lost, IsAny: true})
+		// Attributes of any name may share one list.
+		d.because(string(d.Rule), d.ChangeKey())
 	}
 	if was.IgnoresCase && !is.IgnoresCase {
 		w.note(s, finding.ConstraintTightened).as(finding.NowCaseSensitive).to(finding.Choices{Values: is.Choices, IsAny: true})
