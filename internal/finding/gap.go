@@ -136,6 +136,8 @@ const (
 	ConfiguredElsewhere
 	// AudienceUnknown is for a change to a schema as a whole.
 	AudienceUnknown
+	// EngineUnknown is for a change that concerns only some versions of Terraform.
+	EngineUnknown
 )
 
 // The gaps in a scan of manifests. Releases are written as people write them: "1.36", or "1.37 to 1.40".

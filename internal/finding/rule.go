@@ -83,6 +83,8 @@ const (
 	WhoStoresIt
 	// WhoCompiles builds on an SDK, or a provider, that is generated from the schema.
 	WhoCompiles
+	// WhoRunsAnOldEngine has a version of Terraform that the provider no longer works with.
+	WhoRunsAnOldEngine
 )
 
 // Criterion is the fact about a user's value or state that decides whether a change concerns that user.

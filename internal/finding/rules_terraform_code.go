@@ -182,7 +182,7 @@ var terraformCodeRules = []Rule{
 		Input:    Risky,
 		Output:   Risky,
 		Marks:    Notable,
-		Concerns: WhoUsesIt,
+		Concerns: WhoRunsAnOldEngine,
 		Says:     "now speaks version {new} of the plugin protocol instead of {old}",
 		Guidance: Guidance{
 			Title:  "Plugin protocol raised",

@@ -26,6 +26,8 @@ func (m *matcher) judgeWholeObject(change *finding.Finding, object *usage.Object
 	case change.Subject.Kind == schema.KindSchema:
 		// The change is to a schema as a whole, or to a section that the loader does not know. Nothing says who uses that.
 		m.undecided[change] = finding.AudienceUnknown
+	case audience == finding.WhoRunsAnOldEngine:
+		m.undecided[change] = finding.EngineUnknown
 	case criterionOf(change) == finding.ByAlias:
 		// A Pulumi resource has lost an alias, which matters only if the user's state has it under that old name.
 		m.judgeLostAlias(change, object, hasState)

@@ -129,6 +129,7 @@ var indecisions = map[finding.Indecision]string{
 	finding.CELNotRun:           "An object is refused before its CEL rules are tried",
 	finding.HandedOnWhole:       "An object is handed on as a whole, and not followed",
 	finding.ConfiguredElsewhere: "The provider may be configured elsewhere",
+	finding.EngineUnknown:       "The files do not show which version of Terraform runs them",
 	finding.AudienceUnknown:     "No rule says whom this concerns",
 }
 
