@@ -47,7 +47,7 @@ func benchmarkUpgrade(b *testing.B, whyNoPlans string) {
 		p := Options{}.newProber(before, after)
 		defer p.close()
 		resources := slices.DeleteFunc(p.subjects(), func(key schema.Key) bool { return key.Kind != schema.KindResource })
-		return finding.Result{}, p.each(ctx, resources, func(_ int, t *trial) {
+		return finding.Result{}, p.forEachTrial(ctx, resources, func(_ int, t *trial) {
 			t.whyNoPlans = whyNoPlans
 			t.probeUpgrade()
 		})

@@ -11,14 +11,80 @@ import (
 	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 )
 
-// trying is a configuration in which some leaves have the values on trial. What else it needs is unknown, but only at the top:
-// SDKv2 does not look into a block that holds an unknown value, so all in it would seem to be accepted.
-func (t *trial) trying(leaves []*field, values sample) sample {
-	config := t.old.least(leaves...).sample(func(f *field) cty.Value {
-		if f.depth == 1 && f.seed == cty.NilVal {
-			return unknown(f)
+// The probe validates a value for many leaves in one call. This file works out which leaf each error is about.
+
+// errorsByLeaf validates a value for each of some leaves, and returns the release's error text for each that it refuses.
+// The leaves are the old release's, on either side.
+func (s side) errorsByLeaf(leaves []*field, values sample) map[*field]string {
+	return s.blameLeaves(leaves, values, nil)
+}
+
+// blameLeaves does the work of errorsByLeaf. Where an error names no leaf, it splits the leaves and calls itself for each
+// part. baseline has the errors that come whatever the leaves' values are. If it is nil, it is asked for when needed.
+func (s side) blameLeaves(leaves []*field, values sample, baseline *tfplugin.Answer) map[*field]string {
+	t := s.trial
+	if len(leaves) == 0 || !t.canStillValidate() {
+		return nil
+	}
+
+	config, answer := s.validateCandidates(leaves, values)
+	messages, vague := s.blameByPath(answer.Errors, leaves)
+	if len(vague) == 0 {
+		return messages
+	}
+
+	// A single leaf is about to be blamed, so it needs the baseline of its own configuration.
+	if baseline == nil || len(leaves) == 1 {
+		baseline = new(s.validate(withoutValues(config, leaves)))
+	}
+	vague = diagnosticsNotIn(vague, baseline.Errors)
+
+	unblamed := lists.Filter(leaves, func(f *field) bool { return messages[f] == "" })
+	named, suspects := t.old.blameByName(vague, unblamed)
+	maps.Copy(messages, named)
+
+	if len(leaves) == 1 && len(suspects) == 1 {
+		leaf := leaves[0]
+		messages[leaf] = vague[0].Text
+		leaf.hasVagueErrors = true
+		t.namesWithVagueErrors[leaf.Name] = true
+		return messages
+	}
+
+	left, right := t.splitSuspects(suspects)
+	maps.Copy(messages, s.blameLeaves(left, values, baseline))
+	maps.Copy(messages, s.blameLeaves(right, values, baseline))
+	return messages
+}
+
+// validateCandidates validates some leaves with the given values, and returns the configuration that it sent last,
+// with its answer. While the old release's errors teach new relations, it corrects the configuration and asks again.
+func (s side) validateCandidates(leaves []*field, values sample) (sample, tfplugin.Answer) {
+	config := s.trial.configWithCandidates(leaves, values)
+	answer := s.validate(config)
+	if !s.isOld() {
+		return config, answer
+	}
+
+	for range maxCorrections {
+		if !s.learnRelations(answer, config) {
+			break
 		}
-		return first(f)
+		config = s.trial.configWithCandidates(leaves, values)
+		answer = s.validate(config)
+	}
+	return config, answer
+}
+
+// configWithCandidates returns a configuration in which some leaves have the given values. Whatever else it needs is
+// unknown, so that it causes no errors, but only at the top level. SDKv2 does not look into a block that holds an unknown
+// value, so all in that block would seem to be accepted.
+func (t *trial) configWithCandidates(leaves []*field, values sample) sample {
+	config := t.old.minimalSelection(leaves...).sample(func(f *field) cty.Value {
+		if f.depth == 1 && !f.hasSeed() {
+			return unknownValue(f)
+		}
+		return firstValue(f)
 	})
 	for _, f := range leaves {
 		config[f.path] = values[f.path]
@@ -26,95 +92,100 @@ func (t *trial) trying(leaves []*field, values sample) sample {
 	return config
 }
 
-// objections gives what the side says against the value of each leaf. Where an error names none, the leaves are tried in halves.
-func (s side) objections(leaves []*field, values sample) map[*field]string {
-	return s.objectionsAmong(leaves, values, nil)
+// blameByPath returns the text of the errors that are certainly about one of the leaves, and the vague errors, which can
+// be traced only to a block or to the root. It drops those about other leaves, and those about which fields go together.
+func (s side) blameByPath(diagnostics []tfplugin.Error, leaves []*field) (messages map[*field]string, vague []tfplugin.Error) {
+	messages = map[*field]string{}
+	for _, diagnostic := range diagnostics {
+		blamed := s.trial.old.blamedField(diagnostic)
+		isAnotherField := func(f *field) bool { return f.path != blamed.path }
+		if isAboutRelations(diagnostic) && slices.ContainsFunc(s.mentionedFields(diagnostic), isAnotherField) {
+			continue
+		}
+
+		switch {
+		case slices.Contains(leaves, blamed):
+			messages[blamed] += diagnostic.Text + " "
+		case blamed.isNested():
+			vague = append(vague, diagnostic)
+		}
+	}
+	return messages, vague
 }
 
-// objectionsAmong takes standing, the errors that come whatever the values, and asks for them where that is nil.
-func (s side) objectionsAmong(leaves []*field, values sample, standing *tfplugin.Answer) map[*field]string {
-	said, t := map[*field]string{}, s.trial
-	if len(leaves) == 0 || t.whyNoMoreValidation() != "" {
-		return said
-	}
-	config := t.trying(leaves, values)
-	answer := s.validate(config)
-	for lessons := 0; s.body == t.old.body && lessons < mostLessons && s.learnTies(answer, config); lessons++ {
-		config = t.trying(leaves, values)
-		answer = s.validate(config)
-	}
-	var unclear []tfplugin.Error
-	for _, complaint := range answer.Errors {
-		switch f := t.old.blamed(complaint); {
-		case isAboutTies(complaint) && len(where(s.mentioned(complaint), func(named *field) bool { return named.path != f.path })) > 0:
-		case slices.Contains(leaves, f):
-			said[f] += complaint.Text + " "
-		case f.nested:
-			unclear = append(unclear, complaint)
-		}
-	}
-	if len(unclear) > 0 {
-		// A leaf is blamed only against its own configuration.
-		if standing == nil || len(leaves) == 1 {
-			standing = new(s.validate(withoutValues(config, leaves)))
-		}
-		unclear = besides(unclear, standing.Errors)
-	}
-	suspects := t.old.placeByName(unclear, where(leaves, func(f *field) bool { return said[f] == "" }), said)
-	if len(leaves) == 1 && len(suspects) == 1 {
-		said[leaves[0]], t.unnamed[leaves[0].Name] = unclear[0].Text, true
-		leaves[0].unnamed = true
-		return said
-	}
-	// Namesakes tend to share a validator.
-	left, right := where(suspects, func(f *field) bool { return t.unnamed[f.Name] }), where(suspects, func(f *field) bool { return !t.unnamed[f.Name] })
-	if len(left) == 0 || len(right) == 0 {
-		left, right = suspects[:len(suspects)/2], suspects[len(suspects)/2:]
-	}
-	maps.Copy(said, s.objectionsAmong(left, values, standing))
-	maps.Copy(said, s.objectionsAmong(right, values, standing))
-	return said
+// vaguePlace is all that a vague error tells of its leaf.
+type vaguePlace struct {
+	// block is the block that the leaf is somewhere inside, or the root.
+	block *field
+	// name is the leaf's name, and empty if the error has none.
+	name string
 }
 
-// placeByName adds to said the errors that give a leaf's name without its path, where each leaf of that name has one.
-// It gives the leaves that the other errors may be about.
-func (b *body) placeByName(errs []tfplugin.Error, leaves []*field, said map[*field]string) (suspects []*field) {
-	type place struct {
-		within *field
-		name   string
-	}
-	names, byPlace := map[string]bool{}, map[place][]string{}
-	for _, f := range leaves {
-		names[f.Name] = true
-	}
-	for _, complaint := range errs {
-		at := place{within: b.blamed(complaint)}
-		if named := slices.DeleteFunc(namesIn(complaint.Text), func(name string) bool { return !names[name] }); len(named) > 0 {
-			at.name = named[0]
-		}
-		byPlace[at] = append(byPlace[at], complaint.Text)
-	}
+// fits reports whether an error at this place may be about a leaf.
+func (p vaguePlace) fits(leaf *field) bool {
+	return p.block.contains(leaf) && (p.name == "" || leaf.Name == p.name)
+}
+
+// blameByName assigns the vague errors that give a leaf's name without its path. If two errors name "port" in a block
+// that has two leaves of that name, both are blamed. If the numbers differ, or an error has no name, the leaves that
+// it may be about are returned as suspects.
+func (b *body) blameByName(vague []tfplugin.Error, leaves []*field) (messages map[*field]string, suspects []*field) {
+	messages = map[*field]string{}
 	isSuspect := map[*field]bool{}
-	for at, texts := range byPlace {
-		there := where(leaves, at.within.holds, func(f *field) bool { return at.name == "" || f.Name == at.name })
-		slices.Sort(texts)
-		for _, f := range there {
-			if isSuspect[f] = isSuspect[f] || at.name == "" || len(texts) != len(there); at.name != "" && len(texts) == len(there) {
-				said[f] = strings.Join(lists.Union(nil, texts...), " ")
+	for place, texts := range b.groupByPlace(vague, leaves) {
+		fitting := lists.Filter(leaves, place.fits)
+		hasErrorForEach := place.name != "" && len(texts) == len(fitting)
+		if !hasErrorForEach {
+			for _, f := range fitting {
+				isSuspect[f] = true
 			}
+			continue
+		}
+
+		slices.Sort(texts)
+		message := strings.Join(lists.WithoutRepeats(texts), " ")
+		for _, f := range fitting {
+			messages[f] = message
 		}
 	}
-	return where(leaves, func(f *field) bool { return isSuspect[f] && said[f] == "" })
+
+	suspects = lists.Filter(leaves, func(f *field) bool { return isSuspect[f] && messages[f] == "" })
+	return messages, suspects
+}
+
+// groupByPlace groups the texts of vague errors by their block, and by the first name in them that one of the leaves has.
+func (b *body) groupByPlace(vague []tfplugin.Error, leaves []*field) map[vaguePlace][]string {
+	isLeafName := map[string]bool{}
+	for _, f := range leaves {
+		isLeafName[f.Name] = true
+	}
+
+	textsByPlace := map[vaguePlace][]string{}
+	for _, diagnostic := range vague {
+		place := vaguePlace{block: b.blamedField(diagnostic)}
+		names := lists.Filter(namesIn(diagnostic.Text), func(name string) bool { return isLeafName[name] })
+		if len(names) > 0 {
+			place.name = names[0]
+		}
+		textsByPlace[place] = append(textsByPlace[place], diagnostic.Text)
+	}
+	return textsByPlace
+}
+
+// splitSuspects divides leaves into two parts, to be validated apart. Leaves of one name tend to share a validator,
+// so those whose namesakes have had vague errors are parted from the others. Failing that, it splits them in the middle.
+func (t *trial) splitSuspects(suspects []*field) (left, right []*field) {
+	isLikely := func(f *field) bool { return t.namesWithVagueErrors[f.Name] }
+	likely := lists.Filter(suspects, isLikely)
+	others := lists.Reject(suspects, isLikely)
+	if len(likely) == 0 || len(others) == 0 {
+		return halves(suspects)
+	}
+	return likely, others
 }
 
 // withoutValues leaves some leaves out of a configuration. Those that have to be there become unknown.
 func withoutValues(config sample, leaves []*field) sample {
-	return config.without(leaves...).with(selection(where(leaves, (*field).isAlwaysSet)).sample(unknown))
-}
-
-// besides is the errors that are not among others.
-func besides(errs, others []tfplugin.Error) []tfplugin.Error {
-	return slices.DeleteFunc(slices.Clone(errs), func(err tfplugin.Error) bool {
-		return slices.ContainsFunc(others, func(other tfplugin.Error) bool { return other.Text == err.Text })
-	})
+	alwaysSet := selection(lists.Filter(leaves, (*field).isAlwaysSet))
+	return config.without(leaves...).with(alwaysSet.sample(unknownValue))
 }

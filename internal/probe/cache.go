@@ -9,23 +9,30 @@ import (
 	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 )
 
-// answers keeps what one binary has said.
-type answers struct {
-	file  string
+// answerCache keeps what one binary has answered, within a run and from one run to the next.
+// Trials may call get and put at the same time.
+type answerCache struct {
+	// file is where the answers are saved. If it is empty, they last only for this run.
+	file string
+
 	mutex sync.Mutex
-	// earlier is what the file held, and known what this run has needed.
-	earlier, known map[questionKey]tfplugin.Answer
-	grown          bool
+	// loaded has the answers that the file held.
+	loaded map[questionKey]tfplugin.Answer
+	// used has the answers that this run has needed. Only these are saved.
+	used          map[questionKey]tfplugin.Answer
+	hasNewAnswers bool
 }
 
-// answersFormat has to rise when a tfplugin.Question or Answer comes to mean something else.
-const answersFormat = 2
+// cacheFormat is part of every key. It has to rise when a tfplugin.Question or Answer comes to mean something else.
+const cacheFormat = 2
 
+// questionKey is the hash under which the answer to a question is cached.
 type questionKey [sha256.Size]byte
 
+// keyOf hashes all that an answer depends on: the question, and the provider's configuration, which is nil if it has none.
 func keyOf(providerConfig []byte, q tfplugin.Question) questionKey {
 	hash := sha256.New()
-	fmt.Fprintln(hash, answersFormat, q.Call, q.TypeName, q.Version, q.SourceProvider, q.SourceType, providerConfig != nil)
+	fmt.Fprintln(hash, cacheFormat, q.Call, q.TypeName, q.Version, q.SourceProvider, q.SourceType, providerConfig != nil)
 	for _, part := range [][]byte{providerConfig, q.Config, q.Prior, q.Proposed, q.Private, q.State} {
 		fmt.Fprintln(hash, len(part))
 		hash.Write(part)
@@ -33,33 +40,39 @@ func keyOf(providerConfig []byte, q tfplugin.Question) questionKey {
 	return questionKey(hash.Sum(nil))
 }
 
-func readAnswers(file string) *answers {
-	a := &answers{file: file, known: map[questionKey]tfplugin.Answer{}}
-	a.earlier, _ = cachefile.Read[map[questionKey]tfplugin.Answer](file)
-	return a
+// loadAnswerCache reads the answers that an earlier run saved. A missing or damaged file gives an empty cache.
+func loadAnswerCache(file string) *answerCache {
+	loaded, _ := cachefile.Read[map[questionKey]tfplugin.Answer](file)
+	return &answerCache{file: file, loaded: loaded, used: map[questionKey]tfplugin.Answer{}}
 }
 
-func (a *answers) get(key questionKey) (tfplugin.Answer, bool) {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	answer, found := a.known[key]
-	if !found {
-		if answer, found = a.earlier[key]; found {
-			a.known[key] = answer
-		}
+// get returns the cached answer to a question, and reports whether there is one.
+func (c *answerCache) get(key questionKey) (tfplugin.Answer, bool) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+
+	if answer, isFound := c.used[key]; isFound {
+		return answer, true
 	}
-	return answer, found
+	answer, isFound := c.loaded[key]
+	if isFound {
+		c.used[key] = answer
+	}
+	return answer, isFound
 }
 
-func (a *answers) put(key questionKey, answer tfplugin.Answer) {
-	a.mutex.Lock()
-	defer a.mutex.Unlock()
-	a.known[key], a.grown = answer, true
+// put caches an answer that the provider has just given.
+func (c *answerCache) put(key questionKey, answer tfplugin.Answer) {
+	c.mutex.Lock()
+	defer c.mutex.Unlock()
+
+	c.used[key] = answer
+	c.hasNewAnswers = true
 }
 
-// write keeps this run's answers, if it has any new ones.
-func (a *answers) write() {
-	if a.grown {
-		cachefile.Write(a.file, a.known)
+// save writes this run's answers to the file, if any of them is new. No trial may be running.
+func (c *answerCache) save() {
+	if c.hasNewAnswers {
+		cachefile.Write(c.file, c.used)
 	}
 }

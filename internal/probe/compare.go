@@ -22,11 +22,13 @@ func (o Options) Comparer(isProbed bool) compare.Comparer {
 			return result, err
 		}
 
-		switch haveBinaries := before.Dump.Binary != "" && after.Dump.Binary != ""; {
+		haveBinaries := before.Dump.Binary != "" && after.Dump.Binary != ""
+		switch {
 		case haveBinaries:
 			err = o.askProviders(ctx, before, after, &result, isProbed)
 		case isProbed:
-			err = fmt.Errorf("a probe needs two built providers, so %s and %s both have to be %sBINARY", oldName, newName, source.ProviderScheme)
+			err = fmt.Errorf("a probe needs two built providers, so %s and %s both have to be %sBINARY",
+				oldName, newName, source.ProviderScheme)
 		default:
 			o.linkSuccessors(before, after, &result)
 		}
@@ -43,24 +45,35 @@ func (o Options) askProviders(ctx context.Context, before, after *schema.Schema,
 	p := o.newProber(before, after)
 	defer p.close()
 
-	err := p.askForDeprecations(ctx, result.Findings)
-	if err == nil {
-		o.linkSuccessors(before, after, result)
-		err = p.tryMoves(ctx, result.Findings)
-	}
-	if err == nil && isProbed {
-		var probed finding.Result
-		probed, err = p.run(ctx)
-		addProbe(result, probed)
-	}
-	if err != nil {
-		return fmt.Errorf("probing the provider %s: %w", p.name(), err)
+	if err := p.addAnswersTo(ctx, result, isProbed); err != nil {
+		return fmt.Errorf("probing the provider %s: %w", p.providerName(), err)
 	}
 	return nil
 }
 
+// addAnswersTo takes the steps of askProviders. Deprecation messages come first, since they often name a successor,
+// and only a resource with a successor can have its state moved. The probe itself runs only if isProbed is set.
+func (p *prober) addAnswersTo(ctx context.Context, result *finding.Result, isProbed bool) error {
+	if err := p.askForDeprecations(ctx, result.Findings); err != nil {
+		return err
+	}
+	p.linkSuccessors(p.old.schema, p.new.schema, result)
+	if err := p.tryMoves(ctx, result.Findings); err != nil {
+		return err
+	}
+	if !isProbed {
+		return nil
+	}
+
+	probed, err := p.run(ctx)
+	mergeProbeResult(result, probed)
+	return err
+}
+
 // linkSuccessors names what takes the place of each subject or field that goes, with the config's help.
 func (o Options) linkSuccessors(before, after *schema.Schema, result *finding.Result) {
-	stated := lists.Map(o.Config.Renames, func(rename config.Rename) diff.StatedSuccessor { return diff.StatedSuccessor(rename) })
+	stated := lists.Map(o.Config.Renames, func(rename config.Rename) diff.StatedSuccessor {
+		return diff.StatedSuccessor(rename)
+	})
 	diff.LinkSuccessors(before, after, result, o.Config.Name(), stated)
 }

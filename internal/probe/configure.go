@@ -9,55 +9,80 @@ import (
 	"github.com/zclconf/go-cty/cty/msgpack"
 
 	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
+	"github.com/schemarelease/schemarelease/internal/config"
 )
 
 // configure gives both releases the config's provider block. Without one, only a provider that has no settings is
 // configured: any other could go looking for credentials.
 func (p *prober) configure(ctx context.Context) error {
-	given, isGiven := p.Config.Probe.Providers[p.name()]
+	arguments, isGiven := p.Config.Probe.Providers[p.providerName()]
 	for _, r := range []*release{p.old, p.new} {
 		if !isGiven && r.hasSettings() {
 			continue
 		}
-		b, err := newBody(r.schema.Entries[r.provider])
+		block, err := r.encodeProviderBlock(arguments)
 		if err != nil {
 			return err
 		}
-		_ = b.root.sow(p.Config, given) // checkSeeds has seen to what neither release takes.
-		block, err := msgpack.Marshal(b.root.valueFrom(nil, seedOrNull), b.root.valueType)
-		if err != nil {
-			return err
+
+		err = r.configure(ctx, block)
+		isRefused := errors.Is(err, tfplugin.ErrNotConfigured)
+		if isRefused && isGiven {
+			return fmt.Errorf("%s:%d: %w", p.Config.Name(), arguments.Line, err)
 		}
-		if err := r.configure(ctx, block); errors.Is(err, tfplugin.ErrNotConfigured) && isGiven {
-			return fmt.Errorf("%s:%d: %w", p.Config.Name(), given.Line, err)
-		} else if err != nil && !errors.Is(err, tfplugin.ErrNotConfigured) {
+		// A provider that refuses a block which the user did not ask for just stays unconfigured.
+		if err != nil && !isRefused {
 			return err
 		}
 	}
 	return nil
 }
 
-// configure has a block validated and, if it passes, given to every process from then on.
+// encodeProviderBlock returns a provider block in MessagePack, with the config's arguments and no invented ones.
+func (r *release) encodeProviderBlock(arguments config.Argument) ([]byte, error) {
+	b, err := newBody(r.schema.Entries[r.providerKey])
+	if err != nil {
+		return nil, err
+	}
+
+	_ = b.root.applySeed(r.config, arguments) // checkSeeds reports the values that fit neither release.
+	return msgpack.Marshal(b.root.buildValue(nil, seedOrNull), b.root.valueType)
+}
+
+// seedOrNull is the valueSource that invents nothing: it gives a leaf its seed, or else null.
+func seedOrNull(f *field) cty.Value {
+	if f.hasSeed() {
+		return f.seed
+	}
+	return cty.NullVal(f.valueType)
+}
+
+// configure has a provider block validated and, if it passes, given to every process from then on.
+// If the provider refuses it, the error is tfplugin.ErrNotConfigured and the release stays unconfigured.
 func (r *release) configure(ctx context.Context, block []byte) error {
 	validation := tfplugin.Question{Call: tfplugin.ValidateProvider, Config: block}
-	if answer, err := r.ask(ctx, validation, false); err != nil {
+	answer, err := r.ask(ctx, validation)
+	if err != nil {
 		return err
-	} else if len(answer.Errors) > 0 {
+	}
+	if len(answer.Errors) > 0 {
 		return fmt.Errorf("%w: %s", tfplugin.ErrNotConfigured, answer.Said())
 	}
+
+	// A process is configured when it starts, so those that are running have to go.
 	r.close()
-	r.usual.Config, r.other.Config = block, block
-	// Any question shows whether a process takes it.
-	_, err := r.ask(ctx, validation, false)
+	r.setProviderBlock(block)
+
+	// Any question shows whether a new process takes the block.
+	_, err = r.ask(ctx, validation)
 	if err != nil {
-		r.usual.Config, r.other.Config = nil, nil
+		r.setProviderBlock(nil)
 	}
 	return err
 }
 
-func seedOrNull(f *field) cty.Value {
-	if f.seed == cty.NilVal {
-		return cty.NullVal(f.valueType)
-	}
-	return f.seed
+// setProviderBlock sets the configuration of the processes that start from now on. With nil they get none.
+func (r *release) setProviderBlock(block []byte) {
+	r.mainPool.Config = block
+	r.recheckPool.Config = block
 }

@@ -8,92 +8,142 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// coverage says, for each topic and path, why that was not determined. It has "" for what was.
+// This file keeps count of what the probe has determined, so that a report never passes a gap off as "no change".
+
+// coverage records what a trial has looked at, by topic and then by the path of a field. The entry is "" for what was
+// determined, and otherwise the reason why not. A topic about the whole resource has the root's path.
 type coverage map[finding.ProbeTopic]map[string]string
 
-func (c coverage) settle(about finding.ProbeTopic, f *field) { c.leave(about, "", f) }
+// markDetermined records that the trial has an answer on a topic for a field, whether or not that is a finding.
+func (c coverage) markDetermined(topic finding.ProbeTopic, f *field) {
+	c.setCoverage(topic, f.path, "")
+}
 
-func (c coverage) leave(about finding.ProbeTopic, reason string, fields ...*field) {
-	if c[about] == nil {
-		c[about] = map[string]string{}
-	}
+// markUndetermined records why the trial has no answer on a topic for some fields.
+func (c coverage) markUndetermined(topic finding.ProbeTopic, reason string, fields ...*field) {
 	for _, f := range fields {
-		c[about][f.path] = reason
+		c.setCoverage(topic, f.path, reason)
 	}
 }
 
-func (c coverage) isLeft(about finding.ProbeTopic, f *field) bool { return c[about][f.path] != "" }
+// setCoverage writes an entry, in place of any earlier one.
+func (c coverage) setCoverage(topic finding.ProbeTopic, path, reason string) {
+	if c[topic] == nil {
+		c[topic] = map[string]string{}
+	}
+	c[topic][path] = reason
+}
 
-// tally is coverage in numbers, and in gaps for what was left.
+// isUndetermined reports whether a field has been marked as undetermined on a topic.
+func (c coverage) isUndetermined(topic finding.ProbeTopic, f *field) bool {
+	return c[topic][f.path] != ""
+}
+
+// tally is the coverage of one or more trials, in the form that a report needs.
 type tally struct {
+	// asked counts, for each topic, the resources or attributes that were looked at, and determined those with an answer.
 	determined, asked [finding.ProbeTopics]int
-	// doubted names the resources whose upgrade failed, perhaps through the probe's fault.
-	doubted []string
-	// unplanned names those that only the old release plans, each with the new one's error.
-	unplanned []finding.FailedPlan
-	// planned counts the resources that both releases plan.
-	planned      int
+	// doubtedUpgrades names the resources whose upgrade failed, perhaps through the probe's fault.
+	doubtedUpgrades []string
+	// plannedOnlyByOld names the resources that only the old release plans, each with the new one's error.
+	plannedOnlyByOld []finding.FailedPlan
+	// plannedByBoth counts the resources that both releases plan.
+	plannedByBoth int
+	// undetermined has a gap for each subject, topic and reason.
 	undetermined []finding.Gap
 }
 
-func (t *trial) tally() (sum tally) {
-	c, key := t.coverage, t.key
-	if t.isLeft(finding.OfUpgrade, t.old.root) && t.new.version >= t.old.version {
-		sum.doubted = []string{key.Name}
+// tally sums up the coverage of a trial that has run.
+func (t *trial) tally() tally {
+	var sum tally
+	// A lowered state version leaves the upgrade undetermined too, but then none was tried.
+	if t.isUndetermined(finding.OfUpgrade, t.old.root) && t.new.stateVersion >= t.old.stateVersion {
+		sum.doubtedUpgrades = []string{t.key.Name}
 	}
-	if t.newFailure != "" {
-		sum.unplanned = []finding.FailedPlan{{Resource: key.Name, Error: t.newFailure}}
+	if t.newPlanError != "" {
+		sum.plannedOnlyByOld = []finding.FailedPlan{{Resource: t.key.Name, Error: t.newPlanError}}
 	}
 	if t.canPlan() {
-		sum.planned = 1
+		sum.plannedByBoth = 1
 	}
-	for about := range finding.ProbeTopics {
-		left := map[string][]string{}
-		for path, reason := range c[about] {
-			if sum.asked[about]++; reason == "" {
-				sum.determined[about]++
-			} else {
-				left[reason] = append(left[reason], path)
+
+	for topic := range finding.ProbeTopics {
+		for _, reason := range t.coverage[topic] {
+			sum.asked[topic]++
+			if reason == "" {
+				sum.determined[topic]++
 			}
 		}
-		for _, reason := range slices.Sorted(maps.Keys(left)) {
-			gap := finding.Undetermined{Subject: key, Topic: about, Reason: brief(reason)}
-			if paths := slices.Sorted(slices.Values(left[reason])); len(paths) < len(c[about]) || len(paths) == 1 && paths[0] != "" {
-				gap.Paths = paths
-			}
-			sum.undetermined = append(sum.undetermined, gap)
-		}
+		sum.undetermined = append(sum.undetermined, t.gapsOn(topic)...)
 	}
 	return sum
 }
 
-func (t *tally) add(other tally) {
-	for about := range finding.ProbeTopics {
-		t.determined[about] += other.determined[about]
-		t.asked[about] += other.asked[about]
+// gapsOn lists what the trial has left undetermined on a topic, with one gap for each reason.
+func (t *trial) gapsOn(topic finding.ProbeTopic) []finding.Gap {
+	pathsByReason := map[string][]string{}
+	for path, reason := range t.coverage[topic] {
+		if reason != "" {
+			pathsByReason[reason] = append(pathsByReason[reason], path)
+		}
 	}
-	t.doubted, t.unplanned = append(t.doubted, other.doubted...), append(t.unplanned, other.unplanned...)
-	t.planned, t.undetermined = t.planned+other.planned, append(t.undetermined, other.undetermined...)
+
+	var gaps []finding.Gap
+	for _, reason := range slices.Sorted(maps.Keys(pathsByReason)) {
+		gap := finding.Undetermined{Subject: t.key, Topic: topic, Reason: shortenMessage(reason)}
+
+		// A reason that holds for the whole subject needs no list of its attributes, unless there is just one.
+		paths := slices.Sorted(slices.Values(pathsByReason[reason]))
+		isPartOfSubject := len(paths) < len(t.coverage[topic])
+		isSingleAttribute := len(paths) == 1 && paths[0] != ""
+		if isPartOfSubject || isSingleAttribute {
+			gap.Paths = paths
+		}
+		gaps = append(gaps, gap)
+	}
+	return gaps
 }
 
-// account tells how far the probe got, and what would take it further.
-func (p *prober) account(sum tally, mayConfigure bool) finding.Result {
-	coverage := finding.ProbeCoverage{Provider: p.name(), Determined: sum.determined, Asked: sum.asked, HasDetails: len(sum.undetermined) > 0}
-	coverage.IsBeyondSource = p.old.schema.Dump.Declared != nil && p.new.schema.Dump.Declared != nil
-	result := finding.Result{Coverage: []finding.Gap{coverage}, Details: sum.undetermined}
+// add counts another tally into this one.
+func (t *tally) add(other tally) {
+	for topic := range finding.ProbeTopics {
+		t.determined[topic] += other.determined[topic]
+		t.asked[topic] += other.asked[topic]
+	}
+	t.doubtedUpgrades = append(t.doubtedUpgrades, other.doubtedUpgrades...)
+	t.plannedOnlyByOld = append(t.plannedOnlyByOld, other.plannedOnlyByOld...)
+	t.plannedByBoth += other.plannedByBoth
+	t.undetermined = append(t.undetermined, other.undetermined...)
+}
 
-	resources := sum.asked[finding.OfReplay]
-	if sum.planned == 0 && resources > 0 && !coverage.IsBeyondSource {
+// describeCoverage returns the part of the result that tells how far the probe got, and what would take it further.
+// mayConfigure says that providers can be configured on this system, so that advice to do so is of use.
+func (p *prober) describeCoverage(total tally, mayConfigure bool) finding.Result {
+	haveDeclarations := p.old.schema.Dump.Declared != nil && p.new.schema.Dump.Declared != nil
+	summary := finding.ProbeCoverage{
+		Provider:       p.providerName(),
+		Determined:     total.determined,
+		Asked:          total.asked,
+		HasDetails:     len(total.undetermined) > 0,
+		IsBeyondSource: haveDeclarations,
+	}
+	result := finding.Result{Coverage: []finding.Gap{summary}, Details: total.undetermined}
+
+	resources := total.asked[finding.OfReplay]
+	if resources > 0 && total.plannedByBoth == 0 && !haveDeclarations {
 		result.Unseen = finding.UnseenIn(schema.Terraform)
 	}
-	if len(sum.doubted) > 0 {
-		result.Gaps = append(result.Gaps, finding.UpgradeDoubted{Resources: sum.doubted})
+
+	if len(total.doubtedUpgrades) > 0 {
+		result.Gaps = append(result.Gaps, finding.UpgradeDoubted{Resources: total.doubtedUpgrades})
 	}
-	if len(sum.unplanned) > 0 {
-		result.Gaps = append(result.Gaps, finding.PlannedOnlyByOld{Resources: sum.unplanned})
+	if len(total.plannedOnlyByOld) > 0 {
+		result.Gaps = append(result.Gaps, finding.PlannedOnlyByOld{Resources: total.plannedOnlyByOld})
 	}
-	if plannedTooFew := 3*sum.planned < 2*resources; mayConfigure && plannedTooFew {
-		result.Gaps = append(result.Gaps, finding.Unplanned{Count: resources - sum.planned, IsConfigured: p.new.isConfigured()})
+	plannedUnderTwoThirds := 3*total.plannedByBoth < 2*resources
+	if mayConfigure && plannedUnderTwoThirds {
+		unplanned := finding.Unplanned{Count: resources - total.plannedByBoth, IsConfigured: p.new.isConfigured()}
+		result.Gaps = append(result.Gaps, unplanned)
 	}
 	result.Gaps = append(result.Gaps, finding.OperationsUnseen{})
 	return result

@@ -22,13 +22,17 @@ func (t *trial) declarations() (before, after *declared.Subject, areKnown bool) 
 // They do not if the provider's own code takes part in a plan.
 func (t *trial) sourceSettlesPlans() bool {
 	before, after, areKnown := t.declarations()
-	return areKnown && !before.HasPlanCode && !after.HasPlanCode && plansAlike(&before.Body, &after.Body)
+	if !areKnown || before.HasPlanCode || after.HasPlanCode {
+		return false
+	}
+	return plansAlike(&before.Body, &after.Body)
 }
 
 // plansAlike reports whether a field, and each in it that both releases declare, has kept its default and its replacement.
 func plansAlike(before, after *declared.Field) bool {
 	for name, child := range before.Fields {
-		if counterpart := after.Fields[name]; counterpart != nil && !plansAlike(child, counterpart) {
+		counterpart := after.Fields[name]
+		if counterpart != nil && !plansAlike(child, counterpart) {
 			return false
 		}
 	}
@@ -38,8 +42,11 @@ func plansAlike(before, after *declared.Field) bool {
 // sourceSettlesCombinations reports whether the declarations show that the same fields go together in both releases.
 func (t *trial) sourceSettlesCombinations() bool {
 	before, after, areKnown := t.declarations()
-	if !areKnown || after.HasValidationCode || after.Library != declared.SDKv2 && hasValidator(&after.Body) {
-		// A validator on the framework can look at other attributes than its own.
+	if !areKnown || after.HasValidationCode {
+		return false
+	}
+	// A validator on the framework can look at other attributes than its own.
+	if after.Library != declared.SDKv2 && hasValidator(&after.Body) {
 		return false
 	}
 	return slices.Equal(before.Conflicts, after.Conflicts) && reflect.DeepEqual(before.Needs, after.Needs)
@@ -55,7 +62,8 @@ func hasValidator(f *declared.Field) bool {
 	return f.HasValidator
 }
 
-// mayRefuse reports whether the new release may refuse a value of a leaf. It cannot if its source has no code that looks at it.
+// mayRefuse reports whether the new release may refuse a value of a leaf.
+// It cannot if its source has no code that looks at it.
 func (t *trial) mayRefuse(leaf *field) bool {
 	_, after, areKnown := t.declarations()
 	if !areKnown || after.HasValidationCode {

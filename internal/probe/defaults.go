@@ -7,117 +7,179 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
-	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// probeDefaults plans configurations that have blocks and nothing optional in them, which shows all their defaults at once.
+// probeDefaults looks for optional attributes whose default has changed. It plans configurations that have blocks and
+// nothing optional in them, which shows all the defaults in those blocks at once.
 func (t *trial) probeDefaults() {
-	pending := where(t.shared, (*field).mayHaveDefault, (*field).isStored)
-	try := func(blocks []*field, instead ...*field) bool {
-		s := t.old.least(slices.Concat(blocks, instead)...)
-		config := s.sample(first)
-		before, after := t.old.create(config), t.new.create(config)
-		if !before.ok() || !after.ok() {
-			return false
-		}
-		pending = where(pending, func(f *field) bool {
-			if !isIn(config)(f.parent) || isIn(config)(f) || !f.parent.isPlannedIn(before) || !f.parent.twin.isPlannedIn(after) {
-				return true
-			}
-			// A default that replaces the resource has been told as that, and one inside another with that.
-			if was, is := defaults(f, before, after); was == is || t.hasReported(finding.ReplacedOnUpgrade, f) || t.hasReported(finding.DefaultChanged, f) {
-				t.settle(finding.OfDefaults, f)
-			} else {
-				t.confirmDefault(f, instead, was, is)
-			}
-			return false
-		})
-		return true
-	}
+	search := defaultsSearch{trial: t, pending: lists.Filter(t.sharedFields, (*field).mayHaveDefault)}
 	if t.canPlan() {
-		try(nil)
-		for _, group := range t.plannable {
-			t.inParts(where(group, (*field).isNested), func(blocks []*field) bool { return try(blocks) })
-		}
-		for _, other := range t.alternatives() {
-			try(nil, other)
-		}
+		search.run()
 	}
-	t.leave(finding.OfDefaults, cmp.Or(t.whyNoPlans, "no plan could be had that leaves it out"), pending...)
+
+	reason := cmp.Or(t.whyNoPlans, "no plan could be had that leaves it out")
+	t.markUndetermined(finding.OfDefaults, reason, search.pending...)
 }
 
-// mayHaveDefault picks the optional attributes. A block has no default of its own.
+// mayHaveDefault reports whether a shared field is a stored attribute that is optional in both releases.
+// A block has no default of its own.
 func (f *field) mayHaveDefault() bool {
-	return f.isOptional() && f.twin.isOptional() && f.Terraform.Syntax != schema.Block && f.twin.Terraform.Syntax != schema.Block
+	isOptionalAttribute := func(f *field) bool { return f.isOptional() && !f.isBlock() }
+	return isOptionalAttribute(f) && isOptionalAttribute(f.counterpart) && f.isStored()
 }
 
-func (f *field) isPlannedIn(plan outcome) bool {
-	object := item(f.in(plan.state))
-	return object.IsKnown() && !object.IsNull()
+// defaultsSearch is the state of probeDefaults.
+type defaultsSearch struct {
+	trial *trial
+	// pending lists the attributes whose defaults no plan has shown yet.
+	pending []*field
 }
 
-// defaults is what each plan gives an attribute that was left out, as text. It is empty for no default.
-func defaults(f *field, before, after outcome) (was, is string) {
-	if f.nested {
-		// An attribute that only one release has is no change to the default.
-		old, now := sample{}, sample{}
-		for _, inner := range where(f.withAllInside(), (*field).hasTwin) {
-			old.note(inner.path, inner.in(before.state))
-			now.note(inner.path, inner.twin.in(after.state))
-		}
-		return f.showIfSet(old), f.showIfSet(now)
+// run plans the smallest configuration, then the blocks of each plannable group, and then each alternative.
+// The last shows the default of an attribute that all the other configurations have to set.
+func (d *defaultsSearch) run() {
+	t := d.trial
+	d.compareDefaults(nil, nil)
+
+	for _, group := range t.plannableGroups {
+		blocks := lists.Filter(group, (*field).isNested)
+		t.tryInHalves(blocks, func(part []*field) bool { return d.compareDefaults(part, nil) })
 	}
-	written := func(value cty.Value) string {
-		// SDKv2 turns null into the zero value in some places, and the zero value into null in others.
-		if value.IsNull() || (before.Legacy || after.Legacy) && isZero(value) {
+	for _, alternative := range t.alternatives() {
+		d.compareDefaults(nil, []*field{alternative})
+	}
+}
+
+// compareDefaults has both releases plan a configuration with some blocks and alternatives, and compares the defaults
+// of the pending attributes that it leaves out. It reports whether both plans succeeded.
+func (d *defaultsSearch) compareDefaults(blocks, alternatives []*field) bool {
+	t := d.trial
+	config := t.old.minimalSelection(slices.Concat(blocks, alternatives)...).sample(firstValue)
+	oldPlan := t.old.planCreate(config)
+	newPlan := t.new.planCreate(config)
+	if !oldPlan.ok() || !newPlan.ok() {
+		return false
+	}
+
+	var stillPending []*field
+	for _, f := range d.pending {
+		isLeftOut := config.has(f.parent) && !config.has(f)
+		isDefaultShown := isLeftOut && f.parent.hasItemIn(oldPlan) && f.parent.counterpart.hasItemIn(newPlan)
+		if !isDefaultShown {
+			stillPending = append(stillPending, f)
+			continue
+		}
+
+		defaults := defaultsOf(f, oldPlan, newPlan)
+		if defaults.old == defaults.new || t.hasReportedDefault(f) {
+			t.markDetermined(finding.OfDefaults, f)
+		} else {
+			t.confirmDefault(f, alternatives, defaults)
+		}
+	}
+	d.pending = stillPending
+	return true
+}
+
+// hasReportedDefault reports whether a finding already covers a change to an attribute's default. A default that
+// replaces the resource has been reported as that, and one inside another default along with that one.
+func (t *trial) hasReportedDefault(f *field) bool {
+	return t.hasReported(finding.ReplacedOnUpgrade, f) || t.hasReported(finding.DefaultChanged, f)
+}
+
+// hasItemIn reports whether a plan has a known object for a nested field, in which its children's values can be read.
+func (f *field) hasItemIn(plan stateAnswer) bool { return isPresent(firstItem(f.valueIn(plan.state))) }
+
+// defaultPair is an attribute's default in each release, as text. An empty text stands for no default.
+type defaultPair struct{ old, new string }
+
+// defaultsOf returns what each release's plan gives an attribute that the configuration left out.
+func defaultsOf(f *field, oldPlan, newPlan stateAnswer) defaultPair {
+	if f.isNested() {
+		return nestedDefaultsOf(f, oldPlan, newPlan)
+	}
+
+	// SDKv2 turns null into the zero value in some places, and the zero value into null in others.
+	isZeroLikeNull := oldPlan.Legacy || newPlan.Legacy
+	format := func(value cty.Value) string {
+		if value.IsNull() || isZeroLikeNull && isZero(value) {
 			return ""
 		}
 		return literal(value)
 	}
-	if was, is = written(f.in(before.state)), written(f.twin.in(after.state)); was != is {
+
+	oldValue := f.valueIn(oldPlan.state)
+	newValue := f.counterpart.valueIn(newPlan.state)
+	defaults := defaultPair{old: format(oldValue), new: format(newValue)}
+	if defaults.old != defaults.new {
 		// A zero value that another takes the place of was a default all the same.
-		was, is = cmp.Or(was, zeroDefault(f.in(before.state))), cmp.Or(is, zeroDefault(f.twin.in(after.state)))
+		defaults.old = cmp.Or(defaults.old, formatZeroOrFalse(oldValue))
+		defaults.new = cmp.Or(defaults.new, formatZeroOrFalse(newValue))
 	}
-	return was, is
+	return defaults
 }
 
-// note sets a value that a plan has, unless that says nothing.
-func (s sample) note(path string, value cty.Value) {
-	if one := item(value); one.IsKnown() && !one.IsNull() {
-		s[path] = value
-	}
-}
-
-func (f *field) showIfSet(s sample) string {
-	if !isIn(s)(f) {
-		return ""
-	}
-	return f.show(s)
-}
-
-func zeroDefault(value cty.Value) string {
-	if slices.ContainsFunc([]cty.Value{cty.Zero, cty.False}, value.RawEquals) {
+// formatZeroOrFalse writes the values 0 and false, and returns "" for any other.
+func formatZeroOrFalse(value cty.Value) string {
+	if value.RawEquals(cty.Zero) || value.RawEquals(cty.False) {
 		return literal(value)
 	}
 	return ""
 }
 
-// confirmDefault asks again, with other values and in other processes, for just the attribute's block and what is
-// set in its stead. A default that comes from another attribute, the clock or the home folder then differs.
-func (t *trial) confirmDefault(f *field, instead []*field, was, is string) {
-	s := t.complete(f.parent)
+// nestedDefaultsOf is defaultsOf for an attribute of objects. It looks only at the fields inside that both releases have,
+// since one that was added or removed is no change to the default.
+func nestedDefaultsOf(f *field, oldPlan, newPlan stateAnswer) defaultPair {
+	oldValues, newValues := sample{}, sample{}
+	for _, inner := range lists.Filter(f.withDescendants(), (*field).hasCounterpart) {
+		oldValues.setIfPresent(inner.path, inner.valueIn(oldPlan.state))
+		newValues.setIfPresent(inner.path, inner.counterpart.valueIn(newPlan.state))
+	}
+	return defaultPair{old: f.formatIfSet(oldValues), new: f.formatIfSet(newValues)}
+}
+
+// setIfPresent puts a planned value into the sample, unless it is unknown, null or an empty collection.
+func (s sample) setIfPresent(path string, value cty.Value) {
+	if isPresent(firstItem(value)) {
+		s[path] = value
+	}
+}
+
+// formatIfSet is like format, but returns "" if the sample does not set the field at all.
+func (f *field) formatIfSet(s sample) string {
+	if !s.has(f) {
+		return ""
+	}
+	return f.format(s)
+}
+
+// confirmDefault reports a changed default if it shows again, with other values and in other processes. It sets just the
+// attribute's block and, if needed, the alternatives that take the attribute's place. A default that comes from another
+// attribute, the clock or the home folder then differs, and is left undetermined.
+func (t *trial) confirmDefault(f *field, alternatives []*field, suspected defaultPair) {
+	s := t.completeSelection(f.parent)
 	if slices.Contains(s, f) {
-		s = t.complete(append(instead, f.parent)...)
+		s = t.completeSelection(slices.Concat(alternatives, []*field{f.parent})...)
 	}
-	before, after := t.old.again().create(s.sample(varied)), t.new.again().create(s.sample(varied))
-	if !before.ok() || !after.ok() || slices.Contains(s, f) || !t.bothTake(s.sample(orUnknown(varied))) {
-		t.leave(finding.OfDefaults, "it seems to have changed, but no valid configuration showed that", f)
-	} else if wasAgain, isAgain := defaults(f, before, after); wasAgain != was || isAgain != is {
-		t.leave(finding.OfDefaults, "it depends on other values, or on the run", f)
-	} else {
-		t.settle(finding.OfDefaults, f)
-		t.report(finding.DefaultChanged, f, stating(finding.DefaultChange(was, is)), t.configuration(s.sample(varied)),
-			fmt.Sprintf("plans %s = %s, where the old release plans %[1]s = %[3]s", f.Name, after.planned(f.twin), before.planned(f)))
+	config := s.sample(variedValue)
+	oldPlan := t.old.recheck().planCreate(config)
+	newPlan := t.new.recheck().planCreate(config)
+
+	isDefaultShown := oldPlan.ok() && newPlan.ok() && !slices.Contains(s, f)
+	if !isDefaultShown || !t.bothAccept(s.sample(orUnknown(variedValue))) {
+		t.markUndetermined(finding.OfDefaults, "it seems to have changed, but no valid configuration showed that", f)
+		return
 	}
+	if defaultsOf(f, oldPlan, newPlan) != suspected {
+		t.markUndetermined(finding.OfDefaults, "it depends on other values, or on the run", f)
+		return
+	}
+
+	t.markDetermined(finding.OfDefaults, f)
+	change := changeOf(finding.DefaultChange(suspected.old, suspected.new))
+	answer := fmt.Sprintf("plans %s = %s, where the old release plans %s = %s",
+		f.Name, newPlan.formatPlanned(f.counterpart), f.Name, oldPlan.formatPlanned(f))
+	t.report(finding.DefaultChanged, f, change, t.describeConfig(config), answer)
 }

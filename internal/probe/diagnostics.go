@@ -12,104 +12,180 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// A provider tells what it wants only in its errors. These patterns follow the SDKs' stock validators.
+// A provider tells what it wants only in its errors. This file reads from their text which fields they are about, and
+// which values and limits they name. The patterns follow the SDKs' stock validators.
+
 var (
-	insideSet   = regexp.MustCompile(`\[Value\(.*?\)\]`)
-	subscript   = regexp.MustCompile(insideSet.String() + `|\[(?:\d+|\*|"[^"]*")\]|\.\d+\b`)
-	dottedName  = regexp.MustCompile(`[a-z][a-z0-9_]*(?:\.(?:[a-z][a-z0-9_]*|<))*`)
-	stepBack    = regexp.MustCompile(`[a-z0-9_]+\.<\.`)
-	quotedText  = regexp.MustCompile("\"([^\"]*)\"|`([^`]*)`|'([^']*)'")
-	bareChoices = regexp.MustCompile(`(?i)(?:one of|values are|values|must be)(?: the following)?:? *(?:\[([^"\]]+)\]|([\w./-]+(?:(?:,| or|, or) [\w./-]+)+))|[(^]([\w-]+(?:\|[\w-]+)+)[)$]`)
+	// setSubscript matches the plugin framework's step into an item of a set, as in `rule[Value({"port":1})]`.
+	setSubscript = regexp.MustCompile(`\[Value\(.*?\)\]`)
+	// subscript matches any step into a collection, such as that one, [0], [*], ["key"] or SDKv2's ".0".
+	subscript = regexp.MustCompile(setSubscript.String() + `|\[(?:\d+|\*|"[^"]*")\]|\.\d+\b`)
+	// dottedName matches what could be a name or a path. In the framework's paths, the step "<" goes up to the parent.
+	dottedName = regexp.MustCompile(`[a-z][a-z0-9_]*(?:\.(?:[a-z][a-z0-9_]*|<))*`)
+	// stepDownAndUp matches a name and the "<" that undoes it, such as the start of "mode.<.size".
+	stepDownAndUp = regexp.MustCompile(`[a-z0-9_]+\.<\.`)
+	// quotedText captures a text in any of the three kinds of quotes.
+	quotedText = regexp.MustCompile("\"([^\"]*)\"|`([^`]*)`|'([^']*)'")
+	// unquotedChoices captures a list of choices, as in "one of [A B]", "must be A, B or C" and the pattern "^(A|B)$".
+	unquotedChoices = regexp.MustCompile(`(?i)(?:one of|values are|values|must be)(?: the following)?:? *` +
+		`(?:\[([^"\]]+)\]|([\w./-]+(?:(?:,| or|, or) [\w./-]+)+))` +
+		`|[(^]([\w-]+(?:\|[\w-]+)+)[)$]`)
+	// choiceSeparators turns what parts the choices in such a list into spaces.
+	choiceSeparators = strings.NewReplacer(",", " ", " or ", " ", "|", " ")
+	// wholeNumber captures an integer that stands by itself, and so is no index in a path.
 	wholeNumber = regexp.MustCompile(`(?:^|[\s(]|\s\[)(-?\d+)\b`)
-	aboutLimits = regexp.MustCompile(`(?i)\b(?:at least|at most|between|range|length|characters|m(?:ax|in)imum|(?:greater|less|more|longer|shorter) than|exceed)\b`)
+	// aboutLimits matches the words of an error about a limit on a number, a length or a size.
+	aboutLimits = regexp.MustCompile(`(?i)\b(?:at least|at most|between|range|length|characters|m(?:ax|in)imum|` +
+		`(?:greater|less|more|longer|shorter) than|exceed)\b`)
+	// variableText matches the addresses and numbers by which two errors with the same cause can differ.
+	variableText = regexp.MustCompile(`0x[0-9a-f]+|\d+`)
 )
 
-// namesIn lists what may be the names and paths of fields in an error's text.
-func namesIn(said string) (names []string) {
-	said = subscript.ReplaceAllString(strings.ReplaceAll(said, longText, ""), "")
-	for _, at := range dottedName.FindAllStringIndex(said, -1) {
-		name, before := said[at[0]:at[1]], said[:at[0]]
-		// "value" and "type" are also plain words.
-		if strings.ContainsAny(name, "._") || before == "" || slices.ContainsFunc(beforeName, func(lead string) bool { return strings.HasSuffix(before, lead) }) {
-			for stepBack.MatchString(name) {
-				name = stepBack.ReplaceAllString(name, "")
-			}
-			names = append(names, name)
+// namePrefixes are what may come just before a field's name in an error.
+var namePrefixes = []string{
+	`"`, "`", "[", ",", ", ", " or ", "of: ", "expected ", " of ", " for ", "conflicts with ", "Attribute ", "Block ",
+}
+
+// namesIn lists what may be the names and paths of fields in an error's text, without their subscripts.
+// For "expected rule.0.port to be at least 1", the list has "rule.port".
+func namesIn(message string) []string {
+	message = strings.ReplaceAll(message, longText, "")
+	message = subscript.ReplaceAllString(message, "")
+
+	var names []string
+	for _, match := range dottedName.FindAllStringIndex(message, -1) {
+		start, end := match[0], match[1]
+		name := message[start:end]
+		if !looksLikeName(name, message[:start]) {
+			continue
 		}
+
+		for stepDownAndUp.MatchString(name) {
+			name = stepDownAndUp.ReplaceAllString(name, "")
+		}
+		names = append(names, name)
 	}
 	return names
 }
 
-// mentioned lists the fields that an error names: by their paths, or by their names beside or inside its own field.
-func (b *body) mentioned(complaint tfplugin.Error) (named []*field) {
-	near := b.byPath[complaint.Path]
-	for _, name := range namesIn(complaint.Text) {
-		paths := []string{name}
-		if near != nil && near.parent != nil && !strings.Contains(name, ".") {
-			paths = []string{near.path + "." + name, strings.TrimSuffix(near.path, near.Name) + name, name}
-		}
-		if at := slices.IndexFunc(paths, func(path string) bool { return b.byPath[path] != nil }); at >= 0 {
-			named = lists.Union(named, b.byPath[paths[at]])
-		}
+// looksLikeName reports whether a word of an error is likely to be a field's name. Names such as "value" and "type"
+// are also plain words, so one without a dot or an underscore counts only at the start, or after one of namePrefixes.
+func looksLikeName(word, textBefore string) bool {
+	if strings.ContainsAny(word, "._") || textBefore == "" {
+		return true
 	}
-	return named
+	return slices.ContainsFunc(namePrefixes, func(prefix string) bool { return strings.HasSuffix(textBefore, prefix) })
 }
 
-// beforeName is what may come before a word that is a field's name.
-var beforeName = []string{`"`, "`", "[", ",", ", ", " or ", "of: ", "expected ", " of ", " for ", "conflicts with ", "Attribute ", "Block "}
+// mentionedFields lists the fields that an error's text names, each once.
+func (b *body) mentionedFields(diagnostic tfplugin.Error) []*field {
+	atPath := b.byPath[diagnostic.Path]
 
-// blamed is the field that an error is about, as near as that is certain.
-func (b *body) blamed(complaint tfplugin.Error) *field {
+	var mentioned []*field
+	for _, name := range namesIn(diagnostic.Text) {
+		if f := b.resolveName(name, atPath); f != nil {
+			mentioned = lists.Union(mentioned, f)
+		}
+	}
+	return mentioned
+}
+
+// resolveName returns the field that a name or a path in an error stands for, or nil. near is the field that the error
+// is attached to, if any. A name without dots is looked for inside that field, then beside it, and then at the top level.
+func (b *body) resolveName(name string, near *field) *field {
+	if near == nil || near.isRoot() || strings.Contains(name, ".") {
+		return b.byPath[name]
+	}
+
+	inside := near.path + "." + name
+	beside := strings.TrimSuffix(near.path, near.Name) + name
+	return cmp.Or(b.byPath[inside], b.byPath[beside], b.byPath[name])
+}
+
+// blamedField returns the field that an error is about, as near as that is certain.
+// If the leaf cannot be told, that is a block around it, or the root.
+func (b *body) blamedField(diagnostic tfplugin.Error) *field {
 	// SDKv2's paths stop at a set, and below this depth it overwrites them. Older SDKs give none.
 	const trustedDepth = 3
-	own := cmp.Or(b.byPath[complaint.Path], b.root)
-	if own.isLeaf() && own.depth <= trustedDepth {
-		return own
+	atPath := cmp.Or(b.byPath[diagnostic.Path], b.root)
+	if atPath.isLeaf() && atPath.depth <= trustedDepth {
+		return atPath
 	}
-	for own.depth > trustedDepth {
-		own = own.parent
+
+	block := atPath
+	for block.depth > trustedDepth {
+		block = block.parent
 	}
-	return append(where(b.mentioned(complaint), (*field).isLeaf, own.holds), own)[0]
+	for _, f := range b.mentionedFields(diagnostic) {
+		if f.isLeaf() && block.contains(f) {
+			return f
+		}
+	}
+	return block
 }
 
-// offeredIn lists the values for a leaf that an error's text offers: its choices and, for a number, its limits.
-func (f *field) offeredIn(said string) (values []string) {
-	said = strings.ReplaceAll(insideSet.ReplaceAllString(said, ""), `\"`, "")
-	for _, match := range quotedText.FindAllStringSubmatch(said, -1) {
-		values = append(values, strings.Join(match[1:], ""))
+// valuesOfferedIn lists the values for a leaf that an error or a description offers: its choices and, for a number,
+// its limits. For "expected mode to be one of [FAST SLOW]", they are FAST and SLOW. They are only guesses, to be tried.
+func (f *field) valuesOfferedIn(message string) []string {
+	message = setSubscript.ReplaceAllString(message, "")
+	message = strings.ReplaceAll(message, `\"`, "")
+
+	// In both patterns, only one group of a match is not empty.
+	var values []string
+	for _, match := range quotedText.FindAllStringSubmatch(message, -1) {
+		values = append(values, cmp.Or(match[1:]...))
 	}
-	for _, match := range bareChoices.FindAllStringSubmatch(said, -1) {
-		values = append(values, strings.Fields(strings.NewReplacer(",", " ", " or ", " ", "|", " ").Replace(strings.Join(match[1:], "")))...)
+	for _, match := range unquotedChoices.FindAllStringSubmatch(message, -1) {
+		choices := choiceSeparators.Replace(cmp.Or(match[1:]...))
+		values = append(values, strings.Fields(choices)...)
 	}
 	if f.Type.Innermost().Shape == schema.Number {
-		values = append(values, numbersIn(said)...)
+		values = append(values, numbersIn(message)...)
 	}
+
 	// An error quotes what it was given, so without a limit each offer could lead to a longer one.
-	const longest, most = 64, 200
-	values = slices.DeleteFunc(values, func(value string) bool {
-		return len(value) > longest || strings.ContainsAny(value, `\{`) || value == f.Name || subscript.ReplaceAllString(value, "") == f.path
+	const maxLength, maxValues = 64, 200
+	values = lists.Reject(values, func(value string) bool {
+		if len(value) > maxLength || strings.ContainsAny(value, `\{`) {
+			return true
+		}
+		// An error also quotes the leaf's own name or path.
+		return value == f.Name || subscript.ReplaceAllString(value, "") == f.path
 	})
-	return lists.Union(nil, values[:min(len(values), most)]...)
+	return lists.WithoutRepeats(firstFew(values, maxValues))
 }
 
-func numbersIn(said string) (numbers []string) {
-	for _, match := range wholeNumber.FindAllStringSubmatch(said, -1) {
-		numbers = append(numbers, match[1])
-	}
-	return numbers
+// firstFew returns the first n items, or all if there are no more.
+func firstFew[Item any](items []Item, n int) []Item { return items[:min(len(items), n)] }
+
+// numbersIn lists the integers in an error's text.
+func numbersIn(message string) []string {
+	return lists.Map(wholeNumber.FindAllStringSubmatch(message, -1), func(match []string) string { return match[1] })
 }
 
-// newLimits lists the numbers that only the new release's error has, before it gets to quoting the value.
-func newLimits(oldSaid, newSaid string) (limits []int) {
-	if newSaid, _, _ = strings.Cut(newSaid, ", got"); !aboutLimits.MatchString(newSaid) {
+// newLimits lists up to two numbers that may be new limits: those that only the new release's error has,
+// before it gets to quoting the value. It lists none if that error is not about a limit.
+func newLimits(oldMessage, newMessage string) []int {
+	const maxLimits = 2
+	demand, _, _ := strings.Cut(newMessage, ", got")
+	if !aboutLimits.MatchString(demand) {
 		return nil
 	}
-	known := numbersIn(oldSaid)
-	for _, number := range numbersIn(newSaid) {
-		const most = 2
-		if limit, err := strconv.Atoi(number); err == nil && !slices.Contains(known, number) && len(limits) < most {
+
+	oldNumbers := numbersIn(oldMessage)
+	var limits []int
+	for _, number := range numbersIn(demand) {
+		limit, err := strconv.Atoi(number)
+		if err == nil && !slices.Contains(oldNumbers, number) {
 			limits = append(limits, limit)
 		}
 	}
-	return limits
+	return firstFew(limits, maxLimits)
+}
+
+// diagnosticsNotIn lists the errors or warnings whose text none of the others has.
+func diagnosticsNotIn(diagnostics, others []tfplugin.Error) []tfplugin.Error {
+	return lists.Reject(diagnostics, func(diagnostic tfplugin.Error) bool {
+		return slices.ContainsFunc(others, func(other tfplugin.Error) bool { return other.Text == diagnostic.Text })
+	})
 }

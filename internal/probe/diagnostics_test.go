@@ -7,6 +7,7 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/input/source"
@@ -30,7 +31,7 @@ func queueBody(t *testing.T) *body {
 
 func TestAnErrorIsPlacedOnlyAsFarAsItCanBeTrusted(t *testing.T) {
 	b := queueBody(t)
-	for complaint, want := range map[tfplugin.Error]string{
+	for diagnostic, want := range map[tfplugin.Error]string{
 		{Path: "mode", Text: `expected mode to be one of ["name" "size"]`}:                     "mode",
 		{Path: "rule", Text: "expected rule.0.port to be at least (1), got 0"}:                 "rule.port",
 		{Text: "expected size to be in the range (1 - 9)"}:                                     "size",
@@ -38,15 +39,15 @@ func TestAnErrorIsPlacedOnlyAsFarAsItCanBeTrusted(t *testing.T) {
 		{Path: "rule.match.header.case", Text: "rule.0.match.0.header.0.key: cannot parse it"}: "rule.match.header.key",
 		{Path: "rule.match.header.case", Text: "must be a relative path"}:                      "rule.match.header",
 	} {
-		if got := b.blamed(complaint).path; got != want {
-			t.Errorf("%+v: got %q, want %q", complaint, got, want)
+		if got := b.blamedField(diagnostic).path; got != want {
+			t.Errorf("%+v: got %q, want %q", diagnostic, got, want)
 		}
 	}
 }
 
-func TestTiesAreLearntFromBothSDKs(t *testing.T) {
+func TestRelationsAreLearntFromBothSDKs(t *testing.T) {
 	for _, c := range []struct {
-		complaint tfplugin.Error
+		diagnostic tfplugin.Error
 		// set was sent, and has then to be completed to want.
 		set, want string
 	}{
@@ -63,9 +64,9 @@ func TestTiesAreLearntFromBothSDKs(t *testing.T) {
 		for path := range strings.FieldsSeq(c.set) {
 			fields = append(fields, b.byPath[path])
 		}
-		b.learnTie(c.complaint, b.least(fields...).sample(first))
-		if got := strings.Join(pathsOf(b.least(fields...)[1:]), " "); got != c.want {
-			t.Errorf("%s: got %q, want %q", c.complaint.Text, got, c.want)
+		b.learnRelation(c.diagnostic, b.minimalSelection(fields...).sample(firstValue))
+		if got := strings.Join(pathsOf(b.minimalSelection(fields...)[1:]), " "); got != c.want {
+			t.Errorf("%s: got %q, want %q", c.diagnostic.Text, got, c.want)
 		}
 	}
 }
@@ -80,11 +81,11 @@ func TestOffersAreReadFromErrorsAndDescriptions(t *testing.T) {
 		"Valid values are `FAST` and `SLOW`.":                                    "FAST SLOW",
 		`cannot parse "` + strings.Repeat("y", 100) + `", which is not "a\\tab"`: "",
 	} {
-		if got := strings.Join(b.byPath["mode"].offeredIn(said), " "); got != want {
+		if got := strings.Join(b.byPath["mode"].valuesOfferedIn(said), " "); got != want {
 			t.Errorf("%s: got %q", said, got)
 		}
 	}
-	if got := b.byPath["size"].offeredIn("expected size to be in the range (-5 - 300), got 1000"); !slices.Equal(got, []string{"-5", "300", "1000"}) {
+	if got := b.byPath["size"].valuesOfferedIn("expected size to be in the range (-5 - 300), got 1000"); !slices.Equal(got, []string{"-5", "300", "1000"}) {
 		t.Error(got)
 	}
 }
@@ -92,7 +93,7 @@ func TestOffersAreReadFromErrorsAndDescriptions(t *testing.T) {
 func TestShrinkFindsJustTheFieldsThatFailTogether(t *testing.T) {
 	fields := queueBody(t).fields
 	seeded.Check(t, func(t *rapid.T) {
-		culprits := where(fields, func(f *field) bool { return rapid.IntRange(0, 4).Draw(t, f.path) == 0 })
+		culprits := lists.Filter(fields, func(f *field) bool { return rapid.IntRange(0, 4).Draw(t, f.path) == 0 })
 		got := shrink(fields, func(some []*field) bool {
 			return !slices.ContainsFunc(culprits, func(f *field) bool { return !slices.Contains(some, f) })
 		})

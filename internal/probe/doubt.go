@@ -8,89 +8,115 @@ import (
 	"github.com/zclconf/go-cty/cty"
 )
 
+// This file tells a broken state upgrader from one that only fails because the probe has no real state, no provider
+// configuration and no network. It goes mostly by the words of the error, so it is a heuristic.
+
 var (
 	// aboutShape matches what the SDKs and Go say of a state that has another form than the code expects.
-	aboutShape = regexp.MustCompile(`(?i)unsupported (?:type|attribute)|invalid JSON, expected|missing expected [\[{]|cannot unmarshal \w+ into|interface conversion|UpgradeState\(\)|UpgradeResourceState\(\)|UpgradeIdentity\(\)|` +
-		`Value Conversion Error|Missing Upgraded Resource State|nil pointer dereference|\[0\] with length 0|assignment to entry in nil map|` + misfit)
-	aboutValue = regexp.MustCompile(`(?i)\b(?:pars(?:e|ing)|decod\w+|(?:in)?valid|malformed|format|unmarshal\w*|expected|unknown|unrecogni[sz]ed|out of range|must|not an?)\b`)
-	// A provider that lacks its configuration panics in one of these ways, or uses one of these words.
-	lacksClient  = regexp.MustCompile(`is nil, not (?:\*|\w+\.[A-Z])|interface is nil|nil pointer`)
-	aboutSetUp   = regexp.MustCompile(`(?i)\b(?:(?:un)?configured|meta|client|credentials?)\b`)
+	aboutShape = regexp.MustCompile(`(?i)unsupported (?:type|attribute)|invalid JSON, expected|missing expected [\[{]|` +
+		`cannot unmarshal \w+ into|interface conversion|UpgradeState\(\)|UpgradeResourceState\(\)|UpgradeIdentity\(\)|` +
+		`Value Conversion Error|Missing Upgraded Resource State|nil pointer dereference|\[0\] with length 0|` +
+		`assignment to entry in nil map|` + invalidStateMessage)
+	// aboutValue matches the words with which code refuses a value that it cannot parse.
+	aboutValue = regexp.MustCompile(`(?i)\b(?:pars(?:e|ing)|decod\w+|(?:in)?valid|malformed|format|unmarshal\w*|expected|` +
+		`unknown|unrecogni[sz]ed|out of range|must|not an?)\b`)
+	// aboutNilClient matches the panics of a provider that uses its API client without having been configured.
+	aboutNilClient = regexp.MustCompile(`is nil, not (?:\*|\w+\.[A-Z])|interface is nil|nil pointer`)
+	// aboutConfiguration matches the words of a provider that notices that it has not been configured.
+	aboutConfiguration = regexp.MustCompile(`(?i)\b(?:(?:un)?configured|meta|client|credentials?)\b`)
+	// aboutNetwork matches Go's errors for a connection that cannot be made.
 	aboutNetwork = regexp.MustCompile(`(?i)dial (?:tcp|udp)|unreachable|connection refused|no such host`)
 )
 
-// doubt says why a failed upgrade may be the probe's own doing, and is empty if it cannot be.
-func (t *trial) doubt(failure outcome, state sample, whole wholeState) string {
-	said := failure.Said()
-	echoes := func(f *field) bool { return quotes(said, state[f.path]) }
-	return t.doubtAbout(failure, func() bool {
-		return len(where(t.old.fields, isIn(state), (*field).isInvented, echoes)) > 0 || t.namesAnOutput(said) || t.followsValues(failure, whole)
-	})
-}
-
-// doubtAbout is doubt, given a test of whether the failure comes from a value, for an error whose words do not tell.
-func (t *trial) doubtAbout(failure outcome, comesFromValue func() bool) string {
-	said := failure.Said()
+// doubtAboutUpgrade takes the answer to a second try of a failed upgrade, and says why the failure may be the probe's own
+// doing. It returns "" if it cannot be. isOverValue is called only if the error's words do not tell, since it may ask
+// the provider. It reports whether the failure comes from an invented value.
+func (t *trial) doubtAboutUpgrade(failure stateAnswer, isOverValue func() bool) string {
+	message := failure.Said()
 	switch {
 	case failure.ok():
 		return "it failed only once"
-	case failure.Hung, aboutNetwork.MatchString(said):
-		return said
-	case t.new.release.mayLackSetUp(said):
-		return "the upgrader may need a configured provider: " + said
-	case aboutShape.MatchString(said):
+	case mayNeedNetwork(failure):
+		return message
+	case t.new.release.mayNeedConfiguration(message):
+		return "the upgrader may need a configured provider: " + message
+	case aboutShape.MatchString(message):
 		return ""
-	case aboutValue.MatchString(said), comesFromValue():
-		return "the upgrader refuses an invented value: " + said
+	case aboutValue.MatchString(message) || isOverValue():
+		return "the upgrader refuses an invented value: " + message
 	}
 	return ""
 }
 
-// mayLackSetUp reports whether an error is one that a provider gives for want of its configuration.
-func (r *release) mayLackSetUp(said string) bool {
-	return !r.isConfigured() && (lacksClient.MatchString(said) || aboutSetUp.MatchString(said) && !aboutShape.MatchString(said))
+// mayNeedNetwork reports whether a call hung, or failed to make a connection.
+func mayNeedNetwork(failure stateAnswer) bool {
+	return failure.Hung || aboutNetwork.MatchString(failure.Said())
 }
 
-// quotes reports whether an error has a value's text in it.
-func quotes(said string, value cty.Value) bool {
+// mayNeedConfiguration reports whether the release is not configured, and an error is one that a provider gives for that.
+func (r *release) mayNeedConfiguration(message string) bool {
+	if r.isConfigured() {
+		return false
+	}
+	// An error about the state's shape may have such a word as the name of an attribute.
+	mentionsConfiguration := aboutConfiguration.MatchString(message) && !aboutShape.MatchString(message)
+	return mentionsConfiguration || aboutNilClient.MatchString(message)
+}
+
+// failsOverInventedValue reports whether there is a sign that an upgrader objects to a value that the probe made up:
+// its error quotes one, names an invented output, or depends on the length of the texts.
+func (t *trial) failsOverInventedValue(failure stateAnswer, failed failedUpgrade) bool {
+	message := failure.Said()
+	isQuoted := func(f *field) bool {
+		return failed.evidence.has(f) && f.isInvented() && quotesValue(message, failed.evidence[f.path])
+	}
+	if slices.ContainsFunc(t.old.fields, isQuoted) || t.namesInventedOutput(message) {
+		return true
+	}
+	return t.dependsOnTextLength(failure, failed)
+}
+
+// quotesValue reports whether an error has a value's text in it. A very short text does not count, as it may be chance.
+func quotesValue(message string, value cty.Value) bool {
 	text := textOf(value)
-	return len(text) > 2 && strings.Contains(said, text)
+	return len(text) > 2 && strings.Contains(message, text)
 }
 
-// textOf is the string in a value, or in its first item. It is empty for any other value.
-func textOf(value cty.Value) string {
-	if one := item(value); one.Type() == cty.String && !one.IsNull() {
-		return one.AsString()
-	}
-	return ""
-}
+// commonUpgradeWords are in any upgrader's errors, whatever its attributes are called.
+var commonUpgradeWords = []string{"state", "version", "schema", "resource", "provider", "error"}
 
-// upgradeWords are in any upgrader's errors, whatever its attributes are called.
-var upgradeWords = []string{"state", "version", "schema", "resource", "provider", "error"}
-
-// namesAnOutput reports whether an error names a top-level output whose value was invented. No validator has seen that value.
-func (t *trial) namesAnOutput(said string) bool {
-	return slices.ContainsFunc(where(t.old.root.children, (*field).isInvented), func(f *field) bool {
+// namesInventedOutput reports whether an error names a top-level output whose value was invented, such as the id.
+// No validator has seen that value, so it may well be wrong.
+func (t *trial) namesInventedOutput(message string) bool {
+	return slices.ContainsFunc(t.old.root.children, func(f *field) bool {
+		if !f.isInvented() || f.isSettable || slices.Contains(commonUpgradeWords, f.Name) {
+			return false
+		}
+		// An error may write self_link as "self link" or "SelfLink".
 		name := strings.ReplaceAll(regexp.QuoteMeta(f.Name), "_", "[_ ]?")
-		return !f.settable && !slices.Contains(upgradeWords, f.Name) && regexp.MustCompile(`(?i)\b`+name+`\b`).MatchString(said)
+		return regexp.MustCompile(`(?i)\b` + name + `\b`).MatchString(message)
 	})
 }
 
-// wholeState is a failing state before it was cut down, as it was tried and with its texts lengthened.
-type wholeState struct{ tried, lengthened object }
-
-// lengthened puts a long text in place of each placeholder, and of each output's invented text.
-func lengthened(valueOf func(*field) cty.Value) func(*field) cty.Value {
-	return func(f *field) cty.Value {
-		if text := textOf(valueOf(f)); f.isInvented() && text != "" && (!f.settable || slices.Contains(placeholders[:], text)) {
-			return f.parse(longText)[0]
-		}
-		return valueOf(f)
+// dependsOnTextLength reports whether a failure that repeats itself becomes another, or none, with longer texts.
+// The upgrader then looks into them, whatever words it uses.
+func (t *trial) dependsOnTextLength(failure stateAnswer, failed failedUpgrade) bool {
+	if !failsLike(t.new.upgrade(failed.original), failure) {
+		return false
 	}
+	return !failsLike(t.new.upgrade(failed.withLongText), failure)
 }
 
-// followsValues reports whether a failure that repeats itself becomes another, or none, with texts of another length.
-// The upgrader then looks into them, whatever words it uses.
-func (t *trial) followsValues(failure outcome, whole wholeState) bool {
-	return failAlike(t.new.upgrade(whole.tried), failure) && !failAlike(t.new.upgrade(whole.lengthened), failure)
+// withLongTexts returns a valueSource like valueOf that has longText in place of each placeholder, and of each output's
+// invented text. An input's text of a certain format stays, since a validator may have demanded that.
+func withLongTexts(valueOf valueSource) valueSource {
+	return func(f *field) cty.Value {
+		value := valueOf(f)
+		text := textOf(value)
+		isArbitrary := !f.isSettable || slices.Contains(placeholders[:], text)
+		if f.isInvented() && text != "" && isArbitrary {
+			return f.parseValues(longText)[0]
+		}
+		return value
+	}
 }

@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -13,141 +12,186 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// form is a kind of text that providers ask for, with the last words of the names that suggest it, and two examples.
-type form struct {
-	words    string
-	examples [2]string
+// This file invents values for a leaf from its name and its type.
+
+// examplePair is two different values of one kind, as text. A change to an attribute goes from one to the other.
+type examplePair [2]string
+
+// textFormat is a kind of text that providers ask for, such as a URL or a duration.
+type textFormat struct {
+	// nameEndings has the last words of the names that suggest the format, between spaces. "arn" stands for role_arn too.
+	nameEndings string
+	examples    examplePair
 }
 
-func formOf(words, first, second string) form { return form{words, [2]string{first, second}} }
+// placeholders are the texts for a leaf whose format nothing has told.
+var placeholders = examplePair{"probe", "sample"}
 
-// placeholders are the texts for a leaf whose form nothing has told.
-var placeholders = [2]string{"probe", "sample"}
+// uuids are the examples of a UUID, which also fill the parts of an invented id.
+var uuids = examplePair{"11111111-1111-4111-8111-111111111111", "22222222-2222-4222-8222-222222222222"}
 
-var uuids = [2]string{"11111111-1111-4111-8111-111111111111", "22222222-2222-4222-8222-222222222222"}
-
-// forms begins with the one for a name that suggests nothing. Hosts and addresses are those that are kept for examples.
-var forms = []form{
+// textFormats lists the formats in the order in which they are tried. The first is for a name that suggests nothing.
+// Hosts and addresses are those that are reserved for examples.
+var textFormats = []textFormat{
 	{"name", placeholders},
-	formOf("number count port size percent", "1", "2"),
-	formOf("duration timeout ttl period interval delay", "60s", "120s"),
-	formOf("json policy document definition", `{"probe":1}`, `{"sample":2}`),
-	formOf("arn", "arn:aws:iam::123456789012:role/probe", "arn:aws:iam::123456789012:role/sample"),
-	formOf("url uri endpoint", "https://example.com/probe", "https://example.com/sample"),
-	formOf("cidr range", "192.0.2.0/24", "198.51.100.0/24"),
-	formOf("ip ipv4 address", "192.0.2.1", "192.0.2.2"),
-	formOf("time timestamp date at rfc3339", "2099-01-02T03:04:05Z", "2099-02-03T04:05:06Z"),
+	{"number count port size percent", examplePair{"1", "2"}},
+	{"duration timeout ttl period interval delay", examplePair{"60s", "120s"}},
+	{"json policy document definition", examplePair{`{"probe":1}`, `{"sample":2}`}},
+	{"arn", examplePair{"arn:aws:iam::123456789012:role/probe", "arn:aws:iam::123456789012:role/sample"}},
+	{"url uri endpoint", examplePair{"https://example.com/probe", "https://example.com/sample"}},
+	{"cidr range", examplePair{"192.0.2.0/24", "198.51.100.0/24"}},
+	{"ip ipv4 address", examplePair{"192.0.2.1", "192.0.2.2"}},
+	{"time timestamp date at rfc3339", examplePair{"2099-01-02T03:04:05Z", "2099-02-03T04:05:06Z"}},
 	{"uuid guid", uuids},
-	formOf("email", "probe@example.com", "sample@example.com"),
-	formOf("domain hostname fqdn", "probe.example.com", "sample.example.com"),
-	formOf("account", "123456789012", "210987654321"),
-	formOf("base64 b64", "cHJvYmU=", "c2FtcGxl"),
-	formOf("", "/probe/", "/sample/"),
-	formOf("region", "us-east-1", "us-west-2"),
-	formOf("ipv6", "2001:db8::/56", "2001:db8:0:100::/56"),
-	formOf("schedule cron", "0 1 * * *", "0 2 * * *"),
-	formOf("version", "1.2.3", "1.2.4"),
-	formOf("mode", "0644", "0600"),
+	{"email", examplePair{"probe@example.com", "sample@example.com"}},
+	{"domain hostname fqdn", examplePair{"probe.example.com", "sample.example.com"}},
+	{"account", examplePair{"123456789012", "210987654321"}},
+	{"base64 b64", examplePair{"cHJvYmU=", "c2FtcGxl"}},
+	{"", examplePair{"/probe/", "/sample/"}},
+	{"region", examplePair{"us-east-1", "us-west-2"}},
+	{"ipv6", examplePair{"2001:db8::/56", "2001:db8:0:100::/56"}},
+	{"schedule cron", examplePair{"0 1 * * *", "0 2 * * *"}},
+	{"version", examplePair{"1.2.3", "1.2.4"}},
+	{"mode", examplePair{"0644", "0600"}},
 }
 
-var numberForms = [][2]string{{"1", "2"}, {"60", "120"}, {"1024", "2048"}, {"0.5", "0.25"}}
+// numberExamples are the ordinary values for a number, in the order in which they are tried.
+var numberExamples = []examplePair{{"1", "2"}, {"60", "120"}, {"1024", "2048"}, {"0.5", "0.25"}}
 
-// examples lists pairs of ordinary values for a leaf, the likeliest first.
-func (f *field) examples() [][2]string {
+// examples lists pairs of ordinary values for a leaf, the likeliest first. For a text, the last word of its name decides.
+func (f *field) examples() []examplePair {
 	switch f.Type.Innermost().Shape {
 	case schema.Boolean:
-		return [][2]string{{"true", "false"}}
+		return []examplePair{{"true", "false"}}
 	case schema.Number:
-		return numberForms
+		return numberExamples
 	}
-	word := f.Name[strings.LastIndexByte(f.Name, '_')+1:]
-	if pairs, known := textExamples()[word]; known {
+
+	lastWord := f.Name[strings.LastIndexByte(f.Name, '_')+1:]
+	if pairs, isKnown := examplesByNameEnding()[lastWord]; isKnown {
 		return pairs
 	}
-	return textExamples()["name"]
+	return examplesByNameEnding()["name"]
 }
 
-// textExamples has all the forms' examples for each word, with that word's own first.
-var textExamples = sync.OnceValue(func() map[string][][2]string {
-	byWord := map[string][][2]string{}
-	for _, own := range forms {
-		pairs := lists.Distinct(slices.Insert(slices.Clone(forms), 0, own), func(f form) [2]string { return f.examples })
-		for word := range strings.FieldsSeq(own.words) {
-			byWord[word], byWord[word+"s"], byWord[word+"es"] = pairs, pairs, pairs
+// exampleAt returns the leaf's pair of examples at an index. Past the last pair, it starts again at the first.
+func (f *field) exampleAt(index int) examplePair {
+	examples := f.examples()
+	return examples[index%len(examples)]
+}
+
+// examplesByNameEnding has the examples of all formats for each name ending and its plural, with that ending's own first.
+var examplesByNameEnding = sync.OnceValue(func() map[string][]examplePair {
+	allPairs := lists.Map(textFormats, func(format textFormat) examplePair { return format.examples })
+
+	byEnding := map[string][]examplePair{}
+	for _, format := range textFormats {
+		pairs := lists.Union([]examplePair{format.examples}, allPairs...)
+		for ending := range strings.FieldsSeq(format.nameEndings) {
+			byEnding[ending] = pairs
+			byEnding[ending+"s"] = pairs
+			byEnding[ending+"es"] = pairs
 		}
 	}
-	return byWord
+	return byEnding
 })
 
+// guess returns a value for a leaf that has no accepted one: its seed, or else one of its likeliest pair of examples.
+// which is 0 or 1. The value is null if no example fits the leaf's type.
+func (f *field) guess(which int) cty.Value {
+	if f.hasSeed() {
+		return f.seed
+	}
+
+	values := f.parseValues(f.exampleAt(0)[which])
+	if len(values) == 0 {
+		return cty.NullVal(f.valueType)
+	}
+	return values[0]
+}
+
+// longText is longer than most validators allow.
 var longText = strings.Repeat("x", 300)
 
 // extremes lists the values of a leaf that a validator is likeliest to refuse.
 func (f *field) extremes() []cty.Value {
-	var texts []string
+	const manyItems = 30
+
+	var values []cty.Value
 	switch f.Type.Innermost().Shape {
 	case schema.String:
-		texts = []string{"", "Probe_1 x.y/z", longText}
+		values = f.parseValues("", "Probe_1 x.y/z", longText)
 	case schema.Number:
-		texts = []string{"-1", "0", "1000000"}
+		values = f.parseValues("-1", "0", "1000000")
 	}
-	values := f.parse(texts...)
 	if f.valueType.IsCollectionType() {
-		values = append(values, empty(f.valueType))
+		values = append(values, emptyValue(f.valueType))
 	}
-	const many = 30
-	return append(values, f.ofSize(many)...)
+	return append(values, f.collectionOfSize(manyItems)...)
 }
 
-// beyond lists the values that are just outside limits, be those on a number, a length or a size.
-func (f *field) beyond(limits []int) (values []cty.Value) {
-	const largest = 5000
+// maxInventedSize bounds the length of a text, and the size of a collection, that is invented to test a limit.
+const maxInventedSize = 5000
+
+// valuesAround lists the values that are one above and one below each limit.
+// Unless the leaf holds numbers, a limit may be on the length of a text or on the size of a collection, so both are listed.
+func (f *field) valuesAround(limits []int) []cty.Value {
+	var values []cty.Value
 	for _, limit := range limits {
 		for _, n := range []int{limit + 1, limit - 1} {
-			if f.Type.Innermost().Shape == schema.Number {
-				values = append(values, f.parse(strconv.Itoa(n))...)
-			} else if n > 0 && n < largest {
-				values = slices.Concat(values, f.parse(strings.Repeat("x", n)), f.ofSize(n))
+			switch {
+			case f.Type.Innermost().Shape == schema.Number:
+				values = append(values, f.numberValue(n)...)
+			case n > 0 && n < maxInventedSize:
+				values = append(values, f.textOfLength(n)...)
+				values = append(values, f.collectionOfSize(n)...)
 			}
 		}
 	}
 	return values
 }
 
-// ofSize is a collection of so many different strings, if the leaf can hold that.
-func (f *field) ofSize(n int) []cty.Value {
+// numberValue returns the leaf's one value that holds the number n, or none if the leaf cannot hold that.
+func (f *field) numberValue(n int) []cty.Value { return f.parseValues(strconv.Itoa(n)) }
+
+// textOfLength returns the leaf's one value that holds a text of n letters, or none if the leaf cannot hold that.
+func (f *field) textOfLength(n int) []cty.Value { return f.parseValues(strings.Repeat("x", n)) }
+
+// collectionOfSize returns one collection of n different strings, or none if the leaf is no collection of strings.
+func (f *field) collectionOfSize(n int) []cty.Value {
 	if f.Type.Elem == nil || f.Type.Elem.Shape != schema.String {
 		return nil
 	}
-	items, byKey := make([]cty.Value, n), map[string]cty.Value{}
+
+	items := make([]cty.Value, n)
 	for i := range items {
-		key := "p" + strconv.Itoa(i)
-		items[i], byKey[key] = cty.StringVal(key), cty.StringVal(key)
+		items[i] = cty.StringVal("p" + strconv.Itoa(i))
 	}
-	if f.Type.Shape == schema.Map {
-		return []cty.Value{cty.MapVal(byKey)}
+	if f.Type.Shape != schema.Map {
+		return []cty.Value{cty.ListVal(items)}
 	}
-	return []cty.Value{cty.ListVal(items)}
+
+	byKey := make(map[string]cty.Value, n)
+	for _, item := range items {
+		byKey[item.AsString()] = item
+	}
+	return []cty.Value{cty.MapVal(byKey)}
 }
 
-// parse gives the leaf's values that hold each text, and passes over those that do not fit its type.
-func (f *field) parse(texts ...string) []cty.Value {
-	scalar := f.valueType
-	for scalar.IsCollectionType() {
-		scalar = scalar.ElementType()
+// parseValues turns each text into a value of the leaf's type, and passes over those that do not fit.
+// For a list of numbers, "1" gives [1] and "a" gives nothing.
+func (f *field) parseValues(texts ...string) []cty.Value {
+	scalarType := f.valueType
+	for scalarType.IsCollectionType() {
+		scalarType = scalarType.ElementType()
 	}
+
 	var values []cty.Value
 	for _, text := range texts {
-		if value, err := convert.Convert(cty.StringVal(text), scalar); err == nil {
-			values = append(values, wrap(f.valueType, value, 1))
+		scalar, err := convert.Convert(cty.StringVal(text), scalarType)
+		if err == nil {
+			values = append(values, wrapValue(f.valueType, scalar, 1))
 		}
 	}
 	return values
-}
-
-// guess is a leaf's seed, or else one of its two likeliest values.
-func (f *field) guess(which int) cty.Value {
-	if f.seed != cty.NilVal {
-		return f.seed
-	}
-	return append(f.parse(f.examples()[0][which]), cty.NullVal(f.valueType))[0]
 }

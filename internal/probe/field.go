@@ -1,160 +1,106 @@
 package probe
 
 import (
-	"slices"
-
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/document"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// field is an attribute or a block in its place. The probe gives each block one item, so a path of names is a place.
+// field is an attribute or a block at its place in a subject. The probe gives each block one item,
+// so a path of names such as "rule.port" needs no index to name a place.
 type field struct {
 	*schema.Field
-	source    *document.Locator
-	path      string
-	depth     int
-	parent    *field
-	children  []*field
+	// source finds the field in the provider's schema as that was dumped.
+	source *document.Locator
+	path   string
+	// depth is 0 for the root, 1 for a top-level field, and so on.
+	depth    int
+	parent   *field
+	children []*field
+	// valueType is the field's type as the plugin protocol has it.
 	valueType cty.Type
-	// nested says that the field holds objects, whose fields are its children.
-	nested             bool
-	settable, required bool
-	// twin is the same field in the other release, where a configuration can set both alike.
-	twin *field
-	// seed is the config's value, and cty.NilVal without one.
+
+	// holdsObjects says that the field is a block or an attribute of objects, whose fields are its children.
+	holdsObjects bool
+	// isSettable says that the probe may set the field in a configuration.
+	isSettable bool
+	// isRequired says that the schema requires the field wherever its parent is set.
+	isRequired bool
+	// counterpart is the same field in the other release. It is nil unless a configuration can set both alike.
+	counterpart *field
+	// seed is the config's value for the field, and cty.NilVal without one.
 	seed cty.Value
 
-	// The rest is what the old release has shown of the field.
-	ties
-	supply
+	// The rest is what the trial has learnt about the field. It is kept on the old release's fields.
+	relations
+	valueSearch
 }
 
-// body is the fields of a resource, a data source or a provider block in one release.
-type body struct {
-	root *field
-	// fields has each field before its children, and lacks the root.
-	fields  []*field
-	byPath  map[string]*field
-	version uint64
-}
+// isRoot reports whether the field stands for the whole subject.
+func (f *field) isRoot() bool { return f.parent == nil }
 
-func newBody(entry *schema.Entry) (*body, error) {
-	subject, err := entry.Decode(entry)
-	if err != nil {
-		return nil, err
-	}
-	root := &field{Field: &schema.Field{Type: subject.Part(schema.Body)}, source: document.NewLocator(entry.Value), settable: true, required: true}
-	b := &body{root: root, byPath: map[string]*field{"": root}, version: subject.StateVersion}
-	b.grow(root)
-	return b, nil
-}
+// isNested reports whether the field holds objects, and so has fields inside it.
+func (f *field) isNested() bool { return f.holdsObjects }
 
-func (b *body) grow(f *field) {
-	inner := f.Type.Innermost()
-	if f.nested = inner.Shape == schema.Object; !f.nested {
-		f.valueType = ValueType(f.Type)
-		return
-	}
-	types := make(map[string]cty.Type, len(inner.Fields))
-	for _, declared := range inner.Fields {
-		child := &field{Field: declared, source: f.source, path: finding.ParsePath(f.path).Child(declared.Name).String(), depth: f.depth + 1, parent: f}
-		// The SDKs add these two by themselves, and neither says anything of the provider's own code.
-		ofTheSDK := f == b.root && (child.Name == "id" && child.Terraform.Computed || child.Name == "timeouts")
-		child.settable = f.settable && !child.Terraform.ReadOnly && !ofTheSDK
-		child.required = child.Required.IsInput() && child.Terraform.Syntax != schema.Member
-		f.children, b.fields, b.byPath[child.path] = append(f.children, child), append(b.fields, child), child
-		b.grow(child)
-		types[child.Name] = child.valueType
-	}
-	f.valueType = around(f.Type, cty.Object(types))
-}
+// isLeaf reports whether the field holds plain values, such as a string or a list of numbers.
+func (f *field) isLeaf() bool { return !f.holdsObjects }
 
-// id is the top-level attribute of that name, or nil.
-func (b *body) id() *field { return b.byPath["id"] }
+// isBlock reports whether a configuration writes the field as a block, and not as an attribute.
+func (f *field) isBlock() bool { return f.Terraform.Syntax == schema.Block }
 
-var scalarTypes = map[schema.Shape]cty.Type{schema.String: cty.String, schema.Number: cty.Number, schema.Boolean: cty.Bool, schema.Any: cty.DynamicPseudoType}
+// isNearTheTop reports whether the field is on the first or second level, where the probe tries more. A plan costs
+// as much as it has fields, and conditions on replacement are seldom found deep down.
+func (f *field) isNearTheTop() bool { return f.depth <= 2 }
 
-// ValueType is a type as the plugin protocol has it.
-func ValueType(t *schema.Type) cty.Type {
-	switch inner := t.Innermost(); inner.Shape {
-	case schema.Object:
-		types := map[string]cty.Type{}
-		for _, member := range inner.Fields {
-			types[member.Name] = ValueType(member.Type)
-		}
-		return around(t, cty.Object(types))
-	case schema.Tuple:
-		var types []cty.Type
-		for _, member := range inner.Members {
-			types = append(types, ValueType(member))
-		}
-		return around(t, cty.Tuple(types))
-	default:
-		return around(t, scalarTypes[inner.Shape])
-	}
-}
+// hasCounterpart reports whether a configuration can set the field alike in both releases.
+func (f *field) hasCounterpart() bool { return f.counterpart != nil }
 
-// around puts the lists, sets and maps of t around another type.
-func around(t *schema.Type, inner cty.Type) cty.Type {
-	switch t.Shape {
-	case schema.List:
-		return cty.List(around(t.Elem, inner))
-	case schema.Set:
-		return cty.Set(around(t.Elem, inner))
-	case schema.Map:
-		return cty.Map(around(t.Elem, inner))
-	}
-	return inner
-}
+// hasSeed reports whether the config gives the field a value.
+func (f *field) hasSeed() bool { return f.seed != cty.NilVal }
 
-// pair finds the twins. Where the new release needs a field that the old one lacks, the rest still pair.
-func pair(before, after *body) {
-	before.root.twin = after.root
-	for _, f := range before.fields {
-		other := after.byPath[f.path]
-		if other != nil && f.parent.twin != nil && f.settable && other.settable && f.nested == other.nested && (f.nested || f.Type.IsWrittenLike(other.Type)) {
-			f.twin, other.twin = other, f
-		}
-	}
-}
+// isAlwaysSet reports whether the probe sets the field wherever it sets its parent, because it is required or has a seed.
+func (f *field) isAlwaysSet() bool { return f.isSettable && (f.isRequired || f.hasSeed()) }
 
-func (f *field) isLeaf() bool { return !f.nested }
-
-// isAlwaysSet reports whether every configuration that the probe makes has the field, where it has the one around it.
-func (f *field) isAlwaysSet() bool { return f.settable && (f.required || f.seed != cty.NilVal) }
-
+// isOptional reports whether the probe may leave the field out.
 func (f *field) isOptional() bool { return !f.isAlwaysSet() }
 
-func (f *field) isNested() bool { return f.nested }
+// hasOptionalSeed reports whether the field is always set only because it has a seed.
+func (f *field) hasOptionalSeed() bool { return f.isAlwaysSet() && !f.isRequired }
 
-func (f *field) hasTwin() bool { return f.twin != nil }
-
-// isStored reports whether the field has a value in plans and state.
+// isStored reports whether the field has a value in plans and state. It has none if either release makes it write-only.
 func (f *field) isStored() bool {
-	return !f.Terraform.WriteOnly && (f.twin == nil || !f.twin.Terraform.WriteOnly)
-}
-
-// holds reports whether other is f, or inside it.
-func (f *field) holds(other *field) bool {
-	for other != nil && other != f {
-		other = other.parent
+	if f.hasCounterpart() && f.counterpart.Terraform.WriteOnly {
+		return false
 	}
-	return other != nil
+	return !f.Terraform.WriteOnly
 }
 
-// withAllInside is the field, and every field that it holds.
-func (f *field) withAllInside() selection {
+// contains reports whether other is f itself, or is inside it at any depth.
+func (f *field) contains(other *field) bool {
+	for ; other != nil; other = other.parent {
+		if other == f {
+			return true
+		}
+	}
+	return false
+}
+
+// withDescendants lists the field and every field inside it, each before its children.
+func (f *field) withDescendants() selection {
 	all := selection{f}
 	for _, child := range f.children {
-		all = append(all, child.withAllInside()...)
+		all = append(all, child.withDescendants()...)
 	}
 	return all
 }
 
-// description is the provider's own prose on the field, which the model does not keep.
+// itemCount is how often the probe repeats the one item of a nested field: once, unless the schema demands more.
+func (f *field) itemCount() int { return int(max(f.Terraform.MinItems, 1)) }
+
+// description returns the provider's own prose on an attribute. It is read from the dump, since the model does not keep it.
 func (f *field) description() string {
 	if f.Terraform.Syntax != schema.Attribute {
 		return ""
@@ -162,21 +108,22 @@ func (f *field) description() string {
 	return f.source.Find(f.At).Open().Get("description").Text()
 }
 
-// noun is what a message calls the field.
-// element is the sort of thing that the field is, for its findings.
+// element returns what a finding calls the field: a block or an attribute.
 func (f *field) element() finding.Element {
-	if f.Terraform.Syntax == schema.Block {
+	if f.isBlock() {
 		return finding.Block
 	}
 	return finding.Attribute
 }
 
-// in is the field's value inside a whole object. It is null or unknown where a field around it is.
-func (f *field) in(whole cty.Value) cty.Value {
-	if f.parent == nil {
+// valueIn returns the field's value in a whole configuration or state, looking into the first item of each block on
+// the way. The value is null or unknown if a field around it is.
+func (f *field) valueIn(whole cty.Value) cty.Value {
+	if f.isRoot() {
 		return whole
 	}
-	outer := item(f.parent.in(whole))
+
+	outer := firstItem(f.parent.valueIn(whole))
 	switch {
 	case !outer.IsKnown():
 		return cty.UnknownVal(f.valueType)
@@ -186,33 +133,7 @@ func (f *field) in(whole cty.Value) cty.Value {
 	return outer.GetAttr(f.Name)
 }
 
-// item takes the lists, sets and maps off a value. It is null where they are empty.
-func item(value cty.Value) cty.Value {
-	for value.IsKnown() && !value.IsNull() && value.Type().IsCollectionType() {
-		elements := value.ElementIterator()
-		if !elements.Next() {
-			return cty.NullVal(value.Type().ElementType())
-		}
-		_, value = elements.Element()
-	}
-	return value
-}
-
-// where lists the fields that pass every test.
-func where(fields []*field, tests ...func(*field) bool) []*field {
-	var passed []*field
-	for _, f := range fields {
-		if !slices.ContainsFunc(tests, func(test func(*field) bool) bool { return !test(f) }) {
-			passed = append(passed, f)
-		}
-	}
-	return passed
-}
-
+// pathsOf lists the dotted paths of some fields.
 func pathsOf(fields []*field) []string {
-	paths := make([]string, len(fields))
-	for i, f := range fields {
-		paths[i] = f.path
-	}
-	return paths
+	return lists.Map(fields, func(f *field) string { return f.path })
 }

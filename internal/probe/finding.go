@@ -9,29 +9,33 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// report keeps a finding at a field, with what the provider was given and what it answered.
+// report adds a finding at a field. Its evidence is input, which the provider was given, and what that answered.
 func (t *trial) report(rule finding.RuleID, f *field, change finding.Change, input, answer string) {
-	t.add(t.newFinding(rule, f, change, input, answer))
+	t.addFinding(t.newFinding(rule, f, change, input, answer))
 }
 
-// newFinding returns a finding at a field, with its cause and its evidence.
+// newFinding returns a finding at a field, with its cause and its evidence, for a caller that adjusts it before adding it.
 func (t *trial) newFinding(rule finding.RuleID, f *field, change finding.Change, input, answer string) finding.Finding {
-	direction := schema.NoDirection
-	if f.parent != nil {
-		direction = schema.Input
+	direction := schema.Input
+	if f.isRoot() {
+		direction = schema.NoDirection
 	}
+
 	at := finding.Place{Subject: t.key, Path: finding.ParsePath(f.path)}
 	found := finding.New(rule, at, f.element(), direction, change)
-	found.Evidence = finding.Evidence{Input: withoutLongText(input), Answer: brief(answer)}
+	found.Evidence = finding.Evidence{Input: abbreviateLongText(input), Answer: shortenMessage(answer)}
 	found.EnsureCause()
 	return found
 }
 
-// stating is a change of one statement.
-func stating(statement finding.Statement) finding.Change { return finding.Change{Statement: statement} }
+// changeOf returns a change that consists of one statement.
+func changeOf(statement finding.Statement) finding.Change {
+	return finding.Change{Statement: statement}
+}
 
-// add keeps a finding, unless its rule has one at that place. A value's case is told apart from whatever else is refused.
-func (t *trial) add(f finding.Finding) {
+// addFinding adds a finding, unless its rule already has one at that place.
+// A finding that a value's case now matters is kept beside one about any other refused value.
+func (t *trial) addFinding(f finding.Finding) {
 	isAboutCase := func(f finding.Finding) bool { return f.Change.Form == finding.NowCaseSensitive }
 	isRepeat := func(known finding.Finding) bool {
 		return known.Rule == f.Rule && known.Path == f.Path && isAboutCase(known) == isAboutCase(f)
@@ -41,19 +45,30 @@ func (t *trial) add(f finding.Finding) {
 	}
 }
 
-// hasReported reports whether a rule has a finding at a field, or at one around it.
+// hasReported reports whether a rule has a finding at a field, or at one around it other than the root.
 func (t *trial) hasReported(rule finding.RuleID, f *field) bool {
 	return slices.ContainsFunc(t.findings, func(known finding.Finding) bool {
-		return known.Rule == rule && (f.path == known.Path.String() || strings.HasPrefix(f.path, known.Path.String()+"."))
+		if known.Rule != rule {
+			return false
+		}
+		knownPath := known.Path.String()
+		return f.path == knownPath || strings.HasPrefix(f.path, knownPath+".")
 	})
 }
 
-// configuration is a sample as evidence.
-func (t *trial) configuration(s sample) string { return "configuration " + t.old.root.show(s) }
+// describeConfig writes a configuration as a finding's evidence, such as `configuration { name = "probe" }`.
+func (t *trial) describeConfig(config sample) string {
+	return "configuration " + t.old.root.format(config)
+}
 
-// brief is what a provider said, at a length for a report.
-func brief(said string) string { return text.Brief(withoutLongText(said), 600) }
+// shortenMessage cuts a provider's message to a length that suits a report.
+func shortenMessage(message string) string {
+	const maxLength = 600
+	return text.Brief(abbreviateLongText(message), maxLength)
+}
 
-func withoutLongText(s string) string {
-	return strings.ReplaceAll(s, longText, text.Brief(longText, 8))
+// abbreviateLongText cuts each copy of longText in s to a few characters.
+func abbreviateLongText(s string) string {
+	const maxLength = 8
+	return strings.ReplaceAll(s, longText, text.Brief(longText, maxLength))
 }

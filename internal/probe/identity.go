@@ -15,73 +15,107 @@ import (
 
 // probeID reports a state upgrader that gives the resource another id.
 func (t *trial) probeID() {
-	if t.old.id() == nil || t.new.id() == nil || t.new.version == t.old.version {
+	if t.old.id() == nil || t.new.id() == nil || t.new.stateVersion == t.old.stateVersion {
 		return
-	}
-	stored := where(t.within, (*field).isStored)
-	upgradedID := func(s side, state sample) string {
-		upgraded := s.upgradeSample(state)
-		if !upgraded.ok() {
-			return ""
-		}
-		return textOf(t.new.id().in(upgraded.state))
 	}
 
-	state, otherState := t.state(stored, first), t.state(stored, second)
-	was, is := textOf(state["id"]), upgradedID(t.new, state)
-	if is == "" || is == was {
+	fields := t.storedFields()
+	state := t.stateSample(fields, firstValue)
+	oldID := textOf(state["id"])
+	newID := t.new.idAfterUpgrade(state)
+	if newID == "" || newID == oldID {
 		return
 	}
+
+	// A state with other values has to be rewritten too, and to another id.
 	// An id that is the same for every resource, such as "none", is likely to have been so before.
-	if other := upgradedID(t.new.again(), otherState); other == "" || other == is || other == textOf(otherState["id"]) {
+	otherState := t.stateSample(fields, secondValue)
+	otherNewID := t.new.recheck().idAfterUpgrade(otherState)
+	isOtherRewritten := otherNewID != "" && otherNewID != textOf(otherState["id"])
+	if !isOtherRewritten || otherNewID == newID {
 		return
 	}
 
-	rewriting := finding.Statement{Old: finding.Name(literal(cty.StringVal(was))), New: finding.Name(literal(cty.StringVal(is)))}
-	found := t.newFinding(finding.IDRewritten, t.old.id(), stating(rewriting), "", "")
+	rewriting := finding.Statement{
+		Old: finding.Name(literal(cty.StringVal(oldID))),
+		New: finding.Name(literal(cty.StringVal(newID))),
+	}
+	found := t.newFinding(finding.IDRewritten, t.old.id(), changeOf(rewriting), "", "")
 	found.Direction = schema.Output
 	// The values are invented, so they are no part of the cause.
-	found.Cause = finding.CauseID(string(finding.IDRewritten), t.key.Name, strconv.FormatUint(t.new.version, 10))
-	t.add(found)
+	found.Cause = finding.CauseID(string(finding.IDRewritten), t.key.Name, strconv.FormatUint(t.new.stateVersion, 10))
+	t.addFinding(found)
 }
 
-// probeIdentity hands the new release an identity that the old one could have stored, if its version has risen.
-// Terraform does so before each plan.
-func (t *trial) probeIdentity() {
-	key := t.key
-	key.Kind = schema.KindIdentity
-	oldEntry, upgradedTo := t.old.release.schema.Entries[key], t.new.release.schema.Find(key)
-	if oldEntry == nil || upgradedTo == nil {
-		return
+// idAfterUpgrade upgrades a state of the old release, and returns the id that it then has, or "" if the upgrade fails.
+func (s side) idAfterUpgrade(state sample) string {
+	upgraded := s.upgradeSample(state)
+	if !upgraded.ok() {
+		return ""
 	}
-	old, err := newBody(oldEntry)
-	if err != nil || upgradedTo.StateVersion <= old.version {
-		return
-	}
+	return textOf(s.id().valueIn(upgraded.state))
+}
 
-	// identityOf has the form of text at an index in each attribute, since an upgrader may parse any of them.
-	identityOf := func(form int) sample {
-		return selection(old.fields).sample(func(f *field) cty.Value {
-			examples := f.examples()
-			return append(f.parse(examples[form%len(examples)][0]), f.guess(0))[0]
-		})
+// probeIdentity hands the new release an identity that the old one could have stored, as Terraform does before each plan.
+// An upgrader may parse any of its attributes, so it reports a failure only if every format of text fails.
+func (t *trial) probeIdentity() {
+	identity := t.identityToUpgrade()
+	if identity == nil {
+		return
 	}
-	upgrade := func(s side, identity sample) outcome {
-		encoded, _ := ctyjson.Marshal(old.root.valueFrom(identity, first), old.root.valueType) // It was made for that type.
-		return outcome{Answer: s.ask(tfplugin.Question{Call: tfplugin.UpgradeIdentity, State: encoded, Version: old.version})}
-	}
-	for form := range forms {
-		if upgrade(t.new, identityOf(form)).ok() {
+	for format := range textFormats {
+		if t.new.upgradeIdentity(identity, format).ok() {
 			return
 		}
 	}
 
-	failure := upgrade(t.new.again(), identityOf(0))
-	doubt := t.doubtAbout(failure, func() bool { return !failAlike(failure, upgrade(t.new, identityOf(1))) })
+	failure := t.new.recheck().upgradeIdentity(identity, 0)
+	differsForOtherFormat := func() bool { return !failsLike(failure, t.new.upgradeIdentity(identity, 1)) }
+	doubt := t.doubtAboutUpgrade(failure, differsForOtherFormat)
 	if doubt != "" {
-		t.leave(finding.OfUpgrade, "for its identity, "+doubt, t.old.root)
+		t.markUndetermined(finding.OfUpgrade, "for its identity, "+doubt, t.old.root)
 		return
 	}
-	change := stating(finding.Statement{Form: finding.IdentityUpgradeFails})
-	t.report(finding.StateUpgradeFails, t.old.root, change, "identity "+old.root.show(identityOf(0)), failure.Said())
+
+	change := changeOf(finding.Statement{Form: finding.IdentityUpgradeFails})
+	input := "identity " + identity.root.format(identitySample(identity, 0))
+	t.report(finding.StateUpgradeFails, t.old.root, change, input, failure.Said())
+}
+
+// identityToUpgrade returns the fields of the resource's identity in the old release.
+// It returns nil unless both releases have an identity, and its version has risen.
+func (t *trial) identityToUpgrade() *body {
+	key := t.key
+	key.Kind = schema.KindIdentity
+	oldEntry := t.old.release.schema.Entries[key]
+	newIdentity := t.new.release.schema.Find(key)
+	if oldEntry == nil || newIdentity == nil {
+		return nil
+	}
+
+	oldIdentity, err := newBody(oldEntry)
+	if err != nil || newIdentity.StateVersion <= oldIdentity.stateVersion {
+		return nil
+	}
+	return oldIdentity
+}
+
+// identitySample returns an identity in which each attribute has its example at the index format.
+func identitySample(identity *body, format int) sample {
+	return selection(identity.fields).sample(func(f *field) cty.Value {
+		values := f.parseValues(f.exampleAt(format)[0])
+		if len(values) == 0 {
+			return f.guess(0)
+		}
+		return values[0]
+	})
+}
+
+// upgradeIdentity has the release upgrade the identitySample for a format. Only the answer's errors are read.
+func (s side) upgradeIdentity(identity *body, format int) stateAnswer {
+	value := identity.root.buildValue(identitySample(identity, format), firstValue)
+	encoded, _ := ctyjson.Marshal(value, identity.root.valueType) // It was made for that type.
+
+	question := tfplugin.Question{Call: tfplugin.UpgradeIdentity, State: encoded, Version: identity.stateVersion}
+	return stateAnswer{Answer: s.ask(question)}
 }

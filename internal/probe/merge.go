@@ -10,25 +10,25 @@ import (
 
 // The providers' declarations and the probe often show the same fact. This file makes one finding of the two.
 
-// addProbe merges the result of a probe into that of the comparison of its schemas.
-func addProbe(result *finding.Result, probed finding.Result) {
+// mergeProbeResult merges the result of a probe into that of the comparison of its schemas.
+func mergeProbeResult(result *finding.Result, probed finding.Result) {
 	// The probe says for itself what it has not seen.
 	result.Unseen = ""
-	result.Gaps = lists.Reject(result.Gaps, func(gap finding.Gap) bool {
-		return finding.IsGap[finding.NotProbed](gap) || finding.IsGap[finding.CodeNotRun](gap) || finding.IsGap[finding.OperationsUnseen](gap)
-	})
+	result.Gaps = lists.Reject(result.Gaps, isSupersededByProbe)
 
 	bySubject := map[schema.Key][]*finding.Finding{}
 	for i := range result.Findings {
 		f := &result.Findings[i]
-		bySubject[resourceOf(f.Subject)] = append(bySubject[resourceOf(f.Subject)], f)
+		subject := resourceOf(f.Subject)
+		bySubject[subject] = append(bySubject[subject], f)
 	}
 
-	var further []finding.Finding
+	var unmerged []finding.Finding
 	for _, shown := range probed.Findings {
 		known := bySubject[shown.Subject]
-		if at := slices.IndexFunc(known, func(f *finding.Finding) bool { return isSameFact(f, &shown) }); at >= 0 {
-			absorb(known[at], shown)
+		at := slices.IndexFunc(known, func(f *finding.Finding) bool { return isSameFact(f, &shown) })
+		if at >= 0 {
+			mergeFinding(known[at], shown)
 			continue
 		}
 
@@ -38,10 +38,18 @@ func addProbe(result *finding.Result, probed finding.Result) {
 				f.JoinCause(shown.Cause)
 			}
 		}
-		further = append(further, shown)
+		unmerged = append(unmerged, shown)
 	}
-	probed.Findings = further
+
+	probed.Findings = unmerged
 	result.Add(probed)
+}
+
+// isSupersededByProbe reports whether a gap of the comparison is one that a probe closes, or words for itself.
+func isSupersededByProbe(gap finding.Gap) bool {
+	return finding.IsGap[finding.NotProbed](gap) ||
+		finding.IsGap[finding.CodeNotRun](gap) ||
+		finding.IsGap[finding.OperationsUnseen](gap)
 }
 
 // resourceOf returns the resource that an identity belongs to, and any other subject as it is.
@@ -52,24 +60,27 @@ func resourceOf(subject schema.Key) schema.Key {
 	return subject
 }
 
-// isSameFact reports whether a finding of the probe shows what the declarations of the same subject have.
+// isSameFact reports whether two findings on one subject are about the same change.
+// declared comes from the schemas or the providers' source, and shown from the probe.
 func isSameFact(declared, shown *finding.Finding) bool {
 	switch declared.Rule {
 	case finding.DefaultChanged, finding.ReplacementForced:
 		areNested := declared.Path.IsWithin(shown.Path) || shown.Path.IsWithin(declared.Path)
 		return shown.Rule == declared.Rule && areNested && declared.Change.Form != finding.EnvironmentDropped
 	case finding.ReplacingInputAdded:
-		return shown.Path == declared.Path && (shown.Rule == finding.ReplacingInputAdded || shown.Rule == finding.ReplacedOnUpgrade)
+		isReplacement := shown.Rule == finding.ReplacingInputAdded || shown.Rule == finding.ReplacedOnUpgrade
+		return isReplacement && shown.Path == declared.Path
 	case finding.UpgraderMissing:
-		isOfIdentity := declared.Subject.Kind == schema.KindIdentity
-		return shown.Rule == finding.StateUpgradeFails && isOfIdentity == (shown.Change.Form == finding.IdentityUpgradeFails)
+		isDeclaredOfIdentity := declared.Subject.Kind == schema.KindIdentity
+		isShownOfIdentity := shown.Change.Form == finding.IdentityUpgradeFails
+		return shown.Rule == finding.StateUpgradeFails && isDeclaredOfIdentity == isShownOfIdentity
 	case finding.ValueRefused, finding.EnumValueRemoved, finding.ConstraintTightened:
 		return shown.Rule == finding.ValueRefused && isSameRefusal(declared, shown)
 	}
 	return false
 }
 
-// aspect is the side of a configuration that a validator looks at.
+// aspect is what a validator checks: a value, its upper or lower case, the number of items, or a combination of fields.
 type aspect int
 
 const (
@@ -100,28 +111,33 @@ func isSameRefusal(declared, shown *finding.Finding) bool {
 	if declared.Path == shown.Path {
 		return true
 	}
+	if aspectOf(shown) != ofCombination {
+		return false
+	}
 
 	// Any of the fields in a combination may be the one that its finding is at.
 	involved := func(f *finding.Finding) []string { return append(f.Quoted(), f.Path.String()) }
-	overlap := slices.ContainsFunc(involved(shown), func(path string) bool { return slices.Contains(involved(declared), path) })
-	return aspectOf(shown) == ofCombination && (overlap || shown.Path.IsEmpty())
+	isInDeclared := func(path string) bool { return slices.Contains(involved(declared), path) }
+	return shown.Path.IsEmpty() || slices.ContainsFunc(involved(shown), isInDeclared)
 }
 
-// absorb makes one finding of two on the same fact. It has the probe's evidence, and a waiver may name either.
-func absorb(into *finding.Finding, shown finding.Finding) {
-	// The probe has seen the harm itself, where the declarations only lead to it.
+// mergeFinding makes one finding of two on the same fact, and puts it in place of the declared one.
+// It has the probe's evidence, and a waiver may name the rule or the cause of either.
+func mergeFinding(declared *finding.Finding, shown finding.Finding) {
+	kept, dropped := *declared, shown
 	if shown.Rule.Is(finding.OnUpgrade) {
-		*into, shown = shown, *into
-	} else {
-		into.Evidence = shown.Evidence
+		// The probe has seen the harm itself, where the declarations only lead to it.
+		kept, dropped = shown, *declared
 	}
 
-	if shown.Rule != into.Rule {
-		into.OtherRule = shown.Rule
+	kept.Evidence = shown.Evidence
+	if dropped.Rule != kept.Rule {
+		kept.OtherRule = dropped.Rule
 	}
-	for _, cause := range shown.CauseIDs() {
-		into.AddOtherCause(cause)
+	for _, cause := range dropped.CauseIDs() {
+		kept.AddOtherCause(cause)
 	}
+	*declared = kept
 }
 
 // mergeNewValidation makes one cause of all the validators that a release adds to attributes which took any value.

@@ -7,124 +7,189 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// This file does Terraform's own part of a plan.
+// This file does Terraform's own part of a plan, and stands in for the apply that the probe never makes.
 
-// object is a resource as Terraform stores it.
-type object struct {
+// storedObject is a resource as Terraform stores it.
+type storedObject struct {
 	state cty.Value
 	// private is the provider's own data, which Terraform hands back with each plan.
 	private []byte
 }
 
-// change is a plan for an object that exists.
-type change struct {
-	outcome
+// updatePlan is a plan for an object that exists. Its state is the planned one.
+type updatePlan struct {
+	stateAnswer
+	// prior is the state that the plan starts from.
 	prior cty.Value
-	// replacing lists the fields for which Terraform would replace the object. The root stands for no field in particular.
-	replacing []*field
+	// requiresReplace lists the fields for which Terraform would replace the object. The root stands for none in particular.
+	requiresReplace []*field
 }
 
-// create plans a new object.
-func (s side) create(config sample) outcome {
-	return s.update(object{state: cty.NullVal(s.root.valueType)}, config).outcome
+// planCreate plans a new object.
+func (s side) planCreate(config sample) stateAnswer {
+	nothing := storedObject{state: cty.NullVal(s.root.valueType)}
+	return s.planUpdate(nothing, config).stateAnswer
 }
 
-// update plans a configuration against a state.
-func (s side) update(stored object, config sample) change {
+// planUpdate plans a configuration against a stored object.
+func (s side) planUpdate(stored storedObject, config sample) updatePlan {
 	prior := stored.state
-	configured := s.root.valueFrom(config, first)
-	c := change{prior: prior, outcome: s.stateFor(tfplugin.Question{
-		Call: tfplugin.Plan, Prior: s.encode(prior), Private: stored.private, Config: s.encode(configured), Proposed: s.encode(s.root.proposed(prior, configured)),
-	})}
-	if !c.ok() || prior.IsNull() {
-		return c
+	configValue := s.root.buildValue(config, firstValue)
+	answer := s.askForState(tfplugin.Question{
+		Call:     tfplugin.Plan,
+		Prior:    s.encode(prior),
+		Private:  stored.private,
+		Config:   s.encode(configValue),
+		Proposed: s.encode(s.root.proposedNew(prior, configValue)),
+	})
+
+	plan := updatePlan{stateAnswer: answer, prior: prior}
+	if plan.ok() && !prior.IsNull() {
+		plan.requiresReplace = s.fieldsRequiringReplace(plan)
 	}
-	for _, path := range c.Replace {
+	return plan
+}
+
+// fieldsRequiringReplace lists those of the paths in a provider's plan for which Terraform would replace the object.
+func (s side) fieldsRequiringReplace(plan updatePlan) []*field {
+	var fields []*field
+	for _, path := range plan.Replace {
+		f := s.byPath[path]
+		if f == nil || slices.Contains(fields, f) {
+			continue
+		}
 		// Terraform heeds only the paths whose values change, and those that are write-only, whose values it does not know.
-		if f := s.byPath[path]; f != nil && (c.alters(f) || f.Terraform.WriteOnly) && !slices.Contains(c.replacing, f) {
-			c.replacing = append(c.replacing, f)
+		if plan.changes(f) || f.Terraform.WriteOnly {
+			fields = append(fields, f)
 		}
 	}
-	// SDKv2 adds the id to every replacement.
-	if at := slices.Index(c.replacing, s.id()); at >= 0 && c.Legacy {
-		if c.replacing = slices.Delete(c.replacing, at, at+1); len(c.replacing) == 0 {
-			c.replacing = []*field{s.root}
-		}
+
+	// SDKv2 adds the id to every replacement, so there the id says nothing of the reason.
+	if !plan.Legacy || !slices.Contains(fields, s.id()) {
+		return fields
 	}
-	return c
+	if len(fields) == 1 {
+		return []*field{s.root}
+	}
+	return lists.Without(fields, []*field{s.id()})
 }
 
-// planned is a field's value in a plan, as Terraform shows it.
-func (o outcome) planned(f *field) string {
-	return cmp.Or(literal(f.in(o.state)), "(known after apply)")
+// formatPlanned writes a field's value in a plan as Terraform shows it.
+func (a stateAnswer) formatPlanned(f *field) string {
+	return cmp.Or(literal(f.valueIn(a.state)), "(known after apply)")
 }
 
-func (c change) alters(f *field) bool { return !f.in(c.prior).RawEquals(f.in(c.state)) }
+// changes reports whether the plan gives a field another value than it had.
+func (p updatePlan) changes(f *field) bool { return !f.valueIn(p.prior).RawEquals(f.valueIn(p.state)) }
 
-// replacedFor is the field in replacing that is f or holds it, or nil.
-func (c change) replacedFor(f *field) *field {
-	if at := slices.IndexFunc(c.replacing, func(named *field) bool { return named.holds(f) }); at >= 0 {
-		return c.replacing[at]
+// replaces reports whether Terraform would replace the object.
+func (p updatePlan) replaces() bool { return len(p.requiresReplace) > 0 }
+
+// keepsObject reports whether the plan succeeded, and leaves the object as it is or updates it in place.
+func (p updatePlan) keepsObject() bool { return p.ok() && !p.replaces() }
+
+// updatesInPlace reports whether the plan succeeded, and changes a field without replacing the object.
+func (p updatePlan) updatesInPlace(f *field) bool { return p.keepsObject() && p.changes(f) }
+
+// replacedFor returns the field in requiresReplace that is f or contains it, or nil if there is none.
+func (p updatePlan) replacedFor(f *field) *field {
+	for _, named := range p.requiresReplace {
+		if named.contains(f) {
+			return named
+		}
 	}
 	return nil
 }
 
-// proposed is the configuration, with the prior values of the computed attributes that it leaves out.
-func (f *field) proposed(prior, config cty.Value) cty.Value {
-	switch {
-	case config.IsNull() && f.Terraform.Computed:
-		return prior
-	case !f.hasOwnFields():
-		return config
+// describeReplacement tells, as a finding's evidence, how the plan changes a field that it replaces the object for.
+func (p updatePlan) describeReplacement(f *field) string {
+	if f.Terraform.WriteOnly {
+		return "plans to replace it for the write-only " + f.path
 	}
-	was, is := item(prior), item(config)
-	if was.IsNull() || is.IsNull() {
-		return config
-	}
-	attributes := make(map[string]cty.Value, len(f.children))
-	for _, child := range f.children {
-		attributes[child.Name] = child.proposed(was.GetAttr(child.Name), is.GetAttr(child.Name))
-	}
-	merged := cty.ObjectVal(attributes)
-	// An item of a set has no identity but its value, so one that changed is a new one.
-	if f.valueType.IsSetType() && !merged.RawEquals(was) {
-		return config
-	}
-	return wrap(f.valueType, merged, int(max(f.Terraform.MinItems, 1)))
+	name := cmp.Or(f.path, "the object")
+	return "plans to replace it: " + name + " goes from " + literal(f.valueIn(p.prior)) + " to " + p.formatPlanned(f)
 }
 
-// hasOwnFields tells blocks and nested attributes from attributes whose type is an object.
-func (f *field) hasOwnFields() bool {
+// proposedNew returns the field's part of the new state that Terraform proposes to a provider.
+// That is the configuration, with the prior values of the computed attributes that it leaves out.
+func (f *field) proposedNew(prior, config cty.Value) cty.Value {
+	if config.IsNull() && f.Terraform.Computed {
+		return prior
+	}
+	if !f.hasNestedSchema() {
+		return config
+	}
+	priorItem, configItem := firstItem(prior), firstItem(config)
+	if priorItem.IsNull() || configItem.IsNull() {
+		return config
+	}
+
+	attributes := make(map[string]cty.Value, len(f.children))
+	for _, child := range f.children {
+		attributes[child.Name] = child.proposedNew(priorItem.GetAttr(child.Name), configItem.GetAttr(child.Name))
+	}
+	merged := cty.ObjectVal(attributes)
+
+	// An item of a set has no identity but its value, so one that changed is a new one.
+	if f.valueType.IsSetType() && !merged.RawEquals(priorItem) {
+		return config
+	}
+	return wrapValue(f.valueType, merged, f.itemCount())
+}
+
+// hasNestedSchema reports whether the field is a block or a nested attribute, whose children can each be computed.
+// It is false for a plain attribute whose type is an object.
+func (f *field) hasNestedSchema() bool {
 	return len(f.children) > 0 && f.children[0].Terraform.Syntax != schema.Member
 }
 
-// applied is the object that a plan might lead to, with invented values for those that it leaves unknown.
-func (s side) applied(plan outcome, valueOf func(*field) cty.Value) object {
-	valueOf = s.trial.stored(valueOf)
+// simulateApply returns the object that applying a plan might lead to. What the plan leaves unknown comes from valueOf.
+func (s side) simulateApply(plan stateAnswer, valueOf valueSource) storedObject {
 	if plan.state.IsWhollyKnown() {
-		return plan.object()
+		return plan.stored()
 	}
-	state, _ := cty.Transform(plan.state, func(steps cty.Path, value cty.Value) (cty.Value, error) { // Only this function could fail it.
+
+	storedValueOf := s.trial.forState(valueOf)
+	fillUnknown := func(path cty.Path, value cty.Value) (cty.Value, error) {
 		if value.IsKnown() {
 			return value, nil
 		}
-		var names []string
-		for _, step := range steps {
-			if attribute, ok := step.(cty.GetAttrStep); ok {
-				names = append(names, attribute.Name)
-			}
+		return s.inventComputedValue(path, value.Type(), storedValueOf), nil
+	}
+	state, _ := cty.Transform(plan.state, fillUnknown) // Only fillUnknown could fail it.
+	return storedObject{state: state, private: plan.Private}
+}
+
+// inventComputedValue returns a value of some type for a place that a plan leaves unknown.
+// An output is likely to be there after an apply, so it is filled in. An optional block is not, so it is left empty.
+func (b *body) inventComputedValue(path cty.Path, of cty.Type, valueOf valueSource) cty.Value {
+	f := b.byPath[dottedPath(path)]
+	if f == nil || f.isSettableBlock() {
+		return emptyValue(of)
+	}
+
+	invented := f.buildValue(f.withDescendants().sample(valueOf), valueOf)
+	if !invented.Type().Equals(of) {
+		return emptyValue(of)
+	}
+	return invented
+}
+
+// isSettableBlock reports whether the field is a block, or an attribute of objects, that a configuration can set.
+func (f *field) isSettableBlock() bool { return f.isNested() && f.isSettable }
+
+// dottedPath writes a path into a value as a field's path, without its indexes and keys. So rule[0].port is "rule.port".
+func dottedPath(path cty.Path) string {
+	var names []string
+	for _, step := range path {
+		if attribute, isAttribute := step.(cty.GetAttrStep); isAttribute {
+			names = append(names, attribute.Name)
 		}
-		// An output is likely to be there, and an optional block not.
-		if f := s.byPath[strings.Join(names, ".")]; f != nil && (f.isLeaf() || !f.settable) {
-			if invented := f.valueFrom(f.withAllInside().sample(valueOf), valueOf); invented.Type().Equals(value.Type()) {
-				return invented, nil
-			}
-		}
-		return empty(value.Type()), nil
-	})
-	return object{state, plan.Private}
+	}
+	return strings.Join(names, ".")
 }

@@ -4,6 +4,16 @@
 // All that it sends is invented, so it works in two steps. Large samples find suspects cheaply. Each suspect is
 // then tried alone, in a valid configuration, in other processes and with other values, and what does not hold
 // there is left undetermined.
+//
+// A few terms recur:
+//
+//   - A subject is a resource, a data source, an ephemeral resource or the provider block.
+//   - A trial is the probe of one subject. It has two sides, which are that subject in the old and the new release.
+//   - A field is an attribute or a block. A leaf is a field that has no fields inside it.
+//   - A selection says which fields to set, and a sample gives them values. A sample is a configuration or a state.
+//   - A seed is a real value from the config, for a field whose value cannot be invented.
+//
+// To follow a probe, start at prober.run and go on to trial.run.
 package probe
 
 import (
@@ -16,6 +26,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/process"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/finding"
@@ -24,17 +35,20 @@ import (
 
 // Options are a probe's settings.
 type Options struct {
+	// Config has the seeds, the provider blocks and the renames that the user has stated.
 	Config config.Config
 	// Log, unless nil, is told of the progress.
 	Log io.Writer
 	// Only, unless nil, picks the subjects to be probed.
 	Only func(schema.Key) bool
 
-	// Tests set these: how long an answer may take, and why a provider cannot be kept from the network.
-	deadline    time.Duration
+	// deadline is set by tests, in place of defaultDeadline.
+	deadline time.Duration
+	// noIsolation is set by tests, to pretend that a provider cannot be kept from the network for this reason.
 	noIsolation error
 }
 
+// defaultDeadline is how long a provider may take for one answer.
 const defaultDeadline = 10 * time.Second
 
 // prober is one probe of two releases.
@@ -43,91 +57,137 @@ type prober struct {
 	old, new *release
 }
 
+// newProber prepares a probe of two built providers. It starts no process yet. The caller has to close it.
 func (o Options) newProber(before, after *schema.Schema) *prober {
 	deadline := cmp.Or(o.deadline, defaultDeadline)
-	return &prober{o, newRelease(before, o.Config, deadline), newRelease(after, o.Config, deadline)}
+	return &prober{
+		Options: o,
+		old:     newRelease(before, o.Config, deadline),
+		new:     newRelease(after, o.Config, deadline),
+	}
 }
 
+// close ends the processes of both releases.
 func (p *prober) close() {
 	p.old.close()
 	p.new.close()
 }
 
-func (p *prober) name() string { return p.new.provider.Name }
+// providerName returns the provider's short name, such as "helm".
+func (p *prober) providerName() string { return p.new.providerKey.Name }
 
-// subjects lists what both releases have and can be asked about.
+// subjects lists the subjects to be probed: those that both releases have and can be asked about.
 func (p *prober) subjects() []schema.Key {
-	return slices.DeleteFunc(p.old.schema.Keys(), func(key schema.Key) bool {
-		_, canAsk := validations[key.Kind]
-		return !canAsk || p.new.schema.Entries[key] == nil || p.Only != nil && !p.Only(key)
+	return lists.Filter(p.old.schema.Keys(), func(key schema.Key) bool {
+		if !CanValidate(key.Kind) || p.new.schema.Entries[key] == nil {
+			return false
+		}
+		return p.Only == nil || p.Only(key)
 	})
 }
 
-func (p *prober) run(ctx context.Context) (result finding.Result, err error) {
-	if result.Gaps, err = p.checkSeeds(); err != nil {
+// isResource reports whether a subject is a managed resource, the only kind that has plans and state.
+func isResource(key schema.Key) bool { return key.Kind == schema.KindResource }
+
+// run is the whole probe. It checks the config's seeds, configures the providers where that is safe,
+// and runs a trial of each subject. The result has the findings, and says how much was determined.
+func (p *prober) run(ctx context.Context) (finding.Result, error) {
+	gaps, err := p.checkSeeds()
+	result := finding.Result{Gaps: gaps}
+	if err != nil {
 		return result, err
 	}
+
+	// A configured provider may call its service, so it is configured only if it can be kept from the network.
 	noIsolation := cmp.Or(p.noIsolation, process.Isolation())
 	if noIsolation != nil {
 		result.Gaps = append(result.Gaps, finding.NotIsolated{Why: noIsolation})
 	} else if err := p.configure(ctx); err != nil {
 		return result, err
 	}
-	subjects := p.subjects()
-	shown := newProgress(p.Log, p.name(), p.size(subjects...))
-	defer shown.clear()
-	noPlans, err := p.tryPlans(ctx, subjects)
+
+	findings, total, err := p.probeSubjects(ctx, p.subjects())
 	if err != nil {
 		return result, err
 	}
-	findings, tallies := make([][]finding.Finding, len(subjects)), make([]tally, len(subjects))
-	err = p.each(ctx, subjects, func(i int, t *trial) {
-		if t.run(noPlans); slices.ContainsFunc(t.old.fields, (*field).isSetForItsSeed) {
-			unseeded, _ := p.newTrial(t.ctx, t.key, false) // It has been decoded once.
-			unseeded.run(noPlans)
-			t.absorb(unseeded)
-		}
-		findings[i], tallies[i] = t.findings, t.tally()
-		shown.add(p.size(t.key))
-	})
-	if err != nil {
-		return result, err
-	}
-	p.old.answers.write()
-	p.new.answers.write()
-	var sum tally
-	for _, one := range tallies {
-		sum.add(one)
-	}
-	result.Findings = slices.Concat(findings...)
-	result.Add(p.account(sum, noIsolation == nil))
+	p.old.cache.save()
+	p.new.cache.save()
+
+	result.Findings = findings
+	result.Add(p.describeCoverage(total, noIsolation == nil))
 	return result, nil
 }
 
-// size is a measure of the work that subjects take.
-func (p *prober) size(subjects ...schema.Key) (bytes int) {
+// probeSubjects runs a trial of each subject, and shows the progress.
+// It returns their findings in the order of the subjects, and the sum of what they determined.
+func (p *prober) probeSubjects(ctx context.Context, subjects []schema.Key) ([]finding.Finding, tally, error) {
+	display := newProgress(p.Log, p.providerName(), p.workSize(subjects...))
+	defer display.clear()
+
+	whyNoPlans, err := p.whySkipAllPlans(ctx, subjects)
+	if err != nil {
+		return nil, tally{}, err
+	}
+
+	findings := make([][]finding.Finding, len(subjects))
+	tallies := make([]tally, len(subjects))
+	err = p.forEachTrial(ctx, subjects, func(i int, t *trial) {
+		p.runWithAndWithoutSeeds(t, whyNoPlans)
+		findings[i] = t.findings
+		tallies[i] = t.tally()
+		display.add(p.workSize(t.key))
+	})
+	if err != nil {
+		return nil, tally{}, err
+	}
+
+	var total tally
+	for _, one := range tallies {
+		total.add(one)
+	}
+	return slices.Concat(findings...), total, nil
+}
+
+// runWithAndWithoutSeeds runs a trial. A seed for an optional field hides what happens where that field is left out,
+// such as its default. So if there is one, a second trial runs without such seeds, and is merged into the first.
+func (p *prober) runWithAndWithoutSeeds(t *trial, whyNoPlans string) {
+	t.run(whyNoPlans)
+	if !slices.ContainsFunc(t.old.fields, (*field).hasOptionalSeed) {
+		return
+	}
+
+	unseeded, _ := p.newTrial(t.ctx, t.key, requiredSeedsOnly) // The subject has been decoded once without an error.
+	unseeded.run(whyNoPlans)
+	t.mergeUnseeded(unseeded)
+}
+
+// workSize estimates how much work some subjects take, as the size of their old schemas in bytes.
+func (p *prober) workSize(subjects ...schema.Key) int {
+	bytes := 0
 	for _, key := range subjects {
 		bytes += len(p.old.schema.Entries[key].Value.Raw)
 	}
 	return bytes
 }
 
-// each runs a trial of each subject, on all cores.
-func (p *prober) each(ctx context.Context, subjects []schema.Key, run func(int, *trial)) error {
-	group, ctx := errgroup.WithContext(ctx)
-	group.SetLimit(runtime.GOMAXPROCS(0))
+// forEachTrial makes a trial of each subject and hands it to run, with the subject's index. It uses all cores,
+// and stops at the first trial that ends with an error.
+func (p *prober) forEachTrial(ctx context.Context, subjects []schema.Key, run func(int, *trial)) error {
 	// The largest go first, or one of them would be left running alone at the end.
 	order := make([]int, len(subjects))
 	for i := range order {
 		order[i] = i
 	}
-	slices.SortStableFunc(order, func(a, b int) int { return p.size(subjects[b]) - p.size(subjects[a]) })
+	slices.SortStableFunc(order, func(a, b int) int { return p.workSize(subjects[b]) - p.workSize(subjects[a]) })
+
+	group, ctx := errgroup.WithContext(ctx)
+	group.SetLimit(runtime.GOMAXPROCS(0))
 	for _, i := range order {
 		group.Go(func() error {
 			if ctx.Err() != nil {
 				return ctx.Err()
 			}
-			t, err := p.newTrial(ctx, subjects[i], true)
+			t, err := p.newTrial(ctx, subjects[i], allSeeds)
 			if err != nil {
 				return err
 			}
@@ -138,22 +198,32 @@ func (p *prober) each(ctx context.Context, subjects []schema.Key, run func(int, 
 	return group.Wait()
 }
 
-// tryPlans says why a large provider is not to be asked for plans: nearly all crash or hang, and each costs a new process.
-func (p *prober) tryPlans(ctx context.Context, subjects []schema.Key) (noPlans string, err error) {
-	const tried, hopeless, large = 16, 14, 100
-	resources := slices.DeleteFunc(slices.Clone(subjects), func(key schema.Key) bool { return key.Kind != schema.KindResource })
-	if len(resources) < large {
+// whySkipAllPlans plans a few resources of a large provider, to see whether planning the others is worth the time.
+// It is not if nearly all crash or hang, since each of those costs a new process. It returns "" if plans are to be made.
+func (p *prober) whySkipAllPlans(ctx context.Context, subjects []schema.Key) (string, error) {
+	const (
+		largeProvider    = 100 // This many resources make a provider large.
+		resourcesToTry   = 16
+		hopelessFailures = 14
+	)
+	resources := lists.Filter(subjects, isResource)
+	if len(resources) < largeProvider {
 		return "", nil
 	}
-	spread, failed := make([]schema.Key, tried), make([]bool, tried)
-	for i := range spread {
-		spread[i] = resources[i*len(resources)/tried]
+
+	evenlySpread := make([]schema.Key, resourcesToTry)
+	for i := range evenlySpread {
+		evenlySpread[i] = resources[i*len(resources)/resourcesToTry]
 	}
-	err = p.each(ctx, spread, func(i int, t *trial) {
-		t.refusalToPlan(t.old.least())
-		failed[i] = t.crashes+len(t.hangs) > 0
+
+	hasFailed := make([]bool, resourcesToTry)
+	err := p.forEachTrial(ctx, evenlySpread, func(i int, t *trial) {
+		t.tryToPlan(t.old.minimalSelection())
+		hasFailed[i] = t.crashes > 0 || len(t.hangs) > 0
 	})
-	if len(slices.DeleteFunc(failed, func(did bool) bool { return !did })) < hopeless {
+
+	failures := lists.Count(hasFailed, func(failed bool) bool { return failed })
+	if failures < hopelessFailures {
 		return "", err
 	}
 	return "nearly all of this provider's plans crash or hang here", err

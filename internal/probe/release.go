@@ -6,76 +6,101 @@ import (
 
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// release is one of the two binaries.
+// release is one of the two binaries, with its schema and its running processes. All trials share it.
 type release struct {
 	schema *schema.Schema
-	// provider is the key of its provider block.
-	provider schema.Key
-	config   config.Config
-	// usual takes the questions whose answers are kept, and other gives second opinions.
-	usual, other *tfplugin.Provider
-	answers      *answers
+	// providerKey is the key of the provider block in schema.
+	providerKey schema.Key
+	config      config.Config
+
+	// mainPool takes the ordinary questions, whose answers are kept in cache.
+	mainPool *tfplugin.Provider
+	// recheckPool takes the questions that confirm a suspicion. It has other processes, in another home folder.
+	recheckPool *tfplugin.Provider
+	cache       *answerCache
 }
 
+// newRelease prepares to ask the binary that a schema came from. deadline is how long one answer may take.
 func newRelease(loaded *schema.Schema, cfg config.Config, deadline time.Duration) *release {
-	r := &release{
-		schema: loaded, provider: loaded.ProviderBlock(), config: cfg, answers: readAnswers(loaded.Dump.Answers),
-		usual: &tfplugin.Provider{Binary: loaded.Dump.Binary, Deadline: deadline}, other: &tfplugin.Provider{Binary: loaded.Dump.Binary, Deadline: deadline},
+	return &release{
+		schema:      loaded,
+		providerKey: loaded.ProviderBlock(),
+		config:      cfg,
+		mainPool:    &tfplugin.Provider{Binary: loaded.Dump.Binary, Deadline: deadline},
+		recheckPool: &tfplugin.Provider{Binary: loaded.Dump.Binary, Deadline: deadline},
+		cache:       loadAnswerCache(loaded.Dump.Answers),
 	}
-	return r
 }
 
+// close ends the release's processes. A later question starts a new one.
 func (r *release) close() {
-	r.usual.Close()
-	r.other.Close()
+	r.mainPool.Close()
+	r.recheckPool.Close()
 }
 
-// hasSettings reports whether the provider block takes any argument.
+// hasSettings reports whether the provider block takes any argument. One that cannot be decoded is assumed to.
 func (r *release) hasSettings() bool {
-	subject, err := r.schema.Entries[r.provider].Subject()
+	subject, err := r.schema.Entries[r.providerKey].Subject()
 	return err != nil || len(subject.Part(schema.Body).Fields) > 0
 }
 
-func (r *release) isConfigured() bool { return r.usual.Config != nil }
+// isConfigured reports whether the release's processes are given a provider block when they start.
+func (r *release) isConfigured() bool { return r.mainPool.Config != nil }
 
-func (r *release) ask(ctx context.Context, q tfplugin.Question, afresh bool) (tfplugin.Answer, error) {
-	if afresh {
-		return r.other.Ask(ctx, q)
-	}
-	key := keyOf(r.usual.Config, q)
-	if answer, known := r.answers.get(key); known {
+// ask answers a question from the cache or else from the main pool. It caches an answer that would be the same next time.
+func (r *release) ask(ctx context.Context, q tfplugin.Question) (tfplugin.Answer, error) {
+	key := keyOf(r.mainPool.Config, q)
+	if answer, isCached := r.cache.get(key); isCached {
 		return answer, nil
 	}
-	answer, err := r.usual.Ask(ctx, q)
+
+	answer, err := r.mainPool.Ask(ctx, q)
 	if answer.Lasting {
-		r.answers.put(key, answer)
+		r.cache.put(key, answer)
 	}
 	return answer, err
 }
 
-// body is a subject's fields, with the config's seeds. Unless seeded, it lacks those that a configuration can leave out.
-func (r *release) body(key schema.Key, seeded bool) (*body, error) {
+// seeding says which of the config's seeds a resource gets.
+type seeding int
+
+const (
+	// allSeeds applies every seed that fits.
+	allSeeds seeding = iota
+	// requiredSeedsOnly omits the seeds of the fields that a configuration can leave out.
+	requiredSeedsOnly
+)
+
+// seededBody returns the fields of a subject in this release. Those of a resource have their seeds from the config.
+func (r *release) seededBody(key schema.Key, seeds seeding) (*body, error) {
 	b, err := newBody(r.schema.Entries[key])
-	if seed, given := r.config.Probe.Seeds[key.Name]; err == nil && given && key.Kind == schema.KindResource {
-		_ = b.root.sow(r.config, seed) // checkSeeds has seen to what neither release takes.
-		if !seeded {
-			for _, f := range where(b.fields, (*field).isSetForItsSeed) {
-				f.seed = cty.NilVal
-			}
+	if err != nil {
+		return nil, err
+	}
+	seed, isSeeded := r.config.Probe.Seeds[key.Name]
+	if !isSeeded || !isResource(key) {
+		return b, nil
+	}
+
+	_ = b.root.applySeed(r.config, seed) // checkSeeds reports the values that fit neither release.
+	if seeds == requiredSeedsOnly {
+		for _, f := range lists.Filter(b.fields, (*field).hasOptionalSeed) {
+			f.seed = cty.NilVal
 		}
 	}
-	return b, err
+	return b, nil
 }
 
-// explain words a plan that failed.
-func (r *release) explain(which string, failure tfplugin.Answer) string {
+// explainFailedPlan words a plan's failure for the report. oldOrNew is what the report calls this release.
+func (r *release) explainFailedPlan(oldOrNew string, failure tfplugin.Answer) string {
 	if failure.Crashed && !r.isConfigured() {
-		return "the " + which + " release crashes in a plan, perhaps for lack of a configuration"
+		return "the " + oldOrNew + " release crashes in a plan, perhaps for lack of a configuration"
 	}
-	return "the " + which + " release does not plan it: " + failure.Said()
+	return "the " + oldOrNew + " release does not plan it: " + failure.Said()
 }

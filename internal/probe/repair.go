@@ -10,44 +10,155 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
-// mending is other stored values for some leaves: one sample in place of their first values, and one of their second.
-type mending [2]sample
+// Upgraders and plans often parse stored values that no validator checks, above all the id. When one fails over an
+// invented value, this file looks for another that it accepts, and keeps that for the rest of the trial.
 
-// stored is valueOf for a state: nothing is write-only there, and what has been repaired stays so.
-func (t *trial) stored(valueOf func(*field) cty.Value) func(*field) cty.Value {
+// overrides has other stored values for some leaves. Both samples have the same paths.
+type overrides struct {
+	// first takes the place of the leaves' first values, and second that of any other.
+	first, second sample
+}
+
+// newOverrides returns overrides for no leaf.
+func newOverrides() overrides { return overrides{first: sample{}, second: sample{}} }
+
+// with returns a copy of the overrides in which some are added or replaced.
+func (o overrides) with(more overrides) overrides {
+	return overrides{first: o.first.with(more.first), second: o.second.with(more.second)}
+}
+
+// overridesFrom returns overrides with the one or two texts that textsOf gives for each leaf.
+// It leaves out a leaf whose type none of its texts fits.
+func overridesFrom(leaves []*field, textsOf func(*field) []string) overrides {
+	o := newOverrides()
+	for _, f := range leaves {
+		values := f.parseValues(textsOf(f)...)
+		if len(values) > 0 {
+			o.first[f.path] = values[0]
+			o.second[f.path] = values[len(values)-1]
+		}
+	}
+	return o
+}
+
+// forState adapts a valueSource to a state: a write-only leaf is null there, and the trial's overrides apply.
+func (t *trial) forState(valueOf valueSource) valueSource {
 	return func(f *field) cty.Value {
-		switch value := valueOf(f); {
+		value := valueOf(f)
+		switch {
 		case f.Terraform.WriteOnly:
 			return cty.NullVal(f.valueType)
-		case !isIn(t.repaired[0])(f):
+		case !t.stateOverrides.first.has(f):
 			return value
-		case value.RawEquals(first(f)):
-			return t.repaired[0][f.path]
+		case value.RawEquals(firstValue(f)):
+			return t.stateOverrides.first[f.path]
 		}
-		return t.repaired[1][f.path]
+		return t.stateOverrides.second[f.path]
 	}
 }
 
-// repair looks for other stored values of the invented leaves, with which something that failed works, and keeps them.
-func (t *trial) repair(fields []*field, said string, works func() bool) bool {
-	before := t.repaired
-	for _, m := range t.mendings(where(fields, (*field).isInvented, (*field).isStored), said) {
-		if t.repaired = (mending{before[0].with(m[0]), before[1].with(m[1])}); len(m[0]) > 0 && works() {
-			return true
-		}
+// tryOverrides puts some overrides in force, and reports whether a call that failed works with them.
+// It keeps them only if it does.
+func (t *trial) tryOverrides(more overrides, works func() bool) bool {
+	before := t.stateOverrides
+	t.stateOverrides = before.with(more)
+	if works() {
+		return true
 	}
-	t.repaired = before
+
+	t.stateOverrides = before
 	return false
 }
 
-// repairID is repair for a plan whose error quotes the invented id. It is tried once for a resource.
-func (t *trial) repairID(failed change, works func() bool) bool {
+// repairState looks for other stored values of the invented leaves among some fields, with which a call that failed works.
+// message is that call's error, and works makes the call again. It keeps the values, and reports whether it found any.
+func (t *trial) repairState(fields []*field, message string, works func() bool) bool {
+	invented := lists.Filter(fields, func(f *field) bool { return f.isInvented() && f.isStored() })
+	for _, attempt := range t.overridesToTry(invented, message) {
+		if len(attempt.first) == 0 {
+			continue
+		}
+		if t.tryOverrides(attempt, works) {
+			return true
+		}
+	}
+	return false
+}
+
+// overridesToTry lists the attempts at a repair: the values that an error offers, then each format of text for all the
+// leaves at once, and then the formats of the id alone.
+func (t *trial) overridesToTry(invented []*field, message string) []overrides {
+	const maxOffers = 4
+
+	var attempts []overrides
+	for i := range maxOffers {
+		attempts = append(attempts, overridesFrom(invented, func(f *field) []string {
+			offers := f.valuesOfferedIn(message)
+			if i >= len(offers) {
+				return nil
+			}
+			return []string{offers[i]}
+		}))
+	}
+
+	for i := range textFormats {
+		// The pair is turned round, so that even the format that failed is tried with another value.
+		attempts = append(attempts, overridesFrom(invented, func(f *field) []string {
+			pair := f.exampleAt(i)
+			return []string{pair[1], pair[0]}
+		}))
+	}
+
 	id := t.old.id()
-	if id == nil || t.triedIDs || failed.Crashed || !quotes(failed.Said(), t.stored(first)(id)) {
+	if slices.Contains(invented, id) {
+		for _, pair := range idExamples() {
+			attempts = append(attempts, overridesFrom([]*field{id}, func(*field) []string { return pair[:] }))
+		}
+	}
+	return attempts
+}
+
+// idExamples lists pairs of ids to try. Providers join several names into one, and split it again in upgraders and plans,
+// so it begins with ids such as "probe/probe". Then come the formats of text, but for the placeholders.
+func idExamples() []examplePair {
+	const maxParts = 4
+
+	var pairs []examplePair
+	for parts := 2; parts <= maxParts; parts++ {
+		for _, separator := range []string{"/", ":", ",", "|"} {
+			join := func(word string) string { return strings.Join(slices.Repeat([]string{word}, parts), separator) }
+			pairs = append(pairs, examplePair{join(placeholders[0]), join(placeholders[1])})
+		}
+	}
+	for _, format := range textFormats[1:] {
+		pairs = append(pairs, format.examples)
+	}
+	return pairs
+}
+
+// repairIDForPlan is repairState for a plan whose error quotes the invented id. It is tried once for a resource.
+func (t *trial) repairIDForPlan(failed updatePlan, works func() bool) bool {
+	id := t.old.id()
+	if id == nil || t.hasTriedOtherIDs || failed.Crashed {
 		return false
 	}
-	t.triedIDs = true
-	return t.repair([]*field{id}, failed.Said(), works)
+	storedID := t.forState(firstValue)(id)
+	if !quotesValue(failed.Said(), storedID) {
+		return false
+	}
+
+	t.hasTriedOtherIDs = true
+	return t.repairState([]*field{id}, failed.Said(), works)
+}
+
+// repairForUpgrade looks for other values with which a state upgrades, and reports whether it found any.
+// retry builds that state again, with the overrides that are in force, and upgrades it.
+func (t *trial) repairForUpgrade(state sample, failure stateAnswer, retry func() stateAnswer) bool {
+	works := func() bool { return retry().ok() }
+	if t.repairState(lists.Filter(t.old.fields, state.has), failure.Said(), works) {
+		return true
+	}
+	return t.repairIDByTemplate(retry)
 }
 
 var (
@@ -59,79 +170,41 @@ var (
 	plainWord = regexp.MustCompile(`[A-Za-z]{3,}`)
 )
 
-// repairIDByTemplate looks for an id of the form that a failing upgrade names, and keeps it. Each part gets a UUID.
-// One part may have to be a fixed word, which the next error then has.
-func (t *trial) repairIDByTemplate(upgrade func() outcome) bool {
-	id, template := t.old.id(), idTemplate.FindString(upgrade().Said())
+// repairIDByTemplate looks for an id of the form that a failing upgrade names, keeps it, and reports whether it found one.
+// Each part gets a UUID. One part may have to be a fixed word, such as "member", which the next error then has.
+func (t *trial) repairIDByTemplate(retry func() stateAnswer) bool {
+	template := idTemplate.FindString(retry().Said())
+	id := t.old.id()
 	if id == nil || !id.isInvented() || template == "" {
 		return false
 	}
 
-	before := t.repaired
-	tryWith := func(template string) outcome {
-		for which, uuid := range uuids {
-			t.repaired[which] = before[which].with(sample{id.path: cty.StringVal(idPart.ReplaceAllString(template, uuid))})
-		}
-		return upgrade()
+	var lastAnswer stateAnswer
+	works := func() bool {
+		lastAnswer = retry()
+		return lastAnswer.ok()
 	}
-	withUUIDs := tryWith(template)
-	if withUUIDs.ok() {
+	if t.tryOverrides(idFromTemplate(id, template), works) {
 		return true
 	}
 
-	const mostWords = 40
-	words := lists.WithoutRepeats(plainWord.FindAllString(withUUIDs.Said(), mostWords))
+	const maxWords = 40
+	words := lists.WithoutRepeats(plainWord.FindAllString(lastAnswer.Said(), maxWords))
 	for _, part := range idPart.FindAllString(template, -1) {
 		for _, word := range words {
-			if tryWith(strings.Replace(template, part, word, 1)).ok() {
+			withWord := strings.Replace(template, part, word, 1)
+			if t.tryOverrides(idFromTemplate(id, withWord), works) {
 				return true
 			}
 		}
 	}
-	t.repaired = before
 	return false
 }
 
-// mendings lists what to try: the values that an error offers, then each form of text, and then the forms of the id alone.
-func (t *trial) mendings(invented []*field, said string) (all []mending) {
-	add := func(fields []*field, textsOf func(*field) []string) {
-		m := mending{{}, {}}
-		for _, f := range fields {
-			if values := f.parse(textsOf(f)...); len(values) > 0 {
-				m[0][f.path], m[1][f.path] = values[0], values[len(values)-1]
-			}
-		}
-		all = append(all, m)
+// idFromTemplate returns the overrides that give the id a template's form, with a UUID for each part that is still open.
+func idFromTemplate(id *field, template string) overrides {
+	filledWith := func(uuid string) sample {
+		return sample{id.path: cty.StringVal(idPart.ReplaceAllString(template, uuid))}
 	}
-	const mostOffers = 4
-	for i := range mostOffers {
-		add(invented, func(f *field) []string {
-			offers := f.offeredIn(said)
-			return offers[min(i, len(offers)):min(i+1, len(offers))]
-		})
-	}
-	for i := range forms {
-		add(invented, func(f *field) []string { pair := f.examples()[i%len(f.examples())]; return []string{pair[1], pair[0]} })
-	}
-	if id := t.old.id(); slices.Contains(invented, id) {
-		for _, pair := range idForms() {
-			add([]*field{id}, func(*field) []string { return pair[:] })
-		}
-	}
-	return all
-}
-
-// idForms lists pairs of ids. Providers join several names into one, and split it again in upgraders and plans.
-func idForms() (pairs [][2]string) {
-	const mostParts = 4
-	for parts := 2; parts <= mostParts; parts++ {
-		for _, separator := range []string{"/", ":", ",", "|"} {
-			join := func(word string) string { return strings.Join(slices.Repeat([]string{word}, parts), separator) }
-			pairs = append(pairs, [2]string{join(placeholders[0]), join(placeholders[1])})
-		}
-	}
-	for _, f := range forms[1:] {
-		pairs = append(pairs, f.examples)
-	}
-	return pairs
+	return overrides{first: filledWith(uuids[0]), second: filledWith(uuids[1])}
 }

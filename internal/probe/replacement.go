@@ -5,173 +5,201 @@ import (
 	"slices"
 	"sync"
 
-	"github.com/zclconf/go-cty/cty"
-
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
-// edit is a kind of change that users make to a field.
-type edit struct {
-	// when, unless empty, is the finding's remark on the edit that forces the replacement.
-	when  finding.Form
-	takes func(*field) bool
-	// between gives the configurations before and after the edit, from one that has the fields.
-	between func(config sample, fields []*field) (from, to sample)
-}
-
-func changing(config sample, fields []*field) (from, to sample) {
-	return config.with(selection(fields).sample(first)), config.with(selection(fields).sample(second))
-}
-
-func setting(config sample, fields []*field) (from, to sample) {
-	return config.without(fields...), config
-}
-
-func undoing(between func(sample, []*field) (sample, sample)) func(sample, []*field) (sample, sample) {
-	return func(config sample, fields []*field) (from, to sample) {
-		to, from = between(config, fields)
-		return from, to
-	}
-}
-
-func hasTwoValues(f *field) bool { return len(f.accepted) > 1 }
-
-// isNearTheTop picks the fields that get more than one plan. A plan costs as much as it has fields, and
-// conditions on replacement are seldom found deep down.
-func isNearTheTop(f *field) bool { return f.depth <= 2 }
-
-var edits = []edit{
-	{"", hasTwoValues, changing},
-	{finding.WhenFirstSet, func(f *field) bool { return f.isLeaf() && f.isOptional() && (isNearTheTop(f) || !hasTwoValues(f)) }, setting},
-	{finding.WhenAdded, func(f *field) bool { return f.nested && f.isOptional() && isNearTheTop(f) }, setting},
-	{finding.ForSomeChanges, func(f *field) bool { return hasTwoValues(f) && isNearTheTop(f) }, undoing(changing)},
-	{finding.WhenRemoved, func(f *field) bool { return f.isLeaf() && f.isOptional() && isNearTheTop(f) }, undoing(setting)},
-}
-
-// edited plans a change to an object that the same release has made.
-func (s side) edited(from, to sample, valueOf func(*field) cty.Value) change {
-	created := s.create(from)
-	if !created.ok() {
-		return change{outcome: created}
-	}
-	return s.update(s.applied(created, valueOf), to)
-}
-
-// editTogether makes an edit to many fields at once, and then alone to each that the new release names.
-// It gives the fields whose change showed in the plan, since one that the provider suppresses says nothing.
-func (t *trial) editTogether(e edit, around selection, fields []*field) (shown []*field, planned bool) {
-	from, to := e.between(around.sample(first), fields)
-	created := t.old.create(from)
-	if !created.ok() {
-		return nil, false
-	}
-	var after change
-	plan := func() bool {
-		// An upgrade is far cheaper than a second plan.
-		if upgraded := t.new.upgrade(t.old.applied(created, first)); upgraded.ok() {
-			after = t.new.update(upgraded.object(), to)
-		} else {
-			after = t.new.edited(from, to, first)
+// probeReplacement looks for edits that the old release makes in place, and for which the new one replaces the resource.
+// A leaf counts as determined once a plan has shown an edit to it.
+func (t *trial) probeReplacement() {
+	wasEdited := map[*field]bool{}
+	for _, group := range t.plannableGroups {
+		for _, e := range edits {
+			for _, f := range t.editGroup(e, group) {
+				wasEdited[f] = true
+			}
 		}
-		return after.ok()
 	}
-	if !plan() && !t.repairID(after, plan) {
+
+	leaves := lists.Filter(t.sharedFields, func(f *field) bool { return f.isStored() && f.isLeaf() })
+	changeable := lists.Filter(leaves, func(f *field) bool { return f.isNearTheTop() && f.hasTwoValues() && wasEdited[f] })
+	t.probeSideEffects(changeable)
+
+	for _, f := range leaves {
+		if t.isUndetermined(finding.OfReplacement, f) {
+			continue
+		}
+		switch {
+		case wasEdited[f]:
+			t.markDetermined(finding.OfReplacement, f)
+		case t.canPlan() && !f.isUsable():
+			t.markUndetermined(finding.OfReplacement, noValidValue, f)
+		default:
+			t.markUndetermined(finding.OfReplacement, cmp.Or(t.whyNoPlans, "no plan showed a change to it"), f)
+		}
+	}
+}
+
+// editGroup makes an edit to all the fields of a plannable group that it applies to, in as few plans as it can.
+// It returns the fields whose change showed in a plan.
+func (t *trial) editGroup(e edit, group []*field) []*field {
+	toEdit := lists.Filter(group, func(f *field) bool { return f.isStored() && e.appliesTo(f) })
+
+	var changed []*field
+	t.tryInHalves(toEdit, func(part []*field) bool {
+		toSet := part
+		if e.isValueChange() && len(part) == len(toEdit) {
+			toSet = group // The creation of the whole group has been planned already, so that answer is cached.
+		}
+		changedInPart, isPlanned := t.editTogether(e, t.old.minimalSelection(toSet...), part)
+		changed = append(changed, changedInPart...)
+		return isPlanned
+	})
+	return changed
+}
+
+// editTogether makes an edit to many fields of a selection at once, and then alone to each that the new release replaces
+// the object for. It returns the fields whose change showed in the plan, since one that the provider suppresses says
+// nothing, and reports whether a plan could be made.
+func (t *trial) editTogether(e edit, s selection, fields []*field) (changed []*field, isPlanned bool) {
+	from, to := e.configs(s.sample(firstValue), fields)
+	newPlan, isPlanned := t.planEditUnderNewRelease(from, to)
+	if !isPlanned {
 		return nil, false
 	}
-	before := sync.OnceValue(func() change { return t.old.edited(from, to, first) })
-	for _, f := range where(fields, func(f *field) bool { return after.replacedFor(f.twin) != nil }) {
-		// In the old release, another of the fields may be what makes this one replace.
-		if isNearTheTop(f) && e.when == "" || before().replacedFor(f) == nil {
+
+	oldPlan := sync.OnceValue(func() updatePlan { return t.old.planEdit(from, to, firstValue) })
+	for _, f := range fields {
+		if newPlan.replacedFor(f.counterpart) == nil {
+			continue
+		}
+		// If the old release replaces for this field too, another of the edited fields may be what makes it do so.
+		// That is worth ruling out only for the likeliest edits.
+		isAlwaysTriedAlone := f.isNearTheTop() && e.isValueChange()
+		if isAlwaysTriedAlone || oldPlan().replacedFor(f) == nil {
 			t.confirmReplacement(e, f)
 		}
 	}
-	return where(fields, func(f *field) bool { return after.alters(f.twin) }), true
+	return lists.Filter(fields, func(f *field) bool { return newPlan.changes(f.counterpart) }), true
 }
 
-func (t *trial) probeReplacement() {
-	fields := where(t.shared, (*field).isStored, (*field).isLeaf)
-	known := map[*field]bool{}
-	for _, group := range t.plannable {
-		for _, e := range edits {
-			edited := where(group, (*field).isStored, e.takes)
-			t.inParts(edited, func(part []*field) bool {
-				around := part
-				if e.when == "" && len(part) == len(edited) {
-					around = group // That has been planned already.
-				}
-				shown, planned := t.editTogether(e, t.old.least(around...), part)
-				for _, f := range shown {
-					known[f] = true
-				}
-				return planned
-			})
-		}
+// planEditUnderNewRelease has the new release plan the step from one configuration to another, and reports whether that
+// succeeded. If the plan fails over the invented id, it tries other ids.
+func (t *trial) planEditUnderNewRelease(from, to sample) (updatePlan, bool) {
+	created := t.old.planCreate(from)
+	if !created.ok() {
+		return updatePlan{}, false
 	}
-	t.probeSideEffects(where(fields, isNearTheTop, hasTwoValues, func(f *field) bool { return known[f] }))
-	for _, f := range fields {
-		switch {
-		case t.isLeft(finding.OfReplacement, f):
-		case known[f]:
-			t.settle(finding.OfReplacement, f)
-		case t.canPlan() && !f.isUsable():
-			t.leave(finding.OfReplacement, noValue, f)
-		default:
-			t.leave(finding.OfReplacement, cmp.Or(t.whyNoPlans, "no plan showed a change to it"), f)
+
+	var plan updatePlan
+	tryPlan := func() bool {
+		// Upgrading the old release's object is far cheaper than planning a second creation.
+		upgraded := t.new.upgrade(t.old.simulateApply(created, firstValue))
+		if upgraded.ok() {
+			plan = t.new.planUpdate(upgraded.stored(), to)
+		} else {
+			plan = t.new.planEdit(from, to, firstValue)
 		}
+		return plan.ok()
 	}
+
+	isPlanned := tryPlan()
+	if !isPlanned {
+		isPlanned = t.repairIDForPlan(plan, tryPlan)
+	}
+	return plan, isPlanned
 }
 
-// probeSideEffects changes one attribute that the old release updates in place, with the others left out.
+// probeSideEffects finds one of the leaves that the old release updates in place, and changes it with the others left out.
 // Any update makes computed values unknown, and one that is not kept from the state can then replace the resource.
-func (t *trial) probeSideEffects(fields []*field) {
-	const mostTries = 8
-	// Required attributes are the likeliest to replace by themselves.
-	for _, f := range slices.Concat(where(fields, (*field).isOptional), where(fields, (*field).isAlwaysSet))[:min(len(fields), mostTries)] {
-		from, to := changing(t.old.least(f).sample(first), []*field{f})
-		if was := t.old.edited(from, to, first); was.ok() && len(was.replacing) == 0 && was.alters(f) {
-			t.confirmReplacement(edits[0], f)
+func (t *trial) probeSideEffects(leaves []*field) {
+	const maxTries = 8
+	// Required attributes go last, since they are the likeliest to replace by themselves.
+	optionalFirst := slices.Concat(lists.Filter(leaves, (*field).isOptional), lists.Filter(leaves, (*field).isAlwaysSet))
+
+	for _, f := range firstFew(optionalFirst, maxTries) {
+		config := t.old.minimalSelection(f).sample(firstValue)
+		from, to := valueChange.configs(config, []*field{f})
+		if t.old.planEdit(from, to, firstValue).updatesInPlace(f) {
+			t.confirmReplacement(valueChange, f)
 			return
 		}
 	}
 }
 
-// confirmReplacement makes an edit to one field, twice, with other values around it and in other processes the second time.
+// confirmReplacement makes an edit to one field alone, and reports it if only the new release replaces the resource.
+// That has to happen twice, the second time in a valid configuration, with other values around it and in other processes.
 func (t *trial) confirmReplacement(e edit, f *field) {
 	if t.hasReported(finding.ReplacementForced, f) {
 		return
 	}
-	alone := []*field{f}
-	onlyNewReplaces := func(before, after side, s selection, valueOf func(*field) cty.Value) (change, bool) {
-		from, to := e.between(s.sample(valueOf), alone)
-		was := before.edited(from, to, valueOf)
-		if !was.ok() || len(was.replacing) > 0 || !was.alters(f) {
-			return change{}, false
-		}
-		is, control := after.edited(from, to, valueOf), after.edited(from, from, valueOf)
-		is.replacing = where(is.replacing, func(named *field) bool { return !slices.Contains(control.replacing, named) })
-		return is, is.ok() && control.ok() && len(is.replacing) > 0
-	}
-	if _, replaces := onlyNewReplaces(t.old, t.new, t.old.least(f), first); !replaces {
+	alone := singleEdit{edit: e, field: f}
+	_, isSuspected := alone.onlyNewReplaces(t.old, t.new, t.old.minimalSelection(f), firstValue)
+	if !isSuspected {
 		return
 	}
-	s := t.complete(f)
-	is, replaces := onlyNewReplaces(t.old.again(), t.new.again(), s, varied)
-	if from, to := e.between(s.sample(orUnknown(varied)), alone); !replaces || !t.bothTake(from) || !t.bothTake(to) {
-		t.leave(finding.OfReplacement, "it seems to force replacement now, but no valid configuration showed that twice", f)
+
+	s := t.completeSelection(f)
+	plan, isRepeated := alone.onlyNewReplaces(t.old.recheck(), t.new.recheck(), s, variedValue)
+	from, to := alone.configsFor(s, orUnknown(variedValue))
+	if !isRepeated || !t.bothAccept(from) || !t.bothAccept(to) {
+		const reason = "it seems to force replacement now, but no valid configuration showed that twice"
+		t.markUndetermined(finding.OfReplacement, reason, f)
 		return
 	}
-	from, _ := e.between(s.sample(varied), alone)
-	at, when, answer := f, e.when, is.account(f.twin)
-	if named := is.replacedFor(f.twin); named == nil {
-		at, when = is.replacing[0], finding.WhenOtherChanges
-		answer = is.account(at) + " when " + f.path + " changes"
-	} else if !is.Legacy {
+
+	plannedFrom, _ := alone.configsFor(s, variedValue)
+	t.reportReplacementForced(alone, plannedFrom, plan)
+}
+
+// singleEdit is an edit to just one field of the old release.
+type singleEdit struct {
+	edit  edit
+	field *field
+}
+
+// configsFor returns the configurations before and after the edit, for a selection that has the field.
+func (e singleEdit) configsFor(s selection, valueOf valueSource) (from, to sample) {
+	return e.edit.configs(s.sample(valueOf), []*field{e.field})
+}
+
+// onlyNewReplaces reports whether the old release makes the edit in place, and the new one replaces the resource for it.
+// It returns the new release's plan, in which requiresReplace lacks the fields that replace even without the edit.
+func (e singleEdit) onlyNewReplaces(oldSide, newSide side, s selection, valueOf valueSource) (updatePlan, bool) {
+	from, to := e.configsFor(s, valueOf)
+	if !oldSide.planEdit(from, to, valueOf).updatesInPlace(e.field) {
+		return updatePlan{}, false
+	}
+
+	plan := newSide.planEdit(from, to, valueOf)
+	control := newSide.planEdit(from, from, valueOf)
+	plan.requiresReplace = lists.Without(plan.requiresReplace, control.requiresReplace)
+	return plan, plan.ok() && control.ok() && plan.replaces()
+}
+
+// reportReplacementForced reports a confirmed edit, with the configuration before it and the new release's plan.
+// The finding is at the field that forces the replacement, which is not always the edited one.
+func (t *trial) reportReplacementForced(e singleEdit, from sample, plan updatePlan) {
+	edited := e.field
+	at := edited
+	remark := e.edit.remark
+	answer := plan.describeReplacement(edited.counterpart)
+
+	named := plan.replacedFor(edited.counterpart)
+	switch {
+	case named == nil:
+		// The edit has a side effect on another field, and that one forces the replacement.
+		at = plan.requiresReplace[0]
+		remark = finding.WhenOtherChanges
+		answer = plan.describeReplacement(at) + " when " + edited.path + " changes"
+	case !plan.Legacy:
 		// The plugin framework names the block that has the mark. SDKv2 names a set for whatever is in it.
 		at = named
 	}
+
 	var change finding.Change
-	if when != "" {
-		change.Remarks = []finding.Statement{{Form: when}}
+	if remark != "" {
+		change.Remarks = []finding.Statement{{Form: remark}}
 	}
-	t.report(finding.ReplacementForced, at, change, t.configuration(from), answer+"; the old release updates it in place")
+	t.report(finding.ReplacementForced, at, change, t.describeConfig(from), answer+"; the old release updates it in place")
 }

@@ -19,147 +19,196 @@ import (
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// misfitting is a value in the config that a release has no place for.
-type misfitting struct {
-	line  int
-	path  string
-	cause string
+// This file puts the config's real values into a subject's fields, and tells the user of those that are wrong.
+// The arguments of the provider block are treated as seeds too.
+
+// seedMismatch is a value in the config that does not fit a release's schema.
+type seedMismatch struct {
+	// line is where the config has the value.
+	line    int
+	path    string
+	problem string
 }
 
-// sow gives a field, and those inside it, the config's values. It lists those that do not fit.
-func (f *field) sow(cfg config.Config, given config.Argument) (faults []misfitting) {
-	if f.isLeaf() {
-		seed, err := convert.Convert(untyped(cfg, given), f.valueType)
-		if err != nil {
-			return []misfitting{{given.Line, f.path, fmt.Sprintf("%s takes a %s", f.path, phrase.TypeName(f.Type))}}
-		}
-		f.seed = seed
-		return nil
+// applySeed gives a field, and those inside it, the config's values. It skips those that do not fit, and lists them.
+func (f *field) applySeed(cfg config.Config, given config.Argument) []seedMismatch {
+	if f.isNested() {
+		return f.applyBlockSeed(cfg, given)
 	}
+
+	seed, err := convert.Convert(untypedValue(cfg, given), f.valueType)
+	if err != nil {
+		problem := fmt.Sprintf("%s takes a %s", f.path, phrase.TypeName(f.Type))
+		return []seedMismatch{{line: given.Line, path: f.path, problem: problem}}
+	}
+	f.seed = seed
+	return nil
+}
+
+// applyBlockSeed is applySeed for a nested field. Its seed is a mapping, or a list of just one.
+func (f *field) applyBlockSeed(cfg config.Config, given config.Argument) []seedMismatch {
 	if len(given.Items) == 1 {
 		given = given.Items[0]
 	}
 	if given.Text != nil || given.Items != nil {
-		return []misfitting{{given.Line, f.path, `this takes one block of "key: value" pairs`}}
+		return []seedMismatch{{line: given.Line, path: f.path, problem: `this takes one block of "key: value" pairs`}}
 	}
 	f.seed = cty.EmptyObjectVal
-	names := lists.Distinct(f.children, func(child *field) string { return child.Name })
+
+	var mismatches []seedMismatch
+	childNames := lists.Map(f.children, func(child *field) string { return child.Name })
 	for _, name := range slices.Sorted(maps.Keys(given.Members)) {
-		if at := slices.Index(names, name); at >= 0 {
-			faults = append(faults, f.children[at].sow(cfg, given.Members[name])...)
-		} else {
-			faults = append(faults, misfitting{given.Members[name].Line, f.path + "." + name, fmt.Sprintf("there is no argument %q%s", name, text.Suggest(name, names))})
+		member := given.Members[name]
+		at := slices.Index(childNames, name)
+		if at < 0 {
+			problem := fmt.Sprintf("there is no argument %q%s", name, text.Suggest(name, childNames))
+			mismatches = append(mismatches, seedMismatch{line: member.Line, path: f.path + "." + name, problem: problem})
+			continue
 		}
+		mismatches = append(mismatches, f.children[at].applySeed(cfg, member)...)
 	}
-	return faults
+	return mismatches
 }
 
-func untyped(cfg config.Config, given config.Argument) cty.Value {
+// untypedValue turns a value of the config into strings, tuples and objects, which can be converted to a field's type.
+// It expands ${path.root} in each text.
+func untypedValue(cfg config.Config, given config.Argument) cty.Value {
 	switch {
 	case given.Text != nil:
 		return cty.StringVal(cfg.Expand(*given.Text))
 	case given.Items != nil:
-		items := make([]cty.Value, len(given.Items))
-		for i, item := range given.Items {
-			items[i] = untyped(cfg, item)
-		}
-		return cty.TupleVal(items)
+		return cty.TupleVal(lists.Map(given.Items, func(item config.Argument) cty.Value { return untypedValue(cfg, item) }))
 	case given.Members != nil:
 		members := map[string]cty.Value{}
 		for name, member := range given.Members {
-			members[name] = untyped(cfg, member)
+			members[name] = untypedValue(cfg, member)
 		}
 		return cty.ObjectVal(members)
 	}
 	return cty.NullVal(cty.DynamicPseudoType)
 }
 
-// checkArguments refuses the config's values for a subject that fit neither release. One that only one has is for that one.
-func (p *prober) checkArguments(key schema.Key, given config.Argument) error {
-	var faults [][]misfitting
-	for _, r := range []*release{p.old, p.new} {
-		if entry := r.schema.Entries[key]; entry != nil {
-			b, err := newBody(entry)
-			if err != nil {
-				return err
-			}
-			faults = append(faults, b.root.sow(p.Config, given))
+// checkSeeds checks the config's seeds and provider blocks against both schemas. A value that fits neither is an error.
+// A name that this provider lacks is only a gap, since it may be for another release. It is not even that if the config
+// has other providers, since it may be for one of those.
+func (p *prober) checkSeeds() ([]finding.Gap, error) {
+	resourceKeys := lists.Filter(slices.Concat(p.old.schema.Keys(), p.new.schema.Keys()), isResource)
+	resources := lists.Map(resourceKeys, func(key schema.Key) string { return key.Name })
+	providerCount := lists.Count(p.Config.Schemas, func(entry config.Schema) bool { return entry.Binary() != "" })
+	isOnlyProvider := providerCount < 2
+
+	var gaps []finding.Gap
+	var errs []error
+	for _, name := range slices.Sorted(maps.Keys(p.Config.Probe.Seeds)) {
+		seed := p.Config.Probe.Seeds[name]
+		switch {
+		case slices.Contains(resources, name):
+			key := schema.Key{Kind: schema.KindResource, Name: name, Provider: p.providerName()}
+			errs = append(errs, p.checkSeedFits(key, seed))
+		case isOnlyProvider:
+			gaps = append(gaps, p.unusedSeed(schema.KindResource, name, seed, resources))
 		}
 	}
-	for _, fault := range slices.Concat(faults...) {
-		isElsewhere := func(other misfitting) bool { return other.line == fault.line && other.path == fault.path }
-		if !slices.ContainsFunc(faults, func(others []misfitting) bool { return !slices.ContainsFunc(others, isElsewhere) }) {
-			return fmt.Errorf("%s:%d: in %s %s, %s", p.Config.Name(), fault.line, key.Kind.Noun(), key.Name, fault.cause)
+
+	for _, name := range slices.Sorted(maps.Keys(p.Config.Probe.Providers)) {
+		arguments := p.Config.Probe.Providers[name]
+		switch {
+		case name == p.providerName():
+			errs = append(errs, p.checkSeedFits(p.new.providerKey, arguments))
+		case isOnlyProvider:
+			gaps = append(gaps, p.unusedSeed(schema.KindProvider, name, arguments, []string{p.providerName()}))
+		}
+	}
+	return gaps, errors.Join(errs...)
+}
+
+// unusedSeed returns the gap for a seed whose subject neither release has. It suggests the nearest of the valid names.
+func (p *prober) unusedSeed(kind schema.SubjectKind, name string, given config.Argument, validNames []string) finding.Gap {
+	return finding.SeedUnused{
+		File:     p.Config.Name(),
+		Line:     given.Line,
+		Provider: p.providerName(),
+		Subject:  schema.Key{Kind: kind, Name: name},
+		Nearest:  text.Nearest(name, validNames),
+	}
+}
+
+// checkSeedFits returns an error for the first of the config's values for a subject that fits neither release.
+// A value that fits only one is meant for that one.
+func (p *prober) checkSeedFits(key schema.Key, given config.Argument) error {
+	var mismatchesByRelease [][]seedMismatch
+	for _, r := range []*release{p.old, p.new} {
+		entry := r.schema.Entries[key]
+		if entry == nil {
+			continue
+		}
+		b, err := newBody(entry)
+		if err != nil {
+			return err
+		}
+		mismatchesByRelease = append(mismatchesByRelease, b.root.applySeed(p.Config, given))
+	}
+
+	for _, mismatch := range slices.Concat(mismatchesByRelease...) {
+		if lists.All(mismatchesByRelease, mismatch.isAmong) {
+			return fmt.Errorf("%s:%d: in %s %s, %s", p.Config.Name(), mismatch.line, key.Kind.Noun(), key.Name, mismatch.problem)
 		}
 	}
 	return nil
 }
 
-// checkSeeds refuses seeds that do not fit, and tells of those that may be for another provider, or another release.
-func (p *prober) checkSeeds() (gaps []finding.Gap, err error) {
-	var resources []string
-	for _, key := range slices.Concat(p.old.schema.Keys(), p.new.schema.Keys()) {
-		if key.Kind == schema.KindResource {
-			resources = append(resources, key.Name)
-		}
-	}
-	unused := func(kind schema.SubjectKind, given map[string]config.Argument, name string, valid []string) {
-		gaps = append(gaps, finding.SeedUnused{
-			File: p.Config.Name(), Line: given[name].Line, Provider: p.name(),
-			Subject: schema.Key{Kind: kind, Name: name}, Nearest: text.Nearest(name, valid),
-		})
-	}
-	settings, isAlone := p.Config.Probe, len(slices.DeleteFunc(slices.Clone(p.Config.Schemas), func(s config.Schema) bool { return s.Binary() == "" })) < 2
-	for _, name := range slices.Sorted(maps.Keys(settings.Seeds)) {
-		if slices.Contains(resources, name) {
-			err = errors.Join(err, p.checkArguments(schema.Key{Kind: schema.KindResource, Name: name, Provider: p.name()}, settings.Seeds[name]))
-		} else if isAlone {
-			unused(schema.KindResource, settings.Seeds, name, resources)
-		}
-	}
-	for _, name := range slices.Sorted(maps.Keys(settings.Providers)) {
-		if name == p.name() {
-			err = errors.Join(err, p.checkArguments(p.new.provider, settings.Providers[name]))
-		} else if isAlone {
-			unused(schema.KindProvider, settings.Providers, name, []string{p.name()})
-		}
-	}
-	return gaps, err
+// isAmong reports whether one of some mismatches is about the same value of the config, whatever its problem is.
+func (m seedMismatch) isAmong(others []seedMismatch) bool {
+	return slices.ContainsFunc(others, func(other seedMismatch) bool { return other.line == m.line && other.path == m.path })
 }
 
-// checkSeedsAreValid ends the probe over a seed that neither release takes, which would spoil every sample.
+// checkSeedsAreValid ends the probe over a seed that the validators of both releases refuse, which would spoil every sample.
 func (t *trial) checkSeedsAreValid() {
-	if t.old.root.seed == cty.NilVal {
+	if !t.old.root.hasSeed() {
 		return
 	}
-	config := t.complete().sample(first)
-	before, after := t.old.validate(config), t.new.validate(config)
-	for _, complaint := range after.Errors {
-		f := t.old.blamed(complaint)
-		if f.isLeaf() && f.seed != cty.NilVal && slices.ContainsFunc(before.Errors, func(other tfplugin.Error) bool { return t.old.blamed(other) == f }) {
-			cfg := t.old.release.config
-			t.err = cmp.Or(t.err, fmt.Errorf("%s:%d: neither release takes this %s of %s: %s", cfg.Name(), cfg.Probe.Seeds[t.key.Name].Line, f.path, t.key.Name, complaint.Text))
+	config := t.completeSelection().sample(firstValue)
+	oldAnswer := t.old.validate(config)
+	newAnswer := t.new.validate(config)
+
+	refusedByOld := lists.Map(oldAnswer.Errors, t.old.blamedField)
+	for _, diagnostic := range newAnswer.Errors {
+		f := t.old.blamedField(diagnostic)
+		if f.isLeaf() && f.hasSeed() && slices.Contains(refusedByOld, f) {
+			t.fail(t.invalidSeedError(f, diagnostic))
+			return
 		}
 	}
 }
 
-// isSetForItsSeed reports whether a configuration could do without the field, but for its seed.
-func (f *field) isSetForItsSeed() bool { return f.isAlwaysSet() && !f.required }
+// invalidSeedError words the error for a leaf's seed that both releases refuse, with the new release's reason.
+func (t *trial) invalidSeedError(f *field, diagnostic tfplugin.Error) error {
+	cfg := t.old.release.config
+	line := cfg.Probe.Seeds[t.key.Name].Line
+	return fmt.Errorf("%s:%d: neither release takes this %s of %s: %s", cfg.Name(), line, f.path, t.key.Name, diagnostic.Text)
+}
 
-// absorb takes in a trial of the same resource without its optional seeds, which sees what happens where they are left out.
-func (t *trial) absorb(unseeded *trial) {
+// mergeUnseeded adds the results of a trial of the same resource without its optional seeds, which has seen what happens
+// where those fields are left out. Whatever either trial has determined counts as determined.
+func (t *trial) mergeUnseeded(unseeded *trial) {
+	// Real values are the better judge of an upgrader, so a failure without them counts only if they decided nothing.
+	isUpgradeDetermined := !t.isUndetermined(finding.OfUpgrade, t.old.root)
 	for _, f := range unseeded.findings {
-		// Real values are the better judge of an upgrader.
-		if f.Rule != finding.StateUpgradeFails || t.isLeft(finding.OfUpgrade, t.old.root) {
-			t.add(f)
+		if f.Rule == finding.StateUpgradeFails && isUpgradeDetermined {
+			continue
 		}
+		t.addFinding(f)
 	}
-	for about, reasons := range unseeded.coverage {
+
+	for topic, reasons := range unseeded.coverage {
 		for path, reason := range reasons {
-			if _, asked := t.coverage[about][path]; !asked || reason == "" {
-				t.leave(about, reason, unseeded.old.byPath[path])
+			_, wasAsked := t.coverage[topic][path]
+			if !wasAsked || reason == "" {
+				t.setCoverage(topic, path, reason)
 			}
 		}
 	}
-	t.newFailure, t.err = cmp.Or(t.newFailure, unseeded.newFailure), cmp.Or(t.err, unseeded.err)
+
+	t.newPlanError = cmp.Or(t.newPlanError, unseeded.newPlanError)
+	t.err = cmp.Or(t.err, unseeded.err)
 }

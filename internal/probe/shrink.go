@@ -2,38 +2,67 @@ package probe
 
 import "slices"
 
-// shrink finds, among fields that fail together, some that fail and of which none can be spared.
-func shrink(fields []*field, fails func([]*field) bool) []*field {
-	var narrow func(kept, candidates []*field, keptGrew bool) []*field
-	narrow = func(kept, candidates []*field, keptGrew bool) []*field {
-		switch {
-		case keptGrew && fails(kept):
-			return nil
-		case len(candidates) <= 1:
-			return candidates
-		}
-		left, right := candidates[:len(candidates)/2], candidates[len(candidates)/2:]
-		right = narrow(slices.Concat(kept, left), right, true)
-		return slices.Concat(narrow(slices.Concat(kept, right), left, len(right) > 0), right)
-	}
-	return narrow(nil, fields, true)
+// This file has two ways to find the few fields that matter in a large sample, without a call for each field.
+
+// halves splits fields in the middle. Of an odd number, the second half has one more.
+func halves(fields []*field) (left, right []*field) {
+	middle := len(fields) / 2
+	return fields[:middle], fields[middle:]
 }
 
-// inParts tries fields together and, where that fails, each half, so that one bad field does not cost the rest.
-// It gives the fields that were in no part that worked.
-func (t *trial) inParts(fields []*field, works func([]*field) bool) (failed []*field) {
-	const mostFailures, mostCrashes = 24, 3
+// shrink takes fields that fail together, and returns some of them that still fail and of which none can be spared.
+// It returns none if the failure needs none of them.
+func shrink(fields []*field, fails func([]*field) bool) []*field {
+	return neededToFail(nil, fields, true, fails)
+}
+
+// neededToFail returns those of the candidates that have to be set beside the kept fields for a failure.
+// hasKeptGrown says that kept has not been tried by itself yet, in which case it may fail without any candidate.
+func neededToFail(kept, candidates []*field, hasKeptGrown bool, fails func([]*field) bool) []*field {
+	if hasKeptGrown && fails(kept) {
+		return nil
+	}
+	if len(candidates) <= 1 {
+		return candidates
+	}
+
+	// Find what is needed of the right half beside all of the left, and then what is needed of the left beside that.
+	left, right := halves(candidates)
+	neededRight := neededToFail(slices.Concat(kept, left), right, true, fails)
+	neededLeft := neededToFail(slices.Concat(kept, neededRight), left, len(neededRight) > 0, fails)
+	return slices.Concat(neededLeft, neededRight)
+}
+
+// tryInHalves tries fields together and, where that fails, each half, so that one bad field does not cost the rest.
+// It returns the fields that were in no part that worked. After too many failures or crashes, it gives up on what is left.
+func (t *trial) tryInHalves(fields []*field, works func([]*field) bool) (failed []*field) {
+	const maxFailures, maxCrashes = 24, 3
+	if len(fields) == 0 {
+		return nil
+	}
+
+	failures := 0
 	crashesBefore := t.crashes
-	for parts, failures := [][]*field{fields}, 0; len(parts) > 0; parts = parts[1:] {
-		switch part := parts[0]; {
-		case len(part) == 0:
-		case failures == mostFailures || t.crashes-crashesBefore >= mostCrashes:
+	queue := [][]*field{fields}
+	for len(queue) > 0 {
+		part := queue[0]
+		queue = queue[1:]
+
+		hasGivenUp := failures == maxFailures || t.crashes-crashesBefore >= maxCrashes
+		if hasGivenUp {
 			failed = append(failed, part...)
-		case works(part):
-		case len(part) == 1:
-			failed, failures = append(failed, part...), failures+1
-		default:
-			parts, failures = append(parts, part[:len(part)/2], part[len(part)/2:]), failures+1
+			continue
+		}
+		if works(part) {
+			continue
+		}
+
+		failures++
+		if len(part) == 1 {
+			failed = append(failed, part...)
+		} else {
+			left, right := halves(part)
+			queue = append(queue, left, right)
 		}
 	}
 	return failed

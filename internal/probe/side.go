@@ -1,7 +1,6 @@
 package probe
 
 import (
-	"cmp"
 	"fmt"
 
 	"github.com/zclconf/go-cty/cty"
@@ -17,29 +16,39 @@ type side struct {
 	*body
 	trial   *trial
 	release *release
-	// afresh sends questions to other processes, in another home, and past the answers that are kept.
-	afresh bool
+	// isRecheck sends questions past the cache, to other processes in another home folder.
+	isRecheck bool
 }
 
-// again is the side for a second opinion.
-func (s side) again() side {
-	s.afresh = true
+// recheck returns the same side for confirming a suspicion. Its answers come from other processes and never from
+// the cache, so what depends on the process, the clock or the home folder comes out differently.
+func (s side) recheck() side {
+	s.isRecheck = true
 	return s
 }
 
+// isOld reports whether this is the old release's side of its trial.
+func (s side) isOld() bool { return s.body == s.trial.old.body }
+
+// ask sends a question about the subject, and counts it and any crash in the trial. If no answer can be had at all,
+// that becomes the trial's error. The answer then looks like a hang, so that the trial soon ends without further checks.
 func (s side) ask(q tfplugin.Question) tfplugin.Answer {
 	t := s.trial
-	// Each further hang would cost the whole deadline.
-	if hang, hung := t.hangs[q.Call]; hung {
+	// A kind of call that has hung is not made again, since each further hang would cost the whole deadline.
+	if hang, hasHung := t.hangs[q.Call]; hasHung {
 		return hang
 	}
+
 	q.TypeName = t.key.Name
 	t.calls++
-	answer, err := s.release.ask(t.ctx, q, s.afresh)
-	switch t.err = cmp.Or(t.err, err); {
-	case err != nil:
-		answer.Errors, answer.Hung = []tfplugin.Error{{Text: err.Error()}}, true
-		fallthrough
+	answer, err := s.send(q)
+	if err != nil {
+		t.fail(err)
+		answer.Errors = []tfplugin.Error{{Text: err.Error()}}
+		answer.Hung = true
+	}
+
+	switch {
 	case answer.Hung:
 		t.hangs[q.Call] = answer
 	case answer.Crashed:
@@ -48,51 +57,90 @@ func (s side) ask(q tfplugin.Question) tfplugin.Answer {
 	return answer
 }
 
+// send passes a question to the processes that this side uses.
+func (s side) send(q tfplugin.Question) (tfplugin.Answer, error) {
+	if s.isRecheck {
+		return s.release.recheckPool.Ask(s.trial.ctx, q)
+	}
+	return s.release.ask(s.trial.ctx, q)
+}
+
+// encode writes a whole configuration or state in MessagePack. A value that does not fit the schema fails the trial.
 func (s side) encode(value cty.Value) []byte {
 	encoded, err := msgpack.Marshal(value, s.root.valueType)
 	if err != nil {
-		s.trial.err = cmp.Or(s.trial.err, fmt.Errorf("%s: %w", s.trial.key.Name, err))
+		s.trial.fail(fmt.Errorf("%s: %w", s.trial.key.Name, err))
 	}
 	return encoded
 }
 
-var validations = map[schema.SubjectKind]tfplugin.Call{
-	schema.KindProvider: tfplugin.ValidateProvider, schema.KindResource: tfplugin.ValidateResource,
-	schema.KindDataSource: tfplugin.ValidateDataSource, schema.KindEphemeralResource: tfplugin.ValidateEphemeralResource,
+// validationCalls has the call that validates a configuration, for each kind of subject that has one.
+var validationCalls = map[schema.SubjectKind]tfplugin.Call{
+	schema.KindProvider:          tfplugin.ValidateProvider,
+	schema.KindResource:          tfplugin.ValidateResource,
+	schema.KindDataSource:        tfplugin.ValidateDataSource,
+	schema.KindEphemeralResource: tfplugin.ValidateEphemeralResource,
 }
 
+// CanValidate reports whether providers check the configurations of a kind of subject.
+func CanValidate(kind schema.SubjectKind) bool {
+	_, hasCall := validationCalls[kind]
+	return hasCall
+}
+
+// validate has the release check a configuration. A required leaf that the sample lacks is sent as unknown.
 func (s side) validate(config sample) tfplugin.Answer {
-	return s.ask(tfplugin.Question{Call: validations[s.trial.key.Kind], Config: s.encode(s.root.valueFrom(config, unknown))})
+	return s.validateValue(s.root.buildValue(config, unknownValue))
 }
 
-// outcome is an answer that should hold a state. Without one it has an error.
-type outcome struct {
+// validateValue has the release check a configuration that already has the subject's type.
+func (s side) validateValue(config cty.Value) tfplugin.Answer {
+	return s.ask(tfplugin.Question{Call: validationCalls[s.trial.key.Kind], Config: s.encode(config)})
+}
+
+// accepts reports whether the release validates a configuration without an error.
+func (s side) accepts(config sample) bool { return len(s.validate(config).Errors) == 0 }
+
+// stateAnswer is the answer to a plan, an upgrade or a move. It has either a decoded state or an error.
+type stateAnswer struct {
 	tfplugin.Answer
 	state cty.Value
 }
 
-func (o outcome) ok() bool { return len(o.Errors) == 0 }
+// ok reports whether the call succeeded.
+func (a stateAnswer) ok() bool { return len(a.Errors) == 0 }
 
-// object is the state in the answer, as Terraform would store it.
-func (o outcome) object() object { return object{o.state, o.Private} }
+// stored returns the state in the answer, as Terraform would store it.
+func (a stateAnswer) stored() storedObject { return storedObject{state: a.state, private: a.Private} }
 
-// misfit begins the error for a state that Terraform itself would refuse.
-const misfit = "the state in the answer does not fit the schema"
+// invalidStateMessage begins the error for a state that Terraform itself would refuse.
+const invalidStateMessage = "the state in the answer does not fit the schema"
 
-func (s side) stateFor(q tfplugin.Question) outcome {
-	o := outcome{Answer: s.ask(q)}
-	if !o.ok() {
-		return o
+// invalidStateErrors returns the errors of an answer whose state Terraform would refuse for some reason.
+func invalidStateErrors(reason string) []tfplugin.Error {
+	return []tfplugin.Error{{Text: invalidStateMessage + ": " + reason}}
+}
+
+// askForState sends a question whose answer should hold a state, and decodes that.
+// A state that is null or does not fit the schema becomes an error in the answer.
+func (s side) askForState(q tfplugin.Question) stateAnswer {
+	answer := stateAnswer{Answer: s.ask(q)}
+	if !answer.ok() {
+		return answer
 	}
+
 	decode := msgpack.Unmarshal
-	if o.IsJSON {
+	if answer.IsJSON {
 		decode = ctyjson.Unmarshal
 	}
-	var err error
-	if o.state, err = decode(o.State, s.root.valueType); err != nil {
-		o.Errors = []tfplugin.Error{{Text: misfit + ": " + err.Error()}}
-	} else if o.state.IsNull() {
-		o.Errors = []tfplugin.Error{{Text: misfit + ": it is null"}}
+	state, err := decode(answer.State, s.root.valueType)
+	answer.state = state
+
+	switch {
+	case err != nil:
+		answer.Errors = invalidStateErrors(err.Error())
+	case state.IsNull():
+		answer.Errors = invalidStateErrors("it is null")
 	}
-	return o
+	return answer
 }

@@ -3,8 +3,10 @@ package probe
 import (
 	"cmp"
 	"context"
+	"math"
 	"slices"
 
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
@@ -15,136 +17,207 @@ type trial struct {
 	ctx      context.Context
 	key      schema.Key
 	old, new side
-	// within lists the old release's fields that are near enough to the top to be probed, and shared those of them that have a twin.
-	within, shared []*field
-	// plannable holds groups of fields that both releases plan together.
-	plannable [][]*field
-	// whyNoPlans is empty for a resource that both releases plan.
+
+	// probedFields lists the old release's fields, except those that are nested too deep to be probed.
+	probedFields []*field
+	// sharedFields lists those of probedFields that have a counterpart in the new release.
+	sharedFields []*field
+	// plannableGroups has groups of shared fields that the old release is known to plan together.
+	plannableGroups [][]*field
+	// whyNoPlans says why a resource cannot be planned. It is empty for one that both releases plan.
 	whyNoPlans string
 
-	// unnamed holds the names of the leaves whose errors do not tell that they are theirs.
-	unnamed map[string]bool
-	// repaired holds stored values that the new release took in place of those that it refused.
-	repaired mending
-	triedIDs bool
-	// newFailure is what the new release said in the first plan that only the old one made.
-	newFailure string
+	// namesWithVagueErrors has the names of the leaves whose errors do not say which field they are about.
+	namesWithVagueErrors map[string]bool
+	// stateOverrides has stored values that the new release accepted, in place of the invented ones that it refused.
+	stateOverrides overrides
+	// hasTriedOtherIDs says that repairIDForPlan has had its one turn.
+	hasTriedOtherIDs bool
+	// newPlanError is the new release's error in the first plan that only the old release could make.
+	newPlanError string
 
 	coverage
-	findings       []finding.Finding
-	hangs          map[tfplugin.Call]tfplugin.Answer
+	findings []finding.Finding
+	// hangs has the answer for each kind of call that has hung, which is then not made again.
+	hangs map[tfplugin.Call]tfplugin.Answer
+	// calls counts the questions to both releases, cached or not, and crashes those that ended a process.
 	calls, crashes int
 	// err is a fault that ends the whole probe.
 	err error
 }
 
-// mostFields bounds a sample. A few resources nest the same blocks until they have tens of thousands.
-const mostFields = 1500
-
-func (p *prober) newTrial(ctx context.Context, key schema.Key, seeded bool) (*trial, error) {
-	before, oldErr := p.old.body(key, seeded)
-	after, newErr := p.new.body(key, seeded)
-	if err := cmp.Or(oldErr, newErr); err != nil {
+// newTrial prepares the probe of a subject that both releases have. It asks the providers nothing yet.
+func (p *prober) newTrial(ctx context.Context, key schema.Key, seeds seeding) (*trial, error) {
+	before, err := p.old.seededBody(key, seeds)
+	if err != nil {
 		return nil, err
 	}
-	t := &trial{ctx: ctx, key: key, unnamed: map[string]bool{}, repaired: mending{{}, {}}, coverage: coverage{}, hangs: map[tfplugin.Call]tfplugin.Answer{}}
-	t.old, t.new = side{body: before, trial: t, release: p.old}, side{body: after, trial: t, release: p.new}
-	pair(before, after)
-	depths := make([]int, len(before.fields))
-	for i, f := range before.fields {
-		depths[i] = f.depth
+	after, err := p.new.seededBody(key, seeds)
+	if err != nil {
+		return nil, err
 	}
-	slices.Sort(depths)
-	isWithin := func(f *field) bool { return len(depths) <= mostFields || f.depth < max(depths[mostFields], 2) }
-	t.within = where(before.fields, isWithin)
-	t.shared = where(t.within, (*field).hasTwin)
-	tooDeep := where(before.fields, (*field).hasTwin, (*field).isLeaf, func(f *field) bool { return !isWithin(f) })
-	const reason = "it is nested too deep"
-	t.leave(finding.OfValues, reason, tooDeep...)
-	if key.Kind == schema.KindResource && !t.sourceSettlesPlans() {
-		t.leave(finding.OfReplacement, reason, tooDeep...)
+	linkCounterparts(before, after)
+
+	t := &trial{
+		ctx:                  ctx,
+		key:                  key,
+		namesWithVagueErrors: map[string]bool{},
+		stateOverrides:       newOverrides(),
+		coverage:             coverage{},
+		hangs:                map[tfplugin.Call]tfplugin.Answer{},
 	}
+	t.old = side{body: before, trial: t, release: p.old}
+	t.new = side{body: after, trial: t, release: p.new}
+	t.chooseFields()
 	return t, nil
 }
 
-// run asks every question. noPlans, unless empty, says why the provider is not to be asked for plans.
-func (t *trial) run(noPlans string) {
+// chooseFields decides which fields are probed, and marks as undetermined the leaves that are nested too deep for that.
+func (t *trial) chooseFields() {
+	maxDepth := maxProbedDepth(t.old.fields)
+	t.probedFields = lists.Filter(t.old.fields, func(f *field) bool { return f.depth <= maxDepth })
+	t.sharedFields = lists.Filter(t.probedFields, (*field).hasCounterpart)
+
+	const reason = "it is nested too deep"
+	tooDeep := lists.Filter(t.old.fields, func(f *field) bool { return f.depth > maxDepth && f.isLeaf() && f.hasCounterpart() })
+	t.markUndetermined(finding.OfValues, reason, tooDeep...)
+	if isResource(t.key) && !t.sourceSettlesPlans() {
+		t.markUndetermined(finding.OfReplacement, reason, tooDeep...)
+	}
+}
+
+// maxFields bounds the size of a sample. A few resources nest the same blocks until they have tens of thousands of fields.
+const maxFields = 1500
+
+// maxProbedDepth returns the deepest level down to which there are at most maxFields fields. The top level always counts.
+func maxProbedDepth(fields []*field) int {
+	if len(fields) <= maxFields {
+		return math.MaxInt
+	}
+
+	depths := lists.Map(fields, func(f *field) int { return f.depth })
+	slices.Sort(depths)
+	firstDepthTooLarge := depths[maxFields]
+	return max(firstDepthTooLarge-1, 1)
+}
+
+// run asks every question about the subject. Values come first, since the other steps need valid ones.
+// whyNoPlans, unless empty, says why the provider is not to be asked for plans at all.
+func (t *trial) run(whyNoPlans string) {
 	t.probeValues()
-	if t.key.Kind != schema.KindResource {
+	if !isResource(t.key) {
 		return
 	}
-	if t.whyNoPlans = noPlans; noPlans == "" {
-		t.findPlannable()
+
+	t.whyNoPlans = whyNoPlans
+	if t.canPlan() {
+		t.findPlannableGroups()
 	}
+
 	t.probeUpgrade()
 	if t.canPlan() {
 		t.probeReplay()
 	} else {
-		t.leave(finding.OfReplay, t.whyNoPlans, t.old.root)
+		t.markUndetermined(finding.OfReplay, t.whyNoPlans, t.old.root)
 	}
+
 	if !t.sourceSettlesPlans() {
 		t.probeDefaults()
 		t.probeReplacement()
 	}
 }
 
-func (t *trial) canPlan() bool { return t.key.Kind == schema.KindResource && t.whyNoPlans == "" }
+// fail records a fault that ends the whole probe. The first one is kept.
+func (t *trial) fail(err error) { t.err = cmp.Or(t.err, err) }
 
-// refusalToPlan is empty if both releases plan a selection, and otherwise says why not.
-func (t *trial) refusalToPlan(s selection) string {
-	config := s.sample(first)
-	if plan := t.old.create(config); !plan.ok() {
-		return t.old.release.explain("old", plan.Answer)
+// bothAccept reports whether both releases validate a configuration without an error.
+func (t *trial) bothAccept(config sample) bool { return t.old.accepts(config) && t.new.accepts(config) }
+
+// canPlan reports whether the subject is a resource, and nothing is known that keeps it from being planned.
+func (t *trial) canPlan() bool { return isResource(t.key) && t.whyNoPlans == "" }
+
+// findPlannableGroups checks that both releases plan the resource's smallest configuration, and sets whyNoPlans if not.
+// It then finds large groups of fields that can be planned together, which the later steps edit.
+func (t *trial) findPlannableGroups() {
+	// Some providers say only in a plan which fields go together.
+	for range maxCorrections {
+		config := t.old.minimalSelection().sample(firstValue)
+		plan := t.old.planCreate(config)
+		if !t.old.learnRelations(plan.Answer, config) {
+			break
+		}
 	}
-	if plan := t.new.create(config); !plan.ok() {
-		t.noteNewFailure(s, plan)
-		return t.new.release.explain("new", plan.Answer)
+
+	t.whyNoPlans = t.tryToPlan(t.old.minimalSelection())
+	if !t.canPlan() {
+		return
+	}
+
+	oldReleasePlans := func(fields []*field) bool {
+		config := t.old.minimalSelection(fields...).sample(firstValue)
+		return t.old.planCreate(config).ok()
+	}
+	for _, group := range splitByConflicts(lists.Filter(t.sharedFields, (*field).isUsable)) {
+		failed := t.tryInHalves(group, oldReleasePlans)
+		plannable := lists.Reject(group, func(f *field) bool {
+			return slices.ContainsFunc(failed, func(bad *field) bool { return bad.contains(f) })
+		})
+		t.plannableGroups = append(t.plannableGroups, plannable)
+	}
+}
+
+// tryToPlan has both releases plan the creation of a selection. It returns why one of them does not, or "" if both do.
+func (t *trial) tryToPlan(s selection) (whyNot string) {
+	config := s.sample(firstValue)
+	oldPlan := t.old.planCreate(config)
+	if !oldPlan.ok() {
+		return t.old.release.explainFailedPlan("old", oldPlan.Answer)
+	}
+
+	newPlan := t.new.planCreate(config)
+	if !newPlan.ok() {
+		t.noteNewPlanError(s, newPlan)
+		return t.new.release.explainFailedPlan("new", newPlan.Answer)
 	}
 	return ""
 }
 
-// noteNewFailure keeps the failure of a plan that the old release made, unless the configuration itself has to change.
-func (t *trial) noteNewFailure(s selection, failure outcome) {
-	if t.newFailure == "" && len(where(s, t.canKeep)) == len(s) && t.bothTake(s.sample(first)) {
-		t.newFailure = failure.Said()
-	}
-}
-
-func (t *trial) findPlannable() {
-	// Some providers say only in a plan which fields go together.
-	for lessons, learnt := 0, true; lessons < mostLessons && learnt; lessons++ {
-		config := t.old.least().sample(first)
-		learnt = t.old.learnTies(t.old.create(config).Answer, config)
-	}
-	if t.whyNoPlans = t.refusalToPlan(t.old.least()); t.whyNoPlans != "" {
+// noteNewPlanError keeps for the report the new release's first failure to plan a selection that the old one planned.
+// A configuration that is not valid, or that users have to change anyway, does not count.
+func (t *trial) noteNewPlanError(s selection, failure stateAnswer) {
+	if t.newPlanError != "" || !lists.All(s, (*field).carriesOver) {
 		return
 	}
-	for _, group := range partition(where(t.shared, (*field).isUsable)) {
-		failed := t.inParts(group, func(part []*field) bool { return t.old.create(t.old.least(part...).sample(first)).ok() })
-		t.plannable = append(t.plannable, where(group, func(f *field) bool {
-			return !slices.ContainsFunc(failed, func(bad *field) bool { return bad.holds(f) })
-		}))
+	if t.bothAccept(s.sample(firstValue)) {
+		t.newPlanError = failure.Said()
 	}
 }
 
-// canKeep reports whether a configuration can have a field, and stay as it is through the upgrade.
-func (t *trial) canKeep(f *field) bool {
+// carriesOver reports whether a configuration can set a field of the old release, and stay as it is through the upgrade.
+// That has to hold for each field around it too.
+func (f *field) carriesOver() bool {
 	for ; f != nil; f = f.parent {
-		if !f.isUsable() && (f.nested || !f.required) || !f.hasTwin() || !fitsTwin(f) {
+		if !f.hasCounterpart() || !f.requiredChildrenCarryOver() {
+			return false
+		}
+		// A required leaf is in every configuration, whether or not a valid value was found for it.
+		isRequiredLeaf := f.isLeaf() && f.isRequired
+		if !f.isUsable() && !isRequiredLeaf {
 			return false
 		}
 	}
 	return true
 }
 
-// fitsTwin reports whether a block that suits the old release needs nothing more or less under the new.
-func fitsTwin(f *field) bool {
-	return !slices.ContainsFunc(f.children, func(child *field) bool { return child.settable && child.required && !child.hasTwin() }) &&
-		!slices.ContainsFunc(f.twin.children, func(child *field) bool {
-			return child.settable && child.required && (!child.hasTwin() || !child.twin.required)
-		})
-}
-
-func (t *trial) bothTake(config sample) bool {
-	return len(t.old.validate(config).Errors) == 0 && len(t.new.validate(config).Errors) == 0
+// requiredChildrenCarryOver reports whether a block that suits the old release needs nothing more or less under the new.
+// The field has to have a counterpart.
+func (f *field) requiredChildrenCarryOver() bool {
+	isRequiredButGone := func(oldChild *field) bool {
+		return oldChild.isSettable && oldChild.isRequired && !oldChild.hasCounterpart()
+	}
+	isNewlyRequired := func(newChild *field) bool {
+		wasRequired := newChild.hasCounterpart() && newChild.counterpart.isRequired
+		return newChild.isSettable && newChild.isRequired && !wasRequired
+	}
+	return !slices.ContainsFunc(f.children, isRequiredButGone) && !slices.ContainsFunc(f.counterpart.children, isNewlyRequired)
 }

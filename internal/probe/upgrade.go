@@ -1,112 +1,178 @@
 package probe
 
 import (
-	"regexp"
 	"slices"
 
-	"github.com/zclconf/go-cty/cty"
-
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/finding"
 )
 
-// probeUpgrade hands the new release states that the old one could have written.
+// probeUpgrade hands the new release states that the old one could have written: two full ones with different values,
+// and then a minimal one. It stops at the first that fails. It also looks at what becomes of the id and the identity.
 func (t *trial) probeUpgrade() {
-	if t.new.version < t.old.version {
-		t.leave(finding.OfUpgrade, "its state version was lowered", t.old.root)
+	if t.new.stateVersion < t.old.stateVersion {
+		t.markUndetermined(finding.OfUpgrade, "its state version was lowered", t.old.root)
 		return
 	}
-	t.settle(finding.OfUpgrade, t.old.root)
-	if stored := where(t.within, (*field).isStored); t.tryFull(stored, first) && t.tryFull(stored, second) && t.canPlan() {
-		// Only a plan tells what is null in a state, since defaults are not.
-		t.tryPlanned()
+	t.markDetermined(finding.OfUpgrade, t.old.root)
+
+	fields := t.storedFields()
+	isUpgraded := t.upgradeFullState(fields, firstValue)
+	if isUpgraded {
+		isUpgraded = t.upgradeFullState(fields, secondValue)
 	}
+	// The minimal state takes a plan. Only that tells what is null in a state, since attributes with defaults are not.
+	if isUpgraded && t.canPlan() {
+		t.upgradeMinimalState()
+	}
+
 	t.probeID()
 	t.probeIdentity()
 }
 
-// state is a sample with the id, the required fields and some others.
-func (t *trial) state(fields []*field, valueOf func(*field) cty.Value) sample {
+// storedFields lists the probed fields that a state has values for.
+func (t *trial) storedFields() []*field { return lists.Filter(t.probedFields, (*field).isStored) }
+
+// stateSample returns a state of the old release that has the id, the required fields and some others.
+func (t *trial) stateSample(fields []*field, valueOf valueSource) sample {
 	if id := t.old.id(); id != nil {
-		fields = append(slices.Clip(fields), id)
+		fields = slices.Concat(fields, []*field{id})
 	}
-	return t.old.least(fields...).sample(t.stored(valueOf))
+	return t.old.minimalSelection(fields...).sample(t.forState(valueOf))
 }
 
-func (s side) upgradeSample(state sample) outcome {
-	return s.upgrade(object{state: s.trial.old.root.valueFrom(state, first)})
+// oldObjectOf returns a state as the old release would have stored it.
+func (t *trial) oldObjectOf(state sample) storedObject {
+	return storedObject{state: t.old.root.buildValue(state, firstValue)}
 }
 
-// tryFull upgrades a state that has all the fields, and reports whether that went well.
-func (t *trial) tryFull(fields []*field, valueOf func(*field) cty.Value) bool {
-	const mostRepairs = 6
-	for range mostRepairs {
-		failure := t.new.upgradeSample(t.state(fields, valueOf))
+// upgradeSample has this side's release upgrade a state of the old release.
+func (s side) upgradeSample(state sample) stateAnswer { return s.upgrade(s.trial.oldObjectOf(state)) }
+
+// upgradeFullState upgrades a state that has all the fields, and reports whether that went well. A failure may be due to
+// the invented state, so it first tries to put that right, by leaving out a conflicting field or by using other values.
+func (t *trial) upgradeFullState(fields []*field, valueOf valueSource) bool {
+	const maxRepairs = 6
+	for range maxRepairs {
+		failure := t.new.upgradeSample(t.stateSample(fields, valueOf))
 		if failure.ok() {
 			return true
 		}
-		// A smaller state may fail for another reason, such as the lack of what every real one has.
-		culprits := shrink(fields, func(some []*field) bool { return failAlike(t.new.upgradeSample(t.state(some, valueOf)), failure) })
-		if t.new.upgradeSample(t.state(culprits, valueOf)).ok() {
-			culprits = fields // Its words differ from one try to the next.
-		}
-		state := t.state(culprits, valueOf)
-		if rivals := where(culprits, func(f *field) bool { return len(where(f.rivals, isIn(state))) > 0 }); len(rivals) > 0 {
-			fields = where(fields, func(f *field) bool { return !rivals[0].holds(f) })
+
+		culprits := t.findUpgradeCulprits(fields, valueOf, failure)
+		state := t.stateSample(culprits, valueOf)
+
+		// No real state has two fields that conflict.
+		conflicting := lists.Filter(culprits, func(f *field) bool { return slices.ContainsFunc(f.conflicts, state.has) })
+		if len(conflicting) > 0 {
+			fields = lists.Reject(fields, conflicting[0].contains)
 			continue
 		}
-		again := func() outcome { return t.new.upgradeSample(t.state(culprits, valueOf)) }
-		if !t.repair(where(t.old.fields, isIn(state)), failure.Said(), func() bool { return again().ok() }) && !t.repairIDByTemplate(again) {
-			built := func(s sample) object { return object{state: t.old.root.valueFrom(s, first)} }
-			t.judge(built(state), state, culprits, wholeState{built(t.state(fields, valueOf)), built(t.state(fields, lengthened(valueOf)))})
-			return false
+
+		retry := func() stateAnswer { return t.new.upgradeSample(t.stateSample(culprits, valueOf)) }
+		if t.repairForUpgrade(state, failure, retry) {
+			continue
 		}
+
+		t.confirmFailedUpgrade(failedUpgrade{
+			object:       t.oldObjectOf(state),
+			evidence:     state,
+			culprits:     culprits,
+			original:     t.oldObjectOf(t.stateSample(fields, valueOf)),
+			withLongText: t.oldObjectOf(t.stateSample(fields, withLongTexts(valueOf))),
+		})
+		return false
 	}
-	t.leave(finding.OfUpgrade, "the upgrader refuses too many invented values", t.old.root)
+
+	t.markUndetermined(finding.OfUpgrade, "the upgrader refuses too many invented values", t.old.root)
 	return false
 }
 
-var variableText = regexp.MustCompile(`0x[0-9a-f]+|\d+`)
+// findUpgradeCulprits shrinks the fields of a state whose upgrade fails to those that the failure needs.
+func (t *trial) findUpgradeCulprits(fields []*field, valueOf valueSource, failure stateAnswer) []*field {
+	upgradeWith := func(some []*field) stateAnswer { return t.new.upgradeSample(t.stateSample(some, valueOf)) }
 
-func failAlike(a, b outcome) bool {
-	return !a.ok() && variableText.ReplaceAllString(a.Said(), "") == variableText.ReplaceAllString(b.Said(), "")
+	// A smaller state may fail for another reason, such as the lack of what every real one has.
+	culprits := shrink(fields, func(some []*field) bool { return failsLike(upgradeWith(some), failure) })
+	if upgradeWith(culprits).ok() {
+		// The error's words differ from one try to the next, so the state cannot be shrunk.
+		return fields
+	}
+	return culprits
 }
 
-// tryPlanned upgrades the state of the smallest configuration, in which most is null or empty.
-func (t *trial) tryPlanned() {
-	config := t.old.least().sample(first)
-	created := t.old.create(config)
+// failsLike reports whether an answer is a failure with the same words as another, apart from numbers and addresses.
+func failsLike(answer, other stateAnswer) bool {
+	if answer.ok() {
+		return false
+	}
+	return variableText.ReplaceAllString(answer.Said(), "") == variableText.ReplaceAllString(other.Said(), "")
+}
+
+// upgradeMinimalState upgrades the state of the smallest configuration, in which most is null or empty.
+func (t *trial) upgradeMinimalState() {
+	config := t.old.minimalSelection().sample(firstValue)
+	created := t.old.planCreate(config)
 	if !created.ok() {
 		return
 	}
-	state := t.old.applied(created, first)
-	// A block that the plan left unknown is empty only for want of anything better.
-	isEmptied := func(f *field) bool { return f.nested && f.settable && !f.in(created.state).IsKnown() }
-	switch failure := t.new.upgrade(state); {
-	case failure.ok():
-	case slices.ContainsFunc(t.old.fields, isEmptied):
-		t.leave(finding.OfUpgrade, "it fails where computed blocks are empty: "+failure.Said(), t.old.root)
-	default:
-		t.judge(state, config, nil, wholeState{state, t.old.applied(created, lengthened(first))})
+
+	object := t.old.simulateApply(created, firstValue)
+	upgraded := t.new.upgrade(object)
+	if upgraded.ok() {
+		return
 	}
+
+	// A block that the plan left unknown is empty only for want of anything better.
+	wasLeftUnknown := func(f *field) bool { return f.isSettableBlock() && !f.valueIn(created.state).IsKnown() }
+	if slices.ContainsFunc(t.old.fields, wasLeftUnknown) {
+		t.markUndetermined(finding.OfUpgrade, "it fails where computed blocks are empty: "+upgraded.Said(), t.old.root)
+		return
+	}
+
+	t.confirmFailedUpgrade(failedUpgrade{
+		object:       object,
+		evidence:     config,
+		original:     object,
+		withLongText: t.old.simulateApply(created, withLongTexts(firstValue)),
+	})
 }
 
-// judge reports a state that fails, unless the probe may have caused that.
-func (t *trial) judge(state object, shown sample, culprits []*field, whole wholeState) {
-	failure := t.new.again().upgrade(state)
-	doubt := t.doubt(failure, shown, whole)
-	if control := t.old.again().upgrade(state); !control.ok() && !failure.Hung {
+// failedUpgrade is a state that the new release did not upgrade, with what it takes to judge and report that.
+type failedUpgrade struct {
+	// object is the smallest state that is known to fail.
+	object storedObject
+	// evidence is what a finding shows of that state.
+	evidence sample
+	// culprits lists the fields that the failure needs. It is empty if it needs none in particular.
+	culprits []*field
+	// original is the failing state before it was shrunk.
+	original storedObject
+	// withLongText is original with long texts in place of the invented ones, to see whether the upgrader looks at them.
+	withLongText storedObject
+}
+
+// confirmFailedUpgrade tries a failing state again in other processes, and reports it, unless the probe may be at fault.
+func (t *trial) confirmFailedUpgrade(failed failedUpgrade) {
+	failure := t.new.recheck().upgrade(failed.object)
+	doubt := t.doubtAboutUpgrade(failure, func() bool { return t.failsOverInventedValue(failure, failed) })
+
+	control := t.old.recheck().upgrade(failed.object)
+	if !control.ok() && !failure.Hung {
 		doubt = "the old release refuses the invented state: " + control.Said()
 	}
 	if doubt != "" {
-		t.leave(finding.OfUpgrade, doubt, t.old.root)
+		t.markUndetermined(finding.OfUpgrade, doubt, t.old.root)
 		return
 	}
+
 	var change finding.Change
 	if failure.Crashed {
 		change.Form = finding.UpgraderCrashes
 	}
-	if len(culprits) > 0 {
-		change.Remarks = []finding.Statement{{Form: finding.IfStateHas, About: finding.Paths{Dotted: pathsOf(culprits), Shown: 3}}}
+	if len(failed.culprits) > 0 {
+		culprits := finding.Paths{Dotted: pathsOf(failed.culprits), Shown: 3}
+		change.Remarks = []finding.Statement{{Form: finding.IfStateHas, About: culprits}}
 	}
-	t.report(finding.StateUpgradeFails, t.old.root, change, "state "+t.old.root.show(shown), failure.Said())
+	t.report(finding.StateUpgradeFails, t.old.root, change, "state "+t.old.root.format(failed.evidence), failure.Said())
 }

@@ -2,84 +2,120 @@ package probe
 
 import (
 	"cmp"
-	"slices"
 
-	"github.com/zclconf/go-cty/cty"
-
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
-// probeValues looks for values that only the old release takes. On the way it finds those that the plans then use.
+// noValidValue is the reason why a leaf is undetermined if every value for it was refused.
+const noValidValue = "no value was found that the provider takes"
+
+// probeValues looks for values, and combinations of them, that only the old release accepts.
+// On the way it finds the valid values that the plans then use.
 func (t *trial) probeValues() {
-	groups := t.groups(t.shared)
+	groups := t.findCompatibleGroups(t.sharedFields)
 	t.checkSeedsAreValid()
+
+	needsSearch := func(f *field) bool { return f.isLeaf() && f.hasCounterpart() && !f.isSearchDone }
 	for _, group := range groups {
-		t.search(where(t.old.least(group...), (*field).isLeaf, (*field).hasTwin, func(f *field) bool { return !f.searched }))
+		t.searchValues(lists.Filter(t.old.minimalSelection(group...), needsSearch))
 	}
-	for _, f := range where(t.shared, (*field).isLeaf) {
+
+	for _, f := range lists.Filter(t.sharedFields, (*field).isLeaf) {
 		switch {
-		case !f.searched:
-			t.leave(finding.OfValues, cmp.Or(t.whyNoMoreValidation(), "it has too many rivals"), f)
+		case !f.isSearchDone:
+			// Either validation was stopped, or the leaf has so many conflicts that it got into no group.
+			t.markUndetermined(finding.OfValues, cmp.Or(t.whyNoMoreValidation(), "it has too many rivals"), f)
 		case len(f.accepted) == 0:
-			t.leave(finding.OfValues, noValue, f)
+			t.markUndetermined(finding.OfValues, noValidValue, f)
 		default:
-			t.settle(finding.OfValues, f)
+			t.markDetermined(finding.OfValues, f)
 		}
 		t.confirmRefusals(f)
 	}
+
 	t.probeCombinations()
 }
 
-// whyNoMoreValidation is empty until a validation has hung, or the subject has had its share of the time.
-func (t *trial) whyNoMoreValidation() string {
-	// A call costs about as much as the schema has fields.
-	const mostWork, mostSubjects = 4_000_000, 500
-	// For the provider block, SDKv2 checks the whole provider's schema each time.
-	if t.calls*len(t.old.fields) > mostWork || t.key.Kind == schema.KindProvider && len(t.old.release.schema.Entries) > mostSubjects {
-		return "the schema is too large to try every value"
-	}
-	return t.hangs[validations[t.key.Kind]].Said()
-}
-
-const noValue = "no value was found that the provider takes"
-
-// search tries a value for every leaf at once, round after round, until each has run out.
-func (t *trial) search(leaves []*field) {
+// searchValues tries a value for every leaf at once, round after round, until each has run out of candidates.
+// The leaves must not conflict with each other.
+func (t *trial) searchValues(leaves []*field) {
 	for _, f := range leaves {
-		f.beginSearch()
-		// The extremes are only there to be refused.
-		f.pushed = !t.mayRefuse(f)
+		f.beginSearch(t.mayRefuse(f))
 	}
+
 	for len(leaves) > 0 {
-		round, values := map[*field]candidate{}, sample{}
-		leaves = where(leaves, func(f *field) bool {
-			c, more := f.next()
-			if more {
-				round[f], values[f.path] = c, c.value
-			}
-			return more
-		})
-		together := where(leaves, func(f *field) bool { return !f.unnamed })
-		parts := append(slices.Collect(slices.Chunk(where(leaves, func(f *field) bool { return f.unnamed }), 1)), together)
-		for _, part := range parts {
-			oldSaid, newSaid := t.old.objections(part, values), t.new.objections(where(part, t.mayRefuse), values)
-			if t.whyNoMoreValidation() != "" {
+		r := nextRound(leaves)
+		for _, batch := range r.batches() {
+			oldErrors := t.old.errorsByLeaf(batch, r.values)
+			newErrors := t.new.errorsByLeaf(lists.Filter(batch, t.mayRefuse), r.values)
+			if !t.canStillValidate() {
 				return
 			}
-			for _, f := range part {
-				f.heard(round[f], oldSaid[f], newSaid[f])
+			for _, f := range batch {
+				f.recordAnswers(r.candidates[f], oldErrors[f], newErrors[f])
 			}
 		}
+		leaves = r.leaves
 	}
 }
 
-// orUnknown gives the leaves that have no valid value an unknown one, which validators pass over.
-func orUnknown(valueOf func(*field) cty.Value) func(*field) cty.Value {
-	return func(f *field) cty.Value {
-		if f.isUsable() {
-			return valueOf(f)
-		}
-		return unknown(f)
-	}
+// round is one step of the search for values, with one candidate for each leaf that still has any.
+type round struct {
+	leaves     []*field
+	candidates map[*field]candidate
+	// values has the candidates' values by path.
+	values sample
 }
+
+// nextRound takes the next candidate of each leaf, and leaves out the leaves that have none.
+func nextRound(leaves []*field) round {
+	r := round{candidates: map[*field]candidate{}, values: sample{}}
+	for _, f := range leaves {
+		c, isFound := f.nextCandidate()
+		if isFound {
+			r.leaves = append(r.leaves, f)
+			r.candidates[f] = c
+			r.values[f.path] = c.value
+		}
+	}
+	return r
+}
+
+// batches splits the round's leaves into those that are validated in one call:
+// first each leaf with vague errors by itself, and then all the others together.
+func (r round) batches() [][]*field {
+	var batches [][]*field
+	var together []*field
+	for _, f := range r.leaves {
+		if f.hasVagueErrors {
+			batches = append(batches, []*field{f})
+		} else {
+			together = append(together, f)
+		}
+	}
+	return append(batches, together)
+}
+
+// canStillValidate reports whether the search for values may go on.
+func (t *trial) canStillValidate() bool { return t.whyNoMoreValidation() == "" }
+
+// whyNoMoreValidation says why the search for values has to stop: a validation has hung,
+// or the subject has had its share of the time. Until then it returns "".
+func (t *trial) whyNoMoreValidation() string {
+	const maxWork, maxSubjects = 4_000_000, 500
+
+	// A call costs about as much as the subject has fields.
+	hasUsedItsShare := t.calls*len(t.old.fields) > maxWork
+	// For the provider block, SDKv2 checks the whole provider's schema each time.
+	isBlockOfLargeProvider := t.key.Kind == schema.KindProvider && len(t.old.release.schema.Entries) > maxSubjects
+	if hasUsedItsShare || isBlockOfLargeProvider {
+		return "the schema is too large to try every value"
+	}
+	return t.validationHang().Said()
+}
+
+// validationHang returns the answer of the validation that has hung, or an empty answer if none has.
+func (t *trial) validationHang() tfplugin.Answer { return t.hangs[validationCalls[t.key.Kind]] }

@@ -1,0 +1,78 @@
+package probe
+
+import "github.com/schemarelease/schemarelease/internal/finding"
+
+// edit is a kind of change that users make to a field, and that may force a replacement.
+type edit struct {
+	// remark, unless empty, is what a finding says of the edit, such as "when it is first set".
+	remark finding.Form
+	// appliesTo picks the fields that the edit is tried on.
+	appliesTo func(*field) bool
+	// configs returns the configurations before and after the edit of some fields, from one that sets them.
+	configs func(config sample, fields []*field) (from, to sample)
+}
+
+// valueChange is the most common edit, which gives a leaf another value. A finding on it needs no remark.
+var valueChange = edit{appliesTo: (*field).hasTwoValues, configs: firstToSecondValue}
+
+// edits lists the edits in the order in which they are tried. A leaf that is not near the top gets only one:
+// its value is changed or, if it lacks two valid values, it is set.
+var edits = []edit{
+	valueChange,
+	{
+		remark:    finding.WhenFirstSet,
+		appliesTo: func(f *field) bool { return f.isLeaf() && f.isOptional() && (f.isNearTheTop() || !f.hasTwoValues()) },
+		configs:   unsetToSet,
+	},
+	{
+		remark:    finding.WhenAdded,
+		appliesTo: func(f *field) bool { return f.isNested() && f.isOptional() && f.isNearTheTop() },
+		configs:   unsetToSet,
+	},
+	{
+		remark:    finding.ForSomeChanges,
+		appliesTo: func(f *field) bool { return f.hasTwoValues() && f.isNearTheTop() },
+		configs:   secondToFirstValue,
+	},
+	{
+		remark:    finding.WhenRemoved,
+		appliesTo: func(f *field) bool { return f.isLeaf() && f.isOptional() && f.isNearTheTop() },
+		configs:   setToUnset,
+	},
+}
+
+// isValueChange reports whether the edit is valueChange.
+func (e edit) isValueChange() bool { return e.remark == "" }
+
+// firstToSecondValue changes each leaf from its first value to its second.
+func firstToSecondValue(config sample, leaves []*field) (from, to sample) {
+	from = config.with(selection(leaves).sample(firstValue))
+	to = config.with(selection(leaves).sample(secondValue))
+	return from, to
+}
+
+// secondToFirstValue changes each leaf the other way. A provider may replace only in one direction, as when a size shrinks.
+func secondToFirstValue(config sample, leaves []*field) (from, to sample) {
+	withFirst, withSecond := firstToSecondValue(config, leaves)
+	return withSecond, withFirst
+}
+
+// unsetToSet adds fields to a configuration that lacked them.
+func unsetToSet(config sample, fields []*field) (from, to sample) {
+	return config.without(fields...), config
+}
+
+// setToUnset removes fields from a configuration.
+func setToUnset(config sample, fields []*field) (from, to sample) {
+	return config, config.without(fields...)
+}
+
+// planEdit plans the step from one configuration to another, for an object that the same release has created.
+// valueOf gives that object's computed values. If the creation cannot be planned, the result has that error.
+func (s side) planEdit(from, to sample, valueOf valueSource) updatePlan {
+	created := s.planCreate(from)
+	if !created.ok() {
+		return updatePlan{stateAnswer: created}
+	}
+	return s.planUpdate(s.simulateApply(created, valueOf), to)
+}

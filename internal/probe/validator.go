@@ -1,0 +1,139 @@
+package probe
+
+import (
+	"regexp"
+
+	"github.com/zclconf/go-cty/cty"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/probe/hook"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// This file works out the rule behind a refusal, such as "at most 32 characters".
+// That tells a maintainer more than an invented value which they have never seen.
+
+// describeValidator states what the new validator demands, as far as its error tells and further tries bear out.
+// If that cannot be told, the statement's form is NewlyValidated.
+func (r refusal) describeValidator() finding.Statement {
+	if choices := hook.ChoicesIn(r.message, r.acceptsText(r.trial.new)); choices != nil {
+		return r.describeChoices(choices)
+	}
+	if limit, isFound := r.findLimit(); isFound {
+		return limit
+	}
+	if r.leaf.Type.Innermost().Shape == schema.String && isZero(firstItem(r.value)) {
+		return finding.Statement{Form: finding.EmptyRefused}
+	}
+	if demand := demandIn(r.message); demand != "" && r.isInvented() {
+		return finding.Statement{Form: finding.OtherDemand, New: finding.Word(demand)}
+	}
+	return finding.Statement{Form: finding.NewlyValidated}
+}
+
+// accepts reports whether a release accepts the first of some values for the leaf. It is false if there are none,
+// which is how the functions that invent a value say that the leaf cannot hold it.
+func (r refusal) accepts(s side, values []cty.Value) bool {
+	return len(values) > 0 && r.errorFor(s, values[0]) == ""
+}
+
+// acceptsText returns a test of whether a release accepts a text as the leaf's value, or as its one item.
+func (r refusal) acceptsText(s side) func(text string) bool {
+	return func(text string) bool { return r.accepts(s, r.leaf.parseValues(text)) }
+}
+
+// demandPatterns match the usual forms of a validator's error, and capture what it asks for, such as "be a valid UUID".
+var demandPatterns = []*regexp.Regexp{
+	regexp.MustCompile(`expected (?:value of )?\S+ to ((?:be|match|contain|not) .{3,100}?)(?:, got\b|$)`),
+	regexp.MustCompile(`\bmust ((?:be|match|contain|start|begin|end|not|only) .{3,100}?)(?:,? got\b|\.?$|\. )`),
+}
+
+// demandIn returns what an error asks of a value, in the provider's own words. It is empty if the error has no usual form.
+func demandIn(message string) string {
+	for _, pattern := range demandPatterns {
+		if match := pattern.FindStringSubmatch(message); match != nil {
+			return match[1]
+		}
+	}
+	return ""
+}
+
+// describeChoices states how the new release's list of choices is stricter than what the old release accepted:
+// their case now matters, some of the old choices are gone, or there was no such list before.
+func (r refusal) describeChoices(newChoices []string) finding.Statement {
+	if r.origin == fromOtherCase {
+		return finding.Statement{Form: finding.NowCaseSensitive, New: r.choicesAsFact(newChoices)}
+	}
+
+	oldChoices := hook.ChoicesIn(r.leaf.firstOldError, r.acceptsText(r.trial.old))
+	lost := lists.Reject(oldChoices, r.acceptsText(r.trial.new))
+	if len(lost) > 0 {
+		return finding.Statement{Form: finding.ChoicesLost, Old: r.choicesAsFact(lost)}
+	}
+	return finding.Statement{Form: finding.ChoicesRequired, New: r.choicesAsFact(newChoices)}
+}
+
+// choicesAsFact writes some choices for a finding as a configuration does, so strings have quotes and numbers do not.
+func (r refusal) choicesAsFact(choices []string) finding.Choices {
+	written := lists.Map(r.leaf.parseValues(choices...), func(choice cty.Value) string { return literal(firstItem(choice)) })
+	return finding.Choices{Values: written, IsAny: true}
+}
+
+// measure is something about a value that a validator may limit: a number itself, a text's length or a collection's size.
+type measure struct {
+	// atMost and atLeast are the forms of the findings on an upper and a lower limit.
+	atMost, atLeast finding.Form
+	// valueAt returns one value of that size, or none if the leaf cannot have one.
+	valueAt func(size int) []cty.Value
+	// asFact writes a limit for a finding.
+	asFact func(size int) finding.Fact
+}
+
+// measures lists what a validator may limit about the leaf's value.
+func (r refusal) measures() []measure {
+	asCount := func(size int) finding.Fact { return finding.Count(size) }
+	asLimit := func(size int) finding.Fact { return finding.Limit{Value: float64(size)} }
+
+	items := measure{finding.ItemsLimited, finding.ItemsRequired, withSizeBound(r.leaf.collectionOfSize), asCount}
+	if r.leaf.Type.Innermost().Shape == schema.Number {
+		number := measure{finding.NumberLimited, finding.NumberRequired, r.leaf.numberValue, asLimit}
+		return []measure{number, items}
+	}
+	length := measure{finding.LengthLimited, finding.LengthRequired, withSizeBound(r.leaf.textOfLength), asCount}
+	return []measure{length, items}
+}
+
+// withSizeBound returns a function like valueAt that gives no value for a size which is negative or too large to invent.
+func withSizeBound(valueAt func(size int) []cty.Value) func(size int) []cty.Value {
+	return func(size int) []cty.Value {
+		if size < 0 || size > maxInventedSize {
+			return nil
+		}
+		return valueAt(size)
+	}
+}
+
+// findLimit looks for a number in the error that proves to be a new upper or lower limit, and states it.
+func (r refusal) findLimit() (finding.Statement, bool) {
+	for _, number := range newLimits("", r.message) {
+		for _, m := range r.measures() {
+			if r.isNewLimit(m, number, number+1) {
+				return finding.Statement{Form: m.atMost, New: m.asFact(number)}, true
+			}
+			if r.isNewLimit(m, number, number-1) {
+				return finding.Statement{Form: m.atLeast, New: m.asFact(number)}, true
+			}
+		}
+	}
+	return finding.Statement{}, false
+}
+
+// isNewLimit reports whether the new release accepts a value at a limit, and only the old one accepts one just beyond it.
+func (r refusal) isNewLimit(m measure, limit, beyond int) bool {
+	outside := m.valueAt(beyond)
+	if !r.accepts(r.trial.new, m.valueAt(limit)) {
+		return false
+	}
+	return r.accepts(r.trial.old, outside) && !r.accepts(r.trial.new, outside)
+}
