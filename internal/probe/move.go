@@ -1,0 +1,135 @@
+package probe
+
+import (
+	"context"
+	"debug/buildinfo"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/zclconf/go-cty/cty"
+	ctyjson "github.com/zclconf/go-cty/cty/json"
+
+	"github.com/schemarelease/schemarelease/internal/client/tfplugin"
+	"github.com/schemarelease/schemarelease/internal/finding"
+	"github.com/schemarelease/schemarelease/internal/schema"
+)
+
+// This file asks a provider whether it can move the state of a deprecated or removed resource to its successor.
+// That takes a few calls, so it is done whenever there are binaries, with or without a probe.
+
+// moveRemarks are the remarks that say whether a resource's state can go to its successor.
+var moveRemarks = []finding.Form{finding.StateMoves, finding.StateStays, finding.StateMayMove}
+
+// resourcesWithSuccessors lists the findings on resources that have a successor, and no remark yet on their state.
+func resourcesWithSuccessors(findings []finding.Finding) []*finding.Finding {
+	isAboutMove := func(remark finding.Statement) bool { return slices.Contains(moveRemarks, remark.Form) }
+
+	var found []*finding.Finding
+	for i := range findings {
+		f := &findings[i]
+		isOnWholeResource := isResource(f.Subject) && f.Path.IsEmpty()
+		if isOnWholeResource && f.Change.Replacement != "" && !slices.ContainsFunc(f.Change.Remarks, isAboutMove) {
+			found = append(found, f)
+		}
+	}
+	return found
+}
+
+// successorOf returns the key of the resource that takes the place of a finding's.
+func successorOf(f *finding.Finding) schema.Key {
+	successor := f.Subject
+	successor.Name = f.Change.Replacement
+	return successor
+}
+
+// addRemark adds to a finding a remark that has no details.
+func addRemark(f *finding.Finding, remark finding.Form) {
+	f.Change.Remarks = append(f.Change.Remarks, finding.Statement{Form: remark})
+}
+
+// moveUnsupported matches the errors with which the libraries refuse to move any state from some type of resource.
+var moveUnsupported = regexp.MustCompile(
+	`(?i)does not include (?:move resource state )?support|Move Resource State Not Supported|not (?:been )?implemented`)
+
+// tryMoves asks the new release to move the state of each resource that has a successor, as a moved block would,
+// and adds the result to its finding as a remark.
+func (p *prober) tryMoves(ctx context.Context, findings []finding.Finding) error {
+	for _, f := range resourcesWithSuccessors(findings) {
+		if p.old.schema.Entries[f.Subject] == nil {
+			continue
+		}
+		from, err := p.old.standaloneSide(ctx, f.Subject)
+		if err != nil {
+			return err
+		}
+		to, err := p.new.standaloneSide(ctx, successorOf(f))
+		if err != nil {
+			return err
+		}
+
+		moved := to.moveStateFrom(from)
+		switch {
+		case to.trial.err != nil:
+			return to.trial.err
+		case moved.ok():
+			addRemark(f, finding.StateMoves)
+		case moved.Unimplemented || moveUnsupported.MatchString(moved.Said()):
+			addRemark(f, finding.StateStays)
+		default:
+			// There is a state mover, which may have refused only the invented values.
+			addRemark(f, finding.StateMayMove)
+		}
+	}
+	return nil
+}
+
+// moveStateFrom asks the release to turn the smallest state of another type of resource into one of this side's type.
+func (s side) moveStateFrom(from side) stateAnswer {
+	var fields []*field
+	if from.id() != nil {
+		fields = []*field{from.id()}
+	}
+	state := from.root.buildValue(from.minimalSelection(fields...).sample(firstValue), firstValue)
+	encoded, _ := ctyjson.Marshal(cty.UnknownAsNull(state), from.root.valueType) // It was made for that type.
+
+	return s.askForState(tfplugin.Question{
+		Call:           tfplugin.Move,
+		State:          encoded,
+		Version:        from.stateVersion,
+		SourceType:     from.trial.key.Name,
+		SourceProvider: s.release.registryAddress(),
+	})
+}
+
+// providerModule matches the path of a provider's Go module, and captures the account that has its repository.
+var providerModule = regexp.MustCompile(`^[^/]+/([^/]+)/terraform-provider-`)
+
+// registryAddress guesses the provider's address in the registry, which a state mover may check.
+// The registry's namespace is the account that has the provider's repository.
+func (r *release) registryAddress() string {
+	namespace := "hashicorp"
+	built, err := buildinfo.ReadFile(r.schema.Dump.Binary)
+	if err == nil {
+		if match := providerModule.FindStringSubmatch(built.Main.Path); match != nil {
+			namespace = strings.ToLower(match[1])
+		}
+	}
+	return "registry.terraform.io/" + namespace + "/" + r.providerKey.Name
+}
+
+// remarkOnUntriedMoves says what the source tells of moving state to a successor, where no binary has been asked.
+func remarkOnUntriedMoves(after *schema.Schema, findings []finding.Finding) {
+	for _, f := range resourcesWithSuccessors(findings) {
+		successor := after.Declarations(successorOf(f))
+		if successor == nil {
+			continue
+		}
+
+		if successor.HasStateMover {
+			addRemark(f, finding.StateMayMove)
+		} else {
+			addRemark(f, finding.StateStays)
+		}
+	}
+}
