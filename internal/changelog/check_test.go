@@ -11,6 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
 )
@@ -83,7 +84,7 @@ func findingsOfCase(t *testing.T, c rulecase.Case) []finding.Finding {
 // findingsBetween compares the schemas at two paths.
 func findingsBetween(t *testing.T, before, after string) []finding.Finding {
 	t.Helper()
-	result, err := compare.Sources(t.Context(), &source.Reader{}, before, after, compare.Schemas)
+	result, err := compare.Sources(t.Context(), &source.Reader{}, before, after, probe.Options{}.Comparer(false))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,13 +10,13 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/config"
-	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/impact"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/policy"
+	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 	"github.com/schemarelease/schemarelease/internal/testkit/filetest"
@@ -31,7 +31,7 @@ func writeFile(t testing.TB, name, content string) string {
 // guideFor is the guide for the schemas at two paths, with no config.
 func guideFor(t testing.TB, before, after string) *Guide {
 	t.Helper()
-	g, err := OfSources(t.Context(), &source.Reader{}, before, after, compare.Schemas, config.Config{}, policy.Options{})
+	g, err := OfSources(t.Context(), &source.Reader{}, before, after, probe.Options{}.Comparer(false), config.Config{}, policy.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

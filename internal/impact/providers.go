@@ -88,8 +88,8 @@ func evidenceOfFailure(upgraded probe.Upgraded) finding.Evidence {
 // the new provider refuses.
 func (m *matcher) askValidators(ctx context.Context, providers probe.Pair, object *usage.Object) error {
 	configuration := func(t *schema.Type) cty.Value { return toCty(object.Arguments(), t) }
-	refusals, err := providers.NewlyRefused(ctx, object.Key, configuration)
-	if err != nil {
+	refusals, isAnswered, err := providers.NewlyRefused(ctx, object.Key, configuration)
+	if err != nil || !isAnswered {
 		return err
 	}
 

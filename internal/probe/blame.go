@@ -145,7 +145,8 @@ func (b *body) blameByName(vague []tfplugin.Error, leaves []*field) (messages ma
 		slices.Sort(texts)
 		message := strings.Join(lists.WithoutRepeats(texts), " ")
 		for _, f := range fitting {
-			messages[f] = message
+			// Several places may fit one leaf, and they come in no order.
+			messages[f] = max(messages[f], message)
 		}
 	}
 

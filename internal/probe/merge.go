@@ -108,10 +108,12 @@ func isSameRefusal(declared, shown *finding.Finding) bool {
 	if aspectOf(declared) != aspectOf(shown) {
 		return false
 	}
-	if declared.Path == shown.Path {
-		return true
-	}
 	if aspectOf(shown) != ofCombination {
+		return declared.Path == shown.Path
+	}
+
+	// A conflict is not a need. The probe does not always learn which of the two it has met.
+	if shown.Change.Form != declared.Change.Form && shown.Change.Form != finding.CombinationRefused {
 		return false
 	}
 

@@ -75,19 +75,23 @@ func (t *trial) doubtAboutRealState(failure stateAnswer, state []byte, version u
 
 // NewlyRefused lists the errors that only the new release has for a configuration, which valueOf builds for each release's
 // type. An error at an attribute that the old release refuses too is not new, even if its words are.
-func (p Pair) NewlyRefused(ctx context.Context, key schema.Key, valueOf func(*schema.Type) cty.Value) ([]tfplugin.Error, error) {
+// isAnswered is false if a release hung, so that nothing is known of the configuration.
+func (p Pair) NewlyRefused(
+	ctx context.Context, key schema.Key, valueOf func(*schema.Type) cty.Value,
+) (refusals []tfplugin.Error, isAnswered bool, err error) {
 	t, err := p.prober.newTrial(ctx, key, requiredSeedsOnly)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	oldErrors := t.old.recheck().validateValue(valueOf(t.old.root.Type)).Errors
-	newErrors := t.new.recheck().validateValue(valueOf(t.new.root.Type)).Errors
+	oldAnswer := t.old.recheck().validateValue(valueOf(t.old.root.Type))
+	newAnswer := t.new.recheck().validateValue(valueOf(t.new.root.Type))
 
 	isKnown := func(newError tfplugin.Error) bool {
-		return slices.ContainsFunc(oldErrors, func(oldError tfplugin.Error) bool {
+		return slices.ContainsFunc(oldAnswer.Errors, func(oldError tfplugin.Error) bool {
 			isAtSameAttribute := oldError.Path != "" && oldError.Path == newError.Path
 			return oldError == newError || isAtSameAttribute
 		})
 	}
-	return lists.Reject(newErrors, isKnown), cmp.Or(t.err, ctx.Err())
+	isAnswered = !oldAnswer.Hung && !newAnswer.Hung
+	return lists.Reject(newAnswer.Errors, isKnown), isAnswered, cmp.Or(t.err, ctx.Err())
 }

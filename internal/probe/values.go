@@ -27,7 +27,7 @@ func (t *trial) probeValues() {
 		switch {
 		case !f.isSearchDone:
 			// Either validation was stopped, or the leaf has so many conflicts that it got into no group.
-			t.markUndetermined(finding.OfValues, cmp.Or(t.whyNoMoreValidation(), "it has too many rivals"), f)
+			t.markUndetermined(finding.OfValues, cmp.Or(t.whyNoMoreValidation(), "it conflicts with too many others"), f)
 		case len(f.accepted) == 0:
 			t.markUndetermined(finding.OfValues, noValidValue, f)
 		default:

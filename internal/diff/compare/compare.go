@@ -26,11 +26,6 @@ func Sets(before, after source.Set) (finding.Result, error) {
 // Comparer takes two loaded schemas to findings. The names stand for them in errors.
 type Comparer func(ctx context.Context, oldName, newName string, before, after *schema.Schema) (finding.Result, error)
 
-// Schemas is the Comparer that compares two schemas and does nothing else, such as probing their providers.
-func Schemas(_ context.Context, oldName, newName string, before, after *schema.Schema) (finding.Result, error) {
-	return Loaded(oldName, newName, before, after)
-}
-
 // Sources reads and loads the schemas that two command-line arguments name, such as files, folders or URLs, and returns
 // what the comparer finds between them.
 func Sources(ctx context.Context, reader *source.Reader, before, after string, comparer Comparer) (finding.Result, error) {

@@ -13,6 +13,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/source"
+	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/schema"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
@@ -21,7 +22,7 @@ import (
 func corpusDiff(t *testing.T, pattern, before, after string) finding.Result {
 	t.Helper()
 	path := func(version string) string { return corpus.Path(t, strings.Replace(pattern, "*", version, 1)) }
-	result, err := compare.Sources(t.Context(), &source.Reader{}, path(before), path(after), compare.Schemas)
+	result, err := compare.Sources(t.Context(), &source.Reader{}, path(before), path(after), probe.Options{}.Comparer(false))
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/testkit/goprovider"
 )
 
-// onSDK is a resource on SDKv2 with some attributes. Its settings may go on with other fields of the resource, after a "},".
+// onSDK is a resource on SDKv2 with some attributes.
 func onSDK(attributes string) string {
 	return goprovider.SDKResource + "Schema: map[string]*schema.Schema{\n" + attributes + "\n},\n"
 }
@@ -21,10 +21,10 @@ func sdkText(name, settings string) string {
 	return fmt.Sprintf("%q: {Type: schema.TypeString, Optional: true, %s},\n", name, settings)
 }
 
-// sdkBlock is an optional block of at most one item on SDKv2.
-func sdkBlock(name, settings, attributes string) string {
+// sdkRule is the optional block "rule", of at most one item on SDKv2.
+func sdkRule(settings, attributes string) string {
 	const block = "%q: {Type: schema.TypeList, Optional: true, MaxItems: 1, Elem: &schema.Resource{Schema: map[string]*schema.Schema{%s}}, %s},\n"
-	return fmt.Sprintf(block, name, attributes, settings)
+	return fmt.Sprintf(block, "rule", attributes, settings)
 }
 
 // inProviderBlock is a provider on SDKv2 with the argument "token", and some further declarations.
@@ -88,7 +88,7 @@ var changes = map[string]struct {
 	want          []string
 }{
 	"a default in a block": {
-		onSDK(sdkBlock("rule", "", sdkText("mode", `Default: "fast"`))), onSDK(sdkBlock("rule", "", sdkText("mode", ""))),
+		onSDK(sdkRule("", sdkText("mode", `Default: "fast"`))), onSDK(sdkRule("", sdkText("mode", ""))),
 		[]string{`default-changed: attribute rule.mode lost its default of "fast"`},
 	},
 	"an empty default, which SDKv2 takes for none": {onSDK(aAndB), onSDK(sdkText("a", `Default: ""`) + sdkText("b", "")), nil},
@@ -104,7 +104,7 @@ var changes = map[string]struct {
 		[]string{`replacing-input-added: attribute zone is new, defaults to "north" and forces replacement`},
 	},
 	"a block that replaces, with all in it": {
-		onSDK(sdkBlock("rule", "", sdkText("mode", ""))), onSDK(sdkBlock("rule", "ForceNew: true", sdkText("mode", "ForceNew: true"))),
+		onSDK(sdkRule("", sdkText("mode", ""))), onSDK(sdkRule("ForceNew: true", sdkText("mode", "ForceNew: true"))),
 		[]string{"replacement-forced: block rule now forces replacement"},
 	},
 	"another environment variable": {
@@ -144,8 +144,8 @@ var changes = map[string]struct {
 		[]string{"input-optional: attribute a is no longer required", "property-added: attribute b was added"},
 	},
 	"a conflict that its blocks had": {
-		onSDK(sdkText("a", `ConflictsWith: []string{"rule"}`) + sdkBlock("rule", "", sdkText("mode", ""))),
-		onSDK(sdkText("a", "") + sdkBlock("rule", "", sdkText("mode", `ConflictsWith: []string{"a"}`))), nil,
+		onSDK(sdkText("a", `ConflictsWith: []string{"rule"}`) + sdkRule("", sdkText("mode", ""))),
+		onSDK(sdkText("a", "") + sdkRule("", sdkText("mode", `ConflictsWith: []string{"a"}`))), nil,
 	},
 	"a need that code had": {
 		onSDK(aAndB) + "ValidateRawResourceConfigFuncs: []schema.ValidateRawResourceConfigFunc{nil},\n",
@@ -153,7 +153,7 @@ var changes = map[string]struct {
 		[]string{"value-refused: attribute a now needs b, which code that is now gone may have demanded already"},
 	},
 	"a need inside a block": {
-		onSDK(sdkBlock("rule", "", aAndB)), onSDK(sdkBlock("rule", "", sdkText("a", `RequiredWith: []string{"rule.0.b"}`)+sdkText("b", ""))),
+		onSDK(sdkRule("", aAndB)), onSDK(sdkRule("", sdkText("a", `RequiredWith: []string{"rule.0.b"}`)+sdkText("b", ""))),
 		[]string{"constraint-tightened: attribute rule.a now needs rule.b"},
 	},
 	"a first timeout, below SDKv2's own": {
