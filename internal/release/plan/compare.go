@@ -197,9 +197,7 @@ func (c *comparer) compareSides(ctx context.Context, p *pair) error {
 	if err != nil {
 		return err
 	}
-	if err := c.pointAtSource(ctx, p, result.Findings); err != nil {
-		return err
-	}
+	c.pointAtSource(ctx, p, result.Findings)
 	c.record(p.name, result)
 	c.Paired++
 

@@ -119,9 +119,9 @@ func withQuickLink(ctx context.Context) string {
 
 // pointAtSource gives each finding on a generated Terraform schema the line of Go that declares its place. The
 // schema's own lines are nowhere that a maintainer could look.
-func (c *comparer) pointAtSource(ctx context.Context, p *pair, findings []finding.Finding) error {
+func (c *comparer) pointAtSource(ctx context.Context, p *pair, findings []finding.Finding) {
 	if p.new.Command == "" || p.new.loaded.Format != schema.Terraform {
-		return nil
+		return
 	}
 
 	var inOld, inNew []*finding.Finding
@@ -134,25 +134,19 @@ func (c *comparer) pointAtSource(ctx context.Context, p *pair, findings []findin
 	}
 
 	upgrade := diff.NewUpgrade(p.old.loaded, p.new.loaded, findings)
-	return errors.Join(
-		pointAt(ctx, c.before, p.old.loaded, inOld, func(f *finding.Finding) finding.Place { return f.Place }),
-		pointAt(ctx, c.after, p.new.loaded, inNew, func(f *finding.Finding) finding.Place { return upgrade.Successor(f.Place) }),
-	)
+	pointAt(ctx, c.before, p.old.loaded, inOld, func(f *finding.Finding) finding.Place { return f.Place })
+	pointAt(ctx, c.after, p.new.loaded, inNew, func(f *finding.Finding) finding.Place { return upgrade.Successor(f.Place) })
 }
 
 // pointAt moves findings to the lines of one tree's Go source. placeOf gives a finding's place by that tree's names.
 func pointAt(
 	ctx context.Context, in *tree.Tree, loaded *schema.Schema, findings []*finding.Finding, placeOf func(*finding.Finding) finding.Place,
-) error {
-	// As above, a commit that only GitHub has is not read.
-	if in.IsRemote() {
-		return nil
-	}
-	positions, err := gosource.Locate(ctx, in, loaded, lists.Map(findings, placeOf))
+) {
+	// A finding holds without its line, so source that cannot be read is no reason to fail.
+	positions, _ := gosource.Locate(ctx, in, loaded, lists.Map(findings, placeOf))
 	for _, f := range findings {
 		if position, isFound := positions[placeOf(f)]; isFound {
 			f.File, f.Line = position.File, position.Line
 		}
 	}
-	return err
 }
