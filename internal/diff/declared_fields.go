@@ -18,6 +18,8 @@ type declaredFields struct {
 	old, new *declared.Field
 	// isReplacementNoted says that a block around the field has begun to force replacement, which covers the field too.
 	isReplacementNoted bool
+	// isSuppressedAround says that a block around the field has diff suppression in the new release, which covers it too.
+	isSuppressedAround bool
 }
 
 // areKnown reports whether there are declarations to compare.
@@ -26,6 +28,7 @@ func (d declaredFields) areKnown() bool { return d.old != nil }
 // inside returns the declarations of a field in this one, by its old name and its new one.
 func (d declaredFields) inside(oldName, newName string) declaredFields {
 	if d.areKnown() {
+		d.isSuppressedAround = d.isSuppressedAround || d.new.SuppressesDiff
 		d.old, d.new = d.old.Child(oldName), d.new.Child(newName)
 	}
 	return d
@@ -89,7 +92,8 @@ func (w *walker) comparePlanning(s site, after *schema.Field) {
 	// A new plan modifier or custom type may do what was declared before.
 	mayBeReplaced := is.OwnModifiers > was.OwnModifiers
 
-	if was.SuppressesDiff && !is.SuppressesDiff && !mayBeReplaced && s.direction.IsInput() {
+	isStillSuppressed := is.SuppressesDiff || s.declared.isSuppressedAround
+	if was.SuppressesDiff && !isStillSuppressed && !mayBeReplaced && s.direction.IsInput() {
 		w.note(s, finding.DiffSuppressionRemoved)
 	}
 	if is.HasStateFunc && !was.HasStateFunc && s.direction.IsInput() {
@@ -110,7 +114,11 @@ func (w *walker) compareDeclaredDefaults(s site, before, after *schema.Type) {
 		return
 	}
 
-	if dropped := lists.Without(was.Environment, is.Environment); len(dropped) > 0 {
+	dropped := lists.Without(was.Environment, is.Environment)
+	if is.HasDefaultFunc {
+		dropped = lists.Reject(dropped, w.mayBeJoinedFromParts)
+	}
+	if len(dropped) > 0 {
 		d := w.note(s, finding.DefaultChanged).as(finding.EnvironmentDropped).from(finding.Names(dropped))
 		if added := lists.Without(is.Environment, was.Environment); len(added) > 0 {
 			d.remark(finding.Statement{Form: finding.ButFromVariables, New: finding.Names(added)})
@@ -121,20 +129,33 @@ func (w *walker) compareDeclaredDefaults(s site, before, after *schema.Type) {
 	if was.DefaultVaries || is.DefaultVaries || isSameOnSharedFields(oldDefault, newDefault, before, after) {
 		return
 	}
-	// SDKv2 does not tell an empty text from none, so it already had the one that the framework now declares.
-	if w.hasMovedLibrary() && oldDefault == "" && newDefault == emptyText {
+	// SDKv2 does not tell an empty value from none, so it already had the one that the framework now declares.
+	if w.hasMovedLibrary() && oldDefault == "" && slices.Contains([]string{emptyText, "[]", "{}"}, newDefault) {
 		return
 	}
 	w.compareDefaults(s, oldDefault, newDefault)
 }
 
+// isNamedInSource reports whether the new provider's source has the name of an environment variable, or a part of one.
+func (w *walker) isNamedInSource(name string) bool {
+	_, isNamed := slices.BinarySearch(w.new.Dump.Declared.NamedVariables, name)
+	return isNamed
+}
+
+// mayBeJoinedFromParts reports whether the new source has a variable's name only in two parts, as in prefix + "USER".
+// The provider has then not been tried with it.
+func (w *walker) mayBeJoinedFromParts(variable string) bool {
+	for split := range len(variable) {
+		if w.isNamedInSource(variable[:split]) && w.isNamedInSource(variable[split:]) {
+			return !w.isNamedInSource(variable)
+		}
+	}
+	return false
+}
+
 // hasDefaultMovedToCode reports whether a default may only have moved between the declarations and the provider's code.
 func (w *walker) hasDefaultMovedToCode(was, is *declared.Field) bool {
 	declaresNone := func(field *declared.Field) bool { return field.Default == "" && len(field.Environment) == 0 }
-	isStillNamed := func(variable string) bool {
-		_, isNamed := slices.BinarySearch(w.new.Dump.Declared.NamedVariables, variable)
-		return isNamed
-	}
 
 	switch {
 	case w.subject.Kind != schema.KindResource && w.hasMovedLibrary():
@@ -142,7 +163,7 @@ func (w *walker) hasDefaultMovedToCode(was, is *declared.Field) bool {
 		return true
 	case declaresNone(is) && len(was.Environment) > 0 && w.subject.Kind == schema.KindProvider:
 		// A provider that is getting ready for the framework reads its variables when it is configured.
-		return lists.All(was.Environment, isStillNamed)
+		return lists.All(was.Environment, w.isNamedInSource)
 	case declaresNone(is):
 		return is.OwnModifiers > was.OwnModifiers
 	}

@@ -16,6 +16,8 @@ type ties struct {
 	// conflicting holds the pairs of fields that the old release kept apart, in both orders, and those already noted.
 	conflicting map[[2]finding.Path]bool
 	oldNeeds    []declared.Need
+	// oldNeedsByField has the same needs, by the field that brings each on.
+	oldNeedsByField map[finding.Path][]declared.Need
 }
 
 // compareTies notes the new conflicts and needs among a subject's fields, as one cause. One setting, such as
@@ -24,6 +26,7 @@ func (w *walker) compareTies(before, after *schema.Subject) {
 	t := ties{
 		old: subjectBody{w.old, before.Part(schema.Body)}, new: subjectBody{w.new, after.Part(schema.Body)},
 		conflicting: map[[2]finding.Path]bool{}, oldNeeds: w.oldDeclarations.Needs,
+		oldNeedsByField: lists.ByKey(w.oldDeclarations.Needs, func(need declared.Need) finding.Path { return finding.ParsePath(need.When) }),
 	}
 	for _, pair := range w.oldDeclarations.Conflicts {
 		t.addConflict(finding.ParsePath(pair[0]), finding.ParsePath(pair[1]))
@@ -74,13 +77,13 @@ func (t ties) addConflict(a, b finding.Path) {
 // though both fields may declare the conflict.
 func (t ties) takeIfNewConflict(pair [2]string) bool {
 	a, b := finding.ParsePath(pair[0]), finding.ParsePath(pair[1])
-	if !t.isKept(a) || !t.isKept(b) {
+	if t.conflicting[[2]finding.Path{a, b}] || !t.isKept(a) || !t.isKept(b) {
 		return false
 	}
-	// Whoever sets a field has set the blocks around it.
-	for _, aroundA := range pathsTo(a) {
-		for _, aroundB := range pathsTo(b) {
-			if t.conflicting[[2]finding.Path{aroundA, aroundB}] {
+	withB := t.setAlongWith(b)
+	for _, withA := range t.setAlongWith(a) {
+		for _, other := range withB {
+			if t.conflicting[[2]finding.Path{withA, other}] {
 				return false
 			}
 		}
@@ -89,17 +92,35 @@ func (t ties) takeIfNewConflict(pair [2]string) bool {
 	return true
 }
 
+// setAlongWith lists what a configuration for the old release has set if it has set a field: the field itself, the
+// blocks around it, all that those need, and so on.
+func (t ties) setAlongWith(path finding.Path) []finding.Path {
+	set := append([]finding.Path{{}}, pathsTo(path)...)
+	for i := 0; i < len(set); i++ {
+		for _, need := range t.oldNeedsByField[set[i]] {
+			if len(need.AnyOf) == 1 {
+				set = lists.Union(set, pathsTo(finding.ParsePath(need.AnyOf[0]))...)
+			}
+		}
+	}
+	return set
+}
+
 // isNewNeed reports whether a configuration could do without all that a need asks for.
 func (t ties) isNewNeed(need declared.Need) bool {
 	when := finding.ParsePath(need.When)
-	if !t.isKept(when) {
+	isUnchanged := slices.ContainsFunc(t.oldNeedsByField[when], func(old declared.Need) bool { return slices.Equal(old.AnyOf, need.AnyOf) })
+	if isUnchanged || !t.isKept(when) {
 		return false
 	}
 
+	alreadySet := t.setAlongWith(when)
+	wasAlwaysThere := func(dotted string) bool {
+		return slices.ContainsFunc(alreadySet, func(other finding.Path) bool { return t.old.requiresWith(finding.ParsePath(dotted), other) })
+	}
 	// A field that the new schema requires has a finding of its own.
 	isAlwaysThere := func(dotted string) bool {
-		path := finding.ParsePath(dotted)
-		return t.old.requiresWith(path, when) || t.new.requiresWith(path, when)
+		return wasAlwaysThere(dotted) || t.new.requiresWith(finding.ParsePath(dotted), when)
 	}
 	// Whoever met an old need with a field that is now gone has a finding too.
 	meetsNeed := func(dotted string) bool {
@@ -109,7 +130,7 @@ func (t ties) isNewNeed(need declared.Need) bool {
 		})
 	}
 	implies := func(old declared.Need) bool {
-		return t.old.requiresWith(finding.ParsePath(old.When), when) && lists.All(old.AnyOf, meetsNeed)
+		return wasAlwaysThere(old.When) && lists.All(old.AnyOf, meetsNeed)
 	}
 	return !slices.ContainsFunc(need.AnyOf, isAlwaysThere) && !slices.ContainsFunc(t.oldNeeds, implies)
 }

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -57,7 +58,9 @@ func (w *walker) couldHaveDeprecated(removal finding.RuleID) bool {
 var (
 	// recommendation matches the words that introduce a replacement in a deprecation message.
 	recommendation = regexp.MustCompile(
-		`(?i)\b(?:use|using|favou?r of|(?:replaced|super[sc]eded|deprecated) (?:by|with)|(?:renamed|migrate|moved?|switch) to)\b`)
+		`(?i)\b(?:use|using|favou?r of|(?:replaced|super[sc]eded|deprecated) (?:by|with)|(?:renamed|migrate|moved?|switch) to|rename\b[^.]*? to)\b`)
+	// warningAgainst matches the end of a text after which such words say the opposite, as in "Do not use".
+	warningAgainst = regexp.MustCompile(`(?i)(?:\bnot|n't|\bnever|\bno longer|\bstop|\bavoid) $`)
 	// nameInProse matches a word or a token, without the full stop that may follow it.
 	nameInProse = regexp.MustCompile(`[\w:/.-]*\w`)
 )
@@ -68,8 +71,16 @@ func recommendedWords(deprecation schema.Deprecation) []string {
 	const mostWords = 4
 	var words []string
 	for _, phrase := range recommendation.FindAllStringIndex(deprecation.Message, -1) {
+		if warningAgainst.MatchString(deprecation.Message[:phrase[0]]) {
+			continue
+		}
 		rest, _, _ := strings.Cut(deprecation.Message[phrase[1]:], "\n")
-		words = append(words, nameInProse.FindAllString(rest, mostWords)...)
+		following := nameInProse.FindAllString(rest, mostWords)
+
+		// In "the name of a role", the words before "of" are about something else.
+		if !slices.Contains(following, "of") || slices.Contains(following, "instead") {
+			words = append(words, following...)
+		}
 	}
 	return words
 }

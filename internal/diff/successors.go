@@ -2,11 +2,11 @@ package diff
 
 import (
 	"cmp"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/client/declared"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -104,9 +104,6 @@ func (l linker) existingSuccessor(f *finding.Finding, name string) string {
 	return name
 }
 
-// blockIndex matches the position of a block in a path as SDKv2 writes it, such as the ".0" in "rule.0.port".
-var blockIndex = regexp.MustCompile(`\.\d+\b`)
-
 // linkByMessages gives findings the deprecation messages that the providers' sources declare, and names the successor
 // that a message recommends.
 func (l linker) linkByMessages() {
@@ -115,7 +112,7 @@ func (l linker) linkByMessages() {
 
 		var recommended []string
 		for _, word := range recommendedWords(schema.DeprecatedBy(f.Change.Deprecation)) {
-			recommended = append(recommended, l.existingSuccessor(f, blockIndex.ReplaceAllString(word, "")))
+			recommended = append(recommended, l.existingSuccessor(f, declared.WithoutIndexes(word)))
 		}
 		recommended = lists.Without(recommended, []string{""})
 		switch {
@@ -158,11 +155,12 @@ func (l linker) linkLikeFields() {
 		parent := string(f.Subject.Kind) + " " + f.Parent().Address(finding.Bare) + " "
 		return lists.Map(wordsOf(f.Path.Leaf()), func(word string) string { return parent + word })
 	}
-	isSuccessor := func(removed, added *finding.Finding) bool {
-		was, _ := l.upgrade.Fields(removed.Place, schema.Body)
-		_, is := l.upgrade.Fields(added.Place, schema.Body)
-		oldWords, newWords := wordsOf(removed.Path.Leaf()), wordsOf(added.Path.Leaf())
-		hasLikeName := len(lists.Without(oldWords, newWords)) == 0 || len(lists.Without(newWords, oldWords)) == 0
+	isSuccessor := func(removal, addition *finding.Finding) bool {
+		was, _ := l.upgrade.Fields(removal.Place, schema.Body)
+		_, is := l.upgrade.Fields(addition.Place, schema.Body)
+		oldWords, newWords := wordsOf(removal.Path.Leaf()), wordsOf(addition.Path.Leaf())
+		dropped, added := lists.Without(oldWords, newWords), lists.Without(newWords, oldWords)
+		hasLikeName := (len(dropped) == 0 || len(added) == 0) && !slices.ContainsFunc(slices.Concat(dropped, added), isNegation)
 		return hasLikeName && was != nil && is != nil && takeSameValues(was, is)
 	}
 
@@ -174,6 +172,12 @@ func (l linker) linkLikeFields() {
 		}
 	}
 }
+
+// negations are the stems of the words that turn a name into its opposite, as in no_proxy.
+var negations = wordsOf("no_not_non_without_disable_disabled_skip_ignore_ignored_exclude_excluded_deny_denied_prevent")
+
+// isNegation reports whether a word's stem turns a name into its opposite.
+func isNegation(stem string) bool { return slices.Contains(negations, stem) }
 
 // takeSameValues reports whether two Terraform fields are alike in their types, and in whether they can and must be set.
 func takeSameValues(a, b *schema.Field) bool {

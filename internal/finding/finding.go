@@ -24,8 +24,8 @@ type Finding struct {
 	// OtherCauses are further IDs by which a waiver may name the finding. Where several edits count as one cause,
 	// they hold the ID of the single edit, which is what released waivers have.
 	OtherCauses []string
-	// OtherRule, unless empty, is a further rule by which a waiver may name the finding. A probe alone would have used it.
-	OtherRule RuleID
+	// Twin, unless nil, is a second finding on the same fact, which was merged into this one. A waiver may name either.
+	Twin *Twin
 	// Upstream is the Kubernetes release, such as "1.31", that made this change to a type which a CRD embeds.
 	Upstream string
 
@@ -42,6 +42,25 @@ type Finding struct {
 	Waiver *Waiver
 	// Saved is nil unless the finding was read from a saved report.
 	Saved *Saved
+}
+
+// Twin is the rule and the path of a finding that was merged into another on the same subject.
+type Twin struct {
+	Rule RuleID
+	Path Path
+}
+
+// HasRule reports whether a waiver may name the finding by a rule.
+func (f *Finding) HasRule(rule RuleID) bool {
+	return f.Rule == rule || f.Twin != nil && f.Twin.Rule == rule
+}
+
+// Paths lists the paths by which a waiver may name the finding.
+func (f *Finding) Paths() []Path {
+	if f.Twin == nil {
+		return []Path{f.Path}
+	}
+	return []Path{f.Path, f.Twin.Path}
 }
 
 // New returns a finding with the severity that its rule gives for the direction. element says what sort of field is at

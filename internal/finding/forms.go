@@ -228,6 +228,8 @@ const (
 	WhenRemoved      Form = " when it is removed"
 	UnlessRefreshed  Form = ", unless refreshed"
 	PerhapsFromCode  Form = ", perhaps from code"
+	WithMinimum      Form = ", minimum {new}"
+	InEachItem       Form = ", each item"
 	ButFromVariables Form = ", but from {new}"
 	StateMoves       Form = ", state moves"
 	StateStays       Form = ", state stays"

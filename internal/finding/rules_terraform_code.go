@@ -110,8 +110,8 @@ var terraformCodeRules = []Rule{
 		Says:      "has no upgrader from version {old}, which the old release stores",
 		Guidance: Guidance{
 			Title: "Versions raised without an upgrader",
-			Effect: "Every plan fails for users who have the resource in state. The exception is state under SDKv2, " +
-				"which gets the new version as it is, so that an upgrader in a later release never runs.",
+			Effect: "On the plugin framework, every plan fails for users who have the resource in state. " +
+				"SDKv2 gives a state the new version as it is, so that an upgrader in a later release never runs.",
 			Advice: "Add an upgrader from the old version, or do not raise the version.",
 			Remedy: awaitFix,
 		},

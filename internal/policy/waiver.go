@@ -81,7 +81,7 @@ func (m *matcher) coversChange(f *finding.Finding) bool {
 	// A waiver that names only a subject does not cover safe findings, so that new fields still need a minor bump.
 	coversSafe := m.Rule != "" || m.Path != nil || m.Cause != ""
 	return (coversSafe || f.Severity != finding.Safe) &&
-		(m.Rule == "" || m.Rule == f.Rule || m.Rule == f.OtherRule) &&
+		(m.Rule == "" || f.HasRule(m.Rule)) &&
 		(m.Cause == "" || f.HasCause(m.Cause)) &&
 		(!m.Uncertain || f.Hit.IsUncertain()) &&
 		m.answer(f.Evidence.Answer)
@@ -93,9 +93,13 @@ func (m *matcher) coversPlace(f *finding.Finding) bool {
 	return (m.SubjectKind == "" || m.SubjectKind == f.Subject.Kind) &&
 		(m.Provider == "" || m.Provider == f.Subject.Provider) &&
 		(m.Direction == "" || m.Direction == config.DirectionOf(f)) &&
-		(len(m.Fields) == 0 || endsInOneOf(f.Path, m.Fields)) &&
 		m.subject(f.Subject.Name) &&
-		m.path(f.Path.String())
+		slices.ContainsFunc(f.Paths(), m.coversPath)
+}
+
+// coversPath reports whether a path matches the waiver's "path" and "fields".
+func (m *matcher) coversPath(path finding.Path) bool {
+	return (len(m.Fields) == 0 || endsInOneOf(path, m.Fields)) && m.path(path.String())
 }
 
 // coversSource checks the waiver's keys that say which schema, project or user's object a finding comes from.

@@ -55,14 +55,13 @@ type findingIndex struct {
 // newFindingIndex builds a substring index over the texts by which waivers select findings: subject, path, cause, file
 // and address. It lets a waiver find its few candidates without testing every finding. The texts are written one
 // finding after another, and ends records where each finding stops, so that a match can be traced back to it.
-// A finding is written once for each ID of its cause.
+// A finding is written once for each ID of its cause, with each of its paths.
 func newFindingIndex(findings []finding.Finding, cfg config.Config) findingIndex {
 	var text []byte
 	ends := make([]int, len(findings))
 	for i := range findings {
 		f := &findings[i]
-		for _, cause := range f.CauseIDs() {
-			own := identifiers{subject: f.Subject.Name, path: f.Path.String(), cause: cause}
+		for _, own := range identifiersOf(f) {
 			if f.InUsersFile() {
 				// A waiver may write the file from the repository's root, or as the report shows it, so both are indexed.
 				own.address = f.Hit.Address
@@ -75,6 +74,17 @@ func newFindingIndex(findings []finding.Finding, cfg config.Config) findingIndex
 		ends[i] = len(text) - 1
 	}
 	return findingIndex{text: suffixarray.New(text), ends: ends}
+}
+
+// identifiersOf lists the subject, the path and the cause of a finding, in each way that a waiver may name it.
+func identifiersOf(f *finding.Finding) []identifiers {
+	var all []identifiers
+	for _, path := range f.Paths() {
+		for _, cause := range f.CauseIDs() {
+			all = append(all, identifiers{subject: f.Subject.Name, path: path.String(), cause: cause})
+		}
+	}
+	return all
 }
 
 // candidates returns the indexes of the findings that a waiver may match. A glob such as "acme_*_queue" can only match

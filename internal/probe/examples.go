@@ -162,6 +162,9 @@ func (f *field) collectionOfSize(n int) []cty.Value {
 	if f.Type.Elem == nil || f.Type.Elem.Shape != schema.String {
 		return nil
 	}
+	if n == 0 {
+		return []cty.Value{emptyValue(f.valueType)}
+	}
 
 	items := make([]cty.Value, n)
 	for i := range items {

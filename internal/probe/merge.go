@@ -95,7 +95,7 @@ func aspectOf(f *finding.Finding) aspect {
 	switch f.Change.Form {
 	case finding.NowCaseSensitive:
 		return ofCase
-	case finding.LimitAdded, finding.LimitLowered, finding.LimitRaised, finding.ItemsLimited, finding.ItemsRequired:
+	case finding.LimitAdded, finding.LimitLowered, finding.LimitRaised, finding.ItemsLimited, finding.ItemsRequired, finding.ItemsRefused:
 		return ofItems
 	case finding.NowConflicts, finding.NowNeeds, finding.CombinationRefused:
 		return ofCombination
@@ -124,7 +124,7 @@ func isSameRefusal(declared, shown *finding.Finding) bool {
 }
 
 // mergeFinding makes one finding of two on the same fact, and puts it in place of the declared one.
-// It has the probe's evidence, and a waiver may name the rule or the cause of either.
+// It has the probe's evidence, and a waiver may name the rule, the path or the cause of either.
 func mergeFinding(declared *finding.Finding, shown finding.Finding) {
 	kept, dropped := *declared, shown
 	if shown.Rule.Is(finding.OnUpgrade) {
@@ -133,9 +133,7 @@ func mergeFinding(declared *finding.Finding, shown finding.Finding) {
 	}
 
 	kept.Evidence = shown.Evidence
-	if dropped.Rule != kept.Rule {
-		kept.OtherRule = dropped.Rule
-	}
+	kept.Twin = &finding.Twin{Rule: dropped.Rule, Path: dropped.Path}
 	for _, cause := range dropped.CauseIDs() {
 		kept.AddOtherCause(cause)
 	}

@@ -246,6 +246,9 @@ func TestWhatIsFoundAndWhatIsLeft(t *testing.T) {
 			before: `needsPrivate: true`, after: `needsPrivate: true, replaces: [mode]`,
 			want: []string{"replacement-forced: attribute mode now forces replacement"},
 		},
+		"a limit of one character on the items of a list": {
+			after: `longest: {tags: 1}`, want: []string{"value-refused: attribute tags is now limited to 1 character, in each item"},
+		},
 		"a first limit": {after: `atLeast: {size: 8}`, want: []string{"value-refused: attribute size must now be at least 8"}},
 		"a choice that is gone": {
 			before: `oneOf: {mode: [a, b, c, d]}`, after: `oneOf: {mode: [a, b, d]}`, want: []string{`value-refused: attribute mode no longer takes "c"`},

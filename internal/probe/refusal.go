@@ -88,16 +88,15 @@ func (r refusal) report() {
 	// The cause is first made from the value, which is what released waivers hold.
 	found := t.newFinding(finding.ValueRefused, r.leaf, changeOf(r.describeValue()), t.describeConfig(r.config), r.message)
 
-	statement := r.describeValidator()
-	if statement.Form == finding.NewlyValidated && !r.isInvented() {
-		statement = r.describeValue()
+	found.Change = r.describeValidator()
+	if found.Change.Form == finding.NewlyValidated && !r.isInvented() {
+		found.Change = changeOf(r.describeValue())
 	}
-	found.Change.Statement = statement
 	found.Change.WasUnchecked = r.leaf.firstOldError == ""
 
 	// One validator is one cause, on however many attributes it is used.
 	validator := found.ChangeKey()
-	if statement.Form == finding.NewlyValidated {
+	if found.Change.Form == finding.NewlyValidated {
 		validator = r.messageForAnyField()
 	}
 	found.JoinCause(finding.CauseID(string(finding.ValueRefused), validator))

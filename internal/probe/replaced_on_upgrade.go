@@ -171,12 +171,29 @@ func (t *trial) reportReplacedOnUpgrade(cause *field, r replay) {
 		found.Evidence.Concerns = finding.WhoSetsIt
 	}
 
-	// A real plan follows a refresh. Read has code for an attribute that the old release had, and may store the new
-	// value. It cannot if the provider has no service to read from, or if the value is never stored.
-	isReadFromService := t.old.byPath[cause.path] != nil && t.old.release.hasSettings() && !cause.Terraform.WriteOnly
-	if isReadFromService {
+	if t.mayRefreshPrevent(cause, r) {
 		found.Severity = finding.Risky
 		found.Change.Remarks = []finding.Statement{{Form: finding.UnlessRefreshed}}
 	}
 	t.addFinding(found)
+}
+
+// mayRefreshPrevent reports whether the refresh that comes before a real plan may store the value that the new release
+// plans for a field, so that nothing is replaced.
+func (t *trial) mayRefreshPrevent(cause *field, r replay) bool {
+	// Read has code for an attribute that the old release had. It needs a service to read from, and a value that is stored.
+	if t.old.byPath[cause.path] == nil || !t.old.release.hasSettings() || cause.Terraform.WriteOnly {
+		return false
+	}
+
+	// The service has what the configuration says, or a value of its own where the old release gave it none.
+	stored := cause.valueIn(r.newPlan.prior)
+	isUnset := !isPresent(firstItem(stored)) || stored.RawEquals(cty.StringVal(""))
+	if r.config.has(cause) || isUnset {
+		return true
+	}
+
+	// Otherwise the service has the old default, and Read stores that again. The exception is a value that the new
+	// release no longer takes, which it is likely to read under a new name.
+	return cause.isLeaf() && !t.new.accepts(r.config.with(sample{cause.path: stored}))
 }

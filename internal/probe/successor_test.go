@@ -46,6 +46,17 @@ func TestSuccessorsOfAttributes(t *testing.T) {
 			before: "net: " + deprecated, warning: "Use links or peers.", after: "links: " + optional + ", peers: " + optional,
 			want: []string{warned},
 		},
+		"not one that a warning advises against": {
+			before: "net: " + deprecated, warning: "Do not use links with this. Use the name of a network.", after: "links: " + optional,
+			want: []string{warned},
+		},
+		"named as its new name": {
+			before: "net: " + deprecated, warning: "Rename the net attribute to links.", after: "links: " + optional,
+			want: []string{warned + "; use links"},
+		},
+		"not its opposite": {
+			before: "proxy: " + optional, after: "no_proxy: " + optional, want: []string{"breaking: attribute proxy" + unwarned},
+		},
 		"with fewer words": {
 			before: "tenant_id: " + required, after: "tenant: " + required,
 			want: []string{"breaking: attribute tenant is new and required", "breaking: attribute tenant_id" + unwarned + "; use tenant"},
@@ -95,8 +106,8 @@ func TestWhetherStateCanMoveToASuccessor(t *testing.T) {
 	}
 	const removed = "breaking: resource acme_route_set was removed"
 	for _, c := range []struct{ after, want string }{
-		{resource("acme_routes", "movesFrom: acme_route_set"), " (a moved block can carry its state over), and had not been deprecated; use acme_routes"},
-		{resource("acme_routes", ""), " (the provider cannot move its state), and had not been deprecated; use acme_routes"},
+		{resource("acme_routes", "movesFrom: acme_route_set"), " (a moved block can carry its state to its successor), and had not been deprecated; use acme_routes"},
+		{resource("acme_routes", ""), " (the provider cannot move its state to its successor), and had not been deprecated; use acme_routes"},
 		// A few equal fields are no sign by themselves.
 		{resource("acme_topic", ""), ", and had not been deprecated"},
 	} {

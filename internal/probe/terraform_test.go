@@ -51,10 +51,18 @@ func TestAWriteOnlyAttributeReplacesThoughItIsNeverStored(t *testing.T) {
 }
 
 func TestAReplacementThatARefreshMayPreventIsRisky(t *testing.T) {
-	t.Parallel()
-	before := withSettings("") + queue("replaces: [zone], defaults: {zone: north}")
-	after := withSettings("") + queue("replaces: [zone], defaults: {zone: south}")
-	expectSentences(t, Options{}.must(t, before, after), "risky: attribute zone"+replaced+", unless a refresh stores the new value first")
+	const risky = "risky: attribute zone" + replaced + ", unless a refresh stores the new value first"
+	for _, c := range []struct{ before, after, want string }{
+		{`defaults: {zone: ""}`, "defaults: {zone: south}", risky},
+		{"defaults: {zone: N}", "defaults: {zone: north}, oneOf: {zone: [north, south]}", risky},
+		// The service still has the old default, so a refresh changes nothing.
+		{"defaults: {zone: north}", "defaults: {zone: south}", "breaking: attribute zone" + replaced},
+	} {
+		result := Options{}.must(t, withSettings("")+queue("replaces: [zone], "+c.before), withSettings("")+queue("replaces: [zone], "+c.after))
+		if !slices.Contains(sentences(result), c.want) {
+			t.Errorf("%s: got %q", c.after, sentences(result))
+		}
+	}
 }
 
 func TestARewrittenIDIsToldWithBothValues(t *testing.T) {

@@ -2,6 +2,7 @@ package probe
 
 import (
 	"regexp"
+	"slices"
 
 	"github.com/zclconf/go-cty/cty"
 
@@ -15,21 +16,25 @@ import (
 // That tells a maintainer more than an invented value which they have never seen.
 
 // describeValidator states what the new validator demands, as far as its error tells and further tries bear out.
-// If that cannot be told, the statement's form is NewlyValidated.
-func (r refusal) describeValidator() finding.Statement {
+// If that cannot be told, the form is NewlyValidated.
+func (r refusal) describeValidator() finding.Change {
 	if choices := hook.ChoicesIn(r.message, r.acceptsText(r.trial.new)); choices != nil {
-		return r.describeChoices(choices)
+		return changeOf(r.describeChoices(choices))
 	}
-	if limit, isFound := r.findLimit(); isFound {
-		return limit
+	if limits, areFound := r.findLimits(); areFound {
+		return limits
 	}
-	if r.leaf.Type.Innermost().Shape == schema.String && isZero(firstItem(r.value)) {
-		return finding.Statement{Form: finding.EmptyRefused}
+
+	demand := demandIn(r.message)
+	switch {
+	case r.value.Type().IsCollectionType() && r.value.LengthInt() == 0:
+		return changeOf(finding.Statement{Form: finding.ItemsRequired, New: finding.Count(1)})
+	case r.leaf.Type.Innermost().Shape == schema.String && isZero(firstItem(r.value)):
+		return changeOf(finding.Statement{Form: finding.EmptyRefused})
+	case demand != "" && r.isInvented():
+		return changeOf(finding.Statement{Form: finding.OtherDemand, New: finding.Word(demand)})
 	}
-	if demand := demandIn(r.message); demand != "" && r.isInvented() {
-		return finding.Statement{Form: finding.OtherDemand, New: finding.Word(demand)}
-	}
-	return finding.Statement{Form: finding.NewlyValidated}
+	return changeOf(finding.Statement{Form: finding.NewlyValidated})
 }
 
 // accepts reports whether a release accepts the first of some values for the leaf. It is false if there are none,
@@ -114,19 +119,32 @@ func withSizeBound(valueAt func(size int) []cty.Value) func(size int) []cty.Valu
 	}
 }
 
-// findLimit looks for a number in the error that proves to be a new upper or lower limit, and states it.
-func (r refusal) findLimit() (finding.Statement, bool) {
-	for _, number := range newLimits("", r.message) {
-		for _, m := range r.measures() {
-			if r.isNewLimit(m, number, number+1) {
-				return finding.Statement{Form: m.atMost, New: m.asFact(number)}, true
-			}
-			if r.isNewLimit(m, number, number-1) {
-				return finding.Statement{Form: m.atLeast, New: m.asFact(number)}, true
-			}
+// findLimits looks for the numbers in the error that prove to be a new upper or lower limit, and states them.
+func (r refusal) findLimits() (finding.Change, bool) {
+	numbers := newLimits("", r.message)
+	for _, m := range r.measures() {
+		upper := slices.IndexFunc(numbers, func(number int) bool { return r.isNewLimit(m, number, number+1) })
+		lower := slices.IndexFunc(numbers, func(number int) bool { return r.isNewLimit(m, number, number-1) })
+
+		var change finding.Change
+		switch {
+		case upper >= 0:
+			change.Statement = finding.Statement{Form: m.atMost, New: m.asFact(numbers[upper])}
+		case lower >= 0:
+			change.Statement = finding.Statement{Form: m.atLeast, New: m.asFact(numbers[lower])}
+		default:
+			continue
 		}
+
+		if upper >= 0 && lower >= 0 {
+			change.Remarks = append(change.Remarks, finding.Statement{Form: finding.WithMinimum, New: m.asFact(numbers[lower])})
+		}
+		if r.leaf.valueType.IsCollectionType() && m.atMost != finding.ItemsLimited {
+			change.Remarks = append(change.Remarks, finding.Statement{Form: finding.InEachItem})
+		}
+		return change, true
 	}
-	return finding.Statement{}, false
+	return finding.Change{}, false
 }
 
 // isNewLimit reports whether the new release accepts a value at a limit, and only the old one accepts one just beyond it.

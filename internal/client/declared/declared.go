@@ -6,7 +6,10 @@
 // This file is compiled into the provider, so it imports only the standard library, and keeps to Go 1.21.
 package declared
 
-import "time"
+import (
+	"regexp"
+	"time"
+)
 
 // Provider is the declarations of one build of a provider.
 type Provider struct {
@@ -72,6 +75,12 @@ type Need struct {
 	AnyOf []string `json:"anyOf"`
 }
 
+// blockIndex matches the position of a block in a path as SDKv2 writes it.
+var blockIndex = regexp.MustCompile(`\.\d+\b`)
+
+// WithoutIndexes turns a path as SDKv2 writes it, such as "rule.0.port", into one such as "rule.port".
+func WithoutIndexes(path string) string { return blockIndex.ReplaceAllString(path, "") }
+
 // Field is an attribute or a block. The zero Field declares nothing.
 type Field struct {
 	// Fields has those that are nested in this one.
@@ -81,6 +90,8 @@ type Field struct {
 	// Default is JSON, and empty where there is none. DefaultVaries says that there is one, which differs from run to run.
 	Default       string `json:"default,omitempty"`
 	DefaultVaries bool   `json:"defaultVaries,omitempty"`
+	// HasDefaultFunc says that a function gives the default.
+	HasDefaultFunc bool `json:"hasDefaultFunc,omitempty"`
 	// Environment lists, in order, the variables that can supply the default.
 	Environment []string `json:"environment,omitempty"`
 

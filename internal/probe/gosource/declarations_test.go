@@ -79,6 +79,7 @@ func identity(version int) string {
 
 var (
 	aAndB         = sdkText("a", "") + sdkText("b", "")
+	cAndD         = sdkText("c", "") + sdkText("d", "")
 	exactlyOneOfB = sdkText("a", `ExactlyOneOf: []string{"a", "b"}`) + sdkText("b", `ExactlyOneOf: []string{"a", "b"}`)
 )
 
@@ -114,6 +115,17 @@ var changes = map[string]struct {
 	},
 	"an environment variable that code now reads": {
 		inProviderBlock(`DefaultFunc: schema.EnvDefaultFunc("ACME_TOKEN", nil)`, ""), inProviderBlock("", `var token = os.Getenv("ACME_TOKEN")`), nil,
+	},
+	"a default as a text, for a number": {
+		onSDK(`"port": {Type: schema.TypeInt, Optional: true, Default: 5432},`), onSDK(`"port": {Type: schema.TypeInt, Optional: true, Default: "5432"},`), nil,
+	},
+	"diff suppression that moves to the block": {
+		onSDK(sdkRule("", sdkText("mode", "DiffSuppressFunc: ignoreCase"))), onSDK(sdkRule("DiffSuppressFunc: ignoreCase", sdkText("mode", ""))), nil,
+	},
+	"a need and a conflict that others implied": {
+		onSDK(sdkText("a", `RequiredWith: []string{"b"}`) + sdkText("b", `RequiredWith: []string{"c"}, ConflictsWith: []string{"d"}`) + cAndD),
+		onSDK(sdkText("a", `RequiredWith: []string{"b", "c"}, ConflictsWith: []string{"d"}`) + sdkText("b", `RequiredWith: []string{"c"}`) + cAndD),
+		nil,
 	},
 	"choices of numbers, from a ValidateDiagFunc": {
 		onSDK(`"size": {Type: schema.TypeInt, Optional: true, ValidateFunc: validation.IntInSlice([]int{1, 2, 4})},`),
@@ -227,6 +239,21 @@ func TestWhatTheDeclarationsOfRealLibrariesShow(t *testing.T) {
 		}
 		if !slices.Equal(got, c.want) {
 			t.Errorf("%s:\n%s\nwant:\n%s", name, strings.Join(got, "\n"), strings.Join(c.want, "\n"))
+		}
+	}
+}
+
+// The names of variables are gathered from a whole checkout, so each of these providers is built by itself.
+func TestAVariableWhoseNameLeavesTheCode(t *testing.T) {
+	before := inProviderBlock(`DefaultFunc: schema.EnvDefaultFunc("ACME_TOKEN", nil)`, "")
+	old := goprovider.Build(t, before)[before]
+	for after, wantFindings := range map[string]int{
+		inProviderBlock("", `// It was "ACME_TOKEN".`):                                                       1,
+		inProviderBlock(`DefaultFunc: schema.EnvDefaultFunc(prefix+"TOKEN", nil)`, `const prefix = "ACME_"`): 0,
+	} {
+		result, err := compare.Sets(old, goprovider.Build(t, after)[after])
+		if err != nil || len(result.Findings) != wantFindings {
+			t.Errorf("%s: %+v, %v", after, result.Findings, err)
 		}
 	}
 }

@@ -25,27 +25,35 @@ func isOwnCode(file string) bool {
 }
 
 // quotedWords yields each text between double quotes that has only letters, digits and underscores, such as the name
-// of a resource or of an environment variable. It is many times faster than parsing, and finds such texts in comments too.
+// of a resource or of an environment variable. It is many times faster than parsing. It passes over what follows "// " on a line.
 func quotedWords(code []byte) iter.Seq[[]byte] {
 	return func(yield func([]byte) bool) {
-		for {
-			_, rest, hasQuote := bytes.Cut(code, []byte{'"'})
-			if !hasQuote {
-				return
-			}
-			end := 0
-			for end < len(rest) && isWordByte(rest[end]) {
-				end++
-			}
-
-			code = rest
-			if end > 0 && end < len(rest) && rest[end] == '"' {
-				if !yield(rest[:end]) {
+		for line := range bytes.Lines(code) {
+			line, _, _ = bytes.Cut(line, []byte("// "))
+			for word, rest := nextQuotedWord(line); word != nil; word, rest = nextQuotedWord(rest) {
+				if !yield(word) {
 					return
 				}
-				code = rest[end+1:]
 			}
 		}
+	}
+}
+
+// nextQuotedWord returns the first such word in some code, and the code after it. The word is nil if there is none.
+func nextQuotedWord(code []byte) (word, rest []byte) {
+	for {
+		_, rest, hasQuote := bytes.Cut(code, []byte{'"'})
+		if !hasQuote {
+			return nil, nil
+		}
+		end := 0
+		for end < len(rest) && isWordByte(rest[end]) {
+			end++
+		}
+		if end > 0 && end < len(rest) && rest[end] == '"' {
+			return rest[:end], rest[end+1:]
+		}
+		code = rest
 	}
 }
 

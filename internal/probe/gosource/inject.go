@@ -94,15 +94,15 @@ type scannedFile struct {
 	code []byte
 }
 
-// variableName matches a name such as ACME_TOKEN or KUBECONFIG.
-var variableName = regexp.MustCompile(`^[A-Z][A-Z0-9_]+$`)
+// variableName matches a name such as ACME_TOKEN or KUBECONFIG, or a part of one, such as _TOKEN.
+var variableName = regexp.MustCompile(`^_?[A-Z][A-Z0-9_]+$`)
 
 // scan reads a Go file. One that cannot be read shows nothing, and is left for the build to report.
 func (c *Checkout) scan(file string) scannedFile {
 	scanned := scannedFile{path: file}
 	code, _ := os.ReadFile(filepath.Join(c.dir, file))
 	for word := range quotedWords(code) {
-		if word[0] <= 'Z' && variableName.Match(word) {
+		if word[0] < 'a' && variableName.Match(word) {
 			scanned.variables = append(scanned.variables, string(word))
 		}
 	}

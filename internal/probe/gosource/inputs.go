@@ -61,11 +61,15 @@ var outsideFolder = regexp.MustCompile(`(?m)(?:=>|^\s*use|^)\s*"?(?:/[^/]|[A-Z]:
 // tree that the inputs were read from. The other then has the same Go files, and so embeds by the same patterns.
 func (i *Inputs) Key(ctx context.Context, of *tree.Tree) (string, error) {
 	files, err := of.Identify(ctx, func(file git.Entry) bool { return mayBeCompiled(file) || isEmbedded(file.Path, i.embedded) })
+	if err != nil {
+		return "", err
+	}
+
 	hash := sha256.New()
 	for _, file := range files {
 		fmt.Fprintf(hash, "%q %s\n", file.Path, file.Blob)
 	}
-	return fmt.Sprintf("inputs %x", hash.Sum(nil)), err
+	return fmt.Sprintf("inputs %x", hash.Sum(nil)), nil
 }
 
 // The files that Go reads, by their endings and by their whole names.

@@ -44,7 +44,7 @@ func (c *Checkout) Read(ctx context.Context, binary string) (*declared.Provider,
 		return nil, err
 	}
 	if len(provider.Subjects) == 0 {
-		return nil, errors.New("it is written on neither SDKv2 nor the plugin framework")
+		return nil, errors.New("it is written on neither SDKv2 nor version 1 of the plugin framework")
 	}
 	for _, subjects := range provider.Subjects {
 		for _, subject := range subjects {

@@ -4,7 +4,7 @@
 //
 // A built provider holds its whole schema in memory, and hands it to one of the libraries' Serve functions. Package
 // gosource copies this package into a temporary checkout, and routes that call through Intercept. The hook reaches the
-// libraries' types by reflection, so it works with any version of them.
+// libraries' types by reflection, so it is tied to no one version of them.
 //
 // It is compiled by the provider's toolchain, so it imports only the standard library, and keeps to Go 1.21.
 package hook

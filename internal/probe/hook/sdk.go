@@ -4,7 +4,6 @@ package hook
 
 import (
 	"reflect"
-	"regexp"
 	"strings"
 	"time"
 
@@ -67,18 +66,19 @@ func upgraderVersions(upgraders reflect.Value) []int64 {
 
 // sdkTimeouts returns how long each of a resource's operations may take.
 func sdkTimeouts(resource reflect.Value) map[string]time.Duration {
-	// SDKv2 gives this deadline to a function such as CreateContext, unless the resource declares another.
+	// SDKv2 gives this time to an operation, unless the resource declares another. A function that takes no context
+	// is from before that, and is likely to have its limit in its own code.
 	const fallback = 20 * time.Minute
 
 	timeouts := map[string]time.Duration{}
 	for _, operation := range []string{"Create", "Read", "Update", "Delete"} {
-		takesDeadline := isSet(resource, operation+"Context")
-		exists := takesDeadline || isSet(resource, operation, operation+"WithoutTimeout")
+		takesContext := isSet(resource, operation+"Context", operation+"WithoutTimeout")
+		exists := takesContext || isSet(resource, operation)
 		declaredLimit := firstField(field(resource, "Timeouts"), operation, "Default")
 		switch {
 		case exists && declaredLimit.IsValid():
 			timeouts[strings.ToLower(operation)] = time.Duration(declaredLimit.Elem().Int())
-		case takesDeadline:
+		case takesContext:
 			timeouts[strings.ToLower(operation)] = fallback
 		}
 	}
@@ -132,9 +132,12 @@ func readSDKValueSettings(into *declared.Field, schema reflect.Value) {
 
 	if validator := firstField(schema, "ValidateFunc", "ValidateDiagFunc"); validator.IsValid() {
 		into.HasValidator = true
-		into.Choices, into.IgnoresCase = sdkChoices(validator, call(field(schema, "Type"), "String").String())
+		into.Choices, into.IgnoresCase = sdkChoices(validator, sdkValueType(schema))
 	}
 }
+
+// sdkValueType returns the name of a schema.Schema's type, such as "TypeString".
+func sdkValueType(schema reflect.Value) string { return call(field(schema, "Type"), "String").String() }
 
 // readSDKTies reads which other fields go with the one of that name in the block at parent.
 func readSDKTies(subject *declared.Subject, parent, name string, schema reflect.Value) {
@@ -152,14 +155,11 @@ func readSDKTies(subject *declared.Subject, parent, name string, schema reflect.
 	}
 }
 
-// listIndex matches the position of a block in one of SDKv2's paths, such as the ".0" in "rule.0.port".
-var listIndex = regexp.MustCompile(`\.\d+\b`)
-
 // sdkPaths returns the paths in a setting such as ConflictsWith, without their indexes.
 func sdkPaths(schema reflect.Value, setting string) []string {
 	var paths []string
 	for _, path := range items(field(schema, setting)) {
-		paths = append(paths, listIndex.ReplaceAllString(path.String(), ""))
+		paths = append(paths, declared.WithoutIndexes(path.String()))
 	}
 	return paths
 }

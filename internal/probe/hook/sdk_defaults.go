@@ -3,6 +3,7 @@
 package hook
 
 import (
+	"fmt"
 	"os"
 	"reflect"
 	"strconv"
@@ -16,6 +17,8 @@ import (
 type defaultFunc struct {
 	field    *declared.Field
 	function reflect.Value
+	// valueType is that of the field, such as "TypeInt".
+	valueType string
 	// usual is what it returns while no variable is set.
 	usual string
 }
@@ -30,7 +33,7 @@ func (d defaultFunc) result() string {
 		case results[0].IsNil():
 			result = ""
 		default:
-			result = asJSON(results[0].Interface())
+			result = asType(results[0].Interface(), d.valueType)
 		}
 	})
 	return result
@@ -39,17 +42,40 @@ func (d defaultFunc) result() string {
 // failed is the result of a DefaultFunc that returns an error, or panics. It is no JSON.
 const failed = "failed"
 
+// asType writes a default as JSON, in the type of its attribute. SDKv2 takes "5432" for a number, and 1 for a text.
+func asType(value any, valueType string) string {
+	written := fmt.Sprint(value)
+	switch valueType {
+	case "TypeString":
+		return asJSON(written)
+	case "TypeInt", "TypeFloat":
+		if whole, err := strconv.ParseInt(written, 10, 64); err == nil {
+			return asJSON(whole)
+		}
+		if number, err := strconv.ParseFloat(written, 64); err == nil {
+			return asJSON(number)
+		}
+	case "TypeBool":
+		if truth, err := strconv.ParseBool(written); err == nil {
+			return asJSON(truth)
+		}
+	}
+	return asJSON(value)
+}
+
 // readSDKDefault reads the Default or the DefaultFunc of a schema.Schema.
 func (r *reader) readSDKDefault(into *declared.Field, schema reflect.Value) {
+	valueType := sdkValueType(schema)
 	if isSet(schema, "Default") {
-		into.Default = asJSON(field(schema, "Default").Interface())
+		into.Default = asType(field(schema, "Default").Interface(), valueType)
 		return
 	}
 	if !isSet(schema, "DefaultFunc") {
 		return
 	}
 
-	source := defaultFunc{field: into, function: field(schema, "DefaultFunc")}
+	into.HasDefaultFunc = true
+	source := defaultFunc{field: into, function: field(schema, "DefaultFunc"), valueType: valueType}
 	source.usual = source.result()
 	if source.usual != source.result() {
 		into.DefaultVaries = true

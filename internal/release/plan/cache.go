@@ -44,10 +44,14 @@ func (o Options) cacheSlot(revision string, entry config.Schema) cacheSlot {
 	return cacheSlot(filepath.Join(dir, slotName(revision, entry)))
 }
 
-// slotName is a file name for a generated schema: a hash of the revision, the command, the path and the hook that reads
-// a provider's declarations, which decide what is generated. The leading 2 is the version of the cache's format.
+// slotName is a file name for a generated schema: a hash of what decides the result. That is the revision, the command
+// and the path and, for a provider, Go's flags and the hook that reads its declarations. The leading 2 is the version of
+// the cache's format.
 func slotName(revision string, entry config.Schema) string {
-	key := fmt.Appendf(nil, "2 %q %q %q %s", revision, entry.Command, entry.Path, gosource.HookVersion())
+	key := fmt.Appendf(nil, "2 %q %q %q", revision, entry.Command, entry.Path)
+	if entry.Binary() != "" {
+		key = fmt.Appendf(key, " %q %s", os.Getenv("GOFLAGS"), gosource.HookVersion())
+	}
 	return fmt.Sprintf("%x", sha256.Sum256(key))
 }
 

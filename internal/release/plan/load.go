@@ -65,6 +65,7 @@ func (c *comparer) loadPair(ctx context.Context, p *pair) error {
 		return err
 	}
 
+	c.identifyInputs(ctx, p)
 	if !c.Thorough && (haveSameBlobs(oldFiles, newFiles) || c.buildsAlike(ctx, p)) {
 		p.isUnchanged = true
 		c.Schemas = append(c.Schemas, p.name)

@@ -3,12 +3,15 @@ package plan
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/declared"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/diff"
@@ -31,14 +34,24 @@ type providerBuild struct {
 }
 
 // errHookFailed marks a build that may succeed in a checkout without the hook.
-var errHookFailed = errors.New("the command fails once the code that reads the declarations is added, which needs Go 1.21 or later")
+var errHookFailed = errors.New("the command fails once the code that reads the declarations is added")
 
 // run builds the provider, and returns its schema with what its source declares. If the declarations cannot be had, the
 // result says why, and has the schema alone.
 func (b providerBuild) run(ctx context.Context) (source.Set, error) {
-	set, err := b.attempt(ctx, gosource.Inject)
-	if errors.Is(err, errHookFailed) && ctx.Err() == nil {
-		return b.attempt(ctx, func(string) (*gosource.Checkout, error) { return nil, errHookFailed })
+	set, hookErr := b.attempt(ctx, gosource.Inject)
+	if !errors.Is(hookErr, errHookFailed) || ctx.Err() != nil {
+		return set, hookErr
+	}
+	withoutHook, err := b.attempt(ctx, func(string) (*gosource.Checkout, error) { return nil, hookErr })
+	if err != nil {
+		return source.Set{}, err
+	}
+
+	// The first failure may have been one of the network. The result is cached, so the hook gets a second try.
+	set, err = b.attempt(ctx, gosource.Inject)
+	if errors.Is(err, errHookFailed) {
+		return withoutHook, ctx.Err()
 	}
 	return set, err
 }
@@ -59,7 +72,8 @@ func (b providerBuild) attempt(ctx context.Context, inject func(dir string) (*go
 	_, err = runCommand(ctx, dir, b.entry, b.diagnostics, environment...)
 	switch {
 	case err != nil && hooked != nil:
-		return source.Set{}, errors.Join(errHookFailed, err)
+		const longest = 300
+		return source.Set{}, fmt.Errorf("%w (%s)", errHookFailed, text.Brief(strings.Join(strings.Fields(err.Error()), " "), longest))
 	case err != nil || isAbsent(dir, b.entry.Binary()):
 		return source.Set{}, err
 	}
@@ -83,27 +97,37 @@ func (b providerBuild) attempt(ctx context.Context, inject func(dir string) (*go
 	return set, errors.Join(err, ctx.Err())
 }
 
-// buildsAlike reports whether both trees are sure to build the same provider, so that neither has to be built.
-// On the way it learns what the working tree's provider is built from, by which that can be cached as a commit's is.
-//
-// A tree that cannot be read gives no key. Its build then reports the fault.
-func (c *comparer) buildsAlike(ctx context.Context, p *pair) bool {
+// identifyInputs gives each side of a provider the key of the files that it is built from, if those are known. The working
+// tree's provider can then be cached as a commit's is. A tree that cannot be read gets no key, and its build reports the fault.
+func (c *comparer) identifyInputs(ctx context.Context, p *pair) {
 	// To read all the Go files of a commit that only GitHub has would take a request for each.
 	if p.new.Binary() == "" || c.after.IsRemote() {
-		return false
+		return
 	}
 	inputs, _ := gosource.ReadInputs(ctx, p.new.Command, c.after)
 	if inputs == nil {
-		return false
+		return
 	}
-	newKey, err := inputs.Key(ctx, c.after)
-	if err != nil {
-		return false
-	}
-	p.new.inputsKey = newKey
 
-	oldKey, err := inputs.Key(ctx, c.before)
-	return err == nil && oldKey == newKey && p.old.Path == p.new.Path && p.old.Command == p.new.Command
+	p.new.inputsKey, _ = inputs.Key(ctx, c.after)
+	if p.old.Path == p.new.Path && p.old.Command == p.new.Command {
+		p.old.inputsKey, _ = inputs.Key(ctx, c.before)
+	}
+}
+
+// buildsAlike reports whether both trees are sure to build the same provider, so that there is nothing to compare.
+func (c *comparer) buildsAlike(ctx context.Context, p *pair) bool {
+	if p.new.inputsKey == "" || p.new.inputsKey != p.old.inputsKey {
+		return false
+	}
+
+	// A command that is new in the config has to show once that it works. If it fails here, the comparison fails with it.
+	wasListed := slices.ContainsFunc(c.oldSchemas, func(old config.Schema) bool { return old.Command == p.new.Command })
+	if wasListed {
+		return true
+	}
+	built, err := c.generate(ctx, c.after, p.new)
+	return err == nil && len(built.Files) > 0
 }
 
 // quickLinkFlags spare the linker the debugging information, which is about half of its work. Go lets later flags,

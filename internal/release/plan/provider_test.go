@@ -3,11 +3,13 @@ package plan
 import (
 	"fmt"
 	"maps"
+	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/config"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/finding/phrase"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
@@ -39,13 +41,19 @@ func providerRepo(t *testing.T) *gittest.Repo {
 	repo.Write("main.go", fmt.Sprintf("package main\n\nimport %q\n\nfunc main() { queue.Serve() }\n", goprovider.ModulePath+"/queue"))
 	repo.Write("queue/queue.go", queueWith(oldQueue))
 	repo.Commit("Start")
+	repo.Git("tag", "v1.0.0")
 	return repo
+}
+
+// configWith returns a config whose one schema is the provider, with some further keys.
+func configWith(entry string) string {
+	return "schemas: [{name: acme, path: 'tfprovider:terraform-provider-acme', " + entry + "}]"
 }
 
 // compareWithHead compares a repository's working tree with its commit, and returns the log too.
 func compareWithHead(t *testing.T, repo *gittest.Repo, cache, entry string) (Comparison, string) {
 	t.Helper()
-	cfg, err := config.Parse(config.File, []byte("schemas: [{name: acme, path: 'tfprovider:terraform-provider-acme', "+entry+"}]"))
+	cfg, err := config.Parse(config.File, []byte(configWith(entry)))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -68,6 +76,8 @@ func TestAProviderIsReadFromItsSourceAndBuiltOnlyWhenThatChanges(t *testing.T) {
 	const entry = "command: go build -o terraform-provider-acme ., probe: true"
 	repo, cache := providerRepo(t), t.TempDir()
 
+	repo.Write(config.File, configWith(entry))
+	repo.Commit("Add the config")
 	repo.Write("README.md", "# Acme\n")
 	if comparison, log := compareWithHead(t, repo, cache, entry); log != "" || comparison.Paired != 1 || len(comparison.Findings) > 0 {
 		t.Errorf("a change to the README gave %+v\n%s", comparison, log)
@@ -85,12 +95,12 @@ func TestAProviderIsReadFromItsSourceAndBuiltOnlyWhenThatChanges(t *testing.T) {
 	var got string
 	for _, f := range comparison.Findings {
 		firstWord := strings.Fields(strings.Split(code, "\n")[f.Line-1])[0]
-		got += fmt.Sprintln(phrase.Message(&f), "|", f.File, firstWord, f.Evidence.Answer != "", f.OtherRule)
+		got += fmt.Sprintln(phrase.Message(&f), "|", f.File, firstWord, f.Evidence.Answer != "", f.HasRule(finding.ValueRefused))
 	}
-	const want = `attribute net was removed, after being deprecated; use links | queue/queue.go func false 
-attribute tier no longer takes "iron" | queue/queue.go "tier": true value-refused
-attribute tier now defaults to "gold" instead of "basic" | queue/queue.go "tier": true 
-attribute links was added | queue/queue.go "links": false 
+	const want = `attribute net was removed, after being deprecated; use links | queue/queue.go func false false
+attribute tier no longer takes "iron" | queue/queue.go "tier": true true
+attribute tier now defaults to "gold" instead of "basic" | queue/queue.go "tier": true false
+attribute links was added | queue/queue.go "links": false false
 `
 	if got != want {
 		t.Errorf("got:\n%swant:\n%s", got, want)
@@ -110,5 +120,24 @@ func TestABuildThatRefusesTheHookIsComparedWithoutIt(t *testing.T) {
 	gaps := strings.Join(findingtest.Sentences(comparison.Gaps), "\n")
 	if len(comparison.Findings) != 2 || comparison.Unseen == "" || !strings.Contains(gaps, "could not be read on the new side: the command fails once") {
 		t.Errorf("%+v\n%s", comparison, gaps)
+	}
+}
+
+func TestABuildThatFailsOnceStillGivesItsDeclarations(t *testing.T) {
+	repo := providerRepo(t)
+	repo.Write("queue/queue.go", queueWith(newQueue))
+	tried := filepath.Join(t.TempDir(), "tried")
+	comparison, _ := compareWithHead(t, repo, "", "command: test -f "+tried+" || ! touch "+tried+" || exit 1; go build -o terraform-provider-acme .")
+
+	if len(comparison.Findings) != 4 || comparison.Unseen != "" {
+		t.Errorf("%+v", comparison)
+	}
+}
+
+func TestANewCommandHasToWorkThoughNoGoFileHasChanged(t *testing.T) {
+	repo := providerRepo(t)
+	repo.Write(config.File, configWith("command: go build -o terraform-provider-acme ./cmd/acme"))
+	if got := outcome(t, repo, Options{}); !strings.Contains(got, "the command failed") {
+		t.Error(got)
 	}
 }
