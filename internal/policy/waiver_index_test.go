@@ -11,6 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/testkit/seeded"
+	"github.com/schemarelease/schemarelease/internal/schema"
 )
 
 // manyWaivers is a config for which the index is built.
@@ -63,6 +64,23 @@ func TestTheIndexOffersLittleElse(t *testing.T) {
 	for _, w := range []config.Waiver{waiverAt("acme:index:Queue712", nil), waiverAt("acme:*:Queue712", nil), waiverAt("*e712*", nil), waiverAt("*", new("l?mit712")), byField} {
 		if offered := candidates(w); !slices.Equal(offered, []int{712}) {
 			t.Errorf("%s is offered %d findings, want one", w, len(offered))
+		}
+	}
+}
+
+func TestAWaiverMayNameAFindingThatWasMergedIntoAnother(t *testing.T) {
+	at := finding.Place{Subject: schema.Key{Kind: schema.KindResource, Name: "acme_queue"}, Path: finding.PathOf("days")}
+	merged := finding.New(finding.ConstraintTightened, at, finding.Attribute, schema.Input, finding.Change{})
+	merged.Twin = &finding.Twin{Rule: finding.ValueRefused, Path: finding.PathOf("hours")}
+	findings := []finding.Finding{merged}
+
+	waiver := waiverAt("acme_queue", new("hours"))
+	waiver.Rule = finding.ValueRefused
+	// With many waivers, the findings are looked up in the index.
+	for _, count := range []int{1, fewWaivers + 1} {
+		cfg := config.Config{Waivers: slices.Repeat([]config.Waiver{waiver}, count)}
+		if len(covered(waiver, cfg, findings, candidatesAmong(findings, cfg))) != 1 {
+			t.Errorf("among %d waivers, it does not match", count)
 		}
 	}
 }

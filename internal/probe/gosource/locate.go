@@ -238,7 +238,12 @@ func (l *locator) rootsOf(subject schema.Key, fileWithCode *goFile) [][]code {
 		}
 	}
 	if fileWithCode != nil {
-		roots = append(roots, l.schemasIn(fileWithCode)...)
+		// A function with parameters may be a helper whose closures serve many subjects.
+		isHelper := func(root []code) bool {
+			function := root[0].function
+			return function != nil && function.Recv == nil && function.Type.Params.NumFields() > 0
+		}
+		roots = append(roots, lists.Reject(l.schemasIn(fileWithCode), isHelper)...)
 	}
 	return roots
 }
