@@ -120,7 +120,7 @@ func (f *field) extremes() []cty.Value {
 	var values []cty.Value
 	switch f.Type.Innermost().Shape {
 	case schema.String:
-		values = f.parseValues("", "Probe_1 x.y/z", longText)
+		values = f.parseValues("", oddText, longText)
 	case schema.Number:
 		values = f.parseValues("-1", "0", "1000000")
 	}
@@ -153,6 +153,9 @@ func (f *field) valuesAround(limits []int) []cty.Value {
 
 // numberValue returns the leaf's one value that holds the number n, or none if the leaf cannot hold that.
 func (f *field) numberValue(n int) []cty.Value { return f.parseValues(strconv.Itoa(n)) }
+
+// oddText has the sorts of characters that a validator is likeliest to refuse.
+const oddText = "Probe_1 x.y/z"
 
 // textOfLength returns the leaf's one value that holds a text of n letters, or none if the leaf cannot hold that.
 func (f *field) textOfLength(n int) []cty.Value { return f.parseValues(strings.Repeat("x", n)) }

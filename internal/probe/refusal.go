@@ -88,6 +88,7 @@ func (r refusal) report() {
 	// The cause is first made from the value, which is what released waivers hold.
 	found := t.newFinding(finding.ValueRefused, r.leaf, changeOf(r.describeValue()), t.describeConfig(r.config), r.message)
 
+	r = r.beyondEmptiness()
 	found.Change = r.describeValidator()
 	if found.Change.Form == finding.NewlyValidated && !r.isInvented() {
 		found.Change = changeOf(r.describeValue())
@@ -101,6 +102,19 @@ func (r refusal) report() {
 	}
 	found.JoinCause(finding.CauseID(string(finding.ValueRefused), validator))
 	t.addFinding(found)
+}
+
+// beyondEmptiness returns the refusal of an odd text in place of that of an empty one, if only the new release refuses
+// that too. The validator then demands more than some text, and its error for the odd one is likelier to say what.
+func (r refusal) beyondEmptiness() refusal {
+	isEmptyText := firstItem(r.value).RawEquals(cty.StringVal(""))
+	odd := r.leaf.parseValues(oddText)
+	if !isEmptyText || !r.accepts(r.trial.old, odd) || r.accepts(r.trial.new, odd) {
+		return r
+	}
+	r.candidate = candidate{value: odd[0], origin: fromExtremes}
+	r.message = r.errorFor(r.trial.new, odd[0])
+	return r
 }
 
 // isInvented reports whether the refused value only stands for others like it.

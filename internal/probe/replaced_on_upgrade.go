@@ -195,5 +195,6 @@ func (t *trial) mayRefreshPrevent(cause *field, r replay) bool {
 
 	// Otherwise the service has the old default, and Read stores that again. The exception is a value that the new
 	// release no longer takes, which it is likely to read under a new name.
-	return cause.isLeaf() && !t.new.accepts(r.config.with(sample{cause.path: stored}))
+	withStored := t.new.validate(r.config.with(sample{cause.path: stored}))
+	return cause.isLeaf() && len(diagnosticsNotIn(withStored.Errors, t.new.validate(r.config).Errors)) > 0
 }

@@ -57,6 +57,8 @@ func TestAReplacementThatARefreshMayPreventIsRisky(t *testing.T) {
 		{"defaults: {zone: N}", "defaults: {zone: north}, oneOf: {zone: [north, south]}", risky},
 		// The service still has the old default, so a refresh changes nothing.
 		{"defaults: {zone: north}", "defaults: {zone: south}", "breaking: attribute zone" + replaced},
+		// That holds though no valid name can be invented.
+		{`matches: {name: "^q[.]$"}, defaults: {zone: north}`, `matches: {name: "^q[.]$"}, defaults: {zone: south}`, "breaking: attribute zone" + replaced},
 	} {
 		result := Options{}.must(t, withSettings("")+queue("replaces: [zone], "+c.before), withSettings("")+queue("replaces: [zone], "+c.after))
 		if !slices.Contains(sentences(result), c.want) {

@@ -68,6 +68,12 @@ var probeTopics = [finding.ProbeTopics]string{
 	finding.OfValues:      "accepted values",
 }
 
+// topicsBeyondSource has the words for the topics of which a provider's declarations leave only a part to the probe.
+var topicsBeyondSource = map[finding.ProbeTopic]string{
+	finding.OfReplacement: "whether code such as CustomizeDiff adds a replacement",
+	finding.OfDefaults:    "whether it adds a default",
+}
+
 // probeCoverage returns the sentence that says how many of its questions a probe got answered, as in "The probe of acme
 // determined the state upgrade for 9 of 10 resources, replacement by the upgrade for 8 of 10, …". The first two questions
 // count resources and the rest count attributes, and only the first of each sort spells the noun out.
@@ -84,7 +90,11 @@ func probeCoverage(coverage finding.ProbeCoverage) text.Rich {
 		case finding.OfReplacement:
 			asked = text.Count(coverage.Asked[topic], "attribute")
 		}
-		parts = append(parts, fmt.Sprintf("%s for %d of %s", probeTopics[topic], coverage.Determined[topic], asked))
+		what := probeTopics[topic]
+		if coverage.IsBeyondSource {
+			what = cmp.Or(topicsBeyondSource[topic], what)
+		}
+		parts = append(parts, fmt.Sprintf("%s for %d of %s", what, coverage.Determined[topic], asked))
 	}
 
 	sentence := text.Richf("The probe of %s determined %s.", text.AsCode(coverage.Provider), text.List(parts, "and"))

@@ -48,8 +48,9 @@ func sdkChoices(validator reflect.Value, valueType string) (choices []string, ig
 }
 
 var (
-	// listOfChoices matches the list in the error of a stock validator of either library, and captures what is between its brackets.
-	listOfChoices = regexp.MustCompile(`be one of:? \[(.*?)\], got\b`)
+	// listOfChoices matches the list in the error of a stock validator of either library, or one under a label such as
+	// "Valid values:". It captures what is between the brackets.
+	listOfChoices = regexp.MustCompile(`(?i)(?:be one of:?|valid values(?: are)?:?) \[(.*?)\](?:, got\b|\.?$)`)
 	// quotedChoice matches one choice in such a list, in the libraries' later versions.
 	quotedChoice = regexp.MustCompile(`"(?:[^"\\]|\\.)*"`)
 )
