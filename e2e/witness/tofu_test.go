@@ -10,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/schemarelease/schemarelease/e2e/harness"
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/diff/rulecase"
 	"github.com/schemarelease/schemarelease/internal/testkit/acme"
 	"github.com/schemarelease/schemarelease/internal/testkit/goprovider"
@@ -21,13 +22,8 @@ func TestMain(m *testing.M) {
 }
 
 func tofuTrial(t *testing.T, witnesses []rulecase.Witness) trial {
-	var scraps []string
-	for _, w := range witnesses {
-		if w.Case.IsGo() {
-			scraps = append(scraps, w.Case.Before, w.Case.After)
-		}
-	}
-	builtFromGo := goprovider.Build(t, scraps...)
+	cases := lists.Map(witnesses, func(w rulecase.Witness) rulecase.Case { return w.Case })
+	builtFromGo := goprovider.Build(t, rulecase.Scraps(cases)...)
 
 	return func(t *testing.T, w rulecase.Witness) (underOld, underNew error) {
 		dir := t.TempDir()

@@ -14,6 +14,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/probe"
 	"github.com/schemarelease/schemarelease/internal/testkit/corpus"
 	"github.com/schemarelease/schemarelease/internal/testkit/findingtest"
+	"github.com/schemarelease/schemarelease/internal/testkit/goprovider"
 )
 
 func TestTheDraftInMarkdownStaysClosed(t *testing.T) {
@@ -63,10 +64,13 @@ func mustNeedNoSecondEntry(t *testing.T, name string, findings []finding.Finding
 	}
 }
 
-// findingsOfCase compares the two schemas of a rule's example.
-func findingsOfCase(t *testing.T, c rulecase.Case) []finding.Finding {
+// findingsOfCase compares the two schemas of a rule's example. builtFromGo has those of the examples that are in Go.
+func findingsOfCase(t *testing.T, c rulecase.Case, builtFromGo map[string]source.Set) []finding.Finding {
 	t.Helper()
 	setOf := func(content string) source.Set {
+		if c.IsGo() {
+			return builtFromGo[content]
+		}
 		file, err := source.NewFile("schema", "schema", []byte(content))
 		if err != nil {
 			t.Fatalf("%s: %v", c.File, err)
@@ -96,8 +100,9 @@ func TestTheDraftForEachRulePasses(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
+	builtFromGo := goprovider.Build(t, rulecase.Scraps(cases)...)
 	for _, c := range cases {
-		mustAcceptOwnEntries(t, c.File, findingsOfCase(t, c))
+		mustAcceptOwnEntries(t, c.File, findingsOfCase(t, c, builtFromGo))
 	}
 }
 

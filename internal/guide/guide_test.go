@@ -130,7 +130,7 @@ func TestEachRuleCaseMakesASoundGuide(t *testing.T) {
 		t.Fatal(err)
 	}
 	examples := map[finding.RuleID]int{}
-	for _, c := range lists.Reject(cases, rulecase.Case.IsProbed) {
+	for _, c := range lists.Reject(cases, func(c rulecase.Case) bool { return c.IsProbed() || c.IsGo() }) {
 		t.Run(c.File, func(t *testing.T) {
 			examples[c.Rule] += expectSoundGuide(t, writeFile(t, "old.yaml", c.Before), writeFile(t, "new.yaml", c.After))
 		})

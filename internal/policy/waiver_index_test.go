@@ -10,8 +10,8 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/finding"
-	"github.com/schemarelease/schemarelease/internal/testkit/seeded"
 	"github.com/schemarelease/schemarelease/internal/schema"
+	"github.com/schemarelease/schemarelease/internal/testkit/seeded"
 )
 
 // manyWaivers is a config for which the index is built.

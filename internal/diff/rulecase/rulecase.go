@@ -95,6 +95,17 @@ func (c Case) IsGo() bool {
 	return c.Archive.Files[0].Name == onSDK || c.Archive.Files[0].Name == onFramework
 }
 
+// Scraps lists the old and the new Go of each of some cases that is in Go.
+func Scraps(cases []Case) []string {
+	var scraps []string
+	for _, c := range cases {
+		if c.IsGo() {
+			scraps = append(scraps, c.Before, c.After)
+		}
+	}
+	return scraps
+}
+
 // frames holds the frame for each name that a case's first section may have.
 var frames = map[string]frame{
 	"whole":    {},

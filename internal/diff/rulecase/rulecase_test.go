@@ -44,13 +44,7 @@ var builtFromGo map[string]source.Set
 func goProviders(t *testing.T) map[string]source.Set {
 	t.Helper()
 	if builtFromGo == nil {
-		var scraps []string
-		for _, c := range allCases(t) {
-			if c.IsGo() {
-				scraps = append(scraps, c.Before, c.After)
-			}
-		}
-		builtFromGo = goprovider.Build(t, scraps...)
+		builtFromGo = goprovider.Build(t, rulecase.Scraps(allCases(t))...)
 	}
 	return builtFromGo
 }
