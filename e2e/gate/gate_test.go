@@ -85,6 +85,15 @@ func TestBuiltProvidersAreCompared(t *testing.T) {
 	if len(got) != 15 || !slices.Contains(got, "property-removed resource helm_release: attribute upgrade_install was removed, and had not been deprecated") {
 		t.Errorf("got %d breaks:\n%s", len(got), strings.Join(got, "\n"))
 	}
+
+	// Only the binary tells what a deprecated block's warning recommends.
+	const successor = "; use set"
+	last := len(got) - 1
+	if !strings.HasSuffix(got[last], "set_string was removed, after being deprecated"+successor) {
+		t.Errorf("the last break is %q", got[last])
+	}
+	got[last] = strings.TrimSuffix(got[last], successor)
+
 	t.Run("as their published dumps are", func(t *testing.T) {
 		before, after := corpus.Path(t, "terraform/helm-2.17.0.json"), corpus.Path(t, "terraform/helm-3.0.0.json")
 		for _, newSide := range []string{after, "tfprovider:" + helm(t, "3.0.0")} {

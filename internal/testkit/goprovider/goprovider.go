@@ -113,6 +113,9 @@ func Module(t testing.TB) map[string]string {
 // scrap. Linking is the slow part, so all are in one binary, and a script picks one.
 func Build(t testing.TB, scraps ...string) map[string]source.Set {
 	t.Helper()
+	if len(scraps) == 0 {
+		return nil
+	}
 	scraps = slices.Compact(slices.Sorted(slices.Values(scraps)))
 	dir := t.TempDir()
 	for name, content := range moduleWith(t, scraps) {
