@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
@@ -37,7 +38,7 @@ func repeatKey(n note.Note) string {
 	if isUpdate(n) {
 		return "update " + dependencyOf(n)
 	}
-	words := strings.TrimSuffix(strings.Join(strings.Fields(n.Text), " "), ".")
+	words := strings.TrimSuffix(text.SingleSpaced(n.Text), ".")
 	// The notes for a new resource and a new data source may both be just "acme_queue".
 	// NewThing, which is "resource" or "data source" for those, keeps them apart.
 	return string(n.Kind) + " " + n.NewThing() + " " + words

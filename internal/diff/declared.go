@@ -73,8 +73,9 @@ func makeOneCause(drafts []*finding.Finding) {
 	for _, d := range drafts {
 		parts = append(parts, string(d.Rule), d.Path.String(), d.ChangeKey())
 	}
+	cause := finding.CauseID(parts...)
 	for _, d := range drafts {
-		d.Cause = finding.CauseID(parts...)
+		d.Cause = cause
 	}
 }
 

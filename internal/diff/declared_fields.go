@@ -89,7 +89,7 @@ func (w *walker) compareDeclaredReplacement(s site) bool {
 // comparePlanning notes the changes that make a plan show a difference in a field of a resource, where it showed none.
 func (w *walker) comparePlanning(s site, after *schema.Field) {
 	was, is := s.declared.old, s.declared.new
-	// A new plan modifier or custom type may do what was declared before.
+	// A new plan modifier may do what was declared before.
 	mayBeReplaced := is.OwnModifiers > was.OwnModifiers
 
 	isStillSuppressed := is.SuppressesDiff || s.declared.isSuppressedAround

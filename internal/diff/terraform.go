@@ -55,10 +55,9 @@ func withoutDependents(keys []schema.Key) []schema.Key {
 	isListed := setOf(keys)
 	return lists.Reject(keys, func(key schema.Key) bool {
 		provider := schema.Key{Kind: schema.KindProvider, Name: key.Provider, Provider: key.Provider}
-		resource := schema.Key{Kind: schema.KindResource, Name: key.Name, Provider: key.Provider}
 
 		isWithProvider := key.Kind != schema.KindProvider && isListed[provider]
-		isWithResource := key.Kind == schema.KindIdentity && isListed[resource]
+		isWithResource := key.Kind == schema.KindIdentity && isListed[key.Owner()]
 		return isWithProvider || isWithResource
 	})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
+	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
 // block is the unit in which a guide's file is updated: a heading, a paragraph, a list item, a code sample or a whole example.
@@ -94,10 +95,10 @@ var (
 // normalisedText returns a block's text without the differences that Markdown formatters make: in bullets, emphasis
 // marks, escapes and line breaks. Blocks are hashed in this form, so a guide that has only been through a formatter
 // does not count as edited.
-func normalisedText(text string) string {
-	text = otherBullets.ReplaceAllString(text, "- ")
-	text = emphasisAndEscape.Replace(text)
-	return strings.Join(strings.Fields(text), " ")
+func normalisedText(markdown string) string {
+	markdown = otherBullets.ReplaceAllString(markdown, "- ")
+	markdown = emphasisAndEscape.Replace(markdown)
+	return text.SingleSpaced(markdown)
 }
 
 // joinExamples merges the four Markdown blocks of each example in a guide into one: "Before:", its code, "After:" and

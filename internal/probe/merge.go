@@ -19,7 +19,7 @@ func mergeProbeResult(result *finding.Result, probed finding.Result) {
 	bySubject := map[schema.Key][]*finding.Finding{}
 	for i := range result.Findings {
 		f := &result.Findings[i]
-		subject := resourceOf(f.Subject)
+		subject := f.Subject.Owner()
 		bySubject[subject] = append(bySubject[subject], f)
 	}
 
@@ -50,14 +50,6 @@ func isSupersededByProbe(gap finding.Gap) bool {
 	return finding.IsGap[finding.NotProbed](gap) ||
 		finding.IsGap[finding.CodeNotRun](gap) ||
 		finding.IsGap[finding.OperationsUnseen](gap)
-}
-
-// resourceOf returns the resource that an identity belongs to, and any other subject as it is.
-func resourceOf(subject schema.Key) schema.Key {
-	if subject.Kind == schema.KindIdentity {
-		subject.Kind = schema.KindResource
-	}
-	return subject
 }
 
 // isSameFact reports whether two findings on one subject are about the same change.

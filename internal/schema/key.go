@@ -36,6 +36,14 @@ func (k Key) APIVersion() string {
 	return strings.TrimSuffix(k.Name, "/"+k.ShortName())
 }
 
+// Owner returns the resource that a Terraform identity belongs to. Any other subject is its own owner.
+func (k Key) Owner() Key {
+	if k.Kind == KindIdentity {
+		k.Kind = KindResource
+	}
+	return k
+}
+
 // Compare orders keys by kind, then by name, then by provider.
 func (k Key) Compare(other Key) int {
 	return cmp.Or(

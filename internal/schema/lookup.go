@@ -34,11 +34,9 @@ func (s *Schema) Declarations(key Key) *declared.Subject {
 	if s.Dump.Declared == nil {
 		return nil
 	}
-	switch key.Kind {
-	case KindProvider:
+	key = key.Owner()
+	if key.Kind == KindProvider {
 		key.Name = ""
-	case KindIdentity:
-		key.Kind = KindResource
 	}
 	return s.Dump.Declared.Subjects[declared.Kind(key.Kind)][key.Name]
 }

@@ -39,6 +39,9 @@ func join[Text ~string](items []Text, separator string) string {
 	return joined.String()
 }
 
+// SingleSpaced is s on one line, with one space in place of each run of white space and none at its ends.
+func SingleSpaced(s string) string { return strings.Join(strings.Fields(s), " ") }
+
 // Nearest is the valid name that is spelt most like name, or "" when there are none.
 func Nearest(name string, valid []string) string {
 	best, bestScore := "", -1.0

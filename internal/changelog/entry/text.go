@@ -115,6 +115,6 @@ func (c *changes) remedyFor(f *finding.Finding) string {
 	if kindOf(f) == note.Feature {
 		return ""
 	}
-	warningOnOneLine := strings.Join(strings.Fields(f.Change.Deprecation), " ")
+	warningOnOneLine := text.SingleSpaced(f.Change.Deprecation)
 	return phrase.ToDo(f, phrase.Upgrading{Warning: note.Plain(warningOnOneLine), Successor: c.successorOf(f)})
 }

@@ -101,7 +101,7 @@ type Field struct {
 	HasStateFunc   bool `json:"hasStateFunc,omitempty"`
 	// KeepsState says that an update leaves the computed value known, as UseStateForUnknown makes it.
 	KeepsState bool `json:"keepsState,omitempty"`
-	// OwnModifiers counts the plan modifiers and the custom type that the framework does not ship, and which could do anything.
+	// OwnModifiers counts the plan modifiers that the framework does not ship, and which could do anything.
 	OwnModifiers int `json:"ownModifiers,omitempty"`
 
 	// HasValidator says that some code looks at the value, or at its items.

@@ -6,6 +6,8 @@ import (
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/schemarelease/schemarelease/internal/base/text"
 )
 
 // Call is a remote call that changes and reads nothing outside the provider. No other can be made.
@@ -176,13 +178,13 @@ func parseAnswer(response message) Answer {
 
 // parseError turns a provider's diagnostic into an Error, whose text is one line of bounded length.
 func parseError(diagnostic message) Error {
-	text := strings.TrimSuffix(diagnostic.getString("summary")+": "+diagnostic.getString("detail"), ": ")
-	if len(text) > maxErrorBytes {
-		text = text[:maxErrorBytes]
+	said := strings.TrimSuffix(diagnostic.getString("summary")+": "+diagnostic.getString("detail"), ": ")
+	if len(said) > maxErrorBytes {
+		said = said[:maxErrorBytes]
 	}
 	return Error{
 		Path: parsePath(diagnostic.getMessage("attribute")),
-		Text: strings.Join(strings.Fields(text), " "),
+		Text: text.SingleSpaced(said),
 	}
 }
 

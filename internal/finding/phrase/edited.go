@@ -11,12 +11,9 @@ import (
 
 // editedText has a line for each side of a long text that was edited, such as a pattern.
 func editedText(change finding.Change) []text.Rich {
-	before, after := aroundTheEdit(oneLine(change.Before), oneLine(change.After))
+	before, after := aroundTheEdit(text.SingleSpaced(change.Before), text.SingleSpaced(change.After))
 	return append(labelled("Before: ", before), labelled("After:  ", after)...)
 }
-
-// oneLine is s with one space in place of each run of white space.
-func oneLine(s string) string { return strings.Join(strings.Fields(s), " ") }
 
 // aroundTheEdit shortens the old and the new version of a long text, such as a CEL rule, for a report. Long stretches
 // that both share are replaced by " … ", so that the reader sees where they differ.

@@ -94,7 +94,7 @@ func (e Entry) Demand() string {
 	const longestSource = 200
 
 	lead := e.Findings[0]
-	source := oneLine(lead.Change.After)
+	source := text.SingleSpaced(lead.Change.After)
 	isPattern := lead.Rule == finding.PatternChanged || lead.Change.Form == finding.PatternAdded
 	switch {
 	case !lists.All(e.Findings, func(f *finding.Finding) bool { return f.Cause == lead.Cause }):

@@ -25,7 +25,7 @@ func itemOfHits(cause finding.Cause, options ItemOptions) Item {
 
 	item.add(hitLines(cause.Findings, options)...)
 	if warning := cause.Lead().Change.Deprecation; warning != "" {
-		item.add("Its deprecation says: " + text.Plain(oneLine(warning)))
+		item.add("Its deprecation says: " + text.Plain(text.SingleSpaced(warning)))
 	}
 	item.add(editedText(cause.Lead().Change)...)
 	item.add(waiverReasons(cause)...)

@@ -20,7 +20,7 @@ func manifestYAML(object string, maxBytes int) (manifest string, isWhole bool) {
 	root, err := readNode(jsontext.NewDecoder(strings.NewReader(object)))
 	if err != nil {
 		// Someone has edited a saved report. What it holds is shown as it is.
-		return text.Brief(oneLine(object), maxBytes), len(object) <= maxBytes
+		return text.Brief(text.SingleSpaced(object), maxBytes), len(object) <= maxBytes
 	}
 	putHeadFirst(root)
 

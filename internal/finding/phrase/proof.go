@@ -55,7 +55,7 @@ func CounterexampleOf(findings []*finding.Finding, all bool) Counterexample {
 
 	// The server quotes the value that it refuses, however long that is.
 	const endsKept = 150
-	return append(shown, Exhibit{Line: "The server answers: " + text.AsCode(withoutMiddle(oneLine(evidence.Answer), endsKept))})
+	return append(shown, Exhibit{Line: "The server answers: " + text.AsCode(withoutMiddle(text.SingleSpaced(evidence.Answer), endsKept))})
 }
 
 // hasCounterexample reports whether a finding's evidence is a whole manifest. A hit's evidence is about the user's own object.
@@ -163,7 +163,7 @@ func ruleSays(f *finding.Finding) string {
 // quoted is a rule's message on one line, in quotation marks.
 func quoted(message string) text.Rich {
 	const longest = 300
-	return `"` + text.Plain(text.Brief(oneLine(message), longest)) + `"`
+	return `"` + text.Plain(text.Brief(text.SingleSpaced(message), longest)) + `"`
 }
 
 // isAboutCELRule reports whether the texts that a finding holds are the source of a CEL rule.

@@ -87,7 +87,7 @@ func subitem(label, edited string) string {
 	if edited == "" {
 		return ""
 	}
-	return "\n  - " + label + ": " + text.Code(text.Brief(oneLine(edited), longest))
+	return "\n  - " + label + ": " + text.Code(text.Brief(text.SingleSpaced(edited), longest))
 }
 
 // Whereabouts is where the fields of a guide's items are.

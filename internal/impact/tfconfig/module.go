@@ -14,6 +14,7 @@ import (
 	"github.com/hashicorp/hcl/v2/hclsyntax"
 	"github.com/zclconf/go-cty/cty"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/schema"
 )
@@ -103,7 +104,7 @@ func parse(file source.File) (*hclsyntax.Body, error) {
 // syntaxError is the first fault. The others mostly follow from it.
 func syntaxError(file source.File, diagnostics hcl.Diagnostics) error {
 	first := diagnostics[0]
-	return fmt.Errorf("%s:%d: %s: %s", file.Name, cmp.Or(first.Subject, &hcl.Range{}).Start.Line, first.Summary, strings.Join(strings.Fields(first.Detail), " "))
+	return fmt.Errorf("%s:%d: %s: %s", file.Name, cmp.Or(first.Subject, &hcl.Range{}).Start.Line, first.Summary, text.SingleSpaced(first.Detail))
 }
 
 func (m *module) add(block *hclsyntax.Block, overriding bool) {

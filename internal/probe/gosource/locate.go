@@ -165,9 +165,7 @@ var dataSourceName = regexp.MustCompile(`(?i)data_?source|^data_|^data[A-Z]|_dat
 // bodyOf returns what the code of a subject declares, or nil if no code is found. A resource and a data source may have
 // one name, and any code may mention it, so every mention is followed. The one that leads to the subject's fields is taken.
 func (l *locator) bodyOf(subject schema.Key) *object {
-	if subject.Kind == schema.KindIdentity {
-		subject.Kind = schema.KindResource
-	}
+	subject = subject.Owner()
 	var fileWithCode *goFile
 	if declarations := l.provider.Declarations(subject); declarations != nil {
 		fileWithCode = l.files[declarations.File]

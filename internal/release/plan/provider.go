@@ -73,7 +73,7 @@ func (b providerBuild) attempt(ctx context.Context, inject func(dir string) (*go
 	switch {
 	case err != nil && hooked != nil:
 		const longest = 300
-		return source.Set{}, fmt.Errorf("%w (%s)", errHookFailed, text.Brief(strings.Join(strings.Fields(err.Error()), " "), longest))
+		return source.Set{}, fmt.Errorf("%w (%s)", errHookFailed, text.Brief(text.SingleSpaced(err.Error()), longest))
 	case err != nil || isAbsent(dir, b.entry.Binary()):
 		return source.Set{}, err
 	}

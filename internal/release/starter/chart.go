@@ -5,8 +5,8 @@ import (
 	"errors"
 	"os/exec"
 	"slices"
-	"strings"
 
+	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/release/discover"
@@ -42,7 +42,7 @@ func withTriedCommand(ctx context.Context, working *tree.Tree, proposal discover
 	}
 
 	tried.Disabled = true
-	tried.Remark = "This chart is not compared until its command is mended: " + strings.Join(strings.Fields(failure.Error()), " ")
+	tried.Remark = "This chart is not compared until its command is mended: " + text.SingleSpaced(failure.Error())
 	return tried
 }
 
