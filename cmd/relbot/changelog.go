@@ -34,7 +34,7 @@ func changelogCommand(env command.Env) *cli.Command {
 			&cli.StringFlag{Name: "format", Value: "markdown", Usage: "print markdown or json"},
 			&cli.StringFlag{
 				Name:  "file",
-				Usage: "the changelog's `PATH` (default: CHANGELOG.md at the repository's root)",
+				Usage: "the changelog's `PATH` (default: the one that the repository keeps)",
 			},
 			&cli.BoolFlag{Name: "write", Usage: "add the release to the changelog"},
 			&cli.BoolFlag{Name: "dry-run", Usage: "print what --write would change, as a unified diff"},

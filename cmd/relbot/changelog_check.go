@@ -54,8 +54,15 @@ func runChangelogCheck(c *cli.Context, env command.Env) error {
 	}
 
 	const noPullRequestNumber = 0
-	result := changelog.Check(w.Reader, pending.Findings, pending.Notes, pending.Problems, noPullRequestNumber)
+	drafter, err := w.Drafter(c.Context, pending, noPullRequestNumber)
+	if err != nil {
+		return err
+	}
+	result := changelog.Check(pending.Findings, pending.Notes, pending.Problems)
 	result.Uncompared = !pending.Compared
+	if len(result.Missing) > 0 {
+		result.Draft = drafter.Draft(result.Missing)
+	}
 	if err := writeCheckResult(env.Stdout, result, format); err != nil {
 		return err
 	}

@@ -17,7 +17,7 @@ import (
 func changelogNewCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:      "new",
-		Usage:     "write a fragment, prefilled with the schema changes that have no note yet",
+		Usage:     "write a change's notes in the repository's form, with the schema changes that have none yet",
 		ArgsUsage: "[NUMBER|NAME]",
 		Flags: append(rangeFlags(), baseFlag(),
 			&cli.StringFlag{
@@ -29,7 +29,7 @@ func changelogNewCommand(env command.Env) *cli.Command {
 				Usage: "the `TYPE` of the note that --body gives, such as bug or enhancement",
 			},
 			&cli.StringFlag{Name: "body", Aliases: []string{"m"}, Usage: "a note of your own, as `TEXT`"},
-			&cli.StringFlag{Name: "component", Usage: "changie's `COMPONENT`"},
+			&cli.StringFlag{Name: "component", Usage: "the `COMPONENT` of a changie or chloggen fragment"},
 			&cli.StringSliceFlag{Name: "custom", Usage: "one of changie's custom values, as `KEY=VALUE`"},
 			&cli.BoolFlag{Name: "dry-run", Usage: "print the fragment, and write nothing"},
 		),
@@ -59,42 +59,55 @@ func runChangelogNew(c *cli.Context, env command.Env) error {
 
 	for _, file := range files {
 		if boolFlag(c, "dry-run") {
-			printRemarks(env, "Would add to "+file.Path+":")
-			fmt.Fprint(env.Stdout, text.Lines(string(file.Data)))
+			previewAddition(env, file)
 			continue
 		}
-		if err := w.AppendTo(c.Context, file); err != nil {
+		if err := w.Add(c.Context, file); err != nil {
 			return err
 		}
-		fmt.Fprintln(env.Stdout, text.Line(file.Path))
+		if file.IsMarker {
+			printRemarks(env, "Commit "+file.Path+" too. It keeps the notes from titles and commits, which fragments would replace.")
+		} else {
+			fmt.Fprintln(env.Stdout, text.Line(file.Path))
+		}
 	}
 	return nil
+}
+
+// previewAddition tells what "relbot changelog new" would add to a file. Only the text of notes goes to standard output.
+func previewAddition(env command.Env, addition workspace.Addition) {
+	if addition.IsMarker {
+		printRemarks(env, "Would write "+addition.Path+", which keeps the notes from titles and commits.")
+		return
+	}
+	printRemarks(env, "Would add to "+addition.Path+":")
+	fmt.Fprint(env.Stdout, text.Lines(string(addition.Data)))
 }
 
 // fragmentFromFlags reads the arguments of "relbot changelog new" that describe the fragment to write: its name, which
 // is usually a pull request's number, an optional note, and changie's extra values. A note needs both --type and
 // --body, except that the type "none", which declares that a change needs no note, has no body.
-func fragmentFromFlags(c *cli.Context) (workspace.NewFragment, error) {
+func fragmentFromFlags(c *cli.Context) (workspace.NewNote, error) {
 	if c.NArg() > 1 || (c.NArg() == 1 && c.IsSet("pr")) {
-		return workspace.NewFragment{}, command.Usagef(c, "give one number or name for the fragment")
+		return workspace.NewNote{}, command.Usagef(c, "give one number or name for the fragment")
 	}
 	noteType := c.String("type")
 	body := strings.TrimSpace(c.String("body"))
 	hasOnlyOne := (noteType == "") != (body == "")
 	if hasOnlyOne && noteType != string(note.None) {
-		return workspace.NewFragment{}, command.Usagef(c, "--type and --body go together")
+		return workspace.NewNote{}, command.Usagef(c, "--type and --body go together")
 	}
 
 	custom := map[string]string{}
 	for _, pair := range c.StringSlice("custom") {
 		key, value, found := strings.Cut(pair, "=")
 		if !found || key == "" {
-			return workspace.NewFragment{}, command.Usagef(c, "--custom takes KEY=VALUE, not %q", pair)
+			return workspace.NewNote{}, command.Usagef(c, "--custom takes KEY=VALUE, not %q", pair)
 		}
 		custom[key] = value
 	}
 
-	return workspace.NewFragment{
+	return workspace.NewNote{
 		Name:      strings.TrimPrefix(cmp.Or(c.Args().First(), c.String("pr")), "#"),
 		Type:      noteType,
 		Body:      body,

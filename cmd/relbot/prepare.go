@@ -17,7 +17,7 @@ func prepareCommand(env command.Env) *cli.Command {
 	return &cli.Command{
 		Name:  "prepare",
 		Usage: "make the next release's edits, in the working tree or in a pull request that stays current",
-		Description: "It writes the changelog's section, batches changie's fragments, " +
+		Description: "It writes the changelog's section, deletes the fragments that their tool would, " +
 			"puts the version into release.versionFiles,\n" +
 			"and refreshes each table of schemadiff k8s support. " +
 			"It exits 1, and edits nothing, for a release that schemadiff check would refuse.",

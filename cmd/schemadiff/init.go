@@ -50,7 +50,11 @@ func runInit(c *cli.Context, env command.Env) error {
 	if err != nil {
 		return err
 	}
-	content, err := config.Starter(found.Schemas, found.Policy)
+	notes, err := findNotes(c.Context, repo)
+	if err != nil {
+		return err
+	}
+	content, err := config.Starter(found.Schemas, found.Policy, notes.unusualChangelog())
 	if err != nil {
 		return err
 	}
@@ -72,6 +76,7 @@ func runInit(c *cli.Context, env command.Env) error {
 	if found.Learnt != "" {
 		fmt.Fprintln(env.Stderr, text.Line(found.Learnt))
 	}
+	notes.announce(env)
 	announceToDo(c.Context, env, repo, found.Schemas)
 	return nil
 }

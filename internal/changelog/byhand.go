@@ -1,7 +1,6 @@
 package changelog
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
@@ -32,24 +31,11 @@ func noteOf(e edit.Entry) note.Note {
 	return note.New(kind, note.FromFragment, e.Text)
 }
 
-// AddedByHand lists the entries that an edit has added to a changelog, given the file's content before and after. An
-// entry that was only moved is not listed, unless its kind has changed. name is what errors call the file. The changelog
-// check counts these entries as notes, since some projects edit the changelog directly.
-func AddedByHand(name string, before, after []byte) ([]note.Note, error) {
-	oldFile, err := edit.Parse(before)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	newFile, err := edit.Parse(after)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", name, err)
-	}
-	// The old file may have a merge conflict, since that can be what the edit mends.
-	if err := newFile.CheckConflicts(name); err != nil {
-		return nil, err
-	}
-
-	return addedNotes(notesInFile(newFile), notesInFile(oldFile)), nil
+// AddedByHand lists the entries that an edit has added to a changelog, given the file before and after. An entry that was
+// only moved is not listed, unless its kind has changed. The changelog check counts these entries as notes, since some
+// projects edit the changelog directly.
+func AddedByHand(before, after *edit.File) []note.Note {
+	return addedNotes(notesInFile(after), notesInFile(before))
 }
 
 // notesInFile reads the entries of all of a changelog's sections as notes.

@@ -43,12 +43,8 @@ func (r Result) Text() string {
 	}
 
 	if len(r.Unnamed) > 0 {
-		advice := "Add this to " + text.Line(r.DraftPath) + ", or run"
-		if r.ForChangie {
-			advice = "To write this as changie's fragments, run"
-		}
 		causes := indentedLines(lists.Map(finding.Causes(r.Unnamed), causeAsText))
-		paragraphs = append(paragraphs, causes, advice+": relbot changelog new\n", text.Lines(r.Draft))
+		paragraphs = append(paragraphs, causes, r.Draft.Text())
 	}
 	return strings.Join(paragraphs, "\n")
 }
@@ -82,12 +78,8 @@ func (r Result) Markdown() string {
 		paragraphs = append(paragraphs, "- "+strings.Join(items, "\n- ")+"\n")
 	}
 
-	if r.Draft != "" {
-		advice := "Add this to " + text.Code(r.DraftPath) + " or to"
-		if r.ForChangie {
-			advice = "Run `relbot changelog new`, or add this to"
-		}
-		paragraphs = append(paragraphs, advice+" the pull request's description:\n", text.Fenced("text", r.Draft))
+	if len(r.Missing) > 0 {
+		paragraphs = append(paragraphs, r.Draft.Markdown())
 	}
 	return strings.Join(paragraphs, "\n")
 }

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/entry"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/diff/compare"
@@ -23,8 +24,10 @@ func TestTheDraftInMarkdownStaysClosed(t *testing.T) {
 		findingtest.Removal("resource", "b", "c"),
 	}
 
-	whole := Pull{Number: 7}.Check(note.Reader{}, findings).Markdown()
-	if !strings.Contains(whole, "`.changelog/7.txt`") || !strings.HasSuffix(whole, "\n``````\n") {
+	result := Pull{}.Check(note.Reader{}, findings)
+	result.Draft = Draft{Advice: "Add this:", Parts: []DraftPart{{Text: note.Reader{}.AsBlocks(result.Missing)}}}
+	whole := result.Markdown()
+	if !strings.Contains(whole, "Add this:") || !strings.HasSuffix(whole, "\n``````\n") {
 		t.Errorf("got\n%s", whole)
 	}
 }
@@ -43,7 +46,7 @@ func mustAcceptOwnEntries(t *testing.T, name string, findings []finding.Finding)
 	}
 	mustNeedNoSecondEntry(t, name+", all breaking", findings)
 
-	draft := Pull{}.Check(note.Reader{}, findings).Draft
+	draft := note.Reader{}.AsBlocks(Pull{}.Check(note.Reader{}, findings).Missing)
 	withDraft := Pull{Body: draft}.Check(note.Reader{}, findings)
 	if !withDraft.Passed() {
 		t.Errorf("%s: the draft does not pass:\n%.1500s", name, withDraft.Text())
@@ -135,12 +138,12 @@ func TestWhatTheRealNotesOfHelm3LeaveUnnamed(t *testing.T) {
 	whole := string(corpus.Read(t, "changelogs/terraform-provider-helm.CHANGELOG.md"))
 	_, fromHeading, _ := strings.Cut(whole, "\n"+heading)
 	section, _, _ := strings.Cut(fromHeading, "\n## ")
-	notes, err := AddedByHand("CHANGELOG.md", nil, []byte(heading+section))
+	file, err := ParseFile("CHANGELOG.md", []byte(heading+section))
 	if err != nil {
 		t.Fatal(err)
 	}
 
-	outcome := Check(note.Reader{}, findings, notes, nil, 0)
+	outcome := Check(findings, AddedByHand(&edit.File{}, file), nil)
 
 	var got []string
 	for _, f := range outcome.Unnamed {

@@ -11,7 +11,6 @@ import (
 // Pull is all the parts of a pull request that can hold a note, or excuse it from having one.
 type Pull struct {
 	Change
-	Number int
 	// Body is its description.
 	Body string
 	// Fragments are those that it adds or changes.
@@ -44,7 +43,7 @@ func (p Pull) notes(reader note.Reader) ([]note.Note, []note.Problem) {
 // Check finds the breaking changes that the pull request's notes do not announce. It needs no checkout of the repository.
 func (p Pull) Check(reader note.Reader, findings []finding.Finding) Result {
 	notes, problems := p.notes(reader)
-	return Check(reader, findings, notes, problems, p.Number)
+	return Check(findings, notes, problems)
 }
 
 // LacksNote reports whether the pull request needs a release note and has none, for repositories that require one. It

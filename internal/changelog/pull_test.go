@@ -1,6 +1,7 @@
 package changelog
 
 import (
+	"errors"
 	"testing"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -22,11 +23,12 @@ func titled(title string, labels ...string) Pull {
 // editing is a pull request that does nothing but edit the changelog, from one content to another.
 func editing(t *testing.T, before, after string) Pull {
 	t.Helper()
-	entries, err := AddedByHand("CHANGELOG.md", []byte(before), []byte(after))
-	if err != nil {
+	oldFile, oldErr := ParseFile("CHANGELOG.md", []byte(before))
+	newFile, newErr := ParseFile("CHANGELOG.md", []byte(after))
+	if err := errors.Join(oldErr, newErr); err != nil {
 		t.Fatal(err)
 	}
-	return Pull{ByHand: entries}
+	return Pull{ByHand: AddedByHand(oldFile, newFile)}
 }
 
 func TestAPullRequestNamesItsBreaks(t *testing.T) {

@@ -1,7 +1,6 @@
 package config
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -12,11 +11,11 @@ import (
 
 // Changelog is the section "changelog" of the config, for relbot changelog.
 type Changelog struct {
-	// File is the changelog.
+	// File is the changelog. {version}, {major} and {minor} in it make a file for each version or line.
 	File RootPath `yaml:"file"`
 	// Template is a Go template for the changelog's sections.
 	Template RootPath `yaml:"template"`
-	// Fragments is the folder of go-changelog fragments.
+	// Fragments is the folder of go-changelog's fragments, or of plain ones.
 	Fragments RootPath       `yaml:"fragments"`
 	Style     ChangelogStyle `yaml:"style"`
 	// Sources says where notes come from. Empty leaves that to what the repository keeps.
@@ -29,11 +28,6 @@ type Changelog struct {
 	// KubernetesRange has each release's notes state the Kubernetes releases that it installs on.
 	KubernetesRange bool `yaml:"kubernetesRange"`
 }
-
-// Path returns the changelog's path from the repository's root. It is CHANGELOG.md unless the config names another.
-func (c Changelog) Path() string { return cmp.Or(string(c.File), defaultChangelog) }
-
-const defaultChangelog = "CHANGELOG.md"
 
 // RootPath is a path inside the repository, written from its root.
 type RootPath string

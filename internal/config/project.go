@@ -267,7 +267,7 @@ func (c Config) chooseProject(name string, version versioning.Tag) (*Project, er
 
 // withProject returns a copy of the config that is narrowed to one project, so that other code can read the usual
 // settings without knowing about projects. The project's tag prefix, planned release, changelog and folder of fragments
-// replace the repository's. By default, its changelog is CHANGELOG.md in the first of its paths.
+// replace the repository's. A project in a folder of its own does not inherit the repository's changelog.
 func (c Config) withProject(project *Project) Config {
 	c.Project = project
 	c.Release.TagPrefix = project.TagPrefix
@@ -279,10 +279,8 @@ func (c Config) withProject(project *Project) Config {
 		c.Release.Next = ""
 	}
 
-	if project.Changelog != "" {
+	if project.Changelog != "" || project.Paths[0] != "." {
 		c.Changelog.File = project.Changelog
-	} else if folder := project.Paths[0]; folder != "." {
-		c.Changelog.File = RootPath(path.Join(folder, defaultChangelog))
 	}
 	if project.Fragments != "" {
 		c.Changelog.Fragments = project.Fragments

@@ -2,6 +2,7 @@ package config
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
@@ -67,8 +68,8 @@ type Habit struct {
 // Starter returns the text of the config that "schemadiff init" writes. It lists the schemas that were found, has the
 // policy with its reasons, and shows other common settings as commented examples. If one of the schemas is of a bridged
 // provider (a Pulumi provider that wraps a Terraform one), it also lowers the severity of a rule that such providers
-// trigger in minor releases.
-func Starter(proposals []Proposal, policy Policy) (string, error) {
+// trigger in minor releases. changelog, unless empty, is where the release notes were found.
+func Starter(proposals []Proposal, policy Policy, changelog string) (string, error) {
 	schemas, err := schemasSection(proposals)
 	if err != nil {
 		return "", err
@@ -78,7 +79,18 @@ func Starter(proposals []Proposal, policy Policy) (string, error) {
 		rules = rulesWhenBridged
 	}
 	caps := capSection("alpha", policy.Alpha) + capSection("status", policy.Status)
-	return schemas + rulesHeading + rules + caps + starterGitHub + releaseSection(policy.PatchAdditions) + starterWaivers, nil
+	release := changelogSection(changelog) + releaseSection(policy.PatchAdditions)
+	return schemas + rulesHeading + rules + caps + starterGitHub + release + starterWaivers, nil
+}
+
+// changelogSection shows the changelog that was found, as a comment. relbot finds it by itself, and a setting would
+// overrule the configuration of a tool such as changie.
+func changelogSection(file string) string {
+	if file == "" {
+		return ""
+	}
+	return asComment("", "relbot finds this changelog by itself. Set the key if it is the wrong one.\n"+
+		"changelog:\n  file: "+strconv.Quote(file)) + "\n"
 }
 
 // capSection writes the setting that makes the breaks in one part of an API risky, if it is allowed, below its reason.

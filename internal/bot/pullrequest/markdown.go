@@ -147,6 +147,6 @@ func (v review) changelogCheckMarkdown(maxBytes int) string {
 	if faults != "" && len(result.Missing) > 0 {
 		faults += "\n"
 	}
-	draft := v.notes.draft.writeWithin(result.Missing, maxBytes-len(faults))
+	draft := draftWithin(v.notes.drafter, result.Missing, maxBytes-len(faults))
 	return report.Fold("<b>Changelog:</b> "+result.Headline(), faults+draft)
 }

@@ -9,6 +9,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/draft"
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/client/github"
@@ -21,8 +23,8 @@ import (
 type notesCheck struct {
 	// result is nil when the changelog was not checked.
 	result *changelog.Result
-	// draft is nil unless a note is missing.
-	draft draftWriter
+	// drafter is set only if a note is missing.
+	drafter draft.Drafter
 	// missingEntry, unless empty, is Markdown that asks for the note that github.requireEntry wants.
 	missingEntry string
 	// warning, unless empty, says why the changelog could not be checked.
@@ -54,15 +56,12 @@ func (r *run) checkNotes(ctx context.Context, changes []finding.Finding, pull gi
 // matchNotes reads the pull request's release notes and matches them with its changes. It drafts the notes
 // that are missing, and asks for one if github.requireEntry is set and the pull request has none at all.
 func (r *run) matchNotes(ctx context.Context, changes []finding.Finding, pull github.Pull) (notesCheck, error) {
-	// changie's templates get no access to the environment, since they may come from a fork.
-	changie, err := changelog.ReadChangie(ctx, r.sides.after, nil)
+	setup, err := r.readSetup(ctx)
 	if err != nil {
 		return notesCheck{}, err
 	}
-	cfg := r.cfg
-	changelog.JoinChangie(&cfg, changie) // Both configs have to agree on the project and the changelog's path.
-	reader := changelog.NewReader(ctx, cfg, r.sides.after, changie)
-	written, err := r.readNotes(ctx, reader, cfg.Changelog.Path(), pull)
+	cfg, reader := r.cfg, setup.Reader
+	written, err := r.readNotes(ctx, setup, pull)
 	if err != nil {
 		return notesCheck{}, err
 	}
@@ -70,23 +69,37 @@ func (r *run) matchNotes(ctx context.Context, changes []finding.Finding, pull gi
 	result := written.Check(reader, changes)
 	check := notesCheck{result: &result}
 	if len(result.Missing) > 0 {
-		check.draft = r.draftWriterFor(ctx, reader, cfg.Changelog, pull, result)
+		check.drafter = r.drafterFor(ctx, setup, pull)
 	}
 
 	touchesProject := cfg.Project == nil || slices.ContainsFunc(written.Files, cfg.Owns)
 	if r.cfg.GitHub.RequireEntry && touchesProject && written.LacksNote(reader, cfg.Changelog.Exclude) {
-		check.missingEntry = howToAddNote(reader, pull.Number)
+		check.missingEntry = howToAddNote(setup, pull.Number)
 	}
 	return check, nil
 }
 
+// readSetup finds out how the repository keeps its notes once the pull request is merged.
+func (r *run) readSetup(ctx context.Context) (changelog.Setup, error) {
+	// changie's templates get no access to the environment, since they may come from a fork.
+	changie, err := changelog.ReadChangie(ctx, r.sides.after, nil)
+	if err != nil {
+		return changelog.Setup{}, err
+	}
+	entries, err := r.sides.after.Entries(ctx)
+	if err != nil {
+		return changelog.Setup{}, err
+	}
+	return changelog.ReadSetup(ctx, r.cfg, r.sides.after, entries, changie)
+}
+
 // howToAddNote returns the Markdown message for a pull request that has no release note, although the config requires
 // one. It lists the ways of adding a note that this repository accepts. number is the pull request's.
-func howToAddNote(reader note.Reader, number int) string {
+func howToAddNote(setup changelog.Setup, number int) string {
+	reader := setup.Reader
 	way := "add an entry to the changelog"
-	if reader.KeepsChangie() || keepsFragments(reader) {
-		way = fmt.Sprintf("commit the fragment that `relbot changelog new --type TYPE --body TEXT %s` writes",
-			changelog.DraftName(number))
+	if setup.KeepsFragments() {
+		way = fmt.Sprintf("commit the fragment that `relbot changelog new --type TYPE --body TEXT %d` writes", number)
 	} else if reader.Uses(note.FromBody) {
 		way += ", or a `release-note` block to the description"
 	}
@@ -100,9 +113,7 @@ func howToAddNote(reader note.Reader, number int) string {
 // readNotes collects every part of a pull request that can hold a release note, for the changelog check: its title and
 // description, the fragments that it adds or edits, and the entries that it adds to the changelog. It also lists the
 // files that the pull request touches, which decide whether it needs a note.
-func (r *run) readNotes(
-	ctx context.Context, reader note.Reader, changelogPath string, pull github.Pull,
-) (changelog.Pull, error) {
+func (r *run) readNotes(ctx context.Context, setup changelog.Setup, pull github.Pull) (changelog.Pull, error) {
 	before, beforeErr := r.sides.before.Entries(ctx)
 	after, afterErr := r.sides.after.Entries(ctx)
 	if err := cmp.Or(beforeErr, afterErr); err != nil {
@@ -112,7 +123,6 @@ func (r *run) readNotes(
 	removedOrEdited := tree.FilesNotIn(before, after)
 
 	written := changelog.Pull{
-		Number: pull.Number,
 		Body:   pull.Body,
 		Change: changelog.Change{Title: pull.Title, Authors: []string{pull.Author}, Labels: pull.Labels},
 	}
@@ -121,21 +131,22 @@ func (r *run) readNotes(
 	}
 
 	noteFiles := lists.Filter(addedOrEdited, func(file git.Entry) bool {
-		return !file.Symlink && (reader.IsFragment(file.Path) || file.Path == changelogPath)
+		return !file.Symlink && (setup.Reader.IsFragment(file.Path) || setup.Changelog.Holds(file.Path))
 	})
 	contents, err := r.sides.after.Read(ctx, noteFiles)
 	if err != nil {
 		return changelog.Pull{}, err
 	}
 	for i, file := range noteFiles {
-		if file.Path != changelogPath {
+		if !setup.Changelog.Holds(file.Path) {
 			written.Fragments = append(written.Fragments, note.File{Path: file.Path, Data: contents[i]})
 			continue
 		}
-		written.ByHand, err = r.entriesAddedByHand(ctx, changelogPath, contents[i])
+		byHand, err := r.entriesAddedByHand(ctx, file.Path, contents[i])
 		if err != nil {
 			return changelog.Pull{}, err
 		}
+		written.ByHand = append(written.ByHand, byHand...)
 	}
 	return written, nil
 }
@@ -147,5 +158,14 @@ func (r *run) entriesAddedByHand(ctx context.Context, changelogPath string, edit
 	if err != nil {
 		return nil, err
 	}
-	return changelog.AddedByHand(changelogPath, original, edited)
+	// The original may have a merge conflict, since that can be what the pull request mends.
+	before, err := edit.Parse(original)
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", changelogPath, err)
+	}
+	after, err := changelog.ParseFile(changelogPath, edited)
+	if err != nil {
+		return nil, err
+	}
+	return changelog.AddedByHand(before, after), nil
 }

@@ -121,7 +121,7 @@ func (m *Merged) checkProgress(ctx context.Context, visibility Visibility) (noth
 			return "", err
 		}
 		if !atHead.Is(m.Tag) {
-			return name + " has no section in " + m.changelog + " any more, so it is not released.", nil
+			return name + " has no section in " + string(m.changelog) + " any more, so it is not released.", nil
 		}
 		return "", nil
 	}

@@ -263,7 +263,7 @@ func (p proposal) describe(ctx context.Context, pull github.Pull, b branch, next
 		}
 	} else {
 		tag = p.Plan.Version
-		faults = []string{p.changelog + " has no section of a new release on this branch, so merging it releases nothing."}
+		faults = []string{string(p.changelog) + " has no section of a new release on this branch, so merging it releases nothing."}
 	}
 	p.step.Warn(faults...)
 

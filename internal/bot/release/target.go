@@ -8,7 +8,9 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/locate"
 	"github.com/schemarelease/schemarelease/internal/changelog/workspace"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/client/github"
@@ -26,8 +28,8 @@ type target struct {
 	repo   git.Repo
 	// base is the branch that is released, and branch the one that its release pull requests come from.
 	base, branch string
-	// changelog is the path of the project's changelog.
-	changelog string
+	// changelog is the project's.
+	changelog locate.Changelog
 }
 
 // targetOf works out where the release pull request for the current branch and project goes: its base branch, its own
@@ -49,7 +51,7 @@ func targetOf(ctx context.Context, w *workspace.Workspace, client *github.Client
 	if project := w.ChosenProject(); project != nil {
 		prefix += "-" + project.Name
 	}
-	return target{client: client, repo: w.Repo(), base: base, branch: prefix + "/" + base, changelog: w.ChangelogPath()}, nil
+	return target{client: client, repo: w.Repo(), base: base, branch: prefix + "/" + base, changelog: w.Changelog}, nil
 }
 
 // releaseAt reads the changelog at a commit of a release pull request, and returns the tag and the notes of the release
@@ -85,14 +87,9 @@ func (t target) releaseAt(
 
 // releasedSectionsAt lists the changelog's sections at a commit, newest first, without those marked as unreleased.
 func (t target) releasedSectionsAt(ctx context.Context, commit string) ([]edit.Section, error) {
-	files := tree.At(t.repo, commit, commit[:12])
-	raw, err := files.ReadFile(ctx, t.changelog)
+	file, err := changelog.Read(ctx, tree.At(t.repo, commit, commit[:12]), t.changelog)
 	if err != nil {
 		return nil, err
-	}
-	file, err := edit.Parse(raw)
-	if err != nil {
-		return nil, fmt.Errorf("%s: %w", files.Label(t.changelog), err)
 	}
 
 	sections := lists.Filter(file.Sections(), func(section edit.Section) bool {

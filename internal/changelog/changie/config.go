@@ -107,11 +107,11 @@ func Parse(file string, raw []byte, getenv func(string) string) (*Config, error)
 		getenv = func(string) string { return "" }
 	}
 
-	c := &Config{File: file, templates: newTemplates(getenv)}
+	c := &Config{File: file, templates: newTemplates(getenv), env: map[string]string{}}
 	if err := document.UnmarshalYAML(file, data, c); err != nil {
 		return nil, err
 	}
-	c.env = referencedEnv(string(data), c.EnvPrefix, getenv)
+	c.addReferencedEnv(string(data))
 
 	if slices.ContainsFunc(c.Projects, func(p Project) bool { return p.Key == "" }) {
 		return nil, errors.New(file + ": each project needs a key")
@@ -125,21 +125,18 @@ func Parse(file string, raw []byte, getenv func(string) string) (*Config, error)
 // envReference matches a template's `.Env.NAME` or `index .Env "NAME"`, and captures the name.
 var envReference = regexp.MustCompile(`\.Env(?:\.| +\\?")(\w+)`)
 
-// referencedEnv builds the .Env of changie's templates, in which .Env.NAME is the environment variable prefix+NAME.
-// getenv cannot list the variables, so it is asked for each name that the configuration's text mentions.
-// Without a prefix, .Env is empty.
-func referencedEnv(configText, prefix string, getenv func(string) string) map[string]string {
-	env := map[string]string{}
-	if prefix == "" {
-		return env
+// addReferencedEnv fills the .Env of changie's templates, in which .Env.NAME is the environment variable envPrefix+NAME.
+// The variables cannot be listed, so each is asked for that a template's text mentions. Without a prefix, .Env is empty.
+func (c *Config) addReferencedEnv(templateText string) {
+	if c.EnvPrefix == "" {
+		return
 	}
-	for _, match := range envReference.FindAllStringSubmatch(configText, -1) {
+	for _, match := range envReference.FindAllStringSubmatch(templateText, -1) {
 		name := match[1]
-		if value := getenv(prefix + name); value != "" {
-			env[name] = value
+		if value := c.templates.getenv(c.EnvPrefix + name); value != "" {
+			c.env[name] = value
 		}
 	}
-	return env
 }
 
 // Dir is the folder that holds the notes of past versions, and the folder of fragments.

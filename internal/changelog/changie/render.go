@@ -11,6 +11,7 @@ import (
 
 // Render returns the content of a release's file, as "changie batch" would write it.
 func (c *Config) Render(b Batch) (string, error) {
+	c.addReferencedEnv(b.Header + "\n" + b.Footer)
 	release := c.releaseData(b)
 	changes := release.Changes
 	// The templates of a header or a footer may need custom fields that only fragments have, such as an author.
@@ -37,6 +38,27 @@ func (c *Config) RenderChanges(changes []Change) (string, error) {
 	w := &versionWriter{config: c}
 	w.writeChanges(c.sortedChanges(changes))
 	return w.out.String(), w.firstErr
+}
+
+// HeadingLines returns the line that heads each configured component and kind in a version's file. Of a heading that has
+// several, it is the first. A format that fails has none, and is reported when a release is rendered.
+func (c *Config) HeadingLines() (components, kinds []string) {
+	firstLine := func(setting, format string, data heading) string {
+		data.Env = c.env
+		written, _ := execute(c, setting, format, data)
+		line, _, _ := strings.Cut(strings.TrimLeft(written, "\n"), "\n")
+		return strings.TrimRight(line, " ")
+	}
+
+	for _, component := range c.Components {
+		components = append(components, firstLine("componentFormat", c.ComponentFormat, heading{Component: component}))
+	}
+	if c.KindFormat != "" {
+		for _, kind := range c.Kinds {
+			kinds = append(kinds, firstLine("kindFormat", cmp.Or(kind.Format, c.KindFormat), heading{Kind: kind.Label}))
+		}
+	}
+	return lists.Without(components, []string{""}), lists.Without(kinds, []string{""})
 }
 
 // versionWriter gathers the parts of a version's file, and keeps the first error of their templates.

@@ -25,14 +25,13 @@ type Options struct {
 	GitHub *github.Client
 	// Lists, unless nil, says which notes the changelog's style has entries for. It may ask for chores.
 	Lists func(note.Note) bool
-	// WithWaiting counts each of changie's fragments that is still to be batched, as changie does,
-	// even one from before the range.
+	// WithWaiting counts each fragment that a release would delete, even one from before the range.
 	WithWaiting bool
 	// WithEdited counts a fragment that was changed in the range, and not only one that was added.
 	WithEdited bool
 	// Uncommitted are fragments that take the place of those at To. One with nil Data was deleted.
 	Uncommitted []note.File
-	// Changelog, unless empty, is the path of the file in which a change may have written its own entry.
+	// Changelog, unless empty, is the changelog's file, or the folder of its files.
 	Changelog string
 }
 
@@ -47,6 +46,8 @@ type Collected struct {
 	Pulls []github.MergedPull
 	// Fragments are the files that were read, whether or not their notes are listed.
 	Fragments []note.File
+	// KeepsFragments says that the repository still writes its notes in fragments, as far as the range shows.
+	KeepsFragments bool
 	// Forge is the host that the merge messages tell, if they do.
 	Forge changelog.Forge
 }
@@ -110,6 +111,7 @@ func Collect(ctx context.Context, repo git.Repo, options Options) (Collected, er
 	if err != nil {
 		return Collected{}, err
 	}
+	c.KeepsFragments = c.Reader.KeepsFragments
 
 	if err := c.leaveOutOtherProjects(ctx); err != nil {
 		return Collected{}, err

@@ -29,7 +29,7 @@ func (c *collector) readHandWrittenEntries(ctx context.Context) error {
 	edits = lists.Filter(edits, func(e git.FileChange) bool {
 		modifiesFile := e.OldBlob != "" && e.NewBlob != ""
 		ch := c.changeOfHash(e.Commit)
-		return modifiesFile && ch != nil && len(ch.fragmentNotes) == 0
+		return modifiesFile && c.Reader.IsChangelog(e.Path) && ch != nil && len(ch.fragmentNotes) == 0
 	})
 
 	for batch := range slices.Chunk(edits, editsAtOnce) {

@@ -15,29 +15,30 @@ type fragment struct {
 	note.File
 	// addedBy is the hash of the last commit of the range that added it, if any did.
 	addedBy string
-	// batchedIn is the version's file that it went into, if "changie batch" has deleted it.
+	// batchedIn is the file that its text went into, if a release has deleted it.
 	batchedIn string
 	// isUncommitted says that it was written or edited after every commit, and so after any revert.
 	isUncommitted bool
 }
 
 // readFragments reads the fragment files that belong to the range of commits being released. They are those that exist
-// at its end but not at its start, those that were added within it and then consumed by "changie batch", and the
+// at its end but not at its start, those that were added within it and then consumed by a release, and the
 // uncommitted ones. An uncommitted file replaces a committed one with the same path, and one with nil Data was deleted.
 func (c *collector) readFragments(ctx context.Context) ([]fragment, error) {
 	present, err := c.newFragmentFiles(ctx)
 	if err != nil {
 		return nil, err
 	}
-	edits, err := c.repo.FileChanges(ctx, c.From, c.To, c.Reader.Dirs()...)
+	edits, err := c.repo.FileChanges(ctx, c.From, c.To, c.pathsOfFragmentsAndReleases()...)
 	if err != nil {
 		return nil, err
 	}
 	addedBy := addingCommits(edits)
 	batched, batchedIn := c.batchedFragmentFiles(edits, addedBy, present)
 
+	uncommitted := lists.ByKey(c.Uncommitted, func(file note.File) string { return file.Path })
 	committed := lists.Reject(slices.Concat(present, batched), func(entry git.Entry) bool {
-		return slices.ContainsFunc(c.Uncommitted, func(file note.File) bool { return file.Path == entry.Path })
+		return uncommitted[entry.Path] != nil
 	})
 	blobs, err := c.repo.ReadBlobs(ctx, committed, note.MaxFileBytes)
 	if err != nil {
@@ -58,6 +59,12 @@ func (c *collector) readFragments(ctx context.Context) ([]fragment, error) {
 		}
 	}
 	return fragments, nil
+}
+
+// pathsOfFragmentsAndReleases lists the folders of fragments, and the places into which releases move their text.
+func (c *collector) pathsOfFragmentsAndReleases() []string {
+	paths := append(c.Reader.Dirs(), c.Reader.Changie.Dir(), c.Changelog)
+	return lists.Without(paths, []string{""})
 }
 
 // addingCommits maps each file's path to the hash of the last commit that added it, which links a fragment to its
@@ -101,8 +108,8 @@ func (c *collector) newFragmentFiles(ctx context.Context) ([]git.Entry, error) {
 }
 
 // fragmentBlobsAtStart maps the path of each file in the fragment folders at the start of the range to its git blob ID,
-// for finding the fragments that are new or edited. With the option WithWaiting, changie's fragments are omitted so that
-// they all count as new, because changie releases every fragment that is still there, however old.
+// for finding the fragments that are new or edited. With the option WithWaiting, the fragments that a release deletes are
+// omitted so that they all count as new, because each one that is still there is released, however old.
 func (c *collector) fragmentBlobsAtStart(ctx context.Context) (map[string]string, error) {
 	if c.From == "" {
 		return nil, nil
@@ -114,7 +121,7 @@ func (c *collector) fragmentBlobsAtStart(ctx context.Context) (map[string]string
 
 	blobs := map[string]string{}
 	for _, entry := range entries {
-		countsAsNew := c.WithWaiting && c.Reader.SourceOf(entry.Path) == note.FromChangie
+		countsAsNew := c.WithWaiting && c.Reader.IsConsumed(entry.Path)
 		if !countsAsNew {
 			blobs[entry.Path] = entry.Blob
 		}
@@ -122,17 +129,18 @@ func (c *collector) fragmentBlobsAtStart(ctx context.Context) (map[string]string
 	return blobs, nil
 }
 
-// batchedFragmentFiles recovers from git's history the changie fragments that were added in the range and then deleted
-// by "changie batch", so that their notes still count for the release. A batch is recognised as a commit that deletes a
-// fragment and also writes a version's file.
+// batchedFragmentFiles recovers from git's history the fragments that were added in the range and then deleted by the
+// commit that prepared a release, so that their notes still count for it. Such a commit is recognised by writing one of
+// the files that the fragment's text goes into.
 //
-// edits are the range's changes to the fragment folders, and addedBy has the paths that the range added. A path in
-// present still exists, and needs no recovery. batchedIn maps each recovered fragment's path to the version's file that
-// it went into.
+// edits are the range's changes to fragments and to those files, and addedBy has the paths that the range added. A path
+// in present still exists, and needs no recovery. batchedIn maps each recovered fragment's path to the file that it went
+// into.
 func (c *collector) batchedFragmentFiles(
 	edits []git.FileChange, addedBy map[string]string, present []git.Entry,
 ) (files []git.Entry, batchedIn map[string]string) {
-	versionFileOf := c.versionFilesByCommit(edits)
+	writes := lists.Filter(edits, func(edit git.FileChange) bool { return edit.NewBlob != "" })
+	writesByCommit := lists.ByKey(writes, func(edit git.FileChange) string { return edit.Commit })
 	isFound := map[string]bool{}
 	for _, entry := range present {
 		isFound[entry.Path] = true
@@ -140,34 +148,30 @@ func (c *collector) batchedFragmentFiles(
 
 	batchedIn = map[string]string{}
 	for _, edit := range edits {
-		isDeletedByBatch := edit.NewBlob == "" && versionFileOf[edit.Commit] != ""
-		if !isDeletedByBatch || addedBy[edit.Path] == "" || isFound[edit.Path] {
+		if edit.NewBlob != "" || addedBy[edit.Path] == "" || isFound[edit.Path] || !c.Reader.IsFragment(edit.Path) {
 			continue
 		}
-		if c.Reader.IsFragment(edit.Path) && c.Reader.SourceOf(edit.Path) == note.FromChangie {
+		form, _ := c.Reader.FormOf(edit.Path)
+		if target := releaseFileAmong(writesByCommit[edit.Commit], form); target != "" {
 			files = append(files, git.Entry{Path: edit.Path, Blob: edit.OldBlob})
-			batchedIn[edit.Path] = versionFileOf[edit.Commit]
+			batchedIn[edit.Path] = target
 			isFound[edit.Path] = true
 		}
 	}
 	return files, batchedIn
 }
 
-// versionFilesByCommit maps each commit's hash to the changie version file that it wrote, such as ".changes/v1.2.0.md".
-// That identifies the commits that ran "changie batch". Such a commit may also correct an old version's file, so a newly
-// created file is preferred.
-func (c *collector) versionFilesByCommit(edits []git.FileChange) map[string]string {
-	versionFileOf := map[string]string{}
-	for _, edit := range edits {
-		if edit.NewBlob == "" || !c.Reader.Changie.IsVersionFile(edit.Path) {
-			continue
-		}
-		isNewFile := edit.OldBlob == ""
-		if isNewFile || versionFileOf[edit.Commit] == "" {
-			versionFileOf[edit.Commit] = edit.Path
+// releaseFileAmong returns the file into which a commit has moved the fragments of a form, given the files that it wrote.
+// It returns "" if there is none. The commit may also correct an old release's file, so a new one is preferred.
+func releaseFileAmong(writes []git.FileChange, form note.Form) string {
+	found := ""
+	for _, write := range writes {
+		isNewFile := write.OldBlob == ""
+		if form.IsWrittenTo != nil && form.IsWrittenTo(write.Path) && (isNewFile || found == "") {
+			found = write.Path
 		}
 	}
-	return versionFileOf
+	return found
 }
 
 // attachFragment reads a fragment, and gives its notes to the change that it describes: the pull request that
@@ -208,8 +212,8 @@ func (c *collector) attachFragment(f fragment) {
 	c.Problems = append(c.Problems, problems...)
 }
 
-// parseFragment reads a fragment's notes and problems. A fragment that "changie batch" has already consumed (f.batchedIn
-// names the version's file) can no longer be corrected. So only its problems that lose the note's text are returned, and
+// parseFragment reads a fragment's notes and problems. A fragment that a release has already consumed (f.batchedIn
+// names the file that it went into) can no longer be corrected. So only its problems that lose the note's text are returned, and
 // its notes record that file.
 func (c *collector) parseFragment(f fragment) ([]note.Note, []note.Problem) {
 	notes, problems := c.Reader.Read(f.File)
@@ -245,7 +249,7 @@ func (c *collector) commitDescribedBy(f fragment, number int) *commit {
 // stillKeepsFragments checks the guess that the repository writes its notes in fragments, which may rest only on a
 // folder's existence. If the guess is wrong, titles and descriptions have to be used as notes instead.
 //
-// It is wrong if changie is not configured, the range has no fragment with a note, and the folder either holds files
+// It is wrong if no tool is configured, the range has no fragment with a note, and the folder either holds files
 // that are not valid fragments or has had no new file for a year. filesRead is the number of files that were read from
 // the folder for this range.
 func (c *collector) stillKeepsFragments(ctx context.Context, filesRead int) (bool, error) {
@@ -255,7 +259,7 @@ func (c *collector) stillKeepsFragments(ctx context.Context, filesRead int) (boo
 		return false, nil
 	}
 	hasFragmentNotes := func(ch *change) bool { return len(ch.fragmentNotes) > 0 }
-	if c.Reader.Changie != nil || slices.ContainsFunc(c.changes, hasFragmentNotes) {
+	if c.Reader.Changie != nil || c.Reader.Chloggen != nil || slices.ContainsFunc(c.changes, hasFragmentNotes) {
 		return true, nil
 	}
 
@@ -263,7 +267,7 @@ func (c *collector) stillKeepsFragments(ctx context.Context, filesRead int) (boo
 	if err != nil {
 		return false, err
 	}
-	lastAdded, err := c.repo.LastAddition(ctx, c.To, c.Reader.FragmentDir())
+	lastAdded, err := c.repo.LastAddition(ctx, c.To, c.Reader.OwnForm().Dir)
 	if err != nil {
 		return false, err
 	}

@@ -4,7 +4,8 @@
 //
 // To add a release is to insert lines. The others keep every byte, except that a last line gets a line end if text follows it,
 // and that two placeholders are filled in: the word for the date in that version's heading, and the start of the Unreleased link.
-// A caller can change existing lines too, but has to ask for that: see SetText, RewriteVersionLines, SaveLike and Combine.
+// A caller can change existing lines too, but has to ask for that: see SetText, RewriteVersionLines, Remove, SaveLike
+// and Combine.
 package edit
 
 import (
@@ -248,6 +249,15 @@ func (f *File) RewriteVersionLines(section Section, replace func(line string) st
 		}
 	}
 	f.parsed = nil
+}
+
+// InsertBelow puts text directly below the first line that is a marker, such as "<!-- next version -->". It does nothing
+// if there is no such line.
+func (f *File) InsertBelow(marker, text string) {
+	at := slices.IndexFunc(f.lines, func(l line) bool { return strings.TrimSpace(l.text) == marker })
+	if at >= 0 {
+		f.insert(at+1, textsOf(splitLines(text)))
+	}
 }
 
 // Append adds text at the end of the file, after a blank line.

@@ -218,8 +218,12 @@ func (m merger) textsOfNewBlocks(blocks []block, bullet string) []string {
 
 		blockTexts := textsOf(m.newLines[b.start:b.end])
 		if b.kind == item && bullet != "" {
-			afterBullet := strings.TrimPrefix(blockTexts[0], b.bullet(m.newLines))
-			blockTexts[0] = strings.TrimSpace(bullet) + afterBullet
+			own := b.bullet(m.newLines)
+			marker := bullet
+			if len(own) != len(bullet) {
+				marker = strings.TrimSpace(bullet) // With more indentation, the item's further lines would fall out of it.
+			}
+			blockTexts[0] = marker + strings.TrimPrefix(blockTexts[0], own)
 		}
 		texts = append(texts, blockTexts...)
 	}

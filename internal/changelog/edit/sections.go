@@ -8,6 +8,7 @@ import (
 	"github.com/Masterminds/semver/v3"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // Section is one release in a changelog.
@@ -38,27 +39,7 @@ func (s Section) bodyHas(index int) bool { return s.bodyStart <= index && index 
 // hasVersion reports whether the section's heading names a version, which a plain Unreleased heading does not.
 func (s Section) hasVersion() bool { return s.Version != nil }
 
-const (
-	// versionPattern captures a version such as 1.2.0 or 1.2.0-rc.1+build.
-	versionPattern = `(\d+\.\d+\.\d+(?:-[0-9A-Za-z][0-9A-Za-z.-]*)?(?:\+[0-9A-Za-z.-]+)?)`
-	// afterVersion matches what shows that a version is a release's name, and not part of a sentence:
-	// a closing bracket, the end of the line, or the bracket, slash or dash before a date.
-	afterVersion = `(?:\]|\s*$|\s+[(/–—-])`
-)
-
 var (
-	// versionHeadings match a release's heading, and capture its version.
-	// A third-level heading, or one that starts with another word, needs more than a version in it to be a release.
-	versionHeadings = []*regexp.Regexp{
-		// "## 1.2.0", "# Release [v1.2.0]", or an underlined "1.2.0", with anything after it
-		regexp.MustCompile(`^#{0,2}\s*(?i:version |release )?[\[*` + "`" + `]*[vV]?` + versionPattern),
-		// "### 1.2.0 (2026-01-02)", but not "### 1.2.0 users"
-		regexp.MustCompile(`^###\s*\[?[vV]?` + versionPattern + afterVersion),
-		// "## acme v1.2.0" or "## acme@1.2.0", but not "## Upgrading from 1.2.0"
-		regexp.MustCompile(`^##? +\S+(?: +[–—-])?[ /@_-]\[?[vV]?` + versionPattern + afterVersion),
-		// "## 1.2"
-		regexp.MustCompile(`^##? +\[?[vV]?(\d+\.\d+)` + afterVersion),
-	}
 	// unreleasedHeading matches "## Unreleased", "## [Unreleased]" or "## acme (unreleased)".
 	unreleasedHeading = regexp.MustCompile(`(?i)^#{0,3}\s*(\w+ )?[\[(]?unreleased\b`)
 	// pendingHeading matches the other names of the unreleased section, which count only above the releases:
@@ -72,21 +53,6 @@ var (
 	// htmlTag matches an opening or a closing tag, such as the <small> around a heading's words.
 	htmlTag = regexp.MustCompile(`</?[a-z][^<>]*>`)
 )
-
-// versionInHeading is the version that a release's heading names: 1.2.0 for "## [1.2.0] - 2026-01-02".
-// It is nil for any other heading.
-func versionInHeading(text string) *semver.Version {
-	for _, pattern := range versionHeadings {
-		match := pattern.FindStringSubmatch(text)
-		if match == nil {
-			continue
-		}
-		if version, err := semver.NewVersion(match[1]); err == nil {
-			return version
-		}
-	}
-	return nil
-}
 
 // Sections lists the releases, and any unreleased section, in the order of the file.
 func (f *File) Sections() []Section {
@@ -117,7 +83,7 @@ func (f *File) sectionHeads() []Section {
 		written := f.lines[b.start].text
 		text := htmlTag.ReplaceAllString(written, "")
 		section := Section{
-			Version:    versionInHeading(text),
+			Version:    versioning.InHeading(text),
 			Unreleased: noDate.MatchString(text),
 			Heading:    written,
 			start:      b.start,

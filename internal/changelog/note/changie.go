@@ -4,81 +4,57 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"path"
 	"strings"
 
+	"go.yaml.in/yaml/v3"
+
 	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
-	"github.com/schemarelease/schemarelease/internal/input/document"
-	"github.com/schemarelease/schemarelease/internal/input/source"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// readChangie reads a changie fragment: a YAML file with one change in each document.
-// A change that has faults still gives a note, if it has any text.
-func (r Reader) readChangie(file, content string) (notes []Note, problems []Problem) {
-	for root, err := range document.YAMLDocuments(source.File{Name: file, Data: []byte(content)}) {
-		fragment := &changie.Fragment{}
-		if err == nil {
-			err = document.DecodeYAML(file, root, fragment)
-		}
-		if err != nil {
-			return notes, append(problems, unreadableYAML(file, err))
-		}
-
-		n, faults := r.changieNote(fragment)
-		for _, fault := range faults {
-			problems = append(problems, Problem{File: file, Message: fault, Unreadable: n.Text == ""})
-		}
-		if n.Text != "" {
-			n.File = file
-			notes = append(notes, n)
-		}
+// changieForm describes changie's fragments: YAML files with one change each, which a batch moves into a version's file.
+// Without changie's configuration they are still read, but no release deletes them.
+func (r Reader) changieForm() Form {
+	header, footer := r.Changie.HeaderAndFooterPaths()
+	return Form{
+		Source:      FromChangie,
+		Dir:         r.Changie.UnreleasedDir(),
+		Consumed:    r.Changie != nil,
+		IsWrittenTo: r.Changie.IsVersionFile,
+		Language:    "yaml",
+		extensions:  []string{".yaml"},
+		settings:    []string{header, footer},
+		types:       r.changieTypes,
+		decode:      yamlDecoder(r.changieRecord),
+		encode:      r.newChangieFragment,
 	}
-
-	if len(notes) == 0 && len(problems) == 0 {
-		problems = append(problems, Problem{File: file, Message: "the fragment is empty"})
-	}
-	if path.Ext(file) != ".yaml" {
-		problems = append(problems, Problem{File: file, Message: "changie reads only names that end in .yaml"})
-	}
-	return notes, problems
 }
 
-// unreadableYAML converts the error from decoding a changie fragment to a Problem, with the line number if the error has
-// one. The problem is marked Unreadable, which means that a changelog written now would lack the fragment's text.
-func unreadableYAML(file string, err error) Problem {
-	if fault, ok := errors.AsType[*document.YAMLFault](err); ok {
-		return Problem{File: file, Line: fault.Line, Message: fault.Cause, Unreadable: true}
-	}
-	return Problem{File: file, Message: err.Error(), Unreadable: true}
+// changieTypes lists the kinds in changie's configuration.
+func (r Reader) changieTypes() []Type {
+	return lists.Map(r.Changie.Kinds, func(configured changie.Kind) Type {
+		return Type{configured.Name(), r.kindOfChangie(configured, versioning.Bump(configured.Auto))}
+	})
 }
 
-// changieNote converts a changie fragment to a note. It also returns a message for each fault, such as an unknown kind
-// or project, for the changelog check to report. A faulty fragment still gives a note, unless it lacks a body that its
-// kind requires: the note is then the zero value.
-func (r Reader) changieNote(fragment *changie.Fragment) (n Note, faults []string) {
+// changieRecord converts a changie fragment to a note, with its faults, such as an unknown kind or project.
+func (r Reader) changieRecord(fragment *changie.Fragment) record {
+	var rec record
 	configured, err := r.changieKindNamed(fragment.Kind)
-	if err != nil {
-		faults = append(faults, err.Error())
-	}
+	rec.addFault(err)
 	bump, err := r.Changie.Bump(*fragment)
-	if err != nil {
-		faults = append(faults, err.Error())
-	}
-	if err := r.checkChangieProject(fragment.Project); err != nil {
-		faults = append(faults, err.Error())
-	}
+	rec.addFault(err)
+	rec.addFault(r.checkChangieProject(fragment.Project))
 	if keys := r.Changie.Lacking(*fragment); keys != nil {
-		faults = append(faults, "changie cannot batch the fragment without the custom value "+text.List(keys, "and"))
+		rec.faults = append(rec.faults, "changie cannot batch the fragment without the custom value "+text.List(keys, "and"))
 	}
 
-	body := strings.TrimSpace(toLF.Replace(fragment.Body))
-	body = withoutBullet(markdown.Respaced(body))
+	body := tidied(fragment.Body)
 	if body == "" && !configured.SkipBody {
-		return Note{}, append(faults, "the fragment has no body")
+		rec.faults = append(rec.faults, "the fragment has no body")
+		return rec
 	}
 	numbers, customValues := fragment.Numbers()
 	if body == "" {
@@ -89,14 +65,12 @@ func (r Reader) changieNote(fragment *changie.Fragment) (n Note, faults []string
 		body = fragment.Component + ": " + body
 	}
 
-	n = New(r.kindOfChangie(configured, bump), FromChangie, body)
-	n.Type = fragment.Kind
-	n.Numbers = numbers
-	n.Changie = fragment
-	if bump != "" {
-		n.Bump = bump
-	}
-	return n, faults
+	rec.Note = New(r.kindOfChangie(configured, bump), FromChangie, body)
+	rec.Type = fragment.Kind
+	rec.Numbers = numbers
+	rec.Changie = fragment
+	rec.Bump = cmp.Or(bump, rec.Bump)
+	return rec
 }
 
 // checkChangieProject returns an error if changie's configuration lists projects, and a fragment's key is none
@@ -175,55 +149,42 @@ func (r Reader) kindOfChangie(configured changie.Kind, bump versioning.Bump) Kin
 // break was then declared elsewhere: by the pull request's title, a footer or a label. Such a fragment cannot be
 // rendered under its own kind, which would hide the break. n must come from a changie fragment.
 func (r Reader) Understates(n Note) bool {
-	fromFragmentAlone, _ := r.changieNote(n.Changie)
-	return n.IsBreaking() && !fromFragmentAlone.IsBreaking()
+	return n.IsBreaking() && !r.changieRecord(n.Changie).IsBreaking()
 }
 
-// ChangieKindFor picks the kind in changie's configuration under which to list a note from another source, such as a
-// finding. It tries the note's own kind and then similar ones, such as Bug for Security. exact reports that the note's
-// own kind was found. name is "" if no configured kind fits.
-func (r Reader) ChangieKindFor(n Note) (name string, exact bool) {
-	for _, wanted := range append([]Kind{n.Kind}, n.Kind.Near()...) {
-		name = r.changieKindMeaning(wanted, n)
-		if name != "" {
-			return name, wanted == n.Kind
+// newChangieFragment writes a note as the fragment that "changie new" would. Where the configuration lists no kinds, any
+// word that tells one will do. It fails if there is no kind to give the note.
+func (r Reader) newChangieFragment(n Note, kind string, answers Answers) (newFragment, error) {
+	if kind == "" {
+		kind = n.Type
+		if n.Source == FromSchema {
+			kind = r.goChangelogForm().typeToDraft(n)
+		}
+		if _, err := r.changieKindNamed(kind); err != nil {
+			return newFragment{}, err
 		}
 	}
-	return "", false
-}
 
-// changieKindMeaning returns the name of the first kind in changie's configuration that translates to the note kind
-// wanted, or "" if there is none. Several may translate to Breaking, such as "Changed" and "Removed". The note n then
-// decides: a removal goes under a kind such as "Removed", and any other break under one of the others.
-func (r Reader) changieKindMeaning(wanted Kind, n Note) string {
-	name := ""
-	for _, configured := range r.Changie.Kinds {
-		if r.kindOfChangie(configured, versioning.Bump(configured.Auto)) != wanted {
-			continue
-		}
-		isForRemovals := strings.Contains(strings.ToLower(configured.Label), "remov")
-		if name == "" || (wanted == Breaking && isForRemovals == n.IsRemoval()) {
-			name = configured.Name()
-		}
+	fragment, err := r.Changie.NewFragment(kind, n.Text, changie.Answers{
+		Number:    answers.number(),
+		Component: answers.Component,
+		Custom:    answers.Custom,
+		Time:      answers.Time,
+	})
+	if err != nil {
+		return newFragment{}, err
 	}
-	return name
-}
+	content, err := yaml.Marshal(fragment)
+	stem := answers.Name + answers.Time.Format("-20060102-150405")
+	drafted := newFragment{stem: stem, ending: ".yaml", isAlwaysCounted: true, content: string(content)}
 
-// ChangieFragment converts a note to a changie fragment, for drafting a new fragment file. It uses the changie kind
-// named noteType if that is valid, or else the configured kind that is nearest in meaning to the note's. It fails if
-// there is neither, or if the note is a break and no configured kind means that. answers are the other values that
-// "changie new" would prompt for.
-func (r Reader) ChangieFragment(n Note, noteType string, answers changie.Answers) (changie.Fragment, error) {
-	_, unknownKindErr := r.changieKindNamed(noteType)
-	if unknownKindErr == nil {
-		return r.Changie.NewFragment(noteType, n.Text, answers)
+	needsComponent, keys := r.Changie.Unanswered(fragment)
+	if needsComponent {
+		drafted.lacks = append(drafted.lacks, lacksComponent)
 	}
-
-	nearest, exact := r.ChangieKindFor(n)
-	// Under a lesser kind, a break would not be read as one.
-	hidesBreak := n.IsBreaking() && !exact
-	if nearest == "" || hidesBreak {
-		return changie.Fragment{}, unknownKindErr
+	if len(keys) > 0 {
+		drafted.lacks = append(drafted.lacks,
+			fmt.Sprintf("leaves %s empty. Fill that in, or give --custom %s=VALUE.", text.List(keys, "and"), keys[0]))
 	}
-	return r.Changie.NewFragment(nearest, n.Text, answers)
+	return drafted, err
 }

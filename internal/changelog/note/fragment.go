@@ -1,167 +1,142 @@
 package note
 
 import (
-	"fmt"
+	"bytes"
+	"errors"
 	"path"
 	"regexp"
+	"strconv"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/markdown"
 	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+	"github.com/schemarelease/schemarelease/internal/input/source"
 )
 
-// readFragment reads the notes in a fragment file of go-changelog's format, which has fenced release-note blocks, and
-// reports the file's faults. A file name such as 123.txt gives each note its pull request's number. Text outside the
-// blocks is reported as a fault, but also becomes a note, so that it is not lost.
-func (r Reader) readFragment(file, content string) ([]Note, []Problem) {
-	blocks, stray := Blocks(content)
-	isTxt := path.Ext(file) == ".txt"
-	if !isTxt && len(blocks) == 0 {
-		const message = "this is not a fragment: it needs the extension .txt and a release-note block"
-		return nil, []Problem{{File: file, Message: message}}
+// MaxFileBytes is the most that a fragment may hold.
+const MaxFileBytes = 4 << 20
+
+// File is a file's path from the repository's root, and its content as it was saved.
+type File struct {
+	Path string
+	Data []byte
+}
+
+// record is what a fragment says of one change, whichever tool's it is.
+type record struct {
+	// Note has no file yet. Its text is empty if the fragment has none for the change.
+	Note
+	// faults are what is wrong with the record, such as an unknown type.
+	faults []string
+}
+
+// addFault records an error, unless it is nil.
+func (rec *record) addFault(err error) {
+	if err != nil {
+		rec.faults = append(rec.faults, err.Error())
+	}
+}
+
+// Read returns the notes in a fragment file of any form, and the faults found in it. A faulty fragment still gives notes
+// for whatever text can be recovered.
+func (r Reader) Read(file File) ([]Note, []Problem) {
+	content, problem := textOf(file)
+	if problem != nil {
+		return nil, []Problem{*problem}
 	}
 
-	notes, problems := r.notesOfBlocks(blocks, file, FromFragment)
-	addProblem := func(line int, message string) {
-		problems = append(problems, Problem{File: file, Line: line, Message: message})
-	}
-	if !isTxt {
-		addProblem(0, "a fragment's name must end in .txt")
+	form, _ := r.FormOf(file.Path)
+	records, problems := form.decode(file.Path, content)
+	if len(records) == 0 && len(problems) == 0 {
+		return nil, []Problem{{File: file.Path, Message: "the fragment is empty"}}
 	}
 
-	outside := textOutsideBlocks(content, stray)
-	switch {
-	case len(blocks) == 0 && len(stray) == 0:
-		addProblem(0, "the fragment is empty; for a change that needs no entry, write a release-note:none block")
-	case outside != "":
-		addProblem(stray[0], "this text is outside a block; put it between ```release-note:TYPE and ```")
-		salvaged := New(Notice, FromFragment, outside)
-		salvaged.File = file
-		salvaged.Line = stray[0]
-		notes = append(notes, salvaged)
-	case len(blocks) == 0:
-		addProblem(stray[0], "the fragment has no block that starts with ```release-note:TYPE")
+	notes, faults := notesOfRecords(records, file.Path, form.Consumed)
+	problems = append(faults, problems...)
+	if len(records) > 0 && !form.takesNameOf(file.Path) {
+		message := "a fragment's name must end in " + text.List(form.extensions, "or")
+		problems = append(problems, Problem{File: file.Path, Message: message})
 	}
+	return notes, problems
+}
 
-	if number := NumberOf(file); number > 0 {
-		for i := range notes {
-			notes[i].Numbers = []int{number}
+// notesOfRecords gives records their file, and turns their faults into problems. A record without text gives no note,
+// unless it says that the change needs no entry. isConsumed says that a release deletes the file.
+func notesOfRecords(records []record, file string, isConsumed bool) (notes []Note, problems []Problem) {
+	for _, rec := range records {
+		lacksText := rec.Text == "" && rec.Kind != None
+		for _, fault := range rec.faults {
+			// Whatever else such a fragment says of the change would be missing from the release.
+			problems = append(problems, Problem{File: file, Line: rec.Line, Message: fault, Unreadable: lacksText && isConsumed})
+		}
+		if !lacksText {
+			rec.File = file
+			rec.Consumed = isConsumed
+			notes = append(notes, rec.Note)
 		}
 	}
 	return notes, problems
 }
 
-var htmlComment = regexp.MustCompile(`(?s)<!--.*?-->`)
+// textOf returns a fragment's text as UTF-8 with LF line ends.
+// It gives a problem instead if the file is not text, or holds the markers of a merge conflict.
+func textOf(file File) (string, *Problem) {
+	unreadable := func(line int, message string) *Problem {
+		return &Problem{File: file.Path, Line: line, Message: message, Unreadable: true}
+	}
 
-// textOutsideBlocks returns the text of a fragment that is outside its release-note blocks, so that it can be rescued as
-// a note. stray holds the numbers of those lines, counted from 1. What cannot be meant as a note is left out: HTML
-// comments, and lines that are only a fence, such as "```" or "```bug".
-func textOutsideBlocks(content string, stray []int) string {
-	lines := splitLines(content)
-	var kept []string
-	for _, number := range stray {
-		line := lines[number-1]
-		_, afterFence, isFence := markdown.CutLeadingFence(strings.TrimSpace(line))
-		if !isFence || strings.Contains(afterFence, " ") {
-			kept = append(kept, line)
+	data, err := source.Decode(file.Data)
+	if err != nil {
+		return "", unreadable(0, err.Error())
+	}
+	for i, line := range bytes.Split(data, []byte("\n")) {
+		if !utf8.Valid(line) || bytes.IndexByte(line, 0) >= 0 {
+			return "", unreadable(i+1, "this is not UTF-8 or UTF-16 text; save the file as UTF-8")
 		}
 	}
-	return strings.TrimSpace(htmlComment.ReplaceAllString(strings.Join(kept, "\n"), ""))
+
+	content := toLF.Replace(string(data))
+	if line, found := markdown.Conflict(content); found {
+		return "", unreadable(line+1, markdown.ConflictMessage)
+	}
+	return content, nil
 }
 
-// ReadBody reads the release-note blocks in a pull request's description or a commit's message, except those that it
-// quotes or shows as examples. name says where the text is from, for problem reports. If the repository is set up to
-// take no notes from descriptions, only breaking notes are returned, since a declared break is never dropped, and no
-// problems are.
-func (r Reader) ReadBody(name, body string) ([]Note, []Problem) {
-	if markdown.CountBacktickFences(body) == 0 {
-		return nil, nil
+// yamlDecoder makes the decoder of a form whose fragments are YAML, with one change in each document.
+func yamlDecoder[Fields any](recordOf func(*Fields) record) func(file, content string) ([]record, []Problem) {
+	return func(file, content string) (records []record, problems []Problem) {
+		for root, err := range document.YAMLDocuments(source.File{Name: file, Data: []byte(content)}) {
+			fields := new(Fields)
+			if err == nil {
+				err = document.DecodeYAML(file, root, fields)
+			}
+			if err != nil {
+				return records, []Problem{unreadableYAML(file, err)}
+			}
+			records = append(records, recordOf(fields))
+		}
+		return records, nil
 	}
-
-	blocks, _ := Blocks(withoutExampleBlocks(withoutQuotedText(body)))
-	// An empty block is a template that nobody filled in.
-	blocks = lists.Filter(blocks, func(block Block) bool {
-		return block.Body != "" || strings.EqualFold(block.Type, string(None))
-	})
-
-	notes, problems := r.notesOfBlocks(blocks, name, FromBody)
-	// name is not a path, so the notes keep no position in a file.
-	for i := range notes {
-		notes[i].File = ""
-		notes[i].Line = 0
-	}
-	if !r.Uses(FromBody) {
-		problems = nil
-	}
-	return r.withoutUnusedSources(notes), problems
 }
 
-// notesOfBlocks converts release-note blocks to notes, and reports unknown types and blocks that are unclosed or empty.
-// A faulty block still gives a note if it has text. An empty one gives a note only if its type is "none", which records
-// that the change needs no entry.
-func (r Reader) notesOfBlocks(blocks []Block, file string, from Source) (notes []Note, problems []Problem) {
-	for _, block := range blocks {
-		addProblem := func(message string) {
-			problems = append(problems, Problem{File: file, Line: block.Line, Message: message})
-		}
-
-		n, isKnownType := r.noteOfBlock(block, from)
-		if !isKnownType {
-			addProblem(fmt.Sprintf("unknown note type %q%s", block.Type, text.Suggest(block.Type, r.TypeNames())))
-		}
-		if block.Unclosed {
-			addProblem("the block is not closed with ```")
-		}
-		if n.Text == "" && n.Kind != None {
-			addProblem("the block has no text")
-			continue
-		}
-
-		n.Type = block.Type
-		n.File = file
-		n.Line = block.Line
-		notes = append(notes, n)
+// unreadableYAML converts the error from decoding a fragment to a Problem, with the line number if the error has one.
+// The problem is marked Unreadable, which means that a changelog written now would lack the fragment's text.
+func unreadableYAML(file string, err error) Problem {
+	if fault, ok := errors.AsType[*document.YAMLFault](err); ok {
+		return Problem{File: file, Line: fault.Line, Message: fault.Cause, Unreadable: true}
 	}
-	return notes, problems
-}
-
-var (
-	// saysNone matches a text that is only "NONE", "No" or "N/A", with any punctuation.
-	saysNone = regexp.MustCompile(`(?i)^\W*(none|no|n/?a)\W*$`)
-	// saysActionRequired matches the words with which Kubernetes projects mark a break.
-	saysActionRequired = regexp.MustCompile(`(?i)action required`)
-	// actionRequiredPrefix matches those words where they open a note: "ACTION REQUIRED: " or "[action required] ".
-	actionRequiredPrefix = regexp.MustCompile(`(?i)^[\[*(]*action required[\])*:!.\s-]*`)
-)
-
-// noteOfBlock works out the kind and the text of a release-note block. A text such as "NONE" means that no entry is
-// needed, whatever the type. A block with no type, as Kubernetes projects write them, gets its kind from its wording.
-// One with an unknown type becomes a plain notice.
-func (r Reader) noteOfBlock(block Block, from Source) (n Note, isKnownType bool) {
-	body := withoutBullet(markdown.Respaced(block.Body))
-	switch {
-	case saysNone.MatchString(body):
-		return New(None, from, body), true
-	case block.Type == "" && saysActionRequired.MatchString(body):
-		return New(Breaking, from, actionRequiredPrefix.ReplaceAllString(body, "")), true
-	case block.Type == "":
-		return Guessed(GuessKind(body, Notice), from, body), true
-	}
-
-	kind, isKnownType := r.KindOf(block.Type)
-	if !isKnownType {
-		kind = Notice
-	}
-	return New(kind, from, body), isKnownType
+	return Problem{File: file, Message: err.Error(), Unreadable: true}
 }
 
 // listMarker matches the "* ", "+ " or "- " that opens a list item at the margin.
 var listMarker = regexp.MustCompile(`(?m)^[*+-][ \t]+`)
 
-// withoutBullet takes the list marker and its indentation off a note that is a single list item,
-// since the changelog's style adds its own. A list of several items stays as it is.
-func withoutBullet(body string) string {
+// tidied returns the text of a note as an author wrote it, without the space around it. A note that is a single list item
+// loses its marker and indentation, since the changelog's style adds its own. A list of several items stays as it is.
+func tidied(written string) string {
+	body := markdown.Respaced(strings.TrimSpace(toLF.Replace(written)))
 	markers := listMarker.FindAllStringIndex(body, 2)
 	isSingleItem := len(markers) == 1 && markers[0][0] == 0
 	if !isSingleItem {
@@ -169,4 +144,27 @@ func withoutBullet(body string) string {
 	}
 	afterMarker := body[markers[0][1]:]
 	return strings.ReplaceAll(afterMarker, "\n  ", "\n")
+}
+
+// numberedName matches a fragment's name, without its extension, and captures the number in it: "123", "pr-123",
+// "123-fix", or "123-2" for a pull request's second fragment. It does not match a date, such as "2026-01-15".
+var numberedName = regexp.MustCompile(`^(?i:pr-?|gh-)?([1-9]\d{0,6})(?:[-_.](?:\d|\D.*|\d+\pL.*))?$`)
+
+// NumberOf is the pull request or issue that a fragment is named after, or 0.
+func NumberOf(file string) int {
+	name := strings.TrimSuffix(path.Base(file), path.Ext(file))
+	match := numberedName.FindStringSubmatch(name)
+	if match == nil {
+		return 0
+	}
+	number, _ := strconv.Atoi(match[1]) // The pattern captures seven digits at most.
+	return number
+}
+
+// numbersIn is the number that a fragment is named after, as a note's list of numbers. It is nil if there is none.
+func numbersIn(file string) []int {
+	if number := NumberOf(file); number > 0 {
+		return []int{number}
+	}
+	return nil
 }

@@ -8,6 +8,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
+	"github.com/schemarelease/schemarelease/internal/changelog/chloggen"
 	"github.com/schemarelease/schemarelease/internal/config"
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
@@ -38,9 +39,12 @@ type Note struct {
 	Entries []string `json:"-"`
 	// Commit made the change, with or without a pull request.
 	Commit string `json:"-"`
-	// Changie is the fragment that the note was read from, if that is changie's.
-	Changie *changie.Fragment `json:"-"`
-	// BatchedIn is the version's file that a committed batch has moved the fragment into.
+	// Changie or Chloggen is the fragment that the note was read from, if it is that tool's.
+	Changie  *changie.Fragment  `json:"-"`
+	Chloggen *chloggen.Fragment `json:"-"`
+	// Consumed says that the note's fragment is of a form that a release deletes.
+	Consumed bool `json:"-"`
+	// BatchedIn is the file that a committed release has moved the fragment's text into.
 	BatchedIn string `json:"-"`
 	// Waiting says that writing the release deletes the note's fragment. The note would then be lost, so an existing
 	// entry counts as the note's only if it has the same text. The same pull request or similar words are not enough.

@@ -126,7 +126,7 @@ func TestChangie(t *testing.T) {
 		t.Errorf("bad YAML gave %+v", problems)
 	}
 	notes, _ := reader.Read(File{path, []byte("kind: fix\nbody: A\ncustom:\n  Issue: 12, 13\n")})
-	want := []Note{{Kind: Bug, Type: "fix", Text: "A", Source: FromChangie, Bump: "patch", Numbers: []int{12, 13}, File: path,
+	want := []Note{{Kind: Bug, Type: "fix", Text: "A", Source: FromChangie, Bump: "patch", Numbers: []int{12, 13}, File: path, Consumed: true,
 		Changie: &changie.Fragment{Kind: "fix", Body: "A", Custom: map[string]string{"Issue": "12, 13"}}}}
 	if diff := cmp.Diff(want, notes); diff != "" {
 		t.Error(diff)

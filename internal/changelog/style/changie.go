@@ -25,6 +25,8 @@ type Changie struct {
 
 	// entriesOnly is for a version whose file has its heading, header and footer already.
 	entriesOnly bool
+	// markOfLine is set while entries are merged into a section. See withMarks.
+	markOfLine map[string]string
 }
 
 // Batch returns what changie's templates need to know of a release, apart from its changes: the version, the date, the
@@ -61,7 +63,8 @@ func (c *Changie) Render(r changelog.Release, fallback Style) (string, error) {
 	}
 	batch := c.Batch(r)
 	batch.Changes = c.changesOf(r, fallback)
-	return c.Reader.Changie.Render(batch)
+	out, err := c.Reader.Changie.Render(batch)
+	return c.withMarks(out), err
 }
 
 // renderEntries renders a release's notes under their headings by changie's formats, without the version's heading,
@@ -69,7 +72,7 @@ func (c *Changie) Render(r changelog.Release, fallback Style) (string, error) {
 // not.
 func (c *Changie) renderEntries(r changelog.Release, fallback Style) (string, error) {
 	body, err := c.Reader.Changie.RenderChanges(c.changesOf(r, fallback))
-	return strings.Trim(body, "\n") + "\n", err
+	return c.withMarks(strings.Trim(body, "\n")) + "\n", err
 }
 
 // changesOf converts a release's notes to the changes that changie's templates receive. A changie fragment is passed on
@@ -92,9 +95,9 @@ func (c *Changie) changesOf(r changelog.Release, fallback Style) []changie.Chang
 	return changes
 }
 
-// escapeIfUnsafe makes a value from a contributor's changie fragment safe to publish, by escaping markup such as raw
+// escapeIfUnsafe makes a value from a contributor's fragment safe to publish, by escaping markup such as raw
 // HTML. If escaping would change only white space, the value is returned as it was written, without carriage returns,
-// so that the output matches changie's own.
+// so that the output matches that of the fragment's own tool.
 func escapeIfUnsafe(value string) string {
 	trimmed := strings.TrimSpace(value)
 	escaped := note.Note{Text: trimmed}.Markdown()
@@ -129,7 +132,7 @@ func (c *Changie) changeOfFragment(n note.Note, r changelog.Release, fallback St
 // kind, or else the fallback style's heading. A breaking change is prefixed with "**Breaking:**" unless its kind or its
 // text says so.
 func (c *Changie) changeOfNote(n note.Note, r changelog.Release, fallback Style) changie.Change {
-	kind, isExact := c.Reader.ChangieKindFor(n)
+	kind, isExact := c.Reader.OwnForm().TypeFor(n)
 	if kind == "" {
 		if configured := c.Reader.Changie.Kinds; len(configured) > 0 {
 			kind = configured[0].Name()
@@ -164,7 +167,7 @@ func (s Style) VersionFile(r changelog.Release) (string, error) {
 	return head + "\n" + s.withBlankLinesAbove(body) + "\n", err
 }
 
-// Complete returns the content of an existing changie version file, with the release's missing entries added. What the
+// Complete returns the content of a file that holds one version, as each of changie's does, with the release's missing entries added. What the
 // file says already is kept, since people may have edited it. The remarks are sentences for the user.
 func (s Style) Complete(versionFile []byte, r changelog.Release) (data []byte, remarks []string, err error) {
 	file, err := edit.Parse(versionFile)
@@ -188,7 +191,11 @@ func (s Style) Complete(versionFile []byte, r changelog.Release) (data []byte, r
 	if bytes.Equal(before, file.Bytes()) {
 		return versionFile, remarks, err
 	}
-	return bytes.TrimPrefix(file.Bytes(), []byte(temporaryHeading)), remarks, err
+	data = bytes.TrimPrefix(file.Bytes(), []byte(temporaryHeading))
+	if len(versionFile) == 0 {
+		data = bytes.TrimLeft(data, "\n")
+	}
+	return data, remarks, err
 }
 
 // forExistingVersionFile returns a copy of the style that writes only entries into one of changie's version files.

@@ -25,6 +25,8 @@ type grouping struct {
 	layout layout
 	// format makes a heading or a tag of a group's title: "### %s", say.
 	format string
+	// flatHeading, unless empty, stands above the one list of a flat layout, as "### All Changes" does.
+	flatHeading string
 	// groups are in the order of a section. Every kind of note has one.
 	groups []group
 	// established says that the changelog has enough releases to show what it does not list.

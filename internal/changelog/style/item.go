@@ -14,6 +14,7 @@ import (
 
 // entryForm is how a list item is written.
 type entryForm struct {
+	// bullet has the item's indentation in front.
 	bullet string
 	// scope, unless empty, sets a note's scope apart in front of it, as in "**queue:** add retries".
 	scope pattern
@@ -42,6 +43,8 @@ type reference struct {
 	// before and after are outside the brackets open and close.
 	before, open, close, after string
 	link                       pattern
+	// author, unless empty, names each author after the links and inside the same brackets, as in "(#12, @someone)".
+	author pattern
 	// onlyWithoutPull says that a commit is named only where there was no pull request.
 	onlyWithoutPull bool
 }
@@ -78,7 +81,7 @@ func (s Style) item(n note.Note, under group, r changelog.Release) string {
 	if lead != "" {
 		lines = append([]string{lead}, rest...)
 	}
-	return s.entry.bullet + " " + indent(2, strings.Join(lines, "\n")) + "\n"
+	return s.entry.bullet + " " + indent(len(s.entry.bullet)+1, strings.Join(lines, "\n")) + "\n"
 }
 
 // wording returns a note's first paragraph as the style words it, with its scope, capital and full stop, and the
@@ -158,6 +161,9 @@ func (s Style) writeReferences(forms []reference, n note.Note, r changelog.Relea
 			continue
 		}
 
+		if form.author != "" {
+			links = append(links, s.linksInForm(reference{kind: authorReference, link: form.author}, n, r)...)
+		}
 		inParentheses := form.open == "(" && form.close == ")"
 		if form.kind == authorReference {
 			links = []string{text.List(links, "and")}

@@ -109,7 +109,7 @@ func learnBody(samples []sample, base Style) Style {
 	s := learnGrouping(samples, base)
 	s.learnEntries(samples)
 
-	isGroupHeading := func(part edit.Part) bool { return s.groupTitled(part.Title) >= 0 }
+	isGroupHeading := func(part edit.Part) bool { return s.groupTitled(part.Title) >= 0 || headsAllChanges(part) }
 	s.gaps.betweenGroups = learnBlankLines(samples, 1, isItem, isGroupHeading)
 	s.gaps.belowGroupHeading = learnBlankLines(samples, 1, isGroupHeading, isItem)
 	s.gaps.betweenItems = learnBlankLines(samples, 0, isItem, isItem)

@@ -38,10 +38,10 @@ func (s *Style) learnEntries(samples []sample) {
 	s.entry.sorted = nearlyAlways(samples, sample.listsAreSorted)
 }
 
-// bullets returns the bullet of each of a section's list items, such as "-" or "*".
+// bullets returns the bullet of each of a section's list items, such as "-" or "*", with its indentation.
 func (s sample) bullets() []string {
 	items := lists.Filter(s.parts, isItem)
-	return lists.Map(items, func(item edit.Part) string { return strings.TrimSpace(item.Bullet) })
+	return lists.Map(items, func(item edit.Part) string { return item.Bullet })
 }
 
 // listsAreSorted says for each of a section's lists whether it is in alphabetical order. It skips the short ones, which

@@ -8,6 +8,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 var (
@@ -38,7 +39,11 @@ type generalised struct {
 // both tags and the date become placeholders (slots). ok is false if a version or a year is left in the pattern, which
 // then fits only this release.
 func (s sample) generalise(original string) (result generalised, ok bool) {
+	// A heading may call 1.2.0 just "1.2", where its links and other lines have the whole version.
 	version := s.Version.Original()
+	if !strings.Contains(original, version) || strings.Contains(original, s.Version.String()) {
+		version = s.Version.String()
+	}
 	quoted := regexp.QuoteMeta(version)
 	line, repository := withRepositorySlot(original)
 	result.repository = repository
@@ -91,7 +96,9 @@ func (s *Style) learnHeadingAndClosing(file *edit.File, all []edit.Section, samp
 		s.learnLinkDefinition(file, released)
 		s.levels = learnHeadingLevels(released)
 
-		openingLines := s.learnRecurringLines(model.section)
+		s.shortensFirstOfLine = shortensFirstOfLine(released)
+
+		openingLines := s.learnRecurringLines(model.section, released)
 		s.gaps.belowHead = learnBlankLinesBelowHead(released, openingLines)
 		if form, found := learnDate(datesOf(released, openingLines)); found {
 			s.date = form
@@ -231,11 +238,17 @@ func learnHeadingLevels(released []sample) *headingLevels {
 	return nil
 }
 
+// shortensFirstOfLine reports whether a changelog's headings call the first release of a line "1.2", and not "1.2.0".
+func shortensFirstOfLine(released []sample) bool {
+	at := slices.IndexFunc(released, func(section sample) bool { return section.Version.Patch() == 0 })
+	return at >= 0 && released[at].Version.Original() == versioning.LineName(released[at].Version)
+}
+
 // learnRecurringLines finds the lines of one release's section (model) that every release should have, because they
 // only give its date or a link. Those at the top, such as "Released on May 2, 2026", are appended to the style's
 // heading pattern. One at the end, such as "**Full Changelog**: …", becomes the style's closing line. It returns the
 // number of lines at the top.
-func (s *Style) learnRecurringLines(model sample) (openingLines int) {
+func (s *Style) learnRecurringLines(model sample, released []sample) (openingLines int) {
 	for _, part := range model.parts {
 		line, ok := model.recurringLine(part)
 		if !ok {
@@ -243,6 +256,10 @@ func (s *Style) learnRecurringLines(model sample) (openingLines int) {
 		}
 		s.head += pattern("\n"+blankLines(part.Gap)) + line.pattern
 		s.rememberLinks(line)
+		openingLines++
+	}
+	for _, block := range sharedOpening(model, released, openingLines) {
+		s.head += pattern("\n"+blankLines(model.parts[openingLines].Gap)) + block
 		openingLines++
 	}
 
@@ -255,6 +272,41 @@ func (s *Style) learnRecurringLines(model sample) (openingLines int) {
 		}
 	}
 	return openingLines
+}
+
+// sharedOpening returns, as patterns, the headings and paragraphs with which both the model and another release go on
+// after their first few parts, and that differ only in the version. Such are "### Image" and the image's name below it.
+func sharedOpening(model sample, released []sample, skipped int) []pattern {
+	other := slices.IndexFunc(released, func(section sample) bool { return !section.Version.Equal(model.Version) })
+	if other < 0 {
+		return nil
+	}
+
+	var shared []pattern
+	complete := 0
+	for i := skipped; i < min(len(model.parts), len(released[other].parts)); i++ {
+		part := model.parts[i]
+		block := model.withVersionSlots(part.Text)
+		if isItem(part) || block != released[other].withVersionSlots(released[other].parts[i].Text) {
+			break
+		}
+		// A paragraph that names no version is about its own releases, even if two have the same words.
+		if part.Title == "" && block == pattern(part.Text) {
+			break
+		}
+
+		shared = append(shared, block)
+		if part.Title == "" {
+			complete = len(shared)
+		}
+	}
+	// A heading counts only with its paragraph.
+	return shared[:complete]
+}
+
+// withVersionSlots puts placeholders in place of the section's version and of its line, as in ".../docs/v1.2/".
+func (s sample) withVersionSlots(original string) pattern {
+	return pattern(strings.NewReplacer(s.Version.String(), versionSlot, versioning.LineName(s.Version), lineSlot).Replace(original))
 }
 
 // rememberLinks records the repository's address and the tag that a line of the changelog links to, unless they are

@@ -26,6 +26,7 @@ func learnGrouping(samples []sample, base Style) Style {
 		}
 		return formats
 	})
+	learnt.flatHeading = vote(samples, "", sample.flatHeading)
 	learnt.learnGroups(samples)
 
 	name, vocabulary := learnt.nearestBuiltIn(base)
@@ -48,6 +49,14 @@ func (s sample) layout() layout {
 		richest = min(richest, list.layout)
 	}
 	return richest
+}
+
+// flatHeading returns, as a section's vote, its heading for the list of all changes, which is "" if it has none.
+func (s sample) flatHeading() []string {
+	if at := slices.IndexFunc(s.parts, headsAllChanges); at >= 0 {
+		return []string{s.parts[at].Text}
+	}
+	return []string{""}
 }
 
 // learnExtraHeadings notes the headings under which a changelog's recent sections list the supported Kubernetes

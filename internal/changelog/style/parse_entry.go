@@ -93,6 +93,9 @@ func (e *parsedEntry) cutTrailingReferences() []reference {
 
 		form := reference{before: match[1], open: match[2], close: match[9], after: match[10]}
 		form.kind, form.link = e.readLink(match[3:6])
+		if endsInAuthor := match[8] != ""; endsInAuthor && form.kind == numberReference && form.open == "(" {
+			_, form.author = e.readLink(match[6:9])
+		}
 		if form.bracketsPair() && !hasReferenceOfKind(forms, form.kind) {
 			forms = slices.Insert(forms, 0, form)
 		}

@@ -2,6 +2,7 @@ package style
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
@@ -26,8 +27,12 @@ func (l entryList) format() string {
 // entryListsOf divides the list items of a changelog's section into one list for each group, so that the changelog's
 // grouping can be learnt. An item's group is given by a heading such as "### Bug Fixes" above it, or a tag such as
 // "[BUGFIX]" in front of it. Items with neither form a flat list. Items under any other heading, such as one about a
-// single feature, are skipped.
+// single feature, are skipped. So are those above a list of all changes, which only pick some of them out.
 func entryListsOf(parts []edit.Part) []entryList {
+	if at := slices.IndexFunc(parts, headsAllChanges); at >= 0 {
+		parts = parts[at+1:]
+	}
+
 	var found []entryList
 	current := entryList{layout: layoutFlat}
 	for _, part := range parts {
@@ -52,6 +57,9 @@ func entryListsOf(parts []edit.Part) []entryList {
 	}
 	return found
 }
+
+// headsAllChanges reports whether a part of a section is the heading of a list that has every change, of whatever kind.
+func headsAllChanges(part edit.Part) bool { return sameTitle(part.Title, "All changes") }
 
 // entryTag matches a tag that opens an entry, such as "[BUGFIX] " or "[FEATURE/ENHANCEMENT] ", and captures its first word.
 var entryTag = regexp.MustCompile(`^\[([A-Z]+)(?:/[A-Z]+)*\] +`)

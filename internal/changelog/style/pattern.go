@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 // pattern is text with slots, such as a heading from which its version and date were taken.
@@ -13,7 +14,9 @@ type pattern string
 
 // The slots. Each begins with a NUL byte, which no changelog holds.
 const (
-	versionSlot     = "\x00version"
+	versionSlot = "\x00version"
+	// lineSlot is the first two numbers of the version.
+	lineSlot        = "\x00line"
 	dateSlot        = "\x00date"
 	tagSlot         = "\x00tag"
 	previousTagSlot = "\x00previous"
@@ -76,6 +79,7 @@ func (s Style) fillSlots(p pattern, r changelog.Release, slotsAndValues ...strin
 
 	slotsAndValues = append(slotsAndValues,
 		versionSlot, r.Version,
+		lineSlot, versioning.LineName(r.SemVer()),
 		dateSlot, s.date.format(r.Date),
 		tagSlot, changelog.EscapeRef(r.Tag),
 		previousTagSlot, changelog.EscapeRef(r.PreviousTag),

@@ -25,7 +25,11 @@ type Style struct {
 	Categories Categories
 	// WithoutReport leaves the schema report out of the github style.
 	WithoutReport bool
+	// InSeries says that the file that is written is one of several, and so needs no title of its own.
+	InSeries bool
 
+	// chloggen, unless nil, lays the release out as that tool does, unless there is a template.
+	chloggen *chloggenLayout
 	frame
 	grouping
 	entry entryForm
@@ -38,6 +42,8 @@ type frame struct {
 	head, foot pattern
 	// levels is nil unless patch releases have a smaller heading than the others.
 	levels *headingLevels
+	// shortensFirstOfLine says that the heading of 1.2.0 has only "1.2".
+	shortensFirstOfLine bool
 	// unreleasedHead heads the changes that are not released yet.
 	unreleasedHead string
 	date           dateForm
@@ -61,8 +67,8 @@ type gaps struct{ belowHead, betweenGroups, belowGroupHeading, betweenItems int 
 // blankLines returns n empty lines, to put after text that ends in a newline.
 func blankLines(n int) string { return strings.Repeat("\n", n) }
 
-// isCustom reports whether the user's template or changie's formats lay the release out.
-func (s Style) isCustom() bool { return s.Template != nil || s.Changie != nil }
+// isCustom reports whether the user's template or another tool's formats lay the release out.
+func (s Style) isCustom() bool { return s.Template != nil || s.Changie != nil || s.chloggen != nil }
 
 // usesChangie reports whether changie's formats lay the release out, which they do unless there is a template.
 func (s Style) usesChangie() bool { return s.Changie != nil && s.Template == nil }
@@ -83,7 +89,11 @@ func (s Style) heading(r changelog.Release) string {
 	if r.Version == "" {
 		return s.unreleasedHead
 	}
-	heading := s.fillSlots(s.head, r)
+	head := s.head
+	if version := r.SemVer(); s.shortensFirstOfLine && version.Patch() == 0 && version.Prerelease() == "" {
+		head = pattern(strings.Replace(string(head), versionSlot, lineSlot, 1))
+	}
+	heading := s.fillSlots(head, r)
 	if s.levels == nil {
 		return heading
 	}
@@ -106,6 +116,9 @@ func (s Style) Render(r changelog.Release) (string, error) {
 		return s.executeTemplate(r)
 	case s.Changie != nil:
 		out, err := s.previewVersionFile(r)
+		return strings.Trim(out, "\n") + "\n", err
+	case s.chloggen != nil:
+		out, err := s.chloggen.render(r, s)
 		return strings.Trim(out, "\n") + "\n", err
 	case s.Name == GitHub:
 		return s.gitHubBody(r, "##"), nil
@@ -169,6 +182,9 @@ func (s Style) entryLists(r changelog.Release) []string {
 		items := slices.Concat(itemsByGroup...)
 		if len(items) == 0 {
 			return nil
+		}
+		if s.flatHeading != "" {
+			return []string{s.headedList(s.flatHeading, items)}
 		}
 		return []string{strings.Join(items, blankLines(s.gaps.betweenItems))}
 	}

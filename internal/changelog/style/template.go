@@ -56,13 +56,18 @@ func (s Style) executeTemplate(r changelog.Release) (string, error) {
 }
 
 // PrintedWhole lists the release's notes of which the style prints every line, so that their fragments can be deleted
-// without loss. Only a user's template can leave any out.
+// without loss. Only a template can leave any out, whether it is the user's or chloggen's.
 func (s Style) PrintedWhole(r changelog.Release) ([]note.Note, error) {
-	if s.Template == nil {
+	chloggenHasTemplate := s.chloggen != nil && s.chloggen.reader.Chloggen.SummaryTemplate != ""
+	if s.Template == nil && !chloggenHasTemplate {
 		return r.Notes, nil
 	}
-	out, err := s.executeTemplate(r)
+	out, err := s.Render(r)
 	return lists.Filter(r.Notes, func(n note.Note) bool {
+		if s.Template == nil {
+			fragment := s.chloggen.fragmentOf(n)
+			return containsEveryLine(out, fragment.Note+"\n"+fragment.SubText)
+		}
 		return containsEveryLine(out, n.Text) || containsEveryLine(out, n.Markdown())
 	}), err
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
-// addWaitingFragments adds an entry to a release's existing section for each changie fragment that this run will delete
+// addWaitingFragments adds an entry to a release's existing section for each fragment that this run will delete
 // (Waiting), unless the section has exactly that entry. The usual merge skips a note if any entry links to its pull
 // request. That is not enough here: the text of a second fragment for the same pull request would be lost with its
 // file.
@@ -46,22 +46,21 @@ func (s Style) bodyOf(notes []note.Note, r changelog.Release) (string, error) {
 }
 
 // Finder returns a function that reports whether sections, which is text from a changelog, already has the entry for a
-// note from a changie fragment. Callers use it to avoid listing a fragment twice. The entry may be as changie's format
-// renders it, or have the fragment's words and its pull request's link. For a fragment that is about to be deleted
-// (Waiting) the test is stricter, so that no text is lost. For a note that is not from changie, the function returns
-// false.
+// note from a fragment that a release deletes. Callers use it to avoid listing a fragment twice. The entry may be as
+// changie's format renders it, or have the fragment's words and its pull request's link. For a fragment that is about to
+// be deleted (Waiting) the test is stricter, so that no text is lost. For any other note, the function returns false.
 func (s Style) Finder(sections string, r changelog.Release) func(note.Note) bool {
 	lines := "\n" + strings.ReplaceAll(sections, "\r", "") + "\n"
 	lazyIndex := sync.OnceValue(func() entryIndex { return indexEntries(sections) })
 
 	return func(n note.Note) bool {
-		if n.Changie == nil {
+		if !n.Consumed && n.BatchedIn == "" {
 			return false
 		}
 		if n.Waiting {
 			return s.hasOwnEntry(lazyIndex(), n, r)
 		}
-		if s.Changie != nil {
+		if s.Changie != nil && n.Changie != nil {
 			entry, err := s.Changie.Reader.Changie.RenderChange(s.Changie.changeOfFragment(n, r, s))
 			if err == nil && strings.Contains(lines, "\n"+strings.Trim(entry, "\n")+"\n") {
 				return true
@@ -96,7 +95,7 @@ func indexEntries(sections string) entryIndex {
 }
 
 // hasOwnEntry reports whether the indexed changelog text has a note's exact text, under the headings that the style
-// would put it under. It decides whether the note's changie fragment can be deleted without adding an entry, so it is
+// would put it under. It decides whether the note's fragment can be deleted without adding an entry, so it is
 // strict: "Fix timeouts" under the heading "Queues" does not count for the same words under "Topics".
 func (s Style) hasOwnEntry(index entryIndex, n note.Note, r changelog.Release) bool {
 	body, err := s.bodyOf([]note.Note{n}, r)
@@ -125,7 +124,7 @@ func (s Style) hasOwnEntry(index entryIndex, n note.Note, r changelog.Release) b
 	// An entry that was written in another format counts if it has the note's text verbatim, and its link.
 	for _, at := range index.byWords[changelog.BareText(n.Text)] {
 		entry := index.entries[at]
-		if isInPlace(entry) && strings.Contains(entry.Text, n.Text) && linksNote(entry, n) {
+		if isInPlace(entry) && containsEveryLine(entry.Text, n.Text) && linksNote(entry, n) {
 			return true
 		}
 	}

@@ -25,13 +25,15 @@ func (s Style) Section(r changelog.Release) (head, body string, err error) {
 		whole, err = s.executeTemplate(r)
 	case s.Changie != nil:
 		whole, err = s.Changie.Render(r, s)
+	case s.chloggen != nil:
+		whole, err = s.chloggen.render(r, s)
 	case s.Name == GitHub:
 		return s.heading(r), s.gitHubBody(r, "###"), nil
 	default:
 		return s.heading(r), s.groupedBody(r), nil
 	}
 
-	// A template or changie's formats need not write a heading that names the version.
+	// A template or a tool's formats need not write a heading that names the version.
 	head, body = edit.SplitHead(whole, r.SemVer())
 	if head == "" {
 		head = s.heading(r)
@@ -48,13 +50,28 @@ var errUnclosedBlock = errors.New("a comment or a code sample above the release 
 // Write adds to a changelog whatever it lacks of a release, and keeps what people have written there. takeUnreleased
 // makes the entries under Unreleased part of the release. The remarks are sentences for the user.
 func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) (remarks []string, err error) {
+	if s.usesChangie() {
+		return s.writeUnderChangiesHeadings(file, r, takeUnreleased)
+	}
+	return s.write(file, r, takeUnreleased)
+}
+
+// write does the work of Write, for a text whose headings are known to be headings.
+func (s Style) write(file *edit.File, r changelog.Release, takeUnreleased bool) (remarks []string, err error) {
 	head, body, err := s.Section(r)
 	if err != nil {
 		return nil, err
 	}
-	s.startChangelog(file)
+	if !s.InSeries {
+		s.startChangelog(file)
+	}
 
 	hadEntries := hasEntriesFor(file, r, takeUnreleased)
+	if s.chloggen != nil && s.Template == nil {
+		if err := s.insertAtMarker(file, r, takeUnreleased); err != nil {
+			return nil, err
+		}
+	}
 	err = openSection(file, edit.Opening{
 		Version:        r.SemVer(),
 		Head:           head,
@@ -80,7 +97,7 @@ func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 		return nil, errUnclosedBlock
 	}
 
-	// A template or changie's formats have links of their own, and may mark a break in a way of their own.
+	// A template or a tool's formats have links of their own, and may mark a break in a way of their own.
 	if !s.isCustom() {
 		s.defineLinks(file, r)
 		for _, n := range r.Understated(section.Body) {
@@ -88,6 +105,14 @@ func (s Style) Write(file *edit.File, r changelog.Release, takeUnreleased bool) 
 		}
 	}
 	return append(remarks, remarksOnStaleSections(file, r)...), nil
+}
+
+// AddUnreleased puts the notes of some unreleased changes under the changelog's Unreleased heading, which has to exist.
+// It returns their entries. Unlike Write, it takes no entry for a note's because it links the same pull request.
+func (s Style) AddUnreleased(file *edit.File, r changelog.Release) (entries string, err error) {
+	entries, err = s.bodyOf(r.Notes, r)
+	file.Merge(nil, entries, s.rank)
+	return entries, err
 }
 
 // startChangelog gives a new changelog what the style has above the releases: a title and, for Keep a Changelog,
@@ -193,11 +218,9 @@ func remarksOnStaleSections(file *edit.File, r changelog.Release) []string {
 // user of those.
 func (s Style) missingFrom(section string, r changelog.Release) (body string, remarks []string, err error) {
 	rest, reworded := r.Without(section)
-	if s.usesChangie() {
-		isThere := s.Finder(section, r)
-		rest.Notes = lists.Reject(rest.Notes, isThere)
-		reworded = lists.Reject(reworded, isThere)
-	}
+	isThere := s.Finder(section, r)
+	rest.Notes = lists.Reject(rest.Notes, isThere)
+	reworded = lists.Reject(reworded, isThere)
 	if strings.Contains(section, k8sversions.SupportedHeading) {
 		rest.Kubernetes = nil
 	}

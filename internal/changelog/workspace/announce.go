@@ -30,7 +30,7 @@ func (w *Workspace) Announcements(ctx context.Context, p *plan.Plan) ([]changelo
 // The changelog in the working tree is preferred to the one at the end of the range, since many sections are written
 // after their tag.
 func (w *Workspace) sectionsInRange(ctx context.Context, p *plan.Plan) ([]string, error) {
-	today, err := w.Changelog(ctx)
+	today, err := w.changelogOnDisk(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -38,7 +38,7 @@ func (w *Workspace) sectionsInRange(ctx context.Context, p *plan.Plan) ([]string
 	if err != nil {
 		return nil, err
 	}
-	atStart, err := parseFile(ctx, p.Start, w.ChangelogPath())
+	atStart, err := w.changelogAtStart(ctx, p)
 	if err != nil {
 		return nil, err
 	}

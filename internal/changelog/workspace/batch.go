@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/Masterminds/semver/v3"
 
+	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
@@ -24,14 +24,12 @@ func (w *Workspace) isChangiesChangelog(path string) bool {
 	if !w.Reader.KeepsChangie() {
 		return false
 	}
-	absolute, _ := filepath.Abs(path) // It fails only without a working directory, and then git has failed already.
-	changies := w.Reader.Changie.Changelog()
-	return changies != "" && absolute == w.root.Path(changies)
+	return w.pathFromRoot(path) == w.Reader.Changie.Changelog()
 }
 
 // addChangieEdits adds to writing the edits that "changie batch" and "changie merge" would make for a release: it
 // writes the version's file, rebuilds the changelog, applies the configured replacements, and deletes the fragments.
-func (w *Workspace) addChangieEdits(ctx context.Context, writing *Writing, old Changelog, notes Notes) error {
+func (w *Workspace) addChangieEdits(ctx context.Context, writing *Writing, old changelogFile, notes Notes) error {
 	versions, err := w.readVersionFiles()
 	if err != nil {
 		return err
@@ -93,7 +91,7 @@ func (w *Workspace) readVersionFiles() ([]changie.VersionFile, error) {
 		return nil, err
 	}
 	for _, file := range versions {
-		if _, err := parseBytes(file.Path, file.Data); err != nil {
+		if _, err := changelog.ParseFile(file.Path, file.Data); err != nil {
 			return nil, err
 		}
 	}
@@ -139,7 +137,7 @@ func (w *Workspace) newVersionFile(
 // hasEntriesIn reports whether the changelog already has entries for the release, which have to be kept and merged with
 // the generated ones. They are in the release's own section, or were written by hand under Unreleased. The latter count
 // only for a release of the commit that is checked out.
-func (n Notes) hasEntriesIn(old Changelog) bool {
+func (n Notes) hasEntriesIn(old changelogFile) bool {
 	section, _ := old.Section(n.SemVer())
 	return section.Body != "" || (n.ByHand > 0 && n.AtHead)
 }
@@ -147,7 +145,7 @@ func (n Notes) hasEntriesIn(old Changelog) bool {
 // versionFileContent returns what changie's file for a release should hold, with remarks for the user. A file that
 // exists, and so has Data, keeps its text and only gains the entries that it lacks. A new one is rendered from the
 // notes, together with any entries that the changelog already has for the release.
-func versionFileContent(file changie.VersionFile, old Changelog, notes Notes) (data []byte, remarks []string, err error) {
+func versionFileContent(file changie.VersionFile, old changelogFile, notes Notes) (data []byte, remarks []string, err error) {
 	if file.Data != nil {
 		data, remarks, err = notes.Style.Complete(file.Data, notes.Release)
 		if err != nil {
@@ -178,13 +176,13 @@ func versionFileContent(file changie.VersionFile, old Changelog, notes Notes) (d
 // addMergedChangelog adds the edit that rebuilds the changelog from the versions' files, as "changie merge" does.
 // If that would lose any of the changelog's text, it warns and only inserts the release.
 func (w *Workspace) addMergedChangelog(
-	writing *Writing, old Changelog, notes Notes, versions []changie.VersionFile,
+	writing *Writing, old changelogFile, notes Notes, versions []changie.VersionFile,
 ) error {
 	data, err := w.Reader.Changie.Merge(w.disk(), versions)
 	if err != nil {
 		return err
 	}
-	merged, err := parseBytes(old.Name, data)
+	merged, err := changelog.ParseFile(old.Name, data)
 	if err != nil {
 		return err
 	}
@@ -233,7 +231,7 @@ func (w *Workspace) addRewrite(ctx context.Context, writing *Writing, name strin
 			return err
 		}
 	}
-	change.after, err = parseBytes(name, data)
+	change.after, err = changelog.ParseFile(name, data)
 	if err != nil {
 		return err
 	}

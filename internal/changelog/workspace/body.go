@@ -5,6 +5,7 @@ import (
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
@@ -68,11 +69,12 @@ func (w *Workspace) Untold(ctx context.Context) ([]note.Note, error) {
 	if err != nil {
 		return nil, err
 	}
-	file, err := parseFile(ctx, tree.At(w.repo, w.To, w.To), w.ChangelogPath())
+	file, err := changelog.Read(ctx, tree.At(w.repo, w.To, w.To), w.Changelog)
 	if err != nil {
 		return nil, err
 	}
 
+	notes = w.notesFor(string(w.Changelog), notes)
 	section, _ := file.Section(notes.SemVer())
 	rest, _ := notes.Without(section.Body)
 	return lists.Reject(rest.Notes, notes.Style.Finder(section.Body, notes.Release)), nil

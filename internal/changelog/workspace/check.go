@@ -25,6 +25,8 @@ type Pending struct {
 
 	// empty says that the range has no commit, no uncommitted fragment and no finding.
 	empty bool
+	// keepsFragments says that the range bears out the guess that the repository writes its notes in fragments.
+	keepsFragments bool
 }
 
 // Pending reads the schema findings and the release notes of the request's range, for the changelog check to compare.
@@ -90,6 +92,8 @@ func (w *Workspace) readPending(ctx context.Context, side tagSide) (Pending, err
 		Problems: collected.Problems,
 		Compared: !p.Comparison.IsEmpty(),
 		empty:    p.Start.Commit == p.Head && len(options.Uncommitted) == 0 && len(p.Verdict.Findings) == 0,
+
+		keepsFragments: collected.KeepsFragments,
 	}
 	if p.Start.Commit != "" {
 		pending.Since = cmp.Or(w.Base, p.Start.Name)
@@ -104,14 +108,13 @@ func (w *Workspace) readPending(ctx context.Context, side tagSide) (Pending, err
 // addedByHand returns, as notes, the entries that were added to the changelog file in a plan's range. Some projects
 // write there directly, and the changelog check accepts such an entry as a change's note.
 func (w *Workspace) addedByHand(ctx context.Context, p *plan.Plan) ([]note.Note, error) {
-	path := w.ChangelogPath()
-	after, err := w.filesAtEnd(p).ReadFile(ctx, path)
+	after, err := w.changelogAtEnd(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	before, err := p.Start.ReadFile(ctx, path)
+	before, err := w.changelogAtStart(ctx, p)
 	if err != nil {
 		return nil, err
 	}
-	return changelog.AddedByHand(path, before, after)
+	return changelog.AddedByHand(before, after), nil
 }

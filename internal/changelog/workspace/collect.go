@@ -72,7 +72,7 @@ func (w *Workspace) releaseDate(ctx context.Context, p *plan.Plan) (time.Time, e
 // collectOptions returns the options with which package collect gathers the notes between two commits, filled in from
 // the workspace's settings.
 func (w *Workspace) collectOptions(from, to string) collect.Options {
-	return collect.Options{From: from, To: to, Reader: w.Reader, Config: w.cfg, GitHub: w.GitHub}
+	return collect.Options{From: from, To: to, Reader: w.Reader, Config: w.cfg, GitHub: w.GitHub, Changelog: w.Changelog.Root()}
 }
 
 // collectNotes reads the notes that people wrote in a plan's range, in fragments, pull requests and commits, and warns
@@ -83,10 +83,8 @@ func (w *Workspace) collectNotes(
 ) (collect.Collected, error) {
 	options := w.collectOptions(p.Start.Commit, p.Head)
 	options.Lists = chosen.Lists
-	// changie takes every unbatched fragment into the next release, even one that is older than the range.
-	options.WithWaiting = w.Reader.KeepsChangie() && w.From == "" && !p.Tagged
-	options.Uncommitted = uncommitted.ofChangie
-	options.Changelog = w.ChangelogPath()
+	options.WithWaiting = w.From == "" && !p.Tagged
+	options.Uncommitted = uncommitted.consumed
 	collected, err := collect.Collect(ctx, w.repo, options)
 	if err != nil {
 		return collected, err

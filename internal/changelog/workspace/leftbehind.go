@@ -15,8 +15,8 @@ import (
 	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
-// leaveOutOldFragments handles the changie fragments that already existed at the previous release and were never
-// batched, so that a change is neither listed twice nor lost. A fragment whose entry an earlier release has in the
+// leaveOutOldFragments handles the fragments that a release should have deleted, but that outlasted the previous
+// one, so that a change is neither listed twice nor lost. A fragment whose entry an earlier release has in the
 // changelog is removed from r, and returned. One whose change was reverted or excluded is removed too. The rest missed
 // the previous release, and stay in this one.
 func (w *Workspace) leaveOutOldFragments(
@@ -53,6 +53,32 @@ func (w *Workspace) leaveOutOldFragments(
 	return shipped, nil
 }
 
+// leaveOutMovedElsewhere removes from a release, and returns, the notes whose fragments a commit of the range has moved
+// into the section of a pre-release, or of a release that another branch has made since the previous one. changie has a
+// file for each version, which followBatched goes by.
+func (w *Workspace) leaveOutMovedElsewhere(
+	p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release,
+) []note.Note {
+	if w.From != "" {
+		return nil
+	}
+	var sections string
+	for _, section := range file.Sections() {
+		if section.Version == nil {
+			continue
+		}
+		version := p.Version.With(section.Version)
+		if p.Previous.Before(version) && !version.Is(p.Version) && p.Previous.Releases.Find(version).Exists() {
+			sections += section.Body + "\n\n"
+		}
+	}
+
+	hasWords, hasLink := chosen.Finder(sections, *r), changelog.ListedIn(sections)
+	return leaveOut(r, reasonShipped, func(n note.Note) bool {
+		return n.BatchedIn != "" && n.Changie == nil && (hasWords(n) || hasLink(n))
+	})
+}
+
 // takeAddedAfter removes from paths the files that did not exist yet at a release, and returns them. Called for ever
 // older releases, it finds when each leftover fragment was added. A release without a commit stands for the time before
 // the first release, and takes all the paths.
@@ -87,7 +113,7 @@ func sectionsAfter(file *edit.File, after versioning.Tag, p *plan.Plan) string {
 	return strings.Join(bodies, "\n\n")
 }
 
-// leaveOutRevertedOrExcluded removes from a release the notes of leftover changie fragments whose changes were reverted
+// leaveOutRevertedOrExcluded removes from a release the notes of leftover fragments whose changes were reverted
 // or excluded before the previous release, and so were never meant to be listed. The fragments at paths were added
 // after the release addedAfter. Collecting the notes again from there applies those reverts and exclusions, so a
 // fragment that then yields no note is dropped. One that was edited since the previous release counts as new, and

@@ -44,7 +44,7 @@ func (w *Workspace) Prepare(ctx context.Context, withEdits bool) (Preparation, e
 		return prepared, err
 	}
 
-	old, err := w.Changelog(ctx)
+	old, err := w.changelogOnDisk(ctx)
 	if err != nil {
 		return prepared, err
 	}

@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
-	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/changie"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -17,8 +16,8 @@ import (
 // ChosenProject is the project that is being released, or nil where the repository is released as a whole.
 func (w *Workspace) ChosenProject() *config.Project { return w.cfg.Project }
 
-// chooseProject selects which project to release in a repository that has several, and narrows the config and changie's
-// configuration to it. That is the project that the request names, or the one that the version's tag prefix belongs to.
+// chooseProject selects which project to release in a repository that has several, and narrows the config
+// to it. That is the project that the request names, or the one that the version's tag prefix belongs to.
 // If the config lists no projects, those in changie's configuration are used. tool is that configuration, or nil
 // without changie.
 func (w *Workspace) chooseProject(ctx context.Context, tool *changie.Config, version versioning.Tag) (err error) {
@@ -28,12 +27,7 @@ func (w *Workspace) chooseProject(ctx context.Context, tool *changie.Config, ver
 	} else {
 		w.cfg, err = w.cfg.ForProject(w.Project, version)
 	}
-	if err != nil {
-		return err
-	}
-
-	changelog.JoinChangie(&w.cfg, tool)
-	return nil
+	return err
 }
 
 // chooseChangieProject selects the project to release where only changie's configuration (tool) lists projects. It

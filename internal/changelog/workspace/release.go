@@ -50,7 +50,7 @@ func (w *Workspace) Notes(ctx context.Context) (Notes, error) {
 
 	question := w.Question()
 	// A fragment that is not committed cannot be part of a release that is tagged, so the next release is meant.
-	if slices.ContainsFunc(uncommitted.ofChangie, func(file note.File) bool { return file.Data != nil }) {
+	if slices.ContainsFunc(uncommitted.consumed, func(file note.File) bool { return file.Data != nil }) {
 		question.Upcoming = true
 	}
 	makePlan := plan.ForReport
@@ -98,22 +98,20 @@ func (w *Workspace) makeNotes(
 		return Notes{}, err
 	}
 
+	inOtherSections := w.leaveOutMovedElsewhere(p, file, chosen, &r)
 	batched, err := w.batchedSincePrevious(p)
 	if err != nil {
 		return Notes{}, err
 	}
 	// An earlier run may have written the notes for schema changes under Unreleased. They must not count as hand-written.
-	byHand, err := w.unreleasedByHand(ctx, p, file, w.withSchemaNotes(p, r))
-	if err != nil {
-		return Notes{}, err
-	}
+	byHand := w.unreleasedByHand(ctx, p, file, w.withSchemaNotes(p, r))
 	mayRaiseVersion := w.adoptBatchedVersion(p, batched, chosen, r)
 	raiseVersionForNotes(p, slices.Concat(mayRaiseVersion, byHand))
 	raiseVersionToTopSection(p, file.Sections())
 	inOtherBatches := w.followBatched(p, batched, chosen, &r, untagged)
 
 	// A waiver may expire at the raised version, so the notes for schema changes are made after the version is final.
-	r = w.withSchemaNotes(p, r, inOtherBatches...)
+	r = w.withSchemaNotes(p, r, slices.Concat(inOtherBatches, inOtherSections)...)
 	// The range is no change, so it is not stated where there is nothing else to release.
 	if w.cfg.Changelog.KubernetesRange && len(r.Notes)+len(byHand) > 0 {
 		ranges, err := w.rangeNote(ctx, p)
@@ -185,26 +183,20 @@ func (w *Workspace) withSchemaNotes(p *plan.Plan, r changelog.Release, listedEls
 // unreleasedByHand returns, as notes, the entries that people added under the changelog's Unreleased heading within a
 // plan's range, and that none of the release's notes covers. They are part of the release, and may raise its version.
 // An entry that was already there at the start of the range belongs to an earlier release.
-func (w *Workspace) unreleasedByHand(
-	ctx context.Context, p *plan.Plan, file *edit.File, r changelog.Release,
-) ([]note.Note, error) {
+func (w *Workspace) unreleasedByHand(ctx context.Context, p *plan.Plan, file *edit.File, r changelog.Release) []note.Note {
 	unreleased, _ := file.Section(nil)
 	entries := r.OnlyIn(unreleased.Body)
 	if len(entries) == 0 {
-		return nil, nil
+		return nil
 	}
 
-	raw, err := p.Start.ReadFile(ctx, w.ChangelogPath())
-	if err != nil {
-		return nil, err
-	}
-	// A changelog that could not be parsed at the start shows no earlier entries.
+	// A changelog that cannot be read at the start shows no earlier entries.
 	var earlier []note.Note
-	if atStart, err := edit.Parse(raw); err == nil {
+	if atStart, err := w.changelogAtStart(ctx, p); err == nil {
 		section, _ := atStart.Section(nil)
 		earlier = r.OnlyIn(section.Body)
 	}
 	return lists.Reject(entries, func(entry note.Note) bool {
 		return slices.ContainsFunc(earlier, func(old note.Note) bool { return old.Text == entry.Text })
-	}), nil
+	})
 }

@@ -74,10 +74,10 @@ func (w *Workspace) readCategories(ctx context.Context) (style.Categories, error
 	return categories, err
 }
 
-// repositoryStyle learns the style of the repository's changelog, and adds what the configuration of changie or of
+// repositoryStyle learns the style of the repository's changelog, and adds what the configuration of changie, chloggen or
 // release-please says. With release-please, it also teaches w.Reader the commit types that have a section.
 func (w *Workspace) repositoryStyle(ctx context.Context, p *plan.Plan) (style.Style, error) {
-	existing, err := w.Changelog(ctx)
+	existing, err := w.changelogOnDisk(ctx)
 	if err != nil {
 		return style.Style{}, err
 	}
@@ -95,6 +95,11 @@ func (w *Workspace) repositoryStyle(ctx context.Context, p *plan.Plan) (style.St
 	if w.Reader.KeepsChangie() && w.Reader.Changie.HasFormats() {
 		learnt.Changie, err = w.changieStyle(ctx, p)
 		return learnt, err
+	}
+
+	if w.Reader.Chloggen != nil {
+		learnt.FollowChloggen(w.Reader, existing.File, isDraft)
+		return learnt, nil
 	}
 
 	releasePlease, err := changelog.FirstFile(ctx, w.root, changelog.ReleasePleaseFiles()...)
@@ -117,7 +122,7 @@ func (w *Workspace) likelyStyle() config.ChangelogStyle {
 		return len(found) > 0
 	}
 	switch {
-	case has(w.Reader.FragmentDir()), has("terraform-registry-manifest.json"):
+	case has(w.Reader.FragmentDir()) && w.Reader.Plain == nil, has("terraform-registry-manifest.json"):
 		return style.HashiCorp
 	case has(".github/release.y*ml"):
 		return style.GitHub

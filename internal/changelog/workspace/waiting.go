@@ -7,14 +7,27 @@ import (
 	"strings"
 
 	"github.com/schemarelease/schemarelease/internal/base/lists"
+	"github.com/schemarelease/schemarelease/internal/changelog"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
-// markWaiting sets Waiting on the notes whose changie fragments would be deleted if the release were written.
+// deletesFragments reports whether writing the release deletes the fragments whose tool would. It does so only where it
+// writes a version into that tool's changelog, and not into some other file.
+func (w *Workspace) deletesFragments() bool {
+	if w.wantsUnreleased() {
+		return false
+	}
+	folder, name := w.flagOrConfigPath(w.File, string(w.Changelog))
+	if w.Reader.KeepsChangie() {
+		return w.isChangiesChangelog(folder.Path(name))
+	}
+	return w.Changelog.Holds(w.pathFromRoot(folder.Path(name)))
+}
+
+// markWaiting sets Waiting on the notes whose fragments would be deleted if the release were written.
 // Such a note has to get an entry with its own text, since no other copy of it would remain.
 func (w *Workspace) markWaiting(ctx context.Context, notes []note.Note) {
-	folder, name := w.flagOrConfigPath(w.File, w.ChangelogPath())
-	if !w.isChangiesChangelog(folder.Path(name)) || w.wantsUnreleased() {
+	if !w.deletesFragments() {
 		return
 	}
 	for i, n := range notes {
@@ -22,16 +35,16 @@ func (w *Workspace) markWaiting(ctx context.Context, notes []note.Note) {
 	}
 }
 
-// isUnbatched reports whether a note is a changie fragment that no commit has moved into a version's file yet.
-func isUnbatched(n note.Note) bool { return n.Changie != nil && n.BatchedIn == "" }
+// isUnbatched reports whether a note's fragment is one that a release deletes, and no commit has done so yet.
+func isUnbatched(n note.Note) bool { return n.Consumed && n.BatchedIn == "" }
 
-// batchInputs are the files that a changie batch reads, sorted by whether it is safe to delete them afterwards.
+// batchInputs are the files that a release takes text from, sorted by whether it is safe to delete them afterwards.
 type batchInputs struct {
 	// written are those whose whole text the changelog has, once the release is written. omitted are the rest.
 	written, omitted []note.File
 }
 
-// classifyFragments divides a release's changie fragments into those that may be deleted once the release is written
+// classifyFragments divides the fragments that a release consumes into those that may be deleted once the release is written
 // (written), and those that must be kept (omitted). A fragment may be deleted if it is blank, or if the changelog will
 // have its whole text, under this release or another. One that was excluded, or that a user's template leaves out, is
 // kept, so that no text is lost.
@@ -44,13 +57,14 @@ func (w *Workspace) classifyFragments(notes Notes) (batchInputs, error) {
 
 	var inputs batchInputs
 	for _, file := range notes.fragments {
-		if w.Reader.SourceOf(file.Path) != note.FromChangie {
+		if !w.Reader.IsConsumed(file.Path) {
 			continue
 		}
 		own, _ := w.Reader.Read(file) // Its faults were reported when it was first read.
 		isBlank := len(bytes.TrimSpace(file.Data)) == 0
+		needsNoEntry := len(own) == 1 && own[0].Kind == note.None
 		allAreListed := len(own) > 0 && len(listedByFile[file.Path]) >= len(own)
-		if isBlank || allAreListed {
+		if isBlank || needsNoEntry || allAreListed {
 			inputs.written = append(inputs.written, file)
 		} else {
 			inputs.omitted = append(inputs.omitted, file)
@@ -66,7 +80,7 @@ func fileOf(n note.Note) string { return n.File }
 // each to inputs as written (to delete) or omitted (to keep). They are optional files in the fragments' folder, whose
 // text opens and closes the next version. One is deleted only if its text went into the new version file, so that no
 // text is lost.
-func (w *Workspace) classifyHeaderAndFooter(inputs *batchInputs, notes Notes, old Changelog, versionFileText string) {
+func (w *Workspace) classifyHeaderAndFooter(inputs *batchInputs, notes Notes, old changelogFile, versionFileText string) {
 	formats := notes.Style.Changie
 	if formats == nil || notes.Style.Template != nil {
 		// Only changie's own formats use the two files, and a user's template overrides those.
@@ -89,7 +103,7 @@ func (w *Workspace) classifyHeaderAndFooter(inputs *batchInputs, notes Notes, ol
 	}
 }
 
-// addDeletions adds to writing the edits that delete the changie fragments whose text is in the changelog
+// addDeletions adds to writing the edits that delete the fragments whose text is in the changelog
 // (inputs.written), and warns of those that are kept because it is not (inputs.omitted). A file that has changed on
 // disk since it was read is left alone. An empty path stands for an optional file that does not exist, such as
 // changie's header.
@@ -102,7 +116,7 @@ func (w *Workspace) addDeletions(ctx context.Context, writing *Writing, inputs b
 		if !isSame {
 			continue
 		}
-		before, err := parseBytes(w.root.Label(file.Path), data)
+		before, err := changelog.ParseFile(w.root.Label(file.Path), data)
 		if err != nil {
 			return err
 		}

@@ -12,7 +12,7 @@ import (
 	"time"
 
 	"github.com/schemarelease/schemarelease/internal/changelog"
-	"github.com/schemarelease/schemarelease/internal/changelog/note"
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
 	"github.com/schemarelease/schemarelease/internal/client/git"
 	"github.com/schemarelease/schemarelease/internal/client/github"
 	"github.com/schemarelease/schemarelease/internal/config"
@@ -59,7 +59,7 @@ type Request struct {
 // Workspace is a repository, with its settings read from the working tree.
 type Workspace struct {
 	Request
-	Reader note.Reader
+	changelog.Setup
 	// Warnings are sentences about the run so far.
 	Warnings []string
 
@@ -71,9 +71,12 @@ type Workspace struct {
 	cfg     config.Config
 	// repository is the address of the repository's web page, or "" if that is not known.
 	repository string
+	// series and joinedSeries are what seriesOnDisk has read.
+	series       []changelog.SeriesFile
+	joinedSeries *edit.File
 }
 
-// Open finds the repository that a request is about, reads its config and changie's, chooses the project, and sets up
+// Open finds the repository that a request is about, reads its config, chooses the project, finds its notes, and sets up
 // the client for GitHub.
 func Open(ctx context.Context, request Request) (*Workspace, error) {
 	root, err := git.Repo{Dir: request.Dir}.Root(ctx)
@@ -101,7 +104,9 @@ func Open(ctx context.Context, request Request) (*Workspace, error) {
 	if err := w.chooseProject(ctx, changieConfig, cmp.Or(w.version, versionAtEnd)); err != nil {
 		return nil, err
 	}
-	w.Reader = changelog.NewReader(ctx, w.cfg, w.root, changieConfig)
+	if err := w.readSetup(ctx, changieConfig); err != nil {
+		return nil, err
+	}
 
 	if err := w.warnOfNestedChangie(ctx); err != nil {
 		return w, err
@@ -143,9 +148,6 @@ func (w *Workspace) GateQuestion() plan.Request {
 
 // Repo is the repository, at its root.
 func (w *Workspace) Repo() git.Repo { return w.repo }
-
-// ChangelogPath is the path of the project's changelog, from the root.
-func (w *Workspace) ChangelogPath() string { return w.cfg.Changelog.Path() }
 
 // Plan is the plan of the release that the request describes.
 func (w *Workspace) Plan(ctx context.Context) (*plan.Plan, error) {

@@ -14,6 +14,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/locate"
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 )
 
@@ -24,7 +25,7 @@ type Writing struct {
 
 	// version is what messages call the release.
 	version string
-	// superseded names changie's file of the version that this one takes the place of.
+	// superseded names the file of the version that this one takes the place of.
 	superseded string
 	// edits are in an order in which an interruption loses no text.
 	edits []fileEdit
@@ -83,7 +84,7 @@ func (w *Workspace) editText(ctx context.Context, writing *Writing, name string,
 func (w *Writing) IsEmpty() bool { return len(w.edits) == 0 }
 
 // editTo returns the edit that replaces the changelog on disk with new content, or creates it.
-func (c Changelog) editTo(after *edit.File) fileEdit {
+func (c changelogFile) editTo(after *edit.File) fileEdit {
 	change := fileEdit{name: c.Name, path: c.Path, after: after}
 	if c.Exists {
 		change.before = c.stored
@@ -91,10 +92,10 @@ func (c Changelog) editTo(after *edit.File) fileEdit {
 	return change
 }
 
-// Writing works out the edits that put a release into the changelog and, with changie, into that tool's files. It
+// Writing works out the edits that put a release into the changelog, and delete the fragments that their tool would. It
 // changes no file. The section of a release that is already tagged is left alone, unless the request names its version.
 func (w *Workspace) Writing(ctx context.Context, notes Notes) (*Writing, error) {
-	old, err := w.Changelog(ctx)
+	old, err := w.changelogOnDisk(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -109,18 +110,17 @@ func (w *Workspace) Writing(ctx context.Context, notes Notes) (*Writing, error) 
 		return writing, nil
 	}
 
+	if err := w.checkWritable(old); err != nil {
+		return nil, err
+	}
 	old.File = notes.renumberSuperseded(old.File)
 	if w.isChangiesChangelog(old.Path) && notes.Version != "" {
-		if err := w.addChangieEdits(ctx, writing, old, notes); err != nil {
-			return nil, err
-		}
+		err = w.addChangieEdits(ctx, writing, old, notes)
 	} else {
-		edited, remarks, err := notes.insertInto(old)
-		if err != nil {
-			return nil, err
-		}
-		writing.Remarks = remarks
-		writing.add(old.editTo(edited))
+		err = w.addChangelogEdits(ctx, writing, old, notes)
+	}
+	if err != nil {
+		return nil, err
 	}
 
 	if notes.Supersedes.Exists() {
@@ -133,8 +133,60 @@ func (w *Workspace) Writing(ctx context.Context, notes Notes) (*Writing, error) 
 	return writing, nil
 }
 
+// checkWritable refuses to write a release where that would split the repository's notes: into a new changelog beside
+// one that is not Markdown, or into a file that only tells where the notes are.
+func (w *Workspace) checkWritable(old changelogFile) error {
+	const advice = "name a Markdown file as changelog.file in the config"
+
+	if w.Unwritable != "" && w.File == "" {
+		return fmt.Errorf("the release notes are kept in a form that relbot does not write, as in %s; "+
+			"to start a changelog beside them, %s", w.Unwritable, advice)
+	}
+	if old.Exists && !w.isChangiesChangelog(old.Path) && locate.IsIndex(old.Bytes()) {
+		return fmt.Errorf(`%s only tells where the release notes are; %s, or give this one a heading "## Unreleased"`,
+			old.Name, advice)
+	}
+	return nil
+}
+
+// addChangelogEdits adds to writing the edits that insert a release into the changelog's files, and then those that
+// delete the fragments whose text is there.
+func (w *Workspace) addChangelogEdits(ctx context.Context, writing *Writing, old changelogFile, notes Notes) (err error) {
+	if w.writesSeries() {
+		err = w.addSeriesEdits(ctx, writing, notes)
+	} else {
+		err = writing.addInsertion(old, w.notesFor(old.Name, notes))
+	}
+	if err != nil {
+		return err
+	}
+	if err := w.addFurtherChangelogs(ctx, writing, notes); err != nil {
+		return err
+	}
+
+	if !w.deletesFragments() {
+		return nil
+	}
+	inputs, err := w.classifyFragments(notes)
+	if err != nil {
+		return err
+	}
+	return w.addDeletions(ctx, writing, inputs)
+}
+
+// addInsertion adds the edit that puts a release into one file.
+func (w *Writing) addInsertion(old changelogFile, notes Notes) error {
+	edited, remarks, err := notes.insertInto(old)
+	if err != nil {
+		return err
+	}
+	w.Remarks = append(w.Remarks, remarks...)
+	w.add(old.editTo(edited))
+	return nil
+}
+
 // insertInto returns a copy of the changelog that has the release, with remarks for the user.
-func (n Notes) insertInto(old Changelog) (edited *edit.File, remarks []string, err error) {
+func (n Notes) insertInto(old changelogFile) (edited *edit.File, remarks []string, err error) {
 	edited = old.Clone()
 	remarks, err = n.Style.Write(edited, n.Release, n.AtHead)
 	if err != nil {
@@ -186,8 +238,7 @@ func (w *Workspace) pathToCommit(change fileEdit) string {
 	if err != nil || change.after == nil {
 		return change.name
 	}
-	relative, _ := filepath.Rel(w.repo.Dir, target) // On another drive it is empty, and so no valid path.
-	return filepath.ToSlash(relative)
+	return w.pathFromRoot(target)
 }
 
 // Apply makes the edits on disk. It returns sentences that tell which were made, even if a later one has failed.

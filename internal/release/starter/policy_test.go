@@ -43,7 +43,7 @@ func start(t *testing.T, dir string) (written, settings, learnt string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	written, err = config.Starter(found.Schemas, found.Policy)
+	written, err = config.Starter(found.Schemas, found.Policy, "")
 	if err != nil {
 		t.Fatal(err)
 	}

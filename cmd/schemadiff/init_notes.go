@@ -1,0 +1,54 @@
+package main
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/schemarelease/schemarelease/internal/base/text"
+	"github.com/schemarelease/schemarelease/internal/changelog/locate"
+	"github.com/schemarelease/schemarelease/internal/client/git"
+	"github.com/schemarelease/schemarelease/internal/command"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
+)
+
+// foundNotes is where "schemadiff init" has found a repository's release notes.
+type foundNotes locate.Found
+
+// findNotes looks for the release notes in the working tree of a repository, whose Dir is its root.
+func findNotes(ctx context.Context, repo git.Repo) (foundNotes, error) {
+	entries, err := repo.WorkingFiles(ctx)
+	if err != nil {
+		return foundNotes{}, err
+	}
+	found, err := locate.Find(ctx, tree.Disk(repo.Dir), entries, ".")
+	return foundNotes(found), err
+}
+
+// unusualChangelog returns the changelog's path, unless it is where everyone expects it.
+func (n foundNotes) unusualChangelog() string {
+	if n.Changelog == locate.UsualName {
+		return ""
+	}
+	return string(n.Changelog)
+}
+
+// announce tells the user where relbot will find the notes, if that is unusual, and which ones it cannot use.
+func (n foundNotes) announce(env command.Env) {
+	var sentences []string
+	if changelog := n.unusualChangelog(); changelog != "" {
+		sentences = append(sentences, "The changelog is "+changelog+".")
+	}
+	if n.Fragments.Dir != "" {
+		sentences = append(sentences, "The next release's notes are the files in "+n.Fragments.Dir+"/.")
+	}
+	if n.Unwritable != "" {
+		sentences = append(sentences, "The release notes are kept in a form that relbot does not write, as in "+n.Unwritable+".")
+	}
+	for _, dir := range n.Unread {
+		sentences = append(sentences, locate.UnreadWarning(dir))
+	}
+
+	for _, sentence := range sentences {
+		fmt.Fprintln(env.Stderr, text.Line(sentence))
+	}
+}

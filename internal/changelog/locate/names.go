@@ -1,0 +1,109 @@
+package locate
+
+import (
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
+)
+
+// These are the usual names, as plainName spells them.
+var (
+	notesFiles   = []string{"changelog", "changes", "releasenotes", "history", "news"}
+	notesFolders = []string{"changelog", "changelogs", "changes", "releasenotes", "releases"}
+	docsFolders  = []string{"doc", "docs", "documentation", "website", "site", "content"}
+	// textExtensions are those of a changelog that is one file, and seriesExtensions those of one that is many.
+	textExtensions   = []string{".md", ".markdown", ".mdx", ".rst", ".adoc", ".txt", ""}
+	seriesExtensions = []string{".md", ".markdown", ".mdx", ".rst", ".adoc", ".txt", ".yaml", ".yml"}
+)
+
+// plainName spells a name in lower case and without separators, so that "Release_Notes" is "releasenotes".
+func plainName(name string) string {
+	return strings.NewReplacer("-", "", "_", "").Replace(strings.ToLower(name))
+}
+
+// saysChangelog reports whether the name of a file has the word "changelog" in it.
+func saysChangelog(c Changelog) bool {
+	return strings.Contains(plainName(path.Base(string(c))), "changelog")
+}
+
+// foldersBetween lists the folders from a project's own down to a file, by their plain names.
+func foldersBetween(project, file string) []string {
+	names := strings.Split(plainName(strings.TrimPrefix(file, project+"/")), "/")
+	return names[:len(names)-1]
+}
+
+// isAtTopOrInDocs reports whether some folders, from a project's own downwards, are none, or lead into its documentation.
+func isAtTopOrInDocs(folders []string) bool {
+	return len(folders) == 0 || slices.Contains(docsFolders, folders[0]) && !slices.Contains(folders, "nodemodules")
+}
+
+// mayNameNotes is a quick test that spares most of a repository's paths a closer look.
+func mayNameNotes(file string) bool {
+	lower := strings.ToLower(file)
+	return slices.ContainsFunc([]string{"change", "release", "history", "news"}, func(word string) bool {
+		return strings.Contains(lower, word)
+	})
+}
+
+// singleFiles lists the files of a project that are named like a changelog.
+func singleFiles(project string, paths []string) []candidate {
+	var candidates []candidate
+	for _, file := range paths {
+		extension := path.Ext(file)
+		isNamedSo := slices.Contains(notesFiles, plainName(strings.TrimSuffix(path.Base(file), extension)))
+		if isNamedSo && slices.Contains(textExtensions, extension) && isAtTopOrInDocs(foldersBetween(project, file)) {
+			candidates = append(candidates, candidate{Changelog: Changelog(file)})
+		}
+	}
+	return candidates
+}
+
+// versionInName matches "1.4", "1.4.2" or "1.4.2-rc.1", and captures what follows the second number.
+var versionInName = regexp.MustCompile(`\d+\.\d+(\.\d+(?:-(?:alpha|beta|rc|pre)[.\d]*)?)?`)
+
+// seriesIn lists the sets of a project's files whose names differ only in a version, and that are named like a
+// changelog or are in a folder that is.
+func seriesIn(project string, paths []string) []candidate {
+	var files []candidate
+	for _, file := range paths {
+		folders := foldersBetween(project, file)
+		inNotesFolder := len(folders) > 0 && slices.Contains(notesFolders, folders[len(folders)-1])
+		if inNotesFolder {
+			folders = folders[:len(folders)-1]
+		}
+		if !isAtTopOrInDocs(folders) || (!inNotesFolder && !saysChangelog(Changelog(file))) {
+			continue
+		}
+		if series := seriesOf(file); series.VersionOf(file) != nil {
+			files = append(files, candidate{Changelog: series, versions: []*semver.Version{series.VersionOf(file)}})
+		}
+	}
+
+	groups := lists.Groups(files, func(file candidate) Changelog { return file.Changelog })
+	return lists.Map(groups, func(group []candidate) candidate {
+		versions := lists.Map(group, candidate.newest)
+		return candidate{Changelog: group[0].Changelog, versions: versions}
+	})
+}
+
+// seriesOf puts placeholders in place of the version in a file's name. It returns "" for a name without a version.
+func seriesOf(file string) Changelog {
+	folder, name := path.Split(file)
+	extension := path.Ext(name)
+	stem := strings.TrimSuffix(name, extension)
+	match := versionInName.FindStringSubmatch(stem)
+	if match == nil || !slices.Contains(seriesExtensions, extension) {
+		return ""
+	}
+
+	placeholders := wholeVersion
+	if isLine := match[1] == ""; isLine {
+		placeholders = majorVersion + "." + minorVersion
+	}
+	return Changelog(folder + strings.Replace(stem, match[0], placeholders, 1) + extension)
+}

@@ -1,0 +1,107 @@
+package note
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/schemarelease/schemarelease/internal/changelog/chloggen"
+	"github.com/schemarelease/schemarelease/internal/input/document"
+)
+
+// chloggenTypes are the values of a chloggen fragment's change_type.
+var chloggenTypes = []Type{
+	{chloggen.Breaking, Breaking},
+	{chloggen.Deprecation, Deprecation},
+	{chloggen.Enhancement, Enhancement},
+	{chloggen.NewComponent, Feature},
+	{chloggen.BugFix, Bug},
+}
+
+// chloggenForm describes chloggen's fragments: YAML files with one change each, which a release deletes.
+func (r Reader) chloggenForm() Form {
+	return Form{
+		Source:      FromFragment,
+		Dir:         r.Chloggen.Dir,
+		Consumed:    true,
+		IsWrittenTo: r.IsChangelog,
+		Language:    "yaml",
+		extensions:  []string{".yaml", ".yml"},
+		settings:    []string{r.Chloggen.File, r.Chloggen.BlankFragment, r.Chloggen.SummaryTemplate},
+		types:       func() []Type { return r.withConfiguredTypes(chloggenTypes) },
+		decode:      yamlDecoder(r.chloggenRecord),
+		encode:      r.newChloggenFragment,
+	}
+}
+
+// chloggenRecord converts a chloggen fragment to a note, with the faults that "chloggen validate" would find.
+func (r Reader) chloggenRecord(fragment *chloggen.Fragment) record {
+	body := tidied(fragment.Note)
+	if body == "" {
+		return record{faults: []string{"the fragment has no note"}}
+	}
+	if fragment.Component != "" {
+		body = fragment.Component + ": " + body
+	}
+	if subText := strings.TrimRight(fragment.SubText, " \n"); subText != "" {
+		body += "\n" + subText
+	}
+
+	kind, err := kindAmong(r.withConfiguredTypes(chloggenTypes), fragment.ChangeType)
+	rec := record{Note: New(kind, FromFragment, body)}
+	rec.Type = fragment.ChangeType
+	rec.Scope = fragment.Component
+	rec.Numbers = fragment.Issues
+	rec.Chloggen = fragment
+	rec.addFault(err)
+	rec.faults = append(rec.faults, r.Chloggen.Faults(*fragment)...)
+	return rec
+}
+
+// ChloggenFragment returns the fragment under which chloggen's layout lists a note from another source, such as a
+// finding. Its scope serves as the component, and all but its first paragraph as the subtext.
+func (r Reader) ChloggenFragment(n Note) chloggen.Fragment {
+	// chloggen has a type for a new component of the product, which a new field or kind is not.
+	if n.Kind == Feature {
+		n.Kind = Enhancement
+	}
+	changeType, _ := r.chloggenForm().TypeFor(n)
+	if changeType == "" {
+		changeType = chloggen.Enhancement
+	}
+
+	lead, rest, _ := strings.Cut(n.Unscoped().Text, "\n")
+	return chloggen.Fragment{ChangeType: changeType, Component: n.Scope, Note: lead, SubText: rest, Issues: n.Numbers}
+}
+
+// newChloggenFragment writes a note as the fragment that its author would make of chloggen's blank one.
+func (r Reader) newChloggenFragment(n Note, typeName string, answers Answers) (newFragment, error) {
+	if n.Kind == None {
+		return newFragment{}, fmt.Errorf("chloggen has no type %q; a change that needs no entry has no fragment", n.Type)
+	}
+	// Unless the scope can be the component, it has to stay in the text, which would otherwise not name its subject.
+	if answers.Component != "" || len(r.Chloggen.Components) > 0 {
+		n.Scope = ""
+	}
+	n.Numbers = numbersIn(answers.Name + ".yaml")
+
+	fragment := r.Chloggen.NewFragment(r.ChloggenFragment(n))
+	if answers.Component != "" {
+		fragment.Component = answers.Component
+	}
+	if n.Source != FromSchema && strings.EqualFold(n.Type, typeName) {
+		fragment.ChangeType = typeName
+	}
+
+	content, err := document.EncodeYAML(fragment)
+	drafted := newFragment{stem: answers.Name, ending: ".yaml", content: content}
+	if fragment.Component == "" {
+		drafted.lacks = append(drafted.lacks, lacksComponent)
+	}
+	if len(fragment.Issues) == 0 {
+		drafted.lacks = append(drafted.lacks, "has no issues. Add the number of an issue or of the pull request.")
+	}
+	return drafted, err
+}
+
+// lacksComponent is what the author of a new fragment is told if the tool wants a component.
+const lacksComponent = "has no component. Add one, or give --component."

@@ -1,0 +1,183 @@
+package workspace
+
+import (
+	"context"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/Masterminds/semver/v3"
+
+	"github.com/schemarelease/schemarelease/internal/changelog"
+	"github.com/schemarelease/schemarelease/internal/changelog/edit"
+	"github.com/schemarelease/schemarelease/internal/changelog/locate"
+	"github.com/schemarelease/schemarelease/internal/input/tree"
+	"github.com/schemarelease/schemarelease/internal/versioning"
+)
+
+// writesSeries reports whether the changelog that the request is about has a file for each version or line.
+func (w *Workspace) writesSeries() bool { return w.File == "" && w.Changelog.IsSeries() }
+
+// seriesOnDisk reads the files of the changelog's series from the working tree, and joins them. It does so only once,
+// since there may be hundreds.
+func (w *Workspace) seriesOnDisk(ctx context.Context) (files []changelog.SeriesFile, joined *edit.File, err error) {
+	if w.joinedSeries != nil {
+		return w.series, w.joinedSeries, nil
+	}
+
+	working, err := tree.Working(ctx, w.repo)
+	if err != nil {
+		return nil, nil, err
+	}
+	w.series, err = changelog.ReadSeries(ctx, working, w.Changelog)
+	if err != nil {
+		return nil, nil, err
+	}
+	w.joinedSeries, err = changelog.JoinSeries(w.series)
+	return w.series, w.joinedSeries, err
+}
+
+// addSeriesEdits adds to writing the edits that put a release into its file of a series. A file that is new is made like
+// the one before it.
+func (w *Workspace) addSeriesEdits(ctx context.Context, writing *Writing, notes Notes) error {
+	if notes.Version == "" {
+		return fmt.Errorf("%s has no file for unreleased changes; give a version, or --file", w.Changelog)
+	}
+	files, joined, err := w.seriesOnDisk(ctx)
+	if err != nil {
+		return err
+	}
+
+	name := w.Changelog.FileFor(notes.SemVer())
+	change := fileEdit{name: name, path: w.root.Path(name)}
+	own, exists := fileAt(files, name)
+	if exists {
+		change.before = own.File
+	} else {
+		own = newSeriesFile(files, notes.SemVer())
+	}
+
+	draft := notes.renumberSuperseded(own.File).Clone()
+	superseded, isMoved := w.supersededElsewhere(files, notes)
+	if isMoved {
+		section, _ := notes.renumberSuperseded(joined).Section(notes.SemVer())
+		draft = withSection(draft, section, own.IsHeadless)
+	}
+
+	var remarks []string
+	change.after, remarks, err = notes.writeIntoSeries(draft, own.IsHeadless)
+	if err != nil {
+		return fmt.Errorf("%s: %w", name, err)
+	}
+	writing.add(change)
+	writing.Remarks = append(writing.Remarks, remarks...)
+
+	if isMoved {
+		w.addRemovalOfSuperseded(writing, superseded, notes)
+	}
+	if !exists {
+		return w.remarkOnIndex(ctx, writing, files, name)
+	}
+	return nil
+}
+
+// fileAt finds one of a series' files by its path.
+func fileAt(files []changelog.SeriesFile, name string) (file changelog.SeriesFile, found bool) {
+	at := slices.IndexFunc(files, func(file changelog.SeriesFile) bool { return file.Path == name })
+	if at < 0 {
+		return changelog.SeriesFile{}, false
+	}
+	return files[at], true
+}
+
+// newSeriesFile starts the file for a version. It opens as the newest file of the series does, with the new numbers.
+func newSeriesFile(files []changelog.SeriesFile, version *semver.Version) changelog.SeriesFile {
+	file, _ := edit.Parse(nil) // An empty file is text.
+	if len(files) == 0 {
+		return changelog.SeriesFile{File: file}
+	}
+
+	model := files[0]
+	introduction := model.Introduction()
+	if model.IsHeadless {
+		// All of such a file is about its own release, so only a title that names the version serves for another.
+		introduction, _, _ = strings.Cut(introduction, "\n")
+		if !strings.Contains(introduction, model.Version.String()) {
+			introduction = ""
+		}
+	}
+
+	renumber := strings.NewReplacer(
+		model.Version.String(), version.String(),
+		versioning.LineName(model.Version), versioning.LineName(version),
+	)
+	if introduction != "" {
+		file.Append(renumber.Replace(introduction))
+	}
+	file.SaveLike(model.File)
+	return changelog.SeriesFile{File: file, IsHeadless: model.IsHeadless}
+}
+
+// supersededElsewhere returns the file with the section that the release takes the place of, if that is another file
+// than the release's own. So it is when a late feature turns a prepared 1.3.1 into 1.4.0.
+func (w *Workspace) supersededElsewhere(files []changelog.SeriesFile, notes Notes) (changelog.SeriesFile, bool) {
+	if !notes.Supersedes.Exists() {
+		return changelog.SeriesFile{}, false
+	}
+	name := w.Changelog.FileFor(notes.Supersedes.Version)
+	file, found := fileAt(files, name)
+	return file, found && name != w.Changelog.FileFor(notes.SemVer())
+}
+
+// withSection returns a file of a series with a section from another. In a headless file, that is all its text.
+func withSection(file *edit.File, section edit.Section, isHeadless bool) *edit.File {
+	if !isHeadless {
+		file.Open(edit.Opening{Version: section.Version, Head: section.Head, Body: "\n" + section.Body})
+		return file
+	}
+	whole, _ := edit.Parse([]byte(section.Body + "\n")) // It was read as text.
+	whole.SaveLike(file)
+	return whole
+}
+
+// writeIntoSeries adds to one file of a series whatever it lacks of the release, with remarks for the user.
+func (n Notes) writeIntoSeries(file *edit.File, isHeadless bool) (edited *edit.File, remarks []string, err error) {
+	form := n.Style
+	form.InSeries = true
+	if !isHeadless {
+		remarks, err = form.Write(file, n.Release, n.AtHead)
+		return file, remarks, err
+	}
+
+	data, remarks, err := form.Complete(file.Bytes(), n.Release)
+	if err != nil {
+		return nil, nil, err
+	}
+	edited, err = edit.Parse(data)
+	return edited, remarks, err
+}
+
+// addRemovalOfSuperseded adds the edit that takes a section out of the file from which it was moved.
+// A file with no other release is deleted.
+func (w *Workspace) addRemovalOfSuperseded(writing *Writing, file changelog.SeriesFile, notes Notes) {
+	change := fileEdit{name: file.Path, path: w.root.Path(file.Path), before: file.File}
+	if section, _ := file.Section(notes.Supersedes.Version); !file.IsHeadless && len(file.Sections()) > 1 {
+		change.after = file.Clone()
+		change.after.Remove(section)
+	}
+	writing.superseded = file.Path
+	writing.add(change)
+}
+
+// remarkOnIndex reminds the user to link a new file of the series where the others are linked. relbot does not edit an
+// index, since each has an order and a wording of its own.
+func (w *Workspace) remarkOnIndex(ctx context.Context, writing *Writing, files []changelog.SeriesFile, added string) error {
+	name := path.Join(w.Folder, locate.UsualName)
+	index, err := w.root.ReadFile(ctx, name)
+	isLinked := func(file changelog.SeriesFile) bool { return strings.Contains(string(index), path.Base(file.Path)) }
+	if slices.ContainsFunc(files, isLinked) {
+		writing.Remarks = append(writing.Remarks, fmt.Sprintf("%s is an index, and has no link to %s yet.", name, added))
+	}
+	return err
+}
