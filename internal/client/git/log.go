@@ -3,6 +3,7 @@ package git
 import (
 	"context"
 	"fmt"
+	"os/exec"
 	"slices"
 	"strconv"
 	"strings"
@@ -42,6 +43,11 @@ func rangeArgs(since, head string) []string {
 // Log lists the commits that head has and since lacks, children before parents. An empty since means all of them.
 func (r Repo) Log(ctx context.Context, since, head string) ([]Commit, error) {
 	return r.logCommits(ctx, rangeArgs(since, head))
+}
+
+// LogOfAll lists the commits that any of the heads has and since lacks, children before parents.
+func (r Repo) LogOfAll(ctx context.Context, since string, heads []string) ([]Commit, error) {
+	return r.logCommits(ctx, slices.Concat([]string{"--end-of-options"}, heads, []string{"^" + since, "--"}))
 }
 
 // CommitAt returns the commit that ref names. If there is none, the error wraps ErrUnknownRef.
@@ -137,14 +143,35 @@ func (r Repo) FileChanges(ctx context.Context, since, head string, paths ...stri
 		return nil, err
 	}
 
-	args := logArgs(
-		"--format=%H %at", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-relative", "--full-history", "--no-merges",
-	)
+	args := rawLogArgs("--full-history", "--no-merges")
 	out, err := root.output(ctx, slices.Concat(args, rangeArgs(since, head), paths)...)
 	if err != nil {
 		return nil, err
 	}
 	return parseRawLog(string(out)), nil
+}
+
+// FileChangesOf lists what some commits, given by their hashes, did to any file. A merge is compared with its first
+// parent. All paths are relative to the repository's root.
+func (r Repo) FileChangesOf(ctx context.Context, commits []string) ([]FileChange, error) {
+	if len(commits) == 0 {
+		return nil, nil
+	}
+	out, err := run(r.commandOnCommits(ctx, rawLogArgs(), commits))
+	return parseRawLog(string(out)), err
+}
+
+// rawLogArgs returns the arguments of a "git log" with the given options, whose output parseRawLog reads.
+func rawLogArgs(options ...string) []string {
+	return append(logArgs("--format=%H %at", "--raw", "--root", "--no-abbrev", "--no-renames", "--no-relative"), options...)
+}
+
+// commandOnCommits prepares a "git log" that shows only the given commits, of which there must be at least one.
+// They go to its standard input, since there may be too many for a command line.
+func (r Repo) commandOnCommits(ctx context.Context, args, commits []string) *exec.Cmd {
+	cmd := r.command(ctx, slices.Concat(args, []string{"--diff-merges=first-parent", "--no-walk=unsorted", "--stdin"})...)
+	cmd.Stdin = strings.NewReader(strings.Join(commits, "\n") + "\n")
+	return cmd
 }
 
 // parseRawLog reads the output of "git log -z --raw --format='%H %at'", in which zero bytes

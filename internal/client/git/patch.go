@@ -1,0 +1,76 @@
+package git
+
+import (
+	"bytes"
+	"context"
+	"crypto/sha256"
+	"hash"
+	"slices"
+)
+
+// PatchID stands for the lines that a commit adds to and removes from each file, wherever in the file they are.
+// A commit and a copy of it on another branch have the same one.
+type PatchID [sha256.Size]byte
+
+// PatchIDs returns the patch ID of each of some commits, by their hashes. A merge is compared with its first parent.
+// The files at the ignored paths do not count, and a commit that changes nothing else gets no ID.
+func (r Repo) PatchIDs(ctx context.Context, commits, ignored []string) (map[string]PatchID, error) {
+	// Patches may be large, so only some are in memory at a time.
+	const commitsAtOnce = 200
+
+	args := logArgs("--format=commit %H", "--patch", "--unified=0", "--inter-hunk-context=0", "--root", "--full-index",
+		"--no-prefix", "--no-renames", "--no-relative", "--no-ext-diff", "--no-textconv", "--submodule=short")
+	args = append([]string{"-c", "core.quotePath=false"}, args...)
+	ignoredHeaders := map[string]bool{}
+	for _, path := range ignored {
+		ignoredHeaders["diff --git "+path+" "+path+"\n"] = true
+	}
+
+	ids := map[string]PatchID{}
+	for batch := range slices.Chunk(commits, commitsAtOnce) {
+		out, err := run(r.commandOnCommits(ctx, args, batch))
+		if err != nil {
+			return nil, err
+		}
+		for commit, digest := range digestPatches(out, ignoredHeaders) {
+			ids[commit] = PatchID(digest.Sum(nil))
+		}
+	}
+	return ids, nil
+}
+
+// digestPatches reads the output of "git log -z --patch --unified=0 --format='commit %H'", and digests each commit's
+// patch. It leaves out what depends on the rest of a file: the line numbers, and the blob IDs of a text file.
+// It also leaves out each file whose part of the patch begins with one of the ignored headers.
+func digestPatches(out []byte, ignoredHeaders map[string]bool) map[string]hash.Hash {
+	digests := map[string]hash.Hash{}
+	var commit string
+	var blobIDs []byte
+	isIgnored := false
+	for line := range bytes.Lines(out) {
+		if bytes.HasPrefix(line, []byte("commit ")) {
+			// A zero byte ends each hash, so the commits without a patch share a line with the next.
+			words := bytes.Fields(bytes.ReplaceAll(line, []byte{0}, []byte(" ")))
+			commit = string(words[len(words)-1])
+			continue
+		}
+		if bytes.HasPrefix(line, []byte("diff --git ")) {
+			isIgnored = ignoredHeaders[string(line)]
+			if !isIgnored && digests[commit] == nil {
+				digests[commit] = sha256.New()
+			}
+		}
+
+		digest := digests[commit]
+		switch {
+		case isIgnored || digest == nil || bytes.HasPrefix(line, []byte("@@")):
+		case bytes.HasPrefix(line, []byte("index ")):
+			blobIDs = line
+		case bytes.HasPrefix(line, []byte("Binary files ")):
+			digest.Write(blobIDs)
+		default:
+			digest.Write(line)
+		}
+	}
+	return digests
+}
