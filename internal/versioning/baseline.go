@@ -3,6 +3,8 @@ package versioning
 import (
 	"context"
 	"fmt"
+
+	"github.com/schemarelease/schemarelease/internal/base/lists"
 )
 
 // Query asks which release comes before a commit.
@@ -15,6 +17,8 @@ type Query struct {
 	Branch string
 	// FirstRelease vouches that, if no earlier release is found, there is none.
 	FirstRelease bool
+	// Proposed, unless empty, is the commit whose changes are compared, where Head is only their base.
+	Proposed string
 }
 
 // Baseline is the release that another is compared with, and numbered after.
@@ -27,14 +31,33 @@ type Baseline struct {
 	Line *Line
 	// Elsewhere says that the release was tagged on another branch, so the head does not descend from it.
 	Elsewhere bool
-	// LaterPatch, unless it is the zero Release, is the last patch of the baseline's line, which another branch made.
-	LaterPatch Release
-	Warnings   []string
+	// LaterPatches are the later releases of the baseline's line, which the head does not descend from, lowest first.
+	LaterPatches []Release
+	Warnings     []string
 	// Releases is nil when the tags are not known.
 	Releases *Releases
 
 	// requested is the query's Version.
 	requested Tag
+	// lineHasOwnBranch says that the patches of the baseline's line are made on another branch than the head's.
+	lineHasOwnBranch bool
+}
+
+// LastPatch returns the highest of the baseline's later patches, or the zero Release.
+func (b Baseline) LastPatch() Release {
+	if len(b.LaterPatches) == 0 {
+		return Release{}
+	}
+	return b.LaterPatches[len(b.LaterPatches)-1]
+}
+
+// Commits lists the commits of the baseline and of its later patches. It is empty before a first release.
+func (b Baseline) Commits() []string {
+	if b.Commit == "" {
+		return nil
+	}
+	ofPatches := lists.Map(b.LaterPatches, func(patch Release) string { return patch.Commit })
+	return append([]string{b.Commit}, ofPatches...)
 }
 
 // Before finds the baseline for a commit: the previous release, which it is to be compared with. That is usually the
@@ -63,8 +86,9 @@ func (r *Releases) Before(ctx context.Context, query Query) (Baseline, error) {
 	baseline.Releases = r
 	baseline.requested = query.Version
 	baseline.Reason = search.explain(baseline)
-	search.noteSkippedTags(&baseline)
-	return baseline, nil
+	search.noteSkippedTags(ctx, &baseline)
+	baseline.lineHasOwnBranch, err = search.hasOwnBranch(ctx, baseline)
+	return baseline, err
 }
 
 // BeforeRelease finds the release that came before one that is already tagged. It is no error if there is none.
@@ -81,6 +105,8 @@ func (s *search) explain(baseline Baseline) string {
 		return "the highest pre-release, as there is no release yet"
 	case baseline.Elsewhere && s.isPatchingLineOf(baseline.Tag):
 		return "the last release of this line, which was tagged on another branch"
+	case baseline.Elsewhere && !baseline.lineHasOwnBranch:
+		return "the last release, which was tagged on a short branch off this one"
 	case baseline.Elsewhere:
 		return fmt.Sprintf("the first release of the %d.%d line, which was tagged on its own branch",
 			baseline.Version.Major(), baseline.Version.Minor())
@@ -95,23 +121,24 @@ func (s *search) explain(baseline Baseline) string {
 }
 
 // noteSkippedTags records the tags that a user might have expected to be the baseline, so that the report can explain
-// why they were not. A later patch of the baseline's line that was made on another branch, such as v1.5.2 when the
-// baseline is v1.5.0, becomes baseline.LaterPatch. It adds warnings for any other unreachable later release, for tags
+// why they were not. Later patches of the baseline's line that were made on another branch, such as v1.5.2 when the
+// baseline is v1.5.0, become baseline.LaterPatches. It adds warnings for any other unreachable later release, for tags
 // that could not be parsed, and if the requested version is already tagged on another commit.
-func (s *search) noteSkippedTags(baseline *Baseline) {
+func (s *search) noteSkippedTags(ctx context.Context, baseline *Baseline) {
 	sameVersion := s.Find(s.query.Version)
 	if sameVersion.Exists() && !s.headRelease.Exists() {
 		warning := fmt.Sprintf("The tag %s already exists, on another commit.", sameVersion.Name)
 		baseline.Warnings = append(baseline.Warnings, warning)
 	}
 
-	later := s.highest(func(release Release) bool {
+	isLater := func(release Release) bool {
 		isCandidate := !release.IsPrerelease() && s.canPrecede(release) && !s.wasTaggedAfterHead(release)
 		return isCandidate && baseline.Before(release.Tag)
-	})
+	}
+	later := s.highest(isLater)
 	if later.SharesLine(baseline.Tag) && !s.isPatchingLineOf(baseline.Tag) {
-		baseline.LaterPatch = later
-	} else if later.Exists() {
+		baseline.LaterPatches = lists.Filter(s.All, isLater)
+	} else if later.Exists() && !s.isProposed(ctx, later) {
 		warning := fmt.Sprintf("%s is a later release, but it is not reachable from %s, so it was not compared with.",
 			later.Name, s.query.HeadName)
 		baseline.Warnings = append(baseline.Warnings, warning)
@@ -120,4 +147,10 @@ func (s *search) noteSkippedTags(baseline *Baseline) {
 	if warning := s.Unread(baseline.Release); warning != "" {
 		baseline.Warnings = append(baseline.Warnings, warning)
 	}
+}
+
+// isProposed reports whether a release is among the commits that are compared with their base. The base lacks such a
+// release as a matter of course, so that needs no warning.
+func (s *search) isProposed(ctx context.Context, release Release) bool {
+	return s.query.Proposed != "" && s.Repo.Reaches(ctx, s.query.Proposed, release.Commit)
 }

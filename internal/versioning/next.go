@@ -26,10 +26,10 @@ func (b Baseline) Spell(version Tag) Tag {
 // the zero Tag, and on a release branch at least the first version of that branch's line. It skips versions that are
 // already tagged, except the one that the user asked to release.
 func (b Baseline) Next(bump Bump, minimum Tag) Tag {
-	// If the baseline v1.5.0 was tagged on another branch, v1.5.1 belongs to that branch. So the next version
+	// If v1.5.0 or a patch of it was tagged on the line's own branch, the next patch belongs there too. So the next version
 	// here is at least v1.6.0, unless this is a branch such as release-1.5, or the user asked for a 1.5.x version.
 	onMinorLineBranch := b.Line != nil && !b.Line.WholeMajor
-	if b.Elsewhere && !onMinorLineBranch && !b.SharesLine(b.requested) {
+	if b.lineHasOwnBranch && !onMinorLineBranch && !b.SharesLine(b.requested) {
 		bump = Larger(bump, BumpMinor)
 	}
 

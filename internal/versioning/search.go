@@ -74,8 +74,15 @@ func (s *search) pickBaseline(ctx context.Context) (Baseline, error) {
 		remaining = remaining[:lineStart]
 
 		ancestor, err := s.highestAncestorIn(ctx, line)
-		if err != nil || ancestor.Exists() {
+		if err != nil || ancestor.Is(latest.Tag) {
 			return Baseline{Release: ancestor}, err
+		}
+		isCutFromHead, err := s.endsInPatchCutFromHead(ctx, line)
+		if err != nil || isCutFromHead {
+			return Baseline{Release: latest, Elsewhere: true}, err
+		}
+		if ancestor.Exists() {
+			return Baseline{Release: ancestor}, nil
 		}
 
 		// The line was tagged on another branch. Its patches may hold backports of later work, so its first release
@@ -86,7 +93,7 @@ func (s *search) pickBaseline(ctx context.Context) (Baseline, error) {
 		}
 		precedes, err := s.precedesFromOtherBranch(ctx, representative)
 		if err != nil || precedes {
-			return Baseline{Release: representative, Elsewhere: true}, err
+			return Baseline{Release: representative, Elsewhere: true, lineHasOwnBranch: true}, err
 		}
 	}
 	return Baseline{}, nil
@@ -228,12 +235,9 @@ func (s *search) headFollowsOnTrunk(ctx context.Context, release Release, mergeB
 	}
 
 	headIsBehindRelease := mergeBase == s.query.Head
-	trunks, err := s.trunks(ctx)
+	trunks, err := s.trunksOfHead(ctx)
 	if len(trunks) == 0 {
 		return !headIsBehindRelease, err
-	}
-	if tips, isTrunk := trunks[s.query.Branch]; isTrunk {
-		trunks = trunkTips{s.query.Branch: tips} // The head is on a trunk, so the other trunks do not matter.
 	}
 
 	// The real trunk may have an unusual name. That shows when the head
@@ -267,4 +271,13 @@ func (s *search) releasedLowerVersionSince(ctx context.Context, release Release,
 		isLower := other.Before(release.Tag) && !other.IsPrerelease()
 		return isLower && other.Commit != mergeBase && slices.Contains(ownCommits, other.Commit)
 	}), nil
+}
+
+// trunksOfHead returns the trunks that the head may belong to. If its branch is a trunk, the others do not matter.
+func (s *search) trunksOfHead(ctx context.Context) (trunkTips, error) {
+	trunks, err := s.trunks(ctx)
+	if tips, isTrunk := trunks[s.query.Branch]; isTrunk {
+		return trunkTips{s.query.Branch: tips}, err
+	}
+	return trunks, err
 }

@@ -11,6 +11,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/changelog/note"
 	"github.com/schemarelease/schemarelease/internal/changelog/style"
 	"github.com/schemarelease/schemarelease/internal/release/plan"
+	"github.com/schemarelease/schemarelease/internal/versioning"
 )
 
 const reasonShipped = "an earlier release lists it"
@@ -44,30 +45,11 @@ func (w *Workspace) leaveOutReleased(
 	return w.leaveOutOldFragments(ctx, p, file, chosen, r)
 }
 
-// leaveOutShipped removes from a release two sorts of note that the changelog already lists under another release. One
-// is the title of a change that was backported to a patch release on another branch, unless it is breaking. The other
-// is a changie fragment that was batched into an earlier release.
+// leaveOutShipped removes from a release the notes of changie's fragments that were batched into an earlier release,
+// under which the changelog lists them.
 func leaveOutShipped(p *plan.Plan, file *edit.File, chosen style.Style, r *changelog.Release) {
-	var earlierReleases, laterPatches string
-	for _, section := range file.Sections() {
-		if section.Version == nil {
-			continue
-		}
-		version := p.Version.With(section.Version)
-		switch {
-		case !p.Previous.Before(version):
-			earlierReleases += section.Body + "\n\n"
-		case version.SharesLine(p.Previous.LaterPatch.Tag) && version.Before(p.Version) && !isUpcoming(p, version):
-			laterPatches += section.Body + "\n\n"
-		}
-	}
-
-	isInPatch := changelog.ListedIn(laterPatches)
-	isInEarlierRelease := chosen.Finder(earlierReleases, *r)
-	leaveOut(r, reasonShipped, func(n note.Note) bool {
-		wasBackported := n.Source.IsPlain() && n.Kind != note.Breaking && isInPatch(n)
-		return wasBackported || (n.BatchedIn != "" && isInEarlierRelease(n))
-	})
+	isInEarlierRelease := chosen.Finder(sectionsAfter(file, versioning.Tag{}, p), *r)
+	leaveOut(r, reasonShipped, func(n note.Note) bool { return n.BatchedIn != "" && isInEarlierRelease(n) })
 }
 
 // Remarks returns sentences for the user about a release's notes: which changes got no entry and why, whether no schema

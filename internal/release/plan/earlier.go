@@ -79,16 +79,9 @@ func (p *Plan) findingsSince(ctx context.Context, release versioning.Release, en
 	return comparison.Findings, err
 }
 
-// reportOnLaterPatch handles a patch that was released from another branch after the baseline, such as v1.2.1
-// after v1.2.0, when the plan is for a changelog or a guide. It warns that the patch may have shipped some of the
-// same changes already, and adds the findings that break only the patch's users. Unlike for the gate, a failure to
-// compare is only a warning.
+// reportOnLaterPatch adds the findings that break only the users of a later patch, such as v1.2.1 after v1.2.0, when the
+// plan is for a changelog or a guide. Unlike for the gate, a failure to compare is only a warning.
 func (p *Plan) reportOnLaterPatch(ctx context.Context) {
-	patch := p.Previous.LaterPatch
-	descendsFromPrevious := !p.Previous.Elsewhere
-	if patch.Exists() && descendsFromPrevious && p.request.startsAtPreviousRelease() {
-		p.warn("%s is a later release, made on another branch, so these changes may repeat some of its own.", patch.Name)
-	}
 	if err := p.addBreaksSinceLaterPatch(ctx); err != nil {
 		p.warn("%v.", err)
 	}
@@ -98,16 +91,17 @@ func (p *Plan) reportOnLaterPatch(ctx context.Context) {
 // Say that v1.2.1 added a field on the release branch, and that the field never reached the trunk.
 // Then v1.3.0 removes nothing that v1.2.0 had, but it does take that field from the users of v1.2.1.
 func (p *Plan) addBreaksSinceLaterPatch(ctx context.Context) error {
-	patch := p.Previous.LaterPatch
+	patch := p.Previous.LastPatch()
 	if !patch.Exists() || !p.request.startsAtPreviousRelease() {
 		return nil
 	}
-	findings, err := p.findingsSincePatch(ctx, patch)
+	findings, err := p.compareWithPatch(ctx, patch)
 	if err != nil {
 		return fmt.Errorf("%s is a later release, which could not be compared with: %w", patch.Name, err)
 	}
 
-	breaks := breaksNotIn(findings, p.Comparison.Findings)
+	isKnown := isAmong(p.Comparison.Findings)
+	breaks := lists.Filter(findings, func(f finding.Finding) bool { return f.Severity == finding.Breaking && !isKnown(f) })
 	if len(breaks) == 0 {
 		p.startReason += "; nothing more breaks for users of " + patch.Name
 		return nil
@@ -121,21 +115,37 @@ func (p *Plan) addBreaksSinceLaterPatch(ctx context.Context) error {
 	return nil
 }
 
-// findingsSincePatch returns the findings between a later patch of the baseline, such as v1.2.1 after v1.2.0, and the
-// files to be released. If the patch changed no schema it returns none, since they would repeat the baseline's. That
-// holds for most patches, and git's blob IDs show it without reading a file.
-func (p *Plan) findingsSincePatch(ctx context.Context, patch versioning.Release) ([]finding.Finding, error) {
-	inPatch, err := p.findingsSince(ctx, p.Previous.Release, p.treeOf(patch))
-	if err != nil || len(inPatch) == 0 {
+// compareWithPatch returns the findings between a later patch of the baseline, such as v1.2.1 after v1.2.0, and the
+// files to be released. It also records what the patch itself changed. If that is no schema it returns none, since they
+// would repeat the baseline's. That holds for most patches, and git's blob IDs show it without reading a file.
+func (p *Plan) compareWithPatch(ctx context.Context, patch versioning.Release) (findings []finding.Finding, err error) {
+	p.inLaterPatch, err = p.findingsSince(ctx, p.Previous.Release, p.treeOf(patch))
+	if err != nil || len(p.inLaterPatch) == 0 {
 		return nil, err
 	}
 	return p.findingsSince(ctx, patch, p.End)
 }
 
-// breaksNotIn returns those breaking findings that are not in known, so that a second comparison adds no duplicates. A
-// duplicate has the same place and the same cause. The place alone is not enough: one enum may have lost a value since
+// ReleasedCommits lists the commits of the previous release and of its later patches, whose changes users have already.
+// It is empty if the request names another start, since everything after that is then wanted.
+func (p *Plan) ReleasedCommits() []string {
+	if !p.request.startsAtPreviousRelease() {
+		return nil
+	}
+	return p.Previous.Commits()
+}
+
+// WithoutShipped returns findings without those that a later patch of the previous release has shipped already. A break
+// stays, since it still sets the version.
+func (p *Plan) WithoutShipped(findings []finding.Finding) []finding.Finding {
+	hasShipped := isAmong(p.inLaterPatch)
+	return lists.Reject(findings, func(f finding.Finding) bool { return f.Severity != finding.Breaking && hasShipped(f) })
+}
+
+// isAmong returns a function that reports whether a finding of one comparison is among the known ones of another. It
+// then has the same place and the same cause. The place alone is not enough: one enum may have lost a value since
 // v1.2.0, and two values since v1.2.1.
-func breaksNotIn(findings, known []finding.Finding) []finding.Finding {
+func isAmong(known []finding.Finding) func(finding.Finding) bool {
 	type causeAt struct {
 		place finding.PlaceInSchema
 		cause string
@@ -146,9 +156,9 @@ func breaksNotIn(findings, known []finding.Finding) []finding.Finding {
 			isKnown[causeAt{f.PlaceInSchema(), cause}] = true
 		}
 	}
-	return lists.Filter(findings, func(f finding.Finding) bool {
+	return func(f finding.Finding) bool {
 		// An edit may be part of a larger cause in only one of the two comparisons.
 		isKnownAs := func(cause string) bool { return isKnown[causeAt{f.PlaceInSchema(), cause}] }
-		return f.Severity == finding.Breaking && !slices.ContainsFunc(f.CauseIDs(), isKnownAs)
-	})
+		return slices.ContainsFunc(f.CauseIDs(), isKnownAs)
+	}
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/schemarelease/schemarelease/internal/base/lists"
 	"github.com/schemarelease/schemarelease/internal/base/text"
 	"github.com/schemarelease/schemarelease/internal/client/git"
+	"github.com/schemarelease/schemarelease/internal/finding"
 	"github.com/schemarelease/schemarelease/internal/input/tree"
 	"github.com/schemarelease/schemarelease/internal/policy"
 	"github.com/schemarelease/schemarelease/internal/versioning"
@@ -79,6 +80,8 @@ type Plan struct {
 	branch string
 	// gate is the question that policy.Decide is asked.
 	gate policy.Gate
+	// inLaterPatch are the findings between the previous release and the last of its later patches.
+	inLaterPatch []finding.Finding
 	// startReason tells the user why the range starts where it does.
 	startReason string
 	warnings    []text.Rich

@@ -119,7 +119,9 @@ func (p *Plan) startAtMergeBase(ctx context.Context) error {
 		return fmt.Errorf("%s and %s: %w", request.headName(), request.Base, err)
 	}
 
-	p.PreviousErr = p.findPreviousOfBase(ctx, p.queryFor(base, request.Base))
+	query := p.queryFor(base, request.Base)
+	query.Proposed = p.Head
+	p.PreviousErr = p.findPreviousOfBase(ctx, query)
 	p.Start = tree.At(p.Repo(), mergeBase, mergeBase[:12])
 	p.startReason = "the merge base of " + request.headName() + " and " + request.Base
 	return nil
