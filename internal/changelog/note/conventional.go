@@ -142,7 +142,7 @@ func (r Reader) Conventional(subject, body string) (Note, bool) {
 		summary = parsed.commitType + ": " + summary
 	}
 	summary = title.tags + summary
-	if commitType == "revert" {
+	if commitType == revertType {
 		summary = "Revert: " + summary
 	}
 	if shownScope != "" {

@@ -17,8 +17,8 @@ var backportMarks = []*regexp.Regexp{
 		`(?: of)?(?: #\d+)?(?: (?:to|for|into) \S+)?(?:\(\S+\))?: +(.+)$`),
 	// "Backport of Fix it into release/1.8.x"
 	regexp.MustCompile(`(?i)^(?:manual )?backport of (.+) into \S+$`),
-	// "Fix it (backport #12)"
-	regexp.MustCompile(`(?i)^(.+?) *[\[(](?:backport|cherry[- ]?pick)\b[^\])]*[\])]$`),
+	// "Fix it (backport #12)" or "Fix it (release-1.8)"
+	regexp.MustCompile(`(?i)^(.+?) *[\[(](?:release[-/]v?\d+\.[\dx.]+|(?:backport|cherry[- ]?pick)\b[^\])]*)[\])]$`),
 }
 
 // WithoutBackport returns a title as it was before any backport marked it: "Fix it" for "[release/v1.8.x] Fix it".

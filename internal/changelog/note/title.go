@@ -49,6 +49,57 @@ func (r Reader) OfChange(title, body string, labels []string, isPull bool) []Not
 	return append(r.withoutUnusedSources([]Note{n}), breaks...)
 }
 
+// The types of Conventional Commit that a plain title can be given.
+const (
+	revertType     = "revert"
+	automationType = "ci"
+)
+
+// revertsWhatUsersHad reports whether a title is one that git or GitHub writes for a revert, `Revert "Add x"`, and
+// quotes a change that concerned users. It then says the same as the Conventional Commit "revert: add x".
+func (r Reader) revertsWhatUsersHad(title string) bool {
+	verb, quoted, _ := strings.Cut(title, ` "`)
+	if verb != "Revert" && verb != "Reapply" {
+		return false
+	}
+	quoted = trailingPullNumber.ReplaceAllString(strings.TrimSuffix(quoted, `"`), "")
+	original, isConventional := r.Conventional(quoted, "")
+	if !isConventional {
+		original = Title(quoted, nil)
+	}
+	return !slices.Contains([]Kind{None, Docs, Dependency}, original.Kind) && !IsUpkeep(quoted)
+}
+
+// OfRevert returns the note for the title of a revert that git or GitHub made, where OfChange gives none. Such a revert
+// has no fragment and may have no pull request, but users lose something by it. There is no note if the title quotes a
+// chore or the like, or if the config lists sources without Conventional Commits.
+func (r Reader) OfRevert(title string, labels []string, isPull bool) []Note {
+	n := r.plainTitleNote(WithoutBackport(title), labels, isPull)
+	isTurnedOff := len(r.Sources) > 0 && !r.Uses(FromConventional)
+	if n.Type != revertType || isTurnedOff {
+		return nil
+	}
+	return []Note{n}
+}
+
+// AsAutomation returns the notes of a title for a change that touches only the repository's workflows and the like.
+// A plain title becomes upkeep, with the type of the Conventional Commit "ci: …". A break, an update of a dependency and
+// a note that needs no entry stay as they are, as does a type that the author declared.
+func (r Reader) AsAutomation(notes []Note) []Note {
+	notes = slices.Clone(notes)
+	for i, n := range notes {
+		if n.Source != FromConventional && !slices.Contains([]Kind{Breaking, Dependency, None}, n.Kind) {
+			notes[i] = New(Other, n.Source, n.Text)
+			notes[i].Type = automationType
+		}
+	}
+	return r.withoutUnusedSources(notes)
+}
+
+// IsUpkeep reports whether the note of a title is about maintenance of the repository itself,
+// going by its wording or by the files of its change.
+func (n Note) IsUpkeep() bool { return n.Type == automationType || IsUpkeep(n.Text) }
+
 // overruledByLabels applies a pull request's labels to the note of its Conventional Commit. Only two sorts of label
 // overrule the commit's type: one that declares a break, and one such as skip-changelog, which cannot hide a break.
 func overruledByLabels(n Note, labels []string) Note {
@@ -70,6 +121,9 @@ func (r Reader) plainTitleNote(title string, labels []string, isPull bool) Note 
 	usesOnlySubjects := r.Uses(FromSubject) && !r.Uses(FromTitle)
 	if !isPull || usesOnlySubjects {
 		n.Source = FromSubject
+	}
+	if n.Kind != None && r.revertsWhatUsersHad(n.Text) {
+		n.Type = revertType
 	}
 	return n
 }

@@ -73,7 +73,7 @@ func (s Style) Lists(n note.Note) bool {
 	case n.Type == "fix":
 		// A "fix:" commit is listed even if it only touches docs or a dependency.
 		return true
-	case n.Kind == note.Other && !note.IsUpkeep(n.Text):
+	case n.Kind == note.Other && !n.IsUpkeep():
 		// A title of no clear kind may matter to users, unless it is about upkeep such as tests or CI.
 		return true
 	default:
